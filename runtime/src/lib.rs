@@ -1,0 +1,1 @@
+//! Runs GameLang programs on bevy_ecs.
