@@ -1,1 +1,4 @@
 //! The GameLang compiler.
+pub mod diagnostic;
+pub mod source;
+pub mod syntax;

@@ -1,0 +1,3 @@
+//! Effects and constants: 0600 to 0699.
+
+codes! {}

@@ -1,0 +1,3 @@
+//! Entities, systems and events: 0300 to 0399.
+
+codes! {}

@@ -1,0 +1,3 @@
+//! Machines: 0400 to 0499.
+
+codes! {}

@@ -1,0 +1,116 @@
+//! The catalogue of codes, a file for each area. A number keeps its meaning for good.
+
+/// Declares an area's codes as constants of [`Code`], and lists them in the area's `ALL`.
+///
+/// An error is `NAME = error(101, "title");`, which is E0101. A warning is
+/// `NAME = warning(101, "name_for_allow", "title");`, which is W0101.
+macro_rules! codes {
+    ($($constant:ident = $kind:ident($($argument:literal),+ $(,)?);)*) => {
+        impl super::Code {
+            $(pub(crate) const $constant: Self = Self::$kind($($argument),+);)*
+        }
+
+        pub(super) const ALL: &[super::Code] = &[$(super::Code::$constant),*];
+    };
+}
+
+mod effects;
+mod entities;
+mod input;
+mod machines;
+mod syntax;
+mod types;
+
+use std::fmt;
+
+use super::Severity;
+
+/// A kind of error or warning. It displays as `E0012` or `W0101`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code {
+    name: Option<&'static str>,
+    number: u16,
+    title: &'static str,
+}
+
+impl Code {
+    /// Every code.
+    pub fn all() -> impl Iterator<Item = Code> {
+        let areas = [
+            syntax::ALL,
+            types::ALL,
+            entities::ALL,
+            machines::ALL,
+            input::ALL,
+            effects::ALL,
+        ];
+        areas.into_iter().flatten().copied()
+    }
+
+    /// The warning that `@allow(name)` silences.
+    pub fn from_name(name: &str) -> Option<Code> {
+        Self::all().find(|code| code.name == Some(name))
+    }
+
+    /// A warning's name in `@allow(name)`. Errors have none.
+    pub fn name(self) -> Option<&'static str> {
+        self.name
+    }
+
+    /// What the code stands for, in a few words.
+    pub fn title(self) -> &'static str {
+        self.title
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(self) -> Severity {
+        match self.name {
+            Some(_) => Severity::Warning,
+            None => Severity::Error,
+        }
+    }
+
+    const fn error(number: u16, title: &'static str) -> Self {
+        Self {
+            name: None,
+            number,
+            title,
+        }
+    }
+
+    const fn warning(number: u16, name: &'static str, title: &'static str) -> Self {
+        Self {
+            name: Some(name),
+            number,
+            title,
+        }
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = match self.severity() {
+            Severity::Error => 'E',
+            Severity::Warning => 'W',
+        };
+        write!(formatter, "{letter}{:04}", self.number)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::Code;
+
+    #[test]
+    fn numbers_and_names_are_unique() {
+        let mut seen = HashSet::new();
+        for code in Code::all() {
+            assert!(seen.insert(code.to_string()), "{code} is taken twice");
+            if let Some(name) = code.name() {
+                assert_eq!(Code::from_name(name), Some(code));
+            }
+        }
+    }
+}

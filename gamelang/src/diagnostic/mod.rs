@@ -1,0 +1,100 @@
+//! Errors and warnings: what they say, and how they are shown.
+
+pub(crate) mod codes;
+
+pub use codes::Code;
+
+use crate::source::Span;
+
+/// One error or warning about a program.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stops the build.
+    pub severity: Severity,
+    /// The kind of problem.
+    pub code: Code,
+    /// What is wrong, in one line that starts in lower case and has no full stop.
+    pub message: String,
+    /// Where it is wrong.
+    pub span: Span,
+    /// A few words to show beside `span`.
+    pub label: Option<String>,
+    /// Other places that take part, such as the other side of a conflict.
+    pub related: Vec<Related>,
+    /// Facts that explain the problem.
+    pub notes: Vec<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+}
+
+/// How serious a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// The program compiles, but probably does not do what was meant.
+    Warning,
+    /// The program does not compile.
+    Error,
+}
+
+/// A second place that a [`Diagnostic`] points at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Related {
+    /// The place.
+    pub span: Span,
+    /// What it has to do with the problem.
+    pub label: String,
+}
+
+impl Diagnostic {
+    /// A diagnostic with the severity of its code.
+    pub fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            severity: code.severity(),
+            code,
+            message: message.into(),
+            span,
+            label: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            help: None,
+        }
+    }
+
+    /// Sets the words beside the primary span.
+    #[must_use]
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    /// Points at one more place.
+    #[must_use]
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push(Related {
+            span,
+            label: label.into(),
+        });
+        self
+    }
+
+    /// Adds a note.
+    #[must_use]
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Sets the advice.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Whether it stops the build.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,116 @@
+//! A program's text, and places in it.
+
+/// The files of one program, in program order.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    files: Vec<File>,
+}
+
+/// One file of a [`Sources`]. Files compare in the order in which they were added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(u32);
+
+/// A range of bytes in one file's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// The file that the offsets count into.
+    pub file: FileId,
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset just past the last byte.
+    pub end: u32,
+}
+
+impl Sources {
+    /// A program without files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Appends a file. `name` is its path relative to the program's folder, with `/` between the parts.
+    pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
+        let text = text.into();
+        let after_line_ends = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = std::iter::once(0).chain(after_line_ends).collect();
+        let id = FileId(self.files.len() as u32);
+        self.files.push(File {
+            name: name.into(),
+            text,
+            line_starts,
+        });
+        id
+    }
+
+    /// The files, in program order.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
+        (0..self.files.len() as u32).map(FileId)
+    }
+
+    /// The file's path, relative to the program's folder.
+    pub fn name(&self, file: FileId) -> &str {
+        &self.files[file.index()].name
+    }
+
+    /// The file's whole text.
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file.index()].text
+    }
+
+    /// The text that the span covers.
+    pub fn slice(&self, span: Span) -> &str {
+        &self.text(span.file)[span.range()]
+    }
+
+    /// The line on which the span starts, counted from 1.
+    pub fn line(&self, span: Span) -> u32 {
+        let starts = &self.files[span.file.index()].line_starts;
+        starts.partition_point(|&start| start <= span.start as usize) as u32
+    }
+
+    /// The column at which the span starts, counted in characters from 1.
+    pub fn column(&self, span: Span) -> u32 {
+        let start = self.line_start(span.file, self.line(span));
+        self.text(span.file)[start..span.start as usize]
+            .chars()
+            .count() as u32
+            + 1
+    }
+
+    /// The offset at which a line starts, or the text's length for a line past the last.
+    pub(crate) fn line_start(&self, file: FileId, line: u32) -> usize {
+        let file = &self.files[file.index()];
+        let start = file.line_starts.get(line as usize - 1);
+        start.copied().unwrap_or(file.text.len())
+    }
+}
+
+impl FileId {
+    /// The file's position in its program, from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Span {
+    /// The smallest span that covers this one and `other`, which lies in the same file.
+    #[must_use]
+    pub fn to(self, other: Span) -> Span {
+        Span {
+            file: self.file,
+            start: self.start.min(other.start),
+            end: self.end.max(other.end),
+        }
+    }
+
+    /// The span as indices into its file's text.
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+struct File {
+    name: String,
+    text: String,
+    line_starts: Vec<usize>,
+}

@@ -1,0 +1,323 @@
+//! Statements, expressions and patterns.
+
+use super::{Name, Path, Segment, StatePath, Transition, Type};
+use crate::source::Span;
+
+/// `{ statements }`. If the last one is an expression, it is the block's value, with or without `;`.
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    /// `let` or, when mutable, `var`.
+    Let {
+        mutable: bool,
+        name: Name,
+        ty: Option<Type>,
+        value: Expression,
+    },
+    /// `place = value`, or `place += value` with an operator. The place may be any expression.
+    Assign {
+        place: Expression,
+        operator: Option<BinaryOperator>,
+        value: Expression,
+    },
+    Expression(Expression),
+    While {
+        condition: Expression,
+        body: Block,
+    },
+    For(Box<For>),
+    Break,
+    Continue,
+    Return(Option<Expression>),
+    /// `add Poison { timer = 60 } to boss`
+    Add {
+        component: Construction,
+        to: Option<Expression>,
+    },
+    /// `remove Frozen from boss`
+    Remove {
+        component: Path,
+        from: Option<Expression>,
+    },
+    Despawn(Expression),
+    /// `raise Hit(1) to enemy`
+    Raise {
+        event: Segment,
+        to: Option<Recipient>,
+    },
+    /// `goto Brain.Holding for e`
+    Goto {
+        target: StatePath,
+        entity: Option<Expression>,
+    },
+    /// `-> Target`
+    Transition(Box<Transition>),
+    Assert {
+        condition: Expression,
+        message: Option<Expression>,
+    },
+    /// A statement that could not be read. It may have returned, or used any local.
+    Invalid {
+        /// The local that it seems to declare.
+        name: Option<Name>,
+    },
+}
+
+/// `for x in list`, `for mut x in list`, `for i, x in list`, `for i in 0..n`
+#[derive(Clone, Debug)]
+pub struct For {
+    /// The first of two names: an index or a key.
+    pub key: Option<Name>,
+    pub mutable: bool,
+    pub element: Name,
+    pub iterable: Iterable,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum Iterable {
+    Range {
+        start: Expression,
+        end: Expression,
+        inclusive: bool,
+    },
+    Value(Expression),
+}
+
+#[derive(Clone, Debug)]
+pub enum Recipient {
+    All(Span),
+    Entity(Expression),
+}
+
+/// A component with its values: `Frozen`, `Health(5)`, `Brain.Diving(300)`, `Poison { timer = 60 }`.
+/// Values between braces are named arguments.
+pub type Construction = StatePath;
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub kind: ExpressionKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpressionKind {
+    /// A minus directly before a decimal literal is part of it. `0xFFFFFFFF` is -1.
+    Int(i32),
+    /// Finite, and never negative.
+    Float(f32),
+    Boolean(bool),
+    Null,
+    /// No two `Text` parts are adjacent and none is empty, so `""` has no parts.
+    String(Vec<StringPart>),
+    List(Vec<Expression>),
+    /// `[value; count]`
+    Repeat {
+        value: Box<Expression>,
+        count: Box<Expression>,
+    },
+    Map(Vec<(Expression, Expression)>),
+    Name(Name),
+    SelfEntity,
+    /// Kept because parentheses end a `?.` chain.
+    Parenthesized(Box<Expression>),
+    /// `new Round()`
+    New(Box<Expression>),
+    /// `base.name`, or `base?.name` when optional.
+    Field {
+        base: Box<Expression>,
+        name: Name,
+        optional: bool,
+    },
+    /// A method call is a call of a `Field`. In `query(A, !B)`, `!B` is a `Unary`.
+    Call {
+        callee: Box<Expression>,
+        arguments: Vec<Argument>,
+    },
+    /// `xs[i]`, `e[Health]`
+    Index {
+        base: Box<Expression>,
+        index: Box<Expression>,
+    },
+    /// `value!`
+    Unwrap(Box<Expression>),
+    Unary {
+        operator: UnaryOperator,
+        operand: Box<Expression>,
+    },
+    Binary {
+        operator: BinaryOperator,
+        operator_span: Span,
+        left: Box<Expression>,
+        right: Box<Expression>,
+    },
+    /// `value is Bee`, `Menu is Options.Controls`
+    Is {
+        value: Box<Expression>,
+        pattern: Box<Pattern>,
+    },
+    /// `e has Health`
+    Has {
+        entity: Box<Expression>,
+        component: Path,
+    },
+    /// `e => body`. It stands only as an argument.
+    Rule {
+        parameter: Name,
+        body: Box<Expression>,
+    },
+    /// A whole `if … else if … else` chain.
+    If {
+        branches: Vec<Branch>,
+        otherwise: Option<Block>,
+    },
+    Match {
+        value: Box<Expression>,
+        arms: Vec<Arm>,
+    },
+    /// `spawn Boss(at) { Health(5) }`, with at least one of the two parts written.
+    Spawn {
+        archetype: Option<Box<Segment>>,
+        components: Vec<Construction>,
+    },
+    Invalid,
+}
+
+/// `value` or `name = value`
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub name: Option<Name>,
+    pub value: Expression,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StringPart {
+    /// With its escapes resolved.
+    Text(String),
+    /// `{value}`, `{value:06.2}`
+    Value {
+        value: Expression,
+        format: Option<Format>,
+    },
+}
+
+/// What follows the colon in `{score:06}` or `{time:8.2}`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    /// The width starts with `0`.
+    pub zero_padded: bool,
+    pub width: Option<u8>,
+    pub precision: Option<u8>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Negate,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOperator {
+    Multiply,
+    Divide,
+    Remainder,
+    Add,
+    Subtract,
+    ShiftLeft,
+    ShiftRight,
+    BitAnd,
+    BitXor,
+    BitOr,
+    /// `??`
+    Coalesce,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    And,
+    Or,
+}
+
+/// `if condition { }`, or `if let binding = condition { }`.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub binding: Option<Name>,
+    pub condition: Expression,
+    pub body: Block,
+}
+
+/// `pattern if guard => body`
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expression>,
+    /// An expression or a statement without braces is a block of that one statement.
+    pub body: Block,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum PatternKind {
+    /// `_`
+    Wildcard,
+    Int(i32),
+    Boolean(bool),
+    String(String),
+    Null,
+    /// `Bee`, `Kind.Boss(hp)`, `Options.Controls`. A single name without parentheses may be a new binding.
+    Named {
+        path: Path,
+        fields: Option<Vec<Pattern>>,
+    },
+    /// `Bee | Moth`: two or more.
+    Alternatives(Vec<Pattern>),
+    Invalid,
+}
+
+impl BinaryOperator {
+    /// The operator as it is written.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::ShiftLeft => "<<",
+            Self::ShiftRight => ">>",
+            Self::BitAnd => "&",
+            Self::BitXor => "^",
+            Self::BitOr => "|",
+            Self::Coalesce => "??",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::And => "&&",
+            Self::Or => "||",
+        }
+    }
+}
