@@ -1,0 +1,189 @@
+//! Operators and built-ins. Where one serves several types, its first argument's type tells which.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    /// Of a number or a vector.
+    Negate,
+    /// Of a `Boolean`, or of an `Int`'s bits.
+    Not,
+    IntToFloat,
+    /// From `T` to `T?`.
+    ToOptional,
+    /// Makes null of an optional handle whose entity is gone. The checker puts it under `if let`,
+    /// `?.`, `??`, `!`, `== null` and a `match` on such a handle.
+    ForgetGone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    /// Of numbers, vectors, strings or lists.
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    /// Of `Int`s or `Float`s.
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    /// Of `Int`s, or of `Boolean`s without a short cut.
+    BitAnd,
+    BitXor,
+    BitOr,
+    Equal,
+    NotEqual,
+    /// Of numbers, strings or handles.
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    And,
+    Or,
+}
+
+/// A function, or a method whose receiver is the first argument. No argument is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    Pi,
+    Tau,
+    Dt,
+    Tick,
+    Time,
+    /// `interpolate` and `extrapolate` are written out with [`Builtin::Lerp`].
+    Alpha,
+
+    Abs,
+    Min,
+    Max,
+    Clamp,
+    Sign,
+    Wrap,
+    Sqrt,
+    Pow,
+    Exp,
+    Log,
+    Sin,
+    Cos,
+    Tan,
+    Asin,
+    Acos,
+    Atan,
+    Atan2,
+    Radians,
+    Degrees,
+    Floor,
+    Ceil,
+    Round,
+    /// `int(x)`.
+    Truncate,
+    Lerp,
+    MoveToward,
+    /// Of three `Int`s. Those left out are 0.
+    Hash,
+    /// From seconds, a `Float`, to `round(seconds * tickRate)` ticks, at least 1.
+    SecondsToTicks,
+
+    Vec2,
+    Vec3,
+    Length,
+    LengthSquared,
+    Normalized,
+    Limited,
+    Distance,
+    Dot,
+    Angle,
+    Rotated,
+    Perp,
+    Cross,
+    /// `direction.vector()`.
+    DirectionVector,
+
+    /// `[value; count]`.
+    Repeat,
+    /// Of a string, a list or a map.
+    Len,
+    /// Of a string, a list or a map.
+    IsEmpty,
+    /// Of a string, a list or a map.
+    Contains,
+    /// Of a string or a list.
+    Slice,
+    Chars,
+    Split,
+    StartsWith,
+    IndexOf,
+    /// Like `Last`, `Get` and `Pick`, gives one optional even where the elements are optional.
+    First,
+    Last,
+    Get,
+    Keys,
+    Values,
+
+    /// `random()`.
+    Random,
+    /// `random(low, high)`.
+    RandomBetween,
+    RandomInt,
+    Chance,
+    Pick,
+
+    Alive,
+    Print,
+
+    /// Reads the action with this index in the input table. The one argument is the player.
+    Action(usize, Reading),
+    MousePosition,
+    MouseDelta,
+    KeyboardText,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Down,
+    Pressed,
+    Released,
+    /// Of an `axis` or a `fullaxis`.
+    Axis,
+    Vector,
+    Direction,
+}
+
+/// A method that changes a list or a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mutation {
+    Push,
+    Pop,
+    Insert,
+    RemoveAt,
+    /// Of a list or a map.
+    Clear,
+    Reverse,
+    /// Of a list of `Float`s, or of anything that could be a map's key.
+    Sort,
+    Shuffle,
+    /// A map's `remove`.
+    RemoveKey,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleKind {
+    /// Like `MinBy` and `MaxBy`, its rule gives a `Float`, or anything that could be a map's key.
+    SortBy,
+    MinBy,
+    MaxBy,
+    Filter,
+    Map,
+    Any,
+}
+
+/// What only a test may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestCommand {
+    /// Takes the number of ticks.
+    Step,
+    /// Takes the level and the player. `press` and `release` are the levels 1 and 0.
+    SetLevel(gamelang_builtins::input::Input),
+    /// Takes the player.
+    Tap(gamelang_builtins::input::Input),
+    TakeFaults,
+    SaveAndLoad,
+}

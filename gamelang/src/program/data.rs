@@ -1,0 +1,143 @@
+//! Declarations of data. All that has fields is a [`Record`], and all that has variants an [`Enum`].
+
+use super::{
+    Arena, Attachment, ComponentId, Expr, FunctionId, Header, Local, LocalId, MachineId, Part,
+    RecordId, StateId, Type,
+};
+
+/// A struct, a component, a switch's variant, an event, a resource or a state. Each of these has
+/// a record of its own.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub header: Header,
+    pub fields: Vec<Field>,
+    /// A wrapper has one field, named `value`. Reading `e[Health]` is a place that ends in that
+    /// field, so no local ever has a wrapper's own type before lowering.
+    pub is_wrapper: bool,
+    /// The Rust path of an extern type, component or resource.
+    pub host_path: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub header: Header,
+    pub ty: Type,
+    /// The written default, else the type's zero value, else `None`. It has no locals and no
+    /// `self`, so it can be copied anywhere: the checker wraps a default that needs locals in a
+    /// function. A state's default that reads its machine stands in [`super::State::defaults`].
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub header: Header,
+    pub variants: Vec<Variant>,
+    pub kind: EnumKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum EnumKind {
+    Plain,
+    /// A switch component or the children of a state. Each variant has one field, a record, which
+    /// [`super::Step::Variant`] reaches. The `Between` that lowering may add has none.
+    Wrapping,
+    /// The built-in `Direction`, with its variants in the order that the reference gives.
+    Direction,
+    /// An extern enum, with its Rust path.
+    Host(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub header: Header,
+    pub fields: Vec<Field>,
+}
+
+/// What an entity can store. An archetype's tag is a component with an empty record.
+#[derive(Clone, Debug)]
+pub struct Component {
+    pub header: Header,
+    /// A record, or the enum of a switch. A machine component has its root state's record.
+    pub ty: Type,
+    /// Marked `@previous`. Lowering also sets it wherever the program uses `.previous`.
+    pub keeps_previous: bool,
+    pub machine: Option<MachineId>,
+    /// Set by lowering for a machine. Whenever the component is spawned or added, a turn of the
+    /// machine's unit that calls this, with the entity as `self`, joins the queue.
+    pub start: Option<FunctionId>,
+}
+
+/// A component trait. The checker turns its fields into places and calls.
+#[derive(Clone, Debug)]
+pub struct Trait {
+    pub header: Header,
+    /// Components and switch variants, in the order in which the implementations are declared.
+    pub implementations: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Archetype {
+    pub header: Header,
+    /// The locals of all the expressions below.
+    pub locals: Arena<LocalId, Local>,
+    pub parameters: Vec<LocalId>,
+    /// The archetype that it extends, with a value for each parameter, in the order evaluated.
+    pub base: Option<(super::ArchetypeId, Vec<(usize, Expr)>)>,
+    /// As written. When they do not list the tag, the checker puts it first, with its defaults,
+    /// unless a base has it.
+    pub attachments: Vec<Attachment>,
+    pub tag: ComponentId,
+    /// The states whose exit ends every entity that has the tag.
+    pub ends_with: Vec<StateId>,
+    /// Set by lowering: takes the parameters, spawns, and gives the handle.
+    pub spawn: Option<FunctionId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub header: Header,
+    pub record: RecordId,
+    pub kind: ResourceKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResourceKind {
+    /// Always there. It starts with its fields' defaults, which are constant.
+    Plain,
+    /// There once a [`super::StatementKind::Install`] has run. Before that, using it is a fault.
+    Machine(MachineId),
+    /// There if the host has put it there. If not, using it is a fault.
+    Host,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub record: RecordId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub header: Header,
+    /// Has no locals, and is known not to fault. See [`crate::evaluate`].
+    pub value: Expr,
+}
+
+/// A function or a method of the host.
+#[derive(Clone, Debug)]
+pub struct ExternFunction {
+    pub header: Header,
+    pub callee: Callee,
+    /// Without the receiver.
+    pub parameters: Vec<Local>,
+    pub result: Type,
+    /// A `pure` function, or a method that is not `mut`: its calls may happen in any order.
+    pub is_pure: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Callee {
+    /// A free function, with its Rust path.
+    Path(String),
+    /// A method of an extern record.
+    Method(RecordId),
+}

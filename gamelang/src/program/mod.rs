@@ -1,0 +1,116 @@
+//! The typed program: what the checker gives, what lowering rewrites, and what a back end reads.
+//!
+//! One set of trees serves both stages. A node marked **Sugar** stands only in a checked program.
+//! The **core** is a program after [`crate::lower`]: it has no sugar, and its [`Schedule`] is
+//! filled in. Every name is resolved, every conversion is a node, and nothing is left for a back
+//! end to decide.
+
+mod arena;
+mod builtin;
+mod code;
+mod data;
+mod machine;
+mod place;
+mod types;
+mod unit;
+pub mod visit;
+
+pub use arena::*;
+pub use builtin::*;
+pub use code::*;
+pub use data::*;
+pub use machine::*;
+pub use place::*;
+pub use types::*;
+pub use unit::*;
+
+use crate::source::Span;
+
+/// A whole program. Each table is in the order declared, followed by what the compiler added.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub settings: Settings,
+    pub records: Arena<RecordId, Record>,
+    pub enums: Arena<EnumId, Enum>,
+    pub components: Arena<ComponentId, Component>,
+    pub traits: Arena<TraitId, Trait>,
+    pub archetypes: Arena<ArchetypeId, Archetype>,
+    pub resources: Arena<ResourceId, Resource>,
+    pub events: Arena<EventId, Event>,
+    pub constants: Arena<ConstantId, Constant>,
+    pub functions: Arena<FunctionId, Function>,
+    pub externs: Arena<ExternId, ExternFunction>,
+    pub machines: Arena<MachineId, Machine>,
+    pub states: Arena<StateId, State>,
+    pub units: Arena<UnitId, Unit>,
+    pub input: Input,
+    /// Filled in by lowering, without repeats.
+    pub filters: Arena<FilterId, Filter>,
+    /// Filled in by lowering.
+    pub passes: Arena<PassId, Pass>,
+    /// Filled in by lowering.
+    pub schedule: Schedule,
+}
+
+/// The values of the `settings` declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub tick_rate: i32,
+    pub players: i32,
+    pub fuel: i32,
+    pub max_entities: i32,
+}
+
+impl Settings {
+    /// The length of a tick, in seconds.
+    pub fn dt(&self) -> f32 {
+        1.0 / self.tick_rate as f32
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { tick_rate: 60, players: 1, fuel: 10_000_000, max_entities: 4_000_000 }
+    }
+}
+
+/// What the source says about something that it declares.
+#[derive(Clone, Debug, Default)]
+pub struct Header {
+    /// As written. What the compiler adds has a name that says where it came from, such as
+    /// `Brain.Diving` or `enter Brain.Diving`; a back end makes its own identifiers from it.
+    pub name: String,
+    /// Where the name stands.
+    pub span: Span,
+    /// The lines of the `///` comment, without the slashes.
+    pub docs: Vec<String>,
+    /// Earlier names, from `@was`.
+    pub former_names: Vec<String>,
+    /// The compiler made this up, so a name that the user wrote wins any clash with it.
+    pub synthetic: bool,
+}
+
+impl Header {
+    /// A header for something that the compiler adds.
+    pub fn synthetic(name: impl Into<String>, span: Span) -> Self {
+        Self { name: name.into(), span, synthetic: true, ..Self::default() }
+    }
+}
+
+/// The program's actions and contexts.
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    pub table: gamelang_builtins::input::Table,
+    /// For each context of the table, a `Boolean` without locals that cannot fault.
+    pub conditions: Vec<Expr>,
+    /// One for each action of the table.
+    pub actions: Vec<Action>,
+}
+
+/// What the compiler knows of an action, beyond its row in the input table.
+#[derive(Clone, Debug)]
+pub struct Action {
+    pub header: Header,
+    /// What an `event` or a `repeat` raises. Its record has the one field `player`.
+    pub event: Option<EventId>,
+}

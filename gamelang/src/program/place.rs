@@ -1,0 +1,76 @@
+//! Places: the paths by which code reads and writes stored values.
+
+use super::{ComponentId, ConstantId, Expr, LocalId, ResourceId, Type};
+use crate::source::Span;
+
+/// A root and the steps from it.
+///
+/// A read goes from left to right, each step from the value reached so far. A write first
+/// evaluates the root's handle and the indices, then the new value, and only then walks the steps.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub root: Root,
+    pub steps: Vec<Step>,
+    /// The type of the value at the end.
+    pub ty: Type,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Root {
+    Local(LocalId),
+    Constant(ConstantId),
+    Resource(ResourceId),
+    /// A fault if the entity lacks the component. A name that a unit binds is such a place, with
+    /// [`super::ExprKind::SelfEntity`] as the entity.
+    Component { entity: Box<Expr>, component: ComponentId, buffer: Buffer },
+    /// A value that is stored nowhere, as in `f().x`. It is never written.
+    Value(Box<Expr>),
+    /// The place that the `Int` in `selector` picks: a field of an element of a trait's list.
+    /// The places have one type, and their handles are locals or `self`.
+    OneOf { selector: LocalId, places: Vec<Place> },
+    /// **Sugar.** The root record of the machine that this code is a member of.
+    Machine,
+}
+
+/// Which of a double-buffered component's two values is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Buffer {
+    Current,
+    Previous,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// A record's field, or a vector's `x`, `y` or `z`.
+    Field(usize),
+    /// A list's element or a map's value; a fault if there is none. As the last step of a plain
+    /// assignment to a map, it inserts.
+    Index(Expr),
+    /// The value in an optional; a fault on null.
+    Unwrap,
+    /// From a wrapping enum to the record of this variant; a fault if it holds another. An active
+    /// state is `Field(layout.state)` and then this.
+    Variant(usize),
+    /// From the record of a state that has stack children to the record of this child, whether it
+    /// is active or suspended; a fault if it is neither.
+    Kept(usize),
+}
+
+impl Place {
+    pub fn new(root: Root, ty: Type, span: Span) -> Self {
+        Self { root, steps: Vec::new(), ty, span }
+    }
+
+    /// This place and one more step, which leads to a `ty`.
+    pub fn then(mut self, step: Step, ty: Type) -> Self {
+        self.steps.push(step);
+        self.ty = ty;
+        self
+    }
+
+    /// The expression that reads this place.
+    pub fn read(self) -> Expr {
+        Expr { ty: self.ty.clone(), span: self.span, kind: super::ExprKind::Read(Box::new(self)) }
+    }
+}

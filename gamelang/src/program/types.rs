@@ -1,0 +1,98 @@
+//! The types of values.
+
+use super::{ComponentId, EnumId, Program, RecordId, StateId, TraitId};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// Of a statement, or of a call that gives nothing. No local, field or element has it.
+    Nothing,
+    /// Of a block that always leaves by `return`, `break`, `continue`, `->` or a fault.
+    Never,
+    Int,
+    Float,
+    Boolean,
+    String,
+    Vec2,
+    Vec3,
+    /// The built-in enum of a `direction` action is an [`Type::Enum`] like any other.
+    Enum(EnumId),
+    Record(RecordId),
+    /// A handle, with the parts that it is known to have. Back ends ignore the parts.
+    Entity(Vec<Part>),
+    /// Never directly inside another optional.
+    Optional(Box<Type>),
+    List(Box<Type>),
+    Map(Box<Type>, Box<Type>),
+    /// Of something whose error has been reported. A program with one is never lowered.
+    Invalid,
+}
+
+/// One item of a component list: something that an entity can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    Component(ComponentId),
+    /// A variant of a switch component.
+    Variant(ComponentId, usize),
+    /// An active state, other than the root, of a machine component.
+    State(StateId),
+    /// At least one of the trait's implementations.
+    Trait(TraitId),
+}
+
+impl Type {
+    /// A handle of which nothing is known.
+    pub const ENTITY: Self = Self::Entity(Vec::new());
+
+    /// `T?`, which is `T` itself for an optional.
+    pub fn optional(self) -> Self {
+        match self {
+            Self::Optional(_) | Self::Invalid => self,
+            other => Self::Optional(Box::new(other)),
+        }
+    }
+
+    pub fn list(self) -> Self {
+        Self::List(Box::new(self))
+    }
+}
+
+impl Program {
+    /// The type as a program would write it.
+    pub fn type_name(&self, ty: &Type) -> String {
+        match ty {
+            Type::Nothing | Type::Never => "nothing".to_owned(),
+            Type::Int => "Int".to_owned(),
+            Type::Float => "Float".to_owned(),
+            Type::Boolean => "Boolean".to_owned(),
+            Type::String => "String".to_owned(),
+            Type::Vec2 => "Vec2".to_owned(),
+            Type::Vec3 => "Vec3".to_owned(),
+            Type::Enum(id) => self.enums[*id].header.name.clone(),
+            Type::Record(id) => self.records[*id].header.name.clone(),
+            Type::Entity(parts) if parts.is_empty() => "Entity".to_owned(),
+            Type::Entity(parts) => {
+                let names: Vec<_> = parts.iter().map(|part| self.part_name(*part)).collect();
+                format!("Entity[{}]", names.join(", "))
+            }
+            Type::Optional(inner) => format!("{}?", self.type_name(inner)),
+            Type::List(element) => format!("List[{}]", self.type_name(element)),
+            Type::Map(key, value) => {
+                format!("Map[{}, {}]", self.type_name(key), self.type_name(value))
+            }
+            Type::Invalid => "_".to_owned(),
+        }
+    }
+
+    /// The part as a component list would write it.
+    pub fn part_name(&self, part: Part) -> &str {
+        match part {
+            Part::Component(id) => &self.components[id].header.name,
+            Part::Variant(id, variant) => match self.components[id].ty {
+                Type::Enum(switch) => &self.enums[switch].variants[variant].header.name,
+                _ => &self.components[id].header.name,
+            },
+            Part::State(id) => &self.records[self.states[id].record].header.name,
+            Part::Trait(id) => &self.traits[id].header.name,
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Systems, handlers, machines and tests as things that run, and the order in which they do.
+
+use super::{
+    Arena, ComponentId, EventId, Expr, FilterId, Fragment, FunctionId, Header, MachineId, Part, PassId,
+    UnitId,
+};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// The name seeds the unit's random numbers, and no other unit has it: `travel`,
+    /// `machine Brain`, `on Hit 2` (its position among that event's handlers, from 1), `test …`.
+    pub header: Header,
+    pub kind: UnitKind,
+    /// Its `in`s and its `every`, as one `Boolean` without locals that cannot fault.
+    pub gate: Option<Expr>,
+    /// The component list of a unit that runs for entities.
+    pub selection: Option<Selection>,
+    /// A machine's `if`. That of a system or a handler is the first statement of its function.
+    pub condition: Option<Fragment>,
+    pub before: Vec<(UnitId, Span)>,
+    pub after: Vec<(UnitId, Span)>,
+    pub raises: Option<Declared<EventId>>,
+    pub adds: Option<Declared<ComponentId>>,
+    pub removes: Option<Declared<ComponentId>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitKind {
+    System(Phase, FunctionId),
+    /// The function of an event's handler takes the event.
+    Handler(Signal, FunctionId),
+    Machine(MachineId),
+    Test(FunctionId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Startup,
+    Tick,
+    Render,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    Event(EventId),
+    Despawn,
+    Cleanup,
+}
+
+/// A written `raises`, `adds` or `removes` clause. A variant stands for its switch.
+#[derive(Clone, Debug)]
+pub struct Declared<T> {
+    pub items: Vec<T>,
+    pub span: Span,
+}
+
+/// A component list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    pub with: Vec<Part>,
+    pub without: Vec<Part>,
+}
+
+/// What of a [`Selection`] depends only on which components an entity stores. Lowering tests
+/// variants and states in code. Each list is sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Filter {
+    pub all: Vec<ComponentId>,
+    pub none: Vec<ComponentId>,
+    /// At least one of each list.
+    pub any: Vec<Vec<ComponentId>>,
+}
+
+/// One way in which a unit runs. A machine has one to step and one for each event that it hears.
+/// It counts as a run of the unit whenever its gate holds.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub unit: UnitId,
+    pub gate: Option<Expr>,
+    pub audience: Audience,
+    /// One turn. It gives nothing, and takes the event if the pass hears one.
+    pub function: FunctionId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// One turn without `self`, whoever an event is addressed to.
+    Once,
+    /// One turn without `self`, unless an event is addressed to an entity.
+    GameWide,
+    /// A turn for each living entity that passes the filter. For an addressed event or a death,
+    /// only for that entity.
+    Entities(FilterId),
+}
+
+/// The passes in running order. After each, its `add`s and `remove`s are applied.
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    /// Installs each game-wide machine, then enters each. The queue waits for the last of them.
+    pub boot: Vec<PassId>,
+    /// The queue is worked off after each of these and of `tick`.
+    pub startup: Vec<PassId>,
+    pub tick: Vec<PassId>,
+    pub render: Vec<PassId>,
+    /// For each event, its handlers and then its machines. All gates are judged first.
+    pub listeners: Arena<EventId, Vec<PassId>>,
+    pub despawn: Vec<PassId>,
+    pub cleanup: Vec<PassId>,
+}
