@@ -1,0 +1,168 @@
+//! What stands to the right of an action's `=`.
+
+use std::ops::Add;
+
+use super::Input;
+
+/// One of an action's comma-separated alternatives.
+///
+/// It converts from an input, a source or a chord, and from a tuple of two or four of them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binding {
+    /// As many as [`Kind::parts`](super::Kind::parts) says: one; minus and plus; or x minus,
+    /// x plus, y minus and y plus.
+    pub parts: Vec<Chord>,
+}
+
+/// Sources that must all be down, written `a + b`. Most have a single member, and are not chords
+/// in the language's sense.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chord {
+    pub members: Vec<Source>,
+}
+
+/// Something that has a level, and the level above which it is down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Source {
+    pub origin: Origin,
+    /// The number after `>`. Without one, the source is down above 0.5.
+    pub threshold: Option<f32>,
+}
+
+/// Where a level comes from. Actions are positions in [`Table::actions`](super::Table::actions).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Input(Input),
+    /// A button, an axis, or an event as a tap.
+    Action(usize),
+    /// `button.pressed`, as a tap.
+    Pressed(usize),
+    /// `button.released`, as a tap.
+    Released(usize),
+}
+
+impl Binding {
+    /// The members of all its parts.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.parts.iter().flat_map(|part| &part.members)
+    }
+}
+
+impl Source {
+    /// Another action, by its position in the table.
+    pub const fn action(action: usize) -> Self {
+        Self::new(Origin::Action(action))
+    }
+
+    /// `action.pressed`.
+    pub const fn pressed(action: usize) -> Self {
+        Self::new(Origin::Pressed(action))
+    }
+
+    /// `action.released`.
+    pub const fn released(action: usize) -> Self {
+        Self::new(Origin::Released(action))
+    }
+
+    /// `source > threshold`.
+    pub const fn above(self, threshold: f32) -> Self {
+        Self {
+            origin: self.origin,
+            threshold: Some(threshold),
+        }
+    }
+
+    /// Whether the source is down at this level.
+    pub fn is_down(&self, level: f32) -> bool {
+        level > self.threshold.unwrap_or(0.5)
+    }
+
+    const fn new(origin: Origin) -> Self {
+        Self {
+            origin,
+            threshold: None,
+        }
+    }
+}
+
+impl Origin {
+    /// The action that it reads, if it is not an input.
+    pub const fn action(self) -> Option<usize> {
+        match self {
+            Self::Input(_) => None,
+            Self::Action(action) | Self::Pressed(action) | Self::Released(action) => Some(action),
+        }
+    }
+}
+
+impl Input {
+    /// `input > threshold`.
+    pub const fn above(self, threshold: f32) -> Source {
+        Source::new(Origin::Input(self)).above(threshold)
+    }
+}
+
+impl From<Input> for Source {
+    fn from(input: Input) -> Self {
+        Self::new(Origin::Input(input))
+    }
+}
+
+impl<S: Into<Source>> From<S> for Chord {
+    fn from(source: S) -> Self {
+        Self {
+            members: vec![source.into()],
+        }
+    }
+}
+
+impl<C: Into<Chord>> From<C> for Binding {
+    fn from(chord: C) -> Self {
+        Self {
+            parts: vec![chord.into()],
+        }
+    }
+}
+
+impl<A: Into<Chord>, B: Into<Chord>> From<(A, B)> for Binding {
+    fn from((minus, plus): (A, B)) -> Self {
+        Self {
+            parts: vec![minus.into(), plus.into()],
+        }
+    }
+}
+
+impl<A: Into<Chord>, B: Into<Chord>, C: Into<Chord>, D: Into<Chord>> From<(A, B, C, D)>
+    for Binding
+{
+    fn from((left, right, down, up): (A, B, C, D)) -> Self {
+        Self {
+            parts: vec![left.into(), right.into(), down.into(), up.into()],
+        }
+    }
+}
+
+impl<S: Into<Source>> Add<S> for Chord {
+    type Output = Chord;
+
+    fn add(mut self, member: S) -> Chord {
+        self.members.push(member.into());
+        self
+    }
+}
+
+impl<S: Into<Source>> Add<S> for Source {
+    type Output = Chord;
+
+    fn add(self, member: S) -> Chord {
+        Chord::from(self) + member
+    }
+}
+
+impl<S: Into<Source>> Add<S> for Input {
+    type Output = Chord;
+
+    fn add(self, member: S) -> Chord {
+        Chord::from(self) + member
+    }
+}

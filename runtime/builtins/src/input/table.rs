@@ -1,0 +1,127 @@
+//! A program's input declarations.
+
+use super::{Binding, Context};
+
+/// Everything that a program says about input. Actions and contexts are known by their positions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub players: usize,
+    pub contexts: Vec<Context>,
+    /// In the order declared.
+    pub actions: Vec<Action>,
+}
+
+/// One input declaration.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub name: String,
+    pub kind: Kind,
+    /// The defaults, as written.
+    pub bindings: Vec<Binding>,
+    /// The contexts that list it. It is active in any of them. With none, it follows the actions
+    /// that it is made from, or else is always active.
+    pub contexts: Vec<usize>,
+}
+
+/// The word that declares an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Event,
+    Button,
+    Axis,
+    FullAxis,
+    Direction,
+    Vector,
+    /// Both times are in ticks, and at least 1.
+    Repeat {
+        after: u32,
+        every: u32,
+    },
+}
+
+impl Table {
+    pub fn new(
+        players: usize,
+        contexts: impl IntoIterator<Item = Context>,
+        actions: impl IntoIterator<Item = Action>,
+    ) -> Self {
+        Self {
+            players,
+            contexts: contexts.into_iter().collect(),
+            actions: actions.into_iter().collect(),
+        }
+    }
+
+    /// The position of the action with this name.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.actions.iter().position(|action| action.name == name)
+    }
+}
+
+/// One player and no actions.
+impl Default for Table {
+    fn default() -> Self {
+        Self::new(1, [], [])
+    }
+}
+
+impl Action {
+    /// An action with no bindings, in no context.
+    pub fn new(name: impl Into<String>, kind: Kind) -> Self {
+        Self {
+            name: name.into(),
+            kind,
+            bindings: Vec::new(),
+            contexts: Vec::new(),
+        }
+    }
+
+    /// Adds a binding.
+    pub fn bind(mut self, binding: impl Into<Binding>) -> Self {
+        self.bindings.push(binding.into());
+        self
+    }
+
+    /// Adds contexts.
+    pub fn within(mut self, contexts: impl IntoIterator<Item = usize>) -> Self {
+        self.contexts.extend(contexts);
+        self
+    }
+
+    /// The actions that its bindings name.
+    pub fn made_from(&self) -> impl Iterator<Item = usize> {
+        self.bindings
+            .iter()
+            .flat_map(Binding::sources)
+            .filter_map(|source| source.origin.action())
+    }
+}
+
+impl Kind {
+    /// The word in the language.
+    pub const fn keyword(self) -> &'static str {
+        match self {
+            Self::Event => "event",
+            Self::Button => "button",
+            Self::Axis => "axis",
+            Self::FullAxis => "fullaxis",
+            Self::Direction => "direction",
+            Self::Vector => "vector",
+            Self::Repeat { .. } => "repeat",
+        }
+    }
+
+    /// How many parts each of its bindings has. The kinds with one can stand where an input does.
+    pub const fn parts(self) -> usize {
+        match self {
+            Self::Event | Self::Button | Self::Axis | Self::Repeat { .. } => 1,
+            Self::FullAxis => 2,
+            Self::Direction | Self::Vector => 4,
+        }
+    }
+
+    /// Whether it is raised, not read.
+    pub const fn is_event(self) -> bool {
+        matches!(self, Self::Event | Self::Repeat { .. })
+    }
+}
