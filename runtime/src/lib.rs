@@ -1,1 +1,3 @@
 //! Runs GameLang programs on bevy_ecs.
+
+pub mod values;

@@ -1,0 +1,304 @@
+//! `List[T]`.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::hint::cold_path;
+use std::ops::{Deref, Range};
+
+use gamelang_builtins::{Cause, random};
+use triomphe::Arc;
+
+use super::{check_length, check_slice, to_int};
+
+/// A list that is copied on write. `is_empty`, `contains`, `first` and `last` are the slice's own.
+pub struct List<T>(Option<Arc<Vec<T>>>);
+
+/// Clones of a list's elements, as they were when [`List::values`] was called.
+#[derive(Clone, Debug)]
+pub struct Values<T> {
+    list: List<T>,
+    remaining: Range<usize>,
+}
+
+impl<T> List<T> {
+    /// `[]`.
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    /// The elements.
+    #[inline]
+    pub fn as_slice(&self) -> &[T] {
+        self.0.as_ref().map_or(&[], |elements| elements)
+    }
+
+    /// `list.len()`.
+    #[inline]
+    pub fn count(&self) -> i32 {
+        to_int(self.len())
+    }
+
+    /// `list[index]`, to read.
+    #[inline]
+    pub fn item(&self, index: i32) -> Result<&T, Cause> {
+        Ok(&self[self.position(index, self.len())?])
+    }
+
+    /// `list.indexOf(value)`: the first position that holds it.
+    pub fn index_of(&self, value: &T) -> Option<i32>
+    where
+        T: PartialEq,
+    {
+        self.iter().position(|element| element == value).map(to_int)
+    }
+
+    /// `list.clear()`.
+    pub fn clear(&mut self) {
+        match self.0.as_mut().and_then(Arc::get_mut) {
+            // A list that is refilled in each tick keeps its allocation.
+            Some(elements) => elements.clear(),
+            None => self.0 = None,
+        }
+    }
+
+    /// Walks the list as it is now, without borrowing it.
+    #[inline]
+    pub fn values(&self) -> Values<T> {
+        self.clone().into_values()
+    }
+
+    #[inline]
+    fn into_values(self) -> Values<T> {
+        Values {
+            remaining: 0..self.len(),
+            list: self,
+        }
+    }
+
+    #[inline]
+    fn position(&self, index: i32, bound: usize) -> Result<usize, Cause> {
+        // A negative index becomes one that no list reaches.
+        let position = index as usize;
+        if position >= bound {
+            cold_path();
+            return Err(Cause::BadIndex {
+                index,
+                length: self.count(),
+            });
+        }
+        Ok(position)
+    }
+}
+
+impl<T: Clone> List<T> {
+    /// `[value; length]`.
+    pub fn filled(value: T, length: i32) -> Result<Self, Cause> {
+        let size = usize::try_from(length).map_err(|_| Cause::BadLength(length))?;
+        check_length(size)?;
+        Ok(vec![value; size].into())
+    }
+
+    /// The elements, to change freely. They are copied first if another list shares them.
+    #[inline]
+    pub fn make_mut(&mut self) -> &mut Vec<T> {
+        Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Vec::new())))
+    }
+
+    /// `list[index]`, to write.
+    #[inline]
+    pub fn item_mut(&mut self, index: i32) -> Result<&mut T, Cause> {
+        let position = self.position(index, self.len())?;
+        Ok(&mut self.make_mut()[position])
+    }
+
+    /// `list.push(value)`.
+    #[inline]
+    pub fn push(&mut self, value: T) -> Result<(), Cause> {
+        check_length(self.len() + 1)?;
+        self.make_mut().push(value);
+        Ok(())
+    }
+
+    /// `list.pop()`.
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        Arc::make_mut(self.0.as_mut()?).pop()
+    }
+
+    /// `list.insert(index, value)`, where `index` may be the length.
+    pub fn insert(&mut self, index: i32, value: T) -> Result<(), Cause> {
+        let position = self.position(index, self.len() + 1)?;
+        check_length(self.len() + 1)?;
+        self.make_mut().insert(position, value);
+        Ok(())
+    }
+
+    /// `list.removeAt(index)`, which gives what it removed.
+    pub fn remove_at(&mut self, index: i32) -> Result<T, Cause> {
+        let position = self.position(index, self.len())?;
+        Ok(self.make_mut().remove(position))
+    }
+
+    /// `list += other`.
+    pub fn append(&mut self, other: &[T]) -> Result<(), Cause> {
+        if !other.is_empty() {
+            check_length(self.len() + other.len())?;
+            self.make_mut().extend_from_slice(other);
+        }
+        Ok(())
+    }
+
+    /// `list + other`.
+    pub fn plus(&self, other: &[T]) -> Result<Self, Cause> {
+        check_length(self.len() + other.len())?;
+        Ok([self.as_slice(), other].concat().into())
+    }
+
+    /// `list.slice(start, end)`, which leaves out `end`.
+    pub fn slice(&self, start: i32, end: i32) -> Result<Self, Cause> {
+        Ok(self[check_slice(start, end, self.count())?].into())
+    }
+
+    /// `list.reverse()`.
+    pub fn reverse(&mut self) {
+        if self.len() > 1 {
+            self.make_mut().reverse();
+        }
+    }
+
+    /// `list.pick()`. It draws once, or not at all from an empty list.
+    pub fn pick(&self, draw: impl FnOnce() -> u64) -> Option<T> {
+        (!self.is_empty()).then(|| self[random::index(draw(), self.len())].clone())
+    }
+
+    /// `list.shuffle()`: from the last element down to the second, each swaps with one that is
+    /// drawn from those up to and including itself.
+    pub fn shuffle(&mut self, mut draw: impl FnMut() -> u64) {
+        if self.len() > 1 {
+            let elements = self.make_mut();
+            for last in (1..elements.len()).rev() {
+                elements.swap(last, random::index(draw(), last + 1));
+            }
+        }
+    }
+}
+
+impl<T> Clone for List<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> Deref for List<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        self.as_slice()
+    }
+}
+
+impl<T> AsRef<[T]> for List<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for List<T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_slice().fmt(out)
+    }
+}
+
+/// Always element by element, since a list that holds NaN is not equal to itself.
+impl<T: PartialEq> PartialEq for List<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl<T: PartialEq<U>, U, const N: usize> PartialEq<[U; N]> for List<T> {
+    fn eq(&self, other: &[U; N]) -> bool {
+        self.as_slice() == other
+    }
+}
+
+impl<T: Eq> Eq for List<T> {}
+
+impl<T: Hash> Hash for List<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_slice().hash(state);
+    }
+}
+
+impl<T> From<Vec<T>> for List<T> {
+    fn from(elements: Vec<T>) -> Self {
+        Self((!elements.is_empty()).then(|| Arc::new(elements)))
+    }
+}
+
+impl<T, const N: usize> From<[T; N]> for List<T> {
+    fn from(elements: [T; N]) -> Self {
+        Vec::from(elements).into()
+    }
+}
+
+impl<T: Clone> From<&[T]> for List<T> {
+    fn from(elements: &[T]) -> Self {
+        elements.to_vec().into()
+    }
+}
+
+impl<T: Clone> From<List<T>> for Vec<T> {
+    fn from(list: List<T>) -> Self {
+        list.0.map(Arc::unwrap_or_clone).unwrap_or_default()
+    }
+}
+
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
+        Vec::from_iter(elements).into()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a List<T> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Clone> IntoIterator for List<T> {
+    type Item = T;
+    type IntoIter = Values<T>;
+
+    #[inline]
+    fn into_iter(self) -> Values<T> {
+        self.into_values()
+    }
+}
+
+impl<T: Clone> Iterator for Values<T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.list.get(self.remaining.next()?).cloned()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.remaining.size_hint()
+    }
+}
+
+impl<T: Clone> ExactSizeIterator for Values<T> {}

@@ -1,0 +1,50 @@
+//! The language's strings, lists and maps, and how values look as text.
+//!
+//! Each is a value, and yet cloning one only counts a reference: the contents are copied when a
+//! clone is first changed. An empty one allocates nothing. Each dereferences to its standard
+//! counterpart, so a host reads it as it would a `str`, a slice or a `BTreeMap`. The methods that
+//! programs call take `i32` positions, and give a [`Cause`] where the language has a fault.
+
+mod list;
+mod map;
+mod rules;
+mod show;
+#[cfg(test)]
+mod tests;
+mod text;
+pub mod vector;
+
+use std::hint::cold_path;
+use std::ops::Range;
+
+use gamelang_builtins::{Cause, MAX_LENGTH};
+
+pub use list::{List, Values};
+pub use map::{Entries, Map};
+pub use rules::{Ordered, SortKey};
+pub use show::{Show, show, show_fields};
+pub use text::Text;
+
+#[inline]
+fn check_length(length: usize) -> Result<(), Cause> {
+    if length > MAX_LENGTH {
+        cold_path();
+        return Err(Cause::TooLarge);
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_slice(start: i32, end: i32, length: i32) -> Result<Range<usize>, Cause> {
+    if start < 0 || start > end || end > length {
+        cold_path();
+        return Err(Cause::BadSlice { start, end, length });
+    }
+    Ok(start as usize..end as usize)
+}
+
+/// A length as an `Int`. Only a host can make one that does not fit.
+#[inline]
+fn to_int(length: usize) -> i32 {
+    i32::try_from(length).unwrap_or(i32::MAX)
+}

@@ -1,0 +1,158 @@
+//! Sorting, and the list methods that take a rule such as `e => e.health`.
+//!
+//! A rule may have effects and may fault, so each method calls it once for each element, in order,
+//! and stops at its first error.
+
+use std::cmp::Ordering;
+
+use super::{List, Text};
+
+/// What a list can be sorted by.
+pub trait SortKey {
+    /// A total order, with NaN last and the two zeros equal.
+    fn order(&self, other: &Self) -> Ordering;
+
+    /// Whether it is NaN, which `minBy` and `maxBy` choose only when there is nothing else.
+    fn is_unordered(&self) -> bool {
+        false
+    }
+}
+
+/// Makes a [`SortKey`] of anything that is `Ord`.
+#[derive(Clone, Copy, Debug)]
+pub struct Ordered<T>(pub T);
+
+impl<T: Clone> List<T> {
+    /// `list.sort()`, which is stable.
+    pub fn sort(&mut self)
+    where
+        T: SortKey,
+    {
+        if self.len() > 1 {
+            self.make_mut().sort_by(T::order);
+        }
+    }
+
+    /// `list.sortBy(rule)`, which is stable. After an error the list is as it was.
+    pub fn sort_by_rule<K: SortKey, E>(
+        &mut self,
+        rule: impl FnMut(&T) -> Result<K, E>,
+    ) -> Result<(), E> {
+        *self = self.sorted_by_rule(rule)?;
+        Ok(())
+    }
+
+    /// What [`List::sort_by_rule`] would leave, for a rule that reads the list's owner.
+    pub fn sorted_by_rule<K: SortKey, E>(
+        &self,
+        mut rule: impl FnMut(&T) -> Result<K, E>,
+    ) -> Result<Self, E> {
+        let mut keyed = Vec::with_capacity(self.len());
+        for element in self {
+            keyed.push((rule(element)?, element));
+        }
+        keyed.sort_by(|(a, _), (b, _)| a.order(b));
+        Ok(keyed
+            .into_iter()
+            .map(|(_, element)| element.clone())
+            .collect())
+    }
+
+    /// `list.minBy(rule)`: the first element with the lowest key.
+    pub fn min_by<K: SortKey, E>(
+        &self,
+        rule: impl FnMut(&T) -> Result<K, E>,
+    ) -> Result<Option<T>, E> {
+        self.best(Ordering::Less, rule)
+    }
+
+    /// `list.maxBy(rule)`: the first element with the highest key.
+    pub fn max_by<K: SortKey, E>(
+        &self,
+        rule: impl FnMut(&T) -> Result<K, E>,
+    ) -> Result<Option<T>, E> {
+        self.best(Ordering::Greater, rule)
+    }
+
+    /// `list.filter(rule)`.
+    pub fn filter<E>(&self, mut rule: impl FnMut(&T) -> Result<bool, E>) -> Result<Self, E> {
+        let mut kept = Vec::new();
+        for element in self {
+            if rule(element)? {
+                kept.push(element.clone());
+            }
+        }
+        Ok(kept.into())
+    }
+
+    /// `list.map(rule)`.
+    pub fn map<U, E>(&self, mut rule: impl FnMut(&T) -> Result<U, E>) -> Result<List<U>, E> {
+        let mut mapped = Vec::with_capacity(self.len());
+        for element in self {
+            mapped.push(rule(element)?);
+        }
+        Ok(mapped.into())
+    }
+
+    /// `list.any(rule)`, which stops at the first element that passes.
+    pub fn any<E>(&self, mut rule: impl FnMut(&T) -> Result<bool, E>) -> Result<bool, E> {
+        for element in self {
+            if rule(element)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline]
+    fn best<K: SortKey, E>(
+        &self,
+        better: Ordering,
+        mut rule: impl FnMut(&T) -> Result<K, E>,
+    ) -> Result<Option<T>, E> {
+        let Some((mut best, rest)) = self.split_first() else {
+            return Ok(None);
+        };
+        let mut best_key = rule(best)?;
+        for element in rest {
+            let key = rule(element)?;
+            if !key.is_unordered() && (best_key.is_unordered() || key.order(&best_key) == better) {
+                (best, best_key) = (element, key);
+            }
+        }
+        Ok(Some(best.clone()))
+    }
+}
+
+impl SortKey for f32 {
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other)
+            .unwrap_or_else(|| self.is_nan().cmp(&other.is_nan()))
+    }
+
+    #[inline]
+    fn is_unordered(&self) -> bool {
+        self.is_nan()
+    }
+}
+
+impl<T: Ord> SortKey for Ordered<T> {
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+macro_rules! sort_by_ord {
+    ($($key:ty),*) => {$(
+        impl SortKey for $key {
+            #[inline]
+            fn order(&self, other: &Self) -> Ordering {
+                self.cmp(other)
+            }
+        }
+    )*};
+}
+
+sort_by_ord!(i32, bool, Text);

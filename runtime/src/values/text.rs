@@ -1,0 +1,293 @@
+//! `String`.
+
+use std::borrow::Borrow;
+use std::cmp::Ordering;
+use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use gamelang_builtins::Cause;
+use triomphe::Arc;
+
+use super::{List, check_length, check_slice, to_int};
+
+/// A string that is copied on write. `is_empty`, `contains` and `starts_with` are `str`'s own.
+#[derive(Clone)]
+pub struct Text {
+    storage: Storage,
+    /// Kept so that the language's `len` takes no time, and so that ASCII is known at a glance.
+    characters: usize,
+}
+
+impl Text {
+    /// `""`.
+    pub const fn new() -> Self {
+        Self::literal("")
+    }
+
+    /// A string that needs no allocation.
+    #[inline]
+    pub const fn literal(text: &'static str) -> Self {
+        let bytes = text.as_bytes();
+        let (mut characters, mut position) = (0, 0);
+        while position < bytes.len() {
+            // Every byte starts a character, except those of the form 10xxxxxx.
+            characters += (bytes[position] & 0xC0 != 0x80) as usize;
+            position += 1;
+        }
+        Self {
+            storage: Storage::Literal(text),
+            characters,
+        }
+    }
+
+    /// A string with values between braces. It gives up as soon as the result is too long.
+    ///
+    /// ```
+    /// # use gamelang_runtime::values::{Text, show};
+    /// let text = Text::format(format_args!("{:06} in {}", show(&1230), show(&2.0_f32)));
+    /// assert_eq!(text.unwrap(), "001230 in 2.0");
+    /// ```
+    pub fn format(arguments: fmt::Arguments<'_>) -> Result<Self, Cause> {
+        let mut out = Bounded {
+            text: String::with_capacity(32),
+            characters: 0,
+        };
+        out.write_fmt(arguments).map_err(|_| Cause::TooLarge)?;
+        Ok(Self::counted(out.text, out.characters))
+    }
+
+    /// The contents.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        match &self.storage {
+            Storage::Literal(text) => text,
+            Storage::Shared(text) => text,
+        }
+    }
+
+    /// `text.len()`, which counts characters.
+    #[inline]
+    pub fn count(&self) -> i32 {
+        to_int(self.characters)
+    }
+
+    /// `text += other`, in place unless the contents are shared.
+    pub fn append(&mut self, other: &str) -> Result<(), Cause> {
+        if let Storage::Shared(shared) = &mut self.storage
+            && let Some(text) = Arc::get_mut(shared)
+        {
+            let characters = self.characters + other.chars().count();
+            check_length(characters)?;
+            text.push_str(other);
+            self.characters = characters;
+        } else {
+            *self = self.plus(other)?;
+        }
+        Ok(())
+    }
+
+    /// `text + other`.
+    pub fn plus(&self, other: &str) -> Result<Self, Cause> {
+        let characters = self.characters + other.chars().count();
+        check_length(characters)?;
+        Ok(Self::counted([self.as_str(), other].concat(), characters))
+    }
+
+    /// `text.slice(start, end)`, in characters, which leaves out `end`.
+    pub fn slice(&self, start: i32, end: i32) -> Result<Self, Cause> {
+        let range = check_slice(start, end, self.count())?;
+        if self.characters == self.len() {
+            return Ok(self[range].into());
+        }
+        let offset = |text: &str, characters| {
+            text.char_indices()
+                .nth(characters)
+                .map_or(text.len(), |(offset, _)| offset)
+        };
+        let rest = &self[offset(self, range.start)..];
+        Ok(rest[..offset(rest, range.len())].into())
+    }
+
+    /// `text.chars()`.
+    pub fn characters(&self) -> List<Self> {
+        self.chars().map(Self::from).collect()
+    }
+
+    /// `text.split(separator)`, which keeps empty pieces. An empty separator gives the characters.
+    pub fn pieces(&self, separator: &str) -> Result<List<Self>, Cause> {
+        if separator.is_empty() {
+            return Ok(self.characters());
+        }
+        let pieces: List<Self> = self.split(separator).map(Self::from).collect();
+        check_length(pieces.len())?;
+        Ok(pieces)
+    }
+
+    fn counted(text: String, characters: usize) -> Self {
+        if text.is_empty() {
+            return Self::new();
+        }
+        Self {
+            storage: Storage::Shared(Arc::new(text)),
+            characters,
+        }
+    }
+}
+
+#[derive(Clone)]
+enum Storage {
+    Literal(&'static str),
+    Shared(Arc<String>),
+}
+
+/// Every ASCII character, so that taking a string apart allocates nothing for them.
+const ASCII: &str = {
+    const BYTES: [u8; 128] = {
+        let mut bytes = [0; 128];
+        let mut code = 0;
+        while code < bytes.len() {
+            bytes[code] = code as u8;
+            code += 1;
+        }
+        bytes
+    };
+    match std::str::from_utf8(&BYTES) {
+        Ok(text) => text,
+        Err(_) => panic!("ASCII is UTF-8"),
+    }
+};
+
+/// A writer that fails where a string would pass the limit.
+struct Bounded {
+    text: String,
+    characters: usize,
+}
+
+impl Write for Bounded {
+    fn write_str(&mut self, piece: &str) -> fmt::Result {
+        self.characters += piece.chars().count();
+        check_length(self.characters).map_err(|_| fmt::Error)?;
+        self.text.write_str(piece)
+    }
+}
+
+impl Default for Text {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl AsRef<str> for Text {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl Borrow<str> for Text {
+    fn borrow(&self) -> &str {
+        self
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), out)
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self)
+    }
+}
+
+impl PartialEq for Text {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl PartialEq<str> for Text {
+    #[inline]
+    fn eq(&self, other: &str) -> bool {
+        self.as_str() == other
+    }
+}
+
+impl PartialEq<&str> for Text {
+    #[inline]
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Eq for Text {}
+
+impl PartialOrd for Text {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// By code point.
+impl Ord for Text {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        let characters = text.chars().count();
+        Self::counted(text, characters)
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        match *text.as_bytes() {
+            [code] => Self::literal(&ASCII[usize::from(code)..=usize::from(code)]),
+            _ => text.to_owned().into(),
+        }
+    }
+}
+
+impl From<char> for Text {
+    fn from(character: char) -> Self {
+        Self::from(&*character.encode_utf8(&mut [0; 4]))
+    }
+}
+
+impl From<Text> for String {
+    fn from(text: Text) -> Self {
+        match text.storage {
+            Storage::Literal(text) => text.to_owned(),
+            Storage::Shared(text) => Arc::unwrap_or_clone(text),
+        }
+    }
+}
+
+impl FromIterator<char> for Text {
+    fn from_iter<I: IntoIterator<Item = char>>(characters: I) -> Self {
+        String::from_iter(characters).into()
+    }
+}
