@@ -1,4 +1,7 @@
 //! The GameLang compiler.
 pub mod diagnostic;
+pub mod evaluate;
+pub mod facts;
+pub mod program;
 pub mod source;
 pub mod syntax;

@@ -50,6 +50,8 @@ pub struct Program {
     pub passes: Arena<PassId, Pass>,
     /// Filled in by lowering.
     pub schedule: Schedule,
+    /// What [`crate::evaluate`] remembers between one constant and the next.
+    pub(crate) evaluated: crate::evaluate::Cache,
 }
 
 /// The values of the `settings` declaration.

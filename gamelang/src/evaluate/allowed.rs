@@ -1,0 +1,196 @@
+//! What a constant may be made of. This holds for all of it, whether or not a part is reached.
+
+use super::Stop;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    Builtin, Expr, ExprKind, LocalId, Place, Program, ResourceKind, Root, Statement, Type,
+};
+use crate::source::{Sources, Span};
+
+/// What is found in an expression that is allowed.
+pub(super) struct Survey {
+    /// The checker gives `?.` a local.
+    pub has_locals: bool,
+}
+
+pub(super) fn survey(program: &Program, sources: &Sources, expr: &Expr) -> Result<Survey, Stop> {
+    let mut surveyor = Surveyor {
+        program,
+        sources,
+        bound: Vec::new(),
+        is_invalid: false,
+        refusal: None,
+    };
+    surveyor.expr(expr);
+    match surveyor.refusal {
+        Some((span, what)) => Err(Diagnostic::new(
+            Code::NOT_CONSTANT,
+            span,
+            format!("a constant cannot use {what}"),
+        )
+        .label("not constant")
+        .note("this value is worked out when the program is compiled, from literals, operators, constructors, constants, built-in maths and `dt`")
+        .into()),
+        None if surveyor.is_invalid => Err(Stop::Reported),
+        None => Ok(Survey { has_locals: !surveyor.bound.is_empty() }),
+    }
+}
+
+struct Surveyor<'a> {
+    program: &'a Program,
+    sources: &'a Sources,
+    bound: Vec<LocalId>,
+    is_invalid: bool,
+    /// The first thing that is not allowed.
+    refusal: Option<(Span, String)>,
+}
+
+impl Visit for Surveyor<'_> {
+    fn expr(&mut self, expr: &Expr) {
+        self.is_invalid |= expr.ty == Type::Invalid || matches!(expr.kind, ExprKind::Invalid);
+        match self.objection(expr) {
+            Some(what) => self.refuse(expr.span, what),
+            None => read::walk_expr(self, expr),
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        self.refuse(statement.span, "a statement".to_owned());
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        let what = match &place.root {
+            Root::Constant(_) | Root::Value(_) => return read::walk_place(self, place, usage),
+            Root::Local(local) if self.bound.contains(local) => {
+                return read::walk_place(self, place, usage);
+            }
+            Root::Local(_) => format!("the variable `{}`", self.first_word(place.span)),
+            Root::Resource(id) => {
+                let resource = &self.program.resources[*id];
+                match resource.kind {
+                    ResourceKind::Machine(_) => format!("the machine `{}`", resource.header.name),
+                    _ => format!("the resource `{}`", resource.header.name),
+                }
+            }
+            Root::Component { component, .. } => {
+                format!(
+                    "an entity's `{}`",
+                    self.program.components[*component].header.name
+                )
+            }
+            Root::OneOf { .. } => "an entity's components".to_owned(),
+            Root::Machine => "a machine's state".to_owned(),
+        };
+        self.refuse(place.span, what);
+    }
+
+    fn local(&mut self, local: &LocalId) {
+        self.bound.push(*local);
+    }
+}
+
+impl Surveyor<'_> {
+    fn refuse(&mut self, span: Span, what: String) {
+        self.refusal.get_or_insert((span, what));
+    }
+
+    /// A name for the expression, if it is not allowed whatever its operands are.
+    fn objection(&self, expr: &Expr) -> Option<String> {
+        let what = match &expr.kind {
+            ExprKind::Int(_)
+            | ExprKind::Float(_)
+            | ExprKind::Boolean(_)
+            | ExprKind::String(_)
+            | ExprKind::Null
+            | ExprKind::Read(_)
+            | ExprKind::Exists(_)
+            | ExprKind::Unary(..)
+            | ExprKind::Binary(..)
+            | ExprKind::Coalesce(..)
+            | ExprKind::Record(_)
+            | ExprKind::Variant(..)
+            | ExprKind::List(_)
+            | ExprKind::Map(_)
+            | ExprKind::Format(_)
+            | ExprKind::Block(_)
+            | ExprKind::Invalid => return None,
+            // The operators `is` and `?.` are matches too.
+            ExprKind::Match(subject, _) => match self.first_word(expr.span) {
+                _ if subject.span.start == expr.span.start => return None,
+                "if" => "`if`",
+                "match" => "`match`",
+                _ => return None,
+            },
+            ExprKind::Builtin(builtin, _) => return builtin_objection(*builtin).map(str::to_owned),
+            ExprKind::Call(call) => {
+                let header = &self.program.functions[call.function].header;
+                if !header.synthetic {
+                    return Some(format!("the function `{}`", header.name));
+                }
+                "a default that is not constant"
+            }
+            ExprKind::CallHost { function, .. } => {
+                return Some(format!(
+                    "the extern `{}`",
+                    self.program.externs[*function].header.name
+                ));
+            }
+            ExprKind::If(..) => "`if`",
+            ExprKind::SelfEntity => "`self`",
+            ExprKind::Mutate(..) => "a method that changes a collection",
+            ExprKind::Rule(_) => "a method that takes a rule",
+            ExprKind::Spawn(_) | ExprKind::SpawnWith { .. } => "`spawn`",
+            ExprKind::Query(_, None) | ExprKind::Select(_, None) => "`query`",
+            ExprKind::Query(..) | ExprKind::Select(..) => "`near`",
+            ExprKind::Test(..) => "a test's command",
+            ExprKind::Has(..) => "`has`",
+            ExprKind::Narrow(..) => "an entity",
+            ExprKind::NewMachine(_) => "a machine",
+        };
+        Some(what.to_owned())
+    }
+
+    fn first_word(&self, span: Span) -> &str {
+        let mut words = self
+            .sources
+            .slice(span)
+            .split(|c| !unicode_ident::is_xid_continue(c));
+        words.next().unwrap_or_default()
+    }
+}
+
+fn builtin_objection(builtin: Builtin) -> Option<&'static str> {
+    use Builtin::*;
+    Some(match builtin {
+        Pi | Tau | Dt | Abs | Min | Max | Clamp | Sign | Wrap | Sqrt | Pow | Exp | Log | Sin
+        | Cos | Tan | Asin | Acos | Atan | Atan2 | Radians | Degrees | Floor | Ceil | Round
+        | Truncate | Lerp | MoveToward | Hash | SecondsToTicks | Vec2 | Vec3 | Length
+        | LengthSquared | Normalized | Limited | Distance | Dot | Angle | Rotated | Perp
+        | Cross | Repeat => return None,
+        Tick => "`tick`",
+        Time => "`time`",
+        Alpha => "`alpha`",
+        DirectionVector => "the method `vector`",
+        Len => "the method `len`",
+        IsEmpty => "the method `isEmpty`",
+        Contains => "the method `contains`",
+        Slice => "the method `slice`",
+        Chars => "the method `chars`",
+        Split => "the method `split`",
+        StartsWith => "the method `startsWith`",
+        IndexOf => "the method `indexOf`",
+        First => "the method `first`",
+        Last => "the method `last`",
+        Get => "the method `get`",
+        Keys => "the method `keys`",
+        Values => "the method `values`",
+        Random | RandomBetween => "`random`",
+        RandomInt => "`randomInt`",
+        Chance => "`chance`",
+        Pick => "the method `pick`",
+        Alive => "`alive`",
+        Print => "`print`",
+        Action(..) | MousePosition | MouseDelta | KeyboardText => "input",
+    })
+}

@@ -1,0 +1,83 @@
+//! Works out constants at compile time, with the functions that a running game calls.
+
+mod allowed;
+mod evaluator;
+mod literal;
+mod operations;
+#[cfg(test)]
+mod tests;
+mod text;
+mod value;
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use crate::diagnostic::Diagnostic;
+use crate::program::{ConstantId, Expr, ExprKind, Program, Type};
+use crate::source::Sources;
+use evaluator::Evaluator;
+use value::Value;
+
+/// Checks that a checked expression is constant and does not fault, and gives what to keep of it.
+///
+/// That is a literal for numbers, Booleans, strings, vectors and small records and variants of
+/// those. Anything else stays as it was written, so that `[0; 1_000_000]` stays short. It has no
+/// locals either way. If an error has already been reported in the expression, or in a constant
+/// that it needs, the result is [`ExprKind::Invalid`].
+///
+/// The constants that it names must have their final values, and the program its tick rate.
+pub fn constant(program: &Program, sources: &Sources, expr: &Expr) -> Result<Expr, Diagnostic> {
+    let folded = allowed::survey(program, sources, expr).and_then(|survey| {
+        let mut known = program
+            .evaluated
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut evaluator = Evaluator::new(program, &mut known);
+        let value = evaluator.expr(expr)?;
+        if survey.has_locals {
+            evaluator.spend_on_writing_out(&value, expr.span)?;
+        } else if !value.is_small() {
+            return Ok(expr.clone());
+        }
+        literal::literal(program, &value, &expr.ty, expr.span).ok_or(Stop::Reported)
+    });
+    match folded {
+        Ok(expr) => Ok(expr),
+        Err(Stop::Reported) => Ok(Expr::new(ExprKind::Invalid, Type::Invalid, expr.span)),
+        Err(Stop::Error(diagnostic)) => Err(*diagnostic),
+    }
+}
+
+/// The values of a program's constants, so that each is worked out once however many use it.
+#[derive(Debug, Default)]
+pub struct Cache(Mutex<Known>);
+
+/// A copy of a program may be given other constants, so its cache starts empty.
+impl Clone for Cache {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+#[derive(Debug, Default)]
+struct Known {
+    values: HashMap<ConstantId, Value>,
+    /// What `dt` came from when they were worked out.
+    tick_rate: i32,
+    /// The work that they took, which bounds the memory that they hold.
+    work: u64,
+}
+
+/// Why an expression has no value.
+enum Stop {
+    /// The checker has reported an error in it or in something that it uses.
+    Reported,
+    Error(Box<Diagnostic>),
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Error(Box::new(diagnostic))
+    }
+}

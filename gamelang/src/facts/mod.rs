@@ -1,0 +1,223 @@
+//! What each function and unit of the core does, and what follows from that: how each pass may
+//! run, and the errors that show only through calls.
+
+mod effects;
+mod graph;
+mod plan;
+mod sites;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+pub use effects::{Effect, Effects, Owner, is_tally};
+pub use plan::{Plan, Reason};
+
+use crate::program::{Arena, FunctionId, MachineKind, PassId, Program, UnitId, UnitKind};
+use sites::{Action, Body, Fate, Site};
+
+/// What is inferred about a lowered program.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    /// Through calls, but not through deferred calls and machines' starts, which are other turns.
+    pub functions: Arena<FunctionId, Effects>,
+    /// Of its gates and all its turns, deferred calls and starts included.
+    pub units: Arena<UnitId, Effects>,
+    pub plans: Arena<PassId, Plan>,
+    /// Every function. Those of one cycle stand together.
+    pub callees_first: Vec<FunctionId>,
+    /// For a recursive function, a number that it shares with the others of its cycle.
+    cycles: Arena<FunctionId, Option<usize>>,
+    bodies: Arena<FunctionId, Body>,
+    entries: Arena<UnitId, Entries>,
+}
+
+/// Infers the effects of a lowered program, and plans its passes.
+///
+/// The work is one walk over the code, and for each edge of the call graph one over the callee's
+/// distinct effects.
+pub fn infer(program: &Program) -> Facts {
+    let mut bodies: Arena<FunctionId, Body> = program
+        .functions
+        .values()
+        .map(|function| Body::of_function(program, function))
+        .collect();
+    mark_uses_of_spawned(&mut bodies);
+
+    let groups = graph::groups(&bodies);
+    let mut functions: Arena<FunctionId, Effects> =
+        bodies.ids().map(|_| Effects::default()).collect();
+    let mut cycles: Arena<FunctionId, Option<usize>> = bodies.ids().map(|_| None).collect();
+    for (number, group) in groups.iter().enumerate() {
+        let first = group[0];
+        if group.len() == 1 && bodies[first].callees().all(|callee| callee != first) {
+            functions[first] = through_calls([&bodies[first]], &functions);
+        } else {
+            group
+                .iter()
+                .for_each(|member| cycles[*member] = Some(number));
+            infer_cycle(program, group, &bodies, &mut functions);
+        }
+    }
+
+    let entries = entries(program, &bodies);
+    let units = entries.values().map(|entries| {
+        let mut effects = through_calls([&entries.gates], &functions);
+        entries
+            .turns
+            .iter()
+            .for_each(|turn| effects.absorb(&functions[*turn], Owner::Own));
+        effects
+    });
+    Facts {
+        units: units.collect(),
+        plans: plan::plans(program, &functions),
+        callees_first: groups.concat(),
+        functions,
+        cycles,
+        bodies,
+        entries,
+    }
+}
+
+impl Facts {
+    /// Whether the function can come to call itself.
+    pub fn is_recursive(&self, function: FunctionId) -> bool {
+        self.cycles[function].is_some()
+    }
+
+    /// Whether the two lie in one cycle, so that the call burns fuel and counts toward the depth.
+    pub fn is_recursive_call(&self, caller: FunctionId, callee: FunctionId) -> bool {
+        self.is_recursive(caller) && self.cycles[caller] == self.cycles[callee]
+    }
+
+    /// Whether any turn of the unit draws a random number.
+    pub fn unit_draws(&self, unit: UnitId) -> bool {
+        self.units[unit].has(&Effect::Draw)
+    }
+}
+
+/// The code at which a unit begins to run.
+#[derive(Clone, Debug)]
+struct Entries {
+    gates: Body,
+    turns: BTreeSet<FunctionId>,
+}
+
+fn entries(program: &Program, bodies: &Arena<FunctionId, Body>) -> Arena<UnitId, Entries> {
+    let mut passes: Arena<UnitId, Vec<_>> = program.units.ids().map(|_| Vec::new()).collect();
+    program
+        .passes
+        .values()
+        .for_each(|pass| passes[pass.unit].push(pass));
+
+    let entries = program.units.iter().map(|(id, unit)| {
+        let gates = passes[id].iter().filter_map(|pass| pass.gate.as_ref());
+        let own = match unit.kind {
+            UnitKind::System(_, function)
+            | UnitKind::Handler(_, function)
+            | UnitKind::Test(function) => Some(function),
+            UnitKind::Machine(machine) => match program.machines[machine].kind {
+                MachineKind::Component(component, _) => program.components[component].start,
+                MachineKind::GameWide(..) | MachineKind::Value => None,
+            },
+        };
+        let turns = passes[id]
+            .iter()
+            .map(|pass| pass.function)
+            .chain(own)
+            .collect();
+        Entries {
+            gates: Body::of_gates(program, gates),
+            turns,
+        }
+    });
+    let mut entries: Arena<UnitId, Entries> = entries.collect();
+    for (unit, function) in bodies.values().flat_map(|body| &body.deferred) {
+        entries[*unit].turns.insert(*function);
+    }
+    entries
+}
+
+/// Follows the handles of spawns out through the functions that give them, to the calls that use them.
+fn mark_uses_of_spawned(bodies: &mut Arena<FunctionId, Body>) {
+    let mut takers: Arena<FunctionId, Vec<_>> = bodies.ids().map(|_| Vec::new()).collect();
+    for (caller, body) in bodies.iter() {
+        for site in &body.sites {
+            if let Action::Calls { callee, result, .. } = site.action {
+                takers[callee].push((caller, result, site.span));
+            }
+        }
+    }
+    let mut givers: Vec<_> = bodies
+        .ids()
+        .filter(|id| bodies[*id].gives_spawned)
+        .collect();
+    while let Some(giver) = givers.pop() {
+        for &(caller, result, span) in &takers[giver] {
+            let body = &mut bodies[caller];
+            if result == Fate::Used {
+                body.sites.push(Site {
+                    action: Action::Does(Effect::UseSpawned),
+                    span,
+                });
+            } else if result == Fate::Returned && !body.gives_spawned {
+                body.gives_spawned = true;
+                givers.push(caller);
+            }
+        }
+    }
+}
+
+/// What the bodies do, with what is known so far of their callees.
+fn through_calls<'a>(
+    bodies: impl IntoIterator<Item = &'a Body>,
+    functions: &Arena<FunctionId, Effects>,
+) -> Effects {
+    let mut effects = Effects::default();
+    let mut absorbed = BTreeSet::new();
+    for site in bodies.into_iter().flat_map(|body| &body.sites) {
+        match site.action {
+            Action::Does(ref effect) => effects.record(effect.clone(), site.span),
+            Action::Calls { callee, owner, .. } => {
+                if absorbed.insert((callee, owner)) {
+                    effects.absorb(&functions[callee], owner);
+                }
+            }
+        }
+    }
+    effects
+}
+
+/// Each function of a cycle reaches all the others, so each may do what any does.
+fn infer_cycle(
+    program: &Program,
+    cycle: &[FunctionId],
+    bodies: &Arena<FunctionId, Body>,
+    functions: &mut Arena<FunctionId, Effects>,
+) {
+    let shared = through_calls(cycle.iter().map(|member| &bodies[*member]), functions);
+    let changes_self = cycle
+        .iter()
+        .flat_map(|member| &bodies[*member].sites)
+        .any(|site| {
+            matches!(site.action, Action::Calls { callee, owner: Owner::Other, .. }
+            if cycle.binary_search(&callee).is_ok())
+        });
+    for &member in cycle {
+        let mut effects = Effects::default();
+        // A member's own lines come first, as they do outside a cycle.
+        for site in &bodies[member].sites {
+            if let Action::Does(effect) = &site.action {
+                effects.record(effect.clone(), site.span);
+            }
+        }
+        if program.functions[member].has_self {
+            effects.absorb(&shared, Owner::Own);
+        }
+        if changes_self {
+            effects.absorb(&shared, Owner::Other);
+        }
+        functions[member] = effects;
+    }
+}

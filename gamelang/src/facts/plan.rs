@@ -1,0 +1,212 @@
+//! Chooses how each pass runs.
+//!
+//! Under [`Plan::Columns`] the turns run in storage order, perhaps on several threads. Each gets
+//! references to its own components among those that the filter requires. The rest of the world
+//! is frozen, and readable except for the columns that the pass writes. Raises, spawns, despawns,
+//! `add`s, `remove`s, deferred calls, prints and faults wait in an outbox, which is merged by spawn
+//! number afterwards, and tallies are summed then too. A pass qualifies only if no turn could tell
+//! that from running in spawn order.
+
+use std::fmt;
+
+use super::{Effect, Effects, Owner};
+use crate::program::{
+    Arena, Audience, Buffer, Column, ComponentId, Filter, FunctionId, Pass, PassId, Phase, Program,
+    Signal, UnitKind,
+};
+use crate::source::Span;
+
+/// How the turns of a pass are run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Plan {
+    /// One turn, without an entity.
+    Once,
+    /// Over slices of storage, in any order.
+    Columns,
+    /// One entity after another, in spawn order.
+    Ordered(Reason),
+}
+
+/// Why a pass has to run in spawn order. It displays as a clause, such as "it despawns another entity".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason {
+    /// The code that causes it.
+    pub span: Span,
+    clause: String,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.clause)
+    }
+}
+
+pub(super) fn plans(
+    program: &Program,
+    functions: &Arena<FunctionId, Effects>,
+) -> Arena<PassId, Plan> {
+    let mut is_scheduled: Arena<PassId, bool> = program.passes.ids().map(|_| false).collect();
+    for pass in program
+        .schedule
+        .startup
+        .iter()
+        .chain(&program.schedule.tick)
+    {
+        is_scheduled[*pass] = true;
+    }
+    let plans = program.passes.iter().map(|(id, pass)| match pass.audience {
+        Audience::Once | Audience::GameWide => Plan::Once,
+        Audience::Entities(_) if !is_scheduled[id] => Plan::Ordered(unscheduled(program, pass)),
+        Audience::Entities(filter) => {
+            let effects = &functions[pass.function];
+            let turn = Turn {
+                program,
+                filter: &program.filters[filter],
+                effects,
+            };
+            turn.obstacle().map_or(Plan::Columns, Plan::Ordered)
+        }
+    });
+    plans.collect()
+}
+
+fn unscheduled(program: &Program, pass: &Pass) -> Reason {
+    let unit = &program.units[pass.unit];
+    let clause = match unit.kind {
+        UnitKind::System(Phase::Render, _) => "it is a render system",
+        UnitKind::Handler(Signal::Despawn | Signal::Cleanup, _) => {
+            "it hears of one death at a time"
+        }
+        _ => "it hears an event",
+    };
+    Reason {
+        span: unit.header.span,
+        clause: clause.to_owned(),
+    }
+}
+
+/// One turn of a pass over entities.
+struct Turn<'a> {
+    program: &'a Program,
+    filter: &'a Filter,
+    effects: &'a Effects,
+}
+
+impl Turn<'_> {
+    /// Of all that keeps the pass in order, what is best to tell.
+    fn obstacle(&self) -> Option<Reason> {
+        // These come from lowering a `spawn`, whose handle then counts as used too.
+        let rank = |effect: &Effect| match effect {
+            Effect::AddNow(_) => 0,
+            Effect::ActAsOther => 2,
+            _ => 1,
+        };
+        let reasons = self.effects.iter().filter_map(|(effect, span)| {
+            Some((
+                rank(effect),
+                Reason {
+                    span,
+                    clause: self.objection(effect)?,
+                },
+            ))
+        });
+        reasons
+            .min_by_key(|(rank, reason)| (*rank, reason.span))
+            .map(|(_, reason)| reason)
+    }
+
+    /// How the effect would let the order show, if it would. The match names every effect, so that
+    /// a new one cannot pass unjudged.
+    fn objection(&self, effect: &Effect) -> Option<String> {
+        let Self {
+            program,
+            filter,
+            effects,
+        } = *self;
+        let resource = |id| &program.resources[id].header.name;
+        match *effect {
+            Effect::Write(Owner::Other, column) => {
+                Some(format!("it writes the `{}` of another entity", program.column_name(column)))
+            }
+            Effect::Write(Owner::Own, (component, _)) => {
+                (!filter.all.contains(&component)).then(|| {
+                    let name = &program.components[component].header.name;
+                    format!("it writes `{name}`, which is not among its parameters")
+                })
+            }
+            Effect::Read(Owner::Other, column) => {
+                effects.own_writes.contains_key(&column).then(|| {
+                    let name = program.column_name(column);
+                    format!("it reads the `{name}` of other entities, and writes its own")
+                })
+            }
+            Effect::WriteResource(id) | Effect::Install(id) => {
+                Some(format!("it writes `{}`, which all entities share", resource(id)))
+            }
+            Effect::ReadResource(id) => effects
+                .resource_tallies
+                .contains_key(&id)
+                .then(|| format!("it reads `{}`, which its turns also change", resource(id))),
+            Effect::Query(_) if self.despawns() => {
+                Some("it makes a query, and also despawns".to_owned())
+            }
+            Effect::Query(id) => effects
+                .iter()
+                .any(|(effect, _)| {
+                    matches!(effect, Effect::Spawn(spawned) if passes(&program.filters[id], spawned))
+                })
+                .then(|| "it makes a query that could find what it spawns".to_owned()),
+            Effect::AskAlive => {
+                self.despawns().then(|| "it asks who is alive, and also despawns".to_owned())
+            }
+            Effect::Despawn(Owner::Other) => Some("it despawns another entity".to_owned()),
+            Effect::UseSpawned => Some("it uses the result of a `spawn`".to_owned()),
+            Effect::AddNow(component) => {
+                let name = &program.components[component].header.name;
+                Some(format!("it sets up the `{name}` of an entity at once"))
+            }
+            Effect::ActAsOther => Some("it runs code with another entity as `self`".to_owned()),
+            Effect::CallHost(id) => (!program.externs[id].is_pure).then(|| {
+                let name = &program.externs[id].header.name;
+                format!("it calls the host's `{name}`, which is not pure")
+            }),
+            Effect::DriveGame => Some("it runs the rest of the game".to_owned()),
+            // These depend on the turn alone, or wait in the outbox.
+            Effect::Read(Owner::Own, _)
+            | Effect::Draw
+            | Effect::Alpha
+            | Effect::Tally(_)
+            | Effect::Spawn(_)
+            | Effect::Despawn(Owner::Own)
+            | Effect::Add(_)
+            | Effect::Remove(_)
+            | Effect::Raise(_)
+            | Effect::Defer(_)
+            | Effect::Print => None,
+        }
+    }
+
+    /// Whether a turn may despawn its own entity. Despawning another is an obstacle by itself.
+    fn despawns(&self) -> bool {
+        self.effects.has(&Effect::Despawn(Owner::Own))
+    }
+}
+
+/// Whether an entity with just these components passes the filter.
+fn passes(filter: &Filter, components: &[ComponentId]) -> bool {
+    let has = |component| components.contains(component);
+    filter.all.iter().all(has)
+        && !filter.none.iter().any(has)
+        && filter.any.iter().all(|choices| choices.iter().any(has))
+}
+
+impl Program {
+    /// The column as a program would write it.
+    pub(crate) fn column_name(&self, (component, buffer): Column) -> String {
+        let name = &self.components[component].header.name;
+        match buffer {
+            Buffer::Current => name.clone(),
+            Buffer::Previous => format!("{name}.previous"),
+        }
+    }
+}

@@ -1,0 +1,358 @@
+//! What one body does itself, and whom it calls.
+
+use super::{Effect, Owner, is_tally};
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    Argument, Binary, Block, Buffer, Builtin, Call, Expr, ExprKind, Function, FunctionId,
+    MachineKind, Moment, Mutation, Place, Program, Root, Statement, StatementKind, Step, Type,
+    Unary, UnitId, UnitKind, Walk,
+};
+use crate::source::Span;
+
+/// The sites of a function or a gate, in the order of evaluation.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Body {
+    pub sites: Vec<Site>,
+    /// The calls that it leaves for later, each with the unit whose turn it will be.
+    pub deferred: Vec<(UnitId, FunctionId)>,
+    /// A `spawn` written here is the function's result.
+    pub gives_spawned: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Site {
+    pub action: Action,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Does(Effect),
+    /// `owner` is whose `self` the callee gets: [`Owner::Other`] if it gets none.
+    Calls {
+        callee: FunctionId,
+        owner: Owner,
+        result: Fate,
+    },
+}
+
+/// What becomes of an expression's value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    Dropped,
+    Returned,
+    Used,
+}
+
+impl Body {
+    pub fn of_function(program: &Program, function: &Function) -> Self {
+        let mut collector = Collector {
+            program,
+            body: Self::default(),
+        };
+        collector.block_with_fate(&function.body, Fate::Returned);
+        collector.body
+    }
+
+    pub fn of_gates<'a>(program: &Program, gates: impl Iterator<Item = &'a Expr>) -> Self {
+        let mut collector = Collector {
+            program,
+            body: Self::default(),
+        };
+        gates.for_each(|gate| collector.expr(gate));
+        collector.body
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
+        self.sites.iter().filter_map(|site| match site.action {
+            Action::Calls { callee, .. } => Some(callee),
+            Action::Does(_) => None,
+        })
+    }
+}
+
+struct Collector<'a> {
+    program: &'a Program,
+    body: Body,
+}
+
+/// What is done with the value in a place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Access {
+    /// Asks only whether the root is there.
+    Probe,
+    Read,
+    Write,
+    Update,
+}
+
+impl Visit for Collector<'_> {
+    fn statement(&mut self, statement: &Statement) {
+        let span = statement.span;
+        let effect = match &statement.kind {
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => {
+                return self.assignment(place, *operator, value);
+            }
+            StatementKind::Evaluate(value) => return self.expr_with_fate(value, Fate::Dropped),
+            StatementKind::Return(Some(value)) => {
+                return self.expr_with_fate(value, Fate::Returned);
+            }
+            StatementKind::Contain(call) => return self.call_with_fate(call, Fate::Dropped, span),
+            StatementKind::Defer { moment, unit, call } => {
+                read::walk_call(self, call);
+                return self.defer(*moment, *unit, call.function, span);
+            }
+            StatementKind::For {
+                walk: Walk::Entities { list, .. },
+                ..
+            } => {
+                self.does(Effect::AskAlive, list.span);
+                None
+            }
+            StatementKind::Raise { event, .. } => Some(Effect::Raise(*event)),
+            StatementKind::Despawn { entity, .. } => Some(Effect::Despawn(owner(entity))),
+            StatementKind::Add {
+                component, timing, ..
+            } => Some(Effect::add(*component, *timing)),
+            StatementKind::Remove { component, .. } => Some(Effect::Remove(*component)),
+            StatementKind::Install { resource, .. } => Some(Effect::Install(*resource)),
+            StatementKind::Settle => Some(Effect::DriveGame),
+            StatementKind::Let { .. }
+            | StatementKind::While { .. }
+            | StatementKind::For { .. }
+            | StatementKind::Break
+            | StatementKind::Continue
+            | StatementKind::Return(None)
+            | StatementKind::Fail(..) => None,
+            // Sugar, which the core does not hold.
+            StatementKind::Assert { .. }
+            | StatementKind::Attach { .. }
+            | StatementKind::Detach { .. }
+            | StatementKind::Transition(_)
+            | StatementKind::Goto { .. } => None,
+        };
+        read::walk_statement(self, statement);
+        if let Some(effect) = effect {
+            self.does(effect, span);
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.expr_with_fate(expr, Fate::Used);
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        let access = match usage {
+            Usage::Test => Access::Probe,
+            Usage::Read => Access::Read,
+            Usage::Write => Access::Update,
+        };
+        self.access(place, access);
+    }
+}
+
+impl Collector<'_> {
+    fn does(&mut self, effect: Effect, span: Span) {
+        self.body.sites.push(Site {
+            action: Action::Does(effect),
+            span,
+        });
+    }
+
+    fn block_with_fate(&mut self, block: &Block, fate: Fate) {
+        for statement in &block.statements {
+            self.statement(statement);
+        }
+        if let Some(value) = &block.value {
+            self.expr_with_fate(value, fate);
+        }
+    }
+
+    /// Hands the fate on to the expressions whose value becomes this one's.
+    fn expr_with_fate(&mut self, expr: &Expr, fate: Fate) {
+        match &expr.kind {
+            ExprKind::Block(block) => self.block_with_fate(block, fate),
+            ExprKind::Unary(Unary::ToOptional, operand) => self.expr_with_fate(operand, fate),
+            ExprKind::If(branches, otherwise) => {
+                for (condition, block) in branches {
+                    self.expr(condition);
+                    self.block_with_fate(block, fate);
+                }
+                if let Some(block) = otherwise {
+                    self.block_with_fate(block, fate);
+                }
+            }
+            ExprKind::Match(subject, arms) => {
+                self.expr(subject);
+                for arm in arms {
+                    if let Some(guard) = &arm.guard {
+                        self.expr(guard);
+                    }
+                    self.block_with_fate(&arm.body, fate);
+                }
+            }
+            ExprKind::Call(call) => self.call_with_fate(call, fate, expr.span),
+            ExprKind::Spawn(components) => {
+                read::walk_expr(self, expr);
+                let mut components: Vec<_> = components.iter().map(|(id, _)| *id).collect();
+                components.sort();
+                self.does(Effect::Spawn(components.into()), expr.span);
+                match fate {
+                    Fate::Dropped => {}
+                    Fate::Returned => self.body.gives_spawned = true,
+                    Fate::Used => self.does(Effect::UseSpawned, expr.span),
+                }
+            }
+            ExprKind::CallHost {
+                function,
+                receiver,
+                arguments,
+            } => {
+                // A `mut` method that hands nothing back tells the program nothing of its receiver.
+                let is_mute = expr.ty == Type::Nothing
+                    && arguments
+                        .iter()
+                        .all(|(_, argument)| matches!(argument, Argument::Value(_)));
+                match receiver.as_deref() {
+                    Some(Argument::Place(place)) if is_mute => self.access(place, Access::Write),
+                    Some(receiver) => read::walk_argument(self, receiver),
+                    None => {}
+                }
+                for (_, argument) in arguments {
+                    read::walk_argument(self, argument);
+                }
+                self.does(Effect::CallHost(*function), expr.span);
+            }
+            _ => {
+                read::walk_expr(self, expr);
+                self.operation(expr);
+            }
+        }
+    }
+
+    /// Notes what an expression does once its operands are evaluated.
+    fn operation(&mut self, expr: &Expr) {
+        let effect = match &expr.kind {
+            ExprKind::Builtin(builtin, _) => match builtin {
+                Builtin::Random
+                | Builtin::RandomBetween
+                | Builtin::RandomInt
+                | Builtin::Chance
+                | Builtin::Pick => Effect::Draw,
+                Builtin::Alive => Effect::AskAlive,
+                Builtin::Print => Effect::Print,
+                Builtin::Alpha => Effect::Alpha,
+                _ => return,
+            },
+            ExprKind::Mutate(Mutation::Shuffle, ..) => Effect::Draw,
+            ExprKind::Query(filter, near) => {
+                if let Some(near) = near {
+                    let column = (near.component, Buffer::Current);
+                    self.does(Effect::Read(Owner::Other, column), expr.span);
+                }
+                Effect::Query(*filter)
+            }
+            ExprKind::Test(..) => Effect::DriveGame,
+            _ => return,
+        };
+        self.does(effect, expr.span);
+    }
+
+    fn call_with_fate(&mut self, call: &Call, result: Fate, span: Span) {
+        read::walk_call(self, call);
+        let owner = call.entity.as_deref().map_or(Owner::Other, owner);
+        if call.entity.is_some() && owner == Owner::Other {
+            self.does(Effect::ActAsOther, span);
+        }
+        let action = Action::Calls {
+            callee: call.function,
+            owner,
+            result,
+        };
+        self.body.sites.push(Site { action, span });
+    }
+
+    fn defer(&mut self, moment: Moment, unit: UnitId, function: FunctionId, span: Span) {
+        // This is the form that the `add` of a machine component takes.
+        if moment == Moment::AfterUnit
+            && let UnitKind::Machine(machine) = self.program.units[unit].kind
+            && let MachineKind::Component(component, _) = self.program.machines[machine].kind
+        {
+            self.does(Effect::Add(component), span);
+        }
+        self.does(Effect::Defer(unit), span);
+        self.body.deferred.push((unit, function));
+    }
+
+    fn assignment(&mut self, place: &Place, operator: Option<Binary>, value: &Expr) {
+        match place.root {
+            Root::Resource(resource) if is_tally(self.program, place, operator) => {
+                self.does(Effect::Tally(resource), place.span);
+            }
+            _ if operator.is_some() => self.access(place, Access::Update),
+            _ => self.access(place, Access::Write),
+        }
+        self.expr(value);
+    }
+
+    fn access(&mut self, place: &Place, access: Access) {
+        // Whether a step can be taken depends on the value.
+        let access = match access {
+            Access::Probe if !place.steps.is_empty() => Access::Read,
+            other => other,
+        };
+        let reads = matches!(access, Access::Read | Access::Update);
+        let writes = matches!(access, Access::Write | Access::Update);
+        match &place.root {
+            Root::Component {
+                entity,
+                component,
+                buffer,
+            } => {
+                self.expr(entity);
+                if reads {
+                    self.does(
+                        Effect::Read(owner(entity), (*component, *buffer)),
+                        place.span,
+                    );
+                }
+                if writes {
+                    self.does(
+                        Effect::Write(owner(entity), (*component, *buffer)),
+                        place.span,
+                    );
+                }
+            }
+            Root::Resource(resource) => {
+                if access != Access::Write {
+                    self.does(Effect::ReadResource(*resource), place.span);
+                }
+                if writes {
+                    self.does(Effect::WriteResource(*resource), place.span);
+                }
+            }
+            Root::Value(value) => self.expr(value),
+            Root::OneOf { places, .. } => {
+                places.iter().for_each(|place| self.access(place, access));
+            }
+            Root::Local(_) | Root::Constant(_) | Root::Machine => {}
+        }
+        for step in &place.steps {
+            if let Step::Index(index) = step {
+                self.expr(index);
+            }
+        }
+    }
+}
+
+fn owner(entity: &Expr) -> Owner {
+    if entity.is_self() {
+        Owner::Own
+    } else {
+        Owner::Other
+    }
+}
