@@ -2,6 +2,7 @@
 pub mod diagnostic;
 pub mod evaluate;
 pub mod facts;
+pub mod inspect;
 pub mod program;
 pub mod source;
 pub mod syntax;

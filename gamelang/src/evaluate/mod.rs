@@ -26,6 +26,10 @@ use value::Value;
 /// that it needs, the result is [`ExprKind::Invalid`].
 ///
 /// The constants that it names must have their final values, and the program its tick rate.
+#[expect(
+    clippy::result_large_err,
+    reason = "it is called once for each constant"
+)]
 pub fn constant(program: &Program, sources: &Sources, expr: &Expr) -> Result<Expr, Diagnostic> {
     let folded = allowed::survey(program, sources, expr).and_then(|survey| {
         let mut known = program

@@ -156,3 +156,16 @@ fn a_map_is_ordered_by_key_and_keeps_the_last_entry_for_each() {
     let text = folded(expr(ExprKind::Format(vec![piece]), Type::String));
     assert!(matches!(text, ExprKind::String(text) if text == "[1: 10, 2: 21]"));
 }
+
+#[test]
+fn a_precision_reaches_the_numbers_inside_and_a_width_pads_the_whole() {
+    let value = repeat(expr(ExprKind::Float(0.25), Type::Float), 2);
+    let piece = Piece::Value {
+        value,
+        width: Some(16),
+        zero_padded: true,
+        precision: Some(3),
+    };
+    let text = folded(expr(ExprKind::Format(vec![piece]), Type::String));
+    assert!(matches!(text, ExprKind::String(text) if text == "[0.250, 0.250]  "));
+}

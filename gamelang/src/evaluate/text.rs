@@ -19,6 +19,10 @@ pub(super) fn text(
         program,
         text: String::new(),
         room,
+        inner: Format {
+            precision: format.precision,
+            ..Format::default()
+        },
     };
     match *value {
         Value::Int(n) => write_int(&mut writer, n, format).ok()?,
@@ -36,6 +40,8 @@ struct Writer<'a> {
     program: &'a Program,
     text: String,
     room: usize,
+    /// For the numbers inside a value, which take its precision but not its width.
+    inner: Format,
 }
 
 impl Write for Writer<'_> {
@@ -53,8 +59,8 @@ impl Writer<'_> {
         match (value, ty) {
             (Value::Null, _) => self.write_str("null"),
             (_, Type::Optional(inner)) => self.value(value, inner),
-            (Value::Int(n), _) => write!(self, "{n}"),
-            (Value::Float(x), _) => write_float(self, *x, Format::default()),
+            (Value::Int(n), _) => write_int(self, *n, self.inner),
+            (Value::Float(x), _) => write_float(self, *x, self.inner),
             (Value::Boolean(b), _) => write!(self, "{b}"),
             (Value::String(text), _) => self.write_str(text),
             (Value::Vec2(v), _) => self.vector(v),
@@ -96,7 +102,7 @@ impl Writer<'_> {
 
     fn vector(&mut self, parts: &[f32]) -> fmt::Result {
         self.series("(", parts, ")", |writer, x| {
-            write_float(writer, *x, Format::default())
+            write_float(writer, *x, writer.inner)
         })
     }
 

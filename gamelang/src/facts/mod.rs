@@ -3,15 +3,19 @@
 
 mod effects;
 mod graph;
+mod names;
 mod plan;
 mod sites;
 #[cfg(test)]
 mod tests;
+mod trace;
+mod verify;
 
 use std::collections::BTreeSet;
 
 pub use effects::{Effect, Effects, Owner, is_tally};
 pub use plan::{Plan, Reason};
+pub use verify::verify;
 
 use crate::program::{Arena, FunctionId, MachineKind, PassId, Program, UnitId, UnitKind};
 use sites::{Action, Body, Fate, Site};
@@ -89,6 +93,15 @@ impl Facts {
     /// Whether the two lie in one cycle, so that the call burns fuel and counts toward the depth.
     pub fn is_recursive_call(&self, caller: FunctionId, callee: FunctionId) -> bool {
         self.is_recursive(caller) && self.cycles[caller] == self.cycles[callee]
+    }
+
+    /// What a pass's gate and its turns do.
+    pub fn pass_effects(&self, program: &Program, pass: PassId) -> Effects {
+        let pass = &program.passes[pass];
+        let gate = Body::of_gates(program, pass.gate.iter());
+        let mut effects = through_calls([&gate], &self.functions);
+        effects.absorb(&self.functions[pass.function], Owner::Own);
+        effects
     }
 
     /// Whether any turn of the unit draws a random number.

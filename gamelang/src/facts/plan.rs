@@ -11,8 +11,8 @@ use std::fmt;
 
 use super::{Effect, Effects, Owner};
 use crate::program::{
-    Arena, Audience, Buffer, Column, ComponentId, Filter, FunctionId, Pass, PassId, Phase, Program,
-    Signal, UnitKind,
+    Arena, Audience, ComponentId, Filter, FunctionId, Pass, PassId, Phase, Program, Signal,
+    UnitKind,
 };
 use crate::source::Span;
 
@@ -95,7 +95,7 @@ struct Turn<'a> {
 impl Turn<'_> {
     /// Of all that keeps the pass in order, what is best to tell.
     fn obstacle(&self) -> Option<Reason> {
-        // These come from lowering a `spawn`, whose handle then counts as used too.
+        // Spawning a machine component brings three obstacles, and `AddNow` names the cause best.
         let rank = |effect: &Effect| match effect {
             Effect::AddNow(_) => 0,
             Effect::ActAsOther => 2,
@@ -198,15 +198,4 @@ fn passes(filter: &Filter, components: &[ComponentId]) -> bool {
     filter.all.iter().all(has)
         && !filter.none.iter().any(has)
         && filter.any.iter().all(|choices| choices.iter().any(has))
-}
-
-impl Program {
-    /// The column as a program would write it.
-    pub(crate) fn column_name(&self, (component, buffer): Column) -> String {
-        let name = &self.components[component].header.name;
-        match buffer {
-            Buffer::Current => name.clone(),
-            Buffer::Previous => format!("{name}.previous"),
-        }
-    }
 }

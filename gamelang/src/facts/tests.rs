@@ -1,6 +1,8 @@
-use super::{Effect, Plan, infer};
+use super::{Effect, Plan, infer, verify};
+use crate::diagnostic::Code;
+use crate::inspect::describe;
 use crate::program::*;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 /// A program under construction. Its system runs for the entities that have `own`.
 struct Game {
@@ -75,14 +77,17 @@ impl Game {
         keep(expr(ExprKind::Query(self.filter(component), None)))
     }
 
-    /// The plan of a system with this body: "columns", or the reason against them.
-    fn plan(&mut self, statements: Vec<StatementKind>) -> String {
+    fn system(&mut self, phase: Phase, statements: Vec<StatementKind>) -> PassId {
         let function = self.function(statements);
+        let with = vec![Part::Component(self.own)];
         let unit = self.program.units.push(Unit {
-            header: Header::default(),
-            kind: UnitKind::System(Phase::Tick, function),
+            header: Header::synthetic("act", Span::default()),
+            kind: UnitKind::System(phase, function),
             gate: None,
-            selection: None,
+            selection: Some(Selection {
+                with,
+                without: Vec::new(),
+            }),
             condition: None,
             before: Vec::new(),
             after: Vec::new(),
@@ -97,11 +102,41 @@ impl Game {
             audience,
             function,
         });
-        self.program.schedule.tick.push(pass);
+        match phase {
+            Phase::Startup => self.program.schedule.startup.push(pass),
+            Phase::Tick => self.program.schedule.tick.push(pass),
+            Phase::Render => self.program.schedule.render.push(pass),
+        }
+        pass
+    }
+
+    /// The plan of a system with this body: "columns", or the reason against them.
+    fn plan(&mut self, statements: Vec<StatementKind>) -> String {
+        let pass = self.system(Phase::Tick, statements);
         match &infer(&self.program).plans[pass] {
             Plan::Ordered(reason) => reason.to_string(),
             plan => format!("{plan:?}").to_lowercase(),
         }
+    }
+
+    fn score(&self) -> Place {
+        Place::new(Root::Resource(self.score), Type::Int, Span::default())
+    }
+
+    fn errors(&self) -> Vec<(Code, u32)> {
+        let errors = verify(&self.program, &infer(&self.program));
+        errors
+            .iter()
+            .map(|error| (error.code, error.span.start))
+            .collect()
+    }
+}
+
+fn at(start: u32) -> Span {
+    Span {
+        start,
+        end: start + 1,
+        ..Span::default()
     }
 }
 
@@ -190,7 +225,7 @@ fn a_written_column_may_be_read_only_by_its_owner() {
 #[test]
 fn a_resource_may_be_tallied_if_it_is_not_read() {
     let mut game = Game::new();
-    let points = Place::new(Root::Resource(game.score), Type::Int, Span::default());
+    let points = game.score();
     let tally = assign(points.clone(), Some(Binary::Subtract));
     assert_eq!(game.plan(vec![tally.clone()]), "columns");
     assert!(
@@ -274,4 +309,132 @@ fn a_long_chain_of_calls_needs_no_stack() {
     assert_eq!(facts.callees_first[0], last);
     assert!(facts.functions[FunctionId::new(0)].has(&Effect::Draw));
     assert!(!facts.is_recursive(last));
+}
+
+#[test]
+fn a_change_in_a_render_system_is_shown_with_the_calls_that_lead_to_it() {
+    let mut game = Game::new();
+    let inner = game.function(vec![assign(
+        Place {
+            span: at(1),
+            ..game.score()
+        },
+        None,
+    )]);
+    let outer = game.function(vec![keep(Expr {
+        span: at(2),
+        ..call(inner, me())
+    })]);
+    game.system(
+        Phase::Render,
+        vec![keep(Expr {
+            span: at(3),
+            ..call(outer, me())
+        })],
+    );
+    assert_eq!(game.errors(), [(Code::RENDER_CHANGES_GAME, 3)]);
+    let errors = verify(&game.program, &infer(&game.program));
+    let chain: Vec<_> = errors[0]
+        .related
+        .iter()
+        .map(|related| related.span)
+        .collect();
+    assert_eq!(chain, [at(2), at(1)]);
+}
+
+#[test]
+fn alpha_is_for_render_systems_and_random_numbers_are_not() {
+    let mut game = Game::new();
+    let builtin = |builtin, start| {
+        keep(Expr {
+            span: at(start),
+            ..expr(ExprKind::Builtin(builtin, Vec::new()))
+        })
+    };
+    game.system(
+        Phase::Render,
+        vec![builtin(Builtin::Alpha, 1), builtin(Builtin::Random, 2)],
+    );
+    game.system(
+        Phase::Tick,
+        vec![builtin(Builtin::Alpha, 3), builtin(Builtin::Random, 4)],
+    );
+    assert_eq!(
+        game.errors(),
+        [(Code::RENDER_DRAWS, 2), (Code::ALPHA_OUTSIDE_RENDER, 3)]
+    );
+}
+
+#[test]
+fn others_may_write_but_not_read_an_extern_that_a_render_system_writes() {
+    let mut game = Game::new();
+    game.program.resources[game.score].kind = ResourceKind::Host;
+    game.system(Phase::Render, vec![assign(game.score(), Some(Binary::Add))]);
+    game.system(Phase::Tick, vec![assign(game.score(), None)]);
+    assert_eq!(game.errors(), []);
+    game.system(
+        Phase::Tick,
+        vec![keep(
+            Place {
+                span: at(5),
+                ..game.score()
+            }
+            .read(),
+        )],
+    );
+    assert_eq!(game.errors(), [(Code::READS_RENDERED_EXTERN, 5)]);
+}
+
+#[test]
+fn a_written_clause_must_be_complete() {
+    let mut game = Game::new();
+    let remove = StatementKind::Remove {
+        component: game.spare,
+        variant: None,
+        entity: me(),
+    };
+    let pass = game.system(Phase::Tick, vec![remove]);
+    let unit = game.program.passes[pass].unit;
+    game.program.units[unit].removes = Some(Declared {
+        items: vec![game.own],
+        span: at(9),
+    });
+    assert_eq!(game.errors(), [(Code::INCOMPLETE_CLAUSE, 0)]);
+    game.program.units[unit].removes = Some(Declared {
+        items: vec![game.spare],
+        span: at(9),
+    });
+    assert_eq!(game.errors(), []);
+}
+
+#[test]
+fn the_report_shows_the_line_that_keeps_a_system_in_order() {
+    let mut game = Game::new();
+    let mut sources = Sources::new();
+    sources.add("game.gl", "act\n    Score.points = 1\n");
+    let write = assign(
+        Place {
+            span: at(8),
+            ..game.score()
+        },
+        None,
+    );
+    game.system(
+        Phase::Tick,
+        vec![write, StatementKind::Evaluate(spawn(game.spare))],
+    );
+    let expected = "\
+Each tick
+
+  act  (game.gl:1)
+    for       Own
+    writes    Score
+    spawns    { Spare }
+    plan      ordered, because it writes `Score`, which all entities share
+              game.gl:2: Score.points = 1
+";
+    assert_eq!(
+        describe(&game.program, &infer(&game.program), &sources),
+        expected
+    );
 }

@@ -1,0 +1,290 @@
+//! The report of `gamelang inspect`: what runs, in which order, what it touches, and how it runs.
+
+use std::collections::BTreeMap;
+
+use crate::facts::{Effect, Effects, Facts, Owner, Plan};
+use crate::program::{
+    ComponentId, EventId, Filter, PassId, Program, Selection, Signal, Unit, UnitId, UnitKind,
+};
+use crate::source::{Sources, Span};
+
+/// Describes the systems, machines and handlers of a lowered program, in running order.
+pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
+    let schedule = &program.schedule;
+    let passes = |passes: &[PassId]| passes.iter().map(|pass| (*pass, None)).collect::<Vec<_>>();
+    let listeners = schedule
+        .listeners
+        .iter()
+        .flat_map(|(event, passes)| passes.iter().map(move |pass| (*pass, Some(event))));
+    let deaths = [passes(&schedule.despawn), passes(&schedule.cleanup)].concat();
+    let sections = [
+        ("Start-up", passes(&schedule.startup)),
+        ("Each tick", passes(&schedule.tick)),
+        ("Each frame", passes(&schedule.render)),
+        ("Handlers", listeners.chain(deaths).collect()),
+    ];
+
+    let report = Report {
+        program,
+        facts,
+        sources,
+    };
+    let mut paragraphs = Vec::new();
+    for (heading, passes) in sections.iter().filter(|(_, passes)| !passes.is_empty()) {
+        paragraphs.push(format!("{heading}\n"));
+        paragraphs.extend(
+            passes
+                .iter()
+                .map(|(pass, event)| report.entry(*pass, *event)),
+        );
+    }
+    if paragraphs.is_empty() {
+        return "The program has no systems, machines or handlers.\n".to_owned();
+    }
+    paragraphs.join("\n")
+}
+
+/// A list is broken before it would pass this column.
+const WIDTH: usize = 100;
+
+/// The column at which a row's text starts.
+const MARGIN: usize = 14;
+
+struct Report<'a> {
+    program: &'a Program,
+    facts: &'a Facts,
+    sources: &'a Sources,
+}
+
+/// The rows of an entry, in the order shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Row {
+    Reads,
+    Writes,
+    Queries,
+    Adds,
+    Removes,
+    Raises,
+    Spawns,
+    Despawns,
+    Calls,
+    Uses,
+}
+
+impl Report<'_> {
+    /// `event` is what the pass hears.
+    fn entry(&self, id: PassId, event: Option<EventId>) -> String {
+        let pass = &self.program.passes[id];
+        let unit = &self.program.units[pass.unit];
+        let mut entry = format!(
+            "  {}  ({})\n",
+            self.title(unit, event),
+            self.place(unit.header.span)
+        );
+        if let Some(selection) = &unit.selection {
+            entry += &row("for", &self.selection(selection));
+        }
+        for (kind, items) in self.rows(&self.facts.pass_effects(self.program, id)) {
+            entry += &row(kind.label(), &items);
+        }
+        match &self.facts.plans[id] {
+            Plan::Once => entry + &line("plan", "once"),
+            Plan::Columns => entry + &line("plan", "columns"),
+            Plan::Ordered(reason) => {
+                entry += &line("plan", &format!("ordered, because {reason}"));
+                if reason.span != unit.header.span {
+                    entry += &line("", &self.quote(reason.span));
+                }
+                entry
+            }
+        }
+    }
+
+    fn title(&self, unit: &Unit, event: Option<EventId>) -> String {
+        let program = self.program;
+        match (unit.kind, event) {
+            (UnitKind::Handler(Signal::Event(event), _), _) => {
+                format!("on {}", program.event_name(event))
+            }
+            (UnitKind::Handler(Signal::Despawn, _), _) => "on despawn".to_owned(),
+            (UnitKind::Handler(Signal::Cleanup, _), _) => "on cleanup".to_owned(),
+            (_, Some(event)) => format!("on {}, {}", program.event_name(event), unit.header.name),
+            (_, None) => unit.header.name.clone(),
+        }
+    }
+
+    fn selection(&self, selection: &Selection) -> Vec<String> {
+        let name = |part: &_| self.program.part_name(*part);
+        let with = selection.with.iter().map(|part| name(part).to_owned());
+        let without = selection
+            .without
+            .iter()
+            .map(|part| format!("!{}", name(part)));
+        let items: Vec<_> = with.chain(without).collect();
+        if items.is_empty() {
+            vec!["every entity".to_owned()]
+        } else {
+            items
+        }
+    }
+
+    fn rows(&self, effects: &Effects) -> BTreeMap<Row, Vec<String>> {
+        let mut rows: BTreeMap<Row, Vec<String>> = BTreeMap::new();
+        for (kind, item) in effects.iter().filter_map(|(effect, _)| self.item(effect)) {
+            let items = rows.entry(kind).or_default();
+            if !items.contains(&item) {
+                items.push(item);
+            }
+        }
+        rows
+    }
+
+    fn item(&self, effect: &Effect) -> Option<(Row, String)> {
+        let program = self.program;
+        let column = |owner, column| match owner {
+            Owner::Own => program.column_name(column),
+            Owner::Other => format!("{} (of others)", program.column_name(column)),
+        };
+        let resource = |id| program.resources[id].header.name.clone();
+        Some(match *effect {
+            Effect::Read(owner, read) => (Row::Reads, column(owner, read)),
+            Effect::Write(owner, written) => (Row::Writes, column(owner, written)),
+            Effect::ReadResource(id) => (Row::Reads, resource(id)),
+            Effect::WriteResource(id) | Effect::Install(id) => (Row::Writes, resource(id)),
+            Effect::Tally(id) => (Row::Writes, format!("{} (as a sum)", resource(id))),
+            Effect::Query(id) => (Row::Queries, self.filter(&program.filters[id])),
+            Effect::Add(id) => (Row::Adds, self.component(id).to_owned()),
+            Effect::Remove(id) => (Row::Removes, self.component(id).to_owned()),
+            Effect::Raise(id) => (Row::Raises, program.event_name(id).to_owned()),
+            Effect::Spawn(ref components) => (Row::Spawns, self.spawned(components)),
+            Effect::Despawn(Owner::Own) => (Row::Despawns, "self".to_owned()),
+            Effect::Despawn(Owner::Other) => (Row::Despawns, "others".to_owned()),
+            Effect::CallHost(id) => (Row::Calls, program.externs[id].header.name.clone()),
+            Effect::Draw => (Row::Uses, "random numbers".to_owned()),
+            Effect::Alpha => (Row::Uses, "alpha".to_owned()),
+            Effect::Print => (Row::Uses, "print".to_owned()),
+            Effect::Defer(unit) => (Row::Writes, format!("{} (later)", self.deferred(unit))),
+            Effect::AskAlive
+            | Effect::UseSpawned
+            | Effect::AddNow(_)
+            | Effect::ActAsOther
+            | Effect::DriveGame => return None,
+        })
+    }
+
+    fn deferred(&self, unit: UnitId) -> &str {
+        match self.program.units[unit].kind {
+            UnitKind::Machine(machine) => &self.program.machines[machine].header.name,
+            _ => &self.program.units[unit].header.name,
+        }
+    }
+
+    fn filter(&self, filter: &Filter) -> String {
+        let all = filter.all.iter().map(|id| self.component(*id).to_owned());
+        let any = filter
+            .any
+            .iter()
+            .map(|choices| self.components(choices, " or "));
+        let none = filter
+            .none
+            .iter()
+            .map(|id| format!("!{}", self.component(*id)));
+        format!(
+            "({})",
+            all.chain(any).chain(none).collect::<Vec<_>>().join(", ")
+        )
+    }
+
+    /// The archetype that the components make up, or else the components.
+    fn spawned(&self, components: &[ComponentId]) -> String {
+        let archetypes = self.program.archetypes.iter();
+        let tagged: Vec<_> = archetypes
+            .filter(|(_, kind)| components.contains(&kind.tag))
+            .collect();
+        let is_extended = |id| {
+            tagged
+                .iter()
+                .any(|(_, other)| other.base.as_ref().is_some_and(|(base, _)| *base == id))
+        };
+        match tagged.iter().find(|(id, _)| !is_extended(*id)) {
+            Some((_, archetype)) => archetype.header.name.clone(),
+            None => format!("{{ {} }}", self.components(components, ", ")),
+        }
+    }
+
+    fn component(&self, id: ComponentId) -> &str {
+        &self.program.components[id].header.name
+    }
+
+    fn components(&self, ids: &[ComponentId], separator: &str) -> String {
+        ids.iter()
+            .map(|id| self.component(*id))
+            .collect::<Vec<_>>()
+            .join(separator)
+    }
+
+    fn place(&self, span: Span) -> String {
+        format!(
+            "{}:{}",
+            printable(self.sources.name(span.file)),
+            self.sources.line(span)
+        )
+    }
+
+    /// The line on which the span starts, after its place.
+    fn quote(&self, span: Span) -> String {
+        let start = self.sources.line_start(span.file, self.sources.line(span));
+        let text = self.sources.text(span.file)[start..]
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim();
+        match text.char_indices().nth(WIDTH) {
+            Some((end, _)) => format!("{}: {}…", self.place(span), printable(&text[..end])),
+            None => format!("{}: {}", self.place(span), printable(text)),
+        }
+    }
+}
+
+impl Row {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Reads => "reads",
+            Self::Writes => "writes",
+            Self::Queries => "queries",
+            Self::Adds => "adds",
+            Self::Removes => "removes",
+            Self::Raises => "raises",
+            Self::Spawns => "spawns",
+            Self::Despawns => "despawns",
+            Self::Calls => "calls",
+            Self::Uses => "uses",
+        }
+    }
+}
+
+/// A labelled list, over as many lines as it needs.
+fn row(label: &str, items: &[String]) -> String {
+    let (mut lines, mut label, mut text) = (String::new(), label, String::new());
+    for item in items {
+        if !text.is_empty() {
+            text.push(',');
+            if MARGIN + text.chars().count() + item.chars().count() + 2 > WIDTH {
+                lines += &line(std::mem::take(&mut label), &std::mem::take(&mut text));
+            } else {
+                text.push(' ');
+            }
+        }
+        text += item;
+    }
+    lines + &line(label, &text)
+}
+
+fn line(label: &str, text: &str) -> String {
+    format!("    {label:0$}{text}\n", MARGIN - 4)
+}
+
+/// The text without the characters that would steer a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
