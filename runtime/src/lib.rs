@@ -1,3 +1,4 @@
 //! Runs GameLang programs on bevy_ecs.
 
+pub mod input;
 pub mod values;

@@ -1,0 +1,415 @@
+//! What the host feeds, and what a tick takes from it.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::hint::cold_path;
+use std::sync::Arc;
+
+use gamelang_builtins::Cause;
+use glam::Vec2;
+
+use super::sampler::{Firing, Layout, Sampler, Sampling};
+use super::state::{Change, InputState, PlayerState, Reading, TickInput};
+use super::{Device, Direction, Input, Table};
+use crate::values::Text;
+
+/// A game's input and bindings.
+///
+/// Players count from 0. Input for a player that the game does not have is ignored, so a host may
+/// pass on every controller that it finds.
+pub struct Controls {
+    pub(super) defaults: Arc<Layout>,
+    /// For each player.
+    pub(super) layouts: Vec<Arc<Layout>>,
+    /// For each action, the contexts that make it active, or `None` if it always is.
+    pub(super) contexts: Vec<Option<Vec<usize>>>,
+    /// Whether a tick without changes would leave every reading as it is.
+    pub(super) settled: bool,
+    state: InputState,
+    pending: TickInput,
+    /// The inputs that the host last put above zero. Unlike `state`, a rollback leaves them alone.
+    held: BTreeSet<(usize, Input)>,
+    down: BTreeSet<(usize, Input)>,
+    last_pressed: Option<(Input, usize)>,
+    /// The part of a notch that has been scrolled and not yet counted.
+    scrolled: f32,
+    active: Vec<bool>,
+    samplers: Vec<Sampler>,
+    firings: Vec<(Firing, usize)>,
+    events: Vec<(usize, i32)>,
+}
+
+impl Controls {
+    /// The pointer's motion in one tick that takes `MOUSE_X_PLUS` and the like to level 1.
+    pub const FULL_MOTION: f32 = 32.0;
+
+    /// Controls with a program's default bindings, and nothing held.
+    pub fn new(table: Table) -> Self {
+        let players = table.players.max(1);
+        let readings = vec![Reading::default(); table.actions.len()];
+        let player = PlayerState {
+            readings,
+            ..PlayerState::default()
+        };
+        let defaults = Arc::new(Layout::new(table));
+        Self {
+            layouts: vec![defaults.clone(); players],
+            contexts: defaults.table.effective_contexts(),
+            defaults,
+            settled: false,
+            state: InputState {
+                players: vec![player; players],
+                ..InputState::default()
+            },
+            pending: TickInput::default(),
+            held: BTreeSet::new(),
+            down: BTreeSet::new(),
+            last_pressed: None,
+            scrolled: 0.0,
+            active: Vec::new(),
+            samplers: (0..players).map(|_| Sampler::default()).collect(),
+            firings: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+
+    /// How many players the game has.
+    pub fn players(&self) -> usize {
+        self.layouts.len()
+    }
+
+    /// Takes one of player 0's inputs to level 1.
+    pub fn press(&mut self, input: Input) {
+        self.press_for(input, 0);
+    }
+
+    /// Takes one of player 0's inputs to level 0.
+    pub fn release(&mut self, input: Input) {
+        self.release_for(input, 0);
+    }
+
+    /// Presses and releases one of player 0's inputs.
+    pub fn tap(&mut self, input: Input) {
+        self.tap_for(input, 0);
+    }
+
+    /// Sets the level of one of player 0's inputs. It is clamped to 0 to 1, and NaN counts as 0.
+    pub fn set_level(&mut self, input: Input, level: f32) {
+        self.set_level_for(input, level, 0);
+    }
+
+    /// [`Controls::press`] for any player.
+    pub fn press_for(&mut self, input: Input, player: usize) {
+        self.set_level_for(input, 1.0, player);
+    }
+
+    /// [`Controls::release`] for any player.
+    pub fn release_for(&mut self, input: Input, player: usize) {
+        self.set_level_for(input, 0.0, player);
+    }
+
+    /// [`Controls::tap`] for any player.
+    pub fn tap_for(&mut self, input: Input, player: usize) {
+        self.press_for(input, player);
+        self.release_for(input, player);
+    }
+
+    /// [`Controls::set_level`] for any player.
+    pub fn set_level_for(&mut self, input: Input, level: f32, player: usize) {
+        if player >= self.players() {
+            return;
+        }
+        let (key, level) = ((player, input), tame(level));
+        self.pending.changes.push(Change {
+            player,
+            input,
+            level,
+        });
+        if level > 0.0 {
+            self.held.insert(key);
+        } else {
+            self.held.remove(&key);
+        }
+        if level <= 0.5 {
+            self.down.remove(&key);
+        } else if self.down.insert(key) || input.is_momentary() {
+            self.last_pressed = Some((input, player));
+        }
+    }
+
+    /// Sets `Mouse.position`, in any coordinates that suit the game. One that is not finite is ignored.
+    pub fn set_pointer(&mut self, position: Vec2) {
+        if position.is_finite() {
+            self.pending.pointer = Some(position);
+        }
+    }
+
+    /// Adds to the next tick's `Mouse.delta`. As in a window, y grows downward, so a negative y
+    /// raises player 0's `MOUSE_Y_PLUS`. Motion that is not finite is ignored.
+    pub fn move_pointer(&mut self, motion: Vec2) {
+        let total = self.pending.motion + motion;
+        if total.is_finite() {
+            self.pending.motion = total;
+        }
+    }
+
+    /// Turns player 0's wheel, upward if positive. Each whole notch, up to 32 a call, is a tap of
+    /// `MOUSE_SCROLL_UP` or `MOUSE_SCROLL_DOWN`, and fractions add up from call to call.
+    pub fn scroll(&mut self, notches: f32) {
+        if notches.is_nan() {
+            return;
+        }
+        let total = self.scrolled + notches.clamp(-32.0, 32.0);
+        let input = if total > 0.0 {
+            Input::MOUSE_SCROLL_UP
+        } else {
+            Input::MOUSE_SCROLL_DOWN
+        };
+        for _ in 0..total.abs() as u32 {
+            self.tap(input);
+        }
+        self.scrolled = total.fract();
+    }
+
+    /// Adds to the next tick's `Keyboard.text`, unless that would pass the limit on a string's length.
+    pub fn type_text(&mut self, text: &str) {
+        _ = self.pending.text.append(text);
+    }
+
+    /// Releases everything that any player holds, as when the window loses focus.
+    pub fn release_all(&mut self) {
+        self.release_where(|_, _| true);
+    }
+
+    /// Releases what a player holds on their controller, as when it is unplugged.
+    pub fn release_controller(&mut self, player: usize) {
+        self.release_where(|owner, input| owner == player && input.device() == Device::Controller);
+    }
+
+    /// The input and player of the latest press since the last call, bound or not, for a page that
+    /// asks the player to press something. Moving the pointer does not count.
+    pub fn take_last_pressed(&mut self) -> Option<(Input, usize)> {
+        self.last_pressed.take()
+    }
+
+    fn release_where(&mut self, chosen: impl Fn(usize, Input) -> bool) {
+        // A loaded game may hold inputs that this host never pressed.
+        let mut held = self.held.clone();
+        for (player, state) in self.state.players.iter().enumerate() {
+            held.extend(state.levels.keys().map(|&input| (player, input)));
+        }
+        for (player, input) in held {
+            if chosen(player, input) {
+                self.release_for(input, player);
+            }
+        }
+    }
+}
+
+/// The side that ticks and generated code use. An action is a position in the program's table.
+#[doc(hidden)]
+impl Controls {
+    /// Starts a tick, given which of the table's contexts hold. Gives each event to raise, as its
+    /// action and player, in order.
+    #[inline]
+    pub fn sample(&mut self, active_contexts: &[bool]) -> &[(usize, i32)] {
+        self.events.clear();
+        self.state.pointer = self.pending.pointer.take().unwrap_or(self.state.pointer);
+        self.state.motion = std::mem::take(&mut self.pending.motion);
+        self.state.text = std::mem::take(&mut self.pending.text);
+        let changed = !self.pending.changes.is_empty() || self.state.motion != Vec2::ZERO;
+        if changed || !self.settled || !self.state.contexts.iter().eq(active_contexts) {
+            self.sample_actions(active_contexts);
+        }
+        &self.events
+    }
+
+    /// Player 0's action, which needs no check.
+    #[inline]
+    pub fn action(&self, action: usize) -> &Reading {
+        &self.state.players[0].readings[action]
+    }
+
+    /// Any player's action.
+    #[inline]
+    pub fn action_for(&self, action: usize, player: i32) -> Result<&Reading, Cause> {
+        Ok(&self.state.players[self.check_player(player)?].readings[action])
+    }
+
+    /// A program's number for a player, as the host's.
+    #[inline]
+    pub fn check_player(&self, player: i32) -> Result<usize, Cause> {
+        if player as usize >= self.players() {
+            cold_path();
+            return Err(Cause::BadPlayer {
+                player,
+                players: self.players() as i32,
+            });
+        }
+        Ok(player as usize)
+    }
+
+    #[inline]
+    pub fn down(&self, action: usize, player: i32) -> Result<bool, Cause> {
+        self.action_for(action, player).map(Reading::down)
+    }
+
+    #[inline]
+    pub fn pressed(&self, action: usize, player: i32) -> Result<bool, Cause> {
+        self.action_for(action, player).map(Reading::pressed)
+    }
+
+    #[inline]
+    pub fn released(&self, action: usize, player: i32) -> Result<bool, Cause> {
+        self.action_for(action, player).map(Reading::released)
+    }
+
+    #[inline]
+    pub fn axis(&self, action: usize, player: i32) -> Result<f32, Cause> {
+        self.action_for(action, player).map(Reading::axis)
+    }
+
+    #[inline]
+    pub fn vector(&self, action: usize, player: i32) -> Result<Vec2, Cause> {
+        self.action_for(action, player).map(Reading::vector)
+    }
+
+    #[inline]
+    pub fn direction(&self, action: usize, player: i32) -> Result<Direction, Cause> {
+        self.action_for(action, player).map(Reading::direction)
+    }
+
+    /// `Mouse.position`.
+    #[inline]
+    pub fn mouse_position(&self) -> Vec2 {
+        self.state.pointer
+    }
+
+    /// `Mouse.delta`.
+    #[inline]
+    pub fn mouse_delta(&self) -> Vec2 {
+        self.state.motion
+    }
+
+    /// `Keyboard.text`.
+    #[inline]
+    pub fn text(&self) -> Text {
+        self.state.text.clone()
+    }
+
+    /// What the next tick will see, for a recording to copy or a replay to replace.
+    pub fn pending_mut(&mut self) -> &mut TickInput {
+        &mut self.pending
+    }
+
+    /// Input's part of a snapshot.
+    pub fn state(&self) -> &InputState {
+        &self.state
+    }
+
+    /// Goes back to an earlier [`Controls::state`] of the same program.
+    pub fn restore(&mut self, state: &InputState) {
+        self.state.clone_from(state);
+        self.state
+            .players
+            .resize_with(self.layouts.len(), PlayerState::default);
+        for player in &mut self.state.players {
+            player
+                .readings
+                .resize(self.contexts.len(), Reading::default());
+        }
+        self.settled = false;
+    }
+
+    fn sample_actions(&mut self, holding: &[bool]) {
+        holding.clone_into(&mut self.state.contexts);
+        let holds = |&context: &usize| holding.get(context) == Some(&true);
+        self.active.clear();
+        self.active.extend(
+            self.contexts
+                .iter()
+                .map(|own| own.as_ref().is_none_or(|own| own.iter().any(holds))),
+        );
+
+        let mut changes = std::mem::take(&mut self.pending.changes);
+        changes.extend(motion_changes(self.state.motion));
+        let mut firings = std::mem::take(&mut self.firings);
+        let players = self.players();
+        for player in 0..players {
+            self.sampling(player).begin();
+        }
+        for &Change {
+            player,
+            input,
+            level,
+        } in changes.iter().filter(|change| change.player < players)
+        {
+            self.sampling(player)
+                .change(input, tame(level), &mut |firing| {
+                    firings.push((firing, player))
+                });
+        }
+        for player in 0..players {
+            self.sampling(player)
+                .finish(&mut |firing| firings.push((firing, player)));
+        }
+        for (firing, player) in firings.drain(..) {
+            if !self.samplers[player].swallows(&firing) {
+                self.events.push((firing.action, player as i32));
+            }
+        }
+
+        let mut readings = self
+            .state
+            .players
+            .iter()
+            .flat_map(|player| &player.readings);
+        self.settled = changes.is_empty() && readings.all(|reading| reading.countdown == 0);
+        changes.clear();
+        (self.pending.changes, self.firings) = (changes, firings);
+    }
+
+    fn sampling(&mut self, player: usize) -> Sampling<'_> {
+        Sampling {
+            sampler: &mut self.samplers[player],
+            layout: &self.layouts[player],
+            active: &self.active,
+            state: &mut self.state.players[player],
+        }
+    }
+}
+
+/// The controls of a program that has no actions.
+impl Default for Controls {
+    fn default() -> Self {
+        Self::new(Table::default())
+    }
+}
+
+impl fmt::Debug for Controls {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Controls")
+            .field("state", &self.state)
+            .field("pending", &self.pending)
+            .finish_non_exhaustive()
+    }
+}
+
+fn tame(level: f32) -> f32 {
+    if level > 0.0 { level.min(1.0) } else { 0.0 }
+}
+
+fn motion_changes(motion: Vec2) -> impl Iterator<Item = Change> {
+    let sides = [
+        (Input::MOUSE_X_MINUS, -motion.x),
+        (Input::MOUSE_X_PLUS, motion.x),
+        (Input::MOUSE_Y_MINUS, motion.y),
+        (Input::MOUSE_Y_PLUS, -motion.y),
+    ];
+    let moved = sides.into_iter().filter(|&(_, distance)| distance > 0.0);
+    moved.map(|(input, distance)| Change {
+        player: 0,
+        input,
+        level: distance / Controls::FULL_MOTION,
+    })
+}

@@ -1,0 +1,23 @@
+//! Input: from the levels of keys, buttons and sticks to a program's actions.
+//!
+//! The host tells [`Controls`] of each change as it happens. The next tick sees them all, in order,
+//! so no press is lost or doubled however frames and ticks interleave.
+
+mod controls;
+mod direction;
+mod error;
+mod rebinding;
+mod sampler;
+mod state;
+mod stored;
+#[cfg(test)]
+mod tests;
+
+pub use controls::Controls;
+pub use direction::Direction;
+pub use error::BindingError;
+pub use gamelang_builtins::input::{
+    Action, Binding, Chord, Context, Device, Input, Kind, Origin, Source, StatePath, Table,
+};
+#[doc(hidden)]
+pub use state::{Change, InputState, Reading, TickInput};

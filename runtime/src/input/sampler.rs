@@ -1,0 +1,351 @@
+//! Works out one player's actions and events for one tick.
+//!
+//! A tick starts from what was held, without edges, which is why a change of context or of bindings
+//! presses and releases nothing. Each change of level is then followed through the actions.
+
+use super::state::{PlayerState, Reading};
+use super::{Action, Chord, Input, Kind, Origin, Table};
+
+/// One player's bindings, and what follows from them.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub table: Table,
+    /// Each action after those that it is made from.
+    order: Vec<usize>,
+}
+
+/// An event, and what decides whether a chord swallows it.
+pub(super) struct Firing {
+    pub action: usize,
+    /// The input whose rise raised it.
+    trigger: Option<Input>,
+    /// How many inputs it took.
+    size: u32,
+}
+
+/// Working memory. Nothing in it outlasts a tick but its allocations.
+#[derive(Default)]
+pub(super) struct Sampler {
+    actions: Vec<Live>,
+    /// The inputs of each chord that went down in this tick.
+    chords: Vec<Inputs>,
+}
+
+impl Layout {
+    pub fn new(table: Table) -> Self {
+        Self {
+            order: table.evaluation_order(),
+            table,
+        }
+    }
+}
+
+/// A player's tick in progress.
+pub(super) struct Sampling<'a> {
+    pub sampler: &'a mut Sampler,
+    pub layout: &'a Layout,
+    pub active: &'a [bool],
+    pub state: &'a mut PlayerState,
+}
+
+impl Sampling<'_> {
+    pub fn begin(&mut self) {
+        let declared = &self.layout.table.actions;
+        self.sampler
+            .actions
+            .resize_with(declared.len(), Live::default);
+        for (live, action) in self.sampler.actions.iter_mut().zip(declared) {
+            live.gauges.clear();
+            live.gauges.resize(chords(action).count(), Gauge::default());
+        }
+        for &index in &self.layout.order {
+            self.measure(index);
+            let live = &mut self.sampler.actions[index];
+            (live.pressed, live.released) = (false, false);
+            for gauge in &mut live.gauges {
+                *gauge = Gauge {
+                    now: gauge.now,
+                    ..Gauge::default()
+                };
+            }
+            let reading = &mut self.state.readings[index];
+            let countdown = if live.now.down { reading.countdown } else { 0 };
+            *reading = Reading {
+                countdown,
+                ..Reading::default()
+            };
+        }
+        self.sampler.chords.clear();
+    }
+
+    pub fn change(&mut self, input: Input, level: f32, fire: &mut impl FnMut(Firing)) {
+        let levels = &mut self.state.levels;
+        let before = if level > 0.0 {
+            levels.insert(input, level)
+        } else {
+            levels.remove(&input)
+        };
+        let before = before.unwrap_or(0.0);
+        if level != before {
+            self.spread((level > before).then_some(input), None, fire);
+        }
+        if level > 0.0 && input.is_momentary() {
+            self.change(input, 0.0, fire);
+        }
+    }
+
+    /// Fires the held `repeat`s that are due, and stores what the program will read.
+    pub fn finish(&mut self, fire: &mut impl FnMut(Firing)) {
+        let declared = &self.layout.table.actions;
+        for (index, action) in declared.iter().enumerate() {
+            let reading = &mut self.state.readings[index];
+            if let Kind::Repeat { every, .. } = action.kind
+                && reading.countdown > 0
+                && !reading.pressed
+            {
+                reading.countdown -= 1;
+                if reading.countdown == 0 {
+                    reading.countdown = every.max(1);
+                    self.spread(None, Some(index), fire);
+                }
+            }
+        }
+        for (index, action) in declared.iter().enumerate() {
+            let reading = &mut self.state.readings[index];
+            for ((part, _), gauge) in chords(action).zip(&self.sampler.actions[index].gauges) {
+                // A lone level is the plus side of an axis that has no minus side.
+                let side = if action.kind.parts() == 1 { 1 } else { part };
+                reading.levels[side] = reading.levels[side].max(gauge.tick_level());
+                reading.down[part] |= gauge.now.down || gauge.pressed;
+            }
+        }
+    }
+
+    /// Brings every action up to date. Edges and events are taps to the actions that are made from
+    /// them, so it goes round until all taps have ended; there are no cycles, so they do.
+    fn spread(
+        &mut self,
+        trigger: Option<Input>,
+        mut due: Option<usize>,
+        fire: &mut impl FnMut(Firing),
+    ) {
+        let declared = &self.layout.table.actions;
+        for _ in 0..=declared.len() {
+            let mut tapped = false;
+            for &index in &self.layout.order {
+                self.measure(index);
+                let (live, reading) = (
+                    &mut self.sampler.actions[index],
+                    &mut self.state.readings[index],
+                );
+                reading.pressed |= live.pressed;
+                reading.released |= live.released;
+                match declared[index].kind {
+                    Kind::Repeat { after, .. } if live.pressed => reading.countdown = after.max(1),
+                    _ if !live.now.down => reading.countdown = 0,
+                    _ => {}
+                }
+                live.pressed |= due == Some(index);
+                tapped |= live.pressed || live.released;
+            }
+            if !tapped {
+                break;
+            }
+            for (action, live) in self.sampler.actions.iter().enumerate() {
+                if live.pressed && declared[action].kind.is_event() {
+                    fire(Firing {
+                        action,
+                        trigger,
+                        size: live.now.inputs.count(),
+                    });
+                }
+            }
+            due = None;
+        }
+    }
+
+    /// Reads an action's bindings, and notes its edges since it was last measured.
+    fn measure(&mut self, index: usize) {
+        let mut best = Signal::default();
+        let (mut rose, mut fell, mut held) = (false, false, false);
+        for (position, (_, chord)) in chords(&self.layout.table.actions[index]).enumerate() {
+            let now = if self.active[index] {
+                self.chord(chord)
+            } else {
+                Signal::default()
+            };
+            let gauge = &mut self.sampler.actions[index].gauges[position];
+            let stays = gauge.now.down && now.down && !now.tap;
+            let rises = now.down && !stays;
+            held |= stays;
+            rose |= rises;
+            fell |= gauge.now.down && !stays;
+            gauge.update(now, rises);
+            if rises && chord.members.len() > 1 {
+                self.sampler.chords.push(now.inputs);
+            }
+            best = best.or(now);
+        }
+        let live = &mut self.sampler.actions[index];
+        (live.now, live.pressed, live.released) = (best, rose && !held, fell && !held);
+    }
+
+    /// A chord has its lowest member's level while all are down. A lone source has its own, except
+    /// that a written threshold is a dead zone.
+    fn chord(&self, chord: &Chord) -> Signal {
+        let mut all = Signal {
+            level: 1.0,
+            down: true,
+            ..Signal::default()
+        };
+        for member in &chord.members {
+            let signal = self.origin(member.origin);
+            all.down &= member.is_down(signal.level);
+            if !all.down && (member.threshold.is_some() || chord.members.len() > 1) {
+                return Signal::default();
+            }
+            all.level = all.level.min(signal.level);
+            all.tap |= signal.tap;
+            all.inputs = all.inputs.union(signal.inputs);
+        }
+        all
+    }
+
+    fn origin(&self, origin: Origin) -> Signal {
+        let live = |action: usize| &self.sampler.actions[action];
+        let (level, tap, inputs) = match origin {
+            Origin::Input(input) => (
+                self.state.levels.get(&input).copied().unwrap_or(0.0),
+                false,
+                Inputs::only(input),
+            ),
+            Origin::Released(action) => (live(action).released.into(), true, Inputs::default()),
+            Origin::Pressed(action) => (live(action).pressed.into(), true, live(action).now.inputs),
+            Origin::Action(action) => {
+                let now = live(action).now;
+                match self.layout.table.actions[action].kind {
+                    Kind::Event | Kind::Repeat { .. } => {
+                        (live(action).pressed.into(), true, now.inputs)
+                    }
+                    Kind::Axis => (now.level, now.tap, now.inputs),
+                    _ => (now.down.into(), now.tap, now.inputs),
+                }
+            }
+        };
+        Signal {
+            level,
+            down: false,
+            tap: tap && level > 0.0,
+            inputs,
+        }
+    }
+}
+
+impl Sampler {
+    /// Whether the press behind an event belongs to a larger chord that fired in this tick.
+    pub fn swallows(&self, firing: &Firing) -> bool {
+        firing.trigger.is_some_and(|trigger| {
+            self.chords
+                .iter()
+                .any(|chord| chord.contains(trigger) && chord.count() > firing.size)
+        })
+    }
+}
+
+/// An action's chords, each with the part that it stands for.
+fn chords(action: &Action) -> impl Iterator<Item = (usize, &Chord)> {
+    action
+        .bindings
+        .iter()
+        .flat_map(|binding| binding.parts.iter().enumerate())
+}
+
+/// An action at one moment within a tick.
+#[derive(Default)]
+struct Live {
+    now: Signal,
+    pressed: bool,
+    released: bool,
+    /// One for each of its chords.
+    gauges: Vec<Gauge>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Signal {
+    level: f32,
+    down: bool,
+    /// Whether it comes from an edge or an event, and so is a new press each time it is seen.
+    tap: bool,
+    /// The keys and buttons behind it, through any other actions.
+    inputs: Inputs,
+}
+
+impl Signal {
+    /// The signal of an action that has both as alternatives.
+    fn or(self, other: Self) -> Self {
+        let rank = |signal: &Self| (signal.down, signal.level, signal.inputs.count());
+        let leader = if rank(&other) > rank(&self) {
+            other
+        } else {
+            self
+        };
+        let held = |signal: &Self| signal.down && !signal.tap;
+        let tap = leader.tap && !held(&self) && !held(&other);
+        Self {
+            level: self.level.max(other.level),
+            tap,
+            ..leader
+        }
+    }
+}
+
+/// What one chord has done so far in this tick.
+#[derive(Clone, Copy, Default)]
+struct Gauge {
+    now: Signal,
+    /// The highest level that it has risen to.
+    peak: f32,
+    pressed: bool,
+    left_rest: bool,
+}
+
+impl Gauge {
+    fn update(&mut self, now: Signal, rises: bool) {
+        if now.level > self.now.level {
+            self.peak = self.peak.max(now.level);
+            self.left_rest |= self.now.level == 0.0;
+        }
+        self.pressed |= rises;
+        self.now = now;
+    }
+
+    /// The peak if it came and went within the tick, and otherwise where it ended.
+    fn tick_level(&self) -> f32 {
+        let tapped = (self.pressed && !self.now.down) || (self.left_rest && self.now.level == 0.0);
+        if tapped { self.peak } else { self.now.level }
+    }
+}
+
+/// A set of inputs.
+#[derive(Clone, Copy, Default)]
+struct Inputs([u64; Input::ALL.len().div_ceil(64)]);
+
+impl Inputs {
+    fn only(input: Input) -> Self {
+        let mut set = Self::default();
+        set.0[input.index() / 64] = 1 << (input.index() % 64);
+        set
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    fn contains(&self, input: Input) -> bool {
+        self.0[input.index() / 64] >> (input.index() % 64) & 1 == 1
+    }
+
+    fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+}

@@ -1,0 +1,274 @@
+//! Bindings as TOML.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use toml::de::{DeTable, DeValue};
+use toml::{Spanned, Value};
+
+use super::{Action, Binding, BindingError, Chord, Controls, Input, Origin, Source, Table};
+
+const VERSION: i64 = 1;
+
+impl Controls {
+    /// Every player's bindings as TOML, for [`Controls::load_bindings`].
+    ///
+    /// Those that are still the defaults are written as comments, so that they follow later
+    /// versions of the game.
+    ///
+    /// ```toml
+    /// version = 1
+    ///
+    /// [player.0]
+    /// jump = ["KEY_SPACE", "CONTROLLER_RT > 0.3"]
+    /// move = [["KEY_A", "KEY_D"]]
+    /// # bomb = ["KEY_DOWN + KEY_LEFT"]
+    /// ```
+    pub fn bindings_to_toml(&self) -> String {
+        let mut text = format!("version = {VERSION}\n");
+        for player in 0..self.players() {
+            text += &format!("\n[player.{player}]\n");
+            for (action, default) in self
+                .actions(player)
+                .iter()
+                .zip(&self.defaults.table.actions)
+            {
+                if action == default {
+                    text += "# ";
+                }
+                text += &self.entry(action);
+            }
+        }
+        text
+    }
+
+    /// Replaces every player's bindings. An action that the text leaves out gets its defaults.
+    /// After an error, which names the line, nothing has changed.
+    pub fn load_bindings(&mut self, text: &str) -> Result<(), BindingError> {
+        let reader = Reader {
+            controls: self,
+            text: text.strip_prefix('\u{feff}').unwrap_or(text),
+        };
+        let mut tables = reader.document()?;
+        for player in 0..self.players() {
+            match tables.remove(&player) {
+                Some(table) => self.install(table, player),
+                None => self.reset_bindings(player),
+            }
+        }
+        Ok(())
+    }
+
+    fn entry(&self, action: &Action) -> String {
+        let chord = |chord| Value::String(self.describe_chord(chord));
+        let bindings = action
+            .bindings
+            .iter()
+            .map(|binding| match &binding.parts[..] {
+                [only] => chord(only),
+                parts => Value::Array(parts.iter().map(chord).collect()),
+            });
+        toml::Table::from_iter([(action.name.clone(), Value::Array(bindings.collect()))])
+            .to_string()
+    }
+}
+
+struct Reader<'a> {
+    controls: &'a Controls,
+    text: &'a str,
+}
+
+impl Reader<'_> {
+    fn document(&self) -> Result<BTreeMap<usize, Table>, BindingError> {
+        let document = DeTable::parse(self.text).map_err(|error| {
+            self.error(
+                error.span().unwrap_or(0..0),
+                &format!("this is not TOML: {}", error.message()),
+            )
+        })?;
+        let document = document.get_ref();
+        self.version(document.get("version"))?;
+        let mut tables = BTreeMap::new();
+        for (key, value) in document {
+            match key.get_ref().as_ref() {
+                "version" => {}
+                "player" => {
+                    for (number, actions) in self.table(value)? {
+                        let player = self.player_number(number.get_ref(), number.span())?;
+                        tables.insert(player, self.player(player, self.table(actions)?)?);
+                    }
+                }
+                other => {
+                    let error = BindingError::unknown(
+                        "section or setting",
+                        other,
+                        ["version", "player"].into_iter(),
+                    );
+                    return Err(self.place(key.span(), error));
+                }
+            }
+        }
+        Ok(tables)
+    }
+
+    fn version(&self, value: Option<&Spanned<DeValue<'_>>>) -> Result<(), BindingError> {
+        let expected = format!("bindings start with `version = {VERSION}`");
+        let value = value.ok_or_else(|| self.error(0..0, &expected))?;
+        let number = value.get_ref().as_integer();
+        match number.and_then(|number| i64::from_str_radix(number.as_str(), number.radix()).ok()) {
+            Some(VERSION) => Ok(()),
+            Some(newer) if newer > VERSION => {
+                let message = format!(
+                    "these bindings have version {newer}, and this game reads only version {VERSION}"
+                );
+                Err(self.error(value.span(), &message))
+            }
+            _ => Err(self.error(value.span(), &expected)),
+        }
+    }
+
+    fn player_number(&self, key: &str, span: Range<usize>) -> Result<usize, BindingError> {
+        // With `00` beside `0`, one player's section would silently replace the other.
+        let player = key
+            .parse()
+            .ok()
+            .filter(|player: &usize| player.to_string() == key);
+        let player = player.ok_or_else(|| {
+            self.error(
+                span.clone(),
+                "expected a player's number, as in `[player.0]`",
+            )
+        })?;
+        self.controls
+            .table(player)
+            .map_err(|error| self.place(span, error))?;
+        Ok(player)
+    }
+
+    fn player(&self, player: usize, entries: &DeTable<'_>) -> Result<Table, BindingError> {
+        let controls = self.controls;
+        let mut table = controls.defaults.table.clone();
+        let mut written = BTreeMap::new();
+        for (name, value) in entries {
+            let here = |error| self.place(name.span(), error);
+            let action = controls.find_action(name.get_ref()).map_err(here)?;
+            let list = value.get_ref().as_array();
+            let list = list.ok_or_else(|| {
+                self.error(
+                    value.span(),
+                    "expected a list of bindings, such as [\"KEY_A\"]",
+                )
+            })?;
+            let bindings = list
+                .iter()
+                .map(|value| self.binding(value))
+                .collect::<Result<Vec<_>, _>>()?;
+            controls.check_shape(action, &bindings).map_err(here)?;
+            table.actions[action].bindings = bindings;
+            written.insert(action, name.span().start);
+        }
+        controls
+            .check_rules(&table, player)
+            .map_err(|(error, actions)| {
+                let last = actions
+                    .iter()
+                    .filter_map(|action| written.get(action))
+                    .max();
+                error.on_line(last.map(|&offset| self.line(offset)))
+            })?;
+        Ok(table)
+    }
+
+    fn binding(&self, value: &Spanned<DeValue<'_>>) -> Result<Binding, BindingError> {
+        let parts = match value.get_ref().as_array() {
+            Some(parts) => parts
+                .iter()
+                .map(|part| self.chord(part))
+                .collect::<Result<_, _>>()?,
+            None => vec![self.chord(value)?],
+        };
+        Ok(Binding { parts })
+    }
+
+    fn chord(&self, value: &Spanned<DeValue<'_>>) -> Result<Chord, BindingError> {
+        let text = value.get_ref().as_str();
+        let text = text.ok_or_else(|| {
+            self.error(
+                value.span(),
+                "expected an input in quotes, such as \"KEY_A\"",
+            )
+        })?;
+        let members = text
+            .split('+')
+            .map(|member| self.source(member))
+            .collect::<Result<_, _>>();
+        Ok(Chord {
+            members: members.map_err(|error| self.place(value.span(), error))?,
+        })
+    }
+
+    fn source(&self, text: &str) -> Result<Source, BindingError> {
+        let Some((name, number)) = text.split_once('>') else {
+            return Ok(Source {
+                origin: self.origin(text.trim())?,
+                threshold: None,
+            });
+        };
+        let threshold = number
+            .trim()
+            .parse()
+            .map_err(|_| BindingError::new("expected a number from 0 to 1 after `>`"))?;
+        Ok(Source {
+            origin: self.origin(name.trim())?,
+            threshold: Some(threshold),
+        })
+    }
+
+    fn origin(&self, name: &str) -> Result<Origin, BindingError> {
+        let controls = self.controls;
+        if let Some(button) = name.strip_suffix(".pressed") {
+            controls.find_action(button).map(Origin::Pressed)
+        } else if let Some(button) = name.strip_suffix(".released") {
+            controls.find_action(button).map(Origin::Released)
+        } else if let Some(input) = Input::from_name(name) {
+            Ok(Origin::Input(input))
+        } else {
+            controls
+                .defaults
+                .table
+                .find(name)
+                .map(Origin::Action)
+                .ok_or_else(|| {
+                    let inputs = Input::ALL.iter().map(|input| input.name() as &str);
+                    BindingError::unknown("input", name, inputs.chain(controls.action_names()))
+                })
+        }
+    }
+
+    fn table<'v, 'i>(
+        &self,
+        value: &'v Spanned<DeValue<'i>>,
+    ) -> Result<&'v DeTable<'i>, BindingError> {
+        value
+            .get_ref()
+            .as_table()
+            .ok_or_else(|| self.error(value.span(), "expected a section such as `[player.0]`"))
+    }
+
+    fn error(&self, span: Range<usize>, message: &str) -> BindingError {
+        self.place(span, BindingError::new(message))
+    }
+
+    fn place(&self, span: Range<usize>, error: BindingError) -> BindingError {
+        error.on_line(Some(self.line(span.start)))
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        1 + self
+            .text
+            .bytes()
+            .take(offset)
+            .filter(|&byte| byte == b'\n')
+            .count()
+    }
+}
