@@ -9,4 +9,6 @@ codes! {
     ALPHA_OUTSIDE_RENDER = error(612, "`alpha` outside a render system");
     READS_RENDERED_EXTERN = error(613, "a read of an extern that a render system writes");
     INCOMPLETE_CLAUSE = error(620, "an incomplete `raises`, `adds` or `removes` clause");
+    ORDER_CYCLE = error(630, "a cycle in the order of systems");
+    NEEDS_HOST = error(640, "a program that cannot run without its host");
 }

@@ -1,0 +1,113 @@
+//! Points a machine's code at where its states are: in storage, or in the locals of those being built.
+
+use std::collections::HashMap;
+
+use super::{Instance, variant_of};
+use crate::lower::{Locals, build};
+use crate::program::visit::{Rewrite, Usage, rewrite};
+use crate::program::{Expr, ExprKind, Failure, LocalId, Place, Program, Root, StateId, Step};
+
+/// Replaces each [`Root::Machine`].
+pub struct Redirect<'a> {
+    pub program: &'a Program,
+    pub locals: &'a mut Locals,
+    /// Absent while a whole machine is being built.
+    pub instance: Option<&'a Instance>,
+    /// From the root down, the states that the code belongs to.
+    pub path: &'a [StateId],
+    /// How many of `path` are stored. The others are being built.
+    pub stored: usize,
+    /// The fields so far of those being built.
+    pub fields: &'a HashMap<(StateId, usize), LocalId>,
+}
+
+impl Redirect<'_> {
+    /// How far down the path the steps lead, and the steps that remain from that state.
+    fn follow<'s>(&self, mut steps: &'s [Step]) -> (usize, &'s [Step]) {
+        for (depth, pair) in self.path.windows(2).enumerate() {
+            let children = self.program.states[pair[0]]
+                .layout
+                .children
+                .map(|(field, _)| field);
+            let child = variant_of(self.program, pair[1]);
+            steps = match steps {
+                [Step::Kept(variant), rest @ ..] if *variant == child => rest,
+                [Step::Field(field), Step::Variant(variant), rest @ ..]
+                    if Some(*field) == children && *variant == child =>
+                {
+                    rest
+                }
+                _ => return (depth, steps),
+            };
+        }
+        (self.path.len() - 1, steps)
+    }
+
+    /// The local for the field that the steps begin with, in a state that is being built.
+    fn built_field(&self, state: StateId, steps: &[Step]) -> Option<LocalId> {
+        let Step::Field(field) = steps.first()? else {
+            return None;
+        };
+        self.fields.get(&(state, *field)).copied()
+    }
+
+    /// What is read from a state that is being built, other than a field that it already has.
+    fn unborn(&self, state: StateId, steps: &[Step], place: &Place) -> Expr {
+        let state = &self.program.states[state];
+        match steps {
+            [Step::Field(field)] if *field == state.layout.age => build::int(0, place.span),
+            [Step::Field(field)] if Some(*field) == state.layout.progress => {
+                build::null(place.ty.clone(), place.span)
+            }
+            _ => {
+                let name = &self.program.records[state.record].header.name;
+                let fault = build::fail(Failure::InactiveState, name, place.span);
+                build::failing(vec![fault], place.ty.clone(), place.span)
+            }
+        }
+    }
+}
+
+impl Rewrite for Redirect<'_> {
+    fn expr(&mut self, expr: &mut Expr) {
+        if let ExprKind::Exists(place) = &expr.kind
+            && matches!(place.root, Root::Machine)
+            && let (depth, rest) = self.follow(&place.steps)
+            && depth >= self.stored
+            && self.built_field(self.path[depth], rest).is_none()
+        {
+            expr.kind = ExprKind::Boolean(rest.is_empty());
+        }
+        rewrite::walk_expr(self, expr);
+    }
+
+    fn place(&mut self, place: &mut Place, usage: Usage) {
+        rewrite::walk_place(self, place, usage);
+        if !matches!(place.root, Root::Machine) {
+            return;
+        }
+        let (depth, rest) = self.follow(&place.steps);
+        let state = self.path[depth];
+        (place.root, place.steps) = match self.instance.filter(|_| depth < self.stored) {
+            Some(instance) => {
+                // A suspended state's own blocks can use its fields, but `is` says that it is not active.
+                let (state, rest) = match usage {
+                    Usage::Test => (instance.root, &place.steps[..]),
+                    Usage::Read | Usage::Write => (state, rest),
+                };
+                let start = instance.state(self.program, state, place.span);
+                (start.root, [&start.steps[..], rest].concat())
+            }
+            None => match self.built_field(state, rest) {
+                Some(local) => {
+                    self.locals[local].mutable |= usage == Usage::Write;
+                    (Root::Local(local), rest[1..].to_vec())
+                }
+                None => (
+                    Root::Value(Box::new(self.unborn(state, rest, place))),
+                    Vec::new(),
+                ),
+            },
+        };
+    }
+}

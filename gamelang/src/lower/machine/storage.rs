@@ -1,0 +1,156 @@
+//! The fields that machines need beyond those that a program can see.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::parent_of;
+use crate::lower::build;
+use crate::lower::sequence::is_constant;
+use crate::program::visit::{Visit, read};
+use crate::program::{
+    Arena, Expr, Field, Header, MachineKind, Program, StateId, Statement, StatementKind,
+    Transition, Trigger, Type, Variant,
+};
+
+/// Where a state's record keeps them.
+#[derive(Default)]
+pub struct Hidden {
+    /// In the root of a component or a value: whether its first `enter` blocks have run.
+    pub started: Option<usize>,
+    /// By member: the age at which an `after` fires, or 0 once it has, and the period of an `every`
+    /// that is not constant.
+    pub durations: HashMap<usize, usize>,
+    pub pending: Option<Pending>,
+}
+
+/// A timed transition among a state's children.
+#[derive(Clone, Copy)]
+pub struct Pending {
+    /// The variant of the children's enum that stands for no child.
+    pub between: usize,
+    /// The field with the child to come. It is null exactly when the enum is not `Between`.
+    pub next: usize,
+    /// The field with the steps so far.
+    pub waited: usize,
+    /// The field with the steps in all.
+    pub delay: usize,
+}
+
+pub fn add_hidden_fields(program: &mut Program) -> Arena<StateId, Hidden> {
+    let mut parents = BTreeSet::new();
+    for (source, state) in program.states.iter() {
+        let mut timed = TimedParents {
+            program,
+            source,
+            parents: &mut parents,
+        };
+        state
+            .members
+            .iter()
+            .for_each(|member| timed.block(&member.action));
+    }
+    let states = program.states.ids();
+    let hide = |state| Hidden {
+        started: add_started(program, state),
+        durations: add_durations(program, state),
+        pending: parents
+            .contains(&state)
+            .then(|| add_pending(program, state)),
+    };
+    states.map(hide).collect()
+}
+
+fn add_started(program: &mut Program, id: StateId) -> Option<usize> {
+    let state = &program.states[id];
+    let is_game_wide = matches!(
+        program.machines[state.machine].kind,
+        MachineKind::GameWide(..)
+    );
+    let default = build::boolean(false, state.header.span);
+    (state.parent.is_none() && !is_game_wide).then(|| add_field(program, id, "started", default))
+}
+
+fn add_durations(program: &mut Program, state: StateId) -> HashMap<usize, usize> {
+    let mut durations = HashMap::new();
+    let (mut deadlines, mut periods) = (0, 0);
+    for index in 0..program.states[state].members.len() {
+        let member = &program.states[state].members[index];
+        let (word, count) = match &member.trigger {
+            Trigger::After(_) => ("deadline", &mut deadlines),
+            Trigger::Every(period) if !is_constant(&period.value) => ("period", &mut periods),
+            _ => continue,
+        };
+        *count += 1;
+        let name = if *count == 1 {
+            word.to_owned()
+        } else {
+            format!("{word} {count}")
+        };
+        // A period is a divisor, so its default is 1.
+        let default = build::int(
+            i32::from(matches!(member.trigger, Trigger::Every(_))),
+            member.span,
+        );
+        durations.insert(index, add_field(program, state, &name, default));
+    }
+    durations
+}
+
+fn add_pending(program: &mut Program, parent: StateId) -> Pending {
+    let span = program.states[parent].header.span;
+    let (_, children) = program.states[parent]
+        .layout
+        .children
+        .expect("it is a parent");
+    let variants = &mut program.enums[children].variants;
+    variants.push(Variant {
+        header: Header::synthetic("Between", span),
+        fields: Vec::new(),
+    });
+    Pending {
+        between: variants.len() - 1,
+        next: add_field(
+            program,
+            parent,
+            "next",
+            build::null(Type::Enum(children).optional(), span),
+        ),
+        waited: add_field(program, parent, "waited", build::int(0, span)),
+        delay: add_field(program, parent, "delay", build::int(1, span)),
+    }
+}
+
+fn add_field(program: &mut Program, state: StateId, name: &str, default: Expr) -> usize {
+    let fields = &mut program.records[program.states[state].record].fields;
+    let header = Header::synthetic(name, default.span);
+    fields.push(Field {
+        header,
+        ty: default.ty.clone(),
+        default: Some(default),
+    });
+    fields.len() - 1
+}
+
+/// Finds the states that an `over` can leave without a child.
+struct TimedParents<'a> {
+    program: &'a Program,
+    source: StateId,
+    parents: &'a mut BTreeSet<StateId>,
+}
+
+impl Visit for TimedParents<'_> {
+    fn statement(&mut self, statement: &Statement) {
+        if let StatementKind::Transition(Transition::To {
+            target,
+            over: Some(_),
+        }) = &statement.kind
+        {
+            let entered = super::transition::candidates(self.program, self.source, target);
+            self.parents.extend(
+                entered
+                    .into_iter()
+                    .map(|state| parent_of(self.program, state)),
+            );
+        }
+        read::walk_statement(self, statement);
+    }
+}

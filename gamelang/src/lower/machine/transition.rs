@@ -1,0 +1,336 @@
+//! Transitions: build the new states, exit the old ones, store the new ones, and enter them.
+
+use super::construct::at_least_one;
+use super::routines::Routine;
+use super::{Instance, parent_of, path_through, subtree};
+use crate::lower::sequence::{Sequence, is_inert};
+use crate::lower::{Locals, Lowering, build};
+use crate::program::{
+    Binary, Builtin, Expr, ExprKind, Mutation, Place, Program, Root, StateId, Statement, Step,
+    Target, Transition, Type, Unary,
+};
+use crate::source::Span;
+
+/// A transition whose written values are held.
+struct Move<'a> {
+    instance: &'a Instance,
+    /// The innermost state that is known to be active.
+    source: StateId,
+    target: Target,
+    over: Option<Expr>,
+    span: Span,
+}
+
+/// [`Program::outermost_entered`], where a root as the target stands for its default child.
+pub fn candidates(program: &Program, source: StateId, target: &Target) -> Vec<StateId> {
+    match program.states[target.state].parent {
+        Some(_) => program.outermost_entered(source, target),
+        None => program.states[target.state]
+            .default_child
+            .into_iter()
+            .collect(),
+    }
+}
+
+impl Lowering<'_> {
+    /// The code for a transition that a member of `source` makes.
+    pub(super) fn transition(
+        &mut self,
+        instance: &Instance,
+        source: StateId,
+        transition: Transition,
+        locals: &mut Locals,
+        span: Span,
+    ) -> Vec<Statement> {
+        let (target, over) = match transition {
+            Transition::To { target, over } => (target, over),
+            Transition::Back(state) => return self.back(instance, source, state, locals, span),
+        };
+        let mut values = Sequence::default();
+        let target = self.hold_target(&mut values, locals, target);
+        let over = over.map(|ticks| match at_least_one(*ticks) {
+            ticks if is_inert(&ticks, locals) => ticks,
+            ticks => values.hold(locals, "delay", ticks),
+        });
+        let candidates = candidates(self.program, source, &target);
+        let change = Move {
+            instance,
+            source,
+            target,
+            over,
+            span,
+        };
+        let (last, outer) = match &candidates[..] {
+            [] => return values.into_statements(),
+            [only] => return self.switch(&change, *only, values, locals),
+            [outer @ .., last] => (*last, outer),
+        };
+
+        let mut branches = Vec::new();
+        for &state in outer {
+            let is_inactive = build::not(instance.is_active(self.program, state, span));
+            branches.push((
+                is_inactive,
+                self.switch(&change, state, Sequence::default(), locals),
+            ));
+        }
+        let otherwise = self.switch(&change, last, Sequence::default(), locals);
+        [values.into_statements(), build::choose(branches, otherwise)].concat()
+    }
+
+    pub(super) fn enter_default_child(
+        &mut self,
+        instance: &Instance,
+        source: StateId,
+        parent: StateId,
+        locals: &mut Locals,
+        span: Span,
+    ) -> Vec<Statement> {
+        let state = self.program.states[parent]
+            .default_child
+            .expect("it is a parent");
+        let target = Target {
+            state,
+            fresh: Vec::new(),
+            values: Vec::new(),
+            span,
+        };
+        self.switch(
+            &Move {
+                instance,
+                source,
+                target,
+                over: None,
+                span,
+            },
+            state,
+            Sequence::default(),
+            locals,
+        )
+    }
+
+    /// Counts one step of the timed transition among the children of `parent`.
+    pub(super) fn advance(&self, instance: &Instance, parent: StateId) -> Vec<Statement> {
+        let Some(pending) = self.machines.hidden[parent].pending else {
+            return Vec::new();
+        };
+        let span = self.program.states[parent].header.span;
+        let field = |field| instance.field(self.program, parent, field, span);
+        let float = |index| build::unary(Unary::IntToFloat, field(index).read(), Type::Float);
+
+        // A fault in the last step puts off the entries, and then the count stays where it is.
+        let is_early = build::compare(
+            field(pending.waited).read(),
+            Binary::Less,
+            field(pending.delay).read(),
+        );
+        let mut body = vec![build::when(
+            is_early,
+            vec![build::count(field(pending.waited), Binary::Add)],
+        )];
+        let fraction = build::some(build::binary(
+            float(pending.waited),
+            Binary::Divide,
+            float(pending.delay),
+        ));
+        body.extend(
+            instance
+                .progress(self.program, span)
+                .map(|progress| build::assign(progress, fraction)),
+        );
+        body
+    }
+
+    /// Completes the timed transition among the children of `parent`, if this is its last step.
+    pub(super) fn arrive(&mut self, instance: &Instance, parent: StateId) -> Vec<Statement> {
+        let Some(pending) = self.machines.hidden[parent].pending else {
+            return Vec::new();
+        };
+        let span = self.program.states[parent].header.span;
+        let field = |field| instance.field(self.program, parent, field, span);
+        let is_due = build::compare(
+            field(pending.waited).read(),
+            Binary::Equal,
+            field(pending.delay).read(),
+        );
+        let child = instance.child(self.program, parent, span);
+        let next = field(pending.next)
+            .then(Step::Unwrap, child.ty.clone())
+            .read();
+
+        let mut body = vec![build::assign(child, next), set_null(field(pending.next))];
+        body.extend(instance.progress(self.program, span).map(set_null));
+        body.extend(self.for_child(instance, Routine::Enter, parent));
+        vec![build::when(is_due, body)]
+    }
+
+    /// Makes the transition, with `outermost` as the outermost state that it enters.
+    fn switch(
+        &mut self,
+        change: &Move,
+        outermost: StateId,
+        mut values: Sequence,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
+        let Move {
+            instance,
+            source,
+            span,
+            ..
+        } = *change;
+        let parent = parent_of(self.program, outermost);
+        let mut next = match self.construct(
+            &mut values,
+            locals,
+            Some(instance),
+            outermost,
+            &change.target,
+        ) {
+            Ok(record) => self.as_child(outermost, record),
+            Err(fault) => return [values.into_statements(), vec![*fault]].concat(),
+        };
+        let later_uses: Vec<_> = change.over.iter().collect();
+        let mut body = values.fold_into(&mut next, &later_uses, locals);
+
+        let active = self
+            .program
+            .state_path(source)
+            .into_iter()
+            .find(|state| self.program.states[*state].parent == Some(parent));
+        let exits = self.vacate(instance, outermost, active, span);
+        if !exits.is_empty() && !is_inert(&next, locals) {
+            let local = build::declare(locals, "next", next.ty.clone(), span);
+            body.push(build::bind(local, next));
+            next = build::local(locals, local, span).read();
+        }
+        body.extend(exits);
+
+        let child = instance.child(self.program, parent, span);
+        let field = |field| instance.field(self.program, parent, field, span);
+        let pending = self.machines.hidden[parent].pending;
+        if let Some((ticks, pending)) = change.over.clone().zip(pending) {
+            let between = Expr::new(
+                ExprKind::Variant(pending.between, Vec::new()),
+                child.ty.clone(),
+                span,
+            );
+            body.extend([
+                build::assign(field(pending.next), build::some(next)),
+                build::assign(child, between),
+                build::assign(field(pending.waited), build::int(0, span)),
+                build::assign(field(pending.delay), ticks),
+            ]);
+            let zero = build::some(Expr::new(ExprKind::Float(0.0), Type::Float, span));
+            body.extend(
+                instance
+                    .progress(self.program, span)
+                    .map(|progress| build::assign(progress, zero)),
+            );
+            return body;
+        }
+
+        body.push(build::assign(child, next));
+        body.extend(
+            pending
+                .filter(|_| active.is_none())
+                .map(|pending| set_null(field(pending.next))),
+        );
+        body.extend(self.end_progress(instance, source, span));
+        let path = path_through(self.program, change.target.state);
+        for state in path.into_iter().skip_while(|state| *state != outermost) {
+            body.extend(self.enter_alone(instance, state));
+        }
+        body
+    }
+
+    /// Exits or suspends what stands in the way of `entered`. `active` is the sibling that is known
+    /// to be active, if one is. A state that is not a stack state never covers another.
+    fn vacate(
+        &mut self,
+        instance: &Instance,
+        entered: StateId,
+        active: Option<StateId>,
+        span: Span,
+    ) -> Vec<Statement> {
+        let parent = parent_of(self.program, entered);
+        let is_stack = |state: StateId| self.program.states[state].is_stack;
+        match (is_stack(entered), active) {
+            (true, Some(active)) if active == entered => {
+                self.routine(instance, Routine::Leave, active)
+            }
+            (true, Some(active)) if !is_stack(active) => {
+                let mut body = self.routine(instance, Routine::Suspend, active);
+                body.push(self.push_child(instance, parent, span));
+                body
+            }
+            (true, _) => self.routine(instance, Routine::MakeWay, entered),
+            (false, Some(active)) if !is_stack(active) => {
+                self.routine(instance, Routine::Leave, active)
+            }
+            (false, _) => {
+                let mut body = match active {
+                    Some(active) => self.routine(instance, Routine::Leave, active),
+                    None => self.routine(instance, Routine::LeaveChild, parent),
+                };
+                if let Some(covered) = instance.covered(self.program, parent, span) {
+                    body.extend(self.routine(instance, Routine::LeaveCovered, parent));
+                    let clear = ExprKind::Mutate(Mutation::Clear, Box::new(covered), Vec::new());
+                    body.push(build::evaluate(Expr::new(clear, Type::Nothing, span)));
+                }
+                body
+            }
+        }
+    }
+
+    /// `-> back`, out of the stack state `state`.
+    fn back(
+        &mut self,
+        instance: &Instance,
+        source: StateId,
+        state: StateId,
+        locals: &mut Locals,
+        span: Span,
+    ) -> Vec<Statement> {
+        let parent = parent_of(self.program, state);
+        let covered = instance
+            .covered(self.program, parent, span)
+            .expect("it has a stack child");
+        let covers_nothing = build::builtin(
+            Builtin::IsEmpty,
+            vec![covered.clone().read()],
+            Type::Boolean,
+            span,
+        );
+        let afresh = self.enter_default_child(instance, source, parent, locals, span);
+
+        let child = instance.child(self.program, parent, span);
+        let pop = ExprKind::Mutate(Mutation::Pop, Box::new(covered), Vec::new());
+        let popped = Expr::new(pop, child.ty.clone().optional(), span);
+        let top = Place::new(
+            Root::Value(Box::new(popped)),
+            child.ty.clone().optional(),
+            span,
+        );
+        let top = top.then(Step::Unwrap, child.ty.clone()).read();
+        let mut uncover = self.routine(instance, Routine::Leave, state);
+        uncover.push(build::assign(child, top));
+        uncover.extend(self.end_progress(instance, source, span));
+        uncover.extend(self.routine(instance, Routine::ResumeChild, parent));
+        build::choose(vec![(covers_nothing, afresh)], uncover)
+    }
+
+    /// Sets `progress` to null, if a timed transition can be under way while `source` is active.
+    fn end_progress(&self, instance: &Instance, source: StateId, span: Span) -> Option<Statement> {
+        let can_wait = |state: &StateId| self.machines.hidden[*state].pending.is_some();
+        let progress = instance.progress(self.program, span)?;
+        subtree(self.program, source)
+            .iter()
+            .any(can_wait)
+            .then(|| set_null(progress))
+    }
+}
+
+fn set_null(place: Place) -> Statement {
+    let null = build::null(place.ty.clone(), place.span);
+    build::assign(place, null)
+}

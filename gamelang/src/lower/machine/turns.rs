@@ -1,0 +1,513 @@
+//! A machine's turns: a step, and hearing an event. Members' code stands inline in both.
+
+use std::collections::{BTreeSet, HashMap};
+use std::mem;
+
+use heck::ToSnakeCase;
+
+use super::construct::at_least_one;
+use super::redirect::Redirect;
+use super::routines::Routine;
+use super::{Instance, subtree};
+use crate::lower::build::{self, Draft};
+use crate::lower::import::Import;
+use crate::lower::{Locals, Lowering};
+use crate::program::visit::{Rewrite, Visit, read, rewrite};
+use crate::program::{
+    Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, Program, StateId,
+    Statement, StatementKind, Trigger, Type,
+};
+use crate::source::Span;
+
+/// The events for which a machine, or a value that it runs, has a member.
+pub fn events_heard(program: &Program, root: StateId) -> BTreeSet<EventId> {
+    let mut events = BTreeSet::new();
+    for member in subtree(program, root)
+        .into_iter()
+        .flat_map(|state| &program.states[state].members)
+    {
+        match member.trigger {
+            Trigger::Event { event, .. } => events.extend([event]),
+            Trigger::Run { machine, .. } => {
+                events.extend(events_heard(program, program.machines[machine].root))
+            }
+            _ => {}
+        }
+    }
+    events
+}
+
+/// Whether a step has already added to the ages of the states at hand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ages {
+    Counted,
+    Uncounted,
+}
+
+/// An event that is being offered.
+struct Offer {
+    event: EventId,
+    parameter: LocalId,
+    /// What the function gives once the event is taken.
+    taken: Option<Expr>,
+}
+
+impl Lowering<'_> {
+    /// The function for one step, which begins with `prelude`.
+    pub(super) fn step_function(
+        &mut self,
+        instance: &Instance,
+        mut draft: Draft,
+        prelude: Vec<Statement>,
+    ) -> FunctionId {
+        let mut body = prelude;
+        body.extend(self.step(instance, instance.root, Ages::Uncounted, &mut draft.locals));
+        drop_last_return(&mut body);
+        draft.define(self.program, body)
+    }
+
+    /// The function that offers an event to the active states, after `prelude`. That of a running
+    /// value gives whether the event was taken.
+    pub(super) fn hear_function(
+        &mut self,
+        instance: &Instance,
+        event: EventId,
+        prelude: Vec<Statement>,
+    ) -> FunctionId {
+        let span = self.program.states[instance.root].header.span;
+        let record = self.program.events[event].record;
+        let name = &self.program.records[record].header.name;
+        let mut draft = instance.draft(format!("{} on {name}", instance.name), span);
+        let parameter = draft.parameter(&name.to_snake_case(), Type::Record(record));
+        let is_value = !instance.holders.is_empty();
+        let offer = Offer {
+            event,
+            parameter,
+            taken: is_value.then(|| build::boolean(true, span)),
+        };
+
+        let mut body = prelude;
+        body.extend(self.offer(instance, instance.root, &offer, &mut draft.locals));
+        if is_value {
+            return draft.define_giving(self.program, Type::Boolean, or_else_false(body, span));
+        }
+        drop_last_return(&mut body);
+        draft.define(self.program, body)
+    }
+
+    /// A copy of an expression from a member of `state`.
+    pub(super) fn member_expr(
+        &self,
+        instance: &Instance,
+        state: StateId,
+        import: &mut Import,
+        expr: &Expr,
+        locals: &mut Locals,
+    ) -> Expr {
+        let mut copy = import.expr(expr, locals);
+        self.redirect(instance, state, locals, |redirect| redirect.expr(&mut copy));
+        copy
+    }
+
+    /// A copy of a block from a member of `state`, with its transitions as they are.
+    pub(super) fn member_block(
+        &self,
+        instance: &Instance,
+        state: StateId,
+        import: &mut Import,
+        block: &Block,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
+        let mut copy = import.block(block, locals);
+        self.redirect(instance, state, locals, |redirect| {
+            redirect.block(&mut copy)
+        });
+        copy.statements
+            .extend(copy.value.map(|value| build::evaluate(*value)));
+        copy.statements
+    }
+
+    fn redirect(
+        &self,
+        instance: &Instance,
+        state: StateId,
+        locals: &mut Locals,
+        visit: impl FnOnce(&mut Redirect),
+    ) {
+        let path = &self.program.state_path(state);
+        let fields = &HashMap::new();
+        visit(&mut Redirect {
+            program: self.program,
+            locals,
+            instance: Some(instance),
+            path,
+            stored: path.len(),
+            fields,
+        });
+    }
+
+    fn step(
+        &mut self,
+        instance: &Instance,
+        state: StateId,
+        mut ages: Ages,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
+        let mut own = Vec::new();
+        for (index, member) in self.program.states[state]
+            .members
+            .clone()
+            .iter()
+            .enumerate()
+        {
+            own.extend(self.step_member(instance, state, index, member, locals));
+        }
+
+        // Until a member could see them, the ages are counted on the way down, in the same dispatch.
+        let mut body = Vec::new();
+        let mut between = Vec::new();
+        if ages == Ages::Uncounted && own.is_empty() {
+            body.push(self.count_age(instance, state));
+            between = self.advance(instance, state);
+        } else if ages == Ages::Uncounted {
+            body = self.count_ages(instance, state);
+            ages = Ages::Counted;
+        }
+        body.extend(own);
+        between.extend(self.arrive(instance, state));
+        body.extend(self.dispatch(instance, state, between, |this, child| {
+            this.step(instance, child, ages, locals)
+        }));
+        reachable(body)
+    }
+
+    fn count_age(&self, instance: &Instance, id: StateId) -> Statement {
+        let state = &self.program.states[id];
+        build::count(
+            instance.field(self.program, id, state.layout.age, state.header.span),
+            Binary::Add,
+        )
+    }
+
+    /// Adds to the age of a state and of the active states inside it.
+    fn count_ages(&mut self, instance: &Instance, state: StateId) -> Vec<Statement> {
+        let between = self.advance(instance, state);
+        let mut body = vec![self.count_age(instance, state)];
+        body.extend(self.dispatch(instance, state, between, |this, child| {
+            this.count_ages(instance, child)
+        }));
+        body
+    }
+
+    fn step_member(
+        &mut self,
+        instance: &Instance,
+        state: StateId,
+        index: usize,
+        member: &Member,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
+        let span = member.span;
+        let import = &mut Import::new(&member.locals);
+        let field = |field| instance.field(self.program, state, field, span);
+        let age = field(self.program.states[state].layout.age).read();
+        let duration = self.machines.hidden[state]
+            .durations
+            .get(&index)
+            .map(|index| field(*index));
+        let zero = || build::int(0, span);
+
+        let mut body = Vec::new();
+        let condition = match &member.trigger {
+            Trigger::Update => None,
+            Trigger::When(condition) => {
+                Some(self.member_expr(instance, state, import, condition, locals))
+            }
+            Trigger::After(_) => {
+                let deadline = duration.expect("an `after` has a deadline");
+                let is_armed = build::compare(deadline.clone().read(), Binary::NotEqual, zero());
+                let is_due = build::compare(age, Binary::GreaterOrEqual, deadline.clone().read());
+                body.push(build::assign(deadline, zero()));
+                Some(build::binary(is_armed, Binary::And, is_due))
+            }
+            Trigger::Every(constant) => {
+                let period = duration.map_or_else(
+                    || at_least_one(constant.value.clone()),
+                    |field| field.read(),
+                );
+                Some(build::compare(
+                    build::binary(age, Binary::Remainder, period),
+                    Binary::Equal,
+                    zero(),
+                ))
+            }
+            Trigger::Run { field, machine } => {
+                return self
+                    .step_value(&instance.value(self.program, state, *field, *machine), span);
+            }
+            _ => return Vec::new(),
+        };
+
+        if Exits::of(&member.action).returns {
+            body.push(self.call_member(instance, state, member));
+        } else {
+            body.extend(self.member_block(instance, state, import, &member.action, locals));
+        }
+        if let Some(condition) = condition {
+            body = vec![build::when(condition, body)];
+        }
+        Actions {
+            lowering: self,
+            instance,
+            state,
+            locals,
+            returned: None,
+            moved: None,
+        }
+        .expand(body)
+    }
+
+    /// Runs a member's block as a function, since its `return` must not end the step.
+    fn call_member(&mut self, instance: &Instance, state: StateId, member: &Member) -> Statement {
+        let span = member.span;
+        let verb = match member.trigger {
+            Trigger::When(_) => "when",
+            Trigger::After(_) => "after",
+            Trigger::Every(_) => "every",
+            _ => "update",
+        };
+        let mut draft = instance.draft(
+            format!("{verb} {}", instance.name_of(self.program, state)),
+            span,
+        );
+        let locals = &mut draft.locals;
+        let body = self.member_block(
+            instance,
+            state,
+            &mut Import::new(&member.locals),
+            &member.action,
+            locals,
+        );
+        if !Exits::of(&member.action).moves {
+            return instance.invoke(draft.define(self.program, body), span);
+        }
+
+        let [returned, moved] = [false, true].map(|moved| Some(build::boolean(moved, span)));
+        let body = Actions {
+            lowering: self,
+            instance,
+            state,
+            locals,
+            returned,
+            moved,
+        }
+        .expand(body);
+        draft
+            .header
+            .docs
+            .push(" Gives whether it made a transition.".to_owned());
+        let function = draft.define_giving(self.program, Type::Boolean, or_else_false(body, span));
+        let call = ExprKind::Call(instance.call(function, Vec::new(), span));
+        build::when(
+            Expr::new(call, Type::Boolean, span),
+            vec![build::return_with(None, span)],
+        )
+    }
+
+    fn step_value(&mut self, value: &Instance, span: Span) -> Vec<Statement> {
+        let draft = value.draft(format!("step {}", value.name), span);
+        let step = value.invoke(self.step_function(value, draft, Vec::new()), span);
+        let start = self.routine(value, Routine::Start, value.root);
+        build::choose(vec![(self.is_new(value, span), start)], vec![step])
+    }
+
+    fn offer(
+        &mut self,
+        instance: &Instance,
+        state: StateId,
+        offer: &Offer,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
+        let mut body = self.dispatch(instance, state, Vec::new(), |this, child| {
+            this.offer(instance, child, offer, locals)
+        });
+        let taken = |span| build::return_with(offer.taken.clone(), span);
+
+        let mut answers = Vec::new();
+        for (value, span) in instance.values(self.program, state) {
+            body.push(self.start_if_new(&value, span));
+            if events_heard(self.program, value.root).contains(&offer.event) {
+                let function = self.hear_function(&value, offer.event, Vec::new());
+                let call = value.call(
+                    function,
+                    vec![build::local(locals, offer.parameter, span).read()],
+                    span,
+                );
+                answers.push(Expr::new(ExprKind::Call(call), Type::Boolean, span));
+            }
+        }
+        // Every value hears it, so this is no `||`.
+        if let Some(any) = build::join(Binary::BitOr, answers) {
+            let span = any.span;
+            body.push(build::when(any, vec![taken(span)]));
+        }
+
+        for member in self.program.states[state].members.clone() {
+            let Trigger::Event {
+                event,
+                binding,
+                guard,
+            } = &member.trigger
+            else {
+                continue;
+            };
+            if *event != offer.event {
+                continue;
+            }
+            let import = &mut Import::new(&member.locals);
+            import.alias(*binding, offer.parameter);
+            let guard = guard
+                .as_ref()
+                .map(|guard| self.member_expr(instance, state, import, guard, locals));
+            let mut action = self.member_block(instance, state, import, &member.action, locals);
+            action.push(taken(member.span));
+            if let Some(guard) = guard {
+                action = vec![build::when(guard, action)];
+            }
+            let (returned, moved) = (offer.taken.clone(), offer.taken.clone());
+            body.extend(
+                Actions {
+                    lowering: self,
+                    instance,
+                    state,
+                    locals,
+                    returned,
+                    moved,
+                }
+                .expand(action),
+            );
+        }
+        reachable(body)
+    }
+}
+
+/// Writes out the transitions in a member's code, each followed by a `return`.
+struct Actions<'a, 'program> {
+    lowering: &'a mut Lowering<'program>,
+    instance: &'a Instance,
+    state: StateId,
+    locals: &'a mut Locals,
+    /// What the function gives where the member says `return`.
+    returned: Option<Expr>,
+    /// What it gives after a transition.
+    moved: Option<Expr>,
+}
+
+impl Actions<'_, '_> {
+    fn expand(mut self, statements: Vec<Statement>) -> Vec<Statement> {
+        let mut block = build::block(statements);
+        self.block(&mut block);
+        block.statements
+    }
+}
+
+impl Rewrite for Actions<'_, '_> {
+    fn block(&mut self, block: &mut Block) {
+        rewrite::walk_block(self, block);
+        let mut statements = Vec::new();
+        for Statement { kind, span } in mem::take(&mut block.statements) {
+            match kind {
+                StatementKind::Transition(transition) => {
+                    statements.extend(self.lowering.transition(
+                        self.instance,
+                        self.state,
+                        transition,
+                        self.locals,
+                        span,
+                    ));
+                    statements.push(build::return_with(self.moved.clone(), span));
+                }
+                StatementKind::Return(None) => {
+                    statements.push(build::return_with(self.returned.clone(), span))
+                }
+                kind => statements.push(Statement { kind, span }),
+            }
+        }
+        block.statements = reachable(statements);
+        if block.statements.last().is_some_and(ends_function) {
+            block.value = None;
+        }
+    }
+}
+
+/// The ways in which a member's block can end early.
+#[derive(Default)]
+struct Exits {
+    returns: bool,
+    moves: bool,
+}
+
+impl Exits {
+    fn of(block: &Block) -> Self {
+        let mut exits = Self::default();
+        exits.block(block);
+        exits
+    }
+}
+
+impl Visit for Exits {
+    fn statement(&mut self, statement: &Statement) {
+        self.returns |= matches!(statement.kind, StatementKind::Return(_));
+        self.moves |= matches!(statement.kind, StatementKind::Transition(_));
+        read::walk_statement(self, statement);
+    }
+}
+
+fn ends_function(statement: &Statement) -> bool {
+    matches!(
+        statement.kind,
+        StatementKind::Return(_) | StatementKind::Fail(..)
+    )
+}
+
+/// The statements up to the first that ends the function.
+fn reachable(mut statements: Vec<Statement>) -> Vec<Statement> {
+    if let Some(last) = statements.iter().position(ends_function) {
+        statements.truncate(last + 1);
+    }
+    statements
+}
+
+fn or_else_false(statements: Vec<Statement>, span: Span) -> Block {
+    match statements.last() {
+        Some(last) if ends_function(last) => build::block(statements),
+        _ => build::block_giving(statements, build::boolean(false, span)),
+    }
+}
+
+/// Removes each `return` after which a function that gives nothing would have ended anyway.
+fn drop_last_return(statements: &mut Vec<Statement>) {
+    match statements.last_mut().map(|last| &mut last.kind) {
+        Some(StatementKind::Return(None)) => drop(statements.pop()),
+        Some(StatementKind::Evaluate(Expr {
+            kind,
+            ty: ty @ (Type::Nothing | Type::Never),
+            ..
+        })) => {
+            let blocks: Vec<_> = match kind {
+                ExprKind::If(branches, otherwise) => branches
+                    .iter_mut()
+                    .map(|(_, block)| block)
+                    .chain(otherwise)
+                    .collect(),
+                ExprKind::Match(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
+                _ => return,
+            };
+            *ty = Type::Nothing;
+            for block in blocks.into_iter().filter(|block| block.value.is_none()) {
+                drop_last_return(&mut block.statements);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,103 @@
+//! String patterns become guards.
+
+use super::import::duplicate_arm;
+use super::{Locals, build};
+use crate::program::{Arm, Binary, Expr, Pattern, Type};
+use crate::source::Span;
+
+pub fn without_strings(arms: Vec<Arm>, locals: &mut Locals, span: Span) -> Vec<Arm> {
+    let mut result = Vec::new();
+    for mut arm in arms {
+        if !has_string(&arm.pattern) {
+            result.push(arm);
+            continue;
+        }
+        for pattern in alternatives(&arm.pattern) {
+            arm.pattern = pattern;
+            let mut copy = duplicate_arm(&arm, locals);
+            let mut guards = Vec::new();
+            bind_strings(&mut copy.pattern, &mut guards, locals, span);
+            copy.guard = build::join(Binary::And, guards.into_iter().chain(copy.guard));
+            result.push(copy);
+        }
+    }
+    result
+}
+
+fn has_string(pattern: &Pattern) -> bool {
+    match pattern {
+        Pattern::String(_) => true,
+        Pattern::Present(inner) => has_string(inner),
+        Pattern::Variant(_, fields) | Pattern::Record(fields) => {
+            fields.iter().any(|(_, field)| has_string(field))
+        }
+        Pattern::Or(choices) => choices.iter().any(has_string),
+        _ => false,
+    }
+}
+
+/// The strings that a pattern matches, if it matches nothing else.
+fn strings(pattern: &Pattern) -> Option<Vec<&str>> {
+    match pattern {
+        Pattern::String(text) => Some(vec![text]),
+        Pattern::Or(choices) => choices
+            .iter()
+            .map(strings)
+            .collect::<Option<Vec<_>>>()
+            .map(|lists| lists.concat()),
+        _ => None,
+    }
+}
+
+/// Splits a pattern until strings are alternatives only to one another. Each part needs an arm of
+/// its own, since a guard cannot tell which alternative has matched.
+fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
+    let combine = |fields: &[(usize, Pattern)]| {
+        fields
+            .iter()
+            .fold(vec![Vec::new()], |rows: Vec<Vec<_>>, (index, field)| {
+                let choices = alternatives(field);
+                let extend = |row: &Vec<_>| -> Vec<_> {
+                    choices
+                        .iter()
+                        .map(|choice| [&row[..], &[(*index, choice.clone())]].concat())
+                        .collect()
+                };
+                rows.iter().flat_map(extend).collect()
+            })
+    };
+    match pattern {
+        Pattern::Present(inner) => alternatives(inner)
+            .into_iter()
+            .map(|inner| Pattern::Present(Box::new(inner)))
+            .collect(),
+        Pattern::Variant(variant, fields) => combine(fields)
+            .into_iter()
+            .map(|fields| Pattern::Variant(*variant, fields))
+            .collect(),
+        Pattern::Record(fields) => combine(fields).into_iter().map(Pattern::Record).collect(),
+        Pattern::Or(choices) if has_string(pattern) && strings(pattern).is_none() => {
+            choices.iter().flat_map(alternatives).collect()
+        }
+        _ => vec![pattern.clone()],
+    }
+}
+
+fn bind_strings(pattern: &mut Pattern, guards: &mut Vec<Expr>, locals: &mut Locals, span: Span) {
+    if let Some(texts) = strings(pattern) {
+        let local = build::declare(locals, "text", Type::String, span);
+        let read = build::local(locals, local, span).read();
+        let equals = |text| build::compare(read.clone(), Binary::Equal, build::string(text, span));
+        guards.extend(build::join(Binary::Or, texts.into_iter().map(equals)));
+        *pattern = Pattern::Bind(local);
+    }
+    match pattern {
+        Pattern::Present(inner) => bind_strings(inner, guards, locals, span),
+        Pattern::Variant(_, fields) | Pattern::Record(fields) => {
+            fields
+                .iter_mut()
+                .for_each(|(_, field)| bind_strings(field, guards, locals, span));
+        }
+        _ => {}
+    }
+}

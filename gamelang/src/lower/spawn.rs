@@ -1,0 +1,213 @@
+//! Archetypes and `spawn`: each ends in one [`ExprKind::Spawn`] of all its components.
+
+use heck::ToSnakeCase;
+
+use super::build::{self, Draft};
+use super::import::Import;
+use super::sequence::Sequence;
+use super::{Locals, Lowering};
+use crate::program::{
+    ArchetypeId, Argument, Attachment, Builtin, Call, ComponentId, Expr, ExprKind, LocalId, Part,
+    Target, Type,
+};
+use crate::source::Span;
+
+/// An entity that is being put together.
+#[derive(Default)]
+struct Assembly {
+    /// All that is written, replaced or not.
+    values: Sequence,
+    /// The last attachment of each component. Its expressions read locals of `values`.
+    attachments: Vec<Attachment>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn define_archetypes(&mut self) {
+        for id in self.program.archetypes.ids() {
+            let archetype = self.program.archetypes[id].clone();
+            let span = archetype.header.span;
+            let mut draft = Draft::new(format!("spawn {}", archetype.header.name), span);
+            draft.header.docs = archetype.header.docs;
+            let parameters = archetype
+                .parameters
+                .iter()
+                .map(|local| archetype.locals[*local].clone());
+            draft.parameters = parameters.map(|local| draft.locals.push(local)).collect();
+
+            let mut assembly = Assembly::default();
+            let arguments: Vec<_> = draft.parameters.iter().copied().enumerate().collect();
+            self.attach_archetype(&mut assembly, &mut draft.locals, id, &arguments);
+            let parts = assembly
+                .attachments
+                .iter()
+                .map(component_of)
+                .map(Part::Component);
+            let ty = Type::Entity(parts.collect());
+            let entity = self.assemble(assembly, &mut draft.locals, ty.clone(), span);
+            let body = match entity.kind {
+                ExprKind::Block(body) => body,
+                _ => build::block_giving(Vec::new(), entity),
+            };
+            self.program.archetypes[id].spawn = Some(draft.define_giving(self.program, ty, body));
+        }
+    }
+
+    /// What a `spawn` stands for. Code that is copied from declarations still has its sugar.
+    pub(super) fn spawn(
+        &mut self,
+        locals: &mut Locals,
+        archetype: Option<(ArchetypeId, Vec<(usize, Expr)>)>,
+        extras: Vec<Attachment>,
+        ty: Type,
+        span: Span,
+    ) -> Expr {
+        let mut assembly = Assembly::default();
+        if let Some((id, arguments)) = archetype {
+            if let Some(function) = self.program.archetypes[id]
+                .spawn
+                .filter(|_| extras.is_empty())
+            {
+                let pass = |(index, value)| (index, Argument::Value(value));
+                let arguments = arguments.into_iter().map(pass).collect();
+                return Expr::new(
+                    ExprKind::Call(Call {
+                        function,
+                        arguments,
+                        entity: None,
+                    }),
+                    ty,
+                    span,
+                );
+            }
+            let arguments = self.hold_arguments(&mut assembly, locals, id, arguments);
+            self.attach_archetype(&mut assembly, locals, id, &arguments);
+        }
+        extras
+            .into_iter()
+            .for_each(|extra| self.attach(&mut assembly, locals, extra));
+        self.assemble(assembly, locals, ty, span)
+    }
+
+    fn hold_arguments(
+        &self,
+        assembly: &mut Assembly,
+        locals: &mut Locals,
+        id: ArchetypeId,
+        arguments: Vec<(usize, Expr)>,
+    ) -> Vec<(usize, LocalId)> {
+        let archetype = &self.program.archetypes[id];
+        let hold = |(index, value)| {
+            let parameter: LocalId = archetype.parameters[index];
+            (
+                index,
+                assembly
+                    .values
+                    .push(locals, &archetype.locals[parameter].name, value),
+            )
+        };
+        arguments.into_iter().map(hold).collect()
+    }
+
+    fn attach_archetype(
+        &self,
+        assembly: &mut Assembly,
+        locals: &mut Locals,
+        id: ArchetypeId,
+        arguments: &[(usize, LocalId)],
+    ) {
+        let archetype = &self.program.archetypes[id];
+        let mut import = Import::new(&archetype.locals);
+        for &(index, local) in arguments {
+            import.alias(archetype.parameters[index], local);
+        }
+        if let Some((base, values)) = &archetype.base {
+            let values = values
+                .iter()
+                .map(|(index, value)| (*index, import.expr(value, locals)))
+                .collect();
+            let arguments = self.hold_arguments(assembly, locals, *base, values);
+            self.attach_archetype(assembly, locals, *base, &arguments);
+        }
+        for mut attachment in archetype.attachments.iter().cloned() {
+            match &mut attachment {
+                Attachment::Value(_, value) => *value = import.expr(value, locals),
+                Attachment::Machine(_, target) => {
+                    target
+                        .values
+                        .iter_mut()
+                        .for_each(|(_, _, value)| *value = import.expr(value, locals));
+                }
+            }
+            self.attach(assembly, locals, attachment);
+        }
+    }
+
+    fn attach(&self, assembly: &mut Assembly, locals: &mut Locals, attachment: Attachment) {
+        let values = &mut assembly.values;
+        let held = match attachment {
+            Attachment::Value(component, value) => {
+                let name = self.program.components[component]
+                    .header
+                    .name
+                    .to_snake_case();
+                Attachment::Value(component, values.hold(locals, &name, value))
+            }
+            Attachment::Machine(component, target) => {
+                Attachment::Machine(component, self.hold_target(values, locals, target))
+            }
+        };
+        assembly
+            .attachments
+            .retain(|earlier| component_of(earlier) != component_of(&held));
+        assembly.attachments.push(held);
+    }
+
+    fn assemble(&mut self, assembly: Assembly, locals: &mut Locals, ty: Type, span: Span) -> Expr {
+        let Assembly {
+            mut values,
+            attachments,
+        } = assembly;
+        let mut components = Vec::new();
+        let mut late: Vec<(ComponentId, Target)> = Vec::new();
+        for attachment in attachments {
+            match attachment {
+                Attachment::Value(component, value) => components.push((component, value)),
+                Attachment::Machine(component, target) if self.needs_entity(&target) => {
+                    late.push((component, target));
+                }
+                Attachment::Machine(component, target) => {
+                    components.push((component, self.first_states(&mut values, locals, &target)));
+                }
+            }
+        }
+
+        let mut spawn = Expr::new(ExprKind::Spawn(components), ty.clone(), span);
+        let later_uses: Vec<_> = late
+            .iter()
+            .flat_map(|(_, target)| &target.values)
+            .map(|(_, _, value)| value)
+            .collect();
+        let mut statements = values.fold_into(&mut spawn, &later_uses, locals);
+        if late.is_empty() {
+            return build::after(statements, spawn);
+        }
+
+        let local = build::declare(locals, "entity", ty, span);
+        let entity = build::local(locals, local, span).read();
+        let add = |(component, target)| {
+            let call = self.add_machine_now(component, target, entity.clone());
+            build::evaluate(Expr::new(ExprKind::Call(call), Type::Nothing, span))
+        };
+        let adds = late.into_iter().map(add).collect();
+        // A spawn beyond `maxEntities` gives an entity that is gone, and must not end the turn.
+        let alive = build::builtin(Builtin::Alive, vec![entity.clone()], Type::Boolean, span);
+        statements.extend([build::bind(local, spawn), build::when(alive, adds)]);
+        build::after(statements, entity)
+    }
+}
+
+fn component_of(attachment: &Attachment) -> ComponentId {
+    match attachment {
+        Attachment::Value(component, _) | Attachment::Machine(component, _) => *component,
+    }
+}
