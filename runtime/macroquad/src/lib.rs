@@ -1,0 +1,83 @@
+//! Feeds a GameLang game its keyboard, mouse and controllers from macroquad.
+//!
+//! ```no_run
+//! # async fn play(controls: &mut gamelang_runtime::input::Controls) {
+//! let mut adapter = gamelang_macroquad::Adapter::new();
+//! loop {
+//!     adapter.feed(controls);
+//!     // Advance the game and draw it here.
+//!     macroquad::window::next_frame().await;
+//! }
+//! # }
+//! ```
+//!
+//! With the feature `gamepad`, each controller goes to the lowest player who has none, and stays
+//! theirs until it is unplugged.
+//!
+//! Keys go by position on Windows, macOS and the web. On Linux macroquad reports only the symbol
+//! that the layout gives a key, so there they follow the layout.
+
+mod display;
+#[cfg(feature = "gamepad")]
+mod gamepads;
+mod keys;
+mod window;
+
+use gamelang_runtime::input::Controls;
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+
+pub use display::has_display;
+
+/// Passes a window's input to a game. Make one for the window's whole life, and feed it in every
+/// frame: macroquad keeps events for it until they are taken.
+pub struct Adapter {
+    subscriber: usize,
+    window: window::Window,
+    #[cfg(feature = "gamepad")]
+    gamepads: Option<gamepads::Gamepads>,
+}
+
+impl Adapter {
+    /// Starts listening. The keyboard and the mouse go to player 0.
+    ///
+    /// # Panics
+    ///
+    /// Like macroquad's own functions, if its window is not open yet.
+    pub fn new() -> Self {
+        Self {
+            subscriber: register_input_subscriber(),
+            window: window::Window::default(),
+            #[cfg(feature = "gamepad")]
+            gamepads: gamepads::Gamepads::open(),
+        }
+    }
+
+    /// Gives the keyboard to every player, for games in which they bind different keys of it.
+    #[must_use]
+    pub fn with_shared_keyboard(mut self) -> Self {
+        self.window.shared_keyboard = true;
+        self
+    }
+
+    /// Passes on all that has happened since the last call, in order. `Mouse.position` is in the
+    /// coordinates of macroquad's `mouse_position`.
+    pub fn feed(&mut self, controls: &mut Controls) {
+        let scale = macroquad::miniquad::window::dpi_scale();
+        let mut feed = window::Feed {
+            window: &mut self.window,
+            controls,
+            scale,
+        };
+        repeat_all_miniquad_input(&mut feed, self.subscriber);
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.feed(controls, !self.window.in_background);
+        }
+    }
+}
+
+impl Default for Adapter {
+    fn default() -> Self {
+        Self::new()
+    }
+}
