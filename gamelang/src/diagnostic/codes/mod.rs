@@ -14,12 +14,14 @@ macro_rules! codes {
     };
 }
 
+mod declarations;
 mod effects;
 mod entities;
 mod input;
 mod machines;
 mod syntax;
 mod types;
+mod units;
 
 use std::fmt;
 
@@ -39,7 +41,9 @@ impl Code {
         let areas = [
             syntax::ALL,
             types::ALL,
+            declarations::ALL,
             entities::ALL,
+            units::ALL,
             machines::ALL,
             input::ALL,
             effects::ALL,

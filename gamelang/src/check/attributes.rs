@@ -1,0 +1,120 @@
+//! Doc comments and attributes.
+
+use std::collections::HashMap;
+
+use super::{Checker, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::Header;
+use crate::source::Span;
+use crate::syntax::tree::{self, ExpressionKind, StringPart};
+
+impl Checker<'_> {
+    /// The header of anything but a component, whose whole text is `extent`.
+    pub(super) fn header(
+        &mut self,
+        written: &tree::Header,
+        name: &tree::Name,
+        extent: Span,
+    ) -> Header {
+        self.forbid_previous(written);
+        self.component_header(written, name, extent).0
+    }
+
+    /// A component's header, and whether it is marked `@previous`.
+    pub(super) fn component_header(
+        &mut self,
+        written: &tree::Header,
+        name: &tree::Name,
+        extent: Span,
+    ) -> (Header, bool) {
+        let mut header = Header {
+            name: name.text.clone(),
+            span: name.span,
+            docs: written.docs.clone(),
+            ..Header::default()
+        };
+        let mut keeps_previous = false;
+        for attribute in &written.attributes {
+            match attribute.name.text.as_str() {
+                "previous" if attribute.arguments.is_empty() => keeps_previous = true,
+                "previous" => self.misused(attribute.span, "`@previous` takes no arguments"),
+                "was" => header.former_names.extend(self.former_names(attribute)),
+                "allow" => self.allow(attribute, extent),
+                other => {
+                    let message = format!("there is no attribute `@{other}`");
+                    let error = Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.span, message)
+                        .help("the attributes are `@previous`, `@was` and `@allow`");
+                    self.report(did_you_mean(error, other, ["previous", "was", "allow"]));
+                }
+            }
+        }
+        (header, keeps_previous)
+    }
+
+    fn forbid_previous(&mut self, written: &tree::Header) {
+        for attribute in &written.attributes {
+            if attribute.name.text == "previous" {
+                let message = "`@previous` belongs on a component that is not a machine or a trait";
+                self.misused(attribute.span, message);
+            }
+        }
+    }
+
+    fn former_names(&mut self, attribute: &tree::Attribute) -> Vec<String> {
+        let text = |argument: &tree::Expression| match &argument.kind {
+            ExpressionKind::String(parts) => match &parts[..] {
+                [StringPart::Text(text)] => Some(text.clone()),
+                _ => None,
+            },
+            _ => None,
+        };
+        let names: Option<Vec<_>> = attribute.arguments.iter().map(text).collect();
+        let names = names.unwrap_or_default();
+        if names.is_empty() {
+            let message = "`@was` takes the old name in quotes, as in `@was(\"oldName\")`";
+            self.misused(attribute.span, message);
+        }
+        names
+    }
+
+    fn allow(&mut self, attribute: &tree::Attribute, extent: Span) {
+        const USAGE: &str = "`@allow` takes the name of a warning, without quotes";
+        if attribute.arguments.is_empty() {
+            self.misused(attribute.span, USAGE);
+        }
+        for argument in &attribute.arguments {
+            let ExpressionKind::Name(name) = &argument.kind else {
+                self.misused(argument.span, USAGE);
+                continue;
+            };
+            if let Some(code) = Code::from_name(&name.text) {
+                self.allowed.entry(code).or_default().push(extent);
+                continue;
+            }
+            let known: Vec<_> = Code::all().filter_map(Code::name).collect();
+            let message = format!("there is no warning named `{}`", name.text);
+            let error = Diagnostic::new(Code::INVALID_ATTRIBUTE, name.span, message)
+                .help(format!("the warnings are {}", known.join(", ")));
+            self.report(did_you_mean(error, &name.text, known));
+        }
+    }
+
+    fn misused(&mut self, span: Span, message: &str) {
+        self.report(Diagnostic::new(Code::INVALID_ATTRIBUTE, span, message));
+    }
+}
+
+/// Drops the warnings that start inside a span in which their code is allowed.
+pub(super) fn silence(diagnostics: &mut Vec<Diagnostic>, mut allowed: HashMap<Code, Vec<Span>>) {
+    for spans in allowed.values_mut() {
+        spans.sort();
+        spans.dedup_by(|inner, outer| inner.file == outer.file && inner.end <= outer.end);
+    }
+    diagnostics.retain(|diagnostic| {
+        let Span { file, start, .. } = diagnostic.span;
+        let spans = allowed.get(&diagnostic.code).map_or(&[][..], Vec::as_slice);
+        let begun = spans.partition_point(|span| (span.file, span.start) <= (file, start));
+        let last = spans[..begun].last();
+        !last.is_some_and(|span| span.file == file && start < span.end)
+    });
+}

@@ -1,0 +1,128 @@
+//! Constants, and other values that must be known while compiling.
+
+use super::Checker;
+use super::body::{Body, CodeKind, Context, invalid};
+use super::lazy::Lazy;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::evaluate;
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{Builtin, ConstantId, Expr, ExprKind, Fragment, Id, Place, Type};
+use crate::source::Span;
+use crate::syntax::tree;
+
+impl Checker<'_> {
+    /// The type of a constant that is used `at` this place.
+    pub(super) fn constant(&mut self, id: ConstantId, at: Span) -> Type {
+        match self.constants[id.index()].start() {
+            Lazy::Done(()) => {}
+            Lazy::Running => {
+                let header = &self.program.constants[id].header;
+                self.report_cycle(&format!("`{}`", header.name), header.span, at);
+            }
+            Lazy::Waiting(written) => {
+                let value = self.on_demand(at, |checker| {
+                    let ty = written.ty.as_ref().map(|ty| checker.resolve_type(ty));
+                    let value = checker.fragment(&written.value, ty.as_ref()).value;
+                    checker.fold(&value)
+                });
+                self.program.constants[id].value = value.flatten().unwrap_or(invalid(at));
+                self.constants[id.index()] = Lazy::Done(());
+            }
+        }
+        self.program.constants[id].value.ty.clone()
+    }
+
+    /// An expression that stands outside any code, converted to `expected` if there is one.
+    pub(super) fn fragment(
+        &mut self,
+        expression: &tree::Expression,
+        expected: Option<&Type>,
+    ) -> Fragment {
+        let mut body = Body::new(self, Context::new(CodeKind::Value));
+        let value = match expected {
+            Some(ty) => body.check(expression, ty),
+            None => body.infer(expression),
+        };
+        body.finish_fragment(value)
+    }
+
+    /// Evaluates a constant expression, or reports why it cannot be.
+    pub(super) fn fold(&mut self, value: &Expr) -> Option<Expr> {
+        let survey = Survey::of(value);
+        if survey.is_invalid {
+            return None;
+        }
+        if let Some(span) = survey.dt.filter(|_| !self.is_tick_rate_known) {
+            let message = "`tickRate` depends on itself, through `dt`";
+            self.report(Diagnostic::new(Code::DEFINED_BY_ITSELF, span, message));
+            return None;
+        }
+        evaluate::constant(&self.program, self.sources, value)
+            .map_err(|error| self.report(error))
+            .ok()
+    }
+
+    pub(super) fn constant_int(&mut self, expression: &tree::Expression) -> Option<i32> {
+        let value = self.fragment(expression, Some(&Type::Int)).value;
+        match self.fold(&value)?.kind {
+            ExprKind::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(super) fn constant_float(&mut self, expression: &tree::Expression) -> Option<f32> {
+        let value = self.fragment(expression, Some(&Type::Float)).value;
+        match self.fold(&value)?.kind {
+            ExprKind::Float(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The ticks of a duration that must be constant: at least 1.
+    pub(super) fn constant_ticks(&mut self, duration: &tree::Duration) -> Option<i32> {
+        let mut body = Body::new(self, Context::new(CodeKind::Value));
+        let ticks = body.duration(duration);
+        match self.fold(&ticks)?.kind {
+            ExprKind::Int(ticks) => Some(ticks.max(1)),
+            _ => None,
+        }
+    }
+}
+
+/// What stands in an expression.
+#[derive(Default)]
+pub(super) struct Survey {
+    pub size: usize,
+    /// An error in it has been reported.
+    pub is_invalid: bool,
+    /// It uses `self` or the fields of its machine.
+    pub reads_surroundings: bool,
+    pub dt: Option<Span>,
+}
+
+impl Survey {
+    pub fn of(value: &Expr) -> Self {
+        let mut survey = Self::default();
+        survey.expr(value);
+        survey
+    }
+}
+
+impl Visit for Survey {
+    fn expr(&mut self, expr: &Expr) {
+        self.size += 1;
+        self.is_invalid |= expr.ty == Type::Invalid;
+        match expr.kind {
+            ExprKind::Invalid => self.is_invalid = true,
+            ExprKind::SelfEntity => self.reads_surroundings = true,
+            ExprKind::Builtin(Builtin::Dt, _) => self.dt = Some(expr.span),
+            _ => {}
+        }
+        read::walk_expr(self, expr);
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        self.reads_surroundings |= matches!(place.root, crate::program::Root::Machine);
+        read::walk_place(self, place, usage);
+    }
+}

@@ -1,0 +1,128 @@
+//! From a syntax tree to a typed [`Program`].
+//!
+//! Checking goes on past an error: what was wrong becomes an `Invalid` type or expression, about
+//! which nothing more is said. `declarations` has the order of the stages, and `body` checks code.
+
+mod attributes;
+mod body;
+mod constants;
+mod declarations;
+mod defaults;
+mod input;
+mod lazy;
+mod machines;
+mod names;
+mod parts;
+mod rust_path;
+mod suggest;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod types;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{
+    ArchetypeId, ComponentId, EnumId, EventId, ExternId, Id, Part, Program, RecordId, TraitId, Type,
+    UnitId,
+};
+use crate::source::{Sources, Span};
+use crate::syntax::tree::{self, Tree};
+use lazy::Lazy;
+use suggest::{did_you_mean, suggest};
+use symbols::{Mapping, Owner, Slot, Symbol, TraitField};
+
+/// Resolves and checks a whole program. The diagnostics are in the order of the source.
+pub fn check(sources: &Sources, tree: &Tree) -> (Program, Vec<Diagnostic>) {
+    let mut checker = Checker::new(sources);
+    checker.check_declarations(tree);
+    let mut diagnostics = checker.diagnostics;
+    attributes::silence(&mut diagnostics, checker.allowed);
+    // Some text is checked for each of its uses, such as the states of an `in` block.
+    let mut seen = HashSet::new();
+    diagnostics.retain(|it| seen.insert((it.span, it.code, it.message.clone())));
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    (checker.program, diagnostics)
+}
+
+/// The program so far, and what else is known of it.
+struct Checker<'a> {
+    sources: &'a Sources,
+    program: Program,
+    diagnostics: Vec<Diagnostic>,
+    /// For each warning, the declarations in which it is allowed.
+    allowed: HashMap<Code, Vec<Span>>,
+    has_unreadable_declarations: bool,
+
+    /// With the place of each name that the program declares.
+    symbols: HashMap<&'a str, (Symbol, Option<Span>)>,
+    /// A system that could not be read has no unit.
+    systems: HashMap<&'a str, Option<UnitId>>,
+    methods: HashMap<RecordId, HashMap<&'a str, ExternId>>,
+    owners: HashMap<Owner, defaults::Slots<'a>>,
+    trait_fields: HashMap<TraitId, Rc<[TraitField]>>,
+    archetype_tags: HashMap<ComponentId, ArchetypeId>,
+    /// The tags that only an archetype declares.
+    bare_tags: HashSet<ComponentId>,
+    archetype_parts: HashMap<ArchetypeId, Vec<Part>>,
+    /// The action that raises each input event.
+    event_actions: HashMap<EventId, usize>,
+    /// The built-in enum of `direction` actions.
+    direction: EnumId,
+    machines: machines::Machines<'a>,
+
+    /// One for each written constant, whose value goes into the program.
+    constants: Vec<Lazy<&'a tree::Constant, ()>>,
+    /// The type that each wrapper wraps.
+    wrappers: HashMap<RecordId, Lazy<&'a tree::Type, Type>>,
+    /// How many declarations are waiting for the one that is being checked.
+    chain_length: usize,
+    is_tick_rate_known: bool,
+
+    /// Whether each declared type can be a key, as far as anyone has asked.
+    keys: HashMap<Type, bool>,
+    required_keys: Vec<(Type, Span)>,
+    /// Each `raise` without `to` in code that has a `self`.
+    broadcasts: Vec<(EventId, Span)>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            program: Program::default(),
+            diagnostics: Vec::new(),
+            allowed: HashMap::new(),
+            has_unreadable_declarations: false,
+            symbols: HashMap::new(),
+            systems: HashMap::new(),
+            methods: HashMap::new(),
+            owners: HashMap::new(),
+            trait_fields: HashMap::new(),
+            archetype_tags: HashMap::new(),
+            bare_tags: HashSet::new(),
+            archetype_parts: HashMap::new(),
+            event_actions: HashMap::new(),
+            direction: EnumId::new(0),
+            machines: machines::Machines::default(),
+            constants: Vec::new(),
+            wrappers: HashMap::new(),
+            chain_length: 0,
+            is_tick_rate_known: false,
+            keys: HashMap::new(),
+            required_keys: Vec::new(),
+            broadcasts: Vec::new(),
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Whether any error has been reported, by the parser too as far as the tree shows.
+    fn has_errors(&self) -> bool {
+        self.has_unreadable_declarations || self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}

@@ -1,0 +1,59 @@
+//! Guesses which name was meant.
+
+use crate::diagnostic::Diagnostic;
+
+/// Adds "did you mean" to the diagnostic, if a candidate is close to what was written.
+pub(super) fn did_you_mean<'n>(
+    diagnostic: Diagnostic,
+    written: &str,
+    candidates: impl IntoIterator<Item = &'n str>,
+) -> Diagnostic {
+    match suggest(written, candidates) {
+        Some(name) => diagnostic.help(format!("did you mean `{name}`?")),
+        None => diagnostic,
+    }
+}
+
+/// The candidate that is a few slips away from `written`, or else one that contains it or is
+/// contained in it. The order of the candidates does not matter.
+pub(super) fn suggest<'n>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'n str>,
+) -> Option<&'n str> {
+    let lowered = written.to_lowercase();
+    let length = lowered.chars().count();
+    let allowed_slips = (length + 1) / 3;
+    let rank = |candidate: &'n str| {
+        let other = candidate.to_lowercase();
+        let other_length = other.chars().count();
+        let difference = length.abs_diff(other_length);
+        if difference <= allowed_slips && length <= LONGEST_COMPARED {
+            let slips = strsim::osa_distance(&lowered, &other);
+            if slips <= allowed_slips {
+                return Some((slips, candidate));
+            }
+        }
+        let overlaps = lowered.contains(&other) || other.contains(&lowered);
+        (overlaps && length.min(other_length) >= 3)
+            .then_some((allowed_slips + difference, candidate))
+    };
+    let others = candidates.into_iter().filter(|name| *name != written);
+    others.filter_map(rank).min().map(|(_, name)| name)
+}
+
+/// Counting slips takes quadratic time.
+const LONGEST_COMPARED: usize = 80;
+
+#[cfg(test)]
+mod tests {
+    use super::suggest;
+
+    #[test]
+    fn finds_slips_and_overlaps() {
+        assert_eq!(suggest("piont", ["points", "paint"]), Some("paint"));
+        assert_eq!(suggest("piont", ["points", "timer"]), Some("points"));
+        assert_eq!(suggest("animationFrame", ["clip", "frame"]), Some("frame"));
+        assert_eq!(suggest("health", ["Health", "wealth"]), Some("Health"));
+        assert_eq!(suggest("x", ["y", "xs"]), None);
+    }
+}

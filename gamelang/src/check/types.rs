@@ -1,0 +1,242 @@
+//! Types as written.
+
+use super::lazy::Lazy;
+use super::{Checker, Symbol, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{EnumKind, Field, MachineKind, Part, RecordId, ResourceKind, Type};
+use crate::source::Span;
+use crate::syntax::tree::{self, TypeKind};
+
+/// The types whose names no declaration may take.
+pub(super) const BUILT_IN_TYPES: [&str; 9] = [
+    "Int", "Float", "Boolean", "String", "Vec2", "Vec3", "List", "Map", "Entity",
+];
+
+impl Checker<'_> {
+    pub(super) fn resolve_type(&mut self, written: &tree::Type) -> Type {
+        match &written.kind {
+            TypeKind::Invalid => Type::Invalid,
+            TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
+            TypeKind::Named { path, arguments } => match &path.segments[..] {
+                [name] => self.named_type(name, arguments, written.span),
+                [first, ..] if self.lookup(&first.text) == Some(Symbol::Invalid) => Type::Invalid,
+                _ => {
+                    let message = format!("`{}` is not a type", self.sources.slice(path.span));
+                    self.report(Diagnostic::new(Code::WRONG_KIND, path.span, message));
+                    Type::Invalid
+                }
+            },
+        }
+    }
+
+    /// Whether a map can be ordered by this type.
+    pub(super) fn is_key(&mut self, ty: &Type) -> bool {
+        if let Some(known) = self.keys.get(ty) {
+            return *known;
+        }
+        let types = |fields: &[Field]| Vec::from_iter(fields.iter().map(|field| field.ty.clone()));
+        let members = match ty {
+            Type::Int | Type::Boolean | Type::String | Type::Entity(_) | Type::Invalid => {
+                return true;
+            }
+            Type::Record(id) if self.state_of(ty).is_none() => {
+                let record = &self.program.records[*id];
+                if record.host_path.is_some() {
+                    return false;
+                }
+                types(&record.fields)
+            }
+            Type::Enum(id) => match &self.program.enums[*id] {
+                host if matches!(host.kind, EnumKind::Host(_)) => return false,
+                own => Vec::from_iter(own.variants.iter().flat_map(|it| types(&it.fields))),
+            },
+            _ => return false,
+        };
+        let is_key = members.iter().all(|member| self.is_key(member));
+        self.keys.insert(ty.clone(), is_key);
+        is_key
+    }
+
+    /// Notes a map's key, for [`Self::check_keys`]: its own fields may not be known yet.
+    pub(super) fn require_key(&mut self, ty: &Type, span: Span) {
+        self.required_keys.push((ty.clone(), span));
+    }
+
+    pub(super) fn check_keys(&mut self) {
+        for (ty, span) in std::mem::take(&mut self.required_keys) {
+            if !self.is_key(&ty) {
+                let message = format!("`{}` cannot be a map's key", self.program.type_name(&ty));
+                self.report(Diagnostic::new(Code::NOT_A_KEY, span, message).help(
+                    "a key is an `Int`, `Boolean`, `String`, `Entity`, or an enum or struct of these",
+                ));
+            }
+        }
+    }
+
+    /// The type that a record's name means, which for a wrapper is that of its value.
+    pub(super) fn value_type(&mut self, record: RecordId, at: Span) -> Type {
+        match self.wrappers.get_mut(&record).map(Lazy::start) {
+            None => Type::Record(record),
+            Some(Lazy::Done(ty)) => ty,
+            Some(Lazy::Running) => {
+                let name = &self.program.records[record].header.name;
+                self.report(contains_itself(name, at));
+                Type::Invalid
+            }
+            Some(Lazy::Waiting(written)) => {
+                let ty = self.on_demand(at, |checker| checker.resolve_type(written));
+                let ty = ty.unwrap_or(Type::Invalid);
+                self.wrappers.insert(record, Lazy::Done(ty.clone()));
+                ty
+            }
+        }
+    }
+
+    fn named_type(&mut self, name: &tree::Name, arguments: &[tree::Type], span: Span) -> Type {
+        let plain = match (name.text.as_str(), arguments) {
+            ("Entity", _) => return self.entity_type(arguments),
+            ("List", [element]) => {
+                return match self.resolve_type(element) {
+                    Type::Invalid => Type::Invalid,
+                    element => element.list(),
+                };
+            }
+            ("Map", [key, value]) => {
+                let types = (self.resolve_type(key), self.resolve_type(value));
+                self.require_key(&types.0, key.span);
+                return match types {
+                    (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
+                    (key, value) => Type::Map(Box::new(key), Box::new(value)),
+                };
+            }
+            ("List", _) => {
+                return self.wrong_arguments(span, "`List` takes one type, as in `List[Int]`");
+            }
+            ("Map", _) => {
+                let message = "`Map` takes two types, as in `Map[String, Int]`";
+                return self.wrong_arguments(span, message);
+            }
+            ("Int", _) => Type::Int,
+            ("Float", _) => Type::Float,
+            ("Boolean", _) => Type::Boolean,
+            ("String", _) => Type::String,
+            ("Vec2", _) => Type::Vec2,
+            ("Vec3", _) => Type::Vec3,
+            _ => self.declared_type(name),
+        };
+        if arguments.is_empty() || plain == Type::Invalid {
+            return plain;
+        }
+        self.wrong_arguments(span, &format!("`{}` takes no types", name.text))
+    }
+
+    fn entity_type(&mut self, arguments: &[tree::Type]) -> Type {
+        let mut items = Vec::new();
+        for argument in arguments {
+            match &argument.kind {
+                TypeKind::Named { path, arguments } if arguments.is_empty() => {
+                    let part = self.resolve_part(&path.segments);
+                    items.extend(part.map(|part| (part, true, path.span)));
+                }
+                TypeKind::Invalid => {}
+                _ => {
+                    let message = "`Entity` takes components, as in `Entity[Position]`";
+                    self.wrong_arguments(argument.span, message);
+                }
+            }
+        }
+        if items.len() < arguments.len() {
+            return Type::Invalid;
+        }
+        let selection = self.selection(&items);
+        self.handle_type(&selection.with)
+    }
+
+    fn declared_type(&mut self, name: &tree::Name) -> Type {
+        let text = &name.text;
+        let error = match self.lookup(text) {
+            Some(symbol) => match self.symbol_type(symbol) {
+                Some(Type::Record(record)) => return self.value_type(record, name.span),
+                Some(ty) => return ty,
+                None => {
+                    let message = format!("`{text}` is {}, not a type", self.describe(symbol));
+                    let error = Diagnostic::new(Code::WRONG_KIND, name.span, message);
+                    match self.symbol_part(symbol) {
+                        Some(_) => error.help(format!("a handle to one is `Entity[{text}]`")),
+                        None => error,
+                    }
+                }
+            },
+            None => {
+                let message = format!("there is no type named `{text}`");
+                let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
+                match usual_spelling(text) {
+                    Some(spelling) => error.help(format!("GameLang calls it `{spelling}`")),
+                    None => {
+                        let declared = self.names(|symbol| self.symbol_type(symbol).is_some());
+                        did_you_mean(error, text, declared.into_iter().chain(BUILT_IN_TYPES))
+                    }
+                }
+            }
+        };
+        self.report(error);
+        Type::Invalid
+    }
+
+    fn symbol_type(&self, symbol: Symbol) -> Option<Type> {
+        let program = &self.program;
+        match symbol {
+            Symbol::Struct(record) => Some(Type::Record(record)),
+            Symbol::Enum(id) => Some(Type::Enum(id)),
+            Symbol::Component(id) if self.bare_tags.contains(&id) => None,
+            Symbol::Component(id) => Some(program.components[id].ty.clone()),
+            Symbol::Variant(id, variant) => {
+                self.part_record(Part::Variant(id, variant)).map(Type::Record)
+            }
+            Symbol::Event(id) => Some(Type::Record(program.events[id].record)),
+            Symbol::Resource(id) => {
+                let resource = &program.resources[id];
+                (resource.kind == ResourceKind::Plain).then_some(Type::Record(resource.record))
+            }
+            Symbol::Machine(id) => {
+                let machine = &program.machines[id];
+                let record = program.states[machine.root].record;
+                (machine.kind == MachineKind::Value).then_some(Type::Record(record))
+            }
+            Symbol::Invalid => Some(Type::Invalid),
+            Symbol::Constant(_)
+            | Symbol::Function(_)
+            | Symbol::ExternFunction(_)
+            | Symbol::Trait(_)
+            | Symbol::Action(_) => None,
+        }
+    }
+
+    fn wrong_arguments(&mut self, span: Span, message: &str) -> Type {
+        self.report(Diagnostic::new(Code::TYPE_ARGUMENTS, span, message));
+        Type::Invalid
+    }
+}
+
+pub(super) fn contains_itself(name: &str, span: Span) -> Diagnostic {
+    let message = format!("`{name}` contains itself");
+    Diagnostic::new(Code::TYPE_CONTAINS_ITSELF, span, message)
+        .note("every type is a value, even inside an optional or a collection")
+        .help("refer to the other one by an `Entity`, or by its index in a list")
+}
+
+/// The built-in type that another language calls by this name.
+fn usual_spelling(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "int" | "i32" | "i64" | "u8" | "u32" | "u64" | "usize" | "long" | "Integer" => "Int",
+        "float" | "f32" | "f64" | "double" | "number" | "Double" => "Float",
+        "bool" | "Bool" | "boolean" => "Boolean",
+        "str" | "string" | "char" => "String",
+        "Vector2" => "Vec2",
+        "Vector3" => "Vec3",
+        "Vec" | "Array" => "List[T]",
+        "HashMap" | "BTreeMap" | "Dictionary" => "Map[K, V]",
+        "Option" | "Optional" => "T?",
+        _ => return None,
+    })
+}
