@@ -4,7 +4,7 @@
 //! presses and releases nothing. Each change of level is then followed through the actions.
 
 use super::state::{PlayerState, Reading};
-use super::{Action, Chord, Input, Kind, Origin, Table};
+use super::{Action, Binding, Chord, Input, Kind, Origin, Table};
 
 /// One player's bindings, and what follows from them.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub(super) struct Layout {
     pub table: Table,
     /// Each action after those that it is made from.
     order: Vec<usize>,
+    /// For each action, the inputs that it is made from, directly or through other actions.
+    inputs: Vec<Inputs>,
 }
 
 /// An event, and what decides whether a chord swallows it.
@@ -33,9 +35,26 @@ pub(super) struct Sampler {
 
 impl Layout {
     pub fn new(table: Table) -> Self {
+        let order = table.evaluation_order();
+        let mut inputs = vec![Inputs::default(); order.len()];
+        for &index in &order {
+            for source in table.actions[index]
+                .bindings
+                .iter()
+                .flat_map(Binding::sources)
+            {
+                inputs[index] = inputs[index].union(match source.origin {
+                    Origin::Input(input) => Inputs::only(input),
+                    Origin::Action(other) | Origin::Pressed(other) | Origin::Released(other) => {
+                        inputs[other]
+                    }
+                });
+            }
+        }
         Self {
-            order: table.evaluation_order(),
             table,
+            order,
+            inputs,
         }
     }
 }
@@ -58,8 +77,18 @@ impl Sampling<'_> {
             live.gauges.clear();
             live.gauges.resize(chords(action).count(), Gauge::default());
         }
+        let held = self
+            .state
+            .levels
+            .keys()
+            .copied()
+            .map(Inputs::only)
+            .fold(Inputs::default(), Inputs::union);
         for &index in &self.layout.order {
-            self.measure(index);
+            self.sampler.actions[index].now = Signal::default();
+            if self.layout.inputs[index].meets(held) {
+                self.measure(index);
+            }
             let live = &mut self.sampler.actions[index];
             (live.pressed, live.released) = (false, false);
             for gauge in &mut live.gauges {
@@ -87,7 +116,12 @@ impl Sampling<'_> {
         };
         let before = before.unwrap_or(0.0);
         if level != before {
-            self.spread((level > before).then_some(input), None, fire);
+            self.spread(
+                Inputs::only(input),
+                (level > before).then_some(input),
+                None,
+                fire,
+            );
         }
         if level > 0.0 && input.is_momentary() {
             self.change(input, 0.0, fire);
@@ -106,7 +140,7 @@ impl Sampling<'_> {
                 reading.countdown -= 1;
                 if reading.countdown == 0 {
                     reading.countdown = every.max(1);
-                    self.spread(None, Some(index), fire);
+                    self.spread(self.layout.inputs[index], None, Some(index), fire);
                 }
             }
         }
@@ -121,10 +155,11 @@ impl Sampling<'_> {
         }
     }
 
-    /// Brings every action up to date. Edges and events are taps to the actions that are made from
-    /// them, so it goes round until all taps have ended; there are no cycles, so they do.
+    /// Brings the actions made from these inputs up to date. Edges and events are taps to other
+    /// actions, so it goes round until all taps have ended; there are no cycles, so they do.
     fn spread(
         &mut self,
+        changed: Inputs,
         trigger: Option<Input>,
         mut due: Option<usize>,
         fire: &mut impl FnMut(Firing),
@@ -133,6 +168,9 @@ impl Sampling<'_> {
         for _ in 0..=declared.len() {
             let mut tapped = false;
             for &index in &self.layout.order {
+                if !self.layout.inputs[index].meets(changed) {
+                    continue;
+                }
                 self.measure(index);
                 let (live, reading) = (
                     &mut self.sampler.actions[index],
@@ -327,7 +365,7 @@ impl Gauge {
 }
 
 /// A set of inputs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Inputs([u64; Input::ALL.len().div_ceil(64)]);
 
 impl Inputs {
@@ -339,6 +377,13 @@ impl Inputs {
 
     fn union(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    fn meets(self, other: Self) -> bool {
+        self.0
+            .iter()
+            .zip(other.0)
+            .any(|(ours, theirs)| ours & theirs != 0)
     }
 
     fn contains(&self, input: Input) -> bool {
