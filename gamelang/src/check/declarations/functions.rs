@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         let mut body = Body::new(self, context);
         let parameters = body.declare_parameters(Owner::Function(id));
         let block = body.function_body(&written.body);
-        body.finish_function(id, parameters, block);
+        self.program.functions[id] = body.finish_function(id, parameters, block);
     }
 }
 
@@ -96,14 +96,21 @@ impl Body<'_, '_> {
         slots.iter().map(declare).collect()
     }
 
-    /// Stores the code that has been checked as the function's.
-    pub(super) fn finish_function(self, id: FunctionId, parameters: Vec<LocalId>, block: Block) {
-        let has_self = self.context.self_type.is_some();
-        let (checker, locals) = self.into_parts();
-        let function = &mut checker.program.functions[id];
-        function.has_self = has_self;
-        function.locals = locals;
-        function.parameters = parameters;
-        function.body = block;
+    /// The function that was declared as `id`, with the code that has been checked.
+    pub(super) fn finish_function(
+        self,
+        id: FunctionId,
+        parameters: Vec<LocalId>,
+        body: Block,
+    ) -> Function {
+        let declared = &self.checker.program.functions[id];
+        Function {
+            header: declared.header.clone(),
+            result: declared.result.clone(),
+            has_self: self.context.self_type.is_some(),
+            locals: self.finish(),
+            parameters,
+            body,
+        }
     }
 }

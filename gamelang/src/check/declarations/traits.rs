@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
             statements: Vec::new(),
             value: Some(Box::new(body.check(computed.value, &result))),
         };
-        body.finish_function(computed.function, Vec::new(), block);
+        self.program.functions[computed.function] = body.finish_function(computed.function, Vec::new(), block);
     }
 
     fn define_trait(&mut self, id: TraitId, written: &'a tree::Record) -> Vec<&'a tree::Field> {

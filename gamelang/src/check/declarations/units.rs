@@ -9,7 +9,7 @@ use crate::check::parts::binding_name;
 use crate::check::{Checker, suggest};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Part, Selection, Signal, Statement,
+    Binary, Block, EventId, Expr, ExprKind, Function, FunctionId, LocalId, Part, Selection, Signal, Statement,
     StatementKind, Type, Unary, UnitId, UnitKind,
 };
 use crate::source::Span;
@@ -41,7 +41,7 @@ impl Checker<'_> {
         if let Some(parameters) = &parameters {
             body.bind_parameters(parameters);
         }
-        body.finish_turn(function, None, &conditions, &written.body);
+        self.program.functions[function] = body.finish_turn(function, None, &conditions, &written.body);
     }
 
     pub(super) fn check_handlers(&mut self, handlers: &[(UnitId, &tree::Handler, Groups)]) {
@@ -87,7 +87,7 @@ impl Checker<'_> {
                     None
                 }
             };
-            body.finish_turn(function, local, &conditions, &written.body);
+            self.program.functions[function] = body.finish_turn(function, local, &conditions, &written.body);
         }
     }
 
@@ -96,7 +96,7 @@ impl Checker<'_> {
             return;
         };
         let body = Body::new(self, Context::new(CodeKind::Test));
-        body.finish_turn(function, None, &[], &written.body);
+        self.program.functions[function] = body.finish_turn(function, None, &[], &written.body);
     }
 
     /// Checks a component list. A machine component's also has the machine itself, as `own`.
@@ -222,11 +222,11 @@ impl Body<'_, '_> {
         event: Option<LocalId>,
         conditions: &[&tree::Expression],
         written: &tree::Block,
-    ) {
+    ) -> Function {
         let guard = self.conditions(conditions).map(return_unless);
         let mut block = self.function_body(written);
         block.statements.splice(0..0, guard);
-        self.finish_function(function, Vec::from_iter(event), block);
+        self.finish_function(function, Vec::from_iter(event), block)
     }
 }
 
