@@ -1,0 +1,60 @@
+//! Small programs, each with its diagnostics written beside the lines that draw them:
+//! `//~ E0152 twice` expects that code there, with that word in its message or its help.
+
+mod declarations;
+mod input;
+mod machines;
+mod units;
+
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::program::Program;
+use crate::source::Sources;
+
+#[test]
+#[allow(clippy::disallowed_methods, reason = "the cases are files")]
+fn every_conformance_program_checks() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../spec/cases/run");
+    let mut count = 0;
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "gl") {
+            println!("{}", path.display());
+            check(&std::fs::read_to_string(path).unwrap());
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+/// Checks the text, which must draw exactly the diagnostics that it marks.
+#[track_caller]
+pub(super) fn check(text: &str) -> Program {
+    let mut sources = Sources::new();
+    sources.add("test.gl", text);
+    let (tree, mut diagnostics) = crate::syntax::parse(&sources);
+    let (program, more) = super::check(&sources, &tree);
+    diagnostics.extend(more);
+    let show = |it: &Diagnostic| {
+        let (line, help) = (sources.line(it.span), it.help.as_deref().unwrap_or(""));
+        format!("{line} {} {}; {help}", it.code, it.message)
+    };
+    let mut found: Vec<_> = diagnostics.iter().map(show).collect();
+    let mut missing = Vec::new();
+    for (line, text) in (1..).zip(text.lines()) {
+        for mark in text.split("//~ ").skip(1).map(str::trim) {
+            let (code, words) = mark.split_once(' ').unwrap_or((mark, ""));
+            let start = format!("{line} {code}");
+            match found.iter().position(|it| it.starts_with(&start) && it.contains(words)) {
+                Some(index) => drop(found.remove(index)),
+                None => missing.push(format!("{line} {mark}")),
+            }
+        }
+    }
+    assert!(
+        found.is_empty() && missing.is_empty(),
+        "unexpected: {found:#?}\nmissing: {missing:#?}"
+    );
+    program
+}
