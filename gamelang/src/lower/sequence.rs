@@ -20,6 +20,11 @@ impl Sequence {
         {
             return local;
         }
+        self.push_new(locals, name, value)
+    }
+
+    /// Like [`Self::push`], but the local is never one that the function already had.
+    pub fn push_new(&mut self, locals: &mut Locals, name: &str, value: Expr) -> LocalId {
         let local = build::declare(locals, name, value.ty.clone(), value.span);
         self.bindings.push((local, value));
         local
@@ -58,8 +63,10 @@ impl Sequence {
             let count = uses.0.get(&local).copied().unwrap_or(0);
             if count > 1 {
                 statements.push(build::bind(local, value));
+            } else if count == 0 && inert {
+                uses.forget(&value);
             } else if count == 0 {
-                statements.extend((!inert).then(|| build::evaluate(value)));
+                statements.push(build::evaluate(value));
             } else {
                 let mut leaves = leaves(result);
                 let position = leaves
@@ -164,6 +171,16 @@ fn leaves(result: &mut Expr) -> Vec<&mut Expr> {
 
 #[derive(Default)]
 struct Uses(HashMap<LocalId, usize>);
+
+impl Uses {
+    fn forget(&mut self, dropped: &Expr) {
+        let mut within = Self::default();
+        within.expr(dropped);
+        for (local, count) in within.0 {
+            self.0.entry(local).and_modify(|uses| *uses -= count);
+        }
+    }
+}
 
 impl Visit for Uses {
     fn local(&mut self, local: &LocalId) {

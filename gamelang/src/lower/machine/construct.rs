@@ -94,7 +94,7 @@ impl Lowering<'_> {
         // The fields in the order computed, which lets most of them fold into the records.
         let mut computed: Vec<((StateId, usize), LocalId)> = Vec::new();
         for (state, field, value) in &target.values {
-            let local = values.push(locals, self.field_name(*state, *field), value.clone());
+            let local = values.push_new(locals, self.field_name(*state, *field), value.clone());
             computed.push(((*state, *field), local));
         }
         for &state in &path[stored..] {
@@ -115,7 +115,7 @@ impl Lowering<'_> {
                 }
                 computed.push((
                     (state, field),
-                    values.push(locals, self.field_name(state, field), value),
+                    values.push_new(locals, self.field_name(state, field), value),
                 ));
             }
         }

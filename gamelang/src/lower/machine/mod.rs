@@ -8,15 +8,17 @@
 //! | `storage` | the hidden fields |
 //! | `construct` | the value of states that are about to be entered |
 //! | `routines` | entering, leaving, suspending and resuming |
-//! | `transition` | `->` |
-//! | `turns` | a step, and hearing an event |
+//! | `transition`, `stack` | `->` |
+//! | `turns`, `actions` | a step, and hearing an event |
 //! | `outside` | the passes, the start, `goto` and `add` |
 
+mod actions;
 mod construct;
 mod dependence;
 mod outside;
 mod redirect;
 mod routines;
+mod stack;
 mod storage;
 mod transition;
 mod turns;

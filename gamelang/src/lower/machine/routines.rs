@@ -1,11 +1,11 @@
 //! Entering, leaving, suspending and resuming. Each is written once, and only if it does something.
 
-use super::{Instance, parent_of, variant_of};
+use super::Instance;
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering, build, selection};
 use crate::program::{
-    Arm, Binary, Builtin, Death, Expr, ExprKind, Filter, Member, Mutation, Pattern, Place, StateId,
-    Statement, StatementKind, Step, Trigger, Type, Walk,
+    Death, Expr, ExprKind, Filter, Member, Place, StateId, Statement, StatementKind, Step, Trigger,
+    Type, Walk,
 };
 use crate::source::Span;
 
@@ -26,10 +26,10 @@ pub enum Routine {
     LeaveCovered,
     /// Exits or suspends the siblings of this stack state, which is about to be entered.
     MakeWay,
+    /// Suspends the active states inside the state, and then the state.
     Suspend,
+    /// Resumes the state and the states inside it.
     Resume,
-    /// Resumes the active child, whichever it is.
-    ResumeChild,
 }
 
 impl Lowering<'_> {
@@ -112,16 +112,6 @@ impl Lowering<'_> {
         build::choose(branches, Vec::new())
     }
 
-    /// Puts the active child of `parent` on top of the suspended ones.
-    pub(super) fn push_child(&self, instance: &Instance, parent: StateId, span: Span) -> Statement {
-        let covered = instance
-            .covered(self.program, parent, span)
-            .expect("it has a stack child");
-        let child = instance.child(self.program, parent, span).read();
-        let push = ExprKind::Mutate(Mutation::Push, Box::new(covered), vec![child]);
-        build::evaluate(Expr::new(push, Type::Nothing, span))
-    }
-
     fn started(&self, instance: &Instance, span: Span) -> Place {
         let field = self.machines.hidden[instance.root]
             .started
@@ -130,7 +120,12 @@ impl Lowering<'_> {
     }
 
     /// Whether `parent` is without a child, if it ever can be.
-    fn is_between(&self, instance: &Instance, parent: StateId, span: Span) -> Option<Expr> {
+    pub(super) fn is_between(
+        &self,
+        instance: &Instance,
+        parent: StateId,
+        span: Span,
+    ) -> Option<Expr> {
         let next = instance.field(
             self.program,
             parent,
@@ -260,12 +255,7 @@ impl Lowering<'_> {
                 let own = self.blocks(instance, state, |trigger| {
                     matches!(trigger, Trigger::Resume)
                 });
-                (
-                    "uncover",
-                    vec![own, self.routine(instance, Routine::ResumeChild, state)],
-                )
-            }
-            Routine::ResumeChild => {
+                // The timed transition that it was suspended in has been replaced.
                 let between = match self.machines.hidden[state].pending {
                     Some(_) => self.enter_default_child(instance, state, state, locals, span),
                     None => Vec::new(),
@@ -273,8 +263,8 @@ impl Lowering<'_> {
                 let resume =
                     |this: &mut Self, child| this.routine(instance, Routine::Resume, child);
                 (
-                    "uncover child of",
-                    vec![self.dispatch(instance, state, between, resume)],
+                    "uncover",
+                    vec![own, self.dispatch(instance, state, between, resume)],
                 )
             }
         };
@@ -326,109 +316,6 @@ impl Lowering<'_> {
             },
             span,
         )]
-    }
-
-    fn make_way(
-        &mut self,
-        instance: &Instance,
-        state: StateId,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
-        let span = self.program.states[state].header.span;
-        let parent = parent_of(self.program, state);
-
-        let is_active = instance.is_active(self.program, state, span);
-        let replace = self.routine(instance, Routine::Leave, state);
-
-        let is_suspended = build::exists(instance.state(self.program, state, span));
-        let mut unwind = self.routine(instance, Routine::LeaveChild, parent);
-        unwind.extend(self.leave_covered(instance, parent, Some(state), locals));
-
-        let mut cover = self.for_child(instance, Routine::Suspend, parent);
-        cover.push(self.push_child(instance, parent, span));
-        if let Some(is_between) = self.is_between(instance, parent, span) {
-            cover = vec![build::when(build::not(is_between), cover)];
-        }
-        build::choose(vec![(is_active, replace), (is_suspended, unwind)], cover)
-    }
-
-    /// Exits the suspended children of `parent` from the top down. With `last` it stops after that
-    /// one, and drops from the list those that it has exited.
-    fn leave_covered(
-        &mut self,
-        instance: &Instance,
-        parent: StateId,
-        last: Option<StateId>,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
-        let span = self.program.states[parent].header.span;
-        let Some(covered) = instance.covered(self.program, parent, span) else {
-            return Vec::new();
-        };
-        let arm = |pattern, body| Arm {
-            pattern,
-            guard: None,
-            body: build::block(body),
-        };
-        let mut arms = Vec::new();
-        for child in self.program.states[parent].children.clone() {
-            let mut body = self.routine(instance, Routine::Leave, child);
-            body.extend(
-                (last == Some(child)).then(|| build::statement(StatementKind::Break, span)),
-            );
-            if !body.is_empty() {
-                arms.push(arm(
-                    Pattern::Variant(variant_of(self.program, child), Vec::new()),
-                    body,
-                ));
-            }
-        }
-        if arms.is_empty() {
-            return Vec::new();
-        }
-        if arms.len() < self.program.states[parent].children.len()
-            || self.machines.hidden[parent].pending.is_some()
-        {
-            arms.push(arm(Pattern::Any, Vec::new()));
-        }
-
-        // A `for` burns no fuel, so an `exit` block that has used it all cannot stop the transition.
-        let depth = build::declare(locals, "depth", Type::Int, span);
-        locals[depth].mutable = true;
-        let counter = build::local(locals, depth, span);
-        let element = instance.child(self.program, parent, span).ty;
-        let top = covered
-            .clone()
-            .then(Step::Index(counter.clone().read()), element)
-            .read();
-        let body = build::block(vec![
-            build::count(counter.clone(), Binary::Subtract),
-            build::evaluate(Expr::new(
-                ExprKind::Match(Box::new(top), arms),
-                Type::Nothing,
-                span,
-            )),
-        ]);
-        let local = build::declare(locals, "round", Type::Int, span);
-        let walk = Walk::Range {
-            local,
-            start: build::int(0, span),
-            end: counter.clone().read(),
-            inclusive: false,
-        };
-        let mut statements = vec![
-            build::bind(
-                depth,
-                build::builtin(Builtin::Len, vec![covered.clone().read()], Type::Int, span),
-            ),
-            build::statement(StatementKind::For { walk, body }, span),
-        ];
-        if last.is_some() {
-            let arguments = vec![covered.clone().read(), build::int(0, span), counter.read()];
-            let below = build::builtin(Builtin::Slice, arguments, covered.ty.clone(), span);
-            statements.push(build::assign(covered, below));
-        }
-        statements
     }
 }
 

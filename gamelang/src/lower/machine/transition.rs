@@ -6,8 +6,8 @@ use super::{Instance, parent_of, path_through, subtree};
 use crate::lower::sequence::{Sequence, is_inert};
 use crate::lower::{Locals, Lowering, build};
 use crate::program::{
-    Binary, Builtin, Expr, ExprKind, Mutation, Place, Program, Root, StateId, Statement, Step,
-    Target, Transition, Type, Unary,
+    Binary, Expr, ExprKind, Place, Program, StateId, Statement, Step, Target, Transition, Type,
+    Unary,
 };
 use crate::source::Span;
 
@@ -243,84 +243,13 @@ impl Lowering<'_> {
         body
     }
 
-    /// Exits or suspends what stands in the way of `entered`. `active` is the sibling that is known
-    /// to be active, if one is. A state that is not a stack state never covers another.
-    fn vacate(
-        &mut self,
-        instance: &Instance,
-        entered: StateId,
-        active: Option<StateId>,
-        span: Span,
-    ) -> Vec<Statement> {
-        let parent = parent_of(self.program, entered);
-        let is_stack = |state: StateId| self.program.states[state].is_stack;
-        match (is_stack(entered), active) {
-            (true, Some(active)) if active == entered => {
-                self.routine(instance, Routine::Leave, active)
-            }
-            (true, Some(active)) if !is_stack(active) => {
-                let mut body = self.routine(instance, Routine::Suspend, active);
-                body.push(self.push_child(instance, parent, span));
-                body
-            }
-            (true, _) => self.routine(instance, Routine::MakeWay, entered),
-            (false, Some(active)) if !is_stack(active) => {
-                self.routine(instance, Routine::Leave, active)
-            }
-            (false, _) => {
-                let mut body = match active {
-                    Some(active) => self.routine(instance, Routine::Leave, active),
-                    None => self.routine(instance, Routine::LeaveChild, parent),
-                };
-                if let Some(covered) = instance.covered(self.program, parent, span) {
-                    body.extend(self.routine(instance, Routine::LeaveCovered, parent));
-                    let clear = ExprKind::Mutate(Mutation::Clear, Box::new(covered), Vec::new());
-                    body.push(build::evaluate(Expr::new(clear, Type::Nothing, span)));
-                }
-                body
-            }
-        }
-    }
-
-    /// `-> back`, out of the stack state `state`.
-    fn back(
-        &mut self,
+    /// Sets `progress` to null, if a timed transition can be under way while `source` is active.
+    pub(super) fn end_progress(
+        &self,
         instance: &Instance,
         source: StateId,
-        state: StateId,
-        locals: &mut Locals,
         span: Span,
-    ) -> Vec<Statement> {
-        let parent = parent_of(self.program, state);
-        let covered = instance
-            .covered(self.program, parent, span)
-            .expect("it has a stack child");
-        let covers_nothing = build::builtin(
-            Builtin::IsEmpty,
-            vec![covered.clone().read()],
-            Type::Boolean,
-            span,
-        );
-        let afresh = self.enter_default_child(instance, source, parent, locals, span);
-
-        let child = instance.child(self.program, parent, span);
-        let pop = ExprKind::Mutate(Mutation::Pop, Box::new(covered), Vec::new());
-        let popped = Expr::new(pop, child.ty.clone().optional(), span);
-        let top = Place::new(
-            Root::Value(Box::new(popped)),
-            child.ty.clone().optional(),
-            span,
-        );
-        let top = top.then(Step::Unwrap, child.ty.clone()).read();
-        let mut uncover = self.routine(instance, Routine::Leave, state);
-        uncover.push(build::assign(child, top));
-        uncover.extend(self.end_progress(instance, source, span));
-        uncover.extend(self.routine(instance, Routine::ResumeChild, parent));
-        build::choose(vec![(covers_nothing, afresh)], uncover)
-    }
-
-    /// Sets `progress` to null, if a timed transition can be under way while `source` is active.
-    fn end_progress(&self, instance: &Instance, source: StateId, span: Span) -> Option<Statement> {
+    ) -> Option<Statement> {
         let can_wait = |state: &StateId| self.machines.hidden[*state].pending.is_some();
         let progress = instance.progress(self.program, span)?;
         subtree(self.program, source)

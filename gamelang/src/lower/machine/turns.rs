@@ -1,10 +1,10 @@
 //! A machine's turns: a step, and hearing an event. Members' code stands inline in both.
 
 use std::collections::{BTreeSet, HashMap};
-use std::mem;
 
 use heck::ToSnakeCase;
 
+use super::actions::{Actions, Exits, drop_last_return, or_else_false, reachable};
 use super::construct::at_least_one;
 use super::redirect::Redirect;
 use super::routines::Routine;
@@ -12,10 +12,10 @@ use super::{Instance, subtree};
 use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering};
-use crate::program::visit::{Rewrite, Visit, read, rewrite};
+use crate::program::visit::Rewrite;
 use crate::program::{
     Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, Program, StateId,
-    Statement, StatementKind, Trigger, Type,
+    Statement, Trigger, Type,
 };
 use crate::source::Span;
 
@@ -388,126 +388,5 @@ impl Lowering<'_> {
             );
         }
         reachable(body)
-    }
-}
-
-/// Writes out the transitions in a member's code, each followed by a `return`.
-struct Actions<'a, 'program> {
-    lowering: &'a mut Lowering<'program>,
-    instance: &'a Instance,
-    state: StateId,
-    locals: &'a mut Locals,
-    /// What the function gives where the member says `return`.
-    returned: Option<Expr>,
-    /// What it gives after a transition.
-    moved: Option<Expr>,
-}
-
-impl Actions<'_, '_> {
-    fn expand(mut self, statements: Vec<Statement>) -> Vec<Statement> {
-        let mut block = build::block(statements);
-        self.block(&mut block);
-        block.statements
-    }
-}
-
-impl Rewrite for Actions<'_, '_> {
-    fn block(&mut self, block: &mut Block) {
-        rewrite::walk_block(self, block);
-        let mut statements = Vec::new();
-        for Statement { kind, span } in mem::take(&mut block.statements) {
-            match kind {
-                StatementKind::Transition(transition) => {
-                    statements.extend(self.lowering.transition(
-                        self.instance,
-                        self.state,
-                        transition,
-                        self.locals,
-                        span,
-                    ));
-                    statements.push(build::return_with(self.moved.clone(), span));
-                }
-                StatementKind::Return(None) => {
-                    statements.push(build::return_with(self.returned.clone(), span))
-                }
-                kind => statements.push(Statement { kind, span }),
-            }
-        }
-        block.statements = reachable(statements);
-        if block.statements.last().is_some_and(ends_function) {
-            block.value = None;
-        }
-    }
-}
-
-/// The ways in which a member's block can end early.
-#[derive(Default)]
-struct Exits {
-    returns: bool,
-    moves: bool,
-}
-
-impl Exits {
-    fn of(block: &Block) -> Self {
-        let mut exits = Self::default();
-        exits.block(block);
-        exits
-    }
-}
-
-impl Visit for Exits {
-    fn statement(&mut self, statement: &Statement) {
-        self.returns |= matches!(statement.kind, StatementKind::Return(_));
-        self.moves |= matches!(statement.kind, StatementKind::Transition(_));
-        read::walk_statement(self, statement);
-    }
-}
-
-fn ends_function(statement: &Statement) -> bool {
-    matches!(
-        statement.kind,
-        StatementKind::Return(_) | StatementKind::Fail(..)
-    )
-}
-
-/// The statements up to the first that ends the function.
-fn reachable(mut statements: Vec<Statement>) -> Vec<Statement> {
-    if let Some(last) = statements.iter().position(ends_function) {
-        statements.truncate(last + 1);
-    }
-    statements
-}
-
-fn or_else_false(statements: Vec<Statement>, span: Span) -> Block {
-    match statements.last() {
-        Some(last) if ends_function(last) => build::block(statements),
-        _ => build::block_giving(statements, build::boolean(false, span)),
-    }
-}
-
-/// Removes each `return` after which a function that gives nothing would have ended anyway.
-fn drop_last_return(statements: &mut Vec<Statement>) {
-    match statements.last_mut().map(|last| &mut last.kind) {
-        Some(StatementKind::Return(None)) => drop(statements.pop()),
-        Some(StatementKind::Evaluate(Expr {
-            kind,
-            ty: ty @ (Type::Nothing | Type::Never),
-            ..
-        })) => {
-            let blocks: Vec<_> = match kind {
-                ExprKind::If(branches, otherwise) => branches
-                    .iter_mut()
-                    .map(|(_, block)| block)
-                    .chain(otherwise)
-                    .collect(),
-                ExprKind::Match(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
-                _ => return,
-            };
-            *ty = Type::Nothing;
-            for block in blocks.into_iter().filter(|block| block.value.is_none()) {
-                drop_last_return(&mut block.statements);
-            }
-        }
-        _ => {}
     }
 }

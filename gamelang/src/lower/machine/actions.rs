@@ -1,0 +1,130 @@
+//! The ways out of a member's block, `->` and `return`, in the function that holds its code.
+
+use std::mem;
+
+use super::Instance;
+use crate::lower::{Locals, Lowering, build};
+use crate::program::visit::{Rewrite, Visit, read, rewrite};
+use crate::program::{Block, Expr, ExprKind, StateId, Statement, StatementKind, Type};
+use crate::source::Span;
+
+/// Writes out the transitions in a member's code, each followed by a `return`.
+pub struct Actions<'a, 'program> {
+    pub lowering: &'a mut Lowering<'program>,
+    pub instance: &'a Instance,
+    pub state: StateId,
+    pub locals: &'a mut Locals,
+    /// What the function gives where the member says `return`.
+    pub returned: Option<Expr>,
+    /// What it gives after a transition.
+    pub moved: Option<Expr>,
+}
+
+impl Actions<'_, '_> {
+    pub fn expand(mut self, statements: Vec<Statement>) -> Vec<Statement> {
+        let mut block = build::block(statements);
+        self.block(&mut block);
+        block.statements
+    }
+}
+
+impl Rewrite for Actions<'_, '_> {
+    fn block(&mut self, block: &mut Block) {
+        rewrite::walk_block(self, block);
+        let mut statements = Vec::new();
+        for Statement { kind, span } in mem::take(&mut block.statements) {
+            match kind {
+                StatementKind::Transition(transition) => {
+                    statements.extend(self.lowering.transition(
+                        self.instance,
+                        self.state,
+                        transition,
+                        self.locals,
+                        span,
+                    ));
+                    statements.push(build::return_with(self.moved.clone(), span));
+                }
+                StatementKind::Return(None) => {
+                    statements.push(build::return_with(self.returned.clone(), span))
+                }
+                kind => statements.push(Statement { kind, span }),
+            }
+        }
+        block.statements = reachable(statements);
+        if block.statements.last().is_some_and(ends_function) {
+            block.value = None;
+        }
+    }
+}
+
+/// The ways in which a member's block can end early.
+#[derive(Default)]
+pub struct Exits {
+    pub returns: bool,
+    pub moves: bool,
+}
+
+impl Exits {
+    pub fn of(block: &Block) -> Self {
+        let mut exits = Self::default();
+        exits.block(block);
+        exits
+    }
+}
+
+impl Visit for Exits {
+    fn statement(&mut self, statement: &Statement) {
+        self.returns |= matches!(statement.kind, StatementKind::Return(_));
+        self.moves |= matches!(statement.kind, StatementKind::Transition(_));
+        read::walk_statement(self, statement);
+    }
+}
+
+fn ends_function(statement: &Statement) -> bool {
+    matches!(
+        statement.kind,
+        StatementKind::Return(_) | StatementKind::Fail(..)
+    )
+}
+
+/// The statements up to the first that ends the function.
+pub fn reachable(mut statements: Vec<Statement>) -> Vec<Statement> {
+    if let Some(last) = statements.iter().position(ends_function) {
+        statements.truncate(last + 1);
+    }
+    statements
+}
+
+pub fn or_else_false(statements: Vec<Statement>, span: Span) -> Block {
+    match statements.last() {
+        Some(last) if ends_function(last) => build::block(statements),
+        _ => build::block_giving(statements, build::boolean(false, span)),
+    }
+}
+
+/// Removes each `return` after which a function that gives nothing would have ended anyway.
+pub fn drop_last_return(statements: &mut Vec<Statement>) {
+    match statements.last_mut().map(|last| &mut last.kind) {
+        Some(StatementKind::Return(None)) => drop(statements.pop()),
+        Some(StatementKind::Evaluate(Expr {
+            kind,
+            ty: ty @ (Type::Nothing | Type::Never),
+            ..
+        })) => {
+            let blocks: Vec<_> = match kind {
+                ExprKind::If(branches, otherwise) => branches
+                    .iter_mut()
+                    .map(|(_, block)| block)
+                    .chain(otherwise)
+                    .collect(),
+                ExprKind::Match(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
+                _ => return,
+            };
+            *ty = Type::Nothing;
+            for block in blocks.into_iter().filter(|block| block.value.is_none()) {
+                drop_last_return(&mut block.statements);
+            }
+        }
+        _ => {}
+    }
+}
