@@ -1,0 +1,278 @@
+//! The built-in functions.
+
+use super::convert::{is_invalid, to_float};
+use super::{Body, invalid, test_command};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Binary, Buffer, Builtin, Expr, ExprKind, Root, Type};
+use crate::source::Span;
+use crate::syntax::tree::{Argument, Expression, Name};
+
+/// How a function's types go together.
+#[derive(Clone, Copy)]
+enum Shape {
+    /// From `Float`s to a `Float`.
+    Real,
+    /// All `Int`s, or else all `Float`s.
+    Number,
+    /// From a `Float` to an `Int`.
+    Narrowing,
+    /// Two `Float`s or two vectors, and a `Float`.
+    Blend,
+    /// From `Float`s to a vector.
+    Vector,
+    /// From `Int`s to an `Int`.
+    Whole,
+    /// From a `Float` to a `Boolean`.
+    Test,
+}
+
+const FUNCTIONS: &[(&str, Builtin, Shape, &[&str])] = &[
+    ("abs", Builtin::Abs, Shape::Number, &["x"]),
+    ("min", Builtin::Min, Shape::Number, &["a", "b"]),
+    ("max", Builtin::Max, Shape::Number, &["a", "b"]),
+    (
+        "clamp",
+        Builtin::Clamp,
+        Shape::Number,
+        &["x", "low", "high"],
+    ),
+    ("sign", Builtin::Sign, Shape::Number, &["x"]),
+    ("wrap", Builtin::Wrap, Shape::Number, &["i", "n"]),
+    ("sqrt", Builtin::Sqrt, Shape::Real, &["x"]),
+    ("pow", Builtin::Pow, Shape::Real, &["base", "exponent"]),
+    ("exp", Builtin::Exp, Shape::Real, &["x"]),
+    ("log", Builtin::Log, Shape::Real, &["x"]),
+    ("sin", Builtin::Sin, Shape::Real, &["x"]),
+    ("cos", Builtin::Cos, Shape::Real, &["x"]),
+    ("tan", Builtin::Tan, Shape::Real, &["x"]),
+    ("asin", Builtin::Asin, Shape::Real, &["x"]),
+    ("acos", Builtin::Acos, Shape::Real, &["x"]),
+    ("atan", Builtin::Atan, Shape::Real, &["x"]),
+    ("atan2", Builtin::Atan2, Shape::Real, &["y", "x"]),
+    ("radians", Builtin::Radians, Shape::Real, &["degrees"]),
+    ("degrees", Builtin::Degrees, Shape::Real, &["radians"]),
+    ("floor", Builtin::Floor, Shape::Narrowing, &["x"]),
+    ("ceil", Builtin::Ceil, Shape::Narrowing, &["x"]),
+    ("round", Builtin::Round, Shape::Narrowing, &["x"]),
+    ("int", Builtin::Truncate, Shape::Narrowing, &["x"]),
+    ("lerp", Builtin::Lerp, Shape::Blend, &["a", "b", "t"]),
+    (
+        "moveToward",
+        Builtin::MoveToward,
+        Shape::Blend,
+        &["a", "b", "step"],
+    ),
+    ("vec2", Builtin::Vec2, Shape::Vector, &["x", "y"]),
+    ("vec3", Builtin::Vec3, Shape::Vector, &["x", "y", "z"]),
+    (
+        "randomInt",
+        Builtin::RandomInt,
+        Shape::Whole,
+        &["low", "high"],
+    ),
+    ("chance", Builtin::Chance, Shape::Test, &["p"]),
+];
+
+/// The functions that [`Body::call_builtin`] checks one by one.
+const SPECIAL: [&str; 8] = [
+    "float",
+    "hash",
+    "random",
+    "print",
+    "query",
+    "near",
+    "interpolate",
+    "extrapolate",
+];
+
+/// The name of every built-in function.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS
+        .iter()
+        .map(|(name, ..)| *name)
+        .chain(SPECIAL)
+        .chain(test_command::NAMES)
+}
+
+impl Body<'_, '_> {
+    /// `None` if no built-in function has the name.
+    pub(super) fn call_builtin(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<Expr> {
+        let value = match name.text.as_str() {
+            "float" => self.float(name, arguments),
+            "hash" => self.hash(name, arguments, span),
+            "random" => self.random(name, arguments, span),
+            "print" => self.print(name, arguments, span),
+            "query" => self.query(arguments, span),
+            "near" => self.near(name, arguments, span),
+            "interpolate" | "extrapolate" => self.interpolate(name, arguments, span),
+            text if test_command::NAMES.contains(&text) => self.test_command(name, arguments, span),
+            text => {
+                let &(_, builtin, shape, parameters) =
+                    FUNCTIONS.iter().find(|(known, ..)| *known == text)?;
+                let arguments = self.positional(name, parameters, parameters.len(), arguments);
+                arguments.and_then(|arguments| self.shaped(builtin, shape, &arguments, span))
+            }
+        };
+        Some(Expr {
+            span,
+            ..value.unwrap_or_else(|| invalid(span))
+        })
+    }
+
+    fn shaped(
+        &mut self,
+        builtin: Builtin,
+        shape: Shape,
+        arguments: &[&Expression],
+        span: Span,
+    ) -> Option<Expr> {
+        let mut values: Vec<_> = arguments
+            .iter()
+            .map(|argument| self.value(argument, None))
+            .collect();
+        let has_error = values.iter().any(|value| is_invalid(&value.ty));
+        let (parameter, result) = match shape {
+            Shape::Number | Shape::Blend if has_error => return None,
+            Shape::Number if values.iter().all(|value| value.ty != Type::Float) => {
+                (Type::Int, Type::Int)
+            }
+            Shape::Blend => {
+                let vector = values[..2]
+                    .iter()
+                    .map(|value| &value.ty)
+                    .find(|ty| matches!(ty, Type::Vec2 | Type::Vec3));
+                let ty = vector.cloned().unwrap_or(Type::Float);
+                (ty.clone(), ty)
+            }
+            Shape::Real | Shape::Number => (Type::Float, Type::Float),
+            // An `Int` is whole already, and a `Float` could not hold each one exactly.
+            Shape::Narrowing if values[0].ty == Type::Int => {
+                if matches!(builtin, Builtin::Ceil | Builtin::Round) {
+                    self.warn_of_division(&values[0]);
+                }
+                return values.pop();
+            }
+            Shape::Narrowing => (Type::Float, Type::Int),
+            Shape::Vector if builtin == Builtin::Vec2 => (Type::Float, Type::Vec2),
+            Shape::Vector => (Type::Float, Type::Vec3),
+            Shape::Whole => (Type::Int, Type::Int),
+            Shape::Test => (Type::Float, Type::Boolean),
+        };
+        let is_number =
+            |value: &Expr| matches!(super::convert::present(&value.ty), Type::Int | Type::Float);
+        if let Some(wrong) = values
+            .iter()
+            .find(|value| !is_number(value))
+            .filter(|_| matches!(shape, Shape::Number))
+        {
+            let message = format!(
+                "expected `Int` or `Float`, found `{}`",
+                self.type_name(&wrong.ty)
+            );
+            return Some(self.fail(Diagnostic::new(Code::TYPE_MISMATCH, wrong.span, message)));
+        }
+        let convert = |(index, value)| match shape {
+            Shape::Blend if index == 2 => self.convert(value, &Type::Float),
+            _ => self.convert(value, &parameter),
+        };
+        let values: Vec<_> = values.into_iter().enumerate().map(convert).collect();
+        let is_unsure = matches!(shape, Shape::Number | Shape::Blend)
+            && values.iter().any(|value| is_invalid(&value.ty));
+        (!is_unsure).then(|| Expr::new(ExprKind::Builtin(builtin, values), result, span))
+    }
+
+    fn float(&mut self, name: &Name, arguments: &[Argument]) -> Option<Expr> {
+        let arguments = self.positional(name, &["n"], 1, arguments)?;
+        let value = self.value(arguments[0], None);
+        Some(if value.ty == Type::Int {
+            to_float(value)
+        } else {
+            self.convert(value, &Type::Float)
+        })
+    }
+
+    fn hash(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
+        let arguments = self.positional(name, &["a", "b", "c"], 1, arguments)?;
+        let mut values: Vec<_> = arguments
+            .iter()
+            .map(|argument| self.check(argument, &Type::Int))
+            .collect();
+        values.resize(3, Expr::new(ExprKind::Int(0), Type::Int, span));
+        Some(Expr::new(
+            ExprKind::Builtin(Builtin::Hash, values),
+            Type::Float,
+            span,
+        ))
+    }
+
+    fn random(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
+        if arguments.is_empty() {
+            return Some(Expr::new(
+                ExprKind::Builtin(Builtin::Random, Vec::new()),
+                Type::Float,
+                span,
+            ));
+        }
+        let arguments = self.positional(name, &["low", "high"], 2, arguments)?;
+        self.shaped(Builtin::RandomBetween, Shape::Real, &arguments, span)
+    }
+
+    fn print(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
+        let arguments = self.positional(name, &["value"], 1, arguments)?;
+        let value = self.printable(arguments[0]);
+        Some(Expr::new(
+            ExprKind::Builtin(Builtin::Print, vec![value]),
+            Type::Nothing,
+            span,
+        ))
+    }
+
+    /// `interpolate(c)` is `lerp(c.previous, c, alpha)`, and `extrapolate` the same at `1 + alpha`.
+    fn interpolate(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
+        let arguments = self.positional(name, &["component"], 1, arguments)?;
+        let mut current = self.locate(arguments[0]).place;
+        let ty = match current.ty {
+            Type::Invalid => return None,
+            Type::Vec2 | Type::Vec3 => current.ty.clone(),
+            _ => Type::Float,
+        };
+        let program = &self.checker.program;
+        let is_buffered = matches!(current.root, Root::Component { component, buffer: Buffer::Current, .. }
+            if program.components[component].machine.is_none());
+        if !is_buffered {
+            let message = format!("`{}` takes a component, or a field of one", name.text);
+            let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, current.span, message)
+                .note("only components keep their previous value")
+                .help("blend other values with `lerp(old, new, alpha)`");
+            return Some(self.fail(diagnostic));
+        }
+        let mut statements = Vec::new();
+        self.pin(&mut current, &mut statements);
+        let mut previous = current.clone();
+        if let Root::Component { buffer, .. } = &mut previous.root {
+            *buffer = Buffer::Previous;
+        }
+        let current = Some(self.convert(current.read(), &ty)).filter(|current| current.ty == ty)?;
+        let previous = self.convert(previous.read(), &ty);
+        let float = |kind| Expr::new(kind, Type::Float, span);
+        let mut blend = float(ExprKind::Builtin(Builtin::Alpha, Vec::new()));
+        if name.text == "extrapolate" {
+            blend = float(ExprKind::Binary(
+                Binary::Add,
+                Box::new(float(ExprKind::Float(1.0))),
+                Box::new(blend),
+            ));
+        }
+        let value = Expr::new(
+            ExprKind::Builtin(Builtin::Lerp, vec![previous, current, blend]),
+            ty,
+            span,
+        );
+        Some(super::after(statements, value))
+    }
+}

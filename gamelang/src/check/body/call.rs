@@ -1,0 +1,178 @@
+//! Calls: telling what is called, and the program's and the host's functions.
+
+use super::chain::{Guard, Operand};
+use super::{Body, Located, invalid};
+use crate::check::symbols::{Owner, Symbol};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Argument, Call, Expr, ExprKind, ExternId, FunctionId, Type};
+use crate::source::Span;
+use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
+
+impl Body<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        callee: &Expression,
+        arguments: &[tree::Argument],
+        hint: Option<&Type>,
+        guards: &mut Vec<Guard>,
+        span: Span,
+    ) -> Operand {
+        let value = match &callee.kind {
+            ExpressionKind::Name(name) => self.call_name(name, arguments, hint, span),
+            ExpressionKind::Field {
+                base,
+                name,
+                optional,
+            } => {
+                let receiver = self.receiver(base, *optional, guards);
+                self.call_member(receiver, base.span, name, arguments, span)
+            }
+            _ => self.not_callable(callee, arguments),
+        };
+        value.into()
+    }
+
+    /// A call of a host's function, or of a method of `receiver`.
+    pub(super) fn call_host(
+        &mut self,
+        function: ExternId,
+        receiver: Option<Located>,
+        name: &Name,
+        arguments: &[tree::Argument],
+        span: Span,
+    ) -> Expr {
+        let is_pure = self.checker.program.externs[function].is_pure;
+        let receiver = receiver.map(|receiver| {
+            Box::new(if is_pure {
+                Argument::Value(receiver.read())
+            } else {
+                Argument::Place(self.writable(receiver))
+            })
+        });
+        let arguments = self.call_arguments(Owner::Extern(function), &name.text, arguments, span);
+        let result = self.checker.program.externs[function].result.clone();
+        Expr::new(
+            ExprKind::CallHost {
+                function,
+                receiver,
+                arguments,
+            },
+            result,
+            span,
+        )
+    }
+
+    fn call_name(
+        &mut self,
+        name: &Name,
+        arguments: &[tree::Argument],
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Expr {
+        if self.scopes.get(&name.text).is_some() {
+            return self.call_local(name, arguments);
+        }
+        if let Some((id, variant)) = self.expected_variant(name, hint) {
+            return self.variant(id, variant, arguments, span);
+        }
+        match self.checker.lookup(&name.text) {
+            Some(Symbol::Function(function)) => self.call_function(function, name, arguments, span),
+            Some(Symbol::ExternFunction(function)) => {
+                self.call_host(function, None, name, arguments, span)
+            }
+            Some(symbol) => self.construct(symbol, name, arguments, span),
+            None => self
+                .call_builtin(name, arguments, span)
+                .unwrap_or_else(|| self.call_unknown(name, arguments, hint)),
+        }
+    }
+
+    fn call_function(
+        &mut self,
+        function: FunctionId,
+        name: &Name,
+        arguments: &[tree::Argument],
+        span: Span,
+    ) -> Expr {
+        let arguments = self.call_arguments(Owner::Function(function), &name.text, arguments, span);
+        let result = self.checker.program.functions[function].result.clone();
+        Expr::new(
+            ExprKind::Call(Call {
+                function,
+                arguments,
+                entity: None,
+            }),
+            result,
+            span,
+        )
+    }
+
+    fn call_member(
+        &mut self,
+        receiver: Operand,
+        base: Span,
+        name: &Name,
+        arguments: &[tree::Argument],
+        span: Span,
+    ) -> Expr {
+        match receiver {
+            Operand::Enum(id) => self.qualified_variant(id, name, arguments, span),
+            Operand::Implementations(list) => {
+                self.implementations_method(*list, name, arguments, span)
+            }
+            receiver => {
+                let receiver = self.place_of(receiver, base);
+                self.method(receiver, name, arguments, span)
+            }
+        }
+    }
+
+    fn call_unknown(
+        &mut self,
+        name: &Name,
+        arguments: &[tree::Argument],
+        hint: Option<&Type>,
+    ) -> Expr {
+        let value = if super::name::is_built_in_value(&name.text) {
+            let diagnostic = Diagnostic::new(
+                Code::NOT_CALLABLE,
+                name.span,
+                format!("`{}` is a value, not a function", name.text),
+            );
+            self.fail(diagnostic.help("leave out the parentheses"))
+        } else {
+            self.unknown_name(name, hint)
+        };
+        self.skip_arguments(arguments);
+        value
+    }
+
+    fn call_local(&mut self, name: &Name, arguments: &[tree::Argument]) -> Expr {
+        let operand = self.name(name, None);
+        if !matches!(operand, Operand::Place(located) if located.place.ty == Type::Invalid) {
+            let mut diagnostic = Diagnostic::new(
+                Code::NOT_CALLABLE,
+                name.span,
+                format!("`{}` is a value here, not a function", name.text),
+            );
+            if self.checker.lookup(&name.text).is_some()
+                || super::builtin::names().any(|known| known == name.text)
+            {
+                diagnostic = diagnostic.help("it hides what else has this name, so rename it");
+            }
+            self.report(diagnostic);
+        }
+        self.skip_arguments(arguments);
+        invalid(name.span)
+    }
+
+    fn not_callable(&mut self, callee: &Expression, arguments: &[tree::Argument]) -> Expr {
+        let callee = self.infer(callee);
+        self.skip_arguments(arguments);
+        if callee.ty == Type::Invalid {
+            return callee;
+        }
+        let message = format!("`{}` is not a function", self.quote(callee.span));
+        self.fail(Diagnostic::new(Code::NOT_CALLABLE, callee.span, message))
+    }
+}

@@ -1,0 +1,209 @@
+//! Building records, variants and machine values.
+
+use super::chain::Operand;
+use super::convert::present;
+use super::{Body, habits, invalid};
+use crate::check::symbols::{Owner, Symbol};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{EnumId, EnumKind, Expr, ExprKind, MachineKind, Part, RecordId, Type};
+use crate::source::Span;
+use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
+
+impl Body<'_, '_> {
+    /// `Row(Bee, 8)` or plain `Row`. A wrapper gives the value that it wraps.
+    pub(super) fn construct(
+        &mut self,
+        symbol: Symbol,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Expr {
+        let program = &self.checker.program;
+        let record = match symbol {
+            Symbol::Struct(record) => Some(record),
+            Symbol::Resource(resource) => Some(program.resources[resource].record),
+            Symbol::Event(event) => Some(program.events[event].record),
+            Symbol::Variant(switch, variant) => {
+                self.checker.part_record(Part::Variant(switch, variant))
+            }
+            Symbol::Component(component) => {
+                let is_bare_tag = |record: &RecordId| {
+                    self.checker.archetype_of(component).is_some()
+                        && program.records[*record].fields.is_empty()
+                };
+                self.checker
+                    .part_record(Part::Component(component))
+                    .filter(|record| !is_bare_tag(record))
+            }
+            _ => None,
+        };
+        let Some(record) = record else {
+            self.not_constructible(symbol, name);
+            self.skip_arguments(arguments);
+            return invalid(span);
+        };
+        let value = self.record(record, name, arguments, span);
+        match value.kind {
+            ExprKind::Record(mut fields) if self.checker.program.records[record].is_wrapper => {
+                fields
+                    .pop()
+                    .map_or_else(|| invalid(span), |(_, wrapped)| Expr { span, ..wrapped })
+            }
+            _ => value,
+        }
+    }
+
+    /// The record itself, even of a wrapper.
+    pub(super) fn record(
+        &mut self,
+        record: RecordId,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Expr {
+        if self.checker.program.records[record].host_path.is_some() {
+            self.skip_arguments(arguments);
+            let message = format!(
+                "`{}` belongs to the host, so it cannot be built here",
+                name.text
+            );
+            let help = "get one from an `extern fn`";
+            return self.fail(Diagnostic::new(Code::NOT_CALLABLE, name.span, message).help(help));
+        }
+        let fields = self.arguments(Owner::Record(record), &name.text, arguments, span);
+        Expr::new(ExprKind::Record(fields), Type::Record(record), span)
+    }
+
+    /// The variant with this name, if an enum that has one is expected.
+    pub(super) fn expected_variant(
+        &self,
+        name: &Name,
+        hint: Option<&Type>,
+    ) -> Option<(EnumId, usize)> {
+        let Type::Enum(id) = *present(hint?) else {
+            return None;
+        };
+        if self.checker.program.enums[id].kind == EnumKind::Wrapping {
+            return None;
+        }
+        Some((id, self.variant_index(id, &name.text)?))
+    }
+
+    pub(super) fn variant_index(&self, id: EnumId, name: &str) -> Option<usize> {
+        self.checker.program.enums[id]
+            .variants
+            .iter()
+            .position(|variant| variant.header.name == name)
+    }
+
+    /// The variant's index, or an error that the enum has none of this name.
+    pub(super) fn find_variant(&mut self, id: EnumId, name: &Name) -> Option<usize> {
+        let found = self.variant_index(id, &name.text);
+        if found.is_none() {
+            let owner = &self.checker.program.enums[id];
+            let names: Vec<_> = owner
+                .variants
+                .iter()
+                .map(|variant| variant.header.name.clone())
+                .collect();
+            let message = format!("`{}` has no variant `{}`", owner.header.name, name.text);
+            let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
+            diagnostic.help = habits::member_advice(&name.text, &names);
+            self.report(diagnostic);
+        }
+        found
+    }
+
+    /// `Kind.Boss(2)`.
+    pub(super) fn qualified_variant(
+        &mut self,
+        id: EnumId,
+        name: &Name,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Expr {
+        let Some(variant) = self.find_variant(id, name) else {
+            self.skip_arguments(arguments);
+            return invalid(span);
+        };
+        self.variant(id, variant, arguments, span)
+    }
+
+    pub(super) fn variant(
+        &mut self,
+        id: EnumId,
+        variant: usize,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Expr {
+        let name = self.checker.program.enums[id].variants[variant]
+            .header
+            .name
+            .clone();
+        let fields = self.arguments(Owner::Variant(id, variant), &name, arguments, span);
+        Expr::new(ExprKind::Variant(variant, fields), Type::Enum(id), span)
+    }
+
+    /// `Round(1).Fight(2)`, if the chain is a path that starts at a machine type.
+    pub(super) fn machine_value(
+        &mut self,
+        expression: &Expression,
+        hint: Option<&Type>,
+    ) -> Option<Operand> {
+        let mut path = Vec::new();
+        let mut link = expression;
+        let first = loop {
+            let (named, arguments) = match &link.kind {
+                ExpressionKind::Call { callee, arguments } => (&**callee, Some(&arguments[..])),
+                _ => (link, None),
+            };
+            match &named.kind {
+                ExpressionKind::Field {
+                    base,
+                    name,
+                    optional: false,
+                } => {
+                    path.push((name, arguments));
+                    link = base;
+                }
+                ExpressionKind::Name(name) => {
+                    path.push((name, arguments));
+                    break name;
+                }
+                _ => return None,
+            }
+        };
+        let Symbol::Machine(machine) = self.checker.lookup(&first.text)? else {
+            return None;
+        };
+        if self.checker.program.machines[machine].kind != MachineKind::Value
+            || self.scopes.get(&first.text).is_some()
+            || (path.len() == 1 && self.expected_variant(first, hint).is_some())
+        {
+            return None;
+        }
+        path.reverse();
+        Some(self.new_machine(machine, &path, expression.span).into())
+    }
+
+    fn not_constructible(&mut self, symbol: Symbol, name: &Name) {
+        let text = &name.text;
+        let help = match symbol {
+            Symbol::Invalid => return,
+            Symbol::Component(tag) if self.checker.archetype_of(tag).is_some() => {
+                format!("make an entity with `spawn {text}(…)`")
+            }
+            Symbol::Component(_) | Symbol::Enum(_) => "name one of its variants".to_owned(),
+            Symbol::Trait(_) => {
+                format!("`entity[{text}]` lists an entity's components that implement it")
+            }
+            Symbol::Machine(_) => "only a `machine type` is built as a value".to_owned(),
+            _ => "leave out the parentheses".to_owned(),
+        };
+        let message = format!(
+            "`{text}` is {}, which cannot be called or built as a value",
+            self.checker.describe(symbol)
+        );
+        self.report(Diagnostic::new(Code::NOT_CALLABLE, name.span, message).help(help));
+    }
+}

@@ -1,0 +1,235 @@
+//! Whether a list of patterns covers every value of a type.
+//!
+//! The patterns are the rows of a table with a column for each value still to look at. The first
+//! column is split by the shapes that its type can take, until a table without rows shows a gap.
+
+use std::collections::BTreeSet;
+
+use crate::program::{EnumId, EnumKind, Pattern, Program, Type};
+
+/// Bounds the rows looked at, since tables can be written that take exponential time.
+const MOST_WORK: usize = 2_000_000;
+/// Bounds the splits on one path, and with them the stack.
+const DEEPEST: usize = 200;
+const MOST_CASES: usize = 4;
+
+pub(super) enum Coverage {
+    Complete {
+        /// The switches and sets of states that are covered only by naming each variant.
+        listed: BTreeSet<EnumId>,
+    },
+    /// Some of the values left out, as patterns. Never empty.
+    Missing(Vec<String>),
+    TooIntricate,
+}
+
+pub(super) fn judge<'p>(
+    program: &'p Program,
+    ty: &'p Type,
+    patterns: impl Iterator<Item = &'p Pattern>,
+) -> Coverage {
+    let mut search = Search {
+        program,
+        listed: BTreeSet::new(),
+        work: 0,
+    };
+    let rows = patterns.map(|pattern| vec![pattern]).collect();
+    match search.gaps(rows, vec![ty], 0) {
+        None => Coverage::TooIntricate,
+        Some(gaps) if gaps.is_empty() => Coverage::Complete {
+            listed: search.listed,
+        },
+        Some(gaps) => Coverage::Missing(gaps.concat()),
+    }
+}
+
+/// Like the columns' types and a gap, a row has its first column last.
+type Row<'p> = Vec<&'p Pattern>;
+type Gap = Vec<String>;
+
+struct Search<'p> {
+    program: &'p Program,
+    listed: BTreeSet<EnumId>,
+    work: usize,
+}
+
+impl<'p> Search<'p> {
+    fn gaps(
+        &mut self,
+        rows: Vec<Row<'p>>,
+        mut columns: Vec<&'p Type>,
+        depth: usize,
+    ) -> Option<Vec<Gap>> {
+        if rows.is_empty() {
+            return Some(vec![vec!["_".to_owned(); columns.len()]]);
+        }
+        if rows
+            .iter()
+            .any(|row| row.iter().all(|pattern| matches_all(pattern)))
+        {
+            return Some(Vec::new());
+        }
+        self.work += rows.len() * columns.len();
+        if self.work > MOST_WORK || depth > DEEPEST {
+            return None;
+        }
+        let ty = columns.pop()?;
+        let shapes = self.shapes(ty);
+        let (mut by_shape, mut general) = (vec![Vec::new(); shapes.len()], Vec::new());
+        for mut row in rows {
+            let mut heads = Vec::from_iter(row.pop());
+            while let Some(head) = heads.pop() {
+                match head {
+                    Pattern::Or(alternatives) => heads.extend(alternatives),
+                    _ if matches_all(head) => general.push(row.clone()),
+                    _ => shape_of(head)
+                        .into_iter()
+                        .for_each(|shape| by_shape[shape].push((head, row.clone()))),
+                }
+            }
+        }
+        // The rows that take any value here may settle it alone, whatever shapes there are.
+        let is_split = by_shape.iter().any(|rows| !rows.is_empty());
+        let mut unsplit = self.gaps(general.clone(), columns.clone(), depth + 1)?;
+        if unsplit.is_empty() || !is_split {
+            unsplit.iter_mut().for_each(|gap| gap.push("_".to_owned()));
+            return Some(unsplit);
+        }
+        if let Type::Enum(id) = ty
+            && self.program.enums[*id].kind == EnumKind::Wrapping
+        {
+            self.listed.insert(*id);
+        }
+        let mut gaps = Vec::new();
+        for (shape, (fields, specific)) in shapes.into_iter().zip(by_shape).enumerate() {
+            // Only the fields that some pattern looks into become columns.
+            let named: BTreeSet<_> = specific
+                .iter()
+                .flat_map(|(head, _)| inner(head))
+                .map(|(index, _)| index)
+                .collect();
+            let widen = |(head, mut row): (&'p Pattern, Row<'p>)| {
+                let inner = inner(head);
+                let field = |index: &usize| {
+                    inner
+                        .iter()
+                        .find(|(at, _)| at == index)
+                        .map_or(&Pattern::Any, |(_, pattern)| *pattern)
+                };
+                row.extend(named.iter().rev().map(field));
+                row
+            };
+            let rows = specific
+                .into_iter()
+                .chain(general.iter().map(|row| (&Pattern::Any, row.clone())))
+                .map(widen)
+                .collect();
+            let columns = columns
+                .iter()
+                .copied()
+                .chain(named.iter().rev().map(|index| fields[*index]))
+                .collect();
+            for mut gap in self.gaps(rows, columns, depth + 1)? {
+                let mut values = vec!["_".to_owned(); fields.len()];
+                for index in &named {
+                    values[*index] = gap.pop()?;
+                }
+                gap.push(self.describe(ty, shape, values));
+                gaps.push(gap);
+            }
+            if gaps.len() >= MOST_CASES {
+                gaps.truncate(MOST_CASES);
+                break;
+            }
+        }
+        Some(gaps)
+    }
+
+    /// The types of the fields of each shape. Numbers and strings have none, being too many to list.
+    fn shapes(&self, ty: &'p Type) -> Vec<Vec<&'p Type>> {
+        let types =
+            |fields: &'p [crate::program::Field]| fields.iter().map(|field| &field.ty).collect();
+        match ty {
+            Type::Boolean => vec![Vec::new(); 2],
+            Type::Optional(inner) => vec![Vec::new(), vec![inner]],
+            Type::Record(id) => vec![types(&self.program.records[*id].fields)],
+            Type::Enum(id) => self.program.enums[*id]
+                .variants
+                .iter()
+                .map(|variant| types(&variant.fields))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The pattern that a program would write for this shape.
+    fn describe(&self, ty: &Type, shape: usize, mut values: Vec<String>) -> String {
+        let call = |name: &str, values: &[String]| {
+            if values.iter().all(|value| value == "_") {
+                name.to_owned()
+            } else {
+                format!("{name}({})", values.join(", "))
+            }
+        };
+        match ty {
+            Type::Boolean => (shape == 1).to_string(),
+            Type::Enum(id) => {
+                let owner = &self.program.enums[*id];
+                let name = &owner.variants[shape].header.name;
+                match values.pop_if(|value| owner.kind == EnumKind::Wrapping && value != "_") {
+                    Some(record) if record.starts_with('(') => format!("{name}{record}"),
+                    Some(child) => format!("{name}.{child}"),
+                    None => call(name, &values),
+                }
+            }
+            Type::Record(id) => {
+                let record = &self.program.records[*id];
+                let written = record
+                    .fields
+                    .iter()
+                    .take_while(|field| !field.header.synthetic)
+                    .count();
+                let child = values.drain(written..).find(|value| value != "_");
+                let is_wrapped = self
+                    .program
+                    .enums
+                    .values()
+                    .filter(|owner| owner.kind == EnumKind::Wrapping)
+                    .flat_map(|owner| &owner.variants)
+                    .flat_map(|variant| &variant.fields)
+                    .any(|field| field.ty == *ty);
+                let own = call(if is_wrapped { "" } else { &record.header.name }, &values);
+                child.unwrap_or(if own.is_empty() { "_".to_owned() } else { own })
+            }
+            _ => values.pop().unwrap_or_else(|| "null".to_owned()),
+        }
+    }
+}
+
+fn matches_all(pattern: &Pattern) -> bool {
+    matches!(pattern, Pattern::Any | Pattern::Bind(_))
+}
+
+fn shape_of(pattern: &Pattern) -> Option<usize> {
+    match pattern {
+        Pattern::Boolean(truth) => Some(usize::from(*truth)),
+        Pattern::Null | Pattern::Record(_) => Some(0),
+        Pattern::Present(_) => Some(1),
+        Pattern::Variant(variant, _) => Some(*variant),
+        _ => None,
+    }
+}
+
+/// The patterns inside this one that can fail, with their fields.
+fn inner(pattern: &Pattern) -> Vec<(usize, &Pattern)> {
+    let mut fields = match pattern {
+        Pattern::Present(inner) => vec![(0, &**inner)],
+        Pattern::Variant(_, fields) | Pattern::Record(fields) => fields
+            .iter()
+            .map(|(index, field)| (*index, field))
+            .collect(),
+        _ => Vec::new(),
+    };
+    fields.retain(|(_, field)| !matches_all(field));
+    fields
+}

@@ -1,0 +1,274 @@
+//! Expressions: the ways in, and literals.
+//!
+//! A *hint* is the type that the surroundings expect. It lets a variant be written without its
+//! enum, and converts nothing.
+
+use super::convert::{is_complete, is_invalid, present};
+use super::{Body, invalid};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Builtin, Expr, ExprKind, Piece, Type};
+use crate::source::Span;
+use crate::syntax::tree::{self, Expression, ExpressionKind};
+
+impl Body<'_, '_> {
+    /// The expression, converted to `expected`.
+    pub(in crate::check) fn check(&mut self, expression: &Expression, expected: &Type) -> Expr {
+        let value = self.expression(expression, Some(expected));
+        self.convert(value, expected)
+    }
+
+    /// A value whose type is known from the expression alone.
+    pub(in crate::check) fn infer(&mut self, expression: &Expression) -> Expr {
+        let value = self.value(expression, None);
+        self.complete(value)
+    }
+
+    pub(in crate::check) fn condition(&mut self, expression: &Expression) -> Expr {
+        self.check(expression, &Type::Boolean)
+    }
+
+    /// The duration in ticks.
+    pub(in crate::check) fn duration(&mut self, duration: &tree::Duration) -> Expr {
+        match duration.unit {
+            tree::TimeUnit::Ticks => self.check(&duration.amount, &Type::Int),
+            tree::TimeUnit::Seconds => {
+                let seconds = self.check(&duration.amount, &Type::Float);
+                Expr::new(
+                    ExprKind::Builtin(Builtin::SecondsToTicks, vec![seconds]),
+                    Type::Int,
+                    duration.span,
+                )
+            }
+        }
+    }
+
+    /// An expression that must give something.
+    pub(super) fn value(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
+        let value = self.expression(expression, hint);
+        match value.ty {
+            Type::Nothing | Type::Never => self.no_value(value.span),
+            _ => value,
+        }
+    }
+
+    /// Reports a value whose type has a gap that nothing will fill.
+    pub(super) fn complete(&mut self, value: Expr) -> Expr {
+        if is_invalid(&value.ty) {
+            return invalid(value.span);
+        }
+        if is_complete(&value.ty) {
+            return value;
+        }
+        let example = match value.ty {
+            Type::List(_) => "var items: List[Int] = []",
+            Type::Map(..) => "var stock: Map[String, Int] = [:]",
+            _ => "var best: Entity? = null",
+        };
+        let message = format!("cannot tell the type of `{}`", self.quote(value.span));
+        let help = format!("give it a name with a type, as in `{example}`");
+        self.fail(Diagnostic::new(Code::TYPE_NEEDED, value.span, message).help(help))
+    }
+
+    pub(super) fn no_value(&mut self, span: Span) -> Expr {
+        let message = format!("`{}` gives no value", self.quote(span));
+        self.fail(Diagnostic::new(Code::NO_VALUE, span, message).label("a value is needed here"))
+    }
+
+    pub(super) fn expression(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
+        let span = expression.span;
+        match &expression.kind {
+            ExpressionKind::Parenthesized(inner) => self.parenthesized(inner, hint, span),
+            ExpressionKind::Binary { .. } => self.binary(expression, hint),
+            ExpressionKind::Unary { operator, operand } => self.unary(*operator, operand, span),
+            ExpressionKind::If {
+                branches,
+                otherwise,
+            } => self.if_value(branches, otherwise.as_ref(), hint, span),
+            ExpressionKind::Match { value, arms } => self.match_value(value, arms, hint, span),
+            ExpressionKind::Name(_)
+            | ExpressionKind::Field { .. }
+            | ExpressionKind::Call { .. }
+            | ExpressionKind::Index { .. }
+            | ExpressionKind::Unwrap(_) => self.read_chain(expression, hint),
+            _ => self.primary(expression, hint),
+        }
+    }
+
+    fn parenthesized(&mut self, inner: &Expression, hint: Option<&Type>, span: Span) -> Expr {
+        Expr {
+            span,
+            ..self.expression(inner, hint)
+        }
+    }
+
+    /// The kinds that seldom nest deeply, kept apart so that `expression` has a small frame.
+    fn primary(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
+        let span = expression.span;
+        let (kind, ty) = match &expression.kind {
+            ExpressionKind::Int(number) => (ExprKind::Int(*number), Type::Int),
+            ExpressionKind::Float(number) => (ExprKind::Float(*number), Type::Float),
+            ExpressionKind::Boolean(truth) => (ExprKind::Boolean(*truth), Type::Boolean),
+            ExpressionKind::Null => (ExprKind::Null, Type::Never.optional()),
+            ExpressionKind::String(parts) => (self.string(parts), Type::String),
+            ExpressionKind::List(elements) => return self.list(elements, hint, span),
+            ExpressionKind::Repeat { value, count } => {
+                return self.repeat(value, count, hint, span);
+            }
+            ExpressionKind::Map(entries) => return self.map(entries, hint, span),
+            ExpressionKind::SelfEntity => return self.self_entity(span),
+            ExpressionKind::New(inner) => return self.parenthesized(inner, hint, span),
+            ExpressionKind::Is { value, pattern } => return self.is(value, pattern, span),
+            ExpressionKind::Has { entity, component } => return self.has(entity, component, span),
+            ExpressionKind::Spawn {
+                archetype,
+                components,
+            } => {
+                return self.spawn(archetype.as_deref(), components, span);
+            }
+            ExpressionKind::Rule { .. } => {
+                let note = "only `sortBy`, `minBy`, `maxBy`, `filter`, `map` and `any` take a rule";
+                return self.fail(
+                    Diagnostic::new(Code::MISPLACED_RULE, span, "a rule is not a value").note(note),
+                );
+            }
+            _ => {
+                self.usage.forgive();
+                return invalid(span);
+            }
+        };
+        Expr::new(kind, ty, span)
+    }
+
+    fn string(&mut self, parts: &[tree::StringPart]) -> ExprKind {
+        match parts {
+            [] => ExprKind::String(String::new()),
+            [tree::StringPart::Text(text)] => ExprKind::String(text.clone()),
+            _ => ExprKind::Format(parts.iter().map(|part| self.piece(part)).collect()),
+        }
+    }
+
+    fn piece(&mut self, part: &tree::StringPart) -> Piece {
+        let (value, format) = match part {
+            tree::StringPart::Text(text) => return Piece::Text(text.clone()),
+            tree::StringPart::Value { value, format } => (self.printable(value), format),
+        };
+        let Some(format) = format else {
+            return Piece::Value {
+                value,
+                width: None,
+                zero_padded: false,
+                precision: None,
+            };
+        };
+        let needs_number = format.zero_padded || format.precision.is_some();
+        if needs_number && !matches!(value.ty, Type::Int | Type::Float | Type::Invalid) {
+            let message = format!(
+                "only a number takes zeros or a precision, and this is `{}`",
+                self.type_name(&value.ty)
+            );
+            self.report(Diagnostic::new(Code::BAD_FORMAT, format.span, message));
+        }
+        Piece::Value {
+            value,
+            width: format.width.map(u16::from),
+            zero_padded: format.zero_padded,
+            precision: format.precision.map(u16::from),
+        }
+    }
+
+    /// A value to be shown as text, where the type that `null` or `[]` would hold makes no difference.
+    pub(super) fn printable(&mut self, expression: &Expression) -> Expr {
+        let value = self.value(expression, None);
+        let filled = fill_gaps(&value.ty);
+        self.convert(value, &filled)
+    }
+
+    fn list(&mut self, elements: &[Expression], hint: Option<&Type>, span: Span) -> Expr {
+        let (elements, ty) = self.alike(elements.iter(), element_hint(hint), "a list's elements");
+        Expr::new(ExprKind::List(elements), ty.list(), span)
+    }
+
+    fn repeat(
+        &mut self,
+        value: &Expression,
+        count: &Expression,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Expr {
+        let value = self.value(value, element_hint(hint));
+        let ty = value.ty.clone().list();
+        let count = self.check(count, &Type::Int);
+        Expr::new(
+            ExprKind::Builtin(Builtin::Repeat, vec![value, count]),
+            ty,
+            span,
+        )
+    }
+
+    fn map(
+        &mut self,
+        entries: &[(Expression, Expression)],
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Expr {
+        let (key_hint, value_hint) = match hint.map(present) {
+            Some(Type::Map(key, value)) => (Some(&**key), Some(&**value)),
+            Some(Type::Invalid) => (hint, hint),
+            _ => (None, None),
+        };
+        let (keys, key) = self.alike(entries.iter().map(|(key, _)| key), key_hint, "a map's keys");
+        let (values, value) = self.alike(
+            entries.iter().map(|(_, value)| value),
+            value_hint,
+            "a map's values",
+        );
+        if let (Some(first), None) = (keys.first(), key_hint) {
+            self.checker.require_key(&key, first.span);
+        }
+        let entries = keys.into_iter().zip(values).collect();
+        Expr::new(
+            ExprKind::Map(entries),
+            Type::Map(Box::new(key), Box::new(value)),
+            span,
+        )
+    }
+
+    /// Values of one type, and that type. Without a hint, the first is the hint for the rest.
+    fn alike<'e>(
+        &mut self,
+        expressions: impl Iterator<Item = &'e Expression>,
+        hint: Option<&Type>,
+        what: &str,
+    ) -> (Vec<Expr>, Type) {
+        let mut values: Vec<Expr> = Vec::new();
+        let mut running = hint.cloned();
+        for expression in expressions {
+            let value = self.value(expression, running.as_ref());
+            if running.is_none() && is_complete(&value.ty) {
+                running = Some(value.ty.clone());
+            }
+            values.push(value);
+        }
+        let ty = self.unify(values.iter_mut().collect(), hint, what);
+        (values, ty)
+    }
+}
+
+/// The type with `Int` wherever nothing told what an optional or a collection holds.
+pub(super) fn fill_gaps(ty: &Type) -> Type {
+    match ty {
+        Type::Never => Type::Int,
+        Type::Optional(inner) => fill_gaps(inner).optional(),
+        Type::List(element) => fill_gaps(element).list(),
+        Type::Map(key, value) => Type::Map(Box::new(fill_gaps(key)), Box::new(fill_gaps(value))),
+        other => other.clone(),
+    }
+}
+
+fn element_hint(hint: Option<&Type>) -> Option<&Type> {
+    match present(hint?) {
+        Type::List(element) => Some(element),
+        Type::Invalid => hint,
+        _ => None,
+    }
+}

@@ -1,0 +1,82 @@
+//! The GameLang spelling of names that other languages have taught.
+
+use crate::check::suggest;
+
+/// Advice for a value or a function that is not declared.
+pub(super) fn name(written: &str) -> Option<&'static str> {
+    Some(match written {
+        "nil" | "None" | "NULL" | "nullptr" | "undefined" => "write `null`",
+        "Some" => "write the value alone: it becomes an optional wherever one is needed",
+        "True" | "TRUE" => "write `true`",
+        "False" | "FALSE" => "write `false`",
+        "this" => "write `self`",
+        "not" => "write `!`",
+        "pass" => "a block may be empty",
+        "delta" | "deltaTime" | "delta_time" | "Time" => {
+            "the tick's length in seconds is `dt`, and the game's age is `time`"
+        }
+        "Math" | "Mathf" | "math" => "the maths functions stand alone, as in `sqrt(x)` and `PI`",
+        "Vec2" | "Vector2" => "build a vector with `vec2(x, y)`",
+        "Vec3" | "Vector3" => "build a vector with `vec3(x, y, z)`",
+        "Int" | "i32" => "convert with `int(x)`, `round(x)`, `floor(x)` or `ceil(x)`",
+        "Float" | "f32" => "convert with `float(n)`",
+        "String" | "str" | "tostring" | "format" => "put the value in a string: `\"{value}\"`",
+        "List" | "Vec" | "Array" => "write a list as `[1, 2]`, or `[]`",
+        "Map" | "HashMap" | "Dictionary" => "write a map as `[\"a\": 1]`, or `[:]`",
+        "println" | "printf" | "puts" | "Debug" | "Console" | "console" => "write `print(value)`",
+        "len" => "write `value.len()`",
+        "range" => "write `for i in 0..n`",
+        "pairs" | "ipairs" | "enumerate" => "write `for i, x in list`, or `for key, value in map`",
+        "rand" | "randf" | "randf_range" | "Random" => "write `random()`, or `random(low, high)`",
+        "randi" | "randi_range" | "randint" => "write `randomInt(low, high)`",
+        "length" | "distance" | "dot" | "normalize" => {
+            "vectors have methods: `v.length()`, `v.distance(w)`, `v.dot(w)`, `v.normalized()`"
+        }
+        "destroy" | "Destroy" | "queue_free" => "write `despawn entity`",
+        "Input" => "declare an action, such as `button jump = KEY_SPACE`, and read `jump`",
+        _ => return None,
+    })
+}
+
+/// The built-in method that does what this one does elsewhere.
+pub(super) fn method(written: &str) -> Option<&'static str> {
+    Some(match written {
+        "length" | "Length" | "size" | "count" | "Count" => "len",
+        "empty" | "is_empty" => "isEmpty",
+        "append" | "add" | "Add" | "push_back" => "push",
+        "pop_back" => "pop",
+        "remove" | "remove_at" | "RemoveAt" => "removeAt",
+        "erase" | "delete" => "remove",
+        "includes" | "containsKey" | "ContainsKey" | "contains_key" => "contains",
+        "find" | "position" | "index" => "indexOf",
+        "front" => "first",
+        "back" => "last",
+        "substring" | "substr" | "Substring" | "sub" => "slice",
+        "normalize" | "normalize_or_zero" => "normalized",
+        "len" | "magnitude" => "length",
+        "sqrMagnitude" => "lengthSquared",
+        "distance_to" => "distance",
+        "rotate" => "rotated",
+        "where" | "Where" => "filter",
+        "select" | "Select" => "map",
+        "some" => "any",
+        _ => return None,
+    })
+}
+
+/// The likeliest of the `members`, or else a list of them.
+pub(super) fn member_advice(written: &str, members: &[String]) -> Option<String> {
+    const MOST_LISTED: usize = 8;
+    let names = || members.iter().map(String::as_str);
+    if let Some(member) = suggest(written, names()) {
+        return Some(format!("did you mean `{member}`?"));
+    }
+    let mut listed: Vec<_> = names()
+        .take(MOST_LISTED)
+        .map(|member| format!("`{member}`"))
+        .collect();
+    if members.len() > MOST_LISTED {
+        listed.push("…".to_owned());
+    }
+    (!listed.is_empty()).then(|| format!("it has {}", listed.join(", ")))
+}

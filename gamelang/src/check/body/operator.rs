@@ -1,0 +1,292 @@
+//! Unary and binary operators.
+
+use super::convert::{forget_gone, is_invalid, present};
+use super::expression::fill_gaps;
+use super::{Body, invalid};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Binary, Expr, ExprKind, Type, Unary};
+use crate::source::Span;
+use crate::syntax::tree::{BinaryOperator as Operator, Expression, ExpressionKind, UnaryOperator};
+
+/// The types that an operator converts its operands to, and the type that it gives.
+pub(super) struct Overload {
+    pub left: Type,
+    pub right: Type,
+    pub result: Type,
+}
+
+impl Body<'_, '_> {
+    pub(super) fn unary(
+        &mut self,
+        operator: UnaryOperator,
+        operand: &Expression,
+        span: Span,
+    ) -> Expr {
+        let operand = self.value(operand, None);
+        let ty = operand.ty.clone();
+        let kind = match (operator, &ty, &operand.kind) {
+            (_, Type::Invalid, _) => return invalid(span),
+            (UnaryOperator::Negate, _, ExprKind::Int(number)) => {
+                ExprKind::Int(number.wrapping_neg())
+            }
+            (UnaryOperator::Negate, _, ExprKind::Float(number)) => ExprKind::Float(-number),
+            (UnaryOperator::Negate, Type::Int | Type::Float | Type::Vec2 | Type::Vec3, _) => {
+                ExprKind::Unary(Unary::Negate, Box::new(operand))
+            }
+            (UnaryOperator::Not, Type::Boolean | Type::Int, _) => {
+                ExprKind::Unary(Unary::Not, Box::new(operand))
+            }
+            _ => return self.wrong_operand(operator, &operand, span),
+        };
+        Expr::new(kind, ty, span)
+    }
+
+    /// A long sum leans left, so this walks down that side in a loop.
+    pub(super) fn binary(&mut self, expression: &Expression, mut hint: Option<&Type>) -> Expr {
+        let mut spine = Vec::new();
+        let mut leftmost = expression;
+        while let ExpressionKind::Binary {
+            operator,
+            operator_span,
+            left,
+            right,
+        } = &leftmost.kind
+        {
+            if !matches!(operator, Operator::Add | Operator::Coalesce) {
+                hint = None;
+            }
+            spine.push((*operator, *operator_span, &**right, leftmost.span));
+            leftmost = left;
+        }
+        let mut value = match spine.last() {
+            // In `Bee == kind`, only the right side tells what the left one is.
+            Some(&(operator @ (Operator::Equal | Operator::NotEqual), at, right, span))
+                if self.needs_hint(leftmost) =>
+            {
+                spine.pop();
+                let right = self.value(right, None);
+                let left = self.value(leftmost, Some(&right.ty));
+                self.apply(operator, at, left, right, span)
+            }
+            _ => self.value(leftmost, hint),
+        };
+        for (operator, at, right, span) in spine.into_iter().rev() {
+            let right = self.value(right, Some(&value.ty));
+            value = self.apply(operator, at, value, right, span);
+        }
+        value
+    }
+
+    /// What the operator means for these operands. Reports if it means nothing.
+    pub(super) fn overload(
+        &mut self,
+        operator: Operator,
+        at: Span,
+        left: &Expr,
+        right: &Expr,
+    ) -> Option<Overload> {
+        if is_invalid(&left.ty) || is_invalid(&right.ty) {
+            return None;
+        }
+        let overload = self.find_overload(operator, &left.ty, &right.ty);
+        if overload.is_none() {
+            self.wrong_operands(operator, at, left, right);
+        }
+        overload
+    }
+
+    fn apply(&mut self, operator: Operator, at: Span, left: Expr, right: Expr, span: Span) -> Expr {
+        let Some(binary) = core_operator(operator) else {
+            return self.coalesce(left, right, span);
+        };
+        let Some(overload) = self.overload(operator, at, &left, &right) else {
+            return invalid(span);
+        };
+        let mut left = self.convert(left, &overload.left);
+        let mut right = self.convert(right, &overload.right);
+        if matches!(right.kind, ExprKind::Null) {
+            left = forget_gone(left);
+        } else if matches!(left.kind, ExprKind::Null) {
+            right = forget_gone(right);
+        }
+        Expr::new(
+            ExprKind::Binary(binary, Box::new(left), Box::new(right)),
+            overload.result,
+            span,
+        )
+    }
+
+    fn find_overload(&mut self, operator: Operator, left: &Type, right: &Type) -> Option<Overload> {
+        use Operator::*;
+        use Type::{Boolean, Float, Int, Vec2, Vec3};
+        let scaled = |left: &Type, right: &Type, vector: &Type| {
+            Some(Overload {
+                left: left.clone(),
+                right: right.clone(),
+                result: vector.clone(),
+            })
+        };
+        match (operator, left, right) {
+            (Multiply | Divide, Vec2 | Vec3, Int | Float) => return scaled(left, &Float, left),
+            (Multiply, Int | Float, Vec2 | Vec3) => return scaled(&Float, right, right),
+            _ => {}
+        }
+        let common = self.join(left, right)?;
+        let (operands, result) = match (operator, &common) {
+            (Equal | NotEqual, _) => (fill_gaps(&common), Boolean),
+            (
+                Less | LessOrEqual | Greater | GreaterOrEqual,
+                Int | Float | Type::String | Type::Entity(_),
+            ) => (common, Boolean),
+            (Add | Subtract | Multiply | Divide, Int | Float | Vec2 | Vec3)
+            | (Add, Type::String | Type::List(_))
+            | (Remainder, Int | Float)
+            | (ShiftLeft | ShiftRight, Int)
+            | (BitAnd | BitXor | BitOr, Int | Boolean)
+            | (And | Or, Boolean) => (common.clone(), common),
+            _ => return None,
+        };
+        Some(Overload {
+            left: operands.clone(),
+            right: operands,
+            result,
+        })
+    }
+
+    fn coalesce(&mut self, left: Expr, right: Expr, span: Span) -> Expr {
+        if is_invalid(&left.ty) || is_invalid(&right.ty) {
+            return invalid(span);
+        }
+        let Type::Optional(inner) = &left.ty else {
+            return self.not_optional("??", &left.ty, left.span);
+        };
+        let Some(ty) = self.join(inner, &right.ty) else {
+            return self.mismatch(&right, inner);
+        };
+        let left = forget_gone(self.convert(left, &ty.clone().optional()));
+        let right = self.convert(right, &ty);
+        self.complete(Expr::new(
+            ExprKind::Coalesce(Box::new(left), Box::new(right)),
+            ty,
+            span,
+        ))
+    }
+
+    pub(super) fn not_optional(&mut self, operator: &str, ty: &Type, span: Span) -> Expr {
+        if is_invalid(ty) {
+            return invalid(span);
+        }
+        let message = format!(
+            "`{operator}` needs an optional, found `{}`",
+            self.type_name(ty)
+        );
+        let help = match ty {
+            Type::Entity(_) => format!(
+                "to ask whether it lives, write `{}.alive`",
+                self.quote(span)
+            ),
+            _ => "this is never null, so use it as it is".to_owned(),
+        };
+        self.fail(Diagnostic::new(Code::NOT_OPTIONAL, span, message).help(help))
+    }
+
+    fn wrong_operand(&mut self, operator: UnaryOperator, operand: &Expr, span: Span) -> Expr {
+        let symbol = if operator == UnaryOperator::Negate {
+            '-'
+        } else {
+            '!'
+        };
+        let message = format!(
+            "`{symbol}` does not apply to `{}`",
+            self.type_name(&operand.ty)
+        );
+        let mut diagnostic = Diagnostic::new(Code::WRONG_OPERANDS, span, message);
+        let text = self.quote(operand.span);
+        diagnostic.help = match (operator, &operand.ty) {
+            (UnaryOperator::Not, Type::Entity(_)) => {
+                Some(format!("write `!{text}.alive`, or `!({text} has …)`"))
+            }
+            (UnaryOperator::Not, Type::Enum(_)) => {
+                Some(format!("to negate a test, write `!({text} is …)`"))
+            }
+            (UnaryOperator::Not, Type::Optional(_)) => Some(format!("write `{text} == null`")),
+            (_, Type::Optional(_)) => Some(self.optional_advice(&text)),
+            _ => None,
+        };
+        self.fail(diagnostic)
+    }
+
+    fn wrong_operands(&mut self, operator: Operator, at: Span, left: &Expr, right: &Expr) {
+        let (left_name, right_name) = (self.type_name(&left.ty), self.type_name(&right.ty));
+        let message = format!(
+            "`{}` does not apply to `{left_name}` and `{right_name}`",
+            operator.symbol()
+        );
+        let mut diagnostic = Diagnostic::new(Code::WRONG_OPERANDS, at, message)
+            .related(left.span, format!("this is `{left_name}`"))
+            .related(right.span, format!("this is `{right_name}`"));
+        let optional = [left, right]
+            .into_iter()
+            .find(|operand| matches!(operand.ty, Type::Optional(_)));
+        let fits_if_present = self
+            .find_overload(operator, present(&left.ty), present(&right.ty))
+            .is_some();
+        diagnostic.help = match (operator, &left.ty, &right.ty) {
+            _ if fits_if_present => {
+                optional.map(|operand| self.optional_advice(&self.quote(operand.span)))
+            }
+            (Operator::Add, Type::String, _) | (Operator::Add, _, Type::String) => {
+                Some("put values into a string with braces, as in `\"score {points}\"`".to_owned())
+            }
+            (Operator::Add, Type::List(_), _) => Some("add one element with `.push(…)`".to_owned()),
+            (Operator::BitXor, Type::Int | Type::Float, _) => {
+                Some("for a power, write `pow(base, exponent)`".to_owned())
+            }
+            (Operator::And | Operator::Or, ..) => {
+                Some("each side must be a `Boolean`, such as `n != 0`".to_owned())
+            }
+            (
+                Operator::Add | Operator::Subtract,
+                Type::Vec2 | Type::Vec3,
+                Type::Int | Type::Float,
+            ) => Some(
+                "change one component, such as `.x`, or make a vector of the number".to_owned(),
+            ),
+            (
+                Operator::Less
+                | Operator::LessOrEqual
+                | Operator::Greater
+                | Operator::GreaterOrEqual,
+                Type::Boolean,
+                _,
+            ) => Some("comparisons do not chain: write `a < b && b < c`".to_owned()),
+            _ => None,
+        };
+        self.report(diagnostic);
+    }
+}
+
+/// `None` for `??`, which is a node of its own.
+pub(super) fn core_operator(operator: Operator) -> Option<Binary> {
+    Some(match operator {
+        Operator::Multiply => Binary::Multiply,
+        Operator::Divide => Binary::Divide,
+        Operator::Remainder => Binary::Remainder,
+        Operator::Add => Binary::Add,
+        Operator::Subtract => Binary::Subtract,
+        Operator::ShiftLeft => Binary::ShiftLeft,
+        Operator::ShiftRight => Binary::ShiftRight,
+        Operator::BitAnd => Binary::BitAnd,
+        Operator::BitXor => Binary::BitXor,
+        Operator::BitOr => Binary::BitOr,
+        Operator::Equal => Binary::Equal,
+        Operator::NotEqual => Binary::NotEqual,
+        Operator::Less => Binary::Less,
+        Operator::LessOrEqual => Binary::LessOrEqual,
+        Operator::Greater => Binary::Greater,
+        Operator::GreaterOrEqual => Binary::GreaterOrEqual,
+        Operator::And => Binary::And,
+        Operator::Or => Binary::Or,
+        Operator::Coalesce => return None,
+    })
+}

@@ -1,0 +1,193 @@
+//! Statements.
+
+use super::convert::is_invalid;
+use super::operator::core_operator;
+use super::{Body, CodeKind, Located, ReadOnly};
+use crate::program::{ExprKind, Statement, StatementKind, Type};
+use crate::source::Span;
+use crate::syntax::tree::{self, Expression, StatementKind as Written};
+
+impl Body<'_, '_> {
+    /// Appends what the statement becomes, and tells whether it always leaves its block.
+    pub(super) fn statement(
+        &mut self,
+        statement: &tree::Statement,
+        into: &mut Vec<Statement>,
+    ) -> bool {
+        let span = statement.span;
+        match &statement.kind {
+            Written::While { condition, body } => self.while_loop(condition, body, span, into),
+            Written::For(head) => {
+                self.for_loop(head, span, into);
+                false
+            }
+            Written::Expression(expression) => self.evaluate(expression, span, into),
+            Written::Break
+            | Written::Continue
+            | Written::Return(_)
+            | Written::Transition(_)
+            | Written::Invalid { .. } => {
+                self.leave(statement, into);
+                true
+            }
+            _ => {
+                self.simple_statement(statement, into);
+                false
+            }
+        }
+    }
+
+    fn evaluate(&mut self, expression: &Expression, span: Span, into: &mut Vec<Statement>) -> bool {
+        let value = self.effect(expression);
+        let diverges = value.ty == Type::Never;
+        let is_choice = matches!(
+            expression.kind,
+            tree::ExpressionKind::If { .. } | tree::ExpressionKind::Match { .. }
+        );
+        if let ExprKind::Mutate(_, place, _) = &value.kind {
+            self.usage.note_write(place);
+        }
+        into.push(Statement {
+            kind: StatementKind::Evaluate(value),
+            span,
+        });
+        if !is_choice && !diverges {
+            self.settle(span, into);
+        }
+        diverges
+    }
+
+    /// A statement that could not be read counts too, since it may have been a `return`.
+    fn leave(&mut self, statement: &tree::Statement, into: &mut Vec<Statement>) {
+        let span = statement.span;
+        let kind = match &statement.kind {
+            Written::Break => self.jump(StatementKind::Break, span),
+            Written::Continue => self.jump(StatementKind::Continue, span),
+            Written::Return(value) => self.return_statement(value.as_ref(), span),
+            Written::Transition(_) if self.surroundings.in_rule => {
+                self.misplaced("->", span);
+                None
+            }
+            Written::Transition(transition) => self.transition(transition),
+            other => {
+                self.usage.forgive();
+                if let Written::Invalid { name: Some(name) } = other {
+                    self.alias(&name.text, Located::invalid(name.span));
+                }
+                None
+            }
+        };
+        into.extend(kind.map(|kind| Statement { kind, span }));
+    }
+
+    fn simple_statement(&mut self, statement: &tree::Statement, into: &mut Vec<Statement>) {
+        let span = statement.span;
+        let kind = match &statement.kind {
+            Written::Let {
+                mutable,
+                name,
+                ty,
+                value,
+            } => Some(self.variable(*mutable, name, ty.as_ref(), value)),
+            Written::Assign {
+                place,
+                operator,
+                value,
+            } => self.assignment(place, *operator, value),
+            Written::Add { component, to } => self.add(component, to.as_ref(), span),
+            Written::Remove { component, from } => self.remove(component, from.as_ref(), span),
+            Written::Despawn(entity) => Some(self.despawn(entity)),
+            Written::Raise { event, to } => self.raise(event, to.as_ref(), span),
+            Written::Goto { target, entity } => self.goto(target, entity.as_ref(), span),
+            Written::Assert { condition, message } => Some(StatementKind::Assert {
+                text: self.checker.sources.slice(condition.span).to_owned(),
+                condition: self.condition(condition),
+                message: message
+                    .as_ref()
+                    .map(|message| self.check(message, &Type::String)),
+            }),
+            _ => None,
+        };
+        into.extend(kind.map(|kind| Statement { kind, span }));
+        self.settle(span, into);
+    }
+
+    fn settle(&self, span: Span, into: &mut Vec<Statement>) {
+        if self.context.kind == CodeKind::Test && !self.surroundings.in_rule {
+            into.push(Statement {
+                kind: StatementKind::Settle,
+                span,
+            });
+        }
+    }
+
+    fn variable(
+        &mut self,
+        mutable: bool,
+        name: &tree::Name,
+        ty: Option<&tree::Type>,
+        value: &Expression,
+    ) -> StatementKind {
+        let (value, ty) = match ty {
+            Some(ty) => {
+                let ty = self.checker.resolve_type(ty);
+                (self.check(value, &ty), ty)
+            }
+            None => {
+                let value = self.infer(value);
+                let ty = value.ty.clone();
+                (value, ty)
+            }
+        };
+        let read_only = (!mutable).then_some(ReadOnly::Let(name.span));
+        let local = self.declare_local(&name.text, ty, read_only, name.span);
+        if mutable {
+            self.usage.watch(local);
+        }
+        StatementKind::Let { local, value }
+    }
+
+    fn assignment(
+        &mut self,
+        place: &Expression,
+        operator: Option<tree::BinaryOperator>,
+        value: &Expression,
+    ) -> Option<StatementKind> {
+        let located = self.locate(place);
+        let place = self.writable(located);
+        self.usage.note_write(&place);
+        let Some(operator) = operator else {
+            let value = self.check(value, &place.ty);
+            return Some(StatementKind::Assign {
+                place,
+                operator: None,
+                value,
+            });
+        };
+        let value = self.value(value, Some(&place.ty));
+        if is_invalid(&place.ty) {
+            return None;
+        }
+        let overload = self.overload(
+            operator,
+            place.span.to(value.span),
+            &place.clone().read(),
+            &value,
+        )?;
+        // The result must be the place's own type, so only a vector's scale is anything else.
+        let is_scaled = overload.left == place.ty && overload.result == place.ty;
+        let value = self.convert(
+            value,
+            if is_scaled {
+                &overload.right
+            } else {
+                &place.ty
+            },
+        );
+        Some(StatementKind::Assign {
+            place,
+            operator: core_operator(operator),
+            value,
+        })
+    }
+}
