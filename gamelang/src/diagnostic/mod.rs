@@ -1,8 +1,10 @@
 //! Errors and warnings: what they say, and how they are shown.
 
 pub(crate) mod codes;
+mod render;
 
 pub use codes::Code;
+pub use render::{Renderer, Style};
 
 use crate::source::Span;
 
@@ -96,5 +98,14 @@ impl Diagnostic {
     /// Whether it stops the build.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+}
+
+impl std::fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Warning => "warning",
+            Self::Error => "error",
+        })
     }
 }

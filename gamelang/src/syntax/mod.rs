@@ -1,6 +1,69 @@
 //! From text to a syntax tree.
 //!
-//! `parse(&Sources) -> (Tree, Vec<Diagnostic>)` always gives a tree. What could not be read stands
-//! in it as an `Invalid` node, for which an error has been reported.
+//! A file passes through three steps:
+//!
+//! 1. `scan` settles what a PEG is poor at: comments, which line ends count, unbalanced brackets
+//!    and the depth of nesting. It gives an outline of the file, with every offset unchanged.
+//! 2. `grammar.pest` parses the outline. It cannot fail, because wherever items stand in a row it
+//!    skips one that it cannot read.
+//! 3. `build` makes the tree, and has `recover` explain each skipped item.
 
+mod build;
+mod grammar;
+mod recover;
+mod report;
+mod scan;
 pub mod tree;
+
+#[cfg(test)]
+mod tests;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{FileId, Sources, Span};
+use report::Report;
+use tree::{Declaration, DeclarationKind, Header, Tree};
+
+/// The most bytes in one file.
+pub const MAX_FILE_SIZE: usize = 4 << 20;
+
+/// The most brackets that may be open at once.
+pub const MAX_NESTING: usize = 128;
+
+/// The most expressions on a way from a tree's root to a leaf. A sum is as deep as it has terms.
+pub const MAX_EXPRESSION_DEPTH: usize = 1024;
+
+/// Reads a program. There is always a tree: what could not be read stands in it as an `Invalid`
+/// node, for which the list has an error. The errors are in the order of their places.
+pub fn parse(sources: &Sources) -> (Tree, Vec<Diagnostic>) {
+    let mut tree = Tree::default();
+    let mut diagnostics = Vec::new();
+    for file in sources.files() {
+        let mut report = Report::new(file);
+        parse_file(file, sources.text(file), &mut tree, &mut report);
+        diagnostics.extend(report.finish());
+    }
+    (tree, diagnostics)
+}
+
+fn parse_file(file: FileId, text: &str, tree: &mut Tree, report: &mut Report) {
+    if text.len() > MAX_FILE_SIZE {
+        let span = Span {
+            file,
+            start: 0,
+            end: 0,
+        };
+        let message = format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+        let error = Diagnostic::new(Code::FILE_TOO_LARGE, span, message);
+        report.push(error.help("split it into several files in one folder"));
+        let kind = DeclarationKind::Invalid { names: Vec::new() };
+        tree.declarations.push(Declaration {
+            header: Header::default(),
+            kind,
+            span,
+        });
+        return;
+    }
+    let scan = scan::scan(text, report);
+    tree.declarations.extend(build::declarations(&scan, report));
+    tree.comments.extend(scan.comments);
+}

@@ -1,5 +1,9 @@
 //! A program's text, and places in it.
 
+mod decode;
+
+pub use decode::{DecodeError, decode};
+
 /// The files of one program, in program order.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

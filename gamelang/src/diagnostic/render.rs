@@ -1,0 +1,216 @@
+//! Diagnostics as text.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Snippet};
+
+use super::{Diagnostic, Severity};
+use crate::source::{FileId, Sources, Span};
+
+/// Turns the diagnostics of one program into text.
+///
+/// ```
+/// use gamelang::diagnostic::{Renderer, Style};
+///
+/// let mut sources = gamelang::source::Sources::new();
+/// sources.add("main.gl", "const LIVES =");
+/// let (_, errors) = gamelang::syntax::parse(&sources);
+/// assert_eq!(
+///     Renderer::new(&sources).folder("game").render(&errors[0], Style::Short),
+///     "game/main.gl:1:14: error[E0001]: expected an expression, found the end of the file",
+/// );
+/// ```
+#[derive(Clone, Debug)]
+pub struct Renderer<'a> {
+    sources: &'a Sources,
+    folder: String,
+}
+
+/// How a [`Renderer`] lays a diagnostic out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Style {
+    /// Several lines that show the source, as rustc's do.
+    Plain,
+    /// The same, with a terminal's colour codes.
+    Colored,
+    /// One line: `path:line:column: error[E0012]: message; help: advice`.
+    Short,
+}
+
+impl<'a> Renderer<'a> {
+    /// Shows each file under its name in `sources`.
+    pub fn new(sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            folder: String::new(),
+        }
+    }
+
+    /// Puts a folder in front of the files' names, so that an editor can open them.
+    #[must_use]
+    pub fn folder(mut self, folder: impl Into<String>) -> Self {
+        self.folder = folder.into();
+        if !self.folder.is_empty() && !self.folder.ends_with(std::path::is_separator) {
+            self.folder.push('/');
+        }
+        self
+    }
+
+    /// The path under which a file is shown.
+    pub fn path(&self, file: FileId) -> String {
+        format!("{}{}", self.folder, self.sources.name(file))
+    }
+
+    /// The text, without a line end after it.
+    pub fn render(&self, diagnostic: &Diagnostic, style: Style) -> String {
+        match style {
+            Style::Plain => annotate_snippets::Renderer::plain().render(&[self.group(diagnostic)]),
+            Style::Colored => {
+                annotate_snippets::Renderer::styled().render(&[self.group(diagnostic)])
+            }
+            Style::Short => self.short(diagnostic),
+        }
+    }
+
+    fn short(&self, diagnostic: &Diagnostic) -> String {
+        let Diagnostic {
+            severity,
+            code,
+            message,
+            span,
+            ..
+        } = diagnostic;
+        let (line, column) = (self.sources.line(*span), self.sources.column(*span));
+        let mut text = format!(
+            "{}:{line}:{column}: {severity}[{code}]: {message}",
+            self.path(span.file)
+        );
+        if let Some(help) = &diagnostic.help {
+            let _ = write!(text, "; help: {help}");
+        }
+        printable(&text.replace('\n', " "))
+    }
+
+    fn group(&self, diagnostic: &'a Diagnostic) -> Group<'a> {
+        let level = match diagnostic.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let primary = (
+            AnnotationKind::Primary,
+            diagnostic.span,
+            diagnostic.label.as_deref(),
+        );
+        let related = diagnostic.related.iter().map(|related| {
+            (
+                AnnotationKind::Context,
+                related.span,
+                Some(related.label.as_str()),
+            )
+        });
+        let mut files: BTreeMap<_, Vec<Mark>> = BTreeMap::new();
+        for mark @ (_, span, _) in std::iter::once(primary).chain(related) {
+            let is_other_file = span.file != diagnostic.span.file;
+            files
+                .entry((is_other_file, span.file))
+                .or_default()
+                .push(mark);
+        }
+        let title = level
+            .primary_title(&diagnostic.message)
+            .id(diagnostic.code.to_string());
+        Group::with_title(title)
+            .elements(files.values().map(|marks| self.snippet(marks)))
+            .elements(
+                diagnostic
+                    .notes
+                    .iter()
+                    .map(|note| Level::NOTE.message(printable(note))),
+            )
+            .elements(
+                diagnostic
+                    .help
+                    .iter()
+                    .map(|help| Level::HELP.message(printable(help))),
+            )
+    }
+
+    /// Hands over only the lines in question, since the cost is in proportion to the text.
+    fn snippet(&self, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
+        let whole = marks
+            .iter()
+            .fold(marks[0].1, |whole, &(_, span, _)| whole.to(span));
+        let first_line = self.sources.line(whole);
+        let last_line = self.sources.line(Span {
+            start: whole.end,
+            ..whole
+        });
+        let start = self.sources.line_start(whole.file, first_line);
+        let end = self.sources.line_start(whole.file, last_line + 1);
+        let annotations = marks.iter().map(|&(kind, span, label)| {
+            kind.span(span.range().start - start..span.range().end - start)
+                .label(label)
+        });
+        Snippet::source(&self.sources.text(whole.file)[start..end])
+            .line_start(first_line as usize)
+            .path(self.path(whole.file))
+            .annotations(annotations)
+    }
+}
+
+type Mark<'a> = (AnnotationKind, Span, Option<&'a str>);
+
+/// A message can quote the program, whose text must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(
+        |character: char| character.is_control() && character != '\n',
+        "\u{fffd}",
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Renderer, Style};
+    use crate::diagnostic::{Code, Diagnostic};
+    use crate::source::{Sources, Span};
+
+    #[test]
+    fn each_style_shows_the_place() {
+        let mut sources = Sources::new();
+        let first = sources.add("a.gl", "event hit\n");
+        let second = sources.add("more/b.gl", "\n/* ö */ event hit");
+        let diagnostic = Diagnostic::new(
+            Code::UNEXPECTED_TEXT,
+            Span {
+                file: second,
+                start: 16,
+                end: 19,
+            },
+            "twice",
+        )
+        .label("again")
+        .related(
+            Span {
+                file: first,
+                start: 6,
+                end: 9,
+            },
+            "first",
+        )
+        .note("a note")
+        .help("rename\none\u{1b}");
+        let renderer = Renderer::new(&sources).folder("game/");
+        insta::assert_snapshot!(renderer.render(&diagnostic, Style::Plain));
+        assert!(
+            renderer
+                .render(&diagnostic, Style::Colored)
+                .contains("\u{1b}[")
+        );
+        assert_eq!(
+            renderer.render(&diagnostic, Style::Short),
+            "game/more/b.gl:2:15: error[E0001]: twice; help: rename one\u{fffd}"
+        );
+    }
+}

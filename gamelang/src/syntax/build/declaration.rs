@@ -1,0 +1,265 @@
+//! Declarations, and the data that they describe.
+
+use super::Builder;
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::recover;
+use crate::syntax::tree::{
+    Archetype, Base, Binding, Constant, Declaration, DeclarationKind, Enum, Extension, Extern,
+    ExternKind, ExternRecord, Field, Function, Group, Header, Implementation, Method, Parameter,
+    Record, Shape, Signature, Test, Variant,
+};
+
+impl Builder<'_> {
+    pub(super) fn declarations<'n>(
+        &mut self,
+        nodes: impl Iterator<Item = Node<'n>>,
+    ) -> Vec<Declaration> {
+        let mut declarations = Vec::new();
+        let mut after_broken = false;
+        for node in nodes {
+            match node.rule() {
+                Rule::declaration => declarations.push(self.declaration(&node)),
+                Rule::broken_declaration => {
+                    if !(after_broken && recover::is_remainder(self.scan, &node)) {
+                        self.report_broken(&node, Rule::lone_declaration);
+                    }
+                    let kind = self.invalid_declaration(&node);
+                    declarations.push(Declaration {
+                        header: Header::default(),
+                        kind,
+                        span: node.span(),
+                    });
+                }
+                _ => continue,
+            }
+            after_broken = node.rule() == Rule::broken_declaration;
+        }
+        declarations
+    }
+
+    fn declaration(&mut self, node: &Node) -> Declaration {
+        let header = self.header(node);
+        let node = node.last();
+        let kind = match node.rule() {
+            Rule::group => self.group(&node),
+            _ => self
+                .complete(|builder| builder.declaration_kind(&node))
+                .unwrap_or_else(|| self.invalid_declaration(&node)),
+        };
+        Declaration {
+            header,
+            kind,
+            span: node.span(),
+        }
+    }
+
+    fn invalid_declaration(&self, node: &Node) -> DeclarationKind {
+        let names = recover::declared_names(self.scan, node);
+        DeclarationKind::Invalid {
+            names: names.into_iter().map(|span| self.name_at(span)).collect(),
+        }
+    }
+
+    fn group(&mut self, node: &Node) -> DeclarationKind {
+        DeclarationKind::Group(Group {
+            states: self.state_set(&node.get(Rule::state_set)),
+            declarations: self.declarations(node.children()),
+        })
+    }
+
+    fn declaration_kind(&mut self, node: &Node) -> DeclarationKind {
+        match node.rule() {
+            Rule::settings => DeclarationKind::Settings(self.bindings(&node.last())),
+            Rule::constant => DeclarationKind::Constant(Constant {
+                name: self.name_in(node),
+                ty: self.optional(node, Rule::type_name, Self::type_name),
+                value: self.expression(&node.last()),
+            }),
+            Rule::structure => DeclarationKind::Struct(self.record(node)),
+            Rule::enumeration => DeclarationKind::Enum(self.enumeration(node)),
+            Rule::resource => DeclarationKind::Resource(self.record(node)),
+            Rule::function => DeclarationKind::Function(Function {
+                signature: self.signature(&node.first()),
+                body: self.block(&node.last()),
+            }),
+            Rule::component => DeclarationKind::Component(self.record(node)),
+            Rule::switch => DeclarationKind::Switch(self.enumeration(node)),
+            Rule::component_trait => DeclarationKind::Trait(self.record(node)),
+            Rule::implementation => DeclarationKind::Implementation(Implementation {
+                trait_name: self.name_in(node),
+                component: self.path(&node.get(Rule::path)),
+                bindings: self.bindings(&node.last()),
+            }),
+            Rule::archetype => DeclarationKind::Archetype(self.archetype(node)),
+            Rule::system => DeclarationKind::System(self.system(node)),
+            Rule::event => DeclarationKind::Event(self.record(node)),
+            Rule::handler => DeclarationKind::Handler(self.handler(node)),
+            Rule::machine => DeclarationKind::Machine(self.machine(node)),
+            Rule::extension => DeclarationKind::Extension(Extension {
+                path: self.path(&node.get(Rule::path)),
+                members: self.members(&node.last()),
+            }),
+            Rule::action => DeclarationKind::Action(self.action(node)),
+            Rule::context => DeclarationKind::Context(self.context(node)),
+            Rule::external => DeclarationKind::Extern(self.external(node)),
+            Rule::test => DeclarationKind::Test(Test {
+                name: self.plain_string(&node.get(Rule::plain_string)),
+                body: self.block(&node.last()),
+            }),
+            rule => unreachable!("{rule:?} is no declaration"),
+        }
+    }
+
+    fn record(&mut self, node: &Node) -> Record {
+        let last = node.last();
+        let shape = match last.rule() {
+            Rule::wrapper => Shape::Wrapper(self.type_name(&last.get(Rule::type_name))),
+            Rule::paren_fields | Rule::brace_fields => Shape::Fields(self.fields(&last)),
+            _ => Shape::Unit,
+        };
+        Record {
+            name: self.name_in(node),
+            shape,
+        }
+    }
+
+    pub(super) fn fields(&mut self, node: &Node) -> Vec<Field> {
+        self.items(node, Rule::field, Rule::lone_field, Self::field)
+    }
+
+    pub(super) fn field(&mut self, node: &Node) -> Field {
+        let name = self.name_in(node);
+        Field {
+            header: self.header(node),
+            ty: self.type_name(&node.get(Rule::type_name)),
+            default: self.optional(node, Rule::expression, Self::expression),
+            span: name.span.to(node.last().span()),
+            name,
+        }
+    }
+
+    fn enumeration(&mut self, node: &Node) -> Enum {
+        let variants = self.items(
+            &node.last(),
+            Rule::variant,
+            Rule::lone_variant,
+            Self::variant,
+        );
+        Enum {
+            name: self.name_in(node),
+            variants,
+        }
+    }
+
+    fn variant(&mut self, node: &Node) -> Variant {
+        let Record { name, shape } = self.record(node);
+        Variant {
+            header: self.header(node),
+            span: name.span.to(node.last().span()),
+            name,
+            shape,
+        }
+    }
+
+    pub(super) fn bindings(&mut self, node: &Node) -> Vec<Binding> {
+        self.items(node, Rule::binding, Rule::lone_binding, |builder, node| {
+            Binding {
+                name: builder.name_in(node),
+                value: builder.expression(&node.last()),
+                span: node.span(),
+            }
+        })
+    }
+
+    fn signature(&mut self, node: &Node) -> Signature {
+        Signature {
+            name: self.name_in(node),
+            parameters: self.each(node, Rule::parameter, Self::parameter),
+            result: self.optional(node, Rule::type_name, Self::type_name),
+        }
+    }
+
+    fn parameter(&mut self, node: &Node) -> Parameter {
+        Parameter {
+            mutable: node.has(Rule::keyword_mut),
+            name: self.name(&node.get(Rule::local_name)),
+            ty: self.type_name(&node.get(Rule::type_name)),
+            default: self.optional(node, Rule::expression, Self::expression),
+            span: node.span(),
+        }
+    }
+
+    fn archetype(&mut self, node: &Node) -> Archetype {
+        let base = self
+            .optional(node, Rule::segment, Self::segment)
+            .map(|base| Base {
+                name: base.name,
+                arguments: base.arguments.unwrap_or_default(),
+                span: base.span,
+            });
+        Archetype {
+            name: self.name_in(node),
+            parameters: self.each(node, Rule::parameter, Self::parameter),
+            base,
+            states: self.each(node, Rule::state_set, Self::state_set),
+            components: self.components(&node.last()),
+        }
+    }
+
+    fn external(&mut self, node: &Node) -> Extern {
+        let kind = if let Some(signature) = self.optional(node, Rule::signature, Self::signature) {
+            ExternKind::Function {
+                pure: node.has(Rule::keyword_pure),
+                signature,
+            }
+        } else if node.has(Rule::keyword_enum) {
+            ExternKind::Enum(self.enumeration(node))
+        } else if node.has(Rule::keyword_type) {
+            ExternKind::Type(self.extern_record(node))
+        } else if node.has(Rule::keyword_component) {
+            ExternKind::Component(self.extern_record(node))
+        } else {
+            ExternKind::Resource(self.extern_record(node))
+        };
+        Extern {
+            kind,
+            rust_path: self.plain_string(&node.get(Rule::plain_string)),
+        }
+    }
+
+    fn extern_record(&mut self, node: &Node) -> ExternRecord {
+        let mut record = ExternRecord {
+            name: self.name_in(node),
+            fields: Vec::new(),
+            methods: Vec::new(),
+        };
+        let Some(list) = node.find(Rule::extern_members) else {
+            return record;
+        };
+        let members = self.items(
+            &list,
+            Rule::extern_member,
+            Rule::lone_extern_member,
+            |builder, node| {
+                (
+                    builder.optional(node, Rule::field, Self::field),
+                    builder.optional(node, Rule::method, Self::method),
+                )
+            },
+        );
+        for (field, method) in members {
+            record.fields.extend(field);
+            record.methods.extend(method);
+        }
+        record
+    }
+
+    fn method(&mut self, node: &Node) -> Method {
+        Method {
+            header: self.header(node),
+            mutable: node.has(Rule::keyword_mut),
+            signature: self.signature(&node.last()),
+            span: node.span(),
+        }
+    }
+}

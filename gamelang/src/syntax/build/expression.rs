@@ -1,0 +1,154 @@
+//! The expressions that operators work on.
+
+use super::Builder;
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::tree::{
+    Argument, Arm, Block, Branch, Expression, ExpressionKind, Pattern, PatternKind,
+};
+
+impl Builder<'_> {
+    pub(super) fn primary(&mut self, node: &Node) -> Expression {
+        let kind = match node.rule() {
+            Rule::name => ExpressionKind::Name(self.name(node)),
+            Rule::number => self.number(node.span()),
+            Rule::string => self.string(node),
+            Rule::parenthesized => {
+                ExpressionKind::Parenthesized(Box::new(self.expression(&node.first())))
+            }
+            Rule::collection => self.collection(node),
+            Rule::conditional => self.conditional(node),
+            Rule::selection => self.selection(node),
+            Rule::spawn => self
+                .complete(|builder| builder.spawn(node))
+                .unwrap_or(ExpressionKind::Invalid),
+            Rule::keyword_true => ExpressionKind::Boolean(true),
+            Rule::keyword_false => ExpressionKind::Boolean(false),
+            Rule::keyword_null => ExpressionKind::Null,
+            Rule::keyword_self => ExpressionKind::SelfEntity,
+            rule => unreachable!("{rule:?} is no expression"),
+        };
+        Expression {
+            kind,
+            span: node.span(),
+        }
+    }
+
+    pub(super) fn arguments(&mut self, node: &Node) -> Vec<Argument> {
+        self.each(node, Rule::argument, |builder, node| {
+            let last = node.last();
+            let value = match last.rule() {
+                Rule::lambda => builder.rule(&last),
+                _ => builder.expression(&last),
+            };
+            Argument {
+                name: builder.optional(node, Rule::name, Self::name),
+                value,
+                span: node.span(),
+            }
+        })
+    }
+
+    fn rule(&mut self, node: &Node) -> Expression {
+        let outer = std::mem::take(&mut self.depth);
+        let body = Box::new(self.expression(&node.last()));
+        self.depth = outer.max(self.depth + 1);
+        Expression {
+            kind: ExpressionKind::Rule {
+                parameter: self.name(&node.first()),
+                body,
+            },
+            span: node.span(),
+        }
+    }
+
+    fn collection(&mut self, node: &Node) -> ExpressionKind {
+        let elements = self.each(node, Rule::expression, Self::expression);
+        let is_map = node.has(Rule::colon);
+        if !is_map && !node.has(Rule::semicolon) {
+            return ExpressionKind::List(elements);
+        }
+        let mut elements = elements.into_iter();
+        let mut pairs = std::iter::from_fn(|| elements.next().zip(elements.next()));
+        if is_map {
+            return ExpressionKind::Map(pairs.collect());
+        }
+        let (value, count) = pairs
+            .next()
+            .expect("a semicolon stands between two expressions");
+        ExpressionKind::Repeat {
+            value: Box::new(value),
+            count: Box::new(count),
+        }
+    }
+
+    fn conditional(&mut self, node: &Node) -> ExpressionKind {
+        let branches = self.each(node, Rule::branch, |builder, node| Branch {
+            binding: builder.optional(node, Rule::local_name, Self::name),
+            condition: builder.expression(&node.get(Rule::expression)),
+            body: builder.block(&node.last()),
+        });
+        ExpressionKind::If {
+            branches,
+            otherwise: self.optional(node, Rule::block, Self::block),
+        }
+    }
+
+    fn selection(&mut self, node: &Node) -> ExpressionKind {
+        let value = Box::new(self.expression(&node.get(Rule::expression)));
+        let mut arms = Vec::new();
+        for child in node.children() {
+            match child.rule() {
+                Rule::arm => arms.push(self.arm(&child)),
+                Rule::broken_item => arms.push(self.broken_arm(&child)),
+                _ => {}
+            }
+        }
+        ExpressionKind::Match { value, arms }
+    }
+
+    fn arm(&mut self, node: &Node) -> Arm {
+        let last = node.last();
+        let body = match last.rule() {
+            Rule::block => self.block(&last),
+            _ => Block {
+                statements: vec![self.statement(&last)],
+                span: last.span(),
+            },
+        };
+        Arm {
+            pattern: self.pattern(&node.first()),
+            guard: self.optional(node, Rule::expression, Self::expression),
+            body,
+            span: node.span(),
+        }
+    }
+
+    fn broken_arm(&mut self, node: &Node) -> Arm {
+        self.report_broken(node, Rule::lone_arm);
+        let span = node.span();
+        let body = Block {
+            statements: vec![self.invalid_statement(node)],
+            span,
+        };
+        Arm {
+            pattern: Pattern {
+                kind: PatternKind::Invalid,
+                span,
+            },
+            guard: None,
+            body,
+            span,
+        }
+    }
+
+    fn spawn(&mut self, node: &Node) -> ExpressionKind {
+        ExpressionKind::Spawn {
+            archetype: self
+                .optional(node, Rule::segment, Self::segment)
+                .map(Box::new),
+            components: self
+                .optional(node, Rule::components, Self::components)
+                .unwrap_or_default(),
+        }
+    }
+}

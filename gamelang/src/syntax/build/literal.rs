@@ -1,0 +1,182 @@
+//! Numbers and strings.
+
+use super::Builder;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::tree::{Expression, ExpressionKind, Format, StringPart, Text};
+
+impl Builder<'_> {
+    pub(super) fn number(&mut self, span: Span) -> ExpressionKind {
+        let digits = self.text(span).replace('_', "");
+        let result = match digits.strip_prefix("0x") {
+            Some(digits) => hexadecimal(digits, span),
+            None if is_decimal(&digits) => decimal(&digits, span),
+            None => float(&digits, span),
+        };
+        self.or_invalid(result)
+    }
+
+    /// Whether the node is a decimal `Int`, which a minus before it belongs to. Otherwise the least
+    /// `Int` could not be written.
+    pub(super) fn takes_sign(&self, node: &Node) -> bool {
+        let text = self.text(node.span());
+        !text.starts_with('_')
+            && text
+                .bytes()
+                .all(|byte| byte.is_ascii_digit() || byte == b'_')
+    }
+
+    pub(super) fn negative_number(&mut self, minus: Span, digits: &Node) -> Expression {
+        let span = minus.to(digits.span());
+        let text = format!("-{}", self.text(digits.span()).replace('_', ""));
+        Expression {
+            kind: self.or_invalid(decimal(&text, span)),
+            span,
+        }
+    }
+
+    fn or_invalid(&mut self, result: Result<ExpressionKind, Box<Diagnostic>>) -> ExpressionKind {
+        result.unwrap_or_else(|error| {
+            self.report.push(*error);
+            ExpressionKind::Invalid
+        })
+    }
+
+    pub(super) fn string(&mut self, node: &Node) -> ExpressionKind {
+        let parts = node.children().map(|part| match part.rule() {
+            Rule::text => StringPart::Text(self.unescape(part.span())),
+            _ => StringPart::Value {
+                value: self.expression(&part.first()),
+                format: self.optional(&part, Rule::format, Self::format).flatten(),
+            },
+        });
+        ExpressionKind::String(parts.collect())
+    }
+
+    pub(super) fn plain_string(&mut self, node: &Node) -> Text {
+        let span = node.span();
+        Text {
+            value: self.unescape(Span {
+                start: span.start + 1,
+                end: span.end - 1,
+                ..span
+            }),
+            span,
+        }
+    }
+
+    fn unescape(&mut self, span: Span) -> String {
+        let mut value = String::new();
+        let mut characters = self.text(span).char_indices();
+        while let Some((offset, character)) = characters.next() {
+            let escaped = if character == '\\' {
+                characters.next()
+            } else {
+                None
+            };
+            match escaped.map(|(_, escaped)| escaped) {
+                None => value.push(character),
+                Some('n') => value.push('\n'),
+                Some('t') => value.push('\t'),
+                Some(escaped @ ('"' | '\\' | '{' | '}')) => value.push(escaped),
+                Some(other) => {
+                    let start = span.range().start + offset;
+                    let place = self.report.span(start, start + 1 + other.len_utf8());
+                    let error =
+                        Diagnostic::new(Code::UNKNOWN_ESCAPE, place, "unknown escape in a string");
+                    self.report.push(
+                        error.help(r#"the escapes are `\n`, `\t`, `\"`, `\\`, `\{` and `\}`"#),
+                    );
+                    value.push(other);
+                }
+            }
+        }
+        value
+    }
+
+    fn format(&mut self, node: &Node) -> Option<Format> {
+        let format = format(self.text(node.span()), node.span());
+        if format.is_none() {
+            let error =
+                Diagnostic::new(Code::MALFORMED_FORMAT, node.span(), "this is not a format");
+            let help = "write a width, a number of decimals or both, each at most 255: `{x:6}`, `{x:06}`, `{x:.2}`, `{x:6.2}`";
+            self.report.push(error.help(help));
+        }
+        format
+    }
+}
+
+fn is_decimal(digits: &str) -> bool {
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn decimal(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
+    text.parse().map(ExpressionKind::Int).map_err(|_| {
+        let error = Diagnostic::new(
+            Code::NUMBER_OUT_OF_RANGE,
+            span,
+            "this number does not fit in an `Int`",
+        );
+        let range = format!("an `Int` is from {} to {}", i32::MIN, i32::MAX);
+        Box::new(error.note(range).help("add `.0` to make it a `Float`"))
+    })
+}
+
+fn hexadecimal(digits: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err(malformed(span));
+    }
+    let bits = u32::from_str_radix(digits, 16).map_err(|_| {
+        let error = Diagnostic::new(
+            Code::NUMBER_OUT_OF_RANGE,
+            span,
+            "this number does not fit in an `Int`",
+        );
+        Box::new(error.note("an `Int` has 32 bits, which is 8 hexadecimal digits"))
+    })?;
+    Ok(ExpressionKind::Int(bits.cast_signed()))
+}
+
+fn float(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
+    let text = text.strip_suffix('f').unwrap_or(text);
+    let value: f32 = text.parse().map_err(|_| malformed(span))?;
+    let mut mantissa = text
+        .chars()
+        .take_while(|character| !matches!(character, 'e' | 'E'));
+    let problem = if value.is_infinite() {
+        "large"
+    } else if value == 0.0 && mantissa.any(|digit| matches!(digit, '1'..='9')) {
+        "small"
+    } else {
+        return Ok(ExpressionKind::Float(value));
+    };
+    let error = Diagnostic::new(
+        Code::NUMBER_OUT_OF_RANGE,
+        span,
+        format!("this number is too {problem} for a `Float`"),
+    );
+    Err(Box::new(error.note(
+        "apart from zero, a `Float`'s size is from 1e-45 to 3.4e38",
+    )))
+}
+
+fn malformed(span: Span) -> Box<Diagnostic> {
+    let error = Diagnostic::new(Code::MALFORMED_NUMBER, span, "this is not a number");
+    Box::new(error.help("numbers look like `12`, `1_000`, `0xFF`, `1.5` and `2e-3`, and a name cannot start with a digit"))
+}
+
+fn format(text: &str, span: Span) -> Option<Format> {
+    let count = |digits: &str| digits.parse::<u8>().ok().filter(|_| is_decimal(digits));
+    let (width, precision) = match text.split_once('.') {
+        Some(("", decimals)) => (None, Some(count(decimals)?)),
+        Some((width, decimals)) => (Some(count(width)?), Some(count(decimals)?)),
+        None => (Some(count(text)?), None),
+    };
+    Some(Format {
+        zero_padded: text.starts_with('0'),
+        width,
+        precision,
+        span,
+    })
+}

@@ -1,0 +1,66 @@
+//! Patterns.
+
+use super::Builder;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::tree::{ExpressionKind, Pattern, PatternKind};
+
+impl Builder<'_> {
+    pub(super) fn pattern(&mut self, node: &Node) -> Pattern {
+        let mut alternatives = self.each(node, Rule::alternative, Self::alternative);
+        match alternatives.len() {
+            1 => alternatives.remove(0),
+            _ => Pattern {
+                kind: PatternKind::Alternatives(alternatives),
+                span: node.span(),
+            },
+        }
+    }
+
+    fn alternative(&mut self, node: &Node) -> Pattern {
+        let first = node.first();
+        let kind = match first.rule() {
+            Rule::path => PatternKind::Named {
+                path: self.path(&first),
+                fields: node
+                    .find(Rule::sub_patterns)
+                    .map(|list| self.each(&list, Rule::pattern, Self::pattern)),
+            },
+            Rule::wildcard => PatternKind::Wildcard,
+            Rule::negate | Rule::number => self.number_pattern(node),
+            Rule::plain_string => PatternKind::String(self.plain_string(&first).value),
+            Rule::keyword_true => PatternKind::Boolean(true),
+            Rule::keyword_false => PatternKind::Boolean(false),
+            Rule::keyword_null => PatternKind::Null,
+            rule => unreachable!("{rule:?} starts no pattern"),
+        };
+        Pattern {
+            kind,
+            span: node.span(),
+        }
+    }
+
+    fn number_pattern(&mut self, node: &Node) -> PatternKind {
+        let digits = node.last();
+        let is_negative = node.has(Rule::negate);
+        let (number, sign) = if is_negative && self.takes_sign(&digits) {
+            (self.negative_number(node.span(), &digits).kind, 1)
+        } else {
+            (self.number(digits.span()), if is_negative { -1 } else { 1 })
+        };
+        match number {
+            ExpressionKind::Int(value) => PatternKind::Int(value.wrapping_mul(sign)),
+            ExpressionKind::Float(_) => {
+                let error = Diagnostic::new(
+                    Code::UNEXPECTED_TEXT,
+                    node.span(),
+                    "a `Float` cannot be a pattern",
+                );
+                self.report
+                    .push(error.help("compare it in a guard: `x if x < 0.5 => …`"));
+                PatternKind::Invalid
+            }
+            _ => PatternKind::Invalid,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Blocks and statements.
+
+use super::Builder;
+use super::operator::binary_operator;
+use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::recover;
+use crate::syntax::tree::{
+    Argument, Block, Construction, Expression, ExpressionKind, For, Iterable, Recipient, Statement,
+    StatementKind,
+};
+
+impl Builder<'_> {
+    pub(super) fn block(&mut self, node: &Node) -> Block {
+        let mut statements = Vec::new();
+        for child in node.children() {
+            match child.rule() {
+                Rule::statement => statements.push(self.statement(&child)),
+                Rule::broken_statement => {
+                    self.report_broken(&child, Rule::lone_statement);
+                    statements.push(self.invalid_statement(&child));
+                }
+                _ => {}
+            }
+        }
+        Block {
+            statements,
+            span: node.span(),
+        }
+    }
+
+    pub(super) fn statement(&mut self, node: &Node) -> Statement {
+        // A function for each kind keeps the stack frames of this recursion small.
+        let build: fn(&mut Self, &Node) -> StatementKind = match node.first().rule() {
+            Rule::expression => Self::expression_or_assignment,
+            Rule::keyword_let | Rule::keyword_var => Self::local,
+            Rule::keyword_while => Self::while_loop,
+            Rule::for_loop => |builder, node| builder.for_loop(&node.first()),
+            Rule::keyword_break => |_, _| StatementKind::Break,
+            Rule::keyword_continue => |_, _| StatementKind::Continue,
+            Rule::keyword_return => |builder, node| StatementKind::Return(builder.operand_of(node)),
+            Rule::keyword_add => |builder, node| StatementKind::Add {
+                component: builder.construction(&node.get(Rule::construction)),
+                to: builder.operand_of(node),
+            },
+            Rule::keyword_remove => |builder, node| StatementKind::Remove {
+                component: builder.path(&node.get(Rule::path)),
+                from: builder.operand_of(node),
+            },
+            Rule::keyword_despawn => {
+                |builder, node| StatementKind::Despawn(builder.expression(&node.last()))
+            }
+            Rule::keyword_raise => |builder, node| StatementKind::Raise {
+                event: builder.segment(&node.get(Rule::segment)),
+                to: builder.operand_of(node).map(recipient),
+            },
+            Rule::keyword_goto => |builder, node| StatementKind::Goto {
+                target: builder.state_path(&node.get(Rule::state_path)),
+                entity: builder.operand_of(node),
+            },
+            Rule::keyword_assert => |builder, node| {
+                let mut operands = builder.each(node, Rule::expression, Self::expression);
+                StatementKind::Assert {
+                    condition: operands.remove(0),
+                    message: operands.pop(),
+                }
+            },
+            Rule::transition => |builder, node| {
+                StatementKind::Transition(Box::new(builder.transition(&node.first())))
+            },
+            rule => unreachable!("{rule:?} starts no statement"),
+        };
+        match self.complete(|builder| build(builder, node)) {
+            Some(kind) => Statement {
+                kind,
+                span: node.span(),
+            },
+            None => self.invalid_statement(node),
+        }
+    }
+
+    pub(super) fn invalid_statement(&self, node: &Node) -> Statement {
+        let name = recover::declared_local(self.scan, node).map(|span| self.name_at(span));
+        Statement {
+            kind: StatementKind::Invalid { name },
+            span: node.span(),
+        }
+    }
+
+    fn operand_of(&mut self, statement: &Node) -> Option<Expression> {
+        self.optional(statement, Rule::expression, Self::expression)
+    }
+
+    fn expression_or_assignment(&mut self, node: &Node) -> StatementKind {
+        let first = self.expression(&node.first());
+        let Some(assignment) = node.find(Rule::assignment) else {
+            return StatementKind::Expression(first);
+        };
+        let operator = binary_operator(self.text(assignment.span()).trim_end_matches('='));
+        StatementKind::Assign {
+            place: first,
+            operator,
+            value: self.expression(&node.last()),
+        }
+    }
+
+    fn local(&mut self, node: &Node) -> StatementKind {
+        StatementKind::Let {
+            mutable: node.has(Rule::keyword_var),
+            name: self.name(&node.get(Rule::local_name)),
+            ty: self.optional(node, Rule::type_name, Self::type_name),
+            value: self.expression(&node.last()),
+        }
+    }
+
+    fn while_loop(&mut self, node: &Node) -> StatementKind {
+        StatementKind::While {
+            condition: self.expression(&node.get(Rule::expression)),
+            body: self.block(&node.last()),
+        }
+    }
+
+    fn for_loop(&mut self, node: &Node) -> StatementKind {
+        let mut names = self.each(node, Rule::local_name, Self::name);
+        let element = names.remove(names.len() - 1);
+        let mut operands = self.each(node, Rule::expression, Self::expression);
+        let first = operands.remove(0);
+        let iterable = match node.find(Rule::range).zip(operands.pop()) {
+            Some((range, end)) => Iterable::Range {
+                start: first,
+                end,
+                inclusive: self.text(range.span()) == "..=",
+            },
+            None => Iterable::Value(first),
+        };
+        StatementKind::For(Box::new(For {
+            key: names.pop(),
+            mutable: node.has(Rule::keyword_mut),
+            element,
+            iterable,
+            body: self.block(&node.last()),
+        }))
+    }
+
+    pub(super) fn components(&mut self, node: &Node) -> Vec<Construction> {
+        self.items(
+            node,
+            Rule::construction,
+            Rule::lone_construction,
+            Self::construction,
+        )
+    }
+
+    fn construction(&mut self, node: &Node) -> Construction {
+        let mut path = self.state_path(&node.first());
+        if let Some(braces) = node.find(Rule::bindings)
+            && let Some(last) = path.segments.last_mut()
+        {
+            let named = self.bindings(&braces).into_iter().map(|binding| Argument {
+                name: Some(binding.name),
+                value: binding.value,
+                span: binding.span,
+            });
+            last.arguments.get_or_insert_default().extend(named);
+            last.span = last.span.to(braces.span());
+            path.span = node.span();
+        }
+        path
+    }
+}
+
+fn recipient(expression: Expression) -> Recipient {
+    match &expression.kind {
+        ExpressionKind::Name(name) if name.text == "all" => Recipient::All(name.span),
+        _ => Recipient::Entity(expression),
+    }
+}

@@ -1,0 +1,278 @@
+//! Splits text into tokens and comments.
+
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::{Bracket, Damage, Token, TokenKind};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::report::Report;
+use crate::syntax::tree::{Comment, CommentKind};
+
+/// Longer symbols come before those that they start with.
+const LONG_SYMBOLS: [&str; 23] = [
+    "..=", "..", "->", "=>", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "??", "?.", "+=",
+    "-=", "*=", "/=", "%=", "&=", "|=", "^=", "::",
+];
+const SHORT_SYMBOLS: &str = "+-*/%&|^!?=<>.,:;@";
+
+pub(super) fn split(text: &str, report: &mut Report) -> (Vec<Token>, Vec<Comment>) {
+    let mut splitter = Splitter {
+        text,
+        report,
+        offset: 0,
+        line_start: 0,
+        indent: None,
+        tokens: Vec::new(),
+        comments: Vec::new(),
+    };
+    while let Some(character) = splitter.peek() {
+        splitter.step(character);
+    }
+    (splitter.tokens, splitter.comments)
+}
+
+struct Splitter<'a> {
+    text: &'a str,
+    report: &'a mut Report,
+    offset: usize,
+    line_start: usize,
+    /// Known once the line has a token.
+    indent: Option<u32>,
+    tokens: Vec<Token>,
+    comments: Vec<Comment>,
+}
+
+/// What is open inside a string.
+#[derive(Clone, Copy, PartialEq)]
+enum Inside {
+    Text,
+    Braces,
+}
+
+impl<'a> Splitter<'a> {
+    fn step(&mut self, character: char) {
+        let rest = self.rest();
+        match character {
+            '\n' => {
+                self.offset += 1;
+                self.start_line(self.offset);
+            }
+            '/' if rest.starts_with("//") => {
+                let is_doc = rest.starts_with("///") && !rest.starts_with("////");
+                let kind = if is_doc {
+                    CommentKind::Doc
+                } else {
+                    CommentKind::Line
+                };
+                self.comment(kind, self.rest_of_line().len());
+            }
+            '/' if rest.starts_with("/*") => self.block_comment(),
+            '#' => {
+                let error = self.unknown(character).help("a comment starts with `//`");
+                self.report.push(error);
+                self.offset += self.rest_of_line().len();
+            }
+            '\'' | '`' | '‘' | '’' | '“' | '”' | '„' => {
+                let error = self.unknown(character);
+                self.report
+                    .push(error.help("a string stands between straight double quotes: \"text\""));
+                self.push(TokenKind::Unreadable, self.rest_of_line().len());
+            }
+            '"' => self.string(),
+            _ => self.code(character),
+        }
+    }
+
+    /// Reads what may stand both outside strings and between their braces.
+    fn code(&mut self, character: char) {
+        let rest = self.rest();
+        match character {
+            '(' => self.push(TokenKind::Open(Bracket::Round), 1),
+            '[' => self.push(TokenKind::Open(Bracket::Square), 1),
+            '{' => self.push(TokenKind::Open(Bracket::Curly), 1),
+            ')' => self.push(TokenKind::Close(Bracket::Round), 1),
+            ']' => self.push(TokenKind::Close(Bracket::Square), 1),
+            '}' => self.push(TokenKind::Close(Bracket::Curly), 1),
+            _ if character.is_whitespace() || character == '\u{feff}' => {
+                self.offset += character.len_utf8();
+            }
+            _ if is_xid_start(character) || character == '_' || character.is_ascii_digit() => {
+                let length = rest.find(|next| !is_xid_continue(next));
+                self.push(TokenKind::Word, length.unwrap_or(rest.len()));
+            }
+            _ if SHORT_SYMBOLS.contains(character) => {
+                let long = LONG_SYMBOLS.iter().find(|&symbol| rest.starts_with(symbol));
+                self.push(TokenKind::Symbol, long.map_or(1, |symbol| symbol.len()));
+            }
+            _ => {
+                let last = self.tokens.last();
+                let in_a_run = last.is_some_and(|last| {
+                    last.kind == TokenKind::Unreadable && last.span.range().end == self.offset
+                });
+                if !in_a_run {
+                    self.report.push(self.unknown(character));
+                }
+                self.push(TokenKind::Unreadable, character.len_utf8());
+            }
+        }
+    }
+
+    fn block_comment(&mut self) {
+        let rest = self.rest().as_bytes();
+        let (mut length, mut depth) = (2, 1);
+        while depth > 0 && length < rest.len() {
+            match rest[length..] {
+                [b'/', b'*', ..] => (length, depth) = (length + 2, depth + 1),
+                [b'*', b'/', ..] => (length, depth) = (length + 2, depth - 1),
+                _ => length += 1,
+            }
+        }
+        if depth > 0 {
+            let span = self.report.span(self.offset, self.offset + 2);
+            let error = Diagnostic::new(Code::UNCLOSED_TEXT, span, "this comment is never closed");
+            self.report
+                .push(error.help("end it with `*/`; comments nest, so each `/*` needs its own"));
+            return self.push(TokenKind::Unreadable, length);
+        }
+        if let Some(line_end) = self.rest()[..length].rfind('\n') {
+            self.start_line(self.offset + line_end + 1);
+        }
+        self.comment(CommentKind::Block, length);
+    }
+
+    /// Reads a whole string, with the code and the strings between its braces.
+    fn string(&mut self) {
+        let (start, first_token) = (self.offset, self.tokens.len());
+        let is_test_name = self
+            .tokens
+            .last()
+            .is_some_and(|last| last.text(self.text) == "test");
+        let stops: &[char] = if is_test_name {
+            &['"', '\n']
+        } else {
+            &['"', '\n', '{']
+        };
+        let mut open = vec![Inside::Text];
+        self.push(TokenKind::Quote, 1);
+        while let Some(&inside) = open.last() {
+            match (inside, self.peek()) {
+                (_, None | Some('\n')) => {
+                    return self.unclosed_string(start, first_token, open.len() > 1);
+                }
+                (Inside::Text, Some(character)) if !stops.contains(&character) => {
+                    self.push(TokenKind::Text, text_length(self.rest(), stops));
+                }
+                (_, Some('"')) => {
+                    match inside {
+                        Inside::Text => open.truncate(open.len() - 1),
+                        Inside::Braces => open.push(Inside::Text),
+                    }
+                    self.push(TokenKind::Quote, 1);
+                }
+                (_, Some(character)) => {
+                    match character {
+                        '{' => open.push(Inside::Braces),
+                        '}' => open.truncate(open.len() - 1),
+                        _ => {}
+                    }
+                    self.code(character);
+                }
+            }
+        }
+    }
+
+    /// Turns the rest of the line, from the opening quote on, into one unreadable token.
+    fn unclosed_string(&mut self, start: usize, first_token: usize, in_braces: bool) {
+        let already_reported = self.tokens[first_token..].iter().any(Token::is_damaged);
+        self.tokens.truncate(first_token + 1);
+        let span = self.report.span(
+            start,
+            start + self.text[start..self.offset].trim_end().len(),
+        );
+        let token = &mut self.tokens[first_token];
+        *token = Token {
+            kind: TokenKind::Unreadable,
+            damage: Damage::First,
+            span,
+            ..*token
+        };
+        if already_reported {
+            return;
+        }
+        let help = if in_braces {
+            "in a string, `{` starts a value and needs a `}`; write `\\{` for the brace itself"
+        } else {
+            "end it with `\"` on the same line; write `\\n` for a line break"
+        };
+        let error = Diagnostic::new(Code::UNCLOSED_TEXT, span, "this string is never closed");
+        self.report.push(error.help(help));
+    }
+
+    fn unknown(&self, character: char) -> Diagnostic {
+        let span = self
+            .report
+            .span(self.offset, self.offset + character.len_utf8());
+        let number = format!("U+{:04X}", u32::from(character));
+        let shown = match character {
+            _ if character.is_ascii_graphic() => format!("`{character}`"),
+            _ if character.escape_debug().len() == 1 => format!("`{character}` ({number})"),
+            _ => number,
+        };
+        let message = format!("the character {shown} has no meaning outside a string or a comment");
+        Diagnostic::new(Code::UNKNOWN_CHARACTER, span, message)
+    }
+
+    fn push(&mut self, kind: TokenKind, length: usize) {
+        let starts_line = self.indent.is_none();
+        let indent = *self
+            .indent
+            .get_or_insert((self.offset - self.line_start) as u32);
+        let span = self.report.span(self.offset, self.offset + length);
+        let damage = if kind == TokenKind::Unreadable {
+            Damage::First
+        } else {
+            Damage::None
+        };
+        self.tokens.push(Token {
+            kind,
+            span,
+            starts_line,
+            indent,
+            damage,
+        });
+        self.offset += length;
+    }
+
+    fn comment(&mut self, kind: CommentKind, length: usize) {
+        let span = self.report.span(self.offset, self.offset + length);
+        self.comments.push(Comment { kind, span });
+        self.offset += length;
+    }
+
+    fn start_line(&mut self, offset: usize) {
+        self.line_start = offset;
+        self.indent = None;
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    fn rest_of_line(&self) -> &'a str {
+        self.rest().lines().next().unwrap_or_default()
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+}
+
+/// The length up to the first of `stops` that no backslash escapes. A line end cannot be escaped.
+fn text_length(rest: &str, stops: &[char]) -> usize {
+    let mut escaped = false;
+    let end = rest.find(|character| {
+        let stop = stops.contains(&character) && (!escaped || character == '\n');
+        escaped = !escaped && character == '\\';
+        stop
+    });
+    end.unwrap_or(rest.len())
+}
