@@ -1,4 +1,5 @@
 //! The GameLang compiler.
+pub mod check;
 pub mod diagnostic;
 pub mod evaluate;
 pub mod facts;

@@ -1,31 +1,4 @@
 //! Checks code: statements, expressions and patterns.
-//
-// SEAM (this note goes once both halves compile).
-//
-// TO declare: I call YOUR list exactly as in your mod.rs of 04:06 (Checker::state_member/state_test/child_state/state_pattern/
-// machine_place/assume_settled/is_machine_part/part_place/bound_name..., Body::transition/goto/new_machine(slices)/machine_attachment).
-// No state_name hook: bind states' fields with `alias`. I use your Slot/Owner/default; my codes are in codes/code.rs (200-299, 300-349).
-// `Checker::broadcasts` please as pub(super) or private in check/mod.rs. Body::transition reports `!context.may_transition`.
-//
-// WHAT YOU MAY CALL, besides what is in this file (all `pub(in crate::check)` on Body):
-//   fn check(&mut self, expression: &tree::Expression, expected: &Type) -> Expr     // converted to `expected`
-//   fn infer(&mut self, expression: &tree::Expression) -> Expr                      // a real value of a complete type (no bare `null` or `[]`)
-//   fn condition(&mut self, expression: &tree::Expression) -> Expr
-//   fn entity(&mut self, expression: &tree::Expression) -> Expr                     // any handle, keeping its parts
-//   fn self_entity(&mut self, span: Span) -> Expr                                   // reports when there is no `self`
-//   fn convert(&mut self, value: Expr, expected: &Type) -> Expr
-//   fn duration(&mut self, duration: &tree::Duration) -> Expr                       // an Int of ticks
-//   fn locate(&mut self, expression: &tree::Expression) -> Located                  // any expression as a place (Root::Value if it is none)
-//   fn block(&mut self, block: &tree::Block) -> Block                               // own scope, value dropped
-//   fn function_body(&mut self, block: &tree::Block) -> Block                       // gives context.result, reports missing returns; for systems, handlers and tests too
-//   fn arguments(&mut self, owner: Owner, name: &str, arguments: &[tree::Argument], span: Span) -> Vec<(usize, Expr)>  // all slots; defaults filled in, missing ones reported
-//   fn written_arguments(&mut self, owner: Owner, name: &str, arguments: &[tree::Argument]) -> Vec<(usize, Expr)>      // only those written
-//   fn skip_arguments(&mut self, arguments: &[tree::Argument])                      // after an error: only looks for errors inside them
-//   fn attachment(&mut self, construction: &tree::Construction) -> Option<(Attachment, Part)>  // one item of an archetype, `spawn` or `add`
-//   fn bind_part(&mut self, name: &str, part: Part, mutable: bool, span: Span)      // a unit's parameter as `self[C]`; handles wrappers, variants, states, traits
-//   Checker::warn_of_raises(&mut self)  // call once after all units are checked; it drains `Checker::broadcasts: Vec<(EventId, Span)>` (please add that field),
-//                                       // and looks at program.units / functions / states for who listens.
-// Whether a constant uses only constant things is yours (or evaluate's): I check it like any expression.
 
 mod arguments;
 mod builtin;
@@ -123,7 +96,7 @@ impl<'c, 'a> Body<'c, 'a> {
 
     /// Declares a parameter, or the binding of an event.
     pub fn declare(&mut self, name: &str, ty: Type, mutable: bool, span: Span) -> LocalId {
-        let read_only = (!mutable).then(|| ReadOnly::Parameter(span));
+        let read_only = (!mutable).then_some(ReadOnly::Parameter(span));
         self.declare_local(name, ty, read_only, span)
     }
 
