@@ -132,9 +132,9 @@ impl<'a> Checker<'a> {
     ) -> Option<&mut crate::program::Field> {
         match owner {
             Owner::Record(id) => self.program.records[id].fields.get_mut(index),
-            Owner::Variant(id, variant) => {
-                self.program.enums[id].variants[variant].fields.get_mut(index)
-            }
+            Owner::Variant(id, variant) => self.program.enums[id].variants[variant]
+                .fields
+                .get_mut(index),
             Owner::Function(_) | Owner::Archetype(_) | Owner::Extern(_) => None,
         }
     }

@@ -25,8 +25,8 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    ArchetypeId, ComponentId, EnumId, EventId, ExternId, Id, Part, Program, RecordId, TraitId, Type,
-    UnitId,
+    ArchetypeId, ComponentId, EnumId, EventId, ExternId, Id, Part, Program, RecordId, TraitId,
+    Type, UnitId,
 };
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, Tree};

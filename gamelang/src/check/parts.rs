@@ -167,7 +167,9 @@ impl Checker<'_> {
             return place;
         };
         match part {
-            Part::Variant(_, index) => place = place.then(Step::Variant(index), Type::Record(record)),
+            Part::Variant(_, index) => {
+                place = place.then(Step::Variant(index), Type::Record(record))
+            }
             Part::State(state) => place = self.descend(place, state, Presence::Active),
             Part::Component(_) | Part::Trait(_) => {}
         }

@@ -63,7 +63,16 @@ mod tests {
         for path in ["f", "::a::B", "crate::r#type::T", "a::Map<a::K, V<u8>>"] {
             assert!(is_valid(path), "{path}");
         }
-        for text in ["", "a::", "a b", "a; fn f() {}", "a::fn", "a<b", "1a", "r#self"] {
+        for text in [
+            "",
+            "a::",
+            "a b",
+            "a; fn f() {}",
+            "a::fn",
+            "a<b",
+            "1a",
+            "r#self",
+        ] {
             assert!(!is_valid(text), "{text}");
         }
     }

@@ -190,9 +190,9 @@ impl Checker<'_> {
             Symbol::Enum(id) => Some(Type::Enum(id)),
             Symbol::Component(id) if self.bare_tags.contains(&id) => None,
             Symbol::Component(id) => Some(program.components[id].ty.clone()),
-            Symbol::Variant(id, variant) => {
-                self.part_record(Part::Variant(id, variant)).map(Type::Record)
-            }
+            Symbol::Variant(id, variant) => self
+                .part_record(Part::Variant(id, variant))
+                .map(Type::Record),
             Symbol::Event(id) => Some(Type::Record(program.events[id].record)),
             Symbol::Resource(id) => {
                 let resource = &program.resources[id];

@@ -53,7 +53,10 @@ impl<'a> Checker<'a> {
         let parameters = body.declare_parameters(Owner::Archetype(id));
         let base = base.zip(written.base.as_ref()).map(|(base, call)| {
             let owner = Owner::Archetype(base);
-            (base, body.arguments(owner, &call.name.text, &call.arguments, call.span))
+            (
+                base,
+                body.arguments(owner, &call.name.text, &call.arguments, call.span),
+            )
         });
         let mut attachments = Vec::<Attachment>::new();
         for construction in &written.components {
@@ -114,7 +117,9 @@ impl<'a> Checker<'a> {
             }
         });
         let base = self.bases(id).next();
-        let inherited = base.into_iter().flat_map(|base| &self.archetype_parts[&base]);
+        let inherited = base
+            .into_iter()
+            .flat_map(|base| &self.archetype_parts[&base]);
         let tag = Part::Component(self.program.archetypes[id].tag);
         let all = inherited.copied().chain([tag]).chain(own);
         let by_component: HashMap<_, _> = all
@@ -125,7 +130,10 @@ impl<'a> Checker<'a> {
         parts
     }
 
-    fn ending_states<'s>(&mut self, sets: impl Iterator<Item = &'s tree::StateSet>) -> Vec<StateId> {
+    fn ending_states<'s>(
+        &mut self,
+        sets: impl Iterator<Item = &'s tree::StateSet>,
+    ) -> Vec<StateId> {
         let mut states = Vec::new();
         for path in sets.flat_map(tree::StateSet::paths) {
             match self.game_state(&path, Presence::Active) {
@@ -153,7 +161,10 @@ impl Body<'_, '_> {
     ) -> Option<Attachment> {
         if self.checker.bare_tags.contains(&tag) {
             let ty = self.checker.program.components[tag].ty.clone();
-            return Some(Attachment::Value(tag, self.checker.zero_value(&ty, name.span)?));
+            return Some(Attachment::Value(
+                tag,
+                self.checker.zero_value(&ty, name.span)?,
+            ));
         }
         let segment = tree::Segment {
             name: name.clone(),

@@ -36,7 +36,10 @@ impl Checker<'_> {
                 ClauseKind::In(states) => gates.push(self.state_condition(states, presence)),
                 ClauseKind::If(condition) => conditions.push(condition),
                 ClauseKind::Every(duration) => {
-                    gates.extend(self.constant_ticks(duration).map(|ticks| every(ticks, span)));
+                    gates.extend(
+                        self.constant_ticks(duration)
+                            .map(|ticks| every(ticks, span)),
+                    );
                 }
                 ClauseKind::Before(names) => {
                     let others = self.neighbours(unit, names);
@@ -47,7 +50,8 @@ impl Checker<'_> {
                     self.program.units[unit].after.extend(others);
                 }
                 ClauseKind::Raises(names) => {
-                    let events = Vec::from_iter(names.iter().filter_map(|it| self.resolve_event(it)));
+                    let events =
+                        Vec::from_iter(names.iter().filter_map(|it| self.resolve_event(it)));
                     declare(&mut self.program.units[unit].raises, events, span);
                 }
                 ClauseKind::Adds(paths) => {
@@ -153,7 +157,11 @@ fn timing(unit: UnitKind) -> &'static str {
 fn every(ticks: i32, span: Span) -> Expr {
     let int = |kind| Box::new(Expr::new(kind, Type::Int, span));
     let tick = int(ExprKind::Builtin(Builtin::Tick, Vec::new()));
-    let rest = int(ExprKind::Binary(Binary::Remainder, tick, int(ExprKind::Int(ticks))));
+    let rest = int(ExprKind::Binary(
+        Binary::Remainder,
+        tick,
+        int(ExprKind::Int(ticks)),
+    ));
     let is_zero = ExprKind::Binary(Binary::Equal, rest, int(ExprKind::Int(0)));
     Expr::new(is_zero, Type::Boolean, span)
 }

@@ -109,7 +109,9 @@ impl<'a> Checker<'a> {
                     self.define_lone_field(owner, "value", ty, written.span)
                 }
             };
-            self.program.enums[id].variants.push(Variant { header, fields });
+            self.program.enums[id]
+                .variants
+                .push(Variant { header, fields });
         }
     }
 
@@ -178,7 +180,8 @@ impl<'a> Checker<'a> {
             }
             let record = resource.record;
             for (index, slot) in self.slots(Owner::Record(record)).iter().enumerate() {
-                let Some(default) = self.program.records[record].fields[index].default.take() else {
+                let Some(default) = self.program.records[record].fields[index].default.take()
+                else {
                     let (name, ty) = (&slot.name, self.program.type_name(&slot.ty));
                     let message = format!("`{name}` needs a default, as `{ty}` has no zero value");
                     self.report(
@@ -219,7 +222,10 @@ impl Field {
 impl Variant {
     /// A variant of an [`EnumKind::Wrapping`] enum.
     pub(in crate::check) fn wrapping(header: Header, record: RecordId) -> Self {
-        let value = Field::new(Header::synthetic("value", header.span), Type::Record(record));
+        let value = Field::new(
+            Header::synthetic("value", header.span),
+            Type::Record(record),
+        );
         Self {
             header,
             fields: vec![value],

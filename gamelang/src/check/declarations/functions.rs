@@ -51,7 +51,11 @@ impl<'a> Checker<'a> {
                 (_, None) => None,
             };
             if let Some(message) = problem.filter(|_| parameter.mutable) {
-                self.report(Diagnostic::new(Code::INVALID_DECLARATION, parameter.span, message));
+                self.report(Diagnostic::new(
+                    Code::INVALID_DECLARATION,
+                    parameter.span,
+                    message,
+                ));
             }
             let slot = Slot {
                 name: parameter.name.text.clone(),

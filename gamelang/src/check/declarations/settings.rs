@@ -44,8 +44,12 @@ impl Checker<'_> {
     pub(super) fn check_settings(&mut self, declarations: &[(&[tree::Binding], Span)]) {
         for (_, span) in declarations.iter().skip(1) {
             self.report(
-                Diagnostic::new(Code::DUPLICATE_NAME, *span, "`settings` may stand only once")
-                    .related(declarations[0].1, "it stands here too"),
+                Diagnostic::new(
+                    Code::DUPLICATE_NAME,
+                    *span,
+                    "`settings` may stand only once",
+                )
+                .related(declarations[0].1, "it stands here too"),
             );
         }
         let bindings = declarations.first().map_or(&[][..], |first| first.0);
@@ -79,7 +83,11 @@ impl Checker<'_> {
             Some(value) => {
                 let largest = setting.largest;
                 let message = format!("`{name}` must be from 1 to {largest}, but is {value}");
-                self.report(Diagnostic::new(Code::INVALID_SETTING, binding.value.span, message));
+                self.report(Diagnostic::new(
+                    Code::INVALID_SETTING,
+                    binding.value.span,
+                    message,
+                ));
             }
             None => {}
         }

@@ -41,16 +41,22 @@ impl<'a> Checker<'a> {
         let mut seen = HashMap::new();
         let mut found = Vec::new();
         for written in all {
-            let id = self.find(&written.trait_name, "component trait", |_, symbol| match symbol {
-                Symbol::Trait(id) => Some(id),
-                _ => None,
-            });
-            let (Some(id), Some(part)) = (id, self.resolve_part(&written.component.segments)) else {
+            let id = self.find(
+                &written.trait_name,
+                "component trait",
+                |_, symbol| match symbol {
+                    Symbol::Trait(id) => Some(id),
+                    _ => None,
+                },
+            );
+            let (Some(id), Some(part)) = (id, self.resolve_part(&written.component.segments))
+            else {
                 continue;
             };
             let (name, span) = (self.program.part_name(part), written.component.span);
             let record = self.part_record(part);
-            let Some(record) = record.filter(|it| self.state_of(&Type::Record(*it)).is_none()) else {
+            let Some(record) = record.filter(|it| self.state_of(&Type::Record(*it)).is_none())
+            else {
                 let message = format!("`{name}` cannot implement a trait");
                 self.report(
                     Diagnostic::new(Code::INVALID_IMPLEMENTATION, span, message)
@@ -125,7 +131,8 @@ impl<'a> Checker<'a> {
             statements: Vec::new(),
             value: Some(Box::new(body.check(computed.value, &result))),
         };
-        self.program.functions[computed.function] = body.finish_function(computed.function, Vec::new(), block);
+        self.program.functions[computed.function] =
+            body.finish_function(computed.function, Vec::new(), block);
     }
 
     fn define_trait(&mut self, id: TraitId, written: &'a tree::Record) -> Vec<&'a tree::Field> {
@@ -170,30 +177,36 @@ impl<'a> Checker<'a> {
                 if !has_unknown_field {
                     let message = format!("this implementation does not give `{}`", field.name);
                     self.report(
-                        Diagnostic::new(Code::INVALID_IMPLEMENTATION, written.component.span, message)
-                            .related(declared.name.span, "the trait declares it here")
-                            .help(format!("add `{} = ` and a field or a value", field.name)),
+                        Diagnostic::new(
+                            Code::INVALID_IMPLEMENTATION,
+                            written.component.span,
+                            message,
+                        )
+                        .related(declared.name.span, "the trait declares it here")
+                        .help(format!("add `{} = ` and a field or a value", field.name)),
                     );
                 }
                 field.mappings.push(Mapping::Invalid);
                 continue;
             };
-            field.mappings.push(match self.own_field(implementation, value) {
-                Some((steps, ty)) if ty == field.ty => Mapping::Field(steps),
-                Some((_, Type::Invalid)) => Mapping::Invalid,
-                _ => {
-                    let name = format!("{} of {}", field.name, self.program.part_name(part));
-                    let function = self.new_function(Header::synthetic(name, value.span));
-                    self.program.functions[function].result = field.ty.clone();
-                    computed.push(Computed {
-                        function,
-                        part,
-                        record,
-                        value,
-                    });
-                    Mapping::Function(function)
-                }
-            });
+            field
+                .mappings
+                .push(match self.own_field(implementation, value) {
+                    Some((steps, ty)) if ty == field.ty => Mapping::Field(steps),
+                    Some((_, Type::Invalid)) => Mapping::Invalid,
+                    _ => {
+                        let name = format!("{} of {}", field.name, self.program.part_name(part));
+                        let function = self.new_function(Header::synthetic(name, value.span));
+                        self.program.functions[function].result = field.ty.clone();
+                        computed.push(Computed {
+                            function,
+                            part,
+                            record,
+                            value,
+                        });
+                        Mapping::Function(function)
+                    }
+                });
         }
         self.trait_fields.insert(id, fields);
     }

@@ -9,8 +9,8 @@ use crate::check::parts::binding_name;
 use crate::check::{Checker, suggest};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    Binary, Block, EventId, Expr, ExprKind, Function, FunctionId, LocalId, Part, Selection, Signal, Statement,
-    StatementKind, Type, Unary, UnitId, UnitKind,
+    Binary, Block, EventId, Expr, ExprKind, Function, FunctionId, LocalId, Part, Selection, Signal,
+    Statement, StatementKind, Type, Unary, UnitId, UnitKind,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, Access};
@@ -41,7 +41,8 @@ impl Checker<'_> {
         if let Some(parameters) = &parameters {
             body.bind_parameters(parameters);
         }
-        self.program.functions[function] = body.finish_turn(function, None, &conditions, &written.body);
+        self.program.functions[function] =
+            body.finish_turn(function, None, &conditions, &written.body);
     }
 
     pub(super) fn check_handlers(&mut self, handlers: &[(UnitId, &tree::Handler, Groups)]) {
@@ -87,7 +88,8 @@ impl Checker<'_> {
                     None
                 }
             };
-            self.program.functions[function] = body.finish_turn(function, local, &conditions, &written.body);
+            self.program.functions[function] =
+                body.finish_turn(function, local, &conditions, &written.body);
         }
     }
 
@@ -115,7 +117,11 @@ impl Checker<'_> {
             if parameter.access == Access::Without {
                 if let Some(alias) = &parameter.alias {
                     let message = "a component that the entity lacks cannot have a name";
-                    self.report(Diagnostic::new(Code::INVALID_DECLARATION, alias.span, message));
+                    self.report(Diagnostic::new(
+                        Code::INVALID_DECLARATION,
+                        alias.span,
+                        message,
+                    ));
                 }
                 continue;
             }
@@ -239,5 +245,9 @@ fn return_unless(condition: Expr) -> Statement {
         value: None,
     };
     let test = ExprKind::If(vec![(Expr::new(fails, Type::Boolean, span), leave)], None);
-    statement(StatementKind::Evaluate(Expr::new(test, Type::Nothing, span)))
+    statement(StatementKind::Evaluate(Expr::new(
+        test,
+        Type::Nothing,
+        span,
+    )))
 }

@@ -11,11 +11,17 @@ impl Checker<'_> {
     /// Fills in the action's row. Gives false if a binding had to be left out.
     pub(super) fn check_action(&mut self, index: usize, written: &tree::Action) -> bool {
         if let ActionKind::Repeat { after, every } = &written.kind {
-            let [after, every] = [after, every].map(|it| self.constant_ticks(it).unwrap_or(1) as u32);
+            let [after, every] =
+                [after, every].map(|it| self.constant_ticks(it).unwrap_or(1) as u32);
             self.program.input.table.actions[index].kind = Kind::Repeat { after, every };
         }
         let kind = self.program.input.table.actions[index].kind;
-        let bindings = Vec::from_iter(written.bindings.iter().filter_map(|it| self.binding(kind, it)));
+        let bindings = Vec::from_iter(
+            written
+                .bindings
+                .iter()
+                .filter_map(|it| self.binding(kind, it)),
+        );
         let is_whole = bindings.len() == written.bindings.len();
         self.program.input.table.actions[index].bindings = bindings;
         is_whole
@@ -88,12 +94,19 @@ impl Checker<'_> {
         let members = Vec::from_iter(rest.iter().map(|member| member.text.as_str()));
         match (origin, kind, &members[..]) {
             (_, Some(kind), []) if kind.parts() > 1 => {
-                let message = format!("`{name}` is a `{}`, which has no single level", kind.keyword());
+                let message = format!(
+                    "`{name}` is a `{}`, which has no single level",
+                    kind.keyword()
+                );
                 self.refuse(path.span, message)
             }
             (_, _, []) => Some(origin),
-            (Origin::Action(action), Some(Kind::Button), ["pressed"]) => Some(Origin::Pressed(action)),
-            (Origin::Action(action), Some(Kind::Button), ["released"]) => Some(Origin::Released(action)),
+            (Origin::Action(action), Some(Kind::Button), ["pressed"]) => {
+                Some(Origin::Pressed(action))
+            }
+            (Origin::Action(action), Some(Kind::Button), ["released"]) => {
+                Some(Origin::Released(action))
+            }
             (_, Some(Kind::Button), _) => {
                 let message = format!("a button gives `{name}.pressed` and `{name}.released`");
                 self.refuse(path.span, message)

@@ -31,7 +31,10 @@ impl Checker<'_> {
         });
         self.event_actions.extend(event.map(|event| (event, index)));
         let input = &mut self.program.input;
-        input.table.actions.push(input::Action::new(&header.name, kind));
+        input
+            .table
+            .actions
+            .push(input::Action::new(&header.name, kind));
         input.actions.push(Action { header, event });
         event.map_or(Symbol::Action(index), Symbol::Event)
     }
@@ -63,7 +66,12 @@ impl Checker<'_> {
     }
 
     /// Gives false if anything in it had to be left out.
-    fn check_context(&mut self, written: &tree::Context, outer: &input::Context, holds: &[Expr]) -> bool {
+    fn check_context(
+        &mut self,
+        written: &tree::Context,
+        outer: &input::Context,
+        holds: &[Expr],
+    ) -> bool {
         let written_paths = written.states.paths();
         let (mut paths, mut places) = (Vec::new(), Vec::new());
         for path in &written_paths {
@@ -77,11 +85,18 @@ impl Checker<'_> {
         }
         let mut is_whole = paths.len() == written_paths.len();
         let context = outer.clone().and_any_of(paths);
-        let holds = [holds, &[any_exists(places.into_iter(), written.states.span)]].concat();
+        let holds = [
+            holds,
+            &[any_exists(places.into_iter(), written.states.span)],
+        ]
+        .concat();
 
         let index = self.program.input.table.contexts.len();
         self.program.input.table.contexts.push(context.clone());
-        self.program.input.conditions.extend(joined(Binary::And, holds.clone()));
+        self.program
+            .input
+            .conditions
+            .extend(joined(Binary::And, holds.clone()));
         for name in &written.actions {
             let Some(action) = self.find(name, "input action", Self::symbol_action) else {
                 is_whole = false;
@@ -110,8 +125,12 @@ impl Checker<'_> {
     fn report_action_cycles(&mut self) -> bool {
         let cycles = self.program.input.table.cycles();
         for cycle in &cycles {
-            let mut headers = cycle.iter().map(|it| &self.program.input.actions[*it].header);
-            let Some(first) = headers.next() else { continue };
+            let mut headers = cycle
+                .iter()
+                .map(|it| &self.program.input.actions[*it].header);
+            let Some(first) = headers.next() else {
+                continue;
+            };
             let message = format!("`{}` is made from itself", first.name);
             let error = Diagnostic::new(Code::ACTION_CYCLE, first.span, message);
             let error = headers.fold(error, |error, it| error.related(it.span, "by way of this"));
@@ -131,9 +150,11 @@ impl Checker<'_> {
             (&action.name.text, span)
         };
         for conflict in self.program.input.table.conflicts() {
-            let ((first, first_span), (second, span)) = (locate(conflict.first), locate(conflict.second));
+            let ((first, first_span), (second, span)) =
+                (locate(conflict.first), locate(conflict.second));
             let input = conflict.input;
-            let message = format!("`{second}` and `{first}` share `{input}`, and can be active together");
+            let message =
+                format!("`{second}` and `{first}` share `{input}`, and can be active together");
             self.report(
                 Diagnostic::new(Code::INPUT_CONFLICT, span, message)
                     .related(first_span, format!("`{first}` uses it here"))

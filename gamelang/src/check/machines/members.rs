@@ -62,7 +62,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a field of a state has a default or a zero value, for a use `at` this place.
-    pub(in crate::check) fn has_state_default(&mut self, state: StateId, index: usize, at: Span) -> bool {
+    pub(in crate::check) fn has_state_default(
+        &mut self,
+        state: StateId,
+        index: usize,
+        at: Span,
+    ) -> bool {
         let record = self.program.states[state].record;
         let slot = &self.slots(Owner::Record(record))[index];
         let default = match self.machines.written[state].defaults[index].start() {
@@ -82,9 +87,12 @@ impl<'a> Checker<'a> {
                 checked.or_else(|| Some(without_locals(crate::check::body::invalid(at))))
             }
         };
-        let stands_alone = |it: &&Fragment| it.locals.is_empty() && !Survey::of(&it.value).reads_surroundings;
-        self.program.records[record].fields[index].default =
-            default.as_ref().filter(stands_alone).map(|it| it.value.clone());
+        let stands_alone =
+            |it: &&Fragment| it.locals.is_empty() && !Survey::of(&it.value).reads_surroundings;
+        self.program.records[record].fields[index].default = default
+            .as_ref()
+            .filter(stands_alone)
+            .map(|it| it.value.clone());
         let has_default = default.is_some();
         self.machines.written[state].defaults[index] = Lazy::Done(has_default);
         self.program.states[state].defaults[index] = default;
@@ -119,7 +127,9 @@ impl<'a> Checker<'a> {
         self.machines.back = match &member.kind {
             MemberKind::Event {
                 scope: Some(scope), ..
-            } => self.chosen_stack_state(state, scope).map_or(Back::Invalid, Back::Chosen),
+            } => self
+                .chosen_stack_state(state, scope)
+                .map_or(Back::Invalid, Back::Chosen),
             _ => Back::Nearest,
         };
         let mut body = self.state_body(state, CodeKind::Unit);
@@ -139,9 +149,16 @@ impl<'a> Checker<'a> {
             MemberKind::When {
                 condition,
                 reaction,
-            } => (Trigger::When(body.condition(condition)), body.reaction(reaction)),
-            MemberKind::After { reaction, .. } => (Trigger::After(duration?), body.reaction(reaction)),
-            MemberKind::Every { reaction, .. } => (Trigger::Every(duration?), body.reaction(reaction)),
+            } => (
+                Trigger::When(body.condition(condition)),
+                body.reaction(reaction),
+            ),
+            MemberKind::After { reaction, .. } => {
+                (Trigger::After(duration?), body.reaction(reaction))
+            }
+            MemberKind::Every { reaction, .. } => {
+                (Trigger::Every(duration?), body.reaction(reaction))
+            }
             MemberKind::Event {
                 event: name,
                 guard,
@@ -160,7 +177,9 @@ impl<'a> Checker<'a> {
                 (trigger, action)
             }
             MemberKind::Run(field) => (body.checker.run(state, field)?, Block::default()),
-            MemberKind::Field(_) | MemberKind::State(_) | MemberKind::Invalid { .. } => return None,
+            MemberKind::Field(_) | MemberKind::State(_) | MemberKind::Invalid { .. } => {
+                return None;
+            }
         };
         Some(Member {
             locals: body.finish(),
@@ -176,8 +195,15 @@ impl<'a> Checker<'a> {
         let error = |message| Diagnostic::new(Code::INVALID_RUN, name.span, message);
         let Some(field) = self.field_index(owner, text) else {
             if !self.is_unreadable(state, name) {
-                let error = error(format!("`{}` has no field `{text}` to run", self.path_name(state)));
-                self.report(did_you_mean(error, text, slots.iter().map(|it| it.name.as_str())));
+                let error = error(format!(
+                    "`{}` has no field `{text}` to run",
+                    self.path_name(state)
+                ));
+                self.report(did_you_mean(
+                    error,
+                    text,
+                    slots.iter().map(|it| it.name.as_str()),
+                ));
             }
             return None;
         };
@@ -185,7 +211,9 @@ impl<'a> Checker<'a> {
         let Some(root) = self.state_of(ty) else {
             if *ty != Type::Invalid {
                 let ty = self.program.type_name(ty);
-                self.report(error(format!("`{text}` is `{ty}`, but only a machine type can be run")));
+                self.report(error(format!(
+                    "`{text}` is `{ty}`, but only a machine type can be run"
+                )));
             }
             return None;
         };
@@ -206,7 +234,8 @@ impl<'a> Checker<'a> {
         };
         if !self.machines.parameters.contains_key(&id) {
             let own = (Part::Component(component), machine.header.span);
-            let parameters = self.parameters(self.machines.written[machine.root].parameters, Some(own));
+            let parameters =
+                self.parameters(self.machines.written[machine.root].parameters, Some(own));
             self.machines.parameters.insert(id, Rc::new(parameters));
         }
         self.machines.parameters.get(&id).cloned()
@@ -234,7 +263,9 @@ impl Body<'_, '_> {
         };
         if let View::Running = view {
             for (name, owner) in [("age", state), ("elapsed", state), ("progress", root)] {
-                let clock = self.checker.clock(place_of(self.checker, owner), owner, name);
+                let clock = self
+                    .checker
+                    .clock(place_of(self.checker, owner), owner, name);
                 if let Some(clock) = clock.filter(|_| self.checker.lookup(name).is_none()) {
                     let reason = ReadOnly::Because("the machine keeps it");
                     self.alias(name, Located::writable(clock).forbid(reason));
@@ -249,7 +280,12 @@ impl Body<'_, '_> {
             self.bind_parameters(&parameters);
         }
         for &owner in &path {
-            for name in self.checker.machines.written[owner].unreadable.clone().into_iter().flatten() {
+            for name in self.checker.machines.written[owner]
+                .unreadable
+                .clone()
+                .into_iter()
+                .flatten()
+            {
                 self.alias(&name.text, Located::invalid(span));
             }
             let mut record = Located::writable(place_of(self.checker, owner));
@@ -258,9 +294,14 @@ impl Body<'_, '_> {
                 record = record.forbid(ReadOnly::Because("the state has not been entered yet"));
                 visible = if owner == state { count } else { visible };
             }
-            let slots = self.checker.slots(Owner::Record(self.checker.program.states[owner].record));
+            let slots = self
+                .checker
+                .slots(Owner::Record(self.checker.program.states[owner].record));
             for (index, slot) in slots.iter().enumerate().take(visible) {
-                self.alias(&slot.name, record.clone().then(Step::Field(index), slot.ty.clone()));
+                self.alias(
+                    &slot.name,
+                    record.clone().then(Step::Field(index), slot.ty.clone()),
+                );
             }
         }
     }
@@ -271,7 +312,9 @@ impl Body<'_, '_> {
             tree::Reaction::Block(block) => self.function_body(block),
             tree::Reaction::Transition(transition) => {
                 let span = transition.span;
-                let statement = self.transition(transition).map(|kind| Statement { kind, span });
+                let statement = self
+                    .transition(transition)
+                    .map(|kind| Statement { kind, span });
                 Block {
                     statements: Vec::from_iter(statement),
                     value: None,

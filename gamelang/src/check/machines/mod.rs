@@ -108,7 +108,9 @@ impl Checker<'_> {
 
     /// The state's whole path, such as `Menu.Options`.
     fn path_name(&self, state: StateId) -> &str {
-        &self.program.records[self.program.states[state].record].header.name
+        &self.program.records[self.program.states[state].record]
+            .header
+            .name
     }
 
     fn state_type(&self, state: StateId) -> Type {

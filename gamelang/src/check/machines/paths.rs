@@ -80,7 +80,11 @@ impl Checker<'_> {
             return Some((clock, false));
         }
         if !self.is_unreadable(state, name) {
-            let message = format!("`{}` has no field or state `{}`", self.path_name(state), name.text);
+            let message = format!(
+                "`{}` has no field or state `{}`",
+                self.path_name(state),
+                name.text
+            );
             let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
             let slots = self.slots(owner);
             let fields = slots.iter().map(|slot| slot.name.as_str());
@@ -92,10 +96,17 @@ impl Checker<'_> {
     }
 
     /// `subject is path`, of a machine or a state.
-    pub(in crate::check) fn state_test(&mut self, subject: Expr, path: &tree::Path, span: Span) -> Expr {
+    pub(in crate::check) fn state_test(
+        &mut self,
+        subject: Expr,
+        path: &tree::Path,
+        span: Span,
+    ) -> Expr {
         let can_fault = |step: &Step| matches!(step, Step::Index(_) | Step::Unwrap);
         let place = match subject.kind {
-            ExprKind::Read(place) if !place.steps.iter().any(can_fault) => self.while_active(*place),
+            ExprKind::Read(place) if !place.steps.iter().any(can_fault) => {
+                self.while_active(*place)
+            }
             _ => {
                 let ty = subject.ty.clone();
                 Place::new(Root::Value(Box::new(subject)), ty, span)
@@ -122,14 +133,22 @@ impl Checker<'_> {
     }
 
     /// Whether one of the states after an `in` or a `context` is there.
-    pub(in crate::check) fn state_condition(&mut self, set: &tree::StateSet, presence: Presence) -> Expr {
+    pub(in crate::check) fn state_condition(
+        &mut self,
+        set: &tree::StateSet,
+        presence: Presence,
+    ) -> Expr {
         let paths = set.paths();
         let reached = paths.iter().filter_map(|it| self.game_state(it, presence));
         any_exists(reached.map(|reached| reached.place), set.span)
     }
 
     /// A path that starts at a game-wide machine and ends in a state.
-    pub(in crate::check) fn game_state(&mut self, path: &tree::Path, presence: Presence) -> Option<Reached> {
+    pub(in crate::check) fn game_state(
+        &mut self,
+        path: &tree::Path,
+        presence: Presence,
+    ) -> Option<Reached> {
         let (first, rest) = path.segments.split_first()?;
         let machine = self.find(first, "game-wide machine", |checker, symbol| match symbol {
             Symbol::Machine(id) => {
@@ -142,7 +161,12 @@ impl Checker<'_> {
     }
 
     /// From a machine's root to one of its states.
-    pub(in crate::check) fn descend(&self, root: Place, state: StateId, presence: Presence) -> Place {
+    pub(in crate::check) fn descend(
+        &self,
+        root: Place,
+        state: StateId,
+        presence: Presence,
+    ) -> Place {
         let path = self.program.state_path(state).into_iter().skip(1);
         path.fold(root, |place, child| self.enter(place, child, presence))
     }
@@ -169,9 +193,14 @@ impl Checker<'_> {
     fn enter(&self, place: Place, child: StateId, presence: Presence) -> Place {
         let parent = self.program.states[child].parent;
         let layout = parent.map(|parent| self.program.states[parent].layout);
-        let (position, ty) = (self.machines.written[child].position, self.state_type(child));
+        let (position, ty) = (
+            self.machines.written[child].position,
+            self.state_type(child),
+        );
         match layout.and_then(|layout| Some((layout.children?, layout.covered))) {
-            Some((_, Some(_))) if presence == Presence::Kept => place.then(Step::Kept(position), ty),
+            Some((_, Some(_))) if presence == Presence::Kept => {
+                place.then(Step::Kept(position), ty)
+            }
             Some(((field, children), _)) => place
                 .then(Step::Field(field), Type::Enum(children))
                 .then(Step::Variant(position), ty),
@@ -197,7 +226,9 @@ impl Checker<'_> {
                     self.program.records[*id].fields[*index].ty.clone()
                 }
                 (Step::Variant(index), Type::Enum(id), _) => {
-                    self.program.enums[*id].variants[*index].fields[0].ty.clone()
+                    self.program.enums[*id].variants[*index].fields[0]
+                        .ty
+                        .clone()
                 }
                 _ => Type::Invalid,
             };

@@ -15,8 +15,13 @@ impl Checker<'_> {
 
     /// Notes where a transition leads, and checks its `over` if it has one.
     pub(super) fn note_transition(&mut self, source: StateId, target: &Target, over: Option<Span>) {
-        let (from, to) = (self.program.state_path(source), self.program.state_path(target.state));
-        if let Some((&left, &entered)) = from.iter().zip(&to).find(|(left, entered)| left != entered) {
+        let (from, to) = (
+            self.program.state_path(source),
+            self.program.state_path(target.state),
+        );
+        if let Some((&left, &entered)) =
+            from.iter().zip(&to).find(|(left, entered)| left != entered)
+        {
             self.machines.crossings.push((left, entered, target.span));
         }
         let Some(over) = over else { return };
@@ -30,7 +35,9 @@ impl Checker<'_> {
         }
         for state in self.program.outermost_entered(source, target) {
             let parent = self.program.states[state].parent;
-            if let Some((_, children)) = parent.and_then(|it| self.program.states[it].layout.children) {
+            if let Some((_, children)) =
+                parent.and_then(|it| self.program.states[it].layout.children)
+            {
                 self.machines.between.entry(children).or_insert(over);
             }
         }
@@ -38,7 +45,10 @@ impl Checker<'_> {
 
     pub(super) fn report_over_with_stack(&mut self, stack: StateId, span: Span) {
         let header = &self.program.states[stack].header;
-        let message = format!("`over` cannot enter or leave the stack state `{}`", header.name);
+        let message = format!(
+            "`over` cannot enter or leave the stack state `{}`",
+            header.name
+        );
         self.report(
             Diagnostic::new(Code::OVER_WITH_STACK, span, message)
                 .related(header.span, "declared here")
@@ -70,7 +80,8 @@ impl Checker<'_> {
             let (stack, sibling) = (&self.program.states[left], &self.program.states[entered]);
             if let Some(&there) = by_ends.get(&(entered, left)).filter(|_| stack.is_stack) {
                 let (stack, sibling) = (&stack.header.name, &sibling.header.name);
-                let message = format!("this starts `{sibling}` afresh, even when `{stack}` covers it");
+                let message =
+                    format!("this starts `{sibling}` afresh, even when `{stack}` covers it");
                 self.report(
                     Diagnostic::new(Code::STACK_WITHOUT_BACK, span, message)
                         .related(there, format!("`{sibling}` enters `{stack}` here"))

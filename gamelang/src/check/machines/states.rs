@@ -67,7 +67,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn new_state(&mut self, machine: MachineId, parent: Option<StateId>, header: Header) -> StateId {
+    fn new_state(
+        &mut self,
+        machine: MachineId,
+        parent: Option<StateId>,
+        header: Header,
+    ) -> StateId {
         let record = self.new_record(match parent {
             Some(parent) => Header {
                 name: format!("{}.{}", self.path_name(parent), header.name),
@@ -121,14 +126,22 @@ impl<'a> Checker<'a> {
         if self.program.state_path(parent).len() > DEEPEST {
             let message = format!("states nest more than {DEEPEST} deep here");
             self.machines.written[parent].unreadable.push(Some(name));
-            return self.report(Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, name.span, message));
+            return self.report(Diagnostic::new(
+                Code::DECLARATIONS_TOO_DEEP,
+                name.span,
+                message,
+            ));
         }
         let state = self.new_state(self.program.states[parent].machine, Some(parent), header);
         self.program.states[state].is_stack = written.stack.is_some();
         let position = self.program.states[parent].children.len();
         self.program.states[parent].children.push(state);
-        self.machines.written[parent].children.push((written, state));
-        self.machines.written[parent].positions.insert(&name.text, position);
+        self.machines.written[parent]
+            .children
+            .push((written, state));
+        self.machines.written[parent]
+            .positions
+            .insert(&name.text, position);
         self.machines.written[state].position = position;
         self.machines.written[state].fields.extend(&written.fields);
         self.add_members(state, &written.members);
@@ -151,7 +164,10 @@ impl<'a> Checker<'a> {
         });
         for field in &written {
             if let Some(child) = self.child_state(state, &field.name.text) {
-                self.report(duplicate(&field.name, self.program.states[child].header.span));
+                self.report(duplicate(
+                    &field.name,
+                    self.program.states[child].header.span,
+                ));
             }
         }
         let defaults = written.iter().map(|it| Lazy::Waiting(it.default.as_ref()));
@@ -160,9 +176,7 @@ impl<'a> Checker<'a> {
     }
 
     fn lay_out(&mut self, state: StateId) {
-        let State {
-            record, parent, ..
-        } = self.program.states[state];
+        let State { record, parent, .. } = self.program.states[state];
         let span = self.program.states[state].header.span;
         let children = self.children_enum(state);
         let states = &self.program.states;
@@ -180,7 +194,11 @@ impl<'a> Checker<'a> {
             age: add("age", Type::Int, Some(ExprKind::Int(0))),
             children: children.map(|id| (add("state", Type::Enum(id), None), id)),
             covered: children.filter(|_| has_stack).map(|id| {
-                add("covered", Type::Enum(id).list(), Some(ExprKind::List(Vec::new())))
+                add(
+                    "covered",
+                    Type::Enum(id).list(),
+                    Some(ExprKind::List(Vec::new())),
+                )
             }),
             progress: parent
                 .is_none()
@@ -238,7 +256,10 @@ impl<'a> Checker<'a> {
             && self.machines.written[state].unreadable.is_empty()
         {
             let span = self.program.states[state].header.span;
-            let help = format!("mark the one to start in: `default state {}`", child.name.text);
+            let help = format!(
+                "mark the one to start in: `default state {}`",
+                child.name.text
+            );
             let message = format!("`{path}` has no default state");
             self.report(Diagnostic::new(Code::DEFAULT_STATE, span, message).help(help));
         }

@@ -16,7 +16,10 @@ type Segment<'t> = (&'t tree::Name, Option<&'t [tree::Argument]>);
 
 impl Body<'_, '_> {
     /// `-> Target`
-    pub(in crate::check) fn transition(&mut self, written: &tree::Transition) -> Option<StatementKind> {
+    pub(in crate::check) fn transition(
+        &mut self,
+        written: &tree::Transition,
+    ) -> Option<StatementKind> {
         let Some(source) = self.context.state.filter(|_| self.context.may_transition) else {
             let message = match self.context.state {
                 Some(_) => "a transition can stand only in `update` or in a member's action",
@@ -42,7 +45,8 @@ impl Body<'_, '_> {
         let target = self.target(first, &path, written.span);
         let over = written.over.as_ref().map(|it| Box::new(self.duration(it)));
         let target = self.checker.complete(source, target?)?;
-        self.checker.note_transition(source, &target, written.over.as_ref().map(|it| it.span));
+        self.checker
+            .note_transition(source, &target, written.over.as_ref().map(|it| it.span));
         Some(StatementKind::Transition(Transition::To { target, over }))
     }
 
@@ -54,13 +58,15 @@ impl Body<'_, '_> {
     ) -> Option<StatementKind> {
         let name = &path.segments[0].name;
         let wanted = "game-wide machine or machine component";
-        let root = self.checker.find(name, wanted, |checker, symbol| match symbol {
-            Symbol::Machine(id) => {
-                let machine = &checker.program.machines[id];
-                (machine.kind != MachineKind::Value).then_some(machine.root)
-            }
-            _ => None,
-        });
+        let root = self
+            .checker
+            .find(name, wanted, |checker, symbol| match symbol {
+                Symbol::Machine(id) => {
+                    let machine = &checker.program.machines[id];
+                    (machine.kind != MachineKind::Value).then_some(machine.root)
+                }
+                _ => None,
+            });
         let target = self.target(root, &segments(path), path.span);
         let entity = match (self.checker.kind_of(root?), entity) {
             (MachineKind::Component(..), Some(entity)) => Some(self.entity(entity)),
@@ -77,8 +83,15 @@ impl Body<'_, '_> {
     }
 
     /// A value of a machine type. The path starts with the machine's name.
-    pub(in crate::check) fn new_machine(&mut self, machine: MachineId, path: &[Segment], span: Span) -> Expr {
-        let ty = self.checker.state_type(self.checker.program.machines[machine].root);
+    pub(in crate::check) fn new_machine(
+        &mut self,
+        machine: MachineId,
+        path: &[Segment],
+        span: Span,
+    ) -> Expr {
+        let ty = self
+            .checker
+            .state_type(self.checker.program.machines[machine].root);
         match self.first_target(machine, path, span) {
             Some(target) => Expr::new(ExprKind::NewMachine(target), ty, span),
             None => invalid(span),
@@ -91,7 +104,9 @@ impl Body<'_, '_> {
         machine: MachineId,
         path: &tree::Construction,
     ) -> Option<Attachment> {
-        let Part::Component(component) = self.checker.resolve_part(&[path.segments[0].name.clone()])?
+        let Part::Component(component) = self
+            .checker
+            .resolve_part(&[path.segments[0].name.clone()])?
         else {
             return None;
         };
@@ -121,7 +136,11 @@ impl Body<'_, '_> {
                     let owner = Owner::Record(self.checker.program.states[state].record);
                     let given = self.written_arguments(owner, &name.text, arguments);
                     is_sound &= given.len() == arguments.len();
-                    values.extend(given.into_iter().map(|(field, value)| (state, field, value)));
+                    values.extend(
+                        given
+                            .into_iter()
+                            .map(|(field, value)| (state, field, value)),
+                    );
                     fresh.push(state);
                 }
                 (None, Some(arguments)) => self.skip_arguments(arguments),
@@ -142,7 +161,9 @@ impl Checker<'_> {
     /// A new machine in its default states, unless one of them needs a value.
     pub(in crate::check) fn default_target(&mut self, root: StateId, span: Span) -> Option<Target> {
         let target = bare_target(root, span);
-        self.missing_values(root, &target).is_empty().then_some(target)
+        self.missing_values(root, &target)
+            .is_empty()
+            .then_some(target)
     }
 
     /// A game-wide machine enters its default states by itself.
@@ -161,11 +182,17 @@ impl Checker<'_> {
     }
 
     /// The stack state that `event e (scope) -> back` leaves.
-    pub(super) fn chosen_stack_state(&mut self, source: StateId, scope: &tree::Path) -> Option<StateId> {
+    pub(super) fn chosen_stack_state(
+        &mut self,
+        source: StateId,
+        scope: &tree::Path,
+    ) -> Option<StateId> {
         let path = self.program.state_path(source);
         let (first, rest) = scope.segments.split_first()?;
         let states = &self.program.states;
-        let outer = path.iter().rfind(|it| states[**it].header.name == first.text);
+        let outer = path
+            .iter()
+            .rfind(|it| states[**it].header.name == first.text);
         let Some(&outer) = outer else {
             let message = format!("no machine or state named `{}` encloses this", first.text);
             let error = Diagnostic::new(Code::UNKNOWN_STATE, first.span, message);
@@ -180,7 +207,11 @@ impl Checker<'_> {
         if chosen.is_none() {
             let parent = self.path_name(parent);
             let message = format!("this is not inside a stack state that is a child of `{parent}`");
-            self.report(Diagnostic::new(Code::BACK_WITHOUT_STACK, scope.span, message));
+            self.report(Diagnostic::new(
+                Code::BACK_WITHOUT_STACK,
+                scope.span,
+                message,
+            ));
         }
         chosen
     }
@@ -192,7 +223,9 @@ impl Checker<'_> {
             Back::Nearest => {}
         }
         let path = self.program.state_path(source);
-        let nearest = path.into_iter().rfind(|it| self.program.states[*it].is_stack);
+        let nearest = path
+            .into_iter()
+            .rfind(|it| self.program.states[*it].is_stack);
         if nearest.is_none() {
             let message = "`-> back` leaves a stack state, but none encloses it";
             self.report(
@@ -206,12 +239,19 @@ impl Checker<'_> {
     /// Looks among the children of `source`, then outward, and last at the machine's own name.
     fn nearest_state(&mut self, source: StateId, name: &tree::Name) -> Option<StateId> {
         let path = self.program.state_path(source);
-        let child = path.iter().rev().find_map(|it| self.child_state(*it, &name.text));
+        let child = path
+            .iter()
+            .rev()
+            .find_map(|it| self.child_state(*it, &name.text));
         let found = child.or((self.path_name(path[0]) == name.text).then_some(path[0]));
         if found.is_some() || path.iter().any(|state| self.is_unreadable(*state, name)) {
             return found;
         }
-        let message = format!("no state named `{}` is in reach of `{}`", name.text, self.path_name(source));
+        let message = format!(
+            "no state named `{}` is in reach of `{}`",
+            name.text,
+            self.path_name(source)
+        );
         let mut error = Diagnostic::new(Code::UNKNOWN_STATE, name.span, message);
         let mut waiting = vec![path[0]];
         while let Some(state) = waiting.pop() {
@@ -222,7 +262,9 @@ impl Checker<'_> {
             }
             waiting.extend(&self.program.states[state].children);
         }
-        let known = path.iter().flat_map(|it| self.machines.written[*it].positions.keys());
+        let known = path
+            .iter()
+            .flat_map(|it| self.machines.written[*it].positions.keys());
         self.report(did_you_mean(error, &name.text, known.copied()));
         None
     }
@@ -235,7 +277,8 @@ impl Checker<'_> {
             return None;
         }
         if target.fresh.contains(&root) {
-            let message = "a transition keeps the machine's own fields, so it cannot give them values";
+            let message =
+                "a transition keeps the machine's own fields, so it cannot give them values";
             self.report(Diagnostic::new(Code::INVALID_TARGET, target.span, message));
             return None;
         }
@@ -249,12 +292,20 @@ impl Checker<'_> {
         for (state, index) in self.missing_values(outermost, target) {
             let slot = &self.slots(Owner::Record(self.program.states[state].record))[index];
             let (name, ty) = (&slot.name, self.program.type_name(&slot.ty));
-            let message = format!("this enters `{}` without a value for `{name}`", self.path_name(state));
+            let message = format!(
+                "this enters `{}` without a value for `{name}`",
+                self.path_name(state)
+            );
             let state = &self.program.states[state].header.name;
             self.report(
                 Diagnostic::new(Code::STATE_NEEDS_VALUES, target.span, message)
-                    .related(slot.span, format!("it has no default, and `{ty}` has no zero value"))
-                    .help(format!("give one in the path, as in `{state}({name} = ...)`")),
+                    .related(
+                        slot.span,
+                        format!("it has no default, and `{ty}` has no zero value"),
+                    )
+                    .help(format!(
+                        "give one in the path, as in `{state}({name} = ...)`"
+                    )),
             );
         }
     }
@@ -263,11 +314,17 @@ impl Checker<'_> {
     fn missing_values(&mut self, outermost: StateId, target: &Target) -> Vec<(StateId, usize)> {
         let mut entered = self.program.state_path(target.state);
         let default_child = |state: &StateId| self.program.states[*state].default_child;
-        entered.extend(std::iter::successors(default_child(&target.state), default_child));
+        entered.extend(std::iter::successors(
+            default_child(&target.state),
+            default_child,
+        ));
         let mut missing = Vec::new();
         for state in entered.into_iter().skip_while(|state| *state != outermost) {
             for index in 0..self.program.states[state].defaults.len() {
-                let is_given = target.values.iter().any(|it| (it.0, it.1) == (state, index));
+                let is_given = target
+                    .values
+                    .iter()
+                    .any(|it| (it.0, it.1) == (state, index));
                 if !is_given && !self.has_state_default(state, index, target.span) {
                     missing.push((state, index));
                 }
@@ -279,7 +336,9 @@ impl Checker<'_> {
 
 fn segments(path: &tree::StatePath) -> Vec<Segment<'_>> {
     let segments = path.segments.iter();
-    segments.map(|it| (&it.name, it.arguments.as_deref())).collect()
+    segments
+        .map(|it| (&it.name, it.arguments.as_deref()))
+        .collect()
 }
 
 fn bare_target(state: StateId, span: Span) -> Target {

@@ -75,7 +75,10 @@ fn long_chains_are_refused_and_wide_defaults_stay_small() {
     let constants = lines(|n| format!("const C{n} = C{}\n", n + 1), 49);
     check(&format!("{constants}const C49 = 1").replace("= C48\n", "= C48 //~ E0159 before\n"));
 
-    let doubling = lines(|n| format!("struct S{} {{ a: S{n}, b: S{n} }}\n", n + 1), 30);
+    let doubling = lines(
+        |n| format!("struct S{} {{ a: S{n}, b: S{n} }}\n", n + 1),
+        30,
+    );
     let program = check(&format!("struct S0 {{ n: Int = tick }}\n{doubling}"));
     assert!(format!("{program:?}").len() < 2_000_000);
 }
@@ -88,7 +91,10 @@ fn constants_and_settings_may_come_in_any_order() {
         const SPEED: Float = 100
         const RATE = 50",
     );
-    assert_eq!((program.settings.tick_rate, program.settings.players), (50, 2));
+    assert_eq!(
+        (program.settings.tick_rate, program.settings.players),
+        (50, 2)
+    );
     let step = &program.constants.values().next().unwrap().value;
     assert!(matches!(step.kind, ExprKind::Float(2.0)));
 }

@@ -46,5 +46,11 @@ fn the_table_holds_ticks_and_players() {
     );
     let table = &program.input.table;
     assert_eq!(table.players, 2);
-    assert_eq!(table.actions[0].kind, Kind::Repeat { after: 24, every: 3 });
+    assert_eq!(
+        table.actions[0].kind,
+        Kind::Repeat {
+            after: 24,
+            every: 3
+        }
+    );
 }

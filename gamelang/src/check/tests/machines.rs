@@ -30,7 +30,10 @@ fn records_follow_the_layout() {
         "App.Pause: age",
         "App.Main.Inner: lives age",
     ];
-    assert_eq!(Vec::from_iter(program.states.values().map(fields)), expected);
+    assert_eq!(
+        Vec::from_iter(program.states.values().map(fields)),
+        expected
+    );
 }
 
 #[test]
@@ -106,7 +109,7 @@ fn what_a_state_sees() {
                 after second ticks { base += age; print(progress) }
                 every age ticks { } //~ E0150 age
                 update { age = 0 } //~ E machine keeps
-                run base //~ E0407 machine type
+                run base //~ E0407 no field
                 run first //~ E0407 machine type
             }
         }

@@ -46,7 +46,10 @@ pub(super) fn check(text: &str) -> Program {
         for mark in text.split("//~ ").skip(1).map(str::trim) {
             let (code, words) = mark.split_once(' ').unwrap_or((mark, ""));
             let start = format!("{line} {code}");
-            match found.iter().position(|it| it.starts_with(&start) && it.contains(words)) {
+            match found
+                .iter()
+                .position(|it| it.starts_with(&start) && it.contains(words))
+            {
                 Some(index) => drop(found.remove(index)),
                 None => missing.push(format!("{line} {mark}")),
             }

@@ -49,7 +49,14 @@ fn each_unit_has_a_name_of_its_own() {
         test \"ping\" { }",
     );
     let names = Vec::from_iter(program.units.values().map(|unit| &unit.header.name));
-    let expected = ["on ping 1", "on despawn 1", "ping", "on ping 2", "machine App", "test ping"];
+    let expected = [
+        "on ping 1",
+        "on despawn 1",
+        "ping",
+        "on ping 2",
+        "machine App",
+        "test ping",
+    ];
     assert_eq!(names, expected);
 }
 
@@ -98,9 +105,14 @@ fn a_tag_is_attached_first_unless_it_is_there() {
         fn health(boss: Entity[Boss]) -> Int { boss.health + boss.enemy.bounty }",
     );
     let components = |archetype: &Archetype| {
-        Vec::from_iter(archetype.attachments.iter().map(|attachment| match attachment {
-            Attachment::Value(id, _) | Attachment::Machine(id, _) => id.index(),
-        }))
+        Vec::from_iter(
+            archetype
+                .attachments
+                .iter()
+                .map(|attachment| match attachment {
+                    Attachment::Value(id, _) | Attachment::Machine(id, _) => id.index(),
+                }),
+        )
     };
     let attached = Vec::from_iter(program.archetypes.values().map(components));
     assert_eq!(attached, [vec![1, 0, 2], vec![0]]);

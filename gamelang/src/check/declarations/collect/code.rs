@@ -106,7 +106,10 @@ impl<'a> Collector<'_, 'a> {
                 MachineKind::Component(component, self.unit(unit_header, UnitKind::Machine(id)))
             }
         };
-        self.checker.program.machines.push(Machine { header, kind, root });
+        self.checker
+            .program
+            .machines
+            .push(Machine { header, kind, root });
         self.found.machines.push((id, written, groups.clone()));
         self.name(&written.name, Symbol::Machine(id));
     }

@@ -16,7 +16,11 @@ impl<'a> Collector<'_, 'a> {
     pub(super) fn constant(&mut self, declaration: &Declaration, written: &'a tree::Constant) {
         let header = self.header(declaration, &written.name);
         let value = invalid(header.span);
-        let id = self.checker.program.constants.push(Constant { header, value });
+        let id = self
+            .checker
+            .program
+            .constants
+            .push(Constant { header, value });
         self.checker.constants.push(Lazy::Waiting(written));
         self.name(&written.name, Symbol::Constant(id));
     }

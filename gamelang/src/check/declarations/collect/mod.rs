@@ -52,7 +52,10 @@ impl<'a> Checker<'a> {
         }
         for name in &collector.unreadable {
             let (checker, name) = (&mut *collector.checker, name.text.as_str());
-            checker.symbols.entry(name).or_insert((Symbol::Invalid, None));
+            checker
+                .symbols
+                .entry(name)
+                .or_insert((Symbol::Invalid, None));
             checker.systems.entry(name).or_insert(None);
         }
         let found = collector.found;
@@ -111,9 +114,9 @@ impl<'a> Collector<'_, 'a> {
                 }
             }
             DeclarationKind::Invalid { names } => {
- self.checker.has_unreadable_declarations = true;
- self.unreadable.extend(names);
- }
+                self.checker.has_unreadable_declarations = true;
+                self.unreadable.extend(names);
+            }
         }
     }
 
@@ -129,7 +132,10 @@ impl<'a> Collector<'_, 'a> {
             DeclarationKind::Machine(tree::Machine {
                 kind: tree::MachineKind::Type,
                 ..
-            }) => ("a machine type", "move it out: it runs while its holder does"),
+            }) => (
+                "a machine type",
+                "move it out: it runs while its holder does",
+            ),
             _ => return,
         };
         let message = format!("{what} cannot stand in an `in` block");
