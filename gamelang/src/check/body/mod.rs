@@ -22,6 +22,8 @@ mod place;
 mod scope;
 mod statement;
 mod test_command;
+#[cfg(test)]
+mod tests;
 mod warning;
 
 pub(super) use place::{Located, ReadOnly};
