@@ -25,6 +25,8 @@ mod patterns;
 mod selection;
 mod sequence;
 mod spawn;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 

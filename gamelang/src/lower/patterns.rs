@@ -24,7 +24,7 @@ pub fn without_strings(arms: Vec<Arm>, locals: &mut Locals, span: Span) -> Vec<A
     result
 }
 
-fn has_string(pattern: &Pattern) -> bool {
+pub fn has_string(pattern: &Pattern) -> bool {
     match pattern {
         Pattern::String(_) => true,
         Pattern::Present(inner) => has_string(inner),

@@ -20,11 +20,6 @@ impl Sequence {
         {
             return local;
         }
-        self.push_new(locals, name, value)
-    }
-
-    /// Like [`Self::push`], but the local is never one that the function already had.
-    pub fn push_new(&mut self, locals: &mut Locals, name: &str, value: Expr) -> LocalId {
         let local = build::declare(locals, name, value.ty.clone(), value.span);
         self.bindings.push((local, value));
         local

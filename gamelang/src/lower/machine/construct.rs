@@ -94,7 +94,7 @@ impl Lowering<'_> {
         // The fields in the order computed, which lets most of them fold into the records.
         let mut computed: Vec<((StateId, usize), LocalId)> = Vec::new();
         for (state, field, value) in &target.values {
-            let local = values.push_new(locals, self.field_name(*state, *field), value.clone());
+            let local = values.push(locals, self.field_name(*state, *field), value.clone());
             computed.push(((*state, *field), local));
         }
         for &state in &path[stored..] {
@@ -103,7 +103,6 @@ impl Lowering<'_> {
                 let fields: &HashMap<_, _> = &computed.iter().copied().collect();
                 Redirect {
                     program,
-                    locals,
                     instance,
                     path: &path,
                     stored,
@@ -115,7 +114,7 @@ impl Lowering<'_> {
                 }
                 computed.push((
                     (state, field),
-                    values.push_new(locals, self.field_name(state, field), value),
+                    values.push(locals, self.field_name(state, field), value),
                 ));
             }
         }

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use super::{Instance, variant_of};
-use crate::lower::{Locals, build};
+use crate::lower::build;
 use crate::program::visit::{Rewrite, Usage, rewrite};
 use crate::program::{Expr, ExprKind, Failure, LocalId, Place, Program, Root, StateId, Step};
 
 /// Replaces each [`Root::Machine`].
 pub struct Redirect<'a> {
     pub program: &'a Program,
-    pub locals: &'a mut Locals,
     /// Absent while a whole machine is being built.
     pub instance: Option<&'a Instance>,
     /// From the root down, the states that the code belongs to.
@@ -89,20 +88,11 @@ impl Rewrite for Redirect<'_> {
         let (depth, rest) = self.follow(&place.steps);
         let state = self.path[depth];
         (place.root, place.steps) = match self.instance.filter(|_| depth < self.stored) {
-            Some(instance) => {
-                // A suspended state's own blocks can use its fields, but `is` says that it is not active.
-                let (state, rest) = match usage {
-                    Usage::Test => (instance.root, &place.steps[..]),
-                    Usage::Read | Usage::Write => (state, rest),
-                };
-                let start = instance.state(self.program, state, place.span);
-                (start.root, [&start.steps[..], rest].concat())
+            Some(Instance { place: root, .. }) => {
+                (root.root.clone(), [&root.steps[..], &place.steps].concat())
             }
             None => match self.built_field(state, rest) {
-                Some(local) => {
-                    self.locals[local].mutable |= usage == Usage::Write;
-                    (Root::Local(local), rest[1..].to_vec())
-                }
+                Some(local) => (Root::Local(local), rest[1..].to_vec()),
                 None => (
                     Root::Value(Box::new(self.unborn(state, rest, place))),
                     Vec::new(),

@@ -144,7 +144,7 @@ impl Visit for TimedParents<'_> {
             over: Some(_),
         }) = &statement.kind
         {
-            let entered = super::transition::candidates(self.program, self.source, target);
+            let entered = self.program.outermost_entered(self.source, target);
             self.parents.extend(
                 entered
                     .into_iter()

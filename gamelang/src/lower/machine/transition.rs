@@ -6,8 +6,7 @@ use super::{Instance, parent_of, path_through, subtree};
 use crate::lower::sequence::{Sequence, is_inert};
 use crate::lower::{Locals, Lowering, build};
 use crate::program::{
-    Binary, Expr, ExprKind, Place, Program, StateId, Statement, Step, Target, Transition, Type,
-    Unary,
+    Binary, Expr, ExprKind, Place, StateId, Statement, Step, Target, Transition, Type, Unary,
 };
 use crate::source::Span;
 
@@ -19,17 +18,6 @@ struct Move<'a> {
     target: Target,
     over: Option<Expr>,
     span: Span,
-}
-
-/// [`Program::outermost_entered`], where a root as the target stands for its default child.
-pub fn candidates(program: &Program, source: StateId, target: &Target) -> Vec<StateId> {
-    match program.states[target.state].parent {
-        Some(_) => program.outermost_entered(source, target),
-        None => program.states[target.state]
-            .default_child
-            .into_iter()
-            .collect(),
-    }
 }
 
 impl Lowering<'_> {
@@ -52,7 +40,7 @@ impl Lowering<'_> {
             ticks if is_inert(&ticks, locals) => ticks,
             ticks => values.hold(locals, "delay", ticks),
         });
-        let candidates = candidates(self.program, source, &target);
+        let candidates = self.program.outermost_entered(source, &target);
         let change = Move {
             instance,
             source,
@@ -61,7 +49,7 @@ impl Lowering<'_> {
             span,
         };
         let (last, outer) = match &candidates[..] {
-            [] => return values.into_statements(),
+            [] => unreachable!("a transition's target is never a root"),
             [only] => return self.switch(&change, *only, values, locals),
             [outer @ .., last] => (*last, outer),
         };

@@ -105,7 +105,7 @@ impl Lowering<'_> {
         locals: &mut Locals,
     ) -> Expr {
         let mut copy = import.expr(expr, locals);
-        self.redirect(instance, state, locals, |redirect| redirect.expr(&mut copy));
+        self.redirect(instance, state, |redirect| redirect.expr(&mut copy));
         copy
     }
 
@@ -119,26 +119,17 @@ impl Lowering<'_> {
         locals: &mut Locals,
     ) -> Vec<Statement> {
         let mut copy = import.block(block, locals);
-        self.redirect(instance, state, locals, |redirect| {
-            redirect.block(&mut copy)
-        });
+        self.redirect(instance, state, |redirect| redirect.block(&mut copy));
         copy.statements
             .extend(copy.value.map(|value| build::evaluate(*value)));
         copy.statements
     }
 
-    fn redirect(
-        &self,
-        instance: &Instance,
-        state: StateId,
-        locals: &mut Locals,
-        visit: impl FnOnce(&mut Redirect),
-    ) {
+    fn redirect(&self, instance: &Instance, state: StateId, visit: impl FnOnce(&mut Redirect)) {
         let path = &self.program.state_path(state);
         let fields = &HashMap::new();
         visit(&mut Redirect {
             program: self.program,
-            locals,
             instance: Some(instance),
             path,
             stored: path.len(),

@@ -1,0 +1,255 @@
+mod validate;
+
+use std::fs;
+use std::path::Path;
+
+use super::{lower, without_host};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::visit::{Visit, read};
+use crate::program::{
+    Audience, Call, Expr, ExprKind, Failure, Function, PassId, Piece, Program, Statement,
+    StatementKind,
+};
+use crate::source::Sources;
+use crate::{check, syntax};
+
+#[test]
+fn every_conformance_program_becomes_a_core() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../spec/cases/run");
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let programs: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|end| end == "gl"))
+        .collect();
+    assert!(!programs.is_empty());
+    for path in programs {
+        core(&fs::read_to_string(path).unwrap());
+    }
+}
+
+#[test]
+fn the_fine_points_become_a_core() {
+    core(include_str!("entity_corners.gl"));
+    core(include_str!("machine_corners.gl"));
+}
+
+#[test]
+fn a_system_takes_the_rank_of_one_that_it_is_before() {
+    let program = core(
+        "system a after e { }
+         system b { }
+         machine M { default state S }
+         system c before b { }
+         system d before c { }
+         system e { }
+         startup system f after g { }
+         startup system g { }",
+    );
+    assert_eq!(
+        units(&program, &program.schedule.tick),
+        ["d", "c", "b", "machine M", "e", "a"]
+    );
+    assert_eq!(units(&program, &program.schedule.startup), ["g", "f"]);
+}
+
+#[test]
+fn a_cycle_is_listed_once_from_its_first_system() {
+    let text = "system late after c { }\nsystem a before b { }\nsystem b { }\nsystem c after b before a { }";
+    let (_, diagnostics) = lowered(text);
+    let [cycle] = &diagnostics[..] else {
+        panic!("{diagnostics:?}")
+    };
+    assert_eq!(
+        cycle.message,
+        "the order of systems has a cycle: `a` before `b` before `c` before `a`"
+    );
+    assert_eq!(&text[cycle.span.range()], "a");
+    assert_eq!(cycle.related.len(), 3);
+}
+
+#[test]
+fn equal_component_lists_share_a_filter() {
+    let program =
+        core("component A\ncomponent B\nentity system x(A, B) { }\nentity system y(B, A) { }");
+    assert_eq!(program.filters.len(), 1);
+    assert!(
+        program
+            .passes
+            .values()
+            .all(|pass| matches!(pass.audience, Audience::Entities(_)))
+    );
+}
+
+#[test]
+fn only_a_component_whose_previous_value_is_used_keeps_it() {
+    let program =
+        core("component A(Int)\ncomponent B(Int)\nentity system x(A, mut B) { b = a.previous }");
+    let kept: Vec<_> = program
+        .components
+        .values()
+        .map(|component| component.keeps_previous)
+        .collect();
+    assert_eq!(kept, [true, false]);
+}
+
+#[test]
+fn a_plain_brain_is_a_step_and_a_spawn_without_calls_or_locals() {
+    let program = core(
+        "component Height(Float)
+         event unheard
+         archetype Bee(at: Float) { Height(at), Brain }
+         machine component Brain(mut Height) {
+             default state Holding { after 2 seconds -> Diving(speed = height * 2) }
+             state Diving(speed: Float) { update { height += speed; if height > 9 { -> Rising } } }
+             state Rising { when height < 0 -> Holding }
+         }",
+    );
+    for name in ["step Brain", "spawn Bee"] {
+        let mut census = Census::default();
+        census.block(&function(&program, name).body);
+        assert_eq!((census.calls, census.lets), (0, 0), "in `{name}`");
+    }
+    assert!(program.schedule.listeners.values().all(Vec::is_empty));
+}
+
+#[test]
+fn an_assertion_shows_each_claim_with_its_operands() {
+    let program = core("fn f(a: Int, name: String) { assert a + 1 < a && name == \"x\", \"why\" }");
+    assert_eq!(
+        faults(function(&program, "f"), Failure::Assertion),
+        [
+            "why: a + 1 < a, but a + 1 is {} and a is {}",
+            "why: name == \"x\", but name is \"{}\""
+        ]
+    );
+}
+
+#[test]
+fn without_a_host_each_use_of_an_extern_is_a_fault() {
+    let mut program = core(
+        "extern type Texture = \"crate::Texture\" { width: Int }
+         extern resource sprites = \"crate::Batch\" { count: Int, mut fn put(at: Vec2) }
+         extern fn load() -> Texture = \"crate::load\"
+         fn f() -> Int {
+             sprites.count = 1
+             sprites.put(vec2(0, 0))
+             load().width + sprites.count
+         }
+         render system draw { }",
+    );
+    without_host(&mut program).unwrap();
+    validate::core(&program);
+    assert_eq!(
+        faults(function(&program, "f"), Failure::NoHost),
+        ["sprites", "put", "load", "sprites"]
+    );
+    assert!(program.schedule.render.is_empty() && program.externs.is_empty());
+    assert!(
+        program
+            .records
+            .values()
+            .all(|record| record.host_path.is_none())
+    );
+}
+
+#[test]
+fn a_program_that_stores_an_extern_needs_its_host() {
+    for holder in [
+        "extern component Transform = \"crate::Transform\" { x: Float }",
+        "component Skin(Texture)",
+        "switch component Look { Plain, Painted { texture: Texture } }",
+        "struct Page { texture: Texture? }\nresource Atlas { pages: List[Page] }",
+        "event Loaded(texture: Texture)",
+        "machine M { default state A\nstate B(texture: Texture) }",
+    ] {
+        let mut program = core(&format!(
+            "extern type Texture = \"crate::Texture\" {{ width: Int }}\n{holder}"
+        ));
+        let refusal = without_host(&mut program).expect_err(holder);
+        assert_eq!(refusal.code, Code::NEEDS_HOST);
+        assert!(refusal.help.unwrap().contains("`cargo test`"));
+    }
+}
+
+fn lowered(text: &str) -> (Program, Vec<Diagnostic>) {
+    let mut sources = Sources::new();
+    sources.add("test.gl", text);
+    let (tree, mut errors) = syntax::parse(&sources);
+    let (mut program, diagnostics) = check::check(&sources, &tree);
+    errors.extend(diagnostics.into_iter().filter(Diagnostic::is_error));
+    assert!(errors.is_empty(), "{errors:#?}\nin\n{text}");
+    let diagnostics = lower(&mut program);
+    validate::core(&program);
+    (program, diagnostics)
+}
+
+fn core(text: &str) -> Program {
+    let (program, diagnostics) = lowered(text);
+    assert_eq!(diagnostics, []);
+    program
+}
+
+fn function<'a>(program: &'a Program, name: &str) -> &'a Function {
+    program
+        .functions
+        .values()
+        .find(|function| function.header.name == name)
+        .expect(name)
+}
+
+fn units<'a>(program: &'a Program, passes: &[PassId]) -> Vec<&'a str> {
+    passes
+        .iter()
+        .map(|pass| &*program.units[program.passes[*pass].unit].header.name)
+        .collect()
+}
+
+/// The messages of a function's faults of one kind, with `{}` for each value.
+fn faults(function: &Function, wanted: Failure) -> Vec<String> {
+    let mut census = Census::default();
+    census.block(&function.body);
+    census
+        .faults
+        .into_iter()
+        .filter(|(failure, _)| *failure == wanted)
+        .map(|(_, text)| text)
+        .collect()
+}
+
+#[derive(Default)]
+struct Census {
+    calls: usize,
+    lets: usize,
+    faults: Vec<(Failure, String)>,
+}
+
+impl Visit for Census {
+    fn statement(&mut self, statement: &Statement) {
+        match &statement.kind {
+            StatementKind::Let { .. } => self.lets += 1,
+            StatementKind::Fail(failure, message) => {
+                self.faults.push((*failure, template(message)))
+            }
+            _ => {}
+        }
+        read::walk_statement(self, statement);
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.calls += 1;
+        read::walk_call(self, call);
+    }
+}
+
+fn template(message: &Expr) -> String {
+    let show = |piece: &Piece| match piece {
+        Piece::Text(text) => text.clone(),
+        Piece::Value { .. } => "{}".to_owned(),
+    };
+    match &message.kind {
+        ExprKind::String(text) => text.clone(),
+        ExprKind::Format(pieces) => pieces.iter().map(show).collect(),
+        _ => "{}".to_owned(),
+    }
+}
