@@ -1,10 +1,100 @@
-//! The GameLang compiler.
-pub mod check;
+//! The GameLang compiler, as a library. It touches no file, environment variable or process.
+//!
+//! A game uses it through `gamelang-build`, and a person through the `gamelang` command.
+//!
+//! ```
+//! let mut sources = gamelang::source::Sources::new();
+//! sources.add("ball.gl", "component Position(Vec2)");
+//! let compilation = gamelang::compile(&sources);
+//! assert!(compilation.diagnostics.is_empty());
+//! let rust = compilation.program.unwrap().rust(&sources);
+//! assert!(rust.contains("pub struct Position(pub Vec2);"));
+//! ```
+
+mod check;
 pub mod diagnostic;
-pub mod evaluate;
+mod evaluate;
+#[doc(hidden)]
 pub mod facts;
-pub mod inspect;
-pub mod lower;
+mod inspect;
+mod lower;
+#[doc(hidden)]
 pub mod program;
+mod rust;
 pub mod source;
+#[doc(hidden)]
 pub mod syntax;
+
+use diagnostic::Diagnostic;
+use facts::Facts;
+use program::Program;
+use source::Sources;
+
+/// What [`compile`] gives.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Compilation {
+    /// The errors and warnings, in the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// There if no diagnostic is an error.
+    pub program: Option<Compiled>,
+}
+
+/// A program without errors, ready for a back end.
+#[derive(Debug)]
+pub struct Compiled {
+    core: Program,
+    facts: Facts,
+}
+
+/// Checks a program, lowers it to the core and plans its loops.
+pub fn compile(sources: &Sources) -> Compilation {
+    let mut diagnostics = Vec::new();
+    let program = run_passes(sources, &mut diagnostics);
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    Compilation { diagnostics, program }
+}
+
+impl Compiled {
+    /// The Rust module that a game includes. `sources` are those that were compiled.
+    pub fn rust(&self, sources: &Sources) -> String {
+        rust::generate(&self.core, &self.facts, sources)
+    }
+
+    /// The units in running order, each with its effects and its plan.
+    pub fn inspect(&self, sources: &Sources) -> String {
+        inspect::describe(&self.core, &self.facts, sources)
+    }
+
+    /// The program as it runs with no host: nothing is drawn, and using an extern is a fault.
+    ///
+    /// # Errors
+    ///
+    /// If the program stores extern values, which only its host can make.
+    pub fn without_host(mut self) -> Result<Self, Box<Diagnostic>> {
+        lower::without_host(&mut self.core)?;
+        self.facts = facts::infer(&self.core);
+        Ok(self)
+    }
+
+    /// The names of the `test` blocks, in the order declared.
+    pub fn test_names(&self) -> Vec<&str> {
+        self.core.tests().map(|test| test.name).collect()
+    }
+}
+
+/// Stops after the first pass that leaves an error for the next to trip over.
+fn run_passes(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
+    let mut passed = |found: Vec<Diagnostic>| {
+        diagnostics.extend(found);
+        (!diagnostics.iter().any(Diagnostic::is_error)).then_some(())
+    };
+    let (tree, mut found) = syntax::parse(sources);
+    let (mut core, more) = check::check(sources, &tree);
+    found.extend(more);
+    passed(found)?;
+    passed(lower::lower(&mut core))?;
+    let facts = facts::infer(&core);
+    passed(facts::verify(&core, &facts))?;
+    Some(Compiled { core, facts })
+}

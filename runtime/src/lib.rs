@@ -1,4 +1,65 @@
-//! Runs GameLang programs on bevy_ecs.
+//! Runs GameLang programs on [`bevy_ecs`].
+//!
+//! A game's build script compiles its `.gl` files with `gamelang-build`. The crate includes the
+//! result with [`include_program!`], and runs it as a [`Game`]: feed it input and time, then read
+//! the world and draw.
 
+mod clock;
+mod engine;
+mod entity;
+mod fault;
+mod game;
+mod hosting;
 pub mod input;
+mod macros;
+mod previous;
+mod program;
+mod testing;
 pub mod values;
+
+pub use bevy_ecs;
+pub use engine::Raised;
+pub use entity::{EntityId, Spawned};
+pub use fault::Fault;
+pub use game::Game;
+pub use gamelang_builtins::Cause;
+pub use glam::{Vec2, Vec3, vec2, vec3};
+pub use input::{Controls, Direction, Input};
+pub use previous::{KeepsPrevious, Previous};
+pub use program::{Archetype, Global, Program, Stored};
+pub use values::{List, Map, Text};
+
+/// What only generated code and GameLang's own tools call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use std::default::Default;
+    pub use std::option::Option::{self, None, Some};
+    pub use std::result::Result::{Err, Ok};
+
+    pub use bevy_ecs::world::World;
+
+    pub use self::prelude::*;
+    pub use crate::engine::{Context, Death, Description, Filter, Settings, Unit};
+    pub use crate::fault::{Absent, fail};
+    pub use crate::hosting::{HasDefault, HasNoDefault, Probe, from_host, require_resource};
+    pub use crate::macros::is_own_version;
+    pub use crate::testing::{Conditions, Test, run_tests};
+    pub use crate::{
+        __choice as choice, __component as component, __event as event,
+        __generated_by as generated_by, __insert_default as insert_default, __key as key,
+        __record as record, __resource as resource, __stack as stack, __variant as variant,
+        Archetype, Cause, Previous, Program,
+    };
+
+    /// What generated code uses without a path, unless the program has taken the name.
+    pub mod prelude {
+        pub use std::convert::identity as typed;
+        pub use std::sync::LazyLock;
+
+        pub use gamelang_builtins::{input, maths};
+
+        pub use crate::fault::{At as _, Outcome, Require as _, constant, infallible};
+        pub use crate::values::{Shown, vector};
+        pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};
+    }
+}

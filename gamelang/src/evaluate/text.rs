@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use gamelang_builtins::text::{Format, write_float, write_int, write_text};
 
 use super::value::{Items, Value};
-use crate::program::{EnumKind, Field, Program, Type};
+use crate::program::{Field, Program, Type};
 
 /// The value as `"{value}"` gives it, or `None` if that takes more than `room` bytes.
 pub(super) fn text(
@@ -69,18 +69,8 @@ impl Writer<'_> {
                 let record = &program.records[*id];
                 self.constructor(&record.header.name, values, &record.fields)
             }
-            (Value::Variant(index, values), Type::Enum(id)) => {
-                let variant = &program.enums[*id].variants[*index as usize];
-                match (
-                    &program.enums[*id].kind,
-                    values.get(0),
-                    variant.fields.first(),
-                ) {
-                    (EnumKind::Wrapping, Some(record), Some(field)) => {
-                        self.value(record, &field.ty)
-                    }
-                    _ => self.constructor(&variant.header.name, values, &variant.fields),
-                }
+            (Value::Variant(index, _), Type::Enum(id)) => {
+                self.write_str(&program.enums[*id].variants[*index as usize].header.name)
             }
             (Value::List(values), Type::List(element)) => {
                 self.series("[", values.iter(), "]", |writer, value| {

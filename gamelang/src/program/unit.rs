@@ -108,3 +108,22 @@ pub struct Schedule {
     pub despawn: Vec<PassId>,
     pub cleanup: Vec<PassId>,
 }
+
+/// A `test` block.
+#[derive(Clone, Copy, Debug)]
+pub struct Test<'a> {
+    pub name: &'a str,
+    pub unit: &'a Unit,
+    pub function: FunctionId,
+}
+
+impl super::Program {
+    /// In the order declared.
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+        self.units.values().filter_map(|unit| {
+            let UnitKind::Test(function) = unit.kind else { return None };
+            let name = unit.header.name.strip_prefix("test ")?;
+            Some(Test { name, unit, function })
+        })
+    }
+}

@@ -63,3 +63,5 @@ impl Show for Direction {
         write!(out, "{self:?}")
     }
 }
+
+crate::__key!(Direction);

@@ -91,6 +91,11 @@ impl<T> List<T> {
 }
 
 impl<T: Clone> List<T> {
+    /// A list of these elements.
+    pub fn of<const N: usize>(elements: [T; N]) -> Self {
+        Self::from(elements)
+    }
+
     /// `[value; length]`.
     pub fn filled(value: T, length: i32) -> Result<Self, Cause> {
         let size = usize::try_from(length).map_err(|_| Cause::BadLength(length))?;

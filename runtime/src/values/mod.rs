@@ -22,7 +22,7 @@ use gamelang_builtins::{Cause, MAX_LENGTH};
 pub use list::{List, Values};
 pub use map::{Entries, Map};
 pub use rules::{Ordered, SortKey};
-pub use show::{Show, show, show_fields};
+pub use show::{Show, Shown, show, show_fields};
 pub use text::Text;
 
 #[inline]

@@ -33,6 +33,16 @@ pub fn show<T: Show + ?Sized>(value: &T) -> impl Display {
     })
 }
 
+/// What [`show`] gives, as a type that Rust knows to have nothing to drop.
+#[doc(hidden)]
+pub struct Shown<'a, T>(pub &'a T);
+
+impl<T: Show> Display for Shown<'_, T> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        show(self.0).fmt(out)
+    }
+}
+
 /// Writes `Row(Bee, 8)`, or the name alone if there are no fields.
 pub fn show_fields(out: &mut Formatter<'_>, name: &str, fields: &[&dyn Show]) -> fmt::Result {
     out.write_str(name)?;

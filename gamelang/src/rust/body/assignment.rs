@@ -1,0 +1,357 @@
+//! Writing to a place: assignments, and the methods that change a collection.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::place::Purpose;
+use super::value::{Access, Form, Needs, Value};
+use crate::facts::is_tally;
+use crate::program::{Binary, Expr, ExprKind, Mutation, Place, Root, Step, Type};
+use crate::source::Span;
+
+/// A place whose handle and indices have been evaluated, so that it can be walked at any time, and
+/// more than once.
+pub(super) struct Fixed<'p> {
+    pub(super) place: &'p Place,
+    handle: Option<Value>,
+    /// One for each step.
+    indices: Vec<Option<Value>>,
+    /// What evaluating them took.
+    pub(super) needs: Needs,
+}
+
+impl Body<'_> {
+    pub(super) fn assign(
+        &mut self,
+        place: &Place,
+        operator: Option<Binary>,
+        expr: &Expr,
+        span: Span,
+    ) -> Value {
+        let is_frozen = self
+            .key
+            .is_some_and(|(function, _)| self.generator.instances.frozen.contains(&function));
+        if is_frozen && is_tally(self.generator.program, place, operator) {
+            return self.tally(place, operator == Some(Binary::Subtract), expr);
+        }
+        let mut prelude = TokenStream::new();
+        let value = self.expr(expr);
+        let fixed = self.fix(place, value.needs, &mut prelude);
+        let (tokens, needs) = match (operator, self.parent_map(&fixed)) {
+            (None, Some((map, key))) => {
+                let value = self.beside(value, expr, place, &map, &mut prelude);
+                let (key, owned) = (key.owned(), value.owned());
+                (
+                    self.or_fault(&quote!(#map.set(#key, #owned)), span),
+                    map.needs | value.needs | Needs::FAULTS,
+                )
+            }
+            (None, None) => {
+                // Rust evaluates the right side first.
+                let target = self.walk(&fixed, Purpose::Write);
+                let (place, owned) = (target.place(), value.owned());
+                (quote!(#place = #owned), target.needs | value.needs)
+            }
+            (Some(operator), _) => {
+                let target = self.walk(&fixed, Purpose::Write);
+                let value = self.beside(value, expr, place, &target, &mut prelude);
+                self.update(
+                    target,
+                    &place.ty,
+                    operator,
+                    (value, expr),
+                    span,
+                    &mut prelude,
+                )
+            }
+        };
+        self.value(tokens, &Type::Nothing, needs | fixed.needs)
+            .after(prelude)
+    }
+
+    pub(super) fn mutate(
+        &mut self,
+        mutation: Mutation,
+        place: &Place,
+        arguments: &[Expr],
+        expr: &Expr,
+    ) -> Value {
+        let mut prelude = TokenStream::new();
+        let values = self.operands(arguments);
+        let later = Needs::of(&values);
+        let fixed = self.fix(place, later, &mut prelude);
+        if mutation == Mutation::Shuffle {
+            return self.shuffle(&fixed, prelude);
+        }
+        let target = self.walk(&fixed, Purpose::Write);
+        let values: Vec<_> = (values.into_iter().zip(arguments))
+            .map(
+                |(value, expr)| match arguments.len() > 1 && !later.is_inert() {
+                    true => self.hoist(&value, "value", &mut prelude),
+                    false => self.beside(value, expr, place, &target, &mut prelude),
+                },
+            )
+            .collect();
+        let owned = values.iter().map(Value::owned);
+        let (call, faults) = match mutation {
+            Mutation::Push => (quote!(push(#(#owned),*)), true),
+            Mutation::Insert => (quote!(insert(#(#owned),*)), true),
+            Mutation::RemoveAt => (quote!(remove_at(#(#owned),*)), true),
+            Mutation::Pop => (quote!(pop()), false),
+            Mutation::Clear => (quote!(clear()), false),
+            Mutation::Reverse => (quote!(reverse()), false),
+            Mutation::Sort | Mutation::Shuffle => (quote!(sort()), false),
+            Mutation::RemoveKey => {
+                let key = values[0].borrowed();
+                (quote!(remove(#key)), false)
+            }
+        };
+        let (mut tokens, mut needs) = (quote!(#target.#call), fixed.needs | target.needs | later);
+        if faults {
+            (tokens, needs) = (self.or_fault(&tokens, expr.span), needs | Needs::FAULTS);
+        }
+        if matches!(mutation, Mutation::Pop | Mutation::RemoveKey) {
+            tokens = super::builtin::flattened(tokens, &place.ty);
+        }
+        self.value(tokens, &expr.ty, needs).after(prelude)
+    }
+
+    /// Evaluates the handle and the indices, unless they are sure to mean the same after `later`.
+    pub(super) fn fix<'p>(
+        &mut self,
+        place: &'p Place,
+        later: Needs,
+        prelude: &mut TokenStream,
+    ) -> Fixed<'p> {
+        let handle = match &place.root {
+            Root::Component { entity, .. } if self.lent(place).is_none() => Some(&**entity),
+            _ => None,
+        };
+        let indices = place.steps.iter().map(|step| {
+            if let Step::Index(index) = step {
+                Some(index)
+            } else {
+                None
+            }
+        });
+        let exprs: Vec<_> = [handle].into_iter().chain(indices).collect();
+        let values: Vec<_> = exprs
+            .iter()
+            .map(|expr| expr.map(|expr| self.expr(expr)))
+            .collect();
+        let needs = Needs::of(values.iter().flatten());
+        let mut values: Vec<_> = (values.into_iter().zip(&exprs).enumerate())
+            .map(|(position, (value, expr))| {
+                let (value, expr) = (value?, (*expr)?);
+                if self.is_settled(expr) || (self.is_plain(expr, place) && !(later | needs).writes)
+                {
+                    return Some(value);
+                }
+                let name = if position == 0 { "handle" } else { "index" };
+                Some(Value {
+                    needs: Needs::default(),
+                    ..self.hoist(&value, name, prelude).in_form(Form::Place)
+                })
+            })
+            .collect();
+        Fixed {
+            place,
+            handle: values.remove(0),
+            indices: values,
+            needs,
+        }
+    }
+
+    pub(super) fn walk(&mut self, fixed: &Fixed, purpose: Purpose) -> Value {
+        self.walk_first(fixed, fixed.place.steps.len(), purpose).0
+    }
+
+    /// A place to write that nothing comes between.
+    pub(super) fn write_at_once(&mut self, place: &Place) -> Value {
+        let mut prelude = TokenStream::new();
+        let fixed = self.fix(place, Needs::default(), &mut prelude);
+        let mut value = self.walk(&fixed, Purpose::Write);
+        value.needs |= fixed.needs;
+        value.after(prelude)
+    }
+
+    /// Whether it only does arithmetic on locals, none of them the root of `place`.
+    pub(super) fn is_plain(&self, expr: &Expr, place: &Place) -> bool {
+        match &expr.kind {
+            ExprKind::Read(read) => {
+                let is_apart = match (&read.root, &place.root) {
+                    (Root::Local(one), Root::Local(other)) => one != other,
+                    (Root::Local(_) | Root::Constant(_), _) => true,
+                    (_, Root::OneOf { .. }) => false,
+                    _ => self.lent(read).is_some() && self.lent(read) != self.lent(place),
+                };
+                is_apart && read.steps.iter().all(|step| matches!(step, Step::Field(_)))
+            }
+            ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
+                matches!(expr.ty, Type::Int | Type::Float)
+                    && self.is_plain(left, place)
+                    && self.is_plain(right, place)
+            }
+            _ => self.is_settled(expr),
+        }
+    }
+
+    /// Whether it always has the same value.
+    pub(super) fn is_settled(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Int(_)
+            | ExprKind::Float(_)
+            | ExprKind::Boolean(_)
+            | ExprKind::String(_)
+            | ExprKind::SelfEntity => true,
+            ExprKind::Read(read) if read.steps.is_empty() => match read.root {
+                Root::Local(local) => !self.local(local).mutable,
+                Root::Constant(_) => true,
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    fn walk_first(&mut self, fixed: &Fixed, steps: usize, purpose: Purpose) -> (Value, Type) {
+        let place = fixed.place;
+        let root = (
+            self.stored_root(place, fixed.handle.as_ref(), purpose),
+            self.root_type(place),
+        );
+        (place.steps.iter().zip(&fixed.indices).take(steps)).fold(
+            root,
+            |(value, ty), (step, index)| {
+                self.step(&value, &ty, step, index.as_ref(), purpose, place.span)
+            },
+        )
+    }
+
+    /// The map and the key, if the place is a map's entry.
+    fn parent_map(&mut self, fixed: &Fixed) -> Option<(Value, Value)> {
+        let key = fixed.indices.last()?.clone()?;
+        let (map, ty) = self.walk_first(fixed, fixed.indices.len() - 1, Purpose::Write);
+        matches!(ty, Type::Map(..)).then_some((map, key))
+    }
+
+    /// A value that can be evaluated while `target` is borrowed, with nobody the wiser.
+    fn beside(
+        &mut self,
+        value: Value,
+        expr: &Expr,
+        place: &Place,
+        target: &Value,
+        prelude: &mut TokenStream,
+    ) -> Value {
+        let is_direct = target.needs.game == Access::None && !target.needs.faults;
+        let fits = if is_direct {
+            // Rust lets an owned argument read what the method is about to change.
+            !value.needs.writes && (value.is_copy || self.is_plain(expr, place))
+        } else if target.needs.writes {
+            self.is_plain(expr, place)
+        } else {
+            value.needs.is_inert() && value.needs.game == Access::None
+        };
+        let is_borrowed_key =
+            !value.is_copy || value.form == Form::Owned || self.is_plain(expr, place);
+        if fits && is_borrowed_key {
+            value
+        } else {
+            self.hoist(&value, "value", prelude)
+        }
+    }
+
+    /// `target operator= value`.
+    fn update(
+        &mut self,
+        mut target: Value,
+        ty: &Type,
+        operator: Binary,
+        (value, expr): (Value, &Expr),
+        span: Span,
+        prelude: &mut TokenStream,
+    ) -> (TokenStream, Needs) {
+        let needs = target.needs | value.needs;
+        if matches!(ty, Type::String | Type::List(_)) {
+            let more = value.borrowed();
+            return (
+                self.or_fault(&quote!(#target.append(#more)), span),
+                needs | Needs::FAULTS,
+            );
+        }
+        if let Some(sign) = super::expression::assigning_sign(operator, ty) {
+            let (place, value) = (target.place(), value.owned());
+            return (quote!(#place #sign #value), needs);
+        }
+        if target.needs.game != Access::None || target.needs.faults {
+            let (name, reference) = (self.temporary("place"), target.borrowed_mutably());
+            prelude.extend(quote! { let #name = #reference; });
+            target = Value::new(quote!(#name), true, target.needs).in_form(Form::Reference);
+        }
+        let (place, result) = (
+            target.place(),
+            self.int_operation(operator, &target, (&value, expr), span),
+        );
+        (quote!(#place = #result), needs | result.needs)
+    }
+
+    /// A sum that the turns of a column loop may add to in any order.
+    fn tally(&mut self, place: &Place, subtracts: bool, expr: &Expr) -> Value {
+        let mut prelude = TokenStream::new();
+        let amount = if subtracts {
+            self.anchored(expr)
+        } else {
+            self.expr(expr)
+        };
+        let amount = self
+            .before_game(vec![(amount, "amount")], &mut prelude)
+            .remove(0);
+        let ty = self.root_type(place);
+        let (resource, name) = (
+            self.generator.ty(&ty),
+            self.temporary(&self.generator.program.type_name(&ty)),
+        );
+        let root = (
+            Value::new(quote!(#name), false, Needs::default()).in_form(Form::Reference),
+            ty,
+        );
+        let (field, _) = (place.steps.iter()).fold(root, |(value, ty), step| {
+            self.step(&value, &ty, step, None, Purpose::Write, place.span)
+        });
+        let added = if subtracts {
+            quote!(#amount.wrapping_neg())
+        } else {
+            amount.owned()
+        };
+        let tokens = quote!(game.tally::<#resource>(|#name| &mut #field, #added));
+        self.value(tokens, &Type::Nothing, amount.needs | Needs::EXCLUSIVE)
+            .after(prelude)
+    }
+
+    /// The list is taken out while the game draws the numbers.
+    fn shuffle(&mut self, fixed: &Fixed, mut prelude: TokenStream) -> Value {
+        let target = self.walk(fixed, Purpose::Write);
+        let needs = fixed.needs | target.needs | Needs::EXCLUSIVE;
+        if target.needs.game == Access::None {
+            return self
+                .value(
+                    quote!(#target.shuffle(|| game.draw())),
+                    &Type::Nothing,
+                    needs,
+                )
+                .after(prelude);
+        }
+        let (list, reference, place) = (
+            self.temporary("list"),
+            target.borrowed_mutably(),
+            target.place(),
+        );
+        prelude.extend(quote! {
+            let mut #list = ::std::mem::take(#reference);
+            #list.shuffle(|| game.draw());
+        });
+        self.value(quote!(#place = #list), &Type::Nothing, needs)
+            .after(prelude)
+    }
+}

@@ -1,0 +1,467 @@
+//! Calls, and the copying in and out of `mut` arguments.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::assignment::Fixed;
+use super::place::Purpose;
+use super::value::{Access, Form, Needs, Value};
+use crate::facts::Effects;
+use crate::program::{Argument, Call, Callee, Expr, ExternId, Place, Root, Step, Type};
+use crate::rust::externs::host_path;
+use crate::rust::names::snake;
+use crate::source::Span;
+
+/// A call's arguments, ready to be passed.
+pub(super) struct Arguments {
+    pub(super) prelude: TokenStream,
+    /// In the order of the parameters.
+    pub(super) passed: Vec<TokenStream>,
+    /// Statements that store the `mut` arguments that had to be copied.
+    pub(super) stores: TokenStream,
+    pub(super) needs: Needs,
+}
+
+/// What a callee may do while it holds its arguments.
+#[derive(Clone, Copy)]
+struct Reach<'e> {
+    needs: Needs,
+    /// Absent for the host, which cannot see the game.
+    effects: Option<&'e Effects>,
+    /// The call is made in a closure, so arguments that do anything are evaluated before it.
+    is_in_closure: bool,
+}
+
+impl Body<'_> {
+    pub(super) fn call(&mut self, call: &Call, ty: &Type, span: Span) -> Value {
+        let generator = self.generator;
+        let callee = generator.callee(call, self.key.and_then(|key| key.1));
+        let mut own = Needs {
+            game: callee.needs.game,
+            acts: callee.needs.acts,
+            ..Needs::default()
+        };
+        own.writes = callee.row.iter().any(|(_, is_written)| *is_written);
+        let entity = call.entity.as_ref().map(|entity| self.expr(entity));
+        let entity = entity.filter(|entity| callee.needs.entity || !entity.needs.is_inert());
+        let is_recursive = self
+            .key
+            .is_some_and(|(caller, _)| generator.facts.is_recursive_call(caller, call.function));
+        let effects = Some(&generator.facts.functions[call.function]);
+        let reach = Reach {
+            needs: own | Needs::of(&entity),
+            effects,
+            is_in_closure: is_recursive,
+        };
+        let mut arguments = self.arguments(
+            call.arguments
+                .iter()
+                .map(|(index, it)| (*index, it))
+                .collect(),
+            reach,
+        );
+
+        arguments
+            .passed
+            .extend(callee.row.iter().map(|(column, _)| {
+                let name = &self.row[column];
+                quote!(#name)
+            }));
+        match entity {
+            Some(entity) if callee.needs.entity => arguments.passed.push(entity.owned()),
+            Some(entity) => drop(self.hoist(&entity, "handle", &mut arguments.prelude)),
+            None => {}
+        }
+        arguments.needs |= reach.needs;
+        let (name, passed) = (&callee.name, &arguments.passed);
+        let tokens = if is_recursive {
+            let place = generator.source_place(span);
+            quote!(game.recurse(#place, |game| #name(#(#passed,)* game)))
+        } else {
+            let game = (own.game != Access::None).then(|| quote!(game));
+            quote!(#name(#(#passed,)* #game))
+        };
+        self.finish_call(tokens, callee.needs.faults, arguments, ty)
+    }
+
+    pub(super) fn call_host(
+        &mut self,
+        function: ExternId,
+        receiver: Option<&Argument>,
+        arguments: &[(usize, Argument)],
+        expr: &Expr,
+    ) -> Value {
+        let declared = &self.generator.program.externs[function];
+        let skipped = usize::from(receiver.is_some());
+        let all = receiver
+            .map(|it| (0, it))
+            .into_iter()
+            .chain(arguments.iter().map(|(index, it)| (index + skipped, it)));
+        let mut arguments = self.arguments(
+            all.collect(),
+            Reach {
+                needs: Needs::ACTS,
+                effects: None,
+                is_in_closure: false,
+            },
+        );
+        let path = match &declared.callee {
+            Callee::Path(path) => host_path(path),
+            Callee::Method(record) => {
+                let (ty, method) = (
+                    self.generator.ty(&Type::Record(*record)),
+                    snake(&declared.header.name),
+                );
+                quote!(#ty::#method)
+            }
+        };
+        arguments.needs |= Needs::ACTS;
+        let (passed, ty, place) = (
+            &arguments.passed,
+            self.generator.ty(&expr.ty),
+            self.generator.source_place(expr.span),
+        );
+        self.finish_call(
+            quote!(gl::from_host::<#ty, _>(#path(#(#passed),*)).at(#place)),
+            true,
+            arguments,
+            &expr.ty,
+        )
+    }
+
+    /// A closure that makes the call later, and owns its arguments. Gives its entity too.
+    pub(super) fn deferred(
+        &mut self,
+        call: &Call,
+        prelude: &mut TokenStream,
+    ) -> (TokenStream, Option<Value>, Needs) {
+        let mut needs = Needs::default();
+        let mut kept = |body: &mut Self, expr: &Expr, name: &str| {
+            let value = body.expr(expr);
+            needs |= value.needs;
+            if expr.is_self() {
+                value
+            } else {
+                body.hoist(&value, name, prelude)
+            }
+        };
+        let function = &self.generator.program.functions[call.function];
+        let mut passed = vec![TokenStream::new(); call.arguments.len()];
+        for (index, argument) in &call.arguments {
+            let Argument::Value(expr) = argument else {
+                unreachable!("a deferred call has no `mut` argument")
+            };
+            passed[*index] = kept(
+                self,
+                expr,
+                &function.locals[function.parameters[*index]].name,
+            )
+            .argument();
+        }
+        let entity = call
+            .entity
+            .as_ref()
+            .map(|entity| kept(self, entity, "handle"));
+        let handle = entity.as_ref().map(Value::owned).unwrap_or_default();
+        let call = self
+            .generator
+            .turn_call(self.generator.callee(call, None), &passed, &handle);
+        (quote!(move |game| #call), entity, needs)
+    }
+
+    fn finish_call(
+        &mut self,
+        call: TokenStream,
+        faults: bool,
+        arguments: Arguments,
+        ty: &Type,
+    ) -> Value {
+        let Arguments {
+            mut prelude,
+            stores,
+            mut needs,
+            ..
+        } = arguments;
+        let mut result = call;
+        if !stores.is_empty() {
+            let name = self.temporary("result");
+            prelude.extend(quote! { let #name = #result; #stores });
+            result = quote!(#name);
+        }
+        if faults {
+            (result, needs) = (quote!(#result?), needs | Needs::FAULTS);
+        }
+        self.value(result, ty, needs).after(prelude)
+    }
+
+    /// `listed` is in the order of evaluation, each with its parameter's position.
+    fn arguments(&mut self, listed: Vec<(usize, &Argument)>, reach: Reach) -> Arguments {
+        let values: Vec<_> = (listed.iter())
+            .map(|(_, argument)| match argument {
+                Argument::Value(expr) => Some(self.expr(expr)),
+                Argument::Place(_) => None,
+            })
+            .collect();
+        let needs = Needs::of(values.iter().flatten());
+        let places: Vec<_> = listed
+            .iter()
+            .filter_map(|(_, it)| {
+                if let Argument::Place(place) = it {
+                    Some(place)
+                } else {
+                    None
+                }
+            })
+            .collect();
+        let in_order =
+            listed.is_sorted_by_key(|(index, _)| *index) || (needs.is_inert() && places.is_empty());
+        let mut arguments = Arguments {
+            prelude: TokenStream::new(),
+            passed: vec![TokenStream::new(); listed.len()],
+            stores: TokenStream::new(),
+            needs,
+        };
+        let is_simple =
+            |place: &&Place| matches!(place.root, Root::Local(_)) && has_only_fields(place);
+        let fits_closure =
+            !reach.is_in_closure || (needs.is_inert() && places.iter().all(is_simple));
+        if in_order
+            && fits_closure
+            && places
+                .iter()
+                .all(|place| self.can_lend(place, &listed, &values, reach))
+        {
+            let mut later = reach.needs;
+            for ((index, argument), value) in listed.iter().zip(values).rev() {
+                arguments.passed[*index] = match (argument, value) {
+                    (Argument::Value(expr), Some(value)) if !value.is_copy => {
+                        let value = self.shielded(value, &expr.ty, later);
+                        later |= value.needs;
+                        value.argument()
+                    }
+                    (Argument::Place(place), _) => {
+                        let target = self.write_at_once(place);
+                        arguments.prelude.extend(target.prelude.clone());
+                        arguments.needs |= target.needs;
+                        target.borrowed_mutably()
+                    }
+                    (_, value) => {
+                        later |= Needs::of(&value);
+                        value.as_ref().map(Value::argument).unwrap_or_default()
+                    }
+                };
+            }
+        } else {
+            self.copy_arguments(&listed, values, reach, &mut arguments);
+        }
+        arguments
+    }
+
+    /// Whether handing the place over as `&mut` is the same as copying it in and out.
+    fn can_lend(
+        &self,
+        place: &Place,
+        listed: &[(usize, &Argument)],
+        values: &[Option<Value>],
+        reach: Reach,
+    ) -> bool {
+        let is_in_game = !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
+        let is_simple = !is_in_game && has_only_fields(place);
+        let others_fit =
+            listed
+                .iter()
+                .zip(values)
+                .all(|((_, argument), value)| match (argument, value) {
+                    (Argument::Place(other), _) => {
+                        std::ptr::eq(other, place)
+                            || (is_simple
+                                && are_apart(place, other)
+                                && has_only_fields(other)
+                                && matches!(other.root, Root::Local(_)))
+                    }
+                    (Argument::Value(expr), Some(value)) => {
+                        (is_simple || value.needs.is_inert())
+                            && !value.needs.writes
+                            && !(is_in_game && value.needs.game != Access::None)
+                            && !mentions_root(expr, place)
+                    }
+                    (Argument::Value(_), None) => true,
+                });
+        let has_inert_indices = listed.len() == 1
+            || place.steps.iter().all(|step| match step {
+                Step::Index(index) => self.is_plain(index, place),
+                _ => true,
+            }) && !matches!(&place.root, Root::Component { entity, .. } if !self.is_plain(entity, place));
+        let callee_fits = match place.root {
+            Root::Local(_) => true,
+            Root::OneOf { .. } => false,
+            _ if is_in_game => reach.needs.game == Access::None,
+            _ => !observes(reach.effects, place),
+        };
+        others_fit && has_inert_indices && callee_fits
+    }
+
+    /// Evaluates each argument into a `let`, and stores the `mut` ones afterwards.
+    fn copy_arguments(
+        &mut self,
+        listed: &[(usize, &Argument)],
+        values: Vec<Option<Value>>,
+        reach: Reach,
+        arguments: &mut Arguments,
+    ) {
+        let mut copied: Vec<Fixed> = Vec::new();
+        for ((index, argument), value) in listed.iter().zip(values) {
+            if let Some(value) = value {
+                arguments.passed[*index] = self
+                    .hoist(&value, "argument", &mut arguments.prelude)
+                    .argument();
+            } else if let Argument::Place(place) = argument {
+                let fixed = self.fix(place, Needs::WRITES, &mut arguments.prelude);
+                let (source, target) = (
+                    self.walk(&fixed, Purpose::Read),
+                    self.walk(&fixed, Purpose::Write),
+                );
+                let (name, value, stored) =
+                    (self.temporary("argument"), source.owned(), target.place());
+                arguments.prelude.extend(quote! { let mut #name = #value; });
+                arguments.stores.extend(quote! { #stored = #name; });
+                arguments.passed[*index] = quote!(&mut #name);
+                arguments.needs |= fixed.needs | source.needs | target.needs;
+                copied.push(fixed);
+            }
+        }
+        // While the original shares a list with its copy, the first write copies every element.
+        let is_unseen = |one: &Fixed| {
+            !observes(reach.effects, one.place)
+                && copied
+                    .iter()
+                    .all(|other| std::ptr::eq(one, other) || are_apart(one.place, other.place))
+        };
+        if copied.iter().all(is_unseen) {
+            for fixed in &copied {
+                let target = self.walk(fixed, Purpose::Write);
+                self.release(&target, &fixed.place.ty, &mut arguments.prelude);
+            }
+        }
+    }
+
+    /// Empties each collection in the place.
+    fn release(&self, target: &Value, ty: &Type, statements: &mut TokenStream) {
+        match ty {
+            Type::String | Type::List(_) | Type::Map(..) => {
+                let (place, default) = (target.place(), self.library("Default"));
+                statements.extend(quote! { #place = #default::default(); });
+            }
+            Type::Record(id) if !self.generator.is_host_type(ty) => {
+                for (position, field) in self.generator.program.records[*id]
+                    .fields
+                    .iter()
+                    .enumerate()
+                {
+                    let name = self.field_name(ty, position);
+                    let inner =
+                        Value::new(quote!(#target.#name), false, target.needs).in_form(Form::Place);
+                    self.release(&inner, &field.ty, statements);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether a callee could read or write what the place is part of.
+fn observes(effects: Option<&Effects>, place: &Place) -> bool {
+    let Some(effects) = effects else { return false };
+    match &place.root {
+        Root::Local(_) => false,
+        Root::Resource(resource) => [
+            &effects.resource_reads,
+            &effects.resource_writes,
+            &effects.resource_tallies,
+        ]
+        .iter()
+        .any(|used| used.contains_key(resource)),
+        Root::Component {
+            component, buffer, ..
+        } => [
+            &effects.own_reads,
+            &effects.own_writes,
+            &effects.other_reads,
+            &effects.other_writes,
+        ]
+        .iter()
+        .any(|used| used.contains_key(&(*component, *buffer))),
+        _ => true,
+    }
+}
+
+/// Whether the two can never overlap.
+fn are_apart(one: &Place, other: &Place) -> bool {
+    let fields = |place: &Place| -> Vec<usize> {
+        place
+            .steps
+            .iter()
+            .map_while(|step| {
+                if let Step::Field(field) = step {
+                    Some(*field)
+                } else {
+                    None
+                }
+            })
+            .collect()
+    };
+    !may_share_root(one, other)
+        || fields(one)
+            .iter()
+            .zip(fields(other))
+            .any(|(one, other)| *one != other)
+            && !matches!(one.root, Root::OneOf { .. })
+            && !matches!(other.root, Root::OneOf { .. })
+}
+
+fn may_share_root(one: &Place, other: &Place) -> bool {
+    match (&one.root, &other.root) {
+        (Root::Local(one), Root::Local(other)) => one == other,
+        (Root::Resource(one), Root::Resource(other)) => one == other,
+        (
+            Root::Component { component: one, .. },
+            Root::Component {
+                component: other, ..
+            },
+        ) => one == other,
+        (Root::OneOf { .. }, Root::OneOf { .. } | Root::Component { .. })
+        | (Root::Component { .. }, Root::OneOf { .. }) => true,
+        _ => false,
+    }
+}
+
+fn mentions_root(expr: &Expr, place: &Place) -> bool {
+    use crate::program::visit::{Usage, Visit, read};
+
+    struct Search<'p>(&'p Place, bool);
+
+    impl Visit for Search<'_> {
+        fn place(&mut self, place: &Place, usage: Usage) {
+            self.1 |= may_share_root(self.0, place);
+            read::walk_place(self, place, usage);
+        }
+
+        /// A callee with `self` borrows the lent columns.
+        fn call(&mut self, call: &Call) {
+            self.1 |= call.entity.is_some();
+            read::walk_call(self, call);
+        }
+    }
+
+    let mut search = Search(place, false);
+    search.expr(expr);
+    search.1
+}
+
+fn has_only_fields(place: &Place) -> bool {
+    place
+        .steps
+        .iter()
+        .all(|step| matches!(step, Step::Field(_)))
+}

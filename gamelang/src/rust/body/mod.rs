@@ -1,0 +1,227 @@
+//! Statements and expressions as Rust.
+//!
+//! Printing a piece of code also finds what it [`Needs`], and that decides where a borrow must
+//! become a copy, and what the function around it takes and gives. Lists, maps and strings are
+//! copied on write, so the copies made here only count a reference.
+
+mod assignment;
+mod builtin;
+mod call;
+mod control;
+mod expression;
+mod place;
+mod statement;
+mod value;
+
+use std::collections::{BTreeMap, HashMap};
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use self::control::Ending;
+pub(super) use self::expression::float;
+pub(super) use self::value::{Access, Needs};
+use self::value::{Form, Value};
+use super::Generator;
+use super::functions::Key;
+use super::names::{Case, Scope, identifier};
+use super::print::docs;
+use crate::program::{Column, Expr, Local, LocalId, Type};
+use crate::source::Span;
+
+pub(super) struct Body<'a> {
+    generator: &'a Generator<'a>,
+    /// Absent for an expression that stands outside any function, and so has no locals.
+    key: Option<Key>,
+    /// The names in scope, and the order in which they came.
+    scope: Scope,
+    claimed: Vec<String>,
+    locals: HashMap<LocalId, (Ident, Form)>,
+    /// The columns that a loop has lent to this function.
+    row: BTreeMap<Column, Ident>,
+    entity: Ident,
+    /// Whether `return` must give an `Outcome`.
+    returns_outcome: bool,
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn function(generator: &'a Generator<'a>, key: Key) -> (TokenStream, Needs) {
+        let assumed = generator.instances.all[&key].needs;
+        let (item, needs) = Self::new(generator, Some(key)).item(key, assumed);
+        if needs.faults && needs.returns && !assumed.faults {
+            return Self::new(generator, Some(key)).item(key, needs);
+        }
+        (item, needs)
+    }
+
+    /// Every test has one signature, whatever it needs.
+    pub(super) fn test(generator: &'a Generator<'a>, key: Key) -> TokenStream {
+        let needs = Needs {
+            game: Access::Exclusive,
+            faults: true,
+            ..Needs::default()
+        };
+        Self::new(generator, Some(key)).item(key, needs).0
+    }
+
+    /// A gate or an input context, which reads `game` and cannot fault.
+    pub(super) fn condition(generator: &'a Generator<'a>, condition: &Expr) -> TokenStream {
+        Self::new(generator, None).expr(condition).owned()
+    }
+
+    /// An expression that the checker has evaluated without a fault.
+    pub(super) fn constant(generator: &'a Generator<'a>, value: &Expr) -> TokenStream {
+        let value = Self::new(generator, None).expr(value);
+        let (faults, tokens, ok) = (
+            value.needs.faults,
+            value.owned(),
+            generator.names.library("Ok"),
+        );
+        if faults {
+            quote!(constant(|| #ok(#tokens)))
+        } else {
+            tokens
+        }
+    }
+
+    fn new(generator: &'a Generator<'a>, key: Option<Key>) -> Self {
+        let mut scope = Scope::default();
+        let entity = generator.free_local("entity");
+        if key.is_some_and(|(function, _)| generator.program.functions[function].has_self) {
+            scope.insert(entity.to_string());
+        }
+        Self {
+            generator,
+            key,
+            scope,
+            claimed: Vec::new(),
+            locals: HashMap::new(),
+            row: BTreeMap::new(),
+            entity,
+            returns_outcome: false,
+        }
+    }
+
+    fn item(mut self, key: Key, assumed: Needs) -> (TokenStream, Needs) {
+        let generator = self.generator;
+        let (function, instance) = (
+            &generator.program.functions[key.0],
+            &generator.instances.all[&key],
+        );
+        self.returns_outcome = assumed.faults;
+        let mut parameters: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|local| self.parameter(*local))
+            .collect();
+        for borrow in &instance.row {
+            let (name, ty) = (
+                self.temporary(&generator.column_name(borrow.0)),
+                generator.borrowed_column(*borrow),
+            );
+            parameters.push(quote!(#name: #ty));
+            self.row.insert(borrow.0, name);
+        }
+        let block = self.statements(&function.body, function.result != Type::Nothing);
+        let needs = block.needs | assumed;
+
+        if needs.entity {
+            let (name, ty) = (&self.entity, generator.ty(&Type::ENTITY));
+            parameters.push(quote!(#name: #ty));
+        }
+        let context = &generator.names.context;
+        match needs.game {
+            Access::None => {}
+            Access::Shared => parameters.push(quote!(game: &#context<'_>)),
+            Access::Exclusive => parameters.push(quote!(game: &mut #context<'_>)),
+        }
+        let (ty, outcome) = (generator.ty(&function.result), self.library("Outcome"));
+        let result = match (needs.faults, &function.result) {
+            (false, Type::Nothing) => TokenStream::new(),
+            (false, _) => quote!(-> #ty),
+            (true, Type::Nothing) => quote!(-> #outcome),
+            (true, _) => quote!(-> #outcome<#ty>),
+        };
+        let body = block.print(if needs.faults {
+            Ending::Outcome(self.library("Ok"))
+        } else {
+            Ending::Plain
+        });
+        // A column loop is only fast with its turn inside it.
+        let inline = key.1.is_some().then(|| quote!(#[inline]));
+        let (docs, name) = (docs(&function.header.docs), &instance.name);
+        (
+            quote! { #docs #inline fn #name(#(#parameters),*) #result { #body } },
+            needs,
+        )
+    }
+
+    fn parameter(&mut self, id: LocalId) -> TokenStream {
+        let local = self.local(id);
+        let is_reference = local.mutable || !self.is_copy(&local.ty);
+        let name = self.declare(
+            id,
+            if is_reference {
+                Form::Reference
+            } else {
+                Form::Place
+            },
+        );
+        if local.mutable {
+            let ty = self.generator.ty(&local.ty);
+            quote!(#name: &mut #ty)
+        } else {
+            let ty = self.generator.parameter_type(&local.ty);
+            quote!(#name: #ty)
+        }
+    }
+
+    fn local(&self, id: LocalId) -> &'a Local {
+        let (function, _) = self.key.expect("only a function has locals");
+        &self.generator.program.functions[function].locals[id]
+    }
+
+    fn declare(&mut self, id: LocalId, form: Form) -> Ident {
+        let name = self.temporary(&self.local(id).name);
+        self.locals.insert(id, (name.clone(), form));
+        name
+    }
+
+    /// A name that hides nothing, until the scope around it ends.
+    fn temporary(&mut self, name: &str) -> Ident {
+        let name = self
+            .scope
+            .free_name(name, Case::Snake, &self.generator.names.module);
+        let claimed = identifier(&name);
+        self.scope.insert(name.clone());
+        self.claimed.push(name);
+        claimed
+    }
+
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.claimed.len();
+        let result = inside(self);
+        for name in self.claimed.drain(outer..) {
+            self.scope.remove(&name);
+        }
+        result
+    }
+
+    fn library(&self, name: &str) -> TokenStream {
+        self.generator.names.library(name)
+    }
+
+    fn is_copy(&self, ty: &Type) -> bool {
+        self.generator.traits.is_copy(ty)
+    }
+
+    /// Takes what a `Result` holds, or ends the turn with a fault at this place.
+    fn or_fault(&self, result: &TokenStream, span: Span) -> TokenStream {
+        let place = self.generator.source_place(span);
+        quote!(#result.at(#place)?)
+    }
+
+    fn value(&self, tokens: TokenStream, ty: &Type, needs: Needs) -> Value {
+        Value::new(tokens, self.is_copy(ty), needs)
+    }
+}

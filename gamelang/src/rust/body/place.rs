@@ -1,0 +1,436 @@
+//! Reading a place, and asking whether it is there.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::value::{Access, Form, Needs, Value, group};
+use crate::program::{Buffer, EnumId, Expr, LocalId, Place, ResourceKind, Root, Step, Type};
+use crate::rust::names::identifier;
+use crate::source::Span;
+
+/// Whether a place is walked to read it or to change it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Read,
+    Write,
+}
+
+impl Body<'_> {
+    pub(super) fn read(&mut self, place: &Place) -> Value {
+        let (mut value, mut ty) = self.read_root(place);
+        let mut prelude = std::mem::take(&mut value.prelude);
+        for step in &place.steps {
+            let index = if let Step::Index(index) = step {
+                Some(self.expr(index))
+            } else {
+                None
+            };
+            if let Some(index) = &index
+                && index.needs.disturbs(value.needs)
+                && value.form != Form::Owned
+            {
+                value = self
+                    .hoist(&value, "collection", &mut prelude)
+                    .in_form(Form::Place);
+            }
+            (value, ty) = self.step(&value, &ty, step, index.as_ref(), Purpose::Read, place.span);
+        }
+        value.after(prelude)
+    }
+
+    pub(super) fn exists(&mut self, place: &Place) -> Value {
+        let mut prelude = TokenStream::new();
+        let ty = self.root_type(place);
+        let (tokens, needs) = match &place.root {
+            Root::Component {
+                entity,
+                component,
+                buffer,
+            } if self.lent(place).is_none() => {
+                let column = self.generator.column_type((*component, *buffer));
+                let entity = self.handle(entity, &mut prelude);
+                let (handle, name) = (
+                    entity.owned(),
+                    &self.generator.program.components[*component].header.name,
+                );
+                let test = if place.steps.iter().any(can_be_absent) {
+                    self.holds(
+                        &quote!(game.find::<#column>(#handle)),
+                        name,
+                        &ty,
+                        &place.steps,
+                    )
+                } else {
+                    quote!(game.has::<#column>(#handle))
+                };
+                (test, entity.needs | Needs::SHARED)
+            }
+            Root::Resource(resource) => {
+                let (global, name) = (
+                    self.generator.ty(&ty),
+                    &self.generator.program.resources[*resource].header.name,
+                );
+                (
+                    self.holds(
+                        &quote!(game.find_resource::<#global>()),
+                        name,
+                        &ty,
+                        &place.steps,
+                    ),
+                    Needs::SHARED,
+                )
+            }
+            _ => {
+                let (root, _) = self.read_root(place);
+                let root = root.closed();
+                if !root.needs.is_inert() && !place.steps.iter().any(can_be_absent) {
+                    prelude = quote! { let _ = &#root; };
+                }
+                (self.reaches(root.tokens, &ty, &place.steps), root.needs)
+            }
+        };
+        self.value(tokens, &Type::Boolean, needs).after(prelude)
+    }
+
+    /// The reference that a column loop has lent for this place's root.
+    pub(super) fn lent(&self, place: &Place) -> Option<&proc_macro2::Ident> {
+        match &place.root {
+            Root::Component {
+                entity,
+                component,
+                buffer,
+            } if entity.is_self() => self.row.get(&(*component, *buffer)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn root_type(&self, place: &Place) -> Type {
+        let program = self.generator.program;
+        match &place.root {
+            Root::Local(local) => self.local(*local).ty.clone(),
+            Root::Constant(constant) => program.constants[*constant].value.ty.clone(),
+            Root::Resource(resource) => Type::Record(program.resources[*resource].record),
+            Root::Component { component, .. } => program.components[*component].ty.clone(),
+            Root::Value(value) => value.ty.clone(),
+            Root::OneOf { places, .. } => places
+                .first()
+                .map_or(place.ty.clone(), |first| first.ty.clone()),
+            Root::Machine => unreachable!("lowering replaces the machine's root"),
+        }
+    }
+
+    /// A stored root. `handle` is its entity, already evaluated, if it is a component.
+    pub(super) fn stored_root(
+        &mut self,
+        place: &Place,
+        handle: Option<&Value>,
+        purpose: Purpose,
+    ) -> Value {
+        let ty = self.root_type(place);
+        let (access, suffix, touch) = match purpose {
+            Purpose::Read => (Needs::SHARED, "", Needs::default()),
+            Purpose::Write => (Needs::EXCLUSIVE, "_mut", Needs::WRITES),
+        };
+        let method = |name: &str| identifier(&format!("{name}{suffix}"));
+        let (tokens, form, needs) = match &place.root {
+            Root::Local(local) => {
+                let (name, form) = &self.locals[local];
+                (quote!(#name), *form, touch)
+            }
+            Root::Constant(constant) => {
+                let name = &self.generator.names.constants[*constant];
+                if self.generator.is_inline_constant(*constant) {
+                    (quote!(#name), Form::Owned, Needs::default())
+                } else {
+                    (group(quote!(*#name)), Form::Place, Needs::default())
+                }
+            }
+            Root::Resource(resource) => {
+                let global = self.generator.ty(&ty);
+                if self.generator.program.resources[*resource].kind == ResourceKind::Plain {
+                    let method = method("resource");
+                    (quote!(game.#method::<#global>()), Form::Reference, access)
+                } else {
+                    let method = method("try_resource");
+                    (
+                        self.or_fault(&quote!(game.#method::<#global>()), place.span),
+                        Form::Reference,
+                        access | Needs::FAULTS,
+                    )
+                }
+            }
+            Root::Component {
+                component, buffer, ..
+            } => {
+                let (tokens, needs) = match (self.lent(place), handle) {
+                    (Some(name), _) => (quote!(#name), touch),
+                    (None, handle) => {
+                        let handle = handle.expect("a component that is not lent has a handle");
+                        let (column, method) = (
+                            self.generator.column_type((*component, *buffer)),
+                            method("get"),
+                        );
+                        let entity = handle.owned();
+                        let found =
+                            self.or_fault(&quote!(game.#method::<#column>(#entity)), place.span);
+                        (found, handle.needs | access | Needs::FAULTS)
+                    }
+                };
+                match buffer {
+                    Buffer::Current => (tokens, Form::Reference, needs),
+                    Buffer::Previous => (quote!(#tokens.0), Form::Place, needs),
+                }
+            }
+            Root::OneOf { selector, places } => {
+                return self.one_of(*selector, places, &ty, purpose);
+            }
+            Root::Value(_) | Root::Machine => unreachable!("it is not stored"),
+        };
+        self.value(tokens, &ty, needs).in_form(form)
+    }
+
+    /// One step from `from`, whose type is `ty`. `index` is the step's own, already evaluated.
+    pub(super) fn step(
+        &self,
+        from: &Value,
+        ty: &Type,
+        step: &Step,
+        index: Option<&Value>,
+        purpose: Purpose,
+        span: Span,
+    ) -> (Value, Type) {
+        let next = self.step_type(ty, step);
+        let mut needs = from.needs;
+        let (tokens, form) = match (step, index) {
+            (Step::Field(field), _) => {
+                let field = self.field_name(ty, *field);
+                (
+                    quote!(#from.#field),
+                    if from.form == Form::Owned {
+                        Form::Owned
+                    } else {
+                        Form::Place
+                    },
+                )
+            }
+            (Step::Index(_), Some(index)) => {
+                let method = if purpose == Purpose::Read {
+                    quote!(item)
+                } else {
+                    quote!(item_mut)
+                };
+                let key = if matches!(ty, Type::Map(..)) {
+                    index.borrowed()
+                } else {
+                    index.owned()
+                };
+                needs |= index.needs | Needs::FAULTS;
+                (
+                    self.or_fault(&quote!(#from.#method(#key)), span),
+                    Form::Reference,
+                )
+            }
+            (Step::Unwrap, _)
+                if purpose == Purpose::Read && (from.is_copy || from.form == Form::Owned) =>
+            {
+                needs |= Needs::FAULTS;
+                (self.or_fault(&quote!(#from.or_null()), span), Form::Owned)
+            }
+            _ => {
+                let optional = self.optional_step(&from.tokens, ty, step, purpose);
+                let result = if matches!(step, Step::Unwrap) {
+                    quote!(#optional.or_null())
+                } else {
+                    optional
+                };
+                needs |= Needs::FAULTS;
+                (self.or_fault(&result, span), Form::Reference)
+            }
+        };
+        (self.value(tokens, &next, needs).in_form(form), next)
+    }
+
+    pub(super) fn field_name(&self, ty: &Type, field: usize) -> TokenStream {
+        match ty {
+            Type::Record(id) if self.generator.program.records[*id].is_wrapper => quote!(0),
+            Type::Record(id) => {
+                let name = &self.generator.names.records[*id].fields[field];
+                quote!(#name)
+            }
+            _ => {
+                let name = identifier(["x", "y", "z"][field]);
+                quote!(#name)
+            }
+        }
+    }
+
+    fn read_root(&mut self, place: &Place) -> (Value, Type) {
+        let mut prelude = TokenStream::new();
+        let value = match &place.root {
+            Root::Value(value) => self.anchored(value),
+            Root::Component { entity, .. } if self.lent(place).is_none() => {
+                let handle = self.handle(entity, &mut prelude);
+                self.stored_root(place, Some(&handle), Purpose::Read)
+            }
+            _ => self.stored_root(place, None, Purpose::Read),
+        };
+        (value.after(prelude), self.root_type(place))
+    }
+
+    /// A handle to give to a method of `game`.
+    fn handle(&mut self, entity: &Expr, prelude: &mut TokenStream) -> Value {
+        let handle = self.expr(entity);
+        if handle.needs.game == Access::Exclusive {
+            self.hoist(&handle, "handle", prelude)
+        } else {
+            handle
+        }
+    }
+
+    fn one_of(
+        &mut self,
+        selector: LocalId,
+        places: &[Place],
+        ty: &Type,
+        purpose: Purpose,
+    ) -> Value {
+        let mut needs = Needs::default();
+        let arms: Vec<_> = (places.iter().enumerate())
+            .map(|(position, place)| {
+                let value = if purpose == Purpose::Read {
+                    self.read(place)
+                } else {
+                    self.write_at_once(place)
+                };
+                needs |= value.needs;
+                let position = proc_macro2::Literal::usize_unsuffixed(position);
+                let pattern = if std::ptr::eq(place, &places[places.len() - 1]) {
+                    quote!(_)
+                } else {
+                    quote!(#position)
+                };
+                let (prelude, place) = (&value.prelude, value.place());
+                let reference = if purpose == Purpose::Read {
+                    quote!(&#place)
+                } else {
+                    quote!(&mut #place)
+                };
+                if prelude.is_empty() {
+                    quote!(#pattern => #reference,)
+                } else {
+                    quote!(#pattern => { #prelude #reference })
+                }
+            })
+            .collect();
+        let (selector, name) = (&self.locals[&selector].0, self.generator.ty(ty));
+        let tokens = match purpose {
+            _ if !arms.is_empty() => group(quote!(match #selector { #(#arms)* })),
+            Purpose::Read => quote!(typed::<&#name>(unreachable!())),
+            Purpose::Write => quote!(typed::<&mut #name>(unreachable!())),
+        };
+        self.value(tokens, ty, needs).in_form(Form::Reference)
+    }
+
+    /// A step that may lead nowhere, as an optional reference.
+    fn optional_step(
+        &self,
+        from: &TokenStream,
+        ty: &Type,
+        step: &Step,
+        purpose: Purpose,
+    ) -> TokenStream {
+        let getter = |id, variant: usize| {
+            let names = &self.generator.names.enums[id].variants[variant];
+            if purpose == Purpose::Read {
+                &names.getter
+            } else {
+                &names.mutable_getter
+            }
+        };
+        match (step, ty) {
+            (Step::Variant(variant), Type::Enum(id)) => {
+                let getter = getter(*id, *variant);
+                quote!(#from.#getter())
+            }
+            (Step::Kept(variant), _) => {
+                let id = self.children_of(ty);
+                let (children, getter) =
+                    (&self.generator.names.enums[id].name, getter(id, *variant));
+                let method = if purpose == Purpose::Read {
+                    quote!(kept)
+                } else {
+                    quote!(kept_mut)
+                };
+                quote!(#from.#method(#children::#getter))
+            }
+            _ if purpose == Purpose::Read => quote!(#from.as_ref()),
+            _ => quote!(#from.as_mut()),
+        }
+    }
+
+    /// Whether an optional reference holds something from which the steps lead somewhere.
+    fn holds(
+        &mut self,
+        optional: &TokenStream,
+        name: &str,
+        ty: &Type,
+        steps: &[Step],
+    ) -> TokenStream {
+        if !steps.iter().any(can_be_absent) {
+            return quote!(#optional.is_some());
+        }
+        self.scoped(|body| {
+            let name = body.temporary(name.rsplit('.').next().unwrap_or(name));
+            let rest = body.reaches(quote!(#name), ty, steps);
+            quote!(#optional.is_some_and(|#name| #rest))
+        })
+    }
+
+    fn reaches(&mut self, from: TokenStream, ty: &Type, steps: &[Step]) -> TokenStream {
+        let Some((step, rest)) = steps.split_first() else {
+            return quote!(true);
+        };
+        let next = self.step_type(ty, step);
+        if let Step::Field(field) = step {
+            let field = self.field_name(ty, *field);
+            return self.reaches(quote!(#from.#field), &next, rest);
+        }
+        let name = self.generator.program.type_name(&next);
+        self.holds(
+            &self.optional_step(&from, ty, step, Purpose::Read),
+            &name,
+            &next,
+            rest,
+        )
+    }
+
+    fn step_type(&self, ty: &Type, step: &Step) -> Type {
+        let program = self.generator.program;
+        let held = |id, variant: usize| program.enums[id].variants[variant].fields[0].ty.clone();
+        match (ty, step) {
+            (Type::Record(id), Step::Field(field)) => {
+                program.records[*id].fields[*field].ty.clone()
+            }
+            (Type::Vec2 | Type::Vec3, Step::Field(_)) => Type::Float,
+            (Type::List(inner) | Type::Map(_, inner), Step::Index(_))
+            | (Type::Optional(inner), Step::Unwrap) => (**inner).clone(),
+            (Type::Enum(id), Step::Variant(variant)) => held(*id, *variant),
+            (_, Step::Kept(variant)) => held(self.children_of(ty), *variant),
+            _ => unreachable!("{step:?} does not lead from {ty:?}"),
+        }
+    }
+
+    fn children_of(&self, ty: &Type) -> EnumId {
+        let mut states = self.generator.program.states.values();
+        let state = states.find(|state| Type::Record(state.record) == *ty);
+        state
+            .and_then(|state| state.layout.children)
+            .expect("only a parent keeps states")
+            .1
+    }
+}
+
+fn can_be_absent(step: &Step) -> bool {
+    !matches!(step, Step::Field(_))
+}

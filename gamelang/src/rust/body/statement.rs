@@ -1,0 +1,311 @@
+//! Statements.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::value::{Access, Form, Needs, Value};
+use crate::program::{
+    Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Statement,
+    StatementKind, Timing, Type, UnitId,
+};
+use crate::source::Span;
+
+impl Body<'_> {
+    pub(super) fn statement(&mut self, statement: &Statement) -> (TokenStream, Needs) {
+        match &statement.kind {
+            StatementKind::Let { local, value } => self.declaration(*local, value),
+            StatementKind::Evaluate(expr) => self.scoped(|body| body.evaluate(expr)),
+            StatementKind::While { condition, body } => {
+                self.scoped(|it| it.while_loop(condition, body, statement.span))
+            }
+            StatementKind::For { walk, body } => self.scoped(|it| it.for_loop(walk, body)),
+            _ => {
+                let Value {
+                    prelude,
+                    tokens,
+                    needs,
+                    ..
+                } = self.scoped(|body| body.simple_statement(statement));
+                (quote! { #prelude #tokens; }, needs)
+            }
+        }
+    }
+
+    /// An expression whose value is dropped.
+    pub(super) fn evaluate(&mut self, expr: &Expr) -> (TokenStream, Needs) {
+        let value = self.open(expr);
+        let prelude = &value.prelude;
+        let is_block = matches!(
+            expr.kind,
+            ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..)
+        );
+        let is_call = matches!(
+            expr.kind,
+            ExprKind::Call(_)
+                | ExprKind::CallHost { .. }
+                | ExprKind::Spawn(_)
+                | ExprKind::Mutate(..)
+                | ExprKind::Test(..)
+        );
+        let tokens = match expr.ty {
+            Type::Nothing | Type::Never if is_block => quote! { #value },
+            _ if syn::parse2::<syn::Ident>(value.tokens.clone()).is_ok() => TokenStream::new(),
+            Type::Nothing | Type::Never => quote! { #value; },
+            _ if is_call => quote! { #value; },
+            _ => {
+                let (ty, owned) = (self.generator.ty(&expr.ty), value.owned());
+                quote! { let _: #ty = #owned; }
+            }
+        };
+        (quote!(#prelude #tokens), value.needs)
+    }
+
+    /// What an entity stores for a component's value.
+    pub(super) fn bundled(&self, component: ComponentId, value: &Value) -> TokenStream {
+        let (value, previous) = (value.owned(), &self.generator.names.previous);
+        if self.generator.program.components[component].keeps_previous {
+            quote!(#previous::with(#value))
+        } else {
+            value
+        }
+    }
+
+    fn declaration(&mut self, id: LocalId, expr: &Expr) -> (TokenStream, Needs) {
+        let value = self.scoped(|body| body.open(expr));
+        let local = self.local(id);
+        let (name, mutable) = (
+            self.declare(id, Form::Place),
+            local.mutable.then(|| quote!(mut)),
+        );
+        let ty = self.generator.ty(&local.ty);
+        let annotation = value.is_loose.then(|| quote!(: #ty));
+        let (prelude, owned) = (&value.prelude, value.owned());
+        (
+            quote! { #prelude let #mutable #name #annotation = #owned; },
+            value.needs,
+        )
+    }
+
+    fn simple_statement(&mut self, statement: &Statement) -> Value {
+        let generator = self.generator;
+        match &statement.kind {
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => self.assign(place, *operator, value, statement.span),
+            StatementKind::Break => self.value(quote!(break), &Type::Never, Needs::ACTS),
+            StatementKind::Continue => self.value(quote!(continue), &Type::Never, Needs::ACTS),
+            StatementKind::Return(value) => self.leave(value.as_ref()),
+            StatementKind::Raise {
+                event,
+                value,
+                target,
+            } => {
+                let (events, variant) = (
+                    &generator.names.event,
+                    &generator.names.records[generator.program.events[*event].record].name,
+                );
+                self.on_game(
+                    [(value, "event")]
+                        .into_iter()
+                        .chain(target.iter().map(|it| (it, "target"))),
+                    |_, values| {
+                        let (event, target) = (values[0].owned(), values.get(1).map(Value::owned));
+                        match target {
+                            Some(target) => {
+                                quote!(game.raise_to(#events::#variant(#event), #target))
+                            }
+                            None => quote!(game.raise(#events::#variant(#event))),
+                        }
+                    },
+                )
+            }
+            StatementKind::Despawn { entity, death } => {
+                self.on_game([(entity, "handle")], |_, values| {
+                    let entity = values[0].owned();
+                    if *death == Death::Despawned {
+                        quote!(game.despawn(#entity))
+                    } else {
+                        quote!(game.end(#entity))
+                    }
+                })
+            }
+            StatementKind::Add {
+                component,
+                value,
+                entity,
+                timing,
+            } => self.add(*component, value, entity, *timing),
+            StatementKind::Remove {
+                component,
+                variant,
+                entity,
+            } => self.remove(*component, *variant, entity),
+            StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call),
+            StatementKind::Contain(call) => self.contain(call, statement.span),
+            StatementKind::Install { value, .. } => {
+                self.on_game([(value, "machine")], |_, values| {
+                    let machine = values[0].owned();
+                    quote!(game.install(#machine))
+                })
+            }
+            StatementKind::Fail(failure, reason) => self.fail(*failure, reason, statement.span),
+            StatementKind::Settle => {
+                self.value(quote!(game.settle()), &Type::Nothing, Needs::EXCLUSIVE)
+            }
+            other => unreachable!("{other:?} is not a simple statement of the core"),
+        }
+    }
+
+    /// A method of `game` that changes it. Each argument comes with a name for its `let`.
+    pub(super) fn on_game<'e>(
+        &mut self,
+        arguments: impl IntoIterator<Item = (&'e Expr, &'e str)>,
+        call: impl FnOnce(&Self, &[Value]) -> TokenStream,
+    ) -> Value {
+        let mut prelude = TokenStream::new();
+        let values = arguments
+            .into_iter()
+            .map(|(expr, name)| (self.expr(expr), name))
+            .collect();
+        let values = self.before_game(values, &mut prelude);
+        Value::new(
+            call(self, &values),
+            true,
+            Needs::of(&values) | Needs::EXCLUSIVE,
+        )
+        .after(prelude)
+    }
+
+    fn leave(&mut self, expr: Option<&Expr>) -> Value {
+        let returns = Needs {
+            returns: true,
+            ..Needs::default()
+        };
+        let mut value = expr.map(|expr| self.open(expr));
+        if let (Some(value), Some(ExprKind::Read(place))) =
+            (&mut value, expr.map(|expr| &expr.kind))
+            && value.form == Form::Place
+            && place.steps.is_empty()
+            && matches!(place.root, Root::Local(local) if self.local(local).mutable)
+        {
+            value.form = Form::Owned;
+        }
+        let (ok, owned) = (self.library("Ok"), value.as_ref().map(Value::owned));
+        let tokens = match owned {
+            Some(owned) if self.returns_outcome => quote!(return #ok(#owned)),
+            None if self.returns_outcome => quote!(return #ok(())),
+            owned => quote!(return #owned),
+        };
+        let needs = Needs::of(&value) | returns;
+        self.value(tokens, &Type::Never, needs)
+            .after(value.map(|value| value.prelude).unwrap_or_default())
+    }
+
+    fn add(
+        &mut self,
+        component: ComponentId,
+        value: &Expr,
+        entity: &Expr,
+        timing: Timing,
+    ) -> Value {
+        self.on_game(
+            [(value, "component"), (entity, "handle")],
+            |body, values| {
+                let (bundle, entity) = (body.bundled(component, &values[0]), values[1].owned());
+                let (some, none) = (body.library("Some"), body.library("None"));
+                let start = body
+                    .generator
+                    .starter(component)
+                    .map_or(none, |start| quote!(#some(#start)));
+                let method = if timing == Timing::Now {
+                    quote!(add_now)
+                } else {
+                    quote!(add)
+                };
+                quote!(game.#method(#bundle, #entity, #start))
+            },
+        )
+    }
+
+    fn remove(&mut self, component: ComponentId, variant: Option<usize>, entity: &Expr) -> Value {
+        let generator = self.generator;
+        let (bundle, ty) = (
+            generator.bundle_type(component),
+            generator.component_type(component),
+        );
+        let switch = self.temporary("switch");
+        self.on_game([(entity, "handle")], |_, values| {
+            let entity = values[0].owned();
+            match (variant, &generator.program.components[component].ty) {
+                (Some(variant), Type::Enum(id)) => {
+                    let getter = &generator.names.enums[*id].variants[variant].getter;
+                    quote!(game.remove_if::<#ty, #bundle>(#entity, |#switch| #switch.#getter().is_some()))
+                }
+                _ => quote!(game.remove::<#bundle>(#entity)),
+            }
+        })
+    }
+
+    fn defer(&mut self, moment: Moment, unit: UnitId, call: &Call) -> Value {
+        let mut prelude = TokenStream::new();
+        let (turn, entity, needs) = self.deferred(call, &mut prelude);
+        let (some, none) = (self.library("Some"), self.library("None"));
+        let entity = entity
+            .map(|entity| entity.owned())
+            .map_or(none, |entity| quote!(#some(#entity)));
+        let method = if moment == Moment::Queue {
+            quote!(queue_turn)
+        } else {
+            quote!(turn_after_unit)
+        };
+        let unit = self.generator.names.unit(unit);
+        self.value(
+            quote!(game.#method(#unit, #entity, #turn)),
+            &Type::Nothing,
+            needs | Needs::EXCLUSIVE,
+        )
+        .after(prelude)
+    }
+
+    fn contain(&mut self, call: &Call, span: Span) -> Value {
+        let value = self.call(call, &Type::Nothing, span);
+        if !value.needs.faults {
+            return value;
+        }
+        let (prelude, ok) = (&value.prelude, self.library("Ok"));
+        let needs = Needs {
+            game: Access::Exclusive,
+            faults: false,
+            ..value.needs
+        };
+        self.value(
+            quote!(game.contain(|game| { #prelude #value; #ok(()) })),
+            &Type::Nothing,
+            needs,
+        )
+    }
+
+    fn fail(&mut self, failure: Failure, reason: &Expr, span: Span) -> Value {
+        let cause = match failure {
+            Failure::Assertion => quote!(Assertion),
+            Failure::MissingComponent => quote!(MissingComponent),
+            Failure::InactiveState => quote!(InactiveState),
+            Failure::NoHost => quote!(NoHost),
+        };
+        let value = self.expr(reason);
+        let reason = if let ExprKind::String(text) = &reason.kind {
+            quote!(#text)
+        } else {
+            value.borrowed()
+        };
+        let (error, place) = (self.library("Err"), self.generator.source_place(span));
+        self.value(
+            quote!(return #error(gl::fail(gl::Cause::#cause, #reason, #place))),
+            &Type::Never,
+            value.needs | Needs::FAULTS,
+        )
+    }
+}

@@ -1,0 +1,289 @@
+//! A printed expression, and the rules for handing several of them to one operation.
+
+use std::ops::{BitOr, BitOrAssign};
+
+use proc_macro2::{Delimiter, Group, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::Body;
+use crate::program::{Expr, ExprKind, Type};
+
+/// What a piece of code takes from the function around it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::rust) struct Needs {
+    pub(in crate::rust) game: Access,
+    pub(in crate::rust) entity: bool,
+    /// It has a `?`.
+    pub(in crate::rust) faults: bool,
+    /// It writes a local or a lent column.
+    pub(in crate::rust) writes: bool,
+    pub(in crate::rust) returns: bool,
+    /// It prints, calls the host, or leaves a loop: it must happen once, and in its turn.
+    pub(in crate::rust) acts: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::rust) enum Access {
+    #[default]
+    None,
+    Shared,
+    Exclusive,
+}
+
+#[derive(Clone)]
+pub(super) struct Value {
+    /// `let`s that must come first. A statement prints them before itself.
+    pub(super) prelude: TokenStream,
+    pub(super) tokens: TokenStream,
+    pub(super) form: Form,
+    pub(super) is_copy: bool,
+    /// Rust learns its type only from where it is used, as with `1` or `None`.
+    pub(super) is_loose: bool,
+    pub(super) needs: Needs,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Owned,
+    /// The tokens name where the value is stored.
+    Place,
+    /// The tokens are a reference to it.
+    Reference,
+}
+
+impl Needs {
+    pub(super) const FAULTS: Self = Self {
+        faults: true,
+        ..Self::game(Access::None)
+    };
+    pub(super) const ACTS: Self = Self {
+        acts: true,
+        ..Self::game(Access::None)
+    };
+    pub(super) const WRITES: Self = Self {
+        writes: true,
+        ..Self::game(Access::None)
+    };
+    pub(super) const SHARED: Self = Self::game(Access::Shared);
+    pub(super) const EXCLUSIVE: Self = Self::game(Access::Exclusive);
+
+    const fn game(game: Access) -> Self {
+        Self {
+            game,
+            entity: false,
+            faults: false,
+            writes: false,
+            returns: false,
+            acts: false,
+        }
+    }
+
+    pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
+        values
+            .into_iter()
+            .fold(Self::default(), |needs, value| needs | value.needs)
+    }
+
+    /// Nobody can tell when it is evaluated, as long as nothing else changes what it reads.
+    pub(super) fn is_inert(self) -> bool {
+        !(self.faults || self.writes || self.returns || self.acts || self.game == Access::Exclusive)
+    }
+
+    /// Whether it may change what was read by code that needed `earlier`.
+    pub(super) fn disturbs(self, earlier: Self) -> bool {
+        self.writes || (self.game == Access::Exclusive && earlier.game != Access::None)
+    }
+}
+
+impl BitOr for Needs {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            game: self.game.max(other.game),
+            entity: self.entity || other.entity,
+            faults: self.faults || other.faults,
+            writes: self.writes || other.writes,
+            returns: self.returns || other.returns,
+            acts: self.acts || other.acts,
+        }
+    }
+}
+
+impl BitOrAssign for Needs {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl Value {
+    pub(super) fn new(tokens: TokenStream, is_copy: bool, needs: Needs) -> Self {
+        Self {
+            prelude: TokenStream::new(),
+            tokens,
+            form: Form::Owned,
+            is_copy,
+            is_loose: false,
+            needs,
+        }
+    }
+
+    pub(super) fn in_form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    pub(super) fn loose_if(self, is_loose: bool) -> Self {
+        Self { is_loose, ..self }
+    }
+
+    pub(super) fn after(self, mut prelude: TokenStream) -> Self {
+        prelude.extend(self.prelude.clone());
+        Self { prelude, ..self }
+    }
+
+    /// One expression, with the prelude in a block.
+    pub(super) fn closed(self) -> Self {
+        if self.prelude.is_empty() {
+            return self;
+        }
+        let (prelude, value) = (&self.prelude, self.owned());
+        Self::new(group(quote!({ #prelude #value })), self.is_copy, self.needs)
+            .loose_if(self.is_loose)
+    }
+
+    pub(super) fn owned(&self) -> TokenStream {
+        let tokens = &self.tokens;
+        match self.form {
+            Form::Owned => tokens.clone(),
+            _ if self.is_copy => self.place(),
+            _ => quote!(#tokens.clone()),
+        }
+    }
+
+    pub(super) fn borrowed(&self) -> TokenStream {
+        let tokens = &self.tokens;
+        if self.form == Form::Reference {
+            tokens.clone()
+        } else {
+            group(quote!(&#tokens))
+        }
+    }
+
+    pub(super) fn borrowed_mutably(&self) -> TokenStream {
+        let tokens = &self.tokens;
+        if self.form == Form::Reference {
+            tokens.clone()
+        } else {
+            group(quote!(&mut #tokens))
+        }
+    }
+
+    pub(super) fn place(&self) -> TokenStream {
+        let tokens = &self.tokens;
+        if self.form == Form::Reference {
+            group(quote!(*#tokens))
+        } else {
+            tokens.clone()
+        }
+    }
+
+    /// As a parameter that is not `mut` takes it.
+    pub(super) fn argument(&self) -> TokenStream {
+        if self.is_copy {
+            self.owned()
+        } else {
+            self.borrowed()
+        }
+    }
+}
+
+/// As a receiver, which Rust dereferences by itself.
+impl ToTokens for Value {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.tokens.to_tokens(tokens);
+    }
+}
+
+/// Keeps an expression whole wherever it is spliced. Parentheses are printed only where needed.
+pub(super) fn group(tokens: TokenStream) -> TokenStream {
+    Group::new(Delimiter::None, tokens).into_token_stream()
+}
+
+impl Body<'_> {
+    /// An expression whose type Rust knows by itself, so that it can be a receiver.
+    pub(super) fn anchored(&mut self, expr: &Expr) -> Value {
+        let value = self.expr(expr);
+        self.anchor(value, expr)
+    }
+
+    pub(super) fn anchor(&self, value: Value, expr: &Expr) -> Value {
+        if !value.is_loose {
+            return value;
+        }
+        let tokens = match expr.kind {
+            ExprKind::Int(number) => super::expression::suffixed(&number.to_string(), "i32"),
+            ExprKind::Float(number) => super::expression::suffixed(&format!("{number:?}"), "f32"),
+            _ => self.typed(&value, &expr.ty),
+        };
+        Value::new(tokens, value.is_copy, value.needs)
+    }
+
+    /// The operands of one operation, in order. One that a later one could change is copied first.
+    pub(super) fn operands<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Value> {
+        let exprs: Vec<_> = exprs.into_iter().collect();
+        let mut values: Vec<_> = exprs.iter().map(|expr| self.expr(expr)).collect();
+        let mut later = Needs::default();
+        for (value, expr) in values.iter_mut().zip(exprs).rev() {
+            *value = self.shielded(value.clone(), &expr.ty, later);
+            later |= value.needs;
+        }
+        values
+    }
+
+    /// The value, in a form that borrows nothing that `later` code could change.
+    pub(super) fn shielded(&self, value: Value, ty: &Type, later: Needs) -> Value {
+        if value.form == Form::Owned || !later.disturbs(value.needs) {
+            return value;
+        }
+        let tokens = if value.is_copy {
+            self.typed(&value, ty)
+        } else {
+            value.owned()
+        };
+        Value::new(tokens, value.is_copy, value.needs)
+    }
+
+    /// Evaluates the value now, into a `let`.
+    pub(super) fn hoist(&mut self, value: &Value, name: &str, prelude: &mut TokenStream) -> Value {
+        let (name, owned) = (self.temporary(name), value.owned());
+        prelude.extend(value.prelude.clone());
+        prelude.extend(quote! { let #name = #owned; });
+        // It is used once, so it can be moved.
+        Value::new(quote!(#name), value.is_copy, value.needs).loose_if(value.is_loose)
+    }
+
+    /// Readies the arguments of a method of `game`, which Rust borrows before it evaluates them.
+    pub(super) fn before_game(
+        &mut self,
+        values: Vec<(Value, &str)>,
+        prelude: &mut TokenStream,
+    ) -> Vec<Value> {
+        let last = values
+            .iter()
+            .rposition(|(value, _)| value.needs.game == Access::Exclusive);
+        (values.into_iter().enumerate())
+            .map(|(position, (value, name))| {
+                if last.is_some_and(|last| position <= last) {
+                    self.hoist(&value, name, prelude)
+                } else {
+                    value
+                }
+            })
+            .collect()
+    }
+
+    fn typed(&self, value: &Value, ty: &Type) -> TokenStream {
+        let (ty, value) = (self.generator.ty(ty), value.owned());
+        quote!(typed::<#ty>(#value))
+    }
+}

@@ -1,0 +1,349 @@
+//! Which Rust functions there are, and their signatures.
+//!
+//! A function with `self` is printed once for turns that look their components up, and once for a
+//! column loop that hands them in as references, if both reach it.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::Generator;
+use super::body::{Access, Body, Needs};
+use super::names::{Case, Names};
+use super::print::Printer;
+use crate::facts::{Facts, Plan};
+use crate::program::visit::{Visit, read};
+use crate::program::{
+    Audience, Call, Column, ComponentId, Expr, ExprKind, FilterId, FunctionId, Mutation, PassId,
+    Program, RuleKind, Statement, StatementKind, Type,
+};
+use crate::source::Span;
+
+/// A function, and the filter of the column loop that lends it its entity's components.
+pub(super) type Key = (FunctionId, Option<FilterId>);
+
+pub(super) struct Instances {
+    pub(super) all: BTreeMap<Key, Instance>,
+    /// The functions that a column loop can reach.
+    pub(super) frozen: BTreeSet<FunctionId>,
+    /// The types that the program sorts by or uses as keys, and those inside them.
+    pub(super) keys: HashSet<Type>,
+    /// Each filter that `near` narrows, with the component that it goes by.
+    pub(super) searches: BTreeSet<(FilterId, ComponentId)>,
+}
+
+pub(super) struct Instance {
+    pub(super) name: Ident,
+    /// The columns that it takes after its parameters, and whether it writes each.
+    pub(super) row: Vec<(Column, bool)>,
+    /// After the row it takes `entity` and `game`, if it needs them.
+    pub(super) needs: Needs,
+}
+
+/// The printed functions.
+pub(super) struct Functions {
+    game: Vec<(Span, TokenStream)>,
+    pub(super) tests: BTreeMap<FunctionId, TokenStream>,
+}
+
+impl Instances {
+    pub(super) fn find(program: &Program, facts: &Facts, names: &mut Names) -> Self {
+        let mut finder = Finder {
+            program,
+            facts,
+            row: None,
+            is_frozen: false,
+            seen: BTreeSet::new(),
+            waiting: Vec::new(),
+            keys: HashSet::new(),
+            searches: BTreeSet::new(),
+        };
+        finder.search();
+        let keys: BTreeSet<_> = finder.seen.iter().map(|(key, _)| *key).collect();
+        let mut ordered: Vec<_> = keys.iter().copied().collect();
+        ordered.sort_by_key(|(function, _)| program.functions[*function].header.synthetic);
+        let all = ordered.into_iter().map(|key @ (function, filter)| {
+            let mut name = program.functions[function].header.name.clone();
+            if filter.is_some() && keys.contains(&(function, None)) {
+                name.push_str(" in row");
+            }
+            let needs = if facts.is_recursive(function) {
+                let entity = program.functions[function].has_self;
+                Needs {
+                    game: Access::Exclusive,
+                    faults: true,
+                    entity,
+                    ..Needs::default()
+                }
+            } else {
+                Needs::default()
+            };
+            let name = names.module.claim(&name, Case::Snake);
+            (
+                key,
+                Instance {
+                    name,
+                    row: row(program, facts, key),
+                    needs,
+                },
+            )
+        });
+        Self {
+            all: all.collect(),
+            frozen: finder
+                .seen
+                .iter()
+                .filter(|(_, is_frozen)| *is_frozen)
+                .map(|(key, _)| key.0)
+                .collect(),
+            keys: finder.keys,
+            searches: finder.searches,
+        }
+    }
+}
+
+impl Functions {
+    pub(super) fn print_game(&self, out: &mut Printer) {
+        for (span, function) in &self.game {
+            out.marked(*span, function.clone());
+        }
+    }
+}
+
+impl Generator<'_> {
+    /// Prints callees first, since what a function needs includes what they need.
+    pub(super) fn functions(&mut self) -> Functions {
+        let tests: BTreeSet<_> = self.program.tests().map(|test| test.function).collect();
+        let mut functions = Functions {
+            game: Vec::new(),
+            tests: BTreeMap::new(),
+        };
+        for &function in &self.facts.callees_first {
+            let from_here = self
+                .instances
+                .all
+                .range((function, None)..)
+                .map(|(key, _)| *key);
+            for key in from_here
+                .take_while(|key| key.0 == function)
+                .collect::<Vec<_>>()
+            {
+                if tests.contains(&function) {
+                    functions.tests.insert(function, Body::test(self, key));
+                    continue;
+                }
+                let (item, needs) = Body::function(self, key);
+                self.instances
+                    .all
+                    .entry(key)
+                    .and_modify(|instance| instance.needs = needs);
+                functions
+                    .game
+                    .push((self.program.functions[function].header.span, item));
+            }
+        }
+        functions.game.sort_by_key(|(span, _)| *span);
+        functions
+    }
+
+    /// The instance that a call reaches from code that was lent `row`.
+    pub(super) fn callee(&self, call: &Call, row: Option<FilterId>) -> &Instance {
+        &self.instances.all[&callee_key(self.program, self.facts, call, row)]
+    }
+
+    pub(super) fn turn_of(&self, pass: PassId) -> &Instance {
+        &self.instances.all[&pass_key(self.program, self.facts, pass)]
+    }
+}
+
+fn pass_key(program: &Program, facts: &Facts, id: PassId) -> Key {
+    let pass = &program.passes[id];
+    match (&facts.plans[id], pass.audience) {
+        (Plan::Columns, Audience::Entities(filter)) => {
+            simplest(program, facts, (pass.function, Some(filter)))
+        }
+        _ => (pass.function, None),
+    }
+}
+
+fn callee_key(program: &Program, facts: &Facts, call: &Call, row: Option<FilterId>) -> Key {
+    let keeps_self = call.entity.as_ref().is_some_and(|entity| entity.is_self());
+    simplest(program, facts, (call.function, row.filter(|_| keeps_self)))
+}
+
+/// A function that borrows nothing from the row is the same in both plans.
+fn simplest(program: &Program, facts: &Facts, key: Key) -> Key {
+    if row(program, facts, key).is_empty() {
+        (key.0, None)
+    } else {
+        key
+    }
+}
+
+fn row(program: &Program, facts: &Facts, (function, filter): Key) -> Vec<(Column, bool)> {
+    let Some(filter) = filter else {
+        return Vec::new();
+    };
+    let effects = &facts.functions[function];
+    let columns: BTreeSet<_> = effects
+        .own_reads
+        .keys()
+        .chain(effects.own_writes.keys())
+        .collect();
+    (columns.into_iter())
+        .filter(|(component, _)| program.filters[filter].all.contains(component))
+        .map(|column| (*column, effects.own_writes.contains_key(column)))
+        .collect()
+}
+
+/// Follows calls from everything that the runtime or the host can start.
+struct Finder<'a> {
+    program: &'a Program,
+    facts: &'a Facts,
+    row: Option<FilterId>,
+    is_frozen: bool,
+    seen: BTreeSet<(Key, bool)>,
+    waiting: Vec<(Key, bool)>,
+    keys: HashSet<Type>,
+    searches: BTreeSet<(FilterId, ComponentId)>,
+}
+
+impl Finder<'_> {
+    fn search(&mut self) {
+        let program = self.program;
+        for pass in program.passes.ids() {
+            let is_frozen = matches!(self.facts.plans[pass], Plan::Columns);
+            self.reach(pass_key(program, self.facts, pass), is_frozen);
+        }
+        let starts = program
+            .components
+            .values()
+            .filter_map(|component| component.start);
+        let spawns = program
+            .archetypes
+            .values()
+            .filter_map(|archetype| archetype.spawn);
+        let free = program
+            .functions
+            .iter()
+            .filter(|(_, it)| !it.has_self)
+            .map(|(id, _)| id);
+        let used_or_written = |id: &FunctionId| !program.functions[*id].header.synthetic;
+        let tests = program.tests().map(|test| test.function);
+        for function in starts
+            .chain(spawns)
+            .chain(tests)
+            .chain(free.filter(used_or_written))
+        {
+            self.reach((function, None), false);
+        }
+        for constant in program.constants.values() {
+            self.expr(&constant.value);
+        }
+        let variants = program
+            .enums
+            .values()
+            .flat_map(|it| &it.variants)
+            .flat_map(|variant| &variant.fields);
+        for field in program
+            .records
+            .values()
+            .flat_map(|record| &record.fields)
+            .chain(variants)
+        {
+            self.maps_in(&field.ty);
+        }
+        while let Some(((function, row), is_frozen)) = self.waiting.pop() {
+            (self.row, self.is_frozen) = (row, is_frozen);
+            let function = &program.functions[function];
+            function
+                .locals
+                .values()
+                .for_each(|local| self.maps_in(&local.ty));
+            self.block(&function.body);
+        }
+    }
+
+    fn reach(&mut self, key: Key, is_frozen: bool) {
+        if self.seen.insert((key, is_frozen)) {
+            self.waiting.push((key, is_frozen));
+        }
+    }
+
+    fn maps_in(&mut self, ty: &Type) {
+        match ty {
+            Type::Optional(inner) | Type::List(inner) => self.maps_in(inner),
+            Type::Map(key, value) => {
+                self.key(key);
+                self.maps_in(value);
+            }
+            _ => {}
+        }
+    }
+
+    fn key(&mut self, ty: &Type) {
+        let program = self.program;
+        if !self.keys.insert(ty.clone()) {
+            return;
+        }
+        match ty {
+            Type::Record(id) => program.records[*id]
+                .fields
+                .iter()
+                .for_each(|field| self.key(&field.ty)),
+            Type::Enum(id) => {
+                let fields = program.enums[*id]
+                    .variants
+                    .iter()
+                    .flat_map(|variant| &variant.fields);
+                fields.for_each(|field| self.key(&field.ty));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Visit for Finder<'_> {
+    fn statement(&mut self, statement: &Statement) {
+        match &statement.kind {
+            // It runs later, as a turn of its own.
+            StatementKind::Defer { call, .. } => {
+                self.reach((call.function, None), false);
+                read::walk_call(self, call);
+            }
+            _ => read::walk_statement(self, statement),
+        }
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.reach(
+            callee_key(self.program, self.facts, call, self.row),
+            self.is_frozen,
+        );
+        read::walk_call(self, call);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.maps_in(&expr.ty);
+        match &expr.kind {
+            ExprKind::Rule(rule)
+                if matches!(
+                    rule.kind,
+                    RuleKind::SortBy | RuleKind::MinBy | RuleKind::MaxBy
+                ) =>
+            {
+                self.key(&rule.body.ty);
+            }
+            ExprKind::Query(filter, Some(near)) => {
+                self.searches.insert((*filter, near.component));
+            }
+            ExprKind::Mutate(Mutation::Sort, list, _) => {
+                if let Type::List(element) = &list.ty {
+                    self.key(element);
+                }
+            }
+            _ => {}
+        }
+        read::walk_expr(self, expr);
+    }
+}

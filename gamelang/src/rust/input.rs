@@ -1,0 +1,144 @@
+//! The input table as Rust, and the program's answers about contexts and input events.
+
+use gamelang_builtins::input::{
+    Action, Binding, Chord, Context, Input, Kind, Origin, Source, StatePath, Step,
+};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::Generator;
+use super::body::Body;
+use super::names::identifier;
+
+impl Generator<'_> {
+    pub(super) fn input_table(&self) -> TokenStream {
+        let table = &self.program.input.table;
+        let players = Literal::usize_unsuffixed(table.players);
+        let contexts = table.contexts.iter().map(context);
+        let actions = table.actions.iter().map(|action| self.action(action));
+        quote!(input::Table::new(#players, [#(#contexts),*], [#(#actions),*]))
+    }
+
+    pub(super) fn action_table(&self) -> TokenStream {
+        let names = &self.names.actions;
+        let positions = (0..names.len()).map(Literal::usize_unsuffixed);
+        if names.is_empty() {
+            TokenStream::new()
+        } else {
+            quote! { mod action { #(pub const #names: usize = #positions;)* } }
+        }
+    }
+
+    pub(super) fn action_name(&self, action: usize) -> TokenStream {
+        let name = &self.names.actions[action];
+        quote!(action::#name)
+    }
+
+    pub(super) fn input_name(&self, input: Input) -> TokenStream {
+        let (ty, name) = (self.names.library("Input"), identifier(input.name()));
+        quote!(#ty::#name)
+    }
+
+    pub(super) fn contexts(&self) -> TokenStream {
+        let conditions = &self.program.input.conditions;
+        if conditions.is_empty() {
+            return TokenStream::new();
+        }
+        let (context, active) = (&self.names.context, self.free_local("active"));
+        let positions = (0..conditions.len()).map(Literal::usize_unsuffixed);
+        let conditions = conditions
+            .iter()
+            .map(|condition| Body::condition(self, condition));
+        quote! { fn contexts(game: &#context<'_>, #active: &mut [bool]) { #(#active[#positions] = #conditions;)* } }
+    }
+
+    pub(super) fn input_event(&self) -> TokenStream {
+        let (events, context) = (&self.names.event, &self.names.context);
+        let [option, some, none] = ["Option", "Some", "None"].map(|name| self.names.library(name));
+        let (action, player) = (self.free_local("action"), self.free_local("player"));
+        let arms: Vec<_> = (self.program.input.actions.iter().enumerate())
+            .filter_map(|(position, action)| {
+                let record = &self.names.records[self.program.events[action.event?].record];
+                let (action, name, field) =
+                    (self.action_name(position), &record.name, &record.fields[0]);
+                Some(quote!(#action => #some(#events::#name(#name { #field: #player })),))
+            })
+            .collect();
+        if arms.is_empty() {
+            return TokenStream::new();
+        }
+        quote! {
+            fn input_event(_: &#context<'_>, #action: usize, #player: i32) -> #option<#events> {
+                match #action { #(#arms)* _ => #none }
+            }
+        }
+    }
+
+    fn action(&self, action: &Action) -> TokenStream {
+        let name = &action.name;
+        let kind = match action.kind {
+            Kind::Event => quote!(Event),
+            Kind::Button => quote!(Button),
+            Kind::Axis => quote!(Axis),
+            Kind::FullAxis => quote!(FullAxis),
+            Kind::Direction => quote!(Direction),
+            Kind::Vector => quote!(Vector),
+            Kind::Repeat { after, every } => {
+                let [after, every] = [after, every].map(Literal::u32_unsuffixed);
+                quote!(Repeat { after: #after, every: #every })
+            }
+        };
+        let bindings = action.bindings.iter().map(|binding| self.binding(binding));
+        let contexts = action
+            .contexts
+            .iter()
+            .copied()
+            .map(Literal::usize_unsuffixed);
+        let within = (!action.contexts.is_empty()).then(|| quote!(.within([#(#contexts),*])));
+        quote!(input::Action::new(#name, input::Kind::#kind) #(.bind(#bindings))* #within)
+    }
+
+    fn binding(&self, binding: &Binding) -> TokenStream {
+        let chord = |chord: &Chord| {
+            let members = chord.members.iter().map(|source| self.source(source));
+            quote!(#(#members)+*)
+        };
+        super::types::tuple(binding.parts.iter().map(chord).collect())
+    }
+
+    fn source(&self, source: &Source) -> TokenStream {
+        let of = |constructor: &str, action| {
+            let (constructor, action) = (identifier(constructor), self.action_name(action));
+            quote!(input::Source::#constructor(#action))
+        };
+        let origin = match source.origin {
+            Origin::Input(input) => self.input_name(input),
+            Origin::Action(action) => of("action", action),
+            Origin::Pressed(action) => of("pressed", action),
+            Origin::Released(action) => of("released", action),
+        };
+        let threshold = source.threshold.map(super::body::float).into_iter();
+        quote!(#origin #(.above(#threshold))*)
+    }
+}
+
+fn context(context: &Context) -> TokenStream {
+    let levels = context.levels.iter().enumerate().map(|(depth, paths)| {
+        let paths = paths.iter().map(state_path);
+        if depth == 0 {
+            quote!(input::Context::any_of([#(#paths),*]))
+        } else {
+            quote!(.and_any_of([#(#paths),*]))
+        }
+    });
+    levels.collect()
+}
+
+fn state_path(path: &StatePath) -> TokenStream {
+    let machine = &path.machine;
+    let steps = path.steps.iter().map(|step| match step {
+        Step::State(name) => quote!(.state(#name)),
+        Step::Field(name) => quote!(.field(#name)),
+    });
+    quote!(input::StatePath::new(#machine) #(#steps)*)
+}

@@ -1,0 +1,304 @@
+//! The one place where the program's names become Rust identifiers.
+
+use std::collections::HashSet;
+
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::program::{
+    ArchetypeId, Arena, ConstantId, EnumId, EnumKind, Field, FilterId, Header, Id, Program,
+    RecordId, UnitId,
+};
+use crate::source::Sources;
+
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
+    "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
+    "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return",
+    "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use",
+    "virtual", "where", "while", "yield",
+];
+
+/// These cannot be raw identifiers, so they get an underscore after them.
+const UNUSABLE: &[&str] = &["_", "crate", "self", "Self", "super"];
+
+/// The functions and locals that generated code uses without a path.
+const OWN_VALUES: &[&str] = &["constant", "game", "infallible", "typed", "vec2", "vec3"];
+
+pub(super) struct Names {
+    /// The module's types, constants and functions, which no local may be named after.
+    pub(super) module: Scope,
+    pub(super) records: Arena<RecordId, RecordNames>,
+    pub(super) enums: Arena<EnumId, EnumNames>,
+    pub(super) constants: Arena<ConstantId, Ident>,
+    pub(super) archetypes: Arena<ArchetypeId, Ident>,
+    pub(super) units: Arena<UnitId, Ident>,
+    pub(super) filters: Arena<FilterId, Ident>,
+    pub(super) actions: Vec<Ident>,
+    pub(super) files: Vec<Ident>,
+    pub(super) program: Ident,
+    pub(super) event: Ident,
+    pub(super) previous: Ident,
+    pub(super) context: Ident,
+    pub(super) dt: Ident,
+}
+
+pub(super) struct RecordNames {
+    pub(super) name: Ident,
+    pub(super) fields: Vec<Ident>,
+}
+
+pub(super) struct EnumNames {
+    pub(super) name: Ident,
+    pub(super) variants: Vec<VariantNames>,
+}
+
+pub(super) struct VariantNames {
+    pub(super) name: Ident,
+    pub(super) fields: Vec<Ident>,
+    /// The methods that reach what a wrapping enum's variant holds.
+    pub(super) getter: Ident,
+    pub(super) mutable_getter: Ident,
+}
+
+/// Identifiers that must differ from each other.
+#[derive(Default)]
+pub(super) struct Scope {
+    taken: HashSet<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Case {
+    Snake,
+    Camel,
+    Shouty,
+}
+
+impl Names {
+    pub(super) fn new(program: &Program, sources: &Sources) -> Self {
+        let mut module = Scope::default();
+        module
+            .taken
+            .extend(OWN_VALUES.iter().map(|name| (*name).to_owned()));
+        let is_declared = |kind: &EnumKind| *kind != EnumKind::Direction;
+        let headers = (program
+            .records
+            .values()
+            .map(|record| (&record.header, Case::Camel)))
+        .chain(
+            program
+                .enums
+                .values()
+                .filter(|it| is_declared(&it.kind))
+                .map(|it| (&it.header, Case::Camel)),
+        )
+        .chain(
+            program
+                .constants
+                .values()
+                .map(|constant| (&constant.header, Case::Shouty)),
+        );
+        let mut claimed = module.claim_all(headers).into_iter();
+        let mut next = || claimed.next().expect("each header has claimed a name");
+
+        let records = (program.records.values())
+            .map(|record| RecordNames {
+                name: next(),
+                fields: fields(&record.fields),
+            })
+            .collect();
+        let enums = (program.enums.values())
+            .map(|it| {
+                let headers = it
+                    .variants
+                    .iter()
+                    .map(|variant| (&variant.header, Case::Camel));
+                let mut methods = Scope::default();
+                let variants = (Scope::default()
+                    .claim_all(headers)
+                    .into_iter()
+                    .zip(&it.variants))
+                .map(|(name, variant)| VariantNames {
+                    name,
+                    fields: fields(&variant.fields),
+                    getter: methods.claim(&format!("as {}", variant.header.name), Case::Snake),
+                    mutable_getter: methods
+                        .claim(&format!("as {} mut", variant.header.name), Case::Snake),
+                })
+                .collect();
+                let name = if is_declared(&it.kind) {
+                    next()
+                } else {
+                    identifier("Direction")
+                };
+                EnumNames { name, variants }
+            })
+            .collect();
+        let constants = program.constants.ids().map(|_| next()).collect();
+
+        let filters = program.filters.values().map(|filter| {
+            let name = |id: &_| program.components[*id].header.name.as_str();
+            let mut words: Vec<_> = filter
+                .all
+                .iter()
+                .chain(filter.any.iter().flatten())
+                .map(name)
+                .collect();
+            words.extend(filter.none.iter().flat_map(|id| ["no", name(id)]));
+            if words.is_empty() {
+                "all".to_owned()
+            } else {
+                words.join(" ")
+            }
+        });
+        Self {
+            records,
+            enums,
+            constants,
+            archetypes: distinct(
+                program.archetypes.values().map(|it| &it.header.name),
+                Case::Camel,
+            ),
+            units: distinct(
+                program.units.values().map(|unit| &unit.header.name),
+                Case::Shouty,
+            ),
+            filters: distinct(filters, Case::Shouty),
+            actions: distinct(
+                program.input.actions.iter().map(|it| &it.header.name),
+                Case::Shouty,
+            ),
+            program: module.claim("Program", Case::Camel),
+            event: module.claim("Event", Case::Camel),
+            previous: module.claim("Previous", Case::Camel),
+            context: module.claim("Context", Case::Camel),
+            dt: module.claim("DT", Case::Shouty),
+            files: sources
+                .files()
+                .map(|file| module.claim(sources.name(file), Case::Shouty))
+                .collect(),
+            module,
+        }
+    }
+
+    /// A name from the runtime's prelude or Rust's, with a path if the program has taken it.
+    pub(super) fn library(&self, name: &str) -> TokenStream {
+        let item = identifier(name);
+        if self.module.has(name) {
+            quote!(gl::#item)
+        } else {
+            quote!(#item)
+        }
+    }
+
+    pub(super) fn unit(&self, unit: UnitId) -> TokenStream {
+        let name = &self.units[unit];
+        quote!(unit::#name)
+    }
+
+    pub(super) fn filter(&self, filter: FilterId) -> TokenStream {
+        let name = &self.filters[filter];
+        quote!(filter::#name)
+    }
+}
+
+impl Scope {
+    pub(super) fn claim(&mut self, name: &str, case: Case) -> Ident {
+        let name = self.free_name(name, case, &Self::default());
+        let claimed = identifier(&name);
+        self.taken.insert(name);
+        claimed
+    }
+
+    /// The name in this case, with a number after it if either scope has it already.
+    pub(super) fn free_name(&self, name: &str, case: Case, outer: &Self) -> String {
+        let base = case.apply(name);
+        let separator = if matches!(case, Case::Camel) { "" } else { "_" };
+        let mut candidate = base.clone();
+        for number in 2.. {
+            if !self.has(&candidate) && !outer.has(&candidate) {
+                break;
+            }
+            candidate = format!("{}{separator}{number}", base.trim_end_matches('_'));
+        }
+        candidate
+    }
+
+    pub(super) fn insert(&mut self, name: String) {
+        self.taken.insert(name);
+    }
+
+    pub(super) fn remove(&mut self, name: &str) {
+        self.taken.remove(name);
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.taken.contains(name)
+    }
+
+    /// What the user wrote claims its name before what the compiler put together.
+    fn claim_all<'a>(&mut self, headers: impl Iterator<Item = (&'a Header, Case)>) -> Vec<Ident> {
+        let mut headers: Vec<_> = headers.enumerate().collect();
+        headers.sort_by_key(|(_, (header, _))| header.synthetic || header.name.contains('.'));
+        let mut claimed: Vec<_> = (headers.into_iter())
+            .map(|(position, (header, case))| (position, self.claim(&header.name, case)))
+            .collect();
+        claimed.sort_by_key(|(position, _)| *position);
+        claimed.into_iter().map(|(_, name)| name).collect()
+    }
+}
+
+impl Case {
+    fn apply(self, name: &str) -> String {
+        let converted = match self {
+            Self::Snake => name.to_snake_case(),
+            Self::Camel => name.to_upper_camel_case(),
+            Self::Shouty => name.to_shouty_snake_case(),
+        };
+        let mut name: String = converted
+            .nfc()
+            .filter(|it| unicode_ident::is_xid_continue(*it))
+            .collect();
+        if !name.starts_with(unicode_ident::is_xid_start) {
+            name.insert(0, '_');
+        }
+        if UNUSABLE.contains(&name.as_str()) {
+            name.push('_');
+        }
+        name
+    }
+}
+
+/// A keyword becomes a raw identifier.
+pub(super) fn identifier(name: &str) -> Ident {
+    let span = proc_macro2::Span::call_site();
+    if KEYWORDS.contains(&name) {
+        Ident::new_raw(name, span)
+    } else {
+        Ident::new(name, span)
+    }
+}
+
+/// The Rust name of a host's field or method.
+pub(super) fn snake(name: &str) -> Ident {
+    identifier(&Case::Snake.apply(name))
+}
+
+pub(super) fn distinct<T: FromIterator<Ident>>(
+    names: impl Iterator<Item = impl AsRef<str>>,
+    case: Case,
+) -> T {
+    let mut scope = Scope::default();
+    names.map(|name| scope.claim(name.as_ref(), case)).collect()
+}
+
+/// A number for a table of the generated code.
+pub(super) fn number(id: impl Id) -> proc_macro2::Literal {
+    proc_macro2::Literal::usize_unsuffixed(id.index())
+}
+
+fn fields(fields: &[Field]) -> Vec<Ident> {
+    Scope::default().claim_all(fields.iter().map(|field| (&field.header, Case::Snake)))
+}

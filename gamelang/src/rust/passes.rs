@@ -1,0 +1,279 @@
+//! The implementation of `Program`: a tick as direct calls, and the delivery of events.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::Generator;
+use super::body::{Access, Body};
+use super::functions::Instance;
+use super::names::{Case, Scope, identifier};
+use super::print::Printer;
+use super::types::tuple;
+use crate::facts::Plan;
+use crate::program::{Audience, FilterId, PassId, Type};
+
+/// Whose turns a pass runs.
+#[derive(Clone, Copy)]
+enum Occasion<'a> {
+    Scheduled,
+    /// With the event as the turn's argument.
+    Event(&'a TokenStream),
+    Death,
+}
+
+impl Generator<'_> {
+    pub(super) fn program_impl(&self, out: &mut Printer) {
+        let (program, event) = (&self.names.program, &self.names.event);
+        let schedule = &self.program.schedule;
+        let run = |passes| self.passes(passes, Occasion::Scheduled);
+        let boot = run(&schedule.boot);
+        let boot = (!boot.is_empty()).then(|| quote! { game.hold_queue(|game| { #boot }); });
+        let startup = run(&schedule.startup);
+        let methods = [
+            self.method("start", &quote!(), quote!(#boot #startup)),
+            self.method("systems", &quote!(), run(&schedule.tick)),
+            self.method("render", &quote!(), run(&schedule.render)),
+            self.deliver(),
+            self.mourn(),
+            self.contexts(),
+            self.input_event(),
+            self.describe(),
+        ];
+        out.block(&format!("impl gl::Program for {program}"), |out| {
+            out.item(quote! { type Event = #event; });
+            methods.into_iter().for_each(|method| out.item(method));
+        });
+    }
+
+    /// A closure's body that makes the call and gives an `Outcome`.
+    pub(super) fn turn_call(
+        &self,
+        instance: &Instance,
+        leading: &[TokenStream],
+        entity: &TokenStream,
+    ) -> TokenStream {
+        let name = &instance.name;
+        let entity = instance.needs.entity.then(|| entity.clone());
+        let game = (instance.needs.game != Access::None).then(|| quote!(game));
+        let arguments = leading.iter().cloned().chain(entity).chain(game);
+        let (call, ok) = (quote!(#name(#(#arguments),*)), self.names.library("Ok"));
+        if instance.needs.faults {
+            call
+        } else {
+            quote!({ #call; #ok(()) })
+        }
+    }
+
+    /// Left out when it would be empty.
+    fn method(&self, name: &str, parameters: &TokenStream, body: TokenStream) -> TokenStream {
+        let (name, context) = (identifier(name), &self.names.context);
+        if body.is_empty() {
+            body
+        } else {
+            quote! { fn #name(game: &mut #context<'_> #parameters) { #body } }
+        }
+    }
+
+    fn deliver(&self) -> TokenStream {
+        let (events, event) = (&self.names.event, self.free_local("event"));
+        let heard: Vec<_> = self
+            .program
+            .schedule
+            .listeners
+            .iter()
+            .filter(|(_, passes)| !passes.is_empty())
+            .collect();
+        if heard.is_empty() {
+            return TokenStream::new();
+        }
+        let arms = heard.iter().map(|(id, passes)| {
+            let record = self.program.events[*id].record;
+            let variant = &self.names.records[record].name;
+            let argument = if self.traits.is_copy(&Type::Record(record)) {
+                quote!(*#event)
+            } else {
+                quote!(#event)
+            };
+            let passes = self.listeners(
+                passes.iter().map(|pass| (*pass, None)),
+                Occasion::Event(&argument),
+            );
+            quote! { #events::#variant(#event) => { #passes } }
+        });
+        let rest = (heard.len() < self.program.events.len()).then(|| quote!(_ => {}));
+        let (target, handle) = (self.free_local("target"), self.ty(&Type::ENTITY.optional()));
+        self.method(
+            "deliver",
+            &quote!(, #event: &#events, #target: #handle),
+            quote! { match #event { #(#arms)* #rest } },
+        )
+    }
+
+    fn mourn(&self) -> TokenStream {
+        let schedule = &self.program.schedule;
+        let (dead, death, handle) = (
+            self.free_local("dead"),
+            self.free_local("death"),
+            self.ty(&Type::ENTITY),
+        );
+        let despawned = schedule
+            .despawn
+            .iter()
+            .map(|pass| (*pass, Some(quote!(#death == gl::Death::Despawned))));
+        let passes = self.listeners(
+            despawned.chain(schedule.cleanup.iter().map(|pass| (*pass, None))),
+            Occasion::Death,
+        );
+        self.method(
+            "mourn",
+            &quote!(, #dead: #handle, #death: gl::Death),
+            passes,
+        )
+    }
+
+    fn passes(&self, passes: &[PassId], occasion: Occasion) -> TokenStream {
+        passes
+            .iter()
+            .map(|pass| guarded(self.gate(*pass), self.pass(*pass, occasion)))
+            .collect()
+    }
+
+    /// Every gate is judged before the first listener runs.
+    fn listeners(
+        &self,
+        passes: impl Iterator<Item = (PassId, Option<TokenStream>)>,
+        occasion: Occasion,
+    ) -> TokenStream {
+        let (mut gates, mut runs) = (TokenStream::new(), TokenStream::new());
+        for (position, (pass, condition)) in passes.enumerate() {
+            let mut gate = self.gate(pass);
+            if let Some(gate) = gate.as_mut().filter(|_| position > 0) {
+                let name = self.free_local(&format!("hears {}", position + 1));
+                gates.extend(quote! { let #name = #gate; });
+                *gate = quote!(#name);
+            }
+            runs.extend(guarded(condition, guarded(gate, self.pass(pass, occasion))));
+        }
+        quote!(#gates #runs)
+    }
+
+    fn gate(&self, pass: PassId) -> Option<TokenStream> {
+        self.program.passes[pass]
+            .gate
+            .as_ref()
+            .map(|gate| Body::condition(self, gate))
+    }
+
+    fn pass(&self, id: PassId, occasion: Occasion) -> TokenStream {
+        let (pass, instance) = (&self.program.passes[id], self.turn_of(id));
+        let unit = self.names.unit(pass.unit);
+        let leading = match occasion {
+            Occasion::Event(event)
+                if !self.program.functions[pass.function].parameters.is_empty() =>
+            {
+                vec![event.clone()]
+            }
+            _ => Vec::new(),
+        };
+        let (entity, target, dead) = (
+            self.free_local("entity"),
+            self.free_local("target"),
+            self.free_local("dead"),
+        );
+        let call = self.turn_call(instance, &leading, &quote!(#entity));
+        let Audience::Entities(filter) = pass.audience else {
+            let is_for_all =
+                pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
+            return guarded(
+                is_for_all.then(|| quote!(#target.is_none())),
+                quote! { game.once(#unit, |game| #call); },
+            );
+        };
+        if matches!(self.facts.plans[id], Plan::Columns) {
+            return self.columns(id, filter);
+        }
+        let filter = self.names.filter(filter);
+        match occasion {
+            Occasion::Scheduled => quote! { game.each(#unit, #filter, |#entity, game| #call); },
+            Occasion::Event(_) => {
+                quote! { game.reach(#target, #unit, #filter, |#entity, game| #call); }
+            }
+            Occasion::Death => {
+                quote! { game.single(#dead, #unit, #filter, |#entity, game| #call); }
+            }
+        }
+    }
+
+    fn columns(&self, id: PassId, filter: FilterId) -> TokenStream {
+        let (pass, instance) = (&self.program.passes[id], self.turn_of(id));
+        let mut scope = Scope::default();
+        let mut local = |name: &str| {
+            let name = scope.free_name(name, Case::Snake, &self.names.module);
+            let local = identifier(&name);
+            scope.insert(name);
+            quote!(#local)
+        };
+        let entity = local("entity");
+        let names: Vec<_> = instance
+            .row
+            .iter()
+            .map(|(column, _)| local(&self.column_name(*column)))
+            .collect();
+        let types = tuple(
+            instance
+                .row
+                .iter()
+                .map(|borrow| self.borrowed_column(*borrow))
+                .collect(),
+        );
+        let (row, filter) = (tuple(names.clone()), self.names.filter(filter));
+        let needs = instance.needs;
+        if needs.game == Access::None && !needs.entity && !needs.faults {
+            let name = &instance.name;
+            return quote! { game.plain_columns::<#types>(#filter, |#row| #name(#(#names),*)); };
+        }
+        let prepared = self.prepared_queries(pass.function);
+        let (unit, call) = (
+            self.names.unit(pass.unit),
+            self.turn_call(instance, &names, &entity),
+        );
+        quote! { #prepared game.columns::<#types>(#unit, #filter, |#row, #entity, game| #call); }
+    }
+
+    /// A column loop cannot bring an index up to date, so that is done before it.
+    fn prepared_queries(&self, function: crate::program::FunctionId) -> TokenStream {
+        let effects = &self.facts.functions[function];
+        let queries = effects.queries.keys().map(|filter| {
+            let filter = self.names.filter(*filter);
+            quote! { game.prepare_query(#filter); }
+        });
+        let searches = effects.queries.keys().flat_map(|filter| {
+            let searched = self
+                .instances
+                .searches
+                .iter()
+                .filter(move |(searched, _)| searched == filter);
+            searched.map(|(filter, component)| {
+                let (filter, component) =
+                    (self.names.filter(*filter), self.component_type(*component));
+                quote! { game.prepare_near::<#component>(#filter); }
+            })
+        });
+        queries.chain(searches).collect()
+    }
+
+    /// A local that hides nothing of the module.
+    pub(super) fn free_local(&self, name: &str) -> proc_macro2::Ident {
+        format_ident!(
+            "{}",
+            Scope::default().free_name(name, Case::Snake, &self.names.module)
+        )
+    }
+}
+
+fn guarded(condition: Option<TokenStream>, statements: TokenStream) -> TokenStream {
+    match condition {
+        Some(condition) => quote! { if #condition { #statements } },
+        None => statements,
+    }
+}

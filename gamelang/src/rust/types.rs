@@ -1,0 +1,199 @@
+//! Rust's spelling of each type, and which standard traits it has.
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Generator;
+use crate::program::{Buffer, Column, ComponentId, EnumKind, Field, Program, ResourceId, Type};
+
+/// What each record and enum can derive.
+pub(super) struct Traits(HashMap<Type, Derivable>);
+
+#[derive(Clone, Copy)]
+struct Derivable {
+    copy: bool,
+    /// It has a total order, so it can be a map's key.
+    order: bool,
+}
+
+impl Traits {
+    pub(super) fn new(program: &Program) -> Self {
+        let mut traits = Self(HashMap::new());
+        for ty in program
+            .records
+            .ids()
+            .map(Type::Record)
+            .chain(program.enums.ids().map(Type::Enum))
+        {
+            traits.learn(program, &ty);
+        }
+        traits
+    }
+
+    pub(super) fn is_copy(&self, ty: &Type) -> bool {
+        self.of(ty).copy
+    }
+
+    pub(super) fn is_ordered(&self, ty: &Type) -> bool {
+        self.of(ty).order
+    }
+
+    fn of(&self, ty: &Type) -> Derivable {
+        let (copy, order) = match ty {
+            Type::Int | Type::Boolean | Type::Entity(_) => (true, true),
+            Type::Float | Type::Vec2 | Type::Vec3 | Type::Nothing | Type::Never | Type::Invalid => {
+                (true, false)
+            }
+            Type::String => (false, true),
+            Type::List(_) | Type::Map(..) => (false, false),
+            Type::Optional(inner) => (self.is_copy(inner), false),
+            Type::Record(_) | Type::Enum(_) => return self.0[ty],
+        };
+        Derivable { copy, order }
+    }
+
+    fn learn(&mut self, program: &Program, ty: &Type) {
+        let (is_host, fields): (_, Vec<&Field>) = match ty {
+            _ if self.0.contains_key(ty) => return,
+            Type::Optional(inner) => return self.learn(program, inner),
+            Type::Record(id) => {
+                let record = &program.records[*id];
+                (record.host_path.is_some(), record.fields.iter().collect())
+            }
+            Type::Enum(id) => {
+                let it = &program.enums[*id];
+                (
+                    matches!(it.kind, EnumKind::Host(_)),
+                    it.variants
+                        .iter()
+                        .flat_map(|variant| &variant.fields)
+                        .collect(),
+                )
+            }
+            _ => return,
+        };
+        // Nothing is assumed of a host's type.
+        let mut derivable = Derivable {
+            copy: !is_host,
+            order: !is_host,
+        };
+        for field in fields.into_iter().filter(|_| !is_host) {
+            self.learn(program, &field.ty);
+            derivable.copy &= self.is_copy(&field.ty);
+            derivable.order &= self.is_ordered(&field.ty);
+        }
+        self.0.insert(ty.clone(), derivable);
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn ty(&self, ty: &Type) -> TokenStream {
+        self.type_under(&TokenStream::new(), ty)
+    }
+
+    /// With `path` before each of the program's own types.
+    pub(super) fn type_under(&self, path: &TokenStream, ty: &Type) -> TokenStream {
+        let library = |name| {
+            let name = self.names.library(name);
+            quote!(#path #name)
+        };
+        let generic = |name, arguments: &[&Type]| {
+            let name = if name == "Option" && !path.is_empty() {
+                quote!(super::gl::Option)
+            } else {
+                library(name)
+            };
+            let arguments = arguments
+                .iter()
+                .map(|argument| self.type_under(path, argument));
+            quote!(#name<#(#arguments),*>)
+        };
+        match ty {
+            Type::Nothing | Type::Never | Type::Invalid => quote!(()),
+            Type::Int => quote!(i32),
+            Type::Float => quote!(f32),
+            Type::Boolean => quote!(bool),
+            Type::String => library("Text"),
+            Type::Vec2 => library("Vec2"),
+            Type::Vec3 => library("Vec3"),
+            Type::Entity(_) => library("EntityId"),
+            Type::Optional(inner) => generic("Option", &[inner]),
+            Type::List(element) => generic("List", &[element]),
+            Type::Map(key, value) => generic("Map", &[key, value]),
+            Type::Enum(id) if self.program.enums[*id].kind == EnumKind::Direction => {
+                library("Direction")
+            }
+            Type::Enum(id) => {
+                let name = &self.names.enums[*id].name;
+                quote!(#path #name)
+            }
+            Type::Record(id) => {
+                let name = &self.names.records[*id].name;
+                quote!(#path #name)
+            }
+        }
+    }
+
+    pub(super) fn component_type(&self, component: ComponentId) -> TokenStream {
+        self.ty(&self.program.components[component].ty)
+    }
+
+    pub(super) fn resource_type(&self, resource: ResourceId) -> TokenStream {
+        self.ty(&Type::Record(self.program.resources[resource].record))
+    }
+
+    pub(super) fn column_type(&self, (component, buffer): Column) -> TokenStream {
+        let (component, previous) = (self.component_type(component), &self.names.previous);
+        match buffer {
+            Buffer::Current => component,
+            Buffer::Previous => quote!(#previous<#component>),
+        }
+    }
+
+    /// The reference that a column loop lends, to write or only to read.
+    pub(super) fn borrowed_column(&self, (column, is_written): (Column, bool)) -> TokenStream {
+        let ty = self.column_type(column);
+        if is_written {
+            quote!(&mut #ty)
+        } else {
+            quote!(&#ty)
+        }
+    }
+
+    /// What to call a local that holds it.
+    pub(super) fn column_name(&self, (component, buffer): Column) -> String {
+        let name = &self.program.components[component].header.name;
+        if buffer == Buffer::Current {
+            name.clone()
+        } else {
+            format!("previous {name}")
+        }
+    }
+
+    /// What a parameter that is not `mut` takes: a copy where that is free, else a reference.
+    pub(super) fn parameter_type(&self, ty: &Type) -> TokenStream {
+        let name = self.ty(ty);
+        if self.traits.is_copy(ty) {
+            name
+        } else {
+            quote!(&#name)
+        }
+    }
+}
+
+/// A tuple, nested where it would be longer than the runtime's and bevy's traits reach.
+pub(super) fn tuple(items: Vec<TokenStream>) -> TokenStream {
+    const LONGEST: usize = 8;
+    match items.len() {
+        1 => quote!(#(#items)*),
+        0..=LONGEST => quote!((#(#items),*)),
+        _ => tuple(
+            items
+                .chunks(LONGEST)
+                .map(|chunk| tuple(chunk.to_vec()))
+                .collect(),
+        ),
+    }
+}

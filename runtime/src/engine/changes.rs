@@ -1,0 +1,193 @@
+//! Changes to which entities there are and what they have: `spawn`, `despawn`, `add` and `remove`.
+
+use bevy_ecs::bundle::Bundle;
+use bevy_ecs::world::EntityWorldMut;
+use gamelang_builtins::{Cause, MAX_QUEUED};
+
+use super::context::{Access, Context};
+use super::description::{Filter, Unit};
+use super::queue::{Death, Job};
+use crate::fault::Outcome;
+use crate::previous::{KeepsPrevious, Previous};
+use crate::program::{Program, Stored};
+use crate::{EntityId, Spawned};
+
+/// How many rounds of `add`s may each cause another.
+const LONGEST_CHAIN: u32 = 1000;
+
+/// Something to do to the game later.
+pub(super) type Change<P> = Box<dyn FnOnce(&mut Context<'_, P>) + Send + Sync>;
+
+/// Queues the start of one of an entity's new machine components.
+pub type Start<P> = fn(EntityId, &mut Context<'_, P>);
+
+impl<P: Program> Context<'_, P> {
+    #[inline]
+    pub fn spawn(&mut self, components: impl Bundle) -> EntityId {
+        self.spawn_and_start(components, &[])
+    }
+
+    /// Inside a column loop the handle names nothing, so the compiler plans none that keeps it.
+    #[inline]
+    pub fn spawn_and_start(
+        &mut self,
+        components: impl Bundle,
+        starts: &'static [Start<P>],
+    ) -> EntityId {
+        if let Access::Frozen { .. } = self.access {
+            self.in_order(move |game| {
+                game.spawn_now(components, starts);
+            });
+            return EntityId::NONE;
+        }
+        self.spawn_now(components, starts)
+    }
+
+    #[inline]
+    pub fn despawn(&mut self, entity: EntityId) {
+        self.in_order(move |game| game.kill(entity, Death::Despawned));
+    }
+
+    /// Ends an entity with the state that its archetype is `in`.
+    pub fn end(&mut self, entity: EntityId) {
+        self.in_order(move |game| game.kill(entity, Death::Ended));
+    }
+
+    pub fn add<B: Bundle>(&mut self, component: B, entity: EntityId, start: Option<Start<P>>) {
+        self.after_unit(move |game| game.add_now(component, entity, start));
+    }
+
+    pub fn add_now<B: Bundle>(&mut self, component: B, entity: EntityId, start: Option<Start<P>>) {
+        let was_added = self.reshape(entity, |entity| {
+            entity.insert(component);
+        });
+        if let Some(start) = start.filter(|_| was_added) {
+            start(entity, self);
+        }
+    }
+
+    pub fn remove<B: Bundle>(&mut self, entity: EntityId) {
+        self.after_unit(move |game| game.remove_now::<B>(entity));
+    }
+
+    /// Removes a switch, with the rest of `B`, if it then holds a certain variant.
+    pub fn remove_if<T: Stored<P>, B: Bundle>(&mut self, entity: EntityId, holds: fn(&T) -> bool) {
+        self.after_unit(move |game| {
+            if game.find(entity).is_some_and(holds) {
+                game.remove_now::<B>(entity);
+            }
+        });
+    }
+
+    /// Puts a turn of a machine among the running unit's `add`s and `remove`s.
+    pub fn turn_after_unit(
+        &mut self,
+        unit: Unit,
+        entity: Option<EntityId>,
+        turn: impl FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        self.after_unit(move |game| game.late_turn(unit, entity.unwrap_or(EntityId::NONE), turn));
+    }
+
+    pub(super) fn apply_changes(&mut self) {
+        // A machine's first fields may themselves add and remove. Such a chain is cut like a storm.
+        for _ in 0..LONGEST_CHAIN {
+            let mut changes = std::mem::take(&mut self.state_mut().changes);
+            for change in changes.drain(..) {
+                change(self);
+            }
+            if self.state().changes.is_empty() {
+                self.state_mut().changes = changes;
+                return;
+            }
+            if self.state().changes.len() > MAX_QUEUED {
+                break;
+            }
+        }
+        self.state_mut().changes.clear();
+        self.report_limit(Cause::QueueOverflow);
+    }
+
+    pub(super) fn bury_the_dead(&mut self) {
+        let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
+        for entity in dead.drain(..) {
+            if let Some(entity) = self.state_mut().registry.release(entity) {
+                // The host may have been first.
+                let _ = self.restructure(|world| world.try_despawn(entity));
+            }
+        }
+        self.state_mut().queue.dead = dead;
+    }
+
+    /// Gives a previous value to each `T` that the host added, and takes it from each it removed.
+    pub(super) fn mend_previous<T: KeepsPrevious<P>>(&mut self, lacking: Filter, orphaned: Filter) {
+        for filter in [lacking, orphaned] {
+            let (world, state) = self.parts();
+            for entity in state.indexes.ordered(filter, world, &state.registry).iter() {
+                match self.find::<T>(*entity).cloned() {
+                    Some(value) => self.add_now(Previous::<T, P>::new(value), *entity, None),
+                    None => self.remove_now::<Previous<T, P>>(*entity),
+                }
+            }
+        }
+    }
+
+    fn spawn_now(&mut self, components: impl Bundle, starts: &[Start<P>]) -> EntityId {
+        let state = self.state_mut();
+        let number = state.registry.take_number();
+        if state.registry.population >= state.settings.max_entities as usize {
+            self.report_limit(Cause::TooManyEntities);
+            return EntityId::unplaced(number);
+        }
+        let entity = self.restructure(|world| world.spawn((Spawned(()), components)).id());
+        let (world, state) = self.parts_mut();
+        let handle = state.registry.admit(number, entity);
+        if let Some(at) = state.registry.locate(world, handle) {
+            state.indexes.note(at.table_id, handle);
+        }
+        for start in starts {
+            start(handle, self);
+        }
+        handle
+    }
+
+    fn kill(&mut self, entity: EntityId, death: Death) {
+        let (world, state) = self.parts_mut();
+        if let Some(at) = state.registry.locate_living(world, entity) {
+            state.registry.kill(entity);
+            state.indexes.note(at.table_id, entity);
+            state.queue.dead.push(entity);
+            self.enqueue(Job::Death(entity, death));
+        }
+    }
+
+    fn after_unit(&mut self, change: impl FnOnce(&mut Context<'_, P>) + Send + Sync + 'static) {
+        self.in_order(|game| game.state_mut().changes.push(Box::new(change)));
+    }
+
+    fn remove_now<B: Bundle>(&mut self, entity: EntityId) {
+        self.reshape(entity, |entity| {
+            entity.remove::<B>();
+        });
+    }
+
+    /// Changes what a living entity has, and tells whether it was alive.
+    fn reshape(&mut self, id: EntityId, change: impl FnOnce(&mut EntityWorldMut<'_>)) -> bool {
+        let (world, state) = self.parts();
+        let (Some(from), Some(entity)) = (
+            state.registry.locate_living(world, id),
+            state.registry.entity(id),
+        ) else {
+            return false;
+        };
+        self.restructure(|world| change(&mut world.entity_mut(entity)));
+        let (world, state) = self.parts_mut();
+        match state.registry.locate(world, id) {
+            Some(to) => state.indexes.note_move(from.table_id, to.table_id, id),
+            None => state.indexes.note(from.table_id, id),
+        }
+        // What was added may have replaced a position.
+        state.indexes.grids_mut().for_each(|grid| grid.note(id));
+        true
+    }
+}

@@ -1,0 +1,157 @@
+//! The one queue of events, `goto`s, starts of machines and notices of death.
+
+use std::collections::VecDeque;
+
+use gamelang_builtins::{Cause, MAX_QUEUED};
+
+use super::context::Context;
+use super::description::Unit;
+use crate::EntityId;
+use crate::fault::Outcome;
+use crate::program::Program;
+
+/// An event that the game has delivered.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Raised<E> {
+    pub event: E,
+    /// The entity that it was addressed to, if not to all.
+    pub target: Option<EntityId>,
+    pub tick: i32,
+}
+
+/// How an entity died.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Death {
+    /// By a `despawn` statement.
+    Despawned,
+    /// With the state that its archetype is `in`.
+    Ended,
+}
+
+pub(super) struct Queue<P: Program> {
+    jobs: VecDeque<Job<P>>,
+    /// Those that will be gone when the queue is empty.
+    pub(super) dead: Vec<EntityId>,
+    /// It is being worked off, or must wait.
+    pub(super) is_held: bool,
+    joined: usize,
+}
+
+pub(super) enum Job<P: Program> {
+    Event(P::Event, Option<EntityId>),
+    Death(EntityId, Death),
+    Call(Unit, EntityId, Call<P>),
+}
+
+type Call<P> = Box<dyn FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync>;
+
+impl<P: Program> Context<'_, P> {
+    #[inline]
+    pub fn raise(&mut self, event: P::Event) {
+        self.enqueue(Job::Event(event, None));
+    }
+
+    #[inline]
+    pub fn raise_to(&mut self, event: P::Event, target: EntityId) {
+        self.enqueue(Job::Event(event, Some(target)));
+    }
+
+    /// Queues a turn of a machine. It is dropped if its entity is dead by then.
+    pub fn queue_turn(
+        &mut self,
+        unit: Unit,
+        entity: Option<EntityId>,
+        turn: impl FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        self.enqueue(Job::Call(
+            unit,
+            entity.unwrap_or(EntityId::NONE),
+            Box::new(turn),
+        ));
+    }
+
+    /// Runs several units before any of what they queue.
+    pub fn hold_queue(&mut self, units: impl FnOnce(&mut Self)) {
+        self.state_mut().queue.is_held = true;
+        units(self);
+        self.state_mut().queue.is_held = false;
+        self.end_run();
+    }
+
+    #[inline]
+    pub(super) fn enqueue(&mut self, job: Job<P>) {
+        self.in_order(move |game| {
+            let queue = &mut game.state_mut().queue;
+            if queue.joined < MAX_QUEUED {
+                queue.joined += usize::from(queue.is_held);
+                queue.jobs.push_back(job);
+            }
+        });
+    }
+
+    pub(super) fn work_off_queue(&mut self) {
+        self.state_mut().queue.is_held = true;
+        while let Some(job) = self.state_mut().queue.jobs.pop_front() {
+            self.work(job);
+            if self.state().queue.joined >= MAX_QUEUED {
+                self.state_mut().queue.jobs.clear();
+                self.report_limit(Cause::QueueOverflow);
+            }
+        }
+        self.bury_the_dead();
+        let queue = &mut self.state_mut().queue;
+        queue.is_held = false;
+        queue.joined = 0;
+    }
+
+    /// A turn that was put off, unless its entity has died.
+    pub(super) fn late_turn(
+        &mut self,
+        unit: Unit,
+        entity: EntityId,
+        turn: impl FnOnce(&mut Self) -> Outcome,
+    ) {
+        if entity == EntityId::NONE || self.is_alive(entity) {
+            self.begin_run(unit);
+            self.take_turn(entity, turn);
+        }
+    }
+
+    fn work(&mut self, job: Job<P>) {
+        match job {
+            Job::Event(event, target) => {
+                P::deliver(self, &event, target);
+                let state = self.state_mut();
+                state.delivered.push(Raised {
+                    event,
+                    target,
+                    tick: state.tick,
+                });
+            }
+            Job::Death(entity, death) => P::mourn(self, entity, death),
+            Job::Call(unit, entity, call) => {
+                self.late_turn(unit, entity, call);
+                self.end_run();
+            }
+        }
+    }
+}
+
+impl<P: Program> Queue<P> {
+    #[inline]
+    pub(super) fn is_due(&self) -> bool {
+        !self.jobs.is_empty() && !self.is_held
+    }
+}
+
+impl<P: Program> Default for Queue<P> {
+    fn default() -> Self {
+        Self {
+            jobs: VecDeque::new(),
+            dead: Vec::new(),
+            is_held: false,
+            joined: 0,
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! All that a running game keeps outside the bevy world.
+
+use std::any::TypeId;
+use std::sync::atomic::{AtomicBool, AtomicPtr};
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::world::{World, WorldId};
+use gamelang_builtins::input::Table;
+
+use super::changes::Change;
+use super::context::Context;
+use super::description::{Description, Filter, Settings, Unit};
+use super::indexes::Indexes;
+use super::queue::{Queue, Raised};
+use super::registry::Registry;
+use crate::fault::Faults;
+use crate::input::Controls;
+use crate::program::Program;
+use crate::{EntityId, Text};
+
+pub struct State<P: Program> {
+    pub(crate) settings: Settings,
+    pub(crate) seed: u64,
+    pub(crate) tick: i32,
+    pub(crate) alpha: f32,
+    pub(crate) controls: Controls,
+    pub(crate) faults: Faults,
+    pub(crate) registry: Registry,
+    /// What the host has raised for the next tick.
+    pub(crate) inbox: Vec<(P::Event, Option<EntityId>)>,
+    /// The events delivered since the host last took them.
+    pub(crate) delivered: Vec<Raised<P::Event>>,
+    /// Whether column loops mark what they write as changed, for bevy's change detection.
+    pub(crate) marks_changes: bool,
+    /// The host has had the world to itself, so nothing remembered about it can be trusted.
+    pub(crate) host_had_world: bool,
+    /// The unit in whose name the host spawns.
+    pub(crate) host_unit: Unit,
+    /// What a test's stand-in for a host does before each tick.
+    pub(crate) test_host: Option<fn(&mut World)>,
+    /// The world that the ids in here belong to.
+    pub(super) world: WorldId,
+    pub(super) active_contexts: Vec<bool>,
+    pub(super) columns: Vec<Column>,
+    pub(super) buffered: Vec<Buffered<P>>,
+    pub(super) globals: Vec<GlobalEntry>,
+    pub(super) has_cached_globals: AtomicBool,
+    pub(super) units: Vec<UnitEntry>,
+    /// The units whose `runs` is not zero.
+    pub(super) counted_units: Vec<Unit>,
+    pub(super) indexes: Indexes,
+    pub(super) queue: Queue<P>,
+    /// The running unit's `add`s and `remove`s.
+    pub(super) changes: Vec<Change<P>>,
+}
+
+/// The current or the previous values of one component.
+pub(super) struct Column {
+    pub(super) id: ComponentId,
+    pub(super) type_id: TypeId,
+    pub(super) always_marks_changes: bool,
+    /// A spatial index has been made from it, and must hear of writes.
+    pub(super) is_located: bool,
+    /// A column loop is writing it, so nothing else may look at it.
+    pub(super) is_lent: bool,
+}
+
+/// A component that keeps previous values.
+pub(super) struct Buffered<P: Program> {
+    pub(super) paired: Filter,
+    pub(super) lacking: Filter,
+    pub(super) orphaned: Filter,
+    pub(super) copy: fn(&mut Context<'_, P>, Filter),
+    pub(super) mend: fn(&mut Context<'_, P>, Filter, Filter),
+}
+
+/// A resource or a game-wide machine.
+pub(super) struct GlobalEntry {
+    pub(super) id: ComponentId,
+    pub(super) type_id: TypeId,
+    /// Puts the default back if the host has removed it.
+    pub(super) restore: Option<fn(&mut World)>,
+    /// Where the value is, or null if it has not been looked up. See `storage`.
+    pub(super) readable: AtomicPtr<u8>,
+    /// The same, once it has been marked as changed.
+    pub(super) writable: AtomicPtr<u8>,
+}
+
+pub(super) struct UnitEntry {
+    pub(super) name: Text,
+    pub(super) file: Text,
+    pub(super) line: u32,
+    pub(super) name_hash: u64,
+    pub(super) draws: bool,
+    /// How often it has run in this tick, if it draws.
+    pub(super) runs: u32,
+}
+
+impl<P: Program> State<P> {
+    /// Registers the program with the world. Nothing runs yet.
+    pub(crate) fn new(world: &mut World, seed: u64) -> Self {
+        let mut state = Self {
+            settings: Settings::default(),
+            seed,
+            tick: 0,
+            alpha: 0.0,
+            controls: Controls::new(Table::default()),
+            faults: Faults::default(),
+            registry: Registry::default(),
+            inbox: Vec::new(),
+            delivered: Vec::new(),
+            marks_changes: false,
+            host_had_world: true,
+            host_unit: Unit(0),
+            test_host: None,
+            world: world.id(),
+            active_contexts: Vec::new(),
+            columns: Vec::new(),
+            buffered: Vec::new(),
+            globals: Vec::new(),
+            has_cached_globals: AtomicBool::new(false),
+            units: Vec::new(),
+            counted_units: Vec::new(),
+            indexes: Indexes::default(),
+            queue: Queue::default(),
+            changes: Vec::new(),
+        };
+        P::describe(&mut Description {
+            world,
+            state: &mut state,
+        });
+        state.host_unit = state.add_unit(Text::literal("the host"), "", 0);
+        state
+    }
+
+    #[inline]
+    pub(crate) fn assert_own(&self, world: &World) {
+        assert!(
+            world.id() == self.world,
+            "a game's world cannot be replaced by another"
+        );
+    }
+
+    /// Adds a unit that the program did not describe. It may draw random numbers.
+    pub(crate) fn add_unit(&mut self, name: Text, file: &'static str, line: u32) -> Unit {
+        self.units.push(UnitEntry {
+            draws: true,
+            ..UnitEntry::new(name, file, line)
+        });
+        Unit(self.units.len() - 1)
+    }
+}
+
+impl UnitEntry {
+    pub(super) fn new(name: Text, file: &'static str, line: u32) -> Self {
+        Self {
+            name_hash: gamelang_builtins::random::name_hash(&name),
+            name,
+            file: Text::literal(file),
+            line,
+            draws: false,
+            runs: 0,
+        }
+    }
+}
+
+impl Column {
+    /// Stands for the previous values of a component that keeps none. No type matches it.
+    pub(super) fn unused() -> Self {
+        struct Unused;
+        Self {
+            id: ComponentId::new(0),
+            type_id: TypeId::of::<Unused>(),
+            always_marks_changes: false,
+            is_located: false,
+            is_lent: false,
+        }
+    }
+}
+
+impl GlobalEntry {
+    pub(super) fn new(id: ComponentId, type_id: TypeId, restore: Option<fn(&mut World)>) -> Self {
+        Self {
+            id,
+            type_id,
+            restore,
+            readable: AtomicPtr::default(),
+            writable: AtomicPtr::default(),
+        }
+    }
+}

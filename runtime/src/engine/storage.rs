@@ -1,0 +1,230 @@
+//! Reading and writing components and resources in place.
+//!
+//! This goes to bevy's tables by ids that were looked up once, where `World::get` hashes a `TypeId`
+//! and looks at the component's metadata for each access. `docs/performance.md` has the gain.
+
+#![expect(
+    unsafe_code,
+    reason = "typed access to bevy's tables by remembered ids"
+)]
+
+use std::any::TypeId;
+use std::borrow::Cow;
+use std::ptr::{self, NonNull};
+use std::sync::atomic::Ordering::Relaxed;
+
+use bevy_ecs::world::World;
+use gamelang_builtins::Cause;
+
+use super::context::{Access, Context};
+use super::state::{Column, GlobalEntry, State};
+use crate::EntityId;
+use crate::fault::Require;
+use crate::program::{Global, Program, Stored};
+
+impl<P: Program> Context<'_, P> {
+    #[inline]
+    pub fn has<T: Stored<P>>(&self, entity: EntityId) -> bool {
+        let (world, state) = self.parts();
+        let id = state.column::<T>().id;
+        (state.registry.locate(world, entity))
+            .is_some_and(|at| world.storages().tables[at.table_id].has_column(id))
+    }
+
+    #[inline]
+    pub fn find<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
+        let (world, state) = self.parts();
+        state.find(world, entity)
+    }
+
+    #[inline]
+    pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Result<&T, Cause> {
+        self.find(entity).or_missing(T::NAME)
+    }
+
+    #[inline]
+    pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Result<&mut T, Cause> {
+        let (world, state) = self.parts_mut();
+        state.find_mut(world, entity).or_missing(T::NAME)
+    }
+
+    /// A plain resource, which is always there.
+    #[inline]
+    pub fn resource<R: Global<P>>(&self) -> &R {
+        self.find_resource().unwrap_or_else(|| removed(R::NAME))
+    }
+
+    #[inline]
+    pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
+        self.try_resource_mut().unwrap_or_else(|_| removed(R::NAME))
+    }
+
+    #[inline]
+    pub fn try_resource<R: Global<P>>(&self) -> Result<&R, Cause> {
+        self.find_resource().ok_or_else(missing::<P, R>)
+    }
+
+    #[inline]
+    pub fn find_resource<R: Global<P>>(&self) -> Option<&R> {
+        let (world, state) = self.parts();
+        let entry = state.global::<R>();
+        let value =
+            NonNull::new(entry.readable.load(Relaxed)).or_else(|| state.look_up(world, entry))?;
+        // SAFETY: The entry is that of `R`. Its pointer came from this world during this context,
+        // and is forgotten before anything that could move a resource. Writing needs `&mut self`,
+        // and a column loop lends out no resource.
+        Some(unsafe { value.cast().as_ref() })
+    }
+
+    #[inline]
+    pub fn try_resource_mut<R: Global<P>>(&mut self) -> Result<&mut R, Cause> {
+        let (world, state) = self.parts_mut();
+        let entry = state.global::<R>();
+        let value = NonNull::new(entry.writable.load(Relaxed))
+            .or_else(|| state.look_up_to_write(world, entry));
+        // SAFETY: As in `find_resource`, and `parts_mut` has shown that the world is ours alone.
+        Ok(unsafe { value.ok_or_else(missing::<P, R>)?.cast().as_mut() })
+    }
+
+    /// Adds to an `Int` of a resource, which turns may do in any order.
+    #[inline]
+    pub fn tally<R: Global<P>>(&mut self, field: fn(&mut R) -> &mut i32, amount: i32) {
+        match &mut self.access {
+            Access::Whole { .. } => {
+                let total = field(self.resource_mut());
+                *total = total.wrapping_add(amount);
+            }
+            Access::Frozen { outbox, .. } => outbox.tally(field, amount),
+        }
+    }
+
+    /// Gives a game-wide machine its first value.
+    pub fn install<R: Global<P>>(&mut self, value: R) {
+        self.restructure(|world| world.insert_resource(value));
+    }
+
+    /// Anything that adds, moves or removes storage goes through here. Even a spawn can move a
+    /// resource, by way of the host's observers.
+    #[inline]
+    pub(crate) fn restructure<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
+        let (world, state) = self.parts_mut();
+        state.forget_globals();
+        let result = change(world);
+        state.indexes.see_tables(world);
+        result
+    }
+}
+
+impl<P: Program> State<P> {
+    #[inline]
+    pub(crate) fn find<'w, T: Stored<P>>(
+        &self,
+        world: &'w World,
+        entity: EntityId,
+    ) -> Option<&'w T> {
+        let column = self.column::<T>();
+        assert!(
+            !column.is_lent,
+            "a column loop reads what it writes only through its own row"
+        );
+        let at = self.registry.locate(world, entity)?;
+        let values = world.storages().tables[at.table_id].get_column(column.id)?;
+        // SAFETY: The column holds `T`s and the row is the entity's. Nothing writes it: the world
+        // is borrowed, and the column is not lent to a loop.
+        Some(unsafe { values.get_data_unchecked(at.table_row).deref() })
+    }
+
+    #[inline]
+    pub(crate) fn find_mut<'w, T: Stored<P>>(
+        &mut self,
+        world: &'w mut World,
+        entity: EntityId,
+    ) -> Option<&'w mut T> {
+        if self.column::<T>().is_located {
+            self.note_moved(T::COLUMN, entity);
+        }
+        let now = world.change_tick();
+        let at = self.registry.locate(world, entity)?;
+        let values = world.storages().tables[at.table_id].get_column(self.column::<T>().id)?;
+        // SAFETY: The column holds `T`s, the row is the entity's, and the world is ours alone.
+        unsafe {
+            *values.get_changed_tick_unchecked(at.table_row).get() = now;
+            Some(
+                values
+                    .get_data_unchecked(at.table_row)
+                    .assert_unique()
+                    .deref_mut(),
+            )
+        }
+    }
+
+    /// Checks the type, since `Stored` is safe to implement.
+    #[inline]
+    pub(super) fn column<T: Stored<P>>(&self) -> &Column {
+        let column = &self.columns[T::COLUMN];
+        assert!(
+            column.type_id == TypeId::of::<T>(),
+            "the program describes each of its components"
+        );
+        column
+    }
+
+    pub(super) fn note_moved(&mut self, column: usize, entity: EntityId) {
+        for grid in self
+            .indexes
+            .grids_mut()
+            .filter(|grid| grid.column() == column)
+        {
+            grid.note(entity);
+        }
+    }
+
+    #[inline]
+    pub(super) fn forget_globals(&mut self) {
+        if std::mem::take(self.has_cached_globals.get_mut()) {
+            for entry in &mut self.globals {
+                *entry.readable.get_mut() = ptr::null_mut();
+                *entry.writable.get_mut() = ptr::null_mut();
+            }
+        }
+    }
+
+    #[inline]
+    fn global<R: Global<P>>(&self) -> &GlobalEntry {
+        let entry = &self.globals[R::INDEX];
+        assert!(
+            entry.type_id == TypeId::of::<R>(),
+            "the program describes each of its resources"
+        );
+        entry
+    }
+
+    #[inline(never)]
+    fn look_up(&self, world: &World, entry: &GlobalEntry) -> Option<NonNull<u8>> {
+        let value = world.get_resource_by_id(entry.id)?.as_ptr();
+        entry.readable.store(value, Relaxed);
+        self.has_cached_globals.store(true, Relaxed);
+        NonNull::new(value)
+    }
+
+    #[inline(never)]
+    fn look_up_to_write(&self, world: &mut World, entry: &GlobalEntry) -> Option<NonNull<u8>> {
+        let value = world
+            .get_resource_mut_by_id(entry.id)?
+            .into_inner()
+            .as_ptr();
+        entry.writable.store(value, Relaxed);
+        self.has_cached_globals.store(true, Relaxed);
+        NonNull::new(value)
+    }
+}
+
+#[inline]
+fn missing<P: Program, R: Global<P>>() -> Cause {
+    Cause::MissingResource(Cow::Borrowed(R::NAME))
+}
+
+#[cold]
+fn removed(name: &str) -> ! {
+    panic!("an observer removed the game's resource `{name}` in the middle of a tick")
+}

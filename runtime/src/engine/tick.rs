@@ -1,0 +1,65 @@
+//! The order of things in a tick.
+
+use super::context::Context;
+use super::queue::Job;
+use crate::Spawned;
+use crate::program::Program;
+
+impl<P: Program> Context<'_, P> {
+    pub(crate) fn run_tick(&mut self) {
+        let state = self.state_mut();
+        state.tick = state.tick.wrapping_add(1);
+        for unit in state.counted_units.drain(..) {
+            state.units[unit.0].runs = 0;
+        }
+        for index in 0..state.buffered.len() {
+            let buffered = &self.state().buffered[index];
+            (buffered.copy)(self, buffered.paired);
+        }
+        self.queue_outside_events();
+        self.end_run();
+        P::systems(self);
+    }
+
+    /// The host's events, and then those of the input.
+    fn queue_outside_events(&mut self) {
+        if !self.state().inbox.is_empty() {
+            for (event, target) in std::mem::take(&mut self.state_mut().inbox) {
+                self.enqueue(Job::Event(event, target));
+            }
+        }
+        let mut active = std::mem::take(&mut self.state_mut().active_contexts);
+        P::contexts(self, &mut active);
+        let state = self.state_mut();
+        let raised = state.controls.sample(&active).to_vec();
+        state.active_contexts = active;
+        for (action, player) in raised {
+            if let Some(event) = P::input_event(self, action, player) {
+                self.raise(event);
+            }
+        }
+    }
+
+    /// The host may have despawned entities, and added or removed components and resources.
+    #[cold]
+    pub(crate) fn catch_up_with_host(&mut self) {
+        let (world, state) = self.parts_mut();
+        state.host_had_world = false;
+        state.forget_globals();
+        for restore in state.globals.iter().filter_map(|global| global.restore) {
+            restore(world);
+        }
+        let spawned = world.register_component::<Spawned>();
+        let own_tables = world
+            .storages()
+            .tables
+            .iter()
+            .filter(|table| table.has_column(spawned));
+        state.registry.population = own_tables.map(|table| table.entities().len()).sum();
+        state.indexes.verify(world, &state.registry);
+        for index in 0..state.buffered.len() {
+            let buffered = &self.state().buffered[index];
+            (buffered.mend)(self, buffered.lacking, buffered.orphaned);
+        }
+    }
+}

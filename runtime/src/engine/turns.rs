@@ -1,0 +1,258 @@
+//! Turns: running a unit in order, and what one turn may spend.
+
+use gamelang_builtins::{Cause, MAX_DEPTH, random};
+
+use super::context::Context;
+use super::description::{Filter, Unit};
+use crate::EntityId;
+use crate::fault::{At, Fault, Outcome, Stop};
+use crate::program::Program;
+
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    pub(super) unit: Unit,
+    pub(super) entity: EntityId,
+    /// What all of this run's random numbers have in common.
+    key: u64,
+    draws: u32,
+    fuel: u32,
+    depth: u32,
+}
+
+impl Turn {
+    pub(super) fn new(unit: Unit) -> Self {
+        Self {
+            unit,
+            entity: EntityId::NONE,
+            key: 0,
+            draws: 0,
+            fuel: 0,
+            depth: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn begin(&mut self, entity: EntityId, fuel: u32) {
+        *self = Self {
+            entity,
+            draws: 0,
+            fuel,
+            ..*self
+        };
+    }
+}
+
+impl<P: Program> Context<'_, P> {
+    /// Runs a unit without entities.
+    #[inline]
+    pub fn once(&mut self, unit: Unit, turn: impl FnOnce(&mut Self) -> Outcome) {
+        self.begin_run(unit);
+        self.take_turn(EntityId::NONE, turn);
+        self.end_run();
+    }
+
+    /// Runs a unit for each of the filter's entities, in spawn order.
+    #[inline]
+    pub fn each(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        turn: impl Fn(EntityId, &mut Self) -> Outcome,
+    ) {
+        self.begin_run(unit);
+        for entity in self.query(filter).iter() {
+            if self.is_alive(*entity) {
+                self.take_turn(*entity, |game| turn(*entity, game));
+            }
+        }
+        self.end_run();
+    }
+
+    /// Runs a unit for the entities that an event reaches.
+    #[inline]
+    pub fn reach(
+        &mut self,
+        target: Option<EntityId>,
+        unit: Unit,
+        filter: Filter,
+        turn: impl Fn(EntityId, &mut Self) -> Outcome,
+    ) {
+        match target {
+            None => self.each(unit, filter, turn),
+            Some(entity) if self.is_alive(entity) => self.single(entity, unit, filter, turn),
+            Some(_) => self.begin_run(unit),
+        }
+    }
+
+    /// Runs a unit for one entity, dead or alive, if it passes the filter.
+    #[inline]
+    pub fn single(
+        &mut self,
+        entity: EntityId,
+        unit: Unit,
+        filter: Filter,
+        turn: impl FnOnce(EntityId, &mut Self) -> Outcome,
+    ) {
+        self.begin_run(unit);
+        let (world, state) = self.parts();
+        if state
+            .registry
+            .locate(world, entity)
+            .is_some_and(|at| state.indexes.passes(filter, at.table_id))
+        {
+            self.take_turn(entity, |game| turn(entity, game));
+            self.end_run();
+        }
+    }
+
+    /// Runs a block whose fault ends only that block.
+    #[inline]
+    pub fn contain(&mut self, block: impl FnOnce(&mut Self) -> Outcome) {
+        if let Err(stop) = block(self) {
+            self.report(stop);
+        }
+    }
+
+    /// Pays for one round of a `while`.
+    #[inline]
+    pub fn burn_fuel(&mut self) -> Result<(), Cause> {
+        let Some(rest) = self.turn.fuel.checked_sub(1) else {
+            return Err(Cause::OutOfFuel);
+        };
+        self.turn.fuel = rest;
+        Ok(())
+    }
+
+    /// Pays for a recursive call, and makes it.
+    #[inline]
+    pub fn recurse<T>(
+        &mut self,
+        file: &'static str,
+        line: u32,
+        call: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let room = if self.turn.depth == MAX_DEPTH {
+            Err(Cause::TooDeep)
+        } else {
+            self.burn_fuel()
+        };
+        room.at(file, line)?;
+        self.turn.depth += 1;
+        let result = call(self);
+        self.turn.depth -= 1;
+        result
+    }
+
+    /// The bits of this turn's next random number.
+    #[inline]
+    pub fn draw(&mut self) -> u64 {
+        let bits = random::draw(self.turn.key, self.turn.entity.number, self.turn.draws);
+        self.turn.draws = self.turn.draws.wrapping_add(1);
+        bits
+    }
+
+    #[inline]
+    pub fn random(&mut self) -> f32 {
+        random::unit(self.draw())
+    }
+
+    #[inline]
+    pub fn chance(&mut self, probability: f32) -> bool {
+        random::chance(self.draw(), probability)
+    }
+
+    #[inline]
+    pub fn random_between(&mut self, low: f32, high: f32) -> Result<f32, Cause> {
+        random::between(self.draw(), low, high)
+    }
+
+    #[inline]
+    pub fn random_int(&mut self, low: i32, high: i32) -> Result<i32, Cause> {
+        random::integer(self.draw(), low, high)
+    }
+
+    #[inline]
+    pub(super) fn begin_run(&mut self, unit: Unit) {
+        self.turn.unit = unit;
+        let state = self.state_mut();
+        let entry = &mut state.units[unit.0];
+        if entry.draws {
+            if entry.runs == 0 {
+                state.counted_units.push(unit);
+            }
+            let key = random::run_key(state.seed, state.tick, entry.name_hash, entry.runs);
+            entry.runs = entry.runs.saturating_add(1);
+            self.turn.key = key;
+        }
+    }
+
+    /// Applies the unit's `add`s and `remove`s, and works the queue off unless it is part of that.
+    #[inline]
+    pub(super) fn end_run(&mut self) {
+        if !self.state().changes.is_empty() {
+            self.apply_changes();
+        }
+        if self.state().queue.is_due() {
+            self.work_off_queue();
+        }
+    }
+
+    #[inline]
+    pub(super) fn take_turn(&mut self, entity: EntityId, turn: impl FnOnce(&mut Self) -> Outcome) {
+        self.turn.begin(entity, self.state().settings.fuel);
+        if let Err(stop) = turn(self) {
+            self.report(stop);
+        }
+    }
+
+    /// Runs the host's or a test's own code, whose fault is theirs to handle.
+    pub(crate) fn outside_turn<T>(
+        &mut self,
+        unit: Unit,
+        code: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Result<T, Fault> {
+        self.begin_run(unit);
+        self.turn.begin(EntityId::NONE, self.state().settings.fuel);
+        let result = code(self).map_err(|stop| self.describe(stop));
+        self.end_run();
+        result
+    }
+
+    /// Applies the `add`s and `remove`s so far, and works the queue off.
+    pub fn settle(&mut self) {
+        self.interrupt(Self::end_run);
+    }
+
+    /// Lets other turns run in the middle of this one.
+    pub(crate) fn interrupt(&mut self, work: impl FnOnce(&mut Self)) {
+        let turn = self.turn;
+        work(self);
+        self.turn = turn;
+    }
+
+    #[cold]
+    pub(super) fn report(&mut self, stop: Stop) {
+        let fault = self.describe(stop);
+        self.in_order(|game| game.state_mut().faults.record(fault));
+    }
+
+    /// Logs a limit that ends no turn, at the declaration of the running unit.
+    #[cold]
+    pub(super) fn report_limit(&mut self, cause: Cause) {
+        let unit = &self.state().units[self.turn.unit.0];
+        self.report(Stop::new(cause, unit.file.clone(), unit.line));
+    }
+
+    fn describe(&self, stop: Stop) -> Fault {
+        let (cause, file, line) = *stop.0;
+        Fault {
+            cause,
+            file,
+            line,
+            unit: self.state().units[self.turn.unit.0].name.clone(),
+            entity: Some(self.turn.entity).filter(|entity| *entity != EntityId::NONE),
+            tick: self.tick(),
+            count: 1,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Handles to the game's entities.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use bevy_ecs::component::Component;
+
+use crate::values::Show;
+
+/// A handle to an entity of the game: GameLang's `Entity`.
+///
+/// It is the entity's spawn number, so it never comes to name another entity, and it orders
+/// entities as they were spawned. [`Game::handle`](crate::Game::handle) and
+/// [`Game::entity`](crate::Game::entity) convert from and to bevy's ids.
+#[derive(Clone, Copy)]
+pub struct EntityId {
+    pub(crate) number: u64,
+    /// The index of the bevy entity when the handle was made. Only a hint: it is checked on use.
+    pub(crate) slot: u32,
+}
+
+/// Marks the entities that the game spawned.
+///
+/// The game sees no others, so the host's own entities may share its world and its components.
+#[derive(Component, Debug)]
+pub struct Spawned(pub(crate) ());
+
+impl EntityId {
+    /// Names no entity: spawn numbers start at 1.
+    pub(crate) const NONE: Self = Self::unplaced(0);
+
+    /// The spawn number, from 1.
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
+    pub(crate) const fn unplaced(number: u64) -> Self {
+        Self {
+            number,
+            slot: u32::MAX,
+        }
+    }
+}
+
+impl PartialEq for EntityId {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number
+    }
+}
+
+impl Eq for EntityId {}
+
+impl PartialOrd for EntityId {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for EntityId {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.number.cmp(&other.number)
+    }
+}
+
+impl Hash for EntityId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.number.hash(state);
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "#{}", self.number)
+    }
+}
+
+impl fmt::Debug for EntityId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl Show for EntityId {
+    fn show(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{self}")
+    }
+}
+
+crate::__key!(EntityId);

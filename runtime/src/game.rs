@@ -1,0 +1,239 @@
+//! The host's side of a running game.
+
+use std::time::Duration;
+
+use bevy_ecs::entity::Entity;
+use bevy_ecs::query::{QueryData, QueryFilter, QueryState};
+use bevy_ecs::world::World;
+
+use crate::clock::Clock;
+use crate::engine::{Context, Raised, State};
+use crate::input::Controls;
+use crate::previous::{KeepsPrevious, Previous};
+use crate::program::{Archetype, Global, Program, Stored};
+use crate::{EntityId, Fault};
+
+/// How many ticks pass between two rounds of the upkeep that a bevy `App` would do in each frame.
+const TICKS_BETWEEN_UPKEEP: i32 = 64;
+
+/// A running program, with the bevy [`World`] that holds its entities and resources.
+///
+/// In each frame the host feeds [`controls`](Self::controls), calls [`advance`](Self::advance), and
+/// draws what it finds in the [`world`](Self::world).
+pub struct Game<P: Program> {
+    world: World,
+    state: State<P>,
+    clock: Clock,
+    events: Vec<Raised<P::Event>>,
+}
+
+impl<P: Program> Game<P> {
+    /// Starts a game. The seed decides all of its random numbers.
+    pub fn new(seed: u64) -> Self {
+        Self::with_world(World::new(), seed)
+    }
+
+    /// Starts a game in a world that already holds the host's own things, such as the extern
+    /// resources that start-up systems use.
+    pub fn with_world(mut world: World, seed: u64) -> Self {
+        let state = State::new(&mut world, seed);
+        let clock = Clock::new(state.settings.tick_rate);
+        let mut game = Self {
+            world,
+            state,
+            clock,
+            events: Vec::new(),
+        };
+        P::start(&mut game.context());
+        game
+    }
+
+    /// Lets real time pass, runs the whole ticks that fit, and gives their number.
+    pub fn advance(&mut self, elapsed: Duration) -> u32 {
+        let ticks = self.clock.advance(elapsed);
+        self.state.alpha = self.clock.alpha();
+        self.run(ticks);
+        ticks
+    }
+
+    /// Runs one tick, whatever the time.
+    pub fn step(&mut self) {
+        self.run(1);
+    }
+
+    /// Runs the `render` systems.
+    pub fn render(&mut self) {
+        P::render(&mut self.context());
+    }
+
+    /// How far time has gone into the next tick, from 0 to 1.
+    pub fn alpha(&self) -> f32 {
+        self.state.alpha
+    }
+
+    /// The number of the last tick: 0 after start-up.
+    pub fn tick(&self) -> i32 {
+        self.state.tick
+    }
+
+    /// The ticks in a second, from the program's `settings`.
+    pub fn tick_rate(&self) -> u32 {
+        self.state.settings.tick_rate
+    }
+
+    /// Sets the most ticks that one [`advance`](Self::advance) runs; time beyond them is dropped.
+    /// At first it is an eighth of a second's worth.
+    pub fn set_catch_up_limit(&mut self, ticks: u32) {
+        self.clock.catch_up_limit = ticks.max(1);
+    }
+
+    /// Makes every write visible to bevy's `Changed<T>`. Without this, loops over columns save the
+    /// time that marking takes, except on extern components.
+    pub fn track_changes(&mut self) {
+        self.state.marks_changes = true;
+    }
+
+    /// Where the host reports keys, buttons, sticks and text, and changes the bindings.
+    pub fn controls(&mut self) -> &mut Controls {
+        &mut self.state.controls
+    }
+
+    /// The events delivered up to the end of the last [`advance`](Self::advance) or
+    /// [`step`](Self::step), and since the one before it, in order.
+    pub fn events(&self) -> &[Raised<P::Event>] {
+        &self.events
+    }
+
+    /// Raises an event to all, at the start of the next tick.
+    pub fn raise(&mut self, event: impl Into<P::Event>) {
+        self.state.inbox.push((event.into(), None));
+    }
+
+    /// Raises an event to one entity, at the start of the next tick.
+    pub fn raise_to(&mut self, event: impl Into<P::Event>, target: EntityId) {
+        self.state.inbox.push((event.into(), Some(target)));
+    }
+
+    /// Spawns an archetype now, and starts its machines.
+    ///
+    /// # Errors
+    ///
+    /// Gives the fault if one of the archetype's values has one.
+    pub fn spawn(&mut self, archetype: impl Archetype<P>) -> Result<EntityId, Fault> {
+        let unit = self.state.host_unit;
+        self.context()
+            .outside_turn(unit, |game| archetype.spawn(game))
+    }
+
+    /// Despawns an entity now, as the `despawn` statement does.
+    pub fn despawn(&mut self, entity: EntityId) {
+        let mut game = self.context();
+        game.despawn(entity);
+        game.settle();
+    }
+
+    pub fn is_alive(&self, entity: EntityId) -> bool {
+        self.entity(entity).is_some()
+    }
+
+    pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
+        self.state.assert_own(&self.world);
+        self.state.find(&self.world, entity)
+    }
+
+    pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
+        self.state.assert_own(&self.world);
+        self.state.find_mut(&mut self.world, entity)
+    }
+
+    /// The value that a component had at the start of the last tick.
+    pub fn previous<T: KeepsPrevious<P>>(&self, entity: EntityId) -> Option<&T> {
+        self.get::<Previous<T, P>>(entity)
+            .map(|previous| &previous.0)
+    }
+
+    /// A resource or a game-wide machine.
+    ///
+    /// # Panics
+    ///
+    /// If it is not in the world: the host has removed it or never put it there, or a machine
+    /// faulted in its first fields.
+    pub fn resource<R: Global<P>>(&self) -> &R {
+        self.world.resource()
+    }
+
+    /// A resource or a game-wide machine, to change.
+    ///
+    /// # Panics
+    ///
+    /// As [`resource`](Self::resource) does.
+    pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
+        self.world.resource_mut::<R>().into_inner()
+    }
+
+    /// Prepares a bevy query, to run over [`world`](Self::world) in each frame.
+    pub fn query<D: QueryData>(&mut self) -> QueryState<D> {
+        self.world.query()
+    }
+
+    /// Prepares a bevy query with a filter.
+    pub fn query_filtered<D: QueryData, F: QueryFilter>(&mut self) -> QueryState<D, F> {
+        self.world.query_filtered()
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to do anything with. An entity that the host despawns here is simply gone.
+    ///
+    /// The game then checks what it remembers about the world, which takes a look at each entity.
+    ///
+    /// # Panics
+    ///
+    /// The game panics later if the world was replaced by another.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.state.host_had_world = true;
+        &mut self.world
+    }
+
+    /// The handle of one of the game's entities, from bevy's id.
+    pub fn handle(&self, entity: Entity) -> Option<EntityId> {
+        self.state
+            .registry
+            .handle(entity)
+            .filter(|handle| self.is_alive(*handle))
+    }
+
+    /// Bevy's id of an entity, unless it is gone.
+    pub fn entity(&self, handle: EntityId) -> Option<Entity> {
+        self.state.registry.locate(&self.world, handle)?;
+        self.state.registry.entity(handle)
+    }
+
+    /// The first fault at each place, with its count.
+    pub fn faults(&self) -> &[Fault] {
+        &self.state.faults.list
+    }
+
+    /// The number of faults so far, repeats included.
+    pub fn fault_count(&self) -> u64 {
+        self.state.faults.total()
+    }
+
+    fn run(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.context().run_tick();
+            if self.state.tick % TICKS_BETWEEN_UPKEEP == 0 {
+                self.world.clear_trackers();
+                self.world.check_change_ticks();
+            }
+        }
+        self.events.clear();
+        std::mem::swap(&mut self.events, &mut self.state.delivered);
+    }
+
+    fn context(&mut self) -> Context<'_, P> {
+        Context::new(&mut self.world, &mut self.state)
+    }
+}

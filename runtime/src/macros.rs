@@ -1,0 +1,205 @@
+//! The macro that includes a program, and those that keep generated code short.
+
+/// Declares a module that holds a program compiled by `gamelang-build`.
+///
+/// The module's name is the program's: the last part of the path given to the build script, unless
+/// the builder named it. So `gamelang_build::compile("game")` in `build.rs` goes with
+/// `include_program!(pub mod game);` in the crate.
+#[macro_export]
+macro_rules! include_program {
+    ($(#[$attribute:meta])* $visibility:vis mod $name:ident $(;)?) => {
+        $(#[$attribute])*
+        $visibility mod $name {
+            ::core::include!(::core::concat!(
+                ::core::env!("OUT_DIR", "a GameLang program needs a build.rs that calls `gamelang_build::compile`"),
+                "/gamelang/",
+                ::core::stringify!($name),
+                ".rs"
+            ));
+        }
+    };
+}
+
+/// Whether the compiler that wrote some code is this runtime's own.
+pub const fn is_own_version(version: &str) -> bool {
+    version.eq_ignore_ascii_case(env!("CARGO_PKG_VERSION"))
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __generated_by {
+    ($version:literal) => {
+        const _: () = ::core::assert!(
+            $crate::__private::is_own_version($version),
+            "gamelang-build and gamelang-runtime must have the same version"
+        );
+    };
+}
+
+// Bevy's derives look for bevy in the game's own Cargo.toml, so its traits are implemented here.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __component {
+    ($program:ty, $index:literal, extern $type:ty, $name:literal) => {
+        impl $crate::Stored<$program> for $type {
+            const COLUMN: usize = 2 * $index;
+            const NAME: &'static str = $name;
+        }
+    };
+    ($program:ty, $index:literal, extern $type:ty, $name:literal, previous) => {
+        $crate::__component!($program, $index, extern $type, $name);
+        impl $crate::KeepsPrevious<$program> for $type {}
+    };
+    ($program:ty, $index:literal, $type:ty, $($rest:tt)*) => {
+        $crate::__component!($program, $index, extern $type, $($rest)*);
+        impl $crate::bevy_ecs::component::Component for $type {
+            const STORAGE_TYPE: $crate::bevy_ecs::component::StorageType = $crate::bevy_ecs::component::StorageType::Table;
+            type Mutability = $crate::bevy_ecs::component::Mutable;
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __resource {
+    ($program:ty, $index:literal, extern $type:ty, $name:literal) => {
+        impl $crate::Global<$program> for $type {
+            const INDEX: usize = $index;
+            const NAME: &'static str = $name;
+        }
+    };
+    ($program:ty, $index:literal, $type:ty, $name:literal) => {
+        $crate::__resource!($program, $index, extern $type, $name);
+        impl $crate::bevy_ecs::resource::Resource for $type {}
+        impl $crate::bevy_ecs::component::Component for $type {
+            const STORAGE_TYPE: $crate::bevy_ecs::component::StorageType = $crate::bevy_ecs::component::StorageType::SparseSet;
+            type Mutability = $crate::bevy_ecs::component::Mutable;
+
+            fn register_required_components(
+                __id: $crate::bevy_ecs::component::ComponentId,
+                __required: &mut $crate::bevy_ecs::component::RequiredComponentsRegistrator,
+            ) {
+                $crate::__private::require_resource(__id, __required);
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __event {
+    ($events:ident, $event:ident) => {
+        impl ::core::convert::From<$event> for $events {
+            fn from(__event: $event) -> Self {
+                Self::$event(__event)
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __record {
+    ($type:ty, $name:literal, [$($field:tt),*]) => {
+        impl $crate::values::Show for $type {
+            fn show(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                $crate::values::show_fields(__out, $name, &[$(&self.$field),*])
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __choice {
+    ($type:ty, [$($variant:ident $name:literal),*]) => {
+        impl $crate::values::Show for $type {
+            fn show(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                __out.write_str(match *self {
+                    $(Self::$variant { .. } => $name,)*
+                })
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __key {
+    ($type:ty) => {
+        impl $crate::values::SortKey for $type {
+            #[inline]
+            fn order(&self, __other: &Self) -> ::core::cmp::Ordering {
+                ::core::cmp::Ord::cmp(self, __other)
+            }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __variant {
+    ($choice:ident::$variant:ident($held:ty), $get:ident, $get_mut:ident, $cause:ident($name:literal)) => {
+        impl $choice {
+            /// What this variant holds, if it is the one.
+            #[inline(always)]
+            pub fn $get(&self) -> ::core::option::Option<&$held> {
+                match self {
+                    Self::$variant(__held) => ::core::option::Option::Some(__held),
+                    _ => ::core::option::Option::None,
+                }
+            }
+
+            /// What this variant holds, to change, if it is the one.
+            #[inline(always)]
+            pub fn $get_mut(&mut self) -> ::core::option::Option<&mut $held> {
+                match self {
+                    Self::$variant(__held) => ::core::option::Option::Some(__held),
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }
+
+        impl $crate::__private::Absent for $held {
+            const CAUSE: $crate::Cause = $crate::Cause::$cause(::std::borrow::Cow::Borrowed($name));
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __stack {
+    ($parent:ty, $children:ty, $active:ident, $covered:ident) => {
+        impl $parent {
+            /// A child state, whether it is active or suspended. Takes one of the children's
+            /// `as_` methods.
+            #[inline]
+            pub fn kept<__State>(
+                &self,
+                __child: fn(&$children) -> ::core::option::Option<&__State>,
+            ) -> ::core::option::Option<&__State> {
+                __child(&self.$active).or_else(|| self.$covered.iter().find_map(__child))
+            }
+
+            /// The same, to change. Takes an `as_…_mut` method.
+            #[inline]
+            pub fn kept_mut<__State>(
+                &mut self,
+                __child: fn(&mut $children) -> ::core::option::Option<&mut __State>,
+            ) -> ::core::option::Option<&mut __State> {
+                __child(&mut self.$active)
+                    .or_else(|| self.$covered.make_mut().iter_mut().find_map(__child))
+            }
+        }
+    };
+}
+
+/// Gives a test's world an extern resource, if its type has a default.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __insert_default {
+    ($world:expr, $resource:ty) => {{
+        use $crate::__private::{HasDefault as _, HasNoDefault as _};
+        (&$crate::__private::Probe::<$resource>(::core::marker::PhantomData)).insert_into($world)
+    }};
+}

@@ -1,0 +1,72 @@
+//! What a compiled program tells the runtime about itself.
+
+use std::fmt::Debug;
+
+use bevy_ecs::component::{Component, Mutable};
+use bevy_ecs::resource::Resource;
+
+use crate::EntityId;
+use crate::engine::{Context, Death, Description};
+use crate::fault::Outcome;
+
+/// A compiled GameLang program. Each generated module has one, named `Program`.
+///
+/// Only generated code implements this trait.
+pub trait Program: Sized + Send + Sync + 'static {
+    /// An enum with a variant for each of the program's events.
+    type Event: Clone + Debug + Send + Sync + 'static;
+
+    #[doc(hidden)]
+    fn describe(program: &mut Description<'_, Self>);
+
+    /// Enters the game-wide machines and runs the start-up systems.
+    #[doc(hidden)]
+    fn start(_game: &mut Context<'_, Self>) {}
+
+    /// Runs the systems and machines of one tick.
+    #[doc(hidden)]
+    fn systems(_game: &mut Context<'_, Self>) {}
+
+    #[doc(hidden)]
+    fn render(_game: &mut Context<'_, Self>) {}
+
+    /// Says of each input context whether it holds.
+    #[doc(hidden)]
+    fn contexts(_game: &Context<'_, Self>, _active: &mut [bool]) {}
+
+    #[doc(hidden)]
+    fn input_event(_game: &Context<'_, Self>, _action: usize, _player: i32) -> Option<Self::Event> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn deliver(_game: &mut Context<'_, Self>, _event: &Self::Event, _target: Option<EntityId>) {}
+
+    /// Runs the handlers that hear of a death.
+    #[doc(hidden)]
+    fn mourn(_game: &mut Context<'_, Self>, _entity: EntityId, _death: Death) {}
+}
+
+/// A component of the program `P`. Only generated code implements this trait.
+pub trait Stored<P: Program>: Component<Mutability = Mutable> {
+    /// Twice the component's number. The odd column after it holds its previous values.
+    #[doc(hidden)]
+    const COLUMN: usize;
+    #[doc(hidden)]
+    const NAME: &'static str;
+}
+
+/// A resource or a game-wide machine of the program `P`. Only generated code implements this trait.
+pub trait Global<P: Program>: Resource<Mutability = Mutable> {
+    #[doc(hidden)]
+    const INDEX: usize;
+    #[doc(hidden)]
+    const NAME: &'static str;
+}
+
+/// The arguments of one of the program's archetypes, for [`Game::spawn`](crate::Game::spawn).
+/// Only generated code implements this trait.
+pub trait Archetype<P: Program> {
+    #[doc(hidden)]
+    fn spawn(self, game: &mut Context<'_, P>) -> Outcome<EntityId>;
+}

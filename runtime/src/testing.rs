@@ -1,0 +1,138 @@
+//! Running a program's `test` blocks.
+
+use bevy_ecs::world::World;
+use gamelang_builtins::Cause;
+use gamelang_builtins::input::Input;
+
+use crate::engine::{Context, State};
+use crate::fault::Outcome;
+use crate::program::Program;
+
+/// A `test` block.
+pub struct Test<P: Program> {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    /// Puts the host's extern resources into a new world.
+    pub prepare: fn(&mut World),
+    pub body: fn(&mut Context<'_, P>) -> Outcome,
+}
+
+/// How to run a test.
+#[derive(Clone, Copy, Default)]
+pub struct Conditions {
+    pub seed: u64,
+    /// What a host does to the world before each tick. It must not change any result.
+    pub host: Option<fn(&mut World)>,
+}
+
+impl<P: Program> Test<P> {
+    /// Runs the test in a fresh game.
+    ///
+    /// # Errors
+    ///
+    /// Says what failed: the test's own code, and each fault that it did not take.
+    pub fn run(&self, conditions: Conditions) -> Result<(), String> {
+        let mut world = World::new();
+        (self.prepare)(&mut world);
+        let mut state = State::<P>::new(&mut world, conditions.seed);
+        state.faults.is_silent = true;
+        state.test_host = conditions.host;
+        let unit = state.add_unit(format!("test {}", self.name).into(), self.file, self.line);
+        let mut game = Context::new(&mut world, &mut state);
+        P::start(&mut game);
+        let own = game.outside_turn(unit, self.body).err();
+        // An earlier fault in the game is often why the test's own code failed.
+        let untaken = state
+            .faults
+            .list
+            .iter()
+            .map(|fault| format!("fault: {fault}"));
+        let own = own.map(|fault| format!("{}:{}: {}", fault.file, fault.line, fault.cause));
+        let problems: Vec<_> = untaken.chain(own).collect();
+        if problems.is_empty() {
+            Ok(())
+        } else {
+            Err(problems.join("\n"))
+        }
+    }
+
+    /// Runs the test under `cargo test`.
+    ///
+    /// # Panics
+    ///
+    /// If it fails.
+    #[track_caller]
+    pub fn check(&self) {
+        if let Err(problems) = self.run(Conditions::default()) {
+            panic!("{problems}");
+        }
+    }
+}
+
+/// Runs the tests whose names contain `filter`, printing a line for each. Gives how many passed
+/// and how many failed.
+pub fn run_tests<P: Program>(
+    label: &str,
+    tests: &[Test<P>],
+    filter: &str,
+    seed: u64,
+) -> (usize, usize) {
+    let (mut passed, mut failed) = (0, 0);
+    for test in tests.iter().filter(|test| test.name.contains(filter)) {
+        match test.run(Conditions { seed, host: None }) {
+            Ok(()) => {
+                passed += 1;
+                println!("ok    {label}: {}", test.name);
+            }
+            Err(problems) => {
+                failed += 1;
+                println!("FAIL  {label}: {}", test.name);
+                problems.lines().for_each(|line| println!("      {line}"));
+            }
+        }
+    }
+    (passed, failed)
+}
+
+/// What only a test may do.
+impl<P: Program> Context<'_, P> {
+    pub fn step(&mut self, ticks: i32) {
+        self.interrupt(|game| {
+            for _ in 0..ticks {
+                if let Some(host) = game.state().test_host {
+                    game.restructure(host);
+                    game.catch_up_with_host();
+                }
+                game.run_tick();
+                game.state_mut().delivered.clear();
+                game.restructure(World::clear_trackers);
+            }
+        });
+    }
+
+    pub fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause> {
+        let player = self.input().check_player(player)?;
+        self.state_mut()
+            .controls
+            .set_level_for(input, level, player);
+        Ok(())
+    }
+
+    pub fn tap(&mut self, input: Input, player: i32) -> Result<(), Cause> {
+        let player = self.input().check_player(player)?;
+        self.state_mut().controls.tap_for(input, player);
+        Ok(())
+    }
+
+    pub fn save_and_load(&mut self) -> Result<(), Cause> {
+        Err(Cause::Host("this runtime cannot save a game".into()))
+    }
+
+    pub fn take_faults(&mut self) -> i32 {
+        let faults = &mut self.state_mut().faults;
+        let total = i32::try_from(faults.total()).unwrap_or(i32::MAX);
+        faults.clear();
+        total
+    }
+}
