@@ -220,9 +220,10 @@ impl Desugar<'_, '_> {
                 let copy = self.lowering.new_machine(self.locals, target);
                 self.desugar_copy(copy)
             }
-            ExprKind::Match(subject, arms) => {
-                ExprKind::Match(subject, patterns::without_strings(arms, self.locals, span))
-            }
+            ExprKind::Match(subject, arms) => ExprKind::Match(
+                subject,
+                patterns::without_strings(arms, self.locals, span, &mut self.lowering.diagnostics),
+            ),
             core => core,
         };
         Expr { kind, ty, span }

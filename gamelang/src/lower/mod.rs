@@ -37,20 +37,26 @@ use crate::program::{Arena, FunctionId, Local, LocalId, Program, Type};
 use crate::source::Span;
 
 /// Rewrites a program without errors into the core. The result is the core even if there are
-/// diagnostics, but then its systems are in no useful order.
+/// errors, but then it is not fit to run.
 pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     let order = order::of_systems(program, &mut diagnostics);
+    diagnostics.extend(machine::limit_runs(program));
     let mut lowering = Lowering {
         machines: machine::Machines::prepare(program),
         outlined: HashMap::new(),
+        diagnostics,
         program,
     };
     lowering.define_archetypes();
     lowering.schedule(&order);
     lowering.desugar();
-    diagnostics
+    lowering.diagnostics
 }
+
+/// How many copies one pattern may have, or the machine types inside one machine. Both can grow
+/// exponentially with the text.
+const MOST_COPIES: usize = 1024;
 
 /// The locals of a function that is being written.
 type Locals = Arena<LocalId, Local>;
@@ -58,6 +64,7 @@ type Locals = Arena<LocalId, Local>;
 struct Lowering<'a> {
     program: &'a mut Program,
     machines: machine::Machines,
+    diagnostics: Vec<Diagnostic>,
     /// The functions that stand for expressions nested too deeply to be written out in place.
     outlined: HashMap<(Span, Type), FunctionId>,
 }

@@ -1,18 +1,35 @@
 //! String patterns become guards.
 
 use super::import::duplicate_arm;
-use super::{Locals, build};
+use super::{Locals, MOST_COPIES, build};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Arm, Binary, Expr, Pattern, Type};
 use crate::source::Span;
 
-pub fn without_strings(arms: Vec<Arm>, locals: &mut Locals, span: Span) -> Vec<Arm> {
+/// The arms of the `match` at `span`, without string patterns.
+pub fn without_strings(
+    arms: Vec<Arm>,
+    locals: &mut Locals,
+    span: Span,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Arm> {
     let mut result = Vec::new();
     for mut arm in arms {
         if !has_string(&arm.pattern) {
             result.push(arm);
             continue;
         }
-        for pattern in alternatives(&arm.pattern) {
+        let mut patterns = alternatives(&arm.pattern);
+        if patterns.len() > MOST_COPIES {
+            let message =
+                format!("a pattern with strings has more than {MOST_COPIES} combinations");
+            diagnostics.push(
+                Diagnostic::new(Code::TOO_MANY_COPIES, span, message)
+                    .help("bind the strings to names, and compare them in a guard"),
+            );
+            patterns.truncate(1);
+        }
+        for pattern in patterns {
             arm.pattern = pattern;
             let mut copy = duplicate_arm(&arm, locals);
             let mut guards = Vec::new();
@@ -50,7 +67,8 @@ fn strings(pattern: &Pattern) -> Option<Vec<&str>> {
 }
 
 /// Splits a pattern until strings are alternatives only to one another. Each part needs an arm of
-/// its own, since a guard cannot tell which alternative has matched.
+/// its own, since a guard cannot tell which alternative has matched. The list may be cut short
+/// once it is longer than [`MOST_COPIES`].
 fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
     let combine = |fields: &[(usize, Pattern)]| {
         fields
@@ -63,7 +81,7 @@ fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
                         .map(|choice| [&row[..], &[(*index, choice.clone())]].concat())
                         .collect()
                 };
-                rows.iter().flat_map(extend).collect()
+                rows.iter().flat_map(extend).take(MOST_COPIES + 1).collect()
             })
     };
     match pattern {

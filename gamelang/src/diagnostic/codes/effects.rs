@@ -10,5 +10,6 @@ codes! {
     READS_RENDERED_EXTERN = error(613, "a read of an extern that a render system writes");
     INCOMPLETE_CLAUSE = error(620, "an incomplete `raises`, `adds` or `removes` clause");
     ORDER_CYCLE = error(630, "a cycle in the order of systems");
+    TOO_MANY_COPIES = error(631, "code that would have to be written out too many times");
     NEEDS_HOST = error(640, "a program that cannot run without its host");
 }

@@ -15,6 +15,7 @@
 mod actions;
 mod construct;
 mod dependence;
+mod limit;
 mod outside;
 mod redirect;
 mod routines;
@@ -24,6 +25,8 @@ mod transition;
 mod turns;
 
 use std::collections::{HashMap, HashSet};
+
+pub use limit::limit_runs;
 
 use super::build::{self, Draft};
 use crate::program::{

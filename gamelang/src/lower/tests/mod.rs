@@ -172,6 +172,46 @@ fn a_program_that_stores_an_extern_needs_its_host() {
     }
 }
 
+#[test]
+fn exponentially_many_copies_are_an_error() {
+    let level = |n: usize| {
+        format!(
+            "machine type T{n} {{ default state A, state B(a: T{0}, b: T{0}) {{ run a, run b }} }}\n",
+            n + 1
+        )
+    };
+    let types: String = (0..12).map(level).collect();
+    let machines = format!(
+        "{types}machine type T12 {{ default state A }}\nmachine M {{ default state A(t: T0) {{ run t }} }}"
+    );
+
+    let fields: Vec<_> = (0..30).map(|n| format!("f{n}: String?")).collect();
+    let (fields, choices) = (fields.join(", "), ["\"a\" | null"; 30].join(", "));
+    let pattern = format!(
+        "enum E {{ V({fields}) }}\nfn f(e: E) -> Int {{ match e {{ V({choices}) => 1, _ => 0 }} }}"
+    );
+
+    for text in [machines, pattern] {
+        let codes: Vec<_> = lowered(&text).1.iter().map(|error| error.code).collect();
+        assert_eq!(codes, [Code::TOO_MANY_COPIES]);
+    }
+}
+
+#[test]
+fn a_value_that_never_comes_leaves_no_local_without_a_type() {
+    core(
+        "component A(Int)
+         archetype Thing(n: Int) { A(n), B(n) }
+         component B(Int)
+         machine M {
+             default state S { update { -> T(if true { return } else { return }) } }
+             state T(n: Int) { twice: Int = n + n }
+         }
+         system a { goto M.T(if true { return } else { return }) }
+         system b { spawn Thing(if true { return } else { return }) { A(1), Thing } }",
+    );
+}
+
 fn lowered(text: &str) -> (Program, Vec<Diagnostic>) {
     let mut sources = Sources::new();
     sources.add("test.gl", text);

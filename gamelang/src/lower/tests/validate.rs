@@ -23,6 +23,12 @@ pub fn core(program: &Program) {
             declarations.0.len(),
             "`{name}` declares a local twice"
         );
+        let has_values =
+            |local: &LocalId| !matches!(function.locals[*local].ty, Type::Nothing | Type::Never);
+        assert!(
+            declared.iter().all(has_values),
+            "`{name}` has a local of a type without values"
+        );
         let locals = declared
             .into_iter()
             .map(|local| (local, &function.locals[local].ty))
