@@ -14,6 +14,7 @@ use crate::source::Sources;
 use crate::{check, syntax};
 
 #[test]
+#[expect(clippy::disallowed_methods, reason = "the cases are files")]
 fn every_conformance_program_becomes_a_core() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../spec/cases/run");
     let paths = fs::read_dir(folder)
