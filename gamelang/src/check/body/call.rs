@@ -1,6 +1,6 @@
 //! Calls: telling what is called, and the program's and the host's functions.
 
-use super::chain::{Guard, Operand};
+use super::chain::Operand;
 use super::{Body, Located, invalid};
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
@@ -9,24 +9,16 @@ use crate::source::Span;
 use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
 
 impl Body<'_, '_> {
+    /// A call of anything but a method.
     pub(super) fn call(
         &mut self,
         callee: &Expression,
         arguments: &[tree::Argument],
         hint: Option<&Type>,
-        guards: &mut Vec<Guard>,
         span: Span,
     ) -> Operand {
         let value = match &callee.kind {
             ExpressionKind::Name(name) => self.call_name(name, arguments, hint, span),
-            ExpressionKind::Field {
-                base,
-                name,
-                optional,
-            } => {
-                let receiver = self.receiver(base, *optional, guards);
-                self.call_member(receiver, base.span, name, arguments, span)
-            }
             _ => self.not_callable(callee, arguments),
         };
         value.into()
@@ -107,7 +99,7 @@ impl Body<'_, '_> {
         )
     }
 
-    fn call_member(
+    pub(super) fn call_member(
         &mut self,
         receiver: Operand,
         base: Span,

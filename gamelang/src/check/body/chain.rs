@@ -2,15 +2,14 @@
 
 use super::convert::{arm, forget_gone, is_optional_handle};
 use super::implementations::{Element, Implementations};
-use super::{Body, Located, ReadOnly, habits, invalid};
-use crate::check::symbols::Owner;
+use super::{Body, Located, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    Arm, Block, Buffer, EnumId, EnumKind, Expr, ExprKind, LocalId, Pattern, Place, Root, Statement,
-    StatementKind, Step, Type,
+    Arm, Block, EnumId, Expr, ExprKind, LocalId, Pattern, Place, Statement, StatementKind, Step,
+    Type,
 };
 use crate::source::Span;
-use crate::syntax::tree::{Expression, ExpressionKind, Name};
+use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
 
 /// What the links of a chain have led to so far.
 pub(super) enum Operand {
@@ -26,9 +25,49 @@ pub(super) enum Operand {
 }
 
 /// A `?.`: the rest of the chain runs only if `subject` holds a value, which it finds in `local`.
-pub(super) struct Guard {
+struct Guard {
     subject: Expr,
     local: LocalId,
+}
+
+/// One postfix operator.
+enum Link<'e> {
+    /// A field, or with arguments a method.
+    Dot {
+        name: &'e Name,
+        optional: bool,
+        arguments: Option<&'e [Argument]>,
+    },
+    Index(&'e Expression),
+    Unwrap,
+}
+
+impl<'e> Link<'e> {
+    /// The expression without its last link, and that link.
+    fn split(expression: &'e Expression) -> Option<(&'e Expression, Self)> {
+        let (dotted, arguments) = match &expression.kind {
+            ExpressionKind::Index { base, index } => return Some((base, Self::Index(index))),
+            ExpressionKind::Unwrap(base) => return Some((base, Self::Unwrap)),
+            ExpressionKind::Call { callee, arguments } => (&**callee, Some(&arguments[..])),
+            _ => (expression, None),
+        };
+        let ExpressionKind::Field {
+            base,
+            name,
+            optional,
+        } = &dotted.kind
+        else {
+            return None;
+        };
+        Some((
+            base,
+            Self::Dot {
+                name,
+                optional: *optional,
+                arguments,
+            },
+        ))
+    }
 }
 
 impl From<Located> for Operand {
@@ -95,69 +134,87 @@ impl Body<'_, '_> {
         Located::value(self.fail(Diagnostic::new(Code::WRONG_KIND, span, message).help(help)))
     }
 
-    /// What stands before a dot.
-    pub(super) fn receiver(
+    /// What a dot applies to.
+    fn receiver(
         &mut self,
-        base: &Expression,
+        operand: Operand,
+        base: Span,
         optional: bool,
         guards: &mut Vec<Guard>,
     ) -> Operand {
-        let operand = self.base(base, guards);
         if !optional {
             return operand;
         }
-        let subject = self.place_of(operand, base.span).read();
+        let subject = self.place_of(operand, base).read();
         let Type::Optional(inner) = &subject.ty else {
-            return self.not_optional("?.", &subject.ty, base.span).into();
+            return self.not_optional("?.", &subject.ty, base).into();
         };
-        let local = self.hidden_local("value", (**inner).clone(), base.span);
+        let local = self.hidden_local("value", (**inner).clone(), base);
         guards.push(Guard {
             subject: forget_gone(subject),
             local,
         });
         let reason = ReadOnly::Because("`?.` gives a copy; test for null, and then use `!.`");
-        Located::writable(self.local_place(local, base.span))
+        Located::writable(self.local_place(local, base))
             .forbid(reason)
             .into()
     }
 
-    fn base(&mut self, base: &Expression, guards: &mut Vec<Guard>) -> Operand {
-        match &base.kind {
-            ExpressionKind::Name(name) if self.refuse_as_base(name) => invalid(base.span).into(),
-            _ => self.chain(base, None, guards),
-        }
-    }
-
+    /// A chain may be long, so this walks it in a loop.
     fn chain(
         &mut self,
         expression: &Expression,
         hint: Option<&Type>,
         guards: &mut Vec<Guard>,
     ) -> Operand {
-        let span = expression.span;
-        match &expression.kind {
+        let mut links = Vec::new();
+        let mut first = expression;
+        while let Some((base, link)) = Link::split(first) {
+            links.push((link, base.span, first.span));
+            first = base;
+        }
+        let hint = hint.filter(|_| links.is_empty());
+        let mut operand = match &first.kind {
+            ExpressionKind::Name(name) if !links.is_empty() && self.refuse_as_base(name) => {
+                invalid(name.span).into()
+            }
             ExpressionKind::Name(name) => self.name(name, hint),
             ExpressionKind::Parenthesized(inner) => self.whole_chain(inner, hint),
-            ExpressionKind::Field {
-                base,
+            ExpressionKind::Call { callee, arguments } => {
+                self.call(callee, arguments, hint, first.span)
+            }
+            _ => self.stored_nowhere(first),
+        };
+        for (link, base, span) in links.into_iter().rev() {
+            operand = self.follow(operand, link, base, span, guards);
+        }
+        operand
+    }
+
+    fn follow(
+        &mut self,
+        operand: Operand,
+        link: Link,
+        base: Span,
+        span: Span,
+        guards: &mut Vec<Guard>,
+    ) -> Operand {
+        match link {
+            Link::Dot {
                 name,
                 optional,
+                arguments,
             } => {
-                let operand = self.receiver(base, *optional, guards);
-                self.member(operand, base.span, name, span)
+                let receiver = self.receiver(operand, base, optional, guards);
+                match arguments {
+                    Some(arguments) => self
+                        .call_member(receiver, base, name, arguments, span)
+                        .into(),
+                    None => self.member(receiver, base, name, span),
+                }
             }
-            ExpressionKind::Call { callee, arguments } => {
-                self.call(callee, arguments, hint, guards, span)
-            }
-            ExpressionKind::Index { base, index } => {
-                let operand = self.base(base, guards);
-                self.index(operand, base.span, index, span)
-            }
-            ExpressionKind::Unwrap(base) => {
-                let operand = self.base(base, guards);
-                self.unwrap(operand, base.span, span)
-            }
-            _ => self.stored_nowhere(expression),
+            Link::Index(index) => self.index(operand, base, index, span),
+            Link::Unwrap => self.unwrap(operand, base, span),
         }
     }
 
@@ -211,124 +268,6 @@ impl Body<'_, '_> {
             ..Located::value(value)
         }
         .into()
-    }
-
-    fn member(&mut self, operand: Operand, base: Span, name: &Name, span: Span) -> Operand {
-        let located = match operand {
-            Operand::Enum(id) => return self.qualified_variant(id, name, &[], span).into(),
-            Operand::Mouse => return self.read_device("Mouse", name, span).into(),
-            Operand::Keyboard => return self.read_device("Keyboard", name, span).into(),
-            Operand::Element(element) => return self.trait_field(&element, name, span).into(),
-            Operand::Action(action, player)
-                if matches!(name.text.as_str(), "pressed" | "released") =>
-            {
-                return self.read_edge(action, player, name, span).into();
-            }
-            operand => self.place_of(operand, base),
-        };
-        if name.text == "previous" && self.is_whole_component(&located.place) {
-            let mut previous = located.at(span);
-            if let Root::Component { buffer, .. } = &mut previous.place.root {
-                *buffer = Buffer::Previous;
-            }
-            return previous.into();
-        }
-        if let Type::Entity(_) = located.place.ty {
-            return self.entity_member(located.read(), name, span);
-        }
-        self.field(located, name).at(span).into()
-    }
-
-    fn field(&mut self, base: Located, name: &Name) -> Located {
-        let ty = base.place.ty.clone();
-        if self.checker.state_of(&ty).is_some() {
-            return self.state_field(base, name);
-        }
-        let fields: Vec<String> = match ty {
-            Type::Invalid => return base,
-            Type::Vec2 | Type::Vec3 => {
-                let axes = &["x", "y", "z"][..if ty == Type::Vec2 { 2 } else { 3 }];
-                if let Some(axis) = axes.iter().position(|axis| *axis == name.text) {
-                    return base.then(Step::Field(axis), Type::Float);
-                }
-                axes.iter().map(|axis| (*axis).to_owned()).collect()
-            }
-            Type::Record(record) => {
-                let slots = self.checker.slots(Owner::Record(record));
-                if let Some(index) = self.checker.field_index(Owner::Record(record), &name.text) {
-                    return base.then(Step::Field(index), slots[index].ty.clone());
-                }
-                slots.iter().map(|slot| slot.name.clone()).collect()
-            }
-            _ => Vec::new(),
-        };
-        Located::value(self.unknown_field(&base.place, name, &fields))
-    }
-
-    fn state_field(&mut self, base: Located, name: &Name) -> Located {
-        match self.checker.state_member(base.place, name) {
-            Some((place, true)) => Located {
-                place,
-                read_only: base.read_only,
-            },
-            Some((place, false)) => Located::writable(place)
-                .forbid(ReadOnly::Because("only the machine itself changes it")),
-            None => Located::invalid(name.span),
-        }
-    }
-
-    fn unknown_field(&mut self, base: &Place, name: &Name, fields: &[String]) -> Expr {
-        let (field, text) = (name.text.as_str(), self.quote(base.span));
-        let message = format!("`{}` has no field `{field}`", self.type_name(&base.ty));
-        let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
-        let methods = self.method_names(&base.ty);
-        let method =
-            habits::method(field).filter(|method| methods.iter().any(|known| known == method));
-        diagnostic.help = match &base.ty {
-            Type::Optional(_) => Some(format!(
-                "it may be null: use `{text}?.{field}`, `if let`, or `{text}!.{field}` to fault on null"
-            )),
-            _ if methods.iter().any(|method| method == field) => {
-                Some(format!("it is a method: write `{text}.{field}(…)`"))
-            }
-            _ if field == "previous" => {
-                Some("only a whole component has it, as in `position.previous.x`".to_owned())
-            }
-            _ if field == "value"
-                && matches!(base.root, Root::Component { .. })
-                && fields.is_empty() =>
-            {
-                Some(format!("a wrapper acts as its value: write `{text}`"))
-            }
-            Type::Enum(_) => Some("reach a variant's fields with `match`".to_owned()),
-            _ => method
-                .map(|method| format!("did you mean `{method}()`?"))
-                .or_else(|| habits::member_advice(field, fields)),
-        };
-        self.fail(diagnostic)
-    }
-
-    /// Whether the place is a component's current value and no part of it. Machines do not count.
-    fn is_whole_component(&self, place: &Place) -> bool {
-        let Root::Component {
-            component,
-            buffer: Buffer::Current,
-            ..
-        } = place.root
-        else {
-            return false;
-        };
-        let program = &self.checker.program;
-        let component = &program.components[component];
-        let (ty, steps) = match (&component.ty, &place.steps[..]) {
-            (Type::Enum(id), [Step::Variant(variant), rest @ ..])
-                if program.enums[*id].kind == EnumKind::Wrapping =>
-            {
-                (&program.enums[*id].variants[*variant].fields[0].ty, rest)
-            }
-            (ty, steps) => (ty, steps),
-        };
-        component.machine.is_none() && steps.len() == usize::from(self.wrapped_type(ty).is_some())
     }
 
     fn index(&mut self, operand: Operand, base: Span, index: &Expression, span: Span) -> Operand {

@@ -5,7 +5,9 @@
 
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Arm, Binary, Block, Builtin, Expr, ExprKind, Part, Pattern, Type, Unary};
+use crate::program::{
+    Arm, Binary, Block, Builtin, Expr, ExprKind, Part, Pattern, RuleKind, Type, Unary,
+};
 
 impl Body<'_, '_> {
     /// The value as an `expected`, with each conversion written out.
@@ -156,7 +158,7 @@ impl Body<'_, '_> {
                 "build a vector with `vec3(x, y, z)`".to_owned()
             }
             (Type::List(_), Type::List(_)) => {
-                "collections never convert: build a new one, as with `.map(x => …)`".to_owned()
+                "collections never convert: build a new one with `.map(x => x)`".to_owned()
             }
             (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
             _ => return None,
@@ -203,6 +205,10 @@ impl Body<'_, '_> {
                 elements
                     .iter_mut()
                     .for_each(|element| self.convert_in_place(element, wanted));
+                return true;
+            }
+            (ExprKind::Rule(rule), Type::List(wanted)) if rule.kind == RuleKind::Map => {
+                self.convert_in_place(&mut rule.body, wanted);
                 return true;
             }
             (ExprKind::Builtin(Builtin::Repeat, arguments), Type::List(wanted)) => {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::program::{EnumId, EnumKind, Pattern, Program, Type};
+use crate::program::{EnumId, EnumKind, Field, Pattern, Program, Type};
 
 /// Bounds the rows looked at, since tables can be written that take exponential time.
 const MOST_WORK: usize = 2_000_000;
@@ -15,7 +15,7 @@ const MOST_CASES: usize = 4;
 
 pub(super) enum Coverage {
     Complete {
-        /// The switches and sets of states that are covered only by naming each variant.
+        /// The enums that are covered only by naming each variant.
         listed: BTreeSet<EnumId>,
     },
     /// Some of the values left out, as patterns. Never empty.
@@ -95,9 +95,7 @@ impl<'p> Search<'p> {
             unsplit.iter_mut().for_each(|gap| gap.push("_".to_owned()));
             return Some(unsplit);
         }
-        if let Type::Enum(id) = ty
-            && self.program.enums[*id].kind == EnumKind::Wrapping
-        {
+        if let Type::Enum(id) = ty {
             self.listed.insert(*id);
         }
         let mut gaps = Vec::new();
@@ -147,8 +145,7 @@ impl<'p> Search<'p> {
 
     /// The types of the fields of each shape. Numbers and strings have none, being too many to list.
     fn shapes(&self, ty: &'p Type) -> Vec<Vec<&'p Type>> {
-        let types =
-            |fields: &'p [crate::program::Field]| fields.iter().map(|field| &field.ty).collect();
+        let types = |fields: &'p [Field]| fields.iter().map(|field| &field.ty).collect();
         match ty {
             Type::Boolean => vec![Vec::new(); 2],
             Type::Optional(inner) => vec![Vec::new(), vec![inner]],

@@ -78,8 +78,12 @@ impl Body<'_, '_> {
         let span = expression.span;
         match &expression.kind {
             ExpressionKind::Parenthesized(inner) => self.parenthesized(inner, hint, span),
+            ExpressionKind::Binary {
+                operator: tree::BinaryOperator::Coalesce,
+                ..
+            } => self.fallbacks(expression, hint),
             ExpressionKind::Binary { .. } => self.binary(expression, hint),
-            ExpressionKind::Unary { operator, operand } => self.unary(*operator, operand, span),
+            ExpressionKind::Unary { .. } => self.unary(expression),
             ExpressionKind::If {
                 branches,
                 otherwise,

@@ -5,7 +5,7 @@ use super::control::Loop;
 use super::{Body, Located, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    Block, Builtin, Expr, ExprKind, LocalId, Statement, StatementKind, Step, Type, Walk,
+    Block, Builtin, Expr, ExprKind, LocalId, Root, Statement, StatementKind, Step, Type, Walk,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, Iterable};
@@ -241,5 +241,5 @@ impl Body<'_, '_> {
 
 /// A query's entities can be changed through their handles, so `mut` before them changes nothing.
 fn is_query(collection: &Located) -> bool {
-    matches!(&collection.place.root, crate::program::Root::Value(value) if matches!(value.kind, ExprKind::Select(..)))
+    matches!(&collection.place.root, Root::Value(value) if matches!(value.kind, ExprKind::Select(..)))
 }

@@ -6,7 +6,7 @@ use super::coverage::{self, Coverage};
 use super::pattern::Bindings;
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Arm, Binary, Expr, ExprKind, Pattern, Type};
+use crate::program::{Arm, Binary, Block, EnumKind, Expr, ExprKind, Pattern, Root, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, PatternKind};
 
@@ -45,7 +45,7 @@ impl Body<'_, '_> {
             self.scopes.close(scope);
         }
         let ty = self.merge(&mut flows, outcome, "the arms of a `match`");
-        let arms: Vec<_> = heads
+        let mut arms: Vec<_> = heads
             .into_iter()
             .zip(flows)
             .map(|((pattern, guard), flow)| Arm {
@@ -55,7 +55,8 @@ impl Body<'_, '_> {
             })
             .collect();
         if is_sound {
-            self.require_coverage(&subject, &arms, span);
+            let last = self.require_coverage(&subject, &arms, span);
+            arms.extend(last);
         }
         let ty = if arms.is_empty() { Type::Invalid } else { ty };
         Expr::new(ExprKind::Match(Box::new(subject), arms), ty, span)
@@ -86,7 +87,7 @@ impl Body<'_, '_> {
         let mut statements = Vec::new();
         match &mut subject.kind {
             _ if paths.len() == 1 => {}
-            ExprKind::Read(place) if !matches!(place.root, crate::program::Root::Value(_)) => {
+            ExprKind::Read(place) if !matches!(place.root, Root::Value(_)) => {
                 self.pin(place, &mut statements)
             }
             _ => self.pin_value("machine", &mut subject, &mut statements),
@@ -125,7 +126,8 @@ impl Body<'_, '_> {
         checked
     }
 
-    fn require_coverage(&mut self, subject: &Expr, arms: &[Arm], span: Span) {
+    /// Gives one more arm where the host's enum may have variants that the program does not list.
+    fn require_coverage(&mut self, subject: &Expr, arms: &[Arm], span: Span) -> Option<Arm> {
         let patterns = arms
             .iter()
             .filter(|arm| arm.guard.is_none())
@@ -137,9 +139,30 @@ impl Body<'_, '_> {
         let error = |message: String| Diagnostic::new(Code::INCOMPLETE_MATCH, head, message);
         match coverage::judge(&self.checker.program, &subject.ty, patterns) {
             Coverage::Complete { listed } => {
-                for children in listed {
-                    self.checker.assume_settled(children, head);
+                let mut last = None;
+                for id in listed {
+                    let owner = &self.checker.program.enums[id];
+                    match owner.kind {
+                        EnumKind::Wrapping => self.checker.assume_settled(id, head),
+                        EnumKind::Host(_) => {
+                            let why = format!(
+                                "a variant that `extern enum {}` does not list",
+                                owner.header.name
+                            );
+                            let body = Block {
+                                statements: vec![super::failure(why, head)],
+                                value: None,
+                            };
+                            last = Some(Arm {
+                                pattern: Pattern::Any,
+                                guard: None,
+                                body,
+                            });
+                        }
+                        EnumKind::Plain | EnumKind::Direction => {}
+                    }
                 }
+                return last;
             }
             Coverage::Missing(cases) => {
                 let mut diagnostic = match &cases[..] {
@@ -168,6 +191,7 @@ impl Body<'_, '_> {
                 self.report(error(message.to_owned()).help("add an arm `_ => …`"));
             }
         }
+        None
     }
 }
 

@@ -3,6 +3,7 @@
 use super::control::Surroundings;
 use super::convert::{is_complete, is_invalid};
 use super::{Body, Located, ReadOnly, habits, invalid};
+use crate::check::symbols::Symbol;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Argument, Builtin, Callee, EnumKind, Expr, ExprKind, LocalId, Mutation, Place, Rule, RuleKind,
@@ -329,10 +330,7 @@ impl Body<'_, '_> {
         let usual =
             habits::method(method).filter(|usual| methods.iter().any(|known| known == usual));
         let is_function = super::builtin::names().any(|known| known == method)
-            || matches!(
-                self.checker.lookup(method),
-                Some(crate::check::symbols::Symbol::Function(_))
-            );
+            || matches!(self.checker.lookup(method), Some(Symbol::Function(_)));
         let help = match (&receiver.ty, method) {
             (Type::Invalid, _) => return,
             (Type::Optional(_), "unwrap" | "expect") => Some(format!("write `{text}!`")),

@@ -10,6 +10,7 @@ mod convert;
 mod coverage;
 mod entity;
 mod expression;
+mod field;
 mod habits;
 mod implementations;
 mod loops;
@@ -19,6 +20,7 @@ mod name;
 mod operator;
 mod pattern;
 mod place;
+mod query;
 mod scope;
 mod statement;
 mod test_command;
@@ -31,7 +33,8 @@ pub(super) use place::{Located, ReadOnly};
 use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::program::{
-    Arena, Block, Expr, ExprKind, Fragment, Local, LocalId, StateId, Statement, Type,
+    Arena, Block, Expr, ExprKind, Failure, Fragment, Local, LocalId, StateId, Statement,
+    StatementKind, Type,
 };
 use crate::source::Span;
 use scope::{Meaning, Scopes};
@@ -151,4 +154,13 @@ fn after(statements: Vec<Statement>, value: Expr) -> Expr {
         ty,
         span,
     )
+}
+
+/// A statement that always faults.
+fn failure(why: String, span: Span) -> Statement {
+    let why = Expr::new(ExprKind::String(why), Type::String, span);
+    Statement {
+        kind: StatementKind::Fail(Failure::Assertion, why),
+        span,
+    }
 }

@@ -1,14 +1,20 @@
 //! Names in expressions, and reading input.
 
 use super::chain::Operand;
+use super::convert::{is_invalid, present};
 use super::scope::Meaning;
 use super::{Body, Located, ReadOnly, builtin, habits, invalid};
 use crate::check::did_you_mean;
 use crate::check::symbols::Symbol;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Builtin, Expr, ExprKind, Part, Place, Reading, ResourceId, Root, Type};
+use crate::program::{
+    Builtin, EnumKind, Expr, ExprKind, Part, Place, Reading, ResourceId, Root, Type,
+};
 use crate::source::Span;
 use crate::syntax::tree::{Expression, ExpressionKind, Name};
+
+/// Advice on a name searches the whole program, so it stops after this many diagnostics.
+const MOST_ADVISED: usize = 200;
 
 const VALUES: [(&str, Builtin, Type); 6] = [
     ("PI", Builtin::Pi, Type::Float),
@@ -56,7 +62,7 @@ impl Body<'_, '_> {
         }
     }
 
-    /// Whether this is `Bee` or `Boss(2)`, which could only be a variant of an enum that is expected.
+    /// Whether this is `Bee` or `Boss(2)`, which may be a variant of the enum that is expected.
     pub(super) fn needs_hint(&self, expression: &Expression) -> bool {
         let callee = match &expression.kind {
             ExpressionKind::Call { callee, .. } => callee,
@@ -65,10 +71,18 @@ impl Body<'_, '_> {
         let ExpressionKind::Name(Name { text, .. }) = &callee.kind else {
             return false;
         };
-        self.scopes.get(text).is_none()
-            && self.checker.lookup(text).is_none()
-            && !builtin::names().any(|known| known == text)
-            && !is_built_in_value(text)
+        match self.checker.lookup(text) {
+            _ if self.scopes.get(text).is_some() => false,
+            Some(symbol) => matches!(
+                symbol,
+                Symbol::Component(_)
+                    | Symbol::Variant(..)
+                    | Symbol::Struct(_)
+                    | Symbol::Event(_)
+                    | Symbol::Trait(_)
+            ),
+            None => !builtin::names().any(|known| known == text) && !is_built_in_value(text),
+        }
     }
 
     /// Reports `Health.points` and the like, which would only read a new value's default.
@@ -111,22 +125,25 @@ impl Body<'_, '_> {
 
     pub(super) fn unknown_name(&mut self, name: &Name, hint: Option<&Type>) -> Expr {
         let text = name.text.as_str();
-        let program = &self.checker.program;
-        let owner = program.enums.values().find(|owner| {
-            owner.kind != crate::program::EnumKind::Wrapping
-                && owner
-                    .variants
-                    .iter()
-                    .any(|variant| variant.header.name == text)
-        });
-        if owner.is_some() && hint.is_some_and(super::convert::is_invalid) {
-            return invalid(name.span);
-        }
         let diagnostic = Diagnostic::new(
             Code::UNKNOWN_NAME,
             name.span,
             format!("nothing is named `{text}` here"),
         );
+        if self.checker.diagnostics.len() > MOST_ADVISED {
+            return self.fail(diagnostic);
+        }
+        let program = &self.checker.program;
+        let owner = program.enums.values().find(|owner| {
+            owner.kind != EnumKind::Wrapping
+                && owner
+                    .variants
+                    .iter()
+                    .any(|variant| variant.header.name == text)
+        });
+        if owner.is_some() && hint.is_some_and(is_invalid) {
+            return invalid(name.span);
+        }
         let help = if let Some(owner) = owner {
             Some(format!("write `{}.{text}`", owner.header.name))
         } else if builtin::names().any(|known| known == text) {
@@ -149,7 +166,7 @@ impl Body<'_, '_> {
         if let Some(help) = help {
             return self.fail(diagnostic.help(help));
         }
-        let variants = match hint.map(super::convert::present) {
+        let variants = match hint.map(present) {
             Some(Type::Enum(id)) => &self.checker.program.enums[*id].variants[..],
             _ => &[],
         };

@@ -16,29 +16,45 @@ pub(super) struct Overload {
 }
 
 impl Body<'_, '_> {
-    pub(super) fn unary(
-        &mut self,
-        operator: UnaryOperator,
-        operand: &Expression,
-        span: Span,
-    ) -> Expr {
-        let operand = self.value(operand, None);
-        let ty = operand.ty.clone();
-        let kind = match (operator, &ty, &operand.kind) {
-            (_, Type::Invalid, _) => return invalid(span),
-            (UnaryOperator::Negate, _, ExprKind::Int(number)) => {
-                ExprKind::Int(number.wrapping_neg())
-            }
-            (UnaryOperator::Negate, _, ExprKind::Float(number)) => ExprKind::Float(-number),
-            (UnaryOperator::Negate, Type::Int | Type::Float | Type::Vec2 | Type::Vec3, _) => {
-                ExprKind::Unary(Unary::Negate, Box::new(operand))
-            }
-            (UnaryOperator::Not, Type::Boolean | Type::Int, _) => {
-                ExprKind::Unary(Unary::Not, Box::new(operand))
-            }
-            _ => return self.wrong_operand(operator, &operand, span),
-        };
-        Expr::new(kind, ty, span)
+    pub(super) fn unary(&mut self, expression: &Expression) -> Expr {
+        let mut operators = Vec::new();
+        let mut innermost = expression;
+        while let ExpressionKind::Unary { operator, operand } = &innermost.kind {
+            operators.push((*operator, innermost.span));
+            innermost = operand;
+        }
+        let operand = self.value(innermost, None);
+        operators
+            .into_iter()
+            .rfold(operand, |operand, (operator, span)| {
+                self.apply_unary(operator, operand, span)
+            })
+    }
+
+    /// `a ?? b ?? c`, which leans right.
+    pub(super) fn fallbacks(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
+        let mut optionals: Vec<(Expr, Span)> = Vec::new();
+        let mut last = expression;
+        loop {
+            let hint = optionals.last().map(|(earlier, _)| &earlier.ty).or(hint);
+            let ExpressionKind::Binary {
+                operator: Operator::Coalesce,
+                left,
+                right,
+                ..
+            } = &last.kind
+            else {
+                let fallback = self.value(last, hint);
+                return optionals
+                    .into_iter()
+                    .rfold(fallback, |right, (left, span)| {
+                        self.coalesce(left, right, span)
+                    });
+            };
+            let optional = self.value(left, hint);
+            optionals.push((optional, last.span));
+            last = right;
+        }
     }
 
     /// A long sum leans left, so this walks down that side in a loop.
@@ -52,7 +68,7 @@ impl Body<'_, '_> {
             right,
         } = &leftmost.kind
         {
-            if !matches!(operator, Operator::Add | Operator::Coalesce) {
+            if *operator != Operator::Add {
                 hint = None;
             }
             spine.push((*operator, *operator_span, &**right, leftmost.span));
@@ -93,6 +109,25 @@ impl Body<'_, '_> {
             self.wrong_operands(operator, at, left, right);
         }
         overload
+    }
+
+    fn apply_unary(&mut self, operator: UnaryOperator, operand: Expr, span: Span) -> Expr {
+        let ty = operand.ty.clone();
+        let kind = match (operator, &ty, &operand.kind) {
+            (_, Type::Invalid, _) => return invalid(span),
+            (UnaryOperator::Negate, _, ExprKind::Int(number)) => {
+                ExprKind::Int(number.wrapping_neg())
+            }
+            (UnaryOperator::Negate, _, ExprKind::Float(number)) => ExprKind::Float(-number),
+            (UnaryOperator::Negate, Type::Int | Type::Float | Type::Vec2 | Type::Vec3, _) => {
+                ExprKind::Unary(Unary::Negate, Box::new(operand))
+            }
+            (UnaryOperator::Not, Type::Boolean | Type::Int, _) => {
+                ExprKind::Unary(Unary::Not, Box::new(operand))
+            }
+            _ => return self.wrong_operand(operator, &operand, span),
+        };
+        Expr::new(kind, ty, span)
     }
 
     fn apply(&mut self, operator: Operator, at: Span, left: Expr, right: Expr, span: Span) -> Expr {

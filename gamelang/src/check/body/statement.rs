@@ -30,6 +30,19 @@ impl Body<'_, '_> {
                 self.leave(statement, into);
                 true
             }
+            Written::Assert {
+                condition:
+                    Expression {
+                        kind: tree::ExpressionKind::Boolean(false),
+                        ..
+                    },
+                ..
+            } => {
+                self.simple_statement(statement, into);
+                // Never reached, but it shows later passes that the block ends here.
+                into.push(super::failure("false".to_owned(), span));
+                true
+            }
             _ => {
                 self.simple_statement(statement, into);
                 false

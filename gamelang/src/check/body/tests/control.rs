@@ -12,6 +12,7 @@ fn every_way_through_a_function_gives_its_result() {
         fn bare() -> Int { return } //~ E0203 must give
         fn extra() { return 1 } //~ E0200 -> Int
         fn lone(c: Boolean) { let x = if c { 1 } } //~ E0202 else
+        fn faults(c: Boolean) -> Int { if c { 1 } else { assert false, \"never\" } }
         fn dropped(c: Boolean) { if c { 1 } else { \"a\" } }",
     );
 }

@@ -2,6 +2,7 @@
 
 mod control;
 mod entities;
+mod limits;
 mod patterns;
 mod values;
 

@@ -1,4 +1,5 @@
 use super::{check, types};
+use crate::program::ExprKind;
 
 #[test]
 fn a_match_names_what_it_leaves_out() {
@@ -63,4 +64,15 @@ fn patterns_fit_their_values() {
             print(e is Dot) //~ E0216 has
         }",
     );
+}
+
+#[test]
+fn a_host_may_have_more_variants() {
+    let program = check(
+        "extern enum Body = \"crate::Body\" { Fixed, Free }
+        fn f(body: Body) -> Int { match body { Fixed => 0, Free => 1 } }",
+    );
+    let function = program.functions.values().next().unwrap();
+    let value = function.body.value.as_ref().unwrap();
+    assert!(matches!(&value.kind, ExprKind::Match(_, arms) if arms.len() == 3));
 }

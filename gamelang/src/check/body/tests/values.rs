@@ -190,10 +190,13 @@ fn a_lost_fraction_or_write_draws_a_warning() {
 }
 
 #[test]
-fn long_sums_and_chains_fit_a_small_stack() {
-    let sum = vec!["n"; 500].join(" + ");
-    let chain = "if n == 0 { 1 } else ".repeat(500);
-    check(&format!(
-        "fn f(n: Int) -> Float {{ {sum} + 0.5 }}\nfn g(n: Int) -> Float {{ {chain} {{ 0 }} }}"
-    ));
+fn a_variant_wins_where_its_enum_is_expected() {
+    check(
+        "enum Kind { Bee, Boss }
+        component Boss
+        fn f(kind: Kind, ns: List[Int]) -> List[Float] {
+            print(Boss == kind || kind != Boss)
+            ns.map(n => n)
+        }",
+    );
 }

@@ -1,0 +1,125 @@
+//! `query` and `near`, whose arguments name components.
+
+use super::Body;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Expr, ExprKind, Near, Part, Selection, Type};
+use crate::source::Span;
+use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
+
+impl Body<'_, '_> {
+    pub(super) fn query(&mut self, arguments: &[tree::Argument], span: Span) -> Option<Expr> {
+        let selection = self.component_list(arguments)?.0;
+        Some(self.select(selection, None, span))
+    }
+
+    pub(super) fn near(
+        &mut self,
+        name: &Name,
+        arguments: &[tree::Argument],
+        span: Span,
+    ) -> Option<Expr> {
+        let head = self.positional(
+            name,
+            &["at", "radius", "Position"],
+            3,
+            &arguments[..arguments.len().min(3)],
+        )?;
+        let at = self.value(head[0], None);
+        let radius = self.check(head[1], &Type::Float);
+        let (selection, first) = self.component_list(&arguments[2..])?;
+        let position = first.and_then(|part| {
+            let Part::Component(component) = part else {
+                return None;
+            };
+            Some((
+                component,
+                self.wrapped_type(&self.checker.program.components[component].ty)?,
+            ))
+        });
+        match position {
+            Some((component, ty @ (Type::Vec2 | Type::Vec3 | Type::Invalid))) => {
+                let near = Near {
+                    at: self.convert(at, &ty),
+                    radius,
+                    component,
+                };
+                Some(self.select(selection, Some(Box::new(near)), span))
+            }
+            _ => {
+                let message = "the first component of `near` must wrap a vector";
+                let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, head[2].span, message);
+                Some(
+                    self.fail(diagnostic.help("list first one such as `component Position(Vec2)`")),
+                )
+            }
+        }
+    }
+
+    fn select(&mut self, selection: Selection, near: Option<Box<Near>>, span: Span) -> Expr {
+        let ty = self.checker.handle_type(&selection.with).list();
+        Expr::new(ExprKind::Select(selection, near), ty, span)
+    }
+
+    /// The arguments `A, B, !C`, and the first of them unless it has a `!`.
+    fn component_list(
+        &mut self,
+        arguments: &[tree::Argument],
+    ) -> Option<(Selection, Option<Part>)> {
+        let mut items = Vec::new();
+        for argument in arguments {
+            if let Some(name) = &argument.name {
+                self.report(Diagnostic::new(
+                    Code::WRONG_ARGUMENTS,
+                    name.span,
+                    "a component in a list takes no name",
+                ));
+            }
+            let (path, is_with) = match &argument.value.kind {
+                ExpressionKind::Unary {
+                    operator: tree::UnaryOperator::Not,
+                    operand,
+                } => (&**operand, false),
+                _ => (&argument.value, true),
+            };
+            items.push(
+                self.named_part(path)
+                    .map(|part| (part, is_with, argument.span)),
+            );
+        }
+        let items: Vec<_> = items.into_iter().collect::<Option<_>>()?;
+        let first = items
+            .first()
+            .filter(|(_, is_with, _)| *is_with)
+            .map(|(part, ..)| *part);
+        Some((self.checker.selection(&items), first))
+    }
+
+    /// The part that an expression such as `Brain.Diving` names.
+    pub(super) fn named_part(&mut self, expression: &Expression) -> Option<Part> {
+        let mut path = Vec::new();
+        let mut link = expression;
+        while let ExpressionKind::Field {
+            base,
+            name,
+            optional: false,
+        } = &link.kind
+        {
+            path.push(name.clone());
+            link = base;
+        }
+        match &link.kind {
+            ExpressionKind::Name(name) => path.push(name.clone()),
+            ExpressionKind::Invalid => return None,
+            _ => {
+                let message = format!(
+                    "expected a component's name, found `{}`",
+                    self.quote(expression.span)
+                );
+                self.report(Diagnostic::new(Code::WRONG_KIND, expression.span, message));
+                return None;
+            }
+        }
+        path.reverse();
+        self.checker.resolve_part(&path)
+    }
+}
