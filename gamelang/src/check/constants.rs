@@ -1,18 +1,60 @@
 //! Constants, and other values that must be known while compiling.
 
-use super::Checker;
+use std::collections::HashSet;
+
 use super::body::{Body, CodeKind, Context, invalid};
 use super::lazy::Lazy;
+use super::{Checker, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evaluate;
 use crate::program::visit::{Usage, Visit, read};
-use crate::program::{Builtin, ConstantId, Expr, ExprKind, Fragment, Id, Place, Type};
+use crate::program::{Builtin, ConstantId, Expr, ExprKind, Fragment, Id, Place, Root, Type};
 use crate::source::Span;
 use crate::syntax::tree;
 
 impl Checker<'_> {
     /// The type of a constant that is used `at` this place.
     pub(super) fn constant(&mut self, id: ConstantId, at: Span) -> Type {
+        if self.chain_length == 0 {
+            for needed in self.needed_first(id) {
+                self.check_constant(needed, self.program.constants[needed].header.span);
+            }
+        }
+        self.check_constant(id, at);
+        self.program.constants[id].value.ty.clone()
+    }
+
+    /// The unchecked constants that this one mentions, at any remove, each after those that it
+    /// mentions. In this order a long chain needs no deep recursion. A word that only looks like
+    /// a mention does no harm.
+    fn needed_first(&self, id: ConstantId) -> Vec<ConstantId> {
+        let mentions = |id: ConstantId| {
+            let text = match self.constants.get(id.index()) {
+                Some(Lazy::Waiting(written)) => self.sources.slice(written.value.span),
+                _ => "",
+            };
+            let words = text.split(|c| !unicode_ident::is_xid_continue(c));
+            words.filter_map(|word| match self.lookup(word)? {
+                Symbol::Constant(id) => Some(id),
+                _ => None,
+            })
+        };
+        let mut seen = HashSet::from([id]);
+        let mut path = vec![(id, mentions(id))];
+        let mut order = Vec::new();
+        while let Some((last, rest)) = path.last_mut() {
+            match rest.find(|next| seen.insert(*next)) {
+                Some(next) => path.push((next, mentions(next))),
+                None => {
+                    order.push(*last);
+                    path.pop();
+                }
+            }
+        }
+        order
+    }
+
+    fn check_constant(&mut self, id: ConstantId, at: Span) {
         match self.constants[id.index()].start() {
             Lazy::Done(()) => {}
             Lazy::Running => {
@@ -29,7 +71,6 @@ impl Checker<'_> {
                 self.constants[id.index()] = Lazy::Done(());
             }
         }
-        self.program.constants[id].value.ty.clone()
     }
 
     /// An expression that stands outside any code, converted to `expected` if there is one.
@@ -122,7 +163,7 @@ impl Visit for Survey {
     }
 
     fn place(&mut self, place: &Place, usage: Usage) {
-        self.reads_surroundings |= matches!(place.root, crate::program::Root::Machine);
+        self.reads_surroundings |= matches!(place.root, Root::Machine);
         read::walk_place(self, place, usage);
     }
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
 /// How many declarations may each be waiting for the next. Each one costs stack.
-const LONGEST_CHAIN: usize = 48;
+const LONGEST_CHAIN: usize = 24;
 
 /// A `Value` that is made from a `Source` at most once.
 #[derive(Clone)]

@@ -81,8 +81,16 @@ impl<'a> Checker<'a> {
 
     /// The names of the declarations that `keep` picks, to suggest one of.
     pub(super) fn names(&self, keep: impl Fn(Symbol) -> bool) -> Vec<&'a str> {
+        if !self.can_afford_suggestions() {
+            return Vec::new();
+        }
         let kept = self.symbols.iter().filter(|(_, (symbol, _))| keep(*symbol));
         kept.map(|(name, _)| *name).collect()
+    }
+
+    /// Each search for a near miss reads all names, so only the first mistakes get one.
+    pub(super) fn can_afford_suggestions(&self) -> bool {
+        self.diagnostics.len() * self.symbols.len().max(self.systems.len()) < 100_000
     }
 
     /// What `pick` makes of the declaration with this name. If that is nothing, reports that a

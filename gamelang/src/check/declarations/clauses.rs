@@ -105,7 +105,9 @@ impl Checker<'_> {
             _ => {}
         }
         let mut known = self.names(|symbol| machine_unit(symbol).is_some());
-        known.extend(self.systems.keys());
+        if self.can_afford_suggestions() {
+            known.extend(self.systems.keys());
+        }
         let message = format!("there is no system named `{text}`");
         let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
         self.report(did_you_mean(error, text, known));

@@ -68,7 +68,12 @@ impl Checker<'_> {
         }
         self.warn_of_stack_loops();
         // The `run` that is missing may be one with an error.
-        if !self.has_errors() {
+        let is_whole = self
+            .machines
+            .written
+            .values()
+            .all(|state| state.unreadable.is_empty());
+        if is_whole && !self.has_errors() {
             self.warn_of_idle_machines();
         }
     }

@@ -67,13 +67,22 @@ fn no_type_contains_itself() {
 }
 
 #[test]
-fn long_chains_are_refused_and_wide_defaults_stay_small() {
+fn long_chains_and_wide_defaults_stay_cheap() {
     let lines = |line: fn(usize) -> String, count| String::from_iter((0..count).map(line));
     let types = lines(|n| format!("struct S{n} {{ next: S{} }}\n", n + 1), 65);
     check(&format!("{types}struct S65").replacen('\n', " //~ E0159 deep\n", 1));
 
-    let constants = lines(|n| format!("const C{n} = C{}\n", n + 1), 49);
-    check(&format!("{constants}const C49 = 1").replace("= C48\n", "= C48 //~ E0159 before\n"));
+    let constants = lines(|n| format!("const C{n} = C{} + 1\n", n + 1), 500);
+    let program = check(&format!("{constants}const C500 = 0"));
+    let first = &program.constants.values().next().unwrap().value;
+    assert!(matches!(first.kind, ExprKind::Int(500)));
+
+    let defaults = lines(
+        |n| format!("fn f{n}(a: Int = f{}()) -> Int {{ a }}\n", n + 1),
+        25,
+    );
+    let marked = "f24()) -> Int { a } //~ E0159 before";
+    check(&format!("{defaults}fn f25() -> Int {{ 0 }}").replace("f24()) -> Int { a }", marked));
 
     let doubling = lines(
         |n| format!("struct S{} {{ a: S{n}, b: S{n} }}\n", n + 1),
@@ -102,8 +111,8 @@ fn constants_and_settings_may_come_in_any_order() {
 #[test]
 fn values_that_cannot_be_known() {
     check(
-        "const A = B
-        const B = A + 1 //~ E0158 itself
+        "const A = B //~ E0158 itself
+        const B = A + 1
         const C = A * 2
         const D = 1 / (2 - 2) //~ E06
         fn f(a: Int = f()) -> Int { a } //~ E0158 itself
