@@ -20,12 +20,20 @@ use super::tree::{
     Attribute, CommentKind, Declaration, Duration, Header, Name, Path, StateSet, TimeUnit, Type,
     TypeKind,
 };
+use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
 pub(super) fn declarations(scan: &Scan, report: &mut Report) -> Vec<Declaration> {
     let whole = report.span(0, scan.text.len());
     let Ok(nodes) = grammar::parse(Rule::file, &scan.outline, whole) else {
-        unreachable!("the grammar can skip anything whose brackets balance");
+        // The grammar can skip anything whose brackets balance, so pest's stack guard has stopped it.
+        let message = "this file is nested too deeply for the stack that is left to read it";
+        report.push(Diagnostic::new(
+            Code::NESTED_TOO_DEEPLY,
+            report.span(0, 0),
+            message,
+        ));
+        return Vec::new();
     };
     Builder {
         scan,

@@ -25,13 +25,11 @@ const NESTS: [(&str, &str); 12] = [
 fn nesting_up_to_the_limit_fits_a_small_stack() {
     on_a_small_stack(|| {
         for nest in NESTS {
-            Parsed::valid(&nested(nest, MAX_NESTING - 2, "1"));
+            // A `spawn` counts as a level, and so do its parentheses.
+            let levels = (MAX_NESTING - 2) / if nest.0.contains("spawn") { 2 } else { 1 };
+            Parsed::valid(&nested(nest, levels, "1"));
             // A parser that read a part twice at each level would not finish this.
-            assert!(
-                !Parsed::new(&nested(nest, MAX_NESTING - 2, "1 1"))
-                    .errors
-                    .is_empty()
-            );
+            assert!(!Parsed::new(&nested(nest, levels, "1 1")).errors.is_empty());
         }
         let levels = MAX_NESTING - 1;
         Parsed::valid(&format!(
@@ -120,6 +118,13 @@ fn mangled_text_never_panics_and_nothing_is_dropped_silently() {
         }
         let text = String::from_iter(text);
         let parsed = Parsed::new(&text);
+        assert!(
+            parsed
+                .errors
+                .iter()
+                .all(|error| error.code != Code::NESTED_TOO_DEEPLY),
+            "{text}"
+        );
         let has_invalid_node = format!("{:?}", parsed.tree).contains("Invalid");
         assert!(
             !has_invalid_node || !parsed.rendered(Style::Plain).is_empty(),
