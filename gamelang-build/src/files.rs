@@ -1,0 +1,155 @@
+//! Finds and reads a program's files. The `gamelang` command shares this; it is no public interface.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use gamelang::source::{DecodeError, Sources, decode};
+use gamelang::syntax::MAX_FILE_SIZE;
+
+/// A program as it lies on disk.
+#[derive(Debug)]
+pub struct Program {
+    pub sources: Sources,
+    /// What the files' names are relative to.
+    pub folder: String,
+}
+
+#[derive(Debug)]
+pub struct Error {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+#[derive(Debug)]
+pub enum Cause {
+    Missing,
+    NotAProgram,
+    EmptyFolder,
+    TooLarge,
+    Encoding(DecodeError),
+    Io(io::Error),
+}
+
+/// Reads one `.gl` file, or all those under a folder.
+pub fn read(path: &Path) -> Result<Program, Error> {
+    let metadata = fs::metadata(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::NotFound => Cause::Missing.at(path),
+        _ => Cause::Io(cause).at(path),
+    })?;
+    let (folder, files) = if metadata.is_dir() {
+        (path, find(path)?)
+    } else if metadata.is_file() && is_source(path) {
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        (path.parent().unwrap_or(path), vec![(name, path.to_owned())])
+    } else {
+        return Err(Cause::NotAProgram.at(path));
+    };
+    let mut sources = Sources::new();
+    for (name, path) in files {
+        sources.add(name, text(&path).map_err(|cause| cause.at(&path))?);
+    }
+    Ok(Program {
+        sources,
+        folder: folder.to_string_lossy().into_owned(),
+    })
+}
+
+/// Whether the path ends in `.gl`, in either case.
+pub fn is_source(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gl"))
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.display();
+        match &self.cause {
+            Cause::Missing => write!(formatter, "`{path}` does not exist"),
+            Cause::NotAProgram => {
+                write!(formatter, "`{path}` is neither a `.gl` file nor a folder")
+            }
+            Cause::EmptyFolder => {
+                write!(formatter, "there is no `.gl` file in the folder `{path}`")
+            }
+            Cause::TooLarge => write!(
+                formatter,
+                "`{path}` is larger than {} MiB; split it into several files",
+                MAX_FILE_SIZE >> 20
+            ),
+            Cause::Encoding(cause) => write!(formatter, "cannot read `{path}`: {cause}"),
+            Cause::Io(cause) => write!(formatter, "cannot read `{path}`: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl Cause {
+    fn at(self, path: &Path) -> Error {
+        Error {
+            path: path.to_owned(),
+            cause: self,
+        }
+    }
+}
+
+/// Each file's name within the program and its path, sorted by name. Links are followed, and a
+/// file that can be reached in several ways counts once.
+fn find(root: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
+    let real = |path: &Path| fs::canonicalize(path).map_err(|cause| Cause::Io(cause).at(path));
+    // A link to a folder above the program is a loop too, and must not bring in its neighbours.
+    let mut seen: HashSet<PathBuf> = real(root)?.ancestors().map(Path::to_owned).collect();
+    let mut folders = vec![(String::new(), root.to_owned())];
+    let mut files = Vec::new();
+    while let Some((prefix, folder)) = folders.pop() {
+        for path in entries(&folder).map_err(|cause| Cause::Io(cause).at(&folder))? {
+            let name = path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            // Hidden files, and what editors call their locks and backups.
+            if name.starts_with(['.', '~', '#']) || name.ends_with('~') {
+                continue;
+            }
+            if path.is_dir() {
+                if seen.insert(real(&path)?) {
+                    folders.push((format!("{prefix}{name}/"), path));
+                }
+            } else if is_source(&path) && seen.insert(real(&path)?) {
+                files.push((format!("{prefix}{name}"), path));
+            }
+        }
+    }
+    if files.is_empty() {
+        return Err(Cause::EmptyFolder.at(root));
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// In an order that does not depend on the file system, with links last.
+fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.sort_by_cached_key(|path| (path.is_symlink(), path.clone()));
+    Ok(paths)
+}
+
+fn text(path: &Path) -> Result<String, Cause> {
+    let metadata = fs::metadata(path).map_err(Cause::Io)?;
+    // Reading a pipe or a device might never end.
+    if !metadata.is_file() {
+        return Err(Cause::NotAProgram);
+    }
+    // UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
+    if metadata.len() > 4 * MAX_FILE_SIZE as u64 {
+        return Err(Cause::TooLarge);
+    }
+    decode(&fs::read(path).map_err(Cause::Io)?).map_err(Cause::Encoding)
+}

@@ -1,0 +1,143 @@
+//! Compiles a GameLang program from a build script.
+//!
+//! In `build.rs`, name a `.gl` file or a folder of them:
+//!
+//! ```no_run
+//! gamelang_build::compile("game");
+//! ```
+//!
+//! The crate then gets the program as a module with `gamelang_runtime::include_program!(pub mod game);`.
+//! For options, or for two programs whose folders have the same name, use a [`Builder`].
+//!
+//! # When it runs again
+//!
+//! Editing, adding or deleting a `.gl` file rebuilds the crate, and nothing outside the program's
+//! folder does. Cargo can only notice a new file by watching all that is in a folder, so keep art
+//! and notes elsewhere.
+
+#[doc(hidden)]
+pub mod files;
+mod output;
+
+use std::path::{Path, PathBuf};
+
+use gamelang::diagnostic::{Renderer, Style};
+
+/// Compiles the program at `path` with the default options. See [`Builder::compile`].
+pub fn compile(path: impl AsRef<Path>) {
+    Builder::new(path).compile();
+}
+
+/// Compiles one program, with options.
+///
+/// ```no_run
+/// gamelang_build::Builder::new("game").name("logic").deny_warnings(true).compile();
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "nothing happens until `compile` is called"]
+pub struct Builder {
+    path: PathBuf,
+    name: Option<String>,
+    deny_warnings: bool,
+}
+
+impl Builder {
+    /// `path` is a `.gl` file or a folder, relative to the package's `Cargo.toml`.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self {
+            path: path.as_ref().to_owned(),
+            name: None,
+            deny_warnings: false,
+        }
+    }
+
+    /// Sets the name by which `include_program!` finds the program.
+    ///
+    /// The default is the path's last part without `.gl`, with `_` for each character that is no
+    /// letter or digit.
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Sets whether a warning fails the build. By default it does not.
+    pub fn deny_warnings(mut self, deny: bool) -> Self {
+        self.deny_warnings = deny;
+        self
+    }
+
+    /// Writes the program as Rust to `$OUT_DIR/gamelang/<name>.rs`, and has cargo show its warnings.
+    ///
+    /// If the program has errors, this shows them and ends the build script with a failure.
+    pub fn compile(self) {
+        if let Err(report) = self.try_compile() {
+            eprintln!("{report}");
+            std::process::exit(1);
+        }
+    }
+
+    fn try_compile(&self) -> Result<(), String> {
+        // Cargo may have been started in any folder, so only a whole path is sure to open in an editor.
+        let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
+        tell_cargo("rerun-if-changed", &self.path.to_string_lossy());
+        let name = self.name.clone().unwrap_or_else(|| default_name(&path));
+        let output = output::claim(&name).map_err(error)?;
+        let program = files::read(&path).map_err(error)?;
+        let compilation = gamelang::compile(&program.sources);
+
+        let renderer = Renderer::new(&program.sources).folder(&program.folder);
+        let diagnostics = compilation.diagnostics.iter();
+        let report: String = diagnostics
+            .map(|each| renderer.render(each, Style::Plain) + "\n\n")
+            .collect();
+        let Some(compiled) = compilation.program else {
+            return Err(report + &error(format!("could not compile {}", path.display())));
+        };
+        if self.deny_warnings && !report.is_empty() {
+            return Err(report
+                + &error(format!(
+                    "{} has warnings, and `deny_warnings` is set",
+                    path.display()
+                )));
+        }
+        report
+            .trim_end()
+            .lines()
+            .for_each(|line| tell_cargo("warning", line));
+        output
+            .write(&compiled.rust(&program.sources))
+            .map_err(error)
+    }
+}
+
+fn default_name(path: &Path) -> String {
+    let last = if files::is_source(path) {
+        path.file_stem()
+    } else {
+        path.file_name()
+    };
+    last.unwrap_or_default()
+        .to_string_lossy()
+        .replace(|character: char| !character.is_alphanumeric(), "_")
+}
+
+/// A line end in the value would start another instruction.
+fn tell_cargo(key: &str, value: &str) {
+    println!("cargo::{key}={}", value.replace(['\n', '\r'], " "));
+}
+
+fn error(cause: impl std::fmt::Display) -> String {
+    format!("error: {cause}")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    #[test]
+    fn the_default_name_is_the_last_part() {
+        let names = ["a/game", "a/game/", "rules.GL", "my game-2", "größe.gl"]
+            .map(|path| super::default_name(Path::new(path)));
+        assert_eq!(names, ["game", "game", "rules", "my_game_2", "größe"]);
+    }
+}

@@ -1,0 +1,224 @@
+//! What only a real cargo can show.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, str};
+
+use crate::write;
+
+const BUILD_SCRIPT: &str = r#"
+fn main() {
+    gamelang_build::compile("game");
+    gamelang_build::Builder::new("menu.gl").name("second").deny_warnings(true).compile();
+}"#;
+
+const LIBRARY: &str = "
+gamelang_runtime::include_program!(pub mod game);
+gamelang_runtime::include_program!(pub mod second);";
+
+const WARNING: &str = "resource Speed { half: Float }\nsystem halve { Speed.half = 1 / 2 }";
+
+/// One test, because each step builds on the last.
+#[test]
+fn a_crate_with_two_programs_follows_its_files() {
+    let game = Game::new();
+    let tests = game.succeeds("test");
+    assert!(tests.contains("2 passed"), "{tests}");
+    game.succeeds("build");
+
+    game.write("notes.txt", "outside the program");
+    assert!(!game.succeeds("build").contains("Compiling"));
+
+    let written = || {
+        fs::metadata(game.output("second"))
+            .unwrap()
+            .modified()
+            .unwrap()
+    };
+    let before = written();
+    game.write("game/main.gl", "component Edited");
+    game.succeeds("build");
+    assert!(game.rust().contains("Edited"));
+    assert_eq!(written(), before, "the unchanged program was written again");
+
+    game.write("game/more/added.gl", WARNING);
+    let place = format!(
+        "{}:2:",
+        game.root.join("game").join("more/added.gl").display()
+    );
+    let shown = game.succeeds("build");
+    assert!(
+        shown.contains("warning[W") && shown.contains(&place),
+        "{shown}"
+    );
+    assert!(game.rust().contains("Speed"));
+
+    fs::remove_file(game.root.join("game/more/added.gl")).unwrap();
+    game.succeeds("build");
+    assert!(!game.rust().contains("Speed"));
+
+    let output = game.output("game");
+    game.write("game/more/added.gl", "\nconst LIVES = (1 + )");
+    for _ in 0..2 {
+        let shown = game.fails("build");
+        assert!(
+            shown.contains("error[E0001]") && shown.contains(&place),
+            "{shown}"
+        );
+        assert!(!output.exists());
+    }
+
+    game.write("game/more/added.gl", "");
+    game.write("menu.gl", WARNING);
+    assert!(game.fails("build").contains("`deny_warnings` is set"));
+}
+
+#[test]
+fn builds_and_shipped_games_stay_light() {
+    let build_script = dependencies("gamelang-build");
+    assert!(build_script.iter().any(|name| name == "pest"));
+    for heavy in ["bevy", "clap", "lsp", "gamelang-runtime"] {
+        assert!(
+            !build_script.iter().any(|name| name.starts_with(heavy)),
+            "a build script pulls in {heavy}"
+        );
+    }
+    let game = dependencies("gamelang-runtime");
+    assert!(game.iter().any(|name| name == "bevy_ecs"));
+    for tool in ["gamelang", "gamelang-build", "gamelang-vm", "pest"] {
+        assert!(
+            !game.iter().any(|name| name == tool),
+            "a game pulls in {tool}"
+        );
+    }
+}
+
+struct Game {
+    root: PathBuf,
+}
+
+impl Game {
+    /// Always in the same folder, so that cargo reuses its work from the last run.
+    fn new() -> Self {
+        let game = Self {
+            root: nested().join("two programs"),
+        };
+        if game.root.exists() {
+            fs::remove_dir_all(&game.root).unwrap();
+        }
+        let (runtime, helper) = (
+            workspace().join("runtime"),
+            workspace().join("gamelang-build"),
+        );
+        let manifest = format!(
+            r#"
+            [package]
+            name = "two-programs"
+            edition = "2024"
+
+            [lib]
+            doctest = false
+
+            [dependencies]
+            gamelang-runtime.path = {runtime:?}
+
+            [build-dependencies]
+            gamelang-build.path = {helper:?}
+
+            [profile.dev]
+            debug = false
+
+            [workspace]
+            "#
+        );
+        game.write("Cargo.toml", &manifest);
+        game.write(
+            "Cargo.lock",
+            &fs::read_to_string(workspace().join("Cargo.lock")).unwrap(),
+        );
+        game.write("build.rs", BUILD_SCRIPT);
+        game.write("src/lib.rs", LIBRARY);
+        game.write(
+            "game/main.gl",
+            "const A = 1\ntest \"first\" { assert A == 1 }",
+        );
+        game.write("menu.gl", "const A = 2\ntest \"second\" { assert A == 2 }");
+        game
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        write(&self.root, name, text);
+    }
+
+    #[track_caller]
+    fn succeeds(&self, command: &str) -> String {
+        let (success, shown) = self.cargo(command);
+        assert!(success, "{shown}");
+        shown
+    }
+
+    #[track_caller]
+    fn fails(&self, command: &str) -> String {
+        let (success, shown) = self.cargo(command);
+        assert!(!success, "{shown}");
+        shown
+    }
+
+    fn cargo(&self, command: &str) -> (bool, String) {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args([command, "--offline", "--color=never", "--target-dir"])
+            .arg(nested().join("target"));
+        let output = cargo.current_dir(&self.root).output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stderr, output.stdout].concat()).unwrap(),
+        )
+    }
+
+    fn rust(&self) -> String {
+        fs::read_to_string(self.output("game")).unwrap()
+    }
+
+    /// A program's generated file, in the `OUT_DIR` that was used last.
+    fn output(&self, name: &str) -> PathBuf {
+        let builds = fs::read_dir(nested().join("target/debug/build")).unwrap();
+        let folders = builds
+            .map(|build| build.unwrap().path().join("out/gamelang"))
+            .filter(|folder| folder.exists());
+        let newest = folders.max_by_key(|folder| folder.metadata().unwrap().modified().unwrap());
+        newest.unwrap().join(format!("{name}.rs"))
+    }
+}
+
+fn dependencies(package: &str) -> Vec<String> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([
+        "tree",
+        "--offline",
+        "--edges=normal,build",
+        "--prefix=none",
+        "--package",
+        package,
+    ]);
+    let output = cargo.current_dir(workspace()).output().unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let lines = str::from_utf8(&output.stdout).unwrap().lines();
+    lines
+        .filter_map(|line| line.split(' ').next())
+        .map(String::from)
+        .collect()
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The command's tests have their cache here too, so the runtime is built once for both.
+fn nested() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("nested")
+}

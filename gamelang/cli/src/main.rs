@@ -1,0 +1,149 @@
+//! The `gamelang` command.
+
+mod native;
+mod program;
+mod report;
+mod test;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use program::Program;
+use report::Format;
+
+/// Checks, translates and tests GameLang programs.
+#[derive(Parser)]
+#[command(name = "gamelang", version, after_help = EXIT_STATUS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 for success, 1 for errors in the program or failed tests, 2 for a wrong call.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report a program's errors and warnings
+    Check {
+        /// A .gl file, or a folder of them
+        path: PathBuf,
+        /// How to show them
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+        /// Fail if there is a warning
+        #[arg(long)]
+        deny_warnings: bool,
+    },
+    /// Print the Rust that a build script would write
+    Transpile {
+        /// A .gl file, or a folder of them
+        path: PathBuf,
+        /// Write it to this file instead
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// List the systems in running order, with what each does and how it is run
+    Inspect {
+        /// A .gl file, or a folder of them
+        path: PathBuf,
+    },
+    /// Run the test blocks of one or more programs
+    Test(test::Options),
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// Errors in the program, or failed tests. They have been shown.
+    Reported,
+    /// The work could not be done.
+    Error(String),
+    /// The arguments make no sense.
+    WrongCall(String),
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let format = match command {
+        Command::Check { format, .. } => format,
+        _ => Format::Human,
+    };
+    let Err(failure) = run(command) else {
+        return ExitCode::SUCCESS;
+    };
+    failure.show(format);
+    ExitCode::from(if matches!(failure, Failure::WrongCall(_)) {
+        2
+    } else {
+        1
+    })
+}
+
+fn run(command: Command) -> Result<(), Failure> {
+    match command {
+        Command::Check {
+            path,
+            format,
+            deny_warnings,
+        } => check(&path, format, deny_warnings),
+        Command::Transpile { path, output } => transpile(&path, output.as_deref()),
+        Command::Inspect { path } => {
+            let program = Program::compile(&path, Format::Human)?;
+            print(&program.compiled.inspect(&program.files.sources))
+        }
+        Command::Test(options) => test::run(&options),
+    }
+}
+
+fn check(path: &Path, format: Format, deny_warnings: bool) -> Result<(), Failure> {
+    let program = Program::compile(path, format)?;
+    if deny_warnings && program.has_warnings {
+        report::summary("there are warnings, and `--deny-warnings` is set", format);
+        return Err(Failure::Reported);
+    }
+    Ok(())
+}
+
+fn transpile(path: &Path, output: Option<&Path>) -> Result<(), Failure> {
+    if let Some(output) = output.filter(|output| gamelang_build::files::is_source(output)) {
+        return Err(Failure::WrongCall(format!(
+            "`{}` is a `.gl` file, but the output is Rust",
+            output.display()
+        )));
+    }
+    let program = Program::compile(path, Format::Human)?;
+    let rust = program.compiled.rust(&program.files.sources);
+    match output {
+        Some(output) => std::fs::write(output, rust).map_err(Failure::cannot("write", output)),
+        None => print(&rust),
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+fn print(text: &str) -> Result<(), Failure> {
+    let mut output = io::stdout();
+    match output
+        .write_all(text.as_bytes())
+        .and_then(|()| output.flush())
+    {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Error(format!(
+            "cannot write to standard output: {cause}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl Failure {
+    fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Error(format!("cannot {verb} `{}`: {cause}", path.display()))
+    }
+
+    fn show(&self, format: Format) {
+        if let Self::Error(message) | Self::WrongCall(message) = self {
+            report::error(message, format);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Builds programs' tests with cargo, in a folder that is reused from run to run.
+
+mod package;
+
+use std::env;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::{Failure, report};
+
+/// One program that has tests.
+pub struct Suite {
+    pub label: String,
+    pub rust: String,
+}
+
+/// A built test program. It is a copy, so another run may build in the cache while this one runs.
+pub struct Executable {
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+pub fn build(suites: &[Suite]) -> Result<Executable, Failure> {
+    let cache = cache_folder()?;
+    let package = cache.join("tests");
+    fs::create_dir_all(&package).map_err(Failure::cannot("create", &package))?;
+    let _lock = lock(&cache.join("tests.lock"))?;
+    package::write(&package, suites)?;
+    let built = cargo(&package, &cache.join("target"))?;
+    let folder =
+        TempDir::with_prefix_in("run-", &cache).map_err(Failure::cannot("write in", &cache))?;
+    let path = folder
+        .path()
+        .join("tests")
+        .with_extension(env::consts::EXE_EXTENSION);
+    fs::copy(&built, &path).map_err(Failure::cannot("copy", &built))?;
+    Ok(Executable {
+        path,
+        _folder: folder,
+    })
+}
+
+impl Executable {
+    /// Runs the tests and prints the total, which includes `failed` earlier failures.
+    pub fn run(&self, filter: &str, seed: u64, failed: usize) -> Result<(), Failure> {
+        let status = Command::new(&self.path)
+            .args([filter, &seed.to_string(), &failed.to_string()])
+            .status();
+        let status = status.map_err(Failure::cannot("run", &self.path))?;
+        match status.code() {
+            Some(0) => Ok(()),
+            Some(1) => Err(Failure::Reported),
+            _ => Err(Failure::Error(format!("the tests ended early ({status})"))),
+        }
+    }
+}
+
+fn cache_folder() -> Result<PathBuf, Failure> {
+    let users = || {
+        let system = path_from("XDG_CACHE_HOME").or_else(|| path_from("LOCALAPPDATA"));
+        Some(
+            system
+                .or_else(|| Some(env::home_dir()?.join(".cache")))?
+                .join("gamelang"),
+        )
+    };
+    let folder = path_from("GAMELANG_CACHE").or_else(users);
+    folder.ok_or_else(|| {
+        Failure::Error("there is no home folder to build in; set GAMELANG_CACHE".into())
+    })
+}
+
+/// The whole path that an environment variable names, unless it is unset or empty.
+fn path_from(variable: &str) -> Option<PathBuf> {
+    std::path::absolute(env::var_os(variable)?).ok()
+}
+
+/// The lock is held until the file is dropped, or the process ends in any way.
+fn lock(path: &Path) -> Result<File, Failure> {
+    let file = File::create(path).map_err(Failure::cannot("create", path))?;
+    let locked = file.try_lock().or_else(|error| match error {
+        TryLockError::WouldBlock => {
+            report::line("waiting for another `gamelang test` to finish its build");
+            file.lock()
+        }
+        TryLockError::Error(cause) => Err(cause),
+    });
+    locked.map_err(Failure::cannot("lock", path))?;
+    Ok(file)
+}
+
+/// Builds the package's one test target, with cargo's progress on standard error, and gives its path.
+fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
+    let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args([
+            "build",
+            "--tests",
+            "--message-format=json-render-diagnostics",
+            "--target-dir",
+        ])
+        .arg(target)
+        .current_dir(package)
+        .stderr(Stdio::inherit())
+        .output()
+        .map_err(|cause| {
+            Failure::Error(format!(
+                "cannot run `cargo`, which native tests need: {cause}"
+            ))
+        })?;
+    let executable = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .rev()
+        .find_map(|line| {
+            let message: serde_json::Value = serde_json::from_str(line).ok()?;
+            message["executable"].as_str().map(PathBuf::from)
+        });
+    let failure = || {
+        Failure::Error(format!(
+            "cargo could not build the tests in `{}`",
+            package.display()
+        ))
+    };
+    executable
+        .filter(|_| output.status.success())
+        .ok_or_else(failure)
+}

@@ -1,0 +1,58 @@
+//! From a path to a compiled program.
+
+use std::path::Path;
+
+use gamelang::Compiled;
+use gamelang_build::files::{self, Cause};
+
+use crate::Failure;
+use crate::report::{self, Format};
+
+pub struct Program {
+    pub files: files::Program,
+    pub compiled: Compiled,
+    pub has_warnings: bool,
+}
+
+impl Program {
+    /// Shows the program's errors and warnings on the way.
+    pub fn compile(path: &Path, format: Format) -> Result<Self, Failure> {
+        let files = files::read(path).map_err(|error| match error.cause {
+            Cause::Missing | Cause::NotAProgram | Cause::EmptyFolder => {
+                Failure::WrongCall(error.to_string())
+            }
+            Cause::TooLarge | Cause::Encoding(_) | Cause::Io(_) => {
+                Failure::Error(error.to_string())
+            }
+        })?;
+        let compilation = gamelang::compile(&files.sources);
+        report::diagnostics(&compilation.diagnostics, &files, format);
+        let Some(compiled) = compilation.program else {
+            let errors = compilation
+                .diagnostics
+                .iter()
+                .filter(|each| each.is_error())
+                .count();
+            let plural = if errors == 1 { "" } else { "s" };
+            report::summary(
+                &format!("`{}` has {errors} error{plural}", path.display()),
+                format,
+            );
+            return Err(Failure::Reported);
+        };
+        Ok(Self {
+            files,
+            compiled,
+            has_warnings: !compilation.diagnostics.is_empty(),
+        })
+    }
+
+    /// The program as it runs with no Rust game around it.
+    pub fn without_host(self) -> Result<Self, Failure> {
+        let compiled = self.compiled.without_host().map_err(|error| {
+            report::diagnostics(&[*error], &self.files, Format::Human);
+            Failure::Reported
+        })?;
+        Ok(Self { compiled, ..self })
+    }
+}

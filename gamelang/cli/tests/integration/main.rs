@@ -1,0 +1,185 @@
+//! The command, run as a user would run it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+const FINE: &str = "component Health(Int)\nentity system heal(mut Health) { health += 1 }";
+const BROKEN: &str = "event a\nconst LIVES = 3 and 4";
+const WARNING: &str = "resource Speed { half: Float }\nsystem halve { Speed.half = 1 / 2 }";
+
+#[test]
+fn check_shows_errors_in_each_format() {
+    let folder = Folder::with(&[("game/a.gl", FINE), ("game/more/b.gl", BROKEN)]);
+    assert_eq!(
+        folder.run(&["check", "game/a.gl"]),
+        (0, String::new(), String::new())
+    );
+
+    let (status, output, human) = folder.run(&["check", "game"]);
+    assert_eq!((status, output.as_str()), (1, ""));
+    assert!(
+        human.contains("--> game/more/b.gl:2:17\n") && human.ends_with("`game` has 1 error\n"),
+        "{human}"
+    );
+    assert!(!human.contains('\u{1b}'));
+
+    let (_, _, short) = folder.run(&["check", "game/", "--format", "short"]);
+    assert_eq!(
+        short,
+        "game/more/b.gl:2:17: error[E0001]: expected the end of the line, found `and`; help: write `&&`\n"
+    );
+
+    let (_, _, json) = folder.run(&["check", "game", "--format", "json"]);
+    let expected = serde_json::json!({
+        "severity": "error", "code": "E0001", "message": "expected the end of the line, found `and`",
+        "file": "game/more/b.gl", "line": 2, "column": 17, "end_line": 2, "end_column": 20,
+        "label": null, "related": [], "notes": [], "help": "write `&&`",
+    });
+    assert_eq!(
+        serde_json::from_str::<serde_json::Value>(&json).unwrap(),
+        expected
+    );
+}
+
+#[test]
+fn warnings_fail_only_when_denied() {
+    let folder = Folder::with(&[("a.gl", WARNING)]);
+    let (status, _, errors) = folder.run(&["check", "a.gl"]);
+    assert!(status == 0 && errors.starts_with("warning[W"), "{errors}");
+    assert_eq!(folder.run(&["check", "a.gl", "--deny-warnings"]).0, 1);
+}
+
+#[test]
+fn wrong_calls_have_status_two() {
+    let folder = Folder::with(&[("a.gl", FINE), ("art/notes.txt", "")]);
+    let calls: [&[&str]; 6] = [
+        &[],
+        &["check", "gone.gl"],
+        &["check", "art"],
+        &["test", "a.gl", "gone.gl"],
+        &["test", "a.gl", "--seed", "many"],
+        &["transpile", "a.gl", "-o", "a.gl"],
+    ];
+    for call in calls {
+        let (status, _, errors) = folder.run(call);
+        assert!(
+            status == 2 && !errors.is_empty(),
+            "{call:?}: {status} {errors}"
+        );
+    }
+}
+
+#[test]
+fn transpile_gives_the_same_rust_from_any_folder() {
+    let folder = Folder::with(&[
+        ("one/a.gl", FINE),
+        ("ánd two/deep/a.gl", FINE),
+        ("broken.gl", BROKEN),
+    ]);
+    let (status, rust, _) = folder.run(&["transpile", "one"]);
+    assert!(status == 0 && rust.contains("struct Health"), "{rust}");
+    assert_eq!(
+        folder.run(&["transpile", "ánd two/deep", "-o", "out.rs"]).0,
+        0
+    );
+    assert_eq!(folder.run(&["transpile", "broken.gl", "-o", "out.rs"]).0, 1);
+    assert_eq!(
+        fs::read_to_string(folder.0.path().join("out.rs")).unwrap(),
+        rust
+    );
+}
+
+#[test]
+fn inspect_lists_the_systems() {
+    let (status, output, _) = Folder::with(&[("a.gl", FINE)]).run(&["inspect", "a.gl"]);
+    assert!(
+        status == 0 && output.contains("heal") && output.contains("Health"),
+        "{output}"
+    );
+}
+
+#[test]
+fn test_runs_the_programs_that_compile_even_when_runs_overlap() {
+    let folder = Folder::with(&[
+        (
+            "it's {one}.gl",
+            "test \"adds\" { assert 1 + 1 == 2 }\ntest \"errs\" { assert tick == 5 }",
+        ),
+        ("two/dice.gl", "test \"rolls\" { print(random()) }"),
+        ("broken.gl", BROKEN),
+        ("untested.gl", FINE),
+    ]);
+    let all = [
+        "test",
+        "--native",
+        "it's {one}.gl",
+        "broken.gl",
+        "untested.gl",
+        "two",
+    ];
+    let (everything, dice) = std::thread::scope(|scope| {
+        let other = scope.spawn(|| folder.run(&["test", "two"]));
+        (folder.run(&all), other.join().unwrap())
+    });
+    assert!(
+        everything.0 == 1 && everything.1.ends_with("2 passed, 2 failed\n"),
+        "{everything:?}"
+    );
+    assert!(
+        everything.1.contains("it's {one}.gl: errs") && everything.2.contains("broken.gl:2:17")
+    );
+    assert!(
+        dice.0 == 0 && dice.1.ends_with("1 passed, 0 failed\n"),
+        "{dice:?}"
+    );
+
+    assert_ne!(folder.run(&["test", "two", "--seed", "7"]).1, dice.1);
+    let (status, output, _) = folder.run(&["test", "it's {one}.gl", "--filter", "add"]);
+    assert!(
+        status == 0 && output.ends_with("1 passed, 0 failed\n"),
+        "{output}"
+    );
+    assert_eq!(
+        folder.run(&["test", "untested.gl"]).1,
+        "0 passed, 0 failed\n"
+    );
+}
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Self(folder)
+    }
+
+    /// Gives the exit status, standard output and standard error.
+    fn run(&self, arguments: &[&str]) -> (i32, String, String) {
+        let output = Command::new(env!("CARGO_BIN_EXE_gamelang"))
+            .args(arguments)
+            .current_dir(self.0.path())
+            // The build helper's tests build here too, so the runtime is built once for both.
+            .env(
+                "GAMELANG_CACHE",
+                Path::new(env!("CARGO_TARGET_TMPDIR")).join("nested"),
+            )
+            .env("CARGO_NET_OFFLINE", "true")
+            .env("NO_COLOR", "1")
+            .output()
+            .unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (
+            output.status.code().unwrap(),
+            text(output.stdout),
+            text(output.stderr),
+        )
+    }
+}
