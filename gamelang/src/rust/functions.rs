@@ -26,6 +26,8 @@ pub(super) struct Instances {
     pub(super) all: BTreeMap<Key, Instance>,
     /// The functions that a column loop can reach.
     pub(super) frozen: BTreeSet<FunctionId>,
+    /// The functions that put off a call, or the start of a machine.
+    deferring: BTreeSet<FunctionId>,
     /// The types that the program sorts by or uses as keys, and those inside them.
     pub(super) keys: HashSet<Type>,
     /// Each filter that `near` narrows, with the component that it goes by.
@@ -55,7 +57,9 @@ impl Instances {
             is_frozen: false,
             seen: BTreeSet::new(),
             waiting: Vec::new(),
-            keys: HashSet::new(),
+            defers: false,
+deferring: BTreeSet::new(),
+keys: HashSet::new(),
             searches: BTreeSet::new(),
         };
         finder.search();
@@ -96,7 +100,8 @@ impl Instances {
                 .filter(|(_, is_frozen)| *is_frozen)
                 .map(|(key, _)| key.0)
                 .collect(),
-            keys: finder.keys,
+            deferring: finder.deferring,
+keys: finder.keys,
             searches: finder.searches,
         }
     }
@@ -114,10 +119,7 @@ impl Generator<'_> {
     /// Prints callees first, since what a function needs includes what they need.
     pub(super) fn functions(&mut self) -> Functions {
         let tests: BTreeSet<_> = self.program.tests().map(|test| test.function).collect();
-        let mut functions = Functions {
-            game: Vec::new(),
-            tests: BTreeMap::new(),
-        };
+        let mut printed = BTreeMap::new();
         for &function in &self.facts.callees_first {
             let from_here = self
                 .instances
@@ -128,20 +130,20 @@ impl Generator<'_> {
                 .take_while(|key| key.0 == function)
                 .collect::<Vec<_>>()
             {
-                if tests.contains(&function) {
-                    functions.tests.insert(function, Body::test(self, key));
-                    continue;
+                if !tests.contains(&function) {
+                    let (item, needs) = Body::function(self, key);
+                    self.instances.all.entry(key).and_modify(|instance| instance.needs = needs);
+                    printed.insert(key, item);
                 }
-                let (item, needs) = Body::function(self, key);
-                self.instances
-                    .all
-                    .entry(key)
-                    .and_modify(|instance| instance.needs = needs);
-                functions
-                    .game
-                    .push((self.program.functions[function].header.span, item));
             }
         }
+        // A call that is put off may be to a function whose signature was not yet known.
+        let game = printed.into_iter().map(|(key, item)| {
+            let item = if self.instances.deferring.contains(&key.0) { Body::function(self, key).0 } else { item };
+            (self.program.functions[key.0].header.span, item)
+        });
+        let tests = tests.into_iter().map(|test| (test, Body::test(self, (test, None))));
+        let mut functions = Functions { game: game.collect(), tests: tests.collect() };
         functions.game.sort_by_key(|(span, _)| *span);
         functions
     }
@@ -204,6 +206,9 @@ struct Finder<'a> {
     is_frozen: bool,
     seen: BTreeSet<(Key, bool)>,
     waiting: Vec<(Key, bool)>,
+/// Of the function being searched.
+defers: bool,
+deferring: BTreeSet<FunctionId>,
     keys: HashSet<Type>,
     searches: BTreeSet<(FilterId, ComponentId)>,
 }
@@ -255,12 +260,12 @@ impl Finder<'_> {
         }
         while let Some(((function, row), is_frozen)) = self.waiting.pop() {
             (self.row, self.is_frozen) = (row, is_frozen);
-            let function = &program.functions[function];
-            function
-                .locals
-                .values()
-                .for_each(|local| self.maps_in(&local.ty));
-            self.block(&function.body);
+            let code = &program.functions[function];
+            code.locals.values().for_each(|local| self.maps_in(&local.ty));
+            self.block(&code.body);
+            if std::mem::take(&mut self.defers) {
+                self.deferring.insert(function);
+            }
         }
     }
 
@@ -309,7 +314,12 @@ impl Visit for Finder<'_> {
             // It runs later, as a turn of its own.
             StatementKind::Defer { call, .. } => {
                 self.reach((call.function, None), false);
+                self.defers = true;
                 read::walk_call(self, call);
+            }
+            StatementKind::Add { component, .. } => {
+                self.defers |= self.program.components[*component].start.is_some();
+                read::walk_statement(self, statement);
             }
             _ => read::walk_statement(self, statement),
         }
@@ -333,6 +343,9 @@ impl Visit for Finder<'_> {
                 ) =>
             {
                 self.key(&rule.body.ty);
+            }
+            ExprKind::Spawn(components) => {
+                self.defers |= components.iter().any(|(id, _)| self.program.components[*id].start.is_some());
             }
             ExprKind::Query(filter, Some(near)) => {
                 self.searches.insert((*filter, near.component));
