@@ -10,9 +10,22 @@ fn main() {
         let mut sources = gamelang::source::Sources::new();
         sources.add(format!("{name}.gl"), fs::read_to_string(&path).unwrap());
         let c = gamelang::compile(&sources);
-        for d in &c.diagnostics { println!("cargo::warning={name}:{} {}", sources.line(d.span), d.message); }
-        if let Some(p) = c.program { fs::write(out.join(format!("gamelang/{name}.rs")), p.rust(&sources)).unwrap(); names.push(name); }
+        for d in &c.diagnostics {
+            println!(
+                "cargo::warning={name}:{} {}",
+                sources.line(d.span),
+                d.message
+            );
+        }
+        if let Some(p) = c.program {
+            fs::write(out.join(format!("gamelang/{name}.rs")), p.rust(&sources)).unwrap();
+            names.push(name);
+        }
     }
     names.sort();
-    fs::write(out.join("cases.rs"), format!("cases!({});\n", names.join(", "))).unwrap();
+    fs::write(
+        out.join("cases.rs"),
+        format!("cases!({});\n", names.join(", ")),
+    )
+    .unwrap();
 }

@@ -52,7 +52,10 @@ pub fn compile(sources: &Sources) -> Compilation {
     let mut diagnostics = Vec::new();
     let program = run_passes(sources, &mut diagnostics);
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
-    Compilation { diagnostics, program }
+    Compilation {
+        diagnostics,
+        program,
+    }
 }
 
 impl Compiled {

@@ -58,7 +58,10 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
-        self.rows.iter().enumerate().map(|(index, row)| (I::new(index), row))
+        self.rows
+            .iter()
+            .enumerate()
+            .map(|(index, row)| (I::new(index), row))
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
@@ -72,13 +75,19 @@ impl<I: Id, T> Arena<I, T> {
 
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), id: PhantomData }
+        Self {
+            rows: Vec::new(),
+            id: PhantomData,
+        }
     }
 }
 
 impl<I, T> FromIterator<T> for Arena<I, T> {
     fn from_iter<Rows: IntoIterator<Item = T>>(rows: Rows) -> Self {
-        Self { rows: rows.into_iter().collect(), id: PhantomData }
+        Self {
+            rows: rows.into_iter().collect(),
+            id: PhantomData,
+        }
     }
 }
 

@@ -51,58 +51,124 @@ pub struct Statement {
 
 #[derive(Clone, Debug)]
 pub enum StatementKind {
-    Let { local: LocalId, value: Expr },
+    Let {
+        local: LocalId,
+        value: Expr,
+    },
     /// With an operator, `place = place operator value`, where the place is read after `value`.
-    Assign { place: Place, operator: Option<Binary>, value: Expr },
+    Assign {
+        place: Place,
+        operator: Option<Binary>,
+        value: Expr,
+    },
     /// Drops the value, if there is one.
     Evaluate(Expr),
     /// Each round burns one unit of fuel, after the condition has held.
-    While { condition: Expr, body: Block },
-    For { walk: Walk, body: Block },
+    While {
+        condition: Expr,
+        body: Block,
+    },
+    For {
+        walk: Walk,
+        body: Block,
+    },
     /// Never directly in a `while`'s condition, nor leaving a rule.
     Break,
     Continue,
     /// Never inside a rule.
     Return(Option<Expr>),
     /// Without a target it reaches all.
-    Raise { event: EventId, value: Expr, target: Option<Expr> },
-    Despawn { entity: Expr, death: Death },
+    Raise {
+        event: EventId,
+        value: Expr,
+        target: Option<Expr>,
+    },
+    Despawn {
+        entity: Expr,
+        death: Death,
+    },
     /// `value` has the component's own type.
-    Add { component: ComponentId, value: Expr, entity: Expr, timing: Timing },
+    Add {
+        component: ComponentId,
+        value: Expr,
+        entity: Expr,
+        timing: Timing,
+    },
     /// When the unit has visited all its entities. With a variant, only if the switch holds it then.
-    Remove { component: ComponentId, variant: Option<usize>, entity: Expr },
+    Remove {
+        component: ComponentId,
+        variant: Option<usize>,
+        entity: Expr,
+    },
     /// Evaluates the arguments and the entity now, and makes the call later, as a turn of `unit`.
     /// The call is dropped if the entity is dead by then.
-    Defer { moment: Moment, unit: UnitId, call: Call },
+    Defer {
+        moment: Moment,
+        unit: UnitId,
+        call: Call,
+    },
     /// Makes the call. A fault in it is logged, and ends only the call.
     Contain(Call),
     /// Gives a game-wide machine its first value.
-    Install { resource: ResourceId, value: Expr },
+    Install {
+        resource: ResourceId,
+        value: Expr,
+    },
     /// A fault, with a `String` that says why.
     Fail(Failure, Expr),
     /// In a test: applies `add`s and `remove`s, and works the queue off.
     Settle,
     /// **Sugar.** `text` is the condition's source.
-    Assert { condition: Expr, text: String, message: Option<Expr> },
+    Assert {
+        condition: Expr,
+        text: String,
+        message: Option<Expr>,
+    },
     /// **Sugar.** `add`.
-    Attach { attachment: Attachment, entity: Expr },
+    Attach {
+        attachment: Attachment,
+        entity: Expr,
+    },
     /// **Sugar.** `remove`, of anything but a state.
-    Detach { part: Part, entity: Expr },
+    Detach {
+        part: Part,
+        entity: Expr,
+    },
     /// **Sugar.** `-> Target`.
     Transition(Transition),
     /// **Sugar.** The entity is there exactly for a machine component.
-    Goto { target: Target, entity: Option<Expr> },
+    Goto {
+        target: Target,
+        entity: Option<Expr>,
+    },
 }
 
 /// What a `for` walks: the range or the collection as it is when the loop begins. The checker
 /// turns `for mut`, and a loop over a trait, into a range.
 #[derive(Clone, Debug)]
 pub enum Walk {
-    Range { local: LocalId, start: Expr, end: Expr, inclusive: bool },
-    List { index: Option<LocalId>, element: LocalId, list: Expr },
+    Range {
+        local: LocalId,
+        start: Expr,
+        end: Expr,
+        inclusive: bool,
+    },
+    List {
+        index: Option<LocalId>,
+        element: LocalId,
+        list: Expr,
+    },
     /// Directly over a query, so it skips those that have died since. `index` counts them too.
-    Entities { index: Option<LocalId>, element: LocalId, list: Expr },
-    Map { key: LocalId, value: LocalId, map: Expr },
+    Entities {
+        index: Option<LocalId>,
+        element: LocalId,
+        list: Expr,
+    },
+    Map {
+        key: LocalId,
+        value: LocalId,
+        map: Expr,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,7 +253,11 @@ pub enum ExprKind {
     Rule(Box<Rule>),
     Call(Call),
     /// A method's receiver is an [`Argument::Place`] if the method is `mut`.
-    CallHost { function: ExternId, receiver: Option<Box<Argument>>, arguments: Vec<(usize, Argument)> },
+    CallHost {
+        function: ExternId,
+        receiver: Option<Box<Argument>>,
+        arguments: Vec<(usize, Argument)>,
+    },
     Block(Block),
     /// `if`, any number of `else if`, and perhaps `else`.
     If(Vec<(Expr, Block)>, Option<Block>),
@@ -206,7 +276,10 @@ pub enum ExprKind {
     /// **Sugar.** The handle, or a fault if it lacks one of the parts.
     Narrow(Box<Expr>, Vec<Part>),
     /// **Sugar.** `spawn`. Every parameter of the archetype has a value, by index.
-    SpawnWith { archetype: Option<(ArchetypeId, Vec<(usize, Expr)>)>, extras: Vec<Attachment> },
+    SpawnWith {
+        archetype: Option<(ArchetypeId, Vec<(usize, Expr)>)>,
+        extras: Vec<Attachment>,
+    },
     /// **Sugar.** A value of a `machine type`, in the states that the target chooses.
     NewMachine(Target),
     /// Its error has been reported.
@@ -251,7 +324,12 @@ pub struct Rule {
 #[derive(Clone, Debug)]
 pub enum Piece {
     Text(String),
-    Value { value: Expr, width: Option<u16>, zero_padded: bool, precision: Option<u16> },
+    Value {
+        value: Expr,
+        width: Option<u16>,
+        zero_padded: bool,
+        precision: Option<u16>,
+    },
 }
 
 #[derive(Clone, Debug)]

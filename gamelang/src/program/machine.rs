@@ -78,9 +78,16 @@ pub enum Trigger {
     /// `self` and the written fields of this state and the enclosing ones.
     After(Fragment),
     Every(Fragment),
-    Event { event: EventId, binding: LocalId, guard: Option<Expr> },
+    Event {
+        event: EventId,
+        binding: LocalId,
+        guard: Option<Expr>,
+    },
     /// Runs the value of this `machine type` in this field of the state's record.
-    Run { field: usize, machine: MachineId },
+    Run {
+        field: usize,
+        machine: MachineId,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -129,7 +136,11 @@ impl Program {
             candidates.push(state);
             // Beside an active sibling, a state is known not to be active.
             let parent = self.states[state].parent;
-            if is_fresh || active.iter().any(|other| self.states[*other].parent == parent) {
+            if is_fresh
+                || active
+                    .iter()
+                    .any(|other| self.states[*other].parent == parent)
+            {
                 break;
             }
         }

@@ -72,7 +72,12 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { tick_rate: 60, players: 1, fuel: 10_000_000, max_entities: 4_000_000 }
+        Self {
+            tick_rate: 60,
+            players: 1,
+            fuel: 10_000_000,
+            max_entities: 4_000_000,
+        }
     }
 }
 
@@ -95,7 +100,12 @@ pub struct Header {
 impl Header {
     /// A header for something that the compiler adds.
     pub fn synthetic(name: impl Into<String>, span: Span) -> Self {
-        Self { name: name.into(), span, synthetic: true, ..Self::default() }
+        Self {
+            name: name.into(),
+            span,
+            synthetic: true,
+            ..Self::default()
+        }
     }
 }
 

@@ -23,12 +23,19 @@ pub enum Root {
     Resource(ResourceId),
     /// A fault if the entity lacks the component. A name that a unit binds is such a place, with
     /// [`super::ExprKind::SelfEntity`] as the entity.
-    Component { entity: Box<Expr>, component: ComponentId, buffer: Buffer },
+    Component {
+        entity: Box<Expr>,
+        component: ComponentId,
+        buffer: Buffer,
+    },
     /// A value that is stored nowhere, as in `f().x`. It is never written.
     Value(Box<Expr>),
     /// The place that the `Int` in `selector` picks: a field of an element of a trait's list.
     /// The places have one type, and their handles are locals or `self`.
-    OneOf { selector: LocalId, places: Vec<Place> },
+    OneOf {
+        selector: LocalId,
+        places: Vec<Place>,
+    },
     /// **Sugar.** The root record of the machine that this code is a member of.
     Machine,
 }
@@ -59,7 +66,12 @@ pub enum Step {
 
 impl Place {
     pub fn new(root: Root, ty: Type, span: Span) -> Self {
-        Self { root, steps: Vec::new(), ty, span }
+        Self {
+            root,
+            steps: Vec::new(),
+            ty,
+            span,
+        }
     }
 
     /// This place and one more step, which leads to a `ty`.
@@ -71,6 +83,10 @@ impl Place {
 
     /// The expression that reads this place.
     pub fn read(self) -> Expr {
-        Expr { ty: self.ty.clone(), span: self.span, kind: super::ExprKind::Read(Box::new(self)) }
+        Expr {
+            ty: self.ty.clone(),
+            span: self.span,
+            kind: super::ExprKind::Read(Box::new(self)),
+        }
     }
 }

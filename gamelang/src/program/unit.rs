@@ -1,8 +1,8 @@
 //! Systems, handlers, machines and tests as things that run, and the order in which they do.
 
 use super::{
-    Arena, ComponentId, EventId, Expr, FilterId, Fragment, FunctionId, Header, MachineId, Part, PassId,
-    UnitId,
+    Arena, ComponentId, EventId, Expr, FilterId, Fragment, FunctionId, Header, MachineId, Part,
+    PassId, UnitId,
 };
 use crate::source::Span;
 
@@ -121,9 +121,15 @@ impl super::Program {
     /// In the order declared.
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
         self.units.values().filter_map(|unit| {
-            let UnitKind::Test(function) = unit.kind else { return None };
+            let UnitKind::Test(function) = unit.kind else {
+                return None;
+            };
             let name = unit.header.name.strip_prefix("test ")?;
-            Some(Test { name, unit, function })
+            Some(Test {
+                name,
+                unit,
+                function,
+            })
         })
     }
 }

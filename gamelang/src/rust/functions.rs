@@ -58,8 +58,8 @@ impl Instances {
             seen: BTreeSet::new(),
             waiting: Vec::new(),
             defers: false,
-deferring: BTreeSet::new(),
-keys: HashSet::new(),
+            deferring: BTreeSet::new(),
+            keys: HashSet::new(),
             searches: BTreeSet::new(),
         };
         finder.search();
@@ -101,7 +101,7 @@ keys: HashSet::new(),
                 .map(|(key, _)| key.0)
                 .collect(),
             deferring: finder.deferring,
-keys: finder.keys,
+            keys: finder.keys,
             searches: finder.searches,
         }
     }
@@ -132,18 +132,30 @@ impl Generator<'_> {
             {
                 if !tests.contains(&function) {
                     let (item, needs) = Body::function(self, key);
-                    self.instances.all.entry(key).and_modify(|instance| instance.needs = needs);
+                    self.instances
+                        .all
+                        .entry(key)
+                        .and_modify(|instance| instance.needs = needs);
                     printed.insert(key, item);
                 }
             }
         }
         // A call that is put off may be to a function whose signature was not yet known.
         let game = printed.into_iter().map(|(key, item)| {
-            let item = if self.instances.deferring.contains(&key.0) { Body::function(self, key).0 } else { item };
+            let item = if self.instances.deferring.contains(&key.0) {
+                Body::function(self, key).0
+            } else {
+                item
+            };
             (self.program.functions[key.0].header.span, item)
         });
-        let tests = tests.into_iter().map(|test| (test, Body::test(self, (test, None))));
-        let mut functions = Functions { game: game.collect(), tests: tests.collect() };
+        let tests = tests
+            .into_iter()
+            .map(|test| (test, Body::test(self, (test, None))));
+        let mut functions = Functions {
+            game: game.collect(),
+            tests: tests.collect(),
+        };
         functions.game.sort_by_key(|(span, _)| *span);
         functions
     }
@@ -206,9 +218,9 @@ struct Finder<'a> {
     is_frozen: bool,
     seen: BTreeSet<(Key, bool)>,
     waiting: Vec<(Key, bool)>,
-/// Of the function being searched.
-defers: bool,
-deferring: BTreeSet<FunctionId>,
+    /// Of the function being searched.
+    defers: bool,
+    deferring: BTreeSet<FunctionId>,
     keys: HashSet<Type>,
     searches: BTreeSet<(FilterId, ComponentId)>,
 }
@@ -261,7 +273,9 @@ impl Finder<'_> {
         while let Some(((function, row), is_frozen)) = self.waiting.pop() {
             (self.row, self.is_frozen) = (row, is_frozen);
             let code = &program.functions[function];
-            code.locals.values().for_each(|local| self.maps_in(&local.ty));
+            code.locals
+                .values()
+                .for_each(|local| self.maps_in(&local.ty));
             self.block(&code.body);
             if std::mem::take(&mut self.defers) {
                 self.deferring.insert(function);
@@ -345,7 +359,9 @@ impl Visit for Finder<'_> {
                 self.key(&rule.body.ty);
             }
             ExprKind::Spawn(components) => {
-                self.defers |= components.iter().any(|(id, _)| self.program.components[*id].start.is_some());
+                self.defers |= components
+                    .iter()
+                    .any(|(id, _)| self.program.components[*id].start.is_some());
             }
             ExprKind::Query(filter, Some(near)) => {
                 self.searches.insert((*filter, near.component));

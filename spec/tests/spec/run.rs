@@ -26,7 +26,10 @@ include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 fn check_scrambled<P: Program>(tests: &[Test<P>]) {
     assert!(!tests.is_empty(), "a case needs a test block");
     for test in tests {
-        let conditions = Conditions { seed: 0, host: Some(scramble::storage) };
+        let conditions = Conditions {
+            seed: 0,
+            host: Some(scramble::storage),
+        };
         if let Err(problems) = test.run(conditions) {
             panic!("{}:\n{problems}", test.name);
         }

@@ -24,7 +24,9 @@ struct Dice(u64);
 pub fn storage(world: &mut World) {
     let mut state = world.get_resource_or_init::<Dice>().0;
     let mut roll = || {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         state >> 33
     };
     let mut own = world.query_filtered::<Entity, With<Spawned>>();

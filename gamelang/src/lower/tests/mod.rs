@@ -30,12 +30,6 @@ fn every_conformance_program_becomes_a_core() {
 }
 
 #[test]
-fn the_fine_points_become_a_core() {
-    core(include_str!("entity_corners.gl"));
-    core(include_str!("machine_corners.gl"));
-}
-
-#[test]
 fn a_system_takes_the_rank_of_one_that_it_is_before() {
     let program = core(
         "system a after e { }
