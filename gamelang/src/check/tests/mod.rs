@@ -20,8 +20,8 @@ fn every_conformance_program_checks() {
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "gl") {
-            println!("{}", path.display());
-            check(&std::fs::read_to_string(path).unwrap());
+            let text = std::fs::read_to_string(&path).unwrap();
+            check_file(&path.to_string_lossy(), &text);
             count += 1;
         }
     }
@@ -31,8 +31,13 @@ fn every_conformance_program_checks() {
 /// Checks the text, which must draw exactly the diagnostics that it marks.
 #[track_caller]
 pub(super) fn check(text: &str) -> Program {
+    check_file("test.gl", text)
+}
+
+#[track_caller]
+fn check_file(name: &str, text: &str) -> Program {
     let mut sources = Sources::new();
-    sources.add("test.gl", text);
+    sources.add(name, text);
     let (tree, mut diagnostics) = crate::syntax::parse(&sources);
     let (program, more) = super::check(&sources, &tree);
     diagnostics.extend(more);
@@ -57,7 +62,7 @@ pub(super) fn check(text: &str) -> Program {
     }
     assert!(
         found.is_empty() && missing.is_empty(),
-        "unexpected: {found:#?}\nmissing: {missing:#?}"
+        "{name}\nunexpected: {found:#?}\nmissing: {missing:#?}"
     );
     program
 }
