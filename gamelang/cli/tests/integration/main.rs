@@ -93,6 +93,19 @@ fn transpile_gives_the_same_rust_from_any_folder() {
 }
 
 #[test]
+fn code_near_the_limits_of_nesting_transpiles() {
+    let sum = format!("a{}", " + a".repeat(800));
+    let body = format!(
+        "{}{sum}{}",
+        "if a > 0 { ".repeat(127),
+        " } else { 1 }".repeat(127)
+    );
+    let folder = Folder::with(&[("a.gl", &format!("fn deep(a: Int) -> Int {{ {body} }}"))]);
+    let (status, _, errors) = folder.run(&["transpile", "a.gl"]);
+    assert_eq!(status, 0, "{errors}");
+}
+
+#[test]
 fn inspect_lists_the_systems() {
     let (status, output, _) = Folder::with(&[("a.gl", FINE)]).run(&["inspect", "a.gl"]);
     assert!(
