@@ -1,0 +1,92 @@
+//! Draws the game, straight from the world that its systems write. Nothing here changes it.
+
+mod art;
+mod effects;
+mod font;
+mod letterbox;
+mod pixels;
+mod scene;
+mod screens;
+
+use galaga::Galaga;
+use galaga::game::{App, AppPlayingState, AppState, HEIGHT, Score, WIDTH};
+use macroquad::prelude::*;
+
+use self::art::Art;
+use self::font::Font;
+use self::scene::Scene;
+use self::screens::Screens;
+
+const FIELD: Vec2 = vec2(WIDTH, HEIGHT);
+
+pub struct View {
+    art: Art,
+    font: Font,
+    scene: Scene,
+    /// The game's time at the last frame.
+    seconds: f64,
+    star_distance: f32,
+    star_speed: f32,
+}
+
+impl View {
+    pub fn new(game: &mut Galaga) -> Self {
+        let (art, font, scene) = (Art::new(), Font::new(), Scene::new(game));
+        Self {
+            art,
+            font,
+            scene,
+            seconds: 0.0,
+            star_distance: 0.0,
+            star_speed: 0.0,
+        }
+    }
+
+    pub fn draw(&mut self, game: &Galaga) {
+        let state = &game.resource::<App>().state;
+        let now = (f64::from(game.tick()) + f64::from(game.alpha())) / f64::from(game.tick_rate());
+        self.fly(state, (now - self.seconds).clamp(0.0, 0.2) as f32);
+        self.seconds = now;
+
+        let (seconds, score) = (now as f32, game.resource::<Score>());
+        let screens = Screens {
+            art: &self.art,
+            font: &self.font,
+            score,
+            seconds,
+        };
+        letterbox::letterboxed(|| {
+            effects::stars(self.star_distance, self.star_speed, seconds);
+            self.scene.draw(game, &self.art, &self.font);
+            match state {
+                AppState::Title(_) => screens.title(),
+                AppState::Playing(playing) => {
+                    screens.fleet();
+                    if let AppPlayingState::Ready(_) = playing.state {
+                        screens.ready();
+                    }
+                }
+                AppState::Paused(_) => {
+                    screens.fleet();
+                    screens.paused();
+                }
+                AppState::GameOver(_) => screens.game_over(),
+            }
+            screens.scores();
+        });
+    }
+
+    /// The stars rush by between waves, and stand still in a pause.
+    fn fly(&mut self, state: &AppState, elapsed: f32) {
+        let goal = match state {
+            AppState::Playing(playing) => match playing.state {
+                AppPlayingState::Ready(_) => 1400.0,
+                AppPlayingState::Battle(_) => 130.0,
+            },
+            AppState::Paused(_) => return,
+            AppState::Title(_) | AppState::GameOver(_) => 50.0,
+        };
+        self.star_speed += (goal - self.star_speed) * 3.0 * elapsed;
+        self.star_distance += self.star_speed * elapsed;
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of the real game, from where its host and its user stand.
+
+mod command;
+mod rules;
