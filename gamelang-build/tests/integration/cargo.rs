@@ -218,7 +218,7 @@ fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// The command's tests have their cache here too, so the runtime is built once for both.
+/// The command's tests have their cache here too, so they share what they can.
 fn nested() -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join("nested")
 }

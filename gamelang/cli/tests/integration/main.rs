@@ -179,7 +179,7 @@ impl Folder {
         let output = Command::new(env!("CARGO_BIN_EXE_gamelang"))
             .args(arguments)
             .current_dir(self.0.path())
-            // The build helper's tests build here too, so the runtime is built once for both.
+            // The build helper's tests build here too, so they share what they can.
             .env(
                 "GAMELANG_CACHE",
                 Path::new(env!("CARGO_TARGET_TMPDIR")).join("nested"),
