@@ -6,7 +6,7 @@ use quote::quote;
 use super::Generator;
 use super::names::number;
 use super::print::Printer;
-use crate::program::{ComponentId, Filter, MachineKind, ResourceKind, UnitId, UnitKind};
+use crate::program::{ComponentId, Filter, MachineKind, ResourceKind, Type, UnitId, UnitKind};
 use crate::source::Span;
 
 impl Generator<'_> {
@@ -63,6 +63,11 @@ impl Generator<'_> {
     }
 
     pub(super) fn tables(&self, out: &mut Printer) {
+        self.program
+            .components
+            .ids()
+            .filter_map(|id| self.starter_impl(id))
+            .for_each(|item| out.item(item));
         let names = &self.names;
         let (context, program, dt) = (&names.context, &names.program, &names.dt);
         let tick_rate = Literal::i32_unsuffixed(self.program.settings.tick_rate);
@@ -97,7 +102,14 @@ impl Generator<'_> {
 
     /// What the runtime calls when an entity gets this component, if it is a machine.
     pub(super) fn starter(&self, component: ComponentId) -> Option<TokenStream> {
-        let component = &self.program.components[component];
+        let ty = self.component_type(component);
+        self.program.components[component]
+            .start
+            .map(|_| quote!(#ty::queue_start))
+    }
+
+    fn starter_impl(&self, id: ComponentId) -> Option<TokenStream> {
+        let component = &self.program.components[id];
         let MachineKind::Component(_, unit) = self.program.machines[component.machine?].kind else {
             return None;
         };
@@ -107,8 +119,19 @@ impl Generator<'_> {
             &[],
             &quote!(#entity),
         );
-        let unit = self.names.unit(unit);
-        Some(quote!(|#entity, game| game.queue_turn(#unit, #some(#entity), move |game| #call)))
+        let (ty, unit, context) = (
+            self.component_type(id),
+            self.names.unit(unit),
+            &self.names.context,
+        );
+        let handle = self.ty(&Type::ENTITY);
+        Some(quote! {
+            impl #ty {
+                fn queue_start(#entity: #handle, game: &mut #context<'_>) {
+                    game.queue_turn(#unit, #some(#entity), move |game| #call);
+                }
+            }
+        })
     }
 
     /// What an entity stores for a component: its value, and perhaps the previous one.

@@ -26,7 +26,7 @@ pub(super) struct Instances {
     pub(super) all: BTreeMap<Key, Instance>,
     /// The functions that a column loop can reach.
     pub(super) frozen: BTreeSet<FunctionId>,
-    /// The functions that put off a call, or the start of a machine.
+    /// The functions that put off a call.
     deferring: BTreeSet<FunctionId>,
     /// The types that the program sorts by or uses as keys, and those inside them.
     pub(super) keys: HashSet<Type>,
@@ -331,10 +331,6 @@ impl Visit for Finder<'_> {
                 self.defers = true;
                 read::walk_call(self, call);
             }
-            StatementKind::Add { component, .. } => {
-                self.defers |= self.program.components[*component].start.is_some();
-                read::walk_statement(self, statement);
-            }
             _ => read::walk_statement(self, statement),
         }
     }
@@ -357,11 +353,6 @@ impl Visit for Finder<'_> {
                 ) =>
             {
                 self.key(&rule.body.ty);
-            }
-            ExprKind::Spawn(components) => {
-                self.defers |= components
-                    .iter()
-                    .any(|(id, _)| self.program.components[*id].start.is_some());
             }
             ExprKind::Query(filter, Some(near)) => {
                 self.searches.insert((*filter, near.component));

@@ -85,7 +85,7 @@ fn allowed_lints() -> proc_macro2::TokenStream {
             unreachable_code, unreachable_patterns, unused_assignments, unused_imports,
             unused_mut, unused_variables
         )]
-        #[allow(rustdoc::all, clippy::pedantic, clippy::style, clippy::complexity)]
+        #[allow(rustdoc::all, clippy::pedantic)]
         #[allow(
             clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::approx_constant,
             clippy::bad_bit_mask, clippy::doc_nested_refdefs, clippy::empty_docs, clippy::eq_op,

@@ -25,6 +25,25 @@ pub use rules::{Ordered, SortKey};
 pub use show::{Show, Shown, show, show_fields};
 pub use text::Text;
 
+/// `+=` and `-=` for an `Int`, which wraps.
+#[doc(hidden)]
+pub trait Increase {
+    fn increase(&mut self, amount: i32);
+    fn decrease(&mut self, amount: i32);
+}
+
+impl Increase for i32 {
+    #[inline(always)]
+    fn increase(&mut self, amount: i32) {
+        *self = self.wrapping_add(amount);
+    }
+
+    #[inline(always)]
+    fn decrease(&mut self, amount: i32) {
+        *self = self.wrapping_sub(amount);
+    }
+}
+
 #[inline]
 fn check_length(length: usize) -> Result<(), Cause> {
     if length > MAX_LENGTH {

@@ -216,16 +216,22 @@ impl Body<'_> {
 
     fn walk_first(&mut self, fixed: &Fixed, steps: usize, purpose: Purpose) -> (Value, Type) {
         let place = fixed.place;
-        let root = (
-            self.stored_root(place, fixed.handle.as_ref(), purpose),
-            self.root_type(place),
-        );
-        (place.steps.iter().zip(&fixed.indices).take(steps)).fold(
-            root,
-            |(value, ty), (step, index)| {
-                self.step(&value, &ty, step, index.as_ref(), purpose, place.span)
-            },
-        )
+        let (root, ty, taken) = self.named_start(place, purpose).unwrap_or_else(|| {
+            (
+                self.stored_root(place, fixed.handle.as_ref(), purpose),
+                self.root_type(place),
+                0,
+            )
+        });
+        (place
+            .steps
+            .iter()
+            .zip(&fixed.indices)
+            .take(steps)
+            .skip(taken))
+        .fold((root, ty), |(value, ty), (step, index)| {
+            self.step(&value, &ty, step, index.as_ref(), purpose, place.span)
+        })
     }
 
     /// The map and the key, if the place is a map's entry.
@@ -285,6 +291,12 @@ impl Body<'_> {
             return (quote!(#place #sign #value), needs);
         }
         if target.needs.game != Access::None || target.needs.faults {
+            let amount = value.owned();
+            match operator {
+                Binary::Add => return (quote!(#target.increase(#amount)), needs),
+                Binary::Subtract => return (quote!(#target.decrease(#amount)), needs),
+                _ => {}
+            }
             let (name, reference) = (self.temporary("place"), target.borrowed_mutably());
             prelude.extend(quote! { let #name = #reference; });
             target = Value::new(quote!(#name), true, target.needs).in_form(Form::Reference);

@@ -48,12 +48,23 @@ impl Body<'_> {
         self.scoped(|body| {
             let (mut statements, mut needs) = (TokenStream::new(), Needs::default());
             for statement in &block.statements {
+                // An `if` gives names up branch by branch.
+                if !matches!(
+                    &statement.kind,
+                    StatementKind::Evaluate(Expr {
+                        kind: ExprKind::If(..),
+                        ..
+                    })
+                ) {
+                    body.forget_named(|overlap| overlap.statement(statement));
+                }
                 let (tokens, more) = body.statement(statement);
                 statements.extend(tokens);
                 needs |= more;
             }
             let mut leaves = block.statements.iter().any(statement_leaves);
             let mut value = None;
+            body.forget_named(|overlap| block.value.iter().for_each(|value| overlap.expr(value)));
             match block.value.as_deref() {
                 Some(expr) if gives_value && expr.ty != Type::Never => {
                     let last = body.last_use(expr, block);
@@ -95,15 +106,27 @@ impl Body<'_> {
         otherwise: Option<&Block>,
         ty: &Type,
     ) -> Value {
-        let mut needs = Needs::default();
+        if let Some(value) = self.match_on_state(branches, otherwise, ty) {
+            return value;
+        }
+        self.forget_named(|overlap| {
+            branches
+                .iter()
+                .for_each(|(condition, _)| overlap.expr(condition))
+        });
+        let (mut needs, mut after) = (Needs::default(), self.named.clone());
         let mut parts = Vec::new();
         for (condition, block) in branches {
             let condition = self.expr(condition);
             needs |= condition.needs;
-            let (condition, block) = (group(condition.owned()), self.block(block, ty, &mut needs));
+            let (condition, block) = (
+                group(condition.owned()),
+                self.branch(block, ty, &mut needs, &mut after),
+            );
             parts.push(quote!(if #condition #block));
         }
-        parts.extend(otherwise.map(|block| self.block(block, ty, &mut needs)));
+        parts.extend(otherwise.map(|block| self.branch(block, ty, &mut needs, &mut after)));
+        self.named = after;
         self.value(quote!(#(#parts)else*), ty, needs)
     }
 
@@ -390,17 +413,17 @@ fn statement_leaves(statement: &Statement) -> bool {
     }
 }
 
-pub(super) fn expr_leaves(expr: &Expr) -> bool {
-    let leaves = |block: &Block| {
-        block.statements.iter().any(statement_leaves)
-            || block.value.as_deref().is_some_and(expr_leaves)
-    };
+pub(super) fn block_leaves(block: &Block) -> bool {
+    block.statements.iter().any(statement_leaves) || block.value.as_deref().is_some_and(expr_leaves)
+}
+
+fn expr_leaves(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Block(block) => leaves(block),
+        ExprKind::Block(block) => block_leaves(block),
         ExprKind::If(branches, Some(otherwise)) => {
-            leaves(otherwise) && branches.iter().all(|(_, block)| leaves(block))
+            block_leaves(otherwise) && branches.iter().all(|(_, block)| block_leaves(block))
         }
-        ExprKind::Match(_, arms) => arms.iter().all(|arm| leaves(&arm.body)),
+        ExprKind::Match(_, arms) => arms.iter().all(|arm| block_leaves(&arm.body)),
         _ => false,
     }
 }

@@ -158,6 +158,15 @@ impl Body<'_> {
     }
 
     fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr, expr: &Expr) -> Value {
+        if let (Binary::Equal | Binary::NotEqual, ExprKind::Null) = (operator, &right.kind) {
+            let optional = self.anchored(left);
+            let test = if operator == Binary::Equal {
+                quote!(is_none)
+            } else {
+                quote!(is_some)
+            };
+            return self.value(quote!(#optional.#test()), &expr.ty, optional.needs);
+        }
         let (first, second) = (self.expr(left), self.expr(right));
         let (needs, sign) = (first.needs | second.needs, sign(operator));
         let is_comparison = expr.ty == Type::Boolean
@@ -176,8 +185,7 @@ impl Body<'_> {
         } else {
             self.anchor(first, left)
         };
-        let second = if is_scalar && left.ty == right.ty
-            || matches!(right.kind, ExprKind::Float(_) | ExprKind::Null)
+        let second = if is_scalar && left.ty == right.ty || matches!(right.kind, ExprKind::Float(_))
         {
             second
         } else {

@@ -11,6 +11,7 @@ mod control;
 mod expression;
 mod place;
 mod statement;
+mod states;
 mod value;
 
 use std::collections::{BTreeMap, HashMap};
@@ -39,6 +40,7 @@ pub(super) struct Body<'a> {
     locals: HashMap<LocalId, (Ident, Form)>,
     /// The columns that a loop has lent to this function.
     row: BTreeMap<Column, Ident>,
+    named: Vec<states::Named>,
     entity: Ident,
     /// Whether `return` must give an `Outcome`.
     returns_outcome: bool,
@@ -97,6 +99,7 @@ impl<'a> Body<'a> {
             claimed: Vec::new(),
             locals: HashMap::new(),
             row: BTreeMap::new(),
+            named: Vec::new(),
             entity,
             returns_outcome: false,
         }

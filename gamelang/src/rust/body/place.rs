@@ -18,9 +18,13 @@ pub(super) enum Purpose {
 
 impl Body<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Value {
-        let (mut value, mut ty) = self.read_root(place);
+        self.read_with_type(place).0
+    }
+
+    pub(super) fn read_with_type(&mut self, place: &Place) -> (Value, Type) {
+        let (mut value, mut ty, taken) = self.read_start(place);
         let mut prelude = std::mem::take(&mut value.prelude);
-        for step in &place.steps {
+        for step in &place.steps[taken..] {
             let index = if let Step::Index(index) = step {
                 Some(self.expr(index))
             } else {
@@ -36,7 +40,7 @@ impl Body<'_> {
             }
             (value, ty) = self.step(&value, &ty, step, index.as_ref(), Purpose::Read, place.span);
         }
-        value.after(prelude)
+        (value.after(prelude), ty)
     }
 
     pub(super) fn exists(&mut self, place: &Place) -> Value {
@@ -82,12 +86,15 @@ impl Body<'_> {
                 )
             }
             _ => {
-                let (root, _) = self.read_root(place);
+                let (root, ty, taken) = self.read_start(place);
                 let root = root.closed();
                 if !root.needs.is_inert() && !place.steps.iter().any(can_be_absent) {
                     prelude = quote! { let _ = &#root; };
                 }
-                (self.reaches(root.tokens, &ty, &place.steps), root.needs)
+                (
+                    self.reaches(root.tokens, &ty, &place.steps[taken..]),
+                    root.needs,
+                )
             }
         };
         self.value(tokens, &Type::Boolean, needs).after(prelude)
@@ -265,7 +272,11 @@ impl Body<'_> {
         }
     }
 
-    fn read_root(&mut self, place: &Place) -> (Value, Type) {
+    /// Where a read begins, and how many of the place's steps lie behind that.
+    fn read_start(&mut self, place: &Place) -> (Value, Type, usize) {
+        if let Some(start) = self.named_start(place, Purpose::Read) {
+            return start;
+        }
         let mut prelude = TokenStream::new();
         let value = match &place.root {
             Root::Value(value) => self.anchored(value),
@@ -275,7 +286,7 @@ impl Body<'_> {
             }
             _ => self.stored_root(place, None, Purpose::Read),
         };
-        (value.after(prelude), self.root_type(place))
+        (value.after(prelude), self.root_type(place), 0)
     }
 
     /// A handle to give to a method of `game`.

@@ -275,17 +275,20 @@ impl Body<'_> {
         if !value.needs.faults {
             return value;
         }
-        let (prelude, ok) = (&value.prelude, self.library("Ok"));
+        // With no arguments to store, the call is the value without its `?`.
+        let mut outcome: Vec<_> = value.tokens.into_iter().collect();
+        outcome.pop();
         let needs = Needs {
             game: Access::Exclusive,
             faults: false,
             ..value.needs
         };
         self.value(
-            quote!(game.contain(|game| { #prelude #value; #ok(()) })),
+            quote!(game.contain(|game| #(#outcome)*)),
             &Type::Nothing,
             needs,
         )
+        .after(value.prelude)
     }
 
     fn fail(&mut self, failure: Failure, reason: &Expr, span: Span) -> Value {
