@@ -1,31 +1,30 @@
-use std::{env, fs, path::PathBuf};
-fn main() {
-    println!("cargo::rerun-if-changed=cases/run");
-    let out = PathBuf::from(env::var("OUT_DIR").unwrap());
-    fs::create_dir_all(out.join("gamelang")).unwrap();
-    let mut names = vec![];
-    for entry in fs::read_dir("cases/run").unwrap() {
-        let path = entry.unwrap().path();
-        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
-        let mut sources = gamelang::source::Sources::new();
-        sources.add(format!("{name}.gl"), fs::read_to_string(&path).unwrap());
-        let c = gamelang::compile(&sources);
-        for d in &c.diagnostics {
-            println!(
-                "cargo::warning={name}:{} {}",
-                sources.line(d.span),
-                d.message
+//! Compiles each program of `cases/run` as a module of the one test crate.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+const CASES: &str = "cases/run";
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed={CASES}");
+    gamelang_build::compile("cases/host/arena.gl");
+    let mut names = Vec::new();
+    for entry in fs::read_dir(CASES)? {
+        let path = entry?.path();
+        if path.is_dir() || path.extension().is_some_and(|extension| extension == "gl") {
+            gamelang_build::Builder::new(&path)
+                .deny_warnings(true)
+                .compile();
+            names.extend(
+                path.file_stem()
+                    .map(|name| name.to_string_lossy().into_owned()),
             );
-        }
-        if let Some(p) = c.program {
-            fs::write(out.join(format!("gamelang/{name}.rs")), p.rust(&sources)).unwrap();
-            names.push(name);
         }
     }
     names.sort();
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(
         out.join("cases.rs"),
         format!("cases!({});\n", names.join(", ")),
     )
-    .unwrap();
 }

@@ -136,12 +136,19 @@ pub trait Require<T> {
 impl<T> Require<T> for Option<T> {
     #[inline(always)]
     fn or_null(self) -> Result<T, Cause> {
-        self.ok_or(Cause::Null)
+        let Some(value) = self else {
+            return Err(Cause::Null);
+        };
+        Ok(value)
     }
 
     #[inline(always)]
     fn or_missing(self, component: &'static str) -> Result<T, Cause> {
-        self.ok_or_else(|| Cause::MissingComponent(Cow::Borrowed(component)))
+        // Building the cause only when it is needed spares the common path a call to drop it.
+        let Some(value) = self else {
+            return Err(Cause::MissingComponent(Cow::Borrowed(component)));
+        };
+        Ok(value)
     }
 }
 

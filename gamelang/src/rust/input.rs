@@ -59,9 +59,9 @@ impl Generator<'_> {
         let arms: Vec<_> = (self.program.input.actions.iter().enumerate())
             .filter_map(|(position, action)| {
                 let record = &self.names.records[self.program.events[action.event?].record];
-                let (action, name, field) =
-                    (self.action_name(position), &record.name, &record.fields[0]);
-                Some(quote!(#action => #some(#events::#name(#name { #field: #player })),))
+                let (action, name) = (self.action_name(position), &record.name);
+                let field = super::body::field(&record.fields[0], &quote!(#player));
+                Some(quote!(#action => #some(#events::#name(#name { #field })),))
             })
             .collect();
         if arms.is_empty() {

@@ -10,6 +10,7 @@ mod externs;
 mod functions;
 mod host;
 mod input;
+mod lints;
 mod names;
 mod passes;
 mod print;
@@ -49,7 +50,8 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
     out.comment(
         "These lints judge the game's own logic and names, which is the .gl checker's job.",
     );
-    out.module(allowed_lints(), "mod program", |out| {
+    lints::allowed().iter().for_each(|line| out.line(line));
+    out.block("mod program", |out| {
         out.item(quote! {
             use ::gamelang_runtime::__private::{self as gl, prelude::*};
             gl::generated_by!(#version);
@@ -75,26 +77,4 @@ struct Generator<'a> {
     names: Names,
     traits: Traits,
     instances: Instances,
-}
-
-fn allowed_lints() -> proc_macro2::TokenStream {
-    quote! {
-        #[allow(
-            dead_code, irrefutable_let_patterns, invalid_nan_comparisons, missing_docs,
-            non_camel_case_types, non_snake_case, non_upper_case_globals, private_interfaces,
-            unreachable_code, unreachable_patterns, unused_assignments, unused_imports,
-            unused_mut, unused_variables
-        )]
-        #[allow(rustdoc::all, clippy::pedantic)]
-        #[allow(
-            clippy::absurd_extreme_comparisons, clippy::almost_swapped, clippy::approx_constant,
-            clippy::bad_bit_mask, clippy::doc_nested_refdefs, clippy::empty_docs, clippy::eq_op,
-            clippy::erasing_op, clippy::float_equality_without_abs, clippy::ifs_same_cond,
-            clippy::impossible_comparisons, clippy::ineffective_bit_mask,
-            clippy::large_enum_variant, clippy::misrefactored_assign_op, clippy::modulo_one,
-            clippy::mut_range_bound, clippy::never_loop, clippy::overly_complex_bool_expr,
-            clippy::redundant_comparisons, clippy::redundant_locals, clippy::reversed_empty_ranges,
-            clippy::self_assignment, clippy::while_immutable_condition
-        )]
-    }
 }

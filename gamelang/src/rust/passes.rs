@@ -10,7 +10,7 @@ use super::names::{Case, Scope, identifier};
 use super::print::Printer;
 use super::types::tuple;
 use crate::facts::Plan;
-use crate::program::{Audience, FilterId, PassId, Type};
+use crate::program::{Audience, FilterId, FunctionId, PassId, Type};
 
 /// Whose turns a pass runs.
 #[derive(Clone, Copy)]
@@ -62,6 +62,28 @@ impl Generator<'_> {
         } else {
             quote!({ #call; #ok(()) })
         }
+    }
+
+    /// A closure that takes `game`, after `entity` if there is one, or the function itself if it
+    /// has just that signature.
+    fn turn(
+        &self,
+        instance: &Instance,
+        leading: &[TokenStream],
+        entity: Option<&TokenStream>,
+    ) -> TokenStream {
+        let needs = instance.needs;
+        if leading.is_empty()
+            && needs.faults
+            && needs.game == Access::Exclusive
+            && needs.entity == entity.is_some()
+        {
+            let name = &instance.name;
+            return quote!(#name);
+        }
+        let call = self.turn_call(instance, leading, &entity.cloned().unwrap_or_default());
+        let entity = entity.into_iter();
+        quote!(|#(#entity,)* game| #call)
     }
 
     /// Left out when it would be empty.
@@ -180,26 +202,30 @@ impl Generator<'_> {
             self.free_local("target"),
             self.free_local("dead"),
         );
-        let call = self.turn_call(instance, &leading, &quote!(#entity));
+
         let Audience::Entities(filter) = pass.audience else {
+            let turn = self.turn(instance, &leading, None);
             let is_for_all =
                 pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
             return guarded(
                 is_for_all.then(|| quote!(#target.is_none())),
-                quote! { game.once(#unit, |game| #call); },
+                quote! { game.once(#unit, #turn); },
             );
         };
         if matches!(self.facts.plans[id], Plan::Columns) {
             return self.columns(id, filter);
         }
-        let filter = self.names.filter(filter);
+        let (filter, turn) = (
+            self.names.filter(filter),
+            self.turn(instance, &leading, Some(&quote!(#entity))),
+        );
         match occasion {
-            Occasion::Scheduled => quote! { game.each(#unit, #filter, |#entity, game| #call); },
+            Occasion::Scheduled => quote! { game.each(#unit, #filter, #turn); },
             Occasion::Event(_) => {
-                quote! { game.reach(#target, #unit, #filter, |#entity, game| #call); }
+                quote! { game.reach(#target, #unit, #filter, #turn); }
             }
             Occasion::Death => {
-                quote! { game.single(#dead, #unit, #filter, |#entity, game| #call); }
+                quote! { game.single(#dead, #unit, #filter, #turn); }
             }
         }
     }
@@ -241,7 +267,7 @@ impl Generator<'_> {
     }
 
     /// A column loop cannot bring an index up to date, so that is done before it.
-    fn prepared_queries(&self, function: crate::program::FunctionId) -> TokenStream {
+    fn prepared_queries(&self, function: FunctionId) -> TokenStream {
         let effects = &self.facts.functions[function];
         let queries = effects.queries.keys().map(|filter| {
             let filter = self.names.filter(*filter);

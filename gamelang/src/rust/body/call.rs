@@ -184,7 +184,10 @@ impl Body<'_> {
             ..
         } = arguments;
         let mut result = call;
-        if !stores.is_empty() {
+        if !stores.is_empty() && !faults && *ty == Type::Nothing {
+            prelude.extend(quote! { #result; #stores });
+            result = quote!(());
+        } else if !stores.is_empty() {
             let name = self.temporary("result");
             prelude.extend(quote! { let #name = #result; #stores });
             result = quote!(#name);

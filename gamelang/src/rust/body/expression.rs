@@ -1,6 +1,6 @@
 //! Literals, operators and constructors.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
@@ -120,6 +120,11 @@ impl Body<'_> {
     }
 
     fn unary(&mut self, operator: Unary, operand: &Expr, ty: &Type) -> Value {
+        if operator == Unary::Not
+            && let Some(opposite) = self.opposite(operand)
+        {
+            return opposite;
+        }
         let value = if operator == Unary::ToOptional {
             self.expr(operand)
         } else {
@@ -140,6 +145,26 @@ impl Body<'_> {
             }
         };
         self.value(tokens, ty, value.needs).loose_if(value.is_loose)
+    }
+
+    /// The negation of a comparison, as a comparison. NaN leaves an order of `Float`s without one.
+    fn opposite(&mut self, expr: &Expr) -> Option<Value> {
+        let (operator, left, right) = match &expr.kind {
+            ExprKind::Binary(operator, left, right) => (operator, left, right),
+            ExprKind::Unary(Unary::Not, operand) => return Some(self.expr(operand)),
+            _ => return None,
+        };
+        let opposite = match operator {
+            Binary::Equal => Binary::NotEqual,
+            Binary::NotEqual => Binary::Equal,
+            _ if left.ty == Type::Float => return None,
+            Binary::Less => Binary::GreaterOrEqual,
+            Binary::LessOrEqual => Binary::Greater,
+            Binary::Greater => Binary::LessOrEqual,
+            Binary::GreaterOrEqual => Binary::Less,
+            _ => return None,
+        };
+        Some(self.binary(opposite, left, right, expr))
     }
 
     /// A method of `game` that only reads it.
@@ -449,8 +474,10 @@ pub(super) fn suffixed(number: &str, ty: &str) -> TokenStream {
 }
 
 /// `name: value`, or only the name where that says the same.
-pub(super) fn field(name: &Ident, value: &TokenStream) -> TokenStream {
-    if syn::parse2::<Ident>(value.clone()).is_ok_and(|value| value == *name) {
+pub(in crate::rust) fn field(name: &Ident, value: &TokenStream) -> TokenStream {
+    let mut trees = value.clone().into_iter();
+    if matches!((trees.next(), trees.next()), (Some(TokenTree::Ident(only)), None) if only == *name)
+    {
         quote!(#name)
     } else {
         quote!(#name: #value)

@@ -20,7 +20,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use self::control::Ending;
-pub(super) use self::expression::float;
+pub(super) use self::expression::{field, float};
 pub(super) use self::value::{Access, Needs};
 use self::value::{Form, Value};
 use super::Generator;

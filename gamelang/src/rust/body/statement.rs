@@ -1,6 +1,6 @@
 //! Statements.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
@@ -50,7 +50,7 @@ impl Body<'_> {
         );
         let tokens = match expr.ty {
             Type::Nothing | Type::Never if is_block => quote! { #value },
-            _ if syn::parse2::<syn::Ident>(value.tokens.clone()).is_ok() => TokenStream::new(),
+            _ if is_spent(&value.tokens) => TokenStream::new(),
             Type::Nothing | Type::Never => quote! { #value; },
             _ if is_call => quote! { #value; },
             _ => {
@@ -310,5 +310,15 @@ impl Body<'_> {
             &Type::Never,
             value.needs | Needs::FAULTS,
         )
+    }
+}
+
+/// Whether nothing is left of an expression but a name or `()`, its work being in the prelude.
+fn is_spent(tokens: &TokenStream) -> bool {
+    let mut trees = tokens.clone().into_iter();
+    match (trees.next(), trees.next()) {
+        (Some(TokenTree::Ident(_)), None) => true,
+        (Some(TokenTree::Group(group)), None) => group.stream().is_empty(),
+        _ => false,
     }
 }

@@ -1,0 +1,6 @@
+//! Makes doctests of the Rust samples in the guides.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../../docs/hosting.md")]
+mod hosting {}
