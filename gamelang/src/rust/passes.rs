@@ -66,7 +66,7 @@ impl Generator<'_> {
 
     /// A closure that takes `game`, after `entity` if there is one, or the function itself if it
     /// has just that signature.
-    fn turn(
+    pub(super) fn turn(
         &self,
         instance: &Instance,
         leading: &[TokenStream],

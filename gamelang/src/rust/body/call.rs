@@ -164,10 +164,14 @@ impl Body<'_> {
             .as_ref()
             .map(|entity| kept(self, entity, "handle"));
         let handle = entity.as_ref().map(Value::owned).unwrap_or_default();
-        let call = self
-            .generator
-            .turn_call(self.generator.callee(call, None), &passed, &handle);
-        (quote!(move |game| #call), entity, needs)
+        let callee = self.generator.callee(call, None);
+        let turn = if passed.is_empty() && !callee.needs.entity {
+            self.generator.turn(callee, &[], None)
+        } else {
+            let call = self.generator.turn_call(callee, &passed, &handle);
+            quote!(move |game| #call)
+        };
+        (turn, entity, needs)
     }
 
     fn finish_call(
