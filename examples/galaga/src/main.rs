@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use clap::Parser;
 use galaga::game::{App, AppState};
 use galaga::{Autopilot, Galaga, Tally};
+use macroquad::input::{is_quit_requested, prevent_quit};
 use macroquad::time::get_frame_time;
 use macroquad::window::{Conf, next_frame};
 
@@ -95,7 +96,8 @@ async fn play_in_window(options: Options) {
     let mut view = view::View::new(&mut game);
     let mut tally = Tally::default();
 
-    while options.frames != Some(tally.frames()) {
+    prevent_quit();
+    while options.frames != Some(tally.frames()) && !is_quit_requested() {
         if let Some(autopilot) = &mut autopilot {
             // One tick a frame, so that the picture does not depend on the machine's speed.
             autopilot.play(&mut game);
