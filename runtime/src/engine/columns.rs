@@ -13,7 +13,7 @@ use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use super::changes::Change;
-use super::context::{Access, Context};
+use super::context::Context;
 use super::description::{Filter, Unit};
 use super::state::State;
 use crate::EntityId;
@@ -95,12 +95,7 @@ impl<P: Program> Context<'_, P> {
             tallies: Vec::new(),
         };
         self.lend::<R>(|world, state, now| {
-            let access = Access::Frozen {
-                world,
-                state,
-                outbox: &mut outbox,
-            };
-            let mut game = Context { access, turn: run };
+            let fuel = state.settings.fuel;
             for table in tables(world, state, filter) {
                 // SAFETY: As in `plain_columns`.
                 let Some(start) = (unsafe { R::start(table, state, now) }) else {
@@ -108,11 +103,15 @@ impl<P: Program> Context<'_, P> {
                 };
                 for (row, entity) in table.entities().iter().enumerate() {
                     let entity = state.registry.handle_of_own(*entity);
-                    game.turn.begin(entity, state.settings.fuel);
+                    // A context of its own, which stays in registers where the turn is inlined.
+                    let mut game = Context::frozen(world, state, &mut outbox, run);
+                    game.turn.begin(entity, fuel);
                     // SAFETY: As in `plain_columns`. The frozen context writes nothing in the
                     // world, and refuses to read a lent column.
                     let item = unsafe { R::item(start, row) };
                     if let Err(stop) = turn(item, entity, &mut game) {
+                        let mut game = Context::frozen(world, state, &mut outbox, run);
+                        game.turn.entity = entity;
                         game.report(stop);
                     }
                 }

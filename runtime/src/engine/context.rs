@@ -15,6 +15,8 @@ pub struct Context<'a, P: Program> {
     pub(super) turn: Turn,
 }
 
+// With a fixed layout both variants keep `world` and `state` in one place, so reading needs no branch.
+#[repr(usize)]
 pub(super) enum Access<'a, P: Program> {
     /// Turns run in order, and what they do happens at once.
     Whole {
@@ -30,6 +32,7 @@ pub(super) enum Access<'a, P: Program> {
 }
 
 impl<'a, P: Program> Context<'a, P> {
+    #[inline]
     pub(crate) fn new(world: &'a mut World, state: &'a mut State<P>) -> Self {
         state.assert_own(world);
         state.forget_globals();
@@ -42,6 +45,21 @@ impl<'a, P: Program> Context<'a, P> {
             game.catch_up_with_host();
         }
         game
+    }
+
+    #[inline]
+    pub(super) fn frozen(
+        world: &'a World,
+        state: &'a State<P>,
+        outbox: &'a mut Outbox<P>,
+        turn: Turn,
+    ) -> Self {
+        let access = Access::Frozen {
+            world,
+            state,
+            outbox,
+        };
+        Self { access, turn }
     }
 
     #[inline]

@@ -171,7 +171,7 @@ impl<P: Program> Context<'_, P> {
         random::integer(self.draw(), low, high)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin_run(&mut self, unit: Unit) {
         self.turn.unit = unit;
         let state = self.state_mut();
