@@ -1,0 +1,211 @@
+//! Times a workload's variants side by side, and judges the ratios.
+
+use std::fmt::{self, Debug, Display};
+use std::time::{Duration, Instant};
+
+/// How often the variants are built afresh, since where their memory lands changes their speed.
+const SET_UPS: usize = 15;
+/// The samples of each variant after each set-up.
+const ROUNDS: usize = 40;
+
+/// One job, done by GameLang and by its peers.
+pub struct Workload {
+    pub name: &'static str,
+    /// The turns of entities in one sample.
+    pub turns: usize,
+    pub gamelang: SetUp,
+    pub peers: &'static [Peer],
+    /// Runs all variants, and says how their results differ.
+    pub check: fn() -> Result<(), String>,
+}
+
+pub struct Peer {
+    pub name: &'static str,
+    /// The most that GameLang's time may be, as a multiple of this peer's.
+    pub goal: Option<f64>,
+    pub set_up: SetUp,
+}
+
+pub type SetUp = fn() -> Sampler;
+
+/// Takes one sample each time that it is called.
+pub type Sampler = Box<dyn FnMut() -> Duration>;
+
+/// GameLang against one peer, in nanoseconds a turn.
+pub struct Row {
+    workload: &'static str,
+    peer: &'static Peer,
+    own_time: f64,
+    peer_time: f64,
+}
+
+impl Workload {
+    pub fn measure(&self) -> Vec<Row> {
+        let peers = self.peers.iter().map(|peer| peer.set_up);
+        let set_ups: Vec<_> = std::iter::once(self.gamelang).chain(peers).collect();
+        let mut times = vec![Vec::new(); set_ups.len()];
+        for _ in 0..SET_UPS {
+            for (times, best) in times.iter_mut().zip(best_samples(&set_ups)) {
+                times.push(best);
+            }
+        }
+        let nanoseconds: Vec<_> = (times.into_iter())
+            .map(|times| lower_quartile(times).as_secs_f64() * 1e9 / self.turns as f64)
+            .collect();
+        (self.peers.iter().zip(&nanoseconds[1..]))
+            .map(|(peer, &peer_time)| Row {
+                workload: self.name,
+                peer,
+                own_time: nanoseconds[0],
+                peer_time,
+            })
+            .collect()
+    }
+}
+
+/// The time that `ticks` calls of `step` take.
+pub fn time(ticks: usize, mut step: impl FnMut()) -> Duration {
+    let start = Instant::now();
+    for _ in 0..ticks {
+        step();
+    }
+    start.elapsed()
+}
+
+/// Checks that a peer's results are exactly GameLang's.
+pub fn same<T: PartialEq + Debug>(peer: &str, own: &[T], theirs: &[T]) -> Result<(), String> {
+    agree(peer, own, theirs, T::eq)
+}
+
+/// Checks that there are results, and that each of a peer's is close to GameLang's.
+pub fn agree<T: Debug>(
+    peer: &str,
+    own: &[T],
+    theirs: &[T],
+    is_close: impl Fn(&T, &T) -> bool,
+) -> Result<(), String> {
+    if own.is_empty() || own.len() != theirs.len() {
+        return Err(format!(
+            "GameLang has {} results, and {peer} {}",
+            own.len(),
+            theirs.len()
+        ));
+    }
+    match own
+        .iter()
+        .zip(theirs)
+        .position(|(own, theirs)| !is_close(own, theirs))
+    {
+        Some(index) => Err(format!(
+            "result {index} is {:?} in GameLang, and {:?} in {peer}",
+            own[index], theirs[index]
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The top of the Markdown table that the rows make.
+pub fn heading() -> String {
+    let titles = [
+        "Workload", "Peer", "GameLang", "Peer", "Ratio", "Goal", "Verdict",
+    ];
+    let rules = WIDTHS.map(|width| "-".repeat(width));
+    format!(
+        "Times are nanoseconds for each entity and tick.\n\n{}\n{}",
+        line(titles),
+        line(rules)
+    )
+}
+
+impl Display for Row {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ratio = self.own_time / self.peer_time;
+        let (goal, verdict) = match self.peer.goal {
+            Some(goal) => (
+                format!("{goal:.2}"),
+                if ratio <= goal { "met" } else { "missed" },
+            ),
+            None => (String::new(), ""),
+        };
+        formatter.write_str(&line([
+            self.workload,
+            self.peer.name,
+            &format!("{:.2}", self.own_time),
+            &format!("{:.2}", self.peer_time),
+            &format!("{ratio:.3}"),
+            &goal,
+            verdict,
+        ]))
+    }
+}
+
+const WIDTHS: [usize; 7] = [17, 26, 8, 6, 5, 4, 7];
+
+fn line(cells: [impl Display; 7]) -> String {
+    let cells = cells.iter().zip(WIDTHS);
+    cells.fold("|".into(), |line, (cell, width)| {
+        format!("{line} {cell:width$} |")
+    })
+}
+
+/// Other work on the machine only ever adds time, so the least is the truest.
+fn best_samples(set_ups: &[SetUp]) -> Vec<Duration> {
+    let mut samplers: Vec<_> = set_ups.iter().map(|set_up| set_up()).collect();
+    let mut best = vec![Duration::MAX; samplers.len()];
+    for round in 0..ROUNDS {
+        for turn in 0..samplers.len() {
+            let variant = (round + turn) % samplers.len();
+            best[variant] = best[variant].min(samplers[variant]());
+        }
+    }
+    best
+}
+
+fn lower_quartile(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 4]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_ratio_is_judged_against_its_goal() {
+        const fn peer(goal: Option<f64>) -> Peer {
+            Peer {
+                name: "peer",
+                goal,
+                set_up: || Box::new(|| Duration::from_secs(4)),
+            }
+        }
+        const WORKLOAD: Workload = Workload {
+            name: "job",
+            turns: 1_000_000_000,
+            gamelang: || Box::new(|| Duration::from_secs(2)),
+            peers: &[peer(Some(0.5)), peer(Some(0.49)), peer(None)],
+            check: || Ok(()),
+        };
+        let rows = WORKLOAD.measure().into_iter();
+        let rows: Vec<_> = rows.map(|row| row.to_string().replace(' ', "")).collect();
+        assert_eq!(
+            rows,
+            [
+                "|job|peer|2.00|4.00|0.500|0.50|met|",
+                "|job|peer|2.00|4.00|0.500|0.49|missed|",
+                "|job|peer|2.00|4.00|0.500|||"
+            ]
+        );
+    }
+
+    #[test]
+    fn results_that_differ_or_are_missing_fail_the_check() {
+        assert_eq!(same("C", &[1, 2], &[1, 2]), Ok(()));
+        assert_eq!(
+            same("C", &[1, 2], &[1, 3]),
+            Err("result 1 is 2 in GameLang, and 3 in C".into())
+        );
+        assert!(same("C", &[1, 2], &[1]).is_err());
+        assert!(same::<i32>("C", &[], &[]).is_err());
+    }
+}

@@ -1,0 +1,23 @@
+//! The workloads. Each file has the peers and the check for the `.gl` file of its name in `programs/`.
+
+mod enemies;
+mod handles;
+mod integrate;
+mod resources;
+
+use crate::harness::Workload;
+
+pub const ALL: &[Workload] = &[
+    integrate::WORKLOAD,
+    enemies::WAVE,
+    enemies::FORMATION,
+    handles::WORKLOAD,
+    resources::WORKLOAD,
+];
+
+#[test]
+fn the_variants_of_each_workload_agree() {
+    for workload in ALL {
+        assert_eq!((workload.check)(), Ok(()), "{}", workload.name);
+    }
+}
