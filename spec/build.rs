@@ -1,13 +1,20 @@
-//! Compiles each program of `cases/run` as a module of the one test crate.
+//! Compiles each program of `cases/run`, and each sample that has tests, as a module of the one test
+//! crate.
 
-use std::path::PathBuf;
+#[path = "tests/spec/pages.rs"]
+mod pages;
+
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+
+use gamelang::source::Sources;
 
 const CASES: &str = "cases/run";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={CASES}");
     gamelang_build::compile("cases/host/arena.gl");
+    gamelang_build::compile("cases/host/pilot.gl");
     let mut names = Vec::new();
     for entry in fs::read_dir(CASES)? {
         let path = entry?.path();
@@ -21,10 +28,36 @@ fn main() -> io::Result<()> {
             );
         }
     }
-    names.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    names.extend(compile_samples(&out)?);
+    names.sort();
     fs::write(
         out.join("cases.rs"),
         format!("cases!({});\n", names.join(", ")),
     )
+}
+
+/// Gives the modules' names. A sample with errors is left out, for `samples.rs` to report.
+fn compile_samples(out: &Path) -> io::Result<Vec<String>> {
+    // A new page of the manual changes its index, so only the guides' folder needs watching.
+    println!("cargo::rerun-if-changed=../docs");
+    let mut names = Vec::new();
+    for page in pages::all() {
+        println!("cargo::rerun-if-changed=../{}", page.path);
+        let stem = page.path.trim_end_matches(".md").to_lowercase();
+        let stem = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let whole = page.samples().into_iter().filter(|it| !it.is_partial);
+        for (number, sample) in (1..).zip(whole) {
+            let mut sources = Sources::new();
+            sources.add(page.path.clone(), sample.program);
+            let program = gamelang::compile(&sources).program;
+            if let Some(program) = program.filter(|it| !it.test_names().is_empty()) {
+                let name = format!("{stem}_{number}");
+                let file = out.join(format!("gamelang/{name}.rs"));
+                fs::write(file, program.rust(&sources))?;
+                names.push(name);
+            }
+        }
+    }
+    Ok(names)
 }

@@ -4,3 +4,6 @@
 
 #[doc = include_str!("../../docs/hosting.md")]
 mod hosting {}
+
+#[doc = include_str!("../../docs/input.md")]
+mod input {}

@@ -2,6 +2,8 @@
 
 mod errors;
 mod host;
+mod pages;
 mod readme;
 mod run;
+mod samples;
 mod scramble;
