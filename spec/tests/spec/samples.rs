@@ -56,7 +56,9 @@ fn the_codes_are_all_listed() {
         .filter(|line| line.starts_with("| E0") || line.starts_with("| W0"))
         .map(|row| {
             let cells = Vec::from_iter(row.split('|').map(str::trim));
-            let name = cells[1].starts_with('W').then(|| cells[2].trim_matches('`'));
+            let name = cells[1]
+                .starts_with('W')
+                .then(|| cells[2].trim_matches('`'));
             (cells[1].to_owned(), name)
         })
         .collect();
