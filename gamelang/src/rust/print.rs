@@ -1,7 +1,10 @@
 //! From tokens to text, one item at a time, so that there are blank lines and comments between.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Expr, Macro, Token};
 
 use crate::source::{Sources, Span};
 
@@ -130,9 +133,37 @@ fn one_line(text: &str) -> String {
 
 fn format(items: TokenStream) -> String {
     match syn::parse2(items.clone()) {
-        Ok(file) => prettyplease::unparse(&file),
+        Ok(mut file) => {
+            Ungroup.visit_file_mut(&mut file);
+            prettyplease::unparse(&file)
+        }
         Err(error) => {
             panic!("the Rust back end wrote something that is not Rust ({error}): {items}")
+        }
+    }
+}
+
+/// Takes the invisible groups out, once they have shaped the tree. prettyplease does not look
+/// inside one in every place where it decides on parentheses, and would print `a * (b + c) + d`
+/// without them.
+struct Ungroup;
+
+impl VisitMut for Ungroup {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        while let Expr::Group(group) = expr {
+            *expr = std::mem::replace(&mut *group.expr, Expr::Verbatim(TokenStream::new()));
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut Macro) {
+        if let Ok(mut arguments) =
+            call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+        {
+            arguments
+                .iter_mut()
+                .for_each(|argument| self.visit_expr_mut(argument));
+            call.tokens = arguments.into_token_stream();
         }
     }
 }
