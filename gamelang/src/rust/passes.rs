@@ -253,17 +253,27 @@ impl Generator<'_> {
                 .collect(),
         );
         let (row, filter) = (tuple(names.clone()), self.names.filter(filter));
-        let needs = instance.needs;
+        let (name, needs) = (&instance.name, instance.needs);
         if needs.game == Access::None && !needs.entity && !needs.faults {
-            let name = &instance.name;
-            return quote! { game.plain_columns::<#types>(#filter, |#row| #name(#(#names),*)); };
+            let turn = match names.len() {
+                1 => quote!(#name),
+                _ => quote!(|#row| #name(#(#names),*)),
+            };
+            return quote! { game.plain_columns::<#types>(#filter, #turn); };
         }
         let prepared = self.prepared_queries(pass.function);
         let (unit, call) = (
             self.names.unit(pass.unit),
             self.turn_call(instance, &names, &entity),
         );
-        quote! { #prepared game.columns::<#types>(#unit, #filter, |#row, #entity, game| #call); }
+        // Clippy objects to a closure that only hands on its arguments.
+        let fits =
+            names.len() == 1 && needs.entity && needs.faults && needs.game == Access::Exclusive;
+        let turn = match fits {
+            true => quote!(#name),
+            false => quote!(|#row, #entity, game| #call),
+        };
+        quote! { #prepared game.columns::<#types>(#unit, #filter, #turn); }
     }
 
     /// A column loop cannot bring an index up to date, so that is done before it.
