@@ -225,8 +225,10 @@ impl<P: Program> Game<P> {
         for _ in 0..ticks {
             self.context().run_tick();
             if self.state.tick % TICKS_BETWEEN_UPKEEP == 0 {
-                self.world.clear_trackers();
-                self.world.check_change_ticks();
+                self.context().restructure(|world| {
+                    world.clear_trackers();
+                    world.check_change_ticks();
+                });
             }
         }
         self.events.clear();

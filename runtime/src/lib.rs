@@ -39,7 +39,7 @@ pub mod __private {
     pub use bevy_ecs::world::World;
 
     pub use self::prelude::*;
-    pub use crate::engine::{Context, Death, Description, Filter, Settings, Unit};
+    pub use crate::engine::{Context, Death, Description, Filter, Res, Settings, Unit};
     pub use crate::fault::{Absent, fail};
     pub use crate::hosting::{HasDefault, HasNoDefault, Probe, from_host, require_resource};
     pub use crate::macros::is_own_version;

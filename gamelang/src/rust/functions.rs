@@ -1,6 +1,6 @@
 //! Which Rust functions there are, and their signatures.
 //!
-//! A function with `self` is printed once for turns that look their components up, and once for a
+//! A function is printed once for turns that look components and resources up, and once for a
 //! column loop that hands them in as references, if both reach it.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -15,12 +15,21 @@ use crate::facts::{Facts, Plan};
 use crate::program::visit::{Visit, read};
 use crate::program::{
     Audience, Call, Column, ComponentId, Expr, ExprKind, FilterId, FunctionId, Mutation, PassId,
-    Program, RuleKind, Statement, StatementKind, Type,
+    Program, ResourceId, ResourceKind, RuleKind, Statement, StatementKind, Type,
 };
 use crate::source::Span;
 
-/// A function, and the filter of the column loop that lends it its entity's components.
-pub(super) type Key = (FunctionId, Option<FilterId>);
+/// A function, and what a column loop lends to it.
+pub(super) type Key = (FunctionId, Option<Loan>);
+
+/// What a column loop looks up once, and hands to its turns as references.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Loan {
+    /// The resources that they read.
+    Resources,
+    /// Those, and the entity's components that are in this filter.
+    Row(FilterId),
+}
 
 pub(super) struct Instances {
     pub(super) all: BTreeMap<Key, Instance>,
@@ -38,7 +47,11 @@ pub(super) struct Instance {
     pub(super) name: Ident,
     /// The columns that it takes after its parameters, and whether it writes each.
     pub(super) row: Vec<(Column, bool)>,
-    /// After the row it takes `entity` and `game`, if it needs them.
+    /// The resources that it takes after those.
+    pub(super) resources: Vec<ResourceId>,
+    /// Whether a column loop runs it, and it is small enough to be copied into each caller.
+    pub(super) is_inlined: bool,
+    /// Last it takes `entity` and `game`, if it needs them.
     pub(super) needs: Needs,
 }
 
@@ -64,12 +77,18 @@ impl Instances {
         };
         finder.search();
         let keys: BTreeSet<_> = finder.seen.iter().map(|(key, _)| *key).collect();
+        let frozen: BTreeSet<_> = finder
+            .seen
+            .iter()
+            .filter(|(_, is_frozen)| *is_frozen)
+            .map(|(key, _)| key.0)
+            .collect();
         let mut ordered: Vec<_> = keys.iter().copied().collect();
         ordered.sort_by_key(|(function, _)| program.functions[*function].header.synthetic);
-        let all = ordered.into_iter().map(|key @ (function, filter)| {
+        let all = ordered.into_iter().map(|key @ (function, loan)| {
             let mut name = program.functions[function].header.name.clone();
-            if filter.is_some() && keys.contains(&(function, None)) {
-                name.push_str(" in row");
+            if loan.is_some() && keys.contains(&(function, None)) {
+                name.push_str(" in columns");
             }
             let needs = if facts.is_recursive(function) {
                 let entity = program.functions[function].has_self;
@@ -88,18 +107,17 @@ impl Instances {
                 Instance {
                     name,
                     row: row(program, facts, key),
+                    resources: resources(program, facts, key),
+                    is_inlined: frozen.contains(&function)
+                        && !facts.is_recursive(function)
+                        && is_small(program, function),
                     needs,
                 },
             )
         });
         Self {
             all: all.collect(),
-            frozen: finder
-                .seen
-                .iter()
-                .filter(|(_, is_frozen)| *is_frozen)
-                .map(|(key, _)| key.0)
-                .collect(),
+            frozen,
             deferring: finder.deferring,
             keys: finder.keys,
             searches: finder.searches,
@@ -161,7 +179,7 @@ impl Generator<'_> {
     }
 
     /// The instance that a call reaches from code that was lent `row`.
-    pub(super) fn callee(&self, call: &Call, row: Option<FilterId>) -> &Instance {
+    pub(super) fn callee(&self, call: &Call, row: Option<Loan>) -> &Instance {
         &self.instances.all[&callee_key(self.program, self.facts, call, row)]
     }
 
@@ -174,28 +192,61 @@ fn pass_key(program: &Program, facts: &Facts, id: PassId) -> Key {
     let pass = &program.passes[id];
     match (&facts.plans[id], pass.audience) {
         (Plan::Columns, Audience::Entities(filter)) => {
-            simplest(program, facts, (pass.function, Some(filter)))
+            simplest(program, facts, (pass.function, Some(Loan::Row(filter))))
         }
         _ => (pass.function, None),
     }
 }
 
-fn callee_key(program: &Program, facts: &Facts, call: &Call, row: Option<FilterId>) -> Key {
+fn callee_key(program: &Program, facts: &Facts, call: &Call, row: Option<Loan>) -> Key {
     let keeps_self = call.entity.as_ref().is_some_and(|entity| entity.is_self());
-    simplest(program, facts, (call.function, row.filter(|_| keeps_self)))
-}
-
-/// A function that borrows nothing from the row is the same in both plans.
-fn simplest(program: &Program, facts: &Facts, key: Key) -> Key {
-    if row(program, facts, key).is_empty() {
-        (key.0, None)
+    let loan = if keeps_self {
+        row
     } else {
-        key
-    }
+        row.map(|_| Loan::Resources)
+    };
+    simplest(program, facts, (call.function, loan))
 }
 
-fn row(program: &Program, facts: &Facts, (function, filter): Key) -> Vec<(Column, bool)> {
-    let Some(filter) = filter else {
+/// A function that borrows nothing is the same in both plans.
+fn simplest(program: &Program, facts: &Facts, key: Key) -> Key {
+    if !row(program, facts, key).is_empty() {
+        return key;
+    }
+    let borrows = !resources(program, facts, key).is_empty();
+    (key.0, borrows.then_some(Loan::Resources))
+}
+
+fn resources(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<ResourceId> {
+    let read = facts.functions[function].resource_reads.keys().copied();
+    read.filter(|id| loan.is_some() && program.resources[*id].kind == ResourceKind::Plain)
+        .collect()
+}
+
+/// Whether it has few expressions and calls nothing of the program's, so copies cannot multiply.
+fn is_small(program: &Program, function: FunctionId) -> bool {
+    const LARGEST: usize = 64;
+
+    struct Size(usize);
+
+    impl Visit for Size {
+        fn expr(&mut self, expr: &Expr) {
+            self.0 += 1;
+            read::walk_expr(self, expr);
+        }
+
+        fn call(&mut self, _: &Call) {
+            self.0 += LARGEST;
+        }
+    }
+
+    let mut size = Size(0);
+    size.block(&program.functions[function].body);
+    size.0 < LARGEST
+}
+
+fn row(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(Column, bool)> {
+    let Some(Loan::Row(filter)) = loan else {
         return Vec::new();
     };
     let effects = &facts.functions[function];
@@ -214,7 +265,7 @@ fn row(program: &Program, facts: &Facts, (function, filter): Key) -> Vec<(Column
 struct Finder<'a> {
     program: &'a Program,
     facts: &'a Facts,
-    row: Option<FilterId>,
+    row: Option<Loan>,
     is_frozen: bool,
     seen: BTreeSet<(Key, bool)>,
     waiting: Vec<(Key, bool)>,
@@ -245,13 +296,9 @@ impl Finder<'_> {
             .iter()
             .filter(|(_, it)| !it.has_self)
             .map(|(id, _)| id);
-        let used_or_written = |id: &FunctionId| !program.functions[*id].header.synthetic;
+        let is_written = |id: &FunctionId| !program.functions[*id].header.synthetic;
         let tests = program.tests().map(|test| test.function);
-        for function in starts
-            .chain(spawns)
-            .chain(tests)
-            .chain(free.filter(used_or_written))
-        {
+        for function in starts.chain(spawns).chain(tests) {
             self.reach((function, None), false);
         }
         for constant in program.constants.values() {
@@ -270,6 +317,19 @@ impl Finder<'_> {
         {
             self.maps_in(&field.ty);
         }
+        self.follow_calls();
+        // What nothing calls is printed too, for its reader.
+        for function in free.filter(is_written) {
+            let mut from_here = self.seen.range(((function, None), false)..);
+            if from_here.next().is_none_or(|(key, _)| key.0 != function) {
+                self.reach((function, None), false);
+                self.follow_calls();
+            }
+        }
+    }
+
+    fn follow_calls(&mut self) {
+        let program = self.program;
         while let Some(((function, row), is_frozen)) = self.waiting.pop() {
             (self.row, self.is_frozen) = (row, is_frozen);
             let code = &program.functions[function];

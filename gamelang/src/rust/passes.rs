@@ -240,18 +240,22 @@ impl Generator<'_> {
             quote!(#local)
         };
         let entity = local("entity");
-        let names: Vec<_> = instance
+        let columns = instance
             .row
             .iter()
-            .map(|(column, _)| local(&self.column_name(*column)))
-            .collect();
-        let types = tuple(
-            instance
-                .row
-                .iter()
-                .map(|borrow| self.borrowed_column(*borrow))
-                .collect(),
-        );
+            .map(|borrow| (self.column_name(borrow.0), self.borrowed_column(*borrow)));
+        let resources = instance.resources.iter().map(|resource| {
+            let ty = self.resource_type(*resource);
+            (
+                self.program.resources[*resource].header.name.clone(),
+                quote!(gl::Res<#ty>),
+            )
+        });
+        let (names, types): (Vec<_>, _) = columns
+            .chain(resources)
+            .map(|(name, ty)| (local(&name), ty))
+            .unzip();
+        let types = tuple(types);
         let (row, filter) = (tuple(names.clone()), self.names.filter(filter));
         let (name, needs) = (&instance.name, instance.needs);
         if needs.game == Access::None && !needs.entity && !needs.faults {

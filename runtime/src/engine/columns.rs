@@ -15,41 +15,12 @@ use bevy_ecs::world::World;
 use super::changes::Change;
 use super::context::Context;
 use super::description::{Filter, Unit};
+use super::rows::{Row, Use};
 use super::state::State;
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::previous::{KeepsPrevious, Previous};
-use crate::program::{Global, Program, Stored};
-
-/// What one turn of a column loop borrows: `&T`, `&mut T`, or a tuple of these.
-///
-/// # Safety
-///
-/// `columns` must list every column that `item` reaches, and say which it writes.
-pub unsafe trait Row<P: Program> {
-    type Item<'a>;
-    type Start: Copy;
-
-    fn columns(visit: &mut impl FnMut(usize, Use));
-
-    /// Finds the table's first row, and marks what will be written where that is wanted.
-    ///
-    /// # Safety
-    ///
-    /// Nothing else may be using the change ticks of the columns written.
-    unsafe fn start(table: &Table, state: &State<P>, now: Tick) -> Option<Self::Start>;
-
-    /// # Safety
-    ///
-    /// The row must be in the table, and nothing else may write the values, nor read those written.
-    unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a>;
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Use {
-    Read,
-    Write,
-}
+use crate::program::{Global, Program};
 
 /// What the turns of a column loop did to the rest of the game.
 pub(super) struct Outbox<P: Program> {
@@ -69,7 +40,7 @@ impl<P: Program> Context<'_, P> {
                 // SAFETY: `lend` has the world to itself, and has checked that no column is both
                 // written and used twice. Each row is visited once.
                 unsafe {
-                    let Some(start) = R::start(table, state, now) else {
+                    let Some(start) = R::start(table, world, state, now) else {
                         continue;
                     };
                     for row in 0..table.entities().len() {
@@ -98,7 +69,7 @@ impl<P: Program> Context<'_, P> {
             let fuel = state.settings.fuel;
             for table in tables(world, state, filter) {
                 // SAFETY: As in `plain_columns`.
-                let Some(start) = (unsafe { R::start(table, state, now) }) else {
+                let Some(start) = (unsafe { R::start(table, world, state, now) }) else {
                     continue;
                 };
                 for (row, entity) in table.entities().iter().enumerate() {
@@ -201,102 +172,4 @@ fn tables<'a, P: Program>(
     tables
         .map(|id| &world.storages().tables[*id])
         .filter(|table| !table.is_empty())
-}
-
-#[inline]
-fn first_value<P: Program, T: Stored<P>>(table: &Table, state: &State<P>) -> Option<*mut T> {
-    // SAFETY: `column` has checked that the id is that of `T`.
-    let cells = unsafe { table.get_data_slice_for::<T>(state.column::<T>().id) }?;
-    Some(std::cell::UnsafeCell::raw_get(cells.as_ptr()))
-}
-
-// SAFETY: It lists its one column.
-unsafe impl<P: Program, T: Stored<P>> Row<P> for &T {
-    type Item<'a> = &'a T;
-    type Start = *mut T;
-
-    #[inline]
-    fn columns(visit: &mut impl FnMut(usize, Use)) {
-        visit(T::COLUMN, Use::Read);
-    }
-
-    #[inline]
-    unsafe fn start(table: &Table, state: &State<P>, _: Tick) -> Option<*mut T> {
-        first_value(table, state)
-    }
-
-    #[inline(always)]
-    unsafe fn item<'a>(start: *mut T, row: usize) -> &'a T {
-        // SAFETY: The caller's promise.
-        unsafe { &*start.add(row) }
-    }
-}
-
-// SAFETY: It lists its one column as written.
-unsafe impl<P: Program, T: Stored<P>> Row<P> for &mut T {
-    type Item<'a> = &'a mut T;
-    type Start = *mut T;
-
-    #[inline]
-    fn columns(visit: &mut impl FnMut(usize, Use)) {
-        visit(T::COLUMN, Use::Write);
-    }
-
-    #[inline]
-    unsafe fn start(table: &Table, state: &State<P>, now: Tick) -> Option<*mut T> {
-        let column = state.column::<T>();
-        if state.marks_changes || column.always_marks_changes {
-            for tick in table.get_changed_ticks_slice_for(column.id)? {
-                // SAFETY: The caller's promise.
-                unsafe { *tick.get() = now };
-            }
-        }
-        first_value(table, state)
-    }
-
-    #[inline(always)]
-    unsafe fn item<'a>(start: *mut T, row: usize) -> &'a mut T {
-        // SAFETY: The caller's promise.
-        unsafe { &mut *start.add(row) }
-    }
-}
-
-macro_rules! tuple_rows {
-    ($(($($member:ident $position:tt),*))*) => {$(
-        // SAFETY: It lists the columns of all its members.
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
-        unsafe impl<P: Program, $($member: Row<P>),*> Row<P> for ($($member,)*) {
-            type Item<'a> = ($($member::Item<'a>,)*);
-            type Start = ($($member::Start,)*);
-
-            #[inline]
-            fn columns(visit: &mut impl FnMut(usize, Use)) {
-                $($member::columns(visit);)*
-            }
-
-            #[inline]
-            unsafe fn start(table: &Table, state: &State<P>, now: Tick) -> Option<Self::Start> {
-                // SAFETY: The caller's promise.
-                unsafe { Some(($($member::start(table, state, now)?,)*)) }
-            }
-
-            #[inline(always)]
-            unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a> {
-                // SAFETY: The caller's promise.
-                unsafe { ($($member::item(start.$position, row),)*) }
-            }
-        }
-    )*};
-}
-
-tuple_rows! {
-    ()
-    (A 0)
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, F 5)
-    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
-    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
 }

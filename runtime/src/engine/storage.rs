@@ -67,13 +67,11 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub fn find_resource<R: Global<P>>(&self) -> Option<&R> {
         let (world, state) = self.parts();
-        let entry = state.global::<R>();
-        let value =
-            NonNull::new(entry.readable.load(Relaxed)).or_else(|| state.look_up(world, entry))?;
-        // SAFETY: The entry is that of `R`. Its pointer came from this world during this context,
-        // and is forgotten before anything that could move a resource. Writing needs `&mut self`,
-        // and a column loop lends out no resource.
-        Some(unsafe { value.cast().as_ref() })
+        let value = state.locate_global::<R>(world)?;
+        // SAFETY: The entry is that of `R`. Its pointer came from this world, and is forgotten
+        // whenever the game or the host may have moved a resource. Writing needs the world to
+        // oneself.
+        Some(unsafe { value.as_ref() })
     }
 
     #[inline]
@@ -187,6 +185,15 @@ impl<P: Program> State<P> {
                 *entry.writable.get_mut() = ptr::null_mut();
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn locate_global<R: Global<P>>(&self, world: &World) -> Option<NonNull<R>> {
+        let entry = self.global::<R>();
+        let value = NonNull::new(entry.readable.load(Relaxed));
+        value
+            .or_else(|| self.look_up(world, entry))
+            .map(NonNull::cast)
     }
 
     #[inline]

@@ -44,6 +44,7 @@ impl<P: Program> Context<'_, P> {
     #[cold]
     pub(crate) fn catch_up_with_host(&mut self) {
         let (world, state) = self.parts_mut();
+        state.assert_own(world);
         state.host_had_world = false;
         state.forget_globals();
         for restore in state.globals.iter().filter_map(|global| global.restore) {

@@ -68,6 +68,11 @@ impl Body<'_> {
                 let name = &self.row[column];
                 quote!(#name)
             }));
+        let resources = callee
+            .resources
+            .iter()
+            .map(|resource| &self.resources[resource]);
+        arguments.passed.extend(resources.map(|name| quote!(#name)));
         match entity {
             Some(entity) if callee.needs.entity => arguments.passed.push(entity.owned()),
             Some(entity) => drop(self.hoist(&entity, "handle", &mut arguments.prelude)),

@@ -27,7 +27,7 @@ use super::Generator;
 use super::functions::Key;
 use super::names::{Case, Scope, identifier};
 use super::print::docs;
-use crate::program::{Column, Expr, Local, LocalId, Type};
+use crate::program::{Column, Expr, Local, LocalId, ResourceId, Type};
 use crate::source::Span;
 
 pub(super) struct Body<'a> {
@@ -38,8 +38,9 @@ pub(super) struct Body<'a> {
     scope: Scope,
     claimed: Vec<String>,
     locals: HashMap<LocalId, (Ident, Form)>,
-    /// The columns that a loop has lent to this function.
+    /// The columns and resources that a loop has lent to this function.
     row: BTreeMap<Column, Ident>,
+    resources: BTreeMap<ResourceId, Ident>,
     named: Vec<states::Named>,
     entity: Ident,
     /// Whether `return` must give an `Outcome`.
@@ -99,6 +100,7 @@ impl<'a> Body<'a> {
             claimed: Vec::new(),
             locals: HashMap::new(),
             row: BTreeMap::new(),
+            resources: BTreeMap::new(),
             named: Vec::new(),
             entity,
             returns_outcome: false,
@@ -124,6 +126,12 @@ impl<'a> Body<'a> {
             );
             parameters.push(quote!(#name: #ty));
             self.row.insert(borrow.0, name);
+        }
+        for resource in &instance.resources {
+            let name = self.temporary(&generator.program.resources[*resource].header.name);
+            let ty = generator.resource_type(*resource);
+            parameters.push(quote!(#name: &#ty));
+            self.resources.insert(*resource, name);
         }
         let block = self.statements(&function.body, function.result != Type::Nothing);
         let needs = block.needs | assumed;
@@ -151,7 +159,11 @@ impl<'a> Body<'a> {
             Ending::Plain
         });
         // A column loop is only fast with its turn inside it.
-        let inline = key.1.is_some().then(|| quote!(#[inline]));
+        let inline = match key.1 {
+            _ if instance.is_inlined => quote!(#[inline(always)]),
+            Some(_) => quote!(#[inline]),
+            None => TokenStream::new(),
+        };
         let (docs, name) = (docs(&function.header.docs), &instance.name);
         (
             quote! { #docs #inline fn #name(#(#parameters),*) #result { #body } },

@@ -153,6 +153,12 @@ impl Body<'_> {
                     (group(quote!(*#name)), Form::Place, Needs::default())
                 }
             }
+            Root::Resource(resource)
+                if self.resources.contains_key(resource) && purpose == Purpose::Read =>
+            {
+                let name = &self.resources[resource];
+                (quote!(#name), Form::Reference, Needs::default())
+            }
             Root::Resource(resource) => {
                 let global = self.generator.ty(&ty);
                 if self.generator.program.resources[*resource].kind == ResourceKind::Plain {
