@@ -41,14 +41,18 @@ pub mod __private {
     pub use self::prelude::*;
     pub use crate::engine::{Context, Death, Description, Filter, Res, Settings, Unit};
     pub use crate::fault::{Absent, fail};
-    pub use crate::hosting::{HasDefault, HasNoDefault, Probe, from_host, require_resource};
+    pub use crate::hosting::{
+        Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_field,
+        from_host, give, named, require, require_resource, spare, take,
+    };
     pub use crate::macros::is_own_version;
     pub use crate::testing::{Conditions, Test, run_tests};
+    pub use crate::values::{Show, show_fields};
     pub use crate::{
         __choice as choice, __component as component, __event as event,
         __generated_by as generated_by, __insert_default as insert_default, __key as key,
-        __record as record, __resource as resource, __stack as stack, __variant as variant,
-        Archetype, Cause, Previous, Program,
+        __record as record, __require_table as require_table, __resource as resource,
+        __stack as stack, __variant as variant, Archetype, Cause, Previous, Program,
     };
 
     /// What generated code uses without a path, unless the program has taken the name.

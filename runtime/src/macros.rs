@@ -203,3 +203,14 @@ macro_rules! __insert_default {
         (&$crate::__private::Probe::<$resource>(::core::marker::PhantomData)).insert_into($world)
     }};
 }
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __require_table {
+    ($component:ty) => {
+        const _: () = ::core::assert!(
+            $crate::__private::require::is_in_tables::<$component>(),
+            "an extern component must use bevy's table storage"
+        );
+    };
+}

@@ -59,10 +59,14 @@ impl Generator<'_> {
                 ""
             };
             let written = &component.header.name;
-            out.line(&format!(
-                "gl::component!({name}, {}, {own}{ty}, {written:?}{previous});",
-                id.index()
-            ));
+            self.line_about(
+                &component.ty,
+                out,
+                &format!(
+                    "gl::component!({name}, {}, {own}{ty}, {written:?}{previous});",
+                    id.index()
+                ),
+            );
         }
         for (id, resource) in program.resources.iter() {
             let ty = self.resource_type(id);
@@ -71,11 +75,15 @@ impl Generator<'_> {
             } else {
                 ""
             };
-            out.line(&format!(
-                "gl::resource!({name}, {}, {own}{ty}, {:?});",
-                id.index(),
-                resource.header.name
-            ));
+            self.line_about(
+                &Type::Record(resource.record),
+                out,
+                &format!(
+                    "gl::resource!({name}, {}, {own}{ty}, {:?});",
+                    id.index(),
+                    resource.header.name
+                ),
+            );
         }
         for event in program.events.values() {
             out.line(&format!(
@@ -112,6 +120,14 @@ impl Generator<'_> {
         }
     }
 
+    fn line_about(&self, ty: &Type, out: &mut Printer, line: &str) {
+        if self.is_host_type(ty) {
+            out.blamed_line(&self.blame(ty), line);
+        } else {
+            out.line(line);
+        }
+    }
+
     fn constant(&self, id: ConstantId) -> TokenStream {
         let constant = &self.program.constants[id];
         let (docs, name, ty) = (
@@ -130,8 +146,8 @@ impl Generator<'_> {
     fn record(&self, id: RecordId) -> TokenStream {
         let (record, names) = (&self.program.records[id], &self.names.records[id]);
         let (docs, name) = (docs(&record.header.docs), &names.name);
-        if let Some(path) = &record.host_path {
-            return self.host_alias(&record.header, name, path);
+        if record.host_path.is_some() {
+            return TokenStream::new();
         }
         let shape = if record.is_wrapper {
             let ty = self.ty(&record.fields[0].ty);
@@ -194,8 +210,7 @@ impl Generator<'_> {
         let (it, names) = (&self.program.enums[id], &self.names.enums[id]);
         let name = &names.name;
         match &it.kind {
-            EnumKind::Direction => return TokenStream::new(),
-            EnumKind::Host(path) => return self.host_alias(&it.header, name, path),
+            EnumKind::Direction | EnumKind::Host(_) => return TokenStream::new(),
             EnumKind::Plain | EnumKind::Wrapping => {}
         }
         let variants = it
@@ -245,6 +260,9 @@ impl Generator<'_> {
         if record.host_path.is_some() {
             return;
         }
+        if record.fields.iter().any(|it| self.wraps_host_type(&it.ty)) {
+            return out.item(self.show_with_stand_ins(id));
+        }
         let shown: Vec<_> = if record.is_wrapper {
             vec!["0".to_owned()]
         } else {
@@ -261,6 +279,33 @@ impl Generator<'_> {
             shown.join(", ")
         ));
         self.key_impl(&Type::Record(id), out);
+    }
+
+    /// What `gl::record!` does, for a record that holds values of the host.
+    fn show_with_stand_ins(&self, id: RecordId) -> TokenStream {
+        let (record, names) = (&self.program.records[id], &self.names.records[id]);
+        let fields = (record.fields.iter().zip(&names.fields))
+            .filter(|(field, _)| !field.header.synthetic || !self.is_state(id))
+            .map(|(field, name)| {
+                let value = if record.is_wrapper {
+                    quote!(&self.0)
+                } else {
+                    quote!(&self.#name)
+                };
+                if !self.wraps_host_type(&field.ty) {
+                    return value;
+                }
+                let stand_in = self.stand_in(&value, &field.ty);
+                quote!(&#stand_in)
+            });
+        let (name, written, out) = (&names.name, &record.header.name, self.free_local("out"));
+        quote! {
+            impl gl::Show for #name {
+                fn show(&self, #out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    gl::show_fields(#out, #written, &[#(#fields),*])
+                }
+            }
+        }
     }
 
     fn enum_impls(&self, id: EnumId, out: &mut Printer) {

@@ -1,25 +1,305 @@
-//! The host's own types, under the names that the program gives them.
+//! The host's own items: an alias for each type, an adapter for each function, and code that
+//! compiles only if each declaration matches its Rust item.
+//!
+//! The compiler never sees the host's types. It names the shape of the program's, and Rust's trait
+//! solver picks the conversion. rustc quotes the line that fails, so each of these lines ends in a
+//! comment that names the declaration.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Generator;
-use super::names::identifier;
-use super::print::docs;
-use crate::program::Header;
+use super::names::{Case, Scope, identifier, snake};
+use super::print::{Printer, docs};
+use super::requirements::Requirements;
+use crate::program::{
+    Callee, EnumId, EnumKind, ExternId, Header, Local, RecordId, ResourceKind, Type,
+};
 
 impl Generator<'_> {
-    pub(super) fn host_alias(&self, header: &Header, name: &Ident, path: &str) -> TokenStream {
-        let (docs, path) = (docs(&header.docs), host_path(path));
-        quote! { #docs pub type #name = #path; }
+    pub(super) fn externs(&self, out: &mut Printer) {
+        let program = self.program;
+        let records = (program.records.iter())
+            .filter_map(|(id, it)| Some((Type::Record(id), &it.header, it.host_path.as_ref()?)));
+        let enums = program.enums.iter().filter_map(|(id, it)| match &it.kind {
+            EnumKind::Host(path) => Some((Type::Enum(id), &it.header, path)),
+            _ => None,
+        });
+        let mut types: Vec<_> = records.chain(enums).collect();
+        if types.is_empty() && program.externs.is_empty() {
+            return;
+        }
+        types.sort_by_key(|(_, header, _)| header.span);
+        out.section("The host's items");
+        let requirements = Requirements::of(program);
+        for (ty, header, path) in types {
+            let (docs, name, path) = (docs(&header.docs), self.ty(&ty), host_path(path));
+            let blame = self.blame(&ty);
+            out.blamed(&blame, quote! { #docs pub type #name = #path; });
+            for required in requirements.functions(&ty).map(identifier) {
+                out.blamed(
+                    &blame,
+                    quote! { const _: fn() = gl::require::#required::<#name>; },
+                );
+            }
+            match ty {
+                Type::Record(id) => self.require_fields(id, out),
+                Type::Enum(id) => self.require_variants(id, out),
+                _ => {}
+            }
+            out.line("");
+        }
+        for id in program.externs.ids() {
+            self.adapter(id, out);
+        }
+    }
+
+    /// Names the declaration of an extern type, and its place.
+    pub(super) fn blame(&self, ty: &Type) -> String {
+        let (kind, header) = match ty {
+            Type::Enum(id) => ("enum", &self.program.enums[*id].header),
+            Type::Record(id) => (self.kind_of(*id), &self.program.records[*id].header),
+            _ => unreachable!("a {ty:?} is not declared"),
+        };
+        self.label(&format!("{kind} {}", header.name), header)
+    }
+
+    /// The program's type as the runtime's conversions take it.
+    pub(super) fn shape(&self, ty: &Type) -> TokenStream {
+        let generic = |name, arguments: &[&Type]| {
+            let arguments = arguments.iter().map(|argument| self.shape(argument));
+            let name = self.names.library(name);
+            quote!(#name<#(#arguments),*>)
+        };
+        match ty {
+            Type::String => self.ty(ty),
+            Type::Optional(inner) => generic("Option", &[inner]),
+            Type::List(element) => generic("List", &[element]),
+            Type::Map(key, value) => generic("Map", &[key, value]),
+            _ => {
+                let ty = self.ty(ty);
+                quote!(gl::Same<#ty>)
+            }
+        }
+    }
+
+    /// Whether this field is the host's, and may have another type there than in the program.
+    pub(super) fn is_converted_field(&self, owner: &Type, field: usize) -> bool {
+        let Type::Record(id) = owner else {
+            return false;
+        };
+        self.is_host_type(owner) && may_differ(&self.program.records[*id].fields[field].ty)
+    }
+
+    /// Whether it is an extern type, or an optional or a collection of one.
+    pub(super) fn wraps_host_type(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => {
+                self.wraps_host_type(inner)
+            }
+            _ => self.is_host_type(ty),
+        }
+    }
+
+    /// What prints in the place of `value`, a reference. The orphan rule lets no generated code
+    /// implement `Show` for another crate's type, so names stand in for the host's values.
+    pub(super) fn stand_in(&self, value: &TokenStream, ty: &Type) -> TokenStream {
+        let held = self.free_local("held");
+        let inner = |ty| self.stand_in(&quote!(#held), ty);
+        match ty {
+            Type::Optional(ty) => {
+                let (option, inner) = (self.names.library("Option"), inner(ty));
+                quote!(#option::as_ref(#value).map(|#held| #inner))
+            }
+            Type::List(ty) => {
+                let inner = inner(ty);
+                quote!(gl::each_element(#value, |#held| #inner))
+            }
+            Type::Map(_, ty) => {
+                let inner = inner(ty);
+                quote!(gl::each_value(#value, |#held| #inner))
+            }
+            Type::Enum(id) => {
+                let (declared, names) = (&self.program.enums[*id], &self.names.enums[*id]);
+                let (ty, unlisted) = (&names.name, &declared.header.name);
+                let variants = names.variants.iter().map(|variant| &variant.name);
+                let written = declared.variants.iter().map(|variant| &variant.header.name);
+                quote!(match #value { #(#ty::#variants { .. } => #written,)* _ => #unlisted })
+            }
+            _ => {
+                let name = self.program.type_name(ty);
+                quote!(gl::named(#value, #name))
+            }
+        }
+    }
+
+    fn kind_of(&self, record: RecordId) -> &'static str {
+        let (mut components, mut resources) = (
+            self.program.components.values(),
+            self.program.resources.values(),
+        );
+        if components.any(|it| it.ty == Type::Record(record)) {
+            "component"
+        } else if resources.any(|it| it.record == record && it.kind == ResourceKind::Host) {
+            "resource"
+        } else {
+            "type"
+        }
+    }
+
+    fn label(&self, declaration: &str, header: &Header) -> String {
+        let span = header.span;
+        let (file, line) = (self.sources.name(span.file), self.sources.line(span));
+        format!("{file}:{line}: extern {declaration}")
+    }
+
+    fn require_fields(&self, id: RecordId, out: &mut Printer) {
+        let (record, names) = (&self.program.records[id], &self.names.records[id]);
+        let (owner, it, kind) = (&names.name, self.free_local("it"), self.kind_of(id));
+        if kind == "component" {
+            out.blamed_line(
+                &self.blame(&Type::Record(id)),
+                &format!("gl::require_table!({owner});"),
+            );
+        }
+        for (field, name) in record.fields.iter().zip(&names.fields) {
+            let shape = if may_differ(&field.ty) {
+                self.shape(&field.ty)
+            } else {
+                let ty = self.ty(&field.ty);
+                quote!(gl::Same<#ty>)
+            };
+            let declaration = format!("{kind} {}.{}", record.header.name, field.header.name);
+            out.blamed(
+                &self.label(&declaration, &field.header),
+                quote! { const _: fn(&#owner) = |#it| gl::require::field::<#shape, _>(&#it.#name); },
+            );
+        }
+    }
+
+    fn require_variants(&self, id: EnumId, out: &mut Printer) {
+        let (declared, names) = (&self.program.enums[id], &self.names.enums[id]);
+        let owner = &names.name;
+        for (variant, names) in declared.variants.iter().zip(&names.variants) {
+            let (name, fields) = (&names.name, &names.fields);
+            let types = variant.fields.iter().map(|field| self.ty(&field.ty));
+            let values: Vec<_> = (variant.fields.iter())
+                .scan(Scope::default(), |scope, field| {
+                    Some(self.claim_local(scope, &field.header.name))
+                })
+                .collect();
+            let item = if fields.is_empty() {
+                quote! { const _: #owner = #owner::#name; }
+            } else {
+                let fields = (fields.iter().zip(&values))
+                    .map(|(field, value)| super::body::field(field, &quote!(#value)));
+                quote! {
+                    const _: fn(#(#types),*) -> #owner = |#(#values),*| #owner::#name { #(#fields),* };
+                }
+            };
+            let declaration = format!("enum {}.{}", declared.header.name, variant.header.name);
+            out.blamed(&self.label(&declaration, &variant.header), item);
+        }
+    }
+
+    /// A function that takes and gives the program's types, and calls the host's.
+    fn adapter(&self, id: ExternId, out: &mut Printer) {
+        let declared = &self.program.externs[id];
+        let (header, mut scope) = (&declared.header, Scope::default());
+        let (callee, receiver, declaration) = match &declared.callee {
+            Callee::Path(path) => (host_path(path), None, format!("fn {}", header.name)),
+            Callee::Method(record) => {
+                let owner = &self.program.records[*record].header.name;
+                let (name, method) = (self.claim_local(&mut scope, owner), snake(&header.name));
+                let ty = &self.names.records[*record].name;
+                let mutable = (!declared.is_pure).then(|| quote!(mut));
+                (
+                    quote!(#name.#method),
+                    Some(quote!(#name: &#mutable #ty,)),
+                    format!("{} {owner}.{}", self.kind_of(*record), header.name),
+                )
+            }
+        };
+        let names: Vec<_> = (declared.parameters.iter())
+            .map(|local| self.claim_local(&mut scope, &local.name))
+            .collect();
+        let [spare, returned] = ["spare", "returned"].map(|it| self.claim_local(&mut scope, it));
+        // A statement for each keeps lines so short that rustc quotes them with their comments.
+        let mut conversions = TokenStream::new();
+        let (parameters, arguments): (Vec<_>, Vec<_>) = (declared.parameters.iter().zip(&names))
+            .map(|(local, name)| self.adapt(local, name, &spare, &mut conversions))
+            .unzip();
+        let (docs, name) = (docs(&header.docs), &self.names.externs[id]);
+        // Only Rust knows whether the host gives nothing or a `Result`.
+        let unit_lints = (declared.result == Type::Nothing)
+            .then(|| quote!(#[allow(clippy::let_unit_value, clippy::unit_arg)]));
+        let (result, shape) = (self.ty(&declared.result), self.shape(&declared.result));
+        out.blamed(
+            &self.label(&declaration, header),
+            quote! {
+                #docs #[inline] #unit_lints
+                fn #name(#receiver #(#parameters),*) -> gl::Called<#result> {
+                    #conversions
+                    let #returned = #callee(#(#arguments),*);
+                    gl::from_host::<#shape, _>(#returned)
+                }
+            },
+        );
+        out.line("");
+    }
+
+    /// An adapter's parameter, and the argument that it makes of it.
+    fn adapt(
+        &self,
+        local: &Local,
+        name: &Ident,
+        spare: &Ident,
+        conversions: &mut TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let (ty, shape) = (self.ty(&local.ty), self.shape(&local.ty));
+        let argument = match local.ty {
+            _ if local.mutable && may_differ(&local.ty) => {
+                conversions.extend(quote! { let mut #name = gl::edit::<#shape, _>(#name); });
+                quote!(#name.lend())
+            }
+            _ if local.mutable => quote!(#name),
+            Type::Int | Type::Float | Type::Boolean => quote!(#name),
+            _ => {
+                let borrow = self.traits.is_copy(&local.ty).then(|| quote!(&));
+                conversions.extend(quote! {
+                    let #spare = &mut gl::spare();
+                    let #name = gl::give::<#shape, _>(#borrow #name, #spare);
+                });
+                quote!(#name)
+            }
+        };
+        let ty = if local.mutable {
+            quote!(&mut #ty)
+        } else {
+            self.parameter_type(&local.ty)
+        };
+        (quote!(#name: #ty), argument)
+    }
+
+    fn claim_local(&self, scope: &mut Scope, name: &str) -> Ident {
+        let name = scope.free_name(name, Case::Snake, &self.names.module);
+        let claimed = identifier(&name);
+        scope.insert(name);
+        claimed
     }
 }
 
-/// The checker has made sure that the text is a path and nothing more.
-pub(super) fn host_path(path: &str) -> TokenStream {
-    let segments = path.split("::").map(str::trim).map(|segment| {
-        let name = segment.strip_prefix("r#").unwrap_or(segment);
-        (!name.is_empty()).then(|| identifier(name))
-    });
-    quote!(#(#segments)::*)
+/// Whether the host may keep a value of this type as one of the standard library's.
+fn may_differ(ty: &Type) -> bool {
+    match ty {
+        Type::String | Type::List(_) | Type::Map(..) => true,
+        Type::Optional(inner) => may_differ(inner),
+        _ => false,
+    }
+}
+
+/// With a turbofish, a path can stand for a type and for a function alike.
+fn host_path(path: &str) -> TokenStream {
+    (path.replace("::<", "<").replace('<', "::<").parse())
+        .expect("the checker has made sure that the text is a path and nothing more")
 }

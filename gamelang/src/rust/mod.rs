@@ -14,6 +14,7 @@ mod lints;
 mod names;
 mod passes;
 mod print;
+mod requirements;
 mod types;
 
 use quote::quote;
@@ -57,6 +58,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
             gl::generated_by!(#version);
         });
         generator.data(out);
+        generator.externs(out);
         generator.host_interface(out);
         out.section("Functions, systems, handlers and machines");
         functions.print_game(out);

@@ -8,8 +8,8 @@ use quote::quote;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::program::{
-    ArchetypeId, Arena, ConstantId, EnumId, EnumKind, Field, FilterId, Header, Id, Program,
-    RecordId, UnitId,
+    ArchetypeId, Arena, ConstantId, EnumId, EnumKind, ExternId, Field, FilterId, Header, Id,
+    Program, RecordId, UnitId,
 };
 use crate::source::Sources;
 
@@ -34,6 +34,8 @@ pub(super) struct Names {
     pub(super) enums: Arena<EnumId, EnumNames>,
     pub(super) constants: Arena<ConstantId, Ident>,
     pub(super) archetypes: Arena<ArchetypeId, Ident>,
+    /// The adapter of each of the host's functions.
+    pub(super) externs: Arena<ExternId, Ident>,
     pub(super) units: Arena<UnitId, Ident>,
     pub(super) filters: Arena<FilterId, Ident>,
     pub(super) actions: Vec<Ident>,
@@ -121,7 +123,10 @@ impl Names {
                     .into_iter()
                     .zip(&it.variants))
                 .map(|(name, variant)| VariantNames {
-                    name,
+                    name: match it.kind {
+                        EnumKind::Host(_) => host_variant(&variant.header.name).unwrap_or(name),
+                        _ => name,
+                    },
                     fields: fields(&variant.fields),
                     getter: methods.claim(&format!("as {}", variant.header.name), Case::Snake),
                     mutable_getter: methods
@@ -170,6 +175,9 @@ impl Names {
                 program.input.actions.iter().map(|it| &it.header.name),
                 Case::Shouty,
             ),
+            externs: (program.externs.values())
+                .map(|it| module.claim(&format!("host {}", it.header.name), Case::Snake))
+                .collect(),
             program: module.claim("Program", Case::Camel),
             event: module.claim("Event", Case::Camel),
             previous: module.claim("Previous", Case::Camel),
@@ -284,6 +292,11 @@ pub(super) fn identifier(name: &str) -> Ident {
 /// The Rust name of a host's field or method.
 pub(super) fn snake(name: &str) -> Ident {
     identifier(&Case::Snake.apply(name))
+}
+
+/// A host's variant keeps a capitalised name as written, so that `RGB` is not `Rgb`.
+fn host_variant(name: &str) -> Option<Ident> {
+    (name.starts_with(char::is_uppercase) && !UNUSABLE.contains(&name)).then(|| identifier(name))
 }
 
 pub(super) fn distinct<T: FromIterator<Ident>>(

@@ -42,6 +42,23 @@ impl<'a> Printer<'a> {
         self.item(item);
     }
 
+    /// An item that the host's code can make wrong. rustc quotes only the line that fails, so each
+    /// line that could says what to blame.
+    pub(super) fn blamed(&mut self, blame: &str, item: TokenStream) {
+        for line in format(item).lines() {
+            let code = line.trim_start();
+            if code.starts_with(['/', '#']) || !code.contains(char::is_alphanumeric) {
+                self.line(line);
+            } else {
+                self.blamed_line(blame, line);
+            }
+        }
+    }
+
+    pub(super) fn blamed_line(&mut self, blame: &str, line: &str) {
+        self.line(&format!("{line} // {}", one_line(blame)));
+    }
+
     pub(super) fn item(&mut self, item: TokenStream) {
         if !item.is_empty() {
             format(item).lines().for_each(|line| self.line(line));

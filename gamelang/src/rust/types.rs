@@ -74,9 +74,9 @@ impl Traits {
             }
             _ => return,
         };
-        // Nothing is assumed of a host's type.
+        // Nothing is assumed of a host's type, but that an enum is `Copy`.
         let mut derivable = Derivable {
-            copy: !is_host,
+            copy: !is_host || matches!(ty, Type::Enum(_)),
             order: !is_host,
         };
         for field in fields.into_iter().filter(|_| !is_host) {

@@ -1,6 +1,7 @@
 //! Holds the compiler and the runtime to the language reference.
 
 mod errors;
+mod externs;
 mod host;
 mod pages;
 mod readme;

@@ -29,6 +29,8 @@ struct Declarations<'a> {
     extern_records: Vec<(RecordId, &'a tree::ExternRecord, Role)>,
     enums: Vec<(EnumId, &'a tree::Enum)>,
     functions: Vec<(FunctionId, &'a tree::Function)>,
+    /// The extern component or resource that first named each Rust type.
+    host_storage: std::collections::HashMap<String, &'a tree::Name>,
     externs: Vec<(ExternId, &'a tree::Signature)>,
     traits: Vec<(TraitId, &'a tree::Record)>,
     implementations: Vec<&'a tree::Implementation>,

@@ -16,4 +16,5 @@ codes! {
     INVALID_DECLARATION = error(162, "a declaration in a form that its kind does not allow");
     INVALID_RUST_PATH = error(163, "an extern whose string is not a Rust path");
     NEEDS_A_DEFAULT = error(164, "a field that nothing gives a first value");
+    SHARED_RUST_TYPE = error(170, "two extern components or resources of one Rust type");
 }

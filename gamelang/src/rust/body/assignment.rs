@@ -114,6 +114,13 @@ impl Body<'_> {
         if matches!(mutation, Mutation::Pop | Mutation::RemoveKey) {
             tokens = super::builtin::flattened(tokens, &place.ty);
         }
+        if self.is_converted(place) {
+            let result = self.temporary("result");
+            (prelude, tokens) = match expr.ty {
+                Type::Nothing => (quote! { #prelude #tokens; }, quote!(())),
+                _ => (quote! { #prelude let #result = #tokens; }, quote!(#result)),
+            };
+        }
         self.value(tokens, &expr.ty, needs).after(prelude)
     }
 
@@ -250,7 +257,8 @@ impl Body<'_> {
         target: &Value,
         prelude: &mut TokenStream,
     ) -> Value {
-        let is_direct = target.needs.game == Access::None && !target.needs.faults;
+        let is_direct =
+            target.needs.game == Access::None && !target.needs.faults && !target.needs.acts;
         let fits = if is_direct {
             // Rust lets an owned argument read what the method is about to change.
             !value.needs.writes && (value.is_copy || self.is_plain(expr, place))
@@ -298,8 +306,14 @@ impl Body<'_> {
                 _ => {}
             }
             let (name, reference) = (self.temporary("place"), target.borrowed_mutably());
-            prelude.extend(quote! { let #name = #reference; });
             target = Value::new(quote!(#name), true, target.needs).in_form(Form::Reference);
+            if target.needs.acts {
+                // A `let` would outlive the converted field that the place is in.
+                let result = self.int_operation(operator, &target, (&value, expr), span);
+                let tokens = quote!(match #reference { #name => *#name = #result });
+                return (tokens, needs | result.needs);
+            }
+            prelude.extend(quote! { let #name = #reference; });
         }
         let (place, result) = (
             target.place(),

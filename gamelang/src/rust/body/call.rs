@@ -8,9 +8,7 @@ use super::assignment::Fixed;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
 use crate::facts::Effects;
-use crate::program::{Argument, Call, Callee, Expr, ExternId, Place, Root, Step, Type};
-use crate::rust::externs::host_path;
-use crate::rust::names::snake;
+use crate::program::{Argument, Call, Expr, Place, Root, Step, Type};
 use crate::source::Span;
 
 /// A call's arguments, ready to be passed.
@@ -27,8 +25,7 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy)]
 struct Reach<'e> {
     needs: Needs,
-    /// Absent for the host, which cannot see the game.
-    effects: Option<&'e Effects>,
+    effects: &'e Effects,
     /// The call is made in a closure, so arguments that do anything are evaluated before it.
     is_in_closure: bool,
 }
@@ -48,7 +45,7 @@ impl Body<'_> {
         let is_recursive = self
             .key
             .is_some_and(|(caller, _)| generator.facts.is_recursive_call(caller, call.function));
-        let effects = Some(&generator.facts.functions[call.function]);
+        let effects = &generator.facts.functions[call.function];
         let reach = Reach {
             needs: own | Needs::of(&entity),
             effects,
@@ -88,51 +85,6 @@ impl Body<'_> {
             quote!(#name(#(#passed,)* #game))
         };
         self.finish_call(tokens, callee.needs.faults, arguments, ty)
-    }
-
-    pub(super) fn call_host(
-        &mut self,
-        function: ExternId,
-        receiver: Option<&Argument>,
-        arguments: &[(usize, Argument)],
-        expr: &Expr,
-    ) -> Value {
-        let declared = &self.generator.program.externs[function];
-        let skipped = usize::from(receiver.is_some());
-        let all = receiver
-            .map(|it| (0, it))
-            .into_iter()
-            .chain(arguments.iter().map(|(index, it)| (index + skipped, it)));
-        let mut arguments = self.arguments(
-            all.collect(),
-            Reach {
-                needs: Needs::ACTS,
-                effects: None,
-                is_in_closure: false,
-            },
-        );
-        let path = match &declared.callee {
-            Callee::Path(path) => host_path(path),
-            Callee::Method(record) => {
-                let (ty, method) = (
-                    self.generator.ty(&Type::Record(*record)),
-                    snake(&declared.header.name),
-                );
-                quote!(#ty::#method)
-            }
-        };
-        arguments.needs |= Needs::ACTS;
-        let (passed, ty, place) = (
-            &arguments.passed,
-            self.generator.ty(&expr.ty),
-            self.generator.source_place(expr.span),
-        );
-        self.finish_call(
-            quote!(gl::from_host::<#ty, _>(#path(#(#passed),*)).at(#place)),
-            true,
-            arguments,
-            &expr.ty,
-        )
     }
 
     /// A closure that makes the call later, and owns its arguments. Gives its entity too.
@@ -179,7 +131,7 @@ impl Body<'_> {
         (turn, entity, needs)
     }
 
-    fn finish_call(
+    pub(super) fn finish_call(
         &mut self,
         call: TokenStream,
         faults: bool,
@@ -311,7 +263,7 @@ impl Body<'_> {
             _ if is_in_game => reach.needs.game == Access::None,
             _ => !observes(reach.effects, place),
         };
-        others_fit && has_inert_indices && callee_fits
+        others_fit && has_inert_indices && callee_fits && !self.is_converted(place)
     }
 
     /// Evaluates each argument into a `let`, and stores the `mut` ones afterwards.
@@ -329,18 +281,7 @@ impl Body<'_> {
                     .hoist(&value, "argument", &mut arguments.prelude)
                     .argument();
             } else if let Argument::Place(place) = argument {
-                let fixed = self.fix(place, Needs::WRITES, &mut arguments.prelude);
-                let (source, target) = (
-                    self.walk(&fixed, Purpose::Read),
-                    self.walk(&fixed, Purpose::Write),
-                );
-                let (name, value, stored) =
-                    (self.temporary("argument"), source.owned(), target.place());
-                arguments.prelude.extend(quote! { let mut #name = #value; });
-                arguments.stores.extend(quote! { #stored = #name; });
-                arguments.passed[*index] = quote!(&mut #name);
-                arguments.needs |= fixed.needs | source.needs | target.needs;
-                copied.push(fixed);
+                copied.push(self.copy_argument(*index, place, arguments));
             }
         }
         // While the original shares a list with its copy, the first write copies every element.
@@ -356,6 +297,26 @@ impl Body<'_> {
                 self.release(&target, &fixed.place.ty, &mut arguments.prelude);
             }
         }
+    }
+
+    /// Passes a copy of the place, and stores it afterwards.
+    pub(super) fn copy_argument<'p>(
+        &mut self,
+        index: usize,
+        place: &'p Place,
+        arguments: &mut Arguments,
+    ) -> Fixed<'p> {
+        let fixed = self.fix(place, Needs::WRITES, &mut arguments.prelude);
+        let (source, target) = (
+            self.walk(&fixed, Purpose::Read),
+            self.walk(&fixed, Purpose::Write),
+        );
+        let (name, value, stored) = (self.temporary("argument"), source.owned(), target.place());
+        arguments.prelude.extend(quote! { let mut #name = #value; });
+        arguments.stores.extend(quote! { #stored = #name; });
+        arguments.passed[index] = quote!(&mut #name);
+        arguments.needs |= fixed.needs | source.needs | target.needs;
+        fixed
     }
 
     /// Empties each collection in the place.
@@ -383,8 +344,7 @@ impl Body<'_> {
 }
 
 /// Whether a callee could read or write what the place is part of.
-fn observes(effects: Option<&Effects>, place: &Place) -> bool {
-    let Some(effects) = effects else { return false };
+fn observes(effects: &Effects, place: &Place) -> bool {
     match &place.root {
         Root::Local(_) => false,
         Root::Resource(resource) => [
@@ -409,7 +369,7 @@ fn observes(effects: Option<&Effects>, place: &Place) -> bool {
 }
 
 /// Whether the two can never overlap.
-fn are_apart(one: &Place, other: &Place) -> bool {
+pub(super) fn are_apart(one: &Place, other: &Place) -> bool {
     let fields = |place: &Place| -> Vec<usize> {
         place
             .steps
@@ -432,7 +392,7 @@ fn are_apart(one: &Place, other: &Place) -> bool {
             && !matches!(other.root, Root::OneOf { .. })
 }
 
-fn may_share_root(one: &Place, other: &Place) -> bool {
+pub(super) fn may_share_root(one: &Place, other: &Place) -> bool {
     match (&one.root, &other.root) {
         (Root::Local(one), Root::Local(other)) => one == other,
         (Root::Resource(one), Root::Resource(other)) => one == other,
@@ -471,7 +431,7 @@ fn mentions_root(expr: &Expr, place: &Place) -> bool {
     search.1
 }
 
-fn has_only_fields(place: &Place) -> bool {
+pub(super) fn has_only_fields(place: &Place) -> bool {
     place
         .steps
         .iter()

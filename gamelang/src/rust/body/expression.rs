@@ -398,6 +398,10 @@ impl Body<'_> {
 
     pub(super) fn shown(&self, value: Value, expr: &Expr) -> TokenStream {
         let (shown, value) = (self.library("Shown"), self.anchor(value, expr).borrowed());
+        if self.generator.wraps_host_type(&expr.ty) {
+            let stand_in = self.generator.stand_in(&value, &expr.ty);
+            return quote!(#shown(&#stand_in));
+        }
         quote!(#shown(#value))
     }
 

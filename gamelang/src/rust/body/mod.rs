@@ -9,6 +9,7 @@ mod builtin;
 mod call;
 mod control;
 mod expression;
+mod host;
 mod place;
 mod statement;
 mod states;

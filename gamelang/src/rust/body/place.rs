@@ -216,6 +216,16 @@ impl Body<'_> {
         let next = self.step_type(ty, step);
         let mut needs = from.needs;
         let (tokens, form) = match (step, index) {
+            (Step::Field(field), _) if self.generator.is_converted_field(ty, *field) => {
+                let (shape, field) = (self.generator.shape(&next), self.field_name(ty, *field));
+                if purpose == Purpose::Read {
+                    (quote!(gl::take::<#shape, _>(&#from.#field)), Form::Owned)
+                } else {
+                    needs |= Needs::ACTS;
+                    let edited = quote!(*gl::edit_field::<#shape, _>(&mut #from.#field));
+                    (group(edited), Form::Place)
+                }
+            }
             (Step::Field(field), _) => {
                 let field = self.field_name(ty, *field);
                 (
@@ -262,6 +272,17 @@ impl Body<'_> {
             }
         };
         (self.value(tokens, &next, needs).in_form(form), next)
+    }
+
+    /// Whether the place is in a field that the host may keep as another type. To write there is
+    /// to hold a converted value, which goes back when the Rust statement ends.
+    pub(super) fn is_converted(&self, place: &Place) -> bool {
+        let mut ty = self.root_type(place);
+        place.steps.iter().any(|step| {
+            let next = self.step_type(&ty, step);
+            let owner = std::mem::replace(&mut ty, next);
+            matches!(step, Step::Field(field) if self.generator.is_converted_field(&owner, *field))
+        })
     }
 
     pub(super) fn field_name(&self, ty: &Type, field: usize) -> TokenStream {

@@ -132,6 +132,9 @@ impl<'a> Collector<'_, 'a> {
 
     pub(super) fn host_item(&mut self, declaration: &Declaration, written: &'a tree::Extern) {
         let path = self.rust_path(&written.rust_path);
+        if let ExternKind::Resource(record) | ExternKind::Component(record) = &written.kind {
+            self.claim_storage(&record.name, &path, written.rust_path.span);
+        }
         match &written.kind {
             ExternKind::Enum(written) => self.enumeration(declaration, written, Some(path)),
             ExternKind::Type(written) => {
@@ -155,6 +158,21 @@ impl<'a> Collector<'_, 'a> {
                 self.found.externs.push((id, signature));
                 self.name(&signature.name, Symbol::ExternFunction(id));
             }
+        }
+    }
+
+    /// Bevy keeps one storage for each Rust type, so two names for it would be two views that the
+    /// compiler takes for independent.
+    fn claim_storage(&mut self, name: &'a tree::Name, path: &str, span: crate::source::Span) {
+        let spelling = crate::check::rust_path::normalized(path);
+        let first = *self.found.host_storage.entry(spelling).or_insert(name);
+        if !std::ptr::eq(first, name) {
+            let message = format!("`{}` and `{}` both name {path:?}", first.text, name.text);
+            self.checker.report(
+                Diagnostic::new(Code::SHARED_RUST_TYPE, span, message)
+                    .note("a Rust type can be one extern component or resource")
+                    .help("list all that the program uses in one declaration"),
+            );
         }
     }
 

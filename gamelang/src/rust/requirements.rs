@@ -1,0 +1,96 @@
+//! Which standard traits the program's use of each extern type calls for.
+
+use std::collections::HashSet;
+
+use crate::program::visit::{Visit, read};
+use crate::program::{Binary, EnumKind, Expr, ExprKind, Program, Statement, StatementKind, Type};
+
+/// Types by what is done with them. Those of the program's own are in here too, and do no harm.
+#[derive(Default)]
+pub(super) struct Requirements {
+    stored: HashSet<Type>,
+    copied: HashSet<Type>,
+    compared: HashSet<Type>,
+}
+
+impl Requirements {
+    pub(super) fn of(program: &Program) -> Self {
+        let mut found = Self::default();
+        let records = program.records.values();
+        let enums = program.enums.values();
+        let fields = (records.filter(|it| it.host_path.is_none()))
+            .flat_map(|record| &record.fields)
+            .chain(
+                (enums.filter(|it| !matches!(it.kind, EnumKind::Host(_))))
+                    .flat_map(|it| &it.variants)
+                    .flat_map(|variant| &variant.fields),
+            );
+        let parameters = (program.archetypes.values())
+            .flat_map(|it| it.parameters.iter().map(|local| &it.locals[*local].ty));
+        let stored = fields.map(|field| &field.ty).chain(parameters);
+        found.stored.extend(stored.map(innermost).cloned());
+        let buffered = program.components.values().filter(|it| it.keeps_previous);
+        found.copied.extend(buffered.map(|it| it.ty.clone()));
+        for function in program.functions.values() {
+            found.block(&function.body);
+        }
+        found
+    }
+
+    /// The functions of the runtime's `require` module that must compile for this extern type.
+    pub(super) fn functions(&self, ty: &Type) -> impl Iterator<Item = &'static str> {
+        let (is_enum, is_stored) = (matches!(ty, Type::Enum(_)), self.stored.contains(ty));
+        [
+            ("copy", is_enum),
+            ("storable", is_stored),
+            ("clone", !is_stored && !is_enum && self.copied.contains(ty)),
+            ("partial_eq", !is_stored && self.compared.contains(ty)),
+        ]
+        .into_iter()
+        .filter_map(|(function, is_needed)| is_needed.then_some(function))
+    }
+
+    /// Notes a value that gets a new home, which is a copy if it has one already.
+    fn keep(&mut self, value: &Expr) {
+        if matches!(value.kind, ExprKind::Read(_)) {
+            self.copied.insert(innermost(&value.ty).clone());
+        }
+    }
+}
+
+impl Visit for Requirements {
+    fn statement(&mut self, statement: &Statement) {
+        if let StatementKind::Let { value, .. }
+        | StatementKind::Assign { value, .. }
+        | StatementKind::Add { value, .. }
+        | StatementKind::Return(Some(value)) = &statement.kind
+        {
+            self.keep(value);
+        }
+        read::walk_statement(self, statement);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
+                if !matches!(right.kind, ExprKind::Null) =>
+            {
+                self.compared.insert(innermost(&left.ty).clone());
+            }
+            ExprKind::Spawn(components) => components.iter().for_each(|(_, it)| self.keep(it)),
+            _ if matches!(expr.ty, Type::List(_) | Type::Map(..)) => {
+                self.copied.insert(innermost(&expr.ty).clone());
+            }
+            _ => {}
+        }
+        read::walk_expr(self, expr);
+    }
+}
+
+/// No extern type is a map's key.
+fn innermost(ty: &Type) -> &Type {
+    match ty {
+        Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => innermost(inner),
+        _ => ty,
+    }
+}
