@@ -37,7 +37,7 @@ impl Body<'_, '_> {
             (Type::Never, other) | (other, Type::Never) => other.clone(),
             (Type::Int, Type::Float) | (Type::Float, Type::Int) => Type::Float,
             (Type::Entity(left), Type::Entity(right)) => {
-                let mut common = self.implied(left, right);
+                let mut common = self.implied(left, &self.checker.with_bases(right));
                 common.extend(self.implied(right, left));
                 self.checker.handle_type(&common)
             }
@@ -178,6 +178,7 @@ impl Body<'_, '_> {
             }
             _ => known == wanted,
         };
+        let known = self.checker.with_bases(known);
         let is_implied = |wanted: &Part| known.iter().any(|known| implies(*known, *wanted));
         wanted.iter().copied().filter(is_implied).collect()
     }

@@ -80,6 +80,18 @@ impl<'a> Checker<'a> {
         archetype.ends_with = ends_with;
     }
 
+    /// The parts, and the tags of all that the archetypes among them extend.
+    pub(in crate::check) fn with_bases(&self, parts: &[Part]) -> Vec<Part> {
+        let archetypes = parts.iter().filter_map(|part| match part {
+            Part::Component(tag) => self.archetype_of(*tag),
+            _ => None,
+        });
+        let tags = archetypes
+            .flat_map(|id| self.bases(id))
+            .map(|base| Part::Component(self.program.archetypes[base].tag));
+        parts.iter().copied().chain(tags).collect()
+    }
+
     /// The archetypes that this one extends, nearest first.
     fn bases(&self, id: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
         let base = |id: &ArchetypeId| Some(self.program.archetypes[*id].base.as_ref()?.0);
