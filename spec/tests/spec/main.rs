@@ -4,6 +4,7 @@ mod errors;
 mod externs;
 mod host;
 mod pages;
+mod plans;
 mod readme;
 mod run;
 mod samples;

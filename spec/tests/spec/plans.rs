@@ -1,0 +1,29 @@
+//! Keeps `cases/run/plans.gl` testing both plans: each unit there must get the one that is marked
+//! beside it, as `//= columns` or `//= ordered`.
+
+use gamelang::source::Sources;
+
+const CASE: &str = include_str!("../../cases/run/plans.gl");
+
+#[test]
+fn each_unit_gets_its_marked_plan() {
+    let mut sources = Sources::new();
+    sources.add("plans.gl", CASE);
+    let program = gamelang::compile(&sources).program.unwrap();
+    let report = program.inspect(&sources);
+    let units = (1..).zip(CASE.lines()).filter(|(_, text)| {
+        text.starts_with("entity system") || text.starts_with("machine component")
+    });
+    let mut marks = Vec::new();
+    for (line, text) in units {
+        let (_, mark) = text.split_once("//= ").expect(text);
+        let (_, entry) = report.split_once(&format!("(plans.gl:{line})")).unwrap();
+        let plan = entry
+            .lines()
+            .find_map(|row| row.trim().strip_prefix("plan "))
+            .unwrap();
+        assert!(plan.trim().starts_with(mark), "{text}\nhas the plan {plan}");
+        marks.push(mark);
+    }
+    assert!(marks.contains(&"columns") && marks.contains(&"ordered"));
+}
