@@ -42,8 +42,8 @@ pub mod __private {
     pub use crate::engine::{Context, Death, Description, Filter, Res, Settings, Unit};
     pub use crate::fault::{Absent, fail};
     pub use crate::hosting::{
-        Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_field,
-        from_host, give, named, require, require_resource, spare, take,
+        Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
+        edit_field, from_host, give, named, require, require_resource, spare, take,
     };
     pub use crate::macros::is_own_version;
     pub use crate::testing::{Conditions, Test, run_tests};

@@ -7,3 +7,6 @@ mod hosting {}
 
 #[doc = include_str!("../../docs/input.md")]
 mod input {}
+
+#[doc = include_str!("../externs.md")]
+mod externs {}

@@ -7,8 +7,7 @@ use super::Generator;
 use super::body::Body;
 use super::print::{Printer, docs};
 use crate::program::{
-    Builtin, ConstantId, EnumId, EnumKind, Expr, ExprKind, Field, Id, RecordId, ResourceKind, Type,
-    Unary,
+    Builtin, ConstantId, EnumId, EnumKind, Expr, ExprKind, Field, Id, RecordId, Type, Unary,
 };
 
 impl Generator<'_> {
@@ -70,7 +69,7 @@ impl Generator<'_> {
         }
         for (id, resource) in program.resources.iter() {
             let ty = self.resource_type(id);
-            let own = if resource.kind == ResourceKind::Host {
+            let own = if self.is_host_type(&Type::Record(resource.record)) {
                 "extern "
             } else {
                 ""

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use crate::program::visit::{Visit, read};
-use crate::program::{Binary, EnumKind, Expr, ExprKind, Program, Statement, StatementKind, Type};
+use crate::program::{
+    Argument, Binary, EnumKind, Expr, ExprKind, Program, Root, Statement, StatementKind, Type,
+};
 
 /// Types by what is done with them. Those of the program's own are in here too, and do no harm.
 #[derive(Default)]
@@ -76,6 +78,27 @@ impl Visit for Requirements {
                 if !matches!(right.kind, ExprKind::Null) =>
             {
                 self.compared.insert(innermost(&left.ty).clone());
+            }
+            ExprKind::CallHost {
+                receiver: Some(receiver),
+                arguments,
+                ..
+            } if matches!(&**receiver, Argument::Place(place) if matches!(place.root, Root::Resource(_))) =>
+            {
+                // While the game lends a resource to change, it can lend nothing else.
+                for (_, argument) in arguments {
+                    let place = match argument {
+                        Argument::Place(place) => place,
+                        Argument::Value(Expr {
+                            kind: ExprKind::Read(place),
+                            ..
+                        }) => place,
+                        Argument::Value(_) => continue,
+                    };
+                    if matches!(place.root, Root::Resource(_) | Root::Component { .. }) {
+                        self.copied.insert(innermost(&place.ty).clone());
+                    }
+                }
             }
             ExprKind::Spawn(components) => components.iter().for_each(|(_, it)| self.keep(it)),
             _ if matches!(expr.ty, Type::List(_) | Type::Map(..)) => {

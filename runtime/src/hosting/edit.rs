@@ -17,6 +17,13 @@ pub fn edit_field<S: Hold<H, Own: Default>, H: Default>(field: &mut H) -> Moved<
     Moved::new(field, S::take, S::hold)
 }
 
+/// The same, as one type whatever the host's: the fields behind a trait's may each have another.
+pub fn edit_boxed<'a, S: Hold<H, Own: Default>, H: Default>(
+    field: &'a mut H,
+) -> Box<dyn DerefMut<Target = S::Own> + 'a> {
+    Box::new(edit_field::<S, H>(field))
+}
+
 /// A `mut` argument, which [`Edited::lend`] gives as the host's type.
 #[inline]
 pub fn edit<S: Edit<H>, H: ?Sized>(own: &mut S::Own) -> Edited<'_, S, H> {

@@ -208,11 +208,10 @@ impl Controls {
     }
 
     fn problem_with(&self, source: &Source) -> Option<String> {
-        if let Some(threshold) = source
-            .threshold
-            .filter(|level| !(0.0..1.0).contains(level))
-        {
-            return Some(format!("the threshold {threshold} is not at least 0 and below 1"));
+        if let Some(threshold) = source.threshold.filter(|level| !(0.0..1.0).contains(level)) {
+            return Some(format!(
+                "the threshold {threshold} is not at least 0 and below 1"
+            ));
         }
         let index = source.origin.action()?;
         let Some(Action { name, kind, .. }) = self.defaults.table.actions.get(index) else {

@@ -46,6 +46,17 @@ pub struct Table;
 #[derive(Clone, Debug)]
 pub struct Stored;
 
+pub struct Lent;
+
+#[derive(Resource)]
+pub struct Shelf {
+    pub item: Lent,
+}
+
+impl Shelf {
+    pub fn weigh(&mut self, _: &Lent) {}
+}
+
 pub struct Compared;
 
 pub fn compared() -> Compared {

@@ -186,9 +186,20 @@ impl Body<'_, '_> {
                     if path.segments.len() == 1
                         && self.checker.program.records[*record].header.name == name.text =>
                 {
-                    return self
-                        .field_patterns(Owner::Record(*record), name, fields, bindings)
-                        .map(Pattern::Record);
+                    let patterns =
+                        self.field_patterns(Owner::Record(*record), name, fields, bindings)?;
+                    if self.checker.program.records[*record].host_path.is_none() {
+                        return Some(Pattern::Record(patterns));
+                    }
+                    let message = format!(
+                        "`{}` belongs to the host, so a pattern cannot take it apart",
+                        name.text
+                    );
+                    self.checker.report(
+                        Diagnostic::new(Code::WRONG_KIND, span, message)
+                            .help("read its fields with `.`"),
+                    );
+                    return None;
                 }
                 (Type::Invalid, _) | (_, Some(Symbol::Invalid)) => {}
                 (_, Some(Symbol::Constant(id))) if path.segments.len() == 1 && fields.is_none() => {

@@ -1,14 +1,14 @@
-//! Calls of the host. What the host owns is lent where it lies, since it may not be `Clone`.
+//! The host's functions and fields. What it owns is lent where it lies, since it may not be `Clone`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Body;
 use super::assignment::Fixed;
 use super::call::{Arguments, are_apart, has_only_fields, may_share_root};
 use super::place::Purpose;
-use super::value::{Needs, Value};
-use crate::program::{Argument, Expr, ExprKind, ExternId, Place, Root};
+use super::value::{Form, Needs, Value, group};
+use crate::program::{Argument, Expr, ExprKind, ExternId, LocalId, Place, Root, Step, Type};
 
 /// A place that is borrowed once all the arguments have been evaluated.
 #[derive(Clone, Copy)]
@@ -36,6 +36,60 @@ impl Body<'_> {
         let place = self.generator.source_place(expr.span);
         let call = quote!(#name(#(#passed),*).at(#place));
         self.finish_call(call, true, arguments, &expr.ty)
+    }
+
+    /// Whether the place is in a field that the host may keep as another type. To write there is
+    /// to hold a converted value, which goes back when the Rust statement ends.
+    pub(super) fn is_converted(&self, place: &Place) -> bool {
+        if let Root::OneOf { places, .. } = &place.root
+            && places.iter().any(|place| self.is_converted(place))
+        {
+            return true;
+        }
+        let mut ty = self.root_type(place);
+        place.steps.iter().any(|step| {
+            let next = self.step_type(&ty, step);
+            let owner = std::mem::replace(&mut ty, next);
+            matches!(step, Step::Field(field) if self.generator.is_converted_field(&owner, *field))
+        })
+    }
+
+    /// A trait's field that some extern component implements with a field that may convert.
+    pub(super) fn one_of_converted(
+        &mut self,
+        selector: LocalId,
+        places: &[Place],
+        ty: &Type,
+        purpose: Purpose,
+    ) -> Value {
+        let (mut needs, shape) = (Needs::ACTS, self.generator.shape(ty));
+        let arms: Vec<_> = (places.iter().enumerate())
+            .map(|(position, place)| {
+                let mut owner = place.clone();
+                let Some(Step::Field(field)) = owner.steps.pop() else {
+                    unreachable!("a trait's field is implemented by a field")
+                };
+                owner.ty = (owner.steps.iter())
+                    .fold(self.root_type(place), |ty, step| self.step_type(&ty, step));
+                let field = self.field_name(&owner.ty, field);
+                let (owner, access) = match purpose {
+                    Purpose::Read => (self.read(&owner), quote!(take)),
+                    Purpose::Write => (self.write_at_once(&owner), quote!(edit_boxed)),
+                };
+                needs |= owner.needs;
+                let mutable = (purpose == Purpose::Write).then(|| quote!(mut));
+                let (prelude, position) = (&owner.prelude, Literal::usize_unsuffixed(position));
+                quote!(#position => { #prelude gl::#access::<#shape, _>(&#mutable #owner.#field) })
+            })
+            .collect();
+        let selector = &self.locals[&selector].0;
+        let chosen = group(quote!(match #selector { #(#arms)* _ => unreachable!() }));
+        match purpose {
+            Purpose::Read => self.value(chosen, ty, needs),
+            Purpose::Write => self
+                .value(group(quote!(**#chosen)), ty, needs)
+                .in_form(Form::Place),
+        }
     }
 
     /// `listed` is in the order of evaluation, each with its parameter's position.

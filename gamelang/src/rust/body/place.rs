@@ -196,7 +196,11 @@ impl Body<'_> {
                 }
             }
             Root::OneOf { selector, places } => {
-                return self.one_of(*selector, places, &ty, purpose);
+                return if places.iter().any(|place| self.is_converted(place)) {
+                    self.one_of_converted(*selector, places, &ty, purpose)
+                } else {
+                    self.one_of(*selector, places, &ty, purpose)
+                };
             }
             Root::Value(_) | Root::Machine => unreachable!("it is not stored"),
         };
@@ -272,17 +276,6 @@ impl Body<'_> {
             }
         };
         (self.value(tokens, &next, needs).in_form(form), next)
-    }
-
-    /// Whether the place is in a field that the host may keep as another type. To write there is
-    /// to hold a converted value, which goes back when the Rust statement ends.
-    pub(super) fn is_converted(&self, place: &Place) -> bool {
-        let mut ty = self.root_type(place);
-        place.steps.iter().any(|step| {
-            let next = self.step_type(&ty, step);
-            let owner = std::mem::replace(&mut ty, next);
-            matches!(step, Step::Field(field) if self.generator.is_converted_field(&owner, *field))
-        })
     }
 
     pub(super) fn field_name(&self, ty: &Type, field: usize) -> TokenStream {
@@ -443,7 +436,7 @@ impl Body<'_> {
         )
     }
 
-    fn step_type(&self, ty: &Type, step: &Step) -> Type {
+    pub(super) fn step_type(&self, ty: &Type, step: &Step) -> Type {
         let program = self.generator.program;
         let held = |id, variant: usize| program.enums[id].variants[variant].fields[0].ty.clone();
         match (ty, step) {

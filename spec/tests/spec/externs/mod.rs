@@ -1,7 +1,7 @@
 //! Externs, as the host sees them. `cases/host/workshop.gl` tests the program's side.
 
+mod builds;
 mod host;
-mod mismatches;
 
 use std::time::Duration;
 
