@@ -5,7 +5,7 @@
 const RUSTC: &str = "
     dead_code invalid_nan_comparisons irrefutable_let_patterns missing_docs non_camel_case_types
     non_snake_case non_upper_case_globals private_interfaces unreachable_code unreachable_patterns
-    unused_assignments unused_imports unused_mut unused_variables";
+    unused_assignments unused_comparisons unused_imports unused_mut unused_variables";
 
 /// Names, comments and the shape of declarations.
 const DECLARATIONS: &str = "
@@ -28,10 +28,10 @@ const CONTROL: &str = "
     almost_swapped blocks_in_conditions collapsible_else_if collapsible_if collapsible_match
     diverging_sub_expression if_same_then_else ifs_same_cond let_and_return manual_clamp
     manual_filter manual_find manual_flatten manual_map manual_range_patterns manual_swap
-    manual_unwrap_or manual_unwrap_or_default match_like_matches_macro match_single_binding
-    mut_range_bound needless_bool needless_bool_assign needless_else needless_ifs needless_match
-    needless_return never_loop question_mark redundant_guards redundant_locals
-    redundant_pattern_matching reversed_empty_ranges self_assignment single_match
+    manual_unwrap_or manual_unwrap_or_default match_like_matches_macro match_overlapping_arm
+    match_single_binding mut_range_bound needless_bool needless_bool_assign needless_else
+    needless_ifs needless_match needless_return never_loop question_mark redundant_guards
+    redundant_locals redundant_pattern_matching reversed_empty_ranges self_assignment single_match
     while_immutable_condition while_let_loop wildcard_in_or_patterns";
 
 /// The attribute, as lines of text: one lint to a line would fill the first two screens.

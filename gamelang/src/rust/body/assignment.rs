@@ -50,6 +50,11 @@ impl Body<'_> {
             (None, None) => {
                 // Rust evaluates the right side first.
                 let target = self.walk(&fixed, Purpose::Write);
+                let value = if value.needs.shares && fixed.indices.iter().any(Option::is_some) {
+                    self.hoist(&value, "value", &mut prelude)
+                } else {
+                    value
+                };
                 let (place, owned) = (target.place(), value.owned());
                 (quote!(#place = #owned), target.needs | value.needs)
             }
@@ -269,7 +274,7 @@ impl Body<'_> {
         };
         let is_borrowed_key =
             !value.is_copy || value.form == Form::Owned || self.is_plain(expr, place);
-        if fits && is_borrowed_key {
+        if fits && is_borrowed_key && !value.needs.shares {
             value
         } else {
             self.hoist(&value, "value", prelude)

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::Body;
 use super::place::Purpose;
+use super::tokens::{closure, succeeding};
 use super::value::{Needs, Value, group};
 use crate::program::{
     Argument, Builtin, Expr, ExprKind, Reading, Rule, RuleKind, TestCommand, Type,
@@ -48,14 +49,18 @@ impl Body<'_> {
         });
         let (ok, outcome, owned) = (self.library("Ok"), self.library("Outcome"), result.owned());
         let apply = |list: Value| match result.needs.faults {
-            true => quote!(#list.#method(|#pattern| #outcome::Ok(#owned))?),
+            true => {
+                let rule = closure(&pattern, &succeeding(&quote!(#outcome::Ok), &owned));
+                quote!(#list.#method(#rule)?)
+            }
             false => quote!(infallible(#list.#method(|#pattern| #ok(#owned)))),
         };
         let (tokens, needs) = match &rule.list {
             Argument::Value(list) => {
                 let value = self.anchored(list);
+                let value = self.shielded(value, &list.ty, result.needs);
                 let needs = value.needs;
-                let tokens = apply(self.shielded(value, &list.ty, result.needs));
+                let tokens = apply(value);
                 let gives_element = matches!(rule.kind, RuleKind::MinBy | RuleKind::MaxBy);
                 (
                     if gives_element {

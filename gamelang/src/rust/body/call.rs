@@ -5,10 +5,11 @@ use quote::quote;
 
 use super::Body;
 use super::assignment::Fixed;
+use super::overlap::{are_apart, changes, has_only_fields, mentions_root, observes, touches};
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
 use crate::facts::Effects;
-use crate::program::{Argument, Call, Expr, Place, Root, Step, Type};
+use crate::program::{Argument, Call, Expr, FunctionId, Place, Root, Step, Type};
 use crate::source::Span;
 
 /// A call's arguments, ready to be passed.
@@ -25,6 +26,7 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy)]
 struct Reach<'e> {
     needs: Needs,
+    function: FunctionId,
     effects: &'e Effects,
     /// The call is made in a closure, so arguments that do anything are evaluated before it.
     is_in_closure: bool,
@@ -49,6 +51,7 @@ impl Body<'_> {
         let reach = Reach {
             needs: own | Needs::of(&entity),
             effects,
+            function: call.function,
             is_in_closure: is_recursive,
         };
         let mut arguments = self.arguments(
@@ -202,6 +205,7 @@ impl Body<'_> {
                     (Argument::Value(expr), Some(value)) if !value.is_copy => {
                         let value = self.shielded(value, &expr.ty, later);
                         later |= value.needs;
+                        arguments.needs |= value.needs;
                         value.argument()
                     }
                     (Argument::Place(place), _) => {
@@ -277,16 +281,25 @@ impl Body<'_> {
         let mut copied: Vec<Fixed> = Vec::new();
         for ((index, argument), value) in listed.iter().zip(values) {
             if let Some(value) = value {
-                arguments.passed[*index] = self
-                    .hoist(&value, "argument", &mut arguments.prelude)
-                    .argument();
+                let value = self.hoist(&value, "argument", &mut arguments.prelude);
+                arguments.passed[*index] = value.argument();
+                arguments.needs |= value.needs;
             } else if let Argument::Place(place) = argument {
                 copied.push(self.copy_argument(*index, place, arguments));
             }
         }
         // While the original shares a list with its copy, the first write copies every element.
+        let program = self.generator.program;
         let is_unseen = |one: &Fixed| {
-            !observes(reach.effects, one.place)
+            let is_seen =
+                observes(reach.effects, one.place) && touches(program, reach.function, one.place);
+            // If a place vanished, the fault would keep the others from being stored again.
+            let may_vanish = !has_only_fields(one.place)
+                && listed
+                    .iter()
+                    .any(|(_, other)| changes(program, other, one.place));
+            !is_seen
+                && !may_vanish
                 && copied
                     .iter()
                     .all(|other| std::ptr::eq(one, other) || are_apart(one.place, other.place))
@@ -326,6 +339,10 @@ impl Body<'_> {
                 let (place, default) = (target.place(), self.library("Default"));
                 statements.extend(quote! { #place = #default::default(); });
             }
+            Type::Optional(_) if !self.is_copy(ty) => {
+                let (place, none) = (target.place(), self.library("None"));
+                statements.extend(quote! { #place = #none; });
+            }
             Type::Record(id) if !self.generator.is_host_type(ty) => {
                 for (position, field) in self.generator.program.records[*id]
                     .fields
@@ -341,99 +358,4 @@ impl Body<'_> {
             _ => {}
         }
     }
-}
-
-/// Whether a callee could read or write what the place is part of.
-fn observes(effects: &Effects, place: &Place) -> bool {
-    match &place.root {
-        Root::Local(_) => false,
-        Root::Resource(resource) => [
-            &effects.resource_reads,
-            &effects.resource_writes,
-            &effects.resource_tallies,
-        ]
-        .iter()
-        .any(|used| used.contains_key(resource)),
-        Root::Component {
-            component, buffer, ..
-        } => [
-            &effects.own_reads,
-            &effects.own_writes,
-            &effects.other_reads,
-            &effects.other_writes,
-        ]
-        .iter()
-        .any(|used| used.contains_key(&(*component, *buffer))),
-        _ => true,
-    }
-}
-
-/// Whether the two can never overlap.
-pub(super) fn are_apart(one: &Place, other: &Place) -> bool {
-    let fields = |place: &Place| -> Vec<usize> {
-        place
-            .steps
-            .iter()
-            .map_while(|step| {
-                if let Step::Field(field) = step {
-                    Some(*field)
-                } else {
-                    None
-                }
-            })
-            .collect()
-    };
-    !may_share_root(one, other)
-        || fields(one)
-            .iter()
-            .zip(fields(other))
-            .any(|(one, other)| *one != other)
-            && !matches!(one.root, Root::OneOf { .. })
-            && !matches!(other.root, Root::OneOf { .. })
-}
-
-pub(super) fn may_share_root(one: &Place, other: &Place) -> bool {
-    match (&one.root, &other.root) {
-        (Root::Local(one), Root::Local(other)) => one == other,
-        (Root::Resource(one), Root::Resource(other)) => one == other,
-        (
-            Root::Component { component: one, .. },
-            Root::Component {
-                component: other, ..
-            },
-        ) => one == other,
-        (Root::OneOf { .. }, Root::OneOf { .. } | Root::Component { .. })
-        | (Root::Component { .. }, Root::OneOf { .. }) => true,
-        _ => false,
-    }
-}
-
-fn mentions_root(expr: &Expr, place: &Place) -> bool {
-    use crate::program::visit::{Usage, Visit, read};
-
-    struct Search<'p>(&'p Place, bool);
-
-    impl Visit for Search<'_> {
-        fn place(&mut self, place: &Place, usage: Usage) {
-            self.1 |= may_share_root(self.0, place);
-            read::walk_place(self, place, usage);
-        }
-
-        /// A callee with `self` borrows the lent columns.
-        fn call(&mut self, call: &Call) {
-            self.1 |= call.entity.is_some();
-            read::walk_call(self, call);
-        }
-    }
-
-    let mut search = Search(place, false);
-    search.expr(expr);
-    search.1
-}
-
-pub(super) fn has_only_fields(place: &Place) -> bool {
-    place
-        .steps
-        .iter()
-        .all(|step| matches!(step, Step::Field(_)))
 }

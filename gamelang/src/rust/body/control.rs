@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Body;
+use super::tokens::succeeding;
 use super::value::{Form, Needs, Value, group};
 use crate::program::visit::{Visit, read};
 use crate::program::{
@@ -36,7 +37,10 @@ impl Printed {
             ..
         } = self;
         match (ending, value) {
-            (Ending::Outcome(ok), Some(value)) => quote!(#statements #ok(#value)),
+            (Ending::Outcome(ok), Some(value)) => {
+                let outcome = succeeding(&ok, &value);
+                quote!(#statements #outcome)
+            }
             (Ending::Outcome(ok), None) if !leaves => quote!(#statements #ok(())),
             (_, value) => quote!(#statements #value),
         }
@@ -148,7 +152,19 @@ impl Body<'_> {
                 })
             })
             .collect();
-        let value = group(self.shielded(value, &subject.ty, guards).owned());
+        let (mut prelude, mut value) = (
+            TokenStream::new(),
+            self.shielded(value, &subject.ty, guards),
+        );
+        if value.needs.shares && (needs.writes || needs.game == super::Access::Exclusive) {
+            value = self.hoist(&value, "subject", &mut prelude);
+        }
+        let takes_part = arms.iter().any(|arm| self.moves(&arm.pattern));
+        let value = group(if takes_part {
+            value.owned()
+        } else {
+            value.place()
+        });
         let tokens = match (arms, printed.as_slice()) {
             ([first, second], [(pattern, None, then), (_, None, otherwise)])
                 if matches!((&first.pattern, &second.pattern), (Pattern::Present(inner), Pattern::Null) if matches!(**inner, Pattern::Bind(_) | Pattern::Any))
@@ -167,7 +183,7 @@ impl Body<'_> {
                 quote!(match #value { #(#arms)* })
             }
         };
-        self.value(tokens, ty, needs | guards)
+        self.value(tokens, ty, needs | guards).after(prelude)
     }
 
     pub(super) fn while_loop(
@@ -304,6 +320,19 @@ impl Body<'_> {
         };
         let inside = printed.print(Ending::Plain);
         (quote! { for #head { #skip #inside } }, needs)
+    }
+
+    /// Whether it binds something that Rust would move out of the subject.
+    fn moves(&self, pattern: &Pattern) -> bool {
+        match pattern {
+            Pattern::Bind(local) => !self.is_copy(&self.local(*local).ty),
+            Pattern::Present(inner) => self.moves(inner),
+            Pattern::Variant(_, fields) | Pattern::Record(fields) => {
+                fields.iter().any(|(_, field)| self.moves(field))
+            }
+            Pattern::Or(alternatives) => alternatives.iter().any(|it| self.moves(it)),
+            _ => false,
+        }
     }
 
     /// `bound` holds the locals of this arm so far, since alternatives bind the same ones.

@@ -4,7 +4,8 @@ use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
-use super::value::{Needs, Value, group};
+use super::tokens::{ends_with_cast, starts_with_minus};
+use super::value::{Form, Needs, Value, group};
 use crate::program::{
     Binary, ComponentId, EnumKind, Expr, ExprKind, FilterId, Near, Piece, Type, Unary,
 };
@@ -21,6 +22,7 @@ impl Body<'_> {
         ) {
             value.tokens = group(value.tokens);
         }
+        value.needs.shares |= !value.is_copy && value.form == Form::Owned && may_share(expr);
         value.closed()
     }
 
@@ -133,6 +135,7 @@ impl Body<'_> {
         let owned = value.owned();
         let tokens = match operator {
             Unary::Negate if *ty == Type::Int => quote!(#value.wrapping_neg()),
+            Unary::Negate if starts_with_minus(&owned) => group(quote!(-(#owned))),
             Unary::Negate => group(quote!(-#owned)),
             Unary::Not => group(quote!(!#owned)),
             Unary::IntToFloat => group(quote!(#owned as f32)),
@@ -222,9 +225,14 @@ impl Body<'_> {
         } else {
             self.shielded(first, &left.ty, second.needs)
         };
+        let needs = needs | first.needs;
         let tokens = match left.ty {
             _ if is_comparison => {
-                let (first, second) = (first.place(), second.place());
+                let (mut first, second) = (first.place(), second.place());
+                // Rust would read `f32 <` as the start of a generic type.
+                if operator == Binary::Less && ends_with_cast(&first) {
+                    first = quote!((#first));
+                }
                 group(quote!(#first #sign #second))
             }
             Type::Int => return self.int_operation(operator, &first, (&second, right), expr.span),
@@ -501,6 +509,19 @@ pub(super) fn assigning_sign(operator: Binary, ty: &Type) -> Option<TokenStream>
         Binary::Divide => quote!(/=),
         _ => quote!(%=),
     })
+}
+
+/// Whether its value can be a copy of one that is stored somewhere.
+fn may_share(expr: &Expr) -> bool {
+    matches!(
+        expr.kind,
+        ExprKind::Call(_)
+            | ExprKind::Builtin(..)
+            | ExprKind::Coalesce(..)
+            | ExprKind::Block(_)
+            | ExprKind::If(..)
+            | ExprKind::Match(..)
+    )
 }
 
 fn sign(operator: Binary) -> TokenStream {

@@ -5,7 +5,8 @@ use quote::quote;
 
 use super::Body;
 use super::assignment::Fixed;
-use super::call::{Arguments, are_apart, has_only_fields, may_share_root};
+use super::call::Arguments;
+use super::overlap::{are_apart, has_only_fields, may_share_root};
 use super::place::Purpose;
 use super::value::{Form, Needs, Value, group};
 use crate::program::{Argument, Expr, ExprKind, ExternId, LocalId, Place, Root, Step, Type};

@@ -10,9 +10,11 @@ mod call;
 mod control;
 mod expression;
 mod host;
+mod overlap;
 mod place;
 mod statement;
 mod states;
+mod tokens;
 mod value;
 
 use std::collections::{BTreeMap, HashMap};
@@ -22,6 +24,7 @@ use quote::quote;
 
 use self::control::Ending;
 pub(super) use self::expression::{field, float};
+use self::tokens::succeeding;
 pub(super) use self::value::{Access, Needs};
 use self::value::{Form, Value};
 use super::Generator;
@@ -82,7 +85,8 @@ impl<'a> Body<'a> {
             generator.names.library("Ok"),
         );
         if faults {
-            quote!(constant(|| #ok(#tokens)))
+            let outcome = succeeding(&ok, &tokens);
+            quote!(constant(|| #outcome))
         } else {
             tokens
         }

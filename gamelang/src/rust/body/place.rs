@@ -149,6 +149,9 @@ impl Body<'_> {
                 let name = &self.generator.names.constants[*constant];
                 if self.generator.is_inline_constant(*constant) {
                     (quote!(#name), Form::Owned, Needs::default())
+                } else if let Some(Step::Field(_)) = place.steps.first() {
+                    // Rust dereferences it by itself on the way to a field.
+                    (quote!(#name), Form::Place, Needs::default())
                 } else {
                     (group(quote!(*#name)), Form::Place, Needs::default())
                 }

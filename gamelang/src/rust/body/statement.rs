@@ -4,6 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
+use super::tokens::succeeding;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::{
     Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Statement,
@@ -27,7 +28,7 @@ impl Body<'_> {
                     needs,
                     ..
                 } = self.scoped(|body| body.simple_statement(statement));
-                (quote! { #prelude #tokens; }, needs)
+                (sequence(&prelude, &quote! { #tokens; }, needs), needs)
             }
         }
     }
@@ -58,7 +59,7 @@ impl Body<'_> {
                 quote! { let _: #ty = #owned; }
             }
         };
-        (quote!(#prelude #tokens), value.needs)
+        (sequence(prelude, &tokens, value.needs), value.needs)
     }
 
     /// What an entity stores for a component's value.
@@ -72,7 +73,10 @@ impl Body<'_> {
     }
 
     fn declaration(&mut self, id: LocalId, expr: &Expr) -> (TokenStream, Needs) {
-        let value = self.scoped(|body| body.open(expr));
+        let mut value = self.scoped(|body| body.open(expr));
+        if value.needs.shares {
+            value = value.closed();
+        }
         let local = self.local(id);
         let (name, mutable) = (
             self.declare(id, Form::Place),
@@ -195,7 +199,10 @@ impl Body<'_> {
         }
         let (ok, owned) = (self.library("Ok"), value.as_ref().map(Value::owned));
         let tokens = match owned {
-            Some(owned) if self.returns_outcome => quote!(return #ok(#owned)),
+            Some(owned) if self.returns_outcome => {
+                let outcome = succeeding(&ok, &owned);
+                quote!(return #outcome)
+            }
             None if self.returns_outcome => quote!(return #ok(())),
             owned => quote!(return #owned),
         };
@@ -310,6 +317,15 @@ impl Body<'_> {
             &Type::Never,
             value.needs | Needs::FAULTS,
         )
+    }
+}
+
+/// A statement after its prelude, whose copies must not outlive it.
+fn sequence(prelude: &TokenStream, statement: &TokenStream, needs: Needs) -> TokenStream {
+    if needs.shares && !prelude.is_empty() {
+        quote!({ #prelude #statement })
+    } else {
+        quote!(#prelude #statement)
     }
 }
 

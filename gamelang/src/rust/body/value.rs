@@ -20,6 +20,9 @@ pub(in crate::rust) struct Needs {
     pub(in crate::rust) returns: bool,
     /// It prints, calls the host, or leaves a loop: it must happen once, and in its turn.
     pub(in crate::rust) acts: bool,
+    /// It makes a temporary that may share a collection's elements. Until Rust drops that, a write
+    /// to the original copies them all.
+    pub(in crate::rust) shares: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,6 +78,7 @@ impl Needs {
             writes: false,
             returns: false,
             acts: false,
+            shares: false,
         }
     }
 
@@ -106,6 +110,7 @@ impl BitOr for Needs {
             writes: self.writes || other.writes,
             returns: self.returns || other.returns,
             acts: self.acts || other.acts,
+            shares: self.shares || other.shares,
         }
     }
 }
@@ -147,8 +152,15 @@ impl Value {
             return self;
         }
         let (prelude, value) = (&self.prelude, self.owned());
-        Self::new(group(quote!({ #prelude #value })), self.is_copy, self.needs)
+        self.copied(group(quote!({ #prelude #value })))
             .loose_if(self.is_loose)
+    }
+
+    /// Tokens that stand for a copy of this value.
+    fn copied(&self, tokens: TokenStream) -> Self {
+        let mut needs = self.needs;
+        needs.shares |= !self.is_copy && self.form != Form::Owned;
+        Self::new(tokens, self.is_copy, needs)
     }
 
     pub(super) fn owned(&self) -> TokenStream {
@@ -250,7 +262,7 @@ impl Body<'_> {
         } else {
             value.owned()
         };
-        Value::new(tokens, value.is_copy, value.needs)
+        value.copied(tokens)
     }
 
     /// Evaluates the value now, into a `let`.
@@ -259,7 +271,7 @@ impl Body<'_> {
         prelude.extend(value.prelude.clone());
         prelude.extend(quote! { let #name = #owned; });
         // It is used once, so it can be moved.
-        Value::new(quote!(#name), value.is_copy, value.needs).loose_if(value.is_loose)
+        value.copied(quote!(#name)).loose_if(value.is_loose)
     }
 
     /// Readies the arguments of a method of `game`, which Rust borrows before it evaluates them.
