@@ -14,6 +14,7 @@ const CASES: &str = "cases/run";
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={CASES}");
     gamelang_build::compile("cases/host/arena.gl");
+    gamelang_build::compile("cases/host/hoard.gl");
     gamelang_build::compile("cases/host/workshop.gl");
     gamelang_build::compile("cases/host/pilot.gl");
     let mut names = Vec::new();

@@ -1,5 +1,6 @@
 //! Holds the compiler and the runtime to the language reference.
 
+mod copies;
 mod errors;
 mod externs;
 mod host;
