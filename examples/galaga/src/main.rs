@@ -1,6 +1,5 @@
 //! The `galaga` command.
 
-mod screenshot;
 mod view;
 
 use std::path::PathBuf;
@@ -113,7 +112,7 @@ async fn play_in_window(options: Options) {
 
     if let Some(path) = &options.screenshot {
         view.draw(&game);
-        if let Err(error) = screenshot::save(path) {
+        if let Err(error) = pixels::save_screenshot(path) {
             fail(&format!("cannot write {}: {error}", path.display()));
         }
     }

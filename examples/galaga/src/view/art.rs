@@ -2,8 +2,9 @@
 //! middle column: the right half is its mirror image. All of them face up.
 
 use galaga::game::Sprite;
+use pixels::Picture;
 
-use super::pixels::Picture;
+use super::palette::{PIXEL, colour};
 
 /// The two frames of a sprite.
 pub type Frames = [Picture; 2];
@@ -52,7 +53,7 @@ fn frames(grid: &str) -> Frames {
             .lines()
             .filter_map(|line| line.split_whitespace().nth(frame));
         let mirror = |half: &str| half.chars().chain(half.chars().rev().skip(1)).collect();
-        Picture::new(&halves.map(mirror).collect::<Vec<String>>())
+        Picture::new(&halves.map(mirror).collect::<Vec<String>>(), PIXEL, colour)
     })
 }
 

@@ -3,10 +3,10 @@
 use std::f32::consts::TAU;
 
 use macroquad::prelude::*;
+use pixels::{Font, Picture};
 
 use super::FIELD;
-use super::font::Font;
-use super::pixels::{AQUA, EMBER, HONEY, PAPER, PIXEL, Picture, SCARLET, STEEL, dot, scatter};
+use super::palette::{AQUA, EMBER, HONEY, PAPER, PIXEL, SCARLET, STEEL, dot, scatter};
 
 /// Draws the sky after `distance` of flight. Near stars pass sooner, and `speed` smears them.
 pub fn stars(distance: f32, speed: f32, seconds: f32) {

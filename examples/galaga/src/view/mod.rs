@@ -2,22 +2,22 @@
 
 mod art;
 mod effects;
-mod font;
-mod letterbox;
-mod pixels;
+mod palette;
 mod scene;
 mod screens;
 
 use galaga::Galaga;
 use galaga::game::{App, AppPlayingState, AppState, HEIGHT, Score, WIDTH};
 use macroquad::prelude::*;
+use pixels::{Font, letterboxed};
 
 use self::art::Art;
-use self::font::Font;
+use self::palette::PIXEL;
 use self::scene::Scene;
 use self::screens::Screens;
 
 const FIELD: Vec2 = vec2(WIDTH, HEIGHT);
+const SPACE: Color = Color::from_hex(0x05061a);
 
 pub struct View {
     art: Art,
@@ -31,7 +31,7 @@ pub struct View {
 
 impl View {
     pub fn new(game: &mut Galaga) -> Self {
-        let (art, font, scene) = (Art::new(), Font::new(), Scene::new(game));
+        let (art, font, scene) = (Art::new(), Font::new(PIXEL), Scene::new(game));
         Self {
             art,
             font,
@@ -55,7 +55,7 @@ impl View {
             score,
             seconds,
         };
-        letterbox::letterboxed(|| {
+        letterboxed(FIELD, SPACE, || {
             effects::stars(self.star_distance, self.star_speed, seconds);
             self.scene.draw(game, &self.art, &self.font);
             match state {

@@ -7,11 +7,11 @@ use galaga::game::{
 };
 use gamelang_runtime::bevy_ecs::prelude::QueryState;
 use macroquad::prelude::*;
+use pixels::Font;
 
 use super::art::Art;
 use super::effects;
-use super::font::Font;
-use super::pixels::{AQUA, HONEY, PIXEL, dot};
+use super::palette::{AQUA, HONEY, PIXEL, dot};
 
 /// A component's value now and a tick ago.
 type Moving<T> = (&'static T, &'static Previous<T>);

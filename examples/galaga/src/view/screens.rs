@@ -2,10 +2,10 @@
 
 use galaga::game::{BEE, BOSS, BUTTERFLY, EXTRA_LIFE_EVERY, Score, Sprite};
 use macroquad::prelude::*;
+use pixels::Font;
 
 use super::art::Art;
-use super::font::Font;
-use super::pixels::{AQUA, HONEY, PAPER, SCARLET, STEEL};
+use super::palette::{AQUA, HONEY, PAPER, SCARLET, STEEL};
 use super::{FIELD, effects};
 
 pub struct Screens<'a> {

@@ -4,15 +4,18 @@ use std::collections::HashMap;
 
 use macroquad::prelude::*;
 
-use super::pixels::{PIXEL, Picture};
+use crate::Picture;
 
-/// The distance from one letter to the next, at scale 1.
-const ADVANCE: f32 = 6.0 * PIXEL;
-
-pub struct Font(HashMap<char, Picture>);
+/// Capitals, digits and a little punctuation.
+pub struct Font {
+    glyphs: HashMap<char, Picture>,
+    /// The distance from one letter to the next, at scale 1.
+    advance: f32,
+}
 
 impl Font {
-    pub fn new() -> Self {
+    /// Makes a font whose pixels have the side `pixel` at scale 1.
+    pub fn new(pixel: f32) -> Self {
         let mut glyphs = HashMap::new();
         for (letters, grid) in GLYPHS {
             for (index, letter) in letters.chars().enumerate() {
@@ -21,11 +24,18 @@ impl Font {
                     .filter_map(|line| line.split_whitespace().nth(index));
                 glyphs.insert(
                     letter,
-                    Picture::new(&rows.map(String::from).collect::<Vec<_>>()),
+                    Picture::new(
+                        &rows.map(String::from).collect::<Vec<_>>(),
+                        pixel,
+                        |letter| (letter == '#').then_some(WHITE),
+                    ),
                 );
             }
         }
-        Self(glyphs)
+        Self {
+            glyphs,
+            advance: 6.0 * pixel,
+        }
     }
 
     /// Writes a line around `centre`. A character that the font lacks is a space.
@@ -44,13 +54,13 @@ impl Font {
     ) -> impl Iterator<Item = (&'a Picture, Vec2)> {
         let middle = (text.chars().count() as f32 - 1.0) / 2.0;
         text.chars().enumerate().filter_map(move |(index, letter)| {
-            let offset = (index as f32 - middle) * ADVANCE * scale;
-            Some((self.0.get(&letter)?, centre + vec2(offset, 0.0)))
+            let offset = (index as f32 - middle) * self.advance * scale;
+            Some((self.glyphs.get(&letter)?, centre + vec2(offset, 0.0)))
         })
     }
 }
 
-const GLYPHS: [(&str, &str); 3] = [
+const GLYPHS: [(&str, &str); 4] = [
     (
         "ABCDEFGHIJKLM",
         "
@@ -85,6 +95,18 @@ const GLYPHS: [(&str, &str); 3] = [
         ##..# ..#.. #.... ....# ##### ....# #...# ..#.. #...# ....# .##.. ..##.
         #...# ..#.. #.... ....# ...#. ....# #...# ..#.. #...# ....# ..#.. ..#..
         .###. ##### ##### ####. ...#. ####. .###. ..#.. .###. .###. ..... .....
+        ",
+    ),
+    (
+        ".,!?':-/+",
+        "
+        ..... ..... ..#.. .###. ..#.. ..... ..... ....# .....
+        ..... ..... ..#.. #...# ..#.. ..... ..... ....# ..#..
+        ..... ..... ..#.. ....# .#... ..#.. ..... ...#. ..#..
+        ..... ..... ..#.. ..##. ..... ..... .###. ..#.. #####
+        ..... ..... ..#.. ..#.. ..... ..... ..... .#... ..#..
+        ..... ..#.. ..... ..... ..... ..#.. ..... #.... ..#..
+        ..#.. .#... ..#.. ..#.. ..... ..... ..... #.... .....
         ",
     ),
 ];

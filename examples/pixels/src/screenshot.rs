@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 /// Writes what has been drawn in this frame as a PNG.
-pub fn save(path: &Path) -> io::Result<()> {
+pub fn save_screenshot(path: &Path) -> io::Result<()> {
     let screen = macroquad::texture::get_screen_data();
     let rows_from_top = screen.get_image_data().chunks(screen.width().max(1)).rev();
     let colours: Vec<u8> = rows_from_top
