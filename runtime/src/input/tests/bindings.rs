@@ -129,7 +129,7 @@ fn a_bad_file_names_its_line_and_changes_nothing() {
         ("jump = ['KEY_Z > much']", "expected a number"),
         (
             "jump = ['KEY_Z > NaN']",
-            "the threshold NaN is not from 0 to 1",
+            "the threshold NaN is not at least 0 and below 1",
         ),
         (
             "jump = ['KEY_T']",
