@@ -64,8 +64,8 @@ fn grid(sprite: Sprite) -> &'static str {
             .rRRRR.y
             .rrrrrso
             .rrrrr.y
-            ..b.b...
-            ..b.b...
+            ..w.w...
+            ..w.w...
             "
         }
         Sprite::HeroRunning => {
@@ -78,8 +78,8 @@ fn grid(sprite: Sprite) -> &'static str {
             rrRRRR.y ..rssss. .rRRRR.y ..rssss.
             rrrrrrso rrRRRR.y rrrrrrso rrRRRR.y
             .rrrrr.y .rrrrrso rrrrrr.y .rrrrrso
-            .b...b.. ..rbrr.y ..b.bb.. ..rrbr.y
-            b.....b. ...bb... .b...... ...b....
+            .w...w.. ..rwrr.y ..w.ww.. ..rrwr.y
+            w.....w. ...ww... .w...... ...w....
             "
         }
         Sprite::HeroJumping => {
@@ -91,9 +91,9 @@ fn grid(sprite: Sprite) -> &'static str {
             ..rsssso
             .rRRRRry
             .rrrrr..
-            .rrrrb..
-            .rb..b..
-            .b......
+            .rrrrw..
+            .rw..w..
+            .w......
             "
         }
         Sprite::HeroFalling => {
@@ -106,8 +106,8 @@ fn grid(sprite: Sprite) -> &'static str {
             rrRRRRry
             .rrrrr..
             ..rrrr..
-            .b...b..
-            .b....b.
+            .w...w..
+            .w....w.
             "
         }
         Sprite::Owl => {
@@ -115,8 +115,8 @@ fn grid(sprite: Sprite) -> &'static str {
             n.......n n.......n n.......n n.......n
             nnnnnnnnn nnnnnnnnn nnnnnnnnn nnnnnnnnn
             nwwwnwwwn nwwwnwwwn nwwwnwwwn nnnnnnnnn
-            nwkwnwkwn nwkwnwkwn nwkwnwkwn nkkknkkkn
-            nwwwywwwn nwwwywwwn nwwwywwwn nwwwywwwn
+            nwkwnwkwn nwkwnwkwn nwkwnwkwn nbbbnbbbn
+            nwwwywwwn nwwwywwwn nwwwywwwn nnnnynnnn
             bnnnynnnb bnnnynnnb bnnnynnnb bnnnynnnb
             bnsnsnsnb bnsnsnsnb bnsnsnsnb bnsnsnsnb
             bnnsnsnnb bnnsnsnnb bnnsnsnnb bnnsnsnnb
