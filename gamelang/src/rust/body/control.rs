@@ -65,8 +65,17 @@ impl Body<'_> {
                 let (tokens, more) = body.statement(statement);
                 statements.extend(tokens);
                 needs |= more;
+                // Rust would take an unreachable loop or `if` at the end for the block's value.
+                if statement_leaves(statement) {
+                    return Printed {
+                        statements,
+                        value: None,
+                        leaves: true,
+                        needs,
+                    };
+                }
             }
-            let mut leaves = block.statements.iter().any(statement_leaves);
+            let mut leaves = false;
             let mut value = None;
             body.forget_named(|overlap| block.value.iter().for_each(|value| overlap.expr(value)));
             match block.value.as_deref() {
