@@ -10,13 +10,15 @@ use std::{env, fs, io};
 use gamelang::source::Sources;
 
 const CASES: &str = "cases/run";
+/// Programs that a test or a guide includes by name, and is the host of.
+const HOSTED: &str = "cases/host";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={CASES}");
-    gamelang_build::compile("cases/host/arena.gl");
-    gamelang_build::compile("cases/host/hoard.gl");
-    gamelang_build::compile("cases/host/workshop.gl");
-    gamelang_build::compile("cases/host/pilot.gl");
+    println!("cargo::rerun-if-changed={HOSTED}");
+    for entry in fs::read_dir(HOSTED)? {
+        gamelang_build::compile(entry?.path());
+    }
     let mut names = Vec::new();
     for entry in fs::read_dir(CASES)? {
         let path = entry?.path();

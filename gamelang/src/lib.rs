@@ -21,6 +21,7 @@ mod lower;
 #[doc(hidden)]
 pub mod program;
 mod rust;
+mod schema;
 pub mod source;
 #[doc(hidden)]
 pub mod syntax;

@@ -21,10 +21,10 @@ const TICKS_BETWEEN_UPKEEP: i32 = 64;
 /// In each frame the host feeds [`controls`](Self::controls), calls [`advance`](Self::advance), and
 /// draws what it finds in the [`world`](Self::world).
 pub struct Game<P: Program> {
-    world: World,
-    state: State<P>,
-    clock: Clock,
-    events: Vec<Raised<P::Event>>,
+    pub(crate) world: World,
+    pub(crate) state: State<P>,
+    pub(crate) clock: Clock,
+    pub(crate) events: Vec<Raised<P::Event>>,
 }
 
 impl<P: Program> Game<P> {
@@ -221,7 +221,7 @@ impl<P: Program> Game<P> {
         self.state.faults.total()
     }
 
-    fn run(&mut self, ticks: u32) {
+    pub(crate) fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
             self.context().run_tick();
             if self.state.tick % TICKS_BETWEEN_UPKEEP == 0 {
@@ -235,7 +235,7 @@ impl<P: Program> Game<P> {
         std::mem::swap(&mut self.events, &mut self.state.delivered);
     }
 
-    fn context(&mut self) -> Context<'_, P> {
+    pub(crate) fn context(&mut self) -> Context<'_, P> {
         Context::new(&mut self.world, &mut self.state)
     }
 }

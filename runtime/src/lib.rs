@@ -5,6 +5,7 @@
 //! the world and draw.
 
 mod clock;
+mod data;
 mod engine;
 mod entity;
 mod fault;
@@ -14,11 +15,12 @@ pub mod input;
 mod macros;
 mod previous;
 mod program;
+mod snapshots;
 mod testing;
 pub mod values;
 
 pub use bevy_ecs;
-pub use engine::Raised;
+pub use engine::{Raised, Restored, Snapshot};
 pub use entity::{EntityId, Spawned};
 pub use fault::Fault;
 pub use game::Game;
@@ -37,8 +39,10 @@ pub mod __private {
     pub use std::result::Result::{Err, Ok};
 
     pub use bevy_ecs::world::World;
+    pub use gamelang_builtins::schema;
 
     pub use self::prelude::*;
+    pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{Context, Death, Description, Filter, Res, Settings, Unit};
     pub use crate::fault::{Absent, fail};
     pub use crate::hosting::{
@@ -49,7 +53,7 @@ pub mod __private {
     pub use crate::testing::{Conditions, Test, run_tests};
     pub use crate::values::{Show, show_fields};
     pub use crate::{
-        __choice as choice, __component as component, __event as event,
+        __choice as choice, __component as component, __data as data, __event as event,
         __generated_by as generated_by, __insert_default as insert_default, __key as key,
         __record as record, __require_table as require_table, __resource as resource,
         __stack as stack, __variant as variant, Archetype, Cause, Previous, Program,

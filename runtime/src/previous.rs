@@ -65,3 +65,9 @@ impl<T: KeepsPrevious<P> + fmt::Debug, P: Program> fmt::Debug for Previous<T, P>
         formatter.debug_tuple("Previous").field(&self.0).finish()
     }
 }
+
+impl<T: KeepsPrevious<P>, P: Program> Clone for Previous<T, P> {
+    fn clone(&self) -> Self {
+        Self::new(self.0.clone())
+    }
+}

@@ -6,6 +6,7 @@ use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::resource::Resource;
 
 use crate::EntityId;
+use crate::data::Value;
 use crate::engine::{Context, Death, Description};
 use crate::fault::Outcome;
 
@@ -18,6 +19,19 @@ pub trait Program: Sized + Send + Sync + 'static {
 
     #[doc(hidden)]
     fn describe(program: &mut Description<'_, Self>);
+
+    /// The event's position in the schema, and its fields.
+    #[doc(hidden)]
+    fn event_to_value(event: &Self::Event) -> (usize, Value);
+
+    #[doc(hidden)]
+    fn event_from_value(event: usize, value: &Value) -> Option<Self::Event>;
+
+    /// A computed default, by the positions of its type, variant and field in the schema.
+    #[doc(hidden)]
+    fn field_default(_game: &mut Context<'_, Self>, _at: [usize; 3]) -> Outcome<Value> {
+        Ok(Value::Null)
+    }
 
     /// Enters the game-wide machines and runs the start-up systems.
     #[doc(hidden)]

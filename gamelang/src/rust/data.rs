@@ -9,6 +9,7 @@ use super::print::{Printer, docs};
 use crate::program::{
     Builtin, ConstantId, EnumId, EnumKind, Expr, ExprKind, Field, Id, RecordId, Type, Unary,
 };
+use crate::schema::is_zero;
 
 impl Generator<'_> {
     /// The declarations, in the order of the source.
@@ -119,7 +120,7 @@ impl Generator<'_> {
         }
     }
 
-    fn line_about(&self, ty: &Type, out: &mut Printer, line: &str) {
+    pub(super) fn line_about(&self, ty: &Type, out: &mut Printer, line: &str) {
         if self.is_host_type(ty) {
             out.blamed_line(&self.blame(ty), line);
         } else {
@@ -365,18 +366,6 @@ fn is_literal(expr: &Expr) -> bool {
         }
         ExprKind::List(values) => values.is_empty(),
         ExprKind::Map(entries) => entries.is_empty(),
-        _ => false,
-    }
-}
-
-/// Whether it is what Rust's `Default` gives.
-fn is_zero(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Int(0) | ExprKind::Boolean(false) | ExprKind::Null => true,
-        ExprKind::Float(value) => value.to_bits() == 0,
-        ExprKind::String(text) => text.is_empty(),
-        ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => values.iter().all(is_zero),
-        ExprKind::List(_) | ExprKind::Map(_) => is_literal(expr),
         _ => false,
     }
 }

@@ -25,10 +25,12 @@ impl Generator<'_> {
         });
         let resources = program.resources.iter().map(|(id, resource)| {
             let ty = self.resource_type(id);
-            if resource.kind == ResourceKind::Plain {
-                quote!(resource::<#ty>())
-            } else {
-                quote!(late_resource::<#ty>())
+            match resource.kind {
+                ResourceKind::Plain => quote!(resource::<#ty>()),
+                _ if self.is_host_type(&Type::Record(resource.record)) => {
+                    quote!(extern_resource::<#ty>())
+                }
+                _ => quote!(machine::<#ty>()),
             }
         });
         let units = self.game_units().map(|id| {
@@ -42,9 +44,13 @@ impl Generator<'_> {
             .components
             .iter()
             .filter(|(_, it)| it.keeps_previous)
-            .map(|(id, _)| {
+            .map(|(id, component)| {
                 let ty = self.component_type(id);
-                quote!(previous::<#ty>())
+                if self.is_host_type(&component.ty) {
+                    quote!(extern_previous::<#ty>())
+                } else {
+                    quote!(previous::<#ty>())
+                }
             });
         let table = self.input_table();
         let calls = (components
@@ -53,11 +59,15 @@ impl Generator<'_> {
             .chain(filters)
             .chain(previous))
         .chain([quote!(input(#table))]);
-        let it = self.free_local("program");
+        let (it, schema) = (self.free_local("program"), self.describe_schema());
         quote! {
             fn describe(#it: &mut gl::Description<'_, Self>) {
                 #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, max_entities: #max_entities });
                 #(#it.#calls;)*
+                {
+                    use gl::schema::*;
+                    #(#it.#schema;)*
+                }
             }
         }
     }

@@ -17,6 +17,7 @@ use crate::program::{
     Audience, Call, Column, ComponentId, Expr, ExprKind, FilterId, FunctionId, Mutation, PassId,
     Program, ResourceId, ResourceKind, RuleKind, Statement, StatementKind, Type,
 };
+use crate::schema::Stored;
 use crate::source::Span;
 
 /// A function, and what a column loop lends to it.
@@ -62,7 +63,12 @@ pub(super) struct Functions {
 }
 
 impl Instances {
-    pub(super) fn find(program: &Program, facts: &Facts, names: &mut Names) -> Self {
+    pub(super) fn find(
+        program: &Program,
+        facts: &Facts,
+        stored: &Stored,
+        names: &mut Names,
+    ) -> Self {
         let mut finder = Finder {
             program,
             facts,
@@ -75,6 +81,10 @@ impl Instances {
             keys: HashSet::new(),
             searches: BTreeSet::new(),
         };
+        stored
+            .defaults
+            .iter()
+            .for_each(|default| finder.expr(default.value));
         finder.search();
         let keys: BTreeSet<_> = finder.seen.iter().map(|(key, _)| *key).collect();
         let frozen: BTreeSet<_> = finder

@@ -48,7 +48,7 @@ impl Generator<'_> {
         let positions = (0..conditions.len()).map(Literal::usize_unsuffixed);
         let conditions = conditions
             .iter()
-            .map(|condition| Body::condition(self, condition));
+            .map(|condition| Body::detached(self, condition));
         quote! { fn contexts(game: &#context<'_>, #active: &mut [bool]) { #(#active[#positions] = #conditions;)* } }
     }
 

@@ -15,6 +15,7 @@ mod names;
 mod passes;
 mod print;
 mod requirements;
+mod saving;
 mod types;
 
 use quote::quote;
@@ -25,12 +26,14 @@ use self::print::Printer;
 use self::types::Traits;
 use crate::facts::Facts;
 use crate::program::Program;
+use crate::schema::Stored;
 use crate::source::Sources;
 
 /// The Rust module for a program in core form.
 pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
     let mut names = Names::new(program, sources);
-    let instances = Instances::find(program, facts, &mut names);
+    let stored = Stored::of(program);
+    let instances = Instances::find(program, facts, &stored, &mut names);
     let mut generator = Generator {
         program,
         facts,
@@ -38,6 +41,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
         names,
         traits: Traits::new(program),
         instances,
+        stored,
     };
     // A function's signature depends on its body, so these come first.
     let functions = generator.functions();
@@ -66,6 +70,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
         generator.program_impl(out);
         generator.tables(out);
         generator.data_impls(out);
+        generator.value_impls(out);
         generator.tests(&functions, out);
     });
     out.finish()
@@ -79,4 +84,5 @@ struct Generator<'a> {
     names: Names,
     traits: Traits,
     instances: Instances,
+    stored: Stored<'a>,
 }

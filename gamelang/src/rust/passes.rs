@@ -41,7 +41,10 @@ impl Generator<'_> {
         ];
         out.block(&format!("impl gl::Program for {program}"), |out| {
             out.item(quote! { type Event = #event; });
-            methods.into_iter().for_each(|method| out.item(method));
+            methods
+                .into_iter()
+                .chain(self.value_methods())
+                .for_each(|method| out.item(method));
         });
     }
 
@@ -183,7 +186,7 @@ impl Generator<'_> {
         self.program.passes[pass]
             .gate
             .as_ref()
-            .map(|gate| Body::condition(self, gate))
+            .map(|gate| Body::detached(self, gate))
     }
 
     fn pass(&self, id: PassId, occasion: Occasion) -> TokenStream {

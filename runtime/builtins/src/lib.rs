@@ -8,6 +8,7 @@ mod cause;
 pub mod input;
 pub mod maths;
 pub mod random;
+pub mod schema;
 pub mod text;
 pub mod vector;
 

@@ -1,14 +1,18 @@
 //! How a program declares its settings, data, units and filters when a game is made.
 
 use std::any::TypeId;
+use std::sync::Arc;
 
 use bevy_ecs::component::{Component, ComponentId, StorageType};
 use bevy_ecs::world::World;
 use gamelang_builtins::input::Table;
+use gamelang_builtins::schema::Definition;
 
 use super::indexes::Index;
 use super::state::{Buffered, Column, GlobalEntry, State, UnitEntry};
+use super::stores::{Conversion, Copier};
 use crate::Spawned;
+use crate::data::{Data, HostValue};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Global, Program, Stored};
@@ -54,18 +58,49 @@ impl<P: Program> Description<'_, P> {
         self.state.controls = Controls::new(table);
     }
 
-    pub fn component<T: Stored<P>>(&mut self) {
-        self.column::<T>(false);
+    /// Adds a type to the schema.
+    pub fn define(&mut self, definition: Definition) {
+        Arc::make_mut(&mut self.state.schema).types.push(definition);
+    }
+
+    /// Says which Rust type stands behind one of the schema's.
+    pub fn extern_type<T: 'static>(&mut self, position: usize) {
+        Arc::make_mut(&mut self.state.codecs).declare::<T>(position);
+    }
+
+    /// Says which of the schema's types are the components, resources and events.
+    pub fn stored(&mut self, components: &[usize], resources: &[usize], events: &[usize]) {
+        let schema = Arc::make_mut(&mut self.state.schema);
+        (schema.components, schema.resources, schema.events) =
+            (components.into(), resources.into(), events.into());
+    }
+
+    pub fn component<T: Stored<P> + Data<P> + Clone>(&mut self) {
+        self.column::<T>().store = Some(Conversion::<T>::own::<P>().store());
     }
 
     /// The host's own systems may watch an extern component, so writes to it are always marked.
     pub fn extern_component<T: Stored<P>>(&mut self) {
-        self.column::<T>(true);
+        self.column::<T>().always_marks_changes = true;
     }
 
     /// Gives a component a column of previous values. It comes after all of the filters.
-    pub fn previous<T: KeepsPrevious<P>>(&mut self) {
-        self.column::<Previous<T, P>>(false);
+    pub fn previous<T: KeepsPrevious<P> + Data<P>>(&mut self) {
+        self.buffer::<T>(Conversion {
+            to: |previous| previous.0.to_value(),
+            from: |value| T::from_value(value).map(Previous::new),
+        });
+    }
+
+    pub fn extern_previous<T: KeepsPrevious<P>>(&mut self) {
+        self.buffer::<T>(Conversion {
+            to: |previous| HostValue::wrap(&previous.0),
+            from: |value| HostValue::unwrap(value).map(Previous::new),
+        });
+    }
+
+    fn buffer<T: KeepsPrevious<P>>(&mut self, conversion: Conversion<Previous<T, P>>) {
+        self.column::<Previous<T, P>>().store = Some(conversion.store());
         let current = self.world.register_component::<T>();
         let previous = self.world.register_component::<Previous<T, P>>();
         let mut filter = |with: &[ComponentId], without: &[ComponentId]| {
@@ -85,15 +120,20 @@ impl<P: Program> Description<'_, P> {
     }
 
     /// A resource that is always there, unless the host has put in its own value first.
-    pub fn resource<R: Global<P> + Default>(&mut self) {
-        self.global::<R>(Some(|world| {
+    pub fn resource<R: Global<P> + Data<P> + Clone + Default>(&mut self) {
+        let restore = |world: &mut World| {
             world.init_resource::<R>();
-        }));
+        };
+        self.global::<R>(Some(restore), Some(Box::new(Conversion::<R>::own::<P>())));
     }
 
-    /// A game-wide machine, or a resource of the host.
-    pub fn late_resource<R: Global<P>>(&mut self) {
-        self.global::<R>(None);
+    /// A game-wide machine, which is there once it has been installed.
+    pub fn machine<R: Global<P> + Data<P> + Clone>(&mut self) {
+        self.global::<R>(None, Some(Box::new(Conversion::<R>::own::<P>())));
+    }
+
+    pub fn extern_resource<R: Global<P>>(&mut self) {
+        self.global::<R>(None, None);
     }
 
     pub fn unit(
@@ -117,7 +157,7 @@ impl<P: Program> Description<'_, P> {
         }
     }
 
-    fn column<T: Stored<P>>(&mut self, always_marks_changes: bool) {
+    fn column<T: Stored<P>>(&mut self) -> &mut Column {
         const {
             assert!(
                 matches!(T::STORAGE_TYPE, StorageType::Table),
@@ -131,16 +171,20 @@ impl<P: Program> Description<'_, P> {
         columns[T::COLUMN] = Column {
             id: self.world.register_component::<T>(),
             type_id: TypeId::of::<T>(),
-            always_marks_changes,
             ..Column::unused()
         };
+        &mut columns[T::COLUMN]
     }
 
-    fn global<R: Global<P>>(&mut self, restore: Option<fn(&mut World)>) {
+    fn global<R: Global<P>>(
+        &mut self,
+        restore: Option<fn(&mut World)>,
+        copier: Option<Box<dyn Copier>>,
+    ) {
         let id = self.world.register_component::<R>();
         self.state
             .globals
-            .push(GlobalEntry::new(id, TypeId::of::<R>(), restore));
+            .push(GlobalEntry::new(id, TypeId::of::<R>(), restore, copier));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Entity identity: spawn numbers, the way from a handle to bevy's entity, and who is dead.
 
+use std::collections::HashMap;
+
 use bevy_ecs::entity::{Entity, EntityLocation};
 use bevy_ecs::world::World;
 
@@ -9,6 +11,8 @@ use crate::EntityId;
 pub(crate) struct Registry {
     /// By the index of bevy's entity.
     slots: Vec<Slot>,
+    /// The slots of entities that a restore has spawned anew. Older handles have the wrong hint.
+    moved: HashMap<u64, u32>,
     /// The last spawn number given out.
     pub(super) spawned: u64,
     /// The entities that are not yet gone.
@@ -32,8 +36,7 @@ impl Registry {
     /// Bevy's entity, until the game has let it go. The host may have despawned it since.
     #[inline]
     pub(crate) fn entity(&self, id: EntityId) -> Option<Entity> {
-        let slot = self.slots.get(id.slot as usize)?;
-        (slot.number & !DEAD == id.number).then_some(slot.entity)
+        self.slot(id).map(|slot| slot.entity)
     }
 
     /// Where the entity is stored, unless it is gone.
@@ -45,10 +48,7 @@ impl Registry {
     /// Where the entity is stored, unless it is dead or gone.
     #[inline]
     pub(crate) fn locate_living(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
-        let slot = self
-            .slots
-            .get(id.slot as usize)
-            .filter(|slot| slot.number == id.number)?;
+        let slot = self.slot(id).filter(|slot| slot.number == id.number)?;
         world.entities().get_spawned(slot.entity).ok()
     }
 
@@ -85,14 +85,53 @@ impl Registry {
 
     /// Marks a living entity as dead.
     pub(super) fn kill(&mut self, id: EntityId) {
-        self.slots[id.slot as usize].number |= DEAD;
+        if let Some(entity) = self.entity(id) {
+            self.slots[entity.index_u32() as usize].number |= DEAD;
+        }
     }
 
     /// Lets the entity go, and gives what is left to despawn.
     pub(super) fn release(&mut self, id: EntityId) -> Option<Entity> {
         let entity = self.entity(id)?;
-        self.slots[id.slot as usize] = VACANT;
+        self.slots[entity.index_u32() as usize] = VACANT;
         self.population = self.population.saturating_sub(1);
+        if !self.moved.is_empty() {
+            self.moved.remove(&id.number);
+        }
         Some(entity)
+    }
+
+    /// Admits an entity to which there may be handles already.
+    pub(super) fn readmit(&mut self, number: u64, entity: Entity) -> EntityId {
+        self.moved.insert(number, entity.index_u32());
+        self.admit(number, entity)
+    }
+
+    /// Lets go of those that the host has despawned, whose numbers may be about to come back.
+    pub(super) fn forget_despawned(&mut self, world: &World) {
+        for slot in &mut self.slots {
+            if slot.number != VACANT.number && !world.entities().contains_spawned(slot.entity) {
+                self.moved.remove(&slot.number);
+                *slot = VACANT;
+            }
+        }
+    }
+
+    #[inline]
+    fn slot(&self, id: EntityId) -> Option<&Slot> {
+        self.slot_if(id.slot, id.number)
+            .or_else(|| self.moved_slot(id.number))
+    }
+
+    #[inline]
+    fn slot_if(&self, slot: u32, number: u64) -> Option<&Slot> {
+        self.slots
+            .get(slot as usize)
+            .filter(|slot| slot.number & !DEAD == number)
+    }
+
+    #[cold]
+    fn moved_slot(&self, number: u64) -> Option<&Slot> {
+        self.slot_if(*self.moved.get(&number)?, number)
     }
 }

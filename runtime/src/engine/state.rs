@@ -1,22 +1,30 @@
 //! All that a running game keeps outside the bevy world.
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::world::{World, WorldId};
 use gamelang_builtins::input::Table;
+use gamelang_builtins::schema::Schema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::changes::Change;
 use super::context::Context;
 use super::description::{Description, Filter, Settings, Unit};
-use super::indexes::Indexes;
+use super::indexes::{Index, Indexes};
 use super::queue::{Queue, Raised};
 use super::registry::Registry;
+use super::snapshot::Members;
+use super::stores::{Conversion, Copier, Store};
+use crate::data::Codecs;
 use crate::fault::Faults;
 use crate::input::Controls;
-use crate::program::Program;
-use crate::{EntityId, Text};
+use crate::program::{Global, Program, Stored};
+use crate::{EntityId, Spawned, Text};
 
 pub struct State<P: Program> {
     pub(crate) settings: Settings,
@@ -38,6 +46,12 @@ pub struct State<P: Program> {
     pub(crate) host_unit: Unit,
     /// What a test's stand-in for a host does before each tick.
     pub(crate) test_host: Option<fn(&mut World)>,
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) codecs: Arc<Codecs>,
+    /// The filter that all of the game's entities pass.
+    pub(super) everyone: Filter,
+    /// Who was in each table at the last snapshot.
+    pub(super) members: BTreeMap<u32, Arc<Members>>,
     /// The world that the ids in here belong to.
     pub(super) world: WorldId,
     pub(super) active_contexts: Vec<bool>,
@@ -63,6 +77,8 @@ pub(super) struct Column {
     pub(super) is_located: bool,
     /// A column loop is writing it, so nothing else may look at it.
     pub(super) is_lent: bool,
+    /// An empty store, if snapshots hold the column.
+    pub(super) store: Option<Box<dyn Store>>,
 }
 
 /// A component that keeps previous values.
@@ -80,6 +96,9 @@ pub(super) struct GlobalEntry {
     pub(super) type_id: TypeId,
     /// Puts the default back if the host has removed it.
     pub(super) restore: Option<fn(&mut World)>,
+    pub(super) is_extern: bool,
+    /// There if snapshots hold it.
+    pub(super) copier: Option<Box<dyn Copier>>,
     /// Where the value is, or null if it has not been looked up. See `storage`.
     pub(super) readable: AtomicPtr<u8>,
     /// The same, once it has been marked as changed.
@@ -113,6 +132,10 @@ impl<P: Program> State<P> {
             host_had_world: true,
             host_unit: Unit(0),
             test_host: None,
+            schema: Arc::default(),
+            codecs: Arc::default(),
+            everyone: Filter(0),
+            members: BTreeMap::new(),
             world: world.id(),
             active_contexts: Vec::new(),
             columns: Vec::new(),
@@ -129,6 +152,10 @@ impl<P: Program> State<P> {
             world,
             state: &mut state,
         });
+        state.everyone = state
+            .indexes
+            .add(Index::new(world.register_component::<Spawned>()))
+            .0;
         state.host_unit = state.add_unit(Text::literal("the host"), "", 0);
         state
     }
@@ -139,6 +166,30 @@ impl<P: Program> State<P> {
             world.id() == self.world,
             "a game's world cannot be replaced by another"
         );
+    }
+
+    pub(crate) fn keep_type<T: Serialize + DeserializeOwned + Send + Sync + 'static>(&mut self) {
+        Arc::make_mut(&mut self.codecs).admit::<T>();
+    }
+
+    pub(crate) fn keep_component<T: Stored<P> + Clone>(&mut self) {
+        self.columns[T::COLUMN]
+            .store
+            .get_or_insert_with(|| Conversion::<T>::host().store());
+    }
+
+    pub(crate) fn keep_resource<R: Global<P> + Clone>(&mut self) {
+        self.globals[R::INDEX]
+            .copier
+            .get_or_insert_with(|| Box::new(Conversion::<R>::host()));
+    }
+
+    /// Makes it as if no unit had run in this tick.
+    #[inline]
+    pub(super) fn forget_runs(&mut self) {
+        for unit in self.counted_units.drain(..) {
+            self.units[unit.0].runs = 0;
+        }
     }
 
     /// Adds a unit that the program did not describe. It may draw random numbers.
@@ -174,16 +225,24 @@ impl Column {
             always_marks_changes: false,
             is_located: false,
             is_lent: false,
+            store: None,
         }
     }
 }
 
 impl GlobalEntry {
-    pub(super) fn new(id: ComponentId, type_id: TypeId, restore: Option<fn(&mut World)>) -> Self {
+    pub(super) fn new(
+        id: ComponentId,
+        type_id: TypeId,
+        restore: Option<fn(&mut World)>,
+        copier: Option<Box<dyn Copier>>,
+    ) -> Self {
         Self {
             id,
             type_id,
             restore,
+            is_extern: copier.is_none(),
+            copier,
             readable: AtomicPtr::default(),
             writable: AtomicPtr::default(),
         }

@@ -2,16 +2,14 @@
 
 use super::context::Context;
 use super::queue::Job;
-use crate::Spawned;
+
 use crate::program::Program;
 
 impl<P: Program> Context<'_, P> {
     pub(crate) fn run_tick(&mut self) {
         let state = self.state_mut();
         state.tick = state.tick.wrapping_add(1);
-        for unit in state.counted_units.drain(..) {
-            state.units[unit.0].runs = 0;
-        }
+        state.forget_runs();
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
             (buffered.copy)(self, buffered.paired);
@@ -50,14 +48,13 @@ impl<P: Program> Context<'_, P> {
         for restore in state.globals.iter().filter_map(|global| global.restore) {
             restore(world);
         }
-        let spawned = world.register_component::<Spawned>();
-        let own_tables = world
-            .storages()
-            .tables
-            .iter()
-            .filter(|table| table.has_column(spawned));
-        state.registry.population = own_tables.map(|table| table.entities().len()).sum();
         state.indexes.verify(world, &state.registry);
+        state.registry.population = state
+            .indexes
+            .get(state.everyone)
+            .rows(world)
+            .map(<[_]>::len)
+            .sum();
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
             (buffered.mend)(self, buffered.lacking, buffered.orphaned);

@@ -5,6 +5,7 @@ use gamelang_builtins::{Cause, MAX_DEPTH, random};
 use super::context::Context;
 use super::description::{Filter, Unit};
 use crate::EntityId;
+use crate::data::Value;
 use crate::fault::{At, Fault, Outcome, Stop};
 use crate::program::Program;
 
@@ -216,6 +217,19 @@ impl<P: Program> Context<'_, P> {
         let result = code(self).map_err(|stop| self.describe(stop));
         self.end_run();
         result
+    }
+
+    /// The value of a field whose default is computed. That runs the program's code.
+    pub(crate) fn field_default(
+        &mut self,
+        ty: usize,
+        variant: usize,
+        field: usize,
+    ) -> Result<Value, Fault> {
+        let (turn, unit) = (self.turn, self.state().host_unit);
+        let value = self.outside_turn(unit, |game| P::field_default(game, [ty, variant, field]));
+        self.turn = turn;
+        value
     }
 
     /// Applies the `add`s and `remove`s so far, and works the queue off.

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use gamelang_builtins::random::{absorb, name_hash};
 use glam::Vec2;
 
 use super::{Direction, Input};
+use crate::data::float_bits;
 use crate::values::Text;
 
 /// All that the host said between two ticks.
@@ -92,5 +94,40 @@ impl Reading {
     #[inline]
     pub fn direction(&self) -> Direction {
         Direction::from_sides(self.down)
+    }
+}
+
+impl InputState {
+    /// Leaves out actions at rest, so that one more of them does not change it.
+    pub(crate) fn checksum(&self) -> u64 {
+        let floats =
+            |hash, numbers: &[f32]| numbers.iter().copied().map(float_bits).fold(hash, absorb);
+        let mut hash = floats(
+            name_hash(&self.text),
+            &[self.pointer.x, self.pointer.y, self.motion.x, self.motion.y],
+        );
+        for (number, player) in (0..).zip(&self.players) {
+            for (input, level) in &player.levels {
+                hash = floats(
+                    absorb(absorb(hash, number), name_hash(input.name())),
+                    &[*level],
+                );
+            }
+            for reading in player
+                .readings
+                .iter()
+                .filter(|reading| **reading != Reading::default())
+            {
+                let flags = reading
+                    .down
+                    .into_iter()
+                    .chain([reading.pressed, reading.released]);
+                let word = flags.fold(u64::from(reading.countdown), |word, flag| {
+                    word << 1 | u64::from(flag)
+                });
+                hash = floats(absorb(absorb(hash, number), word), &reading.levels);
+            }
+        }
+        hash
     }
 }

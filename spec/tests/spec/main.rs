@@ -10,3 +10,4 @@ mod readme;
 mod run;
 mod samples;
 mod scramble;
+mod snapshots;

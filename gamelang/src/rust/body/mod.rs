@@ -71,8 +71,8 @@ impl<'a> Body<'a> {
         Self::new(generator, Some(key)).item(key, needs).0
     }
 
-    /// A gate or an input context, which reads `game` and cannot fault.
-    pub(super) fn condition(generator: &'a Generator<'a>, condition: &Expr) -> TokenStream {
+    /// An expression without locals, where `game` is in scope: a gate, an input context or a default.
+    pub(super) fn detached(generator: &'a Generator<'a>, condition: &Expr) -> TokenStream {
         Self::new(generator, None).expr(condition).owned()
     }
 

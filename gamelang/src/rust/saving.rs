@@ -1,0 +1,234 @@
+//! What lets the runtime snapshot and save a program: its schema, and its types as plain values.
+
+use std::collections::HashSet;
+
+use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Shape};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::Generator;
+use super::body::Body;
+use super::names::number;
+use super::print::Printer;
+use crate::program::{EnumKind, Type};
+
+impl Generator<'_> {
+    /// The calls on a `Description` that hand the schema over.
+    pub(super) fn describe_schema(&self) -> Vec<TokenStream> {
+        let stored = &self.stored;
+        let types = stored.schema.types.iter().map(|definition| {
+            let name = name(&definition.name);
+            match &definition.body {
+                Definition::Record(own) => {
+                    let fields = fields(own);
+                    quote!(define(Definition::record(#name, #fields)))
+                }
+                Definition::Choice { variants, default } => {
+                    let variants = variants.iter().map(|variant| {
+                        let (name, fields) = (self::name(&variant.name), fields(&variant.fields));
+                        quote!(Variant::new(#name, #fields))
+                    });
+                    let default = Literal::usize_unsuffixed(*default);
+                    quote!(define(Definition::choice(#name, #default, &[#(#variants),*])))
+                }
+                Definition::Host => quote!(define(Definition::host(#name))),
+            }
+        });
+        let hosted = stored
+            .types
+            .iter()
+            .enumerate()
+            .filter(|(_, ty)| self.is_host_type(ty))
+            .map(|(position, ty)| {
+                let (position, ty) = (
+                    Literal::usize_unsuffixed(position),
+                    self.type_under(&quote!(self::), ty),
+                );
+                quote!(extern_type::<#ty>(#position))
+            });
+        let roots = [
+            &stored.schema.components,
+            &stored.schema.resources,
+            &stored.schema.events,
+        ]
+        .map(|types| {
+            let positions = types.iter().copied().map(Literal::usize_unsuffixed);
+            quote!(&[#(#positions),*])
+        });
+        types
+            .chain(hosted)
+            .chain([quote!(stored(#(#roots),*))])
+            .collect()
+    }
+
+    /// The methods of `Program` that turn events and defaults into plain values.
+    pub(super) fn value_methods(&self) -> [TokenStream; 3] {
+        let (names, program) = (&self.names, &self.names.program);
+        let (events, context) = (&names.event, &names.context);
+        let [option, none, outcome, ok] =
+            ["Option", "None", "Outcome", "Ok"].map(|name| names.library(name));
+        let [event, value, at] = ["event", "value", "at"].map(|name| self.free_local(name));
+        let (positions, variants): (Vec<_>, Vec<_>) = self
+            .program
+            .events
+            .iter()
+            .map(|(id, it)| (number(id), &names.records[it.record].name))
+            .unzip();
+        let defaults = self.stored.defaults.iter().map(|default| {
+            let (at, ty) = (
+                default.at.map(Literal::usize_unsuffixed),
+                self.ty(&default.value.ty),
+            );
+            let value = Body::detached(self, default.value);
+            quote!([#(#at),*] => <#ty as gl::Data<#program>>::to_value(&#value),)
+        });
+        let defaults = (!self.stored.defaults.is_empty()).then(|| {
+            quote! {
+                fn field_default(game: &mut #context<'_>, #at: [usize; 3]) -> #outcome<gl::Value> {
+                    #ok(match #at { #(#defaults)* _ => gl::Value::Null })
+                }
+            }
+        });
+        [
+            quote! {
+                fn event_to_value(#event: &#events) -> (usize, gl::Value) {
+                    match *#event { #(#events::#variants(ref #event) => (#positions, gl::Data::<#program>::to_value(#event)),)* }
+                }
+            },
+            quote! {
+                fn event_from_value(#event: usize, #value: &gl::Value) -> #option<#events> {
+                    match #event {
+                        #(#positions => gl::Data::<#program>::from_value(#value).map(#events::#variants),)*
+                        _ => #none,
+                    }
+                }
+            },
+            defaults.unwrap_or_default(),
+        ]
+    }
+
+    pub(super) fn value_impls(&self, out: &mut Printer) {
+        let (program, stored) = (&self.names.program, &self.stored);
+        let held = self.held_types();
+        let mut paths = HashSet::new();
+        for (position, ty) in stored.types.iter().enumerate() {
+            let name = self.ty(ty);
+            let mut is_new =
+                |path: &'_ String| held.contains(&position) && paths.insert(path.replace(' ', ""));
+            let shape = match ty {
+                Type::Record(id) => {
+                    match (&self.program.records[*id], &self.names.records[*id].fields) {
+                        (record, _) if record.is_wrapper && record.host_path.is_none() => {
+                            format!("{name} [0]")
+                        }
+                        (record, fields) => match &record.host_path {
+                            None => format!(
+                                "{name} [{}]",
+                                listed(fields.iter().map(ToString::to_string))
+                            ),
+                            Some(path) if is_new(path) => format!("extern {name}"),
+                            Some(_) => continue,
+                        },
+                    }
+                }
+                Type::Enum(id) => match &self.program.enums[*id].kind {
+                    EnumKind::Host(path) if is_new(path) => format!("extern {name}"),
+                    EnumKind::Host(_) | EnumKind::Direction => continue,
+                    kind => {
+                        let variants = self.names.enums[*id].variants.iter().enumerate().map(
+                            |(index, variant)| {
+                                let fields =
+                                    variant.fields.iter().enumerate().map(|(position, field)| {
+                                        match kind {
+                                            EnumKind::Wrapping => "0: __0".to_owned(),
+                                            _ => format!("{field}: __{position}"),
+                                        }
+                                    });
+                                format!("{index} {} [{}]", variant.name, listed(fields))
+                            },
+                        );
+                        format!("{name} {{ {} }}", listed(variants))
+                    }
+                },
+                _ => continue,
+            };
+            self.line_about(ty, out, &format!("gl::data!({program}, {shape});"));
+        }
+        out.line("");
+    }
+
+    /// The positions of the types that a field holds. An extern component needs no `Clone` unless
+    /// it is one of them.
+    fn held_types(&self) -> HashSet<usize> {
+        fn named(shape: &Shape) -> Option<usize> {
+            match shape {
+                Shape::Optional(inner) | Shape::List(inner) | Shape::Map(_, inner) => named(inner),
+                Shape::Named(position) => Some(*position),
+                _ => None,
+            }
+        }
+        let fields =
+            self.stored
+                .schema
+                .types
+                .iter()
+                .flat_map(|definition| match &definition.body {
+                    Definition::Record(fields) => fields.iter().collect(),
+                    Definition::Choice { variants, .. } => variants
+                        .iter()
+                        .flat_map(|variant| &variant.fields)
+                        .collect(),
+                    Definition::Host => Vec::new(),
+                });
+        fields.filter_map(|field| named(&field.shape)).collect()
+    }
+}
+
+fn listed(items: impl Iterator<Item = String>) -> String {
+    items.collect::<Vec<_>>().join(", ")
+}
+
+fn name(name: &Name) -> TokenStream {
+    let Name { current, former } = name;
+    if former.is_empty() {
+        quote!(#current)
+    } else {
+        quote!(Name::renamed(#current, &[#(#former),*]))
+    }
+}
+
+fn fields(fields: &[Field]) -> TokenStream {
+    let fields = fields.iter().map(|field| {
+        let constructor = match field.fallback {
+            Fallback::None => quote!(required),
+            Fallback::Zero => quote!(zero),
+            Fallback::Computed => quote!(computed),
+        };
+        let (name, shape) = (name(&field.name), shape(&field.shape));
+        quote!(Field::#constructor(#name, #shape))
+    });
+    quote!(&[#(#fields),*])
+}
+
+fn shape(shape: &Shape) -> TokenStream {
+    match shape {
+        Shape::Optional(inner) => [self::shape(inner), quote!(.optional())]
+            .into_iter()
+            .collect(),
+        Shape::List(element) => [self::shape(element), quote!(.list())]
+            .into_iter()
+            .collect(),
+        Shape::Map(key, value) => {
+            let (key, value) = (self::shape(key), self::shape(value));
+            quote!(#key.map_to(#value))
+        }
+        Shape::Named(position) => {
+            let position = Literal::usize_unsuffixed(*position);
+            quote!(Shape::Named(#position))
+        }
+        plain => {
+            let variant = super::names::identifier(&format!("{plain:?}"));
+            quote!(Shape::#variant)
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! What a program stores, by name, for save files and checksums. Both back ends hand the runtime
+//! this one description.
+
+use std::collections::HashMap;
+
+use gamelang_builtins::schema::{self, Body, Definition, Fallback, Name, Schema, Shape};
+
+use crate::program::{Builtin, EnumKind, Expr, ExprKind, Field, Header, Program, Type};
+
+/// A schema, and what its positions stand for in the core.
+pub(crate) struct Stored<'p> {
+    pub(crate) schema: Schema,
+    /// One for each of the schema's types.
+    pub(crate) types: Vec<Type>,
+    pub(crate) defaults: Vec<ComputedDefault<'p>>,
+    positions: HashMap<Type, usize>,
+}
+
+/// The default of a field whose fallback is [`Fallback::Computed`].
+pub(crate) struct ComputedDefault<'p> {
+    /// The positions of its type, its variant (0 in a record) and itself.
+    pub(crate) at: [usize; 3],
+    pub(crate) value: &'p Expr,
+}
+
+impl<'p> Stored<'p> {
+    /// Takes only the types that a component, a resource or an event can hold.
+    pub(crate) fn of(program: &'p Program) -> Self {
+        let mut stored = Self {
+            schema: Schema::default(),
+            types: Vec::new(),
+            defaults: Vec::new(),
+            positions: HashMap::new(),
+        };
+        stored.schema.components = program
+            .components
+            .values()
+            .map(|it| stored.position(&it.ty))
+            .collect();
+        stored.schema.resources = program
+            .resources
+            .values()
+            .map(|it| stored.position(&Type::Record(it.record)))
+            .collect();
+        stored.schema.events = program
+            .events
+            .values()
+            .map(|it| stored.position(&Type::Record(it.record)))
+            .collect();
+        let default_states: HashMap<_, _> = (program.states.values())
+            .filter_map(|state| {
+                let default = state
+                    .children
+                    .iter()
+                    .position(|child| Some(*child) == state.default_child)?;
+                Some((state.layout.children?.1, default))
+            })
+            .collect();
+        while let Some(ty) = stored.types.get(stored.schema.types.len()).cloned() {
+            let position = stored.schema.types.len();
+            let (header, body) = match ty {
+                Type::Record(id) => match &program.records[id] {
+                    record if record.host_path.is_some() => (&record.header, Body::Host),
+                    record => (
+                        &record.header,
+                        Body::Record(stored.fields(position, 0, &record.fields)),
+                    ),
+                },
+                Type::Enum(id) => match &program.enums[id] {
+                    it if matches!(it.kind, EnumKind::Host(_)) => (&it.header, Body::Host),
+                    it => {
+                        let variants = it.variants.iter().enumerate().map(|(index, variant)| {
+                            schema::Variant {
+                                name: name(&variant.header),
+                                fields: stored.fields(position, index, &variant.fields),
+                            }
+                        });
+                        let default = default_states.get(&id).copied().unwrap_or(0);
+                        (
+                            &it.header,
+                            Body::Choice {
+                                variants: variants.collect(),
+                                default,
+                            },
+                        )
+                    }
+                },
+                _ => unreachable!("only records and enums have positions"),
+            };
+            stored.schema.types.push(Definition {
+                name: name(header),
+                body,
+            });
+        }
+        stored
+    }
+
+    fn position(&mut self, ty: &Type) -> usize {
+        *self.positions.entry(ty.clone()).or_insert_with(|| {
+            self.types.push(ty.clone());
+            self.types.len() - 1
+        })
+    }
+
+    fn fields(&mut self, ty: usize, variant: usize, fields: &'p [Field]) -> Vec<schema::Field> {
+        let described = fields.iter().enumerate().map(|(position, field)| {
+            let fallback = match &field.default {
+                None => Fallback::None,
+                Some(value) if is_zero(value) => Fallback::Zero,
+                Some(value) => {
+                    self.defaults.push(ComputedDefault {
+                        at: [ty, variant, position],
+                        value,
+                    });
+                    Fallback::Computed
+                }
+            };
+            schema::Field {
+                name: name(&field.header),
+                shape: self.shape(&field.ty),
+                fallback,
+            }
+        });
+        described.collect()
+    }
+
+    fn shape(&mut self, ty: &Type) -> Shape {
+        match ty {
+            Type::Int => Shape::Int,
+            Type::Float => Shape::Float,
+            Type::Boolean => Shape::Boolean,
+            Type::String => Shape::Text,
+            Type::Vec2 => Shape::Vec2,
+            Type::Vec3 => Shape::Vec3,
+            Type::Entity(_) => Shape::Entity,
+            Type::Optional(inner) => self.shape(inner).optional(),
+            Type::List(element) => self.shape(element).list(),
+            Type::Map(key, value) => self.shape(key).map_to(self.shape(value)),
+            Type::Record(_) | Type::Enum(_) => Shape::Named(self.position(ty)),
+            Type::Nothing | Type::Never | Type::Invalid => {
+                unreachable!("no field has the type {ty:?}")
+            }
+        }
+    }
+}
+
+/// Whether it is zero, false, null or empty, as Rust's `Default` is.
+pub(crate) fn is_zero(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Int(0) | ExprKind::Boolean(false) | ExprKind::Null => true,
+        ExprKind::Float(value) => value.to_bits() == 0,
+        ExprKind::String(text) => text.is_empty(),
+        ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => values.iter().all(is_zero),
+        ExprKind::List(values) => values.is_empty(),
+        ExprKind::Map(entries) => entries.is_empty(),
+        _ => false,
+    }
+}
+
+fn name(header: &Header) -> Name {
+    Name {
+        current: header.name.clone(),
+        former: header.former_names.clone(),
+    }
+}

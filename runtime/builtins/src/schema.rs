@@ -1,0 +1,183 @@
+//! What a program stores, by name: all that is needed to read its state without its code.
+
+/// A program's types, and which of them are its components, resources and events.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Schema {
+    pub types: Vec<Definition>,
+    /// For each component, its position in `types`. The type has the component's name.
+    pub components: Vec<usize>,
+    /// The same for each resource and game-wide machine.
+    pub resources: Vec<usize>,
+    /// The same for each event.
+    pub events: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Definition {
+    pub name: Name,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// A wrapper has the one field `value`. A state's record also has the machine's own fields.
+    Record(Vec<Field>),
+    /// An enum, a switch or the children of a state. `default` is the variant of its zero value,
+    /// or the default state.
+    Choice {
+        variants: Vec<Variant>,
+        default: usize,
+    },
+    /// An extern type or enum, which only the host can look into.
+    Host,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    pub name: Name,
+    pub fields: Vec<Field>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: Name,
+    pub shape: Shape,
+    pub fallback: Fallback,
+}
+
+/// What a field holds when nothing gives it a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fallback {
+    /// It must be given one.
+    None,
+    /// Zero, false, null or empty.
+    Zero,
+    /// The program computes it.
+    Computed,
+}
+
+/// A name, and those that `@was` says it had before.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    pub current: String,
+    pub former: Vec<String>,
+}
+
+/// The type of a stored value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Int,
+    Float,
+    Boolean,
+    Text,
+    Vec2,
+    Vec3,
+    Entity,
+    Optional(Box<Shape>),
+    List(Box<Shape>),
+    Map(Box<Shape>, Box<Shape>),
+    /// A position in [`Schema::types`].
+    Named(usize),
+}
+
+impl Schema {
+    /// The fields of a record, or of one variant of a choice.
+    pub fn fields(&self, ty: usize, variant: usize) -> &[Field] {
+        match &self.types[ty].body {
+            Body::Record(fields) => fields,
+            Body::Choice { variants, .. } => &variants[variant].fields,
+            Body::Host => &[],
+        }
+    }
+}
+
+impl Definition {
+    pub fn record(name: impl Into<Name>, fields: &[Field]) -> Self {
+        Self {
+            name: name.into(),
+            body: Body::Record(fields.to_vec()),
+        }
+    }
+
+    pub fn choice(name: impl Into<Name>, default: usize, variants: &[Variant]) -> Self {
+        Self {
+            name: name.into(),
+            body: Body::Choice {
+                variants: variants.to_vec(),
+                default,
+            },
+        }
+    }
+
+    pub fn host(name: impl Into<Name>) -> Self {
+        Self {
+            name: name.into(),
+            body: Body::Host,
+        }
+    }
+}
+
+impl Variant {
+    pub fn new(name: impl Into<Name>, fields: &[Field]) -> Self {
+        Self {
+            name: name.into(),
+            fields: fields.to_vec(),
+        }
+    }
+}
+
+impl Field {
+    pub fn required(name: impl Into<Name>, shape: Shape) -> Self {
+        Self {
+            name: name.into(),
+            shape,
+            fallback: Fallback::None,
+        }
+    }
+
+    pub fn zero(name: impl Into<Name>, shape: Shape) -> Self {
+        Self {
+            name: name.into(),
+            shape,
+            fallback: Fallback::Zero,
+        }
+    }
+
+    pub fn computed(name: impl Into<Name>, shape: Shape) -> Self {
+        Self {
+            name: name.into(),
+            shape,
+            fallback: Fallback::Computed,
+        }
+    }
+}
+
+impl Name {
+    pub fn renamed(current: &str, former: &[&str]) -> Self {
+        Self {
+            current: current.to_owned(),
+            former: former.iter().map(|name| (*name).to_owned()).collect(),
+        }
+    }
+}
+
+impl From<&str> for Name {
+    fn from(current: &str) -> Self {
+        Self::renamed(current, &[])
+    }
+}
+
+impl Shape {
+    pub fn optional(self) -> Self {
+        Self::Optional(Box::new(self))
+    }
+
+    pub fn list(self) -> Self {
+        Self::List(Box::new(self))
+    }
+
+    /// A map with this key.
+    pub fn map_to(self, value: Self) -> Self {
+        Self::Map(Box::new(self), Box::new(value))
+    }
+}

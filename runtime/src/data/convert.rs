@@ -1,0 +1,174 @@
+//! Between generated Rust types and plain values.
+
+use glam::{Vec2, Vec3};
+
+use super::Value;
+use crate::{Direction, EntityId, List, Map, Text};
+
+/// A type that the program `P` stores. The parameter lets it be a type of another crate.
+pub trait Data<P>: Sized {
+    fn to_value(&self) -> Value;
+
+    /// Gives nothing for a value of another type.
+    fn from_value(value: &Value) -> Option<Self>;
+}
+
+/// Hands out the fields of a record or a variant, in order.
+pub struct Fields<'a>(std::slice::Iter<'a, Value>);
+
+impl<'a> Fields<'a> {
+    pub fn of_record(value: &'a Value) -> Option<Self> {
+        if let Value::Record(fields) = value {
+            Some(Self(fields.iter()))
+        } else {
+            None
+        }
+    }
+
+    pub fn of_variant(value: &'a Value) -> Option<(u32, Self)> {
+        if let Value::Variant(variant, fields) = value {
+            Some((*variant, Self(fields.iter())))
+        } else {
+            None
+        }
+    }
+
+    pub fn take<P, T: Data<P>>(&mut self) -> Option<T> {
+        T::from_value(self.0.next()?)
+    }
+}
+
+macro_rules! plain {
+    ($($type:ty: $variant:ident),*) => {$(
+        impl<P> Data<P> for $type {
+            fn to_value(&self) -> Value {
+                Value::$variant(self.clone())
+            }
+
+            fn from_value(value: &Value) -> Option<Self> {
+                if let Value::$variant(value) = value { Some(value.clone()) } else { None }
+            }
+        }
+    )*};
+}
+
+plain!(i32: Int, f32: Float, bool: Boolean, Text: Text, Vec2: Vec2, Vec3: Vec3, EntityId: Entity);
+
+impl<P, T: Data<P>> Data<P> for Option<T> {
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or(Value::Null, T::to_value)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if matches!(value, Value::Null) {
+            Some(None)
+        } else {
+            T::from_value(value).map(Some)
+        }
+    }
+}
+
+impl<P, T: Data<P>> Data<P> for List<T> {
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(T::to_value).collect())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::List(values) = value else {
+            return None;
+        };
+        values.iter().map(T::from_value).collect()
+    }
+}
+
+impl<P, K: Data<P> + Ord, V: Data<P>> Data<P> for Map<K, V> {
+    fn to_value(&self) -> Value {
+        Value::Map(
+            self.iter()
+                .map(|(key, value)| (key.to_value(), value.to_value()))
+                .collect(),
+        )
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::Map(entries) = value else {
+            return None;
+        };
+        entries
+            .iter()
+            .map(|(key, value)| Some((K::from_value(key)?, V::from_value(value)?)))
+            .collect()
+    }
+}
+
+impl<P> Data<P> for Direction {
+    fn to_value(&self) -> Value {
+        Value::Variant(*self as u32, List::new())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        use Direction::{Down, DownLeft, DownRight, Left, Right, Up, UpLeft, UpRight};
+        let all = [
+            Self::None,
+            Up,
+            UpRight,
+            Right,
+            DownRight,
+            Down,
+            DownLeft,
+            Left,
+            UpLeft,
+        ];
+        all.get(Fields::of_variant(value)?.0 as usize).copied()
+    }
+}
+
+/// Implements [`Data`] for a generated struct or enum, or for a type of the host.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __data {
+    ($program:ty, extern $type:ty) => {
+        impl $crate::__private::Data<$program> for $type {
+            fn to_value(&self) -> $crate::__private::Value {
+                $crate::__private::HostValue::wrap(self)
+            }
+
+            fn from_value(__value: &$crate::__private::Value) -> ::core::option::Option<Self> {
+                $crate::__private::HostValue::unwrap(__value)
+            }
+        }
+    };
+    ($program:ty, $type:ident [$($field:tt),*]) => {
+        impl $crate::__private::Data<$program> for $type {
+            fn to_value(&self) -> $crate::__private::Value {
+                let __fields = [$($crate::__private::Data::<$program>::to_value(&self.$field)),*];
+                $crate::__private::Value::record(&__fields)
+            }
+
+            fn from_value(__value: &$crate::__private::Value) -> ::core::option::Option<Self> {
+                let mut __fields = $crate::__private::Fields::of_record(__value)?;
+                ::core::option::Option::Some(Self { $($field: __fields.take::<$program, _>()?),* })
+            }
+        }
+    };
+    ($program:ty, $type:ident { $($index:literal $variant:ident [$($field:tt: $local:ident),*]),* }) => {
+        impl $crate::__private::Data<$program> for $type {
+            fn to_value(&self) -> $crate::__private::Value {
+                match *self {
+                    $(Self::$variant { $($field: ref $local),* } => $crate::__private::Value::variant(
+                        $index,
+                        &[$($crate::__private::Data::<$program>::to_value($local)),*],
+                    ),)*
+                }
+            }
+
+            fn from_value(__value: &$crate::__private::Value) -> ::core::option::Option<Self> {
+                let (__variant, mut __fields) = $crate::__private::Fields::of_variant(__value)?;
+                match __variant {
+                    $($index => ::core::option::Option::Some(Self::$variant { $($field: __fields.take::<$program, _>()?),* }),)*
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,142 @@
+//! A whole game between two ticks, and its checksum.
+
+use gamelang_builtins::random::{absorb, name_hash};
+use gamelang_builtins::schema::Schema;
+
+use super::{Codecs, Value};
+use crate::input::InputState;
+use crate::{EntityId, Text};
+
+/// All that decides the future. Components, resources and events go by their positions in a `Schema`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Image {
+    pub seed: u64,
+    pub tick: i32,
+    /// The last spawn number given out.
+    pub spawned: u64,
+    /// In spawn order.
+    pub entities: Vec<EntityImage>,
+    /// One for each resource. A machine that never started has none, nor has an extern resource
+    /// that the host has not opted in.
+    pub resources: Vec<Option<Value>>,
+    /// What the host has raised for the next tick.
+    pub inbox: Vec<EventImage>,
+    pub input: InputState,
+    /// How often each unit that draws random numbers has run in this tick, by name.
+    pub runs: Vec<(Text, u32)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntityImage {
+    pub number: u64,
+    /// In the schema's order.
+    pub components: Vec<ComponentImage>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ComponentImage {
+    pub component: usize,
+    pub value: Value,
+    pub previous: Option<Value>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct EventImage {
+    pub event: usize,
+    pub value: Value,
+    pub target: Option<EntityId>,
+}
+
+impl Image {
+    /// Leaves out previous values, which not every build keeps, and the counts of runs, which only
+    /// the host's own spawns can see. Declarations count by name, so their order does not matter.
+    pub fn checksum(&self, schema: &Schema, codecs: &Codecs) -> u64 {
+        let names = |types: &[usize]| -> Vec<u64> {
+            types
+                .iter()
+                .map(|ty| name_hash(&schema.types[*ty].name.current))
+                .collect()
+        };
+        let (components, resources, events) = (
+            names(&schema.components),
+            names(&schema.resources),
+            names(&schema.events),
+        );
+        let named = |name: u64, value: &Value| digest(name, value, codecs);
+        let mut hash = [self.seed, self.tick as u32 as u64, self.spawned]
+            .into_iter()
+            .fold(0, absorb);
+        for entity in &self.entities {
+            let parts = entity
+                .components
+                .iter()
+                .map(|it| named(components[it.component], &it.value));
+            hash = absorb(
+                absorb(hash, entity.number),
+                parts.fold(0, u64::wrapping_add),
+            );
+        }
+        let parts = self
+            .resources
+            .iter()
+            .zip(resources)
+            .filter_map(|(value, name)| Some(named(name, value.as_ref()?)));
+        hash = absorb(hash, parts.fold(0, u64::wrapping_add));
+        for raised in &self.inbox {
+            hash = absorb(
+                absorb(hash, named(events[raised.event], &raised.value)),
+                raised.target.map_or(0, EntityId::number),
+            );
+        }
+        absorb(hash, self.input.checksum())
+    }
+}
+
+/// A `Float`'s bits, with all NaNs as one.
+pub(crate) fn float_bits(number: f32) -> u64 {
+    if number.is_nan() {
+        0x7FC0_0000
+    } else {
+        number.to_bits().into()
+    }
+}
+
+fn digest(hash: u64, value: &Value, codecs: &Codecs) -> u64 {
+    let floats = |numbers: &[f32]| numbers.iter().copied().map(float_bits).fold(hash, absorb);
+    let bytes = |bytes: &[u8]| {
+        let words = bytes.chunks(8).map(|chunk| {
+            chunk
+                .iter()
+                .fold(0, |word, byte| word << 8 | u64::from(*byte))
+        });
+        words.fold(absorb(hash, bytes.len() as u64), absorb)
+    };
+    let all = |first: usize, values: &mut dyn Iterator<Item = &Value>| {
+        values.fold(absorb(hash, first as u64), |hash, value| {
+            digest(hash, value, codecs)
+        })
+    };
+    match value {
+        // No other value begins with this word.
+        Value::Null => absorb(hash, u64::MAX),
+        Value::Int(number) => absorb(hash, *number as u32 as u64),
+        Value::Float(number) => floats(&[*number]),
+        Value::Boolean(value) => absorb(hash, u64::from(*value)),
+        Value::Text(text) => bytes(text.as_bytes()),
+        Value::Vec2(vector) => floats(&vector.to_array()),
+        Value::Vec3(vector) => floats(&vector.to_array()),
+        Value::Entity(entity) => absorb(hash, entity.number()),
+        Value::List(values) | Value::Record(values) => all(values.len(), &mut values.iter()),
+        Value::Map(entries) => all(
+            entries.len(),
+            &mut entries.iter().flat_map(|(key, value)| [key, value]),
+        ),
+        Value::Variant(variant, values) => all(*variant as usize, &mut values.iter()),
+        Value::Host(value) => bytes(
+            &codecs
+                .encode(value)
+                .and_then(Result::ok)
+                .unwrap_or_default(),
+        ),
+    }
+}

@@ -1,0 +1,12 @@
+//! The game's state as plain values, which mean the same whichever back end made them.
+
+mod convert;
+mod externs;
+mod image;
+mod value;
+
+pub use convert::{Data, Fields};
+pub use externs::{Codecs, HostValue};
+pub(crate) use image::float_bits;
+pub use image::{ComponentImage, EntityImage, EventImage, Image};
+pub use value::Value;

@@ -1,0 +1,80 @@
+//! One value of any of a program's types.
+
+use std::cmp::Ordering;
+
+use gamelang_builtins::schema::Shape;
+use glam::{Vec2, Vec3};
+
+use super::HostValue;
+use crate::{EntityId, List, Map, Text};
+
+/// It holds no names: a `Schema` says what its fields and variants are.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    /// An optional is this, or else simply the value that it holds.
+    #[default]
+    Null,
+    Int(i32),
+    Float(f32),
+    Boolean(bool),
+    Text(Text),
+    Vec2(Vec2),
+    Vec3(Vec3),
+    Entity(EntityId),
+    List(List<Value>),
+    Map(Map<Value, Value>),
+    Record(List<Value>),
+    Variant(u32, List<Value>),
+    Host(HostValue),
+}
+
+impl Value {
+    pub fn record(fields: &[Self]) -> Self {
+        Self::Record(fields.into())
+    }
+
+    pub fn variant(variant: u32, fields: &[Self]) -> Self {
+        Self::Variant(variant, fields.into())
+    }
+
+    /// Zero, false, null or empty, for the shapes that have such a value.
+    pub fn zero(shape: &Shape) -> Option<Self> {
+        Some(match shape {
+            Shape::Int => Self::Int(0),
+            Shape::Float => Self::Float(0.0),
+            Shape::Boolean => Self::Boolean(false),
+            Shape::Text => Self::Text(Text::new()),
+            Shape::Vec2 => Self::Vec2(Vec2::ZERO),
+            Shape::Vec3 => Self::Vec3(Vec3::ZERO),
+            Shape::Optional(_) => Self::Null,
+            Shape::List(_) => Self::List(List::new()),
+            Shape::Map(..) => Self::Map(Map::new()),
+            Shape::Entity | Shape::Named(_) => return None,
+        })
+    }
+}
+
+// `Map` needs these of its keys. They hold among the values of one key type, which has no `Float`.
+impl Eq for Value {}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(one), Self::Int(other)) => one.cmp(other),
+            (Self::Boolean(one), Self::Boolean(other)) => one.cmp(other),
+            (Self::Text(one), Self::Text(other)) => one.cmp(other),
+            (Self::Entity(one), Self::Entity(other)) => one.cmp(other),
+            (Self::Record(one), Self::Record(other)) => one.as_slice().cmp(other),
+            (Self::Variant(one, fields), Self::Variant(other, others)) => {
+                one.cmp(other).then_with(|| fields.as_slice().cmp(others))
+            }
+            _ => Ordering::Equal,
+        }
+    }
+}

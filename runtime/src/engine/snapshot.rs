@@ -1,0 +1,349 @@
+//! Snapshots in memory: taking one, and turning one into an image and back.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use bevy_ecs::entity::Entity;
+use bevy_ecs::storage::TableId;
+use bevy_ecs::world::{World, WorldId};
+use gamelang_builtins::schema::Schema;
+
+use super::context::Context;
+use super::state::State;
+use super::stores::{Copied, Store};
+use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image};
+use crate::input::InputState;
+use crate::program::Program;
+use crate::{EntityId, Text};
+
+/// All that decides a game's future, as it was between two ticks.
+///
+/// Lists, maps and strings are shared with the game until it changes them, so a snapshot costs
+/// about one copy of the components themselves.
+pub struct Snapshot<P: Program> {
+    /// Where its entities lived. One made from a file has no such place.
+    pub(super) world: Option<WorldId>,
+    pub(super) seed: u64,
+    pub(super) tick: i32,
+    pub(super) spawned: u64,
+    pub(super) groups: Vec<Group>,
+    pub(super) resources: Vec<Option<Arc<dyn Copied>>>,
+    pub(super) inbox: Vec<(P::Event, Option<EntityId>)>,
+    pub(super) input: InputState,
+    pub(super) runs: Vec<(Text, u32)>,
+    schema: Arc<Schema>,
+    codecs: Arc<Codecs>,
+}
+
+/// Entities that have the same components.
+pub(super) struct Group {
+    pub(super) members: Arc<Members>,
+    /// By column, in order.
+    pub(super) stores: Vec<(usize, Box<dyn Store>)>,
+}
+
+/// Who was in a table, row by row. Snapshots share it for as long as that does not change.
+pub(super) struct Members {
+    pub(super) table: TableId,
+    pub(super) entities: Vec<Entity>,
+    pub(super) numbers: Vec<u64>,
+}
+
+impl<P: Program> Snapshot<P> {
+    /// The number of the last tick before it.
+    pub fn tick(&self) -> i32 {
+        self.tick
+    }
+
+    /// A hash of the state, which is the same on every platform and in every build of the program.
+    /// It leaves out previous values, and extern state that the host has not opted in.
+    pub fn checksum(&self) -> u64 {
+        self.image().checksum(&self.schema, &self.codecs)
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    pub(crate) fn codecs(&self) -> &Codecs {
+        &self.codecs
+    }
+
+    pub(crate) fn image(&self) -> Image {
+        let rows = self
+            .groups
+            .iter()
+            .flat_map(|group| (0..group.members.numbers.len()).map(move |row| group.image(row)));
+        let mut entities: Vec<_> = rows.collect();
+        entities.sort_by_key(|entity| entity.number);
+        let inbox = self.inbox.iter().map(|(event, target)| {
+            let (event, value) = P::event_to_value(event);
+            EventImage {
+                event,
+                value,
+                target: *target,
+            }
+        });
+        let mut runs = self.runs.clone();
+        runs.sort();
+        Image {
+            seed: self.seed,
+            tick: self.tick,
+            spawned: self.spawned,
+            entities,
+            resources: self
+                .resources
+                .iter()
+                .map(|copy| copy.as_ref().map(|copy| copy.value()))
+                .collect(),
+            inbox: inbox.collect(),
+            input: self.input.clone(),
+            runs,
+        }
+    }
+
+    fn empty(state: &State<P>) -> Self {
+        Self {
+            world: None,
+            seed: 0,
+            tick: 0,
+            spawned: 0,
+            groups: Vec::new(),
+            resources: Vec::new(),
+            inbox: Vec::new(),
+            input: InputState::default(),
+            runs: Vec::new(),
+            schema: state.schema.clone(),
+            codecs: state.codecs.clone(),
+        }
+    }
+}
+
+impl<P: Program> Context<'_, P> {
+    pub(crate) fn snapshot(&mut self) -> Snapshot<P> {
+        let mut snapshot = Snapshot::empty(self.state());
+        self.snapshot_into(&mut snapshot);
+        snapshot
+    }
+
+    pub(crate) fn snapshot_into(&mut self, snapshot: &mut Snapshot<P>) {
+        let (world, state) = self.parts_mut();
+        let mut spare = std::mem::take(&mut snapshot.groups).into_iter();
+        let mut groups = Vec::new();
+        for table in state.indexes.get(state.everyone).tables.clone() {
+            if !world.storages().tables[table].is_empty() {
+                let stores = spare.next().map(|group| group.stores).unwrap_or_default();
+                groups.push(state.copy_table(world, table, stores));
+            }
+        }
+        let counted = state.counted_units.iter().map(|unit| &state.units[unit.0]);
+        *snapshot = Snapshot {
+            world: Some(world.id()),
+            seed: state.seed,
+            tick: state.tick,
+            spawned: state.registry.spawned,
+            groups,
+            resources: state
+                .globals
+                .iter()
+                .map(|global| global.copier.as_ref()?.read(world))
+                .collect(),
+            inbox: state.inbox.clone(),
+            input: state.controls.state().clone(),
+            runs: counted.map(|unit| (unit.name.clone(), unit.runs)).collect(),
+            ..Snapshot::empty(state)
+        };
+    }
+
+    /// Gives nothing if a value does not fit the running program.
+    pub(crate) fn snapshot_of(&self, image: &Image) -> Option<Snapshot<P>> {
+        let state = self.state();
+        let mut groups = BTreeMap::<Vec<usize>, (Vec<u64>, Vec<Box<dyn Store>>)>::new();
+        for entity in &image.entities {
+            let values: Vec<_> = (entity.components.iter())
+                .flat_map(|it| {
+                    [
+                        (2 * it.component, Some(&it.value)),
+                        (2 * it.component + 1, it.previous.as_ref()),
+                    ]
+                })
+                .filter_map(|(column, value)| Some((column, state.store(column)?, value?)))
+                .collect();
+            let (numbers, stores) = groups
+                .entry(values.iter().map(|(column, ..)| *column).collect())
+                .or_insert_with(|| {
+                    (
+                        Vec::new(),
+                        values.iter().map(|(_, store, _)| store.fresh()).collect(),
+                    )
+                });
+            numbers.push(entity.number);
+            for (store, (.., value)) in stores.iter_mut().zip(values) {
+                store.push(value)?;
+            }
+        }
+        let groups = groups
+            .into_iter()
+            .map(|(columns, (numbers, stores))| Group {
+                members: Arc::new(Members {
+                    table: TableId::empty(),
+                    entities: Vec::new(),
+                    numbers,
+                }),
+                stores: columns.into_iter().zip(stores).collect(),
+            });
+        let resources = state
+            .globals
+            .iter()
+            .zip(&image.resources)
+            .map(|(global, value)| match (&global.copier, value) {
+                (Some(copier), Some(value)) => copier.of(value).map(Some),
+                _ => Some(None),
+            });
+        let inbox = image
+            .inbox
+            .iter()
+            .map(|it| Some((P::event_from_value(it.event, &it.value)?, it.target)));
+        Some(Snapshot {
+            seed: image.seed,
+            tick: image.tick,
+            spawned: image.spawned,
+            groups: groups.collect(),
+            resources: resources.collect::<Option<_>>()?,
+            inbox: inbox.collect::<Option<_>>()?,
+            input: image.input.clone(),
+            runs: image.runs.clone(),
+            ..Snapshot::empty(state)
+        })
+    }
+}
+
+impl<P: Program> State<P> {
+    /// Whether snapshots hold it: any but an extern one that the host has not opted in.
+    pub(crate) fn keeps_component(&self, component: usize) -> bool {
+        self.columns
+            .get(2 * component)
+            .is_some_and(|column| column.store.is_some())
+    }
+
+    pub(crate) fn keeps_resource(&self, resource: usize) -> bool {
+        self.globals
+            .get(resource)
+            .is_some_and(|global| global.copier.is_some())
+    }
+
+    /// An empty store for a column that snapshots hold.
+    pub(super) fn store(&self, column: usize) -> Option<&dyn Store> {
+        self.columns
+            .get(column)
+            .filter(|_| self.keeps_component(column / 2))?
+            .store
+            .as_deref()
+    }
+
+    /// `spare` are the stores of an older snapshot, whose memory can be used again.
+    fn copy_table(
+        &mut self,
+        world: &mut World,
+        table: TableId,
+        mut spare: Vec<(usize, Box<dyn Store>)>,
+    ) -> Group {
+        let members = self.members_of(world, table);
+        let mut stores = Vec::new();
+        for (position, column) in self.columns.iter().enumerate() {
+            let Some(empty) = self
+                .store(position)
+                .filter(|_| world.storages().tables[table].has_column(column.id))
+            else {
+                continue;
+            };
+            let reused = spare.iter().position(|(spare, _)| *spare == position);
+            let mut store =
+                reused.map_or_else(|| empty.fresh(), |reused| spare.swap_remove(reused).1);
+            store.read(world, table, column.id);
+            stores.push((position, store));
+        }
+        Group { members, stores }
+    }
+
+    fn members_of(&mut self, world: &World, table: TableId) -> Arc<Members> {
+        let entities = world.storages().tables[table].entities();
+        match self.members.get(&table.as_u32()) {
+            Some(known) if is_same(&known.entities, entities) => known.clone(),
+            _ => {
+                let numbers = entities
+                    .iter()
+                    .map(|entity| self.registry.handle_of_own(*entity).number);
+                let members = Arc::new(Members {
+                    table,
+                    entities: entities.to_vec(),
+                    numbers: numbers.collect(),
+                });
+                self.members.insert(table.as_u32(), members.clone());
+                members
+            }
+        }
+    }
+}
+
+/// Looks at every pair, since a loop without an early exit compiles to SIMD.
+pub(super) fn is_same(one: &[Entity], other: &[Entity]) -> bool {
+    let differences = one
+        .iter()
+        .zip(other)
+        .map(|(one, other)| one.to_bits() ^ other.to_bits());
+    one.len() == other.len() && differences.fold(0, |all, difference| all | difference) == 0
+}
+
+impl Group {
+    fn image(&self, row: usize) -> EntityImage {
+        let mut components = Vec::<ComponentImage>::with_capacity(self.stores.len());
+        for (column, store) in &self.stores {
+            let (component, value) = (column / 2, store.value(row));
+            match components.last_mut() {
+                Some(current) if current.component == component => current.previous = Some(value),
+                _ => components.push(ComponentImage {
+                    component,
+                    value,
+                    previous: None,
+                }),
+            }
+        }
+        EntityImage {
+            number: self.members.numbers[row],
+            components,
+        }
+    }
+}
+
+impl<P: Program> Clone for Snapshot<P> {
+    fn clone(&self) -> Self {
+        let groups = self.groups.iter().map(|group| Group {
+            members: group.members.clone(),
+            stores: group
+                .stores
+                .iter()
+                .map(|(column, store)| (*column, store.duplicate()))
+                .collect(),
+        });
+        Self {
+            groups: groups.collect(),
+            resources: self.resources.clone(),
+            inbox: self.inbox.clone(),
+            input: self.input.clone(),
+            runs: self.runs.clone(),
+            schema: self.schema.clone(),
+            codecs: self.codecs.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<P: Program> fmt::Debug for Snapshot<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Snapshot")
+            .field("tick", &self.tick)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,188 @@
+//! Copies of a column or a resource, whose type the code around them need not know.
+//!
+//! A column is copied as a slice. `docs/performance.md` has the gain over a bevy query.
+
+#![expect(unsafe_code, reason = "a table's column as a slice")]
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::ops::Range;
+use std::slice;
+use std::sync::Arc;
+
+use bevy_ecs::component::{Component, ComponentId, Mutable};
+use bevy_ecs::resource::Resource;
+use bevy_ecs::storage::TableId;
+use bevy_ecs::world::{EntityWorldMut, World};
+
+use crate::data::{Data, HostValue, Value};
+
+/// Values of one component, a row for each entity.
+pub(crate) trait Store: Send + Sync {
+    /// A store of the same component, with no rows.
+    fn fresh(&self) -> Box<dyn Store>;
+    fn duplicate(&self) -> Box<dyn Store>;
+    /// Takes the place of what it held.
+    fn read(&mut self, world: &mut World, table: TableId, id: ComponentId);
+    /// Puts these rows back where they were read.
+    fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId);
+    /// Gives one row's value to an entity, wherever that is now.
+    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>);
+    fn value(&self, row: usize) -> Value;
+    /// Gives nothing for a value of another type.
+    fn push(&mut self, value: &Value) -> Option<()>;
+}
+
+/// The value of one resource.
+pub(crate) trait Copied: Send + Sync {
+    fn write(&self, world: &mut World);
+    fn value(&self) -> Value;
+}
+
+/// Makes copies of one resource.
+pub(crate) trait Copier: Send + Sync {
+    fn read(&self, world: &World) -> Option<Arc<dyn Copied>>;
+    /// Gives nothing for a value of another type.
+    fn of(&self, value: &Value) -> Option<Arc<dyn Copied>>;
+}
+
+/// How a Rust type becomes a plain value, and comes back.
+pub(super) struct Conversion<T> {
+    pub(super) to: fn(&T) -> Value,
+    pub(super) from: fn(&Value) -> Option<T>,
+}
+
+impl<T> Conversion<T> {
+    pub(super) fn own<P>() -> Self
+    where
+        T: Data<P>,
+    {
+        Self {
+            to: T::to_value,
+            from: T::from_value,
+        }
+    }
+
+    pub(super) fn host() -> Self
+    where
+        T: Clone + Send + Sync + 'static,
+    {
+        Self {
+            to: HostValue::wrap,
+            from: HostValue::unwrap,
+        }
+    }
+
+    pub(super) fn store(self) -> Box<dyn Store>
+    where
+        T: Component<Mutability = Mutable> + Clone,
+    {
+        Box::new(Rows {
+            values: Vec::new(),
+            conversion: self,
+        })
+    }
+}
+
+impl<T> Clone for Conversion<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Conversion<T> {}
+
+#[derive(Clone)]
+struct Rows<T> {
+    values: Vec<T>,
+    conversion: Conversion<T>,
+}
+
+impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
+    fn fresh(&self) -> Box<dyn Store> {
+        self.conversion.store()
+    }
+
+    fn duplicate(&self) -> Box<dyn Store> {
+        Box::new(self.clone())
+    }
+
+    fn read(&mut self, world: &mut World, table: TableId, id: ComponentId) {
+        column::<T>(world, table, id).clone_into(&mut self.values);
+    }
+
+    fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
+        column(world, table, id)[rows.clone()].clone_from_slice(&self.values[rows]);
+    }
+
+    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>) {
+        match entity.get_mut::<T>() {
+            Some(mut value) => value.clone_from(&self.values[row]),
+            None => {
+                entity.insert(self.values[row].clone());
+            }
+        }
+    }
+
+    fn value(&self, row: usize) -> Value {
+        (self.conversion.to)(&self.values[row])
+    }
+
+    fn push(&mut self, value: &Value) -> Option<()> {
+        self.values.push((self.conversion.from)(value)?);
+        Some(())
+    }
+}
+
+impl<R: Resource<Mutability = Mutable> + Clone> Copier for Conversion<R> {
+    fn read(&self, world: &World) -> Option<Arc<dyn Copied>> {
+        Some(Arc::new((world.get_resource::<R>()?.clone(), *self)))
+    }
+
+    fn of(&self, value: &Value) -> Option<Arc<dyn Copied>> {
+        Some(Arc::new(((self.from)(value)?, *self)))
+    }
+}
+
+impl<R: Resource<Mutability = Mutable> + Clone> Copied for (R, Conversion<R>) {
+    fn write(&self, world: &mut World) {
+        match world.get_resource_mut::<R>() {
+            Some(mut value) => value.clone_from(&self.0),
+            None => world.insert_resource(self.0.clone()),
+        }
+    }
+
+    fn value(&self) -> Value {
+        (self.1.to)(&self.0)
+    }
+}
+
+/// Marks the rows as changed, for bevy's change detection.
+pub(super) fn mark(rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
+    let now = world.change_tick();
+    for tick in &world.storages().tables[table]
+        .get_changed_ticks_slice_for(id)
+        .unwrap_or_default()[rows]
+    {
+        // SAFETY: The world is ours alone.
+        unsafe { *tick.get() = now };
+    }
+}
+
+fn column<T: 'static>(world: &mut World, table: TableId, id: ComponentId) -> &mut [T] {
+    let stored = world
+        .components()
+        .get_info(id)
+        .and_then(|info| info.type_id());
+    assert!(
+        stored == Some(TypeId::of::<T>()),
+        "a store is used with its own component"
+    );
+    // SAFETY: The column holds `T`s, and the world is ours alone for as long as the slice lives.
+    unsafe {
+        let cells = world.storages().tables[table]
+            .get_data_slice_for::<T>(id)
+            .unwrap_or_default();
+        slice::from_raw_parts_mut(UnsafeCell::raw_get(cells.as_ptr()), cells.len())
+    }
+}

@@ -1,0 +1,144 @@
+//! Snapshots in memory, and checksums.
+
+use gamelang_runtime::bevy_ecs::prelude::*;
+use gamelang_runtime::{EntityId, Game, Restored, Spawned, bevy_ecs};
+
+use self::hive::{Gust, Hive, Position};
+use crate::scramble;
+
+gamelang_runtime::include_program!(mod hive);
+
+type Bees = Game<hive::Program>;
+
+#[derive(Component)]
+struct Sprite;
+
+fn after(ticks: u32) -> Bees {
+    let mut game = Bees::new(3);
+    checksums(&mut game, ticks);
+    game
+}
+
+fn checksums(game: &mut Bees, ticks: u32) -> Vec<u64> {
+    let step = |_| {
+        game.step();
+        game.checksum()
+    };
+    (0..ticks).map(step).collect()
+}
+
+fn living(game: &mut Bees) -> Vec<EntityId> {
+    let mut own = game.query_filtered::<Entity, With<Spawned>>();
+    let mut handles: Vec<_> = own
+        .iter(game.world())
+        .filter_map(|entity| game.handle(entity))
+        .collect();
+    handles.sort();
+    handles
+}
+
+#[test]
+fn a_restored_game_has_the_same_future() {
+    let mut game = after(150);
+    game.raise(Gust { push: 2.0 });
+    let snapshot = game.snapshot();
+    let future = checksums(&mut game, 60);
+    for round in 0..4 {
+        if round % 2 == 1 {
+            scramble::storage(game.world_mut());
+        }
+        game.restore(&snapshot);
+        assert_eq!((game.tick(), game.checksum()), (150, snapshot.checksum()));
+        assert_eq!(checksums(&mut game, 60), future);
+    }
+    assert_eq!(game.fault_count(), 0);
+}
+
+#[test]
+fn snapshots_can_be_restored_in_any_order_and_into_another_game() {
+    let mut game = Bees::new(3);
+    let snapshots: Vec<_> = (0..12)
+        .map(|_| (checksums(&mut game, 10), game.snapshot()))
+        .collect();
+    let mut other = Bees::new(99);
+    for position in [3, 0, 10, 4, 4, 9, 1, 7] {
+        for game in [&mut game, &mut other] {
+            game.restore(&snapshots[position].1.clone());
+            assert_eq!(checksums(game, 10), snapshots[position + 1].0);
+        }
+    }
+}
+
+#[test]
+fn survivors_keep_the_hosts_components_and_the_host_hears_of_the_rest() {
+    let mut game = after(150);
+    let (then, mut snapshot) = (living(&mut game), after(5).snapshot());
+    game.snapshot_into(&mut snapshot);
+    for entity in then
+        .iter()
+        .filter_map(|handle| game.entity(*handle))
+        .collect::<Vec<_>>()
+    {
+        game.world_mut().entity_mut(entity).insert(Sprite);
+    }
+    checksums(&mut game, 40);
+    let taken = living(&mut game)[0];
+    let entity = game.entity(taken).unwrap();
+    game.world_mut().despawn(entity);
+    let now = living(&mut game);
+
+    let restored = game.restore(&snapshot);
+    let only = |one: &[EntityId], other: &[EntityId]| -> Vec<_> {
+        one.iter()
+            .copied()
+            .filter(|it| !other.contains(it))
+            .collect()
+    };
+    assert_eq!(
+        (&restored.returned, &restored.went),
+        (&only(&then, &now), &only(&now, &then))
+    );
+    assert!(
+        restored.returned.len() > 1
+            && restored.returned.contains(&taken)
+            && !restored.went.is_empty()
+    );
+    for handle in then {
+        let has_sprite = game
+            .world()
+            .get::<Sprite>(game.entity(handle).unwrap())
+            .is_some();
+        assert_eq!(has_sprite, now.contains(&handle));
+    }
+    assert_eq!(game.restore(&snapshot.clone()).went, []);
+}
+
+#[test]
+fn previous_values_come_back_but_are_no_part_of_the_checksum() {
+    let mut game = after(50);
+    let bee = living(&mut game)[0];
+    let (snapshot, previous) = (game.snapshot(), *game.previous::<Position>(bee).unwrap());
+    game.get_mut::<hive::Previous<Position>>(bee).unwrap().0.0.x += 1.0;
+    assert_eq!(game.checksum(), snapshot.checksum());
+    assert_eq!(game.restore(&snapshot), Restored::default());
+    assert_eq!(game.previous::<Position>(bee), Some(&previous));
+}
+
+#[test]
+fn a_checksum_sees_each_change_but_not_which_nan() {
+    let mut game = after(50);
+    let bee = living(&mut game)[0];
+    let mut seen = vec![game.checksum()];
+    game.resource_mut::<Hive>().born += 1;
+    seen.push(game.checksum());
+    game.raise(Gust { push: 0.0 });
+    seen.push(game.checksum());
+    for y in [-0.0, f32::NAN, -f32::NAN] {
+        game.get_mut::<Position>(bee).unwrap().0.y = y;
+        seen.push(game.checksum());
+    }
+    assert_eq!(seen.pop(), seen.last().copied());
+    seen.sort_unstable();
+    seen.dedup();
+    assert_eq!(seen.len(), 5);
+}
