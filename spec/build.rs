@@ -14,23 +14,16 @@ const CASES: &str = "cases/run";
 const HOSTED: &str = "cases/host";
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed={CASES}");
-    println!("cargo::rerun-if-changed={HOSTED}");
-    for entry in fs::read_dir(HOSTED)? {
-        gamelang_build::compile(entry?.path());
-    }
+    programs(HOSTED)?.iter().for_each(gamelang_build::compile);
     let mut names = Vec::new();
-    for entry in fs::read_dir(CASES)? {
-        let path = entry?.path();
-        if path.is_dir() || path.extension().is_some_and(|extension| extension == "gl") {
-            gamelang_build::Builder::new(&path)
-                .deny_warnings(true)
-                .compile();
-            names.extend(
-                path.file_stem()
-                    .map(|name| name.to_string_lossy().into_owned()),
-            );
-        }
+    for path in programs(CASES)? {
+        gamelang_build::Builder::new(&path)
+            .deny_warnings(true)
+            .compile();
+        names.extend(
+            path.file_stem()
+                .map(|name| name.to_string_lossy().into_owned()),
+        );
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     names.extend(compile_samples(&out)?);
@@ -39,6 +32,18 @@ fn main() -> io::Result<()> {
         out.join("cases.rs"),
         format!("cases!({});\n", names.join(", ")),
     )
+}
+
+/// The `.gl` files and the folders in a folder.
+fn programs(folder: &str) -> io::Result<Vec<PathBuf>> {
+    println!("cargo::rerun-if-changed={folder}");
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        path.is_dir() || path.extension().is_some_and(|extension| extension == "gl")
+    });
+    Ok(paths)
 }
 
 /// Gives the modules' names. A sample with errors is left out, for `samples.rs` to report.
