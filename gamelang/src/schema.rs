@@ -3,9 +3,9 @@
 
 use std::collections::HashMap;
 
-use gamelang_builtins::schema::{self, Body, Definition, Fallback, Name, Schema, Shape};
+use gamelang_builtins::schema::{self, Body, Definition, Fallback, Name, Role, Schema, Shape};
 
-use crate::program::{Builtin, EnumKind, Expr, ExprKind, Field, Header, Program, Type};
+use crate::program::{Builtin, EnumKind, Expr, ExprKind, Field, Header, Program, State, Type};
 
 /// A schema, and what its positions stand for in the core.
 pub(crate) struct Stored<'p> {
@@ -72,6 +72,7 @@ impl<'p> Stored<'p> {
                         let variants = it.variants.iter().enumerate().map(|(index, variant)| {
                             schema::Variant {
                                 name: name(&variant.header),
+                                role: Role::Written,
                                 fields: stored.fields(position, index, &variant.fields),
                             }
                         });
@@ -92,7 +93,37 @@ impl<'p> Stored<'p> {
                 body,
             });
         }
+        program
+            .states
+            .values()
+            .for_each(|state| stored.give_roles(program, state));
         stored
+    }
+
+    /// Marks what a machine keeps in a state's record, which comes after the written fields.
+    fn give_roles(&mut self, program: &Program, state: &State) {
+        if let Some(Body::Record(fields)) = self.body(Type::Record(state.record)) {
+            for field in &mut fields[state.layout.age..] {
+                field.role = hidden_role(&field.name.current);
+            }
+        }
+        let children = state
+            .layout
+            .children
+            .and_then(|(_, id)| self.body(Type::Enum(id)));
+        if let Some(Body::Choice { variants, .. }) = children {
+            for (index, variant) in variants.iter_mut().enumerate() {
+                variant.role = match state.children.get(index) {
+                    Some(child) if program.states[*child].is_stack => Role::Stack,
+                    Some(_) => Role::Written,
+                    None => Role::Between,
+                };
+            }
+        }
+    }
+
+    fn body(&mut self, ty: Type) -> Option<&mut Body> {
+        Some(&mut self.schema.types[*self.positions.get(&ty)?].body)
     }
 
     fn position(&mut self, ty: &Type) -> usize {
@@ -117,6 +148,7 @@ impl<'p> Stored<'p> {
             };
             schema::Field {
                 name: name(&field.header),
+                role: Role::Written,
                 shape: self.shape(&field.ty),
                 fallback,
             }
@@ -154,6 +186,23 @@ pub(crate) fn is_zero(expr: &Expr) -> bool {
         ExprKind::List(values) => values.is_empty(),
         ExprKind::Map(entries) => entries.is_empty(),
         _ => false,
+    }
+}
+
+/// A second timer's name has a number after a space.
+fn hidden_role(name: &str) -> Role {
+    match name.split_once(' ').map_or(name, |(word, _)| word) {
+        "age" => Role::Age,
+        "state" => Role::Child,
+        "covered" => Role::Covered,
+        "progress" => Role::Progress,
+        "started" => Role::Started,
+        "deadline" => Role::Deadline,
+        "period" => Role::Period,
+        "next" => Role::Next,
+        "waited" => Role::Waited,
+        "delay" => Role::Delay,
+        _ => unreachable!("a machine keeps no field `{name}`"),
     }
 }
 

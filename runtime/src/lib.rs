@@ -15,6 +15,7 @@ pub mod input;
 mod macros;
 mod previous;
 mod program;
+mod saving;
 mod snapshots;
 mod testing;
 pub mod values;
@@ -29,6 +30,7 @@ pub use glam::{Vec2, Vec3, vec2, vec3};
 pub use input::{Controls, Direction, Input};
 pub use previous::{KeepsPrevious, Previous};
 pub use program::{Archetype, Global, Program, Stored};
+pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
 pub use values::{List, Map, Text};
 
 /// What only generated code and GameLang's own tools call. It may change in any release.

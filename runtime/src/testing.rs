@@ -7,6 +7,7 @@ use gamelang_builtins::input::Input;
 use crate::engine::{Context, State};
 use crate::fault::Outcome;
 use crate::program::Program;
+use crate::saving::{FileError, Losses, decode};
 
 /// A `test` block.
 pub struct Test<P: Program> {
@@ -24,6 +25,8 @@ pub struct Conditions {
     pub seed: u64,
     /// What a host does to the world before each tick. It must not change any result.
     pub host: Option<fn(&mut World)>,
+    /// Whether `saveAndLoad()` follows each tick. It must not change any result either.
+    pub saves_each_tick: bool,
 }
 
 impl<P: Program> Test<P> {
@@ -37,7 +40,7 @@ impl<P: Program> Test<P> {
         (self.prepare)(&mut world);
         let mut state = State::<P>::new(&mut world, conditions.seed);
         state.faults.is_silent = true;
-        state.test_host = conditions.host;
+        state.test_conditions = conditions;
         let unit = state.add_unit(format!("test {}", self.name).into(), self.file, self.line);
         let mut game = Context::new(&mut world, &mut state);
         P::start(&mut game);
@@ -80,7 +83,10 @@ pub fn run_tests<P: Program>(
 ) -> (usize, usize) {
     let (mut passed, mut failed) = (0, 0);
     for test in tests.iter().filter(|test| test.name.contains(filter)) {
-        match test.run(Conditions { seed, host: None }) {
+        match test.run(Conditions {
+            seed,
+            ..Conditions::default()
+        }) {
             Ok(()) => {
                 passed += 1;
                 println!("ok    {label}: {}", test.name);
@@ -100,13 +106,18 @@ impl<P: Program> Context<'_, P> {
     pub fn step(&mut self, ticks: i32) {
         self.interrupt(|game| {
             for _ in 0..ticks {
-                if let Some(host) = game.state().test_host {
+                if let Some(host) = game.state().test_conditions.host {
                     game.restructure(host);
                     game.catch_up_with_host();
                 }
                 game.run_tick();
                 game.state_mut().delivered.clear();
                 game.restructure(World::clear_trackers);
+                if game.state().test_conditions.saves_each_tick
+                    && let Err(cause) = game.save_and_load()
+                {
+                    game.report_limit(cause);
+                }
             }
         });
     }
@@ -126,7 +137,14 @@ impl<P: Program> Context<'_, P> {
     }
 
     pub fn save_and_load(&mut self) -> Result<(), Cause> {
-        Err(Cause::Host("this runtime cannot save a game".into()))
+        let fault = |error: FileError| Cause::Host(error.to_string().into());
+        let (outline, image) = decode(&self.save().map_err(fault)?).map_err(fault)?;
+        let (snapshot, _) = self
+            .adopt(&outline, &image, Losses::Refuse)
+            .map_err(fault)?;
+        self.start_afresh();
+        self.restore(&snapshot);
+        Ok(())
     }
 
     pub fn take_faults(&mut self) -> i32 {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Shape};
+use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Role, Shape};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -26,7 +26,8 @@ impl Generator<'_> {
                 Definition::Choice { variants, default } => {
                     let variants = variants.iter().map(|variant| {
                         let (name, fields) = (self::name(&variant.name), fields(&variant.fields));
-                        quote!(Variant::new(#name, #fields))
+                        let role = role(variant.role);
+                        quote!(Variant::new(#name, #fields)#role)
                     });
                     let default = Literal::usize_unsuffixed(*default);
                     quote!(define(Definition::choice(#name, #default, &[#(#variants),*])))
@@ -205,9 +206,15 @@ fn fields(fields: &[Field]) -> TokenStream {
             Fallback::Computed => quote!(computed),
         };
         let (name, shape) = (name(&field.name), shape(&field.shape));
-        quote!(Field::#constructor(#name, #shape))
+        let role = role(field.role);
+        quote!(Field::#constructor(#name, #shape)#role)
     });
     quote!(&[#(#fields),*])
+}
+
+fn role(role: Role) -> Option<TokenStream> {
+    let variant = super::names::identifier(&format!("{role:?}"));
+    (role != Role::Written).then(|| quote!(.role(gl::schema::Role::#variant)))
 }
 
 fn shape(shape: &Shape) -> TokenStream {

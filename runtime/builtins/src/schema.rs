@@ -35,6 +35,7 @@ pub enum Body {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variant {
     pub name: Name,
+    pub role: Role,
     pub fields: Vec<Field>,
 }
 
@@ -43,6 +44,55 @@ pub struct Field {
     pub name: Name,
     pub shape: Shape,
     pub fallback: Fallback,
+    pub role: Role,
+}
+
+/// What a field or a variant is to its machine. Save files hold these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An ordinary one, which the program declares.
+    Written = 0,
+    /// The variant of a stack state.
+    Stack = 1,
+    /// The variant that stands for no child, during a timed transition.
+    Between = 2,
+    Age = 3,
+    /// The active child.
+    Child = 4,
+    /// The suspended children, lowest first.
+    Covered = 5,
+    Progress = 6,
+    /// Whether the first `enter` blocks have run.
+    Started = 7,
+    /// The age at which an `after` fires, or 0 once it has.
+    Deadline = 8,
+    /// That of an `every` which is not constant.
+    Period = 9,
+    /// The child that a timed transition will enter.
+    Next = 10,
+    /// Its steps so far.
+    Waited = 11,
+    /// Its steps in all.
+    Delay = 12,
+}
+
+impl Role {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 13] = [
+        Self::Written,
+        Self::Stack,
+        Self::Between,
+        Self::Age,
+        Self::Child,
+        Self::Covered,
+        Self::Progress,
+        Self::Started,
+        Self::Deadline,
+        Self::Period,
+        Self::Next,
+        Self::Waited,
+        Self::Delay,
+    ];
 }
 
 /// What a field holds when nothing gives it a value.
@@ -118,20 +168,30 @@ impl Definition {
 }
 
 impl Variant {
+    pub fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
     pub fn new(name: impl Into<Name>, fields: &[Field]) -> Self {
         Self {
             name: name.into(),
+            role: Role::Written,
             fields: fields.to_vec(),
         }
     }
 }
 
 impl Field {
+    pub fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
     pub fn required(name: impl Into<Name>, shape: Shape) -> Self {
         Self {
             name: name.into(),
             shape,
             fallback: Fallback::None,
+            role: Role::Written,
         }
     }
 
@@ -140,6 +200,7 @@ impl Field {
             name: name.into(),
             shape,
             fallback: Fallback::Zero,
+            role: Role::Written,
         }
     }
 
@@ -148,6 +209,7 @@ impl Field {
             name: name.into(),
             shape,
             fallback: Fallback::Computed,
+            role: Role::Written,
         }
     }
 }

@@ -184,7 +184,7 @@ impl<P: Program> Description<'_, P> {
         let id = self.world.register_component::<R>();
         self.state
             .globals
-            .push(GlobalEntry::new(id, TypeId::of::<R>(), restore, copier));
+            .push(GlobalEntry::new::<R>(id, restore, copier));
     }
 }
 

@@ -4,6 +4,7 @@ mod changes;
 mod columns;
 mod context;
 mod description;
+mod fresh;
 mod indexes;
 mod near;
 mod queue;

@@ -14,7 +14,7 @@ pub(crate) struct Registry {
     /// The slots of entities that a restore has spawned anew. Older handles have the wrong hint.
     moved: HashMap<u64, u32>,
     /// The last spawn number given out.
-    pub(super) spawned: u64,
+    pub(crate) spawned: u64,
     /// The entities that are not yet gone.
     pub(super) population: usize,
 }

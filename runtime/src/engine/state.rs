@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use bevy_ecs::component::ComponentId;
+use bevy_ecs::resource::Resource;
 use bevy_ecs::world::{World, WorldId};
 use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Schema;
@@ -24,6 +25,7 @@ use crate::data::Codecs;
 use crate::fault::Faults;
 use crate::input::Controls;
 use crate::program::{Global, Program, Stored};
+use crate::testing::Conditions;
 use crate::{EntityId, Spawned, Text};
 
 pub struct State<P: Program> {
@@ -44,8 +46,8 @@ pub struct State<P: Program> {
     pub(crate) host_had_world: bool,
     /// The unit in whose name the host spawns.
     pub(crate) host_unit: Unit,
-    /// What a test's stand-in for a host does before each tick.
-    pub(crate) test_host: Option<fn(&mut World)>,
+    /// What happens around each tick of a test.
+    pub(crate) test_conditions: Conditions,
     pub(crate) schema: Arc<Schema>,
     pub(crate) codecs: Arc<Codecs>,
     /// The filter that all of the game's entities pass.
@@ -97,6 +99,8 @@ pub(super) struct GlobalEntry {
     /// Puts the default back if the host has removed it.
     pub(super) restore: Option<fn(&mut World)>,
     pub(super) is_extern: bool,
+    /// Moves it to another world.
+    pub(super) carry: fn(&mut World, &mut World),
     /// There if snapshots hold it.
     pub(super) copier: Option<Box<dyn Copier>>,
     /// Where the value is, or null if it has not been looked up. See `storage`.
@@ -131,7 +135,7 @@ impl<P: Program> State<P> {
             marks_changes: false,
             host_had_world: true,
             host_unit: Unit(0),
-            test_host: None,
+            test_conditions: Conditions::default(),
             schema: Arc::default(),
             codecs: Arc::default(),
             everyone: Filter(0),
@@ -231,15 +235,15 @@ impl Column {
 }
 
 impl GlobalEntry {
-    pub(super) fn new(
+    pub(super) fn new<R: Resource>(
         id: ComponentId,
-        type_id: TypeId,
         restore: Option<fn(&mut World)>,
         copier: Option<Box<dyn Copier>>,
     ) -> Self {
         Self {
             id,
-            type_id,
+            type_id: TypeId::of::<R>(),
+            carry: super::fresh::carry::<R>,
             restore,
             is_extern: copier.is_none(),
             copier,

@@ -252,7 +252,7 @@ impl<P: Program> Context<'_, P> {
 
     /// Logs a limit that ends no turn, at the declaration of the running unit.
     #[cold]
-    pub(super) fn report_limit(&mut self, cause: Cause) {
+    pub(crate) fn report_limit(&mut self, cause: Cause) {
         let unit = &self.state().units[self.turn.unit.0];
         self.report(Stop::new(cause, unit.file.clone(), unit.line));
     }

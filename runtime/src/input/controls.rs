@@ -186,6 +186,14 @@ impl Controls {
         self.release_where(|owner, input| owner == player && input.device() == Device::Controller);
     }
 
+    /// Releases what the game holds down and the players do not. After a load or a restore it
+    /// keeps the keys of that moment from sticking. It presses nothing, so the key that asked for
+    /// the load does not ask again.
+    pub fn resync(&mut self) {
+        let held = self.held.clone();
+        self.release_where(|player, input| !held.contains(&(player, input)));
+    }
+
     /// The input and player of the latest press since the last call, bound or not, for a page that
     /// asks the player to press something. Moving the pointer does not count.
     pub fn take_last_pressed(&mut self) -> Option<(Input, usize)> {

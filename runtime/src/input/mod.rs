@@ -8,6 +8,7 @@ mod direction;
 mod error;
 mod rebinding;
 mod sampler;
+mod saved;
 mod state;
 mod stored;
 #[cfg(test)]

@@ -9,5 +9,6 @@ mod plans;
 mod readme;
 mod run;
 mod samples;
+mod saves;
 mod scramble;
 mod snapshots;

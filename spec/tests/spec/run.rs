@@ -1,5 +1,5 @@
 //! The programs of `cases/run`. Each brings its own `test` blocks, which also run here under a host
-//! that keeps reordering storage.
+//! that keeps reordering storage, and with a save and a load after each tick.
 
 use gamelang_runtime::__private::{Conditions, Test};
 use gamelang_runtime::Program;
@@ -14,7 +14,16 @@ macro_rules! cases {
             $(
                 #[test]
                 fn $name() {
-                    super::check_scrambled(super::$name::tests::ALL);
+                    super::check(super::$name::tests::ALL, super::SCRAMBLED);
+                }
+            )*
+        }
+
+        mod saved {
+            $(
+                #[test]
+                fn $name() {
+                    super::check(super::$name::tests::ALL, super::SAVED);
                 }
             )*
         }
@@ -23,13 +32,20 @@ macro_rules! cases {
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
-fn check_scrambled<P: Program>(tests: &[Test<P>]) {
+const SCRAMBLED: Conditions = Conditions {
+    seed: 0,
+    host: Some(scramble::storage),
+    saves_each_tick: false,
+};
+const SAVED: Conditions = Conditions {
+    seed: 0,
+    host: None,
+    saves_each_tick: true,
+};
+
+fn check<P: Program>(tests: &[Test<P>], conditions: Conditions) {
     assert!(!tests.is_empty(), "a case needs a test block");
     for test in tests {
-        let conditions = Conditions {
-            seed: 0,
-            host: Some(scramble::storage),
-        };
         if let Err(problems) = test.run(conditions) {
             panic!("{}:\n{problems}", test.name);
         }

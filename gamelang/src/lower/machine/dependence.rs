@@ -41,7 +41,7 @@ fn fragments(state: &State) -> impl Iterator<Item = (Slot, &Fragment)> {
     )
 }
 
-fn depends(program: &Program, fragment: &Fragment) -> bool {
+pub fn depends(program: &Program, fragment: &Fragment) -> bool {
     let mut search = Search::default();
     search.expr(&fragment.value);
     let mut seen = HashSet::new();

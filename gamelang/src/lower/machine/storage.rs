@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::construct::at_least_one;
+use super::dependence::depends;
 use super::parent_of;
 use crate::lower::build;
 use crate::lower::sequence::is_constant;
@@ -85,11 +87,18 @@ fn add_durations(program: &mut Program, state: StateId) -> HashMap<usize, usize>
         } else {
             format!("{word} {count}")
         };
-        // A period is a divisor, so its default is 1.
-        let default = build::int(
-            i32::from(matches!(member.trigger, Trigger::Every(_))),
-            member.span,
-        );
+        let default = match &member.trigger {
+            // A state that was saved before it had this timer takes the default.
+            Trigger::After(duration)
+                if duration.locals.is_empty()
+                    && is_constant(&duration.value)
+                    && !depends(program, duration) =>
+            {
+                at_least_one(duration.value.clone())
+            }
+            // A period is a divisor, so its default is 1.
+            trigger => build::int(i32::from(matches!(trigger, Trigger::Every(_))), member.span),
+        };
         durations.insert(index, add_field(program, state, &name, default));
     }
     durations

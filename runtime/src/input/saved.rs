@@ -1,0 +1,141 @@
+//! Input's part of a save file.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::Input;
+use super::state::{InputState, PlayerState, Reading};
+use crate::saving::{FileError, Reader, Writer};
+
+/// Far more players than any game has.
+const MOST_PLAYERS: usize = 1 << 16;
+
+type StoredReading = ([f32; 4], [bool; 4], bool, bool, u32);
+
+impl InputState {
+    pub(crate) fn write(&self, out: &mut Writer) -> Result<(), FileError> {
+        out.put(&(
+            &self.contexts,
+            self.pointer.to_array(),
+            self.motion.to_array(),
+            self.text.as_str(),
+        ));
+        out.list(&self.players, |out, player| {
+            out.put(&Vec::from_iter(
+                player
+                    .levels
+                    .iter()
+                    .map(|(input, level)| (input.name(), level)),
+            ));
+            for reading in &player.readings {
+                let Reading {
+                    levels,
+                    down,
+                    pressed,
+                    released,
+                    countdown,
+                } = *reading;
+                let stored: StoredReading = (levels, down, pressed, released, countdown);
+                out.put(&(*reading != Reading::default()).then_some(stored));
+            }
+            Ok(())
+        })
+    }
+
+    pub(crate) fn read(from: &mut Reader<'_>, actions: usize) -> Result<Self, FileError> {
+        let contexts = from.list(usize::MAX, Reader::take)?;
+        let [pointer, motion] = from.take::<[[f32; 2]; 2]>()?.map(Vec2::from_array);
+        if !pointer.is_finite() || !motion.is_finite() {
+            return Err(FileError::corrupt("the pointer is not finite"));
+        }
+        let text = from.text()?;
+        let players = from.list(MOST_PLAYERS, |from| {
+            let levels = from
+                .list(Input::ALL.len(), read_level)?
+                .into_iter()
+                .collect();
+            let readings = (0..actions)
+                .map(|_| read_reading(from))
+                .collect::<Result<_, _>>()?;
+            Ok(PlayerState { levels, readings })
+        })?;
+        Ok(Self {
+            contexts,
+            players,
+            pointer,
+            motion,
+            text,
+        })
+    }
+
+    /// The same for another table of actions, given the old position of each.
+    pub(crate) fn rearranged(&self, sources: &[Option<usize>]) -> Self {
+        let mut state = self.clone();
+        for player in &mut state.players {
+            let reading = |source: &Option<usize>| {
+                source.and_then(|source| player.readings.get(source).copied())
+            };
+            player.readings = sources
+                .iter()
+                .map(|source| reading(source).unwrap_or_default())
+                .collect();
+        }
+        state
+    }
+
+    /// For each player, the inputs whose level is above zero.
+    pub(crate) fn held(&self) -> impl Iterator<Item = &BTreeMap<Input, f32>> {
+        self.players.iter().map(|player| &player.levels)
+    }
+
+    /// Each part as text, by a name for people.
+    pub(crate) fn parts(&self) -> BTreeMap<String, String> {
+        let vector = |vector: Vec2| format!("{:?}", (vector.x, vector.y));
+        let mut parts = BTreeMap::from([
+            ("pointer".to_owned(), vector(self.pointer)),
+            ("motion".to_owned(), vector(self.motion)),
+            ("text".to_owned(), format!("{:?}", self.text.as_str())),
+        ]);
+        for (number, player) in self.players.iter().enumerate() {
+            for (input, level) in &player.levels {
+                parts.insert(
+                    format!("players[{number}].{}", input.name()),
+                    format!("{level:?}"),
+                );
+            }
+            for (action, reading) in player.readings.iter().enumerate() {
+                parts.insert(
+                    format!("players[{number}].actions[{action}]"),
+                    format!("{reading:?}"),
+                );
+            }
+        }
+        parts
+    }
+}
+
+fn read_level(from: &mut Reader<'_>) -> Result<(Input, f32), FileError> {
+    let (name, level): (&str, f32) = from.take()?;
+    match Input::from_name(name) {
+        Some(input) if level > 0.0 && level <= 1.0 && !input.is_momentary() => Ok((input, level)),
+        _ => Err(FileError::corrupt(
+            "it holds down an unknown input, or one at an impossible level",
+        )),
+    }
+}
+
+fn read_reading(from: &mut Reader<'_>) -> Result<Reading, FileError> {
+    let (levels, down, pressed, released, countdown) =
+        from.take::<Option<StoredReading>>()?.unwrap_or_default();
+    if !levels.iter().all(|level| (0.0..=1.0).contains(level)) {
+        return Err(FileError::corrupt("an action's level is out of range"));
+    }
+    Ok(Reading {
+        levels,
+        down,
+        pressed,
+        released,
+        countdown,
+    })
+}

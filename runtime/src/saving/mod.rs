@@ -1,0 +1,63 @@
+//! Save files, and loading them into a later build of the game.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `container` | the header and checksum of any file, and writing one safely |
+//! | `wire`, `outline`, `values`, `image` | a body's bytes, which are never trusted |
+//! | `machines` | what must hold in a machine's states |
+//! | `migration` | from one program's image to another's |
+//! | `game` | the host's calls |
+//! | `text`, `diff`, `json` | views for people |
+
+mod container;
+mod diff;
+mod error;
+mod game;
+mod image;
+mod json;
+mod machines;
+mod migration;
+mod outline;
+#[cfg(test)]
+mod tests;
+mod text;
+mod values;
+mod wire;
+
+pub(crate) use container::{Format, write_atomically};
+pub use diff::Difference;
+pub use error::{FileError, Problem};
+pub(crate) use game::Losses;
+pub use json::save_to_json;
+pub use migration::Loss;
+pub(crate) use outline::Outline;
+pub(crate) use wire::{Reader, Writer};
+
+use crate::data::{Codecs, Image};
+
+const SAVE: Format = Format {
+    tag: *b"SAVE",
+    noun: "save",
+    version: 1,
+};
+
+/// Makes a whole save file.
+pub(crate) fn encode(
+    outline: &Outline,
+    image: &Image,
+    codecs: &Codecs,
+) -> Result<Vec<u8>, FileError> {
+    let mut out = Writer::default();
+    out.outline(outline)?;
+    out.image(image, outline, codecs)?;
+    SAVE.seal(&out.bytes)
+}
+
+/// Reads a whole save file, in the terms of the program that wrote it.
+pub(crate) fn decode(file: &[u8]) -> Result<(Outline, Image), FileError> {
+    let mut from = Reader::new(SAVE.open(file)?);
+    let outline = from.outline()?;
+    let image = from.image(&outline)?;
+    from.finish()?;
+    Ok((outline, image))
+}

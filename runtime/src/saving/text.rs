@@ -1,0 +1,181 @@
+//! Types, members and values as people read them.
+
+use std::fmt::{self, Display};
+
+use gamelang_builtins::schema::{Body, Role, Schema, Shape};
+
+use crate::data::{Codecs, Value};
+
+/// A type as a program writes it.
+pub(super) struct TypeName<'a>(pub &'a Shape, pub &'a Schema);
+
+/// A record or a variant, and perhaps one of its fields: `Kind.Boss.hp`.
+pub(super) struct Member<'a>(pub &'a Schema, pub (usize, usize), pub Option<usize>);
+
+/// A value much as a program prints it, but with strings in quotes and fields by name.
+#[derive(Clone, Copy)]
+pub(super) struct Printed<'a> {
+    pub value: &'a Value,
+    pub shape: &'a Shape,
+    pub schema: &'a Schema,
+    pub codecs: &'a Codecs,
+}
+
+/// The shape of a value that is not null.
+pub(super) fn present(mut shape: &Shape) -> &Shape {
+    while let Shape::Optional(inner) = shape {
+        shape = inner;
+    }
+    shape
+}
+
+/// The name of a variant, or of the record.
+pub(super) fn variant_name(schema: &Schema, ty: usize, variant: usize) -> &str {
+    match &schema.types[ty].body {
+        Body::Choice { variants, .. } => &variants[variant].name.current,
+        _ => &schema.types[ty].name.current,
+    }
+}
+
+/// Whether its one field has no name in the program.
+pub(super) fn is_wrapper(schema: &Schema, ty: usize, variant: usize) -> bool {
+    matches!(schema.fields(ty, variant), [only] if only.name.current == "value" && only.role == Role::Written)
+}
+
+impl Display for TypeName<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(shape, schema) = *self;
+        match shape {
+            Shape::Text => out.write_str("String"),
+            Shape::Optional(inner) => write!(out, "{}?", Self(inner, schema)),
+            Shape::List(element) => write!(out, "List[{}]", Self(element, schema)),
+            // A hostile file's keys could branch without end, where a program's are plain.
+            Shape::Map(key, value)
+                if matches!(**key, Shape::Map(..) | Shape::List(_) | Shape::Optional(_)) =>
+            {
+                write!(out, "Map[_, {}]", Self(value, schema))
+            }
+            Shape::Map(key, value) => {
+                write!(out, "Map[{}, {}]", Self(key, schema), Self(value, schema))
+            }
+            Shape::Named(ty) => write!(out, "{:.80}", schema.types[*ty].name.current),
+            plain => write!(out, "{plain:?}"),
+        }
+    }
+}
+
+impl Display for Member<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(schema, (ty, variant), field) = *self;
+        let name = &*schema.types[ty].name.current;
+        if matches!(schema.types[ty].body, Body::Choice { .. }) {
+            // The children of `Menu` are the choice `Menu.State`.
+            write!(
+                out,
+                "{}.{}",
+                name.strip_suffix(".State").unwrap_or(name),
+                variant_name(schema, ty, variant)
+            )?;
+        } else {
+            out.write_str(name)?;
+        }
+        match field.filter(|_| !is_wrapper(schema, ty, variant)) {
+            Some(field) => write!(out, ".{}", schema.fields(ty, variant)[field].name.current),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for Printed<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = |value, shape| Printed {
+            value,
+            shape,
+            ..*self
+        };
+        let comma = |index: usize| if index == 0 { "" } else { ", " };
+        match (self.value, present(self.shape)) {
+            (Value::Int(number), _) => write!(out, "{number}"),
+            (Value::Float(number), _) => write!(out, "{number:?}"),
+            (Value::Boolean(value), _) => write!(out, "{value}"),
+            (Value::Text(text), _) => write!(out, "{:?}", text.as_str()),
+            (Value::Vec2(vector), _) => write!(out, "({:?}, {:?})", vector.x, vector.y),
+            (Value::Vec3(vector), _) => {
+                write!(out, "({:?}, {:?}, {:?})", vector.x, vector.y, vector.z)
+            }
+            (Value::Entity(entity), _) => write!(out, "{entity}"),
+            (Value::List(values), Shape::List(element)) => {
+                out.write_str("[")?;
+                for (index, value) in values.iter().enumerate() {
+                    write!(out, "{}{}", comma(index), part(value, element))?;
+                }
+                out.write_str("]")
+            }
+            (Value::Map(entries), Shape::Map(keys, values)) => {
+                out.write_str(if entries.is_empty() { "[:" } else { "[" })?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    write!(
+                        out,
+                        "{}{}: {}",
+                        comma(index),
+                        part(key, keys),
+                        part(value, values)
+                    )?;
+                }
+                out.write_str("]")
+            }
+            (Value::Record(values), Shape::Named(ty)) => self.fields(out, values, *ty, 0),
+            (Value::Variant(variant, values), Shape::Named(ty)) => {
+                self.fields(out, values, *ty, *variant as usize)
+            }
+            (Value::Host(value), _) => match self.codecs.encode(value) {
+                Some(Ok(bytes)) => write!(out, "extern {bytes:02x?}"),
+                _ => out.write_str("extern"),
+            },
+            _ => out.write_str("null"),
+        }
+    }
+}
+
+impl Printed<'_> {
+    fn fields(
+        &self,
+        out: &mut fmt::Formatter<'_>,
+        values: &[Value],
+        ty: usize,
+        variant: usize,
+    ) -> fmt::Result {
+        let (name, fields) = (
+            variant_name(self.schema, ty, variant),
+            self.schema.fields(ty, variant),
+        );
+        let part = |index: usize| Printed {
+            value: &values[index],
+            shape: &fields[index].shape,
+            ..*self
+        };
+        if is_wrapper(self.schema, ty, variant) {
+            // A state's or a switch's variant wraps a record that has its name already.
+            let is_named = matches!(
+                (self.value, &values[0]),
+                (Value::Variant(..), Value::Record(_))
+            );
+            return if is_named {
+                part(0).fmt(out)
+            } else {
+                write!(out, "{name}({})", part(0))
+            };
+        }
+        out.write_str(name)?;
+        for (index, field) in fields.iter().enumerate() {
+            write!(
+                out,
+                "{}{} = {}",
+                if index == 0 { "(" } else { ", " },
+                field.name.current,
+                part(index)
+            )?;
+        }
+        out.write_str(if fields.is_empty() { "" } else { ")" })
+    }
+}

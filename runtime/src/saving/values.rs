@@ -1,0 +1,184 @@
+//! Values as bytes, by their shapes.
+//!
+//! Every value takes a byte at least, even an empty record. So whatever a schema says, a file cannot
+//! unfold into more values than it has bytes.
+
+use gamelang_builtins::schema::{Body, Schema, Shape};
+use glam::{Vec2, Vec3};
+
+use super::wire::{Reader, Writer};
+use super::{FileError, machines};
+use crate::data::{Codecs, HostValue, Value, float_bits};
+use crate::{EntityId, Map, Text};
+
+/// The most elements in a list or a map, and characters in a string.
+const MOST: usize = gamelang_builtins::MAX_LENGTH;
+
+/// An extern value as it was read. Migration decodes it, once it knows the type that it is to have.
+#[derive(Clone)]
+pub(crate) struct Encoded(pub Vec<u8>);
+
+impl Writer {
+    /// `value` must have the shape.
+    pub fn value(
+        &mut self,
+        value: &Value,
+        shape: &Shape,
+        schema: &Schema,
+        codecs: &Codecs,
+    ) -> Result<(), FileError> {
+        match (value, shape) {
+            (Value::Null, Shape::Optional(_)) => self.put(&false),
+            (_, Shape::Optional(inner)) => {
+                self.put(&true);
+                self.value(value, inner, schema, codecs)?;
+            }
+            (Value::Int(number), _) => self.put(number),
+            (Value::Float(number), _) => self.put(&canonical(*number)),
+            (Value::Boolean(value), _) => self.put(value),
+            (Value::Text(text), _) => self.put(text.as_str()),
+            (Value::Vec2(vector), _) => self.put(&vector.to_array().map(canonical)),
+            (Value::Vec3(vector), _) => self.put(&vector.to_array().map(canonical)),
+            (Value::Entity(entity), _) => self.put(&entity.number()),
+            (Value::List(values), Shape::List(element)) if values.len() <= MOST => {
+                self.list(values, |out, value| {
+                    out.value(value, element, schema, codecs)
+                })?;
+            }
+            (Value::Map(entries), Shape::Map(keys, values)) if entries.len() <= MOST => {
+                self.list(entries, |out, (key, value)| {
+                    out.value(key, keys, schema, codecs)?;
+                    out.value(value, values, schema, codecs)
+                })?;
+            }
+            (Value::Record(fields), Shape::Named(ty)) => {
+                self.fields(fields, *ty, 0, schema, codecs)?
+            }
+            (Value::Variant(variant, fields), Shape::Named(ty)) => {
+                self.fields(fields, *ty, *variant as usize, schema, codecs)?;
+            }
+            (Value::Host(value), Shape::Named(ty)) => {
+                let name = &schema.types[*ty].name.current;
+                let bytes = codecs.encode(value).ok_or_else(|| {
+                    FileError::unfit(format!(
+                        "the extern type `{name}` cannot be saved until the host calls `Game::keep_type` for it"
+                    ))
+                })?;
+                self.put(&bytes.map_err(|why| {
+                    FileError::unfit(format!("a `{name}` cannot be saved: {why}"))
+                })?);
+            }
+            _ => {
+                return Err(FileError::unfit(
+                    "a value is too long, or does not have its declared type",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn fields(
+        &mut self,
+        values: &[Value],
+        ty: usize,
+        variant: usize,
+        schema: &Schema,
+        codecs: &Codecs,
+    ) -> Result<(), FileError> {
+        self.put(&variant);
+        let mut fields = values.iter().zip(schema.fields(ty, variant));
+        fields.try_for_each(|(value, field)| self.value(value, &field.shape, schema, codecs))
+    }
+}
+
+impl Reader<'_> {
+    /// `schema` must have come from [`Reader::outline`], which bounds the depth. A handle above
+    /// `spawned` is refused, since it would come to name a later entity.
+    pub fn value(
+        &mut self,
+        shape: &Shape,
+        schema: &Schema,
+        spawned: u64,
+    ) -> Result<Value, FileError> {
+        Ok(match shape {
+            Shape::Int => Value::Int(self.take()?),
+            Shape::Float => Value::Float(canonical(self.take()?)),
+            Shape::Boolean => Value::Boolean(self.take()?),
+            Shape::Text => Value::Text(self.text()?),
+            Shape::Vec2 => Value::Vec2(Vec2::from_array(self.take::<[f32; 2]>()?.map(canonical))),
+            Shape::Vec3 => Value::Vec3(Vec3::from_array(self.take::<[f32; 3]>()?.map(canonical))),
+            Shape::Entity => Value::Entity(self.handle(spawned)?),
+            Shape::Optional(inner) if self.take()? => self.value(inner, schema, spawned)?,
+            Shape::Optional(_) => Value::Null,
+            Shape::List(element) => Value::List(
+                self.list(MOST, |from| from.value(element, schema, spawned))?
+                    .into(),
+            ),
+            Shape::Map(keys, values) => self.map(keys, values, schema, spawned)?,
+            Shape::Named(ty) => self.named(*ty, schema, spawned)?,
+        })
+    }
+
+    pub fn text(&mut self) -> Result<Text, FileError> {
+        let mut text = Text::new();
+        text.append(self.take()?)
+            .map_err(|_| FileError::corrupt("a string is too long"))?;
+        Ok(text)
+    }
+
+    pub fn handle(&mut self, spawned: u64) -> Result<EntityId, FileError> {
+        match self.take()? {
+            number if number <= spawned => Ok(EntityId::unplaced(number)),
+            number => Err(FileError::corrupt(format!(
+                "it names #{number}, which has not been spawned"
+            ))),
+        }
+    }
+
+    fn map(
+        &mut self,
+        keys: &Shape,
+        values: &Shape,
+        schema: &Schema,
+        spawned: u64,
+    ) -> Result<Value, FileError> {
+        let entries = self.list(MOST, |from| {
+            Ok((
+                from.value(keys, schema, spawned)?,
+                from.value(values, schema, spawned)?,
+            ))
+        })?;
+        if !entries.is_sorted_by(|one, next| one.0 < next.0) {
+            return Err(FileError::corrupt(
+                "a map's keys are repeated or out of order",
+            ));
+        }
+        Ok(Value::Map(Map::from_iter(entries)))
+    }
+
+    fn named(&mut self, ty: usize, schema: &Schema, spawned: u64) -> Result<Value, FileError> {
+        let body = &schema.types[ty].body;
+        let variant = match body {
+            Body::Record(_) => self.position(1, "variant")?,
+            Body::Choice { variants, .. } => self.position(variants.len(), "variant")?,
+            Body::Host => return Ok(HostValue::wrap(&Encoded(self.take::<&[u8]>()?.to_vec()))),
+        };
+        let declared = schema.fields(ty, variant);
+        let mut fields = Vec::with_capacity(declared.len().min(16));
+        for field in declared {
+            fields.push(self.value(&field.shape, schema, spawned)?);
+        }
+        if let Some(why) = machines::contradiction(declared, &fields, schema) {
+            return Err(FileError::corrupt(why));
+        }
+        Ok(match body {
+            Body::Record(_) => Value::Record(fields.into()),
+            _ => Value::Variant(variant as u32, fields.into()),
+        })
+    }
+}
+
+/// All NaNs are one value.
+fn canonical(number: f32) -> f32 {
+    f32::from_bits(float_bits(number) as u32)
+}
