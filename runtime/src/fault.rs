@@ -1,7 +1,7 @@
 //! Faults: mistakes at run time, each of which costs one turn.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
 use std::fmt;
 use std::mem::{Discriminant, discriminant};
@@ -156,10 +156,14 @@ impl<T> Require<T> for Option<T> {
 #[derive(Default)]
 pub(crate) struct Faults {
     pub(crate) list: Vec<Fault>,
-    places: HashMap<(Text, u32, Discriminant<Cause>), usize>,
+    places: HashMap<Place, usize>,
+    /// Places that have been logged, though a rollback has since undone their faults.
+    undone: HashSet<Place>,
     /// A test reports faults itself.
     pub(crate) is_silent: bool,
 }
+
+type Place = (Text, u32, Discriminant<Cause>);
 
 impl Faults {
     pub(crate) fn record(&mut self, fault: Fault) {
@@ -168,7 +172,7 @@ impl Faults {
             self.list[known].count += 1;
             return;
         }
-        if !self.is_silent {
+        if !self.is_silent && !self.undone.contains(&place) {
             report(&fault);
         }
         self.places.insert(place, self.list.len());
@@ -177,6 +181,17 @@ impl Faults {
 
     pub(crate) fn total(&self) -> u64 {
         self.list.iter().map(|fault| fault.count).sum()
+    }
+
+    /// Goes back to when the list had these counts.
+    #[cfg(feature = "ggrs")]
+    pub(crate) fn rewind(&mut self, counts: &[u64]) {
+        self.list.truncate(counts.len());
+        for (fault, &count) in self.list.iter_mut().zip(counts) {
+            fault.count = count;
+        }
+        let later = self.places.extract_if(|_, index| *index >= counts.len());
+        self.undone.extend(later.map(|(place, _)| place));
     }
 
     pub(crate) fn clear(&mut self) {

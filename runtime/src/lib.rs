@@ -13,6 +13,8 @@ mod game;
 mod hosting;
 pub mod input;
 mod macros;
+#[cfg(feature = "ggrs")]
+pub mod netplay;
 mod previous;
 mod program;
 mod saving;

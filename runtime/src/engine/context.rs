@@ -89,7 +89,9 @@ impl<'a, P: Program> Context<'a, P> {
     }
 
     pub fn print(&mut self, line: String) {
-        self.in_order(move |_| println!("{line}"));
+        if !self.state().is_repeating {
+            self.in_order(move |_| println!("{line}"));
+        }
     }
 
     #[inline]

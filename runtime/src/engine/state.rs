@@ -44,6 +44,8 @@ pub struct State<P: Program> {
     pub(crate) marks_changes: bool,
     /// The host has had the world to itself, so nothing remembered about it can be trusted.
     pub(crate) host_had_world: bool,
+    /// The tick has run before, so it prints nothing.
+    pub(crate) is_repeating: bool,
     /// The unit in whose name the host spawns.
     pub(crate) host_unit: Unit,
     /// What happens around each tick of a test.
@@ -134,6 +136,7 @@ impl<P: Program> State<P> {
             delivered: Vec::new(),
             marks_changes: false,
             host_had_world: true,
+            is_repeating: false,
             host_unit: Unit(0),
             test_conditions: Conditions::default(),
             schema: Arc::default(),

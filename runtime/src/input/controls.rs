@@ -407,7 +407,7 @@ fn tame(level: f32) -> f32 {
     if level > 0.0 { level.min(1.0) } else { 0.0 }
 }
 
-fn motion_changes(motion: Vec2) -> impl Iterator<Item = Change> {
+pub(crate) fn motion_changes(motion: Vec2) -> impl Iterator<Item = Change> {
     let sides = [
         (Input::MOUSE_X_MINUS, -motion.x),
         (Input::MOUSE_X_PLUS, motion.x),

@@ -15,6 +15,8 @@ mod stored;
 mod tests;
 
 pub use controls::Controls;
+#[cfg(feature = "ggrs")]
+pub(crate) use controls::motion_changes;
 pub use direction::Direction;
 pub use error::BindingError;
 pub use gamelang_builtins::input::{

@@ -2,3 +2,4 @@
 
 mod command;
 mod rules;
+mod sync;

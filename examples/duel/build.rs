@@ -1,0 +1,4 @@
+fn main() {
+    gamelang_build::compile("game");
+    gamelang_build::compile("tests/duel/probe.gl");
+}

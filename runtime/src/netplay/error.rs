@@ -1,0 +1,62 @@
+//! Why a match cannot start or go on.
+
+use std::fmt;
+
+/// Why a match cannot start or go on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NetplayError {
+    /// The session and the game's `settings` have different numbers of players.
+    Players { game: usize, session: usize },
+    /// The session had run before it was handed over.
+    UsedSession,
+    /// A peer had another checksum at this confirmed tick.
+    Desync { tick: i32, ours: u64, theirs: u64 },
+    /// A peer started with other bindings.
+    Bindings,
+    /// In a sync test, running this tick again gave another state.
+    Unrepeatable { tick: i32 },
+    /// The host raised an event during the match. It has been dropped, and the match can go on.
+    HostEvent,
+    /// Something else stepped, restored or loaded the game.
+    Moved { expected: i32, found: i32 },
+    /// GGRS refused a call.
+    Ggrs(ggrs::GgrsError),
+}
+
+impl fmt::Display for NetplayError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Players { game, session } => write!(
+                out,
+                "the game has `players = {game}`, but the session has {session}"
+            ),
+            Self::UsedSession => out.write_str("the session has already run; start a new one"),
+            Self::Desync { tick, ours, theirs } => write!(
+                out,
+                "out of sync at tick {tick}: the checksum is {ours:016x} here and {theirs:016x} at a peer"
+            ),
+            Self::Bindings => out.write_str("a peer started the match with other bindings"),
+            Self::Unrepeatable { tick } => write!(
+                out,
+                "tick {tick} gave another state when it ran again, so something outside the snapshot affects the game"
+            ),
+            Self::HostEvent => out.write_str(
+                "the host raised an event during a match; it was dropped, since no peer would hear it",
+            ),
+            Self::Moved { expected, found } => write!(
+                out,
+                "the game is at tick {found}, but the match left it at tick {expected}"
+            ),
+            Self::Ggrs(error) => write!(out, "GGRS: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for NetplayError {}
+
+impl From<ggrs::GgrsError> for NetplayError {
+    fn from(error: ggrs::GgrsError) -> Self {
+        Self::Ggrs(error)
+    }
+}

@@ -1,0 +1,191 @@
+//! One player's input for one tick, as it travels.
+//!
+//! A tick's input is a list of changes, which will not do here: GGRS predicts by repeating the last
+//! input, and drops those offered while it waits. So what travels is a state, each input's level
+//! and a running count of its presses. Repeating it changes nothing, and skipping one loses nothing.
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Action, Binding, Change, Input, Origin, TickInput, motion_changes};
+
+/// The steps from level 0 to level 1. Thresholds such as 0.3 and 0.5 fall exactly on one.
+const STEPS: u8 = 200;
+
+/// The longest array that serde derives for.
+const ROW: usize = 32;
+
+/// What GGRS sends for one player and tick. It has a fixed size, and GGRS compresses away all that
+/// did not change. The default is nothing held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerInput([[Slot; ROW]; Input::ALL.len().div_ceil(ROW)]);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Slot {
+    level: u8,
+    /// The presses so far. It wraps.
+    presses: u8,
+    /// The highest level in the last tick that had a press.
+    peak: u8,
+}
+
+impl PlayerInput {
+    /// Adds the changes that lead here from the input of the tick before.
+    pub(super) fn changes_since(&self, before: &Self, player: usize, changes: &mut Vec<Change>) {
+        let slots = self.0.as_flattened().iter().zip(before.0.as_flattened());
+        let moved = Input::ALL.iter().zip(slots);
+        let moved = moved.filter(|(_, (now, before))| now != before);
+        let mut set = |input, step| {
+            changes.push(Change {
+                player,
+                input,
+                level: level_of(step),
+            });
+        };
+        // Releases go first, or rolling from one key to another would make a chord of them.
+        for (&input, (now, before)) in moved.clone() {
+            if now.presses != before.presses {
+                set(input, 0);
+            } else if now.level < before.level {
+                set(input, now.level);
+            }
+        }
+        // What stays down goes before the taps, which it may be a modifier of.
+        for stays in [true, false] {
+            for (&input, (now, before)) in moved.clone() {
+                if (now.level > 0) != stays {
+                    continue;
+                }
+                let presses = now.presses.wrapping_sub(before.presses);
+                for press in 1..=presses {
+                    set(input, now.peak);
+                    set(input, if press < presses { 0 } else { now.level });
+                }
+                if presses == 0 && now.level > before.level {
+                    set(input, now.level);
+                }
+            }
+        }
+    }
+
+    /// The same, with everything let go and nothing pressed.
+    pub(super) fn released(mut self) -> Self {
+        for slot in self.0.as_flattened_mut() {
+            slot.level = 0;
+        }
+        self
+    }
+}
+
+/// Turns what the host says of one local player into [`PlayerInput`]s.
+pub(super) struct Encoder {
+    handle: usize,
+    input: PlayerInput,
+    /// These two have an entry for each input.
+    meanings: Vec<Input>,
+    watches: Vec<Option<Watch>>,
+}
+
+/// A bound input since the last tick. Others are not sent: they would cause needless rollbacks, and
+/// what a player types is no business of the peers.
+#[derive(Clone, Copy)]
+struct Watch {
+    /// The lowest of its bindings' thresholds.
+    threshold: f32,
+    presses: u8,
+    peak: u8,
+    left_rest: bool,
+}
+
+impl Encoder {
+    pub(super) fn new(handle: usize, actions: &[Action]) -> Self {
+        let mut watches = vec![None::<Watch>; Input::ALL.len()];
+        let bindings = actions.iter().flat_map(|action| &action.bindings);
+        for source in bindings.flat_map(Binding::sources) {
+            if let Origin::Input(input) = source.origin {
+                let watch = watches[input.index()].get_or_insert(Watch::new(1.0));
+                watch.threshold = watch.threshold.min(source.threshold.unwrap_or(0.5));
+            }
+        }
+        Self {
+            handle,
+            input: PlayerInput::default(),
+            meanings: Input::ALL.to_vec(),
+            watches,
+        }
+    }
+
+    pub(super) fn remap(&mut self, used: Input, meant: Input) {
+        // If it is held, its release will go elsewhere.
+        self.set(used, 0.0);
+        self.meanings[used.index()] = meant;
+    }
+
+    /// Takes in what the host said of its player `local`.
+    pub(super) fn hear(&mut self, said: &TickInput, local: usize) {
+        let changes = said.changes.iter().copied();
+        for change in changes.chain(motion_changes(said.motion)) {
+            if change.player == local {
+                self.set(change.input, change.level);
+            }
+        }
+    }
+
+    /// Keeps only what is held, so that taps made before a match do not all land in its first tick.
+    pub(super) fn forget_presses(&mut self) {
+        for watch in self.watches.iter_mut().flatten() {
+            *watch = Watch::new(watch.threshold);
+        }
+    }
+
+    /// The player's handle, and their input for the next tick.
+    pub(super) fn take(&mut self) -> (usize, PlayerInput) {
+        let slots = self.input.0.as_flattened_mut();
+        for (slot, watch) in slots.iter_mut().zip(&self.watches) {
+            let Some(watch) = watch else { continue };
+            // A nudge too light to be a press still gives an axis its peak.
+            let presses = (watch.presses).max((watch.left_rest && slot.level == 0).into());
+            if presses > 0 {
+                slot.presses = slot.presses.wrapping_add(presses);
+                slot.peak = watch.peak;
+            }
+        }
+        self.forget_presses();
+        (self.handle, self.input)
+    }
+
+    fn set(&mut self, used: Input, level: f32) {
+        let index = self.meanings[used.index()].index();
+        let Some(watch) = &mut self.watches[index] else {
+            return;
+        };
+        let (slot, step) = (&mut self.input.0.as_flattened_mut()[index], step_of(level));
+        if level_of(step) > watch.threshold && level_of(slot.level) <= watch.threshold {
+            watch.presses = watch.presses.saturating_add(1);
+        }
+        watch.left_rest |= slot.level == 0 && step > 0;
+        watch.peak = watch.peak.max(step);
+        let lasts = !used.is_momentary() && !Input::ALL[index].is_momentary();
+        slot.level = if lasts { step } else { 0 };
+    }
+}
+
+impl Watch {
+    fn new(threshold: f32) -> Self {
+        Self {
+            threshold,
+            presses: 0,
+            peak: 0,
+            left_rest: false,
+        }
+    }
+}
+
+fn level_of(step: u8) -> f32 {
+    f32::from(step.min(STEPS)) / f32::from(STEPS)
+}
+
+/// Rounds up, so that a level stays on its side of any threshold that is a step.
+fn step_of(level: f32) -> u8 {
+    let nearest = (level.min(1.0) * f32::from(STEPS)).round() as u8;
+    nearest + u8::from(nearest < STEPS && level_of(nearest) < level)
+}

@@ -1,0 +1,194 @@
+//! Rollback netplay on [`ggrs`], behind the feature of that name.
+//!
+//! GGRS exchanges and predicts input, and decides when to roll back. [`Netplay`] carries out its
+//! requests on a [`Game`]. The host feeds [`Game::controls`] and draws as it does alone, and calls
+//! [`Netplay::advance`] in place of [`Game::advance`].
+
+mod error;
+mod input;
+mod ledger;
+mod session;
+mod timeline;
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+pub use error::NetplayError;
+pub use ggrs;
+use ggrs::{GgrsEvent, SessionBuilder};
+pub use input::PlayerInput;
+pub use session::{Address, Config, Session};
+pub use timeline::{Confirmed, Report};
+
+use self::input::Encoder;
+use self::timeline::Timeline;
+use crate::{Game, Input, Program};
+
+/// The ticks between two checksums that peers compare, unless the host chooses otherwise.
+const TICKS_BETWEEN_CHECKS: u32 = 10;
+
+/// A session builder with the game's players and tick rate, and with desync detection on.
+pub fn builder<P: Program, A: Address>(game: &Game<P>) -> SessionBuilder<Config<A>> {
+    SessionBuilder::new()
+        .with_num_players(game.state.controls.players())
+        .and_then(|builder| builder.with_fps(game.tick_rate() as usize))
+        .expect("a game has a player and a tick rate")
+        .with_desync_detection_mode(ggrs::DesyncDetection::On {
+            interval: TICKS_BETWEEN_CHECKS,
+        })
+}
+
+/// Drives one [`Game`] from a GGRS session whose peers have addresses of the type `A`.
+///
+/// All peers must start from one build, one state and one set of bindings.
+pub struct Netplay<P: Program, A: Address = SocketAddr> {
+    session: Session<A>,
+    /// One for each local player, by rising handle.
+    encoders: Vec<Encoder>,
+    timeline: Timeline<P>,
+    network_events: Vec<GgrsEvent<Config<A>>>,
+    /// Whether the last tick that was due had to wait for a peer.
+    is_stalled: bool,
+}
+
+impl<P: Program, A: Address> Netplay<P, A> {
+    /// Starts from the game as it is, which need not be at tick 0.
+    ///
+    /// # Errors
+    ///
+    /// If the session has already run, or has another number of players than the game.
+    pub fn new(game: &Game<P>, session: impl Into<Session<A>>) -> Result<Self, NetplayError> {
+        let (session, controls) = (session.into(), &game.state.controls);
+        if session.players() != controls.players() {
+            return Err(NetplayError::Players {
+                game: controls.players(),
+                session: session.players(),
+            });
+        }
+        if session.frame() != 0 {
+            return Err(NetplayError::UsedSession);
+        }
+        let encoder = |handle| Encoder::new(handle, controls.actions(handle));
+        Ok(Self {
+            encoders: session.local_handles().into_iter().map(encoder).collect(),
+            timeline: Timeline::new(game, session.window()),
+            session,
+            network_events: Vec::new(),
+            is_stalled: false,
+        })
+    }
+
+    /// Lets real time pass: talks to the peers, corrects the past, runs the ticks that are due, and
+    /// sets [`Game::alpha`] and [`Game::events`]. Call it in every frame, also while connecting.
+    ///
+    /// # Errors
+    ///
+    /// If the peers' states have parted, the host has changed the game's tick or raised an event,
+    /// or GGRS refuses a call.
+    pub fn advance(
+        &mut self,
+        game: &mut Game<P>,
+        elapsed: Duration,
+    ) -> Result<Report<P::Event>, NetplayError> {
+        // A peer that leads does all the rolling back, so it slows down until the others catch up.
+        let leads = self.session.frames_ahead() > 1;
+        let elapsed = elapsed - if leads { elapsed / 10 } else { Duration::ZERO };
+        let due = game.clock.advance(elapsed);
+        let report = self.run(game, due);
+        // A waiting game stands still, where a cycling `alpha` would make it shake.
+        game.state.alpha = if self.is_stalled {
+            1.0
+        } else {
+            game.clock.alpha()
+        };
+        report
+    }
+
+    /// As [`advance`](Self::advance), with one tick due whatever the time.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`advance`](Self::advance).
+    pub fn step(&mut self, game: &mut Game<P>) -> Result<Report<P::Event>, NetplayError> {
+        self.run(game, 1)
+    }
+
+    /// From now on, sends `meant` when the local player `local` uses `used`. No peer needs to know.
+    pub fn remap(&mut self, local: usize, used: Input, meant: Input) {
+        if let Some(encoder) = self.encoders.get_mut(local) {
+            encoder.remap(used, meant);
+        }
+    }
+
+    /// Whether the first handshake with every peer is done.
+    pub fn has_started(&self) -> bool {
+        self.session.is_running()
+    }
+
+    /// What GGRS said of the connections during the last `advance` or `step`.
+    pub fn network_events(&self) -> &[GgrsEvent<Config<A>>] {
+        &self.network_events
+    }
+
+    /// GGRS's session, for its statistics and settings. Leave advancing it to `Netplay`.
+    pub fn session(&mut self) -> &mut Session<A> {
+        &mut self.session
+    }
+
+    fn run(&mut self, game: &mut Game<P>, due: u32) -> Result<Report<P::Event>, NetplayError> {
+        self.timeline.check(game)?;
+        self.network_events.clear();
+        self.session.poll(&mut self.network_events);
+        let said = std::mem::take(game.state.controls.pending_mut());
+        for (local, encoder) in self.encoders.iter_mut().enumerate() {
+            encoder.hear(&said, local);
+            if !self.session.is_running() {
+                encoder.forget_presses();
+            }
+        }
+
+        // The host hears that a peer has left before the game goes on without them.
+        let has_left = |event: &_| matches!(event, GgrsEvent::Disconnected { .. });
+        let may_run = self.session.is_running() && !self.network_events.iter().any(has_left);
+        let mut report = self.timeline.begin(game);
+        for _ in 0..if may_run { due } else { 0 } {
+            let before = self.session.frame();
+            let inputs = self.encoders.iter_mut().map(Encoder::take);
+            let requests = (self.session.advance(inputs)).map_err(|error| self.explain(error))?;
+            self.timeline.carry_out(game, requests, &mut report);
+            self.timeline.settle(self.session.final_frames());
+            self.is_stalled = self.session.frame() == before;
+            if self.is_stalled {
+                break;
+            }
+        }
+        self.timeline.finish(game, &mut report);
+
+        self.session.poll(&mut self.network_events);
+        let desync = self.network_events.iter().find_map(|event| match *event {
+            GgrsEvent::DesyncDetected {
+                frame,
+                local_checksum,
+                remote_checksum,
+                ..
+            } => Some(self.timeline.desync(frame, local_checksum, remote_checksum)),
+            _ => None,
+        });
+        desync.map_or(Ok(report), Err)
+    }
+
+    fn explain(&self, error: ggrs::GgrsError) -> NetplayError {
+        match error {
+            ggrs::GgrsError::MismatchedChecksum {
+                current_frame,
+                mismatched_frames,
+            } => {
+                let first = mismatched_frames.into_iter().min();
+                NetplayError::Unrepeatable {
+                    tick: self.timeline.tick(first.unwrap_or(current_frame)),
+                }
+            }
+            other => NetplayError::Ggrs(other),
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Carries out GGRS's requests: to save, to load, and to run a frame.
+//!
+//! A frame is GGRS's count of the ticks since the match began.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gamelang_builtins::random::name_hash;
+use ggrs::{Frame, GgrsRequest, InputStatus};
+
+use super::ledger::Ledger;
+use super::{Address, Config, NetplayError, PlayerInput};
+use crate::{EntityId, Game, Program, Raised, Snapshot};
+
+/// What one [`advance`](super::Netplay::advance) or [`step`](super::Netplay::step) did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report<E> {
+    /// The ticks that ran for the first time.
+    pub ticks: u32,
+    /// How often the game went back.
+    pub rollbacks: u32,
+    /// The ticks that ran again.
+    pub repeated_ticks: u32,
+    /// Events that the host was given earlier, and that did not happen after all.
+    pub withdrawn_events: Vec<Raised<E>>,
+    /// Events that no rollback can undo any more. Every peer gets the same ones, in one order.
+    pub confirmed_events: Vec<Raised<E>>,
+    /// The saved states that no rollback can change any more, oldest first.
+    pub confirmed: Vec<Confirmed>,
+    /// Living entities that a rollback brought back or spawned anew. They lack the host's components.
+    pub returned: Vec<EntityId>,
+    /// Entities that a rollback removed, and that the corrected game does not have.
+    pub went: Vec<EntityId>,
+}
+
+/// A state that all peers should share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Confirmed {
+    pub tick: i32,
+    /// As [`Game::checksum`] gives it.
+    pub checksum: u64,
+}
+
+pub(super) struct Timeline<P: Program> {
+    first_tick: i32,
+    frame: Frame,
+    /// The frames before this one have run at least once.
+    frontier: Frame,
+    /// The frames before this one have run for good.
+    final_frames: Frame,
+    /// A hash of every player's bindings, which decide the future but are in no snapshot.
+    bindings: u64,
+    /// Each player's input in the last frame.
+    inputs: Vec<PlayerInput>,
+    /// A ring, by frame.
+    saved: Vec<Option<Saved<P>>>,
+    /// Those of the saved frames from `first_unreported` on.
+    checksums: BTreeMap<Frame, u64>,
+    first_unreported: Frame,
+    ledger: Ledger<P::Event>,
+    /// Events from outside any tick, such as those of start-up, which no rollback repeats.
+    early_events: Vec<Raised<P::Event>>,
+    returned: BTreeSet<EntityId>,
+    went: BTreeSet<EntityId>,
+}
+
+struct Saved<P: Program> {
+    snapshot: Snapshot<P>,
+    inputs: Vec<PlayerInput>,
+    fault_counts: Vec<u64>,
+}
+
+impl<P: Program> Timeline<P> {
+    pub(super) fn new(game: &Game<P>, window: usize) -> Self {
+        let controls = &game.state.controls;
+        let players = 0..controls.players();
+        let actions: Vec<_> = players.map(|player| controls.actions(player)).collect();
+        Self {
+            first_tick: game.tick(),
+            frame: 0,
+            frontier: 0,
+            final_frames: 0,
+            bindings: name_hash(&format!("{actions:?}")),
+            inputs: vec![PlayerInput::default(); controls.players()],
+            saved: (0..=window).map(|_| None).collect(),
+            checksums: BTreeMap::new(),
+            first_unreported: 0,
+            ledger: Ledger::new(),
+            early_events: Vec::new(),
+            returned: BTreeSet::new(),
+            went: BTreeSet::new(),
+        }
+    }
+
+    pub(super) fn tick(&self, frame: Frame) -> i32 {
+        self.first_tick.wrapping_add(frame)
+    }
+
+    /// Catches what the host did behind the peers' backs, where that costs nothing.
+    pub(super) fn check(&self, game: &mut Game<P>) -> Result<(), NetplayError> {
+        let (expected, found) = (self.tick(self.frame), game.tick());
+        if expected != found {
+            return Err(NetplayError::Moved { expected, found });
+        }
+        // Before the first tick, they are part of the state that all peers start from.
+        if self.frontier > 0 && !game.state.inbox.is_empty() {
+            game.state.inbox.clear();
+            return Err(NetplayError::HostEvent);
+        }
+        Ok(())
+    }
+
+    pub(super) fn begin(&mut self, game: &mut Game<P>) -> Report<P::Event> {
+        self.early_events.append(&mut game.state.delivered);
+        Report {
+            ticks: 0,
+            rollbacks: 0,
+            repeated_ticks: 0,
+            withdrawn_events: Vec::new(),
+            confirmed_events: self.early_events.clone(),
+            confirmed: Vec::new(),
+            returned: Vec::new(),
+            went: Vec::new(),
+        }
+    }
+
+    pub(super) fn carry_out<A: Address>(
+        &mut self,
+        game: &mut Game<P>,
+        requests: Vec<GgrsRequest<Config<A>>>,
+        report: &mut Report<P::Event>,
+    ) {
+        for request in requests {
+            match request {
+                GgrsRequest::SaveGameState { cell, frame } => {
+                    let checksum = u128::from(self.save(game, frame));
+                    cell.save(
+                        frame,
+                        None,
+                        Some(u128::from(self.bindings) << 64 | checksum),
+                    );
+                }
+                GgrsRequest::LoadGameState { frame, .. } => {
+                    self.load(game, frame);
+                    report.rollbacks += 1;
+                }
+                GgrsRequest::AdvanceFrame { inputs } => {
+                    if self.frame < self.frontier {
+                        report.repeated_ticks += 1;
+                    } else {
+                        report.ticks += 1;
+                    }
+                    self.run(game, &inputs);
+                }
+            }
+        }
+    }
+
+    pub(super) fn settle(&mut self, final_frames: Frame) {
+        self.final_frames = self.final_frames.max(final_frames);
+    }
+
+    /// Hands the host the net result of all the requests since `begin`.
+    pub(super) fn finish(&mut self, game: &mut Game<P>, report: &mut Report<P::Event>) {
+        game.events = std::mem::take(&mut self.early_events);
+        (game.events).extend(self.ledger.tell(self.final_frames, report));
+
+        let open = self.checksums.split_off(&(self.final_frames + 1));
+        for (frame, checksum) in std::mem::replace(&mut self.checksums, open) {
+            self.first_unreported = frame + 1;
+            let tick = self.tick(frame);
+            report.confirmed.push(Confirmed { tick, checksum });
+        }
+
+        let is_alive = |entity: &EntityId| game.is_alive(*entity);
+        report.returned = (self.returned.union(&self.went).copied().filter(is_alive)).collect();
+        report.went = (self.went.iter().copied().filter(|it| !is_alive(it))).collect();
+        self.returned.clear();
+        self.went.clear();
+    }
+
+    /// Reads two of the checksums that GGRS was given.
+    pub(super) fn desync(&self, frame: Frame, ours: u128, theirs: u128) -> NetplayError {
+        if ours >> 64 != theirs >> 64 {
+            return NetplayError::Bindings;
+        }
+        NetplayError::Desync {
+            tick: self.tick(frame),
+            ours: ours as u64,
+            theirs: theirs as u64,
+        }
+    }
+
+    fn save(&mut self, game: &mut Game<P>, frame: Frame) -> u64 {
+        let place = frame as usize % self.saved.len();
+        let saved = match &mut self.saved[place] {
+            Some(saved) => {
+                game.snapshot_into(&mut saved.snapshot);
+                saved
+            }
+            empty => empty.insert(Saved {
+                snapshot: game.snapshot(),
+                inputs: Vec::new(),
+                fault_counts: Vec::new(),
+            }),
+        };
+        saved.inputs.clone_from(&self.inputs);
+        saved.fault_counts.clear();
+        (saved.fault_counts).extend(game.faults().iter().map(|fault| fault.count));
+        let checksum = saved.snapshot.checksum();
+        if frame >= self.first_unreported {
+            self.checksums.insert(frame, checksum);
+        }
+        checksum
+    }
+
+    fn load(&mut self, game: &mut Game<P>, frame: Frame) {
+        let saved = self.saved[frame as usize % self.saved.len()].as_ref();
+        let saved = saved.expect("GGRS loads only frames that it had saved");
+        let restored = game.restore(&saved.snapshot);
+        self.returned.extend(restored.returned);
+        self.went.extend(restored.went);
+        game.state.faults.rewind(&saved.fault_counts);
+        self.inputs.clone_from(&saved.inputs);
+        self.checksums.retain(|&other, _| other <= frame);
+        self.frame = frame;
+    }
+
+    fn run(&mut self, game: &mut Game<P>, inputs: &[(PlayerInput, InputStatus)]) {
+        let changes = &mut game.state.controls.pending_mut().changes;
+        for (player, (last, (input, status))) in self.inputs.iter_mut().zip(inputs).enumerate() {
+            // GGRS's blank input would set the counts back, which reads as presses.
+            let input = match status {
+                InputStatus::Disconnected => last.released(),
+                InputStatus::Confirmed | InputStatus::Predicted => *input,
+            };
+            if input != *last {
+                input.changes_since(last, player, changes);
+                *last = input;
+            }
+        }
+        game.state.is_repeating = self.frame < self.frontier;
+        game.step();
+        game.state.is_repeating = false;
+        self.ledger
+            .record(self.frame, std::mem::take(&mut game.events));
+        self.frame += 1;
+        self.frontier = self.frontier.max(self.frame);
+    }
+}
