@@ -11,8 +11,11 @@ use crate::EntityId;
 pub(crate) struct Registry {
     /// By the index of bevy's entity.
     slots: Vec<Slot>,
-    /// The slots of entities that a restore has spawned anew. Older handles have the wrong hint.
+    /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
+    /// handles have the wrong hint.
     moved: HashMap<u64, u32>,
+    /// The highest spawn number ever admitted. A restore does not take it back.
+    highest: u64,
     /// The last spawn number given out.
     pub(crate) spawned: u64,
     /// The entities that are not yet gone.
@@ -79,6 +82,11 @@ impl Registry {
             self.slots.resize(slot as usize + 1, VACANT);
         }
         self.slots[slot as usize] = Slot { number, entity };
+        if number > self.highest {
+            self.highest = number;
+        } else {
+            self.moved.insert(number, slot);
+        }
         self.population += 1;
         EntityId { number, slot }
     }
