@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use gamelang_runtime::bevy_ecs::{entity::Entity, query::With};
 use gamelang_runtime::netplay::ggrs::{Message, NonBlockingSocket, PlayerType, SessionBuilder};
 use gamelang_runtime::netplay::{self, Config, Netplay, NetplayError, Report, Session};
 use gamelang_runtime::{Game, Input, Raised};
@@ -75,6 +76,25 @@ fn a_correction_withdraws_what_did_not_happen_and_adds_what_did() {
         "([#1], [#2])"
     );
     assert_eq!(attacker.game.faults(), []);
+}
+
+#[test]
+fn a_handle_outlives_the_rollbacks_that_spawn_its_entity_again() {
+    let mut end = End::alone();
+    let mut sparks = end.game.query_filtered::<Entity, With<probe::Spark>>();
+    for _ in 0..5 {
+        end.step().unwrap();
+    }
+    end.game.controls().tap(Input::KEY_P);
+    end.step().unwrap();
+    let spark = sparks.single(end.game.world()).unwrap();
+    let spark = end.game.handle(spark).unwrap();
+    for is_spawned_again in [true, true, true, false] {
+        let report = end.step().unwrap();
+        assert_eq!(report.returned.contains(&spark), is_spawned_again);
+        assert_eq!(report.went, []);
+        assert_eq!(end.game.entity(spark), sparks.single(end.game.world()).ok());
+    }
 }
 
 #[test]

@@ -53,9 +53,9 @@ fn play(game: &mut Platformer, random: &mut Rng) {
         (true, 30..80) => controls.press(Input::KEY_SPACE),
         (true, 80..110) => controls.release(Input::KEY_SPACE),
         (true, 110..120) => controls.tap(Input::CONTROLLER_X),
-        (true, 120) | (false, 0..30) => controls.tap(Input::KEY_ESCAPE),
-        (false, 30..80) => controls.tap(Input::KEY_ENTER),
-        (false, 80..100) => controls.tap(Input::KEY_DOWN),
+        (true, 120..123) | (false, 0..60) => controls.tap(Input::KEY_ESCAPE),
+        (false, 60..100) => controls.tap(Input::KEY_ENTER),
+        (false, 100..115) => controls.tap(Input::KEY_DOWN),
         _ => {}
     }
 }
