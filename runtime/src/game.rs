@@ -223,7 +223,11 @@ impl<P: Program> Game<P> {
 
     pub(crate) fn run(&mut self, ticks: u32) {
         for _ in 0..ticks {
-            self.context().run_tick();
+            if self.state.recorder.is_some() {
+                self.run_recorded_tick();
+            } else {
+                self.context().run_tick();
+            }
             if self.state.tick % TICKS_BETWEEN_UPKEEP == 0 {
                 self.context().restructure(|world| {
                     world.clear_trackers();

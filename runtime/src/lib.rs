@@ -18,6 +18,7 @@ pub mod netplay;
 mod previous;
 mod program;
 mod saving;
+mod replay;
 mod snapshots;
 mod testing;
 pub mod values;
@@ -33,6 +34,7 @@ pub use input::{Controls, Direction, Input};
 pub use previous::{KeepsPrevious, Previous};
 pub use program::{Archetype, Global, Program, Stored};
 pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
+pub use replay::{Divergence, Recording, Replay};
 pub use values::{List, Map, Text};
 
 /// What only generated code and GameLang's own tools call. It may change in any release.

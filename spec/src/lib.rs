@@ -8,5 +8,8 @@ mod hosting {}
 #[doc = include_str!("../../docs/input.md")]
 mod input {}
 
+#[doc = include_str!("../../docs/recordings.md")]
+mod recordings {}
+
 #[doc = include_str!("../externs.md")]
 mod externs {}

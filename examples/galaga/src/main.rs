@@ -1,31 +1,31 @@
 //! The `galaga` command.
 
 mod view;
+mod window;
 
+use std::fmt::Display;
 use std::path::PathBuf;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use clap::Parser;
-use galaga::game::{App, AppState};
+use galaga::game::{App, AppState, Program};
 use galaga::{Autopilot, Galaga, Tally};
-use macroquad::input::{is_quit_requested, prevent_quit};
-use macroquad::time::get_frame_time;
-use macroquad::window::{Conf, next_frame};
+use gamelang_runtime::{Recording, Replay};
+use macroquad::window::Conf;
 
 /// A round that the autopilot has not lost after five minutes ends anyway.
 const LONGEST_ROUND: u64 = 5 * 60 * 60;
 
 /// An arcade shooter whose rules are all GameLang.
 ///
-/// Steer with the arrows or A and D, fire with Space, and pause with P.
+/// Steer with the arrows or A and D, fire with Space, and pause with P. F5 saves, and F9 loads.
 #[derive(Parser)]
 #[command(version)]
 struct Options {
-    /// Let the autopilot play without a window
+    /// Let the autopilot play, or a replay run, without a window
     #[arg(long)]
     headless: bool,
 
-    /// Stop after this many frames [without a window: after one round]
+    /// Stop after this many frames [without a window: after one round, or the whole replay]
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
 
@@ -33,7 +33,7 @@ struct Options {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Let the autopilot play in the window, and write the last frame as a PNG
+    /// Let the autopilot or the replay play in the window, and write the last frame as a PNG
     #[arg(
         long,
         value_name = "FILE",
@@ -41,13 +41,28 @@ struct Options {
         conflicts_with = "headless"
     )]
     screenshot: Option<PathBuf>,
+
+    /// Write a recording of the run
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+
+    /// Play a recording: Space pauses, the arrows seek, and comma and full stop step
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "seed"])]
+    replay: Option<PathBuf>,
+
+    /// Where F5 saves and F9 loads
+    #[arg(long, value_name = "FILE", default_value = "galaga.save")]
+    quick_save: PathBuf,
 }
 
 fn main() {
     let options = Options::parse();
-    if options.headless {
-        play_headless(&options);
-    } else if gamelang_macroquad::has_display() {
+    let replay = options.replay.as_ref().map(|path| {
+        let recording = Recording::load_from(path).unwrap_or_else(|error| fail(error));
+        Replay::new(Galaga::new(0), recording)
+            .unwrap_or_else(|error| fail(format_args!("{}: {error}", path.display())))
+    });
+    if !options.headless && gamelang_macroquad::has_display() {
         let window = Conf {
             window_title: "Galaga".into(),
             window_width: 600,
@@ -55,17 +70,29 @@ fn main() {
             high_dpi: true,
             ..Conf::default()
         };
-        macroquad::Window::from_config(window, play_in_window(options));
-    } else if options.screenshot.is_some() {
+        return match replay {
+            Some(replay) => macroquad::Window::from_config(window, window::watch(replay, options)),
+            None => macroquad::Window::from_config(window, window::play(options)),
+        };
+    }
+    if options.screenshot.is_some() {
         fail("--screenshot needs a display, and there is none");
-    } else {
-        eprintln!("galaga: there is no display, so the autopilot plays headless");
-        play_headless(&options);
+    } else if !options.headless {
+        let player = if replay.is_some() {
+            "replay"
+        } else {
+            "autopilot"
+        };
+        eprintln!("galaga: there is no display, so the {player} plays headless");
+    }
+    match replay {
+        Some(replay) => replay_headless(replay, &options),
+        None => play_headless(&options),
     }
 }
 
 fn play_headless(options: &Options) {
-    let mut game = Galaga::new(options.seed.unwrap_or(0));
+    let mut game = start_game(options, 0);
     let mut autopilot = Autopilot::new(&mut game);
     let mut tally = Tally::default();
     for _ in 0..options.frames.unwrap_or(LONGEST_ROUND) {
@@ -77,55 +104,40 @@ fn play_headless(options: &Options) {
             break;
         }
     }
-    println!("{}", tally.summary(&mut game));
+    end_game(game, &tally, options);
 }
 
-async fn play_in_window(options: Options) {
-    let fresh_seed = if options.screenshot.is_some() {
-        0
-    } else {
-        seed_from_clock()
-    };
-    let mut game = Galaga::new(options.seed.unwrap_or(fresh_seed));
-    let mut autopilot = options
-        .screenshot
-        .is_some()
-        .then(|| Autopilot::new(&mut game));
-    let mut devices = gamelang_macroquad::Adapter::new();
-    let mut view = view::View::new(&mut game);
+fn replay_headless(mut replay: Replay<Program>, options: &Options) {
     let mut tally = Tally::default();
-
-    prevent_quit();
-    while options.frames != Some(tally.frames()) && !is_quit_requested() {
-        if let Some(autopilot) = &mut autopilot {
-            // One tick a frame, so that the picture does not depend on the machine's speed.
-            autopilot.play(&mut game);
-            game.step();
-        } else {
-            devices.feed(game.controls());
-            game.advance(Duration::from_secs_f32(get_frame_time().max(0.0)));
-        }
-        tally.count(&game);
-        view.draw(&game);
-        next_frame().await;
+    while options.frames != Some(tally.frames()) && replay.divergence().is_none() && replay.step() {
+        tally.count(replay.game());
     }
+    end_replay(replay, &tally);
+}
 
-    if let Some(path) = &options.screenshot {
-        view.draw(&game);
-        if let Err(error) = pixels::save_screenshot(path) {
-            fail(&format!("cannot write {}: {error}", path.display()));
-        }
+fn start_game(options: &Options, default_seed: u64) -> Galaga {
+    let mut game = Galaga::new(options.seed.unwrap_or(default_seed));
+    if options.record.is_some() {
+        game.start_recording().unwrap_or_else(|error| fail(error));
     }
+    game
+}
+
+fn end_game(mut game: Galaga, tally: &Tally, options: &Options) {
     println!("{}", tally.summary(&mut game));
+    if let (Some(recording), Some(path)) = (game.stop_recording(), &options.record) {
+        recording.save_to(path).unwrap_or_else(|error| fail(error));
+    }
 }
 
-fn seed_from_clock() -> u64 {
-    SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .map_or(0, |time| time.as_nanos() as u64)
+fn end_replay(mut replay: Replay<Program>, tally: &Tally) {
+    println!("{}", tally.summary(replay.game_mut()));
+    if let Some(divergence) = replay.divergence() {
+        fail(divergence);
+    }
 }
 
-fn fail(message: &str) -> ! {
+fn fail(message: impl Display) -> ! {
     eprintln!("error: {message}");
     std::process::exit(1)
 }

@@ -33,7 +33,7 @@ impl Tally {
         self.frames
     }
 
-    /// One line with the totals, the enemies that are alive, and the faults.
+    /// One line with the totals, the enemies that are alive, the faults and the checksum.
     pub fn summary(&self, game: &mut Galaga) -> String {
         let Self {
             frames,
@@ -42,10 +42,10 @@ impl Tally {
             shots,
         } = self;
         let alive = game.query::<&Enemy>().iter(game.world()).count();
-        let faults = game.fault_count();
+        let (faults, checksum) = (game.fault_count(), game.checksum());
         format!(
             "galaga: frames={frames} score={score} alive={alive} kills={kills} shots={shots} \
-             faults={faults}"
+             faults={faults} checksum={checksum:016x}"
         )
     }
 }

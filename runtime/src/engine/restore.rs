@@ -29,6 +29,9 @@ pub struct Restored {
 impl<P: Program> Context<'_, P> {
     pub(crate) fn restore(&mut self, snapshot: &Snapshot<P>) -> Restored {
         let (world, state) = self.parts_mut();
+        if let Some(recorder) = &mut state.recorder {
+            recorder.is_displaced = true;
+        }
         state.forget_globals();
         state.restore_counters(snapshot);
         for (global, copy) in state.globals.iter().zip(&snapshot.resources) {

@@ -29,7 +29,7 @@ pub struct Snapshot<P: Program> {
     pub(super) spawned: u64,
     pub(super) groups: Vec<Group>,
     pub(super) resources: Vec<Option<Arc<dyn Copied>>>,
-    pub(super) inbox: Vec<(P::Event, Option<EntityId>)>,
+    pub(crate) inbox: Vec<(P::Event, Option<EntityId>)>,
     pub(super) input: InputState,
     pub(super) runs: Vec<(Text, u32)>,
     schema: Arc<Schema>,

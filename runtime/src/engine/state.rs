@@ -26,6 +26,7 @@ use crate::fault::Faults;
 use crate::input::Controls;
 use crate::program::{Global, Program, Stored};
 use crate::testing::Conditions;
+use crate::replay::Recorder;
 use crate::{EntityId, Spawned, Text};
 
 pub struct State<P: Program> {
@@ -46,6 +47,7 @@ pub struct State<P: Program> {
     pub(crate) host_had_world: bool,
     /// The tick has run before, so it prints nothing.
     pub(crate) is_repeating: bool,
+    pub(crate) recorder: Option<Box<Recorder>>,
     /// The unit in whose name the host spawns.
     pub(crate) host_unit: Unit,
     /// What happens around each tick of a test.
@@ -137,6 +139,7 @@ impl<P: Program> State<P> {
             marks_changes: false,
             host_had_world: true,
             is_repeating: false,
+            recorder: None,
             host_unit: Unit(0),
             test_conditions: Conditions::default(),
             schema: Arc::default(),

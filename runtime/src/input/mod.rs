@@ -7,6 +7,7 @@ mod controls;
 mod direction;
 mod error;
 mod rebinding;
+mod recorded;
 mod sampler;
 mod saved;
 mod state;
@@ -22,5 +23,6 @@ pub use error::BindingError;
 pub use gamelang_builtins::input::{
     Action, Binding, Chord, Context, Device, Input, Kind, Origin, Source, StatePath, Table,
 };
+pub(crate) use recorded::BindingsMark;
 #[doc(hidden)]
 pub use state::{Change, InputState, Reading, TickInput};

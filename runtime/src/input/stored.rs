@@ -25,6 +25,15 @@ impl Controls {
     /// # bomb = ["KEY_DOWN + KEY_LEFT"]
     /// ```
     pub fn bindings_to_toml(&self) -> String {
+        self.to_toml("# ")
+    }
+
+    /// The same with the defaults in force, for a recording.
+    pub(crate) fn all_bindings_to_toml(&self) -> String {
+        self.to_toml("")
+    }
+
+    fn to_toml(&self, before_default: &str) -> String {
         let mut text = format!("version = {VERSION}\n");
         for player in 0..self.players() {
             text += &format!("\n[player.{player}]\n");
@@ -34,7 +43,7 @@ impl Controls {
                 .zip(&self.defaults.table.actions)
             {
                 if action == default {
-                    text += "# ";
+                    text += before_default;
                 }
                 text += &self.entry(action);
             }

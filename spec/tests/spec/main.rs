@@ -7,6 +7,7 @@ mod host;
 mod pages;
 mod plans;
 mod readme;
+mod recordings;
 mod run;
 mod samples;
 mod saves;

@@ -7,7 +7,8 @@ mod scene;
 mod screens;
 
 use galaga::Galaga;
-use galaga::game::{App, AppPlayingState, AppState, HEIGHT, Score, WIDTH};
+use galaga::game::{App, AppPlayingState, AppState, HEIGHT, Program, Score, WIDTH};
+use gamelang_runtime::Replay;
 use macroquad::prelude::*;
 use pixels::{Font, letterboxed};
 
@@ -18,6 +19,7 @@ use self::screens::Screens;
 
 const FIELD: Vec2 = vec2(WIDTH, HEIGHT);
 const SPACE: Color = Color::from_hex(0x05061a);
+const NOTICE_SECONDS: f64 = 1.5;
 
 pub struct View {
     art: Art,
@@ -27,6 +29,8 @@ pub struct View {
     seconds: f64,
     star_distance: f32,
     star_speed: f32,
+    /// A few words, and the real time at which they go.
+    notice: (&'static str, f64),
 }
 
 impl View {
@@ -39,10 +43,29 @@ impl View {
             seconds: 0.0,
             star_distance: 0.0,
             star_speed: 0.0,
+            notice: ("", 0.0),
         }
     }
 
+    /// Shows a few words for a moment.
+    pub fn announce(&mut self, notice: &'static str) {
+        self.notice = (notice, get_time() + NOTICE_SECONDS);
+    }
+
     pub fn draw(&mut self, game: &Galaga) {
+        let (notice, until) = self.notice;
+        self.draw_under(game, |screens| {
+            if get_time() < until {
+                screens.notice(notice);
+            }
+        });
+    }
+
+    pub fn draw_replay(&mut self, replay: &Replay<Program>) {
+        self.draw_under(replay.game(), |screens| screens.replay(replay));
+    }
+
+    fn draw_under(&mut self, game: &Galaga, overlay: impl Fn(&Screens<'_>)) {
         let state = &game.resource::<App>().state;
         let now = (f64::from(game.tick()) + f64::from(game.alpha())) / f64::from(game.tick_rate());
         self.fly(state, (now - self.seconds).clamp(0.0, 0.2) as f32);
@@ -73,6 +96,7 @@ impl View {
                 AppState::GameOver(_) => screens.game_over(),
             }
             screens.scores();
+            overlay(&screens);
         });
     }
 

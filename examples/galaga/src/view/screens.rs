@@ -1,6 +1,7 @@
 //! The HUD, and the words of each screen.
 
-use galaga::game::{BEE, BOSS, BUTTERFLY, EXTRA_LIFE_EVERY, Score, Sprite};
+use galaga::game::{BEE, BOSS, BUTTERFLY, EXTRA_LIFE_EVERY, Program, Score, Sprite};
+use gamelang_runtime::Replay;
 use macroquad::prelude::*;
 use pixels::Font;
 
@@ -122,6 +123,36 @@ impl Screens<'_> {
             );
         }
         self.prompt("PRESS ENTER", 740.0);
+    }
+
+    pub fn notice(&self, text: &str) {
+        self.line(text, 96.0, 1.0, HONEY);
+    }
+
+    /// How far a replay has come, and the keys that move it.
+    pub fn replay(&self, replay: &Replay<Program>) {
+        let (first, last) = (
+            replay.recording().first_tick(),
+            replay.recording().last_tick(),
+        );
+        let tick = replay.game().tick();
+        let progress = (tick as f32 - first as f32) / (last as f32 - first as f32).max(1.0);
+        draw_rectangle(0.0, 0.0, FIELD.x * progress, 6.0, AQUA);
+        self.line(&format!("REPLAY {tick} OF {last}"), 92.0, 0.8, AQUA);
+        self.line(
+            "SPACE PAUSE   < > SEEK   , . STEP",
+            FIELD.y - 64.0,
+            2.0 / 3.0,
+            STEEL,
+        );
+        if let Some(divergence) = replay.divergence() {
+            self.line(
+                &format!("DIVERGED AT {}", divergence.tick),
+                122.0,
+                0.8,
+                SCARLET,
+            );
+        }
     }
 
     fn prompt(&self, text: &str, y: f32) {

@@ -1,10 +1,15 @@
 use std::process::{Command, Output};
 
+/// Made by `galaga --headless --frames 3600 --seed 7 --record`.
+const ROUND: &str = "tests/galaga/round.recording";
+
 #[test]
 fn the_autopilot_scores_and_a_seed_decides_the_game() {
     let play = |seed| last_line(&galaga(&["--headless", "--frames", "1500", "--seed", seed]));
     let line = play("1");
-    let figures: Vec<(&str, u64)> = (line.strip_prefix("galaga: ").unwrap().split(' '))
+    let (totals, checksum) = line.split_once(" checksum=").unwrap();
+    assert!(checksum.len() == 16 && u64::from_str_radix(checksum, 16).is_ok());
+    let figures: Vec<(&str, u64)> = (totals.strip_prefix("galaga: ").unwrap().split(' '))
         .map(|figure| figure.split_once('=').unwrap())
         .map(|(name, value)| (name, value.parse().unwrap()))
         .collect();
@@ -28,8 +33,57 @@ fn the_autopilot_scores_and_a_seed_decides_the_game() {
 }
 
 #[test]
+fn the_committed_recording_ends_on_its_checksum() {
+    let line = last_line(&galaga(&["--headless", "--replay", ROUND]));
+    assert!(line.ends_with(" faults=0 checksum=CHECKSUM"), "{line}");
+}
+
+#[test]
+fn a_replay_ends_as_the_recorded_run_did() {
+    let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/short.recording");
+    let play = |frames| ["--headless", "--seed", "3", "--frames", frames];
+    let recorded = last_line(&galaga(&[&play("500")[..], &["--record", file]].concat()));
+    assert_eq!(last_line(&galaga(&play("500"))), recorded);
+    assert_eq!(
+        last_line(&galaga(&["--headless", "--replay", file])),
+        recorded
+    );
+    assert_eq!(
+        last_line(&galaga(&[
+            "--headless",
+            "--replay",
+            file,
+            "--frames",
+            "300"
+        ])),
+        last_line(&galaga(&play("300")))
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_named() {
+    let calls = [
+        ("--replay", "Cargo.toml", "not a GameLang recording"),
+        ("--replay", "missing.recording", "os error"),
+        ("--record", "missing/round.recording", "os error"),
+    ];
+    for (flag, file, cause) in calls {
+        let output = galaga(&["--headless", "--frames", "1", flag, file]);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1));
+        assert!(
+            message.starts_with(&format!("error: {file}: ")),
+            "{message}"
+        );
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
 fn a_wrong_call_exits_with_2() {
-    let calls: [&[&str]; 5] = [
+    let calls: [&[&str]; 7] = [
+        &["--replay", ROUND, "--seed", "1"],
+        &["--replay", ROUND, "--record", "unwritten.recording"],
         &["--fast"],
         &["--headless", "--frames", "many"],
         &["--headless", "--seed"],

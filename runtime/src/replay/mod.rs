@@ -1,0 +1,12 @@
+//! Recordings of play, and replays of them.
+
+mod file;
+mod keyframes;
+mod player;
+mod recorder;
+mod recording;
+mod test_block;
+
+pub use player::{Divergence, Replay};
+pub(crate) use recorder::Recorder;
+pub use recording::Recording;

@@ -1,0 +1,245 @@
+//! Playing a recording.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::keyframes::Keyframes;
+use super::recording::{Cue, Recording, count_before, entries_at};
+use crate::input::TickInput;
+use crate::saving::{Losses, decode};
+use crate::{EntityId, FileError, Game, Program, Snapshot};
+
+/// A game that takes its input, bindings and host events from a [`Recording`].
+pub struct Replay<P: Program> {
+    game: Game<P>,
+    recording: Recording,
+    /// The recording's events, as this program has them.
+    events: Events<P>,
+    /// How many of the recording's ticks have run.
+    position: u32,
+    /// The furthest position reached. Those up to it need no second check.
+    furthest: u32,
+    /// Which of the recording's bindings the game has.
+    bindings: Option<usize>,
+    keyframes: Keyframes<Snapshot<P>>,
+    divergence: Option<Divergence>,
+}
+
+/// Each with its position and its target.
+type Events<P> = Vec<(u32, (<P as Program>::Event, Option<EntityId>))>;
+
+/// Where a replay first differed from the game that was recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The first tick after which the checksum was wrong.
+    pub tick: i32,
+    /// The last tick after which it was right. There is none if the game differed from the start.
+    pub last_agreed: Option<i32>,
+}
+
+impl<P: Program> Replay<P> {
+    /// Loads the recording's first state into a game, which has the host's externs and opt-ins.
+    ///
+    /// # Errors
+    ///
+    /// If that state, or one of the recording's events or bindings, does not fit the program.
+    pub fn new(mut game: Game<P>, recording: Recording) -> Result<Self, FileError> {
+        let events = adopt_events(&mut game, &recording)?;
+        try_bindings(&mut game, &recording)?;
+        game.load(&recording.start)?;
+        game.events.clear();
+        game.state.delivered.clear();
+        let divergence = (game.checksum() != recording.first_checksum).then_some(Divergence {
+            tick: recording.first_tick,
+            last_agreed: None,
+        });
+        Ok(Self {
+            keyframes: Keyframes::new(game.snapshot()),
+            game,
+            recording,
+            events,
+            position: 0,
+            furthest: 0,
+            bindings: None,
+            divergence,
+        })
+    }
+
+    /// Runs the next tick, and says whether there was one.
+    pub fn step(&mut self) -> bool {
+        self.play(1) == 1
+    }
+
+    /// Lets real time pass, as [`Game::advance`] does, and gives the number of ticks that ran.
+    pub fn advance(&mut self, elapsed: Duration) -> u32 {
+        let due = self.game.clock.advance(elapsed);
+        let ticks = self.play(due);
+        if !self.is_finished() {
+            self.game.state.alpha = self.game.clock.alpha();
+        }
+        ticks
+    }
+
+    /// Goes to the state after a tick, or to the nearer end of the recording. The host gets none of
+    /// the events on the way.
+    pub fn seek(&mut self, tick: i32) {
+        let goal = i64::from(tick) - i64::from(self.recording.first_tick);
+        let goal = goal.clamp(0, self.recording.length.into()) as u32;
+        let (position, snapshot) = self.keyframes.before(goal);
+        if !(position..=goal).contains(&self.position) {
+            self.game.restore(snapshot);
+            self.position = position;
+        }
+        while self.position < goal {
+            self.run_tick(goal - self.position - 1);
+        }
+        self.game.events.clear();
+        self.game.state.alpha = 1.0;
+    }
+
+    /// Goes back one tick, and says whether there was one.
+    pub fn step_back(&mut self) -> bool {
+        let can_go = self.position > 0;
+        self.seek(self.game.tick().saturating_sub(1));
+        can_go
+    }
+
+    /// Whether the last tick has run.
+    pub fn is_finished(&self) -> bool {
+        self.position == self.recording.length
+    }
+
+    /// The first difference from the recorded game in what has been played. The replay goes on past it.
+    pub fn divergence(&self) -> Option<Divergence> {
+        self.divergence
+    }
+
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// The game, to draw and to take events from.
+    pub fn game(&self) -> &Game<P> {
+        &self.game
+    }
+
+    /// The game, to render, query or save. Input and events given to it are dropped. Changing its
+    /// state or its bindings, or running it, spoils the replay.
+    pub fn game_mut(&mut self) -> &mut Game<P> {
+        &mut self.game
+    }
+
+    /// Ends the replay, to play on from here. The game keeps the recording's bindings, and what the
+    /// recorded players held until [`Controls::resync`](crate::Controls::resync).
+    pub fn into_game(self) -> Game<P> {
+        self.game
+    }
+
+    /// Runs up to this many ticks, and leaves the events of them all for the host.
+    fn play(&mut self, ticks: u32) -> u32 {
+        let ticks = ticks.min(self.recording.length - self.position);
+        let mut events = Vec::new();
+        for _ in 0..ticks {
+            self.run_tick(0);
+            events.append(&mut self.game.events);
+        }
+        self.game.events = events;
+        self.game.state.alpha = 1.0;
+        ticks
+    }
+
+    fn run_tick(&mut self, to_go: u32) {
+        self.feed();
+        self.game.step();
+        self.position += 1;
+        if self.position > self.furthest {
+            self.furthest = self.position;
+            self.divergence = self.divergence.or_else(|| self.check());
+        }
+        (self.keyframes).pass(self.position, to_go, || self.game.snapshot());
+    }
+
+    /// Tells the game what its host told it before the next tick.
+    fn feed(&mut self) {
+        let state = &mut self.game.state;
+        let bindings = count_before(&self.recording.bindings, self.position + 1).checked_sub(1);
+        if let Some(index) = bindings.filter(|_| bindings != self.bindings) {
+            // `new` has tried each of them.
+            _ = (state.controls).load_bindings(&self.recording.bindings[index].1.toml);
+            self.bindings = bindings;
+        }
+        let input = state.controls.pending_mut();
+        *input = TickInput::default();
+        for cue in entries_at(&self.recording.cues, self.position) {
+            match cue {
+                Cue::Level(change) => input.changes.push(*change),
+                Cue::Pointer(position) => input.pointer = Some(*position),
+                Cue::Motion(motion) => input.motion = *motion,
+                Cue::Typed(text) => input.text = text.clone(),
+            }
+        }
+        state.inbox.clear();
+        (state.inbox).extend(entries_at(&self.events, self.position).cloned());
+    }
+
+    fn check(&mut self) -> Option<Divergence> {
+        let Recording { period, length, .. } = self.recording;
+        let earlier_checks = (self.position - 1) / period;
+        let agrees = if self.position == length {
+            self.game.checksum() == self.recording.last_checksum
+        } else {
+            !self.position.is_multiple_of(period)
+                || self.game.checksum() as u16 == self.recording.checks[earlier_checks as usize]
+        };
+        (!agrees).then(|| Divergence {
+            tick: self.recording.tick_at(self.position),
+            last_agreed: Some(self.recording.tick_at(earlier_checks * period)),
+        })
+    }
+}
+
+/// Matches the events to the program's by name, as loading does those that wait in a save.
+fn adopt_events<P: Program>(
+    game: &mut Game<P>,
+    recording: &Recording,
+) -> Result<Events<P>, FileError> {
+    if recording.events.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Extern values must be in the form that a file gives them.
+    let stored = Recording::from_bytes(&recording.to_bytes()?)?;
+    let (outline, mut image) = decode(&stored.start)?;
+    let (positions, inbox): (Vec<u32>, _) = stored.events.into_iter().unzip();
+    image.inbox = inbox;
+    let (snapshot, _) = game.context().adopt(&outline, &image, Losses::Refuse)?;
+    Ok(positions.into_iter().zip(snapshot.inbox).collect())
+}
+
+/// Tries each set of bindings, and leaves the game with the first. They name every player.
+fn try_bindings<P: Program>(game: &mut Game<P>, recording: &Recording) -> Result<(), FileError> {
+    let controls = game.controls();
+    for (position, bindings) in recording.bindings.iter().rev() {
+        controls.load_bindings(&bindings.toml).map_err(|error| {
+            let tick = recording.tick_at(position + 1);
+            FileError::unfit(format!(
+                "the bindings recorded for tick {tick} do not fit this game: {error}"
+            ))
+        })?;
+    }
+    Ok(())
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tick = self.tick;
+        out.write_str("the replay diverges from the recording ")?;
+        match self.last_agreed.map(|agreed| agreed.wrapping_add(1)) {
+            None => write!(out, "at tick {tick}, where it starts"),
+            Some(first) if first == tick => write!(out, "at tick {tick}"),
+            Some(first) => write!(out, "in one of the ticks {first} to {tick}"),
+        }
+    }
+}
+
+impl std::error::Error for Divergence {}

@@ -1,0 +1,203 @@
+//! Writing down what a host tells its game.
+
+use glam::Vec2;
+
+use super::recording::{Bindings, Cue, LONGEST_PERIOD, Recording};
+use crate::data::EventImage;
+use crate::input::BindingsMark;
+use crate::{FileError, Game, Program};
+
+/// A recording under way.
+pub(crate) struct Recorder {
+    /// A restore or a load has moved the game since the recorder last looked.
+    pub(crate) is_displaced: bool,
+    /// The game went where the recording could not follow.
+    has_ended: bool,
+    recording: Recording,
+    /// The whole checksum at position 0 and at each check, to know a restored state by.
+    checksums: Vec<u64>,
+    bindings: BindingsMark,
+}
+
+impl<P: Program> Game<P> {
+    /// Begins to record the input, the bindings and the events that the host raises, in place of any
+    /// recording under way. It takes a checksum after every tick.
+    ///
+    /// A restore or load that goes back to a state in the recording cuts off what came after that
+    /// state. Any other begins the recording afresh.
+    ///
+    /// # Errors
+    ///
+    /// A recording begins with a save, so this fails where [`save`](Self::save) does.
+    pub fn start_recording(&mut self) -> Result<(), FileError> {
+        self.start_recording_with_period(1)
+    }
+
+    /// [`start_recording`](Self::start_recording) with one checksum in `period` ticks, from 1 to 600,
+    /// for a game too large to take one in each.
+    ///
+    /// # Errors
+    ///
+    /// As for [`start_recording`](Self::start_recording).
+    pub fn start_recording_with_period(&mut self, period: u32) -> Result<(), FileError> {
+        let recorder = Recorder::new(self, period.clamp(1, LONGEST_PERIOD))?;
+        self.state.recorder = Some(Box::new(recorder));
+        Ok(())
+    }
+
+    /// A copy of the recording so far, which goes on.
+    pub fn recording(&mut self) -> Option<Recording> {
+        let mut recorder = self.state.recorder.take()?;
+        recorder.seal(self);
+        let recording = recorder.recording.clone();
+        self.state.recorder = Some(recorder);
+        Some(recording)
+    }
+
+    /// Ends the recording, and gives it.
+    pub fn stop_recording(&mut self) -> Option<Recording> {
+        let mut recorder = self.state.recorder.take()?;
+        recorder.seal(self);
+        Some(recorder.recording)
+    }
+
+    #[cold]
+    pub(crate) fn run_recorded_tick(&mut self) {
+        let Some(mut recorder) = self.state.recorder.take() else {
+            return self.context().run_tick();
+        };
+        recorder.follow(self);
+        if recorder.has_ended {
+            self.context().run_tick();
+        } else {
+            recorder.note_input(self);
+            self.context().run_tick();
+            recorder.note_tick(self);
+        }
+        self.state.recorder = Some(recorder);
+    }
+
+    /// The checksum without the events that the host has raised, which belong to the next tick.
+    pub(super) fn settled_checksum(&mut self) -> u64 {
+        let inbox = std::mem::take(&mut self.state.inbox);
+        let checksum = self.checksum();
+        self.state.inbox = inbox;
+        checksum
+    }
+}
+
+impl Recorder {
+    fn new<P: Program>(game: &mut Game<P>, period: u32) -> Result<Self, FileError> {
+        let inbox = std::mem::take(&mut game.state.inbox);
+        let start = game.save();
+        game.state.inbox = inbox;
+        let checksum = game.settled_checksum();
+        Ok(Self {
+            is_displaced: false,
+            has_ended: false,
+            recording: Recording {
+                seed: game.seed(),
+                first_tick: game.tick(),
+                length: 0,
+                start: start?,
+                first_checksum: checksum,
+                last_checksum: checksum,
+                period,
+                checks: Vec::new(),
+                cues: Vec::new(),
+                bindings: Vec::new(),
+                events: Vec::new(),
+                schema: game.state.schema.clone(),
+                codecs: game.state.codecs.clone(),
+            },
+            checksums: vec![checksum],
+            bindings: BindingsMark::default(),
+        })
+    }
+
+    /// Makes the recording lead to the game's present state again, after a restore or load.
+    fn follow<P: Program>(&mut self, game: &mut Game<P>) {
+        if !std::mem::take(&mut self.is_displaced) || self.has_ended {
+            return;
+        }
+        let period = self.recording.period;
+        let position = game.tick().wrapping_sub(self.recording.first_tick) as u32;
+        let check = (position / period) as usize;
+        if position.is_multiple_of(period)
+            && self.checksums.get(check) == Some(&game.settled_checksum())
+        {
+            return self.go_back_to(check);
+        }
+        match Self::new(game, period) {
+            Ok(fresh) => *self = fresh,
+            Err(error) => {
+                log::warn!("the recording ends, since the restored game cannot be saved: {error}");
+                self.go_back_to(self.checksums.len() - 1);
+                self.has_ended = true;
+            }
+        }
+    }
+
+    fn go_back_to(&mut self, check: usize) {
+        self.checksums.truncate(check + 1);
+        self.recording.cut(check as u32 * self.recording.period);
+        self.recording.last_checksum = self.checksums[check];
+        self.bindings = BindingsMark::default();
+    }
+
+    fn note_input<P: Program>(&mut self, game: &mut Game<P>) {
+        let recording = &mut self.recording;
+        let position = recording.length;
+        let controls = &mut game.state.controls;
+        if controls.rebound_since(&mut self.bindings) {
+            let bindings = Bindings {
+                toml: controls.all_bindings_to_toml(),
+                are_defaults: controls.has_default_bindings(),
+            };
+            if recording.bindings.last().map(|(_, last)| last) != Some(&bindings) {
+                recording.bindings.push((position, bindings));
+            }
+        }
+
+        // The tick gets the shortened list too, so that it cannot differ from its replay.
+        let changes = std::mem::take(&mut controls.pending_mut().changes);
+        controls.pending_mut().changes = controls.effective(&changes);
+        let pointer = controls.mouse_position().to_array().map(f32::to_bits);
+        let has_moved = |to: &Vec2| to.to_array().map(f32::to_bits) != pointer;
+        let input = controls.pending_mut();
+        let cues = (input.changes.iter().copied().map(Cue::Level))
+            .chain(input.pointer.filter(has_moved).map(Cue::Pointer))
+            .chain((input.motion != Vec2::ZERO).then_some(Cue::Motion(input.motion)))
+            .chain((!input.text.is_empty()).then(|| Cue::Typed(input.text.clone())));
+        recording.cues.extend(cues.map(|cue| (position, cue)));
+
+        for &(ref event, target) in &game.state.inbox {
+            let (event, value) = P::event_to_value(event);
+            let raised = EventImage {
+                event,
+                value,
+                target,
+            };
+            recording.events.push((position, raised));
+        }
+    }
+
+    fn note_tick<P: Program>(&mut self, game: &mut Game<P>) {
+        let recording = &mut self.recording;
+        recording.length += 1;
+        if recording.length.is_multiple_of(recording.period) {
+            recording.last_checksum = game.checksum();
+            recording.checks.push(recording.last_checksum as u16);
+            self.checksums.push(recording.last_checksum);
+        }
+    }
+
+    /// Brings the last checksum up to date.
+    fn seal<P: Program>(&mut self, game: &mut Game<P>) {
+        self.follow(game);
+        self.recording.codecs = game.state.codecs.clone();
+        if !self.recording.length.is_multiple_of(self.recording.period) {
+            self.recording.last_checksum = game.settled_checksum();
+        }
+    }
+}
