@@ -50,19 +50,28 @@ pub struct Compiled {
 
 /// Checks a program, lowers it to the core and plans its loops.
 pub fn compile(sources: &Sources) -> Compilation {
-    let mut diagnostics = Vec::new();
-    let program = run_passes(sources, &mut diagnostics);
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
-    Compilation {
-        diagnostics,
-        program,
-    }
+    compile_with(sources, lower::lower)
+}
+
+/// As [`compile`], but the program also prints its input, events and transitions as it runs, each
+/// with its source line. The game itself is the same, to the bit.
+pub fn compile_traced(sources: &Sources) -> Compilation {
+    compile_with(sources, |program| {
+        program.is_traced = true;
+        lower::lower(program)
+    })
 }
 
 impl Compiled {
     /// The Rust module that a game includes. `sources` are those that were compiled.
     pub fn rust(&self, sources: &Sources) -> String {
         rust::generate(&self.core, &self.facts, sources)
+    }
+
+    /// The name of that module's type `Program`, which gives way to a declaration of that name.
+    #[doc(hidden)]
+    pub fn rust_program_type(&self, sources: &Sources) -> String {
+        rust::program_type(&self.core, sources)
     }
 
     /// The units in running order, each with its effects and its plan.
@@ -87,8 +96,20 @@ impl Compiled {
     }
 }
 
+type Lower = fn(&mut Program) -> Vec<Diagnostic>;
+
+fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
+    let mut diagnostics = Vec::new();
+    let program = run_passes(sources, lower, &mut diagnostics);
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    Compilation {
+        diagnostics,
+        program,
+    }
+}
+
 /// Stops after the first pass that leaves an error for the next to trip over.
-fn run_passes(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
+fn run_passes(sources: &Sources, lower: Lower, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
     let mut passed = |found: Vec<Diagnostic>| {
         diagnostics.extend(found);
         (!diagnostics.iter().any(Diagnostic::is_error)).then_some(())
@@ -97,7 +118,7 @@ fn run_passes(sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Option<Co
     let (mut core, more) = check::check(sources, &tree);
     found.extend(more);
     passed(found)?;
-    passed(lower::lower(&mut core))?;
+    passed(lower(&mut core))?;
     let facts = facts::infer(&core);
     passed(facts::verify(&core, &facts))?;
     Some(Compiled { core, facts })

@@ -203,7 +203,7 @@ impl Faults {
 /// A host without a logger must still hear of it.
 fn report(fault: &Fault) {
     if log::max_level() == log::LevelFilter::Off {
-        eprintln!("fault: {fault}");
+        crate::output::complain(&format!("fault: {fault}"));
     } else {
         log::error!(target: "gamelang", "{fault}");
     }

@@ -15,6 +15,7 @@ pub mod input;
 mod macros;
 #[cfg(feature = "ggrs")]
 pub mod netplay;
+mod output;
 mod previous;
 mod program;
 mod saving;

@@ -53,6 +53,10 @@ pub trait Program: Sized + Send + Sync + 'static {
         None
     }
 
+    /// A traced program tells here of what has come from the host for this tick.
+    #[doc(hidden)]
+    fn trace_outside(_game: &mut Context<'_, Self>) {}
+
     #[doc(hidden)]
     fn deliver(_game: &mut Context<'_, Self>, _event: &Self::Event, _target: Option<EntityId>) {}
 

@@ -3,6 +3,7 @@
 mod native;
 mod program;
 mod report;
+mod run;
 mod test;
 
 use std::io::{self, Write};
@@ -14,7 +15,7 @@ use clap::{Parser, Subcommand};
 use program::Program;
 use report::Format;
 
-/// Checks, translates and tests GameLang programs.
+/// Checks, translates, tests and runs GameLang programs.
 #[derive(Parser)]
 #[command(name = "gamelang", version, after_help = EXIT_STATUS)]
 struct Arguments {
@@ -23,7 +24,7 @@ struct Arguments {
 }
 
 const EXIT_STATUS: &str =
-    "Exit status: 0 for success, 1 for errors in the program or failed tests, 2 for a wrong call.";
+    "Exit status: 0 for success, 1 for errors in the program, failed tests, a bad file or a replay that diverges, 2 for a wrong call.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -53,6 +54,13 @@ enum Command {
     },
     /// Run the test blocks of one or more programs
     Test(test::Options),
+    /// Run a program without a window, or play a recording of it
+    Run(run::Options),
+    /// Print a saved game as JSON
+    Show {
+        /// A save file of any game
+        file: PathBuf,
+    },
 }
 
 /// Why a command did not succeed.
@@ -95,6 +103,11 @@ fn run(command: Command) -> Result<(), Failure> {
             print(&program.compiled.inspect(&program.files.sources))
         }
         Command::Test(options) => test::run(&options),
+        Command::Run(options) => run::run(&options),
+        Command::Show { file } => {
+            require_file(&file)?;
+            native::build(&native::Package::save_viewer())?.run([file])
+        }
     }
 }
 
@@ -120,6 +133,15 @@ fn transpile(path: &Path, output: Option<&Path>) -> Result<(), Failure> {
         Some(output) => std::fs::write(output, rust).map_err(Failure::cannot("write", output)),
         None => print(&rust),
     }
+}
+
+/// For a file that a built program will read: a slip in its name should not cost the build.
+fn require_file(path: &Path) -> Result<(), Failure> {
+    if path.exists() && !path.is_dir() {
+        return Ok(());
+    }
+    let path = path.display();
+    Err(Failure::WrongCall(format!("there is no file `{path}`")))
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.

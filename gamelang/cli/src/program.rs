@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use gamelang::Compiled;
+use gamelang::source::Sources;
+use gamelang::{Compilation, Compiled};
 use gamelang_build::files::{self, Cause};
 
 use crate::Failure;
@@ -17,6 +18,14 @@ pub struct Program {
 impl Program {
     /// Shows the program's errors and warnings on the way.
     pub fn compile(path: &Path, format: Format) -> Result<Self, Failure> {
+        Self::compile_with(gamelang::compile, path, format)
+    }
+
+    pub fn compile_with(
+        compile: fn(&Sources) -> Compilation,
+        path: &Path,
+        format: Format,
+    ) -> Result<Self, Failure> {
         let files = files::read(path).map_err(|error| match error.cause {
             Cause::Missing | Cause::NotAProgram | Cause::EmptyFolder => {
                 Failure::WrongCall(error.to_string())
@@ -25,7 +34,7 @@ impl Program {
                 Failure::Error(error.to_string())
             }
         })?;
-        let compilation = gamelang::compile(&files.sources);
+        let compilation = compile(&files.sources);
         report::diagnostics(&compilation.diagnostics, &files, format);
         let Some(compiled) = compilation.program else {
             let errors = compilation

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::native::{self, Suite};
+use crate::native::{self, Package, Suite};
 use crate::program::Program;
 use crate::report::Format;
 use crate::{Failure, print};
@@ -59,7 +59,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         }
     }
     if any_chosen {
-        return native::build(&suites)?.run(&options.filter, options.seed, broken);
+        let (seed, broken) = (options.seed.to_string(), broken.to_string());
+        return native::build(&Package::tests(&suites))?.run([&options.filter, &seed, &broken]);
     }
     print(&format!("0 passed, {broken} failed\n"))?;
     if broken == 0 {

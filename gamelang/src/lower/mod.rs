@@ -7,6 +7,7 @@
 //! | `spawn` | each archetype has a function |
 //! | `passes`, `machine` | units are passes, and no function has a `->` or a [`Root::Machine`] |
 //! | `desugar` | no function, default, constant or gate has any sugar |
+//! | `trace` | a traced program tells of its events, as `machine` has made it tell of transitions |
 //!
 //! The declarations that code was copied from (members, attachments, states' defaults and a
 //! machine's `if`) stay as the checker gave them, for tools. A back end does not read them.
@@ -27,6 +28,7 @@ mod sequence;
 mod spawn;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use std::collections::HashMap;
 
@@ -51,6 +53,9 @@ pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     lowering.define_archetypes();
     lowering.schedule(&order);
     lowering.desugar();
+    if lowering.program.is_traced {
+        trace::trace_queue(lowering.program);
+    }
     lowering.diagnostics
 }
 

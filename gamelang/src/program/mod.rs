@@ -44,6 +44,8 @@ pub struct Program {
     pub states: Arena<StateId, State>,
     pub units: Arena<UnitId, Unit>,
     pub input: Input,
+    /// Set before lowering, which then adds [`StatementKind::Trace`]s. The runtime traces input.
+    pub is_traced: bool,
     /// Filled in by lowering, without repeats.
     pub filters: Arena<FilterId, Filter>,
     /// Filled in by lowering.

@@ -52,6 +52,15 @@ impl Generator<'_> {
         quote! { fn contexts(game: &#context<'_>, #active: &mut [bool]) { #(#active[#positions] = #conditions;)* } }
     }
 
+    pub(super) fn trace_outside(&self) -> TokenStream {
+        if !self.program.is_traced {
+            return TokenStream::new();
+        }
+        let (context, actions) = (&self.names.context, &self.program.input.actions);
+        let places = actions.iter().map(|it| self.source_place(it.header.span));
+        quote! { fn trace_outside(game: &mut #context<'_>) { game.trace_outside(&[#((#places)),*]); } }
+    }
+
     pub(super) fn input_event(&self) -> TokenStream {
         let (events, context) = (&self.names.event, &self.names.context);
         let [option, some, none] = ["Option", "Some", "None"].map(|name| self.names.library(name));

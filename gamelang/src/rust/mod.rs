@@ -76,6 +76,11 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
     out.finish()
 }
 
+/// The name of the type in that module that implements the runtime's `Program`.
+pub fn program_type(program: &Program, sources: &Sources) -> String {
+    Names::new(program, sources).program.to_string()
+}
+
 /// What every part of the back end shares.
 struct Generator<'a> {
     program: &'a Program,

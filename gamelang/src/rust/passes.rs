@@ -37,6 +37,7 @@ impl Generator<'_> {
             self.mourn(),
             self.contexts(),
             self.input_event(),
+            self.trace_outside(),
             self.describe(),
         ];
         out.block(&format!("impl gl::Program for {program}"), |out| {

@@ -92,6 +92,7 @@ impl<'a, P: Program> Context<'a, P> {
         if !self.state().is_repeating {
             self.in_order(move |_| println!("{line}"));
         }
+        self.in_order(move |_| crate::output::print(&line));
     }
 
     #[inline]

@@ -16,6 +16,7 @@ mod state;
 mod storage;
 mod stores;
 mod tick;
+mod trace;
 mod turns;
 
 pub use context::Context;

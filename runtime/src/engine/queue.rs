@@ -6,6 +6,7 @@ use gamelang_builtins::{Cause, MAX_QUEUED};
 
 use super::context::Context;
 use super::description::Unit;
+use super::trace::Origin;
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::program::Program;
@@ -30,18 +31,22 @@ pub enum Death {
 }
 
 pub(super) struct Queue<P: Program> {
-    jobs: VecDeque<Job<P>>,
+    pub(super) jobs: VecDeque<Job<P>>,
     /// Those that will be gone when the queue is empty.
     pub(super) dead: Vec<EntityId>,
     /// It is being worked off, or must wait.
     pub(super) is_held: bool,
     joined: usize,
+    /// Where the job at hand came from, in a traced program, until that has been told.
+    pub(super) origin: Option<Origin>,
 }
 
 pub(super) enum Job<P: Program> {
     Event(P::Event, Option<EntityId>),
     Death(EntityId, Death),
     Call(Unit, EntityId, Call<P>),
+    /// Only in a traced program.
+    Traced(Box<(Origin, Job<P>)>),
 }
 
 type Call<P> = Box<dyn FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync>;
@@ -118,7 +123,7 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    fn work(&mut self, job: Job<P>) {
+    pub(super) fn work(&mut self, job: Job<P>) {
         match job {
             Job::Event(event, target) => {
                 P::deliver(self, &event, target);
@@ -134,6 +139,7 @@ impl<P: Program> Context<'_, P> {
                 self.late_turn(unit, entity, call);
                 self.end_run();
             }
+            Job::Traced(traced) => self.work_traced(*traced),
         }
     }
 }
@@ -152,6 +158,7 @@ impl<P: Program> Default for Queue<P> {
             dead: Vec::new(),
             is_held: false,
             joined: 0,
+            origin: None,
         }
     }
 }

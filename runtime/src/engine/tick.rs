@@ -26,6 +26,7 @@ impl<P: Program> Context<'_, P> {
                 self.enqueue(Job::Event(event, target));
             }
         }
+        P::trace_outside(self);
         let mut active = std::mem::take(&mut self.state_mut().active_contexts);
         P::contexts(self, &mut active);
         let state = self.state_mut();

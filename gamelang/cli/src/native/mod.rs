@@ -1,14 +1,16 @@
-//! Builds programs' tests with cargo, in a folder that is reused from run to run.
+//! Builds programs with cargo, in a folder that is reused from run to run.
 
 mod package;
 
 use std::env;
+use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
+pub use self::package::Package;
 use crate::{Failure, report};
 
 /// One program that has tests.
@@ -17,24 +19,24 @@ pub struct Suite {
     pub rust: String,
 }
 
-/// A built test program. It is a copy, so another run may build in the cache while this one runs.
+/// A built package. It is a copy, so another run may build in the cache while this one runs.
 pub struct Executable {
     path: PathBuf,
     _folder: TempDir,
 }
 
-pub fn build(suites: &[Suite]) -> Result<Executable, Failure> {
+pub fn build(package: &Package) -> Result<Executable, Failure> {
     let cache = cache_folder()?;
-    let package = cache.join("tests");
-    fs::create_dir_all(&package).map_err(Failure::cannot("create", &package))?;
-    let _lock = lock(&cache.join("tests.lock"))?;
-    package::write(&package, suites)?;
-    let built = cargo(&package, &cache.join("target"))?;
+    let root = cache.join(package.name);
+    fs::create_dir_all(&root).map_err(Failure::cannot("create", &root))?;
+    let _lock = lock(&cache.join("build.lock"))?;
+    package.write(&root)?;
+    let built = cargo(&root, &cache.join("target"))?;
     let folder =
         TempDir::with_prefix_in("run-", &cache).map_err(Failure::cannot("write in", &cache))?;
     let path = folder
         .path()
-        .join("tests")
+        .join(package.name)
         .with_extension(env::consts::EXE_EXTENSION);
     fs::copy(&built, &path).map_err(Failure::cannot("copy", &built))?;
     Ok(Executable {
@@ -44,16 +46,13 @@ pub fn build(suites: &[Suite]) -> Result<Executable, Failure> {
 }
 
 impl Executable {
-    /// Runs the tests and prints the total, which includes `failed` earlier failures.
-    pub fn run(&self, filter: &str, seed: u64, failed: usize) -> Result<(), Failure> {
-        let status = Command::new(&self.path)
-            .args([filter, &seed.to_string(), &failed.to_string()])
-            .status();
+    pub fn run(&self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<(), Failure> {
+        let status = Command::new(&self.path).args(arguments).status();
         let status = status.map_err(Failure::cannot("run", &self.path))?;
         match status.code() {
             Some(0) => Ok(()),
             Some(1) => Err(Failure::Reported),
-            _ => Err(Failure::Error(format!("the tests ended early ({status})"))),
+            _ => Err(Failure::Error(format!("the program ended early ({status})"))),
         }
     }
 }
@@ -83,7 +82,7 @@ fn lock(path: &Path) -> Result<File, Failure> {
     let file = File::create(path).map_err(Failure::cannot("create", path))?;
     let locked = file.try_lock().or_else(|error| match error {
         TryLockError::WouldBlock => {
-            report::line("waiting for another `gamelang test` to finish its build");
+            report::line("waiting for another `gamelang` to finish its build");
             file.lock()
         }
         TryLockError::Error(cause) => Err(cause),
@@ -92,13 +91,13 @@ fn lock(path: &Path) -> Result<File, Failure> {
     Ok(file)
 }
 
-/// Builds the package's one test target, with cargo's progress on standard error, and gives its path.
+/// Builds the package's one target, with cargo's progress on standard error, and gives its path.
 fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
     let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args([
             "build",
-            "--tests",
-            "--message-format=json-render-diagnostics",
+"--all-targets",
+                        "--message-format=json-render-diagnostics",
             "--target-dir",
         ])
         .arg(target)
@@ -107,7 +106,7 @@ fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
         .output()
         .map_err(|cause| {
             Failure::Error(format!(
-                "cannot run `cargo`, which native tests need: {cause}"
+                "cannot run `cargo`, which a native build needs: {cause}"
             ))
         })?;
     let executable = String::from_utf8_lossy(&output.stdout)
@@ -119,7 +118,7 @@ fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
         });
     let failure = || {
         Failure::Error(format!(
-            "cargo could not build the tests in `{}`",
+            "cargo could not build the package in `{}`",
             package.display()
         ))
     };

@@ -1,4 +1,4 @@
-//! Writes the cargo package that holds the tests.
+//! Writes the cargo package that holds the programs.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,14 +6,73 @@ use std::path::{Path, PathBuf};
 use super::{Suite, path_from};
 use crate::Failure;
 
-/// Leaves alone each file that is already right, so that cargo builds no more than it must.
-pub fn write(package: &Path, suites: &[Suite]) -> Result<(), Failure> {
-    let runtime = runtime_folder()?;
-    update(&package.join("Cargo.toml"), &manifest(&runtime))?;
-    update(&package.join("main.rs"), &main(suites))?;
-    for (index, suite) in suites.iter().enumerate() {
-        update(&package.join(format!("program{index}.rs")), &suite.rust)?;
+/// One executable, made of programs and a `main` that calls the runtime.
+pub struct Package<'a> {
+    pub(super) name: &'static str,
+    /// The manifest's table for it, without the name and the path.
+    target: &'static str,
+    main: String,
+    programs: Vec<&'a str>,
+}
+
+impl<'a> Package<'a> {
+    /// Takes a filter, a seed, and a count of earlier failures to include in its total.
+    pub fn tests(suites: &'a [Suite]) -> Self {
+        Self {
+            name: "tests",
+            // It is a test so that `cfg(test)` holds, and has no harness so that it has our `main`.
+            target: "[[test]]\nharness = false",
+            main: tests_main(suites),
+            programs: suites.iter().map(|suite| suite.rust.as_str()).collect(),
+        }
     }
+
+    /// Takes the arguments of the runtime's `run_command`.
+    pub fn game(rust: &'a str, program_type: &str) -> Self {
+        Self {
+            name: "game",
+            target: "[[bin]]\ntest = false",
+            main: game_main(program_type),
+            programs: vec![rust],
+        }
+    }
+
+    /// Takes the path of a save.
+    pub fn save_viewer() -> Self {
+        Self {
+            name: "show",
+            target: "[[bin]]\ntest = false",
+            main: SAVE_VIEWER_MAIN.to_owned(),
+            programs: Vec::new(),
+        }
+    }
+
+    /// Leaves alone each file that is already right, so that cargo builds no more than it must.
+    pub(super) fn write(&self, folder: &Path) -> Result<(), Failure> {
+        let runtime = runtime_folder()?;
+        update(&folder.join("Cargo.toml"), &manifest(self, &runtime))?;
+        let mut main = PREAMBLE.to_owned();
+        for (index, rust) in self.programs.iter().enumerate() {
+            update(&folder.join(format!("program{index}.rs")), rust)?;
+            main += &format!("mod program{index};\n");
+        }
+        update(&folder.join("main.rs"), &(main + &self.main))?;
+        seed_lock_file(folder, &runtime)
+    }
+}
+
+const PREAMBLE: &str = "// There is no host here to use the rest of each program.
+#![allow(dead_code, unused_imports)]
+
+";
+
+const SAVE_VIEWER_MAIN: &str = r#"fn main() -> std::process::ExitCode {
+    let path = std::env::args_os().nth(1).expect("a path");
+    gamelang_runtime::__private::show_command(path.as_ref())
+}
+"#;
+
+fn seed_lock_file(package: &Path, runtime: &Path) -> Result<(), Failure> {
     // Start from the versions that the runtime was tested with. Cargo prunes its copy, so a second
     // one tells when they have changed.
     let seed = runtime
@@ -46,19 +105,17 @@ fn runtime_folder() -> Result<PathBuf, Failure> {
     Ok(folder)
 }
 
-/// The target is a test so that `cfg(test)` holds, and has no harness so that it has our `main`.
-fn manifest(runtime: &Path) -> String {
+fn manifest(Package { name, target, .. }: &Package, runtime: &Path) -> String {
     // A JSON string is a TOML string too.
     let runtime = serde_json::Value::from(runtime.to_string_lossy());
     format!(
         r#"[package]
-name = "gamelang-tests"
+name = "gamelang-{name}"
 edition = "2024"
 
-[[test]]
-name = "tests"
+{target}
+name = "{name}"
 path = "main.rs"
-harness = false
 
 [dependencies]
 gamelang-runtime.path = {runtime}
@@ -71,10 +128,7 @@ debug = false
     )
 }
 
-fn main(suites: &[Suite]) -> String {
-    let modules: String = (0..suites.len())
-        .map(|index| format!("mod program{index};\n"))
-        .collect();
+fn tests_main(suites: &[Suite]) -> String {
     let runs = suites
         .iter()
         .enumerate()
@@ -83,12 +137,9 @@ fn main(suites: &[Suite]) -> String {
         });
     let runs: String = runs.collect();
     format!(
-        r#"// There is no host here to use the rest of each program.
-#![allow(dead_code, unused_imports)]
-
+        r#"
 use gamelang_runtime::__private::run_tests;
 
-{modules}
 fn main() {{
     let arguments: Vec<String> = std::env::args().collect();
     let filter = arguments[1].as_str();
@@ -104,6 +155,18 @@ fn main() {{
     std::process::exit(i32::from(failed > 0));
 }}
 "#
+    )
+}
+
+fn game_main(program_type: &str) -> String {
+    format!(
+        "
+use gamelang_runtime::__private::run_command;
+
+fn main() -> std::process::ExitCode {{
+    run_command::<program0::{program_type}>(std::env::args_os().skip(1))
+}}
+"
     )
 }
 

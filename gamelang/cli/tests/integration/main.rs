@@ -1,5 +1,7 @@
 //! The command, run as a user would run it.
 
+mod run;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -55,13 +57,18 @@ fn warnings_fail_only_when_denied() {
 #[test]
 fn wrong_calls_have_status_two() {
     let folder = Folder::with(&[("a.gl", FINE), ("art/notes.txt", "")]);
-    let calls: [&[&str]; 6] = [
+    let calls: [&[&str]; 11] = [
         &[],
         &["check", "gone.gl"],
         &["check", "art"],
         &["test", "a.gl", "gone.gl"],
         &["test", "a.gl", "--seed", "many"],
         &["transpile", "a.gl", "-o", "a.gl"],
+        &["run", "a.gl", "--ticks=-1"],
+        &["run", "a.gl", "--as-test"],
+        &["show", "art"],
+        &["run", "a.gl", "--replay", "gone"],
+        &["run", "a.gl", "--replay", "art/notes.txt", "--seed", "1"],
     ];
     for call in calls {
         let (status, _, errors) = folder.run(call);
@@ -114,7 +121,13 @@ fn inspect_lists_the_systems() {
     );
 }
 
+/// One test, so that its builds take turns in one cache.
 #[test]
+fn native_builds_test_and_run_programs() {
+    test_runs_the_programs_that_compile_even_when_runs_overlap();
+    run::plays_traces_and_replays();
+}
+
 fn test_runs_the_programs_that_compile_even_when_runs_overlap() {
     let folder = Folder::with(&[
         (
@@ -174,9 +187,9 @@ impl Folder {
         Self(folder)
     }
 
-    /// Gives the exit status, standard output and standard error.
-    fn run(&self, arguments: &[&str]) -> (i32, String, String) {
-        let output = Command::new(env!("CARGO_BIN_EXE_gamelang"))
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gamelang"));
+        command
             .args(arguments)
             .current_dir(self.0.path())
             // The build helper's tests build here too, so they share what they can.
@@ -185,9 +198,13 @@ impl Folder {
                 Path::new(env!("CARGO_TARGET_TMPDIR")).join("nested"),
             )
             .env("CARGO_NET_OFFLINE", "true")
-            .env("NO_COLOR", "1")
-            .output()
-            .unwrap();
+            .env("NO_COLOR", "1");
+        command
+    }
+
+    /// Gives the exit status, standard output and standard error.
+    fn run(&self, arguments: &[&str]) -> (i32, String, String) {
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         (
             output.status.code().unwrap(),

@@ -11,6 +11,7 @@
 //! | `transition`, `stack` | `->` |
 //! | `turns`, `actions` | a step, and hearing an event |
 //! | `outside` | the passes, the start, `goto` and `add` |
+//! | `trace` | what a traced program tells of its transitions |
 
 mod actions;
 mod construct;
@@ -21,6 +22,7 @@ mod redirect;
 mod routines;
 mod stack;
 mod storage;
+mod trace;
 mod transition;
 mod turns;
 
@@ -42,6 +44,8 @@ pub struct Machines {
     need_entity: HashSet<(StateId, Slot)>,
     routines: HashMap<(Holders, routines::Routine, StateId), Vec<Statement>>,
     requests: HashMap<outside::Request, FunctionId>,
+    /// For tracing, by root: the function that names the active state.
+    state_names: HashMap<(Holders, StateId), FunctionId>,
 }
 
 impl Machines {
@@ -52,6 +56,7 @@ impl Machines {
             hidden: storage::add_hidden_fields(program),
             routines: HashMap::new(),
             requests: HashMap::new(),
+            state_names: HashMap::new(),
         }
     }
 }

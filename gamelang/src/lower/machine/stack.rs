@@ -73,6 +73,7 @@ impl Lowering<'_> {
         );
         let afresh = self.enter_default_child(instance, source, parent, locals, span);
 
+        let mut uncover = self.trace_back(instance, parent, &covered, locals);
         let child = instance.child(self.program, parent, span);
         let pop = ExprKind::Mutate(Mutation::Pop, Box::new(covered), Vec::new());
         let popped = Expr::new(pop, child.ty.clone().optional(), span);
@@ -82,7 +83,7 @@ impl Lowering<'_> {
             span,
         );
         let top = top.then(Step::Unwrap, child.ty.clone()).read();
-        let mut uncover = self.routine(instance, Routine::Leave, state);
+        uncover.extend(self.routine(instance, Routine::Leave, state));
         uncover.push(build::assign(child, top));
         uncover.extend(self.end_progress(instance, source, span));
         uncover.extend(self.for_child(instance, Routine::Resume, parent));

@@ -130,7 +130,7 @@ impl Lowering<'_> {
     }
 
     /// Completes the timed transition among the children of `parent`, if this is its last step.
-    pub(super) fn arrive(&mut self, instance: &Instance, parent: StateId) -> Vec<Statement> {
+    pub(super) fn arrive(&mut self, instance: &Instance, parent: StateId, locals: &mut Locals) -> Vec<Statement> {
         let Some(pending) = self.machines.hidden[parent].pending else {
             return Vec::new();
         };
@@ -146,7 +146,9 @@ impl Lowering<'_> {
             .then(Step::Unwrap, child.ty.clone())
             .read();
 
-        let mut body = vec![build::assign(child, next), set_null(field(pending.next))];
+        let store = [build::assign(child, next.clone()), set_null(field(pending.next))];
+        let mut body = self.trace_stored(instance, parent, next, locals);
+        body.extend(store);
         body.extend(instance.progress(self.program, span).map(set_null));
         body.extend(self.for_child(instance, Routine::Enter, parent));
         vec![build::when(is_due, body)]
@@ -185,7 +187,9 @@ impl Lowering<'_> {
             .state_path(source)
             .into_iter()
             .find(|state| self.program.states[*state].parent == Some(parent));
+        let trace = self.trace_move(instance, change.target.state, change.over.as_ref(), span);
         let exits = self.vacate(instance, outermost, active, span);
+        let exits: Vec<_> = trace.into_iter().chain(exits).collect();
         if !exits.is_empty() && !is_inert(&next, locals) {
             let local = build::declare(locals, "next", next.ty.clone(), span);
             body.push(build::bind(local, next));

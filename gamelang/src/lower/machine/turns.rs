@@ -165,7 +165,7 @@ impl Lowering<'_> {
             ages = Ages::Counted;
         }
         body.extend(own);
-        between.extend(self.arrive(instance, state));
+        between.extend(self.arrive(instance, state, locals));
         body.extend(self.dispatch(instance, state, between, |this, child| {
             this.step(instance, child, ages, locals)
         }));

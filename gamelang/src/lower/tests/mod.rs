@@ -25,7 +25,12 @@ fn every_conformance_program_becomes_a_core() {
         .collect();
     assert!(!programs.is_empty());
     for path in programs {
-        core(&fs::read_to_string(path).unwrap());
+        let text = fs::read_to_string(path).unwrap();
+        let mut sources = Sources::new();
+        sources.add("case.gl", &*text);
+        let traced = crate::compile_traced(&sources).program.unwrap().core;
+        validate::core(&traced);
+        assert!(traces(&core(&text)) == 0 && traces(&traced) >= traced.events.len());
     }
 }
 
@@ -223,6 +228,23 @@ fn core(text: &str) -> Program {
     let (program, diagnostics) = lowered(text);
     assert_eq!(diagnostics, []);
     program
+}
+
+fn traces(program: &Program) -> usize {
+    struct Count(usize);
+
+    impl Visit for Count {
+        fn statement(&mut self, statement: &Statement) {
+            self.0 += usize::from(matches!(statement.kind, StatementKind::Trace(_)));
+            read::walk_statement(self, statement);
+        }
+    }
+
+    let mut count = Count(0);
+    for function in program.functions.values() {
+        count.block(&function.body);
+    }
+    count.0
 }
 
 fn function<'a>(program: &'a Program, name: &str) -> &'a Function {

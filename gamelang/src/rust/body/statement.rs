@@ -8,7 +8,7 @@ use super::tokens::succeeding;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::{
     Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Statement,
-    StatementKind, Timing, Type, UnitId,
+    StatementKind, Trace, Timing, Type, UnitId,
 };
 use crate::source::Span;
 
@@ -156,6 +156,18 @@ impl Body<'_> {
                 })
             }
             StatementKind::Fail(failure, reason) => self.fail(*failure, reason, statement.span),
+            StatementKind::Trace(trace) => {
+                let place = generator.source_place(statement.span);
+                let (method, text) = match trace {
+                    Trace::Origin => (quote!(trace_origin), None),
+                    Trace::Event(text) => (quote!(trace_event), Some((text, "text"))),
+                    Trace::Transition(text) => (quote!(trace_transition), Some((text, "text"))),
+                };
+                self.on_game(text, |_, values| {
+                    let text = values.iter().map(Value::owned);
+                    quote!(game.#method(#(#text,)* #place))
+                })
+            }
             StatementKind::Settle => {
                 self.value(quote!(game.settle()), &Type::Nothing, Needs::EXCLUSIVE)
             }

@@ -1,0 +1,65 @@
+//! `gamelang run`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::{Failure, require_file};
+use crate::native::{self, Package};
+use crate::program::Program;
+use crate::report::Format;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A .gl file, or a folder of them
+    path: PathBuf,
+    /// Stop after this many ticks [default: ten seconds' worth, or the whole recording]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..))]
+    ticks: Option<i32>,
+    /// The game's seed
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "replay")]
+    seed: u64,
+    /// Build the program with cargo (the default), in the folder that `test` builds in
+    #[arg(long)]
+    native: bool,
+    /// Play this recording, and fail at the tick where the game differs from it
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Print `tick checksum` after each tick
+    #[arg(long)]
+    checksums: bool,
+    /// Print each input, event and transition, with its source line
+    #[arg(long)]
+    trace: bool,
+    /// Print the recording as a test block, instead of playing it
+    #[arg(long, requires = "replay", conflicts_with_all = ["ticks", "checksums", "trace"])]
+    as_test: bool,
+}
+
+pub fn run(options: &Options) -> Result<(), Failure> {
+    options.replay.as_deref().map_or(Ok(()), require_file)?;
+    let compile = if options.trace {
+        gamelang::compile_traced
+    } else {
+        gamelang::compile
+    };
+    let program = Program::compile_with(compile, &options.path, Format::Human)?.without_host()?;
+    let rust = program.compiled.rust(&program.files.sources);
+    let program_type = program.compiled.rust_program_type(&program.files.sources);
+    native::build(&Package::game(&rust, &program_type))?.run(options.arguments())
+}
+
+impl Options {
+    /// They are arguments and not part of the crate, so that changing them costs no build.
+    fn arguments(&self) -> Vec<OsString> {
+        let mut arguments = vec!["seed".into(), self.seed.to_string().into()];
+        if let Some(ticks) = self.ticks {
+            arguments.extend(["ticks".into(), ticks.to_string().into()]);
+        }
+        if let Some(file) = &self.replay {
+            arguments.extend(["replay".into(), file.into()]);
+        }
+        arguments.extend(self.checksums.then(|| "checksums".into()));
+        arguments.extend(self.as_test.then(|| "as-test".into()));
+        arguments
+    }
+}

@@ -1,0 +1,112 @@
+//! `gamelang run` and `show`. `guard.recording` is ten ticks of `guard.gl` with seed 7: space goes
+//! down in tick 3, the host raises `Say` in tick 6, and space comes up in tick 10. `guard.save` is
+//! the game at its end.
+
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::Folder;
+
+const GUARD: &str = include_str!("guard.gl");
+const RECORDING: &[u8] = include_bytes!("guard.recording");
+const SAVE: &[u8] = include_bytes!("guard.save");
+const MANUAL: &str = include_str!("../../../../docs/command-line.md");
+
+/// What follows the manual's lines.
+const LATER_TRACE: &str = r#"[6] event Say(two\nlines) (the host)
+[6] transition Menu.Title -> Menu.Game.Early over 1 ticks (guard.gl:15)
+[6] transition Menu -> Menu.Game.Early (guard.gl:14)
+[7] transition Menu.Game.Early -> Menu.Pause (guard.gl:16)
+paused
+[8] transition Menu.Pause -> Menu.Game.Early (guard.gl:19)
+[9] transition Menu.Game.Early -> Menu.Pause (guard.gl:16)
+paused
+[9] transition Menu.Pause -> Menu.Title (guard.gl:22)
+[10] input KEY_SPACE = 0.0 for shout (guard.gl:1)
+"#;
+
+/// The steps are in the order that needs the fewest builds.
+pub fn plays_traces_and_replays() {
+    let changed = format!("{GUARD}system cheat if tick == 5 {{ Program.share = 1 }}");
+    let folder = Folder::with(&[("guard.gl", GUARD), ("changed.gl", &changed)]);
+    fs::write(folder.0.path().join("bug"), RECORDING).unwrap();
+    fs::write(folder.0.path().join("cut"), &RECORDING[..60]).unwrap();
+
+    plays(&folder);
+    stops_at_a_closed_pipe(&folder);
+    refuses_bad_recordings(&folder);
+    shows_a_save(&folder);
+    let test = succeed(&folder, "--replay bug --as-test");
+    assert!(test.starts_with("test \"bug\" {") && test.contains("step(2)\n    press(KEY_SPACE)\n"), "{test}");
+
+    let plain = succeed(&folder, "--replay bug --checksums");
+    assert_eq!(checksums(&plain).len(), 10);
+    for ticks in [4, 12] {
+        let output = succeed(&folder, &format!("--replay bug --checksums --ticks {ticks}"));
+        assert_eq!(checksums(&output).len(), ticks);
+        assert!(plain.starts_with(&output) || output.starts_with(&plain));
+    }
+    let traced = succeed(&folder, "--replay bug --checksums --trace");
+    assert_eq!(checksums(&traced), checksums(&plain));
+    assert!(GUARD.starts_with(block("gl")));
+    assert_eq!(succeed(&folder, "--replay bug --trace"), [block("text"), LATER_TRACE].concat());
+
+    let (status, _, errors) = folder.run(&["run", "changed.gl", "--replay", "bug"]);
+    assert!(status == 1 && errors.ends_with("at tick 5\n"), "{errors}");
+}
+
+fn plays(folder: &Folder) {
+    let (status, output, errors) = folder.run(&["run", "guard.gl", "--native", "--checksums"]);
+    assert!(status == 0 && errors.ends_with("\n590 faults\n"), "{errors}");
+    assert_eq!(errors.matches("fault: guard.gl:27: ").count(), 1);
+    let lines = checksums(&output);
+    assert!(lines.len() == 600 && lines[0].starts_with("1 ") && lines[599].starts_with("600 "));
+    assert!(output.starts_with(&succeed(folder, "--checksums --ticks 3")));
+    assert!(!output.starts_with(&succeed(folder, "--checksums --ticks 3 --seed 1")));
+}
+
+fn stops_at_a_closed_pipe(folder: &Folder) {
+    let mut command = folder.command(&["run", "guard.gl", "--checksums", "--ticks", "100000"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let ended = child.wait_with_output().unwrap();
+    let errors = String::from_utf8_lossy(&ended.stderr);
+    assert!(ended.status.success() && !errors.contains("faults"), "{errors}");
+}
+
+fn refuses_bad_recordings(folder: &Folder) {
+    for (file, cause) in [("guard.gl", "this is not a"), ("cut", "the file is cut short")] {
+        let (status, _, errors) = folder.run(&["run", "guard.gl", "--replay", file]);
+        assert!(status == 1 && errors.contains(&format!("error: {file}: {cause}")), "{errors}");
+    }
+}
+
+fn shows_a_save(folder: &Folder) {
+    fs::write(folder.0.path().join("slot"), SAVE).unwrap();
+    let (status, json, errors) = folder.run(&["show", "slot"]);
+    assert_eq!(status, 0, "{errors}");
+    let save: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(save["tick"], 10);
+    let (status, _, errors) = folder.run(&["show", "bug"]);
+    assert!(status == 1 && errors.contains("error: bug: this is not a"), "{errors}");
+}
+
+/// The standard output of a run of `guard.gl`.
+fn succeed(folder: &Folder, options: &str) -> String {
+    let call = Vec::from_iter(["run", "guard.gl"].into_iter().chain(options.split(' ')));
+    let (status, output, errors) = folder.run(&call);
+    assert_eq!(status, 0, "{errors}");
+    output
+}
+
+fn checksums(output: &str) -> Vec<&str> {
+    let is_checksum = |line: &&str| line.starts_with(|first: char| first.is_ascii_digit());
+    output.lines().filter(is_checksum).collect()
+}
+
+/// The manual's first block in this language.
+fn block(language: &str) -> &'static str {
+    let (_, rest) = MANUAL.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0
+}
