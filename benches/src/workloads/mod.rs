@@ -4,6 +4,7 @@ mod enemies;
 mod handles;
 mod integrate;
 mod resources;
+mod snapshots;
 
 use crate::harness::Workload;
 
@@ -13,6 +14,8 @@ pub const ALL: &[Workload] = &[
     enemies::FORMATION,
     handles::WORKLOAD,
     resources::WORKLOAD,
+    snapshots::STEADY,
+    snapshots::CHURNING,
 ];
 
 #[test]

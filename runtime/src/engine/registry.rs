@@ -115,7 +115,7 @@ impl Registry {
         self.admit(number, entity)
     }
 
-    /// Lets go of those that the host has despawned, whose numbers may be about to come back.
+    /// Lets go of those that the host has despawned, since a restore may bring their numbers back.
     pub(super) fn forget_despawned(&mut self, world: &World) {
         for slot in &mut self.slots {
             if slot.number != VACANT.number && !world.entities().contains_spawned(slot.entity) {

@@ -56,17 +56,11 @@ impl<P: Program> Context<'_, P> {
                 }
             })
             .collect();
-        let written: usize = in_place.iter().flatten().map(Range::len).sum();
-        let held: usize = snapshot
-            .groups
-            .iter()
-            .map(|group| group.members.numbers.len())
-            .sum();
-        if written == held && written == state.registry.population {
-            return Restored::default();
-        }
         let restored = state.rearrange(world, snapshot, &in_place);
-        self.catch_up_with_host();
+        if !is_own {
+            // A save may come from a build that keeps fewer previous values.
+            self.catch_up_with_host();
+        }
         restored
     }
 }
@@ -107,60 +101,76 @@ impl<P: Program> State<P> {
     }
 
     /// Despawns those that the snapshot lacks, and rebuilds those that were not written in place.
+    /// Its work grows only with the number of these.
     fn rearrange(
         &mut self,
         world: &mut World,
         snapshot: &Snapshot<P>,
         in_place: &[Vec<Range<usize>>],
     ) -> Restored {
-        self.registry.forget_despawned(world);
         let is_own = snapshot.world == Some(world.id());
-        let mut stays = vec![false; world.entities().len() as usize];
         let mut rest = Vec::new();
         for (group, runs) in snapshot.groups.iter().zip(in_place) {
-            let mut runs = runs.iter().peekable();
-            for (row, number) in group.members.numbers.iter().enumerate() {
-                while runs.next_if(|run| run.end <= row).is_some() {}
-                let slot = group
-                    .members
+            let members = &group.members;
+            for row in rows_outside(runs, members.numbers.len()) {
+                let slot = members
                     .entities
                     .get(row)
                     .map_or(u32::MAX, |entity| entity.index_u32());
-                let survivor = self
-                    .registry
-                    .entity(EntityId {
-                        number: *number,
-                        slot,
-                    })
-                    .filter(|_| is_own);
-                if let Some(entity) = survivor {
-                    stays[entity.index_u32() as usize] = true;
-                }
-                if runs.peek().is_none_or(|run| run.start > row) {
-                    rest.push((*number, survivor, group, row));
+                let id = EntityId {
+                    number: members.numbers[row],
+                    slot,
+                };
+                rest.push((id, self.registry.entity(id).filter(|_| is_own), group, row));
+            }
+        }
+        rest.sort_unstable_by_key(|(id, ..)| *id);
+
+        let mut went = Vec::new();
+        for table in &self.indexes.get(self.everyone).tables {
+            let group = snapshot
+                .groups
+                .iter()
+                .position(|group| group.members.table == *table);
+            let entities = world.storages().tables[*table].entities();
+            for row in rows_outside(group.map_or(&[], |group| &in_place[group]), entities.len()) {
+                let id = self.registry.handle_of_own(entities[row]);
+                let found = rest.binary_search_by_key(&id, |(id, ..)| *id);
+                if !found.is_ok_and(|found| rest[found].1.is_some()) {
+                    went.push(id);
                 }
             }
         }
-        let own = self.indexes.get(self.everyone).rows(world).flatten();
-        let going = own.filter(|entity| !stays[entity.index_u32() as usize]);
-        let mut went: Vec<_> = going
-            .map(|entity| self.registry.handle_of_own(*entity))
-            .collect();
         went.sort_unstable();
-        for entity in went.iter().filter_map(|id| self.registry.release(*id)) {
-            // One of the host's observers may have been first.
-            let _ = world.try_despawn(entity);
+        for id in &went {
+            self.note(world, *id);
+            if let Some(entity) = self.registry.release(*id) {
+                // One of the host's observers may have been first.
+                let _ = world.try_despawn(entity);
+            }
         }
-        rest.sort_unstable_by_key(|(number, ..)| *number);
+
         let mut returned = Vec::new();
-        for (number, survivor, group, row) in rest {
+        for (id, survivor, group, row) in rest {
             let entity = survivor.unwrap_or_else(|| world.spawn(Spawned(())).id());
             if survivor.is_none() {
-                returned.push(self.registry.readmit(number, entity));
+                returned.push(self.registry.readmit(id.number, entity));
             }
+            let id = self.registry.handle_of_own(entity);
+            self.note(world, id);
             self.rebuild(world, entity, group, row);
+            self.note(world, id);
         }
+        self.indexes.see_tables(world);
         Restored { returned, went }
+    }
+
+    /// Tells the indexes that the entity has entered, or is about to leave, the table that it is in.
+    fn note(&mut self, world: &World, id: EntityId) {
+        self.indexes.see_tables(world);
+        if let Some(at) = self.registry.locate(world, id) {
+            self.indexes.note(at.table_id, id);
+        }
     }
 
     /// Makes the game's components of an entity those of a row, and leaves the host's alone.
@@ -189,17 +199,24 @@ fn same_runs(then: &[Entity], now: &[Entity]) -> Vec<Range<usize>> {
     if is_same(then, now) {
         return std::iter::once(0..then.len()).collect();
     }
-    let mut runs = Vec::<Range<usize>>::new();
-    for (row, _) in then
-        .iter()
-        .zip(now)
-        .enumerate()
-        .filter(|(_, (then, now))| then == now)
-    {
-        match runs.last_mut() {
-            Some(run) if run.end == row => run.end += 1,
-            _ => runs.push(row..row + 1),
+    let (mut runs, mut start, length) = (Vec::new(), 0, then.len().min(now.len()));
+    while start < length {
+        let same = then[start..]
+            .iter()
+            .zip(&now[start..])
+            .take_while(|(then, now)| then == now)
+            .count();
+        if same > 0 {
+            runs.push(start..start + same);
         }
+        start += same + 1;
     }
     runs
+}
+
+/// The rows before `length` that are in none of the runs.
+fn rows_outside(runs: &[Range<usize>], length: usize) -> impl Iterator<Item = usize> {
+    let starts = std::iter::once(0).chain(runs.iter().map(|run| run.end));
+    let ends = runs.iter().map(|run| run.start).chain([length]);
+    starts.zip(ends).flat_map(|(start, end)| start..end)
 }

@@ -50,12 +50,15 @@ impl<P: Program> Context<'_, P> {
             restore(world);
         }
         state.indexes.verify(world, &state.registry);
-        state.registry.population = state
+        let population = state
             .indexes
             .get(state.everyone)
             .rows(world)
             .map(<[_]>::len)
             .sum();
+        if std::mem::replace(&mut state.registry.population, population) != population {
+            state.registry.forget_despawned(world);
+        }
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
             (buffered.mend)(self, buffered.lacking, buffered.orphaned);
