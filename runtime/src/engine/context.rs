@@ -90,9 +90,8 @@ impl<'a, P: Program> Context<'a, P> {
 
     pub fn print(&mut self, line: String) {
         if !self.state().is_repeating {
-            self.in_order(move |_| println!("{line}"));
+            self.in_order(move |_| crate::output::print(&line));
         }
-        self.in_order(move |_| crate::output::print(&line));
     }
 
     #[inline]
