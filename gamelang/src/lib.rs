@@ -109,7 +109,11 @@ fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
 }
 
 /// Stops after the first pass that leaves an error for the next to trip over.
-fn run_passes(sources: &Sources, lower: Lower, diagnostics: &mut Vec<Diagnostic>) -> Option<Compiled> {
+fn run_passes(
+    sources: &Sources,
+    lower: Lower,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Compiled> {
     let mut passed = |found: Vec<Diagnostic>| {
         diagnostics.extend(found);
         (!diagnostics.iter().any(Diagnostic::is_error)).then_some(())

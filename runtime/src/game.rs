@@ -158,8 +158,12 @@ impl<P: Program> Game<P> {
     ///
     /// If it is not in the world: the host has removed it or never put it there, or a machine
     /// faulted in its first fields.
+    #[track_caller]
     pub fn resource<R: Global<P>>(&self) -> &R {
-        self.world.resource()
+        match self.world.get_resource() {
+            Some(resource) => resource,
+            None => missing::<R>(),
+        }
     }
 
     /// A resource or a game-wide machine, to change.
@@ -167,8 +171,12 @@ impl<P: Program> Game<P> {
     /// # Panics
     ///
     /// As [`resource`](Self::resource) does.
+    #[track_caller]
     pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
-        self.world.resource_mut::<R>().into_inner()
+        match self.world.get_resource_mut::<R>() {
+            Some(resource) => resource.into_inner(),
+            None => missing::<R>(),
+        }
     }
 
     /// Prepares a bevy query, to run over [`world`](Self::world) in each frame.
@@ -242,4 +250,12 @@ impl<P: Program> Game<P> {
     pub(crate) fn context(&mut self) -> Context<'_, P> {
         Context::new(&mut self.world, &mut self.state)
     }
+}
+
+/// Bevy's own message names the type only with its `debug` feature.
+#[cold]
+#[track_caller]
+fn missing<R>() -> ! {
+    let name = std::any::type_name::<R>();
+    panic!("the resource `{name}` is not in the game's world")
 }

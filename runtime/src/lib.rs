@@ -5,6 +5,7 @@
 //! the world and draw.
 
 mod clock;
+mod command;
 mod data;
 mod engine;
 mod entity;
@@ -18,8 +19,8 @@ pub mod netplay;
 mod output;
 mod previous;
 mod program;
-mod saving;
 mod replay;
+mod saving;
 mod snapshots;
 mod testing;
 pub mod values;
@@ -34,8 +35,8 @@ pub use glam::{Vec2, Vec3, vec2, vec3};
 pub use input::{Controls, Direction, Input};
 pub use previous::{KeepsPrevious, Previous};
 pub use program::{Archetype, Global, Program, Stored};
-pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
 pub use replay::{Divergence, Recording, Replay};
+pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
 pub use values::{List, Map, Text};
 
 /// What only generated code and GameLang's own tools call. It may change in any release.
@@ -49,6 +50,7 @@ pub mod __private {
     pub use gamelang_builtins::schema;
 
     pub use self::prelude::*;
+    pub use crate::command::{run_command, show_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{Context, Death, Description, Filter, Res, Settings, Unit};
     pub use crate::fault::{Absent, fail};

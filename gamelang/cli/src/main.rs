@@ -23,8 +23,7 @@ struct Arguments {
     command: Command,
 }
 
-const EXIT_STATUS: &str =
-    "Exit status: 0 for success, 1 for errors in the program, failed tests, a bad file or a replay that diverges, 2 for a wrong call.";
+const EXIT_STATUS: &str = "Exit status: 0 for success, 1 for errors in the program, failed tests, a bad file or a replay that diverges, 2 for a wrong call.";
 
 #[derive(Subcommand)]
 enum Command {

@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use crate::{Failure, require_file};
 use crate::native::{self, Package};
 use crate::program::Program;
 use crate::report::Format;
+use crate::{Failure, require_file};
 
 #[derive(clap::Args)]
 pub struct Options {

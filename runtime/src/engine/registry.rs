@@ -14,7 +14,7 @@ pub(crate) struct Registry {
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
     moved: HashMap<u64, u32>,
-    /// The highest spawn number ever admitted. A restore does not take it back.
+    /// The highest spawn number to which there may be a handle. A restore does not take it back.
     highest: u64,
     /// The last spawn number given out.
     pub(crate) spawned: u64,
@@ -113,6 +113,12 @@ impl Registry {
     pub(super) fn readmit(&mut self, number: u64, entity: Entity) -> EntityId {
         self.moved.insert(number, entity.index_u32());
         self.admit(number, entity)
+    }
+
+    /// From now on finds each new entity by its number alone. A recording's events need that: their
+    /// handles have no hints, and may name entities that are yet to be spawned.
+    pub(crate) fn expect_unplaced_handles(&mut self) {
+        self.highest = u64::MAX;
     }
 
     /// Lets go of those that the host has despawned, since a restore may bring their numbers back.

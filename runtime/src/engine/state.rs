@@ -25,8 +25,8 @@ use crate::data::Codecs;
 use crate::fault::Faults;
 use crate::input::Controls;
 use crate::program::{Global, Program, Stored};
-use crate::testing::Conditions;
 use crate::replay::Recorder;
+use crate::testing::Conditions;
 use crate::{EntityId, Spawned, Text};
 
 pub struct State<P: Program> {

@@ -48,6 +48,9 @@ impl<P: Program> Replay<P> {
         let events = adopt_events(&mut game, &recording)?;
         try_bindings(&mut game, &recording)?;
         game.load(&recording.start)?;
+        if !events.is_empty() {
+            game.state.registry.expect_unplaced_handles();
+        }
         game.events.clear();
         game.state.delivered.clear();
         let divergence = (game.checksum() != recording.first_checksum).then_some(Divergence {

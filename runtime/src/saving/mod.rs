@@ -35,7 +35,7 @@ pub(crate) use wire::{Reader, Writer};
 
 use crate::data::{Codecs, Image};
 
-const SAVE: Format = Format {
+pub(crate) const SAVE: Format = Format {
     tag: *b"SAVE",
     noun: "save",
     version: 1,

@@ -179,5 +179,7 @@ fn the_deepest_value_that_a_file_may_hold_fits_a_threads_stack() {
         .chain([holder(Shape::Int)]);
     let value = (0..255).fold(Value::Int(7), |value, _| Value::Record([value].into()));
     let json = save_to_json(&file_of(types.collect(), value, Image::default())).unwrap();
-    assert_eq!(json.matches("held").count(), 255);
+    let (before, _) = json.split_once(r#""held": 7"#).unwrap();
+    let (_, nest) = before.split_once("Holder").unwrap();
+    assert_eq!(nest.matches("held").count(), 254);
 }

@@ -410,10 +410,3 @@ fn extern_state_is_saved_where_the_host_opts_in() {
         (5, 2)
     );
 }
-
-#[test]
-fn zz_write_sample() {
-    let file = played().save().unwrap();
-    fs::write("cases/saves/quest.save", &file).unwrap();
-    fs::write("cases/saves/quest.json", save_to_json(&file).unwrap()).unwrap();
-}

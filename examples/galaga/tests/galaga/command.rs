@@ -35,7 +35,10 @@ fn the_autopilot_scores_and_a_seed_decides_the_game() {
 #[test]
 fn the_committed_recording_ends_on_its_checksum() {
     let line = last_line(&galaga(&["--headless", "--replay", ROUND]));
-    assert!(line.ends_with(" faults=0 checksum=CHECKSUM"), "{line}");
+    assert!(
+        line.ends_with(" faults=0 checksum=7c598a41e0c3161e"),
+        "{line}"
+    );
 }
 
 #[test]

@@ -52,7 +52,9 @@ impl Executable {
         match status.code() {
             Some(0) => Ok(()),
             Some(1) => Err(Failure::Reported),
-            _ => Err(Failure::Error(format!("the program ended early ({status})"))),
+            _ => Err(Failure::Error(format!(
+                "the program ended early ({status})"
+            ))),
         }
     }
 }
@@ -96,8 +98,8 @@ fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
     let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args([
             "build",
-"--all-targets",
-                        "--message-format=json-render-diagnostics",
+            "--all-targets",
+            "--message-format=json-render-diagnostics",
             "--target-dir",
         ])
         .arg(target)

@@ -38,19 +38,28 @@ pub fn plays_traces_and_replays() {
     refuses_bad_recordings(&folder);
     shows_a_save(&folder);
     let test = succeed(&folder, "--replay bug --as-test");
-    assert!(test.starts_with("test \"bug\" {") && test.contains("step(2)\n    press(KEY_SPACE)\n"), "{test}");
+    assert!(
+        test.starts_with("test \"bug\" {") && test.contains("step(2)\n    press(KEY_SPACE)\n"),
+        "{test}"
+    );
 
     let plain = succeed(&folder, "--replay bug --checksums");
     assert_eq!(checksums(&plain).len(), 10);
     for ticks in [4, 12] {
-        let output = succeed(&folder, &format!("--replay bug --checksums --ticks {ticks}"));
+        let output = succeed(
+            &folder,
+            &format!("--replay bug --checksums --ticks {ticks}"),
+        );
         assert_eq!(checksums(&output).len(), ticks);
         assert!(plain.starts_with(&output) || output.starts_with(&plain));
     }
     let traced = succeed(&folder, "--replay bug --checksums --trace");
     assert_eq!(checksums(&traced), checksums(&plain));
     assert!(GUARD.starts_with(block("gl")));
-    assert_eq!(succeed(&folder, "--replay bug --trace"), [block("text"), LATER_TRACE].concat());
+    assert_eq!(
+        succeed(&folder, "--replay bug --trace"),
+        [block("text"), LATER_TRACE].concat()
+    );
 
     let (status, _, errors) = folder.run(&["run", "changed.gl", "--replay", "bug"]);
     assert!(status == 1 && errors.ends_with("at tick 5\n"), "{errors}");
@@ -58,7 +67,10 @@ pub fn plays_traces_and_replays() {
 
 fn plays(folder: &Folder) {
     let (status, output, errors) = folder.run(&["run", "guard.gl", "--native", "--checksums"]);
-    assert!(status == 0 && errors.ends_with("\n590 faults\n"), "{errors}");
+    assert!(
+        status == 0 && errors.ends_with("\n590 faults\n"),
+        "{errors}"
+    );
     assert_eq!(errors.matches("fault: guard.gl:27: ").count(), 1);
     let lines = checksums(&output);
     assert!(lines.len() == 600 && lines[0].starts_with("1 ") && lines[599].starts_with("600 "));
@@ -68,17 +80,30 @@ fn plays(folder: &Folder) {
 
 fn stops_at_a_closed_pipe(folder: &Folder) {
     let mut command = folder.command(&["run", "guard.gl", "--checksums", "--ticks", "100000"]);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
     let ended = child.wait_with_output().unwrap();
     let errors = String::from_utf8_lossy(&ended.stderr);
-    assert!(ended.status.success() && !errors.contains("faults"), "{errors}");
+    assert!(
+        ended.status.success() && !errors.contains("faults"),
+        "{errors}"
+    );
 }
 
 fn refuses_bad_recordings(folder: &Folder) {
-    for (file, cause) in [("guard.gl", "this is not a"), ("cut", "the file is cut short")] {
+    for (file, cause) in [
+        ("guard.gl", "this is not a"),
+        ("cut", "the file is cut short"),
+    ] {
         let (status, _, errors) = folder.run(&["run", "guard.gl", "--replay", file]);
-        assert!(status == 1 && errors.contains(&format!("error: {file}: {cause}")), "{errors}");
+        assert!(
+            status == 1 && errors.contains(&format!("error: {file}: {cause}")),
+            "{errors}"
+        );
     }
 }
 
@@ -89,7 +114,10 @@ fn shows_a_save(folder: &Folder) {
     let save: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(save["tick"], 10);
     let (status, _, errors) = folder.run(&["show", "bug"]);
-    assert!(status == 1 && errors.contains("error: bug: this is not a"), "{errors}");
+    assert!(
+        status == 1 && errors.contains("error: bug: this is not a"),
+        "{errors}"
+    );
 }
 
 /// The standard output of a run of `guard.gl`.

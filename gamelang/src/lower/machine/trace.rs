@@ -63,7 +63,8 @@ impl Lowering<'_> {
         let local = build::declare(locals, "entered", next.ty.clone(), span);
         let to = innermost_name(program, instance, parent, span, &|child| {
             let record = Type::Record(program.states[child].record);
-            build::local(locals, local, span).then(Step::Variant(variant_of(program, child)), record)
+            build::local(locals, local, span)
+                .then(Step::Variant(variant_of(program, child)), record)
         });
         vec![
             build::bind(local, next),

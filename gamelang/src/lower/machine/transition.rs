@@ -130,7 +130,12 @@ impl Lowering<'_> {
     }
 
     /// Completes the timed transition among the children of `parent`, if this is its last step.
-    pub(super) fn arrive(&mut self, instance: &Instance, parent: StateId, locals: &mut Locals) -> Vec<Statement> {
+    pub(super) fn arrive(
+        &mut self,
+        instance: &Instance,
+        parent: StateId,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
         let Some(pending) = self.machines.hidden[parent].pending else {
             return Vec::new();
         };
@@ -146,7 +151,10 @@ impl Lowering<'_> {
             .then(Step::Unwrap, child.ty.clone())
             .read();
 
-        let store = [build::assign(child, next.clone()), set_null(field(pending.next))];
+        let store = [
+            build::assign(child, next.clone()),
+            set_null(field(pending.next)),
+        ];
         let mut body = self.trace_stored(instance, parent, next, locals);
         body.extend(store);
         body.extend(instance.progress(self.program, span).map(set_null));

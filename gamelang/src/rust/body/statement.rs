@@ -8,7 +8,7 @@ use super::tokens::succeeding;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::{
     Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Statement,
-    StatementKind, Trace, Timing, Type, UnitId,
+    StatementKind, Timing, Trace, Type, UnitId,
 };
 use crate::source::Span;
 
