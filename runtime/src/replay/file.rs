@@ -120,7 +120,7 @@ impl Recording {
             cues,
             bindings,
             events,
-            schema: outline.schema.into(),
+            schema: outline.schema,
             codecs: Arc::default(),
         })
     }

@@ -87,7 +87,7 @@ fn a_later_build_loads_by_name() {
         .unwrap()
         .0
         .iter()
-        .map(|it| (it.item.clone(), it.count));
+        .map(|it| (it.item, it.count));
     assert_eq!(
         Vec::from_iter(bag),
         [(Thing::Flask { size: 9, doses: 2 }, 1), (Thing::Sword, 3)]
