@@ -20,9 +20,7 @@ const LATER_TRACE: &str = r#"[6] event Say(two\nlines) (the host)
 [7] transition Menu.Game.Early -> Menu.Pause (guard.gl:16)
 paused
 [8] transition Menu.Pause -> Menu.Game.Early (guard.gl:19)
-[9] transition Menu.Game.Early -> Menu.Pause (guard.gl:16)
-paused
-[9] transition Menu.Pause -> Menu.Title (guard.gl:22)
+[9] transition Menu.Game.Early -> Menu.Title (guard.gl:22)
 [10] input KEY_SPACE = 0.0 for shout (guard.gl:1)
 "#;
 
