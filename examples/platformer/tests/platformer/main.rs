@@ -2,4 +2,5 @@
 
 mod command;
 mod host;
+mod replay;
 mod sync;

@@ -41,7 +41,7 @@ fn ten_thousand_ticks_survive_a_rollback_each() {
 }
 
 /// Runs mostly to the right on the stick, jumps, talks, and now and then visits the menus.
-fn play(game: &mut Platformer, random: &mut Rng) {
+pub fn play(game: &mut Platformer, random: &mut Rng) {
     let is_in_level = matches!(game.resource::<Menu>().state, MenuState::Gameplay(_));
     let controls = game.controls();
     match (is_in_level, random.u32(..600)) {
