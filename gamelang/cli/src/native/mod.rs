@@ -31,7 +31,7 @@ pub fn build(package: &Package) -> Result<Executable, Failure> {
     fs::create_dir_all(&root).map_err(Failure::cannot("create", &root))?;
     let _lock = lock(&cache.join("build.lock"))?;
     package.write(&root)?;
-    let built = cargo(&root, &cache.join("target"))?;
+    let built = cargo(package, &root, &cache.join("target"))?;
     let folder =
         TempDir::with_prefix_in("run-", &cache).map_err(Failure::cannot("write in", &cache))?;
     let path = folder
@@ -94,16 +94,17 @@ fn lock(path: &Path) -> Result<File, Failure> {
 }
 
 /// Builds the package's one target, with cargo's progress on standard error, and gives its path.
-fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
+fn cargo(package: &Package, root: &Path, target: &Path) -> Result<PathBuf, Failure> {
     let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args([
             "build",
-            "--all-targets",
+            package.selector,
+            package.name,
             "--message-format=json-render-diagnostics",
             "--target-dir",
         ])
         .arg(target)
-        .current_dir(package)
+        .current_dir(root)
         .stderr(Stdio::inherit())
         .output()
         .map_err(|cause| {
@@ -121,7 +122,7 @@ fn cargo(package: &Path, target: &Path) -> Result<PathBuf, Failure> {
     let failure = || {
         Failure::Error(format!(
             "cargo could not build the package in `{}`",
-            package.display()
+            root.display()
         ))
     };
     executable

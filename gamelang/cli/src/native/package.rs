@@ -11,6 +11,8 @@ pub struct Package<'a> {
     pub(super) name: &'static str,
     /// The manifest's table for it, without the name and the path.
     target: &'static str,
+    /// Cargo's flag that builds that target alone, and not a test harness for it as well.
+    pub(super) selector: &'static str,
     main: String,
     programs: Vec<&'a str>,
 }
@@ -22,6 +24,7 @@ impl<'a> Package<'a> {
             name: "tests",
             // It is a test so that `cfg(test)` holds, and has no harness so that it has our `main`.
             target: "[[test]]\nharness = false",
+            selector: "--test",
             main: tests_main(suites),
             programs: suites.iter().map(|suite| suite.rust.as_str()).collect(),
         }
@@ -31,7 +34,8 @@ impl<'a> Package<'a> {
     pub fn game(rust: &'a str, program_type: &str) -> Self {
         Self {
             name: "game",
-            target: "[[bin]]\ntest = false",
+            target: "[[bin]]",
+            selector: "--bin",
             main: game_main(program_type),
             programs: vec![rust],
         }
@@ -41,7 +45,8 @@ impl<'a> Package<'a> {
     pub fn save_viewer() -> Self {
         Self {
             name: "show",
-            target: "[[bin]]\ntest = false",
+            target: "[[bin]]",
+            selector: "--bin",
             main: SAVE_VIEWER_MAIN.to_owned(),
             programs: Vec::new(),
         }
@@ -119,6 +124,11 @@ path = "main.rs"
 
 [dependencies]
 gamelang-runtime.path = {runtime}
+
+# The features that gamelang-build turns on. With them a game's crate that is built in the same
+# folder has the same bevy_ecs, whose macros use syn.
+[build-dependencies]
+syn = {{ version = "3", features = ["full", "visit-mut"] }}
 
 [profile.dev]
 debug = false
