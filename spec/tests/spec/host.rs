@@ -128,6 +128,22 @@ fn the_game_notices_what_the_host_does_to_the_world() {
 }
 
 #[test]
+#[should_panic(expected = "Tally` is not in the game's world")]
+fn reading_a_missing_resource_names_it() {
+    let mut game = Arena::new(0);
+    game.world_mut().remove_resource::<Tally>();
+    game.resource::<Tally>();
+}
+
+#[test]
+#[should_panic(expected = "Tally` is not in the game's world")]
+fn changing_a_missing_resource_names_it() {
+    let mut game = Arena::new(0);
+    game.world_mut().remove_resource::<Tally>();
+    game.resource_mut::<Tally>();
+}
+
+#[test]
 fn column_loops_mark_changes_when_asked() {
     let mut game = Arena::new(0);
     game.track_changes();
