@@ -11,6 +11,8 @@
 //! assert!(rust.contains("pub struct Position(pub Vec2);"));
 //! ```
 
+#[doc(hidden)]
+pub mod bytecode;
 mod check;
 pub mod diagnostic;
 mod evaluate;
@@ -66,6 +68,12 @@ impl Compiled {
     /// The Rust module that a game includes. `sources` are those that were compiled.
     pub fn rust(&self, sources: &Sources) -> String {
         rust::generate(&self.core, &self.facts, sources)
+    }
+
+    /// The same program for `gamelang-vm`.
+    #[doc(hidden)]
+    pub fn bytecode(&self, sources: &Sources) -> bytecode::Module {
+        bytecode::compile(&self.core, &self.facts, sources)
     }
 
     /// The name of that module's type `Program`, which gives way to a declaration of that name.

@@ -10,7 +10,7 @@ use crate::clock::Clock;
 use crate::engine::{Context, Raised, State};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
-use crate::program::{Archetype, Global, Program, Stored};
+use crate::program::{Archetype, Code, Global, Program, Stored};
 use crate::{EntityId, Fault};
 
 /// How many ticks pass between two rounds of the upkeep that a bevy `App` would do in each frame.
@@ -35,8 +35,14 @@ impl<P: Program> Game<P> {
 
     /// Starts a game in a world that already holds the host's own things, such as the extern
     /// resources that start-up systems use.
-    pub fn with_world(mut world: World, seed: u64) -> Self {
-        let state = State::new(&mut world, seed);
+    pub fn with_world(world: World, seed: u64) -> Self {
+        Self::with_code(world, seed, None)
+    }
+
+    /// Starts a game whose program is an interpreter.
+    #[doc(hidden)]
+    pub fn with_code(mut world: World, seed: u64, code: Code) -> Self {
+        let state = State::new(&mut world, seed, code);
         let clock = Clock::new(state.settings.tick_rate);
         let mut game = Self {
             world,
@@ -247,7 +253,8 @@ impl<P: Program> Game<P> {
         std::mem::swap(&mut self.events, &mut self.state.delivered);
     }
 
-    pub(crate) fn context(&mut self) -> Context<'_, P> {
+    #[doc(hidden)]
+    pub fn context(&mut self) -> Context<'_, P> {
         Context::new(&mut self.world, &mut self.state)
     }
 }

@@ -52,15 +52,16 @@ pub mod __private {
     pub use self::prelude::*;
     pub use crate::command::{run_command, show_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
-    pub use crate::engine::{Context, Death, Description, Filter, Res, Settings, Unit};
-    pub use crate::fault::{Absent, fail};
+    pub use crate::engine::{Context, Death, Description, Filter, Res, Seat, Settings, Unit};
+    pub use crate::fault::{Absent, Stop, fail};
     pub use crate::hosting::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
         edit_field, from_host, give, named, require, require_resource, spare, take,
     };
     pub use crate::macros::is_own_version;
-    pub use crate::testing::{Conditions, Test, run_tests};
-    pub use crate::values::{Show, show_fields};
+    pub use crate::program::Code;
+    pub use crate::testing::{Conditions, Test, report_tests, run_test, run_tests};
+    pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::{
         __choice as choice, __component as component, __data as data, __event as event,
         __generated_by as generated_by, __insert_default as insert_default, __key as key,

@@ -1,6 +1,8 @@
 //! What a compiled program tells the runtime about itself.
 
+use std::any::Any;
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::resource::Resource;
@@ -46,7 +48,7 @@ pub trait Program: Sized + Send + Sync + 'static {
 
     /// Says of each input context whether it holds.
     #[doc(hidden)]
-    fn contexts(_game: &Context<'_, Self>, _active: &mut [bool]) {}
+    fn contexts(_game: &mut Context<'_, Self>, _active: &mut [bool]) {}
 
     #[doc(hidden)]
     fn input_event(_game: &Context<'_, Self>, _action: usize, _player: i32) -> Option<Self::Event> {
@@ -64,6 +66,9 @@ pub trait Program: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     fn mourn(_game: &mut Context<'_, Self>, _entity: EntityId, _death: Death) {}
 }
+
+/// What a program runs that is an interpreter. A compiled one has none.
+pub type Code = Option<Arc<dyn Any + Send + Sync>>;
 
 /// A component of the program `P`. Only generated code implements this trait.
 pub trait Stored<P: Program>: Component<Mutability = Mutable> {

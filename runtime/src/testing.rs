@@ -6,7 +6,8 @@ use gamelang_builtins::input::Input;
 
 use crate::engine::{Context, State};
 use crate::fault::Outcome;
-use crate::program::Program;
+use crate::output;
+use crate::program::{Code, Program};
 use crate::saving::{FileError, Losses, decode};
 
 /// A `test` block.
@@ -38,26 +39,8 @@ impl<P: Program> Test<P> {
     pub fn run(&self, conditions: Conditions) -> Result<(), String> {
         let mut world = World::new();
         (self.prepare)(&mut world);
-        let mut state = State::<P>::new(&mut world, conditions.seed);
-        state.faults.is_silent = true;
-        state.test_conditions = conditions;
-        let unit = state.add_unit(format!("test {}", self.name).into(), self.file, self.line);
-        let mut game = Context::new(&mut world, &mut state);
-        P::start(&mut game);
-        let own = game.outside_turn(unit, self.body).err();
-        // An earlier fault in the game is often why the test's own code failed.
-        let untaken = state
-            .faults
-            .list
-            .iter()
-            .map(|fault| format!("fault: {fault}"));
-        let own = own.map(|fault| format!("{}:{}: {}", fault.file, fault.line, fault.cause));
-        let problems: Vec<_> = untaken.chain(own).collect();
-        if problems.is_empty() {
-            Ok(())
-        } else {
-            Err(problems.join("\n"))
-        }
+        let place = (self.name, self.file, self.line);
+        run_test(world, None, place, conditions, self.body)
     }
 
     /// Runs the test under `cargo test`.
@@ -73,6 +56,40 @@ impl<P: Program> Test<P> {
     }
 }
 
+/// Runs the body of a test, which has this name, file and line, in a fresh game.
+///
+/// # Errors
+///
+/// As [`Test::run`].
+pub fn run_test<P: Program>(
+    mut world: World,
+    code: Code,
+    (name, file, line): (&str, &str, u32),
+    conditions: Conditions,
+    body: impl FnOnce(&mut Context<'_, P>) -> Outcome,
+) -> Result<(), String> {
+    let mut state = State::<P>::new(&mut world, conditions.seed, code);
+    state.faults.is_silent = true;
+    state.test_conditions = conditions;
+    let unit = state.add_unit(format!("test {name}").into(), file, line);
+    let mut game = Context::new(&mut world, &mut state);
+    P::start(&mut game);
+    let own = game.outside_turn(unit, body).err();
+    // An earlier fault in the game is often why the test's own code failed.
+    let untaken = state
+        .faults
+        .list
+        .iter()
+        .map(|fault| format!("fault: {fault}"));
+    let own = own.map(|fault| format!("{}:{}: {}", fault.file, fault.line, fault.cause));
+    let problems: Vec<_> = untaken.chain(own).collect();
+    if problems.is_empty() {
+        Ok(())
+    } else {
+        Err(problems.join("\n"))
+    }
+}
+
 /// Runs the tests whose names contain `filter`, printing a line for each. Gives how many passed
 /// and how many failed.
 pub fn run_tests<P: Program>(
@@ -81,20 +98,31 @@ pub fn run_tests<P: Program>(
     filter: &str,
     seed: u64,
 ) -> (usize, usize) {
+    let conditions = Conditions {
+        seed,
+        ..Conditions::default()
+    };
+    let chosen = tests.iter().filter(|test| test.name.contains(filter));
+    report_tests(label, chosen.map(|test| (test.name, test.run(conditions))))
+}
+
+/// Prints a line for each test's name and result. Gives how many passed and how many failed.
+pub fn report_tests<'a>(
+    label: &str,
+    results: impl Iterator<Item = (&'a str, Result<(), String>)>,
+) -> (usize, usize) {
+    output::act_as_command();
     let (mut passed, mut failed) = (0, 0);
-    for test in tests.iter().filter(|test| test.name.contains(filter)) {
-        match test.run(Conditions {
-            seed,
-            ..Conditions::default()
-        }) {
+    for (name, result) in results {
+        match result {
             Ok(()) => {
                 passed += 1;
-                println!("ok    {label}: {}", test.name);
+                output::print(&format!("ok    {label}: {name}"));
             }
             Err(problems) => {
                 failed += 1;
-                println!("FAIL  {label}: {}", test.name);
-                problems.lines().for_each(|line| println!("      {line}"));
+                output::print(&format!("FAIL  {label}: {name}"));
+                (problems.lines()).for_each(|line| output::print(&format!("      {line}")));
             }
         }
     }

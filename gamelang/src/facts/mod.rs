@@ -4,6 +4,7 @@
 mod effects;
 mod graph;
 mod names;
+pub(crate) mod overlap;
 mod plan;
 mod sites;
 #[cfg(test)]

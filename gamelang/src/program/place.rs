@@ -1,6 +1,6 @@
 //! Places: the paths by which code reads and writes stored values.
 
-use super::{ComponentId, ConstantId, Expr, LocalId, ResourceId, Type};
+use super::{ComponentId, ConstantId, EnumId, Expr, LocalId, Program, ResourceId, Type};
 use crate::source::Span;
 
 /// A root and the steps from it.
@@ -88,5 +88,40 @@ impl Place {
             span: self.span,
             kind: super::ExprKind::Read(Box::new(self)),
         }
+    }
+}
+
+impl Program {
+    /// The type at the root of a place of the core that does not start at a local.
+    pub fn shared_root_type(&self, place: &Place) -> Type {
+        match &place.root {
+            Root::Constant(constant) => self.constants[*constant].value.ty.clone(),
+            Root::Resource(resource) => Type::Record(self.resources[*resource].record),
+            Root::Component { component, .. } => self.components[*component].ty.clone(),
+            Root::Value(value) => value.ty.clone(),
+            Root::OneOf { places, .. } => places.first().unwrap_or(place).ty.clone(),
+            Root::Local(_) | Root::Machine => unreachable!("only its function knows the type"),
+        }
+    }
+
+    /// The type to which a step leads from a `ty`.
+    pub fn step_type(&self, ty: &Type, step: &Step) -> Type {
+        let held = |id, variant: usize| self.enums[id].variants[variant].fields[0].ty.clone();
+        match (ty, step) {
+            (Type::Record(id), Step::Field(field)) => self.records[*id].fields[*field].ty.clone(),
+            (Type::Vec2 | Type::Vec3, Step::Field(_)) => Type::Float,
+            (Type::List(inner) | Type::Map(_, inner), Step::Index(_))
+            | (Type::Optional(inner), Step::Unwrap) => (**inner).clone(),
+            (Type::Enum(id), Step::Variant(variant)) => held(*id, *variant),
+            (_, Step::Kept(variant)) => held(self.children_of(ty), *variant),
+            _ => unreachable!("{step:?} does not lead from {ty:?}"),
+        }
+    }
+
+    /// The enum of the children of the state whose record is `ty`.
+    pub fn children_of(&self, ty: &Type) -> EnumId {
+        let state = (self.states.values()).find(|state| Type::Record(state.record) == *ty);
+        let children = state.and_then(|state| state.layout.children);
+        children.expect("only a parent keeps states").1
     }
 }

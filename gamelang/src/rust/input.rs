@@ -49,7 +49,7 @@ impl Generator<'_> {
         let conditions = conditions
             .iter()
             .map(|condition| Body::detached(self, condition));
-        quote! { fn contexts(game: &#context<'_>, #active: &mut [bool]) { #(#active[#positions] = #conditions;)* } }
+        quote! { fn contexts(game: &mut #context<'_>, #active: &mut [bool]) { #(#active[#positions] = #conditions;)* } }
     }
 
     pub(super) fn trace_outside(&self) -> TokenStream {

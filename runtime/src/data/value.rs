@@ -37,6 +37,17 @@ impl Value {
         Self::Variant(variant, fields.into())
     }
 
+    /// Becomes a copy whose records are its own, so that a write to the original copies nothing.
+    pub(crate) fn overwrite(&mut self, original: &Self) {
+        match (&mut *self, original) {
+            (Self::Record(own), Self::Record(fields)) if own.len() == fields.len() => {
+                let pairs = own.make_mut().iter_mut().zip(fields);
+                pairs.for_each(|(own, field)| own.overwrite(field));
+            }
+            _ => *self = original.clone(),
+        }
+    }
+
     /// Zero, false, null or empty, for the shapes that have such a value.
     pub fn zero(shape: &Shape) -> Option<Self> {
         Some(match shape {

@@ -1,7 +1,8 @@
 //! Changes to which entities there are and what they have: `spawn`, `despawn`, `add` and `remove`.
 
 use bevy_ecs::bundle::Bundle;
-use bevy_ecs::world::EntityWorldMut;
+use bevy_ecs::entity::Entity;
+use bevy_ecs::world::{EntityWorldMut, World};
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
 use super::context::{Access, Context};
@@ -133,22 +134,34 @@ impl<P: Program> Context<'_, P> {
     }
 
     fn spawn_now(&mut self, components: impl Bundle, starts: &[Start<P>]) -> EntityId {
+        match self.admit(|world| world.spawn((Spawned(()), components)).id()) {
+            Ok(handle) => {
+                starts.iter().for_each(|start| start(handle, self));
+                handle
+            }
+            Err(refused) => refused,
+        }
+    }
+
+    /// Numbers the entity that `spawn` makes. Past the limit, it fails with a handle to nothing.
+    #[inline]
+    pub(super) fn admit(
+        &mut self,
+        spawn: impl FnOnce(&mut World) -> Entity,
+    ) -> Result<EntityId, EntityId> {
         let state = self.state_mut();
         let number = state.registry.take_number();
         if state.registry.population >= state.settings.max_entities as usize {
             self.report_limit(Cause::TooManyEntities);
-            return EntityId::unplaced(number);
+            return Err(EntityId::unplaced(number));
         }
-        let entity = self.restructure(|world| world.spawn((Spawned(()), components)).id());
+        let entity = self.restructure(spawn);
         let (world, state) = self.parts_mut();
         let handle = state.registry.admit(number, entity);
         if let Some(at) = state.registry.locate(world, handle) {
             state.indexes.note(at.table_id, handle);
         }
-        for start in starts {
-            start(handle, self);
-        }
-        handle
+        Ok(handle)
     }
 
     fn kill(&mut self, entity: EntityId, death: Death) {
@@ -161,7 +174,7 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    fn after_unit(&mut self, change: impl FnOnce(&mut Context<'_, P>) + Send + Sync + 'static) {
+    pub fn after_unit(&mut self, change: impl FnOnce(&mut Context<'_, P>) + Send + Sync + 'static) {
         self.in_order(|game| game.state_mut().changes.push(Box::new(change)));
     }
 
@@ -172,7 +185,11 @@ impl<P: Program> Context<'_, P> {
     }
 
     /// Changes what a living entity has, and tells whether it was alive.
-    fn reshape(&mut self, id: EntityId, change: impl FnOnce(&mut EntityWorldMut<'_>)) -> bool {
+    pub(super) fn reshape(
+        &mut self,
+        id: EntityId,
+        change: impl FnOnce(&mut EntityWorldMut<'_>),
+    ) -> bool {
         let (world, state) = self.parts();
         let (Some(from), Some(entity)) = (
             state.registry.locate_living(world, id),

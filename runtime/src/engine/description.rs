@@ -8,11 +8,12 @@ use bevy_ecs::world::World;
 use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Definition;
 
+use super::context::Context;
 use super::indexes::Index;
 use super::state::{Buffered, Column, GlobalEntry, State, UnitEntry};
 use super::stores::{Conversion, Copier};
 use crate::Spawned;
-use crate::data::{Data, HostValue};
+use crate::data::{Data, HostValue, Value};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Global, Program, Stored};
@@ -101,8 +102,21 @@ impl<P: Program> Description<'_, P> {
 
     fn buffer<T: KeepsPrevious<P>>(&mut self, conversion: Conversion<Previous<T, P>>) {
         self.column::<Previous<T, P>>().store = Some(conversion.store());
-        let current = self.world.register_component::<T>();
-        let previous = self.world.register_component::<Previous<T, P>>();
+        self.pair(
+            T::COLUMN,
+            |game, _, paired| game.copy_previous::<T>(paired),
+            |game, _, lacking, orphaned| game.mend_previous::<T>(lacking, orphaned),
+        );
+    }
+
+    /// Ties a column to that of its previous values, which has been described.
+    pub(super) fn pair(
+        &mut self,
+        column: usize,
+        copy: fn(&mut Context<'_, P>, usize, Filter),
+        mend: fn(&mut Context<'_, P>, usize, Filter, Filter),
+    ) {
+        let [current, previous] = [column, column + 1].map(|it| self.state.columns[it].id);
         let mut filter = |with: &[ComponentId], without: &[ComponentId]| {
             let mut index = Index::new(self.world.register_component::<Spawned>());
             index.all.extend(with);
@@ -110,11 +124,12 @@ impl<P: Program> Description<'_, P> {
             self.state.indexes.add(index).0
         };
         let buffered = Buffered {
+            column,
             paired: filter(&[current, previous], &[]),
             lacking: filter(&[current], &[previous]),
             orphaned: filter(&[previous], &[current]),
-            copy: |game, paired| game.copy_previous::<T>(paired),
-            mend: |game, lacking, orphaned| game.mend_previous::<T>(lacking, orphaned),
+            copy,
+            mend,
         };
         self.state.buffered.push(buffered);
     }
@@ -136,12 +151,7 @@ impl<P: Program> Description<'_, P> {
         self.global::<R>(None, None);
     }
 
-    pub fn unit(
-        &mut self,
-        name: &'static str,
-        file: &'static str,
-        line: u32,
-    ) -> UnitDescription<'_> {
+    pub fn unit(&mut self, name: &str, file: &str, line: u32) -> UnitDescription<'_> {
         UnitDescription(
             self.state
                 .units
@@ -164,16 +174,21 @@ impl<P: Program> Description<'_, P> {
                 "an extern component must use bevy's table storage"
             );
         }
-        let columns = &mut self.state.columns;
-        if columns.len() <= T::COLUMN {
-            columns.resize_with(T::COLUMN + 1, Column::unused);
-        }
-        columns[T::COLUMN] = Column {
+        let column = Column {
             id: self.world.register_component::<T>(),
             type_id: TypeId::of::<T>(),
             ..Column::unused()
         };
-        &mut columns[T::COLUMN]
+        self.set_column(T::COLUMN, column)
+    }
+
+    pub(super) fn set_column(&mut self, position: usize, column: Column) -> &mut Column {
+        let columns = &mut self.state.columns;
+        if columns.len() <= position {
+            columns.resize_with(position + 1, Column::unused);
+        }
+        columns[position] = column;
+        &mut columns[position]
     }
 
     fn global<R: Global<P>>(
@@ -182,9 +197,12 @@ impl<P: Program> Description<'_, P> {
         copier: Option<Box<dyn Copier>>,
     ) {
         let id = self.world.register_component::<R>();
-        self.state
-            .globals
-            .push(GlobalEntry::new::<R>(id, restore, copier));
+        self.add_global(GlobalEntry::new::<R>(id, restore, copier), None);
+    }
+
+    pub(super) fn add_global(&mut self, entry: GlobalEntry, cell: Option<Value>) {
+        self.state.globals.push(entry);
+        self.state.global_cells.push(cell);
     }
 }
 

@@ -14,7 +14,8 @@ impl<P: Program> Context<'_, P> {
     pub(crate) fn start_afresh(&mut self) {
         let (world, state) = self.parts_mut();
         let mut old_world = take(world);
-        let mut old = std::mem::replace(state, State::new(world, 0));
+        let fresh = State::new(world, 0, state.code.clone());
+        let mut old = std::mem::replace(state, fresh);
         for global in old.globals.iter().filter(|global| global.is_extern) {
             (global.carry)(&mut old_world, world);
         }

@@ -1,5 +1,6 @@
 //! The machinery under a running game. A back end drives it through a [`Context`].
 
+mod cells;
 mod changes;
 mod columns;
 mod context;
@@ -19,6 +20,7 @@ mod tick;
 mod trace;
 mod turns;
 
+pub use cells::Seat;
 pub use context::Context;
 pub use description::{Description, Filter, Settings, Unit};
 pub use queue::{Death, Raised};

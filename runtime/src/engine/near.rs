@@ -60,11 +60,15 @@ impl<P: Program> Context<'_, P> {
 
     /// The same for a `near` by the component `T`.
     pub fn prepare_near<T: Stored<P>>(&mut self, filter: Filter) {
+        self.prepare_grid(filter, T::COLUMN);
+    }
+
+    fn prepare_grid(&mut self, filter: Filter, column: usize) {
         if let Some((_, state)) = self.whole() {
             let grids = &mut state.indexes.get_mut(filter).grids;
-            if !grids.iter().any(|grid| grid.column == T::COLUMN) {
-                grids.push(Grid::new(T::COLUMN));
-                state.columns[T::COLUMN].is_located = true;
+            if !grids.iter().any(|grid| grid.column == column) {
+                grids.push(Grid::new(column));
+                state.columns[column].is_located = true;
             }
         }
     }
@@ -77,10 +81,22 @@ impl<P: Program> Context<'_, P> {
         filter: Filter,
         point: impl Fn(&T) -> V,
     ) -> List<EntityId> {
-        self.prepare_near::<T>(filter);
         let point = |game: &Self, entity| game.find::<T>(entity).map(&point);
+        self.near_by_column(at, radius, filter, T::COLUMN, point)
+    }
+
+    /// The same, where `point` reads the vector that an entity has in the column.
+    pub fn near_by_column<V: Point>(
+        &mut self,
+        at: V,
+        radius: f32,
+        filter: Filter,
+        column: usize,
+        point: impl Fn(&Self, EntityId) -> Option<V>,
+    ) -> List<EntityId> {
+        self.prepare_grid(filter, column);
         if let Some(found) =
-            self.search_grid(at, radius, filter, T::COLUMN, |entity| point(self, entity))
+            self.search_grid(at, radius, filter, column, |entity| point(self, entity))
         {
             return found.into();
         }

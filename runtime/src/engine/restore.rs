@@ -34,10 +34,12 @@ impl<P: Program> Context<'_, P> {
         }
         state.forget_globals();
         state.restore_counters(snapshot);
-        for (global, copy) in state.globals.iter().zip(&snapshot.resources) {
+        let globals = state.globals.iter().zip(&mut state.global_cells);
+        for ((global, cell), copy) in globals.zip(&snapshot.resources) {
             match copy {
-                Some(copy) => copy.write(world),
+                Some(copy) => copy.write(world, cell),
                 None if global.copier.is_some() && !global.is_extern => {
+                    *cell = None;
                     world.remove_resource_by_id(global.id);
                 }
                 None => {}
@@ -184,7 +186,7 @@ impl<P: Program> State<P> {
                 return;
             }
             match stores.next_if(|(column, _)| *column == position) {
-                Some((_, store)) => store.give(row, &mut entity),
+                Some((_, store)) => store.give(row, &mut entity, column.id),
                 None if self.store(position).is_some() && entity.contains_id(column.id) => {
                     entity.remove_by_id(column.id);
                 }

@@ -144,10 +144,8 @@ impl<P: Program> Context<'_, P> {
             tick: state.tick,
             spawned: state.registry.spawned,
             groups,
-            resources: state
-                .globals
-                .iter()
-                .map(|global| global.copier.as_ref()?.read(world))
+            resources: (state.globals.iter().zip(&state.global_cells))
+                .map(|(global, cell)| global.copier.as_ref()?.read(world, cell.as_ref()))
                 .collect(),
             inbox: state.inbox.clone(),
             input: state.controls.state().clone(),

@@ -21,16 +21,17 @@ use super::queue::{Queue, Raised};
 use super::registry::Registry;
 use super::snapshot::Members;
 use super::stores::{Conversion, Copier, Store};
-use crate::data::Codecs;
+use crate::data::{Codecs, Value};
 use crate::fault::Faults;
 use crate::input::Controls;
-use crate::program::{Global, Program, Stored};
+use crate::program::{Code, Global, Program, Stored};
 use crate::replay::Recorder;
 use crate::testing::Conditions;
 use crate::{EntityId, Spawned, Text};
 
 pub struct State<P: Program> {
     pub(crate) settings: Settings,
+    pub(crate) code: Code,
     pub(crate) seed: u64,
     pub(crate) tick: i32,
     pub(crate) alpha: f32,
@@ -64,6 +65,8 @@ pub struct State<P: Program> {
     pub(super) columns: Vec<Column>,
     pub(super) buffered: Vec<Buffered<P>>,
     pub(super) globals: Vec<GlobalEntry>,
+    /// The values of an interpreted program's resources, by the positions of `globals`.
+    pub(super) global_cells: Vec<Option<Value>>,
     pub(super) has_cached_globals: AtomicBool,
     pub(super) units: Vec<UnitEntry>,
     /// The units whose `runs` is not zero.
@@ -89,11 +92,14 @@ pub(super) struct Column {
 
 /// A component that keeps previous values.
 pub(super) struct Buffered<P: Program> {
+    pub(super) column: usize,
     pub(super) paired: Filter,
     pub(super) lacking: Filter,
     pub(super) orphaned: Filter,
-    pub(super) copy: fn(&mut Context<'_, P>, Filter),
-    pub(super) mend: fn(&mut Context<'_, P>, Filter, Filter),
+    /// Takes `column` and `paired`.
+    pub(super) copy: fn(&mut Context<'_, P>, usize, Filter),
+    /// Takes `column`, `lacking` and `orphaned`.
+    pub(super) mend: fn(&mut Context<'_, P>, usize, Filter, Filter),
 }
 
 /// A resource or a game-wide machine.
@@ -125,9 +131,10 @@ pub(super) struct UnitEntry {
 
 impl<P: Program> State<P> {
     /// Registers the program with the world. Nothing runs yet.
-    pub(crate) fn new(world: &mut World, seed: u64) -> Self {
+    pub(crate) fn new(world: &mut World, seed: u64, code: Code) -> Self {
         let mut state = Self {
             settings: Settings::default(),
+            code,
             seed,
             tick: 0,
             alpha: 0.0,
@@ -151,6 +158,7 @@ impl<P: Program> State<P> {
             columns: Vec::new(),
             buffered: Vec::new(),
             globals: Vec::new(),
+            global_cells: Vec::new(),
             has_cached_globals: AtomicBool::new(false),
             units: Vec::new(),
             counted_units: Vec::new(),
@@ -203,7 +211,7 @@ impl<P: Program> State<P> {
     }
 
     /// Adds a unit that the program did not describe. It may draw random numbers.
-    pub(crate) fn add_unit(&mut self, name: Text, file: &'static str, line: u32) -> Unit {
+    pub(crate) fn add_unit(&mut self, name: Text, file: &str, line: u32) -> Unit {
         self.units.push(UnitEntry {
             draws: true,
             ..UnitEntry::new(name, file, line)
@@ -213,11 +221,11 @@ impl<P: Program> State<P> {
 }
 
 impl UnitEntry {
-    pub(super) fn new(name: Text, file: &'static str, line: u32) -> Self {
+    pub(super) fn new(name: Text, file: &str, line: u32) -> Self {
         Self {
             name_hash: gamelang_builtins::random::name_hash(&name),
             name,
-            file: Text::literal(file),
+            file: file.into(),
             line,
             draws: false,
             runs: 0,
@@ -225,10 +233,15 @@ impl UnitEntry {
     }
 }
 
+struct Unused;
+
 impl Column {
+    pub(super) fn is_used(&self) -> bool {
+        self.type_id != TypeId::of::<Unused>()
+    }
+
     /// Stands for the previous values of a component that keeps none. No type matches it.
     pub(super) fn unused() -> Self {
-        struct Unused;
         Self {
             id: ComponentId::new(0),
             type_id: TypeId::of::<Unused>(),

@@ -27,7 +27,7 @@ pub(crate) trait Store: Send + Sync {
     /// Puts these rows back where they were read.
     fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId);
     /// Gives one row's value to an entity, wherever that is now.
-    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>);
+    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>, id: ComponentId);
     fn value(&self, row: usize) -> Value;
     /// Gives nothing for a value of another type.
     fn push(&mut self, value: &Value) -> Option<()>;
@@ -35,13 +35,14 @@ pub(crate) trait Store: Send + Sync {
 
 /// The value of one resource.
 pub(crate) trait Copied: Send + Sync {
-    fn write(&self, world: &mut World);
+    /// A compiled program keeps it in the world, and an interpreted one in `cell`.
+    fn write(&self, world: &mut World, cell: &mut Option<Value>);
     fn value(&self) -> Value;
 }
 
 /// Makes copies of one resource.
 pub(crate) trait Copier: Send + Sync {
-    fn read(&self, world: &World) -> Option<Arc<dyn Copied>>;
+    fn read(&self, world: &World, cell: Option<&Value>) -> Option<Arc<dyn Copied>>;
     /// Gives nothing for a value of another type.
     fn of(&self, value: &Value) -> Option<Arc<dyn Copied>>;
 }
@@ -115,7 +116,7 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
         column(world, table, id)[rows.clone()].clone_from_slice(&self.values[rows]);
     }
 
-    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>) {
+    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>, _: ComponentId) {
         match entity.get_mut::<T>() {
             Some(mut value) => value.clone_from(&self.values[row]),
             None => {
@@ -135,7 +136,7 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
 }
 
 impl<R: Resource<Mutability = Mutable> + Clone> Copier for Conversion<R> {
-    fn read(&self, world: &World) -> Option<Arc<dyn Copied>> {
+    fn read(&self, world: &World, _: Option<&Value>) -> Option<Arc<dyn Copied>> {
         Some(Arc::new((world.get_resource::<R>()?.clone(), *self)))
     }
 
@@ -145,7 +146,7 @@ impl<R: Resource<Mutability = Mutable> + Clone> Copier for Conversion<R> {
 }
 
 impl<R: Resource<Mutability = Mutable> + Clone> Copied for (R, Conversion<R>) {
-    fn write(&self, world: &mut World) {
+    fn write(&self, world: &mut World, _: &mut Option<Value>) {
         match world.get_resource_mut::<R>() {
             Some(mut value) => value.clone_from(&self.0),
             None => world.insert_resource(self.0.clone()),
@@ -169,7 +170,7 @@ pub(super) fn mark(rows: Range<usize>, world: &mut World, table: TableId, id: Co
     }
 }
 
-fn column<T: 'static>(world: &mut World, table: TableId, id: ComponentId) -> &mut [T] {
+pub(super) fn column<T: 'static>(world: &mut World, table: TableId, id: ComponentId) -> &mut [T] {
     let stored = world
         .components()
         .get_info(id)

@@ -12,7 +12,7 @@ impl<P: Program> Context<'_, P> {
         state.forget_runs();
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
-            (buffered.copy)(self, buffered.paired);
+            (buffered.copy)(self, buffered.column, buffered.paired);
         }
         self.queue_outside_events();
         self.end_run();
@@ -61,7 +61,7 @@ impl<P: Program> Context<'_, P> {
         }
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
-            (buffered.mend)(self, buffered.lacking, buffered.orphaned);
+            (buffered.mend)(self, buffered.column, buffered.lacking, buffered.orphaned);
         }
     }
 }

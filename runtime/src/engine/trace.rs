@@ -15,42 +15,43 @@ pub(super) struct Origin {
     target: Option<EntityId>,
 }
 
-#[derive(Clone, Copy)]
 enum Source {
-    Line(&'static str, u32),
+    Line(Text, u32),
     Host,
 }
 
 impl<P: Program> Context<'_, P> {
     /// Marks the job that was queued last as coming from this line.
-    pub fn trace_origin(&mut self, file: &'static str, line: u32) {
+    pub fn trace_origin(&mut self, file: &str, line: u32) {
+        let source = Source::Line(file.into(), line);
         self.in_order(move |game| {
             let jobs = &mut game.state_mut().queue.jobs;
             if let Some(job) = jobs.pop_back() {
-                jobs.push_back(job.coming_from(Source::Line(file, line)));
+                jobs.push_back(job.coming_from(source));
             }
         });
     }
 
     /// An event without an origin is an action's, and the line is that of its declaration.
-    pub fn trace_event(&mut self, event: Text, file: &'static str, line: u32) {
+    pub fn trace_event(&mut self, event: Text, file: &str, line: u32) {
         let Origin { source, target } = self.take_origin(file, line);
         let target = target.map_or(String::new(), |target| format!(" to {target}"));
         self.tell(&format!("event {}{target} ({source})", &*event));
     }
 
-    pub fn trace_transition(&mut self, change: Text, file: &'static str, line: u32) {
+    pub fn trace_transition(&mut self, change: Text, file: &str, line: u32) {
         let owner = Some(self.turn.entity).filter(|entity| *entity != EntityId::NONE);
         let owner = owner.map_or(String::new(), |owner| format!(" for {owner}"));
+        let file = Text::from(file);
         self.in_order(move |game| {
-            let source = game.take_origin(file, line).source;
+            let source = game.take_origin(&file, line).source;
             game.tell(&format!("transition {}{owner} ({source})", &*change));
         });
     }
 
     /// Tells of the input that is about to be sampled, given each action's line, and marks the
     /// host's events, which are all that the queue holds.
-    pub fn trace_outside(&mut self, actions: &[(&'static str, u32)]) {
+    pub fn trace_outside(&mut self, actions: &[(&str, u32)]) {
         let state = self.state_mut();
         let jobs = state.queue.jobs.drain(..);
         state.queue.jobs = jobs.map(|job| job.coming_from(Source::Host)).collect();
@@ -78,7 +79,7 @@ impl<P: Program> Context<'_, P> {
         self.state_mut().queue.origin = None;
     }
 
-    fn trace_change(&self, change: &input::Change, lines: &[(&'static str, u32)]) {
+    fn trace_change(&self, change: &input::Change, lines: &[(&str, u32)]) {
         let mut text = format!("input {} = {:?}", change.input, change.level);
         if self.input().players() > 1 {
             text += &format!(" by player {}", change.player);
@@ -88,16 +89,16 @@ impl<P: Program> Context<'_, P> {
         for (action, &(file, line)) in self.input().actions(change.player).iter().zip(lines) {
             let mut sources = action.bindings.iter().flat_map(input::Binding::sources);
             if sources.any(|source| source.origin == own) {
-                text += &format!("{joint} {} ({})", action.name, Source::Line(file, line));
+                text += &format!("{joint} {} ({file}:{line})", action.name);
                 joint = ",";
             }
         }
         self.tell(&text);
     }
 
-    fn take_origin(&mut self, file: &'static str, line: u32) -> Origin {
+    fn take_origin(&mut self, file: &str, line: u32) -> Origin {
         self.state_mut().queue.origin.take().unwrap_or(Origin {
-            source: Source::Line(file, line),
+            source: Source::Line(file.into(), line),
             target: None,
         })
     }

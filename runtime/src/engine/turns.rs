@@ -132,16 +132,26 @@ impl<P: Program> Context<'_, P> {
         line: u32,
         call: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        let room = if self.turn.depth == MAX_DEPTH {
-            Err(Cause::TooDeep)
-        } else {
-            self.burn_fuel()
-        };
-        room.at(file, line)?;
-        self.turn.depth += 1;
+        self.descend().at(file, line)?;
         let result = call(self);
-        self.turn.depth -= 1;
+        self.ascend();
         result
+    }
+
+    /// Pays for a recursive call. Unless that fails, [`Self::ascend`] must follow the call.
+    #[inline]
+    pub fn descend(&mut self) -> Result<(), Cause> {
+        if self.turn.depth == MAX_DEPTH {
+            return Err(Cause::TooDeep);
+        }
+        self.burn_fuel()?;
+        self.turn.depth += 1;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn ascend(&mut self) {
+        self.turn.depth -= 1;
     }
 
     /// The bits of this turn's next random number.
@@ -245,7 +255,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[cold]
-    pub(super) fn report(&mut self, stop: Stop) {
+    pub fn report(&mut self, stop: Stop) {
         let fault = self.describe(stop);
         self.in_order(|game| game.state_mut().faults.record(fault));
     }

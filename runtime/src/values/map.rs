@@ -59,7 +59,7 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
     where
         K: Show,
     {
-        self.get(key).ok_or_else(|| missing(key))
+        self.get(key).ok_or_else(|| missing_key(key))
     }
 
     /// `map[key]`, to change a value that is there.
@@ -68,7 +68,7 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
     where
         K: Show,
     {
-        self.make_mut().get_mut(key).ok_or_else(|| missing(key))
+        self.make_mut().get_mut(key).ok_or_else(|| missing_key(key))
     }
 
     /// `map[key] = value`.
@@ -102,7 +102,7 @@ impl<K: Ord + Clone, V: Clone> Map<K, V> {
 
 /// The fault for a key, cut short so that a long one does not flood the log.
 #[cold]
-fn missing(key: &dyn Show) -> Cause {
+pub fn missing_key(key: &dyn Show) -> Cause {
     let mut text = show(key).to_string();
     if let Some((end, _)) = text.char_indices().nth(80) {
         text.replace_range(end.., "…");

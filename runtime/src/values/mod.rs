@@ -20,6 +20,8 @@ use std::ops::Range;
 use gamelang_builtins::{Cause, MAX_LENGTH};
 
 pub use list::{List, Values};
+#[doc(hidden)]
+pub use map::missing_key;
 pub use map::{Entries, Map};
 pub use rules::{Ordered, SortKey};
 pub use show::{Show, Shown, show, show_fields};

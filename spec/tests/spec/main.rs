@@ -13,3 +13,4 @@ mod samples;
 mod saves;
 mod scramble;
 mod snapshots;
+mod vm;

@@ -32,12 +32,12 @@ macro_rules! cases {
 
 include!(concat!(env!("OUT_DIR"), "/cases.rs"));
 
-const SCRAMBLED: Conditions = Conditions {
+pub const SCRAMBLED: Conditions = Conditions {
     seed: 0,
     host: Some(scramble::storage),
     saves_each_tick: false,
 };
-const SAVED: Conditions = Conditions {
+pub const SAVED: Conditions = Conditions {
     seed: 0,
     host: None,
     saves_each_tick: true,

@@ -5,11 +5,11 @@ use quote::quote;
 
 use super::Body;
 use super::assignment::Fixed;
-use super::overlap::{are_apart, changes, has_only_fields, mentions_root, observes, touches};
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
 use crate::facts::Effects;
-use crate::program::{Argument, Call, Expr, FunctionId, Place, Root, Step, Type};
+use crate::facts::overlap::{are_apart, can_vacate, has_only_fields, mentions_root, observes};
+use crate::program::{Argument, Call, Expr, Place, Root, Step, Type};
 use crate::source::Span;
 
 /// A call's arguments, ready to be passed.
@@ -26,7 +26,7 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy)]
 struct Reach<'e> {
     needs: Needs,
-    function: FunctionId,
+    call: &'e Call,
     effects: &'e Effects,
     /// The call is made in a closure, so arguments that do anything are evaluated before it.
     is_in_closure: bool,
@@ -51,7 +51,7 @@ impl Body<'_> {
         let reach = Reach {
             needs: own | Needs::of(&entity),
             effects,
-            function: call.function,
+            call,
             is_in_closure: is_recursive,
         };
         let mut arguments = self.arguments(
@@ -288,23 +288,7 @@ impl Body<'_> {
                 copied.push(self.copy_argument(*index, place, arguments));
             }
         }
-        // While the original shares a list with its copy, the first write copies every element.
-        let program = self.generator.program;
-        let is_unseen = |one: &Fixed| {
-            let is_seen =
-                observes(reach.effects, one.place) && touches(program, reach.function, one.place);
-            // If a place vanished, the fault would keep the others from being stored again.
-            let may_vanish = !has_only_fields(one.place)
-                && listed
-                    .iter()
-                    .any(|(_, other)| changes(program, other, one.place));
-            !is_seen
-                && !may_vanish
-                && copied
-                    .iter()
-                    .all(|other| std::ptr::eq(one, other) || are_apart(one.place, other.place))
-        };
-        if copied.iter().all(is_unseen) {
+        if can_vacate(self.generator.program, self.generator.facts, reach.call) {
             for fixed in &copied {
                 let target = self.walk(fixed, Purpose::Write);
                 self.release(&target, &fixed.place.ty, &mut arguments.prelude);

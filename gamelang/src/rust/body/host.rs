@@ -6,9 +6,9 @@ use quote::quote;
 use super::Body;
 use super::assignment::Fixed;
 use super::call::Arguments;
-use super::overlap::{are_apart, has_only_fields, may_share_root};
 use super::place::Purpose;
 use super::value::{Form, Needs, Value, group};
+use crate::facts::overlap::{are_apart, has_only_fields, may_share_root};
 use crate::program::{Argument, Expr, ExprKind, ExternId, LocalId, Place, Root, Step, Type};
 
 /// A place that is borrowed once all the arguments have been evaluated.

@@ -10,7 +10,6 @@ mod call;
 mod control;
 mod expression;
 mod host;
-mod overlap;
 mod place;
 mod statement;
 mod states;

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Body;
 use super::value::{Access, Form, Needs, Value, group};
-use crate::program::{Buffer, EnumId, Expr, LocalId, Place, ResourceKind, Root, Step, Type};
+use crate::program::{Buffer, Expr, LocalId, Place, ResourceKind, Root, Step, Type};
 use crate::rust::names::identifier;
 use crate::source::Span;
 
@@ -113,17 +113,9 @@ impl Body<'_> {
     }
 
     pub(super) fn root_type(&self, place: &Place) -> Type {
-        let program = self.generator.program;
         match &place.root {
             Root::Local(local) => self.local(*local).ty.clone(),
-            Root::Constant(constant) => program.constants[*constant].value.ty.clone(),
-            Root::Resource(resource) => Type::Record(program.resources[*resource].record),
-            Root::Component { component, .. } => program.components[*component].ty.clone(),
-            Root::Value(value) => value.ty.clone(),
-            Root::OneOf { places, .. } => places
-                .first()
-                .map_or(place.ty.clone(), |first| first.ty.clone()),
-            Root::Machine => unreachable!("lowering replaces the machine's root"),
+            _ => self.generator.program.shared_root_type(place),
         }
     }
 
@@ -388,7 +380,7 @@ impl Body<'_> {
                 quote!(#from.#getter())
             }
             (Step::Kept(variant), _) => {
-                let id = self.children_of(ty);
+                let id = self.generator.program.children_of(ty);
                 let (children, getter) =
                     (&self.generator.names.enums[id].name, getter(id, *variant));
                 let method = if purpose == Purpose::Read {
@@ -440,28 +432,7 @@ impl Body<'_> {
     }
 
     pub(super) fn step_type(&self, ty: &Type, step: &Step) -> Type {
-        let program = self.generator.program;
-        let held = |id, variant: usize| program.enums[id].variants[variant].fields[0].ty.clone();
-        match (ty, step) {
-            (Type::Record(id), Step::Field(field)) => {
-                program.records[*id].fields[*field].ty.clone()
-            }
-            (Type::Vec2 | Type::Vec3, Step::Field(_)) => Type::Float,
-            (Type::List(inner) | Type::Map(_, inner), Step::Index(_))
-            | (Type::Optional(inner), Step::Unwrap) => (**inner).clone(),
-            (Type::Enum(id), Step::Variant(variant)) => held(*id, *variant),
-            (_, Step::Kept(variant)) => held(self.children_of(ty), *variant),
-            _ => unreachable!("{step:?} does not lead from {ty:?}"),
-        }
-    }
-
-    fn children_of(&self, ty: &Type) -> EnumId {
-        let mut states = self.generator.program.states.values();
-        let state = states.find(|state| Type::Record(state.record) == *ty);
-        state
-            .and_then(|state| state.layout.children)
-            .expect("only a parent keeps states")
-            .1
+        self.generator.program.step_type(ty, step)
     }
 }
 

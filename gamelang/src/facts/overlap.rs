@@ -2,12 +2,33 @@
 
 use std::collections::BTreeSet;
 
-use crate::facts::Effects;
+use super::{Effects, Facts};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{Argument, Call, Expr, FunctionId, Place, Program, Root, Step};
 
+/// Whether the places of a call's `mut` arguments may stand empty while the callee has their values.
+/// While a place shares a list with its copy, the callee's first write copies every element.
+pub(crate) fn can_vacate(program: &Program, facts: &Facts, call: &Call) -> bool {
+    let arguments = || call.arguments.iter().map(|(_, argument)| argument);
+    let places = || {
+        arguments().filter_map(|argument| match argument {
+            Argument::Place(place) => Some(place),
+            Argument::Value(_) => None,
+        })
+    };
+    places().all(|place| {
+        let is_seen = observes(&facts.functions[call.function], place)
+            && touches(program, call.function, place);
+        // If a place vanished, the fault would keep the others from being stored again.
+        let may_vanish =
+            !has_only_fields(place) && arguments().any(|other| changes(program, other, place));
+        let is_alone = places().all(|other| std::ptr::eq(place, other) || are_apart(place, other));
+        !is_seen && !may_vanish && is_alone
+    })
+}
+
 /// Whether a callee could read or write what the place is part of.
-pub(super) fn observes(effects: &Effects, place: &Place) -> bool {
+pub(crate) fn observes(effects: &Effects, place: &Place) -> bool {
     match &place.root {
         Root::Local(_) => false,
         Root::Resource(resource) => [
@@ -32,7 +53,7 @@ pub(super) fn observes(effects: &Effects, place: &Place) -> bool {
 }
 
 /// Whether the two can never overlap.
-pub(super) fn are_apart(one: &Place, other: &Place) -> bool {
+pub(crate) fn are_apart(one: &Place, other: &Place) -> bool {
     let fields = |place: &Place| -> Vec<usize> {
         place
             .steps
@@ -55,7 +76,7 @@ pub(super) fn are_apart(one: &Place, other: &Place) -> bool {
             && !matches!(other.root, Root::OneOf { .. })
 }
 
-pub(super) fn may_share_root(one: &Place, other: &Place) -> bool {
+pub(crate) fn may_share_root(one: &Place, other: &Place) -> bool {
     match (&one.root, &other.root) {
         (Root::Local(one), Root::Local(other)) => one == other,
         (Root::Resource(one), Root::Resource(other)) => one == other,
@@ -71,7 +92,7 @@ pub(super) fn may_share_root(one: &Place, other: &Place) -> bool {
     }
 }
 
-pub(super) fn mentions_root(expr: &Expr, place: &Place) -> bool {
+pub(crate) fn mentions_root(expr: &Expr, place: &Place) -> bool {
     struct Search<'p>(&'p Place, bool);
 
     impl Visit for Search<'_> {
@@ -92,7 +113,7 @@ pub(super) fn mentions_root(expr: &Expr, place: &Place) -> bool {
     search.1
 }
 
-pub(super) fn has_only_fields(place: &Place) -> bool {
+pub(crate) fn has_only_fields(place: &Place) -> bool {
     place
         .steps
         .iter()
@@ -100,14 +121,14 @@ pub(super) fn has_only_fields(place: &Place) -> bool {
 }
 
 /// Like [`observes`], but it tells the fields of a resource or a component apart.
-pub(super) fn touches(program: &Program, function: FunctionId, place: &Place) -> bool {
+fn touches(program: &Program, function: FunctionId, place: &Place) -> bool {
     let mut search = Touch::new(program, place, |_| true);
     search.waiting.push(function);
     search.finish()
 }
 
 /// Whether evaluating the argument can write to the place, or to what holds it.
-pub(super) fn changes(program: &Program, argument: &Argument, place: &Place) -> bool {
+fn changes(program: &Program, argument: &Argument, place: &Place) -> bool {
     let mut search = Touch::new(program, place, |usage| usage == Usage::Write);
     match argument {
         Argument::Value(expr) => search.expr(expr),

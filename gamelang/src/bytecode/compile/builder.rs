@@ -1,0 +1,213 @@
+//! One function as it is being compiled: its registers, labels and code.
+
+use std::collections::HashMap;
+
+use super::{Compiler, kind};
+use crate::bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
+use crate::program::{self as core, Arena, Expr, Local, LocalId, Program, Type};
+use crate::source::Span;
+
+pub(super) struct Builder<'c, 'a> {
+    pub(super) compiler: &'c mut Compiler<'a>,
+    pub(super) program: &'a Program,
+    /// Not there for code outside the core's functions.
+    pub(super) source: Option<core::FunctionId>,
+    pub(super) function: Function,
+    pub(super) locals: HashMap<LocalId, Register>,
+    /// Where `continue` and `break` go in each enclosing loop.
+    pub(super) loops: Vec<(Label, Label)>,
+    /// The source of the instructions that come next.
+    span: Span,
+    words: u32,
+    /// For each slot in use, whether it may share memory and so must be cleared after use.
+    slots: Vec<bool>,
+    /// Until the function is finished, a label is a position in here.
+    labels: Vec<u32>,
+}
+
+/// Where a value is wanted, if anywhere.
+pub(super) type Target = Option<Register>;
+
+impl<'c, 'a> Builder<'c, 'a> {
+    pub(super) fn function(compiler: &'c mut Compiler<'a>, id: core::FunctionId) -> Function {
+        let source = &compiler.program.functions[id];
+        let mut builder = Self::new(compiler, &source.header.name, source.header.span);
+        builder.source = Some(id);
+        builder.function.result = kind(&source.result);
+        builder.function.parameters = builder.parameters(&source.locals, &source.parameters);
+        for (local, register) in source.parameters.iter().zip(&builder.function.parameters) {
+            builder.locals.insert(*local, *register);
+            let is_kept = source.locals[*local].mutable && matches!(register, Register::Slot(_));
+            builder.function.kept_slots += u32::from(is_kept);
+        }
+        builder.statements(&source.body);
+        builder.leave(source.body.value.as_deref());
+        builder.finish()
+    }
+
+    pub(super) fn detached(compiler: &'c mut Compiler<'a>, name: &str, value: &Expr) -> Function {
+        let mut builder = Self::new(compiler, name, value.span);
+        builder.function.result = kind(&value.ty);
+        builder.leave(Some(value));
+        builder.finish()
+    }
+
+    /// Takes registers for a function's parameters, those that are `mut` first.
+    pub(super) fn parameters(
+        &mut self,
+        locals: &Arena<LocalId, Local>,
+        parameters: &[LocalId],
+    ) -> Vec<Register> {
+        let mut order: Vec<_> = parameters.iter().map(|id| &locals[*id]).zip(0..).collect();
+        order.sort_by_key(|(local, _)| !local.mutable);
+        let mut taken: Vec<(usize, _)> = (order.into_iter())
+            .map(|(local, position)| (position, self.register(&local.ty)))
+            .collect();
+        taken.sort_by_key(|(position, _)| *position);
+        taken.into_iter().map(|(_, register)| register).collect()
+    }
+
+    pub(super) fn local(&self, id: LocalId) -> &'a Local {
+        let source = self.source.expect("only a function has locals");
+        &self.program.functions[source].locals[id]
+    }
+
+    pub(super) fn declare(&mut self, id: LocalId) -> Register {
+        let register = self.register(&self.local(id).ty);
+        self.locals.insert(id, register);
+        register
+    }
+
+    pub(super) fn register(&mut self, ty: &Type) -> Register {
+        match kind(ty) {
+            Some(kind) => Register::Word(self.new_word(), kind),
+            None => Register::Slot(self.new_slot(ty)),
+        }
+    }
+
+    pub(super) fn new_word(&mut self) -> Word {
+        self.words += 1;
+        self.function.words = self.function.words.max(self.words);
+        Word(self.words - 1)
+    }
+
+    pub(super) fn new_slot(&mut self, ty: &Type) -> Slot {
+        self.slots.push(may_share(ty));
+        self.function.slots = self.function.slots.max(self.slots.len() as u32);
+        Slot(self.slots.len() as u32 - 1)
+    }
+
+    /// The registers that would be taken next.
+    pub(super) fn top(&self) -> (Word, Slot) {
+        (Word(self.words), Slot(self.slots.len() as u32))
+    }
+
+    /// Gives up the slots from `at` on, whose values an instruction has taken.
+    pub(super) fn spent(&mut self, at: Slot) {
+        self.slots.truncate(at.0 as usize);
+    }
+
+    /// Gives up the registers that `work` takes.
+    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (words, slots) = self.top();
+        let result = work(self);
+        self.clear_from(slots);
+        self.spent(slots);
+        self.words = words.0;
+        result
+    }
+
+    /// Gives up the words that `work` takes.
+    pub(super) fn with_words<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let words = self.words;
+        let result = work(self);
+        self.words = words;
+        result
+    }
+
+    /// A stale copy of a list would make the next write to the original copy every element.
+    pub(super) fn clear_from(&mut self, at: Slot) {
+        let held = &self.slots[at.0 as usize..];
+        if let Some(last) = held.iter().rposition(|may_share| *may_share) {
+            let count = last as u32 + 1;
+            self.emit(Instruction::Clear { at, count });
+        }
+    }
+
+    pub(super) fn emit(&mut self, instruction: Instruction) {
+        self.function.code.push(instruction);
+        self.function.lines.push(self.compiler.line(self.span));
+    }
+
+    /// A fault in the instruction is reported at the span's line.
+    pub(super) fn emit_at(&mut self, span: Span, instruction: Instruction) {
+        self.span = span;
+        self.emit(instruction);
+    }
+
+    pub(super) fn path(&mut self, path: Path) -> PathId {
+        self.function.paths.push(path);
+        PathId(self.function.paths.len() as u32 - 1)
+    }
+
+    pub(super) fn label(&mut self) -> Label {
+        self.labels.push(u32::MAX);
+        Label(self.labels.len() as u32 - 1)
+    }
+
+    pub(super) fn bind(&mut self, label: Label) {
+        self.labels[label.0 as usize] = self.function.code.len() as u32;
+    }
+
+    pub(super) fn jump(&mut self, target: Label) {
+        self.emit(Instruction::Jump { target });
+    }
+
+    fn new(compiler: &'c mut Compiler<'a>, name: &str, span: Span) -> Self {
+        Self {
+            program: compiler.program,
+            compiler,
+            source: None,
+            function: Function {
+                name: name.to_owned(),
+                ..Function::default()
+            },
+            locals: HashMap::new(),
+            loops: Vec::new(),
+            span,
+            words: 0,
+            slots: Vec::new(),
+            labels: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Function {
+        let function = &mut self.function;
+        let jumps = function.code.iter_mut().filter_map(Instruction::target_mut);
+        let handlers = function.calls.iter_mut().flat_map(|it| &mut it.on_fault);
+        for label in jumps
+            .chain(handlers)
+            .chain(function.tables.iter_mut().flatten())
+        {
+            label.0 = self.labels[label.0 as usize];
+        }
+        // Backwards, so that a chain of jumps out of nested branches becomes one.
+        for position in (0..function.code.len()).rev() {
+            if let Instruction::Jump { target } = function.code[position]
+                && let next @ (Instruction::Jump { .. } | Instruction::Return { from: None }) =
+                    function.code[target.0 as usize]
+            {
+                function.code[position] = next;
+            }
+        }
+        self.function
+    }
+}
+
+fn may_share(ty: &Type) -> bool {
+    match ty {
+        Type::Optional(held) => may_share(held),
+        Type::String | Type::List(_) | Type::Map(..) | Type::Record(_) | Type::Enum(_) => true,
+        _ => false,
+    }
+}

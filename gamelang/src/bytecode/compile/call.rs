@@ -1,0 +1,164 @@
+//! Calls, and the copying in and out of `mut` arguments.
+
+use super::builder::{Builder, Target};
+use super::function;
+use super::place::Found;
+use crate::bytecode::{self, Instruction, Register};
+use crate::facts::overlap::can_vacate;
+use crate::program::{Argument, Call, Moment, UnitId};
+use crate::source::Span;
+
+/// What becomes of a fault in the callee.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Faults {
+    Spread,
+    Contained,
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn call(&mut self, call: &Call, target: Target, span: Span) {
+        self.call_with(call, target, span, Faults::Spread);
+    }
+
+    pub(super) fn contain(&mut self, call: &Call, span: Span) {
+        self.call_with(call, None, span, Faults::Contained);
+    }
+
+    /// Evaluates what the instruction takes.
+    pub(super) fn defer(
+        &mut self,
+        moment: Moment,
+        unit: UnitId,
+        call: &Call,
+        span: Span,
+    ) -> Instruction {
+        let at = self.top().1;
+        let arguments: Vec<_> = (call.arguments.iter())
+            .map(|(index, argument)| match argument {
+                Argument::Value(value) => (*index, value),
+                Argument::Place(_) => unreachable!("a deferred call has no `mut` argument"),
+            })
+            .collect();
+        self.push_by_index(&arguments);
+        self.push_or_null(call.entity.as_deref(), span);
+        Instruction::Defer {
+            moment,
+            unit: self.compiler.units[&unit] as u32,
+            function: function(call.function),
+            at,
+        }
+    }
+
+    fn call_with(&mut self, call: &Call, target: Target, span: Span, faults: Faults) {
+        let is_place = |(_, it): &(usize, Argument)| matches!(it, Argument::Place(_));
+        let (callee, lends) = (
+            &self.program.functions[call.function],
+            call.arguments.iter().any(is_place),
+        );
+        // The target may be one of the places, which are stored first.
+        let result = target.map(|target| {
+            if lends {
+                self.register(&callee.result)
+            } else {
+                target
+            }
+        });
+
+        // The callee's registers must be the highest, so what the places need is evaluated below
+        // them, and so is each argument that comes before a place.
+        let last_place = call.arguments.iter().rposition(is_place);
+        let (early, late) = call
+            .arguments
+            .split_at(last_place.map_or(0, |last| last + 1));
+        let mut lent: Vec<(usize, Found)> = Vec::new();
+        let mut held = Vec::new();
+        for (index, argument) in early {
+            let register = match argument {
+                Argument::Value(value) => self.own(value),
+                Argument::Place(place) => {
+                    let (found, register) =
+                        (self.locate_to_write(place, true), self.register(&place.ty));
+                    self.fetch(&found, register);
+                    lent.push((*index, found));
+                    register
+                }
+            };
+            held.push((*index, register));
+        }
+        let other = call.entity.as_deref().filter(|entity| !entity.is_self());
+        let entity = other.map(|entity| self.new_slot(&entity.ty));
+        let (words, slots) = self.top();
+        let parameters = self.parameters(&callee.locals, &callee.parameters);
+        for (index, register) in held {
+            self.transfer(register, parameters[index]);
+        }
+        for (index, argument) in late {
+            if let Argument::Value(value) = argument {
+                self.evaluate(value, Some(parameters[*index]));
+            }
+        }
+        if let Some(other) = other {
+            self.evaluate(other, entity.map(Register::Slot));
+        }
+        self.vacate(call, &lent, &parameters);
+
+        let on_fault = (lends || faults == Faults::Contained).then(|| self.label());
+        let facts = self.compiler.facts;
+        self.function.calls.push(bytecode::Call {
+            function: function(call.function),
+            words,
+            slots,
+            entity,
+            result,
+            is_recursive: self
+                .source
+                .is_some_and(|it| facts.is_recursive_call(it, call.function)),
+            on_fault,
+        });
+        let call = self.function.calls.len() as u32 - 1;
+        self.emit_at(span, Instruction::Call { call });
+
+        if let Some(handler) = on_fault {
+            let end = self.label();
+            self.give_back(&lent, &parameters);
+            self.jump(end);
+            self.bind(handler);
+            self.give_back(&lent, &parameters);
+            self.emit(match faults {
+                Faults::Spread => Instruction::Rethrow,
+                Faults::Contained => Instruction::Report,
+            });
+            self.bind(end);
+        }
+        self.spent(slots);
+        if let (Some(result), Some(target), true) = (result, target, lends) {
+            self.transfer(result, target);
+        }
+    }
+
+    fn vacate(&mut self, call: &Call, lent: &[(usize, Found)], parameters: &[Register]) {
+        if !can_vacate(self.program, self.compiler.facts, call) {
+            return;
+        }
+        for (index, found) in lent {
+            if let Register::Slot(_) = parameters[*index] {
+                self.at_place(found, |path| Instruction::Vacate { path });
+            }
+        }
+    }
+
+    fn give_back(&mut self, lent: &[(usize, Found)], parameters: &[Register]) {
+        for (index, found) in lent {
+            self.store(found, parameters[*index]);
+        }
+    }
+
+    /// The two differ in kind only after code that never ends.
+    fn transfer(&mut self, from: Register, to: Register) {
+        match (from, to) {
+            (Register::Word(from, _), Register::Word(to, _)) => self.move_word(to, from),
+            (Register::Slot(at), Register::Slot(to)) => self.emit(Instruction::Take { to, at }),
+            _ => {}
+        }
+    }
+}

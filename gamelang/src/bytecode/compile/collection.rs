@@ -1,0 +1,94 @@
+//! The methods that change a collection or take a rule.
+
+use super::builder::{Builder, Target};
+use super::place::{Found, writes_locals};
+use crate::bytecode::{Change, Instruction, Library, Register, Slot, Word};
+use crate::program::{Argument, Expr, Mutation, Place, Rule, RuleKind, Type};
+use crate::source::Span;
+
+impl Builder<'_, '_> {
+    pub(super) fn length(&mut self, collection: &Expr, to: Word) {
+        self.scoped(|builder| {
+            let found = builder.locate_value(collection);
+            builder.at_place(&found, |path| Instruction::LoadLength { to, path });
+        });
+    }
+
+    pub(super) fn mutate(
+        &mut self,
+        method: Mutation,
+        place: &Place,
+        arguments: &[Expr],
+        expr: &Expr,
+        target: Target,
+    ) {
+        let found = self.locate_to_write(place, arguments.iter().any(writes_locals));
+        let (change, (at, _)) = (Change::Method(method), self.push_all(arguments));
+        self.spent(at);
+        self.new_slot(&expr.ty);
+        self.at_place(&found, |path| Instruction::Mutate { change, path, at });
+        self.deliver(at, target);
+    }
+
+    pub(super) fn rule(&mut self, rule: &Rule, expr: &Expr, target: Target) {
+        let span = expr.span;
+        let (list, home) = match &rule.list {
+            Argument::Value(list) => (self.push(list), None),
+            Argument::Place(place) => {
+                let (found, list) = (self.locate_to_write(place, true), self.new_slot(&place.ty));
+                self.fetch(&found, Register::Slot(list));
+                (list, Some(found))
+            }
+        };
+        if rule.kind == RuleKind::Any {
+            return self.any(rule, list, span, target);
+        }
+        let gathered = self.gather(rule, list, span);
+        let function = match rule.kind {
+            RuleKind::SortBy => Library::SortedBy,
+            RuleKind::MinBy => Library::MinBy,
+            RuleKind::MaxBy => Library::MaxBy,
+            _ => return self.deliver(gathered, target),
+        };
+        let at = self.apply(function, list, &expr.ty, span);
+        match home {
+            Some(found) => self.store(&found, Register::Slot(at)),
+            None => self.deliver(at, target),
+        }
+    }
+
+    /// A new list of the rule's values, or for `filter` of the elements that pass.
+    fn gather(&mut self, rule: &Rule, list: Slot, span: Span) -> Slot {
+        let gathered = self.library(Library::List, [], &rule.body.ty.clone().list(), span);
+        let found = Found::in_register(Register::Slot(gathered), span);
+        self.scoped(|builder| {
+            builder.each_element(list, rule.element, span, |builder, _, next, _| {
+                let at = if rule.kind == RuleKind::Filter {
+                    builder.branch(&rule.body, false, next);
+                    builder.copy_of(builder.locals[&rule.element], &Type::Nothing, span)
+                } else {
+                    builder.push(&rule.body)
+                };
+                let change = Change::Method(Mutation::Push);
+                builder.at_place(&found, |path| Instruction::Mutate { change, path, at });
+                builder.spent(at);
+            });
+        });
+        gathered
+    }
+
+    fn any(&mut self, rule: &Rule, list: Slot, span: Span, target: Target) {
+        let answer = self.new_word();
+        self.emit(Instruction::Set {
+            to: answer,
+            bits: 0,
+        });
+        self.each_element(list, rule.element, span, |builder, _, _, end| {
+            builder.word_into(&rule.body, answer);
+            builder.jump_on_zero(answer, false, end);
+        });
+        if let Some(Register::Word(to, _)) = target {
+            self.move_word(to, answer);
+        }
+    }
+}

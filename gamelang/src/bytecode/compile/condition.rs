@@ -1,0 +1,152 @@
+//! Booleans as jumps.
+
+use super::builder::Builder;
+use super::fold::Known;
+use super::kind;
+use super::place::writes_locals;
+use super::word::Operand;
+use crate::bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Word};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Type, Unary};
+
+impl Builder<'_, '_> {
+    /// Whether it is a Boolean that only [`Self::branch`] compiles.
+    pub(super) fn is_test(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Unary(Unary::Not, _) => expr.ty == Type::Boolean,
+            ExprKind::Binary(operator, ..) => {
+                matches!(operator, Binary::And | Binary::Or) || outcomes(*operator).is_some()
+            }
+            ExprKind::Exists(_) | ExprKind::Builtin(Builtin::IsEmpty, _) => true,
+            _ => false,
+        }
+    }
+
+    pub(super) fn truth_into(&mut self, expr: &Expr, to: Word) {
+        let (no, end) = (self.label(), self.label());
+        self.branch(expr, false, no);
+        self.emit(Instruction::Set { to, bits: 1 });
+        self.jump(end);
+        self.bind(no);
+        self.emit(Instruction::Set { to, bits: 0 });
+        self.bind(end);
+    }
+
+    /// Jumps if the condition's value is `when`.
+    pub(super) fn branch(&mut self, condition: &Expr, when: bool, target: Label) {
+        self.scoped(|builder| match &condition.kind {
+            ExprKind::Boolean(value) if *value == when => builder.jump(target),
+            ExprKind::Boolean(_) => {}
+            ExprKind::Unary(Unary::Not, operand) => builder.branch(operand, !when, target),
+            ExprKind::Binary(operator @ (Binary::And | Binary::Or), left, right) => {
+                let (deciding, past) = (*operator == Binary::Or, builder.label());
+                builder.branch(left, deciding, if deciding == when { target } else { past });
+                builder.branch(right, when, target);
+                builder.bind(past);
+            }
+            ExprKind::Binary(operator, left, right) if let Some(holds) = outcomes(*operator) => {
+                builder.compare(
+                    if when { holds } else { holds.opposite() },
+                    left,
+                    right,
+                    target,
+                );
+            }
+            ExprKind::Exists(place) => {
+                let found = builder.locate_to_read(place);
+                if found.word().is_none() {
+                    builder.at_place(&found, |path| Instruction::JumpFound { when, path, target });
+                } else if when {
+                    builder.jump(target);
+                }
+            }
+            ExprKind::Builtin(Builtin::IsEmpty, collection) => {
+                let length = builder.new_word();
+                builder.length(&collection[0], length);
+                builder.jump_on_zero(length, when, target);
+            }
+            _ => {
+                let truth = builder.word(condition);
+                builder.jump_on_zero(truth, !when, target);
+            }
+        });
+    }
+
+    /// Jumps if whether the `Int` is zero is `when`.
+    pub(super) fn jump_on_zero(&mut self, word: Word, when: bool, target: Label) {
+        let zero = Outcomes::EQUAL;
+        self.jump_on_int(word, if when { zero } else { zero.opposite() }, 0, target);
+    }
+
+    pub(super) fn jump_on_int(&mut self, left: Word, when: Outcomes, right: i32, target: Label) {
+        self.emit(Instruction::JumpIntConstant {
+            when,
+            left,
+            right,
+            target,
+        });
+    }
+
+    fn compare(&mut self, when: Outcomes, left: &Expr, right: &Expr, target: Label) {
+        let on_equal = when.holds(0, 0);
+        let is_equality = when == Outcomes::EQUAL || when == Outcomes::EQUAL.opposite();
+        match kind(&left.ty) {
+            Some(Kind::Vec2) => {
+                let (to, left) = (
+                    self.new_word(),
+                    self.word_before(left, writes_locals(right)),
+                );
+                let right = self.word(right);
+                self.emit(super::word::call(Maths::EqualVec2, to, left, right));
+                self.jump_on_zero(to, !on_equal, target);
+            }
+            Some(kind) => {
+                let left = self.word_before(left, writes_locals(right));
+                let right = self.operand(right);
+                self.emit(jump_on_numbers(kind, when, left, right, target));
+            }
+            None if matches!(right.kind, ExprKind::Null) => {
+                let (found, when) = (self.locate_value(left), on_equal);
+                self.at_place(&found, |path| Instruction::JumpNull { when, path, target });
+            }
+            None => {
+                let function = if is_equality {
+                    Library::Equal
+                } else {
+                    Library::Order
+                };
+                let at = self.library(function, [left, right], &Type::Int, left.span);
+                let to = self.new_word();
+                self.emit(Instruction::Untag { to, at });
+                if is_equality {
+                    self.jump_on_zero(to, !on_equal, target);
+                } else {
+                    self.jump_on_int(to, when, 0, target);
+                }
+            }
+        }
+    }
+}
+
+#[rustfmt::skip]
+fn jump_on_numbers(kind: Kind, when: Outcomes, left: Word, right: Operand, target: Label) -> Instruction {
+    use Instruction::{JumpFloat, JumpFloatConstant, JumpInt, JumpIntConstant};
+    match right {
+        Operand::Known(Known::Int(right)) => JumpIntConstant { when, left, right, target },
+        Operand::Known(Known::Float(right)) => JumpFloatConstant { when, left, right, target },
+        Operand::Known(Known::Vec2(..)) => unreachable!("a vector is not a number"),
+        Operand::Word(right) if kind == Kind::Float => JumpFloat { when, left, right, target },
+        Operand::Word(right) => JumpInt { when, left, right, target },
+    }
+}
+
+fn outcomes(operator: Binary) -> Option<Outcomes> {
+    Some(match operator {
+        Binary::Equal => Outcomes::EQUAL,
+        Binary::NotEqual => Outcomes::EQUAL.opposite(),
+        Binary::Less => Outcomes::LESS,
+        Binary::LessOrEqual => Outcomes::LESS.or(Outcomes::EQUAL),
+        Binary::Greater => Outcomes::GREATER,
+        Binary::GreaterOrEqual => Outcomes::GREATER.or(Outcomes::EQUAL),
+        _ => return None,
+    })
+}

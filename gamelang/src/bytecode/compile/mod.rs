@@ -1,0 +1,309 @@
+//! From the core to a [`Module`]: its tables here, and its code in the modules below.
+
+mod builder;
+mod call;
+mod collection;
+mod condition;
+mod control;
+mod fold;
+mod pattern;
+mod place;
+mod statement;
+mod value;
+mod word;
+
+use std::collections::HashMap;
+
+use self::builder::Builder;
+use super::{
+    Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
+    Look, LookId, Module, Pass, Resource, Schedule, Test, Unit,
+};
+use crate::facts::Facts;
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineKind, PassId, Place, Program,
+    RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
+};
+use crate::schema::Stored;
+use crate::source::{Sources, Span};
+
+/// The bytecode for a program in core form.
+pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Module {
+    let units = program.units.iter();
+    let units = units.filter(|(_, unit)| !matches!(unit.kind, UnitKind::Test(_)));
+    let states = program.states.iter();
+    let mut compiler = Compiler {
+        program,
+        facts,
+        sources,
+        module: Module::default(),
+        units: units.map(|(id, _)| id).zip(0..).collect(),
+        states: states.map(|(id, state)| (state.record, id)).collect(),
+        constants: HashMap::new(),
+        texts: HashMap::new(),
+        looks: HashMap::new(),
+    };
+    compiler.code();
+    compiler.declarations();
+    compiler.schedule();
+    compiler.module
+}
+
+/// What all functions share.
+struct Compiler<'a> {
+    program: &'a Program,
+    facts: &'a Facts,
+    sources: &'a Sources,
+    module: Module,
+    /// Tests are not among the units that a game knows.
+    units: HashMap<UnitId, usize>,
+    states: HashMap<RecordId, StateId>,
+    constants: HashMap<ConstantId, u32>,
+    texts: HashMap<String, u32>,
+    looks: HashMap<Type, LookId>,
+}
+
+impl Compiler<'_> {
+    /// The core's functions keep their numbers.
+    fn code(&mut self) {
+        let functions = &self.program.functions;
+        (self.module.functions).resize_with(functions.len(), Function::default);
+        for id in functions.ids() {
+            self.module.functions[id.index()] = Builder::function(self, id);
+        }
+    }
+
+    fn declarations(&mut self) {
+        let (program, sources) = (self.program, self.sources);
+        let stored = Stored::of(program);
+        for default in &stored.defaults {
+            let function = self.detached("a default", default.value);
+            self.module.defaults.push((default.at, function));
+        }
+        self.module.schema = stored.schema;
+        self.module.settings = program.settings;
+        self.module.is_traced = program.is_traced;
+        self.module.files = sources.files().map(|it| sources.name(it).into()).collect();
+
+        self.module.input = program.input.table.clone();
+        self.module.contexts = (program.input.conditions.iter())
+            .map(|condition| self.detached("a context", condition))
+            .collect();
+        self.module.actions = (program.input.actions.iter())
+            .map(|action| Action {
+                line: self.line(action.header.span),
+                event: action.event.map(Id::index),
+            })
+            .collect();
+
+        self.module.components = program
+            .components
+            .values()
+            .map(|it| self.component(it))
+            .collect();
+        self.module.resources = program
+            .resources
+            .values()
+            .map(|it| self.resource(it))
+            .collect();
+        self.module.archetypes = (program.archetypes.values())
+            .filter_map(|archetype| {
+                Some(Archetype {
+                    name: archetype.header.name.clone(),
+                    spawn: function(archetype.spawn?),
+                })
+            })
+            .collect();
+        self.module.tests = (program.tests())
+            .map(|test| Test {
+                name: test.name.into(),
+                line: self.line(test.unit.header.span),
+                body: function(test.function),
+            })
+            .collect();
+    }
+
+    fn schedule(&mut self) {
+        let program = self.program;
+        self.module.units = (program.units.iter())
+            .filter(|(id, _)| self.units.contains_key(id))
+            .map(|(id, unit)| Unit {
+                name: unit.header.name.clone(),
+                line: self.line(unit.header.span),
+                draws: self.facts.unit_draws(id),
+            })
+            .collect();
+        let numbers = |ids: &Vec<ComponentId>| ids.iter().map(|id| id.index()).collect();
+        self.module.filters = (program.filters.values())
+            .map(|filter| Filter {
+                all: numbers(&filter.all),
+                none: numbers(&filter.none),
+                any: filter.any.iter().map(numbers).collect(),
+            })
+            .collect();
+        let all: Vec<_> = program.passes.values().map(|it| self.pass(it)).collect();
+        let passes = |ids: &Vec<PassId>| ids.iter().map(|id| all[id.index()]).collect();
+        let schedule = &program.schedule;
+        self.module.schedule = Schedule {
+            boot: passes(&schedule.boot),
+            startup: passes(&schedule.startup),
+            tick: passes(&schedule.tick),
+            render: passes(&schedule.render),
+            listeners: schedule.listeners.values().map(passes).collect(),
+            despawn: passes(&schedule.despawn),
+            cleanup: passes(&schedule.cleanup),
+        };
+    }
+
+    fn pass(&mut self, pass: &core::Pass) -> Pass {
+        let name = format!("the gate of {}", self.program.units[pass.unit].header.name);
+        Pass {
+            unit: self.units[&pass.unit],
+            gate: pass.gate.as_ref().map(|gate| self.detached(&name, gate)),
+            audience: match pass.audience {
+                core::Audience::Once => Audience::Once,
+                core::Audience::GameWide => Audience::GameWide,
+                core::Audience::Entities(filter) => Audience::Entities {
+                    filter: filter.index(),
+                },
+            },
+            turn: function(pass.function),
+        }
+    }
+
+    fn component(&self, component: &core::Component) -> Component {
+        let unit = component.machine.map(|id| self.program.machines[id].kind);
+        Component {
+            name: component.header.name.clone(),
+            keeps_previous: component.keeps_previous,
+            start: match (unit, component.start) {
+                (Some(MachineKind::Component(_, unit)), Some(start)) => {
+                    Some((self.units[&unit], function(start)))
+                }
+                _ => None,
+            },
+        }
+    }
+
+    fn resource(&mut self, resource: &core::Resource) -> Resource {
+        let first = (resource.kind == ResourceKind::Plain).then(|| {
+            let fields = self.program.records[resource.record].fields.iter();
+            let defaults = fields.filter_map(|field| field.default.clone()).enumerate();
+            let (ty, span) = (Type::Record(resource.record), resource.header.span);
+            let value = Expr::new(ExprKind::Record(defaults.collect()), ty, span);
+            self.computed(&format!("resource {}", resource.header.name), &value)
+        });
+        Resource {
+            name: resource.header.name.clone(),
+            first,
+        }
+    }
+
+    /// A function that gives the value of an expression without locals.
+    fn detached(&mut self, name: &str, value: &Expr) -> FunctionId {
+        let function = Builder::detached(self, name, value);
+        self.module.functions.push(function);
+        FunctionId(self.module.functions.len() as u32 - 1)
+    }
+
+    fn computed(&mut self, name: &str, value: &Expr) -> u32 {
+        let function = self.detached(name, value);
+        self.module.constants.push(Constant::Computed(function));
+        self.module.constants.len() as u32 - 1
+    }
+
+    /// Those that it needs come first, without recursion: a chain of constants may be long.
+    fn constant(&mut self, id: ConstantId) -> u32 {
+        let mut waiting = vec![id];
+        while let Some(&next) = waiting.last() {
+            if self.constants.contains_key(&next) {
+                waiting.pop();
+                continue;
+            }
+            let constant = &self.program.constants[next];
+            let mut needed = Constants(Vec::new());
+            needed.expr(&constant.value);
+            needed.0.retain(|id| !self.constants.contains_key(id));
+            if needed.0.is_empty() {
+                let name = format!("const {}", constant.header.name);
+                let number = self.computed(&name, &constant.value);
+                self.constants.insert(next, number);
+            }
+            waiting.extend(needed.0);
+        }
+        self.constants[&id]
+    }
+
+    fn text(&mut self, text: &str) -> u32 {
+        *self.texts.entry(text.to_owned()).or_insert_with(|| {
+            self.module.constants.push(Constant::Text(text.to_owned()));
+            self.module.constants.len() as u32 - 1
+        })
+    }
+
+    fn look(&mut self, ty: &Type) -> LookId {
+        if let Some(known) = self.looks.get(ty) {
+            return *known;
+        }
+        let look = match ty {
+            Type::Optional(held) => return self.look(held),
+            Type::List(element) => Look::List(self.look(element)),
+            Type::Map(key, value) => Look::Map(self.look(key), self.look(value)),
+            Type::Record(id) => {
+                let (record, is_state) = (&self.program.records[*id], self.states.contains_key(id));
+                let shown = (record.fields.iter().enumerate())
+                    .filter(|(_, field)| !(is_state && field.header.synthetic))
+                    .map(|(position, field)| (position, self.look(&field.ty)));
+                Look::Record(record.header.name.clone(), shown.collect())
+            }
+            Type::Enum(id) => {
+                let variants = self.program.enums[*id].variants.iter();
+                Look::Choice(variants.map(|it| it.header.name.clone()).collect())
+            }
+            _ => Look::Plain,
+        };
+        let id = LookId(self.module.looks.len() as u32);
+        self.module.looks.push(look);
+        self.looks.insert(ty.clone(), id);
+        id
+    }
+
+    fn line(&self, span: Span) -> Line {
+        Line {
+            file: span.file.index() as u32,
+            number: self.sources.line(span),
+        }
+    }
+}
+
+/// The constants that some code names.
+struct Constants(Vec<ConstantId>);
+
+impl Visit for Constants {
+    fn place(&mut self, place: &Place, usage: Usage) {
+        if let core::Root::Constant(id) = place.root {
+            self.0.push(id);
+        }
+        read::walk_place(self, place, usage);
+    }
+}
+
+fn function(id: core::FunctionId) -> FunctionId {
+    FunctionId(number(id))
+}
+
+fn number(id: impl Id) -> u32 {
+    id.index() as u32
+}
+
+/// There if the type fits in a word.
+fn kind(ty: &Type) -> Option<Kind> {
+    match ty {
+        Type::Int => Some(Kind::Int),
+        Type::Float => Some(Kind::Float),
+        Type::Boolean => Some(Kind::Boolean),
+        Type::Vec2 => Some(Kind::Vec2),
+        _ => None,
+    }
+}

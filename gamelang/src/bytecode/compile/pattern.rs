@@ -1,0 +1,183 @@
+//! `match`.
+
+use super::builder::{Builder, Target};
+use super::place::Found;
+use crate::bytecode::{Instruction, Label, Outcomes, Register, Step};
+use crate::program::visit::{Visit, read};
+use crate::program::{Arm, Expr, ExprKind, LocalId, Pattern, Type};
+
+impl Builder<'_, '_> {
+    pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], target: Target) {
+        if subject.ty == Type::Never {
+            return self.effect(subject);
+        }
+        let copies = self.top().1;
+        let found = self.subject(subject, arms);
+        let end = self.label();
+        let starts: Vec<_> = arms.iter().map(|_| self.label()).chain([end]).collect();
+        let insides: Vec<_> = arms.iter().map(|_| self.label()).collect();
+        self.switch(&found, &subject.ty, arms, &starts, &insides);
+        for (position, arm) in arms.iter().enumerate() {
+            self.bind(starts[position]);
+            let mut otherwise = starts[position + 1];
+            if let Pattern::Variant(variant, _) = &arm.pattern {
+                self.test_variant(&found, *variant, otherwise);
+            }
+            self.bind(insides[position]);
+            self.scoped(|builder| {
+                let bindings = builder.top().1;
+                builder.declare_bindings(&arm.pattern);
+                otherwise = match &arm.pattern {
+                    Pattern::Variant(_, fields) => builder.fields(fields, &found, otherwise),
+                    pattern => builder.pattern(pattern, &found, otherwise),
+                };
+                if let Some(guard) = &arm.guard {
+                    builder.branch(guard, false, otherwise);
+                }
+                if bindings != copies {
+                    let (at, count) = (copies, bindings.0 - copies.0);
+                    builder.emit(Instruction::Clear { at, count });
+                }
+                builder.block(&arm.body, target);
+            });
+            self.jump(end);
+        }
+        self.bind(end);
+        self.spent(copies);
+    }
+
+    /// A stored subject is tested where it lies, if the first test reaches it and no guard can
+    /// change it.
+    fn subject(&mut self, subject: &Expr, arms: &[Arm]) -> Found {
+        let first = arms.first().map(|arm| &arm.pattern);
+        let is_tested = matches!(
+            first,
+            Some(Pattern::Variant(..) | Pattern::Null | Pattern::Present(_))
+        );
+        match &subject.kind {
+            ExprKind::Read(place) if is_tested && arms.iter().all(|arm| arm.guard.is_none()) => {
+                self.locate_to_read(place)
+            }
+            _ => self.hold(subject),
+        }
+    }
+
+    /// Goes straight to the first arm that could match the subject's variant.
+    fn switch(
+        &mut self,
+        found: &Found,
+        ty: &Type,
+        arms: &[Arm],
+        starts: &[Label],
+        insides: &[Label],
+    ) {
+        let (Type::Enum(id), true) = (ty, arms.len() > 2 && found.is_one_path()) else {
+            return;
+        };
+        let is_general = |arm: &Arm| !matches!(arm.pattern, Pattern::Variant(..));
+        let general = arms.iter().position(is_general).unwrap_or(arms.len());
+        let mut targets = vec![starts[general]; self.program.enums[*id].variants.len()];
+        for (arm, inside) in arms.iter().zip(insides).take(general).rev() {
+            if let Pattern::Variant(variant, _) = arm.pattern {
+                targets[variant] = *inside;
+            }
+        }
+        let table = self.function.tables.len() as u32;
+        self.function.tables.push(targets);
+        self.at_place(found, |path| Instruction::Switch { path, table });
+    }
+
+    /// Alternatives bind the same locals, which get one register each.
+    fn declare_bindings(&mut self, pattern: &Pattern) {
+        struct Bindings(Vec<LocalId>);
+
+        impl Visit for Bindings {
+            fn local(&mut self, local: &LocalId) {
+                if !self.0.contains(local) {
+                    self.0.push(*local);
+                }
+            }
+        }
+
+        let mut bindings = Bindings(Vec::new());
+        read::walk_pattern(&mut bindings, pattern);
+        for local in bindings.0 {
+            self.declare(local);
+        }
+    }
+
+    /// Jumps to `otherwise` unless it matches. Gives where to go if something after it fails: an
+    /// alternative that has not been tried yet may still do.
+    fn pattern(&mut self, pattern: &Pattern, found: &Found, otherwise: Label) -> Label {
+        let null = |when| {
+            move |path| Instruction::JumpNull {
+                when,
+                path,
+                target: otherwise,
+            }
+        };
+        match pattern {
+            Pattern::Any => {}
+            Pattern::Bind(local) => self.fetch(found, self.locals[local]),
+            Pattern::Int(number) => self.test_word(found, *number, otherwise),
+            Pattern::Boolean(value) => self.test_word(found, (*value).into(), otherwise),
+            Pattern::Null => self.at_place(found, null(false)),
+            Pattern::Present(held) => {
+                self.at_place(found, null(true));
+                return self.pattern(held, found, otherwise);
+            }
+            Pattern::Variant(variant, fields) => {
+                self.test_variant(found, *variant, otherwise);
+                return self.fields(fields, found, otherwise);
+            }
+            Pattern::Record(fields) => return self.fields(fields, found, otherwise),
+            Pattern::Or(alternatives) => return self.alternatives(alternatives, found, otherwise),
+            Pattern::String(_) => unreachable!("lowering makes a guard of it"),
+        }
+        otherwise
+    }
+
+    fn fields(&mut self, fields: &[(usize, Pattern)], found: &Found, otherwise: Label) -> Label {
+        fields
+            .iter()
+            .fold(otherwise, |otherwise, (field, pattern)| {
+                let field = found.clone().then(Step::Field(*field as u32));
+                self.pattern(pattern, &field, otherwise)
+            })
+    }
+
+    fn alternatives(&mut self, alternatives: &[Pattern], found: &Found, otherwise: Label) -> Label {
+        let (chosen, matched, retry) = (self.new_word(), self.label(), self.label());
+        let mut retries = Vec::new();
+        for (bits, alternative) in (0..).zip(alternatives) {
+            let next = self.label();
+            retries.push(self.pattern(alternative, found, next));
+            self.emit(Instruction::Set { to: chosen, bits });
+            self.jump(matched);
+            self.bind(next);
+        }
+        self.jump(otherwise);
+        self.bind(retry);
+        for (position, retry) in (0..).zip(retries) {
+            self.jump_on_int(chosen, Outcomes::EQUAL, position, retry);
+        }
+        self.bind(matched);
+        retry
+    }
+
+    fn test_variant(&mut self, found: &Found, variant: usize, target: Label) {
+        self.at_place(found, |path| Instruction::JumpUnlessVariant {
+            path,
+            variant: variant as u32,
+            target,
+        });
+    }
+
+    fn test_word(&mut self, found: &Found, expected: i32, otherwise: Label) {
+        self.with_words(|builder| {
+            let word = found.word().unwrap_or_else(|| builder.new_word());
+            builder.fetch(found, Register::Word(word, crate::bytecode::Kind::Int));
+            builder.jump_on_int(word, Outcomes::EQUAL.opposite(), expected, otherwise);
+        });
+    }
+}

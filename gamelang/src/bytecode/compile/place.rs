@@ -1,0 +1,349 @@
+//! Places: evaluating their handles and indices, and then reading or writing them.
+
+use super::builder::Builder;
+use super::{kind, number, word};
+use crate::bytecode::{
+    Absence, Instruction, Kept, Maths, Outcomes, Path, PathId, Register, Root, Slot, Step, Word,
+};
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{self as core, Binary, Buffer, Expr, ExprKind, Place, Type};
+use crate::source::Span;
+
+/// A place whose handle and indices are in registers.
+#[derive(Clone)]
+pub(super) struct Found {
+    home: Home,
+    /// The place is this part of the vector at `home`.
+    axis: Option<u8>,
+    span: Span,
+}
+
+#[derive(Clone)]
+enum Home {
+    Word(Word),
+    Path(Path),
+    /// The path that the word picks.
+    OneOf(Word, Vec<Path>),
+}
+
+/// What may happen between the evaluation of a place and its use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    /// Each step is taken before the next index is evaluated.
+    Read,
+    /// It is walked later, after code that writes locals if `must_last`.
+    Write { must_last: bool },
+}
+
+impl Found {
+    pub(super) fn in_register(register: Register, span: Span) -> Self {
+        let home = match register {
+            Register::Word(word, _) => Home::Word(word),
+            Register::Slot(slot) => Home::at(Root::Slot(slot)),
+        };
+        let axis = None;
+        Self { home, axis, span }
+    }
+
+    pub(super) fn word(&self) -> Option<Word> {
+        match self.home {
+            Home::Word(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// Whether one instruction reaches all of it.
+    pub(super) fn is_one_path(&self) -> bool {
+        matches!(self.home, Home::Path(_)) && self.axis.is_none()
+    }
+
+    pub(super) fn is_axis(&self) -> bool {
+        self.axis.is_some()
+    }
+
+    pub(super) fn then(mut self, step: Step) -> Self {
+        for path in self.home.paths() {
+            path.steps.push(step.clone());
+        }
+        self
+    }
+
+    /// Takes off the last step if it is a map's key, and gives that.
+    pub(super) fn pop_key(&mut self) -> Option<Slot> {
+        let Step::Key(key, _) = *self.home.paths().first()?.steps.last()? else {
+            return None;
+        };
+        if self.is_axis() {
+            return None;
+        }
+        for path in self.home.paths() {
+            path.steps.pop();
+        }
+        Some(key)
+    }
+}
+
+impl Home {
+    fn at(root: Root) -> Self {
+        let steps = Vec::new();
+        Self::Path(Path { root, steps })
+    }
+
+    fn paths(&mut self) -> &mut [Path] {
+        match self {
+            Self::Word(_) => &mut [],
+            Self::Path(path) => std::slice::from_mut(path),
+            Self::OneOf(_, paths) => paths,
+        }
+    }
+}
+
+impl Builder<'_, '_> {
+    /// Finds a place that is read at once.
+    pub(super) fn locate_to_read(&mut self, place: &Place) -> Found {
+        self.locate(place, Use::Read)
+    }
+
+    /// With `must_last`, it stays the same place whatever code runs next.
+    pub(super) fn locate_to_write(&mut self, place: &Place, must_last: bool) -> Found {
+        let indices = place.steps.iter().filter_map(|step| match step {
+            core::Step::Index(index) => Some(index),
+            _ => None,
+        });
+        let must_last = must_last || indices.into_iter().any(writes_locals);
+        self.locate(place, Use::Write { must_last })
+    }
+
+    /// Where the value is stored, or else a new register with it.
+    pub(super) fn locate_value(&mut self, expr: &Expr) -> Found {
+        match &expr.kind {
+            ExprKind::Read(place) => self.locate_to_read(place),
+            _ => self.hold(expr),
+        }
+    }
+
+    /// Evaluates into a new register.
+    pub(super) fn hold(&mut self, expr: &Expr) -> Found {
+        Found::in_register(self.own(expr), expr.span)
+    }
+
+    pub(super) fn own(&mut self, expr: &Expr) -> Register {
+        let Some(kind) = kind(&expr.ty) else {
+            return Register::Slot(self.push(expr));
+        };
+        let to = self.new_word();
+        self.word_into(expr, to);
+        Register::Word(to, kind)
+    }
+
+    /// Emits an instruction for a place that is not in a word.
+    pub(super) fn at_place(&mut self, found: &Found, instruction: impl Fn(PathId) -> Instruction) {
+        let emit = |builder: &mut Self, path: &Path| {
+            let path = builder.path(path.clone());
+            builder.emit_at(found.span, instruction(path));
+        };
+        match &found.home {
+            Home::Word(_) => unreachable!("a word has no path"),
+            Home::Path(path) => emit(self, path),
+            Home::OneOf(selector, paths) => {
+                let end = self.label();
+                for (position, path) in (0..).zip(paths) {
+                    let next = self.label();
+                    self.jump_on_int(*selector, Outcomes::EQUAL.opposite(), position, next);
+                    emit(self, path);
+                    self.jump(end);
+                    self.bind(next);
+                }
+                self.bind(end);
+            }
+        }
+    }
+
+    pub(super) fn load(&mut self, found: &Found, to: Word) {
+        match (found.word(), found.axis) {
+            (Some(from), None) => self.move_word(to, from),
+            (Some(from), Some(axis)) => self.emit(Instruction::Axis { to, from, axis }),
+            (None, None) => self.at_place(found, |path| Instruction::Load { to, path }),
+            (None, Some(axis)) => {
+                self.at_place(found, |path| Instruction::LoadAxis { to, path, axis });
+            }
+        }
+    }
+
+    /// Copies the place's value to a register that suits its type.
+    pub(super) fn fetch(&mut self, found: &Found, register: Register) {
+        match register {
+            Register::Word(to, _) => self.load(found, to),
+            Register::Slot(to) => self.at_place(found, |path| Instruction::Copy { to, path }),
+        }
+    }
+
+    /// Takes the value if it is in a slot.
+    pub(super) fn store(&mut self, found: &Found, register: Register) {
+        match (register, found.word(), found.axis) {
+            (Register::Slot(at), ..) => self.at_place(found, |path| Instruction::Put { path, at }),
+            (Register::Word(from, _), Some(to), None) => self.move_word(to, from),
+            (Register::Word(from, _), Some(vector), Some(axis)) => {
+                let function = [Maths::WithX, Maths::WithY][usize::from(axis)];
+                self.emit(word::call(function, vector, vector, from));
+            }
+            (Register::Word(from, kind), None, None) => {
+                self.at_place(found, |path| Instruction::Store { kind, path, from });
+            }
+            (Register::Word(from, _), None, Some(axis)) => {
+                self.at_place(found, |path| Instruction::StoreAxis { path, axis, from });
+            }
+        }
+    }
+
+    fn locate(&mut self, place: &Place, usage: Use) -> Found {
+        let (mut found, mut ty) = self.root(place, usage);
+        let mut is_private = matches!(
+            place.root,
+            core::Root::Local(_) | core::Root::Constant(_) | core::Root::Value(_)
+        );
+        for step in &place.steps {
+            let next = self.program.step_type(&ty, step);
+            if let core::Step::Index(index) = step
+                && usage == Use::Read
+                && !is_inert(index)
+                && (!is_private || writes_locals(index))
+            {
+                // The index may fault or change the collection, so that is reached first.
+                let held = Register::Slot(self.new_slot(&ty));
+                self.fetch(&found, held);
+                found = Found::in_register(held, place.span);
+                is_private = true;
+            }
+            is_private &= matches!(step, core::Step::Field(_));
+            found = self.step(found, &ty, step, usage);
+            ty = next;
+        }
+        found
+    }
+
+    fn root(&mut self, place: &Place, usage: Use) -> (Found, Type) {
+        let home = match &place.root {
+            core::Root::Local(id) => {
+                let found = Found::in_register(self.locals[id], place.span);
+                return (found, self.local(*id).ty.clone());
+            }
+            core::Root::Value(value) => {
+                let found = Found::in_register(self.own(value), place.span);
+                return (found, value.ty.clone());
+            }
+            core::Root::Constant(id) => Home::at(Root::Constant(self.compiler.constant(*id))),
+            core::Root::Resource(id) => Home::at(Root::Resource(number(*id))),
+            core::Root::Component {
+                entity,
+                component,
+                buffer,
+            } => {
+                let column = 2 * number(*component) + u32::from(*buffer == Buffer::Previous);
+                Home::at(if entity.is_self() {
+                    Root::Own(column)
+                } else {
+                    Root::Other(column, self.slot(entity, usage))
+                })
+            }
+            core::Root::OneOf { selector, places } => {
+                let Register::Word(selector, _) = self.locals[selector] else {
+                    unreachable!("a selector is an `Int`")
+                };
+                let homes = places.iter().map(|place| self.locate(place, usage).home);
+                let paths = homes.flat_map(|mut home| home.paths().to_vec());
+                Home::OneOf(selector, paths.collect())
+            }
+            core::Root::Machine => unreachable!("lowering replaces the machine's root"),
+        };
+        let (axis, span) = (None, place.span);
+        (
+            Found { home, axis, span },
+            self.program.shared_root_type(place),
+        )
+    }
+
+    fn step(&mut self, found: Found, ty: &Type, step: &core::Step, usage: Use) -> Found {
+        let step = match (step, ty) {
+            (core::Step::Field(axis), Type::Vec2 | Type::Vec3) => {
+                let axis = Some(*axis as u8);
+                return Found { axis, ..found };
+            }
+            (core::Step::Field(field), _) => Step::Field(*field as u32),
+            (core::Step::Index(key), Type::Map(..)) => {
+                Step::Key(self.slot(key, usage), self.compiler.look(&key.ty))
+            }
+            (core::Step::Index(index), _) => {
+                Step::Index(self.word_before(index, usage == Use::Write { must_last: true }))
+            }
+            (core::Step::Unwrap, _) => Step::Unwrap,
+            (core::Step::Variant(variant), _) => {
+                Step::Variant(*variant as u32, Box::new(self.absence(ty, step)))
+            }
+            (core::Step::Kept(variant), Type::Record(id)) => {
+                let layout = self.program.states[self.compiler.states[id]].layout;
+                let (Some((active, _)), Some(covered)) = (layout.children, layout.covered) else {
+                    unreachable!("only the parent of a stack state keeps states")
+                };
+                Step::Kept(Box::new(Kept {
+                    active,
+                    covered,
+                    variant: *variant as u32,
+                    absence: self.absence(ty, step),
+                }))
+            }
+            _ => unreachable!("{step:?} does not lead from {ty:?}"),
+        };
+        found.then(step)
+    }
+
+    /// A slot with a handle or a key, to be read and not taken.
+    fn slot(&mut self, expr: &Expr, usage: Use) -> Slot {
+        match self.own_register(expr, usage == Use::Write { must_last: true }) {
+            Some(Register::Slot(slot)) => slot,
+            _ => self.push(expr),
+        }
+    }
+
+    fn absence(&self, ty: &Type, step: &core::Step) -> Absence {
+        let held = self.program.step_type(ty, step);
+        let name = self.program.type_name(&held);
+        match held {
+            Type::Record(id) if self.compiler.states.contains_key(&id) => Absence::State(name),
+            _ => Absence::Component(name),
+        }
+    }
+}
+
+/// Whether evaluating it can change a local of the enclosing function.
+pub(super) fn writes_locals(expr: &Expr) -> bool {
+    struct Search(bool);
+
+    impl Visit for Search {
+        fn place(&mut self, place: &Place, usage: Usage) {
+            self.0 |= usage == Usage::Write && matches!(place.root, core::Root::Local(_));
+            read::walk_place(self, place, usage);
+        }
+    }
+
+    let mut search = Search(false);
+    search.expr(expr);
+    search.0
+}
+
+/// Whether it surely neither faults nor changes anything.
+fn is_inert(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Int(_) | ExprKind::Boolean(_) | ExprKind::String(_) | ExprKind::SelfEntity => {
+            true
+        }
+        ExprKind::Read(place) => {
+            matches!(place.root, core::Root::Local(_) | core::Root::Constant(_))
+                && (place.steps.iter()).all(|step| matches!(step, core::Step::Field(_)))
+        }
+        ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
+            expr.ty == Type::Int && is_inert(left) && is_inert(right)
+        }
+        _ => false,
+    }
+}

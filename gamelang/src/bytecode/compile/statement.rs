@@ -1,0 +1,209 @@
+//! Statements, apart from loops.
+
+use super::builder::Builder;
+use super::fold::Known;
+use super::place::{Found, writes_locals};
+use super::word::Operand;
+use super::{kind, number, value};
+use crate::bytecode::{Change, Command, Instruction, Kind, Library, Register, Slot};
+use crate::program::{Binary, Block, Expr, Place, Statement, StatementKind, Trace, Type};
+use crate::source::Span;
+
+impl Builder<'_, '_> {
+    /// Their locals stay in scope.
+    pub(super) fn statements(&mut self, block: &Block) {
+        for statement in &block.statements {
+            if let StatementKind::Let { local, value } = &statement.kind {
+                let register = if value.ty == Type::Never {
+                    self.effect(value);
+                    self.register(&self.local(*local).ty)
+                } else {
+                    self.own(value)
+                };
+                self.locals.insert(*local, register);
+            } else {
+                self.scoped(|builder| builder.statement(statement));
+            }
+        }
+    }
+
+    pub(super) fn leave(&mut self, value: Option<&Expr>) {
+        let instruction = match value {
+            Some(value) if kind(&value.ty).is_some() => Instruction::ReturnWord {
+                from: self.word(value),
+            },
+            Some(value) => {
+                let at = self.push(value);
+                self.spent(at);
+                Instruction::Return { from: Some(at) }
+            }
+            None => Instruction::Return { from: None },
+        };
+        self.emit(instruction);
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let (span, at) = (statement.span, self.top().1);
+        let instruction = match &statement.kind {
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => return self.assign(place, *operator, value, span),
+            StatementKind::Evaluate(expr) => return self.effect(expr),
+            StatementKind::While { condition, body } => return self.repeat(condition, body, span),
+            StatementKind::For { walk, body } => return self.walk(walk, body),
+            StatementKind::Break | StatementKind::Continue => {
+                let (next, end) = *self.loops.last().expect("it stands in a loop");
+                let is_break = matches!(statement.kind, StatementKind::Break);
+                return self.jump(if is_break { end } else { next });
+            }
+            StatementKind::Return(value) => return self.leave(value.as_ref()),
+            StatementKind::Contain(call) => return self.contain(call, span),
+            StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call, span),
+            _ => self.request(statement, at),
+        };
+        self.emit_at(span, instruction);
+        self.spent(at);
+    }
+
+    /// Evaluates the operands of a statement that asks something of the game.
+    fn request(&mut self, statement: &Statement, at: Slot) -> Instruction {
+        let command = |command| Instruction::Command { command, at };
+        let (operands, instruction): (&[&Expr], _) = match &statement.kind {
+            StatementKind::Raise {
+                event,
+                value,
+                target,
+            } => {
+                self.push(value);
+                self.push_or_null(target.as_ref(), statement.span);
+                let event = number(*event);
+                (&[], Instruction::Raise { event, at })
+            }
+            StatementKind::Despawn { entity, death } => {
+                (&[entity], Instruction::Despawn { death: *death, at })
+            }
+            StatementKind::Add {
+                component,
+                value,
+                entity,
+                timing,
+            } => {
+                let (timing, component) = (*timing, number(*component));
+                #[rustfmt::skip]
+                let add = Instruction::Add { timing, component, at };
+                (&[value, entity], add)
+            }
+            StatementKind::Remove {
+                component,
+                variant,
+                entity,
+            } => {
+                let component = number(*component);
+                let remove = match *variant {
+                    None => Instruction::Remove { component, at },
+                    Some(variant) => Instruction::RemoveVariant {
+                        component,
+                        variant: variant as u32,
+                        at,
+                    },
+                };
+                (&[entity], remove)
+            }
+            StatementKind::Install { resource, value } => {
+                let resource = number(*resource);
+                (&[value], Instruction::Install { resource, at })
+            }
+            StatementKind::Fail(failure, reason) => {
+                let failure = *failure;
+                (&[reason], Instruction::Fail { failure, at })
+            }
+            StatementKind::Settle => (&[], command(Command::Settle)),
+            StatementKind::Trace(Trace::Origin) => (&[], command(Command::TraceOrigin)),
+            StatementKind::Trace(Trace::Event(text)) => (&[text], command(Command::TraceEvent)),
+            StatementKind::Trace(Trace::Transition(text)) => {
+                (&[text], command(Command::TraceTransition))
+            }
+            other => unreachable!("{other:?} is not a statement of the core"),
+        };
+        self.push_all(operands.iter().copied());
+        instruction
+    }
+
+    pub(super) fn push_or_null(&mut self, handle: Option<&Expr>, span: Span) -> Slot {
+        match handle {
+            Some(handle) => self.push(handle),
+            None => self.library(Library::Null, [], &Type::ENTITY, span),
+        }
+    }
+
+    fn assign(&mut self, place: &Place, operator: Option<Binary>, value: &Expr, span: Span) {
+        let mut found = self.locate_to_write(place, writes_locals(value));
+        if value.ty == Type::Never {
+            return self.effect(value);
+        }
+        match (operator, kind(&place.ty)) {
+            (Some(operator), Some(kind)) => self.update_word(&found, kind, (operator, span), value),
+            (Some(operator), None) => self.update_value(&found, &place.ty, (operator, span), value),
+            (None, _) if let Some(key) = found.pop_key() => {
+                let (change, at) = (Change::SetEntry, self.new_slot(&Type::Nothing));
+                let key = Found::in_register(Register::Slot(key), span);
+                self.fetch(&key, Register::Slot(at));
+                self.push(value);
+                self.at_place(&found, |path| Instruction::Mutate { change, path, at });
+                self.spent(at);
+            }
+            (None, Some(kind)) => match found.word().filter(|_| !found.is_axis()) {
+                Some(to) => self.word_into(value, to),
+                None => {
+                    let from = self.word(value);
+                    self.store(&found, Register::Word(from, kind));
+                }
+            },
+            (None, None) => {
+                let at = self.push(value);
+                self.store(&found, Register::Slot(at));
+                self.spent(at);
+            }
+        }
+    }
+
+    fn update_word(&mut self, found: &Found, own: Kind, operator: (Binary, Span), value: &Expr) {
+        let right = (self.operand(value), kind(&value.ty).unwrap_or(own));
+        if let Some(to) = found.word().filter(|_| !found.is_axis()) {
+            return self.arithmetic(operator, to, (to, own), right);
+        }
+        match (operator.0, right.0) {
+            (Binary::Add, Operand::Known(Known::Int(by))) => {
+                self.at_place(found, |path| Instruction::IncreaseInt { path, by });
+            }
+            (Binary::Add, amount) if !found.is_axis() => {
+                let from = self.in_word(amount);
+                self.at_place(found, |path| Instruction::Increase { path, from });
+            }
+            _ => {
+                let to = self.new_word();
+                self.load(found, to);
+                self.arithmetic(operator, to, (to, own), right);
+                self.store(found, Register::Word(to, own));
+            }
+        }
+    }
+
+    fn update_value(&mut self, found: &Found, ty: &Type, operator: (Binary, Span), value: &Expr) {
+        let at = self.top().1;
+        if *ty == Type::Vec3 {
+            self.new_slot(ty);
+            self.push(value);
+            self.fetch(found, Register::Slot(at));
+            self.apply(value::operation(operator.0), at, ty, operator.1);
+            self.store(found, Register::Slot(at));
+        } else {
+            let change = Change::Append;
+            self.push(value);
+            self.at_place(found, |path| Instruction::Mutate { change, path, at });
+        }
+        self.spent(at);
+    }
+}

@@ -1,0 +1,269 @@
+//! Expressions whose value goes in a slot.
+
+use super::builder::{Builder, Target};
+use super::{kind, number};
+use crate::bytecode::{self, Command, Instruction, Library, Path, Register, Root, Slot};
+use crate::program::{
+    Binary, Builtin, Expr, ExprKind, FilterId, Near, Piece, TestCommand, Type, Unary,
+};
+use crate::source::Span;
+
+impl Builder<'_, '_> {
+    /// Evaluates into a new slot, the highest in use.
+    pub(super) fn push(&mut self, expr: &Expr) -> Slot {
+        if let Some(kind) = kind(&expr.ty) {
+            let to = self.new_slot(&expr.ty);
+            self.scoped(|builder| {
+                let from = builder.word(expr);
+                builder.emit(Instruction::Tag { kind, to, from });
+            });
+            return to;
+        }
+        match &expr.kind {
+            ExprKind::Read(place) => {
+                let to = self.new_slot(&expr.ty);
+                self.scoped(|builder| {
+                    let found = builder.locate_to_read(place);
+                    builder.fetch(&found, Register::Slot(to));
+                });
+                to
+            }
+            _ if self.is_directed(expr) => {
+                let to = self.new_slot(&expr.ty);
+                self.scoped(|builder| builder.direct(expr, Some(Register::Slot(to))));
+                to
+            }
+            _ => self.with_words(|builder| builder.compute_value(expr)),
+        }
+    }
+
+    /// Evaluates into new slots, and gives the first and how many there are.
+    pub(super) fn push_all<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) -> (Slot, u32) {
+        let at = self.top().1;
+        for expr in all {
+            self.push(expr);
+        }
+        (at, self.top().1.0 - at.0)
+    }
+
+    /// Evaluates into a register that is already taken, and writes it only at the end.
+    pub(super) fn evaluate(&mut self, expr: &Expr, target: Target) {
+        match target {
+            None => self.effect(expr),
+            Some(Register::Word(to, _)) => self.word_into(expr, to),
+            Some(Register::Slot(to)) => {
+                let at = self.push(expr);
+                self.emit(Instruction::Take { to, at });
+                self.spent(at);
+            }
+        }
+    }
+
+    /// Evaluates, and drops the value.
+    pub(super) fn effect(&mut self, expr: &Expr) {
+        self.scoped(|builder| match &expr.kind {
+            ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) | ExprKind::Call(_) => {
+                builder.direct(expr, None);
+            }
+            _ if kind(&expr.ty).is_some() => drop(builder.word(expr)),
+            _ => drop(builder.push(expr)),
+        });
+    }
+
+    /// Moves the highest slot's value to the target.
+    pub(super) fn deliver(&mut self, at: Slot, target: Target) {
+        match target {
+            None => return,
+            Some(Register::Word(to, _)) => self.emit(Instruction::Untag { to, at }),
+            Some(Register::Slot(to)) => self.emit(Instruction::Take { to, at }),
+        }
+        self.spent(at);
+    }
+
+    /// Emits an instruction that takes the slots from `at` on, and leaves a `ty` in the first.
+    pub(super) fn reduce(&mut self, at: Slot, ty: &Type, span: Span, taker: Instruction) -> Slot {
+        self.emit_at(span, taker);
+        self.spent(at);
+        self.new_slot(ty)
+    }
+
+    pub(super) fn library<'e>(
+        &mut self,
+        function: Library,
+        arguments: impl IntoIterator<Item = &'e Expr>,
+        ty: &Type,
+        span: Span,
+    ) -> Slot {
+        let (at, _) = self.push_all(arguments);
+        self.apply(function, at, ty, span)
+    }
+
+    /// Calls the function on the slots from `at` on.
+    pub(super) fn apply(&mut self, function: Library, at: Slot, ty: &Type, span: Span) -> Slot {
+        let count = self.top().1.0 - at.0;
+        let instruction = Instruction::Library {
+            function,
+            at,
+            count,
+        };
+        self.reduce(at, ty, span, instruction)
+    }
+
+    /// An expression that an instruction on slots computes, whatever the type of its value.
+    pub(super) fn compute_value(&mut self, expr: &Expr) -> Slot {
+        let (ty, span, at) = (&expr.ty, expr.span, self.top().1);
+        let instruction = match &expr.kind {
+            ExprKind::String(text) => {
+                let (root, steps) = (Root::Constant(self.compiler.text(text)), Vec::new());
+                let path = self.path(Path { root, steps });
+                Instruction::Copy { to: at, path }
+            }
+            ExprKind::Null => return self.apply(Library::Null, at, ty, span),
+            ExprKind::SelfEntity => Instruction::SelfEntity { to: at },
+            ExprKind::Unary(Unary::ToOptional, held) => return self.push(held),
+            ExprKind::Unary(Unary::ForgetGone, handle) => {
+                return self.library(Library::ForgetGone, [&**handle], ty, span);
+            }
+            ExprKind::Unary(_, vector) => {
+                return self.library(Library::Negate, [&**vector], ty, span);
+            }
+            ExprKind::Binary(operator, left, right) => {
+                return self.library(operation(*operator), [&**left, right], ty, span);
+            }
+            ExprKind::Record(fields) => {
+                self.push_by_index(fields);
+                return self.apply(Library::Record, at, ty, span);
+            }
+            ExprKind::Variant(variant, fields) => {
+                self.push_by_index(fields);
+                let (variant, count) = (*variant as u32, fields.len() as u32);
+                Instruction::Variant { variant, at, count }
+            }
+            ExprKind::List(elements) => return self.library(Library::List, elements, ty, span),
+            ExprKind::Map(entries) => {
+                let parts = entries.iter().flat_map(|(key, value)| [key, value]);
+                return self.library(Library::Map, parts, ty, span);
+            }
+            ExprKind::Format(pieces) => self.format(pieces),
+            ExprKind::Builtin(Builtin::Print, value) => {
+                let (look, at) = (self.compiler.look(&value[0].ty), self.push(&value[0]));
+                Instruction::Print { look, at }
+            }
+            ExprKind::Builtin(Builtin::Action(action, reading), player) => {
+                let (kind, from, to) = (bytecode::Kind::Int, self.new_word(), self.new_slot(ty));
+                self.action(*action, *reading, &player[0], from, span);
+                self.emit(Instruction::Tag { kind, to, from });
+                return self.apply(Library::Direction, at, ty, span);
+            }
+            ExprKind::Builtin(builtin, arguments) => {
+                return self.library(library(*builtin), arguments, ty, span);
+            }
+            ExprKind::Spawn(components) => {
+                self.push_all(components.iter().map(|(_, value)| value));
+                let bundle = self.function.bundles.len() as u32;
+                let components = components.iter().map(|(component, _)| number(*component));
+                self.function.bundles.push(components.collect());
+                Instruction::Spawn { bundle, at }
+            }
+            ExprKind::Query(filter, near) => self.query(*filter, near.as_deref()),
+            ExprKind::Test(command, arguments) => {
+                self.push_all(arguments);
+                let command = test_command(*command);
+                Instruction::Command { command, at }
+            }
+            other => unreachable!("{other:?} is not an expression of the core"),
+        };
+        self.reduce(at, ty, span, instruction)
+    }
+
+    /// Evaluates in the order listed, into new slots in the order of the indices.
+    pub(super) fn push_by_index<E: std::borrow::Borrow<Expr>>(&mut self, values: &[(usize, E)]) {
+        if values.is_sorted_by_key(|(index, _)| *index) {
+            self.push_all(values.iter().map(|(_, value)| value.borrow()));
+            return;
+        }
+        let at = self.top().1;
+        for _ in values {
+            self.new_slot(&Type::Nothing);
+        }
+        for (index, value) in values {
+            let to = Slot(at.0 + *index as u32);
+            self.evaluate(value.borrow(), Some(Register::Slot(to)));
+        }
+    }
+
+    fn format(&mut self, pieces: &[Piece]) -> Instruction {
+        let at = self.top().1;
+        let template = (pieces.iter())
+            .map(|piece| match piece {
+                Piece::Text(text) => bytecode::Piece::Text(text.clone()),
+                Piece::Value {
+                    value,
+                    width,
+                    zero_padded,
+                    precision,
+                } => {
+                    self.push(value);
+                    bytecode::Piece::Value {
+                        look: self.compiler.look(&value.ty),
+                        width: width.filter(|width| *width > 0),
+                        zero_padded: *zero_padded,
+                        precision: *precision,
+                    }
+                }
+            })
+            .collect();
+        self.function.templates.push(template);
+        let template = self.function.templates.len() as u32 - 1;
+        Instruction::Format { template, at }
+    }
+
+    fn query(&mut self, filter: FilterId, near: Option<&Near>) -> Instruction {
+        let (filter, at) = (number(filter), self.top().1);
+        let Some(near) = near else {
+            return Instruction::Query { filter, to: at };
+        };
+        self.push_all([&near.at, &near.radius]);
+        Instruction::Near {
+            filter,
+            component: number(near.component),
+            at,
+        }
+    }
+}
+
+pub(super) fn operation(operator: Binary) -> Library {
+    match operator {
+        Binary::Add => Library::Add,
+        Binary::Subtract => Library::Subtract,
+        Binary::Multiply => Library::Multiply,
+        Binary::Divide => Library::Divide,
+        _ => unreachable!("{operator:?} gives a word"),
+    }
+}
+
+fn library(builtin: Builtin) -> Library {
+    macro_rules! of_one_name {
+        ($($name:ident)*) => {
+            match builtin {
+                $(Builtin::$name => Library::$name,)*
+                _ => unreachable!("{builtin:?} is a function of words"),
+            }
+        };
+    }
+    of_one_name! {
+        Vec3 Length LengthSquared Normalized Limited Distance Dot Cross Lerp MoveToward
+        DirectionVector Repeat Contains Slice Chars Split StartsWith IndexOf First Last Get Keys
+        Values Pick Alive KeyboardText
+    }
+}
+
+fn test_command(command: TestCommand) -> Command {
+    match command {
+        TestCommand::Step => Command::Step,
+        TestCommand::SetLevel(input) => Command::SetLevel(input),
+        TestCommand::Tap(input) => Command::Tap(input),
+        TestCommand::TakeFaults => Command::TakeFaults,
+        TestCommand::SaveAndLoad => Command::SaveAndLoad,
+    }
+}

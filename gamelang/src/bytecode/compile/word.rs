@@ -1,0 +1,282 @@
+//! Expressions whose value fits in a word.
+
+use super::builder::Builder;
+use super::fold::Known;
+use super::kind;
+use super::place::writes_locals;
+use crate::bytecode::{Instruction, Kind, Maths, Register, Word};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
+use crate::source::Span;
+
+/// The right side of an operator.
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Word(Word),
+    Known(Known),
+}
+
+impl Builder<'_, '_> {
+    /// A word that holds the value until code runs that may write locals.
+    pub(super) fn word(&mut self, expr: &Expr) -> Word {
+        self.word_before(expr, false)
+    }
+
+    /// With `must_last`, the word holds the value whatever runs next.
+    pub(super) fn word_before(&mut self, expr: &Expr, must_last: bool) -> Word {
+        if let Some(Register::Word(word, _)) = self.own_register(expr, must_last) {
+            return word;
+        }
+        let to = self.new_word();
+        self.word_into(expr, to);
+        to
+    }
+
+    /// The register of a local that is the whole expression.
+    pub(super) fn own_register(&self, expr: &Expr, must_last: bool) -> Option<Register> {
+        match &expr.kind {
+            ExprKind::Read(place) if place.steps.is_empty() => match place.root {
+                Root::Local(id) if !(must_last && self.local(id).mutable) => Some(self.locals[&id]),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Writes `to` only when nothing is left to evaluate, so it may be a local that is also read.
+    pub(super) fn word_into(&mut self, expr: &Expr, to: Word) {
+        let Some(kind) = kind(&expr.ty) else {
+            // It never gives a value.
+            return self.effect(expr);
+        };
+        if let Some(known) = Known::of(self.program, expr) {
+            let bits = known.bits();
+            return self.emit_at(expr.span, Instruction::Set { to, bits });
+        }
+        self.scoped(|builder| builder.compute_word(expr, to, kind));
+    }
+
+    pub(super) fn operand(&mut self, expr: &Expr) -> Operand {
+        Known::of(self.program, expr).map_or_else(|| Operand::Word(self.word(expr)), Operand::Known)
+    }
+
+    pub(super) fn in_word(&mut self, operand: Operand) -> Word {
+        match operand {
+            Operand::Word(word) => word,
+            Operand::Known(known) => {
+                let (to, bits) = (self.new_word(), known.bits());
+                self.emit(Instruction::Set { to, bits });
+                to
+            }
+        }
+    }
+
+    pub(super) fn move_word(&mut self, to: Word, from: Word) {
+        if to != from {
+            self.emit(Instruction::Move { to, from });
+        }
+    }
+
+    /// An operator that is neither a comparison nor a short cut.
+    pub(super) fn arithmetic(
+        &mut self,
+        (operator, span): (Binary, Span),
+        to: Word,
+        (left, left_kind): (Word, Kind),
+        (right, right_kind): (Operand, Kind),
+    ) {
+        if let Operand::Known(known) = right
+            && left_kind == right_kind
+            && let Some(instruction) = with_constant(operator, to, left, known)
+        {
+            return self.emit_at(span, instruction);
+        }
+        let right = self.in_word(right);
+        let instruction = with_words(operator, to, (left, left_kind), (right, right_kind));
+        self.emit_at(span, instruction);
+    }
+
+    fn compute_word(&mut self, expr: &Expr, to: Word, own: Kind) {
+        let is_word = |expr: &Expr| kind(&expr.ty).is_some();
+        match &expr.kind {
+            ExprKind::Read(place) => {
+                let found = self.locate_to_read(place);
+                self.load(&found, to);
+            }
+            _ if self.is_test(expr) => self.truth_into(expr, to),
+            ExprKind::Unary(operator, operand) if is_word(operand) => {
+                let function = match (operator, own) {
+                    (Unary::IntToFloat, _) => Maths::IntToFloat,
+                    (Unary::Not, _) => Maths::NotInt,
+                    (_, Kind::Int) => Maths::NegateInt,
+                    (_, Kind::Float) => Maths::Negate,
+                    _ => Maths::NegateVec2,
+                };
+                self.maths(function, std::slice::from_ref(operand), to, expr.span);
+            }
+            ExprKind::Binary(operator, left, right) => {
+                self.binary(*operator, left, right, to, expr)
+            }
+            ExprKind::Builtin(Builtin::Vec2, parts) => {
+                let left = self.word_before(&parts[0], writes_locals(&parts[1]));
+                let right = self.word(&parts[1]);
+                self.emit(Instruction::MakeVec2 { to, left, right });
+            }
+            ExprKind::Builtin(Builtin::Action(action, reading), player) => {
+                self.action(*action, *reading, &player[0], to, expr.span);
+            }
+            ExprKind::Builtin(Builtin::Len, collection) => self.length(&collection[0], to),
+            ExprKind::Builtin(builtin, arguments)
+                if arguments
+                    .iter()
+                    .all(|it| is_word(it) || it.ty == Type::Never) =>
+            {
+                let first = arguments.first().and_then(|first| kind(&first.ty));
+                self.maths(maths(*builtin, first), arguments, to, expr.span);
+            }
+            _ if self.is_directed(expr) => self.direct(expr, Some(Register::Word(to, own))),
+            _ => {
+                let at = self.compute_value(expr);
+                self.emit(Instruction::Untag { to, at });
+            }
+        }
+    }
+
+    pub(super) fn action(
+        &mut self,
+        action: usize,
+        reading: crate::program::Reading,
+        player: &Expr,
+        to: Word,
+        span: Span,
+    ) {
+        let (action, right) = (action as u32, self.word(player));
+        let instruction = Instruction::Action {
+            reading,
+            to,
+            action,
+            right,
+        };
+        self.emit_at(span, instruction);
+    }
+
+    fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr, to: Word, expr: &Expr) {
+        let commutes = matches!(operator, Binary::Add | Binary::Multiply);
+        let (left, right) = match Known::of(self.program, left) {
+            Some(_) if commutes => (right, left),
+            _ => (left, right),
+        };
+        let kinds = [left, right].map(|it| kind(&it.ty).unwrap_or(Kind::Int));
+        let left = self.word_before(left, writes_locals(right));
+        let right = self.operand(right);
+        self.arithmetic(
+            (operator, expr.span),
+            to,
+            (left, kinds[0]),
+            (right, kinds[1]),
+        );
+    }
+
+    pub(super) fn maths(&mut self, function: Maths, arguments: &[Expr], to: Word, span: Span) {
+        let (left, right) = match arguments {
+            [] => (to, to),
+            [only] => (self.word(only), to),
+            [first, second] => (
+                self.word_before(first, writes_locals(second)),
+                self.word(second),
+            ),
+            [first, rest @ ..] => {
+                let left = self.word_before(first, rest.iter().any(writes_locals));
+                let right = self.top().0;
+                for argument in rest {
+                    let to = self.new_word();
+                    self.word_into(argument, to);
+                }
+                (left, right)
+            }
+        };
+        self.emit_at(span, call(function, to, left, right));
+    }
+}
+
+pub(super) fn call(function: Maths, to: Word, left: Word, right: Word) -> Instruction {
+    Instruction::Maths {
+        function,
+        to,
+        left,
+        right,
+    }
+}
+
+#[rustfmt::skip]
+fn with_constant(operator: Binary, to: Word, left: Word, right: Known) -> Option<Instruction> {
+    use Instruction::*;
+    Some(match (operator, right) {
+        (Binary::Add, Known::Int(right)) => AddIntConstant { to, left, right },
+        (Binary::Subtract, Known::Int(it)) => AddIntConstant { to, left, right: it.wrapping_neg() },
+        (Binary::Add, Known::Float(right)) => AddFloatConstant { to, left, right },
+        (Binary::Subtract, Known::Float(it)) => AddFloatConstant { to, left, right: -it },
+        (Binary::Multiply, Known::Float(right)) => MultiplyFloatConstant { to, left, right },
+        (Binary::Divide, Known::Float(right)) => DivideFloatConstant { to, left, right },
+        _ => return None,
+    })
+}
+
+#[rustfmt::skip]
+fn with_words(operator: Binary, to: Word, one: (Word, Kind), other: (Word, Kind)) -> Instruction {
+    use Instruction::{AddFloat, AddInt, AddVec2, DivideFloat, MultiplyFloat, MultiplyInt};
+    use Instruction::{ScaleVec2, SubtractFloat, SubtractInt, SubtractVec2};
+    use Kind::{Float, Vec2};
+    let (left, right) = (one.0, other.0);
+    let function = match (one.1, operator, other.1) {
+        (Vec2, Binary::Add, _) => return AddVec2 { to, left, right },
+        (Vec2, Binary::Subtract, _) => return SubtractVec2 { to, left, right },
+        (Vec2, Binary::Multiply, Float) => return ScaleVec2 { to, left, right },
+        (Float, Binary::Multiply, Vec2) => return ScaleVec2 { to, left: right, right: left },
+        (Vec2, Binary::Multiply, _) => Maths::MultiplyVec2,
+        (Vec2, _, Float) => Maths::ShrinkVec2,
+        (Vec2, ..) => Maths::DivideVec2,
+        (Float, _, Vec2) => Maths::DivideByVec2,
+        (Float, Binary::Add, _) => return AddFloat { to, left, right },
+        (Float, Binary::Subtract, _) => return SubtractFloat { to, left, right },
+        (Float, Binary::Multiply, _) => return MultiplyFloat { to, left, right },
+        (Float, Binary::Divide, _) => return DivideFloat { to, left, right },
+        (Float, ..) => Maths::Remainder,
+        (_, Binary::Add, _) => return AddInt { to, left, right },
+        (_, Binary::Subtract, _) => return SubtractInt { to, left, right },
+        (_, Binary::Multiply, _) => return MultiplyInt { to, left, right },
+        (_, Binary::Divide, _) => Maths::DivideInt,
+        (_, Binary::Remainder, _) => Maths::RemainderInt,
+        (_, Binary::ShiftLeft, _) => Maths::ShiftLeft,
+        (_, Binary::ShiftRight, _) => Maths::ShiftRight,
+        (_, Binary::BitAnd, _) => Maths::And,
+        (_, Binary::BitXor, _) => Maths::Xor,
+        (_, Binary::BitOr, _) => Maths::Or,
+        _ => unreachable!("{operator:?} is not arithmetic"),
+    };
+    call(function, to, left, right)
+}
+
+fn maths(builtin: Builtin, first: Option<Kind>) -> Maths {
+    macro_rules! of_one_name {
+        ($($name:ident)*) => {
+            match (builtin, first) {
+                (Builtin::Abs, Some(Kind::Int)) => Maths::AbsInt,
+                (Builtin::Min, Some(Kind::Int)) => Maths::MinInt,
+                (Builtin::Max, Some(Kind::Int)) => Maths::MaxInt,
+                (Builtin::Clamp, Some(Kind::Int)) => Maths::ClampInt,
+                (Builtin::Sign, Some(Kind::Int)) => Maths::SignInt,
+                (Builtin::Wrap, Some(Kind::Int)) => Maths::WrapInt,
+                (Builtin::Lerp, Some(Kind::Vec2)) => Maths::LerpVec2,
+                (Builtin::MoveToward, Some(Kind::Vec2)) => Maths::MoveTowardVec2,
+                $((Builtin::$name, _) => Maths::$name,)*
+                _ => unreachable!("{builtin:?} is not a function of words"),
+            }
+        };
+    }
+    of_one_name! {
+        Tick Time Alpha Abs Min Max Clamp Sign Wrap Sqrt Pow Exp Log Sin Cos Tan Asin Acos Atan
+        Atan2 Radians Degrees Floor Ceil Round Truncate Lerp MoveToward Hash SecondsToTicks Length
+        LengthSquared Normalized Limited Distance Dot Angle Rotated Perp Random RandomBetween
+        RandomInt Chance MousePosition MouseDelta
+    }
+}

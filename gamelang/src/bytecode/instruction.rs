@@ -1,0 +1,253 @@
+//! The instruction set.
+//!
+//! An instruction with `at` takes its operands out of the slots from there on, and leaves its
+//! result in the first. Taking them, rather than reading, keeps a list from staying shared.
+
+use std::fmt;
+
+use gamelang_builtins::input::Input;
+
+use super::{Death, Failure, FunctionId, LookId, Moment, Mutation, Reading, Timing};
+
+/// A register for bare bits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Word(pub u32);
+
+/// A register for a value with its tag.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Slot(pub u32);
+
+/// A position in a function's code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Label(pub u32);
+
+/// A position in a function's paths.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PathId(pub u32);
+
+/// The types that fit in a word. A `Vec2` has `x` in the low half.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Int,
+    Float,
+    Boolean,
+    Vec2,
+}
+
+/// A set of the ways in which two numbers can compare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Outcomes(u8);
+
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub enum Instruction {
+    Set { to: Word, bits: u64 },
+    Move { to: Word, from: Word },
+    AddInt { to: Word, left: Word, right: Word },
+    SubtractInt { to: Word, left: Word, right: Word },
+    MultiplyInt { to: Word, left: Word, right: Word },
+    AddIntConstant { to: Word, left: Word, right: i32 },
+    AddFloat { to: Word, left: Word, right: Word },
+    SubtractFloat { to: Word, left: Word, right: Word },
+    MultiplyFloat { to: Word, left: Word, right: Word },
+    DivideFloat { to: Word, left: Word, right: Word },
+    AddFloatConstant { to: Word, left: Word, right: f32 },
+    MultiplyFloatConstant { to: Word, left: Word, right: f32 },
+    DivideFloatConstant { to: Word, left: Word, right: f32 },
+    AddVec2 { to: Word, left: Word, right: Word },
+    SubtractVec2 { to: Word, left: Word, right: Word },
+    ScaleVec2 { to: Word, left: Word, right: Word },
+    MakeVec2 { to: Word, left: Word, right: Word },
+    Axis { to: Word, from: Word, axis: u8 },
+    /// A third operand is in the word after `right`.
+    Maths { function: Maths, to: Word, left: Word, right: Word },
+    /// `right` is the player.
+    Action { reading: Reading, to: Word, action: u32, right: Word },
+
+    Jump { target: Label },
+    JumpInt { when: Outcomes, left: Word, right: Word, target: Label },
+    JumpIntConstant { when: Outcomes, left: Word, right: i32, target: Label },
+    JumpFloat { when: Outcomes, left: Word, right: Word, target: Label },
+    JumpFloatConstant { when: Outcomes, left: Word, right: f32, target: Label },
+    /// Jumps if whether the path leads anywhere is `when`.
+    JumpFound { when: bool, path: PathId, target: Label },
+    JumpNull { when: bool, path: PathId, target: Label },
+    JumpUnlessVariant { path: PathId, variant: u32, target: Label },
+    Switch { path: PathId, table: u32 },
+    /// Unless the counter has reached `last`, adds one to it and jumps.
+    Next { counter: Word, last: Word, target: Label },
+    BurnFuel,
+    Call { call: u32 },
+    Return { from: Option<Slot> },
+    ReturnWord { from: Word },
+    /// Goes on with the fault that a call's `on_fault` has held up.
+    Rethrow,
+    /// Logs that fault, and so ends it.
+    Report,
+    Fail { failure: Failure, at: Slot },
+
+    Load { to: Word, path: PathId },
+    LoadAxis { to: Word, path: PathId, axis: u8 },
+    LoadLength { to: Word, path: PathId },
+    Store { kind: Kind, path: PathId, from: Word },
+    StoreAxis { path: PathId, axis: u8, from: Word },
+    /// `+=`.
+    Increase { path: PathId, from: Word },
+    IncreaseInt { path: PathId, by: i32 },
+    Copy { to: Slot, path: PathId },
+    Put { path: PathId, at: Slot },
+    /// Empties a place whose value a callee has, and will give back.
+    Vacate { path: PathId },
+    Mutate { change: Change, path: PathId, at: Slot },
+
+    Tag { kind: Kind, to: Slot, from: Word },
+    Untag { to: Word, at: Slot },
+    Take { to: Slot, at: Slot },
+    Clear { at: Slot, count: u32 },
+    SelfEntity { to: Slot },
+    Variant { variant: u32, at: Slot, count: u32 },
+    Library { function: Library, at: Slot, count: u32 },
+    Format { template: u32, at: Slot },
+    Print { look: LookId, at: Slot },
+
+    Spawn { bundle: u32, at: Slot },
+    Despawn { death: Death, at: Slot },
+    /// Takes the value and the entity.
+    Add { timing: Timing, component: u32, at: Slot },
+    Remove { component: u32, at: Slot },
+    RemoveVariant { component: u32, variant: u32, at: Slot },
+    Query { filter: u32, to: Slot },
+    /// Takes the centre and the radius.
+    Near { filter: u32, component: u32, at: Slot },
+    /// Takes the event, and its target or null.
+    Raise { event: u32, at: Slot },
+    /// Takes the arguments, and the entity or null.
+    Defer { moment: Moment, unit: u32, function: FunctionId, at: Slot },
+    Install { resource: u32, at: Slot },
+    Command { command: Command, at: Slot },
+}
+
+/// A function of words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Maths {
+    NegateInt, NotInt, DivideInt, RemainderInt, ShiftLeft, ShiftRight, And, Xor, Or,
+    AbsInt, MinInt, MaxInt, ClampInt, SignInt, WrapInt, IntToFloat, Hash,
+
+    Negate, Remainder, Abs, Min, Max, Clamp, Sign, Wrap, Sqrt, Pow, Exp, Log, Sin, Cos, Tan, Asin,
+    Acos, Atan, Atan2, Radians, Degrees, Floor, Ceil, Round, Truncate, Lerp, MoveToward,
+    SecondsToTicks,
+
+    NegateVec2, MultiplyVec2, DivideVec2, ShrinkVec2, DivideByVec2, EqualVec2, WithX, WithY, Length,
+    LengthSquared, Normalized, Limited, Distance, Dot, Angle, Rotated, Perp, LerpVec2,
+    MoveTowardVec2,
+
+    Tick, Time, Alpha, MousePosition, MouseDelta, Random, RandomBetween, RandomInt, Chance,
+}
+
+/// A function of values, whose tags tell which of its types is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[rustfmt::skip]
+pub enum Library {
+    Null, Record, List, Map, Equal,
+    /// Gives -1, 0 or 1.
+    Order,
+    Add, Subtract, Multiply, Divide, Negate,
+
+    Vec3, Length, LengthSquared, Normalized, Limited, Distance, Dot, Cross, Lerp, MoveToward,
+    DirectionVector,
+
+    Repeat, Contains, Slice, Chars, Split, StartsWith, IndexOf, First, Last, Get, Keys, Values,
+    /// This and the next two take a list and its elements' keys.
+    SortedBy,
+    MinBy, MaxBy,
+
+    /// From a `direction` action's word to its enum.
+    Direction,
+    Pick, Alive, ForgetGone, KeyboardText,
+}
+
+/// What [`Instruction::Mutate`] does to a string, a list or a map.
+#[derive(Clone, Copy, Debug)]
+pub enum Change {
+    Method(Mutation),
+    /// `+=`.
+    Append,
+    /// Takes the key and the value.
+    SetEntry,
+}
+
+/// What only a test or a traced program does.
+#[derive(Clone, Copy, Debug)]
+pub enum Command {
+    Settle,
+    Step,
+    SetLevel(Input),
+    Tap(Input),
+    TakeFaults,
+    SaveAndLoad,
+    TraceOrigin,
+    TraceEvent,
+    TraceTransition,
+}
+
+impl Outcomes {
+    pub const LESS: Self = Self(1);
+    pub const EQUAL: Self = Self(2);
+    pub const GREATER: Self = Self(4);
+    /// One of them is NaN.
+    pub const UNORDERED: Self = Self(8);
+
+    #[inline(always)]
+    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        let ordered =
+            u8::from(left < right) | u8::from(left == right) << 1 | u8::from(left > right) << 2;
+        self.0 & (ordered | u8::from(ordered == 0) << 3) != 0
+    }
+
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub const fn opposite(self) -> Self {
+        Self(self.0 ^ 15)
+    }
+}
+
+impl Instruction {
+    pub(super) fn target_mut(&mut self) -> Option<&mut Label> {
+        match self {
+            Self::Jump { target }
+            | Self::JumpInt { target, .. }
+            | Self::JumpIntConstant { target, .. }
+            | Self::JumpFloat { target, .. }
+            | Self::JumpFloatConstant { target, .. }
+            | Self::JumpFound { target, .. }
+            | Self::JumpNull { target, .. }
+            | Self::JumpUnlessVariant { target, .. }
+            | Self::Next { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Debug for Outcomes {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_negated = self.0 & Self::UNORDERED.0 != 0;
+        let ordered = if is_negated { self.opposite() } else { *self };
+        let sign = ["never", "<", "==", "<=", ">", "<>", ">=", "<=>"][usize::from(ordered.0)];
+        write!(out, "{}{sign}", if is_negated { "not " } else { "" })
+    }
+}
+
+macro_rules! short_names {
+    ($($type:ty: $prefix:literal),*) => {$(
+        impl fmt::Debug for $type {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(out, "{}{}", $prefix, self.0)
+            }
+        }
+    )*};
+}
+
+short_names!(Word: "w", Slot: "s", Label: "@", PathId: "p");

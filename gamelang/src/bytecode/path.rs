@@ -1,0 +1,51 @@
+//! Paths: the ways to stored values, which one instruction walks from end to end.
+
+use super::{LookId, Slot, Word};
+
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub root: Root,
+    pub steps: Vec<Step>,
+}
+
+/// A column is twice its component's number, or one more for the previous values.
+#[derive(Clone, Copy, Debug)]
+pub enum Root {
+    Slot(Slot),
+    Constant(u32),
+    Resource(u32),
+    /// A column of `self`.
+    Own(u32),
+    /// A column of the entity in the slot.
+    Other(u32, Slot),
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// Of a record, or of a variant that is known to be the one.
+    Field(u32),
+    Index(Word),
+    Key(Slot, LookId),
+    /// A fault on null.
+    Unwrap,
+    /// To the record that this variant wraps.
+    Variant(u32, Box<Absence>),
+    /// From a state's record to that of a child, whether it is active or suspended.
+    Kept(Box<Kept>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Kept {
+    /// The fields for the active child and for the suspended ones.
+    pub active: usize,
+    pub covered: usize,
+    pub variant: u32,
+    pub absence: Absence,
+}
+
+/// What fault it is not to find a variant, with its name.
+#[derive(Clone, Debug)]
+pub enum Absence {
+    State(String),
+    Component(String),
+}

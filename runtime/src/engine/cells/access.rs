@@ -1,0 +1,170 @@
+//! Reading, writing, adding and removing cells.
+
+#![expect(
+    unsafe_code,
+    reason = "bevy has no safe way to read a component by its id"
+)]
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::storage::TableId;
+use bevy_ecs::world::World;
+
+use super::{Cell, store};
+use crate::data::Value;
+use crate::engine::context::Context;
+use crate::engine::description::Filter;
+use crate::engine::state::State;
+use crate::program::{Code, Program};
+use crate::{EntityId, Spawned};
+
+/// Where an entity's cells are, until anything is next spawned, despawned, added or removed.
+#[derive(Clone, Copy)]
+pub struct Seat {
+    entity: EntityId,
+    table: TableId,
+    row: usize,
+}
+
+impl<P: Program> Context<'_, P> {
+    #[inline]
+    pub fn code(&self) -> &Code {
+        &self.state().code
+    }
+
+    /// There unless the entity is gone.
+    #[inline]
+    pub fn seat(&self, entity: EntityId) -> Option<Seat> {
+        let (world, state) = self.parts();
+        state.registry.locate(world, entity).map(|at| Seat {
+            entity,
+            table: at.table_id,
+            row: at.table_row.index(),
+        })
+    }
+
+    #[inline]
+    pub fn cell(&self, seat: Seat, column: usize) -> Option<&Value> {
+        let (world, state) = self.parts();
+        let cell = state.cells(world, seat.table, column)?.get(seat.row)?;
+        // SAFETY: Writing a cell needs the world to oneself, and it is borrowed.
+        Some(unsafe { &(*cell.get()).0 })
+    }
+
+    #[inline]
+    pub fn cell_mut(&mut self, seat: Seat, column: usize) -> Option<&mut Value> {
+        let (world, state) = self.parts_mut();
+        if state.columns[column].is_located {
+            state.note_moved(column, seat.entity);
+        }
+        let cell = state.cells(world, seat.table, column)?.get(seat.row)?;
+        // SAFETY: The world is ours alone for as long as the reference lives.
+        Some(unsafe { &mut (*cell.get()).0 })
+    }
+
+    #[inline]
+    pub fn global_cell(&self, resource: usize) -> Option<&Value> {
+        self.state().global_cells[resource].as_ref()
+    }
+
+    #[inline]
+    pub fn global_cell_mut(&mut self, resource: usize) -> &mut Option<Value> {
+        &mut self.state_mut().global_cells[resource]
+    }
+
+    /// Takes each component's number and value.
+    ///
+    /// # Errors
+    ///
+    /// Gives a handle to nothing, if the game has all the entities that it may.
+    pub fn spawn_cells(
+        &mut self,
+        components: impl Iterator<Item = (usize, Value)>,
+    ) -> Result<EntityId, EntityId> {
+        let cells = self.state().bundle(components);
+        self.admit(|world| {
+            let mut entity = world.spawn(Spawned(()));
+            // One of the host's observers may have despawned it.
+            if !entity.is_despawned() {
+                store::insert(&mut entity, cells);
+            }
+            entity.id()
+        })
+    }
+
+    /// Tells whether the entity was alive.
+    pub fn add_cell_now(&mut self, component: usize, value: Value, entity: EntityId) -> bool {
+        let cells = self.state().bundle([(component, value)].into_iter());
+        self.reshape(entity, |entity| store::insert(entity, cells))
+    }
+
+    /// Removes any kind of component, with its previous value.
+    pub fn remove_numbered_now(&mut self, component: usize, entity: EntityId) {
+        let columns = self.state().columns.iter().skip(2 * component).take(2);
+        let ids: Vec<_> = (columns.filter(|it| it.is_used()).map(|it| it.id)).collect();
+        self.reshape(entity, |entity| {
+            entity.remove_by_ids(&ids);
+        });
+    }
+
+    pub(super) fn copy_previous_cells(&mut self, column: usize, paired: Filter) {
+        let (world, state) = self.parts_mut();
+        for &table in &state.indexes.get(paired).tables {
+            let [current, previous] =
+                [column, column + 1].map(|it| state.cells(world, table, it).unwrap_or_default());
+            for (current, previous) in current.iter().zip(previous) {
+                // SAFETY: The world is ours alone, and the two columns are different components.
+                unsafe { (*previous.get()).0.overwrite(&(*current.get()).0) };
+            }
+        }
+    }
+
+    pub(super) fn mend_previous_cells(&mut self, column: usize, lacking: Filter, orphaned: Filter) {
+        let previous = self.state().columns[column + 1].id;
+        for filter in [lacking, orphaned] {
+            let (world, state) = self.parts();
+            for &entity in state.indexes.ordered(filter, world, &state.registry).iter() {
+                let value = (self.seat(entity)).and_then(|seat| self.cell(seat, column).cloned());
+                self.reshape(entity, |entity| match value {
+                    Some(value) => store::insert(entity, vec![(previous, value)]),
+                    None => drop(entity.remove_by_id(previous)),
+                });
+            }
+        }
+    }
+}
+
+impl<P: Program> State<P> {
+    #[inline]
+    fn cells<'w>(
+        &self,
+        world: &'w World,
+        table: TableId,
+        column: usize,
+    ) -> Option<&'w [UnsafeCell<Cell>]> {
+        let id = self.cell_id(column)?;
+        // SAFETY: The column holds `Cell`s.
+        unsafe { (world.storages().tables.get(table)?).get_data_slice_for(id) }
+    }
+
+    #[inline]
+    fn cell_id(&self, column: usize) -> Option<ComponentId> {
+        let column = self.columns.get(column)?;
+        (column.type_id == TypeId::of::<Cell>()).then_some(column.id)
+    }
+
+    /// The cells for these components, with first previous values for those that keep them.
+    fn bundle(
+        &self,
+        components: impl Iterator<Item = (usize, Value)>,
+    ) -> Vec<(ComponentId, Value)> {
+        let mut cells = Vec::new();
+        for (component, value) in components {
+            cells.extend((self.cell_id(2 * component + 1)).map(|id| (id, value.clone())));
+            cells.extend(self.cell_id(2 * component).map(|id| (id, value)));
+        }
+        cells
+    }
+}

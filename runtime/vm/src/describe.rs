@@ -1,0 +1,38 @@
+//! What a script tells the runtime when a game is made.
+
+use gamelang_runtime::__private::{Description, Settings};
+
+use crate::{Script, Vm};
+
+impl Script {
+    pub(crate) fn describe(&self, program: &mut Description<'_, Vm>) {
+        let module = &self.module;
+        program.settings(Settings {
+            tick_rate: module.settings.tick_rate.cast_unsigned(),
+            fuel: module.settings.fuel.cast_unsigned(),
+            max_entities: module.settings.max_entities.cast_unsigned(),
+        });
+        program.schema(self.schema.clone());
+        program.input(module.input.clone());
+        for component in 0..module.components.len() {
+            program.cell_component(component);
+        }
+        for resource in &module.resources {
+            program.cell_resource(resource.first.map(|it| self.constants[it as usize].clone()));
+        }
+        for unit in &module.units {
+            let described = program.unit(&unit.name, self.file(unit.line), unit.line.number);
+            if unit.draws {
+                described.draws();
+            }
+        }
+        for filter in &module.filters {
+            program.numbered_filter(&filter.all, &filter.none, &filter.any);
+        }
+        for (number, component) in module.components.iter().enumerate() {
+            if component.keeps_previous {
+                program.cell_previous(number);
+            }
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! The interpreter. Here are calls, returns and faults; [`frame`] runs the code between them.
+//!
+//! A call is no Rust call, so a program's recursion needs no stack of the host's.
+
+mod frame;
+mod library;
+mod maths;
+mod paths;
+mod requests;
+mod text;
+mod word;
+
+use std::cell::RefCell;
+
+use gamelang::bytecode::{Call, Function, FunctionId, Register};
+use gamelang_runtime::__private::{Outcome, Stop, Value};
+use gamelang_runtime::EntityId;
+
+use self::frame::{Exit, Frame};
+use crate::{Context, Script};
+
+thread_local! {
+    /// Turns nest, by way of the queue, so there may be several.
+    static SPARE: RefCell<Vec<Registers>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The registers of all the calls in one turn.
+pub(crate) struct Stack(Registers);
+
+#[derive(Default)]
+struct Registers {
+    words: Vec<u64>,
+    slots: Vec<Value>,
+    callers: Vec<(Activation, u32)>,
+}
+
+/// A call that has not ended.
+#[derive(Clone, Copy)]
+struct Activation {
+    function: FunctionId,
+    /// The instruction to go on with.
+    next: usize,
+    /// Where its registers begin.
+    words: usize,
+    slots: usize,
+    entity: Option<EntityId>,
+}
+
+impl Stack {
+    pub(crate) fn borrow() -> Self {
+        Self(SPARE.with_borrow_mut(Vec::pop).unwrap_or_default())
+    }
+
+    /// Arguments beyond the function's parameters are dropped.
+    pub(crate) fn run(
+        &mut self,
+        script: &Script,
+        game: &mut Context<'_>,
+        function: FunctionId,
+        arguments: impl IntoIterator<Item = Value>,
+        entity: Option<EntityId>,
+    ) -> Outcome<Value> {
+        let (registers, code) = (&mut self.0, script.module.function(function));
+        let first = Activation {
+            function,
+            next: 0,
+            words: 0,
+            slots: 0,
+            entity,
+        };
+        registers.make_room(first, code);
+        for (parameter, argument) in code.parameters.iter().zip(arguments) {
+            match *parameter {
+                Register::Word(to, _) => registers.words[to.0 as usize] = word::untag(&argument),
+                Register::Slot(to) => registers.slots[to.0 as usize] = argument,
+            }
+        }
+        let result = registers.run(script, game, first);
+        registers.clear(0..code.kept_slots as usize);
+        result
+    }
+}
+
+impl Drop for Stack {
+    fn drop(&mut self) {
+        // After a panic in the host, the registers may be in any state.
+        if !std::thread::panicking() {
+            SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
+        }
+    }
+}
+
+impl Registers {
+    fn run(
+        &mut self,
+        script: &Script,
+        game: &mut Context<'_>,
+        mut now: Activation,
+    ) -> Outcome<Value> {
+        // The fault that a call's `on_fault` holds up.
+        let mut held: Option<Stop> = None;
+        loop {
+            let function = script.module.function(now.function);
+            let (words, slots) = (&mut self.words[now.words..], &mut self.slots[now.slots..]);
+            let mut frame = Frame::new(script, function, words, slots, game, now.entity);
+            let exit = frame.run(&mut now.next);
+            let fault = |cause| script.stop(cause, function.lines[now.next - 1]);
+            let stop = match exit {
+                Ok(Exit::Call(number)) => {
+                    let call = &function.calls[number as usize];
+                    match call.is_recursive.then(|| game.descend()) {
+                        Some(Err(cause)) if let Some(handler) = call.on_fault => {
+                            (held, now.next) = (Some(fault(cause)), handler.0 as usize);
+                            continue;
+                        }
+                        Some(Err(cause)) => fault(cause),
+                        _ => {
+                            self.callers.push((now, number));
+                            now = self.enter(script, now, call);
+                            continue;
+                        }
+                    }
+                }
+                Ok(Exit::Word(bits)) => {
+                    let Some(call) = self.leave(script, game, &mut now) else {
+                        return Ok(function
+                            .result
+                            .map_or(Value::Null, |it| word::tag(it, bits)));
+                    };
+                    if let Some(Register::Word(to, _)) = call.result {
+                        self.words[now.words + to.0 as usize] = bits;
+                    }
+                    continue;
+                }
+                Ok(Exit::Value(from)) => {
+                    let value = from.map(|from| std::mem::take(frame.slot(from)));
+                    let Some(call) = self.leave(script, game, &mut now) else {
+                        return Ok(value.unwrap_or_default());
+                    };
+                    if let (Some(Register::Slot(to)), Some(value)) = (call.result, value) {
+                        self.slots[now.slots + to.0 as usize] = value;
+                    }
+                    continue;
+                }
+                Ok(Exit::Report) => {
+                    held.take().into_iter().for_each(|stop| game.report(stop));
+                    continue;
+                }
+                Ok(Exit::Rethrow) => held.take().expect("only a call's `on_fault` rethrows"),
+                Err(cause) => fault(cause),
+            };
+            let handler = loop {
+                match self.leave(script, game, &mut now) {
+                    Some(call) if let Some(handler) = call.on_fault => break handler,
+                    Some(_) => {}
+                    None => return Err(stop),
+                }
+            };
+            (held, now.next) = (Some(stop), handler.0 as usize);
+        }
+    }
+
+    #[inline]
+    fn enter(&mut self, script: &Script, caller: Activation, call: &Call) -> Activation {
+        let other = |slot| word::entity(&self.slots[caller.slots + slot]);
+        let callee = Activation {
+            function: call.function,
+            next: 0,
+            words: caller.words + call.words.0 as usize,
+            slots: caller.slots + call.slots.0 as usize,
+            entity: (call.entity).map_or(caller.entity, |slot| Some(other(slot.0 as usize))),
+        };
+        self.make_room(callee, script.module.function(call.function));
+        callee
+    }
+
+    /// Goes back to the caller, if there is one, and gives the call that it made.
+    #[inline]
+    fn leave<'s>(
+        &mut self,
+        script: &'s Script,
+        game: &mut Context<'_>,
+        now: &mut Activation,
+    ) -> Option<&'s Call> {
+        let function = script.module.function(now.function);
+        self.clear(now.slots + function.kept_slots as usize..now.slots + function.slots as usize);
+        let (caller, call) = self.callers.pop()?;
+        *now = caller;
+        let call = &script.module.function(caller.function).calls[call as usize];
+        if call.is_recursive {
+            game.ascend();
+        }
+        Some(call)
+    }
+
+    #[inline]
+    fn make_room(&mut self, call: Activation, function: &Function) {
+        let words = call.words + function.words as usize;
+        if self.words.len() < words {
+            self.words.resize(words, 0);
+        }
+        let slots = call.slots + function.slots as usize;
+        if self.slots.len() < slots {
+            self.slots.resize(slots, Value::Null);
+        }
+    }
+
+    /// A stale copy of a list would make the next write to the original copy every element.
+    #[inline]
+    fn clear(&mut self, slots: std::ops::Range<usize>) {
+        self.slots[slots].fill_with(Value::default);
+    }
+}

@@ -1,0 +1,195 @@
+//! Walking a path. The walk only notices that it leads nowhere; a second one finds out why.
+
+use gamelang::bytecode::{Absence, Kept, Path, PathId, Root, Slot, Step};
+use gamelang_runtime::__private::Value;
+use gamelang_runtime::Cause;
+
+use super::frame::Frame;
+use super::word::{self, Bits, mistyped};
+
+impl<'a> Frame<'a, '_> {
+    #[inline(always)]
+    pub(super) fn find(&self, path: PathId) -> Option<&Value> {
+        let path = self.path(path);
+        let mut value = self.root(path.root)?;
+        for step in &path.steps {
+            value = self.step(value, step)?;
+        }
+        Some(value)
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, path: PathId) -> Result<&Value, Cause> {
+        self.find(path).ok_or_else(|| self.explain(path))
+    }
+
+    #[inline(always)]
+    pub(super) fn write<T>(
+        &mut self,
+        path: PathId,
+        change: impl FnOnce(&mut Value) -> T,
+    ) -> Result<T, Cause> {
+        match self.find_mut(path) {
+            Some(place) => Ok(change(place)),
+            None => Err(self.explain(path)),
+        }
+    }
+
+    #[inline(always)]
+    fn path(&self, path: PathId) -> &'a Path {
+        &self.function.paths[path.0 as usize]
+    }
+
+    #[inline(always)]
+    fn root(&self, root: Root) -> Option<&Value> {
+        match root {
+            Root::Slot(slot) => Some(&self.slots[slot.0 as usize]),
+            Root::Constant(constant) => Some(&self.script.constants[constant as usize]),
+            Root::Resource(resource) => self.game.global_cell(resource as usize),
+            Root::Own(column) => self.game.cell(self.seat?, column as usize),
+            Root::Other(column, entity) => {
+                let seat = self.game.seat(word::entity(&self.slots[entity.0 as usize]));
+                self.game.cell(seat?, column as usize)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step<'v>(&self, from: &'v Value, step: &Step) -> Option<&'v Value> {
+        match (step, from) {
+            (Step::Field(field), Value::Record(fields) | Value::Variant(_, fields)) => {
+                fields.get(*field as usize)
+            }
+            (Step::Variant(wanted, _), Value::Variant(variant, held)) => {
+                held.first().filter(|_| variant == wanted)
+            }
+            (Step::Index(index), Value::List(list)) => list.get(self.get::<i32>(*index) as usize),
+            (Step::Key(key, _), Value::Map(map)) => map.get(&self.slots[key.0 as usize]),
+            (Step::Unwrap, Value::Null) => None,
+            (Step::Unwrap, _) => Some(from),
+            (Step::Kept(kept), Value::Record(fields)) => kept_state(fields, kept),
+            _ => mistyped(),
+        }
+    }
+
+    #[inline(always)]
+    fn find_mut(&mut self, path: PathId) -> Option<&mut Value> {
+        let path = self.path(path);
+        // A key may be in a slot on either side of the root's.
+        let (mut value, below, above): (_, &[Value], &[Value]) = match path.root {
+            Root::Slot(slot) => {
+                let (below, rest) = self.slots.split_at_mut(slot.0 as usize);
+                let (root, above) = rest.split_first_mut()?;
+                (root, below, above)
+            }
+            Root::Resource(resource) => {
+                let cell = self.game.global_cell_mut(resource as usize);
+                (cell.as_mut()?, self.slots, &[])
+            }
+            Root::Own(column) => (
+                self.game.cell_mut(self.seat?, column as usize)?,
+                self.slots,
+                &[],
+            ),
+            Root::Other(column, entity) => {
+                let seat = self.game.seat(word::entity(&self.slots[entity.0 as usize]));
+                (self.game.cell_mut(seat?, column as usize)?, self.slots, &[])
+            }
+            Root::Constant(_) => unreachable!("a constant is never written"),
+        };
+        let slot = |Slot(slot)| {
+            (below.get(slot as usize)).unwrap_or_else(|| &above[slot as usize - below.len() - 1])
+        };
+        for step in &path.steps {
+            value = match (step, value) {
+                (Step::Field(field), Value::Record(fields) | Value::Variant(_, fields)) => {
+                    fields.make_mut().get_mut(*field as usize)
+                }
+                (Step::Variant(wanted, _), Value::Variant(variant, held)) => {
+                    (variant == wanted).then(|| &mut held.make_mut()[0])
+                }
+                (Step::Index(index), Value::List(list)) => {
+                    (list.make_mut()).get_mut(i32::of(self.words[index.0 as usize]) as usize)
+                }
+                (Step::Key(key, _), Value::Map(map)) => map.make_mut().get_mut(slot(*key)),
+                (Step::Unwrap, Value::Null) => None,
+                (Step::Unwrap, held) => Some(held),
+                (Step::Kept(kept), Value::Record(fields)) => {
+                    kept_state_mut(fields.make_mut(), kept)
+                }
+                _ => mistyped(),
+            }?;
+        }
+        Some(value)
+    }
+
+    /// The fault for a path that leads nowhere.
+    #[cold]
+    #[inline(never)]
+    fn explain(&self, path: PathId) -> Cause {
+        let (path, module) = (self.path(path), &self.script.module);
+        let Some(mut value) = self.root(path.root) else {
+            return match path.root {
+                Root::Resource(resource) => {
+                    Cause::MissingResource(module.resources[resource as usize].name.clone().into())
+                }
+                Root::Own(column) | Root::Other(column, _) => {
+                    let name = &module.components[column as usize / 2].name;
+                    Cause::MissingComponent(name.clone().into())
+                }
+                Root::Slot(_) | Root::Constant(_) => unreachable!("it is always there"),
+            };
+        };
+        for step in &path.steps {
+            value = match (self.step(value, step), step, value) {
+                (Some(next), ..) => next,
+                (_, Step::Index(index), Value::List(list)) => {
+                    let (index, length) = (self.get(*index), list.count());
+                    return Cause::BadIndex { index, length };
+                }
+                (_, Step::Key(key, look), _) => {
+                    let key = self.script.shown(&self.slots[key.0 as usize], *look);
+                    return gamelang_runtime::__private::missing_key(&key);
+                }
+                (_, Step::Variant(_, absence), _) => return absent(absence),
+                (_, Step::Kept(kept), _) => return absent(&kept.absence),
+                _ => break,
+            };
+        }
+        Cause::Null
+    }
+}
+
+fn absent(absence: &Absence) -> Cause {
+    match absence {
+        Absence::State(name) => Cause::InactiveState(name.clone().into()),
+        Absence::Component(name) => Cause::MissingComponent(name.clone().into()),
+    }
+}
+
+fn is_kept(child: &Value, kept: &Kept) -> bool {
+    matches!(child, Value::Variant(variant, _) if *variant == kept.variant)
+}
+
+fn kept_state<'v>(parent: &'v [Value], kept: &Kept) -> Option<&'v Value> {
+    let Value::List(covered) = &parent[kept.covered] else {
+        mistyped()
+    };
+    let mut children = [&parent[kept.active]].into_iter().chain(covered);
+    match children.find(|child| is_kept(child, kept))? {
+        Value::Variant(_, held) => held.first(),
+        _ => None,
+    }
+}
+
+fn kept_state_mut<'v>(parent: &'v mut [Value], kept: &Kept) -> Option<&'v mut Value> {
+    let Ok([active, Value::List(covered)]) = parent.get_disjoint_mut([kept.active, kept.covered])
+    else {
+        mistyped()
+    };
+    let mut children = [active].into_iter().chain(covered.make_mut());
+    match children.find(|child| is_kept(child, kept))? {
+        Value::Variant(_, held) => held.make_mut().first_mut(),
+        _ => None,
+    }
+}

@@ -1,0 +1,177 @@
+//! The instructions that ask something of the game.
+
+use gamelang::bytecode::{
+    Command, Death, Failure, FunctionId, Instruction, Line, Moment, Slot, Timing,
+};
+use gamelang_runtime::__private::{Filter, Unit, Value};
+use gamelang_runtime::values::show;
+use gamelang_runtime::{Cause, EntityId, List};
+
+use super::frame::Frame;
+use super::word::{self, mistyped};
+use crate::{Context, Event, Script};
+
+impl Frame<'_, '_> {
+    #[inline(never)]
+    #[rustfmt::skip]
+    pub(super) fn request(&mut self, instruction: &Instruction, line: Line) -> Result<(), Cause> {
+        match *instruction {
+            Instruction::Fail { failure, at } => return Err(fault(failure, self.operands(at))),
+            Instruction::Print { look, at } => {
+                let [value] = self.operands(at);
+                self.game.print(show(&self.script.shown(&value, look)).to_string());
+            }
+            Instruction::Spawn { bundle, at } => *self.slot(at) = Value::Entity(self.spawn(bundle, at)),
+            Instruction::Despawn { death, at } => match (death, self.handle(at)) {
+                (Death::Despawned, entity) => self.game.despawn(entity),
+                (Death::Ended, entity) => self.game.end(entity),
+            },
+            Instruction::Add { timing, component, at } => self.add(timing, component as usize, at),
+            Instruction::Remove { component, at } => self.remove(component as usize, None, at),
+            Instruction::RemoveVariant { component, variant, at } => self.remove(component as usize, Some(variant), at),
+            Instruction::Query { filter, to } => *self.slot(to) = handles(&self.game.query(Filter(filter as usize))),
+            Instruction::Near { filter, component, at } => {
+                *self.slot(at) = handles(&self.near(Filter(filter as usize), 2 * component as usize, at));
+            }
+            Instruction::Raise { event, at } => {
+                let [fields, target] = self.operands(at);
+                let event = Event { number: event as usize, fields };
+                match word::optional_entity(&target) {
+                    Some(target) => self.game.raise_to(event, target),
+                    None => self.game.raise(event),
+                }
+            }
+            Instruction::Defer { moment, unit, function, at } => self.defer(moment, Unit(unit as usize), function, at),
+            Instruction::Install { resource, at } => {
+                let [machine] = self.operands(at);
+                *self.game.global_cell_mut(resource as usize) = Some(machine);
+            }
+            Instruction::Command { command, at } => self.command(command, at, line)?,
+            other => unreachable!("{other:?} is not a request"),
+        }
+        // The request may have moved `self` to another row.
+        self.seat = self.entity.and_then(|entity| self.game.seat(entity));
+        Ok(())
+    }
+
+    fn handle(&mut self, at: Slot) -> EntityId {
+        word::entity(self.slot(at))
+    }
+
+    fn spawn(&mut self, bundle: u32, at: Slot) -> EntityId {
+        let components = self.function.bundles[bundle as usize]
+            .iter()
+            .map(|it| *it as usize);
+        let values = self.slots[at.0 as usize..].iter_mut().map(std::mem::take);
+        match self.game.spawn_cells(components.clone().zip(values)) {
+            Ok(entity) => {
+                components.for_each(|it| self.script.start_machine(self.game, it, entity));
+                entity
+            }
+            Err(refused) => refused,
+        }
+    }
+
+    fn add(&mut self, timing: Timing, component: usize, at: Slot) {
+        let [value, entity] = self.operands(at);
+        let entity = word::entity(&entity);
+        let add = move |game: &mut Context<'_>| {
+            if game.add_cell_now(component, value, entity) {
+                Script::of(game).start_machine(game, component, entity);
+            }
+        };
+        match timing {
+            Timing::Now => add(self.game),
+            Timing::AfterUnit => self.game.after_unit(add),
+        }
+    }
+
+    fn remove(&mut self, component: usize, only: Option<u32>, at: Slot) {
+        let entity = self.handle(at);
+        self.game.after_unit(move |game| {
+            let holds = |wanted| {
+                let cell = (game.seat(entity)).and_then(|seat| game.cell(seat, 2 * component));
+                matches!(cell, Some(Value::Variant(variant, _)) if *variant == wanted)
+            };
+            if only.is_none_or(holds) {
+                game.remove_numbered_now(component, entity);
+            }
+        });
+    }
+
+    fn near(&mut self, filter: Filter, column: usize, at: Slot) -> List<EntityId> {
+        macro_rules! search {
+            ($kind:path, $centre:expr, $radius:expr) => {
+                self.game.near_by_column(
+                    $centre,
+                    $radius,
+                    filter,
+                    column,
+                    |game, entity| match game.cell(game.seat(entity)?, column)? {
+                        Value::Record(wrapper) if let [$kind(point)] = wrapper[..] => Some(point),
+                        _ => mistyped(),
+                    },
+                )
+            };
+        }
+        match self.operands(at) {
+            [Value::Vec2(centre), Value::Float(radius)] => search!(Value::Vec2, centre, radius),
+            [Value::Vec3(centre), Value::Float(radius)] => search!(Value::Vec3, centre, radius),
+            _ => mistyped(),
+        }
+    }
+
+    fn defer(&mut self, moment: Moment, unit: Unit, function: FunctionId, at: Slot) {
+        let count = self.script.module.function(function).parameters.len();
+        let mut arguments: Vec<_> = self.drain(at, count + 1).collect();
+        let entity = arguments.pop().as_ref().and_then(word::optional_entity);
+        let turn = move |game: &mut Context<'_>| {
+            (Script::of(game).call(game, function, arguments, entity)).map(drop)
+        };
+        match moment {
+            Moment::Queue => self.game.queue_turn(unit, entity, turn),
+            Moment::AfterUnit => self.game.turn_after_unit(unit, entity, turn),
+        }
+    }
+
+    fn command(&mut self, command: Command, at: Slot, line: Line) -> Result<(), Cause> {
+        let file = self.script.file(line);
+        match (command, self.slots.get(at.0 as usize..).unwrap_or_default()) {
+            (Command::Settle, _) => self.game.settle(),
+            (Command::Step, [Value::Int(ticks), ..]) => self.game.step(*ticks),
+            (Command::SetLevel(input), [Value::Float(level), Value::Int(player), ..]) => {
+                self.game.set_level(input, *level, *player)?;
+            }
+            (Command::Tap(input), [Value::Int(player), ..]) => self.game.tap(input, *player)?,
+            (Command::TakeFaults, _) => *self.slot(at) = Value::Int(self.game.take_faults()),
+            (Command::SaveAndLoad, _) => self.game.save_and_load()?,
+            (Command::TraceOrigin, _) => self.game.trace_origin(file, line.number),
+            (Command::TraceEvent, [Value::Text(event), ..]) => {
+                self.game.trace_event(event.clone(), file, line.number);
+            }
+            (Command::TraceTransition, [Value::Text(change), ..]) => {
+                self.game
+                    .trace_transition(change.clone(), file, line.number);
+            }
+            _ => mistyped(),
+        }
+        Ok(())
+    }
+}
+
+fn handles(entities: &[EntityId]) -> Value {
+    Value::List(entities.iter().copied().map(Value::Entity).collect())
+}
+
+fn fault(failure: Failure, [reason]: [Value; 1]) -> Cause {
+    let Value::Text(reason) = reason else {
+        mistyped()
+    };
+    let cause = match failure {
+        Failure::Assertion => Cause::Assertion,
+        Failure::MissingComponent => Cause::MissingComponent,
+        Failure::InactiveState => Cause::InactiveState,
+        Failure::NoHost => Cause::NoHost,
+    };
+    cause(String::from(reason).into())
+}

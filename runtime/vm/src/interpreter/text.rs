@@ -1,0 +1,118 @@
+//! Values as text.
+
+use std::fmt::{self, Formatter};
+
+use gamelang::bytecode::{Look, LookId, Piece, Slot};
+use gamelang_runtime::__private::Value;
+use gamelang_runtime::values::{Show, show, show_fields};
+use gamelang_runtime::{Cause, List, Map, Text};
+
+use super::frame::Frame;
+use super::word::mistyped;
+use crate::Script;
+
+/// A value, with the names that its type gives its parts.
+pub(super) struct Shown<'a> {
+    script: &'a Script,
+    value: &'a Value,
+    look: LookId,
+}
+
+impl Script {
+    pub(super) fn shown<'a>(&'a self, value: &'a Value, look: LookId) -> Shown<'a> {
+        let script = self;
+        Shown {
+            script,
+            value,
+            look,
+        }
+    }
+}
+
+impl Frame<'_, '_> {
+    #[inline(never)]
+    pub(super) fn format(&mut self, template: u32, at: Slot) -> Result<Text, Cause> {
+        let pieces = &self.function.templates[template as usize];
+        let count = (pieces.iter().filter(|it| matches!(it, Piece::Value { .. }))).count();
+        let values: Vec<_> = self.drain(at, count).collect();
+        let text = fmt::from_fn(|out| {
+            let mut values = values.iter();
+            pieces.iter().try_for_each(|piece| match *piece {
+                Piece::Text(ref text) => out.write_str(text),
+                Piece::Value {
+                    look,
+                    width,
+                    zero_padded,
+                    precision,
+                } => {
+                    let value = self.script.shown(values.next().ok_or(fmt::Error)?, look);
+                    let (value, width) = (show(&value), width.map_or(0, usize::from));
+                    match (zero_padded, precision.map(usize::from)) {
+                        (false, None) => write!(out, "{value:width$}"),
+                        (true, None) => write!(out, "{value:0width$}"),
+                        (false, Some(precision)) => write!(out, "{value:width$.precision$}"),
+                        (true, Some(precision)) => write!(out, "{value:0width$.precision$}"),
+                    }
+                }
+            })
+        });
+        Text::format(format_args!("{text}"))
+    }
+}
+
+impl Show for Shown<'_> {
+    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let script = self.script;
+        match (self.value, &script.module.looks[self.look.0 as usize]) {
+            (Value::Null, _) => None::<bool>.show(out),
+            (Value::Int(number), _) => number.show(out),
+            (Value::Float(number), _) => number.show(out),
+            (Value::Boolean(truth), _) => truth.show(out),
+            (Value::Text(text), _) => text.show(out),
+            (Value::Vec2(vector), _) => vector.show(out),
+            (Value::Vec3(vector), _) => vector.show(out),
+            (Value::Entity(entity), _) => entity.show(out),
+            (Value::List(list), Look::List(look)) => {
+                List::from_iter(list.iter().map(|it| script.shown(it, *look))).show(out)
+            }
+            (Value::Map(map), Look::Map(keys, values)) => {
+                let shown = |(key, value)| (script.shown(key, *keys), script.shown(value, *values));
+                Map::from_iter(map.iter().map(shown)).show(out)
+            }
+            (Value::Record(fields), Look::Record(name, looks)) => {
+                let shown = |(field, look): &(usize, LookId)| script.shown(&fields[*field], *look);
+                let fields: Vec<_> = looks.iter().map(shown).collect();
+                show_fields(out, name, &Vec::from_iter(fields.iter().map(|it| it as _)))
+            }
+            (Value::Variant(variant, _), Look::Choice(names)) => {
+                out.write_str(&names[*variant as usize])
+            }
+            _ => mistyped(),
+        }
+    }
+
+    fn is_number(&self) -> bool {
+        matches!(self.value, Value::Int(_) | Value::Float(_))
+    }
+}
+
+// As the keys of a map that is being shown.
+impl Ord for Shown<'_> {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.value.cmp(other.value)
+    }
+}
+
+impl PartialOrd for Shown<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Shown<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Eq for Shown<'_> {}

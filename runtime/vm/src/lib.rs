@@ -1,0 +1,19 @@
+//! The GameLang virtual machine: the second back end, over the same runtime as generated Rust.
+//!
+//! A game uses it through `gamelang-live`, and a person through the `gamelang` command. Its Rust
+//! interface is for GameLang's own tools, and may change in any release.
+//!
+//! It visits entities in plain spawn order, so it is the measure of the native plans: both back
+//! ends must give the same bits.
+
+mod describe;
+mod interpreter;
+mod passes;
+mod script;
+
+#[doc(hidden)]
+pub use passes::{Event, Vm};
+#[doc(hidden)]
+pub use script::Script;
+
+type Context<'a> = gamelang_runtime::__private::Context<'a, Vm>;

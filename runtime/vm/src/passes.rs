@@ -1,0 +1,188 @@
+//! The VM as a program of the runtime: a tick as its list of passes, and the delivery of events.
+
+use std::cell::RefCell;
+
+use gamelang::bytecode::{Audience, FunctionId, Pass};
+use gamelang_runtime::__private::{Death, Description, Filter, Outcome, Unit, Value};
+use gamelang_runtime::{EntityId, Program};
+
+use crate::interpreter::Stack;
+use crate::{Context, Script};
+
+/// Runs whichever [`Script`] its game was started from.
+#[derive(Clone, Copy, Debug)]
+pub struct Vm;
+
+/// One of a script's events.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// Its position among the schema's events.
+    pub number: usize,
+    pub fields: Value,
+}
+
+/// Whose turns a pass runs.
+#[derive(Clone, Copy)]
+enum Occasion<'a> {
+    Scheduled,
+    Event(&'a Value, Option<EntityId>),
+    Death(EntityId),
+}
+
+impl Program for Vm {
+    type Event = Event;
+
+    fn describe(program: &mut Description<'_, Self>) {
+        Script::in_code(program.code()).describe(program);
+    }
+
+    fn event_to_value(event: &Event) -> (usize, Value) {
+        (event.number, event.fields.clone())
+    }
+
+    fn event_from_value(number: usize, fields: &Value) -> Option<Event> {
+        let fields = fields.clone();
+        Some(Event { number, fields })
+    }
+
+    fn field_default(game: &mut Context<'_>, at: [usize; 3]) -> Outcome<Value> {
+        let script = Script::of(game);
+        match script.module.defaults.iter().find(|(own, _)| *own == at) {
+            Some((_, function)) => script.call(game, *function, [], None),
+            None => Ok(Value::Null),
+        }
+    }
+
+    fn start(game: &mut Context<'_>) {
+        let script = Script::of(game);
+        let schedule = &script.module.schedule;
+        game.hold_queue(|game| script.run_in_order(game, &schedule.boot));
+        script.run_in_order(game, &schedule.startup);
+    }
+
+    fn systems(game: &mut Context<'_>) {
+        let script = Script::of(game);
+        script.run_in_order(game, &script.module.schedule.tick);
+    }
+
+    fn render(game: &mut Context<'_>) {
+        let script = Script::of(game);
+        script.run_in_order(game, &script.module.schedule.render);
+    }
+
+    fn contexts(game: &mut Context<'_>, active: &mut [bool]) {
+        let script = Script::of(game);
+        for (active, condition) in active.iter_mut().zip(&script.module.contexts) {
+            *active = script.holds(game, Some(*condition));
+        }
+    }
+
+    fn input_event(game: &Context<'_>, action: usize, player: i32) -> Option<Event> {
+        Some(Event {
+            number: Script::of(game).module.actions[action].event?,
+            fields: Value::record(&[Value::Int(player)]),
+        })
+    }
+
+    fn trace_outside(game: &mut Context<'_>) {
+        let script = Script::of(game);
+        if script.module.is_traced {
+            let lines = script.module.actions.iter().map(|action| action.line);
+            game.trace_outside(&Vec::from_iter(
+                lines.map(|it| (script.file(it), it.number)),
+            ));
+        }
+    }
+
+    fn deliver(game: &mut Context<'_>, event: &Event, target: Option<EntityId>) {
+        let script = Script::of(game);
+        let listeners = script.module.schedule.listeners[event.number].iter();
+        script.tell(game, listeners, Occasion::Event(&event.fields, target));
+    }
+
+    fn mourn(game: &mut Context<'_>, entity: EntityId, death: Death) {
+        let script = Script::of(game);
+        let schedule = &script.module.schedule;
+        let despawn = (schedule.despawn.iter()).filter(|_| death == Death::Despawned);
+        let listeners = despawn.chain(&schedule.cleanup);
+        script.tell(game, listeners, Occasion::Death(entity));
+    }
+}
+
+impl Script {
+    fn run_in_order(&self, game: &mut Context<'_>, passes: &[Pass]) {
+        for pass in passes {
+            if self.holds(game, pass.gate) {
+                self.run_pass(game, pass, Occasion::Scheduled);
+            }
+        }
+    }
+
+    /// Every gate is judged before the first listener runs.
+    fn tell<'a>(
+        &self,
+        game: &mut Context<'_>,
+        listeners: impl Iterator<Item = &'a Pass>,
+        occasion: Occasion,
+    ) {
+        let hearing: Vec<_> = listeners.filter(|it| self.holds(game, it.gate)).collect();
+        for pass in hearing {
+            self.run_pass(game, pass, occasion);
+        }
+    }
+
+    /// A gate cannot fault.
+    fn holds(&self, game: &mut Context<'_>, gate: Option<FunctionId>) -> bool {
+        gate.is_none_or(|gate| matches!(self.call(game, gate, [], None), Ok(Value::Boolean(true))))
+    }
+
+    fn run_pass(&self, game: &mut Context<'_>, pass: &Pass, occasion: Occasion) {
+        let (unit, stack) = (Unit(pass.unit), RefCell::new(Stack::borrow()));
+        let event = match occasion {
+            Occasion::Event(event, _) => Some(event),
+            _ => None,
+        };
+        let turn = |entity, game: &mut Context<'_>| {
+            let mut stack = stack.borrow_mut();
+            (stack.run(self, game, pass.turn, event.cloned(), entity)).map(drop)
+        };
+        let each = |entity, game: &mut Context<'_>| turn(Some(entity), game);
+        match (pass.audience, occasion) {
+            (Audience::GameWide, Occasion::Event(_, Some(_))) => {}
+            (Audience::Once | Audience::GameWide, _) => game.once(unit, |game| turn(None, game)),
+            (Audience::Entities { filter }, Occasion::Scheduled) => {
+                game.each(unit, Filter(filter), each);
+            }
+            (Audience::Entities { filter }, Occasion::Event(_, target)) => {
+                game.reach(target, unit, Filter(filter), each);
+            }
+            (Audience::Entities { filter }, Occasion::Death(dead)) => {
+                game.single(dead, unit, Filter(filter), each);
+            }
+        }
+    }
+
+    /// Makes a call as part of the turn at hand.
+    ///
+    /// # Errors
+    ///
+    /// Gives the fault that ended it.
+    pub fn call(
+        &self,
+        game: &mut Context<'_>,
+        function: FunctionId,
+        arguments: impl IntoIterator<Item = Value>,
+        entity: Option<EntityId>,
+    ) -> Outcome<Value> {
+        Stack::borrow().run(self, game, function, arguments, entity)
+    }
+
+    /// Queues the start of a component that an entity has just got, if it is a machine.
+    pub fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
+        if let Some((unit, start)) = self.module.components[component].start {
+            game.queue_turn(Unit(unit), Some(entity), move |game| {
+                Self::of(game).call(game, start, [], Some(entity)).map(drop)
+            });
+        }
+    }
+}
