@@ -53,15 +53,11 @@ fn compile_samples(out: &Path) -> io::Result<Vec<String>> {
     let mut names = Vec::new();
     for page in pages::all() {
         println!("cargo::rerun-if-changed=../{}", page.path);
-        let stem = page.path.trim_end_matches(".md").to_lowercase();
-        let stem = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
-        let whole = page.samples().into_iter().filter(|it| !it.is_partial);
-        for (number, sample) in (1..).zip(whole) {
+        for (name, sample) in page.modules() {
             let mut sources = Sources::new();
             sources.add(page.path.clone(), sample.program);
             let program = gamelang::compile(&sources).program;
             if let Some(program) = program.filter(|it| !it.test_names().is_empty()) {
-                let name = format!("{stem}_{number}");
                 let file = out.join(format!("gamelang/{name}.rs"));
                 fs::write(file, program.rust(&sources))?;
                 names.push(name);

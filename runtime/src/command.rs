@@ -5,6 +5,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use bevy_ecs::world::World;
+
+use crate::program::Code;
 use crate::saving::{SAVE, save_to_json};
 use crate::{Game, Program, Recording, Replay, output};
 
@@ -14,7 +17,15 @@ const DEFAULT_SECONDS: u32 = 10;
 /// Runs a game as the whole work of the process. The arguments are any of `seed N`, `ticks N`,
 /// `replay FILE`, `checksums` and `as-test`.
 pub fn run_command<P: Program>(arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    command(|| Run::parse(arguments)?.perform::<P>())
+    run_command_with::<P>(None, arguments)
+}
+
+/// The same for a program that is an interpreter.
+pub fn run_command_with<P: Program>(
+    code: Code,
+    arguments: impl Iterator<Item = OsString>,
+) -> ExitCode {
+    command(|| Run::parse(arguments)?.perform::<P>(code))
 }
 
 /// Prints a save as JSON, as the whole work of the process.
@@ -65,9 +76,9 @@ impl Run {
         Ok(run)
     }
 
-    fn perform<P: Program>(&self) -> Result {
+    fn perform<P: Program>(&self, code: Code) -> Result {
         let Some(path) = &self.replay else {
-            let mut game = Game::<P>::new(self.seed);
+            let mut game = Game::<P>::with_code(World::new(), self.seed, code);
             let default = game.tick_rate().saturating_mul(DEFAULT_SECONDS);
             self.go_on(&mut game, self.ticks.unwrap_or(default));
             return Ok(());
@@ -78,12 +89,12 @@ impl Run {
             output::print(recording.to_test(&name).trim_end());
             return Ok(());
         }
-        self.replay::<P>(recording, path)
+        self.replay::<P>(code, recording, path)
     }
 
     /// Ticks beyond the recording's end get no new input.
-    fn replay<P: Program>(&self, recording: Recording, path: &Path) -> Result {
-        let start = || Game::<P>::new(recording.seed());
+    fn replay<P: Program>(&self, code: Code, recording: Recording, path: &Path) -> Result {
+        let start = || Game::<P>::with_code(World::new(), recording.seed(), code);
         // Start-up is no part of a recording that begins later.
         let game = match recording.first_tick() {
             0 => start(),

@@ -50,7 +50,7 @@ pub mod __private {
     pub use gamelang_builtins::schema;
 
     pub use self::prelude::*;
-    pub use crate::command::{run_command, show_command};
+    pub use crate::command::{run_command, run_command_with, show_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{Context, Death, Description, Filter, Res, Seat, Settings, Unit};
     pub use crate::fault::{Absent, Stop, fail};

@@ -28,6 +28,9 @@ pub struct Conditions {
     pub host: Option<fn(&mut World)>,
     /// Whether `saveAndLoad()` follows each tick. It must not change any result either.
     pub saves_each_tick: bool,
+    /// Hears all that two back ends must agree on: each printed line, which then goes nowhere else,
+    /// each fault that the test takes, and the checksum after each tick and at the end.
+    pub witness: Option<fn(&str)>,
 }
 
 impl<P: Program> Test<P> {
@@ -75,6 +78,7 @@ pub fn run_test<P: Program>(
     let mut game = Context::new(&mut world, &mut state);
     P::start(&mut game);
     let own = game.outside_turn(unit, body).err();
+    game.witness_checksum();
     // An earlier fault in the game is often why the test's own code failed.
     let untaken = state
         .faults
@@ -141,6 +145,7 @@ impl<P: Program> Context<'_, P> {
                 game.run_tick();
                 game.state_mut().delivered.clear();
                 game.restructure(World::clear_trackers);
+                game.witness_checksum();
                 if game.state().test_conditions.saves_each_tick
                     && let Err(cause) = game.save_and_load()
                 {
@@ -176,9 +181,20 @@ impl<P: Program> Context<'_, P> {
     }
 
     pub fn take_faults(&mut self) -> i32 {
+        let witness = self.state().test_conditions.witness;
         let faults = &mut self.state_mut().faults;
+        if let Some(witness) = witness {
+            (faults.list.iter()).for_each(|fault| witness(&format!("fault: {fault}")));
+        }
         let total = i32::try_from(faults.total()).unwrap_or(i32::MAX);
         faults.clear();
         total
+    }
+
+    fn witness_checksum(&mut self) {
+        if let Some(witness) = self.state().test_conditions.witness {
+            let checksum = self.snapshot().checksum();
+            witness(&format!("tick {}: {checksum:016x}", self.tick()));
+        }
     }
 }

@@ -50,6 +50,9 @@ enum Command {
     Inspect {
         /// A .gl file, or a folder of them
         path: PathBuf,
+        /// List the code that the VM runs instead
+        #[arg(long)]
+        bytecode: bool,
     },
     /// Run the test blocks of one or more programs
     Test(test::Options),
@@ -60,6 +63,21 @@ enum Command {
         /// A save file of any game
         file: PathBuf,
     },
+}
+
+/// What runs a program. Both give the same output.
+#[derive(clap::Args)]
+#[group(multiple = false)]
+struct BackEnd {
+    /// Run on the VM, which needs no build (the default)
+    #[arg(long)]
+    vm: bool,
+    /// Build with cargo, and run that
+    ///
+    /// The build is kept in the user's cache folder, or in GAMELANG_CACHE if that is set.
+    /// GAMELANG_RUNTIME names the folder of the package gamelang-runtime, if it has moved.
+    #[arg(long)]
+    native: bool,
 }
 
 /// Why a command did not succeed.
@@ -97,10 +115,7 @@ fn run(command: Command) -> Result<(), Failure> {
             deny_warnings,
         } => check(&path, format, deny_warnings),
         Command::Transpile { path, output } => transpile(&path, output.as_deref()),
-        Command::Inspect { path } => {
-            let program = Program::compile(&path, Format::Human)?;
-            print(&program.compiled.inspect(&program.files.sources))
-        }
+        Command::Inspect { path, bytecode } => inspect(&path, bytecode),
         Command::Test(options) => test::run(&options),
         Command::Run(options) => run::run(&options),
         Command::Show { file } => {
@@ -134,7 +149,26 @@ fn transpile(path: &Path, output: Option<&Path>) -> Result<(), Failure> {
     }
 }
 
-/// For a file that a built program will read: a slip in its name should not cost the build.
+fn inspect(path: &Path, bytecode: bool) -> Result<(), Failure> {
+    let program = Program::compile(path, Format::Human)?;
+    let (compiled, sources) = (&program.compiled, &program.files.sources);
+    print(&if bytecode {
+        compiled.bytecode(sources).to_string()
+    } else {
+        compiled.inspect(sources)
+    })
+}
+
+/// The runtime shows its own errors.
+fn reported(status: ExitCode) -> Result<(), Failure> {
+    if status == ExitCode::SUCCESS {
+        Ok(())
+    } else {
+        Err(Failure::Reported)
+    }
+}
+
+/// For a file that the runtime will read: a slip in its name is a wrong call, and costs no build.
 fn require_file(path: &Path) -> Result<(), Failure> {
     if path.exists() && !path.is_dir() {
         return Ok(());

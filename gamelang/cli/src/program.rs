@@ -1,10 +1,12 @@
 //! From a path to a compiled program.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use gamelang::source::Sources;
 use gamelang::{Compilation, Compiled};
 use gamelang_build::files::{self, Cause};
+use gamelang_vm::Script;
 
 use crate::Failure;
 use crate::report::{self, Format};
@@ -63,5 +65,9 @@ impl Program {
             Failure::Reported
         })?;
         Ok(Self { compiled, ..self })
+    }
+
+    pub fn script(&self) -> Arc<Script> {
+        Script::new(self.compiled.bytecode(&self.files.sources))
     }
 }

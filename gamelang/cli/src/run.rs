@@ -3,10 +3,13 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use gamelang_runtime::__private::run_command_with;
+use gamelang_vm::Vm;
+
 use crate::native::{self, Package};
 use crate::program::Program;
 use crate::report::Format;
-use crate::{Failure, require_file};
+use crate::{BackEnd, Failure, reported, require_file};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,9 +21,8 @@ pub struct Options {
     /// The game's seed
     #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "replay")]
     seed: u64,
-    /// Build the program with cargo (the default), in the folder that `test` builds in
-    #[arg(long)]
-    native: bool,
+    #[command(flatten)]
+    back_end: BackEnd,
     /// Play this recording, and fail at the tick where the game differs from it
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
@@ -43,13 +45,17 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         gamelang::compile
     };
     let program = Program::compile_with(compile, &options.path, Format::Human)?.without_host()?;
+    if !options.back_end.native {
+        let arguments = options.arguments().into_iter();
+        return reported(run_command_with::<Vm>(Some(program.script()), arguments));
+    }
     let rust = program.compiled.rust(&program.files.sources);
     let program_type = program.compiled.rust_program_type(&program.files.sources);
     native::build(&Package::game(&rust, &program_type))?.run(options.arguments())
 }
 
 impl Options {
-    /// They are arguments and not part of the crate, so that changing them costs no build.
+    /// They are arguments and not part of a native build's crate, so that changing them costs no build.
     fn arguments(&self) -> Vec<OsString> {
         let mut arguments = vec!["seed".into(), self.seed.to_string().into()];
         if let Some(ticks) = self.ticks {

@@ -2,22 +2,20 @@
 
 use std::path::PathBuf;
 
+use gamelang_runtime::__private::{Conditions, World, report_tests};
+
 use crate::native::{self, Package, Suite};
 use crate::program::Program;
 use crate::report::Format;
-use crate::{Failure, print};
+use crate::{BackEnd, Failure, print};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The programs: each a .gl file, or a folder of them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Build the tests with cargo (the default)
-    ///
-    /// The build is kept in the user's cache folder, or in GAMELANG_CACHE if that is set.
-    /// GAMELANG_RUNTIME names the folder of the package gamelang-runtime, if it has moved.
-    #[arg(long)]
-    native: bool,
+    #[command(flatten)]
+    back_end: BackEnd,
     /// Run only the tests whose names contain this
     #[arg(
         long,
@@ -33,7 +31,7 @@ pub struct Options {
 
 /// A program that does not compile counts as one failed test, and the others still run.
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let mut suites = Vec::new();
+    let mut programs = Vec::new();
     let mut broken = 0;
     let mut any_chosen = false;
     for path in &options.paths {
@@ -42,12 +40,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             Ok(program) => {
                 let names = program.compiled.test_names();
                 any_chosen |= names.iter().any(|name| name.contains(&options.filter));
-                // A filter leaves the crate as it is, so that changing it costs no build.
+                // A filter leaves a native build's crate as it is, so that changing it costs no build.
                 if !names.is_empty() {
-                    suites.push(Suite {
-                        label,
-                        rust: program.compiled.rust(&program.files.sources),
-                    });
+                    programs.push((label, program));
                 }
             }
             Err(failure @ Failure::WrongCall(_)) => return Err(failure),
@@ -58,12 +53,48 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             }
         }
     }
-    if any_chosen {
-        let (seed, broken) = (options.seed.to_string(), broken.to_string());
-        return native::build(&Package::tests(&suites))?.run([&options.filter, &seed, &broken]);
+    if options.back_end.native && any_chosen {
+        run_natively(programs, options, broken)
+    } else {
+        run_on_vm(programs, options, broken)
     }
-    print(&format!("0 passed, {broken} failed\n"))?;
-    if broken == 0 {
+}
+
+fn run_natively(
+    programs: Vec<(String, Program)>,
+    options: &Options,
+    broken: usize,
+) -> Result<(), Failure> {
+    let suites = programs.into_iter().map(|(label, program)| Suite {
+        label,
+        rust: program.compiled.rust(&program.files.sources),
+    });
+    let suites: Vec<_> = suites.collect();
+    let (seed, broken) = (options.seed.to_string(), broken.to_string());
+    native::build(&Package::tests(&suites))?.run([&options.filter, &seed, &broken])
+}
+
+fn run_on_vm(
+    programs: Vec<(String, Program)>,
+    options: &Options,
+    broken: usize,
+) -> Result<(), Failure> {
+    let conditions = Conditions {
+        seed: options.seed,
+        ..Conditions::default()
+    };
+    let (mut passed, mut failed) = (0, broken);
+    for (label, program) in programs {
+        let script = program.script();
+        let results = (script.module().tests.iter())
+            .filter(|test| test.name.contains(&options.filter))
+            .map(|test| (&*test.name, script.run_test(test, World::new(), conditions)));
+        let counts = report_tests(&label, results);
+        passed += counts.0;
+        failed += counts.1;
+    }
+    print(&format!("{passed} passed, {failed} failed\n"))?;
+    if failed == 0 {
         Ok(())
     } else {
         Err(Failure::Reported)

@@ -90,7 +90,8 @@ impl<'a, P: Program> Context<'a, P> {
 
     pub fn print(&mut self, line: String) {
         if !self.state().is_repeating {
-            self.in_order(move |_| crate::output::print(&line));
+            let witness = self.state().test_conditions.witness;
+            self.in_order(move |_| witness.unwrap_or(crate::output::print)(&line));
         }
     }
 

@@ -13,4 +13,5 @@ mod samples;
 mod saves;
 mod scramble;
 mod snapshots;
+mod transcript;
 mod vm;

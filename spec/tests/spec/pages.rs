@@ -33,6 +33,16 @@ pub fn all() -> Vec<Page> {
 }
 
 impl Page {
+    /// The samples that are whole programs, each with the name of its module in the test crate.
+    pub fn modules(&self) -> impl Iterator<Item = (String, Sample)> {
+        let stem = self.path.trim_end_matches(".md").to_lowercase();
+        let stem = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let whole = self.samples().into_iter().filter(|it| !it.is_partial);
+        (1..)
+            .map(move |number| format!("{stem}_{number}"))
+            .zip(whole)
+    }
+
     pub fn read(path: &str) -> Self {
         Self {
             path: path.to_owned(),

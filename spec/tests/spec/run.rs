@@ -5,10 +5,19 @@ use gamelang_runtime::__private::{Conditions, Test};
 use gamelang_runtime::Program;
 
 use crate::scramble;
+use crate::transcript::Transcript;
 
 macro_rules! cases {
     ($($name:ident),*) => {
         $(gamelang_runtime::include_program!(pub mod $name);)*
+
+        /// Runs the tests of the module with this name, if there is one.
+        pub fn transcripts(module: &str) -> Option<Vec<Transcript>> {
+            match module {
+                $(stringify!($name) => Some(transcribe($name::tests::ALL)),)*
+                _ => None,
+            }
+        }
 
         mod scrambled {
             $(
@@ -36,11 +45,13 @@ pub const SCRAMBLED: Conditions = Conditions {
     seed: 0,
     host: Some(scramble::storage),
     saves_each_tick: false,
+    witness: None,
 };
 pub const SAVED: Conditions = Conditions {
     seed: 0,
     host: None,
     saves_each_tick: true,
+    witness: None,
 };
 
 fn check<P: Program>(tests: &[Test<P>], conditions: Conditions) {
@@ -50,4 +61,9 @@ fn check<P: Program>(tests: &[Test<P>], conditions: Conditions) {
             panic!("{}:\n{problems}", test.name);
         }
     }
+}
+
+fn transcribe<P: Program>(tests: &[Test<P>]) -> Vec<Transcript> {
+    let each = |test: &Test<P>| Transcript::of(|conditions| test.run(conditions));
+    tests.iter().map(each).collect()
 }

@@ -1,5 +1,6 @@
 //! The command, run as a user would run it.
 
+mod native;
 mod run;
 
 use std::fs;
@@ -11,6 +12,21 @@ use tempfile::TempDir;
 const FINE: &str = "component Health(Int)\nentity system heal(mut Health) { health += 1 }";
 const BROKEN: &str = "event a\nconst LIVES = 3 and 4";
 const WARNING: &str = "resource Speed { half: Float }\nsystem halve { Speed.half = 1 / 2 }";
+const MIXED: &str = r#"test "adds" { assert 1 + 1 == 2 }
+test "errs" { assert tick == 5 }
+component Share(Int)
+entity system divide(mut Share) { share = 1 / share }
+test "leaves a fault" {
+    spawn { Share(0) }
+    step(3)
+}"#;
+const SUITES: [(&str, &str); 4] = [
+    ("it's {one}.gl", MIXED),
+    ("two/dice.gl", "test \"rolls\" { print(random()) }"),
+    ("broken.gl", BROKEN),
+    ("untested.gl", FINE),
+];
+const SUITE_PATHS: [&str; 4] = ["it's {one}.gl", "broken.gl", "untested.gl", "two"];
 
 #[test]
 fn check_shows_errors_in_each_format() {
@@ -57,8 +73,10 @@ fn warnings_fail_only_when_denied() {
 #[test]
 fn wrong_calls_have_status_two() {
     let folder = Folder::with(&[("a.gl", FINE), ("art/notes.txt", "")]);
-    let calls: [&[&str]; 11] = [
+    let calls: [&[&str]; 13] = [
         &[],
+        &["test", "a.gl", "--vm", "--native"],
+        &["run", "a.gl", "--vm", "--native"],
         &["check", "gone.gl"],
         &["check", "art"],
         &["test", "a.gl", "gone.gl"],
@@ -121,47 +139,22 @@ fn inspect_lists_the_systems() {
     );
 }
 
-/// One test, so that its builds take turns in one cache.
 #[test]
-fn native_builds_test_and_run_programs() {
-    test_runs_the_programs_that_compile_even_when_runs_overlap();
-    run::plays_traces_and_replays();
-}
+fn test_runs_the_programs_that_compile() {
+    let folder = Folder::with(&SUITES);
+    let (status, output, errors) = folder.run(&[&["test"], &SUITE_PATHS[..]].concat());
+    assert!(
+        status == 1 && output.ends_with("2 passed, 3 failed\n"),
+        "{output}"
+    );
+    assert!(output.contains("it's {one}.gl: errs") && errors.contains("broken.gl:2:17"));
 
-fn test_runs_the_programs_that_compile_even_when_runs_overlap() {
-    let folder = Folder::with(&[
-        (
-            "it's {one}.gl",
-            "test \"adds\" { assert 1 + 1 == 2 }\ntest \"errs\" { assert tick == 5 }",
-        ),
-        ("two/dice.gl", "test \"rolls\" { print(random()) }"),
-        ("broken.gl", BROKEN),
-        ("untested.gl", FINE),
-    ]);
-    let all = [
-        "test",
-        "--native",
-        "it's {one}.gl",
-        "broken.gl",
-        "untested.gl",
-        "two",
-    ];
-    let (everything, dice) = std::thread::scope(|scope| {
-        let other = scope.spawn(|| folder.run(&["test", "two"]));
-        (folder.run(&all), other.join().unwrap())
-    });
-    assert!(
-        everything.0 == 1 && everything.1.ends_with("2 passed, 2 failed\n"),
-        "{everything:?}"
-    );
-    assert!(
-        everything.1.contains("it's {one}.gl: errs") && everything.2.contains("broken.gl:2:17")
-    );
+    let dice = folder.run(&["test", "two"]);
     assert!(
         dice.0 == 0 && dice.1.ends_with("1 passed, 0 failed\n"),
         "{dice:?}"
     );
-
+    assert_eq!(folder.run(&["test", "two", "--vm"]), dice);
     assert_ne!(folder.run(&["test", "two", "--seed", "7"]).1, dice.1);
     let (status, output, _) = folder.run(&["test", "it's {one}.gl", "--filter", "add"]);
     assert!(
@@ -199,6 +192,9 @@ impl Folder {
             )
             .env("CARGO_NET_OFFLINE", "true")
             .env("NO_COLOR", "1");
+        if !arguments.contains(&"--native") && arguments.first() != Some(&"show") {
+            command.env("CARGO", "nothing else may need cargo");
+        }
         command
     }
 

@@ -24,17 +24,17 @@ paused
 [10] input KEY_SPACE = 0.0 for shout (guard.gl:1)
 "#;
 
-/// The steps are in the order that needs the fewest builds.
-pub fn plays_traces_and_replays() {
+pub fn folder() -> Folder {
     let changed = format!("{GUARD}system cheat if tick == 5 {{ Program.share = 1 }}");
     let folder = Folder::with(&[("guard.gl", GUARD), ("changed.gl", &changed)]);
     fs::write(folder.0.path().join("bug"), RECORDING).unwrap();
     fs::write(folder.0.path().join("cut"), &RECORDING[..60]).unwrap();
+    folder
+}
 
-    plays(&folder);
-    stops_at_a_closed_pipe(&folder);
-    refuses_bad_recordings(&folder);
-    shows_a_save(&folder);
+#[test]
+fn replays_and_traces() {
+    let folder = folder();
     let test = succeed(&folder, "--replay bug --as-test");
     assert!(
         test.starts_with("test \"bug\" {") && test.contains("step(2)\n    press(KEY_SPACE)\n"),
@@ -63,8 +63,10 @@ pub fn plays_traces_and_replays() {
     assert!(status == 1 && errors.ends_with("at tick 5\n"), "{errors}");
 }
 
-fn plays(folder: &Folder) {
-    let (status, output, errors) = folder.run(&["run", "guard.gl", "--native", "--checksums"]);
+#[test]
+fn plays() {
+    let folder = folder();
+    let (status, output, errors) = folder.run(&["run", "guard.gl", "--checksums"]);
     assert!(
         status == 0 && errors.ends_with("\n590 faults\n"),
         "{errors}"
@@ -72,11 +74,13 @@ fn plays(folder: &Folder) {
     assert_eq!(errors.matches("fault: guard.gl:27: ").count(), 1);
     let lines = checksums(&output);
     assert!(lines.len() == 600 && lines[0].starts_with("1 ") && lines[599].starts_with("600 "));
-    assert!(output.starts_with(&succeed(folder, "--checksums --ticks 3")));
-    assert!(!output.starts_with(&succeed(folder, "--checksums --ticks 3 --seed 1")));
+    assert!(output.starts_with(&succeed(&folder, "--checksums --ticks 3")));
+    assert!(!output.starts_with(&succeed(&folder, "--checksums --ticks 3 --seed 1")));
 }
 
-fn stops_at_a_closed_pipe(folder: &Folder) {
+#[test]
+fn stops_at_a_closed_pipe() {
+    let folder = folder();
     let mut command = folder.command(&["run", "guard.gl", "--checksums", "--ticks", "100000"]);
     let mut child = command
         .stdout(Stdio::piped())
@@ -92,7 +96,9 @@ fn stops_at_a_closed_pipe(folder: &Folder) {
     );
 }
 
-fn refuses_bad_recordings(folder: &Folder) {
+#[test]
+fn refuses_bad_recordings() {
+    let folder = folder();
     for (file, cause) in [
         ("guard.gl", "this is not a"),
         ("cut", "the file is cut short"),
@@ -105,7 +111,9 @@ fn refuses_bad_recordings(folder: &Folder) {
     }
 }
 
-fn shows_a_save(folder: &Folder) {
+#[test]
+fn shows_a_save() {
+    let folder = folder();
     fs::write(folder.0.path().join("slot"), SAVE).unwrap();
     let (status, json, errors) = folder.run(&["show", "slot"]);
     assert_eq!(status, 0, "{errors}");
