@@ -41,7 +41,8 @@ pub struct Outcomes(u8);
 #[derive(Clone, Copy, Debug)]
 #[rustfmt::skip]
 pub enum Instruction {
-    Set { to: Word, bits: u64 },
+    /// Only the listing needs the kind.
+    Set { kind: Kind, to: Word, bits: u64 },
     Move { to: Word, from: Word },
     AddInt { to: Word, left: Word, right: Word },
     SubtractInt { to: Word, left: Word, right: Word },
@@ -212,6 +213,11 @@ impl Outcomes {
     pub const fn opposite(self) -> Self {
         Self(self.0 ^ 15)
     }
+
+    /// For numbers that cannot be NaN.
+    pub(super) fn sign(self) -> &'static str {
+        ["never", "<", "==", "<=", ">", "!=", ">=", "<=>"][usize::from(self.0 & 7)]
+    }
 }
 
 impl Instruction {
@@ -235,8 +241,8 @@ impl fmt::Debug for Outcomes {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_negated = self.0 & Self::UNORDERED.0 != 0;
         let ordered = if is_negated { self.opposite() } else { *self };
-        let sign = ["never", "<", "==", "<=", ">", "<>", ">=", "<=>"][usize::from(ordered.0)];
-        write!(out, "{}{sign}", if is_negated { "not " } else { "" })
+        out.write_str(if is_negated { "not " } else { "" })?;
+        out.write_str(ordered.sign())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Target};
 use super::place::{Found, writes_locals};
-use crate::bytecode::{Change, Instruction, Library, Register, Slot, Word};
+use crate::bytecode::{Change, Instruction, Kind, Library, Register, Slot, Word};
 use crate::program::{Argument, Expr, Mutation, Place, Rule, RuleKind, Type};
 use crate::source::Span;
 
@@ -79,10 +79,7 @@ impl Builder<'_, '_> {
 
     fn any(&mut self, rule: &Rule, list: Slot, span: Span, target: Target) {
         let answer = self.new_word();
-        self.emit(Instruction::Set {
-            to: answer,
-            bits: 0,
-        });
+        self.set_word(Kind::Boolean, answer, 0);
         self.each_element(list, rule.element, span, |builder, _, _, end| {
             builder.word_into(&rule.body, answer);
             builder.jump_on_zero(answer, false, end);

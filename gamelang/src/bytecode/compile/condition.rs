@@ -24,10 +24,10 @@ impl Builder<'_, '_> {
     pub(super) fn truth_into(&mut self, expr: &Expr, to: Word) {
         let (no, end) = (self.label(), self.label());
         self.branch(expr, false, no);
-        self.emit(Instruction::Set { to, bits: 1 });
+        self.set_word(Kind::Boolean, to, 1);
         self.jump(end);
         self.bind(no);
-        self.emit(Instruction::Set { to, bits: 0 });
+        self.set_word(Kind::Boolean, to, 0);
         self.bind(end);
     }
 

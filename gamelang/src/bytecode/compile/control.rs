@@ -120,10 +120,7 @@ impl Builder<'_, '_> {
     ) {
         let (counter, to) = (self.new_word(), self.new_word());
         let found = Found::in_register(Register::Slot(list), span);
-        self.emit(Instruction::Set {
-            to: counter,
-            bits: 0,
-        });
+        self.set_word(Kind::Int, counter, 0);
         self.at_place(&found, |path| Instruction::LoadLength { to, path });
         self.count(counter, to, false, |builder, next, end| {
             builder.element(list, counter, element, span);

@@ -2,6 +2,7 @@
 
 use gamelang_builtins::maths;
 
+use crate::bytecode::Kind;
 use crate::program::{Binary, Builtin, Expr, ExprKind, Program, Root, Type, Unary};
 
 /// Looking deeper at each node of a long sum would take quadratic time.
@@ -17,6 +18,14 @@ pub(super) enum Known {
 impl Known {
     pub(super) fn of(program: &Program, expr: &Expr) -> Option<Self> {
         fold(program, expr, DEPTH)
+    }
+
+    pub(super) fn kind(self) -> Kind {
+        match self {
+            Self::Int(_) => Kind::Int,
+            Self::Float(_) => Kind::Float,
+            Self::Vec2(..) => Kind::Vec2,
+        }
     }
 
     pub(super) fn bits(self) -> u64 {

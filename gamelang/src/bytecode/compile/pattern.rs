@@ -2,7 +2,7 @@
 
 use super::builder::{Builder, Target};
 use super::place::Found;
-use crate::bytecode::{Instruction, Label, Outcomes, Register, Step};
+use crate::bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
 use crate::program::visit::{Visit, read};
 use crate::program::{Arm, Expr, ExprKind, LocalId, Pattern, Type};
 
@@ -152,7 +152,7 @@ impl Builder<'_, '_> {
         for (bits, alternative) in (0..).zip(alternatives) {
             let next = self.label();
             retries.push(self.pattern(alternative, found, next));
-            self.emit(Instruction::Set { to: chosen, bits });
+            self.set_word(Kind::Int, chosen, bits);
             self.jump(matched);
             self.bind(next);
         }
@@ -176,7 +176,7 @@ impl Builder<'_, '_> {
     fn test_word(&mut self, found: &Found, expected: i32, otherwise: Label) {
         self.with_words(|builder| {
             let word = found.word().unwrap_or_else(|| builder.new_word());
-            builder.fetch(found, Register::Word(word, crate::bytecode::Kind::Int));
+            builder.fetch(found, Register::Word(word, Kind::Int));
             builder.jump_on_int(word, Outcomes::EQUAL.opposite(), expected, otherwise);
         });
     }

@@ -50,7 +50,7 @@ impl Builder<'_, '_> {
         };
         if let Some(known) = Known::of(self.program, expr) {
             let bits = known.bits();
-            return self.emit_at(expr.span, Instruction::Set { to, bits });
+            return self.emit_at(expr.span, Instruction::Set { kind, to, bits });
         }
         self.scoped(|builder| builder.compute_word(expr, to, kind));
     }
@@ -63,11 +63,15 @@ impl Builder<'_, '_> {
         match operand {
             Operand::Word(word) => word,
             Operand::Known(known) => {
-                let (to, bits) = (self.new_word(), known.bits());
-                self.emit(Instruction::Set { to, bits });
+                let (kind, to, bits) = (known.kind(), self.new_word(), known.bits());
+                self.emit(Instruction::Set { kind, to, bits });
                 to
             }
         }
+    }
+
+    pub(super) fn set_word(&mut self, kind: Kind, to: Word, bits: u64) {
+        self.emit(Instruction::Set { kind, to, bits });
     }
 
     pub(super) fn move_word(&mut self, to: Word, from: Word) {

@@ -100,7 +100,7 @@ impl<'a, 'g> Frame<'a, 'g> {
             }
         };
         match *instruction {
-            Set { to, bits } => self.set(to, bits),
+            Set { to, bits, .. } => self.set(to, bits),
             Move { to, from } => self.set(to, self.get::<u64>(from)),
             AddInt { to, left, right } => self.combine(to, left, right, i32::wrapping_add),
             SubtractInt { to, left, right } => self.combine(to, left, right, i32::wrapping_sub),
