@@ -50,7 +50,7 @@ enum Command {
     Inspect {
         /// A .gl file, or a folder of them
         path: PathBuf,
-        /// List the code that the VM runs instead
+        /// List the code that the VM runs for `test` and `run` instead
         #[arg(long)]
         bytecode: bool,
     },
@@ -151,12 +151,16 @@ fn transpile(path: &Path, output: Option<&Path>) -> Result<(), Failure> {
 
 fn inspect(path: &Path, bytecode: bool) -> Result<(), Failure> {
     let program = Program::compile(path, Format::Human)?;
-    let (compiled, sources) = (&program.compiled, &program.files.sources);
-    print(&if bytecode {
-        compiled.bytecode(sources).to_string()
-    } else {
-        compiled.inspect(sources)
-    })
+    if !bytecode {
+        return print(&program.compiled.inspect(&program.files.sources));
+    }
+    let program = program.without_host()?;
+    print(
+        &program
+            .compiled
+            .bytecode(&program.files.sources)
+            .to_string(),
+    )
 }
 
 /// The runtime shows its own errors.

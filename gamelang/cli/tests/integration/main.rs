@@ -141,18 +141,21 @@ fn inspect_lists_the_systems() {
 
 #[test]
 fn the_bytecode_is_listed_with_names_and_lines() {
-    let program = r#"component Body { mass: Float, trail: List<Vec2> }
+    let program = r#"component Body { mass: Float, trail: List[Vec2] }
 event Hit(force: Float)
 resource Log { last: String }
 on Hit { Log.last = "hit\nby {hit.force}" }
 entity system fall(mut Body) {
     body.mass = 1.5
     body.trail[0].y += sqrt(body.mass)
-}"#;
+}
+extern fn beep() = "crate::beep"
+system sound { beep() }"#;
     let folder = Folder::with(&[("a.gl", program)]);
     let (status, listing, errors) = folder.run(&["inspect", "a.gl", "--bytecode"]);
     assert_eq!(status, 0, "{errors}");
     for part in [
+        "NoHost(",
         "s0.force",
         r#""hit\nby {s"#,
         "Log.last = s",
