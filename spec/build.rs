@@ -12,9 +12,14 @@ use gamelang::source::Sources;
 const CASES: &str = "cases/run";
 /// Programs that a test or a guide includes by name, and is the host of.
 const HOSTED: &str = "cases/host";
+/// The same, for tests that edit them while they run.
+const LIVE: &str = "cases/live";
 
 fn main() -> io::Result<()> {
     programs(HOSTED)?.iter().for_each(gamelang_build::compile);
+    for path in programs(LIVE)? {
+        gamelang_build::Builder::new(path).live(true).compile();
+    }
     let mut names = Vec::new();
     for path in programs(CASES)? {
         gamelang_build::Builder::new(&path)

@@ -41,6 +41,7 @@ pub struct Builder {
     path: PathBuf,
     name: Option<String>,
     deny_warnings: bool,
+    is_live: bool,
 }
 
 impl Builder {
@@ -50,6 +51,8 @@ impl Builder {
             path: path.as_ref().to_owned(),
             name: None,
             deny_warnings: false,
+            // Cargo sets it for each package that depends on gamelang-live.
+            is_live: std::env::var_os("DEP_GAMELANG_LIVE_LINKED").is_some(),
         }
     }
 
@@ -65,6 +68,13 @@ impl Builder {
     /// Sets whether a warning fails the build. By default it does not.
     pub fn deny_warnings(mut self, deny: bool) -> Self {
         self.deny_warnings = deny;
+        self
+    }
+
+    /// Sets whether a game runs this program on the VM, and reloads it on each save. By default it
+    /// does if the package depends on `gamelang-live`, which a live program needs in any case.
+    pub fn live(mut self, is_live: bool) -> Self {
+        self.is_live = is_live;
         self
     }
 
@@ -106,9 +116,12 @@ impl Builder {
             .trim_end()
             .lines()
             .for_each(|line| tell_cargo("warning", line));
-        output
-            .write(&compiled.rust(&program.sources))
-            .map_err(error)
+        let rust = if self.is_live {
+            compiled.live_rust(&program.sources, &self.path.to_string_lossy())
+        } else {
+            compiled.rust(&program.sources)
+        };
+        output.write(&rust).map_err(error)
     }
 }
 

@@ -67,7 +67,14 @@ pub fn compile_traced(sources: &Sources) -> Compilation {
 impl Compiled {
     /// The Rust module that a game includes. `sources` are those that were compiled.
     pub fn rust(&self, sources: &Sources) -> String {
-        rust::generate(&self.core, &self.facts, sources)
+        rust::generate(&self.core, &self.facts, sources, None)
+    }
+
+    /// The same for a game that depends on `gamelang-live`. It watches `path`, which is relative to
+    /// the package.
+    #[doc(hidden)]
+    pub fn live_rust(&self, sources: &Sources, path: &str) -> String {
+        rust::generate(&self.core, &self.facts, sources, Some(path))
     }
 
     /// The same program for `gamelang-vm`.

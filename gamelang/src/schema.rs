@@ -13,6 +13,8 @@ pub(crate) struct Stored<'p> {
     /// One for each of the schema's types.
     pub(crate) types: Vec<Type>,
     pub(crate) defaults: Vec<ComputedDefault<'p>>,
+    /// For each archetype, the types of its parameters.
+    pub(crate) archetypes: Vec<Vec<Shape>>,
     positions: HashMap<Type, usize>,
 }
 
@@ -24,12 +26,14 @@ pub(crate) struct ComputedDefault<'p> {
 }
 
 impl<'p> Stored<'p> {
-    /// Takes only the types that a component, a resource or an event can hold.
+    /// Takes only the types that a component, a resource, an event or an archetype's parameter
+    /// can hold.
     pub(crate) fn of(program: &'p Program) -> Self {
         let mut stored = Self {
             schema: Schema::default(),
             types: Vec::new(),
             defaults: Vec::new(),
+            archetypes: Vec::new(),
             positions: HashMap::new(),
         };
         stored.schema.components = program
@@ -47,6 +51,11 @@ impl<'p> Stored<'p> {
             .values()
             .map(|it| stored.position(&Type::Record(it.record)))
             .collect();
+        for archetype in program.archetypes.values() {
+            let types = (archetype.parameters.iter()).map(|local| &archetype.locals[*local].ty);
+            let shapes = types.map(|ty| stored.shape(ty)).collect();
+            stored.archetypes.push(shapes);
+        }
         let default_states: HashMap<_, _> = (program.states.values())
             .filter_map(|state| {
                 let default = state

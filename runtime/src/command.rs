@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use bevy_ecs::world::World;
 
+use crate::backend::Direct;
 use crate::program::Code;
 use crate::saving::{SAVE, save_to_json};
 use crate::{Game, Program, Recording, Replay, output};
@@ -16,12 +17,14 @@ const DEFAULT_SECONDS: u32 = 10;
 
 /// Runs a game as the whole work of the process. The arguments are any of `seed N`, `ticks N`,
 /// `replay FILE`, `checksums` and `as-test`.
-pub fn run_command<P: Program>(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+pub fn run_command<P: Program<Backend = Direct>>(
+    arguments: impl Iterator<Item = OsString>,
+) -> ExitCode {
     run_command_with::<P>(None, arguments)
 }
 
 /// The same for a program that is an interpreter.
-pub fn run_command_with<P: Program>(
+pub fn run_command_with<P: Program<Backend = Direct>>(
     code: Code,
     arguments: impl Iterator<Item = OsString>,
 ) -> ExitCode {
@@ -76,7 +79,7 @@ impl Run {
         Ok(run)
     }
 
-    fn perform<P: Program>(&self, code: Code) -> Result {
+    fn perform<P: Program<Backend = Direct>>(&self, code: Code) -> Result {
         let Some(path) = &self.replay else {
             let mut game = Game::<P>::with_code(World::new(), self.seed, code);
             let default = game.tick_rate().saturating_mul(DEFAULT_SECONDS);
@@ -93,7 +96,12 @@ impl Run {
     }
 
     /// Ticks beyond the recording's end get no new input.
-    fn replay<P: Program>(&self, code: Code, recording: Recording, path: &Path) -> Result {
+    fn replay<P: Program<Backend = Direct>>(
+        &self,
+        code: Code,
+        recording: Recording,
+        path: &Path,
+    ) -> Result {
         let start = || Game::<P>::with_code(World::new(), recording.seed(), code);
         // Start-up is no part of a recording that begins later.
         let game = match recording.first_tick() {

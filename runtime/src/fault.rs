@@ -8,7 +8,7 @@ use std::mem::{Discriminant, discriminant};
 
 use gamelang_builtins::Cause;
 
-use crate::{EntityId, Text};
+use crate::{EntityId, Text, output};
 
 /// The first fault of one kind at one line, and how often it has happened.
 #[derive(Clone, Debug, PartialEq)]
@@ -173,7 +173,7 @@ impl Faults {
             return;
         }
         if !self.is_silent && !self.undone.contains(&place) {
-            report(&fault);
+            output::log(log::Level::Error, format_args!("fault: {fault}"));
         }
         self.places.insert(place, self.list.len());
         self.list.push(fault);
@@ -194,17 +194,14 @@ impl Faults {
         self.undone.extend(later.map(|(place, _)| place));
     }
 
+    /// After an edit, a fault at a line that has failed before is news again.
+    pub(crate) fn forget_places(&mut self) {
+        self.places.clear();
+        self.undone.clear();
+    }
+
     pub(crate) fn clear(&mut self) {
         self.list.clear();
         self.places.clear();
-    }
-}
-
-/// A host without a logger must still hear of it.
-fn report(fault: &Fault) {
-    if log::max_level() == log::LevelFilter::Off {
-        crate::output::complain(&format!("fault: {fault}"));
-    } else {
-        log::error!(target: "gamelang", "{fault}");
     }
 }

@@ -6,6 +6,7 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::query::{QueryData, QueryFilter, QueryState};
 use bevy_ecs::world::World;
 
+use crate::backend::{Backend, Engine};
 use crate::clock::Clock;
 use crate::engine::{Context, Raised, State};
 use crate::input::Controls;
@@ -22,7 +23,8 @@ const TICKS_BETWEEN_UPKEEP: i32 = 64;
 /// draws what it finds in the [`world`](Self::world).
 pub struct Game<P: Program> {
     pub(crate) world: World,
-    pub(crate) state: State<P>,
+    pub(crate) state: State<Engine<P>>,
+    pub(crate) backend: P::Backend,
     pub(crate) clock: Clock,
     pub(crate) events: Vec<Raised<P::Event>>,
 }
@@ -35,22 +37,22 @@ impl<P: Program> Game<P> {
 
     /// Starts a game in a world that already holds the host's own things, such as the extern
     /// resources that start-up systems use.
-    pub fn with_world(world: World, seed: u64) -> Self {
-        Self::with_code(world, seed, None)
+    pub fn with_world(mut world: World, seed: u64) -> Self {
+        let (backend, code) = P::Backend::new(&mut world);
+        Self::start(world, seed, backend, code)
     }
 
-    /// Starts a game whose program is an interpreter.
-    #[doc(hidden)]
-    pub fn with_code(mut world: World, seed: u64, code: Code) -> Self {
+    pub(crate) fn start(mut world: World, seed: u64, backend: P::Backend, code: Code) -> Self {
         let state = State::new(&mut world, seed, code);
         let clock = Clock::new(state.settings.tick_rate);
         let mut game = Self {
             world,
             state,
+            backend,
             clock,
             events: Vec::new(),
         };
-        P::start(&mut game.context());
+        game.change(Engine::<P>::start);
         game
     }
 
@@ -69,7 +71,7 @@ impl<P: Program> Game<P> {
 
     /// Runs the `render` systems.
     pub fn render(&mut self) {
-        P::render(&mut self.context());
+        Engine::<P>::render(&mut self.context());
     }
 
     /// How far time has gone into the next tick, from 0 to 1.
@@ -112,12 +114,12 @@ impl<P: Program> Game<P> {
 
     /// Raises an event to all, at the start of the next tick.
     pub fn raise(&mut self, event: impl Into<P::Event>) {
-        self.state.inbox.push((event.into(), None));
+        self.post(event.into(), None);
     }
 
     /// Raises an event to one entity, at the start of the next tick.
     pub fn raise_to(&mut self, event: impl Into<P::Event>, target: EntityId) {
-        self.state.inbox.push((event.into(), Some(target)));
+        self.post(event.into(), Some(target));
     }
 
     /// Spawns an archetype now, and starts its machines.
@@ -127,15 +129,18 @@ impl<P: Program> Game<P> {
     /// Gives the fault if one of the archetype's values has one.
     pub fn spawn(&mut self, archetype: impl Archetype<P>) -> Result<EntityId, Fault> {
         let unit = self.state.host_unit;
-        self.context()
-            .outside_turn(unit, |game| archetype.spawn(game))
+        let (backend, mut game) = self.parts();
+        let spawned = game.outside_turn(unit, |game| backend.spawn(game, archetype));
+        backend.publish(&mut game);
+        spawned
     }
 
     /// Despawns an entity now, as the `despawn` statement does.
     pub fn despawn(&mut self, entity: EntityId) {
-        let mut game = self.context();
-        game.despawn(entity);
-        game.settle();
+        self.change(|game| {
+            game.despawn(entity);
+            game.settle();
+        });
     }
 
     pub fn is_alive(&self, entity: EntityId) -> bool {
@@ -144,12 +149,12 @@ impl<P: Program> Game<P> {
 
     pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
         self.state.assert_own(&self.world);
-        self.state.find(&self.world, entity)
+        P::Backend::find(&self.state, &self.world, entity)
     }
 
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
         self.state.assert_own(&self.world);
-        self.state.find_mut(&mut self.world, entity)
+        P::Backend::find_mut(&mut self.state, &mut self.world, entity)
     }
 
     /// The value that a component had at the start of the last tick.
@@ -179,6 +184,7 @@ impl<P: Program> Game<P> {
     /// As [`resource`](Self::resource) does.
     #[track_caller]
     pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
+        self.state.host_had_world |= P::Backend::IS_LIVE;
         match self.world.get_resource_mut::<R>() {
             Some(resource) => resource.into_inner(),
             None => missing::<R>(),
@@ -236,6 +242,7 @@ impl<P: Program> Game<P> {
     }
 
     pub(crate) fn run(&mut self, ticks: u32) {
+        self.take_edit();
         for _ in 0..ticks {
             if self.state.recorder.is_some() {
                 self.run_recorded_tick();
@@ -250,12 +257,42 @@ impl<P: Program> Game<P> {
             }
         }
         self.events.clear();
-        std::mem::swap(&mut self.events, &mut self.state.delivered);
+        (self.backend).events_out(&mut self.state.delivered, &mut self.events);
+        if P::Backend::IS_LIVE && ticks > 0 {
+            self.change(|_| ());
+        }
     }
 
+    pub(crate) fn post(&mut self, event: P::Event, target: Option<EntityId>) {
+        let (backend, mut game) = self.parts();
+        let event = backend.event_in(&mut game, event);
+        self.state.inbox.extend(event.map(|event| (event, target)));
+    }
+
+    /// For work that changes no entity and no resource, or that [`Self::change`] follows.
     #[doc(hidden)]
-    pub fn context(&mut self) -> Context<'_, P> {
-        Context::new(&mut self.world, &mut self.state)
+    #[inline]
+    pub fn context(&mut self) -> Context<'_, Engine<P>> {
+        self.parts().1
+    }
+
+    /// Does work whose results the host must then find in the world.
+    #[inline]
+    pub(crate) fn change<T>(&mut self, work: impl FnOnce(&mut Context<'_, Engine<P>>) -> T) -> T {
+        let (backend, mut game) = self.parts();
+        let result = work(&mut game);
+        backend.publish(&mut game);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn parts(&mut self) -> (&mut P::Backend, Context<'_, Engine<P>>) {
+        let host_had_world = self.state.host_had_world;
+        let mut game = Context::new(&mut self.world, &mut self.state);
+        if host_had_world {
+            self.backend.collect(&mut game);
+        }
+        (&mut self.backend, game)
     }
 }
 

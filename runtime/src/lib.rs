@@ -4,6 +4,7 @@
 //! result with [`include_program!`], and runs it as a [`Game`]: feed it input and time, then read
 //! the world and draw.
 
+mod backend;
 mod clock;
 mod command;
 mod data;
@@ -13,6 +14,7 @@ mod fault;
 mod game;
 mod hosting;
 pub mod input;
+mod live;
 mod macros;
 #[cfg(feature = "ggrs")]
 pub mod netplay;
@@ -20,23 +22,27 @@ mod output;
 mod previous;
 mod program;
 mod replay;
+mod rewind;
 mod saving;
 mod snapshots;
 mod testing;
 pub mod values;
 
 pub use bevy_ecs;
-pub use engine::{Raised, Restored, Snapshot};
+pub use engine::{Raised, Restored};
 pub use entity::{EntityId, Spawned};
 pub use fault::Fault;
 pub use game::Game;
 pub use gamelang_builtins::Cause;
 pub use glam::{Vec2, Vec3, vec2, vec3};
 pub use input::{Controls, Direction, Input};
+pub use live::{Reload, ScriptError};
 pub use previous::{KeepsPrevious, Previous};
 pub use program::{Archetype, Global, Program, Stored};
 pub use replay::{Divergence, Recording, Replay};
+pub use rewind::Rewind;
 pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
+pub use snapshots::Snapshot;
 pub use values::{List, Map, Text};
 
 /// What only generated code and GameLang's own tools call. It may change in any release.
@@ -50,9 +56,12 @@ pub mod __private {
     pub use gamelang_builtins::schema;
 
     pub use self::prelude::*;
+    pub use crate::backend::{Backend, Direct};
     pub use crate::command::{run_command, run_command_with, show_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
-    pub use crate::engine::{Context, Death, Description, Filter, Res, Seat, Settings, Unit};
+    pub use crate::engine::{
+        Context, Death, Description, Filter, Res, Seat, Settings, State, Typed, Unit,
+    };
     pub use crate::fault::{Absent, Stop, fail};
     pub use crate::hosting::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
@@ -60,6 +69,7 @@ pub mod __private {
     };
     pub use crate::macros::is_own_version;
     pub use crate::program::Code;
+    pub use crate::saving::Translator;
     pub use crate::testing::{Conditions, Test, report_tests, run_test, run_tests};
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::{

@@ -48,3 +48,12 @@ pub(crate) fn complain(line: &str) {
         eprintln!("{line}");
     }
 }
+
+/// A host without a logger must still hear of it.
+pub(crate) fn log(level: log::Level, message: std::fmt::Arguments<'_>) {
+    if log::max_level() == log::LevelFilter::Off {
+        complain(&message.to_string());
+    } else {
+        log::log!(target: "gamelang", level, "{message}");
+    }
+}

@@ -8,6 +8,7 @@ use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::resource::Resource;
 
 use crate::EntityId;
+use crate::backend::Backend;
 use crate::data::Value;
 use crate::engine::{Context, Death, Description};
 use crate::fault::Outcome;
@@ -18,6 +19,9 @@ use crate::fault::Outcome;
 pub trait Program: Sized + Send + Sync + 'static {
     /// An enum with a variant for each of the program's events.
     type Event: Clone + Debug + Send + Sync + 'static;
+
+    #[doc(hidden)]
+    type Backend: Backend<Self>;
 
     #[doc(hidden)]
     fn describe(program: &mut Description<'_, Self>);
@@ -38,6 +42,10 @@ pub trait Program: Sized + Send + Sync + 'static {
     /// Enters the game-wide machines and runs the start-up systems.
     #[doc(hidden)]
     fn start(_game: &mut Context<'_, Self>) {}
+
+    /// Enters the game-wide machines that an edit has added, which are among these resources.
+    #[doc(hidden)]
+    fn start_added(_game: &mut Context<'_, Self>, _resources: &[&str]) {}
 
     /// Runs the systems and machines of one tick.
     #[doc(hidden)]
@@ -92,4 +100,10 @@ pub trait Global<P: Program>: Resource<Mutability = Mutable> {
 pub trait Archetype<P: Program> {
     #[doc(hidden)]
     fn spawn(self, game: &mut Context<'_, P>) -> Outcome<EntityId>;
+
+    /// The archetype's name and the arguments. Only a live program gives them.
+    #[doc(hidden)]
+    fn values(&self) -> (&'static str, Vec<Value>) {
+        ("", Vec::new())
+    }
 }

@@ -1,10 +1,54 @@
 //! The host's side of snapshots.
 
+use std::fmt;
+use std::marker::PhantomData;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::engine::{Restored, Snapshot};
+use crate::engine::{Capture, Restored};
 use crate::{Game, Global, Program, Stored};
+
+/// All that decides a game's future, as it was between two ticks.
+///
+/// Lists, maps and strings are shared with the game until it changes them, so a snapshot costs
+/// about one copy of the components themselves.
+pub struct Snapshot<P: Program> {
+    pub(crate) capture: Capture,
+    program: PhantomData<fn() -> P>,
+}
+
+impl<P: Program> Snapshot<P> {
+    /// The number of the last tick before it.
+    pub fn tick(&self) -> i32 {
+        self.capture.tick
+    }
+
+    /// A hash of the state, which is the same on every platform and in every build of the program.
+    /// It leaves out previous values, and extern state that the host has not opted in.
+    pub fn checksum(&self) -> u64 {
+        self.capture.checksum()
+    }
+
+    fn new(capture: Capture) -> Self {
+        let program = PhantomData;
+        Self { capture, program }
+    }
+}
+
+impl<P: Program> Clone for Snapshot<P> {
+    fn clone(&self) -> Self {
+        Self::new(self.capture.clone())
+    }
+}
+
+impl<P: Program> fmt::Debug for Snapshot<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Snapshot")
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
+    }
+}
 
 impl<P: Program> Game<P> {
     /// The seed of the game's random numbers.
@@ -14,20 +58,21 @@ impl<P: Program> Game<P> {
 
     /// Copies all that decides the game's future. It is quick enough to do after every tick.
     pub fn snapshot(&mut self) -> Snapshot<P> {
-        self.context().snapshot()
+        Snapshot::new(self.context().snapshot())
     }
 
     /// The same, using the memory of a snapshot that is no longer needed.
     pub fn snapshot_into(&mut self, snapshot: &mut Snapshot<P>) {
-        self.context().snapshot_into(snapshot);
+        self.context().snapshot_into(&mut snapshot.capture);
     }
 
     /// Puts the game back as it was. An entity that was there then and is there now keeps its bevy
     /// id and the host's own components, provided that the snapshot is of this `Game`.
     ///
     /// Input that no tick has seen yet, the bindings, the faults and the clock stay as they are.
+    /// In live mode, a snapshot from before an edit is carried over as the game itself was.
     pub fn restore(&mut self, snapshot: &Snapshot<P>) -> Restored {
-        self.context().restore(snapshot)
+        self.change(|game| game.restore_any_version(&snapshot.capture))
     }
 
     /// The [checksum](Snapshot::checksum) of the game as it is now.

@@ -10,7 +10,7 @@ mod listing;
 mod path;
 
 use gamelang_builtins::input::Table;
-use gamelang_builtins::schema::Schema;
+use gamelang_builtins::schema::{Schema, Shape};
 
 pub(crate) use self::compile::compile;
 pub use self::instruction::*;
@@ -156,7 +156,14 @@ pub struct Resource {
 #[derive(Debug)]
 pub struct Archetype {
     pub name: String,
+    pub parameters: Vec<Parameter>,
     pub spawn: FunctionId,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub shape: Shape,
 }
 
 #[derive(Debug)]

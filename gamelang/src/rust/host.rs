@@ -138,16 +138,18 @@ impl Generator<'_> {
             &self.names.context,
             &self.names.archetypes[id],
         );
+        let values = self.archetype_values(archetype);
         let (outcome, handle) = (self.names.library("Outcome"), self.ty(&Type::ENTITY));
         quote! {
             impl gl::Archetype<#program> for archetypes::#name {
                 fn spawn(self, game: &mut #context<'_>) -> #outcome<#handle> { #call }
+                #values
             }
         }
     }
 }
 
-fn parameter_names(archetype: &Archetype) -> Vec<Ident> {
+pub(super) fn parameter_names(archetype: &Archetype) -> Vec<Ident> {
     distinct(
         archetype
             .parameters

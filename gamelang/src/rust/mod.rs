@@ -11,6 +11,7 @@ mod functions;
 mod host;
 mod input;
 mod lints;
+mod live;
 mod names;
 mod passes;
 mod print;
@@ -29,8 +30,14 @@ use crate::program::Program;
 use crate::schema::Stored;
 use crate::source::Sources;
 
-/// The Rust module for a program in core form.
-pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
+/// The Rust module for a program in core form. With `live_path`, which is relative to the package,
+/// a game runs the program on the VM and watches that path.
+pub fn generate(
+    program: &Program,
+    facts: &Facts,
+    sources: &Sources,
+    live_path: Option<&str>,
+) -> String {
     let mut names = Names::new(program, sources);
     let stored = Stored::of(program);
     let instances = Instances::find(program, facts, &stored, &mut names);
@@ -42,6 +49,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
         traits: Traits::new(program),
         instances,
         stored,
+        live_path,
     };
     // A function's signature depends on its body, so these come first.
     let functions = generator.functions();
@@ -71,6 +79,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources) -> String {
         generator.tables(out);
         generator.data_impls(out);
         generator.value_impls(out);
+        generator.live(out);
         generator.tests(&functions, out);
     });
     out.finish()
@@ -90,4 +99,5 @@ struct Generator<'a> {
     traits: Traits,
     instances: Instances,
     stored: Stored<'a>,
+    live_path: Option<&'a str>,
 }

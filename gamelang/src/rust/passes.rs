@@ -41,7 +41,8 @@ impl Generator<'_> {
             self.describe(),
         ];
         out.block(&format!("impl gl::Program for {program}"), |out| {
-            out.item(quote! { type Event = #event; });
+            let backend = self.backend();
+            out.item(quote! { type Event = #event; type Backend = #backend; });
             methods
                 .into_iter()
                 .chain(self.value_methods())

@@ -158,7 +158,8 @@ impl Generator<'_> {
         out.line("");
     }
 
-    /// The positions of the types that a field holds. An extern component needs no `Clone` unless
+    /// The positions of the types that a field or an archetype's parameter holds.
+    /// An extern component needs no `Clone` unless
     /// it is one of them.
     fn held_types(&self) -> HashSet<usize> {
         fn named(shape: &Shape) -> Option<usize> {
@@ -181,7 +182,9 @@ impl Generator<'_> {
                         .collect(),
                     Definition::Host => Vec::new(),
                 });
-        fields.filter_map(|field| named(&field.shape)).collect()
+        let parameters = self.stored.archetypes.iter().flatten();
+        let shapes = fields.map(|field| &field.shape).chain(parameters);
+        shapes.filter_map(named).collect()
     }
 }
 

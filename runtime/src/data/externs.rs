@@ -71,6 +71,11 @@ impl Codecs {
             .map(|codec| (codec.decode)(bytes))
     }
 
+    /// Opts in all the types that another does.
+    pub(crate) fn inherit(&mut self, other: &Self) {
+        self.by_type.extend(&other.by_type);
+    }
+
     pub(crate) fn declare<T: 'static>(&mut self, ty: usize) {
         self.declared.insert(ty, TypeId::of::<T>());
     }

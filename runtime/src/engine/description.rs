@@ -139,12 +139,12 @@ impl<P: Program> Description<'_, P> {
         let restore = |world: &mut World| {
             world.init_resource::<R>();
         };
-        self.global::<R>(Some(restore), Some(Box::new(Conversion::<R>::own::<P>())));
+        self.global::<R>(Some(restore), Some(Arc::new(Conversion::<R>::own::<P>())));
     }
 
     /// A game-wide machine, which is there once it has been installed.
     pub fn machine<R: Global<P> + Data<P> + Clone>(&mut self) {
-        self.global::<R>(None, Some(Box::new(Conversion::<R>::own::<P>())));
+        self.global::<R>(None, Some(Arc::new(Conversion::<R>::own::<P>())));
     }
 
     pub fn extern_resource<R: Global<P>>(&mut self) {
@@ -194,7 +194,7 @@ impl<P: Program> Description<'_, P> {
     fn global<R: Global<P>>(
         &mut self,
         restore: Option<fn(&mut World)>,
-        copier: Option<Box<dyn Copier>>,
+        copier: Option<Arc<dyn Copier>>,
     ) {
         let id = self.world.register_component::<R>();
         self.add_global(GlobalEntry::new::<R>(id, restore, copier), None);

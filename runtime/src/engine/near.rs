@@ -50,6 +50,11 @@ impl<P: Program> Context<'_, P> {
         state.indexes.ordered(filter, world, &state.registry)
     }
 
+    /// All living entities, in spawn order.
+    pub fn everyone(&mut self) -> List<EntityId> {
+        self.query(self.state().everyone)
+    }
+
     /// Does the upkeep of a query ahead of a column loop, inside which the game is frozen.
     #[inline]
     pub fn prepare_query(&mut self, filter: Filter) {

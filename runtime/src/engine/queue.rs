@@ -21,6 +21,18 @@ pub struct Raised<E> {
     pub tick: i32,
 }
 
+impl<E> Raised<E> {
+    /// The same delivery, with the event in another form.
+    #[doc(hidden)]
+    pub fn convert<T>(self, convert: impl FnOnce(E) -> Option<T>) -> Option<Raised<T>> {
+        Some(Raised {
+            event: convert(self.event)?,
+            target: self.target,
+            tick: self.tick,
+        })
+    }
+}
+
 /// How an entity died.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Death {

@@ -8,7 +8,7 @@ use bevy_ecs::world::World;
 use super::context::Context;
 use super::description::Unit;
 use super::near::Grid;
-use super::snapshot::{Group, Snapshot, is_same};
+use super::snapshot::{Capture, Group, is_same};
 use super::state::State;
 use super::stores;
 use crate::program::Program;
@@ -27,7 +27,7 @@ pub struct Restored {
 }
 
 impl<P: Program> Context<'_, P> {
-    pub(crate) fn restore(&mut self, snapshot: &Snapshot<P>) -> Restored {
+    pub(crate) fn restore(&mut self, snapshot: &Capture) -> Restored {
         let (world, state) = self.parts_mut();
         if let Some(recorder) = &mut state.recorder {
             recorder.is_displaced = true;
@@ -68,10 +68,10 @@ impl<P: Program> Context<'_, P> {
 }
 
 impl<P: Program> State<P> {
-    fn restore_counters(&mut self, snapshot: &Snapshot<P>) {
+    fn restore_counters(&mut self, snapshot: &Capture) {
         (self.seed, self.tick, self.registry.spawned) =
             (snapshot.seed, snapshot.tick, snapshot.spawned);
-        self.inbox.clone_from(&snapshot.inbox);
+        self.set_inbox(&snapshot.inbox);
         self.controls.restore(&snapshot.input);
         self.delivered.clear();
         self.forget_runs();
@@ -107,7 +107,7 @@ impl<P: Program> State<P> {
     fn rearrange(
         &mut self,
         world: &mut World,
-        snapshot: &Snapshot<P>,
+        snapshot: &Capture,
         in_place: &[Vec<Range<usize>>],
     ) -> Restored {
         let is_own = snapshot.world == Some(world.id());

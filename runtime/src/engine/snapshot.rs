@@ -1,39 +1,36 @@
 //! Snapshots in memory: taking one, and turning one into an image and back.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::entity::Entity;
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::{World, WorldId};
-use gamelang_builtins::schema::Schema;
 
 use super::context::Context;
 use super::state::State;
 use super::stores::{Copied, Store};
+use crate::Text;
 use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image};
 use crate::input::InputState;
 use crate::program::Program;
-use crate::{EntityId, Text};
+use crate::saving::Outline;
 
-/// All that decides a game's future, as it was between two ticks.
-///
-/// Lists, maps and strings are shared with the game until it changes them, so a snapshot costs
-/// about one copy of the components themselves.
-pub struct Snapshot<P: Program> {
+/// What a [`Snapshot`](crate::Snapshot) holds.
+pub(crate) struct Capture {
     /// Where its entities lived. One made from a file has no such place.
     pub(super) world: Option<WorldId>,
     pub(super) seed: u64,
-    pub(super) tick: i32,
+    pub(crate) tick: i32,
     pub(super) spawned: u64,
     pub(super) groups: Vec<Group>,
     pub(super) resources: Vec<Option<Arc<dyn Copied>>>,
-    pub(crate) inbox: Vec<(P::Event, Option<EntityId>)>,
+    pub(crate) inbox: Vec<EventImage>,
     pub(super) input: InputState,
     pub(super) runs: Vec<(Text, u32)>,
-    schema: Arc<Schema>,
-    codecs: Arc<Codecs>,
+    /// Of the program that it was taken from.
+    pub(crate) outline: Arc<Outline>,
+    pub(crate) codecs: Arc<Codecs>,
 }
 
 /// Entities that have the same components.
@@ -50,24 +47,9 @@ pub(super) struct Members {
     pub(super) numbers: Vec<u64>,
 }
 
-impl<P: Program> Snapshot<P> {
-    /// The number of the last tick before it.
-    pub fn tick(&self) -> i32 {
-        self.tick
-    }
-
-    /// A hash of the state, which is the same on every platform and in every build of the program.
-    /// It leaves out previous values, and extern state that the host has not opted in.
-    pub fn checksum(&self) -> u64 {
-        self.image().checksum(&self.schema, &self.codecs)
-    }
-
-    pub(crate) fn schema(&self) -> &Schema {
-        &self.schema
-    }
-
-    pub(crate) fn codecs(&self) -> &Codecs {
-        &self.codecs
+impl Capture {
+    pub(crate) fn checksum(&self) -> u64 {
+        self.image().checksum(&self.outline.schema, &self.codecs)
     }
 
     pub(crate) fn image(&self) -> Image {
@@ -77,14 +59,6 @@ impl<P: Program> Snapshot<P> {
             .flat_map(|group| (0..group.members.numbers.len()).map(move |row| group.image(row)));
         let mut entities: Vec<_> = rows.collect();
         entities.sort_by_key(|entity| entity.number);
-        let inbox = self.inbox.iter().map(|(event, target)| {
-            let (event, value) = P::event_to_value(event);
-            EventImage {
-                event,
-                value,
-                target: *target,
-            }
-        });
         let mut runs = self.runs.clone();
         runs.sort();
         Image {
@@ -97,13 +71,13 @@ impl<P: Program> Snapshot<P> {
                 .iter()
                 .map(|copy| copy.as_ref().map(|copy| copy.value()))
                 .collect(),
-            inbox: inbox.collect(),
+            inbox: self.inbox.clone(),
             input: self.input.clone(),
             runs,
         }
     }
 
-    fn empty(state: &State<P>) -> Self {
+    fn empty<P: Program>(state: &State<P>) -> Self {
         Self {
             world: None,
             seed: 0,
@@ -114,20 +88,20 @@ impl<P: Program> Snapshot<P> {
             inbox: Vec::new(),
             input: InputState::default(),
             runs: Vec::new(),
-            schema: state.schema.clone(),
+            outline: state.outline.clone(),
             codecs: state.codecs.clone(),
         }
     }
 }
 
 impl<P: Program> Context<'_, P> {
-    pub(crate) fn snapshot(&mut self) -> Snapshot<P> {
-        let mut snapshot = Snapshot::empty(self.state());
+    pub(crate) fn snapshot(&mut self) -> Capture {
+        let mut snapshot = Capture::empty(self.state());
         self.snapshot_into(&mut snapshot);
         snapshot
     }
 
-    pub(crate) fn snapshot_into(&mut self, snapshot: &mut Snapshot<P>) {
+    pub(crate) fn snapshot_into(&mut self, snapshot: &mut Capture) {
         let (world, state) = self.parts_mut();
         let mut spare = std::mem::take(&mut snapshot.groups).into_iter();
         let mut groups = Vec::new();
@@ -138,7 +112,7 @@ impl<P: Program> Context<'_, P> {
             }
         }
         let counted = state.counted_units.iter().map(|unit| &state.units[unit.0]);
-        *snapshot = Snapshot {
+        *snapshot = Capture {
             world: Some(world.id()),
             seed: state.seed,
             tick: state.tick,
@@ -147,15 +121,15 @@ impl<P: Program> Context<'_, P> {
             resources: (state.globals.iter().zip(&state.global_cells))
                 .map(|(global, cell)| global.copier.as_ref()?.read(world, cell.as_ref()))
                 .collect(),
-            inbox: state.inbox.clone(),
+            inbox: state.inbox_image().collect(),
             input: state.controls.state().clone(),
             runs: counted.map(|unit| (unit.name.clone(), unit.runs)).collect(),
-            ..Snapshot::empty(state)
+            ..Capture::empty(state)
         };
     }
 
     /// Gives nothing if a value does not fit the running program.
-    pub(crate) fn snapshot_of(&self, image: &Image) -> Option<Snapshot<P>> {
+    pub(crate) fn snapshot_of(&self, image: &Image) -> Option<Capture> {
         let state = self.state();
         let mut groups = BTreeMap::<Vec<usize>, (Vec<u64>, Vec<Box<dyn Store>>)>::new();
         for entity in &image.entities {
@@ -199,25 +173,43 @@ impl<P: Program> Context<'_, P> {
                 (Some(copier), Some(value)) => copier.of(value).map(Some),
                 _ => Some(None),
             });
-        let inbox = image
-            .inbox
-            .iter()
-            .map(|it| Some((P::event_from_value(it.event, &it.value)?, it.target)));
-        Some(Snapshot {
+        let fits = |it: &EventImage| P::event_from_value(it.event, &it.value).is_some();
+        if !image.inbox.iter().all(fits) {
+            return None;
+        }
+        Some(Capture {
             seed: image.seed,
             tick: image.tick,
             spawned: image.spawned,
             groups: groups.collect(),
             resources: resources.collect::<Option<_>>()?,
-            inbox: inbox.collect::<Option<_>>()?,
+            inbox: image.inbox.clone(),
             input: image.input.clone(),
             runs: image.runs.clone(),
-            ..Snapshot::empty(state)
+            ..Capture::empty(state)
         })
     }
 }
 
 impl<P: Program> State<P> {
+    pub(crate) fn inbox_image(&self) -> impl Iterator<Item = EventImage> {
+        self.inbox.iter().map(|&(ref event, target)| {
+            let (event, value) = P::event_to_value(event);
+            EventImage {
+                event,
+                value,
+                target,
+            }
+        })
+    }
+
+    /// The events are this program's.
+    pub(crate) fn set_inbox<'a>(&mut self, events: impl IntoIterator<Item = &'a EventImage>) {
+        let raised = |it: &EventImage| Some((P::event_from_value(it.event, &it.value)?, it.target));
+        self.inbox.clear();
+        self.inbox.extend(events.into_iter().filter_map(raised));
+    }
+
     /// Whether snapshots hold it: any but an extern one that the host has not opted in.
     pub(crate) fn keeps_component(&self, component: usize) -> bool {
         self.columns
@@ -315,7 +307,7 @@ impl Group {
     }
 }
 
-impl<P: Program> Clone for Snapshot<P> {
+impl Clone for Capture {
     fn clone(&self) -> Self {
         let groups = self.groups.iter().map(|group| Group {
             members: group.members.clone(),
@@ -331,17 +323,9 @@ impl<P: Program> Clone for Snapshot<P> {
             inbox: self.inbox.clone(),
             input: self.input.clone(),
             runs: self.runs.clone(),
-            schema: self.schema.clone(),
+            outline: self.outline.clone(),
             codecs: self.codecs.clone(),
             ..*self
         }
-    }
-}
-
-impl<P: Program> fmt::Debug for Snapshot<P> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Snapshot")
-            .field("tick", &self.tick)
-            .finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 
-use bevy_ecs::component::ComponentId;
+use bevy_ecs::component::{Component, ComponentId, Mutable};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::world::{World, WorldId};
 use gamelang_builtins::input::Table;
@@ -24,8 +24,9 @@ use super::stores::{Conversion, Copier, Store};
 use crate::data::{Codecs, Value};
 use crate::fault::Faults;
 use crate::input::Controls;
-use crate::program::{Code, Global, Program, Stored};
+use crate::program::{Code, Program};
 use crate::replay::Recorder;
+use crate::saving::Outline;
 use crate::testing::Conditions;
 use crate::{EntityId, Spawned, Text};
 
@@ -54,6 +55,8 @@ pub struct State<P: Program> {
     /// What happens around each tick of a test.
     pub(crate) test_conditions: Conditions,
     pub(crate) schema: Arc<Schema>,
+    /// The schema again, with the actions. Each version of a live program has its own.
+    pub(crate) outline: Arc<Outline>,
     pub(crate) codecs: Arc<Codecs>,
     /// The filter that all of the game's entities pass.
     pub(super) everyone: Filter,
@@ -112,7 +115,7 @@ pub(super) struct GlobalEntry {
     /// Moves it to another world.
     pub(super) carry: fn(&mut World, &mut World),
     /// There if snapshots hold it.
-    pub(super) copier: Option<Box<dyn Copier>>,
+    pub(super) copier: Option<Arc<dyn Copier>>,
     /// Where the value is, or null if it has not been looked up. See `storage`.
     pub(super) readable: AtomicPtr<u8>,
     /// The same, once it has been marked as changed.
@@ -150,6 +153,7 @@ impl<P: Program> State<P> {
             host_unit: Unit(0),
             test_conditions: Conditions::default(),
             schema: Arc::default(),
+            outline: Arc::default(),
             codecs: Arc::default(),
             everyone: Filter(0),
             members: BTreeMap::new(),
@@ -175,6 +179,11 @@ impl<P: Program> State<P> {
             .add(Index::new(world.register_component::<Spawned>()))
             .0;
         state.host_unit = state.add_unit(Text::literal("the host"), "", 0);
+        let actions = state.controls.actions(0).iter();
+        state.outline = Arc::new(Outline {
+            schema: state.schema.clone(),
+            actions: actions.map(|action| action.name.clone()).collect(),
+        });
         state
     }
 
@@ -190,16 +199,16 @@ impl<P: Program> State<P> {
         Arc::make_mut(&mut self.codecs).admit::<T>();
     }
 
-    pub(crate) fn keep_component<T: Stored<P> + Clone>(&mut self) {
-        self.columns[T::COLUMN]
-            .store
-            .get_or_insert_with(|| Conversion::<T>::host().store());
+    pub(crate) fn keep_component<T: Component<Mutability = Mutable> + Clone>(&mut self) {
+        for column in (self.columns.iter_mut()).filter(|it| it.type_id == TypeId::of::<T>()) {
+            (column.store).get_or_insert_with(|| Conversion::<T>::host().store());
+        }
     }
 
-    pub(crate) fn keep_resource<R: Global<P> + Clone>(&mut self) {
-        self.globals[R::INDEX]
-            .copier
-            .get_or_insert_with(|| Box::new(Conversion::<R>::host()));
+    pub(crate) fn keep_resource<R: Resource<Mutability = Mutable> + Clone>(&mut self) {
+        for global in (self.globals.iter_mut()).filter(|it| it.type_id == TypeId::of::<R>()) {
+            (global.copier).get_or_insert_with(|| Arc::new(Conversion::<R>::host()));
+        }
     }
 
     /// Makes it as if no unit had run in this tick.
@@ -257,7 +266,7 @@ impl GlobalEntry {
     pub(super) fn new<R: Resource>(
         id: ComponentId,
         restore: Option<fn(&mut World)>,
-        copier: Option<Box<dyn Copier>>,
+        copier: Option<Arc<dyn Copier>>,
     ) -> Self {
         Self {
             id,

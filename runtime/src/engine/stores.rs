@@ -13,7 +13,7 @@ use std::sync::Arc;
 use bevy_ecs::component::{Component, ComponentId, Mutable};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::storage::TableId;
-use bevy_ecs::world::{EntityWorldMut, World};
+use bevy_ecs::world::{EntityRef, EntityWorldMut, World};
 
 use crate::data::{Data, HostValue, Value};
 
@@ -29,6 +29,10 @@ pub(crate) trait Store: Send + Sync {
     /// Gives one row's value to an entity, wherever that is now.
     fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>, id: ComponentId);
     fn value(&self, row: usize) -> Value;
+    /// What an entity has now, if the component has a Rust type.
+    fn value_of(&self, _entity: EntityRef<'_>) -> Option<Value> {
+        None
+    }
     /// Gives nothing for a value of another type.
     fn push(&mut self, value: &Value) -> Option<()>;
 }
@@ -127,6 +131,10 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
 
     fn value(&self, row: usize) -> Value {
         (self.conversion.to)(&self.values[row])
+    }
+
+    fn value_of(&self, entity: EntityRef<'_>) -> Option<Value> {
+        entity.get().map(self.conversion.to)
     }
 
     fn push(&mut self, value: &Value) -> Option<()> {

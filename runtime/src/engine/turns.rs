@@ -230,7 +230,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     /// The value of a field whose default is computed. That runs the program's code.
-    pub(crate) fn field_default(
+    pub fn field_default(
         &mut self,
         ty: usize,
         variant: usize,

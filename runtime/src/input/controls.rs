@@ -8,6 +8,7 @@ use std::sync::Arc;
 use gamelang_builtins::Cause;
 use glam::Vec2;
 
+use super::BindingError;
 use super::sampler::{Firing, Layout, Sampler, Sampling};
 use super::state::{Change, InputState, PlayerState, Reading, TickInput};
 use super::{Device, Direction, Input, Table};
@@ -327,6 +328,22 @@ impl Controls {
                 .resize(self.contexts.len(), Reading::default());
         }
         self.settled = false;
+    }
+
+    /// Takes over all that the host has told the controls of an earlier version of the program.
+    /// The state of the actions comes with a snapshot.
+    pub(crate) fn inherit(&mut self, old: &Self) -> Result<(), BindingError> {
+        let players = self.players();
+        let plays = |(player, _): &&(usize, Input)| *player < players;
+        self.held = old.held.iter().filter(plays).copied().collect();
+        self.down = old.down.iter().filter(plays).copied().collect();
+        self.pending = old.pending.clone();
+        (self.pending.changes).retain(|change| change.player < players);
+        (self.last_pressed, self.scrolled) = (old.last_pressed, old.scrolled);
+        if old.has_default_bindings() {
+            return Ok(());
+        }
+        self.load_bindings(&old.bindings_to_toml())
     }
 
     fn sample_actions(&mut self, holding: &[bool]) {

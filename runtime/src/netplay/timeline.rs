@@ -9,6 +9,7 @@ use ggrs::{Frame, GgrsRequest, InputStatus};
 
 use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
+use crate::backend::Backend;
 use crate::{EntityId, Game, Program, Raised, Snapshot};
 
 /// What one [`advance`](super::Netplay::advance) or [`step`](super::Netplay::step) did.
@@ -112,7 +113,7 @@ impl<P: Program> Timeline<P> {
     }
 
     pub(super) fn begin(&mut self, game: &mut Game<P>) -> Report<P::Event> {
-        self.early_events.append(&mut game.state.delivered);
+        (game.backend).events_out(&mut game.state.delivered, &mut self.early_events);
         Report {
             ticks: 0,
             rollbacks: 0,

@@ -1,20 +1,24 @@
 //! Playing a recording.
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::keyframes::Keyframes;
 use super::recording::{Cue, Recording, count_before, entries_at};
+use crate::data::EventImage;
 use crate::input::TickInput;
-use crate::saving::{Losses, decode};
-use crate::{EntityId, FileError, Game, Program, Snapshot};
+use crate::saving::{Losses, Outline, decode};
+use crate::{FileError, Game, Program, Snapshot};
 
 /// A game that takes its input, bindings and host events from a [`Recording`].
 pub struct Replay<P: Program> {
     game: Game<P>,
     recording: Recording,
     /// The recording's events, as this program has them.
-    events: Events<P>,
+    events: Events,
+    /// The version of a live program that `events` are for.
+    outline: Arc<Outline>,
     /// How many of the recording's ticks have run.
     position: u32,
     /// The furthest position reached. Those up to it need no second check.
@@ -25,8 +29,8 @@ pub struct Replay<P: Program> {
     divergence: Option<Divergence>,
 }
 
-/// Each with its position and its target.
-type Events<P> = Vec<(u32, (<P as Program>::Event, Option<EntityId>))>;
+/// Each with its position.
+type Events = Vec<(u32, EventImage)>;
 
 /// Where a replay first differed from the game that was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +63,7 @@ impl<P: Program> Replay<P> {
         });
         Ok(Self {
             keyframes: Keyframes::new(game.snapshot()),
+            outline: game.state.outline.clone(),
             game,
             recording,
             events,
@@ -165,6 +170,10 @@ impl<P: Program> Replay<P> {
 
     /// Tells the game what its host told it before the next tick.
     fn feed(&mut self) {
+        if !Arc::ptr_eq(&self.outline, &self.game.state.outline) {
+            self.outline = self.game.state.outline.clone();
+            self.events = adopt_events(&mut self.game, &self.recording).unwrap_or_default();
+        }
         let state = &mut self.game.state;
         let bindings = count_before(&self.recording.bindings, self.position + 1).checked_sub(1);
         if let Some(index) = bindings.filter(|_| bindings != self.bindings) {
@@ -182,8 +191,7 @@ impl<P: Program> Replay<P> {
                 Cue::Typed(text) => input.text = text.clone(),
             }
         }
-        state.inbox.clear();
-        (state.inbox).extend(entries_at(&self.events, self.position).cloned());
+        state.set_inbox(entries_at(&self.events, self.position));
     }
 
     fn check(&mut self) -> Option<Divergence> {
@@ -206,7 +214,7 @@ impl<P: Program> Replay<P> {
 fn adopt_events<P: Program>(
     game: &mut Game<P>,
     recording: &Recording,
-) -> Result<Events<P>, FileError> {
+) -> Result<Events, FileError> {
     if recording.events.is_empty() {
         return Ok(Vec::new());
     }

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::recording::{Bindings, Cue, LONGEST_PERIOD, Recording};
-use crate::data::EventImage;
 use crate::input::BindingsMark;
 use crate::{FileError, Game, Program};
 
@@ -11,6 +10,8 @@ use crate::{FileError, Game, Program};
 pub(crate) struct Recorder {
     /// A restore or a load has moved the game since the recorder last looked.
     pub(crate) is_displaced: bool,
+    /// A live game has taken an edit, under which the ticks so far would play differently.
+    pub(crate) is_outdated: bool,
     /// The game went where the recording could not follow.
     has_ended: bool,
     recording: Recording,
@@ -94,6 +95,7 @@ impl Recorder {
         let checksum = game.settled_checksum();
         Ok(Self {
             is_displaced: false,
+            is_outdated: false,
             has_ended: false,
             recording: Recording {
                 seed: game.seed(),
@@ -123,7 +125,8 @@ impl Recorder {
         let period = self.recording.period;
         let position = game.tick().wrapping_sub(self.recording.first_tick) as u32;
         let check = (position / period) as usize;
-        if position.is_multiple_of(period)
+        if !self.is_outdated
+            && position.is_multiple_of(period)
             && self.checksums.get(check) == Some(&game.settled_checksum())
         {
             return self.go_back_to(check);
@@ -171,15 +174,8 @@ impl Recorder {
             .chain((!input.text.is_empty()).then(|| Cue::Typed(input.text.clone())));
         recording.cues.extend(cues.map(|cue| (position, cue)));
 
-        for &(ref event, target) in &game.state.inbox {
-            let (event, value) = P::event_to_value(event);
-            let raised = EventImage {
-                event,
-                value,
-                target,
-            };
-            recording.events.push((position, raised));
-        }
+        let raised = game.state.inbox_image();
+        (recording.events).extend(raised.map(|raised| (position, raised)));
     }
 
     fn note_tick<P: Program>(&mut self, game: &mut Game<P>) {

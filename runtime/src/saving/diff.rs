@@ -29,14 +29,24 @@ pub struct Difference {
 impl<P: Program> Snapshot<P> {
     /// Lists the differences in all that the checksum covers, entities in spawn order.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
+        let (one, other) = (&self.capture, &other.capture);
+        if one.outline != other.outline {
+            return vec![Difference {
+                entity: None,
+                declaration: "the program's declarations".into(),
+                field: String::new(),
+                left: Some("one version".into()),
+                right: Some("another".into()),
+            }];
+        }
         let mut differ = Differ {
-            schema: self.schema(),
-            codecs: self.codecs(),
+            schema: &one.outline.schema,
+            codecs: &one.codecs,
             entity: None,
             declaration: "",
             found: Vec::new(),
         };
-        differ.images([&self.image(), &other.image()]);
+        differ.images([&one.image(), &other.image()]);
         differ.found
     }
 }

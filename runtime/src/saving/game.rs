@@ -7,8 +7,8 @@ use super::text::Member;
 use super::values::Encoded;
 use super::{FileError, Loss, Outline, Problem, SAVE, decode, encode, write_atomically};
 use crate::data::{HostValue, Image, Value};
-use crate::engine::Context;
-use crate::{Game, Program, Restored, Snapshot};
+use crate::engine::{Capture, Context};
+use crate::{Game, Program, Restored};
 
 impl<P: Program> Game<P> {
     /// The game as the bytes of a save file.
@@ -82,7 +82,7 @@ impl<P: Program> Game<P> {
     ) -> Result<(Restored, Vec<Loss>), FileError> {
         let (outline, image) = decode(file)?;
         let (snapshot, losses) = self.context().adopt(&outline, &image, losses)?;
-        Ok((self.restore(&snapshot), losses))
+        Ok((self.change(|game| game.restore(&snapshot)), losses))
     }
 }
 
@@ -94,21 +94,9 @@ pub(crate) enum Losses {
 }
 
 impl<P: Program> Context<'_, P> {
-    pub(crate) fn outline(&self) -> Outline {
-        let actions = self
-            .input()
-            .actions(0)
-            .iter()
-            .map(|action| action.name.clone());
-        Outline {
-            schema: self.state().schema.clone(),
-            actions: actions.collect(),
-        }
-    }
-
     pub(crate) fn save(&mut self) -> Result<Vec<u8>, FileError> {
         let snapshot = self.snapshot();
-        encode(&self.outline(), &snapshot.image(), snapshot.codecs())
+        encode(&snapshot.outline, &snapshot.image(), &snapshot.codecs)
     }
 
     /// Makes a snapshot of this program from another's image, and leaves the game as it is.
@@ -117,14 +105,14 @@ impl<P: Program> Context<'_, P> {
         outline: &Outline,
         image: &Image,
         policy: Losses,
-    ) -> Result<(Snapshot<P>, Vec<Loss>), FileError> {
+    ) -> Result<(Capture, Vec<Loss>), FileError> {
         let (count, most) = (image.entities.len(), self.state().settings.max_entities);
         if count > most as usize {
             return Err(FileError::unfit(format!(
                 "the save has {count} entities, and `maxEntities` is {most}"
             )));
         }
-        let own = self.outline();
+        let own = self.state().outline.clone();
         let delivered = std::mem::take(&mut self.state_mut().delivered);
         let mut running = Running {
             game: self,
@@ -150,7 +138,7 @@ impl<P: Program> Context<'_, P> {
 struct Running<'a, 'b, P: Program> {
     game: &'a mut Context<'b, P>,
     /// The game before any default ran, since one may change it.
-    before: Option<Snapshot<P>>,
+    before: Option<Capture>,
 }
 
 impl<P: Program> Destination for Running<'_, '_, P> {

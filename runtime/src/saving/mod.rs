@@ -29,7 +29,7 @@ pub use diff::Difference;
 pub use error::{FileError, Problem};
 pub(crate) use game::Losses;
 pub use json::save_to_json;
-pub use migration::Loss;
+pub use migration::{Loss, Translator};
 pub(crate) use outline::Outline;
 pub(crate) use wire::{Reader, Writer};
 

@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 4096;
 const MOST: usize = 1 << 20;
 
 /// The names and types behind the positions in an `Image`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Outline {
     pub schema: Arc<Schema>,
     pub actions: Vec<String>,

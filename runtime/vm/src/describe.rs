@@ -17,8 +17,8 @@ impl Script {
         for component in 0..module.components.len() {
             program.cell_component(component);
         }
-        for resource in &module.resources {
-            program.cell_resource(resource.first.map(|it| self.constants[it as usize].clone()));
+        for resource in 0..module.resources.len() {
+            program.cell_resource(self.first_value(resource));
         }
         for unit in &module.units {
             let described = program.unit(&unit.name, self.file(unit.line), unit.line.number);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use gamelang::bytecode::{Audience, FunctionId, Pass};
-use gamelang_runtime::__private::{Death, Description, Filter, Outcome, Unit, Value};
+use gamelang_runtime::__private::{Death, Description, Direct, Filter, Outcome, Unit, Value};
 use gamelang_runtime::{EntityId, Program};
 
 use crate::interpreter::Stack;
@@ -31,6 +31,7 @@ enum Occasion<'a> {
 
 impl Program for Vm {
     type Event = Event;
+    type Backend = Direct;
 
     fn describe(program: &mut Description<'_, Self>) {
         Script::in_code(program.code()).describe(program);
@@ -58,6 +59,13 @@ impl Program for Vm {
         let schedule = &script.module.schedule;
         game.hold_queue(|game| script.run_in_order(game, &schedule.boot));
         script.run_in_order(game, &schedule.startup);
+    }
+
+    fn start_added(game: &mut Context<'_>, resources: &[&str]) {
+        let script = Script::of(game);
+        let mut boot = script.module.schedule.boot.clone();
+        boot.retain(|pass| resources.contains(&&*script.module.units[pass.unit].name));
+        game.hold_queue(|game| script.run_in_order(game, &boot));
     }
 
     fn systems(game: &mut Context<'_>) {

@@ -50,6 +50,12 @@ impl Script {
         &self.schema
     }
 
+    /// What a plain resource starts as.
+    pub fn first_value(&self, resource: usize) -> Option<Value> {
+        let constant = self.module.resources[resource].first?;
+        Some(self.constants[constant as usize].clone())
+    }
+
     pub fn start(self: Arc<Self>, world: World, seed: u64) -> Game<Vm> {
         Game::with_code(world, seed, Some(self))
     }

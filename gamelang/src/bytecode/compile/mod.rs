@@ -17,7 +17,7 @@ use std::collections::HashMap;
 use self::builder::Builder;
 use super::{
     Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
-    Look, LookId, Module, Pass, Resource, Schedule, Test, Unit,
+    Look, LookId, Module, Parameter, Pass, Resource, Schedule, Test, Unit,
 };
 use crate::facts::Facts;
 use crate::program::visit::{Usage, Visit, read};
@@ -107,10 +107,16 @@ impl Compiler<'_> {
             .values()
             .map(|it| self.resource(it))
             .collect();
-        self.module.archetypes = (program.archetypes.values())
-            .filter_map(|archetype| {
+        self.module.archetypes = (program.archetypes.values().zip(stored.archetypes))
+            .filter_map(|(archetype, shapes)| {
+                let locals = archetype.parameters.iter().map(|it| &archetype.locals[*it]);
+                let parameters = locals.zip(shapes).map(|(local, shape)| Parameter {
+                    name: local.name.clone(),
+                    shape,
+                });
                 Some(Archetype {
                     name: archetype.header.name.clone(),
+                    parameters: parameters.collect(),
                     spawn: function(archetype.spawn?),
                 })
             })

@@ -109,6 +109,17 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
+    /// Takes every cell off every entity.
+    pub(crate) fn strip_cells(&mut self) {
+        let state = self.state();
+        let ids = Vec::from_iter((0..state.columns.len()).filter_map(|it| state.cell_id(it)));
+        for &entity in self.everyone().iter() {
+            self.reshape(entity, |entity| {
+                entity.remove_by_ids(&ids);
+            });
+        }
+    }
+
     pub(super) fn copy_previous_cells(&mut self, column: usize, paired: Filter) {
         let (world, state) = self.parts_mut();
         for &table in &state.indexes.get(paired).tables {

@@ -44,7 +44,7 @@ impl<P: Program> Description<'_, P> {
     /// A game-wide machine has no first value.
     pub fn cell_resource(&mut self, first: Option<Value>) {
         let id = self.world.register_component::<Outside>();
-        let entry = GlobalEntry::new::<Outside>(id, None, Some(Box::new(CellCopier)));
+        let entry = GlobalEntry::new::<Outside>(id, None, Some(Arc::new(CellCopier)));
         self.add_global(entry, first);
     }
 

@@ -1,14 +1,16 @@
 //! Carries a game from one program's schema to another's, by name. It knows nothing of bytes or files.
 
 mod names;
+mod translator;
 mod values;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gamelang_builtins::schema::{Body, Name, Role, Schema, Shape};
 
+pub use self::translator::Translator;
 use super::{FileError, Outline, machines};
 use crate::data::{ComponentImage, EntityImage, EventImage, Image, Value};
 
@@ -80,7 +82,7 @@ const NOT_KEPT: &str = "the host has not opted it in";
 
 /// A value, or nothing if it is lost.
 type Carried = Result<Option<Value>, FileError>;
-type Pairs = Rc<[Option<usize>]>;
+type Pairs = Arc<[Option<usize>]>;
 
 struct Migration<'a> {
     old: &'a Schema,

@@ -1,0 +1,166 @@
+//! Playing the last few seconds over and over, to see what an edit does to them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::backend::Backend;
+use crate::input::TickInput;
+use crate::saving::Outline;
+use crate::{Game, Program, Raised, Snapshot};
+
+/// How many snapshots a second it keeps. The loop may be longer than asked for by one such stretch.
+const STRETCHES_A_SECOND: u32 = 4;
+
+/// Remembers a game's last few seconds, and can loop them with the same input and host events.
+///
+/// Call its [`advance`](Self::advance) in place of the game's. In live mode each edit starts the
+/// loop again, from the same state and under the new code.
+pub struct Rewind<P: Program> {
+    length: Duration,
+    /// The oldest is first.
+    stretches: VecDeque<Stretch<P>>,
+    /// The game's tick after the last one that is remembered.
+    end: i32,
+    playing: Option<Position>,
+}
+
+struct Stretch<P: Program> {
+    start: Snapshot<P>,
+    ticks: Vec<Told<P>>,
+}
+
+/// What the host told the game before one tick.
+struct Told<P: Program> {
+    input: TickInput,
+    events: Vec<Raised<P::Event>>,
+}
+
+struct Position {
+    stretch: usize,
+    tick: usize,
+    /// The version of the program that this round began under.
+    outline: Arc<Outline>,
+}
+
+impl<P: Program> Rewind<P> {
+    /// `length` is how much of the game's time it remembers.
+    pub fn new(length: Duration) -> Self {
+        Self {
+            length,
+            stretches: VecDeque::new(),
+            end: 0,
+            playing: None,
+        }
+    }
+
+    /// Does what [`Game::advance`] does. While it loops, the host's input and events are dropped.
+    pub fn advance(&mut self, game: &mut Game<P>, elapsed: Duration) -> u32 {
+        let ticks = game.clock.advance(elapsed);
+        game.state.alpha = game.clock.alpha();
+        self.run(game, ticks);
+        ticks
+    }
+
+    /// Does what [`Game::step`] does.
+    pub fn step(&mut self, game: &mut Game<P>) {
+        self.run(game, 1);
+    }
+
+    /// Goes back to the start of what it remembers, and loops from there. It does nothing before
+    /// the first tick.
+    pub fn start_loop(&mut self, game: &mut Game<P>) {
+        if let Some(first) = self.stretches.front() {
+            game.restore(&first.start);
+            self.playing = Some(Position {
+                stretch: 0,
+                tick: 0,
+                outline: game.state.outline.clone(),
+            });
+        }
+    }
+
+    /// Hands the game back to the player, as it is at this point of the loop.
+    pub fn stop_loop(&mut self, game: &mut Game<P>) {
+        if self.playing.take().is_some() {
+            self.stretches.clear();
+            game.controls().resync();
+        }
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    fn run(&mut self, game: &mut Game<P>, ticks: u32) {
+        game.take_edit();
+        let mut events = Vec::new();
+        for _ in 0..ticks {
+            if self.is_looping() {
+                self.feed(game);
+            } else {
+                self.remember(game);
+            }
+            game.step();
+            self.end = game.tick();
+            events.append(&mut game.events);
+        }
+        game.events = events;
+    }
+
+    fn remember(&mut self, game: &mut Game<P>) {
+        // The host has loaded or restored another state, which the input so far does not lead to.
+        if game.tick() != self.end {
+            self.stretches.clear();
+        }
+        let length = game.tick_rate().div_ceil(STRETCHES_A_SECOND) as usize;
+        if (self.stretches.back()).is_none_or(|last| last.ticks.len() >= length) {
+            let whole = self.length.as_secs_f64() * f64::from(game.tick_rate()) / length as f64;
+            while self.stretches.len() > whole.ceil() as usize {
+                self.stretches.pop_front();
+            }
+            self.stretches.push_back(Stretch {
+                start: game.snapshot(),
+                ticks: Vec::new(),
+            });
+        }
+        let tick = game.tick();
+        let inbox = game.state.inbox.iter().cloned();
+        let mut raised = Vec::from_iter(inbox.map(|(event, target)| Raised {
+            event,
+            target,
+            tick,
+        }));
+        let mut told = Told {
+            input: game.controls().pending_mut().clone(),
+            events: Vec::new(),
+        };
+        game.backend.events_out(&mut raised, &mut told.events);
+        if let Some(last) = self.stretches.back_mut() {
+            last.ticks.push(told);
+        }
+    }
+
+    fn feed(&mut self, game: &mut Game<P>) {
+        let is_over = |at: &Position| {
+            at.stretch == self.stretches.len() || !Arc::ptr_eq(&at.outline, &game.state.outline)
+        };
+        if self.playing.as_ref().is_some_and(is_over) {
+            self.start_loop(game);
+        }
+        let Some(at) = &mut self.playing else {
+            return;
+        };
+        let ticks = &self.stretches[at.stretch].ticks;
+        let told = &ticks[at.tick];
+        *game.controls().pending_mut() = told.input.clone();
+        game.state.inbox.clear();
+        for raised in &told.events {
+            game.post(raised.event.clone(), raised.target);
+        }
+        at.tick += 1;
+        if at.tick == ticks.len() {
+            (at.stretch, at.tick) = (at.stretch + 1, 0);
+        }
+    }
+}
