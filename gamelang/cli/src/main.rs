@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use gamelang_runtime::__private::show_command;
 
 use program::Program;
 use report::Format;
@@ -120,7 +121,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Run(options) => run::run(&options),
         Command::Show { file } => {
             require_file(&file)?;
-            native::build(&native::Package::save_viewer())?.run([file])
+            reported(show_command(&file))
         }
     }
 }

@@ -41,17 +41,6 @@ impl<'a> Package<'a> {
         }
     }
 
-    /// Takes the path of a save.
-    pub fn save_viewer() -> Self {
-        Self {
-            name: "show",
-            target: "[[bin]]",
-            selector: "--bin",
-            main: SAVE_VIEWER_MAIN.to_owned(),
-            programs: Vec::new(),
-        }
-    }
-
     /// Leaves alone each file that is already right, so that cargo builds no more than it must.
     pub(super) fn write(&self, folder: &Path) -> Result<(), Failure> {
         let runtime = runtime_folder()?;
@@ -70,12 +59,6 @@ const PREAMBLE: &str = "// There is no host here to use the rest of each program
 #![allow(dead_code, unused_imports)]
 
 ";
-
-const SAVE_VIEWER_MAIN: &str = r#"fn main() -> std::process::ExitCode {
-    let path = std::env::args_os().nth(1).expect("a path");
-    gamelang_runtime::__private::show_command(path.as_ref())
-}
-"#;
 
 fn seed_lock_file(package: &Path, runtime: &Path) -> Result<(), Failure> {
     // Start from the versions that the runtime was tested with. Cargo prunes its copy, so a second

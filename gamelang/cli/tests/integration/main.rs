@@ -221,7 +221,7 @@ impl Folder {
             )
             .env("CARGO_NET_OFFLINE", "true")
             .env("NO_COLOR", "1");
-        if !arguments.contains(&"--native") && arguments.first() != Some(&"show") {
+        if !arguments.contains(&"--native") {
             command.env("CARGO", "nothing else may need cargo");
         }
         command
