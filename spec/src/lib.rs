@@ -8,6 +8,9 @@ mod hosting {}
 #[doc = include_str!("../../docs/input.md")]
 mod input {}
 
+#[doc = include_str!("../../docs/live.md")]
+mod live {}
+
 #[doc = include_str!("../../docs/recordings.md")]
 mod recordings {}
 
