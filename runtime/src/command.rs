@@ -31,6 +31,25 @@ pub fn run_command_with<P: Program<Backend = Direct>>(
     command(|| Run::parse(arguments)?.perform::<P>(code))
 }
 
+/// The same with no end unless `ticks` gives one. `before_tick` keeps the pace, and may reload.
+pub fn watch_command<P: Program<Backend = Direct>>(
+    code: Code,
+    arguments: impl Iterator<Item = OsString>,
+    mut before_tick: impl FnMut(&mut Game<P>),
+) -> ExitCode {
+    command(|| {
+        let run = Run::parse(arguments)?;
+        let mut game = Game::with_code(World::new(), run.seed, code);
+        for _ in (0..).take_while(|done: &u64| run.ticks.is_none_or(|all| *done < all.into())) {
+            before_tick(&mut game);
+            game.step();
+            run.after_tick(&mut game);
+        }
+        count_faults(&game);
+        Ok(())
+    })
+}
+
 /// Prints a save as JSON, as the whole work of the process.
 pub fn show_command(path: &Path) -> ExitCode {
     command(|| {
@@ -122,17 +141,13 @@ impl Run {
         Ok(())
     }
 
-    /// Runs the last ticks, and counts the faults, of which only the first at each place was shown.
+    /// Runs the last ticks.
     fn go_on<P: Program>(&self, game: &mut Game<P>, ticks: u32) {
         for _ in 0..ticks {
             game.step();
             self.after_tick(game);
         }
-        match game.fault_count() {
-            0 => {}
-            1 => output::complain("1 fault"),
-            count => output::complain(&format!("{count} faults")),
-        }
+        count_faults(game);
     }
 
     fn after_tick<P: Program>(&self, game: &mut Game<P>) {
@@ -140,5 +155,14 @@ impl Run {
             let checksum = game.checksum();
             output::print(&format!("{} {checksum:016x}", game.tick()));
         }
+    }
+}
+
+/// Only the first at each place was shown.
+fn count_faults<P: Program>(game: &Game<P>) {
+    match game.fault_count() {
+        0 => {}
+        1 => output::complain("1 fault"),
+        count => output::complain(&format!("{count} faults")),
     }
 }

@@ -57,7 +57,7 @@ pub mod __private {
 
     pub use self::prelude::*;
     pub use crate::backend::{Backend, Direct};
-    pub use crate::command::{run_command, run_command_with, show_command};
+    pub use crate::command::{run_command, run_command_with, show_command, watch_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{
         Context, Death, Description, Filter, Res, Seat, Settings, State, Typed, Unit,

@@ -5,6 +5,7 @@ mod program;
 mod report;
 mod run;
 mod test;
+mod watch;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -9,13 +9,13 @@ use gamelang_vm::Vm;
 use crate::native::{self, Package};
 use crate::program::Program;
 use crate::report::Format;
-use crate::{BackEnd, Failure, reported, require_file};
+use crate::{BackEnd, Failure, reported, require_file, watch};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// A .gl file, or a folder of them
     path: PathBuf,
-    /// Stop after this many ticks [default: ten seconds' worth, or the whole recording]
+    /// Stop after this many ticks [default: ten seconds' worth, the whole recording, or no end with --watch]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(i32).range(0..))]
     ticks: Option<i32>,
     /// The game's seed
@@ -35,6 +35,9 @@ pub struct Options {
     /// Print the recording as a test block, instead of playing it
     #[arg(long, requires = "replay", conflicts_with_all = ["ticks", "checksums", "trace"])]
     as_test: bool,
+    /// Run in real time until interrupted, and take in each save, keeping the game's state
+    #[arg(long, conflicts_with_all = ["native", "replay"])]
+    watch: bool,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
@@ -45,6 +48,10 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         gamelang::compile
     };
     let program = Program::compile_with(compile, &options.path, Format::Human)?.without_host()?;
+    if options.watch {
+        let arguments = options.arguments();
+        return reported(watch::run(&options.path, program, options.trace, arguments));
+    }
     if !options.back_end.native {
         let arguments = options.arguments().into_iter();
         return reported(run_command_with::<Vm>(Some(program.script()), arguments));

@@ -2,6 +2,7 @@
 
 mod native;
 mod run;
+mod watch;
 
 use std::fs;
 use std::path::Path;
@@ -73,8 +74,10 @@ fn warnings_fail_only_when_denied() {
 #[test]
 fn wrong_calls_have_status_two() {
     let folder = Folder::with(&[("a.gl", FINE), ("art/notes.txt", "")]);
-    let calls: [&[&str]; 13] = [
+    let calls: [&[&str]; 15] = [
         &[],
+        &["run", "a.gl", "--watch", "--native"],
+        &["run", "a.gl", "--watch", "--replay", "art/notes.txt"],
         &["test", "a.gl", "--vm", "--native"],
         &["run", "a.gl", "--vm", "--native"],
         &["check", "gone.gl"],

@@ -1,0 +1,68 @@
+//! `gamelang run --watch`: real time, and the program's latest version.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use gamelang::Compilation;
+use gamelang_live::__private::{Compiler, Edit, Watcher};
+use gamelang_runtime::__private::watch_command;
+use gamelang_runtime::Game;
+use gamelang_vm::{Script, Vm};
+
+use crate::program::Program;
+use crate::report::{self, Format};
+
+/// As in a game, a hitch is made up for, and a stall is not.
+const LONGEST_HITCH: Duration = Duration::from_millis(125);
+
+pub fn run(path: &Path, program: Program, is_traced: bool, arguments: Vec<OsString>) -> ExitCode {
+    let compiler: Compiler = if is_traced {
+        |sources| without_host(gamelang::compile_traced(sources))
+    } else {
+        |sources| without_host(gamelang::compile(sources))
+    };
+    let script = program.script();
+    let watcher = Watcher::new(path, program.files.sources, compiler);
+    let mut due = Instant::now();
+    watch_command::<Vm>(Some(script), arguments.into_iter(), |game| {
+        due += Duration::from_secs(1) / game.tick_rate();
+        if due.elapsed() > LONGEST_HITCH {
+            due = Instant::now();
+        }
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+        if let Some(edit) = watcher.take_edit() {
+            reload(game, edit);
+        }
+    })
+}
+
+fn without_host(mut compilation: Compilation) -> Compilation {
+    match compilation.program.take().map(|it| it.without_host()) {
+        Some(Ok(program)) => compilation.program = Some(program),
+        Some(Err(error)) => compilation.diagnostics.push(*error),
+        None => {}
+    }
+    compilation
+}
+
+fn reload(game: &mut Game<Vm>, edit: Edit) {
+    let show = |diagnostics: &[String]| {
+        (diagnostics.iter()).for_each(|diagnostic| report::line(&format!("{diagnostic}\n")));
+    };
+    show(&edit.warnings);
+    let reloaded = edit
+        .module
+        .map_err(|errors| show(&errors))
+        .and_then(|module| {
+            let notices = game.context().reload(Some(Script::new(module)));
+            notices.map_err(|error| report::error(&error.to_string(), Format::Human))
+        });
+    let Ok(notices) = reloaded else {
+        return report::line("the old program runs on");
+    };
+    report::line(&format!("reloaded after tick {}", game.tick()));
+    (notices.iter()).for_each(|notice| report::line(&format!("note: {notice}")));
+}
