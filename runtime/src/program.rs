@@ -45,7 +45,7 @@ pub trait Program: Sized + Send + Sync + 'static {
 
     /// Enters the game-wide machines that an edit has added, which are among these resources.
     #[doc(hidden)]
-    fn start_added(_game: &mut Context<'_, Self>, _resources: &[&str]) {}
+    fn start_added(_game: &mut Context<'_, Self>, _resources: &[usize]) {}
 
     /// Runs the systems and machines of one tick.
     #[doc(hidden)]

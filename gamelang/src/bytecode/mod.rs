@@ -151,6 +151,8 @@ pub struct Resource {
     pub name: String,
     /// The constant that a plain resource starts as.
     pub first: Option<u32>,
+    /// For a game-wide machine, the unit whose boot passes install and enter it.
+    pub unit: Option<usize>,
 }
 
 #[derive(Debug)]

@@ -112,7 +112,14 @@ impl Shared {
         };
         let root = root.canonicalize().ok().filter(|root| root.is_dir());
         let folders = (files.iter())
-            .filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()))
+            .filter_map(|file| {
+                Some(
+                    file.canonicalize()
+                        .unwrap_or_else(|_| file.clone())
+                        .parent()?
+                        .to_owned(),
+                )
+            })
             .filter(|folder| root.as_ref().is_none_or(|root| !folder.starts_with(root)));
         let wanted: BTreeSet<_> = folders.chain(root.clone()).collect();
         for folder in watched.difference(&wanted) {

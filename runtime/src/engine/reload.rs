@@ -116,11 +116,12 @@ impl<P: Program> State<P> {
     }
 }
 
-fn added_resources<'a>(old: &Schema, new: &'a Schema) -> Vec<&'a str> {
+fn added_resources(old: &Schema, new: &Schema) -> Vec<usize> {
     let is_old =
         |name: &String| (old.resources.iter()).any(|ty| old.types[*ty].name.current == *name);
-    (new.resources.iter().map(|ty| &new.types[*ty].name))
-        .filter(|name| !is_old(&name.current) && !name.former.iter().any(is_old))
-        .map(|name| name.current.as_str())
-        .collect()
+    let is_added = |resource: &usize| {
+        let name = &new.types[new.resources[*resource]].name;
+        !is_old(&name.current) && !name.former.iter().any(is_old)
+    };
+    (0..new.resources.len()).filter(is_added).collect()
 }

@@ -61,10 +61,11 @@ impl Program for Vm {
         script.run_in_order(game, &schedule.startup);
     }
 
-    fn start_added(game: &mut Context<'_>, resources: &[&str]) {
+    fn start_added(game: &mut Context<'_>, resources: &[usize]) {
         let script = Script::of(game);
         let mut boot = script.module.schedule.boot.clone();
-        boot.retain(|pass| resources.contains(&&*script.module.units[pass.unit].name));
+        let units = || resources.iter().map(|it| script.module.resources[*it].unit);
+        boot.retain(|pass| units().any(|unit| unit == Some(pass.unit)));
         game.hold_queue(|game| script.run_in_order(game, &boot));
     }
 

@@ -200,9 +200,17 @@ impl Compiler<'_> {
             let value = Expr::new(ExprKind::Record(defaults.collect()), ty, span);
             self.computed(&format!("resource {}", resource.header.name), &value)
         });
+        let machine = match resource.kind {
+            ResourceKind::Machine(machine) => Some(self.program.machines[machine].kind),
+            _ => None,
+        };
         Resource {
             name: resource.header.name.clone(),
             first,
+            unit: match machine {
+                Some(MachineKind::GameWide(_, unit)) => Some(self.units[&unit]),
+                _ => None,
+            },
         }
     }
 
