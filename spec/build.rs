@@ -14,6 +14,8 @@ const CASES: &str = "cases/run";
 const HOSTED: &str = "cases/host";
 /// The same, for tests that edit them while they run.
 const LIVE: &str = "cases/live";
+/// The hosted programs that also run on the VM.
+const WITH_EXTERNS: [&str; 3] = ["workshop", "lending", "studio"];
 
 fn main() -> io::Result<()> {
     programs(HOSTED)?.iter().for_each(gamelang_build::compile);
@@ -31,12 +33,30 @@ fn main() -> io::Result<()> {
         );
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    for name in WITH_EXTERNS {
+        add_externs(name, &out)?;
+    }
     names.extend(compile_samples(&out)?);
     names.sort();
     fs::write(
         out.join("cases.rs"),
         format!("cases!({});\n", names.join(", ")),
     )
+}
+
+/// Writes a hosted program's module again, with the table of its externs in it.
+fn add_externs(name: &str, out: &Path) -> io::Result<()> {
+    let files = gamelang_build::files::read(Path::new(&format!("{HOSTED}/{name}.gl")));
+    let sources = files.expect("it has been compiled").sources;
+    let program = gamelang::compile(&sources)
+        .program
+        .expect("it has been compiled");
+    let mut module = program.rust(&sources);
+    let top = module
+        .find("gl::generated_by!")
+        .expect("it names its compiler");
+    module.insert_str(top, &program.rust_externs(&sources));
+    fs::write(out.join(format!("gamelang/{name}.rs")), module)
 }
 
 /// The `.gl` files and the folders in a folder.

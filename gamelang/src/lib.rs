@@ -16,6 +16,7 @@ pub mod bytecode;
 mod check;
 pub mod diagnostic;
 mod evaluate;
+mod externs;
 #[doc(hidden)]
 pub mod facts;
 mod inspect;
@@ -81,6 +82,13 @@ impl Compiled {
     #[doc(hidden)]
     pub fn bytecode(&self, sources: &Sources) -> bytecode::Module {
         bytecode::compile(&self.core, &self.facts, sources)
+    }
+
+    /// A function `externs` to put in that module, which gives its externs as a `gamelang_vm::Host`.
+    /// With it, one crate runs a program on both back ends against one host.
+    #[doc(hidden)]
+    pub fn rust_externs(&self, sources: &Sources) -> String {
+        rust::externs_table(&self.core, &self.facts, sources)
     }
 
     /// The name of that module's type `Program`, which gives way to a declaration of that name.

@@ -60,12 +60,13 @@ pub mod __private {
     pub use crate::command::{run_command, run_command_with, show_command, watch_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{
-        Context, Death, Description, Filter, Res, Seat, Settings, State, Typed, Unit,
+        Context, Death, Description, Earlier, Filter, Res, Seat, Settings, State, Typed,
+        Unforeseen, Unit,
     };
     pub use crate::fault::{Absent, Stop, fail};
     pub use crate::hosting::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
-        edit_field, from_host, give, named, require, require_resource, spare, take,
+        edit_field, from_host, give, hold, named, require, require_resource, spare, take,
     };
     pub use crate::macros::is_own_version;
     pub use crate::program::Code;

@@ -126,6 +126,8 @@ pub enum Instruction {
     Defer { moment: Moment, unit: u32, function: FunctionId, at: Slot },
     Install { resource: u32, at: Slot },
     Command { command: Command, at: Slot },
+    /// One of the operations of the module's externs.
+    Host { operation: u32, at: Slot },
 }
 
 /// A function of words.

@@ -5,6 +5,7 @@
 //! Like the Rust back end, this one decides nothing about meaning and reports no error.
 
 mod compile;
+mod externs;
 mod instruction;
 mod listing;
 mod path;
@@ -13,6 +14,7 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::{Schema, Shape};
 
 pub(crate) use self::compile::compile;
+pub use self::externs::*;
 pub use self::instruction::*;
 pub use self::path::*;
 pub use crate::program::{Death, Failure, Moment, Mutation, Reading, Settings, Timing};
@@ -23,6 +25,7 @@ pub struct Module {
     pub settings: Settings,
     pub files: Vec<String>,
     pub schema: Schema,
+    pub externs: Externs,
     pub input: Table,
     pub actions: Vec<Action>,
     /// For each input context, a function that tells whether it holds.
@@ -117,6 +120,8 @@ pub enum Look {
     /// With the position of each field that is shown.
     Record(String, Vec<(usize, LookId)>),
     Choice(Vec<String>),
+    /// By its position among the extern types.
+    Extern(usize),
 }
 
 /// Part of a string with values between braces.

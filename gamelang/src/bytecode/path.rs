@@ -32,6 +32,11 @@ pub enum Step {
     Variant(u32, Box<Absence>),
     /// From a state's record to that of a child, whether it is active or suspended.
     Kept(Box<Kept>),
+    /// A field of an extern type. The compiler makes a [`Site`](super::Site) of it.
+    Extern {
+        ty: u32,
+        field: u32,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -50,7 +50,7 @@ pub fn without_host(program: &mut Program) -> Result<(), Diagnostic> {
 }
 
 /// The declaration of an extern type that a value of this type is, or holds.
-pub(super) fn extern_in<'a>(program: &'a Program, ty: &'a Type) -> Option<&'a Header> {
+pub(crate) fn extern_in<'a>(program: &'a Program, ty: &'a Type) -> Option<&'a Header> {
     let mut seen = HashSet::new();
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {

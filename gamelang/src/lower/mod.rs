@@ -32,6 +32,7 @@ mod trace;
 
 use std::collections::HashMap;
 
+pub(crate) use host::extern_in;
 pub use host::without_host;
 
 use crate::diagnostic::Diagnostic;

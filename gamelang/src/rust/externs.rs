@@ -11,7 +11,8 @@ use quote::quote;
 use super::Generator;
 use super::names::{Case, Scope, identifier, snake};
 use super::print::{Printer, docs};
-use super::requirements::Requirements;
+use crate::externs::may_differ;
+use crate::externs::requirements::Requirements;
 use crate::program::{
     Callee, EnumId, EnumKind, ExternId, Header, Local, RecordId, ResourceKind, Type,
 };
@@ -286,15 +287,6 @@ impl Generator<'_> {
         let claimed = identifier(&name);
         scope.insert(name);
         claimed
-    }
-}
-
-/// Whether the host may keep a value of this type as one of the standard library's.
-fn may_differ(ty: &Type) -> bool {
-    match ty {
-        Type::String | Type::List(_) | Type::Map(..) => true,
-        Type::Optional(inner) => may_differ(inner),
-        _ => false,
     }
 }
 

@@ -7,10 +7,11 @@ const RUSTC: &str = "
     non_snake_case non_upper_case_globals private_interfaces unreachable_code unreachable_patterns
     unused_assignments unused_comparisons unused_imports unused_mut unused_variables";
 
-/// Names, comments and the shape of declarations.
+/// Names, comments and the shape of declarations. That of an extern type does not say `Copy`.
 const DECLARATIONS: &str = "
-    disallowed_names doc_lazy_continuation doc_nested_refdefs doc_overindented_list_items empty_docs
-    enum_variant_names just_underscores_and_digits large_enum_variant module_inception
+    clone_on_copy disallowed_names doc_lazy_continuation doc_nested_refdefs
+    doc_overindented_list_items empty_docs enum_variant_names just_underscores_and_digits
+    large_enum_variant module_inception
     only_used_in_recursion too_many_arguments type_complexity upper_case_acronyms
     wrong_self_convention";
 

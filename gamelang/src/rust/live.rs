@@ -24,6 +24,7 @@ impl Generator<'_> {
         let (program, sources) = (&self.names.program, self.sources);
         let names = sources.files().map(|file| sources.name(file));
         let texts = sources.files().map(|file| sources.text(file));
+        let glue = self.glue();
         out.section("For live editing");
         out.item(quote! {
             const _: () = {
@@ -34,6 +35,8 @@ impl Generator<'_> {
                     const PACKAGE: &str = ::core::env!("CARGO_MANIFEST_DIR");
                     const PATH: &str = #path;
                     const SOURCES: &[(&str, &str)] = &[#((#names, #texts)),*];
+
+                    fn host() -> live::Host { #glue }
                 }
             };
         });

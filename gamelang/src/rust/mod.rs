@@ -8,6 +8,7 @@ mod data;
 mod describe;
 mod externs;
 mod functions;
+mod glue;
 mod host;
 mod input;
 mod lints;
@@ -15,7 +16,6 @@ mod live;
 mod names;
 mod passes;
 mod print;
-mod requirements;
 mod saving;
 mod types;
 
@@ -82,6 +82,27 @@ pub fn generate(
         generator.live(out);
         generator.tests(&functions, out);
     });
+    out.finish()
+}
+
+/// A function `externs` to stand in that module, which gives the table of its externs for the VM.
+pub fn externs_table(program: &Program, facts: &Facts, sources: &Sources) -> String {
+    let mut names = Names::new(program, sources);
+    let stored = Stored::of(program);
+    let generator = Generator {
+        program,
+        facts,
+        sources,
+        traits: Traits::new(program),
+        instances: Instances::find(program, facts, &stored, &mut names),
+        names,
+        stored,
+        live_path: None,
+    };
+    let (mut out, glue) = (Printer::new(sources), generator.glue());
+    out.item(
+        quote! { pub fn externs() -> ::gamelang_vm::Host { use ::gamelang_vm as live; #glue } },
+    );
     out.finish()
 }
 

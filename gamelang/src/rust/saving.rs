@@ -10,6 +10,7 @@ use super::Generator;
 use super::body::Body;
 use super::names::number;
 use super::print::Printer;
+use crate::externs;
 use crate::program::{EnumKind, Type};
 
 impl Generator<'_> {
@@ -113,49 +114,40 @@ impl Generator<'_> {
         let held = self.held_types();
         let mut paths = HashSet::new();
         for (position, ty) in stored.types.iter().enumerate() {
-            let name = self.ty(ty);
-            let mut is_new =
-                |path: &'_ String| held.contains(&position) && paths.insert(path.replace(' ', ""));
-            let shape = match ty {
-                Type::Record(id) => {
-                    match (&self.program.records[*id], &self.names.records[*id].fields) {
-                        (record, _) if record.is_wrapper && record.host_path.is_none() => {
-                            format!("{name} [0]")
-                        }
-                        (record, fields) => match &record.host_path {
-                            None => format!(
-                                "{name} [{}]",
-                                listed(fields.iter().map(ToString::to_string))
-                            ),
-                            Some(path) if is_new(path) => format!("extern {name}"),
-                            Some(_) => continue,
-                        },
-                    }
-                }
-                Type::Enum(id) => match &self.program.enums[*id].kind {
-                    EnumKind::Host(path) if is_new(path) => format!("extern {name}"),
-                    EnumKind::Host(_) | EnumKind::Direction => continue,
-                    kind => {
-                        let variants = self.names.enums[*id].variants.iter().enumerate().map(
-                            |(index, variant)| {
-                                let fields =
-                                    variant.fields.iter().enumerate().map(|(position, field)| {
-                                        match kind {
-                                            EnumKind::Wrapping => "0: __0".to_owned(),
-                                            _ => format!("{field}: __{position}"),
-                                        }
-                                    });
-                                format!("{index} {} [{}]", variant.name, listed(fields))
-                            },
-                        );
-                        format!("{name} {{ {} }}", listed(variants))
-                    }
-                },
-                _ => continue,
-            };
-            self.line_about(ty, out, &format!("gl::data!({program}, {shape});"));
+            let is_wanted = externs::path(self.program, ty)
+                .is_none_or(|path| held.contains(&position) && paths.insert(path.replace(' ', "")));
+            if let Some(shape) = self.data_shape(ty).filter(|_| is_wanted) {
+                self.line_about(ty, out, &format!("gl::data!({program}, {shape});"));
+            }
         }
         out.line("");
+    }
+
+    /// What the runtime's `data!` takes for a type, unless the runtime has done that itself.
+    pub(super) fn data_shape(&self, ty: &Type) -> Option<String> {
+        let name = self.ty(ty);
+        Some(match *ty {
+            _ if self.is_host_type(ty) => format!("extern {name}"),
+            Type::Record(id) if self.program.records[id].is_wrapper => format!("{name} [0]"),
+            Type::Record(id) => {
+                let fields = self.names.records[id].fields.iter();
+                format!("{name} [{}]", listed(fields.map(ToString::to_string)))
+            }
+            Type::Enum(id) if self.program.enums[id].kind != EnumKind::Direction => {
+                let is_wrapping = self.program.enums[id].kind == EnumKind::Wrapping;
+                let variants = self.names.enums[id].variants.iter().enumerate();
+                let variants = variants.map(|(index, variant)| {
+                    let fields = variant.fields.iter().enumerate();
+                    let fields = fields.map(|(position, field)| match is_wrapping {
+                        true => "0: __0".to_owned(),
+                        false => format!("{field}: __{position}"),
+                    });
+                    format!("{index} {} [{}]", variant.name, listed(fields))
+                });
+                format!("{name} {{ {} }}", listed(variants))
+            }
+            _ => return None,
+        })
     }
 
     /// The positions of the types that a field or an archetype's parameter holds.

@@ -8,7 +8,7 @@ use gamelang::source::Sources;
 use gamelang_runtime::__private::schema::Shape;
 use gamelang_runtime::__private::{Backend, Code, Outcome, Typed, Value, World, fail};
 use gamelang_runtime::{Archetype, Cause, EntityId, Program, Raised, Reload, ScriptError};
-use gamelang_vm::{Event, Script, Vm};
+use gamelang_vm::{Event, Host, Script, Vm};
 
 use crate::Context;
 use crate::edit::Edit;
@@ -24,11 +24,14 @@ pub trait Built: Program {
     const PATH: &str;
     /// Each file's name and text.
     const SOURCES: &[(&str, &str)];
+
+    fn host() -> Host;
 }
 
 pub struct Live<P> {
     built: Arc<Script>,
     typed: Typed,
+    host: Host,
     running: Version,
     watcher: Watcher,
     last_reload: Option<Reload>,
@@ -84,7 +87,7 @@ impl<P: Built> Backend<P> for Live<P> {
             return;
         };
         let warnings = std::mem::take(&mut edit.warnings);
-        let taken = Version::new(&self.built, &self.typed, edit).and_then(|version| {
+        let taken = Version::new(&self.built, &self.typed, &self.host, edit).and_then(|version| {
             let notices = game.reload(Some(version.script.clone()));
             let notices = notices.map_err(|error| vec![format!("error: {error}")])?;
             self.running = version;
@@ -157,13 +160,19 @@ impl<P: Built> Live<P> {
             sources.add(*name, *text);
         }
         let module = Edit::compile(&sources, "", gamelang::compile).module;
-        let built = Script::new(module.expect("the build has compiled these sources"));
+        let (module, host) = (
+            module.expect("the build has compiled these sources"),
+            P::host(),
+        );
+        let built =
+            Script::with_host(module, &host).expect("the host was built with these externs");
         let typed = Typed::of::<P>(world);
         Self {
             running: Version::with(&built, &typed, built.clone(), Fit::identical(&built)),
             watcher: Watcher::new(path, sources, gamelang::compile),
             built,
             typed,
+            host,
             last_reload: None,
             program: PhantomData,
         }
@@ -172,7 +181,7 @@ impl<P: Built> Live<P> {
     /// Before the game starts, takes the files as they are now.
     fn take_first_edit(&mut self) -> Result<(), Vec<String>> {
         if let Some(edit) = self.watcher.take_edit() {
-            self.running = Version::new(&self.built, &self.typed, edit)?;
+            self.running = Version::new(&self.built, &self.typed, &self.host, edit)?;
         }
         Ok(())
     }
@@ -193,15 +202,16 @@ impl<P: Built> Live<P> {
 }
 
 impl Version {
-    fn new(built: &Script, typed: &Typed, edit: Edit) -> Result<Self, Vec<String>> {
+    fn new(built: &Script, typed: &Typed, host: &Host, edit: Edit) -> Result<Self, Vec<String>> {
         let mut module = edit.module?;
-        let fit = Fit::of(built, &module);
-        let fit = fit.map_err(|misfit| vec![format!("error: rebuild needed: {misfit}")])?;
+        let rebuild = |misfit: String| vec![format!("error: rebuild needed: {misfit}")];
+        let fit = Fit::of(built, &module).map_err(rebuild)?;
         // The host may read previous values that the program no longer does.
         for (component, number) in built.module().components.iter().zip(&fit.components) {
             module.components[*number].keeps_previous |= component.keeps_previous;
         }
-        Ok(Self::with(built, typed, Script::new(module), fit))
+        let script = Script::with_host(module, host).map_err(|it| rebuild(it.to_string()))?;
+        Ok(Self::with(built, typed, script, fit))
     }
 
     fn with(built: &Script, typed: &Typed, script: Arc<Script>, fit: Fit) -> Self {

@@ -46,13 +46,15 @@ impl Mirror {
                 types: (own.components[built / 2], other.components[component]),
             }
         };
+        // An extern component is in the world once, and so are its previous values.
+        let is_mirrored = |column: &usize| built.module().externs.components[column / 2].is_none();
         let resource = |built: usize| Pair {
             built,
             running: fit.resources[built],
             types: (own.resources[built], other.resources[fit.resources[built]]),
         };
         Self {
-            columns: typed.columns().map(column).collect(),
+            columns: typed.columns().filter(is_mirrored).map(column).collect(),
             resources: typed.resources().map(resource).collect(),
             translation: Translation::new(own, other, fit.alike),
             entities_shown: HashMap::new(),

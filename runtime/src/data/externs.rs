@@ -29,6 +29,19 @@ struct Codec {
 }
 
 impl HostValue {
+    pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
+        Self(Arc::new(value))
+    }
+
+    pub fn get(&self) -> &dyn Any {
+        &*self.0
+    }
+
+    /// There unless another copy shares it.
+    pub fn get_mut(&mut self) -> Option<&mut dyn Any> {
+        Some(Arc::get_mut(&mut self.0)?)
+    }
+
     pub fn wrap<T: Clone + Send + Sync + 'static>(value: &T) -> Value {
         Value::Host(Self(Arc::new(value.clone())))
     }

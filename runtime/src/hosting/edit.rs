@@ -24,6 +24,11 @@ pub fn edit_boxed<'a, S: Hold<H, Own: Default>, H: Default>(
     Box::new(edit_field::<S, H>(field))
 }
 
+/// The host's value for the program's.
+pub fn hold<S: Hold<H>, H>(own: S::Own) -> H {
+    S::hold(own)
+}
+
 /// A `mut` argument, which [`Edited::lend`] gives as the host's type.
 #[inline]
 pub fn edit<S: Edit<H>, H: ?Sized>(own: &mut S::Own) -> Edited<'_, S, H> {

@@ -15,7 +15,7 @@ use bevy_ecs::resource::{IsResource, Resource};
 use bevy_ecs::world::{FromWorld, World};
 
 use self::edit::Hold;
-pub use self::edit::{edit, edit_boxed, edit_field};
+pub use self::edit::{edit, edit_boxed, edit_field, hold};
 pub use self::give::{give, spare};
 pub use self::take::{Called, from_host, take};
 use crate::{List, Map, Text};

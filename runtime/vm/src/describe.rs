@@ -15,10 +15,21 @@ impl Script {
         program.schema(self.schema.clone());
         program.input(module.input.clone());
         for component in 0..module.components.len() {
-            program.cell_component(component);
+            match self.hosted_column(2 * component) {
+                Some(column) => (column.describe)(program, component),
+                None => program.cell_component(component),
+            }
         }
         for resource in 0..module.resources.len() {
-            program.cell_resource(self.first_value(resource));
+            match self.hosted_global(resource) {
+                Some(global) => (global.describe)(program),
+                None => program.cell_resource(self.first_value(resource)),
+            }
+        }
+        for (declared, bound) in module.externs.types.iter().zip(&self.binding.types) {
+            if let Some(position) = declared.position {
+                (bound.ty.declare)(program, position);
+            }
         }
         for unit in &module.units {
             let described = program.unit(&unit.name, self.file(unit.line), unit.line.number);
@@ -31,7 +42,10 @@ impl Script {
         }
         for (number, component) in module.components.iter().enumerate() {
             if component.keeps_previous {
-                program.cell_previous(number);
+                match self.hosted_column(2 * number + 1) {
+                    Some(column) => (column.describe)(program, number),
+                    None => program.cell_previous(number),
+                }
             }
         }
     }

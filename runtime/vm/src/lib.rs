@@ -7,10 +7,13 @@
 //! ends must give the same bits.
 
 mod describe;
+mod host;
 mod interpreter;
 mod passes;
 mod script;
 
+#[doc(hidden)]
+pub use host::{Host, Unbound, glue};
 #[doc(hidden)]
 pub use passes::{Event, Vm};
 #[doc(hidden)]

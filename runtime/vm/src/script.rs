@@ -7,7 +7,8 @@ use gamelang_runtime::__private::schema::Schema;
 use gamelang_runtime::__private::{Code, Conditions, Stop, Value, World, maths, run_test};
 use gamelang_runtime::{Cause, Game, Text};
 
-use crate::{Context, Vm};
+use crate::host::binding::Binding;
+use crate::{Context, Host, Unbound, Vm};
 
 /// A program's bytecode, with its constants worked out.
 #[derive(Default)]
@@ -15,12 +16,24 @@ pub struct Script {
     pub(crate) module: Module,
     pub(crate) schema: Arc<Schema>,
     pub(crate) constants: Vec<Value>,
+    pub(crate) binding: Binding,
     pub(crate) dt: f32,
 }
 
 impl Script {
-    pub fn new(mut module: Module) -> Arc<Self> {
+    /// # Panics
+    ///
+    /// If the module has externs.
+    pub fn new(module: Module) -> Arc<Self> {
+        Self::with_host(module, &Host::default()).expect("the program has no externs")
+    }
+
+    /// # Errors
+    ///
+    /// Names a declaration that the host was not built for.
+    pub fn with_host(mut module: Module, host: &Host) -> Result<Arc<Self>, Unbound> {
         let mut script = Self {
+            binding: host.bind(&module.externs)?,
             schema: Arc::new(std::mem::take(&mut module.schema)),
             constants: Vec::with_capacity(module.constants.len()),
             dt: maths::tick_length(module.settings.tick_rate),
@@ -38,7 +51,7 @@ impl Script {
             };
             script.constants.push(value);
         }
-        Arc::new(script)
+        Ok(Arc::new(script))
     }
 
     /// The schema is not in there, but in [`Self::schema`].

@@ -410,3 +410,13 @@ fn extern_state_is_saved_where_the_host_opts_in() {
         (5, 2)
     );
 }
+
+#[test]
+fn an_extern_resource_outlasts_a_load_on_the_vm() {
+    let world = || {
+        let mut world = gamelang_runtime::__private::World::new();
+        world.init_resource::<Camera>();
+        world
+    };
+    crate::externs::vm::agree("studio", &studio::externs(), studio::tests::ALL, world);
+}

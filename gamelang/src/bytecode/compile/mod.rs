@@ -6,6 +6,7 @@ mod collection;
 mod condition;
 mod control;
 mod fold;
+mod host;
 mod pattern;
 mod place;
 mod statement;
@@ -19,6 +20,7 @@ use super::{
     Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
     Look, LookId, Module, Parameter, Pass, Resource, Schedule, Test, Unit,
 };
+use crate::externs::Declared;
 use crate::facts::Facts;
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
@@ -33,11 +35,17 @@ pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Mo
     let units = program.units.iter();
     let units = units.filter(|(_, unit)| !matches!(unit.kind, UnitKind::Test(_)));
     let states = program.states.iter();
+    let stored = Stored::of(program);
+    let Declared { externs, types, .. } = Declared::of(program, &stored.types);
     let mut compiler = Compiler {
         program,
         facts,
         sources,
-        module: Module::default(),
+        module: Module {
+            externs,
+            ..Module::default()
+        },
+        hosted: types,
         units: units.map(|(id, _)| id).zip(0..).collect(),
         states: states.map(|(id, state)| (state.record, id)).collect(),
         constants: HashMap::new(),
@@ -45,7 +53,7 @@ pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Mo
         looks: HashMap::new(),
     };
     compiler.code();
-    compiler.declarations();
+    compiler.declarations(stored);
     compiler.schedule();
     compiler.module
 }
@@ -56,6 +64,8 @@ struct Compiler<'a> {
     facts: &'a Facts,
     sources: &'a Sources,
     module: Module,
+    /// The extern types, in the order of the module's.
+    hosted: Vec<Type>,
     /// Tests are not among the units that a game knows.
     units: HashMap<UnitId, usize>,
     states: HashMap<RecordId, StateId>,
@@ -74,9 +84,8 @@ impl Compiler<'_> {
         }
     }
 
-    fn declarations(&mut self) {
+    fn declarations(&mut self, stored: Stored) {
         let (program, sources) = (self.program, self.sources);
-        let stored = Stored::of(program);
         for default in &stored.defaults {
             let function = self.detached("a default", default.value);
             self.module.defaults.push((default.at, function));
@@ -261,6 +270,7 @@ impl Compiler<'_> {
             return *known;
         }
         let look = match ty {
+            _ if let Some(ty) = self.hosted.iter().position(|it| it == ty) => Look::Extern(ty),
             Type::Optional(held) => return self.look(held),
             Type::List(element) => Look::List(self.look(element)),
             Type::Map(key, value) => Look::Map(self.look(key), self.look(value)),

@@ -4,7 +4,7 @@ use super::builder::{Builder, Target};
 use super::place::Found;
 use crate::bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
 use crate::program::visit::{Visit, read};
-use crate::program::{Arm, Expr, ExprKind, LocalId, Pattern, Type};
+use crate::program::{self as core, Arm, Expr, ExprKind, LocalId, Pattern, Type};
 
 impl Builder<'_, '_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], target: Target) {
@@ -13,6 +13,7 @@ impl Builder<'_, '_> {
         }
         let copies = self.top().1;
         let found = self.subject(subject, arms);
+        let (whole, found) = (&found, self.opened(&found, &subject.ty));
         let end = self.label();
         let starts: Vec<_> = arms.iter().map(|_| self.label()).chain([end]).collect();
         let insides: Vec<_> = arms.iter().map(|_| self.label()).collect();
@@ -28,8 +29,10 @@ impl Builder<'_, '_> {
                 let bindings = builder.top().1;
                 builder.declare_bindings(&arm.pattern);
                 otherwise = match &arm.pattern {
-                    Pattern::Variant(_, fields) => builder.fields(fields, &found, otherwise),
-                    pattern => builder.pattern(pattern, &found, otherwise),
+                    Pattern::Variant(variant, fields) => {
+                        builder.fields(fields, (&subject.ty, *variant), &found, otherwise)
+                    }
+                    pattern => builder.pattern(pattern, &subject.ty, whole, otherwise),
                 };
                 if let Some(guard) = &arm.guard {
                     builder.branch(guard, false, otherwise);
@@ -74,9 +77,11 @@ impl Builder<'_, '_> {
         let (Type::Enum(id), true) = (ty, arms.len() > 2 && found.is_one_path()) else {
             return;
         };
+        // A value of an extern enum may be of a variant that is not listed.
+        let count = self.program.enums[*id].variants.len() + usize::from(self.hosted(ty).is_some());
         let is_general = |arm: &Arm| !matches!(arm.pattern, Pattern::Variant(..));
         let general = arms.iter().position(is_general).unwrap_or(arms.len());
-        let mut targets = vec![starts[general]; self.program.enums[*id].variants.len()];
+        let mut targets = vec![starts[general]; count];
         for (arm, inside) in arms.iter().zip(insides).take(general).rev() {
             if let Pattern::Variant(variant, _) = arm.pattern {
                 targets[variant] = *inside;
@@ -108,7 +113,7 @@ impl Builder<'_, '_> {
 
     /// Jumps to `otherwise` unless it matches. Gives where to go if something after it fails: an
     /// alternative that has not been tried yet may still do.
-    fn pattern(&mut self, pattern: &Pattern, found: &Found, otherwise: Label) -> Label {
+    fn pattern(&mut self, pattern: &Pattern, ty: &Type, found: &Found, otherwise: Label) -> Label {
         let null = |when| {
             move |path| Instruction::JumpNull {
                 when,
@@ -124,34 +129,55 @@ impl Builder<'_, '_> {
             Pattern::Null => self.at_place(found, null(false)),
             Pattern::Present(held) => {
                 self.at_place(found, null(true));
-                return self.pattern(held, found, otherwise);
+                let ty = self.program.step_type(ty, &core::Step::Unwrap);
+                return self.pattern(held, &ty, found, otherwise);
             }
             Pattern::Variant(variant, fields) => {
-                self.test_variant(found, *variant, otherwise);
-                return self.fields(fields, found, otherwise);
+                let found = self.opened(found, ty);
+                self.test_variant(&found, *variant, otherwise);
+                return self.fields(fields, (ty, *variant), &found, otherwise);
             }
-            Pattern::Record(fields) => return self.fields(fields, found, otherwise),
-            Pattern::Or(alternatives) => return self.alternatives(alternatives, found, otherwise),
+            Pattern::Record(fields) => return self.fields(fields, (ty, 0), found, otherwise),
+            Pattern::Or(alternatives) => {
+                return self.alternatives(alternatives, ty, found, otherwise);
+            }
             Pattern::String(_) => unreachable!("lowering makes a guard of it"),
         }
         otherwise
     }
 
-    fn fields(&mut self, fields: &[(usize, Pattern)], found: &Found, otherwise: Label) -> Label {
+    fn fields(
+        &mut self,
+        fields: &[(usize, Pattern)],
+        (owner, variant): (&Type, usize),
+        found: &Found,
+        otherwise: Label,
+    ) -> Label {
+        let declared = match *owner {
+            Type::Enum(id) => &self.program.enums[id].variants[variant].fields,
+            Type::Record(id) => &self.program.records[id].fields,
+            _ => unreachable!("a {owner:?} has no fields"),
+        };
         fields
             .iter()
             .fold(otherwise, |otherwise, (field, pattern)| {
-                let field = found.clone().then(Step::Field(*field as u32));
-                self.pattern(pattern, &field, otherwise)
+                let within = found.clone().then(Step::Field(*field as u32));
+                self.pattern(pattern, &declared[*field].ty, &within, otherwise)
             })
     }
 
-    fn alternatives(&mut self, alternatives: &[Pattern], found: &Found, otherwise: Label) -> Label {
+    fn alternatives(
+        &mut self,
+        alternatives: &[Pattern],
+        ty: &Type,
+        found: &Found,
+        otherwise: Label,
+    ) -> Label {
         let (chosen, matched, retry) = (self.new_word(), self.label(), self.label());
         let mut retries = Vec::new();
         for (bits, alternative) in (0..).zip(alternatives) {
             let next = self.label();
-            retries.push(self.pattern(alternative, found, next));
+            retries.push(self.pattern(alternative, ty, found, next));
             self.set_word(Kind::Int, chosen, bits);
             self.jump(matched);
             self.bind(next);

@@ -15,7 +15,7 @@ pub(super) struct Found {
     home: Home,
     /// The place is this part of the vector at `home`.
     axis: Option<u8>,
-    span: Span,
+    pub(super) span: Span,
 }
 
 #[derive(Clone)]
@@ -55,6 +55,13 @@ impl Found {
     /// Whether one instruction reaches all of it.
     pub(super) fn is_one_path(&self) -> bool {
         matches!(self.home, Home::Path(_)) && self.axis.is_none()
+    }
+
+    pub(super) fn only_path(&self) -> Option<&Path> {
+        match &self.home {
+            Home::Path(path) => Some(path),
+            _ => None,
+        }
     }
 
     pub(super) fn is_axis(&self) -> bool {
@@ -139,8 +146,7 @@ impl Builder<'_, '_> {
     /// Emits an instruction for a place that is not in a word.
     pub(super) fn at_place(&mut self, found: &Found, instruction: impl Fn(PathId) -> Instruction) {
         let emit = |builder: &mut Self, path: &Path| {
-            let path = builder.path(path.clone());
-            builder.emit_at(found.span, instruction(path));
+            builder.at_path(path, found.span, &instruction);
         };
         match &found.home {
             Home::Word(_) => unreachable!("a word has no path"),
@@ -269,6 +275,10 @@ impl Builder<'_, '_> {
                 let axis = Some(*axis as u8);
                 return Found { axis, ..found };
             }
+            (core::Step::Field(field), _) if let Some(ty) = self.hosted(ty) => Step::Extern {
+                ty: ty as u32,
+                field: *field as u32,
+            },
             (core::Step::Field(field), _) => Step::Field(*field as u32),
             (core::Step::Index(key), Type::Map(..)) => {
                 Step::Key(self.slot(key, usage), self.compiler.look(&key.ty))

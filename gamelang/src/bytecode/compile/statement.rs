@@ -5,7 +5,7 @@ use super::fold::Known;
 use super::place::{Found, writes_locals};
 use super::word::Operand;
 use super::{kind, number, value};
-use crate::bytecode::{Change, Command, Instruction, Kind, Library, Register, Slot};
+use crate::bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
 use crate::program::{Binary, Block, Expr, Place, Statement, StatementKind, Trace, Type};
 use crate::source::Span;
 
@@ -83,6 +83,15 @@ impl Builder<'_, '_> {
             }
             StatementKind::Despawn { entity, death } => {
                 (&[entity], Instruction::Despawn { death: *death, at })
+            }
+            StatementKind::Add {
+                component,
+                value,
+                entity,
+                timing,
+            } if self.hosted(&value.ty).is_some() => {
+                let add = Operation::Add(*timing, number(*component) as usize);
+                (&[value, entity], self.operation(add, at))
             }
             StatementKind::Add {
                 component,

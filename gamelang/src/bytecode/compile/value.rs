@@ -94,7 +94,13 @@ impl Builder<'_, '_> {
         ty: &Type,
         span: Span,
     ) -> Slot {
+        let mut arguments = arguments.into_iter().peekable();
+        let is_hosted = (arguments.peek()).is_some_and(|it| self.compares_hosted(function, &it.ty));
         let (at, _) = self.push_all(arguments);
+        if is_hosted {
+            let compare = self.operation(bytecode::Operation::Compare(function), at);
+            return self.reduce(at, ty, span, compare);
+        }
         self.apply(function, at, ty, span)
     }
 
@@ -111,6 +117,9 @@ impl Builder<'_, '_> {
 
     /// An expression that an instruction on slots computes, whatever the type of its value.
     pub(super) fn compute_value(&mut self, expr: &Expr) -> Slot {
+        if let Some(slot) = self.hosted_value(expr) {
+            return slot;
+        }
         let (ty, span, at) = (&expr.ty, expr.span, self.top().1);
         let instruction = match &expr.kind {
             ExprKind::String(text) => {

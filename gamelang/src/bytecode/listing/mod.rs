@@ -1,5 +1,6 @@
 //! The code as text, for `gamelang inspect --bytecode`.
 
+mod host;
 mod operands;
 mod paths;
 

@@ -57,6 +57,7 @@ impl Listing<'_> {
             Call { call } => self.call(&own.calls[call as usize]),
             Return { from: Some(from) } => format!("{from:?}"),
             ReturnWord { from } => format!("{from:?}"),
+            Host { operation, at } => self.operation(operation, at),
             Fail { failure, at } => format!("{failure:?}({at:?})"),
 
             Load { to, path } => format!("{to:?} = {}", place(path)),

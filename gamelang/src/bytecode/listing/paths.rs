@@ -36,7 +36,7 @@ impl Listing<'_> {
         (text, shape)
     }
 
-    fn root(&self, root: Root) -> (String, Option<usize>) {
+    pub(super) fn root(&self, root: Root) -> (String, Option<usize>) {
         let schema = &self.module.schema;
         let column = |entity: &str, column: u32| {
             let previous = if column % 2 == 1 { ".previous" } else { "" };
@@ -77,6 +77,7 @@ impl Listing<'_> {
             },
             Step::Index(index) => (format!("[{index:?}]"), held()),
             Step::Key(key, _) => (format!("[{key:?}]"), held()),
+            Step::Extern { field, .. } => (format!(".{field}"), None),
             Step::Unwrap => ("!".to_owned(), held()),
             Step::Variant(variant, absence) => {
                 (format!(".{}", last_name(absence)), wrapped(ty, *variant))

@@ -8,17 +8,8 @@ use super::assignment::Fixed;
 use super::call::Arguments;
 use super::place::Purpose;
 use super::value::{Form, Needs, Value, group};
-use crate::facts::overlap::{are_apart, has_only_fields, may_share_root};
-use crate::program::{Argument, Expr, ExprKind, ExternId, LocalId, Place, Root, Step, Type};
-
-/// A place that is borrowed once all the arguments have been evaluated.
-#[derive(Clone, Copy)]
-struct Loan<'p> {
-    /// Among the arguments as they are evaluated.
-    position: usize,
-    place: &'p Place,
-    purpose: Purpose,
-}
+use crate::externs::loans::loans;
+use crate::program::{Argument, Expr, ExternId, LocalId, Place, Root, Step, Type};
 
 impl Body<'_> {
     pub(super) fn call_host(
@@ -111,13 +102,25 @@ impl Body<'_> {
         let is_direct = values.iter().all(Option::is_some)
             && !needs.disturbs(needs)
             && (needs.is_inert() || listed.is_sorted_by_key(|(index, _)| *index));
-        let loans = self.loans(listed);
+        let is_in_game =
+            |place: &Place| !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
+        let loans = loans(
+            self.generator.program,
+            listed,
+            |it| self.is_converted(it),
+            is_in_game,
+        );
         let mut lent: Vec<(usize, Fixed, Purpose)> = Vec::new();
         for (position, (&(index, argument), value)) in listed.iter().zip(values).enumerate() {
             let loan = loans.iter().find(|loan| loan.position == position);
             if let Some(loan) = loan.filter(|_| !is_direct) {
                 let fixed = self.fix(loan.place, Needs::WRITES, &mut arguments.prelude);
-                lent.push((index, fixed, loan.purpose));
+                let purpose = if loan.is_written {
+                    Purpose::Write
+                } else {
+                    Purpose::Read
+                };
+                lent.push((index, fixed, purpose));
             } else if let Argument::Place(place) = argument {
                 self.copy_argument(index, place, &mut arguments);
             } else if let (Argument::Value(expr), Some(mut value)) = (argument, value) {
@@ -137,48 +140,5 @@ impl Body<'_> {
             };
         }
         arguments
-    }
-
-    /// As many of the `mut` arguments and the host's own values as Rust can borrow together. The
-    /// host's come first, and the receiver before all.
-    fn loans<'p>(&self, listed: &[(usize, &'p Argument)]) -> Vec<Loan<'p>> {
-        let is_hosted =
-            |place: &Place| self.generator.wraps_host_type(&place.ty) && !self.is_copy(&place.ty);
-        let mut wanted: Vec<_> = (listed.iter().enumerate())
-            .filter_map(|(position, (_, argument))| {
-                let (place, purpose) = match argument {
-                    Argument::Place(place) => (place, Purpose::Write),
-                    Argument::Value(Expr {
-                        kind: ExprKind::Read(place),
-                        ..
-                    }) if is_hosted(place) => (&**place, Purpose::Read),
-                    Argument::Value(_) => return None,
-                };
-                let is_stored = !matches!(place.root, Root::Value(_) | Root::OneOf { .. });
-                (is_stored && !self.is_converted(place)).then_some(Loan {
-                    position,
-                    place,
-                    purpose,
-                })
-            })
-            .collect();
-        wanted.sort_by_key(|loan| !is_hosted(loan.place));
-        let mut granted: Vec<Loan> = Vec::new();
-        for loan in wanted {
-            if granted.iter().all(|other| self.go_together(loan, *other)) {
-                granted.push(loan);
-            }
-        }
-        granted
-    }
-
-    fn go_together(&self, one: Loan, other: Loan) -> bool {
-        let only_read = one.purpose == Purpose::Read && other.purpose == Purpose::Read;
-        let (one, other) = (one.place, other.place);
-        let is_in_game =
-            |place: &Place| !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
-        let are_disjoint = !may_share_root(one, other)
-            || (are_apart(one, other) && has_only_fields(one) && has_only_fields(other));
-        only_read || (are_disjoint && !(is_in_game(one) && is_in_game(other)))
     }
 }

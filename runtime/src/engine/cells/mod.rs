@@ -5,6 +5,7 @@
 
 mod access;
 mod describe;
+mod hosted;
 mod store;
 
 use bevy_ecs::component::{Component, ComponentDescriptor, ComponentId};
@@ -12,6 +13,7 @@ use bevy_ecs::resource::Resource;
 use bevy_ecs::world::World;
 
 pub use self::access::Seat;
+pub use self::hosted::{Earlier, Unforeseen};
 use crate::data::Value;
 
 #[derive(Component)]

@@ -3,6 +3,7 @@
 //! A call is no Rust call, so a program's recursion needs no stack of the host's.
 
 mod frame;
+mod host;
 mod library;
 mod maths;
 mod paths;

@@ -47,6 +47,7 @@ impl Frame<'_, '_> {
                 *self.game.global_cell_mut(resource as usize) = Some(machine);
             }
             Instruction::Command { command, at } => self.command(command, at, line)?,
+            Instruction::Host { operation, at } => self.operate(operation, at)?,
             other => unreachable!("{other:?} is not a request"),
         }
         // The request may have moved `self` to another row.

@@ -87,6 +87,15 @@ impl Show for Shown<'_> {
             (Value::Variant(variant, _), Look::Choice(names)) => {
                 out.write_str(&names[*variant as usize])
             }
+            (Value::Host(_), &Look::Extern(ty)) => {
+                let declared = &script.module.externs.types[ty];
+                let listed =
+                    match (!declared.variants.is_empty()).then(|| script.open(ty, self.value)) {
+                        Some(Value::Variant(variant, _)) => declared.variants.get(variant as usize),
+                        _ => None,
+                    };
+                listed.map_or(&*declared.name, |(_, name)| name).show(out)
+            }
             _ => mistyped(),
         }
     }

@@ -2,6 +2,8 @@
 
 mod builds;
 mod host;
+mod lender;
+pub mod vm;
 
 use std::time::Duration;
 
@@ -12,6 +14,7 @@ use self::host::{Batch, Device, Transform};
 use self::workshop::{Fail, Listen, Pause, Program, archetypes};
 
 gamelang_runtime::include_program!(mod workshop);
+gamelang_runtime::include_program!(mod lending);
 
 fn drawn(game: &mut Game<Program>) -> Vec<(f32, String)> {
     game.render();

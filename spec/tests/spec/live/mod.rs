@@ -1,6 +1,7 @@
 //! Live editing, as a host that was built with `cases/live/pond.gl` sees it.
 
 mod edits;
+mod externs;
 mod files;
 mod mirror;
 mod refusals;

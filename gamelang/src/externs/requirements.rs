@@ -9,14 +9,14 @@ use crate::program::{
 
 /// Types by what is done with them. Those of the program's own are in here too, and do no harm.
 #[derive(Default)]
-pub(super) struct Requirements {
+pub(crate) struct Requirements {
     stored: HashSet<Type>,
     copied: HashSet<Type>,
     compared: HashSet<Type>,
 }
 
 impl Requirements {
-    pub(super) fn of(program: &Program) -> Self {
+    pub(crate) fn of(program: &Program) -> Self {
         let mut found = Self::default();
         let records = program.records.values();
         let enums = program.enums.values();
@@ -40,7 +40,7 @@ impl Requirements {
     }
 
     /// The functions of the runtime's `require` module that must compile for this extern type.
-    pub(super) fn functions(&self, ty: &Type) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn functions(&self, ty: &Type) -> impl Iterator<Item = &'static str> {
         let (is_enum, is_stored) = (matches!(ty, Type::Enum(_)), self.stored.contains(ty));
         [
             ("copy", is_enum),
@@ -111,7 +111,7 @@ impl Visit for Requirements {
 }
 
 /// No extern type is a map's key.
-fn innermost(ty: &Type) -> &Type {
+pub(crate) fn innermost(ty: &Type) -> &Type {
     match ty {
         Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => innermost(inner),
         _ => ty,

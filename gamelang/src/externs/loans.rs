@@ -1,0 +1,62 @@
+//! Which arguments of a call of the host are lent where they lie. Such a place is reached after the
+//! other arguments have been evaluated, so both back ends must choose the same ones.
+
+use super::requirements::innermost;
+use crate::facts::overlap::{are_apart, has_only_fields, may_share_root};
+use crate::program::{Argument, Expr, ExprKind, Place, Program, Root, Type};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Loan<'p> {
+    /// Among the arguments as they are evaluated.
+    pub(crate) position: usize,
+    pub(crate) place: &'p Place,
+    pub(crate) is_written: bool,
+}
+
+/// As many of the `mut` arguments and the host's own values as Rust can borrow together. The
+/// host's come first, and the receiver before all.
+pub(crate) fn loans<'p>(
+    program: &Program,
+    listed: &[(usize, &'p Argument)],
+    is_converted: impl Fn(&Place) -> bool,
+    is_in_game: impl Fn(&Place) -> bool,
+) -> Vec<Loan<'p>> {
+    let is_hosted = |place: &Place| match &place.ty {
+        Type::Enum(_) => false,
+        Type::Optional(held) if matches!(**held, Type::Enum(_)) => false,
+        ty => super::path(program, innermost(ty)).is_some(),
+    };
+    let mut wanted: Vec<_> = (listed.iter().enumerate())
+        .filter_map(|(position, (_, argument))| {
+            let (place, is_written) = match argument {
+                Argument::Place(place) => (place, true),
+                Argument::Value(Expr {
+                    kind: ExprKind::Read(place),
+                    ..
+                }) if is_hosted(place) => (&**place, false),
+                Argument::Value(_) => return None,
+            };
+            let is_stored = !matches!(place.root, Root::Value(_) | Root::OneOf { .. });
+            (is_stored && !is_converted(place)).then_some(Loan {
+                position,
+                place,
+                is_written,
+            })
+        })
+        .collect();
+    wanted.sort_by_key(|loan| !is_hosted(loan.place));
+    let go_together = |one: Loan, other: Loan| {
+        let only_read = !one.is_written && !other.is_written;
+        let (one, other) = (one.place, other.place);
+        let are_disjoint = !may_share_root(one, other)
+            || (are_apart(one, other) && has_only_fields(one) && has_only_fields(other));
+        only_read || (are_disjoint && !(is_in_game(one) && is_in_game(other)))
+    };
+    let mut granted: Vec<Loan> = Vec::new();
+    for loan in wanted {
+        if granted.iter().all(|other| go_together(loan, *other)) {
+            granted.push(loan);
+        }
+    }
+    granted
+}

@@ -1,0 +1,216 @@
+//! For live mode: the table through which the VM reaches the host's externs.
+//!
+//! Its functions call the native adapters, so whatever host compiles natively compiles here.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Generator;
+use crate::bytecode::{Declaration, ExternType};
+use crate::externs::requirements::innermost;
+use crate::externs::{self, Declared, may_differ};
+use crate::program::{Callee, EnumId, ExternId, RecordId, Type};
+
+struct Glue<'g> {
+    generator: &'g Generator<'g>,
+    declared: Declared,
+    host: Ident,
+}
+
+impl Generator<'_> {
+    /// The body of a function that gives a `live::Host`, in the module that holds the adapters.
+    pub(super) fn glue(&self) -> TokenStream {
+        let glue = Glue {
+            generator: self,
+            declared: Declared::of(self.program, &self.stored.types),
+            host: self.free_local("host"),
+        };
+        let (host, declared) = (&glue.host, &glue.declared);
+        if declared.types.is_empty() && self.program.externs.is_empty() {
+            return quote!(live::Host::default());
+        }
+        let conversions = glue.conversions();
+        let forms = declared.types.iter().map(|ty| {
+            let (name, ty) = (glue.form(ty), self.ty(ty));
+            quote!(let #name = live::glue::extern_type!(#ty);)
+        });
+        let types = (declared.types.iter().zip(&declared.externs.types))
+            .map(|(ty, declaration)| glue.extern_type(ty, declaration));
+        let functions = (self.program.externs.ids().zip(&declared.externs.functions))
+            .map(|(id, declaration)| glue.function(id, declaration));
+        let crossing = declared.externs.crossing.iter().map(key);
+        quote! {
+            struct __Glue;
+            #(#conversions)*
+            #(#forms)*
+            let mut #host = live::Host::default();
+            #(#types)*
+            #(#functions)*
+            #(#host.add_crossing(#crossing);)*
+            #host
+        }
+    }
+}
+
+impl Glue<'_> {
+    /// `Data` for the program's types that cross, and for the host's that those hold.
+    fn conversions(&self) -> Vec<TokenStream> {
+        let (generator, crossing) = (self.generator, &self.declared.crossing);
+        let program = generator.program;
+        let mut paths = HashSet::new();
+        let held = (crossing.iter().flat_map(|ty| externs::fields(program, ty)))
+            .map(|field| innermost(&field.ty))
+            .filter(|ty| {
+                externs::path(program, ty).is_some_and(|it| paths.insert(it.replace(' ', "")))
+            });
+        (crossing.iter().chain(held))
+            .filter_map(|ty| generator.data_shape(ty))
+            .map(|shape| {
+                let shape: TokenStream = shape.parse().expect("it is made of identifiers");
+                quote!(gl::data!(__Glue, #shape);)
+            })
+            .collect()
+    }
+
+    /// What converts between the VM's values of this type and Rust's.
+    fn form(&self, ty: &Type) -> TokenStream {
+        match ty {
+            Type::Nothing => quote!(live::glue::Nothing),
+            _ if !self.generator.wraps_host_type(ty) => {
+                let ty = self.generator.ty(ty);
+                quote!(live::glue::plain::<#ty, __Glue>())
+            }
+            Type::Optional(held) => {
+                let held = self.form(held);
+                quote!(live::glue::OptionOf(#held))
+            }
+            Type::List(element) => {
+                let element = self.form(element);
+                quote!(live::glue::ListOf(#element))
+            }
+            Type::Map(key, value) => {
+                let (key, value) = (self.form(key), self.form(value));
+                quote!(live::glue::MapOf(#key, #value))
+            }
+            _ => {
+                let position = self.declared.types.iter().position(|it| it == ty);
+                let name = format!("type{}", position.expect("it is an extern type"));
+                let name = self.generator.free_local(&name);
+                quote!(#name)
+            }
+        }
+    }
+
+    fn extern_type(&self, ty: &Type, declared: &ExternType) -> TokenStream {
+        let (generator, host) = (self.generator, &self.host);
+        let program = generator.program;
+        let (key, form, name) = (key(&declared.declaration), self.form(ty), generator.ty(ty));
+        let mut resources = program.resources.values();
+        let own = match program.components.values().find(|it| it.ty == *ty) {
+            Some(component) => {
+                let (wrapper, current) = (
+                    &generator.names.previous,
+                    quote!(live::glue::current::<#name>()),
+                );
+                let previous = if component.keeps_previous {
+                    quote!(live::glue::previous::<#wrapper<#name>>())
+                } else {
+                    quote!(live::glue::probe!(#name, previous()))
+                };
+                quote!(add_component(#key, #form, [#current, #previous]))
+            }
+            None if resources.any(|it| Type::Record(it.record) == *ty) => {
+                quote!(add_resource(#key, #form, live::glue::global::<#name>()))
+            }
+            None => quote!(add_type(#key, #form)),
+        };
+        let members = match ty {
+            Type::Record(id) => self.fields(*id, declared),
+            Type::Enum(id) => self.variants(*id, declared),
+            _ => unreachable!("a {ty:?} is not declared"),
+        };
+        quote!(#host.#own; #(#host.#members;)*)
+    }
+
+    fn fields(&self, id: RecordId, declared: &ExternType) -> Vec<TokenStream> {
+        let generator = self.generator;
+        let (record, names) = (&generator.program.records[id], &generator.names.records[id]);
+        (record
+            .fields
+            .iter()
+            .zip(&names.fields)
+            .zip(&declared.fields))
+        .map(|((field, name), (declaration, is_written))| {
+            let (key, form, owner) = (key(declaration), self.form(&field.ty), &names.name);
+            let ty = generator.ty(&field.ty);
+            let name = if *is_written {
+                quote!(mut #name)
+            } else {
+                quote!(#name: #ty)
+            };
+            let shape = may_differ(&field.ty).then(|| generator.shape(&field.ty));
+            let shape = shape.iter();
+            quote!(add_field(#key, #form, live::glue::field!(#owner, #name #(, #shape)*)))
+        })
+        .collect()
+    }
+
+    fn variants(&self, id: EnumId, declared: &ExternType) -> Vec<TokenStream> {
+        let (own, names) = (
+            &self.generator.program.enums[id],
+            &self.generator.names.enums[id],
+        );
+        (own.variants
+            .iter()
+            .zip(&names.variants)
+            .zip(&declared.variants))
+        .map(|((variant, variant_names), (declaration, _))| {
+            let (key, owner) = (key(declaration), &names.name);
+            let (name, fields) = (&variant_names.name, &variant_names.fields);
+            let forms = variant.fields.iter().map(|field| self.form(&field.ty));
+            let locals = (0..fields.len()).map(|position| format_ident!("__{position}"));
+            let shape = quote!(live::glue::variant!(#owner, #name #(, #fields, #locals)*));
+            quote!(add_variant(#key, &[#(&#forms),*], #shape))
+        })
+        .collect()
+    }
+
+    fn function(&self, id: ExternId, declaration: &Declaration) -> TokenStream {
+        let (generator, host) = (self.generator, &self.host);
+        let declared = &generator.program.externs[id];
+        let receiver = match declared.callee {
+            Callee::Method(record) => Some((Type::Record(record), !declared.is_pure)),
+            Callee::Path(_) => None,
+        };
+        let own = declared
+            .parameters
+            .iter()
+            .map(|it| (it.ty.clone(), it.mutable));
+        let parameters: Vec<_> = receiver.into_iter().chain(own).collect();
+        let names: Vec<_> = (0..parameters.len())
+            .map(|position| generator.free_local(&format!("a{position}")))
+            .collect();
+        let arguments = parameters
+            .iter()
+            .zip(&names)
+            .map(
+                |((ty, is_mutable), name)| match (is_mutable, generator.traits.is_copy(ty)) {
+                    (true, _) => quote!(#name.write()),
+                    (false, true) => quote!(*#name.read()),
+                    (false, false) => quote!(#name.read()),
+                },
+            );
+        let forms = parameters.iter().map(|(ty, _)| self.form(ty));
+        let (key, result) = (key(declaration), self.form(&declared.result));
+        let adapter = &generator.names.externs[id];
+        quote! {
+            #host.add_function(#key, [#(&#forms),*], #result, |[#(#names),*]| #adapter(#(#arguments),*));
+        }
+    }
+}
+
+fn key(Declaration { name, signature }: &Declaration) -> TokenStream {
+    quote!([#name, #signature])
+}
