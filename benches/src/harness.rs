@@ -21,6 +21,8 @@ pub struct Workload {
 
 pub struct Peer {
     pub name: &'static str,
+    /// The program that runs it, if it is not part of this one. Without that it is skipped.
+    pub command: Option<&'static str>,
     /// The most that GameLang's time may be, as a multiple of this peer's.
     pub goal: Option<f64>,
     pub set_up: SetUp,
@@ -36,12 +38,14 @@ pub struct Row {
     workload: &'static str,
     peer: &'static Peer,
     own_time: f64,
-    peer_time: f64,
+    /// Not there if the peer was skipped.
+    peer_time: Option<f64>,
 }
 
 impl Workload {
     pub fn measure(&self) -> Vec<Row> {
-        let peers = self.peers.iter().map(|peer| peer.set_up);
+        let can_run = |peer: &&Peer| peer.command.is_none_or(is_installed);
+        let peers = self.peers.iter().filter(can_run).map(|peer| peer.set_up);
         let set_ups: Vec<_> = std::iter::once(self.gamelang).chain(peers).collect();
         let mut times = vec![Vec::new(); set_ups.len()];
         for _ in 0..SET_UPS {
@@ -52,15 +56,23 @@ impl Workload {
         let nanoseconds: Vec<_> = (times.into_iter())
             .map(|times| lower_quartile(times).as_secs_f64() * 1e9 / self.turns as f64)
             .collect();
-        (self.peers.iter().zip(&nanoseconds[1..]))
-            .map(|(peer, &peer_time)| Row {
+        let mut peer_times = nanoseconds[1..].iter().copied();
+        (self.peers.iter())
+            .map(|peer| Row {
                 workload: self.name,
                 peer,
                 own_time: nanoseconds[0],
-                peer_time,
+                peer_time: can_run(&peer).then(|| peer_times.next()).flatten(),
             })
             .collect()
     }
+}
+
+/// Whether a folder of the `PATH` has this program.
+pub fn is_installed(command: &str) -> bool {
+    let file = format!("{command}{}", std::env::consts::EXE_SUFFIX);
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&folders).any(|folder| folder.join(&file).is_file())
 }
 
 /// The time that `ticks` calls of `step` take.
@@ -119,21 +131,23 @@ pub fn heading() -> String {
 
 impl Display for Row {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ratio = self.own_time / self.peer_time;
-        let (goal, verdict) = match self.peer.goal {
-            Some(goal) => (
-                format!("{goal:.2}"),
-                if ratio <= goal { "met" } else { "missed" },
-            ),
-            None => (String::new(), ""),
+        let ratio = self.peer_time.map(|time| self.own_time / time);
+        let verdict = match (ratio, self.peer.goal) {
+            (None, _) => "skipped",
+            (Some(ratio), Some(goal)) if ratio <= goal => "met",
+            (Some(_), Some(_)) => "missed",
+            (Some(_), None) => "",
+        };
+        let cell = |number: Option<f64>, digits: usize| {
+            number.map_or_else(String::new, |number| format!("{number:.digits$}"))
         };
         formatter.write_str(&line([
             self.workload,
             self.peer.name,
-            &format!("{:.2}", self.own_time),
-            &format!("{:.2}", self.peer_time),
-            &format!("{ratio:.3}"),
-            &goal,
+            &cell(Some(self.own_time), 2),
+            &cell(self.peer_time, 2),
+            &cell(ratio, 3),
+            &cell(self.peer.goal, 2),
             verdict,
         ]))
     }
@@ -175,6 +189,7 @@ mod tests {
         const fn peer(goal: Option<f64>) -> Peer {
             Peer {
                 name: "peer",
+                command: None,
                 goal,
                 set_up: || Box::new(|| Duration::from_secs(4)),
             }
@@ -183,7 +198,15 @@ mod tests {
             name: "job",
             turns: 1_000_000_000,
             gamelang: || Box::new(|| Duration::from_secs(2)),
-            peers: &[peer(Some(0.5)), peer(Some(0.49)), peer(None)],
+            peers: &[
+                peer(Some(0.5)),
+                Peer {
+                    command: Some("a program that is not installed"),
+                    ..peer(Some(1.0))
+                },
+                peer(Some(0.49)),
+                peer(None),
+            ],
             check: || Ok(()),
         };
         let rows = WORKLOAD.measure().into_iter();
@@ -192,6 +215,7 @@ mod tests {
             rows,
             [
                 "|job|peer|2.00|4.00|0.500|0.50|met|",
+                "|job|peer|2.00|||1.00|skipped|",
                 "|job|peer|2.00|4.00|0.500|0.49|missed|",
                 "|job|peer|2.00|4.00|0.500|||"
             ]

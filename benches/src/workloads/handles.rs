@@ -18,6 +18,7 @@ pub const WORKLOAD: Workload = Workload {
     },
     peers: &[Peer {
         name: "bevy `World::get`",
+        command: None,
         goal: None,
         set_up: || {
             let army = Army::new();

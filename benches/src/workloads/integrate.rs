@@ -17,21 +17,25 @@ pub const WORKLOAD: Workload = Workload {
     peers: &[
         Peer {
             name: "plain `Vec`s",
+            command: None,
             goal: Some(1.15),
             set_up: || sampler(Plain::new()),
         },
         Peer {
             name: "bevy `for`",
+            command: None,
             goal: Some(0.5),
             set_up: || sampler(Bevy::new(with_for)),
         },
         Peer {
             name: "bevy `for_each`",
+            command: None,
             goal: None,
             set_up: || sampler(Bevy::new(with_for_each)),
         },
         Peer {
             name: "bevy `contiguous_iter_mut`",
+            command: None,
             goal: None,
             set_up: || sampler(Bevy::new(with_slices)),
         },

@@ -12,6 +12,8 @@ pub const ALL: &[Workload] = &[
     integrate::WORKLOAD,
     enemies::WAVE,
     enemies::FORMATION,
+    enemies::WAVE_ON_VM,
+    enemies::FORMATION_ON_VM,
     handles::WORKLOAD,
     resources::WORKLOAD,
     snapshots::STEADY,

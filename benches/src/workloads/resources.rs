@@ -21,6 +21,7 @@ pub const WORKLOAD: Workload = Workload {
     },
     peers: &[Peer {
         name: "bevy `World::resource`",
+        command: None,
         goal: None,
         set_up: || {
             let mut bank = Bank::new();

@@ -18,11 +18,13 @@ pub const STEADY: Workload = Workload {
     peers: &[
         Peer {
             name: "cloning `Vec`s twice",
+            command: None,
             goal: Some(3.0),
             set_up: vectors,
         },
         Peer {
             name: "bevy query, out and back",
+            command: None,
             goal: None,
             set_up: queried,
         },
@@ -37,6 +39,7 @@ pub const CHURNING: Workload = Workload {
     gamelang: || compiled(churn),
     peers: &[Peer {
         name: "cloning `Vec`s twice",
+        command: None,
         goal: None,
         set_up: vectors,
     }],
