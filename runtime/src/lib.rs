@@ -60,7 +60,7 @@ pub mod __private {
     pub use crate::command::{run_command, run_command_with, show_command, watch_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{
-        Context, Death, Description, Earlier, Filter, Res, Seat, Settings, State, Typed,
+        Context, Death, Description, Earlier, Filter, Res, Seat, Seated, Settings, State, Typed,
         Unforeseen, Unit,
     };
     pub use crate::fault::{Absent, Stop, fail};

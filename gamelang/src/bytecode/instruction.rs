@@ -58,6 +58,7 @@ pub enum Instruction {
     AddVec2 { to: Word, left: Word, right: Word },
     SubtractVec2 { to: Word, left: Word, right: Word },
     ScaleVec2 { to: Word, left: Word, right: Word },
+    ScaleVec2Constant { to: Word, left: Word, right: f32 },
     MakeVec2 { to: Word, left: Word, right: Word },
     Axis { to: Word, from: Word, axis: u8 },
     /// A third operand is in the word after `right`.
@@ -75,10 +76,13 @@ pub enum Instruction {
     JumpNull { when: bool, path: PathId, target: Label },
     JumpUnlessVariant { path: PathId, variant: u32, target: Label },
     Switch { path: PathId, table: u32 },
+    /// Goes to `otherwise` if the path leads nowhere, or to a variant beyond the table.
+    Select { path: PathId, table: u32, otherwise: Label },
     /// Unless the counter has reached `last`, adds one to it and jumps.
     Next { counter: Word, last: Word, target: Label },
     BurnFuel,
     Call { call: u32 },
+    /// Slots that may share memory have been cleared, apart from this one and the kept ones.
     Return { from: Option<Slot> },
     ReturnWord { from: Word },
     /// Goes on with the fault that a call's `on_fault` has held up.
@@ -203,9 +207,9 @@ impl Outcomes {
 
     #[inline(always)]
     pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
-        let ordered =
-            u8::from(left < right) | u8::from(left == right) << 1 | u8::from(left > right) << 2;
-        self.0 & (ordered | u8::from(ordered == 0) << 3) != 0
+        let is_unordered = left.partial_cmp(&right).is_none();
+        let outcome = u8::from(left >= right) + u8::from(left > right) + 3 * u8::from(is_unordered);
+        self.0 >> outcome & 1 != 0
     }
 
     pub const fn or(self, other: Self) -> Self {

@@ -74,7 +74,7 @@ pub struct Function {
     pub lines: Vec<Line>,
     pub paths: Vec<Path>,
     pub calls: Vec<Call>,
-    /// The targets of each [`Instruction::Switch`], by variant.
+    /// The targets of each [`Instruction::Switch`] and [`Instruction::Select`], by variant.
     pub tables: Vec<Vec<Label>>,
     pub templates: Vec<Vec<Piece>>,
     /// The components of each [`Instruction::Spawn`].
@@ -220,6 +220,13 @@ pub struct Test {
     pub name: String,
     pub line: Line,
     pub body: FunctionId,
+}
+
+impl Function {
+    fn add_path(&mut self, path: Path) -> PathId {
+        self.paths.push(path);
+        PathId(self.paths.len() as u32 - 1)
+    }
 }
 
 impl Module {

@@ -2,14 +2,14 @@
 
 use super::{LookId, Slot, Word};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     pub root: Root,
     pub steps: Vec<Step>,
 }
 
 /// A column is twice its component's number, or one more for the previous values.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Root {
     Slot(Slot),
     Constant(u32),
@@ -20,7 +20,9 @@ pub enum Root {
     Other(u32, Slot),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
+// A tag of its own is quicker to test than one that hides in a field.
+#[repr(u8)]
 pub enum Step {
     /// Of a record, or of a variant that is known to be the one.
     Field(u32),
@@ -39,7 +41,7 @@ pub enum Step {
     },
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Kept {
     /// The fields for the active child and for the suspended ones.
     pub active: usize,
@@ -49,7 +51,7 @@ pub struct Kept {
 }
 
 /// What fault it is not to find a variant, with its name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Absence {
     State(String),
     Component(String),

@@ -38,11 +38,25 @@ impl Value {
     }
 
     /// Becomes a copy whose records are its own, so that a write to the original copies nothing.
+    #[inline(always)]
     pub(crate) fn overwrite(&mut self, original: &Self) {
+        // Most components that keep previous values wrap one number or vector.
+        if let (Self::Record(own), Self::Record(fields)) = (&mut *self, original) {
+            match (own.unshared(), &fields[..]) {
+                (Some([Self::Float(own)]), [Self::Float(number)]) => return *own = *number,
+                (Some([Self::Vec2(own)]), [Self::Vec2(vector)]) => return *own = *vector,
+                _ => {}
+            }
+        }
+        self.overwrite_any(original);
+    }
+
+    #[inline(never)]
+    fn overwrite_any(&mut self, original: &Self) {
         match (&mut *self, original) {
             (Self::Record(own), Self::Record(fields)) if own.len() == fields.len() => {
                 let pairs = own.make_mut().iter_mut().zip(fields);
-                pairs.for_each(|(own, field)| own.overwrite(field));
+                pairs.for_each(|(own, field)| own.overwrite_any(field));
             }
             _ => *self = original.clone(),
         }

@@ -22,7 +22,7 @@ mod trace;
 mod turns;
 mod typed;
 
-pub use cells::{Earlier, Seat, Unforeseen};
+pub use cells::{Earlier, Seat, Seated, Unforeseen};
 pub use context::Context;
 pub use description::{Description, Filter, Settings, Unit};
 pub use queue::{Death, Raised};

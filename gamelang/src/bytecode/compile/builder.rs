@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Compiler, kind};
+use super::inline::{ALLOWANCE, Exit};
+use super::{Compiler, jumps, kind};
 use crate::bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
 use crate::program::{self as core, Arena, Expr, Local, LocalId, Program, Type};
 use crate::source::Span;
@@ -16,13 +17,24 @@ pub(super) struct Builder<'c, 'a> {
     pub(super) locals: HashMap<LocalId, Register>,
     /// Where `continue` and `break` go in each enclosing loop.
     pub(super) loops: Vec<(Label, Label)>,
+    /// One for each function whose body is being compiled into this one.
+    pub(super) exits: Vec<Exit>,
+    /// How much more of other functions' code this one may take in.
+    pub(super) allowance: u32,
     /// The source of the instructions that come next.
     span: Span,
     words: u32,
     /// For each slot in use, whether it may share memory and so must be cleared after use.
     slots: Vec<bool>,
     /// Until the function is finished, a label is a position in here.
-    labels: Vec<u32>,
+    labels: Vec<Landing>,
+}
+
+/// What a label stands for.
+struct Landing {
+    position: u32,
+    /// Slots below this one may share memory when a jump arrives.
+    sharing: u32,
 }
 
 /// Where a value is wanted, if anywhere.
@@ -134,7 +146,25 @@ impl<'c, 'a> Builder<'c, 'a> {
         }
     }
 
-    pub(super) fn emit(&mut self, instruction: Instruction) {
+    /// Clears the slots that a `return` leaves behind.
+    pub(super) fn clear_all(&mut self) {
+        self.clear_from(Slot(self.function.kept_slots));
+    }
+
+    /// If the instruction jumps, the slot is cleared where it lands, unless it is in use there.
+    pub(super) fn clear_after_jump(&mut self, mut instruction: Instruction, slot: Slot) {
+        if let Some(target) = instruction.target_mut() {
+            let landing = &mut self.labels[target.0 as usize];
+            landing.sharing = landing.sharing.max(slot.0 + 1);
+        }
+    }
+
+    pub(super) fn emit(&mut self, mut instruction: Instruction) {
+        if instruction.target_mut().is_some()
+            && let Some(last) = self.slots.iter().rposition(|may_share| *may_share)
+        {
+            self.clear_after_jump(instruction, Slot(last as u32));
+        }
         self.function.code.push(instruction);
         self.function.lines.push(self.compiler.line(self.span));
     }
@@ -146,17 +176,25 @@ impl<'c, 'a> Builder<'c, 'a> {
     }
 
     pub(super) fn path(&mut self, path: Path) -> PathId {
-        self.function.paths.push(path);
-        PathId(self.function.paths.len() as u32 - 1)
+        self.function.add_path(path)
     }
 
     pub(super) fn label(&mut self) -> Label {
-        self.labels.push(u32::MAX);
+        self.labels.push(Landing {
+            position: u32::MAX,
+            sharing: 0,
+        });
         Label(self.labels.len() as u32 - 1)
     }
 
+    /// A jump out of a scope has missed the clearing at its end, which is made up for here.
     pub(super) fn bind(&mut self, label: Label) {
-        self.labels[label.0 as usize] = self.function.code.len() as u32;
+        let at = self.top().1;
+        let landing = &mut self.labels[label.0 as usize];
+        landing.position = self.function.code.len() as u32;
+        if let count @ 1.. = landing.sharing.saturating_sub(at.0) {
+            self.emit(Instruction::Clear { at, count });
+        }
     }
 
     pub(super) fn jump(&mut self, target: Label) {
@@ -174,6 +212,8 @@ impl<'c, 'a> Builder<'c, 'a> {
             },
             locals: HashMap::new(),
             loops: Vec::new(),
+            exits: Vec::new(),
+            allowance: ALLOWANCE,
             span,
             words: 0,
             slots: Vec::new(),
@@ -189,17 +229,9 @@ impl<'c, 'a> Builder<'c, 'a> {
             .chain(handlers)
             .chain(function.tables.iter_mut().flatten())
         {
-            label.0 = self.labels[label.0 as usize];
+            label.0 = self.labels[label.0 as usize].position;
         }
-        // Backwards, so that a chain of jumps out of nested branches becomes one.
-        for position in (0..function.code.len()).rev() {
-            if let Instruction::Jump { target } = function.code[position]
-                && let next @ (Instruction::Jump { .. } | Instruction::Return { from: None }) =
-                    function.code[target.0 as usize]
-            {
-                function.code[position] = next;
-            }
-        }
+        jumps::shorten(function);
         self.function
     }
 }

@@ -17,7 +17,9 @@ enum Faults {
 
 impl Builder<'_, '_> {
     pub(super) fn call(&mut self, call: &Call, target: Target, span: Span) {
-        self.call_with(call, target, span, Faults::Spread);
+        if !self.inline(call, target) {
+            self.call_with(call, target, span, Faults::Spread);
+        }
     }
 
     pub(super) fn contain(&mut self, call: &Call, span: Span) {

@@ -49,12 +49,13 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn repeat(&mut self, condition: &Expr, body: &Block, span: Span) {
-        let (next, end) = (self.label(), self.label());
-        self.bind(next);
+        let (start, next, end) = (self.label(), self.label(), self.label());
+        self.bind(start);
         self.branch(condition, false, end);
         self.emit_at(span, Instruction::BurnFuel);
         self.round(body, next, end);
-        self.jump(next);
+        self.bind(next);
+        self.jump(start);
         self.bind(end);
     }
 

@@ -64,6 +64,7 @@ impl Builder<'_, '_> {
         let spare = Slot(self.function.slots);
         self.function.slots += 1;
         self.operate(read(site.clone()), spare, span);
+        self.clear_after_jump(sample, spare);
         let root = Root::Slot(spare);
         self.at_path(&Path { root, steps }, span, instruction);
         match sample {

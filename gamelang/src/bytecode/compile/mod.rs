@@ -7,6 +7,8 @@ mod condition;
 mod control;
 mod fold;
 mod host;
+mod inline;
+mod jumps;
 mod pattern;
 mod place;
 mod statement;
@@ -51,6 +53,7 @@ pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Mo
         constants: HashMap::new(),
         texts: HashMap::new(),
         looks: HashMap::new(),
+        sizes: HashMap::new(),
     };
     compiler.code();
     compiler.declarations(stored);
@@ -72,6 +75,7 @@ struct Compiler<'a> {
     constants: HashMap<ConstantId, u32>,
     texts: HashMap<String, u32>,
     looks: HashMap<Type, LookId>,
+    sizes: HashMap<core::FunctionId, u32>,
 }
 
 impl Compiler<'_> {

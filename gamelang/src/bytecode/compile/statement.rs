@@ -28,6 +28,12 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn leave(&mut self, value: Option<&Expr>) {
+        if let Some(&(target, end)) = self.exits.last() {
+            if let Some(value) = value {
+                self.evaluate(value, target);
+            }
+            return self.jump(end);
+        }
         let instruction = match value {
             Some(value) if kind(&value.ty).is_some() => Instruction::ReturnWord {
                 from: self.word(value),
@@ -39,6 +45,7 @@ impl Builder<'_, '_> {
             }
             None => Instruction::Return { from: None },
         };
+        self.clear_all();
         self.emit(instruction);
     }
 

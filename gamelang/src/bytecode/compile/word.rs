@@ -89,8 +89,7 @@ impl Builder<'_, '_> {
         (right, right_kind): (Operand, Kind),
     ) {
         if let Operand::Known(known) = right
-            && left_kind == right_kind
-            && let Some(instruction) = with_constant(operator, to, left, known)
+            && let Some(instruction) = with_constant(operator, to, (left, left_kind), known)
         {
             return self.emit_at(span, instruction);
         }
@@ -212,9 +211,11 @@ pub(super) fn call(function: Maths, to: Word, left: Word, right: Word) -> Instru
 }
 
 #[rustfmt::skip]
-fn with_constant(operator: Binary, to: Word, left: Word, right: Known) -> Option<Instruction> {
+fn with_constant(operator: Binary, to: Word, (left, kind): (Word, Kind), right: Known) -> Option<Instruction> {
     use Instruction::*;
     Some(match (operator, right) {
+        (Binary::Multiply, Known::Float(right)) if kind == Kind::Vec2 => ScaleVec2Constant { to, left, right },
+        _ if kind == Kind::Vec2 => return None,
         (Binary::Add, Known::Int(right)) => AddIntConstant { to, left, right },
         (Binary::Subtract, Known::Int(it)) => AddIntConstant { to, left, right: it.wrapping_neg() },
         (Binary::Add, Known::Float(right)) => AddFloatConstant { to, left, right },

@@ -1,7 +1,9 @@
 //! What each instruction does, written much like the source.
 
 use super::{Listing, joined};
-use crate::bytecode::{Call, Change, Instruction, Kind, Maths, Piece, Register, Slot, Word};
+use crate::bytecode::{
+    Call, Change, Instruction, Kind, Maths, PathId, Piece, Register, Slot, Word,
+};
 
 impl Listing<'_> {
     #[rustfmt::skip]
@@ -26,7 +28,9 @@ impl Listing<'_> {
             DivideFloat { to, left, right } => format!("{to:?} = {left:?} / {right:?}"),
             AddIntConstant { to, left, right } => format!("{to:?} = {left:?} + {right}"),
             AddFloatConstant { to, left, right } => format!("{to:?} = {left:?} + {right:?}"),
-            MultiplyFloatConstant { to, left, right } => format!("{to:?} = {left:?} * {right:?}"),
+            MultiplyFloatConstant { to, left, right } | ScaleVec2Constant { to, left, right } => {
+                format!("{to:?} = {left:?} * {right:?}")
+            }
             DivideFloatConstant { to, left, right } => format!("{to:?} = {left:?} / {right:?}"),
             MakeVec2 { to, left, right } => format!("{to:?} = Vec2({left:?}, {right:?})"),
             Axis { to, from, axis } => format!("{to:?} = {from:?}.{}", along(axis)),
@@ -48,10 +52,8 @@ impl Listing<'_> {
             JumpUnlessVariant { path, variant, target } => {
                 format!("{target:?} unless {} is {}", place(path), self.variant_at(path, variant))
             }
-            Switch { path, table } => {
-                let arm = |(variant, target)| format!("{} {target:?}", self.variant_at(path, variant));
-                format!("{}: {}", place(path), joined((0..).zip(&own.tables[table as usize]), arm))
-            }
+            Switch { path, table } => self.arms(path, table),
+            Select { path, table, otherwise } => format!("{}, otherwise {otherwise:?}", self.arms(path, table)),
             Next { counter, last, target } => format!("{target:?} if {counter:?} < {last:?}, adding 1"),
             BurnFuel | Rethrow | Report | Return { from: None } => String::new(),
             Call { call } => self.call(&own.calls[call as usize]),
@@ -114,6 +116,12 @@ impl Listing<'_> {
             Install { resource, at } => format!("{} = {at:?}", module.resources[resource as usize].name),
             Command { command, at } => format!("{command:?} with {at:?}.."),
         }
+    }
+
+    fn arms(&self, path: PathId, table: u32) -> String {
+        let arm = |(variant, target)| format!("{} {target:?}", self.variant_at(path, variant));
+        let arms = joined((0..).zip(&self.function.tables[table as usize]), arm);
+        format!("{}: {arms}", self.path(path))
     }
 
     fn call(&self, call: &Call) -> String {

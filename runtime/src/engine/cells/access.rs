@@ -7,6 +7,7 @@
 
 use std::any::TypeId;
 use std::cell::UnsafeCell;
+use std::ptr::NonNull;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::storage::TableId;
@@ -47,21 +48,32 @@ impl<P: Program> Context<'_, P> {
 
     #[inline]
     pub fn cell(&self, seat: Seat, column: usize) -> Option<&Value> {
-        let (world, state) = self.parts();
-        let cell = state.cells(world, seat.table, column)?.get(seat.row)?;
         // SAFETY: Writing a cell needs the world to oneself, and it is borrowed.
-        Some(unsafe { &(*cell.get()).0 })
+        Some(unsafe { self.cell_address(seat, column)?.as_ref() })
     }
 
     #[inline]
     pub fn cell_mut(&mut self, seat: Seat, column: usize) -> Option<&mut Value> {
-        let (world, state) = self.parts_mut();
-        if state.columns[column].is_located {
-            state.note_moved(column, seat.entity);
-        }
-        let cell = state.cells(world, seat.table, column)?.get(seat.row)?;
+        self.note_write(column, seat.entity);
         // SAFETY: The world is ours alone for as long as the reference lives.
-        Some(unsafe { &mut (*cell.get()).0 })
+        Some(unsafe { self.cell_address(seat, column)?.as_mut() })
+    }
+
+    /// It is good for as long as the seat is.
+    #[inline]
+    pub(super) fn cell_address(&self, seat: Seat, column: usize) -> Option<NonNull<Value>> {
+        let (world, state) = self.parts();
+        let cell = state.cells(world, seat.table, column)?.get(seat.row)?;
+        NonNull::new(cell.get().cast())
+    }
+
+    /// Comes before each write to a cell, and moves none. It panics inside a column loop.
+    #[inline]
+    pub(super) fn note_write(&mut self, column: usize, entity: EntityId) {
+        let state = self.state_mut();
+        if state.columns[column].is_located {
+            state.note_moved(column, entity);
+        }
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 mod access;
 mod describe;
 mod hosted;
+mod seated;
 mod store;
 
 use bevy_ecs::component::{Component, ComponentDescriptor, ComponentId};
@@ -14,9 +15,11 @@ use bevy_ecs::world::World;
 
 pub use self::access::Seat;
 pub use self::hosted::{Earlier, Unforeseen};
+pub use self::seated::Seated;
 use crate::data::Value;
 
 #[derive(Component)]
+#[repr(transparent)]
 struct Cell(Value);
 
 /// The world's cell components by column. One program after another uses the same ones.

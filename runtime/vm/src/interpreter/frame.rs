@@ -1,24 +1,28 @@
 //! The instructions of one function, up to its next call or its end.
 
 use std::mem::take;
+use std::slice::Iter;
 
-use gamelang::bytecode::{Function, Instruction, Slot, Word};
-use gamelang_runtime::__private::{Seat, Value};
+use gamelang::bytecode::{Function, FunctionId, Instruction, Label, Slot, Word};
+use gamelang_runtime::__private::{Seated, Value};
 use gamelang_runtime::{Cause, EntityId, Vec2};
 
+use super::shapes::Shape;
 use super::word::{self, Bits, mistyped};
-use crate::{Context, Script};
+use crate::{Context, Script, Vm};
 
 pub(super) struct Frame<'a, 'g> {
     pub(super) script: &'a Script,
     pub(super) function: &'a Function,
+    pub(super) shapes: &'a [Shape],
     pub(super) words: &'a mut [u64],
     pub(super) slots: &'a mut [Value],
-    pub(super) game: &'a mut Context<'g>,
+    pub(super) game: Seated<'a, 'g, Vm>,
     pub(super) entity: Option<EntityId>,
-    /// That of `entity`.
-    pub(super) seat: Option<Seat>,
 }
+
+/// A fault's cause is boxed, so that results stay in the processor's registers.
+pub(super) type Fallible<T = ()> = Result<T, Box<Cause>>;
 
 /// Why a frame stops running.
 pub(super) enum Exit {
@@ -33,34 +37,30 @@ impl<'a, 'g> Frame<'a, 'g> {
     #[inline(always)]
     pub(super) fn new(
         script: &'a Script,
-        function: &'a Function,
+        function: FunctionId,
         words: &'a mut [u64],
         slots: &'a mut [Value],
         game: &'a mut Context<'g>,
         entity: Option<EntityId>,
     ) -> Self {
         Self {
-            seat: entity.and_then(|entity| game.seat(entity)),
             script,
-            function,
+            function: script.module.function(function),
+            shapes: &script.shapes[function.0 as usize],
             words,
             slots,
-            game,
+            game: Seated::new(game, entity),
             entity,
         }
     }
 
     /// Goes on from `next`, and leaves that just past the last instruction that ran.
-    #[inline(always)]
-    pub(super) fn run(&mut self, next: &mut usize) -> Result<Exit, Cause> {
-        let code = &self.function.code[..];
-        loop {
-            let instruction = &code[*next];
-            *next += 1;
-            if let Some(exit) = self.execute(instruction, next)? {
-                return Ok(exit);
-            }
-        }
+    #[inline(never)]
+    pub(super) fn run(&mut self, next: &mut usize) -> Fallible<Exit> {
+        let mut rest = self.function.code[*next..].iter();
+        let exit = self.execute(&mut rest);
+        *next = self.function.code.len() - rest.len();
+        exit
     }
 
     #[inline(always)]
@@ -91,109 +91,131 @@ impl<'a, 'g> Frame<'a, 'g> {
 
     #[inline(always)]
     #[rustfmt::skip]
-    fn execute(&mut self, instruction: &Instruction, next: &mut usize) -> Result<Option<Exit>, Cause> {
+    fn execute(&mut self, rest: &mut Iter<'a, Instruction>) -> Fallible<Exit> {
         use Instruction::*;
-        let position = *next - 1;
-        let mut jump_if = |holds: bool, target: gamelang::bytecode::Label| {
-            if holds {
-                *next = target.0 as usize;
-            }
-        };
-        match *instruction {
-            Set { to, bits, .. } => self.set(to, bits),
-            Move { to, from } => self.set(to, self.get::<u64>(from)),
-            AddInt { to, left, right } => self.combine(to, left, right, i32::wrapping_add),
-            SubtractInt { to, left, right } => self.combine(to, left, right, i32::wrapping_sub),
-            MultiplyInt { to, left, right } => self.combine(to, left, right, i32::wrapping_mul),
-            AddIntConstant { to, left, right } => self.set(to, self.get::<i32>(left).wrapping_add(right)),
-            AddFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a + b),
-            SubtractFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a - b),
-            MultiplyFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a * b),
-            DivideFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a / b),
-            AddFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) + right),
-            MultiplyFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) * right),
-            DivideFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) / right),
-            AddVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: Vec2| a + b),
-            SubtractVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: Vec2| a - b),
-            ScaleVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: f32| a * b),
-            MakeVec2 { to, left, right } => self.combine(to, left, right, Vec2::new),
-            Axis { to, from, axis } => self.set(to, f32::of(self.get::<u64>(from) >> (32 * axis))),
-            Maths { function, to, left, right } => self.maths(function, to, left, right)?,
-            Action { reading, to, action, right } => self.action(reading, to, action, right)?,
-
-            Jump { target } => jump_if(true, target),
-            JumpInt { when, left, right, target } => jump_if(when.holds::<i32>(self.get(left), self.get(right)), target),
-            JumpIntConstant { when, left, right, target } => jump_if(when.holds(self.get(left), right), target),
-            JumpFloat { when, left, right, target } => jump_if(when.holds::<f32>(self.get(left), self.get(right)), target),
-            JumpFloatConstant { when, left, right, target } => jump_if(when.holds(self.get(left), right), target),
-            JumpFound { when, path, target } => jump_if(self.find(path).is_some() == when, target),
-            JumpNull { when, path, target } => jump_if(matches!(self.read(path)?, Value::Null) == when, target),
-            JumpUnlessVariant { path, variant, target } => jump_if(variant_of(self.read(path)?) != variant, target),
-            Switch { path, table } => {
-                jump_if(true, self.function.tables[table as usize][variant_of(self.read(path)?) as usize]);
-            }
-            Next { counter, last, target } => {
-                let reached: i32 = self.get(counter);
-                if reached < self.get(last) {
-                    self.set(counter, reached + 1);
-                    jump_if(true, target);
+        let function = self.function;
+        loop {
+            let instruction = rest.next().expect("a function ends in a return");
+            let mut jump_if = |holds: bool, target: Label| {
+                if holds {
+                    *rest = function.code[target.0 as usize..].iter();
                 }
-            }
-            BurnFuel => self.game.burn_fuel()?,
-            Call { call } => return Ok(Some(Exit::Call(call))),
-            Return { from } => return Ok(Some(Exit::Value(from))),
-            ReturnWord { from } => return Ok(Some(Exit::Word(self.get(from)))),
-            Rethrow => return Ok(Some(Exit::Rethrow)),
-            Report => return Ok(Some(Exit::Report)),
+            };
+            match *instruction {
+                Set { to, bits, .. } => self.set(to, bits),
+                Move { to, from } => self.set(to, self.get::<u64>(from)),
+                AddInt { to, left, right } => self.combine(to, left, right, i32::wrapping_add),
+                SubtractInt { to, left, right } => self.combine(to, left, right, i32::wrapping_sub),
+                MultiplyInt { to, left, right } => self.combine(to, left, right, i32::wrapping_mul),
+                AddIntConstant { to, left, right } => self.set(to, self.get::<i32>(left).wrapping_add(right)),
+                AddFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a + b),
+                SubtractFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a - b),
+                MultiplyFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a * b),
+                DivideFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a / b),
+                AddFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) + right),
+                MultiplyFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) * right),
+                DivideFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) / right),
+                AddVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: Vec2| a + b),
+                SubtractVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: Vec2| a - b),
+                ScaleVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: f32| a * b),
+                ScaleVec2Constant { to, left, right } => self.set(to, self.get::<Vec2>(left) * right),
+                MakeVec2 { to, left, right } => self.combine(to, left, right, Vec2::new),
+                Axis { to, from, axis } => self.set(to, f32::of(self.get::<u64>(from) >> (32 * axis))),
+                Maths { function, to, left, right } => self.maths(function, to, left, right)?,
+                Action { reading, to, action, right } => self.action(reading, to, action, right)?,
 
-            Load { to, path } => self.set(to, word::untag(self.read(path)?)),
-            LoadAxis { to, path, axis } => {
-                let along = match self.read(path)? {
-                    Value::Vec2(vector) => vector[axis.into()],
-                    Value::Vec3(vector) => vector[axis.into()],
+                Jump { target } => jump_if(true, target),
+                JumpInt { when, left, right, target } => jump_if(when.holds::<i32>(self.get(left), self.get(right)), target),
+                JumpIntConstant { when, left, right, target } => jump_if(when.holds(self.get(left), right), target),
+                JumpFloat { when, left, right, target } => jump_if(when.holds::<f32>(self.get(left), self.get(right)), target),
+                JumpFloatConstant { when, left, right, target } => jump_if(when.holds(self.get(left), right), target),
+                JumpFound { when, path, target } => jump_if(self.find(path).is_some() == when, target),
+                JumpNull { when, path, target } => jump_if(matches!(self.read(path)?, Value::Null) == when, target),
+                JumpUnlessVariant { path, variant, target } => jump_if(variant_of(self.read(path)?) != variant, target),
+                Switch { path, table } => {
+                    jump_if(true, function.tables[table as usize][variant_of(self.read(path)?) as usize]);
+                }
+                Select { path, table, otherwise } => {
+                    let targets = &function.tables[table as usize];
+                    let target = self.find(path).and_then(|found| targets.get(variant_of(found) as usize));
+                    jump_if(true, target.copied().unwrap_or(otherwise));
+                }
+                Next { counter, last, target } => {
+                    let reached: i32 = self.get(counter);
+                    if reached < self.get(last) {
+                        self.set(counter, reached + 1);
+                        jump_if(true, target);
+                    }
+                }
+                BurnFuel => self.game.burn_fuel()?,
+                Call { call } => return Ok(Exit::Call(call)),
+                Return { from } => return Ok(Exit::Value(from)),
+                ReturnWord { from } => return Ok(Exit::Word(self.get(from))),
+                Rethrow => return Ok(Exit::Rethrow),
+                Report => return Ok(Exit::Report),
+
+                Load { to, path } => self.set(to, word::untag(self.read(path)?)),
+                LoadAxis { to, path, axis } => {
+                    let along = match self.read(path)? {
+                        Value::Vec2(vector) => vector[axis.into()],
+                        Value::Vec3(vector) => vector[axis.into()],
+                        _ => mistyped(),
+                    };
+                    self.set(to, along);
+                }
+                LoadLength { to, path } => {
+                    let length = match self.read(path)? {
+                        Value::List(list) => list.count(),
+                        Value::Map(map) => map.count(),
+                        Value::Text(text) => text.count(),
+                        _ => mistyped(),
+                    };
+                    self.set(to, length);
+                }
+                Store { kind, path, from } => {
+                    let bits = self.get(from);
+                    self.write(path, |place| match place {
+                        Value::Int(number) => *number = Bits::of(bits),
+                        Value::Float(number) => *number = Bits::of(bits),
+                        Value::Vec2(vector) => *vector = Bits::of(bits),
+                        _ => *place = word::tag(kind, bits),
+                    })?;
+                }
+                StoreAxis { path, axis, from } => {
+                    let along = self.get(from);
+                    self.write(path, |place| match place {
+                        Value::Vec2(vector) => vector[axis.into()] = along,
+                        Value::Vec3(vector) => vector[axis.into()] = along,
+                        _ => mistyped(),
+                    })?;
+                }
+                Increase { path, from } => {
+                    let bits = self.get(from);
+                    self.write(path, |place| match place {
+                        Value::Int(number) => *number = number.wrapping_add(Bits::of(bits)),
+                        Value::Float(number) => *number += f32::of(bits),
+                        Value::Vec2(vector) => *vector += Vec2::of(bits),
+                        _ => mistyped(),
+                    })?;
+                }
+                IncreaseInt { path, by } => self.write(path, |place| match place {
+                    Value::Int(number) => *number = number.wrapping_add(by),
                     _ => mistyped(),
-                };
-                self.set(to, along);
+                })?,
+
+                Tag { kind, to, from } => *self.slot(to) = word::tag(kind, self.get(from)),
+                Untag { to, at } => self.set(to, word::untag(&self.slots[at.0 as usize])),
+                _ => self.on_slots(instruction, function.code.len() - rest.len() - 1)?,
             }
-            LoadLength { to, path } => {
-                let length = match self.read(path)? {
-                    Value::List(list) => list.count(),
-                    Value::Map(map) => map.count(),
-                    Value::Text(text) => text.count(),
-                    _ => mistyped(),
-                };
-                self.set(to, length);
-            }
-            Store { kind, path, from } => {
-                let bits = self.get(from);
-                self.write(path, |place| match place {
-                    Value::Int(number) => *number = Bits::of(bits),
-                    Value::Float(number) => *number = Bits::of(bits),
-                    Value::Vec2(vector) => *vector = Bits::of(bits),
-                    _ => *place = word::tag(kind, bits),
-                })?;
-            }
-            StoreAxis { path, axis, from } => {
-                let along = self.get(from);
-                self.write(path, |place| match place {
-                    Value::Vec2(vector) => vector[axis.into()] = along,
-                    Value::Vec3(vector) => vector[axis.into()] = along,
-                    _ => mistyped(),
-                })?;
-            }
-            Increase { path, from } => {
-                let bits = self.get(from);
-                self.write(path, |place| match place {
-                    Value::Int(number) => *number = number.wrapping_add(Bits::of(bits)),
-                    Value::Float(number) => *number += f32::of(bits),
-                    Value::Vec2(vector) => *vector += Vec2::of(bits),
-                    _ => mistyped(),
-                })?;
-            }
-            IncreaseInt { path, by } => self.write(path, |place| match place {
-                Value::Int(number) => *number = number.wrapping_add(by),
-                _ => mistyped(),
-            })?,
+        }
+    }
+
+    /// These clone and drop values. Inside the loop, their code would slow the others down.
+    #[inline(never)]
+    #[rustfmt::skip]
+    fn on_slots(&mut self, instruction: &Instruction, position: usize) -> Fallible {
+        use Instruction::*;
+        match *instruction {
             Copy { to, path } => *self.slot(to) = self.read(path)?.clone(),
             Put { path, at } => {
                 let value = take(self.slot(at));
@@ -201,9 +223,6 @@ impl<'a, 'g> Frame<'a, 'g> {
             }
             Vacate { path } => self.write(path, |place| *place = Value::Null)?,
             Mutate { change, path, at } => self.mutate(change, path, at)?,
-
-            Tag { kind, to, from } => *self.slot(to) = word::tag(kind, self.get(from)),
-            Untag { to, at } => self.set(to, word::untag(&self.slots[at.0 as usize])),
             Take { to, at } => *self.slot(to) = take(self.slot(at)),
             Clear { at, count } => self.drain(at, count as usize).for_each(drop),
             SelfEntity { to } => *self.slot(to) = self.entity.map_or(Value::Null, Value::Entity),
@@ -214,7 +233,7 @@ impl<'a, 'g> Frame<'a, 'g> {
             Format { template, at } => *self.slot(at) = Value::Text(self.format(template, at)?),
             _ => self.request(instruction, self.function.lines[position])?,
         }
-        Ok(None)
+        Ok(())
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use gamelang::bytecode::{Hop, Library, Operation, Passed, Site, Slot, Start, Timing};
+use gamelang::bytecode::{Hop, Library, Operation, Passed, PathId, Site, Slot, Start, Timing};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::{Cause, EntityId};
 
@@ -49,13 +49,25 @@ impl<'a> Frame<'a, '_> {
                     (word::entity(&entity), script.insertion(*component, &value)?);
                 let add = move |game: &mut Context<'_>| game.add_hosted_now(entity, insertion);
                 match timing {
-                    Timing::Now => add(self.game),
+                    Timing::Now => add(&mut self.game),
                     Timing::AfterUnit => self.game.after_unit(add),
                 }
                 Value::Null
             }
         };
         Ok(())
+    }
+
+    fn read_unboxed(&self, path: PathId) -> Result<&Value, Cause> {
+        self.read(path).map_err(|cause| *cause)
+    }
+
+    fn write_unboxed<T>(
+        &mut self,
+        path: PathId,
+        change: impl FnOnce(&mut Value) -> T,
+    ) -> Result<T, Cause> {
+        self.write(path, change).map_err(|cause| *cause)
     }
 
     /// The way to the site, or to the owner of its last field if that is converted.
@@ -67,7 +79,7 @@ impl<'a> Frame<'a, '_> {
                 let entity = word::entity(&self.slots[entity.0 as usize]);
                 Loan::at(Base::Column(column as usize, Some(entity)))
             }
-            Start::Path(path) => match self.read(path)? {
+            Start::Path(path) => match self.read_unboxed(path)? {
                 Value::Host(value) => Loan::of(value.clone()),
                 _ => mistyped(),
             },
@@ -90,7 +102,7 @@ impl<'a> Frame<'a, '_> {
             return self.loan(site);
         };
         let ty = &self.script.binding.types[site.ty].ty;
-        self.write(path, |place| {
+        self.write_unboxed(path, |place| {
             if let Value::Host(value) = place
                 && ty.facts.is_clone
                 && value.get_mut().is_none()
@@ -101,14 +113,14 @@ impl<'a> Frame<'a, '_> {
         })?;
         let loan = self.loan(site)?;
         if let (Base::Shared(_), true) = (&loan.base, ty.facts.is_clone) {
-            self.write(path, std::mem::take)?;
+            self.write_unboxed(path, std::mem::take)?;
         }
         Ok(loan)
     }
 
     fn give_back(&mut self, site: &Site, loan: Loan) -> Result<(), Cause> {
         match (site.start, loan.base) {
-            (Start::Path(path), Base::Shared(value)) => self.write(path, |place| {
+            (Start::Path(path), Base::Shared(value)) => self.write_unboxed(path, |place| {
                 if matches!(place, Value::Null) {
                     *place = Value::Host(value);
                 }
@@ -131,12 +143,12 @@ impl<'a> Frame<'a, '_> {
     }
 
     fn look_at<T>(&self, loan: Loan, work: impl FnOnce(&dyn Any) -> T) -> Result<T, Cause> {
-        self.script.look_at(loan, Lender::Shared(self.game), work)
+        self.script.look_at(loan, Lender::Shared(&self.game), work)
     }
 
     fn reach(&self, site: &Site) -> Result<Value, Cause> {
         match (site.start, &site.hops[..]) {
-            (Start::Path(path), []) => self.read(path).map(|_| Value::Boolean(true)),
+            (Start::Path(path), []) => self.read_unboxed(path).map(|_| Value::Boolean(true)),
             _ => self.look_at(self.loan(site)?, |_| Value::Boolean(true)),
         }
     }
@@ -177,7 +189,7 @@ impl<'a> Frame<'a, '_> {
         let mut sources = [Source::Written(self.exclusive_loan(site)?)];
         let outcome = (self.script).lend(
             &mut sources,
-            Lender::Whole(self.game),
+            Lender::Whole(&mut self.game),
             Vec::new(),
             |mut lent| {
                 let place = lent.remove(0).any_mut();
@@ -210,7 +222,7 @@ impl<'a> Frame<'a, '_> {
             });
         let outcome = prepared.and_then(|()| {
             let (game, lent) = (
-                Lender::Whole(self.game),
+                Lender::Whole(&mut self.game),
                 Vec::with_capacity(arguments.len()),
             );
             script.lend(&mut sources, game, lent, |lent: Vec<Argument<'_>>| {
@@ -232,7 +244,7 @@ impl<'a> Frame<'a, '_> {
     fn source(&mut self, passed: &Passed, form: &dyn Form) -> Result<Source, Cause> {
         let site = &passed.site;
         if let (Start::Path(path), []) = (site.start, &site.hops[..]) {
-            let value = self.read(path)?;
+            let value = self.read_unboxed(path)?;
             if lendable(value, form).is_none() {
                 return form
                     .build(value)
@@ -262,7 +274,7 @@ impl<'a> Frame<'a, '_> {
         let Start::Path(path) = site.start else {
             mistyped()
         };
-        self.write(path, |place| *place = value)
+        self.write_unboxed(path, |place| *place = value)
     }
 
     fn build(&mut self, ty: usize, variant: usize, at: Slot) -> Result<Value, Cause> {
@@ -308,7 +320,7 @@ impl<'a> Frame<'a, '_> {
             (Value::Host(one), Value::Host(other)) => {
                 let mut sources = [one, other].map(|it| Source::Read(Loan::of(it.clone())));
                 let mut types = self.script.binding.types.iter();
-                (self.script).lend(&mut sources, Lender::Shared(self.game), Vec::new(), |lent| {
+                (self.script).lend(&mut sources, Lender::Shared(&self.game), Vec::new(), |lent| {
                     let verdict = types.find_map(|it| (it.ty.facts.equal)(lent[0].any(), lent[1].any()));
                     let why = "this compares values of an extern type, and its Rust type lacks `PartialEq`";
                     verdict.ok_or(Cause::Host(why.into()))
@@ -338,7 +350,7 @@ impl<'a> Frame<'a, '_> {
             self.game.add_hosted_now(entity, insertion);
         }
         for component in components {
-            script.start_machine(self.game, *component, entity);
+            script.start_machine(&mut self.game, *component, entity);
         }
         Ok(entity)
     }

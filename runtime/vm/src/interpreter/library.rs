@@ -8,7 +8,7 @@ use gamelang_runtime::__private::{Data, Value, infallible, vector};
 use gamelang_runtime::values::SortKey;
 use gamelang_runtime::{Cause, Direction, List, Vec3};
 
-use super::frame::Frame;
+use super::frame::{Fallible, Frame};
 use super::word::{self, mistyped};
 use crate::Vm;
 
@@ -39,7 +39,7 @@ impl Frame<'_, '_> {
     }
 
     #[inline(never)]
-    pub(super) fn mutate(&mut self, change: Change, path: PathId, at: Slot) -> Result<(), Cause> {
+    pub(super) fn mutate(&mut self, change: Change, path: PathId, at: Slot) -> Fallible {
         let [first, second] = match change {
             Change::Method(Mutation::Shuffle) => return self.shuffle(path),
             Change::Method(Mutation::Insert) | Change::SetEntry => self.operands(at),
@@ -78,7 +78,7 @@ impl Frame<'_, '_> {
     }
 
     /// The list leaves its place meanwhile, since drawing needs the game.
-    fn shuffle(&mut self, path: PathId) -> Result<(), Cause> {
+    fn shuffle(&mut self, path: PathId) -> Fallible {
         let Value::List(mut list) = self.write(path, std::mem::take)? else {
             mistyped()
         };

@@ -4,13 +4,13 @@ use gamelang::bytecode::{Maths, Reading, Word};
 use gamelang_runtime::__private::{maths, vector};
 use gamelang_runtime::{Cause, Vec2};
 
-use super::frame::Frame;
+use super::frame::{Fallible, Frame};
 use super::word::Bits;
 
 impl Frame<'_, '_> {
     #[inline(always)]
     #[rustfmt::skip]
-    pub(super) fn maths(&mut self, function: Maths, to: Word, left: Word, right: Word) -> Result<(), Cause> {
+    pub(super) fn maths(&mut self, function: Maths, to: Word, left: Word, right: Word) -> Fallible {
         let (first, second): (u64, u64) = (self.get(left), self.get(right));
         let (i, j) = (i32::of(first), i32::of(second));
         let (x, y) = (f32::of(first), f32::of(second));
@@ -98,6 +98,7 @@ impl Frame<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn action(
         &mut self,
         reading: Reading,

@@ -7,7 +7,9 @@ mod host;
 mod library;
 mod maths;
 mod paths;
+mod queries;
 mod requests;
+mod shapes;
 mod text;
 mod word;
 
@@ -18,6 +20,7 @@ use gamelang_runtime::__private::{Outcome, Stop, Value};
 use gamelang_runtime::EntityId;
 
 use self::frame::{Exit, Frame};
+pub(crate) use self::shapes::Shape;
 use crate::{Context, Script};
 
 thread_local! {
@@ -53,6 +56,7 @@ impl Stack {
     }
 
     /// Arguments beyond the function's parameters are dropped.
+    #[inline(always)]
     pub(crate) fn run(
         &mut self,
         script: &Script,
@@ -92,6 +96,7 @@ impl Drop for Stack {
 }
 
 impl Registers {
+    #[inline(always)]
     fn run(
         &mut self,
         script: &Script,
@@ -103,7 +108,7 @@ impl Registers {
         loop {
             let function = script.module.function(now.function);
             let (words, slots) = (&mut self.words[now.words..], &mut self.slots[now.slots..]);
-            let mut frame = Frame::new(script, function, words, slots, game, now.entity);
+            let mut frame = Frame::new(script, now.function, words, slots, game, now.entity);
             let exit = frame.run(&mut now.next);
             let fault = |cause| script.stop(cause, function.lines[now.next - 1]);
             let stop = match exit {
@@ -148,9 +153,12 @@ impl Registers {
                     continue;
                 }
                 Ok(Exit::Rethrow) => held.take().expect("only a call's `on_fault` rethrows"),
-                Err(cause) => fault(cause),
+                Err(cause) => fault(*cause),
             };
             let handler = loop {
+                let abandoned = script.module.function(now.function);
+                let (kept, all) = (abandoned.kept_slots as usize, abandoned.slots as usize);
+                self.clear(now.slots + kept..now.slots + all);
                 match self.leave(script, game, &mut now) {
                     Some(call) if let Some(handler) = call.on_fault => break handler,
                     Some(_) => {}
@@ -176,15 +184,13 @@ impl Registers {
     }
 
     /// Goes back to the caller, if there is one, and gives the call that it made.
-    #[inline]
+    #[inline(always)]
     fn leave<'s>(
         &mut self,
         script: &'s Script,
         game: &mut Context<'_>,
         now: &mut Activation,
     ) -> Option<&'s Call> {
-        let function = script.module.function(now.function);
-        self.clear(now.slots + function.kept_slots as usize..now.slots + function.slots as usize);
         let (caller, call) = self.callers.pop()?;
         *now = caller;
         let call = &script.module.function(caller.function).calls[call as usize];

@@ -1,26 +1,26 @@
 //! Walking a path. The walk only notices that it leads nowhere; a second one finds out why.
 
+use std::hint::cold_path;
+
 use gamelang::bytecode::{Absence, Kept, Path, PathId, Root, Slot, Step};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::Cause;
 
-use super::frame::Frame;
+use super::frame::{Fallible, Frame};
 use super::word::{self, Bits, mistyped};
 
 impl<'a> Frame<'a, '_> {
     #[inline(always)]
     pub(super) fn find(&self, path: PathId) -> Option<&Value> {
-        let path = self.path(path);
-        let mut value = self.root(path.root)?;
-        for step in &path.steps {
-            value = self.step(value, step)?;
-        }
-        Some(value)
+        self.find_by_shape(path).or_else(|| {
+            cold_path();
+            self.walk(path)
+        })
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, path: PathId) -> Result<&Value, Cause> {
-        self.find(path).ok_or_else(|| self.explain(path))
+    pub(super) fn read(&self, path: PathId) -> Fallible<&Value> {
+        self.find(path).ok_or_else(|| self.fault(path))
     }
 
     #[inline(always)]
@@ -28,10 +28,14 @@ impl<'a> Frame<'a, '_> {
         &mut self,
         path: PathId,
         change: impl FnOnce(&mut Value) -> T,
-    ) -> Result<T, Cause> {
-        match self.find_mut(path) {
+    ) -> Fallible<T> {
+        if let Some(place) = self.find_by_shape_mut(path) {
+            return Ok(change(place));
+        }
+        cold_path();
+        match self.walk_mut(path) {
             Some(place) => Ok(change(place)),
-            None => Err(self.explain(path)),
+            None => Err(self.fault(path)),
         }
     }
 
@@ -46,12 +50,18 @@ impl<'a> Frame<'a, '_> {
             Root::Slot(slot) => Some(&self.slots[slot.0 as usize]),
             Root::Constant(constant) => Some(&self.script.constants[constant as usize]),
             Root::Resource(resource) => self.game.global_cell(resource as usize),
-            Root::Own(column) => self.game.cell(self.seat?, column as usize),
+            Root::Own(column) => self.game.own_cell(column),
             Root::Other(column, entity) => {
                 let seat = self.game.seat(word::entity(&self.slots[entity.0 as usize]));
                 self.game.cell(seat?, column as usize)
             }
         }
+    }
+
+    #[inline(never)]
+    fn walk(&self, path: PathId) -> Option<&Value> {
+        let path = self.path(path);
+        (path.steps.iter()).try_fold(self.root(path.root)?, |value, step| self.step(value, step))
     }
 
     #[inline(always)]
@@ -72,8 +82,8 @@ impl<'a> Frame<'a, '_> {
         }
     }
 
-    #[inline(always)]
-    fn find_mut(&mut self, path: PathId) -> Option<&mut Value> {
+    #[inline(never)]
+    fn walk_mut(&mut self, path: PathId) -> Option<&mut Value> {
         let path = self.path(path);
         // A key may be in a slot on either side of the root's.
         let (mut value, below, above): (_, &[Value], &[Value]) = match path.root {
@@ -86,11 +96,7 @@ impl<'a> Frame<'a, '_> {
                 let cell = self.game.global_cell_mut(resource as usize);
                 (cell.as_mut()?, self.slots, &[])
             }
-            Root::Own(column) => (
-                self.game.cell_mut(self.seat?, column as usize)?,
-                self.slots,
-                &[],
-            ),
+            Root::Own(column) => (self.game.own_cell_mut(column)?, self.slots, &[]),
             Root::Other(column, entity) => {
                 let seat = self.game.seat(word::entity(&self.slots[entity.0 as usize]));
                 (self.game.cell_mut(seat?, column as usize)?, self.slots, &[])
@@ -123,9 +129,13 @@ impl<'a> Frame<'a, '_> {
         Some(value)
     }
 
-    /// The fault for a path that leads nowhere.
     #[cold]
     #[inline(never)]
+    fn fault(&self, path: PathId) -> Box<Cause> {
+        Box::new(self.explain(path))
+    }
+
+    /// Why a path leads nowhere.
     fn explain(&self, path: PathId) -> Cause {
         let (path, module) = (self.path(path), &self.script.module);
         let Some(mut value) = self.root(path.root) else {

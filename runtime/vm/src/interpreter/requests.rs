@@ -8,6 +8,7 @@ use gamelang_runtime::values::show;
 use gamelang_runtime::{Cause, EntityId, List};
 
 use super::frame::Frame;
+use super::queries::{self, handles};
 use super::word::{self, mistyped};
 use crate::{Context, Event, Script};
 
@@ -29,7 +30,7 @@ impl Frame<'_, '_> {
             Instruction::Add { timing, component, at } => self.add(timing, component as usize, at),
             Instruction::Remove { component, at } => self.remove(component as usize, None, at),
             Instruction::RemoveVariant { component, variant, at } => self.remove(component as usize, Some(variant), at),
-            Instruction::Query { filter, to } => *self.slot(to) = handles(&self.game.query(Filter(filter as usize))),
+            Instruction::Query { filter, to } => *self.slot(to) = queries::answer(&mut self.game, Filter(filter as usize)),
             Instruction::Near { filter, component, at } => {
                 *self.slot(at) = handles(&self.near(Filter(filter as usize), 2 * component as usize, at));
             }
@@ -50,8 +51,6 @@ impl Frame<'_, '_> {
             Instruction::Host { operation, at } => self.operate(operation, at)?,
             other => unreachable!("{other:?} is not a request"),
         }
-        // The request may have moved `self` to another row.
-        self.seat = self.entity.and_then(|entity| self.game.seat(entity));
         Ok(())
     }
 
@@ -66,7 +65,7 @@ impl Frame<'_, '_> {
         let values = self.slots[at.0 as usize..].iter_mut().map(std::mem::take);
         match self.game.spawn_cells(components.clone().zip(values)) {
             Ok(entity) => {
-                components.for_each(|it| self.script.start_machine(self.game, it, entity));
+                components.for_each(|it| self.script.start_machine(&mut self.game, it, entity));
                 entity
             }
             Err(refused) => refused,
@@ -82,7 +81,7 @@ impl Frame<'_, '_> {
             }
         };
         match timing {
-            Timing::Now => add(self.game),
+            Timing::Now => add(&mut self.game),
             Timing::AfterUnit => self.game.after_unit(add),
         }
     }
@@ -158,10 +157,6 @@ impl Frame<'_, '_> {
         }
         Ok(())
     }
-}
-
-fn handles(entities: &[EntityId]) -> Value {
-    Value::List(entities.iter().copied().map(Value::Entity).collect())
 }
 
 fn fault(failure: Failure, [reason]: [Value; 1]) -> Cause {

@@ -1,0 +1,91 @@
+//! Small functions, compiled in the place of their calls.
+
+use std::collections::HashMap;
+use std::mem::{replace, take};
+
+use super::builder::{Builder, Target};
+use super::place::writes_locals;
+use crate::bytecode::Label;
+use crate::program::visit::{Visit, read};
+use crate::program::{Argument, Call, Expr, FunctionId, Statement, Type};
+
+/// The most expressions and statements that a function may have.
+const SMALL: u32 = 64;
+/// The most of them that one function takes in from all others, so that code grows by a bound.
+pub(super) const ALLOWANCE: u32 = 1024;
+/// The compiler recurses for each function inside another.
+const DEEPEST: usize = 3;
+
+/// Where a `return` leaves its value, and where it goes on.
+pub(super) type Exit = (Target, Label);
+
+impl Builder<'_, '_> {
+    /// Compiles the call as the callee's body if that can be done, and tells whether it was.
+    pub(super) fn inline(&mut self, call: &Call, target: Target) -> bool {
+        let Some(arguments) = self.plain_arguments(call) else {
+            return false;
+        };
+        let size = self.size(call.function);
+        if size > SMALL.min(self.allowance) || self.exits.len() == DEEPEST {
+            return false;
+        }
+        self.allowance -= size;
+        let callee = &self.program.functions[call.function];
+        self.scoped(|builder| {
+            let mut locals = HashMap::new();
+            for (position, (index, value)) in arguments.iter().enumerate() {
+                // The callee writes neither its parameters nor our locals, so they can be one.
+                let must_last = (arguments[position + 1..].iter()).any(|it| writes_locals(it.1));
+                let register = builder.own_register(value, must_last);
+                let register = register.unwrap_or_else(|| builder.own(value));
+                locals.insert(callee.parameters[*index], register);
+            }
+            let end = builder.label();
+            let locals = replace(&mut builder.locals, locals);
+            let source = builder.source.replace(call.function);
+            let loops = take(&mut builder.loops);
+            builder.exits.push((target, end));
+            builder.block(&callee.body, target);
+            builder.exits.pop();
+            (builder.locals, builder.source, builder.loops) = (locals, source, loops);
+            builder.bind(end);
+        });
+        true
+    }
+
+    /// There unless the call does more than run the callee: lend, change `self` or burn fuel.
+    fn plain_arguments<'e>(&self, call: &'e Call) -> Option<Vec<(usize, &'e Expr)>> {
+        let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
+        if !keeps_self || self.compiler.facts.is_recursive(call.function) {
+            return None;
+        }
+        (call.arguments.iter())
+            .map(|(index, argument)| match argument {
+                Argument::Value(value) if value.ty != Type::Never => Some((*index, value)),
+                _ => None,
+            })
+            .collect()
+    }
+
+    fn size(&mut self, function: FunctionId) -> u32 {
+        *self.compiler.sizes.entry(function).or_insert_with(|| {
+            let mut size = Size(0);
+            size.block(&self.program.functions[function].body);
+            size.0
+        })
+    }
+}
+
+struct Size(u32);
+
+impl Visit for Size {
+    fn statement(&mut self, statement: &Statement) {
+        self.0 += 1;
+        read::walk_statement(self, statement);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.0 += 1;
+        read::walk_expr(self, expr);
+    }
+}

@@ -1,0 +1,95 @@
+//! The shapes that most paths have. Straight code follows them, where a walk would need a loop.
+//!
+//! They are only short cuts: whenever one finds nothing, the path is walked.
+
+use gamelang::bytecode::{Function, Path, PathId, Root, Step};
+use gamelang_runtime::__private::Value;
+
+use super::frame::Frame;
+
+#[derive(Clone, Copy)]
+#[rustfmt::skip]
+pub(crate) enum Shape {
+    /// A field of one of `self`'s components.
+    Own { column: u32, field: u32 },
+    /// A field of a variant in such a field, as that of a machine's state is.
+    OwnState { column: u32, field: u32, variant: u32, inner: u32 },
+    Resource { resource: u32, field: u32 },
+    Local { slot: u32, field: u32 },
+    Other,
+}
+
+impl Shape {
+    pub(crate) fn of_paths(function: &Function) -> Vec<Self> {
+        function.paths.iter().map(Self::of).collect()
+    }
+
+    #[rustfmt::skip]
+    fn of(path: &Path) -> Self {
+        use Step::{Field, Variant};
+        match (path.root, &path.steps[..]) {
+            (Root::Own(column), &[Field(field)]) => Self::Own { column, field },
+            (Root::Own(column), &[Field(field), Variant(variant, _), Field(inner)]) => {
+                Self::OwnState { column, field, variant, inner }
+            }
+            (Root::Resource(resource), &[Field(field)]) => Self::Resource { resource, field },
+            (Root::Slot(slot), &[Field(field)]) => Self::Local { slot: slot.0, field },
+            _ => Self::Other,
+        }
+    }
+}
+
+impl Frame<'_, '_> {
+    #[inline(always)]
+    #[rustfmt::skip]
+    pub(super) fn find_by_shape(&self, path: PathId) -> Option<&Value> {
+        match *self.shapes.get(path.0 as usize)? {
+            Shape::Own { column, field } => part(self.game.own_cell(column)?, field),
+            Shape::OwnState { column, field, variant, inner } => {
+                match part(self.game.own_cell(column)?, field)? {
+                    Value::Variant(active, held) if *active == variant => part(held.first()?, inner),
+                    _ => None,
+                }
+            }
+            Shape::Resource { resource, field } => part(self.game.global_cell(resource as usize)?, field),
+            Shape::Local { slot, field } => part(self.slots.get(slot as usize)?, field),
+            Shape::Other => None,
+        }
+    }
+
+    #[inline(always)]
+    #[rustfmt::skip]
+    pub(super) fn find_by_shape_mut(&mut self, path: PathId) -> Option<&mut Value> {
+        match *self.shapes.get(path.0 as usize)? {
+            Shape::Own { column, field } => part_mut(self.game.own_cell_mut(column)?, field),
+            Shape::OwnState { column, field, variant, inner } => {
+                let Value::Variant(active, held) = part_mut(self.game.own_cell_mut(column)?, field)? else {
+                    return None;
+                };
+                part_mut((*active == variant).then_some(held)?.unshared()?.first_mut()?, inner)
+            }
+            Shape::Resource { resource, field } => {
+                part_mut(self.game.global_cell_mut(resource as usize).as_mut()?, field)
+            }
+            Shape::Local { slot, field } => part_mut(self.slots.get_mut(slot as usize)?, field),
+            Shape::Other => None,
+        }
+    }
+}
+
+#[inline(always)]
+fn part(record: &Value, field: u32) -> Option<&Value> {
+    match record {
+        Value::Record(fields) => fields.get(field as usize),
+        _ => None,
+    }
+}
+
+/// Copying a shared record is left to the walk.
+#[inline(always)]
+fn part_mut(record: &mut Value, field: u32) -> Option<&mut Value> {
+    match record {
+        Value::Record(fields) => fields.unshared()?.get_mut(field as usize),
+        _ => None,
+    }
+}
