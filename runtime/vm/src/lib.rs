@@ -11,6 +11,8 @@ mod host;
 mod interpreter;
 mod passes;
 mod script;
+#[cfg(test)]
+mod tests;
 
 #[doc(hidden)]
 pub use host::{Host, Unbound, glue};

@@ -153,7 +153,7 @@ impl Script {
         };
         let turn = |entity, game: &mut Context<'_>| {
             let mut stack = stack.borrow_mut();
-            (stack.run(self, game, pass.turn, event.cloned(), entity)).map(drop)
+            stack.run(self, game, pass.turn, event.into_iter().cloned(), entity)
         };
         let each = |entity, game: &mut Context<'_>| turn(Some(entity), game);
         match (pass.audience, occasion) {
@@ -183,7 +183,9 @@ impl Script {
         arguments: impl IntoIterator<Item = Value>,
         entity: Option<EntityId>,
     ) -> Outcome<Value> {
-        Stack::borrow().run(self, game, function, arguments, entity)
+        let mut stack = Stack::borrow();
+        stack.run(self, game, function, arguments, entity)?;
+        Ok(stack.take_result())
     }
 
     /// Queues the start of a component that an entity has just got, if it is a machine.

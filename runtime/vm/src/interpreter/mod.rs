@@ -36,6 +36,8 @@ struct Registers {
     words: Vec<u64>,
     slots: Vec<Value>,
     callers: Vec<(Activation, u32)>,
+    /// What the first call gave. A turn gives nothing, and so does not pay for moving a value.
+    result: Option<Value>,
 }
 
 /// A call that has not ended.
@@ -64,7 +66,7 @@ impl Stack {
         function: FunctionId,
         arguments: impl IntoIterator<Item = Value>,
         entity: Option<EntityId>,
-    ) -> Outcome<Value> {
+    ) -> Outcome {
         let (registers, code) = (&mut self.0, script.module.function(function));
         let first = Activation {
             function,
@@ -84,12 +86,17 @@ impl Stack {
         registers.clear(0..code.kept_slots as usize);
         result
     }
+
+    pub(crate) fn take_result(&mut self) -> Value {
+        self.0.result.take().unwrap_or_default()
+    }
 }
 
 impl Drop for Stack {
     fn drop(&mut self) {
         // After a panic in the host, the registers may be in any state.
         if !std::thread::panicking() {
+            self.0.result = None;
             SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
         }
     }
@@ -97,12 +104,7 @@ impl Drop for Stack {
 
 impl Registers {
     #[inline(always)]
-    fn run(
-        &mut self,
-        script: &Script,
-        game: &mut Context<'_>,
-        mut now: Activation,
-    ) -> Outcome<Value> {
+    fn run(&mut self, script: &Script, game: &mut Context<'_>, mut now: Activation) -> Outcome {
         // The fault that a call's `on_fault` holds up.
         let mut held: Option<Stop> = None;
         loop {
@@ -129,21 +131,25 @@ impl Registers {
                 }
                 Ok(Exit::Word(bits)) => {
                     let Some(call) = self.leave(script, game, &mut now) else {
-                        return Ok(function
-                            .result
-                            .map_or(Value::Null, |it| word::tag(it, bits)));
+                        self.result = function.result.map(|it| word::tag(it, bits));
+                        return Ok(());
                     };
                     if let Some(Register::Word(to, _)) = call.result {
                         self.words[now.words + to.0 as usize] = bits;
                     }
                     continue;
                 }
-                Ok(Exit::Value(from)) => {
-                    let value = from.map(|from| std::mem::take(frame.slot(from)));
+                Ok(Exit::Value(None)) => match self.leave(script, game, &mut now) {
+                    Some(_) => continue,
+                    None => return Ok(()),
+                },
+                Ok(Exit::Value(Some(from))) => {
+                    let value = std::mem::take(frame.slot(from));
                     let Some(call) = self.leave(script, game, &mut now) else {
-                        return Ok(value.unwrap_or_default());
+                        self.result = Some(value);
+                        return Ok(());
                     };
-                    if let (Some(Register::Slot(to)), Some(value)) = (call.result, value) {
+                    if let Some(Register::Slot(to)) = call.result {
                         self.slots[now.slots + to.0 as usize] = value;
                     }
                     continue;

@@ -7,9 +7,12 @@ use gamelang_runtime::{EntityId, List};
 
 use crate::Context;
 
+/// The runtime's list, and the value made of it.
+type Answer = (List<EntityId>, Value);
+
 thread_local! {
-    /// By filter, the runtime's last list and the value made of it.
-    static ANSWERS: RefCell<Vec<Option<(List<EntityId>, Value)>>> = const { RefCell::new(Vec::new()) };
+    /// The last one for each filter.
+    static ANSWERS: RefCell<Vec<Option<Answer>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(super) fn answer(game: &mut Context<'_>, filter: Filter) -> Value {
