@@ -152,17 +152,14 @@ fn transpile(path: &Path, output: Option<&Path>) -> Result<(), Failure> {
 }
 
 fn inspect(path: &Path, bytecode: bool) -> Result<(), Failure> {
-    let program = Program::compile(path, Format::Human)?;
-    if !bytecode {
-        return print(&program.compiled.inspect(&program.files.sources));
+    let Program {
+        files, compiled, ..
+    } = Program::compile(path, Format::Human)?;
+    if bytecode {
+        print(&compiled.bytecode(&files.sources).to_string())
+    } else {
+        print(&compiled.inspect(&files.sources))
     }
-    let program = program.without_host()?;
-    print(
-        &program
-            .compiled
-            .bytecode(&program.files.sources)
-            .to_string(),
-    )
 }
 
 /// The runtime shows its own errors.

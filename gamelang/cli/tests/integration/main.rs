@@ -158,7 +158,7 @@ system sound { beep() }"#;
     let (status, listing, errors) = folder.run(&["inspect", "a.gl", "--bytecode"]);
     assert_eq!(status, 0, "{errors}");
     for part in [
-        "NoHost(",
+        "beep()",
         "s0.force",
         r#""hit\nby {s"#,
         "Log.last = s",
