@@ -92,6 +92,7 @@ impl<P: Program> Replay<P> {
     /// Goes to the state after a tick, or to the nearer end of the recording. The host gets none of
     /// the events on the way.
     pub fn seek(&mut self, tick: i32) {
+        self.game.take_edit();
         let goal = i64::from(tick) - i64::from(self.recording.first_tick);
         let goal = goal.clamp(0, self.recording.length.into()) as u32;
         let (position, snapshot) = self.keyframes.before(goal);
@@ -146,6 +147,7 @@ impl<P: Program> Replay<P> {
 
     /// Runs up to this many ticks, and leaves the events of them all for the host.
     fn play(&mut self, ticks: u32) -> u32 {
+        self.game.take_edit();
         let ticks = ticks.min(self.recording.length - self.position);
         let mut events = Vec::new();
         for _ in 0..ticks {

@@ -79,6 +79,11 @@ impl Recording {
         self.last_checksum
     }
 
+    /// It holds one checksum in this many ticks.
+    pub fn checksum_period(&self) -> u32 {
+        self.period
+    }
+
     pub(super) fn tick_at(&self, position: u32) -> i32 {
         self.first_tick.wrapping_add_unsigned(position)
     }

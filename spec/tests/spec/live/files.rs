@@ -3,8 +3,8 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use gamelang_runtime::Game;
 use gamelang_runtime::bevy_ecs::world::World;
+use gamelang_runtime::{Game, Replay};
 
 use super::{SOURCE, Session, pond};
 
@@ -16,6 +16,26 @@ fn wait(pond: &mut Session, is_taken: bool) {
         assert!(start.elapsed() < Duration::from_secs(60), "no edit came");
         std::thread::sleep(Duration::from_millis(5));
         pond.advance(Duration::ZERO);
+    }
+}
+
+#[test]
+fn a_replay_that_stands_still_takes_edits() {
+    let stand_still: [fn(&mut Replay<pond::Program>); 2] =
+        [|replay| replay.seek(1), |replay| _ = replay.step()];
+    for stand_still in stand_still {
+        let mut pond = Session::new();
+        pond.start_recording().unwrap();
+        let (file, recording) = (pond.file(), pond.stop_recording().unwrap());
+        let mut replay = Replay::new(pond.game, recording).unwrap();
+        fs::write(file, SOURCE.replace("= 60", "= 600")).unwrap();
+        let start = Instant::now();
+        while !replay.game().last_reload().is_some_and(|it| it.is_taken()) {
+            assert!(start.elapsed() < Duration::from_secs(60), "no edit came");
+            std::thread::sleep(Duration::from_millis(5));
+            stand_still(&mut replay);
+        }
+        assert_eq!(replay.game().tick(), 1);
     }
 }
 
