@@ -11,6 +11,8 @@
 //! # }
 //! ```
 //!
+//! In live mode, [`ReloadOverlay`] draws what came of each edit.
+//!
 //! With the feature `gamepad`, each controller goes to the lowest player who has none, and stays
 //! theirs until it is unplugged.
 //!
@@ -21,12 +23,14 @@ mod display;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod keys;
+mod overlay;
 mod window;
 
 use gamelang_runtime::input::Controls;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 
 pub use display::has_display;
+pub use overlay::ReloadOverlay;
 
 /// Passes a window's input to a game. Make one for the window's whole life, and feed it in every
 /// frame: macroquad keeps events for it until they are taken.
