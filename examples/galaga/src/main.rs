@@ -5,10 +5,13 @@ mod window;
 
 use std::fmt::Display;
 use std::path::PathBuf;
+use std::time::{SystemTime, UNIX_EPOCH};
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use galaga::game::{App, AppState, Program};
 use galaga::{Autopilot, Galaga, Tally};
+use gamelang_runtime::bevy_ecs::world::World;
 use gamelang_runtime::{Recording, Replay};
 use macroquad::window::Conf;
 
@@ -50,6 +53,11 @@ struct Options {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "seed"])]
     replay: Option<PathBuf>,
 
+    /// Run this program in place of the compiled one, and reload it on each save [needs the
+    /// feature `live`]
+    #[arg(long, value_name = "PATH")]
+    script: Option<PathBuf>,
+
     /// Where F5 saves and F9 loads
     #[arg(long, value_name = "FILE", default_value = "galaga.save")]
     quick_save: PathBuf,
@@ -57,37 +65,44 @@ struct Options {
 
 fn main() {
     let options = Options::parse();
-    let replay = options.replay.as_ref().map(|path| {
-        let recording = Recording::load_from(path).unwrap_or_else(|error| fail(error));
-        Replay::new(Galaga::new(0), recording)
-            .unwrap_or_else(|error| fail(format_args!("{}: {error}", path.display())))
-    });
-    if !options.headless && gamelang_macroquad::has_display() {
-        let window = Conf {
-            window_title: "Galaga".into(),
-            window_width: 600,
-            window_height: 800,
-            high_dpi: true,
-            ..Conf::default()
-        };
-        return match replay {
-            Some(replay) => macroquad::Window::from_config(window, window::watch(replay, options)),
-            None => macroquad::Window::from_config(window, window::play(options)),
-        };
+    if options.script.is_some() && !Galaga::IS_LIVE {
+        let cause = "--script needs a build with the feature `live`: \
+                     cargo run -p galaga --features live -- --script PATH";
+        (Options::command().error(ErrorKind::ArgumentConflict, cause)).exit();
     }
-    if options.screenshot.is_some() {
+    let has_window = !options.headless && gamelang_macroquad::has_display();
+    if options.screenshot.is_some() && !has_window {
         fail("--screenshot needs a display, and there is none");
-    } else if !options.headless {
-        let player = if replay.is_some() {
-            "replay"
-        } else {
-            "autopilot"
+    } else if !options.headless && !has_window {
+        let player = match options.replay {
+            Some(_) => "replay",
+            None => "autopilot",
         };
         eprintln!("galaga: there is no display, so the {player} plays headless");
     }
-    match replay {
-        Some(replay) => replay_headless(replay, &options),
-        None => play_headless(&options),
+    let window = Conf {
+        window_title: "Galaga".into(),
+        window_width: 600,
+        window_height: 800,
+        high_dpi: true,
+        ..Conf::default()
+    };
+
+    if let Some(path) = &options.replay {
+        let recording = Recording::load_from(path).unwrap_or_else(|error| fail(error));
+        let replay = Replay::new(start_game(&options, 0), recording)
+            .unwrap_or_else(|error| fail(format_args!("{}: {error}", path.display())));
+        if has_window {
+            macroquad::Window::from_config(window, window::watch(replay, options));
+        } else {
+            replay_headless(replay, &options);
+        }
+    } else if has_window {
+        let is_posing = options.screenshot.is_some();
+        let game = start_game(&options, if is_posing { 0 } else { seed_from_clock() });
+        macroquad::Window::from_config(window, window::play(game, options));
+    } else {
+        play_headless(&options);
     }
 }
 
@@ -116,7 +131,13 @@ fn replay_headless(mut replay: Replay<Program>, options: &Options) {
 }
 
 fn start_game(options: &Options, default_seed: u64) -> Galaga {
-    let mut game = Galaga::new(options.seed.unwrap_or(default_seed));
+    let seed = options.seed.unwrap_or(default_seed);
+    let mut game = match &options.script {
+        Some(path) => {
+            Galaga::from_script(path, World::new(), seed).unwrap_or_else(|error| fail(error))
+        }
+        None => Galaga::new(seed),
+    };
     if options.record.is_some() {
         game.start_recording().unwrap_or_else(|error| fail(error));
     }
@@ -135,6 +156,12 @@ fn end_replay(mut replay: Replay<Program>, tally: &Tally) {
     if let Some(divergence) = replay.divergence() {
         fail(divergence);
     }
+}
+
+fn seed_from_clock() -> u64 {
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |time| time.as_nanos() as u64)
 }
 
 fn fail(message: impl Display) -> ! {

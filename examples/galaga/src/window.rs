@@ -1,7 +1,7 @@
 //! The loops that run in the window: one to play, and one to watch a recording.
 
 use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use galaga::game::Program;
 use galaga::{Autopilot, Galaga, Tally};
@@ -11,14 +11,13 @@ use macroquad::time::get_frame_time;
 use macroquad::window::next_frame;
 
 use crate::view::View;
-use crate::{Options, end_game, end_replay, fail, start_game};
+use crate::{Options, end_game, end_replay, fail};
 
 /// How far an arrow key seeks.
 const SEEK_SECONDS: i32 = 5;
 
-pub async fn play(options: Options) {
+pub async fn play(mut game: Galaga, options: Options) {
     let is_posing = options.screenshot.is_some();
-    let mut game = start_game(&options, if is_posing { 0 } else { seed_from_clock() });
     let mut autopilot = is_posing.then(|| Autopilot::new(&mut game));
     let mut devices = gamelang_macroquad::Adapter::new();
     let mut view = View::new(&mut game);
@@ -124,10 +123,4 @@ fn write_screenshot(path: &Path) {
     if let Err(error) = pixels::save_screenshot(path) {
         fail(format_args!("cannot write {}: {error}", path.display()));
     }
-}
-
-fn seed_from_clock() -> u64 {
-    SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .map_or(0, |time| time.as_nanos() as u64)
 }

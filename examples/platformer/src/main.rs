@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Parser;
-use gamelang_runtime::{Controls, Input};
+use gamelang_macroquad::ReloadOverlay;
+use gamelang_runtime::{Controls, Input, Rewind};
+use macroquad::input::{KeyCode, is_key_pressed};
 use macroquad::time::get_frame_time;
 use macroquad::window::{Conf, next_frame};
 use platformer::game::{Event, Item, SCREEN};
@@ -15,9 +17,13 @@ use platformer::{Canvas, Platformer, Rebinder};
 
 use crate::painter::Painter;
 
+/// How much of the past F2 loops.
+const LOOP_LENGTH: Duration = Duration::from_secs(3);
+
 /// A platformer whose rules, menus and drawing are all GameLang.
 ///
-/// Run with the arrows, jump with Space, talk with Up, and pause with Escape.
+/// Run with the arrows, jump with Space, talk with Up, and pause with Escape. With the feature
+/// `live`, F2 starts and stops a loop of the last three seconds.
 #[derive(Parser)]
 #[command(version)]
 struct Options {
@@ -60,15 +66,38 @@ async fn play(bindings: Option<PathBuf>) {
     let rebinder = open_bindings(&mut game, bindings);
     let mut devices = gamelang_macroquad::Adapter::new();
     let mut painter = Painter::new();
+    let mut rewind = Rewind::new(LOOP_LENGTH);
+    let mut reloads = ReloadOverlay::default();
     while !game
         .events()
         .iter()
         .any(|raised| asks_to_quit(&raised.event))
     {
         devices.feed(game.controls());
-        rebinder.serve(&mut game);
-        game.advance(Duration::from_secs_f32(get_frame_time().max(0.0)));
+        if Platformer::IS_LIVE && is_key_pressed(KeyCode::F2) {
+            // The controls page may be waiting for a key.
+            game.controls().take_last_pressed();
+            if rewind.is_looping() {
+                rewind.stop_loop(&mut game);
+            } else {
+                rewind.start_loop(&mut game);
+            }
+        }
+        // A loop through the controls page must not change the bindings again.
+        if !rewind.is_looping() {
+            rebinder.serve(&mut game);
+        }
+        let elapsed = Duration::from_secs_f32(get_frame_time().max(0.0));
+        if Platformer::IS_LIVE {
+            rewind.advance(&mut game, elapsed);
+        } else {
+            game.advance(elapsed);
+        }
         draw(&mut game, &mut painter);
+        if rewind.is_looping() {
+            painter.mark_loop();
+        }
+        reloads.draw(game.last_reload());
         next_frame().await;
     }
 }

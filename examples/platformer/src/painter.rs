@@ -29,6 +29,14 @@ impl Painter {
         });
     }
 
+    /// Frames the picture that has just been painted, to tell a loop from play.
+    pub fn mark_loop(&self) {
+        draw_rectangle_lines(0.0, 0.0, SCREEN.x, SCREEN.y, 2.0, GOLD);
+        let centre = vec2(SCREEN.x / 2.0, SCREEN.y - 5.5);
+        draw_rectangle(centre.x - 48.0, centre.y - 5.5, 96.0, 11.0, GOLD);
+        self.font.write("LOOP - F2 STOPS", centre, 1.0, BLACK);
+    }
+
     fn draw(&mut self, shape: Shape) {
         match shape {
             Shape::Sprite {

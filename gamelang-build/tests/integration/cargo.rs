@@ -75,7 +75,7 @@ fn a_crate_with_two_programs_follows_its_files() {
 
 #[test]
 fn builds_and_shipped_games_stay_light() {
-    let build_script = dependencies("gamelang-build");
+    let build_script = dependencies("--edges=normal,build --package=gamelang-build");
     assert!(build_script.iter().any(|name| name == "pest"));
     for heavy in ["bevy", "clap", "lsp", "gamelang-runtime"] {
         assert!(
@@ -83,13 +83,28 @@ fn builds_and_shipped_games_stay_light() {
             "a build script pulls in {heavy}"
         );
     }
-    let game = dependencies("gamelang-runtime");
+    let game = dependencies("--edges=normal,build --package=gamelang-runtime");
     assert!(game.iter().any(|name| name == "bevy_ecs"));
     for tool in ["gamelang", "gamelang-build", "gamelang-vm", "pest"] {
         assert!(
             !game.iter().any(|name| name == tool),
             "a game pulls in {tool}"
         );
+    }
+}
+
+#[test]
+fn only_the_feature_live_puts_a_compiler_into_a_game() {
+    for game in ["duel", "galaga", "platformer"] {
+        let [shipped, live] = ["", "live"].map(|features| {
+            dependencies(&format!(
+                "--edges=normal --package={game} --features={features}"
+            ))
+        });
+        for tool in ["gamelang", "gamelang-live", "gamelang-vm", "notify", "pest"] {
+            let has = |tree: &[String]| tree.iter().any(|name| name == tool);
+            assert!(!has(&shipped) && has(&live), "{tool} in {game}");
+        }
     }
 }
 
@@ -191,16 +206,11 @@ impl Game {
     }
 }
 
-fn dependencies(package: &str) -> Vec<String> {
+fn dependencies(flags: &str) -> Vec<String> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "tree",
-        "--offline",
-        "--edges=normal,build",
-        "--prefix=none",
-        "--package",
-        package,
-    ]);
+    cargo
+        .args(["tree", "--offline", "--prefix=none"])
+        .args(flags.split(' '));
     let output = cargo.current_dir(workspace()).output().unwrap();
     assert!(
         output.status.success(),

@@ -9,6 +9,7 @@ const TICKS: i32 = 1200;
 #[test]
 fn the_committed_recording_replays() {
     let recording = Recording::load_from(BOUT).unwrap();
+    assert_eq!(recording.checksum_period(), 1);
     let mut replay = Replay::new(Duel::new(0), recording).unwrap();
     let mut events = 0;
     while replay.step() {

@@ -8,6 +8,7 @@ mod screens;
 
 use galaga::Galaga;
 use galaga::game::{App, AppPlayingState, AppState, HEIGHT, Program, Score, WIDTH};
+use gamelang_macroquad::ReloadOverlay;
 use gamelang_runtime::Replay;
 use macroquad::prelude::*;
 use pixels::{Font, letterboxed};
@@ -31,6 +32,7 @@ pub struct View {
     star_speed: f32,
     /// A few words, and the real time at which they go.
     notice: (&'static str, f64),
+    reloads: ReloadOverlay,
 }
 
 impl View {
@@ -44,6 +46,7 @@ impl View {
             star_distance: 0.0,
             star_speed: 0.0,
             notice: ("", 0.0),
+            reloads: ReloadOverlay::default(),
         }
     }
 
@@ -98,6 +101,7 @@ impl View {
             screens.scores();
             overlay(&screens);
         });
+        self.reloads.draw(game.last_reload());
     }
 
     /// The stars rush by between waves, and stand still in a pause.

@@ -1,5 +1,7 @@
 use std::process::{Command, Output};
 
+use gamelang_runtime::Recording;
+
 /// Made by `galaga --headless --frames 3600 --seed 7 --record`.
 const ROUND: &str = "tests/galaga/round.recording";
 
@@ -34,6 +36,7 @@ fn the_autopilot_scores_and_a_seed_decides_the_game() {
 
 #[test]
 fn the_committed_recording_ends_on_its_checksum() {
+    assert_eq!(Recording::load_from(ROUND).unwrap().checksum_period(), 1);
     let line = last_line(&galaga(&["--headless", "--replay", ROUND]));
     assert!(
         line.ends_with(" faults=0 checksum=7c598a41e0c3161e"),
@@ -78,6 +81,42 @@ fn a_file_that_cannot_be_used_is_named() {
             message.starts_with(&format!("error: {file}: ")),
             "{message}"
         );
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+#[cfg(not(feature = "live"))]
+fn a_script_needs_live_mode() {
+    let output = galaga(&["--headless", "--script", "brains/meek"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--features live"));
+}
+
+#[test]
+#[cfg(feature = "live")]
+fn a_script_plays_in_place_of_the_compiled_program() {
+    let call = ["--headless", "--frames", "600", "--script"];
+    let play = |script| last_line(&galaga(&[&call[..], &[script]].concat()));
+    let ordinary = last_line(&galaga(&call[..3]));
+    assert_eq!(play("game"), ordinary);
+    assert_ne!(play("brains/fierce"), ordinary);
+}
+
+#[test]
+#[cfg(feature = "live")]
+fn a_script_that_cannot_run_is_named_with_the_cause() {
+    let scripts = [
+        ("missing", "does not exist"),
+        ("game/waves.gl", "--> game/waves.gl:3:"),
+        ("game/field.gl", "rebuild needed"),
+    ];
+    for (script, cause) in scripts {
+        let output = galaga(&["--headless", "--script", script]);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1));
+        let start = format!("error: cannot run `{script}`");
+        assert!(message.starts_with(&start), "{message}");
         assert!(message.contains(cause), "{message}");
     }
 }

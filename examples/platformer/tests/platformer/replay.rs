@@ -10,6 +10,7 @@ const TICKS: i32 = 1800;
 #[test]
 fn the_committed_recording_replays() {
     let recording = Recording::load_from(WALK).unwrap();
+    assert_eq!(recording.checksum_period(), 1);
     let mut replay = Replay::new(platformer::new_game(), recording).unwrap();
     let mut leaps = 0;
     while replay.step() {

@@ -1,0 +1,70 @@
+//! The variants under `brains/`.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+#[test]
+fn each_brain_links_to_all_of_the_rules_but_the_tuning() {
+    let mut wanted = real_files(Path::new("game"));
+    // The tests are those of the ordinary tuning.
+    wanted.retain(|file| !file.ends_with("tuning.gl") && !file.ends_with("tests.gl"));
+    for brain in ["brains/fierce", "brains/meek"].map(Path::new) {
+        let mut found = real_files(brain);
+        assert!(found.remove(&brain.canonicalize().unwrap().join("tuning.gl")));
+        assert_eq!(found, wanted, "{} needs a link to each", brain.display());
+    }
+}
+
+/// Where the folder's entries lie, once links are followed.
+fn real_files(folder: &Path) -> BTreeSet<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    paths
+        .filter(|path| path.is_dir() || path.extension().is_some_and(|it| it == "gl"))
+        .map(|path| path.canonicalize().unwrap())
+        .collect()
+}
+
+#[cfg(feature = "live")]
+mod played {
+    use std::collections::BTreeMap;
+
+    use galaga::Galaga;
+    use galaga::game::{Brain, BrainState, Score};
+    use gamelang_runtime::Input;
+    use gamelang_runtime::bevy_ecs::prelude::{Entity, World};
+
+    #[test]
+    fn nobody_dives_with_the_meek_brain() {
+        assert_eq!(divers("brains/meek"), 0);
+    }
+
+    #[test]
+    fn everybody_dives_with_the_fierce_brain() {
+        assert_eq!(divers("brains/fierce"), 40);
+    }
+
+    #[test]
+    fn some_dive_with_the_ordinary_brain() {
+        assert!((1..40).contains(&divers("game")));
+    }
+
+    /// How many of the first wave dive in twenty seconds, against a fighter that does not fire.
+    fn divers(program: &str) -> usize {
+        let mut game = Galaga::from_script(program, World::new(), 0).unwrap();
+        game.controls().tap(Input::KEY_ENTER);
+        game.step();
+        game.resource_mut::<Score>().lives = 99;
+        let mut brains = game.query::<(Entity, &Brain)>();
+        let mut has_dived = BTreeMap::new();
+        for _ in 0..1200 {
+            game.step();
+            for (enemy, brain) in brains.iter(game.world()) {
+                *has_dived.entry(game.handle(enemy)).or_insert(false) |=
+                    matches!(brain.state, BrainState::Diving(_));
+            }
+        }
+        assert_eq!((has_dived.len(), game.fault_count()), (40, 0));
+        has_dived.into_values().filter(|it| *it).count()
+    }
+}
