@@ -5,7 +5,7 @@ mod workloads;
 
 use std::process::ExitCode;
 
-use workloads::ALL;
+use workloads::{ALL, reload};
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -18,13 +18,16 @@ fn main() -> ExitCode {
         .iter()
         .filter(|workload| workload.name.contains(&*filter))
         .collect();
-    if chosen.is_empty() {
+    let has_reload = reload::NAME.contains(&*filter);
+    if chosen.is_empty() && !has_reload {
         return wrong_call(&format!("no workload's name contains `{filter}`"));
     }
-    if cfg!(debug_assertions) {
-        eprintln!("warning: these times mean nothing without `--release`");
+    if !chosen.is_empty() {
+        if cfg!(debug_assertions) {
+            eprintln!("warning: these times mean nothing without `--release`");
+        }
+        println!("{}", harness::heading());
     }
-    println!("{}", harness::heading());
     let mut status = ExitCode::SUCCESS;
     for workload in chosen {
         match (workload.check)() {
@@ -38,6 +41,15 @@ fn main() -> ExitCode {
             }
         }
     }
+    if has_reload {
+        match reload::measure() {
+            Ok(line) => println!("\n{line}"),
+            Err(error) => {
+                eprintln!("error: cannot measure `{}`: {error}", reload::NAME);
+                status = ExitCode::FAILURE;
+            }
+        }
+    }
     status
 }
 
@@ -45,6 +57,6 @@ fn wrong_call(cause: &str) -> ExitCode {
     let names: Vec<_> = ALL.iter().map(|workload| workload.name).collect();
     eprintln!("error: {cause}");
     eprintln!("usage: gamelang-benches [FILTER]");
-    eprintln!("workloads: {}", names.join(", "));
+    eprintln!("workloads: {}, {}", names.join(", "), reload::NAME);
     ExitCode::from(2)
 }

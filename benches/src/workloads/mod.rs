@@ -3,6 +3,7 @@
 mod enemies;
 mod handles;
 mod integrate;
+pub mod reload;
 mod resources;
 mod snapshots;
 
