@@ -165,6 +165,8 @@ pub enum Library {
     DirectionVector,
 
     Repeat, Contains, Slice, Chars, Split, StartsWith, IndexOf, First, Last, Get, Keys, Values,
+    /// Takes a map, and a key or null for the start. Gives the next key, or null at the end.
+    KeyAfter,
     /// This and the next two take a list and its elements' keys.
     SortedBy,
     MinBy, MaxBy,

@@ -101,9 +101,8 @@ pub(crate) fn is_same(one: &Value, other: &Value) -> bool {
         (Value::Float(one), Value::Float(other)) => bits(&[*one], &[*other]),
         (Value::Vec2(one), Value::Vec2(other)) => bits(&one.to_array(), &other.to_array()),
         (Value::Vec3(one), Value::Vec3(other)) => bits(&one.to_array(), &other.to_array()),
-        (Value::List(one), Value::List(other)) | (Value::Record(one), Value::Record(other)) => {
-            parts(one, other)
-        }
+        (Value::List(one), Value::List(other)) => parts(one, other),
+        (Value::Record(one), Value::Record(other)) => parts(one, other),
         (Value::Variant(variant, one), Value::Variant(own, other)) => {
             variant == own && parts(one, other)
         }
@@ -127,23 +126,25 @@ fn merge(current: &Value, before: &Value, after: &Value) -> Value {
             Some((current, before)) => merge(current, before, after),
             None => Value::clone(after),
         };
-        after.iter().enumerate().map(part).collect()
+        Vec::from_iter(after.iter().enumerate().map(part))
     };
     match (current, before, after) {
         _ if is_same(before, after) => current.clone(),
         (Value::Record(current), Value::Record(before), Value::Record(after)) => {
-            Value::Record(parts(current, before, after))
+            Value::Record(parts(current, before, after).into())
         }
         (Value::List(current), Value::List(before), Value::List(after))
             if current.len() == before.len() =>
         {
-            Value::List(parts(current, before, after))
+            Value::List(parts(current, before, after).into())
         }
         (
             Value::Variant(now, current),
             Value::Variant(seen, before),
             Value::Variant(set, after),
-        ) if now == seen && seen == set => Value::Variant(*now, parts(current, before, after)),
+        ) if now == seen && seen == set => {
+            Value::Variant(*now, parts(current, before, after).into())
+        }
         (Value::Map(current), Value::Map(before), Value::Map(after)) => {
             let entry = |(key, after): (&Value, _)| match current.get(key).zip(before.get(key)) {
                 Some((current, before)) => (key.clone(), merge(current, before, after)),

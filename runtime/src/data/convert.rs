@@ -103,7 +103,7 @@ impl<P, K: Data<P> + Ord, V: Data<P>> Data<P> for Map<K, V> {
 
 impl<P> Data<P> for Direction {
     fn to_value(&self) -> Value {
-        Value::Variant(*self as u32, List::new())
+        Value::variant(*self as u32, &[])
     }
 
     fn from_value(value: &Value) -> Option<Self> {

@@ -126,7 +126,8 @@ fn digest(hash: u64, value: &Value, codecs: &Codecs) -> u64 {
         Value::Vec2(vector) => floats(&vector.to_array()),
         Value::Vec3(vector) => floats(&vector.to_array()),
         Value::Entity(entity) => absorb(hash, entity.number()),
-        Value::List(values) | Value::Record(values) => all(values.len(), &mut values.iter()),
+        Value::List(values) => all(values.len(), &mut values.iter()),
+        Value::Record(values) => all(values.len(), &mut values.iter()),
         Value::Map(entries) => all(
             entries.len(),
             &mut entries.iter().flat_map(|(key, value)| [key, value]),

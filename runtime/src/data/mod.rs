@@ -3,10 +3,12 @@
 mod convert;
 mod externs;
 mod image;
+mod parts;
 mod value;
 
 pub use convert::{Data, Fields};
 pub use externs::{Codecs, HostValue};
 pub(crate) use image::float_bits;
 pub use image::{ComponentImage, EntityImage, EventImage, Image};
+pub use parts::Parts;
 pub use value::Value;

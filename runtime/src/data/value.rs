@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use gamelang_builtins::schema::Shape;
 use glam::{Vec2, Vec3};
 
-use super::HostValue;
+use super::{HostValue, Parts};
 use crate::{EntityId, List, Map, Text};
 
 /// It holds no names: a `Schema` says what its fields and variants are.
@@ -23,8 +23,8 @@ pub enum Value {
     Entity(EntityId),
     List(List<Value>),
     Map(Map<Value, Value>),
-    Record(List<Value>),
-    Variant(u32, List<Value>),
+    Record(Parts),
+    Variant(u32, Parts),
     Host(HostValue),
 }
 
@@ -95,9 +95,9 @@ impl Ord for Value {
             (Self::Boolean(one), Self::Boolean(other)) => one.cmp(other),
             (Self::Text(one), Self::Text(other)) => one.cmp(other),
             (Self::Entity(one), Self::Entity(other)) => one.cmp(other),
-            (Self::Record(one), Self::Record(other)) => one.as_slice().cmp(other),
+            (Self::Record(one), Self::Record(other)) => one[..].cmp(other),
             (Self::Variant(one, fields), Self::Variant(other, others)) => {
-                one.cmp(other).then_with(|| fields.as_slice().cmp(others))
+                one.cmp(other).then_with(|| fields[..].cmp(others))
             }
             _ => Ordering::Equal,
         }

@@ -189,9 +189,8 @@ impl<P: Program> Destination for Running<'_, '_, P> {
 fn holds_handle(value: &Value) -> bool {
     match value {
         Value::Entity(_) => true,
-        Value::List(values) | Value::Record(values) | Value::Variant(_, values) => {
-            values.iter().any(holds_handle)
-        }
+        Value::List(values) => values.iter().any(holds_handle),
+        Value::Record(values) | Value::Variant(_, values) => values.iter().any(holds_handle),
         Value::Map(entries) => entries
             .iter()
             .any(|(key, value)| holds_handle(key) || holds_handle(value)),

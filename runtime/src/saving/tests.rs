@@ -98,7 +98,7 @@ fn spawn_numbers_and_handles_stay_within_the_counter() {
                 components: Vec::new(),
             })
             .collect();
-        let value = Value::Record([Value::Entity(EntityId::unplaced(handle))].into());
+        let value = Value::record(&[Value::Entity(EntityId::unplaced(handle))]);
         file_of(
             vec![holder(Shape::Entity)],
             value,
@@ -138,7 +138,7 @@ fn a_machines_states_must_agree() {
             0,
             &roles.map(|role| Variant::new("State", &[]).role(role)),
         );
-        let state = |variant| Value::Variant(variant, List::new());
+        let state = |variant| Value::variant(variant, &[]);
         let values = [
             state(active),
             Value::List(covered.iter().copied().map(state).collect()),
@@ -146,7 +146,7 @@ fn a_machines_states_must_agree() {
         ];
         file_of(
             vec![Definition::record("Menu", &fields), states],
-            Value::Record(values.into()),
+            Value::record(&values),
             Image::default(),
         )
     };
@@ -161,7 +161,7 @@ fn a_machines_states_must_agree() {
 #[test]
 fn all_nans_are_saved_as_one() {
     let with = |bits| {
-        let value = Value::Record([Value::Float(f32::from_bits(bits))].into());
+        let value = Value::record(&[Value::Float(f32::from_bits(bits))]);
         file_of(vec![holder(Shape::Float)], value, Image::default())
     };
     assert_eq!(with(0xFFC0_0001), with(0x7FC0_0000));
@@ -177,7 +177,7 @@ fn the_deepest_value_that_a_file_may_hold_fits_a_threads_stack() {
     let types = (1..255)
         .map(|next| holder(Shape::Named(next)))
         .chain([holder(Shape::Int)]);
-    let value = (0..255).fold(Value::Int(7), |value, _| Value::Record([value].into()));
+    let value = (0..255).fold(Value::Int(7), |value, _| Value::record(&[value]));
     let json = save_to_json(&file_of(types.collect(), value, Image::default())).unwrap();
     let (before, _) = json.split_once(r#""held": 7"#).unwrap();
     let (_, nest) = before.split_once("Holder").unwrap();

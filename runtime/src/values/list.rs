@@ -52,13 +52,6 @@ impl<T> List<T> {
         self.iter().position(|element| element == value).map(to_int)
     }
 
-    /// The elements to change, if there are any and that needs no copy.
-    #[doc(hidden)]
-    #[inline]
-    pub fn unshared(&mut self) -> Option<&mut [T]> {
-        Some(Arc::get_mut(self.0.as_mut()?)?)
-    }
-
     /// `list.clear()`.
     pub fn clear(&mut self) {
         match self.0.as_mut().and_then(Arc::get_mut) {

@@ -96,18 +96,37 @@ impl Builder<'_, '_> {
                     builder.round(body, next, end);
                 });
             }
-            Walk::Map { key, value, map } => {
-                let (span, keys) = (map.span, self.push(map));
-                let values = self.copy_of(Register::Slot(keys), &map.ty, span);
-                self.apply(Library::Values, values, &map.ty, span);
-                #[rustfmt::skip]
-                self.emit(Instruction::Library { function: Library::Keys, at: keys, count: 1 });
-                self.each_element(keys, *key, span, |builder, counter, next, end| {
-                    builder.element(values, counter, *value, span);
-                    builder.round(body, next, end);
-                });
-            }
+            Walk::Map { key, value, map } => self.entries([*key, *value], map, body),
         }
+    }
+
+    /// Goes from key to key, so that a loop which ends early has not paid for the whole map.
+    fn entries(&mut self, [key, value]: [LocalId; 2], map: &Expr, body: &Block) {
+        let Type::Map(key_type, _) = &map.ty else {
+            return self.effect(map);
+        };
+        let (span, held) = (map.span, self.push(map));
+        let reached = self.library(Library::Null, [], key_type, span);
+        let [whole, last] = [held, reached].map(|it| Found::in_register(Register::Slot(it), span));
+        let (start, next, end) = (self.label(), self.label(), self.label());
+        self.bind(start);
+        self.scoped(|builder| {
+            let at = builder.copy_of(Register::Slot(held), &map.ty, span);
+            builder.copy_of(Register::Slot(reached), key_type, span);
+            builder.apply(Library::KeyAfter, at, key_type, span);
+            builder.deliver(at, Some(Register::Slot(reached)));
+        });
+        #[rustfmt::skip]
+        self.at_place(&last, |path| Instruction::JumpNull { when: true, path, target: end });
+        let entry = whole.then(Step::Key(reached, self.compiler.look(key_type)));
+        for (local, found) in [(key, last), (value, entry)] {
+            let register = self.declare(local);
+            self.fetch(&found, register);
+        }
+        self.round(body, next, end);
+        self.bind(next);
+        self.jump(start);
+        self.bind(end);
     }
 
     /// Runs `body` with the local as each element. It gets the position, and where to go for the

@@ -6,15 +6,14 @@ use std::fmt::Display;
 use gamelang_builtins::schema::{Body, Fallback, Field, Name, Role, Schema, Shape, Variant};
 
 use super::{Carried, Migration, Pairs, UNDECLARED, names};
-use crate::List;
-use crate::data::Value;
+use crate::data::{Parts, Value};
 use crate::saving::text::{Member, TypeName};
 use crate::saving::{FileError, machines};
 
 /// A type and its variant, which is 0 for a record.
 pub(super) type Owner = (usize, usize);
 
-type Fields = Result<Option<List<Value>>, FileError>;
+type Fields = Result<Option<Parts>, FileError>;
 
 impl Migration<'_> {
     /// Every loss is noted where it is found. `place` is the field that holds the value.

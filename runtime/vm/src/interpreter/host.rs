@@ -309,11 +309,11 @@ impl<'a> Frame<'a, '_> {
         };
         match (one, other) {
             (Value::Variant(one, _), Value::Variant(other, _)) if one != other => Ok(false),
-            (Value::List(one), Value::List(other))
-            | (Value::Record(one), Value::Record(other))
-            | (Value::Variant(_, one), Value::Variant(_, other)) => {
+            (Value::List(one), Value::List(other)) => {
                 Ok(one.len() == other.len() && all(&mut one.iter().zip(other))?)
             }
+            (Value::Record(one), Value::Record(other))
+            | (Value::Variant(_, one), Value::Variant(_, other)) => all(&mut one.iter().zip(other)),
             (Value::Map(one), Value::Map(other)) => {
                 Ok(one.keys().eq(other.keys()) && all(&mut one.values().zip(other.values()))?)
             }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::convert::Infallible;
+use std::ops::Bound::{Excluded, Unbounded};
 
 use gamelang::bytecode::{Change, Library, Mutation, PathId, Slot};
 use gamelang_runtime::__private::{Data, Value, infallible, vector};
@@ -113,6 +114,10 @@ fn binary(function: Library, [left, right]: [Value; 2]) -> Result<Value, Cause> 
         (Library::Split, Text(text), Text(separator)) => texts(text.pieces(&separator)?),
         (Library::StartsWith, Text(text), Text(start)) => Boolean(text.starts_with(start.as_str())),
         (Library::IndexOf, Value::List(list), value) => list.index_of(&value).map_or(Value::Null, Int),
+        (Library::KeyAfter, Map(map), Value::Null) => map.keys().next().cloned().unwrap_or_default(),
+        (Library::KeyAfter, Map(map), key) => {
+            map.range((Excluded(key), Unbounded)).next().map_or(Value::Null, |(key, _)| key.clone())
+        }
         (Library::Get, Map(map), key) => map.get(&key).cloned().unwrap_or_default(),
         (_, Value::List(list), Value::List(keys)) => by_keys(function, &list, &keys),
         _ => mistyped(),
