@@ -55,6 +55,8 @@ pub enum Instruction {
     AddFloatConstant { to: Word, left: Word, right: f32 },
     MultiplyFloatConstant { to: Word, left: Word, right: f32 },
     DivideFloatConstant { to: Word, left: Word, right: f32 },
+    /// An `Int` times a `Float`, as from ticks to seconds.
+    ScaleIntConstant { to: Word, left: Word, right: f32 },
     AddVec2 { to: Word, left: Word, right: Word },
     SubtractVec2 { to: Word, left: Word, right: Word },
     ScaleVec2 { to: Word, left: Word, right: Word },
@@ -74,6 +76,8 @@ pub enum Instruction {
     /// Jumps if whether the path leads anywhere is `when`.
     JumpFound { when: bool, path: PathId, target: Label },
     JumpNull { when: bool, path: PathId, target: Label },
+    /// Of an `Int`, or of a `Boolean`, which is zero when it is false.
+    JumpZero { when: bool, path: PathId, target: Label },
     JumpUnlessVariant { path: PathId, variant: u32, target: Label },
     Switch { path: PathId, table: u32 },
     /// Goes to `otherwise` if the path leads nowhere, or to a variant beyond the table.
@@ -238,6 +242,7 @@ impl Instruction {
             | Self::JumpFloatConstant { target, .. }
             | Self::JumpFound { target, .. }
             | Self::JumpNull { target, .. }
+            | Self::JumpZero { target, .. }
             | Self::JumpUnlessVariant { target, .. }
             | Self::Next { target, .. } => Some(target),
             _ => None,

@@ -6,7 +6,7 @@ use super::kind;
 use super::place::writes_locals;
 use super::word::Operand;
 use crate::bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Word};
-use crate::program::{Binary, Builtin, Expr, ExprKind, Type, Unary};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
 
 impl Builder<'_, '_> {
     /// Whether it is a Boolean that only [`Self::branch`] compiles.
@@ -64,11 +64,27 @@ impl Builder<'_, '_> {
                 builder.length(&collection[0], length);
                 builder.jump_on_zero(length, when, target);
             }
-            _ => {
-                let truth = builder.word(condition);
-                builder.jump_on_zero(truth, !when, target);
-            }
+            _ => builder.test_zero(condition, !when, target),
         });
+    }
+
+    /// Jumps if whether an `Int` is zero, or a `Boolean` false, is `when`.
+    fn test_zero(&mut self, value: &Expr, when: bool, target: Label) {
+        let word = match &value.kind {
+            ExprKind::Read(place) if !matches!(place.root, Root::Constant(_)) => {
+                let found = self.locate_to_read(place);
+                let Some(word) = found.word() else {
+                    return self.at_place(&found, |path| Instruction::JumpZero {
+                        when,
+                        path,
+                        target,
+                    });
+                };
+                word
+            }
+            _ => self.word(value),
+        };
+        self.jump_on_zero(word, when, target);
     }
 
     /// Jumps if whether the `Int` is zero is `when`.
@@ -98,6 +114,9 @@ impl Builder<'_, '_> {
                 let right = self.word(right);
                 self.emit(super::word::call(Maths::EqualVec2, to, left, right));
                 self.jump_on_zero(to, !on_equal, target);
+            }
+            Some(Kind::Int) if is_equality && matches!(right.kind, ExprKind::Int(0)) => {
+                self.test_zero(left, on_equal, target);
             }
             Some(kind) => {
                 let left = self.word_before(left, writes_locals(right));

@@ -168,6 +168,13 @@ impl Builder<'_, '_> {
             Some(_) if commutes => (right, left),
             _ => (left, right),
         };
+        if let (Binary::Multiply, ExprKind::Unary(Unary::IntToFloat, count)) =
+            (operator, &left.kind)
+            && let Some(Known::Float(right)) = Known::of(self.program, right)
+        {
+            let left = self.word(count);
+            return self.emit(Instruction::ScaleIntConstant { to, left, right });
+        }
         let kinds = [left, right].map(|it| kind(&it.ty).unwrap_or(Kind::Int));
         let left = self.word_before(left, writes_locals(right));
         let right = self.operand(right);

@@ -28,7 +28,7 @@ impl Listing<'_> {
             DivideFloat { to, left, right } => format!("{to:?} = {left:?} / {right:?}"),
             AddIntConstant { to, left, right } => format!("{to:?} = {left:?} + {right}"),
             AddFloatConstant { to, left, right } => format!("{to:?} = {left:?} + {right:?}"),
-            MultiplyFloatConstant { to, left, right } | ScaleVec2Constant { to, left, right } => {
+            MultiplyFloatConstant { to, left, right } | ScaleIntConstant { to, left, right } | ScaleVec2Constant { to, left, right } => {
                 format!("{to:?} = {left:?} * {right:?}")
             }
             DivideFloatConstant { to, left, right } => format!("{to:?} = {left:?} / {right:?}"),
@@ -49,6 +49,7 @@ impl Listing<'_> {
             JumpFloatConstant { when, left, right, target } => format!("{target:?} if {left:?} {when:?} {right:?}"),
             JumpFound { when, path, target } => format!("{target:?} {} there is {}", unless(when), place(path)),
             JumpNull { when, path, target } => format!("{target:?} {} {} is null", unless(when), place(path)),
+            JumpZero { when, path, target } => format!("{target:?} {} {} is zero", unless(when), place(path)),
             JumpUnlessVariant { path, variant, target } => {
                 format!("{target:?} unless {} is {}", place(path), self.variant_at(path, variant))
             }

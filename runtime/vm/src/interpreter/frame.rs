@@ -4,7 +4,7 @@ use std::mem::take;
 use std::slice::Iter;
 
 use gamelang::bytecode::{Function, FunctionId, Instruction, Label, Slot, Word};
-use gamelang_runtime::__private::{Seated, Value};
+use gamelang_runtime::__private::{Seated, Value, maths};
 use gamelang_runtime::{Cause, EntityId, Vec2};
 
 use super::shapes::Shape;
@@ -115,6 +115,7 @@ impl<'a, 'g> Frame<'a, 'g> {
                 AddFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) + right),
                 MultiplyFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) * right),
                 DivideFloatConstant { to, left, right } => self.set(to, self.get::<f32>(left) / right),
+                ScaleIntConstant { to, left, right } => self.set(to, maths::float(self.get(left)) * right),
                 AddVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: Vec2| a + b),
                 SubtractVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: Vec2| a - b),
                 ScaleVec2 { to, left, right } => self.combine(to, left, right, |a: Vec2, b: f32| a * b),
@@ -131,6 +132,9 @@ impl<'a, 'g> Frame<'a, 'g> {
                 JumpFloatConstant { when, left, right, target } => jump_if(when.holds(self.get(left), right), target),
                 JumpFound { when, path, target } => jump_if(self.find(path).is_some() == when, target),
                 JumpNull { when, path, target } => jump_if(matches!(self.read(path)?, Value::Null) == when, target),
+                JumpZero { when, path, target } => {
+                    jump_if(matches!(self.read(path)?, Value::Int(0) | Value::Boolean(false)) == when, target);
+                }
                 JumpUnlessVariant { path, variant, target } => jump_if(variant_of(self.read(path)?) != variant, target),
                 Switch { path, table } => {
                     jump_if(true, function.tables[table as usize][variant_of(self.read(path)?) as usize]);

@@ -14,6 +14,8 @@ pub(crate) enum Shape {
     Own { column: u32, field: u32 },
     /// A field of a variant in such a field, as that of a machine's state is.
     OwnState { column: u32, field: u32, variant: u32, inner: u32 },
+    /// A field of a struct in such a field.
+    OwnNested { column: u32, field: u32, inner: u32 },
     Resource { resource: u32, field: u32 },
     Local { slot: u32, field: u32 },
     Other,
@@ -32,6 +34,7 @@ impl Shape {
             (Root::Own(column), &[Field(field), Variant(variant, _), Field(inner)]) => {
                 Self::OwnState { column, field, variant, inner }
             }
+            (Root::Own(column), &[Field(field), Field(inner)]) => Self::OwnNested { column, field, inner },
             (Root::Resource(resource), &[Field(field)]) => Self::Resource { resource, field },
             (Root::Slot(slot), &[Field(field)]) => Self::Local { slot: slot.0, field },
             _ => Self::Other,
@@ -51,6 +54,7 @@ impl Frame<'_, '_> {
                     _ => None,
                 }
             }
+            Shape::OwnNested { column, field, inner } => part(part(self.game.own_cell(column)?, field)?, inner),
             Shape::Resource { resource, field } => part(self.game.global_cell(resource as usize)?, field),
             Shape::Local { slot, field } => part(self.slots.get(slot as usize)?, field),
             Shape::Other => None,
@@ -67,6 +71,9 @@ impl Frame<'_, '_> {
                     return None;
                 };
                 part_mut((*active == variant).then_some(held)?.unshared()?.first_mut()?, inner)
+            }
+            Shape::OwnNested { column, field, inner } => {
+                part_mut(part_mut(self.game.own_cell_mut(column)?, field)?, inner)
             }
             Shape::Resource { resource, field } => {
                 part_mut(self.game.global_cell_mut(resource as usize).as_mut()?, field)
