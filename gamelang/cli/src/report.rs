@@ -77,5 +77,9 @@ fn to_json(diagnostic: &Diagnostic, sources: &Sources, renderer: &Renderer) -> V
     object["related"] = related.collect();
     object["notes"] = json!(diagnostic.notes);
     object["help"] = json!(diagnostic.help);
+    if let Some(fix) = &diagnostic.fix {
+        object["fix"] = place(fix.span, None);
+        object["fix"]["replacement"] = json!(fix.replacement);
+    }
     object
 }

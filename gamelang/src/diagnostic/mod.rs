@@ -28,6 +28,18 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// The same advice for a tool, where it comes down to one replacement of text.
+    pub fix: Option<Fix>,
+}
+
+/// An edit that removes a [`Diagnostic`]. It is a good guess at what was meant, and no more.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The text to replace, which is empty for an insertion.
+    pub span: Span,
+    /// What to write in its place.
+    pub replacement: String,
 }
 
 /// How serious a [`Diagnostic`] is.
@@ -61,6 +73,7 @@ impl Diagnostic {
             related: Vec::new(),
             notes: Vec::new(),
             help: None,
+            fix: None,
         }
     }
 
@@ -92,6 +105,16 @@ impl Diagnostic {
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    /// Sets the edit that follows the advice.
+    #[must_use]
+    pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.fix = Some(Fix {
+            span,
+            replacement: replacement.into(),
+        });
         self
     }
 
