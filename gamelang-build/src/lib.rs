@@ -18,8 +18,6 @@
 #[doc(hidden)]
 pub mod files;
 mod output;
-#[doc(hidden)]
-pub mod stack;
 
 use std::path::{Path, PathBuf};
 
@@ -82,7 +80,7 @@ impl Builder {
     ///
     /// If the program has errors, this shows them and ends the build script with a failure.
     pub fn compile(self) {
-        if let Err(report) = stack::with_room(|| self.try_compile()) {
+        if let Err(report) = self.try_compile() {
             eprintln!("{report}");
             std::process::exit(1);
         }

@@ -1,4 +1,5 @@
 //! The GameLang compiler, as a library. It touches no file, environment variable or process.
+//! It brings its own stack, so any thread may call it.
 //!
 //! A game uses it through `gamelang-build`, and a person through the `gamelang` command.
 //!
@@ -26,6 +27,7 @@ pub mod program;
 mod rust;
 mod schema;
 pub mod source;
+mod stack;
 #[doc(hidden)]
 pub mod syntax;
 
@@ -33,6 +35,7 @@ use diagnostic::Diagnostic;
 use facts::Facts;
 use program::Program;
 use source::Sources;
+use stack::with_room;
 
 /// What [`compile`] gives.
 #[derive(Debug)]
@@ -45,7 +48,6 @@ pub struct Compilation {
 }
 
 /// A program without errors, ready for a back end.
-#[derive(Debug)]
 pub struct Compiled {
     core: Program,
     facts: Facts,
@@ -68,38 +70,38 @@ pub fn compile_traced(sources: &Sources) -> Compilation {
 impl Compiled {
     /// The Rust module that a game includes. `sources` are those that were compiled.
     pub fn rust(&self, sources: &Sources) -> String {
-        rust::generate(&self.core, &self.facts, sources, None)
+        with_room(|| rust::generate(&self.core, &self.facts, sources, None))
     }
 
     /// The same for a game that depends on `gamelang-live`. It watches `path`, which is relative to
     /// the package.
     #[doc(hidden)]
     pub fn live_rust(&self, sources: &Sources, path: &str) -> String {
-        rust::generate(&self.core, &self.facts, sources, Some(path))
+        with_room(|| rust::generate(&self.core, &self.facts, sources, Some(path)))
     }
 
     /// The same program for `gamelang-vm`.
     #[doc(hidden)]
     pub fn bytecode(&self, sources: &Sources) -> bytecode::Module {
-        bytecode::compile(&self.core, &self.facts, sources)
+        with_room(|| bytecode::compile(&self.core, &self.facts, sources))
     }
 
     /// A function `externs` to put in that module, which gives its externs as a `gamelang_vm::Host`.
     /// With it, one crate runs a program on both back ends against one host.
     #[doc(hidden)]
     pub fn rust_externs(&self, sources: &Sources) -> String {
-        rust::externs_table(&self.core, &self.facts, sources)
+        with_room(|| rust::externs_table(&self.core, &self.facts, sources))
     }
 
     /// The name of that module's type `Program`, which gives way to a declaration of that name.
     #[doc(hidden)]
     pub fn rust_program_type(&self, sources: &Sources) -> String {
-        rust::program_type(&self.core, sources)
+        with_room(|| rust::program_type(&self.core, sources))
     }
 
     /// The units in running order, each with its effects and its plan.
     pub fn inspect(&self, sources: &Sources) -> String {
-        inspect::describe(&self.core, &self.facts, sources)
+        with_room(|| inspect::describe(&self.core, &self.facts, sources))
     }
 
     /// The program as it runs with no host: nothing is drawn, and using an extern is a fault.
@@ -108,9 +110,11 @@ impl Compiled {
     ///
     /// If the program stores extern values, which only its host can make.
     pub fn without_host(mut self) -> Result<Self, Box<Diagnostic>> {
-        lower::without_host(&mut self.core)?;
-        self.facts = facts::infer(&self.core);
-        Ok(self)
+        with_room(|| {
+            lower::without_host(&mut self.core)?;
+            self.facts = facts::infer(&self.core);
+            Ok(self)
+        })
     }
 
     /// The names of the `test` blocks, in the order declared.
@@ -119,11 +123,24 @@ impl Compiled {
     }
 }
 
+/// Dropping a tree recurses too.
+impl Drop for Compiled {
+    fn drop(&mut self) {
+        with_room(|| drop(std::mem::take(&mut self.core)));
+    }
+}
+
+impl std::fmt::Debug for Compiled {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Compiled").finish_non_exhaustive()
+    }
+}
+
 type Lower = fn(&mut Program) -> Vec<Diagnostic>;
 
 fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
     let mut diagnostics = Vec::new();
-    let program = run_passes(sources, lower, &mut diagnostics);
+    let program = with_room(|| run_passes(sources, lower, &mut diagnostics));
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
     Compilation {
         diagnostics,

@@ -28,8 +28,8 @@ impl Rebinder {
     ///
     /// If the file cannot be read or is faulty. The game then keeps its bindings.
     pub fn open(game: &mut Platformer, file: &Path) -> Result<Self, Box<dyn Error>> {
-        match fs::read_to_string(file) {
-            Ok(text) => game.controls().load_bindings(&text)?,
+        match fs::read(file) {
+            Ok(bytes) => game.controls().load_bindings(bytes)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error.into()),
         }

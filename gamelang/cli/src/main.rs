@@ -98,7 +98,7 @@ fn main() -> ExitCode {
         Command::Check { format, .. } => format,
         _ => Format::Human,
     };
-    let Err(failure) = gamelang_build::stack::with_room(|| run(command)) else {
+    let Err(failure) = run(command) else {
         return ExitCode::SUCCESS;
     };
     failure.show(format);

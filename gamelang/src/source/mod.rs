@@ -1,8 +1,6 @@
 //! A program's text, and places in it.
 
-mod decode;
-
-pub use decode::{DecodeError, decode};
+pub use gamelang_builtins::encoding::{DecodeError, decode};
 
 /// The files of one program, in program order.
 #[derive(Clone, Debug, Default)]

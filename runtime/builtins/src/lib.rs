@@ -5,6 +5,7 @@
 //! platform and in every build profile.
 
 mod cause;
+pub mod encoding;
 pub mod input;
 pub mod maths;
 pub mod random;

@@ -6,7 +6,7 @@ use gamelang::Compilation;
 use gamelang::bytecode::Module;
 use gamelang::diagnostic::{Diagnostic, Renderer, Style};
 use gamelang::source::Sources;
-use gamelang_build::{files, stack};
+use gamelang_build::files;
 
 /// Such as [`gamelang::compile`].
 pub type Compiler = fn(&Sources) -> Compilation;
@@ -29,21 +29,19 @@ pub(crate) struct Reader {
 impl Edit {
     /// `folder` goes before the files' names in a diagnostic.
     pub(crate) fn compile(sources: &Sources, folder: &str, compiler: Compiler) -> Self {
-        stack::with_room(|| {
-            let compilation = compiler(sources);
-            let renderer = Renderer::new(sources).folder(folder);
-            let rendered = |keep: fn(&&Diagnostic) -> bool| {
-                let kept = compilation.diagnostics.iter().filter(keep);
-                Vec::from_iter(kept.map(|it| renderer.render(it, Style::Plain)))
-            };
-            Self {
-                module: match &compilation.program {
-                    Some(program) => Ok(program.bytecode(sources)),
-                    None => Err(rendered(|it| it.is_error())),
-                },
-                warnings: rendered(|it| !it.is_error()),
-            }
-        })
+        let compilation = compiler(sources);
+        let renderer = Renderer::new(sources).folder(folder);
+        let rendered = |keep: fn(&&Diagnostic) -> bool| {
+            let kept = compilation.diagnostics.iter().filter(keep);
+            Vec::from_iter(kept.map(|it| renderer.render(it, Style::Plain)))
+        };
+        Self {
+            module: match &compilation.program {
+                Some(program) => Ok(program.bytecode(sources)),
+                None => Err(rendered(|it| it.is_error())),
+            },
+            warnings: rendered(|it| !it.is_error()),
+        }
     }
 }
 

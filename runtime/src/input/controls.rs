@@ -343,7 +343,7 @@ impl Controls {
         if old.has_default_bindings() {
             return Ok(());
         }
-        self.load_bindings(&old.bindings_to_toml())
+        self.load_bindings(old.bindings_to_toml())
     }
 
     fn sample_actions(&mut self, holding: &[bool]) {

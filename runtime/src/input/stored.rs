@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use gamelang_builtins::encoding::{DecodeError, decode};
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
@@ -53,10 +54,14 @@ impl Controls {
 
     /// Replaces every player's bindings. An action that the text leaves out gets its defaults.
     /// After an error, which names the line, nothing has changed.
-    pub fn load_bindings(&mut self, text: &str) -> Result<(), BindingError> {
+    ///
+    /// `file` is the text, or a file's bytes as [`std::fs::read`] gives them: UTF-8, or UTF-16 with a
+    /// byte-order mark.
+    pub fn load_bindings(&mut self, file: impl AsRef<[u8]>) -> Result<(), BindingError> {
+        let text = text(file.as_ref())?;
         let reader = Reader {
             controls: self,
-            text: text.strip_prefix('\u{feff}').unwrap_or(text),
+            text: &text,
         };
         let mut tables = reader.document()?;
         for player in 0..self.players() {
@@ -80,6 +85,19 @@ impl Controls {
         toml::Table::from_iter([(action.name.clone(), Value::Array(bindings.collect()))])
             .to_string()
     }
+}
+
+/// TOML knows only spaces and tabs. No name has a space in it, so the other kinds can mean nothing else.
+fn text(file: &[u8]) -> Result<String, BindingError> {
+    let text = decode(file).map_err(|error| match error {
+        DecodeError::NotUtf8 { line } => {
+            BindingError::new("this is in an encoding other than UTF-8; save the file as UTF-8")
+                .on_line(Some(line))
+        }
+        _ => BindingError::new(format!("cannot read the bindings: {error}")),
+    })?;
+    let is_space = |character: char| character.is_whitespace() && character != '\n';
+    Ok(text.replace(is_space, " "))
 }
 
 struct Reader<'a> {

@@ -62,10 +62,9 @@ fn a_transcript_has_the_printed_lines_the_faults_and_the_checksums() {
 
 /// Gives the number of tests. A program that has errors or needs a host has none.
 fn check(module: &str, sources: &Sources, problems: &mut Vec<String>) -> usize {
-    let script = gamelang_build::stack::with_room(|| {
-        let program = gamelang::compile(sources).program?.without_host().ok()?;
-        Some(Script::new(program.bytecode(sources)))
-    });
+    let script = (gamelang::compile(sources).program)
+        .and_then(|program| program.without_host().ok())
+        .map(|program| Script::new(program.bytecode(sources)));
     let Some(script) = script else {
         return 0;
     };

@@ -107,7 +107,7 @@ fn names_outside_ascii_survive() {
     let new = || Game::with([button("höhe", Input::KEY_A), event("跳", Input::KEY_B)]).controls;
     let (mut first, mut second) = (new(), new());
     first.rebind("跳", 0, 0, Source::pressed(0)).unwrap();
-    second.load_bindings(&first.bindings_to_toml()).unwrap();
+    second.load_bindings(first.bindings_to_toml()).unwrap();
     assert_eq!(second.actions(0), first.actions(0));
 }
 
@@ -175,6 +175,35 @@ fn a_bad_file_names_its_line_and_changes_nothing() {
         );
         assert_eq!(controls.bindings_to_toml(), before);
     }
+}
+
+#[test]
+fn a_file_loads_however_it_was_saved() {
+    let loaded = |file: &[u8]| {
+        let Game { mut controls, .. } = Game::new();
+        (controls.load_bindings(file)).map(|()| controls.bindings_to_toml())
+    };
+    let expected = loaded(SAMPLE.as_bytes()).unwrap();
+    assert_ne!(expected, Game::new().controls.bindings_to_toml());
+    let windows = format!("\u{feff}# größe\n{SAMPLE}").replace('\n', "\r\n");
+    let forms: [Vec<u8>; 7] = [
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into(),
+        SAMPLE.replace('\n', "\r").into(),
+        SAMPLE.replace(' ', "\t").into(),
+        SAMPLE.replace(' ', "\u{a0}").into(),
+        SAMPLE.trim_end().into(),
+    ];
+    for file in forms {
+        assert_eq!(loaded(&file).as_ref(), Ok(&expected));
+    }
+    let refusal = |file| loaded(file).unwrap_err().to_string();
+    assert_eq!(
+        refusal(b"version = 1\n# gr\xF6\xDFe"),
+        "line 2: this is in an encoding other than UTF-8; save the file as UTF-8"
+    );
+    assert!(refusal(b"v\0e\0").contains("UTF-16 without a byte-order mark"));
 }
 
 #[test]

@@ -24,11 +24,10 @@ fn edited(name: &str, host: &Host, edits: &[[&str; 2]]) -> Result<Arc<Script>, S
     }
     let mut sources = Sources::new();
     sources.add(format!("{name}.gl"), text);
-    let module = gamelang_build::stack::with_room(|| {
-        let compilation = gamelang::compile(&sources);
-        let program = compilation.program;
-        (program.unwrap_or_else(|| panic!("{:?}", compilation.diagnostics))).bytecode(&sources)
-    });
+    let compilation = gamelang::compile(&sources);
+    let program = compilation.program;
+    let module =
+        (program.unwrap_or_else(|| panic!("{:?}", compilation.diagnostics))).bytecode(&sources);
     Script::with_host(module, host).map_err(|unbound| unbound.to_string())
 }
 

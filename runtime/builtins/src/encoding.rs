@@ -1,4 +1,4 @@
-//! From a file's bytes to its text.
+//! From a file's bytes to its text, for programs and for stored bindings.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, DecodeError> {
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => utf8(rest)?,
     };
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(with_plain_line_ends(&text))
 }
 
 /// Why bytes are not text that [`decode`] can read.
@@ -49,14 +49,17 @@ impl fmt::Display for DecodeError {
 
 impl std::error::Error for DecodeError {}
 
+fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 fn utf8(bytes: &[u8]) -> Result<String, DecodeError> {
     if bytes.contains(&0) {
         return Err(DecodeError::ZeroBytes);
     }
     str::from_utf8(bytes).map(String::from).map_err(|error| {
-        let line = bytes[..error.valid_up_to()]
-            .split(|&byte| byte == b'\n')
-            .count();
+        let before = String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+        let line = with_plain_line_ends(&before).split('\n').count();
         DecodeError::NotUtf8 { line }
     })
 }
@@ -92,6 +95,7 @@ mod tests {
             decode(b"event a\n// gr\xF6\xDFe"),
             Err(DecodeError::NotUtf8 { line: 2 })
         );
+        assert_eq!(decode(b"\r\r\x9A"), Err(DecodeError::NotUtf8 { line: 3 }));
         assert_eq!(decode(b"e\0v\0"), Err(DecodeError::ZeroBytes));
         assert_eq!(decode(b"\xFF\xFEe\0v"), Err(DecodeError::BrokenUtf16));
         assert_eq!(decode(b"\xFF\xFE\0\xD8"), Err(DecodeError::BrokenUtf16));
