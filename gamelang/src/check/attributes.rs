@@ -51,6 +51,21 @@ impl Checker<'_> {
         (header, keeps_previous)
     }
 
+    /// The attributes of statements and members.
+    pub(super) fn check_marked(&mut self, marked: &[tree::Marked]) {
+        for tree::Marked { attribute, extent } in marked {
+            let name = attribute.name.text.as_str();
+            if name == "allow" {
+                self.allow(attribute, *extent);
+                continue;
+            }
+            let message = format!("`@{name}` cannot stand before a statement or a member");
+            let error = Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.span, message)
+                .help("only `@allow` can");
+            self.report(did_you_mean(error, name, ["allow"]));
+        }
+    }
+
     fn forbid_previous(&mut self, written: &tree::Header) {
         for attribute in &written.attributes {
             if attribute.name.text == "previous" {

@@ -38,6 +38,13 @@ use symbols::{Mapping, Owner, Slot, Symbol, TraitField};
 pub fn check(sources: &Sources, tree: &Tree) -> (Program, Vec<Diagnostic>) {
     let mut checker = Checker::new(sources);
     checker.check_declarations(tree);
+    // A use that seems to be missing may be in code with an error.
+    if !tree.has_errors && !checker.has_errors() {
+        checker.diagnostics.append(&mut checker.unused_locals);
+        checker.warn_of_unreachable_states();
+        checker.warn_of_inactive_events();
+    }
+    checker.check_marked(&tree.marked);
     let mut diagnostics = checker.diagnostics;
     attributes::silence(&mut diagnostics, checker.allowed);
     // Some text is checked for each of its uses, such as the states of an `in` block.
@@ -52,7 +59,7 @@ struct Checker<'a> {
     sources: &'a Sources,
     program: Program,
     diagnostics: Vec<Diagnostic>,
-    /// For each warning, the declarations in which it is allowed.
+    /// For each warning, the stretches of text in which it is allowed.
     allowed: HashMap<Code, Vec<Span>>,
     has_unreadable_declarations: bool,
 
@@ -86,6 +93,10 @@ struct Checker<'a> {
     required_keys: Vec<(Type, Span)>,
     /// Each `raise` without `to` in code that has a `self`.
     broadcasts: Vec<(EventId, Span)>,
+    /// The events that some `raise` names.
+    raised: HashSet<EventId>,
+    /// Warnings that hold only if the program has no error.
+    unused_locals: Vec<Diagnostic>,
 }
 
 impl<'a> Checker<'a> {
@@ -114,6 +125,8 @@ impl<'a> Checker<'a> {
             keys: HashMap::new(),
             required_keys: Vec::new(),
             broadcasts: Vec::new(),
+            raised: HashSet::new(),
+            unused_locals: Vec::new(),
         }
     }
 

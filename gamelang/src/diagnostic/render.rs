@@ -90,6 +90,9 @@ impl<'a> Renderer<'a> {
         if let Some(help) = &diagnostic.help {
             let _ = write!(text, "; help: {help}");
         }
+        if let Some(advice) = how_to_silence(diagnostic) {
+            let _ = write!(text, "; {advice}");
+        }
         printable(&text.replace('\n', " "))
     }
 
@@ -135,6 +138,7 @@ impl<'a> Renderer<'a> {
                     .iter()
                     .map(|help| Level::HELP.message(printable(help))),
             )
+            .elements(how_to_silence(diagnostic).map(|advice| Level::NOTE.message(advice)))
     }
 
     /// Hands over only the lines in question, since the cost is in proportion to the text.
@@ -161,6 +165,11 @@ impl<'a> Renderer<'a> {
 }
 
 type Mark<'a> = (AnnotationKind, Span, Option<&'a str>);
+
+fn how_to_silence(diagnostic: &Diagnostic) -> Option<String> {
+    let name = diagnostic.code.name()?;
+    Some(format!("`@allow({name})` silences this warning"))
+}
 
 /// A message can quote the program, whose text must not steer the terminal.
 fn printable(text: &str) -> String {

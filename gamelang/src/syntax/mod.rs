@@ -42,6 +42,7 @@ pub fn parse(sources: &Sources) -> (Tree, Vec<Diagnostic>) {
         parse_file(file, sources.text(file), &mut tree, &mut report);
         diagnostics.extend(report.finish());
     }
+    tree.has_errors = !diagnostics.is_empty();
     (tree, diagnostics)
 }
 
@@ -64,6 +65,7 @@ fn parse_file(file: FileId, text: &str, tree: &mut Tree, report: &mut Report) {
         return;
     }
     let scan = scan::scan(text, report);
-    tree.declarations.extend(build::declarations(&scan, report));
+    let declarations = build::declarations(&scan, report, &mut tree.marked);
+    tree.declarations.extend(declarations);
     tree.comments.extend(scan.comments);
 }

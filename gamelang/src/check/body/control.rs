@@ -1,6 +1,7 @@
 //! Blocks, `if`, and the statements that leave a block.
 
 use super::convert::{forget_gone, is_complete};
+use super::warning::Binder;
 use super::{Body, CodeKind, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Arm, Block, Expr, ExprKind, Pattern, Statement, StatementKind, Type};
@@ -311,6 +312,7 @@ impl Body<'_, '_> {
         let read_only =
             ReadOnly::Because("`if let` binds a copy; put that in a `var` and store it back");
         let local = self.declare_local(&name.text, ty, Some(read_only), name.span);
+        self.usage.expect_use(local, Binder::IfLet);
         Head::Present(
             forget_gone(subject),
             Pattern::Present(Box::new(Pattern::Bind(local))),

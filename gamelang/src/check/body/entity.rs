@@ -334,6 +334,7 @@ impl Body<'_, '_> {
             _ => None,
         };
         let event = event?;
+        self.checker.raised.insert(event);
         if to.is_none() && self.context.self_type.is_some() {
             self.checker.broadcasts.push((event, span));
         }

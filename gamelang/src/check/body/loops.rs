@@ -2,6 +2,7 @@
 
 use super::chain::Operand;
 use super::control::Loop;
+use super::warning::Binder;
 use super::{Body, Located, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
@@ -39,6 +40,20 @@ impl Body<'_, '_> {
         let elements = self.surroundings.elements.len();
         let mut opening = Vec::new();
         let walk = self.walk(head, into, &mut opening);
+        if let Walk::Range { local, .. }
+        | Walk::List {
+            index: Some(local), ..
+        }
+        | Walk::Entities {
+            index: Some(local), ..
+        } = walk
+            && head
+                .key
+                .as_ref()
+                .is_some_and(|key| key.span == self.locals[local].span)
+        {
+            self.usage.expect_use(local, Binder::LoopIndex);
+        }
         let (mut body, _) = self.loop_body(&head.body);
         body.statements.splice(..0, opening);
         self.surroundings.elements.truncate(elements);

@@ -113,6 +113,7 @@ impl<'c, 'a> Body<'c, 'a> {
     /// Reports the warnings about locals, and gives the locals.
     pub fn finish(mut self) -> Arena<LocalId, Local> {
         self.warn_of_lost_writes();
+        self.warn_of_unused_locals();
         self.locals
     }
 

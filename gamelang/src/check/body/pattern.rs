@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::warning::Binder;
 use super::{Body, Located, ReadOnly};
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
@@ -64,6 +65,7 @@ impl Body<'_, '_> {
 
     pub(super) fn bring_into_scope(&mut self, bindings: Bindings) {
         for (name, local) in bindings.locals {
+            self.usage.expect_use(local, Binder::Pattern);
             let place = self.local_place(local, self.locals[local].span);
             let reason =
                 ReadOnly::Because("a pattern binds a copy; build a new value and store that");

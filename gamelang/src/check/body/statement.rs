@@ -2,6 +2,7 @@
 
 use super::convert::is_invalid;
 use super::operator::core_operator;
+use super::warning::Binder;
 use super::{Body, CodeKind, Located, ReadOnly};
 use crate::program::{ExprKind, Statement, StatementKind, Type};
 use crate::source::Span;
@@ -154,6 +155,7 @@ impl Body<'_, '_> {
         };
         let read_only = (!mutable).then_some(ReadOnly::Let(name.span));
         let local = self.declare_local(&name.text, ty, read_only, name.span);
+        self.usage.expect_use(local, Binder::Statement);
         if mutable {
             self.usage.watch(local);
         }

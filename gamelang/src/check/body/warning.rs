@@ -6,16 +6,28 @@ use super::{Body, CodeKind};
 use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    Binary, Expr, ExprKind, LocalId, MachineKind, Place, Root, Signal, Statement, StatementKind,
-    Trigger, UnitKind,
+    Binary, Expr, ExprKind, Local, LocalId, MachineKind, Place, Root, Signal, Statement,
+    StatementKind, Trigger, UnitKind,
 };
 
-/// How each `var` is used.
+/// How the locals are used.
 #[derive(Default)]
 pub(super) struct Usage {
     variables: BTreeMap<LocalId, Counts>,
+    /// Those that the author chose to name, and that no code has mentioned yet.
+    unused: BTreeMap<LocalId, Binder>,
     /// Some of the code could not be read, and may have used any of them.
     is_forgiven: bool,
+}
+
+/// A way to name a local that the code could do without. Parameters, bound components, events,
+/// and the elements of loops and rules need a name whether they are used or not.
+#[derive(Clone, Copy)]
+pub(super) enum Binder {
+    Statement,
+    IfLet,
+    Pattern,
+    LoopIndex,
 }
 
 #[derive(Default)]
@@ -30,11 +42,18 @@ impl Usage {
         self.variables.insert(variable, Counts::default());
     }
 
+    pub fn expect_use(&mut self, local: LocalId, binder: Binder) {
+        self.unused.insert(local, binder);
+    }
+
     pub fn forgive(&mut self) {
         self.is_forgiven = true;
     }
 
     pub fn note_mention(&mut self, place: &Place) {
+        if let Root::Local(local) = place.root {
+            self.unused.remove(&local);
+        }
         if let Some(counts) = self.counts(place) {
             counts.mentions += 1;
         }
@@ -68,6 +87,26 @@ impl Body<'_, '_> {
                     .help("change the original itself, or store the variable back");
                 self.checker.report(diagnostic);
             }
+        }
+    }
+
+    pub(super) fn warn_of_unused_locals(&mut self) {
+        for (local, binder) in &self.usage.unused {
+            let Local { name, span, .. } = &self.locals[*local];
+            if name.starts_with('_') {
+                continue;
+            }
+            let remedy = match binder {
+                Binder::Statement => "remove it",
+                Binder::IfLet => "test with `!= null`",
+                Binder::Pattern => "write `_` in its place",
+                Binder::LoopIndex => "leave the index out",
+            };
+            let warning =
+                Diagnostic::new(Code::UNUSED_LOCAL, *span, format!("`{name}` is never used")).help(
+                    format!("{remedy}, or name it `_{name}` if that is on purpose"),
+                );
+            self.checker.unused_locals.push(warning);
         }
     }
 

@@ -39,6 +39,7 @@ impl<'a> Checker<'a> {
                 let selection = self.machine_parameters(id).map(|it| it.selection.clone());
                 self.program.units[unit].selection = selection;
                 let conditions = self.check_clauses(unit, &written.clauses, groups);
+                self.note_gate(id, &written.clauses, groups);
                 let mut body = self.state_body(root, CodeKind::Value);
                 body.bind_state(root, View::Running, written.name.span);
                 let condition = body.conditions(&conditions);

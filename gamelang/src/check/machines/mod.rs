@@ -1,13 +1,17 @@
 //! Machines: their states, their members, and what other code may ask of them.
 
+mod hearing;
 mod members;
 mod paths;
+mod reach;
 mod review;
 mod states;
 mod targets;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+use gamelang_builtins::input::Context;
 
 use super::declarations::Parameters;
 use super::lazy::Lazy;
@@ -29,6 +33,11 @@ pub(super) struct Machines<'a> {
     running: HashSet<MachineId>,
     /// Each transition from a state to its sibling: the two states, and the target's place.
     crossings: Vec<(StateId, StateId, Span)>,
+    /// Each state that is named as a target, after the state whose transition does so. A `goto`, a
+    /// component list and a constructor have none.
+    entrances: Vec<(Option<StateId>, StateId)>,
+    /// What the `in` clauses of each game-wide machine and machine component ask for.
+    gates: HashMap<MachineId, Context>,
     /// The enums of the children that a timed transition can leave all inactive, with its place.
     between: HashMap<EnumId, Span>,
     /// The `match`es that count on one of these children being active.

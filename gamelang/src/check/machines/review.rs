@@ -15,6 +15,7 @@ impl Checker<'_> {
 
     /// Notes where a transition leads, and checks its `over` if it has one.
     pub(super) fn note_transition(&mut self, source: StateId, target: &Target, over: Option<Span>) {
+        self.machines.entrances.push((Some(source), target.state));
         let (from, to) = (
             self.program.state_path(source),
             self.program.state_path(target.state),

@@ -79,6 +79,7 @@ impl Body<'_, '_> {
             (_, None) => None,
         };
         let target = self.checker.complete(root?, target?)?;
+        self.checker.machines.entrances.push((None, target.state));
         Some(StatementKind::Goto { target, entity })
     }
 
@@ -118,6 +119,7 @@ impl Body<'_, '_> {
         let root = self.checker.program.machines[machine].root;
         let target = self.target(Some(root), path, span)?;
         self.checker.require_values(root, &target);
+        self.checker.machines.entrances.push((None, target.state));
         Some(target)
     }
 

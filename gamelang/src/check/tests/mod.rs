@@ -5,6 +5,7 @@ mod declarations;
 mod input;
 mod machines;
 mod units;
+mod warnings;
 
 use std::path::Path;
 

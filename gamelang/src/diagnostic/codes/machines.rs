@@ -12,4 +12,5 @@ codes! {
     BETWEEN_STATES = error(408, "a `match` that overlooks a timed transition");
     MACHINE_NEVER_RUNS = warning(400, "machine_never_runs", "a machine type that nothing runs");
     STACK_WITHOUT_BACK = warning(401, "stack_without_back", "a stack state that re-enters what it covers");
+    UNREACHABLE_STATE = warning(402, "unreachable_state", "a state that nothing enters");
 }

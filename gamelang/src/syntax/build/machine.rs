@@ -51,6 +51,10 @@ impl Builder<'_> {
     fn member(&mut self, node: &Node) -> MemberKind {
         let last = node.last();
         match node.first().rule() {
+            Rule::attribute => {
+                self.mark(node);
+                self.member(&last)
+            }
             Rule::field => MemberKind::Field(self.field(&last)),
             Rule::keyword_enter => MemberKind::Enter(self.block(&last)),
             Rule::keyword_exit => MemberKind::Exit(self.block(&last)),

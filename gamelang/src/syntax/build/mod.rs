@@ -17,13 +17,17 @@ use super::recover;
 use super::report::Report;
 use super::scan::Scan;
 use super::tree::{
-    Attribute, CommentKind, Declaration, Duration, Header, Name, Path, StateSet, TimeUnit, Type,
-    TypeKind,
+    Attribute, CommentKind, Declaration, Duration, Header, Marked, Name, Path, StateSet, TimeUnit,
+    Type, TypeKind,
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
-pub(super) fn declarations(scan: &Scan, report: &mut Report) -> Vec<Declaration> {
+pub(super) fn declarations(
+    scan: &Scan,
+    report: &mut Report,
+    marked: &mut Vec<Marked>,
+) -> Vec<Declaration> {
     let whole = report.span(0, scan.text.len());
     let Ok(nodes) = grammar::parse(Rule::file, &scan.outline, whole) else {
         // The grammar can skip anything whose brackets balance, so pest's stack guard has stopped it.
@@ -38,6 +42,7 @@ pub(super) fn declarations(scan: &Scan, report: &mut Report) -> Vec<Declaration>
     Builder {
         scan,
         report,
+        marked,
         incomplete: false,
         depth: 0,
     }
@@ -47,6 +52,7 @@ pub(super) fn declarations(scan: &Scan, report: &mut Report) -> Vec<Declaration>
 struct Builder<'a> {
     scan: &'a Scan<'a>,
     report: &'a mut Report,
+    marked: &'a mut Vec<Marked>,
     /// A list has lost an item for which the tree has no `Invalid` node. The declaration or
     /// expression around it becomes one instead.
     incomplete: bool,
@@ -140,6 +146,14 @@ impl<'a> Builder<'a> {
             .map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned())
             .collect();
         Header { docs, attributes }
+    }
+
+    /// Notes the attributes before a statement or a member.
+    fn mark(&mut self, node: &Node) {
+        let extent = node.span();
+        for attribute in self.each(node, Rule::attribute, Self::attribute) {
+            self.marked.push(Marked { attribute, extent });
+        }
     }
 
     fn attribute(&mut self, node: &Node) -> Attribute {

@@ -29,6 +29,10 @@ impl Builder<'_> {
     }
 
     pub(super) fn statement(&mut self, node: &Node) -> Statement {
+        if node.first().rule() == Rule::attribute {
+            self.mark(node);
+            return self.statement(&node.last());
+        }
         // A function for each kind keeps the stack frames of this recursion small.
         let build: fn(&mut Self, &Node) -> StatementKind = match node.first().rule() {
             Rule::expression => Self::expression_or_assignment,

@@ -22,6 +22,17 @@ pub struct Tree {
     pub declarations: Vec<Declaration>,
     /// Every comment, doc comments included, in program order.
     pub comments: Vec<Comment>,
+    /// The attributes of statements and of machines' members, which have no [`Header`].
+    pub marked: Vec<Marked>,
+    /// Whether there was a syntax error, so that some of the text may be missing here.
+    pub has_errors: bool,
+}
+
+/// An attribute, and the statement or member that it stands before.
+#[derive(Clone, Debug)]
+pub struct Marked {
+    pub attribute: Attribute,
+    pub extent: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
