@@ -73,7 +73,9 @@ fn to_json(diagnostic: &Diagnostic, sources: &Sources, renderer: &Renderer) -> V
     let mut object = place(diagnostic.span, diagnostic.label.as_deref());
     object["severity"] = json!(diagnostic.severity.to_string());
     object["code"] = json!(diagnostic.code.to_string());
-    object["allow"] = json!(diagnostic.code.name());
+    if let Some(name) = diagnostic.code.name() {
+        object["allow"] = json!(name);
+    }
     object["message"] = json!(diagnostic.message);
     object["related"] = related.collect();
     object["notes"] = json!(diagnostic.notes);
