@@ -15,7 +15,8 @@ fn one_ordinary_default() {
 #[test]
 fn records_follow_the_layout() {
     let program = check(
-        "machine App { score: Int, default state Main(level: Int), stack state Pause }
+        "@allow(unreachable_state)
+        machine App { score: Int, default state Main(level: Int), stack state Pause }
         extend App.Main.Inner { lives: Int }
         extend App.Main { default state Inner }",
     );
@@ -41,7 +42,7 @@ fn only_a_render_system_sees_a_suspended_state() {
     let program = check(
         "system think in App.Main { }
         render system draw in App.Main { }
-        machine App { default state Main, stack state Pause }",
+        machine App { default state Main { when true -> Pause }, stack state Pause }",
     );
     let gates = program.units.values().filter_map(|unit| unit.gate.as_ref());
     let is_kept = gates.map(|gate| {
@@ -140,7 +141,7 @@ fn a_stack_state_that_restarts_what_it_covers() {
     check(
         "event go
         machine App {
-            default state Title
+            default state Title { event go -> Play }
             state Play { event go -> Pause }
             stack state Pause {
                 event go -> Play //~ W0401 -> back

@@ -21,7 +21,7 @@ fn handles_are_checked_only_for_what_they_may_lack() {
 #[test]
 fn each_test_for_null_forgets_the_gone() {
     let code = "fn f(e: Entity?, other: Entity) {
-        if let x = e { }
+        if let _x = e { }
         print(e?.alive)
         print(e ?? other)
         print(e!)

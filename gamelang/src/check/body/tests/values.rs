@@ -25,6 +25,7 @@ fn conversions_are_written_out() {
 fn branches_and_elements_find_a_common_type() {
     let program = check(
         "enum Kind { Bee, Moth }
+        @allow(unused_local)
         fn f(c: Boolean, n: Int?) {
             let a = [1, 2.5, null]
             let b = [[], [1], [2.5]]
