@@ -28,9 +28,9 @@ fn every_conformance_program_becomes_a_core() {
         let text = fs::read_to_string(path).unwrap();
         let mut sources = Sources::new();
         sources.add("case.gl", &*text);
-        let traced = crate::compile_traced(&sources).program.unwrap().core;
-        validate::core(&traced);
-        assert!(traces(&core(&text)) == 0 && traces(&traced) >= traced.events.len());
+        let traced = &crate::compile_traced(&sources).program.unwrap().core;
+        validate::core(traced);
+        assert!(traces(&core(&text)) == 0 && traces(traced) >= traced.events.len());
     }
 }
 
