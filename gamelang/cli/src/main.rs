@@ -1,5 +1,6 @@
 //! The `gamelang` command.
 
+mod explain;
 mod native;
 mod program;
 mod report;
@@ -60,6 +61,11 @@ enum Command {
     Test(test::Options),
     /// Run a program without a window, or play a recording of it
     Run(run::Options),
+    /// Explain an error or a warning, or list them all
+    Explain {
+        /// A code such as E0200, or a warning's name
+        code: Option<String>,
+    },
     /// Print a saved game as JSON
     Show {
         /// A save file of any game
@@ -120,6 +126,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Inspect { path, bytecode } => inspect(&path, bytecode),
         Command::Test(options) => test::run(&options),
         Command::Run(options) => run::run(&options),
+        Command::Explain { code } => explain::run(code.as_deref()),
         Command::Show { file } => {
             require_file(&file)?;
             reported(show_command(&file))
@@ -129,8 +136,12 @@ fn run(command: Command) -> Result<(), Failure> {
 
 fn check(path: &Path, format: Format, deny_warnings: bool) -> Result<(), Failure> {
     let program = Program::compile(path, format)?;
-    if deny_warnings && program.has_warnings {
+    let is_denied = deny_warnings && !program.warnings.is_empty();
+    if is_denied {
         report::summary("there are warnings, and `--deny-warnings` is set", format);
+    }
+    report::point_to_pages(&program.warnings, format);
+    if is_denied {
         return Err(Failure::Reported);
     }
     Ok(())

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use gamelang::diagnostic::Diagnostic;
 use gamelang::source::Sources;
 use gamelang::{Compilation, Compiled};
 use gamelang_build::files::{self, Cause};
@@ -14,7 +15,7 @@ use crate::report::{self, Format};
 pub struct Program {
     pub files: files::Program,
     pub compiled: Compiled,
-    pub has_warnings: bool,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Program {
@@ -49,19 +50,22 @@ impl Program {
                 &format!("`{}` has {errors} error{plural}", path.display()),
                 format,
             );
+            report::point_to_pages(&compilation.diagnostics, format);
             return Err(Failure::Reported);
         };
         Ok(Self {
             files,
             compiled,
-            has_warnings: !compilation.diagnostics.is_empty(),
+            warnings: compilation.diagnostics,
         })
     }
 
     /// The program as it runs with no Rust game around it.
     pub fn without_host(self) -> Result<Self, Failure> {
         let compiled = self.compiled.without_host().map_err(|error| {
-            report::diagnostics(&[*error], &self.files, Format::Human);
+            let errors = [*error];
+            report::diagnostics(&errors, &self.files, Format::Human);
+            report::point_to_pages(&errors, Format::Human);
             Failure::Reported
         })?;
         Ok(Self { compiled, ..self })

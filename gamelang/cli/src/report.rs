@@ -1,5 +1,6 @@
 //! What goes to standard error.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use clap::builder::styling::AnsiColor;
@@ -44,6 +45,25 @@ pub fn summary(message: &str, format: Format) {
     if format == Format::Human {
         error(message, format);
     }
+}
+
+/// The last line for people: where to read more.
+pub fn point_to_pages(diagnostics: &[Diagnostic], format: Format) {
+    const MOST_LISTED: usize = 8;
+    let codes = BTreeSet::from_iter(diagnostics.iter().map(|it| it.code.to_string()));
+    let mut codes = codes.into_iter();
+    let Some(first) = codes.next().filter(|_| format == Format::Human) else {
+        return;
+    };
+    let others = Vec::from_iter(codes.by_ref().take(MOST_LISTED)).join(", ");
+    let rest = match (others.is_empty(), codes.next()) {
+        (true, _) => String::new(),
+        (false, None) => format!(", or the same for {others}"),
+        (false, Some(_)) => format!(", or the same for {others} and the others"),
+    };
+    line(&format!(
+        "To learn more, run `gamelang explain {first}`{rest}."
+    ));
 }
 
 /// Colour codes are dropped unless a terminal is listening. If nobody is, there is nobody to tell.

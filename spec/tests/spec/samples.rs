@@ -53,13 +53,15 @@ fn the_codes_are_all_listed() {
     let listed: BTreeSet<_> = page
         .text
         .lines()
-        .filter(|line| line.starts_with("| E0") || line.starts_with("| W0"))
+        .filter(|line| line.starts_with("| [E0") || line.starts_with("| [W0"))
         .map(|row| {
             let cells = Vec::from_iter(row.split('|').map(str::trim));
-            let name = cells[1]
-                .starts_with('W')
-                .then(|| cells[2].trim_matches('`'));
-            (cells[1].to_owned(), name)
+            let (code, link) = cells[1][1..].split_once("](../").unwrap();
+            let file = link.strip_suffix(&format!("#{})", code.to_lowercase()));
+            let has_page = |file| Page::read(file).text.contains(&format!("## {code}"));
+            assert!(file.is_some_and(has_page), "{code} has a wrong link");
+            let name = code.starts_with('W').then(|| cells[2].trim_matches('`'));
+            (code.to_owned(), name)
         })
         .collect();
     let codes = BTreeSet::from_iter(Code::all().map(|code| (code.to_string(), code.name())));

@@ -1,5 +1,6 @@
 //! The command, run as a user would run it.
 
+mod explain;
 mod native;
 mod run;
 mod watch;
@@ -40,7 +41,9 @@ fn check_shows_errors_in_each_format() {
     let (status, output, human) = folder.run(&["check", "game"]);
     assert_eq!((status, output.as_str()), (1, ""));
     assert!(
-        human.contains("--> game/more/b.gl:2:17\n") && human.ends_with("`game` has 1 error\n"),
+        human.contains("--> game/more/b.gl:2:17\n")
+            && human
+                .ends_with("`game` has 1 error\nTo learn more, run `gamelang explain E0001`.\n"),
         "{human}"
     );
     assert!(!human.contains('\u{1b}'));

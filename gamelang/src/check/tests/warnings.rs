@@ -1,6 +1,7 @@
 //! The warnings about what is never used, entered or heard.
 
 use super::check;
+use crate::diagnostic::Code;
 
 #[test]
 fn a_local_that_was_named_by_choice_must_be_used() {
@@ -147,6 +148,22 @@ fn a_state_hears_only_the_actions_that_are_active_there() {
         in Menu.Main { machine Music { event quit { } } } //~ W0500
         ",
     );
+}
+
+#[test]
+fn allow_silences_each_warning() {
+    for code in Code::all() {
+        let Some(name) = code.name() else { continue };
+        let sample = code.explanation().split("```").nth(1).unwrap();
+        let lines = sample.lines().skip(1).map(|line| {
+            if line.ends_with(&format!("// {code}")) {
+                format!("@allow({name}) {line}\n")
+            } else {
+                format!("{line}\n")
+            }
+        });
+        check(&String::from_iter(lines));
+    }
 }
 
 #[test]

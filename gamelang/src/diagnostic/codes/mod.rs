@@ -1,4 +1,5 @@
 //! The catalogue of codes, a file for each area. A number keeps its meaning for good.
+//! Each code has a page in the Markdown file beside its area's.
 
 /// Declares an area's codes as constants of [`Code`], and lists them in the area's `ALL`.
 ///
@@ -19,6 +20,7 @@ mod effects;
 mod entities;
 mod input;
 mod machines;
+mod pages;
 mod syntax;
 mod types;
 mod units;
@@ -59,6 +61,11 @@ impl Code {
     /// A warning's name in `@allow(name)`. Errors have none.
     pub fn name(self) -> Option<&'static str> {
         self.name
+    }
+
+    /// The number after the letter. An error and a warning can have the same.
+    pub fn number(self) -> u16 {
+        self.number
     }
 
     /// What the code stands for, in a few words.
