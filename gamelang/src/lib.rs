@@ -30,8 +30,12 @@ pub mod source;
 mod stack;
 #[doc(hidden)]
 pub mod syntax;
+#[cfg(test)]
+mod tests;
 
-use diagnostic::Diagnostic;
+use std::collections::HashSet;
+
+use diagnostic::{Code, Diagnostic};
 use facts::Facts;
 use program::Program;
 use source::Sources;
@@ -142,28 +146,38 @@ fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
     let mut diagnostics = Vec::new();
     let program = with_room(|| run_passes(sources, lower, &mut diagnostics));
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
+    diagnostic::fold_repeats(&mut diagnostics, sources);
     Compilation {
         diagnostics,
         program,
     }
 }
 
-/// Stops after the first pass that leaves an error for the next to trip over.
+/// Every pass runs whatever the others find, so that one run reports all mistakes.
 fn run_passes(
     sources: &Sources,
     lower: Lower,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Compiled> {
-    let mut passed = |found: Vec<Diagnostic>| {
+    let has_errors = |found: &[Diagnostic]| found.iter().any(Diagnostic::is_error);
+    let (tree, found) = syntax::parse(sources);
+    diagnostics.extend(found);
+    let (mut core, found) = check::check(sources, &tree);
+    diagnostics.extend(found);
+    if has_errors(diagnostics) {
+        diagnostics.extend(lower::sketch(&mut core));
+        let found = facts::verify_sketch(&core);
+        // Asking for `mut` is bad advice where a render system may not write at all.
+        let forbidden: HashSet<_> = (found.iter())
+            .filter(|it| it.code == Code::RENDER_CHANGES_GAME)
+            .map(|it| it.span)
+            .collect();
+        diagnostics.retain(|it| it.code != Code::READ_ONLY || !forbidden.contains(&it.span));
         diagnostics.extend(found);
-        (!diagnostics.iter().any(Diagnostic::is_error)).then_some(())
-    };
-    let (tree, mut found) = syntax::parse(sources);
-    let (mut core, more) = check::check(sources, &tree);
-    found.extend(more);
-    passed(found)?;
-    passed(lower(&mut core))?;
+        return None;
+    }
+    diagnostics.extend(lower(&mut core));
     let facts = facts::infer(&core);
-    passed(facts::verify(&core, &facts))?;
-    Some(Compiled { core, facts })
+    diagnostics.extend(facts::verify(&core, &facts));
+    (!has_errors(diagnostics)).then_some(Compiled { core, facts })
 }

@@ -2,9 +2,11 @@
 
 pub(crate) mod codes;
 mod render;
+mod repeats;
 
 pub use codes::Code;
 pub use render::{Renderer, Style};
+pub(crate) use repeats::fold_repeats;
 
 use crate::source::Span;
 

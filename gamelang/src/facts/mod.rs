@@ -42,6 +42,18 @@ pub struct Facts {
 /// The work is one walk over the code, and for each edge of the call graph one over the callee's
 /// distinct effects.
 pub fn infer(program: &Program) -> Facts {
+    let mut facts = infer_effects(program);
+    facts.plans = plan::plans(program, &facts.functions);
+    facts
+}
+
+/// As [`verify`], for a program with errors that has been sketched in place of being lowered.
+pub(crate) fn verify_sketch(program: &Program) -> Vec<crate::diagnostic::Diagnostic> {
+    verify(program, &infer_effects(program))
+}
+
+/// All but the plans.
+fn infer_effects(program: &Program) -> Facts {
     let mut bodies: Arena<FunctionId, Body> = program
         .functions
         .values()
@@ -76,7 +88,7 @@ pub fn infer(program: &Program) -> Facts {
     });
     Facts {
         units: units.collect(),
-        plans: plan::plans(program, &functions),
+        plans: Arena::default(),
         callees_first: groups.concat(),
         functions,
         cycles,

@@ -25,6 +25,7 @@ mod passes;
 mod patterns;
 mod selection;
 mod sequence;
+mod sketch;
 mod spawn;
 #[cfg(test)]
 mod tests;
@@ -34,6 +35,7 @@ use std::collections::HashMap;
 
 pub(crate) use host::extern_in;
 pub use host::without_host;
+pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
 use crate::program::{Arena, FunctionId, Local, LocalId, Program, Type};

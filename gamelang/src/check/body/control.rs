@@ -76,15 +76,18 @@ impl Body<'_, '_> {
             block: Block::default(),
             diverges: false,
         };
+        let mut has_left = false;
         for statement in statements {
             // What can never run is checked, and left out.
             let mut unreachable = Vec::new();
-            let into = if flow.diverges {
+            let into = if has_left {
                 &mut unreachable
             } else {
                 &mut flow.block.statements
             };
-            flow.diverges |= self.statement(statement, into);
+            let leaves = self.statement(statement, into);
+            flow.diverges |= leaves;
+            has_left |= leaves && !matches!(statement.kind, tree::StatementKind::Invalid { .. });
         }
         self.warn_of_lost_events(&flow.block.statements);
         if let Outcome::Used(hint) = outcome {

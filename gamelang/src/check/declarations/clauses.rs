@@ -26,6 +26,7 @@ impl Checker<'_> {
         };
         let mut gates = Vec::from_iter(groups.iter().map(|it| self.state_condition(it, presence)));
         let mut conditions = Vec::new();
+        let mut has_unknown_item = false;
         for clause in clauses {
             let span = clause.span;
             if let Some(message) = refusal(kind, &clause.kind) {
@@ -52,19 +53,29 @@ impl Checker<'_> {
                 ClauseKind::Raises(names) => {
                     let events =
                         Vec::from_iter(names.iter().filter_map(|it| self.resolve_event(it)));
+                    has_unknown_item |= events.len() < names.len();
                     declare(&mut self.program.units[unit].raises, events, span);
                 }
                 ClauseKind::Adds(paths) => {
                     let components = self.listed_components(paths);
+                    has_unknown_item |= components.is_none();
+                    let components = components.unwrap_or_default();
                     declare(&mut self.program.units[unit].adds, components, span);
                 }
                 ClauseKind::Removes(paths) => {
                     let components = self.listed_components(paths);
+                    has_unknown_item |= components.is_none();
+                    let components = components.unwrap_or_default();
                     declare(&mut self.program.units[unit].removes, components, span);
                 }
             }
         }
-        self.program.units[unit].gate = joined(Binary::And, gates);
+        let unit = &mut self.program.units[unit];
+        unit.gate = joined(Binary::And, gates);
+        if has_unknown_item {
+            // It may be the very one that a clause would seem to leave out.
+            (unit.raises, unit.adds, unit.removes) = (None, None, None);
+        }
         conditions
     }
 
@@ -115,16 +126,19 @@ impl Checker<'_> {
     }
 
     /// The components of an `adds` or a `removes`. A trait stands for all that implement it.
-    fn listed_components(&mut self, paths: &[tree::Path]) -> Vec<ComponentId> {
+    fn listed_components(&mut self, paths: &[tree::Path]) -> Option<Vec<ComponentId>> {
+        let listed = Vec::from_iter(paths.iter().map(|it| self.resolve_part(&it.segments)));
         let mut parts = Vec::new();
-        for path in paths {
-            match self.resolve_part(&path.segments) {
-                Some(Part::Trait(id)) => parts.extend(&self.program.traits[id].implementations),
-                other => parts.extend(other),
+        for part in listed {
+            match part? {
+                // An implementation with an error is missing from the trait.
+                Part::Trait(_) if self.has_errors() => return None,
+                Part::Trait(id) => parts.extend(&self.program.traits[id].implementations),
+                other => parts.push(other),
             }
         }
         let components = parts.into_iter().map(|part| self.part_component(part));
-        components.flatten().collect()
+        Some(components.flatten().collect())
     }
 }
 

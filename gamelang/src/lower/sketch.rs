@@ -1,0 +1,192 @@
+//! Stands in for lowering when the checker has found errors, so that the mistakes which show only
+//! through calls are reported in the same run.
+//!
+//! A sketch has the effects and the calls of the code that could be checked, and nothing else of
+//! the core: it is not typed and cannot run. It counts on nothing but that ids are valid. What it
+//! leaves out can hide an error, and can never make one up.
+
+use std::mem;
+
+use super::build::{self, Draft};
+use super::{order, selection};
+use crate::diagnostic::Diagnostic;
+use crate::program::visit::{Rewrite, rewrite};
+use crate::program::{
+    ArchetypeId, Arena, Attachment, Audience, Block, Expr, ExprKind, FunctionId, MachineId,
+    MachineKind, Moment, Part, Pass, Program, State, Statement, StatementKind, Timing, Trigger,
+    Type, UnitId,
+};
+use crate::source::Span;
+
+/// Rewrites any checked program just enough for [`crate::facts::verify_sketch`].
+pub fn sketch(program: &mut Program) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    order::of_systems(program, &mut diagnostics);
+    gather_archetypes(program);
+    gather_machines(program);
+    let queued = Draft::new("goto".to_owned(), Span::default()).define(program, Vec::new());
+    for id in program.functions.ids() {
+        let mut body = mem::take(&mut program.functions[id].body);
+        Sketch { program, queued }.block(&mut body);
+        program.functions[id].body = body;
+    }
+    diagnostics
+}
+
+/// Gives each archetype a function that evaluates its components.
+fn gather_archetypes(program: &mut Program) {
+    for id in program.archetypes.ids() {
+        let header = &program.archetypes[id].header;
+        let draft = Draft::new(format!("spawn {}", header.name), header.span);
+        program.archetypes[id].spawn = Some(draft.define(program, Vec::new()));
+    }
+    for id in program.archetypes.ids() {
+        let archetype = &mut program.archetypes[id];
+        let kind = ExprKind::SpawnWith {
+            archetype: archetype.base.take(),
+            extras: mem::take(&mut archetype.attachments),
+        };
+        let body = vec![build::evaluate(untyped(kind, archetype.header.span))];
+        if let Some(function) = archetype.spawn {
+            program.functions[function].body = build::block(body);
+        }
+    }
+}
+
+/// Gives each machine one function with the code of all its states.
+fn gather_machines(program: &mut Program) {
+    let mut functions = Arena::<MachineId, FunctionId>::default();
+    for id in program.machines.ids() {
+        let header = &program.machines[id].header;
+        let function = Draft::new(header.name.clone(), header.span).define(program, Vec::new());
+        functions.push(function);
+        if let Some(unit) = unit_of(program, id) {
+            let condition = program.units[unit].condition.take();
+            let body = &mut program.functions[function].body.statements;
+            body.extend(condition.map(|it| build::evaluate(it.value)));
+            program.passes.push(Pass {
+                unit,
+                gate: None,
+                audience: Audience::Once,
+                function,
+            });
+        }
+    }
+    for state in program.states.values_mut() {
+        let body = &mut program.functions[functions[state.machine]].body.statements;
+        body.extend(
+            take_code(state, &functions)
+                .into_iter()
+                .map(build::evaluate),
+        );
+    }
+}
+
+fn take_code(state: &mut State, machines: &Arena<MachineId, FunctionId>) -> Vec<Expr> {
+    let mut code = Vec::new();
+    for member in mem::take(&mut state.members) {
+        code.extend(match member.trigger {
+            Trigger::When(condition) => Some(condition),
+            Trigger::After(ticks) | Trigger::Every(ticks) => Some(ticks.value),
+            Trigger::Event { guard, .. } => guard,
+            Trigger::Run { machine, .. } => Some(call(machines[machine], member.span)),
+            _ => None,
+        });
+        code.push(untyped(ExprKind::Block(member.action), member.span));
+    }
+    code
+}
+
+struct Sketch<'a> {
+    program: &'a Program,
+    /// An empty function, for what a `goto` leaves to its machine.
+    queued: FunctionId,
+}
+
+impl Rewrite for Sketch<'_> {
+    fn block(&mut self, block: &mut Block) {
+        rewrite::walk_block(self, block);
+        let mut statements = Vec::new();
+        for statement in mem::take(&mut block.statements) {
+            let (effects, span) = (self.effects(&statement), statement.span);
+            // The sugar stays for its operands.
+            statements.push(statement);
+            statements.extend(effects.into_iter().map(|kind| Statement { kind, span }));
+        }
+        block.statements = statements;
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        rewrite::walk_expr(self, expr);
+        if let ExprKind::SpawnWith { archetype, .. } = &expr.kind {
+            let (archetype, span) = (archetype.as_ref().map(|(id, _)| *id), expr.span);
+            let mut parts = vec![
+                build::take(expr),
+                untyped(ExprKind::Spawn(Vec::new()), span),
+            ];
+            parts.extend(archetype.and_then(|id| self.components_of(id, span)));
+            *expr = untyped(ExprKind::List(parts), span);
+        }
+    }
+}
+
+impl Sketch<'_> {
+    /// Core statements that have the effects of a sugar statement.
+    fn effects(&self, statement: &Statement) -> Vec<StatementKind> {
+        let program = self.program;
+        let unknown = || untyped(ExprKind::Invalid, statement.span);
+        match statement.kind {
+            StatementKind::Attach {
+                attachment: Attachment::Value(component, _) | Attachment::Machine(component, _),
+                ..
+            } => vec![StatementKind::Add {
+                component,
+                value: unknown(),
+                entity: unknown(),
+                timing: Timing::AfterUnit,
+            }],
+            StatementKind::Detach { part, .. } => {
+                let remove = |part: Part| {
+                    Some(StatementKind::Remove {
+                        component: selection::storage(program, part)?,
+                        variant: None,
+                        entity: unknown(),
+                    })
+                };
+                let parts = selection::choices(program, part);
+                parts.into_iter().filter_map(remove).collect()
+            }
+            StatementKind::Goto { ref target, .. } => {
+                let unit = unit_of(program, program.states[target.state].machine);
+                Vec::from_iter(unit.map(|unit| StatementKind::Defer {
+                    moment: Moment::Queue,
+                    unit,
+                    call: build::call(self.queued, Vec::new(), None),
+                }))
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn components_of(&self, archetype: ArchetypeId, span: Span) -> Option<Expr> {
+        Some(call(self.program.archetypes[archetype].spawn?, span))
+    }
+}
+
+fn unit_of(program: &Program, machine: MachineId) -> Option<UnitId> {
+    match program.machines[machine].kind {
+        MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => Some(unit),
+        MachineKind::Value => None,
+    }
+}
+
+fn call(function: FunctionId, span: Span) -> Expr {
+    untyped(
+        ExprKind::Call(build::call(function, Vec::new(), None)),
+        span,
+    )
+}
+
+fn untyped(kind: ExprKind, span: Span) -> Expr {
+    Expr::new(kind, Type::Invalid, span)
+}

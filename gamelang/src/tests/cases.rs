@@ -1,0 +1,20 @@
+//! What holds for every error of `spec/cases/errors`, beyond the marks that the cases carry.
+
+use super::{diagnose, files, sound_programs};
+
+/// A mistake that only the checker finds.
+const MISTAKE: &str = "\nconst UNRELATED: Int = true\n";
+
+#[test]
+fn a_type_error_hides_no_other_error_and_makes_up_none() {
+    let errors = |text: &str| {
+        let errors = diagnose(text).into_iter().filter(|it| it.is_error());
+        Vec::from_iter(errors.map(|it| (it.span, it.code, it.message)))
+    };
+    for (name, text) in [files("spec/cases/errors"), sound_programs()].concat() {
+        let mut found = errors(&(text.clone() + MISTAKE));
+        let added = found.pop().map(|(_, _, message)| message);
+        assert_eq!(added.as_deref(), Some("expected `Int`, found `Boolean`"));
+        assert_eq!(found, errors(&text), "{name}");
+    }
+}
