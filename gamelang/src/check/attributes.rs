@@ -37,13 +37,18 @@ impl Checker<'_> {
         for attribute in &written.attributes {
             match attribute.name.text.as_str() {
                 "previous" if attribute.arguments.is_empty() => keeps_previous = true,
-                "previous" => self.misused(attribute.span, "`@previous` takes no arguments"),
+                "previous" => self.misused(
+                    attribute.span,
+                    "`@previous` takes no arguments",
+                    "write plain `@previous`",
+                ),
                 "was" => header.former_names.extend(self.former_names(attribute)),
                 "allow" => self.allow(attribute, extent),
                 other => {
                     let message = format!("there is no attribute `@{other}`");
-                    let error = Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.span, message)
-                        .help("the attributes are `@previous`, `@was` and `@allow`");
+                    let error =
+                        Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.name.span, message)
+                            .help("the attributes are `@previous`, `@was` and `@allow`");
                     self.report(did_you_mean(error, other, ["previous", "was", "allow"]));
                 }
             }
@@ -60,7 +65,7 @@ impl Checker<'_> {
                 continue;
             }
             let message = format!("`@{name}` cannot stand before a statement or a member");
-            let error = Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.span, message)
+            let error = Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.name.span, message)
                 .help("only `@allow` can");
             self.report(did_you_mean(error, name, ["allow"]));
         }
@@ -70,7 +75,7 @@ impl Checker<'_> {
         for attribute in &written.attributes {
             if attribute.name.text == "previous" {
                 let message = "`@previous` belongs on a component that is not a machine or a trait";
-                self.misused(attribute.span, message);
+                self.misused(attribute.span, message, "remove it");
             }
         }
     }
@@ -86,20 +91,25 @@ impl Checker<'_> {
         let names: Option<Vec<_>> = attribute.arguments.iter().map(text).collect();
         let names = names.unwrap_or_default();
         if names.is_empty() {
-            let message = "`@was` takes the old name in quotes, as in `@was(\"oldName\")`";
-            self.misused(attribute.span, message);
+            let message = "`@was` takes the old name in quotes";
+            self.misused(
+                attribute.span,
+                message,
+                "write it as in `@was(\"oldName\")`",
+            );
         }
         names
     }
 
     fn allow(&mut self, attribute: &tree::Attribute, extent: Span) {
         const USAGE: &str = "`@allow` takes the name of a warning, without quotes";
+        const EXAMPLE: &str = "write it as in `@allow(lost_write)`";
         if attribute.arguments.is_empty() {
-            self.misused(attribute.span, USAGE);
+            self.misused(attribute.span, USAGE, EXAMPLE);
         }
         for argument in &attribute.arguments {
             let ExpressionKind::Name(name) = &argument.kind else {
-                self.misused(argument.span, USAGE);
+                self.misused(argument.span, USAGE, EXAMPLE);
                 continue;
             };
             if let Some(code) = Code::from_name(&name.text) {
@@ -114,8 +124,8 @@ impl Checker<'_> {
         }
     }
 
-    fn misused(&mut self, span: Span, message: &str) {
-        self.report(Diagnostic::new(Code::INVALID_ATTRIBUTE, span, message));
+    fn misused(&mut self, span: Span, message: &str, help: &str) {
+        self.report(Diagnostic::new(Code::INVALID_ATTRIBUTE, span, message).help(help));
     }
 }
 

@@ -95,7 +95,10 @@ impl Checker<'_> {
         }
         if let Some(span) = survey.dt.filter(|_| !self.is_tick_rate_known) {
             let message = "`tickRate` depends on itself, through `dt`";
-            self.report(Diagnostic::new(Code::DEFINED_BY_ITSELF, span, message));
+            self.report(
+                Diagnostic::new(Code::DEFINED_BY_ITSELF, span, message)
+                    .help("write the rate as a number, as in `tickRate = 60`"),
+            );
             return None;
         }
         evaluate::constant(&self.program, self.sources, value)

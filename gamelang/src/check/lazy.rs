@@ -53,6 +53,7 @@ impl Checker<'_> {
         let message = format!("{what} depends on itself");
         self.report(
             Diagnostic::new(Code::DEFINED_BY_ITSELF, at, message)
+                .help("give one of the values on the way a literal instead")
                 .related(declared, "declared here"),
         );
     }

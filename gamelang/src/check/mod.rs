@@ -31,7 +31,7 @@ use crate::program::{
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, Tree};
 use lazy::Lazy;
-use suggest::{did_you_mean, suggest};
+use suggest::{did_you_mean, meant, one_of, suggest};
 use symbols::{Mapping, Owner, Slot, Symbol, TraitField};
 
 /// Resolves and checks a whole program. The diagnostics are in the order of the source.
@@ -74,6 +74,8 @@ struct Checker<'a> {
     /// The tags that only an archetype declares.
     bare_tags: HashSet<ComponentId>,
     archetype_parts: HashMap<ArchetypeId, Vec<Part>>,
+    /// The tags of the archetypes of which a component or a base is unknown.
+    partial_archetypes: HashSet<ComponentId>,
     /// The action that raises each input event.
     event_actions: HashMap<EventId, usize>,
     /// The built-in enum of `direction` actions.
@@ -115,6 +117,7 @@ impl<'a> Checker<'a> {
             archetype_tags: HashMap::new(),
             bare_tags: HashSet::new(),
             archetype_parts: HashMap::new(),
+            partial_archetypes: HashSet::new(),
             event_actions: HashMap::new(),
             direction: EnumId::new(0),
             machines: machines::Machines::default(),
@@ -132,6 +135,16 @@ impl<'a> Checker<'a> {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    /// The place of this keyword, if it is the last thing before `span`.
+    fn keyword_before(&self, span: Span, keyword: &str) -> Option<Span> {
+        let before = self.sources.text(span.file)[..span.start as usize].trim_end();
+        Some(Span {
+            start: before.strip_suffix(keyword)?.len() as u32,
+            end: before.len() as u32,
+            ..span
+        })
     }
 
     /// Whether any error has been reported, by the parser too as far as the tree shows.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::machines::Presence;
-use super::{Checker, Symbol, did_you_mean};
+use super::{Checker, Symbol, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Buffer, ComponentId, Expr, MachineKind, Part, Place, RecordId, Root, Selection, StateId, Step,
@@ -27,11 +27,13 @@ impl Checker<'_> {
                 (None, None) => {
                     let owner = self.program.part_name(part);
                     let message = format!("`{owner}` has no variant `{}`", name.text);
-                    let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
-                    let variants = self.names(|symbol| {
+                    let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message)
+                        .help(format!("only a switch has variants: write plain `{owner}`"));
+                    let mut variants = self.names(|symbol| {
                         matches!(symbol, Symbol::Variant(id, _) if part == Part::Component(id))
                     });
-                    self.report(did_you_mean(error, &name.text, variants));
+                    variants.sort_unstable();
+                    self.report(one_of(error, &name.text, &variants));
                     return None;
                 }
             };
@@ -212,6 +214,7 @@ impl Checker<'_> {
     fn report_impossible(&mut self, message: String, span: Span, other: Span) {
         self.report(
             Diagnostic::new(Code::IMPOSSIBLE_COMPONENT_LIST, span, message)
+                .help("take one of the two out of the list")
                 .related(other, "this rules it out"),
         );
     }

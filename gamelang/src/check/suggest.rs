@@ -2,16 +2,46 @@
 
 use crate::diagnostic::Diagnostic;
 
-/// Adds "did you mean" to the diagnostic, if a candidate is close to what was written.
+/// Adds "did you mean" to the diagnostic, if a candidate is close to what was written, which
+/// is the text that it points at.
 pub(super) fn did_you_mean<'n>(
     diagnostic: Diagnostic,
     written: &str,
     candidates: impl IntoIterator<Item = &'n str>,
 ) -> Diagnostic {
     match suggest(written, candidates) {
-        Some(name) => diagnostic.help(format!("did you mean `{name}`?")),
+        Some(name) => meant(diagnostic, name),
         None => diagnostic,
     }
+}
+
+/// Suggests this text in place of that which the diagnostic points at.
+pub(super) fn meant(diagnostic: Diagnostic, text: &str) -> Diagnostic {
+    let span = diagnostic.span;
+    diagnostic
+        .help(format!("did you mean `{text}`?"))
+        .fix(span, text)
+}
+
+/// Suggests the likeliest of the `members`, or else lists them. Without any, the help stays.
+pub(super) fn one_of(
+    diagnostic: Diagnostic,
+    written: &str,
+    members: &[impl AsRef<str>],
+) -> Diagnostic {
+    const MOST_LISTED: usize = 8;
+    let names = || members.iter().map(AsRef::as_ref);
+    if let Some(member) = suggest(written, names()) {
+        return meant(diagnostic, member);
+    }
+    if members.is_empty() {
+        return diagnostic;
+    }
+    let mut listed = Vec::from_iter(names().take(MOST_LISTED).map(|it| format!("`{it}`")));
+    if members.len() > MOST_LISTED {
+        listed.push("…".to_owned());
+    }
+    diagnostic.help(format!("it has {}", listed.join(", ")))
 }
 
 /// The candidate that is a few slips away from `written`, or else one that contains it or is

@@ -102,6 +102,8 @@ impl<'a> Checker<'a> {
         pick: impl Fn(&Self, Symbol) -> Option<T>,
     ) -> Option<T> {
         let text = &name.text;
+        let is_vowel = wanted.starts_with(['a', 'e', 'i', 'o', 'u']);
+        let article = if is_vowel { "an" } else { "a" };
         let diagnostic = match self.symbols.get(text.as_str()) {
             Some((Symbol::Invalid, _)) => return None,
             Some(&(symbol, declared)) => {
@@ -109,10 +111,11 @@ impl<'a> Checker<'a> {
                     return Some(found);
                 }
                 let kind = self.describe(symbol);
-                let is_vowel = wanted.starts_with(['a', 'e', 'i', 'o', 'u']);
-                let article = if is_vowel { "an" } else { "a" };
+
                 let message = format!("`{text}` is {kind}, not {article} {wanted}");
-                let diagnostic = Diagnostic::new(Code::WRONG_KIND, name.span, message);
+                let diagnostic = Diagnostic::new(Code::WRONG_KIND, name.span, message).help(
+                    format!("name {article} {wanted} here, or declare one under another name"),
+                );
                 match declared {
                     Some(span) => diagnostic.related(span, "declared here"),
                     None => diagnostic,
@@ -121,6 +124,7 @@ impl<'a> Checker<'a> {
             None => {
                 let message = format!("there is no {wanted} named `{text}`");
                 Diagnostic::new(Code::UNKNOWN_NAME, name.span, message)
+                    .help(how_to_declare(wanted, text))
             }
         };
         let candidates = self.names(|symbol| pick(self, symbol).is_some());
@@ -184,4 +188,14 @@ impl<'a> Checker<'a> {
             Symbol::Invalid => "a declaration",
         }
     }
+}
+
+fn how_to_declare(kind: &str, name: &str) -> String {
+    let declaration = match kind {
+        "component" | "event" => format!("{kind} {name}"),
+        "input action" => format!("button {name} = KEY_SPACE"),
+        _ if kind.contains("machine") => format!("machine {name} {{ … }}"),
+        _ => format!("{kind} {name} {{ … }}"),
+    };
+    format!("declare it, as in `{declaration}`")
 }

@@ -22,7 +22,7 @@ impl Checker<'_> {
                 [first, ..] if self.lookup(&first.text) == Some(Symbol::Invalid) => Type::Invalid,
                 _ => {
                     let message = format!("`{}` is not a type", self.sources.slice(path.span));
-                    self.report(Diagnostic::new(Code::WRONG_KIND, path.span, message));
+                    self.report(Diagnostic::new(Code::WRONG_KIND, path.span, message).help("a type has one name: write that of the enum, the switch or the machine type"));
                     Type::Invalid
                 }
             },
@@ -110,11 +110,10 @@ impl Checker<'_> {
                 };
             }
             ("List", _) => {
-                return self.wrong_arguments(span, "`List` takes one type, as in `List[Int]`");
+                return self.wrong_arguments(span, "`List` takes one type", "List[Int]");
             }
             ("Map", _) => {
-                let message = "`Map` takes two types, as in `Map[String, Int]`";
-                return self.wrong_arguments(span, message);
+                return self.wrong_arguments(span, "`Map` takes two types", "Map[String, Int]");
             }
             ("Int", _) => Type::Int,
             ("Float", _) => Type::Float,
@@ -127,7 +126,7 @@ impl Checker<'_> {
         if arguments.is_empty() || plain == Type::Invalid {
             return plain;
         }
-        self.wrong_arguments(span, &format!("`{}` takes no types", name.text))
+        self.wrong_arguments(span, &format!("`{}` takes no types", name.text), &name.text)
     }
 
     fn entity_type(&mut self, arguments: &[tree::Type]) -> Type {
@@ -140,8 +139,11 @@ impl Checker<'_> {
                 }
                 TypeKind::Invalid => {}
                 _ => {
-                    let message = "`Entity` takes components, as in `Entity[Position]`";
-                    self.wrong_arguments(argument.span, message);
+                    self.wrong_arguments(
+                        argument.span,
+                        "`Entity` takes components",
+                        "Entity[Position]",
+                    );
                 }
             }
         }
@@ -162,8 +164,10 @@ impl Checker<'_> {
                     let message = format!("`{text}` is {}, not a type", self.describe(symbol));
                     let error = Diagnostic::new(Code::WRONG_KIND, name.span, message);
                     match self.symbol_part(symbol) {
-                        Some(_) => error.help(format!("a handle to one is `Entity[{text}]`")),
-                        None => error,
+                        Some(_) => error
+                            .help(format!("a handle to one is `Entity[{text}]`"))
+                            .fix(name.span, format!("Entity[{text}]")),
+                        None => error.help("write a type, such as `Int` or a struct's name"),
                     }
                 }
             },
@@ -171,8 +175,24 @@ impl Checker<'_> {
                 let message = format!("there is no type named `{text}`");
                 let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
                 match usual_spelling(text) {
-                    Some(spelling) => error.help(format!("GameLang calls it `{spelling}`")),
+                    Some(spelling @ "T?") => {
+                        error.help(format!("GameLang writes `{spelling}`, as in `Int?`"))
+                    }
+                    Some(spelling) => {
+                        let (word, _) = spelling.split_once('[').unwrap_or((spelling, ""));
+                        error
+                            .help(format!("GameLang calls it `{spelling}`"))
+                            .fix(name.span, word)
+                    }
+                    None if matches!(text.as_str(), "void" | "Void" | "Unit" | "None") => {
+                        error.help("a function that gives nothing has no `->` and no type")
+                    }
+                    None if matches!(text.as_str(), "Set" | "HashSet" | "BTreeSet") => {
+                        error.help("use a `List[T]` with `contains`, or a `Map[T, Boolean]`")
+                    }
                     None => {
+                        let error =
+                            error.help(format!("declare it, as in `struct {text} {{ … }}`"));
                         let declared = self.names(|symbol| self.symbol_type(symbol).is_some());
                         did_you_mean(error, text, declared.into_iter().chain(BUILT_IN_TYPES))
                     }
@@ -212,8 +232,9 @@ impl Checker<'_> {
         }
     }
 
-    fn wrong_arguments(&mut self, span: Span, message: &str) -> Type {
-        self.report(Diagnostic::new(Code::TYPE_ARGUMENTS, span, message));
+    fn wrong_arguments(&mut self, span: Span, message: &str, example: &str) -> Type {
+        let error = Diagnostic::new(Code::TYPE_ARGUMENTS, span, message);
+        self.report(error.help(format!("write it as in `{example}`")));
         Type::Invalid
     }
 }
@@ -228,15 +249,18 @@ pub(super) fn contains_itself(name: &str, span: Span) -> Diagnostic {
 /// The built-in type that another language calls by this name.
 fn usual_spelling(name: &str) -> Option<&'static str> {
     Some(match name {
-        "int" | "i32" | "i64" | "u8" | "u32" | "u64" | "usize" | "long" | "Integer" => "Int",
-        "float" | "f32" | "f64" | "double" | "number" | "Double" => "Float",
+        "int" | "uint" | "long" | "short" | "byte" | "integer" | "Integer" | "Int32" | "Int64"
+        | "UInt" => "Int",
+        "i8" | "i16" | "i32" | "i64" | "isize" | "u8" | "u16" | "u32" | "u64" | "usize" => "Int",
+        "float" | "f32" | "f64" | "double" | "number" | "Double" | "Number" | "Float32" => "Float",
         "bool" | "Bool" | "boolean" => "Boolean",
-        "str" | "string" | "char" => "String",
-        "Vector2" => "Vec2",
-        "Vector3" => "Vec3",
-        "Vec" | "Array" => "List[T]",
-        "HashMap" | "BTreeMap" | "Dictionary" => "Map[K, V]",
-        "Option" | "Optional" => "T?",
+        "str" | "string" | "char" | "Char" | "Str" | "StringName" => "String",
+        "Vector2" | "Vector2i" | "IVec2" | "float2" => "Vec2",
+        "Vector3" | "Vector3i" | "IVec3" | "float3" => "Vec3",
+        "Vec" | "VecDeque" | "Array" | "array" | "ArrayList" => "List[T]",
+        "HashMap" | "BTreeMap" | "Dictionary" | "Dict" | "dict" | "table" => "Map[K, V]",
+        "Option" | "Optional" | "Nullable" | "Maybe" => "T?",
+        "GameObject" | "Node2D" | "Node3D" | "EntityId" => "Entity",
         _ => return None,
     })
 }

@@ -120,6 +120,20 @@ impl Diagnostic {
         self
     }
 
+    /// Sets the edit to an insertion in front of `span`.
+    #[must_use]
+    pub(crate) fn fix_before(self, span: Span, text: impl Into<String>) -> Self {
+        let end = span.start;
+        self.fix(Span { end, ..span }, text)
+    }
+
+    /// Sets the edit to an insertion behind `span`.
+    #[must_use]
+    pub(crate) fn fix_after(self, span: Span, text: impl Into<String>) -> Self {
+        let start = span.end;
+        self.fix(Span { start, ..span }, text)
+    }
+
     /// Whether it stops the build.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

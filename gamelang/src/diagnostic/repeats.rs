@@ -18,7 +18,9 @@ pub(crate) fn fold_repeats(diagnostics: &mut Vec<Diagnostic>, sources: &Sources)
         let subject = match diagnostic.code {
             // The wording differs between a type, a component and a value of one name.
             Code::UNKNOWN_NAME | Code::UNKNOWN_STATE => sources.slice(diagnostic.span),
-            Code::UNKNOWN_MEMBER => &diagnostic.message,
+            Code::UNKNOWN_MEMBER | Code::WRONG_ARGUMENTS | Code::INVALID_IMPLEMENTATION => {
+                &diagnostic.message
+            }
             _ => continue,
         };
         groups.entry(subject.to_owned()).or_default().push(index);
@@ -29,8 +31,9 @@ pub(crate) fn fold_repeats(diagnostics: &mut Vec<Diagnostic>, sources: &Sources)
         for &other in group[1..].iter().take(MOST_SHOWN) {
             first = first.related(diagnostics[other].span, "also here");
         }
-        let name = sources.slice(first.span);
-        diagnostics[group[0]] = first.note(format!("`{name}` stands in {} places", group.len()));
+
+        diagnostics[group[0]] =
+            first.note(format!("this is the first of {} such places", group.len()));
         group[1..].iter().for_each(|other| is_folded[*other] = true);
     }
     let mut is_folded = is_folded.into_iter();

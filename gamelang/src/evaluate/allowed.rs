@@ -28,7 +28,7 @@ pub(super) fn survey(program: &Program, sources: &Sources, expr: &Expr) -> Resul
             Code::NOT_CONSTANT,
             span,
             format!("a constant cannot use {what}"),
-        )
+        ).help("work it out in a `fn`, or store it in a resource from a `startup system`")
         .label("not constant")
         .note("this value is worked out when the program is compiled, from literals, operators, constructors, constants, built-in maths and `dt`")
         .into()),

@@ -331,6 +331,7 @@ fn fault(cause: &Cause, span: Span) -> Stop {
         span,
         format!("this constant faults: {cause}"),
     )
+    .help("change the values that this operation is given")
     .into()
 }
 

@@ -49,6 +49,8 @@ struct Complaint {
     deed: String,
     help: String,
     related: Option<(Span, String)>,
+    /// What to write behind the related place.
+    addition: Option<String>,
 }
 
 /// State that the host owns.
@@ -66,7 +68,7 @@ impl Verifier<'_> {
                 deed: change(program, effect)?,
                 message: "a render system cannot change the game".to_owned(),
                 help: "move the change to an ordinary system, since how often frames are drawn differs from one computer to the next".to_owned(),
-                related: None,
+                related: None, addition: None,
             })
         };
         self.forbid(render, Code::RENDER_CHANGES_GAME, complain);
@@ -81,6 +83,7 @@ impl Verifier<'_> {
                     "for something that only has to look random, use `hash`, as in `hash(tick, i)`"
                         .to_owned(),
                 related: None,
+                addition: None,
             })
         };
         self.forbid(render, Code::RENDER_DRAWS, complain);
@@ -92,7 +95,7 @@ impl Verifier<'_> {
                 message: "only a render system can use `alpha`, `interpolate` or `extrapolate`".to_owned(),
                 deed: "needs `alpha`".to_owned(),
                 help: "`alpha` says where a frame lies between two ticks, so use it in a `render system`".to_owned(),
-                related: None,
+                related: None, addition: None,
             })
         };
         self.forbid(others, Code::ALPHA_OUTSIDE_RENDER, complain);
@@ -124,7 +127,7 @@ impl Verifier<'_> {
                 message: format!("a render system writes `{name}`, so only render systems can read it"),
                 deed: format!("reads `{name}`"),
                 help: "keep what the game needs in a component or resource of its own, so that it does not depend on the frame rate".to_owned(),
-                related: Some((span, format!("the render system `{writer}` writes it here"))),
+                related: Some((span, format!("the render system `{writer}` writes it here"))), addition: None,
             })
         };
         self.forbid(others, Code::READS_RENDERED_EXTERN, complain);
@@ -178,6 +181,7 @@ impl Verifier<'_> {
                     clause.span,
                     "a clause that is written must be complete".to_owned(),
                 )),
+                addition: Some(format!(", {name}")),
             })
         };
         self.forbid(&[unit], Code::INCOMPLETE_CLAUSE, complain);
@@ -208,10 +212,14 @@ impl Verifier<'_> {
                 };
                 let error = finding.report(program, code, complaint.message, &complaint.deed);
                 let error = error.help(complaint.help);
-                self.errors.push(match complaint.related {
-                    Some((span, label)) => error.related(span, label),
-                    None => error,
-                });
+                self.errors
+                    .push(match (complaint.related, complaint.addition) {
+                        (Some((span, label)), Some(text)) => {
+                            error.related(span, label).fix_after(span, text)
+                        }
+                        (Some((span, label)), None) => error.related(span, label),
+                        (None, _) => error,
+                    });
             }
         }
     }

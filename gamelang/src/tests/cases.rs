@@ -1,6 +1,6 @@
 //! What holds for every error of `spec/cases/errors`, beyond the marks that the cases carry.
 
-use super::{diagnose, files, sound_programs};
+use super::{assert_helpful, diagnose, files, parse_errors, sound_programs};
 
 /// A mistake that only the checker finds.
 const MISTAKE: &str = "\nconst UNRELATED: Int = true\n";
@@ -17,4 +17,19 @@ fn a_type_error_hides_no_other_error_and_makes_up_none() {
         assert_eq!(added.as_deref(), Some("expected `Int`, found `Boolean`"));
         assert_eq!(found, errors(&text), "{name}");
     }
+}
+
+#[test]
+fn every_error_past_the_parser_has_a_help_and_every_fix_works() {
+    let mut fixes = 0;
+    for (_, text) in files("spec/cases/errors") {
+        let syntax = parse_errors(&text);
+        for diagnostic in diagnose(&text) {
+            if diagnostic.fix.is_some() || !syntax.contains(&diagnostic) {
+                assert_helpful(&text, &diagnostic);
+            }
+            fixes += usize::from(diagnostic.fix.is_some());
+        }
+    }
+    assert!(fixes >= 20, "{fixes}");
 }

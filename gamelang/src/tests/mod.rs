@@ -1,6 +1,7 @@
 //! Tests of all the passes together, on the programs of the specification and the examples.
 
 #![allow(clippy::disallowed_methods, reason = "the programs are files")]
+#![allow(clippy::disallowed_macros, reason = "the survey lists what it finds")]
 
 mod cases;
 mod slips;
@@ -9,6 +10,30 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
+
+/// Asserts that a diagnostic of this text has a help, and that its fix, if any, removes it.
+#[track_caller]
+pub(crate) fn assert_helpful(text: &str, diagnostic: &Diagnostic) {
+    assert!(diagnostic.help.is_some(), "no help: {diagnostic:?}");
+    let Some(fix) = &diagnostic.fix else { return };
+    let mut fixed = text.to_owned();
+    fixed.replace_range(fix.span.range(), &fix.replacement);
+    let line = |text: &str, it: &Diagnostic| text[..it.span.start as usize].matches('\n').count();
+    let is_left = |it: &Diagnostic| {
+        it.message == diagnostic.message && line(&fixed, it) == line(text, diagnostic)
+    };
+    let syntax_errors = |text| parse_errors(text).len();
+    assert!(
+        !diagnose(&fixed).iter().any(is_left) && syntax_errors(&fixed) <= syntax_errors(text),
+        "the fix fails: {diagnostic:?}"
+    );
+}
+
+fn parse_errors(text: &str) -> Vec<Diagnostic> {
+    let mut sources = Sources::new();
+    sources.add("test.gl", text);
+    crate::syntax::parse(&sources).1
+}
 
 fn diagnose(text: &str) -> Vec<Diagnostic> {
     let mut sources = Sources::new();

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{diagnose, sound_programs};
+use super::{diagnose, parse_errors, sound_programs};
 use crate::diagnostic::Diagnostic;
-use crate::source::Sources;
 
 #[test]
 fn a_slip_seldom_draws_a_follow_on() {
@@ -48,7 +47,8 @@ fn survey(count: usize) -> (usize, usize) {
             };
             let mut found = diagnose(&slip.text);
             found.retain(|it| !known.contains(&it.message));
-            if !found.iter().any(Diagnostic::is_error) || has_syntax_error(&slip.text) {
+            // A misspelled keyword is the parser's business.
+            if !found.iter().any(Diagnostic::is_error) || !parse_errors(&slip.text).is_empty() {
                 continue;
             }
             all += 1;
@@ -78,13 +78,6 @@ fn is_about(diagnostic: &Diagnostic, slip: &Slip) -> bool {
     let is_name = |word: &str| word == slip.name || word.strip_suffix('q') == Some(&slip.name);
     let mut quoted = diagnostic.message.split('`').skip(1).step_by(2);
     diagnostic.is_error() && (is_name(place) || quoted.any(is_name))
-}
-
-/// A misspelled keyword is the parser's business.
-fn has_syntax_error(text: &str) -> bool {
-    let mut sources = Sources::new();
-    sources.add("test.gl", text);
-    !crate::syntax::parse(&sources).1.is_empty()
 }
 
 /// The words of each line, up to its first comment or string.

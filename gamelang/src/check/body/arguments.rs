@@ -1,7 +1,8 @@
 //! Matching arguments to fields and parameters.
 
 use super::convert::is_invalid;
-use super::{Body, habits, invalid};
+use super::{Body, invalid};
+use crate::check::one_of;
 use crate::check::symbols::{Owner, Slot};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Argument, Expr, Type};
@@ -84,7 +85,8 @@ impl Body<'_, '_> {
             let message = format!("`{name}` needs a value for {}", listed.join(", "));
             self.report(
                 Diagnostic::new(Code::WRONG_ARGUMENTS, span, message)
-                    .related(first.span, "it has no default"),
+                    .related(first.span, "it has no default")
+                    .help(format!("give it one, as in `{name}({} = …)`", first.name)),
             );
         }
         arguments
@@ -169,7 +171,7 @@ impl Body<'_, '_> {
                 }
                 _ => {
                     if argument.name.is_some() || !written.has_stray {
-                        self.report(stray(name, &slots, argument, arguments.len(), is_in_order));
+                        self.report(stray(name, &slots, argument, arguments, is_in_order));
                     }
                     written.has_stray = true;
                     self.skip(&argument.value);
@@ -181,7 +183,7 @@ impl Body<'_, '_> {
 
     fn argument(&mut self, slot: &Slot, expression: &tree::Expression) -> Argument {
         if !slot.mutable {
-            return Argument::Value(self.check(expression, &slot.ty));
+            return Argument::Value(self.check_against(expression, &slot.ty, Some(slot.span)));
         }
         self.mutable_argument(slot, expression)
     }
@@ -199,7 +201,11 @@ impl Body<'_, '_> {
         );
         let diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, expression.span, message)
             .related(slot.span, "this parameter is `mut`")
-            .note("a `mut` argument is written back, so it never converts");
+            .note("a `mut` argument is written back, so it never converts")
+            .help(format!(
+                "pass a `var` of type `{}`",
+                self.type_name(&slot.ty)
+            ));
         Argument::Value(self.fail(diagnostic))
     }
 }
@@ -209,19 +215,34 @@ fn stray(
     name: &str,
     slots: &[Slot],
     argument: &tree::Argument,
-    count: usize,
+    all: &[tree::Argument],
     is_in_order: bool,
 ) -> Diagnostic {
     let error = |span, message: String| Diagnostic::new(Code::WRONG_ARGUMENTS, span, message);
     let names: Vec<_> = slots.iter().map(|slot| slot.name.clone()).collect();
     match &argument.name {
         Some(label) if names.contains(&label.text) => {
+            let position = names.iter().position(|name| *name == label.text);
+            let is_same = |(index, other): &(usize, &tree::Argument)| match &other.name {
+                Some(other) => other.text == label.text,
+                None => Some(*index) == position,
+            };
+            let first = all
+                .iter()
+                .enumerate()
+                .find(is_same)
+                .map_or(argument, |(_, first)| first);
             error(label.span, format!("`{}` is given twice", label.text))
+                .related(first.span, "first given here")
+                .help("remove one of them")
         }
         Some(label) => {
-            let mut diagnostic = error(label.span, format!("`{name}` has no `{}`", label.text));
-            diagnostic.help = habits::member_advice(&label.text, &names);
-            diagnostic
+            let diagnostic = error(label.span, format!("`{name}` has no `{}`", label.text));
+            one_of(
+                diagnostic.help("it takes no arguments"),
+                &label.text,
+                &names,
+            )
         }
         None if !is_in_order => error(
             argument.span,
@@ -230,7 +251,11 @@ fn stray(
         .help("name this one too"),
         None => error(
             argument.span,
-            format!("`{name}` takes {}, found {count}", counted(slots.len())),
+            format!(
+                "`{name}` takes {}, found {}",
+                counted(slots.len()),
+                all.len()
+            ),
         )
         .help(format!("write `{name}({})`", names.join(", "))),
     }

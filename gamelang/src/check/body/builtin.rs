@@ -174,7 +174,12 @@ impl Body<'_, '_> {
                 "expected `Int` or `Float`, found `{}`",
                 self.type_name(&wrong.ty)
             );
-            return Some(self.fail(Diagnostic::new(Code::TYPE_MISMATCH, wrong.span, message)));
+            return Some(
+                self.fail(
+                    Diagnostic::new(Code::TYPE_MISMATCH, wrong.span, message)
+                        .help("apply it to one number at a time, such as the `.x` of a vector"),
+                ),
+            );
         }
         let convert = |(index, value)| match shape {
             Shape::Blend if index == 2 => self.convert(value, &Type::Float),

@@ -146,7 +146,8 @@ impl Body<'_, '_> {
                 Code::NOT_CALLABLE,
                 name.span,
                 format!("`{}` is a value here, not a function", name.text),
-            );
+            )
+            .help("leave out the parentheses");
             if self.checker.lookup(&name.text).is_some()
                 || super::builtin::names().any(|known| known == name.text)
             {
@@ -165,6 +166,9 @@ impl Body<'_, '_> {
             return callee;
         }
         let message = format!("`{}` is not a function", self.quote(callee.span));
-        self.fail(Diagnostic::new(Code::NOT_CALLABLE, callee.span, message))
+        self.fail(
+            Diagnostic::new(Code::NOT_CALLABLE, callee.span, message)
+                .help("call a function by its name, or put an operator before the `(`"),
+        )
     }
 }

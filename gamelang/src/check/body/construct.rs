@@ -2,7 +2,8 @@
 
 use super::chain::Operand;
 use super::convert::present;
-use super::{Body, habits, invalid};
+use super::{Body, invalid};
+use crate::check::one_of;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{EnumId, EnumKind, Expr, ExprKind, MachineKind, Part, RecordId, Type};
@@ -107,9 +108,9 @@ impl Body<'_, '_> {
                 .map(|variant| variant.header.name.clone())
                 .collect();
             let message = format!("`{}` has no variant `{}`", owner.header.name, name.text);
-            let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
-            diagnostic.help = habits::member_advice(&name.text, &names);
-            self.report(diagnostic);
+            let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message)
+                .help("add it to the declaration");
+            self.report(one_of(diagnostic, &name.text, &names));
         }
         found
     }

@@ -59,7 +59,7 @@ impl Body<'_, '_> {
             .block;
         block.value = block
             .value
-            .map(|value| Box::new(self.convert(*value, &result)));
+            .map(|value| Box::new(self.convert_against(*value, &result, self.context.result_span)));
         block
     }
 
@@ -169,7 +169,10 @@ impl Body<'_, '_> {
             (None, Type::Nothing | Type::Invalid) => Some(StatementKind::Return(None)),
             (None, _) => {
                 let message = format!("this `return` must give a `{}`", self.type_name(&result));
-                self.report(Diagnostic::new(Code::MISSING_VALUE, span, message));
+                self.report(
+                    Diagnostic::new(Code::MISSING_VALUE, span, message)
+                        .help("write the value after `return`, on the same line"),
+                );
                 None
             }
             (Some(value), Type::Nothing) => {
@@ -177,6 +180,9 @@ impl Body<'_, '_> {
                 let help = match (self.context.kind, &value.ty) {
                     (CodeKind::Function, Type::Nothing) => {
                         "put `return` on a line of its own".to_owned()
+                    }
+                    (CodeKind::Function, Type::Invalid) => {
+                        "declare the result's type with `->`".to_owned()
                     }
                     (CodeKind::Function, ty) => {
                         format!("declare the result: `-> {}`", self.type_name(ty))
@@ -187,7 +193,10 @@ impl Body<'_, '_> {
                 self.report(Diagnostic::new(Code::TYPE_MISMATCH, value.span, message).help(help));
                 None
             }
-            (Some(value), _) => Some(StatementKind::Return(Some(self.check(value, &result)))),
+            (Some(value), _) => {
+                let value = self.check_against(value, &result, self.context.result_span);
+                Some(StatementKind::Return(Some(value)))
+            }
         }
     }
 
@@ -200,7 +209,8 @@ impl Body<'_, '_> {
                 Code::MISPLACED_STATEMENT,
                 span,
                 format!("`{word}` is not in the body of a loop"),
-            );
+            )
+            .help("put it inside a `for` or a `while`, or leave a function with `return`");
             if self.context.kind == CodeKind::Unit && !self.surroundings.in_rule {
                 diagnostic = diagnostic.help("to end this turn, write `return`");
             }
@@ -223,7 +233,11 @@ impl Body<'_, '_> {
             span,
             format!("`{word}` cannot stand in {inside}"),
         );
-        self.report(diagnostic.note("a block's last expression is its value"));
+        self.report(
+            diagnostic.help(
+                "choose the value with `if` and `else`: a block's last expression is its value",
+            ),
+        );
     }
 
     fn end_with_value(

@@ -4,10 +4,11 @@
 //! reaches into literals and branches to fill that in.
 
 use super::{Body, invalid};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Related};
 use crate::program::{
     Arm, Binary, Block, Builtin, Expr, ExprKind, Part, Pattern, RuleKind, Type, Unary,
 };
+use crate::source::Span;
 
 impl Body<'_, '_> {
     /// The value as an `expected`, with each conversion written out.
@@ -29,6 +30,25 @@ impl Body<'_, '_> {
         self.convert_whole(value, expected)
     }
 
+    /// As [`Self::convert`], where a mismatch also shows the place that has `declared` the type.
+    pub(super) fn convert_against(
+        &mut self,
+        value: Expr,
+        expected: &Type,
+        declared: Option<Span>,
+    ) -> Expr {
+        let earlier = self.checker.diagnostics.len();
+        let value = self.convert(value, expected);
+        for index in earlier..self.checker.diagnostics.len() {
+            let label = format!("`{}` is expected because of this", self.type_name(expected));
+            let diagnostic = &mut self.checker.diagnostics[index];
+            if let Some(span) = declared.filter(|_| diagnostic.code == Code::TYPE_MISMATCH) {
+                diagnostic.related.push(Related { span, label });
+            }
+        }
+        value
+    }
+
     /// The narrowest type to which both could convert.
     pub(super) fn join(&mut self, left: &Type, right: &Type) -> Option<Type> {
         Some(match (left, right) {
@@ -36,6 +56,11 @@ impl Body<'_, '_> {
             (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
             (Type::Never, other) | (other, Type::Never) => other.clone(),
             (Type::Int, Type::Float) | (Type::Float, Type::Int) => Type::Float,
+            (Type::Entity(parts), Type::Entity(_)) | (Type::Entity(_), Type::Entity(parts))
+                if self.checker.is_partly_known(parts) =>
+            {
+                Type::Invalid
+            }
             (Type::Entity(left), Type::Entity(right)) => {
                 let mut common = self.implied(left, &self.checker.with_bases(right));
                 common.extend(self.implied(right, left));
@@ -84,7 +109,8 @@ impl Body<'_, '_> {
                         values[0].span,
                         format!("this is `{}`", self.type_name(&values[0].ty)),
                     )
-                    .note(format!("{what} must have one type"));
+                    .note(format!("{what} must have one type"))
+                    .help(self.conversion_advice(value, &common));
                 self.report(diagnostic);
             }
             return Type::Invalid;
@@ -118,9 +144,8 @@ impl Body<'_, '_> {
         }
         let (wanted, found) = (self.type_name(expected), self.type_name(&value.ty));
         let message = format!("expected `{wanted}`, found `{found}`");
-        let mut diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, value.span, message);
-        diagnostic.help = self.conversion_advice(value, expected);
-        self.fail(diagnostic)
+        let diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, value.span, message);
+        self.fail(diagnostic.help(self.conversion_advice(value, expected)))
     }
 
     /// How to use an optional as its value.
@@ -130,9 +155,9 @@ impl Body<'_, '_> {
         )
     }
 
-    fn conversion_advice(&self, value: &Expr, expected: &Type) -> Option<String> {
+    fn conversion_advice(&self, value: &Expr, expected: &Type) -> String {
         let text = self.quote(value.span);
-        Some(match (&value.ty, expected) {
+        match (&value.ty, expected) {
             (Type::Optional(inner), _) if **inner == Type::Never => {
                 format!(
                     "only an optional, such as `{}?`, can be null",
@@ -161,8 +186,38 @@ impl Body<'_, '_> {
                 "collections never convert: build a new one with `.map(x => x)`".to_owned()
             }
             (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
-            _ => return None,
-        })
+            (Type::Vec2 | Type::Vec3, Type::Float) => {
+                format!("take one number of it: `{text}.x`, or `{text}.length()`")
+            }
+            (Type::Vec3, Type::Vec2) => format!("write `vec2({text}.x, {text}.y)`"),
+            (Type::List(_) | Type::Map(..) | Type::String, Type::Boolean) => {
+                format!("write `!{text}.isEmpty()`")
+            }
+            (Type::List(element), _) if could_convert(element, expected) => {
+                format!("pick one element, as in `{text}[0]`, or loop over it with `for`")
+            }
+            (found, Type::List(element)) if could_convert(found, element) => {
+                format!("put it in a list: `[{text}]`")
+            }
+            (Type::Entity(_), _) => {
+                format!("a handle is not its components: read one with `{text}[Component]`")
+            }
+            (Type::Enum(_), Type::Int) => {
+                "a variant has no number: choose one with `match`".to_owned()
+            }
+            (_, Type::Entity(_)) => {
+                "give a handle: `self`, an element of a `query`, or what `spawn` gives".to_owned()
+            }
+            (_, Type::Enum(_)) => {
+                format!("name one of the variants of `{}`", self.type_name(expected))
+            }
+            (_, Type::Record(_)) => format!("build one with `{}(…)`", self.type_name(expected)),
+            (_, Type::Boolean) => format!("compare it with something, as in `{text} == …`"),
+            _ => format!(
+                "write a value of type `{}` here, or change the type that is expected",
+                self.type_name(expected)
+            ),
+        }
     }
 
     /// Those of `wanted` that a handle with the `known` parts is sure to have been given.

@@ -4,7 +4,8 @@ use super::chain::Operand;
 use super::convert::is_invalid;
 use super::implementations::Implementations;
 use super::scope::Meaning;
-use super::{Body, CodeKind, Located, ReadOnly, habits, invalid};
+use super::{Body, CodeKind, Located, ReadOnly, invalid};
+use crate::check::one_of;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
@@ -125,7 +126,9 @@ impl Body<'_, '_> {
                 Type::Boolean,
                 span,
             );
-            let read_only = Some(ReadOnly::Because("an entity dies by `despawn`"));
+            let read_only = Some(ReadOnly::Because(
+                "it only tells whether the entity lives; end an entity with `despawn`",
+            ));
             return Located {
                 read_only,
                 ..Located::value(alive)
@@ -143,12 +146,15 @@ impl Body<'_, '_> {
         {
             return self.part_of(entity, *part, span);
         }
+        if self.checker.is_partly_known(listed) {
+            return invalid(span).into();
+        }
         let message = format!(
             "`{}` is not known to have `{}`",
             self.type_name(&entity.ty),
             name.text
         );
-        let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
+        let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
         let text = self.quote(entity.span);
         let holder = parts.iter().find(|part| {
             let record = self.checker.part_record(**part);
@@ -158,17 +164,15 @@ impl Body<'_, '_> {
                     .is_some()
             })
         });
-        diagnostic.help = if let Some(part) = self.part_bound_as(&name.text) {
+        let diagnostic = if let Some(part) = self.part_bound_as(&name.text) {
             let part = self.checker.program.part_name(part);
-            Some(format!(
-                "write `{text}[{part}]`, which faults if it is missing, or list `{part}` in the query or the handle's type"
+            diagnostic.help(format!( "write `{text}[{part}]`, which faults if it is missing, or list `{part}` in the query or the handle's type"
             ))
         } else if let Some(part) = holder {
-            Some(format!(
-                "did you mean `{text}.{}.{}`?",
-                self.checker.bound_name(*part),
-                name.text
-            ))
+            let holder = self.checker.bound_name(*part);
+            diagnostic
+                .help(format!("did you mean `{text}.{holder}.{}`?", name.text))
+                .fix_before(name.span, holder + ".")
         } else {
             let mut members: Vec<_> = parts
                 .iter()
@@ -177,7 +181,7 @@ impl Body<'_, '_> {
             members.push("alive".to_owned());
             members.sort();
             members.dedup();
-            habits::member_advice(&name.text, &members)
+            one_of(diagnostic, &name.text, &members)
         };
         self.fail(diagnostic).into()
     }

@@ -17,6 +17,17 @@ impl Body<'_, '_> {
         self.convert(value, expected)
     }
 
+    /// As [`Self::check`], where a mismatch also shows the place that has `declared` the type.
+    pub(super) fn check_against(
+        &mut self,
+        expression: &Expression,
+        expected: &Type,
+        declared: Option<Span>,
+    ) -> Expr {
+        let value = self.expression(expression, Some(expected));
+        self.convert_against(value, expected, declared)
+    }
+
     /// A value whose type is known from the expression alone.
     pub(in crate::check) fn infer(&mut self, expression: &Expression) -> Expr {
         let value = self.value(expression, None);
@@ -71,7 +82,8 @@ impl Body<'_, '_> {
 
     pub(super) fn no_value(&mut self, span: Span) -> Expr {
         let message = format!("`{}` gives no value", self.quote(span));
-        self.fail(Diagnostic::new(Code::NO_VALUE, span, message).label("a value is needed here"))
+        self.fail(Diagnostic::new(Code::NO_VALUE, span, message).label("a value is needed here")
+ .help("make it a statement of its own; a function gives a value only if it declares one with `->`"))
     }
 
     pub(super) fn expression(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
@@ -132,7 +144,9 @@ impl Body<'_, '_> {
             ExpressionKind::Rule { .. } => {
                 let note = "only `sortBy`, `minBy`, `maxBy`, `filter`, `map` and `any` take a rule";
                 return self.fail(
-                    Diagnostic::new(Code::MISPLACED_RULE, span, "a rule is not a value").note(note),
+                    Diagnostic::new(Code::MISPLACED_RULE, span, "a rule is not a value")
+                        .help("declare a `fn`, and call that")
+                        .note(note),
                 );
             }
             _ => {
@@ -170,7 +184,10 @@ impl Body<'_, '_> {
                 "only a number takes zeros or a precision, and this is `{}`",
                 self.type_name(&value.ty)
             );
-            self.report(Diagnostic::new(Code::BAD_FORMAT, format.span, message));
+            self.report(
+                Diagnostic::new(Code::BAD_FORMAT, format.span, message)
+                    .help("leave them out, or give only a width, as in `:8`"),
+            );
         }
         Piece::Value {
             value,

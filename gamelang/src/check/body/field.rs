@@ -3,6 +3,7 @@
 use super::chain::Operand;
 use super::{Body, Located, ReadOnly, habits};
 use crate::check::symbols::Owner;
+use crate::check::{meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Buffer, EnumKind, Expr, Place, Root, Step, Type};
 use crate::source::Span;
@@ -83,29 +84,31 @@ impl Body<'_, '_> {
         let (field, text) = (name.text.as_str(), self.quote(base.span));
         let message = format!("`{}` has no field `{field}`", self.type_name(&base.ty));
         let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
+        if let Type::Record(record) = base.ty {
+            diagnostic = diagnostic.related(
+                self.checker.program.records[record].header.span,
+                "declared here",
+            );
+        }
         let methods = self.method_names(&base.ty);
         let method =
             habits::method(field).filter(|method| methods.iter().any(|known| known == method));
-        diagnostic.help = match &base.ty {
-            Type::Optional(_) => Some(format!(
+        let is_wrapped = matches!(base.root, Root::Component { .. }) && fields.is_empty();
+        let diagnostic = match (&base.ty, method) {
+            (Type::Optional(_), _) => diagnostic.help(format!(
                 "it may be null: use `{text}?.{field}`, `if let`, or `{text}!.{field}` to fault on null"
             )),
-            _ if methods.iter().any(|method| method == field) => {
-                Some(format!("it is a method: write `{text}.{field}(…)`"))
-            }
-            _ if field == "previous" => {
-                Some("only a whole component has it, as in `position.previous.x`".to_owned())
-            }
-            _ if field == "value"
-                && matches!(base.root, Root::Component { .. })
-                && fields.is_empty() =>
-            {
-                Some(format!("a wrapper acts as its value: write `{text}`"))
-            }
-            Type::Enum(_) => Some("reach a variant's fields with `match`".to_owned()),
-            _ => method
-                .map(|method| format!("did you mean `{method}()`?"))
-                .or_else(|| habits::member_advice(field, fields)),
+            _ if methods.iter().any(|method| method == field) => diagnostic
+                .help(format!("it is a method: write `{text}.{field}(…)`"))
+                .fix_after(name.span, "()"),
+            _ if field == "previous" => diagnostic.help("only a whole component has it, as in `position.previous.x`"),
+            _ if field == "value" && is_wrapped => diagnostic
+                .help(format!("a wrapper acts as its value: write `{text}`"))
+                .fix(Span { start: base.span.end, ..name.span }, ""),
+            (Type::Enum(_), _) => diagnostic.help("reach a variant's fields with `match`"),
+            (_, Some(method)) => meant(diagnostic, &format!("{method}()")),
+            (Type::Record(_), _) => one_of(diagnostic.help("add the field to its declaration"), field, fields),
+            _ => one_of(diagnostic.help(format!("it has no fields, so use `{text}` as it is")), field, fields),
         };
         self.fail(diagnostic)
     }

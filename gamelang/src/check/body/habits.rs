@@ -1,7 +1,5 @@
 //! The GameLang spelling of names that other languages have taught.
 
-use crate::check::suggest;
-
 /// Advice for a value or a function that is not declared.
 pub(super) fn name(written: &str) -> Option<&'static str> {
     Some(match written {
@@ -62,21 +60,4 @@ pub(super) fn method(written: &str) -> Option<&'static str> {
         "some" => "any",
         _ => return None,
     })
-}
-
-/// The likeliest of the `members`, or else a list of them.
-pub(super) fn member_advice(written: &str, members: &[String]) -> Option<String> {
-    const MOST_LISTED: usize = 8;
-    let names = || members.iter().map(String::as_str);
-    if let Some(member) = suggest(written, names()) {
-        return Some(format!("did you mean `{member}`?"));
-    }
-    let mut listed: Vec<_> = names()
-        .take(MOST_LISTED)
-        .map(|member| format!("`{member}`"))
-        .collect();
-    if members.len() > MOST_LISTED {
-        listed.push("…".to_owned());
-    }
-    (!listed.is_empty()).then(|| format!("it has {}", listed.join(", ")))
 }

@@ -5,7 +5,8 @@
 
 use super::convert::giving;
 use super::scope::Meaning;
-use super::{Body, Located, ReadOnly, after, habits, invalid};
+use super::{Body, Located, ReadOnly, after, invalid};
+use crate::check::one_of;
 use crate::check::symbols::Mapping;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
@@ -147,10 +148,10 @@ impl Body<'_, '_> {
                 "`{}` has no field `{}`",
                 self.checker.program.traits[list.id].header.name, name.text
             );
-            let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
+            let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message)
+                .help("add the field to the trait");
             let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
-            diagnostic.help = habits::member_advice(&name.text, &names);
-            return Located::value(self.fail(diagnostic));
+            return Located::value(self.fail(one_of(diagnostic, &name.text, &names)));
         };
         let mut sources = Vec::new();
         for (part, mapping) in self.parts(list.id).into_iter().zip(&field.mappings) {

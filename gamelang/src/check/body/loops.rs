@@ -91,11 +91,10 @@ impl Body<'_, '_> {
                 let (start, end) = (self.check(start, &Type::Int), self.check(end, &Type::Int));
                 if head.key.is_some() || head.mutable {
                     let message = "a loop over a range takes one name, without `mut`";
-                    self.report(Diagnostic::new(
-                        Code::NOT_ITERABLE,
-                        head.element.span,
-                        message,
-                    ));
+                    self.report(
+                        Diagnostic::new(Code::NOT_ITERABLE, head.element.span, message)
+                            .help("write `for i in a..b`, and copy `i` into a `var` to change it"),
+                    );
                     self.invalid_walk(head);
                 }
                 let local = self.declare_counter(&head.element, Type::Int);

@@ -3,7 +3,8 @@
 use super::control::Surroundings;
 use super::convert::{is_complete, is_invalid};
 use super::{Body, Located, ReadOnly, habits, invalid};
-use crate::check::symbols::Symbol;
+use crate::check::symbols::{Owner, Symbol};
+use crate::check::{meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Argument, Builtin, Callee, EnumKind, Expr, ExprKind, LocalId, Mutation, Place, Rule, RuleKind,
@@ -351,17 +352,33 @@ impl Body<'_, '_> {
             (_, "toString" | "to_string" | "ToString") => {
                 Some(format!("put it in a string: `\"{{{text}}}\"`"))
             }
-            _ if usual.is_some() => usual.map(|usual| format!("did you mean `{usual}`?")),
+            _ if usual.is_some() => None,
+            (Type::Record(record), _)
+                if self
+                    .checker
+                    .field_index(Owner::Record(*record), method)
+                    .is_some() =>
+            {
+                Some("it is a field: leave out the parentheses".to_owned())
+            }
             _ if is_function => Some(format!("it is a function: write `{method}({text}, …)`")),
-            _ => habits::member_advice(method, &methods),
+            _ => None,
         };
         let message = format!(
             "`{}` has no method `{method}`",
             self.type_name(&receiver.ty)
         );
-        let mut diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
-        diagnostic.help = help;
-        self.report(diagnostic);
+        let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
+        self.report(match (help, usual) {
+            (Some(help), _) => diagnostic.help(help),
+            (None, Some(usual)) => meant(diagnostic, usual),
+            (None, None) => {
+                let help = format!(
+                    "it has no methods: declare `fn {method}`, and write `{method}({text}, …)`"
+                );
+                one_of(diagnostic.help(help), method, &methods)
+            }
+        });
     }
 }
 

@@ -57,6 +57,8 @@ pub(super) struct Context {
     pub self_type: Option<Type>,
     /// What `return` gives.
     pub result: Type,
+    /// Where that is written.
+    pub result_span: Option<Span>,
     /// The state whose member this is.
     pub state: Option<StateId>,
     /// Whether `-> Target` may stand here.
@@ -81,6 +83,7 @@ impl Context {
             kind,
             self_type: None,
             result: Type::Nothing,
+            result_span: None,
             state: None,
             may_transition: false,
         }

@@ -4,8 +4,8 @@ use super::chain::Operand;
 use super::convert::{is_invalid, present};
 use super::scope::Meaning;
 use super::{Body, Located, ReadOnly, builtin, habits, invalid};
-use crate::check::did_you_mean;
 use crate::check::symbols::Symbol;
+use crate::check::{did_you_mean, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Builtin, EnumKind, Expr, ExprKind, Part, Place, Reading, ResourceId, Root, Type,
@@ -129,7 +129,10 @@ impl Body<'_, '_> {
             Code::UNKNOWN_NAME,
             name.span,
             format!("nothing is named `{text}` here"),
-        );
+        )
+        .help(format!(
+            "declare it first, as in `let {text} = …`, or as a `const` or a `fn`"
+        ));
         if self.checker.diagnostics.len() > MOST_ADVISED {
             return self.fail(diagnostic);
         }
@@ -144,8 +147,25 @@ impl Body<'_, '_> {
         if owner.is_some() && hint.is_some_and(is_invalid) {
             return invalid(name.span);
         }
-        let help = if let Some(owner) = owner {
-            Some(format!("write `{}.{text}`", owner.header.name))
+        if let Some(owner) = owner {
+            let path = format!("{}.{text}", owner.header.name);
+            return self.fail(
+                diagnostic
+                    .help(format!("write `{path}`"))
+                    .fix(name.span, path),
+            );
+        }
+        if self.scopes.has_ended(text)
+            && let Some(local) = self.locals.values().rfind(|local| local.name == text)
+        {
+            let help = "its block has ended; declare it before that block to use it afterwards";
+            return self.fail(diagnostic.related(local.span, "declared here").help(help));
+        }
+        let help = if self.checker.systems.contains_key(text) {
+            Some(
+                "it is a system, which runs by itself; move the code to share into a `fn`"
+                    .to_owned(),
+            )
         } else if builtin::names().any(|known| known == text) {
             Some(format!("it is a function: write `{text}(…)`"))
         } else if gamelang_builtins::input::Input::from_name(text).is_some() {
@@ -217,14 +237,13 @@ impl Body<'_, '_> {
         if let Some((_, _, builtin, ty)) = fields().find(|(_, field, ..)| *field == name.text) {
             return built_in(builtin, Vec::new(), ty, span);
         }
-        let mut diagnostic = Diagnostic::new(
+        let diagnostic = Diagnostic::new(
             Code::UNKNOWN_MEMBER,
             name.span,
             format!("`{device}` has no field `{}`", name.text),
         );
         let fields: Vec<_> = fields().map(|(_, field, ..)| field.to_owned()).collect();
-        diagnostic.help = habits::member_advice(&name.text, &fields);
-        Located::value(self.fail(diagnostic))
+        Located::value(self.fail(one_of(diagnostic, &name.text, &fields)))
     }
 
     /// A player's number.
@@ -239,6 +258,7 @@ impl Body<'_, '_> {
                 player.span,
                 format!("there is no player {number}"),
             )
+            .help("use a lower number, or raise `players` in `settings`")
             .note(format!(
                 "players count from 0, and `settings` has `players = {players}`"
             ));
@@ -252,8 +272,9 @@ impl Body<'_, '_> {
         match symbol {
             Symbol::Constant(id) => {
                 let place = Place::new(Root::Constant(id), self.checker.constant(id, span), span);
-                let reason =
-                    ReadOnly::Because("it is a constant; a `resource` holds values that change");
+                let reason = ReadOnly::Because(
+                    "it is a constant; keep a value that changes in a `resource`",
+                );
                 Located::writable(place).forbid(reason).into()
             }
             Symbol::Resource(id) => self.resource(id, span).into(),

@@ -246,7 +246,10 @@ impl Body<'_, '_> {
             }
             (UnaryOperator::Not, Type::Optional(_)) => Some(format!("write `{text} == null`")),
             (_, Type::Optional(_)) => Some(self.optional_advice(&text)),
-            _ => None,
+            (UnaryOperator::Not, _) => Some(format!(
+                "`!` takes a `Boolean`: compare it, as in `{text} == …`"
+            )),
+            _ => Some("`-` takes a number or a vector; `!` negates a `Boolean`".to_owned()),
         };
         self.fail(diagnostic)
     }
@@ -295,8 +298,32 @@ impl Body<'_, '_> {
                 Type::Boolean,
                 _,
             ) => Some("comparisons do not chain: write `a < b && b < c`".to_owned()),
+            (Operator::Equal | Operator::NotEqual, ..) => {
+                Some("compare two values of one type".to_owned())
+            }
+            (
+                Operator::Less
+                | Operator::LessOrEqual
+                | Operator::Greater
+                | Operator::GreaterOrEqual,
+                Type::Vec2 | Type::Vec3,
+                _,
+            ) => Some("vectors have no order: compare their `.length()`, or their `.x`".to_owned()),
             _ => None,
         };
+        diagnostic.help.get_or_insert_with(|| {
+            let kinds = match operator {
+                Operator::Add => "two numbers, vectors, strings or lists",
+                Operator::Subtract | Operator::Multiply | Operator::Divide => "numbers or vectors",
+                Operator::Less
+                | Operator::LessOrEqual
+                | Operator::Greater
+                | Operator::GreaterOrEqual => "two numbers, strings or entities",
+                Operator::Remainder => "two numbers",
+                _ => "two `Int`s",
+            };
+            format!("give `{}` {kinds}", operator.symbol())
+        });
         self.report(diagnostic);
     }
 }

@@ -99,7 +99,8 @@ impl Body<'_, '_> {
         {
             self.report(
                 error(format!("`{}` is bound twice", name.text))
-                    .related(earlier.span, "first here"),
+                    .related(earlier.span, "first here")
+                    .help("rename one of them, or write `_`"),
             );
             return None;
         }
@@ -115,10 +116,14 @@ impl Body<'_, '_> {
                 name.text,
                 self.type_name(ty)
             ));
-            self.report(diagnostic.related(
-                declared,
-                format!("and `{}` in this one", self.type_name(&first)),
-            ));
+            self.report(
+                diagnostic
+                    .related(
+                        declared,
+                        format!("and `{}` in this one", self.type_name(&first)),
+                    )
+                    .help("give each alternative an arm of its own"),
+            );
             return None;
         }
         Some(Pattern::Bind(local))

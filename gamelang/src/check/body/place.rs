@@ -25,7 +25,7 @@ pub(in crate::check) enum ReadOnly {
     Element(Span),
     /// Stored nowhere.
     Temporary,
-    /// Anything else: a sentence such as "`age` is kept by the machine".
+    /// Anything else: a sentence such as "the machine keeps it", and after a `; ` what to do.
     Because(&'static str),
 }
 
@@ -104,6 +104,25 @@ impl Body<'_, '_> {
         place
     }
 
+    /// Where the type of a variable, or of a field at the end of a row of fields, is written.
+    pub(super) fn declaration_of(&self, place: &Place) -> Option<Span> {
+        let program = &self.checker.program;
+        let (mut ty, mut span) = match place.root {
+            Root::Local(local) => (&self.locals[local].ty, Some(self.locals[local].span)),
+            Root::Resource(id) => (&Type::Record(program.resources[id].record), None),
+            Root::Component { component, .. } => (&program.components[component].ty, None),
+            _ => return None,
+        };
+        for step in &place.steps {
+            let (Type::Record(record), Step::Field(index)) = (ty, step) else {
+                return None;
+            };
+            let field = program.records[*record].fields.get(*index)?;
+            (ty, span) = (&field.ty, Some(field.header.span));
+        }
+        span
+    }
+
     /// Moves the place's handle and indices into locals, so that each later use means the same place.
     pub(super) fn pin(&mut self, place: &mut Place, statements: &mut Vec<Statement>) {
         if let Root::Component { entity, .. } = &mut place.root {
@@ -176,23 +195,30 @@ impl Body<'_, '_> {
         match reason {
             ReadOnly::Let(declared) => {
                 let name = self.quote(declared);
-                because(&format!("`{name}` is declared with `let`"))
-                    .related(declared, "declared here")
-                    .help(format!("declare it with `var {name}`"))
+                let error = because(&format!("`{name}` is declared with `let`"))
+ .related(declared, "declared here")
+ .help(format!("declare it with `var {name}`"));
+ match self.checker.keyword_before(declared, "let") {
+   Some(keyword) => error.fix(keyword, "var"),
+   None => error,
+ }
             }
             ReadOnly::Parameter(declared) => because("it is not `mut`")
                 .related(declared, "declared here")
                 .help("copy it into a `var`, or mark a function's parameter `mut` to change the caller's value"),
             ReadOnly::Listed(listed) => because("the component is not listed as `mut`")
                 .related(listed, "listed here")
-                .help(format!("write `mut {}`", self.quote(listed))),
+                .help(format!("write `mut {}`", self.quote(listed))).fix_before(listed, "mut "),
             ReadOnly::Element(declared) => because("the loop's element is not `mut`")
                 .related(declared, "declared here")
                 .help(format!("write `mut {}` to change the collection's own elements", self.quote(declared))),
             ReadOnly::Temporary => {
                 because("it is not stored anywhere").help("put the value in a `var` first")
             }
-            ReadOnly::Because(why) => because(why),
+            ReadOnly::Because(why) => match why.split_once("; ") {
+  Some((why, help)) => because(why).help(help),
+  None => because(why).help("copy it into a `var`, and change that"),
+},
         }
     }
 }

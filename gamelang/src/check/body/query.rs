@@ -68,11 +68,14 @@ impl Body<'_, '_> {
         let mut items = Vec::new();
         for argument in arguments {
             if let Some(name) = &argument.name {
-                self.report(Diagnostic::new(
-                    Code::WRONG_ARGUMENTS,
-                    name.span,
-                    "a component in a list takes no name",
-                ));
+                self.report(
+                    Diagnostic::new(
+                        Code::WRONG_ARGUMENTS,
+                        name.span,
+                        "a component in a list takes no name",
+                    )
+                    .help("remove the name and the `=`"),
+                );
             }
             let (path, is_with) = match &argument.value.kind {
                 ExpressionKind::Unary {
@@ -115,7 +118,10 @@ impl Body<'_, '_> {
                     "expected a component's name, found `{}`",
                     self.quote(expression.span)
                 );
-                self.report(Diagnostic::new(Code::WRONG_KIND, expression.span, message));
+                self.report(
+                    Diagnostic::new(Code::WRONG_KIND, expression.span, message)
+                        .help("name a component, as in `query(Position)` or `entity[Position]`"),
+                );
                 return None;
             }
         }

@@ -51,6 +51,11 @@ impl Scopes {
         self.meanings.get(name)?.last()
     }
 
+    /// Whether the name has had a meaning in this code, and has none now.
+    pub fn has_ended(&self, name: &str) -> bool {
+        self.meanings.get(name).is_some_and(Vec::is_empty)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.bound.iter().map(String::as_str)
     }

@@ -143,9 +143,9 @@ impl Body<'_, '_> {
         value: &Expression,
     ) -> StatementKind {
         let (value, ty) = match ty {
-            Some(ty) => {
-                let ty = self.checker.resolve_type(ty);
-                (self.check(value, &ty), ty)
+            Some(written) => {
+                let ty = self.checker.resolve_type(written);
+                (self.check_against(value, &ty, Some(written.span)), ty)
             }
             None => {
                 let value = self.infer(value);
@@ -171,8 +171,9 @@ impl Body<'_, '_> {
         let located = self.locate(place);
         let place = self.writable(located);
         self.usage.note_write(&place);
+        let declared = self.declaration_of(&place);
         let Some(operator) = operator else {
-            let value = self.check(value, &place.ty);
+            let value = self.check_against(value, &place.ty, declared);
             return Some(StatementKind::Assign {
                 place,
                 operator: None,
@@ -191,14 +192,11 @@ impl Body<'_, '_> {
         )?;
         // The result must be the place's own type, so only a vector's scale is anything else.
         let is_scaled = overload.left == place.ty && overload.result == place.ty;
-        let value = self.convert(
-            value,
-            if is_scaled {
-                &overload.right
-            } else {
-                &place.ty
-            },
-        );
+        let value = if is_scaled {
+            self.convert(value, &overload.right)
+        } else {
+            self.convert_against(value, &place.ty, declared)
+        };
         Some(StatementKind::Assign {
             place,
             operator: core_operator(operator),

@@ -28,7 +28,10 @@ impl Body<'_, '_> {
     ) -> Option<Expr> {
         if self.context.kind != CodeKind::Test || self.surroundings.in_rule {
             let message = format!("`{}` stands only directly in a `test`", name.text);
-            self.report(Diagnostic::new(Code::ONLY_IN_TESTS, name.span, message));
+            self.report(
+                Diagnostic::new(Code::ONLY_IN_TESTS, name.span, message)
+                    .help("move it into the `test` block itself"),
+            );
             self.skip_arguments(arguments);
             return None;
         }
@@ -103,9 +106,11 @@ impl Body<'_, '_> {
         let input = Input::from_name(text);
         if input.is_none() {
             let message = format!("`{}` is not an input", self.quote(expression.span));
-            let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, expression.span, message).note(
-                "a test changes keys and controls, such as `KEY_SPACE`, and the actions follow",
-            );
+            let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, expression.span, message)
+                .help("name the key or the control that the action is bound to")
+                .note(
+                    "a test changes keys and controls, such as `KEY_SPACE`, and the actions follow",
+                );
             self.report(did_you_mean(
                 diagnostic,
                 text,

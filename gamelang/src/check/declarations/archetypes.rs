@@ -31,6 +31,10 @@ impl<'a> Checker<'a> {
                 if !self.archetype_parts.contains_key(&id) {
                     let parts = self.given_parts(id, all[id.index()].1);
                     self.archetype_parts.insert(id, parts);
+                    if self.has_unknown_parts(id, all[id.index()].1) {
+                        self.partial_archetypes
+                            .insert(self.program.archetypes[id].tag);
+                    }
                 }
             }
         }
@@ -92,6 +96,26 @@ impl<'a> Checker<'a> {
         parts.iter().copied().chain(tags).collect()
     }
 
+    /// Whether a handle with these parts would be known to have more, but for an error.
+    pub(in crate::check) fn is_partly_known(&self, parts: &[Part]) -> bool {
+        let is_partial = |part: &Part| matches!(part, Part::Component(tag) if self.partial_archetypes.contains(tag));
+        parts.iter().any(is_partial)
+    }
+
+    fn has_unknown_parts(&self, id: ArchetypeId, written: &tree::Archetype) -> bool {
+        let is_unknown = |construction: &tree::Construction| {
+            let symbol = self.lookup(&construction.segments[0].name.text);
+            symbol.and_then(|it| self.symbol_part(it)).is_none()
+        };
+        let inherits_any = match self.bases(id).next() {
+            Some(base) => self
+                .partial_archetypes
+                .contains(&self.program.archetypes[base].tag),
+            None => written.base.is_some(),
+        };
+        inherits_any || written.components.iter().any(is_unknown)
+    }
+
     /// The archetypes that this one extends, nearest first.
     fn bases(&self, id: ArchetypeId) -> impl Iterator<Item = ArchetypeId> {
         let base = |id: &ArchetypeId| Some(self.program.archetypes[*id].base.as_ref()?.0);
@@ -105,10 +129,19 @@ impl<'a> Checker<'a> {
         let name = &written.name.text;
         let error = if bases.contains(&id) {
             let message = format!("`{name}` extends itself");
-            Diagnostic::new(Code::EXTENDS_ITSELF, base.span, message)
+            let error = Diagnostic::new(Code::EXTENDS_ITSELF, base.span, message)
+                .help("remove one `extends`, or move what they share into a base of its own");
+            let others = bases.iter().take_while(|other| **other != id);
+            others.fold(error, |error, other| {
+                error.related(
+                    self.program.archetypes[*other].header.span,
+                    "by way of this",
+                )
+            })
         } else if HashSet::<&ArchetypeId>::from_iter(&bases).len() > MOST_BASES {
             let message = format!("`{name}` extends more than {MOST_BASES} archetypes");
             Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, base.span, message)
+                .help("list the components of some of the bases directly")
         } else {
             return;
         };

@@ -30,7 +30,11 @@ impl Checker<'_> {
         for clause in clauses {
             let span = clause.span;
             if let Some(message) = refusal(kind, &clause.kind) {
-                self.report(Diagnostic::new(Code::INVALID_CLAUSE, span, message));
+                self.report(
+                    Diagnostic::new(Code::INVALID_CLAUSE, span, message)
+                        .help("remove this clause")
+                        .fix(span, ""),
+                );
                 continue;
             }
             match &clause.kind {
@@ -94,6 +98,8 @@ impl Checker<'_> {
             let message = format!("`{}` runs {theirs}, but this runs {ours}", name.text);
             self.report(
                 Diagnostic::new(Code::INVALID_CLAUSE, name.span, message)
+                    .help("take it out of the clause")
+                    .related(self.program.units[other].header.span, "declared here")
                     .note("only systems that run together can be put in order"),
             );
         }
@@ -120,7 +126,14 @@ impl Checker<'_> {
             known.extend(self.systems.keys());
         }
         let message = format!("there is no system named `{text}`");
-        let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
+        let error =
+            Diagnostic::new(Code::UNKNOWN_NAME, name.span, message).help(match self.lookup(text) {
+                Some(symbol) => format!(
+                    "`{text}` is {}; name a system or a machine that steps",
+                    self.describe(symbol)
+                ),
+                None => format!("declare `system {text} {{ … }}`, or take it out of the clause"),
+            });
         self.report(did_you_mean(error, text, known));
         None
     }

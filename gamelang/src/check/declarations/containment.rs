@@ -52,7 +52,8 @@ impl Checker<'_> {
                     self.cut(owner, index, error.label("through this field"));
                 } else if depth > DEEPEST {
                     let message = format!("types nest more than {DEEPEST} deep here");
-                    let error = Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message);
+                    let error = Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message)
+                        .help("move the fields of an inner type up into the one that holds it");
                     self.cut(owner, index, error);
                 } else {
                     visit.depth = visit.depth.max(depth);

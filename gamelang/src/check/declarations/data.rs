@@ -75,6 +75,7 @@ impl<'a> Checker<'a> {
             let message = "a field of an extern cannot have a default";
             self.report(
                 Diagnostic::new(Code::INVALID_DECLARATION, default.span, message)
+                    .help("remove the `=` and the value")
                     .note("only the host builds its values"),
             );
         }
@@ -133,6 +134,7 @@ impl<'a> Checker<'a> {
                 let message = "a component cannot have a field named `previous`";
                 self.report(
                     Diagnostic::new(Code::RESERVED_NAME, field.name.span, message)
+                        .help("choose another name, such as `last`")
                         .note("`.previous` is a component's value at the start of the tick"),
                 );
             }
@@ -167,7 +169,8 @@ impl<'a> Checker<'a> {
         self.report(
             Diagnostic::new(Code::INVALID_DECLARATION, ty.span, message)
                 .note("only a component or a variant can wrap a value")
-                .help(format!("write `value: {}`", self.sources.slice(ty.span))),
+                .help(format!("write `value: {}`", self.sources.slice(ty.span)))
+                .fix_before(ty.span, "value: "),
         );
     }
 

@@ -51,11 +51,10 @@ impl<'a> Checker<'a> {
                 (_, None) => None,
             };
             if let Some(message) = problem.filter(|_| parameter.mutable) {
-                self.report(Diagnostic::new(
-                    Code::INVALID_DECLARATION,
-                    parameter.span,
-                    message,
-                ));
+                self.report(
+                    Diagnostic::new(Code::INVALID_DECLARATION, parameter.span, message)
+                        .help("remove the `mut`, and copy the value into a `var` to change it"),
+                );
             }
             let slot = Slot {
                 name: parameter.name.text.clone(),
@@ -84,6 +83,7 @@ impl<'a> Checker<'a> {
         self.settle_defaults(Owner::Function(id));
         let context = Context {
             result: self.program.functions[id].result.clone(),
+            result_span: written.signature.result.as_ref().map(|ty| ty.span),
             ..Context::new(CodeKind::Function)
         };
         let mut body = Body::new(self, context);

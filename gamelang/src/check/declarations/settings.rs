@@ -49,6 +49,7 @@ impl Checker<'_> {
                     *span,
                     "`settings` may stand only once",
                 )
+                .help("move these settings into the other block")
                 .related(declarations[0].1, "it stands here too"),
             );
         }
@@ -83,11 +84,13 @@ impl Checker<'_> {
             Some(value) => {
                 let largest = setting.largest;
                 let message = format!("`{name}` must be from 1 to {largest}, but is {value}");
-                self.report(Diagnostic::new(
-                    Code::INVALID_SETTING,
-                    binding.value.span,
-                    message,
-                ));
+                self.report(
+                    Diagnostic::new(Code::INVALID_SETTING, binding.value.span, message).help(
+                        format!(
+                            "choose a number in that range, or leave `{name}` out for its default"
+                        ),
+                    ),
+                );
             }
             None => {}
         }

@@ -59,8 +59,9 @@ impl<'a> Checker<'a> {
             else {
                 let message = format!("`{name}` cannot implement a trait");
                 self.report(
-                    Diagnostic::new(Code::INVALID_IMPLEMENTATION, span, message)
-                        .note("only a plain component or a variant of a switch can"),
+                    Diagnostic::new(Code::INVALID_IMPLEMENTATION, span, message).help(
+                        "implement it for a plain component, or for each variant of a switch",
+                    ),
                 );
                 continue;
             };
@@ -68,6 +69,7 @@ impl<'a> Checker<'a> {
                 let message = format!("`{name}` implements `{}` twice", written.trait_name.text);
                 self.report(
                     Diagnostic::new(Code::INVALID_IMPLEMENTATION, span, message)
+                        .help("remove one of them")
                         .related(first, "the other implementation"),
                 );
                 continue;
@@ -223,12 +225,14 @@ impl<'a> Checker<'a> {
             let text = name.text.as_str();
             if !known().any(|field| field == text) {
                 let message = format!("`{}` has no field `{text}`", written.trait_name.text);
-                let error = Diagnostic::new(Code::INVALID_IMPLEMENTATION, name.span, message);
+                let error = Diagnostic::new(Code::INVALID_IMPLEMENTATION, name.span, message)
+                    .help("remove it, or add the field to the trait");
                 self.report(did_you_mean(error, text, known()));
             } else if let Some(first) = values.insert(text, value) {
                 let message = format!("`{text}` is given twice");
                 self.report(
                     Diagnostic::new(Code::INVALID_IMPLEMENTATION, name.span, message)
+                        .help("remove one of them")
                         .related(first.span, "first given here"),
                 );
             }

@@ -117,11 +117,10 @@ impl Checker<'_> {
             if parameter.access == Access::Without {
                 if let Some(alias) = &parameter.alias {
                     let message = "a component that the entity lacks cannot have a name";
-                    self.report(Diagnostic::new(
-                        Code::INVALID_DECLARATION,
-                        alias.span,
-                        message,
-                    ));
+                    self.report(
+                        Diagnostic::new(Code::INVALID_DECLARATION, alias.span, message)
+                            .help("remove the name and its parentheses, or the `!`"),
+                    );
                 }
                 continue;
             }

@@ -41,7 +41,16 @@ impl Checker<'_> {
                 _ => "four inputs: `(x minus, x plus, y minus, y plus)`",
             };
             let message = format!("each binding of this `{}` is {shape}", kind.keyword());
-            return self.refuse(written.span, message);
+            let example = match kind.parts() {
+                1 => "KEY_SPACE, CONTROLLER_A",
+                2 => "(KEY_LEFT, KEY_RIGHT)",
+                _ => "(KEY_A, KEY_D, KEY_S, KEY_W)",
+            };
+            return self.refuse(
+                written.span,
+                message,
+                &format!("write it as in `{example}`"),
+            );
         }
         let parts = parts.into_iter().collect::<Option<_>>()?;
         Some(Binding { parts })
@@ -60,7 +69,11 @@ impl Checker<'_> {
                 let threshold = self.constant_float(expression)?;
                 if !(0.0..1.0).contains(&threshold) {
                     let message = format!("a threshold is at least 0 and below 1, not {threshold}");
-                    return self.refuse(expression.span, message);
+                    return self.refuse(
+                        expression.span,
+                        message,
+                        "levels go from 0 to 1, so write it as in `> 0.3`",
+                    );
                 }
                 Some(threshold)
             }
@@ -84,7 +97,8 @@ impl Checker<'_> {
             (None, None, Some(Symbol::Invalid)) => return None,
             (None, None, _) => {
                 let message = format!("there is no input or action named `{name}`");
-                let error = Diagnostic::new(Code::UNKNOWN_NAME, first.span, message);
+                let error = Diagnostic::new(Code::UNKNOWN_NAME, first.span, message)
+                    .help("inputs have names such as `KEY_A`, `MOUSE_LEFT` and `CONTROLLER_A`");
                 let mut known = self.names(|symbol| self.symbol_action(symbol).is_some());
                 known.extend(Input::ALL.iter().map(|input| input.name()));
                 self.report(did_you_mean(error, name, known));
@@ -98,7 +112,11 @@ impl Checker<'_> {
                     "`{name}` is a `{}`, which has no single level",
                     kind.keyword()
                 );
-                self.refuse(path.span, message)
+                self.refuse(
+                    path.span,
+                    message,
+                    "name one of the inputs that it is made from",
+                )
             }
             (_, _, []) => Some(origin),
             (Origin::Action(action), Some(Kind::Button), ["pressed"]) => {
@@ -109,17 +127,21 @@ impl Checker<'_> {
             }
             (_, Some(Kind::Button), _) => {
                 let message = format!("a button gives `{name}.pressed` and `{name}.released`");
-                self.refuse(path.span, message)
+                self.refuse(
+                    path.span,
+                    message,
+                    &format!("write one of those, or plain `{name}`"),
+                )
             }
             _ => {
                 let message = format!("`{name}` is not a `button`, so nothing can follow it");
-                self.refuse(path.span, message)
+                self.refuse(path.span, message, &format!("write plain `{name}`"))
             }
         }
     }
 
-    fn refuse<T>(&mut self, span: Span, message: String) -> Option<T> {
-        self.report(Diagnostic::new(Code::INVALID_BINDING, span, message));
+    fn refuse<T>(&mut self, span: Span, message: String, help: &str) -> Option<T> {
+        self.report(Diagnostic::new(Code::INVALID_BINDING, span, message).help(help));
         None
     }
 }

@@ -132,7 +132,8 @@ impl Checker<'_> {
                 continue;
             };
             let message = format!("`{}` is made from itself", first.name);
-            let error = Diagnostic::new(Code::ACTION_CYCLE, first.span, message);
+            let error = Diagnostic::new(Code::ACTION_CYCLE, first.span, message)
+                .help("bind one of these actions to a key or a control instead");
             let error = headers.fold(error, |error, it| error.related(it.span, "by way of this"));
             self.report(error);
         }

@@ -51,6 +51,7 @@ impl<'a> Checker<'a> {
                     let message = "a machine type takes no clauses";
                     self.report(
                         Diagnostic::new(Code::INVALID_CLAUSE, clause.span, message)
+                            .help("put the clause on the machine that holds it")
                             .note("it runs as part of the machine that holds it"),
                     );
                 }
@@ -201,7 +202,9 @@ impl<'a> Checker<'a> {
                     self.path_name(state)
                 ));
                 self.report(did_you_mean(
-                    error,
+                    error.help(format!(
+                        "add a field `{text}` of a machine type to this state"
+                    )),
                     text,
                     slots.iter().map(|it| it.name.as_str()),
                 ));
@@ -212,16 +215,20 @@ impl<'a> Checker<'a> {
         let Some(root) = self.state_of(ty) else {
             if *ty != Type::Invalid {
                 let ty = self.program.type_name(ty);
-                self.report(error(format!(
-                    "`{text}` is `{ty}`, but only a machine type can be run"
-                )));
+                self.report(
+                    error(format!(
+                        "`{text}` is `{ty}`, but only a machine type can be run"
+                    ))
+                    .related(slots[field].span, "declared here")
+                    .help("declare a `machine type`, and give the field that type"),
+                );
             }
             return None;
         };
         let runs_it = |it: &&Member| matches!(it.trigger, Trigger::Run { field: other, .. } if other == field);
         if let Some(first) = self.program.states[state].members.iter().find(runs_it) {
             let error = error(format!("`{text}` is run twice")).related(first.span, "first here");
-            self.report(error);
+            self.report(error.help("remove one of them"));
         }
         let machine = self.program.states[root].machine;
         self.machines.running.insert(machine);

@@ -15,7 +15,7 @@ use gamelang_builtins::input::Context;
 
 use super::declarations::Parameters;
 use super::lazy::Lazy;
-use super::{Checker, did_you_mean};
+use super::{Checker, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Arena, EnumId, MachineId, MachineKind, RecordId, StateId, Type};
 use crate::source::Span;
@@ -100,9 +100,15 @@ impl Checker<'_> {
             return;
         }
         let message = format!("`{}` has no state `{}`", self.path_name(state), name.text);
-        let error = Diagnostic::new(Code::UNKNOWN_STATE, name.span, message);
-        let children = self.machines.written[state].positions.keys().copied();
-        self.report(did_you_mean(error, &name.text, children));
+        let error = Diagnostic::new(Code::UNKNOWN_STATE, name.span, message)
+            .related(self.program.states[state].header.span, "declared here")
+            .help(format!(
+                "add `state {}` to it, or end the path before this",
+                name.text
+            ));
+        let children = self.machines.written[state].children.iter();
+        let children = Vec::from_iter(children.map(|(child, _)| &child.name.text));
+        self.report(one_of(error, &name.text, &children));
     }
 
     /// Whether the name may be that of a member with a syntax error.

@@ -2,7 +2,7 @@
 
 use gamelang_builtins::input;
 
-use crate::check::{Checker, Owner, Symbol, did_you_mean};
+use crate::check::{Checker, Owner, Symbol, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Binary, Builtin, Expr, ExprKind, MachineId, MachineKind, Pattern, Place, Root, StateId, Step,
@@ -88,9 +88,10 @@ impl Checker<'_> {
             let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
             let slots = self.slots(owner);
             let fields = slots.iter().map(|slot| slot.name.as_str());
-            let children = self.machines.written[state].positions.keys().copied();
+            let children = self.machines.written[state].children.iter();
+            let children = children.map(|(child, _)| child.name.text.as_str());
             let known = fields.chain(children).chain(["age", "elapsed"]);
-            self.report(did_you_mean(error, &name.text, known));
+            self.report(one_of(error, &name.text, &Vec::from_iter(known)));
         }
         None
     }
@@ -283,7 +284,10 @@ impl Checker<'_> {
             let Some(root) = self.state_of(&reached.place.ty) else {
                 if reached.place.ty != Type::Invalid {
                     let message = format!("`{}` is a field that holds no machine", name.text);
-                    self.report(Diagnostic::new(Code::UNKNOWN_STATE, name.span, message));
+                    self.report(
+                        Diagnostic::new(Code::UNKNOWN_STATE, name.span, message)
+                            .help("end the path before it, and test the field with `if`"),
+                    );
                 }
                 return None;
             };
@@ -301,7 +305,8 @@ impl Checker<'_> {
     pub(super) fn report_not_a_state(&mut self, root: StateId, span: Span) {
         let written = self.sources.slice(span);
         let message = format!("`{written}` is a whole machine, but a state is needed here");
-        let mut error = Diagnostic::new(Code::UNKNOWN_STATE, span, message);
+        let mut error = Diagnostic::new(Code::UNKNOWN_STATE, span, message)
+            .help("give it a state, and name that");
         if let Some(child) = self.program.states[root].default_child {
             let child = &self.program.states[child].header.name;
             error = error.help(format!("name one of its states, such as `{child}`"));

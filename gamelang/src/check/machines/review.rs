@@ -63,6 +63,7 @@ impl Checker<'_> {
                 let message = "this `match` needs a `_` arm, for the time between two states";
                 self.report(
                     Diagnostic::new(Code::BETWEEN_STATES, span, message)
+                        .help("add an arm `_ => …`")
                         .related(over, "none of the states is active during this transition"),
                 );
             }

@@ -126,11 +126,10 @@ impl<'a> Checker<'a> {
         if self.program.state_path(parent).len() > DEEPEST {
             let message = format!("states nest more than {DEEPEST} deep here");
             self.machines.written[parent].unreadable.push(Some(name));
-            return self.report(Diagnostic::new(
-                Code::DECLARATIONS_TOO_DEEP,
-                name.span,
-                message,
-            ));
+            return self.report(
+                Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, name.span, message)
+                    .help("move the inner states into a `machine type`, and `run` it"),
+            );
         }
         let state = self.new_state(self.program.states[parent].machine, Some(parent), header);
         self.program.states[state].is_stack = written.stack.is_some();
@@ -237,6 +236,7 @@ impl<'a> Checker<'a> {
                 let message = "the default state cannot be a stack state";
                 self.report(
                     Diagnostic::new(Code::DEFAULT_STATE, stack, message)
+                        .help("remove `stack`, or make another state the default")
                         .note("`-> back` needs an ordinary state to fall back on"),
                 );
             }
@@ -244,6 +244,8 @@ impl<'a> Checker<'a> {
                 let message = format!("`{path}` has more than one default state");
                 self.report(
                     Diagnostic::new(Code::DEFAULT_STATE, span, message)
+                        .help("keep `default` only on the state to start in")
+                        .fix(span, "")
                         .related(first, "this is the default too"),
                 );
                 continue;
@@ -261,7 +263,11 @@ impl<'a> Checker<'a> {
                 child.name.text
             );
             let message = format!("`{path}` has no default state");
-            self.report(Diagnostic::new(Code::DEFAULT_STATE, span, message).help(help));
+            let error = Diagnostic::new(Code::DEFAULT_STATE, span, message).help(help);
+            self.report(match self.keyword_before(child.name.span, "state") {
+                Some(keyword) if child.stack.is_none() => error.fix_before(keyword, "default "),
+                _ => error,
+            });
         }
     }
 }

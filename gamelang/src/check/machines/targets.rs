@@ -2,7 +2,7 @@
 
 use super::Back;
 use crate::check::body::{Body, invalid};
-use crate::check::{Checker, Owner, Symbol, did_you_mean};
+use crate::check::{Checker, Owner, Symbol, did_you_mean, meant};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Attachment, Expr, ExprKind, MachineId, MachineKind, Part, StateId, StatementKind, Target,
@@ -73,7 +73,10 @@ impl Body<'_, '_> {
             (MachineKind::Component(..), None) => Some(self.self_entity(span)),
             (_, Some(entity)) => {
                 let message = format!("`{}` is game-wide, so `goto` takes no `for`", name.text);
-                self.report(Diagnostic::new(Code::INVALID_TARGET, entity.span, message));
+                self.report(
+                    Diagnostic::new(Code::INVALID_TARGET, entity.span, message)
+                        .help("remove `for` and the entity"),
+                );
                 None
             }
             (_, None) => None,
@@ -197,7 +200,8 @@ impl Checker<'_> {
             .rfind(|it| states[**it].header.name == first.text);
         let Some(&outer) = outer else {
             let message = format!("no machine or state named `{}` encloses this", first.text);
-            let error = Diagnostic::new(Code::UNKNOWN_STATE, first.span, message);
+            let error = Diagnostic::new(Code::UNKNOWN_STATE, first.span, message)
+                .help("name the machine, or a state around this one");
             let known = path.iter().map(|it| states[*it].header.name.as_str());
             self.report(did_you_mean(error, &first.text, known));
             return None;
@@ -209,11 +213,10 @@ impl Checker<'_> {
         if chosen.is_none() {
             let parent = self.path_name(parent);
             let message = format!("this is not inside a stack state that is a child of `{parent}`");
-            self.report(Diagnostic::new(
-                Code::BACK_WITHOUT_STACK,
-                scope.span,
-                message,
-            ));
+            self.report(
+                Diagnostic::new(Code::BACK_WITHOUT_STACK, scope.span, message)
+                    .help("name the parent of the stack state to leave, or drop the parentheses"),
+            );
         }
         chosen
     }
@@ -254,12 +257,12 @@ impl Checker<'_> {
             name.text,
             self.path_name(source)
         );
-        let mut error = Diagnostic::new(Code::UNKNOWN_STATE, name.span, message);
+        let error = Diagnostic::new(Code::UNKNOWN_STATE, name.span, message)
+            .help(format!("declare it in this machine: `state {}`", name.text));
         let mut waiting = vec![path[0]];
         while let Some(state) = waiting.pop() {
             if let Some(elsewhere) = self.child_state(state, &name.text) {
-                error = error.help(format!("did you mean `{}`?", self.path_name(elsewhere)));
-                self.report(error);
+                self.report(meant(error, self.path_name(elsewhere)));
                 return None;
             }
             waiting.extend(&self.program.states[state].children);
@@ -281,7 +284,10 @@ impl Checker<'_> {
         if target.fresh.contains(&root) {
             let message =
                 "a transition keeps the machine's own fields, so it cannot give them values";
-            self.report(Diagnostic::new(Code::INVALID_TARGET, target.span, message));
+            self.report(
+                Diagnostic::new(Code::INVALID_TARGET, target.span, message)
+                    .help("remove these values, and assign the fields in a block before the `->`"),
+            );
             return None;
         }
         // The states further out may be active already, and then keep their values.

@@ -41,6 +41,8 @@ fn check_file(name: &str, text: &str) -> Program {
     sources.add(name, text);
     let (tree, mut diagnostics) = crate::syntax::parse(&sources);
     let (program, more) = super::check(&sources, &tree);
+    more.iter()
+        .for_each(|it| crate::tests::assert_helpful(text, it));
     diagnostics.extend(more);
     let show = |it: &Diagnostic| {
         let (line, help) = (sources.line(it.span), it.help.as_deref().unwrap_or(""));

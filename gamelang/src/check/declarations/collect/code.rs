@@ -58,6 +58,7 @@ impl<'a> Collector<'_, 'a> {
             let message = format!("two tests are named {value:?}");
             self.checker.report(
                 Diagnostic::new(Code::DUPLICATE_NAME, *span, message)
+                    .help("rename one of them")
                     .related(first, "the other one"),
             );
         }

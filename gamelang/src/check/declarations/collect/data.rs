@@ -246,7 +246,8 @@ impl<'a> Collector<'_, 'a> {
     fn require_variants(&mut self, written: &tree::Enum) {
         if written.variants.is_empty() {
             let message = format!("`{}` needs at least one variant", written.name.text);
-            let error = Diagnostic::new(Code::INVALID_DECLARATION, written.name.span, message);
+            let error = Diagnostic::new(Code::INVALID_DECLARATION, written.name.span, message)
+                .help("list its variants between the braces, as in `{ First, Second }`");
             self.checker.report(error);
         }
     }
