@@ -1,0 +1,45 @@
+//! Any bytes give diagnostics that can be shown, or a program that both back ends take.
+
+#![no_main]
+
+use gamelang::diagnostic::{Diagnostic, Renderer, Style};
+use gamelang::source::{Sources, decode};
+use gamelang_build::stack::with_room;
+use libfuzzer_sys::fuzz_target;
+
+fuzz_target!(|bytes: &[u8]| {
+    match decode(bytes) {
+        Ok(text) => with_room(|| compile(&text)),
+        Err(error) => assert!(!error.to_string().is_empty()),
+    }
+});
+
+fn compile(text: &str) {
+    // A form feed starts another file.
+    let mut sources = Sources::new();
+    for (number, file) in text.split('\u{c}').enumerate() {
+        sources.add(format!("{number}.gl"), file);
+    }
+    let compilation = if text.len().is_multiple_of(4) {
+        gamelang::compile_traced(&sources)
+    } else {
+        gamelang::compile(&sources)
+    };
+    let renderer = Renderer::new(&sources);
+    for diagnostic in &compilation.diagnostics {
+        renderer.render(diagnostic, Style::Plain);
+        renderer.render(diagnostic, Style::Colored);
+        let short = renderer.render(diagnostic, Style::Short);
+        assert!(!short.contains('\n'), "{short}");
+    }
+    let has_errors = compilation.diagnostics.iter().any(Diagnostic::is_error);
+    assert_eq!(compilation.program.is_none(), has_errors);
+    if let Some(program) = compilation.program {
+        program.inspect(&sources);
+        program.rust(&sources);
+        program.bytecode(&sources).to_string();
+        if let Ok(program) = program.without_host() {
+            program.bytecode(&sources);
+        }
+    }
+}
