@@ -6,7 +6,7 @@ use fastrand::Rng;
 use gamelang::source::Sources;
 use gamelang_runtime::bevy_ecs::entity::Entity;
 use gamelang_runtime::bevy_ecs::world::World;
-use gamelang_runtime::{Game, Input, vec2};
+use gamelang_runtime::{Game, Input, Program, vec2};
 use gamelang_vm::{Script, Vm};
 
 gamelang_runtime::include_program!(pub mod castle);
@@ -55,6 +55,16 @@ pub fn sound_recording(random: &mut Rng) -> Vec<u8> {
     play(&mut game, random);
     let recording = game.stop_recording().expect("it was recording");
     recording.to_bytes().expect("its events can be saved")
+}
+
+/// A game must load whatever it saves. It may refuse to save only over its spawn counter.
+pub fn save_and_load<P: Program>(game: &mut Game<P>) {
+    let checksum = game.checksum();
+    match game.save() {
+        Ok(file) => drop(game.load(&file).expect("a game loads what it has saved")),
+        Err(error) => assert!(error.to_string().contains("spawn"), "{error}"),
+    }
+    assert_eq!(game.checksum(), checksum);
 }
 
 /// Does all that a host can record, and may leave events waiting.

@@ -4,12 +4,11 @@
 
 use gamelang::diagnostic::{Diagnostic, Renderer, Style};
 use gamelang::source::{Sources, decode};
-use gamelang_build::stack::with_room;
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|bytes: &[u8]| {
     match decode(bytes) {
-        Ok(text) => with_room(|| compile(&text)),
+        Ok(text) => compile(&text),
         Err(error) => assert!(!error.to_string().is_empty()),
     }
 });
@@ -31,6 +30,12 @@ fn compile(text: &str) {
         renderer.render(diagnostic, Style::Colored);
         let short = renderer.render(diagnostic, Style::Short);
         assert!(!short.contains('\n'), "{short}");
+        if let Some(fix) = &diagnostic.fix {
+            assert!(
+                sources.text(fix.span.file).get(fix.span.range()).is_some(),
+                "{short}"
+            );
+        }
     }
     let has_errors = compilation.diagnostics.iter().any(Diagnostic::is_error);
     assert_eq!(compilation.program.is_none(), has_errors);

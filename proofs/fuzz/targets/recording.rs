@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use gamelang_fuzz::games::{native, on_vm, sound_recording};
+use gamelang_fuzz::games::{native, on_vm, save_and_load, sound_recording};
 use gamelang_fuzz::mutation::mutate;
 use gamelang_runtime::{Game, Program, Recording, Replay};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
@@ -49,8 +49,6 @@ fn replay<P: Program>(game: Game<P>, recording: Recording) -> Result<Vec<u64>, S
         checksums[middle],
         "after a seek"
     );
-    let mut game = replay.into_game();
-    let save = game.save().expect("a replayed game can be saved");
-    game.load(&save).expect("a game loads what it has saved");
+    save_and_load(&mut replay.into_game());
     Ok(checksums)
 }

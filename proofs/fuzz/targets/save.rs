@@ -3,7 +3,7 @@
 
 #![no_main]
 
-use gamelang_fuzz::games::{KEYS, native, on_vm, sound_save};
+use gamelang_fuzz::games::{KEYS, native, on_vm, save_and_load, sound_save};
 use gamelang_fuzz::mutation::mutate;
 use gamelang_runtime::{Game, Program, save_to_json};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
@@ -39,8 +39,6 @@ fn play<P: Program>(mut game: Game<P>, file: &[u8]) -> Result<Vec<u64>, String> 
         game.step();
         checksums.push(game.checksum());
     }
-    let again = game.save().expect("a loaded game can be saved");
-    game.load(&again).expect("a game loads what it has saved");
-    assert_eq!(checksums.last(), Some(&game.checksum()));
+    save_and_load(&mut game);
     Ok(checksums)
 }
