@@ -145,6 +145,15 @@ type Lower = fn(&mut Program) -> Vec<Diagnostic>;
 fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
     let mut diagnostics = Vec::new();
     let program = with_room(|| run_passes(sources, lower, &mut diagnostics));
+    if program.is_none() {
+        diagnostics = with_room(|| {
+            syntax::mend::refine(sources, diagnostics, |mended| {
+                let mut found = Vec::new();
+                run_passes(mended, lower, &mut found);
+                found
+            })
+        });
+    }
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
     diagnostic::fold_repeats(&mut diagnostics, sources);
     Compilation {

@@ -5,6 +5,7 @@ use super::{Checker, Symbol, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{EnumKind, Field, MachineKind, Part, RecordId, ResourceKind, Type};
 use crate::source::Span;
+use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::{self, TypeKind};
 
 /// The types whose names no declaration may take.
@@ -244,23 +245,4 @@ pub(super) fn contains_itself(name: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::TYPE_CONTAINS_ITSELF, span, message)
         .note("every type is a value, even inside an optional or a collection")
         .help("refer to the other one by an `Entity`, or by its index in a list")
-}
-
-/// The built-in type that another language calls by this name.
-fn usual_spelling(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "int" | "uint" | "long" | "short" | "byte" | "integer" | "Integer" | "Int32" | "Int64"
-        | "UInt" => "Int",
-        "i8" | "i16" | "i32" | "i64" | "isize" | "u8" | "u16" | "u32" | "u64" | "usize" => "Int",
-        "float" | "f32" | "f64" | "double" | "number" | "Double" | "Number" | "Float32" => "Float",
-        "bool" | "Bool" | "boolean" => "Boolean",
-        "str" | "string" | "char" | "Char" | "Str" | "StringName" => "String",
-        "Vector2" | "Vector2i" | "IVec2" | "float2" => "Vec2",
-        "Vector3" | "Vector3i" | "IVec3" | "float3" => "Vec3",
-        "Vec" | "VecDeque" | "Array" | "array" | "ArrayList" => "List[T]",
-        "HashMap" | "BTreeMap" | "Dictionary" | "Dict" | "dict" | "table" => "Map[K, V]",
-        "Option" | "Optional" | "Nullable" | "Maybe" => "T?",
-        "GameObject" | "Node2D" | "Node3D" | "EntityId" => "Entity",
-        _ => return None,
-    })
 }

@@ -18,7 +18,8 @@ use crate::source::{FileId, Sources, Span};
 /// let (_, errors) = gamelang::syntax::parse(&sources);
 /// assert_eq!(
 ///     Renderer::new(&sources).folder("game").render(&errors[0], Style::Short),
-///     "game/main.gl:1:14: error[E0001]: expected an expression, found the end of the file",
+///     "game/main.gl:1:14: error[E0001]: expected an expression, found the end of the file; \
+///      help: a constant is written `const LIVES = 3`",
 /// );
 /// ```
 #[derive(Clone, Debug)]

@@ -1,5 +1,7 @@
 //! The generated parser, and a view of what it gives.
 
+use std::sync::LazyLock;
+
 use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
@@ -40,6 +42,24 @@ pub(super) fn parse(rule: Rule, outline: &str, within: Span) -> Result<Vec<Node<
             })
         }
     }
+}
+
+/// The word that a rule matches, if it is a keyword's.
+pub(super) fn keyword(rule: Rule) -> Option<String> {
+    format!("{rule:?}")
+        .strip_prefix("keyword_")
+        .map(String::from)
+}
+
+pub(super) fn keywords() -> &'static [String] {
+    static ALL: LazyLock<Vec<String>> = LazyLock::new(|| {
+        Rule::all_rules()
+            .iter()
+            .copied()
+            .filter_map(keyword)
+            .collect()
+    });
+    &ALL
 }
 
 impl<'a> Node<'a> {

@@ -7,9 +7,12 @@
 //! 2. `grammar.pest` parses the outline. It cannot fail, because wherever items stand in a row it
 //!    skips one that it cannot read.
 //! 3. `build` makes the tree, and has `recover` explain each skipped item.
+//!
+//! When a program has failed, `mend` reads it again as it was probably meant, for better errors.
 
 mod build;
 mod grammar;
+pub(crate) mod mend;
 mod recover;
 mod report;
 mod scan;

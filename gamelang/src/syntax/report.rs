@@ -1,5 +1,6 @@
 //! Collects one file's syntax errors.
 
+use super::recover::Stumble;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
 
@@ -9,6 +10,7 @@ const MAX_ERRORS: usize = 100;
 pub(super) struct Report {
     file: FileId,
     errors: Vec<Diagnostic>,
+    stumbles: Vec<Stumble>,
 }
 
 impl Report {
@@ -16,6 +18,7 @@ impl Report {
         Self {
             file,
             errors: Vec::new(),
+            stumbles: Vec::new(),
         }
     }
 
@@ -31,6 +34,19 @@ impl Report {
         if !self.is_full() {
             self.errors.push(error);
         }
+    }
+
+    pub fn push_stumble(&mut self, stumble: Stumble) {
+        self.push(stumble.error.clone());
+        self.stumbles.push(stumble);
+    }
+
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
+    }
+
+    pub fn stumbles(&self) -> &[Stumble] {
+        &self.stumbles
     }
 
     pub fn is_full(&self) -> bool {

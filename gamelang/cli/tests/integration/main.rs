@@ -51,12 +51,12 @@ fn check_shows_errors_in_each_format() {
     let (_, _, short) = folder.run(&["check", "game/", "--format", "short"]);
     assert_eq!(
         short,
-        "game/more/b.gl:2:17: error[E0001]: expected the end of the line, found `and`; help: write `&&`\n"
+        "game/more/b.gl:2:17: error[E0001]: GameLang has no `and`; help: write `&&`\n"
     );
 
     let (_, _, json) = folder.run(&["check", "game", "--format", "json"]);
     let expected = serde_json::json!({
-        "severity": "error", "code": "E0001", "message": "expected the end of the line, found `and`",
+        "severity": "error", "code": "E0001", "message": "GameLang has no `and`",
         "file": "game/more/b.gl", "line": 2, "column": 17, "end_line": 2, "end_column": 20,
         "label": null, "related": [], "notes": [], "help": "write `&&`",
     });

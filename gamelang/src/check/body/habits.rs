@@ -22,6 +22,20 @@ pub(super) fn name(written: &str) -> Option<&'static str> {
         "List" | "Vec" | "Array" => "write a list as `[1, 2]`, or `[]`",
         "Map" | "HashMap" | "Dictionary" => "write a map as `[\"a\": 1]`, or `[:]`",
         "println" | "printf" | "puts" | "Debug" | "Console" | "console" => "write `print(value)`",
+        "assert_eq" | "assert_ne" | "Assert" => "write `assert a == b`, or `assert a != b`",
+        "panic" | "todo" | "unreachable" | "unimplemented" | "error" => {
+            "end the turn with a fault: `assert false, \"why\"`"
+        }
+        "vec" => "write a list as `[1, 2]`, or `[0; 64]` for 64 zeros",
+        "table" => "lists and maps have methods, as in `list.push(x)` and `map.remove(key)`",
+        "end" => "a block ends with `}`",
+        "Ok" | "Err" => "there is no `Result`: give an optional, or declare an `enum`",
+        "Instantiate" | "instantiate" => "write `spawn Archetype(…)`",
+        "GetComponent" | "get_node" => "read a component with `entity[Component]`",
+        "emit_signal" => "write `raise Event(…)`",
+        "retrun" | "reutrn" | "retun" | "Return" => "did you mean `return`?",
+        "braek" | "brake" | "Break" => "did you mean `break`?",
+        "contiune" | "contine" | "Continue" => "did you mean `continue`?",
         "len" => "write `value.len()`",
         "range" => "write `for i in 0..n`",
         "pairs" | "ipairs" | "enumerate" => "write `for i, x in list`, or `for key, value in map`",

@@ -147,6 +147,8 @@ impl Body<'_, '_> {
         if owner.is_some() && hint.is_some_and(is_invalid) {
             return invalid(name.span);
         }
+        // Rust's `None` is far likelier than the variant of the built-in `Direction`.
+        let owner = owner.filter(|_| text != "None" || matches!(hint, Some(Type::Enum(_))));
         if let Some(owner) = owner {
             let path = format!("{}.{text}", owner.header.name);
             return self.fail(

@@ -107,11 +107,11 @@ impl<'a> Builder<'a> {
         if self.report.is_full() {
             return;
         }
-        let Some(error) = recover::explain(self.scan, item, lone) else {
+        let Some(stumble) = recover::explain(self.scan, item, lone) else {
             return;
         };
-        let place = error.span;
-        self.report.push(error);
+        let place = stumble.error.span;
+        self.report.push_stumble(stumble);
         // A mistake in a head does not hide those in the body.
         if let Some(rule) = recover::body_rule(self.scan, item)
             && let Some(body) = item

@@ -2,6 +2,8 @@
 
 use super::Builder;
 use super::operator::binary_operator;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
 use crate::syntax::grammar::{Node, Rule};
 use crate::syntax::recover;
 use crate::syntax::tree::{
@@ -62,6 +64,7 @@ impl Builder<'_> {
                 entity: builder.operand_of(node),
             },
             Rule::keyword_assert => |builder, node| {
+                builder.refuse_assert_macro(node.first().span());
                 let mut operands = builder.each(node, Rule::expression, Self::expression);
                 StatementKind::Assert {
                     condition: operands.remove(0),
@@ -87,6 +90,20 @@ impl Builder<'_> {
         Statement {
             kind: StatementKind::Invalid { name },
             span: node.span(),
+        }
+    }
+
+    /// Rust's `assert!(a)` would silently assert the opposite.
+    fn refuse_assert_macro(&mut self, keyword: Span) {
+        if self.scan.text[keyword.range().end..].starts_with("!(") {
+            let span = Span {
+                end: keyword.end + 1,
+                ..keyword
+            };
+            let error = Diagnostic::new(Code::UNEXPECTED_TEXT, span, "GameLang has no macros");
+            self.report.push(
+                error.help("write `assert condition`, or `assert !(condition)` for its opposite"),
+            );
         }
     }
 

@@ -8,6 +8,9 @@ use crate::syntax::scan::{Scan, TokenKind};
 /// A name is cut short in a message after this many characters.
 const MAX_SHOWN: usize = 40;
 
+/// A longer list of what was expected helps nobody.
+const MAX_CHOICES: usize = 6;
+
 pub(super) fn unexpected(scan: &Scan, item: Span, failure: &Failure) -> Diagnostic {
     let (span, found) = found(scan, item, failure.offset);
     let mut expected: Vec<String> = Vec::new();
@@ -20,6 +23,7 @@ pub(super) fn unexpected(scan: &Scan, item: Span, failure: &Failure) -> Diagnost
     expected.sort_by_key(|words| !words.starts_with('`'));
     let message = match expected.as_slice() {
         [] => format!("did not expect {found} here"),
+        many if many.len() > MAX_CHOICES => format!("did not expect {found} here"),
         [only] => format!("expected {only}, found {found}"),
         [others @ .., last] => format!("expected {} or {last}, found {found}", others.join(", ")),
     };
@@ -93,12 +97,27 @@ fn describe(rule: Rule) -> Option<String> {
         Rule::alternative => "a pattern",
         Rule::type_name => "a type",
         Rule::keyword_is | Rule::keyword_has | Rule::keyword_mut => return None,
-        _ => {
-            let rule = format!("{rule:?}");
-            return rule
-                .strip_prefix("keyword_")
-                .map(|keyword| format!("`{keyword}`"));
-        }
+        _ => return grammar::keyword(rule).map(|keyword| format!("`{keyword}`")),
     };
     Some(words.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Rule, describe};
+
+    #[test]
+    fn no_rule_is_shown_by_its_name() {
+        for &rule in Rule::all_rules() {
+            let Some(words) = describe(rule) else {
+                continue;
+            };
+            let is_token = words.starts_with('`') && words.ends_with('`');
+            let is_phrase = ["a ", "an ", "the "].iter().any(|it| words.starts_with(it));
+            assert!(
+                (is_token || is_phrase) && !words.contains('_'),
+                "{rule:?}: {words}"
+            );
+        }
+    }
 }

@@ -10,10 +10,19 @@ pub(super) use names::{declared_local, declared_member, declared_names};
 use super::grammar::{self, Failure, Node, Rule};
 use super::scan::{DAMAGED, Scan};
 use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+/// A skipped item, and how the grammar fails when it reads that as `lone`.
+pub(super) struct Stumble {
+    pub item: Span,
+    pub lone: Rule,
+    pub failure: Failure,
+    pub error: Diagnostic,
+}
 
 /// Parses a skipped item again as `lone`, to find the error in it. There is none to give when the
 /// scan has already reported a part of the item.
-pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Diagnostic> {
+pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Stumble> {
     let span = item.span();
     let failure = grammar::parse(lone, &scan.outline, span).err();
     // An item that is right by itself was wrong to end where it did.
@@ -31,8 +40,13 @@ pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Diagnostic
         return None;
     }
     let mut error = message::unexpected(scan, span, &failure);
-    error.help = help::advice(scan, span, &failure).map(String::from);
-    Some(error)
+    error.help = Some(help::advice(scan, span, lone, &failure).into());
+    Some(Stumble {
+        item: span,
+        lone,
+        failure,
+        error,
+    })
 }
 
 /// The rule for the braces that end a skipped item, when its first words make that plain.

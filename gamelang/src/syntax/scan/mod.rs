@@ -27,7 +27,7 @@ pub(super) struct Token {
     pub span: Span,
     pub starts_line: bool,
     /// The bytes before the first token of its line.
-    indent: u32,
+    pub indent: u32,
     damage: Damage,
 }
 

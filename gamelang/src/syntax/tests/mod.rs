@@ -1,6 +1,8 @@
 mod errors;
+mod habits;
 mod limits;
 mod meaning;
+mod slips;
 
 use super::tree::{DeclarationKind, Statement, Tree};
 use crate::diagnostic::{Diagnostic, Renderer, Style};

@@ -1,0 +1,189 @@
+//! Slips of the hand: a misspelled keyword, and a token that is doubled, missing or out of order.
+//! Each is believed only if the grammar then reads the whole item.
+
+use super::Reader;
+use super::edit::{Edit, Fix, HOLE};
+use super::site::{Site, error};
+use crate::syntax::grammar::{self, Rule};
+use crate::syntax::scan::{Token, TokenKind};
+
+/// What may have been left out, likeliest first.
+const OMISSIONS: [(Rule, &str); 9] = [
+    (Rule::keyword_in, "in"),
+    (Rule::fat_arrow, "=>"),
+    (Rule::colon, ":"),
+    (Rule::equals, "="),
+    (Rule::arrow, "->"),
+    (Rule::comma, ","),
+    (Rule::keyword_seconds, "seconds"),
+    (Rule::keyword_system, "system"),
+    (Rule::keyword_state, "state"),
+];
+
+pub(super) fn misspelling(site: &Site, reader: &mut Reader) -> Option<Fix> {
+    let keywords = grammar::keywords();
+    let mut candidates = Vec::new();
+    for index in [site.stop, site.stop.saturating_sub(1), 0] {
+        let written = site.word(index);
+        if !site.is_name(index) || written.len() > 16 || keywords.iter().any(|it| it == written) {
+            continue;
+        }
+        let lowered = written.to_lowercase();
+        for keyword in keywords {
+            let slips = strsim::osa_distance(&lowered, keyword);
+            if slips <= (lowered.len().max(keyword.len()) + 1) / 4
+                || slips == 1 && is_shuffle(&lowered, keyword)
+            {
+                candidates.push((slips, index, keyword));
+            }
+        }
+    }
+    candidates.sort();
+    candidates.dedup();
+    candidates.into_iter().find_map(|(_, index, keyword)| {
+        let span = site.tokens[index].span;
+        let edits = vec![Edit::replace(span.range(), keyword)];
+        let message = format!("`{}` is not a keyword", site.word(index));
+        let error = error(span, message, format!("did you mean `{keyword}`?"));
+        site.is_mended_by(&edits, reader)
+            .then(|| Fix::plain(error, edits))
+    })
+}
+
+fn is_shuffle(written: &str, keyword: &str) -> bool {
+    written.len() == keyword.len() && written.chars().all(|it| keyword.contains(it))
+}
+
+pub(super) fn repetition(site: &Site, reader: &mut Reader) -> Option<Fix> {
+    doubled(site).find(|fix| site.is_mended_by(&fix.edits, reader))
+}
+
+/// A line that ends in an operator takes in the next, which by its indentation is no part of it.
+pub(super) fn broken_off(site: &Site) -> Option<Fix> {
+    let tokens = site.scan.tokens_from(site.stumble.item.start);
+    let index = (0..site.stop).find(|&index| {
+        let ends_item = |next: &Token| next.starts_line && next.indent <= tokens[0].indent;
+        tokens[index].kind == TokenKind::Symbol
+            && !matches!(
+                site.word(index),
+                "," | ";" | ":" | "?" | "??" | "!" | "." | "?." | "@" | ">"
+            )
+            && tokens.get(index + 1).is_none_or(ends_item)
+    })?;
+    let (span, operator) = (tokens[index].span, site.word(index));
+    let help = "finish the line, or remove this: a line that ends in an operator goes on";
+    let error = error(
+        span,
+        format!("something is missing after `{operator}`"),
+        help,
+    );
+    Some(Fix::guess(
+        error,
+        vec![Edit::insert(span.end, format!(" {HOLE}"))],
+    ))
+}
+
+pub(super) fn guess(site: &Site, reader: &mut Reader) -> Option<Fix> {
+    let mut guesses = unbraced(site)
+        .into_iter()
+        .chain(omitted(site))
+        .chain(swapped(site));
+    guesses.find(|fix| site.is_mended_by(&fix.edits, reader))
+}
+
+/// The indexes of the first of two neighbouring tokens on one line, near where the grammar stopped.
+fn pairs(site: &Site) -> impl Iterator<Item = usize> {
+    let firsts = [1, 0, 2]
+        .into_iter()
+        .filter_map(|back| site.stop.checked_sub(back));
+    firsts.filter(|&first| {
+        let is_loose = |index| {
+            !site.word(index).is_empty()
+                && matches!(site.tokens[index].kind, TokenKind::Word | TokenKind::Symbol)
+        };
+        is_loose(first) && is_loose(first + 1) && !site.tokens[first + 1].starts_line
+    })
+}
+
+fn doubled(site: &Site) -> impl Iterator<Item = Fix> {
+    pairs(site)
+        .filter(|&first| site.word(first) == site.word(first + 1))
+        // `++` and `**` are habits.
+        .filter(|&first| {
+            !["++", "**"].contains(&&site.scan.text[site.span(first, first + 2).range()])
+        })
+        .map(|first| {
+            let span = site.tokens[first + 1].span;
+            let error = error(
+                span,
+                format!("`{}` is written twice", site.word(first)),
+                "remove one",
+            );
+            Fix::guess(error, vec![Edit::replace(span.range(), "")])
+        })
+}
+
+/// `if (done) return`, and `else return`.
+fn unbraced(site: &Site) -> Option<Fix> {
+    let found = site.tokens.get(site.stop)?;
+    let previous = site.word(site.stop.checked_sub(1)?);
+    let starts_statement = !site.is_name(site.stop)
+        || matches!(previous, ")" | "else")
+        || site.word(site.stop + 1) == "(";
+    let has_block = site.word(site.tokens.len() - 1) == "}";
+    if !site.expects(Rule::open_brace)
+        || found.kind != TokenKind::Word
+        || !starts_statement
+        || has_block
+        || site.stumble.lone != Rule::lone_statement
+    {
+        return None;
+    }
+    let body = site.span(site.stop, site.tokens.len());
+    let error = error(
+        body,
+        "a block needs braces, however short it is",
+        "put this between `{` and `}`",
+    );
+    Some(Fix::plain(
+        error,
+        vec![Edit::insert(body.start, "{ "), Edit::insert(body.end, " }")],
+    ))
+}
+
+fn omitted(site: &Site) -> impl Iterator<Item = Fix> {
+    let expected = OMISSIONS
+        .into_iter()
+        .filter(|&(rule, _)| site.stop > 0 && site.expects(rule));
+    expected.map(|(rule, missing)| {
+        let previous = site.word(site.stop - 1);
+        let help = match rule {
+            Rule::keyword_seconds => "add `seconds` or `ticks`".to_owned(),
+            _ => format!("is `{missing}` missing after `{previous}`?"),
+        };
+        let edit = Edit::insert(site.tokens[site.stop - 1].span.end, format!(" {missing} "));
+        Fix::guess(site.stumble.error.clone().help(help), vec![edit])
+    })
+}
+
+/// Only keywords, whose order is easily forgotten.
+fn swapped(site: &Site) -> impl Iterator<Item = Fix> {
+    let is_keyword = |index| grammar::keywords().iter().any(|it| it == site.word(index));
+    pairs(site)
+        .filter(move |&first| is_keyword(first) || is_keyword(first + 1))
+        .map(|first| {
+            let (left, right) = (site.word(first), site.word(first + 1));
+            let error = site
+                .stumble
+                .error
+                .clone()
+                .help(format!("did you mean `{right} {left}`?"));
+            Fix::guess(
+                error,
+                vec![Edit::swap(
+                    site.tokens[first].span,
+                    site.tokens[first + 1].span,
+                )],
+            )
+        })
+}
