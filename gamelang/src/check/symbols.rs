@@ -1,6 +1,6 @@
 //! What the names at the top of a program stand for.
 
-use super::{Checker, did_you_mean};
+use super::{Checker, did_you_mean, meant};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     ArchetypeId, ComponentId, ConstantId, EnumId, EventId, ExternId, FunctionId, MachineId,
@@ -113,9 +113,22 @@ impl<'a> Checker<'a> {
                 let kind = self.describe(symbol);
 
                 let message = format!("`{text}` is {kind}, not {article} {wanted}");
-                let diagnostic = Diagnostic::new(Code::WRONG_KIND, name.span, message).help(
-                    format!("name {article} {wanted} here, or declare one under another name"),
-                );
+                let help = match (wanted, self.symbol_part(symbol), symbol) {
+                    ("archetype", Some(_), _) => {
+                        format!("components stand between braces, as in `spawn {{ {text} }}`")
+                    }
+                    ("component", _, Symbol::Struct(_)) => {
+                        "for entities to have it, declare it with `component`".to_owned()
+                    }
+                    ("component", _, Symbol::Resource(_)) => {
+                        format!("all code can use it as `{text}`, without listing it")
+                    }
+                    ("event", _, Symbol::Action(_)) => {
+                        format!("make an event of it, as in `event name = {text}`")
+                    }
+                    _ => format!("name {article} {wanted} here, or declare one under another name"),
+                };
+                let diagnostic = Diagnostic::new(Code::WRONG_KIND, name.span, message).help(help);
                 match declared {
                     Some(span) => diagnostic.related(span, "declared here"),
                     None => diagnostic,
@@ -127,6 +140,13 @@ impl<'a> Checker<'a> {
                     .help(how_to_declare(wanted, text))
             }
         };
+        // A state's name alone, where its path is wanted.
+        if let Some(state) = self.state_named(text)
+            && pick(self, Symbol::Machine(self.program.states[state].machine)).is_some()
+        {
+            self.report(meant(diagnostic, self.path_name(state)));
+            return None;
+        }
         let candidates = self.names(|symbol| pick(self, symbol).is_some());
         self.report(did_you_mean(diagnostic, text, candidates));
         None

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{diagnose, parse_errors, sound_programs};
+use super::{diagnose, sound_programs};
 use crate::diagnostic::Diagnostic;
 
 #[test]
@@ -48,7 +48,7 @@ fn survey(count: usize) -> (usize, usize) {
             let mut found = diagnose(&slip.text);
             found.retain(|it| !known.contains(&it.message));
             // A misspelled keyword is the parser's business.
-            if !found.iter().any(Diagnostic::is_error) || !parse_errors(&slip.text).is_empty() {
+            if !found.iter().any(Diagnostic::is_error) || found.iter().any(is_syntax_error) {
                 continue;
             }
             all += 1;
@@ -78,6 +78,10 @@ fn is_about(diagnostic: &Diagnostic, slip: &Slip) -> bool {
     let is_name = |word: &str| word == slip.name || word.strip_suffix('q') == Some(&slip.name);
     let mut quoted = diagnostic.message.split('`').skip(1).step_by(2);
     diagnostic.is_error() && (is_name(place) || quoted.any(is_name))
+}
+
+fn is_syntax_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code.to_string().starts_with("E00")
 }
 
 /// The words of each line, up to its first comment or string.

@@ -192,7 +192,9 @@ impl Body<'_, '_> {
         let help = match symbol {
             Symbol::Invalid => return,
             Symbol::Component(tag) if self.checker.archetype_of(tag).is_some() => {
-                format!("make an entity with `spawn {text}(…)`")
+                format!(
+                    "make an entity with `spawn {text}(…)`, or list them all with `query({text})`"
+                )
             }
             Symbol::Component(_) | Symbol::Enum(_) => "name one of its variants".to_owned(),
             Symbol::Trait(_) => {

@@ -3,9 +3,9 @@
 use super::chain::Operand;
 use super::{Body, Located, ReadOnly, habits};
 use crate::check::symbols::Owner;
-use crate::check::{meant, one_of};
+use crate::check::{did_you_mean, meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Buffer, EnumKind, Expr, Place, Root, Step, Type};
+use crate::program::{Buffer, EnumKind, Expr, Place, Reading, Root, Step, Type};
 use crate::source::Span;
 use crate::syntax::tree::Name;
 
@@ -26,6 +26,19 @@ impl Body<'_, '_> {
                 if matches!(name.text.as_str(), "pressed" | "released") =>
             {
                 return self.read_edge(action, player, name, span).into();
+            }
+            Operand::Action(action, _)
+                if self.checker.action_reading(action).0 == Reading::Down =>
+            {
+                let message = format!("a `button` has no `{}`", name.text);
+                let error =
+                    Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message).help(format!(
+                        "plain `{}` tells whether it is down; it also has `pressed` and `released`",
+                        self.quote(base)
+                    ));
+                return self
+                    .fail(did_you_mean(error, &name.text, ["pressed", "released"]))
+                    .into();
             }
             operand => self.place_of(operand, base),
         };

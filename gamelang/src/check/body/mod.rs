@@ -17,6 +17,7 @@ mod loops;
 mod matching;
 mod method;
 mod name;
+mod nearby;
 mod operator;
 mod pattern;
 mod place;

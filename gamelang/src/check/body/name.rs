@@ -144,7 +144,10 @@ impl Body<'_, '_> {
                     .iter()
                     .any(|variant| variant.header.name == text)
         });
-        if owner.is_some() && hint.is_some_and(is_invalid) {
+        // It may be a variant of the very enum that is unknown.
+        let is_like_variant =
+            text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
+        if (owner.is_some() || is_like_variant) && hint.is_some_and(is_invalid) {
             return invalid(name.span);
         }
         // Rust's `None` is far likelier than the variant of the built-in `Direction`.
@@ -187,6 +190,9 @@ impl Body<'_, '_> {
         };
         if let Some(help) = help {
             return self.fail(diagnostic.help(help));
+        }
+        if let Some(diagnostic) = self.reach_nearby(&diagnostic, text) {
+            return self.fail(diagnostic);
         }
         let variants = match hint.map(present) {
             Some(Type::Enum(id)) => &self.checker.program.enums[*id].variants[..],

@@ -298,6 +298,14 @@ impl Body<'_, '_> {
                 Type::Boolean,
                 _,
             ) => Some("comparisons do not chain: write `a < b && b < c`".to_owned()),
+            (Operator::Equal | Operator::NotEqual, ty, _)
+                if self.checker.state_of(ty).is_some() =>
+            {
+                Some(format!(
+                    "test for a state with `{} is …`",
+                    self.quote(left.span)
+                ))
+            }
             (Operator::Equal | Operator::NotEqual, ..) => {
                 Some("compare two values of one type".to_owned())
             }
@@ -309,6 +317,16 @@ impl Body<'_, '_> {
                 Type::Vec2 | Type::Vec3,
                 _,
             ) => Some("vectors have no order: compare their `.length()`, or their `.x`".to_owned()),
+            (_, Type::Record(record), _) => self.checker.program.records[*record]
+                .fields
+                .first()
+                .map(|field| {
+                    format!(
+                        "name one of its fields, as in `{}.{}`",
+                        self.quote(left.span),
+                        field.header.name
+                    )
+                }),
             _ => None,
         };
         diagnostic.help.get_or_insert_with(|| {

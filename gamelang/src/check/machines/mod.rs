@@ -95,6 +95,19 @@ impl Checker<'_> {
         Some(self.program.states[state].children[*position])
     }
 
+    /// The first state of this name in any machine, to suggest its path.
+    pub(super) fn state_named(&self, name: &str) -> Option<StateId> {
+        let mut states = self
+            .program
+            .states
+            .ids()
+            .filter(|_| self.can_afford_suggestions());
+        states.find(|id| {
+            let state = &self.program.states[*id];
+            state.parent.is_some() && state.header.name == name
+        })
+    }
+
     pub(super) fn report_unknown_child(&mut self, state: StateId, name: &tree::Name) {
         if self.is_unreadable(state, name) {
             return;
@@ -122,7 +135,7 @@ impl Checker<'_> {
     }
 
     /// The state's whole path, such as `Menu.Options`.
-    fn path_name(&self, state: StateId) -> &str {
+    pub(super) fn path_name(&self, state: StateId) -> &str {
         &self.program.records[self.program.states[state].record]
             .header
             .name

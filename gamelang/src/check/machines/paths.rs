@@ -2,7 +2,7 @@
 
 use gamelang_builtins::input;
 
-use crate::check::{Checker, Owner, Symbol, one_of};
+use crate::check::{Checker, Owner, Symbol, meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Binary, Builtin, Expr, ExprKind, MachineId, MachineKind, Pattern, Place, Root, StateId, Step,
@@ -86,6 +86,15 @@ impl Checker<'_> {
                 name.text
             );
             let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message);
+            let has_field = |child: &&StateId| {
+                let owner = Owner::Record(self.program.states[**child].record);
+                self.field_index(owner, &name.text).is_some()
+            };
+            if let Some(child) = self.program.states[state].children.iter().find(has_field) {
+                let path = format!("{}.{}", self.program.states[*child].header.name, name.text);
+                self.report(meant(error, &path));
+                return None;
+            }
             let slots = self.slots(owner);
             let fields = slots.iter().map(|slot| slot.name.as_str());
             let children = self.machines.written[state].children.iter();
