@@ -5,21 +5,37 @@ mod workloads;
 
 use std::process::ExitCode;
 
-use workloads::{ALL, reload};
+use workloads::{ALL, growth, reload};
+
+type Report = Result<String, Box<dyn std::error::Error>>;
+type Measure = fn() -> Report;
+
+/// The workloads that have no peer to take turns with, and print their own figures.
+const REPORTS: [(&str, Measure); 2] = [
+    (growth::NAME, growth::measure),
+    (reload::NAME, reload::measure),
+];
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let filter = match arguments.as_slice() {
         [] => "".into(),
         [filter] => filter.to_string_lossy(),
+        [flag, shape, lines] if flag == growth::SAMPLE => {
+            let sample = growth::sample(&shape.to_string_lossy(), &lines.to_string_lossy());
+            return show(growth::NAME, sample).unwrap_or(ExitCode::SUCCESS);
+        }
         _ => return wrong_call("there is more than one filter"),
     };
     let chosen: Vec<_> = ALL
         .iter()
         .filter(|workload| workload.name.contains(&*filter))
         .collect();
-    let has_reload = reload::NAME.contains(&*filter);
-    if chosen.is_empty() && !has_reload {
+    let reports: Vec<_> = REPORTS
+        .iter()
+        .filter(|(name, _)| name.contains(&*filter))
+        .collect();
+    if chosen.is_empty() && reports.is_empty() {
         return wrong_call(&format!("no workload's name contains `{filter}`"));
     }
     if !chosen.is_empty() {
@@ -41,22 +57,34 @@ fn main() -> ExitCode {
             }
         }
     }
-    if has_reload {
-        match reload::measure() {
-            Ok(line) => println!("\n{line}"),
-            Err(error) => {
-                eprintln!("error: cannot measure `{}`: {error}", reload::NAME);
-                status = ExitCode::FAILURE;
-            }
-        }
+    for (name, measure) in reports {
+        status = show(name, measure()).unwrap_or(status);
     }
     status
 }
 
+/// Gives a status if it failed.
+fn show(name: &str, report: Report) -> Option<ExitCode> {
+    match report {
+        Ok(text) => {
+            println!("\n{text}");
+            None
+        }
+        Err(error) => {
+            eprintln!("error: cannot measure `{name}`: {error}");
+            Some(ExitCode::FAILURE)
+        }
+    }
+}
+
 fn wrong_call(cause: &str) -> ExitCode {
-    let names: Vec<_> = ALL.iter().map(|workload| workload.name).collect();
+    let names: Vec<_> = ALL
+        .iter()
+        .map(|workload| workload.name)
+        .chain(REPORTS.map(|(name, _)| name))
+        .collect();
     eprintln!("error: {cause}");
     eprintln!("usage: gamelang-benches [FILTER]");
-    eprintln!("workloads: {}, {}", names.join(", "), reload::NAME);
+    eprintln!("workloads: {}", names.join(", "));
     ExitCode::from(2)
 }

@@ -20,6 +20,7 @@ mod evaluate;
 mod externs;
 #[doc(hidden)]
 pub mod facts;
+mod graph;
 mod inspect;
 mod lower;
 #[doc(hidden)]

@@ -158,6 +158,8 @@ impl Visit for Survey {
         self.is_invalid |= expr.ty == Type::Invalid;
         match expr.kind {
             ExprKind::Invalid => self.is_invalid = true,
+            // About what the same memory would hold of expressions.
+            ExprKind::String(ref text) => self.size += text.len() / 64,
             ExprKind::SelfEntity => self.reads_surroundings = true,
             ExprKind::Builtin(Builtin::Dt, _) => self.dt = Some(expr.span),
             _ => {}

@@ -10,6 +10,7 @@ mod declarations;
 mod defaults;
 mod input;
 mod lazy;
+mod limits;
 mod machines;
 mod names;
 mod parts;
@@ -88,6 +89,7 @@ struct Checker<'a> {
     wrappers: HashMap<RecordId, Lazy<&'a tree::Type, Type>>,
     /// How many declarations are waiting for the one that is being checked.
     chain_length: usize,
+    copied_defaults: usize,
     is_tick_rate_known: bool,
 
     /// Whether each declared type can be a key, as far as anyone has asked.
@@ -124,6 +126,7 @@ impl<'a> Checker<'a> {
             constants: Vec::new(),
             wrappers: HashMap::new(),
             chain_length: 0,
+            copied_defaults: 0,
             is_tick_rate_known: false,
             keys: HashMap::new(),
             required_keys: Vec::new(),

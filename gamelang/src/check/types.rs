@@ -99,7 +99,7 @@ impl Checker<'_> {
             ("List", [element]) => {
                 return match self.resolve_type(element) {
                     Type::Invalid => Type::Invalid,
-                    element => element.list(),
+                    element => self.bounded(element.list(), span),
                 };
             }
             ("Map", [key, value]) => {
@@ -107,7 +107,7 @@ impl Checker<'_> {
                 self.require_key(&types.0, key.span);
                 return match types {
                     (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
-                    (key, value) => Type::Map(Box::new(key), Box::new(value)),
+                    (key, value) => self.bounded(Type::Map(Box::new(key), Box::new(value)), span),
                 };
             }
             ("List", _) => {

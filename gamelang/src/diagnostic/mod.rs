@@ -1,6 +1,7 @@
 //! Errors and warnings: what they say, and how they are shown.
 
 pub(crate) mod codes;
+mod excerpt;
 mod render;
 mod repeats;
 

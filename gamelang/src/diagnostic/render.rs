@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level};
 
+use super::excerpt::{self, Mark};
 use super::{Diagnostic, Severity};
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, Sources};
 
 /// Turns the diagnostics of one program into text.
 ///
@@ -126,7 +127,9 @@ impl<'a> Renderer<'a> {
             .primary_title(&diagnostic.message)
             .id(diagnostic.code.to_string());
         Group::with_title(title)
-            .elements(files.values().map(|marks| self.snippet(marks)))
+            .elements(files.iter().flat_map(|(&(_, file), marks)| {
+                excerpt::elements(self.sources, &self.path(file), marks)
+            }))
             .elements(
                 diagnostic
                     .notes
@@ -141,31 +144,7 @@ impl<'a> Renderer<'a> {
             )
             .elements(how_to_silence(diagnostic).map(|advice| Level::NOTE.message(advice)))
     }
-
-    /// Hands over only the lines in question, since the cost is in proportion to the text.
-    fn snippet(&self, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
-        let whole = marks
-            .iter()
-            .fold(marks[0].1, |whole, &(_, span, _)| whole.to(span));
-        let first_line = self.sources.line(whole);
-        let last_line = self.sources.line(Span {
-            start: whole.end,
-            ..whole
-        });
-        let start = self.sources.line_start(whole.file, first_line);
-        let end = self.sources.line_start(whole.file, last_line + 1);
-        let annotations = marks.iter().map(|&(kind, span, label)| {
-            kind.span(span.range().start - start..span.range().end - start)
-                .label(label)
-        });
-        Snippet::source(&self.sources.text(whole.file)[start..end])
-            .line_start(first_line as usize)
-            .path(self.path(whole.file))
-            .annotations(annotations)
-    }
 }
-
-type Mark<'a> = (AnnotationKind, Span, Option<&'a str>);
 
 fn how_to_silence(diagnostic: &Diagnostic) -> Option<String> {
     let name = diagnostic.code.name()?;
@@ -173,7 +152,7 @@ fn how_to_silence(diagnostic: &Diagnostic) -> Option<String> {
 }
 
 /// A message can quote the program, whose text must not steer the terminal.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     text.replace(
         |character: char| character.is_control() && character != '\n',
         "\u{fffd}",

@@ -1,8 +1,8 @@
 //! What each function and unit of the core does, and what follows from that: how each pass may
 //! run, and the errors that show only through calls.
 
+mod budget;
 mod effects;
-mod graph;
 mod names;
 pub(crate) mod overlap;
 mod plan;
@@ -18,7 +18,9 @@ pub use effects::{Effect, Effects, Owner, is_tally};
 pub use plan::{Plan, Reason};
 pub use verify::verify;
 
-use crate::program::{Arena, FunctionId, MachineKind, PassId, Program, UnitId, UnitKind};
+use crate::graph;
+use crate::program::{Arena, FunctionId, Id, MachineKind, PassId, Program, UnitId, UnitKind};
+use budget::Budget;
 use sites::{Action, Body, Fate, Site};
 
 /// What is inferred about a lowered program.
@@ -35,6 +37,7 @@ pub struct Facts {
     cycles: Arena<FunctionId, Option<usize>>,
     bodies: Arena<FunctionId, Body>,
     entries: Arena<UnitId, Entries>,
+    budget: Budget,
 }
 
 /// Infers the effects of a lowered program, and plans its passes.
@@ -61,33 +64,41 @@ fn infer_effects(program: &Program) -> Facts {
         .collect();
     mark_uses_of_spawned(&mut bodies);
 
-    let groups = graph::groups(&bodies);
+    let callees = |caller| bodies[FunctionId::new(caller)].callees().map(Id::index);
+    let groups: Vec<Vec<_>> = (graph::groups(bodies.len(), callees).into_iter())
+        .map(|group| group.into_iter().map(FunctionId::new).collect())
+        .collect();
+    let mut budget = Budget::default();
     let mut functions: Arena<FunctionId, Effects> =
         bodies.ids().map(|_| Effects::default()).collect();
     let mut cycles: Arena<FunctionId, Option<usize>> = bodies.ids().map(|_| None).collect();
     for (number, group) in groups.iter().enumerate() {
         let first = group[0];
         if group.len() == 1 && bodies[first].callees().all(|callee| callee != first) {
-            functions[first] = through_calls([&bodies[first]], &functions);
+            let span = program.functions[first].header.span;
+            functions[first] = budget.spend(span, || through_calls([&bodies[first]], &functions));
         } else {
             group
                 .iter()
                 .for_each(|member| cycles[*member] = Some(number));
-            infer_cycle(program, group, &bodies, &mut functions);
+            infer_cycle(program, group, &bodies, &mut functions, &mut budget);
         }
     }
 
     let entries = entries(program, &bodies);
-    let units = entries.values().map(|entries| {
-        let mut effects = through_calls([&entries.gates], &functions);
-        entries
-            .turns
-            .iter()
-            .for_each(|turn| effects.absorb(&functions[*turn], Owner::Own));
-        effects
+    let units = entries.iter().map(|(unit, entries)| {
+        budget.spend(program.units[unit].header.span, || {
+            let mut effects = through_calls([&entries.gates], &functions);
+            entries
+                .turns
+                .iter()
+                .for_each(|turn| effects.absorb(&functions[*turn], Owner::Own));
+            effects
+        })
     });
     Facts {
         units: units.collect(),
+        budget,
         plans: Arena::default(),
         callees_first: groups.concat(),
         functions,
@@ -221,6 +232,7 @@ fn infer_cycle(
     cycle: &[FunctionId],
     bodies: &Arena<FunctionId, Body>,
     functions: &mut Arena<FunctionId, Effects>,
+    budget: &mut Budget,
 ) {
     let shared = through_calls(cycle.iter().map(|member| &bodies[*member]), functions);
     let changes_self = cycle
@@ -231,19 +243,21 @@ fn infer_cycle(
             if cycle.binary_search(&callee).is_ok())
         });
     for &member in cycle {
-        let mut effects = Effects::default();
-        // A member's own lines come first, as they do outside a cycle.
-        for site in &bodies[member].sites {
-            if let Action::Does(effect) = &site.action {
-                effects.record(effect.clone(), site.span);
+        functions[member] = budget.spend(program.functions[member].header.span, || {
+            let mut effects = Effects::default();
+            // A member's own lines come first, as they do outside a cycle.
+            for site in &bodies[member].sites {
+                if let Action::Does(effect) = &site.action {
+                    effects.record(effect.clone(), site.span);
+                }
             }
-        }
-        if program.functions[member].has_self {
-            effects.absorb(&shared, Owner::Own);
-        }
-        if changes_self {
-            effects.absorb(&shared, Owner::Other);
-        }
-        functions[member] = effects;
+            if program.functions[member].has_self {
+                effects.absorb(&shared, Owner::Own);
+            }
+            if changes_self {
+                effects.absorb(&shared, Owner::Other);
+            }
+            effects
+        });
     }
 }

@@ -15,6 +15,7 @@ pub(super) struct Trace<'a, Wanted> {
     /// Must not depend on whose component an effect is on, since a call may change that.
     wanted: Wanted,
     ways: Arena<FunctionId, Option<Way<'a>>>,
+    spawners: HashSet<FunctionId>,
 }
 
 /// A line of a unit that has an effect, itself or through calls.
@@ -78,6 +79,11 @@ impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
             facts,
             wanted,
             ways,
+            spawners: program
+                .archetypes
+                .values()
+                .filter_map(|archetype| archetype.spawn)
+                .collect(),
         }
     }
 
@@ -123,13 +129,11 @@ impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
     fn own_code(&self, unit: UnitId) -> BTreeSet<FunctionId> {
         let mut own = self.facts.entries[unit].turns.clone();
         if let UnitKind::Machine(_) = self.program.units[unit].kind {
-            let archetypes = self.program.archetypes.values();
-            let spawners: HashSet<_> = archetypes.filter_map(|archetype| archetype.spawn).collect();
             let mut pending = Vec::from_iter(own.iter().copied());
             while let Some(function) = pending.pop() {
                 for callee in self.facts.bodies[function].callees() {
                     let is_made_up = self.program.functions[callee].header.synthetic;
-                    if is_made_up && !spawners.contains(&callee) && own.insert(callee) {
+                    if is_made_up && !self.spawners.contains(&callee) && own.insert(callee) {
                         pending.push(callee);
                     }
                 }

@@ -13,6 +13,9 @@ use crate::source::Span;
 /// Checks what render systems may do, what only they may do, and that written `raises`, `adds` and
 /// `removes` clauses are complete. The errors are in source order.
 pub fn verify(program: &Program, facts: &Facts) -> Vec<Diagnostic> {
+    if let Some(error) = facts.budget.error() {
+        return vec![error];
+    }
     let (render, others): (Vec<_>, Vec<_>) = program.units.ids().partition(|unit| {
         matches!(
             program.units[*unit].kind,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::graph;
 use crate::program::{Phase, Program, UnitId, UnitKind};
 use crate::source::Span;
 
@@ -84,12 +85,19 @@ impl<'a> Graph<'a> {
             }
         }
 
-        let mut reported = BTreeSet::new();
-        for system in systems.filter(|system| waiting[*system] > 0) {
-            order.push(self.units[system]);
-            if let Some(cycle) = self.cycle_through(system, &reported) {
-                reported.extend(cycle.iter().map(|(member, _)| *member));
-                diagnostics.push(self.report(&cycle));
+        let stuck = systems.filter(|system| waiting[*system] > 0);
+        order.extend(stuck.map(|system| self.units[system]));
+        let later = |system: usize| self.successors[system].iter().map(|(later, _)| *later);
+        for group in graph::groups(self.units.len(), later) {
+            let mut unreported = BTreeSet::from_iter(group);
+            while let Some(&system) = unreported.first() {
+                if let Some(cycle) = self.cycle_through(system, &unreported) {
+                    cycle
+                        .iter()
+                        .for_each(|(member, _)| _ = unreported.remove(member));
+                    diagnostics.push(self.report(&cycle));
+                }
+                unreported.remove(&system);
             }
         }
         order
@@ -110,19 +118,15 @@ impl<'a> Graph<'a> {
         ranks
     }
 
-    /// A shortest cycle from `first` that avoids the `reported`: each system, with the clause that
+    /// A shortest cycle from `first` through the `allowed`: each system, with the clause that
     /// puts it before the next.
-    fn cycle_through(
-        &self,
-        first: usize,
-        reported: &BTreeSet<usize>,
-    ) -> Option<Vec<(usize, Span)>> {
+    fn cycle_through(&self, first: usize, allowed: &BTreeSet<usize>) -> Option<Vec<(usize, Span)>> {
         let mut came_from = HashMap::new();
         let mut pending = VecDeque::from([first]);
         while !came_from.contains_key(&first) {
             let system = pending.pop_front()?;
             for &(later, span) in &self.successors[system] {
-                if !reported.contains(&later) && !came_from.contains_key(&later) {
+                if allowed.contains(&later) && !came_from.contains_key(&later) {
                     came_from.insert(later, (system, span));
                     pending.push_back(later);
                 }

@@ -57,12 +57,8 @@ pub fn intern(program: &mut Program, mut filter: Filter) -> FilterId {
     make_set(&mut filter.all);
     make_set(&mut filter.none);
     make_set(&mut filter.any);
-    let known = program
-        .filters
-        .iter()
-        .find(|(_, known)| **known == filter)
-        .map(|(id, _)| id);
-    known.unwrap_or_else(|| program.filters.push(filter))
+    let id = program.filter_ids.entry(filter);
+    *id.or_insert_with_key(|filter| program.filters.push(filter.clone()))
 }
 
 /// Whether the entity, a local or `self`, matches a list that is not empty. It is written with `has`.

@@ -32,7 +32,7 @@ pub struct State {
     /// The written fields, then those of `layout`. Lowering adds its own after these.
     pub record: RecordId,
     pub layout: Layout,
-    /// A child's position here is its variant in the enum of `layout.children`.
+    /// A child's position here is its variant in the enum of `layout.children`. The ids ascend.
     pub children: Vec<StateId>,
     pub default_child: Option<StateId>,
     /// For each written field, its default or else its zero value, if it has either. A default may

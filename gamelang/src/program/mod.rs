@@ -48,6 +48,7 @@ pub struct Program {
     pub is_traced: bool,
     /// Filled in by lowering, without repeats.
     pub filters: Arena<FilterId, Filter>,
+    pub(crate) filter_ids: std::collections::HashMap<Filter, FilterId>,
     /// Filled in by lowering.
     pub passes: Arena<PassId, Pass>,
     /// Filled in by lowering.

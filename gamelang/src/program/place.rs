@@ -120,8 +120,16 @@ impl Program {
 
     /// The enum of the children of the state whose record is `ty`.
     pub fn children_of(&self, ty: &Type) -> EnumId {
-        let state = (self.states.values()).find(|state| Type::Record(state.record) == *ty);
-        let children = state.and_then(|state| state.layout.children);
-        children.expect("only a parent keeps states").1
+        let fields = match ty {
+            Type::Record(record) => &self.records[*record].fields[..],
+            _ => &[],
+        };
+        // Of the fields that the compiler adds, the active child is the first enum.
+        let mut added = fields.iter().filter(|field| field.header.synthetic);
+        let children = added.find_map(|field| match field.ty {
+            Type::Enum(children) => Some(children),
+            _ => None,
+        });
+        children.expect("only a parent keeps states")
     }
 }

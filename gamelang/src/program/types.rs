@@ -51,6 +51,16 @@ impl Type {
         }
     }
 
+    /// How many lists and maps the type's name has in it.
+    pub fn collections(&self) -> usize {
+        match self {
+            Self::Optional(inner) => inner.collections(),
+            Self::List(element) => 1 + element.collections(),
+            Self::Map(key, value) => 1 + key.collections() + value.collections(),
+            _ => 0,
+        }
+    }
+
     pub fn list(self) -> Self {
         Self::List(Box::new(self))
     }

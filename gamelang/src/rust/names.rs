@@ -1,6 +1,7 @@
 //! The one place where the program's names become Rust identifiers.
 
-use std::collections::HashSet;
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, TokenStream};
@@ -69,6 +70,8 @@ pub(super) struct VariantNames {
 #[derive(Default)]
 pub(super) struct Scope {
     taken: HashSet<String>,
+    /// For the stem of a numbered name, such as `x_`, a number below which none is free.
+    first_free: RefCell<HashMap<String, usize>>,
 }
 
 #[derive(Clone, Copy)]
@@ -224,14 +227,17 @@ impl Scope {
     pub(super) fn free_name(&self, name: &str, case: Case, outer: &Self) -> String {
         let base = case.apply(name);
         let separator = if matches!(case, Case::Camel) { "" } else { "_" };
-        let mut candidate = base.clone();
-        for number in 2.. {
-            if !self.has(&candidate) && !outer.has(&candidate) {
-                break;
-            }
-            candidate = format!("{}{separator}{number}", base.trim_end_matches('_'));
+        let is_free = |name: &str| !self.has(name) && !outer.has(name);
+        if is_free(&base) {
+            return base;
         }
-        candidate
+        let stem = format!("{}{separator}", base.trim_end_matches('_'));
+        let mut first_free = self.first_free.borrow_mut();
+        let number = first_free.entry(stem.clone()).or_insert(2);
+        while !is_free(&format!("{stem}{number}")) {
+            *number += 1;
+        }
+        format!("{stem}{number}")
     }
 
     pub(super) fn insert(&mut self, name: String) {
@@ -240,6 +246,12 @@ impl Scope {
 
     pub(super) fn remove(&mut self, name: &str) {
         self.taken.remove(name);
+        let stem = name.trim_end_matches(|character: char| character.is_ascii_digit());
+        if let Ok(number @ 2..) = name[stem.len()..].parse()
+            && let Some(first_free) = self.first_free.get_mut().get_mut(stem)
+        {
+            *first_free = number.min(*first_free);
+        }
     }
 
     fn has(&self, name: &str) -> bool {

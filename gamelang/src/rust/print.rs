@@ -8,6 +8,9 @@ use syn::{Expr, Macro, Token};
 
 use crate::source::{Sources, Span};
 
+/// Without a bound, the text of a long chain would grow with the square of its length.
+const DEEPEST_INDENTATION: usize = 120;
+
 pub(super) struct Printer<'a> {
     sources: &'a Sources,
     text: String,
@@ -61,7 +64,10 @@ impl<'a> Printer<'a> {
 
     pub(super) fn item(&mut self, item: TokenStream) {
         if !item.is_empty() {
-            format(item).lines().for_each(|line| self.line(line));
+            for line in format(item).lines() {
+                let indentation = line.len() - line.trim_start_matches(' ').len();
+                self.line(&line[indentation.saturating_sub(DEEPEST_INDENTATION)..]);
+            }
             self.text.push('\n');
         }
     }

@@ -34,11 +34,17 @@ impl Sources {
         let text = text.into();
         let after_line_ends = text.match_indices('\n').map(|(offset, _)| offset + 1);
         let line_starts = std::iter::once(0).chain(after_line_ends).collect();
+        let block_starts = text.as_bytes().chunks(BLOCK).scan(0, |count, block| {
+            *count += characters(block);
+            Some(*count)
+        });
+        let block_starts = std::iter::once(0).chain(block_starts).collect();
         let id = FileId(self.files.len() as u32);
         self.files.push(File {
             name: name.into(),
             text,
             line_starts,
+            block_starts,
         });
         id
     }
@@ -72,10 +78,8 @@ impl Sources {
     /// The column at which the span starts, counted in characters from 1.
     pub fn column(&self, span: Span) -> u32 {
         let start = self.line_start(span.file, self.line(span));
-        self.text(span.file)[start..span.start as usize]
-            .chars()
-            .count() as u32
-            + 1
+        let file = &self.files[span.file.index()];
+        (file.characters_before(span.start as usize) - file.characters_before(start)) as u32 + 1
     }
 
     /// The offset at which a line starts, or the text's length for a line past the last.
@@ -115,4 +119,20 @@ struct File {
     name: String,
     text: String,
     line_starts: Vec<usize>,
+    /// The characters before each [`BLOCK`] of bytes, so that a column is quick to find on a long line.
+    block_starts: Vec<usize>,
+}
+
+const BLOCK: usize = 256;
+
+impl File {
+    fn characters_before(&self, offset: usize) -> usize {
+        let rest = &self.text.as_bytes()[offset - offset % BLOCK..offset];
+        self.block_starts[offset / BLOCK] + characters(rest)
+    }
+}
+
+/// How many characters start among these bytes of UTF-8.
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }

@@ -29,6 +29,9 @@ use tree::{Declaration, DeclarationKind, Header, Tree};
 /// The most bytes in one file.
 pub const MAX_FILE_SIZE: usize = 4 << 20;
 
+/// The most characters in a name, which the output and the messages may repeat often.
+const MAX_NAME_LENGTH: usize = 1024;
+
 /// The most brackets that may be open at once.
 pub const MAX_NESTING: usize = 128;
 

@@ -1,6 +1,8 @@
 //! The command, run as a user would run it.
 
 mod explain;
+mod files;
+mod limits;
 mod native;
 mod run;
 mod watch;

@@ -2,6 +2,7 @@
 
 use super::convert::is_invalid;
 use super::{Body, invalid};
+use crate::check::constants::Survey;
 use crate::check::one_of;
 use crate::check::symbols::{Owner, Slot};
 use crate::diagnostic::{Code, Diagnostic};
@@ -69,6 +70,11 @@ impl Body<'_, '_> {
                 .checker
                 .default(owner, index, span)
                 .filter(|_| !slot.mutable);
+            let size = default.as_ref().map_or(1, |value| Survey::of(value).size);
+            if !self.checker.may_copy(size, span) {
+                arguments.push((index, Argument::Value(invalid(span))));
+                return arguments;
+            }
             if default.is_none() && !is_invalid(&slot.ty) {
                 missing.push(slot);
             }

@@ -206,7 +206,7 @@ impl Body<'_, '_> {
 
     fn list(&mut self, elements: &[Expression], hint: Option<&Type>, span: Span) -> Expr {
         let (elements, ty) = self.alike(elements.iter(), element_hint(hint), "a list's elements");
-        Expr::new(ExprKind::List(elements), ty.list(), span)
+        self.collection(ExprKind::List(elements), ty.list(), span)
     }
 
     fn repeat(
@@ -219,7 +219,7 @@ impl Body<'_, '_> {
         let value = self.value(value, element_hint(hint));
         let ty = value.ty.clone().list();
         let count = self.check(count, &Type::Int);
-        Expr::new(
+        self.collection(
             ExprKind::Builtin(Builtin::Repeat, vec![value, count]),
             ty,
             span,
@@ -247,11 +247,18 @@ impl Body<'_, '_> {
             self.checker.require_key(&key, first.span);
         }
         let entries = keys.into_iter().zip(values).collect();
-        Expr::new(
+        self.collection(
             ExprKind::Map(entries),
             Type::Map(Box::new(key), Box::new(value)),
             span,
         )
+    }
+
+    fn collection(&mut self, kind: ExprKind, ty: Type, span: Span) -> Expr {
+        match self.checker.bounded(ty, span) {
+            Type::Invalid => invalid(span),
+            ty => Expr::new(kind, ty, span),
+        }
     }
 
     /// Values of one type, and that type. Without a hint, the first is the hint for the rest.

@@ -297,7 +297,7 @@ impl Body<'_, '_> {
             RuleKind::SortBy => Type::Nothing,
             RuleKind::MinBy | RuleKind::MaxBy => element_type.optional(),
             RuleKind::Filter => list_type,
-            RuleKind::Map => body.ty.clone().list(),
+            RuleKind::Map => self.checker.bounded(body.ty.clone().list(), body.span),
             RuleKind::Any => Type::Boolean,
         };
         let list = if kind == RuleKind::SortBy {

@@ -150,7 +150,10 @@ impl<'a> Checker<'a> {
     }
 
     /// The base's parts, the tag and the written ones. Of those of one component, the last stays.
-    fn given_parts(&self, id: ArchetypeId, written: &tree::Archetype) -> Vec<Part> {
+    fn given_parts(&mut self, id: ArchetypeId, written: &tree::Archetype) -> Vec<Part> {
+        let base = self.bases(id).next();
+        let base =
+            base.filter(|base| self.may_copy(self.archetype_parts[base].len(), written.name.span));
         let own = written.components.iter().filter_map(|construction| {
             let (first, rest) = construction.segments.split_first()?;
             let first = self.symbol_part(self.lookup(&first.name.text)?)?;
@@ -161,7 +164,6 @@ impl<'a> Checker<'a> {
                 _ => Some(first),
             }
         });
-        let base = self.bases(id).next();
         let inherited = base
             .into_iter()
             .flat_map(|base| &self.archetype_parts[&base]);

@@ -1,4 +1,4 @@
-//! Finds the types that contain themselves or nest too deeply, and cuts the field that does it.
+//! Finds the types that contain themselves, nest too deeply or are too large, and cuts the field that does it.
 //! Afterwards, a walk through any type's fields ends soon.
 
 use std::collections::HashMap;
@@ -10,6 +10,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{EnumKind, Type};
 
 const DEEPEST: usize = 64;
+/// A value is copied whole, and lies on the stack on its way.
+const MOST_VALUES: usize = 32_768;
 
 /// A record or an enum whose fields are being walked.
 struct Visit {
@@ -17,12 +19,15 @@ struct Visit {
     /// The fields that are left, the next one last.
     fields: Vec<(Owner, usize)>,
     depth: usize,
+    /// The values so far in each of its variants or states.
+    sizes: HashMap<Owner, usize>,
 }
 
 impl Checker<'_> {
     pub(super) fn check_containment(&mut self) {
         // A type has no depth while it is being walked.
         let mut depths = HashMap::<Type, Option<usize>>::new();
+        let mut sizes = HashMap::<Type, usize>::new();
         let records = self.program.records.ids().map(Type::Record);
         for start in records.chain(self.program.enums.ids().map(Type::Enum)) {
             if depths.contains_key(&start) {
@@ -33,6 +38,8 @@ impl Checker<'_> {
             while let Some(visit) = path.last_mut() {
                 let Some(&(owner, index)) = visit.fields.last() else {
                     depths.insert(visit.ty.clone(), Some(visit.depth));
+                    let largest = visit.sizes.values().copied().max();
+                    sizes.insert(visit.ty.clone(), largest.unwrap_or(1));
                     path.pop();
                     continue;
                 };
@@ -47,6 +54,12 @@ impl Checker<'_> {
                 visit.fields.pop();
                 let span = slots[index].span;
                 let depth = held.iter().filter_map(|ty| depths[*ty]).max().unwrap_or(0) + 1;
+                let inline = match &slots[index].ty {
+                    Type::Optional(inner) => inner,
+                    other => other,
+                };
+                let size = visit.sizes.entry(owner).or_default();
+                let grown = *size + sizes.get(inline).unwrap_or(&1);
                 if let Some(open) = held.iter().find(|ty| depths[**ty].is_none()) {
                     let error = contains_itself(&self.program.type_name(open), span);
                     self.cut(owner, index, error.label("through this field"));
@@ -55,7 +68,15 @@ impl Checker<'_> {
                     let error = Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message)
                         .help("move the fields of an inner type up into the one that holds it");
                     self.cut(owner, index, error);
+                } else if grown > MOST_VALUES {
+                    let message =
+                        format!("with this field, one value holds more than {MOST_VALUES} others");
+                    let error = Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message);
+                    self.cut(owner, index, error.help("keep them in a `List`"));
+                    // What holds this type is not at fault.
+                    *size = 0;
                 } else {
+                    *size = grown;
                     visit.depth = visit.depth.max(depth);
                 }
             }
@@ -70,6 +91,7 @@ impl Checker<'_> {
             fields: owners.into_iter().flat_map(fields).rev().collect(),
             ty,
             depth: 0,
+            sizes: HashMap::new(),
         }
     }
 

@@ -328,7 +328,11 @@ impl Checker<'_> {
         ));
         let mut missing = Vec::new();
         for state in entered.into_iter().skip_while(|state| *state != outermost) {
-            for index in 0..self.program.states[state].defaults.len() {
+            let fields = self.program.states[state].defaults.len();
+            if fields > 0 && !self.may_copy(fields, target.span) {
+                break;
+            }
+            for index in 0..fields {
                 let is_given = target
                     .values
                     .iter()

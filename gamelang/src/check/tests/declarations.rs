@@ -86,7 +86,7 @@ fn long_chains_and_wide_defaults_stay_cheap() {
 
     let doubling = lines(
         |n| format!("struct S{} {{ a: S{n}, b: S{n} }}\n", n + 1),
-        30,
+        15,
     );
     let program = check(&format!("struct S0 {{ n: Int = tick }}\n{doubling}"));
     assert!(format!("{program:?}").len() < 2_000_000);

@@ -3,6 +3,7 @@
 
 mod declarations;
 mod input;
+mod limits;
 mod machines;
 mod units;
 mod warnings;

@@ -10,6 +10,6 @@ codes! {
     UNKNOWN_ESCAPE = error(7, "an unknown escape in a string");
     MALFORMED_FORMAT = error(8, "a malformed format in a string");
     NESTED_TOO_DEEPLY = error(9, "code that is nested too deeply");
-    FILE_TOO_LARGE = error(10, "a file that is too large");
+    FILE_TOO_LARGE = error(10, "a file or a name that is too long");
     TOO_MANY_SYNTAX_ERRORS = error(11, "too many syntax errors in one file");
 }

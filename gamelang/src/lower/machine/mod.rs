@@ -9,13 +9,14 @@
 //! | `construct` | the value of states that are about to be entered |
 //! | `routines` | entering, leaving, suspending and resuming |
 //! | `transition`, `stack` | `->` |
-//! | `turns`, `actions` | a step, and hearing an event |
+//! | `turns`, `actions`, `hearing` | a step, and hearing an event |
 //! | `outside` | the passes, the start, `goto` and `add` |
 //! | `trace` | what a traced program tells of its transitions |
 
 mod actions;
 mod construct;
 mod dependence;
+mod hearing;
 mod limit;
 mod outside;
 mod redirect;
@@ -32,8 +33,8 @@ pub use limit::limit_runs;
 
 use super::build::{self, Draft};
 use crate::program::{
-    Arena, Call, Expr, ExprKind, FunctionId, MachineId, MachineKind, Place, Program, Root, StateId,
-    Statement, Step, Trigger, Type,
+    Arena, Call, ComponentId, Expr, ExprKind, FunctionId, MachineId, MachineKind, Place, Program,
+    Root, StateId, Statement, Step, Trigger, Type,
 };
 use crate::source::Span;
 
@@ -43,6 +44,11 @@ pub struct Machines {
     /// The defaults and durations that can be computed only once the entity exists.
     need_entity: HashSet<(StateId, Slot)>,
     routines: HashMap<(Holders, routines::Routine, StateId), Vec<Statement>>,
+    hearing: hearing::Hearing,
+    /// The tags of the archetypes that are `in` each state.
+    ending_tags: HashMap<StateId, Vec<ComponentId>>,
+    /// By parent: the function that exits one of its suspended children, if any has an exit.
+    covered_exits: HashMap<(Holders, StateId), Option<FunctionId>>,
     requests: HashMap<outside::Request, FunctionId>,
     /// For tracing, by root: the function that names the active state.
     state_names: HashMap<(Holders, StateId), FunctionId>,
@@ -51,7 +57,16 @@ pub struct Machines {
 impl Machines {
     /// Adds the hidden fields to the program, whose code must not have been lowered yet.
     pub fn prepare(program: &mut Program) -> Self {
+        let mut ending_tags = HashMap::<_, Vec<_>>::new();
+        for archetype in program.archetypes.values() {
+            for &state in &archetype.ends_with {
+                ending_tags.entry(state).or_default().push(archetype.tag);
+            }
+        }
         Self {
+            hearing: hearing::Hearing::of(program),
+            ending_tags,
+            covered_exits: HashMap::new(),
             need_entity: dependence::on_entity(program),
             hidden: storage::add_hidden_fields(program),
             routines: HashMap::new(),
@@ -243,8 +258,7 @@ fn parent_of(program: &Program, child: StateId) -> StateId {
 fn variant_of(program: &Program, child: StateId) -> usize {
     let siblings = &program.states[parent_of(program, child)].children;
     siblings
-        .iter()
-        .position(|sibling| *sibling == child)
+        .binary_search(&child)
         .expect("a parent lists its children")
 }
 

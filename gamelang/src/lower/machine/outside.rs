@@ -2,7 +2,6 @@
 
 use super::Instance;
 use super::routines::Routine;
-use super::turns::events_heard;
 use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering, selection};
@@ -80,7 +79,11 @@ impl Lowering<'_> {
             before_event.push(build::require(build::not(self.is_new(instance, span))));
         }
         let step = self.step_function(instance, draft, before_step);
-        let events = events_heard(self.program, instance.root);
+        let events = self
+            .machines
+            .hearing
+            .events(self.program, instance.root)
+            .clone();
         let hear = |event| {
             (
                 event,

@@ -28,8 +28,12 @@ pub enum Routine {
     MakeWay,
     /// Suspends the active states inside the state, and then the state.
     Suspend,
+    /// Suspends the active child, whichever it is.
+    SuspendChild,
     /// Resumes the state and the states inside it.
     Resume,
+    /// Resumes the active child, whichever it is.
+    ResumeChild,
 }
 
 impl Lowering<'_> {
@@ -91,13 +95,25 @@ impl Lowering<'_> {
         instance: &Instance,
         parent: StateId,
         between: Vec<Statement>,
+        code: impl FnMut(&mut Self, StateId) -> Vec<Statement>,
+    ) -> Vec<Statement> {
+        let children = self.program.states[parent].children.clone();
+        self.dispatch_among(instance, parent, children, between, code)
+    }
+
+    /// The same, where only some `children` can have any code.
+    pub(super) fn dispatch_among(
+        &mut self,
+        instance: &Instance,
+        parent: StateId,
+        children: impl IntoIterator<Item = StateId>,
+        between: Vec<Statement>,
         mut code: impl FnMut(&mut Self, StateId) -> Vec<Statement>,
     ) -> Vec<Statement> {
         let span = self.program.states[parent].header.span;
-        let children = self.program.states[parent].children.clone();
         let is_between = self.is_between(instance, parent, span);
-        if let ([only], None) = (&children[..], &is_between) {
-            return code(self, *only);
+        if let (&[only], None) = (&self.program.states[parent].children[..], &is_between) {
+            return code(self, only);
         }
         let mut branches = Vec::new();
         for child in children {
@@ -234,6 +250,14 @@ impl Lowering<'_> {
                 "leave child of",
                 vec![self.for_child(instance, Routine::Leave, state)],
             ),
+            Routine::SuspendChild => (
+                "cover child of",
+                vec![self.for_child(instance, Routine::Suspend, state)],
+            ),
+            Routine::ResumeChild => (
+                "uncover child of",
+                vec![self.for_child(instance, Routine::Resume, state)],
+            ),
             Routine::LeaveCovered => (
                 "leave covered of",
                 vec![self.leave_covered(instance, state, None, locals)],
@@ -279,14 +303,9 @@ impl Lowering<'_> {
 
     /// Ends the entities whose archetypes are `in` the state.
     fn end_entities(&mut self, state: StateId, locals: &mut Locals, span: Span) -> Vec<Statement> {
-        let archetypes = self.program.archetypes.values();
-        let tags: Vec<_> = archetypes
-            .filter(|archetype| archetype.ends_with.contains(&state))
-            .map(|archetype| archetype.tag)
-            .collect();
-        if tags.is_empty() {
+        let Some(tags) = self.machines.ending_tags.get(&state).cloned() else {
             return Vec::new();
-        }
+        };
         let filter = selection::intern(
             self.program,
             Filter {

@@ -7,8 +7,8 @@ use super::routines::Routine;
 use super::{Instance, parent_of, variant_of};
 use crate::lower::{Locals, Lowering, build};
 use crate::program::{
-    Arm, Binary, Builtin, Expr, ExprKind, Mutation, Pattern, Place, Root, StateId, Statement,
-    StatementKind, Step, Type, Walk,
+    Arm, Binary, Builtin, Expr, ExprKind, FunctionId, Mutation, Pattern, Place, Root, StateId,
+    Statement, StatementKind, Step, Type, Walk,
 };
 use crate::source::Span;
 
@@ -86,7 +86,7 @@ impl Lowering<'_> {
         uncover.extend(self.routine(instance, Routine::Leave, state));
         uncover.push(build::assign(child, top));
         uncover.extend(self.end_progress(instance, source, span));
-        uncover.extend(self.for_child(instance, Routine::Resume, parent));
+        uncover.extend(self.routine(instance, Routine::ResumeChild, parent));
         build::choose(vec![(covers_nothing, afresh)], uncover)
     }
 
@@ -107,7 +107,7 @@ impl Lowering<'_> {
         let mut unwind = self.routine(instance, Routine::LeaveChild, parent);
         unwind.extend(self.leave_covered(instance, parent, Some(state), locals));
 
-        let mut cover = self.for_child(instance, Routine::Suspend, parent);
+        let mut cover = self.routine(instance, Routine::SuspendChild, parent);
         cover.push(self.push_child(instance, parent, span));
         if let Some(is_between) = self.is_between(instance, parent, span) {
             cover = vec![build::when(build::not(is_between), cover)];
@@ -128,50 +128,25 @@ impl Lowering<'_> {
         let Some(covered) = instance.covered(self.program, parent, span) else {
             return Vec::new();
         };
-        let arm = |pattern, body| Arm {
-            pattern,
-            guard: None,
-            body: build::block(body),
-        };
-        let mut arms = Vec::new();
-        for child in self.program.states[parent].children.clone() {
-            let mut body = self.routine(instance, Routine::Leave, child);
-            body.extend(
-                (last == Some(child)).then(|| build::statement(StatementKind::Break, span)),
-            );
-            if !body.is_empty() {
-                arms.push(arm(
-                    Pattern::Variant(variant_of(self.program, child), Vec::new()),
-                    body,
-                ));
-            }
-        }
-        if arms.is_empty() {
+        let exit = self.covered_exit(instance, parent, &covered);
+        if exit.is_none() && last.is_none() {
             return Vec::new();
-        }
-        if arms.len() < self.program.states[parent].children.len()
-            || self.machines.hidden[parent].pending.is_some()
-        {
-            arms.push(arm(Pattern::Any, Vec::new()));
         }
 
         // A `for` burns no fuel, so an `exit` block that has used it all cannot stop the transition.
         let depth = build::declare(locals, "depth", Type::Int, span);
         locals[depth].mutable = true;
         let counter = build::local(locals, depth, span);
-        let element = instance.child(self.program, parent, span).ty;
-        let top = covered
-            .clone()
-            .then(Step::Index(counter.clone().read()), element)
-            .read();
-        let body = build::block(vec![
-            build::count(counter.clone(), Binary::Subtract),
-            build::evaluate(Expr::new(
-                ExprKind::Match(Box::new(top), arms),
-                Type::Nothing,
-                span,
-            )),
-        ]);
+        let mut body = vec![build::count(counter.clone(), Binary::Subtract)];
+        body.extend(exit.map(|function| {
+            let call = instance.call(function, vec![counter.clone().read()], span);
+            build::evaluate(Expr::new(ExprKind::Call(call), Type::Nothing, span))
+        }));
+        body.extend(last.map(|last| {
+            let stop = vec![build::statement(StatementKind::Break, span)];
+            self.match_covered(instance, parent, &covered, &counter, vec![(last, stop)])
+        }));
+        let body = build::block(body);
         let local = build::declare(locals, "round", Type::Int, span);
         let walk = Walk::Range {
             local,
@@ -192,6 +167,71 @@ impl Lowering<'_> {
             statements.push(build::assign(covered, below));
         }
         statements
+    }
+
+    /// The function that exits the suspended child at a depth. All the stack states share it, or
+    /// each would list all the others.
+    fn covered_exit(
+        &mut self,
+        instance: &Instance,
+        parent: StateId,
+        covered: &Place,
+    ) -> Option<FunctionId> {
+        let key = (instance.holders.clone(), parent);
+        if let Some(&known) = self.machines.covered_exits.get(&key) {
+            return known;
+        }
+        let children = self.program.states[parent].children.clone();
+        let exits: Vec<_> = (children.into_iter())
+            .map(|child| (child, self.routine(instance, Routine::Leave, child)))
+            .filter(|(_, exit)| !exit.is_empty())
+            .collect();
+        let function = (!exits.is_empty()).then(|| {
+            let name = format!(
+                "leave one covered of {}",
+                instance.name_of(self.program, parent)
+            );
+            let mut draft = instance.draft(name, covered.span);
+            let depth = draft.parameter("depth", Type::Int);
+            let depth = build::local(&draft.locals, depth, covered.span);
+            let body = self.match_covered(instance, parent, covered, &depth, exits);
+            draft.define(self.program, vec![body])
+        });
+        self.machines.covered_exits.insert(key, function);
+        function
+    }
+
+    /// Runs the code, if there is any, for the child that is suspended at this depth.
+    fn match_covered(
+        &self,
+        instance: &Instance,
+        parent: StateId,
+        covered: &Place,
+        depth: &Place,
+        code: Vec<(StateId, Vec<Statement>)>,
+    ) -> Statement {
+        let span = covered.span;
+        let arm = |pattern, body| Arm {
+            pattern,
+            guard: None,
+            body: build::block(body),
+        };
+        let variant = |child| Pattern::Variant(variant_of(self.program, child), Vec::new());
+        let mut arms: Vec<_> = code
+            .into_iter()
+            .map(|(child, body)| arm(variant(child), body))
+            .collect();
+        if arms.len() < self.program.states[parent].children.len()
+            || self.machines.hidden[parent].pending.is_some()
+        {
+            arms.push(arm(Pattern::Any, Vec::new()));
+        }
+        let element = instance.child(self.program, parent, span).ty;
+        let child = covered
+            .clone()
+            .then(Step::Index(depth.clone().read()), element);
+        let choice = ExprKind::Match(Box::new(child.read()), arms);
+        build::evaluate(Expr::new(choice, Type::Nothing, span))
     }
 
     /// Puts the active child of `parent` on top of the suspended ones.

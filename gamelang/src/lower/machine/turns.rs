@@ -1,41 +1,23 @@
 //! A machine's turns: a step, and hearing an event. Members' code stands inline in both.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use heck::ToSnakeCase;
 
+use super::Instance;
 use super::actions::{Actions, Exits, drop_last_return, or_else_false, reachable};
 use super::construct::at_least_one;
 use super::redirect::Redirect;
 use super::routines::Routine;
-use super::{Instance, subtree};
 use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering};
 use crate::program::visit::Rewrite;
 use crate::program::{
-    Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, Program, StateId,
-    Statement, Trigger, Type,
+    Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, StateId, Statement,
+    Trigger, Type,
 };
 use crate::source::Span;
-
-/// The events for which a machine, or a value that it runs, has a member.
-pub fn events_heard(program: &Program, root: StateId) -> BTreeSet<EventId> {
-    let mut events = BTreeSet::new();
-    for member in subtree(program, root)
-        .into_iter()
-        .flat_map(|state| &program.states[state].members)
-    {
-        match member.trigger {
-            Trigger::Event { event, .. } => events.extend([event]),
-            Trigger::Run { machine, .. } => {
-                events.extend(events_heard(program, program.machines[machine].root))
-            }
-            _ => {}
-        }
-    }
-    events
-}
 
 /// Whether a step has already added to the ages of the states at hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -319,15 +301,19 @@ impl Lowering<'_> {
         offer: &Offer,
         locals: &mut Locals,
     ) -> Vec<Statement> {
-        let mut body = self.dispatch(instance, state, Vec::new(), |this, child| {
+        let children = self.machines.hearing.children(state, offer.event);
+        let mut body = self.dispatch_among(instance, state, children, Vec::new(), |this, child| {
             this.offer(instance, child, offer, locals)
         });
         let taken = |span| build::return_with(offer.taken.clone(), span);
 
         let mut answers = Vec::new();
-        for (value, span) in instance.values(self.program, state) {
+        let runs_values = self.machines.hearing.runs_values(state);
+        let values = runs_values.then(|| instance.values(self.program, state));
+        for (value, span) in values.unwrap_or_default() {
             body.push(self.start_if_new(&value, span));
-            if events_heard(self.program, value.root).contains(&offer.event) {
+            let heard = self.machines.hearing.events(self.program, value.root);
+            if heard.contains(&offer.event) {
                 let function = self.hear_function(&value, offer.event, Vec::new());
                 let call = value.call(
                     function,
@@ -343,18 +329,11 @@ impl Lowering<'_> {
             body.push(build::when(any, vec![taken(span)]));
         }
 
-        for member in self.program.states[state].members.clone() {
-            let Trigger::Event {
-                event,
-                binding,
-                guard,
-            } = &member.trigger
-            else {
-                continue;
+        for position in self.machines.hearing.members(state, offer.event) {
+            let member = self.program.states[state].members[position].clone();
+            let Trigger::Event { binding, guard, .. } = &member.trigger else {
+                unreachable!("only `event` members hear");
             };
-            if *event != offer.event {
-                continue;
-            }
             let import = &mut Import::new(&member.locals);
             import.alias(*binding, offer.parameter);
             let guard = guard

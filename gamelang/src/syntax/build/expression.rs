@@ -6,6 +6,9 @@ use crate::syntax::tree::{
     Argument, Arm, Block, Branch, Expression, ExpressionKind, Pattern, PatternKind,
 };
 
+/// How many branches of an `if` count as one level of an expression's depth.
+const BRANCHES_IN_A_LEVEL: usize = 8;
+
 impl Builder<'_> {
     pub(super) fn primary(&mut self, node: &Node) -> Expression {
         let kind = match node.rule() {
@@ -87,9 +90,13 @@ impl Builder<'_> {
             condition: builder.expression(&node.get(Rule::expression)),
             body: builder.block(&node.last()),
         });
+        let otherwise = self.optional(node, Rule::block, Self::block);
+        // In Rust each branch stands inside the one before it, and an `if let` does so in the core too.
+        let bindings = branches.iter().filter(|branch| branch.binding.is_some());
+        self.depth += bindings.count().saturating_sub(1) + branches.len() / BRANCHES_IN_A_LEVEL;
         ExpressionKind::If {
             branches,
-            otherwise: self.optional(node, Rule::block, Self::block),
+            otherwise,
         }
     }
 

@@ -4,6 +4,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Bracket, Damage, Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::MAX_NAME_LENGTH;
 use crate::syntax::report::Report;
 use crate::syntax::tree::{Comment, CommentKind};
 
@@ -97,7 +98,7 @@ impl<'a> Splitter<'a> {
             }
             _ if is_xid_start(character) || character == '_' || character.is_ascii_digit() => {
                 let length = rest.find(|next| !is_xid_continue(next));
-                self.push(TokenKind::Word, length.unwrap_or(rest.len()));
+                self.word(length.unwrap_or(rest.len()));
             }
             _ if SHORT_SYMBOLS.contains(character) => {
                 let long = LONG_SYMBOLS.iter().find(|&symbol| rest.starts_with(symbol));
@@ -114,6 +115,17 @@ impl<'a> Splitter<'a> {
                 self.push(TokenKind::Unreadable, character.len_utf8());
             }
         }
+    }
+
+    fn word(&mut self, length: usize) {
+        if self.rest()[..length].chars().count() <= MAX_NAME_LENGTH {
+            return self.push(TokenKind::Word, length);
+        }
+        let span = self.report.span(self.offset, self.offset + length);
+        let message = format!("this word has more than {MAX_NAME_LENGTH} characters");
+        let error = Diagnostic::new(Code::FILE_TOO_LARGE, span, message);
+        self.report.push(error.help("shorten it"));
+        self.push(TokenKind::Unreadable, length);
     }
 
     fn block_comment(&mut self) {

@@ -1,10 +1,11 @@
-//! The call graph. Nothing here recurses, since a chain of calls may be as long as the program.
+//! Cycles in a graph. Nothing here recurses, since a chain may be as long as the program.
 
-use super::sites::Body;
-use crate::program::{Arena, FunctionId};
-
-/// The strongly connected components, callees before their callers, by Tarjan's algorithm.
-pub(super) fn groups(bodies: &Arena<FunctionId, Body>) -> Vec<Vec<FunctionId>> {
+/// The strongly connected components of the nodes below `count`, by Tarjan's algorithm. Each is
+/// sorted, and comes after those that it leads to.
+pub fn groups<Next: Iterator<Item = usize>>(
+    count: usize,
+    successors: impl Fn(usize) -> Next,
+) -> Vec<Vec<usize>> {
     #[derive(Clone, Copy)]
     enum Mark {
         Unseen,
@@ -13,20 +14,20 @@ pub(super) fn groups(bodies: &Arena<FunctionId, Body>) -> Vec<Vec<FunctionId>> {
         Grouped,
     }
 
-    let mut marks: Arena<FunctionId, Mark> = bodies.ids().map(|_| Mark::Unseen).collect();
+    let mut marks = vec![Mark::Unseen; count];
     let mut groups = Vec::new();
     let mut open = Vec::new();
-    // For each function on the path: its position in `open`, the lowest position that it is known
-    // to reach, and the callees still to be looked at.
+    // For each node on the path: its position in `open`, the lowest position that it is known
+    // to reach, and the successors still to be looked at.
     let mut path = Vec::new();
-    for root in bodies.ids() {
+    for root in 0..count {
         let mut next = Some(root);
         loop {
-            let reached = match next.map(|function| (function, marks[function])) {
-                Some((function, Mark::Unseen)) => {
-                    marks[function] = Mark::Open(open.len());
-                    path.push((open.len(), open.len(), bodies[function].callees()));
-                    open.push(function);
+            let reached = match next.map(|node| (node, marks[node])) {
+                Some((node, Mark::Unseen)) => {
+                    marks[node] = Mark::Open(open.len());
+                    path.push((open.len(), open.len(), successors(node)));
+                    open.push(node);
                     None
                 }
                 Some((_, Mark::Open(position))) => Some(position),
@@ -43,11 +44,11 @@ pub(super) fn groups(bodies: &Arena<FunctionId, Body>) -> Vec<Vec<FunctionId>> {
                     lowest
                 }),
             };
-            let Some((_, lowest, callees)) = path.last_mut() else {
+            let Some((_, lowest, rest)) = path.last_mut() else {
                 break;
             };
             *lowest = reached.map_or(*lowest, |reached| reached.min(*lowest));
-            next = callees.next();
+            next = rest.next();
         }
     }
     groups
