@@ -51,11 +51,7 @@ fn add_externs(name: &str, out: &Path) -> io::Result<()> {
     let program = gamelang::compile(&sources)
         .program
         .expect("it has been compiled");
-    let mut module = program.rust(&sources);
-    let top = module
-        .find("gl::generated_by!")
-        .expect("it names its compiler");
-    module.insert_str(top, &program.rust_externs(&sources));
+    let module = program.rust_with_externs(&sources);
     fs::write(out.join(format!("gamelang/{name}.rs")), module)
 }
 

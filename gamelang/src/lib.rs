@@ -39,6 +39,7 @@ use std::collections::HashSet;
 use diagnostic::{Code, Diagnostic};
 use facts::Facts;
 use program::Program;
+use rust::ForVm;
 use source::Sources;
 use stack::with_room;
 
@@ -75,14 +76,14 @@ pub fn compile_traced(sources: &Sources) -> Compilation {
 impl Compiled {
     /// The Rust module that a game includes. `sources` are those that were compiled.
     pub fn rust(&self, sources: &Sources) -> String {
-        with_room(|| rust::generate(&self.core, &self.facts, sources, None))
+        with_room(|| rust::generate(&self.core, &self.facts, sources, ForVm::Nothing))
     }
 
     /// The same for a game that depends on `gamelang-live`. It watches `path`, which is relative to
     /// the package.
     #[doc(hidden)]
     pub fn live_rust(&self, sources: &Sources, path: &str) -> String {
-        with_room(|| rust::generate(&self.core, &self.facts, sources, Some(path)))
+        with_room(|| rust::generate(&self.core, &self.facts, sources, ForVm::Live(path)))
     }
 
     /// The same program for `gamelang-vm`.
@@ -91,11 +92,11 @@ impl Compiled {
         with_room(|| bytecode::compile(&self.core, &self.facts, sources))
     }
 
-    /// A function `externs` to put in that module, which gives its externs as a `gamelang_vm::Host`.
+    /// That module with a function `externs`, which gives its externs as a `gamelang_vm::Host`.
     /// With it, one crate runs a program on both back ends against one host.
     #[doc(hidden)]
-    pub fn rust_externs(&self, sources: &Sources) -> String {
-        with_room(|| rust::externs_table(&self.core, &self.facts, sources))
+    pub fn rust_with_externs(&self, sources: &Sources) -> String {
+        with_room(|| rust::generate(&self.core, &self.facts, sources, ForVm::Externs))
     }
 
     /// The name of that module's type `Program`, which gives way to a declaration of that name.

@@ -3,24 +3,34 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Generator;
 use super::host::parameter_names;
 use super::print::Printer;
+use super::{ForVm, Generator};
 use crate::program::Archetype;
 
 impl Generator<'_> {
     pub(super) fn backend(&self) -> TokenStream {
-        match self.live_path {
-            Some(_) => quote!(::gamelang_live::__private::Live<Self>),
-            None => quote!(gl::Direct),
+        match self.for_vm {
+            ForVm::Live(_) => quote!(::gamelang_live::__private::Live<Self>),
+            _ => quote!(gl::Direct),
+        }
+    }
+
+    pub(super) fn for_vm(&self, out: &mut Printer) {
+        match self.for_vm {
+            ForVm::Nothing => {}
+            ForVm::Externs => {
+                let glue = self.glue();
+                out.item(quote! {
+                    pub fn externs() -> ::gamelang_vm::Host { use ::gamelang_vm as live; #glue }
+                });
+            }
+            ForVm::Live(path) => self.live(path, out),
         }
     }
 
     /// The game starts from these sources if those on disk have gone or have errors.
-    pub(super) fn live(&self, out: &mut Printer) {
-        let Some(path) = self.live_path else {
-            return;
-        };
+    fn live(&self, path: &str, out: &mut Printer) {
         let (program, sources) = (&self.names.program, self.sources);
         let names = sources.files().map(|file| sources.name(file));
         let texts = sources.files().map(|file| sources.text(file));
@@ -46,7 +56,7 @@ impl Generator<'_> {
     pub(super) fn archetype_values(&self, archetype: &Archetype) -> Option<TokenStream> {
         let (program, name) = (&self.names.program, &archetype.header.name);
         let fields = parameter_names(archetype);
-        self.live_path.map(|_| {
+        matches!(self.for_vm, ForVm::Live(_)).then(|| {
             quote! {
                 fn values(&self) -> (&'static ::core::primitive::str, ::std::vec::Vec<gl::Value>) {
                     (#name, [#(gl::Data::<#program>::to_value(&self.#fields)),*].into())

@@ -30,14 +30,18 @@ use crate::program::Program;
 use crate::schema::Stored;
 use crate::source::Sources;
 
-/// The Rust module for a program in core form. With `live_path`, which is relative to the package,
-/// a game runs the program on the VM and watches that path.
-pub fn generate(
-    program: &Program,
-    facts: &Facts,
-    sources: &Sources,
-    live_path: Option<&str>,
-) -> String {
+/// What a module has for the VM.
+#[derive(Clone, Copy)]
+pub enum ForVm<'a> {
+    Nothing,
+    /// A function `externs`, which gives the table of its externs.
+    Externs,
+    /// All that makes a game run on it, and watch this path, which is relative to the package.
+    Live(&'a str),
+}
+
+/// The Rust module for a program in core form.
+pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: ForVm) -> String {
     let mut names = Names::new(program, sources);
     let stored = Stored::of(program);
     let instances = Instances::find(program, facts, &stored, &mut names);
@@ -49,7 +53,7 @@ pub fn generate(
         traits: Traits::new(program),
         instances,
         stored,
-        live_path,
+        for_vm,
     };
     // A function's signature depends on its body, so these come first.
     let functions = generator.functions();
@@ -79,30 +83,9 @@ pub fn generate(
         generator.tables(out);
         generator.data_impls(out);
         generator.value_impls(out);
-        generator.live(out);
+        generator.for_vm(out);
         generator.tests(&functions, out);
     });
-    out.finish()
-}
-
-/// A function `externs` to stand in that module, which gives the table of its externs for the VM.
-pub fn externs_table(program: &Program, facts: &Facts, sources: &Sources) -> String {
-    let mut names = Names::new(program, sources);
-    let stored = Stored::of(program);
-    let generator = Generator {
-        program,
-        facts,
-        sources,
-        traits: Traits::new(program),
-        instances: Instances::find(program, facts, &stored, &mut names),
-        names,
-        stored,
-        live_path: None,
-    };
-    let (mut out, glue) = (Printer::new(sources), generator.glue());
-    out.item(
-        quote! { pub fn externs() -> ::gamelang_vm::Host { use ::gamelang_vm as live; #glue } },
-    );
     out.finish()
 }
 
@@ -120,5 +103,5 @@ struct Generator<'a> {
     traits: Traits,
     instances: Instances,
     stored: Stored<'a>,
-    live_path: Option<&'a str>,
+    for_vm: ForVm<'a>,
 }

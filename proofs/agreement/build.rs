@@ -1,0 +1,57 @@
+//! Generates the programs of the seeds in `GAMELANG_SEEDS`, and compiles each to a module.
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+use gamelang::diagnostic::{Renderer, Style};
+use gamelang::source::Sources;
+
+/// The batch that every run of the tests has.
+const QUICK: &str = "0..12";
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-env-changed=GAMELANG_SEEDS");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    let folder = out.join("gamelang");
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    fs::create_dir(&folder)?;
+    let mut names = Vec::new();
+    for seed in seeds(&env::var("GAMELANG_SEEDS").unwrap_or_else(|_| QUICK.to_owned())) {
+        let (name, text) = (format!("seed_{seed}"), gamelang_generator::program(seed));
+        fs::write(folder.join(format!("{name}.gl")), &text)?;
+        let mut sources = Sources::new();
+        sources.add(format!("{name}.gl"), text);
+        fs::write(folder.join(format!("{name}.rs")), module(&sources))?;
+        names.push(name);
+    }
+    fs::write(
+        out.join("programs.rs"),
+        format!("programs!({});\n", names.join(" ")),
+    )
+}
+
+/// Numbers and ranges, with commas: `7,100..120`.
+fn seeds(list: &str) -> impl Iterator<Item = u64> + '_ {
+    let number = |text: &str| {
+        text.parse::<u64>()
+            .expect("GAMELANG_SEEDS is like `7,100..120`")
+    };
+    list.split(',')
+        .flat_map(move |item| match item.split_once("..") {
+            Some((first, end)) => number(first)..number(end),
+            None => number(item)..number(item) + 1,
+        })
+}
+
+/// With the table of externs that the VM needs.
+fn module(sources: &Sources) -> String {
+    let compilation = gamelang::compile(sources);
+    let Some(program) = compilation.program else {
+        let errors = compilation.diagnostics.iter().filter(|it| it.is_error());
+        let errors = errors.map(|it| Renderer::new(sources).render(it, Style::Plain));
+        panic!("{}", Vec::from_iter(errors).join("\n"));
+    };
+    program.rust_with_externs(sources)
+}

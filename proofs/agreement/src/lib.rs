@@ -1,0 +1,75 @@
+//! Generated programs, each of which must play alike on both back ends. See `docs/proofs.md`.
+
+#![cfg(test)]
+
+mod host;
+#[path = "../../../spec/tests/spec/scramble.rs"]
+mod scramble;
+#[path = "../../../spec/tests/spec/transcript.rs"]
+mod transcript;
+
+use gamelang::source::Sources;
+use gamelang_runtime::__private::{Conditions, Test, World};
+use gamelang_runtime::Program;
+use gamelang_vm::{Host, Script};
+
+use crate::transcript::Transcript;
+
+macro_rules! programs {
+    ($($name:ident)*) => {$(
+        gamelang_runtime::include_program!(mod $name);
+
+        #[test]
+        fn $name() {
+            let source = include_str!(concat!(env!("OUT_DIR"), "/gamelang/", stringify!($name), ".gl"));
+            agree(stringify!($name), source, &$name::tests::ALL[0], &$name::externs());
+        }
+    )*};
+}
+
+include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+/// The VM, in spawn order and undisturbed, is the measure.
+fn agree<P: Program>(name: &str, source: &str, native: &Test<P>, externs: &Host) {
+    let mut sources = Sources::new();
+    sources.add(format!("{name}.gl"), source);
+    let program = gamelang::compile(&sources).program;
+    let module = program
+        .expect("the build has compiled it")
+        .bytecode(&sources);
+    let script = Script::with_host(module, externs).expect("it has the externs of its own build");
+    let interpret = |conditions| {
+        let mut world = World::new();
+        (native.prepare)(&mut world);
+        script.run_test(&script.module().tests[0], world, conditions)
+    };
+    let scrambled = |conditions| Conditions {
+        host: Some(scramble::storage),
+        ..conditions
+    };
+    // A load loses the extern components that the host has not opted in.
+    let saved = |conditions| Conditions {
+        saves_each_tick: !source.contains("extern component"),
+        ..conditions
+    };
+
+    let measure = Transcript::of(interpret);
+    assert_eq!(measure.0.last().map(String::as_str), Some("Ok(())"));
+    let others = [
+        ("native", Transcript::of(|it| native.run(it))),
+        (
+            "native, scrambled",
+            Transcript::of(|it| native.run(scrambled(it))),
+        ),
+        ("native, saved", Transcript::of(|it| native.run(saved(it)))),
+        (
+            "VM, scrambled and saved",
+            Transcript::of(|it| interpret(saved(scrambled(it)))),
+        ),
+    ];
+    for (way, other) in others {
+        if let Some([expected, found]) = measure.difference(&other) {
+            panic!("{name}\nVM: {expected:?}\n{way}: {found:?}");
+        }
+    }
+}

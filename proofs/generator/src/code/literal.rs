@@ -1,0 +1,167 @@
+//! Literals and constructors.
+
+use crate::Generator;
+use crate::model::{Field, Record, Type};
+use crate::scope::{Power, Scope};
+
+const INTS: &[&str] = &[
+    "0",
+    "0",
+    "1",
+    "1",
+    "2",
+    "2",
+    "3",
+    "5",
+    "7",
+    "(-1)",
+    "(-4)",
+    "31",
+    "32",
+    "100",
+    "1_000",
+    "2147483647",
+    "0x80000000",
+    "0xFFFFFFFF",
+];
+const FLOATS: &[&str] = &[
+    "0.0",
+    "(-0.0)",
+    "1.0",
+    "0.5",
+    "0.5",
+    "1.5f",
+    "2.25",
+    "(-3.0)",
+    "0.1",
+    "2e-3",
+    "10.0",
+    "1e30",
+    "1e-40",
+    "16777217.0",
+    "3.14159",
+    "PI",
+    "dt",
+];
+const STRINGS: &[&str] = &[
+    r#""""#,
+    r#""a""#,
+    r#""a""#,
+    r#""b,a,,c""#,
+    r#""größe 敵""#,
+    r#""\{0\} \"*/\\\n""#,
+    r#""🐝""#,
+    r##""#\t'""##,
+];
+
+impl Generator {
+    pub(crate) fn literal(&mut self, scope: &Scope, ty: &Type) -> String {
+        let floats =
+            |it: &mut Self, count| it.several([count; 2], |it| it.expected(scope, &Type::Float));
+        match ty {
+            Type::Int => self.dice.word(INTS).to_owned(),
+            Type::Float => self.dice.word(FLOATS).to_owned(),
+            Type::Boolean => self.dice.word(&["true", "false"]).to_owned(),
+            Type::String => self.dice.word(STRINGS).to_owned(),
+            Type::Vec2 => format!("vec2({})", floats(self, 2)),
+            Type::Vec3 => format!("vec3({})", floats(self, 3)),
+            Type::Entity => self.some_entity(scope),
+            Type::Optional(held) if **held == Type::Entity => self.first_of_query(scope),
+            Type::Optional(held) => format!("[{}].first()", self.operand(scope, held)),
+            Type::List(element) if **element == Type::Entity => {
+                format!("{}.map(found => anyone(found))", self.query(scope).0)
+            }
+            Type::List(element) => format!(
+                "[{}]",
+                self.several([1, 2], |it| it.operand(scope, element))
+            ),
+            Type::Map(key, value) => {
+                let entry = |it: &mut Self| {
+                    format!("{}: {}", it.operand(scope, key), it.operand(scope, value))
+                };
+                format!("[{}]", self.several([1, 2], entry))
+            }
+            Type::Record(record) => match record.maker {
+                Some(maker) => format!("{maker}({})", self.operand(scope, &Type::Int)),
+                None => self.constructor(scope, record),
+            },
+            Type::Enum(choice) => {
+                let variant = &choice.variants[self.dice.below(choice.variants.len())];
+                let values = self.field_values(scope, &variant.fields);
+                let values = if variant.fields.is_empty() {
+                    String::new()
+                } else {
+                    format!("({values})")
+                };
+                format!("{}.{}{values}", choice.name, variant.name)
+            }
+            Type::Reserved => unreachable!("no value has this type"),
+        }
+    }
+
+    /// One that takes its type from where it stands. A constant can have any type this way.
+    pub(crate) fn loose(&mut self, scope: &Scope, ty: &Type) -> String {
+        let inner = scope.deeper();
+        let is_empty = |it: &Self, held: &Type| {
+            let needs_game = *held == Type::Entity && scope.power == Power::Constant;
+            needs_game || it.dice.percent(10)
+        };
+        match ty {
+            Type::Optional(held) if is_empty(self, held) => "null".to_owned(),
+            Type::Optional(held) => self.loose(scope, held),
+            Type::List(element) if is_empty(self, element) => "[]".to_owned(),
+            Type::List(element) if self.dice.percent(15) => {
+                format!("[{}; 2]", self.expected(&inner, element))
+            }
+            Type::List(element) => format!(
+                "[{}]",
+                self.several([1, 2], |it| it.expected(&inner, element))
+            ),
+            Type::Map(_, value) if is_empty(self, value) => "[:]".to_owned(),
+            Type::Map(key, value) => format!(
+                "[{}: {}]",
+                self.expected(&inner, key),
+                self.expected(&inner, value)
+            ),
+            _ => self.operand(scope, ty),
+        }
+    }
+
+    pub(crate) fn constructor(&mut self, scope: &Scope, record: &Record) -> String {
+        format!(
+            "{}({})",
+            record.name,
+            self.field_values(scope, &record.fields)
+        )
+    }
+
+    /// Some in order, then some by name in any order, and the rest left out.
+    pub(crate) fn field_values(&mut self, scope: &Scope, fields: &[Field]) -> String {
+        let (ordered, named) = fields.split_at(self.dice.between(0, fields.len()));
+        let mut named: Vec<_> = named.iter().filter(|_| self.dice.percent(60)).collect();
+        self.dice.shuffle(&mut named);
+        let mut values = Vec::from_iter(ordered.iter().map(|it| self.expected(scope, &it.ty)));
+        for field in named {
+            values.push(format!(
+                "{} = {}",
+                field.name,
+                self.expected(scope, &field.ty)
+            ));
+        }
+        values.join(", ")
+    }
+
+    /// A string with values between braces.
+    pub(crate) fn interpolation(&mut self, scope: &Scope) -> String {
+        let mut piece = || {
+            let ty = self.any_type(scope);
+            let format = match ty {
+                Type::Int => self.dice.word(&["", "", ":5", ":06"]),
+                Type::Float => self.dice.word(&["", "", ":.2", ":08.3"]),
+                _ => self.dice.word(&["", "", "", ":9"]),
+            };
+            format!("{{{}{format}}}", self.operand(scope, &ty))
+        };
+        format!("\"{} \\{{{}\"", piece(), piece())
+    }
+}

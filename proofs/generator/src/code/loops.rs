@@ -1,0 +1,111 @@
+//! Loops. Each is cut short, since its body may make the collection grow.
+
+use crate::Generator;
+use crate::model::Type;
+use crate::scope::{Power, Scope, Variable};
+
+/// The most that nested loops may multiply to.
+const MOST_ROUNDS: u32 = 50;
+
+impl Generator {
+    pub(crate) fn repetition(&mut self, scope: &Scope) -> Option<String> {
+        if scope.rounds * 4 > MOST_ROUNDS {
+            return None;
+        }
+        let name = self.new_local(scope);
+        let counted = scope
+            .repeated(4)
+            .with(Variable::new(&name, &Type::Int, false));
+        match self.dice.below(10) {
+            0 | 1 => {
+                let range = self.fill(
+                    scope,
+                    &[
+                        "0..3",
+                        "wrap($i, 3)..=2",
+                        "2147483646..=2147483647",
+                        "3..wrap($i, 6)",
+                    ],
+                );
+                Some(format!("for {name} in {range} {}", self.block(&counted, 3)))
+            }
+            2 => {
+                // Without the count, it may run out of fuel.
+                let limit = format!("{name} < 3 && ");
+                let limit = if self.dice.percent(90) {
+                    limit.as_str()
+                } else {
+                    ""
+                };
+                let condition = self.operand(&counted.detached(), &Type::Boolean);
+                let body =
+                    self.block_between(&counted, &format!("{name} += 1"), 2, |_, _| String::new());
+                Some(format!(
+                    "if true {{ var {name} = 0; while {limit}{condition} {body} }}"
+                ))
+            }
+            3..=5 => self.over_collection(scope, &name),
+            6 => self.over_trait(scope, &name),
+            _ => {
+                let (query, parts) = self.query(scope);
+                let inner = scope.repeated(12).with(Variable::handle(&name, parts));
+                Some(format!("for {name} in {query} {}", self.block(&inner, 3)))
+            }
+        }
+    }
+
+    fn over_collection(&mut self, scope: &Scope, first: &str) -> Option<String> {
+        let is_collection = |ty: &Type| matches!(ty, Type::List(_) | Type::Map(..));
+        let is_mutable = self.dice.percent(35);
+        let (collection, ty) = if is_mutable {
+            self.target(scope, is_collection)?
+        } else {
+            let ty = self.type_where(scope, is_collection)?;
+            (self.operand(scope, &ty), ty)
+        };
+        let (key, element, cut) = match &ty {
+            Type::Map(key, value) => (
+                &**key,
+                value,
+                "steps += 1; if steps > 4 { break }".to_owned(),
+            ),
+            Type::List(element) => (&Type::Int, element, format!("if {first} > 3 {{ break }}")),
+            _ => return None,
+        };
+        let inner = scope.repeated(4).with(Variable::new(first, key, false));
+        let second = self.new_local(&inner);
+        let inner = inner.with(Variable::new(&second, element, is_mutable));
+        let body = self.block_between(&inner, &cut, 3, |_, _| String::new());
+        let mutable = if is_mutable { "mut " } else { "" };
+        let text = format!("for {first}, {mutable}{second} in {collection} {body}");
+        Some(match ty {
+            Type::Map(..) => format!("if true {{ var steps = 0; {text} }}"),
+            _ => text,
+        })
+    }
+
+    fn over_trait(&mut self, scope: &Scope, name: &str) -> Option<String> {
+        let owner = self.known_handle(scope)?.name;
+        let face = self.model.component_trait.as_ref()?;
+        let (count, label) = (
+            format!("{name}.{}", face.count),
+            format!("{name}.{}", face.label),
+        );
+        let removal = format!("if {count} < 1 {{ remove {} }}", face.name);
+        let head = format!("for {name} in {owner}[{}]", face.name);
+        let inner = (scope.repeated(2))
+            .with(Variable::new(name, &Type::Reserved, false))
+            .with(Variable::new(
+                &count,
+                &Type::Int,
+                scope.power == Power::Anything,
+            ))
+            .with(Variable::new(&label, &Type::String, false));
+        self.last_root = count;
+        let removes = scope.power >= Power::Own && self.dice.percent(30);
+        let body = self.block_between(&inner, if removes { &removal } else { "" }, 2, |_, _| {
+            String::new()
+        });
+        Some(format!("{head} {body}"))
+    }
+}

@@ -1,0 +1,231 @@
+//! Operators and built-in functions.
+
+use crate::Generator;
+use crate::model::{MachineKind, Type};
+use crate::scope::{Power, Scope};
+
+/// In a form, a `$` and a letter stand for an operand: `$i` for an `Int`, and so on.
+type Forms = &'static [&'static str];
+
+const INT: Forms = &[
+    "($i + $i)",
+    "($i + $i)",
+    "($i - $i)",
+    "($i * $i)",
+    "($i / ($i | 1))",
+    "($i % 7)",
+    "($i << $i)",
+    "($i >> $i)",
+    "($i & $i)",
+    "($i ^ $i)",
+    "($i | $i)",
+    "(-$i)",
+    "(!$i)",
+    "($i - $i - $i * $i)",
+    "abs($i)",
+    "min($i, $i)",
+    "max($i, $i)",
+    "clamp($i, $i, $i)",
+    "sign($i)",
+    "wrap($i, 5)",
+    "floor($f)",
+    "ceil($f)",
+    "round($f)",
+    "int($f)",
+];
+const FLOAT: Forms = &[
+    "($f + $f)",
+    "($f - $f)",
+    "($f * $f)",
+    "($f / $f)",
+    "($f % $f)",
+    "($i * $f)",
+    "($f + $i)",
+    "(-$f)",
+    "($f - ($f - $f) * $f)",
+    "float($i)",
+    "abs($f)",
+    "min($f, $f)",
+    "max($f, $i)",
+    "clamp($f, $f, $f)",
+    "sign($f)",
+    "wrap($f, 2.5)",
+    "sqrt($f)",
+    "pow($f, $f)",
+    "exp($f)",
+    "log($f)",
+    "sin($f)",
+    "cos($f)",
+    "tan($f)",
+    "asin($f)",
+    "acos($f)",
+    "atan($f)",
+    "atan2($f, $f)",
+    "radians($f)",
+    "degrees($f)",
+    "lerp($f, $f, $f)",
+    "moveToward($f, $f, $f)",
+    "hash($i)",
+    "hash($i, $i, $i)",
+    "$v.length()",
+    "$w.lengthSquared()",
+    "$v.distance($v)",
+    "$w.dot($w)",
+    "$v.angle()",
+    "$v.x",
+    "$w.z",
+];
+const BOOLEAN: Forms = &[
+    "($i < $i)",
+    "($i >= $i)",
+    "($i == 0)",
+    "($i != $i)",
+    "($f <= $f)",
+    "($f > $i)",
+    "($f == $f)",
+    "(!($f < $f))",
+    "($s < $s)",
+    "($v == $v)",
+    "($b && $b)",
+    "($b || $b)",
+    "($b || $b && $b)",
+    "(!$b)",
+    "($b == $b)",
+];
+const VEC2: Forms = &[
+    "($v + $v)",
+    "($v - $v)",
+    "($v * $v)",
+    "($v / $v)",
+    "($v * $f)",
+    "($i * $v)",
+    "($v / $f)",
+    "(-$v)",
+    "$v.normalized()",
+    "$v.limited($f)",
+    "$v.rotated($f)",
+    "$v.perp()",
+    "lerp($v, $v, $f)",
+    "moveToward($v, $v, $f)",
+];
+const VEC3: Forms = &[
+    "($w + $w)",
+    "($w - $w)",
+    "($w * $w)",
+    "($w / $w)",
+    "($f * $w)",
+    "($w / $i)",
+    "(-$w)",
+    "$w.normalized()",
+    "$w.limited($f)",
+    "$w.cross($w)",
+    "lerp($w, $w, $f)",
+    "moveToward($w, $w, $f)",
+];
+
+impl Generator {
+    /// What a constant may use too.
+    pub(crate) fn arithmetic(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
+        let forms = match ty {
+            Type::Int => INT,
+            Type::Float => FLOAT,
+            Type::Boolean => BOOLEAN,
+            Type::Vec2 => VEC2,
+            Type::Vec3 => VEC3,
+            Type::String if scope.power == Power::Constant => &[r#""{$f}{$v}""#, r#"($s + "!")"#],
+            // Cutting it keeps a stored string from doubling in each turn.
+            Type::String if self.dice.percent(60) => {
+                return Some(format!("shortened({})", self.interpolation(scope)));
+            }
+            Type::String => &["shortened($s + $s)", r#"($s + "ab").slice(1, 2)"#],
+            _ => return None,
+        };
+        Some(self.fill(scope, forms))
+    }
+
+    /// What asks the game or the host, or can fault.
+    pub(crate) fn operation(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
+        let (draws, has_host) = (scope.power >= Power::Own, self.model.has_externs);
+        let acts = has_host && scope.power == Power::Anything && !scope.is_in_rule;
+        let forms: Forms = match (ty, self.dice.below(6)) {
+            (Type::Int, 0) => &[
+                "($i / $i)",
+                "($i % $i)",
+                "wrap($i, $i)",
+                "tick",
+                "tick",
+                "$s.len()",
+            ],
+            (Type::Int, 1 | 2) if draws => &["randomInt(0, 9)", "randomInt(-5, max(0, $i))"],
+            (Type::Int, 3) if acts => &["halve($i * 2)", "halve($i)", "ledger.note($s, [$i, $i])"],
+            (Type::Int, 4) if has_host => &["gadget($i).doubled()", "gadget($i).power"],
+            (Type::Float, _) if scope.is_render => &["alpha"],
+            (Type::Float, 0) => &["time"],
+            (Type::Float, 1..=3) if draws => &["random()", "random(-1, 4.5)"],
+            (Type::Float, 4) if has_host => &["mix($i, $f)"],
+            (Type::Boolean, 0) if draws => &["chance(0.5)", "chance($f)"],
+            (Type::Boolean, 0) => &["$s.contains($s)", "$s.startsWith($s)", "$s.isEmpty()"],
+            (Type::Boolean, 1) => return Some(self.equality(scope)),
+            (Type::Boolean, 2) => return self.is_test(scope),
+            (Type::Boolean, 3) => return self.state_test(),
+            (Type::Boolean, _) => return self.entity_test(scope),
+            (Type::List(element), _) if **element == Type::String => {
+                &["$s.chars()", "$s.split($s)"]
+            }
+            (Type::Optional(held), _) => return self.optional_chain(scope, held),
+            (Type::Entity, _) => return self.spawned(scope).map(|it| format!("anyone({})", it.0)),
+            _ => return None,
+        };
+        Some(self.fill(scope, forms))
+    }
+
+    pub(crate) fn fill(&mut self, scope: &Scope, forms: Forms) -> String {
+        let mut pieces = self.dice.word(forms).split('$');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let ty = match piece.as_bytes()[0] {
+                b'i' => Type::Int,
+                b'f' => Type::Float,
+                b'b' => Type::Boolean,
+                b's' => Type::String,
+                b'v' => Type::Vec2,
+                _ => Type::Vec3,
+            };
+            text += &self.operand(scope, &ty);
+            text += &piece[1..];
+        }
+        text
+    }
+
+    fn equality(&mut self, scope: &Scope) -> String {
+        let ty = self.any_type(scope);
+        let (left, sign) = (self.operand(scope, &ty), self.dice.word(&["==", "!="]));
+        match ty {
+            Type::Optional(_) if self.dice.percent(50) => format!("({left} {sign} null)"),
+            _ => format!("({left} {sign} {})", self.operand(scope, &ty)),
+        }
+    }
+
+    fn state_test(&self) -> Option<String> {
+        let machines = self.model.machines.iter();
+        let machine = (self.dice).pick(machines.filter(|it| it.kind == MachineKind::GameWide))?;
+        let state = self.dice.pick(&machine.paths)?;
+        Some(format!("({} is {})", machine.root.name, state.text))
+    }
+
+    fn optional_chain(&mut self, scope: &Scope, held: &Type) -> Option<String> {
+        let owner = self.dice.pick(&self.model.types)?;
+        let Type::Record(record) = &owner else {
+            return None;
+        };
+        let fits = |ty: &Type| ty.optional() == held.optional();
+        let field = self
+            .dice
+            .pick(record.fields.iter().filter(|it| fits(&it.ty)))?;
+        Some(format!(
+            "({}?.{})",
+            self.operand(scope, &owner.optional()),
+            field.name
+        ))
+    }
+}

@@ -1,0 +1,141 @@
+//! What comes from outside the game: the host's externs, input, and the test that plays it.
+
+use std::rc::Rc;
+
+use crate::Generator;
+use crate::model::{Enum, Field, PartKind, Record, Type};
+use crate::scope::{Power, Scope};
+
+const EXTERNS: &str = r#"extern type Gadget = "crate::host::Gadget" {
+    power: Int, label: String, fn doubled() -> Int, mut fn charge(amount: Int)
+}
+extern enum Phase = "crate::host::Phase" { Solid, Liquid }
+extern resource ledger = "crate::host::Ledger" {
+    total: Int, entries: List[Int], mut fn note(text: String, values: List[Int]) -> Int
+}
+extern resource canvas = "crate::host::Canvas" { mut fn draw(at: Vec2, text: String) }
+extern pure fn gadget(power: Int) -> Gadget = "crate::host::gadget"
+extern pure fn mix(count: Int, share: Float) -> Float = "crate::host::mix"
+extern fn halve(number: Int) -> Int = "crate::host::halve"
+extern fn rotate(mut values: List[Int], mut first: Int) = "crate::host::rotate""#;
+
+const EXTERN_COMPONENT: &str = r#"extern component Tether = "crate::host::Tether" { slack: Int }
+extern pure fn tether(slack: Int) -> Tether = "crate::host::tether""#;
+
+const KEYS: &[&str] = &[
+    "KEY_A", "KEY_B", "KEY_C", "KEY_D", "KEY_E", "KEY_F", "KEY_G", "KEY_H", "KEY_I",
+];
+
+impl Generator {
+    pub(super) fn externs(&mut self) -> Vec<String> {
+        self.model.has_externs = self.features(15);
+        if !self.model.has_externs {
+            return Vec::new();
+        }
+        let record = |name: &str, fields: &[(&str, Type)], maker| Record {
+            name: name.to_owned(),
+            fields: Vec::from_iter(fields.iter().map(|(name, ty)| field(name, ty.clone()))),
+            maker,
+            is_struct: false,
+        };
+        let gadget = record(
+            "Gadget",
+            &[("power", Type::Int), ("label", Type::String)],
+            Some("gadget"),
+        );
+        let phase = Enum {
+            name: "Phase".to_owned(),
+            variants: ["Solid", "Liquid"]
+                .map(|name| record(name, &[], None))
+                .into(),
+            is_extern: true,
+        };
+        self.model.extern_types = vec![Type::Record(Rc::new(gadget)), Type::Enum(Rc::new(phase))];
+        if self.dice.percent(70) {
+            return vec![EXTERNS.to_owned()];
+        }
+        let tether = record("Tether", &[("slack", Type::Int)], Some("tether"));
+        self.add_part("Tether", PartKind::Record(Rc::new(tether)), None);
+        vec![EXTERNS.to_owned(), EXTERN_COMPONENT.to_owned()]
+    }
+
+    pub(super) fn input(&mut self, names: [String; 4], players: usize) -> Vec<String> {
+        if !self.features(25) {
+            return Vec::new();
+        }
+        let [button, event, first, second] = names;
+        let player = if players > 1 { "[wrap(tick, 2)]" } else { "" };
+        let mut all = vec![format!("button {button} = KEY_A, CONTROLLER_RT > 0.3")];
+        all.push(match self.dice.below(4) {
+            0 => format!("event {event} = {button}.pressed"),
+            1 => format!("event {event} = KEY_B + KEY_C"),
+            2 => format!("repeat {event} = KEY_B after 2 ticks every 1 ticks"),
+            _ => format!("event {event} = KEY_B, KEY_C"),
+        });
+        let kind = self.dice.word(&["axis", "fullaxis"]);
+        all.push(format!(
+            "{kind} {first} = {}",
+            if kind == "axis" {
+                "KEY_D, KEY_E"
+            } else {
+                "(KEY_D, KEY_E)"
+            }
+        ));
+        let kind = self.dice.word(&["vector", "direction"]);
+        all.push(format!("{kind} {second} = (KEY_F, KEY_G, KEY_H, KEY_I)"));
+        if let Some(states) = self
+            .in_clause(2)
+            .strip_prefix(" in ")
+            .filter(|_| self.dice.percent(50))
+        {
+            all.push(format!("context {states} {{ {button}, {first} }}"));
+        }
+        let vector = if kind == "vector" { "" } else { ".vector()" };
+        self.model.readings = vec![
+            field(&format!("{button}{player}"), Type::Boolean),
+            field(
+                &format!("{button}.{}", self.dice.word(&["pressed", "released"])),
+                Type::Boolean,
+            ),
+            field(&format!("{first}{player}"), Type::Float),
+            field(&format!("{second}{vector}"), Type::Vec2),
+            field("Mouse.position", Type::Vec2),
+            field("Keyboard.text", Type::String),
+        ];
+        self.model.input_events.push(event);
+        all
+    }
+
+    /// Its own code cannot fault, so it always plays to the end.
+    pub(super) fn test(&mut self, players: usize) -> String {
+        let mut lines = Vec::new();
+        for round in 0..4 {
+            let (key, player) = (self.dice.word(KEYS), self.dice.below(players));
+            lines.push(format!(
+                "{}({key}, {player})",
+                self.dice.word(&["press", "press", "tap", "release"])
+            ));
+            let event = self.model.events[self.dice.below(self.model.events.len())].clone();
+            let event = self.constructor(&Scope::new(Power::Constant, 1), &event);
+            lines.push(match self.dice.percent(50) {
+                true => format!("raise {event}"),
+                false => format!(
+                    "for one in query({}) {{ raise {event} to one }}",
+                    self.model.position
+                ),
+            });
+            lines.push(format!("step({})", self.dice.between(1, 3)));
+            lines.extend((round == 1).then(|| "saveAndLoad()".to_owned()));
+            lines.push("print(takeFaults())".to_owned());
+        }
+        format!(
+            "test \"it \\\"plays\\\" \\{{\\}}\" {{\n    {}\n}}",
+            lines.join("\n    ")
+        )
+    }
+}
+
+fn field(name: &str, ty: Type) -> Field {
+    let name = name.to_owned();
+    Field { name, ty }
+}

@@ -1,0 +1,175 @@
+//! Systems and handlers.
+
+use crate::Generator;
+use crate::model::{Machine, Part, PartKind, Type};
+use crate::names::bound;
+use crate::scope::{Power, Scope, Variable};
+
+impl Generator {
+    pub(super) fn units(&mut self) -> Vec<String> {
+        let mut all = vec![self.population()];
+        for _ in 0..self.amount(2) {
+            all.push(self.system());
+        }
+        for _ in 0..self.amount(1) {
+            all.push(self.handler());
+        }
+        all
+    }
+
+    /// Half of all units keep to what the column plan allows.
+    pub(super) fn unit_scope(&self) -> Scope {
+        let power = if self.dice.percent(50) {
+            Power::Own
+        } else {
+            Power::Anything
+        };
+        Scope {
+            first_event: 0,
+            may_broadcast: true,
+            exit: Some(None),
+            ..Scope::new(power, 3)
+        }
+    }
+
+    /// The parameters of a machine component, which cannot list itself.
+    pub(super) fn bindings(&mut self, scope: &mut Scope, machine: &Machine) -> String {
+        let others = self
+            .model
+            .parts
+            .iter()
+            .filter(|it| it.group != machine.root.name);
+        let parts = Vec::from_iter(self.dice.pick(others.filter(|it| it.ty().is_some())));
+        self.bind(scope, parts)
+    }
+
+    /// Chooses an event to hear, and binds it. Gives its name.
+    pub(super) fn listen(&mut self, scope: &mut Scope) -> String {
+        let pressed = self.dice.pick(&self.model.input_events);
+        if let Some(name) = pressed.filter(|_| self.dice.percent(20)) {
+            *scope =
+                scope
+                    .clone()
+                    .with(Variable::new(&format!("{name}.player"), &Type::Int, false));
+            return name;
+        }
+        let position = self.dice.below(self.model.events.len());
+        let event = self.model.events[position].clone();
+        scope.first_event = position + 1;
+        scope.may_broadcast = !scope.has_self();
+        let name = event.name.clone();
+        if let Some(local) = bound(&name) {
+            *scope = scope
+                .clone()
+                .with(Variable::new(&local, &Type::Record(event), false));
+        }
+        name
+    }
+
+    /// Plain values, so that there are entities for the rest to work on.
+    fn population(&mut self) -> String {
+        let mut scope =
+            Scope::new(Power::Constant, 1).with(Variable::new("count", &Type::Int, false));
+        scope.first_event = 0;
+        let mut spawns = Vec::new();
+        for _ in 0..self.amount(1) {
+            let parts = self.attachable(&scope, 7);
+            spawns.push(format!("spawn {{ {} }}", self.attachments(&scope, &parts)));
+        }
+        for archetype in self.model.archetypes.clone() {
+            let arguments = self.arguments(&scope, &archetype.parameters);
+            spawns.push(format!(
+                "spawn {}({})",
+                archetype.name,
+                arguments.unwrap_or_default()
+            ));
+        }
+        let system = |(number, spawn)| {
+            format!("startup system populate{number} {{ for count in 0..3 {{ {spawn} }} }}")
+        };
+        Vec::from_iter(spawns.iter().enumerate().map(system)).join("\n")
+    }
+
+    fn system(&mut self) -> String {
+        let (mut scope, mut kind) = (self.unit_scope(), "");
+        if self.dice.percent(8) {
+            (scope.power, scope.is_render, kind) = (Power::Read, true, "render ");
+        }
+        let name = self.names.lower_case(&self.dice);
+        let mut text = match self.dice.percent(75) {
+            true => format!(
+                "{kind}entity system {name}({})",
+                self.parameter_list(&mut scope)
+            ),
+            false => format!("{kind}system {name}"),
+        };
+        text += &self.clauses(&scope);
+        if !scope.is_render {
+            text += self.dice.maybe(10, " every 2 ticks");
+            if let Some(earlier) = self.model.systems.last().filter(|_| self.dice.percent(30)) {
+                text += &format!(" after {earlier}");
+            }
+            self.model.systems.push(name);
+        }
+        format!("{text} {}", self.block(&scope, 5))
+    }
+
+    fn handler(&mut self) -> String {
+        let mut scope = self.unit_scope();
+        let is_death = self.dice.percent(25);
+        let event = match is_death {
+            true => self.dice.word(&["despawn", "cleanup"]).to_owned(),
+            false => self.listen(&mut scope),
+        };
+        let mut text = format!("on {event}");
+        if is_death || self.dice.percent(70) {
+            text += &format!(" for ({})", self.parameter_list(&mut scope));
+            scope.may_broadcast = false;
+        }
+        if is_death {
+            scope.first_event = usize::MAX;
+        }
+        format!("{text}{} {}", self.clauses(&scope), self.block(&scope, 3))
+    }
+
+    fn clauses(&mut self, scope: &Scope) -> String {
+        let mut text = if self.dice.percent(15) {
+            self.in_clause(2)
+        } else {
+            String::new()
+        };
+        if self.dice.percent(15) {
+            text += &format!(
+                " if {}",
+                self.operand(&scope.detached().at_most(2), &Type::Boolean)
+            );
+        }
+        text
+    }
+
+    fn parameter_list(&mut self, scope: &mut Scope) -> String {
+        let (parts, excluded) = self.selection();
+        self.bind(scope, parts) + &excluded
+    }
+
+    /// Each gets a name of its own, since the one that it would get may hide a declaration.
+    fn bind(&mut self, scope: &mut Scope, parts: Vec<Part>) -> String {
+        let mut listed = Vec::new();
+        for part in &parts {
+            let name = self.new_local(scope);
+            let is_data = matches!(part.kind, PartKind::Wrapper(_) | PartKind::Record(_));
+            let is_mutable = is_data && !scope.is_render && self.dice.percent(70);
+            listed.push(format!(
+                "{}{} ({name})",
+                if is_mutable { "mut " } else { "" },
+                part.name
+            ));
+            *scope = scope.clone().with(Variable {
+                is_buffered: is_data && part.is_whole(),
+                ..Variable::new(&name, &part.ty().unwrap_or(Type::Reserved), is_mutable)
+            });
+        }
+        *scope = scope.clone().with(Variable::handle("self", parts));
+        listed.join(", ")
+    }
+}

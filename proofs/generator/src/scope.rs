@@ -1,0 +1,146 @@
+//! What the code at one point can name and may do.
+
+use std::rc::Rc;
+
+use crate::model::{Machine, Part, Type};
+
+/// What code may do. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Power {
+    /// What a constant may, which cannot fault, though it may also read variables.
+    Constant,
+    /// It reads the game, prints and writes locals, as a render system may.
+    Read,
+    /// It also draws, queues and writes its own components, which the column plan allows.
+    Own,
+    Anything,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub name: String,
+    pub ty: Type,
+    pub is_writable: bool,
+    /// It is a component, and so has a previous value.
+    pub is_buffered: bool,
+    /// For a handle, what its entity most likely has.
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    pub variables: Vec<Variable>,
+    pub power: Power,
+    /// How much deeper expressions and blocks may nest.
+    pub depth: u32,
+    /// How often this point is reached in one run of the body.
+    pub rounds: u32,
+    /// The first event that may be raised. With none left, it starts and moves no machine either.
+    /// That keeps the queue from storms.
+    pub first_event: usize,
+    /// Whether a `raise` may reach all, and so multiply.
+    pub may_broadcast: bool,
+    /// What `return` gives, where it may stand.
+    pub exit: Option<Option<Type>>,
+    pub is_in_loop: bool,
+    /// Its statements share a line, so that it can stand in a string.
+    pub is_in_expression: bool,
+    /// It runs for each element of a collection, so it must not make one grow.
+    pub is_in_rule: bool,
+    pub is_render: bool,
+    pub transitions: Option<Transitions>,
+}
+
+/// Where `->` may lead.
+#[derive(Clone)]
+pub struct Transitions {
+    pub machine: Rc<Machine>,
+    pub is_in_stack: bool,
+}
+
+impl Variable {
+    pub fn new(name: &str, ty: &Type, is_writable: bool) -> Self {
+        Self {
+            name: name.to_owned(),
+            ty: ty.clone(),
+            is_writable,
+            is_buffered: false,
+            parts: Vec::new(),
+        }
+    }
+
+    pub fn handle(name: &str, parts: Vec<Part>) -> Self {
+        Self {
+            parts,
+            ..Self::new(name, &Type::Entity, false)
+        }
+    }
+}
+
+impl Scope {
+    pub fn new(power: Power, depth: u32) -> Self {
+        Self {
+            variables: Vec::new(),
+            power,
+            depth,
+            rounds: 1,
+            first_event: usize::MAX,
+            may_broadcast: false,
+            exit: None,
+            is_in_loop: false,
+            is_in_expression: false,
+            is_in_rule: false,
+            is_render: false,
+            transitions: None,
+        }
+    }
+
+    pub fn deeper(&self) -> Self {
+        self.at_most(self.depth.saturating_sub(1))
+    }
+
+    pub fn at_most(&self, depth: u32) -> Self {
+        Self {
+            depth: self.depth.min(depth),
+            ..self.clone()
+        }
+    }
+
+    /// A name hides an earlier one.
+    pub fn with(mut self, variable: Variable) -> Self {
+        self.variables.retain(|it| it.name != variable.name);
+        self.variables.push(variable);
+        self
+    }
+
+    /// For an expression that is no part of the body around it, such as a default or a rule.
+    pub fn detached(&self) -> Self {
+        Self {
+            exit: None,
+            is_in_loop: false,
+            transitions: None,
+            ..self.clone()
+        }
+    }
+
+    pub fn repeated(&self, rounds: u32) -> Self {
+        Self {
+            rounds: self.rounds * rounds,
+            may_broadcast: false,
+            is_in_loop: true,
+            ..self.deeper()
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.variables.iter().map(|it| &it.name)
+    }
+
+    pub fn has_self(&self) -> bool {
+        self.names().any(|name| name == "self")
+    }
+
+    pub fn may_change(&self) -> bool {
+        self.power >= Power::Read && !self.is_in_rule
+    }
+}
