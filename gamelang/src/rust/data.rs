@@ -7,7 +7,7 @@ use super::Generator;
 use super::body::Body;
 use super::print::{Printer, docs};
 use crate::program::{
-    Builtin, ConstantId, EnumId, EnumKind, Expr, ExprKind, Field, Id, RecordId, Type, Unary,
+    Builtin, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, Id, RecordId, Type, Unary,
 };
 use crate::schema::is_zero;
 
@@ -250,9 +250,14 @@ impl Generator<'_> {
 
     /// Deriving an order for the many tags and states would only slow the build.
     fn is_key(&self, ty: &Type) -> bool {
-        let is_plain_enum =
-            matches!(ty, Type::Enum(id) if self.program.enums[*id].kind == EnumKind::Plain);
-        self.traits.is_ordered(ty) && (is_plain_enum || self.instances.keys.contains(ty))
+        // An enum that holds a declared type has an order only if that has one.
+        let is_flat = |declared: &Enum| {
+            let mut fields = declared.variants.iter().flat_map(|it| &it.fields);
+            declared.kind == EnumKind::Plain
+                && !fields.any(|field| matches!(field.ty, Type::Record(_) | Type::Enum(_)))
+        };
+        let is_flat_enum = matches!(ty, Type::Enum(id) if is_flat(&self.program.enums[*id]));
+        self.traits.is_ordered(ty) && (is_flat_enum || self.instances.keys.contains(ty))
     }
 
     fn record_impls(&self, id: RecordId, out: &mut Printer) {

@@ -108,7 +108,7 @@ impl Body<'_> {
             Mutation::Reverse => (quote!(reverse()), false),
             Mutation::Sort | Mutation::Shuffle => (quote!(sort()), false),
             Mutation::RemoveKey => {
-                let key = values[0].borrowed();
+                let key = values[0].coerced();
                 (quote!(remove(#key)), false)
             }
         };
@@ -293,7 +293,7 @@ impl Body<'_> {
     ) -> (TokenStream, Needs) {
         let needs = target.needs | value.needs;
         if matches!(ty, Type::String | Type::List(_)) {
-            let more = value.borrowed();
+            let more = value.coerced();
             return (
                 self.or_fault(&quote!(#target.append(#more)), span),
                 needs | Needs::FAULTS,

@@ -257,6 +257,8 @@ impl Body<'_> {
         let other = values.first().map(|other| {
             if *ty == Type::String {
                 quote!(#other.as_str())
+            } else if matches!(ty, Type::List(_)) {
+                other.coerced()
             } else {
                 other.borrowed()
             }

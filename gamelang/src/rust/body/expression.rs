@@ -237,7 +237,7 @@ impl Body<'_> {
             }
             Type::Int => return self.int_operation(operator, &first, (&second, right), expr.span),
             Type::String | Type::List(_) => {
-                let second = second.borrowed();
+                let second = second.coerced();
                 return self.value(
                     self.or_fault(&quote!(#first.plus(#second)), expr.span),
                     &expr.ty,

@@ -145,7 +145,11 @@ impl Body<'_> {
                     // Rust dereferences it by itself on the way to a field.
                     (quote!(#name), Form::Place, Needs::default())
                 } else {
-                    (group(quote!(*#name)), Form::Place, Needs::default())
+                    let contents = self.value(group(quote!(*#name)), &ty, Needs::default());
+                    return Value {
+                        lazy: Some(name.clone()),
+                        ..contents.in_form(Form::Place)
+                    };
                 }
             }
             Root::Resource(resource)
@@ -243,7 +247,7 @@ impl Body<'_> {
                     quote!(item_mut)
                 };
                 let key = if matches!(ty, Type::Map(..)) {
-                    index.borrowed()
+                    index.coerced()
                 } else {
                     index.owned()
                 };

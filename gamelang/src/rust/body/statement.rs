@@ -321,7 +321,7 @@ impl Body<'_> {
         let reason = if let ExprKind::String(text) = &reason.kind {
             quote!(#text)
         } else {
-            value.borrowed()
+            value.coerced()
         };
         let (error, place) = (self.library("Err"), self.generator.source_place(span));
         self.value(

@@ -2,7 +2,7 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use proc_macro2::{Delimiter, Group, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Body;
@@ -42,6 +42,8 @@ pub(super) struct Value {
     pub(super) is_copy: bool,
     /// Rust learns its type only from where it is used, as with `1` or `None`.
     pub(super) is_loose: bool,
+    /// The static whose contents it is, if it is all of a constant that is built on first use.
+    pub(super) lazy: Option<Ident>,
     pub(super) needs: Needs,
 }
 
@@ -129,6 +131,7 @@ impl Value {
             form: Form::Owned,
             is_copy,
             is_loose: false,
+            lazy: None,
             needs,
         }
     }
@@ -204,7 +207,15 @@ impl Value {
         if self.is_copy {
             self.owned()
         } else {
-            self.borrowed()
+            self.coerced()
+        }
+    }
+
+    /// A reference for a parameter that is not generic, where Rust dereferences by itself.
+    pub(super) fn coerced(&self) -> TokenStream {
+        match &self.lazy {
+            Some(name) if self.form == Form::Place => group(quote!(&#name)),
+            _ => self.borrowed(),
         }
     }
 }
