@@ -5,8 +5,8 @@ use std::sync::Arc;
 use gamelang_builtins::schema::{Definition, Field, Role, Schema, Shape, Variant};
 
 use super::{Outline, SAVE, Writer, decode, encode, save_to_json};
+use crate::EntityId;
 use crate::data::{Codecs, EntityImage, Image, Value};
-use crate::{EntityId, List};
 
 /// The first type is the one resource.
 fn outline(types: Vec<Definition>) -> Outline {
