@@ -15,7 +15,8 @@ impl<P: Program> Game<P> {
     ///
     /// # Errors
     ///
-    /// If it holds an extern value whose type is not [opted in](Self::keep_type), or is too large.
+    /// If it holds an extern value whose type is not [opted in](Self::keep_type), or a handle to
+    /// an entity that it has not spawned, or is too large.
     pub fn save(&mut self) -> Result<Vec<u8>, FileError> {
         self.context().save()
     }

@@ -27,6 +27,12 @@ impl Writer {
             out.put(&value.is_some());
             value.iter().try_for_each(|value| write(out, value, ty))
         };
+        if image.spawned > MOST_SPAWNED {
+            return Err(FileError::unfit(
+                "the spawn counter is too high to be saved",
+            ));
+        }
+        self.spawned = Some(image.spawned);
         self.put(&(image.seed, image.tick, image.spawned));
         let mut last = 0;
         self.list(&image.entities, |out, entity| {
@@ -44,8 +50,10 @@ impl Writer {
         self.list(&image.inbox, |out, raised| {
             out.put(&raised.event);
             write(out, &raised.value, schema.events[raised.event])?;
-            out.put(&raised.target.map(|target| target.number()));
-            Ok(())
+            out.put(&raised.target.is_some());
+            let written = raised.target.map_or(Ok(()), |target| out.handle(target));
+            let name = &schema.types[schema.events[raised.event]].name.current;
+            written.map_err(|error| error.within(format_args!("the target of `{name}`")))
         })?;
         image.input.write(self)?;
         self.list(&image.runs, |out, (unit, runs)| {

@@ -6,7 +6,7 @@ use gamelang_builtins::schema::{Definition, Field, Role, Schema, Shape, Variant}
 
 use super::{Outline, SAVE, Writer, decode, encode, save_to_json};
 use crate::EntityId;
-use crate::data::{Codecs, EntityImage, Image, Value};
+use crate::data::{Codecs, EventImage, Image, Value};
 
 /// The first type is the one resource.
 fn outline(types: Vec<Definition>) -> Outline {
@@ -90,24 +90,15 @@ fn a_count_of_empty_values_needs_the_bytes_to_match() {
 
 #[test]
 fn spawn_numbers_and_handles_stay_within_the_counter() {
-    let with = |numbers: &[u64], handle, spawned| {
-        let entities = numbers
-            .iter()
-            .map(|&number| EntityImage {
-                number,
-                components: Vec::new(),
-            })
-            .collect();
-        let value = Value::record(&[Value::Entity(EntityId::unplaced(handle))]);
-        file_of(
-            vec![holder(Shape::Entity)],
-            value,
-            Image {
-                spawned,
-                entities,
-                ..Image::default()
-            },
-        )
+    let with = |numbers: &[u64], handle: u64, spawned: u64| {
+        let steps = numbers.iter().zip([0].iter().chain(numbers));
+        let entities = Vec::from_iter(steps.map(|(number, last)| (number - last, 0u8)));
+        let mut out = Writer::default();
+        out.outline(&outline(vec![holder(Shape::Entity)])).unwrap();
+        out.put(&(0u64, 0, spawned, entities, true, 0u8, handle));
+        // No events, input or runs.
+        out.bytes.extend([0; 21]);
+        SAVE.seal(&out.bytes).unwrap()
     };
     assert_eq!(decode(&with(&[1, 3], 2, 3)).unwrap().1.entities.len(), 2);
     check_refused(&with(&[2, 2], 1, 3), "spawn number 2 is repeated");
@@ -115,6 +106,37 @@ fn spawn_numbers_and_handles_stay_within_the_counter() {
     check_refused(&with(&[4], 1, 3), "spawn number 4");
     check_refused(&with(&[1], 4, 3), "`Holder`: it names #4");
     check_refused(&with(&[], 1, 1 << 63), "spawn counter");
+}
+
+/// A host can bring in a handle from another run, and so can a replay that has diverged.
+#[test]
+fn what_would_not_load_is_not_saved() {
+    let save = |held, target, spawned| {
+        let mut outline = outline(vec![holder(Shape::Entity), Definition::record("Bell", &[])]);
+        Arc::make_mut(&mut outline.schema).events = vec![1];
+        let held = Value::record(&[Value::Entity(EntityId::unplaced(held))]);
+        let image = Image {
+            spawned,
+            resources: vec![Some(held)],
+            inbox: vec![EventImage {
+                event: 0,
+                value: Value::record(&[]),
+                target: Some(EntityId::unplaced(target)),
+            }],
+            ..Image::default()
+        };
+        encode(&outline, &image, &Codecs::default())
+    };
+    let (_, image) = decode(&save(3, 2, 3).unwrap()).unwrap();
+    assert_eq!(image.inbox[0].target, Some(EntityId::unplaced(2)));
+    for (refused, words) in [
+        (save(4, 3, 3), "`Holder`: it names #4"),
+        (save(3, 4, 3), "the target of `Bell`: it names #4"),
+        (save(3, 3, 1 << 63), "spawn counter"),
+    ] {
+        let message = refused.unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
 }
 
 #[test]

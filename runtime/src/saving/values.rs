@@ -39,7 +39,7 @@ impl Writer {
             (Value::Text(text), _) => self.put(text.as_str()),
             (Value::Vec2(vector), _) => self.put(&vector.to_array().map(canonical)),
             (Value::Vec3(vector), _) => self.put(&vector.to_array().map(canonical)),
-            (Value::Entity(entity), _) => self.put(&entity.number()),
+            (Value::Entity(entity), _) => self.handle(*entity)?,
             (Value::List(values), Shape::List(element)) if values.len() <= MOST => {
                 self.list(values, |out, value| {
                     out.value(value, element, schema, codecs)
@@ -74,6 +74,20 @@ impl Writer {
                 ));
             }
         }
+        Ok(())
+    }
+
+    /// Refuses what [`Reader::handle`] would, so that no save is made which cannot be loaded.
+    pub fn handle(&mut self, entity: EntityId) -> Result<(), FileError> {
+        if self
+            .spawned
+            .is_some_and(|spawned| entity.number() > spawned)
+        {
+            return Err(FileError::unfit(format!(
+                "it names {entity}, which this game has not spawned; the handle is from another game, or from before a load or a restore"
+            )));
+        }
+        self.put(&entity.number());
         Ok(())
     }
 

@@ -8,6 +8,8 @@ use super::FileError;
 #[derive(Default)]
 pub(crate) struct Writer {
     pub bytes: Vec<u8>,
+    /// The spawn counter that the reader will hold handles to, if there is one.
+    pub(super) spawned: Option<u64>,
 }
 
 /// Takes a body apart.
