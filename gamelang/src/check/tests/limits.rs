@@ -126,8 +126,6 @@ fn a_diagnostic_shows_little_of_a_long_line_or_a_wide_gap() {
         panic!("there is one error")
     };
     let has_places = shown.contains("a.gl:2:12007") && shown.contains("a.gl:1:7");
-    assert!(
-        has_places && shown.matches("event hit").count() == 2 && shown.len() < 600,
-        "{shown}"
-    );
+    let has_texts = shown.contains("here: `hit /* größe") && shown.contains("1 | event hit\n");
+    assert!(has_places && has_texts && shown.len() < 600, "{shown}");
 }
