@@ -263,7 +263,9 @@ impl Generator<'_> {
         let types = tuple(types);
         let (row, filter) = (tuple(names.clone()), self.names.filter(filter));
         let (name, needs) = (&instance.name, instance.needs);
-        if needs.game == Access::None && !needs.entity && !needs.faults {
+        // A plain loop is not counted as a run, and the count keys the unit's random numbers.
+        let is_counted = self.facts.unit_draws(pass.unit);
+        if needs.game == Access::None && !needs.entity && !needs.faults && !is_counted {
             let turn = match names.len() {
                 1 => quote!(#name),
                 _ => quote!(|#row| #name(#(#names),*)),

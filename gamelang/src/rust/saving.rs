@@ -82,7 +82,7 @@ impl Generator<'_> {
                 self.ty(&default.value.ty),
             );
             let value = Body::detached(self, default.value);
-            quote!([#(#at),*] => <#ty as gl::Data<#program>>::to_value(&#value),)
+            quote!([#(#at),*] => gl::Data::<#program>::to_value(&gl::typed::<#ty>(#value)),)
         });
         let defaults = (!self.stored.defaults.is_empty()).then(|| {
             quote! {

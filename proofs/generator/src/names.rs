@@ -9,7 +9,7 @@ const CAPITALISED: &str = "
     Into Iterator PartialEq Ord Hash Fn Program Event Context Previous Outcome Text EntityId Input
     Shown LazyLock World Component Resource Game Value Data Cause Unit Filter State Between Tests
     Archetypes Gl Maths Super Crate Type Move Async Dyn Gen Try Loop Ref Static Trait Impl T E P
-    DT FILE ALL AIState HTTP2 X_1 Snake_Case Größe Ärger Ωmega Враг Ünit Live Host Res Str Core Std";
+    DT_ FILE ALL AIState HTTP2 X_1 Snake_Case Größe Ärger Ωmega Враг Ünit Live Host Res Str Core Std";
 
 const LOWER_CASE: &str = "
     game entity target dead death event program active action player value result argument handle

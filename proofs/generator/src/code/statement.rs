@@ -83,7 +83,7 @@ impl Generator {
                 Some(format!("print({})", self.operand(scope, &ty)))
             }
             31 if self.dice.percent(20) => {
-                Some(self.fill(scope, &["assert $b", "assert $i != $i, $s"]))
+                Some(self.fill(scope, &["assert $b || tick < 0", "assert $i != $i, $s"]))
             }
             31 => self.host_call(scope),
             _ => self.request(scope),
