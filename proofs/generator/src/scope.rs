@@ -55,7 +55,8 @@ pub struct Scope {
 #[derive(Clone)]
 pub struct Transitions {
     pub machine: Rc<Machine>,
-    pub is_in_stack: bool,
+    /// The parents of the stack states around this point.
+    pub stack_parents: Vec<String>,
 }
 
 impl Variable {

@@ -170,11 +170,12 @@ impl Generator {
     }
 
     pub(crate) fn transition(&mut self, scope: &Scope, from: &Transitions) -> String {
-        if from.is_in_stack && self.dice.percent(50) {
+        let is_in_stack = !from.stack_parents.is_empty();
+        if is_in_stack && self.dice.percent(50) {
             return "-> back".to_owned();
         }
         let (target, has_stack) = self.state(&scope.deeper().detached(), &from.machine);
-        let chance = if has_stack || from.is_in_stack { 0 } else { 20 };
+        let chance = if has_stack || is_in_stack { 0 } else { 20 };
         format!("-> {target}{}", self.dice.maybe(chance, " over 2 ticks"))
     }
 

@@ -41,6 +41,7 @@ const FLOATS: &[&str] = &[
     "16777217.0",
     "3.14159",
     "PI",
+    "TAU",
     "dt",
 ];
 const STRINGS: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use crate::Generator;
 use crate::model::{MachineKind, Type};
-use crate::scope::{Power, Scope};
+use crate::scope::{Power, Scope, Variable};
 
 /// In a form, a `$` and a letter stand for an operand: `$i` for an `Int`, and so on.
 type Forms = &'static [&'static str];
@@ -159,6 +159,12 @@ impl Generator {
             (Type::Int, 1 | 2) if draws => &["randomInt(0, 9)", "randomInt(-5, max(0, $i))"],
             (Type::Int, 3) if acts => &["halve($i * 2)", "halve($i)", "ledger.note($s, [$i, $i])"],
             (Type::Int, 4) if has_host => &["gadget($i).doubled()", "gadget($i).power"],
+            (Type::Float | Type::Vec2 | Type::Vec3, 1..) if scope.is_render => {
+                let fits = |it: &&Variable| it.is_buffered && it.ty == *ty;
+                let component = self.dice.pick(scope.variables.iter().filter(fits))?;
+                let function = self.dice.word(&["interpolate", "extrapolate"]);
+                return Some(format!("{function}({})", component.name));
+            }
             (Type::Float, _) if scope.is_render => &["alpha"],
             (Type::Float, 0) => &["time"],
             (Type::Float, 1..=3) if draws => &["random()", "random(-1, 4.5)"],

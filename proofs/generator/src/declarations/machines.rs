@@ -64,6 +64,16 @@ impl Generator {
         )
     }
 
+    /// The declaration, now and then inside `in` blocks.
+    pub(super) fn perhaps_in_block(&self, declaration: String) -> String {
+        match self.in_clause(2).strip_prefix(' ') {
+            Some(clause) if self.dice.percent(15) => {
+                self.perhaps_in_block(format!("{clause} {{\n{declaration}\n}}"))
+            }
+            _ => declaration,
+        }
+    }
+
     fn plan_state(&mut self, depth: u32, is_stack: bool, outer: &[Field]) -> State {
         let (name, fields) = (
             self.names.capitalised(&self.dice),
@@ -106,11 +116,15 @@ impl Generator {
         };
         scope.transitions = Some(Transitions {
             machine: machine.clone(),
-            is_in_stack: false,
+            stack_parents: Vec::new(),
         });
         let mut extensions = String::new();
         let body = self.state_body(machine, &machine.root, name, scope, &mut extensions);
-        format!("{head} {body}{extensions}")
+        let text = format!("{head} {body}");
+        match machine.kind {
+            MachineKind::Component => self.perhaps_in_block(text) + &extensions,
+            _ => text + &extensions,
+        }
     }
 
     fn state_body(
@@ -142,8 +156,9 @@ impl Generator {
         }
         scope = scope.with(Variable::new("age", &Type::Int, false));
         scope = scope.with(Variable::new("elapsed", &Type::Float, false));
-        if let Some(transitions) = &mut scope.transitions {
-            transitions.is_in_stack |= state.is_stack;
+        if let Some(transitions) = scope.transitions.as_mut().filter(|_| state.is_stack) {
+            let parent = path.rsplit('.').nth(1);
+            transitions.stack_parents.extend(parent.map(str::to_owned));
         }
         let is_root = std::ptr::eq(state, &machine.root);
         let value = self
@@ -212,6 +227,10 @@ impl Generator {
             ),
             _ => {
                 let event = self.listen(&mut scope);
+                let parents = scope.transitions.iter().flat_map(|it| &it.stack_parents);
+                if let Some(parent) = self.dice.pick(parents).filter(|_| self.dice.percent(50)) {
+                    return format!("event {event} ({parent}) -> back");
+                }
                 match self.dice.percent(30) {
                     true => format!(
                         "event {event} if {}",

@@ -9,10 +9,12 @@ impl Generator {
     pub(super) fn units(&mut self) -> Vec<String> {
         let mut all = vec![self.population()];
         for _ in 0..self.amount(2) {
-            all.push(self.system());
+            let system = self.system();
+            all.push(self.perhaps_in_block(system));
         }
         for _ in 0..self.amount(1) {
-            all.push(self.handler());
+            let handler = self.handler();
+            all.push(self.perhaps_in_block(handler));
         }
         all
     }
@@ -92,7 +94,7 @@ impl Generator {
 
     fn system(&mut self) -> String {
         let (mut scope, mut kind) = (self.unit_scope(), "");
-        if self.dice.percent(8) {
+        if self.dice.percent(12) {
             (scope.power, scope.is_render, kind) = (Power::Read, true, "render ");
         }
         let name = self.names.lower_case(&self.dice);
@@ -107,8 +109,10 @@ impl Generator {
         if !scope.is_render {
             text += self.dice.maybe(10, " every 2 ticks");
             if let Some(earlier) = self.model.systems.last().filter(|_| self.dice.percent(30)) {
-                text += &format!(" after {earlier}");
+                // One edge for each new system can close no cycle.
+                text += &format!(" {} {earlier}", self.dice.word(&["before", "after"]));
             }
+            text += &self.effect_clause();
             self.model.systems.push(name);
         }
         format!("{text} {}", self.block(&scope, 5))
@@ -145,6 +149,29 @@ impl Generator {
             );
         }
         text
+    }
+
+    /// It lists all that could be meant, and so is complete.
+    fn effect_clause(&self) -> String {
+        let model = &self.model;
+        let is_archetype = |part: &Part| model.archetypes.iter().any(|it| it.name == part.name);
+        let parts = |fits: &dyn Fn(&Part) -> bool| {
+            let fitting = model.parts.iter().filter(|it| fits(it));
+            Vec::from_iter(fitting.map(|it| it.name.as_str()))
+        };
+        let (word, names) = match self.dice.below(20) {
+            0 => (
+                "raises",
+                model.events.iter().map(|it| it.name.as_str()).collect(),
+            ),
+            1 => (
+                "adds",
+                parts(&|it| !matches!(it.kind, PartKind::Trait) && !is_archetype(it)),
+            ),
+            2 => ("removes", parts(&|_| true)),
+            _ => return String::new(),
+        };
+        format!(" {word} {}", names.join(", "))
     }
 
     fn parameter_list(&mut self, scope: &mut Scope) -> String {
