@@ -29,6 +29,17 @@ pub(crate) fn assert_helpful(text: &str, diagnostic: &Diagnostic) {
     );
 }
 
+/// Gives numbers below a limit, the same in each run.
+pub(crate) fn random_numbers() -> impl FnMut(usize) -> usize {
+    let mut state = 6_u64;
+    move |limit: usize| {
+        state = state
+            .wrapping_mul(6364136223846793005)
+            .wrapping_add(1442695040888963407);
+        (state >> 33) as usize % limit
+    }
+}
+
 fn parse_errors(text: &str) -> Vec<Diagnostic> {
     let mut sources = Sources::new();
     sources.add("test.gl", text);
@@ -59,7 +70,7 @@ fn files(folder: &str) -> Vec<(String, String)> {
 }
 
 /// The programs without errors. An example's files are joined into one.
-fn sound_programs() -> Vec<(String, String)> {
+pub(crate) fn sound_programs() -> Vec<(String, String)> {
     let mut programs = files("spec/cases/run");
     for example in ["duel", "galaga", "platformer"] {
         let parts = files(&format!("examples/{example}/game"));

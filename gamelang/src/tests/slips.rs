@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{diagnose, sound_programs};
+use super::{diagnose, random_numbers, sound_programs};
 use crate::diagnostic::Diagnostic;
 
 #[test]
@@ -29,11 +29,7 @@ struct Slip {
 /// Makes this many slips in each program. Gives how many drew the right errors, and how many drew any.
 fn survey(count: usize) -> (usize, usize) {
     let (mut right, mut all) = (0, 0);
-    let mut seed = 1_u64;
-    let mut draw = |limit: usize| {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (seed >> 33) as usize % limit
-    };
+    let mut draw = random_numbers();
     for (program, text) in sound_programs() {
         let known: HashSet<_> = diagnose(&text).into_iter().map(|it| it.message).collect();
         let (words, lines) = (words(&text), declarations(&text));

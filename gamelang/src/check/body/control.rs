@@ -114,6 +114,7 @@ impl Body<'_, '_> {
                 if value.ty == Type::Never {
                     value
                 } else {
+                    self.warn_of_unused_value(&value);
                     self.complete(value)
                 }
             }

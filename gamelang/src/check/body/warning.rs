@@ -7,7 +7,7 @@ use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Binary, Expr, ExprKind, Local, LocalId, MachineKind, Place, Root, Signal, Statement,
-    StatementKind, Trigger, UnitKind,
+    StatementKind, Trigger, Type, UnitKind,
 };
 
 /// How the locals are used.
@@ -127,6 +127,30 @@ impl Body<'_, '_> {
                 self.quote(value.span),
             ));
         self.report(diagnostic);
+    }
+
+    /// Warns of a dropped value that looks like a statement with a word or a sign astray.
+    pub(super) fn warn_of_unused_value(&mut self, value: &Expr) {
+        let warning = |message: &str| Diagnostic::new(Code::UNUSED_VALUE, value.span, message);
+        let program = &self.checker.program;
+        let warning = match (&value.kind, &value.ty) {
+            (ExprKind::Binary(Binary::Equal, ..), _) => {
+                warning("the result of this comparison is dropped").help("to assign, write `=`")
+            }
+            (ExprKind::Record(_), Type::Record(record))
+                if program.events.values().any(|it| it.record == *record) =>
+            {
+                warning("this event is built, but not raised")
+                    .help("write `raise` before it")
+                    .fix_before(value.span, "raise ")
+            }
+            (ExprKind::Record(_), ty) if program.components.values().any(|it| it.ty == *ty) => {
+                warning("this component is built, but not added to an entity")
+                    .help("write `add` before it, and `to` with the entity after it")
+            }
+            _ => return,
+        };
+        self.report(warning);
     }
 
     /// Warns of events for an entity that the same block despawns.

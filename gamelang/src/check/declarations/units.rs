@@ -6,7 +6,7 @@ use super::Groups;
 use crate::check::body::{Body, CodeKind, Context, Located};
 use crate::check::machines::joined;
 use crate::check::parts::binding_name;
-use crate::check::{Checker, suggest};
+use crate::check::{Checker, Symbol, suggest};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Binary, Block, EventId, Expr, ExprKind, Function, FunctionId, LocalId, Part, Selection, Signal,
@@ -206,6 +206,13 @@ impl Body<'_, '_> {
         let has_fields = record.is_some_and(|record| !program.records[record].fields.is_empty());
         let ty = record.map_or(Type::Invalid, Type::Record);
         let bound = binding_name(&name.text);
+        if event.is_none() {
+            // The code probably spells the name as it was meant.
+            let known = (self.checker).names(|symbol| matches!(symbol, Symbol::Event(_)));
+            if let Some(meant) = suggest(&name.text, known).map(binding_name) {
+                self.alias(&meant, Located::invalid(name.span));
+            }
+        }
         if has_fields {
             bind_others(self);
             return self.declare(&bound, ty, false, name.span);

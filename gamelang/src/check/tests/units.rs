@@ -117,3 +117,13 @@ fn a_tag_is_attached_first_unless_it_is_there() {
     let attached = Vec::from_iter(program.archetypes.values().map(components));
     assert_eq!(attached, [vec![1, 0, 2], vec![0]]);
 }
+
+#[test]
+fn a_misspelled_event_draws_one_error() {
+    check(
+        r#"
+        event Wound(damage: Int)
+        on Wuond { print(wound.damage) } //~ E0150 `Wound`
+        "#,
+    );
+}

@@ -32,6 +32,22 @@ fn a_local_that_was_named_by_choice_must_be_used() {
 }
 
 #[test]
+fn a_value_in_place_of_a_statement_is_pointed_out() {
+    check(
+        r#"
+        event Hit(damage: Int)
+        component Poison { timer: Int }
+        fn slips(mut n: Int) -> Boolean {
+            Hit(3) //~ W0203 raise
+            if n > 1 { Poison(5) } //~ W0203 add
+            n == 2 //~ W0203 `=`
+            n == 3
+        }
+        "#,
+    );
+}
+
+#[test]
 fn a_name_that_the_form_demands_may_go_unused() {
     check(
         r#"

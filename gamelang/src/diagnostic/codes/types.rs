@@ -25,4 +25,5 @@ codes! {
     INTEGER_DIVISION = warning(200, "integer_division", "an Int division where a Float is expected");
     LOST_WRITE = warning(201, "lost_write", "a variable that is changed but never read");
     UNUSED_LOCAL = warning(202, "unused_local", "a local that is never used");
+    UNUSED_VALUE = warning(203, "unused_value", "a statement that only builds or compares a value");
 }

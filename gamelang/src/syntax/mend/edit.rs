@@ -59,6 +59,34 @@ impl Fix {
         }
     }
 
+    /// Puts the edits into the error. Those that only get the text past the parser, by a stand-in
+    /// or by dropping what the author wrote, are no use to a tool.
+    pub fn offer_to_tools(&mut self, text: &str) {
+        let extent = self.extent();
+        let (padded, _) = apply(text, extent.clone(), &self.edits);
+        let bare = padded.trim_matches(' ');
+        let is_stand_in = ["", "\"\""].contains(&bare) || bare.contains(HOLE) || bare.contains('§');
+        if is_stand_in || self.error.fix.is_some() {
+            return;
+        }
+        let hugs = |it: char| it.is_whitespace() || ")],:;.".contains(it);
+        let is_apart_before = padded.starts_with(' ')
+            && !bare.starts_with(hugs)
+            && !text[..extent.start].ends_with(char::is_whitespace);
+        let is_apart_after = padded.ends_with(' ')
+            && !bare.ends_with(['.', '!'])
+            && !text[extent.end..].starts_with(hugs);
+        let space = |is_apart| if is_apart { " " } else { "" };
+        self.error.fix = Some(crate::diagnostic::Fix {
+            span: Span {
+                start: extent.start as u32,
+                end: extent.end as u32,
+                ..self.error.span
+            },
+            replacement: [space(is_apart_before), bare, space(is_apart_after)].concat(),
+        });
+    }
+
     pub fn extent(&self) -> Range<usize> {
         self.edits[0].range.start..self.edits[self.edits.len() - 1].range.end
     }

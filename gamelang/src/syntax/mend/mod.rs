@@ -151,6 +151,7 @@ fn mend(text: &mut String, reader: &mut Reader) -> Mended {
         let edits = fixes.iter().flat_map(|fix| &fix.edits);
         let (rewritten, round) = edit::apply(text, 0..text.len(), edits);
         for mut fix in fixes {
+            fix.offer_to_tools(text);
             mended.restore(&mut fix.error);
             mended.fixes.push(fix);
         }

@@ -76,7 +76,7 @@ fn mistakes_on_top_of_each_other_are_still_shown() {
         include_str!("wrong_declarations.txt")
     );
     let cases = Vec::from_iter(cases.lines());
-    let mut below = super::slips::random_numbers();
+    let mut below = crate::tests::random_numbers();
     for _ in 0..150 {
         let mut text = String::new();
         for _ in 0..=below(4) {
@@ -122,7 +122,8 @@ fn compile(text: &str) -> (Sources, Vec<Diagnostic>) {
 fn listing(cases: &'static str, program: fn(&str) -> String) -> (String, Vec<String>) {
     let (mut listing, mut failures) = (String::new(), Vec::new());
     for case in cases.lines() {
-        let (sources, found) = compile(&program(case));
+        let text = program(case);
+        let (sources, found) = compile(&text);
         let renderer = Renderer::new(&sources);
         let show = |it: &Diagnostic| {
             renderer
@@ -131,12 +132,17 @@ fn listing(cases: &'static str, program: fn(&str) -> String) -> (String, Vec<Str
         };
         match &found[..] {
             [only] if only.is_error() && only.help.is_some() => {
+                crate::tests::assert_helpful(&text, only);
                 // The checker's wording has its own tests.
                 let shown = match only.code.to_string().starts_with("E00") {
                     true => show(only),
                     false => format!("    help: {}", only.help.as_deref().unwrap_or_default()),
                 };
                 listing += &format!("{case}\n{shown}\n");
+                if let Some(fix) = &only.fix {
+                    let (old, new) = (sources.slice(fix.span), &fix.replacement);
+                    listing += &format!("    fix: {old:?} -> {new:?}\n");
+                }
             }
             _ => failures.push(format!(
                 "{case}: {}",

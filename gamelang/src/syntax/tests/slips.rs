@@ -5,12 +5,11 @@
 
 #![allow(clippy::disallowed_macros, reason = "the survey is read by a person")]
 
-use std::path::{Path, PathBuf};
-
 use super::super::report::Report;
 use super::super::scan::{self, TokenKind};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Sources, Span};
+use crate::tests::{random_numbers, sound_programs};
 
 #[test]
 fn a_slip_draws_one_error_in_its_place() {
@@ -35,25 +34,14 @@ struct Tally {
     right_without_mending: usize,
 }
 
-/// Gives numbers below a limit, the same in each run.
-pub(super) fn random_numbers() -> impl FnMut(usize) -> usize {
-    let mut state = 6_u64;
-    move |limit: usize| {
-        state = state
-            .wrapping_mul(6364136223846793005)
-            .wrapping_add(1442695040888963407);
-        (state >> 33) as usize % limit
-    }
-}
-
 fn survey(slips_per_program: usize) -> Tally {
     let mut below = random_numbers();
     let mut tally = Tally::default();
-    for program in programs() {
-        let files = Vec::from_iter(program.files());
+    for (name, text) in sound_programs() {
+        let mut program = Sources::new();
+        let file = program.add(&name, text);
         let usual = crate::compile(&program).diagnostics.len();
         for _ in 0..slips_per_program {
-            let file = files[below(files.len())];
             let text = program.text(file);
             let mut tokens = scan::scan(text, &mut Report::new(file)).tokens;
             tokens.retain(|token| token.kind != TokenKind::Text);
@@ -68,13 +56,9 @@ fn survey(slips_per_program: usize) -> Tally {
                 _ => format!("{second} {first}"),
             };
             let mut sources = Sources::new();
-            for &other in &files {
-                let mut text = program.text(other).to_owned();
-                if other == file {
-                    text.replace_range(this.to(next).range(), &slipped);
-                }
-                sources.add(program.name(other), text);
-            }
+            let mut text = text.to_owned();
+            text.replace_range(this.to(next).range(), &slipped);
+            sources.add(&name, text);
             let (tree, mut plain) = crate::syntax::parse(&sources);
             if plain.is_empty() {
                 continue;
@@ -86,8 +70,7 @@ fn survey(slips_per_program: usize) -> Tally {
                 TokenKind::Close(_) => program.line(before),
                 _ => line,
             };
-            let is_there =
-                |span: Span| span.file == file && (earliest..=line).contains(&sources.line(span));
+            let is_there = |span: Span| (earliest..=line).contains(&sources.line(span));
             let is_right = |found: &[Diagnostic]| {
                 let errors = Vec::from_iter(found.iter().filter(|it| it.is_error()));
                 let [only] = errors[..] else { return false };
@@ -116,41 +99,4 @@ fn survey(slips_per_program: usize) -> Tally {
         }
     }
     tally
-}
-
-/// Each example's game, and each conformance case of one file.
-fn programs() -> Vec<Sources> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let games = ["duel", "galaga", "platformer"]
-        .map(|name| files_in(&root.join("examples").join(name).join("game")));
-    let cases = files_in(&root.join("spec/cases/run"))
-        .into_iter()
-        .map(|path| vec![path]);
-    games
-        .into_iter()
-        .chain(cases)
-        .map(|paths| read(&paths))
-        .collect()
-}
-
-#[allow(clippy::disallowed_methods, reason = "the programs are files")]
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths = Vec::from_iter(
-        std::fs::read_dir(folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().path()),
-    );
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "gl"));
-    paths.sort();
-    paths
-}
-
-#[allow(clippy::disallowed_methods, reason = "the programs are files")]
-fn read(paths: &[PathBuf]) -> Sources {
-    let mut sources = Sources::new();
-    for path in paths {
-        let name = path.file_name().unwrap().to_string_lossy();
-        sources.add(name, std::fs::read_to_string(path).unwrap());
-    }
-    sources
 }
