@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use gamelang::Compilation;
 use gamelang_live::__private::{Compiler, Edit, Watcher};
 use gamelang_runtime::__private::watch_command;
-use gamelang_runtime::Game;
+use gamelang_runtime::{Game, Reload};
 use gamelang_vm::{Script, Vm};
 
 use crate::program::Program;
-use crate::report::{self, Format};
+use crate::report;
 
 /// As in a game, a hitch is made up for, and a stall is not.
 const LONGEST_HITCH: Duration = Duration::from_millis(125);
@@ -49,20 +49,12 @@ fn without_host(mut compilation: Compilation) -> Compilation {
 }
 
 fn reload(game: &mut Game<Vm>, edit: Edit) {
-    let show = |diagnostics: &[String]| {
-        (diagnostics.iter()).for_each(|diagnostic| report::line(&format!("{diagnostic}\n")));
-    };
-    show(&edit.warnings);
-    let reloaded = edit
-        .module
-        .map_err(|errors| show(&errors))
-        .and_then(|module| {
-            let notices = game.context().reload(Some(Script::new(module)));
-            notices.map_err(|error| report::error(&error.to_string(), Format::Human))
-        });
-    let Ok(notices) = reloaded else {
-        return report::line("the old program runs on");
-    };
-    report::line(&format!("reloaded after tick {}", game.tick()));
-    (notices.iter()).for_each(|notice| report::line(&format!("note: {notice}")));
+    let mut reload = Reload::default();
+    (reload.tick, reload.warnings) = (game.tick(), edit.warnings);
+    match (edit.module).map(|module| game.context().reload(Some(Script::new(module)))) {
+        Ok(Ok(notices)) => reload.notices = notices,
+        Ok(Err(error)) => reload.errors = vec![format!("error: {error}")],
+        Err(errors) => reload.errors = errors,
+    }
+    report::line(&reload.to_string());
 }

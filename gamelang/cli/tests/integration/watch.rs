@@ -39,7 +39,7 @@ fn an_edit_keeps_the_game_and_a_bad_one_costs_nothing() {
         save(bad);
         let shown = errors
             .by_ref()
-            .take_while(|it| it != "the old program runs on");
+            .take_while(|it| !it.starts_with("the edit was not taken"));
         let shown = String::from_iter(shown);
         assert!(shown.contains(cause), "{shown}");
     }

@@ -154,6 +154,22 @@ fn an_entity_whose_state_is_gone_goes_to_the_default_one() {
 }
 
 #[test]
+fn a_renamed_state_keeps_its_entities() {
+    let mut pond = Session::new();
+    pond.raise(Splash { size: 1 });
+    pond.step();
+    let notices = pond.edit(&[
+        ("Startled", "Scared"),
+        ("state Scared", "@was(\"Startled\") state Scared"),
+        (
+            "",
+            "entity system count(Mood.Scared) { Score.points = scared.fright }",
+        ),
+    ]);
+    assert_eq!((pond.next_points(), notices), (3, Vec::new()));
+}
+
+#[test]
 fn what_an_edit_added_another_may_take_away() {
     let mut pond = Session::new();
     let checksum = pond.checksum();

@@ -4,16 +4,17 @@ use std::fs;
 
 use gamelang_runtime::Game;
 use gamelang_runtime::bevy_ecs::{self, prelude::*};
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 gamelang_runtime::include_program!(mod mill);
 
-#[derive(Component, Clone, Default)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
 pub struct Sail {
     pub angle: i32,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
 pub struct Ledger(Vec<i32>);
 
 impl Ledger {
@@ -59,4 +60,20 @@ fn externs_outlast_an_edit_and_a_refusal() {
     assert_eq!(game.get::<Sail>(mill).unwrap().angle, 21);
     assert_eq!(game.previous::<Sail>(mill).unwrap().angle, 11);
     assert_eq!(game.resource::<Ledger>().0, [0, 1, 11]);
+}
+
+#[test]
+fn snapshots_hold_the_externs_that_the_host_keeps() {
+    let mut world = World::new();
+    world.init_resource::<Ledger>();
+    let mut game = Game::<mill::Program>::with_world(world, 0);
+    game.keep_component::<Sail>();
+    game.keep_resource::<Ledger>();
+    let mill = game.spawn(mill::archetypes::Mill).unwrap();
+    game.step();
+    let snapshot = game.snapshot();
+    game.step();
+    game.restore(&snapshot);
+    assert_eq!(game.get::<Sail>(mill).unwrap().angle, 1);
+    assert_eq!(game.resource::<Ledger>().0, [0]);
 }
