@@ -128,8 +128,6 @@ impl Body<'_> {
                     value = self.hoist(&value, "argument", &mut arguments.prelude);
                 }
                 arguments.needs |= value.needs;
-                // The conversion to the host's type is generic.
-                value.lazy = None;
                 arguments.passed[index] = value.argument();
             }
         }

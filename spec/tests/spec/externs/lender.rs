@@ -131,6 +131,10 @@ pub fn toggle(key: &mut Option<Key>) {
     *key = key.is_none().then_some(Key { teeth: 7 });
 }
 
+pub fn total(numbers: &[i32]) -> i32 {
+    numbers.iter().sum()
+}
+
 pub fn add_to(total: &mut i32, amount: i32) {
     *total += amount;
 }
