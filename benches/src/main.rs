@@ -5,15 +5,19 @@ mod workloads;
 
 use std::process::ExitCode;
 
-use workloads::{ALL, growth, reload};
+use workloads::galaga::{build_script, debug, reload, steady};
+use workloads::{ALL, growth};
 
 type Report = Result<String, Box<dyn std::error::Error>>;
 type Measure = fn() -> Report;
 
 /// The workloads that have no peer to take turns with, and print their own figures.
-const REPORTS: [(&str, Measure); 2] = [
+const REPORTS: [(&str, Measure); 5] = [
     (growth::NAME, growth::measure),
     (reload::NAME, reload::measure),
+    (build_script::NAME, build_script::measure),
+    (debug::NAME, debug::measure),
+    (steady::NAME, steady::measure),
 ];
 
 fn main() -> ExitCode {

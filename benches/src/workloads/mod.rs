@@ -1,10 +1,10 @@
 //! The workloads. Each file has the peers and the check for the `.gl` file of its name in `programs/`.
 
 mod enemies;
+pub mod galaga;
 pub mod growth;
 mod handles;
 mod integrate;
-pub mod reload;
 mod resources;
 mod snapshots;
 
