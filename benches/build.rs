@@ -6,7 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// A line of a program that starts like this names an example's file to compile with it.
+/// A line of a program that starts like this names a file to compile with it: an example's, or
+/// another program if the name starts with `./`.
 const WITH: &str = "// with: ";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -34,12 +35,15 @@ fn files(folder: &str, extension: &str) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The program itself, or a copy that is followed by the examples' files that it names.
+/// The program itself, or a copy that is followed by the files that it names.
 fn join_examples(program: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let driver = fs::read_to_string(program)?;
     let mut joined = driver.clone();
     for name in driver.lines().filter_map(|line| line.strip_prefix(WITH)) {
-        let path = format!("../examples/{name}");
+        let path = match name.strip_prefix("./") {
+            Some(name) => format!("programs/{name}"),
+            None => format!("../examples/{name}"),
+        };
         println!("cargo::rerun-if-changed={path}");
         joined += "\n";
         joined += &fs::read_to_string(&path).map_err(|error| format!("{path}: {error}"))?;

@@ -1,4 +1,4 @@
-/* Galaga's enemies in C: examples/galaga/game/enemy.gl and programs/enemies.gl, line for line. */
+/* Galaga's enemies in C: examples/galaga/game/enemy.gl and programs/enemies*.gl, line for line. */
 
 #include <math.h>
 #include <stdbool.h>
@@ -11,7 +11,9 @@
 #define HEIGHT 960.0f
 #define DIVE_RATE 0.04f
 #define ROUTE_SECONDS 2.6f
-#define ENEMIES 40
+#define SQUADRON 40
+#define TOUR_TICKS 900
+#define STRIDE 7919
 
 typedef struct { float x, y; } Vec2;
 typedef struct { float weave, lead, trigger; } Breed;
@@ -24,6 +26,7 @@ typedef struct {
     int route;
     State state;
     int age, deadline;
+    float delay;
 } Enemy;
 
 typedef struct {
@@ -32,8 +35,9 @@ typedef struct {
     float fury, clock;
     uint64_t generator;
     int32_t bombs;
-    int count;
-    Enemy enemies[ENEMIES];
+    bool recalls;
+    int count, next, owed;
+    Enemy enemies[];
 } Swarm;
 
 static const Breed BEE = {130, 0.2f, 1.5f};
@@ -122,33 +126,46 @@ static inline void think(Swarm *swarm, Enemy *enemy) {
     }
 }
 
-Swarm *swarm_new(uint64_t seed, Vec2 target) {
+static void launch_squadron(Swarm *swarm) {
     const struct { Breed breed; int count; } rows[] = {{BOSS, 4}, {BUTTERFLY, 8}, {BUTTERFLY, 8}, {BEE, 10}, {BEE, 10}};
-    Swarm *swarm = malloc(sizeof *swarm);
-    if (!swarm) abort();
-    *swarm = (Swarm){.has_target = true, .target = target, .fury = 1, .generator = seed};
     float delay = 0;
     for (int line = 0; line < 5; line++) {
         for (int column = 0; column < rows[line].count; column++) {
             Vec2 home = {WIDTH / 2 + (column - (rows[line].count - 1) / 2.0f) * 57, 140.0f + line * 54};
             Vec2 gate = ROUTES[line % 4].gate;
-            swarm->enemies[swarm->count++] = (Enemy){gate, gate, home, rows[line].breed, line % 4, WAITING, 0, ticks(delay)};
+            swarm->enemies[swarm->count++] = (Enemy){gate, gate, home, rows[line].breed, line % 4, WAITING, 0, ticks(delay), delay};
             delay += 0.08f;
         }
         delay += 0.5f;
     }
+}
+
+static void recall(Swarm *swarm) {
+    for (swarm->owed += swarm->count; swarm->owed >= TOUR_TICKS; swarm->owed -= TOUR_TICKS) {
+        swarm->next = (swarm->next + STRIDE) % swarm->count;
+        Enemy *enemy = &swarm->enemies[swarm->next];
+        enter(enemy, WAITING, ticks(enemy->delay));
+    }
+}
+
+Swarm *swarm_new(uint64_t seed, float fury, Vec2 target, uint16_t squadrons, bool recalls) {
+    Swarm *swarm = malloc(sizeof *swarm + sizeof(Enemy) * SQUADRON * squadrons);
+    if (!swarm) abort();
+    *swarm = (Swarm){.has_target = true, .target = target, .fury = fury, .generator = seed, .recalls = recalls};
+    for (int i = 0; i < squadrons; i++) launch_squadron(swarm);
     return swarm;
 }
 
 void swarm_step(Swarm *swarm) {
+    if (swarm->recalls) recall(swarm);
     swarm->clock += DT;
     for (int i = 0; i < swarm->count; i++) think(swarm, &swarm->enemies[i]);
 }
 
-void swarm_set_fury(Swarm *swarm, float fury) { swarm->fury = fury; }
+int32_t swarm_count(const Swarm *swarm) { return swarm->count; }
 int32_t swarm_bombs(const Swarm *swarm) { return swarm->bombs; }
 void swarm_free(Swarm *swarm) { free(swarm); }
 
-void swarm_positions(const Swarm *swarm, Vec2 positions[ENEMIES]) {
+void swarm_positions(const Swarm *swarm, Vec2 *positions) {
     for (int i = 0; i < swarm->count; i++) positions[i] = swarm->enemies[i].position;
 }

@@ -1,4 +1,4 @@
--- Galaga's enemies in Lua 5.4 and LuaJIT: examples/galaga/game/enemy.gl and programs/enemies.gl.
+-- Galaga's enemies in Lua 5.4 and LuaJIT: examples/galaga/game/enemy.gl and programs/enemies*.gl.
 -- Vectors are pairs of numbers, so a tick allocates nothing. It answers each line of its input.
 
 local abs, cos, floor, max, random, sin = math.abs, math.cos, math.floor, math.max, math.random, math.sin
@@ -8,6 +8,7 @@ local TAU = 2 * math.pi
 local WIDTH, HEIGHT = 720.0, 960.0
 local DIVE_RATE = 0.04
 local ROUTE_SECONDS = 2.6
+local TOUR_TICKS, STRIDE = 900, 7919
 
 ---@alias Breed { weave: number, lead: number, trigger: number }
 ---@alias Route [number, number, number, number, number, number] The gate and two control points.
@@ -25,6 +26,7 @@ local ROUTE_SECONDS = 2.6
 ---@field state State
 ---@field age integer Ticks in the state.
 ---@field deadline integer
+---@field delay number
 
 local BEE = { weave = 130.0, lead = 0.2, trigger = 1.5 }
 local BUTTERFLY = { weave = 260.0, lead = 0.1, trigger = 2.0 }
@@ -44,6 +46,7 @@ local ROUTES = {
 local enemies = {} ---@type Enemy[]
 local target ---@type { x: number, y: number }?
 local fury, clock, bombs = 1.0, 0.0, 0
+local recalls, next_recalled, owed = false, 0, 0
 
 ---@param seconds number
 ---@return integer
@@ -128,7 +131,17 @@ function diving(enemy, age)
     enemy.x, enemy.y = x, y
 end
 
+local function recall()
+    owed = owed + #enemies
+    while owed >= TOUR_TICKS do
+        owed, next_recalled = owed - TOUR_TICKS, (next_recalled + STRIDE) % #enemies
+        local enemy = enemies[next_recalled + 1]
+        enter(enemy, waiting, ticks(enemy.delay))
+    end
+end
+
 local function step()
+    if recalls then recall() end
     clock = clock + DT
     local all = enemies
     for index = 1, #all do
@@ -139,12 +152,7 @@ local function step()
     end
 end
 
----@type table<string, fun(...: number): string>
-local commands = {}
-
-function commands.launch(seed, first_fury, target_x, target_y)
-    math.randomseed(floor(seed))
-    enemies, target, fury, clock, bombs = {}, { x = target_x, y = target_y }, first_fury, 0.0, 0
+local function launch_squadron()
     local delay = 0.0
     for line, row in ipairs(FORMATION) do
         local route, count = ROUTES[(line - 1) % #ROUTES + 1], row[2]
@@ -152,12 +160,28 @@ function commands.launch(seed, first_fury, target_x, target_y)
             enemies[#enemies + 1] = {
                 x = route[1], y = route[2], previous_x = route[1], previous_y = route[2],
                 home_x = WIDTH / 2 + (column - (count - 1) / 2) * 57, home_y = 140.0 + (line - 1) * 54,
-                breed = row[1], route = route, state = waiting, age = 0, deadline = ticks(delay),
+                breed = row[1], route = route, state = waiting, age = 0, deadline = ticks(delay), delay = delay,
             }
             delay = delay + 0.08
         end
         delay = delay + 0.5
     end
+end
+
+---@type table<string, fun(...: number): string>
+local commands = {}
+
+function commands.launch(seed, first_fury, target_x, target_y)
+    math.randomseed(floor(seed))
+    enemies, target, fury, clock, bombs = {}, { x = target_x, y = target_y }, first_fury, 0.0, 0
+    recalls, next_recalled, owed = false, 0, 0
+    launch_squadron()
+    return ""
+end
+
+function commands.reinforce(squadrons)
+    for _ = 1, squadrons do launch_squadron() end
+    recalls = true
     return ""
 end
 

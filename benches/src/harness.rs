@@ -7,6 +7,9 @@ use std::time::{Duration, Instant};
 const SET_UPS: usize = 15;
 /// The samples of each variant after each set-up.
 const ROUNDS: usize = 40;
+/// A workload that would take longer has fewer set-ups and rounds, down to `FEWEST` of each.
+const BUDGET: Duration = Duration::from_secs(5);
+const FEWEST: usize = 4;
 
 /// One job, done by GameLang and by its peers.
 pub struct Workload {
@@ -26,6 +29,18 @@ pub struct Peer {
     /// The most that GameLang's time may be, as a multiple of this peer's.
     pub goal: Option<f64>,
     pub set_up: SetUp,
+}
+
+impl Peer {
+    /// One that is part of this program.
+    pub const fn new(name: &'static str, goal: Option<f64>, set_up: SetUp) -> Self {
+        Self {
+            name,
+            command: None,
+            goal,
+            set_up,
+        }
+    }
 }
 
 pub type SetUp = fn() -> Sampler;
@@ -48,7 +63,7 @@ impl Workload {
         let peers = self.peers.iter().filter(can_run).map(|peer| peer.set_up);
         let set_ups: Vec<_> = std::iter::once(self.gamelang).chain(peers).collect();
         let mut times = vec![Vec::new(); set_ups.len()];
-        for _ in 0..SET_UPS {
+        for _ in within(BUDGET, SET_UPS) {
             for (times, best) in times.iter_mut().zip(best_samples(&set_ups)) {
                 times.push(best);
             }
@@ -66,6 +81,12 @@ impl Workload {
             })
             .collect()
     }
+}
+
+/// Counts to `most`, but stops early, though not before `FEWEST`, once the budget is spent.
+pub fn within(budget: Duration, most: usize) -> impl Iterator<Item = usize> {
+    let start = Instant::now();
+    (0..most).take_while(move |&done| done < FEWEST || start.elapsed() < budget)
 }
 
 /// Whether a folder of the `PATH` has this program.
@@ -123,7 +144,7 @@ pub fn heading() -> String {
     ];
     let rules = WIDTHS.map(|width| "-".repeat(width));
     format!(
-        "Times are nanoseconds for each entity and tick.\n\n{}\n{}",
+        "Times are nanoseconds for each entity and tick (`nested`: each pair; `pathfinding`: each cell).\n\n{}\n{}",
         line(titles),
         line(rules)
     )
@@ -166,7 +187,7 @@ fn line(cells: [impl Display; 7]) -> String {
 fn best_samples(set_ups: &[SetUp]) -> Vec<Duration> {
     let mut samplers: Vec<_> = set_ups.iter().map(|set_up| set_up()).collect();
     let mut best = vec![Duration::MAX; samplers.len()];
-    for round in 0..ROUNDS {
+    for round in within(BUDGET / SET_UPS as u32, ROUNDS) {
         for turn in 0..samplers.len() {
             let variant = (round + turn) % samplers.len();
             best[variant] = best[variant].min(samplers[variant]());
@@ -220,6 +241,12 @@ mod tests {
                 "|job|peer|2.00|4.00|0.500|||"
             ]
         );
+    }
+
+    #[test]
+    fn a_spent_budget_leaves_the_fewest_rounds() {
+        assert_eq!(within(Duration::ZERO, 40).count(), FEWEST);
+        assert_eq!(within(Duration::MAX, 40).count(), 40);
     }
 
     #[test]

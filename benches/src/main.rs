@@ -1,18 +1,21 @@
 //! Times GameLang beside its peers. `docs/performance.md` has the method and the figures.
 
 mod harness;
+mod simulation;
 mod workloads;
 
 use std::process::ExitCode;
 
 use workloads::galaga::{build_script, debug, reload, steady};
-use workloads::{ALL, growth};
+use workloads::{ALL, growth, memory, scale};
 
 type Report = Result<String, Box<dyn std::error::Error>>;
 type Measure = fn() -> Report;
 
 /// The workloads that have no peer to take turns with, and print their own figures.
-const REPORTS: [(&str, Measure); 5] = [
+const REPORTS: [(&str, Measure); 7] = [
+    (memory::NAME, memory::measure),
+    (scale::NAME, scale::measure),
     (growth::NAME, growth::measure),
     (reload::NAME, reload::measure),
     (build_script::NAME, build_script::measure),
@@ -21,27 +24,24 @@ const REPORTS: [(&str, Measure); 5] = [
 ];
 
 fn main() -> ExitCode {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let filter = match arguments.as_slice() {
-        [] => "".into(),
-        [filter] => filter.to_string_lossy(),
+    let arguments = std::env::args_os().skip(1);
+    let arguments: Vec<String> = arguments.map(|it| it.to_string_lossy().into()).collect();
+    let filters = match arguments.as_slice() {
         [flag, shape, lines] if flag == growth::SAMPLE => {
-            let sample = growth::sample(&shape.to_string_lossy(), &lines.to_string_lossy());
-            return show(growth::NAME, sample).unwrap_or(ExitCode::SUCCESS);
+            return show(growth::NAME, growth::sample(shape, lines)).unwrap_or(ExitCode::SUCCESS);
         }
-        _ => return wrong_call("there is more than one filter"),
+        [flag, variant] if flag == memory::SAMPLE => {
+            return show(memory::NAME, memory::sample(variant)).unwrap_or(ExitCode::SUCCESS);
+        }
+        filters => filters,
     };
-    let chosen: Vec<_> = ALL
-        .iter()
-        .filter(|workload| workload.name.contains(&*filter))
-        .collect();
-    let reports: Vec<_> = REPORTS
-        .iter()
-        .filter(|(name, _)| name.contains(&*filter))
-        .collect();
-    if chosen.is_empty() && reports.is_empty() {
+    let is_idle = |filter: &&String| !names().any(|name| name.contains(*filter));
+    if let Some(filter) = filters.iter().find(is_idle) {
         return wrong_call(&format!("no workload's name contains `{filter}`"));
     }
+    let is_chosen = |name: &str| filters.is_empty() || filters.iter().any(|it| name.contains(it));
+    let chosen: Vec<_> = ALL.iter().filter(|it| is_chosen(it.name)).collect();
+    let reports = REPORTS.iter().filter(|(name, _)| is_chosen(name));
     if !chosen.is_empty() {
         if cfg!(debug_assertions) {
             eprintln!("warning: these times mean nothing without `--release`");
@@ -81,14 +81,15 @@ fn show(name: &str, report: Report) -> Option<ExitCode> {
     }
 }
 
+fn names() -> impl Iterator<Item = &'static str> {
+    let timed = ALL.iter().map(|workload| workload.name);
+    timed.chain(REPORTS.map(|(name, _)| name))
+}
+
 fn wrong_call(cause: &str) -> ExitCode {
-    let names: Vec<_> = ALL
-        .iter()
-        .map(|workload| workload.name)
-        .chain(REPORTS.map(|(name, _)| name))
-        .collect();
+    let names: Vec<_> = names().collect();
     eprintln!("error: {cause}");
-    eprintln!("usage: gamelang-benches [FILTER]");
+    eprintln!("usage: gamelang-benches [FILTER]...");
     eprintln!("workloads: {}", names.join(", "));
     ExitCode::from(2)
 }

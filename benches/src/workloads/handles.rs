@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use gamelang_runtime::Game;
 
 use crate::harness::{Peer, Workload, same, time};
+use crate::simulation::new_game;
 
 gamelang_runtime::include_program!(mod handles);
 
@@ -35,7 +36,7 @@ const SOLDIERS: usize = 10_000;
 const TICKS: usize = 5;
 
 fn compiled() -> Game<handles::Program> {
-    let mut game = Game::new(0);
+    let mut game = new_game(0);
     for health in 0..SOLDIERS as i32 {
         game.raise(handles::Recruit { health });
     }

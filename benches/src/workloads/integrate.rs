@@ -1,80 +1,50 @@
 //! `position += velocity * dt` on 100,000 entities.
 
-use std::hint::black_box;
-
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::BoxedSystem;
 use gamelang_runtime::{Game, Vec2, vec2};
 
-use crate::harness::{Peer, Sampler, Workload, same, time};
+use crate::harness::{Peer, Workload, same};
+use crate::simulation::{Bevy, DT, Position, Simulation, Velocity, components, new_game};
 
 gamelang_runtime::include_program!(mod integrate);
 
 pub const WORKLOAD: Workload = Workload {
     name: "integrate",
     turns: BODIES * TICKS,
-    gamelang: || sampler(compiled()),
+    gamelang: || compiled(BODIES).sampler(TICKS),
     peers: &[
-        Peer {
-            name: "plain `Vec`s",
-            command: None,
-            goal: Some(1.15),
-            set_up: || sampler(Plain::new()),
-        },
-        Peer {
-            name: "bevy `for`",
-            command: None,
-            goal: Some(0.5),
-            set_up: || sampler(Bevy::new(with_for)),
-        },
-        Peer {
-            name: "bevy `for_each`",
-            command: None,
-            goal: None,
-            set_up: || sampler(Bevy::new(with_for_each)),
-        },
-        Peer {
-            name: "bevy `contiguous_iter_mut`",
-            command: None,
-            goal: None,
-            set_up: || sampler(Bevy::new(with_slices)),
-        },
+        Peer::new("plain `Vec`s", Some(1.15), || {
+            Plain::new(BODIES).sampler(TICKS)
+        }),
+        Peer::new("bevy `for`", Some(0.5), || {
+            bevy(BODIES, with_for).sampler(TICKS)
+        }),
+        Peer::new("bevy `for_each`", Some(1.0), || {
+            bevy(BODIES, with_for_each).sampler(TICKS)
+        }),
+        Peer::new("bevy `contiguous_iter_mut`", None, || {
+            bevy(BODIES, with_slices).sampler(TICKS)
+        }),
     ],
     check,
 };
 
-const BODIES: usize = 100_000;
-const TICKS: usize = 10;
-const DT: f32 = 1.0 / 60.0;
-
-trait Bodies: 'static {
-    fn step(&mut self);
-    fn positions(&mut self) -> Vec<Vec2>;
-}
-
-fn sampler(mut bodies: impl Bodies) -> Sampler {
-    Box::new(move || {
-        // The variant before this one has pushed it out of the cache.
-        bodies.step();
-        time(TICKS, || black_box(&mut bodies).step())
-    })
-}
+pub const BODIES: usize = 100_000;
+pub const TICKS: usize = 10;
 
 fn check() -> Result<(), String> {
-    fn result(mut bodies: impl Bodies) -> Vec<Vec2> {
-        (0..3).for_each(|_| bodies.step());
-        bodies.positions()
-    }
-    let own = result(compiled());
-    same("plain", &own, &result(Plain::new()))?;
-    same("for", &own, &result(Bevy::new(with_for)))?;
-    same("for_each", &own, &result(Bevy::new(with_for_each)))?;
-    same("slices", &own, &result(Bevy::new(with_slices)))
+    const FEW: usize = 1_000;
+    let own = components(&mut compiled(FEW).after(3), |it: &integrate::Position| it.0);
+    let result = |bevy: Bevy| bevy.after(3).components(|it: &Position| it.0);
+    same("plain", &own, &Plain::new(FEW).after(3).positions)?;
+    same("for", &own, &result(bevy(FEW, with_for)))?;
+    same("for_each", &own, &result(bevy(FEW, with_for_each)))?;
+    same("slices", &own, &result(bevy(FEW, with_slices)))
 }
 
 /// Each body's position and velocity.
-fn start() -> impl Iterator<Item = (Vec2, Vec2)> {
-    (0..BODIES).map(|n| {
+pub fn start(count: usize) -> impl Iterator<Item = (Vec2, Vec2)> {
+    (0..count).map(|n| {
         (
             vec2(n as f32, 0.0),
             vec2((n % 7) as f32 - 3.0, (n % 11) as f32),
@@ -82,27 +52,13 @@ fn start() -> impl Iterator<Item = (Vec2, Vec2)> {
     })
 }
 
-fn compiled() -> Game<integrate::Program> {
-    let mut game = Game::new(0);
-    for (at, velocity) in start() {
+pub fn compiled(count: usize) -> Game<integrate::Program> {
+    let mut game = new_game(0);
+    for (at, velocity) in start(count) {
         game.spawn(integrate::archetypes::Body { at, velocity })
             .expect("a body cannot fault");
     }
     game
-}
-
-impl Bodies for Game<integrate::Program> {
-    fn step(&mut self) {
-        Game::step(self);
-    }
-
-    fn positions(&mut self) -> Vec<Vec2> {
-        let mut query = self.query::<&integrate::Position>();
-        query
-            .iter(self.world())
-            .map(|position| position.0)
-            .collect()
-    }
 }
 
 struct Plain {
@@ -111,8 +67,8 @@ struct Plain {
 }
 
 impl Plain {
-    fn new() -> Self {
-        let (positions, velocities) = start().unzip();
+    fn new(count: usize) -> Self {
+        let (positions, velocities) = start(count).unzip();
         Self {
             positions,
             velocities,
@@ -120,54 +76,21 @@ impl Plain {
     }
 }
 
-impl Bodies for Plain {
+impl Simulation for Plain {
     fn step(&mut self) {
         for (position, velocity) in self.positions.iter_mut().zip(&self.velocities) {
             *position += *velocity * DT;
         }
     }
-
-    fn positions(&mut self) -> Vec<Vec2> {
-        self.positions.clone()
-    }
 }
 
-#[derive(Component)]
-struct Position(Vec2);
-
-#[derive(Component)]
-struct Velocity(Vec2);
-
-/// One system, run without the cost of a `Schedule`.
-struct Bevy {
-    world: World,
-    system: BoxedSystem,
+pub fn bevy<Marker>(count: usize, system: impl IntoSystem<(), (), Marker>) -> Bevy {
+    let mut world = World::new();
+    world.spawn_batch(start(count).map(|(at, velocity)| (Position(at), Velocity(velocity))));
+    Bevy::new(world).with(system)
 }
 
-impl Bevy {
-    fn new<Marker>(system: impl IntoSystem<(), (), Marker>) -> Self {
-        let mut world = World::new();
-        world.spawn_batch(start().map(|(at, velocity)| (Position(at), Velocity(velocity))));
-        let mut system = Box::new(IntoSystem::into_system(system));
-        system.initialize(&mut world);
-        Self { world, system }
-    }
-}
-
-impl Bodies for Bevy {
-    fn step(&mut self) {
-        self.system
-            .run((), &mut self.world)
-            .expect("a query is always valid");
-    }
-
-    fn positions(&mut self) -> Vec<Vec2> {
-        let mut query = self.world.query::<&Position>();
-        query.iter(&self.world).map(|position| position.0).collect()
-    }
-}
-
-fn with_for(mut bodies: Query<(&mut Position, &Velocity)>) {
+pub fn with_for(mut bodies: Query<(&mut Position, &Velocity)>) {
     for (mut position, velocity) in &mut bodies {
         position.0 += velocity.0 * DT;
     }

@@ -1,21 +1,41 @@
 //! The workloads. Each file has the peers and the check for the `.gl` file of its name in `programs/`.
 
+mod buffered;
+mod churn;
 mod enemies;
+mod events;
 pub mod galaga;
 pub mod growth;
 mod handles;
 mod integrate;
+pub mod memory;
+mod near;
+mod nested;
+mod ordered;
+mod pathfinding;
 mod resources;
+pub mod scale;
 mod snapshots;
+mod systems;
 
 use crate::harness::Workload;
 
 pub const ALL: &[Workload] = &[
     integrate::WORKLOAD,
+    buffered::WORKLOAD,
+    enemies::MIXED,
     enemies::WAVE,
     enemies::FORMATION,
     enemies::WAVE_ON_VM,
     enemies::FORMATION_ON_VM,
+    systems::WORKLOAD,
+    ordered::WORKLOAD,
+    near::WORKLOAD,
+    nested::IN_ENTITY_SYSTEM,
+    nested::IN_PLAIN_SYSTEM,
+    events::WORKLOAD,
+    churn::WORKLOAD,
+    pathfinding::WORKLOAD,
     handles::WORKLOAD,
     resources::WORKLOAD,
     snapshots::STEADY,
@@ -24,7 +44,8 @@ pub const ALL: &[Workload] = &[
 
 #[test]
 fn the_variants_of_each_workload_agree() {
-    for workload in ALL {
-        assert_eq!((workload.check)(), Ok(()), "{}", workload.name);
-    }
+    let failures: Vec<_> = (ALL.iter())
+        .filter_map(|workload| Some((workload.name, (workload.check)().err()?)))
+        .collect();
+    assert_eq!(failures, []);
 }

@@ -9,6 +9,7 @@ use bevy_ecs::prelude::*;
 use gamelang_runtime::Game;
 
 use crate::harness::{Peer, Workload, same, time};
+use crate::simulation::new_game;
 
 gamelang_runtime::include_program!(mod resources);
 
@@ -45,7 +46,7 @@ fn check() -> Result<(), String> {
 }
 
 fn compiled() -> Game<resources::Program> {
-    let mut game = Game::<resources::Program>::new(0);
+    let mut game = new_game::<resources::Program>(0);
     game.resource_mut::<resources::Supply>().rate = RATE;
     for charge in 0..BATTERIES as i32 {
         game.spawn(resources::archetypes::Battery { charge })

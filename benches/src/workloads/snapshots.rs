@@ -7,6 +7,7 @@ use gamelang_runtime::{Game, Vec2, vec2};
 
 use self::snapshots::{Health, Position, Replace, Velocity};
 use crate::harness::{Peer, Sampler, Workload, same, time};
+use crate::simulation::new_game;
 
 gamelang_runtime::include_program!(mod snapshots);
 
@@ -57,7 +58,7 @@ fn churn(game: &mut Compiled) {
 }
 
 fn compiled(tick: fn(&mut Compiled)) -> Sampler {
-    let mut game = Compiled::new(0);
+    let mut game: Compiled = new_game(0);
     Box::new(move || {
         let mut snapshot = None;
         let taking = time(1, || snapshot = Some(game.snapshot()));
@@ -112,7 +113,7 @@ fn queried() -> Sampler {
 }
 
 fn check(tick: fn(&mut Compiled)) -> Result<(), String> {
-    let mut game = Compiled::new(0);
+    let mut game: Compiled = new_game(0);
     let snapshot = game.snapshot();
     tick(&mut game);
     game.restore(&snapshot);

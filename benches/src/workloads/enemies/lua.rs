@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{FIGHTER, Swarm, Vec2};
+use super::{Crowd, FIGHTER, Swarm, Vec2};
 use crate::harness::{Peer, SetUp};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/enemies.lua");
@@ -81,6 +81,14 @@ impl<const JIT: bool> Swarm for Lua<JIT> {
 
     fn bombs(&mut self) -> i32 {
         self.ask("bombs")[0]
+    }
+}
+
+impl<const JIT: bool> Crowd for Lua<JIT> {
+    fn muster(squadrons: u16, fury: f32) -> Self {
+        let mut lua = Self::launch(0, fury);
+        lua.ask::<f32>(&format!("reinforce {}", squadrons - 1));
+        lua
     }
 }
 

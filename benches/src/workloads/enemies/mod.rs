@@ -1,7 +1,10 @@
-//! Galaga's 40 enemies for 600 ticks, natively against C and on the VM against Lua.
+//! Galaga's 40 enemies for 600 ticks, natively against C and on the VM against Lua. `mixed` has
+//! 10,000 of them.
 
+mod bevy;
 mod c;
 mod lua;
+mod mixed;
 mod vm;
 
 use std::sync::LazyLock;
@@ -10,9 +13,13 @@ use std::time::Duration;
 use gamelang_runtime::{Game, Vec2, vec2};
 
 use self::lua::{Lua54, LuaJit};
+use self::mixed::Crowd;
+pub use self::mixed::WORKLOAD as MIXED;
 use crate::harness::{Peer, Sampler, Workload, agree, is_installed, time};
+use crate::simulation::{components, new_game};
 
 gamelang_runtime::include_program!(mod enemies);
+gamelang_runtime::include_program!(mod enemies_mixed);
 
 /// A wave's first ten seconds: the enemies fly in and settle, and some dive and fire.
 pub const WAVE: Workload = Workload {
@@ -130,7 +137,10 @@ fn if_installed(command: &str, check: fn() -> Result<(), String>) -> Result<(), 
 }
 
 fn check_paths<S: Swarm>(fury: f32) -> Result<(), String> {
-    let (mut own, mut peer) = (Compiled::launch(0, fury), S::launch(0, fury));
+    compare_paths(Compiled::launch(0, fury), S::launch(0, fury))
+}
+
+fn compare_paths<S: Swarm>(mut own: impl Swarm, mut peer: S) -> Result<(), String> {
     for tick in 1..=2 * TICKS {
         own.run(1);
         peer.run(1);
@@ -153,7 +163,11 @@ fn check_bombs<S: Swarm>() -> Result<(), String> {
         swarm.bombs()
     }
     static NATIVE: LazyLock<i32> = LazyLock::new(bombs::<Compiled>);
-    agree(S::NAME, &[*NATIVE], &[bombs::<S>()], |own, theirs| {
+    compare_bombs(S::NAME, *NATIVE, bombs::<S>())
+}
+
+fn compare_bombs(peer: &str, own: i32, theirs: i32) -> Result<(), String> {
+    agree(peer, &[own], &[theirs], |own, theirs| {
         (own - theirs).abs() < own / 10
     })
     .map_err(|difference| format!("in the count of bombs, {difference}"))
@@ -161,31 +175,35 @@ fn check_bombs<S: Swarm>() -> Result<(), String> {
 
 type Compiled = Game<enemies::Program>;
 
-impl Swarm for Compiled {
-    const NAME: &str = "native code";
-    const TOLERANCE: f32 = 0.0;
+/// Each program that drives the enemies has types of its own.
+macro_rules! native_swarm {
+    ($program:ident) => {
+        impl Swarm for Game<$program::Program> {
+            const NAME: &str = "native code";
+            const TOLERANCE: f32 = 0.0;
 
-    fn launch(seed: u64, fury: f32) -> Self {
-        let mut game = Game::new(seed);
-        let swarm = game.resource_mut::<enemies::Swarm>();
-        swarm.target = Some(FIGHTER);
-        swarm.fury = fury;
-        game
-    }
+            fn launch(seed: u64, fury: f32) -> Self {
+                let mut game: Self = new_game(seed);
+                let swarm = game.resource_mut::<$program::Swarm>();
+                swarm.target = Some(FIGHTER);
+                swarm.fury = fury;
+                game
+            }
 
-    fn run(&mut self, ticks: usize) -> Duration {
-        time(ticks, || self.step())
-    }
+            fn run(&mut self, ticks: usize) -> Duration {
+                time(ticks, || self.step())
+            }
 
-    fn positions(&mut self) -> Vec<Vec2> {
-        let mut query = self.query::<&enemies::Position>();
-        query
-            .iter(self.world())
-            .map(|position| position.0)
-            .collect()
-    }
+            fn positions(&mut self) -> Vec<Vec2> {
+                components(self, |position: &$program::Position| position.0)
+            }
 
-    fn bombs(&mut self) -> i32 {
-        self.resource::<enemies::Bombs>().count
-    }
+            fn bombs(&mut self) -> i32 {
+                self.resource::<$program::Bombs>().count
+            }
+        }
+    };
 }
+
+native_swarm!(enemies);
+native_swarm!(enemies_mixed);
