@@ -1,6 +1,6 @@
 //! The report of `gamelang inspect`: what runs, in which order, what it touches, and how it runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::facts::{Effect, Effects, Facts, Owner, Plan};
 use crate::program::{
@@ -24,10 +24,16 @@ pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
         ("Handlers", listeners.chain(deaths).collect()),
     ];
 
+    let stages = facts.stages(program);
     let report = Report {
         program,
         facts,
         sources,
+        stages: HashMap::from_iter(
+            stages
+                .iter()
+                .flat_map(|stage| stage.iter().map(|it| (*it, &stage[..]))),
+        ),
     };
     let mut paragraphs = Vec::new();
     for (heading, passes) in sections.iter().filter(|(_, passes)| !passes.is_empty()) {
@@ -54,6 +60,8 @@ struct Report<'a> {
     program: &'a Program,
     facts: &'a Facts,
     sources: &'a Sources,
+    /// For each pass of a tick, those that may run side by side, itself among them.
+    stages: HashMap<PassId, &'a [PassId]>,
 }
 
 /// The rows of an entry, in the order shown.
@@ -86,6 +94,12 @@ impl Report<'_> {
         }
         for (kind, items) in self.rows(&self.facts.pass_effects(self.program, id)) {
             entry += &row(kind.label(), &items);
+        }
+        if let Some([first, _, ..]) = self.stages.get(&id).filter(|stage| stage[0] != id) {
+            let first = &self.program.units[self.program.passes[*first].unit]
+                .header
+                .name;
+            entry += &line("beside", &format!("all from {first} to here"));
         }
         match &self.facts.plans[id] {
             Plan::Once => entry + &line("plan", "once"),

@@ -39,13 +39,13 @@ pub fn watch_command<P: Program<Backend = Direct>>(
 ) -> ExitCode {
     command(|| {
         let run = Run::parse(arguments)?;
-        let mut game = Game::with_code(World::new(), run.seed, code);
+        let mut game = run.start(run.seed, code);
         for _ in (0..).take_while(|done: &u64| run.ticks.is_none_or(|all| *done < all.into())) {
             before_tick(&mut game);
             game.step();
             run.after_tick(&mut game);
         }
-        count_faults(&game);
+        sum_up(&game);
         Ok(())
     })
 }
@@ -79,6 +79,7 @@ struct Run {
     replay: Option<PathBuf>,
     prints_checksums: bool,
     prints_test: bool,
+    prints_profile: bool,
 }
 
 impl Run {
@@ -91,6 +92,7 @@ impl Run {
                 "ticks" => run.ticks = Some(value()?.to_string_lossy().parse()?),
                 "replay" => run.replay = Some(value()?.into()),
                 "checksums" => run.prints_checksums = true,
+                "profile" => run.prints_profile = true,
                 "as-test" => run.prints_test = true,
                 other => return Err(format!("this runtime does not know `{other}`").into()),
             }
@@ -98,9 +100,17 @@ impl Run {
         Ok(run)
     }
 
+    fn start<P: Program<Backend = Direct>>(&self, seed: u64, code: Code) -> Game<P> {
+        let mut game = Game::with_code(World::new(), seed, code);
+        if self.prints_profile {
+            game.start_profile();
+        }
+        game
+    }
+
     fn perform<P: Program<Backend = Direct>>(&self, code: Code) -> Result {
         let Some(path) = &self.replay else {
-            let mut game = Game::<P>::with_code(World::new(), self.seed, code);
+            let mut game = self.start::<P>(self.seed, code);
             let default = game.tick_rate().saturating_mul(DEFAULT_SECONDS);
             self.go_on(&mut game, self.ticks.unwrap_or(default));
             return Ok(());
@@ -121,7 +131,7 @@ impl Run {
         recording: Recording,
         path: &Path,
     ) -> Result {
-        let start = || Game::<P>::with_code(World::new(), recording.seed(), code);
+        let start = || self.start::<P>(recording.seed(), code);
         // Start-up is no part of a recording that begins later.
         let game = match recording.first_tick() {
             0 => start(),
@@ -147,7 +157,7 @@ impl Run {
             game.step();
             self.after_tick(game);
         }
-        count_faults(game);
+        sum_up(game);
     }
 
     fn after_tick<P: Program>(&self, game: &mut Game<P>) {
@@ -159,7 +169,10 @@ impl Run {
 }
 
 /// Only the first at each place was shown.
-fn count_faults<P: Program>(game: &Game<P>) {
+fn sum_up<P: Program>(game: &Game<P>) {
+    if let Some(profile) = game.profile() {
+        output::complain(&profile.to_string());
+    }
     match game.fault_count() {
         0 => {}
         1 => output::complain("1 fault"),

@@ -71,7 +71,7 @@ impl<P: Program> Game<P> {
 
     /// Runs the `render` systems.
     pub fn render(&mut self) {
-        Engine::<P>::render(&mut self.context());
+        self.context().run_render();
     }
 
     /// How far time has gone into the next tick, from 0 to 1.
@@ -98,7 +98,7 @@ impl<P: Program> Game<P> {
     /// Makes every write visible to bevy's `Changed<T>`. Without this, loops over columns save the
     /// time that marking takes, except on extern components.
     pub fn track_changes(&mut self) {
-        self.state.marks_changes = true;
+        self.state.mark_all_changes();
     }
 
     /// Where the host reports keys, buttons, sticks and text, and changes the bindings.

@@ -20,6 +20,7 @@ mod macros;
 pub mod netplay;
 mod output;
 mod previous;
+mod profile;
 mod program;
 mod replay;
 mod rewind;
@@ -38,6 +39,7 @@ pub use glam::{Vec2, Vec3, vec2, vec3};
 pub use input::{Controls, Direction, Input};
 pub use live::{Reload, ScriptError};
 pub use previous::{KeepsPrevious, Previous};
+pub use profile::{Profile, UnitTime};
 pub use program::{Archetype, Global, Program, Stored};
 pub use replay::{Divergence, Recording, Replay};
 pub use rewind::Rewind;
@@ -60,8 +62,8 @@ pub mod __private {
     pub use crate::command::{run_command, run_command_with, show_command, watch_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{
-        Context, Death, Description, Earlier, Filter, Res, Seat, Seated, Settings, State, Typed,
-        Unforeseen, Unit,
+        Context, Death, Description, Earlier, Filter, Res, ResMut, Seat, Seated, Settings, State,
+        Typed, Unforeseen, Unit,
     };
     pub use crate::fault::{Absent, Stop, fail};
     pub use crate::hosting::{

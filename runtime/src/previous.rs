@@ -66,6 +66,8 @@ impl<T: KeepsPrevious<P> + fmt::Debug, P: Program> fmt::Debug for Previous<T, P>
     }
 }
 
+impl<T: KeepsPrevious<P> + Copy, P: Program> Copy for Previous<T, P> {}
+
 impl<T: KeepsPrevious<P>, P: Program> Clone for Previous<T, P> {
     fn clone(&self) -> Self {
         Self::new(self.0.clone())

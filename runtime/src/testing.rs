@@ -28,6 +28,8 @@ pub struct Conditions {
     pub host: Option<fn(&mut World)>,
     /// Whether `saveAndLoad()` follows each tick. It must not change any result either.
     pub saves_each_tick: bool,
+    /// All that can go to threads goes to this many, whether that pays or not.
+    pub threads: Option<usize>,
     /// Hears all that two back ends must agree on: each printed line, which then goes nowhere else,
     /// each fault that the test takes, and the checksum after each tick and at the end.
     pub witness: Option<fn(&str)>,
@@ -74,6 +76,9 @@ pub fn run_test<P: Program>(
     let mut state = State::<P>::new(&mut world, conditions.seed, code);
     state.faults.is_silent = true;
     state.test_conditions = conditions;
+    if let Some(threads) = conditions.threads {
+        state.pace.force(threads);
+    }
     let unit = state.add_unit(format!("test {name}").into(), file, line);
     let mut game = Context::new(&mut world, &mut state);
     P::start(&mut game);

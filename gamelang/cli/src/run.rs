@@ -32,8 +32,11 @@ pub struct Options {
     /// Print each input, event and transition, with its source line
     #[arg(long)]
     trace: bool,
+    /// At the end, print the time of each system, machine and handler (on the VM, unless --native)
+    #[arg(long)]
+    profile: bool,
     /// Print the recording as a test block, instead of playing it
-    #[arg(long, requires = "replay", conflicts_with_all = ["ticks", "checksums", "trace"])]
+    #[arg(long, requires = "replay", conflicts_with_all = ["ticks", "checksums", "trace", "profile"])]
     as_test: bool,
     /// Run in real time until interrupted, and take in each save, keeping the game's state
     #[arg(long, conflicts_with_all = ["native", "replay"])]
@@ -72,6 +75,7 @@ impl Options {
             arguments.extend(["replay".into(), file.into()]);
         }
         arguments.extend(self.checksums.then(|| "checksums".into()));
+        arguments.extend(self.profile.then(|| "profile".into()));
         arguments.extend(self.as_test.then(|| "as-test".into()));
         arguments
     }

@@ -1,6 +1,6 @@
 //! The things that code can do, besides giving a value.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::program::{
@@ -88,6 +88,16 @@ impl Effects {
     /// Every effect with its place, in the order of [`Effect`].
     pub fn iter(&self) -> impl Iterator<Item = (&Effect, Span)> {
         self.all.iter().map(|(effect, span)| (effect, *span))
+    }
+
+    /// The resources that it uses in any way, in order.
+    pub fn resources(&self) -> impl Iterator<Item = ResourceId> {
+        let uses = [
+            &self.resource_reads,
+            &self.resource_writes,
+            &self.resource_tallies,
+        ];
+        BTreeSet::from_iter(uses.into_iter().flat_map(BTreeMap::keys).copied()).into_iter()
     }
 
     /// Whether the code may do this.

@@ -6,6 +6,7 @@ mod effects;
 mod names;
 pub(crate) mod overlap;
 mod plan;
+mod sharing;
 mod sites;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,9 @@ pub use plan::{Plan, Reason};
 pub use verify::verify;
 
 use crate::graph;
-use crate::program::{Arena, FunctionId, Id, MachineKind, PassId, Program, UnitId, UnitKind};
+use crate::program::{
+    Arena, Block, FunctionId, Id, MachineKind, PassId, Program, UnitId, UnitKind,
+};
 use budget::Budget;
 use sites::{Action, Body, Fate, Site};
 
@@ -60,7 +63,7 @@ fn infer_effects(program: &Program) -> Facts {
     let mut bodies: Arena<FunctionId, Body> = program
         .functions
         .values()
-        .map(|function| Body::of_function(program, function))
+        .map(|function| Body::of_block(program, &function.body))
         .collect();
     mark_uses_of_spawned(&mut bodies);
 
@@ -126,6 +129,11 @@ impl Facts {
         let mut effects = through_calls([&gate], &self.functions);
         effects.absorb(&self.functions[pass.function], Owner::Own);
         effects
+    }
+
+    /// What a part of a function does.
+    pub fn block_effects(&self, program: &Program, block: &Block) -> Effects {
+        through_calls([&Body::of_block(program, block)], &self.functions)
     }
 
     /// Whether any turn of the unit draws a random number.

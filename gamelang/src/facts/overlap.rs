@@ -101,9 +101,9 @@ pub(crate) fn mentions_root(expr: &Expr, place: &Place) -> bool {
             read::walk_place(self, place, usage);
         }
 
-        /// A callee with `self` borrows the lent columns.
+        /// A callee with `self` borrows the lent columns, and any may borrow a lent resource.
         fn call(&mut self, call: &Call) {
-            self.1 |= call.entity.is_some();
+            self.1 |= call.entity.is_some() || matches!(self.0.root, Root::Resource(_));
             read::walk_call(self, call);
         }
     }

@@ -70,6 +70,21 @@ pub(super) fn plans(
     plans.collect()
 }
 
+/// The effects that keep turns off the column plan.
+pub(super) fn obstacles<'a>(
+    program: &'a Program,
+    filter: &'a Filter,
+    effects: &'a Effects,
+) -> impl Iterator<Item = &'a Effect> {
+    let turn = Turn {
+        program,
+        filter,
+        effects,
+    };
+    let all = effects.iter().map(|(effect, _)| effect);
+    all.filter(move |effect| turn.objection(effect).is_some())
+}
+
 fn unscheduled(program: &Program, pass: &Pass) -> Reason {
     let unit = &program.units[pass.unit];
     let clause = match unit.kind {

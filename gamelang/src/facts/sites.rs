@@ -3,9 +3,9 @@
 use super::{Effect, Owner, is_tally};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
-    Argument, Binary, Block, Buffer, Builtin, Call, Expr, ExprKind, Function, FunctionId,
-    MachineKind, Moment, Mutation, Place, Program, Root, Statement, StatementKind, Step, Type,
-    Unary, UnitId, UnitKind, Walk,
+    Argument, Binary, Block, Buffer, Builtin, Call, Expr, ExprKind, FunctionId, MachineKind,
+    Moment, Mutation, Place, Program, Root, Statement, StatementKind, Step, Type, Unary, UnitId,
+    UnitKind, Walk,
 };
 use crate::source::Span;
 
@@ -45,12 +45,12 @@ pub(super) enum Fate {
 }
 
 impl Body {
-    pub fn of_function(program: &Program, function: &Function) -> Self {
+    pub fn of_block(program: &Program, block: &Block) -> Self {
         let mut collector = Collector {
             program,
             body: Self::default(),
         };
-        collector.block_with_fate(&function.body, Fate::Returned);
+        collector.block_with_fate(block, Fate::Returned);
         collector.body
     }
 

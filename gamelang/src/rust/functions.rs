@@ -1,7 +1,7 @@
 //! Which Rust functions there are, and their signatures.
 //!
-//! A function is printed once for turns that look components and resources up, and once for a
-//! column loop that hands them in as references, if both reach it.
+//! A function is printed once for turns that look components and resources up, and once for
+//! those that hand them in as references, if both reach it.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -20,16 +20,17 @@ use crate::program::{
 use crate::schema::Stored;
 use crate::source::Span;
 
-/// A function, and what a column loop lends to it.
+/// A function, and what a pass lends to it.
 pub(super) type Key = (FunctionId, Option<Loan>);
 
-/// What a column loop looks up once, and hands to its turns as references.
+/// What a pass looks up once, and hands to its turns as references: the plain resources that they
+/// use, and perhaps components.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Loan {
-    /// The resources that they read.
-    Resources,
-    /// Those, and the entity's components that are in this filter.
-    Row(FilterId),
+pub(super) struct Loan {
+    /// The entity's components that are in this filter.
+    row: Option<FilterId>,
+    /// Tallies go to the resource itself, where a column loop sums them up first.
+    has_tallies: bool,
 }
 
 pub(super) struct Instances {
@@ -48,8 +49,8 @@ pub(super) struct Instance {
     pub(super) name: Ident,
     /// The columns that it takes after its parameters, and whether it writes each.
     pub(super) row: Vec<(Column, bool)>,
-    /// The resources that it takes after those.
-    pub(super) resources: Vec<ResourceId>,
+    /// The same for the resources that it takes after those.
+    pub(super) resources: Vec<(ResourceId, bool)>,
     /// Whether a column loop runs it, and it is small enough to be copied into each caller.
     pub(super) is_inlined: bool,
     /// Last it takes `entity` and `game`, if it needs them.
@@ -98,7 +99,7 @@ impl Instances {
         let all = ordered.into_iter().map(|key @ (function, loan)| {
             let mut name = program.functions[function].header.name.clone();
             if loan.is_some() && keys.contains(&(function, None)) {
-                name.push_str(" in columns");
+                name.push_str(" borrowing");
             }
             let needs = if facts.is_recursive(function) {
                 let entity = program.functions[function].has_self;
@@ -199,37 +200,49 @@ impl Generator<'_> {
 }
 
 fn pass_key(program: &Program, facts: &Facts, id: PassId) -> Key {
-    let pass = &program.passes[id];
-    match (&facts.plans[id], pass.audience) {
-        (Plan::Columns, Audience::Entities(filter)) => {
-            simplest(program, facts, (pass.function, Some(Loan::Row(filter))))
-        }
-        _ => (pass.function, None),
-    }
+    let (pass, is_in_order) = (&program.passes[id], facts.plans[id] != Plan::Columns);
+    let loan = Loan {
+        row: match pass.audience {
+            Audience::Entities(filter) => Some(filter),
+            Audience::Once | Audience::GameWide => None,
+        },
+        has_tallies: is_in_order,
+    };
+    let loan = (!is_in_order || facts.borrows(program, id)).then_some(loan);
+    simplest(program, facts, (pass.function, loan))
 }
 
-fn callee_key(program: &Program, facts: &Facts, call: &Call, row: Option<Loan>) -> Key {
+fn callee_key(program: &Program, facts: &Facts, call: &Call, loan: Option<Loan>) -> Key {
     let keeps_self = call.entity.as_ref().is_some_and(|entity| entity.is_self());
-    let loan = if keeps_self {
-        row
-    } else {
-        row.map(|_| Loan::Resources)
-    };
+    let loan = loan.map(|loan| Loan {
+        row: loan.row.filter(|_| keeps_self),
+        ..loan
+    });
     simplest(program, facts, (call.function, loan))
 }
 
-/// A function that borrows nothing is the same in both plans.
-fn simplest(program: &Program, facts: &Facts, key: Key) -> Key {
-    if !row(program, facts, key).is_empty() {
-        return key;
-    }
-    let borrows = !resources(program, facts, key).is_empty();
-    (key.0, borrows.then_some(Loan::Resources))
+/// Leaves out what makes no difference to the function, so that it is printed less often.
+fn simplest(program: &Program, facts: &Facts, key @ (function, loan): Key) -> Key {
+    let loan = loan.map(|loan| Loan {
+        row: loan.row.filter(|_| !row(program, facts, key).is_empty()),
+        has_tallies: loan.has_tallies && !facts.functions[function].resource_tallies.is_empty(),
+    });
+    let borrows = |loan: &Loan| loan.row.is_some() || !resources(program, facts, key).is_empty();
+    (function, loan.filter(borrows))
 }
 
-fn resources(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<ResourceId> {
-    let read = facts.functions[function].resource_reads.keys().copied();
-    read.filter(|id| loan.is_some() && program.resources[*id].kind == ResourceKind::Plain)
+fn resources(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(ResourceId, bool)> {
+    let (Some(loan), effects) = (loan, &facts.functions[function]) else {
+        return Vec::new();
+    };
+    let is_written = |id| {
+        effects.resource_writes.contains_key(&id)
+            || (loan.has_tallies && effects.resource_tallies.contains_key(&id))
+    };
+    (effects.resources())
+        .filter(|id| program.resources[*id].kind == ResourceKind::Plain)
+        .map(|id| (id, is_written(id)))
+        .filter(|(id, is_written)| *is_written || effects.resource_reads.contains_key(id))
         .collect()
 }
 
@@ -256,7 +269,7 @@ fn is_small(program: &Program, function: FunctionId) -> bool {
 }
 
 fn row(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(Column, bool)> {
-    let Some(Loan::Row(filter)) = loan else {
+    let Some(filter) = loan.and_then(|loan| loan.row) else {
         return Vec::new();
     };
     let effects = &facts.functions[function];

@@ -13,15 +13,18 @@ mod host;
 mod input;
 mod lints;
 mod live;
+mod loops;
 mod names;
 mod passes;
 mod print;
+mod runs;
 mod saving;
 mod types;
 
 use quote::quote;
 
 use self::functions::Instances;
+use self::loops::Loops;
 use self::names::Names;
 use self::print::Printer;
 use self::types::Traits;
@@ -45,12 +48,14 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
     let mut names = Names::new(program, sources);
     let stored = Stored::of(program);
     let instances = Instances::find(program, facts, &stored, &mut names);
+    let traits = Traits::new(program);
     let mut generator = Generator {
         program,
         facts,
         sources,
         names,
-        traits: Traits::new(program),
+        loops: Loops::plan(program, facts, &traits),
+        traits,
         instances,
         stored,
         for_vm,
@@ -102,6 +107,7 @@ struct Generator<'a> {
     names: Names,
     traits: Traits,
     instances: Instances,
+    loops: Loops,
     stored: Stored<'a>,
     for_vm: ForVm<'a>,
 }

@@ -8,18 +8,8 @@ use super::body::{Access, Body};
 use super::functions::Instance;
 use super::names::{Case, Scope, identifier};
 use super::print::Printer;
-use super::types::tuple;
-use crate::facts::Plan;
-use crate::program::{Audience, FilterId, FunctionId, PassId, Type};
-
-/// Whose turns a pass runs.
-#[derive(Clone, Copy)]
-enum Occasion<'a> {
-    Scheduled,
-    /// With the event as the turn's argument.
-    Event(&'a TokenStream),
-    Death,
-}
+use super::runs::{Occasion, guarded};
+use crate::program::{PassId, Type};
 
 impl Generator<'_> {
     pub(super) fn program_impl(&self, out: &mut Printer) {
@@ -31,7 +21,7 @@ impl Generator<'_> {
         let startup = run(&schedule.startup);
         let methods = [
             self.method("start", &quote!(), quote!(#boot #startup)),
-            self.method("systems", &quote!(), run(&schedule.tick)),
+            self.method("systems", &quote!(), self.tick()),
             self.method("render", &quote!(), run(&schedule.render)),
             self.deliver(),
             self.mourn(),
@@ -158,6 +148,18 @@ impl Generator<'_> {
         )
     }
 
+    fn tick(&self) -> TokenStream {
+        let stages = self.facts.stages(self.program).into_iter();
+        let stages = stages.map(|stage| match stage.len() {
+            1 => self.passes(&stage, Occasion::Scheduled),
+            _ => {
+                let passes = self.passes(&stage, Occasion::SideBySide);
+                quote! { game.side_by_side(|game| { #passes }); }
+            }
+        });
+        stages.collect()
+    }
+
     fn passes(&self, passes: &[PassId], occasion: Occasion) -> TokenStream {
         passes
             .iter()
@@ -191,136 +193,11 @@ impl Generator<'_> {
             .map(|gate| Body::detached(self, gate))
     }
 
-    fn pass(&self, id: PassId, occasion: Occasion) -> TokenStream {
-        let (pass, instance) = (&self.program.passes[id], self.turn_of(id));
-        let unit = self.names.unit(pass.unit);
-        let leading = match occasion {
-            Occasion::Event(event)
-                if !self.program.functions[pass.function].parameters.is_empty() =>
-            {
-                vec![event.clone()]
-            }
-            _ => Vec::new(),
-        };
-        let (entity, target, dead) = (
-            self.free_local("entity"),
-            self.free_local("target"),
-            self.free_local("dead"),
-        );
-
-        let Audience::Entities(filter) = pass.audience else {
-            let turn = self.turn(instance, &leading, None);
-            let is_for_all =
-                pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
-            return guarded(
-                is_for_all.then(|| quote!(#target.is_none())),
-                quote! { game.once(#unit, #turn); },
-            );
-        };
-        if matches!(self.facts.plans[id], Plan::Columns) {
-            return self.columns(id, filter);
-        }
-        let (filter, turn) = (
-            self.names.filter(filter),
-            self.turn(instance, &leading, Some(&quote!(#entity))),
-        );
-        match occasion {
-            Occasion::Scheduled => quote! { game.each(#unit, #filter, #turn); },
-            Occasion::Event(_) => {
-                quote! { game.reach(#target, #unit, #filter, #turn); }
-            }
-            Occasion::Death => {
-                quote! { game.single(#dead, #unit, #filter, #turn); }
-            }
-        }
-    }
-
-    fn columns(&self, id: PassId, filter: FilterId) -> TokenStream {
-        let (pass, instance) = (&self.program.passes[id], self.turn_of(id));
-        let mut scope = Scope::default();
-        let mut local = |name: &str| {
-            let name = scope.free_name(name, Case::Snake, &self.names.module);
-            let local = identifier(&name);
-            scope.insert(name);
-            quote!(#local)
-        };
-        let entity = local("entity");
-        let columns = instance
-            .row
-            .iter()
-            .map(|borrow| (self.column_name(borrow.0), self.borrowed_column(*borrow)));
-        let resources = instance.resources.iter().map(|resource| {
-            let ty = self.resource_type(*resource);
-            (
-                self.program.resources[*resource].header.name.clone(),
-                quote!(gl::Res<#ty>),
-            )
-        });
-        let (names, types): (Vec<_>, _) = columns
-            .chain(resources)
-            .map(|(name, ty)| (local(&name), ty))
-            .unzip();
-        let types = tuple(types);
-        let (row, filter) = (tuple(names.clone()), self.names.filter(filter));
-        let (name, needs) = (&instance.name, instance.needs);
-        // A plain loop is not counted as a run, and the count keys the unit's random numbers.
-        let is_counted = self.facts.unit_draws(pass.unit);
-        if needs.game == Access::None && !needs.entity && !needs.faults && !is_counted {
-            let turn = match names.len() {
-                1 => quote!(#name),
-                _ => quote!(|#row| #name(#(#names),*)),
-            };
-            return quote! { game.plain_columns::<#types>(#filter, #turn); };
-        }
-        let prepared = self.prepared_queries(pass.function);
-        let (unit, call) = (
-            self.names.unit(pass.unit),
-            self.turn_call(instance, &names, &entity),
-        );
-        // Clippy objects to a closure that only hands on its arguments.
-        let fits =
-            names.len() == 1 && needs.entity && needs.faults && needs.game == Access::Exclusive;
-        let turn = match fits {
-            true => quote!(#name),
-            false => quote!(|#row, #entity, game| #call),
-        };
-        quote! { #prepared game.columns::<#types>(#unit, #filter, #turn); }
-    }
-
-    /// A column loop cannot bring an index up to date, so that is done before it.
-    fn prepared_queries(&self, function: FunctionId) -> TokenStream {
-        let effects = &self.facts.functions[function];
-        let queries = effects.queries.keys().map(|filter| {
-            let filter = self.names.filter(*filter);
-            quote! { game.prepare_query(#filter); }
-        });
-        let searches = effects.queries.keys().flat_map(|filter| {
-            let searched = self
-                .instances
-                .searches
-                .iter()
-                .filter(move |(searched, _)| searched == filter);
-            searched.map(|(filter, component)| {
-                let (filter, component) =
-                    (self.names.filter(*filter), self.component_type(*component));
-                quote! { game.prepare_near::<#component>(#filter); }
-            })
-        });
-        queries.chain(searches).collect()
-    }
-
     /// A local that hides nothing of the module.
     pub(super) fn free_local(&self, name: &str) -> proc_macro2::Ident {
         format_ident!(
             "{}",
             Scope::default().free_name(name, Case::Snake, &self.names.module)
         )
-    }
-}
-
-fn guarded(condition: Option<TokenStream>, statements: TokenStream) -> TokenStream {
-    match condition {
-        Some(condition) => quote! { if #condition { #statements } },
-        None => statements,
     }
 }

@@ -152,7 +152,7 @@ impl Generator<'_> {
         }
     }
 
-    /// The reference that a column loop lends, to write or only to read.
+    /// The reference that a pass lends, to write or only to read.
     pub(super) fn borrowed_column(&self, (column, is_written): (Column, bool)) -> TokenStream {
         let ty = self.column_type(column);
         if is_written {
@@ -160,6 +160,13 @@ impl Generator<'_> {
         } else {
             quote!(&#ty)
         }
+    }
+
+    /// What names the components that a loop takes along.
+    pub(super) fn gathered_types(&self, columns: &[Column]) -> TokenStream {
+        tuple(Vec::from_iter(
+            columns.iter().map(|it| self.borrowed_column((*it, false))),
+        ))
     }
 
     /// What to call a local that holds it.

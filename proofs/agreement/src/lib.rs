@@ -61,6 +61,15 @@ fn agree<P: Program>(name: &str, source: &str, native: &Test<P>, externs: &Host)
             "native, scrambled",
             Transcript::of(|it| native.run(scrambled(it))),
         ),
+        (
+            "native, scrambled and on threads",
+            Transcript::of(|it| {
+                native.run(Conditions {
+                    threads: Some(3),
+                    ..scrambled(it)
+                })
+            }),
+        ),
         ("native, saved", Transcript::of(|it| native.run(saved(it)))),
         (
             "VM, scrambled and saved",

@@ -7,6 +7,7 @@ use gamelang_builtins::{Cause, MAX_QUEUED};
 
 use super::context::{Access, Context};
 use super::description::{Filter, Unit};
+use super::outbox::Effect;
 use super::queue::{Death, Job};
 use crate::fault::Outcome;
 use crate::previous::{KeepsPrevious, Previous};
@@ -46,12 +47,12 @@ impl<P: Program> Context<'_, P> {
 
     #[inline]
     pub fn despawn(&mut self, entity: EntityId) {
-        self.in_order(move |game| game.kill(entity, Death::Despawned));
+        self.kill(entity, Death::Despawned);
     }
 
     /// Ends an entity with the state that its archetype is `in`.
     pub fn end(&mut self, entity: EntityId) {
-        self.in_order(move |game| game.kill(entity, Death::Ended));
+        self.kill(entity, Death::Ended);
     }
 
     pub fn add<B: Bundle>(&mut self, component: B, entity: EntityId, start: Option<Start<P>>) {
@@ -164,8 +165,12 @@ impl<P: Program> Context<'_, P> {
         Ok(handle)
     }
 
-    fn kill(&mut self, entity: EntityId, death: Death) {
-        let (world, state) = self.parts_mut();
+    #[inline]
+    pub(super) fn kill(&mut self, entity: EntityId, death: Death) {
+        if let Access::Frozen { outbox, .. } = &mut self.access {
+            return outbox.post(self.turn.entity, Effect::Kill(entity, death));
+        }
+        let (world, state) = self.writable();
         if let Some(at) = state.registry.locate_living(world, entity) {
             state.registry.kill(entity);
             state.indexes.note(at.table_id, entity);
@@ -203,8 +208,6 @@ impl<P: Program> Context<'_, P> {
             Some(to) => state.indexes.note_move(from.table_id, to.table_id, id),
             None => state.indexes.note(from.table_id, id),
         }
-        // What was added may have replaced a position.
-        state.indexes.grids_mut().for_each(|grid| grid.note(id));
         true
     }
 }

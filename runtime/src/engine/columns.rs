@@ -8,46 +8,45 @@
     reason = "references into table columns beside a shared world"
 )]
 
-use bevy_ecs::change_detection::Tick;
+use std::ops::Range;
+
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
-use super::changes::Change;
+use super::batch::Work;
 use super::context::Context;
 use super::description::{Filter, Unit};
-use super::rows::{Row, Use};
+use super::loans::{Loan, Use};
+use super::outbox::Outbox;
+use super::rows::{Row, mark_changes};
 use super::state::State;
+use super::turns::Turn;
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::previous::{KeepsPrevious, Previous};
-use crate::program::{Global, Program};
+use crate::program::Program;
 
-/// What the turns of a column loop did to the rest of the game.
-pub(super) struct Outbox<P: Program> {
-    effects: Vec<(EntityId, Change<P>)>,
-    /// A key for each field, its sum so far, and how to add the sum.
-    tallies: Vec<((usize, usize), i32, AddSum<P>)>,
+/// Rows of one table, for which a frozen pass takes its turns.
+pub(super) struct Slice<'a, P: Program> {
+    pub(super) world: &'a World,
+    pub(super) state: &'a State<P>,
+    pub(super) run: &'a Turn,
+    pub(super) table: &'a Table,
+    pub(super) rows: Range<usize>,
 }
 
-type AddSum<P> = Box<dyn FnOnce(&mut Context<'_, P>, i32) + Send + Sync>;
-
 impl<P: Program> Context<'_, P> {
-    /// Runs a unit whose turns need nothing but their own components.
+    /// Runs a unit whose turns need nothing but what they borrow.
     #[inline]
-    pub fn plain_columns<R: Row<P>>(&mut self, filter: Filter, turn: impl Fn(R::Item<'_>) + Sync) {
-        self.lend::<R>(|world, state, now| {
-            for table in tables(world, state, filter) {
-                // SAFETY: `lend` has the world to itself, and has checked that no column is both
-                // written and used twice. Each row is visited once.
-                unsafe {
-                    let Some(start) = R::start(table, world, state, now) else {
-                        continue;
-                    };
-                    for row in 0..table.entities().len() {
-                        turn(R::item(start, row));
-                    }
-                }
-            }
+    pub fn plain_columns<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        turn: impl Fn(R::Item<'_>) + Send + Sync + 'static,
+    ) {
+        self.columns::<R>(unit, filter, move |row, _, _| {
+            turn(row);
+            Ok(())
         });
     }
 
@@ -57,119 +56,101 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         unit: Unit,
         filter: Filter,
-        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Sync,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
-        self.begin_run(unit);
-        let run = self.turn;
-        let mut outbox = Outbox {
-            effects: Vec::new(),
-            tallies: Vec::new(),
-        };
-        self.lend::<R>(|world, state, now| {
-            let fuel = state.settings.fuel;
-            for table in tables(world, state, filter) {
-                // SAFETY: As in `plain_columns`.
-                let Some(start) = (unsafe { R::start(table, world, state, now) }) else {
-                    continue;
-                };
-                for (row, entity) in table.entities().iter().enumerate() {
-                    let entity = state.registry.handle_of_own(*entity);
-                    // A context of its own, which stays in registers where the turn is inlined.
-                    let mut game = Context::frozen(world, state, &mut outbox, run);
-                    game.turn.begin(entity, fuel);
-                    // SAFETY: As in `plain_columns`. The frozen context writes nothing in the
-                    // world, and refuses to read a lent column.
-                    let item = unsafe { R::item(start, row) };
-                    if let Err(stop) = turn(item, entity, &mut game) {
-                        let mut game = Context::frozen(world, state, &mut outbox, run);
-                        game.turn.entity = entity;
-                        game.report(stop);
-                    }
-                }
-            }
+        R::loans(&mut |loan| {
+            let is_shared = !matches!(loan, Loan::Resource(_, Use::Write));
+            assert!(is_shared, "turns in any order write no resource");
         });
-        if !outbox.effects.is_empty() || !outbox.tallies.is_empty() {
-            self.empty_outbox(outbox);
+        // SAFETY: Both ways below take `R`'s loans, and hand out each row once.
+        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| unsafe {
+            slice.take_turns::<R>(outbox, &turn);
+        };
+        self.begin_run(unit);
+        if self.state().wants_in_batch(unit) {
+            return self.join_batch::<R>(Work::Columns(filter, Box::new(work)));
         }
+        let mut outbox = self.state_mut().spare_outbox.take().unwrap_or_default();
+        self.for_each_table::<R>(filter, |slice| work(slice, &mut outbox));
+        if !outbox.is_empty() {
+            self.empty_outbox(&mut outbox);
+        }
+        self.state_mut().spare_outbox = Some(outbox);
     }
 
     pub(super) fn copy_previous<T: KeepsPrevious<P>>(&mut self, paired: Filter) {
-        self.plain_columns::<(&T, &mut Previous<T, P>)>(paired, |(current, previous)| {
-            previous.0.clone_from(current);
+        type Pair<T, P> = (&'static T, &'static mut Previous<T, P>);
+        // SAFETY: `for_each_table` has taken the loans, and hands out each row once.
+        self.for_each_table::<Pair<T, P>>(paired, |slice| unsafe {
+            slice.visit::<Pair<T, P>>(|(current, previous), _| previous.0.clone_from(current));
         });
     }
 
-    /// Keeps everything else away from the columns that `R` writes, while `work` runs.
-    #[inline]
-    fn lend<R: Row<P>>(&mut self, work: impl FnOnce(&World, &State<P>, Tick)) {
+    /// Takes the loans of `R` while `work` runs for each table of the filter.
+    #[inline(always)]
+    fn for_each_table<R: Row<P>>(&mut self, filter: Filter, mut work: impl FnMut(Slice<'_, P>)) {
         let (world, state) = self.parts_mut();
-        R::columns(&mut |column, usage| {
-            if usage == Use::Write {
-                let was_lent = std::mem::replace(&mut state.columns[column].is_lent, true);
-                assert!(!was_lent, "a column loop names a column once");
+        R::loans(&mut |loan| state.lend(world, loan));
+        let (world, state) = self.parts();
+        for table in &state.indexes.get(filter).tables {
+            let table = &world.storages().tables[*table];
+            if !table.is_empty() {
+                work(Slice {
+                    world,
+                    state,
+                    run: &self.turn,
+                    table,
+                    rows: 0..table.entities().len(),
+                });
             }
-        });
-        R::columns(&mut |column, usage| {
-            assert!(
-                usage == Use::Write || !state.columns[column].is_lent,
-                "a column loop names a column once"
-            );
-        });
-        let now = world.change_tick();
-        work(world, state, now);
-        R::columns(&mut |column, usage| {
-            state.columns[column].is_lent = false;
-            if usage == Use::Write && state.columns[column].is_located {
-                state
-                    .indexes
-                    .grids_mut()
-                    .filter(|grid| grid.column() == column)
-                    .for_each(|grid| grid.discard());
-            }
-        });
-    }
-
-    fn empty_outbox(&mut self, mut outbox: Outbox<P>) {
-        for (_, sum, add) in outbox.tallies {
-            add(self, sum);
         }
-        outbox.effects.sort_by_key(|(entity, _)| *entity);
-        for (entity, effect) in outbox.effects {
-            self.turn.entity = entity;
-            effect(self);
-        }
-        self.end_run();
+        let state = self.state_mut();
+        R::loans(&mut |loan| state.take_back(loan, None));
     }
 }
 
-impl<P: Program> Outbox<P> {
-    pub(super) fn post(&mut self, entity: EntityId, effect: Change<P>) {
-        self.effects.push((entity, effect));
+impl<P: Program> Slice<'_, P> {
+    /// # Safety
+    ///
+    /// As for [`Self::visit`].
+    #[inline(always)]
+    unsafe fn take_turns<R: Row<P>>(
+        &self,
+        outbox: &mut Outbox<P>,
+        turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        let (world, state, run) = (self.world, self.state, *self.run);
+        let fuel = state.settings.fuel;
+        let take_turn = |row: R::Item<'_>, entity| {
+            // A context of its own, which stays in registers where the turn is inlined.
+            let mut game = Context::frozen(world, state, outbox, run);
+            game.turn.begin(entity, fuel);
+            if let Err(stop) = turn(row, entity, &mut game) {
+                let mut game = Context::frozen(world, state, outbox, run);
+                game.turn.entity = entity;
+                game.report(stop);
+            }
+        };
+        // SAFETY: The caller's promise. The frozen context writes nothing in the world, and
+        // refuses to read a column that is lent to be written.
+        unsafe { self.visit::<R>(take_turn) }
     }
 
-    #[inline]
-    pub(super) fn tally<R: Global<P>>(&mut self, field: fn(&mut R) -> &mut i32, amount: i32) {
-        // Accessors of different resources can share their code, and so their address.
-        let key = (field as usize, R::INDEX);
-        match self.tallies.iter_mut().find(|(known, ..)| *known == key) {
-            Some((_, sum, _)) => *sum = sum.wrapping_add(amount),
-            None => self.tallies.push((
-                key,
-                amount,
-                Box::new(move |game, sum| game.tally(field, sum)),
-            )),
+    /// # Safety
+    ///
+    /// `R`'s loans must have been taken, and nothing else may be using these rows under them.
+    #[inline(always)]
+    unsafe fn visit<R: Row<P>>(&self, mut visit: impl FnMut(R::Item<'_>, EntityId)) {
+        let Some(start) = R::start(self.table, self.world, self.state) else {
+            return;
+        };
+        let entities = &self.table.entities()[self.rows.clone()];
+        // SAFETY: The caller's promise.
+        unsafe { mark_changes::<P, R>(self.table, self.rows.clone(), self.world, self.state) };
+        for (row, entity) in entities.iter().enumerate() {
+            // SAFETY: The caller's promise, and the row is in the table.
+            let item = unsafe { R::item(start, self.rows.start + row) };
+            visit(item, self.state.registry.handle_of_own(*entity));
         }
     }
-}
-
-#[inline]
-fn tables<'a, P: Program>(
-    world: &'a World,
-    state: &'a State<P>,
-    filter: Filter,
-) -> impl Iterator<Item = &'a Table> {
-    let tables = state.indexes.get(filter).tables.iter();
-    tables
-        .map(|id| &world.storages().tables[*id])
-        .filter(|table| !table.is_empty())
 }

@@ -2,7 +2,7 @@
 
 use bevy_ecs::world::World;
 
-use super::columns::Outbox;
+use super::outbox::{Effect, Outbox};
 use super::state::State;
 use super::turns::Turn;
 use crate::EntityId;
@@ -15,7 +15,7 @@ pub struct Context<'a, P: Program> {
     pub(super) turn: Turn,
 }
 
-// With a fixed layout both variants keep `world` and `state` in one place, so reading needs no branch.
+// With a fixed layout all variants keep `world` and `state` in one place, so reading needs no branch.
 #[repr(usize)]
 pub(super) enum Access<'a, P: Program> {
     /// Turns run in order, and what they do happens at once.
@@ -23,7 +23,13 @@ pub(super) enum Access<'a, P: Program> {
         world: &'a mut World,
         state: &'a mut State<P>,
     },
-    /// Inside a column loop: the game stands still, and what turns do to it waits in the outbox.
+    /// The same, but turns hold references into storage, which must stay where it is.
+    Lending {
+        world: &'a mut World,
+        state: &'a mut State<P>,
+    },
+    /// In a column loop or on another thread: the game stands still, and what turns do to it waits
+    /// in the outbox.
     Frozen {
         world: &'a World,
         state: &'a State<P>,
@@ -81,6 +87,13 @@ impl<'a, P: Program> Context<'a, P> {
         state.registry.locate_living(world, entity).is_some()
     }
 
+    /// The opposite, for an entity that was alive earlier in a turn that has spawned nothing since.
+    #[inline]
+    pub fn has_died(&self, entity: EntityId) -> bool {
+        let state = self.state();
+        !state.queue.dead.is_empty() && state.registry.has_died(entity)
+    }
+
     /// An optional that holds a gone entity counts as null.
     #[inline]
     pub fn unless_gone(&self, entity: Option<EntityId>) -> Option<EntityId> {
@@ -98,7 +111,7 @@ impl<'a, P: Program> Context<'a, P> {
     #[inline]
     pub(super) fn parts(&self) -> (&World, &State<P>) {
         match &self.access {
-            Access::Whole { world, state } => (world, state),
+            Access::Whole { world, state } | Access::Lending { world, state } => (world, state),
             Access::Frozen { world, state, .. } => (world, state),
         }
     }
@@ -108,36 +121,49 @@ impl<'a, P: Program> Context<'a, P> {
         self.parts().1
     }
 
-    /// The game to change, unless this is inside a column loop.
+    /// The game to write to, unless it is frozen. Storage must stay where it is.
     #[inline]
-    pub(super) fn whole(&mut self) -> Option<(&mut World, &mut State<P>)> {
+    pub(super) fn unfrozen(&mut self) -> Option<(&mut World, &mut State<P>)> {
         match &mut self.access {
-            Access::Whole { world, state } => Some((world, state)),
+            Access::Whole { world, state } | Access::Lending { world, state } => {
+                Some((world, state))
+            }
             Access::Frozen { .. } => None,
         }
     }
 
-    /// The game to change. The compiler plans no column loop around code that needs this.
+    /// The same. The compiler plans no frozen pass around code that needs this.
+    #[inline]
+    pub(super) fn writable(&mut self) -> (&mut World, &mut State<P>) {
+        self.unfrozen()
+            .expect("a frozen pass changes the game only through its outbox")
+    }
+
+    /// The game to change in any way. The compiler lends nothing to code that needs this.
     #[inline]
     pub(crate) fn parts_mut(&mut self) -> (&mut World, &mut State<P>) {
-        self.whole()
-            .expect("a column loop changes the game only through its outbox")
+        match &mut self.access {
+            Access::Whole { world, state } => (world, state),
+            _ => panic!("a pass that borrows from storage cannot rearrange it"),
+        }
     }
 
     #[inline]
     pub(crate) fn state_mut(&mut self) -> &mut State<P> {
-        self.parts_mut().1
+        self.writable().1
     }
 
-    /// Does something whose order can be seen: now, or after a column loop by spawn number.
+    /// Does something whose order can be seen: now, or after a frozen pass by spawn number.
     #[inline]
     pub(super) fn in_order(
         &mut self,
         effect: impl FnOnce(&mut Context<'_, P>) + Send + Sync + 'static,
     ) {
         match &mut self.access {
-            Access::Whole { .. } => effect(self),
-            Access::Frozen { outbox, .. } => outbox.post(self.turn.entity, Box::new(effect)),
+            Access::Frozen { outbox, .. } => {
+                outbox.post(self.turn.entity, Effect::Other(Box::new(effect)));
+            }
+            _ => effect(self),
         }
     }
 }

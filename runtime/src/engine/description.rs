@@ -82,7 +82,7 @@ impl<P: Program> Description<'_, P> {
 
     /// The host's own systems may watch an extern component, so writes to it are always marked.
     pub fn extern_component<T: Stored<P>>(&mut self) {
-        self.column::<T>().always_marks_changes = true;
+        self.column::<T>().marks_changes = true;
     }
 
     /// Gives a component a column of previous values. It comes after all of the filters.

@@ -6,7 +6,8 @@ use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 
 use super::description::Filter;
-use super::near::Grid;
+use super::gather::View;
+use super::grid::Grid;
 use super::registry::Registry;
 use crate::{EntityId, List};
 
@@ -24,6 +25,8 @@ pub(super) struct Index {
     pub(super) tables: Vec<TableId>,
     /// One for each component by which `near` has narrowed this filter.
     pub(super) grids: Vec<Grid>,
+    /// One for each set of components that loops over this filter gather.
+    pub(super) views: Vec<View>,
     /// Kept only while something reads it, so a filter that only column loops use costs nothing.
     order: Option<Order>,
 }
@@ -51,8 +54,23 @@ impl Indexes {
         &mut self.indexes[filter.0]
     }
 
-    pub(super) fn grids_mut(&mut self) -> impl Iterator<Item = &mut Grid> {
-        self.indexes.iter_mut().flat_map(|index| &mut index.grids)
+    /// Forgets all copies of components' values.
+    pub(super) fn discard_copies(&mut self) {
+        for index in &mut self.indexes {
+            index.note_values(|_| true, None);
+        }
+    }
+
+    /// Tells these filters that a column has been written, for one entity or else for any.
+    pub(super) fn note_write(
+        &mut self,
+        filters: &[Filter],
+        column: usize,
+        entity: Option<EntityId>,
+    ) {
+        for filter in filters {
+            self.indexes[filter.0].note_values(|copied| copied == column, entity);
+        }
     }
 
     /// Takes note of new tables. It follows whatever may have made one.
@@ -78,12 +96,14 @@ impl Indexes {
         }
     }
 
-    /// Tells each filter that only one of the two tables passes.
+    /// Tells the filters that the entity has moved to a table, with some components replaced.
     pub(super) fn note_move(&mut self, from: TableId, to: TableId, entity: EntityId) {
         for (one, other) in [(from, to), (to, from)] {
             for filter in &self.passed[one.as_usize()] {
                 if !self.passed[other.as_usize()].contains(filter) {
                     self.indexes[filter.0].note(entity);
+                } else {
+                    self.indexes[filter.0].note_values(|_| true, Some(entity));
                 }
             }
         }
@@ -119,11 +139,8 @@ impl Indexes {
     /// Drops each order that the host has made wrong.
     pub(super) fn verify(&mut self, world: &World, registry: &Registry) {
         self.see_tables(world);
+        self.discard_copies();
         for filter in (0..self.indexes.len()).map(Filter) {
-            self.get_mut(filter)
-                .grids
-                .iter_mut()
-                .for_each(Grid::discard);
             if self.get(filter).order.is_none() {
                 continue;
             }
@@ -176,7 +193,13 @@ impl Indexes {
     fn update(&mut self, filter: Filter, world: &World, registry: &Registry) {
         let order = match self.get_mut(filter).order.take() {
             Some(mut order) => {
-                order.merge(|entity| self.holds(filter, world, registry, entity));
+                let member = |it| self.holds(filter, world, registry, it).then_some(it);
+                merge(
+                    order.entities.make_mut(),
+                    &mut order.changed,
+                    |it| *it,
+                    member,
+                );
                 order
             }
             None => Order {
@@ -197,6 +220,7 @@ impl Index {
             any: Vec::new(),
             tables: Vec::new(),
             grids: Vec::new(),
+            views: Vec::new(),
             order: None,
         }
     }
@@ -217,13 +241,23 @@ impl Index {
 
     #[inline]
     fn note(&mut self, entity: EntityId) {
-        for grid in &mut self.grids {
-            grid.note(entity);
-        }
+        self.note_values(|_| true, Some(entity));
         if let Some(order) = &mut self.order {
             order.changed.push(entity);
             if order.changed.len() > 2 * order.entities.len() + UNREAD_CHANGES {
                 self.order = None;
+            }
+        }
+    }
+
+    #[inline]
+    fn note_values(&mut self, is_written: impl Fn(usize) -> bool, entity: Option<EntityId>) {
+        for grid in self.grids.iter_mut().filter(|it| is_written(it.column)) {
+            grid.note(entity);
+        }
+        for view in &mut self.views {
+            if view.columns.iter().copied().any(&is_written) {
+                view.note(entity);
             }
         }
     }
@@ -239,25 +273,66 @@ impl Index {
     }
 }
 
-impl Order {
-    /// Only the part from the first change on is copied, so new spawns are simply appended.
-    fn merge(&mut self, belongs: impl Fn(EntityId) -> bool) {
-        self.changed.sort();
-        self.changed.dedup();
-        let Some(first) = self.changed.first() else {
-            return;
-        };
-        let entities = self.entities.make_mut();
-        let tail = entities.split_off(entities.partition_point(|entity| entity < first));
-        let mut rest = &tail[..];
-        for changed in self.changed.drain(..) {
-            let (before, after) = rest.split_at(rest.partition_point(|entity| *entity < changed));
-            entities.extend_from_slice(before);
-            rest = after.strip_prefix(&[changed]).unwrap_or(after);
-            if belongs(changed) {
-                entities.push(changed);
-            }
+/// Brings rows that are in spawn order up to date, in place. `fetch` gives the row of an entity
+/// that has changed, if it now has one.
+pub(super) fn merge<T: Copy>(
+    rows: &mut Vec<T>,
+    changed: &mut Vec<EntityId>,
+    key: impl Fn(&T) -> EntityId,
+    fetch: impl Fn(EntityId) -> Option<T>,
+) {
+    // The stable sort merges runs, such as a tick's deaths and its spawns.
+    changed.sort();
+    changed.dedup();
+    let count_before = |rows: &[T], entity| match rows {
+        [first, ..] if key(first) >= entity => 0,
+        [.., last] if key(last) < entity => rows.len(),
+        _ => rows.partition_point(|row| key(row) < entity),
+    };
+    let (mut read, mut write, mut joined) = (0, 0, Vec::new());
+    for entity in changed.drain(..) {
+        let kept = count_before(&rows[read..], entity);
+        if write < read {
+            rows.copy_within(read..read + kept, write);
         }
-        entities.extend_from_slice(rest);
+        (read, write) = (read + kept, write + kept);
+        read += usize::from(rows.get(read).is_some_and(|row| key(row) == entity));
+        match fetch(entity) {
+            Some(row) if write < read => {
+                rows[write] = row;
+                write += 1;
+            }
+            row => joined.extend(row),
+        }
+    }
+    rows.drain(write..read);
+    // Those that found no gap go in from the back, so that each row moves once.
+    let mut end = rows.len();
+    rows.extend_from_slice(&joined);
+    for (earlier, row) in joined.iter().enumerate().rev() {
+        let place = count_before(&rows[..end], key(row));
+        rows.copy_within(place..end, place + earlier + 1);
+        (rows[place + earlier], end) = (*row, place);
+    }
+}
+
+#[test]
+fn merging_gives_what_sorting_afresh_would() {
+    // Every way in which five entities may be there before, have changed, and be there after.
+    for ways in 0..1_u32 << 15 {
+        let those = |shift: u32, mask: u32| {
+            let is_in = move |number: &u64| (ways >> shift & mask) >> number & 1 == 1;
+            Vec::from_iter((0..5).filter(is_in).map(EntityId::unplaced))
+        };
+        let (mut rows, after) = (those(0, 31), those(5, 31));
+        let mut changed = those(10, 31);
+        changed.extend(those(0, !(ways >> 5)).into_iter().chain(those(5, !ways)));
+        merge(
+            &mut rows,
+            &mut changed,
+            |it| *it,
+            |it| after.contains(&it).then_some(it),
+        );
+        assert_eq!(rows, after);
     }
 }

@@ -1,13 +1,21 @@
 //! The machinery under a running game. A back end drives it through a [`Context`].
 
+mod batch;
 mod cells;
 mod changes;
 mod columns;
 mod context;
 mod description;
 mod fresh;
+mod gather;
+mod grid;
 mod indexes;
+mod loans;
 mod near;
+mod ordered;
+mod outbox;
+mod pace;
+mod profiler;
 mod queue;
 mod registry;
 mod reload;
@@ -17,6 +25,7 @@ mod snapshot;
 mod state;
 mod storage;
 mod stores;
+mod threads;
 mod tick;
 mod trace;
 mod turns;
@@ -27,7 +36,7 @@ pub use context::Context;
 pub use description::{Description, Filter, Settings, Unit};
 pub use queue::{Death, Raised};
 pub use restore::Restored;
-pub use rows::Res;
+pub use rows::{Res, ResMut};
 pub(crate) use snapshot::Capture;
 pub use state::State;
 pub use typed::Typed;

@@ -1,47 +1,38 @@
-//! `query` and `near`, and the spatial index behind the second.
+//! `query` and `near`.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
-
-use glam::{Vec2, Vec3};
-
-use super::context::Context;
+use super::context::{Access, Context};
 use super::description::Filter;
+use super::gather::Shared;
+use super::grid::{Cells, Grid, Point, Ranks};
 use crate::program::{Program, Stored};
-use crate::values::vector;
-use crate::{EntityId, List};
+use crate::{EntityId, List, Vec3};
 
-/// With fewer entities, looking at each is as quick.
-const SMALLEST_INDEXED: usize = 48;
-/// Building cells costs about as much as this many plain searches, so those come first.
-const SEARCHES_BEFORE_BUILDING: u32 = 2;
-
-/// A vector that `near` can search by.
-pub trait Point: Copy {
-    fn in_space(self) -> Vec3;
-    fn is_within(self, radius: f32, of: Self) -> bool;
-    fn from_space(point: Vec3) -> Self;
-    const HAS_DEPTH: bool;
+/// What a `near` has found.
+pub struct Neighbours<'a, V> {
+    /// In spawn order.
+    points: Shared<'a, (EntityId, Vec3)>,
+    /// The positions among those of the ones that are near, rising.
+    ranks: Ranks,
+    vector: std::marker::PhantomData<V>,
 }
 
-/// A uniform grid over the entities of one filter. Entities that have moved, come or gone since it
-/// was built are kept in a short list beside it.
-pub(super) struct Grid {
-    column: usize,
-    cells: OnceLock<Cells>,
-    searches: AtomicU32,
-    moved: Vec<EntityId>,
+impl<V: Point> Neighbours<'_, V> {
+    /// Each entity with its vector, in spawn order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (EntityId, V)> {
+        let points = &*self.points;
+        self.ranks.as_slice().iter().map(move |rank| {
+            let (entity, point) = points[*rank as usize];
+            (entity, V::from_space(point))
+        })
+    }
+
+    fn entities(&self) -> List<EntityId> {
+        self.iter().map(|(entity, _)| entity).collect()
+    }
 }
 
-/// The points, sorted by the hash of their cell.
-struct Cells {
-    cells_per_unit: f64,
-    /// Where each bucket starts in `points`, and where the last one ends.
-    starts: Vec<u32>,
-    points: Vec<(Vec3, EntityId)>,
-}
-
-impl<P: Program> Context<'_, P> {
+impl<'a, P: Program> Context<'a, P> {
     /// The living entities that pass the filter, in spawn order.
     #[inline]
     pub fn query(&mut self, filter: Filter) -> List<EntityId> {
@@ -55,10 +46,10 @@ impl<P: Program> Context<'_, P> {
         self.query(self.state().everyone)
     }
 
-    /// Does the upkeep of a query ahead of a column loop, inside which the game is frozen.
+    /// Does the upkeep of a query ahead of a frozen pass.
     #[inline]
     pub fn prepare_query(&mut self, filter: Filter) {
-        if let Some((world, state)) = self.whole() {
+        if let Some((world, state)) = self.unfrozen() {
             state.indexes.refresh(filter, world, &state.registry);
         }
     }
@@ -68,17 +59,8 @@ impl<P: Program> Context<'_, P> {
         self.prepare_grid(filter, T::COLUMN);
     }
 
-    fn prepare_grid(&mut self, filter: Filter, column: usize) {
-        if let Some((_, state)) = self.whole() {
-            let grids = &mut state.indexes.get_mut(filter).grids;
-            if !grids.iter().any(|grid| grid.column == column) {
-                grids.push(Grid::new(column));
-                state.columns[column].is_located = true;
-            }
-        }
-    }
-
     /// Those of a query whose `T` is at most `radius` from `at`.
+    #[inline]
     pub fn near<T: Stored<P>, V: Point>(
         &mut self,
         at: V,
@@ -86,11 +68,23 @@ impl<P: Program> Context<'_, P> {
         filter: Filter,
         point: impl Fn(&T) -> V,
     ) -> List<EntityId> {
-        let point = |game: &Self, entity| game.find::<T>(entity).map(&point);
-        self.near_by_column(at, radius, filter, T::COLUMN, point)
+        self.neighbours(at, radius, filter, point).entities()
     }
 
-    /// The same, where `point` reads the vector that an entity has in the column.
+    /// The same for a loop, which needs no list.
+    #[inline]
+    pub fn neighbours<T: Stored<P>, V: Point>(
+        &mut self,
+        at: V,
+        radius: f32,
+        filter: Filter,
+        point: impl Fn(&T) -> V,
+    ) -> Neighbours<'a, V> {
+        let point = |game: &Self, entity| game.find::<T>(entity).map(&point);
+        self.search(at, radius, filter, T::COLUMN, point)
+    }
+
+    /// As [`Self::near`], where `point` reads the vector that an entity has in the column.
     pub fn near_by_column<V: Point>(
         &mut self,
         at: V,
@@ -99,213 +93,105 @@ impl<P: Program> Context<'_, P> {
         column: usize,
         point: impl Fn(&Self, EntityId) -> Option<V>,
     ) -> List<EntityId> {
-        self.prepare_grid(filter, column);
-        if let Some(found) =
-            self.search_grid(at, radius, filter, column, |entity| point(self, entity))
-        {
-            return found.into();
-        }
-        let entities = self.query(filter);
-        let is_near = |entity: &EntityId| {
-            point(self, *entity).is_some_and(|point| point.is_within(radius, at))
-        };
-        entities.iter().copied().filter(is_near).collect()
+        self.search(at, radius, filter, column, point).entities()
     }
 
-    /// Gives nothing where looking at every entity is the better way.
-    fn search_grid<V: Point>(
-        &self,
+    #[inline]
+    fn prepare_grid(&mut self, filter: Filter, column: usize) {
+        if let Some((world, state)) = self.unfrozen() {
+            let grids = &mut state.indexes.get_mut(filter).grids;
+            match grids.iter().find(|grid| grid.column == column) {
+                Some(grid) if grid.cells().is_some() => return,
+                Some(_) => {}
+                None => {
+                    grids.push(Grid::new(column));
+                    state.copy_for(column, filter);
+                }
+            }
+            state.indexes.refresh(filter, world, &state.registry);
+        }
+    }
+
+    #[inline]
+    fn search<V: Point>(
+        &mut self,
         at: V,
         radius: f32,
         filter: Filter,
         column: usize,
-        point: impl Fn(EntityId) -> Option<V>,
-    ) -> Option<Vec<EntityId>> {
+        point: impl Fn(&Self, EntityId) -> Option<V>,
+    ) -> Neighbours<'a, V> {
+        self.prepare_grid(filter, column);
+        let mut found = Neighbours {
+            points: Shared::Borrowed(&[]),
+            ranks: Ranks::default(),
+            vector: std::marker::PhantomData,
+        };
+        if let Access::Frozen { state, .. } = self.access
+            && let Some(cells) = state
+                .indexes
+                .get(filter)
+                .grid(column)
+                .and_then(Grid::exact_cells)
+            && cells.search(at, radius, &mut found.ranks)
+        {
+            found.points = Shared::Borrowed(&cells.points);
+        } else {
+            let points = self.search_slowly(at, radius, (filter, column), &point, &mut found.ranks);
+            found.points = Shared::Counted(points);
+        }
+        found
+    }
+
+    /// Builds the cells if it is time to, and allows for entities that have changed since.
+    #[inline(never)]
+    fn search_slowly<V: Point>(
+        &mut self,
+        at: V,
+        radius: f32,
+        (filter, column): (Filter, usize),
+        point: &impl Fn(&Self, EntityId) -> Option<V>,
+        ranks: &mut Ranks,
+    ) -> List<(EntityId, Vec3)> {
+        let locate = |game: &Self, entity| Some((entity, point(game, entity)?.in_space()));
+        let is_near = |(_, point): &(_, Vec3)| V::from_space(*point).is_within(radius, at);
         let (world, state) = self.parts();
         let index = state.indexes.get(filter);
-        let grid = index.grids.iter().find(|grid| grid.column == column)?;
-        let is_near = |entity| {
-            state.indexes.holds(filter, world, &state.registry, entity)
-                && point(entity).is_some_and(|point| point.is_within(radius, at))
-        };
-        if grid.cells.get().is_none()
-            && (!radius.is_normal()
-                || radius < 0.0
-                || index.rows(world).map(<[_]>::len).sum::<usize>() < SMALLEST_INDEXED
-                || grid.searches.fetch_add(1, Ordering::Relaxed) < SEARCHES_BEFORE_BUILDING)
-        {
-            return None;
-        }
-        let cells = grid.cells.get_or_init(|| {
-            let living = (index.rows(world).flatten())
-                .map(|entity| state.registry.handle_of_own(*entity))
-                .filter(|entity| self.is_alive(*entity));
-            Cells::new(
-                radius,
-                living
-                    .filter_map(|entity| Some((point(entity)?.in_space(), entity)))
-                    .collect(),
-            )
+        let grid = index.grid(column);
+        let population = || index.rows(world).map(<[_]>::len).sum();
+        let cells = grid.and_then(|grid| {
+            grid.cells_if_due(radius, population, || {
+                let entities = state.indexes.ordered(filter, world, &state.registry);
+                let mut points = Vec::with_capacity(entities.len());
+                points.extend(entities.iter().filter_map(|it| locate(self, *it)));
+                Cells::new(radius, points)
+            })
         });
-        let mut found = cells.search(at, radius)?;
-        if !grid.moved.is_empty() {
-            found.extend(&grid.moved);
-            found.retain(|entity| is_near(*entity));
-        }
-        found.sort_unstable();
-        found.dedup();
-        Some(found)
-    }
-}
-
-impl Grid {
-    fn new(column: usize) -> Self {
-        Self {
-            column,
-            cells: OnceLock::new(),
-            searches: AtomicU32::new(0),
-            moved: Vec::new(),
-        }
-    }
-
-    pub(super) fn column(&self) -> usize {
-        self.column
-    }
-
-    pub(super) fn discard(&mut self) {
-        *self = Self::new(self.column);
-    }
-
-    /// Every search reads the whole list of the moved. At about the square root of the population,
-    /// that and building anew cost the same.
-    pub(super) fn note(&mut self, entity: EntityId) {
-        let Some(cells) = self.cells.get() else {
-            return;
-        };
-        if self.moved.len() > 2 * cells.points.len().isqrt() {
-            self.discard();
-        } else if self.moved.last() != Some(&entity) {
-            self.moved.push(entity);
-        }
-    }
-}
-
-impl Cells {
-    fn new(radius: f32, unsorted: Vec<(Vec3, EntityId)>) -> Self {
-        let buckets = (unsorted.len() * 2).next_power_of_two();
-        let mut cells = Self {
-            // A search of this radius then meets two cells along each axis.
-            cells_per_unit: 0.5 / f64::from(radius),
-            starts: vec![0; buckets + 1],
-            points: unsorted.clone(),
-        };
-        let bucket_of = |cells: &Self, point: Vec3| {
-            cells.bucket(point.to_array().map(|along| cells.cell(along.into())))
-        };
-        for (point, _) in &unsorted {
-            let bucket = bucket_of(&cells, *point);
-            cells.starts[bucket] += 1;
-        }
-        for bucket in 1..=buckets {
-            cells.starts[bucket] += cells.starts[bucket - 1];
-        }
-        for entry in unsorted {
-            let bucket = bucket_of(&cells, entry.0);
-            cells.starts[bucket] -= 1;
-            cells.points[cells.starts[bucket] as usize] = entry;
-        }
-        cells
-    }
-
-    /// May list an entity twice. Gives nothing if there are more cells to visit than points.
-    fn search<V: Point>(&self, at: V, radius: f32) -> Option<Vec<EntityId>> {
-        if !radius.is_finite() {
-            return None;
-        }
-        // A little further, since `distance` rounds and its squares can underflow.
-        let reach = f64::from(radius) * 1.000_01 + 1e-18;
-        let span =
-            |along: f32| self.cell(f64::from(along) - reach)..=self.cell(f64::from(along) + reach);
-        let centre = at.in_space();
-        let (xs, ys) = (span(centre.x), span(centre.y));
-        let zs = if V::HAS_DEPTH {
-            span(centre.z)
-        } else {
-            self.cell(0.0)..=self.cell(0.0)
-        };
-        let widths =
-            [&xs, &ys, &zs].map(|span| f64::from(*span.end()) - f64::from(*span.start()) + 1.0);
-        if widths.iter().any(|width| *width < 1.0)
-            || widths.iter().product::<f64>() > self.points.len() as f64
-        {
-            return None;
-        }
-        let mut found = Vec::new();
-        for z in zs {
-            for y in ys.clone() {
-                for x in xs.clone() {
-                    let bucket = self.bucket([x, y, z]);
-                    let points = &self.points
-                        [self.starts[bucket] as usize..self.starts[bucket + 1] as usize];
-                    let near = points
-                        .iter()
-                        .filter(|(point, _)| V::from_space(*point).is_within(radius, at));
-                    found.extend(near.map(|(_, entity)| *entity));
+        let found: Vec<_> = match grid.zip(cells) {
+            Some((grid, cells)) if cells.search(at, radius, ranks) => {
+                if grid.changed.is_empty() {
+                    return cells.points.clone();
                 }
+                let hits = ranks
+                    .as_slice()
+                    .iter()
+                    .map(|it| cells.points[*it as usize].0);
+                let mut found = Vec::from_iter(
+                    (hits.chain(grid.changed.iter().copied()))
+                        .filter(|it| state.indexes.holds(filter, world, &state.registry, *it))
+                        .filter_map(|it| locate(self, it).filter(is_near)),
+                );
+                found.sort_unstable_by_key(|(entity, _)| *entity);
+                found.dedup_by_key(|(entity, _)| *entity);
+                found
             }
-        }
-        Some(found)
-    }
-
-    /// Never decreases as `along` grows, which is all that a search relies on.
-    #[inline]
-    fn cell(&self, along: f64) -> i32 {
-        let scaled = along * self.cells_per_unit;
-        (scaled as i32).saturating_sub(i32::from(scaled < 0.0))
-    }
-
-    #[inline]
-    fn bucket(&self, [x, y, z]: [i32; 3]) -> usize {
-        // Neighbours along x stay neighbours in memory.
-        let row = (y as u32).wrapping_mul(0x9E37_79B1) ^ (z as u32).wrapping_mul(0x85EB_CA77);
-        (row >> 8).wrapping_add(x as u32) as usize & (self.starts.len() - 2)
-    }
-}
-
-impl Point for Vec2 {
-    const HAS_DEPTH: bool = false;
-
-    #[inline]
-    fn in_space(self) -> Vec3 {
-        self.extend(0.0)
-    }
-
-    #[inline]
-    fn from_space(point: Vec3) -> Self {
-        point.truncate()
-    }
-
-    #[inline]
-    fn is_within(self, radius: f32, of: Self) -> bool {
-        vector::distance(self, of) <= radius
-    }
-}
-
-impl Point for Vec3 {
-    const HAS_DEPTH: bool = true;
-
-    #[inline]
-    fn in_space(self) -> Vec3 {
-        self
-    }
-
-    #[inline]
-    fn from_space(point: Vec3) -> Self {
-        point
-    }
-
-    #[inline]
-    fn is_within(self, radius: f32, of: Self) -> bool {
-        vector::distance(self, of) <= radius
+            _ => {
+                let entities = self.query(filter);
+                let points = entities.iter().filter_map(|it| locate(self, *it));
+                points.filter(is_near).collect()
+            }
+        };
+        ranks.set_to_all(found.len());
+        found.into()
     }
 }

@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
-use super::context::Context;
+use super::context::{Access, Context};
 use super::description::Unit;
+use super::outbox::Effect;
 use super::trace::Origin;
 use crate::EntityId;
 use crate::fault::Outcome;
@@ -98,13 +99,14 @@ impl<P: Program> Context<'_, P> {
 
     #[inline]
     pub(super) fn enqueue(&mut self, job: Job<P>) {
-        self.in_order(move |game| {
-            let queue = &mut game.state_mut().queue;
-            if queue.joined < MAX_QUEUED {
-                queue.joined += usize::from(queue.is_held);
-                queue.jobs.push_back(job);
-            }
-        });
+        if let Access::Frozen { outbox, .. } = &mut self.access {
+            return outbox.post(self.turn.entity, Effect::Queue(job));
+        }
+        let queue = &mut self.state_mut().queue;
+        if queue.joined < MAX_QUEUED {
+            queue.joined += usize::from(queue.is_held);
+            queue.jobs.push_back(job);
+        }
     }
 
     pub(super) fn work_off_queue(&mut self) {
@@ -116,6 +118,7 @@ impl<P: Program> Context<'_, P> {
                 self.report_limit(Cause::QueueOverflow);
             }
         }
+        self.state_mut().profile_switch(None);
         self.bury_the_dead();
         let queue = &mut self.state_mut().queue;
         queue.is_held = false;

@@ -55,6 +55,12 @@ impl Registry {
         world.entities().get_spawned(slot.entity).ok()
     }
 
+    /// Whether a `despawn` has struck the entity, or it has been let go.
+    #[inline]
+    pub(super) fn has_died(&self, id: EntityId) -> bool {
+        self.slot(id).is_none_or(|slot| slot.number != id.number)
+    }
+
     pub(crate) fn handle(&self, entity: Entity) -> Option<EntityId> {
         let slot = self.slots.get(entity.index_u32() as usize)?;
         (slot.entity == entity && slot.number != VACANT.number).then(|| self.handle_of_own(entity))

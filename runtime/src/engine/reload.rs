@@ -103,7 +103,12 @@ impl<P: Program> State<P> {
     /// Takes over what the host has chosen for the game.
     fn inherit_choices(&mut self, old: &Self) {
         (self.tick, self.alpha) = (old.tick, old.alpha);
-        (self.marks_changes, self.is_repeating) = (old.marks_changes, old.is_repeating);
+        (self.is_repeating, self.pace) = (old.is_repeating, old.pace);
+        if old.marks_changes {
+            self.mark_all_changes();
+        }
+        // The units are other ones now.
+        self.profiler = old.profiler.as_ref().map(|_| Box::default());
         Arc::make_mut(&mut self.codecs).inherit(&old.codecs);
         for column in (self.columns.iter_mut()).filter(|it| it.store.is_none()) {
             let same = old.columns.iter().find(|it| it.type_id == column.type_id);

@@ -7,7 +7,6 @@ use bevy_ecs::world::World;
 
 use super::context::Context;
 use super::description::Unit;
-use super::near::Grid;
 use super::snapshot::{Capture, Group, is_same};
 use super::state::State;
 use super::stores;
@@ -46,7 +45,7 @@ impl<P: Program> Context<'_, P> {
             }
         }
         state.indexes.see_tables(world);
-        state.indexes.grids_mut().for_each(Grid::discard);
+        state.indexes.discard_copies();
 
         let is_own = snapshot.world == Some(world.id());
         let in_place: Vec<_> = (snapshot.groups.iter())
@@ -94,7 +93,7 @@ impl<P: Program> State<P> {
             let column = &self.columns[*column];
             for rows in &runs {
                 store.write(rows.clone(), world, table, column.id);
-                if self.marks_changes || column.always_marks_changes {
+                if column.marks_changes {
                     stores::mark(rows.clone(), world, table, column.id);
                 }
             }

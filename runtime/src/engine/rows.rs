@@ -1,74 +1,95 @@
-//! What a turn of a column loop borrows.
+//! What a turn borrows: its entity's components, and resources.
 
 #![expect(
     unsafe_code,
     reason = "references into table columns beside a shared world"
 )]
 
+use std::cell::UnsafeCell;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr::NonNull;
 
-use bevy_ecs::change_detection::Tick;
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
+use super::loans::{Loan, Use};
 use super::state::State;
 use crate::program::{Global, Program, Stored};
 
-/// What one turn of a column loop borrows: `&T`, `&mut T`, [`Res`], or a tuple of these.
+/// What one turn borrows: `&T`, `&mut T`, [`Res`], [`ResMut`], or a tuple of these.
 ///
 /// # Safety
 ///
-/// `columns` must list every column that `item` reaches, and say which it writes.
-pub unsafe trait Row<P: Program> {
+/// `loans` must list all that `item` reaches, and say which it writes.
+pub unsafe trait Row<P: Program>: 'static {
     type Item<'a>;
     type Start: Copy;
 
-    fn columns(visit: &mut impl FnMut(usize, Use));
+    fn loans(visit: &mut impl FnMut(Loan));
 
-    /// Finds the table's first row, and marks what will be written where that is wanted.
-    ///
-    /// # Safety
-    ///
-    /// Nothing else may be using the change ticks of the columns written.
-    unsafe fn start(
-        table: &Table,
-        world: &World,
-        state: &State<P>,
-        now: Tick,
-    ) -> Option<Self::Start>;
+    /// Finds the table's first row.
+    fn start(table: &Table, world: &World, state: &State<P>) -> Option<Self::Start>;
 
     /// # Safety
     ///
-    /// The row must be in the table, and nothing else may write the values, nor read those written.
+    /// The row must be in the table, which has not changed since `start`. The loans must have been
+    /// taken before `start`, and no other item may write the same row or resource.
     unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a>;
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Use {
-    Read,
-    Write,
+/// A resource that the turns read.
+pub struct Res<R>(PhantomData<R>);
+
+/// A resource that the turns write, one after another.
+pub struct ResMut<R>(PhantomData<R>);
+
+/// Marks what `R` writes in these rows as changed, where the host wants to know.
+///
+/// # Safety
+///
+/// The loans must have been taken, and nothing else may be using these rows.
+#[inline(always)]
+pub(super) unsafe fn mark_changes<P: Program, R: Row<P>>(
+    table: &Table,
+    rows: Range<usize>,
+    world: &World,
+    state: &State<P>,
+) {
+    R::loans(&mut |loan| {
+        if let Loan::Column(column, Use::Write) = loan
+            && let column = &state.columns[column]
+            && column.marks_changes
+            && let Some(ticks) = table.get_changed_ticks_slice_for(column.id)
+        {
+            let now = world.read_change_tick();
+            for tick in &ticks[rows.clone()] {
+                // SAFETY: The caller's promise.
+                unsafe { *tick.get() = now };
+            }
+        }
+    });
 }
 
-#[inline]
+#[inline(always)]
 fn first_value<P: Program, T: Stored<P>>(table: &Table, state: &State<P>) -> Option<*mut T> {
     // SAFETY: `column` has checked that the id is that of `T`.
     let cells = unsafe { table.get_data_slice_for::<T>(state.column::<T>().id) }?;
-    Some(std::cell::UnsafeCell::raw_get(cells.as_ptr()))
+    Some(UnsafeCell::raw_get(cells.as_ptr()))
 }
 
 // SAFETY: It lists its one column.
-unsafe impl<P: Program, T: Stored<P>> Row<P> for &T {
+unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
     type Item<'a> = &'a T;
     type Start = *mut T;
 
-    #[inline]
-    fn columns(visit: &mut impl FnMut(usize, Use)) {
-        visit(T::COLUMN, Use::Read);
+    #[inline(always)]
+    fn loans(visit: &mut impl FnMut(Loan)) {
+        visit(Loan::Column(T::COLUMN, Use::Read));
     }
 
-    #[inline]
-    unsafe fn start(table: &Table, _: &World, state: &State<P>, _: Tick) -> Option<*mut T> {
+    #[inline(always)]
+    fn start(table: &Table, _: &World, state: &State<P>) -> Option<*mut T> {
         first_value(table, state)
     }
 
@@ -80,24 +101,17 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &T {
 }
 
 // SAFETY: It lists its one column as written.
-unsafe impl<P: Program, T: Stored<P>> Row<P> for &mut T {
+unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
     type Item<'a> = &'a mut T;
     type Start = *mut T;
 
-    #[inline]
-    fn columns(visit: &mut impl FnMut(usize, Use)) {
-        visit(T::COLUMN, Use::Write);
+    #[inline(always)]
+    fn loans(visit: &mut impl FnMut(Loan)) {
+        visit(Loan::Column(T::COLUMN, Use::Write));
     }
 
-    #[inline]
-    unsafe fn start(table: &Table, _: &World, state: &State<P>, now: Tick) -> Option<*mut T> {
-        let column = state.column::<T>();
-        if state.marks_changes || column.always_marks_changes {
-            for tick in table.get_changed_ticks_slice_for(column.id)? {
-                // SAFETY: The caller's promise.
-                unsafe { *tick.get() = now };
-            }
-        }
+    #[inline(always)]
+    fn start(table: &Table, _: &World, state: &State<P>) -> Option<*mut T> {
         first_value(table, state)
     }
 
@@ -108,19 +122,18 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &mut T {
     }
 }
 
-/// A resource that each turn of a column loop reads.
-pub struct Res<R>(PhantomData<R>);
-
-// SAFETY: It reaches no column.
+// SAFETY: It lists its one resource.
 unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
     type Item<'a> = &'a R;
     type Start = NonNull<R>;
 
-    #[inline]
-    fn columns(_: &mut impl FnMut(usize, Use)) {}
+    #[inline(always)]
+    fn loans(visit: &mut impl FnMut(Loan)) {
+        visit(Loan::Resource(R::INDEX, Use::Read));
+    }
 
-    #[inline]
-    unsafe fn start(_: &Table, world: &World, state: &State<P>, _: Tick) -> Option<NonNull<R>> {
+    #[inline(always)]
+    fn start(_: &Table, world: &World, state: &State<P>) -> Option<NonNull<R>> {
         state.locate_global(world)
     }
 
@@ -131,23 +144,44 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
     }
 }
 
+// SAFETY: It lists its one resource as written.
+unsafe impl<P: Program, R: Global<P>> Row<P> for ResMut<R> {
+    type Item<'a> = &'a mut R;
+    type Start = NonNull<R>;
+
+    #[inline(always)]
+    fn loans(visit: &mut impl FnMut(Loan)) {
+        visit(Loan::Resource(R::INDEX, Use::Write));
+    }
+
+    #[inline(always)]
+    fn start(_: &Table, _: &World, state: &State<P>) -> Option<NonNull<R>> {
+        state.lent_global()
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(mut start: NonNull<R>, _: usize) -> &'a mut R {
+        // SAFETY: The caller's promise.
+        unsafe { start.as_mut() }
+    }
+}
+
 macro_rules! tuple_rows {
     ($(($($member:ident $position:tt),*))*) => {$(
-        // SAFETY: It lists the columns of all its members.
+        // SAFETY: It lists the loans of all its members.
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
         unsafe impl<P: Program, $($member: Row<P>),*> Row<P> for ($($member,)*) {
             type Item<'a> = ($($member::Item<'a>,)*);
             type Start = ($($member::Start,)*);
 
-            #[inline]
-            fn columns(visit: &mut impl FnMut(usize, Use)) {
-                $($member::columns(visit);)*
+            #[inline(always)]
+            fn loans(visit: &mut impl FnMut(Loan)) {
+                $($member::loans(visit);)*
             }
 
-            #[inline]
-            unsafe fn start(table: &Table, world: &World, state: &State<P>, now: Tick) -> Option<Self::Start> {
-                // SAFETY: The caller's promise.
-                unsafe { Some(($($member::start(table, world, state, now)?,)*)) }
+            #[inline(always)]
+            fn start(table: &Table, world: &World, state: &State<P>) -> Option<Self::Start> {
+                Some(($($member::start(table, world, state)?,)*))
             }
 
             #[inline(always)]

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::time::Duration;
 
 use bevy_ecs::component::{Component, ComponentId, Mutable};
 use bevy_ecs::resource::Resource;
@@ -13,10 +14,15 @@ use gamelang_builtins::schema::Schema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::batch::Batch;
 use super::changes::Change;
 use super::context::Context;
 use super::description::{Description, Filter, Settings, Unit};
 use super::indexes::{Index, Indexes};
+use super::loans::Borrowers;
+use super::outbox::Outbox;
+use super::pace::Pace;
+use super::profiler::Profiler;
 use super::queue::{Queue, Raised};
 use super::registry::Registry;
 use super::snapshot::Members;
@@ -43,8 +49,10 @@ pub struct State<P: Program> {
     pub(crate) inbox: Vec<(P::Event, Option<EntityId>)>,
     /// The events delivered since the host last took them.
     pub(crate) delivered: Vec<Raised<P::Event>>,
-    /// Whether column loops mark what they write as changed, for bevy's change detection.
-    pub(crate) marks_changes: bool,
+    /// Whether the host has asked for every column to mark changes.
+    pub(super) marks_changes: bool,
+    pub(crate) pace: Pace,
+    pub(crate) profiler: Option<Box<Profiler>>,
     /// The host has had the world to itself, so nothing remembered about it can be trusted.
     pub(crate) host_had_world: bool,
     /// The tick has run before, so it prints nothing.
@@ -78,17 +86,20 @@ pub struct State<P: Program> {
     pub(super) queue: Queue<P>,
     /// The running unit's `add`s and `remove`s.
     pub(super) changes: Vec<Change<P>>,
+    /// An empty outbox, kept for its memory.
+    pub(super) spare_outbox: Option<Box<Outbox<P>>>,
+    pub(super) batch: Batch<P>,
 }
 
 /// The current or the previous values of one component.
 pub(super) struct Column {
     pub(super) id: ComponentId,
     pub(super) type_id: TypeId,
-    pub(super) always_marks_changes: bool,
-    /// A spatial index has been made from it, and must hear of writes.
-    pub(super) is_located: bool,
-    /// A column loop is writing it, so nothing else may look at it.
-    pub(super) is_lent: bool,
+    /// Whether passes mark the rows that they borrow as changed, for bevy's change detection.
+    pub(super) marks_changes: bool,
+    /// The filters whose indexes hold copies of its values, and must hear of writes.
+    pub(super) copied_for: Vec<Filter>,
+    pub(super) borrowers: Borrowers,
     /// An empty store, if snapshots hold the column.
     pub(super) store: Option<Box<dyn Store>>,
 }
@@ -120,6 +131,7 @@ pub(super) struct GlobalEntry {
     pub(super) readable: AtomicPtr<u8>,
     /// The same, once it has been marked as changed.
     pub(super) writable: AtomicPtr<u8>,
+    pub(super) borrowers: Borrowers,
 }
 
 pub(super) struct UnitEntry {
@@ -130,6 +142,8 @@ pub(super) struct UnitEntry {
     pub(super) draws: bool,
     /// How often it has run in this tick, if it draws.
     pub(super) runs: u32,
+    /// The processor time of its pass, when that was last timed.
+    pub(super) cost: Duration,
 }
 
 impl<P: Program> State<P> {
@@ -147,6 +161,8 @@ impl<P: Program> State<P> {
             inbox: Vec::new(),
             delivered: Vec::new(),
             marks_changes: false,
+            pace: Pace::default(),
+            profiler: None,
             host_had_world: true,
             is_repeating: false,
             recorder: None,
@@ -169,6 +185,8 @@ impl<P: Program> State<P> {
             indexes: Indexes::default(),
             queue: Queue::default(),
             changes: Vec::new(),
+            spare_outbox: None,
+            batch: Batch::default(),
         };
         P::describe(&mut Description {
             world,
@@ -211,6 +229,13 @@ impl<P: Program> State<P> {
         }
     }
 
+    pub(crate) fn mark_all_changes(&mut self) {
+        self.marks_changes = true;
+        for column in &mut self.columns {
+            column.marks_changes = true;
+        }
+    }
+
     /// Makes it as if no unit had run in this tick.
     #[inline]
     pub(super) fn forget_runs(&mut self) {
@@ -238,6 +263,7 @@ impl UnitEntry {
             line,
             draws: false,
             runs: 0,
+            cost: Duration::ZERO,
         }
     }
 }
@@ -254,9 +280,9 @@ impl Column {
         Self {
             id: ComponentId::new(0),
             type_id: TypeId::of::<Unused>(),
-            always_marks_changes: false,
-            is_located: false,
-            is_lent: false,
+            marks_changes: false,
+            copied_for: Vec::new(),
+            borrowers: Borrowers::default(),
             store: None,
         }
     }
@@ -277,6 +303,7 @@ impl GlobalEntry {
             copier,
             readable: AtomicPtr::default(),
             writable: AtomicPtr::default(),
+            borrowers: Borrowers::default(),
         }
     }
 }

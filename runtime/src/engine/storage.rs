@@ -13,10 +13,12 @@ use std::borrow::Cow;
 use std::ptr::{self, NonNull};
 use std::sync::atomic::Ordering::Relaxed;
 
+use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::world::World;
 use gamelang_builtins::Cause;
 
 use super::context::{Access, Context};
+use super::loans::Use;
 use super::state::{Column, GlobalEntry, State};
 use crate::EntityId;
 use crate::fault::Require;
@@ -44,7 +46,7 @@ impl<P: Program> Context<'_, P> {
 
     #[inline]
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Result<&mut T, Cause> {
-        let (world, state) = self.parts_mut();
+        let (world, state) = self.writable();
         state.find_mut(world, entity).or_missing(T::NAME)
     }
 
@@ -67,20 +69,21 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub fn find_resource<R: Global<P>>(&self) -> Option<&R> {
         let (world, state) = self.parts();
+        state.global::<R>().borrowers.allow(Use::Read);
         let value = state.locate_global::<R>(world)?;
         // SAFETY: The entry is that of `R`. Its pointer came from this world, and is forgotten
         // whenever the game or the host may have moved a resource. Writing needs the world to
-        // oneself.
+        // oneself, or a loan.
         Some(unsafe { value.as_ref() })
     }
 
     #[inline]
     pub fn try_resource_mut<R: Global<P>>(&mut self) -> Result<&mut R, Cause> {
-        let (world, state) = self.parts_mut();
+        let (world, state) = self.writable();
         let entry = state.global::<R>();
-        let value = NonNull::new(entry.writable.load(Relaxed))
-            .or_else(|| state.look_up_to_write(world, entry));
-        // SAFETY: As in `find_resource`, and `parts_mut` has shown that the world is ours alone.
+        entry.borrowers.allow(Use::Write);
+        let value = state.locate_to_write(world, entry);
+        // SAFETY: As in `find_resource`. The world is ours alone, and the resource is not lent.
         Ok(unsafe { value.ok_or_else(missing::<P, R>)?.cast().as_mut() })
     }
 
@@ -88,11 +91,11 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub fn tally<R: Global<P>>(&mut self, field: fn(&mut R) -> &mut i32, amount: i32) {
         match &mut self.access {
-            Access::Whole { .. } => {
+            Access::Frozen { outbox, .. } => outbox.tally(field, amount),
+            _ => {
                 let total = field(self.resource_mut());
                 *total = total.wrapping_add(amount);
             }
-            Access::Frozen { outbox, .. } => outbox.tally(field, amount),
         }
     }
 
@@ -120,16 +123,28 @@ impl<P: Program> State<P> {
         world: &'w World,
         entity: EntityId,
     ) -> Option<&'w T> {
+        self.find_at(world, self.registry.locate(world, entity)?)
+    }
+
+    #[inline]
+    pub(super) fn find_at<'w, T: Stored<P>>(
+        &self,
+        world: &'w World,
+        at: EntityLocation,
+    ) -> Option<&'w T> {
         let column = self.column::<T>();
-        assert!(
-            !column.is_lent,
-            "a column loop reads what it writes only through its own row"
-        );
-        let at = self.registry.locate(world, entity)?;
-        let values = world.storages().tables[at.table_id].get_column(column.id)?;
-        // SAFETY: The column holds `T`s and the row is the entity's. Nothing writes it: the world
-        // is borrowed, and the column is not lent to a loop.
-        Some(unsafe { values.get_data_unchecked(at.table_row).deref() })
+        column.borrowers.allow(Use::Read);
+        let table = &world.storages().tables[at.table_id];
+        // SAFETY: The column holds `T`s. Nothing writes it: the world is borrowed, and the column
+        // is not lent to be written.
+        unsafe {
+            Some(
+                &*(table
+                    .get_data_slice_for(column.id)?
+                    .get(at.table_row.index())?)
+                .get(),
+            )
+        }
     }
 
     #[inline]
@@ -138,13 +153,13 @@ impl<P: Program> State<P> {
         world: &'w mut World,
         entity: EntityId,
     ) -> Option<&'w mut T> {
-        if self.column::<T>().is_located {
-            self.note_moved(T::COLUMN, entity);
-        }
-        let now = world.change_tick();
+        self.note_write(T::COLUMN, Some(entity));
+        let (column, now) = (self.column::<T>(), world.change_tick());
+        column.borrowers.allow(Use::Write);
         let at = self.registry.locate(world, entity)?;
-        let values = world.storages().tables[at.table_id].get_column(self.column::<T>().id)?;
-        // SAFETY: The column holds `T`s, the row is the entity's, and the world is ours alone.
+        let values = world.storages().tables[at.table_id].get_column(column.id)?;
+        // SAFETY: The column holds `T`s and is not lent, the row is the entity's, and the world is
+        // ours alone.
         unsafe {
             *values.get_changed_tick_unchecked(at.table_row).get() = now;
             Some(
@@ -167,13 +182,12 @@ impl<P: Program> State<P> {
         column
     }
 
-    pub(super) fn note_moved(&mut self, column: usize, entity: EntityId) {
-        for grid in self
-            .indexes
-            .grids_mut()
-            .filter(|grid| grid.column() == column)
-        {
-            grid.note(entity);
+    /// Tells the copies of a column that it has been written, for one entity or else for any.
+    #[inline]
+    pub(super) fn note_write(&mut self, column: usize, entity: Option<EntityId>) {
+        let filters = &self.columns[column].copied_for;
+        if !filters.is_empty() {
+            self.indexes.note_write(filters, column, entity);
         }
     }
 
@@ -194,6 +208,21 @@ impl<P: Program> State<P> {
         value
             .or_else(|| self.look_up(world, entry))
             .map(NonNull::cast)
+    }
+
+    /// Where a resource is that has been lent to be written.
+    #[inline]
+    pub(super) fn lent_global<R: Global<P>>(&self) -> Option<NonNull<R>> {
+        NonNull::new(self.global::<R>().writable.load(Relaxed).cast())
+    }
+
+    #[inline]
+    pub(super) fn locate_to_write(
+        &self,
+        world: &mut World,
+        entry: &GlobalEntry,
+    ) -> Option<NonNull<u8>> {
+        NonNull::new(entry.writable.load(Relaxed)).or_else(|| self.look_up_to_write(world, entry))
     }
 
     #[inline]

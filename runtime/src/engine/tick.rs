@@ -10,6 +10,8 @@ impl<P: Program> Context<'_, P> {
         let state = self.state_mut();
         state.tick = state.tick.wrapping_add(1);
         state.forget_runs();
+        let started = state.pace.begin_tick();
+        state.profile_begin();
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
             (buffered.copy)(self, buffered.column, buffered.paired);
@@ -17,6 +19,17 @@ impl<P: Program> Context<'_, P> {
         self.queue_outside_events();
         self.end_run();
         P::systems(self);
+        let state = self.state_mut();
+        state.profile_end(1);
+        if let Some(started) = started {
+            state.pace.end_tick(started.elapsed());
+        }
+    }
+
+    pub(crate) fn run_render(&mut self) {
+        self.state_mut().profile_begin();
+        P::render(self);
+        self.state_mut().profile_end(0);
     }
 
     /// The host's events, and then those of the input.

@@ -186,6 +186,7 @@ impl<P: Program> Context<'_, P> {
     pub(super) fn begin_run(&mut self, unit: Unit) {
         self.turn.unit = unit;
         let state = self.state_mut();
+        state.profile_switch(Some(unit));
         let entry = &mut state.units[unit.0];
         if entry.draws {
             if entry.runs == 0 {

@@ -14,5 +14,6 @@ mod samples;
 mod saves;
 mod scramble;
 mod snapshots;
+mod threads;
 mod transcript;
 mod vm;

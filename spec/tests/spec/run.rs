@@ -1,5 +1,5 @@
 //! The programs of `cases/run`. Each brings its own `test` blocks, which also run here under a host
-//! that keeps reordering storage, and with a save and a load after each tick.
+//! that keeps reordering storage, on threads, and with a save and a load after each tick.
 
 use gamelang_runtime::__private::{Conditions, Test};
 use gamelang_runtime::Program;
@@ -28,6 +28,15 @@ macro_rules! cases {
             )*
         }
 
+        mod threaded {
+            $(
+                #[test]
+                fn $name() {
+                    super::compare_threads(super::$name::tests::ALL);
+                }
+            )*
+        }
+
         mod saved {
             $(
                 #[test]
@@ -45,12 +54,14 @@ pub const SCRAMBLED: Conditions = Conditions {
     seed: 0,
     host: Some(scramble::storage),
     saves_each_tick: false,
+    threads: None,
     witness: None,
 };
 pub const SAVED: Conditions = Conditions {
     seed: 0,
     host: None,
     saves_each_tick: true,
+    threads: None,
     witness: None,
 };
 
@@ -59,6 +70,16 @@ fn check<P: Program>(tests: &[Test<P>], conditions: Conditions) {
     for test in tests {
         if let Err(problems) = test.run(conditions) {
             panic!("{}:\n{problems}", test.name);
+        }
+    }
+}
+
+fn compare_threads<P: Program>(tests: &[Test<P>]) {
+    for test in tests {
+        let plain = Transcript::of(|it| test.run(it));
+        for threads in [1, 2, 8].map(Some) {
+            let other = Transcript::of(|it| test.run(Conditions { threads, ..it }));
+            assert_eq!(plain.difference(&other), None, "{}, {threads:?}", test.name);
         }
     }
 }

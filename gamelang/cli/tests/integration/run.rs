@@ -144,3 +144,14 @@ fn block(language: &str) -> &'static str {
     let (_, rest) = MANUAL.split_once(&format!("```{language}\n")).unwrap();
     rest.split_once("```").unwrap().0
 }
+
+#[test]
+fn a_profile_follows_the_output_on_standard_error() {
+    let program = "system idle { }\nsystem rare every 5 ticks { print(tick) }";
+    let folder = Folder::with(&[("a.gl", program)]);
+    let (status, output, errors) = folder.run(&["run", "a.gl", "--ticks", "10", "--profile"]);
+    assert_eq!((status, &*output), (0, "5\n10\n"));
+    for row in ["10  idle (a.gl:1)", " 2  rare (a.gl:2)", "10  ticks in all"] {
+        assert!(errors.lines().any(|line| line.ends_with(row)), "{errors}");
+    }
+}

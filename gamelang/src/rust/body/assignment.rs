@@ -32,7 +32,10 @@ impl Body<'_> {
         let is_frozen = self
             .key
             .is_some_and(|(function, _)| self.generator.instances.frozen.contains(&function));
-        if is_frozen && is_tally(self.generator.program, place, operator) {
+        if is_frozen
+            && self.lent(place).is_none()
+            && is_tally(self.generator.program, place, operator)
+        {
             return self.tally(place, operator == Some(Binary::Subtract), expr);
         }
         let mut prelude = TokenStream::new();

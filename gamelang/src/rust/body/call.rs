@@ -41,7 +41,8 @@ impl Body<'_> {
             acts: callee.needs.acts,
             ..Needs::default()
         };
-        own.writes = callee.row.iter().any(|(_, is_written)| *is_written);
+        own.writes = callee.row.iter().any(|(_, is_written)| *is_written)
+            || callee.resources.iter().any(|(_, is_written)| *is_written);
         let entity = call.entity.as_ref().map(|entity| self.expr(entity));
         let entity = entity.filter(|entity| callee.needs.entity || !entity.needs.is_inert());
         let is_recursive = self
@@ -71,7 +72,7 @@ impl Body<'_> {
         let resources = callee
             .resources
             .iter()
-            .map(|resource| &self.resources[resource]);
+            .map(|(resource, _)| &self.resources[resource]);
         arguments.passed.extend(resources.map(|name| quote!(#name)));
         match entity {
             Some(entity) if callee.needs.entity => arguments.passed.push(entity.owned()),

@@ -249,7 +249,8 @@ impl Body<'_> {
                 index,
                 element,
                 list,
-            } => self.walk_collection(list, *index, *element, block, true),
+            } => (self.walk_query(list, *index, *element, block))
+                .unwrap_or_else(|| self.walk_collection(list, *index, *element, block, true)),
             Walk::Map { key, value, map } => {
                 self.walk_collection(map, Some(*key), *value, block, false)
             }
@@ -310,13 +311,10 @@ impl Body<'_> {
         });
         let pattern = self.element(element);
         let printed = self.statements(block, false);
-        let mut needs = value.needs | printed.needs;
-        // Nobody dies in a loop that cannot change the game.
-        let skip = (skips_the_dead && printed.needs.game == super::Access::Exclusive).then(|| {
-            let entity = &self.locals[&element].0;
-            needs |= Needs::SHARED;
-            quote! { if !game.is_alive(#entity) { continue; } }
-        });
+        let needs = value.needs | printed.needs;
+        let skip = skips_the_dead
+            .then(|| self.skip_the_dead(element))
+            .flatten();
         let value = if self.is_settled(collection) {
             value
         } else {

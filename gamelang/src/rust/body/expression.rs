@@ -6,9 +6,7 @@ use quote::quote;
 use super::Body;
 use super::tokens::{ends_with_cast, starts_with_minus};
 use super::value::{Form, Needs, Value, group};
-use crate::program::{
-    Binary, ComponentId, EnumKind, Expr, ExprKind, FilterId, Near, Piece, Type, Unary,
-};
+use crate::program::{Binary, ComponentId, EnumKind, Expr, ExprKind, Piece, Type, Unary};
 use crate::rust::types::tuple;
 use crate::source::Span;
 
@@ -434,28 +432,6 @@ impl Body<'_> {
                 quote!(game.spawn_and_start(#bundle, &[#(#starts),*]))
             }
         })
-    }
-
-    fn query(&mut self, filter: FilterId, near: Option<&Near>) -> Value {
-        let filter = self.generator.names.filter(filter);
-        let value = match near {
-            None => Value::new(quote!(game.query(#filter)), false, Needs::EXCLUSIVE),
-            Some(near) => {
-                let declared = &self.generator.program.components[near.component];
-                let (ty, name) = (
-                    self.generator.ty(&declared.ty),
-                    self.temporary(&declared.header.name),
-                );
-                self.on_game([(&near.at, "at"), (&near.radius, "radius")], |_, values| {
-                    let values = values.iter().map(Value::owned);
-                    quote!(game.near(#(#values,)* #filter, |#name: &#ty| #name.0))
-                })
-            }
-        };
-        Value {
-            is_copy: false,
-            ..value
-        }
     }
 }
 

@@ -11,6 +11,7 @@ mod control;
 mod expression;
 mod host;
 mod place;
+mod query;
 mod statement;
 mod states;
 mod tokens;
@@ -41,10 +42,11 @@ pub(super) struct Body<'a> {
     scope: Scope,
     claimed: Vec<String>,
     locals: HashMap<LocalId, (Ident, Form)>,
-    /// The columns and resources that a loop has lent to this function.
+    /// The columns and resources that a pass has lent to this function.
     row: BTreeMap<Column, Ident>,
     resources: BTreeMap<ResourceId, Ident>,
     named: Vec<states::Named>,
+    gathered: Vec<query::Gathered>,
     entity: Ident,
     /// Whether `return` must give an `Outcome`.
     returns_outcome: bool,
@@ -106,6 +108,7 @@ impl<'a> Body<'a> {
             row: BTreeMap::new(),
             resources: BTreeMap::new(),
             named: Vec::new(),
+            gathered: Vec::new(),
             entity,
             returns_outcome: false,
         }
@@ -131,10 +134,11 @@ impl<'a> Body<'a> {
             parameters.push(quote!(#name: #ty));
             self.row.insert(borrow.0, name);
         }
-        for resource in &instance.resources {
+        for (resource, is_written) in &instance.resources {
             let name = self.temporary(&generator.program.resources[*resource].header.name);
             let ty = generator.resource_type(*resource);
-            parameters.push(quote!(#name: &#ty));
+            let mutable = is_written.then(|| quote!(mut));
+            parameters.push(quote!(#name: &#mutable #ty));
             self.resources.insert(*resource, name);
         }
         let block = self.statements(&function.body, function.result != Type::Nothing);
@@ -162,7 +166,7 @@ impl<'a> Body<'a> {
         } else {
             Ending::Plain
         });
-        // A column loop is only fast with its turn inside it.
+        // A loop is only fast with its turn inside it.
         let inline = match key.1 {
             _ if instance.is_inlined => quote!(#[inline(always)]),
             Some(_) => quote!(#[inline]),

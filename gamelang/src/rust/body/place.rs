@@ -70,7 +70,7 @@ impl Body<'_> {
                 };
                 (test, entity.needs | Needs::SHARED)
             }
-            Root::Resource(resource) => {
+            Root::Resource(resource) if self.lent(place).is_none() => {
                 let (global, name) = (
                     self.generator.ty(&ty),
                     &self.generator.program.resources[*resource].header.name,
@@ -100,7 +100,7 @@ impl Body<'_> {
         self.value(tokens, &Type::Boolean, needs).after(prelude)
     }
 
-    /// The reference that a column loop has lent for this place's root.
+    /// The reference that the pass has lent for this place's root.
     pub(super) fn lent(&self, place: &Place) -> Option<&proc_macro2::Ident> {
         match &place.root {
             Root::Component {
@@ -108,6 +108,7 @@ impl Body<'_> {
                 component,
                 buffer,
             } if entity.is_self() => self.row.get(&(*component, *buffer)),
+            Root::Resource(resource) => self.resources.get(resource),
             _ => None,
         }
     }
@@ -152,11 +153,9 @@ impl Body<'_> {
                     };
                 }
             }
-            Root::Resource(resource)
-                if self.resources.contains_key(resource) && purpose == Purpose::Read =>
-            {
+            Root::Resource(resource) if self.resources.contains_key(resource) => {
                 let name = &self.resources[resource];
-                (quote!(#name), Form::Reference, Needs::default())
+                (quote!(#name), Form::Reference, touch)
             }
             Root::Resource(resource) => {
                 let global = self.generator.ty(&ty);

@@ -29,11 +29,10 @@ impl Body<'_> {
         place: &Place,
         purpose: Purpose,
     ) -> Option<(Value, Type, usize)> {
-        let named = self
-            .named
-            .iter()
-            .rev()
-            .find(|named| relation(place, &named.place) == Relation::Inside)?;
+        let mut names = self.named.iter().rev();
+        let Some(named) = names.find(|it| relation(place, &it.place) == Relation::Inside) else {
+            return self.gathered_start(place);
+        };
         let (name, needs) = (
             &named.name,
             if purpose == Purpose::Write {
@@ -161,7 +160,8 @@ impl Body<'_> {
         let Step::Variant(variant) = place.steps.last()? else {
             return None;
         };
-        self.lent(place).map(|_| (&**place, *variant))
+        let is_in_row = matches!(place.root, Root::Component { .. }) && self.lent(place).is_some();
+        is_in_row.then_some((&**place, *variant))
     }
 
     fn is_lent_mutably(&self, place: &Place) -> bool {

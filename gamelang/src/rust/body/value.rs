@@ -15,7 +15,7 @@ pub(in crate::rust) struct Needs {
     pub(in crate::rust) entity: bool,
     /// It has a `?`.
     pub(in crate::rust) faults: bool,
-    /// It writes a local or a lent column.
+    /// It writes a local, or what the pass has lent.
     pub(in crate::rust) writes: bool,
     pub(in crate::rust) returns: bool,
     /// It prints, calls the host, or leaves a loop: it must happen once, and in its turn.

@@ -70,10 +70,7 @@ impl<P: Program> Context<'_, P> {
     /// Comes before each write to a cell, and moves none. It panics inside a column loop.
     #[inline]
     pub(super) fn note_write(&mut self, column: usize, entity: EntityId) {
-        let state = self.state_mut();
-        if state.columns[column].is_located {
-            state.note_moved(column, entity);
-        }
+        self.parts_mut().1.note_write(column, Some(entity));
     }
 
     #[inline]

@@ -55,7 +55,7 @@ impl<T: Component> DerefMut for Unforeseen<T> {
 
 impl<P: Program> Description<'_, P> {
     pub fn hosted_component<T: Component>(&mut self, component: usize) {
-        self.hosted_column::<T>(2 * component).always_marks_changes = true;
+        self.hosted_column::<T>(2 * component).marks_changes = true;
     }
 
     /// It comes after all of the filters.

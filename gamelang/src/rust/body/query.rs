@@ -1,0 +1,140 @@
+//! `query` and `near`, and the loops over them that take components along.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::Body;
+use super::control::Ending;
+use super::value::{Form, Needs, Value};
+use crate::program::{
+    Block, Buffer, Column, Expr, ExprKind, FilterId, LocalId, Near, Place, Step, Type,
+};
+use crate::rust::loops::{Deaths, Loop, column_of};
+use crate::rust::types::tuple;
+
+/// A name for a copy of a component that a loop has taken along.
+pub(super) struct Gathered {
+    element: LocalId,
+    column: Column,
+    name: Ident,
+    /// It is only the vector in a wrapper.
+    is_unwrapped: bool,
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn query(&mut self, filter: FilterId, near: Option<&Near>) -> Value {
+        let value = match near {
+            Some(near) => self.search(&quote!(near), filter, near),
+            None => {
+                let filter = self.generator.names.filter(filter);
+                Value::new(quote!(game.query(#filter)), false, Needs::EXCLUSIVE)
+            }
+        };
+        Value {
+            is_copy: false,
+            ..value
+        }
+    }
+
+    /// The loop, unless it is one over a list like any other.
+    pub(super) fn walk_query(
+        &mut self,
+        list: &Expr,
+        index: Option<LocalId>,
+        element: LocalId,
+        block: &Block,
+    ) -> Option<(TokenStream, Needs)> {
+        let (generator, plan) = (self.generator, self.loop_plan(element));
+        let (rows, is_near) = match &list.kind {
+            ExprKind::Query(filter, Some(near)) => {
+                let found = self.scoped(|body| body.search(&quote!(neighbours), *filter, near));
+                (found.closed(), true)
+            }
+            ExprKind::Query(filter, None) if !plan.gathered.is_empty() => {
+                let (types, filter) = (
+                    generator.gathered_types(&plan.gathered),
+                    generator.names.filter(*filter),
+                );
+                let rows = quote!(game.gather::<#types>(#filter));
+                (Value::new(rows, false, Needs::EXCLUSIVE), false)
+            }
+            _ => return None,
+        };
+        let index = index.map(|local| self.declare(local, Form::Place));
+        let (entity, outer) = (self.declare(element, Form::Place), self.gathered.len());
+        let names = Vec::from_iter(plan.gathered.iter().map(|&column| {
+            let owner = &self.local(element).name;
+            let name = self.temporary(&format!("{owner} {}", generator.column_name(column)));
+            self.gathered.push(Gathered {
+                element,
+                column,
+                name: name.clone(),
+                is_unwrapped: is_near,
+            });
+            quote!(#name)
+        }));
+        let printed = self.statements(block, false);
+        self.gathered.truncate(outer);
+
+        let values = if names.is_empty() {
+            quote!(_)
+        } else {
+            tuple(names)
+        };
+        let reference = (!is_near).then(|| quote!(&));
+        let head = match index {
+            Some(index) => {
+                quote!((#index, #reference(#entity, #values)) in (0_i32..).zip(#rows.iter()))
+            }
+            None => quote!(#reference(#entity, #values) in #rows.iter()),
+        };
+        let (needs, skip) = (rows.needs | printed.needs, self.skip_the_dead(element));
+        let inside = printed.print(Ending::Plain);
+        Some((quote! { for #head { #skip #inside } }, needs))
+    }
+
+    /// What a loop over entities begins each round with. Where it is needed, so is `game`.
+    pub(super) fn skip_the_dead(&self, element: LocalId) -> Option<TokenStream> {
+        let entity = &self.locals[&element].0;
+        match self.loop_plan(element).deaths {
+            Deaths::None => None,
+            Deaths::Marked => Some(quote! { if game.has_died(#entity) { continue; } }),
+            Deaths::Any => Some(quote! { if !game.is_alive(#entity) { continue; } }),
+        }
+    }
+
+    /// The beginning of the place, if a loop has a copy of it: its value, its type and its steps.
+    pub(super) fn gathered_start(&self, place: &Place) -> Option<(Value, Type, usize)> {
+        let mut copies = self.gathered.iter();
+        let copy = copies.find(|it| column_of(place, it.element) == Some(it.column))?;
+        let (name, root) = (&copy.name, self.root_type(place));
+        let (tokens, ty, steps) = match (copy.is_unwrapped, copy.column.1, place.steps.first()) {
+            (true, _, Some(step @ Step::Field(_))) => {
+                (quote!(#name), self.step_type(&root, step), 1)
+            }
+            (true, ..) => return None,
+            (false, Buffer::Current, _) => (quote!(#name), root, 0),
+            (false, Buffer::Previous, _) => (quote!(#name.0), root, 0),
+        };
+        let value = self.value(tokens, &ty, Needs::default());
+        Some((value.in_form(Form::Place), ty, steps))
+    }
+
+    fn loop_plan(&self, element: LocalId) -> &'a Loop {
+        let (function, _) = self.key.expect("only a function has loops");
+        self.generator.loops.get(function, element)
+    }
+
+    fn search(&mut self, method: &TokenStream, filter: FilterId, near: &Near) -> Value {
+        let declared = &self.generator.program.components[near.component];
+        let (filter, ty) = (
+            self.generator.names.filter(filter),
+            self.generator.ty(&declared.ty),
+        );
+        let name = self.temporary(&declared.header.name);
+        self.on_game([(&near.at, "at"), (&near.radius, "radius")], |_, values| {
+            let values = values.iter().map(Value::owned);
+            quote!(game.#method(#(#values,)* #filter, |#name: &#ty| #name.0))
+        })
+    }
+}

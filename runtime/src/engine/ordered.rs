@@ -1,0 +1,185 @@
+//! Turns in spawn order that borrow their own components and the resources, where those of
+//! `turns.rs` look each one up at each use. `docs/performance.md` has the gain.
+
+#![expect(unsafe_code, reason = "references into storage beside the world")]
+
+use bevy_ecs::entity::EntityLocation;
+use bevy_ecs::storage::TableId;
+
+use super::batch::Work;
+use super::context::{Access, Context};
+use super::description::{Filter, Unit};
+use super::loans::Loan;
+use super::rows::{Row, mark_changes};
+use crate::EntityId;
+use crate::fault::Outcome;
+use crate::program::Program;
+
+impl<P: Program> Context<'_, P> {
+    /// As [`Self::once`], for a system that borrows resources.
+    #[inline]
+    pub fn once_with<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        turn: impl Fn(R::Item<'_>, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        R::loans(&mut |loan| assert!(matches!(loan, Loan::Resource(..)), "a system has no row"));
+        self.run_scheduled::<R>(unit, move |game| {
+            let (world, state) = game.parts();
+            let no_table = &world.storages().tables[TableId::empty()];
+            if let Some(start) = R::start(no_table, world, state) {
+                // SAFETY: `run_scheduled` has taken the loans, and resources have no rows.
+                let resources = unsafe { R::item(start, 0) };
+                game.take_turn(EntityId::NONE, |game| turn(resources, game));
+            }
+        });
+    }
+
+    /// As [`Self::each`].
+    #[inline]
+    pub fn each_with<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        self.prepare_query(filter);
+        // SAFETY: `run_scheduled` takes the loans.
+        self.run_scheduled::<R>(unit, move |game| unsafe {
+            let entities = game.query(filter);
+            game.walk::<R>(&entities, &turn);
+        });
+    }
+
+    /// As [`Self::reach`].
+    #[inline]
+    pub fn reach_with<R: Row<P>>(
+        &mut self,
+        target: Option<EntityId>,
+        unit: Unit,
+        filter: Filter,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        self.begin_run(unit);
+        if let Some(entity) = target {
+            let (world, state) = self.parts();
+            let at = state.registry.locate_living(world, entity);
+            return self.visit::<R>(entity, at, filter, &turn);
+        }
+        let entities = self.query(filter);
+        // SAFETY: `lending` takes the loans.
+        self.lending::<R>(None, |game| unsafe { game.walk::<R>(&entities, &turn) });
+        self.end_run();
+    }
+
+    /// As [`Self::single`].
+    #[inline]
+    pub fn single_with<R: Row<P>>(
+        &mut self,
+        entity: EntityId,
+        unit: Unit,
+        filter: Filter,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        self.begin_run(unit);
+        let (world, state) = self.parts();
+        self.visit::<R>(entity, state.registry.locate(world, entity), filter, &turn);
+    }
+
+    /// The rest of a run for one entity, if it is there and passes the filter.
+    #[inline]
+    fn visit<R: Row<P>>(
+        &mut self,
+        entity: EntityId,
+        at: Option<EntityLocation>,
+        filter: Filter,
+        turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        let Some(at) = at.filter(|at| self.state().indexes.passes(filter, at.table_id)) else {
+            return;
+        };
+        // SAFETY: `lending` takes the loans, and the place is the entity's.
+        self.lending::<R>(Some(entity), |game| unsafe {
+            game.take_turn_at::<R>(entity, at, &mut None, turn);
+        });
+        self.end_run();
+    }
+
+    /// Runs `work` with the loans of `R` taken: now, or frozen beside the passes around it.
+    #[inline]
+    fn run_scheduled<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        work: impl Fn(&mut Context<'_, P>) + Send + Sync + 'static,
+    ) {
+        self.begin_run(unit);
+        if self.state().wants_in_batch(unit) && self.state().batch.is_open {
+            return self.join_batch::<R>(Work::InOrder(Box::new(work)));
+        }
+        self.lending::<R>(None, &work);
+        self.end_run();
+    }
+
+    /// `entity` is the only one whose row `work` borrows, if there is just one.
+    #[inline(always)]
+    fn lending<R: Row<P>>(
+        &mut self,
+        entity: Option<EntityId>,
+        work: impl FnOnce(&mut Context<'_, P>),
+    ) {
+        let turn = self.turn;
+        let (world, state) = self.parts_mut();
+        R::loans(&mut |loan| state.lend(world, loan));
+        let access = Access::Lending { world, state };
+        work(&mut Context { access, turn });
+        let state = self.state_mut();
+        R::loans(&mut |loan| state.take_back(loan, entity));
+    }
+
+    /// # Safety
+    ///
+    /// `R`'s loans must have been taken for this context alone, which must not be whole.
+    #[inline]
+    unsafe fn walk<R: Row<P>>(
+        &mut self,
+        entities: &[EntityId],
+        turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        let mut last_table = None;
+        for &entity in entities {
+            let (world, state) = self.parts();
+            if let Some(at) = state.registry.locate_living(world, entity) {
+                // SAFETY: The caller's promise.
+                unsafe { self.take_turn_at::<R>(entity, at, &mut last_table, turn) };
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::walk`], and the place must be that of an entity.
+    #[inline(always)]
+    unsafe fn take_turn_at<R: Row<P>>(
+        &mut self,
+        entity: EntityId,
+        at: EntityLocation,
+        last_table: &mut Option<(TableId, R::Start)>,
+        turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        let (world, state) = self.parts();
+        let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
+        if last_table.is_none_or(|(last, _)| last != at.table_id) {
+            *last_table = R::start(table, world, state).map(|start| (at.table_id, start));
+        }
+        let Some((_, start)) = *last_table else {
+            return;
+        };
+        // SAFETY: The caller's promise. A context that is not whole moves no storage, and keeps
+        // away from what is lent. Each item is gone before the next is made.
+        let item = unsafe {
+            mark_changes::<P, R>(table, row..row + 1, world, state);
+            R::item(start, row)
+        };
+        self.take_turn(entity, |game| turn(item, entity, game));
+    }
+}
