@@ -17,6 +17,7 @@ mod resources;
 pub mod scale;
 mod snapshots;
 mod systems;
+mod threads;
 
 use crate::harness::Workload;
 
@@ -36,6 +37,8 @@ pub const ALL: &[Workload] = &[
     events::WORKLOAD,
     churn::WORKLOAD,
     pathfinding::WORKLOAD,
+    threads::SPLIT,
+    threads::SIDE_BY_SIDE,
     handles::WORKLOAD,
     resources::WORKLOAD,
     snapshots::STEADY,
