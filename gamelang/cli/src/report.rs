@@ -72,7 +72,7 @@ pub fn line(text: &str) {
 }
 
 fn to_json(diagnostic: &Diagnostic, sources: &Sources, renderer: &Renderer) -> Value {
-    let place = |span: Span, label: Option<&str>| {
+    let place = |span: Span| {
         let end = Span {
             start: span.end,
             ..span
@@ -83,14 +83,18 @@ fn to_json(diagnostic: &Diagnostic, sources: &Sources, renderer: &Renderer) -> V
             "column": sources.column(span),
             "end_line": sources.line(end),
             "end_column": sources.column(end),
-            "label": label,
         })
+    };
+    let labelled = |span, label: Option<&str>| {
+        let mut object = place(span);
+        object["label"] = json!(label);
+        object
     };
     let related = diagnostic
         .related
         .iter()
-        .map(|related| place(related.span, Some(&related.label)));
-    let mut object = place(diagnostic.span, diagnostic.label.as_deref());
+        .map(|related| labelled(related.span, Some(&related.label)));
+    let mut object = labelled(diagnostic.span, diagnostic.label.as_deref());
     object["severity"] = json!(diagnostic.severity.to_string());
     object["code"] = json!(diagnostic.code.to_string());
     if let Some(name) = diagnostic.code.name() {
@@ -101,7 +105,7 @@ fn to_json(diagnostic: &Diagnostic, sources: &Sources, renderer: &Renderer) -> V
     object["notes"] = json!(diagnostic.notes);
     object["help"] = json!(diagnostic.help);
     if let Some(fix) = &diagnostic.fix {
-        object["fix"] = place(fix.span, None);
+        object["fix"] = place(fix.span);
         object["fix"]["replacement"] = json!(fix.replacement);
     }
     object

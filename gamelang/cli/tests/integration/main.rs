@@ -61,6 +61,10 @@ fn check_shows_errors_in_each_format() {
         "severity": "error", "code": "E0001", "message": "GameLang has no `and`",
         "file": "game/more/b.gl", "line": 2, "column": 17, "end_line": 2, "end_column": 20,
         "label": null, "related": [], "notes": [], "help": "write `&&`",
+        "fix": {
+            "file": "game/more/b.gl", "line": 2, "column": 17, "end_line": 2, "end_column": 20,
+            "replacement": "&&",
+        },
     });
     assert_eq!(
         serde_json::from_str::<serde_json::Value>(&json).unwrap(),
