@@ -107,9 +107,9 @@ pub(crate) fn is_same(one: &Value, other: &Value) -> bool {
             variant == own && parts(one, other)
         }
         (Value::Map(one), Value::Map(other)) => {
-            let mut pairs = one.iter().zip(other);
-            std::ptr::eq(&raw const **one, &raw const **other)
-                || one.len() == other.len() && pairs.all(|(a, b)| a.0 == b.0 && is_same(a.1, b.1))
+            one.shares_entries_with(other)
+                || one.len() == other.len()
+                    && (one.iter().zip(other)).all(|(a, b)| a.0 == b.0 && is_same(a.1, b.1))
         }
         _ => one == other,
     }

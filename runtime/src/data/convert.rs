@@ -81,7 +81,7 @@ impl<P, T: Data<P>> Data<P> for List<T> {
     }
 }
 
-impl<P, K: Data<P> + Ord, V: Data<P>> Data<P> for Map<K, V> {
+impl<P, K: Data<P> + Ord + Clone, V: Data<P>> Data<P> for Map<K, V> {
     fn to_value(&self) -> Value {
         Value::Map(
             self.iter()

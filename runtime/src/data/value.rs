@@ -1,6 +1,7 @@
 //! One value of any of a program's types.
 
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 
 use gamelang_builtins::schema::Shape;
 use glam::{Vec2, Vec3};
@@ -62,6 +63,19 @@ impl Value {
         }
     }
 
+    /// Keeps the order total, as sorting needs, even among the keys of a damaged save.
+    fn key_kind(&self) -> u8 {
+        match self {
+            Self::Int(_) => 1,
+            Self::Boolean(_) => 2,
+            Self::Text(_) => 3,
+            Self::Entity(_) => 4,
+            Self::Record(_) => 5,
+            Self::Variant(..) => 6,
+            _ => 0,
+        }
+    }
+
     /// Zero, false, null or empty, for the shapes that have such a value.
     pub fn zero(shape: &Shape) -> Option<Self> {
         Some(match shape {
@@ -99,7 +113,21 @@ impl Ord for Value {
             (Self::Variant(one, fields), Self::Variant(other, others)) => {
                 one.cmp(other).then_with(|| fields[..].cmp(others))
             }
-            _ => Ordering::Equal,
+            _ => self.key_kind().cmp(&other.key_kind()),
+        }
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Int(number) => number.hash(state),
+            Self::Boolean(truth) => truth.hash(state),
+            Self::Text(text) => text.hash(state),
+            Self::Entity(entity) => entity.hash(state),
+            Self::Record(fields) => fields[..].hash(state),
+            Self::Variant(variant, fields) => (variant, &fields[..]).hash(state),
+            _ => {}
         }
     }
 }

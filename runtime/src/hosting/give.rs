@@ -1,6 +1,5 @@
 //! From the program's values to the parameters of the host's functions.
 
-use std::any::Any;
 use std::collections::BTreeMap;
 
 use super::{Same, Shape};
@@ -141,7 +140,11 @@ impl<'a, S: Give<'a, H>, H> Give<'a, &'a [H]> for List<S> {
     }
 }
 
-impl<'a, K: Give<'a, A>, V: Give<'a, B>, A: Ord, B> Give<'a, BTreeMap<A, B>> for Map<K, V> {
+impl<'a, K, V, A: Ord, B> Give<'a, BTreeMap<A, B>> for Map<K, V>
+where
+    K: Give<'a, A, Own: Ord + Clone>,
+    V: Give<'a, B>,
+{
     type Spare = Vec<(K::Spare, V::Spare)>;
 
     fn give(own: &'a Self::Own, spares: &'a mut Self::Spare) -> BTreeMap<A, B> {
@@ -154,7 +157,7 @@ impl<'a, K: Give<'a, A>, V: Give<'a, B>, A: Ord, B> Give<'a, BTreeMap<A, B>> for
 
 impl<'a, K, V, A, B> Give<'a, &'a BTreeMap<A, B>> for Map<K, V>
 where
-    K: Give<'a, A>,
+    K: Give<'a, A, Own: Ord + Clone>,
     V: Give<'a, B>,
     A: Ord + 'static,
     B: 'static,
@@ -162,10 +165,7 @@ where
     type Spare = (Vec<(K::Spare, V::Spare)>, BTreeMap<A, B>);
 
     fn give(own: &'a Self::Own, (spares, converted): &'a mut Self::Spare) -> &'a BTreeMap<A, B> {
-        let entries: &dyn Any = &**own;
-        entries.downcast_ref().unwrap_or_else(|| {
-            *converted = give::<Self, BTreeMap<A, B>>(own, spares);
-            converted
-        })
+        *converted = give::<Self, BTreeMap<A, B>>(own, spares);
+        converted
     }
 }

@@ -59,7 +59,7 @@ pub fn each_element<'a, T, U>(list: &'a List<T>, stand_in: impl Fn(&'a T) -> U) 
 }
 
 /// What prints for a map of the host's values.
-pub fn each_value<'a, K: Ord, T, U>(
+pub fn each_value<'a, K: Ord + Clone, T, U>(
     map: &'a Map<K, T>,
     stand_in: impl Fn(&'a T) -> U,
 ) -> Map<&'a K, U> {

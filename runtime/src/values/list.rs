@@ -8,7 +8,7 @@ use std::ops::{Deref, Range};
 use gamelang_builtins::{Cause, random};
 use triomphe::Arc;
 
-use super::{check_length, check_slice, to_int};
+use super::{check_length, check_slice, to_int, unshared};
 
 /// A list that is copied on write. `is_empty`, `contains`, `first` and `last` are the slice's own.
 pub struct List<T>(Option<Arc<Vec<T>>>);
@@ -106,11 +106,14 @@ impl<T: Clone> List<T> {
     /// The elements, to change freely. They are copied first if another list shares them.
     #[inline]
     pub fn make_mut(&mut self) -> &mut Vec<T> {
-        Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Vec::new())))
+        unshared(self.0.get_or_insert_with(|| {
+            cold_path();
+            Arc::new(Vec::new())
+        }))
     }
 
     /// `list[index]`, to write.
-    #[inline]
+    #[inline(always)]
     pub fn item_mut(&mut self, index: i32) -> Result<&mut T, Cause> {
         let position = self.position(index, self.len())?;
         Ok(&mut self.make_mut()[position])
@@ -127,7 +130,7 @@ impl<T: Clone> List<T> {
     /// `list.pop()`.
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        Arc::make_mut(self.0.as_mut()?).pop()
+        unshared(self.0.as_mut()?).pop()
     }
 
     /// `list.insert(index, value)`, where `index` may be the length.

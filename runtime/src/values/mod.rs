@@ -1,9 +1,9 @@
 //! The language's strings, lists and maps, and how values look as text.
 //!
 //! Each is a value, and yet cloning one only counts a reference: the contents are copied when a
-//! clone is first changed. An empty one allocates nothing. Each dereferences to its standard
-//! counterpart, so a host reads it as it would a `str`, a slice or a `BTreeMap`. The methods that
-//! programs call take `i32` positions, and give a [`Cause`] where the language has a fault.
+//! clone is first changed. An empty one allocates nothing. A string dereferences to a `str` and a
+//! list to a slice, and a map has the usual methods of one. The methods that programs call take
+//! `i32` positions, and give a [`Cause`] where the language has a fault.
 
 mod list;
 mod map;
@@ -18,6 +18,7 @@ use std::hint::cold_path;
 use std::ops::Range;
 
 use gamelang_builtins::{Cause, MAX_LENGTH};
+use triomphe::Arc;
 
 pub use list::{List, Values};
 #[doc(hidden)]
@@ -44,6 +45,21 @@ impl Increase for i32 {
     fn decrease(&mut self, amount: i32) {
         *self = self.wrapping_sub(amount);
     }
+}
+
+/// `Arc::make_mut`, with the copying out of line so that the rest is small enough to inline.
+#[inline(always)]
+fn unshared<T: Clone>(shared: &mut Arc<T>) -> &mut T {
+    #[cold]
+    #[inline(never)]
+    fn copy<T: Clone>(shared: &mut Arc<T>) -> &mut T {
+        Arc::make_mut(shared)
+    }
+
+    if !shared.is_unique() {
+        return copy(shared);
+    }
+    Arc::get_mut(shared).expect("nothing else can reach the only reference")
 }
 
 #[inline]

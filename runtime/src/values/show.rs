@@ -123,7 +123,7 @@ impl<T: Show> Show for List<T> {
     }
 }
 
-impl<K: Show, V: Show> Show for Map<K, V> {
+impl<K: Show + Ord + Clone, V: Show> Show for Map<K, V> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
         if self.is_empty() {
             return out.write_str("[:]");

@@ -101,8 +101,8 @@ fn loops_see_a_collection_as_it_was() {
     }
     assert_eq!(Vec::from(list), [1, 2, 1, 2]);
     let mut map = Map::from([(2, 20), (1, 10)]);
-    for (key, value) in map.entries() {
-        map.set(key + 1, value).unwrap();
+    for (key, value) in &map.clone() {
+        map.set(key + 1, *value).unwrap();
     }
     assert_eq!(BTreeMap::from(map), [(1, 10), (2, 10), (3, 20)].into());
 }

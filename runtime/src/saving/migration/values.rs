@@ -6,6 +6,7 @@ use std::fmt::Display;
 use gamelang_builtins::schema::{Body, Fallback, Field, Name, Role, Schema, Shape, Variant};
 
 use super::{Carried, Migration, Pairs, UNDECLARED, names};
+use crate::Map;
 use crate::data::{Parts, Value};
 use crate::saving::text::{Member, TypeName};
 use crate::saving::{FileError, machines};
@@ -123,7 +124,7 @@ impl Migration<'_> {
 
     fn map(
         &mut self,
-        entries: &BTreeMap<Value, Value>,
+        entries: &Map<Value, Value>,
         from: [&Shape; 2],
         to: [&Shape; 2],
         place: &dyn Display,

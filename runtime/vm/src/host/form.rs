@@ -223,7 +223,7 @@ impl<S: Cross> Cross for ListOf<S> {
     }
 }
 
-impl<K: Cross<Own: Ord>, V: Cross> Cross for MapOf<K, V> {
+impl<K: Cross<Own: Ord + Clone>, V: Cross> Cross for MapOf<K, V> {
     type Own = Map<K::Own, V::Own>;
 
     fn copy(self, own: &Self::Own) -> Option<Value> {

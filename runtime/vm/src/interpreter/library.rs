@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::convert::Infallible;
-use std::ops::Bound::{Excluded, Unbounded};
 
 use gamelang::bytecode::{Change, Library, Mutation, PathId, Slot};
 use gamelang_runtime::__private::{Data, Value, infallible, vector};
@@ -115,9 +114,7 @@ fn binary(function: Library, [left, right]: [Value; 2]) -> Result<Value, Cause> 
         (Library::StartsWith, Text(text), Text(start)) => Boolean(text.starts_with(start.as_str())),
         (Library::IndexOf, Value::List(list), value) => list.index_of(&value).map_or(Value::Null, Int),
         (Library::KeyAfter, Map(map), Value::Null) => map.keys().next().cloned().unwrap_or_default(),
-        (Library::KeyAfter, Map(map), key) => {
-            map.range((Excluded(key), Unbounded)).next().map_or(Value::Null, |(key, _)| key.clone())
-        }
+        (Library::KeyAfter, Map(map), key) => map.key_after(&key).cloned().unwrap_or_default(),
         (Library::Get, Map(map), key) => map.get(&key).cloned().unwrap_or_default(),
         (_, Value::List(list), Value::List(keys)) => by_keys(function, &list, &keys),
         _ => mistyped(),

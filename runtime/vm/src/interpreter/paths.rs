@@ -117,7 +117,7 @@ impl<'a> Frame<'a, '_> {
                 (Step::Index(index), Value::List(list)) => {
                     (list.make_mut()).get_mut(i32::of(self.words[index.0 as usize]) as usize)
                 }
-                (Step::Key(key, _), Value::Map(map)) => map.make_mut().get_mut(slot(*key)),
+                (Step::Key(key, _), Value::Map(map)) => map.get_mut(slot(*key)),
                 (Step::Unwrap, Value::Null) => None,
                 (Step::Unwrap, held) => Some(held),
                 (Step::Kept(kept), Value::Record(fields)) => {

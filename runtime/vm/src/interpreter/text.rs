@@ -12,6 +12,7 @@ use super::word::mistyped;
 use crate::Script;
 
 /// A value, with the names that its type gives its parts.
+#[derive(Clone)]
 pub(super) struct Shown<'a> {
     script: &'a Script,
     value: &'a Value,

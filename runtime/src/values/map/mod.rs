@@ -1,0 +1,266 @@
+//! `Map[K, V]`.
+
+mod entries;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::ops::Bound::{Excluded, Unbounded};
+use std::{fmt, mem};
+
+use gamelang_builtins::{Cause, MAX_LENGTH};
+use triomphe::Arc;
+
+pub use self::entries::Entries;
+use self::table::Table;
+use super::{List, Show, show, to_int, unshared};
+
+/// A map that is copied on write. It finds a key by its hash, and is walked in the order of its
+/// keys.
+pub struct Map<K, V>(Option<Arc<Table<K, V>>>);
+
+impl<K, V> Map<K, V> {
+    /// `[:]`.
+    pub const fn new() -> Self {
+        Self(None)
+    }
+
+    /// The number of entries.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |table| table.entries().len())
+    }
+
+    /// `map.isEmpty()`.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// `map.len()`.
+    #[inline]
+    pub fn count(&self) -> i32 {
+        to_int(self.len())
+    }
+
+    /// `map.clear()`.
+    pub fn clear(&mut self) {
+        self.0 = None;
+    }
+
+    /// Whether one is a clone of the other, and neither has changed since.
+    #[doc(hidden)]
+    pub fn shares_entries_with(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+
+    fn of_sorted(entries: Vec<(K, V)>) -> Self {
+        Self((!entries.is_empty()).then(|| Arc::new(Table::of_sorted(entries))))
+    }
+}
+
+impl<K: Ord + Clone, V> Map<K, V> {
+    /// The keys and their values, in the order of the keys.
+    #[inline]
+    pub fn iter(&self) -> Entries<'_, K, V> {
+        Entries::of(self.0.as_deref())
+    }
+
+    /// The keys, in order.
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = &K> {
+        self.iter().map(|(key, _)| key)
+    }
+
+    /// The values, in the order of their keys.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &V> {
+        self.iter().map(|(_, value)| value)
+    }
+
+    /// The least key that is greater, for a walk that cannot hold a borrow.
+    #[doc(hidden)]
+    pub fn key_after(&self, key: &K) -> Option<&K> {
+        let table = self.0.as_deref()?;
+        if let Some(tree) = table.order() {
+            return Some(tree.range((Excluded(key), Unbounded)).next()?.0);
+        }
+        let entries = table.entries();
+        let position = entries.partition_point(|(other, _)| other <= key);
+        Some(&entries.get(position)?.0)
+    }
+}
+
+impl<K: Ord + Hash, V> Map<K, V> {
+    /// `map.get(key)`.
+    #[inline]
+    pub fn get<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
+        let table = self.0.as_deref()?;
+        Some(&table.entries()[table.find(key)?].1)
+    }
+
+    /// `map.contains(key)`.
+    #[inline]
+    pub fn contains_key<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> bool
+    where
+        K: Borrow<Q>,
+    {
+        self.get(key).is_some()
+    }
+
+    /// `map[key]`, to read.
+    #[inline]
+    pub fn item(&self, key: &K) -> Result<&V, Cause>
+    where
+        K: Show,
+    {
+        self.get(key).ok_or_else(|| missing_key(key))
+    }
+}
+
+impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
+    /// The key's value, to change. The entries are copied first if another map shares them.
+    #[inline]
+    pub fn get_mut<Q: Ord + Hash + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
+    where
+        K: Borrow<Q>,
+    {
+        let table = self.0.as_mut()?;
+        let position = table.find(key)?;
+        Some(unshared(table).value_mut(position))
+    }
+
+    /// `map[key]`, to change a value that is there.
+    #[inline]
+    pub fn item_mut(&mut self, key: &K) -> Result<&mut V, Cause>
+    where
+        K: Show,
+    {
+        self.get_mut(key).ok_or_else(|| missing_key(key))
+    }
+
+    /// Sets the key's value, and gives the one that it had.
+    #[inline]
+    pub fn insert(&mut self, key: K, value: V) -> Option<V> {
+        let empty = || Arc::new(Table::of_sorted(Vec::new()));
+        unshared(self.0.get_or_insert_with(empty)).insert(key, value)
+    }
+
+    /// `map[key] = value`.
+    #[inline]
+    pub fn set(&mut self, key: K, value: V) -> Result<(), Cause> {
+        if self.len() >= MAX_LENGTH && !self.contains_key(&key) {
+            return Err(Cause::TooLarge);
+        }
+        self.insert(key, value);
+        Ok(())
+    }
+
+    /// `map.remove(key)`, which gives what it removed.
+    pub fn remove<Q: Ord + Hash + ?Sized>(&mut self, key: &Q) -> Option<V>
+    where
+        K: Borrow<Q>,
+    {
+        let table = self.0.as_mut()?;
+        let position = table.find(key)?;
+        Some(unshared(table).remove(position))
+    }
+
+    /// `map.keys()`.
+    pub fn key_list(&self) -> List<K> {
+        self.keys().cloned().collect()
+    }
+
+    /// `map.values()`.
+    pub fn value_list(&self) -> List<V> {
+        self.values().cloned().collect()
+    }
+}
+
+/// The fault for a key, cut short so that a long one does not flood the log.
+#[cold]
+pub fn missing_key(key: &dyn Show) -> Cause {
+    let mut text = show(key).to_string();
+    if let Some((end, _)) = text.char_indices().nth(80) {
+        text.replace_range(end.., "…");
+    }
+    Cause::BadKey(text.into())
+}
+
+impl<K, V> Clone for Map<K, V> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<K, V> Default for Map<K, V> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<K: Ord + Clone + fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_map().entries(self).finish()
+    }
+}
+
+/// Always entry by entry, since a map that holds NaN is not equal to itself.
+impl<K: Ord + Clone, V: PartialEq> PartialEq for Map<K, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.len() == other.len() && self.iter().eq(other)
+    }
+}
+
+impl<K: Ord + Clone, V: Eq> Eq for Map<K, V> {}
+
+impl<K, V> From<BTreeMap<K, V>> for Map<K, V> {
+    fn from(entries: BTreeMap<K, V>) -> Self {
+        Self::of_sorted(entries.into_iter().collect())
+    }
+}
+
+/// Of two entries with one key, the later stays.
+impl<K: Ord, V, const N: usize> From<[(K, V); N]> for Map<K, V> {
+    fn from(entries: [(K, V); N]) -> Self {
+        entries.into_iter().collect()
+    }
+}
+
+impl<K: Ord + Clone, V: Clone> From<Map<K, V>> for BTreeMap<K, V> {
+    fn from(map: Map<K, V>) -> Self {
+        let table = map.0.map(Arc::unwrap_or_clone);
+        Self::from_iter(table.map(Table::into_entries).unwrap_or_default())
+    }
+}
+
+/// Of two entries with one key, the later stays.
+impl<K: Ord, V> FromIterator<(K, V)> for Map<K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by(|one, other| one.0.cmp(&other.0));
+        entries.dedup_by(|later, kept| {
+            let is_repeated = later.0.cmp(&kept.0).is_eq();
+            if is_repeated {
+                mem::swap(&mut later.1, &mut kept.1);
+            }
+            is_repeated
+        });
+        Self::of_sorted(entries)
+    }
+}
+
+impl<'a, K: Ord + Clone, V> IntoIterator for &'a Map<K, V> {
+    type Item = (&'a K, &'a V);
+    type IntoIter = Entries<'a, K, V>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
