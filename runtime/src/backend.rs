@@ -77,7 +77,7 @@ pub trait Backend<P: Program>: Sized + Send + Sync + 'static {
         world: &'w World,
         entity: EntityId,
     ) -> Option<&'w T> {
-        world.get(state.registry.entity(entity)?)
+        world.get(state.registry.entity(world, entity)?)
     }
 
     fn find_mut<'w, T: Stored<P>>(
@@ -88,7 +88,7 @@ pub trait Backend<P: Program>: Sized + Send + Sync + 'static {
         state.host_had_world = true;
         Some(
             world
-                .get_mut::<T>(state.registry.entity(entity)?)?
+                .get_mut::<T>(state.registry.entity(world, entity)?)?
                 .into_inner(),
         )
     }

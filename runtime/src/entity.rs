@@ -24,7 +24,8 @@ pub struct EntityId {
 ///
 /// The game sees no others, so the host's own entities may share its world and its components.
 #[derive(Component, Debug)]
-pub struct Spawned(pub(crate) ());
+#[component(immutable)]
+pub struct Spawned(pub(crate) u64);
 
 impl EntityId {
     /// Names no entity: spawn numbers start at 1.

@@ -8,7 +8,7 @@ use bevy_ecs::world::World;
 
 use crate::backend::{Backend, Engine};
 use crate::clock::Clock;
-use crate::engine::{Context, Raised, State};
+use crate::engine::{Context, Raised, Registry, State};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Archetype, Code, Global, Program, Stored};
@@ -16,6 +16,8 @@ use crate::{EntityId, Fault};
 
 /// How many ticks pass between two rounds of the upkeep that a bevy `App` would do in each frame.
 const TICKS_BETWEEN_UPKEEP: i32 = 64;
+/// Bevy lists each removed component until then, and long lists crowd the cache.
+const DEATHS_BETWEEN_UPKEEP: usize = 64;
 
 /// A running program, with the bevy [`World`] that holds its entities and resources.
 ///
@@ -219,16 +221,13 @@ impl<P: Program> Game<P> {
 
     /// The handle of one of the game's entities, from bevy's id.
     pub fn handle(&self, entity: Entity) -> Option<EntityId> {
-        self.state
-            .registry
-            .handle(entity)
-            .filter(|handle| self.is_alive(*handle))
+        Registry::handle(&self.world, entity)
     }
 
     /// Bevy's id of an entity, unless it is gone.
     pub fn entity(&self, handle: EntityId) -> Option<Entity> {
-        self.state.registry.locate(&self.world, handle)?;
-        self.state.registry.entity(handle)
+        self.state.assert_own(&self.world);
+        self.state.registry.entity(&self.world, handle)
     }
 
     /// The first fault at each place, with its count.
@@ -249,7 +248,10 @@ impl<P: Program> Game<P> {
             } else {
                 self.context().run_tick();
             }
-            if self.state.tick % TICKS_BETWEEN_UPKEEP == 0 {
+            if self.state.tick % TICKS_BETWEEN_UPKEEP == 0
+                || self.state.registry.released >= DEATHS_BETWEEN_UPKEEP
+            {
+                self.state.registry.released = 0;
                 self.context().restructure(|world| {
                     world.clear_trackers();
                     world.check_change_ticks();

@@ -63,7 +63,7 @@ pub mod __private {
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::engine::{
         Context, Death, Description, Earlier, Filter, Res, ResMut, Seat, Seated, Settings, State,
-        Typed, Unforeseen, Unit,
+        Typed, Unforeseen, Unit, group_of, loans,
     };
     pub use crate::fault::{Absent, Stop, fail};
     pub use crate::hosting::{

@@ -140,9 +140,10 @@ impl Turn<'_> {
         } = *self;
         let resource = |id| &program.resources[id].header.name;
         match *effect {
-            Effect::Write(Owner::Other, column) => {
-                Some(format!("it writes the `{}` of another entity", program.column_name(column)))
-            }
+            Effect::Write(Owner::Other, column) => Some(format!(
+                "it writes the `{}` of another entity",
+                program.column_name(column)
+            )),
             Effect::Write(Owner::Own, (component, _)) => {
                 (!filter.all.contains(&component)).then(|| {
                     let name = &program.components[component].header.name;
@@ -155,9 +156,10 @@ impl Turn<'_> {
                     format!("it reads the `{name}` of other entities, and writes its own")
                 })
             }
-            Effect::WriteResource(id) | Effect::Install(id) => {
-                Some(format!("it writes `{}`, which all entities share", resource(id)))
-            }
+            Effect::WriteResource(id) | Effect::Install(id) => Some(format!(
+                "it writes `{}`, which all entities share",
+                resource(id)
+            )),
             Effect::ReadResource(id) => effects
                 .resource_tallies
                 .contains_key(&id)
@@ -165,15 +167,11 @@ impl Turn<'_> {
             Effect::Query(_) if self.despawns() => {
                 Some("it makes a query, and also despawns".to_owned())
             }
-            Effect::Query(id) => effects
-                .iter()
-                .any(|(effect, _)| {
-                    matches!(effect, Effect::Spawn(spawned) if passes(&program.filters[id], spawned))
-                })
+            Effect::Query(id) => could_find_spawned(&program.filters[id], effects)
                 .then(|| "it makes a query that could find what it spawns".to_owned()),
-            Effect::AskAlive => {
-                self.despawns().then(|| "it asks who is alive, and also despawns".to_owned())
-            }
+            Effect::AskAlive => self
+                .despawns()
+                .then(|| "it asks who is alive, and also despawns".to_owned()),
             Effect::Despawn(Owner::Other) => Some("it despawns another entity".to_owned()),
             Effect::UseSpawned => Some("it uses the result of a `spawn`".to_owned()),
             Effect::AddNow(component) => {
@@ -205,6 +203,11 @@ impl Turn<'_> {
     fn despawns(&self) -> bool {
         self.effects.has(&Effect::Despawn(Owner::Own))
     }
+}
+
+/// Whether the filter passes anything that code with these effects spawns.
+pub(super) fn could_find_spawned(filter: &Filter, effects: &Effects) -> bool {
+    (effects.iter()).any(|(it, _)| matches!(it, Effect::Spawn(spawned) if passes(filter, spawned)))
 }
 
 /// Whether an entity with just these components passes the filter.

@@ -1,10 +1,10 @@
-//! What a pass that runs in order may borrow, and which passes may run side by side.
+//! What a pass that runs in order may borrow or put off, and which passes may run side by side.
 
 use std::collections::BTreeSet;
 
 use super::{Effect, Effects, Facts, Owner, Plan, plan};
 use crate::program::{
-    Audience, Column, Filter, PassId, Program, ResourceId, ResourceKind, UnitKind,
+    Audience, Column, Filter, PassId, Program, ResourceId, ResourceKind, UnitId, UnitKind,
 };
 
 /// With more, handing them from function to function costs more than looking them up.
@@ -49,6 +49,23 @@ impl Facts {
         };
         !effects.iter().any(|(effect, _)| is_obstacle(effect))
             && effects.resources().count() <= MOST_RESOURCES
+    }
+
+    /// Whether the unit spawns, and its new entities can wait for the end of each run unnoticed.
+    pub fn spawns_in_bulk(&self, program: &Program, unit: UnitId) -> bool {
+        let effects = &self.units[unit];
+        let could_notice = |effect: &Effect| match *effect {
+            Effect::Query(id) => plan::could_find_spawned(&program.filters[id], effects),
+            Effect::CallHost(id) => !program.externs[id].is_pure,
+            Effect::UseSpawned | Effect::AddNow(_) | Effect::ActAsOther | Effect::DriveGame => true,
+            _ => false,
+        };
+        // A machine's turns also run in the middle of other units' runs.
+        matches!(
+            program.units[unit].kind,
+            UnitKind::System(..) | UnitKind::Handler(..)
+        ) && effects.iter().any(|(it, _)| matches!(it, Effect::Spawn(_)))
+            && !effects.iter().any(|(it, _)| could_notice(it))
     }
 
     /// The passes of a tick, in stages. Those of one stage cannot see each other, and each can run

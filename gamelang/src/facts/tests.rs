@@ -277,6 +277,20 @@ fn a_query_must_not_see_what_other_turns_spawn_or_despawn() {
 }
 
 #[test]
+fn spawns_wait_only_where_nothing_could_miss_them() {
+    let waits = |body: &str| {
+        let mut sources = Sources::new();
+        let text = format!("component A\ncomponent B\nsystem make {{ {body} }}");
+        sources.add("test.gl", text);
+        let program = crate::compile(&sources).program.unwrap();
+        program.rust(&sources).contains("spawns_in_bulk")
+    };
+    assert!(waits("spawn { A }\nprint(query(B).len())"));
+    assert!(!waits("spawn { A }\nprint(query(A).len())"));
+    assert!(!waits("print(spawn { A })"));
+}
+
+#[test]
 fn a_cycle_shares_its_effects_and_turns_them_on_others() {
     let mut game = Game::new();
     let write = assign(column(me(), game.own, Buffer::Current), None);

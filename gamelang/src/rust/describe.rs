@@ -37,7 +37,8 @@ impl Generator<'_> {
             let header = &program.units[id].header;
             let (name, place) = (&header.name, self.source_place(header.span));
             let draws = self.facts.unit_draws(id).then(|| quote!(.draws()));
-            quote!(unit(#name, #place) #draws)
+            let bulk = (self.facts.spawns_in_bulk(program, id)).then(|| quote!(.spawns_in_bulk()));
+            quote!(unit(#name, #place) #draws #bulk)
         });
         let filters = program.filters.values().map(|filter| self.filter(filter));
         let previous = program

@@ -9,7 +9,7 @@ use super::functions::Instance;
 use super::names::{Case, Scope, identifier};
 use super::types::tuple;
 use crate::facts::Plan;
-use crate::program::{Audience, FunctionId, PassId};
+use crate::program::{Audience, FunctionId, MachineKind, PassId, UnitKind};
 
 /// Whose turns a pass runs.
 #[derive(Clone, Copy)]
@@ -60,16 +60,21 @@ impl Generator<'_> {
         }
 
         let (names, types) = self.loans(instance);
+        let arguments = quote!(#arguments, gl::loans::<#types>());
         let (name, needs, row) = (&instance.name, instance.needs, tuple(names.clone()));
         // Clippy objects to a closure that only hands on its arguments.
         let fits = names.len() == 1 && leading.is_empty();
-        if is_columns && needs.game == Access::None && !needs.entity && !needs.faults {
+        let group = self.grouping(id).filter(|_| is_columns);
+        // A plain loop is not counted as a run, and the count keys the unit's random numbers.
+        let is_plain = needs.game == Access::None
+            && !(needs.entity || needs.faults || self.facts.unit_draws(pass.unit));
+        if is_columns && is_plain && group.is_none() {
             let turn = if fits {
                 quote!(#name)
             } else {
                 quote!(|#row| #name(#(#names),*))
             };
-            return quote! { game.plain_columns::<#types>(#arguments, #turn); };
+            return quote! { game.plain_columns(#arguments, #turn); };
         }
         let is_full =
             needs.entity == entity.is_some() && needs.faults && needs.game == Access::Exclusive;
@@ -84,13 +89,36 @@ impl Generator<'_> {
         } else {
             quote!(|#row, #(#entity,)* game| #call)
         };
-        let method = identifier(&if is_columns {
-            "columns".to_owned()
-        } else {
-            format!("{method}_with")
-        });
         let prepared = may_freeze.then(|| self.prepared_queries(pass.function));
-        quote! { #prepared game.#method::<#types>(#arguments, #turn); }
+        match group {
+            Some(group) => {
+                quote! { #prepared game.grouped_columns(#arguments, #group, #turn); }
+            }
+            None if is_columns => quote! { #prepared game.columns(#arguments, #turn); },
+            None => {
+                let method = identifier(&format!("{method}_with"));
+                quote! { #prepared game.#method(#arguments, #turn); }
+            }
+        }
+    }
+
+    /// For the step of a machine component with several states, a closure that tells them apart.
+    fn grouping(&self, id: PassId) -> Option<TokenStream> {
+        let program = self.program;
+        let UnitKind::Machine(machine) = program.units[program.passes[id].unit].kind else {
+            return None;
+        };
+        let machine = &program.machines[machine];
+        let MachineKind::Component(component, _) = machine.kind else {
+            return None;
+        };
+        let root = &program.states[machine.root];
+        let (field, children) = root.layout.children?;
+        let is_borrowed = (self.turn_of(id).row.iter()).any(|((it, _), _)| *it == component);
+        let (name, ty) = (self.free_local("machine"), self.component_type(component));
+        let field = &self.names.records[root.record].fields[field];
+        (is_borrowed && program.enums[children].variants.len() > 1)
+            .then(|| quote!(|#name: &#ty| gl::group_of(&#name.#field)))
     }
 
     /// Names for what a turn borrows, and the type by which the runtime knows it all.

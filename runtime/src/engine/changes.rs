@@ -7,6 +7,7 @@ use gamelang_builtins::{Cause, MAX_QUEUED};
 
 use super::context::{Access, Context};
 use super::description::{Filter, Unit};
+use super::nursery::Components;
 use super::outbox::Effect;
 use super::queue::{Death, Job};
 use crate::fault::Outcome;
@@ -25,24 +26,31 @@ pub type Start<P> = fn(EntityId, &mut Context<'_, P>);
 
 impl<P: Program> Context<'_, P> {
     #[inline]
-    pub fn spawn(&mut self, components: impl Bundle) -> EntityId {
+    pub fn spawn(&mut self, components: impl Components) -> EntityId {
         self.spawn_and_start(components, &[])
     }
 
-    /// Inside a column loop the handle names nothing, so the compiler plans none that keeps it.
+    /// In a column loop, or a unit that spawns in bulk, the handle names nothing. The compiler plans
+    /// neither where it is kept.
     #[inline]
     pub fn spawn_and_start(
         &mut self,
-        components: impl Bundle,
+        components: impl Components,
         starts: &'static [Start<P>],
     ) -> EntityId {
-        if let Access::Frozen { .. } = self.access {
-            self.in_order(move |game| {
-                game.spawn_now(components, starts);
-            });
-            return EntityId::NONE;
+        let is_frozen = matches!(self.access, Access::Frozen { .. });
+        if !is_frozen && !self.state().units[self.turn.unit.0].spawns_in_bulk {
+            return self.spawn_now(components, starts);
         }
-        self.spawn_now(components, starts)
+        self.in_order(move |game| {
+            if starts.is_empty() {
+                game.spawn_later(components);
+            } else {
+                game.empty_nursery();
+                game.spawn_now(components, starts);
+            }
+        });
+        EntityId::NONE
     }
 
     #[inline]
@@ -97,6 +105,7 @@ impl<P: Program> Context<'_, P> {
             let mut changes = std::mem::take(&mut self.state_mut().changes);
             for change in changes.drain(..) {
                 change(self);
+                self.empty_nursery();
             }
             if self.state().changes.is_empty() {
                 self.state_mut().changes = changes;
@@ -112,13 +121,16 @@ impl<P: Program> Context<'_, P> {
 
     pub(super) fn bury_the_dead(&mut self) {
         let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
-        for entity in dead.drain(..) {
-            if let Some(entity) = self.state_mut().registry.release(entity) {
-                // The host may have been first.
-                let _ = self.restructure(|world| world.try_despawn(entity));
-            }
+        let (world, state) = self.parts_mut();
+        let mut freed = Vec::with_capacity(dead.len());
+        for id in dead.drain(..) {
+            // One of the host's observers may have been first.
+            let entity = state.registry.entity(world, id);
+            freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
+            state.registry.release(id);
         }
-        self.state_mut().queue.dead = dead;
+        state.queue.dead = dead;
+        self.restructure(|world| world.entity_allocator_mut().free_many(&freed));
     }
 
     /// Gives a previous value to each `T` that the host added, and takes it from each it removed.
@@ -135,7 +147,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     fn spawn_now(&mut self, components: impl Bundle, starts: &[Start<P>]) -> EntityId {
-        match self.admit(|world| world.spawn((Spawned(()), components)).id()) {
+        match self.admit(|world, mark| world.spawn((mark, components)).id()) {
             Ok(handle) => {
                 starts.iter().for_each(|start| start(handle, self));
                 handle
@@ -148,21 +160,33 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub(super) fn admit(
         &mut self,
-        spawn: impl FnOnce(&mut World) -> Entity,
+        spawn: impl FnOnce(&mut World, Spawned) -> Entity,
     ) -> Result<EntityId, EntityId> {
+        let mark = self.number_spawn()?;
+        let number = mark.0;
+        let entity = self.restructure(|world| spawn(world, mark));
+        Ok(self.register(number, entity))
+    }
+
+    #[inline]
+    pub(super) fn number_spawn(&mut self) -> Result<Spawned, EntityId> {
         let state = self.state_mut();
         let number = state.registry.take_number();
-        if state.registry.population >= state.settings.max_entities as usize {
+        if state.registry.population + state.nursery.count >= state.settings.max_entities as usize {
             self.report_limit(Cause::TooManyEntities);
             return Err(EntityId::unplaced(number));
         }
-        let entity = self.restructure(spawn);
+        Ok(Spawned(number))
+    }
+
+    #[inline]
+    pub(super) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
         let (world, state) = self.parts_mut();
         let handle = state.registry.admit(number, entity);
         if let Some(at) = state.registry.locate(world, handle) {
             state.indexes.note(at.table_id, handle);
         }
-        Ok(handle)
+        handle
     }
 
     #[inline]
@@ -172,7 +196,7 @@ impl<P: Program> Context<'_, P> {
         }
         let (world, state) = self.writable();
         if let Some(at) = state.registry.locate_living(world, entity) {
-            state.registry.kill(entity);
+            state.registry.kill(world, at);
             state.indexes.note(at.table_id, entity);
             state.queue.dead.push(entity);
             self.enqueue(Job::Death(entity, death));
@@ -198,7 +222,7 @@ impl<P: Program> Context<'_, P> {
         let (world, state) = self.parts();
         let (Some(from), Some(entity)) = (
             state.registry.locate_living(world, id),
-            state.registry.entity(id),
+            state.registry.entity(world, id),
         ) else {
             return false;
         };

@@ -16,15 +16,19 @@ use bevy_ecs::world::World;
 use super::batch::Work;
 use super::context::Context;
 use super::description::{Filter, Unit};
+use super::grouping::{BLOCK, arrange};
 use super::loans::{Loan, Use};
 use super::outbox::Outbox;
-use super::rows::{Row, mark_changes};
+use super::rows::{Loans, Row, mark_changes};
 use super::state::State;
 use super::turns::Turn;
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::previous::{KeepsPrevious, Previous};
-use crate::program::Program;
+use crate::program::{Program, Stored};
+
+/// With fewer rows, the processor learns their states by heart.
+const FEWEST_GROUPED: usize = 2 * BLOCK;
 
 /// Rows of one table, for which a frozen pass takes its turns.
 pub(super) struct Slice<'a, P: Program> {
@@ -36,15 +40,20 @@ pub(super) struct Slice<'a, P: Program> {
 }
 
 impl<P: Program> Context<'_, P> {
-    /// Runs a unit whose turns need nothing but what they borrow.
-    #[inline]
+    /// Runs a unit that draws no random numbers, and whose turns need only what they borrow.
+    #[inline(always)]
     pub fn plain_columns<R: Row<P>>(
         &mut self,
         unit: Unit,
         filter: Filter,
+        loans: Loans<R>,
         turn: impl Fn(R::Item<'_>) + Send + Sync + 'static,
     ) {
-        self.columns::<R>(unit, filter, move |row, _, _| {
+        if !self.state().is_timed {
+            return self.visit_all::<R>(filter, turn);
+        }
+        std::hint::cold_path();
+        self.columns(unit, filter, loans, move |row, _, _| {
             turn(row);
             Ok(())
         });
@@ -56,101 +65,214 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         unit: Unit,
         filter: Filter,
+        _: Loans<R>,
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
-        R::loans(&mut |loan| {
-            let is_shared = !matches!(loan, Loan::Resource(_, Use::Write));
-            assert!(is_shared, "turns in any order write no resource");
+        // SAFETY: `run_columns` takes the loans, and hands out each row once.
+        self.run_columns::<R>(unit, filter, move |slice, outbox| unsafe {
+            slice.take_turns::<R>(slice.rows.clone(), outbox, &turn);
         });
-        // SAFETY: Both ways below take `R`'s loans, and hand out each row once.
-        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| unsafe {
-            slice.take_turns::<R>(outbox, &turn);
+    }
+
+    /// The same for the step of a machine `M`, whose state `group` tells.
+    #[inline]
+    pub fn grouped_columns<R: Row<P>, M: Stored<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        _: Loans<R>,
+        group: impl Fn(&M) -> u8 + Send + Sync + 'static,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        self.run_columns::<R>(unit, filter, move |slice, outbox| {
+            let mut order = None;
+            for first in slice.rows.clone().step_by(BLOCK) {
+                let rows = first..slice.rows.end.min(first + BLOCK);
+                let order = if slice.rows.len() >= FEWEST_GROUPED || slice.state.pace.is_forced {
+                    let order = order.get_or_insert([0; 2 * BLOCK]);
+                    slice.arrange::<R, M>(rows.clone(), &group, order);
+                    &order[..rows.len()]
+                } else {
+                    &IN_TURN[..rows.len()]
+                };
+                let rows = order.iter().map(|it| first + usize::from(*it));
+                // SAFETY: As in `columns`, and either order has each of the block's rows once.
+                unsafe { slice.take_turns::<R>(rows, outbox, &turn) };
+            }
+        });
+    }
+
+    pub(super) fn copy_previous<T: KeepsPrevious<P>>(&mut self, paired: Filter) {
+        self.visit_all::<(&T, &mut Previous<T, P>)>(paired, |(current, previous)| {
+            previous.0.clone_from(current);
+        });
+    }
+
+    /// Takes the loans of `R`, and has `work` done for each row of the filter: now, or in a batch.
+    #[inline(always)]
+    fn run_columns<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        work: impl Fn(Slice<'_, P>, &mut Outbox<P>) + Send + Sync + 'static,
+    ) {
+        assert_apart::<P, R>();
+        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| {
+            // SAFETY: Both ways below take the loans, and hand out each row once.
+            unsafe {
+                mark_changes::<P, R>(slice.table, slice.rows.clone(), slice.world, slice.state)
+            };
+            work(slice, outbox);
         };
         self.begin_run(unit);
         if self.state().wants_in_batch(unit) {
             return self.join_batch::<R>(Work::Columns(filter, Box::new(work)));
         }
-        let mut outbox = self.state_mut().spare_outbox.take().unwrap_or_default();
-        self.for_each_table::<R>(filter, |slice| work(slice, &mut outbox));
+        let (world, state) = self.parts_mut();
+        let mut outbox = state.spare_outbox.take().unwrap_or_default();
+        R::loans(&mut |loan| state.lend(world, loan));
+        for slice in self.slices(filter) {
+            work(slice, &mut outbox);
+        }
+        let state = self.state_mut();
+        R::loans(&mut |loan| state.take_back(loan, None));
         if !outbox.is_empty() {
             self.empty_outbox(&mut outbox);
         }
         self.state_mut().spare_outbox = Some(outbox);
     }
 
-    pub(super) fn copy_previous<T: KeepsPrevious<P>>(&mut self, paired: Filter) {
-        type Pair<T, P> = (&'static T, &'static mut Previous<T, P>);
-        // SAFETY: `for_each_table` has taken the loans, and hands out each row once.
-        self.for_each_table::<Pair<T, P>>(paired, |slice| unsafe {
-            slice.visit::<Pair<T, P>>(|(current, previous), _| previous.0.clone_from(current));
-        });
-    }
-
-    /// Takes the loans of `R` while `work` runs for each table of the filter.
+    /// Nothing can get at the game meanwhile, so this needs no loans.
     #[inline(always)]
-    fn for_each_table<R: Row<P>>(&mut self, filter: Filter, mut work: impl FnMut(Slice<'_, P>)) {
-        let (world, state) = self.parts_mut();
-        R::loans(&mut |loan| state.lend(world, loan));
-        let (world, state) = self.parts();
-        for table in &state.indexes.get(filter).tables {
-            let table = &world.storages().tables[*table];
-            if !table.is_empty() {
-                work(Slice {
-                    world,
-                    state,
-                    run: &self.turn,
-                    table,
-                    rows: 0..table.entities().len(),
-                });
+    fn visit_all<R: Row<P>>(&mut self, filter: Filter, visit: impl Fn(R::Item<'_>)) {
+        assert_apart::<P, R>();
+        // A context that has lent anything is not whole.
+        self.parts_mut();
+        let keys = R::keys(self.state());
+        for slice in self.slices(filter) {
+            let Some(start) = R::start(keys, slice.table, slice.world, slice.state) else {
+                continue;
+            };
+            // SAFETY: The world is ours alone, no column is both written and named twice, and each
+            // row is visited once.
+            unsafe {
+                mark_changes::<P, R>(slice.table, slice.rows.clone(), slice.world, slice.state);
+                for row in slice.rows {
+                    visit(R::item(start, row));
+                }
             }
         }
         let state = self.state_mut();
-        R::loans(&mut |loan| state.take_back(loan, None));
+        R::loans(&mut |loan| {
+            if let Loan::Column(column, Use::Write) = loan {
+                state.note_write(column, None);
+            }
+        });
     }
+
+    #[inline(always)]
+    fn slices(&self, filter: Filter) -> impl Iterator<Item = Slice<'_, P>> {
+        let (world, state) = self.parts();
+        (state.indexes.get(filter).tables.iter())
+            .map(|table| &world.storages().tables[*table])
+            .filter(|table| !table.is_empty())
+            .map(move |table| Slice {
+                world,
+                state,
+                run: &self.turn,
+                table,
+                rows: 0..table.entities().len(),
+            })
+    }
+}
+
+/// The order of a block that is not grouped.
+const IN_TURN: [u8; BLOCK] = {
+    let (mut order, mut row) = ([0; BLOCK], 0);
+    while row < BLOCK {
+        order[row] = row as u8;
+        row += 1;
+    }
+    order
+};
+
+/// Checks that no turn can reach what another writes. It compiles to nothing.
+#[inline(always)]
+fn assert_apart<P: Program, R: Row<P>>() {
+    R::loans(&mut |loan| match loan {
+        Loan::Resource(_, usage) => assert!(usage == Use::Read, "any order writes no resource"),
+        Loan::Column(column, usage) => {
+            let mut mentions = 0;
+            R::loans(&mut |it| {
+                mentions += u32::from(matches!(it, Loan::Column(it, _) if it == column))
+            });
+            assert!(
+                usage == Use::Read || mentions == 1,
+                "a written column is named once"
+            );
+        }
+    });
 }
 
 impl<P: Program> Slice<'_, P> {
     /// # Safety
     ///
-    /// As for [`Self::visit`].
+    /// `R`'s loans must have been taken. `rows` must be some of the slice's, none twice, and
+    /// nothing else may be using those under the loans.
     #[inline(always)]
     unsafe fn take_turns<R: Row<P>>(
         &self,
+        rows: impl Iterator<Item = usize>,
         outbox: &mut Outbox<P>,
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
-        let (world, state, run) = (self.world, self.state, *self.run);
-        let fuel = state.settings.fuel;
-        let take_turn = |row: R::Item<'_>, entity| {
+        let (world, state, run, table) = (self.world, self.state, *self.run, self.table);
+        let Some(start) = R::start(R::keys(state), table, world, state) else {
+            return;
+        };
+        let (fuel, marks) = (state.settings.fuel, state.registry.marks(table));
+        assert!(
+            self.rows.end <= marks.len(),
+            "a filter passes only the game's tables"
+        );
+        for row in rows {
+            // SAFETY: The caller's promise. The frozen context writes nothing in the world, and
+            // refuses to read a column that is lent to be written.
+            let (item, entity) = unsafe {
+                let entity = *table.entities().get_unchecked(row);
+                (R::item(start, row), marks.get_unchecked(row).handle(entity))
+            };
             // A context of its own, which stays in registers where the turn is inlined.
             let mut game = Context::frozen(world, state, outbox, run);
             game.turn.begin(entity, fuel);
-            if let Err(stop) = turn(row, entity, &mut game) {
+            if let Err(stop) = turn(item, entity, &mut game) {
                 let mut game = Context::frozen(world, state, outbox, run);
                 game.turn.entity = entity;
                 game.report(stop);
             }
-        };
-        // SAFETY: The caller's promise. The frozen context writes nothing in the world, and
-        // refuses to read a column that is lent to be written.
-        unsafe { self.visit::<R>(take_turn) }
+        }
     }
 
-    /// # Safety
-    ///
-    /// `R`'s loans must have been taken, and nothing else may be using these rows under them.
-    #[inline(always)]
-    unsafe fn visit<R: Row<P>>(&self, mut visit: impl FnMut(R::Item<'_>, EntityId)) {
-        let Some(start) = R::start(self.table, self.world, self.state) else {
-            return;
-        };
-        let entities = &self.table.entities()[self.rows.clone()];
-        // SAFETY: The caller's promise.
-        unsafe { mark_changes::<P, R>(self.table, self.rows.clone(), self.world, self.state) };
-        for (row, entity) in entities.iter().enumerate() {
-            // SAFETY: The caller's promise, and the row is in the table.
-            let item = unsafe { R::item(start, self.rows.start + row) };
-            visit(item, self.state.registry.handle_of_own(*entity));
+    /// Groups a block's rows by their `M`, which `R` borrows.
+    #[inline(never)]
+    fn arrange<R: Row<P>, M: Stored<P>>(
+        &self,
+        rows: Range<usize>,
+        group: &impl Fn(&M) -> u8,
+        order: &mut [u8; 2 * BLOCK],
+    ) {
+        let mut is_borrowed = false;
+        R::loans(&mut |it| is_borrowed |= matches!(it, Loan::Column(it, _) if it == M::COLUMN));
+        assert!(is_borrowed, "a step borrows its machine");
+        let mut groups = [0; BLOCK];
+        let keys = <&M>::keys(self.state);
+        if let Some(start) = <&M>::start(keys, self.table, self.world, self.state) {
+            for (place, row) in groups.iter_mut().zip(rows.clone()) {
+                // SAFETY: The column is lent to this pass, the rows to this slice, and no turn is
+                // under way.
+                *place = group(unsafe { <&M as Row<P>>::item(start, row) });
+            }
         }
+        arrange(&groups, rows.len(), order);
     }
 }

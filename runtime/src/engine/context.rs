@@ -90,8 +90,7 @@ impl<'a, P: Program> Context<'a, P> {
     /// The opposite, for an entity that was alive earlier in a turn that has spawned nothing since.
     #[inline]
     pub fn has_died(&self, entity: EntityId) -> bool {
-        let state = self.state();
-        !state.queue.dead.is_empty() && state.registry.has_died(entity)
+        !self.state().queue.dead.is_empty() && !self.is_alive(entity)
     }
 
     /// An optional that holds a gone entity counts as null.

@@ -208,8 +208,15 @@ impl<P: Program> Description<'_, P> {
 
 impl UnitDescription<'_> {
     /// Only a unit that draws random numbers pays for counting its runs.
-    pub fn draws(self) {
+    pub fn draws(self) -> Self {
         self.0.draws = true;
+        self
+    }
+
+    /// Nothing in its runs can tell whether what they spawn is there yet.
+    pub fn spawns_in_bulk(self) -> Self {
+        self.0.spawns_in_bulk = true;
+        self
     }
 }
 

@@ -1,11 +1,13 @@
 //! The spatial index behind `near`: a uniform grid that wraps around, so it needs no bounds.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::indexes::Index;
+use super::ranks::Ranks;
 use crate::values::vector;
 use crate::{EntityId, List};
 
@@ -13,11 +15,12 @@ use crate::{EntityId, List};
 const SMALLEST_INDEXED: usize = 48;
 /// Building cells costs about as much as this many plain searches, so those come first.
 const SEARCHES_BEFORE_BUILDING: u32 = 2;
+const BUSY: u32 = 2 * SEARCHES_BEFORE_BUILDING;
 /// A cell's size along each axis, in radii. A search meets two cells along `y` and `z`. Along `x`
 /// it reads one stretch of memory however many it meets, so those can be narrow.
-const CELL_SHAPE: [f64; 3] = [0.5, 2.001, 2.001];
-/// The most ranks that need no allocation.
-const FEW: usize = 32;
+const CELL_SHAPE: [f32; 3] = [0.5, 2.001, 2.001];
+/// How many points are compared at once.
+const LANES: usize = 16;
 
 /// A vector that `near` can search by.
 pub trait Point: Copy {
@@ -25,20 +28,17 @@ pub trait Point: Copy {
 
     fn in_space(self) -> Vec3;
     fn from_space(point: Vec3) -> Self;
-    /// What `distance` takes the root of.
-    fn distance_squared(self, to: Self) -> f32;
-
-    #[inline]
-    fn is_within(self, radius: f32, of: Self) -> bool {
-        self.distance_squared(of).sqrt() <= radius
-    }
+    fn is_within(self, radius: f32, of: Self) -> bool;
 }
 
 /// The index of one filter by one column.
 pub(super) struct Grid {
     pub(super) column: usize,
     cells: OnceLock<Cells>,
+    /// How many there have been since the cells were last dropped, up to `BUSY`.
     searches: AtomicU32,
+    /// The last cells were searched often, so the next are built without waiting.
+    is_eager: bool,
     /// The entities that have moved, come or gone since the cells were built.
     pub(super) changed: Vec<EntityId>,
 }
@@ -47,28 +47,21 @@ pub(super) struct Cells {
     /// In spawn order. A position in here is a *rank*.
     pub(super) points: List<(EntityId, Vec3)>,
     axes: [Axis; 3],
-    /// Where each cell starts in `sorted`, and where the last one ends.
+    /// Where each cell starts in the lists below, and where the last one ends.
     starts: Vec<u32>,
-    /// The points again, by cell, each with its rank.
-    sorted: Vec<(Vec3, u32)>,
+    /// The points again, by cell: each coordinate, and the rank. Each has `LANES` to spare.
+    coordinates: [Vec<f32>; 3],
+    ranks: Vec<u32>,
     /// The radius that it was built for, and the largest square of a distance within that.
     usual: (f32, f32),
 }
 
 #[derive(Clone, Copy)]
 struct Axis {
-    origin: f64,
-    cells_per_unit: f64,
+    origin: f32,
+    cells_per_unit: f32,
     /// A power of two. Cells that lie this far apart share their points.
     count: u32,
-}
-
-/// A list of ranks.
-pub(super) struct Ranks {
-    length: usize,
-    few: [u32; FEW],
-    /// All of them, if there are more than `FEW`.
-    many: Vec<u32>,
 }
 
 impl Index {
@@ -84,6 +77,7 @@ impl Grid {
             column,
             cells: OnceLock::new(),
             searches: AtomicU32::new(0),
+            is_eager: false,
             changed: Vec::new(),
         }
     }
@@ -96,7 +90,18 @@ impl Grid {
     /// The cells, if no entity has changed since they were built.
     #[inline]
     pub(super) fn exact_cells(&self) -> Option<&Cells> {
-        self.cells().filter(|_| self.changed.is_empty())
+        let cells = self.cells().filter(|_| self.changed.is_empty());
+        cells.inspect(|_| _ = self.count_search())
+    }
+
+    /// Gives the count before. Threads stop writing it soon, and so do not fight over it.
+    #[inline]
+    fn count_search(&self) -> u32 {
+        let count = self.searches.load(Ordering::Relaxed);
+        if count < BUSY {
+            self.searches.store(count + 1, Ordering::Relaxed);
+        }
+        count
     }
 
     /// Gives nothing where looking at every entity is the better way.
@@ -106,11 +111,12 @@ impl Grid {
         population: impl FnOnce() -> usize,
         build: impl FnOnce() -> Cells,
     ) -> Option<&Cells> {
+        let is_wanted = self.count_search() >= SEARCHES_BEFORE_BUILDING || self.is_eager;
         let is_due = self.cells().is_some()
-            || (radius.is_normal()
+            || (is_wanted
+                && radius.is_normal()
                 && radius > 0.0
-                && population() >= SMALLEST_INDEXED
-                && self.searches.fetch_add(1, Ordering::Relaxed) >= SEARCHES_BEFORE_BUILDING);
+                && population() >= SMALLEST_INDEXED);
         is_due.then(|| self.cells.get_or_init(build))
     }
 
@@ -123,43 +129,67 @@ impl Grid {
             (Some(cells), Some(entity)) if self.changed.len() <= 2 * cells.points.len().isqrt() => {
                 self.changed.push(entity);
             }
-            _ => *self = Self::new(self.column),
+            _ => {
+                // Several writes may come between two rounds of searches.
+                let is_eager = match *self.searches.get_mut() {
+                    0 => self.is_eager,
+                    count => count == BUSY,
+                };
+                *self = Self {
+                    is_eager,
+                    ..Self::new(self.column)
+                };
+            }
         }
     }
 }
 
 impl Cells {
-    pub(super) fn new(radius: f32, points: Vec<(EntityId, Vec3)>) -> Self {
-        let axes = axes(radius, &points);
+    pub(super) fn new<V: Point>(radius: f32, points: Vec<(EntityId, Vec3)>) -> Self {
+        let axes @ [across, down, deep] = axes(radius, &points);
         let cell_of = |(_, point): &(_, Vec3)| {
-            let [x, y, z] = [0, 1, 2].map(|it| axes[it].wrapped(axes[it].cell(point[it].into())));
-            (z * axes[1].count + y) * axes[0].count + x
+            let z = if V::HAS_DEPTH {
+                deep.wrapped(deep.cell(point.z))
+            } else {
+                0
+            };
+            let row = z * down.count + down.wrapped(down.cell(point.y));
+            row * across.count + across.wrapped(across.cell(point.x))
         };
-        let cells = Vec::from_iter(points.iter().map(cell_of));
-        let mut starts = vec![0; axes.iter().map(|it| it.count as usize).product::<usize>() + 1];
-        cells.iter().for_each(|cell| starts[*cell as usize] += 1);
+        let mut places = Vec::from_iter(points.iter().map(cell_of));
+        let mut starts = vec![0; (across.count * down.count * deep.count) as usize + 1];
+        places.iter().for_each(|cell| starts[*cell as usize] += 1);
         let mut sum = 0;
         for start in &mut starts {
             sum += *start;
             *start = sum;
         }
-        let mut sorted = vec![(Vec3::ZERO, 0); points.len()];
-        for (rank, (cell, (_, point))) in cells.iter().zip(&points).enumerate() {
-            starts[*cell as usize] -= 1;
-            sorted[starts[*cell as usize] as usize] = (*point, rank as u32);
+        for place in &mut places {
+            let start = &mut starts[*place as usize];
+            *start -= 1;
+            *place = *start;
         }
+        let mut ranks = vec![0; points.len() + LANES];
+        (places.iter().zip(0..)).for_each(|(place, rank)| ranks[*place as usize] = rank);
+        let coordinates = [0, 1, 2].map(|along| match along {
+            2 if !V::HAS_DEPTH => Vec::new(),
+            _ => (ranks.iter())
+                .map(|rank| points.get(*rank as usize).map_or(0.0, |it| it.1[along]))
+                .collect(),
+        });
         Self {
             points: points.into(),
             axes,
             starts,
-            sorted,
+            coordinates,
+            ranks,
             usual: (radius, largest_square(radius)),
         }
     }
 
     /// Puts the ranks of the points within the radius into the empty list, rising. It declines
     /// what is no sphere.
-    #[inline]
+    #[inline(always)]
     pub(super) fn search<V: Point>(&self, at: V, radius: f32, found: &mut Ranks) -> bool {
         let limit = match self.usual {
             (usual, limit) if usual == radius => limit,
@@ -167,7 +197,7 @@ impl Cells {
             _ => return false,
         };
         // A little further, since `distance` rounds and its squares can underflow.
-        let (centre, reach) = (at.in_space(), f64::from(radius) * 1.000_01 + 1e-18);
+        let (centre, reach) = (at.in_space(), radius * 1.000_01 + 1e-18);
         let [across, down, deep] = &self.axes;
         let (left, width) = across.span(centre.x, reach);
         let (top, height) = down.span(centre.y, reach);
@@ -176,13 +206,30 @@ impl Cells {
         } else {
             (0, 1)
         };
+        let row = |y, z| (deep.wrapped(z) * down.count + down.wrapped(y)) * across.count;
+        let stretch = |row: u32, cells: Range<u32>| {
+            self.starts[(row + cells.start) as usize] as usize
+                ..self.starts[(row + cells.end) as usize] as usize
+        };
         let right = across.count.min(left + width);
+        // Most searches meet two short stretches, and need no loop whose end must be guessed.
+        if (height, depth, right) == (2, 1, left + width) {
+            let upper = stretch(row(top, front), left..right);
+            let lower = stretch(row(top + 1, front), left..right);
+            if upper.len().max(lower.len()) <= LANES {
+                let hits = self.compare::<V>(upper.clone(), centre, limit)
+                    | self.compare::<V>(lower.clone(), centre, limit) << LANES;
+                let mut ranks = [0; 2 * LANES];
+                ranks[..LANES].copy_from_slice(&self.ranks[upper.start..][..LANES]);
+                ranks[LANES..].copy_from_slice(&self.ranks[lower.start..][..LANES]);
+                found.set_to_chosen(&ranks, hits);
+                return true;
+            }
+        }
         for z in front..front + depth {
             for y in top..top + height {
-                let row = (deep.wrapped(z) * down.count + down.wrapped(y)) * across.count;
-                found.add_near(self.stretch(row + left, row + right), at, limit);
-                if right < left + width {
-                    found.add_near(self.stretch(row, row + left + width - right), at, limit);
+                for cells in [left..right, 0..left + width - right] {
+                    self.add_near::<V>(stretch(row(y, z), cells), centre, limit, found);
                 }
             }
         }
@@ -190,9 +237,40 @@ impl Cells {
         true
     }
 
-    #[inline]
-    fn stretch(&self, first: u32, end: u32) -> &[(Vec3, u32)] {
-        &self.sorted[self.starts[first as usize] as usize..self.starts[end as usize] as usize]
+    #[inline(never)]
+    fn add_near<V: Point>(&self, stretch: Range<usize>, at: Vec3, limit: f32, found: &mut Ranks) {
+        for start in stretch.clone().step_by(LANES) {
+            let mut hits = self.compare::<V>(start..stretch.end.min(start + LANES), at, limit);
+            while hits != 0 {
+                found.push(self.ranks[start + hits.trailing_zeros() as usize]);
+                hits &= hits - 1;
+            }
+        }
+    }
+
+    /// A bit for each of at most `LANES` points, set if its squared distance is within the limit.
+    /// The sum is that of `distance`, term for term.
+    #[inline(always)]
+    fn compare<V: Point>(&self, points: Range<usize>, at: Vec3, limit: f32) -> u32 {
+        let mut sums = [Vec4::ZERO; LANES / 4];
+        for along in 0..2 + usize::from(V::HAS_DEPTH) {
+            let fours = self.coordinates[along][points.start..][..LANES]
+                .as_chunks()
+                .0;
+            for (sum, four) in sums.iter_mut().zip(fours) {
+                let gap = Vec4::from_array(*four) - at[along];
+                *sum = if along == 0 {
+                    gap * gap
+                } else {
+                    *sum + gap * gap
+                };
+            }
+        }
+        let mut hits = 0;
+        for (position, sum) in sums.iter().enumerate() {
+            hits |= sum.cmple(Vec4::splat(limit)).bitmask() << (4 * position);
+        }
+        hits & ((1 << points.len()) - 1)
     }
 }
 
@@ -203,22 +281,19 @@ fn axes(radius: f32, points: &[(EntityId, Vec3)]) -> [Axis; 3] {
     let (low, high) = points.iter().fold((Vec3::MAX, Vec3::MIN), bounds);
     let most = (4 * points.len()).clamp(1, 1 << 24) as u32;
     let mut axes = [0, 1, 2].map(|along| {
-        let cells_per_unit = 1.0 / (CELL_SHAPE[along] * f64::from(radius));
-        let spread = (f64::from(high[along]) - f64::from(low[along])) * cells_per_unit;
+        let cells_per_unit = (CELL_SHAPE[along] * radius).recip().min(f32::MAX);
+        let spread = (high[along] - low[along]) * cells_per_unit;
         // Searches at the edge reach beyond the points, and should not wrap around.
         let margin = if spread > 0.0 {
             2.0 / CELL_SHAPE[along]
         } else {
             0.0
         };
+        let origin = low[along] - margin / cells_per_unit;
         // Counting from a stray point far away would cost the others their precision.
-        let is_compact = spread < f64::from(most);
+        let is_compact = spread < most as f32 && origin.is_finite();
         Axis {
-            origin: if is_compact {
-                f64::from(low[along]) - margin / cells_per_unit
-            } else {
-                0.0
-            },
+            origin: if is_compact { origin } else { 0.0 },
             cells_per_unit,
             count: ((spread + 2.0 * margin + 1.0) as u32)
                 .clamp(1, most)
@@ -246,107 +321,24 @@ fn largest_square(radius: f32) -> f32 {
 
 impl Axis {
     /// Never decreases as `along` grows, which is all that a search relies on.
-    #[inline]
-    fn cell(&self, along: f64) -> u32 {
-        // The offset makes cutting off the fraction round down, and the cast saturates.
-        ((along - self.origin) * self.cells_per_unit + 2_147_483_648.0) as u32
+    #[inline(always)]
+    fn cell(&self, along: f32) -> u32 {
+        (((along - self.origin) * self.cells_per_unit) as i32).cast_unsigned() ^ 1 << 31
     }
 
-    #[inline]
+    #[inline(always)]
     fn wrapped(&self, cell: u32) -> u32 {
         cell & (self.count - 1)
     }
 
     /// The first cell within reach, wrapped, and how many there are without repeats.
-    #[inline]
-    fn span(&self, centre: f32, reach: f64) -> (u32, u32) {
-        let [first, last] = [-reach, reach].map(|it| self.cell(f64::from(centre) + it));
+    #[inline(always)]
+    fn span(&self, centre: f32, reach: f32) -> (u32, u32) {
+        let (first, last) = (self.cell(centre - reach), self.cell(centre + reach));
         (
             self.wrapped(first),
-            last.saturating_sub(first).min(self.count - 1) + 1,
+            last.abs_diff(first).min(self.count - 1) + 1,
         )
-    }
-}
-
-impl Ranks {
-    #[inline]
-    pub(super) fn as_slice(&self) -> &[u32] {
-        self.few.get(..self.length).unwrap_or(&self.many)
-    }
-
-    pub(super) fn set_to_all(&mut self, length: usize) {
-        *self = Self::default();
-        (0..length as u32).for_each(|rank| self.push(rank));
-    }
-
-    #[inline(always)]
-    fn add_near<V: Point>(&mut self, points: &[(Vec3, u32)], at: V, limit: f32) {
-        let is_near = |point: &Vec3| V::from_space(*point).distance_squared(at) <= limit;
-        let mut length = self.length;
-        if length + points.len() > FEW {
-            let near = points.iter().filter(|(point, _)| is_near(point));
-            return near.for_each(|(_, rank)| self.push(*rank));
-        }
-        // The processor cannot guess which are near, so each is written and only those count.
-        for (point, rank) in points {
-            self.few[length % FEW] = *rank;
-            length += usize::from(is_near(point));
-        }
-        self.length = length;
-    }
-
-    fn push(&mut self, rank: u32) {
-        if self.length == FEW {
-            self.many.extend(self.few);
-        }
-        match self.few.get_mut(self.length) {
-            Some(place) => *place = rank,
-            None => self.many.push(rank),
-        }
-        self.length += 1;
-    }
-
-    #[inline]
-    fn sort(&mut self) {
-        match self.length {
-            0..=8 => self.sort_by_counting::<8>(),
-            9..=16 => self.sort_by_counting::<16>(),
-            17..=FEW => self.few[..self.length].sort_unstable(),
-            _ => self.many.sort_unstable(),
-        }
-    }
-
-    /// A rank's place is the number of smaller ones. That takes no branch to guess.
-    #[inline(always)]
-    fn sort_by_counting<const MOST: usize>(&mut self) {
-        let length = self.length as i32;
-        let ranks: [i32; MOST] = std::array::from_fn(|it| {
-            if (it as i32) < length {
-                self.few[it] as i32
-            } else {
-                i32::MAX
-            }
-        });
-        let mut places = [0_u32; MOST];
-        for other in ranks {
-            for (place, rank) in places.iter_mut().zip(ranks) {
-                *place += u32::from(other < rank);
-            }
-        }
-        for (place, rank) in places.into_iter().zip(ranks) {
-            self.few[place as usize % FEW] = rank as u32;
-        }
-    }
-}
-
-impl Default for Ranks {
-    #[inline]
-    fn default() -> Self {
-        Self {
-            length: 0,
-            few: [0; FEW],
-            many: Vec::new(),
-        }
     }
 }
 
@@ -364,8 +356,8 @@ impl Point for Vec2 {
     }
 
     #[inline]
-    fn distance_squared(self, to: Self) -> f32 {
-        vector::length_squared(to - self)
+    fn is_within(self, radius: f32, of: Self) -> bool {
+        vector::gap(self, of) <= radius
     }
 }
 
@@ -383,8 +375,8 @@ impl Point for Vec3 {
     }
 
     #[inline]
-    fn distance_squared(self, to: Self) -> f32 {
-        vector::length_squared(to - self)
+    fn is_within(self, radius: f32, of: Self) -> bool {
+        vector::gap(self, of) <= radius
     }
 }
 
@@ -406,7 +398,7 @@ fn the_cells_find_what_looking_at_each_point_does() {
         for built in [1e-20, 0.5, 2.0, 1e30] {
             let mut point = || Vec3::new(pick(scales), pick(scales), pick(scales) * depth);
             let points = Vec::from_iter((0..300).map(|it| (EntityId::unplaced(it), point())));
-            let cells = Cells::new(built, points.clone());
+            let cells = Cells::new::<Vec3>(built, points.clone());
             for radius in [built, 0.0, 0.5, 1.0, 7.5, 1e7, 3e38].repeat(8) {
                 let (at, mut found) = (point(), Ranks::default());
                 assert!(cells.search(at, radius, &mut found));

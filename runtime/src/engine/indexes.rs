@@ -32,6 +32,7 @@ pub(super) struct Index {
 }
 
 struct Order {
+    /// Each with the right hint.
     entities: List<EntityId>,
     /// Those that may have joined or left since `entities` was right.
     changed: Vec<EntityId>,
@@ -89,10 +90,13 @@ impl Indexes {
     }
 
     /// Tells each filter that the table passes that the entity has entered or left it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note(&mut self, table: TableId, entity: EntityId) {
         for filter in &self.passed[table.as_usize()] {
-            self.indexes[filter.0].note(entity);
+            let index = &mut self.indexes[filter.0];
+            if index.order.is_some() || !index.grids.is_empty() || !index.views.is_empty() {
+                index.note(entity);
+            }
         }
     }
 
@@ -193,7 +197,10 @@ impl Indexes {
     fn update(&mut self, filter: Filter, world: &World, registry: &Registry) {
         let order = match self.get_mut(filter).order.take() {
             Some(mut order) => {
-                let member = |it| self.holds(filter, world, registry, it).then_some(it);
+                let member = |it| {
+                    let (handle, at) = registry.exact(world, it)?;
+                    self.passes(filter, at.table_id).then_some(handle)
+                };
                 merge(
                     order.entities.make_mut(),
                     &mut order.changed,
@@ -239,7 +246,7 @@ impl Index {
             && self.any.iter().all(|group| group.iter().any(has))
     }
 
-    #[inline]
+    #[inline(never)]
     fn note(&mut self, entity: EntityId) {
         self.note_values(|_| true, Some(entity));
         if let Some(order) = &mut self.order {
@@ -263,10 +270,11 @@ impl Index {
     }
 
     fn collect(&self, world: &World, registry: &Registry) -> List<EntityId> {
-        let mut entities: Vec<_> = (self.rows(world).flatten())
-            .map(|entity| registry.handle_of_own(*entity))
-            .filter(|entity| registry.locate_living(world, *entity).is_some())
-            .collect();
+        let mut entities = Vec::new();
+        for table in self.tables.iter().map(|it| &world.storages().tables[*it]) {
+            let rows = registry.marks(table).iter().zip(registry.handles(table));
+            entities.extend(rows.filter_map(|(mark, it)| (!mark.is_dead()).then_some(it)));
+        }
         // The stable sort merges runs, and each table is mostly one.
         entities.sort();
         entities.into()
@@ -287,7 +295,14 @@ pub(super) fn merge<T: Copy>(
     let count_before = |rows: &[T], entity| match rows {
         [first, ..] if key(first) >= entity => 0,
         [.., last] if key(last) < entity => rows.len(),
-        _ => rows.partition_point(|row| key(row) < entity),
+        // Changes lie close together, so the search widens from the start and stays in the cache.
+        _ => {
+            let mut end = 64;
+            while rows.get(end).is_some_and(|row| key(row) < entity) {
+                end *= 4;
+            }
+            rows[..end.min(rows.len())].partition_point(|row| key(row) < entity)
+        }
     };
     let (mut read, mut write, mut joined) = (0, 0, Vec::new());
     for entity in changed.drain(..) {
@@ -334,5 +349,16 @@ fn merging_gives_what_sorting_afresh_would() {
             |it| after.contains(&it).then_some(it),
         );
         assert_eq!(rows, after);
+    }
+}
+
+#[test]
+fn merging_finds_changes_that_lie_far_apart() {
+    for gap in [63, 64, 65, 256, 257, 999] {
+        let all = || (0..3000).map(EntityId::unplaced);
+        let leaves = |it: &EntityId| it.number.is_multiple_of(gap);
+        let (mut rows, mut changed) = (all().collect(), all().filter(leaves).collect());
+        merge(&mut rows, &mut changed, |it| *it, |_| None);
+        assert_eq!(rows, Vec::from_iter(all().filter(|it| !leaves(it))));
     }
 }

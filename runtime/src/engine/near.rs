@@ -3,7 +3,8 @@
 use super::context::{Access, Context};
 use super::description::Filter;
 use super::gather::Shared;
-use super::grid::{Cells, Grid, Point, Ranks};
+use super::grid::{Cells, Grid, Point};
+use super::ranks::Ranks;
 use crate::program::{Program, Stored};
 use crate::{EntityId, List, Vec3};
 
@@ -72,7 +73,7 @@ impl<'a, P: Program> Context<'a, P> {
     }
 
     /// The same for a loop, which needs no list.
-    #[inline]
+    #[inline(always)]
     pub fn neighbours<T: Stored<P>, V: Point>(
         &mut self,
         at: V,
@@ -112,7 +113,7 @@ impl<'a, P: Program> Context<'a, P> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn search<V: Point>(
         &mut self,
         at: V,
@@ -121,7 +122,6 @@ impl<'a, P: Program> Context<'a, P> {
         column: usize,
         point: impl Fn(&Self, EntityId) -> Option<V>,
     ) -> Neighbours<'a, V> {
-        self.prepare_grid(filter, column);
         let mut found = Neighbours {
             points: Shared::Borrowed(&[]),
             ranks: Ranks::default(),
@@ -153,6 +153,7 @@ impl<'a, P: Program> Context<'a, P> {
         point: &impl Fn(&Self, EntityId) -> Option<V>,
         ranks: &mut Ranks,
     ) -> List<(EntityId, Vec3)> {
+        self.prepare_grid(filter, column);
         let locate = |game: &Self, entity| Some((entity, point(game, entity)?.in_space()));
         let is_near = |(_, point): &(_, Vec3)| V::from_space(*point).is_within(radius, at);
         let (world, state) = self.parts();
@@ -164,7 +165,7 @@ impl<'a, P: Program> Context<'a, P> {
                 let entities = state.indexes.ordered(filter, world, &state.registry);
                 let mut points = Vec::with_capacity(entities.len());
                 points.extend(entities.iter().filter_map(|it| locate(self, *it)));
-                Cells::new(radius, points)
+                Cells::new::<V>(radius, points)
             })
         });
         let found: Vec<_> = match grid.zip(cells) {

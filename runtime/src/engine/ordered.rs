@@ -4,16 +4,20 @@
 #![expect(unsafe_code, reason = "references into storage beside the world")]
 
 use bevy_ecs::entity::EntityLocation;
-use bevy_ecs::storage::TableId;
+use bevy_ecs::storage::{TableId, TableRow};
 
 use super::batch::Work;
 use super::context::{Access, Context};
 use super::description::{Filter, Unit};
 use super::loans::Loan;
-use super::rows::{Row, mark_changes};
+use super::registry::Registry;
+use super::rows::{Loans, Row, mark_changes};
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::program::Program;
+
+/// How many entities are located ahead of their turns.
+const BLOCK: usize = 32;
 
 impl<P: Program> Context<'_, P> {
     /// As [`Self::once`], for a system that borrows resources.
@@ -21,13 +25,14 @@ impl<P: Program> Context<'_, P> {
     pub fn once_with<R: Row<P>>(
         &mut self,
         unit: Unit,
+        _: Loans<R>,
         turn: impl Fn(R::Item<'_>, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
         R::loans(&mut |loan| assert!(matches!(loan, Loan::Resource(..)), "a system has no row"));
         self.run_scheduled::<R>(unit, move |game| {
             let (world, state) = game.parts();
             let no_table = &world.storages().tables[TableId::empty()];
-            if let Some(start) = R::start(no_table, world, state) {
+            if let Some(start) = R::start(R::keys(state), no_table, world, state) {
                 // SAFETY: `run_scheduled` has taken the loans, and resources have no rows.
                 let resources = unsafe { R::item(start, 0) };
                 game.take_turn(EntityId::NONE, |game| turn(resources, game));
@@ -41,6 +46,7 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         unit: Unit,
         filter: Filter,
+        _: Loans<R>,
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
         self.prepare_query(filter);
@@ -58,6 +64,7 @@ impl<P: Program> Context<'_, P> {
         target: Option<EntityId>,
         unit: Unit,
         filter: Filter,
+        _: Loans<R>,
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
         self.begin_run(unit);
@@ -79,6 +86,7 @@ impl<P: Program> Context<'_, P> {
         entity: EntityId,
         unit: Unit,
         filter: Filter,
+        _: Loans<R>,
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
         self.begin_run(unit);
@@ -100,7 +108,7 @@ impl<P: Program> Context<'_, P> {
         };
         // SAFETY: `lending` takes the loans, and the place is the entity's.
         self.lending::<R>(Some(entity), |game| unsafe {
-            game.take_turn_at::<R>(entity, at, &mut None, turn);
+            game.take_turn_at::<R>(entity, (at.table_id, at.table_row), &mut None, turn);
         });
         self.end_run();
     }
@@ -146,11 +154,20 @@ impl<P: Program> Context<'_, P> {
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
         let mut last_table = None;
-        for &entity in entities {
+        // With the places at hand, the turns' loads need not wait for each other's stores.
+        for block in entities.chunks(BLOCK) {
             let (world, state) = self.parts();
-            if let Some(at) = state.registry.locate_living(world, entity) {
-                // SAFETY: The caller's promise.
-                unsafe { self.take_turn_at::<R>(entity, at, &mut last_table, turn) };
+            let mut places = [None; BLOCK];
+            for (place, entity) in places.iter_mut().zip(block) {
+                let at = Registry::locate_exact(world, *entity);
+                debug_assert_eq!(at, state.registry.locate(world, *entity));
+                *place = at.map(|at| (at.table_id, at.table_row));
+            }
+            for (place, &entity) in places.iter().zip(block) {
+                if let Some(at) = place.filter(|_| !self.has_died(entity)) {
+                    // SAFETY: The caller's promise.
+                    unsafe { self.take_turn_at::<R>(entity, at, &mut last_table, turn) };
+                }
             }
         }
     }
@@ -162,14 +179,15 @@ impl<P: Program> Context<'_, P> {
     unsafe fn take_turn_at<R: Row<P>>(
         &mut self,
         entity: EntityId,
-        at: EntityLocation,
+        (table_id, row): (TableId, TableRow),
         last_table: &mut Option<(TableId, R::Start)>,
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
         let (world, state) = self.parts();
-        let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
-        if last_table.is_none_or(|(last, _)| last != at.table_id) {
-            *last_table = R::start(table, world, state).map(|start| (at.table_id, start));
+        let (table, row) = (&world.storages().tables[table_id], row.index());
+        if last_table.is_none_or(|(last, _)| last != table_id) {
+            *last_table =
+                R::start(R::keys(state), table, world, state).map(|start| (table_id, start));
         }
         let Some((_, start)) = *last_table else {
             return;

@@ -119,7 +119,9 @@ impl<P: Program> Context<'_, P> {
             }
         }
         self.state_mut().profile_switch(None);
-        self.bury_the_dead();
+        if !self.state().queue.dead.is_empty() {
+            self.bury_the_dead();
+        }
         let queue = &mut self.state_mut().queue;
         queue.is_held = false;
         queue.joined = 0;

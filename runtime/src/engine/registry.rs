@@ -1,16 +1,24 @@
 //! Entity identity: spawn numbers, the way from a handle to bevy's entity, and who is dead.
+//!
+//! Each entity's number is in its `Spawned`. `docs/performance.md` has the gain of reading that
+//! column directly.
 
+#![expect(unsafe_code, reason = "a table's column as a slice")]
+
+use std::cell::UnsafeCell;
 use std::collections::HashMap;
 
-use bevy_ecs::entity::{Entity, EntityLocation};
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
+use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
-use crate::EntityId;
+use crate::{EntityId, Spawned};
 
-#[derive(Default)]
+/// Its methods take the world that it was made for.
 pub(crate) struct Registry {
-    /// By the index of bevy's entity.
-    slots: Vec<Slot>,
+    /// That of `Spawned`.
+    column: ComponentId,
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
     moved: HashMap<u64, u32>,
@@ -20,61 +28,73 @@ pub(crate) struct Registry {
     pub(crate) spawned: u64,
     /// The entities that are not yet gone.
     pub(super) population: usize,
+    /// How many have gone since the game last did bevy's upkeep.
+    pub(crate) released: usize,
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    /// The spawn number, with [`DEAD`] set from a death until the entity is gone.
-    number: u64,
-    entity: Entity,
-}
-
+/// Set in a `Spawned` from a death until the entity is gone.
 const DEAD: u64 = 1 << 63;
-const VACANT: Slot = Slot {
-    number: u64::MAX,
-    entity: Entity::PLACEHOLDER,
-};
 
 impl Registry {
-    /// Bevy's entity, until the game has let it go. The host may have despawned it since.
+    pub(super) fn new(world: &mut World) -> Self {
+        Self {
+            column: world.register_component::<Spawned>(),
+            moved: HashMap::new(),
+            highest: 0,
+            spawned: 0,
+            population: 0,
+            released: 0,
+        }
+    }
+
+    /// Bevy's entity, unless it is gone.
     #[inline]
-    pub(crate) fn entity(&self, id: EntityId) -> Option<Entity> {
-        self.slot(id).map(|slot| slot.entity)
+    pub(crate) fn entity(&self, world: &World, id: EntityId) -> Option<Entity> {
+        self.find(world, id).map(|(entity, ..)| entity)
     }
 
     /// Where the entity is stored, unless it is gone.
     #[inline]
     pub(crate) fn locate(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
-        world.entities().get_spawned(self.entity(id)?).ok()
+        self.find(world, id).map(|(_, at, _)| at)
     }
 
     /// Where the entity is stored, unless it is dead or gone.
     #[inline]
     pub(crate) fn locate_living(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
-        let slot = self.slot(id).filter(|slot| slot.number == id.number)?;
-        world.entities().get_spawned(slot.entity).ok()
+        let (_, at, number) = self.find(world, id)?;
+        (number == id.number).then_some(at)
     }
 
-    /// Whether a `despawn` has struck the entity, or it has been let go.
+    /// The same for a handle whose hint is known to be right, as those of an index are.
+    #[inline(always)]
+    pub(super) fn locate_exact(world: &World, id: EntityId) -> Option<EntityLocation> {
+        let entity = (world.entities()).resolve_from_index(EntityIndex::from_raw_u32(id.slot)?);
+        world.entities().get_spawned(entity).ok()
+    }
+
+    /// The handle with the right hint, and the entity's place, unless it is dead or gone.
     #[inline]
-    pub(super) fn has_died(&self, id: EntityId) -> bool {
-        self.slot(id).is_none_or(|slot| slot.number != id.number)
+    pub(super) fn exact(&self, world: &World, id: EntityId) -> Option<(EntityId, EntityLocation)> {
+        let (entity, at, number) = self.find(world, id)?;
+        (number == id.number).then_some((Spawned(number).handle(entity), at))
     }
 
-    pub(crate) fn handle(&self, entity: Entity) -> Option<EntityId> {
-        let slot = self.slots.get(entity.index_u32() as usize)?;
-        (slot.entity == entity && slot.number != VACANT.number).then(|| self.handle_of_own(entity))
+    pub(crate) fn handle(world: &World, entity: Entity) -> Option<EntityId> {
+        Some(world.get::<Spawned>(entity)?.handle(entity))
     }
 
-    /// The handle of an entity that is known to be the game's.
-    #[inline]
-    pub(super) fn handle_of_own(&self, entity: Entity) -> EntityId {
-        let slot = entity.index_u32();
-        let number = self
-            .slots
-            .get(slot as usize)
-            .map_or(0, |slot| slot.number & !DEAD);
-        EntityId { number, slot }
+    /// One for each row, if the table is the game's.
+    #[inline(always)]
+    pub(super) fn marks<'w>(&self, table: &'w Table) -> &'w [Spawned] {
+        let cells = self.cells(table);
+        // SAFETY: Only `kill` writes them, and it has the world to itself.
+        unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
+    }
+
+    /// The handle of each row's entity, if the table is the game's.
+    pub(super) fn handles<'w>(&self, table: &'w Table) -> impl Iterator<Item = EntityId> + use<'w> {
+        (self.marks(table).iter().zip(table.entities())).map(|(mark, entity)| mark.handle(*entity))
     }
 
     pub(super) fn take_number(&mut self) -> u64 {
@@ -82,12 +102,9 @@ impl Registry {
         self.spawned
     }
 
+    #[inline]
     pub(super) fn admit(&mut self, number: u64, entity: Entity) -> EntityId {
         let slot = entity.index_u32();
-        if self.slots.len() <= slot as usize {
-            self.slots.resize(slot as usize + 1, VACANT);
-        }
-        self.slots[slot as usize] = Slot { number, entity };
         if number > self.highest {
             self.highest = number;
         } else {
@@ -97,22 +114,22 @@ impl Registry {
         EntityId { number, slot }
     }
 
-    /// Marks a living entity as dead.
-    pub(super) fn kill(&mut self, id: EntityId) {
-        if let Some(entity) = self.entity(id) {
-            self.slots[entity.index_u32() as usize].number |= DEAD;
-        }
+    /// Marks the entity that is stored there as dead.
+    #[inline]
+    pub(super) fn kill(&self, world: &mut World, at: EntityLocation) {
+        let mark = &self.cells(&world.storages().tables[at.table_id])[at.table_row.index()];
+        // SAFETY: The world is ours alone, and no pass borrows this column.
+        unsafe { (*mark.get()).0 |= DEAD };
     }
 
-    /// Lets the entity go, and gives what is left to despawn.
-    pub(super) fn release(&mut self, id: EntityId) -> Option<Entity> {
-        let entity = self.entity(id)?;
-        self.slots[entity.index_u32() as usize] = VACANT;
+    /// Stops counting an entity that is about to be despawned, or has been.
+    #[inline]
+    pub(super) fn release(&mut self, id: EntityId) {
         self.population = self.population.saturating_sub(1);
+        self.released = self.released.wrapping_add(1);
         if !self.moved.is_empty() {
             self.moved.remove(&id.number);
         }
-        Some(entity)
     }
 
     /// Admits an entity to which there may be handles already.
@@ -127,31 +144,59 @@ impl Registry {
         self.highest = u64::MAX;
     }
 
-    /// Lets go of those that the host has despawned, since a restore may bring their numbers back.
+    /// Frees the memory for those that the host has despawned.
     pub(super) fn forget_despawned(&mut self, world: &World) {
-        for slot in &mut self.slots {
-            if slot.number != VACANT.number && !world.entities().contains_spawned(slot.entity) {
-                self.moved.remove(&slot.number);
-                *slot = VACANT;
-            }
+        let mut moved = std::mem::take(&mut self.moved);
+        moved.retain(|number, slot| self.find_at(world, *slot, *number).is_some());
+        self.moved = moved;
+    }
+
+    /// The last is the number as it is stored.
+    #[inline(always)]
+    fn find(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
+        match self.find_at(world, id.slot, id.number) {
+            None if !self.moved.is_empty() => self.find_moved(world, id.number),
+            found => found,
         }
     }
 
-    #[inline]
-    fn slot(&self, id: EntityId) -> Option<&Slot> {
-        self.slot_if(id.slot, id.number)
-            .or_else(|| self.moved_slot(id.number))
-    }
-
-    #[inline]
-    fn slot_if(&self, slot: u32, number: u64) -> Option<&Slot> {
-        self.slots
-            .get(slot as usize)
-            .filter(|slot| slot.number & !DEAD == number)
+    #[inline(always)]
+    fn find_at(
+        &self,
+        world: &World,
+        slot: u32,
+        number: u64,
+    ) -> Option<(Entity, EntityLocation, u64)> {
+        let entity = (world.entities()).resolve_from_index(EntityIndex::from_raw_u32(slot)?);
+        let at = world.entities().get_spawned(entity).ok()?;
+        let mark = self
+            .marks(&world.storages().tables[at.table_id])
+            .get(at.table_row.index())?;
+        (mark.0 & !DEAD == number).then_some((entity, at, mark.0))
     }
 
     #[cold]
-    fn moved_slot(&self, number: u64) -> Option<&Slot> {
-        self.slot_if(*self.moved.get(&number)?, number)
+    fn find_moved(&self, world: &World, number: u64) -> Option<(Entity, EntityLocation, u64)> {
+        self.find_at(world, *self.moved.get(&number)?, number)
+    }
+
+    #[inline(always)]
+    fn cells<'w>(&self, table: &'w Table) -> &'w [UnsafeCell<Spawned>] {
+        // SAFETY: The id is that of `Spawned` in this world.
+        unsafe { table.get_data_slice_for(self.column) }.unwrap_or_default()
+    }
+}
+
+impl Spawned {
+    #[inline(always)]
+    pub(super) fn handle(&self, entity: Entity) -> EntityId {
+        EntityId {
+            number: self.0 & !DEAD,
+            slot: entity.index_u32(),
+        }
+    }
+
+    pub(super) fn is_dead(&self) -> bool {
+        self.0 & DEAD != 0
     }
 }

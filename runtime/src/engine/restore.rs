@@ -122,7 +122,12 @@ impl<P: Program> State<P> {
                     number: members.numbers[row],
                     slot,
                 };
-                rest.push((id, self.registry.entity(id).filter(|_| is_own), group, row));
+                rest.push((
+                    id,
+                    self.registry.entity(world, id).filter(|_| is_own),
+                    group,
+                    row,
+                ));
             }
         }
         rest.sort_unstable_by_key(|(id, ..)| *id);
@@ -133,9 +138,10 @@ impl<P: Program> State<P> {
                 .groups
                 .iter()
                 .position(|group| group.members.table == *table);
-            let entities = world.storages().tables[*table].entities();
+            let table = &world.storages().tables[*table];
+            let (entities, marks) = (table.entities(), self.registry.marks(table));
             for row in rows_outside(group.map_or(&[], |group| &in_place[group]), entities.len()) {
-                let id = self.registry.handle_of_own(entities[row]);
+                let id = marks[row].handle(entities[row]);
                 let found = rest.binary_search_by_key(&id, |(id, ..)| *id);
                 if !found.is_ok_and(|found| rest[found].1.is_some()) {
                     went.push(id);
@@ -145,19 +151,20 @@ impl<P: Program> State<P> {
         went.sort_unstable();
         for id in &went {
             self.note(world, *id);
-            if let Some(entity) = self.registry.release(*id) {
-                // One of the host's observers may have been first.
-                let _ = world.try_despawn(entity);
+            // One of the host's observers may have been first.
+            if let Some(entity) = self.registry.entity(world, *id) {
+                world.despawn(entity);
             }
+            self.registry.release(*id);
         }
 
         let mut returned = Vec::new();
         for (id, survivor, group, row) in rest {
-            let entity = survivor.unwrap_or_else(|| world.spawn(Spawned(())).id());
+            let entity = survivor.unwrap_or_else(|| world.spawn(Spawned(id.number)).id());
             if survivor.is_none() {
                 returned.push(self.registry.readmit(id.number, entity));
             }
-            let id = self.registry.handle_of_own(entity);
+            let id = Spawned(id.number).handle(entity);
             self.note(world, id);
             self.rebuild(world, entity, group, row);
             self.note(world, id);

@@ -10,6 +10,7 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
@@ -24,18 +25,35 @@ use crate::program::{Global, Program, Stored};
 /// `loans` must list all that `item` reaches, and say which it writes.
 pub unsafe trait Row<P: Program>: 'static {
     type Item<'a>;
+    /// What finds the columns in any table.
+    type Keys: Copy;
     type Start: Copy;
 
     fn loans(visit: &mut impl FnMut(Loan));
 
+    fn keys(state: &State<P>) -> Self::Keys;
+
     /// Finds the table's first row.
-    fn start(table: &Table, world: &World, state: &State<P>) -> Option<Self::Start>;
+    fn start(
+        keys: Self::Keys,
+        table: &Table,
+        world: &World,
+        state: &State<P>,
+    ) -> Option<Self::Start>;
 
     /// # Safety
     ///
     /// The row must be in the table, which has not changed since `start`. The loans must have been
     /// taken before `start`, and no other item may write the same row or resource.
     unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a>;
+}
+
+/// Names what the turns of a pass borrow. As an argument it prints better than as a type's.
+pub struct Loans<R>(PhantomData<R>);
+
+#[inline(always)]
+pub fn loans<R>() -> Loans<R> {
+    Loans(PhantomData)
 }
 
 /// A resource that the turns read.
@@ -71,16 +89,30 @@ pub(super) unsafe fn mark_changes<P: Program, R: Row<P>>(
     });
 }
 
-#[inline(always)]
-fn first_value<P: Program, T: Stored<P>>(table: &Table, state: &State<P>) -> Option<*mut T> {
-    // SAFETY: `column` has checked that the id is that of `T`.
-    let cells = unsafe { table.get_data_slice_for::<T>(state.column::<T>().id) }?;
-    Some(UnsafeCell::raw_get(cells.as_ptr()))
+/// The id of the column of `T`s.
+pub struct Key<T>(ComponentId, PhantomData<fn() -> T>);
+
+impl<T> Key<T> {
+    #[inline(always)]
+    fn first_value(self, table: &Table) -> Option<*mut T> {
+        // SAFETY: A key is made from `State::column`, which checks that the id is that of `T`.
+        let cells = unsafe { table.get_data_slice_for::<T>(self.0) }?;
+        Some(UnsafeCell::raw_get(cells.as_ptr()))
+    }
 }
+
+impl<T> Clone for Key<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Key<T> {}
 
 // SAFETY: It lists its one column.
 unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
     type Item<'a> = &'a T;
+    type Keys = Key<T>;
     type Start = *mut T;
 
     #[inline(always)]
@@ -89,8 +121,13 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
     }
 
     #[inline(always)]
-    fn start(table: &Table, _: &World, state: &State<P>) -> Option<*mut T> {
-        first_value(table, state)
+    fn keys(state: &State<P>) -> Key<T> {
+        Key(state.column::<T>().id, PhantomData)
+    }
+
+    #[inline(always)]
+    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<*mut T> {
+        key.first_value(table)
     }
 
     #[inline(always)]
@@ -103,6 +140,7 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
 // SAFETY: It lists its one column as written.
 unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
     type Item<'a> = &'a mut T;
+    type Keys = Key<T>;
     type Start = *mut T;
 
     #[inline(always)]
@@ -111,8 +149,13 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
     }
 
     #[inline(always)]
-    fn start(table: &Table, _: &World, state: &State<P>) -> Option<*mut T> {
-        first_value(table, state)
+    fn keys(state: &State<P>) -> Key<T> {
+        Key(state.column::<T>().id, PhantomData)
+    }
+
+    #[inline(always)]
+    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<*mut T> {
+        key.first_value(table)
     }
 
     #[inline(always)]
@@ -125,6 +168,7 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
 // SAFETY: It lists its one resource.
 unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
     type Item<'a> = &'a R;
+    type Keys = ();
     type Start = NonNull<R>;
 
     #[inline(always)]
@@ -133,7 +177,10 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
     }
 
     #[inline(always)]
-    fn start(_: &Table, world: &World, state: &State<P>) -> Option<NonNull<R>> {
+    fn keys(_: &State<P>) {}
+
+    #[inline(always)]
+    fn start((): (), _: &Table, world: &World, state: &State<P>) -> Option<NonNull<R>> {
         state.locate_global(world)
     }
 
@@ -147,6 +194,7 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
 // SAFETY: It lists its one resource as written.
 unsafe impl<P: Program, R: Global<P>> Row<P> for ResMut<R> {
     type Item<'a> = &'a mut R;
+    type Keys = ();
     type Start = NonNull<R>;
 
     #[inline(always)]
@@ -155,7 +203,10 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for ResMut<R> {
     }
 
     #[inline(always)]
-    fn start(_: &Table, _: &World, state: &State<P>) -> Option<NonNull<R>> {
+    fn keys(_: &State<P>) {}
+
+    #[inline(always)]
+    fn start((): (), _: &Table, _: &World, state: &State<P>) -> Option<NonNull<R>> {
         state.lent_global()
     }
 
@@ -172,6 +223,7 @@ macro_rules! tuple_rows {
         #[allow(unused_variables, unused_unsafe, clippy::unused_unit, reason = "the empty tuple")]
         unsafe impl<P: Program, $($member: Row<P>),*> Row<P> for ($($member,)*) {
             type Item<'a> = ($($member::Item<'a>,)*);
+            type Keys = ($($member::Keys,)*);
             type Start = ($($member::Start,)*);
 
             #[inline(always)]
@@ -180,8 +232,13 @@ macro_rules! tuple_rows {
             }
 
             #[inline(always)]
-            fn start(table: &Table, world: &World, state: &State<P>) -> Option<Self::Start> {
-                Some(($($member::start(table, world, state)?,)*))
+            fn keys(state: &State<P>) -> Self::Keys {
+                ($($member::keys(state),)*)
+            }
+
+            #[inline(always)]
+            fn start(keys: Self::Keys, table: &Table, world: &World, state: &State<P>) -> Option<Self::Start> {
+                Some(($($member::start(keys.$position, table, world, state)?,)*))
             }
 
             #[inline(always)]

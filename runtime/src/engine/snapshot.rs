@@ -262,9 +262,8 @@ impl<P: Program> State<P> {
         match self.members.get(&table.as_u32()) {
             Some(known) if is_same(&known.entities, entities) => known.clone(),
             _ => {
-                let numbers = entities
-                    .iter()
-                    .map(|entity| self.registry.handle_of_own(*entity).number);
+                let handles = self.registry.handles(&world.storages().tables[table]);
+                let numbers = handles.map(|entity| entity.number);
                 let members = Arc::new(Members {
                     table,
                     entities: entities.to_vec(),

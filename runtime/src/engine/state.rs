@@ -20,6 +20,7 @@ use super::context::Context;
 use super::description::{Description, Filter, Settings, Unit};
 use super::indexes::{Index, Indexes};
 use super::loans::Borrowers;
+use super::nursery::Nursery;
 use super::outbox::Outbox;
 use super::pace::Pace;
 use super::profiler::Profiler;
@@ -52,6 +53,8 @@ pub struct State<P: Program> {
     /// Whether the host has asked for every column to mark changes.
     pub(super) marks_changes: bool,
     pub(crate) pace: Pace,
+    /// This tick times its passes, for the pace or for the profiler.
+    pub(super) is_timed: bool,
     pub(crate) profiler: Option<Box<Profiler>>,
     /// The host has had the world to itself, so nothing remembered about it can be trusted.
     pub(crate) host_had_world: bool,
@@ -86,6 +89,7 @@ pub struct State<P: Program> {
     pub(super) queue: Queue<P>,
     /// The running unit's `add`s and `remove`s.
     pub(super) changes: Vec<Change<P>>,
+    pub(super) nursery: Nursery,
     /// An empty outbox, kept for its memory.
     pub(super) spare_outbox: Option<Box<Outbox<P>>>,
     pub(super) batch: Batch<P>,
@@ -140,6 +144,7 @@ pub(super) struct UnitEntry {
     pub(super) line: u32,
     pub(super) name_hash: u64,
     pub(super) draws: bool,
+    pub(super) spawns_in_bulk: bool,
     /// How often it has run in this tick, if it draws.
     pub(super) runs: u32,
     /// The processor time of its pass, when that was last timed.
@@ -157,11 +162,12 @@ impl<P: Program> State<P> {
             alpha: 0.0,
             controls: Controls::new(Table::default()),
             faults: Faults::default(),
-            registry: Registry::default(),
+            registry: Registry::new(world),
             inbox: Vec::new(),
             delivered: Vec::new(),
             marks_changes: false,
             pace: Pace::default(),
+            is_timed: false,
             profiler: None,
             host_had_world: true,
             is_repeating: false,
@@ -185,6 +191,7 @@ impl<P: Program> State<P> {
             indexes: Indexes::default(),
             queue: Queue::default(),
             changes: Vec::new(),
+            nursery: Nursery::default(),
             spare_outbox: None,
             batch: Batch::default(),
         };
@@ -262,6 +269,7 @@ impl UnitEntry {
             file: file.into(),
             line,
             draws: false,
+            spawns_in_bulk: false,
             runs: 0,
             cost: Duration::ZERO,
         }

@@ -11,6 +11,7 @@ impl<P: Program> Context<'_, P> {
         state.tick = state.tick.wrapping_add(1);
         state.forget_runs();
         let started = state.pace.begin_tick();
+        state.is_timed = state.pace.is_watching() || state.profiler.is_some();
         state.profile_begin();
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];

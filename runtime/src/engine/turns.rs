@@ -34,12 +34,7 @@ impl Turn {
 
     #[inline]
     pub(super) fn begin(&mut self, entity: EntityId, fuel: u32) {
-        *self = Self {
-            entity,
-            draws: 0,
-            fuel,
-            ..*self
-        };
+        (self.entity, self.draws, self.fuel) = (entity, 0, fuel);
     }
 }
 
@@ -198,9 +193,10 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    /// Applies the unit's `add`s and `remove`s, and works the queue off unless it is part of that.
+    /// Applies the unit's spawns, `add`s and `remove`s, and works the queue off unless it is part of that.
     #[inline]
     pub(super) fn end_run(&mut self) {
+        self.empty_nursery();
         if !self.state().changes.is_empty() {
             self.apply_changes();
         }
@@ -209,7 +205,7 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_turn(&mut self, entity: EntityId, turn: impl FnOnce(&mut Self) -> Outcome) {
         self.turn.begin(entity, self.state().settings.fuel);
         if let Err(stop) = turn(self) {

@@ -101,6 +101,7 @@ impl Typed {
 impl<P: Program> Context<'_, P> {
     /// Bevy's id of an entity, until it is gone.
     pub fn bevy_entity(&self, entity: EntityId) -> Option<Entity> {
-        self.state().registry.entity(entity)
+        let (world, state) = self.parts();
+        state.registry.entity(world, entity)
     }
 }

@@ -83,3 +83,76 @@ pub fn perp(v: Vec2) -> Vec2 {
 pub fn cross(a: Vec3, b: Vec3) -> Vec3 {
     formulas::cross(a.into(), b.into()).into()
 }
+
+/// A [`distance`] that takes its square root only if a comparison could go either way.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct Gap(f32);
+
+#[doc(hidden)]
+#[inline]
+pub fn gap<const N: usize, V: Vector<N>>(a: V, b: V) -> Gap {
+    let (a, b): ([f32; N], [f32; N]) = (a.into(), b.into());
+    Gap(formulas::length_squared::<N>(std::array::from_fn(|it| {
+        b[it] - a[it]
+    })))
+}
+
+impl Gap {
+    /// The margin is far more than the square and the root can round by.
+    #[inline(always)]
+    fn may_be_within(self, limit: f32) -> bool {
+        self.0 <= limit * limit * 1.001
+    }
+}
+
+impl PartialEq<f32> for Gap {
+    fn eq(&self, other: &f32) -> bool {
+        self.0.sqrt() == *other
+    }
+}
+
+impl PartialOrd<f32> for Gap {
+    fn partial_cmp(&self, other: &f32) -> Option<std::cmp::Ordering> {
+        self.0.sqrt().partial_cmp(other)
+    }
+
+    #[inline(always)]
+    fn lt(&self, limit: &f32) -> bool {
+        self.may_be_within(*limit) && self.0.sqrt() < *limit
+    }
+
+    #[inline(always)]
+    fn le(&self, limit: &f32) -> bool {
+        self.may_be_within(*limit) && self.0.sqrt() <= *limit
+    }
+}
+
+#[test]
+fn a_gap_compares_as_its_distance_does() {
+    let sizes = [
+        0.0,
+        1e-45,
+        3e-23,
+        4e-23,
+        1e-21,
+        1e-19,
+        0.1,
+        3.0,
+        16.0,
+        2e19,
+        f32::MAX,
+        f32::INFINITY,
+        f32::NAN,
+    ];
+    for (x, y) in sizes.iter().flat_map(|x| sizes.map(|y| (*x, y))) {
+        let (a, b) = (Vec2::new(x, 0.0), Vec2::new(0.0, y));
+        let exact = distance(a, b);
+        for limit in [exact, exact.next_up(), exact.next_down(), -exact, x, y] {
+            assert_eq!(
+                (gap(a, b) < limit, gap(a, b) <= limit),
+                (exact < limit, exact <= limit)
+            );
+        }
+    }
+}

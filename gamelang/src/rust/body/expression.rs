@@ -6,7 +6,7 @@ use quote::quote;
 use super::Body;
 use super::tokens::{ends_with_cast, starts_with_minus};
 use super::value::{Form, Needs, Value, group};
-use crate::program::{Binary, ComponentId, EnumKind, Expr, ExprKind, Piece, Type, Unary};
+use crate::program::{Binary, Builtin, ComponentId, EnumKind, Expr, ExprKind, Piece, Type, Unary};
 use crate::rust::types::tuple;
 use crate::source::Span;
 
@@ -193,7 +193,15 @@ impl Body<'_> {
             };
             return self.value(quote!(#optional.#test()), &expr.ty, optional.needs);
         }
-        let (first, second) = (self.expr(left), self.expr(right));
+        let first = match (operator, &left.kind) {
+            (Binary::Less | Binary::LessOrEqual, ExprKind::Builtin(Builtin::Distance, ends)) => {
+                let ends = [self.expr(&ends[0]), self.expr(&ends[1])];
+                let points = ends.iter().map(Value::owned);
+                Value::new(quote!(vector::gap(#(#points),*)), true, Needs::of(&ends))
+            }
+            _ => self.expr(left),
+        };
+        let second = self.expr(right);
         let (needs, sign) = (first.needs | second.needs, sign(operator));
         let is_comparison = expr.ty == Type::Boolean
             && !matches!(

@@ -14,12 +14,12 @@ use bevy_ecs::storage::TableId;
 use bevy_ecs::world::World;
 
 use super::{Cell, store};
+use crate::EntityId;
 use crate::data::Value;
 use crate::engine::context::Context;
 use crate::engine::description::Filter;
 use crate::engine::state::State;
 use crate::program::{Code, Program};
-use crate::{EntityId, Spawned};
 
 /// Where an entity's cells are, until anything is next spawned, despawned, added or removed.
 #[derive(Clone, Copy)]
@@ -93,8 +93,8 @@ impl<P: Program> Context<'_, P> {
         components: impl Iterator<Item = (usize, Value)>,
     ) -> Result<EntityId, EntityId> {
         let cells = self.state().bundle(components);
-        self.admit(|world| {
-            let mut entity = world.spawn(Spawned(()));
+        self.admit(|world, mark| {
+            let mut entity = world.spawn(mark);
             // One of the host's observers may have despawned it.
             if !entity.is_despawned() {
                 store::insert(&mut entity, cells);

@@ -91,7 +91,7 @@ impl<P: Program> Context<'_, P> {
     pub fn hosted<T: Component>(&self, entity: EntityId) -> Option<&T> {
         let (world, state) = self.parts();
         state.registry.locate(world, entity)?;
-        world.get(state.registry.entity(entity)?)
+        world.get(state.registry.entity(world, entity)?)
     }
 
     /// Marks it as changed.
@@ -103,7 +103,7 @@ impl<P: Program> Context<'_, P> {
         state.registry.locate(world, entity)?;
         Some(
             world
-                .get_mut::<T>(state.registry.entity(entity)?)?
+                .get_mut::<T>(state.registry.entity(world, entity)?)?
                 .into_inner(),
         )
     }
