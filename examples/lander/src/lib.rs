@@ -1,0 +1,1 @@
+//! A physics game whose rules are all GameLang.

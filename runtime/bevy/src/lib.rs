@@ -1,0 +1,1 @@
+//! Runs a GameLang program inside a Bevy app.
