@@ -3,9 +3,13 @@
 
 use std::collections::HashMap;
 
-use gamelang_builtins::schema::{self, Body, Definition, Fallback, Name, Role, Schema, Shape};
+use gamelang_builtins::schema::{
+    self, Body, Definition, Fallback, Name, Recipe, Role, Schema, Shape,
+};
 
-use crate::program::{Builtin, EnumKind, Expr, ExprKind, Field, Header, Program, State, Type};
+use crate::program::{
+    Archetype, Builtin, EnumKind, Expr, ExprKind, Field, Header, Program, State, Type,
+};
 
 /// A schema, and what its positions stand for in the core.
 pub(crate) struct Stored<'p> {
@@ -13,14 +17,15 @@ pub(crate) struct Stored<'p> {
     /// One for each of the schema's types.
     pub(crate) types: Vec<Type>,
     pub(crate) defaults: Vec<ComputedDefault<'p>>,
-    /// For each archetype, the types of its parameters.
-    pub(crate) archetypes: Vec<Vec<Shape>>,
+    /// One for each archetype.
+    pub(crate) archetypes: Vec<Recipe>,
     positions: HashMap<Type, usize>,
 }
 
-/// The default of a field whose fallback is [`Fallback::Computed`].
+/// The default of a field or an archetype's parameter whose fallback is [`Fallback::Computed`].
 pub(crate) struct ComputedDefault<'p> {
-    /// The positions of its type, its variant (0 in a record) and itself.
+    /// The positions of its type, its variant (0 in a record) and itself. Archetypes count as
+    /// records that come after the schema's types.
     pub(crate) at: [usize; 3],
     pub(crate) value: &'p Expr,
 }
@@ -52,9 +57,9 @@ impl<'p> Stored<'p> {
             .map(|it| stored.position(&Type::Record(it.record)))
             .collect();
         for archetype in program.archetypes.values() {
-            let types = (archetype.parameters.iter()).map(|local| &archetype.locals[*local].ty);
-            let shapes = types.map(|ty| stored.shape(ty)).collect();
-            stored.archetypes.push(shapes);
+            for local in &archetype.parameters {
+                stored.shape(&archetype.locals[*local].ty);
+            }
         }
         let default_states: HashMap<_, _> = (program.states.values())
             .filter_map(|state| {
@@ -106,7 +111,40 @@ impl<'p> Stored<'p> {
             .states
             .values()
             .for_each(|state| stored.give_roles(program, state));
+        for archetype in program.archetypes.values() {
+            stored.add_recipe(program, archetype);
+        }
         stored
+    }
+
+    /// Comes after all of the types.
+    fn add_recipe(&mut self, program: &Program, archetype: &'p Archetype) {
+        let base = |it: &Archetype| Some(&program.archetypes[it.base.as_ref()?.0]);
+        let bases = std::iter::successors(base(archetype), |it| base(it));
+        let mut recipe = Recipe::new(&archetype.header.name)
+            .doc(&archetype.header.docs.join("\n"))
+            .extends(&Vec::from_iter(bases.map(|it| &*it.header.name)));
+        let owner = self.types.len() + self.archetypes.len();
+        for (position, local) in archetype.parameters.iter().enumerate() {
+            let local = &archetype.locals[*local];
+            let field = schema::Field {
+                fallback: self.fallback([owner, 0, position], &archetype.defaults[position]),
+                ..schema::Field::required(&*local.name, self.shape(&local.ty))
+            };
+            recipe = recipe.parameter(field, &program.type_name(&local.ty));
+        }
+        self.archetypes.push(recipe);
+    }
+
+    fn fallback(&mut self, at: [usize; 3], default: &'p Option<Expr>) -> Fallback {
+        match default {
+            None => Fallback::None,
+            Some(value) if is_zero(value) => Fallback::Zero,
+            Some(value) => {
+                self.defaults.push(ComputedDefault { at, value });
+                Fallback::Computed
+            }
+        }
     }
 
     /// Marks what a machine keeps in a state's record, which comes after the written fields.
@@ -144,17 +182,7 @@ impl<'p> Stored<'p> {
 
     fn fields(&mut self, ty: usize, variant: usize, fields: &'p [Field]) -> Vec<schema::Field> {
         let described = fields.iter().enumerate().map(|(position, field)| {
-            let fallback = match &field.default {
-                None => Fallback::None,
-                Some(value) if is_zero(value) => Fallback::Zero,
-                Some(value) => {
-                    self.defaults.push(ComputedDefault {
-                        at: [ty, variant, position],
-                        value,
-                    });
-                    Fallback::Computed
-                }
-            };
+            let fallback = self.fallback([ty, variant, position], &field.default);
             schema::Field {
                 name: name(&field.header),
                 role: Role::Written,

@@ -14,6 +14,7 @@ mod fault;
 mod game;
 mod hosting;
 pub mod input;
+mod inspection;
 mod live;
 mod macros;
 #[cfg(feature = "ggrs")]
@@ -26,6 +27,7 @@ mod replay;
 mod rewind;
 mod saving;
 mod snapshots;
+mod suggestion;
 mod testing;
 pub mod values;
 
@@ -37,6 +39,7 @@ pub use game::Game;
 pub use gamelang_builtins::Cause;
 pub use glam::{Vec2, Vec3, vec2, vec3};
 pub use input::{Controls, Direction, Input};
+pub use inspection::{ArchetypeInfo, Argument, ParameterInfo, SpawnError};
 pub use live::{Reload, ScriptError};
 pub use previous::{KeepsPrevious, Previous};
 pub use profile::{Profile, UnitTime};

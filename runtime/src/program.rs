@@ -34,6 +34,7 @@ pub trait Program: Sized + Send + Sync + 'static {
     fn event_from_value(event: usize, value: &Value) -> Option<Self::Event>;
 
     /// A computed default, by the positions of its type, variant and field in the schema.
+    /// Archetypes come after the types, with their parameters as fields.
     #[doc(hidden)]
     fn field_default(_game: &mut Context<'_, Self>, _at: [usize; 3]) -> Outcome<Value> {
         Ok(Value::Null)

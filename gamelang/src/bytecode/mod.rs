@@ -11,7 +11,7 @@ mod listing;
 mod path;
 
 use gamelang_builtins::input::Table;
-use gamelang_builtins::schema::{Schema, Shape};
+use gamelang_builtins::schema::{Recipe, Schema};
 
 pub(crate) use self::compile::compile;
 pub use self::externs::*;
@@ -39,6 +39,7 @@ pub struct Module {
     pub resources: Vec<Resource>,
     pub archetypes: Vec<Archetype>,
     /// Computed defaults, by the positions of their type, variant and field in the schema.
+    /// Archetypes come after the types.
     pub defaults: Vec<([usize; 3], FunctionId)>,
     pub units: Vec<Unit>,
     pub filters: Vec<Filter>,
@@ -162,15 +163,8 @@ pub struct Resource {
 
 #[derive(Debug)]
 pub struct Archetype {
-    pub name: String,
-    pub parameters: Vec<Parameter>,
+    pub recipe: Recipe,
     pub spawn: FunctionId,
-}
-
-#[derive(Debug)]
-pub struct Parameter {
-    pub name: String,
-    pub shape: Shape,
 }
 
 #[derive(Debug)]

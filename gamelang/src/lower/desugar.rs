@@ -89,8 +89,10 @@ pub fn loose_expressions(program: &mut Program) -> impl Iterator<Item = &mut Exp
         .values_mut()
         .flat_map(|record| &mut record.fields);
     let fields = fields.chain(variants.flat_map(|variant| &mut variant.fields));
+    let parameters = (program.archetypes.values_mut()).flat_map(|it| &mut it.defaults);
     fields
         .filter_map(|field| field.default.as_mut())
+        .chain(parameters.flatten())
         .chain(
             program
                 .constants

@@ -81,6 +81,8 @@ pub struct Archetype {
     /// The locals of all the expressions below.
     pub locals: Arena<LocalId, Local>,
     pub parameters: Vec<LocalId>,
+    /// For each parameter, its written default. Like a field's, it has no locals.
+    pub defaults: Vec<Option<Expr>>,
     /// The archetype that it extends, with a value for each parameter, in the order evaluated.
     pub base: Option<(super::ArchetypeId, Vec<(usize, Expr)>)>,
     /// As written. When they do not list the tag, the checker puts it first, with its defaults,

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Role, Shape};
+use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Recipe, Role, Shape};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Generator;
 use super::body::Body;
+use super::host::parameter_names;
 use super::names::number;
 use super::print::Printer;
 use crate::externs;
@@ -57,9 +58,15 @@ impl Generator<'_> {
             let positions = types.iter().copied().map(Literal::usize_unsuffixed);
             quote!(&[#(#positions),*])
         });
+        let archetypes =
+            (self.names.archetypes.values().zip(&stored.archetypes)).map(|(ty, it)| {
+                let recipe = recipe(it);
+                quote!(archetype::<archetypes::#ty>(#recipe))
+            });
         types
             .chain(hosted)
             .chain([quote!(stored(#(#roots),*))])
+            .chain(archetypes)
             .collect()
     }
 
@@ -120,6 +127,13 @@ impl Generator<'_> {
                 self.line_about(ty, out, &format!("gl::data!({program}, {shape});"));
             }
         }
+        for (id, archetype) in self.program.archetypes.iter() {
+            let name = &self.names.archetypes[id];
+            let fields = listed(parameter_names(archetype).iter().map(ToString::to_string));
+            out.line(&format!(
+                "gl::data!({program}, archetypes::{name} [{fields}]);"
+            ));
+        }
         out.line("");
     }
 
@@ -174,8 +188,8 @@ impl Generator<'_> {
                         .collect(),
                     Definition::Host => Vec::new(),
                 });
-        let parameters = self.stored.archetypes.iter().flatten();
-        let shapes = fields.map(|field| &field.shape).chain(parameters);
+        let parameters = self.stored.archetypes.iter().flat_map(|it| &it.parameters);
+        let shapes = fields.chain(parameters).map(|field| &field.shape);
         shapes.filter_map(named).collect()
     }
 }
@@ -193,18 +207,34 @@ fn name(name: &Name) -> TokenStream {
     }
 }
 
+fn recipe(recipe: &Recipe) -> TokenStream {
+    let Recipe {
+        name,
+        doc,
+        bases,
+        type_names,
+        ..
+    } = recipe;
+    let doc = (!doc.is_empty()).then(|| quote!(.doc(#doc)));
+    let bases = (!bases.is_empty()).then(|| quote!(.extends(&[#(#bases),*])));
+    let parameters = recipe.parameters.iter().map(field);
+    quote!(Recipe::new(#name) #doc #bases #(.parameter(#parameters, #type_names))*)
+}
+
 fn fields(fields: &[Field]) -> TokenStream {
-    let fields = fields.iter().map(|field| {
-        let constructor = match field.fallback {
-            Fallback::None => quote!(required),
-            Fallback::Zero => quote!(zero),
-            Fallback::Computed => quote!(computed),
-        };
-        let (name, shape) = (name(&field.name), shape(&field.shape));
-        let role = role(field.role);
-        quote!(Field::#constructor(#name, #shape)#role)
-    });
+    let fields = fields.iter().map(field);
     quote!(&[#(#fields),*])
+}
+
+fn field(field: &Field) -> TokenStream {
+    let constructor = match field.fallback {
+        Fallback::None => quote!(required),
+        Fallback::Zero => quote!(zero),
+        Fallback::Computed => quote!(computed),
+    };
+    let (name, shape) = (name(&field.name), shape(&field.shape));
+    let role = role(field.role);
+    quote!(Field::#constructor(#name, #shape)#role)
 }
 
 fn role(role: Role) -> Option<TokenStream> {

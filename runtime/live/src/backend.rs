@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gamelang::source::Sources;
 use gamelang_runtime::__private::schema::Shape;
-use gamelang_runtime::__private::{Backend, Code, Outcome, Typed, Value, World, fail};
+use gamelang_runtime::__private::{Backend, Code, Outcome, Typed, World, fail};
 use gamelang_runtime::{Archetype, Cause, EntityId, Program, Raised, Reload, ScriptError};
 use gamelang_vm::{Event, Host, Script, Vm};
 
@@ -133,8 +133,9 @@ impl<P: Built> Backend<P> for Live<P> {
 
     fn spawn(&mut self, game: &mut Context<'_>, archetype: impl Archetype<P>) -> Outcome<EntityId> {
         let (name, values) = archetype.values();
-        let [built, running] = [&self.built, &self.running.script].map(|script| {
-            let found = script.module().archetypes.iter().find(|it| it.name == name);
+        let [(_, built), (number, running)] = [&self.built, &self.running.script].map(|script| {
+            let recipes = script.module().archetypes.iter().map(|it| &it.recipe);
+            let found = recipes.enumerate().find(|(_, it)| it.name == name);
             found.expect("each version has the built archetypes")
         });
         let shapes = built.parameters.iter().zip(&running.parameters);
@@ -145,10 +146,7 @@ impl<P: Built> Backend<P> for Live<P> {
             let reason = format!("rebuild needed: an argument of `{name}` lacks a new field");
             return Err(fail(Cause::Host, &reason, "", 0));
         };
-        match (self.running.script).call(game, running.spawn, arguments, None)? {
-            Value::Entity(entity) => Ok(entity),
-            _ => unreachable!("an archetype gives a handle"),
-        }
+        self.running.script.spawn(game, number, &arguments)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use gamelang::bytecode::{Archetype, Module};
-use gamelang_runtime::__private::schema::{Body, Field, Role, Schema, Shape};
+use gamelang_runtime::__private::schema::{Body, Field, Recipe, Role, Schema, Shape};
 use gamelang_vm::Script;
 
 /// For each of the built program's declarations, its number in the edited one.
@@ -46,7 +46,7 @@ impl Fit {
         let resources = comparison.declarations("resource", |it| &it.resources)?;
         let events = comparison.declarations("event", |it| &it.events)?;
         for archetype in &built.module().archetypes {
-            comparison.archetype(archetype, &edited.archetypes)?;
+            comparison.archetype(&archetype.recipe, &edited.archetypes)?;
         }
         Ok(Self {
             components,
@@ -75,18 +75,22 @@ impl Comparison<'_> {
         list(built).iter().map(number).collect()
     }
 
-    fn archetype(&mut self, built: &Archetype, edited: &[Archetype]) -> Result<(), Misfit> {
+    fn archetype(&mut self, built: &Recipe, edited: &[Archetype]) -> Result<(), Misfit> {
         let name = &built.name;
-        let edited = edited.iter().find(|it| it.name == *name);
+        let edited = edited
+            .iter()
+            .map(|it| &it.recipe)
+            .find(|it| it.name == *name);
         let edited = edited.ok_or_else(|| removed("archetype", name))?;
-        let names = |it: &Archetype| Vec::from_iter(it.parameters.iter().map(|it| it.name.clone()));
+        let names =
+            |it: &Recipe| Vec::from_iter(it.parameters.iter().map(|it| it.name.current.clone()));
         if names(built) != names(edited) {
             return Err(format!(
                 "the edit changes the parameters of the archetype `{name}`"
             ));
         }
         for (built, edited) in built.parameters.iter().zip(&edited.parameters) {
-            let place = format!("{name}.{}", built.name);
+            let place = format!("{name}.{}", built.name.current);
             self.shape(&built.shape, &edited.shape, Role::Written, &place)?;
         }
         Ok(())

@@ -138,7 +138,7 @@ macro_rules! __data {
             }
         }
     };
-    ($program:ty, $type:ident [$($field:tt),*]) => {
+    ($program:ty, $type:path [$($field:tt),*]) => {
         impl $crate::__private::Data<$program> for $type {
             fn to_value(&self) -> $crate::__private::Value {
                 let __fields = [$($crate::__private::Data::<$program>::to_value(&self.$field)),*];

@@ -84,6 +84,11 @@ impl Codecs {
             .map(|codec| (codec.decode)(bytes))
     }
 
+    /// Whether the value is of the Rust type that stands behind one of the schema's.
+    pub(crate) fn is_of(&self, ty: usize, value: &HostValue) -> bool {
+        self.declared.get(&ty) == Some(&value.get().type_id())
+    }
+
     /// Opts in all the types that another does.
     pub(crate) fn inherit(&mut self, other: &Self) {
         self.by_type.extend(&other.by_type);

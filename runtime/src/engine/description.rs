@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy_ecs::component::{Component, ComponentId, StorageType};
 use bevy_ecs::world::World;
 use gamelang_builtins::input::Table;
-use gamelang_builtins::schema::Definition;
+use gamelang_builtins::schema::{Definition, Recipe};
 
 use super::context::Context;
 use super::indexes::Index;
@@ -15,8 +15,9 @@ use super::stores::{Conversion, Copier};
 use crate::Spawned;
 use crate::data::{Data, HostValue, Value};
 use crate::input::Controls;
+use crate::inspection::Spawner;
 use crate::previous::{KeepsPrevious, Previous};
-use crate::program::{Global, Program, Stored};
+use crate::program::{Archetype, Global, Program, Stored};
 
 /// A system, handler, machine or test, numbered in the order described.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +75,17 @@ impl<P: Program> Description<'_, P> {
         let schema = Arc::make_mut(&mut self.state.schema);
         (schema.components, schema.resources, schema.events) =
             (components.into(), resources.into(), events.into());
+    }
+
+    pub fn archetype<A: Archetype<P> + Data<P>>(&mut self, recipe: Recipe) {
+        self.numbered_archetype(recipe, |game, _, arguments| {
+            let arguments = A::from_value(&Value::record(arguments));
+            arguments.expect("the arguments fit the recipe").spawn(game)
+        });
+    }
+
+    pub fn numbered_archetype(&mut self, recipe: Recipe, spawner: Spawner<P>) {
+        self.state.archetypes.add(recipe, spawner);
     }
 
     pub fn component<T: Stored<P> + Data<P> + Clone>(&mut self) {

@@ -31,6 +31,7 @@ use super::stores::{Conversion, Copier, Store};
 use crate::data::{Codecs, Value};
 use crate::fault::Faults;
 use crate::input::Controls;
+use crate::inspection::Catalogue;
 use crate::program::{Code, Program};
 use crate::replay::Recorder;
 use crate::saving::Outline;
@@ -69,6 +70,7 @@ pub struct State<P: Program> {
     /// The schema again, with the actions. Each version of a live program has its own.
     pub(crate) outline: Arc<Outline>,
     pub(crate) codecs: Arc<Codecs>,
+    pub(crate) archetypes: Catalogue<P>,
     /// The filter that all of the game's entities pass.
     pub(super) everyone: Filter,
     /// Who was in each table at the last snapshot.
@@ -177,6 +179,7 @@ impl<P: Program> State<P> {
             schema: Arc::default(),
             outline: Arc::default(),
             codecs: Arc::default(),
+            archetypes: Catalogue::default(),
             everyone: Filter(0),
             members: BTreeMap::new(),
             world: world.id(),

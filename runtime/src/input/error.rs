@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::suggestion::unknown;
+
 use super::Input;
 
 /// A change of bindings that was refused. The bindings are as they were.
@@ -49,24 +51,7 @@ impl BindingError {
         name: &str,
         known: impl Iterator<Item = &'a str>,
     ) -> Self {
-        let name: String = name.chars().take(80).collect();
-        let wanted = name.to_lowercase();
-        let distance = |candidate: &str| {
-            let candidate = candidate.to_lowercase();
-            if candidate.strip_prefix("key_") == Some(&wanted) {
-                return 0;
-            }
-            strsim::osa_distance(&wanted, &candidate)
-        };
-        let nearest = known.min_by_key(|candidate| distance(candidate));
-        let hint = nearest
-            .filter(|candidate| distance(candidate) <= wanted.chars().count().div_ceil(3))
-            .map(|candidate| format!("; did you mean `{candidate}`?"));
-        Self::new(format!(
-            "there is no {what} `{}`{}",
-            name.escape_debug(),
-            hint.unwrap_or_default()
-        ))
+        Self::new(format!("there is no {what} {}", unknown(name, known)))
     }
 
     pub(super) fn on_line(self, line: Option<usize>) -> Self {

@@ -31,6 +31,7 @@ pub(crate) use game::Losses;
 pub use json::save_to_json;
 pub use migration::{Loss, Translator};
 pub(crate) use outline::Outline;
+pub(crate) use text::{TypeName, present, variant_name};
 pub(crate) use wire::{Reader, Writer};
 
 use crate::data::{Codecs, Image};

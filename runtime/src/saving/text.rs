@@ -7,7 +7,7 @@ use gamelang_builtins::schema::{Body, Role, Schema, Shape};
 use crate::data::{Codecs, Value};
 
 /// A type as a program writes it.
-pub(super) struct TypeName<'a>(pub &'a Shape, pub &'a Schema);
+pub(crate) struct TypeName<'a>(pub &'a Shape, pub &'a Schema);
 
 /// A record or a variant, and perhaps one of its fields: `Kind.Boss.hp`.
 pub(super) struct Member<'a>(pub &'a Schema, pub (usize, usize), pub Option<usize>);
@@ -22,7 +22,7 @@ pub(super) struct Printed<'a> {
 }
 
 /// The shape of a value that is not null.
-pub(super) fn present(mut shape: &Shape) -> &Shape {
+pub(crate) fn present(mut shape: &Shape) -> &Shape {
     while let Shape::Optional(inner) = shape {
         shape = inner;
     }
@@ -30,7 +30,7 @@ pub(super) fn present(mut shape: &Shape) -> &Shape {
 }
 
 /// The name of a variant, or of the record.
-pub(super) fn variant_name(schema: &Schema, ty: usize, variant: usize) -> &str {
+pub(crate) fn variant_name(schema: &Schema, ty: usize, variant: usize) -> &str {
     match &schema.types[ty].body {
         Body::Choice { variants, .. } => &variants[variant].name.current,
         _ => &schema.types[ty].name.current,

@@ -31,6 +31,11 @@ impl Script {
                 (bound.ty.declare)(program, position);
             }
         }
+        for archetype in &module.archetypes {
+            program.numbered_archetype(archetype.recipe.clone(), |game, number, arguments| {
+                Self::of(game).spawn(game, number, arguments)
+            });
+        }
         for unit in &module.units {
             let described = program.unit(&unit.name, self.file(unit.line), unit.line.number);
             if unit.draws {

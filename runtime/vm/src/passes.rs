@@ -188,6 +188,24 @@ impl Script {
         Ok(stack.take_result())
     }
 
+    /// Spawns one of the module's archetypes, as part of the turn at hand.
+    ///
+    /// # Errors
+    ///
+    /// Gives the fault that ended it.
+    pub fn spawn(
+        &self,
+        game: &mut Context<'_>,
+        archetype: usize,
+        arguments: &[Value],
+    ) -> Outcome<EntityId> {
+        let function = self.module.archetypes[archetype].spawn;
+        match self.call(game, function, arguments.iter().cloned(), None)? {
+            Value::Entity(entity) => Ok(entity),
+            _ => unreachable!("an archetype gives a handle"),
+        }
+    }
+
     /// Queues the start of a component that an entity has just got, if it is a machine.
     pub fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
         if let Some((unit, start)) = self.module.components[component].start {

@@ -4,6 +4,7 @@ mod copies;
 mod errors;
 mod externs;
 mod host;
+mod inspection;
 mod live;
 mod pages;
 mod plans;

@@ -20,7 +20,7 @@ use std::collections::HashMap;
 use self::builder::Builder;
 use super::{
     Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
-    Look, LookId, Module, Parameter, Pass, Resource, Schedule, Test, Unit,
+    Look, LookId, Module, Pass, Resource, Schedule, Test, Unit,
 };
 use crate::externs::Declared;
 use crate::facts::Facts;
@@ -121,17 +121,9 @@ impl Compiler<'_> {
             .map(|it| self.resource(it))
             .collect();
         self.module.archetypes = (program.archetypes.values().zip(stored.archetypes))
-            .filter_map(|(archetype, shapes)| {
-                let locals = archetype.parameters.iter().map(|it| &archetype.locals[*it]);
-                let parameters = locals.zip(shapes).map(|(local, shape)| Parameter {
-                    name: local.name.clone(),
-                    shape,
-                });
-                Some(Archetype {
-                    name: archetype.header.name.clone(),
-                    parameters: parameters.collect(),
-                    spawn: function(archetype.spawn?),
-                })
+            .filter_map(|(archetype, recipe)| {
+                let spawn = function(archetype.spawn?);
+                Some(Archetype { recipe, spawn })
             })
             .collect();
         self.module.tests = (program.tests())

@@ -46,7 +46,10 @@ impl<'a> Checker<'a> {
         written: &tree::Archetype,
         groups: &Groups,
     ) {
-        self.settle_defaults(Owner::Archetype(id));
+        let slots = self.slots(Owner::Archetype(id));
+        self.program.archetypes[id].defaults = (slots.iter().enumerate())
+            .map(|(index, slot)| self.default(Owner::Archetype(id), index, slot.span))
+            .collect();
         let ends_with = self.ending_states(groups.iter().copied().chain(&written.states));
         let (base, tag) = (self.bases(id).next(), self.program.archetypes[id].tag);
         let inherited = base.map_or(&[][..], |base| &self.archetype_parts[&base]);

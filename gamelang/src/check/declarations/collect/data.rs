@@ -120,6 +120,7 @@ impl<'a> Collector<'_, 'a> {
             header,
             locals: Default::default(),
             parameters: Vec::new(),
+            defaults: Vec::new(),
             base: None,
             attachments: Vec::new(),
             tag,

@@ -1,5 +1,9 @@
 //! What a program stores, by name: all that is needed to read its state without its code.
 
+mod recipe;
+
+pub use recipe::Recipe;
+
 /// A program's types, and which of them are its components, resources and events.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Schema {

@@ -1,0 +1,114 @@
+//! Values that the host gives without the program's Rust types.
+
+use std::any::type_name;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use gamelang_builtins::schema::Shape;
+
+use crate::data::{HostValue, Value};
+use crate::{Direction, EntityId, List, Map, Text, Vec2, Vec3};
+
+/// A value for [`Game::spawn_by_name`](crate::Game::spawn_by_name).
+///
+/// Numbers, Booleans, strings, vectors and handles become one with `.into()`, and so do options,
+/// lists and maps of them. An `i32` also serves for a `Float`.
+#[derive(Clone, Debug)]
+pub struct Argument(pub(super) Given);
+
+#[derive(Clone, Debug)]
+pub(super) enum Given {
+    Null,
+    Plain(Value, Shape),
+    List(Vec<Argument>),
+    Map(Vec<(Argument, Argument)>),
+    Named(String, Vec<(String, Argument)>),
+    /// With the name of its Rust type.
+    Host(HostValue, &'static str),
+}
+
+impl Argument {
+    /// One of the program's structs, or a variant of one of its enums. Fields that are left out
+    /// take their defaults.
+    pub fn named(name: &str, fields: &[(&str, Self)]) -> Self {
+        let fields = (fields.iter()).map(|(name, value)| ((*name).to_owned(), value.clone()));
+        Self(Given::Named(name.to_owned(), fields.collect()))
+    }
+
+    /// A value of an extern type or an extern enum.
+    pub fn host<T: Send + Sync + 'static>(value: T) -> Self {
+        Self(Given::Host(HostValue::new(value), type_name::<T>()))
+    }
+}
+
+macro_rules! plain {
+    ($($type:ty: $variant:ident),*) => {$(
+        impl From<$type> for Argument {
+            fn from(value: $type) -> Self {
+                Self(Given::Plain(Value::$variant(value.into()), Shape::$variant))
+            }
+        }
+    )*};
+}
+
+plain!(i32: Int, f32: Float, bool: Boolean, Vec2: Vec2, Vec3: Vec3, EntityId: Entity);
+plain!(&str: Text, String: Text, Text: Text);
+
+impl From<Direction> for Argument {
+    fn from(direction: Direction) -> Self {
+        Self::named(&format!("{direction:?}"), &[])
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Argument {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self(Given::Null), T::into)
+    }
+}
+
+impl<T: Into<Self>> From<Vec<T>> for Argument {
+    fn from(values: Vec<T>) -> Self {
+        Self(Given::List(values.into_iter().map(T::into).collect()))
+    }
+}
+
+impl<T: Into<Self>, const N: usize> From<[T; N]> for Argument {
+    fn from(values: [T; N]) -> Self {
+        Vec::from(values).into()
+    }
+}
+
+impl<T: Into<Self> + Clone> From<List<T>> for Argument {
+    fn from(values: List<T>) -> Self {
+        values.to_vec().into()
+    }
+}
+
+impl<K: Into<Self>, V: Into<Self>> From<BTreeMap<K, V>> for Argument {
+    fn from(entries: BTreeMap<K, V>) -> Self {
+        let entries = (entries.into_iter()).map(|(key, value)| (key.into(), value.into()));
+        Self(Given::Map(entries.collect()))
+    }
+}
+
+impl<K: Into<Self> + Ord + Clone, V: Into<Self> + Clone> From<Map<K, V>> for Argument {
+    fn from(entries: Map<K, V>) -> Self {
+        let entries = (entries.iter()).map(|(key, value)| (key.clone(), value.clone()));
+        BTreeMap::from_iter(entries).into()
+    }
+}
+
+/// What was found, for an error.
+impl fmt::Display for Given {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => out.write_str("null"),
+            Self::Plain(_, Shape::Text) => out.write_str("`String`"),
+            Self::Plain(_, shape) => write!(out, "`{shape:?}`"),
+            Self::List(_) => out.write_str("a list"),
+            Self::Map(_) => out.write_str("a map"),
+            Self::Named(name, _) => write!(out, "`{:.80}`", name.escape_debug().to_string()),
+            Self::Host(_, name) => write!(out, "the Rust type `{name}`"),
+        }
+    }
+}

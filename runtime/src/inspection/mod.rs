@@ -1,0 +1,12 @@
+//! The host's look into the running program, by name and without its Rust types.
+//!
+//! All of it reads what the engine was told when it started, so a live game shows its last edit.
+
+mod archetypes;
+mod argument;
+mod spawning;
+
+pub use archetypes::{ArchetypeInfo, ParameterInfo};
+pub(crate) use archetypes::{Catalogue, Spawner};
+pub use argument::Argument;
+pub use spawning::SpawnError;
