@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 
 use bevy_ecs::component::Component;
 
@@ -25,7 +26,14 @@ pub struct EntityId {
 /// The game sees no others, so the host's own entities may share its world and its components.
 #[derive(Component, Debug)]
 #[component(immutable)]
+#[repr(transparent)]
 pub struct Spawned(pub(crate) u64);
+
+/// Takes the place of [`Spawned`] in a world where another game has that already.
+#[derive(Component)]
+#[component(immutable)]
+#[repr(transparent)]
+pub struct SpawnedBy<P: 'static>(pub Spawned, pub(crate) PhantomData<fn() -> P>);
 
 impl EntityId {
     /// Names no entity: spawn numbers start at 1.

@@ -8,7 +8,7 @@ use bevy_ecs::world::World;
 
 use crate::backend::{Backend, Engine};
 use crate::clock::Clock;
-use crate::engine::{Context, Raised, Registry, State};
+use crate::engine::{Context, Raised, State};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Archetype, Code, Global, Program, Stored};
@@ -46,16 +46,19 @@ impl<P: Program> Game<P> {
 
     pub(crate) fn start(mut world: World, seed: u64, backend: P::Backend, code: Code) -> Self {
         let state = State::new(&mut world, seed, code);
-        let clock = Clock::new(state.settings.tick_rate);
-        let mut game = Self {
+        let mut game = Self::unstarted(world, state, backend);
+        game.change(Engine::<P>::start);
+        game
+    }
+
+    pub(crate) fn unstarted(world: World, state: State<Engine<P>>, backend: P::Backend) -> Self {
+        Self {
+            clock: Clock::new(state.settings.tick_rate),
             world,
             state,
             backend,
-            clock,
             events: Vec::new(),
-        };
-        game.change(Engine::<P>::start);
-        game
+        }
     }
 
     /// Lets real time pass, runs the whole ticks that fit, and gives their number.
@@ -221,7 +224,8 @@ impl<P: Program> Game<P> {
 
     /// The handle of one of the game's entities, from bevy's id.
     pub fn handle(&self, entity: Entity) -> Option<EntityId> {
-        Registry::handle(&self.world, entity)
+        self.state.assert_own(&self.world);
+        self.state.registry.handle(&self.world, entity)
     }
 
     /// Bevy's id of an entity, unless it is gone.
@@ -248,9 +252,9 @@ impl<P: Program> Game<P> {
             } else {
                 self.context().run_tick();
             }
-            if self.state.tick % TICKS_BETWEEN_UPKEEP == 0
-                || self.state.registry.released >= DEATHS_BETWEEN_UPKEEP
-            {
+            let is_due = self.state.tick % TICKS_BETWEEN_UPKEEP == 0
+                || self.state.registry.released >= DEATHS_BETWEEN_UPKEEP;
+            if is_due && !self.state.is_embedded {
                 self.state.registry.released = 0;
                 self.context().restructure(|world| {
                     world.clear_trackers();
@@ -258,7 +262,9 @@ impl<P: Program> Game<P> {
                 });
             }
         }
-        self.events.clear();
+        if !self.state.is_embedded {
+            self.events.clear();
+        }
         (self.backend).events_out(&mut self.state.delivered, &mut self.events);
         if P::Backend::IS_LIVE && ticks > 0 {
             self.change(|_| ());

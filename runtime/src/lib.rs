@@ -8,6 +8,7 @@ mod backend;
 mod clock;
 mod command;
 mod data;
+mod embedding;
 mod engine;
 mod entity;
 mod fault;
@@ -43,7 +44,7 @@ pub use inspection::{ArchetypeInfo, Argument, ParameterInfo, SpawnError};
 pub use live::{Reload, ScriptError};
 pub use previous::{KeepsPrevious, Previous};
 pub use profile::{Profile, UnitTime};
-pub use program::{Archetype, Global, Program, Stored};
+pub use program::{Archetype, EventType, Global, Program, Stored};
 pub use replay::{Divergence, Recording, Replay};
 pub use rewind::Rewind;
 pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
@@ -64,10 +65,12 @@ pub mod __private {
     pub use crate::backend::{Backend, Direct};
     pub use crate::command::{run_command, run_command_with, show_command, watch_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
+    pub use crate::embedding::Embedding;
     pub use crate::engine::{
         Context, Death, Description, Earlier, Filter, Res, ResMut, Seat, Seated, Settings, State,
         Typed, Unforeseen, Unit, group_of, loans,
     };
+    pub use crate::entity::SpawnedBy;
     pub use crate::fault::{Absent, Stop, fail};
     pub use crate::hosting::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,

@@ -94,6 +94,18 @@ macro_rules! __event {
                 Self::$event(__event)
             }
         }
+
+        impl $crate::EventType for $event {
+            type All = $events;
+
+            #[allow(unreachable_patterns)]
+            fn pick(__event: &$events) -> ::core::option::Option<&Self> {
+                match __event {
+                    $events::$event(__event) => ::core::option::Option::Some(__event),
+                    _ => ::core::option::Option::None,
+                }
+            }
+        }
     };
 }
 

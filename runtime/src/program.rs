@@ -23,6 +23,10 @@ pub trait Program: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     type Backend: Backend<Self>;
 
+    /// False if `render` does nothing.
+    #[doc(hidden)]
+    const MAY_RENDER: bool = false;
+
     #[doc(hidden)]
     fn describe(program: &mut Description<'_, Self>);
 
@@ -94,6 +98,15 @@ pub trait Global<P: Program>: Resource<Mutability = Mutable> {
     const INDEX: usize;
     #[doc(hidden)]
     const NAME: &'static str;
+}
+
+/// One of a program's events, as a type of its own. Only generated code implements this trait.
+pub trait EventType: Into<Self::All> + Send + Sync + 'static {
+    /// The enum of all of the program's events.
+    type All: Send + Sync + 'static;
+
+    /// The event, if it is of this type.
+    fn pick(event: &Self::All) -> Option<&Self>;
 }
 
 /// The arguments of one of the program's archetypes, for [`Game::spawn`](crate::Game::spawn).

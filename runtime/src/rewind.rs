@@ -130,6 +130,7 @@ impl<P: Program> Rewind<P> {
             event,
             target,
             tick,
+            is_from_host: true,
         }));
         let mut told = Told {
             input: game.controls().pending_mut().clone(),

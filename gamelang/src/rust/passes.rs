@@ -32,7 +32,9 @@ impl Generator<'_> {
         ];
         out.block(&format!("impl gl::Program for {program}"), |out| {
             let backend = self.backend();
-            out.item(quote! { type Event = #event; type Backend = #backend; });
+            let renders =
+                (!schedule.render.is_empty()).then(|| quote! { const MAY_RENDER: bool = true; });
+            out.item(quote! { type Event = #event; type Backend = #backend; #renders });
             methods
                 .into_iter()
                 .chain(self.value_methods())

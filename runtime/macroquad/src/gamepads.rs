@@ -1,11 +1,12 @@
 //! Controllers, through gilrs.
 
+use gamelang_runtime::input::adapter::{Seats, past_dead_zone, set_stick};
 use gamelang_runtime::input::{Controls, Input};
 use gilrs::{Axis, Button, Event, EventType, Gilrs};
 
 pub struct Gamepads {
     gilrs: Gilrs,
-    seats: Seats,
+    seats: Seats<usize>,
 }
 
 impl Gamepads {
@@ -14,7 +15,7 @@ impl Gamepads {
         let gilrs = Gilrs::new()
             .inspect_err(|error| log::warn!("controllers are unavailable: {error}"))
             .ok()?;
-        let seats = Seats(gilrs.gamepads().map(|(pad, _)| Some(pad.into())).collect());
+        let seats = gilrs.gamepads().map(|(pad, _)| pad.into()).collect();
         Some(Self { gilrs, seats })
     }
 
@@ -24,7 +25,7 @@ impl Gamepads {
             let pad = id.into();
             match event {
                 EventType::Connected => _ = self.seats.player(pad),
-                EventType::Disconnected => self.seats.unplug(pad, controls),
+                EventType::Disconnected => controls.release_controller(self.seats.unplug(pad)),
                 EventType::ButtonChanged(button, level, _) if focused => {
                     set_button(controls, button, level, self.seats.player(pad));
                 }
@@ -34,34 +35,6 @@ impl Gamepads {
                 _ => {}
             }
         }
-    }
-}
-
-/// How far a stick or trigger may be from rest and still read as zero. gilrs has a dead zone too,
-/// but takes its size from the driver, and many report none.
-const DEAD_ZONE: f32 = 0.1;
-
-/// Each player's controller.
-struct Seats(Vec<Option<usize>>);
-
-impl Seats {
-    /// The controller's player. A new one takes the first free seat.
-    fn player(&mut self, pad: usize) -> usize {
-        let find = |wanted| self.0.iter().position(|&seat| seat == wanted);
-        let player = find(Some(pad))
-            .or_else(|| find(None))
-            .unwrap_or(self.0.len());
-        if player == self.0.len() {
-            self.0.push(None);
-        }
-        self.0[player] = Some(pad);
-        player
-    }
-
-    fn unplug(&mut self, pad: usize, controls: &mut Controls) {
-        let player = self.player(pad);
-        self.0[player] = None;
-        controls.release_controller(player);
     }
 }
 
@@ -89,26 +62,14 @@ fn set_button(controls: &mut Controls, button: Button, level: f32, player: usize
 }
 
 fn set_axis(controls: &mut Controls, axis: Axis, value: f32, player: usize) {
-    let [minus, plus] = match axis {
+    let halves = match axis {
         Axis::LeftStickX => [Input::CONTROLLER_LS_X_MINUS, Input::CONTROLLER_LS_X_PLUS],
         Axis::LeftStickY => [Input::CONTROLLER_LS_Y_MINUS, Input::CONTROLLER_LS_Y_PLUS],
         Axis::RightStickX => [Input::CONTROLLER_RS_X_MINUS, Input::CONTROLLER_RS_X_PLUS],
         Axis::RightStickY => [Input::CONTROLLER_RS_Y_MINUS, Input::CONTROLLER_RS_Y_PLUS],
         _ => return,
     };
-    // The side that is left goes first, so that both are never down at once.
-    let (left, entered) = if value < 0.0 {
-        (plus, minus)
-    } else {
-        (minus, plus)
-    };
-    controls.release_for(left, player);
-    controls.set_level_for(entered, past_dead_zone(value.abs()), player);
-}
-
-/// Stretches what lies beyond the dead zone over 0 to 1.
-fn past_dead_zone(level: f32) -> f32 {
-    ((level - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0)
+    set_stick(controls, halves, value, player);
 }
 
 #[cfg(test)]
@@ -145,12 +106,12 @@ mod tests {
 
     #[test]
     fn unplugging_releases_and_frees_the_seat() {
-        let (mut controls, mut seats) = (controls(), Seats(Vec::new()));
+        let (mut controls, mut seats) = (controls(), Seats::default());
         for pad in [5, 3, 9] {
             set_button(&mut controls, Button::South, 1.0, seats.player(pad));
         }
         controls.sample(&[]);
-        seats.unplug(5, &mut controls);
+        controls.release_controller(seats.unplug(5));
         controls.sample(&[]);
         assert_eq!(
             [controls.down(1, 0), controls.down(1, 1)],

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gamelang_runtime::input::adapter::is_text;
 use gamelang_runtime::input::{Controls, Input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
@@ -76,11 +77,7 @@ impl EventHandler for Feed<'_> {
     }
 
     fn char_event(&mut self, character: char, held: KeyMods, _repeat: bool) {
-        // Windows reports AltGr as Control with Alt, and macOS its arrow and function keys as
-        // private-use characters.
-        let shortcut = held.logo || (held.ctrl && !held.alt);
-        let function_key = ('\u{f700}'..='\u{f7ff}').contains(&character);
-        if !(shortcut || function_key || character.is_control()) {
+        if is_text(character, [held.ctrl, held.alt, held.logo]) {
             self.controls.type_text(character.encode_utf8(&mut [0; 4]));
         }
     }

@@ -43,7 +43,7 @@ impl<P: Program> Context<'_, P> {
             return self.spawn_now(components, starts);
         }
         self.in_order(move |game| {
-            if starts.is_empty() {
+            if starts.is_empty() && game.state().registry.guest.is_none() {
                 game.spawn_later(components);
             } else {
                 game.empty_nursery();
@@ -122,6 +122,7 @@ impl<P: Program> Context<'_, P> {
     pub(super) fn bury_the_dead(&mut self) {
         let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
         let (world, state) = self.parts_mut();
+        let change_tick = world.change_tick();
         let mut freed = Vec::with_capacity(dead.len());
         for id in dead.drain(..) {
             // One of the host's observers may have been first.
@@ -130,7 +131,11 @@ impl<P: Program> Context<'_, P> {
             state.registry.release(id);
         }
         state.queue.dead = dead;
+        state.is_disturbed |= world.change_tick() != change_tick;
         self.restructure(|world| world.entity_allocator_mut().free_many(&freed));
+        // Bevy despawns an entity's children with it, and some may be the game's.
+        let (world, state) = self.parts_mut();
+        state.is_disturbed |= state.count_stored(world) != state.registry.population;
     }
 
     /// Gives a previous value to each `T` that the host added, and takes it from each it removed.
@@ -164,7 +169,14 @@ impl<P: Program> Context<'_, P> {
     ) -> Result<EntityId, EntityId> {
         let mark = self.number_spawn()?;
         let number = mark.0;
-        let entity = self.restructure(|world| spawn(world, mark));
+        let guest = self.state().registry.guest;
+        let entity = self.restructure(|world| {
+            let entity = spawn(world, guest.map_or(mark, |_| Spawned::BLANK));
+            if let Some(guest) = guest {
+                guest.claim(world, entity, Spawned(number));
+            }
+            entity
+        });
         Ok(self.register(number, entity))
     }
 

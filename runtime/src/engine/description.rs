@@ -12,7 +12,6 @@ use super::context::Context;
 use super::indexes::Index;
 use super::state::{Buffered, Column, GlobalEntry, State, UnitEntry};
 use super::stores::{Conversion, Copier};
-use crate::Spawned;
 use crate::data::{Data, HostValue, Value};
 use crate::input::Controls;
 use crate::inspection::Spawner;
@@ -130,7 +129,7 @@ impl<P: Program> Description<'_, P> {
     ) {
         let [current, previous] = [column, column + 1].map(|it| self.state.columns[it].id);
         let mut filter = |with: &[ComponentId], without: &[ComponentId]| {
-            let mut index = Index::new(self.world.register_component::<Spawned>());
+            let mut index = Index::new(self.state.registry.column);
             index.all.extend(with);
             index.none.extend(without);
             self.state.indexes.add(index).0
@@ -172,7 +171,7 @@ impl<P: Program> Description<'_, P> {
     }
 
     pub fn filter(&mut self) -> FilterDescription<'_> {
-        let index = Index::new(self.world.register_component::<Spawned>());
+        let index = Index::new(self.state.registry.column);
         FilterDescription {
             world: self.world,
             index: self.state.indexes.add(index).1,

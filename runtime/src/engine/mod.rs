@@ -39,7 +39,7 @@ pub use context::Context;
 pub use description::{Description, Filter, Settings, Unit};
 pub use grouping::group_of;
 pub use queue::{Death, Raised};
-pub(crate) use registry::Registry;
+pub(crate) use registry::Guest;
 pub use restore::Restored;
 pub use rows::{Res, ResMut, loans};
 pub(crate) use snapshot::Capture;

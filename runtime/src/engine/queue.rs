@@ -20,6 +20,8 @@ pub struct Raised<E> {
     /// The entity that it was addressed to, if not to all.
     pub target: Option<EntityId>,
     pub tick: i32,
+    /// Whether the host raised it, and not the program or its input.
+    pub is_from_host: bool,
 }
 
 impl<E> Raised<E> {
@@ -30,6 +32,7 @@ impl<E> Raised<E> {
             event: convert(self.event)?,
             target: self.target,
             tick: self.tick,
+            is_from_host: self.is_from_host,
         })
     }
 }
@@ -125,6 +128,9 @@ impl<P: Program> Context<'_, P> {
         let queue = &mut self.state_mut().queue;
         queue.is_held = false;
         queue.joined = 0;
+        if self.state().is_disturbed {
+            self.catch_up_with_observers();
+        }
     }
 
     /// A turn that was put off, unless its entity has died.
@@ -149,6 +155,7 @@ impl<P: Program> Context<'_, P> {
                     event,
                     target,
                     tick: state.tick,
+                    is_from_host: false,
                 });
             }
             Job::Death(entity, death) => P::mourn(self, entity, death),

@@ -7,18 +7,21 @@
 
 use std::cell::UnsafeCell;
 use std::collections::HashMap;
+use std::marker::PhantomData;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
 use bevy_ecs::storage::Table;
-use bevy_ecs::world::World;
+use bevy_ecs::world::{EntityWorldMut, World};
 
+use crate::entity::SpawnedBy;
 use crate::{EntityId, Spawned};
 
 /// Its methods take the world that it was made for.
 pub(crate) struct Registry {
-    /// That of `Spawned`.
-    column: ComponentId,
+    /// That of `Spawned`, or of a guest's `SpawnedBy`.
+    pub(super) column: ComponentId,
+    pub(super) guest: Option<Guest>,
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
     moved: HashMap<u64, u32>,
@@ -32,13 +35,42 @@ pub(crate) struct Registry {
     pub(crate) released: usize,
 }
 
+/// How a game marks its entities in a world where `Spawned` is another game's. Spawning code is
+/// compiled for `Spawned`, so a guest's entities are born with a blank one and then exchange it.
+#[derive(Clone, Copy)]
+pub(crate) struct Guest {
+    register: fn(&mut World) -> ComponentId,
+    insert: fn(&mut EntityWorldMut<'_>, Spawned),
+}
+
+impl Guest {
+    pub(crate) fn of<P: 'static>() -> Self {
+        Self {
+            register: World::register_component::<SpawnedBy<P>>,
+            insert: |entity, mark| _ = entity.insert(SpawnedBy::<P>(mark, PhantomData)),
+        }
+    }
+
+    /// Gives its mark to an entity that was spawned with [`Spawned::BLANK`].
+    #[cold]
+    pub(super) fn claim(self, world: &mut World, entity: Entity, mark: Spawned) {
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            (self.insert)(entity.remove::<Spawned>(), mark);
+        }
+    }
+}
+
 /// Set in a `Spawned` from a death until the entity is gone.
 const DEAD: u64 = 1 << 63;
 
 impl Registry {
-    pub(super) fn new(world: &mut World) -> Self {
+    pub(super) fn new(world: &mut World, guest: Option<Guest>) -> Self {
         Self {
-            column: world.register_component::<Spawned>(),
+            column: match guest {
+                Some(guest) => (guest.register)(world),
+                None => world.register_component::<Spawned>(),
+            },
+            guest,
             moved: HashMap::new(),
             highest: 0,
             spawned: 0,
@@ -80,8 +112,15 @@ impl Registry {
         (number == id.number).then_some((Spawned(number).handle(entity), at))
     }
 
-    pub(crate) fn handle(world: &World, entity: Entity) -> Option<EntityId> {
-        Some(world.get::<Spawned>(entity)?.handle(entity))
+    pub(crate) fn handle(&self, world: &World, entity: Entity) -> Option<EntityId> {
+        let at = world.entities().get_spawned(entity).ok()?;
+        let marks = self.marks(&world.storages().tables[at.table_id]);
+        Some(marks.get(at.table_row.index())?.handle(entity))
+    }
+
+    /// The slots in which the entity may be.
+    pub(crate) fn slots(&self, id: EntityId) -> [Option<u32>; 2] {
+        [Some(id.slot), self.moved.get(&id.number).copied()]
     }
 
     /// One for each row, if the table is the game's.
@@ -182,14 +221,17 @@ impl Registry {
 
     #[inline(always)]
     fn cells<'w>(&self, table: &'w Table) -> &'w [UnsafeCell<Spawned>] {
-        // SAFETY: The id is that of `Spawned` in this world.
+        // SAFETY: The id is that of `Spawned` in this world, or of a transparent wrapper of it.
         unsafe { table.get_data_slice_for(self.column) }.unwrap_or_default()
     }
 }
 
 impl Spawned {
+    /// Names no entity.
+    pub(super) const BLANK: Self = Self(0);
+
     #[inline(always)]
-    pub(super) fn handle(&self, entity: Entity) -> EntityId {
+    pub(crate) fn handle(&self, entity: Entity) -> EntityId {
         EntityId {
             number: self.0 & !DEAD,
             slot: entity.index_u32(),

@@ -26,7 +26,8 @@ impl<P: Program> Context<'_, P> {
         // The new program computes its defaults in this world, and must not meet the old values.
         self.strip_cells();
         let (world, state) = self.parts_mut();
-        let mut old = replace(state, State::new(world, state.seed, code));
+        let new = State::beside(world, state.seed, code, state.registry.guest);
+        let mut old = replace(state, new);
         state.inherit_choices(&old);
         swap(&mut state.registry, &mut old.registry);
         self.catch_up_with_host();
@@ -104,6 +105,7 @@ impl<P: Program> State<P> {
     fn inherit_choices(&mut self, old: &Self) {
         (self.tick, self.alpha) = (old.tick, old.alpha);
         (self.is_repeating, self.pace) = (old.is_repeating, old.pace);
+        self.is_embedded = old.is_embedded;
         if old.marks_changes {
             self.mark_all_changes();
         }

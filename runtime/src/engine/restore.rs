@@ -160,7 +160,14 @@ impl<P: Program> State<P> {
 
         let mut returned = Vec::new();
         for (id, survivor, group, row) in rest {
-            let entity = survivor.unwrap_or_else(|| world.spawn(Spawned(id.number)).id());
+            let entity = survivor.unwrap_or_else(|| match self.registry.guest {
+                None => world.spawn(Spawned(id.number)).id(),
+                Some(guest) => {
+                    let entity = world.spawn_empty().id();
+                    guest.claim(world, entity, Spawned(id.number));
+                    entity
+                }
+            });
             if survivor.is_none() {
                 returned.push(self.registry.readmit(id.number, entity));
             }

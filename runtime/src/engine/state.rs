@@ -25,7 +25,7 @@ use super::outbox::Outbox;
 use super::pace::Pace;
 use super::profiler::Profiler;
 use super::queue::{Queue, Raised};
-use super::registry::Registry;
+use super::registry::{Guest, Registry};
 use super::snapshot::Members;
 use super::stores::{Conversion, Copier, Store};
 use crate::data::{Codecs, Value};
@@ -36,7 +36,7 @@ use crate::program::{Code, Program};
 use crate::replay::Recorder;
 use crate::saving::Outline;
 use crate::testing::Conditions;
-use crate::{EntityId, Spawned, Text};
+use crate::{EntityId, Text};
 
 pub struct State<P: Program> {
     pub(crate) settings: Settings,
@@ -59,6 +59,10 @@ pub struct State<P: Program> {
     pub(crate) profiler: Option<Box<Profiler>>,
     /// The host has had the world to itself, so nothing remembered about it can be trusted.
     pub(crate) host_had_world: bool,
+    /// The host's observers or hooks have run in this tick, and may have changed anything.
+    pub(super) is_disturbed: bool,
+    /// The world is an app's, which does its upkeep and takes the events.
+    pub(crate) is_embedded: bool,
     /// The tick has run before, so it prints nothing.
     pub(crate) is_repeating: bool,
     pub(crate) recorder: Option<Box<Recorder>>,
@@ -156,6 +160,11 @@ pub(super) struct UnitEntry {
 impl<P: Program> State<P> {
     /// Registers the program with the world. Nothing runs yet.
     pub(crate) fn new(world: &mut World, seed: u64, code: Code) -> Self {
+        Self::beside(world, seed, code, None)
+    }
+
+    /// The same, in a world that may hold other games.
+    pub(crate) fn beside(world: &mut World, seed: u64, code: Code, guest: Option<Guest>) -> Self {
         let mut state = Self {
             settings: Settings::default(),
             code,
@@ -164,7 +173,7 @@ impl<P: Program> State<P> {
             alpha: 0.0,
             controls: Controls::new(Table::default()),
             faults: Faults::default(),
-            registry: Registry::new(world),
+            registry: Registry::new(world, guest),
             inbox: Vec::new(),
             delivered: Vec::new(),
             marks_changes: false,
@@ -172,6 +181,8 @@ impl<P: Program> State<P> {
             is_timed: false,
             profiler: None,
             host_had_world: true,
+            is_disturbed: false,
+            is_embedded: false,
             is_repeating: false,
             recorder: None,
             host_unit: Unit(0),
@@ -202,10 +213,7 @@ impl<P: Program> State<P> {
             world,
             state: &mut state,
         });
-        state.everyone = state
-            .indexes
-            .add(Index::new(world.register_component::<Spawned>()))
-            .0;
+        state.everyone = state.indexes.add(Index::new(state.registry.column)).0;
         state.host_unit = state.add_unit(Text::literal("the host"), "", 0);
         let actions = state.controls.actions(0).iter();
         state.outline = Arc::new(Outline {

@@ -110,7 +110,10 @@ impl<P: Program> Context<'_, P> {
     pub(crate) fn restructure<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
         let (world, state) = self.parts_mut();
         state.forget_globals();
+        let change_tick = world.change_tick();
         let result = change(world);
+        // Only a system moves it on, and so here an observer.
+        state.is_disturbed |= world.change_tick() != change_tick;
         state.indexes.see_tables(world);
         result
     }

@@ -1,8 +1,10 @@
 //! The order of things in a tick.
 
-use super::context::Context;
-use super::queue::Job;
+use bevy_ecs::world::World;
 
+use super::context::{Access, Context};
+use super::queue::Job;
+use super::state::State;
 use crate::program::Program;
 
 impl<P: Program> Context<'_, P> {
@@ -17,8 +19,16 @@ impl<P: Program> Context<'_, P> {
             let buffered = &self.state().buffered[index];
             (buffered.copy)(self, buffered.column, buffered.paired);
         }
+        let (earlier, posted) = (self.state().delivered.len(), self.state().inbox.len());
         self.queue_outside_events();
         self.end_run();
+        // They were first in the queue.
+        for raised in self.state_mut().delivered[earlier..]
+            .iter_mut()
+            .take(posted)
+        {
+            raised.is_from_host = true;
+        }
         P::systems(self);
         let state = self.state_mut();
         state.profile_end(1);
@@ -64,12 +74,7 @@ impl<P: Program> Context<'_, P> {
             restore(world);
         }
         state.indexes.verify(world, &state.registry);
-        let population = state
-            .indexes
-            .get(state.everyone)
-            .rows(world)
-            .map(<[_]>::len)
-            .sum();
+        let population = state.count_stored(world);
         if std::mem::replace(&mut state.registry.population, population) != population {
             state.registry.forget_despawned(world);
         }
@@ -77,5 +82,24 @@ impl<P: Program> Context<'_, P> {
             let buffered = &self.state().buffered[index];
             (buffered.mend)(self, buffered.column, buffered.lacking, buffered.orphaned);
         }
+        self.state_mut().is_disturbed = false;
+    }
+
+    /// That takes a look at each entity, so it waits for the queue's end unless some have vanished.
+    #[cold]
+    pub(super) fn catch_up_with_observers(&mut self) {
+        if let Access::Whole { world, state } = &self.access
+            && (!state.queue.is_held || state.count_stored(world) != state.registry.population)
+        {
+            self.catch_up_with_host();
+        }
+    }
+}
+
+impl<P: Program> State<P> {
+    /// How many of the game's entities the world holds, the dead among them.
+    pub(super) fn count_stored(&self, world: &World) -> usize {
+        let tables = self.indexes.get(self.everyone).rows(world);
+        tables.map(<[_]>::len).sum()
     }
 }

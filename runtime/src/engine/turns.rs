@@ -200,6 +200,9 @@ impl<P: Program> Context<'_, P> {
         if !self.state().changes.is_empty() {
             self.apply_changes();
         }
+        if self.state().is_disturbed {
+            self.catch_up_with_observers();
+        }
         if self.state().queue.is_due() {
             self.work_off_queue();
         }

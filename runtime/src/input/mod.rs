@@ -3,6 +3,8 @@
 //! The host tells [`Controls`] of each change as it happens. The next tick sees them all, in order,
 //! so no press is lost or doubled however frames and ticks interleave.
 
+#[doc(hidden)]
+pub mod adapter;
 mod controls;
 mod direction;
 mod error;

@@ -49,8 +49,17 @@ impl<P: Program> Replay<P> {
     ///
     /// If that state, or one of the recording's events or bindings, does not fit the program.
     pub fn new(mut game: Game<P>, recording: Recording) -> Result<Self, FileError> {
-        let events = adopt_events(&mut game, &recording)?;
-        try_bindings(&mut game, &recording)?;
+        Ok(Self::prepare(&mut game, recording)?(game))
+    }
+
+    /// Does all of `new` that can fail, and gives the rest, so that a failure costs no game.
+    #[doc(hidden)]
+    pub fn prepare(
+        game: &mut Game<P>,
+        recording: Recording,
+    ) -> Result<impl FnOnce(Game<P>) -> Self + use<P>, FileError> {
+        let events = adopt_events(game, &recording)?;
+        try_bindings(game, &recording)?;
         game.load(&recording.start)?;
         if !events.is_empty() {
             game.state.registry.expect_unplaced_handles();
@@ -61,8 +70,9 @@ impl<P: Program> Replay<P> {
             tick: recording.first_tick,
             last_agreed: None,
         });
-        Ok(Self {
-            keyframes: Keyframes::new(game.snapshot()),
+        let keyframes = Keyframes::new(game.snapshot());
+        Ok(move |game: Game<P>| Self {
+            keyframes,
             outline: game.state.outline.clone(),
             game,
             recording,

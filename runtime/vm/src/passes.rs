@@ -32,6 +32,7 @@ enum Occasion<'a> {
 impl Program for Vm {
     type Event = Event;
     type Backend = Direct;
+    const MAY_RENDER: bool = true;
 
     fn describe(program: &mut Description<'_, Self>) {
         Script::in_code(program.code()).describe(program);

@@ -7,7 +7,6 @@ use gamelang_builtins::schema::Schema;
 
 use super::store::{CellCopier, CellRows};
 use super::{Cell, Pool};
-use crate::Spawned;
 use crate::data::Value;
 use crate::engine::description::Description;
 use crate::engine::indexes::Index;
@@ -50,7 +49,7 @@ impl<P: Program> Description<'_, P> {
 
     pub fn numbered_filter(&mut self, all: &[usize], none: &[usize], any: &[Vec<usize>]) {
         let id = |component: &usize| self.state.columns[2 * component].id;
-        let mut index = Index::new(self.world.register_component::<Spawned>());
+        let mut index = Index::new(self.state.registry.column);
         index.all.extend(all.iter().map(id));
         index.none.extend(none.iter().map(id));
         (index.any).extend(any.iter().map(|group| group.iter().map(id).collect()));

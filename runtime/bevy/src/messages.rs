@@ -1,0 +1,130 @@
+//! The program's events as Bevy's messages.
+//!
+//! Each direction is one message type that holds the enum of all events. So events of different
+//! types keep their order, and an app registers nothing.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use gamelang_runtime::__private::Embedding;
+use gamelang_runtime::{EntityId, EventType, Game, Program};
+
+use crate::GameMut;
+use crate::link::Link;
+
+/// An event that the program or its input has raised. Those that the app raised do not come back.
+///
+/// As a message, `E` is the program's `Event`. A [`GameReader`] picks out one type.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FromGame<E: Send + Sync> {
+    pub event: E,
+    /// The entity that it was addressed to, unless it was to all or the entity is gone by now.
+    pub entity: Option<Entity>,
+    /// The same as a handle, which is there also for an entity that is gone.
+    pub target: Option<EntityId>,
+    pub tick: i32,
+}
+
+/// An event for the program to hear at the start of its next tick.
+///
+/// As a message, `E` is the program's `Event`. A [`GameWriter`] sends one type.
+#[derive(Message, Clone, Debug, PartialEq)]
+pub struct ToGame<E: Send + Sync> {
+    event: E,
+    entity: Option<Entity>,
+}
+
+/// Reads the program's events of one type, each once.
+#[derive(SystemParam)]
+pub struct GameReader<'w, 's, E: EventType> {
+    all: MessageReader<'w, 's, FromGame<<E as EventType>::All>>,
+}
+
+/// Raises events of one type at the start of the next tick.
+#[derive(SystemParam)]
+pub struct GameWriter<'w, E: EventType> {
+    all: MessageWriter<'w, ToGame<<E as EventType>::All>>,
+}
+
+impl<E: Send + Sync> ToGame<E> {
+    pub fn all(event: impl Into<E>) -> Self {
+        let (event, entity) = (event.into(), None);
+        Self { event, entity }
+    }
+
+    /// It is dropped if the entity is gone by then, or is not one of the game's.
+    pub fn entity(event: impl Into<E>, entity: Entity) -> Self {
+        let (event, entity) = (event.into(), Some(entity));
+        Self { event, entity }
+    }
+}
+
+impl<E: EventType> GameReader<'_, '_, E> {
+    /// Those that this system has not read yet, in the order of their delivery.
+    pub fn read(&mut self) -> impl Iterator<Item = FromGame<&E>> {
+        self.all.read().filter_map(|message| {
+            Some(FromGame {
+                event: E::pick(&message.event)?,
+                entity: message.entity,
+                target: message.target,
+                tick: message.tick,
+            })
+        })
+    }
+}
+
+impl<E: EventType> GameWriter<'_, E> {
+    /// Raises the event to all.
+    pub fn raise(&mut self, event: E) {
+        self.all.write(ToGame::all(event));
+    }
+
+    /// Raises the event to one entity. See [`ToGame::entity`].
+    pub fn raise_to(&mut self, event: E, entity: Entity) {
+        self.all.write(ToGame::entity(event, entity));
+    }
+}
+
+/// Bevy drops a message after two frames that ran a fixed step, whether the game ticked or not.
+pub(crate) fn keep<P: Program>(mut link: ResMut<Link<P>>, sent: Res<Messages<ToGame<P::Event>>>) {
+    let Link { cursor, mail, .. } = &mut *link;
+    mail.extend(cursor.read(&sent).cloned());
+}
+
+/// All that has been sent since the last call.
+pub(crate) fn collect<P: Program>(world: &mut World) -> Vec<ToGame<P::Event>> {
+    let mut link = Link::<P>::of(world);
+    let (mut cursor, mut mail) = (link.cursor.clone(), std::mem::take(&mut link.mail));
+    if let Some(sent) = world.get_resource() {
+        mail.extend(cursor.read(sent).cloned());
+    }
+    Link::<P>::of(world).cursor = cursor;
+    mail
+}
+
+pub(crate) fn deliver<P: Program>(game: &mut GameMut<P>, mail: Vec<ToGame<P::Event>>) {
+    if game.replay().is_some() {
+        return;
+    }
+    for ToGame { event, entity } in mail {
+        match entity.map(|entity| game.handle(entity)) {
+            None => game.raise(event),
+            Some(Some(target)) => game.raise_to(event, target),
+            Some(None) => {}
+        }
+    }
+}
+
+pub(crate) fn take_events<P: Program>(game: &mut Game<P>) -> Vec<FromGame<P::Event>> {
+    let own = Embedding::take_events(game).filter(|raised| !raised.is_from_host);
+    let mut messages = Vec::from_iter(own.map(|raised| FromGame {
+        event: raised.event,
+        entity: None,
+        target: raised.target,
+        tick: raised.tick,
+    }));
+    for message in &mut messages {
+        message.entity = message.target.and_then(|target| game.entity(target));
+    }
+    messages
+}

@@ -1,0 +1,94 @@
+//! The plugin, and the systems that it schedules.
+
+use std::sync::{Mutex, PoisonError};
+
+use bevy_app::{App, FixedUpdate, Last, Plugin, PostStartup, PreUpdate, Update};
+use bevy_ecs::prelude::*;
+use bevy_input::InputSystems;
+use gamelang_runtime::__private::Embedding;
+use gamelang_runtime::Program;
+
+use crate::link::{Job, Link};
+use crate::{FromGame, GameMut, GameSystems, ToGame, WorldGameExt, input, messages, pace};
+
+/// Runs the program `P` in the app's own world. The app needs Bevy's `TimePlugin`, which is in
+/// `DefaultPlugins` and `MinimalPlugins`.
+pub struct GamePlugin<P: Program> {
+    seed: u64,
+    shares_keyboard: bool,
+    /// `build` takes them, and has only `&self`.
+    set_up: Mutex<Vec<Job<P>>>,
+}
+
+/// The app has a program, whose are `Spawned` and the fixed timestep.
+#[derive(Resource)]
+struct HasProgram;
+
+impl<P: Program> GamePlugin<P> {
+    /// The seed decides all of the game's random numbers.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            shares_keyboard: false,
+            set_up: Mutex::default(),
+        }
+    }
+
+    /// Does something once, between the start-up systems and the first tick: the place for
+    /// `keep_component`, `load_bindings` and the like.
+    #[must_use]
+    pub fn with_setup(mut self, set_up: impl FnOnce(&mut GameMut<P>) + Send + 'static) -> Self {
+        let jobs = self.set_up.get_mut();
+        (jobs.unwrap_or_else(PoisonError::into_inner)).push(Box::new(set_up));
+        self
+    }
+
+    /// Gives the keyboard to every player, for games in which they bind different keys of it.
+    #[must_use]
+    pub fn with_shared_keyboard(mut self) -> Self {
+        self.shares_keyboard = true;
+        self
+    }
+}
+
+impl<P: Program> Plugin for GamePlugin<P> {
+    fn build(&self, app: &mut App) {
+        let is_guest = app.world().contains_resource::<HasProgram>();
+        if !is_guest {
+            app.insert_resource(HasProgram);
+            input::add_devices(app);
+        }
+        let mut set_up = self.set_up.lock().unwrap_or_else(PoisonError::into_inner);
+        let jobs = std::mem::take(&mut *set_up);
+        app.insert_resource(Link::<P>::new(self.seed, is_guest, jobs))
+            .insert_resource(input::Listener::<P>::new(self.shares_keyboard))
+            .add_message::<FromGame<P::Event>>()
+            .add_message::<ToGame<P::Event>>();
+
+        use GameSystems::{Input, Render, Start, Tick};
+        app.configure_sets(PostStartup, Start.of::<P>().in_set(Start))
+            .configure_sets(PreUpdate, Input.of::<P>().in_set(Input))
+            .configure_sets(PreUpdate, Input.after(InputSystems).after(input::gather))
+            .configure_sets(FixedUpdate, Tick.of::<P>().in_set(Tick))
+            .configure_sets(Update, Render.of::<P>().in_set(Render))
+            .add_systems(PostStartup, start::<P>.in_set(Start.of::<P>()))
+            .add_systems(PreUpdate, input::feed::<P>.in_set(Input.of::<P>()))
+            .add_systems(PreUpdate, input::release_if_unfed::<P>.after(Input))
+            .add_systems(FixedUpdate, pace::tick::<P>.in_set(Tick.of::<P>()))
+            .add_systems(Update, render::<P>.in_set(Render.of::<P>()))
+            .add_systems(Last, messages::keep::<P>);
+    }
+}
+
+fn start<P: Program>(world: &mut World) {
+    world.game::<P>();
+}
+
+fn render<P: Program>(world: &mut World) {
+    // The game would first look at each entity, to see what the app has changed.
+    if Embedding::may_render::<P>()
+        && let Some(mut game) = GameMut::<P>::take(world)
+    {
+        game.render();
+    }
+}

@@ -1,0 +1,11 @@
+//! Compiles each program twice: to Rust, and for the VM under a name that ends in `_live`.
+
+use gamelang_build::Builder;
+
+fn main() {
+    for name in ["yard", "annex"] {
+        let builder = || Builder::new(format!("programs/{name}.gl")).deny_warnings(true);
+        builder().compile();
+        builder().name(format!("{name}_live")).live(true).compile();
+    }
+}

@@ -1,0 +1,39 @@
+//! The plugin in a headless app. Each test runs on both back ends.
+
+#![expect(clippy::duplicate_mod, reason = "once for each back end")]
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Weather {
+    wind: i32,
+}
+
+#[derive(Resource, Default)]
+pub struct Canvas(Vec<(Vec2, f32)>);
+
+impl Canvas {
+    fn put(&mut self, at: Vec2, alpha: f32) {
+        self.0.push((at, alpha));
+    }
+}
+
+#[path = "both"]
+mod native {
+    gamelang_runtime::include_program!(pub mod yard);
+    gamelang_runtime::include_program!(pub mod annex);
+
+    mod harness;
+    mod time;
+}
+
+#[path = "both"]
+mod live {
+    gamelang_runtime::include_program!(pub mod yard_live);
+    gamelang_runtime::include_program!(pub mod annex_live);
+    pub use yard_live as yard;
+
+    mod harness;
+    mod time;
+}
