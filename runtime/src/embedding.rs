@@ -1,5 +1,6 @@
 //! A game in a world that is not its own, for `gamelang-bevy`.
 
+use std::path::Path;
 use std::vec::Drain;
 
 use bevy_ecs::entity::{Entity, EntityIndex};
@@ -7,15 +8,27 @@ use bevy_ecs::world::World;
 
 use crate::backend::{Backend, Engine};
 use crate::engine::{Guest, State};
-use crate::{Controls, EntityId, Game, Program, Raised, Spawned};
+use crate::{Controls, EntityId, Game, Program, Raised, Spawned, output};
 
 /// An embedded game holds an empty world, and is lent the real one for each piece of work.
 pub struct Embedding;
 
 impl Embedding {
     /// Registers the program with the world, and runs nothing. All but a world's first are guests.
-    pub fn new_game<P: Program>(world: &mut World, seed: u64, is_guest: bool) -> Game<P> {
-        let (backend, code) = P::Backend::new(world);
+    pub fn new_game<P: Program>(
+        world: &mut World,
+        seed: u64,
+        script: Option<&Path>,
+        is_guest: bool,
+    ) -> Game<P> {
+        let scripted = script.and_then(|path| {
+            let tell = |error: &_| {
+                let message = format_args!("{error}\n\nthe program that was built runs instead");
+                output::log(log::Level::Error, message);
+            };
+            P::Backend::from_script(world, path).inspect_err(tell).ok()
+        });
+        let (backend, code) = scripted.unwrap_or_else(|| P::Backend::new(world));
         let mut state = State::beside(world, seed, code, is_guest.then(Guest::of::<P>));
         state.is_embedded = true;
         let mut game = Game::unstarted(World::new(), state, backend);

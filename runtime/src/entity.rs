@@ -24,6 +24,7 @@ pub struct EntityId {
 /// Marks the entities that the game spawned.
 ///
 /// The game sees no others, so the host's own entities may share its world and its components.
+/// In a Bevy app with several programs, only the first one's entities have it.
 #[derive(Component, Debug)]
 #[component(immutable)]
 #[repr(transparent)]

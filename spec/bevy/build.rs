@@ -1,8 +1,9 @@
-//! Compiles each program twice: to Rust, and for the VM under a name that ends in `_live`.
+//! Compiles the guide's program, and each other twice: to Rust, and for the VM under a name that ends in `_live`.
 
 use gamelang_build::Builder;
 
 fn main() {
+    gamelang_build::compile("programs/rules.gl");
     for name in ["yard", "annex"] {
         let builder = || Builder::new(format!("programs/{name}.gl")).deny_warnings(true);
         builder().compile();

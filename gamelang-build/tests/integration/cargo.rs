@@ -94,6 +94,18 @@ fn builds_and_shipped_games_stay_light() {
 }
 
 #[test]
+fn the_bevy_plugin_needs_only_small_crates() {
+    let mut plugin = dependencies("--edges=normal,build --package=gamelang-bevy");
+    plugin.retain(|name| name.starts_with("bevy") || name.starts_with("gamelang"));
+    plugin.sort();
+    plugin.dedup();
+    let expected = "bevy_app bevy_derive bevy_ecs bevy_ecs_macro_logic bevy_ecs_macros bevy_input \
+        bevy_macro_utils bevy_math bevy_platform bevy_ptr bevy_tasks bevy_time bevy_utils \
+        bevy_window gamelang-bevy gamelang-builtins gamelang-runtime";
+    assert_eq!(plugin.join(" "), expected);
+}
+
+#[test]
 fn only_the_feature_live_puts_a_compiler_into_a_game() {
     for game in ["duel", "galaga", "platformer"] {
         let [shipped, live] = ["", "live"].map(|features| {

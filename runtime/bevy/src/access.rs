@@ -44,8 +44,8 @@ impl WorldGameExt for World {
     fn game<P: Program>(&mut self) -> GameMut<'_, P> {
         let mut link = Link::<P>::of(self);
         if let Some(seed) = link.seed.take() {
-            let is_guest = link.is_guest;
-            let game = Embedding::new_game::<P>(self, seed, is_guest);
+            let (script, is_guest) = (link.script.take(), link.is_guest);
+            let game = Embedding::new_game::<P>(self, seed, script.as_deref(), is_guest);
             pace::check_clock(self);
             Embedding::start(&mut GameMut::lend(self, Running::Playing(Box::new(game))));
         }

@@ -1,5 +1,6 @@
 //! What the plugin keeps in the app's world for each program.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::message::MessageCursor;
@@ -16,6 +17,7 @@ pub type Job<P> = Box<dyn FnOnce(&mut GameMut<P>) + Send>;
 pub struct Link<P: Program> {
     /// Gone once the game has started.
     pub seed: Option<u64>,
+    pub script: Option<PathBuf>,
     /// Another program was in the app first.
     pub is_guest: bool,
     /// The game's, when it last gave the world back.
@@ -36,9 +38,10 @@ pub enum Running<P: Program> {
 }
 
 impl<P: Program> Link<P> {
-    pub fn new(seed: u64, is_guest: bool, jobs: Vec<Job<P>>) -> Self {
+    pub fn new(seed: u64, script: Option<PathBuf>, is_guest: bool, jobs: Vec<Job<P>>) -> Self {
         Self {
             seed: Some(seed),
+            script,
             is_guest,
             tick: 0,
             pace: Pace::default(),

@@ -1,5 +1,6 @@
 //! The plugin, and the systems that it schedules.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use bevy_app::{App, FixedUpdate, Last, Plugin, PostStartup, PreUpdate, Update};
@@ -15,12 +16,13 @@ use crate::{FromGame, GameMut, GameSystems, ToGame, WorldGameExt, input, message
 /// `DefaultPlugins` and `MinimalPlugins`.
 pub struct GamePlugin<P: Program> {
     seed: u64,
+    script: Option<PathBuf>,
     shares_keyboard: bool,
     /// `build` takes them, and has only `&self`.
     set_up: Mutex<Vec<Job<P>>>,
 }
 
-/// The app has a program, whose are `Spawned` and the fixed timestep.
+/// There once the app has a first program, which gets `Spawned` and sets the fixed timestep.
 #[derive(Resource)]
 struct HasProgram;
 
@@ -29,6 +31,7 @@ impl<P: Program> GamePlugin<P> {
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
+            script: None,
             shares_keyboard: false,
             set_up: Mutex::default(),
         }
@@ -40,6 +43,14 @@ impl<P: Program> GamePlugin<P> {
     pub fn with_setup(mut self, set_up: impl FnOnce(&mut GameMut<P>) + Send + 'static) -> Self {
         let jobs = self.set_up.get_mut();
         (jobs.unwrap_or_else(PoisonError::into_inner)).push(Box::new(set_up));
+        self
+    }
+
+    /// In live mode, runs and watches the program at `path` in place of the one that was built. If
+    /// that cannot be done, the log says why and the built one runs.
+    #[must_use]
+    pub fn with_script(mut self, path: impl Into<PathBuf>) -> Self {
+        self.script = Some(path.into());
         self
     }
 
@@ -60,10 +71,15 @@ impl<P: Program> Plugin for GamePlugin<P> {
         }
         let mut set_up = self.set_up.lock().unwrap_or_else(PoisonError::into_inner);
         let jobs = std::mem::take(&mut *set_up);
-        app.insert_resource(Link::<P>::new(self.seed, is_guest, jobs))
-            .insert_resource(input::Listener::<P>::new(self.shares_keyboard))
-            .add_message::<FromGame<P::Event>>()
-            .add_message::<ToGame<P::Event>>();
+        app.insert_resource(Link::<P>::new(
+            self.seed,
+            self.script.clone(),
+            is_guest,
+            jobs,
+        ))
+        .insert_resource(input::Listener::<P>::new(self.shares_keyboard))
+        .add_message::<FromGame<P::Event>>()
+        .add_message::<ToGame<P::Event>>();
 
         use GameSystems::{Input, Render, Start, Tick};
         app.configure_sets(PostStartup, Start.of::<P>().in_set(Start))

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use bevy_ecs::entity::Entity;
+use bevy_ecs::hierarchy::{ChildOf, Children};
 use bevy_ecs::world::World;
 
 use super::context::Context;
@@ -153,6 +154,7 @@ impl<P: Program> State<P> {
             self.note(world, *id);
             // One of the host's observers may have been first.
             if let Some(entity) = self.registry.entity(world, *id) {
+                self.spare_descendants(world, entity);
                 world.despawn(entity);
             }
             self.registry.release(*id);
@@ -178,6 +180,24 @@ impl<P: Program> State<P> {
         }
         self.indexes.see_tables(world);
         Restored { returned, went }
+    }
+
+    /// Bevy would despawn them with the entity, but which of the game's stay is the snapshot's say.
+    fn spare_descendants(&mut self, world: &mut World, entity: Entity) {
+        let Some(children) = world.get::<Children>(entity) else {
+            return;
+        };
+        let mut below = children.to_vec();
+        while let Some(child) = below.pop() {
+            match self.registry.handle(world, child) {
+                Some(id) => {
+                    self.note(world, id);
+                    world.entity_mut(child).remove::<ChildOf>();
+                    self.note(world, id);
+                }
+                None => below.extend(world.get::<Children>(child).into_iter().flatten()),
+            }
+        }
     }
 
     /// Tells the indexes that the entity has entered, or is about to leave, the table that it is in.

@@ -5,9 +5,22 @@ pub use {
     bevy_transform as transform, bevy_window as window,
 };
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+mod guide {}
+
 pub mod prelude {
     pub use {
         bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_input::prelude::*, bevy_math::prelude::*,
         bevy_time::prelude::*, bevy_transform::prelude::*, bevy_window::prelude::*,
     };
+
+    bevy_app::plugin_group! {
+        /// Those that need no window.
+        pub struct DefaultPlugins {
+            bevy_time:::TimePlugin,
+            bevy_input:::InputPlugin,
+            bevy_transform:::TransformPlugin,
+        }
+    }
 }

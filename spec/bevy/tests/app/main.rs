@@ -2,6 +2,9 @@
 
 #![expect(clippy::duplicate_mod, reason = "once for each back end")]
 
+mod editing;
+mod logging;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -24,16 +27,34 @@ mod native {
     gamelang_runtime::include_program!(pub mod yard);
     gamelang_runtime::include_program!(pub mod annex);
 
-    mod harness;
+    mod changes;
+    mod entities;
+    mod events;
+    pub mod harness;
+    mod input;
+    mod snapshots;
     mod time;
+    mod two_programs;
 }
 
 #[path = "both"]
 mod live {
     gamelang_runtime::include_program!(pub mod yard_live);
     gamelang_runtime::include_program!(pub mod annex_live);
-    pub use yard_live as yard;
+    pub use {annex_live as annex, yard_live as yard};
 
-    mod harness;
+    mod changes;
+    mod entities;
+    mod events;
+    pub mod harness;
+    mod input;
+    mod snapshots;
     mod time;
+    mod two_programs;
+}
+
+#[test]
+fn the_guide_shows_the_program_that_its_samples_run() {
+    let block = format!("```gl\n{}```", include_str!("../../programs/rules.gl"));
+    assert!(include_str!("../../../../docs/bevy.md").contains(&block));
 }

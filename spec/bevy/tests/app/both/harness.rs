@@ -7,7 +7,7 @@ pub use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 pub use gamelang_bevy::prelude::*;
 
-pub use super::yard::{self, Program as Yard, archetypes};
+pub use super::yard::{self, Health, Position, Program as Yard, archetypes};
 pub use crate::{Canvas, Weather};
 
 /// One of the yard's, in milliseconds.
