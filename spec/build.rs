@@ -15,7 +15,7 @@ const HOSTED: &str = "cases/host";
 /// The same, for tests that edit them while they run.
 const LIVE: &str = "cases/live";
 /// The hosted programs that also run on the VM.
-const WITH_EXTERNS: [&str; 3] = ["workshop", "lending", "studio"];
+const WITH_EXTERNS: [&str; 4] = ["workshop", "lending", "studio", "gallery"];
 
 fn main() -> io::Result<()> {
     programs(HOSTED)?.iter().for_each(gamelang_build::compile);

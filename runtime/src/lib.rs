@@ -40,7 +40,10 @@ pub use game::Game;
 pub use gamelang_builtins::Cause;
 pub use glam::{Vec2, Vec3, vec2, vec3};
 pub use input::{Controls, Direction, Input};
-pub use inspection::{ArchetypeInfo, Argument, ParameterInfo, SpawnError};
+pub use inspection::{
+    ArchetypeInfo, Argument, DataInfo, FieldInfo, ParameterInfo, SpawnError, StateInfo,
+    TransitionInfo,
+};
 pub use live::{Reload, ScriptError};
 pub use previous::{KeepsPrevious, Previous};
 pub use profile::{Profile, UnitTime};

@@ -59,8 +59,10 @@ impl Generator<'_> {
             .chain(units)
             .chain(filters)
             .chain(previous))
+        .chain(self.describe_extern_enums())
         .chain([quote!(input(#table))]);
         let (it, schema) = (self.free_local("program"), self.describe_schema());
+        let archetypes = self.describe_archetypes(&it);
         quote! {
             fn describe(#it: &mut gl::Description<'_, Self>) {
                 #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, max_entities: #max_entities });
@@ -68,6 +70,7 @@ impl Generator<'_> {
                 {
                     use gl::schema::*;
                     #(#it.#schema;)*
+                    #archetypes
                 }
             }
         }

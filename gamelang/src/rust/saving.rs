@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Recipe, Role, Shape};
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::Generator;
@@ -58,16 +58,30 @@ impl Generator<'_> {
             let positions = types.iter().copied().map(Literal::usize_unsuffixed);
             quote!(&[#(#positions),*])
         });
-        let archetypes =
-            (self.names.archetypes.values().zip(&stored.archetypes)).map(|(ty, it)| {
-                let recipe = recipe(it);
-                quote!(archetype::<archetypes::#ty>(#recipe))
-            });
         types
             .chain(hosted)
             .chain([quote!(stored(#(#roots),*))])
-            .chain(archetypes)
             .collect()
+    }
+
+    /// The statements that tell a `Description` of the archetypes.
+    pub(super) fn describe_archetypes(&self, description: &Ident) -> TokenStream {
+        let local = self.free_local("recipe");
+        let types = self.names.archetypes.values();
+        let recipes = self.stored.archetypes.iter().map(recipe);
+        quote!(#(let #local = #recipes; #description.archetype::<archetypes::#types>(#local);)*)
+    }
+
+    /// The calls on a `Description` that name the variants of the stored extern enums.
+    pub(super) fn describe_extern_enums(&self) -> impl Iterator<Item = TokenStream> {
+        (self.stored.types.iter().enumerate())
+            .filter(|(_, ty)| matches!(ty, Type::Enum(_)) && self.is_host_type(ty))
+            .map(|(position, ty)| {
+                let (position, it) = (Literal::usize_unsuffixed(position), self.free_local("it"));
+                let name = self.stand_in(&quote!(#it), ty);
+                let ty = self.ty(ty);
+                quote!(extern_enum(#position, |#it: &#ty| #name))
+            })
     }
 
     /// The methods of `Program` that turn events and defaults into plain values.

@@ -1,7 +1,7 @@
 //! All that a running game keeps outside the bevy world.
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicPtr};
 use std::time::Duration;
@@ -25,6 +25,7 @@ use super::outbox::Outbox;
 use super::pace::Pace;
 use super::profiler::Profiler;
 use super::queue::{Queue, Raised};
+use super::reading::VariantNamer;
 use super::registry::{Guest, Registry};
 use super::snapshot::Members;
 use super::stores::{Conversion, Copier, Store};
@@ -75,6 +76,8 @@ pub struct State<P: Program> {
     pub(crate) outline: Arc<Outline>,
     pub(crate) codecs: Arc<Codecs>,
     pub(crate) archetypes: Catalogue<P>,
+    /// By the position of each extern enum in the schema.
+    pub(crate) variant_namers: HashMap<usize, VariantNamer>,
     /// The filter that all of the game's entities pass.
     pub(super) everyone: Filter,
     /// Who was in each table at the last snapshot.
@@ -191,6 +194,7 @@ impl<P: Program> State<P> {
             outline: Arc::default(),
             codecs: Arc::default(),
             archetypes: Catalogue::default(),
+            variant_namers: HashMap::new(),
             everyone: Filter(0),
             members: BTreeMap::new(),
             world: world.id(),

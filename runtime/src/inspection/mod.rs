@@ -4,9 +4,14 @@
 
 mod archetypes;
 mod argument;
+mod data;
+mod machines;
+mod printing;
 mod spawning;
 
 pub use archetypes::{ArchetypeInfo, ParameterInfo};
 pub(crate) use archetypes::{Catalogue, Spawner};
 pub use argument::Argument;
+pub use data::{DataInfo, FieldInfo};
+pub use machines::{StateInfo, TransitionInfo};
 pub use spawning::SpawnError;

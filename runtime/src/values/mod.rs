@@ -26,6 +26,7 @@ pub use map::missing_key;
 pub use map::{Entries, Map};
 pub use rules::{Ordered, SortKey};
 pub use show::{Show, Shown, show, show_fields};
+pub(crate) use show::{enclose, show_entries};
 pub use text::Text;
 
 /// `+=` and `-=` for an `Int`, which wraps.

@@ -125,14 +125,7 @@ impl<T: Show> Show for List<T> {
 
 impl<K: Show + Ord + Clone, V: Show> Show for Map<K, V> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
-            return out.write_str("[:]");
-        }
-        enclose(out, ['[', ']'], self, |(key, value), out| {
-            key.show(out)?;
-            out.write_str(": ")?;
-            value.show(out)
-        })
+        show_entries(out, self.iter())
     }
 }
 
@@ -155,7 +148,22 @@ fn format_of(out: &Formatter<'_>) -> Format {
     }
 }
 
-fn enclose<T>(
+pub(crate) fn show_entries(
+    out: &mut Formatter<'_>,
+    entries: impl Iterator<Item = (impl Show, impl Show)>,
+) -> fmt::Result {
+    let mut entries = entries.peekable();
+    if entries.peek().is_none() {
+        return out.write_str("[:]");
+    }
+    enclose(out, ['[', ']'], entries, |(key, value), out| {
+        key.show(out)?;
+        out.write_str(": ")?;
+        value.show(out)
+    })
+}
+
+pub(crate) fn enclose<T>(
     out: &mut Formatter<'_>,
     [open, close]: [char; 2],
     parts: impl IntoIterator<Item = T>,

@@ -26,9 +26,11 @@ impl Script {
                 None => program.cell_resource(self.first_value(resource)),
             }
         }
-        for (declared, bound) in module.externs.types.iter().zip(&self.binding.types) {
+        for (ty, declared) in module.externs.types.iter().enumerate() {
             if let Some(position) = declared.position {
-                (bound.ty.declare)(program, position);
+                (self.binding.types[ty].ty.declare)(program, position);
+                let script = Self::in_code(program.code());
+                program.name_variants(position, move |it| script.extern_name(ty, it).to_owned());
             }
         }
         for archetype in &module.archetypes {

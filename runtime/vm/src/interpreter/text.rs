@@ -20,6 +20,16 @@ pub(super) struct Shown<'a> {
 }
 
 impl Script {
+    /// What stands for a value of an extern type: its variant if that is listed, or else its type.
+    pub(crate) fn extern_name(&self, ty: usize, value: &Value) -> &str {
+        let declared = &self.module.externs.types[ty];
+        let listed = match (!declared.variants.is_empty()).then(|| self.open(ty, value)) {
+            Some(Value::Variant(variant, _)) => declared.variants.get(variant as usize),
+            _ => None,
+        };
+        listed.map_or(&declared.name, |(_, name)| name)
+    }
+
     pub(super) fn shown<'a>(&'a self, value: &'a Value, look: LookId) -> Shown<'a> {
         let script = self;
         Shown {
@@ -88,15 +98,7 @@ impl Show for Shown<'_> {
             (Value::Variant(variant, _), Look::Choice(names)) => {
                 out.write_str(&names[*variant as usize])
             }
-            (Value::Host(_), &Look::Extern(ty)) => {
-                let declared = &script.module.externs.types[ty];
-                let listed =
-                    match (!declared.variants.is_empty()).then(|| script.open(ty, self.value)) {
-                        Some(Value::Variant(variant, _)) => declared.variants.get(variant as usize),
-                        _ => None,
-                    };
-                listed.map_or(&*declared.name, |(_, name)| name).show(out)
-            }
+            (Value::Host(_), &Look::Extern(ty)) => script.extern_name(ty, self.value).show(out),
             _ => mistyped(),
         }
     }

@@ -35,6 +35,7 @@ macro_rules! on_each_back_end {
     )*};
 }
 
+mod looking;
 mod spawning;
 
 gamelang_runtime::include_program!(mod museum);

@@ -1,0 +1,80 @@
+//! Stored values as `print` shows them, from the schema alone.
+
+use std::collections::HashMap;
+use std::fmt::{self, Formatter};
+
+use gamelang_builtins::schema::{Field, Role, Schema, Shape};
+
+use super::FieldInfo;
+use crate::data::Value;
+use crate::engine::VariantNamer;
+use crate::saving::{present, variant_name};
+use crate::values::{Show, enclose, show, show_entries, show_fields};
+
+/// What gives a program's values their names.
+#[derive(Clone, Copy)]
+pub(super) struct Printer<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) variant_namers: &'a HashMap<usize, VariantNamer>,
+}
+
+struct Printed<'a>(Printer<'a>, &'a Value, &'a Shape);
+
+impl Printer<'_> {
+    /// The fields of a record that the program declares.
+    pub(super) fn fields(self, ty: usize, values: &[Value]) -> Vec<FieldInfo> {
+        let described = |(field, value): (&Field, _)| FieldInfo {
+            name: field.name.current.clone(),
+            text: show(&Printed(self, value, &field.shape)).to_string(),
+        };
+        written(self.schema, ty, values).map(described).collect()
+    }
+}
+
+/// Without those that a machine keeps for itself.
+pub(super) fn written<'a>(
+    schema: &'a Schema,
+    ty: usize,
+    values: &'a [Value],
+) -> impl Iterator<Item = (&'a Field, &'a Value)> {
+    (schema.fields(ty, 0).iter().zip(values)).filter(|(field, _)| field.role == Role::Written)
+}
+
+impl Show for Printed<'_> {
+    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Self(printer @ Printer { schema, .. }, value, shape) = *self;
+        let part = |value, shape| Self(printer, value, shape);
+        match (value, present(shape)) {
+            (Value::Int(number), _) => number.show(out),
+            (Value::Float(number), _) => number.show(out),
+            (Value::Boolean(truth), _) => truth.show(out),
+            (Value::Text(text), _) => text.show(out),
+            (Value::Vec2(vector), _) => vector.show(out),
+            (Value::Vec3(vector), _) => vector.show(out),
+            (Value::Entity(entity), _) => entity.show(out),
+            (Value::List(list), Shape::List(element)) => {
+                enclose(out, ['[', ']'], list, |it, out| part(it, element).show(out))
+            }
+            (Value::Map(map), Shape::Map(keys, values)) => {
+                let entries = map
+                    .iter()
+                    .map(|(key, it)| (part(key, keys), part(it, values)));
+                show_entries(out, entries)
+            }
+            (Value::Record(values), &Shape::Named(ty)) => {
+                let fields = written(schema, ty, values);
+                let fields = Vec::from_iter(fields.map(|(field, it)| part(it, &field.shape)));
+                let fields = Vec::from_iter(fields.iter().map(|it| it as _));
+                show_fields(out, &schema.types[ty].name.current, &fields)
+            }
+            (Value::Variant(variant, _), &Shape::Named(ty)) => {
+                out.write_str(variant_name(schema, ty, *variant as usize))
+            }
+            (Value::Host(_), Shape::Named(ty)) => match printer.variant_namers.get(ty) {
+                Some(name) => out.write_str(&name(value)),
+                None => out.write_str(&schema.types[*ty].name.current),
+            },
+            _ => None::<bool>.show(out),
+        }
+    }
+}
