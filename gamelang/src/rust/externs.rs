@@ -157,6 +157,13 @@ impl Generator<'_> {
     fn require_fields(&self, id: RecordId, out: &mut Printer) {
         let (record, names) = (&self.program.records[id], &self.names.records[id]);
         let (owner, it, kind) = (&names.name, self.free_local("it"), self.kind_of(id));
+        if kind != "type" {
+            let required = identifier(kind);
+            out.blamed(
+                &self.blame(&Type::Record(id)),
+                quote! { const _: fn() = gl::require::#required::<#owner>; },
+            );
+        }
         if kind == "component" {
             out.blamed_line(
                 &self.blame(&Type::Record(id)),
@@ -190,7 +197,8 @@ impl Generator<'_> {
                 })
                 .collect();
             let item = if fields.is_empty() {
-                quote! { const _: #owner = #owner::#name; }
+                // Only a variant can take braces, so an associated constant does not pass for one.
+                quote! { const _: [#owner; 2] = [#owner::#name, #owner::#name {}]; }
             } else {
                 let fields = (fields.iter().zip(&values))
                     .map(|(field, value)| super::body::field(field, &quote!(#value)));

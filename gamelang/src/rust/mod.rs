@@ -78,8 +78,9 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
             use ::gamelang_runtime::__private::{self as gl, prelude::*};
             gl::generated_by!(#version);
         });
-        generator.data(out);
+        // rustc reports in order, and a wrong extern also fails the data that holds it.
         generator.externs(out);
+        generator.data(out);
         generator.host_interface(out);
         out.section("Functions, systems, handlers and machines");
         functions.print_game(out);

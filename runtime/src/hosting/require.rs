@@ -2,9 +2,16 @@
 
 use std::fmt::Debug;
 
-use bevy_ecs::component::{Component, StorageType};
+use bevy_ecs::component::{Component, Mutable, StorageType};
+use bevy_ecs::resource::Resource;
 
 use super::Hold;
+
+/// Every extern component.
+pub fn component<T: Component<Mutability = Mutable>>() {}
+
+/// Every extern resource.
+pub fn resource<T: Resource<Mutability = Mutable>>() {}
 
 /// Every extern enum.
 pub fn copy<T: Copy>() {}
