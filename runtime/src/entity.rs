@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
 use bevy_ecs::component::Component;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::values::Show;
 
@@ -14,6 +15,9 @@ use crate::values::Show;
 /// It is the entity's spawn number, so it never comes to name another entity, and it orders
 /// entities as they were spawned. [`Game::handle`](crate::Game::handle) and
 /// [`Game::entity`](crate::Game::entity) convert from and to bevy's ids.
+///
+/// It serialises as that number, for extern state that a save holds. One that has been deserialised
+/// finds only an entity that came back in a load.
 #[derive(Clone, Copy)]
 pub struct EntityId {
     pub(crate) number: u64,
@@ -79,6 +83,18 @@ impl Ord for EntityId {
 impl Hash for EntityId {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.number.hash(state);
+    }
+}
+
+impl Serialize for EntityId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.number.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for EntityId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u64::deserialize(deserializer).map(Self::unplaced)
     }
 }
 
