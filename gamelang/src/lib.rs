@@ -20,6 +20,7 @@ mod evaluate;
 mod externs;
 #[doc(hidden)]
 pub mod facts;
+mod format;
 mod graph;
 mod inspect;
 mod lower;
@@ -33,6 +34,8 @@ mod stack;
 pub mod syntax;
 #[cfg(test)]
 mod tests;
+
+pub use format::format;
 
 use std::collections::HashSet;
 

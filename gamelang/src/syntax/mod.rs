@@ -11,6 +11,7 @@
 //! When a program has failed, `mend` reads it again as it was probably meant, for better errors.
 
 mod build;
+pub(crate) mod concrete;
 mod grammar;
 pub(crate) mod mend;
 mod recover;
