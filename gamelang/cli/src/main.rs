@@ -2,6 +2,8 @@
 
 mod explain;
 mod native;
+mod new;
+mod origin;
 mod program;
 mod report;
 mod run;
@@ -30,6 +32,8 @@ const EXIT_STATUS: &str = "Exit status: 0 for success, 1 for errors in the progr
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a small game that runs in a window
+    New(new::Options),
     /// Report a program's errors and warnings
     Check {
         /// A .gl file, or a folder of them
@@ -83,7 +87,7 @@ struct BackEnd {
     /// Build with cargo, and run that
     ///
     /// The build is kept in the user's cache folder, or in GAMELANG_CACHE if that is set.
-    /// GAMELANG_RUNTIME names the folder of the package gamelang-runtime, if it has moved.
+    /// GAMELANG_CRATES says where GameLang's crates are, if they have moved.
     #[arg(long)]
     native: bool,
 }
@@ -117,6 +121,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<(), Failure> {
     match command {
+        Command::New(options) => new::run(&options),
         Command::Check {
             path,
             format,

@@ -11,6 +11,7 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 pub use self::package::Package;
+use crate::origin::Origin;
 use crate::{Failure, report};
 
 /// One program that has tests.
@@ -26,11 +27,12 @@ pub struct Executable {
 }
 
 pub fn build(package: &Package) -> Result<Executable, Failure> {
+    let origin = Origin::find()?;
     let cache = cache_folder()?;
     let root = cache.join(package.name);
     fs::create_dir_all(&root).map_err(Failure::cannot("create", &root))?;
     let _lock = lock(&cache.join("build.lock"))?;
-    package.write(&root)?;
+    package.write(&root, &origin)?;
     let built = cargo(package, &root, &cache.join("target"))?;
     let folder =
         TempDir::with_prefix_in("run-", &cache).map_err(Failure::cannot("write in", &cache))?;

@@ -1,10 +1,11 @@
 //! Writes the cargo package that holds the programs.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Suite, path_from};
+use super::Suite;
 use crate::Failure;
+use crate::origin::Origin;
 
 /// One executable, made of programs and a `main` that calls the runtime.
 pub struct Package<'a> {
@@ -42,16 +43,15 @@ impl<'a> Package<'a> {
     }
 
     /// Leaves alone each file that is already right, so that cargo builds no more than it must.
-    pub(super) fn write(&self, folder: &Path) -> Result<(), Failure> {
-        let runtime = runtime_folder()?;
-        update(&folder.join("Cargo.toml"), &manifest(self, &runtime))?;
+    pub(super) fn write(&self, folder: &Path, origin: &Origin) -> Result<(), Failure> {
+        update(&folder.join("Cargo.toml"), &manifest(self, origin))?;
         let mut main = PREAMBLE.to_owned();
         for (index, rust) in self.programs.iter().enumerate() {
             update(&folder.join(format!("program{index}.rs")), rust)?;
             main += &format!("mod program{index};\n");
         }
         update(&folder.join("main.rs"), &(main + &self.main))?;
-        seed_lock_file(folder, &runtime)
+        seed_lock_file(folder, &origin.lock_file())
     }
 }
 
@@ -60,42 +60,19 @@ const PREAMBLE: &str = "// There is no host here to use the rest of each program
 
 ";
 
-fn seed_lock_file(package: &Path, runtime: &Path) -> Result<(), Failure> {
-    // Start from the versions that the runtime was tested with. Cargo prunes its copy, so a second
-    // one tells when they have changed.
-    let seed = runtime
-        .ancestors()
-        .find_map(|folder| fs::read_to_string(folder.join("Cargo.lock")).ok());
+/// Cargo prunes its copy, so a second one tells when the seed has changed.
+fn seed_lock_file(package: &Path, seed: &str) -> Result<(), Failure> {
     let (lock, last_seed) = (package.join("Cargo.lock"), package.join("seed.lock"));
-    if let Some(seed) = seed.filter(|seed| !lock.exists() || !holds(&last_seed, seed)) {
-        update(&lock, &seed)?;
-        update(&last_seed, &seed)?;
+    if !lock.exists() || !holds(&last_seed, seed) {
+        update(&lock, seed)?;
+        update(&last_seed, seed)?;
     }
     Ok(())
 }
 
-fn runtime_folder() -> Result<PathBuf, Failure> {
-    let built_with = || {
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .ancestors()
-            .nth(2)
-            .map(|root| root.join("runtime"))
-    };
-    let folder = path_from("GAMELANG_RUNTIME")
-        .or_else(built_with)
-        .unwrap_or_default();
-    if !folder.join("Cargo.toml").is_file() {
-        let folder = folder.display();
-        return Err(Failure::Error(format!(
-            "gamelang-runtime is not in `{folder}`; set GAMELANG_RUNTIME to its folder"
-        )));
-    }
-    Ok(folder)
-}
-
-fn manifest(Package { name, target, .. }: &Package, runtime: &Path) -> String {
-    // A JSON string is a TOML string too.
-    let runtime = serde_json::Value::from(runtime.to_string_lossy());
+fn manifest(Package { name, target, .. }: &Package, origin: &Origin) -> String {
+    let runtime = origin.keys("gamelang-runtime");
+    let patch = origin.patch(["gamelang-builtins", "gamelang-runtime"]);
     format!(
         r#"[package]
 name = "gamelang-{name}"
@@ -106,7 +83,7 @@ name = "{name}"
 path = "main.rs"
 
 [dependencies]
-gamelang-runtime.path = {runtime}
+gamelang-runtime = {{ {runtime} }}
 
 # The features that gamelang-build turns on. With them a game's crate that is built in the same
 # folder has the same bevy_ecs, whose macros use syn.
@@ -117,7 +94,7 @@ syn = {{ version = "3", features = ["full", "visit-mut"] }}
 debug = false
 
 [workspace]
-"#
+{patch}"#
     )
 }
 

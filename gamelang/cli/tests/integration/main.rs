@@ -4,6 +4,7 @@ mod explain;
 mod files;
 mod limits;
 mod native;
+mod new;
 mod run;
 mod watch;
 

@@ -1,0 +1,3 @@
+fn main() {
+    gamelang_build::compile("game");
+}

@@ -1,0 +1,5 @@
+fn main() {
+    gamelang_build::Builder::new("../../gamelang/cli/templates/common/game")
+        .deny_warnings(true)
+        .compile();
+}
