@@ -1,6 +1,6 @@
 //! The built-in functions.
 
-use super::convert::{is_invalid, to_float};
+use super::convert::{is_invalid, present, to_float};
 use super::{Body, invalid, test_command};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{Binary, Buffer, Builtin, Expr, ExprKind, Root, Type};
@@ -138,7 +138,11 @@ impl Body<'_, '_> {
         let has_error = values.iter().any(|value| is_invalid(&value.ty));
         let (parameter, result) = match shape {
             Shape::Number | Shape::Blend if has_error => return None,
-            Shape::Number if values.iter().all(|value| value.ty != Type::Float) => {
+            Shape::Number
+                if values
+                    .iter()
+                    .all(|value| *present(&value.ty) != Type::Float) =>
+            {
                 (Type::Int, Type::Int)
             }
             Shape::Blend => {
@@ -163,8 +167,7 @@ impl Body<'_, '_> {
             Shape::Whole => (Type::Int, Type::Int),
             Shape::Test => (Type::Float, Type::Boolean),
         };
-        let is_number =
-            |value: &Expr| matches!(super::convert::present(&value.ty), Type::Int | Type::Float);
+        let is_number = |value: &Expr| matches!(present(&value.ty), Type::Int | Type::Float);
         if let Some(wrong) = values
             .iter()
             .find(|value| !is_number(value))

@@ -310,6 +310,9 @@ impl Body<'_, '_> {
         };
         if is_optional_handle(&located.place.ty) {
             located = Located::value(forget_gone(located.read()));
+            located.read_only = Some(ReadOnly::Because(
+                "`!` gives a copy of a handle; change the optional itself, without the `!`",
+            ));
         }
         located.then(Step::Unwrap, *inner).at(span).into()
     }

@@ -99,7 +99,12 @@ impl Checker<'_> {
             let fields = slots.iter().map(|slot| slot.name.as_str());
             let children = self.machines.written[state].children.iter();
             let children = children.map(|(child, _)| child.name.text.as_str());
-            let known = fields.chain(children).chain(["age", "elapsed"]);
+            let progress = self.program.states[state]
+                .layout
+                .progress
+                .map(|_| "progress");
+            let clocks = ["age", "elapsed"].into_iter().chain(progress);
+            let known = fields.chain(children).chain(clocks);
             self.report(one_of(error, &name.text, &Vec::from_iter(known)));
         }
         None

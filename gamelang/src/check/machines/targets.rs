@@ -311,9 +311,7 @@ impl Checker<'_> {
                         slot.span,
                         format!("it has no default, and `{ty}` has no zero value"),
                     )
-                    .help(format!(
-                        "give one in the path, as in `{state}({name} = ...)`"
-                    )),
+                    .help(format!("give one in the path, as in `{state}({name} = …)`")),
             );
         }
     }

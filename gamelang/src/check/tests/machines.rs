@@ -150,3 +150,14 @@ fn a_stack_state_that_restarts_what_it_covers() {
         }",
     );
 }
+
+#[test]
+fn only_the_machine_itself_is_offered_its_progress() {
+    check(
+        "machine App { default state Main }
+        fn f() {
+            print(App.progres) //~ E0150 did you mean `progress`
+            print(App.Main.progres) //~ E0150 it has `age`, `elapsed`
+        }",
+    );
+}

@@ -34,6 +34,17 @@ fn each_test_for_null_forgets_the_gone() {
 }
 
 #[test]
+fn an_unwrapped_handle_reaches_its_entity_but_is_no_place() {
+    check(
+        "component Health(Int)
+        fn f(mut target: Entity[Health]?, other: Entity[Health]) {
+            target!.health = 0
+            target! = other //~ E0210 the optional itself
+        }",
+    );
+}
+
+#[test]
 fn components_are_reached_through_handles() {
     let program = check(
         "component Position(Vec2)

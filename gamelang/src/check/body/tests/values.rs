@@ -98,6 +98,7 @@ fn built_ins_follow_their_arguments() {
             let g = ns.map(n => n?.abs()) //~ E0206 function
             let h = ns.map(n => \"{n}\").minBy(s => s.len())?.chars().first()
             print(min(v, v)) //~ E0200 `Int` or `Float`
+            print(abs([0.5].first())) //~ E0200 may be null
             print(sqrt(1, 2)) //~ E0209 takes 1 argument
             print([v].minBy(x => x)) //~ E0214 no order
             print(ns.any(true)) //~ E0209 takes a rule
