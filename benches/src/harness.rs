@@ -137,6 +137,11 @@ pub fn agree<T: Debug>(
     }
 }
 
+/// Judges a figure against the most that it may be.
+pub fn verdict(figure: f64, goal: f64) -> &'static str {
+    if figure <= goal { "met" } else { "missed" }
+}
+
 /// The top of the Markdown table that the rows make.
 pub fn heading() -> String {
     let titles = [
@@ -155,8 +160,7 @@ impl Display for Row {
         let ratio = self.peer_time.map(|time| self.own_time / time);
         let verdict = match (ratio, self.peer.goal) {
             (None, _) => "skipped",
-            (Some(ratio), Some(goal)) if ratio <= goal => "met",
-            (Some(_), Some(_)) => "missed",
+            (Some(ratio), Some(goal)) => verdict(ratio, goal),
             (Some(_), None) => "",
         };
         let cell = |number: Option<f64>, digits: usize| {
@@ -196,7 +200,8 @@ fn best_samples(set_ups: &[SetUp]) -> Vec<Duration> {
     best
 }
 
-fn lower_quartile(mut times: Vec<Duration>) -> Duration {
+/// Other work on the machine can only add time, so this is more typical than the median.
+pub fn lower_quartile(mut times: Vec<Duration>) -> Duration {
     times.sort();
     times[times.len() / 4]
 }

@@ -1,6 +1,7 @@
 //! Times GameLang beside its peers. `docs/performance.md` has the method and the figures.
 
 mod harness;
+mod process;
 mod simulation;
 mod workloads;
 
@@ -9,7 +10,8 @@ use std::process::ExitCode;
 use workloads::galaga::{build_script, debug, reload, steady};
 use workloads::{ALL, growth, memory, scale};
 
-type Report = Result<String, Box<dyn std::error::Error>>;
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+type Report = Fallible<String>;
 type Measure = fn() -> Report;
 
 /// The workloads that have no peer to take turns with, and print their own figures.

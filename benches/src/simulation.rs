@@ -38,12 +38,8 @@ impl<P: Program> Simulation for Game<P> {
 /// A game on one thread, as its peers are.
 pub fn new_game<P: Program>(seed: u64) -> Game<P> {
     let mut game = Game::new(seed);
-    limit_threads(&mut game, 1);
+    game.set_thread_limit(1);
     game
-}
-
-pub fn limit_threads<P: Program>(game: &mut Game<P>, threads: usize) {
-    game.set_thread_limit(threads);
 }
 
 /// What `read` gives for each entity with a `C`, in spawn order.

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use gamelang_runtime::Game;
 
 use crate::harness::{Peer, Workload, same, time};
-use crate::simulation::new_game;
+use crate::simulation::{Health, new_game};
 
 gamelang_runtime::include_program!(mod handles);
 
@@ -17,15 +17,10 @@ pub const WORKLOAD: Workload = Workload {
         let mut game = compiled();
         Box::new(move || time(TICKS, || game.step()))
     },
-    peers: &[Peer {
-        name: "bevy `World::get`",
-        command: None,
-        goal: None,
-        set_up: || {
-            let army = Army::new();
-            Box::new(move || time(TICKS, || _ = black_box(black_box(&army).muster())))
-        },
-    }],
+    peers: &[Peer::new("bevy `World::get`", None, || {
+        let army = Army::new();
+        Box::new(move || time(TICKS, || _ = black_box(black_box(&army).muster())))
+    })],
     check: || {
         let strength = compiled().resource::<handles::Army>().strength;
         same("bevy", &[Some(strength)], &[Army::new().muster()])
@@ -43,9 +38,6 @@ fn compiled() -> Game<handles::Program> {
     game.step();
     game
 }
-
-#[derive(Component)]
-struct Health(i32);
 
 struct Army {
     world: World,

@@ -1,10 +1,11 @@
 //! The memory that a million of `integrate`'s bodies take, against the same components in bevy.
 
 use std::hint::black_box;
-use std::process::Command;
 
 use super::integrate::{bevy, compiled, with_for};
 use crate::Report;
+use crate::harness::verdict;
+use crate::process::{resident_bytes, sample_apart};
 use crate::simulation::Simulation;
 
 pub const NAME: &str = "memory";
@@ -19,9 +20,10 @@ pub fn measure() -> Report {
     if resident_bytes().is_none() {
         return Ok(format!("`{NAME}` is skipped: it needs Linux's `/proc`."));
     }
-    let (own, peer) = (sample_apart("gamelang")?, sample_apart("bevy")?);
+    let [own] = sample_apart(&[SAMPLE, "gamelang"])?;
+    let [peer] = sample_apart(&[SAMPLE, "bevy"])?;
     let ratio = own / peer;
-    let verdict = if ratio <= GOAL { "met" } else { "missed" };
+    let verdict = verdict(ratio, GOAL);
     Ok(format!(
         "Resident bytes for each of {BODIES} entities with two `Vec2`s.\n\n\
          | GameLang | bevy  | Ratio | Goal | Verdict |\n\
@@ -46,20 +48,4 @@ fn bytes_each<S: Simulation>(fill: fn(usize) -> S) -> Option<f64> {
     let before = resident_bytes()?;
     let _world = black_box(fill(BODIES).after(2));
     Some((resident_bytes()? - before) / BODIES as f64)
-}
-
-fn sample_apart(variant: &str) -> Result<f64, Box<dyn std::error::Error>> {
-    let output = Command::new(std::env::current_exe()?)
-        .args([SAMPLE, variant])
-        .output()?;
-    let bytes = String::from_utf8_lossy(&output.stdout).trim().parse();
-    Ok(bytes.map_err(|_| format!("{variant}: {}", String::from_utf8_lossy(&output.stderr)))?)
-}
-
-fn resident_bytes() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let size = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(size.split_whitespace().next()?.parse::<f64>().ok()? * 1024.0)
 }

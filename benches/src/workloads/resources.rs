@@ -20,15 +20,10 @@ pub const WORKLOAD: Workload = Workload {
         let mut game = compiled();
         Box::new(move || time(TICKS, || game.step()))
     },
-    peers: &[Peer {
-        name: "bevy `World::resource`",
-        command: None,
-        goal: None,
-        set_up: || {
-            let mut bank = Bank::new();
-            Box::new(move || time(TICKS, || black_box(&mut bank).recharge()))
-        },
-    }],
+    peers: &[Peer::new("bevy `World::resource`", None, || {
+        let mut bank = Bank::new();
+        Box::new(move || time(TICKS, || black_box(&mut bank).recharge()))
+    })],
     check,
 };
 

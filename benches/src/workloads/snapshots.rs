@@ -17,18 +17,8 @@ pub const STEADY: Workload = Workload {
     turns: UNITS,
     gamelang: || compiled(Game::step),
     peers: &[
-        Peer {
-            name: "cloning `Vec`s twice",
-            command: None,
-            goal: Some(3.0),
-            set_up: vectors,
-        },
-        Peer {
-            name: "bevy query, out and back",
-            command: None,
-            goal: None,
-            set_up: queried,
-        },
+        Peer::new("cloning `Vec`s twice", Some(3.0), vectors),
+        Peer::new("bevy query, out and back", None, queried),
     ],
     check: || check(Game::step),
 };
@@ -38,12 +28,7 @@ pub const CHURNING: Workload = Workload {
     name: "snapshots-churn",
     turns: UNITS,
     gamelang: || compiled(churn),
-    peers: &[Peer {
-        name: "cloning `Vec`s twice",
-        command: None,
-        goal: None,
-        set_up: vectors,
-    }],
+    peers: &[Peer::new("cloning `Vec`s twice", None, vectors)],
     check: || check(churn),
 };
 

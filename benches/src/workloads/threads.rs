@@ -3,7 +3,7 @@
 use gamelang_runtime::{Game, vec2};
 
 use crate::harness::{Peer, Workload, same};
-use crate::simulation::{Simulation, components, limit_threads, new_game};
+use crate::simulation::{Simulation, components, new_game};
 
 gamelang_runtime::include_program!(mod threads);
 gamelang_runtime::include_program!(mod side_by_side);
@@ -44,7 +44,7 @@ const TICKS: usize = 3;
 
 fn motes(thread_count: usize) -> Game<threads::Program> {
     let mut game = new_game(0);
-    limit_threads(&mut game, thread_count);
+    game.set_thread_limit(thread_count);
     for n in 0..MOTES {
         let at = vec2((n % 400) as f32, (n / 400) as f32);
         game.spawn(threads::archetypes::Mote { at })
@@ -55,6 +55,6 @@ fn motes(thread_count: usize) -> Game<threads::Program> {
 
 fn weather(thread_count: usize) -> Game<side_by_side::Program> {
     let mut game = new_game(0);
-    limit_threads(&mut game, thread_count);
+    game.set_thread_limit(thread_count);
     game
 }

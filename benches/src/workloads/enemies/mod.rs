@@ -26,12 +26,7 @@ pub const WAVE: Workload = Workload {
     name: "enemies-wave",
     turns: ENEMIES * TICKS,
     gamelang: wave::<Compiled>,
-    peers: &[Peer {
-        name: "C",
-        command: None,
-        goal: Some(1.0),
-        set_up: wave::<c::Peer>,
-    }],
+    peers: &[Peer::new("C", Some(1.0), wave::<c::Peer>)],
     check: || {
         check_paths::<c::Peer>(ALWAYS_DIVING)?;
         check_bombs::<c::Peer>()
@@ -43,12 +38,7 @@ pub const FORMATION: Workload = Workload {
     name: "enemies-formation",
     turns: ENEMIES * TICKS,
     gamelang: formation::<Compiled>,
-    peers: &[Peer {
-        name: "C",
-        command: None,
-        goal: Some(1.0),
-        set_up: formation::<c::Peer>,
-    }],
+    peers: &[Peer::new("C", Some(1.0), formation::<c::Peer>)],
     check: || check_paths::<c::Peer>(NEVER_DIVING),
 };
 

@@ -10,7 +10,6 @@ use gamelang_vm::{Script, Vm};
 
 use super::{FIGHTER, Swarm, Vec2};
 use crate::harness::time;
-use crate::simulation::limit_threads;
 
 static SCRIPT: LazyLock<Arc<Script>> = LazyLock::new(|| {
     let mut sources = Sources::new();
@@ -43,7 +42,7 @@ impl Swarm for Interpreted {
 
     fn launch(seed: u64, fury: f32) -> Self {
         let mut game = Self(SCRIPT.clone().start(World::new(), seed));
-        limit_threads(&mut game.0, 1);
+        game.0.set_thread_limit(1);
         let target_and_fury = [Value::Vec2(FIGHTER), Value::Float(fury)];
         game.with_resource("Swarm", |swarm| {
             swarm[..2].clone_from_slice(&target_and_fury)

@@ -7,7 +7,9 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use super::project::{Profiles, Project, TUNING};
-use super::{Fallible, typical, verdict};
+use super::typical;
+use crate::Fallible;
+use crate::harness::verdict;
 
 pub const NAME: &str = "build-script";
 

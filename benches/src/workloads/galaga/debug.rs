@@ -1,7 +1,8 @@
 //! Galaga's ticks in a plain debug build, as shares of the time that a tick may take.
 
 use super::project::{Profiles, Project, run};
-use super::{Fallible, verdict};
+use crate::Fallible;
+use crate::harness::verdict;
 
 pub const NAME: &str = "debug";
 

@@ -7,17 +7,11 @@ mod project;
 pub mod reload;
 pub mod steady;
 
-use std::error::Error;
 use std::time::Duration;
 
-type Fallible<T> = Result<T, Box<dyn Error>>;
+use crate::harness::lower_quartile;
 
-/// The lower quartile in milliseconds, since other work on the machine can only add time.
-fn typical(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times[times.len() / 4].as_secs_f64() * 1e3
-}
-
-fn verdict(figure: f64, goal: f64) -> &'static str {
-    if figure <= goal { "met" } else { "missed" }
+/// In milliseconds.
+fn typical(times: Vec<Duration>) -> f64 {
+    lower_quartile(times).as_secs_f64() * 1e3
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use super::Fallible;
+use crate::Fallible;
 
 /// The file that an edit changes.
 pub const TUNING: &str = "galaga/game/tuning.gl";

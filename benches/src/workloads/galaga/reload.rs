@@ -4,7 +4,9 @@
 use std::time::{Duration, Instant};
 
 use super::project::{Profiles, Project, TUNING, run};
-use super::{Fallible, typical, verdict};
+use super::typical;
+use crate::Fallible;
+use crate::harness::verdict;
 
 pub const NAME: &str = "reload";
 

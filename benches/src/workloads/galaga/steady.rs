@@ -1,7 +1,8 @@
 //! Galaga's memory early and late in a long run of one game after another.
 
 use super::project::{Profiles, Project, run};
-use super::{Fallible, verdict};
+use crate::Fallible;
+use crate::harness::verdict;
 
 pub const NAME: &str = "steady";
 

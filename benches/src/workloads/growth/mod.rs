@@ -3,13 +3,13 @@
 mod shapes;
 
 use std::hint::black_box;
-use std::process::Command;
 use std::time::Instant;
 
 use gamelang::diagnostic::{Renderer, Style};
 use gamelang::source::Sources;
 
 use crate::Report;
+use crate::process::{peak_bytes, sample_apart};
 
 pub const NAME: &str = "growth";
 /// The argument with which this program runs itself, so that each sample has its own peak of memory.
@@ -33,7 +33,7 @@ pub fn measure() -> Report {
         let mut least = [[f64::MAX; 4]; 2];
         for _ in 0..ROUNDS {
             for (least, lines) in least.iter_mut().zip(LINES) {
-                let sample = sample_apart(shape.name, lines)?;
+                let sample: Sample = sample_apart(&[SAMPLE, shape.name, &lines.to_string()])?;
                 *least = std::array::from_fn(|column| least[column].min(sample[column]));
             }
         }
@@ -67,27 +67,12 @@ pub fn sample(shape: &str, lines: &str) -> Report {
         .map_err(|_| format!("`{lines}` is no number"))?;
     // The compiler's own code is no part of the growth, so a first run brings it into memory.
     compile(shape, 50)?;
-    let before = peak_memory();
+    let before = peak_bytes().unwrap_or(0.0);
     let [check, rust, bytecode] = compile(shape, lines)?;
     Ok(format!(
         "{check} {rust} {bytecode} {}",
-        peak_memory() - before
+        peak_bytes().unwrap_or(0.0) - before
     ))
-}
-
-fn sample_apart(shape: &str, lines: usize) -> Result<Sample, String> {
-    let output = std::env::current_exe()
-        .and_then(|own| {
-            Command::new(own)
-                .args([SAMPLE, shape, &lines.to_string()])
-                .output()
-        })
-        .map_err(|error| error.to_string())?;
-    let text = String::from_utf8_lossy(&output.stdout);
-    let figures: Vec<f64> = text.split_whitespace().flat_map(str::parse).collect();
-    figures
-        .try_into()
-        .map_err(|_| format!("{shape}: {}", String::from_utf8_lossy(&output.stderr)))
 }
 
 fn compile(shape: &shapes::Shape, lines: usize) -> Result<[f64; 3], String> {
@@ -132,17 +117,4 @@ fn processor_seconds() -> Option<f64> {
     std::thread::yield_now();
     let text = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
     Some(text.split(' ').next()?.parse::<f64>().ok()? / 1e9)
-}
-
-/// In bytes, or 0 where there is no Linux to tell.
-fn peak_memory() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    });
-    peak.unwrap_or(0.0) * 1024.0
 }
