@@ -6,7 +6,6 @@ use gamelang_runtime::EntityId;
 
 /// The rules see it as a fault, at the line of the call.
 #[derive(Debug, PartialEq)]
-#[non_exhaustive]
 pub enum PhysicsError {
     NoBody(EntityId),
     BadShape,
