@@ -3,8 +3,10 @@
 mod copies;
 mod errors;
 mod externs;
+mod frame;
 mod host;
 mod inspection;
+mod links;
 mod live;
 mod pages;
 mod plans;

@@ -1,4 +1,4 @@
-//! Holds the manual to the compiler: its samples, its tables and its links. The samples' `test`
+//! Holds the manual to the compiler: its samples, its tables and its index. The samples' `test`
 //! blocks run beside the conformance programs, where the build script puts them.
 
 use std::collections::BTreeSet;

@@ -8,7 +8,7 @@ use gamelang_runtime::bevy_ecs::world::World;
 use gamelang_vm::{Script, Vm};
 use tempfile::TempDir;
 
-use crate::live::pond;
+use crate::live::{pond, write_whole};
 
 /// Makes three tests of each function, which takes a game of any kind.
 macro_rules! on_each_back_end {
@@ -61,11 +61,8 @@ fn live() -> (Game<pond::Program>, TempDir) {
     fs::write(folder.path().join("pond.gl"), own).unwrap();
     let mut game = Game::from_script(folder.path(), World::new(), SEED).unwrap();
     assert_eq!(game.archetypes().len(), 1);
-    // The watcher must not come upon half a file.
-    let draft = folder.path().join(".draft");
     let added = SOURCE.replace("@previous component Position(Vec2)", "");
-    fs::write(&draft, added).unwrap();
-    fs::rename(draft, folder.path().join("museum.gl")).unwrap();
+    write_whole(&folder.path().join("museum.gl"), &added);
     let reload = game.reload().unwrap();
     assert!(reload.is_taken(), "{reload}");
     (game, folder)

@@ -1,11 +1,11 @@
 //! The host of `cases/live/mill.gl`.
 
-use std::fs;
-
 use gamelang_runtime::Game;
 use gamelang_runtime::bevy_ecs::{self, prelude::*};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
+
+use super::write_whole;
 
 gamelang_runtime::include_program!(mod mill);
 
@@ -29,10 +29,7 @@ fn externs_outlast_an_edit_and_a_refusal() {
         TempDir::new().unwrap(),
         include_str!("../../../cases/live/mill.gl"),
     );
-    let save = |source: &str| {
-        fs::write(folder.path().join(".draft"), source).unwrap();
-        fs::rename(folder.path().join(".draft"), folder.path().join("mill.gl")).unwrap();
-    };
+    let save = |source: &str| write_whole(&folder.path().join("mill.gl"), source);
     save(source);
     let mut world = World::new();
     world.init_resource::<Ledger>();

@@ -9,7 +9,7 @@ mod rewind;
 
 use std::fs;
 use std::ops::{Deref, DerefMut};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gamelang_runtime::bevy_ecs::world::World;
 use gamelang_runtime::{EntityId, Game, Reload, Vec2};
@@ -18,6 +18,13 @@ use tempfile::TempDir;
 gamelang_runtime::include_program!(pub mod pond);
 
 const SOURCE: &str = include_str!("../../../cases/live/pond.gl");
+
+/// Writes by renaming, since the watcher must not come upon half a file.
+pub fn write_whole(file: &Path, text: &str) {
+    let draft = file.with_file_name(".draft");
+    fs::write(&draft, text).unwrap();
+    fs::rename(draft, file).unwrap();
+}
 
 /// A game that runs a copy of the program, with one frog.
 struct Session {
@@ -58,10 +65,7 @@ impl Session {
                 _ => self.source.replace(old, new),
             };
         }
-        // The watcher must not come upon half a file.
-        let draft = self.folder.path().join(".draft");
-        fs::write(&draft, &self.source).unwrap();
-        fs::rename(draft, self.file()).unwrap();
+        write_whole(&self.file(), &self.source);
         self.game.reload().unwrap().clone()
     }
 

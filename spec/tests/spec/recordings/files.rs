@@ -4,6 +4,7 @@ use gamelang_builtins::random::absorb;
 use gamelang_runtime::{Input, Recording, Replay};
 
 use super::{Relay, checksums, play, recorded, replay};
+use crate::frame::sealed;
 
 const SAMPLE: &str = "../docs/samples/relay-v1.recording";
 
@@ -86,14 +87,4 @@ fn no_cut_or_altered_file_panics() {
         }
     }
     assert!(refused > 1000 && played > 50, "{refused} and {played}");
-}
-
-/// Puts the right length into a file's header, and the right checksum after it.
-fn sealed(content: &[u8]) -> Vec<u8> {
-    let length = content.len() as u64 + 8;
-    let file = [&content[..16], &length.to_le_bytes(), &content[24..]].concat();
-    let word =
-        |bytes: &[u8]| (bytes.iter().rev()).fold(0, |word, byte| word << 8 | u64::from(*byte));
-    let checksum = file.chunks(8).map(word).fold(0, absorb);
-    [&file[..], &checksum.to_le_bytes()].concat()
 }
