@@ -1,6 +1,6 @@
 //! The types of values.
 
-use super::{ComponentId, EnumId, Program, RecordId, StateId, TraitId};
+use super::{ComponentId, EnumId, Field, Program, RecordId, StateId, TraitId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -90,6 +90,17 @@ impl Program {
                 format!("Map[{}, {}]", self.type_name(key), self.type_name(value))
             }
             Type::Invalid => "_".to_owned(),
+        }
+    }
+
+    /// Those of a record, or of all the variants of an enum.
+    pub fn fields_of(&self, ty: &Type) -> Vec<&Field> {
+        match ty {
+            Type::Record(id) => self.records[*id].fields.iter().collect(),
+            Type::Enum(id) => (self.enums[*id].variants.iter())
+                .flat_map(|variant| &variant.fields)
+                .collect(),
+            _ => Vec::new(),
         }
     }
 

@@ -7,10 +7,13 @@ mod body;
 mod data;
 mod describe;
 mod externs;
+mod finder;
 mod functions;
 mod glue;
 mod host;
+mod impls;
 mod input;
+mod instances;
 mod lints;
 mod live;
 mod loops;
@@ -23,7 +26,7 @@ mod types;
 
 use quote::quote;
 
-use self::functions::Instances;
+use self::instances::Instances;
 use self::loops::Loops;
 use self::names::Names;
 use self::print::Printer;

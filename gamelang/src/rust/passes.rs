@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::Generator;
 use super::body::{Access, Body};
-use super::functions::Instance;
+use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
 use super::print::Printer;
 use super::runs::{Occasion, guarded};

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Generator;
 use super::body::Access;
-use super::functions::Instance;
+use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
 use super::types::tuple;
 use crate::facts::Plan;

@@ -4,22 +4,14 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Body;
+use super::builtin::flattened;
+use super::fixed::Fixed;
+use super::operator::assigning_sign;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
 use crate::facts::is_tally;
-use crate::program::{Binary, Expr, ExprKind, Mutation, Place, Root, Step, Type};
+use crate::program::{Binary, Expr, Mutation, Place, Type};
 use crate::source::Span;
-
-/// A place whose handle and indices have been evaluated, so that it can be walked at any time, and
-/// more than once.
-pub(super) struct Fixed<'p> {
-    pub(super) place: &'p Place,
-    handle: Option<Value>,
-    /// One for each step.
-    indices: Vec<Option<Value>>,
-    /// What evaluating them took.
-    pub(super) needs: Needs,
-}
 
 impl Body<'_> {
     pub(super) fn assign(
@@ -120,7 +112,7 @@ impl Body<'_> {
             (tokens, needs) = (self.or_fault(&tokens, expr.span), needs | Needs::FAULTS);
         }
         if matches!(mutation, Mutation::Pop | Mutation::RemoveKey) {
-            tokens = super::builtin::flattened(tokens, &place.ty);
+            tokens = flattened(tokens, &place.ty);
         }
         if self.is_converted(place) {
             let result = self.temporary("result");
@@ -130,130 +122,6 @@ impl Body<'_> {
             };
         }
         self.value(tokens, &expr.ty, needs).after(prelude)
-    }
-
-    /// Evaluates the handle and the indices, unless they are sure to mean the same after `later`.
-    pub(super) fn fix<'p>(
-        &mut self,
-        place: &'p Place,
-        later: Needs,
-        prelude: &mut TokenStream,
-    ) -> Fixed<'p> {
-        let handle = match &place.root {
-            Root::Component { entity, .. } if self.lent(place).is_none() => Some(&**entity),
-            _ => None,
-        };
-        let indices = place.steps.iter().map(|step| {
-            if let Step::Index(index) = step {
-                Some(index)
-            } else {
-                None
-            }
-        });
-        let exprs: Vec<_> = [handle].into_iter().chain(indices).collect();
-        let values: Vec<_> = exprs
-            .iter()
-            .map(|expr| expr.map(|expr| self.expr(expr)))
-            .collect();
-        let needs = Needs::of(values.iter().flatten());
-        let mut values: Vec<_> = (values.into_iter().zip(&exprs).enumerate())
-            .map(|(position, (value, expr))| {
-                let (value, expr) = (value?, (*expr)?);
-                if self.is_settled(expr) || (self.is_plain(expr, place) && !(later | needs).writes)
-                {
-                    return Some(value);
-                }
-                let name = if position == 0 { "handle" } else { "index" };
-                Some(Value {
-                    needs: Needs::default(),
-                    ..self.hoist(&value, name, prelude).in_form(Form::Place)
-                })
-            })
-            .collect();
-        Fixed {
-            place,
-            handle: values.remove(0),
-            indices: values,
-            needs,
-        }
-    }
-
-    pub(super) fn walk(&mut self, fixed: &Fixed, purpose: Purpose) -> Value {
-        self.walk_first(fixed, fixed.place.steps.len(), purpose).0
-    }
-
-    /// A place to write that nothing comes between.
-    pub(super) fn write_at_once(&mut self, place: &Place) -> Value {
-        let mut prelude = TokenStream::new();
-        let fixed = self.fix(place, Needs::default(), &mut prelude);
-        let mut value = self.walk(&fixed, Purpose::Write);
-        value.needs |= fixed.needs;
-        value.after(prelude)
-    }
-
-    /// Whether it only does arithmetic on locals, none of them the root of `place`.
-    pub(super) fn is_plain(&self, expr: &Expr, place: &Place) -> bool {
-        match &expr.kind {
-            ExprKind::Read(read) => {
-                let is_apart = match (&read.root, &place.root) {
-                    (Root::Local(one), Root::Local(other)) => one != other,
-                    (Root::Local(_) | Root::Constant(_), _) => true,
-                    (_, Root::OneOf { .. }) => false,
-                    _ => self.lent(read).is_some() && self.lent(read) != self.lent(place),
-                };
-                is_apart && read.steps.iter().all(|step| matches!(step, Step::Field(_)))
-            }
-            ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
-                matches!(expr.ty, Type::Int | Type::Float)
-                    && self.is_plain(left, place)
-                    && self.is_plain(right, place)
-            }
-            _ => self.is_settled(expr),
-        }
-    }
-
-    /// Whether it always has the same value.
-    pub(super) fn is_settled(&self, expr: &Expr) -> bool {
-        match &expr.kind {
-            ExprKind::Int(_)
-            | ExprKind::Float(_)
-            | ExprKind::Boolean(_)
-            | ExprKind::String(_)
-            | ExprKind::SelfEntity => true,
-            ExprKind::Read(read) if read.steps.is_empty() => match read.root {
-                Root::Local(local) => !self.local(local).mutable,
-                Root::Constant(_) => true,
-                _ => false,
-            },
-            _ => false,
-        }
-    }
-
-    fn walk_first(&mut self, fixed: &Fixed, steps: usize, purpose: Purpose) -> (Value, Type) {
-        let place = fixed.place;
-        let (root, ty, taken) = self.named_start(place, purpose).unwrap_or_else(|| {
-            (
-                self.stored_root(place, fixed.handle.as_ref(), purpose),
-                self.root_type(place),
-                0,
-            )
-        });
-        (place
-            .steps
-            .iter()
-            .zip(&fixed.indices)
-            .take(steps)
-            .skip(taken))
-        .fold((root, ty), |(value, ty), (step, index)| {
-            self.step(&value, &ty, step, index.as_ref(), purpose, place.span)
-        })
-    }
-
-    /// The map and the key, if the place is a map's entry.
-    fn parent_map(&mut self, fixed: &Fixed) -> Option<(Value, Value)> {
-        let key = fixed.indices.last()?.clone()?;
-        let (map, ty) = self.walk_first(fixed, fixed.indices.len() - 1, Purpose::Write);
-        matches!(ty, Type::Map(..)).then_some((map, key))
     }
 
     /// A value that can be evaluated while `target` is borrowed, with nobody the wiser.
@@ -302,7 +170,7 @@ impl Body<'_> {
                 needs | Needs::FAULTS,
             );
         }
-        if let Some(sign) = super::expression::assigning_sign(operator, ty) {
+        if let Some(sign) = assigning_sign(operator, ty) {
             let (place, value) = (target.place(), value.owned());
             return (quote!(#place #sign #value), needs);
         }

@@ -4,8 +4,8 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Body;
-use super::assignment::Fixed;
 use super::call::Arguments;
+use super::fixed::Fixed;
 use super::place::Purpose;
 use super::value::{Form, Needs, Value, group};
 use crate::externs::loans::loans;

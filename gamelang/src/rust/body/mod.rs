@@ -7,13 +7,21 @@
 mod assignment;
 mod builtin;
 mod call;
+mod construct;
 mod control;
 mod expression;
+mod fixed;
 mod host;
+mod leaving;
+mod loops;
+mod operator;
+mod pattern;
 mod place;
+mod presence;
 mod query;
 mod statement;
 mod states;
+mod text;
 mod tokens;
 mod value;
 
@@ -23,12 +31,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use self::control::Ending;
-pub(super) use self::expression::{field, float};
 use self::tokens::succeeding;
+pub(super) use self::tokens::{field, float};
 pub(super) use self::value::{Access, Needs};
 use self::value::{Form, Value};
 use super::Generator;
-use super::functions::Key;
+use super::instances::Key;
 use super::names::{Case, Scope, identifier};
 use super::print::docs;
 use crate::program::{Column, Expr, Local, LocalId, ResourceId, Type};

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Body;
-use super::control::block_leaves;
+use super::leaving::block_leaves;
 use super::place::Purpose;
 use super::value::{Form, Needs, Value};
 use crate::program::visit::{Usage, Visit, read};

@@ -1,7 +1,9 @@
-//! Spellings that depend on the Rust that has been printed, not on the program behind it.
+//! Small pieces of Rust whose spelling needs no knowledge of the program.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
 use quote::quote;
+
+use super::value::group;
 
 /// `Ok(value)`, or the outcome itself where the value has only just been taken out of one.
 pub(super) fn succeeding(ok: &TokenStream, value: &TokenStream) -> TokenStream {
@@ -42,5 +44,42 @@ pub(super) fn ends_with_cast(tokens: &TokenStream) -> bool {
             last.delimiter() == Delimiter::None && ends_with_cast(&last.stream())
         }
         _ => false,
+    }
+}
+
+/// The shortest literal that gives the same bits.
+pub(in crate::rust) fn float(number: f32) -> TokenStream {
+    match number {
+        f32::INFINITY => quote!(f32::INFINITY),
+        f32::NEG_INFINITY => quote!(f32::NEG_INFINITY),
+        _ if number.is_nan() => quote!(f32::NAN),
+        _ => suffixed(&format!("{number:?}"), ""),
+    }
+}
+
+/// A number's literal, with its type after it unless that is empty.
+pub(super) fn suffixed(number: &str, ty: &str) -> TokenStream {
+    let digits = number.trim_start_matches('-');
+    let text = if ty.is_empty() {
+        digits.to_owned()
+    } else {
+        format!("{digits}_{ty}")
+    };
+    let literal: Literal = text.parse().expect("a finite number prints as a literal");
+    if digits.len() < number.len() {
+        group(quote!(-#literal))
+    } else {
+        quote!(#literal)
+    }
+}
+
+/// `name: value`, or only the name where that says the same.
+pub(in crate::rust) fn field(name: &Ident, value: &TokenStream) -> TokenStream {
+    let mut trees = value.clone().into_iter();
+    if matches!((trees.next(), trees.next()), (Some(TokenTree::Ident(only)), None) if only == *name)
+    {
+        quote!(#name)
+    } else {
+        quote!(#name: #value)
     }
 }

@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Body;
+use super::tokens::suffixed;
 use crate::program::{Expr, ExprKind, Type};
 
 /// What a piece of code takes from the function around it.
@@ -244,8 +245,8 @@ impl Body<'_> {
             return value;
         }
         let tokens = match expr.kind {
-            ExprKind::Int(number) => super::expression::suffixed(&number.to_string(), "i32"),
-            ExprKind::Float(number) => super::expression::suffixed(&format!("{number:?}"), "f32"),
+            ExprKind::Int(number) => suffixed(&number.to_string(), "i32"),
+            ExprKind::Float(number) => suffixed(&format!("{number:?}"), "f32"),
             _ => self.typed(&value, &expr.ty),
         };
         Value::new(tokens, value.is_copy, value.needs)

@@ -1,0 +1,53 @@
+//! Which code never reaches its end, as far as rustc can see.
+
+use crate::program::visit::{Visit, read};
+use crate::program::{Block, Expr, ExprKind, Statement, StatementKind};
+
+/// Whether rustc, too, can see that what follows is never reached.
+pub(super) fn statement_leaves(statement: &Statement) -> bool {
+    match &statement.kind {
+        StatementKind::Return(_)
+        | StatementKind::Break
+        | StatementKind::Continue
+        | StatementKind::Fail(..) => true,
+        StatementKind::Evaluate(expr) => expr_leaves(expr),
+        StatementKind::While { condition, body } => {
+            matches!(condition.kind, ExprKind::Boolean(true)) && !breaks(body)
+        }
+        _ => false,
+    }
+}
+
+pub(super) fn block_leaves(block: &Block) -> bool {
+    block.statements.iter().any(statement_leaves) || block.value.as_deref().is_some_and(expr_leaves)
+}
+
+pub(super) fn expr_leaves(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Block(block) => block_leaves(block),
+        ExprKind::If(branches, Some(otherwise)) => {
+            block_leaves(otherwise) && branches.iter().all(|(_, block)| block_leaves(block))
+        }
+        ExprKind::Match(_, arms) => arms.iter().all(|arm| block_leaves(&arm.body)),
+        _ => false,
+    }
+}
+
+/// Whether a loop with this body has a `break` of its own.
+fn breaks(body: &Block) -> bool {
+    struct Search(bool);
+
+    impl Visit for Search {
+        fn statement(&mut self, statement: &Statement) {
+            match statement.kind {
+                StatementKind::Break => self.0 = true,
+                StatementKind::While { .. } | StatementKind::For { .. } => {}
+                _ => read::walk_statement(self, statement),
+            }
+        }
+    }
+
+    let mut search = Search(false);
+    search.block(body);
+    search.0
+}

@@ -1,0 +1,246 @@
+//! Operators.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::tokens::{ends_with_cast, starts_with_minus};
+use super::value::{Needs, Value, group};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Type, Unary};
+use crate::source::Span;
+
+impl Body<'_> {
+    /// An operator on two `Int`s, where the left one can be a receiver.
+    pub(super) fn int_operation(
+        &self,
+        operator: Binary,
+        left: &Value,
+        (right, divisor): (&Value, &Expr),
+        span: Span,
+    ) -> Value {
+        let (owned, other, mut needs) = (left.owned(), right.owned(), left.needs | right.needs);
+        let is_safe = matches!(divisor.kind, ExprKind::Int(number) if number > 0);
+        let tokens = match operator {
+            Binary::Add => quote!(#left.wrapping_add(#other)),
+            Binary::Subtract => quote!(#left.wrapping_sub(#other)),
+            Binary::Multiply => quote!(#left.wrapping_mul(#other)),
+            Binary::Divide | Binary::Remainder if !is_safe => {
+                needs |= Needs::FAULTS;
+                let function = if operator == Binary::Divide {
+                    quote!(divide)
+                } else {
+                    quote!(remainder)
+                };
+                self.or_fault(&quote!(maths::#function(#owned, #other)), span)
+            }
+            Binary::ShiftLeft => quote!(maths::shift_left(#owned, #other)),
+            Binary::ShiftRight => quote!(maths::shift_right(#owned, #other)),
+            _ => {
+                let sign = sign(operator);
+                group(quote!(#owned #sign #other))
+            }
+        };
+        self.value(tokens, &Type::Int, needs)
+    }
+
+    pub(super) fn unary(&mut self, operator: Unary, operand: &Expr, ty: &Type) -> Value {
+        if operator == Unary::Not
+            && let Some(opposite) = self.opposite(operand)
+        {
+            return opposite;
+        }
+        let value = if operator == Unary::ToOptional {
+            self.expr(operand)
+        } else {
+            self.anchored(operand)
+        };
+        let owned = value.owned();
+        let tokens = match operator {
+            Unary::Negate if *ty == Type::Int => quote!(#value.wrapping_neg()),
+            Unary::Negate if starts_with_minus(&owned) => group(quote!(-(#owned))),
+            Unary::Negate => group(quote!(-#owned)),
+            Unary::Not => group(quote!(!#owned)),
+            Unary::IntToFloat => group(quote!(#owned as f32)),
+            Unary::ToOptional => {
+                let some = self.library("Some");
+                quote!(#some(#owned))
+            }
+            Unary::ForgetGone => {
+                return self.asking(value, ty, |handle| quote!(game.unless_gone(#handle)));
+            }
+        };
+        self.value(tokens, ty, value.needs).loose_if(value.is_loose)
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Binary,
+        left: &Expr,
+        right: &Expr,
+        expr: &Expr,
+    ) -> Value {
+        if let (Binary::Equal | Binary::NotEqual, ExprKind::Null) = (operator, &right.kind) {
+            let optional = self.anchored(left);
+            let test = if operator == Binary::Equal {
+                quote!(is_none)
+            } else {
+                quote!(is_some)
+            };
+            return self.value(quote!(#optional.#test()), &expr.ty, optional.needs);
+        }
+        let first = match (operator, &left.kind) {
+            (Binary::Less | Binary::LessOrEqual, ExprKind::Builtin(Builtin::Distance, ends)) => {
+                let ends = [self.expr(&ends[0]), self.expr(&ends[1])];
+                let points = ends.iter().map(Value::owned);
+                Value::new(quote!(vector::gap(#(#points),*)), true, Needs::of(&ends))
+            }
+            _ => self.expr(left),
+        };
+        let second = self.expr(right);
+        let (needs, sign) = (first.needs | second.needs, sign(operator));
+        let is_comparison = expr.ty == Type::Boolean
+            && !matches!(
+                operator,
+                Binary::And | Binary::Or | Binary::BitAnd | Binary::BitOr | Binary::BitXor
+            );
+        let is_scalar = matches!(left.ty, Type::Int | Type::Float | Type::Boolean);
+        // Between two numbers, one of known type settles the other's.
+        let is_settled = is_scalar
+            && left.ty == right.ty
+            && !second.is_loose
+            && (is_comparison || left.ty != Type::Int);
+        let first = if is_settled {
+            first
+        } else {
+            self.anchor(first, left)
+        };
+        let second = if is_scalar && left.ty == right.ty || matches!(right.kind, ExprKind::Float(_))
+        {
+            second
+        } else {
+            self.anchor(second, right)
+        };
+        // Rust borrows the operands of a comparison, but copies those of arithmetic.
+        let first = if is_scalar || (first.is_copy && !is_comparison) {
+            first
+        } else {
+            self.shielded(first, &left.ty, second.needs)
+        };
+        let needs = needs | first.needs;
+        let tokens = match left.ty {
+            _ if is_comparison => {
+                let (mut first, second) = (first.place(), second.place());
+                // Rust would read `f32 <` as the start of a generic type.
+                if operator == Binary::Less && ends_with_cast(&first) {
+                    first = quote!((#first));
+                }
+                group(quote!(#first #sign #second))
+            }
+            Type::Int => return self.int_operation(operator, &first, (&second, right), expr.span),
+            Type::String | Type::List(_) => {
+                let second = second.coerced();
+                return self.value(
+                    self.or_fault(&quote!(#first.plus(#second)), expr.span),
+                    &expr.ty,
+                    needs | Needs::FAULTS,
+                );
+            }
+            _ => {
+                let (first, second) = (first.owned(), second.owned());
+                group(quote!(#first #sign #second))
+            }
+        };
+        let is_loose = matches!(expr.ty, Type::Float) && first.is_loose;
+        self.value(tokens, &expr.ty, needs)
+            .loose_if(is_loose && !matches!(left.kind, ExprKind::Float(_)))
+    }
+
+    pub(super) fn coalesce(&mut self, left: &Expr, right: &Expr) -> Value {
+        let (first, second) = (self.anchored(left), self.expr(right));
+        let (optional, fallback) = (group(first.owned()), second.owned());
+        let stays_optional = matches!(right.ty, Type::Optional(_));
+        let tokens = if second.needs.is_inert() && second.is_copy && right.ty != Type::Never {
+            if stays_optional {
+                quote!(#optional.or(#fallback))
+            } else {
+                quote!(#optional.unwrap_or(#fallback))
+            }
+        } else {
+            let (name, some, none) = (
+                self.temporary("value"),
+                self.library("Some"),
+                self.library("None"),
+            );
+            let present = if stays_optional {
+                quote!(#some(#name))
+            } else {
+                quote!(#name)
+            };
+            group(quote!(match #optional { #some(#name) => #present, #none => #fallback }))
+        };
+        let held = if let (Type::Optional(held), false) = (&left.ty, stays_optional) {
+            held
+        } else {
+            &left.ty
+        };
+        self.value(tokens, held, first.needs | second.needs)
+    }
+
+    /// The negation of a comparison, as a comparison. NaN leaves an order of `Float`s without one.
+    fn opposite(&mut self, expr: &Expr) -> Option<Value> {
+        let (operator, left, right) = match &expr.kind {
+            ExprKind::Binary(operator, left, right) => (operator, left, right),
+            ExprKind::Unary(Unary::Not, operand) => return Some(self.expr(operand)),
+            _ => return None,
+        };
+        let opposite = match operator {
+            Binary::Equal => Binary::NotEqual,
+            Binary::NotEqual => Binary::Equal,
+            _ if left.ty == Type::Float => return None,
+            Binary::Less => Binary::GreaterOrEqual,
+            Binary::LessOrEqual => Binary::Greater,
+            Binary::Greater => Binary::LessOrEqual,
+            Binary::GreaterOrEqual => Binary::Less,
+            _ => return None,
+        };
+        Some(self.binary(opposite, left, right, expr))
+    }
+}
+
+/// The operator's `+=` form, where Rust's own does the right thing for this type.
+pub(super) fn assigning_sign(operator: Binary, ty: &Type) -> Option<TokenStream> {
+    Some(match operator {
+        Binary::BitAnd => quote!(&=),
+        Binary::BitOr => quote!(|=),
+        Binary::BitXor => quote!(^=),
+        _ if *ty == Type::Int => return None,
+        Binary::Add => quote!(+=),
+        Binary::Subtract => quote!(-=),
+        Binary::Multiply => quote!(*=),
+        Binary::Divide => quote!(/=),
+        _ => quote!(%=),
+    })
+}
+
+fn sign(operator: Binary) -> TokenStream {
+    match operator {
+        Binary::Add => quote!(+),
+        Binary::Subtract => quote!(-),
+        Binary::Multiply => quote!(*),
+        Binary::Divide => quote!(/),
+        Binary::Remainder => quote!(%),
+        Binary::ShiftLeft => quote!(<<),
+        Binary::ShiftRight => quote!(>>),
+        Binary::BitAnd => quote!(&),
+        Binary::BitXor => quote!(^),
+        Binary::BitOr => quote!(|),
+        Binary::Equal => quote!(==),
+        Binary::NotEqual => quote!(!=),
+        Binary::Less => quote!(<),
+        Binary::LessOrEqual => quote!(<=),
+        Binary::Greater => quote!(>),
+        Binary::GreaterOrEqual => quote!(>=),
+        Binary::And => quote!(&&),
+        Binary::Or => quote!(||),
+    }
+}

@@ -1,0 +1,167 @@
+//! `match`, and its patterns.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::tokens::field;
+use super::value::{Access, Form, Needs, Value, group};
+use crate::program::{Arm, EnumKind, Expr, LocalId, Pattern, Type};
+
+impl Body<'_> {
+    pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], ty: &Type) -> Value {
+        let value = self.anchored(subject);
+        let mut needs = value.needs;
+        let mut guards = Needs::default();
+        let printed: Vec<_> = (arms.iter())
+            .map(|arm| {
+                self.scoped(|body| {
+                    let pattern = body.pattern(&arm.pattern, &subject.ty, &mut Vec::new());
+                    let guard = arm.guard.as_ref().map(|guard| body.expr(guard));
+                    guards |= Needs::of(&guard);
+                    (
+                        pattern,
+                        guard.map(|guard| guard.owned()),
+                        body.block(&arm.body, ty, &mut needs),
+                    )
+                })
+            })
+            .collect();
+        let (mut prelude, mut value) = (
+            TokenStream::new(),
+            self.shielded(value, &subject.ty, guards),
+        );
+        if value.needs.shares && (needs.writes || needs.game == Access::Exclusive) {
+            value = self.hoist(&value, "subject", &mut prelude);
+        }
+        let takes_part = arms.iter().any(|arm| self.moves(&arm.pattern));
+        let value = group(if takes_part {
+            value.owned()
+        } else {
+            value.place()
+        });
+        let tokens = match (arms, printed.as_slice()) {
+            ([first, second], [(pattern, None, then), (_, None, otherwise)])
+                if matches!((&first.pattern, &second.pattern), (Pattern::Present(inner), Pattern::Null) if matches!(**inner, Pattern::Bind(_) | Pattern::Any))
+                    || matches!(second.pattern, Pattern::Any) =>
+            {
+                let is_empty = second.body.statements.is_empty() && second.body.value.is_none();
+                let otherwise =
+                    (!is_empty || *ty != Type::Nothing).then(|| quote!(else #otherwise));
+                quote!(if let #pattern = #value #then #otherwise)
+            }
+            _ => {
+                let arms = printed.iter().map(|(pattern, guard, body)| {
+                    let guard = guard.iter();
+                    quote!(#pattern #(if #guard)* => #body)
+                });
+                quote!(match #value { #(#arms)* })
+            }
+        };
+        self.value(tokens, ty, needs | guards).after(prelude)
+    }
+
+    /// Whether it binds something that Rust would move out of the subject.
+    fn moves(&self, pattern: &Pattern) -> bool {
+        match pattern {
+            Pattern::Bind(local) => !self.is_copy(&self.local(*local).ty),
+            Pattern::Present(inner) => self.moves(inner),
+            Pattern::Variant(_, fields) | Pattern::Record(fields) => {
+                fields.iter().any(|(_, field)| self.moves(field))
+            }
+            Pattern::Or(alternatives) => alternatives.iter().any(|it| self.moves(it)),
+            _ => false,
+        }
+    }
+
+    /// `bound` holds the locals of this arm so far, since alternatives bind the same ones.
+    fn pattern(&mut self, pattern: &Pattern, ty: &Type, bound: &mut Vec<LocalId>) -> TokenStream {
+        let program = self.generator.program;
+        match (pattern, ty) {
+            (Pattern::Bind(local), _) => {
+                if !bound.contains(local) {
+                    bound.push(*local);
+                    self.declare(*local, Form::Place);
+                }
+                let (name, mutable) = (
+                    &self.locals[local].0,
+                    self.local(*local).mutable.then(|| quote!(mut)),
+                );
+                quote!(#mutable #name)
+            }
+            (Pattern::Int(number), _) => {
+                let number = proc_macro2::Literal::i32_unsuffixed(*number);
+                quote!(#number)
+            }
+            (Pattern::Boolean(value), _) => quote!(#value),
+            (Pattern::Null, _) => self.library("None"),
+            (Pattern::Present(inner), Type::Optional(held)) => {
+                let (some, inner) = (self.library("Some"), self.pattern(inner, held, bound));
+                quote!(#some(#inner))
+            }
+            (Pattern::Variant(variant, fields), Type::Enum(id)) => {
+                let (declared, names) = (
+                    &program.enums[*id],
+                    &self.generator.names.enums[*id].variants[*variant],
+                );
+                let types = &declared.variants[*variant].fields;
+                let patterns = fields
+                    .iter()
+                    .map(|(field, it)| (*field, self.pattern(it, &types[*field].ty, bound)))
+                    .collect();
+                let (ty, name) = (self.generator.ty(ty), &names.name);
+                fields_pattern(
+                    quote!(#ty::#name),
+                    &names.fields,
+                    declared.kind == EnumKind::Wrapping,
+                    patterns,
+                )
+            }
+            (Pattern::Record(fields), Type::Record(id)) => {
+                let (record, names) = (&program.records[*id], &self.generator.names.records[*id]);
+                let patterns = fields
+                    .iter()
+                    .map(|(field, it)| (*field, self.pattern(it, &record.fields[*field].ty, bound)))
+                    .collect();
+                fields_pattern(
+                    self.generator.ty(ty),
+                    &names.fields,
+                    record.is_wrapper,
+                    patterns,
+                )
+            }
+            (Pattern::Or(alternatives), _) => {
+                let alternatives: Vec<_> = alternatives
+                    .iter()
+                    .map(|it| self.pattern(it, ty, bound))
+                    .collect();
+                quote!(#(#alternatives)|*)
+            }
+            (Pattern::Any, _) => quote!(_),
+            _ => unreachable!("{pattern:?} does not match a {ty:?}"),
+        }
+    }
+}
+
+fn fields_pattern(
+    path: TokenStream,
+    names: &[proc_macro2::Ident],
+    is_positional: bool,
+    patterns: Vec<(usize, TokenStream)>,
+) -> TokenStream {
+    if names.is_empty() {
+        return path;
+    }
+    if is_positional {
+        let inner = patterns
+            .into_iter()
+            .next()
+            .map_or_else(|| quote!(_), |(_, pattern)| pattern);
+        return quote!(#path(#inner));
+    }
+    let rest = (patterns.len() < names.len()).then(|| quote!(..));
+    let fields = patterns
+        .into_iter()
+        .map(|(position, pattern)| field(&names[position], &pattern));
+    quote!(#path { #(#fields,)* #rest })
+}
