@@ -4,8 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use gamelang::source::{DecodeError, Sources, decode};
-use gamelang::syntax::MAX_FILE_SIZE;
+use gamelang::source::{DecodeError, MAX_FILE_SIZE, Sources, decode};
 
 /// A program as it lies on disk.
 #[derive(Debug)]

@@ -18,20 +18,17 @@ mod check;
 pub mod diagnostic;
 mod evaluate;
 mod externs;
-#[doc(hidden)]
-pub mod facts;
+mod facts;
 mod format;
 mod graph;
 mod inspect;
 mod lower;
-#[doc(hidden)]
-pub mod program;
+mod program;
 mod rust;
 mod schema;
 pub mod source;
 mod stack;
-#[doc(hidden)]
-pub mod syntax;
+mod syntax;
 #[cfg(test)]
 mod tests;
 

@@ -13,13 +13,6 @@ pub(super) fn is_valid(text: &str) -> bool {
     after_path(text, 0).is_some_and(str::is_empty)
 }
 
-/// One spelling for the ways to write a path.
-pub(super) fn normalized(path: &str) -> String {
-    let path = path.replace(' ', "").replace("r#", "").replace("::<", "<");
-    let path = path.replace("<::", "<").replace(",::", ",");
-    path.trim_start_matches("::").to_owned()
-}
-
 /// What follows the path that `text` starts with.
 fn after_path(text: &str, depth: usize) -> Option<&str> {
     let mut rest = text.strip_prefix("::").unwrap_or(text);

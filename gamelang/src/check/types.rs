@@ -16,7 +16,6 @@ pub(super) const BUILT_IN_TYPES: [&str; 9] = [
 impl Checker<'_> {
     pub(super) fn resolve_type(&mut self, written: &tree::Type) -> Type {
         match &written.kind {
-            TypeKind::Invalid => Type::Invalid,
             TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
             TypeKind::Named { path, arguments } => match &path.segments[..] {
                 [name] => self.named_type(name, arguments, written.span),
@@ -138,7 +137,6 @@ impl Checker<'_> {
                     let part = self.resolve_part(&path.segments);
                     items.extend(part.map(|part| (part, true, path.span)));
                 }
-                TypeKind::Invalid => {}
                 _ => {
                     self.wrong_arguments(
                         argument.span,

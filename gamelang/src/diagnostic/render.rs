@@ -15,12 +15,12 @@ use crate::source::{FileId, Sources};
 /// use gamelang::diagnostic::{Renderer, Style};
 ///
 /// let mut sources = gamelang::source::Sources::new();
-/// sources.add("main.gl", "const LIVES =");
-/// let (_, errors) = gamelang::syntax::parse(&sources);
+/// sources.add("main.gl", "const LIVES: Int = true");
+/// let errors = gamelang::compile(&sources).diagnostics;
 /// assert_eq!(
 ///     Renderer::new(&sources).folder("game").render(&errors[0], Style::Short),
-///     "game/main.gl:1:14: error[E0001]: expected an expression, found the end of the file; \
-///      help: a constant is written `const LIVES = 3`",
+///     "game/main.gl:1:20: error[E0200]: expected `Int`, found `Boolean`; \
+///      help: write `if true { 1 } else { 0 }`",
 /// );
 /// ```
 #[derive(Clone, Debug)]

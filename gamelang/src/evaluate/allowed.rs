@@ -24,17 +24,20 @@ pub(super) fn survey(program: &Program, sources: &Sources, expr: &Expr) -> Resul
     };
     surveyor.expr(expr);
     match surveyor.refusal {
-        Some((span, what)) => Err(Diagnostic::new(
-            Code::NOT_CONSTANT,
-            span,
-            format!("a constant cannot use {what}"),
-        ).help("work it out in a `fn`, or store it in a resource from a `startup system`")
+        Some((span, what)) => Err(not_constant(span, &what).into()),
+        None if surveyor.is_invalid => Err(Stop::Reported),
+        None => Ok(Survey {
+            has_locals: !surveyor.bound.is_empty(),
+        }),
+    }
+}
+
+fn not_constant(span: Span, what: &str) -> Diagnostic {
+    let message = format!("a constant cannot use {what}");
+    Diagnostic::new(Code::NOT_CONSTANT, span, message)
         .label("not constant")
         .note("this value is worked out when the program is compiled, from literals, operators, constructors, constants, built-in maths and `dt`")
-        .into()),
-        None if surveyor.is_invalid => Err(Stop::Reported),
-        None => Ok(Survey { has_locals: !surveyor.bound.is_empty() }),
-    }
+        .help("work it out in a `fn`, or store it in a resource from a `startup system`")
 }
 
 struct Surveyor<'a> {

@@ -13,6 +13,17 @@ pub(crate) struct Loan<'p> {
     pub(crate) is_written: bool,
 }
 
+/// The receiver and the arguments in the order of evaluation, each with its parameter's position.
+pub(crate) fn listed<'p>(
+    receiver: Option<&'p Argument>,
+    arguments: &'p [(usize, Argument)],
+) -> Vec<(usize, &'p Argument)> {
+    let skipped = usize::from(receiver.is_some());
+    (receiver.map(|it| (0, it)).into_iter())
+        .chain(arguments.iter().map(|(index, it)| (index + skipped, it)))
+        .collect()
+}
+
 /// As many of the `mut` arguments and the host's own values as Rust can borrow together. The
 /// host's come first, and the receiver before all.
 pub(crate) fn loans<'p>(

@@ -59,23 +59,19 @@ pub(crate) fn path<'p>(program: &'p Program, ty: &Type) -> Option<&'p str> {
     }
 }
 
+/// One spelling for the ways to write a Rust path.
+pub(crate) fn normalized(path: &str) -> String {
+    let path = path.replace(' ', "").replace("r#", "").replace("::<", "<");
+    let path = path.replace("<::", "<").replace(",::", ",");
+    path.trim_start_matches("::").to_owned()
+}
+
 /// Whether the host may keep a value of this type as one of the standard library's.
 pub(crate) fn may_differ(ty: &Type) -> bool {
     match ty {
         Type::String | Type::List(_) | Type::Map(..) => true,
         Type::Optional(inner) => may_differ(inner),
         _ => false,
-    }
-}
-
-/// Those of a record, or of all the variants of an enum.
-pub(crate) fn fields<'p>(program: &'p Program, ty: &Type) -> Vec<&'p Field> {
-    match ty {
-        Type::Record(id) => program.records[*id].fields.iter().collect(),
-        Type::Enum(id) => (program.enums[*id].variants.iter())
-            .flat_map(|variant| &variant.fields)
-            .collect(),
-        _ => Vec::new(),
     }
 }
 
@@ -118,7 +114,7 @@ fn extern_type(
     ExternType {
         declaration: Declaration {
             name: owner.clone(),
-            signature: compact(path(program, ty).unwrap_or_default()),
+            signature: normalized(path(program, ty).unwrap_or_default()),
         },
         name: program.type_name(ty),
         fields,
@@ -133,7 +129,7 @@ fn extern_type(
 fn function(program: &Program, declared: &ExternFunction) -> Declaration {
     let own = &declared.header.name;
     let (name, callee) = match &declared.callee {
-        Callee::Path(path) => (format!("extern fn {own}"), compact(path)),
+        Callee::Path(path) => (format!("extern fn {own}"), normalized(path)),
         Callee::Method(record) => (
             format!("{}.{own}", label(program, &Type::Record(*record))),
             if declared.is_pure { "fn" } else { "mut fn" }.to_owned(),
@@ -200,10 +196,6 @@ fn spelled(program: &Program, ty: &Type) -> String {
     }
 }
 
-fn compact(path: &str) -> String {
-    path.replace(' ', "").replace("::<", "<")
-}
-
 /// The program's own records and enums that the externs name, directly or through fields.
 fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
     let signatures = program.externs.values();
@@ -212,7 +204,7 @@ fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
         .chain(
             hosted
                 .iter()
-                .flat_map(|ty| fields(program, ty))
+                .flat_map(|ty| program.fields_of(ty))
                 .map(|it| &it.ty),
         )
         .collect();
@@ -224,7 +216,7 @@ fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
             Type::Enum(id) if program.enums[*id].kind == EnumKind::Direction => {}
             Type::Record(_) | Type::Enum(_) if !hosted.contains(ty) && !found.contains(ty) => {
                 found.push(ty.clone());
-                pending.extend(fields(program, ty).into_iter().map(|it| &it.ty));
+                pending.extend(program.fields_of(ty).into_iter().map(|it| &it.ty));
             }
             _ => {}
         }

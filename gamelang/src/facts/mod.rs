@@ -16,7 +16,7 @@ mod verify;
 use std::collections::BTreeSet;
 
 pub use effects::{Effect, Effects, Owner, is_tally};
-pub use plan::{Plan, Reason};
+pub use plan::Plan;
 pub use verify::verify;
 
 use crate::graph;

@@ -71,7 +71,8 @@ impl Verifier<'_> {
                 deed: change(program, effect)?,
                 message: "a render system cannot change the game".to_owned(),
                 help: "move the change to an ordinary system, since how often frames are drawn differs from one computer to the next".to_owned(),
-                related: None, addition: None,
+                related: None,
+                addition: None,
             })
         };
         self.forbid(render, Code::RENDER_CHANGES_GAME, complain);
@@ -98,7 +99,8 @@ impl Verifier<'_> {
                 message: "only a render system can use `alpha`, `interpolate` or `extrapolate`".to_owned(),
                 deed: "needs `alpha`".to_owned(),
                 help: "`alpha` says where a frame lies between two ticks, so use it in a `render system`".to_owned(),
-                related: None, addition: None,
+                related: None,
+                addition: None,
             })
         };
         self.forbid(others, Code::ALPHA_OUTSIDE_RENDER, complain);
@@ -130,7 +132,8 @@ impl Verifier<'_> {
                 message: format!("a render system writes `{name}`, so only render systems can read it"),
                 deed: format!("reads `{name}`"),
                 help: "keep what the game needs in a component or resource of its own, so that it does not depend on the frame rate".to_owned(),
-                related: Some((span, format!("the render system `{writer}` writes it here"))), addition: None,
+                related: Some((span, format!("the render system `{writer}` writes it here"))),
+                addition: None,
             })
         };
         self.forbid(others, Code::READS_RENDERED_EXTERN, complain);

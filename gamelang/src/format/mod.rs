@@ -13,10 +13,10 @@ mod spacing;
 mod tests;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Sources, Span};
+use crate::source::{MAX_FILE_SIZE, Sources, Span};
 use crate::stack::with_room;
+use crate::syntax;
 use crate::syntax::concrete::Concrete;
-use crate::syntax::{self, MAX_FILE_SIZE};
 
 /// Lays out one file in GameLang's one style. The result has the same tokens, comments and meaning,
 /// and its lines end in `\n`.

@@ -1,6 +1,6 @@
 //! The text that is being written.
 
-use crate::syntax::MAX_FILE_SIZE;
+use crate::source::MAX_FILE_SIZE;
 
 const INDENT: &str = "    ";
 

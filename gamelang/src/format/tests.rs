@@ -2,8 +2,9 @@
 
 use super::{format, guard};
 use crate::diagnostic::Code;
+use crate::source::MAX_FILE_SIZE;
 use crate::syntax::concrete::Concrete;
-use crate::syntax::{MAX_EXPRESSION_DEPTH, MAX_FILE_SIZE, MAX_NESTING};
+use crate::syntax::{MAX_EXPRESSION_DEPTH, MAX_NESTING};
 
 #[track_caller]
 fn check(text: &str, expected: &str) {

@@ -66,13 +66,6 @@ pub struct Settings {
     pub max_entities: i32,
 }
 
-impl Settings {
-    /// The length of a tick, in seconds.
-    pub fn dt(&self) -> f32 {
-        1.0 / self.tick_rate as f32
-    }
-}
-
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -6,6 +6,7 @@ use quote::quote;
 use super::Generator;
 use super::body::Body;
 use super::print::{Printer, docs};
+use crate::externs;
 use crate::program::{
     Builtin, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId, Type, Unary,
 };
@@ -44,11 +45,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_host_type(&self, ty: &Type) -> bool {
-        match ty {
-            Type::Record(id) => self.program.records[*id].host_path.is_some(),
-            Type::Enum(id) => matches!(self.program.enums[*id].kind, EnumKind::Host(_)),
-            _ => false,
-        }
+        externs::path(self.program, ty).is_some()
     }
 
     fn constant(&self, id: ConstantId) -> TokenStream {

@@ -291,10 +291,7 @@ impl Generator<'_> {
     }
 
     fn claim_local(&self, scope: &mut Scope, name: &str) -> Ident {
-        let name = scope.free_name(name, Case::Snake, &self.names.module);
-        let claimed = identifier(&name);
-        scope.insert(name);
-        claimed
+        scope.claim_within(name, Case::Local, &self.names.module)
     }
 }
 

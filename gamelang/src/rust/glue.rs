@@ -60,10 +60,10 @@ impl Glue<'_> {
         let (generator, crossing) = (self.generator, &self.declared.crossing);
         let program = generator.program;
         let mut paths = HashSet::new();
-        let held = (crossing.iter().flat_map(|ty| externs::fields(program, ty)))
+        let held = (crossing.iter().flat_map(|ty| program.fields_of(ty)))
             .map(|field| innermost(&field.ty))
             .filter(|ty| {
-                externs::path(program, ty).is_some_and(|it| paths.insert(it.replace(' ', "")))
+                externs::path(program, ty).is_some_and(|it| paths.insert(externs::normalized(it)))
             });
         (crossing.iter().chain(held))
             .filter_map(|ty| generator.data_shape(ty))

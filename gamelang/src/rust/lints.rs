@@ -10,10 +10,9 @@ const RUSTC: &str = "
 /// Names, comments and the shape of declarations. That of an extern type does not say `Copy`.
 const DECLARATIONS: &str = "
     clone_on_copy disallowed_names doc_lazy_continuation doc_nested_refdefs
-    doc_overindented_list_items empty_docs enum_variant_names just_underscores_and_digits
-    large_enum_variant module_inception
-    only_used_in_recursion too_many_arguments type_complexity upper_case_acronyms
-    wrong_self_convention";
+    doc_overindented_list_items duplicate_underscore_argument empty_docs enum_variant_names
+    just_underscores_and_digits large_enum_variant module_inception only_used_in_recursion
+    too_many_arguments type_complexity upper_case_acronyms wrong_self_convention";
 
 /// Arithmetic and comparisons.
 const OPERATORS: &str = "

@@ -22,6 +22,8 @@ mod passes;
 mod print;
 mod runs;
 mod saving;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use quote::quote;

@@ -77,6 +77,8 @@ pub(super) struct Scope {
 #[derive(Clone, Copy)]
 pub(super) enum Case {
     Snake,
+    /// The same, but it keeps the leading underscore that marks a local as unused.
+    Local,
     Camel,
     Shouty,
 }
@@ -217,7 +219,12 @@ impl Names {
 
 impl Scope {
     pub(super) fn claim(&mut self, name: &str, case: Case) -> Ident {
-        let name = self.free_name(name, case, &Self::default());
+        self.claim_within(name, case, &Self::default())
+    }
+
+    /// Takes a name that hides nothing of `outer`.
+    pub(super) fn claim_within(&mut self, name: &str, case: Case, outer: &Self) -> Ident {
+        let name = self.free_name(name, case, outer);
         let claimed = identifier(&name);
         self.taken.insert(name);
         claimed
@@ -273,15 +280,16 @@ impl Scope {
 impl Case {
     fn apply(self, name: &str) -> String {
         let converted = match self {
-            Self::Snake => name.to_snake_case(),
+            Self::Snake | Self::Local => name.to_snake_case(),
             Self::Camel => name.to_upper_camel_case(),
             Self::Shouty => name.to_shouty_snake_case(),
         };
+        let is_marked = matches!(self, Self::Local) && name.starts_with('_');
         let mut name: String = converted
             .nfc()
             .filter(|it| unicode_ident::is_xid_continue(*it))
             .collect();
-        if !name.starts_with(unicode_ident::is_xid_start) {
+        if is_marked || !name.starts_with(unicode_ident::is_xid_start) {
             name.insert(0, '_');
         }
         if UNUSABLE.contains(&name.as_str()) {

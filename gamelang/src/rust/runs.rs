@@ -140,9 +140,7 @@ impl Generator<'_> {
         });
         let (names, types) = (columns.chain(resources))
             .map(|(name, ty)| {
-                let name = scope.free_name(&name, Case::Snake, &self.names.module);
-                let local = identifier(&name);
-                scope.insert(name);
+                let local = scope.claim_within(&name, Case::Snake, &self.names.module);
                 (quote!(#local), ty)
             })
             .unzip();

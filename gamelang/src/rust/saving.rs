@@ -135,8 +135,9 @@ impl Generator<'_> {
         let held = self.held_types();
         let mut paths = HashSet::new();
         for (position, ty) in stored.types.iter().enumerate() {
-            let is_wanted = externs::path(self.program, ty)
-                .is_none_or(|path| held.contains(&position) && paths.insert(path.replace(' ', "")));
+            let is_wanted = externs::path(self.program, ty).is_none_or(|path| {
+                held.contains(&position) && paths.insert(externs::normalized(path))
+            });
             if let Some(shape) = self.data_shape(ty).filter(|_| is_wanted) {
                 self.line_about(ty, out, &format!("gl::data!({program}, {shape});"));
             }
@@ -178,9 +179,8 @@ impl Generator<'_> {
         })
     }
 
-    /// The positions of the types that a field or an archetype's parameter holds.
-    /// An extern component needs no `Clone` unless
-    /// it is one of them.
+    /// The positions of the types that a field or an archetype's parameter holds. An extern
+    /// component needs no `Clone` unless it is one of them.
     fn held_types(&self) -> HashSet<usize> {
         fn named(shape: &Shape) -> Option<usize> {
             match shape {
@@ -253,7 +253,7 @@ fn field(field: &Field) -> TokenStream {
 
 fn role(role: Role) -> Option<TokenStream> {
     let variant = super::names::identifier(&format!("{role:?}"));
-    (role != Role::Written).then(|| quote!(.role(gl::schema::Role::#variant)))
+    (role != Role::Written).then(|| quote!(.role(Role::#variant)))
 }
 
 fn shape(shape: &Shape) -> TokenStream {

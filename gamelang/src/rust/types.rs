@@ -6,7 +6,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
-use crate::program::{Buffer, Column, ComponentId, EnumKind, Field, Program, ResourceId, Type};
+use crate::externs;
+use crate::program::{Buffer, Column, ComponentId, EnumKind, Program, ResourceId, Type};
 
 /// What each record and enum can derive.
 pub(super) struct Traits(HashMap<Type, Derivable>);
@@ -55,31 +56,18 @@ impl Traits {
     }
 
     fn learn(&mut self, program: &Program, ty: &Type) {
-        let (is_host, fields): (_, Vec<&Field>) = match ty {
-            _ if self.0.contains_key(ty) => return,
+        match ty {
             Type::Optional(inner) => return self.learn(program, inner),
-            Type::Record(id) => {
-                let record = &program.records[*id];
-                (record.host_path.is_some(), record.fields.iter().collect())
-            }
-            Type::Enum(id) => {
-                let it = &program.enums[*id];
-                (
-                    matches!(it.kind, EnumKind::Host(_)),
-                    it.variants
-                        .iter()
-                        .flat_map(|variant| &variant.fields)
-                        .collect(),
-                )
-            }
+            Type::Record(_) | Type::Enum(_) if !self.0.contains_key(ty) => {}
             _ => return,
-        };
+        }
+        let is_host = externs::path(program, ty).is_some();
         // Nothing is assumed of a host's type, but that an enum is `Copy`.
         let mut derivable = Derivable {
             copy: !is_host || matches!(ty, Type::Enum(_)),
             order: !is_host,
         };
-        for field in fields.into_iter().filter(|_| !is_host) {
+        for field in program.fields_of(ty).into_iter().filter(|_| !is_host) {
             self.learn(program, &field.ty);
             derivable.copy &= self.is_copy(&field.ty);
             derivable.order &= self.is_ordered(&field.ty);

@@ -17,18 +17,19 @@ pub(crate) mod mend;
 mod recover;
 mod report;
 mod scan;
+#[allow(
+    dead_code,
+    reason = "every node has its span, whether or not a pass asks for it"
+)]
 pub mod tree;
 
 #[cfg(test)]
 mod tests;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, MAX_FILE_SIZE, Sources, Span};
 use report::Report;
 use tree::{Declaration, DeclarationKind, Header, Tree};
-
-/// The most bytes in one file.
-pub const MAX_FILE_SIZE: usize = 4 << 20;
 
 /// The most characters in a name, which the output and the messages may repeat often.
 const MAX_NAME_LENGTH: usize = 1024;

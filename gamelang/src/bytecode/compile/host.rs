@@ -9,7 +9,7 @@ use crate::bytecode::{
     Hop, Instruction, Library, Operation, Passed, Path, PathId, Register, Root, Site, Slot, Start,
     Step,
 };
-use crate::externs::loans::loans;
+use crate::externs::loans::{listed, loans};
 use crate::externs::may_differ;
 use crate::facts::overlap::may_share_root;
 use crate::lower::extern_in;
@@ -92,10 +92,7 @@ impl Builder<'_, '_> {
                 receiver,
                 arguments,
             } => {
-                let skipped = usize::from(receiver.is_some());
-                let listed: Vec<_> = (receiver.as_deref().map(|it| (0, it)).into_iter())
-                    .chain(arguments.iter().map(|(index, it)| (index + skipped, it)))
-                    .collect();
+                let listed = listed(receiver.as_deref(), arguments);
                 self.new_slot(&expr.ty);
                 self.scoped(|builder| builder.call_host(function.index(), &listed, at, expr.span));
                 return Some(at);

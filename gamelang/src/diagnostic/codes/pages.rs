@@ -38,8 +38,8 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::{Code, pages};
-    use crate::source::Sources;
-    use crate::syntax::{MAX_FILE_SIZE, MAX_NESTING};
+    use crate::source::{MAX_FILE_SIZE, Sources};
+    use crate::syntax::MAX_NESTING;
 
     #[test]
     fn each_code_has_one_page() {

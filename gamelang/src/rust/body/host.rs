@@ -8,7 +8,7 @@ use super::call::Arguments;
 use super::fixed::Fixed;
 use super::place::Purpose;
 use super::value::{Form, Needs, Value, group};
-use crate::externs::loans::loans;
+use crate::externs::loans::{listed, loans};
 use crate::program::{Argument, Expr, ExternId, LocalId, Place, Root, Step, Type};
 
 impl Body<'_> {
@@ -19,11 +19,7 @@ impl Body<'_> {
         arguments: &[(usize, Argument)],
         expr: &Expr,
     ) -> Value {
-        let skipped = usize::from(receiver.is_some());
-        let listed: Vec<_> = (receiver.map(|it| (0, it)).into_iter())
-            .chain(arguments.iter().map(|(index, it)| (index + skipped, it)))
-            .collect();
-        let arguments = self.host_arguments(&listed);
+        let arguments = self.host_arguments(&listed(receiver, arguments));
         let (name, passed) = (&self.generator.names.externs[function], &arguments.passed);
         let place = self.generator.source_place(expr.span);
         let call = quote!(#name(#(#passed),*).at(#place));

@@ -222,7 +222,7 @@ impl<'a> Body<'a> {
     fn temporary(&mut self, name: &str) -> Ident {
         let name = self
             .scope
-            .free_name(name, Case::Snake, &self.generator.names.module);
+            .free_name(name, Case::Local, &self.generator.names.module);
         let claimed = identifier(&name);
         self.scope.insert(name.clone());
         self.claimed.push(name);

@@ -18,11 +18,11 @@ use std::collections::HashSet;
 
 pub(crate) use types::usual_spelling;
 
+use super::build;
 use super::report::Report;
 use super::scan::{self, Scan};
-use super::{MAX_FILE_SIZE, build};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{FileId, Sources, Span};
+use crate::source::{FileId, MAX_FILE_SIZE, Sources, Span};
 use edit::{Fix, Rewrite};
 use site::Site;
 

@@ -2,8 +2,9 @@
 
 use super::{EVERYTHING, Parsed, in_system};
 use crate::diagnostic::{Code, Style};
+use crate::source::MAX_FILE_SIZE;
+use crate::syntax::MAX_NESTING;
 use crate::syntax::tree::{ExpressionKind, StatementKind};
-use crate::syntax::{MAX_FILE_SIZE, MAX_NESTING};
 
 /// What stands before and after the inner part, for each way in which code nests.
 const NESTS: [(&str, &str); 12] = [

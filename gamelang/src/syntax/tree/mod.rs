@@ -101,13 +101,9 @@ pub struct Type {
 #[derive(Clone, Debug)]
 pub enum TypeKind {
     /// `Int`, `Map[K, V]`, `Entity[Position, Brain.Diving]`
-    Named {
-        path: Path,
-        arguments: Vec<Type>,
-    },
+    Named { path: Path, arguments: Vec<Type> },
     /// `T?`. Several question marks give one node.
     Optional(Box<Type>),
-    Invalid,
 }
 
 /// `name: Type = default`, in anything that has fields.

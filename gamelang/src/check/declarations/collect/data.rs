@@ -165,7 +165,7 @@ impl<'a> Collector<'_, 'a> {
     /// Bevy keeps one storage for each Rust type, so two names for it would be two views that the
     /// compiler takes for independent.
     fn claim_storage(&mut self, name: &'a tree::Name, path: &str, span: crate::source::Span) {
-        let spelling = crate::check::rust_path::normalized(path);
+        let spelling = crate::externs::normalized(path);
         let first = *self.found.host_storage.entry(spelling).or_insert(name);
         if !std::ptr::eq(first, name) {
             let message = format!("`{}` and `{}` both name {path:?}", first.text, name.text);

@@ -2,6 +2,9 @@
 
 pub use gamelang_builtins::encoding::{DecodeError, decode};
 
+/// The most bytes of text in one file. A longer one is an error.
+pub const MAX_FILE_SIZE: usize = 4 << 20;
+
 /// The files of one program, in program order.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

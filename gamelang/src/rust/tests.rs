@@ -1,0 +1,34 @@
+//! How the generated Rust reads. That it compiles and runs is for the specification's tests.
+
+use crate::source::Sources;
+
+#[test]
+fn a_local_keeps_its_leading_underscore() {
+    let rust = rust("fn f(_unusedOne: Int, used: Int) -> Int { used }");
+    assert_has(&rust, "fn f(_unused_one: i32, used: i32) -> i32");
+}
+
+#[test]
+fn two_spellings_of_one_host_type_get_one_implementation() {
+    let rust = rust(
+        r#"extern type A = "crate::Handle<u8>"
+        extern type B = "crate::Handle::<u8>"
+        component Both { a: A, b: B }"#,
+    );
+    assert_eq!(rust.matches("gl::data!(Program, extern ").count(), 1);
+}
+
+fn rust(text: &str) -> String {
+    let mut sources = Sources::new();
+    sources.add("test.gl", text);
+    let compilation = crate::compile(&sources);
+    let Some(program) = compilation.program else {
+        panic!("{:#?}", compilation.diagnostics)
+    };
+    program.rust(&sources)
+}
+
+#[track_caller]
+fn assert_has(rust: &str, part: &str) {
+    assert!(rust.contains(part), "no `{part}` in\n{rust}");
+}
