@@ -6,12 +6,24 @@ use std::{fmt, fs, io};
 
 use gamelang::source::{DecodeError, MAX_FILE_SIZE, Sources, decode};
 
+/// UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
+pub const MAX_STORED_SIZE: u64 = 4 * MAX_FILE_SIZE as u64;
+
 /// A program as it lies on disk.
 #[derive(Debug)]
 pub struct Program {
     pub sources: Sources,
     /// What the files' names are relative to.
     pub folder: String,
+}
+
+/// A program's files, unread.
+#[derive(Debug)]
+pub struct Listing {
+    /// What the files' names are relative to.
+    pub folder: String,
+    /// Each one's name and path, in program order.
+    pub files: Vec<(String, PathBuf)>,
 }
 
 #[derive(Debug)]
@@ -32,6 +44,17 @@ pub enum Cause {
 
 /// Reads one `.gl` file, or all those under a folder.
 pub fn read(path: &Path) -> Result<Program, Error> {
+    let Listing { folder, files } = list(path)?;
+    let mut sources = Sources::new();
+    for (name, path) in files {
+        let text = decode(&bytes(&path)?).map_err(|cause| Cause::Encoding(cause).at(&path))?;
+        sources.add(name, text);
+    }
+    Ok(Program { sources, folder })
+}
+
+/// Finds the files that [`read`] reads.
+pub fn list(path: &Path) -> Result<Listing, Error> {
     let metadata = fs::metadata(path).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => Cause::Missing.at(path),
         _ => Cause::Io(cause).at(path),
@@ -48,14 +71,21 @@ pub fn read(path: &Path) -> Result<Program, Error> {
     } else {
         return Err(Cause::NotAProgram.at(path));
     };
-    let mut sources = Sources::new();
-    for (name, path) in files {
-        sources.add(name, text(&path).map_err(|cause| cause.at(&path))?);
+    let folder = folder.to_string_lossy().into_owned();
+    Ok(Listing { folder, files })
+}
+
+/// Reads one file of a program as it is stored.
+pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    let metadata = fs::metadata(path).map_err(|cause| Cause::Io(cause).at(path))?;
+    // Reading a pipe or a device might never end.
+    if !metadata.is_file() {
+        return Err(Cause::NotAProgram.at(path));
     }
-    Ok(Program {
-        sources,
-        folder: folder.to_string_lossy().into_owned(),
-    })
+    if metadata.len() > MAX_STORED_SIZE {
+        return Err(Cause::TooLarge.at(path));
+    }
+    fs::read(path).map_err(|cause| Cause::Io(cause).at(path))
 }
 
 /// Whether the path ends in `.gl`, in either case.
@@ -89,7 +119,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl Cause {
-    fn at(self, path: &Path) -> Error {
+    pub fn at(self, path: &Path) -> Error {
         Error {
             path: path.to_owned(),
             cause: self,
@@ -138,17 +168,4 @@ fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.sort_by_cached_key(|path| (path.is_symlink(), path.clone()));
     Ok(paths)
-}
-
-fn text(path: &Path) -> Result<String, Cause> {
-    let metadata = fs::metadata(path).map_err(Cause::Io)?;
-    // Reading a pipe or a device might never end.
-    if !metadata.is_file() {
-        return Err(Cause::NotAProgram);
-    }
-    // UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
-    if metadata.len() > 4 * MAX_FILE_SIZE as u64 {
-        return Err(Cause::TooLarge);
-    }
-    decode(&fs::read(path).map_err(Cause::Io)?).map_err(Cause::Encoding)
 }

@@ -1,6 +1,7 @@
 //! The `gamelang` command.
 
 mod explain;
+mod fmt;
 mod native;
 mod new;
 mod origin;
@@ -45,6 +46,8 @@ enum Command {
         #[arg(long)]
         deny_warnings: bool,
     },
+    /// Lay out .gl files in the one style
+    Fmt(fmt::Options),
     /// Print the Rust that a build script would write
     Transpile {
         /// A .gl file, or a folder of them
@@ -127,6 +130,7 @@ fn run(command: Command) -> Result<(), Failure> {
             format,
             deny_warnings,
         } => check(&path, format, deny_warnings),
+        Command::Fmt(options) => fmt::run(&options),
         Command::Transpile { path, output } => transpile(&path, output.as_deref()),
         Command::Inspect { path, bytecode } => inspect(&path, bytecode),
         Command::Test(options) => test::run(&options),
@@ -197,10 +201,10 @@ fn require_file(path: &Path) -> Result<(), Failure> {
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
-fn print(text: &str) -> Result<(), Failure> {
+fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Failure> {
     let mut output = io::stdout();
     match output
-        .write_all(text.as_bytes())
+        .write_all(text.as_ref())
         .and_then(|()| output.flush())
     {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Failure::Error(format!(

@@ -29,14 +29,7 @@ impl Program {
         path: &Path,
         format: Format,
     ) -> Result<Self, Failure> {
-        let files = files::read(path).map_err(|error| match error.cause {
-            Cause::Missing | Cause::NotAProgram | Cause::EmptyFolder => {
-                Failure::WrongCall(error.to_string())
-            }
-            Cause::TooLarge | Cause::Encoding(_) | Cause::Io(_) => {
-                Failure::Error(error.to_string())
-            }
-        })?;
+        let files = files::read(path)?;
         let compilation = compile(&files.sources);
         report::diagnostics(&compilation.diagnostics, &files, format);
         let Some(compiled) = compilation.program else {
@@ -73,5 +66,16 @@ impl Program {
 
     pub fn script(&self) -> Arc<Script> {
         Script::new(self.compiled.bytecode(&self.files.sources))
+    }
+}
+
+impl From<files::Error> for Failure {
+    fn from(error: files::Error) -> Self {
+        match error.cause {
+            Cause::Missing | Cause::NotAProgram | Cause::EmptyFolder => {
+                Self::WrongCall(error.to_string())
+            }
+            Cause::TooLarge | Cause::Encoding(_) | Cause::Io(_) => Self::Error(error.to_string()),
+        }
     }
 }

@@ -9,7 +9,7 @@ pub(super) fn between(left: &Token, right: &Token) -> bool {
         ("{", "}") => false,
         ("." | "?." | ".." | "..=" | "@", _) | (_, "." | "?." | ".." | "..=") => false,
         _ if left.role == Role::Prefix || right.role == Role::Postfix => false,
-        (_, "(" | "[") if right.role != Role::StartsValue => false,
+        (_, "(" | "[") if right.role != Role::Detached => false,
         _ => may_follow(left) && may_precede(right),
     }
 }

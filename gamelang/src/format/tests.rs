@@ -38,6 +38,10 @@ fn declarations_are_spaced() {
         "@allow(a) on Hit for (mut A, !B) in Menu.{Main, Top} {}\n",
     );
     check(
+        "machine component M (Health(hp)){event back(M)->A (1)}",
+        "machine component M(Health (hp)) { event back (M) -> A(1) }\n",
+    );
+    check(
         "fullaxis  move=( KEY_A,KEY_D ),(A,B>0.3)",
         "fullaxis move = (KEY_A, KEY_D), (A, B > 0.3)\n",
     );

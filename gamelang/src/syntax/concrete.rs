@@ -33,8 +33,9 @@ pub(crate) enum Role {
     Prefix,
     /// The `!` after an operand, or the `?` after a type.
     Postfix,
-    /// A `(` or `[` that starts a value, and so does not belong to what stands before it.
-    StartsValue,
+    /// A `(` or `[` that is no part of the word before it: it starts a value, or is an aside as in
+    /// `Health (hp)` and `event back (Menu)`.
+    Detached,
     /// A `{` or an `else`, with the index of the first token of what it is a part of.
     PartOf(usize),
     /// A brace of `Menu.{Main, Options}`.
@@ -98,6 +99,11 @@ impl<'a> Concrete<'a> {
         if let Some(token) = item.and_then(|item| self.tokens.get_mut(item)) {
             token.starts_item = true;
         }
+        if let (Rule::local_name, Some(Rule::component_parameter))
+        | (Rule::path, Some(Rule::member)) = (rule, around.map(|it| it.rule))
+        {
+            self.tokens[first_token - 1].role = Role::Detached;
+        }
         if let Some(role) = around.and_then(|around| self.role(rule, around, first_token)) {
             self.tokens[first_token].role = role;
         }
@@ -107,7 +113,7 @@ impl<'a> Concrete<'a> {
         Some(match rule {
             Rule::negate | Rule::not => Role::Prefix,
             Rule::unwrap | Rule::question_mark => Role::Postfix,
-            Rule::parenthesized | Rule::collection | Rule::input_binding => Role::StartsValue,
+            Rule::parenthesized | Rule::collection | Rule::input_binding => Role::Detached,
             Rule::open_brace | Rule::close_brace if around.rule == Rule::state_set => {
                 Role::StateBrace
             }

@@ -1,4 +1,5 @@
 //! Any bytes give diagnostics that can be shown, or a program that both back ends take.
+//! The formatter keeps its promises on them.
 
 #![no_main]
 
@@ -18,6 +19,7 @@ fn compile(text: &str) {
     let mut sources = Sources::new();
     for (number, file) in text.split('\u{c}').enumerate() {
         sources.add(format!("{number}.gl"), file);
+        gamelang_format_proof::check(file, text.len() as u64);
     }
     let compilation = if text.len().is_multiple_of(4) {
         gamelang::compile_traced(&sources)

@@ -2,6 +2,7 @@
 
 mod explain;
 mod files;
+mod fmt;
 mod limits;
 mod native;
 mod new;
