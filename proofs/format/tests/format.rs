@@ -61,9 +61,9 @@ fn our_samples_are_formatted_where_they_parse() {
     assert!(wanted.is_empty(), "{wanted}");
 }
 
-/// `GAMELANG_SEEDS=100..3000` tries others.
+/// `GAMELANG_FORMAT_SEEDS=100..3000` tries others.
 fn seeds() -> Range<u64> {
-    let seeds = env::var("GAMELANG_SEEDS").unwrap_or("0..9".to_owned());
+    let seeds = env::var("GAMELANG_FORMAT_SEEDS").unwrap_or("0..9".to_owned());
     let (first, end) = seeds.split_once("..").expect("a range such as 0..100");
     first.parse().unwrap()..end.parse().unwrap()
 }
