@@ -38,10 +38,7 @@ export const text: Record<string, Rule> = {
     patterns: [include("blockComment")],
   },
   escape: {
-    patterns: [
-      token(regex`\\[nt"\\{}]`, "constant.character.escape"),
-      token(regex`\\.`, "invalid.illegal.escape"),
-    ],
+    patterns: [token(regex`\\[nt"\\{}]`, "constant.character.escape"), token(regex`\\.`, "invalid.illegal.escape")],
   },
   string: { ...string, patterns: [include("escape"), interpolation] },
   plainString: { ...string, patterns: [include("escape")] },

@@ -18,7 +18,9 @@ export interface Token {
 const { grammars } = manifest.contributes;
 
 const registry = new textmate.Registry({
-  onigLib: oniguruma.loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"))).then(() => oniguruma),
+  onigLib: oniguruma
+    .loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm")))
+    .then(() => oniguruma),
   getInjections: (target) => grammars.filter((it) => it.injectTo?.includes(target)).map((it) => it.scopeName),
   loadGrammar: (scopeName) => {
     const path = grammars.find((it) => it.scopeName === scopeName)?.path;
