@@ -103,8 +103,7 @@ export class Window {
 function load(vscode: unknown): Extension {
   const module = { exports: {} };
   const run = compileFunction(readFileSync(manifest.main, "utf8"), ["module", "exports", "require"]) as Listener;
-  run(module, module.exports, (name: string): unknown =>
-    name === "vscode" ? vscode : createRequire(__filename)(name),
-  );
+  const builtIn: (name: string) => unknown = createRequire(__filename);
+  run(module, module.exports, (name: string) => (name === "vscode" ? vscode : builtIn(name)));
   return module.exports as Extension;
 }
