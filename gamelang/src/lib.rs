@@ -73,6 +73,19 @@ pub fn compile_traced(sources: &Sources) -> Compilation {
     })
 }
 
+/// The syntax tree as text, and the places of the comments, if there is no syntax error.
+/// The formatter's proof compares them.
+#[doc(hidden)]
+pub fn printed_tree(sources: &Sources) -> Option<(String, Vec<source::Span>)> {
+    with_room(|| {
+        let (tree, errors) = syntax::parse(sources);
+        errors.is_empty().then(|| {
+            let printed = format!("{:?}", (&tree.declarations, &tree.marked));
+            (printed, tree.comments.iter().map(|it| it.span).collect())
+        })
+    })
+}
+
 impl Compiled {
     /// The Rust module that a game includes. `sources` are those that were compiled.
     pub fn rust(&self, sources: &Sources) -> String {

@@ -9,23 +9,10 @@ mod scramble;
 use fastrand::Rng;
 use gamelang::source::Sources;
 
-/// Room for the parser, and for printing a tree, at the limits of nesting.
-const STACK: usize = 128 << 20;
-
 /// Panics unless the formatter keeps the text's tree and comments, and a second run changes nothing.
 /// The same must hold with a comment in every gap, with more line breaks, or with other spacing:
 /// the seed's remainder by three says which. Text with syntax errors must be refused.
 pub fn check(text: &str, seed: u64) {
-    std::thread::scope(|scope| {
-        let name = std::thread::current().name().unwrap_or("").to_owned();
-        let thread = std::thread::Builder::new().name(name).stack_size(STACK);
-        thread
-            .spawn_scoped(scope, || check_variants(text, seed))
-            .unwrap();
-    });
-}
-
-fn check_variants(text: &str, seed: u64) {
     let Some(original) = Reading::of(text) else {
         let errors = gamelang::format(text).expect_err("it has syntax errors");
         assert!(!errors.is_empty());
@@ -91,14 +78,13 @@ impl Reading {
     fn of(text: &str) -> Option<Self> {
         let mut sources = Sources::new();
         sources.add("proof.gl", text);
-        let (tree, errors) = gamelang::syntax::parse(&sources);
-        let printed = format!("{:?}", (&tree.declarations, &tree.marked));
+        let (printed, comments) = gamelang::printed_tree(&sources)?;
         let mut parts = printed.split("Span { file: FileId(0), ");
         let first = parts.next();
         let rest = parts.map(|part| part.split_once('}').map_or(part, |(_, rest)| rest));
-        errors.is_empty().then(|| Self {
+        Some(Self {
             tree: first.into_iter().chain(rest).collect(),
-            comments: tree.comments.iter().map(|it| it.span.range()).collect(),
+            comments: comments.iter().map(|it| it.range()).collect(),
         })
     }
 
