@@ -3,6 +3,23 @@
 //! A game's build script compiles its `.gl` files with `gamelang-build`. The crate includes the
 //! result with [`include_program!`], and runs it as a [`Game`]: feed it input and time, then read
 //! the world and draw.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use gamelang_runtime::{Game, Input, Program};
+//!
+//! // After `include_program!(mod game);`, `P` is `game::Program`.
+//! fn play_a_second<P: Program>() -> Game<P> {
+//!     let mut game = Game::<P>::new(7); // the seed
+//!     game.controls().press(Input::KEY_SPACE);
+//!     for _frame in 0..50 {
+//!         game.advance(Duration::from_millis(20));
+//!         // Draw `game.world()` here, and play a sound for each of `game.events()`.
+//!     }
+//!     game
+//! }
+//! ```
 
 mod backend;
 mod clock;

@@ -1,6 +1,6 @@
 //! What holds for every error of `spec/cases/errors`, beyond the marks that the cases carry.
 
-use super::{assert_helpful, diagnose, files, parse_errors, sound_programs};
+use super::{assert_helpful, diagnose, files, is_packaged, parse_errors, sound_programs};
 
 /// A mistake that only the checker finds.
 const MISTAKE: &str = "\nconst UNRELATED: Int = true\n";
@@ -31,5 +31,5 @@ fn every_error_past_the_parser_has_a_help_and_every_fix_works() {
             fixes += usize::from(diagnostic.fix.is_some());
         }
     }
-    assert!(fixes >= 20, "{fixes}");
+    assert!(fixes >= 20 || is_packaged(), "{fixes}");
 }

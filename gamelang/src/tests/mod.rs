@@ -52,8 +52,16 @@ fn diagnose(text: &str) -> Vec<Diagnostic> {
     crate::compile(&sources).diagnostics
 }
 
+/// A published package has no repository around it, and so no programs to read.
+pub(crate) fn is_packaged() -> bool {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml.orig")).exists()
+}
+
 /// The name and the text of each `.gl` file in a folder of the repository.
-fn files(folder: &str) -> Vec<(String, String)> {
+pub(crate) fn files(folder: &str) -> Vec<(String, String)> {
+    if is_packaged() {
+        return Vec::new();
+    }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("..")
         .join(folder);
@@ -71,6 +79,9 @@ fn files(folder: &str) -> Vec<(String, String)> {
 
 /// The programs without errors. An example's files are joined into one.
 pub(crate) fn sound_programs() -> Vec<(String, String)> {
+    if is_packaged() {
+        return Vec::new();
+    }
     let mut programs = files("spec/cases/run");
     for example in ["duel", "galaga", "platformer"] {
         let parts = files(&format!("examples/{example}/game"));

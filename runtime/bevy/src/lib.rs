@@ -11,6 +11,18 @@
 //! | convert handles, or read the tick, `alpha` and faults | [`GameView`] |
 //! | rebind, or feed input of your own | [`GameControls`] |
 //! | spawn, snapshot, save, replay and all else | [`WorldGameExt`], [`CommandsGameExt`] |
+//!
+//! ```
+//! use bevy_app::{App, Update};
+//! use gamelang_bevy::prelude::*;
+//! use gamelang_runtime::Program;
+//!
+//! // After `gamelang_runtime::include_program!(mod game);`, `P` is `game::Program`.
+//! fn add_game<P: Program>(app: &mut App) {
+//!     app.add_plugins(GamePlugin::<P>::new(7)) // the seed
+//!         .add_systems(Update, |game: GameView<P>| println!("tick {}", game.tick()));
+//! }
+//! ```
 
 mod access;
 mod conditions;

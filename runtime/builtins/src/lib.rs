@@ -3,6 +3,13 @@
 //! The compiler folds constants with the functions that a running game calls, and checks default
 //! bindings with the rule that rebinding uses. Every function here gives the same bits on every
 //! platform and in every build profile.
+//!
+//! ```
+//! use gamelang_builtins::maths;
+//!
+//! assert_eq!(maths::wrap_int(-1, 8), Ok(7));
+//! assert!(maths::divide(1, 0).is_err()); // a fault in a game, and an error in a constant
+//! ```
 
 mod cause;
 pub mod encoding;

@@ -9,6 +9,16 @@
 //!
 //! Its program then runs on the VM, and the host goes on reading the generated types. What came of
 //! each edit is in [`Game::last_reload`](gamelang_runtime::Game::last_reload).
+//!
+//! ```
+//! use gamelang_runtime::{Game, Program};
+//!
+//! fn show_errors<P: Program>(game: &Game<P>) {
+//!     for error in game.last_reload().iter().flat_map(|it| &it.errors) {
+//!         eprintln!("{error}");
+//!     }
+//! }
+//! ```
 
 mod backend;
 mod edit;

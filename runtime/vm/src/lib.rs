@@ -5,6 +5,17 @@
 //!
 //! It visits entities in plain spawn order, so it is the measure of the native plans: both back
 //! ends must give the same bits.
+//!
+//! ```
+//! use gamelang_runtime::bevy_ecs::world::World;
+//!
+//! let mut sources = gamelang::source::Sources::new();
+//! sources.add("count.gl", "resource Count { n: Int }\nsystem count { Count.n += 1 }");
+//! let program = gamelang::compile(&sources).program.unwrap();
+//! let mut game = gamelang_vm::Script::new(program.bytecode(&sources)).start(World::new(), 7);
+//! game.step();
+//! assert_eq!(game.tick(), 1);
+//! ```
 
 mod describe;
 mod host;

@@ -8,26 +8,15 @@ mod machines;
 mod units;
 mod warnings;
 
-use std::path::Path;
-
 use crate::diagnostic::Diagnostic;
 use crate::program::Program;
 use crate::source::Sources;
 
 #[test]
-#[allow(clippy::disallowed_methods, reason = "the cases are files")]
 fn every_conformance_program_checks() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../spec/cases/run");
-    let mut count = 0;
-    for entry in std::fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "gl") {
-            let text = std::fs::read_to_string(&path).unwrap();
-            check_file(&path.to_string_lossy(), &text);
-            count += 1;
-        }
+    for (name, text) in crate::tests::files("spec/cases/run") {
+        check_file(&name, &text);
     }
-    assert!(count > 0);
 }
 
 /// Checks the text, which must draw exactly the diagnostics that it marks.

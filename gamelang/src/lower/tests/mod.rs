@@ -1,8 +1,5 @@
 mod validate;
 
-use std::fs;
-use std::path::Path;
-
 use super::{lower, without_host};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::visit::{Visit, read};
@@ -14,18 +11,8 @@ use crate::source::Sources;
 use crate::{check, syntax};
 
 #[test]
-#[expect(clippy::disallowed_methods, reason = "the cases are files")]
 fn every_conformance_program_becomes_a_core() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../spec/cases/run");
-    let paths = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let programs: Vec<_> = paths
-        .filter(|path| path.extension().is_some_and(|end| end == "gl"))
-        .collect();
-    assert!(!programs.is_empty());
-    for path in programs {
-        let text = fs::read_to_string(path).unwrap();
+    for (_, text) in crate::tests::files("spec/cases/run") {
         let mut sources = Sources::new();
         sources.add("case.gl", &*text);
         let traced = &crate::compile_traced(&sources).program.unwrap().core;
