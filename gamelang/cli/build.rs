@@ -3,7 +3,7 @@
 #[path = "src/origin/detect.rs"]
 mod detect;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
@@ -12,10 +12,13 @@ fn main() -> io::Result<()> {
     let origin = detect::origin(&package).unwrap_or_default();
     fs::write(output.join("origin"), origin)?;
 
-    // A package has its own lock file, and a checkout has the workspace's.
-    let locks = ["Cargo.lock", "../../Cargo.lock"];
-    let lock = locks.into_iter().find(|it| Path::new(it).is_file());
-    println!("cargo::rerun-if-changed={}", lock.unwrap_or("build.rs"));
-    let versions = lock.map(fs::read_to_string).transpose()?;
-    fs::write(output.join("versions.lock"), versions.unwrap_or_default())
+    // A package has its own lock file, and a checkout has the workspace's. By its whole path,
+    // cargo also runs this again when the checkout has moved.
+    let mut locks = package.ancestors().map(|it| it.join("Cargo.lock"));
+    let mut versions = String::new();
+    if let Some(lock) = locks.find(|it| it.is_file()) {
+        println!("cargo::rerun-if-changed={}", lock.display());
+        versions = fs::read_to_string(lock)?;
+    }
+    fs::write(output.join("versions.lock"), versions)
 }

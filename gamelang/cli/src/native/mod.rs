@@ -33,7 +33,7 @@ pub fn build(package: &Package) -> Result<Executable, Failure> {
     fs::create_dir_all(&root).map_err(Failure::cannot("create", &root))?;
     let _lock = lock(&cache.join("build.lock"))?;
     package.write(&root, &origin)?;
-    let built = cargo(package, &root, &cache.join("target"))?;
+    let built = cargo(package, &root, &cache.join("target"), &origin)?;
     let folder =
         TempDir::with_prefix_in("run-", &cache).map_err(Failure::cannot("write in", &cache))?;
     let path = folder
@@ -96,7 +96,12 @@ fn lock(path: &Path) -> Result<File, Failure> {
 }
 
 /// Builds the package's one target, with cargo's progress on standard error, and gives its path.
-fn cargo(package: &Package, root: &Path, target: &Path) -> Result<PathBuf, Failure> {
+fn cargo(
+    package: &Package,
+    root: &Path,
+    target: &Path,
+    origin: &Origin,
+) -> Result<PathBuf, Failure> {
     let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
         .args([
             "build",
@@ -123,8 +128,9 @@ fn cargo(package: &Package, root: &Path, target: &Path) -> Result<PathBuf, Failu
         });
     let failure = || {
         Failure::Error(format!(
-            "cargo could not build the package in `{}`",
-            root.display()
+            "cargo could not build the package in `{}`{}",
+            root.display(),
+            origin.hint()
         ))
     };
     executable

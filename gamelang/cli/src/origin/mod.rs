@@ -82,6 +82,14 @@ impl Origin {
         self.with_sources(BUILT_WITH)
     }
 
+    /// The end of an error from cargo, which alone can tell that a repository has gone.
+    pub fn hint(&self) -> String {
+        match self {
+            Self::Git { url, .. } => format!("; if `{url}` has moved, set {VARIABLE}"),
+            _ => String::new(),
+        }
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         if text.is_empty() {
             return Err("this build of `gamelang` does not know where its crates are".into());

@@ -83,6 +83,8 @@ fn the_environment_can_name_the_crates() {
     let folder = Folder::with(&[("a.gl", "test \"a\" { assert tick == 0 }")]);
     let run = |call: &[&str], origin| {
         let mut command = folder.command(call);
+        // A cache of its own, so that no other test has to build again.
+        command.env("GAMELANG_CACHE", folder.0.path().join("cache"));
         command.env("GAMELANG_CRATES", origin).output().unwrap()
     };
     for call in [&["new", "game"][..], &["test", "a.gl", "--native"]] {
@@ -91,6 +93,9 @@ fn the_environment_can_name_the_crates() {
         assert_eq!(output.status.code(), Some(1));
         assert!(errors.contains("moved`; set GAMELANG_CRATES"), "{errors}");
     }
+    let gone = run(&["test", "a.gl", "--native"], "git+file:///gone#v1");
+    let errors = String::from_utf8(gone.stderr).unwrap();
+    assert!(errors.contains("if `file:///gone` has moved"), "{errors}");
     assert!(
         run(&["new", "game"], "git+file:///{{name}}#v1")
             .status
