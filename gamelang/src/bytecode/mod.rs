@@ -181,7 +181,7 @@ pub struct Filter {
     pub any: Vec<Vec<usize>>,
 }
 
-/// The core's [`Schedule`](crate::program::Schedule).
+/// The core's `Schedule`.
 #[derive(Debug, Default)]
 pub struct Schedule {
     pub boot: Vec<Pass>,
@@ -201,7 +201,7 @@ pub struct Pass {
     pub turn: FunctionId,
 }
 
-/// The core's [`Audience`](crate::program::Audience).
+/// The core's `Audience`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Audience {
     Once,

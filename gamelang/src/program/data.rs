@@ -120,7 +120,7 @@ pub struct Event {
 #[derive(Clone, Debug)]
 pub struct Constant {
     pub header: Header,
-    /// Has no locals, and is known not to fault. See [`crate::evaluate`].
+    /// Has no locals, and is known not to fault. See `evaluate`.
     pub value: Expr,
 }
 

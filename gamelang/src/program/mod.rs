@@ -1,7 +1,7 @@
 //! The typed program: what the checker gives, what lowering rewrites, and what a back end reads.
 //!
 //! One set of trees serves both stages. A node marked **Sugar** stands only in a checked program.
-//! The **core** is a program after [`crate::lower`]: it has no sugar, and its [`Schedule`] is
+//! The **core** is a program after `lower`: it has no sugar, and its [`Schedule`] is
 //! filled in. Every name is resolved, every conversion is a node, and nothing is left for a back
 //! end to decide.
 

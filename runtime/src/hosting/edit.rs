@@ -29,7 +29,7 @@ pub fn hold<S: Hold<H>, H>(own: S::Own) -> H {
     S::hold(own)
 }
 
-/// A `mut` argument, which [`Edited::lend`] gives as the host's type.
+/// A `mut` argument, which `Edited::lend` gives as the host's type.
 #[inline]
 pub fn edit<S: Edit<H>, H: ?Sized>(own: &mut S::Own) -> Edited<'_, S, H> {
     Edited(Moved::new(own, S::Holder::hold, S::Holder::take))
