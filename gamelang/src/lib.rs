@@ -16,6 +16,7 @@
 pub mod bytecode;
 mod check;
 pub mod diagnostic;
+pub mod diagram;
 mod evaluate;
 mod externs;
 mod facts;

@@ -2,6 +2,7 @@
 
 mod explain;
 mod fmt;
+mod graph;
 mod native;
 mod new;
 mod origin;
@@ -64,6 +65,8 @@ enum Command {
         #[arg(long)]
         bytecode: bool,
     },
+    /// Draw the machines, with their states and transitions
+    Graph(graph::Options),
     /// Run the test blocks of one or more programs
     Test(test::Options),
     /// Run a program without a window, or play a recording of it
@@ -133,6 +136,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Fmt(options) => fmt::run(&options),
         Command::Transpile { path, output } => transpile(&path, output.as_deref()),
         Command::Inspect { path, bytecode } => inspect(&path, bytecode),
+        Command::Graph(options) => graph::run(&options),
         Command::Test(options) => test::run(&options),
         Command::Run(options) => run::run(&options),
         Command::Explain { code } => explain::run(code.as_deref()),

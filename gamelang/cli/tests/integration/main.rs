@@ -3,6 +3,7 @@
 mod explain;
 mod files;
 mod fmt;
+mod graph;
 mod limits;
 mod native;
 mod new;

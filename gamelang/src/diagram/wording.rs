@@ -1,0 +1,218 @@
+//! The labels of a diagram, in the program's own words where it has them.
+
+use crate::program::{
+    Arm, Binary, Builtin, Expr, ExprKind, Field, Pattern, Program, StateId, Target, Trigger, Type,
+    Unary,
+};
+use crate::source::Sources;
+
+#[derive(Clone, Copy)]
+pub struct Wording<'a> {
+    pub program: &'a Program,
+    pub sources: &'a Sources,
+}
+
+/// Something that must hold, and how to say that it does not.
+#[derive(Clone)]
+pub struct Condition {
+    holds: Phrase,
+    fails: Phrase,
+}
+
+#[derive(Clone)]
+struct Phrase {
+    text: String,
+    /// It needs parentheses beside an `&&`.
+    is_loose: bool,
+}
+
+impl<'a> Wording<'a> {
+    /// Without its guard.
+    pub fn trigger(self, state: StateId, trigger: &Trigger) -> String {
+        let program = self.program;
+        match trigger {
+            Trigger::Enter => "enter".to_owned(),
+            Trigger::Exit => "exit".to_owned(),
+            Trigger::Suspend => "suspend".to_owned(),
+            Trigger::Resume => "resume".to_owned(),
+            Trigger::Update => "update".to_owned(),
+            Trigger::When(condition) => format!("when {}", self.text(condition)),
+            Trigger::After(duration) => format!("after {}", self.duration(&duration.value)),
+            Trigger::Every(duration) => format!("every {}", self.duration(&duration.value)),
+            Trigger::Event { event, .. } => {
+                let record = &program.records[program.events[*event].record];
+                format!("event {}", record.header.name)
+            }
+            Trigger::Run { field, machine } => {
+                let ty = &program.machines[*machine].header.name;
+                format!("run {}: {ty}", self.field(state, *field))
+            }
+        }
+    }
+
+    pub fn guard(self, trigger: &Trigger) -> Option<Condition> {
+        match trigger {
+            Trigger::Event { guard, .. } => guard.as_ref().map(|guard| self.condition(guard)),
+            _ => None,
+        }
+    }
+
+    pub fn details(self, target: &Target, over: Option<&Expr>) -> Vec<String> {
+        let values = target.values.iter().map(|(state, field, value)| {
+            format!("{} = {}", self.field(*state, *field), self.text(value))
+        });
+        let values = Vec::from_iter(values).join(", ");
+        let values = (!values.is_empty()).then(|| format!("with {values}"));
+        let over = over.map(|ticks| format!("over {}", self.duration(ticks)));
+        values.into_iter().chain(over).collect()
+    }
+
+    pub fn condition(self, condition: &Expr) -> Condition {
+        let text = self.text(condition);
+        match &condition.kind {
+            // The checker writes a unit's `if` as a `!` that has no text of its own.
+            ExprKind::Unary(Unary::Not, operand) if operand.span == condition.span => {
+                self.condition(operand).negated()
+            }
+            ExprKind::Unary(Unary::Not, operand) if text.starts_with('!') => Condition {
+                fails: self.condition(operand).holds,
+                ..Condition::new(text.to_owned(), false)
+            },
+            kind => {
+                let is_loose = matches!(kind, ExprKind::Binary(Binary::Or, ..));
+                Condition::new(text.to_owned(), is_loose)
+            }
+        }
+    }
+
+    /// There is none for an arm that takes whatever is left.
+    pub fn arm(self, subject: &Expr, arm: &Arm) -> Option<Condition> {
+        let text = self.text(subject);
+        let is_null = || Condition {
+            holds: tight(format!("{text} == null")),
+            fails: tight(format!("{text} != null")),
+        };
+        let matches = match &arm.pattern {
+            Pattern::Any | Pattern::Bind(_) => None,
+            Pattern::Null => Some(is_null()),
+            Pattern::Present(inner) if matches!(**inner, Pattern::Any | Pattern::Bind(_)) => {
+                Some(is_null().negated())
+            }
+            pattern => {
+                let pattern = self.pattern(pattern, &subject.ty);
+                Some(Condition::new(format!("{text} is {pattern}"), false))
+            }
+        };
+        match (matches, arm.guard.as_ref().map(|it| self.condition(it))) {
+            (Some(first), Some(second)) => Some(Condition::new(all(&[first, second]), false)),
+            (first, second) => first.or(second),
+        }
+    }
+
+    fn pattern(self, pattern: &Pattern, ty: &Type) -> String {
+        let program = self.program;
+        let applied = |name: &str, fields: &[Field], parts: &[(usize, Pattern)]| {
+            let tested = parts.iter().filter_map(|(index, part)| {
+                let field = fields.get(*index)?;
+                let part = Some(self.pattern(part, &field.ty)).filter(|part| part != "_")?;
+                // A state's variant only wraps its record.
+                let is_wrapped = matches!(field.ty, Type::Record(_)) && field.header.synthetic;
+                Some(if is_wrapped {
+                    part.split_once('(')?.1.strip_suffix(')')?.to_owned()
+                } else {
+                    format!("{} = {part}", field.header.name)
+                })
+            });
+            match Vec::from_iter(tested).join(", ") {
+                tested if tested.is_empty() => name.to_owned(),
+                tested => format!("{name}({tested})"),
+            }
+        };
+        match (pattern, ty) {
+            (Pattern::Int(value), _) => value.to_string(),
+            (Pattern::Boolean(value), _) => value.to_string(),
+            (Pattern::String(text), _) => format!("{text:?}"),
+            (Pattern::Null, _) => "null".to_owned(),
+            (Pattern::Present(inner), Type::Optional(ty)) => self.pattern(inner, ty),
+            (Pattern::Or(choices), _) => {
+                Vec::from_iter(choices.iter().map(|it| self.pattern(it, ty))).join(" | ")
+            }
+            (Pattern::Variant(variant, parts), Type::Enum(id)) => {
+                let variant = &program.enums[*id].variants[*variant];
+                applied(&variant.header.name, &variant.fields, parts)
+            }
+            (Pattern::Record(parts), Type::Record(id)) => {
+                let record = &program.records[*id];
+                applied(&record.header.name, &record.fields, parts)
+            }
+            _ => "_".to_owned(),
+        }
+    }
+
+    /// The place of one in seconds takes in its unit.
+    fn duration(self, ticks: &Expr) -> String {
+        match ticks.kind {
+            ExprKind::Builtin(Builtin::SecondsToTicks, _) => self.text(ticks).to_owned(),
+            _ => format!("{} ticks", self.text(ticks)),
+        }
+    }
+
+    fn text(self, expr: &Expr) -> &'a str {
+        self.sources.slice(expr.span)
+    }
+
+    fn field(self, state: StateId, field: usize) -> &'a str {
+        let record = &self.program.records[self.program.states[state].record];
+        &record.fields[field].header.name
+    }
+}
+
+impl Condition {
+    /// Stands for those that are left out.
+    pub fn ellipsis() -> Self {
+        Self::new("…".to_owned(), false)
+    }
+
+    pub fn negated(self) -> Self {
+        Self {
+            holds: self.fails,
+            fails: self.holds,
+        }
+    }
+
+    fn new(text: String, is_loose: bool) -> Self {
+        let is_name = (text.chars()).all(|it| it.is_alphanumeric() || matches!(it, '_' | '.'));
+        Self {
+            fails: tight(if is_name {
+                format!("!{text}")
+            } else {
+                format!("!({text})")
+            }),
+            holds: Phrase { text, is_loose },
+        }
+    }
+}
+
+/// A trigger, what must hold, and a jump's details, each from a new line and without
+/// control characters.
+pub fn label(trigger: &str, conditions: &[Condition], details: &[String]) -> Vec<String> {
+    let mut parts = vec![trigger.to_owned()];
+    parts.extend((!conditions.is_empty()).then(|| format!("if {}", all(conditions))));
+    parts.extend_from_slice(details);
+    let lines = parts.iter().flat_map(|part| part.lines());
+    let lines = lines.map(|line| line.trim().replace(char::is_control, " "));
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+fn all(conditions: &[Condition]) -> String {
+    let phrases = conditions.iter().map(|it| match &it.holds {
+        Phrase { text, is_loose } if *is_loose && conditions.len() > 1 => format!("({text})"),
+        phrase => phrase.text.clone(),
+    });
+    Vec::from_iter(phrases).join(" && ")
+}
+
+fn tight(text: String) -> Phrase {
+    let is_loose = false;
+    Phrase { text, is_loose }
+}
