@@ -14,6 +14,8 @@ const CASES: &str = "cases/run";
 const HOSTED: &str = "cases/host";
 /// The same, for tests that edit them while they run.
 const LIVE: &str = "cases/live";
+/// The one that is built with tracing.
+const TRACED: &str = "cases/traced/vault.gl";
 /// The hosted programs that also run on the VM.
 const WITH_EXTERNS: [&str; 4] = ["workshop", "lending", "studio", "gallery"];
 
@@ -22,6 +24,10 @@ fn main() -> io::Result<()> {
     for path in programs(LIVE)? {
         gamelang_build::Builder::new(path).live(true).compile();
     }
+    let traced = || gamelang_build::Builder::new(TRACED).trace(true);
+    traced().compile();
+    traced().name("vault_live").live(true).compile();
+    traced().name("vault_untraced").trace(false).compile();
     let mut names = Vec::new();
     for path in programs(CASES)? {
         gamelang_build::Builder::new(&path)

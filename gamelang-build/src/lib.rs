@@ -40,6 +40,8 @@ pub struct Builder {
     name: Option<String>,
     deny_warnings: bool,
     is_live: bool,
+    /// Unless it is set, the environment decides.
+    is_traced: Option<bool>,
 }
 
 impl Builder {
@@ -51,6 +53,7 @@ impl Builder {
             deny_warnings: false,
             // Cargo sets it for each package that depends on gamelang-live.
             is_live: std::env::var_os("DEP_GAMELANG_LIVE_LINKED").is_some(),
+            is_traced: None,
         }
     }
 
@@ -76,6 +79,13 @@ impl Builder {
         self
     }
 
+    /// Sets whether the program keeps a trace for `Game::take_trace`, which slows it down. By
+    /// default it does if `GAMELANG_TRACE=1` is in the build's environment.
+    pub fn trace(mut self, is_traced: bool) -> Self {
+        self.is_traced = Some(is_traced);
+        self
+    }
+
     /// Writes the program as Rust to `$OUT_DIR/gamelang/<name>.rs`, and has cargo show its warnings.
     ///
     /// If the program has errors, this shows them and ends the build script with a failure.
@@ -93,7 +103,11 @@ impl Builder {
         let name = self.name.clone().unwrap_or_else(|| default_name(&path));
         let output = output::claim(&name).map_err(error)?;
         let program = files::read(&path).map_err(error)?;
-        let compilation = gamelang::compile(&program.sources);
+        let compilation = if self.is_traced.unwrap_or_else(is_trace_asked_for) {
+            gamelang::compile_traced(&program.sources)
+        } else {
+            gamelang::compile(&program.sources)
+        };
 
         let renderer = Renderer::new(&program.sources).folder(&program.folder);
         let diagnostics = compilation.diagnostics.iter();
@@ -121,6 +135,11 @@ impl Builder {
         };
         output.write(&rust).map_err(error)
     }
+}
+
+fn is_trace_asked_for() -> bool {
+    tell_cargo("rerun-if-env-changed", "GAMELANG_TRACE");
+    std::env::var_os("GAMELANG_TRACE").is_some_and(|value| value == "1")
 }
 
 fn default_name(path: &Path) -> String {

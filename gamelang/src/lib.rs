@@ -65,8 +65,8 @@ pub fn compile(sources: &Sources) -> Compilation {
     compile_with(sources, lower::lower)
 }
 
-/// As [`compile`], but the program also prints its input, events and transitions as it runs, each
-/// with its source line. The game itself is the same, to the bit.
+/// As [`compile`], but the program also keeps a trace as it runs: its input, events and transitions,
+/// and why a press or an event did nothing. The game itself is the same, to the bit.
 pub fn compile_traced(sources: &Sources) -> Compilation {
     compile_with(sources, |program| {
         program.is_traced = true;

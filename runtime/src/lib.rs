@@ -47,6 +47,7 @@ mod saving;
 mod snapshots;
 mod suggestion;
 mod testing;
+mod trace;
 pub mod values;
 
 pub use bevy_ecs;
@@ -69,6 +70,7 @@ pub use replay::{Divergence, Recording, Replay};
 pub use rewind::Rewind;
 pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
 pub use snapshots::Snapshot;
+pub use trace::{NotTraced, TraceEntry, TraceKind};
 pub use values::{List, Map, Text};
 
 /// What only generated code and GameLang's own tools call. It may change in any release.
@@ -79,7 +81,7 @@ pub mod __private {
     pub use std::result::Result::{Err, Ok};
 
     pub use bevy_ecs::world::World;
-    pub use gamelang_builtins::schema;
+    pub use gamelang_builtins::{Note, schema};
 
     pub use self::prelude::*;
     pub use crate::backend::{Backend, Direct};

@@ -12,6 +12,10 @@ pub(crate) fn act_as_command() {
     IS_COMMAND.store(true, Ordering::Relaxed);
 }
 
+pub(crate) fn is_command() -> bool {
+    IS_COMMAND.load(Ordering::Relaxed)
+}
+
 /// Keeps a command's work off standard output.
 pub(crate) fn muted<T>(work: impl FnOnce() -> T) -> T {
     IS_MUTED.store(true, Ordering::Relaxed);

@@ -68,6 +68,11 @@ pub trait Program: Sized + Send + Sync + 'static {
         None
     }
 
+    #[doc(hidden)]
+    fn is_traced(_game: &Context<'_, Self>) -> bool {
+        false
+    }
+
     /// A traced program tells here of what has come from the host for this tick.
     #[doc(hidden)]
     fn trace_outside(_game: &mut Context<'_, Self>) {}

@@ -41,6 +41,8 @@ struct Position {
     tick: usize,
     /// The version of the program that this round began under.
     outline: Arc<Outline>,
+    /// It is the first round under that version, so a trace has not told of it yet.
+    is_new: bool,
 }
 
 impl<P: Program> Rewind<P> {
@@ -76,6 +78,7 @@ impl<P: Program> Rewind<P> {
                 stretch: 0,
                 tick: 0,
                 outline: game.state.outline.clone(),
+                is_new: false,
             });
         }
     }
@@ -101,7 +104,7 @@ impl<P: Program> Rewind<P> {
             } else {
                 self.remember(game);
             }
-            game.step();
+            game.step_again_if(self.playing.as_ref().is_some_and(|at| !at.is_new));
             self.end = game.tick();
             events.append(&mut game.events);
         }
@@ -143,15 +146,16 @@ impl<P: Program> Rewind<P> {
     }
 
     fn feed(&mut self, game: &mut Game<P>) {
-        let is_over = |at: &Position| {
-            at.stretch == self.stretches.len() || !Arc::ptr_eq(&at.outline, &game.state.outline)
-        };
-        if self.playing.as_ref().is_some_and(is_over) {
+        let is_edited = |at: &Position| !Arc::ptr_eq(&at.outline, &game.state.outline);
+        let is_edited = self.playing.as_ref().is_some_and(is_edited);
+        if is_edited || (self.playing.as_ref()).is_some_and(|at| at.stretch == self.stretches.len())
+        {
             self.start_loop(game);
         }
         let Some(at) = &mut self.playing else {
             return;
         };
+        at.is_new |= is_edited;
         let ticks = &self.stretches[at.stretch].ticks;
         let told = &ticks[at.tick];
         *game.controls().pending_mut() = told.input.clone();

@@ -29,7 +29,7 @@ pub struct Options {
     /// Print `tick checksum` after each tick
     #[arg(long)]
     checksums: bool,
-    /// Print each input, event and transition, with its source line
+    /// Print each input, event and transition, and why a press or an event did nothing
     #[arg(long)]
     trace: bool,
     /// At the end, print the time of each system, machine and handler (on the VM, unless --native)

@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use gamelang_builtins::Note;
 use gamelang_builtins::input::Input;
 
 use super::{Death, Failure, FunctionId, LookId, Moment, Mutation, Reading, Timing};
@@ -177,7 +178,7 @@ pub enum Library {
 
     /// From a `direction` action's word to its enum.
     Direction,
-    Pick, Alive, ForgetGone, KeyboardText,
+    Pick, Alive, ForgetGone, KeyboardText, Addressee,
 }
 
 /// What [`Instruction::Mutate`] does to a string, a list or a map.
@@ -199,9 +200,7 @@ pub enum Command {
     Tap(Input),
     TakeFaults,
     SaveAndLoad,
-    TraceOrigin,
-    TraceEvent,
-    TraceTransition,
+    Trace(Note),
 }
 
 impl Outcomes {

@@ -30,6 +30,8 @@ pub struct Module {
     pub actions: Vec<Action>,
     /// For each input context, a function that tells whether it holds.
     pub contexts: Vec<FunctionId>,
+    /// Where each of them is declared.
+    pub context_lines: Vec<Line>,
     pub is_traced: bool,
     pub functions: Vec<Function>,
     /// Each needs only those before it.

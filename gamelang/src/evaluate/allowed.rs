@@ -193,6 +193,7 @@ fn builtin_objection(builtin: Builtin) -> Option<&'static str> {
         Chance => "`chance`",
         Pick => "the method `pick`",
         Alive => "`alive`",
+        Addressee => "tracing",
         Print => "`print`",
         Action(..) | MousePosition | MouseDelta | KeyboardText => "input",
     })

@@ -120,7 +120,7 @@ impl Visit for Collector<'_> {
             } => Some(Effect::add(*component, *timing)),
             StatementKind::Remove { component, .. } => Some(Effect::Remove(*component)),
             StatementKind::Install { resource, .. } => Some(Effect::Install(*resource)),
-            StatementKind::Trace(_) => Some(Effect::Print),
+            StatementKind::Trace(..) => Some(Effect::Print),
             StatementKind::Settle => Some(Effect::DriveGame),
             StatementKind::Let { .. }
             | StatementKind::While { .. }

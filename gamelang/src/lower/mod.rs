@@ -6,8 +6,9 @@
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
 //! | `spawn` | each archetype has a function |
 //! | `passes`, `machine` | units are passes, and no function has a `->` or a [`Root::Machine`] |
+//! | `listening` | a traced program tells of its events and who takes them, as `machine` has made it tell of transitions |
 //! | `desugar` | no function, default, constant or gate has any sugar |
-//! | `trace` | a traced program tells of its events, as `machine` has made it tell of transitions |
+//! | `trace` | it also tells where each event and `goto` came from |
 //!
 //! The declarations that code was copied from (members, attachments, states' defaults and a
 //! machine's `if`) stay as the checker gave them, for tools. A back end does not read them.
@@ -19,6 +20,7 @@ mod build;
 mod desugar;
 mod host;
 mod import;
+mod listening;
 mod machine;
 mod order;
 mod passes;
@@ -55,9 +57,12 @@ pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     };
     lowering.define_archetypes();
     lowering.schedule(&order);
+    if lowering.program.is_traced {
+        lowering.trace_listeners();
+    }
     lowering.desugar();
     if lowering.program.is_traced {
-        trace::trace_queue(lowering.program);
+        trace::mark_origins(lowering.program);
     }
     lowering.diagnostics
 }

@@ -18,6 +18,9 @@ impl Lowering<'_> {
                     steps.insert(unit, self.plain_pass(unit, function));
                 }
                 UnitKind::Handler(signal, function) => {
+                    if let (true, Signal::Event(event)) = (self.program.is_traced, signal) {
+                        self.trace_handler(event, function);
+                    }
                     let pass = self.plain_pass(unit, function);
                     let schedule = &mut self.program.schedule;
                     match signal {

@@ -1,27 +1,28 @@
-//! Tracing of the queue: where each event and `goto` came from, and each event as it is delivered.
+//! The statements of tracing, and where each event and `goto` came from.
 
 use std::mem;
 
-use super::build::{self, Draft};
+use gamelang_builtins::Note;
+
+use super::build;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
-    Audience, Block, EventId, Expr, ExprKind, Header, Moment, Pass, Piece, Program, Signal,
-    Statement, StatementKind, Trace, Type, Unit, UnitKind,
+    Arena, Block, Expr, ExprKind, FunctionId, Moment, Piece, Program, Statement, StatementKind,
+    Type,
 };
 use crate::source::Span;
 
-/// Adds to a core all of tracing but the transitions, which are traced as they are written.
-pub fn trace_queue(program: &mut Program) {
+/// Follows each `raise` and `goto` of a core with a [`Note::Origin`].
+pub fn mark_origins(program: &mut Program) {
+    let names = program.functions.values().map(|it| it.header.name.clone());
+    let mut origins = Origins(names.collect());
     for function in program.functions.values_mut() {
-        Origins.block(&mut function.body);
-    }
-    for event in program.events.ids() {
-        listen_first(program, event);
+        origins.block(&mut function.body);
     }
 }
 
 /// A statement that traces the values, one after another, as text.
-pub fn line(kind: fn(Expr) -> Trace, values: Vec<Expr>, span: Span) -> Statement {
+pub fn note(note: Note, values: Vec<Expr>, span: Span) -> Statement {
     let piece = |value: Expr| match value.kind {
         ExprKind::String(text) => Piece::Text(text),
         _ => Piece::Value {
@@ -33,57 +34,31 @@ pub fn line(kind: fn(Expr) -> Trace, values: Vec<Expr>, span: Span) -> Statement
     };
     let pieces = values.into_iter().map(piece).collect();
     let text = Expr::new(ExprKind::Format(pieces), Type::String, span);
-    build::statement(StatementKind::Trace(kind(text)), span)
+    build::statement(StatementKind::Trace(note, text), span)
 }
 
-/// Gives an event a handler ahead of all others. It is a unit of its own, so it shifts no other's
-/// random numbers.
-fn listen_first(program: &mut Program, event: EventId) {
-    let record = program.events[event].record;
-    let Header { name, span, .. } = &program.records[record].header;
-    let (name, span) = (format!("trace {name}"), *span);
-
-    let mut draft = Draft::new(name.clone(), span);
-    let parameter = draft.parameter("event", Type::Record(record));
-    let value = build::local(&draft.locals, parameter, span).read();
-    let function = draft.define(program, vec![line(Trace::Event, vec![value], span)]);
-    let unit = program.units.push(Unit {
-        header: Header::synthetic(name, span),
-        kind: UnitKind::Handler(Signal::Event(event), function),
-        gate: None,
-        selection: None,
-        condition: None,
-        before: Vec::new(),
-        after: Vec::new(),
-        raises: None,
-        adds: None,
-        removes: None,
-    });
-    let pass = program.passes.push(Pass {
-        unit,
-        gate: None,
-        audience: Audience::Once,
-        function,
-    });
-    program.schedule.listeners[event].insert(0, pass);
+/// The same for a text that never changes.
+pub fn say(note: Note, text: &str, span: Span) -> Statement {
+    build::statement(StatementKind::Trace(note, build::string(text, span)), span)
 }
 
-/// Follows each `raise` and `goto` with a [`Trace::Origin`].
-struct Origins;
+/// Holds each function's name, which for that of a `goto` is the `goto` without its values.
+struct Origins(Arena<FunctionId, String>);
 
 impl Rewrite for Origins {
     fn block(&mut self, block: &mut Block) {
         rewrite::walk_block(self, block);
         for statement in mem::take(&mut block.statements) {
-            let origin = matches!(
-                statement.kind,
-                StatementKind::Raise { .. }
-                    | StatementKind::Defer {
-                        moment: Moment::Queue,
-                        ..
-                    }
-            )
-            .then(|| build::statement(StatementKind::Trace(Trace::Origin), statement.span));
+            let text = match &statement.kind {
+                StatementKind::Raise { .. } => Some(""),
+                StatementKind::Defer {
+                    moment: Moment::Queue,
+                    call,
+                    ..
+                } => Some(&*self.0[call.function]),
+                _ => None,
+            };
+            let origin = text.map(|text| say(Note::Origin, text, statement.span));
             block.statements.push(statement);
             block.statements.extend(origin);
         }

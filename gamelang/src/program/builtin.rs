@@ -50,6 +50,8 @@ pub enum Builtin {
     Time,
     /// `interpolate` and `extrapolate` are written out with [`Builtin::Lerp`].
     Alpha,
+    /// In a traced program: the entity that the event at hand is addressed to, even if it is gone.
+    Addressee,
 
     Abs,
     Min,

@@ -1,5 +1,7 @@
 //! Functions, statements and expressions. Whatever a node holds is evaluated in the order listed.
 
+use gamelang_builtins::Note;
+
 use super::{
     ArchetypeId, Arena, Binary, Buffer, Builtin, ComponentId, EventId, ExternId, FilterId,
     FunctionId, Header, LocalId, Mutation, Part, Place, ResourceId, RuleKind, Selection, Target,
@@ -118,8 +120,9 @@ pub enum StatementKind {
     Fail(Failure, Expr),
     /// In a test: applies `add`s and `remove`s, and works the queue off.
     Settle,
-    /// Stands only in a traced program. It changes nothing in the game.
-    Trace(Trace),
+    /// Stands only in a traced program. It tells the runtime a `String`, and changes nothing in the
+    /// game.
+    Trace(Note, Expr),
     /// **Sugar.** `text` is the condition's source.
     Assert {
         condition: Expr,
@@ -143,18 +146,6 @@ pub enum StatementKind {
         target: Target,
         entity: Option<Expr>,
     },
-}
-
-/// What a traced program tells of itself, at the statement's line. Each text is a `String`.
-#[derive(Clone, Debug)]
-pub enum Trace {
-    /// Marks the event or `goto` that was queued last. The first text traced when it reaches the
-    /// head of the queue has this line in place of its own.
-    Origin,
-    /// The event that is being delivered.
-    Event(Expr),
-    /// A transition, made for the turn's entity.
-    Transition(Expr),
 }
 
 /// What a `for` walks: the range or the collection as it is when the loop begins. The checker

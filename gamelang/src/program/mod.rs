@@ -115,6 +115,18 @@ pub struct Input {
     pub actions: Vec<Action>,
 }
 
+impl Input {
+    /// Where each context names its own states, which are the last thing that its condition tests.
+    pub fn context_spans(&self) -> impl Iterator<Item = Span> {
+        self.conditions.iter().map(|mut condition| {
+            while let ExprKind::Binary(Binary::And, _, right) = &condition.kind {
+                condition = right;
+            }
+            condition.span
+        })
+    }
+}
+
 /// What the compiler knows of an action, beyond its row in the input table.
 #[derive(Clone, Debug)]
 pub struct Action {

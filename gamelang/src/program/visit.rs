@@ -3,7 +3,7 @@
 
 use super::{
     Argument, Attachment, Block, Call, Expr, ExprKind, LocalId, Pattern, Piece, Place, Root,
-    Statement, StatementKind, Step, Target, Trace, Transition, Walk,
+    Statement, StatementKind, Step, Target, Transition, Walk,
 };
 
 /// What is done with a place.
@@ -70,7 +70,7 @@ macro_rules! visitor {
                     StatementKind::Evaluate(value)
                     | StatementKind::Return(Some(value))
                     | StatementKind::Fail(_, value)
-                    | StatementKind::Trace(Trace::Event(value) | Trace::Transition(value))
+                    | StatementKind::Trace(_, value)
                     | StatementKind::Install { value, .. }
                     | StatementKind::Despawn { entity: value, .. }
                     | StatementKind::Remove { entity: value, .. }
@@ -117,7 +117,6 @@ macro_rules! visitor {
                     | StatementKind::Break
                     | StatementKind::Continue
                     | StatementKind::Return(None)
-                    | StatementKind::Trace(Trace::Origin)
                     | StatementKind::Settle => {}
                 }
             }

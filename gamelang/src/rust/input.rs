@@ -58,7 +58,13 @@ impl Generator<'_> {
         }
         let (context, actions) = (&self.names.context, &self.program.input.actions);
         let places = actions.iter().map(|it| self.source_place(it.header.span));
-        quote! { fn trace_outside(game: &mut #context<'_>) { game.trace_outside(&[#((#places)),*]); } }
+        let contexts = self.program.input.context_spans();
+        let contexts = contexts.map(|span| self.source_place(span));
+        quote! {
+            fn is_traced(_: &#context<'_>) -> bool { true }
+
+            fn trace_outside(game: &mut #context<'_>) { game.trace_outside(&[#((#places)),*], &[#((#contexts)),*]); }
+        }
     }
 
     pub(super) fn input_event(&self) -> TokenStream {

@@ -34,7 +34,7 @@ impl Generator<'_> {
         let (program, sources) = (&self.names.program, self.sources);
         let names = sources.files().map(|file| sources.name(file));
         let texts = sources.files().map(|file| sources.text(file));
-        let glue = self.glue();
+        let (glue, is_traced) = (self.glue(), self.program.is_traced);
         out.section("For live editing");
         out.item(quote! {
             const _: () = {
@@ -45,6 +45,7 @@ impl Generator<'_> {
                     const PACKAGE: &str = ::core::env!("CARGO_MANIFEST_DIR");
                     const PATH: &str = #path;
                     const SOURCES: &[(&str, &str)] = &[#((#names, #texts)),*];
+                    const IS_TRACED: ::core::primitive::bool = #is_traced;
 
                     fn host() -> live::Host { #glue }
                 }

@@ -15,9 +15,11 @@ mod cause;
 pub mod encoding;
 pub mod input;
 pub mod maths;
+mod note;
 pub mod random;
 pub mod schema;
 pub mod text;
 pub mod vector;
 
 pub use cause::{Cause, MAX_DEPTH, MAX_LENGTH, MAX_QUEUED};
+pub use note::Note;

@@ -24,6 +24,8 @@ pub trait Built: Program {
     const PATH: &str;
     /// Each file's name and text.
     const SOURCES: &[(&str, &str)];
+    /// Each edit is then traced too.
+    const IS_TRACED: bool;
 
     fn host() -> Host;
 }
@@ -157,7 +159,12 @@ impl<P: Built> Live<P> {
         for (name, text) in P::SOURCES {
             sources.add(*name, *text);
         }
-        let module = Edit::compile(&sources, "", gamelang::compile).module;
+        let compiler = if P::IS_TRACED {
+            gamelang::compile_traced
+        } else {
+            gamelang::compile
+        };
+        let module = Edit::compile(&sources, "", compiler).module;
         let (module, host) = (
             module.expect("the build has compiled these sources"),
             P::host(),
@@ -167,7 +174,7 @@ impl<P: Built> Live<P> {
         let typed = Typed::of::<P>(world);
         Self {
             running: Version::with(&built, &typed, built.clone(), Fit::identical(&built)),
-            watcher: Watcher::new(path, sources, gamelang::compile),
+            watcher: Watcher::new(path, sources, compiler),
             built,
             typed,
             host,

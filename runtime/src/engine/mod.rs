@@ -32,6 +32,7 @@ mod stores;
 mod threads;
 mod tick;
 mod trace;
+mod trace_input;
 mod turns;
 mod typed;
 

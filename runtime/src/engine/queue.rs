@@ -7,7 +7,7 @@ use gamelang_builtins::{Cause, MAX_QUEUED};
 use super::context::{Access, Context};
 use super::description::Unit;
 use super::outbox::Effect;
-use super::trace::Origin;
+use super::trace::{Inquiry, Origin};
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::program::Program;
@@ -53,8 +53,8 @@ pub(super) struct Queue<P: Program> {
     /// It is being worked off, or must wait.
     pub(super) is_held: bool,
     joined: usize,
-    /// Where the job at hand came from, in a traced program, until that has been told.
-    pub(super) origin: Option<Origin>,
+    /// What a traced program has said of the job at hand.
+    pub(super) inquiry: Inquiry,
 }
 
 pub(super) enum Job<P: Program> {
@@ -182,7 +182,7 @@ impl<P: Program> Default for Queue<P> {
             dead: Vec::new(),
             is_held: false,
             joined: 0,
-            origin: None,
+            inquiry: Inquiry::default(),
         }
     }
 }

@@ -52,6 +52,7 @@ impl<P: Program> Context<'_, P> {
         }
         state.faults = old.faults;
         state.faults.forget_places();
+        state.trace = old.trace;
         state.recorder = old.recorder;
         if let Some(recorder) = &mut state.recorder {
             recorder.is_outdated = true;

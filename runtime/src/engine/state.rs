@@ -37,6 +37,7 @@ use crate::program::{Code, Program};
 use crate::replay::Recorder;
 use crate::saving::Outline;
 use crate::testing::Conditions;
+use crate::trace::Log;
 use crate::{EntityId, Text};
 
 pub struct State<P: Program> {
@@ -66,6 +67,7 @@ pub struct State<P: Program> {
     pub(crate) is_embedded: bool,
     /// The tick has run before, so it prints nothing.
     pub(crate) is_repeating: bool,
+    pub(crate) trace: Log,
     pub(crate) recorder: Option<Box<Recorder>>,
     /// The unit in whose name the host spawns.
     pub(crate) host_unit: Unit,
@@ -187,6 +189,7 @@ impl<P: Program> State<P> {
             is_disturbed: false,
             is_embedded: false,
             is_repeating: false,
+            trace: Log::default(),
             recorder: None,
             host_unit: Unit(0),
             test_conditions: Conditions::default(),

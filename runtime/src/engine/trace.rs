@@ -1,139 +1,208 @@
-//! What a traced program calls to tell of its input, events and transitions. No other program
+//! What a traced program calls to tell of its events, `goto`s and transitions. No other program
 //! comes here.
 
-use std::fmt;
+use gamelang_builtins::Note;
 
 use super::context::Context;
+use super::description::Unit;
 use super::queue::Job;
 use crate::program::Program;
-use crate::{EntityId, Text, Vec2, input, output};
+use crate::{EntityId, Text, TraceEntry, TraceKind};
+
+/// A file, and a line of it.
+pub(super) type Place = (Text, u32);
 
 /// Where a job of the queue came from.
 pub(super) struct Origin {
-    source: Source,
+    /// There is none for the host's events.
+    place: Option<Place>,
     /// The entity that an event is addressed to.
     target: Option<EntityId>,
+    /// A `goto`, without its values.
+    request: Text,
 }
 
-enum Source {
-    Line(Text, u32),
-    Host,
+/// What is known of the job at hand.
+#[derive(Default)]
+pub(super) struct Inquiry {
+    /// Until it has been told.
+    origin: Option<Origin>,
+    addressee: Option<EntityId>,
+    is_taken: bool,
+    /// They are told only if nothing takes the event.
+    reasons: Vec<Reason>,
+    /// The turn that made the last refusal.
+    refuser: Option<(usize, EntityId)>,
+    /// The last turn of a listener.
+    listener: Option<(usize, EntityId)>,
+}
+
+struct Reason {
+    text: Text,
+    place: Place,
+    /// The first entity that it holds for.
+    entity: EntityId,
+    others: usize,
 }
 
 impl<P: Program> Context<'_, P> {
-    /// Marks the job that was queued last as coming from this line.
-    pub fn trace_origin(&mut self, file: &str, line: u32) {
-        let source = Source::Line(file.into(), line);
-        self.in_order(move |game| {
-            let jobs = &mut game.state_mut().queue.jobs;
-            if let Some(job) = jobs.pop_back() {
-                jobs.push_back(job.coming_from(source));
-            }
-        });
+    pub fn trace(&mut self, note: Note, text: Text, file: &str, line: u32) {
+        let (unit, entity, place) = (self.turn.unit, self.turn.entity, (file.into(), line));
+        self.in_order(move |game| game.take_note(note, text, place, (unit, entity)));
     }
 
-    /// An event without an origin is an action's, and the line is that of its declaration.
-    pub fn trace_event(&mut self, event: Text, file: &str, line: u32) {
-        let Origin { source, target } = self.take_origin(file, line);
-        let target = target.map_or(String::new(), |target| format!(" to {target}"));
-        self.tell(&format!("event {}{target} ({source})", &*event));
+    /// The entity that the event at hand is addressed to.
+    pub fn addressee(&self) -> Option<EntityId> {
+        self.state().queue.inquiry.addressee
     }
 
-    pub fn trace_transition(&mut self, change: Text, file: &str, line: u32) {
-        let owner = Some(self.turn.entity).filter(|entity| *entity != EntityId::NONE);
-        let owner = owner.map_or(String::new(), |owner| format!(" for {owner}"));
-        let file = Text::from(file);
-        self.in_order(move |game| {
-            let source = game.take_origin(&file, line).source;
-            game.tell(&format!("transition {}{owner} ({source})", &*change));
-        });
-    }
-
-    /// Tells of the input that is about to be sampled, given each action's line, and marks the
-    /// host's events, which are all that the queue holds.
-    pub fn trace_outside(&mut self, actions: &[(&str, u32)]) {
-        let state = self.state_mut();
-        let jobs = state.queue.jobs.drain(..);
-        state.queue.jobs = jobs.map(|job| job.coming_from(Source::Host)).collect();
-
-        let pending = state.controls.pending_mut().clone();
-        for change in &pending.changes {
-            self.trace_change(change, actions);
-        }
-        if let Some(Vec2 { x, y }) = pending.pointer {
-            self.tell(&format!("input Mouse.position = ({x:?}, {y:?})"));
-        }
-        if pending.motion != Vec2::ZERO {
-            let Vec2 { x, y } = pending.motion;
-            self.tell(&format!("input Mouse.delta = ({x:?}, {y:?})"));
-        }
-        if !pending.text.is_empty() {
-            self.tell(&format!("input Keyboard.text = {:?}", &*pending.text));
-        }
+    /// Marks the host's events, which are all that the queue holds at the start of a tick.
+    pub(super) fn trace_inbox(&mut self) {
+        let jobs = &mut self.state_mut().queue.jobs;
+        let marked = jobs.drain(..).map(|job| job.coming_from(None, "".into()));
+        *jobs = marked.collect();
     }
 
     #[cold]
     pub(super) fn work_traced(&mut self, (origin, job): (Origin, Job<P>)) {
-        self.state_mut().queue.origin = Some(origin);
+        self.inquiry().origin = Some(origin);
+        if let Job::Call(_, entity, _) = job
+            && entity != EntityId::NONE
+            && !self.is_alive(entity)
+        {
+            self.tell_dropped(entity, "is dead");
+        }
         self.work(job);
-        self.state_mut().queue.origin = None;
+        self.inquiry().origin = None;
     }
 
-    fn trace_change(&self, change: &input::Change, lines: &[(&str, u32)]) {
-        let mut text = format!("input {} = {:?}", change.input, change.level);
-        if self.input().players() > 1 {
-            text += &format!(" by player {}", change.player);
+    pub(super) fn tell(&mut self, kind: TraceKind, text: String, place: Option<Place>) {
+        let state = self.state_mut();
+        if !state.is_repeating && !state.trace.is_muted {
+            let tick = state.tick;
+            state.trace.add(TraceEntry {
+                tick,
+                kind,
+                text,
+                place,
+            });
         }
-        let own = input::Origin::Input(change.input);
-        let mut joint = " for";
-        for (action, &(file, line)) in self.input().actions(change.player).iter().zip(lines) {
-            let mut sources = action.bindings.iter().flat_map(input::Binding::sources);
-            if sources.any(|source| source.origin == own) {
-                text += &format!("{joint} {} ({file}:{line})", action.name);
-                joint = ",";
+    }
+
+    fn take_note(&mut self, note: Note, text: Text, place: Place, turn: (Unit, EntityId)) {
+        let (Unit(unit), entity) = turn;
+        if matches!(note, Note::Refusal | Note::LastRefusal | Note::Taken) {
+            self.inquiry().listener = Some((unit, entity));
+        }
+        match note {
+            Note::Origin => {
+                let jobs = &mut self.state_mut().queue.jobs;
+                if let Some(job) = jobs.pop_back() {
+                    jobs.push_back(job.coming_from(Some(place), text));
+                }
             }
-        }
-        self.tell(&text);
-    }
-
-    fn take_origin(&mut self, file: &str, line: u32) -> Origin {
-        self.state_mut().queue.origin.take().unwrap_or(Origin {
-            source: Source::Line(file.into(), line),
-            target: None,
-        })
-    }
-
-    /// One line, whatever the strings in it hold.
-    fn tell(&self, text: &str) {
-        let mut line = format!("[{}] ", self.tick());
-        for letter in text.chars() {
-            if letter.is_control() {
-                line.extend(letter.escape_debug());
-            } else {
-                line.push(letter);
+            Note::Transition => {
+                let origin = self.inquiry().origin.take();
+                let place = origin.and_then(|origin| origin.place).or(Some(place));
+                let text = format!("{text}{}", whom(entity, 0));
+                self.tell(TraceKind::Transition, text, place);
             }
+            Note::Dropped => self.tell_dropped(entity, &text),
+            Note::Event => self.tell_event(&text, place),
+            Note::LastRefusal if self.inquiry().refuser == Some((unit, entity)) => {}
+            Note::Obstacle | Note::Refusal | Note::LastRefusal => {
+                self.inquiry().refuser = Some((unit, entity));
+                self.inquiry().add(text, place, entity);
+            }
+            Note::Taken => self.inquiry().is_taken = true,
+            Note::Delivered => self.tell_unheard(&text, place),
         }
-        output::print(&line);
+    }
+
+    /// An event without an origin is an action's, and its place is that of its declaration.
+    fn tell_event(&mut self, event: &str, declared: Place) {
+        let origin = self.inquiry().origin.take();
+        let (place, addressee) = origin.map_or((Some(declared), None), |it| (it.place, it.target));
+        *self.inquiry() = Inquiry {
+            addressee,
+            ..Inquiry::default()
+        };
+        let to = addressee.map_or(String::new(), |target| format!(" to {target}"));
+        let from = if place.is_none() { " (the host)" } else { "" };
+        self.tell(TraceKind::Event, format!("{event}{to}{from}"), place);
+    }
+
+    fn tell_unheard(&mut self, event: &str, declared: Place) {
+        let inquiry = std::mem::take(self.inquiry());
+        // A full queue is blamed on the last turn, which must not be tracing's own.
+        if let Some((unit, entity)) = inquiry.listener {
+            (self.turn.unit, self.turn.entity) = (Unit(unit), entity);
+        }
+        if inquiry.is_taken {
+            return;
+        }
+        if inquiry.reasons.is_empty() {
+            let text = format!("{event}: a guard or an `if` faulted, or changed who listens");
+            self.tell(TraceKind::Unheard, text, Some(declared));
+        }
+        for reason in inquiry.reasons {
+            let text = format!(
+                "{event}{}: {}",
+                whom(reason.entity, reason.others),
+                reason.text
+            );
+            self.tell(TraceKind::Unheard, text, Some(reason.place));
+        }
+    }
+
+    fn tell_dropped(&mut self, entity: EntityId, reason: &str) {
+        if let Some(Origin { place, request, .. }) = self.inquiry().origin.take() {
+            let text = format!("{request}: {entity} {reason}");
+            self.tell(TraceKind::Dropped, text, place);
+        }
+    }
+
+    fn inquiry(&mut self) -> &mut Inquiry {
+        &mut self.state_mut().queue.inquiry
+    }
+}
+
+impl Inquiry {
+    fn add(&mut self, text: Text, place: Place, entity: EntityId) {
+        let is_same = |it: &&mut Reason| it.place == place && it.text == text;
+        match self.reasons.iter_mut().find(is_same) {
+            Some(known) => known.others += usize::from(known.entity != entity),
+            None => self.reasons.push(Reason {
+                text,
+                place,
+                entity,
+                others: 0,
+            }),
+        }
     }
 }
 
 impl<P: Program> Job<P> {
-    fn coming_from(self, source: Source) -> Self {
+    fn coming_from(self, place: Option<Place>, request: Text) -> Self {
         let target = match self {
             // A full queue has dropped the job that was meant.
             Self::Traced(_) => return self,
             Self::Event(_, target) => target,
             Self::Death(..) | Self::Call(..) => None,
         };
-        Self::Traced(Box::new((Origin { source, target }, self)))
+        let origin = Origin {
+            place,
+            target,
+            request,
+        };
+        Self::Traced(Box::new((origin, self)))
     }
 }
 
-impl fmt::Display for Source {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(file, line) => write!(formatter, "{file}:{line}"),
-            Self::Host => formatter.write_str("the host"),
-        }
+fn whom(first: EntityId, others: usize) -> String {
+    match others {
+        _ if first == EntityId::NONE => String::new(),
+        0 => format!(" for {first}"),
+        _ => format!(" for {first} and {others} more"),
     }
 }

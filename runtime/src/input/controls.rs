@@ -348,13 +348,10 @@ impl Controls {
 
     fn sample_actions(&mut self, holding: &[bool]) {
         holding.clone_into(&mut self.state.contexts);
-        let holds = |&context: &usize| holding.get(context) == Some(&true);
-        self.active.clear();
-        self.active.extend(
-            self.contexts
-                .iter()
-                .map(|own| own.as_ref().is_none_or(|own| own.iter().any(holds))),
-        );
+        let mut active = std::mem::take(&mut self.active);
+        active.clear();
+        active.extend(self.activity(holding));
+        self.active = active;
 
         let mut changes = std::mem::take(&mut self.pending.changes);
         changes.extend(motion_changes(self.state.motion));
@@ -379,7 +376,7 @@ impl Controls {
                 .finish(&mut |firing| firings.push((firing, player)));
         }
         for (firing, player) in firings.drain(..) {
-            if !self.samplers[player].swallows(&firing) {
+            if self.samplers[player].swallower(&firing).is_none() {
                 self.events.push((firing.action, player as i32));
             }
         }
@@ -392,6 +389,12 @@ impl Controls {
         self.settled = changes.is_empty() && readings.all(|reading| reading.countdown == 0);
         changes.clear();
         (self.pending.changes, self.firings) = (changes, firings);
+    }
+
+    /// Whether each action is active, given which contexts hold.
+    pub(super) fn activity(&self, holding: &[bool]) -> impl Iterator<Item = bool> {
+        let holds = move |&context: &usize| holding.get(context) == Some(&true);
+        (self.contexts.iter()).map(move |own| own.as_ref().is_none_or(|own| own.iter().any(holds)))
     }
 
     fn sampling(&mut self, player: usize) -> Sampling<'_> {
@@ -420,7 +423,7 @@ impl fmt::Debug for Controls {
     }
 }
 
-fn tame(level: f32) -> f32 {
+pub(super) fn tame(level: f32) -> f32 {
     if level > 0.0 { level.min(1.0) } else { 0.0 }
 }
 

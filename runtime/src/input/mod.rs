@@ -10,6 +10,7 @@ mod direction;
 mod error;
 mod rebinding;
 mod recorded;
+mod rehearsal;
 mod sampler;
 mod saved;
 mod state;
@@ -22,9 +23,11 @@ pub use controls::Controls;
 pub(crate) use controls::motion_changes;
 pub use direction::Direction;
 pub use error::BindingError;
+pub(crate) use gamelang_builtins::input::Step;
 pub use gamelang_builtins::input::{
     Action, Binding, Chord, Context, Device, Input, Kind, Origin, Source, StatePath, Table,
 };
 pub(crate) use recorded::BindingsMark;
+pub(crate) use rehearsal::Miss;
 #[doc(hidden)]
 pub use state::{Change, InputState, Reading, TickInput};

@@ -11,7 +11,7 @@ use super::{Action, Binding, Chord, Input, Kind, Origin, Table};
 pub(super) struct Layout {
     pub table: Table,
     /// Each action after those that it is made from.
-    order: Vec<usize>,
+    pub order: Vec<usize>,
     /// For each action, the inputs that it is made from, directly or through other actions.
     inputs: Vec<Inputs>,
 }
@@ -29,8 +29,8 @@ pub(super) struct Firing {
 #[derive(Default)]
 pub(super) struct Sampler {
     actions: Vec<Live>,
-    /// The inputs of each chord that went down in this tick.
-    chords: Vec<Inputs>,
+    /// The inputs of each chord that went down in this tick, and its action.
+    chords: Vec<(Inputs, usize)>,
 }
 
 impl Layout {
@@ -220,7 +220,7 @@ impl Sampling<'_> {
             fell |= gauge.now.down && !stays;
             gauge.update(now, rises);
             if rises && chord.members.len() > 1 {
-                self.sampler.chords.push(now.inputs);
+                self.sampler.chords.push((now.inputs, index));
             }
             best = best.or(now);
         }
@@ -280,13 +280,13 @@ impl Sampling<'_> {
 }
 
 impl Sampler {
-    /// Whether the press behind an event belongs to a larger chord that fired in this tick.
-    pub fn swallows(&self, firing: &Firing) -> bool {
-        firing.trigger.is_some_and(|trigger| {
-            self.chords
-                .iter()
-                .any(|chord| chord.contains(trigger) && chord.count() > firing.size)
-        })
+    /// The action of a larger chord that fired in this tick, if the press behind an event belongs
+    /// to one.
+    pub fn swallower(&self, firing: &Firing) -> Option<usize> {
+        let trigger = firing.trigger?;
+        let mut chords = self.chords.iter();
+        let larger = chords.find(|(it, _)| it.contains(trigger) && it.count() > firing.size);
+        larger.map(|(_, action)| *action)
     }
 }
 

@@ -7,6 +7,7 @@ use gamelang_builtins::schema::{Role, Shape};
 use super::FieldInfo;
 use super::printing::{Printer, written};
 use crate::data::Value;
+use crate::engine::Context;
 use crate::saving::present;
 use crate::{EntityId, Game, Program};
 
@@ -51,6 +52,25 @@ impl<P: Program> Game<P> {
     }
 }
 
+impl<P: Program> Context<'_, P> {
+    /// The game-wide machines, in the middle of a tick.
+    pub(crate) fn machine_states(&self) -> Vec<StateInfo> {
+        let printer = Printer {
+            schema: &self.state().schema,
+            variant_namers: &self.state().variant_namers,
+        };
+        let is_machine = |(_, ty): &(usize, &usize)| is_machine(printer, **ty);
+        (printer
+            .schema
+            .resources
+            .iter()
+            .enumerate()
+            .filter(is_machine))
+        .filter_map(|(resource, ty)| machine(printer, *ty, &self.resource_value(resource)?))
+        .collect()
+    }
+}
+
 impl StateInfo {
     /// Its name and those of the active states inside it, as in `Menu.Options.Sound`.
     pub fn path(&self) -> String {
@@ -85,8 +105,12 @@ fn machine(printer: Printer<'_>, ty: usize, value: &Value) -> Option<StateInfo> 
     let Value::Record(values) = value else {
         return None;
     };
-    let is_machine = (printer.schema.fields(ty, 0).iter()).any(|it| it.role == Role::Age);
-    is_machine.then(|| state(printer, &printer.schema.types[ty].name.current, ty, values))
+    let name = &printer.schema.types[ty].name.current;
+    is_machine(printer, ty).then(|| state(printer, name, ty, values))
+}
+
+fn is_machine(printer: Printer<'_>, ty: usize) -> bool {
+    (printer.schema.fields(ty, 0).iter()).any(|it| it.role == Role::Age)
 }
 
 fn state(printer: Printer<'_>, name: &str, ty: usize, values: &[Value]) -> StateInfo {

@@ -171,7 +171,7 @@ impl<P: Program> Replay<P> {
 
     fn run_tick(&mut self, to_go: u32) {
         self.feed();
-        self.game.step();
+        self.game.step_again_if(self.position < self.furthest);
         self.position += 1;
         if self.position > self.furthest {
             self.furthest = self.position;

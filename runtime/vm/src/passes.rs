@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use gamelang::bytecode::{Audience, FunctionId, Pass};
+use gamelang::bytecode::{Audience, FunctionId, Line, Pass};
 use gamelang_runtime::__private::{Death, Description, Direct, Filter, Outcome, Unit, Value};
 use gamelang_runtime::{EntityId, Program};
 
@@ -94,13 +94,17 @@ impl Program for Vm {
         })
     }
 
+    fn is_traced(game: &Context<'_>) -> bool {
+        Script::of(game).module.is_traced
+    }
+
     fn trace_outside(game: &mut Context<'_>) {
         let script = Script::of(game);
         if script.module.is_traced {
-            let lines = script.module.actions.iter().map(|action| action.line);
-            game.trace_outside(&Vec::from_iter(
-                lines.map(|it| (script.file(it), it.number)),
-            ));
+            let place = |line: &Line| (script.file(*line), line.number);
+            let actions = Vec::from_iter(script.module.actions.iter().map(|it| place(&it.line)));
+            let contexts = Vec::from_iter(script.module.context_lines.iter().map(place));
+            game.trace_outside(&actions, &contexts);
         }
     }
 

@@ -18,5 +18,6 @@ mod saves;
 mod scramble;
 mod snapshots;
 mod threads;
+mod trace;
 mod transcript;
 mod vm;

@@ -53,14 +53,23 @@ fn replays_and_traces() {
     }
     let traced = succeed(&folder, "--replay bug --checksums --trace");
     assert_eq!(checksums(&traced), checksums(&plain));
-    assert!(GUARD.starts_with(block("gl")));
+    let (_, tracing) = MANUAL.split_once("## Tracing").unwrap();
+    assert!(GUARD.starts_with(block(tracing, "gl")));
     assert_eq!(
         succeed(&folder, "--replay bug --trace"),
-        [block("text"), LATER_TRACE].concat()
+        [block(tracing, "text"), LATER_TRACE].concat()
     );
 
     let (status, _, errors) = folder.run(&["run", "changed.gl", "--replay", "bug"]);
     assert!(status == 1 && errors.ends_with("at tick 5\n"), "{errors}");
+}
+
+#[test]
+fn the_manual_shows_why_nothing_happened() {
+    let (_, section) = MANUAL.split_once("### Why did nothing happen?").unwrap();
+    let folder = Folder::with(&[("brawl.gl", block(section, "gl"))]);
+    let (_, output, errors) = folder.run(&["run", "brawl.gl", "--trace", "--ticks", "1"]);
+    assert_eq!(output, block(section, "text"), "{errors}");
 }
 
 #[test]
@@ -139,9 +148,9 @@ fn checksums(output: &str) -> Vec<&str> {
     output.lines().filter(is_checksum).collect()
 }
 
-/// The manual's first block in this language.
-fn block(language: &str) -> &'static str {
-    let (_, rest) = MANUAL.split_once(&format!("```{language}\n")).unwrap();
+/// A text's first block in this language.
+fn block<'a>(text: &'a str, language: &str) -> &'a str {
+    let (_, rest) = text.split_once(&format!("```{language}\n")).unwrap();
     rest.split_once("```").unwrap().0
 }
 

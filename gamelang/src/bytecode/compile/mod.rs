@@ -103,6 +103,8 @@ impl Compiler<'_> {
         self.module.contexts = (program.input.conditions.iter())
             .map(|condition| self.detached("a context", condition))
             .collect();
+        let contexts = program.input.context_spans();
+        self.module.context_lines = contexts.map(|span| self.line(span)).collect();
         self.module.actions = (program.input.actions.iter())
             .map(|action| Action {
                 line: self.line(action.header.span),

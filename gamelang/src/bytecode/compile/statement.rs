@@ -6,7 +6,7 @@ use super::place::{Found, writes_locals};
 use super::word::Operand;
 use super::{kind, number, value};
 use crate::bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
-use crate::program::{Binary, Block, Expr, Place, Statement, StatementKind, Trace, Type};
+use crate::program::{Binary, Block, Expr, Place, Statement, StatementKind, Type};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -136,11 +136,7 @@ impl Builder<'_, '_> {
                 (&[reason], Instruction::Fail { failure, at })
             }
             StatementKind::Settle => (&[], command(Command::Settle)),
-            StatementKind::Trace(Trace::Origin) => (&[], command(Command::TraceOrigin)),
-            StatementKind::Trace(Trace::Event(text)) => (&[text], command(Command::TraceEvent)),
-            StatementKind::Trace(Trace::Transition(text)) => {
-                (&[text], command(Command::TraceTransition))
-            }
+            StatementKind::Trace(note, text) => (&[text], command(Command::Trace(*note))),
             other => unreachable!("{other:?} is not a statement of the core"),
         };
         self.push_all(operands.iter().copied());

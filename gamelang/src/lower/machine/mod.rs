@@ -12,6 +12,7 @@
 //! | `turns`, `actions`, `hearing` | a step, and hearing an event |
 //! | `outside` | the passes, the start, `goto` and `add` |
 //! | `trace` | what a traced program tells of its transitions |
+//! | `refusals` | and of the events and `goto`s that it does not take |
 
 mod actions;
 mod construct;
@@ -20,6 +21,7 @@ mod hearing;
 mod limit;
 mod outside;
 mod redirect;
+mod refusals;
 mod routines;
 mod stack;
 mod storage;

@@ -1,5 +1,7 @@
 //! How the rest of the game reaches a machine: its passes, its start, `goto` and `add`.
 
+use gamelang_builtins::Note;
+
 use super::Instance;
 use super::routines::Routine;
 use crate::lower::build::{self, Draft};
@@ -76,7 +78,10 @@ impl Lowering<'_> {
             let mut start = self.routine(instance, Routine::Start, instance.root);
             start.push(build::return_with(None, span));
             before_step.push(build::when(self.is_new(instance, span), start));
-            before_event.push(build::require(build::not(self.is_new(instance, span))));
+            let reason = format!("`machine {}` has not started yet", instance.name);
+            let mut refusal = self.trace_plainly(Note::Refusal, &reason, span);
+            refusal.push(build::return_with(None, span));
+            before_event.push(build::when(self.is_new(instance, span), refusal));
         }
         let step = self.step_function(instance, draft, before_step);
         let events = self
@@ -120,6 +125,7 @@ impl Lowering<'_> {
             let span = target.span;
             let mut body = Vec::new();
             if let MachineKind::Component(component, _) = this.program.machines[machine].kind {
+                body.extend(this.trace_dropped(instance, &this.parameters(component, unit)));
                 body.push(build::require(this.has_and_matches(component, unit, span)));
                 body.push(this.start_if_new(instance, span));
             }
@@ -239,7 +245,7 @@ impl Lowering<'_> {
     }
 
     /// A machine component's parameters, after the component itself.
-    fn parameters(&self, component: ComponentId, unit: UnitId) -> Selection {
+    pub(in crate::lower) fn parameters(&self, component: ComponentId, unit: UnitId) -> Selection {
         let mut selection = self.program.units[unit]
             .selection
             .clone()

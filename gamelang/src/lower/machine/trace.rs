@@ -1,9 +1,11 @@
 //! Tracing of transitions. Each is told once it can no longer be cancelled, before any `exit` runs.
 
+use gamelang_builtins::Note;
+
 use super::{Instance, active_child, path_through, variant_of};
 use crate::lower::{Locals, Lowering, build, trace};
 use crate::program::{
-    Binary, Builtin, Expr, ExprKind, Place, Program, StateId, Statement, Step, Trace, Type,
+    Binary, Builtin, Expr, ExprKind, Place, Program, StateId, Statement, Step, Type,
 };
 use crate::source::Span;
 
@@ -74,11 +76,11 @@ impl Lowering<'_> {
 
     fn trace_transition(&mut self, instance: &Instance, to: Vec<Expr>, span: Span) -> Statement {
         let from = vec![self.state_name(instance, span), build::string(" -> ", span)];
-        trace::line(Trace::Transition, [from, to].concat(), span)
+        trace::note(Note::Transition, [from, to].concat(), span)
     }
 
     /// A call that gives the path of the machine's innermost active state.
-    fn state_name(&mut self, instance: &Instance, span: Span) -> Expr {
+    pub(super) fn state_name(&mut self, instance: &Instance, span: Span) -> Expr {
         let (program, place) = (&mut *self.program, &instance.place);
         let key = (instance.holders.clone(), instance.root);
         let function = *self.machines.state_names.entry(key).or_insert_with(|| {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use gamelang_builtins::Note;
 use heck::ToSnakeCase;
 
 use super::Instance;
@@ -73,6 +74,8 @@ impl Lowering<'_> {
         if is_value {
             return draft.define_giving(self.program, Type::Boolean, or_else_false(body, span));
         }
+        body.extend(self.trace_unheard(instance, event));
+        body = reachable(body);
         drop_last_return(&mut body);
         draft.define(self.program, body)
     }
@@ -339,10 +342,14 @@ impl Lowering<'_> {
             let guard = guard
                 .as_ref()
                 .map(|guard| self.member_expr(instance, state, import, guard, locals));
-            let mut action = self.member_block(instance, state, import, &member.action, locals);
+            let mut action = self.trace_plainly(Note::Taken, "", member.span);
+            action.extend(self.member_block(instance, state, import, &member.action, locals));
             action.push(taken(member.span));
             if let Some(guard) = guard {
-                action = vec![build::when(guard, action)];
+                let name = instance.name_of(self.program, state);
+                let reason = format!("the guard in `{name}` is false");
+                let refusal = self.trace_plainly(Note::Refusal, &reason, guard.span);
+                action = build::choose(vec![(guard, action)], refusal);
             }
             let (returned, moved) = (offer.taken.clone(), offer.taken.clone());
             body.extend(

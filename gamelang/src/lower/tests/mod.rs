@@ -222,7 +222,7 @@ fn traces(program: &Program) -> usize {
 
     impl Visit for Count {
         fn statement(&mut self, statement: &Statement) {
-            self.0 += usize::from(matches!(statement.kind, StatementKind::Trace(_)));
+            self.0 += usize::from(matches!(statement.kind, StatementKind::Trace(..)));
             read::walk_statement(self, statement);
         }
     }

@@ -130,6 +130,7 @@ impl Body<'_> {
             Builtin::Tick => (quote!(game.tick()), Needs::SHARED),
             Builtin::Time => (group(quote!(game.tick() as f32 * #dt)), Needs::SHARED),
             Builtin::Alpha => (quote!(game.alpha()), Needs::SHARED),
+            Builtin::Addressee => (quote!(game.addressee()), Needs::SHARED),
             Builtin::MousePosition => (quote!(game.input().mouse_position()), Needs::SHARED),
             Builtin::MouseDelta => (quote!(game.input().mouse_delta()), Needs::SHARED),
             Builtin::KeyboardText => (quote!(game.input().text()), Needs::SHARED),

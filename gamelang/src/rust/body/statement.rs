@@ -8,7 +8,7 @@ use super::tokens::succeeding;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::{
     Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Statement,
-    StatementKind, Timing, Trace, Type, UnitId,
+    StatementKind, Timing, Type, UnitId,
 };
 use crate::source::Span;
 
@@ -156,16 +156,12 @@ impl Body<'_> {
                 })
             }
             StatementKind::Fail(failure, reason) => self.fail(*failure, reason, statement.span),
-            StatementKind::Trace(trace) => {
+            StatementKind::Trace(note, text) => {
                 let place = generator.source_place(statement.span);
-                let (method, text) = match trace {
-                    Trace::Origin => (quote!(trace_origin), None),
-                    Trace::Event(text) => (quote!(trace_event), Some((text, "text"))),
-                    Trace::Transition(text) => (quote!(trace_transition), Some((text, "text"))),
-                };
-                self.on_game(text, |_, values| {
+                let note = quote::format_ident!("{}", format!("{note:?}"));
+                self.on_game([(text, "text")], |_, values| {
                     let text = values.iter().map(Value::owned);
-                    quote!(game.#method(#(#text,)* #place))
+                    quote!(game.trace(gl::Note::#note, #(#text,)* #place))
                 })
             }
             StatementKind::Settle => {

@@ -29,6 +29,7 @@ impl Frame<'_, '_> {
                 Value::Map(std::iter::from_fn(|| parts.next().zip(parts.next())).collect())
             }
             (Library::KeyboardText, _) => Value::Text(self.game.input().text()),
+            (Library::Addressee, _) => self.game.addressee().map_or(Value::Null, Value::Entity),
             (_, 1) => {
                 let [only] = self.operands(at);
                 self.unary(function, only)

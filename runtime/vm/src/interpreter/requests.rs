@@ -145,13 +145,8 @@ impl Frame<'_, '_> {
             (Command::Tap(input), [Value::Int(player), ..]) => self.game.tap(input, *player)?,
             (Command::TakeFaults, _) => *self.slot(at) = Value::Int(self.game.take_faults()),
             (Command::SaveAndLoad, _) => self.game.save_and_load()?,
-            (Command::TraceOrigin, _) => self.game.trace_origin(file, line.number),
-            (Command::TraceEvent, [Value::Text(event), ..]) => {
-                self.game.trace_event(event.clone(), file, line.number);
-            }
-            (Command::TraceTransition, [Value::Text(change), ..]) => {
-                self.game
-                    .trace_transition(change.clone(), file, line.number);
+            (Command::Trace(note), [Value::Text(text), ..]) => {
+                self.game.trace(note, text.clone(), file, line.number);
             }
             _ => mistyped(),
         }

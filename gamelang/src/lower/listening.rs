@@ -1,0 +1,203 @@
+//! What a traced program says of an event's listeners, so that the runtime can tell why none took it.
+//!
+//! An `in` and a component list have no effects, so a first handler judges them once more. An `if`
+//! or a guard may have, so each reports its own outcome where it stands.
+
+use gamelang_builtins::Note;
+
+use super::build::{self, Draft};
+use super::trace::{note, say};
+use super::{Locals, Lowering, selection};
+use crate::program::{
+    Audience, Binary, Builtin, EventId, Expr, ExprKind, FunctionId, Header, MachineKind, Part,
+    Pass, PassId, Selection, Signal, Statement, StatementKind, Step, Type, Unit, UnitKind,
+};
+use crate::source::Span;
+
+impl Lowering<'_> {
+    /// Gives each event a handler ahead of all others, and one after them.
+    pub(super) fn trace_listeners(&mut self) {
+        for event in self.program.events.ids() {
+            let record = self.program.events[event].record;
+            let Header { name, span, .. } = self.program.records[record].header.clone();
+            let listeners = self.program.schedule.listeners[event].clone();
+
+            let mut draft = Draft::new(format!("trace {name}"), span);
+            let parameter = draft.parameter("event", Type::Record(record));
+            let value = build::local(&draft.locals, parameter, span).read();
+            let mut body = vec![note(Note::Event, vec![value], span)];
+            if listeners.is_empty() {
+                body.push(say(Note::Obstacle, "no handler or machine listens", span));
+            }
+            for pass in &listeners {
+                body.extend(self.obstacles(*pass, &name, &mut draft.locals));
+            }
+            let first = self.handler(event, draft, body);
+
+            let mut draft = Draft::new(format!("trace after {name}"), span);
+            draft.parameter("event", Type::Record(record));
+            let last = self.handler(event, draft, vec![say(Note::Delivered, &name, span)]);
+            self.program.schedule.listeners[event] = [vec![first], listeners, vec![last]].concat();
+        }
+    }
+
+    /// Has the function of an event's handler say whether its `if` held.
+    pub(super) fn trace_handler(&mut self, event: EventId, function: FunctionId) {
+        let record = &self.program.records[self.program.events[event].record];
+        let reason = format!("the `if` of `on {}` is false", record.header.name);
+        let function = &mut self.program.functions[function];
+        let body = &mut function.body.statements;
+        let mut start = 0;
+        if let Some(refusal) = body.first_mut().and_then(refusal_of_if) {
+            refusal.insert(0, say(Note::Refusal, &reason, refusal[0].span));
+            start = 1;
+        }
+        body.insert(start, say(Note::Taken, "", function.header.span));
+    }
+
+    /// Code that names the first thing that keeps the event from a listener, if anything does.
+    fn obstacles(&mut self, pass: PassId, event: &str, locals: &mut Locals) -> Vec<Statement> {
+        let Pass { unit, gate, .. } = self.program.passes[pass].clone();
+        let declared = self.program.units[unit].clone();
+        let span = declared.header.span;
+        let (listener, wanted, is_game_wide) = match declared.kind {
+            UnitKind::Machine(machine) => {
+                let name = format!("`{}`", declared.header.name);
+                match self.program.machines[machine].kind {
+                    MachineKind::Component(it, _) => (name, Some(self.parameters(it, unit)), false),
+                    _ => (name, None, true),
+                }
+            }
+            _ => (format!("`on {event}`"), declared.selection, false),
+        };
+
+        let mut branches = Vec::new();
+        let addressee = build::builtin(Builtin::Addressee, vec![], Type::ENTITY.optional(), span);
+        let null = build::null(addressee.ty.clone(), span);
+        let is_addressed = build::compare(addressee.clone(), Binary::NotEqual, null);
+        if is_game_wide {
+            let reason = format!("{listener} is game-wide, so it hears only what is raised to all");
+            branches.push((
+                is_addressed.clone(),
+                vec![say(Note::Obstacle, &reason, span)],
+            ));
+        }
+        for level in gate.iter().flat_map(|gate| operands(gate, Binary::And)) {
+            let reason = self.unmet_in(&listener, &operands(level, Binary::Or));
+            let reason = vec![note(Note::Obstacle, reason, level.span)];
+            branches.push((build::not(level.clone()), reason));
+        }
+        let Some(wanted) = wanted else {
+            return build::choose(branches, Vec::new());
+        };
+
+        let held = build::declare(locals, "addressee", addressee.ty.clone(), span);
+        let target = build::declare(locals, "target", Type::ENTITY, span);
+        let unwrapped = build::local(locals, held, span).then(Step::Unwrap, Type::ENTITY);
+        let mut for_target = vec![
+            build::bind(held, addressee),
+            build::bind(target, unwrapped.read()),
+        ];
+        let target = build::local(locals, target, span).read();
+        let alive = build::builtin(Builtin::Alive, vec![target.clone()], Type::Boolean, span);
+        let dead = (
+            build::not(alive),
+            format!("is dead, so {listener} does not run"),
+        );
+        let misfits = self.misfits(&wanted, &target, &listener);
+        let misfits = [dead].into_iter().chain(misfits).map(|(test, reason)| {
+            let reason = vec![target.clone(), build::string(&format!(" {reason}"), span)];
+            (test, vec![note(Note::Obstacle, reason, span)])
+        });
+        for_target.extend(build::choose(misfits.collect(), Vec::new()));
+        branches.push((is_addressed, for_target));
+
+        let reason = format!("no entity matches {listener}, {}", self.needs(&wanted));
+        branches.push((
+            is_empty(wanted, span),
+            vec![say(Note::Obstacle, &reason, span)],
+        ));
+        build::choose(branches, Vec::new())
+    }
+
+    /// For each part of a component list, a test that the entity fails it, and what to say then.
+    pub(super) fn misfits(
+        &self,
+        wanted: &Selection,
+        entity: &Expr,
+        listener: &str,
+    ) -> Vec<(Expr, String)> {
+        let has = |part: &Part| selection::has(self.program, entity.clone(), *part);
+        let name = |part: &Part| self.program.part_name(*part);
+        let lacking = wanted.with.iter().map(|part| {
+            let reason = format!("lacks `{}`, which {listener} needs", name(part));
+            (build::not(has(part)), reason)
+        });
+        let barred = wanted.without.iter().map(|part| {
+            let reason = format!("has `{}`, which {listener} rules out", name(part));
+            (has(part), reason)
+        });
+        lacking.chain(barred).collect()
+    }
+
+    fn needs(&self, wanted: &Selection) -> String {
+        let name = |part: &Part| self.program.part_name(*part).to_owned();
+        let barred = wanted.without.iter().map(|part| format!("!{}", name(part)));
+        let parts = Vec::from_iter(wanted.with.iter().map(name).chain(barred));
+        format!("which needs `({})`", parts.join(", "))
+    }
+
+    /// It is a unit of its own, so it shifts no other's random numbers.
+    fn handler(&mut self, event: EventId, draft: Draft, body: Vec<Statement>) -> PassId {
+        let header = draft.header.clone();
+        let function = draft.define(self.program, body);
+        let unit = self.program.units.push(Unit {
+            header,
+            kind: UnitKind::Handler(Signal::Event(event), function),
+            gate: None,
+            selection: None,
+            condition: None,
+            before: Vec::new(),
+            after: Vec::new(),
+            raises: None,
+            adds: None,
+            removes: None,
+        });
+        self.program.passes.push(Pass {
+            unit,
+            gate: None,
+            audience: Audience::Once,
+            function,
+        })
+    }
+}
+
+/// What runs when a handler's `if` is false, if the statement is that `if`. Unlike a `return` that
+/// the program wrote, its `return` has the place of the whole statement.
+fn refusal_of_if(statement: &mut Statement) -> Option<&mut Vec<Statement>> {
+    let StatementKind::Evaluate(Expr {
+        kind: ExprKind::If(branches, None),
+        ..
+    }) = &mut statement.kind
+    else {
+        return None;
+    };
+    let refusal = &mut branches.first_mut()?.1.statements;
+    let only = refusal.first()?;
+    (matches!(only.kind, StatementKind::Return(None)) && only.span == statement.span)
+        .then_some(refusal)
+}
+
+fn operands(expr: &Expr, joint: Binary) -> Vec<&Expr> {
+    match &expr.kind {
+        ExprKind::Binary(operator, left, right) if *operator == joint => {
+            [operands(left, joint), operands(right, joint)].concat()
+        }
+        _ => vec![expr],
+    }
+}
+
+fn is_empty(wanted: Selection, span: Span) -> Expr {
+    let found = Expr::new(ExprKind::Select(wanted, None), Type::ENTITY.list(), span);
+    build::builtin(Builtin::IsEmpty, vec![found], Type::Boolean, span)
+}

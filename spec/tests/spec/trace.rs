@@ -1,0 +1,163 @@
+//! The trace as a host gets it, with `cases/traced/vault.gl` built three ways.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use gamelang_runtime::bevy_ecs::world::World;
+use gamelang_runtime::{Game, Input, Program, Replay, Rewind, TraceKind};
+use gamelang_vm::Script;
+use tempfile::TempDir;
+
+use crate::transcript::Transcript;
+
+gamelang_runtime::include_program!(mod vault);
+gamelang_runtime::include_program!(mod vault_live);
+gamelang_runtime::include_program!(mod vault_untraced);
+
+const SOURCE: &str = include_str!("../../cases/traced/vault.gl");
+const TRACE: &str = include_str!("../../cases/traced/vault.txt");
+
+/// Gives the game and its checksum after each tick.
+macro_rules! play {
+    ($module:ident) => {{
+        use $module::archetypes::{Knight, Sleeper, Watcher};
+        use $module::{Alarm, Bribe, Echo, Hit, Knock, Sack};
+
+        let (mut game, mut checksums) = (Game::<$module::Program>::new(7), Vec::new());
+        let mut step = |game: &mut Game<_>| {
+            game.step();
+            checksums.push(game.checksum());
+        };
+        game.controls().tap(Input::KEY_C);
+        game.controls().tap(Input::KEY_X);
+        game.raise(Echo);
+        game.raise(Alarm);
+        game.raise(Hit { damage: 1 });
+        step(&mut game);
+
+        game.controls().tap(Input::KEY_ENTER);
+        step(&mut game);
+
+        let [knight, dead] = [(); 2].map(|()| game.spawn(Knight {}).unwrap());
+        game.despawn(dead);
+        for _ in 0..50 {
+            game.spawn(Sleeper {}).unwrap();
+            game.spawn(Watcher {}).unwrap();
+        }
+        game.controls().press(Input::KEY_A);
+        game.controls().press(Input::KEY_S);
+        game.controls().press(Input::KEY_C);
+        game.raise(Alarm);
+        game.raise(Knock);
+        game.raise_to(Knock, knight);
+        game.raise(Hit { damage: 0 });
+        game.raise(Hit { damage: 1 });
+        game.raise_to(Hit { damage: 1 }, knight);
+        game.raise_to(Hit { damage: 1 }, dead);
+        game.raise(Bribe { gold: 1 });
+        game.raise_to(Bribe { gold: 1 }, knight);
+        game.raise(Sack { guard: knight });
+        game.raise(Sack { guard: dead });
+        step(&mut game);
+        (game, checksums)
+    }};
+}
+
+#[test]
+fn both_back_ends_give_each_reason_and_play_the_same_game() {
+    let (mut native, traced) = play!(vault);
+    let (mut live, on_the_vm) = play!(vault_live);
+    let (mut untraced, checksums) = play!(vault_untraced);
+    assert_eq!((&traced, &on_the_vm), (&checksums, &checksums));
+    let told = lines(&mut native);
+    assert!(told == TRACE, "{told}");
+    assert_eq!(lines(&mut live), TRACE);
+    assert_eq!(lines(&mut native), "");
+
+    let error = untraced.take_trace().unwrap_err().to_string();
+    assert!(error.contains("built without tracing"), "{error}");
+}
+
+#[test]
+fn only_the_latest_entries_wait() {
+    let mut game = Game::<vault::Program>::new(0);
+    for _ in 0..5003 {
+        game.raise(vault::Echo);
+        game.step();
+    }
+    let trace = game.take_trace().unwrap();
+    assert_eq!((trace.len(), trace[0].kind), (10_001, TraceKind::Lost));
+    assert_eq!(
+        trace[0].to_string(),
+        "[4] lost 6 of the entries before this one"
+    );
+    assert_eq!(trace[10_000].place, Some(("vault.gl".into(), 19)));
+    assert_eq!(game.take_trace(), Ok(Vec::new()));
+}
+
+#[test]
+fn a_seek_tells_no_tick_twice() {
+    let mut game = Game::<vault::Program>::new(0);
+    game.start_recording().unwrap();
+    for _ in 0..9 {
+        game.raise(vault::Echo);
+        game.step();
+    }
+    let recording = game.stop_recording().unwrap();
+    let mut replay = Replay::new(Game::<vault::Program>::new(0), recording).unwrap();
+    for tick in [6, 2, 4, 9, 8] {
+        replay.seek(tick);
+    }
+    assert_eq!(lines(replay.game_mut()), lines(&mut game));
+}
+
+#[test]
+fn an_edit_keeps_the_trace_and_has_a_loop_told_once_more() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("vault.gl");
+    fs::write(&file, SOURCE).unwrap();
+    let game = Game::<vault_live::Program>::from_script(folder.path(), World::new(), 0);
+    let (mut game, mut rewind) = (game.unwrap(), Rewind::new(Duration::from_secs(1)));
+    game.raise(vault_live::Echo);
+    rewind.step(&mut game);
+    rewind.start_loop(&mut game);
+    (0..3).for_each(|_| rewind.step(&mut game));
+
+    // The watcher must not come upon half a file.
+    let draft = folder.path().join(".draft");
+    fs::write(&draft, format!("on Echo if tick < 0 {{ }}\n{SOURCE}")).unwrap();
+    fs::rename(draft, file).unwrap();
+    assert!(game.reload().unwrap().is_taken());
+    (0..3).for_each(|_| rewind.step(&mut game));
+    assert_eq!(
+        lines(&mut game),
+        "[1] event Echo (the host)
+[1] unheard Echo: no handler or machine listens (vault.gl:19)
+[1] event Echo (the host)
+[1] unheard Echo: the `if` of `on Echo` is false (vault.gl:1)
+"
+    );
+}
+
+#[test]
+fn tracing_changes_no_conformance_program() {
+    for entry in Path::new("cases/run").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        let sources = gamelang_build::files::read(&path).unwrap().sources;
+        let [plain, traced] = [gamelang::compile, gamelang::compile_traced].map(|compile| {
+            let program = compile(&sources).program.unwrap().without_host().unwrap();
+            let script = Script::new(program.bytecode(&sources));
+            let run = |test| Transcript::of(|it| script.run_test(test, World::new(), it));
+            Vec::from_iter(script.module().tests.iter().map(run))
+        });
+        for (plain, traced) in plain.iter().zip(&traced) {
+            assert_eq!(plain.difference(traced), None, "{}", path.display());
+        }
+    }
+}
+
+fn lines<P: Program>(game: &mut Game<P>) -> String {
+    let trace = game.take_trace().unwrap();
+    trace.iter().map(|entry| format!("{entry}\n")).collect()
+}
