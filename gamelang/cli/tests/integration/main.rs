@@ -8,6 +8,7 @@ mod limits;
 mod native;
 mod new;
 mod run;
+mod tutorial;
 mod watch;
 
 use std::fs;
