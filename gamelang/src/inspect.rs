@@ -10,31 +10,9 @@ use crate::source::{Sources, Span};
 
 /// Describes the systems, machines and handlers of a lowered program, in running order.
 pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
-    let schedule = &program.schedule;
-    let passes = |passes: &[PassId]| passes.iter().map(|pass| (*pass, None)).collect::<Vec<_>>();
-    let listeners = schedule
-        .listeners
-        .iter()
-        .flat_map(|(event, passes)| passes.iter().map(move |pass| (*pass, Some(event))));
-    let deaths = [passes(&schedule.despawn), passes(&schedule.cleanup)].concat();
-    let sections = [
-        ("Start-up", passes(&schedule.startup)),
-        ("Each tick", passes(&schedule.tick)),
-        ("Each frame", passes(&schedule.render)),
-        ("Handlers", listeners.chain(deaths).collect()),
-    ];
-
     let stages = facts.stages(program);
-    let report = Report {
-        program,
-        facts,
-        sources,
-        stages: HashMap::from_iter(
-            stages
-                .iter()
-                .flat_map(|stage| stage.iter().map(|it| (*it, &stage[..]))),
-        ),
-    };
+    let report = Report::new(program, facts, sources, &stages);
+    let sections = sections(program);
     let mut paragraphs = Vec::new();
     for (heading, passes) in sections.iter().filter(|(_, passes)| !passes.is_empty()) {
         paragraphs.push(format!("{heading}\n"));
@@ -48,6 +26,34 @@ pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
         return "The program has no systems, machines or handlers.\n".to_owned();
     }
     paragraphs.join("\n")
+}
+
+/// The entries of one unit. A machine has one for its step and one for each event that it hears.
+pub fn describe_unit(program: &Program, facts: &Facts, sources: &Sources, unit: UnitId) -> String {
+    let stages = facts.stages(program);
+    let report = Report::new(program, facts, sources, &stages);
+    let passes = sections(program).into_iter().flat_map(|(_, passes)| passes);
+    let own = passes.filter(|(pass, _)| program.passes[*pass].unit == unit);
+    own.map(|(pass, event)| report.entry(pass, event)).collect()
+}
+
+/// A heading and its passes, each with the event that it hears.
+type Section = (&'static str, Vec<(PassId, Option<EventId>)>);
+
+fn sections(program: &Program) -> [Section; 4] {
+    let schedule = &program.schedule;
+    let passes = |passes: &[PassId]| passes.iter().map(|pass| (*pass, None)).collect::<Vec<_>>();
+    let listeners = schedule
+        .listeners
+        .iter()
+        .flat_map(|(event, passes)| passes.iter().map(move |pass| (*pass, Some(event))));
+    let deaths = [passes(&schedule.despawn), passes(&schedule.cleanup)].concat();
+    [
+        ("Start-up", passes(&schedule.startup)),
+        ("Each tick", passes(&schedule.tick)),
+        ("Each frame", passes(&schedule.render)),
+        ("Handlers", listeners.chain(deaths).collect()),
+    ]
 }
 
 /// A list is broken before it would pass this column.
@@ -79,7 +85,24 @@ enum Row {
     Uses,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    fn new(
+        program: &'a Program,
+        facts: &'a Facts,
+        sources: &'a Sources,
+        stages: &'a [Vec<PassId>],
+    ) -> Self {
+        let members = stages
+            .iter()
+            .flat_map(|stage| stage.iter().map(|it| (*it, &stage[..])));
+        Self {
+            program,
+            facts,
+            sources,
+            stages: members.collect(),
+        }
+    }
+
     /// `event` is what the pass hears.
     fn entry(&self, id: PassId, event: Option<EventId>) -> String {
         let pass = &self.program.passes[id];

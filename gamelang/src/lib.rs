@@ -22,6 +22,8 @@ mod externs;
 mod facts;
 mod format;
 mod graph;
+#[doc(hidden)]
+pub mod ide;
 mod inspect;
 mod lower;
 mod program;

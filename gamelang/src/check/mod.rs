@@ -14,6 +14,7 @@ mod limits;
 mod machines;
 mod names;
 mod parts;
+pub mod recording;
 mod rust_path;
 mod suggest;
 mod symbols;
@@ -21,6 +22,7 @@ mod symbols;
 mod tests;
 mod types;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -32,6 +34,7 @@ use crate::program::{
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{self, Tree};
 use lazy::Lazy;
+pub use parts::binding_name;
 use suggest::{did_you_mean, meant, one_of, suggest};
 use symbols::{Mapping, Owner, Slot, Symbol, TraitField};
 
@@ -63,6 +66,8 @@ struct Checker<'a> {
     /// For each warning, the stretches of text in which it is allowed.
     allowed: HashMap<Code, Vec<Span>>,
     has_unreadable_declarations: bool,
+    /// There only for an editor.
+    recording: Option<RefCell<recording::Recording>>,
 
     /// With the place of each name that the program declares.
     symbols: HashMap<&'a str, (Symbol, Option<Span>)>,
@@ -111,6 +116,7 @@ impl<'a> Checker<'a> {
             diagnostics: Vec::new(),
             allowed: HashMap::new(),
             has_unreadable_declarations: false,
+            recording: None,
             symbols: HashMap::new(),
             systems: HashMap::new(),
             methods: HashMap::new(),

@@ -18,6 +18,10 @@ impl Checker<'_> {
         let (first, rest) = path.split_first()?;
         let mut part = self.find(first, "component", Self::symbol_part)?;
         for name in rest {
+            self.note(name, |search| match self.part_state(part) {
+ Some(state) => search.children(state),
+ None => search.declarations(|symbol| matches!(symbol, Symbol::Variant(id, _) if part == Part::Component(id))),
+});
             part = match (self.inner_part(part, &name.text), self.part_state(part)) {
                 (Some(inner), _) => inner,
                 (None, Some(state)) => {
@@ -221,7 +225,7 @@ impl Checker<'_> {
 }
 
 /// The last name of a path, with its leading capitals lowered: `AIState` gives `aiState`.
-pub(super) fn binding_name(declared: &str) -> String {
+pub fn binding_name(declared: &str) -> String {
     let name = declared.rsplit('.').next().unwrap_or(declared);
     let capitals = name.chars().take_while(|c| c.is_uppercase()).count();
     let starts_a_word = capitals > 1 && name.chars().nth(capitals).is_some_and(char::is_lowercase);

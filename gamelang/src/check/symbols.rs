@@ -59,6 +59,7 @@ pub(super) struct Slot {
 pub(super) struct TraitField {
     pub name: String,
     pub ty: Type,
+    pub span: Span,
     /// One for each of the trait's implementations, in their order.
     pub mappings: Vec<Mapping>,
 }
@@ -101,6 +102,9 @@ impl<'a> Checker<'a> {
         wanted: &str,
         pick: impl Fn(&Self, Symbol) -> Option<T>,
     ) -> Option<T> {
+        self.note(name, |search| {
+            search.declarations(|symbol| pick(self, symbol).is_some())
+        });
         let text = &name.text;
         let is_vowel = wanted.starts_with(['a', 'e', 'i', 'o', 'u']);
         let article = if is_vowel { "an" } else { "a" };

@@ -3,6 +3,7 @@
 use super::lazy::Lazy;
 use super::{Checker, Symbol, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ide::Kind;
 use crate::program::{EnumKind, Field, MachineKind, Part, RecordId, ResourceKind, Type};
 use crate::source::Span;
 use crate::syntax::mend::usual_spelling;
@@ -93,6 +94,10 @@ impl Checker<'_> {
     }
 
     fn named_type(&mut self, name: &tree::Name, arguments: &[tree::Type], span: Span) -> Type {
+        self.note(name, |search| {
+            search.built_in(Kind::Struct, BUILT_IN_TYPES);
+            search.declarations(|symbol| self.symbol_type(symbol).is_some());
+        });
         let plain = match (name.text.as_str(), arguments) {
             ("Entity", _) => return self.entity_type(arguments),
             ("List", [element]) => {

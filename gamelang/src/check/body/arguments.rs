@@ -149,7 +149,9 @@ impl Body<'_, '_> {
                 self.rule(parameter, body, &Type::Invalid, Some(&Type::Invalid));
             }
             // It may be a component, an input or a trait's list, none of which is a value.
-            ExpressionKind::Name(name) if self.scopes.get(&name.text).is_none() => {}
+            ExpressionKind::Name(name) if self.scopes.get(&name.text).is_none() => {
+                self.note_value(name, None)
+            }
             _ => drop(self.expression(expression, Some(&Type::Invalid))),
         }
     }
@@ -163,6 +165,12 @@ impl Body<'_, '_> {
         };
         let mut is_in_order = true;
         for (position, argument) in arguments.iter().enumerate() {
+            match &argument.name {
+                Some(label) => self.checker.note(label, |search| search.slots(owner)),
+                None => self
+                    .checker
+                    .offer(argument.span, |search| search.labels(owner)),
+            }
             let index = match &argument.name {
                 Some(label) => slots.iter().position(|slot| slot.name == label.text),
                 None => (is_in_order && position < slots.len()).then_some(position),

@@ -94,6 +94,12 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
         .chain(test_command::NAMES)
 }
 
+/// The names of a built-in function's parameters, if it has one plain list of them.
+pub(super) fn parameters(name: &str) -> &'static [&'static str] {
+    let function = FUNCTIONS.iter().find(|(known, ..)| *known == name);
+    function.map_or(&["…"], |(.., parameters)| parameters)
+}
+
 impl Body<'_, '_> {
     /// `None` if no built-in function has the name.
     pub(super) fn call_builtin(

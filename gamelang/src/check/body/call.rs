@@ -61,6 +61,7 @@ impl Body<'_, '_> {
         hint: Option<&Type>,
         span: Span,
     ) -> Expr {
+        self.note_value(name, hint);
         if self.scopes.get(&name.text).is_some() {
             return self.call_local(name, arguments);
         }

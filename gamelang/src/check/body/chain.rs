@@ -206,6 +206,7 @@ impl Body<'_, '_> {
                 arguments,
             } => {
                 let receiver = self.receiver(operand, base, optional, guards);
+                self.note_member(&receiver, name, arguments);
                 match arguments {
                     Some(arguments) => self
                         .call_member(receiver, base, name, arguments, span)

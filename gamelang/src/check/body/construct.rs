@@ -99,6 +99,7 @@ impl Body<'_, '_> {
 
     /// The variant's index, or an error that the enum has none of this name.
     pub(super) fn find_variant(&mut self, id: EnumId, name: &Name) -> Option<usize> {
+        self.checker.note(name, |search| search.variants(id));
         let found = self.variant_index(id, &name.text);
         if found.is_none() {
             let owner = &self.checker.program.enums[id];
@@ -183,6 +184,7 @@ impl Body<'_, '_> {
         {
             return None;
         }
+        self.note_value(first, None);
         path.reverse();
         Some(self.new_machine(machine, &path, expression.span).into())
     }

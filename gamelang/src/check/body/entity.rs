@@ -6,6 +6,7 @@ use super::implementations::Implementations;
 use super::scope::Meaning;
 use super::{Body, CodeKind, Located, ReadOnly, invalid};
 use crate::check::one_of;
+use crate::check::recording::Referent;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
@@ -42,6 +43,7 @@ impl Body<'_, '_> {
         part: Part,
         mutable: bool,
         span: Span,
+        referent: Referent,
     ) {
         let entity = self.self_entity(span);
         let read_only = (!mutable).then_some(ReadOnly::Listed(span));
@@ -56,7 +58,7 @@ impl Body<'_, '_> {
                 read_only,
             }),
         };
-        self.scopes.bind(name, meaning);
+        self.bind(name, meaning, referent);
     }
 
     /// One item of an archetype, a `spawn` or an `add`, and the part that it gives the entity.

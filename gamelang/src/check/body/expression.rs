@@ -131,7 +131,10 @@ impl Body<'_, '_> {
                 return self.repeat(value, count, hint, span);
             }
             ExpressionKind::Map(entries) => return self.map(entries, hint, span),
-            ExpressionKind::SelfEntity => return self.self_entity(span),
+            ExpressionKind::SelfEntity => {
+                self.note_self(span);
+                return self.self_entity(span);
+            }
             ExpressionKind::New(inner) => return self.parenthesized(inner, hint, span),
             ExpressionKind::Is { value, pattern } => return self.is(value, pattern, span),
             ExpressionKind::Has { entity, component } => return self.has(entity, component, span),

@@ -127,7 +127,7 @@ impl Body<'_, '_> {
     }
 
     /// Whether the place is a component's current value and no part of it. Machines do not count.
-    fn is_whole_component(&self, place: &Place) -> bool {
+    pub(super) fn is_whole_component(&self, place: &Place) -> bool {
         let Root::Component {
             component,
             buffer: Buffer::Current,

@@ -7,6 +7,7 @@ use super::convert::giving;
 use super::scope::Meaning;
 use super::{Body, Located, ReadOnly, after, invalid};
 use crate::check::one_of;
+use crate::check::recording::Referent;
 use crate::check::symbols::Mapping;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
@@ -26,7 +27,7 @@ pub(super) struct Implementations {
 /// The element of a loop over a trait. The list's entity is `self` or a local.
 #[derive(Clone, Debug)]
 pub(super) struct Element {
-    list: Implementations,
+    pub list: Implementations,
     /// The index of the implementation.
     selector: LocalId,
 }
@@ -87,8 +88,11 @@ impl Body<'_, '_> {
         }
         let element = Element { list, selector };
         self.surroundings.elements.push(element.clone());
-        self.scopes
-            .bind(&head.element.text, Meaning::Element(element));
+        self.bind(
+            &head.element.text,
+            Meaning::Element(element),
+            Referent::Declared(span),
+        );
         Walk::Range {
             local: selector,
             start: int(0, span),

@@ -4,6 +4,7 @@ use super::chain::Operand;
 use super::control::Loop;
 use super::warning::Binder;
 use super::{Body, Located, ReadOnly, invalid};
+use crate::check::recording::Referent;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Block, Builtin, Expr, ExprKind, LocalId, Root, Statement, StatementKind, Step, Type, Walk,
@@ -217,6 +218,7 @@ impl Body<'_, '_> {
         self.alias(
             &head.element.text,
             Located::writable(place).then(Step::Index(index), ty),
+            Referent::Declared(head.element.span),
         );
         walk
     }

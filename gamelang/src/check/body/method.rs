@@ -166,6 +166,23 @@ impl Body<'_, '_> {
         names
     }
 
+    /// A built-in method's parameters and result, as they would follow its name.
+    pub(super) fn method_signature(&self, name: &str, ty: &Type) -> String {
+        let mut methods = METHODS.iter();
+        let Some(&(.., parameters, result)) =
+            methods.find(|method| method.1 == name && self.accepts(method.0, ty))
+        else {
+            return "(x => …)".to_owned();
+        };
+        let parameter =
+            |(name, of): &(&str, Of)| format!("{name}: {}", self.type_name(&of.within(ty)));
+        let parameters = Vec::from_iter(parameters.iter().map(parameter)).join(", ");
+        match result.within(ty) {
+            Type::Nothing => format!("({parameters})"),
+            result => format!("({parameters}) -> {}", self.type_name(&result)),
+        }
+    }
+
     /// The parameter and the body of `parameter => body`.
     pub(super) fn rule(
         &mut self,

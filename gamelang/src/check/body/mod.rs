@@ -22,6 +22,7 @@ mod operator;
 mod pattern;
 mod place;
 mod query;
+mod recording;
 mod scope;
 mod statement;
 mod test_command;
@@ -32,6 +33,7 @@ mod warning;
 pub(super) use place::{Located, ReadOnly};
 
 use super::Checker;
+use super::recording::Referent;
 use crate::diagnostic::Diagnostic;
 use crate::program::{
     Arena, Block, Expr, ExprKind, Failure, Fragment, Local, LocalId, StateId, Statement,
@@ -103,15 +105,26 @@ impl<'c, 'a> Body<'c, 'a> {
         }
     }
 
-    /// Declares a parameter, or the binding of an event.
+    /// Declares a parameter.
     pub fn declare(&mut self, name: &str, ty: Type, mutable: bool, span: Span) -> LocalId {
         let read_only = (!mutable).then_some(ReadOnly::Parameter(span));
         self.declare_local(name, ty, read_only, span)
     }
 
+    /// Declares the binding of an event, which the name at `span` implies.
+    pub fn declare_implied(
+        &mut self,
+        name: &str,
+        ty: Type,
+        span: Span,
+        referent: Referent,
+    ) -> LocalId {
+        self.declare_as(name, ty, Some(ReadOnly::Parameter(span)), span, referent)
+    }
+
     /// Makes `name` stand for a place. Its handles must be locals or `self`, and its indices locals.
-    pub fn alias(&mut self, name: &str, place: Located) {
-        self.scopes.bind(name, Meaning::Place(place));
+    pub fn alias(&mut self, name: &str, place: Located, referent: Referent) {
+        self.bind(name, Meaning::Place(place), referent);
     }
 
     /// Reports the warnings about locals, and gives the locals.

@@ -16,7 +16,7 @@ use crate::syntax::tree::{Expression, ExpressionKind, Name};
 /// Advice on a name searches the whole program, so it stops after this many diagnostics.
 const MOST_ADVISED: usize = 200;
 
-const VALUES: [(&str, Builtin, Type); 6] = [
+pub(super) const VALUES: [(&str, Builtin, Type); 6] = [
     ("PI", Builtin::Pi, Type::Float),
     ("TAU", Builtin::Tau, Type::Float),
     ("dt", Builtin::Dt, Type::Float),
@@ -25,7 +25,7 @@ const VALUES: [(&str, Builtin, Type); 6] = [
     ("alpha", Builtin::Alpha, Type::Float),
 ];
 
-const DEVICES: [(&str, &str, Builtin, Type); 3] = [
+pub(super) const DEVICES: [(&str, &str, Builtin, Type); 3] = [
     ("Mouse", "position", Builtin::MousePosition, Type::Vec2),
     ("Mouse", "delta", Builtin::MouseDelta, Type::Vec2),
     ("Keyboard", "text", Builtin::KeyboardText, Type::String),
@@ -34,6 +34,7 @@ const DEVICES: [(&str, &str, Builtin, Type); 3] = [
 impl Body<'_, '_> {
     /// A local wins over a variant of the expected enum, that over a declaration, and that over a built-in.
     pub(super) fn name(&mut self, name: &Name, hint: Option<&Type>) -> Operand {
+        self.note_value(name, hint);
         let span = name.span;
         match self.scopes.get(&name.text).cloned() {
             Some(Meaning::Place(located)) => {
@@ -102,6 +103,7 @@ impl Body<'_, '_> {
             Some(symbol @ (Symbol::Struct(_) | Symbol::Event(_))) => (symbol, None),
             _ => return false,
         };
+        self.note_value(name, None);
         let help = match (symbol, part.map(|part| self.checker.bound_name(part))) {
             (_, Some(bound)) if self.scopes.get(&bound).is_some() => {
                 format!("this entity's own is `{bound}`")

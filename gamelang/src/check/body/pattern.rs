@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::warning::Binder;
 use super::{Body, Located, ReadOnly};
+use crate::check::recording::Referent;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{EnumId, EnumKind, ExprKind, LocalId, Pattern, Type};
@@ -66,10 +67,11 @@ impl Body<'_, '_> {
     pub(super) fn bring_into_scope(&mut self, bindings: Bindings) {
         for (name, local) in bindings.locals {
             self.usage.expect_use(local, Binder::Pattern);
+            let referent = Referent::Declared(self.locals[local].span);
             let place = self.local_place(local, self.locals[local].span);
             let reason =
                 ReadOnly::Because("a pattern binds a copy; build a new value and store that");
-            self.alias(&name, Located::writable(place).forbid(reason));
+            self.alias(&name, Located::writable(place).forbid(reason), referent);
         }
     }
 
@@ -110,6 +112,11 @@ impl Body<'_, '_> {
             .entry(name.text.clone())
             .or_insert_with(|| self.hidden_local(&name.text, ty.clone(), name.span));
         let (first, declared) = (self.locals[local].ty.clone(), self.locals[local].span);
+        if self.checker.is_indexing() {
+            self.checker.note(name, |search| {
+                search.value(&name.text, Referent::Declared(declared), ty)
+            });
+        }
         if !self.fits(ty, &first) {
             let diagnostic = error(format!(
                 "`{}` is `{}` in this alternative",
@@ -183,6 +190,7 @@ impl Body<'_, '_> {
                     .map(|fields| found.pattern(fields));
             }
         } else {
+            self.note_pattern(path, ty);
             match (ty, symbol) {
                 (Type::Enum(id), _) if path.segments.len() == 1 || self.is_qualifier(path, *id) => {
                     if let Some(variant) = self.find_variant(*id, name) {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::implementations::{Element, Implementations};
 use super::{Body, Located, ReadOnly};
+use crate::check::recording::Referent;
 use crate::program::{Local, LocalId, Place, Root, Type};
 use crate::source::Span;
 
@@ -19,7 +20,7 @@ pub(super) enum Meaning {
 #[derive(Default)]
 pub(super) struct Scopes {
     /// Each name's meanings, the innermost last.
-    meanings: HashMap<String, Vec<Meaning>>,
+    meanings: HashMap<String, Vec<(Meaning, Referent)>>,
     /// The names in the order bound.
     bound: Vec<String>,
 }
@@ -39,15 +40,19 @@ impl Scopes {
         }
     }
 
-    pub fn bind(&mut self, name: &str, meaning: Meaning) {
+    fn bind(&mut self, name: &str, meaning: Meaning, referent: Referent) {
         self.meanings
             .entry(name.to_owned())
             .or_default()
-            .push(meaning);
+            .push((meaning, referent));
         self.bound.push(name.to_owned());
     }
 
     pub fn get(&self, name: &str) -> Option<&Meaning> {
+        self.entry(name).map(|(meaning, _)| meaning)
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&(Meaning, Referent)> {
         self.meanings.get(name)?.last()
     }
 
@@ -62,12 +67,28 @@ impl Scopes {
 }
 
 impl Body<'_, '_> {
+    pub(super) fn bind(&mut self, name: &str, meaning: Meaning, referent: Referent) {
+        self.scopes.bind(name, meaning, referent);
+        self.note_declaration(name, referent);
+    }
+
     pub(super) fn declare_local(
         &mut self,
         name: &str,
         ty: Type,
         read_only: Option<ReadOnly>,
         span: Span,
+    ) -> LocalId {
+        self.declare_as(name, ty, read_only, span, Referent::Declared(span))
+    }
+
+    pub(super) fn declare_as(
+        &mut self,
+        name: &str,
+        ty: Type,
+        read_only: Option<ReadOnly>,
+        span: Span,
+        referent: Referent,
     ) -> LocalId {
         let local = self.hidden_local(name, ty, span);
         self.locals[local].mutable = read_only.is_none();
@@ -77,6 +98,7 @@ impl Body<'_, '_> {
                 place: self.local_place(local, span),
                 read_only,
             },
+            referent,
         );
         local
     }

@@ -4,6 +4,7 @@ use super::convert::is_invalid;
 use super::operator::core_operator;
 use super::warning::Binder;
 use super::{Body, CodeKind, Located, ReadOnly};
+use crate::check::recording::Referent;
 use crate::program::{ExprKind, Statement, StatementKind, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, StatementKind as Written};
@@ -86,7 +87,11 @@ impl Body<'_, '_> {
             other => {
                 self.usage.forgive();
                 if let Written::Invalid { name: Some(name) } = other {
-                    self.alias(&name.text, Located::invalid(name.span));
+                    self.alias(
+                        &name.text,
+                        Located::invalid(name.span),
+                        Referent::Declared(name.span),
+                    );
                 }
                 None
             }

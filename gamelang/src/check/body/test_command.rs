@@ -100,7 +100,10 @@ impl Body<'_, '_> {
     fn input(&mut self, expression: &Expression) -> Option<Input> {
         let text = match &expression.kind {
             ExpressionKind::Invalid => return None,
-            ExpressionKind::Name(name) => name.text.as_str(),
+            ExpressionKind::Name(name) => {
+                self.checker.note(name, |search| search.inputs());
+                name.text.as_str()
+            }
             _ => "",
         };
         let input = Input::from_name(text);

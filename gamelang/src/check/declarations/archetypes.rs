@@ -46,6 +46,10 @@ impl<'a> Checker<'a> {
         written: &tree::Archetype,
         groups: &Groups,
     ) {
+        if self.is_indexing() {
+            // An archetype shares its name with its tag, which may be declared elsewhere.
+            self.note(&written.name, |search| search.declarations(|_| true));
+        }
         let slots = self.slots(Owner::Archetype(id));
         self.program.archetypes[id].defaults = (slots.iter().enumerate())
             .map(|(index, slot)| self.default(Owner::Archetype(id), index, slot.span))

@@ -115,6 +115,10 @@ impl Checker<'_> {
             },
             _ => None,
         };
+        self.note(name, |search| {
+            search.systems();
+            search.declarations(|symbol| machine_unit(symbol).is_some());
+        });
         match (self.systems.get(text), self.lookup(text)) {
             (Some(system), _) => return *system,
             (None, Some(Symbol::Invalid)) => return None,

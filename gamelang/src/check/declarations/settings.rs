@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::check::names::duplicate;
 use crate::check::{Checker, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ide::Kind;
 use crate::program::Settings;
 use crate::source::Span;
 use crate::syntax::tree;
@@ -69,6 +70,9 @@ impl Checker<'_> {
     }
 
     fn check_setting(&mut self, binding: &tree::Binding) {
+        self.note(&binding.name, |search| {
+            search.built_in(Kind::Field, SETTINGS.map(|it| it.name))
+        });
         let name = &binding.name.text;
         let Some(setting) = SETTINGS.iter().find(|setting| setting.name == name) else {
             let known = SETTINGS.map(|setting| setting.name);

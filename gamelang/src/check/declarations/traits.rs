@@ -115,19 +115,21 @@ impl<'a> Checker<'a> {
         let is_wrapper = self.program.records[computed.record].is_wrapper;
         let slots = self.slots(Owner::Record(computed.record));
         let name = self.bound_name(computed.part);
+        let referent = self.part_referent(computed.part);
 
         let context = Context {
             self_type: Some(handle),
             ..Context::new(CodeKind::Value)
         };
         let mut body = Body::new(self, context);
-        body.alias(&name, component.clone());
+        body.alias(&name, component.clone(), referent);
         for (index, slot) in slots.iter().enumerate() {
             let field = match is_wrapper {
                 true => component.clone(),
                 false => component.clone().then(Step::Field(index), slot.ty.clone()),
             };
-            body.alias(&slot.name, field);
+            let referent = body.checker.field_referent(&slot.name, slot.span);
+            body.alias(&slot.name, field, referent);
         }
         let block = Block {
             statements: Vec::new(),
@@ -151,6 +153,7 @@ impl<'a> Checker<'a> {
         let define = |field: &&tree::Field| TraitField {
             name: self.header(&field.header, &field.name, field.span).name,
             ty: self.resolve_type(&field.ty),
+            span: field.name.span,
             mappings: Vec::new(),
         };
         let defined = fields.iter().map(define).collect();
@@ -170,6 +173,9 @@ impl<'a> Checker<'a> {
             record,
             written,
         } = implementation;
+        for binding in &written.bindings {
+            self.note(&binding.name, |search| search.trait_fields(id));
+        }
         let values = self.mapped_values(written, written_fields);
         let has_unknown_field = values.len() < written.bindings.len();
         let mut fields = self.trait_fields.remove(&id).unwrap_or_default();
@@ -254,23 +260,28 @@ impl<'a> Checker<'a> {
         let ((mut steps, base), name) = match &value.kind {
             ExpressionKind::Name(name) => {
                 let owner = Owner::Record(implementation.record);
+                self.note(name, |search| {
+                    search.slots(owner);
+                    search.bound(implementation.part);
+                });
                 let is_field = self.field_index(owner, &name.text).is_some();
                 if !is_field || record.is_wrapper {
                     let is_whole = is_field || name.text == self.bound_name(implementation.part);
                     return is_whole.then_some((Vec::new(), whole));
                 }
-                ((Vec::new(), whole), name.text.as_str())
+                ((Vec::new(), whole), name)
             }
             ExpressionKind::Field {
                 base,
                 name,
                 optional: false,
-            } => (self.own_field(implementation, base)?, name.text.as_str()),
+            } => (self.own_field(implementation, base)?, name),
             _ => return None,
         };
-        let (index, ty) = match (base, name) {
+        let (index, ty) = match (base, name.text.as_str()) {
             (Type::Record(record), _) => {
-                let index = self.field_index(Owner::Record(record), name)?;
+                let index = self.field_index(Owner::Record(record), &name.text)?;
+                self.note(name, |search| search.slots(Owner::Record(record)));
                 (index, self.program.records[record].fields[index].ty.clone())
             }
             (Type::Vec2 | Type::Vec3, "x") => (0, Type::Float),

@@ -6,6 +6,7 @@ use super::Groups;
 use crate::check::body::{Body, CodeKind, Context, Located};
 use crate::check::machines::joined;
 use crate::check::parts::binding_name;
+use crate::check::recording::Referent;
 use crate::check::{Checker, Symbol, suggest};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
@@ -28,6 +29,7 @@ struct Binding {
     part: Option<Part>,
     mutable: bool,
     span: Span,
+    referent: Referent,
 }
 
 impl Checker<'_> {
@@ -137,11 +139,17 @@ impl Checker<'_> {
                 );
             }
             let mutable = parameter.access == Access::Write;
+            let referent = match (&parameter.alias, part) {
+                (Some(alias), _) => Referent::Declared(alias.span),
+                (None, Some(part)) => self.part_referent(part),
+                (None, None) => Referent::Bound(last.span),
+            };
             let binding = |name| Binding {
                 name,
                 part,
                 mutable,
                 span,
+                referent,
             };
             if part.is_none() {
                 // The code probably spells the name as it was meant.
@@ -187,8 +195,18 @@ impl Body<'_, '_> {
     pub(in crate::check) fn bind_parameters(&mut self, parameters: &Parameters) {
         for binding in &parameters.bindings {
             match binding.part {
-                Some(part) => self.bind_part(&binding.name, part, binding.mutable, binding.span),
-                None => self.alias(&binding.name, Located::invalid(binding.span)),
+                Some(part) => self.bind_part(
+                    &binding.name,
+                    part,
+                    binding.mutable,
+                    binding.span,
+                    binding.referent,
+                ),
+                None => self.alias(
+                    &binding.name,
+                    Located::invalid(binding.span),
+                    binding.referent,
+                ),
             }
         }
     }
@@ -206,18 +224,20 @@ impl Body<'_, '_> {
         let has_fields = record.is_some_and(|record| !program.records[record].fields.is_empty());
         let ty = record.map_or(Type::Invalid, Type::Record);
         let bound = binding_name(&name.text);
+        let referent =
+            Referent::Bound(record.map_or(name.span, |it| program.records[it].header.span));
         if event.is_none() {
             // The code probably spells the name as it was meant.
             let known = (self.checker).names(|symbol| matches!(symbol, Symbol::Event(_)));
             if let Some(meant) = suggest(&name.text, known).map(binding_name) {
-                self.alias(&meant, Located::invalid(name.span));
+                self.alias(&meant, Located::invalid(name.span), referent);
             }
         }
         if has_fields {
             bind_others(self);
-            return self.declare(&bound, ty, false, name.span);
+            return self.declare_implied(&bound, ty, name.span, referent);
         }
-        let local = self.declare(&bound, ty, false, name.span);
+        let local = self.declare_implied(&bound, ty, name.span, referent);
         bind_others(self);
         local
     }

@@ -4,6 +4,7 @@ use gamelang_builtins::input::{Binding, Chord, Input, Kind, Origin, Source};
 
 use crate::check::{Checker, Symbol, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ide;
 use crate::source::Span;
 use crate::syntax::tree::{self, ActionKind, InputBindingKind};
 
@@ -88,6 +89,15 @@ impl Checker<'_> {
     fn origin(&mut self, path: &tree::Path) -> Option<Origin> {
         let (first, rest) = path.segments.split_first()?;
         let name = first.text.as_str();
+        self.note(first, |search| {
+            search.declarations(|symbol| self.symbol_action(symbol).is_some());
+            search.inputs();
+        });
+        for edge in rest {
+            self.note(edge, |search| {
+                search.built_in(ide::Kind::Field, ["pressed", "released"])
+            });
+        }
         let symbol = self.lookup(name);
         let action = symbol.and_then(|symbol| self.symbol_action(symbol));
         let kind = action.map(|action| self.program.input.table.actions[action].kind);

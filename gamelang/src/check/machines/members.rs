@@ -8,8 +8,10 @@ use crate::check::constants::Survey;
 use crate::check::declarations::{Groups, Parameters};
 use crate::check::defaults::without_locals;
 use crate::check::lazy::Lazy;
+use crate::check::recording::Referent;
 use crate::check::{Checker, Owner, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ide::Kind;
 use crate::program::{
     Block, Fragment, MachineId, MachineKind, Member, Part, Place, Root, StateId, Statement, Step,
     Trigger, Type,
@@ -193,6 +195,7 @@ impl<'a> Checker<'a> {
 
     fn run(&mut self, state: StateId, name: &tree::Name) -> Option<Trigger> {
         let owner = Owner::Record(self.program.states[state].record);
+        self.note(name, |search| search.slots(owner));
         let (slots, text) = (self.slots(owner), &name.text);
         let error = |message| Diagnostic::new(Code::INVALID_RUN, name.span, message);
         let Some(field) = self.field_index(owner, text) else {
@@ -276,12 +279,21 @@ impl Body<'_, '_> {
                     .clock(place_of(self.checker, owner), owner, name);
                 if let Some(clock) = clock.filter(|_| self.checker.lookup(name).is_none()) {
                     let reason = ReadOnly::Because("the machine keeps it");
-                    self.alias(name, Located::writable(clock).forbid(reason));
+                    self.alias(
+                        name,
+                        Located::writable(clock).forbid(reason),
+                        Referent::BuiltIn(Kind::Field),
+                    );
                 }
             }
             if let MachineKind::Component(component, _) = self.checker.kind_of(state) {
                 let name = self.checker.bound_name(Part::Component(component));
-                self.alias(&name, Located::writable(place_of(self.checker, root)));
+                let referent = self.checker.part_referent(Part::Component(component));
+                self.alias(
+                    &name,
+                    Located::writable(place_of(self.checker, root)),
+                    referent,
+                );
             }
         }
         if let Some(parameters) = self.checker.machine_parameters(machine) {
@@ -294,7 +306,11 @@ impl Body<'_, '_> {
                 .into_iter()
                 .flatten()
             {
-                self.alias(&name.text, Located::invalid(span));
+                self.alias(
+                    &name.text,
+                    Located::invalid(span),
+                    Referent::Declared(name.span),
+                );
             }
             let mut record = Located::writable(place_of(self.checker, owner));
             let mut visible = usize::MAX;
@@ -309,6 +325,7 @@ impl Body<'_, '_> {
                 self.alias(
                     &slot.name,
                     record.clone().then(Step::Field(index), slot.ty.clone()),
+                    Referent::Declared(slot.span),
                 );
             }
         }

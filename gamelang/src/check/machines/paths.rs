@@ -260,6 +260,11 @@ impl Checker<'_> {
         let repeats = path.segments.len() > own.len()
             && written.take(own.len()).eq(own.iter().copied())
             && self.child_state(state, own[0]).is_none();
+        if repeats {
+            for (name, outer) in path.segments.iter().zip(self.program.state_path(state)) {
+                self.note(name, |search| search.state(outer));
+            }
+        }
         let names = &path.segments[if repeats { own.len() } else { 0 }..];
         self.follow(subject, names, Presence::Active, path.span)
     }
@@ -279,13 +284,17 @@ impl Checker<'_> {
             place,
         };
         for name in names {
+            let owner = Owner::Record(self.program.states[reached.state].record);
+            self.note(name, |search| {
+                search.children(reached.state);
+                search.slots(owner);
+            });
             if let Some(child) = self.child_state(reached.state, &name.text) {
                 reached.place = self.enter(reached.place, child, presence);
                 reached.state = child;
                 reached.steps.push(input::Step::State(name.text.clone()));
                 continue;
             }
-            let owner = Owner::Record(self.program.states[reached.state].record);
             let Some(index) = self.field_index(owner, &name.text) else {
                 self.report_unknown_child(reached.state, name);
                 return None;

@@ -50,6 +50,7 @@ impl<'a> Checker<'a> {
     /// The state that these names lead to from `state`, each a child of the one before.
     pub(super) fn descendant(&mut self, state: StateId, names: &[tree::Name]) -> Option<StateId> {
         names.iter().try_fold(state, |state, name| {
+            self.note(name, |search| search.children(state));
             let child = self.child_state(state, &name.text);
             if child.is_none() {
                 self.report_unknown_child(state, name);

@@ -195,6 +195,9 @@ impl Checker<'_> {
         let path = self.program.state_path(source);
         let (first, rest) = scope.segments.split_first()?;
         let states = &self.program.states;
+        self.note(first, |search| {
+            path.iter().rev().for_each(|it| search.state(*it))
+        });
         let outer = path
             .iter()
             .rfind(|it| states[**it].header.name == first.text);
@@ -244,6 +247,10 @@ impl Checker<'_> {
     /// Looks among the children of `source`, then outward, and last at the machine's own name.
     fn nearest_state(&mut self, source: StateId, name: &tree::Name) -> Option<StateId> {
         let path = self.program.state_path(source);
+        self.note(name, |search| {
+            path.iter().rev().for_each(|it| search.children(*it));
+            search.state(path[0]);
+        });
         let child = path
             .iter()
             .rev()

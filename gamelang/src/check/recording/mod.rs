@@ -1,0 +1,106 @@
+//! What an editor wants to know of names, which the checker notes as it resolves them.
+//!
+//! Wherever the checker looks a name up, it tells [`Checker::note`] where it looks. That one
+//! description gives both the meaning of a name and all that could stand in its place. In an
+//! ordinary compilation there is no recording, and a note costs one test.
+
+mod search;
+
+use std::cell::RefCell;
+
+use super::Checker;
+use crate::ide::Kind;
+use crate::source::{Sources, Span};
+use crate::syntax::tree::{Name, Tree};
+pub(super) use search::Search;
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Referent {
+    /// That which is declared under the same name, at this place.
+    Declared(Span),
+    /// The value of the component or event that is declared here: `health` for `Health`.
+    Bound(Span),
+    BuiltIn(Kind),
+}
+
+/// A name that is known in some place.
+#[derive(Clone, Debug)]
+pub struct Known {
+    pub name: String,
+    pub referent: Referent,
+    /// What follows the name in a description: `: Int`, or `(other: Vec2) -> Float`.
+    pub signature: String,
+}
+
+#[derive(Default)]
+pub(super) struct Recording {
+    /// The name to list the choices for. Without one, every name's meaning is noted.
+    cursor: Option<Span>,
+    mentions: Vec<(Span, Known)>,
+    choices: Option<Vec<Known>>,
+}
+
+/// The meaning of each name that has one. Text that is checked repeatedly is listed as often.
+pub fn mentions(sources: &Sources, tree: &Tree) -> Vec<(Span, Known)> {
+    record(sources, tree, None).mentions
+}
+
+/// All that could stand in place of the name at `cursor`, if the checker looks that name up.
+pub fn choices(sources: &Sources, tree: &Tree, cursor: Span) -> Option<Vec<Known>> {
+    record(sources, tree, Some(cursor)).choices
+}
+
+impl Referent {
+    pub fn declaration(self) -> Option<Span> {
+        match self {
+            Self::Declared(span) | Self::Bound(span) => Some(span),
+            Self::BuiltIn(_) => None,
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The name means the first of its spelling that `look` comes upon.
+    pub(super) fn note(&self, name: &Name, look: impl FnOnce(&mut Search<'_, 'a>)) {
+        self.note_word(&name.text, name.span, look);
+    }
+
+    pub(super) fn note_word(&self, word: &str, span: Span, look: impl FnOnce(&mut Search<'_, 'a>)) {
+        let Some(recording) = &self.recording else {
+            return;
+        };
+        if recording.borrow().cursor.is_some() {
+            return self.offer(span, look);
+        }
+        let found = Search::run(self, Some(word), look).pop();
+        let mentions = &mut recording.borrow_mut().mentions;
+        mentions.extend(found.map(|known| (span, known)));
+    }
+
+    /// Adds choices for the name at `span`, which say nothing of what it means as it stands.
+    pub(super) fn offer(&self, span: Span, look: impl FnOnce(&mut Search<'_, 'a>)) {
+        if let Some(recording) = &self.recording
+            && recording.borrow().cursor == Some(span)
+        {
+            let found = Search::run(self, None, look);
+            let choices = &mut recording.borrow_mut().choices;
+            choices.get_or_insert_default().extend(found);
+        }
+    }
+
+    /// Whether the meaning of every name is wanted.
+    pub(super) fn is_indexing(&self) -> bool {
+        (self.recording.as_ref()).is_some_and(|recording| recording.borrow().cursor.is_none())
+    }
+}
+
+fn record(sources: &Sources, tree: &Tree, cursor: Option<Span>) -> Recording {
+    let mut checker = Checker::new(sources);
+    checker.recording = Some(RefCell::new(Recording {
+        cursor,
+        ..Recording::default()
+    }));
+    checker.check_declarations(tree);
+    checker.recording.unwrap_or_default().into_inner()
+}

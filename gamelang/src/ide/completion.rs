@@ -1,0 +1,264 @@
+//! What could be written at the cursor.
+//!
+//! The word there is replaced with a placeholder, and the program is checked. Wherever the checker
+//! looks the placeholder up, it lists what it would have accepted.
+
+use std::collections::{HashMap, HashSet};
+
+use unicode_ident::is_xid_continue;
+
+use super::keywords::{self, Place};
+use super::unfinished::{self, Openings, PLACEHOLDER};
+use super::{Analysis, Cursor, Item, Kind, outline};
+use crate::check::recording::{self, Known, Referent};
+use crate::source::{Sources, Span};
+use crate::stack::with_room;
+use crate::syntax;
+
+#[derive(Clone, Debug)]
+pub struct Completions {
+    /// The word that a choice replaces, which may be empty.
+    pub span: Span,
+    /// The nearest in scope first. They are not narrowed to the letters so far: editors do that.
+    pub choices: Vec<Completion>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Completion {
+    pub text: String,
+    pub kind: Kind,
+    /// Its type or its declaration, on one line. It may be empty, as may the docs.
+    pub detail: String,
+    pub docs: String,
+}
+
+impl Analysis {
+    pub fn complete(&self, cursor: Cursor) -> Completions {
+        let (before, after) = self
+            .sources
+            .text(cursor.file)
+            .split_at(cursor.offset as usize);
+        let before = before.trim_end_matches(is_xid_continue);
+        let letters_after = after.len() - after.trim_start_matches(is_xid_continue).len();
+        let span = Span {
+            file: cursor.file,
+            start: before.len() as u32,
+            end: cursor.offset + letters_after as u32,
+        };
+        let openings = Openings::after(before);
+        let is_number = self
+            .sources
+            .slice(span)
+            .starts_with(|it: char| it.is_ascii_digit());
+        let choices = match openings.is_in_prose() || is_number {
+            true => Vec::new(),
+            false => with_room(|| self.choices(span, before, &openings)),
+        };
+        Completions { span, choices }
+    }
+
+    fn choices(&self, word: Span, before: &str, openings: &Openings) -> Vec<Completion> {
+        let mut sources = Sources::new();
+        for file in self.sources.files() {
+            let text = match self.sources.text(file) {
+                text if file == word.file => unfinished::finish(text, word.range()),
+                text => text.to_owned(),
+            };
+            sources.add(self.sources.name(file), text);
+        }
+        let placeholder = Span {
+            end: word.start + PLACEHOLDER.len() as u32,
+            ..word
+        };
+        let (tree, _) = syntax::parse(&sources);
+        let items = outline::items(&sources, &tree);
+        let known = recording::choices(&sources, &tree, placeholder);
+
+        let cursor = Cursor {
+            file: word.file,
+            offset: word.start,
+        };
+        let is_around =
+            |item: &&Item| item.extent.start < word.start && cursor.touches(item.extent);
+        let is_function = |known: &Known| known.referent == Referent::BuiltIn(Kind::Function);
+        let place = match &known {
+            Some(known) if known.iter().any(is_function) => Place::Value,
+            Some(_) => Place::Name,
+            None => Place::Unread(items.iter().rfind(is_around).map(|item| item.kind)),
+        };
+        let items = HashMap::from_iter(items.iter().map(|item| (item.span, item)));
+        let names = known
+            .into_iter()
+            .flatten()
+            .map(|known| describe(known, &items, &sources));
+        let keywords = keywords::fitting(before, openings.innermost(), place).into_iter();
+        let keywords = keywords.map(|keyword| Completion {
+            text: keyword.to_owned(),
+            kind: Kind::Keyword,
+            detail: String::new(),
+            docs: String::new(),
+        });
+        // The first of a name hides the others.
+        let mut seen = HashSet::from([PLACEHOLDER.to_owned()]);
+        names
+            .chain(keywords)
+            .filter(|it| seen.insert(it.text.clone()))
+            .collect()
+    }
+}
+
+fn describe(known: Known, items: &HashMap<Span, &Item>, sources: &Sources) -> Completion {
+    let item = known.referent.declaration().and_then(|it| items.get(&it));
+    let kind = match (known.referent, item) {
+        (Referent::BuiltIn(kind), _) => kind,
+        (Referent::Declared(_), Some(item)) => item.kind,
+        _ => Kind::Local,
+    };
+    let detail = match item {
+        Some(item) if known.signature.is_empty() => {
+            let declaration = item.declaration(sources);
+            let line = declaration.lines().next().unwrap_or_default();
+            line.trim_end_matches([' ', '{']).to_owned()
+        }
+        _ => known.signature.trim_start_matches(": ").to_owned(),
+    };
+    Completion {
+        text: known.name,
+        kind,
+        detail,
+        docs: item.map(|item| item.docs.join("\n")).unwrap_or_default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::tests::at_cursor;
+
+    const DATA: &str = "component Life(Int)\ncomponent Gun { heat: Int }\nevent Hit(n: Int)
+enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep }, state Play }\n";
+
+    /// `expected` is all that is offered, or with `…` some of it. Words with a `!` are not offered.
+    #[track_caller]
+    fn check(text: &str, expected: &str) {
+        // What follows must neither be swallowed nor be needed.
+        for text in [format!("{DATA}{text}"), format!("{text}\n{DATA}")] {
+            let (analysis, cursor) = at_cursor(&text);
+            let choices = analysis.complete(cursor).choices;
+            let mut found = Vec::from_iter(choices.iter().map(|it| it.text.replace(' ', "")));
+            found.sort();
+            let Some(some) = expected.strip_suffix(" …") else {
+                assert_eq!(found.join(" "), expected, "{text}");
+                continue;
+            };
+            for word in some.split(' ') {
+                let is_found = found.iter().any(|it| it == word.trim_start_matches('!'));
+                assert_eq!(
+                    is_found,
+                    !word.starts_with('!'),
+                    "{word} in {found:?} for {text}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn members() {
+        check("entity system s(Gun) { gun.$ }", "heat previous");
+        check("entity system s(Gun) { self.g$u }", "alive gun");
+        check("fn f(g: Gun?) { print(g?.$) }", "heat");
+        check(
+            "fn f(v: Vec2) { v.$ }",
+            "x y length rotated !z !cross !if …",
+        );
+        check("system s { [1].$ }", "push sortBy !keys …");
+        check("system s { print(Mood.$) }", "Calm Wild");
+        check("system s { Menu.Top.$ }", "Deep age elapsed");
+        check(
+            "button jump = KEY_A\nsystem s { jump.$ }",
+            "pressed released",
+        );
+        check("system s { Mouse.$ }", "delta position");
+    }
+
+    #[test]
+    fn unfinished_code() {
+        check("on Hit {\n    if hit.$\n}", "n");
+        check(
+            "on Hit {\n    if max(1, hit.$ {\n        print(1)\n    }\n}",
+            "n",
+        );
+        check("on Hit {\n    print(\"got {hit.$\n}", "n");
+        check("on Hit {\n    let = 1\n    for i in [hit.$", "n");
+        check("on Hit {\n    hit.$\n    print(2)\n    let = 1\n}", "n");
+        check(
+            "fn f(m: Mood) {\n    match m {\n        $\n    }\n}",
+            "Calm Wild",
+        );
+        check(
+            "machine M {\n    default state A { when $ }\n    n: Int\n}",
+            "n age …",
+        );
+    }
+
+    #[test]
+    fn values_in_scope() {
+        check(
+            "fn f(a: Int) { if true { let b = 1 }\n let c = $\n let d = 1 }",
+            "a f sin dt true !b !c !d !let !step …",
+        );
+        check("test \"t\" { $ }", "step let Menu …");
+        check("fn f() -> Mood { $ }", "Calm Wild …");
+        check("system s { raise Hit($) }", "n= dt …");
+        check("archetype A { Gun { $ } }", "heat");
+    }
+
+    #[test]
+    fn components_events_and_types() {
+        check("entity system s(mut $", "Gun Life");
+        check("entity system s(Gun, $) { }", "Gun Life mut");
+        check("system s { query(Gun, !$) }", "Gun Life");
+        check("archetype A {\n    $\n}", "A Gun Life");
+        check("system s { raise $ }", "Hit");
+        check("on $", "Hit cleanup despawn");
+        check("struct S { n: List[$] }", "Int Mood S !Menu !sin …");
+        check("system a { }\nsystem b after $", "Menu a b");
+    }
+
+    #[test]
+    fn states() {
+        check("extend Menu.Play { event Hit -> $ }", "Menu Play Top back");
+        check("extend Menu.Play {\n    event $\n}", "Hit");
+        check("system s in Menu.$", "Play Top");
+        check("system s { goto Menu.Top.$ }", "Deep");
+        check("system s { if Menu is $ }", "Play Top");
+    }
+
+    #[test]
+    fn keys() {
+        check("button jump = KEY_$", "KEY_SPACE CONTROLLER_A !Life …");
+        check("fullaxis walk = (KEY_A, $", "KEY_D …");
+        check("test \"t\" { press($) }", "KEY_SPACE !dt …");
+    }
+
+    #[test]
+    fn keywords() {
+        check("sys$", "system component !let !Life …");
+        check("machine M {\n    $\n}", "state update !system …");
+        check("render $", "entity system");
+        check(
+            "system s $ { }",
+            "adds after before every if in raises removes",
+        );
+        check("settings { $ }", "fuel maxEntities players tickRate");
+        check("@$", "allow previous was");
+    }
+
+    #[test]
+    fn nothing_for_prose_numbers_and_new_names() {
+        check("// a $", "");
+        check("system s { print(\"a $\") }", "");
+        check("system s { print(1$) }", "");
+        check("system s { let $ }", "");
+        check("fn $", "");
+    }
+}

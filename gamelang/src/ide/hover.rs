@@ -1,0 +1,148 @@
+//! What to say of the name under the pointer.
+
+use super::{Analysis, Cursor, Kind};
+use crate::check::recording::{Known, Referent};
+use crate::inspect;
+use crate::source::Span;
+use crate::stack::with_room;
+
+#[derive(Clone, Debug, Default)]
+pub struct Hover {
+    pub span: Span,
+    /// Its type or its declaration, in GameLang.
+    pub code: String,
+    /// The `///` comment, which may be empty.
+    pub docs: String,
+    /// What `gamelang inspect` says of a system, a machine or a handler, if the program compiles.
+    pub plan: Option<String>,
+}
+
+impl Analysis {
+    pub fn hover(&self, cursor: Cursor) -> Option<Hover> {
+        let index = self.index();
+        let mut handlers = index.items.iter().filter(|it| it.kind == Kind::Handler);
+        let handler = handlers.find(|it| cursor.touches(it.span));
+        let mut hover = match (index.mention_at(cursor), handler) {
+            (Some((span, known)), _) => self.describe(*span, known),
+            (None, handler) => Hover {
+                span: handler?.span,
+                code: handler?.declaration(&self.sources),
+                docs: handler?.docs.join("\n"),
+                plan: None,
+            },
+        };
+        if let Some(handler) = handler {
+            hover.plan = self.plan(handler.span);
+        }
+        Some(hover)
+    }
+
+    fn describe(&self, span: Span, known: &Known) -> Hover {
+        let index = self.index();
+        let declarations = (known.referent.declaration()).map(|it| index.declarations(it));
+        let items = declarations
+            .into_iter()
+            .flatten()
+            .filter_map(|it| index.item(it));
+        let items = Vec::from_iter(items);
+        let mut code = Vec::from_iter(items.iter().map(|it| it.declaration(&self.sources)));
+        let typed = format!("{}{}", known.name, known.signature);
+        let mut plan = None;
+        match (known.referent, items.first().map(|it| (it.kind, it.span))) {
+            (Referent::Bound(_), _) | (_, None) => code.insert(0, typed),
+            (_, Some((Kind::System | Kind::Machine, name))) => plan = self.plan(name),
+            // Their declarations need not show their types.
+            (_, Some((Kind::Constant | Kind::Action, _))) if !known.signature.is_empty() => {
+                code.insert(0, typed);
+            }
+            _ => {}
+        }
+        let docs = items.iter().flat_map(|it| &it.docs).map(String::as_str);
+        Hover {
+            span,
+            code: code.join("\n"),
+            docs: Vec::from_iter(docs).join("\n"),
+            plan,
+        }
+    }
+
+    fn plan(&self, name: Span) -> Option<String> {
+        let compiled = self.compilation().program.as_ref()?;
+        let (core, facts) = (&compiled.core, &compiled.facts);
+        let (unit, _) = core.units.iter().find(|(_, it)| it.header.span == name)?;
+        let entries = with_room(|| inspect::describe_unit(core, facts, &self.sources, unit));
+        let lines = (entries.lines()).map(|line| line.strip_prefix("  ").unwrap_or(line));
+        Some(Vec::from_iter(lines).join("\n")).filter(|plan| !plan.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::tests::at_cursor;
+
+    #[track_caller]
+    fn check(text: &str, expected: &[&str]) {
+        let (analysis, cursor) = at_cursor(text);
+        let hover = analysis.hover(cursor).unwrap_or_default();
+        let parts = [hover.code, hover.docs, hover.plan.unwrap_or_default()];
+        assert_eq!(
+            Vec::from_iter(parts.iter().filter(|it| !it.is_empty())),
+            expected
+        );
+    }
+
+    #[test]
+    fn values_show_their_types() {
+        check("system s { let $xs = [1.5] }", &["xs: List[Float]"]);
+        check("system s { print([1].$first()) }", &["first() -> Int?"]);
+        check("system s { print($dt) }", &["dt: Float"]);
+        check(
+            "component A\nentity system s(A) { despawn $self }",
+            &["self: Entity[A]"],
+        );
+        check(
+            "const N = 2 * 3\nconst M = $N",
+            &["N: Int\nconst N = 2 * 3"],
+        );
+        check("system s { print($1) }", &[]);
+    }
+
+    #[test]
+    fn declarations_show_their_docs() {
+        check(
+            "/// Doubles.\nfn f(n: Int) -> Int { n * 2 }\nsystem s { print($f(1)) }",
+            &["fn f(n: Int) -> Int", "Doubles."],
+        );
+        check(
+            "/// Hit points.\ncomponent Life(Int)\nentity system s(Life) { print($life) }",
+            &["life: Int\ncomponent Life(Int)", "Hit points."],
+        );
+        check(
+            "resource R {\n/// So far.\nn: Int = 1 }\nsystem s { R.$n = 2 }",
+            &["n: Int = 1", "So far."],
+        );
+        check(
+            "machine M {\ndefault state A(n: Int) { after 1 ticks -> $A } }",
+            &["default state A(n: Int)"],
+        );
+    }
+
+    #[test]
+    fn a_unit_shows_its_effects_and_its_plan() {
+        check(
+            "component A(Int)\nentity system $s(mut A) { a = 1 }",
+            &[
+                "entity system s(mut A)",
+                "s  (0.gl:2)\n  for       A\n  writes    A\n  plan      columns",
+            ],
+        );
+        check(
+            "event e\non $e { print(1) }",
+            &[
+                "event e",
+                "on e  (0.gl:2)\n  uses      print\n  plan      once",
+            ],
+        );
+        check("system $s { oops }", &["system s"]);
+    }
+}

@@ -1,0 +1,87 @@
+//! Which keywords may stand where, going by the words before the cursor.
+
+use unicode_ident::is_xid_continue;
+
+use super::Kind;
+
+const DECLARATIONS: &str = "archetype axis button component const context direction entity enum \
+    event extend extern fn fullaxis in machine on render repeat resource settings startup struct \
+    switch system test vector";
+const MEMBERS: &str =
+    "after default enter event every exit resume run stack state suspend update when";
+const CLAUSES: &str = "adds after before every if in raises removes";
+const STATEMENTS: &str =
+    "add assert break continue despawn else for goto let raise remove return var while";
+const VALUES: &str = "false if match new null self spawn true";
+const CONTINUATIONS: &str = "else for from has in is over seconds ticks to";
+
+/// What the checker has made of the name at the cursor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Value,
+    /// Another name that it looks up, such as a type or a field.
+    Name,
+    /// It has not looked it up. This is the kind of item around it.
+    Unread(Option<Kind>),
+}
+
+/// `before` is the file up to the word at the cursor, and `closer` ends the innermost bracket.
+pub(super) fn fitting(before: &str, closer: Option<char>, place: Place) -> Vec<&'static str> {
+    let line = before.rsplit('\n').next().unwrap_or_default().trim();
+    let item = line.rsplit(['{', ';']).next().unwrap_or_default().trim();
+    let words = Vec::from_iter(item.split(|it| !is_xid_continue(it)));
+    let last = words.last().copied().unwrap_or_default();
+    let is_start = item.is_empty() && matches!(closer, None | Some('}'));
+    let is_unit = words
+        .iter()
+        .take(3)
+        .any(|it| ["system", "on", "machine"].contains(it));
+    let follows_term = item.ends_with(|it| is_xid_continue(it) || ")]}\"".contains(it));
+    let lists: &[&str] = match (place, last) {
+        (Place::Value, _) if is_start || item.ends_with("=>") => &[STATEMENTS, VALUES],
+        (Place::Value, "to") if words[0] == "raise" => &["all", VALUES],
+        (Place::Value, "if") => &["let", VALUES],
+        (Place::Value, _) => &[VALUES],
+        (Place::Name, "on") => &["cleanup despawn"],
+        (Place::Name, _) if item.ends_with("->") && !words.contains(&"fn") => &["back"],
+        (Place::Name, _) if is_unit && item.ends_with(['(', ',']) && closer == Some(')') => {
+            &["mut"]
+        }
+        (Place::Name, _) => &[],
+        _ if item.ends_with('@') => &["allow previous was"],
+        (Place::Unread(None), _) if is_start => &[DECLARATIONS],
+        (Place::Unread(Some(Kind::Machine | Kind::State | Kind::Extension)), _) if is_start => {
+            &[MEMBERS]
+        }
+        (_, "entity" | "startup") => &["system"],
+        (_, "render") => &["entity system"],
+        (_, "default" | "stack") => &["state"],
+        (_, "switch") => &["component"],
+        (_, "machine") => &["component type"],
+        (_, "extern") => &["component enum fn pure resource type"],
+        (_, "pure") => &["fn"],
+        (_, "component") if words.len() == 1 => &["trait"],
+        // A new name follows these.
+        (_, "let" | "var" | "for" | "mut" | "state" | "type" | "trait") => &[],
+        _ if !follows_term || is_among(DECLARATIONS, last) => &[],
+        _ if words[0] == "on" => &["for", CLAUSES],
+        _ if is_unit => &[CLAUSES],
+        _ if words[0] == "archetype" => &["extends in"],
+        _ if is_among(DECLARATIONS, words[0]) && words[0] != "event" => &[],
+        _ => &[CONTINUATIONS],
+    };
+    lists.iter().flat_map(|list| list.split(' ')).collect()
+}
+
+/// Whether the text starts with a declaration's keyword and a name, or with `settings`.
+pub(super) fn starts_declaration(text: &str) -> bool {
+    let (word, rest) = text.split_at(text.find(|it| !is_xid_continue(it)).unwrap_or(0));
+    let is_named = rest
+        .strip_prefix(' ')
+        .is_some_and(|rest| rest.starts_with(|it| is_xid_continue(it) || it == '"'));
+    is_among(DECLARATIONS, word) && (is_named || word == "settings")
+}
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|it| it == word)
+}

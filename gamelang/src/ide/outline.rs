@@ -1,0 +1,286 @@
+//! What a program declares outside code, read from its syntax alone.
+
+use crate::source::{Sources, Span};
+use crate::syntax::tree::{
+    self, DeclarationKind, ExternKind, Header, MemberKind, Name, Shape, Tree, Trigger,
+};
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub name: String,
+    pub kind: Kind,
+    /// Where its name stands.
+    pub span: Span,
+    /// All of its text.
+    pub extent: Span,
+    /// The position in the outline of the item that holds it.
+    pub parent: Option<usize>,
+    /// Its text without its code.
+    pub(super) head: Span,
+    pub(super) docs: Vec<String>,
+    /// A member of an extern, whose name is that of something in Rust.
+    pub(super) is_hosts: bool,
+}
+
+/// What sort of thing a word stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Action,
+    Archetype,
+    Component,
+    Constant,
+    Enum,
+    Event,
+    Extension,
+    Field,
+    Function,
+    Handler,
+    Key,
+    Keyword,
+    Local,
+    Machine,
+    Method,
+    Resource,
+    State,
+    Struct,
+    System,
+    Test,
+    Trait,
+    Variant,
+}
+
+impl Kind {
+    /// Whether an item of this kind declares a name.
+    pub(super) fn is_named(self) -> bool {
+        !matches!(self, Self::Extension | Self::Handler | Self::Test)
+    }
+}
+
+pub(super) fn items(sources: &Sources, tree: &Tree) -> Vec<Item> {
+    let mut outline = Outline {
+        sources,
+        items: Vec::new(),
+        parent: None,
+        is_in_extern: false,
+    };
+    tree.declarations
+        .iter()
+        .for_each(|it| outline.declaration(it));
+    outline.items
+}
+
+struct Outline<'a> {
+    sources: &'a Sources,
+    items: Vec<Item>,
+    parent: Option<usize>,
+    is_in_extern: bool,
+}
+
+/// What an item holds.
+#[derive(Clone, Copy)]
+enum Inside<'t> {
+    Nothing,
+    Code(&'t tree::Block),
+    Shape(&'t Shape),
+    Variants(&'t [tree::Variant], Kind),
+    Members(&'t [tree::Field], &'t [tree::Member]),
+    Extern(&'t tree::ExternRecord),
+}
+
+impl Outline<'_> {
+    fn declaration(&mut self, declaration: &tree::Declaration) {
+        use DeclarationKind as Is;
+        let titled = |text: String, span| Name { text, span };
+        let (name, kind, inside) = match &declaration.kind {
+            Is::Constant(it) => (&it.name, Kind::Constant, Inside::Nothing),
+            Is::Struct(it) => (&it.name, Kind::Struct, Inside::Shape(&it.shape)),
+            Is::Resource(it) => (&it.name, Kind::Resource, Inside::Shape(&it.shape)),
+            Is::Component(it) => (&it.name, Kind::Component, Inside::Shape(&it.shape)),
+            Is::Trait(it) => (&it.name, Kind::Trait, Inside::Shape(&it.shape)),
+            Is::Event(it) => (&it.name, Kind::Event, Inside::Shape(&it.shape)),
+            Is::Enum(it) => (
+                &it.name,
+                Kind::Enum,
+                Inside::Variants(&it.variants, Kind::Variant),
+            ),
+            Is::Switch(it) => (
+                &it.name,
+                Kind::Component,
+                Inside::Variants(&it.variants, Kind::Component),
+            ),
+            Is::Function(it) => (&it.signature.name, Kind::Function, Inside::Code(&it.body)),
+            Is::Archetype(it) => (&it.name, Kind::Archetype, Inside::Nothing),
+            Is::System(it) => (&it.name, Kind::System, Inside::Code(&it.body)),
+            Is::Machine(it) => (&it.name, Kind::Machine, Inside::Members(&[], &it.members)),
+            Is::Action(it) => (&it.name, Kind::Action, Inside::Nothing),
+            Is::Extern(it) => match &it.kind {
+                ExternKind::Type(it) => (&it.name, Kind::Struct, Inside::Extern(it)),
+                ExternKind::Component(it) => (&it.name, Kind::Component, Inside::Extern(it)),
+                ExternKind::Resource(it) => (&it.name, Kind::Resource, Inside::Extern(it)),
+                ExternKind::Enum(it) => (
+                    &it.name,
+                    Kind::Enum,
+                    Inside::Variants(&it.variants, Kind::Variant),
+                ),
+                ExternKind::Function { signature, .. } => {
+                    (&signature.name, Kind::Function, Inside::Nothing)
+                }
+            },
+            Is::Handler(it) => {
+                let (Trigger::Event(Name { span, .. })
+                | Trigger::Despawn(span)
+                | Trigger::Cleanup(span)) = it.trigger;
+                let title = format!("on {}", self.sources.slice(span));
+                (&titled(title, span), Kind::Handler, Inside::Code(&it.body))
+            }
+            Is::Extension(it) => {
+                let title = format!("extend {}", self.sources.slice(it.path.span));
+                (
+                    &titled(title, it.path.span),
+                    Kind::Extension,
+                    Inside::Members(&[], &it.members),
+                )
+            }
+            Is::Test(it) => {
+                let title = format!("test {}", self.sources.slice(it.name.span));
+                (
+                    &titled(title, it.name.span),
+                    Kind::Test,
+                    Inside::Code(&it.body),
+                )
+            }
+            Is::Group(it) => return it.declarations.iter().for_each(|it| self.declaration(it)),
+            Is::Settings(_) | Is::Implementation(_) | Is::Context(_) | Is::Invalid { .. } => return,
+        };
+        self.is_in_extern = matches!(declaration.kind, Is::Extern(_));
+        self.item(name, kind, &declaration.header, declaration.span, inside);
+    }
+
+    fn item(&mut self, name: &Name, kind: Kind, header: &Header, extent: Span, inside: Inside) {
+        let extent = extent.to(name.span);
+        let end = match inside {
+            Inside::Code(block) => block.span.start,
+            Inside::Members(_, [first, ..]) => {
+                let before = &self.sources.text(extent.file)[..first.span.start as usize];
+                let head = before.get(name.span.end as usize..).unwrap_or_default();
+                name.span.end + head.rfind('{').unwrap_or(0) as u32
+            }
+            _ => extent.end,
+        };
+        self.items.push(Item {
+            name: name.text.clone(),
+            kind,
+            span: name.span,
+            extent,
+            parent: self.parent,
+            head: Span {
+                end: end.max(name.span.end),
+                ..extent
+            },
+            docs: header.docs.clone(),
+            is_hosts: self.is_in_extern && self.parent.is_some(),
+        });
+        let outer = self.parent.replace(self.items.len() - 1);
+        self.inside(inside);
+        self.parent = outer;
+    }
+
+    fn inside(&mut self, inside: Inside) {
+        match inside {
+            Inside::Shape(Shape::Fields(fields)) => self.fields(fields),
+            Inside::Nothing | Inside::Code(_) | Inside::Shape(_) => {}
+            Inside::Variants(variants, kind) => {
+                for it in variants {
+                    self.item(
+                        &it.name,
+                        kind,
+                        &it.header,
+                        it.span,
+                        Inside::Shape(&it.shape),
+                    );
+                }
+            }
+            Inside::Members(fields, members) => {
+                self.fields(fields);
+                members.iter().for_each(|member| self.member(member));
+            }
+            Inside::Extern(record) => {
+                self.fields(&record.fields);
+                for it in &record.methods {
+                    self.item(
+                        &it.signature.name,
+                        Kind::Method,
+                        &it.header,
+                        it.span,
+                        Inside::Nothing,
+                    );
+                }
+            }
+        }
+    }
+
+    fn member(&mut self, member: &tree::Member) {
+        match &member.kind {
+            MemberKind::Field(field) => self.fields(std::slice::from_ref(field)),
+            MemberKind::State(it) => {
+                let inside = Inside::Members(&it.fields, &it.members);
+                self.item(&it.name, Kind::State, &it.header, member.span, inside);
+            }
+            _ => {}
+        }
+    }
+
+    fn fields(&mut self, fields: &[tree::Field]) {
+        for it in fields {
+            self.item(&it.name, Kind::Field, &it.header, it.span, Inside::Nothing);
+        }
+    }
+}
+
+impl Item {
+    /// Its declaration as written, without code, indentation or more than a screenful.
+    pub(super) fn declaration(&self, sources: &Sources) -> String {
+        const MOST_LINES: usize = 16;
+        let start = sources.line_start(self.head.file, sources.line(self.head));
+        let first = &sources.text(self.head.file)[start..];
+        let indent = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
+        let mut lines = sources.slice(self.head).trim_end().lines();
+        let shown = lines.by_ref().take(MOST_LINES);
+        let mut shown = Vec::from_iter(shown.map(|line| line.strip_prefix(indent).unwrap_or(line)));
+        shown.extend(lines.next().map(|_| "    …"));
+        shown.join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::tests::analyse;
+
+    #[track_caller]
+    fn check(text: &str, expected: &str) {
+        let analysis = analyse(text);
+        let items = analysis.outline();
+        let shown = items.iter().map(|item| match item.parent {
+            Some(parent) => format!("{:?} {}/{}", item.kind, items[parent].name, item.name),
+            None => format!("{:?} {}", item.kind, item.name),
+        });
+        assert_eq!(Vec::from_iter(shown).join(", "), expected);
+    }
+
+    #[test]
+    fn members_follow_their_owners() {
+        check("enum E { A(n: Int) }", "Enum E, Variant E/A, Field A/n");
+        check(
+            "machine M { default state A { n: Int } }\nextend M { state B }",
+            "Machine M, State M/A, Field A/n, Extension extend M, State extend M/B",
+        );
+    }
+
+    #[test]
+    fn units_are_listed_among_errors_and_inside_groups() {
+        check(
+            "in M.A { system s { } }\nconst = 1\non despawn for (A) { }\ntest \"t\" { }",
+            "System s, Handler on despawn, Test test \"t\"",
+        );
+    }
+}
