@@ -68,7 +68,12 @@ pub(super) fn suggest<'n>(
             .then_some((allowed_slips + difference, candidate))
     };
     let others = candidates.into_iter().filter(|name| *name != written);
-    others.filter_map(rank).min().map(|(_, name)| name)
+    // `helth` is nearer to `health` than to `Health`.
+    let is_capital = |name: &str| name.starts_with(char::is_uppercase);
+    let ranked = others.filter_map(rank);
+    let best =
+        ranked.min_by_key(|&(slips, name)| (slips, is_capital(name) != is_capital(written), name));
+    best.map(|(_, name)| name)
 }
 
 /// Counting slips takes quadratic time.
@@ -84,6 +89,7 @@ mod tests {
         assert_eq!(suggest("piont", ["points", "timer"]), Some("points"));
         assert_eq!(suggest("animationFrame", ["clip", "frame"]), Some("frame"));
         assert_eq!(suggest("health", ["Health", "wealth"]), Some("Health"));
+        assert_eq!(suggest("helth", ["Health", "health"]), Some("health"));
         assert_eq!(suggest("x", ["y", "xs"]), None);
     }
 }
