@@ -8,17 +8,18 @@ mod workloads;
 use std::process::ExitCode;
 
 use workloads::galaga::{build_script, debug, reload, steady};
-use workloads::{ALL, growth, memory, scale};
+use workloads::{ALL, editing, growth, memory, scale};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 type Report = Fallible<String>;
 type Measure = fn() -> Report;
 
 /// The workloads that have no peer to take turns with, and print their own figures.
-const REPORTS: [(&str, Measure); 7] = [
+const REPORTS: [(&str, Measure); 8] = [
     (memory::NAME, memory::measure),
     (scale::NAME, scale::measure),
     (growth::NAME, growth::measure),
+    (editing::NAME, editing::measure),
     (reload::NAME, reload::measure),
     (build_script::NAME, build_script::measure),
     (debug::NAME, debug::measure),

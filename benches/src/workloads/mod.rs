@@ -2,6 +2,7 @@
 
 mod buffered;
 mod churn;
+pub mod editing;
 mod enemies;
 mod events;
 pub mod galaga;

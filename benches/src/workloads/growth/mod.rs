@@ -1,6 +1,6 @@
 //! How the compiler's time and memory grow with the length of a program.
 
-mod shapes;
+pub(super) mod shapes;
 
 use std::hint::black_box;
 use std::time::Instant;
