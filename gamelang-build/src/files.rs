@@ -9,6 +9,9 @@ use gamelang::source::{DecodeError, MAX_FILE_SIZE, Sources, decode};
 /// UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
 pub const MAX_STORED_SIZE: u64 = 4 * MAX_FILE_SIZE as u64;
 
+/// UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
+pub const MAX_STORED_SIZE: u64 = 4 * MAX_FILE_SIZE as u64;
+
 /// A program as it lies on disk.
 #[derive(Debug)]
 pub struct Program {
@@ -94,6 +97,11 @@ pub fn is_source(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("gl"))
 }
 
+/// Whether a folder's search skips this name: hidden files, and editors' locks and backups.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '~', '#']) || name.ends_with('~')
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = self.path.display();
@@ -142,8 +150,7 @@ fn find(root: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
                 .unwrap_or_default()
                 .to_string_lossy()
                 .into_owned();
-            // Hidden files, and what editors call their locks and backups.
-            if name.starts_with(['.', '~', '#']) || name.ends_with('~') {
+            if is_hidden(&name) {
                 continue;
             }
             if path.is_dir() {

@@ -3,6 +3,7 @@
 mod explain;
 mod fmt;
 mod graph;
+mod lsp;
 mod native;
 mod new;
 mod origin;
@@ -71,6 +72,12 @@ enum Command {
     Test(test::Options),
     /// Run a program without a window, or play a recording of it
     Run(run::Options),
+    /// Serve an editor, with the Language Server Protocol on standard input and output
+    Lsp {
+        /// Some editors add this, and it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Explain an error or a warning, or list them all
     Explain {
         /// A code such as E0200, or a warning's name
@@ -139,6 +146,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Graph(options) => graph::run(&options),
         Command::Test(options) => test::run(&options),
         Command::Run(options) => run::run(&options),
+        Command::Lsp { .. } => lsp::run(),
         Command::Explain { code } => explain::run(code.as_deref()),
         Command::Show { file } => {
             require_file(&file)?;

@@ -5,6 +5,7 @@ mod files;
 mod fmt;
 mod graph;
 mod limits;
+mod lsp;
 mod native;
 mod new;
 mod run;
