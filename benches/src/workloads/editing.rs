@@ -1,7 +1,6 @@
 //! How soon `gamelang lsp` answers an edit, beside `gamelang check` on the same text.
 
 use std::env::consts::EXE_SUFFIX;
-use std::error::Error;
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -12,7 +11,7 @@ use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use super::growth::shapes;
-use crate::Report;
+use crate::{Fallible, Report};
 
 pub const NAME: &str = "editing";
 
@@ -37,8 +36,6 @@ const EDITS: [(&str, &str, bool); 3] = [
 
 /// A column of those lines at which to complete and hover.
 const COLUMN: usize = "system last { Score.p".len();
-
-type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// A Markdown table.
 pub fn measure() -> Report {
