@@ -5,7 +5,7 @@ use super::{Analysis, Cursor, Edit};
 use crate::check::binding_name;
 use crate::check::recording::Referent;
 use crate::source::{Sources, Span};
-use crate::tests::{random_numbers, sound_programs};
+use crate::tests::{is_packaged, random_numbers, sound_programs};
 
 const BETWEEN_FILES: &str = "\n---\n";
 
@@ -63,6 +63,9 @@ fn assert_compiles(name: &str, sources: &Sources) {
 
 #[test]
 fn each_definition_of_an_example_can_be_renamed() {
+    if is_packaged() {
+        return;
+    }
     let (_, text) = sound_programs()
         .into_iter()
         .find(|(name, _)| name == "duel")
