@@ -9,9 +9,6 @@ use gamelang::source::{DecodeError, MAX_FILE_SIZE, Sources, decode};
 /// UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
 pub const MAX_STORED_SIZE: u64 = 4 * MAX_FILE_SIZE as u64;
 
-/// UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
-pub const MAX_STORED_SIZE: u64 = 4 * MAX_FILE_SIZE as u64;
-
 /// A program as it lies on disk.
 #[derive(Debug)]
 pub struct Program {
