@@ -68,7 +68,12 @@ impl Embedding {
         Some(mark.handle(entity)).filter(|handle| *handle != EntityId::NONE)
     }
 
-    /// Where a handle's entity may be. Without the game the list may miss it.
+    /// Whether [`Self::slots`] is sure to list the handle's entity.
+    pub fn knows_slots<P: Program>(game: Option<&Game<P>>, handle: EntityId) -> bool {
+        game.is_some() && handle.slot != EntityId::ANYWHERE
+    }
+
+    /// Where a handle's entity is likely to be.
     pub fn slots<P: Program>(
         game: Option<&Game<P>>,
         handle: EntityId,

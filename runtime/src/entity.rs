@@ -16,8 +16,7 @@ use crate::values::Show;
 /// entities as they were spawned. [`Game::handle`](crate::Game::handle) and
 /// [`Game::entity`](crate::Game::entity) convert from and to bevy's ids.
 ///
-/// It serialises as that number, for extern state that a save holds. One that has been deserialised
-/// finds only an entity that came back in a load.
+/// It serialises as that number, so extern state that a save holds may have handles in it.
 #[derive(Clone, Copy)]
 pub struct EntityId {
     pub(crate) number: u64,
@@ -44,11 +43,15 @@ impl EntityId {
     /// Names no entity: spawn numbers start at 1.
     pub(crate) const NONE: Self = Self::unplaced(0);
 
+    /// The hint of a deserialised handle, whose entity may be anywhere.
+    pub(crate) const ANYWHERE: u32 = u32::MAX - 1;
+
     /// The spawn number, from 1.
     pub fn number(self) -> u64 {
         self.number
     }
 
+    /// A handle without a hint. It finds only an entity that the registry lists as moved.
     pub(crate) const fn unplaced(number: u64) -> Self {
         Self {
             number,
@@ -94,7 +97,8 @@ impl Serialize for EntityId {
 
 impl<'de> Deserialize<'de> for EntityId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        u64::deserialize(deserializer).map(Self::unplaced)
+        let (number, slot) = (u64::deserialize(deserializer)?, Self::ANYWHERE);
+        Ok(Self { number, slot })
     }
 }
 

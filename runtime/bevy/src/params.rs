@@ -65,8 +65,8 @@ impl<P: Program> GameView<'_, '_, P> {
     pub fn entity(&self, handle: EntityId) -> Option<Entity> {
         let game = self.running.as_deref().map(Running::game);
         let likely = Embedding::slots(game, handle).map(|it| self.entities.resolve_from_index(it));
-        // Only the game knows where a restore has put an entity.
-        let others = game.is_none().then(|| self.marks.iter().map(|it| it.0));
+        let is_known = Embedding::knows_slots(game, handle);
+        let others = (!is_known).then(|| self.marks.iter().map(|it| it.0));
         (likely.chain(others.into_iter().flatten())).find(|it| self.handle(*it) == Some(handle))
     }
 

@@ -8,6 +8,7 @@
 use std::cell::UnsafeCell;
 use std::collections::HashMap;
 use std::marker::PhantomData;
+use std::sync::OnceLock;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
@@ -25,6 +26,8 @@ pub(crate) struct Registry {
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
     moved: HashMap<u64, u32>,
+    /// The slot of every entity. Only a game that is given a deserialised handle pays for it.
+    directory: OnceLock<HashMap<u64, u32>>,
     /// The highest spawn number to which there may be a handle. A restore does not take it back.
     highest: u64,
     /// The last spawn number given out.
@@ -72,6 +75,7 @@ impl Registry {
             },
             guest,
             moved: HashMap::new(),
+            directory: OnceLock::new(),
             highest: 0,
             spawned: 0,
             population: 0,
@@ -118,7 +122,7 @@ impl Registry {
         Some(marks.get(at.table_row.index())?.handle(entity))
     }
 
-    /// The slots in which the entity may be.
+    /// The slots in which the entity may be, unless the handle was deserialised.
     pub(crate) fn slots(&self, id: EntityId) -> [Option<u32>; 2] {
         [Some(id.slot), self.moved.get(&id.number).copied()]
     }
@@ -127,7 +131,8 @@ impl Registry {
     #[inline(always)]
     pub(super) fn marks<'w>(&self, table: &'w Table) -> &'w [Spawned] {
         let cells = self.cells(table);
-        // SAFETY: Only `kill` writes them, and it has the world to itself.
+        // SAFETY: `UnsafeCell` is transparent. Only `kill` writes a mark in place, and it has the
+        // world to itself.
         unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
     }
 
@@ -149,6 +154,9 @@ impl Registry {
         } else {
             self.moved.insert(number, slot);
         }
+        if let Some(directory) = self.directory.get_mut() {
+            directory.insert(number, slot);
+        }
         self.population += 1;
         EntityId { number, slot }
     }
@@ -169,6 +177,9 @@ impl Registry {
         if !self.moved.is_empty() {
             self.moved.remove(&id.number);
         }
+        if let Some(directory) = self.directory.get_mut() {
+            directory.remove(&id.number);
+        }
     }
 
     /// Admits an entity to which there may be handles already.
@@ -188,13 +199,16 @@ impl Registry {
         let mut moved = std::mem::take(&mut self.moved);
         moved.retain(|number, slot| self.find_at(world, *slot, *number).is_some());
         self.moved = moved;
+        self.directory.take();
     }
 
     /// The last is the number as it is stored.
     #[inline(always)]
     fn find(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
         match self.find_at(world, id.slot, id.number) {
-            None if !self.moved.is_empty() => self.find_moved(world, id.number),
+            None if !self.moved.is_empty() || id.slot == EntityId::ANYWHERE => {
+                self.find_elsewhere(world, id)
+            }
             found => found,
         }
     }
@@ -215,8 +229,17 @@ impl Registry {
     }
 
     #[cold]
-    fn find_moved(&self, world: &World, number: u64) -> Option<(Entity, EntityLocation, u64)> {
-        self.find_at(world, *self.moved.get(&number)?, number)
+    fn find_elsewhere(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
+        let moved = self.moved.get(&id.number);
+        let moved = moved.and_then(|slot| self.find_at(world, *slot, id.number));
+        if moved.is_some() || id.slot != EntityId::ANYWHERE {
+            return moved;
+        }
+        let directory = self.directory.get_or_init(|| {
+            let all = (world.storages().tables.iter()).flat_map(|table| self.handles(table));
+            all.map(|it| (it.number, it.slot)).collect()
+        });
+        self.find_at(world, *directory.get(&id.number)?, id.number)
     }
 
     #[inline(always)]

@@ -160,3 +160,34 @@ fn column_loops_mark_changes_when_asked() {
         (1, 0)
     );
 }
+
+#[test]
+fn a_deserialised_handle_finds_its_entity_for_as_long_as_that_is_there() {
+    use serde::de::{Deserialize, value};
+    let read = |number| {
+        EntityId::deserialize(value::U64Deserializer::<value::Error>::new(number)).unwrap()
+    };
+    let mut game = Arena::new(0);
+    let (first, second) = (ball(&mut game, 1), ball(&mut game, 2));
+    assert_eq!(game.get(read(2)), Some(&Health(50)));
+    assert!(!game.is_alive(read(0)) && !game.is_alive(read(3)));
+
+    let (before, third) = (game.snapshot(), ball(&mut game, 4));
+    assert_eq!(game.get(read(3)), Some(&Health(25)));
+    game.raise_to(Hit { damage: 100 }, read(1));
+    game.step();
+    assert_eq!(game.entities(), [second, third]);
+    assert!(!game.is_alive(read(1)));
+
+    let entity = game.entity(second).unwrap();
+    game.world_mut().despawn(entity);
+    game.step();
+    assert_eq!([2, 3].map(|it| game.is_alive(read(it))), [false, true]);
+
+    game.restore(&before);
+    assert_eq!(game.entity(read(1)), game.entity(first));
+    assert_eq!(
+        [1, 2, 3].map(|it| game.is_alive(read(it))),
+        [true, true, false]
+    );
+}

@@ -102,6 +102,18 @@ fn a_view_follows_a_handle_through_a_restore() {
 }
 
 #[test]
+fn a_view_finds_the_entity_of_a_deserialised_handle() {
+    use serde::de::{Deserialize, value};
+    let mut app = app();
+    let [ball] = balls(&mut app);
+    let number = app.game().handle(ball).unwrap().number();
+    let stored = value::U64Deserializer::<value::Error>::new(number);
+    let handle = gamelang_runtime::EntityId::deserialize(stored).unwrap();
+    let find = move |game: GameView<Yard>| game.entity(handle);
+    assert_eq!(app.world_mut().run_system_once(find).unwrap(), Some(ball));
+}
+
+#[test]
 fn a_panic_leaves_the_app_its_world() {
     let mut app = app();
     let [_] = balls(&mut app);
