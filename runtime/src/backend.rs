@@ -49,6 +49,9 @@ pub trait Backend<P: Program>: Sized + Send + Sync + 'static {
 
     fn reload(&mut self, _game: &mut Context<'_, Self::Engine>) {}
 
+    /// Tells of a new edit that it cannot be taken yet. It goes on waiting for [`Self::reload`].
+    fn postpone_edit(&mut self, _tick: i32, _reason: &str) {}
+
     fn last_reload(&self) -> Option<&Reload> {
         None
     }

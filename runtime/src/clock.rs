@@ -6,28 +6,30 @@ const NANOSECONDS: u128 = 1_000_000_000;
 
 /// Counts in integers, so that how time is cut into frames never changes how many ticks it holds.
 pub(crate) struct Clock {
-    tick_rate: u128,
+    pub(crate) tick_rate: u32,
     /// The time not yet spent, in billionths of a tick.
     remainder: u128,
-    pub(crate) catch_up_limit: u32,
+    /// The host's choice, if it has made one.
+    pub(crate) catch_up_limit: Option<u32>,
 }
 
 impl Clock {
     pub(crate) fn new(tick_rate: u32) -> Self {
         Self {
-            tick_rate: tick_rate.into(),
+            tick_rate,
             remainder: 0,
-            // An eighth of a second: a hitch is made up for, and a breakpoint is not.
-            catch_up_limit: tick_rate.div_ceil(8).max(2),
+            catch_up_limit: None,
         }
     }
 
     /// The ticks that are due. Those beyond the limit are dropped, or a slow machine would fall
     /// further behind with each frame.
     pub(crate) fn advance(&mut self, elapsed: Duration) -> u32 {
-        let total = self.remainder + elapsed.as_nanos() * self.tick_rate;
+        // An eighth of a second: a hitch is made up for, and a breakpoint is not.
+        let limit = (self.catch_up_limit).unwrap_or(self.tick_rate.div_ceil(8).max(2));
+        let total = self.remainder + elapsed.as_nanos() * u128::from(self.tick_rate);
         self.remainder = total % NANOSECONDS;
-        (total / NANOSECONDS).min(self.catch_up_limit.into()) as u32
+        (total / NANOSECONDS).min(limit.into()) as u32
     }
 
     pub(crate) fn alpha(&self) -> f32 {

@@ -97,7 +97,7 @@ impl<P: Program> Game<P> {
     /// Sets the most ticks that one [`advance`](Self::advance) runs; time beyond them is dropped.
     /// At first it is an eighth of a second's worth.
     pub fn set_catch_up_limit(&mut self, ticks: u32) {
-        self.clock.catch_up_limit = ticks.max(1);
+        self.clock.catch_up_limit = Some(ticks.max(1));
     }
 
     /// Makes every write visible to bevy's `Changed<T>`. Without this, loops over columns save the
@@ -244,8 +244,21 @@ impl<P: Program> Game<P> {
         self.state.faults.total()
     }
 
-    pub(crate) fn run(&mut self, ticks: u32) {
+    fn run(&mut self, ticks: u32) {
+        self.begin_frame();
+        self.run_ticks(ticks);
+    }
+
+    /// Takes any edit, and forgets the events that the host has had its chance to see.
+    pub(crate) fn begin_frame(&mut self) {
         self.take_edit();
+        if !self.state.is_embedded {
+            self.events.clear();
+        }
+    }
+
+    /// Adds their events to those of the frame. No edit comes between them.
+    pub(crate) fn run_ticks(&mut self, ticks: u32) {
         for _ in 0..ticks {
             if self.state.recorder.is_some() {
                 self.run_recorded_tick();
@@ -261,9 +274,6 @@ impl<P: Program> Game<P> {
                     world.check_change_ticks();
                 });
             }
-        }
-        if !self.state.is_embedded {
-            self.events.clear();
         }
         (self.backend).events_out(&mut self.state.delivered, &mut self.events);
         if P::Backend::IS_LIVE && ticks > 0 {

@@ -7,7 +7,6 @@ use std::path::Path;
 use bevy_ecs::world::World;
 
 use crate::backend::Backend;
-use crate::clock::Clock;
 use crate::{Game, Program, output};
 
 /// What came of reading an edited program.
@@ -68,7 +67,7 @@ impl<P: Program> Game<P> {
             return;
         }
         // Those that the host has yet to see must outlast the program that delivered them.
-        let (mut unseen, tick_rate) = (Vec::new(), self.tick_rate());
+        let mut unseen = Vec::new();
         (self.backend).events_out(&mut self.state.delivered, &mut unseen);
         let (backend, mut game) = self.parts();
         backend.reload(&mut game);
@@ -77,9 +76,7 @@ impl<P: Program> Game<P> {
             game.state_mut().delivered.extend(raised);
         }
         backend.publish(&mut game);
-        if self.tick_rate() != tick_rate {
-            self.clock = Clock::new(self.tick_rate());
-        }
+        self.clock.tick_rate = self.tick_rate();
     }
 }
 

@@ -96,8 +96,7 @@ impl<P: Program> Rewind<P> {
     }
 
     fn run(&mut self, game: &mut Game<P>, ticks: u32) {
-        game.take_edit();
-        let mut events = Vec::new();
+        game.begin_frame();
         for _ in 0..ticks {
             if self.is_looping() {
                 self.feed(game);
@@ -106,9 +105,7 @@ impl<P: Program> Rewind<P> {
             }
             game.step_again_if(self.playing.as_ref().is_some_and(|at| !at.is_new));
             self.end = game.tick();
-            events.append(&mut game.events);
         }
-        game.events = events;
     }
 
     fn remember(&mut self, game: &mut Game<P>) {

@@ -76,7 +76,7 @@ impl<P: Program> Game<P> {
     /// Runs a tick, which is left out of the trace if it has been told before.
     pub(crate) fn step_again_if(&mut self, is_told: bool) {
         self.state.trace.is_muted = is_told;
-        self.step();
+        self.run_ticks(1);
         self.state.trace.is_muted = false;
     }
 }

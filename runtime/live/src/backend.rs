@@ -36,6 +36,8 @@ pub struct Live<P> {
     host: Host,
     running: Version,
     watcher: Watcher,
+    /// An edit that came during a match.
+    postponed: Option<Edit>,
     last_reload: Option<Reload>,
     program: PhantomData<fn() -> P>,
 }
@@ -81,11 +83,11 @@ impl<P: Built> Backend<P> for Live<P> {
     }
 
     fn has_edit(&mut self) -> bool {
-        self.watcher.has_edit()
+        self.postponed.is_some() || self.watcher.has_edit()
     }
 
     fn reload(&mut self, game: &mut Context<'_>) {
-        let Some(mut edit) = self.watcher.take_edit() else {
+        let Some(mut edit) = self.watcher.take_edit().or(self.postponed.take()) else {
             return;
         };
         let warnings = std::mem::take(&mut edit.warnings);
@@ -102,6 +104,15 @@ impl<P: Built> Backend<P> for Live<P> {
                 Err(errors) => reload.errors = errors,
             }
         });
+    }
+
+    fn postpone_edit(&mut self, tick: i32, reason: &str) {
+        if let Some(edit) = self.watcher.take_edit() {
+            self.postponed = Some(edit);
+            self.tell(tick, |reload| {
+                reload.errors = vec![format!("error: {reason}")]
+            });
+        }
     }
 
     fn last_reload(&self) -> Option<&Reload> {
@@ -178,6 +189,7 @@ impl<P: Built> Live<P> {
             built,
             typed,
             host,
+            postponed: None,
             last_reload: None,
             program: PhantomData,
         }

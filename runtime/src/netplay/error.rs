@@ -20,6 +20,8 @@ pub enum NetplayError {
     HostEvent,
     /// Something else stepped, restored or loaded the game.
     Moved { expected: i32, found: i32 },
+    /// The host made a live game take an edit, which its peers have not.
+    Edited,
     /// GGRS refused a call.
     Ggrs(ggrs::GgrsError),
 }
@@ -48,7 +50,8 @@ impl fmt::Display for NetplayError {
                 out,
                 "the game is at tick {found}, but the match left it at tick {expected}"
             ),
-            Self::Ggrs(error) => write!(out, "GGRS: {error}"),
+            Self::Edited => out.write_str("the program was reloaded during the match"),
+Self::Ggrs(error) => write!(out, "GGRS: {error}"),
         }
     }
 }

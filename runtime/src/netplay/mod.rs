@@ -22,10 +22,13 @@ pub use timeline::{Confirmed, Report};
 
 use self::input::Encoder;
 use self::timeline::Timeline;
+use crate::backend::Backend;
 use crate::{Game, Input, Program};
 
 /// The ticks between two checksums that peers compare, unless the host chooses otherwise.
 const TICKS_BETWEEN_CHECKS: u32 = 10;
+const EDIT_MUST_WAIT: &str =
+    "the edit waits for the match to end, since peers must run one program";
 
 /// A session builder with the game's players and tick rate, and with desync detection on.
 pub fn builder<P: Program, A: Address>(game: &Game<P>) -> SessionBuilder<Config<A>> {
@@ -83,8 +86,8 @@ impl<P: Program, A: Address> Netplay<P, A> {
     ///
     /// # Errors
     ///
-    /// If the peers' states have parted, the host has changed the game's tick or raised an event,
-    /// or GGRS refuses a call.
+    /// If the peers' states have parted, the host has changed the game's tick, reloaded it or raised
+    /// an event, or GGRS refuses a call.
     pub fn advance(
         &mut self,
         game: &mut Game<P>,
@@ -137,6 +140,7 @@ impl<P: Program, A: Address> Netplay<P, A> {
 
     fn run(&mut self, game: &mut Game<P>, due: u32) -> Result<Report<P::Event>, NetplayError> {
         self.timeline.check(game)?;
+        (game.backend).postpone_edit(game.state.tick, EDIT_MUST_WAIT);
         self.network_events.clear();
         self.session.poll(&mut self.network_events);
         let said = std::mem::take(game.state.controls.pending_mut());

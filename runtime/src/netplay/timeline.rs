@@ -3,6 +3,7 @@
 //! A frame is GGRS's count of the ticks since the match began.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use gamelang_builtins::random::name_hash;
 use ggrs::{Frame, GgrsRequest, InputStatus};
@@ -10,6 +11,7 @@ use ggrs::{Frame, GgrsRequest, InputStatus};
 use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
 use crate::backend::Backend;
+use crate::saving::Outline;
 use crate::{EntityId, Game, Program, Raised, Snapshot};
 
 /// What one [`advance`](super::Netplay::advance) or [`step`](super::Netplay::step) did.
@@ -44,6 +46,8 @@ pub struct Confirmed {
 }
 
 pub(super) struct Timeline<P: Program> {
+    /// The version of the program that the match began under.
+    outline: Arc<Outline>,
     first_tick: i32,
     frame: Frame,
     /// The frames before this one have run at least once.
@@ -78,6 +82,7 @@ impl<P: Program> Timeline<P> {
         let players = 0..controls.players();
         let actions: Vec<_> = players.map(|player| controls.actions(player)).collect();
         Self {
+            outline: game.state.outline.clone(),
             first_tick: game.tick(),
             frame: 0,
             frontier: 0,
@@ -103,6 +108,9 @@ impl<P: Program> Timeline<P> {
         let (expected, found) = (self.tick(self.frame), game.tick());
         if expected != found {
             return Err(NetplayError::Moved { expected, found });
+        }
+        if !Arc::ptr_eq(&self.outline, &game.state.outline) {
+            return Err(NetplayError::Edited);
         }
         // Before the first tick, they are part of the state that all peers start from.
         if self.frontier > 0 && !game.state.inbox.is_empty() {
@@ -242,7 +250,8 @@ impl<P: Program> Timeline<P> {
             }
         }
         game.state.is_repeating = self.frame < self.frontier;
-        game.step();
+        game.events.clear();
+        game.run_ticks(1);
         game.state.is_repeating = false;
         self.ledger
             .record(self.frame, std::mem::take(&mut game.events));

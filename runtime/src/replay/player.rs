@@ -111,6 +111,7 @@ impl<P: Program> Replay<P> {
             self.position = position;
         }
         while self.position < goal {
+            self.game.events.clear();
             self.run_tick(goal - self.position - 1);
         }
         self.game.events.clear();
@@ -157,14 +158,11 @@ impl<P: Program> Replay<P> {
 
     /// Runs up to this many ticks, and leaves the events of them all for the host.
     fn play(&mut self, ticks: u32) -> u32 {
-        self.game.take_edit();
+        self.game.begin_frame();
         let ticks = ticks.min(self.recording.length - self.position);
-        let mut events = Vec::new();
         for _ in 0..ticks {
             self.run_tick(0);
-            events.append(&mut self.game.events);
         }
-        self.game.events = events;
         self.game.state.alpha = 1.0;
         ticks
     }

@@ -226,3 +226,12 @@ fn a_recording_begins_afresh_and_replays() {
     let mut replay = Replay::new(pond.game, recording).unwrap();
     assert!(replay.step() && replay.is_finished() && replay.divergence().is_none());
 }
+
+#[test]
+fn a_new_tick_rate_keeps_the_hosts_catch_up_limit() {
+    let mut pond = Session::new();
+    pond.set_catch_up_limit(20);
+    pond.edit(&[("", "settings { tickRate = 30 }")]);
+    let mut advance = |milliseconds| pond.advance(std::time::Duration::from_millis(milliseconds));
+    assert_eq!([advance(500), advance(5000)], [15, 20]);
+}

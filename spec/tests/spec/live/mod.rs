@@ -4,6 +4,7 @@ mod edits;
 mod externs;
 mod files;
 mod mirror;
+mod netplay;
 mod refusals;
 mod rewind;
 
@@ -57,7 +58,7 @@ impl Session {
     }
 
     /// Saves the program with these pieces replaced. An empty piece stands for its end.
-    fn try_edit(&mut self, pieces: &[(&str, &str)]) -> Reload {
+    fn write(&mut self, pieces: &[(&str, &str)]) {
         for (old, new) in pieces {
             assert!(self.source.contains(old), "the program has no `{old}`");
             self.source = match *old {
@@ -66,6 +67,10 @@ impl Session {
             };
         }
         write_whole(&self.file(), &self.source);
+    }
+
+    fn try_edit(&mut self, pieces: &[(&str, &str)]) -> Reload {
+        self.write(pieces);
         self.game.reload().unwrap().clone()
     }
 
