@@ -58,12 +58,7 @@ impl Controls {
     /// `file` is the text, or a file's bytes as [`std::fs::read`] gives them: UTF-8, or UTF-16 with a
     /// byte-order mark.
     pub fn load_bindings(&mut self, file: impl AsRef<[u8]>) -> Result<(), BindingError> {
-        let text = text(file.as_ref())?;
-        let reader = Reader {
-            controls: self,
-            text: &text,
-        };
-        let mut tables = reader.document()?;
+        let mut tables = self.read_bindings(file.as_ref())?;
         for player in 0..self.players() {
             match tables.remove(&player) {
                 Some(table) => self.install(table, player),
@@ -71,6 +66,18 @@ impl Controls {
             }
         }
         Ok(())
+    }
+
+    /// Checks stored bindings, and gives those of each player that they name.
+    pub(crate) fn read_bindings(
+        &self,
+        file: &[u8],
+    ) -> Result<BTreeMap<usize, Table>, BindingError> {
+        let reader = Reader {
+            controls: self,
+            text: &text(file)?,
+        };
+        reader.document()
     }
 
     fn entry(&self, action: &Action) -> String {

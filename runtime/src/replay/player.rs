@@ -9,7 +9,7 @@ use super::recording::{Cue, Recording, count_before, entries_at};
 use crate::data::EventImage;
 use crate::input::TickInput;
 use crate::saving::{Losses, Outline, decode};
-use crate::{FileError, Game, Program, Snapshot};
+use crate::{Controls, FileError, Game, Program, Snapshot};
 
 /// A game that takes its input, bindings and host events from a [`Recording`].
 pub struct Replay<P: Program> {
@@ -59,8 +59,11 @@ impl<P: Program> Replay<P> {
         recording: Recording,
     ) -> Result<impl FnOnce(Game<P>) -> Self + use<P>, FileError> {
         let events = adopt_events(game, &recording)?;
-        try_bindings(game, &recording)?;
+        check_bindings(&game.state.controls, &recording)?;
         game.load(&recording.start)?;
+        if let Some((_, first)) = recording.bindings.first() {
+            _ = game.controls().load_bindings(&first.toml);
+        }
         if !events.is_empty() {
             game.state.registry.expect_unplaced_handles();
         }
@@ -187,7 +190,7 @@ impl<P: Program> Replay<P> {
         let state = &mut self.game.state;
         let bindings = count_before(&self.recording.bindings, self.position + 1).checked_sub(1);
         if let Some(index) = bindings.filter(|_| bindings != self.bindings) {
-            // `new` has tried each of them.
+            // `prepare` has checked each of them.
             _ = (state.controls).load_bindings(&self.recording.bindings[index].1.toml);
             self.bindings = bindings;
         }
@@ -237,16 +240,16 @@ fn adopt_events<P: Program>(
     Ok(positions.into_iter().zip(snapshot.inbox).collect())
 }
 
-/// Tries each set of bindings, and leaves the game with the first. They name every player.
-fn try_bindings<P: Program>(game: &mut Game<P>, recording: &Recording) -> Result<(), FileError> {
-    let controls = game.controls();
-    for (position, bindings) in recording.bindings.iter().rev() {
-        controls.load_bindings(&bindings.toml).map_err(|error| {
-            let tick = recording.tick_at(position + 1);
-            FileError::unfit(format!(
-                "the bindings recorded for tick {tick} do not fit this game: {error}"
-            ))
-        })?;
+fn check_bindings(controls: &Controls, recording: &Recording) -> Result<(), FileError> {
+    for (position, bindings) in &recording.bindings {
+        controls
+            .read_bindings(bindings.toml.as_bytes())
+            .map_err(|error| {
+                let tick = recording.tick_at(position + 1);
+                FileError::unfit(format!(
+                    "the bindings recorded for tick {tick} do not fit this game: {error}"
+                ))
+            })?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::recording::{Bindings, Cue, LONGEST_PERIOD, Recording};
 use crate::input::BindingsMark;
-use crate::{FileError, Game, Program};
+use crate::{FileError, Game, Program, output};
 
 /// A recording under way.
 pub(crate) struct Recorder {
@@ -134,7 +134,10 @@ impl Recorder {
         match Self::new(game, period) {
             Ok(fresh) => *self = fresh,
             Err(error) => {
-                log::warn!("the recording ends, since the restored game cannot be saved: {error}");
+                let message = format_args!(
+                    "the recording ends, since the restored game cannot be saved: {error}"
+                );
+                output::log(log::Level::Warn, message);
                 self.go_back_to(self.checksums.len() - 1);
                 self.has_ended = true;
             }

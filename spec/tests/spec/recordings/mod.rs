@@ -10,6 +10,7 @@ use gamelang_runtime::{EntityId, Game, Input, Recording, Replay, vec2};
 use self::relay::{Bell, Charge, Event, Log, Point, Poke};
 
 gamelang_runtime::include_program!(mod relay);
+gamelang_runtime::include_program!(mod relay_bare);
 gamelang_runtime::include_program!(mod relay_later);
 
 type Relay = Game<relay::Program>;
@@ -205,4 +206,15 @@ fn a_later_build_gets_events_by_name_and_the_recorded_bindings() {
     play(&mut game, 10);
     let refusal = later(&mut game).err().unwrap().to_string();
     assert!(refusal.contains("`Point`"), "{refusal}");
+}
+
+/// The Bevy plugin plays on with the game after a refusal.
+#[test]
+fn a_recording_that_is_refused_leaves_the_bindings_alone() {
+    let (mut game, mut bare) = (recorded(0), Game::<relay_bare::Program>::new(0));
+    game.step();
+    let before = bare.controls().bindings_to_toml();
+    let error = Replay::prepare(&mut bare, game.stop_recording().unwrap()).err();
+    assert!(error.unwrap().to_string().contains("`Log`"));
+    assert_eq!(bare.controls().bindings_to_toml(), before);
 }
