@@ -16,7 +16,7 @@ use crate::{Game, Program, Recording, Replay, output};
 const DEFAULT_SECONDS: u32 = 10;
 
 /// Runs a game as the whole work of the process. The arguments are any of `seed N`, `ticks N`,
-/// `replay FILE`, `checksums` and `as-test`.
+/// `replay FILE`, `checksums`, `profile` and `as-test`.
 pub fn run_command<P: Program<Backend = Direct>>(
     arguments: impl Iterator<Item = OsString>,
 ) -> ExitCode {

@@ -14,15 +14,19 @@ use crate::{EntityId, Text, output};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Fault {
+    /// What went wrong the first time.
     pub cause: Cause,
     /// Relative to the program's folder.
     pub file: Text,
+    /// Counted from 1.
     pub line: u32,
     /// The system, handler or machine that was running.
     pub unit: Text,
     /// Whose turn it was.
     pub entity: Option<EntityId>,
+    /// That of the first time.
     pub tick: i32,
+    /// How often it has happened, the first time included.
     pub count: u64,
 }
 

@@ -148,15 +148,18 @@ impl<P: Program> Game<P> {
         });
     }
 
+    /// Whether the entity is still there.
     pub fn is_alive(&self, entity: EntityId) -> bool {
         self.entity(entity).is_some()
     }
 
+    /// One of the program's components, if the entity is there and has it.
     pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
         self.state.assert_own(&self.world);
         P::Backend::find(&self.state, &self.world, entity)
     }
 
+    /// The same, to change.
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
         self.state.assert_own(&self.world);
         P::Backend::find_mut(&mut self.state, &mut self.world, entity)
@@ -206,6 +209,7 @@ impl<P: Program> Game<P> {
         self.world.query_filtered()
     }
 
+    /// The world, to read and to run queries over.
     pub fn world(&self) -> &World {
         &self.world
     }

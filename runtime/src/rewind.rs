@@ -91,6 +91,7 @@ impl<P: Program> Rewind<P> {
         }
     }
 
+    /// Whether it is between [`start_loop`](Self::start_loop) and [`stop_loop`](Self::stop_loop).
     pub fn is_looping(&self) -> bool {
         self.playing.is_some()
     }

@@ -17,11 +17,13 @@ use crate::link::Link;
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FromGame<E: Send + Sync> {
+    /// The event, with its fields.
     pub event: E,
     /// The entity that it was addressed to, unless it was to all or the entity is gone by now.
     pub entity: Option<Entity>,
     /// The same as a handle, which is there also for an entity that is gone.
     pub target: Option<EntityId>,
+    /// The tick in which it was delivered.
     pub tick: i32,
 }
 
@@ -47,12 +49,13 @@ pub struct GameWriter<'w, E: EventType> {
 }
 
 impl<E: Send + Sync> ToGame<E> {
+    /// An event for all that listen to it.
     pub fn all(event: impl Into<E>) -> Self {
         let (event, entity) = (event.into(), None);
         Self { event, entity }
     }
 
-    /// It is dropped if the entity is gone by then, or is not one of the game's.
+    /// An event for one entity. It is dropped if that is gone by then, or is not one of the game's.
     pub fn entity(event: impl Into<E>, entity: Entity) -> Self {
         let (event, entity) = (event.into(), Some(entity));
         Self { event, entity }

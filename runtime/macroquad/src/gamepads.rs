@@ -98,7 +98,7 @@ mod tests {
             set_axis(&mut controls, Axis::LeftStickX, value, 1);
             controls.sample(&[]);
             assert!(
-                (controls.axis(0, 1).unwrap() - expected).abs() < 1e-6,
+                (controls.action_for(0, 1).unwrap().axis() - expected).abs() < 1e-6,
                 "{value}"
             );
         }
@@ -114,8 +114,8 @@ mod tests {
         controls.release_controller(seats.unplug(5));
         controls.sample(&[]);
         assert_eq!(
-            [controls.down(1, 0), controls.down(1, 1)],
-            [Ok(false), Ok(true)]
+            [0, 1].map(|player| controls.action_for(1, player).unwrap().down()),
+            [false, true]
         );
         assert_eq!([3, 8, 9].map(|pad| seats.player(pad)), [1, 0, 2]);
     }

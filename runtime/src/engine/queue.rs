@@ -16,9 +16,11 @@ use crate::program::Program;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Raised<E> {
+    /// One of the program's events, with its fields.
     pub event: E,
     /// The entity that it was addressed to, if not to all.
     pub target: Option<EntityId>,
+    /// The tick in which it was delivered.
     pub tick: i32,
     /// Whether the host raised it, and not the program or its input.
     pub is_from_host: bool,

@@ -1,18 +1,15 @@
-//! What the host feeds, and what a tick takes from it.
+//! What the host feeds.
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::hint::cold_path;
 use std::sync::Arc;
 
-use gamelang_builtins::Cause;
 use glam::Vec2;
 
 use super::BindingError;
-use super::sampler::{Firing, Layout, Sampler, Sampling};
+use super::sampler::{Firing, Layout, Sampler};
 use super::state::{Change, InputState, PlayerState, Reading, TickInput};
-use super::{Device, Direction, Input, Table};
-use crate::values::Text;
+use super::{Device, Input, Table};
 
 /// A game's input and bindings.
 ///
@@ -26,18 +23,18 @@ pub struct Controls {
     pub(super) contexts: Vec<Option<Vec<usize>>>,
     /// Whether a tick without changes would leave every reading as it is.
     pub(super) settled: bool,
-    state: InputState,
-    pending: TickInput,
+    pub(super) state: InputState,
+    pub(super) pending: TickInput,
     /// The inputs that the host last put above zero. Unlike `state`, a rollback leaves them alone.
     held: BTreeSet<(usize, Input)>,
     down: BTreeSet<(usize, Input)>,
     last_pressed: Option<(Input, usize)>,
     /// The part of a notch that has been scrolled and not yet counted.
     scrolled: f32,
-    active: Vec<bool>,
-    samplers: Vec<Sampler>,
-    firings: Vec<(Firing, usize)>,
-    events: Vec<(usize, i32)>,
+    pub(super) active: Vec<bool>,
+    pub(super) samplers: Vec<Sampler>,
+    pub(super) firings: Vec<(Firing, usize)>,
+    pub(super) events: Vec<(usize, i32)>,
 }
 
 impl Controls {
@@ -45,6 +42,7 @@ impl Controls {
     pub const FULL_MOTION: f32 = 32.0;
 
     /// Controls with a program's default bindings, and nothing held.
+    #[doc(hidden)]
     pub fn new(table: Table) -> Self {
         let players = table.players.max(1);
         let readings = vec![Reading::default(); table.actions.len()];
@@ -201,135 +199,6 @@ impl Controls {
         self.last_pressed.take()
     }
 
-    fn release_where(&mut self, chosen: impl Fn(usize, Input) -> bool) {
-        // A loaded game may hold inputs that this host never pressed.
-        let mut held = self.held.clone();
-        for (player, state) in self.state.players.iter().enumerate() {
-            held.extend(state.levels.keys().map(|&input| (player, input)));
-        }
-        for (player, input) in held {
-            if chosen(player, input) {
-                self.release_for(input, player);
-            }
-        }
-    }
-}
-
-/// The side that ticks and generated code use. An action is a position in the program's table.
-#[doc(hidden)]
-impl Controls {
-    /// Starts a tick, given which of the table's contexts hold. Gives each event to raise, as its
-    /// action and player, in order.
-    #[inline]
-    pub fn sample(&mut self, active_contexts: &[bool]) -> &[(usize, i32)] {
-        self.events.clear();
-        self.state.pointer = self.pending.pointer.take().unwrap_or(self.state.pointer);
-        self.state.motion = std::mem::take(&mut self.pending.motion);
-        self.state.text = std::mem::take(&mut self.pending.text);
-        let changed = !self.pending.changes.is_empty() || self.state.motion != Vec2::ZERO;
-        if changed || !self.settled || !self.state.contexts.iter().eq(active_contexts) {
-            self.sample_actions(active_contexts);
-        }
-        &self.events
-    }
-
-    /// Player 0's action, which needs no check.
-    #[inline]
-    pub fn action(&self, action: usize) -> &Reading {
-        &self.state.players[0].readings[action]
-    }
-
-    /// Any player's action.
-    #[inline]
-    pub fn action_for(&self, action: usize, player: i32) -> Result<&Reading, Cause> {
-        Ok(&self.state.players[self.check_player(player)?].readings[action])
-    }
-
-    /// A program's number for a player, as the host's.
-    #[inline]
-    pub fn check_player(&self, player: i32) -> Result<usize, Cause> {
-        if player as usize >= self.players() {
-            cold_path();
-            return Err(Cause::BadPlayer {
-                player,
-                players: self.players() as i32,
-            });
-        }
-        Ok(player as usize)
-    }
-
-    #[inline]
-    pub fn down(&self, action: usize, player: i32) -> Result<bool, Cause> {
-        self.action_for(action, player).map(Reading::down)
-    }
-
-    #[inline]
-    pub fn pressed(&self, action: usize, player: i32) -> Result<bool, Cause> {
-        self.action_for(action, player).map(Reading::pressed)
-    }
-
-    #[inline]
-    pub fn released(&self, action: usize, player: i32) -> Result<bool, Cause> {
-        self.action_for(action, player).map(Reading::released)
-    }
-
-    #[inline]
-    pub fn axis(&self, action: usize, player: i32) -> Result<f32, Cause> {
-        self.action_for(action, player).map(Reading::axis)
-    }
-
-    #[inline]
-    pub fn vector(&self, action: usize, player: i32) -> Result<Vec2, Cause> {
-        self.action_for(action, player).map(Reading::vector)
-    }
-
-    #[inline]
-    pub fn direction(&self, action: usize, player: i32) -> Result<Direction, Cause> {
-        self.action_for(action, player).map(Reading::direction)
-    }
-
-    /// `Mouse.position`.
-    #[inline]
-    pub fn mouse_position(&self) -> Vec2 {
-        self.state.pointer
-    }
-
-    /// `Mouse.delta`.
-    #[inline]
-    pub fn mouse_delta(&self) -> Vec2 {
-        self.state.motion
-    }
-
-    /// `Keyboard.text`.
-    #[inline]
-    pub fn text(&self) -> Text {
-        self.state.text.clone()
-    }
-
-    /// What the next tick will see, for a recording to copy or a replay to replace.
-    pub fn pending_mut(&mut self) -> &mut TickInput {
-        &mut self.pending
-    }
-
-    /// Input's part of a snapshot.
-    pub fn state(&self) -> &InputState {
-        &self.state
-    }
-
-    /// Goes back to an earlier [`Controls::state`] of the same program.
-    pub fn restore(&mut self, state: &InputState) {
-        self.state.clone_from(state);
-        self.state
-            .players
-            .resize_with(self.layouts.len(), PlayerState::default);
-        for player in &mut self.state.players {
-            player
-                .readings
-                .resize(self.contexts.len(), Reading::default());
-        }
-        self.settled = false;
-    }
-
     /// Takes over all that the host has told the controls of an earlier version of the program.
     /// The state of the actions comes with a snapshot.
     pub(crate) fn inherit(&mut self, old: &Self) -> Result<(), BindingError> {
@@ -346,71 +215,17 @@ impl Controls {
         self.load_bindings(old.bindings_to_toml())
     }
 
-    fn sample_actions(&mut self, holding: &[bool]) {
-        holding.clone_into(&mut self.state.contexts);
-        let mut active = std::mem::take(&mut self.active);
-        active.clear();
-        active.extend(self.activity(holding));
-        self.active = active;
-
-        let mut changes = std::mem::take(&mut self.pending.changes);
-        changes.extend(motion_changes(self.state.motion));
-        let mut firings = std::mem::take(&mut self.firings);
-        let players = self.players();
-        for player in 0..players {
-            self.sampling(player).begin();
+    fn release_where(&mut self, chosen: impl Fn(usize, Input) -> bool) {
+        // A loaded game may hold inputs that this host never pressed.
+        let mut held = self.held.clone();
+        for (player, state) in self.state.players.iter().enumerate() {
+            held.extend(state.levels.keys().map(|&input| (player, input)));
         }
-        for &Change {
-            player,
-            input,
-            level,
-        } in changes.iter().filter(|change| change.player < players)
-        {
-            self.sampling(player)
-                .change(input, tame(level), &mut |firing| {
-                    firings.push((firing, player))
-                });
-        }
-        for player in 0..players {
-            self.sampling(player)
-                .finish(&mut |firing| firings.push((firing, player)));
-        }
-        for (firing, player) in firings.drain(..) {
-            if self.samplers[player].swallower(&firing).is_none() {
-                self.events.push((firing.action, player as i32));
+        for (player, input) in held {
+            if chosen(player, input) {
+                self.release_for(input, player);
             }
         }
-
-        let mut readings = self
-            .state
-            .players
-            .iter()
-            .flat_map(|player| &player.readings);
-        self.settled = changes.is_empty() && readings.all(|reading| reading.countdown == 0);
-        changes.clear();
-        (self.pending.changes, self.firings) = (changes, firings);
-    }
-
-    /// Whether each action is active, given which contexts hold.
-    pub(super) fn activity(&self, holding: &[bool]) -> impl Iterator<Item = bool> {
-        let holds = move |&context: &usize| holding.get(context) == Some(&true);
-        (self.contexts.iter()).map(move |own| own.as_ref().is_none_or(|own| own.iter().any(holds)))
-    }
-
-    fn sampling(&mut self, player: usize) -> Sampling<'_> {
-        Sampling {
-            sampler: &mut self.samplers[player],
-            layout: &self.layouts[player],
-            active: &self.active,
-            state: &mut self.state.players[player],
-        }
-    }
-}
-
-/// The controls of a program that has no actions.
-impl Default for Controls {
-    fn default() -> Self {
-        Self::new(Table::default())
     }
 }
 
@@ -425,19 +240,4 @@ impl fmt::Debug for Controls {
 
 pub(super) fn tame(level: f32) -> f32 {
     if level > 0.0 { level.min(1.0) } else { 0.0 }
-}
-
-pub(crate) fn motion_changes(motion: Vec2) -> impl Iterator<Item = Change> {
-    let sides = [
-        (Input::MOUSE_X_MINUS, -motion.x),
-        (Input::MOUSE_X_PLUS, motion.x),
-        (Input::MOUSE_Y_MINUS, motion.y),
-        (Input::MOUSE_Y_PLUS, -motion.y),
-    ];
-    let moved = sides.into_iter().filter(|&(_, distance)| distance > 0.0);
-    moved.map(|(input, distance)| Change {
-        player: 0,
-        input,
-        level: distance / Controls::FULL_MOTION,
-    })
 }

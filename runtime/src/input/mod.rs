@@ -17,17 +17,18 @@ mod state;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod ticks;
 
 pub use controls::Controls;
-#[cfg(feature = "ggrs")]
-pub(crate) use controls::motion_changes;
 pub use direction::Direction;
 pub use error::BindingError;
 pub(crate) use gamelang_builtins::input::Step;
-pub use gamelang_builtins::input::{
-    Action, Binding, Chord, Context, Device, Input, Kind, Origin, Source, StatePath, Table,
-};
+pub use gamelang_builtins::input::{Action, Binding, Chord, Device, Input, Kind, Origin, Source};
+#[doc(hidden)]
+pub use gamelang_builtins::input::{Context, StatePath, Table};
 pub(crate) use recorded::BindingsMark;
 pub(crate) use rehearsal::Miss;
 #[doc(hidden)]
 pub use state::{Change, InputState, Reading, TickInput};
+#[cfg(feature = "ggrs")]
+pub(crate) use ticks::motion_changes;

@@ -1,7 +1,8 @@
 //! Plays a tick's input on a copy, to find for a trace the presses that will do nothing.
 
-use super::controls::{motion_changes, tame};
+use super::controls::tame;
 use super::sampler::{Sampler, Sampling};
+use super::ticks::motion_changes;
 use super::{Binding, Change, Context, Controls, Origin, TickInput};
 
 /// Why a press does not reach an action. Actions and contexts are positions in the table.

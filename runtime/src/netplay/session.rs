@@ -29,6 +29,7 @@ impl<A: Address> ggrs::Config for Config<A> {
 /// A GGRS session. Both kinds convert to it.
 #[non_exhaustive]
 pub enum Session<A: Address = SocketAddr> {
+    /// Plays with peers over a socket.
     Peers(Box<P2PSession<Config<A>>>),
     /// Rolls back in every tick, without a network, and compares the checksums.
     SyncTest(Box<SyncTestSession<Config<A>>>),

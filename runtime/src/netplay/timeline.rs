@@ -40,6 +40,7 @@ pub struct Report<E> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Confirmed {
+    /// The tick after which the game had it.
     pub tick: i32,
     /// As [`Game::checksum`] gives it.
     pub checksum: u64,

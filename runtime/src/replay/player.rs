@@ -138,6 +138,7 @@ impl<P: Program> Replay<P> {
         self.divergence
     }
 
+    /// What it plays.
     pub fn recording(&self) -> &Recording {
         &self.recording
     }

@@ -10,10 +10,11 @@ use triomphe::Arc;
 
 use super::{check_length, check_slice, to_int, unshared};
 
-/// A list that is copied on write. `is_empty`, `contains`, `first` and `last` are the slice's own.
+/// A list that is copied on write. It reads as a slice, and [`make_mut`](Self::make_mut) gives a
+/// `Vec` to change.
 pub struct List<T>(Option<Arc<Vec<T>>>);
 
-/// Clones of a list's elements, as they were when [`List::values`] was called.
+/// Clones of a list's elements, as they were when the walk began.
 #[derive(Clone, Debug)]
 pub struct Values<T> {
     list: List<T>,
@@ -21,7 +22,7 @@ pub struct Values<T> {
 }
 
 impl<T> List<T> {
-    /// `[]`.
+    /// An empty list.
     pub const fn new() -> Self {
         Self(None)
     }
@@ -32,6 +33,44 @@ impl<T> List<T> {
         self.0.as_ref().map_or(&[], |elements| elements)
     }
 
+    /// Removes all elements.
+    pub fn clear(&mut self) {
+        match self.0.as_mut().and_then(Arc::get_mut) {
+            // A list that is refilled in each tick keeps its allocation.
+            Some(elements) => elements.clear(),
+            None => self.0 = None,
+        }
+    }
+
+    #[inline]
+    fn into_values(self) -> Values<T> {
+        Values {
+            remaining: 0..self.len(),
+            list: self,
+        }
+    }
+}
+
+impl<T: Clone> List<T> {
+    /// The elements, to change freely. They are copied first if another list shares them.
+    #[inline]
+    pub fn make_mut(&mut self) -> &mut Vec<T> {
+        unshared(self.0.get_or_insert_with(|| {
+            cold_path();
+            Arc::new(Vec::new())
+        }))
+    }
+
+    /// Removes the last element, and gives it.
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        unshared(self.0.as_mut()?).pop()
+    }
+}
+
+/// What programs call.
+#[doc(hidden)]
+impl<T> List<T> {
     /// `list.len()`.
     #[inline]
     pub fn count(&self) -> i32 {
@@ -52,27 +91,10 @@ impl<T> List<T> {
         self.iter().position(|element| element == value).map(to_int)
     }
 
-    /// `list.clear()`.
-    pub fn clear(&mut self) {
-        match self.0.as_mut().and_then(Arc::get_mut) {
-            // A list that is refilled in each tick keeps its allocation.
-            Some(elements) => elements.clear(),
-            None => self.0 = None,
-        }
-    }
-
     /// Walks the list as it is now, without borrowing it.
     #[inline]
     pub fn values(&self) -> Values<T> {
         self.clone().into_values()
-    }
-
-    #[inline]
-    fn into_values(self) -> Values<T> {
-        Values {
-            remaining: 0..self.len(),
-            list: self,
-        }
     }
 
     #[inline]
@@ -90,6 +112,7 @@ impl<T> List<T> {
     }
 }
 
+#[doc(hidden)]
 impl<T: Clone> List<T> {
     /// A list of these elements.
     pub fn of<const N: usize>(elements: [T; N]) -> Self {
@@ -101,15 +124,6 @@ impl<T: Clone> List<T> {
         let size = usize::try_from(length).map_err(|_| Cause::BadLength(length))?;
         check_length(size)?;
         Ok(vec![value; size].into())
-    }
-
-    /// The elements, to change freely. They are copied first if another list shares them.
-    #[inline]
-    pub fn make_mut(&mut self) -> &mut Vec<T> {
-        unshared(self.0.get_or_insert_with(|| {
-            cold_path();
-            Arc::new(Vec::new())
-        }))
     }
 
     /// `list[index]`, to write.
@@ -125,12 +139,6 @@ impl<T: Clone> List<T> {
         check_length(self.len() + 1)?;
         self.make_mut().push(value);
         Ok(())
-    }
-
-    /// `list.pop()`.
-    #[inline]
-    pub fn pop(&mut self) -> Option<T> {
-        unshared(self.0.as_mut()?).pop()
     }
 
     /// `list.insert(index, value)`, where `index` may be the length.

@@ -1,9 +1,11 @@
-//! The language's strings, lists and maps, and how values look as text.
+//! The language's strings, lists and maps.
 //!
 //! Each is a value, and yet cloning one only counts a reference: the contents are copied when a
 //! clone is first changed. An empty one allocates nothing. A string dereferences to a `str` and a
-//! list to a slice, and a map has the usual methods of one. The methods that programs call take
-//! `i32` positions, and give a [`Cause`] where the language has a fault.
+//! list to a slice, and a map has the usual methods of one.
+
+// The hidden methods are those that programs call. They take `i32` positions, and give a `Cause`
+// where the language has a fault.
 
 mod list;
 mod map;
@@ -12,6 +14,7 @@ mod show;
 #[cfg(test)]
 mod tests;
 mod text;
+#[doc(hidden)]
 pub mod vector;
 
 use std::hint::cold_path;
@@ -24,7 +27,9 @@ pub use list::{List, Values};
 #[doc(hidden)]
 pub use map::missing_key;
 pub use map::{Entries, Map};
-pub use rules::{Ordered, SortKey};
+#[doc(hidden)]
+pub use rules::SortKey;
+#[doc(hidden)]
 pub use show::{Show, Shown, show, show_fields};
 pub(crate) use show::{enclose, show_entries};
 pub use text::Text;

@@ -18,10 +18,7 @@ pub trait SortKey {
     }
 }
 
-/// Makes a [`SortKey`] of anything that is `Ord`.
-#[derive(Clone, Copy, Debug)]
-pub struct Ordered<T>(pub T);
-
+#[doc(hidden)]
 impl<T: Clone> List<T> {
     /// `list.sort()`, which is stable.
     pub fn sort(&mut self)
@@ -33,16 +30,8 @@ impl<T: Clone> List<T> {
         }
     }
 
-    /// `list.sortBy(rule)`, which is stable. After an error the list is as it was.
-    pub fn sort_by_rule<K: SortKey, E>(
-        &mut self,
-        rule: impl FnMut(&T) -> Result<K, E>,
-    ) -> Result<(), E> {
-        *self = self.sorted_by_rule(rule)?;
-        Ok(())
-    }
-
-    /// What [`List::sort_by_rule`] would leave, for a rule that reads the list's owner.
+    /// What `list.sortBy(rule)` leaves, which is stable. It is a new list, since the rule may read
+    /// the old one.
     pub fn sorted_by_rule<K: SortKey, E>(
         &self,
         mut rule: impl FnMut(&T) -> Result<K, E>,
@@ -137,22 +126,6 @@ impl SortKey for f32 {
     }
 }
 
-impl<T: Ord> SortKey for Ordered<T> {
-    #[inline]
-    fn order(&self, other: &Self) -> Ordering {
-        self.0.cmp(&other.0)
-    }
-}
-
-macro_rules! sort_by_ord {
-    ($($key:ty),*) => {$(
-        impl SortKey for $key {
-            #[inline]
-            fn order(&self, other: &Self) -> Ordering {
-                self.cmp(other)
-            }
-        }
-    )*};
-}
-
-sort_by_ord!(i32, bool, Text);
+crate::__key!(i32);
+crate::__key!(bool);
+crate::__key!(Text);

@@ -121,10 +121,10 @@ fn sorting_is_stable_with_nan_last() {
         show(&numbers).to_string(),
         "[-1.0, 0.0, -0.0, 2.0, NaN, NaN]"
     );
-    let mut cells = List::from([(2, 'a'), (1, 'b'), (2, 'c'), (1, 'd')]);
-    cells.sort_by_rule(|cell| ok(cell.0)).unwrap();
+    let cells = List::from([(2, 'a'), (1, 'b'), (2, 'c'), (1, 'd')]);
+    let cells = cells.sorted_by_rule(|cell| ok(cell.0)).unwrap();
     assert_eq!(cells.map(|cell| ok(cell.1)).unwrap(), ['b', 'd', 'a', 'c']);
-    assert_eq!(cells.max_by(|cell| ok(Ordered(cell.1))), Ok(Some((1, 'd'))));
+    assert_eq!(cells.max_by(|cell| ok(cell.1 as i32)), Ok(Some((1, 'd'))));
 }
 
 #[test]
@@ -147,19 +147,18 @@ fn the_first_best_number_wins() {
 
 #[test]
 fn rules_run_once_in_order_and_stop_at_a_fault() {
-    let mut list = List::from([3, 2, 0, 1]);
+    let list = List::from([3, 2, 0, 1]);
     let mut seen = Vec::new();
     let mut rule = |&divisor: &i32| {
         seen.push(divisor);
         gamelang_builtins::maths::divide(-6, -divisor)
     };
-    assert_eq!(list.sort_by_rule(&mut rule), Err(Cause::DivisionByZero));
+    assert_eq!(list.sorted_by_rule(&mut rule), Err(Cause::DivisionByZero));
     assert_eq!(
         list.any(|element| Ok::<_, Cause>(rule(element)? == 3)),
         Ok(true)
     );
     assert_eq!(seen, [3, 2, 0, 3, 2]);
-    assert_eq!(list, [3, 2, 0, 1]);
     assert_eq!(list.filter(|element| ok(element % 2 == 1)).unwrap(), [3, 1]);
 }
 

@@ -11,7 +11,7 @@ use triomphe::Arc;
 
 use super::{List, check_length, check_slice, to_int};
 
-/// A string that is copied on write. `is_empty`, `contains` and `starts_with` are `str`'s own.
+/// A string that is copied on write. It reads as a `str`, and converts from and to a `String`.
 #[derive(Clone)]
 pub struct Text {
     storage: Storage,
@@ -20,7 +20,7 @@ pub struct Text {
 }
 
 impl Text {
-    /// `""`.
+    /// An empty string.
     pub const fn new() -> Self {
         Self::literal("")
     }
@@ -41,6 +41,19 @@ impl Text {
         }
     }
 
+    /// The contents.
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        match &self.storage {
+            Storage::Literal(text) => text,
+            Storage::Shared(text) => text,
+        }
+    }
+}
+
+/// What programs call.
+#[doc(hidden)]
+impl Text {
     /// A string with values between braces. It gives up as soon as the result is too long.
     ///
     /// ```
@@ -55,15 +68,6 @@ impl Text {
         };
         out.write_fmt(arguments).map_err(|_| Cause::TooLarge)?;
         Ok(Self::counted(out.text, out.characters))
-    }
-
-    /// The contents.
-    #[inline]
-    pub fn as_str(&self) -> &str {
-        match &self.storage {
-            Storage::Literal(text) => text,
-            Storage::Shared(text) => text,
-        }
     }
 
     /// `text.len()`, which counts characters.

@@ -18,20 +18,23 @@ pub struct Binding {
 /// in the language's sense.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chord {
+    /// In the order written.
     pub members: Vec<Source>,
 }
 
 /// Something that has a level, and the level above which it is down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Source {
+    /// Whose level it is.
     pub origin: Origin,
     /// The number after `>`. Without one, the source is down above 0.5.
     pub threshold: Option<f32>,
 }
 
-/// Where a level comes from. Actions are positions in [`Table::actions`](super::Table::actions).
+/// Where a level comes from. An action goes by its position among those declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
+    /// A key, a button or half of an axis.
     Input(Input),
     /// A button, an axis, or an event as a tap.
     Action(usize),

@@ -13,13 +13,17 @@ pub struct Table {
 
 /// One input declaration.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Action {
+    /// As the program declares it.
     pub name: String,
+    /// What it gives the program.
     pub kind: Kind,
-    /// The defaults, as written.
+    /// Its alternatives, in the order written.
     pub bindings: Vec<Binding>,
     /// The contexts that list it. It is active in any of them. With none, it follows the actions
     /// that it is made from, or else is always active.
+    #[doc(hidden)]
     pub contexts: Vec<usize>,
 }
 
@@ -65,6 +69,7 @@ impl Default for Table {
     }
 }
 
+#[doc(hidden)]
 impl Action {
     /// An action with no bindings, in no context.
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {

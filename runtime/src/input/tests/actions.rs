@@ -153,7 +153,7 @@ fn each_player_has_their_own_input() {
     game.controls.press_for(Input::KEY_LEFT, 1);
     game.controls.press_for(Input::KEY_ESCAPE, 2);
     assert_eq!(game.step(), "doJump@1 one two@1");
-    let moving = |player| game.controls.axis(7, player);
+    let moving = |player| game.controls.action_for(7, player).map(Reading::axis);
     assert_eq!([moving(0), moving(1)], [Ok(0.0), Ok(-1.0)]);
     for player in [-1, 2] {
         assert_eq!(moving(player), Err(Cause::BadPlayer { player, players: 2 }));

@@ -1,5 +1,6 @@
 //! `Map[K, V]`.
 
+mod builtins;
 mod entries;
 mod table;
 #[cfg(test)]
@@ -8,22 +9,21 @@ mod tests;
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::hash::Hash;
-use std::ops::Bound::{Excluded, Unbounded};
 use std::{fmt, mem};
 
-use gamelang_builtins::{Cause, MAX_LENGTH};
 use triomphe::Arc;
 
+pub use self::builtins::missing_key;
 pub use self::entries::Entries;
 use self::table::Table;
-use super::{List, Show, show, to_int, unshared};
+use super::unshared;
 
 /// A map that is copied on write. It finds a key by its hash, and is walked in the order of its
 /// keys.
 pub struct Map<K, V>(Option<Arc<Table<K, V>>>);
 
 impl<K, V> Map<K, V> {
-    /// `[:]`.
+    /// An empty map.
     pub const fn new() -> Self {
         Self(None)
     }
@@ -34,27 +34,15 @@ impl<K, V> Map<K, V> {
         self.0.as_ref().map_or(0, |table| table.entries().len())
     }
 
-    /// `map.isEmpty()`.
+    /// Whether it has no entries.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// `map.len()`.
-    #[inline]
-    pub fn count(&self) -> i32 {
-        to_int(self.len())
-    }
-
-    /// `map.clear()`.
+    /// Removes all entries.
     pub fn clear(&mut self) {
         self.0 = None;
-    }
-
-    /// Whether one is a clone of the other, and neither has changed since.
-    #[doc(hidden)]
-    pub fn shares_entries_with(&self, other: &Self) -> bool {
-        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
     }
 
     fn of_sorted(entries: Vec<(K, V)>) -> Self {
@@ -78,22 +66,10 @@ impl<K: Ord + Clone, V> Map<K, V> {
     pub fn values(&self) -> impl ExactSizeIterator<Item = &V> {
         self.iter().map(|(_, value)| value)
     }
-
-    /// The least key that is greater, for a walk that cannot hold a borrow.
-    #[doc(hidden)]
-    pub fn key_after(&self, key: &K) -> Option<&K> {
-        let table = self.0.as_deref()?;
-        if let Some(tree) = table.order() {
-            return Some(tree.range((Excluded(key), Unbounded)).next()?.0);
-        }
-        let entries = table.entries();
-        let position = entries.partition_point(|(other, _)| other <= key);
-        Some(&entries.get(position)?.0)
-    }
 }
 
 impl<K: Ord + Hash, V> Map<K, V> {
-    /// `map.get(key)`.
+    /// The key's value.
     #[inline]
     pub fn get<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> Option<&V>
     where
@@ -103,22 +79,13 @@ impl<K: Ord + Hash, V> Map<K, V> {
         Some(&table.entries()[table.find(key)?].1)
     }
 
-    /// `map.contains(key)`.
+    /// Whether it has the key.
     #[inline]
     pub fn contains_key<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> bool
     where
         K: Borrow<Q>,
     {
         self.get(key).is_some()
-    }
-
-    /// `map[key]`, to read.
-    #[inline]
-    pub fn item(&self, key: &K) -> Result<&V, Cause>
-    where
-        K: Show,
-    {
-        self.get(key).ok_or_else(|| missing_key(key))
     }
 }
 
@@ -134,15 +101,6 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
         Some(unshared(table).value_mut(position))
     }
 
-    /// `map[key]`, to change a value that is there.
-    #[inline]
-    pub fn item_mut(&mut self, key: &K) -> Result<&mut V, Cause>
-    where
-        K: Show,
-    {
-        self.get_mut(key).ok_or_else(|| missing_key(key))
-    }
-
     /// Sets the key's value, and gives the one that it had.
     #[inline]
     pub fn insert(&mut self, key: K, value: V) -> Option<V> {
@@ -150,17 +108,7 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
         unshared(self.0.get_or_insert_with(empty)).insert(key, value)
     }
 
-    /// `map[key] = value`.
-    #[inline]
-    pub fn set(&mut self, key: K, value: V) -> Result<(), Cause> {
-        if self.len() >= MAX_LENGTH && !self.contains_key(&key) {
-            return Err(Cause::TooLarge);
-        }
-        self.insert(key, value);
-        Ok(())
-    }
-
-    /// `map.remove(key)`, which gives what it removed.
+    /// Removes the key, and gives the value that it had.
     pub fn remove<Q: Ord + Hash + ?Sized>(&mut self, key: &Q) -> Option<V>
     where
         K: Borrow<Q>,
@@ -169,26 +117,6 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
         let position = table.find(key)?;
         Some(unshared(table).remove(position))
     }
-
-    /// `map.keys()`.
-    pub fn key_list(&self) -> List<K> {
-        self.keys().cloned().collect()
-    }
-
-    /// `map.values()`.
-    pub fn value_list(&self) -> List<V> {
-        self.values().cloned().collect()
-    }
-}
-
-/// The fault for a key, cut short so that a long one does not flood the log.
-#[cold]
-pub fn missing_key(key: &dyn Show) -> Cause {
-    let mut text = show(key).to_string();
-    if let Some((end, _)) = text.char_indices().nth(80) {
-        text.replace_range(end.., "…");
-    }
-    Cause::BadKey(text.into())
 }
 
 impl<K, V> Clone for Map<K, V> {

@@ -1,0 +1,92 @@
+//! The methods of a map that only programs call.
+
+use std::hash::Hash;
+use std::ops::Bound::{Excluded, Unbounded};
+
+use gamelang_builtins::{Cause, MAX_LENGTH};
+use triomphe::Arc;
+
+use super::Map;
+use crate::values::{List, Show, show, to_int};
+
+#[doc(hidden)]
+impl<K, V> Map<K, V> {
+    /// `map.len()`.
+    #[inline]
+    pub fn count(&self) -> i32 {
+        to_int(self.len())
+    }
+
+    /// Whether one is a clone of the other, and neither has changed since.
+    pub fn shares_entries_with(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+}
+
+#[doc(hidden)]
+impl<K: Ord + Clone, V> Map<K, V> {
+    /// The least key that is greater, for a walk that cannot hold a borrow.
+    pub fn key_after(&self, key: &K) -> Option<&K> {
+        let table = self.0.as_deref()?;
+        if let Some(tree) = table.order() {
+            return Some(tree.range((Excluded(key), Unbounded)).next()?.0);
+        }
+        let entries = table.entries();
+        let position = entries.partition_point(|(other, _)| other <= key);
+        Some(&entries.get(position)?.0)
+    }
+}
+
+#[doc(hidden)]
+impl<K: Ord + Hash, V> Map<K, V> {
+    /// `map[key]`, to read.
+    #[inline]
+    pub fn item(&self, key: &K) -> Result<&V, Cause>
+    where
+        K: Show,
+    {
+        self.get(key).ok_or_else(|| missing_key(key))
+    }
+}
+
+#[doc(hidden)]
+impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
+    /// `map[key]`, to change a value that is there.
+    #[inline]
+    pub fn item_mut(&mut self, key: &K) -> Result<&mut V, Cause>
+    where
+        K: Show,
+    {
+        self.get_mut(key).ok_or_else(|| missing_key(key))
+    }
+
+    /// `map[key] = value`.
+    #[inline]
+    pub fn set(&mut self, key: K, value: V) -> Result<(), Cause> {
+        if self.len() >= MAX_LENGTH && !self.contains_key(&key) {
+            return Err(Cause::TooLarge);
+        }
+        self.insert(key, value);
+        Ok(())
+    }
+
+    /// `map.keys()`.
+    pub fn key_list(&self) -> List<K> {
+        self.keys().cloned().collect()
+    }
+
+    /// `map.values()`.
+    pub fn value_list(&self) -> List<V> {
+        self.values().cloned().collect()
+    }
+}
+
+/// The fault for a key, cut short so that a long one does not flood the log.
+#[cold]
+pub fn missing_key(key: &dyn Show) -> Cause {
+    let mut text = show(key).to_string();
+    if let Some((end, _)) = text.char_indices().nth(80) {
+        text.replace_range(end.., "…");
+    }
+    Cause::BadKey(text.into())
+}
