@@ -4,11 +4,11 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 
 use super::indexes::Index;
+use super::point::Point;
 use super::ranks::Ranks;
-use crate::values::vector;
 use crate::{EntityId, List};
 
 /// With fewer entities, looking at each is as quick.
@@ -21,15 +21,6 @@ const BUSY: u32 = 2 * SEARCHES_BEFORE_BUILDING;
 const CELL_SHAPE: [f32; 3] = [0.5, 2.001, 2.001];
 /// How many points are compared at once.
 const LANES: usize = 16;
-
-/// A vector that `near` can search by.
-pub trait Point: Copy {
-    const HAS_DEPTH: bool;
-
-    fn in_space(self) -> Vec3;
-    fn from_space(point: Vec3) -> Self;
-    fn is_within(self, radius: f32, of: Self) -> bool;
-}
 
 /// The index of one filter by one column.
 pub(super) struct Grid {
@@ -342,46 +333,9 @@ impl Axis {
     }
 }
 
-impl Point for Vec2 {
-    const HAS_DEPTH: bool = false;
-
-    #[inline]
-    fn in_space(self) -> Vec3 {
-        self.extend(0.0)
-    }
-
-    #[inline]
-    fn from_space(point: Vec3) -> Self {
-        point.truncate()
-    }
-
-    #[inline]
-    fn is_within(self, radius: f32, of: Self) -> bool {
-        vector::gap(self, of) <= radius
-    }
-}
-
-impl Point for Vec3 {
-    const HAS_DEPTH: bool = true;
-
-    #[inline]
-    fn in_space(self) -> Vec3 {
-        self
-    }
-
-    #[inline]
-    fn from_space(point: Vec3) -> Self {
-        point
-    }
-
-    #[inline]
-    fn is_within(self, radius: f32, of: Self) -> bool {
-        vector::gap(self, of) <= radius
-    }
-}
-
 #[test]
 fn the_cells_find_what_looking_at_each_point_does() {
+    use crate::values::vector;
     let mut bits = 0;
     let mut pick = |choices: &[f32]| {
         bits = gamelang_builtins::random::absorb(bits, 1);

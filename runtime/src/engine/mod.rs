@@ -17,6 +17,7 @@ mod nursery;
 mod ordered;
 mod outbox;
 mod pace;
+mod point;
 mod profiler;
 mod queue;
 mod ranks;

@@ -3,7 +3,8 @@
 use super::context::{Access, Context};
 use super::description::Filter;
 use super::gather::Shared;
-use super::grid::{Cells, Grid, Point};
+use super::grid::{Cells, Grid};
+use super::point::Point;
 use super::ranks::Ranks;
 use crate::program::{Program, Stored};
 use crate::{EntityId, List, Vec3};

@@ -181,7 +181,7 @@ impl Script {
     /// # Errors
     ///
     /// Gives the fault that ended it.
-    pub fn call(
+    pub(crate) fn call(
         &self,
         game: &mut Context<'_>,
         function: FunctionId,
@@ -212,7 +212,7 @@ impl Script {
     }
 
     /// Queues the start of a component that an entity has just got, if it is a machine.
-    pub fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
+    pub(crate) fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
         if let Some((unit, start)) = self.module.components[component].start {
             game.queue_turn(Unit(unit), Some(entity), move |game| {
                 Self::of(game).call(game, start, [], Some(entity)).map(drop)

@@ -10,6 +10,7 @@ mod paths;
 mod queries;
 mod requests;
 mod shapes;
+mod sites;
 mod text;
 mod word;
 
