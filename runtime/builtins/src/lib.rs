@@ -4,6 +4,9 @@
 //! bindings with the rule that rebinding uses. Every function here gives the same bits on every
 //! platform and in every build profile.
 //!
+//! It is a part of GameLang's other crates, and may change in any release. A game uses what
+//! `gamelang-runtime` re-exports.
+//!
 //! ```
 //! use gamelang_builtins::maths;
 //!
