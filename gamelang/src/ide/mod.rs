@@ -1,7 +1,7 @@
 //! What an editor asks of a program, for `gamelang lsp`. Each feature has a file.
 //!
 //! Places are byte offsets, and nothing here knows the protocol. Every answer comes from the real
-//! parser and checker, which note what names mean in [`crate::check::recording`].
+//! parser and checker, which note what names mean in `check::recording`.
 
 mod completion;
 mod grouping;
