@@ -151,18 +151,8 @@ impl Lowering<'_> {
     fn handler(&mut self, event: EventId, draft: Draft, body: Vec<Statement>) -> PassId {
         let header = draft.header.clone();
         let function = draft.define(self.program, body);
-        let unit = self.program.units.push(Unit {
-            header,
-            kind: UnitKind::Handler(Signal::Event(event), function),
-            gate: None,
-            selection: None,
-            condition: None,
-            before: Vec::new(),
-            after: Vec::new(),
-            raises: None,
-            adds: None,
-            removes: None,
-        });
+        let kind = UnitKind::Handler(Signal::Event(event), function);
+        let unit = self.program.units.push(Unit::new(header, kind));
         self.program.passes.push(Pass {
             unit,
             gate: None,

@@ -25,6 +25,24 @@ pub struct Unit {
     pub removes: Option<Declared<ComponentId>>,
 }
 
+impl Unit {
+    /// A unit without clauses.
+    pub fn new(header: Header, kind: UnitKind) -> Self {
+        Self {
+            header,
+            kind,
+            gate: None,
+            selection: None,
+            condition: None,
+            before: Vec::new(),
+            after: Vec::new(),
+            raises: None,
+            adds: None,
+            removes: None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnitKind {
     System(Phase, FunctionId),

@@ -1,9 +1,11 @@
 //! Checks code: statements, expressions and patterns.
 
+mod advice;
 mod arguments;
 mod builtin;
 mod call;
 mod chain;
+mod choice;
 mod construct;
 mod control;
 mod convert;
@@ -13,9 +15,11 @@ mod expression;
 mod field;
 mod habits;
 mod implementations;
+mod leaving;
 mod loops;
 mod matching;
 mod method;
+mod method_table;
 mod name;
 mod nearby;
 mod operator;

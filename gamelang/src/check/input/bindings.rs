@@ -53,14 +53,12 @@ impl Checker<'_> {
                 &format!("write it as in `{example}`"),
             );
         }
-        let parts = parts.into_iter().collect::<Option<_>>()?;
-        Some(Binding { parts })
+        parts.into_iter().collect()
     }
 
     fn chord(&mut self, written: &[tree::Input]) -> Option<Chord> {
         let members = Vec::from_iter(written.iter().map(|input| self.source(input)));
-        let members = members.into_iter().collect::<Option<_>>()?;
-        Some(Chord { members })
+        members.into_iter().collect()
     }
 
     fn source(&mut self, written: &tree::Input) -> Option<Source> {
@@ -80,10 +78,8 @@ impl Checker<'_> {
             }
             None => None,
         };
-        Some(Source {
-            origin: origin?,
-            threshold,
-        })
+        let source = Source::from(origin?);
+        Some(threshold.map_or(source, |threshold| source.above(threshold)))
     }
 
     fn origin(&mut self, path: &tree::Path) -> Option<Origin> {

@@ -46,6 +46,7 @@ impl Checker<'_> {
             Kind::Vector => (Reading::Vector, Type::Vec2),
             Kind::Direction => (Reading::Direction, Type::Enum(self.direction)),
             Kind::Button | Kind::Event | Kind::Repeat { .. } => (Reading::Down, Type::Boolean),
+            other => unreachable!("no declaration gives {other:?}"),
         }
     }
 

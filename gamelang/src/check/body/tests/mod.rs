@@ -3,6 +3,7 @@
 mod control;
 mod entities;
 mod limits;
+mod manual;
 mod patterns;
 mod values;
 

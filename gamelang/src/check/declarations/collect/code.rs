@@ -123,17 +123,6 @@ impl<'a> Collector<'_, 'a> {
     }
 
     fn unit(&mut self, header: Header, kind: UnitKind) -> UnitId {
-        self.checker.program.units.push(Unit {
-            header,
-            kind,
-            gate: None,
-            selection: None,
-            condition: None,
-            before: Vec::new(),
-            after: Vec::new(),
-            raises: None,
-            adds: None,
-            removes: None,
-        })
+        self.checker.program.units.push(Unit::new(header, kind))
     }
 }

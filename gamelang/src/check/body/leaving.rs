@@ -1,0 +1,95 @@
+//! `return`, `break` and `continue`.
+
+use super::{Body, CodeKind};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{StatementKind, Type};
+use crate::source::Span;
+use crate::syntax::tree::Expression;
+
+impl Body<'_, '_> {
+    pub(super) fn return_statement(
+        &mut self,
+        value: Option<&Expression>,
+        span: Span,
+    ) -> Option<StatementKind> {
+        let result = self.context.result.clone();
+        if self.surroundings.in_rule || self.context.kind == CodeKind::Value {
+            value.map(|value| self.expression(value, Some(&Type::Invalid)));
+            self.misplaced("return", span);
+            return None;
+        }
+        match (value, &result) {
+            (None, Type::Nothing | Type::Invalid) => Some(StatementKind::Return(None)),
+            (None, _) => {
+                let message = format!("this `return` must give a `{}`", self.type_name(&result));
+                self.report(
+                    Diagnostic::new(Code::MISSING_VALUE, span, message)
+                        .help("write the value after `return`, on the same line"),
+                );
+                None
+            }
+            (Some(value), Type::Nothing) => {
+                let value = self.expression(value, Some(&Type::Invalid));
+                let help = match (self.context.kind, &value.ty) {
+                    (CodeKind::Function, Type::Nothing) => {
+                        "put `return` on a line of its own".to_owned()
+                    }
+                    (CodeKind::Function, Type::Invalid) => {
+                        "declare the result's type with `->`".to_owned()
+                    }
+                    (CodeKind::Function, ty) => {
+                        format!("declare the result: `-> {}`", self.type_name(ty))
+                    }
+                    _ => "only a function gives a value; write a plain `return`".to_owned(),
+                };
+                let message = "`return` has a value, but this code gives none";
+                self.report(Diagnostic::new(Code::TYPE_MISMATCH, value.span, message).help(help));
+                None
+            }
+            (Some(value), _) => {
+                let value = self.check_against(value, &result, self.context.result_span);
+                Some(StatementKind::Return(Some(value)))
+            }
+        }
+    }
+
+    /// `break` or `continue`.
+    pub(super) fn jump(&mut self, jump: StatementKind, span: Span) -> Option<StatementKind> {
+        let is_break = matches!(jump, StatementKind::Break);
+        let Some(innermost) = &mut self.surroundings.innermost_loop else {
+            let word = if is_break { "break" } else { "continue" };
+            let mut diagnostic = Diagnostic::new(
+                Code::MISPLACED_STATEMENT,
+                span,
+                format!("`{word}` is not in the body of a loop"),
+            )
+            .help("put it inside a `for` or a `while`, or leave a function with `return`");
+            if self.context.kind == CodeKind::Unit && !self.surroundings.in_rule {
+                diagnostic = diagnostic.help("to end this turn, write `return`");
+            }
+            self.report(diagnostic);
+            return None;
+        };
+        innermost.has_break |= is_break;
+        Some(jump)
+    }
+
+    /// Reports a statement that would leave a rule or a lone expression.
+    pub(super) fn misplaced(&mut self, word: &str, span: Span) {
+        let inside = if self.surroundings.in_rule {
+            "a rule"
+        } else {
+            "a declaration's value"
+        };
+        let diagnostic = Diagnostic::new(
+            Code::MISPLACED_STATEMENT,
+            span,
+            format!("`{word}` cannot stand in {inside}"),
+        );
+        self.report(
+            diagnostic.help(
+                "choose the value with `if` and `else`: a block's last expression is its value",
+            ),
+        );
+    }
+}
