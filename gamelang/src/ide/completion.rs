@@ -9,7 +9,7 @@ use unicode_ident::is_xid_continue;
 
 use super::keywords::{self, Place};
 use super::unfinished::{self, Openings, PLACEHOLDER};
-use super::{Analysis, Cursor, Item, Kind, outline};
+use super::{Analysis, Cursor, Item, Kind, built_ins, outline};
 use crate::check::recording::{self, Known, Referent};
 use crate::source::{Sources, Span};
 use crate::stack::with_room;
@@ -114,19 +114,25 @@ fn describe(known: Known, items: &HashMap<Span, &Item>, sources: &Sources) -> Co
         (Referent::Declared(_), Some(item)) => item.kind,
         _ => Kind::Local,
     };
+    let built_in = built_ins::describe(&known);
+    let (signature, docs) = match (built_in, item) {
+        (Some(it), _) => (it.signatures[0], it.docs.to_owned()),
+        (None, Some(item)) => (&*known.signature, item.docs.join("\n")),
+        (None, None) => (&*known.signature, String::new()),
+    };
     let detail = match item {
-        Some(item) if known.signature.is_empty() => {
+        Some(item) if signature.is_empty() => {
             let declaration = item.declaration(sources);
             let line = declaration.lines().next().unwrap_or_default();
             line.trim_end_matches([' ', '{']).to_owned()
         }
-        _ => known.signature.trim_start_matches(": ").to_owned(),
+        _ => signature.trim_start_matches(": ").to_owned(),
     };
     Completion {
         text: known.name,
         kind,
         detail,
-        docs: item.map(|item| item.docs.join("\n")).unwrap_or_default(),
+        docs,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What to say of the name under the pointer.
 
-use super::{Analysis, Cursor, Kind};
+use super::{Analysis, Cursor, Kind, built_ins};
 use crate::check::recording::{Known, Referent};
 use crate::inspect;
 use crate::source::Span;
@@ -38,6 +38,15 @@ impl Analysis {
     }
 
     fn describe(&self, span: Span, known: &Known) -> Hover {
+        if let Some(built_in) = built_ins::describe(known) {
+            let forms = built_in.signatures.iter();
+            return Hover {
+                span,
+                code: Vec::from_iter(forms.map(|it| format!("{}{it}", known.name))).join("\n"),
+                docs: built_in.docs.to_owned(),
+                plan: None,
+            };
+        }
         let index = self.index();
         let declarations = (known.referent.declaration()).map(|it| index.declarations(it));
         let items = declarations
@@ -94,17 +103,35 @@ mod tests {
     #[test]
     fn values_show_their_types() {
         check("system s { let $xs = [1.5] }", &["xs: List[Float]"]);
-        check("system s { print([1].$first()) }", &["first() -> Int?"]);
-        check("system s { print($dt) }", &["dt: Float"]);
         check(
             "component A\nentity system s(A) { despawn $self }",
-            &["self: Entity[A]"],
+            &["self: Entity[A]", "The entity whose turn it is."],
         );
         check(
             "const N = 2 * 3\nconst M = $N",
             &["N: Int\nconst N = 2 * 3"],
         );
         check("system s { print($1) }", &[]);
+    }
+
+    #[test]
+    fn built_ins_show_their_signatures_and_a_line_of_docs() {
+        check(
+            "system s { print($abs(1)) }",
+            &[
+                "abs(x: Float) -> Float\nabs(x: Int) -> Int",
+                "`x` without its sign.",
+            ],
+        );
+        check(
+            "system s { print([1].$first()) }",
+            &["first() -> Int?", "The first element, or `null`."],
+        );
+        check(
+            "system s { print($dt) }",
+            &["dt: Float", "The tick's length in seconds."],
+        );
+        check("fn abs() {}\nsystem s { $abs() }", &["fn abs()"]);
     }
 
     #[test]

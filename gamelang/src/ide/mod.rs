@@ -3,6 +3,7 @@
 //! Places are byte offsets, and nothing here knows the protocol. Every answer comes from the real
 //! parser and checker, which note what names mean in `check::recording`.
 
+mod built_ins;
 mod completion;
 mod grouping;
 mod hover;
