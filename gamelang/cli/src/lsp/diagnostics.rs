@@ -49,9 +49,9 @@ impl Published {
             }
             for (file, list) in program.files.iter().zip(lists) {
                 let version = workspace.buffer(&file.path).map(|buffer| buffer.version);
-                if version.is_some() || !list.is_empty() {
+                if workspace.is_home(program, file) && (version.is_some() || !list.is_empty()) {
                     let update = PublishDiagnosticsParams::new(file.uri.clone(), list, version);
-                    present.entry(file.path.clone()).or_insert(update);
+                    present.insert(file.path.clone(), update);
                 }
             }
         }

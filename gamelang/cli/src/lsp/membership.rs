@@ -1,6 +1,6 @@
 //! Which files make one program. `docs/editors.md` gives the rule.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -30,7 +30,8 @@ impl Membership {
         unsaved: &[&Path],
         read: impl Fn(&Path) -> String,
     ) -> Members {
-        let holds_file = |members: &Members| members.iter().any(|(_, path)| path == file);
+        let target = real(file);
+        let holds_file = |members: &Members| members.iter().any(|(_, path)| real(path) == target);
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let alone = vec![(name.into_owned(), file.to_owned())];
         if !file.is_absolute() {
@@ -41,16 +42,15 @@ impl Membership {
             .find(|folder| folder.join("Cargo.toml").is_file());
         let built = package.map(build_script::programs).unwrap_or_default();
         if let Some(root) = built.iter().find(|root| file.starts_with(root)) {
-            let listed = files::list(root)
-                .map(|listing| listing.files)
-                .unwrap_or_default();
+            let listed = match files::list(root) {
+                Ok(listing) => Vec::from_iter(listing.files.into_iter().map(|(_, path)| path)),
+                // One broken link must not part the other files.
+                Err(_) => all_files(root),
+            };
             let new = unsaved
                 .iter()
                 .filter(|path| path.starts_with(root) && is_visible_source(path));
-            let paths = listed
-                .into_iter()
-                .map(|(_, path)| path)
-                .chain(new.map(PathBuf::from));
+            let paths = listed.into_iter().chain(new.map(PathBuf::from));
             let members = Some(named(root, paths)).filter(|it| root != file && holds_file(it));
             return members.unwrap_or(alone);
         }
@@ -93,7 +93,18 @@ pub fn stamp(path: &Path) -> Stamp {
     Some((metadata.modified().ok(), metadata.len()))
 }
 
+/// Where a path leads. One that leads to no file stands for itself.
+pub fn real(path: &Path) -> PathBuf {
+    let resolved = path.is_absolute().then(|| fs::canonicalize(path).ok());
+    resolved.flatten().unwrap_or_else(|| path.to_owned())
+}
+
+/// As in a build, a file counts once, and under a link's name only if it has no other.
 fn named(root: &Path, paths: impl IntoIterator<Item = PathBuf>) -> Members {
+    let mut paths = Vec::from_iter(paths);
+    paths.sort_by_cached_key(|path| (path.is_symlink(), path.clone()));
+    let mut seen = HashSet::new();
+    paths.retain(|path| seen.insert(real(path)));
     let member = |path: PathBuf| {
         let name = path.strip_prefix(root).unwrap_or(&path).to_string_lossy();
         (name.replace(std::path::MAIN_SEPARATOR, "/"), path)
@@ -121,12 +132,22 @@ fn loose_files(folder: &Path, unsaved: &[&Path]) -> Vec<PathBuf> {
         .partition(|path| path.is_dir());
     paths.retain(|path| is_visible_source(path));
     if !paths.is_empty() {
-        let inner = folders
-            .iter()
-            .filter(|it| is_visible(it) && !it.is_symlink() && !is_project(it));
+        let inner = (folders.iter()).filter(|it| is_plain_folder(it) && !is_project(it));
         paths.extend(inner.flat_map(|folder| loose_files(folder, unsaved)));
     }
     paths
+}
+
+fn all_files(folder: &Path) -> Vec<PathBuf> {
+    let within = |path: PathBuf| match is_plain_folder(&path) {
+        true => all_files(&path),
+        false => Vec::from_iter(is_visible_source(&path).then_some(path)),
+    };
+    entries(folder).flat_map(within).collect()
+}
+
+fn is_plain_folder(path: &Path) -> bool {
+    path.is_dir() && !path.is_symlink() && is_visible(path)
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {

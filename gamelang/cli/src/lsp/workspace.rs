@@ -1,6 +1,6 @@
 //! The open files, and the programs that they belong to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use gamelang::ide::Analysis;
@@ -10,7 +10,7 @@ use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
 };
 
-use super::membership::{Members, Membership, Stamp, stamp};
+use super::membership::{Members, Membership, Stamp, real, stamp};
 use super::positions::Encoding;
 use super::{Refusal, uri};
 
@@ -19,6 +19,8 @@ pub struct Workspace {
     buffers: BTreeMap<PathBuf, Buffer>,
     /// Those with an open file.
     programs: Vec<Program>,
+    /// The position of each file's own program. Through a link, it may be part of others.
+    homes: BTreeMap<PathBuf, usize>,
     membership: Membership,
     /// Counts the openings and the edits of all buffers.
     revision: u64,
@@ -99,12 +101,30 @@ impl Workspace {
         let mut old = std::mem::take(&mut self.programs);
         let open = Vec::from_iter(self.buffers.keys().map(PathBuf::as_path));
         let unsaved = Vec::from_iter(open.iter().copied().filter(|path| !path.exists()));
-        for path in open {
-            if self.find(path).is_some() {
+        let targets = HashMap::<_, _>::from_iter(open.iter().map(|path| (real(path), *path)));
+        let mut homes = BTreeMap::new();
+        for &path in &open {
+            if homes.contains_key(path) {
                 continue;
             }
-            let text = |path: &Path| read(&self.buffers, path).unwrap_or_default();
-            let members = self.membership.program_of(path, &unsaved, text);
+            // A link may lead to a file that is open under another path.
+            let target = real(path);
+            let as_opened = |member: &Path| match real(member) {
+                other if other == target => path.to_owned(),
+                _ if self.buffers.contains_key(member) => member.to_owned(),
+                other => targets.get(&other).map_or(member, |it| it).to_owned(),
+            };
+            let text = |path: &Path| read(&self.buffers, &as_opened(path)).unwrap_or_default();
+            let mut members = self.membership.program_of(path, &unsaved, text);
+            let position = self.programs.len();
+            homes.insert(path.to_owned(), position);
+            for (_, member) in &mut members {
+                let opened = as_opened(member);
+                let listed = std::mem::replace(member, opened);
+                if listed == *member {
+                    homes.entry(listed).or_insert(position);
+                }
+            }
             let states = Vec::from_iter(members.iter().map(|(_, path)| self.state(path)));
             let is_same = |program: &Program| {
                 let files = program.files.iter().map(|file| (&file.path, &file.state));
@@ -116,6 +136,7 @@ impl Workspace {
             self.programs.push(program);
         }
         self.has_news |= !old.is_empty();
+        self.homes = homes;
     }
 
     /// Whether any program has changed since the last call.
@@ -136,11 +157,19 @@ impl Workspace {
         self.find(&uri::to_path(uri)).ok_or_else(|| not_open(uri))
     }
 
+    /// Whether this program answers for the file, which others may hold too.
+    pub fn is_home(&self, program: &Program, file: &File) -> bool {
+        (self.home(&file.path)).is_some_and(|home| std::ptr::eq(home, program))
+    }
+
+    fn home(&self, path: &Path) -> Option<&Program> {
+        self.programs.get(*self.homes.get(path)?)
+    }
+
     fn find(&self, path: &Path) -> Option<(&Program, FileId)> {
-        self.programs.iter().find_map(|program| {
-            let mut files = program.analysis.sources().files().zip(&program.files);
-            Some((program, files.find(|(_, file)| file.path == path)?.0))
-        })
+        let program = self.home(path)?;
+        let mut files = program.analysis.sources().files().zip(&program.files);
+        Some((program, files.find(|(_, file)| file.path == path)?.0))
     }
 
     fn state(&self, path: &Path) -> State {

@@ -99,3 +99,50 @@ fn a_document_that_is_no_file_stands_alone() {
         [("untitled:New%201".to_owned(), UNKNOWN_A.to_owned())]
     );
 }
+
+#[cfg(unix)]
+fn link(editor: &Editor, name: &str, target: &str) {
+    std::os::unix::fs::symlink(target, editor.folder.0.path().join(name)).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_leads_to_the_buffer_of_its_target() {
+    let mut editor = Editor::with(&[("game/a.gl", "const A = 1"), ("easy/b.gl", "const B = A")]);
+    link(&editor, "easy/linked.gl", "../game/a.gl");
+    editor.open("easy/b.gl", "const B = A");
+    editor.open("game/a.gl", "\nconst A = 1");
+    assert_eq!(
+        editor.ask_at("definition", "easy/b.gl", [0, 10], json!({})),
+        json!([{ "uri": editor.uri("game/a.gl"), "range": range(1, 6, 7) }])
+    );
+    // The target still belongs to its own program.
+    editor.change("game/a.gl", Value::Null, "const Z = B");
+    let unknown_b = "nothing is named `B` here";
+    editor.expect(&[("easy/b.gl", UNKNOWN_A), ("game/a.gl", unknown_b)]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_second_name_or_a_broken_link_does_not_part_a_program() {
+    for script in [BUILD, ""] {
+        let mut editor = Editor::with(&[
+            ("Cargo.toml", ""),
+            ("build.rs", script),
+            ("game/a.gl", "const A = 1"),
+            ("game/b.gl", "const B = A\nconst C = 1\nconst D = 1"),
+        ]);
+        link(&editor, "game/again.gl", "b.gl");
+        editor.open("game/again.gl", "const B = A");
+        let declared = json!([{ "uri": editor.uri("game/a.gl"), "range": range(0, 6, 7) }]);
+        let find = |it: &mut Editor| it.ask_at("definition", "game/again.gl", [0, 10], json!({}));
+        assert_eq!(find(&mut editor), declared);
+
+        link(&editor, "game/broken.gl", "gone.gl");
+        assert_eq!(find(&mut editor), declared);
+        let path = editor.folder.0.path().join("game/broken.gl");
+        let cause = fs::metadata(&path).unwrap_err();
+        let unreadable = format!("cannot read `{}`: {cause}", path.display());
+        editor.expect(&[("game/broken.gl", &unreadable)]);
+    }
+}

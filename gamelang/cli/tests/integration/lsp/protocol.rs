@@ -77,6 +77,37 @@ fn wrong_messages_get_errors_and_the_server_goes_on() {
 }
 
 #[test]
+fn a_bad_header_or_half_a_character_loses_no_later_edit() {
+    let mut editor = Editor::with(&[]);
+    write!(editor.input, "Content-Length: many\r\n\r\n{{}}").unwrap();
+    editor.open("a.gl", "");
+    let change = json!({ "method": "textDocument/didChange", "params": {
+        "textDocument": { "uri": editor.uri("a.gl"), "version": 1 },
+        "contentChanges": [{ "text": "const A = \"HALF\" + b" }],
+    } });
+    let body = change.to_string().replace("HALF", r"\ud83d");
+    write!(editor.input, "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    editor.expect(&[("a.gl", "nothing is named `b` here")]);
+    let error = &editor.heard.last().unwrap()["diagnostics"][0];
+    assert_eq!(error["range"], range(0, 16, 17));
+}
+
+#[test]
+fn a_request_that_is_withdrawn_while_it_waits_is_not_worked_on() {
+    let mut editor = Editor::with(&[]);
+    let long = String::from_iter((0..3000).map(|it| format!("const N_{it} = {it}\n")));
+    editor.open("a.gl", &long);
+    for id in ["slow", "withdrawn"] {
+        editor.send(json!({ "id": id, "method": "workspace/symbol", "params": { "query": "x" } }));
+    }
+    editor.tell("$/cancelRequest", json!({ "id": "withdrawn" }));
+    let mut messages = std::iter::repeat_with(|| editor.receive());
+    let mut answer = |id: &str| messages.find(|it| it["id"] == id).unwrap();
+    assert_eq!(answer("slow")["result"], json!([]));
+    assert_error(&answer("withdrawn")["error"], ErrorCode::RequestCanceled);
+}
+
+#[test]
 fn stale_versions_are_skipped() {
     const EDITS: i32 = 100;
     let mut editor = Editor::with(&[]);
