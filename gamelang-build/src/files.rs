@@ -62,11 +62,7 @@ pub fn list(path: &Path) -> Result<Listing, Error> {
     let (folder, files) = if metadata.is_dir() {
         (path, find(path)?)
     } else if metadata.is_file() && is_source(path) {
-        let name = path
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let name = file_name(path);
         (path.parent().unwrap_or(path), vec![(name, path.to_owned())])
     } else {
         return Err(Cause::NotAProgram.at(path));
@@ -132,6 +128,11 @@ impl Cause {
     }
 }
 
+fn file_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
 /// Each file's name within the program and its path, sorted by name. Links are followed, and a
 /// file that can be reached in several ways counts once.
 fn find(root: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
@@ -142,11 +143,7 @@ fn find(root: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
     let mut files = Vec::new();
     while let Some((prefix, folder)) = folders.pop() {
         for path in entries(&folder).map_err(|cause| Cause::Io(cause).at(&folder))? {
-            let name = path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
+            let name = file_name(&path);
             if is_hidden(&name) {
                 continue;
             }

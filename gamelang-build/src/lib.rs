@@ -15,6 +15,8 @@
 //! folder does. Cargo can only notice a new file by watching all that is in a folder, so keep art
 //! and notes elsewhere.
 
+#![warn(missing_debug_implementations, missing_docs)]
+
 #[doc(hidden)]
 pub mod files;
 mod output;

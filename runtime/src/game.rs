@@ -1,5 +1,6 @@
 //! The host's side of a running game.
 
+use std::fmt;
 use std::time::Duration;
 
 use bevy_ecs::entity::Entity;
@@ -315,6 +316,16 @@ impl<P: Program> Game<P> {
             self.backend.collect(&mut game);
         }
         (&mut self.backend, game)
+    }
+}
+
+impl<P: Program> fmt::Debug for Game<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Game")
+            .field("seed", &self.seed())
+            .field("tick", &self.tick())
+            .field("fault_count", &self.fault_count())
+            .finish_non_exhaustive()
     }
 }
 

@@ -20,6 +20,11 @@
 //!     game
 //! }
 //! ```
+//!
+//! # What stays the same
+//!
+//! Later versions keep all that these pages show, and read the saves, recordings and bindings of
+//! earlier ones. Hidden items, the wording of messages and traces, and `Debug` output may change.
 
 mod backend;
 mod clock;

@@ -48,7 +48,9 @@ macro_rules! __component {
     };
     ($program:ty, $index:literal, extern $type:ty, $name:literal, previous) => {
         $crate::__component!($program, $index, extern $type, $name);
-        impl $crate::KeepsPrevious<$program> for $type {}
+        impl $crate::KeepsPrevious<$program> for $type {
+            const PREVIOUS_COLUMN: usize = 2 * $index + 1;
+        }
     };
     ($program:ty, $index:literal, $type:ty, $($rest:tt)*) => {
         $crate::__component!($program, $index, extern $type, $($rest)*);
@@ -185,6 +187,7 @@ macro_rules! __stack {
         impl $parent {
             /// A child state, whether it is active or suspended. Takes one of the children's
             /// `as_` methods.
+            #[doc(hidden)]
             #[inline]
             pub fn kept<__State>(
                 &self,
@@ -194,6 +197,7 @@ macro_rules! __stack {
             }
 
             /// The same, to change. Takes an `as_…_mut` method.
+            #[doc(hidden)]
             #[inline]
             pub fn kept_mut<__State>(
                 &mut self,

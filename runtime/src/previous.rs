@@ -15,13 +15,17 @@ use crate::program::{Program, Stored};
 /// [`Game::alpha`](crate::Game::alpha).
 pub struct Previous<T: KeepsPrevious<P>, P: Program>(pub T, PhantomData<fn() -> P>);
 
-/// A component of the program `P` whose previous value is kept.
+/// A component of the program `P` whose previous value is kept. Only generated code implements
+/// this trait.
 #[diagnostic::on_unimplemented(
     message = "the game keeps no previous value of `{Self}`",
     label = "this needs the previous value",
     note = "write `@previous` before the component's declaration in its .gl file"
 )]
-pub trait KeepsPrevious<P: Program>: Stored<P> + Clone {}
+pub trait KeepsPrevious<P: Program>: Stored<P> + Clone {
+    #[doc(hidden)]
+    const PREVIOUS_COLUMN: usize;
+}
 
 impl<T: KeepsPrevious<P>, P: Program> Previous<T, P> {
     pub(crate) fn new(value: T) -> Self {
@@ -42,7 +46,7 @@ impl<T: KeepsPrevious<P>, P: Program> Component for Previous<T, P> {
 }
 
 impl<T: KeepsPrevious<P>, P: Program> Stored<P> for Previous<T, P> {
-    const COLUMN: usize = T::COLUMN + 1;
+    const COLUMN: usize = T::PREVIOUS_COLUMN;
     const NAME: &'static str = T::NAME;
 }
 

@@ -111,6 +111,7 @@ pub trait EventType: Into<Self::All> + Send + Sync + 'static {
     type All: Send + Sync + 'static;
 
     /// The event, if it is of this type.
+    #[doc(hidden)]
     fn pick(event: &Self::All) -> Option<&Self>;
 }
 

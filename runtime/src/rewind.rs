@@ -1,6 +1,7 @@
 //! Playing the last few seconds over and over, to see what an edit does to them.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -165,5 +166,14 @@ impl<P: Program> Rewind<P> {
         if at.tick == ticks.len() {
             (at.stretch, at.tick) = (at.stretch + 1, 0);
         }
+    }
+}
+
+impl<P: Program> fmt::Debug for Rewind<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Rewind")
+            .field("length", &self.length)
+            .field("is_looping", &self.is_looping())
+            .finish_non_exhaustive()
     }
 }

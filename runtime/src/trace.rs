@@ -9,6 +9,8 @@ use crate::{Game, Program, Text, output};
 
 /// How many entries wait for the host before the oldest are lost.
 const CAPACITY: usize = 10_000;
+/// The same for the bytes of their texts, since one event may hold a list of millions.
+const MOST_BYTES: usize = 16 << 20;
 
 /// One line of a trace. It displays as `gamelang run --trace` prints it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +55,8 @@ pub struct NotTraced;
 #[derive(Default)]
 pub(crate) struct Log {
     entries: VecDeque<TraceEntry>,
+    /// In the texts of the entries.
+    bytes: usize,
     lost: u64,
     /// The tick has been told before.
     pub(crate) is_muted: bool,
@@ -60,7 +64,7 @@ pub(crate) struct Log {
 
 impl<P: Program> Game<P> {
     /// The trace since the last call, or since the game started. Only the last 10,000 entries
-    /// wait, after one that says how many were [lost](TraceKind::Lost).
+    /// or 16 MiB wait, after one that says how many were [lost](TraceKind::Lost).
     ///
     /// # Errors
     ///
@@ -88,14 +92,18 @@ impl Log {
         if output::is_command() || *IS_PRINTED {
             output::print(&entry.to_string());
         }
-        if self.entries.len() == CAPACITY {
-            self.entries.pop_front();
+        self.bytes += entry.text.len();
+        while (self.entries.len() == CAPACITY || self.bytes > MOST_BYTES)
+            && let Some(oldest) = self.entries.pop_front()
+        {
+            self.bytes -= oldest.text.len();
             self.lost += 1;
         }
         self.entries.push_back(entry);
     }
 
     fn take(&mut self) -> Vec<TraceEntry> {
+        self.bytes = 0;
         let lost = std::mem::take(&mut self.lost);
         let oldest = self.entries.front().filter(|_| lost > 0);
         let notice = oldest.map(|oldest| TraceEntry {
@@ -149,3 +157,29 @@ impl fmt::Display for NotTraced {
 }
 
 impl std::error::Error for NotTraced {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_entries_push_out_older_ones_but_never_themselves() {
+        let mut log = Log::default();
+        let mut ticks_left = |sizes: &[usize]| {
+            for (tick, size) in (1..).zip(sizes) {
+                log.add(TraceEntry {
+                    tick,
+                    kind: TraceKind::Event,
+                    text: "x".repeat(*size),
+                    place: None,
+                });
+            }
+            let kept = log.take().into_iter();
+            Vec::from_iter(kept.map(|it| (it.kind != TraceKind::Lost).then_some(it.tick)))
+        };
+        let half = MOST_BYTES / 2;
+        assert_eq!(ticks_left(&[half, half, 1]), [None, Some(2), Some(3)]);
+        assert_eq!(ticks_left(&[1, 1, MOST_BYTES + 1]), [None, Some(3)]);
+        assert_eq!(ticks_left(&[half, half]), [Some(1), Some(2)]);
+    }
+}

@@ -4,9 +4,11 @@ use gamelang_build::Builder;
 
 fn main() {
     gamelang_build::compile("programs/rules.gl");
-    for name in ["yard", "annex"] {
-        let builder = || Builder::new(format!("programs/{name}.gl")).deny_warnings(true);
-        builder().compile();
-        builder().name(format!("{name}_live")).live(true).compile();
+    for name in ["yard", "annex", "porch"] {
+        let builder = Builder::new(format!("programs/{name}.gl"))
+            .deny_warnings(true)
+            .trace(name == "porch");
+        builder.clone().compile();
+        builder.name(format!("{name}_live")).live(true).compile();
     }
 }

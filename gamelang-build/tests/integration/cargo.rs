@@ -16,6 +16,12 @@ const LIBRARY: &str = "
 gamelang_runtime::include_program!(pub mod game);
 gamelang_runtime::include_program!(pub mod second);";
 
+const PLAYER: &str = r#"
+fn main() {
+    let mut game = gamelang_runtime::Game::<two_programs::game::Program>::new(0);
+    println!("taken: {:?}", game.take_trace().map(|trace| trace.len()));
+}"#;
+
 const WARNING: &str = "resource Speed { half: Float }\nsystem halve { Speed.half = 1 / 2 }";
 
 /// One test, because each step builds on the last.
@@ -69,8 +75,39 @@ fn a_crate_with_two_programs_follows_its_files() {
     }
 
     game.write("game/more/added.gl", "");
+    follows_the_trace_variable(&game);
+
     game.write("menu.gl", WARNING);
     assert!(game.fails("build").contains("`deny_warnings` is set"));
+}
+
+/// The build reads it to add tracing, and the game to print the trace.
+fn follows_the_trace_variable(game: &Game) {
+    game.write(
+        "game/main.gl",
+        "event Echo\nstartup system call { raise Echo }",
+    );
+    game.write("examples/play.rs", PLAYER);
+    let run = |variable| printed(game.cargo("run").arg("--example=play"), variable);
+    assert_eq!(run("0"), "taken: Err(NotTraced)\n");
+    assert_eq!(
+        run("1"),
+        "[0] event Echo (main.gl:2)
+[0] unheard Echo: no handler or machine listens (main.gl:1)
+taken: Ok(2)
+"
+    );
+    let built = nested().join("target/debug/examples/play");
+    assert_eq!(printed(&mut Command::new(built), ""), "taken: Ok(2)\n");
+    assert_eq!(run(""), "taken: Err(NotTraced)\n");
+}
+
+/// Its standard output, with `GAMELANG_TRACE` set to `variable`.
+fn printed(command: &mut Command, variable: &str) -> String {
+    let output = command.env("GAMELANG_TRACE", variable).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{errors}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
@@ -179,24 +216,29 @@ impl Game {
 
     #[track_caller]
     fn succeeds(&self, command: &str) -> String {
-        let (success, shown) = self.cargo(command);
+        let (success, shown) = self.outcome(command);
         assert!(success, "{shown}");
         shown
     }
 
     #[track_caller]
     fn fails(&self, command: &str) -> String {
-        let (success, shown) = self.cargo(command);
+        let (success, shown) = self.outcome(command);
         assert!(!success, "{shown}");
         shown
     }
 
-    fn cargo(&self, command: &str) -> (bool, String) {
+    fn cargo(&self, command: &str) -> Command {
         let mut cargo = Command::new(env!("CARGO"));
         cargo
             .args([command, "--offline", "--color=never", "--target-dir"])
-            .arg(nested().join("target"));
-        let output = cargo.current_dir(&self.root).output().unwrap();
+            .arg(nested().join("target"))
+            .current_dir(&self.root);
+        cargo
+    }
+
+    fn outcome(&self, command: &str) -> (bool, String) {
+        let output = self.cargo(command).output().unwrap();
         (
             output.status.success(),
             String::from_utf8([output.stderr, output.stdout].concat()).unwrap(),

@@ -83,7 +83,7 @@ impl Generator<'_> {
         );
         out.module(quote!(#[cfg(test)]), "pub mod tests", |out| {
             out.item(quote! { use super::gl; });
-            out.item(quote! { pub const ALL: &[gl::Test<super::#program>] = &[#(#entries),*]; });
+            out.item(quote! { #[doc(hidden)] pub const ALL: &[gl::Test<super::#program>] = &[#(#entries),*]; });
             out.item(quote! { fn prepare(world: &mut gl::World) { #(gl::insert_default!(world, #hosted);)* } });
             for (position, runner) in runners[1..].iter().enumerate() {
                 let position = Literal::usize_unsuffixed(position);

@@ -102,6 +102,7 @@ impl Generator<'_> {
                 let [after, every] = [after, every].map(Literal::u32_unsuffixed);
                 quote!(Repeat { after: #after, every: #every })
             }
+            other => unreachable!("no declaration gives {other:?}"),
         };
         let bindings = action.bindings.iter().map(|binding| self.binding(binding));
         let contexts = action
@@ -131,6 +132,7 @@ impl Generator<'_> {
             Origin::Action(action) => of("action", action),
             Origin::Pressed(action) => of("pressed", action),
             Origin::Released(action) => of("released", action),
+            other => unreachable!("no binding gives {other:?}"),
         };
         let threshold = source.threshold.map(super::body::float).into_iter();
         quote!(#origin #(.above(#threshold))*)

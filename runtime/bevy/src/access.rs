@@ -1,5 +1,6 @@
 //! The whole of a [`Game`]'s API, in an app.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
@@ -10,8 +11,8 @@ use gamelang_runtime::{FileError, Game, Program, Recording, Replay};
 use crate::link::{Link, Running};
 use crate::{messages, pace};
 
-/// Reaches a game from an exclusive system, or from outside the schedules.
-pub trait WorldGameExt {
+/// Reaches a game from an exclusive system, or from outside the schedules. Only [`World`] has it.
+pub trait WorldGameExt: Sealed {
     /// Lends the world to the game until the result is dropped. A game that has not started yet
     /// starts now.
     ///
@@ -22,8 +23,8 @@ pub trait WorldGameExt {
     fn game<P: Program>(&mut self) -> GameMut<'_, P>;
 }
 
-/// Reaches a game from any system or observer.
-pub trait CommandsGameExt {
+/// Reaches a game from any system or observer. Only [`Commands`] has it.
+pub trait CommandsGameExt: Sealed {
     /// Does something to the game when the commands are applied. If the game is yet to start, or is
     /// in the middle of a tick, the work waits for that to end.
     fn game<P: Program>(&mut self, work: impl FnOnce(&mut GameMut<P>) + Send + 'static);
@@ -38,6 +39,13 @@ pub struct GameMut<'w, P: Program> {
     /// Always there, except while it is being moved.
     running: Option<Running<P>>,
 }
+
+/// No other crate can name it, so the traits above may gain methods.
+pub trait Sealed {}
+
+impl Sealed for World {}
+
+impl Sealed for Commands<'_, '_> {}
 
 impl WorldGameExt for World {
     #[track_caller]
@@ -135,6 +143,12 @@ impl<P: Program> Deref for GameMut<'_, P> {
 impl<P: Program> DerefMut for GameMut<'_, P> {
     fn deref_mut(&mut self) -> &mut Game<P> {
         self.running.as_mut().expect("it is put back").game_mut()
+    }
+}
+
+impl<P: Program> fmt::Debug for GameMut<'_, P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("GameMut").field(&**self).finish()
     }
 }
 

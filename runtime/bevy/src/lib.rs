@@ -24,6 +24,8 @@
 //! }
 //! ```
 
+#![warn(missing_debug_implementations, missing_docs)]
+
 mod access;
 mod conditions;
 mod input;

@@ -14,7 +14,7 @@ pub type Job<P> = Box<dyn FnOnce(&mut GameMut<P>) + Send>;
 
 /// There from the plugin's `build` on, also while the game has the world.
 #[derive(Resource)]
-pub struct Link<P: Program> {
+pub(crate) struct Link<P: Program> {
     /// Gone once the game has started.
     pub seed: Option<u64>,
     pub script: Option<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Link<P: Program> {
 
 /// A game that has started. It leaves the world for as long as it has the world.
 #[derive(Resource)]
-pub enum Running<P: Program> {
+pub(crate) enum Running<P: Program> {
     Playing(Box<Game<P>>),
     Replaying(Box<Replay<P>>),
 }

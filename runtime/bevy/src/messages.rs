@@ -3,6 +3,8 @@
 //! Each direction is one message type that holds the enum of all events. So events of different
 //! types keep their order, and an app registers nothing.
 
+use std::fmt;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use gamelang_runtime::__private::Embedding;
@@ -85,6 +87,18 @@ impl<E: EventType> GameWriter<'_, E> {
     /// Raises the event to one entity. See [`ToGame::entity`].
     pub fn raise_to(&mut self, event: E, entity: Entity) {
         self.all.write(ToGame::entity(event, entity));
+    }
+}
+
+impl<E: EventType> fmt::Debug for GameReader<'_, '_, E> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("GameReader").finish_non_exhaustive()
+    }
+}
+
+impl<E: EventType> fmt::Debug for GameWriter<'_, E> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("GameWriter").finish_non_exhaustive()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::WorldGameExt;
 use crate::link::Link;
 
 #[derive(Clone, Copy, Default)]
-pub struct Pace {
+pub(crate) struct Pace {
     tick_rate: u32,
     /// The `elapsed` of the last fixed step in which the game's time passed.
     stepped_at: Option<Duration>,

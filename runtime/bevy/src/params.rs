@@ -1,5 +1,6 @@
 //! What ordinary systems may have of a game, without the whole world.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::entity::Entities;
@@ -96,6 +97,15 @@ impl<P: Program> GameView<'_, '_, P> {
     }
 }
 
+impl<P: Program> fmt::Debug for GameView<'_, '_, P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("GameView")
+            .field("tick", &self.tick())
+            .field("alpha", &self.alpha())
+            .finish_non_exhaustive()
+    }
+}
+
 impl<P: Program> Deref for GameControls<'_, P> {
     type Target = Controls;
 
@@ -107,5 +117,11 @@ impl<P: Program> Deref for GameControls<'_, P> {
 impl<P: Program> DerefMut for GameControls<'_, P> {
     fn deref_mut(&mut self) -> &mut Controls {
         self.running.game_mut().controls()
+    }
+}
+
+impl<P: Program> fmt::Debug for GameControls<'_, P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("GameControls").field(&**self).finish()
     }
 }

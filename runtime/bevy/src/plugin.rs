@@ -1,5 +1,6 @@
 //! The plugin, and the systems that it schedules.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
@@ -93,6 +94,16 @@ impl<P: Program> Plugin for GamePlugin<P> {
             .add_systems(FixedUpdate, pace::tick::<P>.in_set(Tick.of::<P>()))
             .add_systems(Update, render::<P>.in_set(Render.of::<P>()))
             .add_systems(Last, messages::keep::<P>);
+    }
+}
+
+impl<P: Program> fmt::Debug for GamePlugin<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("GamePlugin")
+            .field("seed", &self.seed)
+            .field("script", &self.script)
+            .field("shares_keyboard", &self.shares_keyboard)
+            .finish_non_exhaustive()
     }
 }
 

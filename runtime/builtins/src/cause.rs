@@ -21,19 +21,41 @@ pub enum Cause {
     /// An `Int` `/` or `%` by zero.
     DivisionByZero,
     /// An index outside a list.
-    BadIndex { index: i32, length: i32 },
+    BadIndex {
+        /// As the program gave it.
+        index: i32,
+        /// The list's.
+        length: i32,
+    },
     /// A read of a key that the map lacks. It holds the key as text.
     BadKey(Cow<'static, str>),
     /// A `slice` that runs backwards or leaves its list or string.
-    BadSlice { start: i32, end: i32, length: i32 },
+    BadSlice {
+        /// The first position.
+        start: i32,
+        /// The position after the last.
+        end: i32,
+        /// The list's or the string's.
+        length: i32,
+    },
     /// `[value; length]` with a negative length.
     BadLength(i32),
     /// `random` or `randomInt` with ends that are reversed or not finite.
-    BadRange { low: f64, high: f64 },
+    BadRange {
+        /// The first argument.
+        low: f64,
+        /// The second.
+        high: f64,
+    },
     /// `wrap` with a size that is not above zero.
     BadWrap(f64),
     /// A read of an action for a player that the game does not have.
-    BadPlayer { player: i32, players: i32 },
+    BadPlayer {
+        /// As the program gave it.
+        player: i32,
+        /// The `players` setting.
+        players: i32,
+    },
     /// The entity lacks this component.
     MissingComponent(Cow<'static, str>),
     /// A use of a field of this state, which is not active.
@@ -46,11 +68,11 @@ pub enum Cause {
     Host(Cow<'static, str>),
     /// More `while` rounds and recursive calls in one turn than the `fuel` setting allows.
     OutOfFuel,
-    /// Recursion deeper than [`MAX_DEPTH`].
+    /// Recursion more than 200 calls deep.
     TooDeep,
-    /// A list, map or string longer than [`MAX_LENGTH`].
+    /// A list, map or string of more than 16,000,000 elements.
     TooLarge,
-    /// More than [`MAX_QUEUED`] items joined the queue while it was being worked off.
+    /// More than 1,000,000 items joined the queue while it was being worked off.
     QueueOverflow,
     /// A `spawn` beyond the `maxEntities` setting.
     TooManyEntities,

@@ -19,12 +19,16 @@
 //! Keys go by position on Windows, macOS and the web. On Linux macroquad reports only the symbol
 //! that the layout gives a key, so there they follow the layout.
 
+#![warn(missing_debug_implementations, missing_docs)]
+
 mod display;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod keys;
 mod overlay;
 mod window;
+
+use std::fmt;
 
 use gamelang_runtime::input::Controls;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
@@ -83,5 +87,13 @@ impl Adapter {
 impl Default for Adapter {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+impl fmt::Debug for Adapter {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Adapter")
+            .field("shares_keyboard", &self.window.shared_keyboard)
+            .finish_non_exhaustive()
     }
 }

@@ -24,7 +24,7 @@ const NOTABLE: Color = Color::from_hex(0xffd166);
 
 /// Draws the errors of a refused edit over the game until it is mended, and for a moment what came
 /// of one that was taken. In a game that is not live it draws nothing.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct ReloadOverlay {
     /// The number of the last edit, and the time at which it was first drawn.
     seen: (u32, f64),

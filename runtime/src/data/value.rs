@@ -7,6 +7,7 @@ use gamelang_builtins::schema::Shape;
 use glam::{Vec2, Vec3};
 
 use super::{HostValue, Parts};
+use crate::values::Show;
 use crate::{EntityId, List, Map, Text};
 
 /// It holds no names: a `Schema` says what its fields and variants are.
@@ -36,6 +37,24 @@ impl Value {
 
     pub fn variant(variant: u32, fields: &[Self]) -> Self {
         Self::Variant(variant, fields.into())
+    }
+
+    /// There if it can be shown without the names that its type gives.
+    #[inline]
+    pub fn as_plain(&self) -> Option<&dyn Show> {
+        match self {
+            Self::Null => Some(&None::<bool>),
+            Self::Int(number) => Some(number),
+            Self::Float(number) => Some(number),
+            Self::Boolean(truth) => Some(truth),
+            Self::Text(text) => Some(text),
+            Self::Vec2(vector) => Some(vector),
+            Self::Vec3(vector) => Some(vector),
+            Self::Entity(entity) => Some(entity),
+            Self::List(_) | Self::Map(_) | Self::Record(_) | Self::Variant(..) | Self::Host(_) => {
+                None
+            }
+        }
     }
 
     /// Becomes a copy whose records are its own, so that a write to the original copies nothing.

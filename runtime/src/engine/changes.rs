@@ -121,20 +121,20 @@ impl<P: Program> Context<'_, P> {
 
     pub(super) fn bury_the_dead(&mut self) {
         let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
+        self.restructure_with_registry(|world, registry| {
+            let mut freed = Vec::with_capacity(dead.len());
+            for id in dead.drain(..) {
+                // One of the host's observers may have been first.
+                let entity = registry.entity(world, id);
+                freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
+                registry.release(id);
+            }
+            world.entity_allocator_mut().free_many(&freed);
+        });
         let (world, state) = self.parts_mut();
-        let change_tick = world.change_tick();
-        let mut freed = Vec::with_capacity(dead.len());
-        for id in dead.drain(..) {
-            // One of the host's observers may have been first.
-            let entity = state.registry.entity(world, id);
-            freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
-            state.registry.release(id);
-        }
         state.queue.dead = dead;
-        state.is_disturbed |= world.change_tick() != change_tick;
-        self.restructure(|world| world.entity_allocator_mut().free_many(&freed));
-        // Bevy despawns an entity's children with it, and some may be the game's.
-        let (world, state) = self.parts_mut();
+        // Bevy despawns an entity's children with it, and some may be the game's. That runs no
+        // system, so only a count can tell.
         state.is_disturbed |= state.count_stored(world) != state.registry.population;
     }
 

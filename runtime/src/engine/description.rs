@@ -185,12 +185,16 @@ impl<P: Program> Description<'_, P> {
                 "an extern component must use bevy's table storage"
             );
         }
+        self.typed_column::<T>(T::COLUMN)
+    }
+
+    pub(super) fn typed_column<T: Component>(&mut self, position: usize) -> &mut Column {
         let column = Column {
             id: self.world.register_component::<T>(),
             type_id: TypeId::of::<T>(),
             ..Column::unused()
         };
-        self.set_column(T::COLUMN, column)
+        self.set_column(position, column)
     }
 
     pub(super) fn set_column(&mut self, position: usize, column: Column) -> &mut Column {

@@ -10,7 +10,7 @@ use bevy_ecs::world::World;
 
 use super::context::{Access, Context};
 use super::description::Filter;
-use super::indexes::merge;
+use super::merge::merge;
 use super::state::State;
 use crate::program::{Program, Stored};
 use crate::{EntityId, List};

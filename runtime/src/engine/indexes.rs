@@ -8,6 +8,7 @@ use bevy_ecs::world::World;
 use super::description::Filter;
 use super::gather::View;
 use super::grid::Grid;
+use super::merge::merge;
 use super::registry::Registry;
 use crate::{EntityId, List};
 
@@ -278,87 +279,5 @@ impl Index {
         // The stable sort merges runs, and each table is mostly one.
         entities.sort();
         entities.into()
-    }
-}
-
-/// Brings rows that are in spawn order up to date, in place. `fetch` gives the row of an entity
-/// that has changed, if it now has one.
-pub(super) fn merge<T: Copy>(
-    rows: &mut Vec<T>,
-    changed: &mut Vec<EntityId>,
-    key: impl Fn(&T) -> EntityId,
-    fetch: impl Fn(EntityId) -> Option<T>,
-) {
-    // The stable sort merges runs, such as a tick's deaths and its spawns.
-    changed.sort();
-    changed.dedup();
-    let count_before = |rows: &[T], entity| match rows {
-        [first, ..] if key(first) >= entity => 0,
-        [.., last] if key(last) < entity => rows.len(),
-        // Changes lie close together, so the search widens from the start and stays in the cache.
-        _ => {
-            let mut end = 64;
-            while rows.get(end).is_some_and(|row| key(row) < entity) {
-                end *= 4;
-            }
-            rows[..end.min(rows.len())].partition_point(|row| key(row) < entity)
-        }
-    };
-    let (mut read, mut write, mut joined) = (0, 0, Vec::new());
-    for entity in changed.drain(..) {
-        let kept = count_before(&rows[read..], entity);
-        if write < read {
-            rows.copy_within(read..read + kept, write);
-        }
-        (read, write) = (read + kept, write + kept);
-        read += usize::from(rows.get(read).is_some_and(|row| key(row) == entity));
-        match fetch(entity) {
-            Some(row) if write < read => {
-                rows[write] = row;
-                write += 1;
-            }
-            row => joined.extend(row),
-        }
-    }
-    rows.drain(write..read);
-    // Those that found no gap go in from the back, so that each row moves once.
-    let mut end = rows.len();
-    rows.extend_from_slice(&joined);
-    for (earlier, row) in joined.iter().enumerate().rev() {
-        let place = count_before(&rows[..end], key(row));
-        rows.copy_within(place..end, place + earlier + 1);
-        (rows[place + earlier], end) = (*row, place);
-    }
-}
-
-#[test]
-fn merging_gives_what_sorting_afresh_would() {
-    // Every way in which five entities may be there before, have changed, and be there after.
-    for ways in 0..1_u32 << 15 {
-        let those = |shift: u32, mask: u32| {
-            let is_in = move |number: &u64| (ways >> shift & mask) >> number & 1 == 1;
-            Vec::from_iter((0..5).filter(is_in).map(EntityId::unplaced))
-        };
-        let (mut rows, after) = (those(0, 31), those(5, 31));
-        let mut changed = those(10, 31);
-        changed.extend(those(0, !(ways >> 5)).into_iter().chain(those(5, !ways)));
-        merge(
-            &mut rows,
-            &mut changed,
-            |it| *it,
-            |it| after.contains(&it).then_some(it),
-        );
-        assert_eq!(rows, after);
-    }
-}
-
-#[test]
-fn merging_finds_changes_that_lie_far_apart() {
-    for gap in [63, 64, 65, 256, 257, 999] {
-        let all = || (0..3000).map(EntityId::unplaced);
-        let leaves = |it: &EntityId| it.number.is_multiple_of(gap);
-        let (mut rows, mut changed) = (all().collect(), all().filter(leaves).collect());
-        merge(&mut rows, &mut changed, |it| *it, |_| None);
-        assert_eq!(rows, Vec::from_iter(all().filter(|it| !leaves(it))));
     }
 }

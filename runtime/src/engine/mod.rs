@@ -12,6 +12,7 @@ mod grid;
 mod grouping;
 mod indexes;
 mod loans;
+mod merge;
 mod near;
 mod nursery;
 mod ordered;

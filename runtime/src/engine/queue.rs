@@ -61,6 +61,7 @@ pub(super) struct Queue<P: Program> {
 
 pub(super) enum Job<P: Program> {
     Event(P::Event, Option<EntityId>),
+    HostEvent(P::Event, Option<EntityId>),
     Death(EntityId, Death),
     Call(Unit, EntityId, Call<P>),
     /// Only in a traced program.
@@ -149,15 +150,16 @@ impl<P: Program> Context<'_, P> {
     }
 
     pub(super) fn work(&mut self, job: Job<P>) {
+        let is_from_host = matches!(job, Job::HostEvent(..));
         match job {
-            Job::Event(event, target) => {
+            Job::Event(event, target) | Job::HostEvent(event, target) => {
                 P::deliver(self, &event, target);
                 let state = self.state_mut();
                 state.delivered.push(Raised {
                     event,
                     target,
                     tick: state.tick,
-                    is_from_host: false,
+                    is_from_host,
                 });
             }
             Job::Death(entity, death) => P::mourn(self, entity, death),

@@ -19,6 +19,7 @@ use gamelang_builtins::Cause;
 
 use super::context::{Access, Context};
 use super::loans::Use;
+use super::registry::Registry;
 use super::state::{Column, GlobalEntry, State};
 use crate::EntityId;
 use crate::fault::Require;
@@ -108,10 +109,18 @@ impl<P: Program> Context<'_, P> {
     /// resource, by way of the host's observers.
     #[inline]
     pub(crate) fn restructure<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
+        self.restructure_with_registry(|world, _| change(world))
+    }
+
+    #[inline]
+    pub(super) fn restructure_with_registry<T>(
+        &mut self,
+        change: impl FnOnce(&mut World, &mut Registry) -> T,
+    ) -> T {
         let (world, state) = self.parts_mut();
         state.forget_globals();
         let change_tick = world.change_tick();
-        let result = change(world);
+        let result = change(world, &mut state.registry);
         // Only a system moves it on, and so here an observer.
         state.is_disturbed |= world.change_tick() != change_tick;
         state.indexes.see_tables(world);

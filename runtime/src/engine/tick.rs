@@ -19,16 +19,8 @@ impl<P: Program> Context<'_, P> {
             let buffered = &self.state().buffered[index];
             (buffered.copy)(self, buffered.column, buffered.paired);
         }
-        let (earlier, posted) = (self.state().delivered.len(), self.state().inbox.len());
         self.queue_outside_events();
         self.end_run();
-        // They were first in the queue.
-        for raised in self.state_mut().delivered[earlier..]
-            .iter_mut()
-            .take(posted)
-        {
-            raised.is_from_host = true;
-        }
         P::systems(self);
         let state = self.state_mut();
         state.profile_end(1);
@@ -47,7 +39,7 @@ impl<P: Program> Context<'_, P> {
     fn queue_outside_events(&mut self) {
         if !self.state().inbox.is_empty() {
             for (event, target) in std::mem::take(&mut self.state_mut().inbox) {
-                self.enqueue(Job::Event(event, target));
+                self.enqueue(Job::HostEvent(event, target));
             }
         }
         P::trace_outside(self);

@@ -187,7 +187,7 @@ impl<P: Program> Job<P> {
         let target = match self {
             // A full queue has dropped the job that was meant.
             Self::Traced(_) => return self,
-            Self::Event(_, target) => target,
+            Self::Event(_, target) | Self::HostEvent(_, target) => target,
             Self::Death(..) | Self::Call(..) => None,
         };
         let origin = Origin {

@@ -7,18 +7,27 @@ use glam::Vec2;
 
 use crate::values::Show;
 
-/// One of eight directions, or none. Up is toward plus y.
+/// One of eight directions, or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
+    /// Nothing is held, or opposite sides are.
     #[default]
     None,
+    /// Plus y.
     Up,
+    /// Plus x and plus y.
     UpRight,
+    /// Plus x.
     Right,
+    /// Plus x and minus y.
     DownRight,
+    /// Minus y.
     Down,
+    /// Minus x and minus y.
     DownLeft,
+    /// Minus x.
     Left,
+    /// Minus x and plus y.
     UpLeft,
 }
 

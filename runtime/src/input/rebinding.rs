@@ -45,6 +45,10 @@ impl Controls {
     /// assert_eq!(refused.conflict(), Some((Input::KEY_SPACE, ["jump", "fire"])));
     /// # Ok::<(), gamelang_runtime::input::BindingError>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`set_bindings`](Self::set_bindings), or if `position` is past their number.
     pub fn rebind(
         &mut self,
         action: &str,
@@ -71,6 +75,10 @@ impl Controls {
 
     /// Replaces all the bindings of several actions at once, so that two can swap their inputs. An
     /// action may be left with none.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such player or action, or the compiler would refuse the bindings.
     pub fn set_bindings<'a>(
         &mut self,
         player: usize,
@@ -136,6 +144,7 @@ impl Controls {
                 Origin::Action(action) => name(action).to_owned(),
                 Origin::Pressed(action) => format!("{}.pressed", name(action)),
                 Origin::Released(action) => format!("{}.released", name(action)),
+                other => unreachable!("no binding gives {other:?}"),
             };
             match source.threshold {
                 Some(threshold) => format!("{origin} > {threshold}"),

@@ -45,9 +45,7 @@ impl Layout {
             {
                 inputs[index] = inputs[index].union(match source.origin {
                     Origin::Input(input) => Inputs::only(input),
-                    Origin::Action(other) | Origin::Pressed(other) | Origin::Released(other) => {
-                        inputs[other]
-                    }
+                    other => other.action().map_or_else(Inputs::default, |it| inputs[it]),
                 });
             }
         }
@@ -269,6 +267,7 @@ impl Sampling<'_> {
                     _ => (now.down.into(), now.tap, now.inputs),
                 }
             }
+            other => unreachable!("no binding gives {other:?}"),
         };
         Signal {
             level,

@@ -29,7 +29,7 @@ impl Controls {
         self.to_toml("# ")
     }
 
-    /// The same with the defaults in force, for a recording.
+    /// The same with the defaults in force, for a recording or a match.
     pub(crate) fn all_bindings_to_toml(&self) -> String {
         self.to_toml("")
     }
@@ -53,10 +53,13 @@ impl Controls {
     }
 
     /// Replaces every player's bindings. An action that the text leaves out gets its defaults.
-    /// After an error, which names the line, nothing has changed.
     ///
     /// `file` is the text, or a file's bytes as [`std::fs::read`] gives them: UTF-8, or UTF-16 with a
     /// byte-order mark.
+    ///
+    /// # Errors
+    ///
+    /// If the text is faulty or of a later version. The error names the line, and nothing has changed.
     pub fn load_bindings(&mut self, file: impl AsRef<[u8]>) -> Result<(), BindingError> {
         let mut tables = self.read_bindings(file.as_ref())?;
         for player in 0..self.players() {
@@ -214,14 +217,10 @@ impl Reader<'_> {
     }
 
     fn binding(&self, value: &Spanned<DeValue<'_>>) -> Result<Binding, BindingError> {
-        let parts = match value.get_ref().as_array() {
-            Some(parts) => parts
-                .iter()
-                .map(|part| self.chord(part))
-                .collect::<Result<_, _>>()?,
-            None => vec![self.chord(value)?],
-        };
-        Ok(Binding { parts })
+        match value.get_ref().as_array() {
+            Some(parts) => parts.iter().map(|part| self.chord(part)).collect(),
+            None => self.chord(value).map(Binding::from),
+        }
     }
 
     fn chord(&self, value: &Spanned<DeValue<'_>>) -> Result<Chord, BindingError> {
@@ -232,30 +231,19 @@ impl Reader<'_> {
                 "expected an input in quotes, such as \"KEY_A\"",
             )
         })?;
-        let members = text
-            .split('+')
-            .map(|member| self.source(member))
-            .collect::<Result<_, _>>();
-        Ok(Chord {
-            members: members.map_err(|error| self.place(value.span(), error))?,
-        })
+        let members = text.split('+').map(|member| self.source(member));
+        Result::from_iter(members).map_err(|error| self.place(value.span(), error))
     }
 
     fn source(&self, text: &str) -> Result<Source, BindingError> {
         let Some((name, number)) = text.split_once('>') else {
-            return Ok(Source {
-                origin: self.origin(text.trim())?,
-                threshold: None,
-            });
+            return self.origin(text.trim()).map(Source::from);
         };
         let threshold = number
             .trim()
             .parse()
             .map_err(|_| BindingError::new("expected a number from 0 to 1 after `>`"))?;
-        Ok(Source {
-            origin: self.origin(name.trim())?,
-            threshold: Some(threshold),
-        })
+        Ok(Source::from(self.origin(name.trim())?).above(threshold))
     }
 
     fn origin(&self, name: &str) -> Result<Origin, BindingError> {

@@ -13,9 +13,11 @@ use crate::{EntityId, Game, Program};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ArchetypeInfo {
+    /// As the program declares it.
     pub name: String,
     /// The lines of its `///` comment, without the slashes and the space after them.
     pub doc: String,
+    /// In the order declared.
     pub parameters: Vec<ParameterInfo>,
     /// Nearest first.
     bases: Vec<String>,
@@ -25,9 +27,11 @@ pub struct ArchetypeInfo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParameterInfo {
+    /// As the program declares it.
     pub name: String,
     /// As the program would write it, such as `List[Vec2]`.
     pub type_name: String,
+    /// Whether [`Game::spawn_by_name`] may leave it out.
     pub has_default: bool,
 }
 

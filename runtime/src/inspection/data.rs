@@ -13,6 +13,7 @@ use crate::{EntityId, Game, Program};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DataInfo {
+    /// As the program declares it.
     pub name: String,
     /// The variant of a switch component. The fields are then the variant's.
     pub variant: Option<String>,
@@ -24,6 +25,7 @@ pub struct DataInfo {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FieldInfo {
+    /// As the program declares it.
     pub name: String,
     /// Its value, as `print` shows it.
     pub text: String,
@@ -61,10 +63,7 @@ impl<P: Program> Game<P> {
     }
 
     fn read<T>(&self, types: &[usize], values: &[Option<Value>], read: Read<T>) -> Vec<T> {
-        let printer = Printer {
-            schema: &self.state.schema,
-            variant_namers: &self.state.variant_namers,
-        };
+        let printer = Printer::of(&self.state);
         (types.iter().zip(values))
             .filter_map(|(ty, value)| read(printer, *ty, value.as_ref()?))
             .collect()

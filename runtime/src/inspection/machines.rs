@@ -18,7 +18,9 @@ use crate::{EntityId, Game, Program};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct StateInfo {
+    /// The machine's or the state's own, without its parents'.
     pub name: String,
+    /// Those that the program declares.
     pub fields: Vec<FieldInfo>,
     /// The active child. There is none during a timed transition.
     pub child: Option<Box<StateInfo>>,
@@ -55,19 +57,11 @@ impl<P: Program> Game<P> {
 impl<P: Program> Context<'_, P> {
     /// The game-wide machines, in the middle of a tick.
     pub(crate) fn machine_states(&self) -> Vec<StateInfo> {
-        let printer = Printer {
-            schema: &self.state().schema,
-            variant_namers: &self.state().variant_namers,
-        };
-        let is_machine = |(_, ty): &(usize, &usize)| is_machine(printer, **ty);
-        (printer
-            .schema
-            .resources
-            .iter()
-            .enumerate()
-            .filter(is_machine))
-        .filter_map(|(resource, ty)| machine(printer, *ty, &self.resource_value(resource)?))
-        .collect()
+        let printer = Printer::of(self.state());
+        (printer.schema.resources.iter().enumerate())
+            .filter(|(_, ty)| is_machine(printer, **ty))
+            .filter_map(|(resource, ty)| machine(printer, *ty, &self.resource_value(resource)?))
+            .collect()
     }
 }
 

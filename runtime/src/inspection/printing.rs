@@ -6,8 +6,9 @@ use std::fmt::{self, Formatter};
 use gamelang_builtins::schema::{Field, Role, Schema, Shape};
 
 use super::FieldInfo;
+use crate::Program;
 use crate::data::Value;
-use crate::engine::VariantNamer;
+use crate::engine::{State, VariantNamer};
 use crate::saving::{present, variant_name};
 use crate::values::{Show, enclose, show, show_entries, show_fields};
 
@@ -15,12 +16,19 @@ use crate::values::{Show, enclose, show, show_entries, show_fields};
 #[derive(Clone, Copy)]
 pub(super) struct Printer<'a> {
     pub(super) schema: &'a Schema,
-    pub(super) variant_namers: &'a HashMap<usize, VariantNamer>,
+    variant_namers: &'a HashMap<usize, VariantNamer>,
 }
 
 struct Printed<'a>(Printer<'a>, &'a Value, &'a Shape);
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    pub(super) fn of<P: Program>(state: &'a State<P>) -> Self {
+        Self {
+            schema: &state.schema,
+            variant_namers: &state.variant_namers,
+        }
+    }
+
     /// The fields of a record that the program declares.
     pub(super) fn fields(self, ty: usize, values: &[Value]) -> Vec<FieldInfo> {
         let described = |(field, value): (&Field, _)| FieldInfo {
@@ -45,13 +53,6 @@ impl Show for Printed<'_> {
         let Self(printer @ Printer { schema, .. }, value, shape) = *self;
         let part = |value, shape| Self(printer, value, shape);
         match (value, present(shape)) {
-            (Value::Int(number), _) => number.show(out),
-            (Value::Float(number), _) => number.show(out),
-            (Value::Boolean(truth), _) => truth.show(out),
-            (Value::Text(text), _) => text.show(out),
-            (Value::Vec2(vector), _) => vector.show(out),
-            (Value::Vec3(vector), _) => vector.show(out),
-            (Value::Entity(entity), _) => entity.show(out),
             (Value::List(list), Shape::List(element)) => {
                 enclose(out, ['[', ']'], list, |it, out| part(it, element).show(out))
             }
@@ -74,7 +75,7 @@ impl Show for Printed<'_> {
                 Some(name) => out.write_str(&name(value)),
                 None => out.write_str(&schema.types[*ty].name.current),
             },
-            _ => None::<bool>.show(out),
+            _ => value.as_plain().show(out),
         }
     }
 }

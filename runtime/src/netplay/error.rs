@@ -7,19 +7,51 @@ use std::fmt;
 #[non_exhaustive]
 pub enum NetplayError {
     /// The session and the game's `settings` have different numbers of players.
-    Players { game: usize, session: usize },
+    #[non_exhaustive]
+    Players {
+        /// The game's number.
+        game: usize,
+        /// The session's.
+        session: usize,
+    },
     /// The session had run before it was handed over.
     UsedSession,
+    /// A peer's GameLang speaks another version of the protocol.
+    #[non_exhaustive]
+    Version {
+        /// This game's.
+        ours: u32,
+        /// The peer's.
+        theirs: u32,
+    },
     /// A peer had another checksum at this confirmed tick.
-    Desync { tick: i32, ours: u64, theirs: u64 },
+    #[non_exhaustive]
+    Desync {
+        /// The states may have parted in any tick since the last comparison.
+        tick: i32,
+        /// This game's checksum.
+        ours: u64,
+        /// The peer's.
+        theirs: u64,
+    },
     /// A peer started with other bindings.
     Bindings,
     /// In a sync test, running this tick again gave another state.
-    Unrepeatable { tick: i32 },
+    #[non_exhaustive]
+    Unrepeatable {
+        /// The first that did.
+        tick: i32,
+    },
     /// The host raised an event during the match. It has been dropped, and the match can go on.
     HostEvent,
     /// Something else stepped, restored or loaded the game.
-    Moved { expected: i32, found: i32 },
+    #[non_exhaustive]
+    Moved {
+        /// The tick at which the match left the game.
+        expected: i32,
+        /// The tick at which it is now.
+        found: i32,
+    },
     /// The host made a live game take an edit, which its peers have not.
     Edited,
     /// GGRS refused a call.
@@ -34,6 +66,10 @@ impl fmt::Display for NetplayError {
                 "the game has `players = {game}`, but the session has {session}"
             ),
             Self::UsedSession => out.write_str("the session has already run; start a new one"),
+            Self::Version { ours, theirs } => write!(
+                out,
+                "a peer's netplay has version {theirs}, and this game's has version {ours}; all peers need the same build"
+            ),
             Self::Desync { tick, ours, theirs } => write!(
                 out,
                 "out of sync at tick {tick}: the checksum is {ours:016x} here and {theirs:016x} at a peer"
@@ -51,7 +87,7 @@ impl fmt::Display for NetplayError {
                 "the game is at tick {found}, but the match left it at tick {expected}"
             ),
             Self::Edited => out.write_str("the program was reloaded during the match"),
-Self::Ggrs(error) => write!(out, "GGRS: {error}"),
+            Self::Ggrs(error) => write!(out, "GGRS: {error}"),
         }
     }
 }

@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::{Action, Binding, Change, Input, Origin, TickInput, motion_changes};
 
+/// Of all that peers exchange: this layout, the order of `Input::ALL`, and what a checksum holds.
+pub(super) const VERSION: u8 = 1;
+
 /// The steps from level 0 to level 1. Thresholds such as 0.3 and 0.5 fall exactly on one.
 const STEPS: u8 = 200;
 
@@ -16,8 +19,14 @@ const ROW: usize = 32;
 
 /// What GGRS sends for one player and tick. It has a fixed size, and GGRS compresses away all that
 /// did not change. The default is nothing held.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayerInput([[Slot; ROW]; Input::ALL.len().div_ceil(ROW)]);
+///
+/// Its serialised form starts with a version, which peers must share. It is not to be stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerInput {
+    /// GGRS ignores bytes that are left over, so this is read even if a later version sends more.
+    pub(super) version: u8,
+    slots: [[Slot; ROW]; Input::ALL.len().div_ceil(ROW)],
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Slot {
@@ -31,7 +40,11 @@ struct Slot {
 impl PlayerInput {
     /// Adds the changes that lead here from the input of the tick before.
     pub(super) fn changes_since(&self, before: &Self, player: usize, changes: &mut Vec<Change>) {
-        let slots = self.0.as_flattened().iter().zip(before.0.as_flattened());
+        let slots = self
+            .slots
+            .as_flattened()
+            .iter()
+            .zip(before.slots.as_flattened());
         let moved = Input::ALL.iter().zip(slots);
         let moved = moved.filter(|(_, (now, before))| now != before);
         let mut set = |input, step| {
@@ -69,10 +82,19 @@ impl PlayerInput {
 
     /// The same, with everything let go and nothing pressed.
     pub(super) fn released(mut self) -> Self {
-        for slot in self.0.as_flattened_mut() {
+        for slot in self.slots.as_flattened_mut() {
             slot.level = 0;
         }
         self
+    }
+}
+
+impl Default for PlayerInput {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            slots: Default::default(),
+        }
     }
 }
 
@@ -139,7 +161,7 @@ impl Encoder {
 
     /// The player's handle, and their input for the next tick.
     pub(super) fn take(&mut self) -> (usize, PlayerInput) {
-        let slots = self.input.0.as_flattened_mut();
+        let slots = self.input.slots.as_flattened_mut();
         for (slot, watch) in slots.iter_mut().zip(&self.watches) {
             let Some(watch) = watch else { continue };
             // A nudge too light to be a press still gives an axis its peak.
@@ -158,7 +180,10 @@ impl Encoder {
         let Some(watch) = &mut self.watches[index] else {
             return;
         };
-        let (slot, step) = (&mut self.input.0.as_flattened_mut()[index], step_of(level));
+        let (slot, step) = (
+            &mut self.input.slots.as_flattened_mut()[index],
+            step_of(level),
+        );
         if level_of(step) > watch.threshold && level_of(slot.level) <= watch.threshold {
             watch.presses = watch.presses.saturating_add(1);
         }
@@ -188,4 +213,27 @@ fn level_of(step: u8) -> f32 {
 fn step_of(level: f32) -> u8 {
     let nearest = (level.min(1.0) * f32::from(STEPS)).round() as u8;
     nearest + u8::from(nearest < STEPS && level_of(nearest) < level)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Kind;
+
+    /// Other bytes need another version, so that an older peer refuses them.
+    #[test]
+    fn each_input_keeps_its_bytes_in_version_1() {
+        let lines = Input::ALL.iter().map(|&input| {
+            let action = Action::new("act", Kind::Button).bind(input);
+            let mut encoder = Encoder::new(0, &[action]);
+            encoder.set(input, 0.9);
+            encoder.set(input, 0.75);
+            let bytes = postcard::to_allocvec(&encoder.take().1).unwrap();
+            let used = bytes.iter().enumerate().filter(|(_, byte)| **byte != 0);
+            let used = String::from_iter(used.map(|(at, byte)| format!(" {at}={byte}")));
+            format!("{input}{used} of {}", bytes.len())
+        });
+        let lines = Vec::from_iter(lines);
+        assert_eq!(lines, Vec::from_iter(include_str!("input-v1.txt").lines()));
+    }
 }

@@ -10,6 +10,7 @@ mod ledger;
 mod session;
 mod timeline;
 
+use std::fmt;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -86,8 +87,8 @@ impl<P: Program, A: Address> Netplay<P, A> {
     ///
     /// # Errors
     ///
-    /// If the peers' states have parted, the host has changed the game's tick, reloaded it or raised
-    /// an event, or GGRS refuses a call.
+    /// If the peers' versions or states differ, the host has changed the game's tick, reloaded it or
+    /// raised an event, or GGRS refuses a call.
     pub fn advance(
         &mut self,
         game: &mut Game<P>,
@@ -160,6 +161,7 @@ impl<P: Program, A: Address> Netplay<P, A> {
             let inputs = self.encoders.iter_mut().map(Encoder::take);
             let requests = (self.session.advance(inputs)).map_err(|error| self.explain(error))?;
             self.timeline.carry_out(game, requests, &mut report);
+            self.timeline.check_versions()?;
             self.timeline.settle(self.session.final_frames());
             self.is_stalled = self.session.frame() == before;
             if self.is_stalled {
@@ -194,5 +196,14 @@ impl<P: Program, A: Address> Netplay<P, A> {
             }
             other => NetplayError::Ggrs(other),
         }
+    }
+}
+
+impl<P: Program, A: Address> fmt::Debug for Netplay<P, A> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Netplay")
+            .field("session", &self.session)
+            .field("is_stalled", &self.is_stalled)
+            .finish_non_exhaustive()
     }
 }

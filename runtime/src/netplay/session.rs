@@ -1,6 +1,6 @@
 //! GGRS's kinds of session, behind one face.
 
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::marker::PhantomData;
 use std::net::SocketAddr;
@@ -44,6 +44,19 @@ impl<A: Address> From<P2PSession<Config<A>>> for Session<A> {
 impl<A: Address> From<SyncTestSession<Config<A>>> for Session<A> {
     fn from(session: SyncTestSession<Config<A>>) -> Self {
         Self::SyncTest(Box::new(session))
+    }
+}
+
+impl<A: Address> Debug for Session<A> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = match self {
+            Self::Peers(_) => "Peers",
+            Self::SyncTest(_) => "SyncTest",
+        };
+        out.debug_struct(kind)
+            .field("players", &self.players())
+            .field("frame", &self.frame())
+            .finish_non_exhaustive()
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use gamelang_builtins::random::name_hash;
 use ggrs::{Frame, GgrsRequest, InputStatus};
 
+use super::input::VERSION;
 use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
 use crate::backend::Backend;
@@ -80,15 +81,13 @@ struct Saved<P: Program> {
 impl<P: Program> Timeline<P> {
     pub(super) fn new(game: &Game<P>, window: usize) -> Self {
         let controls = &game.state.controls;
-        let players = 0..controls.players();
-        let actions: Vec<_> = players.map(|player| controls.actions(player)).collect();
         Self {
             outline: game.state.outline.clone(),
             first_tick: game.tick(),
             frame: 0,
             frontier: 0,
             final_frames: 0,
-            bindings: name_hash(&format!("{actions:?}")),
+            bindings: name_hash(&controls.all_bindings_to_toml()),
             inputs: vec![PlayerInput::default(); controls.players()],
             saved: (0..=window).map(|_| None).collect(),
             checksums: BTreeMap::new(),
@@ -119,6 +118,17 @@ impl<P: Program> Timeline<P> {
             return Err(NetplayError::HostEvent);
         }
         Ok(())
+    }
+
+    /// GGRS's handshake has no room for a version, so it comes with each input.
+    pub(super) fn check_versions(&self) -> Result<(), NetplayError> {
+        match self.inputs.iter().find(|input| input.version != VERSION) {
+            Some(input) => Err(NetplayError::Version {
+                ours: VERSION.into(),
+                theirs: input.version.into(),
+            }),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn begin(&mut self, game: &mut Game<P>) -> Report<P::Event> {

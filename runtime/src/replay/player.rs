@@ -224,6 +224,16 @@ impl<P: Program> Replay<P> {
     }
 }
 
+impl<P: Program> fmt::Debug for Replay<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Replay")
+            .field("game", &self.game)
+            .field("recording", &self.recording)
+            .field("divergence", &self.divergence)
+            .finish_non_exhaustive()
+    }
+}
+
 /// Matches the events to the program's by name, as loading does those that wait in a save.
 fn adopt_events<P: Program>(
     game: &mut Game<P>,

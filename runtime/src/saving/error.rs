@@ -20,11 +20,27 @@ pub enum Problem {
     /// The file system refused.
     Io(io::Error),
     /// It is some other kind of file.
-    Foreign { expected: &'static str },
+    #[non_exhaustive]
+    Foreign {
+        /// `save` or `recording`.
+        expected: &'static str,
+    },
     /// A later GameLang wrote it.
-    Newer { version: u32, supported: u32 },
+    #[non_exhaustive]
+    Newer {
+        /// The version of the file's format.
+        version: u32,
+        /// The latest that this build reads.
+        supported: u32,
+    },
     /// Its end is missing.
-    Cut { length: u64, expected: u64 },
+    #[non_exhaustive]
+    Cut {
+        /// The bytes that it has.
+        length: u64,
+        /// The bytes that it should have, or the fewest of any file if its header is cut.
+        expected: u64,
+    },
     /// It is over the limit of 256 MiB.
     TooLarge,
     /// Its bytes have changed, or say what no game could have written.

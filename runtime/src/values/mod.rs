@@ -30,8 +30,7 @@ pub use map::{Entries, Map};
 #[doc(hidden)]
 pub use rules::SortKey;
 #[doc(hidden)]
-pub use show::{Show, Shown, show, show_fields};
-pub(crate) use show::{enclose, show_entries};
+pub use show::{Show, Shown, enclose, show, show_entries, show_fields};
 pub use text::Text;
 
 /// `+=` and `-=` for an `Int`, which wraps.

@@ -148,7 +148,8 @@ fn format_of(out: &Formatter<'_>) -> Format {
     }
 }
 
-pub(crate) fn show_entries(
+/// Writes `[a: 1, b: 2]`, or `[:]`.
+pub fn show_entries(
     out: &mut Formatter<'_>,
     entries: impl Iterator<Item = (impl Show, impl Show)>,
 ) -> fmt::Result {
@@ -163,7 +164,8 @@ pub(crate) fn show_entries(
     })
 }
 
-pub(crate) fn enclose<T>(
+/// Writes the parts between two brackets, with commas.
+pub fn enclose<T>(
     out: &mut Formatter<'_>,
     [open, close]: [char; 2],
     parts: impl IntoIterator<Item = T>,

@@ -7,7 +7,7 @@ use gamelang_runtime::{Cause, EntityId, Game, Input, vec2};
 
 use self::arena::{Died, Event, Health, Hit, Position, Previous, Tally, Velocity, archetypes};
 
-gamelang_runtime::include_program!(mod arena);
+gamelang_runtime::include_program!(pub mod arena);
 
 type Arena = Game<arena::Program>;
 
@@ -55,6 +55,19 @@ fn events_cross_both_ways_stamped_with_their_tick() {
     assert!(!game.is_alive(hit) && game.is_alive(spared));
     game.step();
     assert!(game.events().is_empty());
+}
+
+#[test]
+fn only_what_the_host_raised_is_from_the_host() {
+    let mut game = Arena::new(0);
+    let hit = ball(&mut game, 100);
+    game.controls().tap(Input::KEY_SPACE);
+    game.raise_to(Hit { damage: 1 }, hit);
+    game.raise(Died { at: vec2(0.0, 0.0) });
+    game.step();
+    // The two above, the press, and the handler's `Died`.
+    let marks = Vec::from_iter(game.events().iter().map(|it| it.is_from_host));
+    assert_eq!(marks, [true, true, false, false]);
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod samples;
 mod saves;
 mod scramble;
 mod snapshots;
+mod surface;
 mod threads;
 mod trace;
 mod transcript;

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use gamelang_runtime::bevy_ecs::world::World;
+use gamelang_runtime::netplay::{self, Netplay};
 use gamelang_runtime::{Game, Input, Program, Replay, Rewind, TraceKind};
 use gamelang_vm::Script;
 use tempfile::TempDir;
@@ -80,6 +81,22 @@ fn both_back_ends_give_each_reason_and_play_the_same_game() {
 }
 
 #[test]
+fn an_event_that_is_queued_before_a_machines_start_finds_it_unstarted() {
+    fn told<P: Program>(hire: impl Into<P::Event>) -> String {
+        let mut game = Game::<P>::new(0);
+        game.raise(hire);
+        game.step();
+        lines(&mut game)
+    }
+    let expected = "[1] event Hire (the host)
+[1] event Bribe(10) (vault.gl:54)
+[1] unheard Bribe for #1: `machine Guard` has not started yet (vault.gl:36)
+";
+    assert_eq!(told::<vault::Program>(vault::Hire), expected);
+    assert_eq!(told::<vault_live::Program>(vault_live::Hire), expected);
+}
+
+#[test]
 fn only_the_latest_entries_wait() {
     let mut game = Game::<vault::Program>::new(0);
     for _ in 0..5003 {
@@ -110,6 +127,39 @@ fn a_seek_tells_no_tick_twice() {
         replay.seek(tick);
     }
     assert_eq!(lines(replay.game_mut()), lines(&mut game));
+}
+
+#[test]
+fn a_rollback_tells_no_tick_twice() {
+    fn told<P: Program>(check_distance: usize) -> (u32, String) {
+        let mut game = Game::<P>::new(0);
+        let builder = netplay::builder(&game).with_check_distance(check_distance);
+        let session = builder.start_synctest_session().unwrap();
+        let mut netplay = Netplay::<_>::new(&game, session).unwrap();
+        let mut repeated = 0;
+        for key in [Input::KEY_C, Input::KEY_ENTER, Input::KEY_S].repeat(4) {
+            game.controls().tap(key);
+            repeated += netplay.step(&mut game).unwrap().repeated_ticks;
+        }
+        (repeated, lines(&mut game))
+    }
+    let (none, once) = told::<vault::Program>(0);
+    let counts = ["] ignored ", "] event ", "] transition "].map(|it| once.matches(it).count());
+    assert_eq!((none, counts), (0, [4, 8, 1]), "{once}");
+    assert_eq!(told::<vault::Program>(3), (24, once.clone()));
+    assert_eq!(told::<vault_live::Program>(3), (24, once));
+}
+
+#[test]
+fn what_a_traced_build_records_replays_in_another() {
+    let (mut game, _) = play!(vault);
+    game.start_recording().unwrap();
+    game.raise(vault::Hit { damage: 1 });
+    game.step();
+    let recording = game.stop_recording().unwrap();
+    let mut replay = Replay::new(Game::<vault_untraced::Program>::new(0), recording).unwrap();
+    assert!(replay.step());
+    assert_eq!(replay.divergence(), None);
 }
 
 #[test]

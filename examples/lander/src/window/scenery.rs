@@ -63,9 +63,12 @@ fn follow(
     stars.translation = (at * 0.9).extend(0.0);
 }
 
+/// A surface that gives no mesh is tried again only when it changes.
+type Undressed = (Changed<Planet>, Without<Mesh2d>);
+
 /// The mesh sits on the game's own entity, and goes with it. A thawed planet gets a new one.
 fn dress(
-    planets: Query<(Entity, &Planet), Without<Mesh2d>>,
+    planets: Query<(Entity, &Planet), Undressed>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
     mut commands: Commands,

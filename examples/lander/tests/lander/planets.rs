@@ -32,6 +32,7 @@ fn the_menu_tells_the_host_which_row_was_chosen() {
     assert_eq!(last.event, Event::Chosen(Chosen { row: 1 }));
 }
 
+/// Only a live build takes an edit, so `.ci/run` runs these tests again with that feature.
 #[cfg(feature = "live")]
 #[test]
 fn a_file_dropped_in_adds_a_planet_to_the_running_game() {

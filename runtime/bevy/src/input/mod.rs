@@ -26,7 +26,7 @@ use crate::link::Running;
 
 /// What all of the app's programs hear.
 #[derive(Resource, Default)]
-pub struct Devices {
+pub(crate) struct Devices {
     pub seats: Seats<Entity>,
     keyboard: Keyboard,
     /// This frame's, in order.

@@ -6,8 +6,10 @@ use super::Input;
 
 /// One of an action's comma-separated alternatives.
 ///
-/// It converts from an input, a source or a chord, and from a tuple of two or four of them.
+/// It converts from an input, a source or a chord, and from a tuple of two or four of them. It can
+/// also be collected from its parts.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Binding {
     /// As many as [`Kind::parts`](super::Kind::parts) says: one; minus and plus; or x minus,
     /// x plus, y minus and y plus.
@@ -15,15 +17,18 @@ pub struct Binding {
 }
 
 /// Sources that must all be down, written `a + b`. Most have a single member, and are not chords
-/// in the language's sense.
+/// in the language's sense. It can be collected from its members.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Chord {
     /// In the order written.
     pub members: Vec<Source>,
 }
 
-/// Something that has a level, and the level above which it is down.
+/// Something that has a level, and the level above which it is down. It converts from an input or
+/// an [`Origin`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Source {
     /// Whose level it is.
     pub origin: Origin,
@@ -33,6 +38,7 @@ pub struct Source {
 
 /// Where a level comes from. An action goes by its position among those declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Origin {
     /// A key, a button or half of an axis.
     Input(Input),
@@ -52,7 +58,7 @@ impl Binding {
 }
 
 impl Source {
-    /// Another action, by its position in the table.
+    /// Another action, by its position among those declared.
     pub const fn action(action: usize) -> Self {
         Self::new(Origin::Action(action))
     }
@@ -76,6 +82,7 @@ impl Source {
     }
 
     /// Whether the source is down at this level.
+    #[doc(hidden)]
     pub fn is_down(&self, level: f32) -> bool {
         level > self.threshold.unwrap_or(0.5)
     }
@@ -102,6 +109,12 @@ impl Input {
     /// `input > threshold`.
     pub const fn above(self, threshold: f32) -> Source {
         Source::new(Origin::Input(self)).above(threshold)
+    }
+}
+
+impl From<Origin> for Source {
+    fn from(origin: Origin) -> Self {
+        Self::new(origin)
     }
 }
 
@@ -142,6 +155,20 @@ impl<A: Into<Chord>, B: Into<Chord>, C: Into<Chord>, D: Into<Chord>> From<(A, B,
         Self {
             parts: vec![left.into(), right.into(), down.into(), up.into()],
         }
+    }
+}
+
+impl FromIterator<Source> for Chord {
+    fn from_iter<I: IntoIterator<Item = Source>>(members: I) -> Self {
+        let members = members.into_iter().collect();
+        Self { members }
+    }
+}
+
+impl FromIterator<Chord> for Binding {
+    fn from_iter<I: IntoIterator<Item = Chord>>(parts: I) -> Self {
+        let parts = parts.into_iter().collect();
+        Self { parts }
     }
 }
 

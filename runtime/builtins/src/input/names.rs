@@ -13,8 +13,11 @@ pub struct Input(u8);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Device {
+    /// The inputs that begin with `KEY_`.
     Keyboard,
+    /// Those that begin with `MOUSE_`.
     Mouse,
+    /// Those that begin with `CONTROLLER_`.
     Controller,
 }
 
@@ -71,10 +74,14 @@ macro_rules! inputs {
         const NAMES: &[&str] = &[$(stringify!($name)),*];
 
         impl Input {
-            /// Every input: the keyboard's, then the mouse's, then a controller's.
+            /// Every input: the keyboard's, then the mouse's, then a controller's. Later versions may
+            /// add more.
             pub const ALL: &[Self] = &[$(Self::$name),*];
 
-            $(pub const $name: Self = Self(Number::$name as u8);)*
+            $(
+                #[doc = concat!("What a program calls `", stringify!($name), "`.")]
+                pub const $name: Self = Self(Number::$name as u8);
+            )*
         }
     };
 }

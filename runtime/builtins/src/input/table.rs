@@ -29,16 +29,25 @@ pub struct Action {
 
 /// The word that declares an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Kind {
+    /// `event`: raised once for each press.
     Event,
+    /// `button`: down or up.
     Button,
+    /// `axis`: a level from 0 to 1.
     Axis,
+    /// `fullaxis`: a level from -1 to 1.
     FullAxis,
+    /// `direction`: one of eight directions, or none.
     Direction,
+    /// `vector`: two full axes.
     Vector,
-    /// Both times are in ticks, and at least 1.
+    /// `repeat`: an event that is raised again while it is held.
     Repeat {
+        /// The ticks from the press to the first repeat, at least 1.
         after: u32,
+        /// The ticks between later ones, at least 1.
         every: u32,
     },
 }

@@ -1,6 +1,5 @@
 //! An interpreted program's extern components and resources, which keep the host's own types.
 
-use std::any::TypeId;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::component::{Component, Mutable};
@@ -11,7 +10,7 @@ use crate::EntityId;
 use crate::data::HostValue;
 use crate::engine::context::Context;
 use crate::engine::description::{Description, Filter};
-use crate::engine::state::{Column, GlobalEntry};
+use crate::engine::state::GlobalEntry;
 use crate::engine::stores::{Conversion, column};
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::Program;
@@ -55,7 +54,7 @@ impl<T: Component> DerefMut for Unforeseen<T> {
 
 impl<P: Program> Description<'_, P> {
     pub fn hosted_component<T: Component>(&mut self, component: usize) {
-        self.hosted_column::<T>(2 * component).marks_changes = true;
+        self.typed_column::<T>(2 * component).marks_changes = true;
     }
 
     /// It comes after all of the filters.
@@ -64,7 +63,7 @@ impl<P: Program> Description<'_, P> {
             to: |earlier| HostValue::wrap::<E::Target>(earlier),
             from: |value| HostValue::unwrap(value).map(E::of),
         };
-        self.hosted_column::<E>(2 * component + 1).store = Some(conversion.store());
+        self.typed_column::<E>(2 * component + 1).store = Some(conversion.store());
         self.pair(
             2 * component,
             |game, column, paired| game.copy_earlier::<E>(column, paired),
@@ -75,15 +74,6 @@ impl<P: Program> Description<'_, P> {
     pub fn hosted_resource<R: Resource>(&mut self) {
         let id = self.world.register_component::<R>();
         self.add_global(GlobalEntry::new::<R>(id, None, None), None);
-    }
-
-    fn hosted_column<T: Component>(&mut self, position: usize) -> &mut Column {
-        let column = Column {
-            id: self.world.register_component::<T>(),
-            type_id: TypeId::of::<T>(),
-            ..Column::unused()
-        };
-        self.set_column(position, column)
     }
 }
 

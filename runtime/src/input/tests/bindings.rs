@@ -62,14 +62,7 @@ fn impossible_bindings_are_refused() {
         controls.rebind("jump", 2, 0, Input::KEY_Z),
         controls.rebind("jump", 0, 4, Input::KEY_Z),
         controls.rebind("jump", 0, 0, Source::action(99)),
-        controls.rebind(
-            "jump",
-            0,
-            0,
-            Chord {
-                members: Vec::new(),
-            },
-        ),
+        controls.rebind("jump", 0, 0, Chord::from_iter([])),
         controls.set_bindings(0, [("jump", vec![Input::KEY_Z.into(); 65])]),
     ];
     let expected = [

@@ -4,15 +4,14 @@ use std::fmt::{self, Formatter};
 
 use gamelang::bytecode::{Look, LookId, Piece, Slot};
 use gamelang_runtime::__private::Value;
-use gamelang_runtime::values::{Show, show, show_fields};
-use gamelang_runtime::{Cause, List, Map, Text};
+use gamelang_runtime::values::{Show, enclose, show, show_entries, show_fields};
+use gamelang_runtime::{Cause, Text};
 
 use super::frame::Frame;
 use super::word::mistyped;
 use crate::Script;
 
 /// A value, with the names that its type gives its parts.
-#[derive(Clone)]
 pub(super) struct Shown<'a> {
     script: &'a Script,
     value: &'a Value,
@@ -75,20 +74,12 @@ impl Show for Shown<'_> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let script = self.script;
         match (self.value, &script.module.looks[self.look.0 as usize]) {
-            (Value::Null, _) => None::<bool>.show(out),
-            (Value::Int(number), _) => number.show(out),
-            (Value::Float(number), _) => number.show(out),
-            (Value::Boolean(truth), _) => truth.show(out),
-            (Value::Text(text), _) => text.show(out),
-            (Value::Vec2(vector), _) => vector.show(out),
-            (Value::Vec3(vector), _) => vector.show(out),
-            (Value::Entity(entity), _) => entity.show(out),
-            (Value::List(list), Look::List(look)) => {
-                List::from_iter(list.iter().map(|it| script.shown(it, *look))).show(out)
-            }
+            (Value::List(list), Look::List(look)) => enclose(out, ['[', ']'], list, |it, out| {
+                script.shown(it, *look).show(out)
+            }),
             (Value::Map(map), Look::Map(keys, values)) => {
                 let shown = |(key, value)| (script.shown(key, *keys), script.shown(value, *values));
-                Map::from_iter(map.iter().map(shown)).show(out)
+                show_entries(out, map.iter().map(shown))
             }
             (Value::Record(fields), Look::Record(name, looks)) => {
                 let shown = |(field, look): &(usize, LookId)| script.shown(&fields[*field], *look);
@@ -99,7 +90,7 @@ impl Show for Shown<'_> {
                 out.write_str(&names[*variant as usize])
             }
             (Value::Host(_), &Look::Extern(ty)) => script.extern_name(ty, self.value).show(out),
-            _ => mistyped(),
+            (value, _) => value.as_plain().unwrap_or_else(|| mistyped()).show(out),
         }
     }
 
@@ -107,24 +98,3 @@ impl Show for Shown<'_> {
         matches!(self.value, Value::Int(_) | Value::Float(_))
     }
 }
-
-// As the keys of a map that is being shown.
-impl Ord for Shown<'_> {
-    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
-        self.value.cmp(other.value)
-    }
-}
-
-impl PartialOrd for Shown<'_> {
-    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Shown<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.value == other.value
-    }
-}
-
-impl Eq for Shown<'_> {}

@@ -26,6 +26,7 @@ impl Canvas {
 mod native {
     gamelang_runtime::include_program!(pub mod yard);
     gamelang_runtime::include_program!(pub mod annex);
+    gamelang_runtime::include_program!(pub mod porch);
 
     mod changes;
     mod entities;
@@ -34,6 +35,7 @@ mod native {
     mod input;
     mod snapshots;
     mod time;
+    mod trace;
     mod two_programs;
 }
 
@@ -41,7 +43,8 @@ mod native {
 mod live {
     gamelang_runtime::include_program!(pub mod yard_live);
     gamelang_runtime::include_program!(pub mod annex_live);
-    pub use {annex_live as annex, yard_live as yard};
+    gamelang_runtime::include_program!(pub mod porch_live);
+    pub use {annex_live as annex, porch_live as porch, yard_live as yard};
 
     mod changes;
     mod entities;
@@ -50,6 +53,7 @@ mod live {
     mod input;
     mod snapshots;
     mod time;
+    mod trace;
     mod two_programs;
 }
 

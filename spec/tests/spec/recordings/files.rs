@@ -17,6 +17,14 @@ fn the_sample_of_version_1_replays() {
     assert_eq!(replay.divergence(), None);
 }
 
+/// Other bytes need another version, so that an older game refuses them.
+#[test]
+fn the_sample_is_written_back_the_same() {
+    let sample = std::fs::read(SAMPLE).unwrap();
+    let recording = Recording::from_bytes(&sample).unwrap();
+    assert_eq!(recording.to_bytes().unwrap(), sample);
+}
+
 #[test]
 fn an_idle_tick_costs_only_its_check() {
     let size = |period, ticks| {

@@ -2,6 +2,7 @@
 
 mod externs;
 mod files;
+mod format;
 mod migration;
 
 use gamelang_runtime::bevy_ecs::prelude::*;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gamelang_runtime::bevy_ecs::{entity::Entity, query::With};
 use gamelang_runtime::netplay::ggrs::SessionBuilder;
-use gamelang_runtime::netplay::{Config, Netplay, NetplayError, Session};
+use gamelang_runtime::netplay::{Config, Netplay, NetplayError, PlayerInput, Session};
 use gamelang_runtime::{Game, Input, Raised};
 use peers::{End, Pair};
 use probe::{Event, Seen};
@@ -205,6 +205,28 @@ fn peers_that_differ_are_found_out() {
         Pair::with(games, |it| it).run(30),
         Err(NetplayError::Bindings)
     );
+}
+
+#[test]
+fn a_peer_of_a_later_version_is_refused() {
+    let mut pair = Pair::new();
+    pair.run(3).unwrap();
+    let mut bytes = postcard::to_allocvec(&PlayerInput::default()).unwrap();
+    bytes[0] += 1;
+    let [end, later] = &mut pair.ends;
+    let Session::Peers(session) = later.netplay.session() else {
+        unreachable!()
+    };
+    let input = postcard::from_bytes(&bytes).unwrap();
+    session.add_local_input(1, input).unwrap();
+    session.advance_frame().unwrap();
+    for _ in 0..2 {
+        let message = end.step().unwrap_err().to_string();
+        assert!(
+            message.contains("version 2, and this game's has version 1"),
+            "{message}"
+        );
+    }
 }
 
 #[test]
