@@ -7,7 +7,7 @@ use super::{Body, Located, ReadOnly};
 use crate::check::recording::Referent;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{EnumId, EnumKind, ExprKind, LocalId, Pattern, Type};
+use crate::program::{ConstantId, EnumId, EnumKind, Expr, ExprKind, LocalId, Pattern, Type, Unary};
 use crate::source::Span;
 use crate::syntax::tree::{self, Name, PatternKind};
 
@@ -189,6 +189,11 @@ impl Body<'_, '_> {
                     .field_patterns(owner, name, fields, bindings)
                     .map(|fields| found.pattern(fields));
             }
+        } else if let Some(Symbol::Constant(id)) = symbol
+            && (path.segments.len(), fields.is_none()) == (1, true)
+            && !matches!(ty, Type::Enum(id) if self.variant_index(*id, &name.text).is_some())
+        {
+            return self.constant_pattern(id, name, ty);
         } else {
             self.note_pattern(path, ty);
             match (ty, symbol) {
@@ -217,18 +222,6 @@ impl Body<'_, '_> {
                     return None;
                 }
                 (Type::Invalid, _) | (_, Some(Symbol::Invalid)) => {}
-                (_, Some(Symbol::Constant(id))) if path.segments.len() == 1 && fields.is_none() => {
-                    self.checker.constant(id, span);
-                    return match (&self.checker.program.constants[id].value.kind, ty) {
-                        (ExprKind::Invalid, _) => None,
-                        (ExprKind::Int(number), Type::Int) => Some(Pattern::Int(*number)),
-                        (ExprKind::Boolean(truth), Type::Boolean) => Some(Pattern::Boolean(*truth)),
-                        (ExprKind::String(text), Type::String) => {
-                            Some(Pattern::String(text.clone()))
-                        }
-                        _ => self.wrong_pattern(ty, span),
-                    };
-                }
                 _ => drop(self.wrong_pattern(ty, span)),
             }
         }
@@ -236,6 +229,19 @@ impl Body<'_, '_> {
             self.pattern(field, &Type::Invalid, bindings);
         }
         None
+    }
+
+    fn constant_pattern(&mut self, id: ConstantId, name: &Name, ty: &Type) -> Option<Pattern> {
+        self.checker.note(name, |search| {
+            search.declarations(|symbol| matches!(symbol, Symbol::Constant(_)));
+        });
+        self.checker.constant(id, name.span);
+        let value = &self.checker.program.constants[id].value;
+        if matches!(value.kind, ExprKind::Invalid) {
+            return None;
+        }
+        let pattern = literal_pattern(value).filter(|_| value.ty == *ty);
+        pattern.or_else(|| self.wrong_pattern(ty, name.span))
     }
 
     /// Whether the path is `Kind.Variant` for this enum.
@@ -331,4 +337,25 @@ impl Body<'_, '_> {
         self.report(Diagnostic::new(Code::WRONG_PATTERN, span, message).help(help));
         None
     }
+}
+
+/// The pattern that only this value fits, if each of its parts has one.
+fn literal_pattern(value: &Expr) -> Option<Pattern> {
+    let parts = |fields: &[(usize, Expr)]| {
+        (fields.iter())
+            .map(|(index, field)| Some((*index, literal_pattern(field)?)))
+            .collect::<Option<_>>()
+    };
+    Some(match &value.kind {
+        ExprKind::Int(number) => Pattern::Int(*number),
+        ExprKind::Boolean(truth) => Pattern::Boolean(*truth),
+        ExprKind::String(text) => Pattern::String(text.clone()),
+        ExprKind::Null => Pattern::Null,
+        ExprKind::Unary(Unary::ToOptional, inner) => {
+            Pattern::Present(Box::new(literal_pattern(inner)?))
+        }
+        ExprKind::Variant(variant, fields) => Pattern::Variant(*variant, parts(fields)?),
+        ExprKind::Record(fields) => Pattern::Record(parts(fields)?),
+        _ => return None,
+    })
 }

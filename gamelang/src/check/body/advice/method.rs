@@ -25,6 +25,16 @@ impl Body<'_, '_> {
                 "it may be null: use `{text}?.{method}(…)`, `if let`, or `{text}!` to fault on null"
             )),
             (Type::Entity(_), "alive") => Some("leave out the parentheses".to_owned()),
+            (Type::Entity(_), "despawn" | "destroy" | "Destroy" | "queue_free" | "free") => {
+                Some(format!("write `despawn {text}`"))
+            }
+            (Type::Entity(_), "get" | "GetComponent") => {
+                Some(format!("read a component with `{text}[Component]`"))
+            }
+            (Type::Entity(_), "insert" | "add" | "AddComponent") => {
+                Some(format!("write `add Component to {text}`"))
+            }
+            (Type::Entity(_), "remove") => Some(format!("write `remove Component from {text}`")),
             (Type::Map(..), "insert" | "set" | "put" | "Add") => {
                 Some(format!("write `{text}[key] = value`"))
             }

@@ -132,3 +132,14 @@ fn a_host_method_that_is_mut_needs_a_place() {
         }",
     );
 }
+
+#[test]
+fn an_entity_is_changed_by_statements() {
+    check(
+        "component Frozen
+        fn f(e: Entity) {
+            e.destroy() //~ E0206 despawn e
+            e.insert(1) //~ E0206 add Component to e
+        }",
+    );
+}

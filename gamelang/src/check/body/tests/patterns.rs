@@ -49,6 +49,22 @@ fn beside_null_a_name_takes_the_value() {
 }
 
 #[test]
+fn a_constant_is_a_pattern_if_each_of_its_parts_is() {
+    check(
+        "enum Kind { Bee, Boss(hp: Int), Cloud(size: Float) }
+        const FIRST = Kind.Bee
+        const FOG = Kind.Cloud(1.5)
+        const Boss = 1
+        fn f(kind: Kind, n: Int) {
+            match kind { FIRST => 0, Boss | Cloud => 1 }
+            match kind { FIRST => 0, Cloud => 1 } //~ E0217 Boss
+            match kind { FOG => 0, _ => 1 } //~ E0216 FOG
+            match n { FIRST => 0, _ => 1 } //~ E0216 Int
+        }",
+    );
+}
+
+#[test]
 fn patterns_fit_their_values() {
     check(
         "enum Shape { Dot, Circle(size: Int), Square(size: Int), Line(from: Float, to: Float) }
