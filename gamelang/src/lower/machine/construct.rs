@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use gamelang_builtins::maths;
+
 use super::redirect::Redirect;
 use super::{Instance, Slot, path_through, variant_of};
 use crate::lower::import::Import;
@@ -9,7 +11,8 @@ use crate::lower::sequence::Sequence;
 use crate::lower::{Locals, Lowering, build};
 use crate::program::visit::Rewrite;
 use crate::program::{
-    Builtin, Expr, ExprKind, Failure, Fragment, LocalId, StateId, Statement, Target, Trigger, Type,
+    Builtin, Expr, ExprKind, Failure, Fragment, LocalId, Program, StateId, Statement, Target,
+    Trigger, Type,
 };
 use crate::source::Span;
 
@@ -110,7 +113,7 @@ impl Lowering<'_> {
                 }
                 .expr(&mut value);
                 if field >= program.states[state].defaults.len() {
-                    value = at_least_one(value);
+                    value = at_least_one(program, value);
                 }
                 computed.push((
                     (state, field),
@@ -204,11 +207,18 @@ impl Lowering<'_> {
 }
 
 /// A duration is at least one tick.
-pub fn at_least_one(ticks: Expr) -> Expr {
+pub fn at_least_one(program: &Program, ticks: Expr) -> Expr {
     let span = ticks.span;
-    match ticks.kind {
-        ExprKind::Int(ticks) => build::int(ticks.max(1), span),
-        ExprKind::Builtin(Builtin::SecondsToTicks, _) => ticks,
+    let counted = |seconds| {
+        let ticks = maths::seconds_to_ticks(seconds, program.settings.tick_rate);
+        build::int(ticks, span)
+    };
+    match &ticks.kind {
+        ExprKind::Int(ticks) => build::int(1.max(*ticks), span),
+        ExprKind::Builtin(Builtin::SecondsToTicks, seconds) => match &seconds[0].kind {
+            ExprKind::Float(seconds) => counted(*seconds),
+            _ => ticks,
+        },
         _ => build::builtin(
             Builtin::Max,
             vec![ticks, build::int(1, span)],

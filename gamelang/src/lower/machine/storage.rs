@@ -94,7 +94,7 @@ fn add_durations(program: &mut Program, state: StateId) -> HashMap<usize, usize>
                     && is_constant(&duration.value)
                     && !depends(program, duration) =>
             {
-                at_least_one(duration.value.clone())
+                at_least_one(program, duration.value.clone())
             }
             // A period is a divisor, so its default is 1.
             trigger => build::int(i32::from(matches!(trigger, Trigger::Every(_))), member.span),

@@ -36,7 +36,7 @@ impl Lowering<'_> {
         };
         let mut values = Sequence::default();
         let target = self.hold_target(&mut values, locals, target);
-        let over = over.map(|ticks| match at_least_one(*ticks) {
+        let over = over.map(|ticks| match at_least_one(self.program, *ticks) {
             ticks if is_inert(&ticks, locals) => ticks,
             ticks => values.hold(locals, "delay", ticks),
         });

@@ -208,7 +208,7 @@ impl Lowering<'_> {
             }
             Trigger::Every(constant) => {
                 let period = duration.map_or_else(
-                    || at_least_one(constant.value.clone()),
+                    || at_least_one(self.program, constant.value.clone()),
                     |field| field.read(),
                 );
                 Some(build::compare(

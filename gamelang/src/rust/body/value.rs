@@ -224,7 +224,10 @@ impl Value {
 /// As a receiver, which Rust dereferences by itself.
 impl ToTokens for Value {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        self.tokens.to_tokens(tokens);
+        match &self.lazy {
+            Some(name) if self.form == Form::Place => name.to_tokens(tokens),
+            _ => self.tokens.to_tokens(tokens),
+        }
     }
 }
 
