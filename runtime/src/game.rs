@@ -273,11 +273,7 @@ impl<P: Program> Game<P> {
             let is_due = self.state.tick % TICKS_BETWEEN_UPKEEP == 0
                 || self.state.registry.released >= DEATHS_BETWEEN_UPKEEP;
             if is_due && !self.state.is_embedded {
-                self.state.registry.released = 0;
-                self.context().restructure(|world| {
-                    world.clear_trackers();
-                    world.check_change_ticks();
-                });
+                self.context().keep_world_up();
             }
         }
         (self.backend).events_out(&mut self.state.delivered, &mut self.events);

@@ -149,7 +149,7 @@ impl<P: Program> Context<'_, P> {
                 }
                 game.run_tick();
                 game.state_mut().delivered.clear();
-                game.restructure(World::clear_trackers);
+                game.keep_world_up();
                 game.witness_checksum();
                 if game.state().test_conditions.saves_each_tick
                     && let Err(cause) = game.save_and_load()

@@ -35,6 +35,15 @@ impl<P: Program> Context<'_, P> {
         self.state_mut().profile_end(0);
     }
 
+    /// Does the upkeep that a bevy `App` would.
+    pub(crate) fn keep_world_up(&mut self) {
+        let (world, state) = self.parts_mut();
+        state.registry.released = 0;
+        // It moves the change tick on, which `restructure` would take for an observer's work.
+        world.clear_trackers();
+        self.restructure(World::check_change_ticks);
+    }
+
     /// The host's events, and then those of the input.
     fn queue_outside_events(&mut self) {
         if !self.state().inbox.is_empty() {
@@ -93,5 +102,42 @@ impl<P: Program> State<P> {
     pub(super) fn count_stored(&self, world: &World) -> usize {
         let tables = self.indexes.get(self.everyone).rows(world);
         tables.map(<[_]>::len).sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::backend::Direct;
+    use crate::data::Value;
+    use crate::engine::Description;
+    use crate::{Game, Program};
+
+    struct Empty;
+
+    impl Program for Empty {
+        type Event = ();
+        type Backend = Direct;
+
+        fn describe(_: &mut Description<'_, Self>) {}
+
+        fn event_to_value((): &()) -> (usize, Value) {
+            (0, Value::Null)
+        }
+
+        fn event_from_value(_: usize, _: &Value) -> Option<()> {
+            None
+        }
+    }
+
+    /// A disturbed game looks at each of its entities.
+    #[test]
+    fn upkeep_is_not_taken_for_the_work_of_an_observer() {
+        let mut game = Game::<Empty>::new(0);
+        let first = game.world().read_change_tick();
+        for _ in 0..200 {
+            game.step();
+            assert!(!game.state.is_disturbed);
+        }
+        assert_ne!(game.world().read_change_tick(), first);
     }
 }
