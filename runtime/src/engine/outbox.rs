@@ -62,6 +62,7 @@ impl<P: Program> Context<'_, P> {
         if !outbox.effects.is_sorted_by_key(|(entity, _)| *entity) {
             outbox.effects.sort_by_key(|(entity, _)| *entity);
         }
+        self.queue_leading_jobs(&mut outbox.effects);
         for (entity, effect) in outbox.effects.drain(..) {
             self.turn.entity = entity;
             match effect {
@@ -71,6 +72,21 @@ impl<P: Program> Context<'_, P> {
             }
         }
         self.end_run();
+    }
+
+    /// Moved one by one, each job would stall on its way through the stack.
+    fn queue_leading_jobs(&mut self, effects: &mut Vec<(EntityId, Effect<P>)>) {
+        let queue = &mut self.state_mut().queue;
+        // A held queue counts what joins it.
+        if queue.is_held {
+            return;
+        }
+        let is_job = |(_, effect): &&(_, Effect<P>)| matches!(effect, Effect::Queue(_));
+        let count = effects.iter().take_while(is_job).count();
+        (queue.jobs).extend(effects.drain(..count).map(|(_, effect)| match effect {
+            Effect::Queue(job) => job,
+            _ => unreachable!("only jobs were counted"),
+        }));
     }
 }
 
