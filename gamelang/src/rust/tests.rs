@@ -18,6 +18,21 @@ fn two_spellings_of_one_host_type_get_one_implementation() {
     assert_eq!(rust.matches("gl::data!(Program, extern ").count(), 1);
 }
 
+#[test]
+fn only_a_test_that_picks_among_pairs_is_marked_as_seldom_true() {
+    let is_marked = |body: &str| {
+        let system =
+            format!("entity system meet(Size) {{ for other in query(Size) {{ {body} }} }}");
+        rust(&format!("component Size(Int)\nevent Met\n{system}")).contains("cold_path")
+    };
+    assert!(is_marked("if other.size > size { raise Met to other }"));
+    assert!(!is_marked("if other.size != size { raise Met to other }"));
+    assert!(!is_marked(
+        "if other.size > size { raise Met to other } else { break }"
+    ));
+    assert!(!is_marked("if other.size > size { break }"));
+}
+
 fn rust(text: &str) -> String {
     let mut sources = Sources::new();
     sources.add("test.gl", text);

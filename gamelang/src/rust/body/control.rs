@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Body;
 use super::leaving::{expr_leaves, statement_leaves};
-use super::tokens::succeeding;
+use super::tokens::{seldom, succeeding};
 use super::value::{Form, Needs, Value, group};
 use crate::program::visit::Visit;
 use crate::program::{Block, Expr, ExprKind, Root, StatementKind, Type};
@@ -127,13 +127,15 @@ impl Body<'_> {
         let (mut needs, mut after) = (Needs::default(), self.named.clone());
         let mut parts = Vec::new();
         for (condition, block) in branches {
-            let condition = self.expr(condition);
-            needs |= condition.needs;
-            let (condition, block) = (
-                group(condition.owned()),
-                self.branch(block, ty, &mut needs, &mut after),
-            );
-            parts.push(quote!(if #condition #block));
+            let (test, mut inside) = (self.expr(condition), Needs::default());
+            let mut block = self.branch(block, ty, &mut inside, &mut after);
+            let is_alone = branches.len() == 1 && otherwise.is_none();
+            if is_alone && self.is_seldom_taken(condition, test.needs, inside) {
+                block = seldom(block);
+            }
+            needs |= test.needs | inside;
+            let test = group(test.owned());
+            parts.push(quote!(if #test #block));
         }
         parts.extend(otherwise.map(|block| self.branch(block, ty, &mut needs, &mut after)));
         self.named = after;

@@ -5,9 +5,9 @@ use quote::quote;
 
 use super::Body;
 use super::control::Ending;
-use super::value::{Form, Needs, Value};
+use super::value::{Access, Form, Needs, Value};
 use crate::program::{
-    Block, Buffer, Column, Expr, ExprKind, FilterId, LocalId, Near, Place, Step, Type,
+    Binary, Block, Buffer, Column, Expr, ExprKind, FilterId, LocalId, Near, Place, Step, Type,
 };
 use crate::rust::loops::{Deaths, Loop, column_of};
 use crate::rust::types::tuple;
@@ -91,6 +91,14 @@ impl<'a> Body<'a> {
         let (needs, skip) = (rows.needs | printed.needs, self.skip_the_dead(element));
         let inside = printed.print(Ending::Plain);
         Some((quote! { for #head { #skip #inside } }, needs))
+    }
+
+    /// Whether an `if` picks a few among all pairs of entities, as a test for collisions does. Unless
+    /// rustc is told, it may lay the long branch out in the middle of the short loop.
+    pub(super) fn is_seldom_taken(&self, condition: &Expr, test: Needs, branch: Needs) -> bool {
+        (self.gathered.last()).is_some_and(|copy| !copy.is_unwrapped)
+            && (test.game, branch.game) == (Access::None, Access::Exclusive)
+            && !matches!(condition.kind, ExprKind::Binary(Binary::NotEqual, ..))
     }
 
     /// What a loop over entities begins each round with. Where it is needed, so is `game`.

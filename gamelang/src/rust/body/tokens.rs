@@ -27,6 +27,15 @@ pub(super) fn closure(parameter: &TokenStream, body: &TokenStream) -> TokenStrea
     }
 }
 
+/// The block, with a hint that it seldom runs.
+pub(super) fn seldom(block: TokenStream) -> TokenStream {
+    let inside = block.into_iter().map(|tree| match tree {
+        TokenTree::Group(braces) => braces.stream(),
+        other => other.into(),
+    });
+    quote!({ ::std::hint::cold_path(); #(#inside)* })
+}
+
 pub(super) fn starts_with_minus(tokens: &TokenStream) -> bool {
     match tokens.clone().into_iter().next() {
         Some(TokenTree::Punct(first)) => first.as_char() == '-',
