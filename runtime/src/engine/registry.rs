@@ -90,13 +90,13 @@ impl Registry {
     }
 
     /// Where the entity is stored, unless it is gone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locate(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
         self.find(world, id).map(|(_, at, _)| at)
     }
 
     /// Where the entity is stored, unless it is dead or gone.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn locate_living(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
         let (_, at, number) = self.find(world, id)?;
         (number == id.number).then_some(at)
