@@ -40,6 +40,7 @@ pub const ALL: &[Workload] = &[
     pathfinding::WORKLOAD,
     threads::SPLIT,
     threads::SIDE_BY_SIDE,
+    systems::WITH_THREADS,
     handles::WORKLOAD,
     resources::WORKLOAD,
     snapshots::STEADY,

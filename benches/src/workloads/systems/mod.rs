@@ -21,10 +21,34 @@ pub const WORKLOAD: Workload = Workload {
     check,
 };
 
+/// A game too small to gain from threads must not pay for being allowed them.
+pub const WITH_THREADS: Workload = Workload {
+    name: "threads-small",
+    turns: 60 * TICKS,
+    gamelang: || with_threads().sampler(TICKS),
+    peers: &[Peer::new("one thread", Some(1.0), || {
+        compiled().sampler(TICKS)
+    })],
+    check: || {
+        let checksum = |game: Game<_>| [game.after(TICKS).checksum()];
+        same(
+            "one thread",
+            &checksum(with_threads()),
+            &checksum(compiled()),
+        )
+    },
+};
+
 const TICKS: usize = 600;
 
 fn compiled() -> Game<systems::Program> {
     new_game(0)
+}
+
+fn with_threads() -> Game<systems::Program> {
+    let mut game = compiled();
+    game.set_thread_limit(2);
+    game
 }
 
 fn check() -> Result<(), String> {
