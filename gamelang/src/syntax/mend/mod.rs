@@ -13,6 +13,7 @@ mod pattern;
 mod site;
 mod slips;
 mod types;
+mod units;
 
 use std::collections::HashSet;
 
@@ -186,6 +187,7 @@ fn find_fixes(text: &str, reader: &mut Reader) -> Vec<Fix> {
         };
         let fix = slips::repetition(&site, reader)
             .or_else(|| habits::fix(&site))
+            .or_else(|| units::fix(&site, reader))
             .or_else(|| slips::misspelling(&site, reader))
             .or_else(|| blocks::fix(&site))
             .or_else(|| slips::broken_off(&site))
