@@ -32,6 +32,9 @@ pub enum NodeKind {
     StackState,
     /// Stands for the state around it, in a transition that stays inside that state.
     Any,
+    /// Stands for the state around it, in a transition from inside that state to itself.
+    /// Mermaid would end such an arrow in mid-air.
+    Afresh,
     /// What a stack state has covered.
     Back,
     /// Where `goto`s come from.
@@ -147,7 +150,12 @@ impl Builder<'_> {
                 (self.helper(NodeKind::Back, stack, parent), false)
             }
             JumpKind::To(target) | JumpKind::Goto(target) => {
-                (self.states[&target], encloses(source, target))
+                let to = if encloses(target, source) {
+                    self.helper(NodeKind::Afresh, target, target)
+                } else {
+                    self.states[&target]
+                };
+                (to, encloses(source, target))
             }
         };
         let from = if stays_inside {
@@ -175,11 +183,12 @@ impl Builder<'_> {
             return *node;
         }
         let title = match kind {
-            NodeKind::Any => "any state",
-            NodeKind::Back => "back",
-            _ => "outside",
+            NodeKind::Any => "any state".to_owned(),
+            NodeKind::Afresh => format!("{} afresh", self.program.states[served].header.name),
+            NodeKind::Back => "back".to_owned(),
+            _ => "outside".to_owned(),
         };
-        let node = self.node(kind, title.to_owned());
+        let node = self.node(kind, title);
         self.chart.nodes[self.states[&parent]].children.push(node);
         self.helpers.insert((kind, served), node);
         node
