@@ -4,6 +4,7 @@ use crate::check::body::builtin;
 use crate::check::body::method_table::METHODS;
 
 #[test]
+#[allow(clippy::disallowed_methods, reason = "the manual is a file")]
 fn the_manual_gives_the_parameters_of_each_built_in() {
     if crate::tests::is_packaged() {
         return;
