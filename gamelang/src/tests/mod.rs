@@ -57,14 +57,20 @@ pub(crate) fn is_packaged() -> bool {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml.orig")).exists()
 }
 
+fn in_repository(path: &str) -> Option<PathBuf> {
+    (!is_packaged()).then(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path))
+}
+
+/// The text of a file of the repository.
+pub(crate) fn file(path: &str) -> Option<String> {
+    in_repository(path).map(|path| std::fs::read_to_string(path).unwrap())
+}
+
 /// The name and the text of each `.gl` file in a folder of the repository.
 pub(crate) fn files(folder: &str) -> Vec<(String, String)> {
-    if is_packaged() {
+    let Some(folder) = in_repository(folder) else {
         return Vec::new();
-    }
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("..")
-        .join(folder);
+    };
     let entries = std::fs::read_dir(folder).unwrap();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "gl"));

@@ -4,13 +4,10 @@ use crate::check::body::builtin;
 use crate::check::body::method_table::METHODS;
 
 #[test]
-#[allow(clippy::disallowed_methods, reason = "the manual is a file")]
 fn the_manual_gives_the_parameters_of_each_built_in() {
-    if crate::tests::is_packaged() {
+    let Some(manual) = crate::tests::file("spec/builtins.md") else {
         return;
-    }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../spec/builtins.md");
-    let manual = std::fs::read_to_string(path).unwrap();
+    };
     let functions = builtin::names().map(|name| (name, builtin::parameters(name).to_vec()));
     let methods = METHODS
         .iter()
