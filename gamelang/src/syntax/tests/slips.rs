@@ -23,7 +23,9 @@ fn a_slip_draws_one_error_in_its_place() {
 #[test]
 #[ignore = "takes minutes"]
 fn many_slips() {
-    println!("{:?}", survey(30));
+    let tally = survey(30);
+    println!("{tally:?}");
+    assert!(tally.right * 100 >= tally.all * 88, "{tally:?}");
 }
 
 /// Of the slips that make a syntax error, those that draw just one diagnostic, on their own line.
