@@ -16,6 +16,8 @@ const HOSTED: &str = "cases/host";
 const LIVE: &str = "cases/live";
 /// The one that is built with tracing.
 const TRACED: &str = "cases/traced/vault.gl";
+/// A program as the first release took it.
+const RELEASED: &str = "released/0.1.0/outpost.gl";
 /// The hosted programs that also run on the VM.
 const WITH_EXTERNS: [&str; 4] = ["workshop", "lending", "studio", "gallery"];
 
@@ -28,6 +30,9 @@ fn main() -> io::Result<()> {
     traced().compile();
     traced().name("vault_live").live(true).compile();
     traced().name("vault_untraced").trace(false).compile();
+    let released = || gamelang_build::Builder::new(RELEASED);
+    released().live(false).compile();
+    released().name("outpost_live").live(true).compile();
     let mut names = Vec::new();
     for path in programs(CASES)? {
         gamelang_build::Builder::new(&path)

@@ -12,6 +12,7 @@ mod pages;
 mod plans;
 mod readme;
 mod recordings;
+mod released;
 mod run;
 mod samples;
 mod saves;
