@@ -1,26 +1,90 @@
 //! What the adapters for macroquad and Bevy share, so that a game feels the same under both.
 
+use glam::Vec2;
+
 use super::{Controls, Input};
 
 /// How far a stick or trigger may be from rest and still read as zero. gilrs can filter too, but
 /// takes the size from the driver, and many report none.
 const DEAD_ZONE: f32 = 0.1;
 
+/// One of a controller's two sticks.
+#[derive(Clone, Copy)]
+pub enum Stick {
+    Left,
+    Right,
+}
+
+impl Stick {
+    pub(super) fn of(input: Input) -> Option<Self> {
+        let mut sticks = [Self::Left, Self::Right].into_iter();
+        sticks.find(|stick| stick.halves().contains(&input))
+    }
+
+    pub(super) fn halves(self) -> [Input; 4] {
+        match self {
+            Self::Left => [
+                Input::CONTROLLER_LS_X_MINUS,
+                Input::CONTROLLER_LS_X_PLUS,
+                Input::CONTROLLER_LS_Y_MINUS,
+                Input::CONTROLLER_LS_Y_PLUS,
+            ],
+            Self::Right => [
+                Input::CONTROLLER_RS_X_MINUS,
+                Input::CONTROLLER_RS_X_PLUS,
+                Input::CONTROLLER_RS_Y_MINUS,
+                Input::CONTROLLER_RS_Y_PLUS,
+            ],
+        }
+    }
+}
+
+/// Where a player's stick is, before any dead zone.
+pub struct Tilt {
+    player: usize,
+    stick: Stick,
+    position: Vec2,
+}
+
+impl Tilt {
+    /// Sets the stick's four halves. The dead zone is round, so it changes no angle.
+    pub fn apply(&self, controls: &mut Controls) {
+        let length = self.position.length().clamp(DEAD_ZONE, 1.0);
+        let Vec2 { x, y } = self.position / length * past_dead_zone(length);
+        let [left, right, down, up] = self.stick.halves();
+        let mut levels = [(left, -x), (right, x), (down, -y), (up, y)];
+        // The sides that are left go first, so that opposites are never down at once.
+        levels.sort_by_key(|&(_, level)| level > 0.0);
+        for (half, level) in levels {
+            controls.set_level_for(half, level, self.player);
+        }
+    }
+}
+
 /// Each player's controller.
-pub struct Seats<Pad>(Vec<Option<Pad>>);
+pub struct Seats<Pad>(Vec<Option<Seat<Pad>>>);
+
+struct Seat<Pad> {
+    pad: Pad,
+    sticks: [Vec2; 2],
+}
 
 impl<Pad: Copy + PartialEq> Seats<Pad> {
     /// The controller's player. A new one takes the first free seat.
     pub fn player(&mut self, pad: Pad) -> usize {
-        let find = |wanted| self.0.iter().position(|&seat| seat == wanted);
-        let player = find(Some(pad))
-            .or_else(|| find(None))
-            .unwrap_or(self.0.len());
-        if player == self.0.len() {
-            self.0.push(None);
+        self.seat(pad).0
+    }
+
+    /// Notes the raw value of one axis of a stick: 0 for x, or 1 for y.
+    pub fn tilt(&mut self, pad: Pad, (stick, axis): (Stick, usize), value: f32) -> Tilt {
+        let (player, seat) = self.seat(pad);
+        let position = &mut seat.sticks[stick as usize];
+        position[axis] = if value.is_finite() { value } else { 0.0 };
+        Tilt {
+            player,
+            stick,
+            position: *position,
         }
-        self.0[player] = Some(pad);
-        player
     }
 
     /// Frees the controller's seat, and gives its player.
@@ -31,7 +95,18 @@ impl<Pad: Copy + PartialEq> Seats<Pad> {
     }
 
     pub fn pad(&self, player: usize) -> Option<Pad> {
-        *self.0.get(player)?
+        Some(self.0.get(player)?.as_ref()?.pad)
+    }
+
+    fn seat(&mut self, pad: Pad) -> (usize, &mut Seat<Pad>) {
+        let seats = self.0.len();
+        let find = |wanted| (0..seats).find(|&player| self.pad(player) == wanted);
+        let player = find(Some(pad)).or_else(|| find(None)).unwrap_or(seats);
+        if player == seats {
+            self.0.push(None);
+        }
+        let sticks = [Vec2::ZERO; 2];
+        (player, self.0[player].get_or_insert(Seat { pad, sticks }))
     }
 }
 
@@ -39,24 +114,6 @@ impl<Pad> Default for Seats<Pad> {
     fn default() -> Self {
         Self(Vec::new())
     }
-}
-
-impl<Pad> FromIterator<Pad> for Seats<Pad> {
-    fn from_iter<I: IntoIterator<Item = Pad>>(pads: I) -> Self {
-        Self(pads.into_iter().map(Some).collect())
-    }
-}
-
-/// Sets both halves of one axis of a stick, from its raw value.
-pub fn set_stick(controls: &mut Controls, [minus, plus]: [Input; 2], value: f32, player: usize) {
-    // The side that is left goes first, so that both are never down at once.
-    let (left, entered) = if value < 0.0 {
-        (plus, minus)
-    } else {
-        (minus, plus)
-    };
-    controls.release_for(left, player);
-    controls.set_level_for(entered, past_dead_zone(value.abs()), player);
 }
 
 /// Stretches what lies beyond the dead zone over 0 to 1.

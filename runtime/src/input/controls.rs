@@ -1,6 +1,6 @@
 //! What the host feeds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::BindingError;
 use super::sampler::{Firing, Layout, Sampler};
 use super::state::{Change, InputState, PlayerState, Reading, TickInput};
-use super::{Device, Input, Table};
+use super::{Device, Input, Level, Table};
 
 /// A game's input and bindings.
 ///
@@ -26,8 +26,7 @@ pub struct Controls {
     pub(super) state: InputState,
     pub(super) pending: TickInput,
     /// The inputs that the host last put above zero. Unlike `state`, a rollback leaves them alone.
-    held: BTreeSet<(usize, Input)>,
-    down: BTreeSet<(usize, Input)>,
+    held: BTreeMap<(usize, Input), Level>,
     last_pressed: Option<(Input, usize)>,
     /// The part of a notch that has been scrolled and not yet counted.
     scrolled: f32,
@@ -61,8 +60,7 @@ impl Controls {
                 ..InputState::default()
             },
             pending: TickInput::default(),
-            held: BTreeSet::new(),
-            down: BTreeSet::new(),
+            held: BTreeMap::new(),
             last_pressed: None,
             scrolled: 0.0,
             active: Vec::new(),
@@ -124,14 +122,12 @@ impl Controls {
             input,
             level,
         });
+        let before = self.held.remove(&key).unwrap_or_default();
+        let after = before.moved_to(level);
         if level > 0.0 {
-            self.held.insert(key);
-        } else {
-            self.held.remove(&key);
+            self.held.insert(key, after);
         }
-        if level <= 0.5 {
-            self.down.remove(&key);
-        } else if self.down.insert(key) || input.is_momentary() {
+        if after.steady > 0.5 && (before.steady <= 0.5 || input.is_momentary()) {
             self.last_pressed = Some((input, player));
         }
     }
@@ -190,7 +186,7 @@ impl Controls {
     /// the load does not ask again.
     pub fn resync(&mut self) {
         let held = self.held.clone();
-        self.release_where(|player, input| !held.contains(&(player, input)));
+        self.release_where(|player, input| !held.contains_key(&(player, input)));
     }
 
     /// The input and player of the latest press since the last call, bound or not, for a page that
@@ -203,9 +199,8 @@ impl Controls {
     /// The state of the actions comes with a snapshot.
     pub(crate) fn inherit(&mut self, old: &Self) -> Result<(), BindingError> {
         let players = self.players();
-        let plays = |(player, _): &&(usize, Input)| *player < players;
-        self.held = old.held.iter().filter(plays).copied().collect();
-        self.down = old.down.iter().filter(plays).copied().collect();
+        self.held = old.held.clone();
+        self.held.retain(|&(player, _), _| player < players);
         self.pending = old.pending.clone();
         (self.pending.changes).retain(|change| change.player < players);
         (self.last_pressed, self.scrolled) = (old.last_pressed, old.scrolled);
@@ -217,7 +212,7 @@ impl Controls {
 
     fn release_where(&mut self, chosen: impl Fn(usize, Input) -> bool) {
         // A loaded game may hold inputs that this host never pressed.
-        let mut held = self.held.clone();
+        let mut held = BTreeSet::from_iter(self.held.keys().copied());
         for (player, state) in self.state.players.iter().enumerate() {
             held.extend(state.levels.keys().map(|&input| (player, input)));
         }

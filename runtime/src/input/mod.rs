@@ -8,6 +8,7 @@ pub mod adapter;
 mod controls;
 mod direction;
 mod error;
+mod level;
 mod rebinding;
 mod recorded;
 mod rehearsal;
@@ -26,6 +27,7 @@ pub(crate) use gamelang_builtins::input::Step;
 pub use gamelang_builtins::input::{Action, Binding, Chord, Device, Input, Kind, Origin, Source};
 #[doc(hidden)]
 pub use gamelang_builtins::input::{Context, StatePath, Table};
+pub(crate) use level::Level;
 pub(crate) use recorded::BindingsMark;
 pub(crate) use rehearsal::Miss;
 #[doc(hidden)]

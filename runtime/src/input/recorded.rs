@@ -35,7 +35,7 @@ impl Controls {
             let Some(player) = self.state().players.get(change.player) else {
                 continue;
             };
-            let held = player.levels.get(&change.input).copied().unwrap_or(0.0);
+            let held = player.level(change.input).raw;
             let level = levels.entry((change.player, change.input)).or_insert(held);
             if change.level != *level {
                 kept.push(change);

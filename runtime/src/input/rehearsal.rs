@@ -3,7 +3,7 @@
 use super::controls::tame;
 use super::sampler::{Sampler, Sampling};
 use super::ticks::motion_changes;
-use super::{Binding, Change, Context, Controls, Origin, TickInput};
+use super::{Binding, Change, Context, Controls, Level, Origin, TickInput};
 
 /// Why a press does not reach an action. Actions and contexts are positions in the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,9 +29,9 @@ impl Controls {
             let mut firings = Vec::new();
             let changes = (input.changes.iter().copied()).chain(motion_changes(input.motion));
             for (position, change) in changes.enumerate().filter(|it| it.1.player == player) {
-                let before = sampling.state.levels.get(&change.input).copied();
+                let before = sampling.state.level(change.input);
                 if let Some(misses) = misses.get_mut(position) {
-                    *misses = self.unmet(change, before.unwrap_or(0.0), &active);
+                    *misses = self.unmet(change, before, &active);
                 }
                 let mut fire = |firing| firings.push((position, firing));
                 sampling.change(change.input, tame(change.level), &mut fire);
@@ -53,7 +53,8 @@ impl Controls {
     }
 
     /// The inactive actions that a change presses, directly or through active ones.
-    fn unmet(&self, change: Change, before: f32, active: &[bool]) -> Vec<Miss> {
+    fn unmet(&self, change: Change, before: Level, active: &[bool]) -> Vec<Miss> {
+        let (before, after) = (before.steady, before.moved_to(tame(change.level)).steady);
         let layout = &self.layouts[change.player];
         let (own, mut is_bound) = (Origin::Input(change.input), false);
         let (mut reached, mut misses) = (vec![false; active.len()], Vec::new());
@@ -64,9 +65,7 @@ impl Controls {
                 is_bound |= source.origin == own;
                 is_pressed |= match source.origin {
                     Origin::Action(other) | Origin::Pressed(other) => reached[other],
-                    origin => {
-                        origin == own && source.is_down(change.level) && !source.is_down(before)
-                    }
+                    origin => origin == own && source.is_down(after) && !source.is_down(before),
                 };
             }
             reached[action] = is_pressed && active[action];
@@ -75,7 +74,7 @@ impl Controls {
                 misses.extend(contexts.map(|&context| Miss::Inactive { action, context }));
             }
         }
-        if !is_bound && change.level > 0.5 && before <= 0.5 {
+        if !is_bound && after > 0.5 && before <= 0.5 {
             misses.push(Miss::Unbound);
         }
         misses

@@ -3,8 +3,9 @@
 //! A tick starts from what was held, without edges, which is why a change of context or of bindings
 //! presses and releases nothing. Each change of level is then followed through the actions.
 
+use super::adapter::Stick;
 use super::state::{PlayerState, Reading};
-use super::{Action, Binding, Chord, Input, Kind, Origin, Table};
+use super::{Action, Binding, Chord, Input, Kind, Origin, Source, Table};
 
 /// One player's bindings, and what follows from them.
 #[derive(Clone, Debug)]
@@ -106,17 +107,16 @@ impl Sampling<'_> {
     }
 
     pub fn change(&mut self, input: Input, level: f32, fire: &mut impl FnMut(Firing)) {
-        let levels = &mut self.state.levels;
-        let before = if level > 0.0 {
-            levels.insert(input, level)
+        let before = self.state.level(input);
+        if level > 0.0 {
+            self.state.levels.insert(input, before.moved_to(level));
         } else {
-            levels.remove(&input)
-        };
-        let before = before.unwrap_or(0.0);
-        if level != before {
+            self.state.levels.remove(&input);
+        }
+        if level != before.raw {
             self.spread(
                 Inputs::only(input),
-                (level > before).then_some(input),
+                (level > before.raw).then_some(input),
                 None,
                 fire,
             );
@@ -150,7 +150,39 @@ impl Sampling<'_> {
                 reading.levels[side] = reading.levels[side].max(gauge.tick_level());
                 reading.down[part] |= gauge.now.down || gauge.pressed;
             }
+            if action.kind == Kind::Vector && self.active[index] {
+                self.round_dead_zones(index);
+            }
         }
+    }
+
+    /// Lets a vector have the halves of a stick that are within their own thresholds, if the whole
+    /// stick is beyond them. It waits for the tick's end, as a stick's axes arrive one by one.
+    fn round_dead_zones(&mut self, index: usize) {
+        for binding in &self.layout.table.actions[index].bindings {
+            for (side, chord) in binding.parts.iter().enumerate() {
+                let signal = self.chord(chord, |source, signal| {
+                    self.tilt(source, binding).unwrap_or(signal.level)
+                });
+                let level = &mut self.state.readings[index].levels[side];
+                *level = level.max(signal.level);
+            }
+        }
+    }
+
+    /// How far a source's stick is from rest along the halves that a binding has, if it has a stick
+    /// and a dead zone.
+    fn tilt(&self, source: &Source, binding: &Binding) -> Option<f32> {
+        let (Origin::Input(input), Some(_)) = (source.origin, source.threshold) else {
+            return None;
+        };
+        let is_bound = |half| binding.sources().any(|it| it.origin == Origin::Input(half));
+        let [left, right, down, up] = Stick::of(input)?.halves().map(|half| {
+            let level = self.state.level(half).raw;
+            if is_bound(half) { level } else { 0.0 }
+        });
+        let (x, y) = (left.max(right), down.max(up));
+        Some((x * x + y * y).sqrt())
     }
 
     /// Brings the actions made from these inputs up to date. Edges and events are taps to other
@@ -204,9 +236,11 @@ impl Sampling<'_> {
     fn measure(&mut self, index: usize) {
         let mut best = Signal::default();
         let (mut rose, mut fell, mut held) = (false, false, false);
-        for (position, (_, chord)) in chords(&self.layout.table.actions[index]).enumerate() {
+        let action = &self.layout.table.actions[index];
+        let is_analog = matches!(action.kind, Kind::Axis | Kind::FullAxis | Kind::Vector);
+        for (position, (_, chord)) in chords(action).enumerate() {
             let now = if self.active[index] {
-                self.chord(chord)
+                self.chord(chord, |_, it| if is_analog { it.level } else { it.steady })
             } else {
                 Signal::default()
             };
@@ -227,50 +261,64 @@ impl Sampling<'_> {
     }
 
     /// A chord has its lowest member's level while all are down. A lone source has its own, except
-    /// that a written threshold is a dead zone.
-    fn chord(&self, chord: &Chord) -> Signal {
+    /// that a written threshold is a dead zone. `compared` gives what a member's threshold is held to.
+    fn chord(&self, chord: &Chord, compared: impl Fn(&Source, &Signal) -> f32) -> Signal {
         let mut all = Signal {
             level: 1.0,
+            steady: 1.0,
             down: true,
             ..Signal::default()
         };
+        let mut is_gated = chord.members.len() > 1;
         for member in &chord.members {
             let signal = self.origin(member.origin);
-            all.down &= member.is_down(signal.level);
-            if !all.down && (member.threshold.is_some() || chord.members.len() > 1) {
-                return Signal::default();
-            }
+            is_gated |= member.threshold.is_some();
+            all.down &= member.is_down(compared(member, &signal));
             all.level = all.level.min(signal.level);
+            all.steady = if is_gated && !member.is_down(signal.steady) {
+                0.0
+            } else {
+                all.steady.min(signal.steady)
+            };
             all.tap |= signal.tap;
             all.inputs = all.inputs.union(signal.inputs);
+        }
+        if is_gated && !all.down {
+            return Signal {
+                steady: all.steady,
+                ..Signal::default()
+            };
         }
         all
     }
 
     fn origin(&self, origin: Origin) -> Signal {
         let live = |action: usize| &self.sampler.actions[action];
-        let (level, tap, inputs) = match origin {
-            Origin::Input(input) => (
-                self.state.levels.get(&input).copied().unwrap_or(0.0),
-                false,
-                Inputs::only(input),
-            ),
-            Origin::Released(action) => (live(action).released.into(), true, Inputs::default()),
-            Origin::Pressed(action) => (live(action).pressed.into(), true, live(action).now.inputs),
+        let digital = |is_on: bool| [f32::from(is_on); 2];
+        let ([level, steady], tap, inputs) = match origin {
+            Origin::Input(input) => {
+                let level = self.state.level(input);
+                ([level.raw, level.steady], false, Inputs::only(input))
+            }
+            Origin::Released(action) => (digital(live(action).released), true, Inputs::default()),
+            Origin::Pressed(action) => {
+                (digital(live(action).pressed), true, live(action).now.inputs)
+            }
             Origin::Action(action) => {
                 let now = live(action).now;
                 match self.layout.table.actions[action].kind {
                     Kind::Event | Kind::Repeat { .. } => {
-                        (live(action).pressed.into(), true, now.inputs)
+                        (digital(live(action).pressed), true, now.inputs)
                     }
-                    Kind::Axis => (now.level, now.tap, now.inputs),
-                    _ => (now.down.into(), now.tap, now.inputs),
+                    Kind::Axis => ([now.level, now.steady], now.tap, now.inputs),
+                    _ => (digital(now.down), now.tap, now.inputs),
                 }
             }
             other => unreachable!("no binding gives {other:?}"),
         };
         Signal {
             level,
+            steady,
             down: false,
             tap: tap && level > 0.0,
             inputs,
@@ -310,6 +358,8 @@ struct Live {
 #[derive(Clone, Copy, Default)]
 struct Signal {
     level: f32,
+    /// The level without its trembling, for the actions that are either down or up.
+    steady: f32,
     down: bool,
     /// Whether it comes from an edge or an event, and so is a new press each time it is seen.
     tap: bool,
@@ -330,6 +380,7 @@ impl Signal {
         let tap = leader.tap && !held(&self) && !held(&other);
         Self {
             level: self.level.max(other.level),
+            steady: self.steady.max(other.steady),
             tap,
             ..leader
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::Input;
 use super::state::{InputState, PlayerState, Reading};
+use super::{Input, Level};
 use crate::saving::{FileError, Reader, Writer};
 
 /// Far more players than any game has.
@@ -22,12 +22,14 @@ impl InputState {
             self.text.as_str(),
         ));
         out.list(&self.players, |out, player| {
-            out.put(&Vec::from_iter(
-                player
-                    .levels
-                    .iter()
-                    .map(|(input, level)| (input.name(), level)),
-            ));
+            let mut levels = Vec::new();
+            for (input, level) in &player.levels {
+                levels.push((input.name(), level.raw));
+                if *level != Level::rising(level.raw) {
+                    levels.push((input.name(), level.steady));
+                }
+            }
+            out.put(&levels);
             for reading in &player.readings {
                 let Reading {
                     levels,
@@ -51,10 +53,12 @@ impl InputState {
         }
         let text = from.text()?;
         let players = from.list(MOST_PLAYERS, |from| {
-            let levels = from
-                .list(Input::ALL.len(), read_level)?
-                .into_iter()
-                .collect();
+            let mut levels = BTreeMap::<_, Level>::new();
+            for (input, level) in from.list(2 * Input::ALL.len(), read_level)? {
+                // An input that is not simply rising has a second entry, with its steady level.
+                let turned = |it: &mut Level| (it.steady, it.is_falling) = (level, level <= it.raw);
+                (levels.entry(input).and_modify(turned)).or_insert(Level::rising(level));
+            }
             let readings = (0..actions)
                 .map(|_| read_reading(from))
                 .collect::<Result<_, _>>()?;
@@ -85,8 +89,9 @@ impl InputState {
     }
 
     /// For each player, the inputs whose level is above zero.
-    pub(crate) fn held(&self) -> impl Iterator<Item = &BTreeMap<Input, f32>> {
-        self.players.iter().map(|player| &player.levels)
+    pub(crate) fn held(&self) -> impl Iterator<Item = impl Iterator<Item = (Input, f32)>> {
+        let players = self.players.iter();
+        players.map(|player| (player.levels.iter()).map(|(input, level)| (*input, level.raw)))
     }
 
     /// Each part as text, by a name for people.
@@ -101,7 +106,7 @@ impl InputState {
             for (input, level) in &player.levels {
                 parts.insert(
                     format!("players[{number}].{}", input.name()),
-                    format!("{level:?}"),
+                    format!("{:?}", level.raw),
                 );
             }
             for (action, reading) in player.readings.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gamelang_builtins::random::{absorb, name_hash};
 use glam::Vec2;
 
-use super::{Direction, Input};
+use super::{Direction, Input, Level};
 use crate::data::float_bits;
 use crate::values::Text;
 
@@ -42,9 +42,15 @@ pub struct InputState {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct PlayerState {
     /// The inputs whose level is above zero.
-    pub levels: BTreeMap<Input, f32>,
+    pub levels: BTreeMap<Input, Level>,
     /// One for each action.
     pub readings: Vec<Reading>,
+}
+
+impl PlayerState {
+    pub fn level(&self, input: Input) -> Level {
+        self.levels.get(&input).copied().unwrap_or_default()
+    }
 }
 
 /// One action of one player, in one tick.
@@ -98,7 +104,8 @@ impl Reading {
 }
 
 impl InputState {
-    /// Leaves out actions at rest, so that one more of them does not change it.
+    /// Leaves out actions at rest, so that one more of them does not change it. Hysteresis counts
+    /// only through what the actions read.
     pub(crate) fn checksum(&self) -> u64 {
         let floats =
             |hash, numbers: &[f32]| numbers.iter().copied().map(float_bits).fold(hash, absorb);
@@ -110,7 +117,7 @@ impl InputState {
             for (input, level) in &player.levels {
                 hash = floats(
                     absorb(absorb(hash, number), name_hash(input.name())),
-                    &[*level],
+                    &[level.raw],
                 );
             }
             for reading in player

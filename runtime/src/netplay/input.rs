@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::{Action, Binding, Change, Input, Origin, TickInput, motion_changes};
+use crate::input::{Action, Binding, Change, Input, Level, Origin, TickInput, motion_changes};
 
 /// Of all that peers exchange: this layout, the order of `Input::ALL`, and what a checksum holds.
 pub(super) const VERSION: u8 = 1;
@@ -113,6 +113,7 @@ pub(super) struct Encoder {
 struct Watch {
     /// The lowest of its bindings' thresholds.
     threshold: f32,
+    level: Level,
     presses: u8,
     peak: u8,
     left_rest: bool,
@@ -155,7 +156,10 @@ impl Encoder {
     /// Keeps only what is held, so that taps made before a match do not all land in its first tick.
     pub(super) fn forget_presses(&mut self) {
         for watch in self.watches.iter_mut().flatten() {
-            *watch = Watch::new(watch.threshold);
+            *watch = Watch {
+                level: watch.level,
+                ..Watch::new(watch.threshold)
+            };
         }
     }
 
@@ -184,13 +188,18 @@ impl Encoder {
             &mut self.input.slots.as_flattened_mut()[index],
             step_of(level),
         );
-        if level_of(step) > watch.threshold && level_of(slot.level) <= watch.threshold {
+        let moved = watch.level.moved_to(level_of(step));
+        if moved.steady > watch.threshold && watch.level.steady <= watch.threshold {
             watch.presses = watch.presses.saturating_add(1);
         }
         watch.left_rest |= slot.level == 0 && step > 0;
         watch.peak = watch.peak.max(step);
         let lasts = !used.is_momentary() && !Input::ALL[index].is_momentary();
-        slot.level = if lasts { step } else { 0 };
+        (slot.level, watch.level) = if lasts {
+            (step, moved)
+        } else {
+            Default::default()
+        };
     }
 }
 
@@ -198,6 +207,7 @@ impl Watch {
     fn new(threshold: f32) -> Self {
         Self {
             threshold,
+            level: Level::default(),
             presses: 0,
             peak: 0,
             left_rest: false,

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_input::gamepad::{GamepadAxis, GamepadButton, GamepadConnectionEvent, RawGamepadEvent};
 use gamelang_runtime::Input;
-use gamelang_runtime::input::adapter::{Seats, past_dead_zone};
+use gamelang_runtime::input::adapter::{Seats, Stick, past_dead_zone};
 
 use super::Report;
 
@@ -35,10 +35,11 @@ impl GamepadMessages<'_, '_> {
                 let (level, player) = (past_dead_zone(it.value), seats.player(it.gamepad));
                 Some(Report::Button(button(it.button)?, level, player))
             }
-            RawGamepadEvent::Axis(it) => {
-                let player = seats.player(it.gamepad);
-                Some(Report::Stick(halves(it.axis)?, it.value, player))
-            }
+            RawGamepadEvent::Axis(it) => Some(Report::Stick(seats.tilt(
+                it.gamepad,
+                axis(it.axis)?,
+                it.value,
+            ))),
         }));
     }
 }
@@ -70,12 +71,12 @@ fn button(button: GamepadButton) -> Option<Input> {
     })
 }
 
-fn halves(axis: GamepadAxis) -> Option<[Input; 2]> {
+fn axis(axis: GamepadAxis) -> Option<(Stick, usize)> {
     Some(match axis {
-        GamepadAxis::LeftStickX => [Input::CONTROLLER_LS_X_MINUS, Input::CONTROLLER_LS_X_PLUS],
-        GamepadAxis::LeftStickY => [Input::CONTROLLER_LS_Y_MINUS, Input::CONTROLLER_LS_Y_PLUS],
-        GamepadAxis::RightStickX => [Input::CONTROLLER_RS_X_MINUS, Input::CONTROLLER_RS_X_PLUS],
-        GamepadAxis::RightStickY => [Input::CONTROLLER_RS_Y_MINUS, Input::CONTROLLER_RS_Y_PLUS],
+        GamepadAxis::LeftStickX => (Stick::Left, 0),
+        GamepadAxis::LeftStickY => (Stick::Left, 1),
+        GamepadAxis::RightStickX => (Stick::Right, 0),
+        GamepadAxis::RightStickY => (Stick::Right, 1),
         _ => return None,
     })
 }

@@ -17,7 +17,7 @@ use bevy_input::keyboard::{KeyboardFocusLost, KeyboardInput};
 use bevy_input::mouse::{MouseButtonInput, MouseMotion, MouseWheel};
 use bevy_window::{CursorMoved, Ime, Window, WindowEvent};
 use gamelang_runtime::input::Device;
-use gamelang_runtime::input::adapter::{Seats, set_stick};
+use gamelang_runtime::input::adapter::{Seats, Tilt};
 use gamelang_runtime::{Controls, Input, Program, Vec2};
 
 use self::gamepads::GamepadMessages;
@@ -46,7 +46,7 @@ enum Report {
     Key(Input, f32),
     /// A button of the mouse or of a controller, and its player.
     Button(Input, f32, usize),
-    Stick([Input; 2], f32, usize),
+    Stick(Tilt),
     Text(String),
     Pointer(Vec2),
     Motion(Vec2),
@@ -72,7 +72,7 @@ impl<P: Program> Listener<P> {
             }
             Report::Key(key, level) => controls.set_level(key, level),
             Report::Button(button, level, player) => controls.set_level_for(button, level, player),
-            Report::Stick(halves, value, player) => set_stick(controls, halves, value, player),
+            Report::Stick(ref tilt) => tilt.apply(controls),
             Report::Text(ref text) => controls.type_text(text),
             Report::Pointer(position) => controls.set_pointer(position),
             Report::Motion(motion) => controls.move_pointer(motion),

@@ -111,6 +111,45 @@ fn a_threshold_on_an_axis_is_a_dead_zone() {
 }
 
 #[test]
+fn the_adapters_dead_zone_is_round() {
+    let [left, right, down, up] = adapter::Stick::Right.halves();
+    let mut game = Game::with([Action::new("look", Kind::Vector).bind((left, right, down, up))]);
+    let mut seats = adapter::Seats::default();
+    for (raw, expected) in [
+        (vec2(1.0, 0.0), vec2(1.0, 0.0)),
+        (vec2(-0.996, 0.087), vec2(-0.996, 0.087)),
+        (vec2(0.33, -0.44), vec2(0.3, -0.4)),
+        (vec2(0.07, 0.07), Vec2::ZERO),
+        (vec2(1.0, 1.0), vec2(1.0, 1.0)),
+        (vec2(f32::NAN, 0.55), vec2(0.0, 0.5)),
+    ] {
+        for axis in 0..2 {
+            let tilt = seats.tilt("pad", (adapter::Stick::Right, axis), raw[axis]);
+            tilt.apply(&mut game.controls);
+            game.step();
+        }
+        let look = game.read("look").vector();
+        assert!(look.abs_diff_eq(expected, 1e-3), "{raw} gave {look}");
+    }
+}
+
+#[test]
+fn a_trembling_trigger_is_one_press_to_a_controls_page_and_none_to_its_new_action() {
+    let mut game = Game::with([event("fire", Input::KEY_X)]);
+    let tremble = |game: &mut Game| {
+        for level in [0.51, 0.49, 0.51, 0.49] {
+            game.controls.set_level(Input::CONTROLLER_RT, level);
+            assert_eq!(game.step(), "");
+        }
+        game.controls.take_last_pressed()
+    };
+    assert_eq!(tremble(&mut game), Some((Input::CONTROLLER_RT, 0)));
+    let rebound = game.controls.rebind("fire", 0, 0, Input::CONTROLLER_RT);
+    rebound.unwrap();
+    assert_eq!(tremble(&mut game), None);
+}
+
+#[test]
 fn an_inactive_action_reads_as_zero_and_is_not_released() {
     let mut game = Game::new();
     for key in [Input::KEY_RIGHT, Input::KEY_SPACE, Input::KEY_ESCAPE] {
@@ -241,7 +280,7 @@ fn the_state_and_a_ticks_input_decide_the_next_tick() {
     for _ in 0..1500 {
         while below(5) == 0 {
             game.controls
-                .set_level_for(inputs[below(5)], below(4) as f32 / 3.0, below(2));
+                .set_level_for(inputs[below(5)], below(21) as f32 / 20.0, below(2));
         }
         game.paused ^= below(100) == 0;
         let mut copy = Game {

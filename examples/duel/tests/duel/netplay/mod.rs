@@ -137,6 +137,16 @@ fn levels_arrive_and_keep_their_side_of_a_threshold() {
 }
 
 #[test]
+fn a_trembling_trigger_is_one_press() {
+    let mut end = End::alone();
+    for level in [0.52, 0.48].repeat(5) {
+        end.game.controls().set_level(Input::CONTROLLER_RB, level);
+        end.step().unwrap();
+    }
+    assert_eq!(count(&end.heard, "Poke"), 1);
+}
+
+#[test]
 fn scrolling_chords_and_remapped_keys_arrive() {
     let mut end = End::alone();
     end.netplay.remap(0, Input::KEY_X, Input::KEY_2);
