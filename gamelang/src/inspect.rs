@@ -188,7 +188,6 @@ impl<'a> Report<'a> {
             Effect::Write(owner, written) => (Row::Writes, column(owner, written)),
             Effect::ReadResource(id) => (Row::Reads, resource(id)),
             Effect::WriteResource(id) | Effect::Install(id) => (Row::Writes, resource(id)),
-            Effect::Tally(id) => (Row::Writes, format!("{} (as a sum)", resource(id))),
             Effect::Query(id) => (Row::Queries, self.filter(&program.filters[id])),
             Effect::Add(id) => (Row::Adds, self.component(id).to_owned()),
             Effect::Remove(id) => (Row::Removes, self.component(id).to_owned()),

@@ -123,7 +123,7 @@ pub mod __private {
         pub use gamelang_builtins::{input, maths};
 
         pub use crate::fault::{At as _, Outcome, Require as _, constant, infallible};
-        pub use crate::values::{Increase as _, Shown, vector};
+        pub use crate::values::{Arithmetic as _, Shown, vector};
         pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};
     }
 }

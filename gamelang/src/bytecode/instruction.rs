@@ -104,6 +104,7 @@ pub enum Instruction {
     /// `+=`.
     Increase { path: PathId, from: Word },
     IncreaseInt { path: PathId, by: i32 },
+    IncreaseWrapping { path: PathId, by: i32 },
     Copy { to: Slot, path: PathId },
     Put { path: PathId, at: Slot },
     /// Empties a place whose value a callee has, and will give back.
@@ -144,6 +145,7 @@ pub enum Instruction {
 #[rustfmt::skip]
 pub enum Maths {
     NegateInt, NotInt, DivideInt, RemainderInt, ShiftLeft, ShiftRight, And, Xor, Or,
+    WrappingAdd, WrappingSubtract, WrappingMultiply,
     AbsInt, MinInt, MaxInt, ClampInt, SignInt, WrapInt, IntToFloat, Hash,
 
     Negate, Remainder, Abs, Min, Max, Clamp, Sign, Wrap, Sqrt, Pow, Exp, Log, Sin, Cos, Tan, Asin,

@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::Read(place) => self.read(place)?.map_err(|cause| fault(&cause, span))?,
             ExprKind::Exists(place) => Value::Boolean(self.read(place)?.is_ok()),
             ExprKind::Unary(operator, operand) => {
-                operations::unary(*operator, self.expr(operand)?).ok_or(Stop::Reported)?
+                settle(operations::unary(*operator, self.expr(operand)?), span)?
             }
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, span)?,
             ExprKind::Coalesce(left, right) => match self.expr(left)? {

@@ -9,10 +9,10 @@ use crate::program::{Binary, Builtin, Settings, Unary};
 
 type Outcome = Option<Result<Value, Cause>>;
 
-pub(super) fn unary(operator: Unary, operand: Value) -> Option<Value> {
+pub(super) fn unary(operator: Unary, operand: Value) -> Outcome {
     use Value::*;
-    Some(match (operator, operand) {
-        (Unary::Negate, Int(n)) => Int(n.wrapping_neg()),
+    Some(Ok(match (operator, operand) {
+        (Unary::Negate, Int(n)) => return Some(maths::negate(n).map(Int)),
         (Unary::Negate, Float(x)) => Float(-x),
         (Unary::Negate, Vec2(v)) => Vec2(v.map(|x| -x)),
         (Unary::Negate, Vec3(v)) => Vec3(v.map(|x| -x)),
@@ -21,7 +21,7 @@ pub(super) fn unary(operator: Unary, operand: Value) -> Option<Value> {
         (Unary::IntToFloat, Int(n)) => Float(maths::float(n)),
         (Unary::ToOptional | Unary::ForgetGone, value) => value,
         _ => return None,
-    })
+    }))
 }
 
 pub(super) fn binary(operator: Binary, left: &Value, right: &Value) -> Outcome {
@@ -59,7 +59,7 @@ pub(super) fn builtin(builtin: Builtin, arguments: &[Value], settings: Settings)
         (B::Dt, []) => Float(maths::tick_length(settings.tick_rate)),
         (B::SecondsToTicks, &[Float(x)]) => Int(maths::seconds_to_ticks(x, settings.tick_rate)),
 
-        (B::Abs, &[Int(n)]) => Int(maths::abs_int(n)),
+        (B::Abs, &[Int(n)]) => return Some(maths::abs_int(n).map(Int)),
         (B::Sign, &[Int(n)]) => Int(maths::sign_int(n)),
         (B::Min, &[Int(a), Int(b)]) => Int(maths::min_int(a, b)),
         (B::Max, &[Int(a), Int(b)]) => Int(maths::max_int(a, b)),
@@ -130,9 +130,12 @@ pub(super) fn builtin(builtin: Builtin, arguments: &[Value], settings: Settings)
 
 fn integers(operator: Binary, a: i32, b: i32) -> Outcome {
     let result = match operator {
-        Binary::Add => Ok(a.wrapping_add(b)),
-        Binary::Subtract => Ok(a.wrapping_sub(b)),
-        Binary::Multiply => Ok(a.wrapping_mul(b)),
+        Binary::Add => maths::add(a, b),
+        Binary::Subtract => maths::subtract(a, b),
+        Binary::Multiply => maths::multiply(a, b),
+        Binary::WrappingAdd => Ok(a.wrapping_add(b)),
+        Binary::WrappingSubtract => Ok(a.wrapping_sub(b)),
+        Binary::WrappingMultiply => Ok(a.wrapping_mul(b)),
         Binary::Divide => maths::divide(a, b),
         Binary::Remainder => maths::remainder(a, b),
         Binary::ShiftLeft => Ok(maths::shift_left(a, b)),

@@ -57,9 +57,9 @@ fn declare(program: &mut Program, value: &Expr) -> Result<Expr, Box<Diagnostic>>
 }
 
 #[test]
-fn integers_wrap() {
+fn integers_overflow_but_shifts_do_not() {
     let quotient = binary(Binary::Divide, int(i32::MIN), int(-1));
-    assert!(matches!(folded(quotient), ExprKind::Int(i32::MIN)));
+    assert!(error(quotient).message.contains("2147483648 does not fit"));
     assert!(matches!(
         folded(binary(Binary::ShiftLeft, int(1), int(40))),
         ExprKind::Int(256)

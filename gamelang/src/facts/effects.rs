@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::program::{
-    Binary, Column, ComponentId, EventId, ExternId, FilterId, Place, Program, ResourceId,
-    ResourceKind, Root, Step, Timing, Type, UnitId,
+    Column, ComponentId, EventId, ExternId, FilterId, ResourceId, Timing, UnitId,
 };
 use crate::source::Span;
 
@@ -20,10 +19,7 @@ pub struct Effects {
     pub other_reads: BTreeMap<Column, Span>,
     pub other_writes: BTreeMap<Column, Span>,
     pub resource_reads: BTreeMap<ResourceId, Span>,
-    /// Other than tallies.
     pub resource_writes: BTreeMap<ResourceId, Span>,
-    /// See [`is_tally`]. A tally counts as neither a read nor a write.
-    pub resource_tallies: BTreeMap<ResourceId, Span>,
     pub queries: BTreeMap<FilterId, Span>,
     /// Everything, what the fields above hold included.
     all: BTreeMap<Effect, Span>,
@@ -36,7 +32,6 @@ pub enum Effect {
     Write(Owner, Column),
     ReadResource(ResourceId),
     WriteResource(ResourceId),
-    Tally(ResourceId),
     Install(ResourceId),
     Query(FilterId),
     /// Asks whether an entity is alive, or walks a query's entities, which asks it of each.
@@ -72,18 +67,6 @@ pub enum Owner {
     Other,
 }
 
-/// Whether an assignment only adds to or subtracts from an `Int` in a plain resource. That wraps
-/// and cannot fault, so any order of them gives the same sum.
-pub fn is_tally(program: &Program, place: &Place, operator: Option<Binary>) -> bool {
-    matches!(operator, Some(Binary::Add | Binary::Subtract))
-        && place.ty == Type::Int
-        && matches!(place.root, Root::Resource(id) if program.resources[id].kind == ResourceKind::Plain)
-        && place
-            .steps
-            .iter()
-            .all(|step| matches!(step, Step::Field(_)))
-}
-
 impl Effects {
     /// Every effect with its place, in the order of [`Effect`].
     pub fn iter(&self) -> impl Iterator<Item = (&Effect, Span)> {
@@ -92,11 +75,7 @@ impl Effects {
 
     /// The resources that it uses in any way, in order.
     pub fn resources(&self) -> impl Iterator<Item = ResourceId> {
-        let uses = [
-            &self.resource_reads,
-            &self.resource_writes,
-            &self.resource_tallies,
-        ];
+        let uses = [&self.resource_reads, &self.resource_writes];
         BTreeSet::from_iter(uses.into_iter().flat_map(BTreeMap::keys).copied()).into_iter()
     }
 
@@ -117,7 +96,6 @@ impl Effects {
             Effect::Write(Owner::Other, column) => self.other_writes.insert(column, span),
             Effect::ReadResource(id) => self.resource_reads.insert(id, span),
             Effect::WriteResource(id) => self.resource_writes.insert(id, span),
-            Effect::Tally(id) => self.resource_tallies.insert(id, span),
             Effect::Query(id) => self.queries.insert(id, span),
             _ => None,
         };

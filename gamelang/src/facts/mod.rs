@@ -6,6 +6,7 @@ mod effects;
 mod names;
 pub(crate) mod overlap;
 mod plan;
+mod ranges;
 mod sharing;
 mod sites;
 #[cfg(test)]
@@ -15,8 +16,9 @@ mod verify;
 
 use std::collections::BTreeSet;
 
-pub use effects::{Effect, Effects, Owner, is_tally};
+pub use effects::{Effect, Effects, Owner};
 pub use plan::Plan;
+pub use ranges::Ranges;
 pub use verify::verify;
 
 use crate::graph;

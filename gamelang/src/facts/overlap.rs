@@ -31,13 +31,9 @@ pub(crate) fn can_vacate(program: &Program, facts: &Facts, call: &Call) -> bool 
 pub(crate) fn observes(effects: &Effects, place: &Place) -> bool {
     match &place.root {
         Root::Local(_) => false,
-        Root::Resource(resource) => [
-            &effects.resource_reads,
-            &effects.resource_writes,
-            &effects.resource_tallies,
-        ]
-        .iter()
-        .any(|used| used.contains_key(resource)),
+        Root::Resource(resource) => [&effects.resource_reads, &effects.resource_writes]
+            .iter()
+            .any(|used| used.contains_key(resource)),
         Root::Component {
             component, buffer, ..
         } => [

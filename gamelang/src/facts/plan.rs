@@ -4,8 +4,7 @@
 //! references to its own components among those that the filter requires. The rest of the world
 //! is frozen, and readable except for the columns that the pass writes. Raises, spawns, despawns,
 //! `add`s, `remove`s, deferred calls, prints and faults wait in an outbox, which is merged by spawn
-//! number afterwards, and tallies are summed then too. A pass qualifies only if no turn could tell
-//! that from running in spawn order.
+//! number afterwards. A pass qualifies only if no turn could tell that from running in spawn order.
 
 use std::fmt;
 
@@ -160,10 +159,6 @@ impl Turn<'_> {
                 "it writes `{}`, which all entities share",
                 resource(id)
             )),
-            Effect::ReadResource(id) => effects
-                .resource_tallies
-                .contains_key(&id)
-                .then(|| format!("it reads `{}`, which its turns also change", resource(id))),
             Effect::Query(_) if self.despawns() => {
                 Some("it makes a query, and also despawns".to_owned())
             }
@@ -188,7 +183,7 @@ impl Turn<'_> {
             Effect::Read(Owner::Own, _)
             | Effect::Draw
             | Effect::Alpha
-            | Effect::Tally(_)
+            | Effect::ReadResource(_)
             | Effect::Spawn(_)
             | Effect::Despawn(Owner::Own)
             | Effect::Add(_)

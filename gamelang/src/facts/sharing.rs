@@ -100,7 +100,6 @@ impl Facts {
         };
         // Its turns keep their order, so they may write the resources that they borrow.
         let is_lent = |effect: &Effect| match effect {
-            Effect::ReadResource(_) => true,
             Effect::WriteResource(id) => program.resources[*id].kind == ResourceKind::Plain,
             _ => false,
         };
@@ -128,9 +127,7 @@ impl Footprint {
                 Effect::Read(_, column) => footprint.reads.insert(Storage::Column(column)),
                 Effect::Write(_, column) => footprint.writes.insert(Storage::Column(column)),
                 Effect::ReadResource(id) => footprint.reads.insert(Storage::Resource(id)),
-                Effect::WriteResource(id) | Effect::Tally(id) => {
-                    footprint.writes.insert(Storage::Resource(id))
-                }
+                Effect::WriteResource(id) => footprint.writes.insert(Storage::Resource(id)),
                 _ => continue,
             };
         }

@@ -1,6 +1,6 @@
 //! What one body does itself, and whom it calls.
 
-use super::{Effect, Owner, is_tally};
+use super::{Effect, Owner};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
     Argument, Binary, Block, Buffer, Builtin, Call, Expr, ExprKind, FunctionId, MachineKind,
@@ -290,13 +290,7 @@ impl Collector<'_> {
     }
 
     fn assignment(&mut self, place: &Place, operator: Option<Binary>, value: &Expr) {
-        match place.root {
-            Root::Resource(resource) if is_tally(self.program, place, operator) => {
-                self.does(Effect::Tally(resource), place.span);
-            }
-            _ if operator.is_some() => self.access(place, Access::Update),
-            _ => self.access(place, Access::Write),
-        }
+        self.access(place, operator.map_or(Access::Write, |_| Access::Update));
         self.expr(value);
     }
 

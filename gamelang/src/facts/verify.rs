@@ -237,7 +237,7 @@ fn change(program: &Program, effect: &Effect) -> Option<String> {
     Some(match *effect {
         _ if extern_written(program, effect).is_some() => return None,
         Effect::Write(_, column) => format!("writes `{}`", program.column_name(column)),
-        Effect::WriteResource(id) | Effect::Tally(id) | Effect::Install(id) => {
+        Effect::WriteResource(id) | Effect::Install(id) => {
             format!("writes `{}`", program.resources[id].header.name)
         }
         Effect::Spawn(_) => "spawns an entity".to_owned(),

@@ -33,6 +33,7 @@ const REAL: &[&str] = &["(x: Float) -> Float"];
 const NARROWING: &[&str] = &["(x: Float) -> Int"];
 const ONE_NUMBER: &[&str] = &["(x: Float) -> Float", "(x: Int) -> Int"];
 const TWO_NUMBERS: &[&str] = &["(a: Float, b: Float) -> Float", "(a: Int, b: Int) -> Int"];
+const TWO_INTS: &[&str] = &["(a: Int, b: Int) -> Int"];
 const INPUT: &[&str] = &["(input, player: Int = 0)"];
 
 #[rustfmt::skip]
@@ -43,6 +44,9 @@ const FUNCTIONS: &[Row] = &[
     ("clamp", &["(x: Float, low: Float, high: Float) -> Float", "(x: Int, low: Int, high: Int) -> Int"], "`x`, but at least `low` and at most `high`."),
     ("sign", ONE_NUMBER, "1 above zero, -1 below it, and otherwise 0."),
     ("wrap", &["(i: Int, n: Int) -> Int", "(i: Float, n: Float) -> Float"], "`i` wrapped around into [0, `n`), from below too. A fault unless `n > 0`."),
+    ("wrappingAdd", TWO_INTS, "The low 32 bits of `a + b`, which never overflows."),
+    ("wrappingSub", TWO_INTS, "The low 32 bits of `a - b`, which never overflows."),
+    ("wrappingMul", TWO_INTS, "The low 32 bits of `a * b`, which never overflows."),
     ("floor", NARROWING, "The greatest `Int` that is not above `x`."),
     ("ceil", NARROWING, "The least `Int` that is not below `x`."),
     ("round", NARROWING, "The nearest `Int`, with halves away from zero."),
@@ -166,7 +170,7 @@ const VALUES: &[Row] = &[
 
 #[rustfmt::skip]
 const TYPES: &[Row] = &[
-    ("Int", &[], "A signed whole number of 32 bits. Its arithmetic wraps."),
+    ("Int", &[], "A signed whole number of 32 bits. Overflow is a fault."),
     ("Float", &[], "A number in single precision."),
     ("Boolean", &[], "`true` or `false`."),
     ("String", &[], "Unicode characters."),

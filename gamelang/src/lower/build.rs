@@ -221,8 +221,12 @@ pub fn assign(place: Place, value: Expr) -> Statement {
     )
 }
 
-/// `place += 1` or `place -= 1`.
+/// `place += 1` or `place -= 1`, for a hidden counter. It wraps, since nobody could mend a fault.
 pub fn count(place: Place, operator: Binary) -> Statement {
+    let operator = match operator {
+        Binary::Add => Binary::WrappingAdd,
+        _ => Binary::WrappingSubtract,
+    };
     let (operator, span) = (Some(operator), place.span);
     statement(
         StatementKind::Assign {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Locals, build};
 use crate::program::visit::Visit;
-use crate::program::{Builtin, Expr, ExprKind, LocalId, Root, Statement, Step, Unary};
+use crate::program::{Builtin, Expr, ExprKind, LocalId, Root, Statement, Step, Type, Unary};
 
 /// A run of `let`s, of which only those stay that the order of evaluation needs.
 #[derive(Default)]
@@ -114,6 +114,7 @@ fn is_fixed(expr: &Expr, is_fixed_local: &impl Fn(LocalId) -> bool) -> bool {
                     .iter()
                     .all(|step| matches!(step, Step::Field(_)))
         }
+        ExprKind::Unary(Unary::Negate, _) if expr.ty == Type::Int => false,
         ExprKind::Unary(operator, operand) => *operator != Unary::ForgetGone && inert(operand),
         ExprKind::Record(fields) | ExprKind::Variant(_, fields) => {
             fields.iter().all(|(_, value)| inert(value))

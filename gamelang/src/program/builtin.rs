@@ -2,7 +2,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
-    /// Of a number or a vector.
+    /// Of a number or a vector; a fault for the lowest `Int`.
     Negate,
     /// Of a `Boolean`, or of an `Int`'s bits.
     Not,
@@ -16,13 +16,17 @@ pub enum Unary {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
-    /// Of numbers, vectors, strings or lists.
+    /// Of numbers, vectors, strings or lists. Like the next three, a fault if an `Int` overflows.
     Add,
     Subtract,
     Multiply,
     Divide,
     /// Of `Int`s or `Float`s.
     Remainder,
+    /// Of `Int`s, modulo 2³². These three cannot fault.
+    WrappingAdd,
+    WrappingSubtract,
+    WrappingMultiply,
     ShiftLeft,
     ShiftRight,
     /// Of `Int`s, or of `Boolean`s without a short cut.

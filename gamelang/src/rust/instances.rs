@@ -28,14 +28,10 @@ pub(super) type Key = (FunctionId, Option<Loan>);
 pub(super) struct Loan {
     /// The entity's components that are in this filter.
     row: Option<FilterId>,
-    /// Tallies go to the resource itself, where a column loop sums them up first.
-    has_tallies: bool,
 }
 
 pub(super) struct Instances {
     pub(super) all: BTreeMap<Key, Instance>,
-    /// The functions that a column loop can reach.
-    pub(super) frozen: BTreeSet<FunctionId>,
     /// The functions that put off a call.
     pub(super) deferring: BTreeSet<FunctionId>,
     /// The types that the program sorts by or uses as keys, and those inside them.
@@ -105,7 +101,6 @@ impl Instances {
         });
         Self {
             all: all.collect(),
-            frozen,
             deferring: finder.deferring,
             keys: finder.keys,
             searches: finder.searches,
@@ -131,7 +126,6 @@ pub(super) fn pass_key(program: &Program, facts: &Facts, id: PassId) -> Key {
             Audience::Entities(filter) => Some(filter),
             Audience::Once | Audience::GameWide => None,
         },
-        has_tallies: is_in_order,
     };
     let loan = (!is_in_order || facts.borrows(program, id)).then_some(loan);
     simplest(program, facts, (pass.function, loan))
@@ -141,7 +135,6 @@ pub(super) fn callee_key(program: &Program, facts: &Facts, call: &Call, loan: Op
     let keeps_self = call.entity.as_ref().is_some_and(|entity| entity.is_self());
     let loan = loan.map(|loan| Loan {
         row: loan.row.filter(|_| keeps_self),
-        ..loan
     });
     simplest(program, facts, (call.function, loan))
 }
@@ -150,24 +143,16 @@ pub(super) fn callee_key(program: &Program, facts: &Facts, call: &Call, loan: Op
 fn simplest(program: &Program, facts: &Facts, key @ (function, loan): Key) -> Key {
     let loan = loan.map(|loan| Loan {
         row: loan.row.filter(|_| !row(program, facts, key).is_empty()),
-        has_tallies: loan.has_tallies && !facts.functions[function].resource_tallies.is_empty(),
     });
     let borrows = |loan: &Loan| loan.row.is_some() || !resources(program, facts, key).is_empty();
     (function, loan.filter(borrows))
 }
 
 fn resources(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(ResourceId, bool)> {
-    let (Some(loan), effects) = (loan, &facts.functions[function]) else {
-        return Vec::new();
-    };
-    let is_written = |id| {
-        effects.resource_writes.contains_key(&id)
-            || (loan.has_tallies && effects.resource_tallies.contains_key(&id))
-    };
+    let effects = &facts.functions[function];
     (effects.resources())
-        .filter(|id| program.resources[*id].kind == ResourceKind::Plain)
-        .map(|id| (id, is_written(id)))
-        .filter(|(id, is_written)| *is_written || effects.resource_reads.contains_key(id))
+        .filter(|id| loan.is_some() && program.resources[*id].kind == ResourceKind::Plain)
+        .map(|id| (id, effects.resource_writes.contains_key(&id)))
         .collect()
 }
 

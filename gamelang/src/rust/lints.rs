@@ -19,9 +19,9 @@ const OPERATORS: &str = "
     absurd_extreme_comparisons approx_constant assign_op_pattern bad_bit_mask bool_comparison
     comparison_chain double_comparisons eq_op erasing_op excessive_precision
     float_equality_without_abs identity_op impossible_comparisons ineffective_bit_mask int_plus_one
-    manual_range_contains misrefactored_assign_op modulo_one neg_cmp_op_on_partial_ord neg_multiply
-    nonminimal_bool overly_complex_bool_expr precedence redundant_comparisons
-    unnecessary_literal_unwrap zero_divided_by_zero";
+    manual_range_contains manual_rem_euclid misrefactored_assign_op modulo_one
+    neg_cmp_op_on_partial_ord neg_multiply nonminimal_bool overly_complex_bool_expr precedence
+    redundant_comparisons unnecessary_literal_unwrap zero_divided_by_zero";
 
 /// Branches, loops and locals.
 const CONTROL: &str = "

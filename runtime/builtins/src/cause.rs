@@ -20,6 +20,8 @@ pub const MAX_QUEUED: usize = 1_000_000;
 pub enum Cause {
     /// An `Int` `/` or `%` by zero.
     DivisionByZero,
+    /// `Int` arithmetic whose result is no `Int`. It holds the exact result.
+    Overflow(i64),
     /// An index outside a list.
     BadIndex {
         /// As the program gave it.
@@ -86,6 +88,10 @@ impl fmt::Display for Cause {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::DivisionByZero => out.write_str("division by zero"),
+            Self::Overflow(exact) => write!(
+                out,
+                "overflow: {exact} does not fit in an `Int`; where wrapping is meant, use `wrappingAdd`, `wrappingSub` or `wrappingMul`"
+            ),
             Self::BadIndex { index, length } => {
                 write!(out, "index {index} is outside a list of length {length}")
             }

@@ -17,7 +17,7 @@ use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::world::World;
 use gamelang_builtins::Cause;
 
-use super::context::{Access, Context};
+use super::context::Context;
 use super::loans::Use;
 use super::registry::Registry;
 use super::state::{Column, GlobalEntry, State};
@@ -86,18 +86,6 @@ impl<P: Program> Context<'_, P> {
         let value = state.locate_to_write(world, entry);
         // SAFETY: As in `find_resource`. The world is ours alone, and the resource is not lent.
         Ok(unsafe { value.ok_or_else(missing::<P, R>)?.cast().as_mut() })
-    }
-
-    /// Adds to an `Int` of a resource, which turns may do in any order.
-    #[inline]
-    pub fn tally<R: Global<P>>(&mut self, field: fn(&mut R) -> &mut i32, amount: i32) {
-        match &mut self.access {
-            Access::Frozen { outbox, .. } => outbox.tally(field, amount),
-            _ => {
-                let total = field(self.resource_mut());
-                *total = total.wrapping_add(amount);
-            }
-        }
     }
 
     /// Gives a game-wide machine its first value.

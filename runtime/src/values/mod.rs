@@ -20,7 +20,7 @@ pub mod vector;
 use std::hint::cold_path;
 use std::ops::Range;
 
-use gamelang_builtins::{Cause, MAX_LENGTH};
+use gamelang_builtins::{Cause, MAX_LENGTH, maths};
 use triomphe::Arc;
 
 pub use list::{List, Values};
@@ -33,22 +33,40 @@ pub use rules::SortKey;
 pub use show::{Show, Shown, enclose, show, show_entries, show_fields};
 pub use text::Text;
 
-/// `+=` and `-=` for an `Int`, which wraps.
+/// The operators of an `Int` that can overflow, as methods, so that they read from left to right.
 #[doc(hidden)]
-pub trait Increase {
-    fn increase(&mut self, amount: i32);
-    fn decrease(&mut self, amount: i32);
+pub trait Arithmetic {
+    fn plus(self, other: i32) -> Result<i32, Cause>;
+    fn minus(self, other: i32) -> Result<i32, Cause>;
+    fn times(self, other: i32) -> Result<i32, Cause>;
+    fn increase(&mut self, amount: i32) -> Result<(), Cause>;
+    fn decrease(&mut self, amount: i32) -> Result<(), Cause>;
 }
 
-impl Increase for i32 {
+impl Arithmetic for i32 {
     #[inline(always)]
-    fn increase(&mut self, amount: i32) {
-        *self = self.wrapping_add(amount);
+    fn plus(self, other: i32) -> Result<i32, Cause> {
+        maths::add(self, other)
     }
 
     #[inline(always)]
-    fn decrease(&mut self, amount: i32) {
-        *self = self.wrapping_sub(amount);
+    fn minus(self, other: i32) -> Result<i32, Cause> {
+        maths::subtract(self, other)
+    }
+
+    #[inline(always)]
+    fn times(self, other: i32) -> Result<i32, Cause> {
+        maths::multiply(self, other)
+    }
+
+    #[inline(always)]
+    fn increase(&mut self, amount: i32) -> Result<(), Cause> {
+        maths::add(*self, amount).map(|sum| *self = sum)
+    }
+
+    #[inline(always)]
+    fn decrease(&mut self, amount: i32) -> Result<(), Cause> {
+        maths::subtract(*self, amount).map(|rest| *self = rest)
     }
 }
 

@@ -61,7 +61,7 @@ fn fold(program: &Program, expr: &Expr, depth: u32) -> Option<Known> {
         },
         ExprKind::Unary(operator, operand) => match (operator, part(operand)?) {
             (Unary::IntToFloat, Known::Int(number)) => Known::Float(maths::float(number)),
-            (Unary::Negate, Known::Int(number)) => Known::Int(number.wrapping_neg()),
+            (Unary::Negate, Known::Int(number)) => Known::Int(number.checked_neg()?),
             (Unary::Negate, Known::Float(number)) => Known::Float(-number),
             _ => return None,
         },

@@ -72,6 +72,7 @@ impl Builder<'_, '_> {
             | StoreAxis { .. }
             | Increase { .. }
             | IncreaseInt { .. }
+            | IncreaseWrapping { .. }
             | Put { .. }
             | Mutate { .. } => {
                 self.operate(Operation::Write(site), spare, span);

@@ -6,7 +6,7 @@ use crate::bytecode::{
     Absence, Instruction, Kept, Maths, Outcomes, Path, PathId, Register, Root, Slot, Step, Word,
 };
 use crate::program::visit::{Usage, Visit, read};
-use crate::program::{self as core, Binary, Buffer, Expr, ExprKind, Place, Type};
+use crate::program::{self as core, Buffer, Expr, ExprKind, Place, Type};
 use crate::source::Span;
 
 /// A place whose handle and indices are in registers.
@@ -216,10 +216,15 @@ impl Builder<'_, '_> {
                 && (!is_private || writes_locals(index))
             {
                 // The index may fault or change the collection, so that is reached first.
-                let held = Register::Slot(self.new_slot(&ty));
-                self.fetch(&found, held);
-                found = Found::in_register(held, place.span);
-                is_private = true;
+                if is_arithmetic(index) {
+                    let to = self.new_word();
+                    self.at_place(&found, |path| Instruction::LoadLength { to, path });
+                } else {
+                    let held = Register::Slot(self.new_slot(&ty));
+                    self.fetch(&found, held);
+                    found = Found::in_register(held, place.span);
+                    is_private = true;
+                }
             }
             is_private &= matches!(step, core::Step::Field(_));
             found = self.step(found, &ty, step, usage);
@@ -351,9 +356,16 @@ fn is_inert(expr: &Expr) -> bool {
             matches!(place.root, core::Root::Local(_) | core::Root::Constant(_))
                 && (place.steps.iter()).all(|step| matches!(step, core::Step::Field(_)))
         }
-        ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
-            expr.ty == Type::Int && is_inert(left) && is_inert(right)
-        }
         _ => false,
+    }
+}
+
+/// Whether it changes nothing, though it may overflow.
+fn is_arithmetic(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Binary(_, left, right) => {
+            expr.ty == Type::Int && is_arithmetic(left) && is_arithmetic(right)
+        }
+        _ => is_inert(expr),
     }
 }

@@ -190,6 +190,9 @@ impl Builder<'_, '_> {
             (Binary::Add, Operand::Known(Known::Int(by))) => {
                 self.at_place(found, |path| Instruction::IncreaseInt { path, by });
             }
+            (Binary::WrappingAdd, Operand::Known(Known::Int(by))) => {
+                self.at_place(found, |path| Instruction::IncreaseWrapping { path, by });
+            }
             (Binary::Add, amount) if !found.is_axis() => {
                 let from = self.in_word(amount);
                 self.at_place(found, |path| Instruction::Increase { path, from });

@@ -69,7 +69,7 @@ impl Listing<'_> {
             Store { path, from, .. } => format!("{} = {from:?}", place(path)),
             StoreAxis { path, axis, from } => format!("{}.{} = {from:?}", place(path), along(axis)),
             Increase { path, from } => format!("{} += {from:?}", place(path)),
-            IncreaseInt { path, by } => format!("{} += {by}", place(path)),
+            IncreaseInt { path, by } | IncreaseWrapping { path, by } => format!("{} += {by}", place(path)),
             Copy { to, path } => format!("{to:?} = {}", place(path)),
             Put { path, at } => format!("{} = {at:?}", place(path)),
             Vacate { path } => place(path),

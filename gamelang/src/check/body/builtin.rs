@@ -73,6 +73,13 @@ const FUNCTIONS: &[(&str, Builtin, Shape, &[&str])] = &[
     ("chance", Builtin::Chance, Shape::Test, &["p"]),
 ];
 
+/// The functions that are operators on two `Int`s.
+const WRAPPING: [(&str, Binary); 3] = [
+    ("wrappingAdd", Binary::WrappingAdd),
+    ("wrappingSub", Binary::WrappingSubtract),
+    ("wrappingMul", Binary::WrappingMultiply),
+];
+
 /// The functions that [`Body::call_builtin`] checks one by one.
 const SPECIAL: [&str; 8] = [
     "float",
@@ -90,6 +97,7 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS
         .iter()
         .map(|(name, ..)| *name)
+        .chain(WRAPPING.map(|(name, _)| name))
         .chain(SPECIAL)
         .chain(test_command::NAMES)
 }
@@ -117,6 +125,9 @@ impl Body<'_, '_> {
             "near" => self.near(name, arguments, span),
             "interpolate" | "extrapolate" => self.interpolate(name, arguments, span),
             text if test_command::NAMES.contains(&text) => self.test_command(name, arguments, span),
+            text if let Some((_, operator)) = WRAPPING.iter().find(|it| it.0 == text) => {
+                self.wrapping(name, *operator, arguments, span)
+            }
             text => {
                 let &(_, builtin, shape, parameters) =
                     FUNCTIONS.iter().find(|(known, ..)| *known == text)?;
@@ -208,6 +219,18 @@ impl Body<'_, '_> {
         } else {
             self.convert(value, &Type::Float)
         })
+    }
+
+    fn wrapping(
+        &mut self,
+        name: &Name,
+        operator: Binary,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<Expr> {
+        let arguments = self.positional(name, &["a", "b"], 2, arguments)?;
+        let [a, b] = [0, 1].map(|index| Box::new(self.check(arguments[index], &Type::Int)));
+        Some(Expr::new(ExprKind::Binary(operator, a, b), Type::Int, span))
     }
 
     fn hash(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {

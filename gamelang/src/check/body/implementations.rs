@@ -82,7 +82,7 @@ impl Body<'_, '_> {
             }));
             opening.push(statement(StatementKind::Assign {
                 place,
-                operator: Some(Binary::Add),
+                operator: Some(Binary::WrappingAdd),
                 value: int(1, span),
             }));
         }

@@ -114,7 +114,10 @@ impl Body<'_, '_> {
         let ty = operand.ty.clone();
         let kind = match (operator, &ty, &operand.kind) {
             (_, Type::Invalid, _) => return invalid(span),
-            (UnaryOperator::Negate, _, ExprKind::Int(number)) => {
+            // Only the lowest `Int` overflows, and `-0x80000000` is a way to write it.
+            (UnaryOperator::Negate, _, ExprKind::Int(number))
+                if *number != i32::MIN || self.quote(operand.span).starts_with("0x") =>
+            {
                 ExprKind::Int(number.wrapping_neg())
             }
             (UnaryOperator::Negate, _, ExprKind::Float(number)) => ExprKind::Float(-number),

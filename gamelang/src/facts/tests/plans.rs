@@ -35,17 +35,13 @@ fn a_written_column_may_be_read_only_by_its_owner() {
 }
 
 #[test]
-fn a_resource_may_be_tallied_if_it_is_not_read() {
+fn a_resource_may_be_read_but_not_added_to() {
     let mut game = Game::new();
     let points = game.score();
-    let tally = assign(points.clone(), Some(Binary::Subtract));
-    assert_eq!(game.plan(vec![tally.clone()]), "columns");
-    assert!(
-        game.plan(vec![tally, keep(points.clone().read())])
-            .starts_with("it reads `Score`")
-    );
-    let doubling = assign(points, Some(Binary::Multiply));
-    assert!(game.plan(vec![doubling]).starts_with("it writes `Score`"));
+    assert_eq!(game.plan(vec![keep(points.clone().read())]), "columns");
+    // Which turn overflows depends on the order.
+    let sum = assign(points, Some(Binary::Add));
+    assert!(game.plan(vec![sum]).starts_with("it writes `Score`"));
 }
 
 #[test]

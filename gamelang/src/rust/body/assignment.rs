@@ -9,7 +9,6 @@ use super::fixed::Fixed;
 use super::operator::assigning_sign;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
-use crate::facts::is_tally;
 use crate::program::{Binary, Expr, Mutation, Place, Type};
 use crate::source::Span;
 
@@ -21,15 +20,6 @@ impl Body<'_> {
         expr: &Expr,
         span: Span,
     ) -> Value {
-        let is_frozen = self
-            .key
-            .is_some_and(|(function, _)| self.generator.instances.frozen.contains(&function));
-        if is_frozen
-            && self.lent(place).is_none()
-            && is_tally(self.generator.program, place, operator)
-        {
-            return self.tally(place, operator == Some(Binary::Subtract), expr);
-        }
         let mut prelude = TokenStream::new();
         let value = self.expr(expr);
         let fixed = self.fix(place, value.needs, &mut prelude);
@@ -174,18 +164,20 @@ impl Body<'_> {
             let (place, value) = (target.place(), value.owned());
             return (quote!(#place #sign #value), needs);
         }
-        if target.needs.game != Access::None || target.needs.faults {
+        if let Binary::Add | Binary::Subtract = operator {
             let amount = value.owned();
-            match operator {
-                Binary::Add => return (quote!(#target.increase(#amount)), needs),
-                Binary::Subtract => return (quote!(#target.decrease(#amount)), needs),
-                _ => {}
-            }
+            let change = match operator {
+                Binary::Add => quote!(#target.increase(#amount)),
+                _ => quote!(#target.decrease(#amount)),
+            };
+            return (self.or_fault(&change, span), needs | Needs::FAULTS);
+        }
+        if target.needs.game != Access::None || target.needs.faults {
             let (name, reference) = (self.temporary("place"), target.borrowed_mutably());
             target = Value::new(quote!(#name), true, target.needs).in_form(Form::Reference);
             if target.needs.acts {
                 // A `let` would outlive the converted field that the place is in.
-                let result = self.int_operation(operator, &target, (&value, expr), span);
+                let result = self.int_operation(operator, (&target, None), (&value, expr), span);
                 let tokens = quote!(match #reference { #name => *#name = #result });
                 return (tokens, needs | result.needs);
             }
@@ -193,42 +185,9 @@ impl Body<'_> {
         }
         let (place, result) = (
             target.place(),
-            self.int_operation(operator, &target, (&value, expr), span),
+            self.int_operation(operator, (&target, None), (&value, expr), span),
         );
         (quote!(#place = #result), needs | result.needs)
-    }
-
-    /// A sum that the turns of a column loop may add to in any order.
-    fn tally(&mut self, place: &Place, subtracts: bool, expr: &Expr) -> Value {
-        let mut prelude = TokenStream::new();
-        let amount = if subtracts {
-            self.anchored(expr)
-        } else {
-            self.expr(expr)
-        };
-        let amount = self
-            .before_game(vec![(amount, "amount")], &mut prelude)
-            .remove(0);
-        let ty = self.root_type(place);
-        let (resource, name) = (
-            self.generator.ty(&ty),
-            self.temporary(&self.generator.program.type_name(&ty)),
-        );
-        let root = (
-            Value::new(quote!(#name), false, Needs::default()).in_form(Form::Reference),
-            ty,
-        );
-        let (field, _) = (place.steps.iter()).fold(root, |(value, ty), step| {
-            self.step(&value, &ty, step, None, Purpose::Write, place.span)
-        });
-        let added = if subtracts {
-            quote!(#amount.wrapping_neg())
-        } else {
-            amount.owned()
-        };
-        let tokens = quote!(game.tally::<#resource>(|#name| &mut #field, #added));
-        self.value(tokens, &Type::Nothing, amount.needs | Needs::EXCLUSIVE)
-            .after(prelude)
     }
 
     /// The list is taken out while the game draws the numbers.

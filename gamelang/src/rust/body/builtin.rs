@@ -18,6 +18,11 @@ impl Body<'_> {
         if let Some(value) = self.game_builtin(builtin, arguments, expr) {
             return value;
         }
+        if builtin == Builtin::Abs && expr.ty == Type::Int && self.ranges.can_negate(&arguments[0])
+        {
+            let number = self.anchored(&arguments[0]);
+            return self.value(quote!(#number.abs()), &expr.ty, number.needs);
+        }
         let first = arguments.first().map(|argument| &argument.ty);
         let Some((module, name, faults)) = function(builtin, first) else {
             return self.method(builtin, arguments, expr);
@@ -356,7 +361,7 @@ fn function(builtin: Builtin, first: Option<&Type>) -> Option<(TokenStream, Stri
         Builtin::Cross => "cross",
         _ => return None,
     };
-    let faults = builtin == Builtin::Wrap;
+    let faults = builtin == Builtin::Wrap || (builtin, first) == (Builtin::Abs, Some(&Type::Int));
     Some(match first {
         Some(Type::Vec2 | Type::Vec3) => (quote!(vector::), name.to_owned(), faults),
         Some(Type::Int) => (quote!(maths::), format!("{name}_int"), faults),

@@ -28,7 +28,7 @@ impl Body<'_> {
         match &expr.kind {
             ExprKind::Read(place) => self.read(place),
             ExprKind::Exists(place) => self.exists(place),
-            ExprKind::Unary(operator, operand) => self.unary(*operator, operand, ty),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand, expr),
             ExprKind::Binary(operator, left, right) => self.binary(*operator, left, right, expr),
             ExprKind::Coalesce(left, right) => self.coalesce(left, right),
             ExprKind::Record(fields) => self.construct(None, fields, ty),

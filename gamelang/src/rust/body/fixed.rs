@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::Body;
 use super::place::Purpose;
 use super::value::{Form, Needs, Value};
-use crate::program::{Binary, Expr, ExprKind, Place, Root, Step, Type};
+use crate::program::{Expr, ExprKind, Place, Root, Step, Type};
 
 /// A place whose handle and indices have been evaluated, so that it can be walked at any time, and
 /// more than once.
@@ -78,7 +78,7 @@ impl Body<'_> {
         value.after(prelude)
     }
 
-    /// Whether it only does arithmetic on locals, none of them the root of `place`.
+    /// Whether it only does arithmetic that cannot fault on locals, none of them the root of `place`.
     pub(super) fn is_plain(&self, expr: &Expr, place: &Place) -> bool {
         match &expr.kind {
             ExprKind::Read(read) => {
@@ -90,8 +90,9 @@ impl Body<'_> {
                 };
                 is_apart && read.steps.iter().all(|step| matches!(step, Step::Field(_)))
             }
-            ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
-                matches!(expr.ty, Type::Int | Type::Float)
+            ExprKind::Binary(operator, left, right) => {
+                (expr.ty == Type::Float
+                    || expr.ty == Type::Int && self.ranges.is_safe(Some(left), *operator, right))
                     && self.is_plain(left, place)
                     && self.is_plain(right, place)
             }

@@ -39,6 +39,7 @@ use super::Generator;
 use super::instances::Key;
 use super::names::{Case, Scope, identifier};
 use super::print::docs;
+use crate::facts::Ranges;
 use crate::program::{Column, Expr, Local, LocalId, ResourceId, Type};
 use crate::source::Span;
 
@@ -50,6 +51,7 @@ pub(super) struct Body<'a> {
     scope: Scope,
     claimed: Vec<String>,
     locals: HashMap<LocalId, (Ident, Form)>,
+    ranges: Ranges<'a>,
     /// The columns and resources that a pass has lent to this function.
     row: BTreeMap<Column, Ident>,
     resources: BTreeMap<ResourceId, Ident>,
@@ -104,7 +106,8 @@ impl<'a> Body<'a> {
     fn new(generator: &'a Generator<'a>, key: Option<Key>) -> Self {
         let mut scope = Scope::default();
         let entity = generator.free_local("entity");
-        if key.is_some_and(|(function, _)| generator.program.functions[function].has_self) {
+        let function = key.map(|(function, _)| &generator.program.functions[function]);
+        if function.is_some_and(|function| function.has_self) {
             scope.insert(entity.to_string());
         }
         Self {
@@ -113,6 +116,7 @@ impl<'a> Body<'a> {
             scope,
             claimed: Vec::new(),
             locals: HashMap::new(),
+            ranges: Ranges::new(generator.program, function),
             row: BTreeMap::new(),
             resources: BTreeMap::new(),
             named: Vec::new(),

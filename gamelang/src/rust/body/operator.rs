@@ -14,25 +14,26 @@ impl Body<'_> {
     pub(super) fn int_operation(
         &self,
         operator: Binary,
-        left: &Value,
-        (right, divisor): (&Value, &Expr),
+        (left, left_expr): (&Value, Option<&Expr>),
+        (right, right_expr): (&Value, &Expr),
         span: Span,
     ) -> Value {
         let (owned, other, mut needs) = (left.owned(), right.owned(), left.needs | right.needs);
-        let is_safe = matches!(divisor.kind, ExprKind::Int(number) if number > 0);
         let tokens = match operator {
-            Binary::Add => quote!(#left.wrapping_add(#other)),
-            Binary::Subtract => quote!(#left.wrapping_sub(#other)),
-            Binary::Multiply => quote!(#left.wrapping_mul(#other)),
-            Binary::Divide | Binary::Remainder if !is_safe => {
+            _ if !self.ranges.is_safe(left_expr, operator, right_expr) => {
                 needs |= Needs::FAULTS;
-                let function = if operator == Binary::Divide {
-                    quote!(divide)
-                } else {
-                    quote!(remainder)
+                let checked = match operator {
+                    Binary::Add => quote!(#left.plus(#other)),
+                    Binary::Subtract => quote!(#left.minus(#other)),
+                    Binary::Multiply => quote!(#left.times(#other)),
+                    Binary::Divide => quote!(maths::divide(#owned, #other)),
+                    _ => quote!(maths::remainder(#owned, #other)),
                 };
-                self.or_fault(&quote!(maths::#function(#owned, #other)), span)
+                self.or_fault(&checked, span)
             }
+            Binary::WrappingAdd => quote!(#left.wrapping_add(#other)),
+            Binary::WrappingSubtract => quote!(#left.wrapping_sub(#other)),
+            Binary::WrappingMultiply => quote!(#left.wrapping_mul(#other)),
             Binary::ShiftLeft => quote!(maths::shift_left(#owned, #other)),
             Binary::ShiftRight => quote!(maths::shift_right(#owned, #other)),
             _ => {
@@ -43,7 +44,8 @@ impl Body<'_> {
         self.value(tokens, &Type::Int, needs)
     }
 
-    pub(super) fn unary(&mut self, operator: Unary, operand: &Expr, ty: &Type) -> Value {
+    pub(super) fn unary(&mut self, operator: Unary, operand: &Expr, expr: &Expr) -> Value {
+        let ty = &expr.ty;
         if operator == Unary::Not
             && let Some(opposite) = self.opposite(operand)
         {
@@ -56,7 +58,10 @@ impl Body<'_> {
         };
         let owned = value.owned();
         let tokens = match operator {
-            Unary::Negate if *ty == Type::Int => quote!(#value.wrapping_neg()),
+            Unary::Negate if *ty == Type::Int && !self.ranges.can_negate(operand) => {
+                let negated = self.or_fault(&quote!(maths::negate(#owned)), expr.span);
+                return self.value(negated, ty, value.needs | Needs::FAULTS);
+            }
             Unary::Negate if starts_with_minus(&owned) => group(quote!(-(#owned))),
             Unary::Negate => group(quote!(-#owned)),
             Unary::Not => group(quote!(!#owned)),
@@ -97,7 +102,7 @@ impl Body<'_> {
             _ => self.expr(left),
         };
         let second = self.expr(right);
-        let (needs, sign) = (first.needs | second.needs, sign(operator));
+        let needs = first.needs | second.needs;
         let is_comparison = expr.ty == Type::Boolean
             && !matches!(
                 operator,
@@ -129,14 +134,17 @@ impl Body<'_> {
         let needs = needs | first.needs;
         let tokens = match left.ty {
             _ if is_comparison => {
-                let (mut first, second) = (first.place(), second.place());
+                let (mut first, sign, second) = (first.place(), sign(operator), second.place());
                 // Rust would read `f32 <` as the start of a generic type.
                 if operator == Binary::Less && ends_with_cast(&first) {
                     first = quote!((#first));
                 }
                 group(quote!(#first #sign #second))
             }
-            Type::Int => return self.int_operation(operator, &first, (&second, right), expr.span),
+            Type::Int => {
+                let (first, second) = ((&first, Some(left)), (&second, right));
+                return self.int_operation(operator, first, second, expr.span);
+            }
             Type::String | Type::List(_) => {
                 let second = second.coerced();
                 return self.value(
@@ -146,7 +154,7 @@ impl Body<'_> {
                 );
             }
             _ => {
-                let (first, second) = (first.owned(), second.owned());
+                let (first, sign, second) = (first.owned(), sign(operator), second.owned());
                 group(quote!(#first #sign #second))
             }
         };
@@ -242,5 +250,8 @@ fn sign(operator: Binary) -> TokenStream {
         Binary::GreaterOrEqual => quote!(>=),
         Binary::And => quote!(&&),
         Binary::Or => quote!(||),
+        Binary::WrappingAdd | Binary::WrappingSubtract | Binary::WrappingMultiply => {
+            unreachable!("{operator:?} is a method")
+        }
     }
 }

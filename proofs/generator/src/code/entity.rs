@@ -213,7 +213,7 @@ impl Generator {
         }
     }
 
-    /// What turns may do to a resource in any order.
+    /// Which turn overflows it depends on their order.
     fn tally(&mut self, scope: &Scope) -> Option<String> {
         let resource = self.dice.pick(&self.model.resources)?;
         let field = self

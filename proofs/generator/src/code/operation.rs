@@ -7,22 +7,30 @@ use crate::scope::{Power, Scope, Variable};
 /// In a form, a `$` and a letter stand for an operand: `$i` for an `Int`, and so on.
 type Forms = &'static [&'static str];
 
-const INT: Forms = &[
+/// These can overflow, so no constant has them.
+const CHECKED: Forms = &[
     "($i + $i)",
     "($i + $i)",
     "($i - $i)",
     "($i * $i)",
     "($i / ($i | 1))",
+    "(-$i)",
+    "($i - $i - $i * $i)",
+    "abs($i)",
+];
+const INT: Forms = &[
+    "wrappingAdd($i, $i)",
+    "wrappingSub($i, $i)",
+    "wrappingMul($i, $i)",
+    "(($i & 255) * ($i % 100) - ($i >> 20))",
+    "(-abs($i / 3) + clamp($i, -9, 9))",
     "($i % 7)",
     "($i << $i)",
     "($i >> $i)",
     "($i & $i)",
     "($i ^ $i)",
     "($i | $i)",
-    "(-$i)",
     "(!$i)",
-    "($i - $i - $i * $i)",
-    "abs($i)",
     "min($i, $i)",
     "max($i, $i)",
     "clamp($i, $i, $i)",
@@ -127,6 +135,7 @@ impl Generator {
     /// What a constant may use too.
     pub(crate) fn arithmetic(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
         let forms = match ty {
+            Type::Int if scope.power > Power::Constant && self.dice.percent(35) => CHECKED,
             Type::Int => INT,
             Type::Float => FLOAT,
             Type::Boolean => BOOLEAN,

@@ -1,7 +1,7 @@
 //! The scalar built-ins, and the `Int` operators that Rust's own do not match.
 //!
-//! `Int` `+`, `-` and `*` are Rust's `wrapping_` methods, and the `Float` operators are Rust's own.
-//! No result depends on the sign or payload of a NaN, which differ between processors.
+//! The `Float` operators are Rust's own. No result depends on the sign or payload of a NaN, which
+//! differ between processors.
 
 mod sine;
 #[cfg(test)]
@@ -19,14 +19,44 @@ pub const PI: f32 = std::f32::consts::PI;
 /// A whole turn, in radians.
 pub const TAU: f32 = std::f32::consts::TAU;
 
-/// `a / b`, truncated and wrapping; a fault if `b` is zero.
+/// `a + b`; a fault if that is no `Int`.
+#[inline(always)]
+pub fn add(a: i32, b: i32) -> Result<i32, Cause> {
+    (a.checked_add(b)).ok_or_else(|| overflow(i64::from(a) + i64::from(b)))
+}
+
+/// `a - b`; a fault if that is no `Int`.
+#[inline(always)]
+pub fn subtract(a: i32, b: i32) -> Result<i32, Cause> {
+    (a.checked_sub(b)).ok_or_else(|| overflow(i64::from(a) - i64::from(b)))
+}
+
+/// `a * b`; a fault if that is no `Int`.
+#[inline(always)]
+pub fn multiply(a: i32, b: i32) -> Result<i32, Cause> {
+    (a.checked_mul(b)).ok_or_else(|| overflow(i64::from(a) * i64::from(b)))
+}
+
+/// `-x`; a fault for the lowest `Int`.
+#[inline(always)]
+pub fn negate(x: i32) -> Result<i32, Cause> {
+    subtract(0, x)
+}
+
+#[inline(always)]
+fn overflow(exact: i64) -> Cause {
+    cold_path();
+    Cause::Overflow(exact)
+}
+
+/// `a / b`, truncated; a fault if `b` is zero, or the quotient is no `Int`.
 #[inline]
 pub fn divide(a: i32, b: i32) -> Result<i32, Cause> {
     if b == 0 {
         cold_path();
         return Err(Cause::DivisionByZero);
     }
-    Ok(a.wrapping_div(b))
+    a.checked_div(b).ok_or_else(|| overflow(-i64::from(a)))
 }
 
 /// `a % b`, with the sign of `a`; a fault if `b` is zero.
@@ -57,10 +87,10 @@ pub const fn abs(x: f32) -> f32 {
     x.abs()
 }
 
-/// `if x < 0 { -x } else { x }`, wrapping, so the lowest `Int` stays as it is.
+/// `if x < 0 { -x } else { x }`; a fault for the lowest `Int`.
 #[inline]
-pub const fn abs_int(x: i32) -> i32 {
-    x.wrapping_abs()
+pub fn abs_int(x: i32) -> Result<i32, Cause> {
+    x.checked_abs().ok_or_else(|| overflow(-i64::from(x)))
 }
 
 /// `if b < a { b } else { a }`.

@@ -19,8 +19,12 @@ fn floats() -> impl Iterator<Item = f32> {
 }
 
 #[test]
-fn integer_operators_wrap_and_fault() {
-    assert_eq!(divide(i32::MIN, -1), Ok(i32::MIN));
+fn integer_operators_fault() {
+    assert_eq!(divide(i32::MIN, -1), Err(Cause::Overflow(1 << 31)));
+    assert_eq!(add(i32::MAX, 2), Err(Cause::Overflow((1 << 31) + 1)));
+    assert_eq!(subtract(-2, i32::MAX), Err(Cause::Overflow(-(1 << 31) - 1)));
+    assert_eq!(multiply(i32::MIN, i32::MIN), Err(Cause::Overflow(1 << 62)));
+    assert_eq!(negate(i32::MIN), Err(Cause::Overflow(1 << 31)));
     assert_eq!(remainder(i32::MIN, -1), Ok(0));
     assert_eq!((divide(-7, 2), remainder(-7, 2)), (Ok(-3), Ok(-1)));
     assert_eq!(divide(1, 0), Err(Cause::DivisionByZero));
@@ -29,7 +33,7 @@ fn integer_operators_wrap_and_fault() {
         (shift_left(1, 33), shift_left(1, -1), shift_right(-8, 33)),
         (2, i32::MIN, -4)
     );
-    assert_eq!(abs_int(i32::MIN), i32::MIN);
+    assert_eq!(abs_int(i32::MIN), Err(Cause::Overflow(1 << 31)));
 }
 
 #[test]

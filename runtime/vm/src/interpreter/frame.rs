@@ -4,8 +4,9 @@ use std::mem::take;
 use std::slice::Iter;
 
 use gamelang::bytecode::{Function, FunctionId, Instruction, Label, Slot, Word};
-use gamelang_runtime::__private::{Seated, Value, maths};
-use gamelang_runtime::{Cause, EntityId, Vec2};
+use gamelang_runtime::__private::prelude::*;
+use gamelang_runtime::__private::{Seated, Value};
+use gamelang_runtime::Cause;
 
 use super::shapes::Shape;
 use super::word::{self, Bits, mistyped};
@@ -104,10 +105,10 @@ impl<'a, 'g> Frame<'a, 'g> {
             match *instruction {
                 Set { to, bits, .. } => self.set(to, bits),
                 Move { to, from } => self.set(to, self.get::<u64>(from)),
-                AddInt { to, left, right } => self.combine(to, left, right, i32::wrapping_add),
-                SubtractInt { to, left, right } => self.combine(to, left, right, i32::wrapping_sub),
-                MultiplyInt { to, left, right } => self.combine(to, left, right, i32::wrapping_mul),
-                AddIntConstant { to, left, right } => self.set(to, self.get::<i32>(left).wrapping_add(right)),
+                AddInt { to, left, right } => self.set(to, maths::add(self.get(left), self.get(right))?),
+                SubtractInt { to, left, right } => self.set(to, maths::subtract(self.get(left), self.get(right))?),
+                MultiplyInt { to, left, right } => self.set(to, maths::multiply(self.get(left), self.get(right))?),
+                AddIntConstant { to, left, right } => self.set(to, maths::add(self.get(left), right)?),
                 AddFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a + b),
                 SubtractFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a - b),
                 MultiplyFloat { to, left, right } => self.combine(to, left, right, |a: f32, b: f32| a * b),
@@ -195,14 +196,21 @@ impl<'a, 'g> Frame<'a, 'g> {
                 }
                 Increase { path, from } => {
                     let bits = self.get(from);
-                    self.write(path, |place| match place {
-                        Value::Int(number) => *number = number.wrapping_add(Bits::of(bits)),
-                        Value::Float(number) => *number += f32::of(bits),
-                        Value::Vec2(vector) => *vector += Vec2::of(bits),
-                        _ => mistyped(),
-                    })?;
+                    self.write(path, |place| -> Fallible {
+                        match place {
+                            Value::Int(number) => number.increase(Bits::of(bits))?,
+                            Value::Float(number) => *number += f32::of(bits),
+                            Value::Vec2(vector) => *vector += Vec2::of(bits),
+                            _ => mistyped(),
+                        }
+                        Ok(())
+                    })??;
                 }
                 IncreaseInt { path, by } => self.write(path, |place| match place {
+                    Value::Int(number) => number.increase(by).map_err(Box::new),
+                    _ => mistyped(),
+                })??,
+                IncreaseWrapping { path, by } => self.write(path, |place| match place {
                     Value::Int(number) => *number = number.wrapping_add(by),
                     _ => mistyped(),
                 })?,

@@ -17,7 +17,10 @@ impl Frame<'_, '_> {
         let (u, v) = (Vec2::of(first), Vec2::of(second));
         let third = Word(right.0 + 1);
         let bits = match function {
-            Maths::NegateInt => i.wrapping_neg().bits(),
+            Maths::NegateInt => maths::negate(i)?.bits(),
+            Maths::WrappingAdd => i.wrapping_add(j).bits(),
+            Maths::WrappingSubtract => i.wrapping_sub(j).bits(),
+            Maths::WrappingMultiply => i.wrapping_mul(j).bits(),
             Maths::NotInt => (!i).bits(),
             Maths::DivideInt => maths::divide(i, j)?.bits(),
             Maths::RemainderInt => maths::remainder(i, j)?.bits(),
@@ -26,7 +29,7 @@ impl Frame<'_, '_> {
             Maths::And => first & second,
             Maths::Xor => first ^ second,
             Maths::Or => first | second,
-            Maths::AbsInt => maths::abs_int(i).bits(),
+            Maths::AbsInt => maths::abs_int(i)?.bits(),
             Maths::MinInt => maths::min_int(i, j).bits(),
             Maths::MaxInt => maths::max_int(i, j).bits(),
             Maths::ClampInt => maths::clamp_int(i, j, self.get(third)).bits(),
