@@ -47,17 +47,18 @@ fn each_engine_gets_the_same_rules_and_its_own_crates() {
         let tested = folder.run(&["test", &format!("{}/game", call[1])]);
         assert!(tested.1.ends_with("1 passed, 0 failed\n") && tested.2.is_empty());
 
-        // Cargo reads the manifest, and knows each feature that it names.
-        let tree = Command::new(env!("CARGO"))
-            .args(["tree", "--offline", "--features=live", "--depth=1"])
-            .args(["--prefix=none", "--format={lib}"])
-            .current_dir(folder.0.path().join(call[1]))
+        // Cargo reads the manifest, and knows each feature that it names. To resolve them takes only
+        // the index, where a build or `cargo tree` would need the engine's crates.
+        let game = folder.0.path().join(call[1]);
+        let resolved = Command::new(env!("CARGO"))
+            .args(["update", "--workspace", "--offline"])
+            .current_dir(&game)
             .output()
             .unwrap();
-        assert!(tree.status.success(), "{tree:?}");
-        let tree = String::from_utf8(tree.stdout).unwrap();
-        assert!(tree.contains(&format!("gamelang_{engine}\n")), "{tree}");
-        assert!(tree.contains("gamelang_live\n") && !tree.contains(other));
+        assert!(resolved.status.success(), "{resolved:?}");
+        let lock = fs::read_to_string(game.join("Cargo.lock")).unwrap();
+        let has = |name: &str| lock.contains(&format!("name = \"gamelang-{name}\""));
+        assert!(has(engine) && has("live") && !has(other), "{lock}");
     }
 }
 
