@@ -3,9 +3,13 @@
 use std::mem;
 
 use super::Instance;
+use crate::lower::import::duplicate;
 use crate::lower::{Locals, Lowering, build};
 use crate::program::visit::{Rewrite, Visit, read, rewrite};
-use crate::program::{Block, Expr, ExprKind, StateId, Statement, StatementKind, Type};
+use crate::program::{
+    Binary, Block, Expr, ExprKind, LocalId, StateId, Statement, StatementKind, Target, Transition,
+    Type,
+};
 use crate::source::Span;
 
 /// Writes out the transitions in a member's code, each followed by a `return`.
@@ -18,6 +22,18 @@ pub struct Actions<'a, 'program> {
     pub returned: Option<Expr>,
     /// What it gives after a transition.
     pub moved: Option<Expr>,
+    pub turn: Turn,
+}
+
+/// What the member's code is a part of.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    Event,
+    Step {
+        /// Whether a member has asked for the pending transition in this step, where another could
+        /// replace it. Two that went on replacing each other would never arrive.
+        is_settled: Option<LocalId>,
+    },
 }
 
 impl Actions<'_, '_> {
@@ -25,6 +41,45 @@ impl Actions<'_, '_> {
         let mut block = build::block(statements);
         self.block(&mut block);
         block.statements
+    }
+
+    /// Ends the member's block if this timed transition is to leave the pending one running.
+    fn keep_pending(&mut self, target: &Target, span: Span) -> Vec<Statement> {
+        let pending = (self.lowering).already_pending(self.instance, self.state, target);
+        let end = build::return_with(self.returned.clone(), span);
+        let mut branches = Vec::new();
+        match self.turn {
+            Turn::Event if !target.values.is_empty() => {
+                for (outermost, test) in pending {
+                    let mut target = target.clone();
+                    for (_, _, value) in &mut target.values {
+                        *value = duplicate(value, self.locals);
+                    }
+                    let mut body = (self.lowering).renew_pending(
+                        self.instance,
+                        outermost,
+                        target,
+                        self.locals,
+                    );
+                    body.push(end.clone());
+                    branches.push((test, reachable(body)));
+                }
+            }
+            Turn::Step {
+                is_settled: Some(local),
+            } => {
+                let is_settled = build::local(self.locals, local, span);
+                let tests = pending.into_iter().map(|(_, test)| test);
+                let test = build::join(Binary::Or, tests.chain([is_settled.clone().read()]));
+                let settle = build::assign(is_settled, build::boolean(true, span));
+                branches.extend(test.map(|test| (test, vec![settle, end])));
+            }
+            _ => {
+                let test = build::join(Binary::Or, pending.into_iter().map(|(_, test)| test));
+                branches.extend(test.map(|test| (test, vec![end])));
+            }
+        }
+        build::choose(branches, Vec::new())
     }
 }
 
@@ -35,6 +90,10 @@ impl Rewrite for Actions<'_, '_> {
         for Statement { kind, span } in mem::take(&mut block.statements) {
             match kind {
                 StatementKind::Transition(transition) => {
+                    statements.extend(match timed_target(&transition) {
+                        Some(target) => self.keep_pending(target, span),
+                        None => Vec::new(),
+                    });
                     statements.extend(self.lowering.transition(
                         self.instance,
                         self.state,
@@ -62,6 +121,8 @@ impl Rewrite for Actions<'_, '_> {
 pub struct Exits {
     pub returns: bool,
     pub moves: bool,
+    /// The targets of its timed transitions.
+    pub timed: Vec<Target>,
 }
 
 impl Exits {
@@ -75,8 +136,18 @@ impl Exits {
 impl Visit for Exits {
     fn statement(&mut self, statement: &Statement) {
         self.returns |= matches!(statement.kind, StatementKind::Return(_));
-        self.moves |= matches!(statement.kind, StatementKind::Transition(_));
+        if let StatementKind::Transition(transition) = &statement.kind {
+            self.moves = true;
+            self.timed.extend(timed_target(transition).cloned());
+        }
         read::walk_statement(self, statement);
+    }
+}
+
+fn timed_target(transition: &Transition) -> Option<&Target> {
+    match transition {
+        Transition::To { target, over } => over.is_some().then_some(target),
+        Transition::Back(_) => None,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::construct::at_least_one;
 use super::routines::Routine;
-use super::{Instance, parent_of, path_through, subtree};
+use super::{Instance, active_child, parent_of, path_through, subtree, variant_of};
 use crate::lower::sequence::{Sequence, is_inert};
 use crate::lower::{Locals, Lowering, build};
 use crate::program::{
@@ -64,6 +64,67 @@ impl Lowering<'_> {
         }
         let otherwise = self.switch(&change, last, Sequence::default(), locals);
         [values.into_statements(), build::choose(branches, otherwise)].concat()
+    }
+
+    /// For a timed transition that a member of `source` makes, each way in which its target can be
+    /// pending already: the outermost state that waits to be entered, and the test for that.
+    pub(super) fn already_pending(
+        &self,
+        instance: &Instance,
+        source: StateId,
+        target: &Target,
+    ) -> Vec<(StateId, Expr)> {
+        let (program, span) = (&*self.program, target.span);
+        let path = path_through(program, target.state);
+        let descend = |place, states: &[StateId]| {
+            (states.iter()).fold(place, |place, state| active_child(program, place, *state))
+        };
+        let source_depth = program.state_path(source).len();
+        let test = |outermost| {
+            let depth = program.state_path(outermost).len() - 1;
+            // Otherwise the transition exits its source, which cannot then make it again.
+            if depth < source_depth {
+                return None;
+            }
+            let parent = parent_of(program, outermost);
+            let next = self.machines.hidden[parent].pending?.next;
+            let children = instance.child(program, parent, span).ty;
+            let record = Type::Record(program.states[outermost].record);
+            let waiting = descend(
+                instance.state(program, source, span),
+                &path[source_depth..depth],
+            )
+            .then(Step::Field(next), children.clone().optional())
+            .then(Step::Unwrap, children)
+            .then(Step::Variant(variant_of(program, outermost)), record);
+            let innermost = descend(waiting, &path[depth + 1..]);
+            Some((outermost, build::exists(innermost)))
+        };
+        let candidates = program.outermost_entered(source, target);
+        candidates.into_iter().filter_map(test).collect()
+    }
+
+    /// Gives the pending transition to `outermost` the target's values, and leaves its time alone.
+    pub(super) fn renew_pending(
+        &mut self,
+        instance: &Instance,
+        outermost: StateId,
+        target: Target,
+        locals: &mut Locals,
+    ) -> Vec<Statement> {
+        let mut values = Sequence::default();
+        let target = self.hold_target(&mut values, locals, target);
+        let mut next = match self.construct(&mut values, locals, Some(instance), outermost, &target)
+        {
+            Ok(record) => self.as_child(outermost, record),
+            Err(fault) => return [values.into_statements(), vec![*fault]].concat(),
+        };
+        let parent = parent_of(self.program, outermost);
+        let pending = self.machines.hidden[parent].pending.expect("it can wait");
+        let place = instance.field(self.program, parent, pending.next, target.span);
+        let mut body = values.fold_into(&mut next, &[], locals);
+        body.push(build::assign(place, build::some(next)));
+        body
     }
 
     pub(super) fn enter_default_child(

@@ -5,18 +5,18 @@ use std::collections::HashMap;
 use gamelang_builtins::Note;
 use heck::ToSnakeCase;
 
-use super::Instance;
-use super::actions::{Actions, Exits, drop_last_return, or_else_false, reachable};
+use super::actions::{Actions, Exits, Turn, drop_last_return, or_else_false, reachable};
 use super::construct::at_least_one;
 use super::redirect::Redirect;
 use super::routines::Routine;
+use super::{Instance, subtree};
 use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering};
 use crate::program::visit::Rewrite;
 use crate::program::{
-    Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, StateId, Statement,
-    Trigger, Type,
+    Argument, Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, Place, StateId,
+    Statement, Trigger, Type,
 };
 use crate::source::Span;
 
@@ -44,7 +44,12 @@ impl Lowering<'_> {
         prelude: Vec<Statement>,
     ) -> FunctionId {
         let mut body = prelude;
-        body.extend(self.step(instance, instance.root, Ages::Uncounted, &mut draft.locals));
+        let (locals, span) = (&mut draft.locals, draft.header.span);
+        let is_settled = self
+            .has_rival_transitions(instance)
+            .then(|| declare_settled(locals, span));
+        body.extend(is_settled.map(|local| build::bind(local, build::boolean(false, span))));
+        body.extend(self.step(instance, instance.root, Ages::Uncounted, is_settled, locals));
         drop_last_return(&mut body);
         draft.define(self.program, body)
     }
@@ -122,11 +127,31 @@ impl Lowering<'_> {
         });
     }
 
+    /// Whether one step can ask for the pending transition, and then for another timed one.
+    fn has_rival_transitions(&self, instance: &Instance) -> bool {
+        let (mut count, mut can_repeat) = (0, false);
+        for state in subtree(self.program, instance.root) {
+            let members = self.program.states[state].members.iter();
+            for member in members.filter(|it| !matches!(it.trigger, Trigger::Event { .. })) {
+                let exits = Exits::of(&member.action);
+                count += usize::from(!exits.timed.is_empty());
+                can_repeat |= self.can_repeat(instance, state, &exits);
+            }
+        }
+        can_repeat && count > 1
+    }
+
+    /// Whether a member of `state` can ask for a timed transition that is pending.
+    fn can_repeat(&self, instance: &Instance, state: StateId, exits: &Exits) -> bool {
+        (exits.timed.iter()).any(|it| !self.already_pending(instance, state, it).is_empty())
+    }
+
     fn step(
         &mut self,
         instance: &Instance,
         state: StateId,
         mut ages: Ages,
+        is_settled: Option<LocalId>,
         locals: &mut Locals,
     ) -> Vec<Statement> {
         let mut own = Vec::new();
@@ -136,7 +161,7 @@ impl Lowering<'_> {
             .iter()
             .enumerate()
         {
-            own.extend(self.step_member(instance, state, index, member, locals));
+            own.extend(self.step_member(instance, state, index, member, is_settled, locals));
         }
 
         // Until a member could see them, the ages are counted on the way down, in the same dispatch.
@@ -152,7 +177,7 @@ impl Lowering<'_> {
         body.extend(own);
         between.extend(self.arrive(instance, state, locals));
         body.extend(self.dispatch(instance, state, between, |this, child| {
-            this.step(instance, child, ages, locals)
+            this.step(instance, child, ages, is_settled, locals)
         }));
         reachable(body)
     }
@@ -181,6 +206,7 @@ impl Lowering<'_> {
         state: StateId,
         index: usize,
         member: &Member,
+        is_settled: Option<LocalId>,
         locals: &mut Locals,
     ) -> Vec<Statement> {
         let span = member.span;
@@ -224,8 +250,11 @@ impl Lowering<'_> {
             _ => return Vec::new(),
         };
 
-        if Exits::of(&member.action).returns {
-            body.push(self.call_member(instance, state, member));
+        let exits = Exits::of(&member.action);
+        let is_settled = is_settled.filter(|_| !exits.timed.is_empty());
+        if exits.returns || is_settled.is_some() || self.can_repeat(instance, state, &exits) {
+            let is_settled = is_settled.map(|local| build::local(locals, local, span));
+            body.push(self.call_member(instance, state, member, is_settled));
         } else {
             body.extend(self.member_block(instance, state, import, &member.action, locals));
         }
@@ -239,12 +268,19 @@ impl Lowering<'_> {
             locals,
             returned: None,
             moved: None,
+            turn: Turn::Step { is_settled: None },
         }
         .expand(body)
     }
 
-    /// Runs a member's block as a function, since its `return` must not end the step.
-    fn call_member(&mut self, instance: &Instance, state: StateId, member: &Member) -> Statement {
+    /// Runs a member's block as a function, since it can end early without ending the step.
+    fn call_member(
+        &mut self,
+        instance: &Instance,
+        state: StateId,
+        member: &Member,
+        is_settled: Option<Place>,
+    ) -> Statement {
         let span = member.span;
         let verb = match member.trigger {
             Trigger::When(_) => "when",
@@ -269,6 +305,8 @@ impl Lowering<'_> {
         }
 
         let [returned, moved] = [false, true].map(|moved| Some(build::boolean(moved, span)));
+        let parameter = is_settled.is_some().then(|| declare_settled(locals, span));
+        draft.parameters.extend(parameter);
         let body = Actions {
             lowering: self,
             instance,
@@ -276,6 +314,9 @@ impl Lowering<'_> {
             locals,
             returned,
             moved,
+            turn: Turn::Step {
+                is_settled: parameter,
+            },
         }
         .expand(body);
         draft
@@ -283,9 +324,10 @@ impl Lowering<'_> {
             .docs
             .push(" Gives whether it made a transition.".to_owned());
         let function = draft.define_giving(self.program, Type::Boolean, or_else_false(body, span));
-        let call = ExprKind::Call(instance.call(function, Vec::new(), span));
+        let mut call = instance.call(function, Vec::new(), span);
+        (call.arguments).extend(is_settled.map(|place| (0, Argument::Place(place))));
         build::when(
-            Expr::new(call, Type::Boolean, span),
+            Expr::new(ExprKind::Call(call), Type::Boolean, span),
             vec![build::return_with(None, span)],
         )
     }
@@ -360,10 +402,17 @@ impl Lowering<'_> {
                     locals,
                     returned,
                     moved,
+                    turn: Turn::Event,
                 }
                 .expand(action),
             );
         }
         reachable(body)
     }
+}
+
+fn declare_settled(locals: &mut Locals, span: Span) -> LocalId {
+    let local = build::declare(locals, "is settled", Type::Boolean, span);
+    locals[local].mutable = true;
+    local
 }
