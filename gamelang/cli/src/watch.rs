@@ -25,7 +25,7 @@ pub fn run(path: &Path, program: Program, is_traced: bool, arguments: Vec<OsStri
         |sources| without_host(gamelang::compile(sources))
     };
     let script = program.script();
-    let watcher = Watcher::new(path, program.files.sources, compiler);
+    let watcher = Watcher::new(path, (program.files.sources, script.module()), compiler);
     let mut due = Instant::now();
     watch_command::<Vm>(Some(script), arguments.into_iter(), |game| {
         due += Duration::from_secs(1) / game.tick_rate();

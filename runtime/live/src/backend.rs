@@ -185,7 +185,7 @@ impl<P: Built> Live<P> {
         let typed = Typed::of::<P>(world);
         Self {
             running: Version::with(&built, &typed, built.clone(), Fit::identical(&built)),
-            watcher: Watcher::new(path, sources, compiler),
+            watcher: Watcher::new(path, (sources, built.module()), compiler),
             built,
             typed,
             host,

@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use gamelang::bytecode::Module;
 use gamelang::source::Sources;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::edit::{Compiler, Edit, Reader};
+use crate::edit::{Compiler, Edit, PATIENCE, Reader};
 
 /// A save is several changes, such as a write and two renames. They are over after this much quiet.
 const QUIET: Duration = Duration::from_millis(25);
@@ -38,12 +39,12 @@ enum Signal {
 
 impl Watcher {
     /// `known` is the version that the game has. If the files differ, an edit is ready at once.
-    pub fn new(path: &Path, known: Sources, compiler: Compiler) -> Self {
+    pub fn new(path: &Path, known: (Sources, &Module), compiler: Compiler) -> Self {
         let shared = Arc::new(Shared {
             reader: Mutex::new(Reader::new(path, known, compiler)),
             edit: Mutex::default(),
         });
-        shared.read();
+        shared.read(Duration::ZERO);
         let (signals, received) = mpsc::channel();
         let (own, sender) = (shared.clone(), signals.clone());
         // Where there are no threads, the host can still ask for a reading.
@@ -52,9 +53,9 @@ impl Watcher {
         Self { shared, signals }
     }
 
-    /// Reads the files now, on this thread.
+    /// Reads the files now, on this thread, and takes them to be whole.
     pub fn read(&self) {
-        self.shared.read();
+        self.shared.read(Duration::ZERO);
     }
 
     pub fn has_edit(&self) -> bool {
@@ -73,10 +74,10 @@ impl Drop for Watcher {
 }
 
 impl Shared {
-    fn read(&self) {
+    fn read(&self, patience: Duration) {
         // Holding the reader keeps an older version from being posted after a newer one.
         let mut reader = lock(&self.reader);
-        if let Some(edit) = reader.read() {
+        if let Some(edit) = reader.read(patience) {
             *lock(&self.edit) = Some(edit);
         }
     }
@@ -95,12 +96,13 @@ impl Shared {
             if let Some(notifier) = &mut notifier {
                 self.follow(notifier, &mut watched);
             }
-            match signals.recv_timeout(BETWEEN_LOOKS) {
+            let is_waiting = lock(&self.reader).is_waiting();
+            match signals.recv_timeout(if is_waiting { PATIENCE } else { BETWEEN_LOOKS }) {
                 Ok(Signal::Changed) if settle(signals) => {}
                 Err(RecvTimeoutError::Timeout) => {}
                 _ => return,
             }
-            self.read();
+            self.read(PATIENCE);
         }
     }
 

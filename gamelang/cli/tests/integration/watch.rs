@@ -58,6 +58,27 @@ fn an_edit_keeps_the_game_and_a_bad_one_costs_nothing() {
 }
 
 #[test]
+fn a_save_that_is_half_done_is_not_taken_for_the_program() {
+    let folder = Folder::with(&[("a.gl", COUNTER)]);
+    let file = folder.0.path().join("a.gl");
+    let mut command = folder.command(&["run", "a.gl", "--watch", "--ticks", "3600"]);
+    let command = command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = Running(command.spawn().unwrap());
+    let mut output = lines(child.0.stdout.take());
+    let mut errors = lines(child.0.stderr.take());
+    assert_eq!(output.next().unwrap(), "old 1 1");
+
+    fs::write(&file, "").unwrap();
+    assert_eq!(errors.next().unwrap(), "error: the program is empty");
+    fs::write(&file, COUNTER.lines().next().unwrap()).unwrap();
+    std::thread::sleep(Duration::from_millis(60));
+    fs::write(&file, COUNTER.replace("old", "new")).unwrap();
+    let line = output.find(|line| line.starts_with("new")).unwrap();
+    let words = Vec::from_iter(line.split(' '));
+    assert_eq!(words[1], words[2], "the system has missed some ticks");
+}
+
+#[test]
 fn it_keeps_to_the_tick_rate_and_changes_nothing_else() {
     let slow = format!("settings {{ tickRate = 10 }}\n{COUNTER}");
     let folder = Folder::with(&[("a.gl", &slow)]);
