@@ -3,6 +3,7 @@
 //! The operators work component by component and need no function here.
 
 use std::array::from_fn;
+use std::hint::cold_path;
 
 use crate::maths;
 
@@ -19,10 +20,16 @@ pub fn length_squared<const N: usize>(v: [f32; N]) -> f32 {
     dot(v, v)
 }
 
-/// `sqrt(v.dot(v))`.
+/// `sqrt(v.dot(v))`, in double precision if that product is not a normal number.
 #[inline]
 pub fn length<const N: usize>(v: [f32; N]) -> f32 {
-    maths::sqrt(length_squared(v))
+    match length_squared(v) {
+        square if square.is_normal() => maths::sqrt(square),
+        _ => {
+            cold_path();
+            wide_length(v.map(f64::from)) as f32
+        }
+    }
 }
 
 /// `(b - a).length()`.
@@ -31,15 +38,15 @@ pub fn distance<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
     length(difference(b, a))
 }
 
-/// `v / v.length()`, or the zero vector if that length is zero.
+/// `v / v.length()`, with the precision of [`length`], or the zero vector if that length is zero.
 #[inline]
 pub fn normalized<const N: usize>(v: [f32; N]) -> [f32; N] {
-    let length = length(v);
-    if length == 0.0 {
-        [0.0; N]
-    } else {
-        v.map(|part| part / length)
+    let square = length_squared(v);
+    if !square.is_normal() {
+        return wide_normalized(v);
     }
+    let length = maths::sqrt(square);
+    v.map(|part| part / length)
 }
 
 /// `if v.length() > limit { v.normalized() * max(limit, 0) } else { v }`.
@@ -52,7 +59,7 @@ pub fn limited<const N: usize>(v: [f32; N], limit: f32) -> [f32; N] {
     }
 }
 
-/// `a + (b - a) * t`.
+/// [`maths::lerp`] of each component.
 #[inline]
 pub fn lerp<const N: usize>(a: [f32; N], b: [f32; N], t: f32) -> [f32; N] {
     from_fn(|axis| maths::lerp(a[axis], b[axis], t))
@@ -102,6 +109,23 @@ fn difference<const N: usize>(a: [f32; N], b: [f32; N]) -> [f32; N] {
     from_fn(|axis| a[axis] - b[axis])
 }
 
+/// No square of an `f32` overflows or underflows here.
+#[inline]
+fn wide_length<const N: usize>(v: [f64; N]) -> f64 {
+    v.iter().fold(0.0, |sum, part| sum + part * part).sqrt()
+}
+
+/// The direction of a vector whose square is not a normal number.
+#[cold]
+fn wide_normalized<const N: usize>(v: [f32; N]) -> [f32; N] {
+    // An infinity outweighs every finite component.
+    let v = v.map(|part| f64::from(part).clamp(-1e150, 1e150));
+    match wide_length(v) {
+        0.0 => [0.0; N],
+        length => v.map(|part| (part / length) as f32),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -123,6 +147,17 @@ mod tests {
             [2.5, 9.0, -1.0].map(|n| limited([3.0, 4.0], n)),
             [[1.5, 2.0], [3.0, 4.0], [0.0, 0.0]]
         );
+    }
+
+    #[test]
+    fn lengths_and_directions_hold_at_every_scale() {
+        for exponent in -149..=125 {
+            let unit = libm::ldexpf(1.0, exponent);
+            let v = [3.0 * unit, 0.0, -4.0 * unit];
+            assert_eq!((length(v), normalized(v)), (5.0 * unit, [0.6, 0.0, -0.8]));
+        }
+        assert_eq!(normalized([f32::NEG_INFINITY, f32::MAX]), [-1.0, 0.0]);
+        assert!(normalized([f32::NAN, 0.0]).iter().all(|it| it.is_nan()));
     }
 
     #[test]

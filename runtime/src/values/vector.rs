@@ -87,44 +87,42 @@ pub fn cross(a: Vec3, b: Vec3) -> Vec3 {
 /// A [`distance`] that takes its square root only if a comparison could go either way.
 #[doc(hidden)]
 #[derive(Clone, Copy)]
-pub struct Gap(f32);
+pub struct Gap<const N: usize>([f32; N]);
 
 #[doc(hidden)]
 #[inline]
-pub fn gap<const N: usize, V: Vector<N>>(a: V, b: V) -> Gap {
+pub fn gap<const N: usize, V: Vector<N>>(a: V, b: V) -> Gap<N> {
     let (a, b): ([f32; N], [f32; N]) = (a.into(), b.into());
-    Gap(formulas::length_squared::<N>(std::array::from_fn(|it| {
-        b[it] - a[it]
-    })))
+    Gap(std::array::from_fn(|it| b[it] - a[it]))
 }
 
-impl Gap {
-    /// The margin is far more than the square and the root can round by.
+impl<const N: usize> Gap<N> {
+    /// The margins are far more than the squares can round or underflow by.
     #[inline(always)]
     fn may_be_within(self, limit: f32) -> bool {
-        self.0 <= limit * limit * 1.001
+        formulas::length_squared(self.0) <= limit * limit * 1.001 + f32::MIN_POSITIVE
     }
 }
 
-impl PartialEq<f32> for Gap {
+impl<const N: usize> PartialEq<f32> for Gap<N> {
     fn eq(&self, other: &f32) -> bool {
-        self.0.sqrt() == *other
+        formulas::length(self.0) == *other
     }
 }
 
-impl PartialOrd<f32> for Gap {
+impl<const N: usize> PartialOrd<f32> for Gap<N> {
     fn partial_cmp(&self, other: &f32) -> Option<std::cmp::Ordering> {
-        self.0.sqrt().partial_cmp(other)
+        formulas::length(self.0).partial_cmp(other)
     }
 
     #[inline(always)]
     fn lt(&self, limit: &f32) -> bool {
-        self.may_be_within(*limit) && self.0.sqrt() < *limit
+        self.may_be_within(*limit) && formulas::length(self.0) < *limit
     }
 
     #[inline(always)]
     fn le(&self, limit: &f32) -> bool {
-        self.may_be_within(*limit) && self.0.sqrt() <= *limit
+        self.may_be_within(*limit) && formulas::length(self.0) <= *limit
     }
 }
 
