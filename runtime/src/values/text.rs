@@ -46,7 +46,7 @@ impl Text {
     pub fn as_str(&self) -> &str {
         match &self.storage {
             Storage::Literal(text) => text,
-            Storage::Shared(text) => text,
+            Storage::Shared(buffer) => &buffer.text,
         }
     }
 }
@@ -79,11 +79,12 @@ impl Text {
     /// `text += other`, in place unless the contents are shared.
     pub fn append(&mut self, other: &str) -> Result<(), Cause> {
         if let Storage::Shared(shared) = &mut self.storage
-            && let Some(text) = Arc::get_mut(shared)
+            && let Some(buffer) = Arc::get_mut(shared)
         {
             let characters = self.characters + other.chars().count();
             check_length(characters)?;
-            text.push_str(other);
+            buffer.text.push_str(other);
+            buffer.index(characters);
             self.characters = characters;
         } else {
             *self = self.plus(other)?;
@@ -104,12 +105,12 @@ impl Text {
         if self.characters == self.len() {
             return Ok(self[range].into());
         }
-        let offset = |text: &str, characters| {
-            text.char_indices()
-                .nth(characters)
-                .map_or(text.len(), |(offset, _)| offset)
+        let (known, skipped) = match &self.storage {
+            Storage::Literal(_) => (0, range.start),
+            Storage::Shared(buffer) => buffer.landmark(range.start),
         };
-        let rest = &self[offset(self, range.start)..];
+        let rest = &self[known..];
+        let rest = &rest[offset(rest, skipped)..];
         Ok(rest[..offset(rest, range.len())].into())
     }
 
@@ -132,8 +133,11 @@ impl Text {
         if text.is_empty() {
             return Self::new();
         }
+        let offsets = Vec::new();
+        let mut buffer = Buffer { text, offsets };
+        buffer.index(characters);
         Self {
-            storage: Storage::Shared(Arc::new(text)),
+            storage: Storage::Shared(Arc::new(buffer)),
             characters,
         }
     }
@@ -142,7 +146,40 @@ impl Text {
 #[derive(Clone)]
 enum Storage {
     Literal(&'static str),
-    Shared(Arc<String>),
+    Shared(Arc<Buffer>),
+}
+
+/// How many characters lie between two that are indexed.
+const STRIDE: usize = 32;
+
+#[derive(Clone)]
+struct Buffer {
+    text: String,
+    /// Where the characters `STRIDE`, `2 * STRIDE` and so on begin. ASCII needs none.
+    offsets: Vec<usize>,
+}
+
+impl Buffer {
+    /// Extends the index to the end of the text, which has this many characters.
+    #[inline]
+    fn index(&mut self, characters: usize) {
+        while characters != self.text.len() && self.offsets.len() < characters / STRIDE {
+            let last = self.offsets.last().copied().unwrap_or(0);
+            self.offsets.push(last + offset(&self.text[last..], STRIDE));
+        }
+    }
+
+    /// The offset of an indexed character, and how many characters later the position is.
+    fn landmark(&self, position: usize) -> (usize, usize) {
+        let earlier = (position / STRIDE).checked_sub(1);
+        (earlier.map_or(0, |it| self.offsets[it]), position % STRIDE)
+    }
+}
+
+/// Where the character at this position begins, or else the end.
+fn offset(text: &str, position: usize) -> usize {
+    let found = text.char_indices().nth(position);
+    found.map_or(text.len(), |(offset, _)| offset)
 }
 
 /// Every ASCII character, so that taking a string apart allocates nothing for them.
@@ -285,7 +322,7 @@ impl From<Text> for String {
     fn from(text: Text) -> Self {
         match text.storage {
             Storage::Literal(text) => text.to_owned(),
-            Storage::Shared(text) => Arc::unwrap_or_clone(text),
+            Storage::Shared(buffer) => Arc::unwrap_or_clone(buffer).text,
         }
     }
 }
@@ -294,4 +331,25 @@ impl FromIterator<char> for Text {
     fn from_iter<I: IntoIterator<Item = char>>(characters: I) -> Self {
         String::from_iter(characters).into()
     }
+}
+
+#[test]
+fn a_position_is_found_from_an_indexed_character_close_by() {
+    let pieces = ["a"; 70].into_iter().chain(["é", "", "b跳🦀"].repeat(40));
+    let mut grown = Text::new();
+    for piece in pieces {
+        grown.append(piece).unwrap();
+        let characters = Vec::from_iter(grown.chars());
+        for text in [&grown, &Text::from(grown.as_str())] {
+            for start in 0..=characters.len() {
+                let end = characters.len().min(start + 2);
+                let expected = Text::from_iter(characters[start..end].iter().copied());
+                assert_eq!(text.slice(start as i32, end as i32), Ok(expected));
+            }
+        }
+    }
+    let Storage::Shared(buffer) = &grown.storage else {
+        panic!("it has grown")
+    };
+    assert!((0..=grown.characters).all(|position| buffer.landmark(position).1 < STRIDE));
 }
