@@ -1,14 +1,17 @@
 //! For each filter, the tables that pass it and, once asked for, its entities in spawn order.
 
+mod order;
+
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::Entity;
 use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 
+pub use self::order::Members;
+use self::order::Order;
 use super::description::Filter;
 use super::gather::View;
 use super::grid::Grid;
-use super::merge::merge;
 use super::registry::Registry;
 use crate::{EntityId, List};
 
@@ -31,16 +34,6 @@ pub(super) struct Index {
     /// Kept only while something reads it, so a filter that only column loops use costs nothing.
     order: Option<Order>,
 }
-
-struct Order {
-    /// Each with the right hint.
-    entities: List<EntityId>,
-    /// Those that may have joined or left since `entities` was right.
-    changed: Vec<EntityId>,
-}
-
-/// How far the changes may outgrow an order before it counts as unread and is dropped.
-const UNREAD_CHANGES: usize = 1024;
 
 impl Indexes {
     pub(super) fn add(&mut self, index: Index) -> (Filter, &mut Index) {
@@ -122,23 +115,33 @@ impl Indexes {
         world: &World,
         registry: &Registry,
     ) -> List<EntityId> {
-        match &self.get(filter).order {
-            Some(order) if order.changed.is_empty() => order.entities.clone(),
-            _ => self.get(filter).collect(world, registry),
+        match self.get(filter).exact_order() {
+            Some(entities) => entities.clone(),
+            None => self.get(filter).collect(world, registry),
         }
     }
 
     /// Brings the filter's order up to date, so that [`Self::ordered`] costs nothing.
     #[inline]
     pub(super) fn refresh(&mut self, filter: Filter, world: &World, registry: &Registry) {
-        if self
-            .get(filter)
-            .order
-            .as_ref()
-            .is_none_or(|order| !order.changed.is_empty())
-        {
+        if self.get(filter).exact_order().is_none() {
             self.update(filter, world, registry);
         }
+    }
+
+    /// The same entities as [`Self::ordered`], if the order is best left as it is.
+    #[inline]
+    pub(super) fn patched(
+        &mut self,
+        filter: Filter,
+        world: &World,
+        registry: &Registry,
+    ) -> Option<Members> {
+        let order = &mut self.get_mut(filter).order;
+        let mut order = order.take_if(|it| it.exact().is_none())?;
+        let members = order.patched(|it| self.member(filter, world, registry, it));
+        self.get_mut(filter).order = Some(order);
+        members
     }
 
     /// Drops each order that the host has made wrong.
@@ -195,25 +198,26 @@ impl Indexes {
         }
     }
 
+    /// The entity's handle with the right hint, if it is alive and passes the filter.
+    #[inline]
+    fn member(
+        &self,
+        filter: Filter,
+        world: &World,
+        registry: &Registry,
+        entity: EntityId,
+    ) -> Option<EntityId> {
+        let (handle, at) = registry.exact(world, entity)?;
+        self.passes(filter, at.table_id).then_some(handle)
+    }
+
     fn update(&mut self, filter: Filter, world: &World, registry: &Registry) {
         let order = match self.get_mut(filter).order.take() {
             Some(mut order) => {
-                let member = |it| {
-                    let (handle, at) = registry.exact(world, it)?;
-                    self.passes(filter, at.table_id).then_some(handle)
-                };
-                merge(
-                    order.entities.make_mut(),
-                    &mut order.changed,
-                    |it| *it,
-                    member,
-                );
+                order.merge(|it| self.member(filter, world, registry, it));
                 order
             }
-            None => Order {
-                entities: self.get(filter).collect(world, registry),
-                changed: Vec::new(),
-            },
+            None => Order::new(self.get(filter).collect(world, registry)),
         };
         self.get_mut(filter).order = Some(order);
     }
@@ -240,6 +244,11 @@ impl Index {
             .map(|table| world.storages().tables[*table].entities())
     }
 
+    #[inline]
+    fn exact_order(&self) -> Option<&List<EntityId>> {
+        self.order.as_ref()?.exact()
+    }
+
     fn admits(&self, table: &Table) -> bool {
         let has = |id: &ComponentId| table.has_column(*id);
         self.all.iter().all(has)
@@ -250,12 +259,7 @@ impl Index {
     #[inline(never)]
     fn note(&mut self, entity: EntityId) {
         self.note_values(|_| true, Some(entity));
-        if let Some(order) = &mut self.order {
-            order.changed.push(entity);
-            if order.changed.len() > 2 * order.entities.len() + UNREAD_CHANGES {
-                self.order = None;
-            }
-        }
+        self.order.take_if(|order| !order.note(entity));
     }
 
     #[inline]

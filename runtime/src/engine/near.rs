@@ -4,6 +4,7 @@ use super::context::{Access, Context};
 use super::description::Filter;
 use super::gather::Shared;
 use super::grid::{Cells, Grid};
+use super::indexes::Members;
 use super::point::Point;
 use super::ranks::Ranks;
 use crate::program::{Program, Stored};
@@ -41,6 +42,14 @@ impl<'a, P: Program> Context<'a, P> {
         self.prepare_query(filter);
         let (world, state) = self.parts();
         state.indexes.ordered(filter, world, &state.registry)
+    }
+
+    /// The same for code that may look at only a few. It costs little even after each change.
+    #[inline]
+    pub fn members(&mut self, filter: Filter) -> Members {
+        let patched = (self.unfrozen())
+            .and_then(|(world, state)| state.indexes.patched(filter, world, &state.registry));
+        patched.unwrap_or_else(|| self.query(filter).into())
     }
 
     /// All living entities, in spawn order.
@@ -134,8 +143,8 @@ impl<'a, P: Program> Context<'a, P> {
                 .get(filter)
                 .grid(column)
                 .and_then(Grid::exact_cells)
-            && cells.search(at, radius, &mut found.ranks)
         {
+            cells.search(at, radius, &mut found.ranks);
             found.points = Shared::Borrowed(&cells.points);
         } else {
             let points = self.search_slowly(at, radius, (filter, column), &point, &mut found.ranks);
@@ -162,7 +171,7 @@ impl<'a, P: Program> Context<'a, P> {
         let grid = index.grid(column);
         let population = || index.rows(world).map(<[_]>::len).sum();
         let cells = grid.and_then(|grid| {
-            grid.cells_if_due(radius, population, || {
+            grid.cells_if_due(population, || {
                 let entities = state.indexes.ordered(filter, world, &state.registry);
                 let mut points = Vec::with_capacity(entities.len());
                 points.extend(entities.iter().filter_map(|it| locate(self, *it)));
@@ -170,24 +179,22 @@ impl<'a, P: Program> Context<'a, P> {
             })
         });
         let found: Vec<_> = match grid.zip(cells) {
-            Some((grid, cells)) if cells.search(at, radius, ranks) => {
-                if grid.changed.is_empty() {
-                    return cells.points.clone();
-                }
-                let hits = ranks
-                    .as_slice()
-                    .iter()
-                    .map(|it| cells.points[*it as usize].0);
-                let mut found = Vec::from_iter(
-                    (hits.chain(grid.changed.iter().copied()))
-                        .filter(|it| state.indexes.holds(filter, world, &state.registry, *it))
-                        .filter_map(|it| locate(self, it).filter(is_near)),
-                );
+            Some((grid, cells)) if grid.is_exact() => {
+                cells.search(at, radius, ranks);
+                return cells.points.clone();
+            }
+            Some((grid, _)) => {
+                let member = |it| {
+                    let holds = state.indexes.holds(filter, world, &state.registry, it);
+                    holds.then(|| locate(self, it)).flatten()
+                };
+                let candidates = grid.candidates(at, radius, member).into_iter();
+                let mut found = Vec::from_iter(candidates.filter_map(member).filter(is_near));
                 found.sort_unstable_by_key(|(entity, _)| *entity);
                 found.dedup_by_key(|(entity, _)| *entity);
                 found
             }
-            _ => {
+            None => {
                 let entities = self.query(filter);
                 let points = entities.iter().filter_map(|it| locate(self, *it));
                 points.filter(is_near).collect()
