@@ -147,7 +147,9 @@ impl Run {
             return Err(divergence.into());
         }
         let rest = self.ticks.map_or(0, |ticks| ticks - played);
-        self.go_on(&mut replay.into_game(), rest);
+        let mut game = replay.into_game();
+        game.is_input_stale = false;
+        self.go_on(&mut game, rest);
         Ok(())
     }
 

@@ -30,6 +30,9 @@ pub struct Game<P: Program> {
     pub(crate) backend: P::Backend,
     pub(crate) clock: Clock,
     pub(crate) events: Vec<Raised<P::Event>>,
+    /// A load or a restore has brought back the keys of another moment.
+    pub(crate) is_input_stale: bool,
+    pub(crate) has_told_of_left_out: bool,
 }
 
 impl<P: Program> Game<P> {
@@ -59,6 +62,8 @@ impl<P: Program> Game<P> {
             state,
             backend,
             events: Vec::new(),
+            is_input_stale: false,
+            has_told_of_left_out: false,
         }
     }
 
@@ -251,6 +256,9 @@ impl<P: Program> Game<P> {
 
     fn run(&mut self, ticks: u32) {
         self.begin_frame();
+        if ticks > 0 {
+            self.release_stale_input();
+        }
         self.run_ticks(ticks);
     }
 

@@ -86,7 +86,7 @@ pub mod __private {
     pub use std::result::Result::{Err, Ok};
 
     pub use bevy_ecs::world::World;
-    pub use gamelang_builtins::{Note, schema};
+    pub use gamelang_builtins::{Note, Retention, schema};
 
     pub use self::prelude::*;
     pub use crate::backend::{Backend, Direct};
@@ -94,8 +94,8 @@ pub mod __private {
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::embedding::Embedding;
     pub use crate::engine::{
-        Context, Death, Description, Earlier, Filter, Res, ResMut, Seat, Seated, Settings, State,
-        Typed, Unforeseen, Unit, group_of, loans,
+        Context, Death, Description, Earlier, ExternType, Filter, Res, ResMut, Seat, Seated,
+        Settings, State, Typed, Unforeseen, Unit, group_of, loans, probes,
     };
     pub use crate::entity::SpawnedBy;
     pub use crate::fault::{Absent, Stop, fail};
@@ -110,9 +110,10 @@ pub mod __private {
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::{
         __choice as choice, __component as component, __data as data, __event as event,
-        __generated_by as generated_by, __insert_default as insert_default, __key as key,
-        __record as record, __require_table as require_table, __resource as resource,
-        __stack as stack, __variant as variant, Archetype, Cause, Previous, Program,
+        __generated_by as generated_by, __host_type as host_type,
+        __insert_default as insert_default, __key as key, __record as record,
+        __require_table as require_table, __resource as resource, __stack as stack,
+        __variant as variant, Archetype, Cause, Previous, Program,
     };
 
     /// What generated code uses without a path, unless the program has taken the name.

@@ -88,7 +88,7 @@ impl<P: Program> Rewind<P> {
     pub fn stop_loop(&mut self, game: &mut Game<P>) {
         if self.playing.take().is_some() {
             self.stretches.clear();
-            game.controls().resync();
+            game.is_input_stale = true;
         }
     }
 
@@ -111,6 +111,7 @@ impl<P: Program> Rewind<P> {
     }
 
     fn remember(&mut self, game: &mut Game<P>) {
+        game.release_stale_input();
         // The host has loaded or restored another state, which the input so far does not lead to.
         if game.tick() != self.end {
             self.stretches.clear();

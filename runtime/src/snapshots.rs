@@ -1,13 +1,15 @@
 //! The host's side of snapshots.
 
+use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::engine::{Capture, Restored};
-use crate::{Game, Global, Program, Stored};
+use crate::{Game, Global, Program, Stored, output};
 
 /// All that decides a game's future, as it was between two ticks.
 ///
@@ -25,7 +27,7 @@ impl<P: Program> Snapshot<P> {
     }
 
     /// A hash of the state, which is the same on every platform and in every build of the program.
-    /// It leaves out previous values, and extern state that the host has not opted in.
+    /// It leaves out previous values, and the extern values that have no bytes.
     pub fn checksum(&self) -> u64 {
         self.capture.checksum()
     }
@@ -69,10 +71,41 @@ impl<P: Program> Game<P> {
     /// Puts the game back as it was. An entity that was there then and is there now keeps its bevy
     /// id and the host's own components, provided that the snapshot is of this `Game`.
     ///
-    /// Input that no tick has seen yet, the bindings, the faults and the clock stay as they are.
+    /// Input that no tick has seen yet, the bindings, the faults and the clock stay as they are. The
+    /// next tick releases the keys that were down then, and that nobody holds now.
     /// In live mode, a snapshot from before an edit is carried over as the game itself was.
     pub fn restore(&mut self, snapshot: &Snapshot<P>) -> Restored {
-        self.change(|game| game.restore_any_version(&snapshot.capture))
+        let restored = self.roll_back(snapshot);
+        self.is_input_stale = true;
+        restored
+    }
+
+    /// The same, but the keys that were down stay down, for a host that gives the same input again.
+    pub fn roll_back(&mut self, snapshot: &Snapshot<P>) -> Restored {
+        self.is_input_stale = false;
+        let mut restored = self.go_to(&snapshot.capture);
+        let unfit = self.context().present_unfit_externs(false);
+        if !unfit.is_empty() && !std::mem::replace(&mut self.has_told_of_left_out, true) {
+            for unfit in &unfit {
+                let message = format_args!("the game went back without {}", unfit.advice);
+                output::log(log::Level::Error, message);
+            }
+        }
+        restored.left_out = unfit.into_iter().map(|it| it.name).collect();
+        restored
+    }
+
+    pub(crate) fn go_to(&mut self, capture: &Capture) -> Restored {
+        self.change(|game| game.restore_any_version(capture))
+    }
+
+    /// After a load or a restore, lets go of the keys of that moment. It waits for the next tick,
+    /// so that a host which reports its keys in each frame presses none of them anew.
+    #[inline]
+    pub(crate) fn release_stale_input(&mut self) {
+        if std::mem::take(&mut self.is_input_stale) {
+            self.state.controls.resync();
+        }
     }
 
     /// The [checksum](Snapshot::checksum) of the game as it is now.
@@ -80,21 +113,20 @@ impl<P: Program> Game<P> {
         self.snapshot().checksum()
     }
 
-    /// Lets values of an extern type or enum into save files and checksums. Snapshots in memory
-    /// hold them either way.
+    /// Counts an extern type or enum in the checksums of version 1 recordings, whose game made this
+    /// call. Saves and all other checksums hold its values either way.
     pub fn keep_type<T: Serialize + DeserializeOwned + Send + Sync + 'static>(&mut self) {
-        self.state.keep_type::<T>();
+        Arc::make_mut(&mut self.state.codecs).choose_type(TypeId::of::<T>());
     }
 
-    /// Makes an extern component part of snapshots, save files and checksums.
+    /// Makes an extern component part of snapshots, save files and checksums, even if no tick uses
+    /// it or it is `@transient`.
     pub fn keep_component<T: Stored<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
-        self.state.keep_type::<T>();
         self.state.keep_component::<T>();
     }
 
-    /// Makes an extern resource part of snapshots, save files and checksums.
+    /// The same for an extern resource.
     pub fn keep_resource<R: Global<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
-        self.state.keep_type::<R>();
         self.state.keep_resource::<R>();
     }
 }

@@ -1,5 +1,7 @@
 //! What a module needs of its host, and the operations that reach it.
 
+use gamelang_builtins::Retention;
+
 use super::{Library, PathId, Slot, Timing};
 
 /// A program's extern declarations. A type is named by its position in `types`.
@@ -14,6 +16,8 @@ pub struct Externs {
     pub components: Vec<Option<usize>>,
     /// The same for each resource.
     pub resources: Vec<Option<usize>>,
+    /// The resources that were extern, in a program that has been cut loose from its host.
+    pub unplugged: Vec<usize>,
     /// Those of each [`Instruction::Host`](super::Instruction::Host).
     pub operations: Vec<Operation>,
 }
@@ -37,6 +41,7 @@ pub struct ExternType {
     pub variants: Vec<(Declaration, String)>,
     /// Its position in the schema, if it has one.
     pub position: Option<usize>,
+    pub retention: Retention,
     pub is_copied: bool,
     pub is_compared: bool,
     /// One of the program's own types holds it.

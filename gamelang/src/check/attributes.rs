@@ -27,6 +27,29 @@ impl Checker<'_> {
         name: &tree::Name,
         extent: Span,
     ) -> (Header, bool) {
+        let message = "`@transient` belongs on an extern component or an extern resource";
+        let help = "remove it, since a save holds all that the program's own declarations store";
+        self.forbid(written, "transient", message, help);
+        self.extern_component_header(written, name, extent)
+    }
+
+    pub(super) fn extern_resource_header(
+        &mut self,
+        written: &tree::Header,
+        name: &tree::Name,
+        extent: Span,
+    ) -> Header {
+        self.forbid_previous(written);
+        self.extern_component_header(written, name, extent).0
+    }
+
+    /// The same as for any component, but it may have every attribute.
+    pub(super) fn extern_component_header(
+        &mut self,
+        written: &tree::Header,
+        name: &tree::Name,
+        extent: Span,
+    ) -> (Header, bool) {
         let mut header = Header {
             name: name.text.clone(),
             span: name.span,
@@ -37,10 +60,11 @@ impl Checker<'_> {
         for attribute in &written.attributes {
             match attribute.name.text.as_str() {
                 "previous" if attribute.arguments.is_empty() => keeps_previous = true,
-                "previous" => self.misused(
+                "transient" if attribute.arguments.is_empty() => header.is_transient = true,
+                plain @ ("previous" | "transient") => self.misused(
                     attribute.span,
-                    "`@previous` takes no arguments",
-                    "write plain `@previous`",
+                    &format!("`@{plain}` takes no arguments"),
+                    &format!("write plain `@{plain}`"),
                 ),
                 "was" => header.former_names.extend(self.former_names(attribute)),
                 "allow" => self.allow(attribute, extent),
@@ -48,8 +72,11 @@ impl Checker<'_> {
                     let message = format!("there is no attribute `@{other}`");
                     let error =
                         Diagnostic::new(Code::INVALID_ATTRIBUTE, attribute.name.span, message)
-                            .help("the attributes are `@previous`, `@was` and `@allow`");
-                    self.report(did_you_mean(error, other, ["previous", "was", "allow"]));
+                            .help(
+                                "the attributes are `@previous`, `@transient`, `@was` and `@allow`",
+                            );
+                    let known = ["previous", "transient", "was", "allow"];
+                    self.report(did_you_mean(error, other, known));
                 }
             }
         }
@@ -72,11 +99,13 @@ impl Checker<'_> {
     }
 
     fn forbid_previous(&mut self, written: &tree::Header) {
-        for attribute in &written.attributes {
-            if attribute.name.text == "previous" {
-                let message = "`@previous` belongs on a component that is not a machine or a trait";
-                self.misused(attribute.span, message, "remove it");
-            }
+        let message = "`@previous` belongs on a component that is not a machine or a trait";
+        self.forbid(written, "previous", message, "remove it");
+    }
+
+    fn forbid(&mut self, written: &tree::Header, name: &str, message: &str, help: &str) {
+        for attribute in written.attributes.iter().filter(|it| it.name.text == name) {
+            self.misused(attribute.span, message, help);
         }
     }
 

@@ -3,10 +3,12 @@
 
 pub(crate) mod loans;
 pub(crate) mod requirements;
+pub(crate) mod retention;
 
 use std::collections::HashSet;
 
 use self::requirements::Requirements;
+use self::retention::Retentions;
 use crate::bytecode::{Declaration, ExternType, Externs};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
@@ -35,11 +37,14 @@ impl Declared {
             resources: (program.resources.values())
                 .map(|it| position(&Type::Record(it.record)))
                 .collect(),
+            unplugged: retention::unplugged(program).collect(),
             ..Externs::default()
         };
         if !types.is_empty() {
             let (requirements, written) = (Requirements::of(program), written_fields(program));
-            let describe = |ty| extern_type(program, ty, stored, &requirements, &written);
+            let retentions = Retentions::of(program);
+            let describe =
+                |ty| extern_type(program, ty, stored, &requirements, &retentions, &written);
             externs.types = types.iter().map(describe).collect();
         }
         Self {
@@ -80,6 +85,7 @@ fn extern_type(
     ty: &Type,
     stored: &[Type],
     requirements: &Requirements,
+    retentions: &Retentions<'_>,
     written: &HashSet<(Type, usize)>,
 ) -> ExternType {
     let owner = label(program, ty);
@@ -120,6 +126,7 @@ fn extern_type(
         fields,
         variants,
         position: stored.iter().position(|it| it == ty),
+        retention: retentions.get(ty),
         is_copied: needs("clone"),
         is_compared: needs("partial_eq"),
         is_stored: needs("storable"),

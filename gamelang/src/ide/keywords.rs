@@ -48,7 +48,7 @@ pub(super) fn fitting(before: &str, closer: Option<char>, place: Place) -> Vec<&
             &["mut"]
         }
         (Place::Name, _) => &[],
-        _ if item.ends_with('@') => &["allow previous was"],
+        _ if item.ends_with('@') => &["allow previous transient was"],
         (Place::Unread(None), _) if is_start => &[DECLARATIONS],
         (Place::Unread(Some(Kind::Machine | Kind::State | Kind::Extension)), _) if is_start => {
             &[MEMBERS]

@@ -89,6 +89,8 @@ pub struct Header {
     pub docs: Vec<String>,
     /// Earlier names, from `@was`.
     pub former_names: Vec<String>,
+    /// Marked `@transient`.
+    pub is_transient: bool,
     /// The compiler made this up, so a name that the user wrote wins any clash with it.
     pub synthetic: bool,
 }

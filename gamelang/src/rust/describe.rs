@@ -30,7 +30,11 @@ impl Generator<'_> {
                 _ if self.is_host_type(&Type::Record(resource.record)) => {
                     quote!(extern_resource::<#ty>())
                 }
-                _ => quote!(machine::<#ty>()),
+                ResourceKind::Host => {
+                    let none = self.names.library("None");
+                    quote!(cell_resource(#none))
+                }
+                ResourceKind::Machine(_) => quote!(machine::<#ty>()),
             }
         });
         let units = self.game_units().map(|id| {

@@ -1,5 +1,6 @@
 //! What lets the runtime snapshot and save a program: its schema, and its types as plain values.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use gamelang_builtins::schema::{Body as Definition, Fallback, Field, Name, Recipe, Role, Shape};
@@ -12,6 +13,7 @@ use super::host::parameter_names;
 use super::names::number;
 use super::print::Printer;
 use crate::externs;
+use crate::externs::retention::{self, Retentions};
 use crate::program::{EnumKind, Type};
 
 impl Generator<'_> {
@@ -37,18 +39,16 @@ impl Generator<'_> {
                 Definition::Host => quote!(define(Definition::host(#name))),
             }
         });
-        let hosted = stored
-            .types
-            .iter()
-            .enumerate()
+        let retentions = LazyCell::new(|| Retentions::of(self.program));
+        let hosted = (stored.types.iter().enumerate())
             .filter(|(_, ty)| self.is_host_type(ty))
             .map(|(position, ty)| {
-                let (position, ty) = (
-                    Literal::usize_unsuffixed(position),
-                    self.type_under(&quote!(self::), ty),
-                );
-                quote!(extern_type::<#ty>(#position))
+                let retention = super::names::identifier(&format!("{:?}", retentions.get(ty)));
+                let position = Literal::usize_unsuffixed(position);
+                let ty = self.type_under(&quote!(self::), ty);
+                quote!(extern_type(#position, gl::host_type!(#ty), gl::Retention::#retention))
             });
+        let unplugged = retention::unplugged(self.program).map(Literal::usize_unsuffixed);
         let roots = [
             &stored.schema.components,
             &stored.schema.resources,
@@ -61,6 +61,7 @@ impl Generator<'_> {
         types
             .chain(hosted)
             .chain([quote!(stored(#(#roots),*))])
+            .chain(unplugged.map(|resource| quote!(unplug(#resource))))
             .collect()
     }
 

@@ -20,9 +20,11 @@ pub mod input;
 pub mod maths;
 mod note;
 pub mod random;
+mod retention;
 pub mod schema;
 pub mod text;
 pub mod vector;
 
 pub use cause::{Cause, MAX_DEPTH, MAX_LENGTH, MAX_QUEUED};
 pub use note::Note;
+pub use retention::Retention;

@@ -4,10 +4,12 @@ mod convert;
 mod externs;
 mod image;
 mod parts;
+mod stable;
 mod value;
 
 pub use convert::{Data, Fields};
-pub use externs::{Codecs, HostValue};
+pub use externs::{Codec, Codecs, Equal, HostValue};
+pub(crate) use externs::{Encoded, HostType};
 pub(crate) use image::float_bits;
 pub use image::{ComponentImage, EntityImage, EventImage, Image};
 pub use parts::Parts;

@@ -64,11 +64,6 @@ impl<P: Program> Description<'_, P> {
         Arc::make_mut(&mut self.state.schema).types.push(definition);
     }
 
-    /// Says which Rust type stands behind one of the schema's.
-    pub fn extern_type<T: 'static>(&mut self, position: usize) {
-        Arc::make_mut(&mut self.state.codecs).declare::<T>(position);
-    }
-
     /// Says which of the schema's types are the components, resources and events.
     pub fn stored(&mut self, components: &[usize], resources: &[usize], events: &[usize]) {
         let schema = Arc::make_mut(&mut self.state.schema);

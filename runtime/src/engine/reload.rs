@@ -95,7 +95,7 @@ impl<P: Program> Context<'_, P> {
             for members in (new.groups.iter_mut()).filter_map(|it| Arc::get_mut(&mut it.members)) {
                 members.entities = members.numbers.iter().map(|it| *entities[it]).collect();
             }
-            new.world = old.world;
+            (new.world, new.codecs) = (old.world, old.codecs.clone());
         }
         Ok((new, losses))
     }
@@ -113,11 +113,11 @@ impl<P: Program> State<P> {
         // The units are other ones now.
         self.profiler = old.profiler.as_ref().map(|_| Box::default());
         Arc::make_mut(&mut self.codecs).inherit(&old.codecs);
-        for column in (self.columns.iter_mut()).filter(|it| it.store.is_none()) {
+        for column in (self.columns.iter_mut()).filter(|it| old.codecs.is_chosen(it.type_id)) {
             let same = old.columns.iter().find(|it| it.type_id == column.type_id);
             column.store = same.and_then(|it| Some(it.store.as_ref()?.fresh()));
         }
-        for global in (self.globals.iter_mut()).filter(|it| it.copier.is_none()) {
+        for global in (self.globals.iter_mut()).filter(|it| old.codecs.is_chosen(it.type_id)) {
             let same = old.globals.iter().find(|it| it.type_id == global.type_id);
             global.copier = same.and_then(|it| it.copier.clone());
         }

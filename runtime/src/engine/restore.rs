@@ -24,6 +24,9 @@ pub struct Restored {
     /// Despawned without any handler hearing of it, in spawn order. After a load from a file, that
     /// is every entity that there was.
     pub went: Vec<EntityId>,
+    /// The extern components and resources that ticks use, and that did not go back since their
+    /// Rust types lack `Clone`. The game may then play on differently.
+    pub left_out: Vec<String>,
 }
 
 impl<P: Program> Context<'_, P> {
@@ -38,7 +41,10 @@ impl<P: Program> Context<'_, P> {
         for ((global, cell), copy) in globals.zip(&snapshot.resources) {
             match copy {
                 Some(copy) => copy.write(world, cell),
-                None if global.copier.is_some() && !global.is_extern => {
+                // A file cannot tell what the host had not inserted from what was not state.
+                None if global.is_extern
+                    && (snapshot.world.is_none() || !snapshot.codecs.is_kept(global.type_id)) => {}
+                None if global.copier.is_some() => {
                     *cell = None;
                     world.remove_resource_by_id(global.id);
                 }
@@ -175,11 +181,15 @@ impl<P: Program> State<P> {
             }
             let id = Spawned(id.number).handle(entity);
             self.note(world, id);
-            self.rebuild(world, entity, group, row);
+            self.rebuild(world, entity, snapshot, group, row);
             self.note(world, id);
         }
         self.indexes.see_tables(world);
-        Restored { returned, went }
+        Restored {
+            returned,
+            went,
+            left_out: Vec::new(),
+        }
     }
 
     /// Bevy would despawn them with the entity, but which of the game's stay is the snapshot's say.
@@ -209,7 +219,14 @@ impl<P: Program> State<P> {
     }
 
     /// Makes the game's components of an entity those of a row, and leaves the host's alone.
-    fn rebuild(&self, world: &mut World, entity: Entity, group: &Group, row: usize) {
+    fn rebuild(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        snapshot: &Capture,
+        group: &Group,
+        row: usize,
+    ) {
         let Ok(mut entity) = world.get_entity_mut(entity) else {
             return;
         };
@@ -220,7 +237,10 @@ impl<P: Program> State<P> {
             }
             match stores.next_if(|(column, _)| *column == position) {
                 Some((_, store)) => store.give(row, &mut entity, column.id),
-                None if self.store(position).is_some() && entity.contains_id(column.id) => {
+                None if self.store(position).is_some()
+                    && entity.contains_id(column.id)
+                    && !self.is_outside(self.columns[position & !1].type_id, snapshot) =>
+                {
                     entity.remove_by_id(column.id);
                 }
                 None => {}

@@ -49,7 +49,12 @@ pub(super) struct Members {
 
 impl Capture {
     pub(crate) fn checksum(&self) -> u64 {
-        self.image().checksum(&self.outline.schema, &self.codecs)
+        self.checksum_by(&self.codecs)
+    }
+
+    pub(crate) fn checksum_by(&self, codecs: &Codecs) -> u64 {
+        let schema = &self.outline.schema;
+        (self.image().checked(schema, codecs)).checksum(schema, codecs)
     }
 
     pub(crate) fn image(&self) -> Image {
@@ -210,7 +215,7 @@ impl<P: Program> State<P> {
         self.inbox.extend(events.into_iter().filter_map(raised));
     }
 
-    /// Whether snapshots hold it: any but an extern one that the host has not opted in.
+    /// Whether snapshots hold it: any but an extern one that is not state, or lacks `Clone`.
     pub(crate) fn keeps_component(&self, component: usize) -> bool {
         self.columns
             .get(2 * component)

@@ -11,8 +11,6 @@ use bevy_ecs::resource::Resource;
 use bevy_ecs::world::{World, WorldId};
 use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Schema;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::batch::Batch;
 use super::changes::Change;
@@ -238,17 +236,15 @@ impl<P: Program> State<P> {
         );
     }
 
-    pub(crate) fn keep_type<T: Serialize + DeserializeOwned + Send + Sync + 'static>(&mut self) {
-        Arc::make_mut(&mut self.codecs).admit::<T>();
-    }
-
     pub(crate) fn keep_component<T: Component<Mutability = Mutable> + Clone>(&mut self) {
+        Arc::make_mut(&mut self.codecs).choose_state(TypeId::of::<T>());
         for column in (self.columns.iter_mut()).filter(|it| it.type_id == TypeId::of::<T>()) {
             (column.store).get_or_insert_with(|| Conversion::<T>::host().store());
         }
     }
 
     pub(crate) fn keep_resource<R: Resource<Mutability = Mutable> + Clone>(&mut self) {
+        Arc::make_mut(&mut self.codecs).choose_state(TypeId::of::<R>());
         for global in (self.globals.iter_mut()).filter(|it| it.type_id == TypeId::of::<R>()) {
             (global.copier).get_or_insert_with(|| Arc::new(Conversion::<R>::host()));
         }

@@ -23,12 +23,22 @@ pub struct Typed {
 impl Typed {
     pub fn of<P: Program>(world: &mut World) -> Self {
         let state = State::<P>::new(world, 0, None);
-        let column =
-            |position: usize| Some((state.columns[position].id, state.store(position)?.fresh()));
+        // An extern's previous values go with it.
+        let is_own =
+            |position: usize| !state.codecs.is_extern(state.columns[position & !1].type_id);
+        let column = |position: usize| {
+            let store = state.store(position).filter(|_| is_own(position))?;
+            Some((state.columns[position].id, store.fresh()))
+        };
         Self {
             columns: (0..state.columns.len()).map(column).collect(),
             globals: (state.globals.iter())
-                .map(|global| Some((global.id, global.copier.clone()?)))
+                .map(|global| {
+                    Some((
+                        global.id,
+                        global.copier.clone().filter(|_| !global.is_extern)?,
+                    ))
+                })
                 .collect(),
         }
     }

@@ -36,7 +36,7 @@ impl Recording {
     ///
     /// # Errors
     ///
-    /// If it is too large, or an event holds an extern value that the host has not opted in.
+    /// If it is too large, or an event holds an extern value whose type lacks serde's traits.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         let mut out = Writer::default();
         out.put(&(&self.start, self.length, self.period));

@@ -43,7 +43,7 @@ pub struct Divergence {
 }
 
 impl<P: Program> Replay<P> {
-    /// Loads the recording's first state into a game, which has the host's externs and opt-ins.
+    /// Loads the recording's first state into a game, which has the host's externs.
     ///
     /// # Errors
     ///
@@ -69,7 +69,10 @@ impl<P: Program> Replay<P> {
         }
         game.events.clear();
         game.state.delivered.clear();
-        let divergence = (game.checksum() != recording.first_checksum).then_some(Divergence {
+        // Without ticks it is only a state to start from, which a later build may have migrated.
+        let agrees =
+            recording.length == 0 || has_checksum(game, |it| it == recording.first_checksum);
+        let divergence = (!agrees).then_some(Divergence {
             tick: recording.first_tick,
             last_agreed: None,
         });
@@ -154,8 +157,8 @@ impl<P: Program> Replay<P> {
         &mut self.game
     }
 
-    /// Ends the replay, to play on from here. The game keeps the recording's bindings, and what the
-    /// recorded players held until [`Controls::resync`](crate::Controls::resync).
+    /// Ends the replay, to play on from here. The game keeps the recording's bindings, and its next
+    /// tick releases the recorded keys that nobody holds.
     pub fn into_game(self) -> Game<P> {
         self.game
     }
@@ -212,10 +215,12 @@ impl<P: Program> Replay<P> {
         let Recording { period, length, .. } = self.recording;
         let earlier_checks = (self.position - 1) / period;
         let agrees = if self.position == length {
-            self.game.checksum() == self.recording.last_checksum
+            has_checksum(&mut self.game, |it| it == self.recording.last_checksum)
         } else {
             !self.position.is_multiple_of(period)
-                || self.game.checksum() as u16 == self.recording.checks[earlier_checks as usize]
+                || has_checksum(&mut self.game, |it| {
+                    it as u16 == self.recording.checks[earlier_checks as usize]
+                })
         };
         (!agrees).then(|| Divergence {
             tick: self.recording.tick_at(self.position),
@@ -232,6 +237,12 @@ impl<P: Program> fmt::Debug for Replay<P> {
             .field("divergence", &self.divergence)
             .finish_non_exhaustive()
     }
+}
+
+/// Version 1 left out the extern state that its host had not asked for, and does not say which.
+fn has_checksum<P: Program>(game: &mut Game<P>, is_right: impl Fn(u64) -> bool) -> bool {
+    let now = game.snapshot().capture;
+    is_right(now.checksum()) || is_right(now.checksum_by(&now.codecs.chosen_only()))
 }
 
 /// Matches the events to the program's by name, as loading does those that wait in a save.

@@ -29,7 +29,8 @@ impl<P: Program> Game<P> {
     ///
     /// # Errors
     ///
-    /// A recording begins with a save, so this fails where [`save`](Self::save) does.
+    /// A recording begins with a save, so this fails where [`save`](Self::save) does, or would once
+    /// the game had one of its extern components or resources.
     pub fn start_recording(&mut self) -> Result<(), FileError> {
         self.start_recording_with_period(1)
     }
@@ -89,6 +90,12 @@ impl<P: Program> Game<P> {
 
 impl Recorder {
     fn new<P: Program>(game: &mut Game<P>, period: u32) -> Result<Self, FileError> {
+        if let Some(unfit) = game.state.unfit_externs(true).next() {
+            let advice = unfit.advice;
+            return Err(FileError::unfit(format!(
+                "a recording cannot hold {advice}"
+            )));
+        }
         let inbox = std::mem::take(&mut game.state.inbox);
         let start = game.save();
         game.state.inbox = inbox;

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use super::migration::{Destination, migrate};
 use super::text::Member;
-use super::values::Encoded;
 use super::{FileError, Loss, Outline, Problem, SAVE, decode, encode, write_atomically};
-use crate::data::{HostValue, Image, Value};
+use crate::data::{Encoded, HostValue, Image, Value};
 use crate::engine::{Capture, Context};
 use crate::{Game, Program, Restored};
 
@@ -15,7 +14,7 @@ impl<P: Program> Game<P> {
     ///
     /// # Errors
     ///
-    /// If it holds an extern value whose type is not [opted in](Self::keep_type), or a handle to
+    /// If it holds extern state whose Rust type lacks `Clone` or serde's traits, or a handle to
     /// an entity that it has not spawned, or is too large.
     pub fn save(&mut self) -> Result<Vec<u8>, FileError> {
         self.context().save()
@@ -32,7 +31,7 @@ impl<P: Program> Game<P> {
     }
 
     /// Replaces the game with a saved one, which an older build may have written. Every entity is
-    /// spawned anew. A game that people play should then call [`resync`](crate::Controls::resync).
+    /// spawned anew. The next tick releases the saved keys that nobody holds.
     ///
     /// # Errors
     ///
@@ -83,7 +82,8 @@ impl<P: Program> Game<P> {
     ) -> Result<(Restored, Vec<Loss>), FileError> {
         let (outline, image) = decode(file)?;
         let (snapshot, losses) = self.context().adopt(&outline, &image, losses)?;
-        Ok((self.change(|game| game.restore(&snapshot)), losses))
+        self.is_input_stale = true;
+        Ok((self.go_to(&snapshot), losses))
     }
 }
 
@@ -96,6 +96,12 @@ pub(crate) enum Losses {
 
 impl<P: Program> Context<'_, P> {
     pub(crate) fn save(&mut self) -> Result<Vec<u8>, FileError> {
+        if let Some(unfit) = self.present_unfit_externs(true).first() {
+            return Err(FileError::unfit(format!(
+                "a save cannot hold {}",
+                unfit.advice
+            )));
+        }
         let snapshot = self.snapshot();
         encode(&snapshot.outline, &snapshot.image(), &snapshot.codecs)
     }
@@ -124,7 +130,8 @@ impl<P: Program> Context<'_, P> {
             self.restore(&before);
         }
         self.state_mut().delivered = delivered;
-        let (image, losses) = migrated?;
+        let (image, mut losses) = migrated?;
+        losses.retain(|loss| !self.state().is_transient(&loss.name));
         if policy == Losses::Refuse && !losses.is_empty() {
             return Err(Problem::Losses(losses).into());
         }
@@ -169,13 +176,8 @@ impl<P: Program> Destination for Running<'_, '_, P> {
         };
         let state = self.game.state();
         let name = &state.schema.types[ty].name.current;
-        match state.codecs.decode(ty, &bytes) {
-            Some(Ok(value)) => Ok(Value::Host(value)),
-            Some(Err(why)) => Err(format!("the host cannot read it as a `{name}`: {why}")),
-            None => Err(format!(
-                "the host has not called `Game::keep_type` for `{name}`"
-            )),
-        }
+        (state.codecs.decode(ty, &bytes).map(Value::Host))
+            .map_err(|why| format!("the host cannot read it as a `{name}`: {why}"))
     }
 
     fn keeps_component(&self, component: usize) -> bool {

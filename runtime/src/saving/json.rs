@@ -6,9 +6,8 @@ use gamelang_builtins::schema::{Role, Schema, Shape};
 
 use super::container::SIZE_LIMIT;
 use super::text::{is_wrapper, present, variant_name};
-use super::values::Encoded;
 use super::{FileError, decode};
-use crate::data::{HostValue, Image, Value};
+use crate::data::{Encoded, HostValue, Image, Value};
 
 /// Shows a save file as JSON, with a line for each entity and resource. It needs no program.
 ///

@@ -8,15 +8,11 @@ use glam::{Vec2, Vec3};
 
 use super::wire::{Reader, Writer};
 use super::{FileError, machines};
-use crate::data::{Codecs, HostValue, Value, float_bits};
+use crate::data::{Codecs, Encoded, HostValue, Value, float_bits};
 use crate::{EntityId, Map, Text};
 
 /// The most elements in a list or a map, and characters in a string.
 const MOST: usize = gamelang_builtins::MAX_LENGTH;
-
-/// An extern value as it was read. Migration decodes it, once it knows the type that it is to have.
-#[derive(Clone)]
-pub(crate) struct Encoded(pub Vec<u8>);
 
 impl Writer {
     /// `value` must have the shape.
@@ -59,13 +55,8 @@ impl Writer {
             }
             (Value::Host(value), Shape::Named(ty)) => {
                 let name = &schema.types[*ty].name.current;
-                let bytes = codecs.encode(value).ok_or_else(|| {
-                    FileError::unfit(format!(
-                        "the extern type `{name}` cannot be saved until the host calls `Game::keep_type` for it"
-                    ))
-                })?;
-                self.put(&bytes.map_err(|why| {
-                    FileError::unfit(format!("a `{name}` cannot be saved: {why}"))
+                self.put(&codecs.encode_to_keep(value).map_err(|why| {
+                    FileError::unfit(format!("the extern type `{name}` cannot be saved: {why}"))
                 })?);
             }
             _ => {

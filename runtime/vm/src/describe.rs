@@ -28,10 +28,14 @@ impl Script {
         }
         for (ty, declared) in module.externs.types.iter().enumerate() {
             if let Some(position) = declared.position {
-                (self.binding.types[ty].ty.declare)(program, position);
+                let stored = self.binding.types[ty].ty.stored;
+                program.extern_type(position, stored, declared.retention);
                 let script = Self::in_code(program.code());
                 program.name_variants(position, move |it| script.extern_name(ty, it).to_owned());
             }
+        }
+        for &resource in &module.externs.unplugged {
+            program.unplug(resource);
         }
         for archetype in &module.archetypes {
             program.numbered_archetype(archetype.recipe.clone(), |game, number, arguments| {

@@ -10,7 +10,7 @@ const EXTERNS: &str = r#"extern type Gadget = "crate::host::Gadget" {
     power: Int, label: String, fn doubled() -> Int, mut fn charge(amount: Int)
 }
 extern enum Phase = "crate::host::Phase" { Solid, Liquid }
-extern resource ledger = "crate::host::Ledger" {
+@transient extern resource ledger = "crate::host::Ledger" {
     total: Int, entries: List[Int], mut fn note(text: String, values: List[Int]) -> Int
 }
 extern resource canvas = "crate::host::Canvas" { mut fn draw(at: Vec2, text: String) }

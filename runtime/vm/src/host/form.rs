@@ -4,7 +4,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use gamelang_runtime::__private::{Data, HostValue, Value};
+use gamelang_runtime::__private::{Data, ExternType, HostValue, Value};
 use gamelang_runtime::{List, Map};
 
 use super::Boxed;
@@ -58,6 +58,7 @@ pub struct Extern<T> {
     pub clone: Option<fn(&T) -> T>,
     pub equal: Option<fn(&T, &T) -> bool>,
     pub share: Option<fn(T) -> HostValue>,
+    pub stored: ExternType,
 }
 
 #[derive(Clone, Copy)]

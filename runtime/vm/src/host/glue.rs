@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use gamelang_runtime::__private::{HostValue, Unforeseen};
-pub use gamelang_runtime::__private::{hold, take};
+pub use gamelang_runtime::__private::{hold, host_type, take};
 use gamelang_runtime::bevy_ecs::component::Component;
 
 use super::Boxed;

@@ -18,6 +18,7 @@ macro_rules! __extern_type {
             clone: $crate::__probe!($type, cloner()),
             equal: $crate::__probe!($type, comparer()),
             share: $crate::__probe!($type, sharer()),
+            stored: $crate::glue::host_type!($type),
         }
     };
 }

@@ -13,14 +13,13 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use gamelang::bytecode::Declaration;
-use gamelang_runtime::__private::{Called, Description};
+use gamelang_runtime::__private::{Called, ExternType};
 
 pub use self::binding::Unbound;
 pub(crate) use self::form::Form;
 use self::form::{Cross, Extern};
 use self::glue::{Access, Argument, Column, Global, Shape};
 pub(crate) use self::stored::Insertion;
-use crate::Vm;
 
 /// A value of one of the Rust types that cross.
 pub(crate) type Boxed = Box<dyn Any>;
@@ -39,7 +38,7 @@ pub struct Host {
 pub(crate) struct Type {
     pub(crate) form: Arc<dyn Form>,
     pub(crate) facts: form::Facts,
-    pub(crate) declare: fn(&mut Description<'_, Vm>, usize),
+    pub(crate) stored: ExternType,
     /// The current values, and the previous ones if the type allows them.
     pub(crate) columns: [Option<Column>; 2],
     pub(crate) global: Option<Global>,
@@ -136,7 +135,7 @@ impl Type {
         Self {
             form: Arc::new(ty),
             facts: ty.facts(),
-            declare: |program, position| program.extern_type::<T>(position),
+            stored: ty.stored,
             columns: [None; 2],
             global: None,
         }

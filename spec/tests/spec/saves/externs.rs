@@ -26,7 +26,7 @@ pub fn tint(hue: i32) -> Tint {
 }
 
 #[test]
-fn extern_state_is_saved_where_the_host_opts_in() {
+fn what_no_tick_uses_is_saved_where_the_host_asks() {
     let opt_in = |game: &mut Game<studio::Program>| {
         game.keep_type::<Tint>();
         game.keep_component::<Body>();
@@ -37,15 +37,11 @@ fn extern_state_is_saved_where_the_host_opts_in() {
     let entity = game.entity(handle).unwrap();
     game.world_mut().entity_mut(entity).insert(Body { mass: 5 });
     game.world_mut().insert_resource(Camera { zoom: 2 });
-    assert_eq!(
-        game.save().unwrap_err().to_string(),
-        "#1: `Paint`: the extern type `Tint` cannot be saved until the host calls `Game::keep_type` for it"
-    );
     opt_in(&mut game);
     let (file, mut loaded) = (game.save().unwrap(), Game::<studio::Program>::new(0));
     let error = loaded.load(&file).unwrap_err();
     assert!(
-        matches!(error.problem(), Problem::Losses(losses) if losses.len() == 4),
+        matches!(error.problem(), Problem::Losses(losses) if losses.len() == 2),
         "{error}"
     );
     opt_in(&mut loaded);

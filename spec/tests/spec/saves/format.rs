@@ -53,6 +53,11 @@ fn the_sample_holds_the_game_that_was_played() {
         include_str!("../../../cases/saves/census.json")
     );
 
+    loaded
+        .controls()
+        .set_level_for(Input::CONTROLLER_RT, 0.25, 1);
+    loaded.controls().press(Input::KEY_B);
+    loaded.controls().press(Input::KEY_W);
     // Long enough for each timer, the timed transitions and the repeat.
     for tick in 0..20 {
         for game in [&mut played, &mut loaded] {

@@ -15,6 +15,7 @@ fn listed(losses: &[Loss]) -> Vec<String> {
 fn a_later_build_loads_by_name() {
     let mut game = New::new(0);
     game.load(SAMPLE).unwrap();
+    super::hold_the_saved_keys(&mut game);
     let hero = hero(&mut game);
     let stats = game.get::<Stats>(hero).unwrap();
     assert_eq!(

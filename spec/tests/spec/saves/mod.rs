@@ -30,6 +30,11 @@ fn played() -> Old {
     game
 }
 
+fn hold_the_saved_keys<P: gamelang_runtime::Program>(game: &mut Game<P>) {
+    game.controls().press(Input::KEY_RIGHT);
+    game.controls().press(Input::KEY_B);
+}
+
 fn hero<P: gamelang_runtime::Program>(game: &mut Game<P>) -> EntityId {
     let mut entities = game.query::<Entity>();
     let handles = entities
@@ -45,6 +50,7 @@ fn a_loaded_game_goes_on_as_the_saved_one_does() {
     let restored = loaded.load(&file).unwrap();
     assert_eq!((restored.went.len(), restored.returned.len()), (2, 2));
     assert_eq!(loaded.save().unwrap(), file);
+    hold_the_saved_keys(&mut loaded);
     for _ in 0..20 {
         saved.step();
         loaded.step();
@@ -85,14 +91,38 @@ fn a_diff_names_the_entity_the_component_and_the_field() {
 }
 
 #[test]
-fn after_a_resync_only_keys_that_are_really_held_stay_down() {
+fn after_a_load_only_keys_that_are_really_held_stay_down() {
     let mut game = Old::new(0);
     game.controls().press(Input::KEY_B);
     game.step();
     game.load(SAMPLE).unwrap();
-    game.controls().resync();
     (0..9).for_each(|_| game.step());
     let hero = hero(&mut game);
     assert_eq!(game.get::<quest_old::Position>(hero).unwrap().0.x, 4.0);
     assert_eq!(game.resource::<quest_old::Purse>().coins, 2);
+}
+
+#[test]
+fn a_restore_releases_the_keys_that_nobody_holds_and_a_rollback_does_not() {
+    let mut game = Old::new(0);
+    game.controls().press(Input::KEY_RIGHT);
+    game.step();
+    let (walking, hero) = (game.snapshot(), hero(&mut game));
+    let walk = |game: &mut Old| {
+        let before = game.get::<quest_old::Position>(hero).unwrap().0.x;
+        (0..3).for_each(|_| game.step());
+        game.get::<quest_old::Position>(hero).unwrap().0.x - before
+    };
+    let distance = walk(&mut game);
+    assert!(distance > 0.0);
+    game.restore(&walking);
+    assert_eq!(walk(&mut game), distance);
+
+    game.controls().release(Input::KEY_RIGHT);
+    game.step();
+    game.restore(&walking);
+    assert_eq!(game.checksum(), walking.checksum());
+    assert_eq!(walk(&mut game), 0.0);
+    game.roll_back(&walking);
+    assert_eq!(walk(&mut game), distance);
 }

@@ -136,6 +136,7 @@ impl<'a> Collector<'_, 'a> {
         if let ExternKind::Resource(record) | ExternKind::Component(record) = &written.kind {
             self.claim_storage(&record.name, &path, written.rust_path.span);
         }
+        let (marks, extent) = (&declaration.header, declaration.span);
         match &written.kind {
             ExternKind::Enum(written) => self.enumeration(declaration, written, Some(path)),
             ExternKind::Type(written) => {
@@ -144,12 +145,13 @@ impl<'a> Collector<'_, 'a> {
                 self.name(&written.name, Symbol::Struct(record));
             }
             ExternKind::Resource(written) => {
-                let header = self.header(declaration, &written.name);
+                let header = (self.checker).extern_resource_header(marks, &written.name, extent);
                 let record = self.host_record(header, written, path, Role::Other);
                 self.name_resource(&written.name, record, ResourceKind::Host);
             }
             ExternKind::Component(written) => {
-                let (header, keeps_previous) = self.component_header(declaration, &written.name);
+                let (header, keeps_previous) =
+                    (self.checker).extern_component_header(marks, &written.name, extent);
                 let record = self.host_record(header.clone(), written, path, Role::Component);
                 self.name_component(&written.name, header, Type::Record(record), keeps_previous);
             }
