@@ -202,6 +202,8 @@ impl<'a> Report<'a> {
             Effect::Defer(unit) => (Row::Writes, format!("{} (later)", self.deferred(unit))),
             Effect::AskAlive
             | Effect::UseSpawned
+            | Effect::Spend
+            | Effect::EditInPlace(_)
             | Effect::AddNow(_)
             | Effect::ActAsOther
             | Effect::DriveGame => return None,

@@ -8,7 +8,7 @@ use std::fmt;
 use gamelang_builtins::Note;
 use gamelang_builtins::input::Input;
 
-use super::{Death, Failure, FunctionId, LookId, Moment, Mutation, Reading, Timing};
+use super::{Account, Death, Failure, FunctionId, LookId, Moment, Mutation, Reading, Timing};
 
 /// A register for bare bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,7 +85,9 @@ pub enum Instruction {
     Select { path: PathId, table: u32, otherwise: Label },
     /// Unless the counter has reached `last`, adds one to it and jumps.
     Next { counter: Word, last: Word, target: Label },
-    BurnFuel,
+    Spend { account: Account, amount: i32 },
+    /// Pays the amount for each `Int` from `start` up to `end`.
+    SpendEach { account: Account, amount: Word, start: Word, end: Word },
     Call { call: u32 },
     /// Slots that may share memory have been cleared, apart from this one and the kept ones.
     Return { from: Option<Slot> },

@@ -17,7 +17,7 @@ pub(crate) use self::compile::compile;
 pub use self::externs::*;
 pub use self::instruction::*;
 pub use self::path::*;
-pub use crate::program::{Death, Failure, Moment, Mutation, Reading, Settings, Timing};
+pub use crate::program::{Account, Death, Failure, Moment, Mutation, Reading, Settings, Timing};
 
 /// A whole program. Components, resources and events are numbered as in its schema.
 #[derive(Debug, Default)]

@@ -52,6 +52,10 @@ pub enum Effect {
     /// Calls a function with another entity as its `self`.
     ActAsOther,
     CallHost(ExternId),
+    /// Pays from the budget.
+    Spend,
+    /// Changes the component in a way that would copy a collection, if another value shared it.
+    EditInPlace(ComponentId),
     Draw,
     Print,
     Alpha,

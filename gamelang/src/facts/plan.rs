@@ -5,12 +5,14 @@
 //! is frozen, and readable except for the columns that the pass writes. Raises, spawns, despawns,
 //! `add`s, `remove`s, deferred calls, prints and faults wait in an outbox, which is merged by spawn
 //! number afterwards. A pass qualifies only if no turn could tell that from running in spawn order.
+//! A turn that needs the budget's reserve is undone and taken again in order, so what it writes
+//! must be cheap to remember.
 
 use std::fmt;
 
 use super::{Effect, Effects, Owner};
 use crate::program::{
-    Arena, Audience, ComponentId, Filter, FunctionId, Pass, PassId, Phase, Program, Signal,
+    Arena, Audience, ComponentId, Filter, FunctionId, Pass, PassId, Phase, Program, Signal, Type,
     UnitKind,
 };
 use crate::source::Span;
@@ -178,9 +180,22 @@ impl Turn<'_> {
                 let name = &program.externs[id].header.name;
                 format!("it calls the host's `{name}`, which is not pure")
             }),
+            Effect::Spend => {
+                let is_hard_to_undo = |id: &&ComponentId| {
+                    let is_extern = matches!(program.components[**id].ty, Type::Record(record)
+                        if program.records[record].host_path.is_some());
+                    is_extern || effects.has(&Effect::EditInPlace(**id))
+                };
+                let mut written = effects.own_writes.keys().map(|(component, _)| component);
+                written.find(is_hard_to_undo).map(|id| {
+                    let name = &program.components[*id].header.name;
+                    format!("it may run long, and changes `{name}` in a way that is slow to undo")
+                })
+            }
             Effect::DriveGame => Some("it runs the rest of the game".to_owned()),
             // These depend on the turn alone, or wait in the outbox.
             Effect::Read(Owner::Own, _)
+            | Effect::EditInPlace(_)
             | Effect::Draw
             | Effect::Alpha
             | Effect::ReadResource(_)

@@ -121,6 +121,7 @@ impl Visit for Collector<'_> {
             StatementKind::Remove { component, .. } => Some(Effect::Remove(*component)),
             StatementKind::Install { resource, .. } => Some(Effect::Install(*resource)),
             StatementKind::Trace(..) => Some(Effect::Print),
+            StatementKind::Spend(_) => Some(Effect::Spend),
             StatementKind::Settle => Some(Effect::DriveGame),
             StatementKind::Let { .. }
             | StatementKind::While { .. }
@@ -320,6 +321,11 @@ impl Collector<'_> {
                         Effect::Write(owner(entity), (*component, *buffer)),
                         place.span,
                     );
+                    if place.steps.iter().any(|it| matches!(it, Step::Index(_)))
+                        || (reads && !self.program.is_flat(&place.ty))
+                    {
+                        self.does(Effect::EditInPlace(*component), place.span);
+                    }
                 }
             }
             Root::Resource(resource) => {

@@ -258,6 +258,8 @@ fn change(program: &Program, effect: &Effect) -> Option<String> {
         | Effect::CallHost(_)
         | Effect::Draw
         | Effect::Print
+        | Effect::Spend
+        | Effect::EditInPlace(_)
         | Effect::Alpha => return None,
     })
 }

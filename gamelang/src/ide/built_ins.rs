@@ -151,6 +151,7 @@ const FIELDS: &[Row] = &[
     ("text", &[], "What was typed since the last tick."),
     ("tickRate", &[], "The ticks in a second."),
     ("players", &[], "The number of players."),
+    ("budget", &[], "The work that the turns of one system may do together, in thousands of steps."),
     ("fuel", &[], "The `while` rounds and recursive calls allowed in one turn."),
     ("maxEntities", &[], "The most entities at once."),
 ];

@@ -255,7 +255,7 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
             "system s $ { }",
             "adds after before every if in raises removes",
         );
-        check("settings { $ }", "fuel maxEntities players tickRate");
+        check("settings { $ }", "budget fuel maxEntities players tickRate");
         check("@$", "allow previous was");
     }
 

@@ -2,6 +2,7 @@
 //!
 //! | Step | Afterwards |
 //! | --- | --- |
+//! | `metering` | code that repeats pays from the budget |
 //! | `order` | each phase has its running order |
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
 //! | `spawn` | each archetype has a function |
@@ -22,6 +23,7 @@ mod host;
 mod import;
 mod listening;
 mod machine;
+mod metering;
 mod order;
 mod passes;
 mod patterns;
@@ -47,6 +49,7 @@ use crate::source::Span;
 /// errors, but then it is not fit to run.
 pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
+    metering::meter(program);
     let order = order::of_systems(program, &mut diagnostics);
     diagnostics.extend(machine::limit_runs(program));
     let mut lowering = Lowering {

@@ -65,7 +65,6 @@ pub enum StatementKind {
     },
     /// Drops the value, if there is one.
     Evaluate(Expr),
-    /// Each round burns one unit of fuel, after the condition has held.
     While {
         condition: Expr,
         body: Block,
@@ -120,6 +119,8 @@ pub enum StatementKind {
     Fail(Failure, Expr),
     /// In a test: applies `add`s and `remove`s, and works the queue off.
     Settle,
+    /// Added by lowering. A fault if the turn cannot pay.
+    Spend(Box<Spend>),
     /// Stands only in a traced program. It tells the runtime a `String`, and changes nothing in the
     /// game.
     Trace(Note, Expr),
@@ -146,6 +147,28 @@ pub enum StatementKind {
         target: Target,
         entity: Option<Expr>,
     },
+}
+
+/// A payment from the turn's budget.
+#[derive(Clone, Debug)]
+pub struct Spend {
+    pub account: Account,
+    /// An `Int` that is not negative.
+    pub amount: Expr,
+    /// A range of `Int`s, without its end. The amount is due for each.
+    pub rounds: Option<[Expr; 2]>,
+}
+
+/// What a [`Spend`] pays for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Account {
+    Steps,
+    /// Steps, and one unit of fuel for a round of a `while`. It has no `rounds`.
+    Round,
+    /// Bytes that are copied.
+    Moved,
+    /// Bytes that may outlast the turn.
+    Kept,
 }
 
 /// What a `for` walks: the range or the collection as it is when the loop begins. The checker

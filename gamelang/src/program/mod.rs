@@ -63,6 +63,8 @@ pub struct Settings {
     pub tick_rate: i32,
     pub players: i32,
     pub fuel: i32,
+    /// In thousands of steps.
+    pub budget: i32,
     pub max_entities: i32,
 }
 
@@ -72,6 +74,7 @@ impl Default for Settings {
             tick_rate: 60,
             players: 1,
             fuel: 10_000_000,
+            budget: 1_000_000,
             max_entities: 4_000_000,
         }
     }

@@ -61,6 +61,10 @@ impl Type {
         }
     }
 
+    pub fn has_length(&self) -> bool {
+        matches!(self, Self::String | Self::List(_) | Self::Map(..))
+    }
+
     pub fn list(self) -> Self {
         Self::List(Box::new(self))
     }
@@ -90,6 +94,15 @@ impl Program {
                 format!("Map[{}, {}]", self.type_name(key), self.type_name(value))
             }
             Type::Invalid => "_".to_owned(),
+        }
+    }
+
+    /// Whether no string, list, map or value of the host's lies anywhere in the type.
+    pub fn is_flat(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Optional(inner) => self.is_flat(inner),
+            Type::Record(id) if self.records[*id].host_path.is_some() => false,
+            _ => !ty.has_length() && self.fields_of(ty).iter().all(|it| self.is_flat(&it.ty)),
         }
     }
 

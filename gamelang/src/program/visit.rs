@@ -94,6 +94,13 @@ macro_rules! visitor {
                         visitor.expr(value);
                         visitor.expr(entity);
                     }
+                    StatementKind::Spend(spend) => {
+                        if let Some([start, end]) = &$($mutable)? spend.rounds {
+                            visitor.expr(start);
+                            visitor.expr(end);
+                        }
+                        visitor.expr(&$($mutable)? spend.amount);
+                    }
                     StatementKind::Defer { call, .. } | StatementKind::Contain(call) => {
                         visitor.call(call);
                     }

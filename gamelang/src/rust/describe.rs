@@ -13,8 +13,13 @@ impl Generator<'_> {
     pub(super) fn describe(&self) -> TokenStream {
         let program = self.program;
         let settings = &program.settings;
-        let [tick_rate, fuel, max_entities] =
-            [settings.tick_rate, settings.fuel, settings.max_entities].map(Literal::i32_unsuffixed);
+        let [tick_rate, fuel, budget, max_entities] = [
+            settings.tick_rate,
+            settings.fuel,
+            settings.budget,
+            settings.max_entities,
+        ]
+        .map(Literal::i32_unsuffixed);
         let components = program.components.iter().map(|(id, component)| {
             let ty = self.component_type(id);
             if self.is_host_type(&component.ty) {
@@ -69,7 +74,7 @@ impl Generator<'_> {
         let archetypes = self.describe_archetypes(&it);
         quote! {
             fn describe(#it: &mut gl::Description<'_, Self>) {
-                #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, max_entities: #max_entities });
+                #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, budget: #budget, max_entities: #max_entities });
                 #(#it.#calls;)*
                 {
                     use gl::schema::*;

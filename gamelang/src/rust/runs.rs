@@ -8,7 +8,7 @@ use super::body::Access;
 use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
 use super::types::tuple;
-use crate::facts::Plan;
+use crate::facts::{Effect, Plan};
 use crate::program::{Audience, FunctionId, MachineKind, PassId, UnitKind};
 
 /// Whose turns a pass runs.
@@ -59,7 +59,10 @@ impl Generator<'_> {
             );
         }
 
-        let (names, types) = self.loans(instance);
+        let (names, mut types) = self.loans(instance);
+        if is_columns && self.facts.functions[pass.function].has(&Effect::Spend) {
+            types = quote!(gl::Metered<#types>);
+        }
         let arguments = quote!(#arguments, gl::loans::<#types>());
         let (name, needs, row) = (&instance.name, instance.needs, tuple(names.clone()));
         // Clippy objects to a closure that only hands on its arguments.

@@ -70,6 +70,8 @@ pub enum Cause {
     Host(Cow<'static, str>),
     /// More `while` rounds and recursive calls in one turn than the `fuel` setting allows.
     OutOfFuel,
+    /// More work or memory in one run of a system, or in one queue, than the `budget` setting allows.
+    OverBudget,
     /// Recursion more than 200 calls deep.
     TooDeep,
     /// A list, map or string of more than 16,000,000 elements.
@@ -121,6 +123,9 @@ impl fmt::Display for Cause {
             Self::Host(message) => write!(out, "a host function failed: {message}"),
             Self::OutOfFuel => out.write_str(
                 "out of fuel: more `while` rounds and recursive calls in one turn than the `fuel` setting allows",
+            ),
+            Self::OverBudget => out.write_str(
+                "over budget: this takes more time or memory in one tick than the `budget` setting allows",
             ),
             Self::TooDeep => write!(out, "recursion went more than {MAX_DEPTH} calls deep"),
             Self::TooLarge => {

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::World;
 
-use super::columns::Slice;
+use super::columns::{Slice, retake_undone};
 use super::context::Context;
 use super::description::{Filter, Unit};
 use super::loans::Loan;
@@ -96,7 +96,6 @@ impl<P: Program> Context<'_, P> {
             )
         });
         let time = started.elapsed();
-        loans().for_each(|loan| state.take_back(loan, None));
 
         // Storage order is mostly spawn order, which makes the outboxes quick to sort.
         results.sort_by_key(|(place, ..)| *place);
@@ -105,6 +104,12 @@ impl<P: Program> Context<'_, P> {
             sums[pass].0.append(outbox);
             sums[pass].1 += cost;
         }
+        for (pass, (outbox, _)) in passes.iter().zip(&mut sums) {
+            if let Work::Columns(_, turns) = &pass.work {
+                retake_undone((world, state, &pass.run), outbox, turns);
+            }
+        }
+        loans().for_each(|loan| state.take_back(loan, None));
         let costs = || (passes.iter().zip(&sums)).map(|(pass, (_, cost))| (pass.run.unit, *cost));
         costs().for_each(|(unit, cost)| state.units[unit.0].cost = cost);
         state.profile_share(costs());
@@ -190,6 +195,7 @@ impl<P: Program> Pass<P> {
                     run: &self.run,
                     table: &world.storages().tables[task.table],
                     rows: task.rows.clone(),
+                    budget: None,
                 };
                 turns(slice, &mut outbox);
             }

@@ -8,6 +8,7 @@
     reason = "references into table columns beside a shared world"
 )]
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use bevy_ecs::storage::Table;
@@ -18,6 +19,7 @@ use super::context::Context;
 use super::description::{Filter, Unit};
 use super::grouping::{BLOCK, arrange};
 use super::loans::{Loan, Use};
+use super::meter::Meter;
 use super::outbox::Outbox;
 use super::rows::{Loans, Row, mark_changes};
 use super::state::State;
@@ -37,6 +39,30 @@ pub(super) struct Slice<'a, P: Program> {
     pub(super) run: &'a Turn,
     pub(super) table: &'a Table,
     pub(super) rows: Range<usize>,
+    /// There for a turn that is taken again, in spawn order.
+    pub(super) budget: Option<&'a Cell<Meter>>,
+}
+
+/// Takes the turns again that the outbox has as undone. The pass's loans must still hold.
+#[cold]
+pub(super) fn retake_undone<P: Program>(
+    (world, state, run): (&World, &State<P>, &Turn),
+    outbox: &mut Outbox<P>,
+    work: &dyn Fn(Slice<'_, P>, &mut Outbox<P>),
+) {
+    let (mut undone, budget) = (std::mem::take(&mut outbox.undone), Cell::new(run.meter));
+    undone.sort_by_key(|(entity, ..)| *entity);
+    for (_, table, row) in undone {
+        let slice = Slice {
+            world,
+            state,
+            run,
+            table: &world.storages().tables[table],
+            rows: row..row + 1,
+            budget: Some(&budget),
+        };
+        work(slice, outbox);
+    }
 }
 
 impl<P: Program> Context<'_, P> {
@@ -134,6 +160,10 @@ impl<P: Program> Context<'_, P> {
         for slice in self.slices(filter) {
             work(slice, &mut outbox);
         }
+        if R::IS_METERED && !outbox.undone.is_empty() {
+            let (world, state) = self.parts();
+            retake_undone((world, state, &self.turn), &mut outbox, &work);
+        }
         let state = self.state_mut();
         R::loans(&mut |loan| state.take_back(loan, None));
         if !outbox.is_empty() {
@@ -182,6 +212,7 @@ impl<P: Program> Context<'_, P> {
                 run: &self.turn,
                 table,
                 rows: 0..table.entities().len(),
+                budget: None,
             })
     }
 }
@@ -235,21 +266,40 @@ impl<P: Program> Slice<'_, P> {
             self.rows.end <= marks.len(),
             "a filter passes only the game's tables"
         );
+        let budget = self.budget.filter(|_| R::IS_METERED);
         for row in rows {
+            // SAFETY: The rows are the table's.
+            let (stored, mark) = unsafe {
+                (
+                    *table.entities().get_unchecked(row),
+                    marks.get_unchecked(row),
+                )
+            };
+            let (entity, posted) = (mark.handle(stored), outbox.len());
+            let turn = |item: R::Item<'_>| {
+                // A context of its own, which stays in registers where the turn is inlined.
+                let mut game = Context::frozen(world, state, outbox, run);
+                game.turn.begin(entity, fuel);
+                game.turn.meter = budget.map_or(run.meter.without_reserve(), Cell::get);
+                let (outcome, mut meter) = (turn(item, entity, &mut game), game.turn.meter);
+                if let Some(budget) = budget {
+                    meter.end_turn();
+                    budget.set(meter);
+                } else if R::IS_METERED && meter.was_refused {
+                    let at = world.entities().get_spawned(stored);
+                    outbox.undo(posted, (entity, at.expect("it has a row").table_id, row));
+                    return false;
+                }
+                if let Err(stop) = outcome {
+                    let mut game = Context::frozen(world, state, outbox, run);
+                    game.turn.entity = entity;
+                    game.report(stop);
+                }
+                true
+            };
             // SAFETY: The caller's promise. The frozen context writes nothing in the world, and
             // refuses to read a column that is lent to be written.
-            let (item, entity) = unsafe {
-                let entity = *table.entities().get_unchecked(row);
-                (R::item(start, row), marks.get_unchecked(row).handle(entity))
-            };
-            // A context of its own, which stays in registers where the turn is inlined.
-            let mut game = Context::frozen(world, state, outbox, run);
-            game.turn.begin(entity, fuel);
-            if let Err(stop) = turn(item, entity, &mut game) {
-                let mut game = Context::frozen(world, state, outbox, run);
-                game.turn.entity = entity;
-                game.report(stop);
-            }
+            unsafe { R::attempt(start, row, turn) };
         }
     }
 

@@ -31,6 +31,7 @@ pub struct Filter(pub usize);
 pub struct Settings {
     pub tick_rate: u32,
     pub fuel: u32,
+    pub budget: u32,
     pub max_entities: u32,
 }
 

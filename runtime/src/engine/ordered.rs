@@ -74,6 +74,7 @@ impl<P: Program> Context<'_, P> {
             return self.visit::<R>(entity, at, filter, &turn);
         }
         let entities = self.query(filter);
+        self.turn.meter.count_turns(entities.len());
         // SAFETY: `lending` takes the loans.
         self.lending::<R>(None, |game| unsafe { game.walk::<R>(&entities, &turn) });
         self.end_run();
@@ -139,7 +140,9 @@ impl<P: Program> Context<'_, P> {
         let (world, state) = self.parts_mut();
         R::loans(&mut |loan| state.lend(world, loan));
         let access = Access::Lending { world, state };
-        work(&mut Context { access, turn });
+        let mut lent = Context { access, turn };
+        work(&mut lent);
+        self.turn.meter = lent.turn.meter;
         let state = self.state_mut();
         R::loans(&mut |loan| state.take_back(loan, entity));
     }

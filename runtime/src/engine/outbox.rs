@@ -1,5 +1,7 @@
 //! What the turns of a frozen pass do to the rest of the game. It happens afterwards, by spawn number.
 
+use bevy_ecs::storage::TableId;
+
 use super::changes::Change;
 use super::context::Context;
 use super::queue::{Death, Job};
@@ -9,6 +11,8 @@ use crate::program::Program;
 pub(super) struct Outbox<P: Program> {
     /// Each with the entity whose turn it was.
     effects: Vec<(EntityId, Effect<P>)>,
+    /// The turns that were undone, since they need the budget's reserve.
+    pub(super) undone: Vec<(EntityId, TableId, usize)>,
 }
 
 /// The common ones need no allocation.
@@ -29,8 +33,21 @@ impl<P: Program> Outbox<P> {
         self.effects.push((entity, effect));
     }
 
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.effects.len()
+    }
+
+    /// Forgets a turn that began when the outbox had this length.
+    #[cold]
+    pub(super) fn undo(&mut self, length: usize, turn: (EntityId, TableId, usize)) {
+        self.effects.truncate(length);
+        self.undone.push(turn);
+    }
+
     pub(super) fn append(&mut self, mut other: Self) {
         self.effects.append(&mut other.effects);
+        self.undone.append(&mut other.undone);
     }
 }
 
@@ -72,6 +89,7 @@ impl<P: Program> Default for Outbox<P> {
     fn default() -> Self {
         Self {
             effects: Vec::new(),
+            undone: Vec::new(),
         }
     }
 }

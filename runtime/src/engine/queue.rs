@@ -98,6 +98,7 @@ impl<P: Program> Context<'_, P> {
     /// Runs several units before any of what they queue.
     pub fn hold_queue(&mut self, units: impl FnOnce(&mut Self)) {
         self.state_mut().queue.is_held = true;
+        self.open_queue_budget();
         units(self);
         self.state_mut().queue.is_held = false;
         self.end_run();
@@ -117,11 +118,15 @@ impl<P: Program> Context<'_, P> {
 
     pub(super) fn work_off_queue(&mut self) {
         self.state_mut().queue.is_held = true;
+        self.open_queue_budget();
         while let Some(job) = self.state_mut().queue.jobs.pop_front() {
             self.work(job);
             if self.state().queue.joined >= MAX_QUEUED {
                 self.state_mut().queue.jobs.clear();
                 self.report_limit(Cause::QueueOverflow);
+            } else if self.is_queue_over_budget() && !self.state().queue.jobs.is_empty() {
+                self.state_mut().queue.jobs.clear();
+                self.report_limit(Cause::OverBudget);
             }
         }
         self.state_mut().profile_switch(None);
@@ -144,7 +149,7 @@ impl<P: Program> Context<'_, P> {
         turn: impl FnOnce(&mut Self) -> Outcome,
     ) {
         if entity == EntityId::NONE || self.is_alive(entity) {
-            self.begin_run(unit);
+            self.count_run(unit);
             self.take_turn(entity, turn);
         }
     }

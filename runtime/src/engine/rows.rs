@@ -29,6 +29,9 @@ pub unsafe trait Row<P: Program>: 'static {
     type Keys: Copy;
     type Start: Copy;
 
+    /// Whether a turn in a column loop may have to be undone.
+    const IS_METERED: bool = false;
+
     fn loans(visit: &mut impl FnMut(Loan));
 
     fn keys(state: &State<P>) -> Self::Keys;
@@ -46,6 +49,17 @@ pub unsafe trait Row<P: Program>: 'static {
     /// The row must be in the table, which has not changed since `start`. The loans must have been
     /// taken before `start`, and no other item may write the same row or resource.
     unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a>;
+
+    /// Takes a turn with the item. If it is metered and gives `false`, its writes are undone.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::item`].
+    #[inline(always)]
+    unsafe fn attempt(start: Self::Start, row: usize, turn: impl FnOnce(Self::Item<'_>) -> bool) {
+        // SAFETY: The caller's promise.
+        turn(unsafe { Self::item(start, row) });
+    }
 }
 
 /// Names what the turns of a pass borrow. As an argument it prints better than as a type's.
@@ -250,14 +264,22 @@ macro_rules! tuple_rows {
     )*};
 }
 
-tuple_rows! {
-    ()
-    (A 0)
-    (A 0, B 1)
-    (A 0, B 1, C 2)
-    (A 0, B 1, C 2, D 3)
-    (A 0, B 1, C 2, D 3, E 4)
-    (A 0, B 1, C 2, D 3, E 4, F 5)
-    (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
-    (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+macro_rules! for_tuples {
+    ($implement:ident) => {
+        $implement! {
+            ()
+            (A 0)
+            (A 0, B 1)
+            (A 0, B 1, C 2)
+            (A 0, B 1, C 2, D 3)
+            (A 0, B 1, C 2, D 3, E 4)
+            (A 0, B 1, C 2, D 3, E 4, F 5)
+            (A 0, B 1, C 2, D 3, E 4, F 5, G 6)
+            (A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7)
+        }
+    };
 }
+
+pub(super) use for_tuples;
+
+for_tuples!(tuple_rows);

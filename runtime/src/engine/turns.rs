@@ -4,6 +4,8 @@ use gamelang_builtins::{Cause, MAX_DEPTH, random};
 
 use super::context::Context;
 use super::description::{Filter, Unit};
+use super::meter::Meter;
+use super::stack;
 use crate::EntityId;
 use crate::data::Value;
 use crate::fault::{At, Fault, Outcome, Stop};
@@ -18,6 +20,7 @@ pub(super) struct Turn {
     draws: u32,
     fuel: u32,
     depth: u32,
+    pub(super) meter: Meter,
 }
 
 impl Turn {
@@ -29,6 +32,7 @@ impl Turn {
             draws: 0,
             fuel: 0,
             depth: 0,
+            meter: Meter::default(),
         }
     }
 
@@ -56,7 +60,9 @@ impl<P: Program> Context<'_, P> {
         turn: impl Fn(EntityId, &mut Self) -> Outcome,
     ) {
         self.begin_run(unit);
-        for entity in self.query(filter).iter() {
+        let entities = self.query(filter);
+        self.turn.meter.count_turns(entities.len());
+        for entity in entities.iter() {
             if self.is_alive(*entity) {
                 self.take_turn(*entity, |game| turn(*entity, game));
             }
@@ -109,9 +115,8 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    /// Pays for one round of a `while`.
     #[inline]
-    pub fn burn_fuel(&mut self) -> Result<(), Cause> {
+    pub(super) fn burn_fuel(&mut self) -> Result<(), Cause> {
         let Some(rest) = self.turn.fuel.checked_sub(1) else {
             return Err(Cause::OutOfFuel);
         };
@@ -128,7 +133,7 @@ impl<P: Program> Context<'_, P> {
         call: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
         self.descend().at(file, line)?;
-        let result = call(self);
+        let result = stack::with_room((&raw const *self).addr(), || call(self));
         self.ascend();
         result
     }
@@ -179,6 +184,15 @@ impl<P: Program> Context<'_, P> {
 
     #[inline(always)]
     pub(super) fn begin_run(&mut self, unit: Unit) {
+        if !self.state().queue.is_held {
+            self.open_budget();
+        }
+        self.count_run(unit);
+    }
+
+    /// Begins a run that spends from the budget at hand.
+    #[inline(always)]
+    pub(super) fn count_run(&mut self, unit: Unit) {
         self.turn.unit = unit;
         let state = self.state_mut();
         state.profile_switch(Some(unit));
@@ -198,6 +212,9 @@ impl<P: Program> Context<'_, P> {
     pub(super) fn end_run(&mut self) {
         self.empty_nursery();
         if !self.state().changes.is_empty() {
+            if !self.state().queue.is_held {
+                self.open_queue_budget();
+            }
             self.apply_changes();
         }
         if self.state().is_disturbed {
@@ -214,6 +231,7 @@ impl<P: Program> Context<'_, P> {
         if let Err(stop) = turn(self) {
             self.report(stop);
         }
+        self.turn.meter.end_turn();
     }
 
     /// Runs the host's or a test's own code, whose fault is theirs to handle.

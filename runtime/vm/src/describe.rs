@@ -10,6 +10,7 @@ impl Script {
         program.settings(Settings {
             tick_rate: module.settings.tick_rate.cast_unsigned(),
             fuel: module.settings.fuel.cast_unsigned(),
+            budget: module.settings.budget.cast_unsigned(),
             max_entities: module.settings.max_entities.cast_unsigned(),
         });
         program.schema(self.schema.clone());

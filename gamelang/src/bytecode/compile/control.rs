@@ -48,11 +48,10 @@ impl Builder<'_, '_> {
         });
     }
 
-    pub(super) fn repeat(&mut self, condition: &Expr, body: &Block, span: Span) {
+    pub(super) fn repeat(&mut self, condition: &Expr, body: &Block) {
         let (start, next, end) = (self.label(), self.label(), self.label());
         self.bind(start);
         self.branch(condition, false, end);
-        self.emit_at(span, Instruction::BurnFuel);
         self.round(body, next, end);
         self.bind(next);
         self.jump(start);

@@ -6,7 +6,7 @@ use super::place::{Found, writes_locals};
 use super::word::Operand;
 use super::{kind, number, value};
 use crate::bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
-use crate::program::{Binary, Block, Expr, Place, Statement, StatementKind, Type};
+use crate::program::{Binary, Block, Expr, ExprKind, Place, Spend, Statement, StatementKind, Type};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -58,7 +58,8 @@ impl Builder<'_, '_> {
                 value,
             } => return self.assign(place, *operator, value, span),
             StatementKind::Evaluate(expr) => return self.effect(expr),
-            StatementKind::While { condition, body } => return self.repeat(condition, body, span),
+            StatementKind::While { condition, body } => return self.repeat(condition, body),
+            StatementKind::Spend(spend) => self.spend(spend),
             StatementKind::For { walk, body } => return self.walk(walk, body),
             StatementKind::Break | StatementKind::Continue => {
                 let (next, end) = *self.loops.last().expect("it stands in a loop");
@@ -72,6 +73,20 @@ impl Builder<'_, '_> {
         };
         self.emit_at(span, instruction);
         self.spent(at);
+    }
+
+    fn spend(&mut self, spend: &Spend) -> Instruction {
+        let account = spend.account;
+        match (&spend.rounds, &spend.amount.kind) {
+            (Some([start, end]), _) => Instruction::SpendEach {
+                account,
+                start: self.word(start),
+                end: self.word(end),
+                amount: self.word(&spend.amount),
+            },
+            (None, &ExprKind::Int(amount)) => Instruction::Spend { account, amount },
+            (None, _) => unreachable!("a single payment is constant"),
+        }
     }
 
     /// Evaluates the operands of a statement that asks something of the game.

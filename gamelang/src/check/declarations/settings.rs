@@ -17,8 +17,9 @@ struct Setting {
 }
 
 const TICK_RATE: &str = "tickRate";
+const BUDGET: &str = "budget";
 
-const SETTINGS: [Setting; 4] = [
+const SETTINGS: [Setting; 5] = [
     Setting {
         name: TICK_RATE,
         largest: 10_000,
@@ -33,6 +34,11 @@ const SETTINGS: [Setting; 4] = [
         name: "fuel",
         largest: i32::MAX,
         field: |settings| &mut settings.fuel,
+    },
+    Setting {
+        name: BUDGET,
+        largest: i32::MAX,
+        field: |settings| &mut settings.budget,
     },
     Setting {
         name: "maxEntities",
@@ -67,6 +73,11 @@ impl Checker<'_> {
         rates.into_iter().for_each(|it| self.check_setting(it));
         self.is_tick_rate_known = true;
         others.into_iter().for_each(|it| self.check_setting(it));
+        // Whoever asks for more rounds needs the time for them.
+        if !bindings.iter().any(|it| it.name.text == BUDGET) {
+            let (settings, usual) = (&mut self.program.settings, Settings::default());
+            settings.budget = (settings.fuel / (usual.fuel / usual.budget)).max(usual.budget);
+        }
     }
 
     fn check_setting(&mut self, binding: &tree::Binding) {

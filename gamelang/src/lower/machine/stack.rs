@@ -133,7 +133,6 @@ impl Lowering<'_> {
             return Vec::new();
         }
 
-        // A `for` burns no fuel, so an `exit` block that has used it all cannot stop the transition.
         let depth = build::declare(locals, "depth", Type::Int, span);
         locals[depth].mutable = true;
         let counter = build::local(locals, depth, span);

@@ -7,29 +7,20 @@ use super::Body;
 use super::control::Ending;
 use super::value::{Form, Needs, group};
 use crate::program::{Block, Expr, ExprKind, LocalId, Type, Walk};
-use crate::source::Span;
 
 impl Body<'_> {
-    pub(super) fn while_loop(
-        &mut self,
-        condition: &Expr,
-        block: &Block,
-        span: Span,
-    ) -> (TokenStream, Needs) {
+    pub(super) fn while_loop(&mut self, condition: &Expr, block: &Block) -> (TokenStream, Needs) {
         let test = self.expr(condition);
         let printed = self.statements(block, false);
-        let needs = test.needs | printed.needs | Needs::EXCLUSIVE | Needs::FAULTS;
-        let (fuel, inside) = (
-            self.or_fault(&quote!(game.burn_fuel()), span),
-            printed.print(Ending::Plain),
-        );
+        let needs = test.needs | printed.needs;
+        let inside = printed.print(Ending::Plain);
         let test = group(test.owned());
         let head = if matches!(condition.kind, ExprKind::Boolean(true)) {
             quote!(loop)
         } else {
             quote!(while #test)
         };
-        (quote! { #head { #fuel; #inside } }, needs)
+        (quote! { #head { #inside } }, needs)
     }
 
     pub(super) fn for_loop(&mut self, walk: &Walk, block: &Block) -> (TokenStream, Needs) {

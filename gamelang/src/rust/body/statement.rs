@@ -7,8 +7,8 @@ use super::Body;
 use super::tokens::succeeding;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::{
-    Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Statement,
-    StatementKind, Timing, Type, UnitId,
+    Account, Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Spend,
+    Statement, StatementKind, Timing, Type, UnitId,
 };
 use crate::source::Span;
 
@@ -18,7 +18,7 @@ impl Body<'_> {
             StatementKind::Let { local, value } => self.declaration(*local, value),
             StatementKind::Evaluate(expr) => self.scoped(|body| body.evaluate(expr)),
             StatementKind::While { condition, body } => {
-                self.scoped(|it| it.while_loop(condition, body, statement.span))
+                self.scoped(|it| it.while_loop(condition, body))
             }
             StatementKind::For { walk, body } => self.scoped(|it| it.for_loop(walk, body)),
             _ => {
@@ -164,11 +164,33 @@ impl Body<'_> {
                     quote!(game.trace(gl::Note::#note, #(#text,)* #place))
                 })
             }
+            StatementKind::Spend(spend) => self.spend(spend, statement.span),
             StatementKind::Settle => {
                 self.value(quote!(game.settle()), &Type::Nothing, Needs::EXCLUSIVE)
             }
             other => unreachable!("{other:?} is not a simple statement of the core"),
         }
+    }
+
+    fn spend(&mut self, spend: &Spend, span: Span) -> Value {
+        let method = match (spend.account, &spend.rounds) {
+            (Account::Round, _) => quote!(round),
+            (Account::Steps, None) => quote!(spend),
+            (Account::Steps, Some(_)) => quote!(spend_each),
+            (Account::Kept, None) => quote!(keep),
+            (Account::Kept, Some(_)) => quote!(keep_each),
+            (Account::Moved, _) => quote!(copy_each),
+        };
+        let ends = spend.rounds.iter().flatten().zip(["start", "end"]);
+        let mut value = self.on_game(ends.chain([(&spend.amount, "amount")]), |body, values| {
+            let call = match &Vec::from_iter(values.iter().map(Value::owned))[..] {
+                [start, end, amount] => quote!(game.#method(#start..#end, #amount)),
+                amount => quote!(game.#method(#(#amount)*)),
+            };
+            body.or_fault(&call, span)
+        });
+        value.needs = value.needs | Needs::FAULTS;
+        value
     }
 
     /// A method of `game` that changes it. Each argument comes with a name for its `let`.

@@ -1,9 +1,10 @@
 //! The instructions of one function, up to its next call or its end.
 
 use std::mem::take;
+use std::ops::Range;
 use std::slice::Iter;
 
-use gamelang::bytecode::{Function, FunctionId, Instruction, Label, Slot, Word};
+use gamelang::bytecode::{Account, Function, FunctionId, Instruction, Label, Slot, Word};
 use gamelang_runtime::__private::prelude::*;
 use gamelang_runtime::__private::{Seated, Value};
 use gamelang_runtime::Cause;
@@ -152,7 +153,8 @@ impl<'a, 'g> Frame<'a, 'g> {
                         jump_if(true, target);
                     }
                 }
-                BurnFuel => self.game.burn_fuel()?,
+                Spend { account, amount } => self.spend(account, 0..1, amount)?,
+                SpendEach { account, amount, start, end } => self.spend(account, self.get(start)..self.get(end), self.get(amount))?,
                 Call { call } => return Ok(Exit::Call(call)),
                 Return { from } => return Ok(Exit::Value(from)),
                 ReturnWord { from } => return Ok(Exit::Word(self.get(from))),
@@ -246,6 +248,16 @@ impl<'a, 'g> Frame<'a, 'g> {
             _ => self.request(instruction, self.function.lines[position])?,
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, account: Account, rounds: Range<i32>, amount: i32) -> Result<(), Cause> {
+        match account {
+            Account::Round => self.game.round(amount),
+            Account::Steps => self.game.spend_each(rounds, amount),
+            Account::Moved => self.game.copy_each(rounds, amount),
+            Account::Kept => self.game.keep_each(rounds, amount),
+        }
     }
 
     #[inline(always)]

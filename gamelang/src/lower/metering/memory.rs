@@ -1,0 +1,277 @@
+//! What a turn pays for the values that it leaves in the game or in a collection.
+//!
+//! A value in a variable is free, since there are only so many variables. So is another reference
+//! to a value that nothing changes. Sizes are in bytes, as on the VM, whose values are the larger.
+
+use super::operations::{length, positions};
+use super::survey::{Frequency, Origin};
+use super::{Meter, build, flat, spend, whole};
+use crate::program::{
+    Account, Attachment, Binary, Builtin, Expr, ExprKind, Place, Program, Root, Statement,
+    StatementKind, Step, Type, Unary,
+};
+use crate::source::Span;
+
+pub const VALUE: u32 = 16;
+const ENTRY: u32 = 4 * VALUE;
+/// An event, or a change that waits.
+const QUEUED: u32 = 12 * VALUE;
+pub const ENTITY: u32 = 16 * VALUE;
+pub const LINE: u32 = 64 * VALUE;
+
+impl Meter<'_> {
+    /// Pays for a statement whose operands have been rewritten.
+    pub(super) fn pay_for_statement(&mut self, statement: &mut Statement) {
+        let span = statement.span;
+        match &mut statement.kind {
+            StatementKind::Let { local, value } => {
+                if source(value).is_none_or(|it| self.is_fresh(it)) {
+                    self.fresh.insert(*local);
+                } else if self.frequency == Frequency::Looped
+                    && value.ty.has_length()
+                    && self.edits.0.contains(&Origin::Local(*local))
+                {
+                    // The first change copies it.
+                    self.pay_by_length(value, Account::Moved, element_size(&value.ty));
+                }
+            }
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => self.pay_for_assignment(place, *operator, value),
+            StatementKind::Raise { value, .. } => self.store(Some(value), QUEUED),
+            StatementKind::Attach { attachment, .. } => {
+                self.pay_for_memory(QUEUED, span);
+                self.store(values(attachment), 0);
+            }
+            StatementKind::Detach { .. }
+            | StatementKind::Goto { .. }
+            | StatementKind::Despawn { .. } => self.pay_for_memory(QUEUED / 2, span),
+            _ => {}
+        }
+    }
+
+    fn pay_for_assignment(&mut self, place: &Place, operator: Option<Binary>, value: &mut Expr) {
+        let is_variable = is_one_of_a_kind(place);
+        let is_entry = self.ends_in_map(place);
+        if is_entry && operator.is_none() {
+            self.pay_for_memory(ENTRY, place.span);
+        }
+        match operator {
+            Some(_) if !value.ty.has_length() || self.frequency != Frequency::Looped => {}
+            Some(_) if is_variable => self.pay_for_copy(value),
+            Some(_) => self.pay_by_length(value, Account::Kept, element_size(&value.ty)),
+            None if source(value).is_some_and(|it| !self.is_fresh(it)) => self.note_kept(value),
+            None => match place.root {
+                Root::Local(local) if is_variable => _ = self.fresh.insert(local),
+                // A value without a collection takes the room of the one that it replaces.
+                _ if is_variable || (!is_entry && self.program.is_flat(&value.ty)) => {}
+                _ => self.store(Some(value), 0),
+            },
+        }
+    }
+
+    /// Pays for storing the values, and for `bytes` more.
+    pub(super) fn store<'e>(&mut self, values: impl IntoIterator<Item = &'e mut Expr>, bytes: u32) {
+        for value in values {
+            let bytes = bytes.saturating_add(self.weigh(value));
+            self.pay_for_memory(bytes, value.span);
+        }
+    }
+
+    pub(super) fn pay_for_memory(&mut self, bytes: u32, span: Span) {
+        if self.frequency != Frequency::Looped || bytes == 0 {
+            return;
+        }
+        if let Some(StatementKind::Spend(last)) = self.ahead.last_mut().map(|it| &mut it.kind)
+            && let (Account::Kept, ExprKind::Int(sum), None) =
+                (last.account, &mut last.amount.kind, &last.rounds)
+        {
+            *sum = sum.saturating_add_unsigned(bytes);
+        } else {
+            self.ahead.push(flat(Account::Kept, bytes, span));
+        }
+    }
+
+    /// The rows of `[row; n]` are one list until they are written, which is soon.
+    pub(super) fn pay_for_rows(&mut self, rows: &mut Expr) {
+        let span = rows.span;
+        if let Type::List(row) = &rows.ty
+            && matches!(**row, Type::List(_))
+        {
+            let row = (**row).clone();
+            self.pay_by(rows, |rows| {
+                let ExprKind::Read(place) = &rows.kind else {
+                    return Vec::new();
+                };
+                let first = (**place)
+                    .clone()
+                    .then(Step::Index(build::int(0, span)), row);
+                let bytes =
+                    build::binary(length(first.read()), Binary::Multiply, whole(VALUE, span));
+                let has_any = build::compare(length(rows.clone()), Binary::Greater, whole(0, span));
+                let payment = spend(Account::Kept, bytes, Some(positions(rows)));
+                vec![build::when(has_any, vec![payment])]
+            });
+        }
+    }
+
+    /// Pays for the part of a stored value's size that only the running game knows, and gives the rest.
+    fn weigh(&mut self, value: &mut Expr) -> u32 {
+        let parts: Vec<_> = match &mut value.kind {
+            ExprKind::Unary(Unary::ToOptional, inner) => return self.weigh(inner),
+            ExprKind::Record(fields) | ExprKind::Variant(_, fields) => {
+                fields.iter_mut().map(|(_, field)| field).collect()
+            }
+            ExprKind::List(elements) => elements.iter_mut().collect(),
+            ExprKind::Map(entries) => entries.iter_mut().flat_map(|(a, b)| [a, b]).collect(),
+            ExprKind::String(_) | ExprKind::Null => return 0,
+            _ => return self.weigh_whole(value),
+        };
+        let header = if parts.is_empty() { 0 } else { VALUE };
+        let sizes = parts
+            .into_iter()
+            .map(|it| VALUE.saturating_add(self.weigh(it)));
+        sizes.fold(header, u32::saturating_add)
+    }
+
+    fn weigh_whole(&mut self, value: &mut Expr) -> u32 {
+        if let Some(place) = source(value)
+            && !self.is_fresh(place)
+            && Origin::of(place).is_none_or(|it| !self.edits.0.contains(&it))
+        {
+            self.note_kept(value);
+            return 0;
+        }
+        let mut collections = Vec::new();
+        let bytes = layout(self.program, &value.ty, &mut Vec::new(), &mut collections);
+        // Outside a loop, only a list of a new length can make the game much larger at once.
+        if collections.is_empty() || (self.frequency != Frequency::Looped && !is_bulk(value)) {
+            return bytes;
+        }
+        self.pay_by(value, |value| {
+            let (span, ExprKind::Read(whole_value)) = (value.span, value.kind) else {
+                return Vec::new();
+            };
+            let payments = collections.into_iter().map(|(steps, ty)| {
+                let each = whole(element_size(&ty), span);
+                let mut place = Place {
+                    ty,
+                    ..(*whole_value).clone()
+                };
+                place.steps.extend(steps);
+                spend(Account::Kept, each, Some(positions(place.read())))
+            });
+            payments.collect()
+        });
+        bytes
+    }
+
+    fn is_fresh(&self, place: &Place) -> bool {
+        match &place.root {
+            Root::Local(local) => self.fresh.contains(local),
+            root => matches!(root, Root::Value(_)),
+        }
+    }
+
+    /// If the value is a parameter's, the caller pays for it.
+    fn note_kept(&mut self, value: &Expr) {
+        if let Some(Root::Local(local)) = source(value).map(|place| &place.root) {
+            self.kept.insert(*local);
+        }
+    }
+
+    fn ends_in_map(&self, place: &Place) -> bool {
+        let Some((Step::Index(_), steps)) = place.steps.split_last() else {
+            return false;
+        };
+        let root = match place.root {
+            Root::Local(local) => self.locals[local].ty.clone(),
+            // Only its machine knows its type, so a list there pays as a map does.
+            Root::Machine => return true,
+            _ => self.program.shared_root_type(place),
+        };
+        let holder = (steps.iter()).fold(root, |ty, step| self.program.step_type(&ty, step));
+        matches!(holder, Type::Map(..))
+    }
+}
+
+pub fn values(attachment: &mut Attachment) -> Vec<&mut Expr> {
+    match attachment {
+        Attachment::Value(_, value) => vec![value],
+        Attachment::Machine(_, target) => target.values.iter_mut().map(|it| &mut it.2).collect(),
+    }
+}
+
+/// The room for one more element. The limit on a list's length is enough for a single list.
+pub fn slot(list: &Place) -> u32 {
+    if is_one_of_a_kind(list) { 0 } else { VALUE }
+}
+
+/// Whether the game or the call has just one of this place, however large it is.
+fn is_one_of_a_kind(place: &Place) -> bool {
+    matches!(place.root, Root::Local(_) | Root::Resource(_))
+        && !place.steps.iter().any(|it| matches!(it, Step::Index(_)))
+}
+
+/// The place whose value the expression gives or picks from.
+fn source(value: &Expr) -> Option<&Place> {
+    match &value.kind {
+        ExprKind::Read(place) => match &place.root {
+            Root::Value(inner) => source(inner),
+            _ => Some(place),
+        },
+        ExprKind::Coalesce(inner, _) | ExprKind::Unary(_, inner) => source(inner),
+        ExprKind::Builtin(Builtin::Get | Builtin::First | Builtin::Last, operands) => {
+            source(&operands[0])
+        }
+        _ => None,
+    }
+}
+
+fn is_bulk(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Binary(Binary::Add, ..) => matches!(value.ty, Type::List(_)),
+        // Only a long `[value; n]` has paid for its time in a block.
+        ExprKind::Block(block) => block.statements.first().is_some_and(|first| {
+            matches!(&first.kind, StatementKind::Let { value, .. }
+                if matches!(value.kind, ExprKind::Builtin(Builtin::Repeat, _)))
+        }),
+        _ => false,
+    }
+}
+
+fn element_size(collection: &Type) -> u32 {
+    match collection {
+        Type::String => 1,
+        Type::Map(..) => ENTRY,
+        _ => VALUE,
+    }
+}
+
+/// The size of a value's fields. It also lists the way to each collection among them.
+fn layout(
+    program: &Program,
+    ty: &Type,
+    path: &mut Vec<Step>,
+    collections: &mut Vec<(Vec<Step>, Type)>,
+) -> u32 {
+    match ty {
+        Type::Record(id) if program.records[*id].host_path.is_none() => {
+            let fields = program.records[*id].fields.iter().enumerate();
+            let sizes = fields.map(|(position, field)| {
+                path.push(Step::Field(position));
+                let size = layout(program, &field.ty, path, collections);
+                path.pop();
+                size.saturating_add(VALUE)
+            });
+            sizes.fold(VALUE, u32::saturating_add)
+        }
+        _ if ty.has_length() => {
+            collections.push((path.clone(), ty.clone()));
+            VALUE
+        }
+        _ => 0,
+    }
+}

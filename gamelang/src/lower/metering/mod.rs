@@ -1,0 +1,221 @@
+//! Adds the [`Spend`] statements by which a turn pays for its time and memory.
+//!
+//! This runs on the checked program, so prices depend on the source alone: not on a back end, on
+//! tracing, or on how a machine is lowered. Only code that can repeat pays, and a loop that runs to
+//! its end pays once, ahead of its first round. A **step** is about one node of an expression.
+
+mod memory;
+mod operations;
+mod survey;
+mod time;
+
+use std::collections::HashSet;
+
+use super::{Locals, build};
+use crate::program::visit::Rewrite;
+use crate::program::{
+    Account, ArchetypeId, Block, Expr, FunctionId, Id, LocalId, Program, Spend, Statement,
+    StatementKind, Trigger,
+};
+use crate::source::Span;
+use survey::{Edits, Frequency, Survey};
+
+pub fn meter(program: &mut Program) {
+    let survey = Survey::of(program);
+    let mut prices = vec![Price::default(); program.functions.len() + program.archetypes.len()];
+    for &(node, is_recursive) in &survey.callees_first {
+        let frequency = survey.frequencies[node];
+        prices[node] = match node.checked_sub(program.functions.len()) {
+            None => function(
+                program,
+                FunctionId::new(node),
+                frequency,
+                is_recursive,
+                &prices,
+            ),
+            Some(index) => archetype(program, ArchetypeId::new(index), frequency, &prices),
+        };
+    }
+    for state in Vec::from_iter(program.states.ids()) {
+        let mut members = std::mem::take(&mut program.states[state].members);
+        for member in &mut members {
+            let (frequency, edits) = (Frequency::of(&member.trigger), Edits::of(&member.action));
+            let mut meter = Meter::new(program, &mut member.locals, frequency, edits, &prices);
+            if let Trigger::When(test)
+            | Trigger::Event {
+                guard: Some(test), ..
+            } = &mut member.trigger
+            {
+                meter.apart(test);
+            }
+            meter.block(&mut member.action);
+            if time::is_long_listener(frequency, meter.steps) {
+                open_with(&mut member.action, Account::Steps, meter.steps, member.span);
+            }
+        }
+        program.states[state].members = members;
+    }
+}
+
+/// What a caller needs to know of a function or an archetype.
+#[derive(Clone, Default)]
+struct Price {
+    /// What it does not pay for itself.
+    steps: u32,
+    /// The parameters that it may store, by position.
+    keeps: Vec<bool>,
+}
+
+fn function(
+    program: &mut Program,
+    id: FunctionId,
+    frequency: Frequency,
+    is_recursive: bool,
+    prices: &[Price],
+) -> Price {
+    let function = &mut program.functions[id];
+    let mut locals = std::mem::take(&mut function.locals);
+    let mut body = std::mem::take(&mut function.body);
+    let (function, edits) = (&program.functions[id], Edits::of(&body));
+    let mut meter = Meter::new(program, &mut locals, frequency, edits, prices);
+    meter.block(&mut body);
+    let mut price = meter.price(&function.parameters);
+    if is_recursive || time::is_long_listener(frequency, price.steps) {
+        let steps = std::mem::take(&mut price.steps).saturating_add(time::CALL);
+        open_with(&mut body, Account::Steps, steps, function.header.span);
+    }
+    let function = &mut program.functions[id];
+    (function.locals, function.body) = (locals, body);
+    price
+}
+
+fn archetype(
+    program: &mut Program,
+    id: ArchetypeId,
+    frequency: Frequency,
+    prices: &[Price],
+) -> Price {
+    let mut archetype = program.archetypes[id].clone();
+    let locals = &mut archetype.locals;
+    let mut meter = Meter::new(program, locals, frequency, Edits::default(), prices);
+    if let Some((base, arguments)) = &mut archetype.base {
+        let base = &prices[program.functions.len() + base.index()];
+        meter.count(base.steps);
+        for (position, value) in arguments {
+            meter.store_apart(value, base.keeps(*position));
+        }
+    }
+    for value in archetype.attachments.iter_mut().flat_map(memory::values) {
+        meter.store_apart(value, true);
+    }
+    let price = meter.price(&archetype.parameters);
+    program.archetypes[id] = archetype;
+    price
+}
+
+impl Price {
+    fn keeps(&self, position: usize) -> bool {
+        self.keeps.get(position).is_some_and(|it| *it)
+    }
+}
+
+/// Rewrites one body.
+struct Meter<'a> {
+    program: &'a Program,
+    prices: &'a [Price],
+    locals: &'a mut Locals,
+    edits: Edits,
+    /// Of the code at hand.
+    frequency: Frequency,
+    /// What has been visited, and that nothing pays for yet.
+    steps: u32,
+    exits: time::Exits,
+    /// The payments to make ahead of the statement at hand.
+    ahead: Vec<Statement>,
+    /// That statement has had an effect, so a payment ahead of it would see other values.
+    has_acted: bool,
+    /// The locals that hold a value made here. The others share one that was there before.
+    fresh: HashSet<LocalId>,
+    /// The locals that are stored and not paid for.
+    kept: HashSet<LocalId>,
+}
+
+impl<'a> Meter<'a> {
+    fn new(
+        program: &'a Program,
+        locals: &'a mut Locals,
+        frequency: Frequency,
+        edits: Edits,
+        prices: &'a [Price],
+    ) -> Self {
+        Self {
+            program,
+            prices,
+            locals,
+            edits,
+            frequency,
+            steps: 0,
+            exits: time::Exits::default(),
+            ahead: Vec::new(),
+            has_acted: false,
+            fresh: HashSet::new(),
+            kept: HashSet::new(),
+        }
+    }
+
+    fn price(&self, parameters: &[LocalId]) -> Price {
+        Price {
+            steps: self.steps,
+            keeps: parameters.iter().map(|it| self.kept.contains(it)).collect(),
+        }
+    }
+
+    fn count(&mut self, steps: u32) {
+        self.steps = self.steps.saturating_add(steps);
+    }
+
+    /// Gives the payments that must come ahead of what `visit` rewrites.
+    fn payments(&mut self, visit: impl FnOnce(&mut Self)) -> Vec<Statement> {
+        let outer = std::mem::take(&mut self.ahead);
+        let had_acted = std::mem::take(&mut self.has_acted);
+        visit(self);
+        self.has_acted |= had_acted;
+        std::mem::replace(&mut self.ahead, outer)
+    }
+
+    /// Rewrites an expression that may not be evaluated, or be evaluated again.
+    fn apart(&mut self, expr: &mut Expr) {
+        self.store_apart(expr, false);
+    }
+
+    fn store_apart(&mut self, expr: &mut Expr, is_stored: bool) {
+        let payments = self.payments(|meter| {
+            meter.expr(expr);
+            meter.store(is_stored.then_some(&mut *expr), 0);
+        });
+        *expr = build::after(payments, build::take(expr));
+    }
+}
+
+fn flat(account: Account, amount: u32, span: Span) -> Statement {
+    spend(account, whole(amount, span), None)
+}
+
+fn spend(account: Account, amount: Expr, rounds: Option<[Expr; 2]>) -> Statement {
+    let span = amount.span;
+    let spend = Spend {
+        account,
+        amount,
+        rounds,
+    };
+    build::statement(StatementKind::Spend(Box::new(spend)), span)
+}
+
+fn whole(amount: u32, span: Span) -> Expr {
+    build::int(i32::try_from(amount).unwrap_or(i32::MAX), span)
+}
+
+/// Puts a payment at the start of a block.
+fn open_with(block: &mut Block, account: Account, amount: u32, span: Span) {
+    block.statements.insert(0, flat(account, amount, span));
+}

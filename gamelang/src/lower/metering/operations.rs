@@ -1,0 +1,209 @@
+//! What an operation pays whose time grows with a list, a map or a string.
+
+use super::survey::{self, Frequency};
+use super::{Meter, build, memory, spend, whole};
+use crate::lower::selection;
+use crate::program::visit::{Rewrite, rewrite};
+use crate::program::{
+    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, Part, Root, Selection, Type,
+};
+
+/// The steps for each element of a list that is sorted.
+pub const SORTING: u32 = 32;
+/// The steps of a call, of a lookup, or of a built-in that is more than a few instructions.
+const SLOW: u32 = 8;
+/// `[value; n]` of at most so many is no different from a literal.
+const SHORT: i64 = 256;
+
+impl Meter<'_> {
+    /// Pays for a node whose operands have been rewritten.
+    pub(super) fn pay_for_operation(&mut self, expr: &mut Expr) {
+        use Builtin::{Chars, Contains, IndexOf, Keys, Print, Repeat, Slice, Split, Values};
+        self.count(own_steps(expr));
+        let (span, is_repeated) = (expr.span, self.frequency >= Frequency::Queued);
+        let is_looped = self.frequency == Frequency::Looped;
+        match &mut expr.kind {
+            ExprKind::Builtin(Repeat, operands) => {
+                let count = survey::constant(self.program, &operands[1]);
+                match count.filter(|count| *count <= SHORT) {
+                    Some(count) => self.count(u32::try_from(count).unwrap_or(0)),
+                    None => self.pay_by_length(expr, Account::Steps, 1),
+                }
+                self.pay_for_rows(expr);
+            }
+            ExprKind::Builtin(Contains | IndexOf, operands)
+                if is_repeated && !matches!(operands[0].ty, Type::Map(..)) =>
+            {
+                self.pay_for_copy(&mut operands[0]);
+            }
+            ExprKind::Builtin(Chars | Split, _) if is_repeated => {
+                self.pay_by_length(expr, Account::Steps, 2 * SLOW);
+            }
+            ExprKind::Builtin(Slice | Keys | Values, _) if is_repeated => self.pay_for_copy(expr),
+            ExprKind::Builtin(Print, operands) => {
+                self.pay_for_memory(memory::LINE, span);
+                self.store(Some(&mut operands[0]), 0);
+            }
+            ExprKind::Binary(Binary::Add, ..) if is_looped && expr.ty.has_length() => {
+                self.pay_for_copy(expr);
+            }
+            ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
+                if is_repeated && left.ty.collections() > 0 && survey::is_repeatable(right) =>
+            {
+                self.pay_for_copy(left);
+            }
+            ExprKind::Format(_) if is_looped => self.pay_for_copy(expr),
+            ExprKind::Select(..) if is_looped => self.pay_for_search(expr),
+            ExprKind::Mutate(mutation, place, operands) => {
+                let list = (**place).clone().read();
+                let rounds = self.extent(&list).filter(|_| is_repeated);
+                let payment = match (*mutation, rounds, operands.first()) {
+                    (Mutation::Insert | Mutation::RemoveAt, Some([_, end]), Some(index))
+                        if survey::is_repeatable(index) =>
+                    {
+                        Some((Account::Moved, memory::VALUE, [index.clone(), end]))
+                    }
+                    (Mutation::Sort, Some(all), _) => Some((Account::Steps, SORTING, all)),
+                    (Mutation::Shuffle, Some(all), _) => Some((Account::Steps, SLOW, all)),
+                    (Mutation::Reverse, Some(all), _) => Some((Account::Steps, 1, all)),
+                    _ => None,
+                };
+                (self.ahead).extend(payment.map(|(account, each, rounds)| {
+                    spend(account, whole(each, span), Some(rounds))
+                }));
+                if matches!(mutation, Mutation::Push | Mutation::Insert) {
+                    let slot = memory::slot(place);
+                    self.store(operands.last_mut(), slot);
+                }
+                self.has_acted = true;
+            }
+            ExprKind::Call(call) => {
+                let price = &self.prices[call.function.index()];
+                self.count(price.steps);
+                for (position, argument) in &mut call.arguments {
+                    if let Argument::Value(value) = argument {
+                        self.store(Some(value).filter(|_| price.keeps(*position)), 0);
+                    }
+                }
+                self.has_acted = true;
+            }
+            ExprKind::SpawnWith { archetype, extras } => {
+                self.pay_for_memory(memory::ENTITY, span);
+                if let Some((id, arguments)) = archetype {
+                    let price = &self.prices[self.program.functions.len() + id.index()];
+                    self.count(price.steps);
+                    for (position, value) in arguments {
+                        self.store(Some(value).filter(|_| price.keeps(*position)), 0);
+                    }
+                }
+                self.store(extras.iter_mut().flat_map(memory::values), 0);
+                self.has_acted = true;
+            }
+            ExprKind::CallHost { .. } | ExprKind::Test(..) => self.has_acted = true,
+            _ => {}
+        }
+    }
+
+    /// Rewrites what a loop or a rule walks. Gives its positions, if they can be known ahead.
+    pub(super) fn walked(&mut self, collection: &mut Expr) -> Option<[Expr; 2]> {
+        let ExprKind::Select(selection, near) = &collection.kind else {
+            self.expr(collection);
+            return self.extent(collection);
+        };
+        let is_stored = near.is_none() && is_stored(selection);
+        // A query that is left in place needs no list.
+        rewrite::walk_expr(self, collection);
+        self.count(own_steps(collection));
+        (is_stored && !self.has_acted).then(|| positions(collection.clone()))
+    }
+
+    /// The positions in a collection, if a payment ahead of the statement can read it.
+    pub(super) fn extent(&self, collection: &Expr) -> Option<[Expr; 2]> {
+        (!self.has_acted && survey::is_repeatable(collection))
+            .then(|| positions(collection.clone()))
+    }
+
+    pub(super) fn pay_for_copy(&mut self, value: &mut Expr) {
+        match value.ty {
+            Type::String => self.pay_by_length(value, Account::Moved, 1),
+            Type::List(_) | Type::Map(..) => self.pay_by_length(value, Account::Steps, 1),
+            _ => {}
+        }
+    }
+
+    pub(super) fn pay_by_length(&mut self, value: &mut Expr, account: Account, each: u32) {
+        let each = whole(each, value.span);
+        self.pay_by(value, |value| {
+            vec![spend(account, each, Some(positions(value)))]
+        });
+    }
+
+    /// Makes payments that read a value: ahead of the statement, or else once the value is there.
+    pub(super) fn pay_by(
+        &mut self,
+        value: &mut Expr,
+        payments: impl FnOnce(Expr) -> Vec<crate::program::Statement>,
+    ) {
+        if matches!(value.kind, ExprKind::Read(_)) && self.extent(value).is_some() {
+            return self.ahead.extend(payments(value.clone()));
+        }
+        let (span, ty) = (value.span, value.ty.clone());
+        let local = build::declare(self.locals, "made", ty, span);
+        let held = build::local(self.locals, local, span).read();
+        let mut statements = vec![build::bind(local, build::take(value))];
+        statements.extend(payments(held.clone()));
+        *value = build::after(statements, held);
+    }
+
+    /// A search by place, variant or state looks at entities one by one.
+    fn pay_for_search(&mut self, query: &mut Expr) {
+        match &query.kind {
+            ExprKind::Select(_, Some(_)) => self.pay_by_length(query, Account::Steps, SLOW),
+            ExprKind::Select(wanted, None) if !is_stored(wanted) => {
+                let stores = |part: &Part| selection::storage(self.program, *part);
+                let candidates = Selection {
+                    with: Vec::from_iter(
+                        wanted.with.iter().filter_map(stores).map(Part::Component),
+                    ),
+                    without: Vec::new(),
+                };
+                let kind = ExprKind::Select(candidates, None);
+                let all = positions(Expr::new(kind, query.ty.clone(), query.span));
+                (self.ahead).push(spend(Account::Steps, whole(SLOW, query.span), Some(all)));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether storage alone says who matches.
+fn is_stored(selection: &Selection) -> bool {
+    let mut parts = selection.with.iter().chain(&selection.without);
+    parts.all(|part| matches!(part, Part::Component(_)))
+}
+
+pub fn length(collection: Expr) -> Expr {
+    let span = collection.span;
+    build::builtin(Builtin::Len, vec![collection], Type::Int, span)
+}
+
+pub fn positions(collection: Expr) -> [Expr; 2] {
+    [build::int(0, collection.span), length(collection)]
+}
+
+fn own_steps(expr: &Expr) -> u32 {
+    use Builtin::{Abs, Dt, IsEmpty, Len, Max, Min, Pi, Tau, Tick, Vec2};
+    match &expr.kind {
+        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Boolean(_) | ExprKind::SelfEntity => 0,
+        ExprKind::Read(place) => match &place.root {
+            Root::Local(_) | Root::Constant(_) if place.steps.is_empty() => 0,
+            Root::Component { entity, .. } if !entity.is_self() => SLOW,
+            _ => 1 + u32::try_from(place.steps.len()).unwrap_or(0),
+        },
+        ExprKind::Builtin(Pi | Tau | Dt | Tick | Abs | Min | Max | Vec2 | Len | IsEmpty, _) => 1,
+        ExprKind::Select(..) | ExprKind::Format(_) | ExprKind::CallHost { .. } => 4 * SLOW,
+        ExprKind::Builtin(..) | ExprKind::Mutate(..) | ExprKind::Call(_) => SLOW / 2,
+        ExprKind::Record(_) | ExprKind::List(_) | ExprKind::Map(_) | ExprKind::Has(..) => SLOW,
+        _ => 1,
+    }
+}

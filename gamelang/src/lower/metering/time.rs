@@ -1,0 +1,226 @@
+//! The walk over a body, and what its branches and loops pay.
+
+use std::mem::{replace, take};
+
+use super::survey::{self, Frequency};
+use super::{Meter, build, flat, open_with, spend, whole};
+use crate::program::visit::{Rewrite, Usage, rewrite};
+use crate::program::{
+    Account, Argument, Binary, Block, Builtin, Expr, ExprKind, Root, Rule, RuleKind, Statement,
+    StatementKind, Walk,
+};
+use crate::source::Span;
+
+/// The steps of a round, besides its body's.
+const ROUND: u32 = 4;
+/// The same for a call that pays for itself.
+pub const CALL: u32 = 16;
+/// A branch of so many steps pays for itself. A shorter one counts as taken one time in four.
+const LONG_BRANCH: u32 = 64;
+
+/// The runtime counts each turn in a queue as a short one, so a long one pays for the rest.
+pub fn is_long_listener(frequency: Frequency, steps: u32) -> bool {
+    frequency == Frequency::Queued && steps >= 2 * LONG_BRANCH
+}
+
+/// The ways in which the visited code can leave the code around it.
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    continues: bool,
+    breaks: bool,
+    returns: bool,
+}
+
+impl Rewrite for Meter<'_> {
+    /// What follows a statement that may leave the block is a branch too.
+    fn block(&mut self, block: &mut Block) {
+        let mut parts = Vec::new();
+        for mut statement in take(&mut block.statements) {
+            let (mut statements, steps, may_leave) = self.part(|it| it.statement(&mut statement));
+            statements.push(statement);
+            parts.push((statements, steps, may_leave));
+        }
+        if let Some(value) = &mut block.value {
+            parts.push(self.part(|meter| meter.expr(value)));
+        }
+        let mut rest = 0;
+        for (statements, steps, may_leave) in parts.iter_mut().rev() {
+            if let Some(span) = statements.last().map(|it| it.span).filter(|_| *may_leave) {
+                statements.extend(self.price_branch(&mut rest, span));
+            }
+            rest = rest.saturating_add(*steps);
+        }
+        self.count(rest);
+        block.statements = parts.into_iter().flat_map(|part| part.0).collect();
+    }
+
+    fn statement(&mut self, statement: &mut Statement) {
+        let span = statement.span;
+        self.count(1);
+        match &mut statement.kind {
+            StatementKind::While { condition, body } => {
+                let (steps, _) = self.round(Frequency::Looped, |meter| {
+                    meter.apart(condition);
+                    meter.block(body);
+                });
+                open_with(body, Account::Round, steps, span);
+            }
+            StatementKind::For { walk, body } => self.for_loop(walk, body, span),
+            StatementKind::Continue => self.exits.continues = true,
+            StatementKind::Break => self.exits.breaks = true,
+            kind => {
+                self.exits.returns |= matches!(
+                    kind,
+                    StatementKind::Return(_) | StatementKind::Transition(_)
+                );
+                rewrite::walk_statement(self, statement);
+                self.pay_for_statement(statement);
+            }
+        }
+        self.has_acted = true;
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        let span = expr.span;
+        match &mut expr.kind {
+            ExprKind::If(branches, otherwise) => {
+                for (position, (condition, block)) in branches.iter_mut().enumerate() {
+                    match position {
+                        0 => self.expr(condition),
+                        _ => self.apart(condition),
+                    }
+                    self.branch(block, span);
+                }
+                otherwise.iter_mut().for_each(|it| self.branch(it, span));
+            }
+            ExprKind::Match(subject, arms) => {
+                self.expr(subject);
+                for arm in arms {
+                    arm.guard.iter_mut().for_each(|guard| self.apart(guard));
+                    self.branch(&mut arm.body, span);
+                }
+            }
+            ExprKind::Binary(Binary::And | Binary::Or, left, right)
+            | ExprKind::Coalesce(left, right) => {
+                self.expr(left);
+                self.apart(right);
+            }
+            ExprKind::Rule(rule) => self.rule(rule, span),
+            _ => rewrite::walk_expr(self, expr),
+        }
+        self.pay_for_operation(expr);
+    }
+}
+
+impl Meter<'_> {
+    /// Visits one statement of a block. Gives its payments, its steps, and whether it may leave.
+    fn part(&mut self, visit: impl FnOnce(&mut Self)) -> (Vec<Statement>, u32, bool) {
+        let (steps, outer) = (take(&mut self.steps), take(&mut self.exits));
+        let payments = self.payments(visit);
+        let Exits {
+            continues,
+            breaks,
+            returns,
+        } = self.exits;
+        self.exits.continues |= outer.continues;
+        self.exits.breaks |= outer.breaks;
+        self.exits.returns |= outer.returns;
+        let steps = replace(&mut self.steps, steps);
+        (payments, steps, continues || breaks || returns)
+    }
+
+    fn branch(&mut self, block: &mut Block, span: Span) {
+        let outer = take(&mut self.steps);
+        self.block(block);
+        let mut steps = replace(&mut self.steps, outer);
+        (block.statements).splice(0..0, self.price_branch(&mut steps, span));
+        self.count(steps);
+    }
+
+    /// Leaves in `steps` what the code around the branch is to pay.
+    fn price_branch(&self, steps: &mut u32, span: Span) -> Option<Statement> {
+        if self.frequency == Frequency::Looped && *steps >= LONG_BRANCH {
+            return Some(flat(Account::Steps, take(steps), span));
+        }
+        *steps /= 4;
+        None
+    }
+
+    /// Visits the body of a loop. Gives the steps of a round, and whether it can end the loop.
+    fn round(&mut self, frequency: Frequency, visit: impl FnOnce(&mut Self)) -> (u32, bool) {
+        let outer = (
+            replace(&mut self.frequency, frequency),
+            replace(&mut self.steps, ROUND),
+            take(&mut self.exits),
+        );
+        visit(self);
+        let (steps, exits) = (self.steps, self.exits);
+        (self.frequency, self.steps, self.exits) = outer;
+        self.exits.returns |= exits.returns;
+        (steps, exits.breaks || exits.returns)
+    }
+
+    fn for_loop(&mut self, walk: &mut Walk, body: &mut Block, span: Span) {
+        let constant = survey::constant_rounds(self.program, walk);
+        let (rounds, is_own) = match walk {
+            Walk::Range { start, end, .. } => {
+                self.expr(start);
+                self.expr(end);
+                let is_known = survey::is_repeatable(start) && survey::is_repeatable(end);
+                let is_own = matches!(&end.kind, ExprKind::Builtin(Builtin::Len, of) if is_own(&of[0]))
+                    && survey::constant(self.program, start).is_some_and(|it| it >= 0);
+                (is_known.then(|| [start.clone(), end.clone()]), is_own)
+            }
+            Walk::List { list, .. } | Walk::Entities { list, .. } | Walk::Map { map: list, .. } => {
+                (self.walked(list), is_own(list))
+            }
+        };
+        let frequency = self.frequency.times(constant);
+        let (steps, may_end) = self.round(frequency, |meter| meter.block(body));
+        let total = constant.and_then(|rounds| rounds.checked_mul(steps));
+        match (total, rounds) {
+            (Some(total), _) if total <= 16 * LONG_BRANCH || frequency != Frequency::Looped => {
+                self.count(total);
+            }
+            // One look at the entity's own data takes no longer than the game is large.
+            _ if is_own && self.frequency < Frequency::Queued => {}
+            (_, Some(rounds)) if !may_end => {
+                (self.ahead).push(spend(Account::Steps, whole(steps, span), Some(rounds)));
+            }
+            _ => open_with(body, Account::Steps, steps, span),
+        }
+    }
+
+    fn rule(&mut self, rule: &mut Rule, span: Span) {
+        let (rounds, is_own) = match &mut rule.list {
+            Argument::Value(list) => (self.walked(list), is_own(list)),
+            Argument::Place(place) => {
+                self.place(place, Usage::Write);
+                let list = place.clone().read();
+                (self.extent(&list), is_own(&list))
+            }
+        };
+        let (mut steps, _) = self.round(Frequency::Looped, |meter| meter.apart(&mut rule.body));
+        if rule.kind == RuleKind::SortBy {
+            steps = steps.saturating_add(super::operations::SORTING);
+            self.has_acted = true;
+        }
+        match rounds {
+            _ if is_own && self.frequency < Frequency::Queued => {}
+            Some(rounds) if rule.kind != RuleKind::Any => {
+                (self.ahead).push(spend(Account::Steps, whole(steps, span), Some(rounds)));
+            }
+            _ => {
+                let payment = vec![flat(Account::Steps, steps, span)];
+                rule.body = build::after(payment, build::take(&mut rule.body));
+            }
+        }
+    }
+}
+
+fn is_own(collection: &Expr) -> bool {
+    matches!(&collection.kind, ExprKind::Read(place) if match &place.root {
+        Root::Component { entity, .. } => entity.is_self(),
+        root => matches!(root, Root::Machine),
+    })
+}
