@@ -1,27 +1,24 @@
 //! The variants under `brains/`.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 #[test]
-fn each_brain_links_to_all_of_the_rules_but_the_tuning() {
-    let mut wanted = real_files(Path::new("game"));
-    // The tests are those of the ordinary tuning.
-    wanted.retain(|file| !file.ends_with("tuning.gl") && !file.ends_with("tests.gl"));
-    for brain in ["brains/fierce", "brains/meek"].map(Path::new) {
-        let mut found = real_files(brain);
-        assert!(found.remove(&brain.canonicalize().unwrap().join("tuning.gl")));
-        assert_eq!(found, wanted, "{} needs a link to each", brain.display());
+fn each_brain_has_all_of_the_rules_but_the_tuning() {
+    for brain in ["brains/fierce", "brains/meek"] {
+        let is_same = rules(brain) == rules("game");
+        assert!(is_same, "copy the rules in game/ to {brain}/");
     }
 }
 
-/// Where the folder's entries lie, once links are followed.
-fn real_files(folder: &Path) -> BTreeSet<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
-    paths
-        .filter(|path| path.is_dir() || path.extension().is_some_and(|it| it == "gl"))
-        .map(|path| path.canonicalize().unwrap())
+/// Each file by name, but for the tuning and the tests of the ordinary one.
+fn rules(folder: &str) -> BTreeMap<OsString, Vec<u8>> {
+    let files = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    files
+        .filter(|file| file.path().extension().is_some_and(|it| it == "gl"))
+        .filter(|file| file.file_name() != "tuning.gl" && file.file_name() != "tests.gl")
+        .map(|file| (file.file_name(), fs::read(file.path()).unwrap()))
         .collect()
 }
 
