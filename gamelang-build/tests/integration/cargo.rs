@@ -143,6 +143,21 @@ fn the_bevy_plugin_needs_only_small_crates() {
 }
 
 #[test]
+fn only_the_game_decides_on_threads() {
+    let has_threads = |package: &str| {
+        // Each line begins with a package's features.
+        let flags = format!("--edges=normal --format={{f}} --package={package}");
+        let lines = dependencies(&flags);
+        let mut features = lines.iter().flat_map(|line| line.split(','));
+        features.any(|feature| matches!(feature, "threads" | "multi_threaded"))
+    };
+    assert!(has_threads("gamelang-runtime"));
+    for beside in ["bevy", "live", "macroquad", "vm"] {
+        assert!(!has_threads(&format!("gamelang-{beside}")), "{beside}");
+    }
+}
+
+#[test]
 fn only_the_feature_live_puts_a_compiler_into_a_game() {
     for game in ["duel", "galaga", "platformer"] {
         let [shipped, live] = ["", "live"].map(|features| {
