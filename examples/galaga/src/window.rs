@@ -1,13 +1,12 @@
 //! The loops that run in the window: one to play, and one to watch a recording.
 
 use std::path::Path;
-use std::time::Duration;
 
 use galaga::game::Program;
 use galaga::{Autopilot, Galaga, Tally};
+use gamelang_macroquad::frame_time;
 use gamelang_runtime::{FileError, Replay};
 use macroquad::input::{KeyCode, is_key_pressed, is_quit_requested, prevent_quit};
-use macroquad::time::get_frame_time;
 use macroquad::window::next_frame;
 
 use crate::view::View;
@@ -113,10 +112,6 @@ fn tick_sought(game: &Galaga) -> Option<i32> {
     ];
     let (_, ticks) = moves.into_iter().find(|(key, _)| is_key_pressed(*key))?;
     Some(game.tick().saturating_add(ticks))
-}
-
-fn frame_time() -> Duration {
-    Duration::from_secs_f32(get_frame_time().max(0.0))
 }
 
 fn write_screenshot(path: &Path) {

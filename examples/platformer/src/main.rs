@@ -10,7 +10,6 @@ use clap::Parser;
 use gamelang_macroquad::ReloadOverlay;
 use gamelang_runtime::{Controls, Input, Rewind};
 use macroquad::input::{KeyCode, is_key_pressed};
-use macroquad::time::get_frame_time;
 use macroquad::window::{Conf, next_frame};
 use platformer::game::{Event, Item, SCREEN};
 use platformer::{Canvas, Platformer, Rebinder};
@@ -87,7 +86,7 @@ async fn play(bindings: Option<PathBuf>) {
         if !rewind.is_looping() {
             rebinder.serve(&mut game);
         }
-        let elapsed = Duration::from_secs_f32(get_frame_time().max(0.0));
+        let elapsed = gamelang_macroquad::frame_time();
         if Platformer::IS_LIVE {
             rewind.advance(&mut game, elapsed);
         } else {

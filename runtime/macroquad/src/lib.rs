@@ -5,7 +5,7 @@
 //! let mut adapter = gamelang_macroquad::Adapter::new();
 //! loop {
 //!     adapter.feed(controls);
-//!     // Advance the game and draw it here.
+//!     // Advance the game by `frame_time()`, and draw it here.
 //!     macroquad::window::next_frame().await;
 //! }
 //! # }
@@ -15,9 +15,6 @@
 //!
 //! With the feature `gamepad`, each controller goes to the lowest player who has none, and stays
 //! theirs until it is unplugged.
-//!
-//! Keys go by position on Windows, macOS and the web. On Linux macroquad reports only the symbol
-//! that the layout gives a key, so there they follow the layout.
 
 #![warn(missing_debug_implementations, missing_docs)]
 
@@ -25,16 +22,25 @@ mod display;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod keys;
+mod layout;
 mod overlay;
+mod platform;
 mod window;
 
 use std::fmt;
+use std::time::Duration;
 
 use gamelang_runtime::input::Controls;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 
 pub use display::has_display;
 pub use overlay::ReloadOverlay;
+
+/// How long the last frame took, for `Game::advance`. macroquad measures by the system's clock, so
+/// its own figure is negative when that is set back. This is then zero.
+pub fn frame_time() -> Duration {
+    Duration::try_from_secs_f32(macroquad::time::get_frame_time()).unwrap_or_default()
+}
 
 /// Passes a window's input to a game. Make one for the window's whole life, and feed it in every
 /// frame: macroquad keeps events for it until they are taken.
@@ -52,9 +58,11 @@ impl Adapter {
     ///
     /// Like macroquad's own functions, if its window is not open yet.
     pub fn new() -> Self {
+        let mut window = window::Window::default();
+        window.layout = layout::Layout::open();
         Self {
             subscriber: register_input_subscriber(),
-            window: window::Window::default(),
+            window,
             #[cfg(feature = "gamepad")]
             gamepads: gamepads::Gamepads::open(),
         }
@@ -71,15 +79,21 @@ impl Adapter {
     /// coordinates of macroquad's `mouse_position`.
     pub fn feed(&mut self, controls: &mut Controls) {
         let scale = macroquad::miniquad::window::dpi_scale();
+        self.window.layout.refresh();
         let mut feed = window::Feed {
             window: &mut self.window,
             controls,
             scale,
+            ends_down: macroquad::input::is_mouse_button_down,
         };
         repeat_all_miniquad_input(&mut feed, self.subscriber);
+        feed.finish(macroquad::input::mouse_position().into(), platform::is_held);
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
-            gamepads.feed(controls, !self.window.in_background);
+            gamepads.feed(
+                controls,
+                !self.window.in_background || platform::has_focus(),
+            );
         }
     }
 }

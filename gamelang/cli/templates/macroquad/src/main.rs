@@ -1,9 +1,7 @@
 //! Opens a window, feeds the game its input and time, and draws it. The rules are in `game/`.
 
-use std::time::Duration;
-
 use game::{FIELD, Hud, Position, Previous, Shape};
-use gamelang_macroquad::{Adapter, ReloadOverlay};
+use gamelang_macroquad::{Adapter, ReloadOverlay, frame_time};
 use gamelang_runtime::Game;
 use macroquad::prelude::*;
 
@@ -30,7 +28,7 @@ async fn play() {
     let mut overlay = ReloadOverlay::default();
     loop {
         input.feed(game.controls());
-        game.advance(Duration::from_secs_f32(get_frame_time()));
+        game.advance(frame_time());
 
         clear_background(Color::new(0.06, 0.07, 0.12, 1.0));
         for (position, previous, Shape { size, colour, .. }) in shapes.iter(game.world()) {
