@@ -16,7 +16,10 @@ impl Generator<'_> {
         let players = Literal::usize_unsuffixed(table.players);
         let contexts = table.contexts.iter().map(context);
         let actions = table.actions.iter().map(|action| self.action(action));
-        quote!(input::Table::new(#players, [#(#contexts),*], [#(#actions),*]))
+        let direct = (table.direct.iter()).map(|value| identifier(&format!("{value:?}")));
+        let reading =
+            (!table.direct.is_empty()).then(|| quote!(.reading([#(input::Direct::#direct),*])));
+        quote!(input::Table::new(#players, [#(#contexts),*], [#(#actions),*]) #reading)
     }
 
     pub(super) fn action_table(&self) -> TokenStream {

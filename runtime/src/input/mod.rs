@@ -26,7 +26,7 @@ pub use error::BindingError;
 pub(crate) use gamelang_builtins::input::Step;
 pub use gamelang_builtins::input::{Action, Binding, Chord, Device, Input, Kind, Origin, Source};
 #[doc(hidden)]
-pub use gamelang_builtins::input::{Context, StatePath, Table};
+pub use gamelang_builtins::input::{Context, Direct, StatePath, Table};
 pub(crate) use level::Level;
 pub(crate) use recorded::BindingsMark;
 pub(crate) use rehearsal::Miss;

@@ -1,4 +1,4 @@
-//! What a recording needs to know of the controls.
+//! What recordings and netplay need to know of the controls.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,6 +20,12 @@ impl Controls {
             mark.0.clone_from(&self.layouts);
         }
         is_new
+    }
+
+    /// What the program reads without an action.
+    #[cfg(feature = "ggrs")]
+    pub(crate) fn direct(&self) -> impl Iterator<Item = super::Direct> {
+        self.defaults.table.direct.iter().copied()
     }
 
     pub(crate) fn has_default_bindings(&self) -> bool {

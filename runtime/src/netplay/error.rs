@@ -54,6 +54,9 @@ pub enum NetplayError {
     },
     /// The host made a live game take an edit, which its peers have not.
     Edited,
+    /// A player left a match of three or more peers, and GGRS cannot bring this one to the tick at
+    /// which another saw them go. The others may go on without this one.
+    Stranded,
     /// GGRS refused a call.
     Ggrs(ggrs::GgrsError),
 }
@@ -87,6 +90,9 @@ impl fmt::Display for NetplayError {
                 "the game is at tick {found}, but the match left it at tick {expected}"
             ),
             Self::Edited => out.write_str("the program was reloaded during the match"),
+            Self::Stranded => out.write_str(
+                "a player left, and this peer cannot go back to the last of their input that the others have",
+            ),
             Self::Ggrs(error) => write!(out, "GGRS: {error}"),
         }
     }

@@ -4,12 +4,16 @@
 //! input, and drops those offered while it waits. So what travels is a state, each input's level
 //! and a running count of its presses. Repeating it changes nothing, and skipping one loses nothing.
 
-use serde::{Deserialize, Serialize};
+use ggrs::Frame;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::input::{Action, Binding, Change, Input, Level, Origin, TickInput, motion_changes};
+use super::direct::{DirectEncoder, DirectInput};
+use crate::input::{
+    Action, Binding, Change, Device, Direct, Input, Level, Origin, TickInput, motion_changes,
+};
 
 /// Of all that peers exchange: this layout, the order of `Input::ALL`, and what a checksum holds.
-pub(super) const VERSION: u8 = 1;
+pub(super) const VERSION: u8 = 2;
 
 /// The steps from level 0 to level 1. Thresholds such as 0.3 and 0.5 fall exactly on one.
 const STEPS: u8 = 200;
@@ -26,6 +30,13 @@ pub struct PlayerInput {
     /// GGRS ignores bytes that are left over, so this is read even if a later version sends more.
     pub(super) version: u8,
     slots: [[Slot; ROW]; Input::ALL.len().div_ceil(ROW)],
+    #[serde(deserialize_with = "unless_cut")]
+    pub(super) direct: DirectInput,
+}
+
+/// Version 1 ends before it. GGRS would drop that peer's input in silence, version and all.
+fn unless_cut<'de, D: Deserializer<'de>>(from: D) -> Result<DirectInput, D::Error> {
+    Ok(DirectInput::deserialize(from).unwrap_or_default())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -80,6 +91,15 @@ impl PlayerInput {
         }
     }
 
+    /// Whether a button of the mouse is down, or has been since the input of the tick before.
+    pub(super) fn clicks_since(&self, before: &Self) -> bool {
+        let is_button = |it: &&Input| it.device() == Device::Mouse && !it.is_momentary();
+        Input::ALL.iter().filter(is_button).any(|button| {
+            let [now, before] = [self, before].map(|it| it.slots.as_flattened()[button.index()]);
+            now.level > 0 || now != before
+        })
+    }
+
     /// The same, with everything let go and nothing pressed.
     pub(super) fn released(mut self) -> Self {
         for slot in self.slots.as_flattened_mut() {
@@ -94,6 +114,7 @@ impl Default for PlayerInput {
         Self {
             version: VERSION,
             slots: Default::default(),
+            direct: DirectInput::default(),
         }
     }
 }
@@ -105,6 +126,9 @@ pub(super) struct Encoder {
     /// These two have an entry for each input.
     meanings: Vec<Input>,
     watches: Vec<Option<Watch>>,
+    direct: DirectEncoder,
+    /// The frame that the last input was for.
+    offered: Option<Frame>,
 }
 
 /// A bound input since the last tick. Others are not sent: they would cause needless rollbacks, and
@@ -120,7 +144,7 @@ struct Watch {
 }
 
 impl Encoder {
-    pub(super) fn new(handle: usize, actions: &[Action]) -> Self {
+    pub(super) fn new(handle: usize, actions: &[Action], direct: Vec<Direct>) -> Self {
         let mut watches = vec![None::<Watch>; Input::ALL.len()];
         let bindings = actions.iter().flat_map(|action| &action.bindings);
         for source in bindings.flat_map(Binding::sources) {
@@ -134,6 +158,8 @@ impl Encoder {
             input: PlayerInput::default(),
             meanings: Input::ALL.to_vec(),
             watches,
+            direct: DirectEncoder::new(direct),
+            offered: None,
         }
     }
 
@@ -145,8 +171,11 @@ impl Encoder {
 
     /// Takes in what the host said of its player `local`.
     pub(super) fn hear(&mut self, said: &TickInput, local: usize) {
-        let changes = said.changes.iter().copied();
-        for change in changes.chain(motion_changes(said.motion)) {
+        self.direct.hear(said);
+        // The tick makes these taps itself of any motion that it is sent.
+        let taps = motion_changes(said.motion).filter(|_| !self.direct.sends(Direct::Motion));
+        let changes = Vec::from_iter(said.changes.iter().copied().chain(taps));
+        for change in changes {
             if change.player == local {
                 self.set(change.input, change.level);
             }
@@ -154,7 +183,12 @@ impl Encoder {
     }
 
     /// Keeps only what is held, so that taps made before a match do not all land in its first tick.
-    pub(super) fn forget_presses(&mut self) {
+    pub(super) fn forget(&mut self) {
+        self.direct.forget();
+        self.forget_presses();
+    }
+
+    fn forget_presses(&mut self) {
         for watch in self.watches.iter_mut().flatten() {
             *watch = Watch {
                 level: watch.level,
@@ -163,8 +197,12 @@ impl Encoder {
         }
     }
 
-    /// The player's handle, and their input for the next tick.
-    pub(super) fn take(&mut self) -> (usize, PlayerInput) {
+    /// The player's handle, and their input for a frame.
+    pub(super) fn take(&mut self, frame: Frame) -> (usize, PlayerInput) {
+        // While GGRS waits it keeps the first offer, so what has come since is for the next frame.
+        if self.offered.replace(frame) != Some(frame) {
+            self.input.direct = self.direct.take();
+        }
         let slots = self.input.slots.as_flattened_mut();
         for (slot, watch) in slots.iter_mut().zip(&self.watches) {
             let Some(watch) = watch else { continue };
@@ -232,18 +270,21 @@ mod tests {
 
     /// Other bytes need another version, so that an older peer refuses them.
     #[test]
-    fn each_input_keeps_its_bytes_in_version_1() {
-        let lines = Input::ALL.iter().map(|&input| {
+    fn version_2_adds_51_bytes_to_those_of_version_1() {
+        for (&input, line) in Input::ALL.iter().zip(include_str!("input-v1.txt").lines()) {
             let action = Action::new("act", Kind::Button).bind(input);
-            let mut encoder = Encoder::new(0, &[action]);
+            let mut encoder = Encoder::new(0, &[action], Vec::new());
             encoder.set(input, 0.9);
             encoder.set(input, 0.75);
-            let bytes = postcard::to_allocvec(&encoder.take().1).unwrap();
+            let mut bytes = postcard::to_allocvec(&encoder.take(0).1).unwrap();
+            // postcard writes each of the four floats' zeros in one byte, where GGRS takes four.
+            assert_eq!((bytes[0], bytes.split_off(481)), (2, vec![0; 51 - 12]));
+            bytes[0] = 1;
             let used = bytes.iter().enumerate().filter(|(_, byte)| **byte != 0);
             let used = String::from_iter(used.map(|(at, byte)| format!(" {at}={byte}")));
-            format!("{input}{used} of {}", bytes.len())
-        });
-        let lines = Vec::from_iter(lines);
-        assert_eq!(lines, Vec::from_iter(include_str!("input-v1.txt").lines()));
+            assert_eq!(format!("{input}{used} of {}", bytes.len()), line);
+            let old: PlayerInput = postcard::from_bytes(&bytes).unwrap();
+            assert_eq!(old.version, 1);
+        }
     }
 }

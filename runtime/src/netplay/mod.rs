@@ -4,14 +4,17 @@
 //! requests on a [`Game`]. The host feeds [`Game::controls`] and draws as it does alone, and calls
 //! [`Netplay::advance`] in place of [`Game::advance`].
 
+mod direct;
 mod error;
 mod input;
 mod ledger;
+mod roster;
 mod session;
 mod timeline;
 
 use std::fmt;
 use std::net::SocketAddr;
+use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 pub use error::NetplayError;
@@ -22,20 +25,28 @@ pub use session::{Address, Config, Session};
 pub use timeline::{Confirmed, Report};
 
 use self::input::Encoder;
+use self::roster::Roster;
 use self::timeline::Timeline;
 use crate::backend::Backend;
+use crate::input::Direct;
 use crate::{Game, Input, Program};
 
 /// The ticks between two checksums that peers compare, unless the host chooses otherwise.
 const TICKS_BETWEEN_CHECKS: u32 = 10;
+/// The ticks that a peer may predict at 60 ticks a second, which is GGRS's default.
+const WINDOW: usize = 8;
+/// GGRS holds 128 inputs of each player: a window behind the present, one ahead, and the delays.
+const WIDEST_WINDOW: usize = 48;
 const EDIT_MUST_WAIT: &str =
     "the edit waits for the match to end, since peers must run one program";
 
 /// A session builder with the game's players and tick rate, and with desync detection on.
 pub fn builder<P: Program, A: Address>(game: &Game<P>) -> SessionBuilder<Config<A>> {
+    let rate = game.tick_rate() as usize;
     SessionBuilder::new()
+        .with_max_prediction_window((WINDOW * rate).div_ceil(60).clamp(WINDOW, WIDEST_WINDOW))
         .with_num_players(game.state.controls.players())
-        .and_then(|builder| builder.with_fps(game.tick_rate() as usize))
+        .and_then(|builder| builder.with_fps(rate))
         .expect("a game has a player and a tick rate")
         .with_desync_detection_mode(ggrs::DesyncDetection::On {
             interval: TICKS_BETWEEN_CHECKS,
@@ -50,9 +61,11 @@ pub struct Netplay<P: Program, A: Address = SocketAddr> {
     /// One for each local player, by rising handle.
     encoders: Vec<Encoder>,
     timeline: Timeline<P>,
+    roster: Roster<A>,
     network_events: Vec<GgrsEvent<Config<A>>>,
     /// Whether the last tick that was due had to wait for a peer.
     is_stalled: bool,
+    is_stranded: bool,
 }
 
 impl<P: Program, A: Address> Netplay<P, A> {
@@ -72,13 +85,20 @@ impl<P: Program, A: Address> Netplay<P, A> {
         if session.frame() != 0 {
             return Err(NetplayError::UsedSession);
         }
-        let encoder = |handle| Encoder::new(handle, controls.actions(handle));
+        let encoder = |(local, handle)| {
+            // The keyboard and the mouse are the first local player's, and the motion player 0's.
+            let is_own = |value: &Direct| local == 0 && (handle == 0 || *value != Direct::Motion);
+            let direct = controls.direct().filter(is_own).collect();
+            Encoder::new(handle, controls.actions(handle), direct)
+        };
         Ok(Self {
-            encoders: session.local_handles().into_iter().map(encoder).collect(),
+            encoders: (0..).zip(session.local_handles()).map(encoder).collect(),
             timeline: Timeline::new(game, session.window()),
+            roster: Roster::new(session.remote_handles()),
             session,
             network_events: Vec::new(),
             is_stalled: false,
+            is_stranded: false,
         })
     }
 
@@ -88,14 +108,14 @@ impl<P: Program, A: Address> Netplay<P, A> {
     /// # Errors
     ///
     /// If the peers' versions or states differ, the host has changed the game's tick, reloaded it or
-    /// raised an event, or GGRS refuses a call.
+    /// raised an event, another's leaving has stranded this peer, or GGRS refuses a call.
     pub fn advance(
         &mut self,
         game: &mut Game<P>,
         elapsed: Duration,
     ) -> Result<Report<P::Event>, NetplayError> {
         // A peer that leads does all the rolling back, so it slows down until the others catch up.
-        let leads = self.session.frames_ahead() > 1;
+        let leads = self.session.frames_ahead() > 1 && !self.is_alone();
         let elapsed = elapsed - if leads { elapsed / 10 } else { Duration::ZERO };
         let due = game.clock.advance(elapsed);
         let report = self.run(game, due);
@@ -136,19 +156,23 @@ impl<P: Program, A: Address> Netplay<P, A> {
 
     /// GGRS's session, for its statistics and settings. Leave advancing it to `Netplay`.
     pub fn session(&mut self) -> &mut Session<A> {
+        self.roster.was_lent = true;
         &mut self.session
     }
 
     fn run(&mut self, game: &mut Game<P>, due: u32) -> Result<Report<P::Event>, NetplayError> {
+        if self.is_stranded {
+            return Err(NetplayError::Stranded);
+        }
         self.timeline.check(game)?;
         (game.backend).postpone_edit(game.state.tick, EDIT_MUST_WAIT);
         self.network_events.clear();
-        self.session.poll(&mut self.network_events);
+        self.poll();
         let said = std::mem::take(game.state.controls.pending_mut());
         for (local, encoder) in self.encoders.iter_mut().enumerate() {
             encoder.hear(&said, local);
             if !self.session.is_running() {
-                encoder.forget_presses();
+                encoder.forget();
             }
         }
 
@@ -157,20 +181,17 @@ impl<P: Program, A: Address> Netplay<P, A> {
         let may_run = self.session.is_running() && !self.network_events.iter().any(has_left);
         let mut report = self.timeline.begin(game);
         for _ in 0..if may_run { due } else { 0 } {
-            let before = self.session.frame();
-            let inputs = self.encoders.iter_mut().map(Encoder::take);
-            let requests = (self.session.advance(inputs)).map_err(|error| self.explain(error))?;
-            self.timeline.carry_out(game, requests, &mut report);
-            self.timeline.check_versions()?;
-            self.timeline.settle(self.session.final_frames());
-            self.is_stalled = self.session.frame() == before;
+            let before = self.timeline.frame();
+            self.run_frame(game, &mut report)?;
+            self.is_stalled = self.timeline.frame() == before;
             if self.is_stalled {
                 break;
             }
         }
         self.timeline.finish(game, &mut report);
 
-        self.session.poll(&mut self.network_events);
+        self.poll();
+        (self.roster).drop_absent(self.timeline.absent(), &mut self.network_events);
         let desync = self.network_events.iter().find_map(|event| match *event {
             GgrsEvent::DesyncDetected {
                 frame,
@@ -181,6 +202,63 @@ impl<P: Program, A: Address> Netplay<P, A> {
             _ => None,
         });
         desync.map_or(Ok(report), Err)
+    }
+
+    fn run_frame(
+        &mut self,
+        game: &mut Game<P>,
+        report: &mut Report<P::Event>,
+    ) -> Result<(), NetplayError> {
+        let frame = self.timeline.frame();
+        if !self.is_alone() {
+            // With no way to catch the panic below, the match cannot risk another frame.
+            if cfg!(panic = "abort") && self.roster.has_lost_one() && !self.roster.is_empty() {
+                self.is_stranded = true;
+                return Err(NetplayError::Stranded);
+            }
+            let inputs = self.encoders.iter_mut().map(|it| it.take(frame));
+            // GGRS asserts where it cannot roll back to a player's leaving, and shows no sign of
+            // that beforehand. It has asked for nothing by then, so the game is whole.
+            match panic::catch_unwind(AssertUnwindSafe(|| self.session.advance(inputs))) {
+                Ok(requests) => {
+                    let requests = requests.map_err(|error| self.explain(error))?;
+                    self.timeline.carry_out(game, requests, report);
+                    self.timeline.check_versions()?;
+                    self.timeline.settle(self.session.final_frames());
+                    return Ok(());
+                }
+                Err(cause) => {
+                    self.poll();
+                    if !self.is_alone() {
+                        if self.session.remote_handles().len() < 2 {
+                            panic::resume_unwind(cause);
+                        }
+                        self.is_stranded = true;
+                        return Err(NetplayError::Stranded);
+                    }
+                }
+            }
+        }
+        let inputs = self.encoders.iter_mut().map(|it| it.take(frame));
+        self.timeline.run_alone(game, inputs, report);
+        Ok(())
+    }
+
+    /// Whether all the peers have left. The game then goes on without GGRS, which would panic if it
+    /// had just the last of their input.
+    fn is_alone(&self) -> bool {
+        self.roster.is_empty()
+            && matches!(&self.session, Session::Peers(session)
+                if session.num_spectators() == 0 && self.encoders.len() < session.num_players())
+    }
+
+    fn poll(&mut self) {
+        if let Session::Peers(session) = &mut self.session {
+            let known = self.network_events.len();
+            session.poll_remote_clients();
+            self.network_events.extend(session.events());
+            self.roster.hear(session, &self.network_events[known..]);
+        }
     }
 
     fn explain(&self, error: ggrs::GgrsError) -> NetplayError {

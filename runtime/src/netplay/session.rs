@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 use std::net::SocketAddr;
 
-use ggrs::{Frame, GgrsError, GgrsEvent, GgrsRequest, P2PSession, SessionState, SyncTestSession};
+use ggrs::{Frame, GgrsError, GgrsRequest, P2PSession, SessionState, SyncTestSession};
 
 use super::PlayerInput;
 
@@ -77,6 +77,13 @@ impl<A: Address> Session<A> {
         handles
     }
 
+    pub(super) fn remote_handles(&self) -> Vec<usize> {
+        match self {
+            Self::Peers(session) => session.remote_player_handles(),
+            Self::SyncTest(_) => Vec::new(),
+        }
+    }
+
     /// How many frames have run.
     pub(super) fn frame(&self) -> Frame {
         match self {
@@ -113,13 +120,6 @@ impl<A: Address> Session<A> {
         match self {
             Self::Peers(session) => session.current_state() == SessionState::Running,
             Self::SyncTest(_) => true,
-        }
-    }
-
-    pub(super) fn poll(&mut self, events: &mut Vec<GgrsEvent<Config<A>>>) {
-        if let Self::Peers(session) = self {
-            session.poll_remote_clients();
-            events.extend(session.events());
         }
     }
 

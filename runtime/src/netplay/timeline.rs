@@ -12,6 +12,7 @@ use super::input::VERSION;
 use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
 use crate::backend::Backend;
+use crate::input::{Change, Controls};
 use crate::saving::Outline;
 use crate::{EntityId, Game, Program, Raised, Snapshot};
 
@@ -60,6 +61,8 @@ pub(super) struct Timeline<P: Program> {
     bindings: u64,
     /// Each player's input in the last frame.
     inputs: Vec<PlayerInput>,
+    /// The players who had left by the last frame.
+    absent: Vec<usize>,
     /// A ring, by frame.
     saved: Vec<Option<Saved<P>>>,
     /// Those of the saved frames from `first_unreported` on.
@@ -89,6 +92,7 @@ impl<P: Program> Timeline<P> {
             final_frames: 0,
             bindings: name_hash(&controls.all_bindings_to_toml()),
             inputs: vec![PlayerInput::default(); controls.players()],
+            absent: Vec::new(),
             saved: (0..=window).map(|_| None).collect(),
             checksums: BTreeMap::new(),
             first_unreported: 0,
@@ -101,6 +105,14 @@ impl<P: Program> Timeline<P> {
 
     pub(super) fn tick(&self, frame: Frame) -> i32 {
         self.first_tick.wrapping_add(frame)
+    }
+
+    pub(super) fn frame(&self) -> Frame {
+        self.frame
+    }
+
+    pub(super) fn absent(&self) -> &[usize] {
+        &self.absent
     }
 
     /// Catches what the host did behind the peers' backs, where that costs nothing.
@@ -165,16 +177,26 @@ impl<P: Program> Timeline<P> {
                     self.load(game, frame);
                     report.rollbacks += 1;
                 }
-                GgrsRequest::AdvanceFrame { inputs } => {
-                    if self.frame < self.frontier {
-                        report.repeated_ticks += 1;
-                    } else {
-                        report.ticks += 1;
-                    }
-                    self.run(game, &inputs);
-                }
+                GgrsRequest::AdvanceFrame { inputs } => self.run(game, &inputs, report),
             }
         }
+    }
+
+    /// Runs a frame for good, with the local players alone. No peer is left to correct a guess.
+    pub(super) fn run_alone(
+        &mut self,
+        game: &mut Game<P>,
+        local: impl Iterator<Item = (usize, PlayerInput)>,
+        report: &mut Report<P::Event>,
+    ) {
+        let mut inputs =
+            vec![(PlayerInput::default(), InputStatus::Disconnected); self.inputs.len()];
+        for (handle, input) in local {
+            inputs[handle] = (input, InputStatus::Confirmed);
+        }
+        self.save(game, self.frame);
+        self.run(game, &inputs, report);
+        self.settle(self.frame);
     }
 
     pub(super) fn settle(&mut self, final_frames: Frame) {
@@ -247,19 +269,18 @@ impl<P: Program> Timeline<P> {
         self.frame = frame;
     }
 
-    fn run(&mut self, game: &mut Game<P>, inputs: &[(PlayerInput, InputStatus)]) {
-        let changes = &mut game.state.controls.pending_mut().changes;
-        for (player, (last, (input, status))) in self.inputs.iter_mut().zip(inputs).enumerate() {
-            // GGRS's blank input would set the counts back, which reads as presses.
-            let input = match status {
-                InputStatus::Disconnected => last.released(),
-                InputStatus::Confirmed | InputStatus::Predicted => *input,
-            };
-            if input != *last {
-                input.changes_since(last, player, changes);
-                *last = input;
-            }
+    fn run(
+        &mut self,
+        game: &mut Game<P>,
+        inputs: &[(PlayerInput, InputStatus)],
+        report: &mut Report<P::Event>,
+    ) {
+        if self.frame < self.frontier {
+            report.repeated_ticks += 1;
+        } else {
+            report.ticks += 1;
         }
+        self.feed(&mut game.state.controls, inputs);
         game.state.is_repeating = self.frame < self.frontier;
         game.events.clear();
         game.run_ticks(1);
@@ -268,5 +289,50 @@ impl<P: Program> Timeline<P> {
             .record(self.frame, std::mem::take(&mut game.events));
         self.frame += 1;
         self.frontier = self.frontier.max(self.frame);
+    }
+
+    /// Turns each player's input into what the next tick sees.
+    fn feed(&mut self, controls: &mut Controls, inputs: &[(PlayerInput, InputStatus)]) {
+        let mut said = std::mem::take(controls.pending_mut());
+        // A match may start from a game with keys down, which no input would release.
+        if self.frame == 0 {
+            for (player, held) in controls.state().held().enumerate() {
+                let release = |(input, _)| Change {
+                    player,
+                    input,
+                    level: 0.0,
+                };
+                said.changes.extend(held.map(release));
+            }
+        }
+        self.absent.clear();
+        let mut clicked_at = None;
+        for (player, (last, (input, status))) in self.inputs.iter_mut().zip(inputs).enumerate() {
+            // GGRS's blank input would set the counts back, which reads as presses.
+            let input = match status {
+                InputStatus::Disconnected => {
+                    self.absent.push(player);
+                    last.released()
+                }
+                InputStatus::Confirmed | InputStatus::Predicted => *input,
+            };
+            if clicked_at.is_none() && input.direct.pointer().is_some() && input.clicks_since(last)
+            {
+                clicked_at = input.direct.pointer();
+            }
+            if let Some((motion, text)) = input.direct.news_since(&last.direct) {
+                if player == 0 {
+                    said.motion = motion;
+                }
+                _ = said.text.append(text);
+            }
+            if input != *last {
+                input.changes_since(last, player, &mut said.changes);
+                *last = input;
+            }
+        }
+        let pointer = clicked_at.or(self.inputs[0].direct.pointer());
+        said.pointer = pointer.filter(|&pointer| pointer != controls.mouse_position());
+        *controls.pending_mut() = said;
     }
 }

@@ -1,5 +1,7 @@
 //! Names in expressions, and reading input.
 
+use gamelang_builtins::input::Direct;
+
 use super::chain::Operand;
 use super::scope::Meaning;
 use super::{Body, Located, ReadOnly, builtin, invalid};
@@ -116,6 +118,12 @@ impl Body<'_, '_> {
     pub(super) fn read_device(&mut self, device: &str, name: &Name, span: Span) -> Located {
         let fields = || DEVICES.into_iter().filter(|(owner, ..)| *owner == device);
         if let Some((_, _, builtin, ty)) = fields().find(|(_, field, ..)| *field == name.text) {
+            let value = match builtin {
+                Builtin::MousePosition => Direct::Pointer,
+                Builtin::MouseDelta => Direct::Motion,
+                _ => Direct::Text,
+            };
+            self.checker.program.input.table.direct.insert(value);
             return built_in(builtin, Vec::new(), ty, span);
         }
         let diagnostic = Diagnostic::new(

@@ -29,4 +29,4 @@ pub use binding::{Binding, Chord, Origin, Source};
 pub use context::{Context, StatePath, Step};
 pub use names::{Device, Input};
 pub use rules::{Conflict, Position};
-pub use table::{Action, Kind, Table};
+pub use table::{Action, Direct, Kind, Table};

@@ -1,5 +1,7 @@
 //! A program's input declarations.
 
+use std::collections::BTreeSet;
+
 use super::{Binding, Context};
 
 /// Everything that a program says about input. Actions and contexts are known by their positions.
@@ -9,6 +11,19 @@ pub struct Table {
     pub contexts: Vec<Context>,
     /// In the order declared.
     pub actions: Vec<Action>,
+    /// What the program reads without an action, which netplay has to send.
+    pub direct: BTreeSet<Direct>,
+}
+
+/// A value that a program reads directly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direct {
+    /// `Mouse.position`.
+    Pointer,
+    /// `Mouse.delta`.
+    Motion,
+    /// `Keyboard.text`.
+    Text,
 }
 
 /// One input declaration.
@@ -62,7 +77,14 @@ impl Table {
             players,
             contexts: contexts.into_iter().collect(),
             actions: actions.into_iter().collect(),
+            direct: BTreeSet::new(),
         }
+    }
+
+    /// Adds values that the program reads directly.
+    pub fn reading(mut self, values: impl IntoIterator<Item = Direct>) -> Self {
+        self.direct.extend(values);
+        self
     }
 
     /// The position of the action with this name.

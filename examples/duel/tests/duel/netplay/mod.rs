@@ -1,6 +1,7 @@
 //! Two peers in one thread, where one that is stepped alone has to predict the other.
 
 mod peers;
+mod three;
 
 use std::time::Duration;
 
@@ -184,6 +185,50 @@ fn a_player_who_leaves_lets_go_and_presses_nothing() {
 }
 
 #[test]
+fn a_player_can_be_disconnected_however_far_ahead_or_behind() {
+    for ticks in [[0, 0], [3, 3], [3, 4], [4, 3], [12, 3]] {
+        let mut pair = Pair::new();
+        for side in [1, 0] {
+            for _ in 0..ticks[side] {
+                pair.ends[side].step().unwrap();
+            }
+        }
+        let end = &mut pair.ends[0];
+        let Session::Peers(session) = end.netplay.session() else {
+            unreachable!()
+        };
+        session.disconnect_player(1).unwrap();
+        end.game.controls().tap(Input::KEY_P);
+        let ticks = (0..20).map(|_| end.step().unwrap().ticks).sum::<u32>();
+        assert_eq!((ticks, count(&end.confirmed, "Poke")), (20, 1));
+    }
+}
+
+#[test]
+fn keys_that_were_down_before_a_match_do_not_stick() {
+    let mut games = [0; 2].map(Probe::new);
+    for game in &mut games {
+        game.controls().press_for(Input::KEY_G, 1);
+        game.step();
+    }
+    let mut pair = Pair::with(games, |it| it);
+    pair.run(30).unwrap();
+    assert!(!pair.ends[0].game.resource::<Seen>().guards);
+}
+
+#[test]
+fn what_the_program_does_not_read_is_not_sent() {
+    let mut pair = Pair::new();
+    for _ in 0..5 {
+        let controls = pair.ends[1].game.controls();
+        controls.type_text("secret");
+        controls.set_pointer([1.0, 2.0].into());
+        pair.run(1).unwrap();
+    }
+    assert_eq!(pair.ends[0].rollbacks, 0);
+}
+
+#[test]
 fn time_becomes_ticks_and_alpha_and_a_waiting_game_stands_still() {
     let mut pair = Pair::new();
     let End { game, netplay, .. } = &mut pair.ends[0];
@@ -233,7 +278,7 @@ fn a_peer_of_a_later_version_is_refused() {
     for _ in 0..2 {
         let message = end.step().unwrap_err().to_string();
         assert!(
-            message.contains("version 2, and this game's has version 1"),
+            message.contains("version 3, and this game's has version 2"),
             "{message}"
         );
     }

@@ -1,4 +1,4 @@
-//! The ends of a match, and a wire between two of them that needs no socket.
+//! The ends of a match, and a wire between them that needs no socket.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -66,15 +66,14 @@ impl Pair {
 
     /// Connects them, without running a tick.
     pub fn with(games: [Probe; 2], adjust: impl Fn(Builder) -> Builder) -> Self {
-        let (inboxes, mut sides) = (Arc::default(), 0..);
+        let (wire, mut sides) = (Wire::default(), 0..);
         let mut ends = games.map(|game| {
             let side = sides.next().unwrap();
-            let inboxes = Arc::clone(&inboxes);
             let session = adjust(netplay::builder(&game))
                 .with_disconnect_timeout(Duration::from_secs(600))
                 .add_player(PlayerType::Local, side)
                 .and_then(|it| it.add_player(PlayerType::Remote(1 - side), 1 - side))
-                .and_then(|it| it.start_p2p_session(Wire { side, inboxes }));
+                .and_then(|it| it.start_p2p_session(wire.end(side)));
             End::new(game, session.unwrap())
         });
         for _ in 0..20 {
@@ -96,18 +95,39 @@ impl Pair {
     }
 }
 
-struct Wire {
+#[derive(Default)]
+pub struct Wire {
     side: usize,
-    inboxes: Arc<Mutex<[Vec<Message>; 2]>>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    inboxes: [Vec<(usize, Message)>; 3],
+    cuts: Vec<(usize, usize)>,
+}
+
+impl Wire {
+    pub fn end(&self, side: usize) -> Self {
+        let shared = Arc::clone(&self.shared);
+        Self { side, shared }
+    }
+
+    /// Loses all that goes one way between two sides.
+    pub fn cut(&self, from: usize, to: usize) {
+        self.shared.lock().unwrap().cuts.push((from, to));
+    }
 }
 
 impl NonBlockingSocket<usize> for Wire {
-    fn send_to(&mut self, message: &Message, side: &usize) {
-        self.inboxes.lock().unwrap()[*side].push(message.clone());
+    fn send_to(&mut self, message: &Message, &side: &usize) {
+        let mut shared = self.shared.lock().unwrap();
+        if !shared.cuts.contains(&(self.side, side)) {
+            shared.inboxes[side].push((self.side, message.clone()));
+        }
     }
 
     fn receive_all_messages(&mut self) -> Vec<(usize, Message)> {
-        let inbox = &mut self.inboxes.lock().unwrap()[self.side];
-        inbox.drain(..).map(|it| (1 - self.side, it)).collect()
+        std::mem::take(&mut self.shared.lock().unwrap().inboxes[self.side])
     }
 }
