@@ -36,6 +36,20 @@ impl Body<'_> {
             Binary::WrappingMultiply => quote!(#left.wrapping_mul(#other)),
             Binary::ShiftLeft => quote!(maths::shift_left(#owned, #other)),
             Binary::ShiftRight => quote!(maths::shift_right(#owned, #other)),
+            Binary::BitAnd | Binary::BitXor | Binary::BitOr => {
+                // Few readers know that `a & b - 1` subtracts first.
+                let clear = |tokens, expr: Option<&Expr>| match expr.map(|it| &it.kind) {
+                    Some(ExprKind::Binary(inner @ (Binary::Add | Binary::Subtract), a, b))
+                        if self.ranges.is_safe(Some(a), *inner, b) =>
+                    {
+                        quote!((#tokens))
+                    }
+                    _ => tokens,
+                };
+                let (owned, other) = (clear(owned, left_expr), clear(other, Some(right_expr)));
+                let sign = sign(operator);
+                group(quote!(#owned #sign #other))
+            }
             _ => {
                 let sign = sign(operator);
                 group(quote!(#owned #sign #other))
