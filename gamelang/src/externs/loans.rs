@@ -24,6 +24,15 @@ pub(crate) fn listed<'p>(
         .collect()
 }
 
+/// Whether the place holds a value of the host's, which may not be `Clone`.
+pub(crate) fn is_hosted(program: &Program, place: &Place) -> bool {
+    match &place.ty {
+        Type::Enum(_) => false,
+        Type::Optional(held) if matches!(**held, Type::Enum(_)) => false,
+        ty => super::path(program, innermost(ty)).is_some(),
+    }
+}
+
 /// As many of the `mut` arguments and the host's own values as Rust can borrow together. The
 /// host's come first, and the receiver before all.
 pub(crate) fn loans<'p>(
@@ -32,11 +41,6 @@ pub(crate) fn loans<'p>(
     is_converted: impl Fn(&Place) -> bool,
     is_in_game: impl Fn(&Place) -> bool,
 ) -> Vec<Loan<'p>> {
-    let is_hosted = |place: &Place| match &place.ty {
-        Type::Enum(_) => false,
-        Type::Optional(held) if matches!(**held, Type::Enum(_)) => false,
-        ty => super::path(program, innermost(ty)).is_some(),
-    };
     let mut wanted: Vec<_> = (listed.iter().enumerate())
         .filter_map(|(position, (_, argument))| {
             let (place, is_written) = match argument {
@@ -44,7 +48,7 @@ pub(crate) fn loans<'p>(
                 Argument::Value(Expr {
                     kind: ExprKind::Read(place),
                     ..
-                }) if is_hosted(place) => (&**place, false),
+                }) if is_hosted(program, place) => (&**place, false),
                 Argument::Value(_) => return None,
             };
             let is_stored = !matches!(place.root, Root::Value(_) | Root::OneOf { .. });
@@ -55,7 +59,7 @@ pub(crate) fn loans<'p>(
             })
         })
         .collect();
-    wanted.sort_by_key(|loan| !is_hosted(loan.place));
+    wanted.sort_by_key(|loan| !is_hosted(program, loan.place));
     let go_together = |one: Loan, other: Loan| {
         let only_read = !one.is_written && !other.is_written;
         let (one, other) = (one.place, other.place);

@@ -9,6 +9,7 @@
 //! | `passes`, `machine` | units are passes, and no function has a `->` or a [`Root::Machine`] |
 //! | `listening` | a traced program tells of its events and who takes them, as `machine` has made it tell of transitions |
 //! | `desugar` | no function, default, constant or gate has any sugar |
+//! | `aliasing` | nothing else reaches the place of a `mut` argument during its call |
 //! | `trace` | it also tells where each event and `goto` came from |
 //!
 //! The declarations that code was copied from (members, attachments, states' defaults and a
@@ -16,6 +17,7 @@
 //!
 //! [`Root::Machine`]: crate::program::Root::Machine
 
+mod aliasing;
 mod assertion;
 mod build;
 mod desugar;
@@ -64,14 +66,15 @@ pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
         lowering.trace_listeners();
     }
     lowering.desugar();
+    lowering.resolve_aliasing();
     if lowering.program.is_traced {
         trace::mark_origins(lowering.program);
     }
     lowering.diagnostics
 }
 
-/// How many copies one pattern may have, or the machine types inside one machine. Both can grow
-/// exponentially with the text.
+/// How many copies one pattern or function may have, or the machine types inside one machine. Each
+/// can grow exponentially with the text.
 const MOST_COPIES: usize = 1024;
 
 /// The locals of a function that is being written.

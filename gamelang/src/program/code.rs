@@ -231,6 +231,8 @@ pub enum Failure {
     InactiveState,
     /// The string names an extern that was used without a host.
     NoHost,
+    /// The string says how one place was reached in two ways that do not go together.
+    Overlap,
 }
 
 /// **Sugar.** One item of an archetype, a `spawn` or an `add`.
@@ -326,8 +328,9 @@ pub struct Call {
 #[derive(Clone, Debug)]
 pub enum Argument {
     Value(Expr),
-    /// Its handles and indices are evaluated once and it is read, in its turn. It is written back
-    /// when the call ends, by a fault too, in the order listed.
+    /// Its handles and indices are evaluated once, in its turn, and it must be there. In the core
+    /// nothing else writes it from then on, and the callee reaches it only by the parameter. So it
+    /// may be moved out, and back when the call ends, by a fault too.
     Place(Place),
 }
 

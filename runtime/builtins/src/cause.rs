@@ -84,6 +84,8 @@ pub enum Cause {
     MissingResource(Cow<'static, str>),
     /// A use of this extern in a program that runs without a host.
     NoHost(Cow<'static, str>),
+    /// One place for two `mut` parameters of an extern, or a list that its own `sortBy` resizes.
+    Overlap(Cow<'static, str>),
 }
 
 impl fmt::Display for Cause {
@@ -144,6 +146,7 @@ impl fmt::Display for Cause {
             Self::NoHost(name) => {
                 write!(out, "`{name}` is an extern, and the program is running without a host")
             }
+            Self::Overlap(message) => out.write_str(message),
         }
     }
 }

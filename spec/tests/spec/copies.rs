@@ -9,7 +9,7 @@ gamelang_runtime::include_program!(mod hoard);
 #[test]
 fn a_list_stays_where_it_is() {
     let mut game = Game::<Program>::new(0);
-    for way in 0..9 {
+    for way in 0..11 {
         let before = game.resource_mut::<Hoard>().coins.make_mut().as_ptr();
         game.raise(Use { way });
         game.step();

@@ -1,10 +1,9 @@
-//! Calls, and the copying in and out of `mut` arguments.
+//! Calls, and the moving in and out of `mut` arguments.
 
 use super::builder::{Builder, Target};
 use super::function;
 use super::place::Found;
 use crate::bytecode::{self, Instruction, Register};
-use crate::facts::overlap::can_vacate;
 use crate::program::{Argument, Call, Moment, UnitId};
 use crate::source::Span;
 
@@ -102,7 +101,7 @@ impl Builder<'_, '_> {
         if let Some(other) = other {
             self.evaluate(other, entity.map(Register::Slot));
         }
-        self.vacate(call, &lent, &parameters);
+        self.vacate(&lent, &parameters);
 
         let on_fault = (lends || faults == Faults::Contained).then(|| self.label());
         let facts = self.compiler.facts;
@@ -138,10 +137,8 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn vacate(&mut self, call: &Call, lent: &[(usize, Found)], parameters: &[Register]) {
-        if !can_vacate(self.program, self.compiler.facts, call) {
-            return;
-        }
+    /// While a place shares a list with its copy, the callee's first write copies every element.
+    fn vacate(&mut self, lent: &[(usize, Found)], parameters: &[Register]) {
         for (index, found) in lent {
             if let Register::Slot(_) = parameters[*index] {
                 self.at_place(found, |path| Instruction::Vacate { path });

@@ -215,7 +215,7 @@ impl Body<'_, '_> {
         );
         let diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, expression.span, message)
             .related(slot.span, "this parameter is `mut`")
-            .note("a `mut` argument is written back, so it never converts")
+            .note("a `mut` argument is the place itself, so it never converts")
             .help(format!(
                 "pass a `var` of type `{}`",
                 self.type_name(&slot.ty)

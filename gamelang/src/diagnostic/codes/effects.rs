@@ -11,5 +11,6 @@ codes! {
     INCOMPLETE_CLAUSE = error(620, "an incomplete `raises`, `adds` or `removes` clause");
     ORDER_CYCLE = error(630, "a cycle in the order of systems");
     TOO_MANY_COPIES = error(631, "code that would have to be written out too many times");
+    OVERLAPPING_ARGUMENTS = error(632, "one place for two `mut` parameters of an extern");
     NEEDS_HOST = error(640, "a program that cannot run without its host");
 }

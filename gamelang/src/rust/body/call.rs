@@ -1,4 +1,4 @@
-//! Calls, and the copying in and out of `mut` arguments.
+//! Calls. A `mut` argument is lent where Rust allows it, and otherwise moved out and back.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -8,7 +8,7 @@ use super::fixed::Fixed;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
 use crate::facts::Effects;
-use crate::facts::overlap::{are_apart, can_vacate, has_only_fields, mentions_root, observes};
+use crate::facts::overlap::{are_apart, has_only_fields, mentions_root, observes};
 use crate::program::{Argument, Call, Expr, Place, Root, Step, Type};
 use crate::source::Span;
 
@@ -26,7 +26,6 @@ pub(super) struct Arguments {
 #[derive(Clone, Copy)]
 struct Reach<'e> {
     needs: Needs,
-    call: &'e Call,
     effects: &'e Effects,
     /// The call is made in a closure, so arguments that do anything are evaluated before it.
     is_in_closure: bool,
@@ -52,7 +51,6 @@ impl Body<'_> {
         let reach = Reach {
             needs: own | Needs::of(&entity),
             effects,
-            call,
             is_in_closure: is_recursive,
         };
         let mut arguments = self.arguments(
@@ -222,12 +220,12 @@ impl Body<'_> {
                 };
             }
         } else {
-            self.copy_arguments(&listed, values, reach, &mut arguments);
+            self.copy_arguments(&listed, values, &mut arguments);
         }
         arguments
     }
 
-    /// Whether handing the place over as `&mut` is the same as copying it in and out.
+    /// Whether Rust lets the callee borrow the place beside all else that it takes.
     fn can_lend(
         &self,
         place: &Place,
@@ -276,7 +274,6 @@ impl Body<'_> {
         &mut self,
         listed: &[(usize, &Argument)],
         values: Vec<Option<Value>>,
-        reach: Reach,
         arguments: &mut Arguments,
     ) {
         let mut copied: Vec<Fixed> = Vec::new();
@@ -289,11 +286,10 @@ impl Body<'_> {
                 copied.push(self.copy_argument(*index, place, arguments));
             }
         }
-        if can_vacate(self.generator.program, self.generator.facts, reach.call) {
-            for fixed in &copied {
-                let target = self.walk(fixed, Purpose::Write);
-                self.release(&target, &fixed.place.ty, &mut arguments.prelude);
-            }
+        // While a place shares a list with its copy, the callee's first write copies every element.
+        for fixed in &copied {
+            let target = self.walk(fixed, Purpose::Write);
+            self.release(&target, &fixed.place.ty, &mut arguments.prelude);
         }
     }
 

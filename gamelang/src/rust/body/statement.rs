@@ -334,6 +334,7 @@ impl Body<'_> {
             Failure::MissingComponent => quote!(MissingComponent),
             Failure::InactiveState => quote!(InactiveState),
             Failure::NoHost => quote!(NoHost),
+            Failure::Overlap => quote!(Overlap),
         };
         let value = self.expr(reason);
         let reason = if let ExprKind::String(text) = &reason.kind {

@@ -39,13 +39,13 @@ impl Generator {
         };
         let mut listed: Vec<_> = parameters.iter().collect();
         self.dice.shuffle(&mut listed[ordered..]);
-        let mut arguments = Vec::new();
+        let (mut arguments, mut lent) = (Vec::new(), Vec::new());
         for (position, parameter) in listed.into_iter().enumerate() {
             if position >= ordered && parameter.has_default && self.dice.percent(60) {
                 continue;
             }
             let value = match parameter.is_mutable {
-                true => self.writable(scope, &parameter.ty)?,
+                true => self.lend(scope, &parameter.ty, &mut lent)?,
                 false => self.expected(scope, &parameter.ty),
             };
             arguments.push(match position < ordered {
@@ -54,6 +54,16 @@ impl Generator {
             });
         }
         Some(arguments.join(", "))
+    }
+
+    /// A place for a `mut` parameter. It is often one of those that the call has `lent` already.
+    fn lend(&mut self, scope: &Scope, ty: &Type, lent: &mut Vec<(Type, String)>) -> Option<String> {
+        let place = match self.dice.pick(lent.iter().filter(|it| it.0 == *ty)) {
+            Some((_, again)) if self.dice.percent(40) => again,
+            _ => self.writable(scope, ty)?,
+        };
+        lent.push((ty.clone(), place.clone()));
+        Some(place)
     }
 
     /// A call of the host that changes something.
@@ -68,8 +78,13 @@ impl Generator {
                 self.operand(scope, &Type::Int)
             ),
             1 => {
-                let list = self.writable(scope, &Type::Int.list())?;
-                format!("rotate({list}, {})", self.writable(scope, &Type::Int)?)
+                // A new variable, since an extern's `mut` arguments may not share a place.
+                let (list, name) = (
+                    self.writable(scope, &Type::Int.list())?,
+                    self.new_local(scope),
+                );
+                let start = self.operand(scope, &Type::Int);
+                format!("if true {{ var {name} = {start}; rotate({list}, {name}); print({name}) }}")
             }
             _ => format!(
                 "ledger.note({}, {})",

@@ -163,6 +163,7 @@ fn fault(failure: Failure, [reason]: [Value; 1]) -> Cause {
         Failure::MissingComponent => Cause::MissingComponent,
         Failure::InactiveState => Cause::InactiveState,
         Failure::NoHost => Cause::NoHost,
+        Failure::Overlap => Cause::Overlap,
     };
     cause(String::from(reason).into())
 }

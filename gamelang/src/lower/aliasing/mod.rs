@@ -1,0 +1,357 @@
+//! Makes each `mut` argument the place itself.
+//!
+//! Afterwards nothing else reaches such a place between its argument and the end of the call, so a
+//! back end may lend it, or move its value out and back, and nobody can tell.
+//!
+//! | What else could reach it | Remedy |
+//! | --- | --- |
+//! | A later argument writes it | The arguments are evaluated ahead of the call |
+//! | Another `mut` argument, or the callee | The call goes to a copy of the callee that names the place |
+//! | Another `mut` argument of an extern | An error, or a fault where it depends on an index or a handle |
+//! | The rule of `sortBy` writes it | The rule is applied ahead of the sort |
+
+mod paths;
+mod specialise;
+
+use std::collections::HashMap;
+use std::mem;
+
+use self::paths::{Footprints, Path, alternatives, operands, overlap};
+use super::build::{self, Draft};
+use super::desugar::loose_expressions;
+use super::sequence::is_inert;
+use super::{Locals, Lowering};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::externs::loans::is_hosted;
+use crate::facts::overlap::has_only_fields;
+use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
+use crate::program::{
+    Argument, Binary, Builtin, Call, Expr, ExprKind, Failure, Function, FunctionId, Id, Place,
+    Program, ResourceKind, Root, Rule, RuleKind, Statement, Step, Type,
+};
+use crate::source::Span;
+
+impl Lowering<'_> {
+    pub(super) fn resolve_aliasing(&mut self) {
+        outline_defaults(self.program);
+        let written = self.program.functions.len();
+        let mut resolver = Resolver {
+            program: self.program,
+            diagnostics: &mut self.diagnostics,
+            footprints: Footprints::default(),
+            originals: HashMap::new(),
+            copies: HashMap::new(),
+            locals: Locals::default(),
+            is_in_copy: false,
+            ahead: Vec::new(),
+        };
+        // The copies join the functions, and have calls of their own.
+        let mut next = 0;
+        while next < resolver.program.functions.len() {
+            resolver.is_in_copy = next >= written;
+            resolver.function(FunctionId::new(next));
+            next += 1;
+        }
+    }
+}
+
+/// Gives a function to each default with a `mut` argument, since the remedies need locals.
+fn outline_defaults(program: &mut Program) {
+    let (first, mut values) = (program.functions.len(), Vec::new());
+    for expr in loose_expressions(program).filter(|expr| lends(|it| it.expr(expr))) {
+        values.push(expr.clone());
+        let function = FunctionId::new(first + values.len() - 1);
+        expr.kind = ExprKind::Call(build::call(function, Vec::new(), None));
+    }
+    for value in values {
+        let (draft, ty) = (
+            Draft::new("default value".to_owned(), value.span),
+            value.ty.clone(),
+        );
+        draft.define_giving(program, ty, build::block_giving(Vec::new(), value));
+    }
+}
+
+/// Whether the code that `visit` walks has an [`Argument::Place`].
+fn lends(visit: impl FnOnce(&mut Lends)) -> bool {
+    let mut search = Lends(false);
+    visit(&mut search);
+    search.0
+}
+
+struct Lends(bool);
+
+impl Visit for Lends {
+    fn expr(&mut self, expr: &Expr) {
+        let has_place = |all: &[(usize, Argument)]| all.iter().any(|it| it.1.place().is_some());
+        self.0 |= match &expr.kind {
+            ExprKind::Call(call) => has_place(&call.arguments),
+            ExprKind::CallHost {
+                receiver,
+                arguments,
+                ..
+            } => receiver.as_ref().is_some_and(|it| it.place().is_some()) || has_place(arguments),
+            ExprKind::Rule(rule) => rule.list.place().is_some(),
+            _ => false,
+        };
+        read::walk_expr(self, expr);
+    }
+}
+
+impl Argument {
+    fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Place(place) => Some(place),
+            Self::Value(_) => None,
+        }
+    }
+}
+
+struct Resolver<'a> {
+    program: &'a mut Program,
+    diagnostics: &'a mut Vec<Diagnostic>,
+    footprints: Footprints,
+    /// The functions that have been rewritten, as they were.
+    originals: HashMap<FunctionId, Function>,
+    copies: HashMap<FunctionId, HashMap<specialise::Signature, FunctionId>>,
+    /// Those of the function at hand.
+    locals: Locals,
+    is_in_copy: bool,
+    /// What must run before the expression at hand.
+    ahead: Vec<Statement>,
+}
+
+impl Rewrite for Resolver<'_> {
+    fn expr(&mut self, expr: &mut Expr) {
+        rewrite::walk_expr(self, expr);
+        match &mut expr.kind {
+            ExprKind::Call(call) => self.program_call(call, expr.span),
+            ExprKind::CallHost {
+                function,
+                receiver,
+                arguments,
+            } => {
+                let name = self.program.externs[*function].header.name.clone();
+                let arguments = arguments.iter_mut().map(|(_, argument)| argument);
+                let listed = receiver.as_deref_mut().into_iter().chain(arguments);
+                self.host_call(&name, listed.collect());
+            }
+            ExprKind::Rule(rule) => self.sort(rule, expr.span),
+            _ => {}
+        }
+        if self.ahead.is_empty() {
+            return;
+        }
+        let (mut statements, last) = (mem::take(&mut self.ahead), build::take(expr));
+        *expr = if last.ty == Type::Nothing {
+            let span = last.span;
+            statements.push(build::evaluate(last));
+            let block = ExprKind::Block(build::block(statements));
+            Expr::new(block, Type::Nothing, span)
+        } else {
+            build::after(statements, last)
+        };
+    }
+}
+
+impl Resolver<'_> {
+    fn function(&mut self, id: FunctionId) {
+        if !lends(|it| it.block(&self.program.functions[id].body)) {
+            return;
+        }
+        let mut function = self.program.functions[id].clone();
+        self.locals = mem::take(&mut function.locals);
+        self.block(&mut function.body);
+        function.locals = mem::take(&mut self.locals);
+        let original = mem::replace(&mut self.program.functions[id], function);
+        self.originals.insert(id, original);
+    }
+
+    fn paths(&self, place: &Place) -> Vec<Path> {
+        paths::of(self.program, &self.locals, place)
+    }
+
+    fn program_call(&mut self, call: &mut Call, span: Span) {
+        let groups = self.groups(call);
+        let mut listed: Vec<_> = call.arguments.iter_mut().map(|(_, it)| it).collect();
+        if !(groups.is_some() || self.is_disturbed(&listed)) || never_calls(&mut listed) {
+            return;
+        }
+        for argument in listed {
+            match argument {
+                Argument::Value(value) => self.hold("argument", value),
+                Argument::Place(place) => {
+                    self.pin(place);
+                    // A place that is not there is a fault before the callee has done anything.
+                    if self.may_be_absent(place) {
+                        self.ahead.push(build::evaluate(place.clone().read()));
+                    }
+                }
+            }
+        }
+        if let Some(groups) = groups {
+            self.specialise(call, &groups, span);
+        }
+    }
+
+    /// Rust cannot give one place to two `&mut` parameters.
+    fn host_call(&mut self, name: &str, mut listed: Vec<&mut Argument>) {
+        let places = listed.iter().filter_map(|it| it.place());
+        let paths: Vec<_> = places.map(|place| self.paths(place)).collect();
+        let pairs = (0..paths.len()).flat_map(|second| (0..second).map(move |it| (it, second)));
+        let pairs: Vec<_> = pairs
+            .filter(|it| overlap(&paths[it.0], &paths[it.1]))
+            .collect();
+        if (pairs.is_empty() && !self.is_disturbed(&listed)) || never_calls(&mut listed) {
+            return;
+        }
+        for argument in &mut listed {
+            match argument {
+                Argument::Place(place) => self.pin(place),
+                // The host's own values are lent where they lie, since they may not be `Clone`.
+                Argument::Value(Expr {
+                    kind: ExprKind::Read(place),
+                    ..
+                }) if is_hosted(self.program, place) && !matches!(place.root, Root::Value(_)) => {
+                    self.pin(place);
+                }
+                Argument::Value(value) => self.hold("argument", value),
+            }
+        }
+        let places: Vec<_> = listed.iter().filter_map(|it| it.place()).collect();
+        for (first, second) in pairs {
+            self.keep_apart(name, places[first], places[second]);
+        }
+    }
+
+    fn keep_apart(&mut self, name: &str, first: &Place, second: &Place) {
+        let message = format!("two `mut` arguments of the extern `{name}` share a place");
+        for (one, picks_one) in alternatives(first) {
+            for (other, picks_other) in alternatives(second) {
+                if !overlap(&self.paths(&one), &self.paths(&other)) {
+                    continue;
+                }
+                let (mut one, mut other) = (one.clone(), other);
+                let pairs = operands(&mut one).into_iter().zip(operands(&mut other));
+                let matches = pairs
+                    .filter(|(a, b)| {
+                        !(a.is_self() && b.is_self() || is_literal(a) && is_literal(b))
+                    })
+                    .map(|(a, b)| build::compare(a.clone(), Binary::Equal, b.clone()));
+                let tests = picks_one.clone().into_iter().chain(picks_other);
+                let test = build::join(Binary::And, tests.chain(matches));
+                if test.is_none() && !self.is_in_copy {
+                    let error = Diagnostic::new(Code::OVERLAPPING_ARGUMENTS, second.span, &message)
+                        .related(first.span, "the other is this")
+                        .help("copy one into a `var`, pass that, and assign it after the call");
+                    self.diagnostics.push(error);
+                }
+                let test = test.unwrap_or_else(|| build::boolean(true, second.span));
+                let fault = build::fail(Failure::Overlap, &message, second.span);
+                self.ahead.push(build::when(test, vec![fault]));
+            }
+        }
+    }
+
+    /// Sorts the list as the rule has left it, by the results for each position.
+    fn sort(&mut self, rule: &mut Rule, span: Span) {
+        let Argument::Place(place) = &mut rule.list else {
+            return;
+        };
+        let paths = self.paths(place);
+        let visit = |it: &mut paths::Collector| it.expr(&rule.body);
+        if !self
+            .footprints
+            .writes(self.program, &self.locals, visit, &paths)
+            || rule.body.ty == Type::Never
+            || operands(place).iter().any(|it| it.ty == Type::Never)
+        {
+            return;
+        }
+        self.pin(place);
+        let (key, element) = (rule.body.ty.clone(), self.locals[rule.element].clone());
+        let keys = ExprKind::Rule(Box::new(Rule {
+            kind: RuleKind::Map,
+            list: Argument::Value(place.clone().read()),
+            element: mem::replace(&mut rule.element, self.locals.push(element)),
+            body: build::take(&mut rule.body),
+        }));
+        let keys = self.bind("keys", Expr::new(keys, key.clone().list(), span));
+        let length =
+            |list: &Place| build::builtin(Builtin::Len, vec![list.clone().read()], Type::Int, span);
+        let message = "the rule of `sortBy` changed the length of its list";
+        self.ahead.push(build::when(
+            build::compare(length(place), Binary::NotEqual, length(&keys)),
+            vec![build::fail(Failure::Overlap, message, span)],
+        ));
+        let position = self.bind("position", build::int(-1, span));
+        if let Root::Local(local) = position.root {
+            self.locals[local].mutable = true;
+        }
+        let advance = build::count(position.clone(), Binary::Add);
+        let key = keys.then(Step::Index(position.read()), key);
+        rule.body = build::after(vec![advance], key.read());
+    }
+
+    /// Whether evaluating an argument can write the place of an earlier one.
+    fn is_disturbed(&mut self, listed: &[&mut Argument]) -> bool {
+        listed.iter().enumerate().any(|(position, argument)| {
+            let Some(place) = argument.place() else {
+                return false;
+            };
+            let visit = |collector: &mut paths::Collector| {
+                for later in &listed[position + 1..] {
+                    match later {
+                        Argument::Value(value) => collector.expr(value),
+                        Argument::Place(place) => collector.place(place, Usage::Read),
+                    }
+                }
+            };
+            let paths = self.paths(place);
+            self.footprints
+                .writes(self.program, &self.locals, visit, &paths)
+        })
+    }
+
+    fn may_be_absent(&self, place: &Place) -> bool {
+        let is_there = match place.root {
+            Root::Local(_) => true,
+            Root::Resource(id) => self.program.resources[id].kind == ResourceKind::Plain,
+            _ => false,
+        };
+        !(is_there && has_only_fields(place))
+    }
+
+    /// Evaluates the handle and the indices ahead, so that each later use means the same place.
+    fn pin(&mut self, place: &mut Place) {
+        for operand in operands(place) {
+            let is_handle = matches!(operand.ty, Type::Entity(_));
+            self.hold(if is_handle { "handle" } else { "index" }, operand);
+        }
+    }
+
+    fn hold(&mut self, name: &str, value: &mut Expr) {
+        if !is_inert(value, &self.locals) {
+            *value = self.bind(name, build::take(value)).read();
+        }
+    }
+
+    fn bind(&mut self, name: &str, value: Expr) -> Place {
+        let span = value.span;
+        let local = build::declare(&mut self.locals, name, value.ty.clone(), span);
+        self.ahead.push(build::bind(local, value));
+        build::local(&self.locals, local, span)
+    }
+}
+
+/// Whether an argument always leaves, as by `return`.
+fn never_calls(listed: &mut [&mut Argument]) -> bool {
+    listed.iter_mut().any(|argument| match argument {
+        Argument::Value(value) => value.ty == Type::Never,
+        Argument::Place(place) => operands(place).iter().any(|it| it.ty == Type::Never),
+    })
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Int(_) | ExprKind::String(_))
+}

@@ -1,0 +1,232 @@
+//! Copies of a function in which a `mut` parameter is replaced by the way to its place.
+//!
+//! For `swap(xs[i], xs[j])` the copy takes `mut xs`, `i` and `j`. Where the callee can reach the
+//! place by itself, or the places start at two handles, it takes only the handles and indices.
+
+use std::collections::HashMap;
+use std::mem::{self, Discriminant};
+
+use super::Resolver;
+use super::paths::{self, Path, operands, overlap, root_type};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lower::{Locals, MOST_COPIES, build};
+use crate::program::visit::{Rewrite, Usage, rewrite};
+use crate::program::{Argument, Call, Function, FunctionId, LocalId, Place, Root, Step, Type};
+use crate::source::Span;
+
+/// What tells the copies of one function apart: the places that replace its parameters, and the
+/// types of the parameters that it has then.
+pub type Signature = (Vec<(LocalId, Way)>, Vec<Type>);
+
+/// One path has two spellings where a state is reached as active, or as kept.
+type Way = (Vec<Path>, Vec<Discriminant<Step>>);
+
+/// The `mut` arguments that lie in one place.
+pub struct Group {
+    whole: Place,
+    paths: Vec<Path>,
+    /// The positions of their parameters.
+    members: Vec<usize>,
+    /// Nothing else reaches `whole`, so it can be one `mut` argument.
+    is_lent: bool,
+}
+
+impl Resolver<'_> {
+    /// The `mut` arguments that cannot be passed as they are, if there are any.
+    pub(super) fn groups(&mut self, call: &Call) -> Option<Vec<Group>> {
+        let places = (call.arguments.iter()).filter_map(|(index, it)| Some((*index, it.place()?)));
+        let mut waiting: Vec<_> = places
+            .map(|(index, place)| self.group(place.clone(), vec![index]))
+            .collect();
+        // No group in here overlaps one that is lent.
+        let mut groups = Vec::<Group>::new();
+        while let Some(mut group) = waiting.pop() {
+            let touches = self
+                .footprints
+                .touches(self.program, call.function, &group.paths);
+            group.is_lent &= !touches;
+            let clash = (groups.iter()).position(|other| {
+                (group.is_lent || other.is_lent) && overlap(&group.paths, &other.paths)
+            });
+            let Some(mut other) = clash.map(|position| groups.remove(position)) else {
+                groups.push(group);
+                continue;
+            };
+            match self.common_part(&group.whole, &other.whole) {
+                Some(whole) if group.is_lent && other.is_lent => {
+                    waiting.push(self.group(whole, [group.members, other.members].concat()));
+                }
+                _ => {
+                    (group.is_lent, other.is_lent) = (false, false);
+                    waiting.extend([group, other]);
+                }
+            }
+        }
+        groups.retain(|group| !group.is_lent || group.members.len() > 1);
+        (!groups.is_empty()).then_some(groups)
+    }
+
+    fn group(&self, whole: Place, members: Vec<usize>) -> Group {
+        Group {
+            paths: self.paths(&whole),
+            whole,
+            members,
+            is_lent: true,
+        }
+    }
+
+    /// The innermost place that surely holds both of two that may overlap. It has no index.
+    fn common_part(&self, one: &Place, other: &Place) -> Option<Place> {
+        match (&one.root, &other.root) {
+            (Root::Local(_), _) | (Root::Resource(_), _) => {}
+            (Root::Component { entity: a, .. }, Root::Component { entity: b, .. })
+                if a.is_self() && b.is_self() => {}
+            _ => return None,
+        }
+        let ty = root_type(self.program, &self.locals, one);
+        let shared = one.steps.iter().zip(&other.steps).take_while(|(a, b)| {
+            mem::discriminant(*a) == mem::discriminant(*b) && !matches!(a, Step::Index(_))
+        });
+        let root = Place::new(one.root.clone(), ty, one.span);
+        Some(shared.fold(root, |place, (step, _)| {
+            let ty = self.program.step_type(&place.ty, step);
+            place.then(step.clone(), ty)
+        }))
+    }
+
+    /// Redirects a call whose arguments have been evaluated ahead, so that their order is free.
+    pub(super) fn specialise(&mut self, call: &mut Call, groups: &[Group], span: Span) {
+        let callee = call.function;
+        let original = (self.originals.get(&callee)).unwrap_or(&self.program.functions[callee]);
+        let mut listed = call.arguments.clone();
+        listed.sort_by_key(|(index, _)| *index);
+        let mut head = Head {
+            locals: original.locals.clone(),
+            parameters: Vec::new(),
+            arguments: Vec::new(),
+        };
+        let (mut wholes, mut places) = (HashMap::new(), Vec::new());
+        for (index, argument) in listed {
+            let parameter = original.parameters[index];
+            let group = groups.iter().position(|it| it.members.contains(&index));
+            let (Some(position), Argument::Place(place)) = (group, &argument) else {
+                head.parameters.push(parameter);
+                head.arguments.push(argument);
+                continue;
+            };
+            let (group, mut place) = (&groups[position], place.clone());
+            if group.is_lent {
+                let whole = wholes.entry(position).or_insert_with(|| {
+                    head.take("whole", parameter, Argument::Place(group.whole.clone()))
+                });
+                place.root = Root::Local(*whole);
+                place.steps.drain(..group.whole.steps.len());
+            }
+            head.take_operands(parameter, &mut place);
+            places.push((parameter, place));
+        }
+
+        let way = |place: &Place| {
+            let steps = place.steps.iter().map(mem::discriminant).collect();
+            (paths::of(self.program, &head.locals, place), steps)
+        };
+        let types = head.parameters.iter().map(|it| head.locals[*it].ty.clone());
+        let signature = (
+            places.iter().map(|(it, place)| (*it, way(place))).collect(),
+            types.collect(),
+        );
+        let copies = self.copies.entry(callee).or_default();
+        if copies.len() == MOST_COPIES && !copies.contains_key(&signature) {
+            if !(self.diagnostics.iter()).any(|it| it.code == Code::TOO_MANY_COPIES) {
+                self.diagnostics.push(too_many(original, span));
+            }
+            return;
+        }
+        call.function = match copies.get(&signature) {
+            Some(copy) => *copy,
+            None => {
+                let mut copy = original.clone();
+                (copy.locals, copy.parameters) = (head.locals, head.parameters);
+                Substitute(places).block(&mut copy.body);
+                let id: FunctionId = self.program.functions.push(copy);
+                *copies.entry(signature).or_insert(id)
+            }
+        };
+        call.arguments = head.arguments.into_iter().enumerate().collect();
+    }
+}
+
+fn too_many(function: &Function, span: Span) -> Diagnostic {
+    let name = &function.header.name;
+    let message = format!(
+        "`{name}` can reach a `mut` argument by another name, in more than {MOST_COPIES} ways"
+    );
+    Diagnostic::new(Code::TOO_MANY_COPIES, span, message)
+        .note("it is written out once for each way")
+        .help("at the outermost call, copy the argument into a `var`, pass that, and assign it afterwards")
+}
+
+/// The parameters of a copy, and the arguments for them.
+struct Head {
+    locals: Locals,
+    parameters: Vec<LocalId>,
+    arguments: Vec<Argument>,
+}
+
+impl Head {
+    /// Adds a parameter for a part of the place that was `replaced`.
+    fn take(&mut self, name: &str, replaced: LocalId, argument: Argument) -> LocalId {
+        let ty = match &argument {
+            Argument::Value(value) if matches!(value.ty, Type::Entity(_)) => Type::ENTITY,
+            Argument::Value(value) => value.ty.clone(),
+            Argument::Place(place) => place.ty.clone(),
+        };
+        let span = self.locals[replaced].span;
+        let local = build::declare(&mut self.locals, name, ty, span);
+        self.locals[local].mutable = argument.place().is_some();
+        self.parameters.push(local);
+        self.arguments.push(argument);
+        local
+    }
+
+    /// Makes a parameter of each value that the place needs of the caller.
+    fn take_operands(&mut self, replaced: LocalId, place: &mut Place) {
+        let name = self.locals[replaced].name.clone();
+        if let Root::OneOf { selector, .. } = &mut place.root {
+            let value = Place::new(Root::Local(*selector), Type::Int, place.span).read();
+            *selector = self.take(&format!("{name} kind"), replaced, Argument::Value(value));
+        }
+        for operand in operands(place) {
+            let (span, is_handle) = (operand.span, matches!(operand.ty, Type::Entity(_)));
+            let name = format!("{name} {}", if is_handle { "entity" } else { "index" });
+            let local = self.take(&name, replaced, Argument::Value(build::take(operand)));
+            *operand = build::local(&self.locals, local, span).read();
+        }
+    }
+}
+
+/// Puts a place wherever its parameter stands.
+struct Substitute(Vec<(LocalId, Place)>);
+
+impl Rewrite for Substitute {
+    fn place(&mut self, place: &mut Place, usage: Usage) {
+        rewrite::walk_place(self, place, usage);
+        let Root::Local(local) = place.root else {
+            return;
+        };
+        let Some((_, start)) = self.0.iter().find(|it| it.0 == local) else {
+            return;
+        };
+        let start = Place {
+            span: place.span,
+            ..start.clone()
+        };
+        if usage == Usage::Test {
+            // Only the place's own steps are in question.
+            place.root = Root::Value(Box::new(start.read()));
+        } else {
+            place.root = start.root;
+            place.steps.splice(..0, start.steps);
+        }
+    }
+}
