@@ -19,7 +19,9 @@ const TRACED: &str = "cases/traced/vault.gl";
 /// A program as the first release took it.
 const RELEASED: &str = "released/0.1.0/outpost.gl";
 /// The hosted programs that also run on the VM.
-const WITH_EXTERNS: [&str; 4] = ["workshop", "lending", "studio", "gallery"];
+const WITH_EXTERNS: [&str; 6] = [
+    "workshop", "lending", "studio", "gallery", "harbour", "wharf",
+];
 
 fn main() -> io::Result<()> {
     programs(HOSTED)?.iter().for_each(gamelang_build::compile);

@@ -13,6 +13,7 @@ use crate::engine::{Context, Raised, State};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Archetype, Code, Global, Program, Stored};
+use crate::replay::Watch;
 use crate::{EntityId, Fault};
 
 /// How many ticks pass between two rounds of the upkeep that a bevy `App` would do in each frame.
@@ -33,6 +34,8 @@ pub struct Game<P: Program> {
     /// A load or a restore has brought back the keys of another moment.
     pub(crate) is_input_stale: bool,
     pub(crate) has_told_of_left_out: bool,
+    /// There until the next tick, if a replay or a rewind has asked for it.
+    pub(crate) watch: Option<Watch>,
 }
 
 impl<P: Program> Game<P> {
@@ -64,6 +67,7 @@ impl<P: Program> Game<P> {
             events: Vec::new(),
             is_input_stale: false,
             has_told_of_left_out: false,
+            watch: None,
         }
     }
 
@@ -139,6 +143,7 @@ impl<P: Program> Game<P> {
     ///
     /// Gives the fault if one of the archetype's values has one.
     pub fn spawn(&mut self, archetype: impl Archetype<P>) -> Result<EntityId, Fault> {
+        self.admit_host();
         let unit = self.state.host_unit;
         let (backend, mut game) = self.parts();
         let spawned = game.outside_turn(unit, |game| backend.spawn(game, archetype));
@@ -148,6 +153,7 @@ impl<P: Program> Game<P> {
 
     /// Despawns an entity now, as the `despawn` statement does.
     pub fn despawn(&mut self, entity: EntityId) {
+        self.admit_host();
         self.change(|game| {
             game.despawn(entity);
             game.settle();
@@ -168,6 +174,7 @@ impl<P: Program> Game<P> {
     /// The same, to change.
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
         self.state.assert_own(&self.world);
+        self.admit_host();
         P::Backend::find_mut(&mut self.state, &mut self.world, entity)
     }
 
@@ -198,6 +205,7 @@ impl<P: Program> Game<P> {
     /// As [`resource`](Self::resource) does.
     #[track_caller]
     pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
+        self.admit_host();
         self.state.host_had_world |= P::Backend::IS_LIVE;
         match self.world.get_resource_mut::<R>() {
             Some(resource) => resource.into_inner(),
@@ -228,6 +236,7 @@ impl<P: Program> Game<P> {
     ///
     /// The game panics later if the world was replaced by another.
     pub fn world_mut(&mut self) -> &mut World {
+        self.admit_host();
         self.state.host_had_world = true;
         &mut self.world
     }
@@ -283,6 +292,10 @@ impl<P: Program> Game<P> {
             if is_due && !self.state.is_embedded {
                 self.context().keep_world_up();
             }
+        }
+        match ticks {
+            0 => self.watch_deliveries(),
+            _ => self.watch = None,
         }
         (self.backend).events_out(&mut self.state.delivered, &mut self.events);
         if P::Backend::IS_LIVE && ticks > 0 {

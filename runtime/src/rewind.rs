@@ -6,14 +6,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::backend::Backend;
+use crate::data::Change;
 use crate::input::TickInput;
-use crate::saving::Outline;
+use crate::replay::Watch;
+use crate::saving::{Losses, Outline};
 use crate::{Game, Program, Raised, Snapshot};
 
 /// How many snapshots a second it keeps. The loop may be longer than asked for by one such stretch.
 const STRETCHES_A_SECOND: u32 = 4;
 
-/// Remembers a game's last few seconds, and can loop them with the same input and host events.
+/// Remembers a game's last few seconds, and can loop them with the same input, and the same events
+/// and changes from the host.
 ///
 /// Call its [`advance`](Self::advance) in place of the game's. In live mode each edit starts the
 /// loop again, from the same state and under the new code.
@@ -35,6 +38,9 @@ struct Stretch<P: Program> {
 struct Told<P: Program> {
     input: TickInput,
     events: Vec<Raised<P::Event>>,
+    changes: Vec<Change>,
+    /// The version of the program that the changes are for.
+    outline: Arc<Outline>,
 }
 
 struct Position {
@@ -57,7 +63,8 @@ impl<P: Program> Rewind<P> {
         }
     }
 
-    /// Does what [`Game::advance`] does. While it loops, the host's input and events are dropped.
+    /// Does what [`Game::advance`] does. While it loops, the host's input and events are dropped,
+    /// and each tick undoes its changes.
     pub fn advance(&mut self, game: &mut Game<P>, elapsed: Duration) -> u32 {
         let ticks = game.clock.advance(elapsed);
         game.state.alpha = game.clock.alpha();
@@ -74,7 +81,8 @@ impl<P: Program> Rewind<P> {
     /// the first tick.
     pub fn start_loop(&mut self, game: &mut Game<P>) {
         if let Some(first) = self.stretches.front() {
-            game.restore(&first.start);
+            game.restore_exactly(&first.start);
+            game.watch = Some(Watch::default());
             self.playing = Some(Position {
                 stretch: 0,
                 tick: 0,
@@ -106,12 +114,14 @@ impl<P: Program> Rewind<P> {
                 self.remember(game);
             }
             game.step_again_if(self.playing.as_ref().is_some_and(|at| !at.is_new));
+            game.watch = Some(Watch::default());
             self.end = game.tick();
         }
     }
 
     fn remember(&mut self, game: &mut Game<P>) {
         game.release_stale_input();
+        let changes = (game.watch.take()).map(|watch| watch.end(game, false));
         // The host has loaded or restored another state, which the input so far does not lead to.
         if game.tick() != self.end {
             self.stretches.clear();
@@ -138,6 +148,8 @@ impl<P: Program> Rewind<P> {
         let mut told = Told {
             input: game.controls().pending_mut().clone(),
             events: Vec::new(),
+            changes: changes.unwrap_or_default(),
+            outline: game.state.outline.clone(),
         };
         game.backend.events_out(&mut raised, &mut told.events);
         if let Some(last) = self.stretches.back_mut() {
@@ -158,6 +170,18 @@ impl<P: Program> Rewind<P> {
         at.is_new |= is_edited;
         let ticks = &self.stretches[at.stretch].ticks;
         let told = &ticks[at.tick];
+        // The loop's first snapshot has the changes before its tick already.
+        let changes = if (at.stretch, at.tick) == (0, 0) {
+            &[][..]
+        } else {
+            &told.changes
+        };
+        if Arc::ptr_eq(&told.outline, &game.state.outline) {
+            game.redo(changes);
+        } else {
+            let adopted = (game.context()).adopt_changes(&told.outline, &[changes], Losses::Accept);
+            game.redo(&adopted.unwrap_or_default().concat());
+        }
         *game.controls().pending_mut() = told.input.clone();
         game.state.inbox.clear();
         for raised in &told.events {

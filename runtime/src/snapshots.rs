@@ -96,6 +96,7 @@ impl<P: Program> Game<P> {
     }
 
     pub(crate) fn go_to(&mut self, capture: &Capture) -> Restored {
+        self.watch = None;
         self.change(|game| game.restore_any_version(capture))
     }
 

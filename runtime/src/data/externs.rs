@@ -151,7 +151,6 @@ impl Codecs {
     }
 
     /// Whether `PartialEq` holds two values equal. It is false for a type without it.
-    #[expect(dead_code)]
     pub(crate) fn are_equal(&self, one: &HostValue, other: &HostValue) -> bool {
         let equal = self.type_of(one).and_then(|ty| ty.equal);
         one == other || equal.is_some_and(|equal| equal(one.get(), other.get()))

@@ -29,6 +29,8 @@ pub struct Image {
 #[derive(Clone, Debug, PartialEq)]
 pub struct EntityImage {
     pub number: u64,
+    /// It has bevy's `Disabled`.
+    pub is_disabled: bool,
     /// In the schema's order.
     pub components: Vec<ComponentImage>,
 }
@@ -45,6 +47,16 @@ pub struct EventImage {
     pub event: usize,
     pub value: Value,
     pub target: Option<EntityId>,
+}
+
+impl EntityImage {
+    pub(crate) fn new(number: u64, components: Vec<ComponentImage>) -> Self {
+        Self {
+            number,
+            is_disabled: false,
+            components,
+        }
+    }
 }
 
 impl Image {
@@ -67,6 +79,9 @@ impl Image {
             .into_iter()
             .fold(0, absorb);
         for entity in &self.entities {
+            if entity.is_disabled {
+                hash = absorb(hash, u64::MAX);
+            }
             let parts = entity
                 .components
                 .iter()

@@ -86,7 +86,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     /// Another version's capture as one of this program, whose entities are where they were.
-    fn carry_over(&mut self, old: &Capture) -> Result<(Capture, Vec<Loss>), FileError> {
+    pub(crate) fn carry_over(&mut self, old: &Capture) -> Result<(Capture, Vec<Loss>), FileError> {
         let (mut new, losses) = self.adopt(&old.outline, &old.image(), Losses::Accept)?;
         if old.world == Some(self.state().world) {
             let members = old.groups.iter().map(|group| &group.members);

@@ -10,11 +10,11 @@ use bevy_ecs::world::{World, WorldId};
 use super::context::Context;
 use super::state::State;
 use super::stores::{Copied, Store};
-use crate::Text;
 use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image};
 use crate::input::InputState;
 use crate::program::Program;
 use crate::saving::Outline;
+use crate::{EntityId, Text};
 
 /// What a [`Snapshot`](crate::Snapshot) holds.
 pub(crate) struct Capture {
@@ -131,6 +131,27 @@ impl<P: Program> Context<'_, P> {
             runs: counted.map(|unit| (unit.name.clone(), unit.runs)).collect(),
             ..Capture::empty(state)
         };
+    }
+
+    /// Makes the game what an image of this program says. The entities that both have keep their
+    /// bevy ids, as in a restore.
+    pub(crate) fn take_on(&mut self, image: &Image) {
+        let Some(mut snapshot) = self.snapshot_of(image) else {
+            return;
+        };
+        let (world, state) = self.parts();
+        let find = |number: &u64| {
+            let (number, slot) = (*number, EntityId::ANYWHERE);
+            let found = state.registry.entity(world, EntityId { number, slot });
+            found.unwrap_or(Entity::PLACEHOLDER)
+        };
+        for members in (snapshot.groups.iter_mut()).filter_map(|it| Arc::get_mut(&mut it.members)) {
+            members.entities = members.numbers.iter().map(find).collect();
+        }
+        snapshot.world = Some(world.id());
+        self.restore(&snapshot);
+        // What is new has no previous values yet.
+        self.catch_up_with_host();
     }
 
     /// Gives nothing if a value does not fit the running program.
@@ -306,6 +327,7 @@ impl Group {
         }
         EntityImage {
             number: self.members.numbers[row],
+            is_disabled: false,
             components,
         }
     }

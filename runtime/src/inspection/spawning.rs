@@ -51,6 +51,7 @@ impl<P: Program> Game<P> {
         };
         let arguments = (fitting.fields(&owner, arguments)).map_err(SpawnError::Argument)?;
 
+        self.admit_host();
         let unit = self.state.host_unit;
         let (backend, mut game) = self.parts();
         let spawned = game.outside_turn(unit, |game| {

@@ -4,19 +4,18 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use gamelang_builtins::schema::{Schema, Shape};
 use glam::Vec2;
 
 use super::recording::{Bindings, Cue, LONGEST_PERIOD, Recording};
-use crate::data::EventImage;
+use crate::data::Patcher;
 use crate::input::Change;
 use crate::saving::{Format, Reader, Writer, decode, write_atomically};
-use crate::{EntityId, FileError, Input};
+use crate::{FileError, Input};
 
 const FORMAT: Format = Format {
     tag: *b"RCRD",
     noun: "recording",
-    version: 1,
+    version: 2,
 };
 
 /// The most entries in a track: three days of a pointer that moves in every tick.
@@ -36,7 +35,7 @@ impl Recording {
     ///
     /// # Errors
     ///
-    /// If it is too large, or an event holds an extern value whose type lacks serde's traits.
+    /// If it is too large, or it holds an extern value whose type lacks serde's traits.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         let mut out = Writer::default();
         out.put(&(&self.start, self.length, self.period));
@@ -59,11 +58,29 @@ impl Recording {
             out.put(&(bindings.are_defaults, within_limit(&bindings.toml)?));
             Ok(())
         })?;
+        let types = Patcher::new(&self.schema, &self.codecs);
         write_track(&mut out, &self.events, |out, raised| {
-            out.put(&(raised.event, raised.target.map(EntityId::number)));
-            let shape = Shape::Named(self.schema.events[raised.event]);
-            out.value(&raised.value, &shape, &self.schema, &self.codecs)
+            out.event(raised, types)
         })?;
+        let Some(changes) = &self.changes else {
+            return Format {
+                version: 1,
+                ..FORMAT
+            }
+            .seal(&out.bytes);
+        };
+        write_track(&mut out, changes, |out, changes| {
+            out.list(changes, |out, change| out.change(change, types))
+        })?;
+        let bare = if self.bare_checks == self.checks {
+            &[][..]
+        } else {
+            &self.bare_checks
+        };
+        out.put(&Vec::from_iter(
+            bare.iter().map(|check| check.to_le_bytes()),
+        ));
+        out.put(&self.last_bare_check.to_le_bytes());
         FORMAT.seal(&out.bytes)
     }
 
@@ -77,7 +94,7 @@ impl Recording {
         let (start, length, period): (&[u8], u32, u32) = from.take()?;
         let (outline, image) = decode(start)?;
         let [first_checksum, last_checksum] = from.take::<[[u8; 8]; 2]>()?.map(u64::from_le_bytes);
-        let checks = from.list(usize::MAX, |from| from.take().map(u16::from_le_bytes))?;
+        let checks = from.list(usize::MAX, read_check)?;
         if !(1..=LONGEST_PERIOD).contains(&period) || checks.len() != (length / period) as usize {
             return Err(FileError::corrupt(
                 "its checks do not match its number of ticks",
@@ -106,7 +123,16 @@ impl Recording {
                 are_defaults,
             })
         })?;
-        let events = read_track(&mut from, length, |from| read_event(from, &outline.schema))?;
+        let events = read_track(&mut from, length, |from| from.event(&outline.schema))?;
+        let (mut changes, mut bare_checks, mut last_bare_check) = (None, Vec::new(), 0);
+        if Format::version_of(bytes) >= 2 {
+            changes = Some(read_track(&mut from, length, |from| {
+                from.list(usize::MAX, |from| from.change(&outline.schema))
+            })?);
+            bare_checks = from.list(checks.len(), read_check)?;
+            last_bare_check = read_check(&mut from)?;
+        }
+        bare_checks.extend(&checks[bare_checks.len()..]);
         from.finish()?;
         Ok(Self {
             seed: image.seed,
@@ -117,9 +143,12 @@ impl Recording {
             last_checksum,
             period,
             checks,
+            bare_checks,
+            last_bare_check,
             cues,
             bindings,
             events,
+            changes,
             schema: outline.schema,
             codecs: Arc::default(),
         })
@@ -178,6 +207,10 @@ fn read_track<T>(
     })
 }
 
+fn read_check(from: &mut Reader<'_>) -> Result<u16, FileError> {
+    from.take().map(u16::from_le_bytes)
+}
+
 fn write_cue(out: &mut Writer, cue: &Cue, inputs: &[Input]) {
     match cue {
         &Cue::Level(Change {
@@ -230,18 +263,6 @@ fn read_cue(from: &mut Reader<'_>, inputs: &[Input]) -> Result<Cue, FileError> {
                 "there is no input of kind {kind}"
             )));
         }
-    })
-}
-
-fn read_event(from: &mut Reader<'_>, schema: &Schema) -> Result<EventImage, FileError> {
-    let event = from.position(schema.events.len(), "event")?;
-    let target = from.take::<Option<u64>>()?.map(EntityId::unplaced);
-    // Only a replay can tell which entities there were by then.
-    let value = from.value(&Shape::Named(schema.events[event]), schema, u64::MAX)?;
-    Ok(EventImage {
-        event,
-        value,
-        target,
     })
 }
 

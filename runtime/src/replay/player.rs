@@ -4,20 +4,22 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use gamelang_builtins::schema::Body;
+
+use super::Watch;
 use super::keyframes::Keyframes;
-use super::recording::{Cue, Recording, count_before, entries_at};
-use crate::data::EventImage;
+use super::recording::{Checksums, Cue, Recording, count_before, entries_at};
+use crate::data::{Change, EventImage};
 use crate::input::TickInput;
 use crate::saving::{Losses, Outline, decode};
 use crate::{Controls, FileError, Game, Program, Snapshot};
 
-/// A game that takes its input, bindings and host events from a [`Recording`].
+/// A game that takes its input, its bindings and all that its host did from a [`Recording`].
 pub struct Replay<P: Program> {
     game: Game<P>,
     recording: Recording,
-    /// The recording's events, as this program has them.
-    events: Events,
-    /// The version of a live program that `events` are for.
+    adopted: Adopted,
+    /// The version of a live program that `adopted` is for.
     outline: Arc<Outline>,
     /// How many of the recording's ticks have run.
     position: u32,
@@ -29,8 +31,12 @@ pub struct Replay<P: Program> {
     divergence: Option<Divergence>,
 }
 
-/// Each with its position.
-type Events = Vec<(u32, EventImage)>;
+/// Two of the recording's tracks, as this program has them.
+#[derive(Default)]
+struct Adopted {
+    events: Vec<(u32, EventImage)>,
+    changes: Vec<(u32, Vec<Change>)>,
+}
 
 /// Where a replay first differed from the game that was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +53,7 @@ impl<P: Program> Replay<P> {
     ///
     /// # Errors
     ///
-    /// If that state, or one of the recording's events or bindings, does not fit the program.
+    /// If that state, or one of the recording's events, changes or bindings, does not fit the program.
     pub fn new(mut game: Game<P>, recording: Recording) -> Result<Self, FileError> {
         Ok(Self::prepare(&mut game, recording)?(game))
     }
@@ -58,31 +64,35 @@ impl<P: Program> Replay<P> {
         game: &mut Game<P>,
         recording: Recording,
     ) -> Result<impl FnOnce(Game<P>) -> Self + use<P>, FileError> {
-        let events = adopt_events(game, &recording)?;
+        let adopted = adopt(game, &recording, Losses::Refuse)?;
         check_bindings(&game.state.controls, &recording)?;
         game.load(&recording.start)?;
+        if recording.changes.is_some() && game.checksums().whole != recording.first_checksum {
+            undo_observers(game, &recording.start)?;
+        }
         if let Some((_, first)) = recording.bindings.first() {
             _ = game.controls().load_bindings(&first.toml);
         }
-        if !events.is_empty() {
+        if !adopted.events.is_empty() || !adopted.changes.is_empty() {
             game.state.registry.expect_unplaced_handles();
         }
         game.events.clear();
         game.state.delivered.clear();
         // Without ticks it is only a state to start from, which a later build may have migrated.
-        let agrees =
-            recording.length == 0 || has_checksum(game, |it| it == recording.first_checksum);
-        let divergence = (!agrees).then_some(Divergence {
+        let is_sound = recording.length == 0
+            || agrees(game, &recording, |it| it == recording.first_checksum, None);
+        let divergence = (!is_sound).then_some(Divergence {
             tick: recording.first_tick,
             last_agreed: None,
         });
         let keyframes = Keyframes::new(game.snapshot());
+        watch_host(game, &recording);
         Ok(move |game: Game<P>| Self {
             keyframes,
             outline: game.state.outline.clone(),
             game,
             recording,
-            events,
+            adopted,
             position: 0,
             furthest: 0,
             bindings: None,
@@ -113,7 +123,8 @@ impl<P: Program> Replay<P> {
         let goal = goal.clamp(0, self.recording.length.into()) as u32;
         let (position, snapshot) = self.keyframes.before(goal);
         if !(position..=goal).contains(&self.position) {
-            self.game.restore(snapshot);
+            self.game.restore_exactly(snapshot);
+            watch_host(&mut self.game, &self.recording);
             self.position = position;
         }
         while self.position < goal {
@@ -151,15 +162,16 @@ impl<P: Program> Replay<P> {
         &self.game
     }
 
-    /// The game, to render, query or save. Input and events given to it are dropped. Changing its
-    /// state or its bindings, or running it, spoils the replay.
+    /// The game, to render, query or save. Input and events given to it are dropped, and the next
+    /// tick undoes changes to its state. Changing its bindings, or running it, spoils the replay.
     pub fn game_mut(&mut self) -> &mut Game<P> {
         &mut self.game
     }
 
     /// Ends the replay, to play on from here. The game keeps the recording's bindings, and its next
     /// tick releases the recorded keys that nobody holds.
-    pub fn into_game(self) -> Game<P> {
+    pub fn into_game(mut self) -> Game<P> {
+        self.game.watch = None;
         self.game
     }
 
@@ -177,6 +189,7 @@ impl<P: Program> Replay<P> {
     fn run_tick(&mut self, to_go: u32) {
         self.feed();
         self.game.step_again_if(self.position < self.furthest);
+        watch_host(&mut self.game, &self.recording);
         self.position += 1;
         if self.position > self.furthest {
             self.furthest = self.position;
@@ -189,8 +202,11 @@ impl<P: Program> Replay<P> {
     fn feed(&mut self) {
         if !Arc::ptr_eq(&self.outline, &self.game.state.outline) {
             self.outline = self.game.state.outline.clone();
-            self.events = adopt_events(&mut self.game, &self.recording).unwrap_or_default();
+            self.adopted =
+                adopt(&mut self.game, &self.recording, Losses::Accept).unwrap_or_default();
         }
+        let changes = entries_at(&self.adopted.changes, self.position).next();
+        self.game.redo(changes.map_or(&[], Vec::as_slice));
         let state = &mut self.game.state;
         let bindings = count_before(&self.recording.bindings, self.position + 1).checked_sub(1);
         if let Some(index) = bindings.filter(|_| bindings != self.bindings) {
@@ -208,21 +224,28 @@ impl<P: Program> Replay<P> {
                 Cue::Typed(text) => input.text = text.clone(),
             }
         }
-        state.set_inbox(entries_at(&self.events, self.position));
+        state.set_inbox(entries_at(&self.adopted.events, self.position));
     }
 
     fn check(&mut self) -> Option<Divergence> {
         let Recording { period, length, .. } = self.recording;
         let earlier_checks = (self.position - 1) / period;
-        let agrees = if self.position == length {
-            has_checksum(&mut self.game, |it| it == self.recording.last_checksum)
+        let (game, recording) = (&mut self.game, &self.recording);
+        let is_sound = if self.position == length {
+            agrees(
+                game,
+                recording,
+                |it| it == recording.last_checksum,
+                Some(recording.last_bare_check),
+            )
+        } else if self.position.is_multiple_of(period) {
+            let [check, bare] =
+                [&recording.checks, &recording.bare_checks].map(|it| it[earlier_checks as usize]);
+            agrees(game, recording, |it| it as u16 == check, Some(bare))
         } else {
-            !self.position.is_multiple_of(period)
-                || has_checksum(&mut self.game, |it| {
-                    it as u16 == self.recording.checks[earlier_checks as usize]
-                })
+            true
         };
-        (!agrees).then(|| Divergence {
+        (!is_sound).then(|| Divergence {
             tick: self.recording.tick_at(self.position),
             last_agreed: Some(self.recording.tick_at(earlier_checks * period)),
         })
@@ -239,27 +262,83 @@ impl<P: Program> fmt::Debug for Replay<P> {
     }
 }
 
-/// Version 1 left out the extern state that its host had not asked for, and does not say which.
-fn has_checksum<P: Program>(game: &mut Game<P>, is_right: impl Fn(u64) -> bool) -> bool {
-    let now = game.snapshot().capture;
-    is_right(now.checksum()) || is_right(now.checksum_by(&now.codecs.chosen_only()))
+/// They have heard of each entity that the save brought, but it holds what they did the first time.
+fn undo_observers<P: Program>(game: &mut Game<P>, save: &[u8]) -> Result<(), FileError> {
+    let (outline, image) = decode(save)?;
+    let mut image = game
+        .context()
+        .adopt(&outline, &image, Losses::Refuse)?
+        .0
+        .image();
+    // A load leaves the extern resources that the save lacks.
+    let present = game.context().snapshot().image().resources;
+    for (saved, present) in image.resources.iter_mut().zip(present) {
+        *saved = saved.take().or(present);
+    }
+    game.change(|game| game.take_on(&image));
+    Ok(())
 }
 
-/// Matches the events to the program's by name, as loading does those that wait in a save.
-fn adopt_events<P: Program>(
+/// An app's systems go on writing during a replay. Version 1 has nothing to put in the place of that.
+fn watch_host<P: Program>(game: &mut Game<P>, recording: &Recording) {
+    game.watch = recording.changes.is_some().then(Watch::default);
+}
+
+/// Whether the game has a recorded checksum, or the low bits of one and of its bare form.
+fn agrees<P: Program>(
     game: &mut Game<P>,
     recording: &Recording,
-) -> Result<Events, FileError> {
-    if recording.events.is_empty() {
-        return Ok(Vec::new());
+    is_right: impl Fn(u64) -> bool,
+    bare: Option<u16>,
+) -> bool {
+    let now = game.snapshot().capture;
+    let checksums = Checksums::of(&now);
+    let (schema, codecs) = (&now.outline.schema, &now.codecs);
+    let is_unplugged =
+        |ty: &usize| schema.types[*ty].body == Body::Host && codecs.declared(*ty).is_none();
+    is_right(checksums.whole)
+        || match recording.changes {
+            Some(_) => {
+                bare == Some(checksums.bare as u16) && schema.resources.iter().any(is_unplugged)
+            }
+            // Version 1 left out the extern state that its host had not asked for.
+            None => is_right(now.checksum_by(&codecs.chosen_only())),
+        }
+}
+
+/// Matches the events and the changes to the program by name, as loading does a save.
+fn adopt<P: Program>(
+    game: &mut Game<P>,
+    recording: &Recording,
+    losses: Losses,
+) -> Result<Adopted, FileError> {
+    if recording.events.is_empty() && recording.changes.as_ref().is_none_or(Vec::is_empty) {
+        return Ok(Adopted::default());
     }
     // Extern values must be in the form that a file gives them.
     let stored = Recording::from_bytes(&recording.to_bytes()?)?;
     let (outline, mut image) = decode(&stored.start)?;
+    let changes = stored.changes.unwrap_or_default();
+    let ticks = Vec::from_iter(changes.iter().map(|(_, changes)| &changes[..]));
+    let ticks = game.context().adopt_changes(&outline, &ticks, losses)?;
     let (positions, inbox): (Vec<u32>, _) = stored.events.into_iter().unzip();
     image.inbox = inbox;
-    let (snapshot, _) = game.context().adopt(&outline, &image, Losses::Refuse)?;
-    Ok(positions.into_iter().zip(snapshot.inbox).collect())
+    let (snapshot, _) = game.context().adopt(&outline, &image, losses)?;
+    // A lost event would put the others out of step with their positions.
+    let events = positions
+        .iter()
+        .copied()
+        .zip(snapshot.inbox.iter().cloned());
+    Ok(Adopted {
+        events: events
+            .filter(|_| snapshot.inbox.len() == positions.len())
+            .collect(),
+        changes: changes
+            .iter()
+            .map(|(position, _)| *position)
+            .zip(ticks)
+            .collect(),
+    })
 }
 
 fn check_bindings(controls: &Controls, recording: &Recording) -> Result<(), FileError> {

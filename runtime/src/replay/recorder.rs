@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::recording::{Bindings, Cue, LONGEST_PERIOD, Recording};
+use super::Watch;
+use super::recording::{Bindings, Checksums, Cue, LONGEST_PERIOD, Recording};
 use crate::input::BindingsMark;
 use crate::{FileError, Game, Program, output};
 
@@ -15,14 +16,15 @@ pub(crate) struct Recorder {
     /// The game went where the recording could not follow.
     has_ended: bool,
     recording: Recording,
-    /// The whole checksum at position 0 and at each check, to know a restored state by.
-    checksums: Vec<u64>,
+    /// Those at position 0 and at each check, to know a restored state by.
+    checksums: Vec<Checksums>,
+    pub(super) watch: Watch,
     bindings: BindingsMark,
 }
 
 impl<P: Program> Game<P> {
-    /// Begins to record the input, the bindings and the events that the host raises, in place of any
-    /// recording under way. It takes a checksum after every tick.
+    /// Begins to record the input, the bindings and all that the host raises, writes, spawns and
+    /// despawns, in place of any recording under way. It takes a checksum after every tick.
     ///
     /// A restore or load that goes back to a state in the recording cuts off what came after that
     /// state. Any other begins the recording afresh.
@@ -72,6 +74,7 @@ impl<P: Program> Game<P> {
         if recorder.has_ended {
             self.context().run_tick();
         } else {
+            recorder.note_changes(self);
             recorder.note_input(self);
             self.context().run_tick();
             recorder.note_tick(self);
@@ -79,12 +82,8 @@ impl<P: Program> Game<P> {
         self.state.recorder = Some(recorder);
     }
 
-    /// The checksum without the events that the host has raised, which belong to the next tick.
-    pub(super) fn settled_checksum(&mut self) -> u64 {
-        let inbox = std::mem::take(&mut self.state.inbox);
-        let checksum = self.checksum();
-        self.state.inbox = inbox;
-        checksum
+    pub(super) fn checksums(&mut self) -> Checksums {
+        Checksums::of(&self.context().snapshot())
     }
 }
 
@@ -99,7 +98,7 @@ impl Recorder {
         let inbox = std::mem::take(&mut game.state.inbox);
         let start = game.save();
         game.state.inbox = inbox;
-        let checksum = game.settled_checksum();
+        let checksums = game.checksums();
         Ok(Self {
             is_displaced: false,
             is_outdated: false,
@@ -109,19 +108,30 @@ impl Recorder {
                 first_tick: game.tick(),
                 length: 0,
                 start: start?,
-                first_checksum: checksum,
-                last_checksum: checksum,
+                first_checksum: checksums.whole,
+                last_checksum: checksums.whole,
                 period,
                 checks: Vec::new(),
+                bare_checks: Vec::new(),
+                last_bare_check: checksums.bare as u16,
                 cues: Vec::new(),
                 bindings: Vec::new(),
                 events: Vec::new(),
+                changes: Some(Vec::new()),
                 schema: game.state.schema.clone(),
                 codecs: game.state.codecs.clone(),
             },
-            checksums: vec![checksum],
+            checksums: vec![checksums],
+            watch: Watch::default(),
             bindings: BindingsMark::default(),
         })
+    }
+
+    pub(super) fn admit_host<P: Program>(&mut self, game: &mut Game<P>) {
+        self.follow(game);
+        if !self.has_ended {
+            self.watch.begin(game);
+        }
     }
 
     /// Makes the recording lead to the game's present state again, after a restore or load.
@@ -134,7 +144,7 @@ impl Recorder {
         let check = (position / period) as usize;
         if !self.is_outdated
             && position.is_multiple_of(period)
-            && self.checksums.get(check) == Some(&game.settled_checksum())
+            && (self.checksums.get(check)).is_some_and(|it| it.whole == game.checksums().whole)
         {
             return self.go_back_to(check);
         }
@@ -154,8 +164,16 @@ impl Recorder {
     fn go_back_to(&mut self, check: usize) {
         self.checksums.truncate(check + 1);
         self.recording.cut(check as u32 * self.recording.period);
-        self.recording.last_checksum = self.checksums[check];
+        self.recording.end_on(self.checksums[check]);
+        self.watch = Watch::default();
         self.bindings = BindingsMark::default();
+    }
+
+    fn note_changes<P: Program>(&mut self, game: &mut Game<P>) {
+        let changes = std::mem::take(&mut self.watch).end(game, true);
+        if let Some(track) = (self.recording.changes.as_mut()).filter(|_| !changes.is_empty()) {
+            track.push((self.recording.length, changes));
+        }
     }
 
     fn note_input<P: Program>(&mut self, game: &mut Game<P>) {
@@ -192,9 +210,11 @@ impl Recorder {
         let recording = &mut self.recording;
         recording.length += 1;
         if recording.length.is_multiple_of(recording.period) {
-            recording.last_checksum = game.checksum();
-            recording.checks.push(recording.last_checksum as u16);
-            self.checksums.push(recording.last_checksum);
+            let checksums = game.checksums();
+            recording.end_on(checksums);
+            recording.checks.push(checksums.whole as u16);
+            recording.bare_checks.push(checksums.bare as u16);
+            self.checksums.push(checksums);
         }
     }
 
@@ -203,7 +223,9 @@ impl Recorder {
         self.follow(game);
         self.recording.codecs = game.state.codecs.clone();
         if !self.recording.length.is_multiple_of(self.recording.period) {
-            self.recording.last_checksum = game.settled_checksum();
+            // What the host has done since the last tick belongs to the next.
+            let before = self.watch.before.as_ref();
+            (self.recording).end_on(before.map_or_else(|| game.checksums(), Checksums::of));
         }
     }
 }

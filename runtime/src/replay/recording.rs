@@ -7,7 +7,8 @@ use gamelang_builtins::schema::Schema;
 use glam::Vec2;
 
 use crate::Text;
-use crate::data::{Codecs, EventImage};
+use crate::data::{self, Codecs, EventImage, Value};
+use crate::engine::Capture;
 use crate::input::Change;
 
 /// The most ticks between two checks. It bounds the ticks that a file of some size can claim.
@@ -30,16 +31,46 @@ pub struct Recording {
     pub(super) period: u32,
     /// The low bits of the checksum at each position that is a multiple of `period`, but for 0.
     pub(super) checks: Vec<u16>,
+    /// The same of the [bare checksums](Checksums::bare).
+    pub(super) bare_checks: Vec<u16>,
+    pub(super) last_bare_check: u16,
     /// In order, each with the position at which the host gave it.
     pub(super) cues: Vec<(u32, Cue)>,
     /// Likewise. The first is at position 0, unless there are no ticks.
     pub(super) bindings: Vec<(u32, Bindings)>,
     /// Likewise, what the host raised.
     pub(super) events: Vec<(u32, EventImage)>,
-    /// What the events' values mean.
+    /// Likewise, what it wrote, spawned and despawned. Version 1 does not say.
+    pub(super) changes: Option<Vec<(u32, Vec<data::Change>)>>,
+    /// What the values in those two mean.
     pub(super) schema: Arc<Schema>,
     /// How the extern values among them become bytes, unless they came from bytes.
     pub(super) codecs: Arc<Codecs>,
+}
+
+/// Those of one state.
+#[derive(Clone, Copy)]
+pub(super) struct Checksums {
+    pub(super) whole: u64,
+    /// Without the extern resources, which a game without a host cannot keep up to date.
+    pub(super) bare: u64,
+}
+
+impl Checksums {
+    /// Leaves out the events that the host has raised, which belong to the next tick.
+    pub(super) fn of(snapshot: &Capture) -> Self {
+        let (schema, codecs) = (&snapshot.outline.schema, &snapshot.codecs);
+        let mut image = snapshot.image().checked(schema, codecs);
+        image.inbox.clear();
+        let whole = image.checksum(schema, codecs);
+        let externs = (image.resources.iter_mut())
+            .filter_map(|it| it.take_if(|it| matches!(it, Value::Host(_))));
+        let bare = match externs.count() {
+            0 => whole,
+            _ => image.checksum(schema, codecs),
+        };
+        Self { whole, bare }
+    }
 }
 
 /// One part of a tick's input.
@@ -88,13 +119,21 @@ impl Recording {
         self.first_tick.wrapping_add_unsigned(position)
     }
 
+    pub(super) fn end_on(&mut self, last: Checksums) {
+        (self.last_checksum, self.last_bare_check) = (last.whole, last.bare as u16);
+    }
+
     /// Forgets all that came after a position.
     pub(super) fn cut(&mut self, length: u32) {
         self.length = length;
         self.checks.truncate((length / self.period) as usize);
+        self.bare_checks.truncate(self.checks.len());
         self.cues.truncate(count_before(&self.cues, length));
         self.bindings.truncate(count_before(&self.bindings, length));
         self.events.truncate(count_before(&self.events, length));
+        if let Some(changes) = &mut self.changes {
+            changes.truncate(count_before(changes, length));
+        }
     }
 }
 

@@ -78,6 +78,11 @@ impl Recording {
             "The host raised events",
             "which a test handles just before their tick and not in it",
         );
+        note(
+            (self.changes.iter().flatten().next()).map(|(position, _)| *position),
+            "The host changed the game",
+            "which must be done here too",
+        );
         caveats.iter().map(|text| format!("// {text}")).collect()
     }
 }

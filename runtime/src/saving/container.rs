@@ -62,6 +62,11 @@ impl Format {
         Ok(&content[HEADER..])
     }
 
+    /// The version of a file that [`Format::open`] has accepted.
+    pub fn version_of(file: &[u8]) -> u32 {
+        word(&file[12..16]) as u32
+    }
+
     /// Reads a file for [`Format::open`], and no more of it than its header allows.
     pub fn read(self, path: &Path) -> Result<Vec<u8>, FileError> {
         let read = || -> Result<_, FileError> {
@@ -94,7 +99,7 @@ impl Format {
             }
             .into());
         }
-        let (version, length) = (word(&file[12..16]) as u32, word(&file[16..HEADER]));
+        let (version, length) = (Self::version_of(file), word(&file[16..HEADER]));
         if version > self.version {
             Err(Problem::Newer {
                 version,

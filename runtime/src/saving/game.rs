@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::migration::{Destination, migrate};
+use super::migration::{Destination, migrate, migrate_changes};
 use super::text::Member;
 use super::{FileError, Loss, Outline, Problem, SAVE, decode, encode, write_atomically};
-use crate::data::{Encoded, HostValue, Image, Value};
+use crate::data::{Change, Encoded, HostValue, Image, Value};
 use crate::engine::{Capture, Context};
 use crate::{Game, Program, Restored};
 
@@ -119,27 +119,48 @@ impl<P: Program> Context<'_, P> {
                 "the save has {count} entities, and `maxEntities` is {most}"
             )));
         }
+        let (image, losses) = self.migrating(policy, |own, to| migrate(image, outline, own, to))?;
+        let snapshot = self.snapshot_of(&image);
+        Ok((
+            snapshot.ok_or_else(|| FileError::unfit("a saved value does not fit its type"))?,
+            losses,
+        ))
+    }
+
+    /// The same for the host's changes before each of some ticks.
+    pub(crate) fn adopt_changes(
+        &mut self,
+        outline: &Outline,
+        ticks: &[&[Change]],
+        policy: Losses,
+    ) -> Result<Vec<Vec<Change>>, FileError> {
+        Ok(self
+            .migrating(policy, |own, to| migrate_changes(ticks, outline, own, to))?
+            .0)
+    }
+
+    fn migrating<T>(
+        &mut self,
+        policy: Losses,
+        migrate: impl FnOnce(&Outline, &mut dyn Destination) -> Result<(T, Vec<Loss>), FileError>,
+    ) -> Result<(T, Vec<Loss>), FileError> {
         let own = self.state().outline.clone();
         let delivered = std::mem::take(&mut self.state_mut().delivered);
         let mut running = Running {
             game: self,
             before: None,
         };
-        let migrated = migrate(image, outline, &own, &mut running);
+        let migrated = migrate(&own, &mut running);
         if let Some(before) = running.before {
             self.restore(&before);
         }
         self.state_mut().delivered = delivered;
-        let (image, mut losses) = migrated?;
+        let (carried, mut losses) = migrated?;
         losses.retain(|loss| !self.state().is_transient(&loss.name));
         if policy == Losses::Refuse && !losses.is_empty() {
             return Err(Problem::Losses(losses).into());
         }
-        let snapshot = self.snapshot_of(&image);
-        Ok((
-            snapshot.ok_or_else(|| FileError::unfit("a saved value does not fit its type"))?,
-            losses,
-        ))
+        Ok((carried, losses))
     }
 }
 

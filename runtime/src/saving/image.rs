@@ -8,7 +8,7 @@ use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image, Value}
 use crate::input::InputState;
 
 /// Far beyond any game, and far enough below the registry's own flag that spawning can go on.
-const MOST_SPAWNED: u64 = 1 << 62;
+pub(crate) const MOST_SPAWNED: u64 = 1 << 62;
 
 impl Writer {
     pub fn image(
@@ -82,6 +82,7 @@ impl Reader<'_> {
             last = number;
             let components = from.components(schema, spawned);
             Ok(EntityImage {
+                is_disabled: false,
                 number,
                 components: components.map_err(|error| error.within(format_args!("#{number}")))?,
             })

@@ -28,6 +28,7 @@ pub(crate) use container::{Format, write_atomically};
 pub use diff::Difference;
 pub use error::{FileError, Problem};
 pub(crate) use game::Losses;
+pub(crate) use image::MOST_SPAWNED;
 pub use json::save_to_json;
 pub use migration::{Loss, Translator};
 pub(crate) use outline::Outline;

@@ -64,6 +64,29 @@ fn replays_and_traces() {
     assert!(status == 1 && errors.ends_with("at tick 5\n"), "{errors}");
 }
 
+/// The host of the first also has an extern resource that its ticks change.
+#[test]
+fn replays_what_a_host_did() {
+    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    for (program, recording, ticks) in [
+        (
+            "spec/cases/host/depot.gl",
+            "docs/samples/depot-v2.recording",
+            60,
+        ),
+        (
+            "examples/platformer/game",
+            "examples/platformer/tests/platformer/walk.recording",
+            1800,
+        ),
+    ] {
+        let [program, recording] = [program, recording].map(|path| format!("{root}/{path}"));
+        let (status, output, errors) =
+            folder().run(&["run", &program, "--replay", &recording, "--checksums"]);
+        assert_eq!((status, checksums(&output).len()), (0, ticks), "{errors}");
+    }
+}
+
 #[test]
 fn the_manual_shows_why_nothing_happened() {
     let (_, section) = MANUAL.split_once("### Why did nothing happen?").unwrap();

@@ -1,5 +1,6 @@
 //! Carries a game from one program's schema to another's, by name. It knows nothing of bytes or files.
 
+mod changes;
 mod names;
 mod translator;
 mod values;
@@ -12,7 +13,7 @@ use gamelang_builtins::schema::{Body, Name, Role, Schema, Shape};
 
 pub use self::translator::Translator;
 use super::{FileError, Outline, machines};
-use crate::data::{ComponentImage, EntityImage, EventImage, Image, Value};
+use crate::data::{Change, ComponentImage, EntityImage, EventImage, Image, Value};
 
 /// Something in a save that the running program has no place for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,16 +47,7 @@ pub(crate) fn migrate(
     new: &Outline,
     destination: &mut dyn Destination,
 ) -> Result<(Image, Vec<Loss>), FileError> {
-    let mut migration = Migration {
-        old: &old.schema,
-        new: &new.schema,
-        destination,
-        plans: HashMap::new(),
-        successors: HashMap::new(),
-        losses: BTreeMap::new(),
-        lost: 0,
-        is_muted: false,
-    };
+    let mut migration = Migration::new(old, new, destination);
     let image = Image {
         seed: image.seed,
         tick: image.tick,
@@ -66,19 +58,22 @@ pub(crate) fn migrate(
         input: image.input.rearranged(&pair_actions(old, new)),
         runs: image.runs.clone(),
     };
-    let losses = migration
-        .losses
-        .into_iter()
-        .map(|((name, reason), count)| Loss {
-            name,
-            reason,
-            count,
-        });
-    Ok((image, losses.collect()))
+    Ok((image, migration.into_losses()))
+}
+
+/// The same for the host's changes before each of some ticks.
+pub(crate) fn migrate_changes(
+    ticks: &[&[Change]],
+    old: &Outline,
+    new: &Outline,
+    destination: &mut dyn Destination,
+) -> Result<(Vec<Vec<Change>>, Vec<Loss>), FileError> {
+    let mut migration = Migration::new(old, new, destination);
+    Ok((migration.changes(ticks)?, migration.into_losses()))
 }
 
 const UNDECLARED: &str = "it is no longer declared";
-const NOT_KEPT: &str = "the host has not opted it in";
+const NOT_KEPT: &str = "this game does not keep it";
 
 /// A value, or nothing if it is lost.
 type Carried = Result<Option<Value>, FileError>;
@@ -99,7 +94,29 @@ struct Migration<'a> {
     is_muted: bool,
 }
 
-impl Migration<'_> {
+impl<'a> Migration<'a> {
+    fn new(old: &'a Outline, new: &'a Outline, destination: &'a mut dyn Destination) -> Self {
+        Self {
+            old: &old.schema,
+            new: &new.schema,
+            destination,
+            plans: HashMap::new(),
+            successors: HashMap::new(),
+            losses: BTreeMap::new(),
+            lost: 0,
+            is_muted: false,
+        }
+    }
+
+    fn into_losses(self) -> Vec<Loss> {
+        let loss = |((name, reason), count)| Loss {
+            name,
+            reason,
+            count,
+        };
+        self.losses.into_iter().map(loss).collect()
+    }
+
     fn entities(&mut self, entities: &[EntityImage]) -> Result<Vec<EntityImage>, FileError> {
         let (old, new) = (self.old, self.new);
         let successors =
@@ -120,6 +137,7 @@ impl Migration<'_> {
             components.sort_by_key(|part| part.component);
             carried.push(EntityImage {
                 number: entity.number,
+                is_disabled: entity.is_disabled,
                 components,
             });
         }

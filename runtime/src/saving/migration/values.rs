@@ -95,7 +95,7 @@ impl Migration<'_> {
         }
     }
 
-    fn retyped(&mut self, from: &Shape, to: &Shape, place: &dyn Display) -> Carried {
+    pub(super) fn retyped(&mut self, from: &Shape, to: &Shape, place: &dyn Display) -> Carried {
         let (from, to) = (TypeName(from, self.old), TypeName(to, self.new));
         self.lose(
             place,
@@ -248,7 +248,7 @@ impl Migration<'_> {
         Ok(Some(values.into()))
     }
 
-    fn plan(&mut self, from: Owner, to: Owner) -> Pairs {
+    pub(super) fn plan(&mut self, from: Owner, to: Owner) -> Pairs {
         let keys = |fields: &[Field]| {
             Vec::from_iter(fields.iter().map(|field| key(&field.name, field.role)))
         };
@@ -262,7 +262,7 @@ impl Migration<'_> {
         plan.clone()
     }
 
-    fn successors(&mut self, from: usize, to: usize) -> Pairs {
+    pub(super) fn successors(&mut self, from: usize, to: usize) -> Pairs {
         let keys = |schema, ty| {
             Vec::from_iter(variants(schema, ty).iter().map(|it| key(&it.name, it.role)))
         };

@@ -15,7 +15,7 @@ use crate::run::SCRAMBLED;
 use crate::transcript::Transcript;
 
 /// Gives the program with each pair's first text replaced, or why that needs a rebuild.
-fn edited(name: &str, host: &Host, edits: &[[&str; 2]]) -> Result<Arc<Script>, String> {
+pub fn edited(name: &str, host: &Host, edits: &[[&str; 2]]) -> Result<Arc<Script>, String> {
     let path = format!("cases/host/{name}.gl");
     let mut text = std::fs::read_to_string(&path).unwrap();
     for [old, new] in edits {

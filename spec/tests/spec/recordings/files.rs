@@ -1,7 +1,7 @@
 //! Recordings as bytes.
 
 use gamelang_builtins::random::absorb;
-use gamelang_runtime::{Input, Recording, Replay};
+use gamelang_runtime::{Game, Input, Program, Recording, Replay};
 
 use super::{Relay, checksums, play, recorded, replay};
 use crate::frame::sealed;
@@ -50,7 +50,7 @@ fn a_bad_file_says_what_is_wrong_with_it() {
     let cases = [
         (sound[..100].to_vec(), "cut short"),
         (Relay::new(0).save().unwrap(), "not a GameLang recording"),
-        (with(12, 2), "has version 2"),
+        (with(12, 3), "has version 3"),
         (with(23, 1), "over the limit"),
         (with(200, !sound[200]), "corrupt"),
     ];
@@ -60,12 +60,16 @@ fn a_bad_file_says_what_is_wrong_with_it() {
     }
 }
 
-/// With the frame mended, so that the damage reaches the decoder and the replay.
 #[test]
 fn no_cut_or_altered_file_panics() {
     let mut game = recorded(5);
     play(&mut game, 45);
     let sound = game.stop_recording().unwrap().to_bytes().unwrap();
+    alter(&sound, 3000, || Relay::new(0));
+}
+
+/// With the frame mended, so that the damage reaches the decoder and the replay.
+pub(super) fn alter<P: Program>(sound: &[u8], rounds: u64, game: fn() -> Game<P>) {
     let content = &sound[..sound.len() - 8];
     for length in 0..sound.len() {
         assert!(Recording::from_bytes(&sound[..length]).is_err());
@@ -75,7 +79,7 @@ fn no_cut_or_altered_file_panics() {
     }
 
     let (mut refused, mut played) = (0, 0);
-    for round in 0..3000 {
+    for round in 0..rounds {
         let mut altered = content.to_vec();
         for change in 0..=round % 3 {
             let bits = absorb(absorb(1, round), change);
@@ -84,7 +88,7 @@ fn no_cut_or_altered_file_panics() {
         }
         let opened = Recording::from_bytes(&sealed(&altered)).and_then(|recording| {
             assert!(recording.to_test("altered").ends_with("}\n"));
-            Replay::new(Relay::new(0), recording)
+            Replay::new(game(), recording)
         });
         if let Ok(mut replay) = opened {
             replay.seek(i32::MAX);
@@ -94,5 +98,8 @@ fn no_cut_or_altered_file_panics() {
             refused += 1;
         }
     }
-    assert!(refused > 1000 && played > 50, "{refused} and {played}");
+    assert!(
+        refused > rounds / 3 && played > rounds / 60,
+        "{refused} and {played}"
+    );
 }

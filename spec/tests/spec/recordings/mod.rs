@@ -1,10 +1,12 @@
 //! Recording a game, and replaying it.
 
+mod changes;
 mod files;
 mod test_blocks;
 
 use std::time::Duration;
 
+use gamelang_runtime::bevy_ecs::prelude::{Add, On, ResMut};
 use gamelang_runtime::{EntityId, Game, Input, Recording, Replay, vec2};
 
 use self::relay::{Bell, Charge, Event, Log, Point, Poke};
@@ -144,7 +146,10 @@ fn a_divergence_says_at_which_tick() {
         let mut game = Relay::new(5);
         game.start_recording_with_period(period).unwrap();
         play(&mut game, sound_ticks);
-        game.resource_mut::<Log>().height += 1;
+        // An observer that the replaying game lacks.
+        let cheat = |_: On<Add, Charge>, mut log: ResMut<Log>| log.height += 1;
+        game.world_mut().add_observer(cheat);
+        game.raise(relay::Shout { player: 0 });
         play(&mut game, 55 - sound_ticks);
         let mut replay = replay(game.stop_recording());
         replay.seek(sound_ticks as i32);

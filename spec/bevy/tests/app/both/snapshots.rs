@@ -120,3 +120,33 @@ fn the_app_can_run_the_ticks_through_a_rewind() {
     assert_eq!(game.tick(), 2);
     assert!((game.alpha() - 0.25).abs() < 1e-5);
 }
+
+#[test]
+fn what_the_apps_systems_do_is_recorded_and_they_do_not_disturb_the_replay() {
+    let meddle = |mut frame: Local<i32>,
+                  mut score: ResMut<yard::Score>,
+                  mut weather: ResMut<Weather>,
+                  mut balls: Query<(Entity, &mut Health)>,
+                  mut commands: Commands| {
+        *frame += 1;
+        (score.points, weather.wind) = (*frame, -*frame);
+        for (ball, mut health) in &mut balls {
+            health.0 += *frame;
+            if health.0 > 20 {
+                commands.entity(ball).despawn();
+            }
+        }
+        commands.game::<Yard>(|game| _ = game.spawn(archetypes::Ball {}));
+    };
+    let mut app = app();
+    app.add_systems(FixedUpdate, meddle.before(GameSystems::Tick));
+    app.game().start_recording().unwrap();
+    (0..10).for_each(|_| app.frame(TICK));
+    let (end, recording) = (app.game().checksum(), app.game().stop_recording().unwrap());
+    for mut app in [app, super::harness::app()] {
+        app.game().start_replay(recording.clone()).unwrap();
+        (0..5).for_each(|_| app.frame(2 * TICK));
+        assert_eq!(app.game().replay().unwrap().divergence(), None);
+        assert_eq!(app.game().checksum(), end);
+    }
+}
