@@ -87,8 +87,7 @@ fn save_or_load(game: &mut Galaga, path: &Path) -> Option<&'static str> {
     if is_key_pressed(KeyCode::F5) {
         notice(game.save_to(path), "SAVED", "CANNOT SAVE")
     } else if is_key_pressed(KeyCode::F9) {
-        // The keys that were held at the save are not those that are held now.
-        let loaded = game.load_from(path).map(|_| game.controls().resync());
+        let loaded = game.load_from(path).map(drop);
         let refused = if path.exists() {
             "CANNOT LOAD"
         } else {

@@ -50,7 +50,6 @@ fn thaw(world: &mut World) {
     skip_replay(&mut game);
     game.stop_replay();
     let outcome = game.load_from(path).map(|_| {
-        game.controls().resync();
         record(&mut game);
         "Thawed".to_owned()
     });

@@ -91,7 +91,6 @@ fn a_recorded_mission_replays_and_seeks() {
 
 /// Flies to the end of the mission, and gives its last tick and checksum.
 fn finish(game: &mut Lander) -> (i32, u64) {
-    game.controls().resync();
     fly_until(game, has_escaped);
     (game.tick(), game.checksum())
 }
