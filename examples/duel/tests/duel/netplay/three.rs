@@ -157,6 +157,25 @@ fn a_peer_that_has_more_of_a_leavers_input_than_another_gets_an_error() {
 }
 
 #[test]
+fn whenever_one_leaves_the_others_agree_or_get_an_error() {
+    for lost in [0, 1, 2, 5] {
+        for (lead, kicker) in [0, 1, 2, 20].into_iter().flat_map(|it| [(it, 0), (it, 1)]) {
+            let mut party = Party::new();
+            party.controls(2).press(Input::KEY_G);
+            party.run(ALL, 3).unwrap();
+            party.wire.cut(2, 0);
+            party.run(ALL, lost).unwrap();
+            party.run(&[0, 1], lead).unwrap();
+            party.disconnect(kicker, 2);
+            match party.run(&[0, 1], 30) {
+                Ok(()) => assert_eq!(party.seen(&[0, 1]).guards, 0),
+                Err(error) => assert_eq!(error, NetplayError::Stranded),
+            }
+        }
+    }
+}
+
+#[test]
 fn a_match_can_be_a_resource_of_an_app() {
     fn is_shared<T: Send + Sync>() {}
     is_shared::<Netplay<Program>>();
