@@ -1,7 +1,7 @@
 //! What miniquad reports differently, or not at all, on each platform.
 
 use gamelang_runtime::input::Input;
-use macroquad::miniquad::{KeyCode, MouseButton};
+use macroquad::miniquad::KeyCode;
 
 use crate::keys;
 
@@ -73,7 +73,7 @@ impl Platform {
 /// Whether a button may still be down. X11 and macOS report a release outside the window, and
 /// Windows has to be asked.
 #[cfg(not(windows))]
-pub fn is_held(_: MouseButton) -> bool {
+pub fn is_held(_: macroquad::miniquad::MouseButton) -> bool {
     true
 }
 
