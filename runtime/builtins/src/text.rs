@@ -21,13 +21,16 @@ pub fn float(value: f32) -> String {
     text
 }
 
-/// Writes a `Float`; without a precision, as [`float`] gives it.
+/// Writes a `Float`; without a precision, as [`float`] gives it. A zero has no sign.
 pub fn write_float(out: &mut impl Write, value: f32, format: Format) -> fmt::Result {
     let width = usize::from(format.width);
     if !value.is_finite() {
         return write!(out, "{value:width$}");
     }
-    match (format.precision.map(usize::from), format.zeros) {
+    let precision = format.precision.map(usize::from);
+    let is_signed_zero = value.is_sign_negative() && rounds_to_zero(value, precision);
+    let value = if is_signed_zero { 0.0 } else { value };
+    match (precision, format.zeros) {
         (Some(precision), true) => write!(out, "{value:0width$.precision$}"),
         (Some(precision), false) => write!(out, "{value:width$.precision$}"),
         (None, zeros) => {
@@ -63,6 +66,13 @@ pub fn write_text(out: &mut impl Write, text: &str, format: Format) -> fmt::Resu
     }
 }
 
+fn rounds_to_zero(value: f32, precision: Option<usize>) -> bool {
+    value == 0.0
+        || precision.is_some_and(|precision| {
+            value.abs() <= 0.5 && format!("{value:.precision$}").parse() == Ok(0.0)
+        })
+}
+
 fn write_number(
     out: &mut impl Write,
     value: impl fmt::Display,
@@ -88,7 +98,7 @@ mod tests {
             [
                 "1.0",
                 "0.1",
-                "-0.0",
+                "0.0",
                 "10000000000.0",
                 "0.00000015",
                 "NaN",

@@ -117,10 +117,7 @@ fn a_collection_with_nan_differs_from_its_clone() {
 fn sorting_is_stable_with_nan_last() {
     let mut numbers = List::from([-f32::NAN, 0.0_f32, 2.0, f32::NAN, -0.0, -1.0]);
     numbers.sort();
-    assert_eq!(
-        show(&numbers).to_string(),
-        "[-1.0, 0.0, -0.0, 2.0, NaN, NaN]"
-    );
+    assert_eq!(format!("{numbers:?}"), "[-1.0, 0.0, -0.0, 2.0, NaN, NaN]");
     let cells = List::from([(2, 'a'), (1, 'b'), (2, 'c'), (1, 'd')]);
     let cells = cells.sorted_by_rule(|cell| ok(cell.0)).unwrap();
     assert_eq!(cells.map(|cell| ok(cell.1)).unwrap(), ['b', 'd', 'a', 'c']);

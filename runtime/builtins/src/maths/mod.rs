@@ -232,16 +232,16 @@ pub fn tan(x: f32) -> f32 {
     libm::tanf(x)
 }
 
-/// The angle whose sine is `x`, as libm's `asinf`.
+/// The angle whose sine is `x`, as libm's `asinf` of the nearest number in [-1, 1].
 #[inline]
 pub fn asin(x: f32) -> f32 {
-    libm::asinf(x)
+    libm::asinf(clamp(x, -1.0, 1.0))
 }
 
-/// The angle whose cosine is `x`, as libm's `acosf`.
+/// The angle whose cosine is `x`, as libm's `acosf` of the nearest number in [-1, 1].
 #[inline]
 pub fn acos(x: f32) -> f32 {
-    libm::acosf(x)
+    libm::acosf(clamp(x, -1.0, 1.0))
 }
 
 /// The angle whose tangent is `x`, as libm's `atanf`.
@@ -250,10 +250,12 @@ pub fn atan(x: f32) -> f32 {
     libm::atanf(x)
 }
 
-/// The angle of the point (`x`, `y`), from -π to π, as libm's `atan2f`.
+/// The angle of the point (`x`, `y`), from -π to π, as libm's `atan2f`. The sign of a zero makes no
+/// difference.
 #[inline]
 pub fn atan2(y: f32, x: f32) -> f32 {
-    libm::atan2f(y, x)
+    // Adding zero turns -0.0 into 0.0.
+    libm::atan2f(if x < 0.0 { y + 0.0 } else { y }, x + 0.0)
 }
 
 /// `degrees * (PI / 180)`.
@@ -268,10 +270,23 @@ pub const fn degrees(radians: f32) -> f32 {
     radians / (PI / 180.0)
 }
 
-/// `a + (b - a) * t`.
+/// `a + (b - a) * t`, but exactly `b` where `t` is 1, and right where `b - a` is not finite.
 #[inline]
 pub const fn lerp(a: f32, b: f32, t: f32) -> f32 {
-    a + (b - a) * t
+    let span = b - a;
+    if t == 1.0 {
+        // The sum could round past the goal. Adding zero turns -0.0 into 0.0, as the sum does.
+        b + 0.0
+    } else if span.is_finite() {
+        a + span * t
+    } else {
+        cold_path();
+        if t == 0.0 || a == b {
+            a
+        } else {
+            a * (1.0 - t) + b * t
+        }
+    }
 }
 
 /// `if abs(b - a) <= step { b } else { a + sign(b - a) * step }`.

@@ -133,3 +133,20 @@ fn angles_steps_and_durations() {
     );
     assert_ne!(hash(1, 2, 0), hash(2, 1, 0));
 }
+
+#[test]
+fn a_result_that_the_plain_formula_gets_right_keeps_its_bits() {
+    let some = || (floats().step_by(1499)).chain([0.0, -0.0, 0.3, 1.0, -1.0]);
+    for (a, b) in some().flat_map(|a| some().map(move |b| (a, b))) {
+        for t in [0.0, 0.3, 1.0, 1.5] {
+            let plain = a + (b - a) * t;
+            if plain.is_finite() && (t != 1.0 || plain == b) {
+                assert_eq!(lerp(a, b, t).to_bits(), plain.to_bits(), "{a} {b} {t}");
+            }
+        }
+        let plain = libm::atan2f(a, b);
+        if plain == libm::atan2f(a + 0.0, b + 0.0) {
+            assert_eq!(atan2(a, b).to_bits(), plain.to_bits(), "{a} {b}");
+        }
+    }
+}
