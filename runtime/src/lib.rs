@@ -94,8 +94,8 @@ pub mod __private {
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::embedding::Embedding;
     pub use crate::engine::{
-        Context, Death, Description, Earlier, ExternType, Filter, Metered, Res, ResMut, Seat,
-        Seated, Settings, State, Typed, Unforeseen, Unit, group_of, loans, probes,
+        Context, Death, Description, Earlier, ExternType, Filter, Members, Metered, Res, ResMut,
+        Seat, Seated, Settings, State, Typed, Unforeseen, Unit, group_of, loans, probes,
     };
     pub use crate::entity::SpawnedBy;
     pub use crate::fault::{Absent, Stop, fail};

@@ -130,6 +130,11 @@ pub enum Instruction {
     Remove { component: u32, at: Slot },
     RemoveVariant { component: u32, variant: u32, at: Slot },
     Query { filter: u32, to: Slot },
+    /// A query whose answer may be no list. Its length and its members can be read, and the
+    /// library can search it, pick from it and give its ends.
+    View { filter: u32, to: Slot },
+    /// An element of a list of entities, or of a view.
+    Member { to: Slot, list: Slot, index: Word },
     /// Takes the centre and the radius.
     Near { filter: u32, component: u32, at: Slot },
     /// Takes the event, and its target or null.

@@ -209,6 +209,12 @@ pub fn evaluate(value: Expr) -> Statement {
     statement(StatementKind::Evaluate(value), span)
 }
 
+/// One statement that runs these, whose locals end with it.
+pub fn scope(statements: Vec<Statement>, span: Span) -> Statement {
+    let kind = ExprKind::Block(block(statements));
+    evaluate(Expr::new(kind, Type::Nothing, span))
+}
+
 pub fn assign(place: Place, value: Expr) -> Statement {
     let span = place.span;
     statement(

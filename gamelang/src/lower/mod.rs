@@ -2,6 +2,7 @@
 //!
 //! | Step | Afterwards |
 //! | --- | --- |
+//! | `characters`, `copies::appends` | no list or string is built only to be indexed, or to replace its own beginning |
 //! | `metering` | code that repeats pays from the budget |
 //! | `order` | each phase has its running order |
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
@@ -10,6 +11,9 @@
 //! | `listening` | a traced program tells of its events and who takes them, as `machine` has made it tell of transitions |
 //! | `desugar` | no function, default, constant or gate has any sugar |
 //! | `aliasing` | nothing else reaches the place of a `mut` argument during its call |
+//! | `gone` | an optional handle that is gone is null wherever the difference could show |
+//! | `views` | a query that is only glanced at builds no list |
+//! | `copies` | a local lets go of a collection before the original is changed |
 //! | `trace` | it also tells where each event and `goto` came from |
 //!
 //! The declarations that code was copied from (members, attachments, states' defaults and a
@@ -20,7 +24,10 @@
 mod aliasing;
 mod assertion;
 mod build;
+mod characters;
+mod copies;
 mod desugar;
+mod gone;
 mod host;
 mod import;
 mod listening;
@@ -36,6 +43,7 @@ mod spawn;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod views;
 
 use std::collections::HashMap;
 
@@ -44,13 +52,18 @@ pub use host::without_host;
 pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{Arena, FunctionId, Local, LocalId, Program, Type};
+use crate::program::{Arena, Block, FunctionId, Local, LocalId, Program, Type};
 use crate::source::Span;
 
 /// Rewrites a program without errors into the core. The result is the core even if there are
 /// errors, but then it is not fit to run.
 pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
+    // These come before metering, so that the cheap form is the one that is paid for.
+    for (locals, body) in bodies(program) {
+        characters::read_in_place(locals, body);
+        copies::append_in_place(locals, body);
+    }
     metering::meter(program);
     let order = order::of_systems(program, &mut diagnostics);
     diagnostics.extend(machine::limit_runs(program));
@@ -67,10 +80,20 @@ pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     }
     lowering.desugar();
     lowering.resolve_aliasing();
+    gone::forget_everywhere(lowering.program);
+    (lowering.program.functions.values_mut()).for_each(|it| views::mark(&mut it.body));
+    copies::drop_early(lowering.program);
     if lowering.program.is_traced {
         trace::mark_origins(lowering.program);
     }
     lowering.diagnostics
+}
+
+/// The checked program's functions and its states' actions.
+fn bodies(program: &mut Program) -> impl Iterator<Item = (&mut Locals, &mut Block)> {
+    let functions = (program.functions.values_mut()).map(|it| (&mut it.locals, &mut it.body));
+    let members = program.states.values_mut().flat_map(|it| &mut it.members);
+    functions.chain(members.map(|it| (&mut it.locals, &mut it.action)))
 }
 
 /// How many copies one pattern or function may have, or the machine types inside one machine. Each

@@ -129,7 +129,8 @@ fn is_fixed(expr: &Expr, is_fixed_local: &impl Fn(LocalId) -> bool) -> bool {
     }
 }
 
-fn plain_local(expr: &Expr) -> Option<LocalId> {
+/// The local, if the expression reads all of one.
+pub fn plain_local(expr: &Expr) -> Option<LocalId> {
     match &expr.kind {
         ExprKind::Read(place) if place.steps.is_empty() => match place.root {
             Root::Local(local) => Some(local),
@@ -165,8 +166,9 @@ fn leaves(result: &mut Expr) -> Vec<&mut Expr> {
     leaves
 }
 
+/// Counts the mentions of each local.
 #[derive(Default)]
-struct Uses(HashMap<LocalId, usize>);
+pub struct Uses(pub HashMap<LocalId, usize>);
 
 impl Uses {
     fn forget(&mut self, dropped: &Expr) {

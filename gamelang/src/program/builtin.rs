@@ -10,8 +10,14 @@ pub enum Unary {
     /// From `T` to `T?`.
     ToOptional,
     /// Makes null of an optional handle whose entity is gone. The checker puts it under `if let`,
-    /// `?.`, `??`, `!`, `== null` and a `match` on such a handle.
+    /// `?.`, `??`, `!`, `== null` and a `match` on such a handle, and lowering wherever else the
+    /// difference could show.
     ForgetGone,
+    /// Added by lowering. Takes a whole local's value, at its last use on this path.
+    Move,
+    /// Added by lowering, around a `query` whose list need not be built. The value, or a local that
+    /// is given it, is only counted, indexed, searched, picked from, walked, or asked for an end.
+    View,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -65,6 +65,10 @@ impl Type {
         matches!(self, Self::String | Self::List(_) | Self::Map(..))
     }
 
+    pub fn is_optional_handle(&self) -> bool {
+        matches!(self, Self::Optional(inner) if matches!(**inner, Self::Entity(_)))
+    }
+
     pub fn list(self) -> Self {
         Self::List(Box::new(self))
     }

@@ -7,8 +7,8 @@ use super::types::Traits;
 use crate::facts::{Effect, Facts};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
-    Audience, Block, Buffer, Column, ExprKind, FilterId, FunctionId, LocalId, Near, Place, Program,
-    Root, Statement, StatementKind, Walk,
+    Audience, Block, Buffer, Column, Expr, ExprKind, FilterId, FunctionId, LocalId, Near, Place,
+    Program, Root, Statement, StatementKind, Unary, Walk,
 };
 
 /// As many as the runtime has tuples for.
@@ -76,6 +76,14 @@ impl Loops {
     }
 }
 
+/// A loop that takes components along has no use for a view.
+pub(super) fn unviewed(list: &Expr) -> &Expr {
+    match &list.kind {
+        ExprKind::Unary(Unary::View, query) => query,
+        _ => list,
+    }
+}
+
 /// The column, if the place starts at a component of the entity in this local.
 pub(super) fn column_of(place: &Place, element: LocalId) -> Option<Column> {
     let Root::Component {
@@ -108,7 +116,7 @@ impl Visit for Planner<'_> {
         if let StatementKind::For { walk, body } = &statement.kind
             && let Walk::Entities { element, list, .. } = walk
         {
-            let query = match &list.kind {
+            let query = match &unviewed(list).kind {
                 ExprKind::Query(filter, near) => Some((*filter, near.as_deref())),
                 _ => None,
             };

@@ -47,6 +47,7 @@ pub use context::Context;
 pub use description::{Description, Filter, Settings, Unit};
 pub use externs::{ExternType, probes};
 pub use grouping::group_of;
+pub use indexes::Members;
 pub use queue::{Death, Raised};
 pub(crate) use reading::VariantNamer;
 pub(crate) use registry::Guest;

@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
                 element,
                 list,
             } => {
-                let (span, list) = (list.span, self.push(list));
+                let (span, list) = (list.span, self.walked(list));
                 self.each_element(list, *element, span, |builder, counter, next, end| {
                     let position = Register::Word(counter, Kind::Int);
                     builder.locals.extend(index.map(|index| (index, position)));
@@ -99,12 +99,20 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// A local that cannot change is walked where it is, so that moving it leaves no copy behind.
+    fn walked(&mut self, collection: &Expr) -> Slot {
+        match self.own_register(collection, true) {
+            Some(Register::Slot(slot)) => slot,
+            _ => self.push(collection),
+        }
+    }
+
     /// Goes from key to key, so that a loop which ends early has not paid for the whole map.
     fn entries(&mut self, [key, value]: [LocalId; 2], map: &Expr, body: &Block) {
         let Type::Map(key_type, _) = &map.ty else {
             return self.effect(map);
         };
-        let (span, held) = (map.span, self.push(map));
+        let (span, held) = (map.span, self.walked(map));
         let reached = self.library(Library::Null, [], key_type, span);
         let [whole, last] = [held, reached].map(|it| Found::in_register(Register::Slot(it), span));
         let (start, next, end) = (self.label(), self.label(), self.label());
@@ -159,10 +167,16 @@ impl Builder<'_, '_> {
         to
     }
 
-    fn element(&mut self, list: Slot, position: Word, local: LocalId, span: Span) {
-        let found = Found::in_register(Register::Slot(list), span).then(Step::Index(position));
-        let register = self.declare(local);
-        self.fetch(&found, register);
+    fn element(&mut self, list: Slot, index: Word, local: LocalId, span: Span) {
+        match (self.declare(local), &self.local(local).ty) {
+            (Register::Slot(to), Type::Entity(_)) => {
+                self.emit_at(span, Instruction::Member { to, list, index });
+            }
+            (register, _) => {
+                let found = Found::in_register(Register::Slot(list), span);
+                self.fetch(&found.then(Step::Index(index)), register);
+            }
+        }
     }
 
     fn skip_the_dead(&mut self, element: LocalId, next: Label, span: Span) {

@@ -52,6 +52,16 @@ impl Found {
         }
     }
 
+    fn slot(&self) -> Option<Slot> {
+        match self.only_path()? {
+            Path {
+                root: Root::Slot(slot),
+                steps,
+            } if steps.is_empty() => Some(*slot),
+            _ => None,
+        }
+    }
+
     /// Whether one instruction reaches all of it.
     pub(super) fn is_one_path(&self) -> bool {
         matches!(self.home, Home::Path(_)) && self.axis.is_none()
@@ -287,6 +297,14 @@ impl Builder<'_, '_> {
             (core::Step::Field(field), _) => Step::Field(*field as u32),
             (core::Step::Index(key), Type::Map(..)) => {
                 Step::Key(self.slot(key, usage), self.compiler.look(&key.ty))
+            }
+            (core::Step::Index(index), Type::List(element))
+                if let (Use::Read, Type::Entity(_), Some(list)) =
+                    (usage, &**element, found.slot()) =>
+            {
+                let (index, to) = (self.word(index), self.new_slot(element));
+                self.emit_at(found.span, Instruction::Member { to, list, index });
+                return Found::in_register(Register::Slot(to), found.span);
             }
             (core::Step::Index(index), _) => {
                 Step::Index(self.word_before(index, usage == Use::Write { must_last: true }))

@@ -133,6 +133,17 @@ impl Builder<'_, '_> {
             ExprKind::Unary(Unary::ForgetGone, handle) => {
                 return self.library(Library::ForgetGone, [&**handle], ty, span);
             }
+            ExprKind::Unary(Unary::Move, local) => match self.own_register(local, false) {
+                Some(Register::Slot(from)) => Instruction::Take { to: at, at: from },
+                _ => unreachable!("what is moved is a local in a slot"),
+            },
+            ExprKind::Unary(Unary::View, query) => match query.kind {
+                ExprKind::Query(filter, None) => Instruction::View {
+                    filter: number(filter),
+                    to: at,
+                },
+                _ => unreachable!("only a plain query has a view"),
+            },
             ExprKind::Unary(_, vector) => {
                 return self.library(Library::Negate, [&**vector], ty, span);
             }

@@ -102,7 +102,8 @@ impl Listing<'_> {
                 let variant = self.variant(Some(module.schema.components[component as usize]), variant);
                 format!("{}.{variant} from {at:?}", self.component(component))
             }
-            Query { filter, to } => format!("{to:?} = query({})", self.filter(filter)),
+            Query { filter, to } | View { filter, to } => format!("{to:?} = query({})", self.filter(filter)),
+            Member { to, list, index } => format!("{to:?} = {list:?}[{index:?}]"),
             Near { filter, component, at } => {
                 let (filter, component) = (self.filter(filter), self.component(component));
                 format!("{at:?} = query({filter}) with {component} within {:?} of {at:?}", after(at, 1))

@@ -62,6 +62,8 @@ impl Meter<'_> {
             Some(_) if !value.ty.has_length() || self.frequency != Frequency::Looped => {}
             Some(_) if is_variable => self.pay_for_copy(value),
             Some(_) => self.pay_by_length(value, Account::Kept, element_size(&value.ty)),
+            // It returns to where it was copied from.
+            None if is_moved(value) => {}
             None if source(value).is_some_and(|it| !self.is_fresh(it)) => self.note_kept(value),
             None => match place.root {
                 Root::Local(local) if is_variable => _ = self.fresh.insert(local),
@@ -227,6 +229,13 @@ fn source(value: &Expr) -> Option<&Place> {
             source(&operands[0])
         }
         _ => None,
+    }
+}
+
+fn is_moved(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Unary(Unary::ToOptional, held) => is_moved(held),
+        kind => matches!(kind, ExprKind::Unary(Unary::Move, _)),
     }
 }
 

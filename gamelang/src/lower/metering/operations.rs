@@ -32,7 +32,7 @@ impl Meter<'_> {
                 self.pay_for_rows(expr);
             }
             ExprKind::Builtin(Contains | IndexOf, operands)
-                if is_repeated && !matches!(operands[0].ty, Type::Map(..)) =>
+                if is_repeated && !is_ordered(&operands[0]) =>
             {
                 self.pay_for_copy(&mut operands[0]);
             }
@@ -133,6 +133,10 @@ impl Meter<'_> {
 
     pub(super) fn pay_by_length(&mut self, value: &mut Expr, account: Account, each: u32) {
         let each = whole(each, value.span);
+        if let Some(length) = literal_length(value) {
+            let rounds = [0, length].map(|end| whole(end, value.span));
+            return self.ahead.push(spend(account, each, Some(rounds)));
+        }
         self.pay_by(value, |value| {
             vec![spend(account, each, Some(positions(value)))]
         });
@@ -174,6 +178,20 @@ impl Meter<'_> {
             _ => {}
         }
     }
+}
+
+fn literal_length(value: &Expr) -> Option<u32> {
+    match &value.kind {
+        ExprKind::String(text) => text.chars().count().try_into().ok(),
+        ExprKind::List(elements) => elements.len().try_into().ok(),
+        _ => None,
+    }
+}
+
+/// Whether a search need not look at each element.
+fn is_ordered(collection: &Expr) -> bool {
+    matches!(collection.ty, Type::Map(..))
+        || matches!(&collection.kind, ExprKind::Select(wanted, None) if is_stored(wanted))
 }
 
 /// Whether storage alone says who matches.

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Body;
 use super::tokens::{ends_with_cast, starts_with_minus};
-use super::value::{Needs, Value, group};
+use super::value::{Form, Needs, Value, group};
 use crate::program::{Binary, Builtin, Expr, ExprKind, Type, Unary};
 use crate::source::Span;
 
@@ -84,6 +84,10 @@ impl Body<'_> {
                 let some = self.library("Some");
                 quote!(#some(#owned))
             }
+            // A loop's variable may be a reference, which has nothing to give up.
+            Unary::Move if value.form == Form::Reference => return value,
+            Unary::Move => return value.in_form(Form::Owned),
+            Unary::View => return self.view(operand),
             Unary::ForgetGone => {
                 return self.asking(value, ty, |handle| quote!(game.unless_gone(#handle)));
             }

@@ -9,7 +9,7 @@ use super::value::{Access, Form, Needs, Value};
 use crate::program::{
     Binary, Block, Buffer, Column, Expr, ExprKind, FilterId, LocalId, Near, Place, Step, Type,
 };
-use crate::rust::loops::{Deaths, Loop, column_of};
+use crate::rust::loops::{Deaths, Loop, column_of, unviewed};
 use crate::rust::types::tuple;
 
 /// A name for a copy of a component that a loop has taken along.
@@ -36,6 +36,14 @@ impl<'a> Body<'a> {
         }
     }
 
+    pub(super) fn view(&self, query: &Expr) -> Value {
+        let ExprKind::Query(filter, None) = query.kind else {
+            unreachable!("only a plain query has a view")
+        };
+        let filter = self.generator.names.filter(filter);
+        Value::new(quote!(game.members(#filter)), false, Needs::EXCLUSIVE)
+    }
+
     /// The loop, unless it is one over a list like any other.
     pub(super) fn walk_query(
         &mut self,
@@ -45,7 +53,7 @@ impl<'a> Body<'a> {
         block: &Block,
     ) -> Option<(TokenStream, Needs)> {
         let (generator, plan) = (self.generator, self.loop_plan(element));
-        let (rows, is_near) = match &list.kind {
+        let (rows, is_near) = match &unviewed(list).kind {
             ExprKind::Query(filter, Some(near)) => {
                 let found = self.scoped(|body| body.search(&quote!(neighbours), *filter, near));
                 (found.closed(), true)

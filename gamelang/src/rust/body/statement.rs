@@ -8,7 +8,7 @@ use super::tokens::succeeding;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::{
     Account, Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Spend,
-    Statement, StatementKind, Timing, Type, UnitId,
+    Statement, StatementKind, Timing, Type, Unary, UnitId,
 };
 use crate::source::Span;
 
@@ -49,8 +49,10 @@ impl Body<'_> {
                 | ExprKind::Mutate(..)
                 | ExprKind::Test(..)
         );
+        let is_move = matches!(expr.kind, ExprKind::Unary(Unary::Move, _));
         let tokens = match expr.ty {
             Type::Nothing | Type::Never if is_block => quote! { #value },
+            _ if is_move => quote! { ::std::mem::drop(#value); },
             _ if is_spent(&value.tokens) => TokenStream::new(),
             Type::Nothing | Type::Never => quote! { #value; },
             _ if is_call => quote! { #value; },

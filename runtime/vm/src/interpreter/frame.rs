@@ -6,9 +6,10 @@ use std::slice::Iter;
 
 use gamelang::bytecode::{Account, Function, FunctionId, Instruction, Label, Slot, Word};
 use gamelang_runtime::__private::prelude::*;
-use gamelang_runtime::__private::{Seated, Value};
+use gamelang_runtime::__private::{Filter, Seated, Value};
 use gamelang_runtime::Cause;
 
+use super::queries;
 use super::shapes::Shape;
 use super::word::{self, Bits, mistyped};
 use crate::{Context, Script, Vm};
@@ -175,6 +176,7 @@ impl<'a, 'g> Frame<'a, 'g> {
                         Value::List(list) => list.count(),
                         Value::Map(map) => map.count(),
                         Value::Text(text) => text.count(),
+                        Value::Host(view) => queries::members(view).count(),
                         _ => mistyped(),
                     };
                     self.set(to, length);
@@ -239,6 +241,8 @@ impl<'a, 'g> Frame<'a, 'g> {
             Mutate { change, path, at } => self.mutate(change, path, at)?,
             Take { to, at } => *self.slot(to) = take(self.slot(at)),
             Clear { at, count } => self.drain(at, count as usize).for_each(drop),
+            View { filter, to } => *self.slot(to) = queries::view(&mut self.game, Filter(filter as usize)),
+            Member { to, list, index } => *self.slot(to) = queries::member(&self.slots[list.0 as usize], self.get(index))?,
             SelfEntity { to } => *self.slot(to) = self.entity.map_or(Value::Null, Value::Entity),
             Variant { variant, at, count } => {
                 *self.slot(at) = Value::Variant(variant, self.drain(at, count as usize).collect());

@@ -9,6 +9,7 @@ use gamelang_runtime::values::SortKey;
 use gamelang_runtime::{Cause, Direction, List, Vec3};
 
 use super::frame::{Fallible, Frame};
+use super::queries::members;
 use super::word::{self, mistyped};
 use crate::Vm;
 
@@ -69,6 +70,14 @@ impl Frame<'_, '_> {
             (Library::Pick, Value::List(list)) => {
                 list.pick(|| self.game.draw()).unwrap_or_default()
             }
+            (Library::First | Library::Last | Library::Pick, Value::Host(view)) => {
+                let found = match function {
+                    Library::First => members(&view).first().copied(),
+                    Library::Last => members(&view).last().copied(),
+                    _ => members(&view).pick(|| self.game.draw()),
+                };
+                found.map_or(Value::Null, Value::Entity)
+            }
             (Library::Alive, Value::Entity(entity)) => Value::Boolean(self.game.is_alive(entity)),
             (Library::ForgetGone, handle) => {
                 (self.game.unless_gone(word::optional_entity(&handle)))
@@ -90,7 +99,7 @@ impl Frame<'_, '_> {
 
 #[rustfmt::skip]
 fn binary(function: Library, [left, right]: [Value; 2]) -> Result<Value, Cause> {
-    use Value::{Boolean, Float, Int, Map, Text, Vec3};
+    use Value::{Boolean, Entity, Float, Host, Int, Map, Text, Vec3};
     Ok(match (function, left, right) {
         (Library::Equal, left, right) => Boolean(left == right),
         (Library::Order, left, right) => Int(left.cmp(&right) as i32),
@@ -110,10 +119,12 @@ fn binary(function: Library, [left, right]: [Value; 2]) -> Result<Value, Cause> 
         (Library::Repeat, value, Int(length)) => Value::List(List::filled(value, length)?),
         (Library::Contains, Text(text), Text(part)) => Boolean(text.contains(part.as_str())),
         (Library::Contains, Value::List(list), value) => Boolean(list.contains(&value)),
+        (Library::Contains, Host(view), Entity(entity)) => Boolean(members(&view).contains(&entity)),
         (Library::Contains, Map(map), key) => Boolean(map.contains_key(&key)),
         (Library::Split, Text(text), Text(separator)) => texts(text.pieces(&separator)?),
         (Library::StartsWith, Text(text), Text(start)) => Boolean(text.starts_with(start.as_str())),
         (Library::IndexOf, Value::List(list), value) => list.index_of(&value).map_or(Value::Null, Int),
+        (Library::IndexOf, Host(view), Entity(entity)) => members(&view).index_of(&entity).map_or(Value::Null, Int),
         (Library::KeyAfter, Map(map), Value::Null) => map.keys().next().cloned().unwrap_or_default(),
         (Library::KeyAfter, Map(map), key) => map.key_after(&key).cloned().unwrap_or_default(),
         (Library::Get, Map(map), key) => map.get(&key).cloned().unwrap_or_default(),

@@ -1,0 +1,66 @@
+//! Counts and indexes `chars()` without building its list.
+
+use super::sequence::Sequence;
+use super::{Locals, build};
+use crate::program::visit::{Rewrite, rewrite};
+use crate::program::{Binary, Block, Builtin, Expr, ExprKind, Place, Root, Step, Type};
+
+pub fn read_in_place(locals: &mut Locals, body: &mut Block) {
+    Characters { locals }.block(body);
+}
+
+struct Characters<'a> {
+    locals: &'a mut Locals,
+}
+
+impl Rewrite for Characters<'_> {
+    fn expr(&mut self, expr: &mut Expr) {
+        rewrite::walk_expr(self, expr);
+        match &mut expr.kind {
+            ExprKind::Builtin(Builtin::Len | Builtin::IsEmpty, list) => {
+                if let ExprKind::Builtin(Builtin::Chars, text) = &mut list[0].kind {
+                    *list = std::mem::take(text);
+                }
+            }
+            ExprKind::Read(place) => {
+                if let Some(character) = self.character(place) {
+                    *expr = character;
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Characters<'_> {
+    /// `text.chars()[i]` as a slice. Only a bad index still builds the list, for its fault.
+    fn character(&mut self, place: &mut Place) -> Option<Expr> {
+        let (Root::Value(list), [Step::Index(index)]) = (&mut place.root, &mut place.steps[..])
+        else {
+            return None;
+        };
+        let ExprKind::Builtin(Builtin::Chars, text) = &mut list.kind else {
+            return None;
+        };
+        if index.ty == Type::Never {
+            return None;
+        }
+        let (mut first, span) = (Sequence::default(), place.span);
+        text[0] = first.hold(self.locals, "text", build::take(&mut text[0]));
+        *index = first.hold(self.locals, "index", build::take(index));
+        let (text, index) = (text[0].clone(), index.clone());
+        let length = build::builtin(Builtin::Len, vec![text.clone()], Type::Int, span);
+        let is_inside = build::binary(
+            build::compare(index.clone(), Binary::GreaterOrEqual, build::int(0, span)),
+            Binary::And,
+            build::compare(index.clone(), Binary::Less, length),
+        );
+        let end = build::binary(index.clone(), Binary::Add, build::int(1, span));
+        let slice = build::builtin(Builtin::Slice, vec![text, index, end], Type::String, span);
+        let giving = |value| build::block_giving(Vec::new(), value);
+        let otherwise = Some(giving(place.clone().read()));
+        let choice = ExprKind::If(vec![(is_inside, giving(slice))], otherwise);
+        let choice = Expr::new(choice, Type::String, span);
+        Some(build::after(first.into_statements(), choice))
+    }
+}

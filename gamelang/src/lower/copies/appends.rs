@@ -1,0 +1,410 @@
+//! `x = x + y` and `x = "{x}…"` become `x += y`, and so does adding to a copy that is put back.
+
+use std::collections::{HashMap, HashSet};
+use std::mem::{self, discriminant};
+
+use super::{Operands, hoist, moved};
+use crate::lower::sequence::{Uses, is_constant, is_inert, plain_local};
+use crate::lower::{Locals, build};
+use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
+use crate::program::{
+    Binary, Block, Builtin, Expr, ExprKind, LocalId, Mutation, Pattern, Piece, Place, Root,
+    Statement, StatementKind, Step, Type, Unary,
+};
+
+/// Rewrites a body of the checked program.
+pub fn append_in_place(locals: &mut Locals, body: &mut Block) {
+    let sources = HashMap::new();
+    Appends { locals, sources }.block(body);
+}
+
+struct Appends<'a> {
+    locals: &'a mut Locals,
+    /// Where each local was copied from.
+    sources: HashMap<LocalId, Place>,
+}
+
+impl Rewrite for Appends<'_> {
+    fn block(&mut self, block: &mut Block) {
+        rewrite::walk_block(self, block);
+        let is_copy = |it: &Statement| {
+            matches!(it.kind, StatementKind::Let { local, .. }
+                if self.locals[local].mutable && self.sources.contains_key(&local))
+        };
+        if block.statements.iter().any(is_copy) {
+            self.add_after_putting_back(block);
+        }
+    }
+
+    fn statement(&mut self, statement: &mut Statement) {
+        rewrite::walk_statement(self, statement);
+        match &mut statement.kind {
+            StatementKind::Let { local, value } => self.note_source(*local, value),
+            StatementKind::Assign {
+                place,
+                operator: None,
+                value,
+            } => {
+                if let Some(append) = self.append(place, value) {
+                    *statement = append;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        if let ExprKind::Match(subject, arms) = &expr.kind {
+            for arm in arms {
+                if let Pattern::Present(inner) = &arm.pattern
+                    && let Pattern::Bind(local) = **inner
+                {
+                    self.note_source(local, subject);
+                }
+            }
+        }
+        rewrite::walk_expr(self, expr);
+    }
+}
+
+impl Appends<'_> {
+    fn note_source(&mut self, local: LocalId, value: &Expr) {
+        if can_grow(&self.locals[local].ty) {
+            let source = self.source(value);
+            self.sources.extend(source.map(|place| (local, place)));
+        }
+    }
+
+    /// The place that the value is most likely a copy of.
+    fn source(&self, value: &Expr) -> Option<Place> {
+        match &value.kind {
+            ExprKind::Read(place) => match (&place.root, &place.steps[..]) {
+                (Root::Local(local), []) if !self.locals[*local].mutable => {
+                    self.sources.get(local).cloned()
+                }
+                (Root::Value(optional), [Step::Unwrap]) => self.source(optional),
+                _ => Some((**place).clone()),
+            },
+            ExprKind::Coalesce(optional, _) => self.source(optional),
+            ExprKind::Builtin(Builtin::Get, arguments) => {
+                let key = Step::Index(arguments[1].clone());
+                Some(self.source(&arguments[0])?.then(key, value.ty.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn append(&mut self, place: &mut Place, value: &mut Expr) -> Option<Statement> {
+        let (is_optional, sum) = (matches!(place.ty, Type::Optional(_)), held(value));
+        let (ty, span) = (sum.ty.clone(), sum.span);
+        let first = head(sum).filter(|first| can_grow(&ty) && first.ty == ty)?;
+        if !are_alike(&self.source(first)?, place) {
+            return None;
+        }
+        let is_direct = matches!(&first.kind, ExprKind::Read(read) if are_alike(read, place));
+        let is_direct = is_direct && !is_optional && is_quiet(sum);
+        let (mut first, rest) = behead(build::take(sum));
+        let mut rest = rest.unwrap_or_else(|| build::string("", span));
+        let add_to = |place, value| {
+            let operator = Some(Binary::Add);
+            let kind = StatementKind::Assign {
+                place,
+                operator,
+                value,
+            };
+            build::statement(kind, span)
+        };
+        if is_direct {
+            return Some(add_to(place.clone(), rest));
+        }
+
+        let mut statements = Vec::new();
+        self.settle_indices(place, &mut statements);
+        let start = hoist(&mut first, "start", self.locals, &mut statements);
+        if !is_constant(&rest) {
+            hoist(&mut rest, "rest", self.locals, &mut statements);
+        }
+        let place = self.put_back(place, start, &mut statements);
+        statements.push(add_to(place, rest));
+        Some(build::scope(statements, span))
+    }
+
+    /// `var copy = x; copy.push(y); x = copy` pushes once the copy is back, if that is its last use.
+    fn add_after_putting_back(&mut self, block: &mut Block) {
+        let mut uses = Uses::default();
+        uses.block(block);
+        let (mut seen, mut declared) = (Uses::default(), HashSet::new());
+        for mut statement in mem::take(&mut block.statements) {
+            seen.statement(&statement);
+            if let StatementKind::Let { local, .. } = statement.kind {
+                declared.insert(local);
+            }
+            let Some((place, copy)) = self
+                .returned_copy(&mut statement)
+                .filter(|(_, copy)| declared.contains(copy) && seen.0[copy] == uses.0[copy])
+            else {
+                block.statements.push(statement);
+                continue;
+            };
+            let mut additions = Vec::new();
+            while let Some(last) = block.statements.pop_if(|it| addition(it, copy).is_some()) {
+                let mut within = Uses::default();
+                within.statement(&last);
+                additions.insert(0, last);
+                // It reads the copy, and must see what was added before.
+                if within.0[&copy] > 1 {
+                    break;
+                }
+            }
+            if additions.is_empty() {
+                block.statements.push(statement);
+                continue;
+            }
+            let mut statements = Vec::new();
+            for (_, value) in additions.iter_mut().filter_map(|it| addition(it, copy)) {
+                hoist(value, "value", self.locals, &mut statements);
+            }
+            self.settle_indices(place, &mut statements);
+            let place = self.put_back(place, copy, &mut statements);
+            for (target, _) in additions.iter_mut().filter_map(|it| addition(it, copy)) {
+                target.clone_from(&place);
+            }
+            statements.extend(additions);
+            block.statements.push(build::scope(statements, place.span));
+        }
+    }
+
+    /// The place and the local, if the statement stores a local where it was copied from.
+    fn returned_copy<'s>(&self, statement: &'s mut Statement) -> Option<(&'s mut Place, LocalId)> {
+        let StatementKind::Assign {
+            place,
+            operator: None,
+            value,
+        } = &mut statement.kind
+        else {
+            return None;
+        };
+        let copy = plain_local(held(value))?;
+        are_alike(self.sources.get(&copy)?, place).then_some((place, copy))
+    }
+
+    fn settle_indices(&mut self, place: &mut Place, lets: &mut Vec<Statement>) {
+        let mut indices = Operands(|index: &mut Expr| {
+            if !is_inert(index, self.locals) {
+                hoist(index, "index", self.locals, lets);
+            }
+        });
+        indices.place(place, Usage::Write);
+    }
+
+    /// Moves the local to the place, and gives where its value then lies. The place may hold
+    /// something else by now. If it holds the same, nothing shares that any more.
+    fn put_back(&self, place: &Place, local: LocalId, statements: &mut Vec<Statement>) -> Place {
+        let value = moved(self.locals, local, place.span);
+        let (inner, value) = match place.ty {
+            Type::Optional(_) => (
+                place.clone().then(Step::Unwrap, value.ty.clone()),
+                build::some(value),
+            ),
+            _ => (place.clone(), value),
+        };
+        statements.push(build::assign(place.clone(), value));
+        inner
+    }
+}
+
+/// The place and the value, if the statement is a `push` or a `+=` on the whole local.
+fn addition(statement: &mut Statement, local: LocalId) -> Option<(&mut Place, &mut Expr)> {
+    let (place, value) = match &mut statement.kind {
+        StatementKind::Assign {
+            place,
+            operator: Some(Binary::Add),
+            value,
+        } => (place, value),
+        StatementKind::Evaluate(Expr {
+            kind: ExprKind::Mutate(Mutation::Push, place, values),
+            ..
+        }) => (&mut **place, &mut values[0]),
+        _ => return None,
+    };
+    let is_local = matches!(place.root, Root::Local(root) if root == local);
+    (is_local && place.steps.is_empty() && value.ty != Type::Never).then_some((place, value))
+}
+
+/// What is made an optional, or else the value itself.
+fn held(value: &mut Expr) -> &mut Expr {
+    match value.kind {
+        ExprKind::Unary(Unary::ToOptional, ref mut held) => held,
+        _ => value,
+    }
+}
+
+fn can_grow(ty: &Type) -> bool {
+    matches!(ty, Type::String | Type::List(_))
+}
+
+/// The first term of a sum or of a string with braces.
+fn head(sum: &Expr) -> Option<&Expr> {
+    let first = match &sum.kind {
+        ExprKind::Binary(Binary::Add, left, _) => left,
+        ExprKind::Format(pieces) => match pieces.first()? {
+            Piece::Value { value, width, .. } if width.is_none() && value.ty == sum.ty => value,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(head(first).unwrap_or(first))
+}
+
+/// That term, and the sum of the others.
+fn behead(sum: Expr) -> (Expr, Option<Expr>) {
+    let (left, right) = match sum.kind {
+        ExprKind::Binary(Binary::Add, left, right) => (*left, Some(*right)),
+        ExprKind::Format(mut pieces) if head(&sum).is_some() => {
+            let Piece::Value { value, .. } = pieces.remove(0) else {
+                unreachable!("it has a head")
+            };
+            let rest = match &pieces[..] {
+                [] => None,
+                [Piece::Text(text)] => Some(build::string(text, sum.span)),
+                _ => Some(Expr::new(ExprKind::Format(pieces), sum.ty, sum.span)),
+            };
+            (value, rest)
+        }
+        _ => return (sum, None),
+    };
+    let (first, middle) = behead(left);
+    let rest = build::join(Binary::Add, middle.into_iter().chain(right));
+    (first, rest)
+}
+
+/// Whether the two are written the same, but for a `!`.
+fn are_alike(one: &Place, other: &Place) -> bool {
+    fn steps(place: &Place) -> impl Iterator<Item = &Step> {
+        (place.steps.iter()).filter(|step| !matches!(step, Step::Unwrap))
+    }
+
+    let is_same_root = match (&one.root, &other.root) {
+        (Root::Local(one), Root::Local(other)) => one == other,
+        (Root::Constant(one), Root::Constant(other)) => one == other,
+        (Root::Resource(one), Root::Resource(other)) => one == other,
+        (Root::Machine, Root::Machine) => true,
+        (Root::Value(one), Root::Value(other)) => read_alike(one, other),
+        (
+            Root::Component {
+                entity,
+                component,
+                buffer,
+            },
+            Root::Component {
+                entity: other,
+                component: its_component,
+                buffer: its_buffer,
+            },
+        ) => (component, buffer) == (its_component, its_buffer) && read_alike(entity, other),
+        (
+            Root::OneOf { selector, places },
+            Root::OneOf {
+                selector: other,
+                places: others,
+            },
+        ) => selector == other && (places.iter().zip(others)).all(|(a, b)| are_alike(a, b)),
+        _ => false,
+    };
+    is_same_root
+        && steps(one).count() == steps(other).count()
+        && steps(one).zip(steps(other)).all(|steps| match steps {
+            (Step::Index(one), Step::Index(other)) => read_alike(one, other),
+            (Step::Field(one), Step::Field(other))
+            | (Step::Variant(one), Step::Variant(other))
+            | (Step::Kept(one), Step::Kept(other)) => one == other,
+            _ => false,
+        })
+}
+
+/// The same for two handles or indices.
+fn read_alike(one: &Expr, other: &Expr) -> bool {
+    use ExprKind::*;
+    let is_same_node = match (&one.kind, &other.kind) {
+        (Read(one), Read(other)) => return are_alike(one, other),
+        (Int(one), Int(other)) => one == other,
+        (Float(one), Float(other)) => one.to_bits() == other.to_bits(),
+        (Boolean(one), Boolean(other)) => one == other,
+        (String(one), String(other)) => one == other,
+        (Unary(one, _), Unary(other, _)) => one == other,
+        (Binary(one, ..), Binary(other, ..)) => one == other,
+        (Builtin(one, _), Builtin(other, _)) => one == other,
+        (Call(one), Call(other)) => one.function == other.function,
+        (Record(one), Record(other)) => is_same_order(one, other),
+        (Variant(one, fields), Variant(other, others)) => {
+            one == other && is_same_order(fields, others)
+        }
+        (SelfEntity | Null | Coalesce(..), other) => discriminant(&one.kind) == discriminant(other),
+        (Narrow(_, one), Narrow(_, other)) => one == other,
+        (Format(one), Format(other)) => {
+            let outline = |piece: &Piece| match *piece {
+                Piece::Text(ref text) => Ok(text.clone()),
+                Piece::Value {
+                    width,
+                    zero_padded,
+                    precision,
+                    ..
+                } => Err((width, zero_padded, precision)),
+            };
+            one.iter().map(outline).eq(other.iter().map(outline))
+        }
+        _ => false,
+    };
+    let operands = |expr: &Expr| {
+        let mut all = Vec::new();
+        let mut collect = Operands(|it: &mut Expr| all.push(build::take(it)));
+        rewrite::walk_expr(&mut collect, &mut expr.clone());
+        all
+    };
+    is_same_node && {
+        let (one, other) = (operands(one), operands(other));
+        one.len() == other.len() && one.iter().zip(&other).all(|(a, b)| read_alike(a, b))
+    }
+}
+
+fn is_same_order(one: &[(usize, Expr)], other: &[(usize, Expr)]) -> bool {
+    one.iter().map(|it| it.0).eq(other.iter().map(|it| it.0))
+}
+
+/// Whether it surely changes nothing, and gives the same value twice in a row.
+fn is_quiet(expr: &Expr) -> bool {
+    struct Search(bool);
+
+    impl Visit for Search {
+        fn statement(&mut self, _: &Statement) {
+            self.0 = false;
+        }
+
+        fn expr(&mut self, expr: &Expr) {
+            use Builtin::{Chance, Pick, Print, Random, RandomBetween, RandomInt};
+            match expr.kind {
+                ExprKind::Call(_)
+                | ExprKind::CallHost { .. }
+                | ExprKind::SpawnWith { .. }
+                | ExprKind::NewMachine(_)
+                | ExprKind::Test(..)
+                | ExprKind::Builtin(
+                    Random | RandomBetween | RandomInt | Chance | Pick | Print,
+                    _,
+                ) => {
+                    self.0 = false;
+                }
+                _ => read::walk_expr(self, expr),
+            }
+        }
+
+        fn place(&mut self, place: &Place, usage: Usage) {
+            self.0 &= usage != Usage::Write;
+            read::walk_place(self, place, usage);
+        }
+    }
+
+    let mut search = Search(true);
+    search.expr(expr);
+    search.0
+}

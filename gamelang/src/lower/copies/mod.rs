@@ -1,0 +1,82 @@
+//! Keeps collections from being copied where nobody could tell.
+//!
+//! A string, list or map is changed in place only while nothing else shares it. Otherwise the change
+//! copies it first, and in a loop that is quadratic.
+//!
+//! | Step | Afterwards |
+//! | --- | --- |
+//! | `appends` | `x = x + y` adds to `x` in place |
+//! | `holders` | what a loop or a `match` holds on to is in a local, where that matters |
+//! | `liveness` | a local is dropped after its last use, if a later change could meet it |
+
+mod appends;
+mod holders;
+mod liveness;
+mod memory;
+
+use std::collections::BTreeSet;
+use std::mem;
+
+pub use self::appends::append_in_place;
+use super::{Locals, build};
+use crate::program::visit::{Rewrite, Visit, read};
+use crate::program::{Expr, LocalId, Pattern, Program, Statement, Unary};
+use crate::source::Span;
+
+pub fn drop_early(program: &mut Program) {
+    let summary = memory::Summary::of(program);
+    for id in Vec::from_iter(program.functions.ids()) {
+        let function = &mut program.functions[id];
+        let (mut body, mut locals) = (
+            mem::take(&mut function.body),
+            mem::take(&mut function.locals),
+        );
+        let mut survey = memory::Survey::new(program, &summary, &mut locals);
+        let holders = holders::expose(&mut survey, &mut body);
+        liveness::drop_dead(&mut survey, &holders, &mut body);
+        let function = &mut program.functions[id];
+        (function.body, function.locals) = (body, locals);
+    }
+}
+
+/// The local's value, at its last use.
+fn moved(locals: &Locals, local: LocalId, span: Span) -> Expr {
+    let read = build::local(locals, local, span).read();
+    build::unary(Unary::Move, read, locals[local].ty.clone())
+}
+
+/// Evaluates the operand in a `let`, which it then reads.
+fn hoist(
+    operand: &mut Expr,
+    name: &str,
+    locals: &mut Locals,
+    lets: &mut Vec<Statement>,
+) -> LocalId {
+    let local = build::declare(locals, name, operand.ty.clone(), operand.span);
+    let read = build::local(locals, local, operand.span).read();
+    lets.push(build::bind(local, mem::replace(operand, read)));
+    local
+}
+
+fn bound_by(pattern: &Pattern) -> Vec<LocalId> {
+    struct Bound(BTreeSet<LocalId>);
+
+    impl Visit for Bound {
+        fn local(&mut self, local: &LocalId) {
+            self.0.insert(*local);
+        }
+    }
+
+    let mut bound = Bound(BTreeSet::new());
+    read::walk_pattern(&mut bound, pattern);
+    bound.0.into_iter().collect()
+}
+
+/// Visits the operands of the node that it walks, but not theirs.
+struct Operands<F>(F);
+
+impl<F: FnMut(&mut Expr)> Rewrite for Operands<F> {
+    fn expr(&mut self, operand: &mut Expr) {
+        self.0(operand);
+    }
+}
