@@ -132,7 +132,8 @@ impl Workspace {
             };
             let kept = old.iter().position(is_same).map(|it| old.swap_remove(it));
             self.has_news |= kept.is_none();
-            let program = kept.unwrap_or_else(|| self.load(members, states));
+            let program =
+                kept.unwrap_or_else(|| self.load(members, states, &self.buffers[path].uri));
             self.programs.push(program);
         }
         self.has_news |= !old.is_empty();
@@ -179,7 +180,8 @@ impl Workspace {
         }
     }
 
-    fn load(&self, members: Members, states: Vec<State>) -> Program {
+    /// `opened` is one of the members.
+    fn load(&self, members: Members, states: Vec<State>, opened: &Uri) -> Program {
         let mut sources = Sources::new();
         let mut files = Vec::new();
         for ((name, path), state) in members.into_iter().zip(states) {
@@ -187,7 +189,7 @@ impl Workspace {
             let problem = text.as_ref().err().map(ToString::to_string);
             sources.add(name, text.unwrap_or_default());
             let uri = (self.buffers.get(&path))
-                .map_or_else(|| uri::from_path(&path), |it| it.uri.clone());
+                .map_or_else(|| uri::from_path(&path, opened), |it| it.uri.clone());
             files.push(File {
                 path,
                 uri,

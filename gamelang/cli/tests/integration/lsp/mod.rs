@@ -28,6 +28,8 @@ struct Editor {
     count: i32,
     /// All the diagnostics that have been published, in order.
     heard: Vec<Value>,
+    /// What this editor writes before a path.
+    uri_start: &'static str,
 }
 
 impl Editor {
@@ -65,6 +67,7 @@ impl Editor {
             output,
             count: 0,
             heard: Vec::new(),
+            uri_start: "file://",
         }
     }
 
@@ -73,7 +76,8 @@ impl Editor {
         let parts = path.to_str().unwrap().split('/');
         let parts = parts.map(|part| utf8_percent_encode(part, NON_ALPHANUMERIC).to_string());
         format!(
-            "file://{}",
+            "{}{}",
+            self.uri_start,
             Vec::from_iter(parts)
                 .join("/")
                 .replace("%2E", ".")

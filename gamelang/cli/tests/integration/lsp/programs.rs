@@ -37,6 +37,23 @@ fn buffers_lie_over_the_disk_until_they_close() {
 }
 
 #[test]
+#[cfg(unix)]
+fn every_spelling_of_a_uri_finds_the_other_files() {
+    for start in [
+        "file:",
+        "file://localhost",
+        "file://desk",
+        "file://wsl.localhost/Ubuntu",
+        "file://wsl%24/Ubuntu",
+    ] {
+        let mut editor = Editor::with(&[("a.gl", "const A = 1\nconst C = Z"), ("b.gl", "")]);
+        editor.uri_start = start;
+        editor.open("b.gl", "const B = A");
+        editor.expect(&[("a.gl", "nothing is named `Z` here")]);
+    }
+}
+
+#[test]
 fn changes_on_disk_are_noticed_unannounced() {
     let mut editor = Editor::with(&[("b.gl", "const B = A")]);
     let other = editor.folder.0.path().join("a.gl");
