@@ -53,11 +53,23 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             }
         }
     }
+    if !any_chosen && broken == 0 && !options.filter.is_empty() {
+        return Err(no_match(&options.filter, &programs));
+    }
     if options.back_end.native && any_chosen {
         run_natively(programs, options, broken)
     } else {
         run_on_vm(programs, options, broken)
     }
+}
+
+/// A mistyped filter must not pass for a run without failures.
+fn no_match(filter: &str, programs: &[(String, Program)]) -> Failure {
+    let names = programs.iter().flat_map(|(_, it)| it.compiled.test_names());
+    Failure::Error(match names.count() {
+        0 => format!("no test's name contains `{filter}`: there are no tests"),
+        count => format!("no test's name contains `{filter}`, among {count} in all"),
+    })
 }
 
 fn run_natively(

@@ -207,6 +207,11 @@ fn test_runs_the_programs_that_compile() {
         status == 0 && output.ends_with("1 passed, 0 failed\n"),
         "{output}"
     );
+    let (status, _, errors) = folder.run(&["test", "two", "--filter", "typo"]);
+    assert!(
+        status == 1 && errors.contains("no test's name contains `typo`"),
+        "{errors}"
+    );
     assert_eq!(
         folder.run(&["test", "untested.gl"]).1,
         "0 passed, 0 failed\n"
