@@ -2,10 +2,11 @@
 
 use std::mem;
 
+use super::assertion::{self, Describer, Descriptions};
 use super::build::{self, Draft};
 use super::import::Declarations;
 use super::sequence::Sequence;
-use super::{Locals, Lowering, assertion, patterns, selection};
+use super::{Locals, Lowering, patterns, selection};
 use crate::program::visit::{Rewrite, Usage, Visit, rewrite};
 use crate::program::{
     Argument, Attachment, Block, Buffer, Expr, ExprKind, Failure, FunctionId, Id, Near, Part,
@@ -23,7 +24,10 @@ impl Lowering<'_> {
         let mut loose: Vec<_> = loose_expressions(self.program)
             .map(|expr| expr.clone())
             .collect();
-        loose.iter_mut().for_each(|expr| self.desugar_loose(expr));
+        let mut descriptions = Descriptions::new();
+        for expr in &mut loose {
+            self.desugar_loose(expr, &mut descriptions);
+        }
         loose_expressions(self.program)
             .zip(loose)
             .for_each(|(slot, expr)| *slot = expr);
@@ -31,12 +35,12 @@ impl Lowering<'_> {
         // Desugaring adds functions, which have sugar of their own.
         let mut next = 0;
         while next < self.program.functions.len() {
-            self.desugar_function(FunctionId::new(next));
+            self.desugar_function(FunctionId::new(next), &mut descriptions);
             next += 1;
         }
     }
 
-    fn desugar_function(&mut self, id: FunctionId) {
+    fn desugar_function(&mut self, id: FunctionId, descriptions: &mut Descriptions) {
         let in_test = self
             .program
             .units
@@ -50,6 +54,7 @@ impl Lowering<'_> {
         Desugar {
             lowering: self,
             locals: &mut locals,
+            descriptions,
             in_test,
             depth: 0,
         }
@@ -59,11 +64,12 @@ impl Lowering<'_> {
     }
 
     /// Desugars an expression that may not have locals, moving it to a function if it needs some.
-    fn desugar_loose(&mut self, expr: &mut Expr) {
+    fn desugar_loose(&mut self, expr: &mut Expr, descriptions: &mut Descriptions) {
         let mut draft = Draft::new("default value".to_owned(), expr.span);
         Desugar {
             lowering: self,
             locals: &mut draft.locals,
+            descriptions,
             in_test: false,
             depth: 0,
         }
@@ -117,6 +123,7 @@ pub fn loose_expressions(program: &mut Program) -> impl Iterator<Item = &mut Exp
 struct Desugar<'a, 'program> {
     lowering: &'a mut Lowering<'program>,
     locals: &'a mut Locals,
+    descriptions: &'a mut Descriptions,
     in_test: bool,
     /// How many copies of declarations enclose the code at hand.
     depth: usize,
@@ -170,13 +177,11 @@ impl Desugar<'_, '_> {
                 text,
                 message,
             } => {
-                return assertion::expand(
-                    self.lowering.program,
-                    self.locals,
-                    condition,
-                    &text,
-                    message,
-                );
+                let describer = Describer {
+                    program: self.lowering.program,
+                    known: self.descriptions,
+                };
+                return assertion::expand(describer, self.locals, condition, &text, message);
             }
             StatementKind::Attach {
                 attachment: Attachment::Value(component, value),

@@ -60,6 +60,21 @@ fn a_transcript_has_the_printed_lines_the_faults_and_the_checksums() {
     );
 }
 
+#[test]
+fn a_failed_assert_shows_what_it_found() {
+    let text = include_str!("../../cases/run/assertions.gl");
+    let [Transcript(lines)] = &run::transcripts("assertions").unwrap()[..] else {
+        panic!("the case has one test");
+    };
+    let faults = Vec::from_iter(lines.iter().filter(|line| line.starts_with("fault: ")));
+    let expected = text.lines().filter_map(|line| line.split_once("// but "));
+    let expected = Vec::from_iter(expected.map(|(_, found)| format!(", but {found}")));
+    assert_eq!(faults.len(), expected.len());
+    for (fault, expected) in faults.iter().zip(expected) {
+        assert!(fault.contains(&expected), "{fault}");
+    }
+}
+
 /// Gives the number of tests. A program that has errors or needs a host has none.
 fn check(module: &str, sources: &Sources, problems: &mut Vec<String>) -> usize {
     let script = (gamelang::compile(sources).program)

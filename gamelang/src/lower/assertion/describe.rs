@@ -1,0 +1,304 @@
+//! Values as a failed `assert` shows them. Unlike `print`, it gives a variant's fields, a machine's
+//! active state and a string's quotes, so that two values that differ look different.
+
+use std::collections::HashMap;
+
+use crate::lower::build::{self, Draft};
+use crate::lower::{Locals, machine};
+use crate::program::{
+    Arm, Binary, Builtin, EnumId, EnumKind, Expr, ExprKind, FunctionId, Pattern, Piece, Place,
+    Program, RecordId, Root, StateId, StatementKind, Step, Type, Walk,
+};
+use crate::source::Span;
+
+/// A string that is being put together.
+#[derive(Default)]
+pub(super) struct Report(Vec<Piece>);
+
+impl Report {
+    pub fn text(&mut self, text: &str) {
+        match self.0.last_mut() {
+            Some(Piece::Text(last)) => last.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.0.push(Piece::Text(text.to_owned())),
+        }
+    }
+
+    /// As `print` shows it.
+    pub fn value(&mut self, value: Expr) {
+        match &value.kind {
+            ExprKind::String(text) => self.text(text),
+            ExprKind::Format(pieces) => self.0.extend_from_slice(pieces),
+            _ => self.0.push(Piece::Value {
+                value,
+                width: None,
+                zero_padded: false,
+                precision: None,
+            }),
+        }
+    }
+
+    pub fn finish(self, span: Span) -> Expr {
+        match &self.0[..] {
+            [Piece::Text(text)] => build::string(text, span),
+            [Piece::Value { value, .. }] if value.ty == Type::String => value.clone(),
+            _ => Expr::new(ExprKind::Format(self.0), Type::String, span),
+        }
+    }
+}
+
+/// For each type so far, the function that describes it, unless `print` tells all about it.
+pub type Descriptions = HashMap<Type, Option<FunctionId>>;
+
+pub struct Describer<'a> {
+    pub program: &'a mut Program,
+    pub known: &'a mut Descriptions,
+}
+
+impl Describer<'_> {
+    /// Adds a value that holds nothing of the host's.
+    pub(super) fn describe(&mut self, value: Expr, report: &mut Report) {
+        let span = value.span;
+        if value.ty == Type::String {
+            report.text("\"");
+            report.value(value);
+            report.text("\"");
+        } else if let Some(function) = self.describer(&value.ty, span) {
+            let call = build::call(function, vec![value], None);
+            report.value(Expr::new(ExprKind::Call(call), Type::String, span));
+        } else {
+            report.value(value);
+        }
+    }
+
+    /// Adds what became of a machine that was tested for a state.
+    pub(super) fn describe_machine(&mut self, machine: Place, report: &mut Report) {
+        let span = machine.span;
+        let mut found = Report::default();
+        found.text("the state is ");
+        self.describe(machine.clone().read(), &mut found);
+        let mut text = found.finish(span);
+        if let Root::Component { component, .. } = machine.root {
+            let name = &self.program.components[component].header.name;
+            let lacking = build::string(&format!("the entity has no {name}"), span);
+            let giving = |text| build::block_giving(Vec::new(), text);
+            let branch = (build::exists(machine), giving(text));
+            let choice = ExprKind::If(vec![branch], Some(giving(lacking)));
+            text = Expr::new(choice, Type::String, span);
+        }
+        report.text(", but ");
+        report.value(text);
+    }
+
+    pub(super) fn state_of(&self, ty: &Type) -> Option<StateId> {
+        let mut states = self.program.states.iter();
+        states.find_map(|(id, state)| (*ty == Type::Record(state.record)).then_some(id))
+    }
+
+    fn describer(&mut self, ty: &Type, span: Span) -> Option<FunctionId> {
+        if let Some(known) = self.known.get(ty) {
+            return *known;
+        }
+        let function = self.has_hidden_parts(ty, span).then(|| {
+            let mut draft = Draft::new(format!("describe {}", self.program.type_name(ty)), span);
+            let parameter = draft.parameter("value", ty.clone());
+            let value = build::local(&draft.locals, parameter, span);
+            let locals = &mut draft.locals;
+            let text = match (ty, self.state_of(ty)) {
+                (_, Some(state)) => self.describe_state(state, &value, Vec::new()),
+                (Type::Record(id), _) => self.describe_record(*id, &value),
+                (Type::Enum(id), _) => self.describe_enum(*id, value, locals),
+                (Type::Optional(inner), _) => self.describe_optional(inner, value, locals),
+                _ => self.describe_collection(value, locals),
+            };
+            let body = match text.kind {
+                ExprKind::Block(block) => block,
+                _ => build::block_giving(Vec::new(), text),
+            };
+            draft.define_giving(self.program, Type::String, body)
+        });
+        self.known.insert(ty.clone(), function);
+        function
+    }
+
+    fn has_hidden_parts(&mut self, ty: &Type, span: Span) -> bool {
+        let fields = self.program.fields_of(ty);
+        let parts = match ty {
+            Type::Enum(_) => return !fields.is_empty(),
+            Type::Record(_) if self.state_of(ty).is_some() => return true,
+            Type::Optional(inner) | Type::List(inner) => vec![(**inner).clone()],
+            Type::Map(key, value) => vec![(**key).clone(), (**value).clone()],
+            _ => fields.iter().map(|field| field.ty.clone()).collect(),
+        };
+        (parts.iter()).any(|part| *part == Type::String || self.describer(part, span).is_some())
+    }
+
+    fn described(&mut self, value: Expr) -> Expr {
+        let (mut report, span) = (Report::default(), value.span);
+        self.describe(value, &mut report);
+        report.finish(span)
+    }
+
+    /// `Name(1, 2)`, with a label before each field.
+    fn constructor(&mut self, name: &str, fields: Vec<(String, Place)>) -> Report {
+        let mut report = Report::default();
+        report.text(name);
+        let count = fields.len();
+        for (index, (label, field)) in fields.into_iter().enumerate() {
+            report.text(if index == 0 { "(" } else { ", " });
+            report.text(&label);
+            self.describe(field.read(), &mut report);
+            report.text(if index + 1 == count { ")" } else { "" });
+        }
+        report
+    }
+
+    fn describe_record(&mut self, id: RecordId, value: &Place) -> Expr {
+        let record = &self.program.records[id];
+        let fields = record.fields.iter().enumerate().map(|(index, field)| {
+            let place = value.clone().then(Step::Field(index), field.ty.clone());
+            (String::new(), place)
+        });
+        let (name, fields) = (record.header.name.clone(), fields.collect());
+        self.constructor(&name, fields).finish(value.span)
+    }
+
+    /// `Menu.Options.Keys(volume = 3, row = 1)`. The `fields` are those of the enclosing states.
+    fn describe_state(
+        &mut self,
+        id: StateId,
+        value: &Place,
+        mut fields: Vec<(String, Place)>,
+    ) -> Expr {
+        let state = &self.program.states[id];
+        let record = &self.program.records[state.record];
+        for (index, field) in record.fields.iter().enumerate() {
+            if !field.header.synthetic {
+                let place = value.clone().then(Step::Field(index), field.ty.clone());
+                fields.push((format!("{} = ", field.header.name), place));
+            }
+        }
+        let (name, children) = (record.header.name.clone(), state.children.clone());
+        let mut own = self.constructor(&name, fields.clone());
+        if children.is_empty() {
+            return own.finish(value.span);
+        }
+        own.text(", between states");
+        let giving = |text| build::block_giving(Vec::new(), text);
+        let branch = |child| {
+            let place = machine::active_child(self.program, value.clone(), child);
+            let text = self.describe_state(child, &place, fields.clone());
+            (build::exists(place), giving(text))
+        };
+        let branches = children.into_iter().map(branch).collect();
+        let choice = ExprKind::If(branches, Some(giving(own.finish(value.span))));
+        Expr::new(choice, Type::String, value.span)
+    }
+
+    fn describe_enum(&mut self, id: EnumId, value: Place, locals: &mut Locals) -> Expr {
+        let (declared, span) = (self.program.enums[id].clone(), value.span);
+        let mut arms = Vec::new();
+        for (index, variant) in declared.variants.iter().enumerate() {
+            let (mut patterns, mut fields) = (Vec::new(), Vec::new());
+            for (position, field) in variant.fields.iter().enumerate() {
+                let local = build::declare(locals, &field.header.name, field.ty.clone(), span);
+                patterns.push((position, Pattern::Bind(local)));
+                fields.push((String::new(), build::local(locals, local, span)));
+            }
+            let text = match &fields[..] {
+                [(_, held)] if declared.kind == EnumKind::Wrapping => {
+                    self.described(held.clone().read())
+                }
+                _ => self.constructor(&variant.header.name, fields).finish(span),
+            };
+            arms.push((Pattern::Variant(index, patterns), text));
+        }
+        choose(value, arms)
+    }
+
+    fn describe_optional(&mut self, inner: &Type, value: Place, locals: &mut Locals) -> Expr {
+        let span = value.span;
+        let held = build::declare(locals, "held", inner.clone(), span);
+        let text = self.described(build::local(locals, held, span).read());
+        let arms = vec![
+            (Pattern::Present(Box::new(Pattern::Bind(held))), text),
+            (Pattern::Null, build::string("null", span)),
+        ];
+        choose(value, arms)
+    }
+
+    fn describe_collection(&mut self, value: Place, locals: &mut Locals) -> Expr {
+        let span = value.span;
+        let mut entry = Report::default();
+        let mut part = |name, ty: &Type, entry: &mut Report| {
+            let local = build::declare(locals, name, ty.clone(), span);
+            self.describe(build::local(locals, local, span).read(), entry);
+            local
+        };
+        let (walk, if_empty) = match &value.ty.clone() {
+            Type::List(element) => {
+                let walk = Walk::List {
+                    index: None,
+                    element: part("element", element, &mut entry),
+                    list: value.read(),
+                };
+                (walk, None)
+            }
+            Type::Map(key, element) => {
+                let key = part("key", key, &mut entry);
+                entry.text(": ");
+                let walk = Walk::Map {
+                    key,
+                    value: part("element", element, &mut entry),
+                    map: value.read(),
+                };
+                (walk, Some(":"))
+            }
+            other => unreachable!("{other:?} has no parts"),
+        };
+        let local = build::declare(locals, "text", Type::String, span);
+        locals[local].mutable = true;
+        let text = build::local(locals, local, span);
+        let append = |value| {
+            let kind = StatementKind::Assign {
+                place: text.clone(),
+                operator: Some(Binary::Add),
+                value,
+            };
+            build::statement(kind, span)
+        };
+        let read = || text.clone().read();
+        let is_empty = || build::builtin(Builtin::IsEmpty, vec![read()], Type::Boolean, span);
+        let body = build::block(vec![
+            build::when(
+                build::not(is_empty()),
+                vec![append(build::string(", ", span))],
+            ),
+            append(entry.finish(span)),
+        ]);
+        let mut statements = vec![
+            build::bind(local, build::string("", span)),
+            build::statement(StatementKind::For { walk, body }, span),
+        ];
+        statements.extend(
+            if_empty.map(|mark| build::when(is_empty(), vec![append(build::string(mark, span))])),
+        );
+        let mut whole = Report::default();
+        whole.text("[");
+        whole.value(read());
+        whole.text("]");
+        build::after(statements, whole.finish(span))
+    }
+}
+
+fn choose(subject: Place, arms: Vec<(Pattern, Expr)>) -> Expr {
+    let span = subject.span;
+    let arm = |(pattern, text)| Arm {
+        pattern,
+        guard: None,
+        body: build::block_giving(Vec::new(), text),
+    };
+    let arms = arms.into_iter().map(arm).collect();
+    let kind = ExprKind::Match(Box::new(subject.read()), arms);
+    Expr::new(kind, Type::String, span)
+}

@@ -1,0 +1,192 @@
+//! `assert`: a test for each side of `&&`, whose fault shows what the test has found.
+
+mod describe;
+
+pub use describe::{Describer, Descriptions};
+
+use super::import::duplicate;
+use super::{Locals, build, host};
+use crate::program::{
+    Binary, Builtin, Expr, ExprKind, Failure, Place, Root, Statement, StatementKind, Step, Type,
+    Unary,
+};
+use crate::source::Span;
+use describe::Report;
+
+/// The statements for `assert condition, message`, where `text` is the condition's source.
+pub fn expand(
+    mut describer: Describer,
+    locals: &mut Locals,
+    condition: Expr,
+    text: &str,
+    message: Option<Expr>,
+) -> Vec<Statement> {
+    let source = Source {
+        text,
+        span: condition.span,
+    };
+    let mut claims = Vec::new();
+    split(condition, &mut claims);
+
+    let mut statements = Vec::new();
+    for mut claim in claims {
+        let span = claim.span;
+        let mut report = Report::default();
+        if let Some(message) = &message {
+            report.value(duplicate(message, locals));
+            report.text(": ");
+        }
+        report.text(source.of(span).unwrap_or(text));
+
+        let mut separator = ", but ";
+        for (side, operand) in operands(&mut claim) {
+            if is_literal(operand)
+                || operand.ty == Type::Never
+                || host::extern_in(describer.program, &operand.ty).is_some()
+            {
+                continue;
+            }
+            hold(side, operand, locals, &mut statements);
+            let name = source
+                .of(operand.span)
+                .map_or(format!("the {side} side"), str::to_owned);
+            report.text(&format!("{separator}{name} is "));
+            describer.describe(operand.clone(), &mut report);
+            separator = " and ";
+        }
+        if let Some(tested) = tested_place(&mut claim, &mut statements)
+            && let Some(machine) = machine_in(tested, &describer, locals, &mut statements)
+        {
+            describer.describe_machine(machine, &mut report);
+        }
+        let fault = StatementKind::Fail(Failure::Assertion, report.finish(span));
+        statements.push(build::when(
+            build::not(claim),
+            vec![build::statement(fault, span)],
+        ));
+    }
+    statements
+}
+
+/// Moves a value to a local, so that the report does not work it out again.
+fn hold(name: &str, value: &mut Expr, locals: &mut Locals, statements: &mut Vec<Statement>) {
+    let local = build::declare(locals, name, value.ty.clone(), value.span);
+    let read = build::local(locals, local, value.span).read();
+    statements.push(build::bind(local, std::mem::replace(value, read)));
+}
+
+/// The first place that a claim tests for. What comes before that test moves to `statements`.
+fn tested_place<'a>(claim: &'a mut Expr, statements: &mut Vec<Statement>) -> Option<&'a mut Place> {
+    if let ExprKind::Block(block) = &mut claim.kind {
+        let value = block.value.take()?;
+        statements.append(&mut block.statements);
+        *claim = *value;
+    }
+    match &mut claim.kind {
+        ExprKind::Exists(place) => Some(place),
+        ExprKind::Unary(Unary::Not, first) | ExprKind::Binary(Binary::Or, first, _) => {
+            tested_place(first, statements)
+        }
+        _ => None,
+    }
+}
+
+/// The machine that this place is a state of.
+fn machine_in(
+    tested: &mut Place,
+    describer: &Describer,
+    locals: &mut Locals,
+    statements: &mut Vec<Statement>,
+) -> Option<Place> {
+    let program = &*describer.program;
+    let mut ty = match &tested.root {
+        Root::Local(local) => locals[*local].ty.clone(),
+        Root::Resource(resource) => Type::Record(program.resources[*resource].record),
+        Root::Component { component, .. } => program.components[*component].ty.clone(),
+        Root::Value(value) => value.ty.clone(),
+        _ => return None,
+    };
+    let mut steps = Vec::new();
+    while describer.state_of(&ty).is_none() {
+        let (Type::Record(record), &Step::Field(field)) = (ty, tested.steps.get(steps.len())?)
+        else {
+            return None;
+        };
+        ty = program.records[record].fields[field].ty.clone();
+        steps.push(Step::Field(field));
+    }
+    if steps.len() == tested.steps.len() || host::extern_in(program, &ty).is_some() {
+        return None;
+    }
+    if let Root::Component { entity: value, .. } | Root::Value(value) = &mut tested.root
+        && !matches!(value.kind, ExprKind::SelfEntity)
+    {
+        hold("tested", value, locals, statements);
+    }
+    Some(Place {
+        steps,
+        ty,
+        ..tested.clone()
+    })
+}
+
+fn split(condition: Expr, claims: &mut Vec<Expr>) {
+    match condition.kind {
+        ExprKind::Binary(Binary::And, left, right) => {
+            split(*left, claims);
+            split(*right, claims);
+        }
+        _ => claims.push(condition),
+    }
+}
+
+/// The two sides of a comparison, or the left one of an `is`.
+fn operands(claim: &mut Expr) -> Vec<(&'static str, &mut Expr)> {
+    use Binary::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+    match &mut claim.kind {
+        ExprKind::Binary(
+            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual,
+            left,
+            right,
+        ) => {
+            vec![("left", left), ("right", right)]
+        }
+        ExprKind::Match(subject, _) => vec![("left", subject)],
+        ExprKind::Unary(Unary::Not, inner) => operands(inner),
+        _ => Vec::new(),
+    }
+}
+
+/// Whether the source text already shows the value.
+fn is_literal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Int(_)
+        | ExprKind::Float(_)
+        | ExprKind::Boolean(_)
+        | ExprKind::String(_)
+        | ExprKind::Null => true,
+        ExprKind::Unary(_, operand) => is_literal(operand),
+        ExprKind::List(values) | ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => {
+            values.iter().all(is_literal)
+        }
+        ExprKind::Variant(_, fields) => fields.is_empty(),
+        _ => false,
+    }
+}
+
+/// The condition's text, and where it stands.
+struct Source<'a> {
+    text: &'a str,
+    span: Span,
+}
+
+impl Source<'_> {
+    /// The text of a part of the condition.
+    fn of(&self, part: Span) -> Option<&str> {
+        let start = part.start.checked_sub(self.span.start)? as usize;
+        let lines_up = part.file == self.span.file && self.span.range().len() == self.text.len();
+        self.text
+            .get(start..start + part.range().len())
+            .filter(|_| lines_up)
+    }
+}
