@@ -106,6 +106,7 @@ struct Checker<'a> {
     raised: HashSet<EventId>,
     /// Warnings that hold only if the program has no error.
     unused_locals: Vec<Diagnostic>,
+    dropped: Vec<body::Dropped>,
 }
 
 impl<'a> Checker<'a> {
@@ -139,6 +140,7 @@ impl<'a> Checker<'a> {
             broadcasts: Vec::new(),
             raised: HashSet::new(),
             unused_locals: Vec::new(),
+            dropped: Vec::new(),
         }
     }
 

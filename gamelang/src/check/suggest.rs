@@ -63,8 +63,13 @@ pub(super) fn suggest<'n>(
                 return Some((slips, candidate));
             }
         }
-        let overlaps = lowered.contains(&other) || other.contains(&lowered);
-        (overlaps && length.min(other_length) >= 3)
+        // A short word turns up by chance in the middle of others, as `sin` does in `missing`.
+        let holds = |whole: &str, part: &str| match length.min(other_length) {
+            ..3 => false,
+            3 => whole.starts_with(part) || whole.ends_with(part),
+            _ => whole.contains(part),
+        };
+        (holds(&lowered, &other) || holds(&other, &lowered))
             .then_some((allowed_slips + difference, candidate))
     };
     let others = candidates.into_iter().filter(|name| *name != written);
@@ -91,5 +96,6 @@ mod tests {
         assert_eq!(suggest("health", ["Health", "wealth"]), Some("Health"));
         assert_eq!(suggest("helth", ["Health", "health"]), Some("health"));
         assert_eq!(suggest("x", ["y", "xs"]), None);
+        assert_eq!(suggest("missing", ["sin"]), None);
     }
 }

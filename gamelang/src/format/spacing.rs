@@ -4,8 +4,9 @@ use crate::syntax::concrete::{Role, Token};
 
 pub(super) fn between(left: &Token, right: &Token) -> bool {
     match (left.text, right.text) {
-        // `--` would look like another language's operator.
-        ("-", "-") | ("for", "(") => true,
+        // `--` would look like another language's operator, but `- -` joins the line before.
+        ("-", "-") => !left.starts_item,
+        ("for", "(") => true,
         ("{", "}") => false,
         ("." | "?." | ".." | "..=" | "@", _) | (_, "." | "?." | ".." | "..=") => false,
         _ if left.role == Role::Prefix || right.role == Role::Postfix => false,

@@ -256,7 +256,7 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
             "adds after before every if in raises removes",
         );
         check("settings { $ }", "budget fuel maxEntities players tickRate");
-        check("@$", "allow previous was");
+        check("@$", "allow previous transient was");
     }
 
     #[test]

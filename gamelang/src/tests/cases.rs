@@ -33,3 +33,49 @@ fn every_error_past_the_parser_has_a_help_and_every_fix_works() {
     }
     assert!(fixes >= 20 || is_packaged(), "{fixes}");
 }
+
+/// Each program has the mistake at `¿`, and then in its place what the help shows.
+#[test]
+fn code_in_a_help_compiles() {
+    let kinds = "enum Kind { A, B(n: Int) }\nfn f(k: Kind) {\n¿\n}";
+    for (program, mistake, shown, followed) in [
+        (
+            kinds,
+            "if let B(n) = k { print(n) }",
+            "match k { B(n) => …, _ => {} }",
+            "§",
+        ),
+        (
+            kinds,
+            "if let A = k { print(1) }",
+            "if k is A",
+            "§ { print(1) }",
+        ),
+        (
+            kinds,
+            "var best = None",
+            "var best: Entity? = null",
+            "§\nprint(best)",
+        ),
+        (
+            kinds,
+            "var best = null",
+            "var best: Entity? = null",
+            "§\nprint(best)",
+        ),
+        ("fullaxis climb = (¿, KEY_UP)", "null", "KEY_F12", "§"),
+        (
+            "¿",
+            "fullaxis a = (KEY_S, KEY_W)\nfullaxis b = (KEY_X, KEY_W)",
+            "axis shared = KEY_W",
+            "§\nfullaxis a = (KEY_S, shared)\nfullaxis b = (KEY_X, shared)",
+        ),
+    ] {
+        let found = diagnose(&program.replace('¿', mistake));
+        let help = found.iter().find_map(|it| it.help.as_ref());
+        let quoted = format!("`{shown}`");
+        assert!(help.is_some_and(|it| it.contains(&quoted)), "{found:?}");
+        let followed = followed.replace('§', shown).replace('…', "print(n)");
+        assert_eq!(diagnose(&program.replace('¿', &followed)), []);
+    }
+}

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
 
-/// Asserts that a diagnostic of this text has a help, and that its fix, if any, removes it.
+/// Asserts that a diagnostic of this text has a help, and that its fix, if any, removes it and
+/// leads to no other error on its line. Further off it may uncover some.
 #[track_caller]
 pub(crate) fn assert_helpful(text: &str, diagnostic: &Diagnostic) {
     assert!(diagnostic.help.is_some(), "no help: {diagnostic:?}");
@@ -19,14 +20,23 @@ pub(crate) fn assert_helpful(text: &str, diagnostic: &Diagnostic) {
     let mut fixed = text.to_owned();
     fixed.replace_range(fix.span.range(), &fix.replacement);
     let line = |text: &str, it: &Diagnostic| text[..it.span.start as usize].matches('\n').count();
-    let is_left = |it: &Diagnostic| {
-        it.message == diagnostic.message && line(&fixed, it) == line(text, diagnostic)
-    };
+    let mut others = diagnose(text);
+    let own_line = line(text, diagnostic);
+    others.retain(|it| it != diagnostic && line(text, it) == own_line);
     let syntax_errors = |text| parse_errors(text).len();
-    assert!(
-        !diagnose(&fixed).iter().any(is_left) && syntax_errors(&fixed) <= syntax_errors(text),
-        "the fix fails: {diagnostic:?}"
-    );
+    assert!(syntax_errors(&fixed) <= syntax_errors(text), "{fixed}");
+    for found in diagnose(&fixed) {
+        if line(&fixed, &found) != own_line {
+            continue;
+        }
+        let is_left = found.message == diagnostic.message;
+        let old = others.iter().position(|it| it.code == found.code);
+        let is_new = old.map(|old| others.remove(old)).is_none() && found.is_error();
+        assert!(
+            !is_left && !is_new,
+            "the fix of {diagnostic:?}\nleads to {found:?}"
+        );
+    }
 }
 
 /// Gives numbers below a limit, the same in each run.

@@ -7,14 +7,19 @@ use crate::pieces::Piece;
 /// Other white space within and around the same lines. It must format to the same text.
 pub fn spaces(pieces: &[Piece], random: &mut Rng) -> String {
     let mut text = String::new();
+    let mut starts_line = false;
     let is_apart = |it: char| "()[]{},;".contains(it);
     for piece in pieces {
         let is_optional =
             piece.gap.is_empty() || text.ends_with(is_apart) || piece.text.starts_with(is_apart);
+        // A space after it decides whether a line goes on from the one before.
+        let is_after_first_minus = starts_line && text.ends_with('-');
+        starts_line = piece.gap.contains('\n') || starts_line && text.ends_with("*/");
         let mut space = || pick(random, &[" ", " ", "  ", "\t", "\u{a0}", "       "]);
         let gap = match piece.gap.matches('\n').count() {
             // The margin of a comment of several lines is a part of its shape.
             _ if piece.text.contains('\n') => piece.gap.to_owned(),
+            0 if is_after_first_minus => piece.gap.to_owned(),
             0 if is_optional => space().repeat(random.usize(..2)),
             0 => space().to_owned(),
             1 => format!("{}\n{}", space(), space()),
@@ -66,13 +71,16 @@ fn fill_gaps(pieces: &[Piece], mut filling: impl FnMut(bool) -> String) -> Strin
             continue;
         }
         let may_break = piece.gap.contains('\n')
-            || matches!(open.last(), Some(&("(" | "[")))
+            || open.last() == Some(&"(")
+            || open.last() == Some(&"[") && piece.text != "-"
             || matches!(
                 last,
                 "{" | "," | "=" | "=>" | "->" | "+" | "*" | "&&" | "=="
             )
             || matches!(piece.text, "}" | "{" | "." | "else" | "+" | "||" | "<");
         match (is_after_comment, piece.gap.contains('\n')) {
+            // A gap after a `-` decides whether its line goes on from the one before.
+            (false, false) if last == "-" && piece.gap.is_empty() => {}
             (false, _) => text.extend([&filling(may_break), piece.gap]),
             (true, true) => text.extend([piece.gap, &filling(may_break)]),
             (true, false) => {}

@@ -39,7 +39,7 @@ function! s:GoesOn(number, bracket) abort
   " Between braces, a comma ends an item.
   let l:operators = '[-+*/%&|^=]|[=-]\>|\s\?\?' . (empty(a:bracket) ? '|,' : '')
   let l:operator = match(getline(l:previous), '\v%(' . l:operators . ')%(\s*$|\s+//)')
-  return l:line =~# '\v^\s*%([.+*%&|^<>]|/[^/*]|\?[?.]|[=!]\=)'
+  return l:line =~# '\v^\s*%([.+*%&|^<>]|-\s|/[^/*]|\?[?.]|[=!]\=)'
         \ || (l:operator >= 0 && !s:IsText(l:previous, l:operator + 1))
         \ || s:IsClause(l:line)
 endfunction

@@ -173,9 +173,10 @@ impl Body<'_, '_> {
             Shape::Real | Shape::Number => (Type::Float, Type::Float),
             // An `Int` is whole already, and a `Float` could not hold each one exactly.
             Shape::Narrowing if values[0].ty == Type::Int => {
-                if matches!(builtin, Builtin::Ceil | Builtin::Round) {
-                    self.warn_of_division(&values[0]);
+                if builtin == Builtin::Truncate {
+                    self.settle_division(&values[0]);
                 }
+                self.warn_of_division(&values[0], "it is rounded");
                 return values.pop();
             }
             Shape::Narrowing => (Type::Float, Type::Int),
@@ -215,6 +216,8 @@ impl Body<'_, '_> {
         let arguments = self.positional(name, &["n"], 1, arguments)?;
         let value = self.value(arguments[0], None);
         Some(if value.ty == Type::Int {
+            self.settle_division(&value);
+            self.warn_of_division(&value, "it becomes a `Float`");
             to_float(value)
         } else {
             self.convert(value, &Type::Float)

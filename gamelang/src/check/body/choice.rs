@@ -25,6 +25,7 @@ impl Body<'_, '_> {
     ) -> Expr {
         if otherwise.is_none() {
             self.choice(branches, None, &mut Outcome::Dropped, span);
+            self.excuse_dropped_values(span);
             let diagnostic = Diagnostic::new(
                 Code::NO_VALUE,
                 span,
@@ -73,6 +74,9 @@ impl Body<'_, '_> {
         let subject = self.infer(&branch.condition);
         let ty = match &subject.ty {
             Type::Optional(inner) => (**inner).clone(),
+            Type::Enum(id) if self.variant_index(*id, &name.text).is_some() => {
+                self.variant_for_name(name, &subject).ty
+            }
             other => self.not_optional("if let", other, subject.span).ty,
         };
         let read_only =
@@ -83,6 +87,25 @@ impl Body<'_, '_> {
             forget_gone(subject),
             Pattern::Present(Box::new(Pattern::Bind(local))),
         )
+    }
+
+    /// Rust's `if let Bee = kind`.
+    fn variant_for_name(&mut self, name: &tree::Name, subject: &Expr) -> Expr {
+        let message = format!(
+            "`if let` needs an optional, found `{}`",
+            self.type_name(&subject.ty)
+        );
+        let test = |subject: &str| format!("{subject} is {}", name.text);
+        let help = format!(
+            "to test for a variant, write `if {}`",
+            test(&self.quote(subject.span))
+        );
+        let mut error = Diagnostic::new(Code::NOT_OPTIONAL, subject.span, message).help(help);
+        if let Some(keyword) = self.checker.keyword_before(name.span, "let") {
+            let fix = test(self.checker.sources.slice(subject.span));
+            error = error.fix(keyword.to(subject.span), fix);
+        }
+        self.fail(error)
     }
 }
 

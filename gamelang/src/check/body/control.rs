@@ -43,6 +43,9 @@ impl Body<'_, '_> {
     /// The whole code of a function or a unit, which gives the context's result.
     pub(in crate::check) fn function_body(&mut self, block: &tree::Block) -> Block {
         let result = self.context.result.clone();
+        if result == Type::Invalid {
+            self.excuse_dropped_values(block.span);
+        }
         if matches!(result, Type::Nothing | Type::Invalid) {
             return self.block(block);
         }
@@ -69,7 +72,7 @@ impl Body<'_, '_> {
             diverges: false,
         };
         let mut has_left = false;
-        for statement in statements {
+        for (index, statement) in statements.iter().enumerate() {
             // What can never run is checked, and left out.
             let mut unreachable = Vec::new();
             let into = if has_left {
@@ -78,6 +81,9 @@ impl Body<'_, '_> {
                 &mut flow.block.statements
             };
             let leaves = self.statement(statement, into);
+            if let Some(next) = block.statements.get(index + 1) {
+                self.refuse_loose_line(statement, into, next, index + 1 == statements.len());
+            }
             flow.diverges |= leaves;
             has_left |= leaves && !matches!(statement.kind, tree::StatementKind::Invalid { .. });
         }
@@ -159,6 +165,7 @@ impl Body<'_, '_> {
     fn missing_value(&mut self, block: &tree::Block, expected: Option<&Type>) -> Expr {
         let last = block.statements.last();
         let span = last.map_or(block.span, |last| last.span);
+        self.excuse_dropped_values(span);
         let message = match expected {
             Some(Type::Invalid) => return invalid(span),
             Some(ty) => format!(
@@ -167,7 +174,11 @@ impl Body<'_, '_> {
             ),
             None => "this block can end without giving a value".to_owned(),
         };
+        let last_line = self.checker.sources.slice(span).rsplit_once('\n');
         let help = match last.map(|last| &last.kind) {
+            _ if last_line.is_some_and(|(_, line)| line.trim_start().starts_with("- ")) => {
+                "a line that starts with `- ` is subtracted; for a negative value, remove the space"
+            }
             Some(tree::StatementKind::Expression(_)) => "add an `else`, or a value after the `if`",
             _ => "end it with the value, or `return` one",
         };

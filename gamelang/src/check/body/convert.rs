@@ -224,7 +224,7 @@ impl Body<'_, '_> {
         }
         let kind = match (&value.ty, expected) {
             (Type::Int, Type::Float) => {
-                self.warn_of_division(&value);
+                self.warn_of_division(&value, "it becomes a `Float`");
                 return to_float(value);
             }
             (Type::Entity(known), Type::Entity(wanted)) => {

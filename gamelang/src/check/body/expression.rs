@@ -76,7 +76,7 @@ impl Body<'_, '_> {
             _ => "var best: Entity? = null",
         };
         let message = format!("cannot tell the type of `{}`", self.quote(value.span));
-        let help = format!("give it a name with a type, as in `{example}`");
+        let help = format!("store it in a variable whose type is written out, as in `{example}`");
         self.fail(Diagnostic::new(Code::TYPE_NEEDED, value.span, message).help(help))
     }
 
@@ -192,6 +192,9 @@ impl Body<'_, '_> {
                     .help("leave them out, or give only a width, as in `:8`"),
             );
         }
+        if value.ty == Type::Int && format.precision.is_some_and(|digits| digits > 0) {
+            self.warn_of_division(&value, "it is given decimals");
+        }
         Piece::Value {
             value,
             width: format.width.map(u16::from),
@@ -249,6 +252,7 @@ impl Body<'_, '_> {
         if let (Some(first), None) = (keys.first(), key_hint) {
             self.checker.require_key(&key, first.span);
         }
+        self.warn_of_repeated_keys(&keys);
         let entries = keys.into_iter().zip(values).collect();
         self.collection(
             ExprKind::Map(entries),

@@ -3,7 +3,9 @@
 /// Advice for a value or a function that is not declared.
 pub(super) fn name(written: &str) -> Option<&'static str> {
     Some(match written {
-        "nil" | "None" | "NULL" | "nullptr" | "undefined" => "write `null`",
+        "nil" | "None" | "NULL" | "nullptr" | "undefined" => {
+            "write `null`; a variable that starts so needs its type, as in `var best: Entity? = null`"
+        }
         "Some" => "write the value alone: it becomes an optional wherever one is needed",
         "True" | "TRUE" => "write `true`",
         "False" | "FALSE" => "write `false`",

@@ -29,10 +29,10 @@ impl Body<'_, '_> {
         self.surroundings.innermost_loop = outer;
         let (body, exits) = self.loop_body(body);
         let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !exits.has_break;
-        into.push(Statement {
-            kind: StatementKind::While { condition, body },
-            span,
-        });
+        let kind = StatementKind::While { condition, body };
+        let whole = Statement { kind, span };
+        self.warn_of_stale_indices(&whole);
+        into.push(whole);
         is_endless
     }
 
@@ -59,10 +59,10 @@ impl Body<'_, '_> {
         body.statements.splice(..0, opening);
         self.surroundings.elements.truncate(elements);
         self.scopes.close(scope);
-        into.push(Statement {
-            kind: StatementKind::For { walk, body },
-            span,
-        });
+        let kind = StatementKind::For { walk, body };
+        let whole = Statement { kind, span };
+        self.warn_of_stale_indices(&whole);
+        into.push(whole);
     }
 
     pub(super) fn declare_counter(&mut self, name: &tree::Name, ty: Type) -> LocalId {

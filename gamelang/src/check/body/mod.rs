@@ -16,6 +16,7 @@ mod field;
 mod habits;
 mod implementations;
 mod leaving;
+mod lint;
 mod loops;
 mod matching;
 mod method;
@@ -34,6 +35,7 @@ mod test_command;
 mod tests;
 mod warning;
 
+pub(super) use lint::Dropped;
 pub(super) use place::{Located, ReadOnly};
 
 use super::Checker;
@@ -135,6 +137,7 @@ impl<'c, 'a> Body<'c, 'a> {
     pub fn finish(mut self) -> Arena<LocalId, Local> {
         self.warn_of_lost_writes();
         self.warn_of_unused_locals();
+        self.excuse_divisions_with_remainders();
         self.locals
     }
 

@@ -139,6 +139,9 @@ impl Body<'_, '_> {
         let Some(overload) = self.overload(operator, at, &left, &right) else {
             return invalid(span);
         };
+        if binary == Binary::Remainder {
+            self.note_remainder(&left, &right);
+        }
         let mut left = self.convert(left, &overload.left);
         let mut right = self.convert(right, &overload.right);
         if matches!(right.kind, ExprKind::Null) {

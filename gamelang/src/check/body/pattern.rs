@@ -91,6 +91,7 @@ impl Body<'_, '_> {
 
     fn binding(&mut self, name: &Name, ty: &Type, bindings: &mut Bindings) -> Option<Pattern> {
         if bindings.test.is_some() {
+            self.note_tested_name(name);
             return Some(Pattern::Any);
         }
         let error = |message: String| Diagnostic::new(Code::WRONG_PATTERN, name.span, message);
@@ -134,6 +135,20 @@ impl Body<'_, '_> {
             return None;
         }
         Some(Pattern::Bind(local))
+    }
+
+    /// A name in the pattern of an `is` fits anything, whatever else it may stand for.
+    fn note_tested_name(&mut self, name: &Name) {
+        let text = &name.text;
+        self.usage.tested.insert(text.clone(), name.span);
+        let is_constant = matches!(self.checker.lookup(text), Some(Symbol::Constant(_)));
+        if self.scopes.get(text).is_some() || is_constant {
+            let message = format!("this fits any value, and does not compare it with `{text}`");
+            let help = format!(
+                "compare the whole value with `==`, or bind this part in a `match` and add `if part == {text}`; write `_` to fit anything"
+            );
+            self.report(Diagnostic::new(Code::HIDDEN_NAME, name.span, message).help(help));
+        }
     }
 
     fn alternatives(

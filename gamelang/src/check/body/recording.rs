@@ -81,6 +81,11 @@ impl Body<'_, '_> {
     /// A pattern's path, as far as it names no state and no variant.
     pub(super) fn note_pattern(&self, path: &tree::Path, ty: &Type) {
         let program = &self.checker.program;
+        if let [name] = &path.segments[..] {
+            let fits =
+                |it| matches!(it, Symbol::Constant(id) if program.constants[id].value.ty == *ty);
+            (self.checker).offer(name.span, |search| search.declarations(fits));
+        }
         match (ty, &path.segments[..]) {
             (Type::Enum(_), [_]) => {}
             (Type::Record(record), [name]) => self.checker.note(name, |search| {

@@ -96,7 +96,7 @@ impl Body<'_, '_> {
                 None
             }
         };
-        into.extend(kind.map(|kind| Statement { kind, span }));
+        into.push(or_invalid(kind, span));
     }
 
     fn simple_statement(&mut self, statement: &tree::Statement, into: &mut Vec<Statement>) {
@@ -127,7 +127,7 @@ impl Body<'_, '_> {
             }),
             _ => None,
         };
-        into.extend(kind.map(|kind| Statement { kind, span }));
+        into.push(or_invalid(kind, span));
         self.settle(span, into);
     }
 
@@ -208,4 +208,10 @@ impl Body<'_, '_> {
             value,
         })
     }
+}
+
+/// A statement with an error leaves a trace, since it may have had any effect.
+fn or_invalid(kind: Option<StatementKind>, span: Span) -> Statement {
+    let kind = kind.unwrap_or_else(|| StatementKind::Evaluate(super::invalid(span)));
+    Statement { kind, span }
 }

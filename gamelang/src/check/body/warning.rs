@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::lint::Quotients;
 use super::{Body, CodeKind};
 use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
-    Binary, Expr, ExprKind, Local, LocalId, MachineKind, Place, Root, Signal, Statement,
-    StatementKind, Trigger, Type, UnitKind,
+    Expr, ExprKind, Local, LocalId, MachineKind, Place, Root, Signal, Statement, StatementKind,
+    Trigger, UnitKind,
 };
+use crate::source::Span;
 
 /// How the locals are used.
 #[derive(Default)]
@@ -18,6 +20,9 @@ pub(super) struct Usage {
     unused: BTreeMap<LocalId, Binder>,
     /// Some of the code could not be read, and may have used any of them.
     is_forgiven: bool,
+    /// The names that have stood in the pattern of an `is`, which binds none.
+    pub tested: HashMap<String, Span>,
+    pub quotients: Quotients,
 }
 
 /// A way to name a local that the code could do without. Parameters, bound components, events,
@@ -108,49 +113,6 @@ impl Body<'_, '_> {
                 );
             self.checker.unused_locals.push(warning);
         }
-    }
-
-    /// Warns if an `Int` that is about to become a `Float` is a quotient.
-    pub(super) fn warn_of_division(&mut self, value: &Expr) {
-        let ExprKind::Binary(Binary::Divide, left, right) = &value.kind else {
-            return;
-        };
-        let help = match left.kind {
-            ExprKind::Int(number) => format!("{number}.0"),
-            _ => format!("float({})", self.quote(left.span)),
-        };
-        let message = "this `Int` division drops its remainder before it becomes a `Float`";
-        let diagnostic =
-            Diagnostic::new(Code::INTEGER_DIVISION, value.span, message).help(format!(
-                "write `{help} / {}` to keep the fraction, or `float({})` to drop it on purpose",
-                self.quote(right.span),
-                self.quote(value.span),
-            ));
-        self.report(diagnostic);
-    }
-
-    /// Warns of a dropped value that looks like a statement with a word or a sign astray.
-    pub(super) fn warn_of_unused_value(&mut self, value: &Expr) {
-        let warning = |message: &str| Diagnostic::new(Code::UNUSED_VALUE, value.span, message);
-        let program = &self.checker.program;
-        let warning = match (&value.kind, &value.ty) {
-            (ExprKind::Binary(Binary::Equal, ..), _) => {
-                warning("the result of this comparison is dropped").help("to assign, write `=`")
-            }
-            (ExprKind::Record(_), Type::Record(record))
-                if program.events.values().any(|it| it.record == *record) =>
-            {
-                warning("this event is built, but not raised")
-                    .help("write `raise` before it")
-                    .fix_before(value.span, "raise ")
-            }
-            (ExprKind::Record(_), ty) if program.components.values().any(|it| it.ty == *ty) => {
-                warning("this component is built, but not added to an entity")
-                    .help("write `add` before it, and `to` with the entity after it")
-            }
-            _ => return,
-        };
-        self.report(warning);
     }
 
     /// Warns of events for an entity that the same block despawns.

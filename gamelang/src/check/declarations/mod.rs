@@ -67,6 +67,7 @@ impl<'a> Checker<'a> {
         self.check_keys();
         self.review_machines();
         self.warn_of_raises();
+        self.warn_of_dropped_values();
     }
 
     /// Resolves every type that is written outside code. No expression is checked yet.

@@ -157,10 +157,13 @@ impl Checker<'_> {
             let input = conflict.input;
             let message =
                 format!("`{second}` and `{first}` share `{input}`, and can be active together");
+            let help = format!(
+                "choose another input, or put them in the contexts of sibling states; to share it on purpose, declare `axis shared = {input}` and bind both to `shared`"
+            );
             self.report(
                 Diagnostic::new(Code::INPUT_CONFLICT, span, message)
                     .related(first_span, format!("`{first}` uses it here"))
-                    .help("put them in the contexts of sibling states, or make one from the other"),
+                    .help(help),
             );
         }
     }

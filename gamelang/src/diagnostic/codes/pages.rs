@@ -129,6 +129,11 @@ mod tests {
         if let Some(program) = program.filter(|_| page == Code::NEEDS_HOST) {
             diagnostics.extend(program.without_host().err().map(|error| *error));
         }
+        for diagnostic in &diagnostics {
+            if diagnostic.fix.is_some() && huge_sample(page).is_none() {
+                crate::tests::assert_helpful(text, diagnostic);
+            }
+        }
         (diagnostics.iter())
             .map(|it| (sources.line(it.span), it.code))
             .collect()

@@ -12,4 +12,5 @@ codes! {
     NESTED_TOO_DEEPLY = error(9, "code that is nested too deeply");
     FILE_TOO_LARGE = error(10, "a file or a name that is too long");
     TOO_MANY_SYNTAX_ERRORS = error(11, "too many syntax errors in one file");
+    LOOSE_LINE = error(12, "a line that may or may not go on from the one before");
 }

@@ -22,8 +22,11 @@ codes! {
     ONLY_IN_TESTS = error(218, "a test's command outside a test");
     NO_SUCH_PLAYER = error(219, "a player that the game does not have");
 
-    INTEGER_DIVISION = warning(200, "integer_division", "an Int division where a Float is expected");
+    INTEGER_DIVISION = warning(200, "integer_division", "an Int division where a fraction is expected");
     LOST_WRITE = warning(201, "lost_write", "a variable that is changed but never read");
     UNUSED_LOCAL = warning(202, "unused_local", "a local that is never used");
-    UNUSED_VALUE = warning(203, "unused_value", "a statement that only builds or compares a value");
+    UNUSED_VALUE = warning(203, "unused_value", "a statement that drops its value and has no effect");
+    REPEATED_KEY = warning(204, "repeated_key", "a key that stands twice in a map");
+    HIDDEN_NAME = warning(205, "hidden_name", "a name in an `is` pattern that hides another");
+    STALE_INDEX = warning(206, "stale_index", "a removal by the index of a loop that goes on");
 }

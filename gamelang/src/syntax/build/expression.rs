@@ -1,7 +1,9 @@
 //! The expressions that operators work on.
 
 use super::Builder;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::grammar::{Node, Rule};
+use crate::syntax::scan::Token;
 use crate::syntax::tree::{
     Argument, Arm, Block, Branch, Expression, ExpressionKind, Pattern, PatternKind,
 };
@@ -68,6 +70,8 @@ impl Builder<'_> {
         let elements = self.each(node, Rule::expression, Self::expression);
         let is_map = node.has(Rule::colon);
         if !is_map && !node.has(Rule::semicolon) {
+            node.all(Rule::expression)
+                .for_each(|element| self.refuse_loose_sign(&element));
             return ExpressionKind::List(elements);
         }
         let mut elements = elements.into_iter();
@@ -81,6 +85,25 @@ impl Builder<'_> {
         ExpressionKind::Repeat {
             value: Box::new(value),
             count: Box::new(count),
+        }
+    }
+
+    /// After a forgotten comma, a row that starts with `-1` would be subtracted from the row above.
+    fn refuse_loose_sign(&mut self, element: &Node) {
+        let mut before = element.span();
+        for child in element.children() {
+            let is_loose = |first: &Token| first.starts_line && first.is_sign(self.scan.text);
+            let span = child.span();
+            if child.rule() == Rule::infix
+                && (self.scan.tokens_from(span.start).first()).is_some_and(is_loose)
+            {
+                let message = "this `-` may start an element, or subtract from the one before";
+                let help =
+                    "end the line before with `,`; or to subtract, put a space after the `-`";
+                let error = Diagnostic::new(Code::LOOSE_LINE, span, message);
+                self.report.push(error.help(help).fix_after(before, ","));
+            }
+            before = span;
         }
     }
 

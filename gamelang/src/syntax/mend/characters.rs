@@ -51,16 +51,11 @@ fn dashes(scan: &Scan, index: usize) -> Option<Fix> {
         let edits = vec![Edit::replace(span.range(), " -= 1")];
         return (ends && !after.starts_with(')')).then(|| Fix::plain(step("write `-= 1`"), edits));
     }
-    let is_one_name = !rest.is_empty()
-        && rest
-            .trim_end_matches(';')
-            .chars()
-            .all(|it| it.is_alphanumeric() || it == '.');
-    if token.starts_line && is_one_name {
-        return Some(Fix::plain(
-            step("write `-= 1` after it"),
-            vec![Edit::replace(span.range(), "§")],
-        ));
+    let code = rest.split("//").next()?.trim_end().trim_end_matches(';');
+    let is_one_name = !code.is_empty() && code.chars().all(|it| it.is_alphanumeric() || it == '.');
+    // `--lives` is a statement, which the checker warns of.
+    if token.starts_line && token.indent > 0 && is_one_name {
+        return None;
     }
     let is_prose = rest.starts_with(' ') && after.starts_with(char::is_alphabetic);
     if !token.starts_line && !is_prose {

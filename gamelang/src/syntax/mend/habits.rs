@@ -21,6 +21,7 @@ const LOOP_HEAD: &str = "the head of a `for` loop has no parentheses or type";
 const STEP: &str = "GameLang has no `++` or `--`";
 const NO_REFERENCES: &str = "GameLang has no references";
 const NO_CASTS: &str = "GameLang has no casts";
+const ONLY_OPTIONALS: &str = "`if let` takes a name, and unwraps an optional";
 const RULE: &str = "a rule is written with `=>`";
 const BRACED_VALUE: &str = "a value is built with parentheses, not braces";
 const NO_EXCEPTIONS: &str =
@@ -70,6 +71,11 @@ const PARAMETERS: &[Habit] = &[
     ("(/, « $n : & mut", "mut $n: ", NO_REFERENCES, "write `mut` before the name of a parameter that the function changes: `mut $n: …`"),
     ("(/, « $n : mut", "mut $n: ", "`mut` stands before a parameter's name", "write `mut $n: …`"),
     ("(/, « $m » ,/)", "$m: ¿", "`$m` has no type", "write its type after it, as in `$m: Int`"),
+];
+
+#[rustfmt::skip]
+const INPUTS: &[Habit] = &[
+    ("=/(/,/+ « null", "§", "a binding cannot be `null`", "name an input, such as `KEY_F12`: only the host can leave an action unbound"),
 ];
 
 #[rustfmt::skip]
@@ -186,7 +192,8 @@ const ANYWHERE: &[Habit] = &[
     ("?? =", "§", "GameLang has no `??=`", "write `x = x ?? value`"),
     ("+ +", "§", STEP, "write `+= 1`, as a statement of its own"),
     ("if let « Some ( $n )", "$n", "an optional has no `Some`", "write `if let $n = …`"),
-    ("if « let » $T (/./::", "§", "`if let` takes a name, and unwraps an optional", "test for a variant with `if value is Variant(field)`"),
+    ("if « let » $T ( $a ) = $b {", "§", ONLY_OPTIONALS, "take a variant apart with `match $b { $T($a) => …, _ => {} }`"),
+    ("if « let » $T (/./::", "§", ONLY_OPTIONALS, "test for a variant with `if value is Variant`, or get at its fields with `match`"),
     ("$w=println/print/eprintln/format ! ( $a )", "¿", "GameLang has no macros, and no `{}` in strings", "put the values into the string itself: `print(\"score {score}\")`"),
     ("vec ! [ $a ]", "[$a]", "GameLang has no macros", ""),
     ("« f » \"", "", "a string needs no prefix", "remove it: every string can hold values, as in `\"score {score}\"`"),
@@ -224,6 +231,8 @@ pub(super) fn fix(site: &Site) -> Option<Fix> {
     let own: &[&[Habit]] = match site.stumble.lone {
         Rule::lone_declaration => match site.word(0) {
             "fn" | "archetype" | "extern" => &[DECLARATIONS, PARAMETERS],
+            "event" if site.word(2) == "=" => &[INPUTS],
+            "button" | "axis" | "fullaxis" | "direction" | "vector" | "repeat" => &[INPUTS],
             "component" | "event" | "struct" | "resource" => &[DECLARATIONS, &PARAMETERS[..1]],
             "entity" | "render" | "on" => &[DECLARATIONS, COMPONENT_LISTS],
             _ => &[DECLARATIONS],

@@ -70,7 +70,11 @@ pub(crate) fn refine(
     if !is_mended && misread.is_empty() {
         return found;
     }
-    let found = if is_mended { compile(&copy) } else { found };
+    let mut found = if is_mended { compile(&copy) } else { found };
+    // What is unused or never reached cannot be known until the whole text has been read.
+    if !misread.is_empty() {
+        found.retain(Diagnostic::is_error);
+    }
     merge(sources, files, found)
 }
 
@@ -213,8 +217,6 @@ fn merge(sources: &Sources, files: Vec<Mended>, mut found: Vec<Diagnostic>) -> V
     let guesses = fixes().filter(|fix| fix.is_guess);
     let guessed: HashSet<_> = guesses.flat_map(|fix| lines(&fix.error)).collect();
 
-    // What is unused or never reached cannot be known until the whole text has been read.
-    found.retain(Diagnostic::is_error);
     let mut unread = HashSet::new();
     found.retain_mut(|error| {
         let is_original = files[error.span.file.index()].restore(error);

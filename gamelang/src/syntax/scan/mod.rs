@@ -91,6 +91,12 @@ impl Token {
         &file_text[self.span.range()]
     }
 
+    /// Whether this is a `-` with no space or comment between it and its operand.
+    pub fn is_sign(&self, file_text: &str) -> bool {
+        let is_gap = |next: char| next.is_whitespace() || next == '/';
+        self.text(file_text) == "-" && !file_text[self.span.range().end..].starts_with(is_gap)
+    }
+
     fn is_damaged(&self) -> bool {
         self.damage != Damage::None
     }

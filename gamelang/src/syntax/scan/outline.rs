@@ -62,7 +62,24 @@ pub(super) fn line_end_counts(text: &str, previous: &Token, next: &Token) -> boo
         BINARY_OPERATORS.contains(&text) || others.contains(&text)
     };
     let joins_after = !previous.is_damaged() && joins(previous, &ONLY_AFTER);
-    !joins_after && !joins(next, &ONLY_BEFORE)
+    !joins_after && !joins(next, &ONLY_BEFORE) && !subtracts(text, next)
+}
+
+/// Whether a line's first token is the `-` of `- armour`, and not of `-armour` or a `match` arm.
+fn subtracts(text: &str, first: &Token) -> bool {
+    let is_literal = |pattern: &str| {
+        let word = pattern.trim().trim_start_matches('-').trim_start();
+        word.chars().all(unicode_ident::is_xid_continue)
+    };
+    let starts_arm = || {
+        let line = text[first.span.range().end..].lines().next()?;
+        let pattern = line.split_once("=>")?.0.split(" if ").next()?;
+        let is_number = pattern
+            .trim_start()
+            .starts_with(|it: char| it.is_ascii_digit());
+        Some(is_number && pattern.split('|').all(is_literal))
+    };
+    first.text(text) == "-" && !first.is_sign(text) && starts_arm() != Some(true)
 }
 
 fn fill(outline: &mut String, character: char, end: usize) {

@@ -82,6 +82,12 @@ fn line_ends_close_statements_unless_the_line_goes_on() {
         "a +=\n\n// why\nb",
         "f(a\n, b\n)",
         "[a\n- b]",
+        "a\n- b",
+        "a\n-\nb",
+        "a\n- -b",
+        "a\n- 1 - b.map(c => c).len()",
+        "(a\n-b)",
+        "match a { 0 => b\n- 1 => c\n-2 => d\n- 3 | - 4 if e => f\n- 5 }",
         "if a\n{ }\nelse\n{ }",
         "assert a,\nb",
         "->\nA",
@@ -90,6 +96,8 @@ fn line_ends_close_statements_unless_the_line_goes_on() {
     }
     for two in [
         "a\n-b",
+        "a;\n- b",
+        "a\n--b",
         "a\n!b",
         "a!\nb",
         "a\n(b)",

@@ -93,6 +93,11 @@ impl Body<'_, '_> {
                     .fix(name.span, path),
             );
         }
+        if let Some(&tested) = self.usage.tested.get(text) {
+            let help =
+                format!("take the value apart with `match`, whose arms do: `Variant({text}) => …`");
+            return self.fail(diagnostic.related(tested, "`is` binds no names").help(help));
+        }
         if self.scopes.has_ended(text)
             && let Some(local) = self.locals.values().rfind(|local| local.name == text)
         {

@@ -13,7 +13,7 @@ fn every_way_through_a_function_gives_its_result() {
         fn extra() { return 1 } //~ E0200 -> Int
         fn lone(c: Boolean) { let x = if c { 1 } } //~ E0202 else
         fn faults(c: Boolean) -> Int { if c { 1 } else { assert false, \"never\" } }
-        fn dropped(c: Boolean) { if c { 1 } else { \"a\" } }",
+        @allow(unused_value) fn dropped(c: Boolean) { if c { 1 } else { \"a\" } }",
     );
 }
 

@@ -7,7 +7,7 @@ fn a_match_names_what_it_leaves_out() {
         "enum Kind { Bee, Moth, Boss(angry: Boolean, hp: Int) }
         struct Pair { a: Boolean, b: Kind? }
         switch component Look { Still(Boolean), Gone }
-        fn f(kind: Kind, n: Int, pair: Pair, e: Entity[Look]) {
+        @allow(unused_value) fn f(kind: Kind, n: Int, pair: Pair, e: Entity[Look]) {
             match kind { Bee | Moth => 0, Boss(true, _) => 1, Kind.Boss(false, hp) => hp }
             match kind { Bee => 0 } //~ E0217 `Moth`, `Boss`
             match kind { Bee | Moth => 0, Boss(true, _) => 1 } //~ E0217 Boss(false, _)
@@ -27,7 +27,7 @@ fn a_match_on_a_machine_goes_down_its_states() {
             default state Title
             state Options(page: Int) { default state Top, state Keys }
         }
-        fn f() {
+        @allow(unused_value) fn f() {
             match App { Title => 0, Options(page) => page }
             match App { Title => 0, Options.Top => 1 } //~ E0217 `Options.Keys`
             print(App is Title | Options.Keys)
@@ -40,7 +40,7 @@ fn a_match_on_a_machine_goes_down_its_states() {
 fn beside_null_a_name_takes_the_value() {
     let program = check(
         "const LIMIT = 3
-        fn f(n: Int?) {
+        @allow(unused_value) fn f(n: Int?) {
             match n { null => 0, LIMIT => 1, present => present }
             match n { 1 => 0, whole => whole }
         }",
@@ -55,7 +55,7 @@ fn a_constant_is_a_pattern_if_each_of_its_parts_is() {
         const FIRST = Kind.Bee
         const FOG = Kind.Cloud(1.5)
         const Boss = 1
-        fn f(kind: Kind, n: Int) {
+        @allow(unused_value) fn f(kind: Kind, n: Int) {
             match kind { FIRST => 0, Boss | Cloud => 1 }
             match kind { FIRST => 0, Cloud => 1 } //~ E0217 Boss
             match kind { FOG => 0, _ => 1 } //~ E0216 FOG
@@ -68,13 +68,13 @@ fn a_constant_is_a_pattern_if_each_of_its_parts_is() {
 fn patterns_fit_their_values() {
     check(
         "enum Shape { Dot, Circle(size: Int), Square(size: Int), Line(from: Float, to: Float) }
-        fn f(shape: Shape, e: Entity) {
+        @allow(unused_value) fn f(shape: Shape, e: Entity) {
             match shape { Circle(n) | Square(n) => n, _ => 0 }
             match shape { Circle(n) | Dot => n, _ => 0 } //~ E0216 every alternative
             match shape { Circle(n) | Line(n, _) => n, _ => 0 } //~ E0216 Float
             match shape { Line(a, a) => a, _ => 0 } //~ E0216 twice
             match shape { Line(a) => a } //~ E0216 Line(from, to)
-            match shape { Dott => 0 } //~ E0206 did you mean `Dot`
+            match shape { Dott => 0, _ => 1 } //~ E0206 did you mean `Dot`
             match shape { 1 => 0 } //~ E0216 Shape
             print(shape is dot) //~ E0206 Dot
             print(e is Dot) //~ E0216 has

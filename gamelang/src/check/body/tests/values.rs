@@ -137,7 +137,7 @@ fn arguments_are_matched_by_position_and_name() {
 fn unknown_names_get_a_suggestion() {
     check(
         "enum Kind { Bee }
-        fn f(speed: Float, xs: List[Int], v: Vec2) {
+        fn f(speed: Float, mut xs: List[Int], v: Vec2) {
             print(sped) //~ E0150 did you mean `speed`
             print(nil) //~ E0150 null
             print(Vector2(1, 2)) //~ E0150 vec2(x, y)

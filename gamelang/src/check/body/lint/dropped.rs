@@ -1,0 +1,216 @@
+//! Statements that work out a value, drop it, and do nothing else.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::check::Checker;
+use crate::check::body::convert::{is_complete, is_invalid};
+use crate::check::body::{Body, CodeKind};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    Argument, Binary, Builtin, Call, Expr, ExprKind, FunctionId, Place, Program, Root, Statement,
+    StatementKind, Type, Unary,
+};
+
+/// A warning that holds unless one of the functions turns out to have an effect.
+pub(in crate::check) struct Dropped {
+    warning: Diagnostic,
+    calls: Vec<FunctionId>,
+}
+
+impl Body<'_, '_> {
+    pub(in crate::check::body) fn warn_of_unused_value(&mut self, value: &Expr) {
+        if value.ty == Type::Nothing || is_invalid(&value.ty) || !is_complete(&value.ty) {
+            return;
+        }
+        let mut effects = Effects::new(&self.checker.program, Scope::Statement);
+        if !only_computes(value) {
+            effects.expr(value);
+        }
+        if !effects.found {
+            let (warning, calls) = (self.unused_value(value), effects.calls);
+            self.checker.dropped.push(Dropped { warning, calls });
+        }
+    }
+
+    fn unused_value(&self, value: &Expr) -> Diagnostic {
+        let warning = |message: &str| Diagnostic::new(Code::UNUSED_VALUE, value.span, message);
+        let (program, text) = (&self.checker.program, self.quote(value.span));
+        let help = match (&value.kind, &value.ty) {
+            (ExprKind::Binary(Binary::Equal, ..), _) => {
+                return warning("the result of this comparison is dropped")
+                    .help("to assign, write `=`");
+            }
+            (ExprKind::Record(_), Type::Record(record))
+                if program.events.values().any(|it| it.record == *record) =>
+            {
+                return warning("this event is built, but not raised")
+                    .help("write `raise` before it")
+                    .fix_before(value.span, "raise ");
+            }
+            (ExprKind::Record(_), ty) if program.components.values().any(|it| it.ty == *ty) => {
+                return warning("this component is built, but not added to an entity")
+                    .help("write `add` before it, and `to` with the entity after it");
+            }
+            (ExprKind::Unary(Unary::Negate, _), _) if text.starts_with("--") => {
+                let help = format!("to count down, write `{} -= 1`", text[2..].trim_start());
+                return warning("`--` negates twice, and changes nothing").help(help);
+            }
+            _ => {
+                match first_operand(value).filter(|it| it.ty == value.ty && self.is_variable(it)) {
+                    Some(operand) => format!(
+                        "`{0}` stays as it is; to change it, write `{0} = {text}`",
+                        self.quote(operand.span)
+                    ),
+                    None => "use it, or drop it on purpose with `let _ = …`".to_owned(),
+                }
+            }
+        };
+        let warning = warning("this value is dropped, and nothing comes of it").help(help);
+        if self.context.kind == CodeKind::Function && self.context.result == Type::Nothing {
+            return warning.note("a function gives a value only if it declares one with `->`");
+        }
+        warning
+    }
+
+    fn is_variable(&self, value: &Expr) -> bool {
+        let ExprKind::Read(place) = &value.kind else {
+            return false;
+        };
+        match place.root {
+            Root::Local(local) => self.locals[local].mutable,
+            Root::Value(_) | Root::Constant(_) => false,
+            _ => true,
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// Needs the code of all functions.
+    pub(in crate::check) fn warn_of_dropped_values(&mut self) {
+        let dropped = std::mem::take(&mut self.dropped);
+        let acting = if dropped.iter().all(|it| it.calls.is_empty()) {
+            HashSet::new()
+        } else {
+            functions_with_effects(&self.program)
+        };
+        for Dropped { warning, calls } in dropped {
+            if !calls.iter().any(|function| acting.contains(function)) {
+                self.report(warning);
+            }
+        }
+    }
+}
+
+/// Whether the last step is of no use but for its value, whatever its operands do.
+fn only_computes(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Binary(operator, ..) => !matches!(operator, Binary::And | Binary::Or),
+        ExprKind::Unary(Unary::Negate | Unary::Not, _)
+        | ExprKind::Builtin(..)
+        | ExprKind::Record(_)
+        | ExprKind::Variant(..)
+        | ExprKind::List(_)
+        | ExprKind::Map(_)
+        | ExprKind::Format(_) => true,
+        _ => false,
+    }
+}
+
+/// What the author may have meant to change.
+fn first_operand(value: &Expr) -> Option<&Expr> {
+    let argument = match &value.kind {
+        ExprKind::Binary(_, left, _) | ExprKind::Unary(_, left) => return Some(left),
+        ExprKind::Builtin(_, arguments) => return arguments.first(),
+        ExprKind::Rule(rule) => &rule.list,
+        ExprKind::Call(call) => &call.arguments.first()?.1,
+        _ => return None,
+    };
+    match argument {
+        Argument::Value(value) => Some(value),
+        Argument::Place(_) => None,
+    }
+}
+
+fn functions_with_effects(program: &Program) -> HashSet<FunctionId> {
+    let mut callers = HashMap::<_, Vec<_>>::new();
+    let mut pending = Vec::new();
+    for (id, function) in program.functions.iter() {
+        let mut effects = Effects::new(program, Scope::Function);
+        effects.block(&function.body);
+        if effects.found {
+            pending.push(id);
+        }
+        for callee in effects.calls {
+            callers.entry(callee).or_default().push(id);
+        }
+    }
+    let mut acting = HashSet::new();
+    while let Some(function) = pending.pop() {
+        acting.insert(function);
+        pending.extend(callers.remove(&function).unwrap_or_default());
+    }
+    acting
+}
+
+#[derive(PartialEq)]
+enum Scope {
+    Statement,
+    /// Its locals and jumps are its own affair. A write to a `mut` parameter counts at the call.
+    Function,
+}
+
+/// Looks for anything that a program would do on purpose, apart from giving a value.
+struct Effects<'a> {
+    program: &'a Program,
+    scope: Scope,
+    found: bool,
+    calls: Vec<FunctionId>,
+}
+
+impl<'a> Effects<'a> {
+    fn new(program: &'a Program, scope: Scope) -> Self {
+        Self {
+            program,
+            scope,
+            found: false,
+            calls: Vec::new(),
+        }
+    }
+}
+
+impl Visit for Effects<'_> {
+    fn statement(&mut self, statement: &Statement) {
+        use StatementKind::{Assign, Break, Continue, Evaluate, For, Let, Return, Settle, While};
+        self.found |= match statement.kind {
+            Let { .. } | Assign { .. } | Evaluate(_) | While { .. } | For { .. } | Settle => false,
+            Break | Continue | Return(_) => self.scope == Scope::Statement,
+            _ => true,
+        };
+        read::walk_statement(self, statement);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.found |= match expr.kind {
+            ExprKind::CallHost { function, .. } => !self.program.externs[function].is_pure,
+            ExprKind::Builtin(Builtin::Print, _)
+            | ExprKind::Spawn(_)
+            | ExprKind::SpawnWith { .. }
+            | ExprKind::Test(..)
+            | ExprKind::Invalid => true,
+            _ => expr.ty == Type::Invalid,
+        };
+        read::walk_expr(self, expr);
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        let is_own = self.scope == Scope::Function && matches!(place.root, Root::Local(_));
+        self.found |= usage == Usage::Write && !is_own;
+        read::walk_place(self, place, usage);
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.calls.push(call.function);
+        read::walk_call(self, call);
+    }
+}

@@ -1,0 +1,101 @@
+//! Lines that are statements of their own, but look like the rest of the line before.
+
+use crate::check::body::Body;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::{Block, Expr, ExprKind, Statement, StatementKind, Type};
+use crate::source::Span;
+use crate::syntax::tree::{self, ExpressionKind, StatementKind as Written};
+
+impl Body<'_, '_> {
+    /// `checked` ends with what `previous` has become. `is_used` tells whether `next` gives its
+    /// block's value.
+    pub(in crate::check::body) fn refuse_loose_line(
+        &mut self,
+        previous: &tree::Statement,
+        checked: &[Statement],
+        next: &tree::Statement,
+        is_used: bool,
+    ) {
+        let (Written::Expression(expression), Some(checked)) = (&next.kind, last_of(checked))
+        else {
+            return;
+        };
+        let sources = self.checker.sources;
+        let gap = Span {
+            start: previous.span.end,
+            end: next.span.start,
+            ..next.span
+        };
+        let between = sources.slice(gap);
+        let ends_in_block = matches!(previous.kind, Written::While { .. } | Written::For(_));
+        if !between.contains('\n') || between.trim_start().starts_with(';') || ends_in_block {
+            return;
+        }
+        let text = sources.slice(next.span);
+        let error = |message: &str| Diagnostic::new(Code::LOOSE_LINE, next.span, message);
+        let is_bracketed = match expression.kind {
+            ExpressionKind::List(_) => !ends_in_nothing(checked),
+            ExpressionKind::Parenthesized(_) => {
+                (sources.slice(previous.span)).ends_with(unicode_ident::is_xid_continue)
+            }
+            _ => false,
+        };
+        let error = if text.starts_with('-') && !text.starts_with("--") {
+            let could_go_on = match &checked.kind {
+                StatementKind::Evaluate(value) | StatementKind::Return(Some(value)) => {
+                    gives_number(value)
+                }
+                _ => !is_used,
+            };
+            if !could_go_on {
+                return;
+            }
+            let sign = Span {
+                end: next.span.start + 1,
+                ..next.span
+            };
+            error("this line starts a new statement, so it is not subtracted")
+                .help("to subtract it, put a space after the `-`; or else end the line before with `;`")
+                .fix_after(sign, " ")
+        } else if is_bracketed && !is_used {
+            let error = error("this line starts a new statement, whose value is dropped")
+                .help("move the opening bracket to the end of the line before");
+            match between.trim() {
+                "" => error.fix(gap, ""),
+                _ => error,
+            }
+        } else {
+            return;
+        };
+        self.report(error.related(previous.span, "this ends at the end of its line"));
+        self.excuse(Code::UNUSED_VALUE, previous.span.to(next.span));
+    }
+}
+
+fn last_of(statements: &[Statement]) -> Option<&Statement> {
+    (statements.iter()).rfind(|it| !matches!(it.kind, StatementKind::Settle))
+}
+
+fn ends_in_nothing(statement: &Statement) -> bool {
+    matches!(&statement.kind, StatementKind::Evaluate(value) if matches!(value.ty, Type::Nothing | Type::Never | Type::Invalid))
+}
+
+/// Whether something could be subtracted from it, or from each of its branches.
+fn gives_number(value: &Expr) -> bool {
+    let ends_in_number = |block: &Block| {
+        let last = last_of(&block.statements).map(|last| &last.kind);
+        matches!(last, Some(StatementKind::Evaluate(value)) if gives_number(value))
+    };
+    match (&value.kind, &value.ty) {
+        // `list.removeAt(0)` stands alone all the time.
+        (ExprKind::Mutate(..), _) => false,
+        (_, Type::Int | Type::Float | Type::Vec2 | Type::Vec3) => true,
+        (ExprKind::If(branches, Some(otherwise)), _) => {
+            ends_in_number(otherwise) && branches.iter().all(|(_, block)| ends_in_number(block))
+        }
+        (ExprKind::Match(_, arms), Type::Nothing) => {
+            arms.iter().all(|arm| ends_in_number(&arm.body))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,277 @@
+//! `removeAt(i)` in a loop that goes on to `i + 1`, although the later elements have moved down.
+
+use std::collections::{BTreeSet, HashSet};
+
+use crate::check::body::Body;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    Binary, Block, Expr, ExprKind, LocalId, Mutation, Place, Root, Statement, StatementKind, Step,
+    Walk,
+};
+use crate::source::{Sources, Span};
+
+impl Body<'_, '_> {
+    /// Takes a `for` or a `while`.
+    pub(in crate::check::body) fn warn_of_stale_indices(&mut self, whole: &Statement) {
+        let (counter, body) = match &whole.kind {
+            StatementKind::While { body, .. } => (None, body),
+            StatementKind::For { walk, body } => match walk {
+                Walk::Range { local, .. }
+                | Walk::List {
+                    index: Some(local), ..
+                }
+                | Walk::Entities {
+                    index: Some(local), ..
+                } => (Some(*local), body),
+                _ => return,
+            },
+            _ => return,
+        };
+        let mut survey = Survey::new(self.checker.sources);
+        survey.statement(whole);
+        if !survey.removes {
+            return;
+        }
+        let mut round = Round {
+            survey,
+            counter,
+            pending: BTreeSet::new(),
+            inner_exits: None,
+            stale: BTreeSet::new(),
+        };
+        round.block(body);
+        round.advance(counter);
+        for Removal { call, list, index } in round.stale {
+            let message = format!(
+                "the loop goes on to the next `{}`, but this moves the later elements down",
+                self.locals[index].name
+            );
+            let help = format!(
+                "keep the others with `{0} = {0}.filter(x => …)`, or `break` after removing one",
+                self.quote(list)
+            );
+            self.report(Diagnostic::new(Code::STALE_INDEX, call, message).help(help));
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Removal {
+    call: Span,
+    list: Span,
+    index: LocalId,
+}
+
+/// What a whole loop does, on any path.
+struct Survey<'a> {
+    sources: &'a Sources,
+    removes: bool,
+    read: HashSet<LocalId>,
+    /// The locals that may differ from one round to the next.
+    varying: HashSet<LocalId>,
+    /// The text of the places that are assigned or inserted into, which may make up for a removal.
+    refilled: HashSet<&'a str>,
+}
+
+impl<'a> Survey<'a> {
+    fn new(sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            removes: false,
+            read: HashSet::new(),
+            varying: HashSet::new(),
+            refilled: HashSet::new(),
+        }
+    }
+
+    /// Whether each round finds here the list that the last one left.
+    fn is_one_list(&self, list: &Place) -> bool {
+        struct Locals(Vec<LocalId>);
+        impl Visit for Locals {
+            fn local(&mut self, local: &LocalId) {
+                self.0.push(*local);
+            }
+        }
+        let mut locals = Locals(Vec::new());
+        locals.place(list, Usage::Read);
+        !self.refilled.contains(self.sources.slice(list.span))
+            && !locals.0.iter().any(|local| self.varying.contains(local))
+    }
+}
+
+impl Visit for Survey<'_> {
+    fn statement(&mut self, statement: &Statement) {
+        if let StatementKind::Assign { place, .. } = &statement.kind {
+            self.refilled.insert(self.sources.slice(place.span));
+            self.varying.extend(plain_local(place));
+        }
+        read::walk_statement(self, statement);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Mutate(Mutation::RemoveAt, ..) => self.removes = true,
+            ExprKind::Mutate(Mutation::Insert, list, _) => {
+                self.refilled.insert(self.sources.slice(list.span));
+            }
+            _ => {}
+        }
+        read::walk_expr(self, expr);
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        let Root::Local(local) = place.root else {
+            return read::walk_place(self, place, usage);
+        };
+        if usage == Usage::Read {
+            self.read.insert(local);
+        }
+        for step in &place.steps {
+            if let Step::Index(index) = step {
+                self.expr(index);
+            }
+        }
+    }
+
+    /// Only declarations get here, since `place` keeps the other mentions.
+    fn local(&mut self, local: &LocalId) {
+        self.varying.insert(*local);
+    }
+}
+
+/// Follows the paths through one round.
+struct Round<'a> {
+    survey: Survey<'a>,
+    /// The index of a `for`. That of a `while` is any variable that it counts up.
+    counter: Option<LocalId>,
+    /// The removals on the paths that lead here.
+    pending: BTreeSet<Removal>,
+    /// Inside an inner loop: those on the paths that jump out of its round.
+    inner_exits: Option<BTreeSet<Removal>>,
+    stale: BTreeSet<Removal>,
+}
+
+impl Round<'_> {
+    fn advance(&mut self, index: Option<LocalId>) {
+        let passed = self.pending.iter().filter(|it| Some(it.index) == index);
+        self.stale.extend(passed);
+    }
+
+    fn branches<'b>(&mut self, blocks: impl Iterator<Item = &'b Block>, may_skip: bool) {
+        let before = self.pending.clone();
+        let mut after = BTreeSet::new();
+        for block in blocks {
+            self.block(block);
+            after.append(&mut self.pending);
+            self.pending.clone_from(&before);
+        }
+        if may_skip {
+            after.extend(before);
+        }
+        self.pending = after;
+    }
+
+    /// `done = true`, where the loop reads `done` and so may remove no more.
+    fn sets_flag(&self, statement: &Statement) -> bool {
+        matches!(&statement.kind, StatementKind::Assign { place, value, .. }
+            if matches!(value.kind, ExprKind::Boolean(_))
+                && plain_local(place).is_some_and(|flag| self.survey.read.contains(&flag)))
+    }
+}
+
+impl Visit for Round<'_> {
+    fn block(&mut self, block: &Block) {
+        let before = self.pending.clone();
+        read::walk_block(self, block);
+        if block.statements.iter().any(|it| self.sets_flag(it)) {
+            self.pending.retain(|it| before.contains(it));
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        if let StatementKind::While { .. } | StatementKind::For { .. } = statement.kind {
+            let outer = self.inner_exits.replace(self.pending.clone());
+            read::walk_statement(self, statement);
+            let exits = std::mem::replace(&mut self.inner_exits, outer);
+            return self.pending.extend(exits.unwrap_or_default());
+        }
+        read::walk_statement(self, statement);
+        match (&statement.kind, &mut self.inner_exits) {
+            (StatementKind::Break | StatementKind::Continue, Some(exits)) => {
+                exits.append(&mut self.pending);
+            }
+            (StatementKind::Continue, None) => {
+                self.advance(self.counter);
+                self.pending.clear();
+            }
+            (
+                StatementKind::Break
+                | StatementKind::Return(_)
+                | StatementKind::Transition(_)
+                | StatementKind::Fail(..),
+                _,
+            ) => self.pending.clear(),
+            (
+                StatementKind::Assign {
+                    place,
+                    operator,
+                    value,
+                },
+                _,
+            ) => {
+                let local = plain_local(place);
+                let counts_up = match (operator, &value.kind) {
+                    (Some(Binary::Add), ExprKind::Int(1..)) => true,
+                    (None, ExprKind::Binary(Binary::Add, left, right)) => {
+                        read_local(left) == local && matches!(right.kind, ExprKind::Int(1..))
+                    }
+                    _ => false,
+                };
+                if counts_up {
+                    self.advance(local);
+                }
+                self.pending.retain(|it| Some(it.index) != local);
+            }
+            _ => {}
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::If(branches, otherwise) => {
+                branches.iter().for_each(|(test, _)| self.expr(test));
+                let blocks = branches.iter().map(|(_, block)| block).chain(otherwise);
+                self.branches(blocks, otherwise.is_none());
+            }
+            ExprKind::Match(subject, arms) => {
+                self.expr(subject);
+                self.branches(arms.iter().map(|arm| &arm.body), false);
+            }
+            ExprKind::Mutate(Mutation::RemoveAt, list, arguments) => {
+                if let Some(index) = arguments.first().and_then(read_local)
+                    && self.counter.is_none_or(|counter| counter == index)
+                    && self.survey.is_one_list(list)
+                {
+                    let (call, list) = (expr.span, list.span);
+                    self.pending.insert(Removal { call, list, index });
+                }
+            }
+            _ => read::walk_expr(self, expr),
+        }
+    }
+}
+
+fn plain_local(place: &Place) -> Option<LocalId> {
+    match place.root {
+        Root::Local(local) if place.steps.is_empty() => Some(local),
+        _ => None,
+    }
+}
+
+fn read_local(value: &Expr) -> Option<LocalId> {
+    match &value.kind {
+        ExprKind::Read(place) => plain_local(place),
+        _ => None,
+    }
+}
