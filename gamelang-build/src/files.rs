@@ -60,7 +60,11 @@ pub fn list(path: &Path) -> Result<Listing, Error> {
         _ => Cause::Io(cause).at(path),
     })?;
     let (folder, files) = if metadata.is_dir() {
-        (path, find(path)?)
+        let files = walk(path, is_source)?;
+        if files.is_empty() {
+            return Err(Cause::EmptyFolder.at(path));
+        }
+        (path, files)
     } else if metadata.is_file() && is_source(path) {
         let name = file_name(path);
         (path.parent().unwrap_or(path), vec![(name, path.to_owned())])
@@ -135,7 +139,10 @@ fn file_name(path: &Path) -> String {
 
 /// Each file's name within the program and its path, sorted by name. Links are followed, and a
 /// file that can be reached in several ways counts once.
-fn find(root: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
+pub(crate) fn walk(
+    root: &Path,
+    is_wanted: fn(&Path) -> bool,
+) -> Result<Vec<(String, PathBuf)>, Error> {
     let real = |path: &Path| fs::canonicalize(path).map_err(|cause| Cause::Io(cause).at(path));
     // A link to a folder above the program is a loop too, and must not bring in its neighbours.
     let mut seen: HashSet<PathBuf> = real(root)?.ancestors().map(Path::to_owned).collect();
@@ -151,13 +158,10 @@ fn find(root: &Path) -> Result<Vec<(String, PathBuf)>, Error> {
                 if seen.insert(real(&path)?) {
                     folders.push((format!("{prefix}{name}/"), path));
                 }
-            } else if is_source(&path) && seen.insert(real(&path)?) {
+            } else if is_wanted(&path) && seen.insert(real(&path)?) {
                 files.push((format!("{prefix}{name}"), path));
             }
         }
-    }
-    if files.is_empty() {
-        return Err(Cause::EmptyFolder.at(root));
     }
     files.sort();
     Ok(files)

@@ -13,14 +13,17 @@
 //!
 //! Editing, adding or deleting a `.gl` file rebuilds the crate, and nothing outside the program's
 //! folder does. Cargo can only notice a new file by watching all that is in a folder, so keep art
-//! and notes elsewhere.
+//! and notes elsewhere. A program that adds or removes more than eight components is also compiled
+//! again when the package's Rust changes, to see which of those the host names.
 
 #![warn(missing_debug_implementations, missing_docs)]
 
 #[doc(hidden)]
 pub mod files;
+mod mentions;
 mod output;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use gamelang::diagnostic::{Renderer, Style};
@@ -116,7 +119,7 @@ impl Builder {
         let report: String = diagnostics
             .map(|each| renderer.render(each, Style::Plain) + "\n\n")
             .collect();
-        let Some(compiled) = compilation.program else {
+        let Some(mut compiled) = compilation.program else {
             return Err(report + &error(format!("could not compile {}", path.display())));
         };
         if self.deny_warnings && !report.is_empty() {
@@ -130,6 +133,8 @@ impl Builder {
             .trim_end()
             .lines()
             .for_each(|line| tell_cargo("warning", line));
+        let words = LazyCell::new(mentions::words);
+        compiled.keep_in_tables(&program.sources, |name| words.contains(name));
         let rust = if self.is_live {
             compiled.live_rust(&program.sources, &self.path.to_string_lossy())
         } else {

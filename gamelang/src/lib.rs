@@ -102,6 +102,16 @@ impl Compiled {
         with_room(|| rust::generate(&self.core, &self.facts, sources, ForVm::Live(path)))
     }
 
+    /// Keeps the components in bevy's tables whose Rust names the host uses. It is asked only about
+    /// those that would be stored elsewhere.
+    #[doc(hidden)]
+    pub fn keep_in_tables(&mut self, sources: &Sources, is_used: impl Fn(&str) -> bool) {
+        if !self.facts.packed.is_empty() {
+            let names = with_room(|| rust::component_names(&self.core, sources));
+            self.facts.packed.retain(|it| !is_used(&names[*it]));
+        }
+    }
+
     /// The same program for `gamelang-vm`.
     #[doc(hidden)]
     pub fn bytecode(&self, sources: &Sources) -> bytecode::Module {

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::world::World;
 
-use crate::engine::{Context, Raised, State};
+use crate::engine::{Context, Raised, State, get_anywhere, get_anywhere_mut};
 use crate::fault::Outcome;
 use crate::live::{Reload, ScriptError};
 use crate::program::{Archetype, Code, Program, Stored};
@@ -80,7 +81,7 @@ pub trait Backend<P: Program>: Sized + Send + Sync + 'static {
         world: &'w World,
         entity: EntityId,
     ) -> Option<&'w T> {
-        world.get(state.registry.entity(world, entity)?)
+        find_by_type(state, world, entity)
     }
 
     fn find_mut<'w, T: Stored<P>>(
@@ -89,12 +90,25 @@ pub trait Backend<P: Program>: Sized + Send + Sync + 'static {
         entity: EntityId,
     ) -> Option<&'w mut T> {
         state.host_had_world = true;
-        Some(
-            world
-                .get_mut::<T>(state.registry.entity(world, entity)?)?
-                .into_inner(),
-        )
+        find_by_type_mut(state, world, entity)
     }
+}
+
+fn find_by_type<'w, T: Component>(
+    state: &State<impl Program>,
+    world: &'w World,
+    entity: EntityId,
+) -> Option<&'w T> {
+    get_anywhere(world.entity(state.registry.entity(world, entity)?))
+}
+
+fn find_by_type_mut<'w, T: Component<Mutability = Mutable>>(
+    state: &State<impl Program>,
+    world: &'w mut World,
+    entity: EntityId,
+) -> Option<&'w mut T> {
+    let entity = state.registry.entity(world, entity)?;
+    get_anywhere_mut(world.entity_mut(entity))
 }
 
 /// The program runs itself, on the host's own types.
@@ -136,6 +150,10 @@ impl<P: Program> Backend<P> for Direct {
         world: &'w World,
         entity: EntityId,
     ) -> Option<&'w T> {
+        // What the host has just inserted is in a table, even if its column is still packed.
+        if T::MAY_BE_PACKED && state.host_had_world {
+            return find_by_type(state, world, entity);
+        }
         state.find(world, entity)
     }
 
@@ -145,6 +163,9 @@ impl<P: Program> Backend<P> for Direct {
         world: &'w mut World,
         entity: EntityId,
     ) -> Option<&'w mut T> {
+        if T::MAY_BE_PACKED && state.host_had_world {
+            return find_by_type_mut(state, world, entity);
+        }
         state.find_mut(world, entity)
     }
 }

@@ -30,9 +30,8 @@ impl Embedding {
         });
         let (backend, code) = scripted.unwrap_or_else(|| P::Backend::new(world));
         let mut state = State::beside(world, seed, code, is_guest.then(Guest::of::<P>));
-        state.is_embedded = true;
+        (state.is_embedded, state.is_watched) = (true, true);
         let mut game = Game::unstarted(World::new(), state, backend);
-        game.track_changes();
         // The app has a limit of its own.
         game.set_catch_up_limit(u32::MAX);
         game
@@ -64,8 +63,8 @@ impl Embedding {
         game.events.drain(..)
     }
 
-    pub fn handle(mark: &Spawned, entity: Entity) -> Option<EntityId> {
-        Some(mark.handle(entity)).filter(|handle| *handle != EntityId::NONE)
+    pub fn handle(mark: &Spawned, entity: Entity) -> EntityId {
+        mark.handle(entity)
     }
 
     /// Whether [`Self::slots`] is sure to list the handle's entity.

@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use bevy_ecs::component::Component;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::engine::note_clone;
 use crate::values::Show;
 
 /// A handle to an entity of the game: GameLang's `Entity`.
@@ -27,15 +28,16 @@ pub struct EntityId {
 /// Marks the entities that the game spawned.
 ///
 /// The game sees no others, so the host's own entities may share its world and its components.
-/// In a Bevy app with several programs, only the first one's entities have it.
+/// In a Bevy app with several programs, only the first one's entities have it. A clone that gets
+/// it is one more of the game's entities.
 #[derive(Component, Debug)]
-#[component(immutable)]
+#[component(immutable, clone_behavior = Custom(note_clone))]
 #[repr(transparent)]
 pub struct Spawned(pub(crate) u64);
 
 /// Takes the place of [`Spawned`] in a world where another game has that already.
 #[derive(Component)]
-#[component(immutable)]
+#[component(immutable, clone_behavior = Custom(note_clone))]
 #[repr(transparent)]
 pub struct SpawnedBy<P: 'static>(pub Spawned, pub(crate) PhantomData<fn() -> P>);
 

@@ -9,11 +9,12 @@ use bevy_ecs::world::World;
 
 use crate::backend::{Backend, Engine};
 use crate::clock::Clock;
-use crate::engine::{Context, Raised, State};
+use crate::engine::{Context, MOST_ROUNDS, Raised, State};
 use crate::input::Controls;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Archetype, Code, Global, Program, Stored};
 use crate::replay::Watch;
+use crate::tracking::Tracking;
 use crate::{EntityId, Fault};
 
 /// How many ticks pass between two rounds of the upkeep that a bevy `App` would do in each frame.
@@ -36,6 +37,7 @@ pub struct Game<P: Program> {
     pub(crate) has_told_of_left_out: bool,
     /// There until the next tick, if a replay or a rewind has asked for it.
     pub(crate) watch: Option<Watch>,
+    pub(crate) tracking: Tracking,
 }
 
 impl<P: Program> Game<P> {
@@ -68,6 +70,7 @@ impl<P: Program> Game<P> {
             is_input_stale: false,
             has_told_of_left_out: false,
             watch: None,
+            tracking: Tracking::default(),
         }
     }
 
@@ -110,11 +113,9 @@ impl<P: Program> Game<P> {
         self.clock.catch_up_limit = Some(ticks.max(1));
     }
 
-    /// Makes every write visible to bevy's `Changed<T>`. Without this, loops over columns save the
-    /// time that marking takes, except on extern components.
-    pub fn track_changes(&mut self) {
-        self.state.mark_all_changes();
-    }
+    /// Does nothing: every write is visible to bevy's `Changed<T>`.
+    #[doc(hidden)]
+    pub fn track_changes(&mut self) {}
 
     /// Where the host reports keys, buttons, sticks and text, and changes the bindings.
     pub fn controls(&mut self) -> &mut Controls {
@@ -175,6 +176,7 @@ impl<P: Program> Game<P> {
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
         self.state.assert_own(&self.world);
         self.admit_host();
+        self.end_look();
         P::Backend::find_mut(&mut self.state, &mut self.world, entity)
     }
 
@@ -206,6 +208,7 @@ impl<P: Program> Game<P> {
     #[track_caller]
     pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
         self.admit_host();
+        self.end_look();
         self.state.host_had_world |= P::Backend::IS_LIVE;
         match self.world.get_resource_mut::<R>() {
             Some(resource) => resource.into_inner(),
@@ -215,20 +218,32 @@ impl<P: Program> Game<P> {
 
     /// Prepares a bevy query, to run over [`world`](Self::world) in each frame.
     pub fn query<D: QueryData>(&mut self) -> QueryState<D> {
-        self.world.query()
+        self.query_filtered()
     }
 
     /// Prepares a bevy query with a filter.
     pub fn query_filtered<D: QueryData, F: QueryFilter>(&mut self) -> QueryState<D, F> {
-        self.world.query_filtered()
+        let known = self.world.components().len();
+        let mut query = self.world.query_filtered();
+        // It may ask for a component that is not in bevy's tables yet.
+        if P::Backend::IS_LIVE || self.state.has_packed() {
+            self.state.host_had_world |= self.world.components().len() > known;
+            self.context();
+            query.update_archetypes(&self.world);
+        }
+        query
     }
 
     /// The world, to read and to run queries over.
+    ///
+    /// `Changed` and `Added` find what has happened since the host's last look before the latest
+    /// [`advance`](Self::advance) or [`step`](Self::step).
     pub fn world(&self) -> &World {
+        self.tracking.note_look();
         &self.world
     }
 
-    /// The world, to do anything with. An entity that the host despawns here is simply gone.
+    /// The world, to do anything with. `on cleanup` hears of an entity that the host despawns here.
     ///
     /// The game then checks what it remembers about the world, which takes a look at each entity.
     ///
@@ -237,6 +252,8 @@ impl<P: Program> Game<P> {
     /// The game panics later if the world was replaced by another.
     pub fn world_mut(&mut self) -> &mut World {
         self.admit_host();
+        self.tracking.note_look();
+        self.end_look();
         self.state.host_had_world = true;
         &mut self.world
     }
@@ -273,6 +290,7 @@ impl<P: Program> Game<P> {
 
     /// Takes any edit, and forgets the events that the host has had its chance to see.
     pub(crate) fn begin_frame(&mut self) {
+        self.forget_seen_changes();
         self.take_edit();
         if !self.state.is_embedded {
             self.events.clear();
@@ -327,12 +345,27 @@ impl<P: Program> Game<P> {
 
     #[inline]
     pub(crate) fn parts(&mut self) -> (&mut P::Backend, Context<'_, Engine<P>>) {
-        let host_had_world = self.state.host_had_world;
-        let mut game = Context::new(&mut self.world, &mut self.state);
-        if host_had_world {
-            self.backend.collect(&mut game);
+        self.end_look();
+        if self.state.host_had_world {
+            self.catch_up();
         }
+        let game = Context::new(&mut self.world, &mut self.state);
         (&mut self.backend, game)
+    }
+
+    /// In live mode, showing the host what `on cleanup` did can set its observers off again.
+    #[cold]
+    fn catch_up(&mut self) {
+        for _ in 0..MOST_ROUNDS {
+            let mut game = Context::new(&mut self.world, &mut self.state);
+            self.backend.collect(&mut game);
+            if game.mourn_departed() {
+                self.backend.publish(&mut game);
+            }
+            if !self.state.host_had_world {
+                break;
+            }
+        }
     }
 }
 

@@ -53,6 +53,7 @@ mod snapshots;
 mod suggestion;
 mod testing;
 mod trace;
+mod tracking;
 pub mod values;
 
 pub use bevy_ecs;
@@ -94,8 +95,9 @@ pub mod __private {
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::embedding::Embedding;
     pub use crate::engine::{
-        Context, Death, Description, Earlier, ExternType, Filter, Members, Metered, Res, ResMut,
-        Seat, Seated, Settings, State, Typed, Unforeseen, Unit, group_of, loans, probes,
+        Components, Context, Death, Description, Earlier, Erased, ExternType, Filter, Members,
+        Metered, Res, ResMut, Seat, Seated, Settings, State, Typed, Unforeseen, Unit, group_of,
+        loans, probes,
     };
     pub use crate::entity::SpawnedBy;
     pub use crate::fault::{Absent, Stop, fail};

@@ -40,23 +40,42 @@ macro_rules! __generated_by {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __component {
-    ($program:ty, $index:literal, extern $type:ty, $name:literal) => {
+    (@stored $program:ty, $index:literal, $erase:ident, $type:ty, $name:literal) => {
         impl $crate::Stored<$program> for $type {
             const COLUMN: usize = 2 * $index;
             const NAME: &'static str = $name;
         }
+
+        impl $crate::__private::Components<$program> for $type {
+            const HAS_PACKED: bool = <Self as $crate::Stored<$program>>::MAY_BE_PACKED;
+
+            fn columns(__visit: &mut impl ::core::ops::FnMut(::core::primitive::usize)) {
+                __visit(2 * $index);
+            }
+
+            fn erase(self, __take: &mut impl ::core::ops::FnMut(::core::primitive::usize, $crate::__private::Erased)) {
+                __take(2 * $index, $crate::__private::Erased::$erase(self));
+            }
+        }
     };
-    ($program:ty, $index:literal, extern $type:ty, $name:literal, previous) => {
-        $crate::__component!($program, $index, extern $type, $name);
+    (@stored $program:ty, $index:literal, $erase:ident, $type:ty, $name:literal, previous) => {
+        $crate::__component!(@stored $program, $index, $erase, $type, $name);
         impl $crate::KeepsPrevious<$program> for $type {
             const PREVIOUS_COLUMN: usize = 2 * $index + 1;
         }
     };
+    ($program:ty, $index:literal, extern $type:ty, $($rest:tt)*) => {
+        $crate::__component!(@stored $program, $index, unique, $type, $($rest)*);
+    };
     ($program:ty, $index:literal, $type:ty, $($rest:tt)*) => {
-        $crate::__component!($program, $index, extern $type, $($rest)*);
+        $crate::__component!(@stored $program, $index, new, $type, $($rest)*);
         impl $crate::bevy_ecs::component::Component for $type {
             const STORAGE_TYPE: $crate::bevy_ecs::component::StorageType = $crate::bevy_ecs::component::StorageType::Table;
             type Mutability = $crate::bevy_ecs::component::Mutable;
+
+            fn clone_behavior() -> $crate::bevy_ecs::component::ComponentCloneBehavior {
+                $crate::bevy_ecs::component::ComponentCloneBehavior::clone::<Self>()
+            }
         }
     };
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use bevy_ecs::component::{Component, Mutable, StorageType};
+use bevy_ecs::component::{Component, ComponentCloneBehavior, Mutable, StorageType};
 
 use crate::program::{Program, Stored};
 
@@ -43,6 +43,10 @@ impl<T: KeepsPrevious<P>, P: Program> Previous<T, P> {
 impl<T: KeepsPrevious<P>, P: Program> Component for Previous<T, P> {
     const STORAGE_TYPE: StorageType = StorageType::Table;
     type Mutability = Mutable;
+
+    fn clone_behavior() -> ComponentCloneBehavior {
+        ComponentCloneBehavior::clone::<Self>()
+    }
 }
 
 impl<T: KeepsPrevious<P>, P: Program> Stored<P> for Previous<T, P> {

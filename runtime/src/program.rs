@@ -27,6 +27,14 @@ pub trait Program: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const MAY_RENDER: bool = false;
 
+    /// False if it has no `on cleanup`.
+    #[doc(hidden)]
+    const MAY_CLEAN_UP: bool = false;
+
+    /// The numbers of the components that stay out of bevy's tables until the host asks for them.
+    #[doc(hidden)]
+    const PACKED: &[usize] = &[];
+
     #[doc(hidden)]
     fn describe(program: &mut Description<'_, Self>);
 
@@ -95,6 +103,18 @@ pub trait Stored<P: Program>: Component<Mutability = Mutable> {
     const COLUMN: usize;
     #[doc(hidden)]
     const NAME: &'static str;
+    #[doc(hidden)]
+    const MAY_BE_PACKED: bool = is_among(P::PACKED, Self::COLUMN / 2);
+}
+
+const fn is_among(mut numbers: &[usize], sought: usize) -> bool {
+    while let [first, rest @ ..] = numbers {
+        if *first == sought {
+            return true;
+        }
+        numbers = rest;
+    }
+    false
 }
 
 /// A resource or a game-wide machine of the program `P`. Only generated code implements this trait.

@@ -4,7 +4,7 @@ use gamelang_build::Builder;
 
 fn main() {
     gamelang_build::compile("programs/rules.gl");
-    for name in ["yard", "annex", "porch"] {
+    for name in ["yard", "annex", "porch", "ward"] {
         let builder = Builder::new(format!("programs/{name}.gl"))
             .deny_warnings(true)
             .trace(name == "porch");

@@ -150,6 +150,8 @@ pub struct Action {
 pub struct Component {
     pub name: String,
     pub keeps_previous: bool,
+    /// It is stored outside bevy's tables.
+    pub is_packed: bool,
     /// For a machine, the turn that joins the queue when an entity gets it.
     pub start: Option<(usize, FunctionId)>,
 }

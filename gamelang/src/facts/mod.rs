@@ -5,6 +5,7 @@ mod budget;
 mod effects;
 mod names;
 pub(crate) mod overlap;
+mod packing;
 mod plan;
 mod ranges;
 mod sharing;
@@ -23,7 +24,7 @@ pub use verify::verify;
 
 use crate::graph;
 use crate::program::{
-    Arena, Block, FunctionId, Id, MachineKind, PassId, Program, UnitId, UnitKind,
+    Arena, Block, ComponentId, FunctionId, Id, MachineKind, PassId, Program, UnitId, UnitKind,
 };
 use budget::Budget;
 use sites::{Action, Body, Fate, Site};
@@ -36,6 +37,8 @@ pub struct Facts {
     /// Of its gates and all its turns, deferred calls and starts included.
     pub units: Arena<UnitId, Effects>,
     pub plans: Arena<PassId, Plan>,
+    /// The components that are stored outside bevy's tables.
+    pub packed: BTreeSet<ComponentId>,
     /// Every function. Those of one cycle stand together.
     pub callees_first: Vec<FunctionId>,
     /// For a recursive function, a number that it shares with the others of its cycle.
@@ -51,6 +54,7 @@ pub struct Facts {
 /// distinct effects.
 pub fn infer(program: &Program) -> Facts {
     let mut facts = infer_effects(program);
+    facts.packed = packing::packed(program, &facts.units);
     facts.plans = plan::plans(program, &facts.functions);
     facts
 }
@@ -105,6 +109,7 @@ fn infer_effects(program: &Program) -> Facts {
         units: units.collect(),
         budget,
         plans: Arena::default(),
+        packed: BTreeSet::new(),
         callees_first: groups.concat(),
         functions,
         cycles,

@@ -34,7 +34,7 @@ use self::names::Names;
 use self::print::Printer;
 use self::types::Traits;
 use crate::facts::Facts;
-use crate::program::Program;
+use crate::program::{Arena, ComponentId, Program, Type};
 use crate::schema::Stored;
 use crate::source::Sources;
 
@@ -103,6 +103,17 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
 /// The name of the type in that module that implements the runtime's `Program`.
 pub fn program_type(program: &Program, sources: &Sources) -> String {
     Names::new(program, sources).program.to_string()
+}
+
+/// The name of each component's type in that module.
+pub fn component_names(program: &Program, sources: &Sources) -> Arena<ComponentId, String> {
+    let names = Names::new(program, sources);
+    let names = program.components.values().map(|it| match it.ty {
+        Type::Record(id) => names.records[id].name.to_string(),
+        Type::Enum(id) => names.enums[id].name.to_string(),
+        _ => it.header.name.clone(),
+    });
+    names.collect()
 }
 
 /// What every part of the back end shares.

@@ -34,7 +34,12 @@ impl Generator<'_> {
             let backend = self.backend();
             let renders =
                 (!schedule.render.is_empty()).then(|| quote! { const MAY_RENDER: bool = true; });
-            out.item(quote! { type Event = #event; type Backend = #backend; #renders });
+            let cleans_up =
+                (!schedule.cleanup.is_empty()).then(|| quote! { const MAY_CLEAN_UP: bool = true; });
+            let packed = self.facts.packed.iter().map(|it| super::names::number(*it));
+            let packed = (!self.facts.packed.is_empty())
+                .then(|| quote! { const PACKED: &[usize] = &[#(#packed),*]; });
+            out.item(quote! { type Event = #event; type Backend = #backend; #renders #cleans_up #packed });
             methods
                 .into_iter()
                 .chain(self.value_methods())

@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::entity::Entities;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemParam;
 use bevy_time::{Fixed, Time};
 use gamelang_runtime::__private::{Embedding, SpawnedBy};
@@ -25,7 +27,7 @@ pub struct GameView<'w, 's, P: Program> {
     time: Option<Res<'w, Time<Fixed>>>,
     devices: Res<'w, Devices>,
     entities: &'w Entities,
-    marks: Query<'w, 's, (Entity, Marks<P>)>,
+    marks: Query<'w, 's, (Entity, Marks<P>), Allow<Disabled>>,
 }
 
 type Marks<P> = AnyOf<(&'static Spawned, &'static SpawnedBy<P>)>;
@@ -59,7 +61,7 @@ impl<P: Program> GameView<'_, '_, P> {
         } else {
             first?
         };
-        Embedding::handle(mark, entity)
+        Some(Embedding::handle(mark, entity))
     }
 
     /// Bevy's id of an entity, unless it is gone.

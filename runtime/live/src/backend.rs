@@ -71,11 +71,14 @@ impl<P: Built> Backend<P> for Live<P> {
     }
 
     fn collect(&mut self, game: &mut Context<'_>) {
+        self.typed.unpack_wanted(game);
         self.running.mirror.collect(&self.typed, game);
     }
 
     fn publish(&mut self, game: &mut Context<'_>) {
+        self.typed.unpack_wanted(game);
         self.running.mirror.publish(&self.typed, game);
+        game.expect_answers();
     }
 
     fn read_files(&mut self) {

@@ -69,14 +69,14 @@ impl Mirror {
                 continue;
             };
             let mut shown = earlier.remove(&id).unwrap_or_default();
+            let mut news = Vec::new();
             for (position, pair) in self.columns.iter().enumerate() {
                 let value = cell(game, entity, pair.running);
-                if let Some(copy) = self
-                    .translation
-                    .news(&mut shown, position, value, pair.types)
-                {
-                    typed.write(game, entity, pair.built, copy.as_ref());
-                }
+                let copy = (self.translation).news(&mut shown, position, value, pair.types);
+                news.extend(copy.map(|copy| (pair.built, copy)));
+            }
+            if !news.is_empty() {
+                typed.write(game, entity, &news);
             }
             self.entities_shown.insert(id, shown);
         }
@@ -89,7 +89,7 @@ impl Mirror {
     }
 
     pub(crate) fn collect(&mut self, typed: &Typed, game: &mut Context<'_>) {
-        for &entity in game.everyone().iter() {
+        for &entity in game.everyone().iter().chain(&game.departed()) {
             for position in 0..self.columns.len() {
                 self.collect_column(typed, game, entity, position);
             }

@@ -1,15 +1,16 @@
 //! Changes to which entities there are and what they have: `spawn`, `despawn`, `add` and `remove`.
 
-use bevy_ecs::bundle::Bundle;
 use bevy_ecs::entity::Entity;
-use bevy_ecs::world::{EntityWorldMut, World};
+use bevy_ecs::world::EntityWorldMut;
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
+use super::components::Components;
 use super::context::{Access, Context};
 use super::description::{Filter, Unit};
-use super::nursery::Components;
 use super::outbox::Effect;
+use super::parts::{self, Part};
 use super::queue::{Death, Job};
+use super::state::State;
 use crate::fault::Outcome;
 use crate::previous::{KeepsPrevious, Previous};
 use crate::program::{Program, Stored};
@@ -26,16 +27,16 @@ pub type Start<P> = fn(EntityId, &mut Context<'_, P>);
 
 impl<P: Program> Context<'_, P> {
     #[inline]
-    pub fn spawn(&mut self, components: impl Components) -> EntityId {
+    pub fn spawn(&mut self, components: impl Components<P>) -> EntityId {
         self.spawn_and_start(components, &[])
     }
 
     /// In a column loop, or a unit that spawns in bulk, the handle names nothing. The compiler plans
     /// neither where it is kept.
     #[inline]
-    pub fn spawn_and_start(
+    pub fn spawn_and_start<B: Components<P>>(
         &mut self,
-        components: impl Components,
+        components: B,
         starts: &'static [Start<P>],
     ) -> EntityId {
         let is_frozen = matches!(self.access, Access::Frozen { .. });
@@ -43,7 +44,7 @@ impl<P: Program> Context<'_, P> {
             return self.spawn_now(components, starts);
         }
         self.in_order(move |game| {
-            if starts.is_empty() && game.state().registry.guest.is_none() {
+            if starts.is_empty() && !B::HAS_PACKED && game.state().registry.guest.is_none() {
                 game.spawn_later(components);
             } else {
                 game.empty_nursery();
@@ -63,25 +64,42 @@ impl<P: Program> Context<'_, P> {
         self.kill(entity, Death::Ended);
     }
 
-    pub fn add<B: Bundle>(&mut self, component: B, entity: EntityId, start: Option<Start<P>>) {
+    pub fn add<B: Components<P>>(
+        &mut self,
+        component: B,
+        entity: EntityId,
+        start: Option<Start<P>>,
+    ) {
         self.after_unit(move |game| game.add_now(component, entity, start));
     }
 
-    pub fn add_now<B: Bundle>(&mut self, component: B, entity: EntityId, start: Option<Start<P>>) {
-        let was_added = self.reshape(entity, |entity| {
-            entity.insert(component);
-        });
+    pub fn add_now<B: Components<P>>(
+        &mut self,
+        component: B,
+        entity: EntityId,
+        start: Option<Start<P>>,
+    ) {
+        let was_added = if B::HAS_PACKED {
+            let added = self.state().parts_of(component);
+            self.reshape(entity, |entity| parts::insert(entity, added))
+        } else {
+            self.reshape(entity, |entity| _ = entity.insert(component))
+        };
         if let Some(start) = start.filter(|_| was_added) {
             start(entity, self);
         }
     }
 
-    pub fn remove<B: Bundle>(&mut self, entity: EntityId) {
+    pub fn remove<B: Components<P>>(&mut self, entity: EntityId) {
         self.after_unit(move |game| game.remove_now::<B>(entity));
     }
 
     /// Removes a switch, with the rest of `B`, if it then holds a certain variant.
-    pub fn remove_if<T: Stored<P>, B: Bundle>(&mut self, entity: EntityId, holds: fn(&T) -> bool) {
+    pub fn remove_if<T: Stored<P>, B: Components<P>>(
+        &mut self,
+        entity: EntityId,
+        holds: fn(&T) -> bool,
+    ) {
         self.after_unit(move |game| {
             if game.find(entity).is_some_and(holds) {
                 game.remove_now::<B>(entity);
@@ -121,21 +139,18 @@ impl<P: Program> Context<'_, P> {
 
     pub(super) fn bury_the_dead(&mut self) {
         let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
-        self.restructure_with_registry(|world, registry| {
+        self.restructure_with(|world, state| {
             let mut freed = Vec::with_capacity(dead.len());
             for id in dead.drain(..) {
                 // One of the host's observers may have been first.
-                let entity = registry.entity(world, id);
+                let entity = state.registry.let_go(world, id);
                 freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
-                registry.release(id);
+                state.assert_own(world);
+                state.registry.release(id);
             }
             world.entity_allocator_mut().free_many(&freed);
         });
-        let (world, state) = self.parts_mut();
-        state.queue.dead = dead;
-        // Bevy despawns an entity's children with it, and some may be the game's. That runs no
-        // system, so only a count can tell.
-        state.is_disturbed |= state.count_stored(world) != state.registry.population;
+        self.state_mut().queue.dead = dead;
     }
 
     /// Gives a previous value to each `T` that the host added, and takes it from each it removed.
@@ -151,8 +166,17 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    fn spawn_now(&mut self, components: impl Bundle, starts: &[Start<P>]) -> EntityId {
-        match self.admit(|world, mark| world.spawn((mark, components)).id()) {
+    fn spawn_now<B: Components<P>>(&mut self, components: B, starts: &[Start<P>]) -> EntityId {
+        let spawned = if B::HAS_PACKED || self.state().registry.guest.is_some() {
+            self.spawn_parts(self.state().parts_of(components))
+        } else {
+            self.number_spawn().map(|mark| {
+                let number = mark.0;
+                let entity = self.restructure(|world| world.spawn((mark, components)).id());
+                self.register(number, entity)
+            })
+        };
+        match spawned {
             Ok(handle) => {
                 starts.iter().for_each(|start| start(handle, self));
                 handle
@@ -161,21 +185,15 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    /// Numbers the entity that `spawn` makes. Past the limit, it fails with a handle to nothing.
-    #[inline]
-    pub(super) fn admit(
-        &mut self,
-        spawn: impl FnOnce(&mut World, Spawned) -> Entity,
-    ) -> Result<EntityId, EntityId> {
+    /// Past the limit, it fails with a handle to nothing.
+    pub(super) fn spawn_parts(&mut self, mut added: Vec<Part>) -> Result<EntityId, EntityId> {
         let mark = self.number_spawn()?;
         let number = mark.0;
-        let guest = self.state().registry.guest;
+        added.push(self.state().registry.marker(mark));
         let entity = self.restructure(|world| {
-            let entity = spawn(world, guest.map_or(mark, |_| Spawned::BLANK));
-            if let Some(guest) = guest {
-                guest.claim(world, entity, Spawned(number));
-            }
-            entity
+            let mut entity = world.spawn_empty();
+            parts::insert(&mut entity, added);
+            entity.id()
         });
         Ok(self.register(number, entity))
     }
@@ -219,10 +237,14 @@ impl<P: Program> Context<'_, P> {
         self.in_order(|game| game.state_mut().changes.push(Box::new(change)));
     }
 
-    fn remove_now<B: Bundle>(&mut self, entity: EntityId) {
-        self.reshape(entity, |entity| {
-            entity.remove::<B>();
-        });
+    fn remove_now<B: Components<P>>(&mut self, entity: EntityId) {
+        if B::HAS_PACKED {
+            let mut ids = Vec::new();
+            B::columns(&mut |column| ids.push(self.state().columns[column].id));
+            self.reshape(entity, |entity| parts::remove(entity, ids));
+        } else {
+            self.reshape(entity, |entity| _ = entity.remove::<B>());
+        }
     }
 
     /// Changes what a living entity has, and tells whether it was alive.
@@ -245,5 +267,13 @@ impl<P: Program> Context<'_, P> {
             None => state.indexes.note(from.table_id, id),
         }
         true
+    }
+}
+
+impl<P: Program> State<P> {
+    fn parts_of(&self, components: impl Components<P>) -> Vec<Part> {
+        let mut parts = Vec::new();
+        components.erase(&mut |column, value| parts.push(Part::of(&self.columns[column], value)));
+        parts
     }
 }

@@ -21,7 +21,7 @@ use super::grouping::{BLOCK, arrange};
 use super::loans::{Loan, Use};
 use super::meter::Meter;
 use super::outbox::Outbox;
-use super::rows::{Loans, Row, mark_changes};
+use super::rows::{Loans, Row};
 use super::state::State;
 use super::turns::Turn;
 use crate::EntityId;
@@ -144,12 +144,9 @@ impl<P: Program> Context<'_, P> {
     ) {
         assert_apart::<P, R>();
         let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| {
-            // SAFETY: Both ways below take the loans, and hand out each row once.
-            unsafe {
-                mark_changes::<P, R>(slice.table, slice.rows.clone(), slice.world, slice.state)
-            };
-            work(slice, outbox);
+            slice.sift(filter, |slice| work(slice, outbox));
         };
+        self.mark_pass::<R>(filter);
         self.begin_run(unit);
         if self.state().wants_in_batch(unit) {
             return self.join_batch::<R>(Work::Columns(filter, Box::new(work)));
@@ -178,19 +175,19 @@ impl<P: Program> Context<'_, P> {
         assert_apart::<P, R>();
         // A context that has lent anything is not whole.
         self.parts_mut();
+        self.mark_pass::<R>(filter);
         let keys = R::keys(self.state());
         for slice in self.slices(filter) {
             let Some(start) = R::start(keys, slice.table, slice.world, slice.state) else {
                 continue;
             };
-            // SAFETY: The world is ours alone, no column is both written and named twice, and each
-            // row is visited once.
-            unsafe {
-                mark_changes::<P, R>(slice.table, slice.rows.clone(), slice.world, slice.state);
+            slice.sift(filter, |slice| {
                 for row in slice.rows {
-                    visit(R::item(start, row));
+                    // SAFETY: The world is ours alone, no column is both written and named twice,
+                    // and each row is visited once.
+                    visit(unsafe { R::item(start, row) });
                 }
-            }
+            });
         }
         let state = self.state_mut();
         R::loans(&mut |loan| {
@@ -246,6 +243,17 @@ fn assert_apart<P: Program, R: Row<P>>() {
 }
 
 impl<P: Program> Slice<'_, P> {
+    /// Leaves out the rows whose packs do not pass the filter.
+    #[inline(always)]
+    fn sift(self, filter: Filter, mut visit: impl FnMut(Self)) {
+        if P::PACKED.is_empty() {
+            return visit(self);
+        }
+        for rows in (self.state.indexes).runs(filter, self.table, self.rows.clone()) {
+            visit(Self { rows, ..self });
+        }
+    }
+
     /// # Safety
     ///
     /// `R`'s loans must have been taken. `rows` must be some of the slice's, none twice, and

@@ -40,6 +40,7 @@ pub(super) enum Access<'a, P: Program> {
 impl<'a, P: Program> Context<'a, P> {
     #[inline]
     pub(crate) fn new(world: &'a mut World, state: &'a mut State<P>) -> Self {
+        state.assert_own(world);
         let turn = Turn::new(state.host_unit);
         let mut game = Self {
             access: Access::Whole { world, state },

@@ -1,9 +1,10 @@
 //! How a program declares its settings, data, units and filters when a game is made.
 
 use std::any::TypeId;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
-use bevy_ecs::component::{Component, ComponentId, StorageType};
+use bevy_ecs::component::{Component, ComponentDescriptor, ComponentId, StorageType};
 use bevy_ecs::world::World;
 use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::{Definition, Recipe};
@@ -42,9 +43,10 @@ pub struct Description<'a, P: Program> {
 }
 
 /// Narrows the filter that was described last.
-pub struct FilterDescription<'a> {
-    world: &'a mut World,
+pub struct FilterDescription<'a, P> {
+    columns: &'a [Column],
     index: &'a mut Index,
+    program: PhantomData<P>,
 }
 
 /// Adds to the unit that was described last.
@@ -87,9 +89,8 @@ impl<P: Program> Description<'_, P> {
         self.column::<T>().store = Some(Conversion::<T>::own::<P>().store());
     }
 
-    /// The host's own systems may watch an extern component, so writes to it are always marked.
     pub fn extern_component<T: Stored<P>>(&mut self) {
-        self.column::<T>().marks_changes = true;
+        self.column::<T>();
     }
 
     /// Gives a component a column of previous values. It comes after all of the filters.
@@ -166,10 +167,11 @@ impl<P: Program> Description<'_, P> {
         )
     }
 
-    pub fn filter(&mut self) -> FilterDescription<'_> {
-        let index = Index::new(self.state.registry.column);
+    pub fn filter(&mut self) -> FilterDescription<'_, P> {
+        let index = Index::of_program(self.state.registry.column);
         FilterDescription {
-            world: self.world,
+            columns: &self.state.columns,
+            program: PhantomData,
             index: self.state.indexes.add(index).1,
         }
     }
@@ -181,7 +183,18 @@ impl<P: Program> Description<'_, P> {
                 "an extern component must use bevy's table storage"
             );
         }
-        self.typed_column::<T>(T::COLUMN)
+        if !T::MAY_BE_PACKED {
+            return self.typed_column::<T>(T::COLUMN);
+        }
+        // Bevy does not take this id for the type's own.
+        let column = Column {
+            id: (self.world).register_component_with_descriptor(ComponentDescriptor::new::<T>()),
+            type_id: TypeId::of::<T>(),
+            is_packed: true,
+            register: Some(World::register_component::<T>),
+            ..Column::unused()
+        };
+        self.set_column(T::COLUMN, column)
     }
 
     pub(super) fn typed_column<T: Component>(&mut self, position: usize) -> &mut Column {
@@ -231,14 +244,14 @@ impl UnitDescription<'_> {
     }
 }
 
-impl FilterDescription<'_> {
-    pub fn with<T: Component>(self) -> Self {
-        self.index.all.push(self.world.register_component::<T>());
+impl<P: Program> FilterDescription<'_, P> {
+    pub fn with<T: Stored<P>>(self) -> Self {
+        self.index.all.push(self.columns[T::COLUMN].id);
         self
     }
 
-    pub fn without<T: Component>(self) -> Self {
-        self.index.none.push(self.world.register_component::<T>());
+    pub fn without<T: Stored<P>>(self) -> Self {
+        self.index.none.push(self.columns[T::COLUMN].id);
         self
     }
 
@@ -248,8 +261,8 @@ impl FilterDescription<'_> {
         self
     }
 
-    pub fn or<T: Component>(self) -> Self {
-        let id = self.world.register_component::<T>();
+    pub fn or<T: Stored<P>>(self) -> Self {
+        let id = self.columns[T::COLUMN].id;
         self.index
             .any
             .last_mut()

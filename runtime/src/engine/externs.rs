@@ -10,6 +10,7 @@ use gamelang_builtins::schema::Body;
 
 use super::context::Context;
 use super::description::Description;
+use super::notices::Notices;
 use super::snapshot::Capture;
 use super::state::State;
 use super::stores::{Conversion, Copier, Store};
@@ -114,6 +115,9 @@ impl<P: Program> Description<'_, P> {
     pub fn extern_type(&mut self, position: usize, ty: ExternType, retention: Retention) {
         let ExternType { ty, column, global } = ty;
         Arc::make_mut(&mut self.state.codecs).declare(position, ty, retention);
+        if let Some((copies, id)) = column.zip(self.world.components().get_valid_id(ty.id)) {
+            Notices::cover_one(self.world, id, copies.0());
+        }
         if retention.is_state() {
             for it in (self.state.columns.iter_mut()).filter(|it| it.type_id == ty.id) {
                 it.store = column.map(|copies| copies.0());

@@ -128,7 +128,7 @@ impl<P: Program> State<P> {
         entity: EntityId,
     ) -> Option<Row<P, G>> {
         let at = (self.registry.locate_living(world, entity))
-            .filter(|at| self.indexes.passes(filter, at.table_id))?;
+            .filter(|at| self.indexes.passes(filter, world, *at))?;
         Some((entity, G::fetch(world, self, at)?))
     }
 }

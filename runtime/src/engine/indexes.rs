@@ -2,8 +2,11 @@
 
 mod order;
 
+use std::ops::Range;
+
 use bevy_ecs::component::ComponentId;
-use bevy_ecs::entity::Entity;
+use bevy_ecs::entity::{Entity, EntityLocation};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 
@@ -12,30 +15,65 @@ use self::order::Order;
 use super::description::Filter;
 use super::gather::View;
 use super::grid::Grid;
+use super::pack::Packs;
 use super::registry::Registry;
+use super::state::Column;
 use crate::{EntityId, List};
 
-#[derive(Default)]
 pub(super) struct Indexes {
     indexes: Vec<Index>,
-    /// For each table seen so far, the filters that it passes, in order.
+    /// For each table seen so far, the filters that its entities may pass, in order.
     passed: Vec<Vec<Filter>>,
+    pub(super) packs: Packs,
+    pub(super) disabled: ComponentId,
 }
 
 pub(super) struct Index {
     pub(super) all: Vec<ComponentId>,
     pub(super) none: Vec<ComponentId>,
     pub(super) any: Vec<Vec<ComponentId>>,
+    /// Those of these that are packed. If there are any, each row must be looked at.
+    packed: Vec<ComponentId>,
+    skips_disabled: bool,
     pub(super) tables: Vec<TableId>,
+    /// The columns in which all of its entities are marked as changed already.
+    pub(super) marked: Vec<usize>,
     /// One for each component by which `near` has narrowed this filter.
     pub(super) grids: Vec<Grid>,
     /// One for each set of components that loops over this filter gather.
     pub(super) views: Vec<View>,
     /// Kept only while something reads it, so a filter that only column loops use costs nothing.
     order: Option<Order>,
+    /// The host may have made the order wrong.
+    is_suspect: bool,
 }
 
 impl Indexes {
+    pub(super) fn new(world: &mut World) -> Self {
+        Self {
+            indexes: Vec::new(),
+            passed: Vec::new(),
+            packs: Packs::new(world),
+            disabled: world.register_component::<Disabled>(),
+        }
+    }
+
+    /// Learns which columns are packed, once each old id of `moves` has given way to the new. No
+    /// table has been seen after this.
+    pub(super) fn follow(&mut self, columns: &[Column], moves: &[[ComponentId; 2]]) {
+        let packed = Vec::from_iter(columns.iter().filter(|it| it.is_packed).map(|it| it.id));
+        self.passed.clear();
+        for index in &mut self.indexes {
+            index.tables.clear();
+            index.packed.clear();
+            let any = index.any.iter_mut().flatten();
+            for id in index.all.iter_mut().chain(&mut index.none).chain(any) {
+                *id = moves.iter().find(|it| it[0] == *id).map_or(*id, |it| it[1]);
+                index.packed.extend(packed.contains(id).then_some(*id));
+            }
+        }
+    }
+
     pub(super) fn add(&mut self, index: Index) -> (Filter, &mut Index) {
         (Filter(self.indexes.len()), self.indexes.push_mut(index))
     }
@@ -53,6 +91,21 @@ impl Indexes {
     pub(super) fn discard_copies(&mut self) {
         for index in &mut self.indexes {
             index.note_values(|_| true, None);
+        }
+    }
+
+    /// The host may have changed anything. Each order is checked when it is next asked for.
+    pub(super) fn suspect_all(&mut self) {
+        self.discard_copies();
+        self.forget_marks();
+        for index in &mut self.indexes {
+            index.is_suspect = true;
+        }
+    }
+
+    pub(super) fn forget_marks(&mut self) {
+        for index in &mut self.indexes {
+            index.marked.clear();
         }
     }
 
@@ -77,10 +130,46 @@ impl Indexes {
     }
 
     #[inline]
-    pub(super) fn passes(&self, filter: Filter, table: TableId) -> bool {
-        self.passed
-            .get(table.as_usize())
-            .is_some_and(|filters| filters.contains(&filter))
+    pub(super) fn passes(&self, filter: Filter, world: &World, at: EntityLocation) -> bool {
+        let (filters, index) = (self.passed.get(at.table_id.as_usize()), self.get(filter));
+        let table = || &world.storages().tables[at.table_id];
+        filters.is_some_and(|filters| filters.contains(&filter))
+            && (index.packed.is_empty() || index.admits(table(), at.table_row.index(), self.packs))
+    }
+
+    /// The same for a run with one entity. Every death is heard: also that of an entity which is
+    /// `Disabled`, or of which only a stand-in is left.
+    #[inline]
+    pub(super) fn reaches(
+        &self,
+        filter: Filter,
+        (world, registry): (&World, &Registry),
+        (entity, at): (EntityId, EntityLocation),
+    ) -> bool {
+        self.passes(filter, world, at) || {
+            let table = &world.storages().tables[at.table_id];
+            (table.has_column(self.disabled) || !table.has_column(registry.column))
+                && registry.locate_living(world, entity).is_none()
+                && (self.get(filter)).admits(table, at.table_row.index(), self.packs)
+        }
+    }
+
+    /// The stretches of these rows that pass the filter. The table is one of the filter's.
+    pub(super) fn runs<'a>(
+        &'a self,
+        filter: Filter,
+        table: &'a Table,
+        mut rows: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> + 'a {
+        let index = self.get(filter);
+        std::iter::from_fn(move || {
+            if index.packed.is_empty() {
+                return Some(std::mem::take(&mut rows)).filter(|it| !it.is_empty());
+            }
+            let admits = |row: &usize| index.admits(table, *row, self.packs);
+            let start = rows.find(admits)?;
+            Some(start..rows.find(|row| !admits(row)).unwrap_or(rows.end))
+        })
     }
 
     /// Tells each filter that the table passes that the entity has entered or left it.
@@ -98,10 +187,12 @@ impl Indexes {
     pub(super) fn note_move(&mut self, from: TableId, to: TableId, entity: EntityId) {
         for (one, other) in [(from, to), (to, from)] {
             for filter in &self.passed[one.as_usize()] {
-                if !self.passed[other.as_usize()].contains(filter) {
-                    self.indexes[filter.0].note(entity);
+                let index = &mut self.indexes[filter.0];
+                if index.packed.is_empty() && self.passed[other.as_usize()].contains(filter) {
+                    index.note_values(|_| true, Some(entity));
                 } else {
-                    self.indexes[filter.0].note_values(|_| true, Some(entity));
+                    index.note(entity);
+                    index.marked.clear();
                 }
             }
         }
@@ -117,7 +208,7 @@ impl Indexes {
     ) -> List<EntityId> {
         match self.get(filter).exact_order() {
             Some(entities) => entities.clone(),
-            None => self.get(filter).collect(world, registry),
+            None => self.collect(filter, world, registry),
         }
     }
 
@@ -137,32 +228,11 @@ impl Indexes {
         world: &World,
         registry: &Registry,
     ) -> Option<Members> {
-        let order = &mut self.get_mut(filter).order;
-        let mut order = order.take_if(|it| it.exact().is_none())?;
+        let index = self.get_mut(filter);
+        let mut order = (index.order).take_if(|it| it.exact().is_none() && !index.is_suspect)?;
         let members = order.patched(|it| self.member(filter, world, registry, it));
         self.get_mut(filter).order = Some(order);
         members
-    }
-
-    /// Drops each order that the host has made wrong.
-    pub(super) fn verify(&mut self, world: &World, registry: &Registry) {
-        self.see_tables(world);
-        self.discard_copies();
-        for filter in (0..self.indexes.len()).map(Filter) {
-            if self.get(filter).order.is_none() {
-                continue;
-            }
-            self.refresh(filter, world, registry);
-            let entities = self.ordered(filter, world, registry);
-            let stored: usize = self.get(filter).rows(world).map(<[_]>::len).sum();
-            if stored != entities.len()
-                || !entities
-                    .iter()
-                    .all(|entity| self.holds(filter, world, registry, *entity))
-            {
-                self.get_mut(filter).order = None;
-            }
-        }
     }
 
     /// Whether the entity is alive and passes the filter.
@@ -176,7 +246,7 @@ impl Indexes {
     ) -> bool {
         registry
             .locate_living(world, entity)
-            .is_some_and(|at| self.passes(filter, at.table_id))
+            .is_some_and(|at| self.passes(filter, world, at))
     }
 
     fn see_new_tables(&mut self, world: &World) {
@@ -189,7 +259,8 @@ impl Indexes {
         {
             let mut passed = Vec::new();
             for (filter, index) in self.indexes.iter_mut().enumerate() {
-                if index.admits(table) {
+                let is_skipped = index.skips_disabled && table.has_column(self.disabled);
+                if !is_skipped && index.may_admit(table, self.packs) {
                     index.tables.push(TableId::from_usize(id));
                     passed.push(Filter(filter));
                 }
@@ -208,36 +279,69 @@ impl Indexes {
         entity: EntityId,
     ) -> Option<EntityId> {
         let (handle, at) = registry.exact(world, entity)?;
-        self.passes(filter, at.table_id).then_some(handle)
+        self.passes(filter, world, at).then_some(handle)
     }
 
     fn update(&mut self, filter: Filter, world: &World, registry: &Registry) {
-        let order = match self.get_mut(filter).order.take() {
-            Some(mut order) => {
-                order.merge(|it| self.member(filter, world, registry, it));
-                order
-            }
-            None => Order::new(self.get(filter).collect(world, registry)),
+        let index = self.get_mut(filter);
+        let (mut order, is_suspect) = (index.order.take(), std::mem::take(&mut index.is_suspect));
+        let member = |it| self.member(filter, world, registry, it);
+        if let Some(order) = order.as_mut().filter(|it| it.exact().is_none()) {
+            order.merge(member);
+        }
+        let is_right = |entities: &List<EntityId>| {
+            entities.len() == self.get(filter).rows(world).map(<[_]>::len).sum()
+                && (entities.iter()).all(|it| member(*it).is_some_and(|now| now.slot == it.slot))
         };
+        let order = order.filter(|it| !is_suspect || it.exact().is_some_and(is_right));
+        let order = order.unwrap_or_else(|| Order::new(self.collect(filter, world, registry)));
         self.get_mut(filter).order = Some(order);
+    }
+
+    fn collect(&self, filter: Filter, world: &World, registry: &Registry) -> List<EntityId> {
+        let mut entities = Vec::new();
+        for &table in &self.get(filter).tables {
+            let table = &world.storages().tables[table];
+            let marks = registry.marks(table);
+            for run in self.runs(filter, table, 0..marks.len()) {
+                let rows = marks[run.clone()].iter().zip(&table.entities()[run]);
+                let living = rows.filter(|(mark, _)| !mark.is_dead());
+                entities.extend(living.map(|(mark, entity)| mark.handle(*entity)));
+            }
+        }
+        // The stable sort merges runs, and each table is mostly one.
+        entities.sort();
+        entities.into()
     }
 }
 
 impl Index {
+    /// One of the program's filters. It passes no entity that is `Disabled`.
+    pub(super) fn of_program(spawned: ComponentId) -> Self {
+        Self {
+            skips_disabled: true,
+            ..Self::new(spawned)
+        }
+    }
+
     /// A filter that passes every entity with the marker of the game's own.
     pub(super) fn new(spawned: ComponentId) -> Self {
         Self {
             all: vec![spawned],
             none: Vec::new(),
             any: Vec::new(),
+            packed: Vec::new(),
+            skips_disabled: false,
             tables: Vec::new(),
+            marked: Vec::new(),
             grids: Vec::new(),
             views: Vec::new(),
             order: None,
+            is_suspect: false,
         }
     }
 
-    /// The entities of each table, the dead among them.
+    /// The entities of each table. The dead are among them, and those whose packs do not pass.
     pub(super) fn rows<'a>(&'a self, world: &'a World) -> impl Iterator<Item = &'a [Entity]> {
         self.tables
             .iter()
@@ -246,11 +350,22 @@ impl Index {
 
     #[inline]
     fn exact_order(&self) -> Option<&List<EntityId>> {
-        self.order.as_ref()?.exact()
+        self.order.as_ref().filter(|_| !self.is_suspect)?.exact()
     }
 
-    fn admits(&self, table: &Table) -> bool {
+    fn may_admit(&self, table: &Table, packs: Packs) -> bool {
         let has = |id: &ComponentId| table.has_column(*id);
+        let may_have =
+            |id: &ComponentId| has(id) || packs.are_in(table) && self.packed.contains(id);
+        self.all.iter().all(may_have)
+            && !self.none.iter().any(has)
+            && self.any.iter().all(|group| group.iter().any(may_have))
+    }
+
+    /// Goes by the row's components alone, whether it is `Disabled` or not.
+    #[inline(never)]
+    fn admits(&self, table: &Table, row: usize, packs: Packs) -> bool {
+        let has = |id: &ComponentId| table.has_column(*id) || packs.find(table, row, *id).is_some();
         self.all.iter().all(has)
             && !self.none.iter().any(has)
             && self.any.iter().all(|group| group.iter().any(has))
@@ -272,16 +387,5 @@ impl Index {
                 view.note(entity);
             }
         }
-    }
-
-    fn collect(&self, world: &World, registry: &Registry) -> List<EntityId> {
-        let mut entities = Vec::new();
-        for table in self.tables.iter().map(|it| &world.storages().tables[*it]) {
-            let rows = registry.marks(table).iter().zip(registry.handles(table));
-            entities.extend(rows.filter_map(|(mark, it)| (!mark.is_dead()).then_some(it)));
-        }
-        // The stable sort merges runs, and each table is mostly one.
-        entities.sort();
-        entities.into()
     }
 }

@@ -10,11 +10,6 @@ use super::context::Context;
 use crate::Spawned;
 use crate::program::Program;
 
-/// The components of a new entity.
-pub trait Components: Bundle<Effect: NoBundleEffect> {}
-
-impl<B: Bundle<Effect: NoBundleEffect>> Components for B {}
-
 #[derive(Default)]
 pub(super) struct Nursery {
     /// One for each set of components. They are kept for their memory.
@@ -28,7 +23,7 @@ trait Litter: Any + Send + Sync {
     fn deliver(&mut self, world: &mut World, born: &mut Vec<(u64, Entity)>);
 }
 
-impl<B: Components> Litter for Vec<(Spawned, B)> {
+impl<B: Bundle<Effect: NoBundleEffect>> Litter for Vec<(Spawned, B)> {
     fn deliver(&mut self, world: &mut World, born: &mut Vec<(u64, Entity)>) {
         if self.is_empty() {
             return;
@@ -43,7 +38,7 @@ impl<B: Components> Litter for Vec<(Spawned, B)> {
 
 impl Nursery {
     #[inline]
-    fn litter<B: Components>(&mut self) -> &mut Vec<(Spawned, B)> {
+    fn litter<B: Bundle<Effect: NoBundleEffect>>(&mut self) -> &mut Vec<(Spawned, B)> {
         let is_it = |it: &dyn Any| it.is::<Vec<(Spawned, B)>>();
         let position = self.litters.iter().position(|it| is_it(&**it));
         let position = position.unwrap_or_else(|| {
@@ -60,7 +55,7 @@ impl Nursery {
 
 impl<P: Program> Context<'_, P> {
     #[inline]
-    pub(super) fn spawn_later(&mut self, components: impl Components) {
+    pub(super) fn spawn_later(&mut self, components: impl Bundle<Effect: NoBundleEffect>) {
         if let Ok(mark) = self.number_spawn() {
             let nursery = &mut self.state_mut().nursery;
             nursery.count += 1;

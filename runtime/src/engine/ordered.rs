@@ -11,7 +11,7 @@ use super::context::{Access, Context};
 use super::description::{Filter, Unit};
 use super::loans::Loan;
 use super::registry::Registry;
-use super::rows::{Loans, Row, mark_changes};
+use super::rows::{Loans, Row};
 use crate::EntityId;
 use crate::fault::Outcome;
 use crate::program::Program;
@@ -50,6 +50,7 @@ impl<P: Program> Context<'_, P> {
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
         self.prepare_query(filter);
+        self.mark_pass::<R>(filter);
         // SAFETY: `run_scheduled` takes the loans.
         self.run_scheduled::<R>(unit, move |game| unsafe {
             let entities = game.query(filter);
@@ -73,6 +74,7 @@ impl<P: Program> Context<'_, P> {
             let at = state.registry.locate_living(world, entity);
             return self.visit::<R>(entity, at, filter, &turn);
         }
+        self.mark_pass::<R>(filter);
         let entities = self.query(filter);
         self.turn.meter.count_turns(entities.len());
         // SAFETY: `lending` takes the loans.
@@ -104,9 +106,12 @@ impl<P: Program> Context<'_, P> {
         filter: Filter,
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
-        let Some(at) = at.filter(|at| self.state().indexes.passes(filter, at.table_id)) else {
+        let (world, state) = self.parts();
+        let game = (world, &state.registry);
+        let Some(at) = at.filter(|at| state.indexes.reaches(filter, game, (entity, *at))) else {
             return;
         };
+        self.mark_row::<R>(at);
         // SAFETY: `lending` takes the loans, and the place is the entity's.
         self.lending::<R>(Some(entity), |game| unsafe {
             game.take_turn_at::<R>(entity, (at.table_id, at.table_row), &mut None, turn);
@@ -197,10 +202,7 @@ impl<P: Program> Context<'_, P> {
         };
         // SAFETY: The caller's promise. A context that is not whole moves no storage, and keeps
         // away from what is lent. Each item is gone before the next is made.
-        let item = unsafe {
-            mark_changes::<P, R>(table, row..row + 1, world, state);
-            R::item(start, row)
-        };
+        let item = unsafe { R::item(start, row) };
         self.take_turn(entity, |game| turn(item, entity, game));
     }
 }

@@ -119,6 +119,25 @@ impl<P: Program> Context<'_, P> {
     pub(super) fn work_off_queue(&mut self) {
         self.state_mut().queue.is_held = true;
         self.open_queue_budget();
+        loop {
+            self.work_off_jobs();
+            if !self.state().queue.dead.is_empty() {
+                self.bury_the_dead();
+            }
+            if self.state().is_disturbed {
+                self.catch_up_with_observers();
+            }
+            // Others may have gone with the dead.
+            if self.state().queue.dead.is_empty() {
+                break;
+            }
+        }
+        let queue = &mut self.state_mut().queue;
+        queue.is_held = false;
+        queue.joined = 0;
+    }
+
+    fn work_off_jobs(&mut self) {
         while let Some(job) = self.state_mut().queue.jobs.pop_front() {
             self.work(job);
             if self.state().queue.joined >= MAX_QUEUED {
@@ -130,15 +149,6 @@ impl<P: Program> Context<'_, P> {
             }
         }
         self.state_mut().profile_switch(None);
-        if !self.state().queue.dead.is_empty() {
-            self.bury_the_dead();
-        }
-        let queue = &mut self.state_mut().queue;
-        queue.is_held = false;
-        queue.joined = 0;
-        if self.state().is_disturbed {
-            self.catch_up_with_observers();
-        }
     }
 
     /// A turn that was put off, unless its entity has died.

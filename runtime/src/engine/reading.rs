@@ -6,6 +6,7 @@ use gamelang_builtins::schema::Body;
 
 use super::context::Context;
 use super::description::Description;
+use super::parts;
 use crate::EntityId;
 use crate::data::Value;
 use crate::program::Program;
@@ -42,7 +43,8 @@ impl<P: Program> Context<'_, P> {
             return Some(cell.clone());
         }
         let (entity, column) = (self.bevy_entity(entity)?, &state.columns[2 * component]);
-        let entity = (world.get_entity(entity).ok()).filter(|it| it.contains_id(column.id))?;
+        let entity =
+            (world.get_entity(entity).ok()).filter(|it| parts::contains(*it, column.id))?;
         match state.schema.types[state.schema.components[component]].body {
             Body::Host => Some(Value::Null),
             _ => column.store.as_ref()?.value_of(entity),

@@ -6,15 +6,18 @@
 #![expect(unsafe_code, reason = "a table's column as a slice")]
 
 use std::cell::UnsafeCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use bevy_ecs::component::ComponentId;
+use bevy_ecs::component::{Component, ComponentId};
 use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
 use bevy_ecs::storage::Table;
-use bevy_ecs::world::{EntityWorldMut, World};
+use bevy_ecs::world::World;
 
+use super::erased::Erased;
+use super::notices::hear_despawns;
+use super::parts::Part;
 use crate::entity::SpawnedBy;
 use crate::{EntityId, Spawned};
 
@@ -26,6 +29,9 @@ pub(crate) struct Registry {
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
     moved: HashMap<u64, u32>,
+    /// For each entity that bevy has despawned and whose death is yet to be heard, the entity that
+    /// holds copies of its components.
+    pub(super) stand_ins: BTreeMap<u64, Entity>,
     /// The slot of every entity. Only a game that is given a deserialised handle pays for it.
     directory: OnceLock<HashMap<u64, u32>>,
     /// The highest spawn number to which there may be a handle. A restore does not take it back.
@@ -38,36 +44,37 @@ pub(crate) struct Registry {
     pub(crate) released: usize,
 }
 
-/// How a game marks its entities in a world where `Spawned` is another game's. Spawning code is
-/// compiled for `Spawned`, so a guest's entities are born with a blank one and then exchange it.
+/// How a game marks its entities in a world where `Spawned` is another game's.
 #[derive(Clone, Copy)]
 pub(crate) struct Guest {
     register: fn(&mut World) -> ComponentId,
-    insert: fn(&mut EntityWorldMut<'_>, Spawned),
+    erase: fn(Spawned) -> Erased,
+    hear_despawns: fn(&mut World),
 }
 
 impl Guest {
     pub(crate) fn of<P: 'static>() -> Self {
         Self {
             register: World::register_component::<SpawnedBy<P>>,
-            insert: |entity, mark| _ = entity.insert(SpawnedBy::<P>(mark, PhantomData)),
-        }
-    }
-
-    /// Gives its mark to an entity that was spawned with [`Spawned::BLANK`].
-    #[cold]
-    pub(super) fn claim(self, world: &mut World, entity: Entity, mark: Spawned) {
-        if let Ok(mut entity) = world.get_entity_mut(entity) {
-            (self.insert)(entity.remove::<Spawned>(), mark);
+            erase: |mark| Erased::unique(SpawnedBy::<P>(mark, PhantomData)),
+            hear_despawns: hear_despawns::<SpawnedBy<P>>,
         }
     }
 }
 
 /// Set in a `Spawned` from a death until the entity is gone.
 const DEAD: u64 = 1 << 63;
+/// Set when the game itself is about to despawn the entity, and so needs no notice of that.
+const RELEASED: u64 = 1 << 62;
+const NUMBER: u64 = !(DEAD | RELEASED);
 
 impl Registry {
-    pub(super) fn new(world: &mut World, guest: Option<Guest>) -> Self {
+    pub(super) fn new(world: &mut World, guest: Option<Guest>, hears_despawns: bool) -> Self {
+        match guest {
+            _ if !hears_despawns => {}
+            Some(guest) => (guest.hear_despawns)(world),
+            None => hear_despawns::<Spawned>(world),
+        }
         Self {
             column: match guest {
                 Some(guest) => (guest.register)(world),
@@ -75,6 +82,7 @@ impl Registry {
             },
             guest,
             moved: HashMap::new(),
+            stand_ins: BTreeMap::new(),
             directory: OnceLock::new(),
             highest: 0,
             spawned: 0,
@@ -131,7 +139,7 @@ impl Registry {
     #[inline(always)]
     pub(super) fn marks<'w>(&self, table: &'w Table) -> &'w [Spawned] {
         let cells = self.cells(table);
-        // SAFETY: `UnsafeCell` is transparent. Only `kill` writes a mark in place, and it has the
+        // SAFETY: `UnsafeCell` is transparent. Only `flag` writes a mark in place, and it has the
         // world to itself.
         unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
     }
@@ -139,6 +147,14 @@ impl Registry {
     /// The handle of each row's entity, if the table is the game's.
     pub(super) fn handles<'w>(&self, table: &'w Table) -> impl Iterator<Item = EntityId> + use<'w> {
         (self.marks(table).iter().zip(table.entities())).map(|(mark, entity)| mark.handle(*entity))
+    }
+
+    /// The mark as this game's entities bear it.
+    pub(super) fn marker(&self, mark: Spawned) -> Part {
+        let erase = self
+            .guest
+            .map_or(Erased::unique as fn(_) -> _, |it| it.erase);
+        Part::in_table(self.column, erase(mark))
     }
 
     pub(super) fn take_number(&mut self) -> u64 {
@@ -164,15 +180,32 @@ impl Registry {
     /// Marks the entity that is stored there as dead.
     #[inline]
     pub(super) fn kill(&self, world: &mut World, at: EntityLocation) {
-        let mark = &self.cells(&world.storages().tables[at.table_id])[at.table_row.index()];
-        // SAFETY: The world is ours alone, and no pass borrows this column.
-        unsafe { (*mark.get()).0 |= DEAD };
+        self.flag(world, at, DEAD);
+    }
+
+    /// Gives bevy's entity for the game to despawn, unless it is gone.
+    #[inline]
+    pub(super) fn let_go(&self, world: &mut World, id: EntityId) -> Option<Entity> {
+        let (entity, at, _) = self.find(world, id)?;
+        self.flag(world, at, RELEASED);
+        Some(entity)
+    }
+
+    #[inline]
+    fn flag(&self, world: &mut World, at: EntityLocation, flag: u64) {
+        let marks = self.cells(&world.storages().tables[at.table_id]);
+        if let Some(mark) = marks.get(at.table_row.index()) {
+            // SAFETY: The world is ours alone, and no pass borrows this column.
+            unsafe { (*mark.get()).0 |= flag };
+        }
     }
 
     /// Stops counting an entity that is about to be despawned, or has been.
     #[inline]
     pub(super) fn release(&mut self, id: EntityId) {
-        self.population = self.population.saturating_sub(1);
+        if self.stand_ins.is_empty() || self.stand_ins.remove(&id.number).is_none() {
+            self.population = self.population.saturating_sub(1);
+        }
         self.released = self.released.wrapping_add(1);
         if !self.moved.is_empty() {
             self.moved.remove(&id.number);
@@ -206,7 +239,9 @@ impl Registry {
     #[inline(always)]
     fn find(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
         match self.find_at(world, id.slot, id.number) {
-            None if !self.moved.is_empty() || id.slot == EntityId::ANYWHERE => {
+            None if !(self.moved.is_empty() && self.stand_ins.is_empty())
+                || id.slot == EntityId::ANYWHERE =>
+            {
                 self.find_elsewhere(world, id)
             }
             found => found,
@@ -225,11 +260,15 @@ impl Registry {
         let mark = self
             .marks(&world.storages().tables[at.table_id])
             .get(at.table_row.index())?;
-        (mark.0 & !DEAD == number).then_some((entity, at, mark.0))
+        (mark.0 & NUMBER == number).then_some((entity, at, mark.0))
     }
 
     #[cold]
     fn find_elsewhere(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
+        if let Some(&entity) = self.stand_ins.get(&id.number) {
+            let at = world.entities().get_spawned(entity).ok()?;
+            return Some((entity, at, id.number | DEAD));
+        }
         let moved = self.moved.get(&id.number);
         let moved = moved.and_then(|slot| self.find_at(world, *slot, id.number));
         if moved.is_some() || id.slot != EntityId::ANYWHERE {
@@ -250,18 +289,36 @@ impl Registry {
 }
 
 impl Spawned {
-    /// Names no entity.
-    pub(super) const BLANK: Self = Self(0);
-
     #[inline(always)]
     pub(crate) fn handle(&self, entity: Entity) -> EntityId {
         EntityId {
-            number: self.0 & !DEAD,
+            number: self.0 & NUMBER,
             slot: entity.index_u32(),
         }
     }
 
     pub(super) fn is_dead(&self) -> bool {
         self.0 & DEAD != 0
+    }
+
+    pub(super) fn is_released(&self) -> bool {
+        self.0 & RELEASED != 0
+    }
+}
+
+/// The component by which a game knows its entities.
+pub(super) trait Marker: Component {
+    fn mark(&self) -> &Spawned;
+}
+
+impl Marker for Spawned {
+    fn mark(&self) -> &Spawned {
+        self
+    }
+}
+
+impl<P> Marker for SpawnedBy<P> {
+    fn mark(&self) -> &Spawned {
+        &self.0
     }
 }

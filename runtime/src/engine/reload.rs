@@ -106,10 +106,7 @@ impl<P: Program> State<P> {
     fn inherit_choices(&mut self, old: &Self) {
         (self.tick, self.alpha) = (old.tick, old.alpha);
         (self.is_repeating, self.pace) = (old.is_repeating, old.pace);
-        self.is_embedded = old.is_embedded;
-        if old.marks_changes {
-            self.mark_all_changes();
-        }
+        (self.is_embedded, self.is_watched) = (old.is_embedded, old.is_watched);
         // The units are other ones now.
         self.profiler = old.profiler.as_ref().map(|_| Box::default());
         Arc::make_mut(&mut self.codecs).inherit(&old.codecs);

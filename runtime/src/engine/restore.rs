@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use bevy_ecs::entity::Entity;
-use bevy_ecs::hierarchy::{ChildOf, Children};
-use bevy_ecs::world::World;
+use bevy_ecs::entity::{Entity, EntityHashSet};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::world::{EntityWorldMut, World};
 
 use super::context::Context;
 use super::description::Unit;
+use super::erased::Erased;
+use super::links;
+use super::parts::{self, Part};
 use super::snapshot::{Capture, Group, is_same};
 use super::state::State;
-use super::stores;
 use crate::program::Program;
 use crate::{EntityId, Spawned};
 
@@ -29,15 +31,109 @@ pub struct Restored {
     pub left_out: Vec<String>,
 }
 
+/// One of a snapshot's entities that could not be written in place.
+struct Displaced<'a> {
+    id: EntityId,
+    /// There if the game still has it.
+    survivor: Option<Entity>,
+    group: &'a Group,
+    row: usize,
+}
+
 impl<P: Program> Context<'_, P> {
     pub(crate) fn restore(&mut self, snapshot: &Capture) -> Restored {
-        let (world, state) = self.parts_mut();
+        let state = self.state_mut();
         if let Some(recorder) = &mut state.recorder {
             recorder.is_displaced = true;
         }
-        state.forget_globals();
         state.restore_counters(snapshot);
-        let globals = state.globals.iter().zip(&mut state.global_cells);
+        self.restructure_with(|world, state| state.restore_resources(world, snapshot));
+
+        let (world, state) = self.parts_mut();
+        state.indexes.discard_copies();
+        let is_own = snapshot.world == Some(world.id());
+        let in_place = snapshot.groups.iter().map(|group| {
+            if is_own {
+                state.write_in_place(world, group)
+            } else {
+                Vec::new()
+            }
+        });
+        let in_place = Vec::from_iter(in_place);
+        let (displaced, went) = state.compare(world, snapshot, &in_place);
+        self.take_away(&went);
+        let returned = (displaced.iter()).filter_map(|it| self.put_back(it, snapshot));
+        let returned = returned.collect();
+        if !displaced.is_empty() {
+            self.state_mut().indexes.forget_marks();
+        }
+        // A save may come from a build that keeps fewer previous values.
+        if !is_own || self.state().is_disturbed {
+            self.catch_up_with_host();
+            self.mourn_departed();
+        }
+        Restored {
+            returned,
+            went,
+            left_out: Vec::new(),
+        }
+    }
+
+    fn take_away(&mut self, went: &[EntityId]) {
+        // No handler hears of these, even if one of the host's observers is first.
+        let (world, state) = self.parts_mut();
+        for id in went {
+            state.note(world, *id);
+            state.registry.let_go(world, *id);
+        }
+        for id in went {
+            if let Some(entity) = self.bevy_entity(*id) {
+                self.spare_linked(entity);
+                self.restructure(|world| _ = world.try_despawn(entity));
+            }
+            self.state_mut().registry.release(*id);
+        }
+    }
+
+    /// Bevy would despawn them with the entity, but which of the game's stay is the snapshot's say.
+    fn spare_linked(&mut self, entity: Entity) {
+        let (mut below, mut seen) = (links::linked(self.parts().0, entity), EntityHashSet::new());
+        while let Some((source, relationship)) = below.pop() {
+            let (world, state) = self.parts();
+            if let Some(id) = state.registry.handle(world, source) {
+                self.reshape(id, |source| _ = source.remove_by_id(relationship));
+            } else if seen.insert(source) {
+                below.extend(links::linked(world, source));
+            }
+        }
+    }
+
+    /// Gives the entity's handle if it had to be spawned anew.
+    fn put_back(&mut self, displaced: &Displaced<'_>, snapshot: &Capture) -> Option<EntityId> {
+        let world = self.parts().0;
+        let (mark, mut added, mut returned) = (Spawned(displaced.id.number), Vec::new(), None);
+        // One of the host's observers may have despawned it since.
+        let survivor = (displaced.survivor).filter(|it| world.get_entity(*it).is_ok());
+        let entity = survivor.unwrap_or_else(|| self.restructure(|it| it.spawn_empty().id()));
+        let id = mark.handle(entity);
+        let (world, state) = self.parts_mut();
+        if survivor.is_none() {
+            returned = Some(state.registry.readmit(id.number, entity));
+            added.push(state.registry.marker(mark));
+        }
+        state.note(world, id);
+        self.restructure_with(|world, state| {
+            state.rebuild(&mut world.entity_mut(entity), displaced, snapshot, added);
+        });
+        let (world, state) = self.parts_mut();
+        state.note(world, id);
+        returned
+    }
+}
+
+impl<P: Program> State<P> {
+    fn restore_resources(&mut self, world: &mut World, snapshot: &Capture) {
+        let globals = self.globals.iter().zip(&mut self.global_cells);
         for ((global, cell), copy) in globals.zip(&snapshot.resources) {
             match copy {
                 Some(copy) => copy.write(world, cell),
@@ -51,29 +147,8 @@ impl<P: Program> Context<'_, P> {
                 None => {}
             }
         }
-        state.indexes.see_tables(world);
-        state.indexes.discard_copies();
-
-        let is_own = snapshot.world == Some(world.id());
-        let in_place: Vec<_> = (snapshot.groups.iter())
-            .map(|group| {
-                if is_own {
-                    state.write_in_place(world, group)
-                } else {
-                    Vec::new()
-                }
-            })
-            .collect();
-        let restored = state.rearrange(world, snapshot, &in_place);
-        if !is_own {
-            // A save may come from a build that keeps fewer previous values.
-            self.catch_up_with_host();
-        }
-        restored
     }
-}
 
-impl<P: Program> State<P> {
     fn restore_counters(&mut self, snapshot: &Capture) {
         (self.seed, self.tick, self.registry.spawned) =
             (snapshot.seed, snapshot.tick, snapshot.spawned);
@@ -90,54 +165,54 @@ impl<P: Program> State<P> {
     }
 
     /// Writes the rows that still belong to the same entities, and gives them.
-    fn write_in_place(&self, world: &mut World, group: &Group) -> Vec<Range<usize>> {
-        let table = group.members.table;
-        let runs = same_runs(
-            &group.members.entities,
-            world.storages().tables[table].entities(),
-        );
+    fn write_in_place(&mut self, world: &mut World, group: &Group) -> Vec<Range<usize>> {
+        let table = &world.storages().tables[group.members.table];
+        // The indexes must hear of each pack that changes.
+        if self.packs().are_in(table) {
+            return Vec::new();
+        }
+        let runs = same_runs(&group.members.entities, table.entities());
         for (column, store) in &group.stores {
-            let column = &self.columns[*column];
             for rows in &runs {
-                store.write(rows.clone(), world, table, column.id);
-                if column.marks_changes {
-                    stores::mark(rows.clone(), world, table, column.id);
-                }
+                store.write(
+                    rows.clone(),
+                    world,
+                    group.members.table,
+                    self.columns[*column].id,
+                );
             }
+            self.mark_column(world, *column, self.everyone);
         }
         runs
     }
 
-    /// Despawns those that the snapshot lacks, and rebuilds those that were not written in place.
-    /// Its work grows only with the number of these.
-    fn rearrange(
-        &mut self,
-        world: &mut World,
-        snapshot: &Capture,
+    /// Finds those that were not written in place, and those that the snapshot lacks, each in spawn
+    /// order. Its work grows only with the number of these.
+    fn compare<'a>(
+        &self,
+        world: &World,
+        snapshot: &'a Capture,
         in_place: &[Vec<Range<usize>>],
-    ) -> Restored {
+    ) -> (Vec<Displaced<'a>>, Vec<EntityId>) {
         let is_own = snapshot.world == Some(world.id());
         let mut rest = Vec::new();
         for (group, runs) in snapshot.groups.iter().zip(in_place) {
             let members = &group.members;
             for row in rows_outside(runs, members.numbers.len()) {
-                let slot = members
-                    .entities
-                    .get(row)
-                    .map_or(u32::MAX, |entity| entity.index_u32());
                 let id = EntityId {
                     number: members.numbers[row],
-                    slot,
+                    slot: (members.entities.get(row)).map_or(u32::MAX, |it| it.index_u32()),
                 };
-                rest.push((
+                let survivor = self.registry.entity(world, id).filter(|_| is_own);
+                rest.push(Displaced {
                     id,
-                    self.registry.entity(world, id).filter(|_| is_own),
+                    survivor,
                     group,
                     row,
-                ));
+                });
             }
         }
-        rest.sort_unstable_by_key(|(id, ..)| *id);
+        rest.sort_unstable_by_key(|it| it.id);
 
         let mut went = Vec::new();
         for table in &self.indexes.get(self.everyone).tables {
@@ -149,70 +224,18 @@ impl<P: Program> State<P> {
             let (entities, marks) = (table.entities(), self.registry.marks(table));
             for row in rows_outside(group.map_or(&[], |group| &in_place[group]), entities.len()) {
                 let id = marks[row].handle(entities[row]);
-                let found = rest.binary_search_by_key(&id, |(id, ..)| *id);
-                if !found.is_ok_and(|found| rest[found].1.is_some()) {
+                let found = rest.binary_search_by_key(&id, |it| it.id);
+                if !found.is_ok_and(|found| rest[found].survivor.is_some()) {
                     went.push(id);
                 }
             }
         }
         went.sort_unstable();
-        for id in &went {
-            self.note(world, *id);
-            // One of the host's observers may have been first.
-            if let Some(entity) = self.registry.entity(world, *id) {
-                self.spare_descendants(world, entity);
-                world.despawn(entity);
-            }
-            self.registry.release(*id);
-        }
-
-        let mut returned = Vec::new();
-        for (id, survivor, group, row) in rest {
-            let entity = survivor.unwrap_or_else(|| match self.registry.guest {
-                None => world.spawn(Spawned(id.number)).id(),
-                Some(guest) => {
-                    let entity = world.spawn_empty().id();
-                    guest.claim(world, entity, Spawned(id.number));
-                    entity
-                }
-            });
-            if survivor.is_none() {
-                returned.push(self.registry.readmit(id.number, entity));
-            }
-            let id = Spawned(id.number).handle(entity);
-            self.note(world, id);
-            self.rebuild(world, entity, snapshot, group, row);
-            self.note(world, id);
-        }
-        self.indexes.see_tables(world);
-        Restored {
-            returned,
-            went,
-            left_out: Vec::new(),
-        }
-    }
-
-    /// Bevy would despawn them with the entity, but which of the game's stay is the snapshot's say.
-    fn spare_descendants(&mut self, world: &mut World, entity: Entity) {
-        let Some(children) = world.get::<Children>(entity) else {
-            return;
-        };
-        let mut below = children.to_vec();
-        while let Some(child) = below.pop() {
-            match self.registry.handle(world, child) {
-                Some(id) => {
-                    self.note(world, id);
-                    world.entity_mut(child).remove::<ChildOf>();
-                    self.note(world, id);
-                }
-                None => below.extend(world.get::<Children>(child).into_iter().flatten()),
-            }
-        }
+        (rest, went)
     }
 
     /// Tells the indexes that the entity has entered, or is about to leave, the table that it is in.
     fn note(&mut self, world: &World, id: EntityId) {
-        self.indexes.see_tables(world);
         if let Some(at) = self.registry.locate(world, id) {
             self.indexes.note(at.table_id, id);
         }
@@ -221,30 +244,27 @@ impl<P: Program> State<P> {
     /// Makes the game's components of an entity those of a row, and leaves the host's alone.
     fn rebuild(
         &self,
-        world: &mut World,
-        entity: Entity,
+        entity: &mut EntityWorldMut<'_>,
+        &Displaced { group, row, .. }: &Displaced<'_>,
         snapshot: &Capture,
-        group: &Group,
-        row: usize,
+        mut added: Vec<Part>,
     ) {
-        let Ok(mut entity) = world.get_entity_mut(entity) else {
-            return;
-        };
-        let mut stores = group.stores.iter().peekable();
-        for (position, column) in self.columns.iter().enumerate() {
-            if entity.is_despawned() {
-                return;
-            }
-            match stores.next_if(|(column, _)| *column == position) {
-                Some((_, store)) => store.give(row, &mut entity, column.id),
-                None if self.store(position).is_some()
-                    && entity.contains_id(column.id)
-                    && !self.is_outside(self.columns[position & !1].type_id, snapshot) =>
-                {
-                    entity.remove_by_id(column.id);
-                }
-                None => {}
-            }
+        let is_disabled = entity.contains_id(self.indexes.disabled);
+        if group.is_disabled && !is_disabled {
+            added.push(Part::in_table(self.indexes.disabled, Erased::new(Disabled)));
+        }
+        let mut values = group.values(row).peekable();
+        let assignments = (self.columns.iter().enumerate()).filter_map(|(position, column)| {
+            let value = values.next_if(|(column, ..)| *column == position);
+            let is_state = || {
+                self.store(position).is_some()
+                    && !self.is_outside(self.columns[position & !1].type_id, snapshot)
+            };
+            (value.is_some() || is_state()).then_some((column, value.map(|it| (it.1, it.2))))
+        });
+        parts::assign(entity, assignments, added);
+        if is_disabled && !group.is_disabled && !entity.is_despawned() {
+            entity.remove::<Disabled>();
         }
     }
 }

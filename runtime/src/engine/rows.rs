@@ -7,14 +7,15 @@
 
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
-use std::ops::Range;
 use std::ptr::NonNull;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
+use super::erased::Erased;
 use super::loans::{Loan, Use};
+use super::pack::{Pack, Packs};
 use super::state::State;
 use crate::program::{Global, Program, Stored};
 
@@ -76,44 +77,70 @@ pub struct Res<R>(PhantomData<R>);
 /// A resource that the turns write, one after another.
 pub struct ResMut<R>(PhantomData<R>);
 
-/// Marks what `R` writes in these rows as changed, where the host wants to know.
-///
-/// # Safety
-///
-/// The loans must have been taken, and nothing else may be using these rows.
-#[inline(always)]
-pub(super) unsafe fn mark_changes<P: Program, R: Row<P>>(
-    table: &Table,
-    rows: Range<usize>,
-    world: &World,
-    state: &State<P>,
-) {
-    R::loans(&mut |loan| {
-        if let Loan::Column(column, Use::Write) = loan
-            && let column = &state.columns[column]
-            && column.marks_changes
-            && let Some(ticks) = table.get_changed_ticks_slice_for(column.id)
-        {
-            let now = world.read_change_tick();
-            for tick in &ticks[rows.clone()] {
-                // SAFETY: The caller's promise.
-                unsafe { *tick.get() = now };
-            }
-        }
-    });
+/// The id of the column of `T`s, and the way to the packs if they hold it.
+pub struct Key<T>(ComponentId, Option<Packs>, PhantomData<fn() -> T>);
+
+/// Where one table's `T`s are.
+pub enum Values<T> {
+    InColumn(*mut T),
+    InPacks(ComponentId, *const Pack),
 }
 
-/// The id of the column of `T`s.
-pub struct Key<T>(ComponentId, PhantomData<fn() -> T>);
-
-impl<T> Key<T> {
+impl<T: 'static> Key<T> {
     #[inline(always)]
-    fn first_value(self, table: &Table) -> Option<*mut T> {
+    fn new<P: Program>(state: &State<P>) -> Self
+    where
+        T: Stored<P>,
+    {
+        let column = state.column::<T>();
+        let is_packed = T::MAY_BE_PACKED && column.is_packed;
+        Self(column.id, is_packed.then(|| state.packs()), PhantomData)
+    }
+
+    #[inline(always)]
+    fn values(self, table: &Table) -> Option<Values<T>> {
+        if let Some(packs) = self.1 {
+            return (packs.are_in(table))
+                .then(|| Values::InPacks(self.0, packs.of(table).as_ptr()));
+        }
         // SAFETY: A key is made from `State::column`, which checks that the id is that of `T`.
         let cells = unsafe { table.get_data_slice_for::<T>(self.0) }?;
-        Some(UnsafeCell::raw_get(cells.as_ptr()))
+        Some(Values::InColumn(UnsafeCell::raw_get(cells.as_ptr())))
     }
 }
+
+impl<T> Values<T> {
+    /// # Safety
+    ///
+    /// The row must be in the table, which has not changed since.
+    #[inline(always)]
+    unsafe fn address<P: Program>(self, row: usize) -> *mut T
+    where
+        T: Stored<P>,
+    {
+        // SAFETY: The caller's promise, and `Key::new` takes no other type for a packed one.
+        unsafe {
+            match self {
+                Self::InColumn(first) => first.add(row),
+                Self::InPacks(..) if !T::MAY_BE_PACKED => std::hint::unreachable_unchecked(),
+                Self::InPacks(id, packs) => {
+                    let value = (*packs.add(row)).get(id).and_then(Erased::address);
+                    value
+                        .expect("a turn borrows what its filter asks for")
+                        .as_ptr()
+                }
+            }
+        }
+    }
+}
+
+impl<T> Clone for Values<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Values<T> {}
 
 impl<T> Clone for Key<T> {
     fn clone(&self) -> Self {
@@ -127,7 +154,7 @@ impl<T> Copy for Key<T> {}
 unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
     type Item<'a> = &'a T;
     type Keys = Key<T>;
-    type Start = *mut T;
+    type Start = Values<T>;
 
     #[inline(always)]
     fn loans(visit: &mut impl FnMut(Loan)) {
@@ -136,18 +163,18 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
 
     #[inline(always)]
     fn keys(state: &State<P>) -> Key<T> {
-        Key(state.column::<T>().id, PhantomData)
+        Key::new(state)
     }
 
     #[inline(always)]
-    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<*mut T> {
-        key.first_value(table)
+    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<Values<T>> {
+        key.values(table)
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(start: *mut T, row: usize) -> &'a T {
+    unsafe fn item<'a>(start: Values<T>, row: usize) -> &'a T {
         // SAFETY: The caller's promise.
-        unsafe { &*start.add(row) }
+        unsafe { &*start.address::<P>(row) }
     }
 }
 
@@ -155,7 +182,7 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
 unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
     type Item<'a> = &'a mut T;
     type Keys = Key<T>;
-    type Start = *mut T;
+    type Start = Values<T>;
 
     #[inline(always)]
     fn loans(visit: &mut impl FnMut(Loan)) {
@@ -164,18 +191,18 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
 
     #[inline(always)]
     fn keys(state: &State<P>) -> Key<T> {
-        Key(state.column::<T>().id, PhantomData)
+        Key::new(state)
     }
 
     #[inline(always)]
-    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<*mut T> {
-        key.first_value(table)
+    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<Values<T>> {
+        key.values(table)
     }
 
     #[inline(always)]
-    unsafe fn item<'a>(start: *mut T, row: usize) -> &'a mut T {
+    unsafe fn item<'a>(start: Values<T>, row: usize) -> &'a mut T {
         // SAFETY: The caller's promise.
-        unsafe { &mut *start.add(row) }
+        unsafe { &mut *start.address::<P>(row) }
     }
 }
 

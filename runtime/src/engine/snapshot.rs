@@ -8,6 +8,7 @@ use bevy_ecs::storage::TableId;
 use bevy_ecs::world::{World, WorldId};
 
 use super::context::Context;
+use super::pack::Pack;
 use super::state::State;
 use super::stores::{Copied, Store};
 use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image};
@@ -33,11 +34,21 @@ pub(crate) struct Capture {
     pub(crate) codecs: Arc<Codecs>,
 }
 
-/// Entities that have the same components.
+/// Entities that have the same components, but for their packs.
 pub(super) struct Group {
     pub(super) members: Arc<Members>,
     /// By column, in order.
     pub(super) stores: Vec<(usize, Box<dyn Store>)>,
+    /// The same for what only some have, in their packs.
+    packed: Vec<Packed>,
+    pub(super) is_disabled: bool,
+}
+
+struct Packed {
+    column: usize,
+    /// The group's row for each of the store's, rising.
+    rows: Vec<usize>,
+    store: Box<dyn Store>,
 }
 
 /// Who was in a table, row by row. Snapshots share it for as long as that does not change.
@@ -157,7 +168,7 @@ impl<P: Program> Context<'_, P> {
     /// Gives nothing if a value does not fit the running program.
     pub(crate) fn snapshot_of(&self, image: &Image) -> Option<Capture> {
         let state = self.state();
-        let mut groups = BTreeMap::<Vec<usize>, (Vec<u64>, Vec<Box<dyn Store>>)>::new();
+        let mut groups = BTreeMap::<(Vec<usize>, bool), (Vec<u64>, Vec<Box<dyn Store>>)>::new();
         for entity in &image.entities {
             let values: Vec<_> = (entity.components.iter())
                 .flat_map(|it| {
@@ -168,14 +179,16 @@ impl<P: Program> Context<'_, P> {
                 })
                 .filter_map(|(column, value)| Some((column, state.store(column)?, value?)))
                 .collect();
-            let (numbers, stores) = groups
-                .entry(values.iter().map(|(column, ..)| *column).collect())
-                .or_insert_with(|| {
-                    (
-                        Vec::new(),
-                        values.iter().map(|(_, store, _)| store.fresh()).collect(),
-                    )
-                });
+            let columns = values.iter().map(|(column, ..)| *column).collect();
+            let (numbers, stores) =
+                groups
+                    .entry((columns, entity.is_disabled))
+                    .or_insert_with(|| {
+                        (
+                            Vec::new(),
+                            values.iter().map(|(_, store, _)| store.fresh()).collect(),
+                        )
+                    });
             numbers.push(entity.number);
             for (store, (.., value)) in stores.iter_mut().zip(values) {
                 store.push(value)?;
@@ -183,13 +196,15 @@ impl<P: Program> Context<'_, P> {
         }
         let groups = groups
             .into_iter()
-            .map(|(columns, (numbers, stores))| Group {
+            .map(|((columns, is_disabled), (numbers, stores))| Group {
                 members: Arc::new(Members {
                     table: TableId::empty(),
                     entities: Vec::new(),
                     numbers,
                 }),
                 stores: columns.into_iter().zip(stores).collect(),
+                packed: Vec::new(),
+                is_disabled,
             });
         let resources = state
             .globals
@@ -280,7 +295,31 @@ impl<P: Program> State<P> {
             store.read(world, table, column.id);
             stores.push((position, store));
         }
-        Group { members, stores }
+        let table = &world.storages().tables[table];
+        Group {
+            members,
+            stores,
+            packed: self.copy_packs(self.packs().of(table)),
+            is_disabled: table.has_column(self.indexes.disabled),
+        }
+    }
+
+    fn copy_packs(&self, packs: &[Pack]) -> Vec<Packed> {
+        if packs.is_empty() {
+            return Vec::new();
+        }
+        let columns = (self.columns.iter().enumerate()).filter(|(_, it)| it.is_packed);
+        let copies = columns.filter_map(|(column, it)| {
+            let mut store = self.store(column)?.fresh();
+            let mut copy = |row: &usize| packs[*row].get(it.id).and_then(|it| store.push_copy(it));
+            let rows = (0..packs.len()).filter(|row| copy(row).is_some()).collect();
+            Some(Packed {
+                column,
+                rows,
+                store,
+            })
+        });
+        copies.collect()
     }
 
     fn members_of(&mut self, world: &World, table: TableId) -> Arc<Members> {
@@ -312,9 +351,25 @@ pub(super) fn is_same(one: &[Entity], other: &[Entity]) -> bool {
 }
 
 impl Group {
+    /// Each column that a row has, in order, with the store and the row of its value.
+    pub(super) fn values(&self, row: usize) -> impl Iterator<Item = (usize, &dyn Store, usize)> {
+        let mut shared = (self
+            .stores
+            .iter()
+            .map(move |(it, store)| (*it, &**store, row)))
+        .peekable();
+        let packed = (self.packed.iter())
+            .filter_map(move |it| Some((it.column, &*it.store, it.rows.binary_search(&row).ok()?)));
+        let mut packed = packed.peekable();
+        std::iter::from_fn(move || {
+            let earlier = packed.next_if(|it| shared.peek().is_none_or(|other| it.0 < other.0));
+            earlier.or_else(|| shared.next())
+        })
+    }
+
     fn image(&self, row: usize) -> EntityImage {
         let mut components = Vec::<ComponentImage>::with_capacity(self.stores.len());
-        for (column, store) in &self.stores {
+        for (column, store, row) in self.values(row) {
             let (component, value) = (column / 2, store.value(row));
             match components.last_mut() {
                 Some(current) if current.component == component => current.previous = Some(value),
@@ -327,7 +382,7 @@ impl Group {
         }
         EntityImage {
             number: self.members.numbers[row],
-            is_disabled: false,
+            is_disabled: self.is_disabled,
             components,
         }
     }
@@ -342,6 +397,12 @@ impl Clone for Capture {
                 .iter()
                 .map(|(column, store)| (*column, store.duplicate()))
                 .collect(),
+            packed: Vec::from_iter(group.packed.iter().map(|it| Packed {
+                column: it.column,
+                rows: it.rows.clone(),
+                store: it.store.duplicate(),
+            })),
+            is_disabled: group.is_disabled,
         });
         Self {
             groups: groups.collect(),

@@ -13,11 +13,13 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Schema;
 
 use super::batch::Batch;
+use super::catch_up::Hooks;
 use super::changes::Change;
 use super::context::Context;
 use super::description::{Description, Filter, Settings, Unit};
 use super::indexes::{Index, Indexes};
 use super::loans::Borrowers;
+use super::notices::Notices;
 use super::nursery::Nursery;
 use super::outbox::Outbox;
 use super::pace::Pace;
@@ -51,8 +53,8 @@ pub struct State<P: Program> {
     pub(crate) inbox: Vec<(P::Event, Option<EntityId>)>,
     /// The events delivered since the host last took them.
     pub(crate) delivered: Vec<Raised<P::Event>>,
-    /// Whether the host has asked for every column to mark changes.
-    pub(super) marks_changes: bool,
+    /// The host has seen the world. Until then all in it counts as changed, and passes mark nothing.
+    pub(crate) is_watched: bool,
     pub(crate) pace: Pace,
     /// This tick times its passes, for the pace or for the profiler.
     pub(super) is_timed: bool,
@@ -61,6 +63,9 @@ pub struct State<P: Program> {
     pub(crate) host_had_world: bool,
     /// The host's observers or hooks have run in this tick, and may have changed anything.
     pub(super) is_disturbed: bool,
+    /// The same, since a live game last copied its values out.
+    pub(super) was_disturbed: bool,
+    pub(super) hooks: Hooks,
     /// The world is an app's, which does its upkeep and takes the events.
     pub(crate) is_embedded: bool,
     /// The tick has run before, so it prints nothing.
@@ -108,8 +113,10 @@ pub struct State<P: Program> {
 pub(super) struct Column {
     pub(super) id: ComponentId,
     pub(super) type_id: TypeId,
-    /// Whether passes mark the rows that they borrow as changed, for bevy's change detection.
-    pub(super) marks_changes: bool,
+    /// Its values are in their entities' packs, and its id is in no table.
+    pub(super) is_packed: bool,
+    /// Gives bevy's own id for a packed column that has a Rust type.
+    pub(super) register: Option<fn(&mut World) -> ComponentId>,
     /// The filters whose indexes hold copies of its values, and must hear of writes.
     pub(super) copied_for: Vec<Filter>,
     pub(super) borrowers: Borrowers,
@@ -176,15 +183,17 @@ impl<P: Program> State<P> {
             alpha: 0.0,
             controls: Controls::new(Table::default()),
             faults: Faults::default(),
-            registry: Registry::new(world, guest),
+            registry: Registry::new(world, guest, P::MAY_CLEAN_UP),
             inbox: Vec::new(),
             delivered: Vec::new(),
-            marks_changes: false,
+            is_watched: false,
             pace: Pace::default(),
             is_timed: false,
             profiler: None,
             host_had_world: true,
             is_disturbed: false,
+            was_disturbed: false,
+            hooks: Hooks::default(),
             is_embedded: false,
             is_repeating: false,
             trace: Log::default(),
@@ -207,7 +216,7 @@ impl<P: Program> State<P> {
             has_cached_globals: AtomicBool::new(false),
             units: Vec::new(),
             counted_units: Vec::new(),
-            indexes: Indexes::default(),
+            indexes: Indexes::new(world),
             queue: Queue::default(),
             changes: Vec::new(),
             nursery: Nursery::default(),
@@ -219,6 +228,8 @@ impl<P: Program> State<P> {
             state: &mut state,
         });
         state.everyone = state.indexes.add(Index::new(state.registry.column)).0;
+        state.indexes.follow(&state.columns, &[]);
+        Notices::cover(world, &state.columns);
         state.host_unit = state.add_unit(Text::literal("the host"), "", 0);
         let actions = state.controls.actions(0).iter();
         state.outline = Arc::new(Outline {
@@ -247,13 +258,6 @@ impl<P: Program> State<P> {
         Arc::make_mut(&mut self.codecs).choose_state(TypeId::of::<R>());
         for global in (self.globals.iter_mut()).filter(|it| it.type_id == TypeId::of::<R>()) {
             (global.copier).get_or_insert_with(|| Arc::new(Conversion::<R>::host()));
-        }
-    }
-
-    pub(crate) fn mark_all_changes(&mut self) {
-        self.marks_changes = true;
-        for column in &mut self.columns {
-            column.marks_changes = true;
         }
     }
 
@@ -302,7 +306,8 @@ impl Column {
         Self {
             id: ComponentId::new(0),
             type_id: TypeId::of::<Unused>(),
-            marks_changes: false,
+            is_packed: false,
+            register: None,
             copied_for: Vec::new(),
             borrowers: Borrowers::default(),
             store: None,

@@ -19,7 +19,7 @@ use gamelang_builtins::Cause;
 
 use super::context::Context;
 use super::loans::Use;
-use super::registry::Registry;
+use super::pack::Packs;
 use super::state::{Column, GlobalEntry, State};
 use crate::EntityId;
 use crate::fault::Require;
@@ -30,8 +30,14 @@ impl<P: Program> Context<'_, P> {
     pub fn has<T: Stored<P>>(&self, entity: EntityId) -> bool {
         let (world, state) = self.parts();
         let id = state.column::<T>().id;
-        (state.registry.locate(world, entity))
-            .is_some_and(|at| world.storages().tables[at.table_id].has_column(id))
+        state.registry.locate(world, entity).is_some_and(|at| {
+            let table = &world.storages().tables[at.table_id];
+            table.has_column(id)
+                || state
+                    .packs()
+                    .find(table, at.table_row.index(), id)
+                    .is_some()
+        })
     }
 
     #[inline]
@@ -97,26 +103,36 @@ impl<P: Program> Context<'_, P> {
     /// resource, by way of the host's observers.
     #[inline]
     pub(crate) fn restructure<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
-        self.restructure_with_registry(|world, _| change(world))
+        self.restructure_with(|world, _| change(world))
     }
 
+    /// A hook, an observer or a command can put another world in this one's place, where the game's
+    /// ids mean other types. So once `change` may have run one, it checks before it uses any.
     #[inline]
-    pub(super) fn restructure_with_registry<T>(
+    pub(super) fn restructure_with<T>(
         &mut self,
-        change: impl FnOnce(&mut World, &mut Registry) -> T,
+        change: impl FnOnce(&mut World, &mut State<P>) -> T,
     ) -> T {
         let (world, state) = self.parts_mut();
         state.forget_globals();
         let change_tick = world.change_tick();
-        let result = change(world, &mut state.registry);
-        // Only a system moves it on, and so here an observer.
-        state.is_disturbed |= world.change_tick() != change_tick;
-        state.indexes.see_tables(world);
+        let result = change(world, state);
+        state.assert_own(world);
+        state.see_archetypes(world);
+        // Only a system moves the tick on, and so here an observer.
+        if state.hooks.may_run || world.change_tick() != change_tick {
+            (state.is_disturbed, state.was_disturbed) = (true, true);
+        }
         result
     }
 }
 
 impl<P: Program> State<P> {
+    #[inline]
+    pub(super) fn packs(&self) -> Packs {
+        self.indexes.packs
+    }
+
     #[inline]
     pub(crate) fn find<'w, T: Stored<P>>(
         &self,
@@ -134,16 +150,14 @@ impl<P: Program> State<P> {
     ) -> Option<&'w T> {
         let column = self.column::<T>();
         column.borrowers.allow(Use::Read);
-        let table = &world.storages().tables[at.table_id];
+        let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
         // SAFETY: The column holds `T`s. Nothing writes it: the world is borrowed, and the column
         // is not lent to be written.
         unsafe {
-            Some(
-                &*(table
-                    .get_data_slice_for(column.id)?
-                    .get(at.table_row.index())?)
-                .get(),
-            )
+            match table.get_data_slice_for::<T>(column.id) {
+                Some(values) => Some(&*values.get(row)?.get()),
+                None => self.packs().find(table, row, column.id)?.get(),
+            }
         }
     }
 
@@ -157,7 +171,12 @@ impl<P: Program> State<P> {
         let (column, now) = (self.column::<T>(), world.change_tick());
         column.borrowers.allow(Use::Write);
         let at = self.registry.locate(world, entity)?;
-        let values = world.storages().tables[at.table_id].get_column(column.id)?;
+        let table = &world.storages().tables[at.table_id];
+        let Some(values) = table.get_column(column.id) else {
+            let packed = self.packs().find(table, at.table_row.index(), column.id)?;
+            // SAFETY: `address` checks the type, the column is not lent, and the world is ours alone.
+            return Some(unsafe { packed.address()?.as_mut() });
+        };
         // SAFETY: The column holds `T`s and is not lent, the row is the entity's, and the world is
         // ours alone.
         unsafe {

@@ -15,6 +15,8 @@ use bevy_ecs::resource::Resource;
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::{EntityRef, EntityWorldMut, World};
 
+use super::erased::Erased;
+use super::parts;
 use crate::data::{Data, HostValue, Value};
 
 /// Values of one component, a row for each entity.
@@ -26,8 +28,15 @@ pub(crate) trait Store: Send + Sync {
     fn read(&mut self, world: &mut World, table: TableId, id: ComponentId);
     /// Puts these rows back where they were read.
     fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId);
-    /// Gives one row's value to an entity, wherever that is now.
-    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>, id: ComponentId);
+    /// Writes a row's value over the entity's own, and tells whether it could.
+    fn overwrite(&self, _row: usize, _entity: &mut EntityWorldMut<'_>) -> bool {
+        false
+    }
+    fn copy_row(&self, row: usize) -> Erased;
+    /// A copy of what the entity has in its table.
+    fn copy_of(&self, entity: EntityRef<'_>, id: ComponentId) -> Option<Erased>;
+    /// Gives nothing for a value of another type.
+    fn push_copy(&mut self, value: &Erased) -> Option<()>;
     fn value(&self, row: usize) -> Value;
     /// What an entity has now, if the component has a Rust type.
     fn value_of(&self, _entity: EntityRef<'_>) -> Option<Value> {
@@ -120,13 +129,24 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
         column(world, table, id)[rows.clone()].clone_from_slice(&self.values[rows]);
     }
 
-    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>, _: ComponentId) {
-        match entity.get_mut::<T>() {
-            Some(mut value) => value.clone_from(&self.values[row]),
-            None => {
-                entity.insert(self.values[row].clone());
-            }
-        }
+    fn overwrite(&self, row: usize, entity: &mut EntityWorldMut<'_>) -> bool {
+        let value = entity.get_mut::<T>();
+        value
+            .map(|mut it| T::clone_from(&mut it, &self.values[row]))
+            .is_some()
+    }
+
+    fn copy_row(&self, row: usize) -> Erased {
+        Erased::new(self.values[row].clone())
+    }
+
+    fn copy_of(&self, entity: EntityRef<'_>, _: ComponentId) -> Option<Erased> {
+        entity.get::<T>().cloned().map(Erased::new)
+    }
+
+    fn push_copy(&mut self, value: &Erased) -> Option<()> {
+        self.values.push(value.get::<T>()?.clone());
+        Some(())
     }
 
     fn value(&self, row: usize) -> Value {
@@ -134,7 +154,7 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
     }
 
     fn value_of(&self, entity: EntityRef<'_>) -> Option<Value> {
-        entity.get().map(self.conversion.to)
+        parts::get(entity).map(self.conversion.to)
     }
 
     fn push(&mut self, value: &Value) -> Option<()> {
@@ -163,18 +183,6 @@ impl<R: Resource<Mutability = Mutable> + Clone> Copied for (R, Conversion<R>) {
 
     fn value(&self) -> Value {
         (self.1.to)(&self.0)
-    }
-}
-
-/// Marks the rows as changed, for bevy's change detection.
-pub(super) fn mark(rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
-    let now = world.change_tick();
-    for tick in &world.storages().tables[table]
-        .get_changed_ticks_slice_for(id)
-        .unwrap_or_default()[rows]
-    {
-        // SAFETY: The world is ours alone.
-        unsafe { *tick.get() = now };
     }
 }
 

@@ -2,9 +2,8 @@
 
 use bevy_ecs::world::World;
 
-use super::context::{Access, Context};
+use super::context::Context;
 use super::queue::Job;
-use super::state::State;
 use crate::program::Program;
 
 impl<P: Program> Context<'_, P> {
@@ -39,8 +38,9 @@ impl<P: Program> Context<'_, P> {
     pub(crate) fn keep_world_up(&mut self) {
         let (world, state) = self.parts_mut();
         state.registry.released = 0;
-        // It moves the change tick on, which `restructure` would take for an observer's work.
-        world.clear_trackers();
+        // It moves the change tick on, which `restructure` would take for an observer's work. The
+        // scope keeps the changes that the host has yet to see.
+        world.last_change_tick_scope(world.last_change_tick(), World::clear_trackers);
         self.restructure(World::check_change_ticks);
     }
 
@@ -62,46 +62,6 @@ impl<P: Program> Context<'_, P> {
                 self.raise(event);
             }
         }
-    }
-
-    /// The host may have despawned entities, and added or removed components and resources.
-    #[cold]
-    pub(crate) fn catch_up_with_host(&mut self) {
-        let (world, state) = self.parts_mut();
-        state.assert_own(world);
-        state.host_had_world = false;
-        state.forget_globals();
-        for restore in state.globals.iter().filter_map(|global| global.restore) {
-            restore(world);
-        }
-        state.indexes.verify(world, &state.registry);
-        let population = state.count_stored(world);
-        if std::mem::replace(&mut state.registry.population, population) != population {
-            state.registry.forget_despawned(world);
-        }
-        for index in 0..state.buffered.len() {
-            let buffered = &self.state().buffered[index];
-            (buffered.mend)(self, buffered.column, buffered.lacking, buffered.orphaned);
-        }
-        self.state_mut().is_disturbed = false;
-    }
-
-    /// That takes a look at each entity, so it waits for the queue's end unless some have vanished.
-    #[cold]
-    pub(super) fn catch_up_with_observers(&mut self) {
-        if let Access::Whole { world, state } = &self.access
-            && (!state.queue.is_held || state.count_stored(world) != state.registry.population)
-        {
-            self.catch_up_with_host();
-        }
-    }
-}
-
-impl<P: Program> State<P> {
-    /// How many of the game's entities the world holds, the dead among them.
-    pub(super) fn count_stored(&self, world: &World) -> usize {
-        let tables = self.indexes.get(self.everyone).rows(world);
-        tables.map(<[_]>::len).sum()
     }
 }
 

@@ -97,11 +97,11 @@ impl<P: Program> Context<'_, P> {
     ) {
         self.begin_run(unit);
         let (world, state) = self.parts();
-        if state
-            .registry
-            .locate(world, entity)
-            .is_some_and(|at| state.indexes.passes(filter, at.table_id))
-        {
+        if state.registry.locate(world, entity).is_some_and(|at| {
+            state
+                .indexes
+                .reaches(filter, (world, &state.registry), (entity, at))
+        }) {
             self.take_turn(entity, |game| turn(entity, game));
             self.end_run();
         }

@@ -7,8 +7,10 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
 use super::context::Context;
-use super::state::State;
-use super::stores::{Copier, Store};
+use super::notices::Notices;
+use super::state::{Column, State};
+use super::stores::Copier;
+use super::{pack, parts};
 use crate::EntityId;
 use crate::data::Value;
 use crate::program::Program;
@@ -16,22 +18,22 @@ use crate::program::Program;
 /// Reads and writes a program's own components and resources, by their numbers. Externs are none
 /// of these.
 pub struct Typed {
-    columns: Vec<Option<(ComponentId, Box<dyn Store>)>>,
+    /// Those of externs have no store.
+    columns: Vec<Column>,
     globals: Vec<Option<(ComponentId, Arc<dyn Copier>)>>,
 }
 
 impl Typed {
     pub fn of<P: Program>(world: &mut World) -> Self {
-        let state = State::<P>::new(world, 0, None);
+        let mut state = State::<P>::new(world, 0, None);
         // An extern's previous values go with it.
-        let is_own =
-            |position: usize| !state.codecs.is_extern(state.columns[position & !1].type_id);
-        let column = |position: usize| {
-            let store = state.store(position).filter(|_| is_own(position))?;
-            Some((state.columns[position].id, store.fresh()))
-        };
+        for pair in state.columns.chunks_mut(2) {
+            if state.codecs.is_extern(pair[0].type_id) {
+                pair.iter_mut().for_each(|column| column.store = None);
+            }
+        }
         Self {
-            columns: (0..state.columns.len()).map(column).collect(),
+            columns: std::mem::take(&mut state.columns),
             globals: (state.globals.iter())
                 .map(|global| {
                     Some((
@@ -44,7 +46,7 @@ impl Typed {
     }
 
     pub fn columns(&self) -> impl Iterator<Item = usize> {
-        (0..self.columns.len()).filter(|column| self.columns[*column].is_some())
+        (0..self.columns.len()).filter(|column| self.columns[*column].store.is_some())
     }
 
     pub fn resources(&self) -> impl Iterator<Item = usize> {
@@ -58,29 +60,34 @@ impl Typed {
         column: usize,
     ) -> Option<Value> {
         let entity = game.parts().0.get_entity(game.bevy_entity(entity)?).ok()?;
-        self.columns[column].as_ref()?.1.value_of(entity)
+        self.columns[column].store.as_ref()?.value_of(entity)
     }
 
-    /// Without a value, it removes the component.
+    /// Writes columns all at once, and removes those without a value.
     pub fn write<P: Program>(
         &self,
         game: &mut Context<'_, P>,
         entity: EntityId,
-        column: usize,
-        value: Option<&Value>,
+        values: &[(usize, Option<Value>)],
     ) {
-        let Some((id, empty)) = &self.columns[column] else {
-            return;
-        };
-        let mut store = empty.fresh();
-        let is_there = value.and_then(|value| store.push(value)).is_some();
-        game.reshape(entity, |entity| {
-            if is_there {
-                store.give(0, entity, *id);
-            } else if entity.contains_id(*id) {
-                entity.remove_by_id(*id);
-            }
+        let stores = values.iter().filter_map(|(column, value)| {
+            let column = &self.columns[*column];
+            let mut store = column.store.as_ref()?.fresh();
+            let is_there = value.as_ref().and_then(|it| store.push(it)).is_some();
+            Some((column, is_there.then_some(store)))
         });
+        let stores = Vec::from_iter(stores);
+        let assignments = (stores.iter()).map(|(column, it)| (*column, it.as_deref().zip(Some(0))));
+        game.reshape(entity, |it| parts::assign(it, assignments, Vec::new()));
+    }
+
+    /// Moves the packed components that the host has asked for to bevy's tables.
+    pub fn unpack_wanted<P: Program>(&mut self, game: &mut Context<'_, P>) {
+        let moves = pack::assign_tables(&mut self.columns, game.parts_mut().0);
+        if !moves.is_empty() {
+            Notices::cover(game.parts_mut().0, &self.columns);
+            game.unpack(&moves);
+        }
     }
 
     pub fn read_resource<P: Program>(

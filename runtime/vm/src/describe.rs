@@ -18,7 +18,7 @@ impl Script {
         for component in 0..module.components.len() {
             match self.hosted_column(2 * component) {
                 Some(column) => (column.describe)(program, component),
-                None => program.cell_component(component),
+                None => program.cell_component(component, module.components[component].is_packed),
             }
         }
         for resource in 0..module.resources.len() {

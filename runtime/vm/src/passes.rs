@@ -33,6 +33,7 @@ impl Program for Vm {
     type Event = Event;
     type Backend = Direct;
     const MAY_RENDER: bool = true;
+    const MAY_CLEAN_UP: bool = true;
 
     fn describe(program: &mut Description<'_, Self>) {
         Script::in_code(program.code()).describe(program);

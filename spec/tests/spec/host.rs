@@ -136,7 +136,7 @@ fn the_game_notices_what_the_host_does_to_the_world() {
     game.despawn(game.handle(third).unwrap());
     assert_eq!(
         (game.resource::<Tally>().cleaned, game.fault_count()),
-        (1, 0)
+        (2, 0)
     );
 }
 
@@ -157,9 +157,8 @@ fn changing_a_missing_resource_names_it() {
 }
 
 #[test]
-fn column_loops_mark_changes_when_asked() {
+fn column_loops_mark_changes() {
     let mut game = Arena::new(0);
-    game.track_changes();
     ball(&mut game, 1);
     let mut moved = game.query_filtered::<(), Changed<Position>>();
     let mut pushed = game.query_filtered::<(), Changed<Velocity>>();

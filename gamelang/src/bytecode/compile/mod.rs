@@ -114,8 +114,8 @@ impl Compiler<'_> {
 
         self.module.components = program
             .components
-            .values()
-            .map(|it| self.component(it))
+            .iter()
+            .map(|(id, it)| self.component(id, it))
             .collect();
         self.module.resources = program
             .resources
@@ -185,11 +185,12 @@ impl Compiler<'_> {
         }
     }
 
-    fn component(&self, component: &core::Component) -> Component {
+    fn component(&self, id: core::ComponentId, component: &core::Component) -> Component {
         let unit = component.machine.map(|id| self.program.machines[id].kind);
         Component {
             name: component.header.name.clone(),
             keeps_previous: component.keeps_previous,
+            is_packed: self.facts.packed.contains(&id),
             start: match (unit, component.start) {
                 (Some(MachineKind::Component(_, unit)), Some(start)) => {
                     Some((self.units[&unit], function(start)))

@@ -13,11 +13,13 @@ use bevy_ecs::component::ComponentId;
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::World;
 
-use super::{Cell, store};
+use super::Cell;
 use crate::EntityId;
 use crate::data::Value;
 use crate::engine::context::Context;
 use crate::engine::description::Filter;
+use crate::engine::erased::Erased;
+use crate::engine::parts::{self, Part};
 use crate::engine::state::State;
 use crate::program::{Code, Program};
 
@@ -63,8 +65,12 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub(super) fn cell_address(&self, seat: Seat, column: usize) -> Option<NonNull<Value>> {
         let (world, state) = self.parts();
-        let cell = state.cells(world, seat.table, column)?.get(seat.row)?;
-        NonNull::new(cell.get().cast())
+        if let Some(cells) = state.cells(world, seat.table, column) {
+            return NonNull::new(cells.get(seat.row)?.get().cast());
+        }
+        let table = world.storages().tables.get(seat.table)?;
+        let packed = (state.packs()).find(table, seat.row, state.cell_id(column)?)?;
+        packed.address::<Cell>().map(NonNull::cast)
     }
 
     /// Comes before each write to a cell, and moves none. It panics inside a column loop.
@@ -92,30 +98,20 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         components: impl Iterator<Item = (usize, Value)>,
     ) -> Result<EntityId, EntityId> {
-        let cells = self.state().bundle(components);
-        self.admit(|world, mark| {
-            let mut entity = world.spawn(mark);
-            // One of the host's observers may have despawned it.
-            if !entity.is_despawned() {
-                store::insert(&mut entity, cells);
-            }
-            entity.id()
-        })
+        self.spawn_parts(self.state().bundle(components))
     }
 
     /// Tells whether the entity was alive.
     pub fn add_cell_now(&mut self, component: usize, value: Value, entity: EntityId) -> bool {
         let cells = self.state().bundle([(component, value)].into_iter());
-        self.reshape(entity, |entity| store::insert(entity, cells))
+        self.reshape(entity, |entity| parts::insert(entity, cells))
     }
 
     /// Removes any kind of component, with its previous value.
     pub fn remove_numbered_now(&mut self, component: usize, entity: EntityId) {
         let columns = self.state().columns.iter().skip(2 * component).take(2);
         let ids: Vec<_> = (columns.filter(|it| it.is_used()).map(|it| it.id)).collect();
-        self.reshape(entity, |entity| {
-            entity.remove_by_ids(&ids);
-        });
+        self.reshape(entity, |entity| parts::remove(entity, ids));
     }
 
     /// Takes every cell off every entity.
@@ -123,13 +119,22 @@ impl<P: Program> Context<'_, P> {
         let state = self.state();
         let ids = Vec::from_iter((0..state.columns.len()).filter_map(|it| state.cell_id(it)));
         for &entity in self.everyone().iter() {
-            self.reshape(entity, |entity| {
-                entity.remove_by_ids(&ids);
-            });
+            self.reshape(entity, |entity| parts::remove(entity, ids.clone()));
         }
     }
 
     pub(super) fn copy_previous_cells(&mut self, column: usize, paired: Filter) {
+        if self.state().columns[column].is_packed {
+            for &entity in self.query(paired).iter() {
+                if let Some(seat) = self.seat(entity)
+                    && let Some(current) = self.cell(seat, column).cloned()
+                    && let Some(previous) = self.cell_mut(seat, column + 1)
+                {
+                    *previous = current;
+                }
+            }
+            return;
+        }
         let (world, state) = self.parts_mut();
         for &table in &state.indexes.get(paired).tables {
             let [current, previous] =
@@ -147,9 +152,10 @@ impl<P: Program> Context<'_, P> {
             let (world, state) = self.parts();
             for &entity in state.indexes.ordered(filter, world, &state.registry).iter() {
                 let value = (self.seat(entity)).and_then(|seat| self.cell(seat, column).cloned());
-                self.reshape(entity, |entity| match value {
-                    Some(value) => store::insert(entity, vec![(previous, value)]),
-                    None => drop(entity.remove_by_id(previous)),
+                let part = value.and_then(|value| self.state().cell_part(column + 1, || value));
+                self.reshape(entity, |entity| match part {
+                    Some(part) => parts::insert(entity, vec![part]),
+                    None => parts::remove(entity, vec![previous]),
                 });
             }
         }
@@ -175,15 +181,17 @@ impl<P: Program> State<P> {
         (column.type_id == TypeId::of::<Cell>()).then_some(column.id)
     }
 
+    fn cell_part(&self, column: usize, value: impl FnOnce() -> Value) -> Option<Part> {
+        self.cell_id(column)?;
+        Some(Part::of(&self.columns[column], Erased::new(Cell(value()))))
+    }
+
     /// The cells for these components, with first previous values for those that keep them.
-    fn bundle(
-        &self,
-        components: impl Iterator<Item = (usize, Value)>,
-    ) -> Vec<(ComponentId, Value)> {
+    fn bundle(&self, components: impl Iterator<Item = (usize, Value)>) -> Vec<Part> {
         let mut cells = Vec::new();
         for (component, value) in components {
-            cells.extend((self.cell_id(2 * component + 1)).map(|id| (id, value.clone())));
-            cells.extend(self.cell_id(2 * component).map(|id| (id, value)));
+            cells.extend(self.cell_part(2 * component + 1, || value.clone()));
+            cells.extend(self.cell_part(2 * component, || value));
         }
         cells
     }

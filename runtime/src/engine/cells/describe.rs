@@ -26,13 +26,14 @@ impl<P: Program> Description<'_, P> {
         self.state.schema = schema;
     }
 
-    pub fn cell_component(&mut self, component: usize) {
-        self.cell_column(2 * component);
+    pub fn cell_component(&mut self, component: usize, is_packed: bool) {
+        self.cell_column(2 * component, is_packed);
     }
 
     /// It comes after all of the filters.
     pub fn cell_previous(&mut self, component: usize) {
-        self.cell_column(2 * component + 1);
+        let is_packed = self.state.columns[2 * component].is_packed;
+        self.cell_column(2 * component + 1, is_packed);
         self.pair(
             2 * component,
             |game, column, paired| game.copy_previous_cells(column, paired),
@@ -49,17 +50,18 @@ impl<P: Program> Description<'_, P> {
 
     pub fn numbered_filter(&mut self, all: &[usize], none: &[usize], any: &[Vec<usize>]) {
         let id = |component: &usize| self.state.columns[2 * component].id;
-        let mut index = Index::new(self.state.registry.column);
+        let mut index = Index::of_program(self.state.registry.column);
         index.all.extend(all.iter().map(id));
         index.none.extend(none.iter().map(id));
         (index.any).extend(any.iter().map(|group| group.iter().map(id).collect()));
         self.state.indexes.add(index);
     }
 
-    fn cell_column(&mut self, position: usize) {
+    fn cell_column(&mut self, position: usize, is_packed: bool) {
         let column = Column {
             id: Pool::id(position, self.world),
             type_id: TypeId::of::<Cell>(),
+            is_packed,
             store: Some(Box::new(CellRows::default())),
             ..Column::unused()
         };

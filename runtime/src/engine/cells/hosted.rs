@@ -10,6 +10,7 @@ use crate::EntityId;
 use crate::data::HostValue;
 use crate::engine::context::Context;
 use crate::engine::description::{Description, Filter};
+use crate::engine::parts;
 use crate::engine::state::GlobalEntry;
 use crate::engine::stores::{Conversion, column};
 use crate::previous::{KeepsPrevious, Previous};
@@ -54,7 +55,7 @@ impl<T: Component> DerefMut for Unforeseen<T> {
 
 impl<P: Program> Description<'_, P> {
     pub fn hosted_component<T: Component>(&mut self, component: usize) {
-        self.typed_column::<T>(2 * component).marks_changes = true;
+        self.typed_column::<T>(2 * component);
     }
 
     /// It comes after all of the filters.
@@ -80,8 +81,7 @@ impl<P: Program> Description<'_, P> {
 impl<P: Program> Context<'_, P> {
     pub fn hosted<T: Component>(&self, entity: EntityId) -> Option<&T> {
         let (world, state) = self.parts();
-        state.registry.locate(world, entity)?;
-        world.get(state.registry.entity(world, entity)?)
+        parts::get(world.entity(state.registry.entity(world, entity)?))
     }
 
     /// Marks it as changed.
@@ -90,12 +90,8 @@ impl<P: Program> Context<'_, P> {
         entity: EntityId,
     ) -> Option<&mut T> {
         let (world, state) = self.parts_mut();
-        state.registry.locate(world, entity)?;
-        Some(
-            world
-                .get_mut::<T>(state.registry.entity(world, entity)?)?
-                .into_inner(),
-        )
+        let entity = state.registry.entity(world, entity)?;
+        parts::get_mut(world.entity_mut(entity))
     }
 
     pub fn hosted_global<R: Resource>(&self) -> Option<&R> {
@@ -119,6 +115,7 @@ impl<P: Program> Context<'_, P> {
             let earlier = column::<E>(world, table, previous).iter_mut();
             earlier.zip(values).for_each(|(it, value)| **it = value);
         }
+        state.mark_column(world, position + 1, paired);
     }
 
     fn mend_earlier<E: Earlier>(&mut self, lacking: Filter, orphaned: Filter) {

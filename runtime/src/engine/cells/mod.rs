@@ -18,7 +18,7 @@ pub use self::hosted::{Earlier, Unforeseen};
 pub use self::seated::Seated;
 use crate::data::Value;
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 #[repr(transparent)]
 struct Cell(Value);
 

@@ -1,45 +1,21 @@
-//! Putting cells on entities, and copying them for snapshots.
+//! Copying cells for snapshots.
 
 #![expect(
     unsafe_code,
-    reason = "bevy has no safe way to insert a component by its id"
+    reason = "bevy has no safe way to read a component by its id"
 )]
 
-use std::mem::ManuallyDrop;
 use std::ops::Range;
-use std::ptr::NonNull;
 use std::sync::Arc;
 
 use bevy_ecs::component::ComponentId;
-use bevy_ecs::ptr::OwningPtr;
 use bevy_ecs::storage::TableId;
-use bevy_ecs::world::{EntityWorldMut, World};
+use bevy_ecs::world::{EntityRef, World};
 
 use super::Cell;
 use crate::data::Value;
+use crate::engine::erased::Erased;
 use crate::engine::stores::{Copied, Copier, Store, column};
-
-/// No id may be there twice.
-pub(super) fn insert(entity: &mut EntityWorldMut<'_>, cells: Vec<(ComponentId, Value)>) {
-    let (ids, mut cells): (Vec<_>, Vec<_>) = (cells.into_iter())
-        .map(|(id, value)| (id, ManuallyDrop::new(Cell(value))))
-        .unzip();
-    let components = entity.world().components();
-    let holds_cells = |id: &ComponentId| {
-        components.get_info(*id).and_then(|info| info.type_id())
-            == Some(std::any::TypeId::of::<Cell>())
-    };
-    assert!(
-        ids.iter().all(holds_cells),
-        "a cell goes in a cell's column"
-    );
-    // SAFETY: Each id is of a `Cell` in this world. Each pointer is to a `Cell` that outlives the
-    // call, which moves it out, and that nothing else drops.
-    unsafe {
-        let pointers = (cells.iter_mut()).map(|cell| OwningPtr::new(NonNull::from(cell).cast()));
-        entity.insert_by_ids(&ids, pointers);
-    }
-}
 
 #[derive(Clone, Default)]
 pub(super) struct CellRows {
@@ -66,8 +42,18 @@ impl Store for CellRows {
         (cells.zip(&self.values[rows])).for_each(|(cell, value)| cell.0 = value.clone());
     }
 
-    fn give(&self, row: usize, entity: &mut EntityWorldMut<'_>, id: ComponentId) {
-        insert(entity, vec![(id, self.values[row].clone())]);
+    fn copy_row(&self, row: usize) -> Erased {
+        Erased::new(Cell(self.values[row].clone()))
+    }
+
+    fn copy_of(&self, entity: EntityRef<'_>, id: ComponentId) -> Option<Erased> {
+        // SAFETY: `Notices` keeps each store under the id of its own column, in that id's world.
+        let cell = unsafe { entity.get_by_id(id).ok()?.deref::<Cell>() };
+        Some(Erased::new(cell.clone()))
+    }
+
+    fn push_copy(&mut self, value: &Erased) -> Option<()> {
+        self.push(&value.get::<Cell>()?.0)
     }
 
     fn value(&self, row: usize) -> Value {

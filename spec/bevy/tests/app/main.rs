@@ -27,16 +27,22 @@ mod native {
     gamelang_runtime::include_program!(pub mod yard);
     gamelang_runtime::include_program!(pub mod annex);
     gamelang_runtime::include_program!(pub mod porch);
+    gamelang_runtime::include_program!(pub mod ward);
 
     mod changes;
+    mod commands;
     mod entities;
     mod events;
     pub mod harness;
     mod input;
+    mod lifetimes;
     mod snapshots;
+    mod statuses;
     mod time;
     mod trace;
+    mod tracking;
     mod two_programs;
+    mod wards;
 }
 
 #[path = "both"]
@@ -44,17 +50,23 @@ mod live {
     gamelang_runtime::include_program!(pub mod yard_live);
     gamelang_runtime::include_program!(pub mod annex_live);
     gamelang_runtime::include_program!(pub mod porch_live);
-    pub use {annex_live as annex, porch_live as porch, yard_live as yard};
+    gamelang_runtime::include_program!(pub mod ward_live);
+    pub use {annex_live as annex, porch_live as porch, ward_live as ward, yard_live as yard};
 
     mod changes;
+    mod commands;
     mod entities;
     mod events;
     pub mod harness;
     mod input;
+    mod lifetimes;
     mod snapshots;
+    mod statuses;
     mod time;
     mod trace;
+    mod tracking;
     mod two_programs;
+    mod wards;
 }
 
 #[test]

@@ -142,7 +142,8 @@ fn what_the_apps_systems_do_is_recorded_and_they_do_not_disturb_the_replay() {
     app.add_systems(FixedUpdate, meddle.before(GameSystems::Tick));
     app.game().start_recording().unwrap();
     (0..10).for_each(|_| app.frame(TICK));
-    let (end, recording) = (app.game().checksum(), app.game().stop_recording().unwrap());
+    let end = app.game().checksum();
+    let recording = app.game().stop_recording().unwrap();
     for mut app in [app, super::harness::app()] {
         app.game().start_replay(recording.clone()).unwrap();
         (0..5).for_each(|_| app.frame(2 * TICK));
