@@ -101,8 +101,8 @@ fn assert_refuses(game: &mut Game<Ward>, call: impl Fn(&mut Game<Ward>)) {
 #[test]
 fn a_queued_command_cannot_swap_the_world() {
     let (mut game, [_, _]) = ward(World::new());
-    game.world_mut().commands().queue(swap_world);
     game.raise(ward::Admit {});
+    game.world_mut().commands().queue(swap_world);
     assert_refuses(&mut game, Game::step);
 }
 
