@@ -162,7 +162,16 @@ impl Generator {
             self.operand(scope, &Type::Entity),
             self.dice.pick(&self.model.parts)?,
         );
-        Some(match self.dice.below(4) {
+        Some(match self.dice.below(5) {
+            4 => {
+                let glances = [
+                    ".isEmpty()",
+                    ".first() == null",
+                    ".last() != null",
+                    ".len() > 1",
+                ];
+                format!("({}{})", self.query(scope).0, self.dice.word(&glances))
+            }
             0 => format!("{entity}.alive"),
             1 => format!("({entity} < {})", self.operand(scope, &Type::Entity)),
             _ => format!("({entity} has {})", part.name),

@@ -9,6 +9,7 @@ mod loops;
 mod operation;
 mod pattern;
 mod place;
+mod sharing;
 mod statement;
 mod types;
 

@@ -66,7 +66,7 @@ impl Generator {
 
     fn action(&mut self, scope: &Scope) -> Option<String> {
         let nested = (scope.depth > 1).then(|| scope.deeper());
-        match self.dice.below(40) {
+        match self.dice.below(44) {
             0..=5 => {
                 let (place, ty) = self.target(scope, |_| true)?;
                 Some(format!("{place} = {}", self.expected(scope, &ty)))
@@ -86,6 +86,9 @@ impl Generator {
                 Some(self.fill(scope, &["assert $b || tick < 0", "assert $i != $i, $s"]))
             }
             31 => self.host_call(scope),
+            32 | 33 => self.extension(scope),
+            34 => Some(self.change_beside_copy(&nested?)),
+            35 => Some(self.stale_handle(scope)),
             _ => self.request(scope),
         }
     }
