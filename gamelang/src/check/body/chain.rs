@@ -1,6 +1,6 @@
 //! Chains of postfix operators: fields, indices, calls, `!` and `?.`.
 
-use super::convert::{arm, forget_gone, is_optional_handle};
+use super::convert::{arm, forget_gone};
 use super::implementations::{Element, Implementations};
 use super::{Body, Located, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
@@ -309,7 +309,7 @@ impl Body<'_, '_> {
         let Type::Optional(inner) = located.place.ty.clone() else {
             return self.not_optional("!", &located.place.ty, base).into();
         };
-        if is_optional_handle(&located.place.ty) {
+        if located.place.ty.is_optional_handle() {
             located = Located::value(forget_gone(located.read()));
             located.read_only = Some(ReadOnly::Because(
                 "`!` gives a copy of a handle; change the optional itself, without the `!`",

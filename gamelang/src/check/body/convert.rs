@@ -269,7 +269,7 @@ pub(super) fn to_float(value: Expr) -> Expr {
 
 /// Makes an optional handle null once its entity is gone. Any other value stays as it is.
 pub(super) fn forget_gone(value: Expr) -> Expr {
-    if !is_optional_handle(&value.ty) || matches!(value.kind, ExprKind::Null) {
+    if !value.ty.is_optional_handle() || matches!(value.kind, ExprKind::Null) {
         return value;
     }
     let (ty, span) = (value.ty.clone(), value.span);
@@ -278,10 +278,6 @@ pub(super) fn forget_gone(value: Expr) -> Expr {
         ty,
         span,
     )
-}
-
-pub(super) fn is_optional_handle(ty: &Type) -> bool {
-    matches!(ty, Type::Optional(inner) if matches!(**inner, Type::Entity(_)))
 }
 
 /// An arm without a guard that gives `value`.
