@@ -16,16 +16,14 @@ impl Body<'_, '_> {
     pub(in crate::check::body) fn warn_of_stale_indices(&mut self, whole: &Statement) {
         let (counter, body) = match &whole.kind {
             StatementKind::While { body, .. } => (None, body),
-            StatementKind::For { walk, body } => match walk {
-                Walk::Range { local, .. }
-                | Walk::List {
-                    index: Some(local), ..
-                }
-                | Walk::Entities {
-                    index: Some(local), ..
-                } => (Some(*local), body),
-                _ => return,
-            },
+            StatementKind::For {
+                walk: Walk::Range { local, .. },
+                body,
+            } => (Some(*local), body),
+            StatementKind::For {
+                walk: Walk::List { index, .. } | Walk::Entities { index, .. },
+                body,
+            } if index.is_some() => (*index, body),
             _ => return,
         };
         let mut survey = Survey::new(self.checker.sources);
