@@ -213,6 +213,7 @@ fn run_passes(
         diagnostics.extend(found);
         return None;
     }
+    evaluate::fill_kits(&mut core, sources);
     diagnostics.extend(lower(&mut core));
     let facts = facts::infer(&core);
     diagnostics.extend(facts::verify(&core, &facts));

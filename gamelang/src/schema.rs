@@ -4,11 +4,11 @@
 use std::collections::HashMap;
 
 use gamelang_builtins::schema::{
-    self, Body, Definition, Fallback, Name, Recipe, Role, Schema, Shape,
+    self, Body, Definition, Fallback, Kit, Name, Recipe, Role, Schema, Shape,
 };
 
 use crate::program::{
-    Archetype, Builtin, EnumKind, Expr, ExprKind, Field, Header, Program, State, Type,
+    Archetype, Builtin, EnumKind, Expr, ExprKind, Field, Header, Id, KitValue, Program, State, Type,
 };
 
 /// A schema, and what its positions stand for in the core.
@@ -22,7 +22,7 @@ pub(crate) struct Stored<'p> {
     positions: HashMap<Type, usize>,
 }
 
-/// The default of a field or an archetype's parameter whose fallback is [`Fallback::Computed`].
+/// The default of a field, or of an archetype's parameter or component, whose fallback is [`Fallback::Computed`].
 pub(crate) struct ComputedDefault<'p> {
     /// The positions of its type, its variant (0 in a record) and itself. Archetypes count as
     /// records that come after the schema's types.
@@ -111,6 +111,12 @@ impl<'p> Stored<'p> {
             .states
             .values()
             .for_each(|state| stored.give_roles(program, state));
+        if let Some(resource) = program.schedule.idle_ticks
+            && let Some(Body::Record(fields)) =
+                stored.body(Type::Record(program.resources[resource].record))
+        {
+            fields.iter_mut().for_each(|field| field.role = Role::Idle);
+        }
         for archetype in program.archetypes.values() {
             stored.add_recipe(program, archetype);
         }
@@ -133,6 +139,19 @@ impl<'p> Stored<'p> {
             };
             recipe = recipe.parameter(field, &program.type_name(&local.ty));
         }
+        let parts = archetype.kit.iter().map(|(component, part)| {
+            let fallback = match part {
+                KitValue::Unknown => Fallback::None,
+                KitValue::Defaults => Fallback::Zero,
+                KitValue::Constant(value) => {
+                    let at = [owner, Kit::VARIANT, component.index()];
+                    self.defaults.push(ComputedDefault { at, value });
+                    Fallback::Computed
+                }
+            };
+            (component.index(), fallback)
+        });
+        let recipe = recipe.kit(archetype.tag.index(), &Vec::from_iter(parts));
         self.archetypes.push(recipe);
     }
 
@@ -152,6 +171,9 @@ impl<'p> Stored<'p> {
         if let Some(Body::Record(fields)) = self.body(Type::Record(state.record)) {
             for field in &mut fields[state.layout.age..] {
                 field.role = hidden_role(&field.name.current);
+            }
+            for &(field, wording) in &state.timers {
+                fields[field].wording = Some(wording);
             }
         }
         let children = state
@@ -188,6 +210,7 @@ impl<'p> Stored<'p> {
                 role: Role::Written,
                 shape: self.shape(&field.ty),
                 fallback,
+                wording: None,
             }
         });
         described.collect()

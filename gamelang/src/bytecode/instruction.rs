@@ -157,7 +157,7 @@ pub enum Maths {
 
     Negate, Remainder, Abs, Min, Max, Clamp, Sign, Wrap, Sqrt, Pow, Exp, Log, Sin, Cos, Tan, Asin,
     Acos, Atan, Atan2, Radians, Degrees, Floor, Ceil, Round, Truncate, Lerp, MoveToward,
-    SecondsToTicks,
+    SecondsToTicks, SecondsToPeriod, IsDue,
 
     NegateVec2, MultiplyVec2, DivideVec2, ShrinkVec2, DivideByVec2, EqualVec2, WithX, WithY, Length,
     LengthSquared, Normalized, Limited, Distance, Dot, Angle, Rotated, Perp, LerpVec2,

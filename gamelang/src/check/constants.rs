@@ -1,5 +1,7 @@
 //! Constants, and other values that must be known while compiling.
 
+mod periods;
+
 use std::collections::HashSet;
 
 use super::body::{Body, CodeKind, Context, invalid};

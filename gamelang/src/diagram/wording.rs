@@ -152,7 +152,9 @@ impl<'a> Wording<'a> {
     /// The place of one in seconds takes in its unit.
     fn duration(self, ticks: &Expr) -> String {
         match ticks.kind {
-            ExprKind::Builtin(Builtin::SecondsToTicks, _) => self.text(ticks).to_owned(),
+            ExprKind::Builtin(Builtin::SecondsToTicks | Builtin::SecondsToPeriod, _) => {
+                self.text(ticks).to_owned()
+            }
             _ => format!("{} ticks", self.text(ticks)),
         }
     }

@@ -172,6 +172,7 @@ fn builtin_objection(builtin: Builtin) -> Option<&'static str> {
         | LengthSquared | Normalized | Limited | Distance | Dot | Angle | Rotated | Perp
         | Cross | Repeat => return None,
         Tick => "`tick`",
+        SecondsToPeriod | IsDue => "a period",
         Time => "`time`",
         Alpha => "`alpha`",
         DirectionVector => "the method `vector`",

@@ -2,6 +2,7 @@
 
 mod allowed;
 mod evaluator;
+mod kits;
 mod literal;
 mod operations;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use crate::diagnostic::Diagnostic;
 use crate::program::{ConstantId, Expr, ExprKind, Program, Type};
 use crate::source::Sources;
 use evaluator::Evaluator;
+pub use kits::fill_kits;
 use value::Value;
 
 /// Checks that a checked expression is constant and does not fault, and gives what to keep of it.

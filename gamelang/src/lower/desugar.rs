@@ -95,10 +95,16 @@ pub fn loose_expressions(program: &mut Program) -> impl Iterator<Item = &mut Exp
         .values_mut()
         .flat_map(|record| &mut record.fields);
     let fields = fields.chain(variants.flat_map(|variant| &mut variant.fields));
-    let parameters = (program.archetypes.values_mut()).flat_map(|it| &mut it.defaults);
+    let archetypes = program.archetypes.values_mut().flat_map(|it| {
+        let parts = it.kit.values_mut().filter_map(|part| match part {
+            crate::program::KitValue::Constant(value) => Some(value),
+            _ => None,
+        });
+        it.defaults.iter_mut().flatten().chain(parts)
+    });
     fields
         .filter_map(|field| field.default.as_mut())
-        .chain(parameters.flatten())
+        .chain(archetypes)
         .chain(
             program
                 .constants

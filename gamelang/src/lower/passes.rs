@@ -2,13 +2,26 @@
 
 use std::collections::HashMap;
 
+use super::build::Draft;
 use super::order::Order;
 use super::{Lowering, build, selection};
-use crate::program::{Audience, FunctionId, Pass, PassId, Signal, UnitId, UnitKind};
+use crate::program::{
+    Audience, Binary, Builtin, Expr, ExprKind, Field, FunctionId, Header, Pass, PassId, Phase,
+    Place, Record, Resource, ResourceKind, Root, Signal, Step, Type, Unit, UnitId, UnitKind,
+};
 
 impl Lowering<'_> {
     pub(super) fn schedule(&mut self, order: &Order) {
         self.program.schedule.listeners = self.program.events.ids().map(|_| Vec::new()).collect();
+
+        let mut tick = Vec::new();
+        for &unit in &order.tick {
+            tick.extend(self.add_periods_to_gate(unit));
+            tick.push(unit);
+        }
+        for &unit in &order.render {
+            self.add_periods_to_gate(unit);
+        }
 
         let mut steps = HashMap::new();
         let mut machines = Vec::new();
@@ -50,8 +63,65 @@ impl Lowering<'_> {
         let schedule = &mut self.program.schedule;
         schedule.boot.extend(entries);
         schedule.startup = passes(&order.startup);
-        schedule.tick = passes(&order.tick);
+        schedule.tick = passes(&tick);
         schedule.render = passes(&order.render);
+    }
+
+    /// An `every` counts the ticks in which the system's `in` holds. This gives the system that
+    /// counts the others, if there can be any, which must run just before it.
+    fn add_periods_to_gate(&mut self, id: UnitId) -> Option<UnitId> {
+        let unit = &self.program.units[id];
+        if unit.periods.is_empty() {
+            return None;
+        }
+        let (unit, mut counter) = (unit.clone(), None);
+        let (name, span) = (&unit.header.name, unit.header.span);
+        let mut count = build::builtin(Builtin::Tick, Vec::new(), Type::Int, span);
+        if let (Some(holds), UnitKind::System(Phase::Tick, _)) = (&unit.gate, unit.kind) {
+            let idle = self.idle_ticks(Header::synthetic(name, span));
+            count = build::binary(count, Binary::WrappingSubtract, idle.clone().read());
+            let draft = Draft::new(format!("idle {name}"), span);
+            let header = draft.header.clone();
+            let function = draft.define(self.program, vec![build::count(idle, Binary::Add)]);
+            counter = Some(self.program.units.push(Unit {
+                gate: Some(build::not(holds.clone())),
+                ..Unit::new(header, UnitKind::System(Phase::Tick, function))
+            }));
+        }
+        let due = (unit.periods.iter()).map(|it| is_due(build::int(it.0, span), count.clone()));
+        self.program.units[id].gate =
+            build::join(Binary::And, unit.gate.clone().into_iter().chain(due));
+        counter
+    }
+
+    /// A new field of the resource that counts idle ticks.
+    fn idle_ticks(&mut self, header: Header) -> Place {
+        let (program, span) = (&mut *self.program, header.span);
+        let resource = *program.schedule.idle_ticks.get_or_insert_with(|| {
+            let header = Header::synthetic("Idle ticks", span);
+            let record = program.records.push(Record {
+                header: header.clone(),
+                fields: Vec::new(),
+                is_wrapper: false,
+                host_path: None,
+            });
+            let kind = ResourceKind::Plain;
+            program.resources.push(Resource {
+                header,
+                record,
+                kind,
+            })
+        });
+        let record = program.resources[resource].record;
+        let fields = &mut program.records[record].fields;
+        let mut place = Place::new(Root::Resource(resource), Type::Int, span);
+        place.steps.push(Step::Field(fields.len()));
+        fields.push(Field {
+            header,
+            ty: Type::Int,
+            default: Some(build::int(0, span)),
+        });
+        place
     }
 
     /// The pass of a system or a handler.
@@ -74,4 +144,14 @@ impl Lowering<'_> {
             function,
         })
     }
+}
+
+/// Whether a `Period` ends in the tick with this number.
+pub(super) fn is_due(period: Expr, count: Expr) -> Expr {
+    let span = period.span;
+    if matches!(period.kind, ExprKind::Int(1..)) {
+        let rest = build::binary(count, Binary::Remainder, period);
+        return build::compare(rest, Binary::Equal, build::int(0, span));
+    }
+    build::builtin(Builtin::IsDue, vec![period, count], Type::Boolean, span)
 }

@@ -93,6 +93,10 @@ pub enum Builtin {
     Hash,
     /// From seconds, a `Float`, to `round(seconds * tickRate)` ticks, at least 1.
     SecondsToTicks,
+    /// From seconds to the `Int` of a `Period`.
+    SecondsToPeriod,
+    /// Whether the `Period` in the first `Int` ends in the tick that the second counts.
+    IsDue,
 
     Vec2,
     Vec3,

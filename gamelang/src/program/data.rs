@@ -1,5 +1,7 @@
 //! Declarations of data. All that has fields is a [`Record`], and all that has variants an [`Enum`].
 
+use std::collections::BTreeMap;
+
 use super::{
     Arena, Attachment, ComponentId, Expr, FunctionId, Header, Local, LocalId, MachineId, Part,
     RecordId, StateId, Type,
@@ -91,8 +93,21 @@ pub struct Archetype {
     pub tag: ComponentId,
     /// The states whose exit ends every entity that has the tag.
     pub ends_with: Vec<StateId>,
+    /// Set before lowering: all its components, with its bases' too.
+    pub kit: BTreeMap<ComponentId, KitValue>,
     /// Set by lowering: takes the parameters, spawns, and gives the handle.
     pub spawn: Option<FunctionId>,
+}
+
+/// What an entity gets for a component that its archetype has gained since it was spawned.
+#[derive(Clone, Debug)]
+pub enum KitValue {
+    /// It depends on an argument, or on the game.
+    Unknown,
+    /// A tag, or a machine in its default states.
+    Defaults,
+    /// Has no locals.
+    Constant(Expr),
 }
 
 #[derive(Clone, Debug)]

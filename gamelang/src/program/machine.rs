@@ -1,5 +1,7 @@
 //! Machines as declared. Lowering turns their members into plain functions.
 
+use gamelang_builtins::schema::Wording;
+
 use super::{
     Arena, Block, ComponentId, EnumId, EventId, Expr, Fragment, Header, Local, LocalId, MachineId,
     Program, RecordId, ResourceId, StateId, UnitId,
@@ -40,6 +42,8 @@ pub struct State {
     pub defaults: Vec<Option<Fragment>>,
     /// As written, followed by those of each `extend`.
     pub members: Vec<Member>,
+    /// Set by lowering: the fields of the record that hold timers, with what each says.
+    pub timers: Vec<(usize, Wording)>,
 }
 
 /// Where a state's record keeps what the machine needs. Each of these fields is synthetic.
@@ -61,9 +65,18 @@ pub struct Member {
     /// The locals of the trigger and the action.
     pub locals: Arena<LocalId, Local>,
     pub trigger: Trigger,
+    /// There for an `after` or an `every`.
+    pub timer: Option<Timer>,
     /// An action `-> Target` is a block with that one statement. It is empty for `run`.
     pub action: Block,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Timer {
+    pub wording: Wording,
+    /// Its ticks or its period, if that is known while compiling.
+    pub constant: Option<i32>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +90,7 @@ pub enum Trigger {
     /// Like every duration, an `Int` of ticks, which lowering raises to at least 1. It may read
     /// `self` and the written fields of this state and the enclosing ones.
     After(Fragment),
+    /// The same, but seconds give a `Period`, which keeps their fraction of a tick.
     Every(Fragment),
     Event {
         event: EventId,

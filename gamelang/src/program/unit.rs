@@ -1,8 +1,10 @@
 //! Systems, handlers, machines and tests as things that run, and the order in which they do.
 
+use gamelang_builtins::schema::Period;
+
 use super::{
     Arena, ComponentId, EventId, Expr, FilterId, Fragment, FunctionId, Header, MachineId, Part,
-    PassId, UnitId,
+    PassId, ResourceId, UnitId,
 };
 use crate::source::Span;
 
@@ -12,8 +14,10 @@ pub struct Unit {
     /// `machine Brain`, `on Hit 2` (its position among that event's handlers, from 1), `test …`.
     pub header: Header,
     pub kind: UnitKind,
-    /// Its `in`s and its `every`, as one `Boolean` without locals that cannot fault.
+    /// Its `in`s, as one `Boolean` without locals that cannot fault. Lowering adds `periods` to it.
     pub gate: Option<Expr>,
+    /// One for each `every`.
+    pub periods: Vec<Period>,
     /// The component list of a unit that runs for entities.
     pub selection: Option<Selection>,
     /// A machine's `if`. That of a system or a handler is the first statement of its function.
@@ -32,6 +36,7 @@ impl Unit {
             header,
             kind,
             gate: None,
+            periods: Vec::new(),
             selection: None,
             condition: None,
             before: Vec::new(),
@@ -125,6 +130,8 @@ pub struct Schedule {
     pub listeners: Arena<EventId, Vec<PassId>>,
     pub despawn: Vec<PassId>,
     pub cleanup: Vec<PassId>,
+    /// Has a field for each system with an `in` and an `every`: the ticks in which the `in` failed.
+    pub idle_ticks: Option<ResourceId>,
 }
 
 /// A `test` block.

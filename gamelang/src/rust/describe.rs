@@ -42,12 +42,21 @@ impl Generator<'_> {
                 ResourceKind::Machine(_) => quote!(machine::<#ty>()),
             }
         });
+        let mut heard = std::collections::HashMap::<_, Vec<_>>::new();
+        for (event, passes) in program.schedule.listeners.iter() {
+            for unit in passes.iter().map(|pass| program.passes[*pass].unit) {
+                if matches!(program.units[unit].kind, UnitKind::Machine(_)) {
+                    heard.entry(unit).or_default().push(number(event));
+                }
+            }
+        }
         let units = self.game_units().map(|id| {
             let header = &program.units[id].header;
             let (name, place) = (&header.name, self.source_place(header.span));
             let draws = self.facts.unit_draws(id).then(|| quote!(.draws()));
             let bulk = (self.facts.spawns_in_bulk(program, id)).then(|| quote!(.spawns_in_bulk()));
-            quote!(unit(#name, #place) #draws #bulk)
+            let heard = heard.get(&id).map(|events| quote!(.hears(&[#(#events),*])));
+            quote!(unit(#name, #place) #draws #bulk #heard)
         });
         let filters = program.filters.values().map(|filter| self.filter(filter));
         let previous = program

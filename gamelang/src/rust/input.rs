@@ -114,7 +114,9 @@ impl Generator<'_> {
             .copied()
             .map(Literal::usize_unsuffixed);
         let within = (!action.contexts.is_empty()).then(|| quote!(.within([#(#contexts),*])));
-        quote!(input::Action::new(#name, input::Kind::#kind) #(.bind(#bindings))* #within)
+        let period = action.period.map(|it| Literal::i32_unsuffixed(it.0));
+        let period = period.map(|period| quote!(.with_period(#period)));
+        quote!(input::Action::new(#name, input::Kind::#kind) #period #(.bind(#bindings))* #within)
     }
 
     fn binding(&self, binding: &Binding) -> TokenStream {

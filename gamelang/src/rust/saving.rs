@@ -228,12 +228,19 @@ fn recipe(recipe: &Recipe) -> TokenStream {
         doc,
         bases,
         type_names,
+        kit,
         ..
     } = recipe;
     let doc = (!doc.is_empty()).then(|| quote!(.doc(#doc)));
     let bases = (!bases.is_empty()).then(|| quote!(.extends(&[#(#bases),*])));
     let parameters = recipe.parameters.iter().map(field);
-    quote!(Recipe::new(#name) #doc #bases #(.parameter(#parameters, #type_names))*)
+    let tag = Literal::usize_unsuffixed(kit.tag);
+    let parts = kit.parts.iter().map(|(component, fallback)| {
+        let component = Literal::usize_unsuffixed(*component);
+        let fallback = super::names::identifier(&format!("{fallback:?}"));
+        quote!((#component, Fallback::#fallback))
+    });
+    quote!(Recipe::new(#name) #doc #bases .kit(#tag, &[#(#parts),*]) #(.parameter(#parameters, #type_names))*)
 }
 
 fn fields(fields: &[Field]) -> TokenStream {
@@ -249,7 +256,11 @@ fn field(field: &Field) -> TokenStream {
     };
     let (name, shape) = (name(&field.name), shape(&field.shape));
     let role = role(field.role);
-    quote!(Field::#constructor(#name, #shape)#role)
+    let wording = field.wording.map(|wording| {
+        let [head, body] = [wording.head, wording.body].map(Literal::u32_unsuffixed);
+        quote!(.worded(#head, #body))
+    });
+    quote!(Field::#constructor(#name, #shape)#role #wording)
 }
 
 fn role(role: Role) -> Option<TokenStream> {

@@ -54,6 +54,16 @@ pub fn parse(sources: &Sources) -> (Tree, Vec<Diagnostic>) {
     (tree, diagnostics)
 }
 
+/// A hash of the tokens in a stretch of text, which comments and layout do not change.
+pub fn fingerprint(sources: &Sources, span: Span) -> u32 {
+    use gamelang_builtins::random::{absorb, name_hash};
+    let text = sources.text(span.file).get(span.range()).unwrap_or("");
+    let tokens = scan::scan(text, &mut Report::new(span.file)).tokens;
+    let words = tokens.iter().filter_map(|it| text.get(it.span.range()));
+    let words = words.filter(|word| !matches!(*word, "," | ";"));
+    words.map(name_hash).fold(0, absorb) as u32
+}
+
 fn parse_file(file: FileId, text: &str, tree: &mut Tree, report: &mut Report) {
     if text.len() > MAX_FILE_SIZE {
         let span = Span {

@@ -72,7 +72,10 @@ impl Comparison<'_> {
             self.named(ty, list(edited)[number], Role::Written)?;
             Ok(number)
         };
-        list(built).iter().map(number).collect()
+        let declared = list(built)
+            .iter()
+            .filter(|ty| !built.counts_idle_ticks(**ty));
+        declared.map(number).collect()
     }
 
     fn archetype(&mut self, built: &Recipe, edited: &[Archetype]) -> Result<(), Misfit> {

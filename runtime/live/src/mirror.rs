@@ -55,7 +55,10 @@ impl Mirror {
         };
         Self {
             columns: typed.columns().filter(is_mirrored).map(column).collect(),
-            resources: typed.resources().map(resource).collect(),
+            resources: (typed.resources())
+                .filter(|it| !own.counts_idle_ticks(own.resources[*it]))
+                .map(resource)
+                .collect(),
             translation: Translation::new(own, other, fit.alike),
             entities_shown: HashMap::new(),
             resources_shown: Vec::new(),

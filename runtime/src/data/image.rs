@@ -95,7 +95,9 @@ impl Image {
             .resources
             .iter()
             .zip(resources)
-            .filter_map(|(value, name)| Some(named(name, value.as_ref()?)));
+            .zip(&schema.resources)
+            .filter(|(_, ty)| !schema.counts_idle_ticks(**ty))
+            .filter_map(|((value, name), _)| Some(named(name, value.as_ref()?)));
         hash = absorb(hash, parts.fold(0, u64::wrapping_add));
         for raised in &self.inbox {
             hash = absorb(

@@ -1,5 +1,7 @@
 //! Changes to which entities there are and what they have: `spawn`, `despawn`, `add` and `remove`.
 
+use std::collections::HashMap;
+
 use bevy_ecs::entity::Entity;
 use bevy_ecs::world::EntityWorldMut;
 use gamelang_builtins::{Cause, MAX_QUEUED};
@@ -121,9 +123,18 @@ impl<P: Program> Context<'_, P> {
         // A machine's first fields may themselves add and remove. Such a chain is cut like a storm.
         for _ in 0..LONGEST_CHAIN {
             let mut changes = std::mem::take(&mut self.state_mut().changes);
-            for change in changes.drain(..) {
+            let mut overtaken = Vec::new();
+            for (position, change) in changes.drain(..) {
+                let queued = self.state().queue.jobs.len();
                 change(self);
                 self.empty_nursery();
+                if position < queued {
+                    let jobs = queued..self.state().queue.jobs.len();
+                    overtaken.extend(jobs.map(|job| (job, position)));
+                }
+            }
+            if !overtaken.is_empty() {
+                self.start_in_time(overtaken);
             }
             if self.state().changes.is_empty() {
                 self.state_mut().changes = changes;
@@ -135,6 +146,34 @@ impl<P: Program> Context<'_, P> {
         }
         self.state_mut().changes.clear();
         self.report_limit(Cause::QueueOverflow);
+    }
+
+    /// A machine must start before an event that it hears, if that was raised after its `add`. Each
+    /// of `overtaken` is where a job is in the queue, and where it would be had its `add` not waited.
+    fn start_in_time(&mut self, overtaken: Vec<(usize, usize)>) {
+        let state = self.state_mut();
+        let jobs = &mut state.queue.jobs;
+        let mut last_raised = HashMap::new();
+        for (index, job) in jobs.iter().enumerate().skip(overtaken[0].1) {
+            if let Job::Event(event, target) = untraced(job) {
+                let key = (P::event_to_value(event).0, target.map(EntityId::number));
+                last_raised.insert(key, index);
+            }
+        }
+        let is_late = |&(job, position): &(usize, usize)| {
+            let Job::Call(unit, entity, _) = untraced(&jobs[job]) else {
+                return false;
+            };
+            let heard = state.units[unit.0].hears.iter();
+            (heard.flat_map(|event| [(*event, None), (*event, Some(entity.number()))]))
+                .any(|key| last_raised.get(&key).is_some_and(|last| *last >= position))
+        };
+        let late: HashMap<_, _> = overtaken.into_iter().filter(is_late).collect();
+        if !late.is_empty() {
+            let mut all = Vec::from_iter(jobs.drain(..).enumerate());
+            all.sort_by_key(|(index, _)| late.get(index).map_or((*index, 1), |it| (*it, 0)));
+            jobs.extend(all.into_iter().map(|(_, job)| job));
+        }
     }
 
     pub(super) fn bury_the_dead(&mut self) {
@@ -234,7 +273,12 @@ impl<P: Program> Context<'_, P> {
     }
 
     pub fn after_unit(&mut self, change: impl FnOnce(&mut Context<'_, P>) + Send + Sync + 'static) {
-        self.in_order(|game| game.state_mut().changes.push(Box::new(change)));
+        self.in_order(|game| {
+            let state = game.state_mut();
+            state
+                .changes
+                .push((state.queue.jobs.len(), Box::new(change)));
+        });
     }
 
     fn remove_now<B: Components<P>>(&mut self, entity: EntityId) {
@@ -275,5 +319,12 @@ impl<P: Program> State<P> {
         let mut parts = Vec::new();
         components.erase(&mut |column, value| parts.push(Part::of(&self.columns[column], value)));
         parts
+    }
+}
+
+fn untraced<P: Program>(job: &Job<P>) -> &Job<P> {
+    match job {
+        Job::Traced(traced) => &traced.1,
+        _ => job,
     }
 }

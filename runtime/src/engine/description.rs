@@ -237,6 +237,12 @@ impl UnitDescription<'_> {
         self
     }
 
+    /// The events that a machine listens for.
+    pub fn hears(self, events: &[usize]) -> Self {
+        self.0.hears = events.to_vec();
+        self
+    }
+
     /// Nothing in its runs can tell whether what they spawn is there yet.
     pub fn spawns_in_bulk(self) -> Self {
         self.0.spawns_in_bulk = true;

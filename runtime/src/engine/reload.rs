@@ -10,6 +10,7 @@ use super::context::Context;
 use super::restore::Restored;
 use super::snapshot::Capture;
 use super::state::State;
+use crate::data::Image;
 use crate::program::{Code, Program};
 use crate::saving::Losses;
 use crate::{FileError, Loss, output};
@@ -32,7 +33,18 @@ impl<P: Program> Context<'_, P> {
         swap(&mut state.registry, &mut old.registry);
         self.catch_up_with_host();
 
-        let (after, losses) = match self.carry_over(&before) {
+        let image = before.image();
+        let migrated = self.migrated(&before.outline, &image, Losses::Accept);
+        let carried = migrated.and_then(|(mut now, losses)| {
+            let mut added = added_resources(&before.outline.schema, &self.state().schema);
+            let fresh = now.resources.clone();
+            let whole = (before.outline.clone(), image);
+            self.state_mut().shelves = self.unshelve(&old.shelves, whole, (&mut now, &losses));
+            // A machine that has come back goes on, and is not entered again.
+            added.retain(|it| now.resources[*it] == fresh[*it]);
+            Ok((self.in_place_of(&before, &now)?, losses, added))
+        });
+        let (after, losses, added) = match carried {
             Ok(carried) => carried,
             Err(error) => {
                 self.strip_cells();
@@ -60,8 +72,7 @@ impl<P: Program> Context<'_, P> {
         }
         self.restore(&after);
         self.catch_up_with_host();
-        let schema = self.state().schema.clone();
-        P::start_added(self, &added_resources(&before.outline.schema, &schema));
+        P::start_added(self, &added);
         Ok(notices)
     }
 
@@ -87,7 +98,12 @@ impl<P: Program> Context<'_, P> {
 
     /// Another version's capture as one of this program, whose entities are where they were.
     pub(crate) fn carry_over(&mut self, old: &Capture) -> Result<(Capture, Vec<Loss>), FileError> {
-        let (mut new, losses) = self.adopt(&old.outline, &old.image(), Losses::Accept)?;
+        let (image, losses) = self.migrated(&old.outline, &old.image(), Losses::Accept)?;
+        Ok((self.in_place_of(old, &image)?, losses))
+    }
+
+    fn in_place_of(&self, old: &Capture, image: &Image) -> Result<Capture, FileError> {
+        let mut new = self.capture_of(image)?;
         if old.world == Some(self.state().world) {
             let members = old.groups.iter().map(|group| &group.members);
             let entities: HashMap<_, _> =
@@ -97,7 +113,7 @@ impl<P: Program> Context<'_, P> {
             }
             (new.world, new.codecs) = (old.world, old.codecs.clone());
         }
-        Ok((new, losses))
+        Ok(new)
     }
 }
 

@@ -35,7 +35,7 @@ use crate::input::Controls;
 use crate::inspection::Catalogue;
 use crate::program::{Code, Program};
 use crate::replay::Recorder;
-use crate::saving::Outline;
+use crate::saving::{Outline, Shelf};
 use crate::testing::Conditions;
 use crate::trace::Log;
 use crate::{EntityId, Text};
@@ -79,6 +79,8 @@ pub struct State<P: Program> {
     pub(crate) schema: Arc<Schema>,
     /// The schema again, with the actions. Each version of a live program has its own.
     pub(crate) outline: Arc<Outline>,
+    /// What live edits have dropped, latest first.
+    pub(crate) shelves: Vec<Shelf>,
     pub(crate) codecs: Arc<Codecs>,
     pub(crate) archetypes: Catalogue<P>,
     /// By the position of each extern enum in the schema.
@@ -101,8 +103,8 @@ pub struct State<P: Program> {
     pub(super) counted_units: Vec<Unit>,
     pub(super) indexes: Indexes,
     pub(super) queue: Queue<P>,
-    /// The running unit's `add`s and `remove`s.
-    pub(super) changes: Vec<Change<P>>,
+    /// The running unit's `add`s and `remove`s, each with how long the queue was when it was made.
+    pub(super) changes: Vec<(usize, Change<P>)>,
     pub(super) nursery: Nursery,
     /// An empty outbox, kept for its memory.
     pub(super) spare_outbox: Option<Box<Outbox<P>>>,
@@ -161,6 +163,7 @@ pub(super) struct UnitEntry {
     pub(super) name_hash: u64,
     pub(super) draws: bool,
     pub(super) spawns_in_bulk: bool,
+    pub(super) hears: Vec<usize>,
     /// How often it has run in this tick, if it draws.
     pub(super) runs: u32,
     /// The processor time of its pass, when that was last timed.
@@ -202,6 +205,7 @@ impl<P: Program> State<P> {
             test_conditions: Conditions::default(),
             schema: Arc::default(),
             outline: Arc::default(),
+            shelves: Vec::new(),
             codecs: Arc::default(),
             archetypes: Catalogue::default(),
             variant_namers: HashMap::new(),
@@ -235,6 +239,8 @@ impl<P: Program> State<P> {
         state.outline = Arc::new(Outline {
             schema: state.schema.clone(),
             actions: actions.map(|action| action.name.clone()).collect(),
+            tick_rate: Some(state.settings.tick_rate),
+            kits: std::mem::take(&mut state.archetypes.kits),
         });
         state
     }
@@ -288,6 +294,7 @@ impl UnitEntry {
             line,
             draws: false,
             spawns_in_bulk: false,
+            hears: Vec::new(),
             runs: 0,
             cost: Duration::ZERO,
         }

@@ -97,9 +97,11 @@ impl Sampling<'_> {
                 };
             }
             let reading = &mut self.state.readings[index];
-            let countdown = if live.now.down { reading.countdown } else { 0 };
+            let due = live.now.down.then_some((reading.countdown, reading.phase));
+            let (countdown, phase) = due.unwrap_or_default();
             *reading = Reading {
                 countdown,
+                phase,
                 ..Reading::default()
             };
         }
@@ -137,7 +139,8 @@ impl Sampling<'_> {
             {
                 reading.countdown -= 1;
                 if reading.countdown == 0 {
-                    reading.countdown = every.max(1);
+                    (reading.countdown, reading.phase) = (action.period)
+                        .map_or((every.max(1), 0), |period| period.next(reading.phase));
                     self.spread(self.layout.inputs[index], None, Some(index), fire);
                 }
             }
@@ -209,8 +212,10 @@ impl Sampling<'_> {
                 reading.pressed |= live.pressed;
                 reading.released |= live.released;
                 match declared[index].kind {
-                    Kind::Repeat { after, .. } if live.pressed => reading.countdown = after.max(1),
-                    _ if !live.now.down => reading.countdown = 0,
+                    Kind::Repeat { after, .. } if live.pressed => {
+                        (reading.countdown, reading.phase) = (after.max(1), 0)
+                    }
+                    _ if !live.now.down => (reading.countdown, reading.phase) = (0, 0),
                     _ => {}
                 }
                 live.pressed |= due == Some(index);

@@ -37,6 +37,7 @@ impl InputState {
                     pressed,
                     released,
                     countdown,
+                    phase: _,
                 } = *reading;
                 let stored: StoredReading = (levels, down, pressed, released, countdown);
                 out.put(&(*reading != Reading::default()).then_some(stored));
@@ -71,6 +72,31 @@ impl InputState {
             motion,
             text,
         })
+    }
+
+    /// One for each `repeat` that is held.
+    pub(crate) fn write_phases(&self, out: &mut Writer) {
+        let readings = self.players.iter().flat_map(|it| &it.readings);
+        (readings.filter(|it| it.countdown > 0)).for_each(|it| out.put(&it.phase));
+    }
+
+    pub(crate) fn read_phases(&mut self, from: &mut Reader<'_>) -> Result<(), FileError> {
+        for reading in self.held_repeats() {
+            reading.phase = from.take()?;
+        }
+        Ok(())
+    }
+
+    /// For ticks that come `factor` times as fast.
+    pub(crate) fn scale_countdowns(&mut self, factor: f64) {
+        for reading in self.held_repeats() {
+            reading.countdown = 1.max((f64::from(reading.countdown) * factor).round() as u32);
+        }
+    }
+
+    fn held_repeats(&mut self) -> impl Iterator<Item = &mut Reading> {
+        let readings = self.players.iter_mut().flat_map(|it| &mut it.readings);
+        readings.filter(|it| it.countdown > 0)
     }
 
     /// The same for another table of actions, given the old position of each.
@@ -142,5 +168,6 @@ fn read_reading(from: &mut Reader<'_>) -> Result<Reading, FileError> {
         pressed,
         released,
         countdown,
+        phase: 0,
     })
 }

@@ -63,6 +63,8 @@ pub struct Reading {
     pub(super) released: bool,
     /// The ticks until a held `repeat` fires again, or 0.
     pub(super) countdown: u32,
+    /// Where in its tick that falls, if the period has a fraction.
+    pub(super) phase: u16,
 }
 
 impl Reading {
@@ -129,9 +131,8 @@ impl InputState {
                     .down
                     .into_iter()
                     .chain([reading.pressed, reading.released]);
-                let word = flags.fold(u64::from(reading.countdown), |word, flag| {
-                    word << 1 | u64::from(flag)
-                });
+                let due = u64::from(reading.phase) << 32 | u64::from(reading.countdown);
+                let word = flags.fold(due, |word, flag| word << 1 | u64::from(flag));
                 hash = floats(absorb(absorb(hash, number), word), &reading.levels);
             }
         }

@@ -62,6 +62,8 @@ pub(crate) struct Catalogue<P: Program> {
     pub(super) listed: Vec<ArchetypeInfo>,
     /// The parameters of each, and what takes their values.
     pub(super) spawners: Vec<(Arc<[Field]>, Spawner<P>)>,
+    /// Until the outline takes them.
+    pub(crate) kits: Vec<gamelang_builtins::schema::Kit>,
 }
 
 impl<P: Program> Catalogue<P> {
@@ -78,6 +80,7 @@ impl<P: Program> Catalogue<P> {
             parameters: parameters.collect(),
             bases: recipe.bases,
         });
+        self.kits.push(recipe.kit);
         self.spawners.push((recipe.parameters.into(), spawner));
     }
 }
@@ -87,6 +90,7 @@ impl<P: Program> Default for Catalogue<P> {
         Self {
             listed: Vec::new(),
             spawners: Vec::new(),
+            kits: Vec::new(),
         }
     }
 }

@@ -65,6 +65,7 @@ impl<P: Program> Game<P> {
     fn read<T>(&self, types: &[usize], values: &[Option<Value>], read: Read<T>) -> Vec<T> {
         let printer = Printer::of(&self.state);
         (types.iter().zip(values))
+            .filter(|(ty, _)| !printer.schema.counts_idle_ticks(**ty))
             .filter_map(|(ty, value)| read(printer, *ty, value.as_ref()?))
             .collect()
     }

@@ -83,6 +83,7 @@ impl<P: Program> Game<P> {
         let (outline, image) = decode(file)?;
         let (snapshot, losses) = self.context().adopt(&outline, &image, losses)?;
         self.is_input_stale = true;
+        self.state.shelves.clear();
         Ok((self.go_to(&snapshot), losses))
     }
 }
@@ -113,18 +114,29 @@ impl<P: Program> Context<'_, P> {
         image: &Image,
         policy: Losses,
     ) -> Result<(Capture, Vec<Loss>), FileError> {
+        let (image, losses) = self.migrated(outline, image, policy)?;
+        Ok((self.capture_of(&image)?, losses))
+    }
+
+    pub(crate) fn capture_of(&self, image: &Image) -> Result<Capture, FileError> {
+        (self.snapshot_of(image))
+            .ok_or_else(|| FileError::unfit("a saved value does not fit its type"))
+    }
+
+    /// Another program's image in the terms of this one. The game stays as it is.
+    pub(crate) fn migrated(
+        &mut self,
+        outline: &Outline,
+        image: &Image,
+        policy: Losses,
+    ) -> Result<(Image, Vec<Loss>), FileError> {
         let (count, most) = (image.entities.len(), self.state().settings.max_entities);
         if count > most as usize {
             return Err(FileError::unfit(format!(
                 "the save has {count} entities, and `maxEntities` is {most}"
             )));
         }
-        let (image, losses) = self.migrating(policy, |own, to| migrate(image, outline, own, to))?;
-        let snapshot = self.snapshot_of(&image);
-        Ok((
-            snapshot.ok_or_else(|| FileError::unfit("a saved value does not fit its type"))?,
-            losses,
-        ))
+        self.migrating(policy, |own, to| migrate(image, outline, own, to))
     }
 
     /// The same for the host's changes before each of some ticks.

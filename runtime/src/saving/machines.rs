@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gamelang_builtins::schema::{Body, Field, Role, Schema, Shape};
+use gamelang_builtins::schema::{Body, Field, Period, Role, Schema, Shape};
 
 use crate::data::Value;
 
@@ -12,11 +12,10 @@ pub(super) fn contradiction(
     values: &[Value],
     schema: &Schema,
 ) -> Option<&'static str> {
-    let is_bad_divisor = |(field, value): (&Field, &Value)| {
-        matches!(
-            (field.role, value),
-            (Role::Period | Role::Delay, Value::Int(..=0))
-        )
+    let is_bad_divisor = |(field, value): (&Field, &Value)| match (field.role, value) {
+        (Role::Period, Value::Int(period)) => !Period(*period).is_valid(),
+        (Role::Delay, Value::Int(delay)) => *delay <= 0,
+        _ => false,
     };
     if fields.iter().zip(values).any(is_bad_divisor) {
         return Some("a machine has a duration of less than a tick");

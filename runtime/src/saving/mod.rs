@@ -3,12 +3,14 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `container` | the header and checksum of any file, and writing one safely |
-//! | `wire`, `outline`, `values`, `image` | a body's bytes, which are never trusted |
+//! | `wire`, `outline`, `values`, `image`, `appendix` | a body's bytes, which are never trusted |
 //! | `machines` | what must hold in a machine's states |
 //! | `migration` | from one program's image to another's |
+//! | `shelf` | what a live edit dropped, for the next edit |
 //! | `game` | the host's calls |
 //! | `text`, `diff`, `json` | views for people |
 
+mod appendix;
 mod container;
 mod diff;
 mod error;
@@ -18,6 +20,7 @@ mod json;
 mod machines;
 mod migration;
 mod outline;
+mod shelf;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -32,6 +35,7 @@ pub(crate) use image::MOST_SPAWNED;
 pub use json::save_to_json;
 pub use migration::{Loss, Translator};
 pub(crate) use outline::Outline;
+pub(crate) use shelf::Shelf;
 pub(crate) use text::{TypeName, present, variant_name};
 pub(crate) use wire::{Reader, Writer};
 
@@ -40,7 +44,7 @@ use crate::data::{Codecs, Image};
 pub(crate) const SAVE: Format = Format {
     tag: *b"SAVE",
     noun: "save",
-    version: 1,
+    version: 2,
 };
 
 /// Makes a whole save file.
@@ -52,14 +56,18 @@ pub(crate) fn encode(
     let mut out = Writer::default();
     out.outline(outline)?;
     out.image(image, outline, codecs)?;
+    out.appendix(outline, image)?;
     SAVE.seal(&out.bytes)
 }
 
 /// Reads a whole save file, in the terms of the program that wrote it.
 pub(crate) fn decode(file: &[u8]) -> Result<(Outline, Image), FileError> {
     let mut from = Reader::new(SAVE.open(file)?);
-    let outline = from.outline()?;
-    let image = from.image(&outline)?;
+    let mut outline = from.outline()?;
+    let mut image = from.image(&outline)?;
+    if Format::version_of(file) >= 2 {
+        from.appendix(&mut outline, &mut image)?;
+    }
     from.finish()?;
     Ok((outline, image))
 }

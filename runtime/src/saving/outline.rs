@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use gamelang_builtins::schema::{
-    Body, Definition, Fallback, Field, Name, Role, Schema, Shape, Variant,
+    Body, Definition, Fallback, Field, Kit, Name, Role, Schema, Shape, Variant,
 };
 
 use super::FileError;
@@ -22,10 +22,19 @@ const MOST: usize = 1 << 20;
 pub(crate) struct Outline {
     pub schema: Arc<Schema>,
     pub actions: Vec<String>,
+    /// A save of version 1 does not tell.
+    pub tick_rate: Option<u32>,
+    /// One for each archetype. A save of version 1 has none.
+    pub kits: Vec<Kit>,
 }
 
 impl Writer {
-    pub fn outline(&mut self, Outline { schema, actions }: &Outline) -> Result<(), FileError> {
+    pub fn outline(
+        &mut self,
+        Outline {
+            schema, actions, ..
+        }: &Outline,
+    ) -> Result<(), FileError> {
         if !is_shallow(schema) {
             return Err(FileError::unfit(format!(
                 "types that nest over {DEEPEST} deep cannot be saved"
@@ -137,6 +146,7 @@ impl Reader<'_> {
         Ok(Outline {
             schema: Arc::new(schema),
             actions: self.list(MOST, Self::word)?,
+            ..Outline::default()
         })
     }
 
@@ -170,6 +180,7 @@ impl Reader<'_> {
                 role: from.role()?,
                 shape: from.shape(types, DEEPEST)?,
                 fallback: Fallback::None,
+                wording: None,
             })
         })
     }

@@ -16,7 +16,7 @@ fn outline(types: Vec<Definition>) -> Outline {
             resources: vec![0],
             ..Schema::default()
         }),
-        actions: Vec::new(),
+        ..Outline::default()
     }
 }
 

@@ -43,8 +43,13 @@ impl Script {
                 Self::of(game).spawn(game, number, arguments)
             });
         }
-        for unit in &module.units {
+        let mut heard = vec![Vec::new(); module.units.len()];
+        for (event, passes) in module.schedule.listeners.iter().enumerate() {
+            passes.iter().for_each(|pass| heard[pass.unit].push(event));
+        }
+        for (unit, heard) in module.units.iter().zip(heard) {
             let described = program.unit(&unit.name, self.file(unit.line), unit.line.number);
+            let described = described.hears(&heard);
             if unit.draws {
                 described.draws();
             }

@@ -292,6 +292,6 @@ fn maths(builtin: Builtin, first: Option<Kind>) -> Maths {
         Tick Time Alpha Abs Min Max Clamp Sign Wrap Sqrt Pow Exp Log Sin Cos Tan Asin Acos Atan
         Atan2 Radians Degrees Floor Ceil Round Truncate Lerp MoveToward Hash SecondsToTicks Length
         LengthSquared Normalized Limited Distance Dot Angle Rotated Perp Random RandomBetween
-        RandomInt Chance MousePosition MouseDelta
+        RandomInt Chance MousePosition MouseDelta SecondsToPeriod IsDue
     }
 }

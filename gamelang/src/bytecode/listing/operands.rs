@@ -192,7 +192,7 @@ fn arity(function: Maths) -> usize {
         NegateInt | NotInt | AbsInt | SignInt | IntToFloat | Negate | Abs | Sign | Sqrt | Exp | Log
         | Sin | Cos | Tan | Asin | Acos | Atan | Radians | Degrees | Floor | Ceil | Round | Truncate
         | SecondsToTicks | NegateVec2 | Length | LengthSquared | Normalized | Angle | Perp
-        | Chance => 1,
+        | SecondsToPeriod | Chance => 1,
         ClampInt | Hash | Clamp | Lerp | MoveToward | LerpVec2 | MoveTowardVec2 => 3,
         _ => 2,
     }

@@ -4,10 +4,7 @@ use super::Groups;
 use crate::check::machines::{Presence, joined};
 use crate::check::{Checker, Symbol, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Binary, Builtin, ComponentId, Declared, Expr, ExprKind, MachineKind, Part, Phase, Type, UnitId,
-    UnitKind,
-};
+use crate::program::{Binary, ComponentId, Declared, MachineKind, Part, Phase, UnitId, UnitKind};
 use crate::source::Span;
 use crate::syntax::tree::{self, ClauseKind};
 
@@ -41,10 +38,8 @@ impl Checker<'_> {
                 ClauseKind::In(states) => gates.push(self.state_condition(states, presence)),
                 ClauseKind::If(condition) => conditions.push(condition),
                 ClauseKind::Every(duration) => {
-                    gates.extend(
-                        self.constant_ticks(duration)
-                            .map(|ticks| every(ticks, span)),
-                    );
+                    let period = self.constant_period(duration);
+                    self.program.units[unit].periods.extend(period);
                 }
                 ClauseKind::Before(names) => {
                     let others = self.neighbours(unit, names);
@@ -184,19 +179,6 @@ fn timing(unit: UnitKind) -> &'static str {
         UnitKind::System(Phase::Render, _) => "when a frame is drawn",
         _ => "in each tick",
     }
-}
-
-/// `tick % ticks == 0`
-fn every(ticks: i32, span: Span) -> Expr {
-    let int = |kind| Box::new(Expr::new(kind, Type::Int, span));
-    let tick = int(ExprKind::Builtin(Builtin::Tick, Vec::new()));
-    let rest = int(ExprKind::Binary(
-        Binary::Remainder,
-        tick,
-        int(ExprKind::Int(ticks)),
-    ));
-    let is_zero = ExprKind::Binary(Binary::Equal, rest, int(ExprKind::Int(0)));
-    Expr::new(is_zero, Type::Boolean, span)
 }
 
 fn declare<T>(clause: &mut Option<Declared<T>>, items: Vec<T>, span: Span) {

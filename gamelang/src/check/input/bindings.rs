@@ -12,9 +12,12 @@ impl Checker<'_> {
     /// Fills in the action's row. Gives false if a binding had to be left out.
     pub(super) fn check_action(&mut self, index: usize, written: &tree::Action) -> bool {
         if let ActionKind::Repeat { after, every } = &written.kind {
-            let [after, every] =
-                [after, every].map(|it| self.constant_ticks(it).unwrap_or(1) as u32);
-            self.program.input.table.actions[index].kind = Kind::Repeat { after, every };
+            let after = self.constant_ticks(after).unwrap_or(1) as u32;
+            let period = self.constant_period(every);
+            let every = period.map_or(1, |it| it.next(0).0);
+            let action = &mut self.program.input.table.actions[index];
+            action.kind = Kind::Repeat { after, every };
+            action.period = period.filter(|it| !it.is_whole());
         }
         let kind = self.program.input.table.actions[index].kind;
         let bindings = Vec::from_iter(

@@ -119,12 +119,15 @@ impl<'a> Checker<'a> {
 
     fn check_member(&mut self, state: StateId, member: &tree::Member) -> Option<Member> {
         let span = member.span;
+        let mut timer = None;
         let duration = match &member.kind {
             MemberKind::After { duration, .. } | MemberKind::Every { duration, .. } => {
                 let mut body = self.state_body(state, CodeKind::Value);
                 body.bind_state(state, View::Entering(usize::MAX), span);
                 let ticks = body.duration(duration);
-                Some(body.finish_fragment(ticks))
+                let mut ticks = body.finish_fragment(ticks);
+                timer = Some(self.timer(member, duration, &mut ticks));
+                Some(ticks)
             }
             _ => None,
         };
@@ -188,6 +191,7 @@ impl<'a> Checker<'a> {
         Some(Member {
             locals: body.finish(),
             trigger,
+            timer,
             action,
             span,
         })

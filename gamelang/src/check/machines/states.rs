@@ -98,6 +98,7 @@ impl<'a> Checker<'a> {
             default_child: None,
             defaults: Vec::new(),
             members: Vec::new(),
+            timers: Vec::new(),
         });
         self.machines.written.push(WrittenState::default());
         self.machines.by_record.insert(record, state);

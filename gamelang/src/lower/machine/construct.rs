@@ -219,6 +219,7 @@ pub fn at_least_one(program: &Program, ticks: Expr) -> Expr {
             ExprKind::Float(seconds) => counted(*seconds),
             _ => ticks,
         },
+        ExprKind::Builtin(Builtin::SecondsToPeriod, _) => ticks,
         _ => build::builtin(
             Builtin::Max,
             vec![ticks, build::int(1, span)],

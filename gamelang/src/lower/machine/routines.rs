@@ -182,6 +182,7 @@ impl Lowering<'_> {
             trigger,
             action,
             span,
+            ..
         } = self.program.states[state].members[index].clone();
         let verb = match trigger {
             Trigger::Enter => "enter",

@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::construct::at_least_one;
-use super::dependence::depends;
 use super::parent_of;
 use crate::lower::build;
 use crate::lower::sequence::is_constant;
 use crate::program::visit::{Visit, read};
 use crate::program::{
-    Arena, Expr, Field, Header, MachineKind, Program, StateId, Statement, StatementKind,
-    Transition, Trigger, Type, Variant,
+    Arena, Builtin, Expr, ExprKind, Field, Header, MachineKind, Program, StateId, Statement,
+    StatementKind, Transition, Trigger, Type, Variant,
 };
 
 /// Where a state's record keeps them.
@@ -76,10 +74,16 @@ fn add_durations(program: &mut Program, state: StateId) -> HashMap<usize, usize>
     let (mut deadlines, mut periods) = (0, 0);
     for index in 0..program.states[state].members.len() {
         let member = &program.states[state].members[index];
-        let (word, count) = match &member.trigger {
-            Trigger::After(_) => ("deadline", &mut deadlines),
-            Trigger::Every(period) if !is_constant(&period.value) => ("period", &mut periods),
-            _ => continue,
+        let Some(timer) = member.timer else {
+            continue;
+        };
+        // A state that was saved before it had this timer takes the default.
+        let (word, count, default) = match &member.trigger {
+            Trigger::Every(period) if timer.constant.is_some() && is_plain(&period.value) => {
+                continue;
+            }
+            Trigger::Every(_) => ("period", &mut periods, timer.constant.unwrap_or(0)),
+            _ => ("deadline", &mut deadlines, timer.constant.unwrap_or(0)),
         };
         *count += 1;
         let name = if *count == 1 {
@@ -87,21 +91,20 @@ fn add_durations(program: &mut Program, state: StateId) -> HashMap<usize, usize>
         } else {
             format!("{word} {count}")
         };
-        let default = match &member.trigger {
-            // A state that was saved before it had this timer takes the default.
-            Trigger::After(duration)
-                if duration.locals.is_empty()
-                    && is_constant(&duration.value)
-                    && !depends(program, duration) =>
-            {
-                at_least_one(program, duration.value.clone())
-            }
-            // A period is a divisor, so its default is 1.
-            trigger => build::int(i32::from(matches!(trigger, Trigger::Every(_))), member.span),
-        };
-        durations.insert(index, add_field(program, state, &name, default));
+        let default = build::int(default, member.span);
+        let field = add_field(program, state, &name, default);
+        program.states[state].timers.push((field, timer.wording));
+        durations.insert(index, field);
     }
     durations
+}
+
+/// Whether a period is written without arithmetic. Any other has a field, which checksums count.
+fn is_plain(period: &Expr) -> bool {
+    match &period.kind {
+        ExprKind::Builtin(Builtin::SecondsToPeriod, seconds) => is_constant(&seconds[0]),
+        _ => is_constant(period),
+    }
 }
 
 fn add_pending(program: &mut Program, parent: StateId) -> Pending {

@@ -6,12 +6,12 @@ use gamelang_builtins::Note;
 use heck::ToSnakeCase;
 
 use super::actions::{Actions, Exits, Turn, drop_last_return, or_else_false, reachable};
-use super::construct::at_least_one;
 use super::redirect::Redirect;
 use super::routines::Routine;
 use super::{Instance, subtree};
 use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
+use crate::lower::passes::is_due;
 use crate::lower::{Locals, Lowering};
 use crate::program::visit::Rewrite;
 use crate::program::{
@@ -232,16 +232,10 @@ impl Lowering<'_> {
                 body.push(build::assign(deadline, zero()));
                 Some(build::binary(is_armed, Binary::And, is_due))
             }
-            Trigger::Every(constant) => {
-                let period = duration.map_or_else(
-                    || at_least_one(self.program, constant.value.clone()),
-                    |field| field.read(),
-                );
-                Some(build::compare(
-                    build::binary(age, Binary::Remainder, period),
-                    Binary::Equal,
-                    zero(),
-                ))
+            Trigger::Every(_) => {
+                let constant = || Some(build::int(member.timer?.constant?, span));
+                let period = duration.map(|field| field.read()).or_else(constant);
+                Some(is_due(period.expect("a period is stored or constant"), age))
             }
             Trigger::Run { field, machine } => {
                 return self

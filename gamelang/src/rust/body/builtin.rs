@@ -192,16 +192,23 @@ impl Body<'_> {
                     list.needs | Needs::EXCLUSIVE,
                 )
             }
-            Builtin::SecondsToTicks => {
+            Builtin::SecondsToTicks | Builtin::SecondsToPeriod => {
                 let seconds = self.expr(&arguments[0]);
                 let (owned, rate) = (
                     seconds.owned(),
                     Literal::i32_unsuffixed(self.generator.program.settings.tick_rate),
                 );
-                (
-                    quote!(maths::seconds_to_ticks(#owned, #rate)),
-                    seconds.needs,
-                )
+                let ticks = match builtin {
+                    Builtin::SecondsToTicks => quote!(maths::seconds_to_ticks(#owned, #rate)),
+                    _ => quote!(gl::schema::Period::of_seconds(#owned, #rate).0),
+                };
+                (ticks, seconds.needs)
+            }
+            Builtin::IsDue => {
+                let (period, count) = (self.expr(&arguments[0]), self.expr(&arguments[1]));
+                let needs = period.needs | count.needs;
+                let (period, count) = (period.owned(), count.owned());
+                (quote!(gl::schema::Period(#period).is_due(#count)), needs)
             }
             Builtin::Repeat => {
                 let (value, count, list) = (

@@ -204,7 +204,9 @@ impl Generator {
             "2 ticks",
             "3 ticks",
             "0.05 seconds",
+            "0.04 seconds",
             "wrap($i, 4) ticks",
+            "0.025 * wrap($i, 4) seconds",
         ];
         let head = match self.dice.below(10) {
             0..=2 => {

@@ -69,7 +69,7 @@ impl Generator {
         all.push(match self.dice.below(4) {
             0 => format!("event {event} = {button}.pressed"),
             1 => format!("event {event} = KEY_B + KEY_C"),
-            2 => format!("repeat {event} = KEY_B after 2 ticks every 1 ticks"),
+            2 => format!("repeat {event} = KEY_B after 2 ticks every 0.025 seconds"),
             _ => format!("event {event} = KEY_B, KEY_C"),
         });
         let kind = self.dice.word(&["axis", "fullaxis"]);

@@ -107,7 +107,8 @@ impl Generator {
         };
         text += &self.clauses(&scope);
         if !scope.is_render {
-            text += self.dice.maybe(10, " every 2 ticks");
+            let period = self.dice.word(&[" every 2 ticks", " every 0.04 seconds"]);
+            text += self.dice.maybe(20, period);
             if let Some(earlier) = self.model.systems.last().filter(|_| self.dice.percent(30)) {
                 // One edge for each new system can close no cycle.
                 text += &format!(" {} {earlier}", self.dice.word(&["before", "after"]));

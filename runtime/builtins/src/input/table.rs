@@ -40,6 +40,9 @@ pub struct Action {
     /// that it is made from, or else is always active.
     #[doc(hidden)]
     pub contexts: Vec<usize>,
+    /// The period of a `repeat`, if that is not a whole number of ticks.
+    #[doc(hidden)]
+    pub period: Option<crate::schema::Period>,
 }
 
 /// The word that declares an action.
@@ -62,7 +65,7 @@ pub enum Kind {
     Repeat {
         /// The ticks from the press to the first repeat, at least 1.
         after: u32,
-        /// The ticks between later ones, at least 1.
+        /// The ticks between later ones, at least 1. A fraction is rounded here, but not in the game.
         every: u32,
     },
 }
@@ -109,6 +112,7 @@ impl Action {
             kind,
             bindings: Vec::new(),
             contexts: Vec::new(),
+            period: None,
         }
     }
 
@@ -116,6 +120,12 @@ impl Action {
     pub fn bind(mut self, binding: impl Into<Binding>) -> Self {
         self.bindings.push(binding.into());
         self
+    }
+
+    /// Gives a `repeat` the period that this number stands for.
+    pub fn with_period(self, period: i32) -> Self {
+        let period = Some(crate::schema::Period(period));
+        Self { period, ..self }
     }
 
     /// Adds contexts.

@@ -1,8 +1,10 @@
 //! What a program stores, by name: all that is needed to read its state without its code.
 
+mod period;
 mod recipe;
 
-pub use recipe::Recipe;
+pub use period::Period;
+pub use recipe::{Kit, Recipe};
 
 /// A program's types, and which of them are its components, resources and events.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +51,17 @@ pub struct Field {
     pub shape: Shape,
     pub fallback: Fallback,
     pub role: Role,
+    /// What a timer says. A save of version 1 does not tell.
+    pub wording: Option<Wording>,
+}
+
+/// Hashes of the tokens of something that has no name, by which a later program finds it again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wording {
+    /// For a timer, of its duration.
+    pub head: u32,
+    /// For a timer, of its action.
+    pub body: u32,
 }
 
 /// What a field or a variant is to its machine. Save files hold these numbers.
@@ -70,7 +83,7 @@ pub enum Role {
     Started = 7,
     /// The age at which an `after` fires, or 0 once it has.
     Deadline = 8,
-    /// That of an `every` which is not constant.
+    /// The [`Period`] of an `every` which is not constant.
     Period = 9,
     /// The child that a timed transition will enter.
     Next = 10,
@@ -78,11 +91,14 @@ pub enum Role {
     Waited = 11,
     /// Its steps in all.
     Delay = 12,
+    /// The ticks in which the `in` of the system with this name did not hold, which its `every`
+    /// does not count.
+    Idle = 13,
 }
 
 impl Role {
     /// In the order of their numbers.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Written,
         Self::Stack,
         Self::Between,
@@ -96,7 +112,12 @@ impl Role {
         Self::Next,
         Self::Waited,
         Self::Delay,
+        Self::Idle,
     ];
+
+    pub fn is_timer(self) -> bool {
+        matches!(self, Self::Deadline | Self::Period)
+    }
 }
 
 /// What a field holds when nothing gives it a value.
@@ -135,6 +156,12 @@ pub enum Shape {
 }
 
 impl Schema {
+    /// Whether it is the resource that counts idle ticks, which no program declares. Checksums leave
+    /// it out, since it shows in what the systems do.
+    pub fn counts_idle_ticks(&self, ty: usize) -> bool {
+        matches!(&self.types[ty].body, Body::Record(fields) if fields.first().is_some_and(|it| it.role == Role::Idle))
+    }
+
     /// The fields of a record, or of one variant of a choice.
     pub fn fields(&self, ty: usize, variant: usize) -> &[Field] {
         match &self.types[ty].body {
@@ -190,30 +217,32 @@ impl Field {
         Self { role, ..self }
     }
 
+    pub fn worded(self, head: u32, body: u32) -> Self {
+        let wording = Some(Wording { head, body });
+        Self { wording, ..self }
+    }
+
     pub fn required(name: impl Into<Name>, shape: Shape) -> Self {
         Self {
             name: name.into(),
             shape,
             fallback: Fallback::None,
             role: Role::Written,
+            wording: None,
         }
     }
 
     pub fn zero(name: impl Into<Name>, shape: Shape) -> Self {
         Self {
-            name: name.into(),
-            shape,
             fallback: Fallback::Zero,
-            role: Role::Written,
+            ..Self::required(name, shape)
         }
     }
 
     pub fn computed(name: impl Into<Name>, shape: Shape) -> Self {
         Self {
-            name: name.into(),
-            shape,
             fallback: Fallback::Computed,
-            role: Role::Written,
+            ..Self::required(name, shape)
         }
     }
 }

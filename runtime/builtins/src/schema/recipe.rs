@@ -1,9 +1,9 @@
 //! An archetype as its declaration has it.
 
-use super::Field;
+use super::{Fallback, Field};
 
 /// What a host can learn of an archetype. It stands beside the [`Schema`](super::Schema) and not in
-/// it, so that no save file, checksum or recording depends on it.
+/// it, so that no checksum depends on it. A save holds only which components its kit has.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recipe {
     pub name: String,
@@ -13,6 +13,21 @@ pub struct Recipe {
     pub parameters: Vec<Field>,
     /// The type of each parameter, as the program would write it.
     pub type_names: Vec<String>,
+    pub kit: Kit,
+}
+
+/// The components that an archetype gives, by their positions among the schema's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Kit {
+    pub tag: usize,
+    /// With the tag and what the bases give. Each says what a saved entity that lacks it can get:
+    /// nothing, the component's own defaults, or a constant.
+    pub parts: Vec<(usize, Fallback)>,
+}
+
+impl Kit {
+    /// Among a program's defaults, those constants are the fields of this variant of the archetype.
+    pub const VARIANT: usize = 1;
 }
 
 impl Recipe {
@@ -31,6 +46,12 @@ impl Recipe {
     pub fn extends(self, bases: &[&str]) -> Self {
         let bases = bases.iter().map(|base| (*base).to_owned()).collect();
         Self { bases, ..self }
+    }
+
+    pub fn kit(self, tag: usize, parts: &[(usize, Fallback)]) -> Self {
+        let parts = parts.to_vec();
+        let kit = Kit { tag, parts };
+        Self { kit, ..self }
     }
 
     pub fn parameter(mut self, parameter: Field, type_name: &str) -> Self {

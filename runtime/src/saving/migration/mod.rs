@@ -1,9 +1,13 @@
 //! Carries a game from one program's schema to another's, by name. It knows nothing of bytes or files.
 
 mod changes;
+mod kits;
 mod names;
+mod rate;
+mod timers;
 mod translator;
 mod values;
+mod wording;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -47,8 +51,12 @@ pub(crate) fn migrate(
     new: &Outline,
     destination: &mut dyn Destination,
 ) -> Result<(Image, Vec<Loss>), FileError> {
+    let image = match old.tick_rate.zip(new.tick_rate) {
+        Some((from, to)) if from != to => &rate::convert(image, &old.schema, [from, to])?,
+        _ => image,
+    };
     let mut migration = Migration::new(old, new, destination);
-    let image = Image {
+    let mut image = Image {
         seed: image.seed,
         tick: image.tick,
         spawned: image.spawned,
@@ -58,6 +66,7 @@ pub(crate) fn migrate(
         input: image.input.rearranged(&pair_actions(old, new)),
         runs: image.runs.clone(),
     };
+    migration.complete(&mut image.entities, old, new)?;
     Ok((image, migration.into_losses()))
 }
 
@@ -182,6 +191,7 @@ impl<'a> Migration<'a> {
             let (from, name) = (old.resources[index], &old_names[index].current);
             match (&values[index], successor) {
                 (None, None) => {}
+                (_, None) if old.counts_idle_ticks(from) => {}
                 (None, Some(to)) => {
                     is_unstarted[to] = is_machine(old, from) && is_machine(new, new.resources[to])
                 }

@@ -32,7 +32,13 @@ impl Migration<'_> {
             (_, _, Shape::Optional(to)) => {
                 Ok(self.value(value, from, to, place)?.or(Some(Value::Null)))
             }
-            (Value::Int(number), _, Shape::Float) => Ok(Some(Value::Float(*number as f32))),
+            (Value::Int(number), _, Shape::Float) => {
+                let float = *number as f32;
+                if float as i64 != i64::from(*number) {
+                    self.lose(place, "it was saved as an `Int` that a `Float` must round");
+                }
+                Ok(Some(Value::Float(float)))
+            }
             (Value::List(values), Shape::List(from), Shape::List(to)) => {
                 self.list(values, from, to, place)
             }
@@ -75,7 +81,7 @@ impl Migration<'_> {
         let new = self.new;
         let declared = &new.fields(ty, variant)[field];
         match (declared.fallback, declared.role) {
-            (Fallback::Zero, Role::Deadline) | (_, Role::Period) => {
+            (Fallback::Zero, Role::Deadline | Role::Period) => {
                 let reason = "a new timer's duration is not constant, so it would be one tick";
                 self.lose(&new.types[ty].name.current, reason);
                 Ok(Some(Value::Int(1)))
@@ -177,6 +183,7 @@ impl Migration<'_> {
         let (old, new) = (self.old, self.new);
         let (old_fields, new_fields) = (old.fields(from.0, from.1), new.fields(to.0, to.1));
         let (plan, lost_before) = (self.plan(from, to), self.lost);
+        let plan = self.pair_timers(plan, values, from, to)?;
         if plan.iter().flatten().count() < old_fields.len() {
             for (index, field) in old_fields.iter().enumerate() {
                 if !plan.contains(&Some(index)) && matters(field, &values[index]) {

@@ -6,6 +6,7 @@ use gamelang_runtime::{Cause, Vec2};
 
 use super::frame::{Fallible, Frame};
 use super::word::Bits;
+use gamelang_runtime::__private::schema::Period;
 
 impl Frame<'_, '_> {
     #[inline(always)]
@@ -66,6 +67,8 @@ impl Frame<'_, '_> {
             Maths::Lerp => maths::lerp(x, y, self.get(third)).bits(),
             Maths::MoveToward => maths::move_toward(x, y, self.get(third)).bits(),
             Maths::SecondsToTicks => maths::seconds_to_ticks(x, self.script.module.settings.tick_rate).bits(),
+            Maths::SecondsToPeriod => Period::of_seconds(x, self.script.module.settings.tick_rate).0.bits(),
+            Maths::IsDue => Period(i).is_due(j).bits(),
 
             Maths::NegateVec2 => (-u).bits(),
             Maths::MultiplyVec2 => (u * v).bits(),

@@ -20,8 +20,8 @@ fn each_kind_of_bad_file_has_its_message() {
         (b"{\"tick\": 1}".to_vec(), "not a GameLang save"),
         (altered(8, b'R'), "not a GameLang save"),
         (
-            altered(12, 2),
-            "version 2, and this game reads up to version 1",
+            altered(12, 3),
+            "version 3, and this game reads up to version 2",
         ),
         (altered(22, 1), "over the limit"),
         (altered(40, 0xFF), "checksum"),

@@ -1,4 +1,4 @@
-//! Version 1 of the format, by a sample that has each shape of value and each part of a machine.
+//! Each version of the format, by a sample that has each shape of value and each part of a machine.
 
 use gamelang_runtime::{Game, Input, save_to_json, vec2};
 
@@ -9,6 +9,7 @@ gamelang_runtime::include_program!(mod census);
 type Census = Game<census::Program>;
 
 const SAMPLE: &[u8] = include_bytes!("../../../cases/saves/census.save");
+const SAMPLE_V2: &[u8] = include_bytes!("../../../cases/saves/census-v2.save");
 
 fn opted_in(seed: u64) -> Census {
     let mut game = Census::new(seed);
@@ -43,13 +44,18 @@ fn played() -> Census {
 }
 
 #[test]
-fn the_sample_holds_the_game_that_was_played() {
+fn each_sample_holds_the_game_that_was_played() {
+    check_sample(SAMPLE);
+    check_sample(SAMPLE_V2);
+}
+
+fn check_sample(sample: &[u8]) {
     let (mut played, mut loaded) = (played(), opted_in(0));
-    loaded.load(SAMPLE).unwrap();
+    loaded.load(sample).unwrap();
     assert_eq!(loaded.snapshot().diff(&played.snapshot()), []);
     assert_eq!(loaded.checksum(), 0x5129_41f1_52d8_8a0e);
     assert_eq!(
-        save_to_json(SAMPLE).unwrap(),
+        save_to_json(sample).unwrap(),
         include_str!("../../../cases/saves/census.json")
     );
 
@@ -77,5 +83,5 @@ fn the_sample_holds_the_game_that_was_played() {
 /// Other bytes need another version, so that an older game refuses them.
 #[test]
 fn the_same_game_gives_the_same_bytes() {
-    assert_eq!(played().save().unwrap(), SAMPLE);
+    assert_eq!(played().save().unwrap(), SAMPLE_V2);
 }

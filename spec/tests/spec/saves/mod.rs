@@ -1,5 +1,6 @@
 //! Saving and loading within one build.
 
+mod evolution;
 mod externs;
 mod files;
 mod format;

@@ -125,6 +125,7 @@ impl<'a> Collector<'_, 'a> {
             attachments: Vec::new(),
             tag,
             ends_with: Vec::new(),
+            kit: Default::default(),
             spawn: None,
         });
         self.checker.archetype_tags.insert(tag, id);

@@ -1,0 +1,243 @@
+//! State means the same under a later program, whether it gets there by a save or by a live edit.
+
+use std::sync::Arc;
+
+use gamelang::source::Sources;
+use gamelang_runtime::bevy_ecs::world::World;
+use gamelang_runtime::{Game, Input, Program, save_to_json};
+use gamelang_vm::{Script, Vm};
+
+gamelang_runtime::include_program!(mod siege);
+
+const LOG: &str = "resource Log { lines: List[String] }\n";
+
+fn script(source: &str) -> Arc<Script> {
+    let mut sources = Sources::new();
+    let log = if source.contains(LOG) { "" } else { LOG };
+    sources.add("game.gl", format!("{log}{source}"));
+    let compilation = gamelang::compile(&sources);
+    let program = (compilation.program).unwrap_or_else(|| panic!("{:?}", compilation.diagnostics));
+    Script::new(program.bytecode(&sources))
+}
+
+fn played(source: &str, ticks: i32) -> Game<Vm> {
+    let mut game = script(source).start(World::new(), 0);
+    play(&mut game, ticks);
+    game
+}
+
+fn play<P: Program>(game: &mut Game<P>, ticks: i32) {
+    (0..ticks).for_each(|_| game.step());
+}
+
+fn edit(game: &mut Game<Vm>, source: &str) -> Vec<String> {
+    game.context().reload(Some(script(source))).unwrap()
+}
+
+/// What follows a key in the game's JSON, to the end of its line.
+fn shown<P: Program>(game: &mut Game<P>, key: &str) -> String {
+    let json = save_to_json(&game.save().unwrap()).unwrap();
+    let (_, rest) = json.split_once(&format!("\"{key}\": ")).expect(&json);
+    let line = rest.lines().next().unwrap().trim_end_matches(',');
+    line.replace('"', "")
+}
+
+/// Carries a game over in both ways, which must agree. Gives the losses too.
+fn carried(mut old: Game<Vm>, source: &str) -> (Game<Vm>, Vec<String>) {
+    let mut loaded = played(source, 0);
+    let (_, losses) = loaded.load_lossy(&old.save().unwrap()).unwrap();
+    let notices = edit(&mut old, source);
+    assert_eq!(
+        Vec::from_iter(losses.iter().map(ToString::to_string)),
+        notices
+    );
+    assert_eq!(loaded.checksum(), old.checksum());
+    (old, notices)
+}
+
+/// `80:boom` is a timer that logs `boom` and the tick after 80 ticks.
+fn bomb(timers: &str) -> String {
+    let members = timers.split_whitespace().map(|timer| {
+        let (ticks, word) = timer.split_once(':').unwrap();
+        format!("after {ticks} ticks {{ Log.lines.push(\"{word} {{tick}}\") }}\n")
+    });
+    let members = String::from_iter(members);
+    format!("machine Bomb {{ default state Lit {{\n{members}}} }}")
+}
+
+#[test]
+fn a_timer_is_found_by_what_it_says() {
+    for (old, new, lines, losses) in [
+        ("80:boom", "90:dud 80:boom", "boom 80, dud 90", 0),
+        ("30:a 60:b", "60:b", "b 60", 0),
+        ("5:a 60:b", "60:b 5:a", "a 5, b 60", 0),
+        ("30:a 60:b", "70:b 30:c", "c 30, b 60", 0),
+        ("30:a 60:b", "60:a", "a 60", 1),
+    ] {
+        let (mut game, notices) = carried(played(&bomb(old), 10), &bomb(new));
+        play(&mut game, 90);
+        let found = (shown(&mut game, "lines"), notices.len());
+        assert_eq!(found, (format!("[{lines}]}}"), losses), "{old} to {new}");
+    }
+}
+
+#[test]
+fn layout_and_comments_are_not_what_a_timer_says() {
+    let old = bomb("5:a");
+    let new = old.replace("5 ticks { Log", "5  ticks {\n// Once.\nLog");
+    let (mut game, notices) = carried(played(&old, 10), &new);
+    play(&mut game, 10);
+    assert_eq!(
+        (shown(&mut game, "lines"), notices),
+        ("[a 5]}".into(), vec![])
+    );
+}
+
+#[test]
+fn a_timer_of_version_1_is_found_by_its_deadline() {
+    // A save after 10 ticks of `5:a 30:b 60:c`.
+    let file = include_bytes!("../../../cases/saves/bomb-v1.save");
+    for (new, lines) in [
+        ("5:a 30:b 60:c", "a 5, b 30, c 60"),
+        ("60:c", "a 5, c 60"),
+        ("90:d 60:c 5:a 30:b", "a 5, b 30, c 60, d 90"),
+        ("5:a 40:b 60:c", "a 5, b 30, c 60"),
+    ] {
+        let mut game = played(&bomb(new), 0);
+        game.load(file).unwrap();
+        play(&mut game, 90);
+        assert_eq!(shown(&mut game, "lines"), format!("[{lines}]}}"), "{new}");
+    }
+    assert!(played(&bomb("45:b"), 0).load(file).is_err());
+}
+
+#[test]
+fn another_tick_rate_keeps_every_time() {
+    let source = r#"
+        repeat fire = KEY_F after 1.5 seconds every 9 seconds
+        fn note(word: String) { Log.lines.push("{word} {time:.2}") }
+        machine Door {
+            default state Shut { after 0.5 seconds -> Open over 1.25 seconds }
+            state Open { enter { note("open") } }
+        }
+        machine Clock {
+            default state Off { after 0.5 seconds -> On }
+            state On(gap: Float = 0.625) {
+                after 1.5 seconds { note("after") }
+                every gap seconds { if elapsed < 1 { note("every") } }
+            }
+        }
+        system beat in Clock.On every 0.75 seconds { if time < 1.5 { note("beat") } }
+        on fire { note("fire") }"#;
+    let start = || {
+        let mut game = played(&format!("settings {{ tickRate = 40 }}{source}"), 3);
+        game.controls().press(Input::KEY_F);
+        play(&mut game, 37);
+        game
+    };
+    let mut same = start();
+    let (mut faster, losses) = carried(start(), &format!("settings {{ tickRate = 80 }}{source}"));
+    assert_eq!((faster.tick(), losses), (80, vec![]));
+    play(&mut same, 60);
+    play(&mut faster, 120);
+    let lines = shown(&mut same, "lines");
+    assert_eq!(lines.matches(',').count(), 5, "{lines}");
+    assert_eq!(shown(&mut faster, "lines"), lines);
+}
+
+#[test]
+fn entities_get_what_their_archetype_has_gained_on_both_back_ends() {
+    let old = r#"
+        component Health { hp: Int }
+        component Shield
+        archetype Boss { Health(1), Shield }
+        startup system begin { remove Shield from spawn Boss }
+        machine Bomb { default state Lit { after 3 seconds { Log.lines.push("boom at {time:.1}") } } }"#;
+    let file = played(old, 150).save().unwrap();
+    fn check<P: Program>(mut game: Game<P>, file: &[u8]) {
+        let (_, losses) = game.load_lossy(file).unwrap();
+        assert_eq!(
+            Vec::from_iter(losses.iter().map(ToString::to_string)),
+            ["`Boss.Name`: the archetype has gained it, but its value is known only when spawning"]
+        );
+        let boss = shown(&mut game, "#1");
+        for part in ["Health: {hp: 1}", "Armour: 6", "Enemy", "Rage"] {
+            assert!(boss.contains(part), "{boss}");
+        }
+        assert!(!boss.contains("Shield"), "{boss}");
+        play(&mut game, 60);
+        assert!(shown(&mut game, "lines").ends_with("rage, boom at 3.0]}"));
+    }
+    check(Game::<siege::Program>::new(0), &file);
+    check(
+        played(include_str!("../../../cases/host/siege.gl"), 0),
+        &file,
+    );
+}
+
+#[test]
+fn an_int_that_a_float_must_round_is_a_loss() {
+    let old = "resource Bank { small: Int = 16777216, large: Int = 16777217 }";
+    let (_, losses) = carried(played(old, 0), &old.replace("Int", "Float"));
+    assert_eq!(
+        losses,
+        ["`Bank.large`: it was saved as an `Int` that a `Float` must round"]
+    );
+}
+
+const CAMP: &str = r#"
+    resource Purse { coins: Int, gems: Int }
+    resource Chest { keys: Int }
+    component Tent
+    component Wood(Int)
+    archetype Camp { Tent, Wood(1) }
+    machine Fire { enter { Log.lines.push("lit") } }
+    machine Day {
+        default state Dawn { after 1 ticks -> Noon(7) }
+        state Noon(heat: Int)
+        after 2 ticks { Log.lines.push("bell") }
+    }
+    startup system pitch { (spawn Camp).wood = 9; Purse.gems = 3; Chest.keys = 4 }
+    system earn { Purse.coins += 1 }"#;
+
+const BARE_CAMP: &str = "
+    resource Purse { coins: Int }
+    component Tent
+    archetype Camp { Tent }
+    machine Day { default state Dawn }
+    system earn { Purse.coins += 1 }";
+
+#[test]
+fn what_an_edit_drops_is_there_when_a_later_one_brings_it_back() {
+    let mut game = played(CAMP, 5);
+    assert_eq!(edit(&mut game, BARE_CAMP).len(), 5);
+    play(&mut game, 2);
+    edit(&mut game, &BARE_CAMP.replace("+= 1", "+= 10"));
+    play(&mut game, 1);
+    assert_eq!(edit(&mut game, CAMP), [""; 0]);
+    play(&mut game, 1);
+    assert_eq!(shown(&mut game, "Purse"), "{coins: 18, gems: 3}");
+    assert_eq!(shown(&mut game, "Chest"), "{keys: 4}");
+    assert!(shown(&mut game, "#1").contains("Wood: 9"));
+    assert!(shown(&mut game, "Day").contains("Noon: {heat: 7, $age: 5}"));
+    assert_eq!(shown(&mut game, "lines"), "[lit, bell]}");
+}
+
+#[test]
+fn nothing_comes_back_over_a_change_or_into_another_game() {
+    let (whole, bare) = ("resource A { x: Int, y: Int }", "resource A { x: Float }");
+    let start = format!("{whole} \n startup system s {{ A.x = 16777217; A.y = 2 }}");
+    let mut game = played(&start, 1);
+    edit(
+        &mut game,
+        "resource A { x: String, y: Int }\nsystem s { A.y = 5 }",
+    );
+    play(&mut game, 1);
+    edit(&mut game, whole);
+    assert_eq!(shown(&mut game, "A"), "{x: 16777217, y: 5}");
+
+    edit(&mut game, bare);
+    game.load(&played(bare, 1).save().unwrap()).unwrap();
+    edit(&mut game, whole);
+    assert_eq!(shown(&mut game, "A"), "{x: 0, y: 0}");
+}
