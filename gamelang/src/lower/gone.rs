@@ -67,10 +67,11 @@ impl Rewrite for Gone<'_> {
                     _ => build::compare(index, Binary::NotEqual, null),
                 };
             }
-            ExprKind::Match(subject, arms) if !subject.ty.is_optional_handle() => {
-                if (arms.iter()).any(|arm| self.tests_handle(&arm.pattern, &subject.ty)) {
-                    self.forget(subject);
-                }
+            ExprKind::Match(subject, arms)
+                if !subject.ty.is_optional_handle()
+                    && (arms.iter()).any(|arm| self.tests_handle(&arm.pattern, &subject.ty)) =>
+            {
+                self.forget(subject);
             }
             ExprKind::Builtin(Builtin::Print, arguments) => self.forget(&mut arguments[0]),
             ExprKind::Format(pieces) => {
