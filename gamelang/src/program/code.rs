@@ -169,6 +169,8 @@ pub enum Account {
     Moved,
     /// Bytes that may outlast the turn.
     Kept,
+    /// The same in a `while` or a recursion, which may be endless.
+    Accumulated,
 }
 
 /// What a `for` walks: the range or the collection as it is when the loop begins. The checker

@@ -20,10 +20,11 @@ const LARGEST_CROWD: usize = 100_000;
 const TURN: u64 = 64;
 const BYTES_MOVED_IN_A_STEP: u64 = 64;
 /// The steps for each byte that is kept.
-const KEPT: u64 = 3;
+const KEPT: u64 = 5;
 /// Start-up makes whole worlds, and nobody waits for its frame. It gets more time than memory.
 const START_UP: u64 = 24;
-const KEPT_AT_START_UP: u64 = 24;
+const KEPT_AT_START_UP: u64 = 12;
+const ACCUMULATED_AT_START_UP: u64 = 72;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Meter {
@@ -104,12 +105,24 @@ impl<P: Program> Context<'_, P> {
 
     #[inline]
     pub fn keep_each(&mut self, elements: Range<i32>, bytes: i32) -> Result<(), Cause> {
-        let price = if self.tick() == 0 {
-            KEPT_AT_START_UP
-        } else {
-            KEPT
-        };
-        self.pay(total(elements, bytes).saturating_mul(price))
+        self.pay_for_memory(total(elements, bytes), KEPT_AT_START_UP)
+    }
+
+    /// The same in a `while` or a recursion.
+    #[inline]
+    pub fn accumulate(&mut self, bytes: i32) -> Result<(), Cause> {
+        self.accumulate_each(0..1, bytes)
+    }
+
+    #[inline]
+    pub fn accumulate_each(&mut self, elements: Range<i32>, bytes: i32) -> Result<(), Cause> {
+        self.pay_for_memory(total(elements, bytes), ACCUMULATED_AT_START_UP)
+    }
+
+    #[inline]
+    fn pay_for_memory(&mut self, bytes: u64, at_start_up: u64) -> Result<(), Cause> {
+        let price = if self.tick() == 0 { at_start_up } else { KEPT };
+        self.pay(bytes.saturating_mul(price))
     }
 
     #[inline(always)]

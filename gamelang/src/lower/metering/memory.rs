@@ -1,9 +1,10 @@
 //! What a turn pays for the values that it leaves in the game or in a collection.
 //!
 //! A value in a variable is free, since there are only so many variables. So is another reference
-//! to a value that nothing changes. Sizes are in bytes, as on the VM, whose values are the larger.
+//! to a value that nothing changes. Sizes are in bytes, at 16 for each value: native ones are mostly
+//! smaller, and the VM's twice as large.
 
-use super::operations::{length, positions};
+use super::operations::{length, place_steps, positions};
 use super::survey::{Frequency, Origin};
 use super::{Meter, build, flat, spend, whole};
 use crate::program::{
@@ -27,7 +28,7 @@ impl Meter<'_> {
             StatementKind::Let { local, value } => {
                 if source(value).is_none_or(|it| self.is_fresh(it)) {
                     self.fresh.insert(*local);
-                } else if self.frequency == Frequency::Looped
+                } else if self.frequency >= Frequency::Looped
                     && value.ty.has_length()
                     && self.edits.0.contains(&Origin::Local(*local))
                 {
@@ -39,7 +40,10 @@ impl Meter<'_> {
                 place,
                 operator,
                 value,
-            } => self.pay_for_assignment(place, *operator, value),
+            } => {
+                self.count(place_steps(place));
+                self.pay_for_assignment(place, *operator, value);
+            }
             StatementKind::Raise { value, .. } => self.store(Some(value), QUEUED),
             StatementKind::Attach { attachment, .. } => {
                 self.pay_for_memory(QUEUED, span);
@@ -59,9 +63,9 @@ impl Meter<'_> {
             self.pay_for_memory(ENTRY, place.span);
         }
         match operator {
-            Some(_) if !value.ty.has_length() || self.frequency != Frequency::Looped => {}
+            Some(_) if !value.ty.has_length() || self.frequency < Frequency::Looped => {}
             Some(_) if is_variable => self.pay_for_copy(value),
-            Some(_) => self.pay_by_length(value, Account::Kept, element_size(&value.ty)),
+            Some(_) => self.pay_by_length(value, self.keeping(), element_size(&value.ty)),
             // It returns to where it was copied from.
             None if is_moved(value) => {}
             None if source(value).is_some_and(|it| !self.is_fresh(it)) => self.note_kept(value),
@@ -83,22 +87,23 @@ impl Meter<'_> {
     }
 
     pub(super) fn pay_for_memory(&mut self, bytes: u32, span: Span) {
-        if self.frequency != Frequency::Looped || bytes == 0 {
+        if self.frequency < Frequency::Looped || bytes == 0 {
             return;
         }
+        let account = self.keeping();
         if let Some(StatementKind::Spend(last)) = self.ahead.last_mut().map(|it| &mut it.kind)
-            && let (Account::Kept, ExprKind::Int(sum), None) =
-                (last.account, &mut last.amount.kind, &last.rounds)
+            && last.account == account
+            && let (ExprKind::Int(sum), None) = (&mut last.amount.kind, &last.rounds)
         {
             *sum = sum.saturating_add_unsigned(bytes);
         } else {
-            self.ahead.push(flat(Account::Kept, bytes, span));
+            self.ahead.push(flat(account, bytes, span));
         }
     }
 
     /// The rows of `[row; n]` are one list until they are written, which is soon.
     pub(super) fn pay_for_rows(&mut self, rows: &mut Expr) {
-        let span = rows.span;
+        let (span, account) = (rows.span, self.keeping());
         if let Type::List(row) = &rows.ty
             && matches!(**row, Type::List(_))
         {
@@ -113,14 +118,14 @@ impl Meter<'_> {
                 let bytes =
                     build::binary(length(first.read()), Binary::Multiply, whole(VALUE, span));
                 let has_any = build::compare(length(rows.clone()), Binary::Greater, whole(0, span));
-                let payment = spend(Account::Kept, bytes, Some(positions(rows)));
+                let payment = spend(account, bytes, Some(positions(rows)));
                 vec![build::when(has_any, vec![payment])]
             });
         }
     }
 
     /// Pays for the part of a stored value's size that only the running game knows, and gives the rest.
-    fn weigh(&mut self, value: &mut Expr) -> u32 {
+    pub(super) fn weigh(&mut self, value: &mut Expr) -> u32 {
         let parts: Vec<_> = match &mut value.kind {
             ExprKind::Unary(Unary::ToOptional, inner) => return self.weigh(inner),
             ExprKind::Record(fields) | ExprKind::Variant(_, fields) => {
@@ -149,9 +154,10 @@ impl Meter<'_> {
         let mut collections = Vec::new();
         let bytes = layout(self.program, &value.ty, &mut Vec::new(), &mut collections);
         // Outside a loop, only a list of a new length can make the game much larger at once.
-        if collections.is_empty() || (self.frequency != Frequency::Looped && !is_bulk(value)) {
+        if collections.is_empty() || (self.frequency < Frequency::Looped && !is_bulk(value)) {
             return bytes;
         }
+        let account = self.keeping();
         self.pay_by(value, |value| {
             let (span, ExprKind::Read(whole_value)) = (value.span, value.kind) else {
                 return Vec::new();
@@ -163,11 +169,18 @@ impl Meter<'_> {
                     ..(*whole_value).clone()
                 };
                 place.steps.extend(steps);
-                spend(Account::Kept, each, Some(positions(place.read())))
+                spend(account, each, Some(positions(place.read())))
             });
             payments.collect()
         });
         bytes
+    }
+
+    fn keeping(&self) -> Account {
+        match self.frequency {
+            Frequency::Unbounded => Account::Accumulated,
+            _ => Account::Kept,
+        }
     }
 
     fn is_fresh(&self, place: &Place) -> bool {

@@ -62,6 +62,8 @@ pub fn meter(program: &mut Program) {
 struct Price {
     /// What it does not pay for itself.
     steps: u32,
+    /// The constant part of the size of an archetype's values.
+    bytes: u32,
     /// The parameters that it may store, by position.
     keeps: Vec<bool>,
 }
@@ -98,17 +100,22 @@ fn archetype(
     let mut archetype = program.archetypes[id].clone();
     let locals = &mut archetype.locals;
     let mut meter = Meter::new(program, locals, frequency, Edits::default(), prices);
+    let mut sizes = Vec::new();
     if let Some((base, arguments)) = &mut archetype.base {
         let base = &prices[program.functions.len() + base.index()];
         meter.count(base.steps);
+        sizes.push(base.bytes);
         for (position, value) in arguments {
-            meter.store_apart(value, base.keeps(*position));
+            sizes.push(meter.store_apart(value, base.keeps(*position)));
         }
     }
     for value in archetype.attachments.iter_mut().flat_map(memory::values) {
-        meter.store_apart(value, true);
+        sizes.push(meter.store_apart(value, true));
     }
-    let price = meter.price(&archetype.parameters);
+    let price = Price {
+        bytes: sizes.into_iter().fold(0, u32::saturating_add),
+        ..meter.price(&archetype.parameters)
+    };
     program.archetypes[id] = archetype;
     price
 }
@@ -166,6 +173,7 @@ impl<'a> Meter<'a> {
     fn price(&self, parameters: &[LocalId]) -> Price {
         Price {
             steps: self.steps,
+            bytes: 0,
             keeps: parameters.iter().map(|it| self.kept.contains(it)).collect(),
         }
     }
@@ -188,12 +196,17 @@ impl<'a> Meter<'a> {
         self.store_apart(expr, false);
     }
 
-    fn store_apart(&mut self, expr: &mut Expr, is_stored: bool) {
+    /// The same for one that may be stored. Gives the bytes that are left to pay for.
+    fn store_apart(&mut self, expr: &mut Expr, is_stored: bool) -> u32 {
+        let mut bytes = 0;
         let payments = self.payments(|meter| {
             meter.expr(expr);
-            meter.store(is_stored.then_some(&mut *expr), 0);
+            if is_stored {
+                bytes = meter.weigh(expr);
+            }
         });
         *expr = build::after(payments, build::take(expr));
+        bytes
     }
 }
 

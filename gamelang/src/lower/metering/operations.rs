@@ -5,7 +5,8 @@ use super::{Meter, build, memory, spend, whole};
 use crate::lower::selection;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
-    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, Part, Root, Selection, Type,
+    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, Part, Place, Root, Selection,
+    Type,
 };
 
 /// The steps for each element of a list that is sorted.
@@ -21,7 +22,7 @@ impl Meter<'_> {
         use Builtin::{Chars, Contains, IndexOf, Keys, Print, Repeat, Slice, Split, Values};
         self.count(own_steps(expr));
         let (span, is_repeated) = (expr.span, self.frequency >= Frequency::Queued);
-        let is_looped = self.frequency == Frequency::Looped;
+        let is_looped = self.frequency >= Frequency::Looped;
         match &mut expr.kind {
             ExprKind::Builtin(Repeat, operands) => {
                 let count = survey::constant(self.program, &operands[1]);
@@ -92,6 +93,7 @@ impl Meter<'_> {
                 if let Some((id, arguments)) = archetype {
                     let price = &self.prices[self.program.functions.len() + id.index()];
                     self.count(price.steps);
+                    self.pay_for_memory(price.bytes, span);
                     for (position, value) in arguments {
                         self.store(Some(value).filter(|_| price.keeps(*position)), 0);
                     }
@@ -209,17 +211,24 @@ pub fn positions(collection: Expr) -> [Expr; 2] {
     [build::int(0, collection.span), length(collection)]
 }
 
+pub fn place_steps(place: &Place) -> u32 {
+    let root = match &place.root {
+        Root::Local(_) | Root::Constant(_) => 0,
+        Root::Component { entity, .. } if !entity.is_self() => 2 * SLOW,
+        Root::Component { .. } | Root::Machine => SLOW / 2,
+        _ => 1,
+    };
+    root + u32::try_from(place.steps.len()).unwrap_or(0)
+}
+
 fn own_steps(expr: &Expr) -> u32 {
     use Builtin::{Abs, Dt, IsEmpty, Len, Max, Min, Pi, Tau, Tick, Vec2};
     match &expr.kind {
         ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Boolean(_) | ExprKind::SelfEntity => 0,
-        ExprKind::Read(place) => match &place.root {
-            Root::Local(_) | Root::Constant(_) if place.steps.is_empty() => 0,
-            Root::Component { entity, .. } if !entity.is_self() => SLOW,
-            _ => 1 + u32::try_from(place.steps.len()).unwrap_or(0),
-        },
+        ExprKind::Read(place) => place_steps(place),
         ExprKind::Builtin(Pi | Tau | Dt | Tick | Abs | Min | Max | Vec2 | Len | IsEmpty, _) => 1,
-        ExprKind::Select(..) | ExprKind::Format(_) | ExprKind::CallHost { .. } => 4 * SLOW,
+        ExprKind::Select(..) | ExprKind::CallHost { .. } => 4 * SLOW,
+        ExprKind::Format(pieces) => 4 * SLOW * u32::try_from(pieces.len()).unwrap_or(1),
         ExprKind::Builtin(..) | ExprKind::Mutate(..) | ExprKind::Call(_) => SLOW / 2,
         ExprKind::Record(_) | ExprKind::List(_) | ExprKind::Map(_) | ExprKind::Has(..) => SLOW,
         _ => 1,

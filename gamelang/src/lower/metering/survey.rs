@@ -17,6 +17,8 @@ pub enum Frequency {
     /// For each event. The runtime bounds their number.
     Queued,
     Looped,
+    /// In a `while` or a recursion, which has no set number of rounds.
+    Unbounded,
 }
 
 impl Frequency {
@@ -37,7 +39,7 @@ impl Frequency {
                 Self::Few(outer * rounds)
             }
             (Self::Queued, Some(0 | 1)) => self,
-            _ => Self::Looped,
+            _ => self.max(Self::Looped),
         }
     }
 
@@ -103,7 +105,7 @@ impl Survey {
         }
         for &(node, is_recursive) in callees_first.iter().rev() {
             if is_recursive {
-                frequencies[node] = Frequency::Looped;
+                frequencies[node] = Frequency::Unbounded;
             }
             let own = frequencies[node];
             hand_on(&mut frequencies, own, &edges[node]);
@@ -131,7 +133,7 @@ impl Visit for Calls<'_> {
     fn statement(&mut self, statement: &Statement) {
         let outer = self.frequency;
         match &statement.kind {
-            StatementKind::While { .. } => self.frequency = Frequency::Looped,
+            StatementKind::While { .. } => self.frequency = Frequency::Unbounded,
             StatementKind::For { walk, .. } => {
                 self.frequency = outer.times(constant_rounds(self.program, walk));
             }
@@ -144,7 +146,7 @@ impl Visit for Calls<'_> {
     fn expr(&mut self, expr: &Expr) {
         let outer = self.frequency;
         match &expr.kind {
-            ExprKind::Rule(_) => self.frequency = Frequency::Looped,
+            ExprKind::Rule(_) => self.frequency = outer.times(None),
             ExprKind::SpawnWith {
                 archetype: Some((id, _)),
                 ..

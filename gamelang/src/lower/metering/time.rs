@@ -59,7 +59,7 @@ impl Rewrite for Meter<'_> {
         self.count(1);
         match &mut statement.kind {
             StatementKind::While { condition, body } => {
-                let (steps, _) = self.round(Frequency::Looped, |meter| {
+                let (steps, _) = self.round(Frequency::Unbounded, |meter| {
                     meter.apart(condition);
                     meter.block(body);
                 });
@@ -139,7 +139,7 @@ impl Meter<'_> {
 
     /// Leaves in `steps` what the code around the branch is to pay.
     fn price_branch(&self, steps: &mut u32, span: Span) -> Option<Statement> {
-        if self.frequency == Frequency::Looped && *steps >= LONG_BRANCH {
+        if self.frequency >= Frequency::Looped && *steps >= LONG_BRANCH {
             return Some(flat(Account::Steps, take(steps), span));
         }
         *steps /= 4;
@@ -179,7 +179,7 @@ impl Meter<'_> {
         let (steps, may_end) = self.round(frequency, |meter| meter.block(body));
         let total = constant.and_then(|rounds| rounds.checked_mul(steps));
         match (total, rounds) {
-            (Some(total), _) if total <= 16 * LONG_BRANCH || frequency != Frequency::Looped => {
+            (Some(total), _) if total <= 16 * LONG_BRANCH || frequency < Frequency::Looped => {
                 self.count(total);
             }
             // One look at the entity's own data takes no longer than the game is large.
@@ -200,7 +200,8 @@ impl Meter<'_> {
                 (self.extent(&list), is_own(&list))
             }
         };
-        let (mut steps, _) = self.round(Frequency::Looped, |meter| meter.apart(&mut rule.body));
+        let frequency = self.frequency.times(None);
+        let (mut steps, _) = self.round(frequency, |meter| meter.apart(&mut rule.body));
         if rule.kind == RuleKind::SortBy {
             steps = steps.saturating_add(super::operations::SORTING);
             self.has_acted = true;

@@ -181,6 +181,8 @@ impl Body<'_> {
             (Account::Steps, Some(_)) => quote!(spend_each),
             (Account::Kept, None) => quote!(keep),
             (Account::Kept, Some(_)) => quote!(keep_each),
+            (Account::Accumulated, None) => quote!(accumulate),
+            (Account::Accumulated, Some(_)) => quote!(accumulate_each),
             (Account::Moved, _) => quote!(copy_each),
         };
         let ends = spend.rounds.iter().flatten().zip(["start", "end"]);
@@ -191,7 +193,7 @@ impl Body<'_> {
             };
             body.or_fault(&call, span)
         });
-        value.needs = value.needs | Needs::FAULTS;
+        value.needs |= Needs::FAULTS;
         value
     }
 

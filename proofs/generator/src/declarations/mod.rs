@@ -24,10 +24,10 @@ const COMMENTS: &[&str] = &[
 impl Generator {
     pub(crate) fn declarations(&mut self) -> String {
         let (rate, players) = (self.dice.word(&["60", "60", "7"]), self.dice.between(1, 2));
+        let budget = self.dice.word(&["1", "4", "1000"]);
+        let limits = format!("fuel = 40, budget = {budget}, maxEntities = 16");
         let mut all = vec![
-            format!(
-                "settings {{ tickRate = {rate}, players = {players}, fuel = 40, maxEntities = 16 }}"
-            ),
+            format!("settings {{ tickRate = {rate}, players = {players}, {limits} }}"),
             HELPERS.to_owned(),
         ];
         // Locals must not hide these, so they are taken before any local is.

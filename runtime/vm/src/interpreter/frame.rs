@@ -261,6 +261,7 @@ impl<'a, 'g> Frame<'a, 'g> {
             Account::Steps => self.game.spend_each(rounds, amount),
             Account::Moved => self.game.copy_each(rounds, amount),
             Account::Kept => self.game.keep_each(rounds, amount),
+            Account::Accumulated => self.game.accumulate_each(rounds, amount),
         }
     }
 
