@@ -98,6 +98,8 @@ fn spawn_numbers_and_handles_stay_within_the_counter() {
         out.put(&(0u64, 0, spawned, entities, true, 0u8, handle));
         // No events, input or runs.
         out.bytes.extend([0; 21]);
+        out.appendix(&Outline::default(), &Image::default())
+            .unwrap();
         SAVE.seal(&out.bytes).unwrap()
     };
     assert_eq!(decode(&with(&[1, 3], 2, 3)).unwrap().1.entities.len(), 2);

@@ -9,7 +9,7 @@ pub struct Period(pub i32);
 
 const DENOMINATORS: i64 = 1 << 10;
 const NUMERATORS: i64 = 1 << 21;
-/// A few steps of a `Float`: how far off seconds may be and still mean a simple fraction.
+/// A few steps of a `Float`: how far off seconds may be and still mean whole ticks.
 const TOLERANCE: f64 = 1.0 / (1 << 21) as f64;
 
 impl Period {
@@ -78,7 +78,12 @@ impl Period {
         }
         let (mut before, mut best) = ((1, 0), (ticks as i64, 1));
         let mut rest = ticks - best.0 as f64;
-        while (best.0 as f64 / best.1 as f64 - ticks).abs() > ticks * TOLERANCE {
+        // Fractions lie close together, so one must be within a single step.
+        let tolerance = |denominator| match denominator {
+            1 => TOLERANCE,
+            _ => f64::from(f32::EPSILON),
+        };
+        while (best.0 as f64 / best.1 as f64 - ticks).abs() > ticks * tolerance(best.1) {
             let term = ((1.0 / rest) as i64).min(DENOMINATORS);
             let next = (term * best.0 + before.0, term * best.1 + before.1);
             if next.0 >= NUMERATORS || next.1 >= DENOMINATORS {
