@@ -336,6 +336,15 @@ pub enum Argument {
     Place(Place),
 }
 
+impl Argument {
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Place(place) => Some(place),
+            Self::Value(_) => None,
+        }
+    }
+}
+
 /// Narrows a query to the entities whose `component`, a wrapped vector, is near `at`.
 #[derive(Clone, Debug)]
 pub struct Near {

@@ -25,6 +25,8 @@ const KEPT: u64 = 5;
 const START_UP: u64 = 24;
 const KEPT_AT_START_UP: u64 = 12;
 const ACCUMULATED_AT_START_UP: u64 = 72;
+/// A test's own code spans many ticks, so a small setting does not bind it.
+const LEAST_OUTSIDE: u64 = START_UP * 1_000_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Meter {
@@ -159,6 +161,11 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub(super) fn open_queue_budget(&mut self) {
         self.turn.meter = Meter::new(self.budget(), self.allowance(LARGEST_CROWD));
+    }
+
+    /// The same for the host's or a test's own code.
+    pub(super) fn open_outside_budget(&mut self) {
+        self.turn.meter = Meter::new(self.budget().max(LEAST_OUTSIDE), 0);
     }
 
     /// Whether the queue's turns, short as each may be, have taken too long together.

@@ -241,6 +241,7 @@ impl<P: Program> Context<'_, P> {
         code: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Result<T, Fault> {
         self.begin_run(unit);
+        self.open_outside_budget();
         self.turn.begin(EntityId::NONE, self.state().settings.fuel);
         let result = code(self).map_err(|stop| self.describe(stop));
         self.end_run();

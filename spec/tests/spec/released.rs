@@ -1,5 +1,7 @@
 //! What users have from each release: a program, its host and their files. None of it is ever edited.
 
+#![allow(clippy::into_iter_on_ref, reason = "the host is never edited")]
+
 use gamelang_runtime::bevy_ecs::{self, prelude::*};
 
 #[derive(Resource, Default)]

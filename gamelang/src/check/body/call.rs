@@ -4,7 +4,9 @@ use super::chain::Operand;
 use super::{Body, Located, invalid};
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Argument, Call, Expr, ExprKind, ExternId, FunctionId, Type};
+use crate::program::{
+    Argument, Call, Expr, ExprKind, ExternId, FunctionId, Place, Root, Step, Type,
+};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
 
@@ -42,6 +44,8 @@ impl Body<'_, '_> {
             })
         });
         let arguments = self.call_arguments(Owner::Extern(function), &name.text, arguments, span);
+        let listed = (receiver.as_deref().into_iter()).chain(arguments.iter().map(|it| &it.1));
+        self.refuse_overlaps(name, &Vec::from_iter(listed.filter_map(Argument::place)));
         let result = self.checker.program.externs[function].result.clone();
         Expr::new(
             ExprKind::CallHost {
@@ -52,6 +56,20 @@ impl Body<'_, '_> {
             result,
             span,
         )
+    }
+
+    /// Rust cannot give one place to two `&mut` parameters.
+    fn refuse_overlaps(&mut self, name: &Name, places: &[&Place]) {
+        for (position, second) in places.iter().enumerate() {
+            if let Some(first) = (places[..position].iter()).find(|it| always_overlap(it, second)) {
+                let name = &name.text;
+                let message = format!("two `mut` arguments of the extern `{name}` share a place");
+                let error = Diagnostic::new(Code::OVERLAPPING_ARGUMENTS, second.span, message)
+                    .related(first.span, "the other is this")
+                    .help("copy one into a `var`, pass that, and assign it after the call");
+                self.report(error);
+            }
+        }
     }
 
     fn call_name(
@@ -172,4 +190,35 @@ impl Body<'_, '_> {
                 .help("call a function by its name, or put an operator before the `(`"),
         )
     }
+}
+
+/// Whether one place is the other or a part of it, whatever the variables hold.
+fn always_overlap(one: &Place, other: &Place) -> bool {
+    let own_column = |root: &Root| match root {
+        Root::Component {
+            entity,
+            component,
+            buffer,
+        } => entity.is_self().then_some((*component, *buffer)),
+        _ => None,
+    };
+    let is_same_root = match (&one.root, &other.root) {
+        (Root::Local(a), Root::Local(b)) => a == b,
+        (Root::Resource(a), Root::Resource(b)) => a == b,
+        (Root::Machine, Root::Machine) => true,
+        (a, b) => own_column(a).is_some() && own_column(a) == own_column(b),
+    };
+    let is_same_step = |steps: (&Step, &Step)| match steps {
+        (Step::Field(a), Step::Field(b))
+        | (Step::Variant(a), Step::Variant(b))
+        | (Step::Kept(a), Step::Kept(b)) => a == b,
+        (Step::Unwrap, Step::Unwrap) => true,
+        (Step::Index(a), Step::Index(b)) => match (&a.kind, &b.kind) {
+            (ExprKind::Int(a), ExprKind::Int(b)) => a == b,
+            (ExprKind::String(a), ExprKind::String(b)) => a == b,
+            _ => false,
+        },
+        _ => false,
+    };
+    is_same_root && one.steps.iter().zip(&other.steps).all(is_same_step)
 }

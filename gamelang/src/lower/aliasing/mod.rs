@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | A later argument writes it | The arguments are evaluated ahead of the call |
 //! | Another `mut` argument, or the callee | The call goes to a copy of the callee that names the place |
-//! | Another `mut` argument of an extern | An error, or a fault where it depends on an index or a handle |
+//! | Another `mut` argument of an extern | A fault, where an index or a handle kept the checker from refusing it |
 //! | The rule of `sortBy` writes it | The rule is applied ahead of the sort |
 
 mod paths;
@@ -21,7 +21,7 @@ use super::build::{self, Draft};
 use super::desugar::loose_expressions;
 use super::sequence::is_inert;
 use super::{Locals, Lowering};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::externs::loans::is_hosted;
 use crate::facts::overlap::has_only_fields;
 use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
@@ -34,7 +34,6 @@ use crate::source::Span;
 impl Lowering<'_> {
     pub(super) fn resolve_aliasing(&mut self) {
         outline_defaults(self.program);
-        let written = self.program.functions.len();
         let mut resolver = Resolver {
             program: self.program,
             diagnostics: &mut self.diagnostics,
@@ -42,13 +41,11 @@ impl Lowering<'_> {
             originals: HashMap::new(),
             copies: HashMap::new(),
             locals: Locals::default(),
-            is_in_copy: false,
             ahead: Vec::new(),
         };
         // The copies join the functions, and have calls of their own.
         let mut next = 0;
         while next < resolver.program.functions.len() {
-            resolver.is_in_copy = next >= written;
             resolver.function(FunctionId::new(next));
             next += 1;
         }
@@ -98,15 +95,6 @@ impl Visit for Lends {
     }
 }
 
-impl Argument {
-    fn place(&self) -> Option<&Place> {
-        match self {
-            Self::Place(place) => Some(place),
-            Self::Value(_) => None,
-        }
-    }
-}
-
 struct Resolver<'a> {
     program: &'a mut Program,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -116,7 +104,6 @@ struct Resolver<'a> {
     copies: HashMap<FunctionId, HashMap<specialise::Signature, FunctionId>>,
     /// Those of the function at hand.
     locals: Locals,
-    is_in_copy: bool,
     /// What must run before the expression at hand.
     ahead: Vec<Statement>,
 }
@@ -240,12 +227,6 @@ impl Resolver<'_> {
                     .map(|(a, b)| build::compare(a.clone(), Binary::Equal, b.clone()));
                 let tests = picks_one.clone().into_iter().chain(picks_other);
                 let test = build::join(Binary::And, tests.chain(matches));
-                if test.is_none() && !self.is_in_copy {
-                    let error = Diagnostic::new(Code::OVERLAPPING_ARGUMENTS, second.span, &message)
-                        .related(first.span, "the other is this")
-                        .help("copy one into a `var`, pass that, and assign it after the call");
-                    self.diagnostics.push(error);
-                }
                 let test = test.unwrap_or_else(|| build::boolean(true, second.span));
                 let fault = build::fail(Failure::Overlap, &message, second.span);
                 self.ahead.push(build::when(test, vec![fault]));

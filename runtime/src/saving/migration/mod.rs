@@ -18,6 +18,7 @@ use gamelang_builtins::schema::{Body, Name, Role, Schema, Shape};
 pub use self::translator::Translator;
 use super::{FileError, Outline, machines};
 use crate::data::{Change, ComponentImage, EntityImage, EventImage, Image, Value};
+use crate::output;
 
 /// Something in a save that the running program has no place for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,8 @@ pub(crate) trait Destination {
     fn keeps_resource(&self, resource: usize) -> bool;
 }
 
+const DEFAULT_TICK_RATE: u32 = 60;
+
 /// Gives the image in the new program's terms, and what that left out, sorted by name.
 pub(crate) fn migrate(
     image: &Image,
@@ -51,8 +54,17 @@ pub(crate) fn migrate(
     new: &Outline,
     destination: &mut dyn Destination,
 ) -> Result<(Image, Vec<Loss>), FileError> {
-    let image = match old.tick_rate.zip(new.tick_rate) {
-        Some((from, to)) if from != to => &rate::convert(image, &old.schema, [from, to])?,
+    let image = match (old.tick_rate, new.tick_rate) {
+        (Some(from), Some(to)) if from != to => &rate::convert(image, &old.schema, [from, to])?,
+        // To guess the default would spoil the files of every game that has always had another.
+        (None, Some(rate)) if rate != DEFAULT_TICK_RATE => {
+            let message = format_args!(
+                "a file of version 1 does not hold its tick rate, so this one is taken to have {rate}; \
+                 if it was made at another, load it under that `tickRate` and save it again"
+            );
+            output::log(log::Level::Warn, message);
+            image
+        }
         _ => image,
     };
     let mut migration = Migration::new(old, new, destination);

@@ -69,7 +69,7 @@ fn what_the_package_names_is_in_the_world_without_a_query() {
 fn what_only_another_crate_names_is_there_once_it_is_asked_for() {
     let [(mut game, patients), (mut unasked, _)] = [plagued(), plagued()];
     let snapshot = game.snapshot();
-    let census = game.resource::<Census>().clone();
+    let census = *game.resource::<Census>();
     let doses = patients.map(|it| {
         game.get::<HiddenDose>(handle(&game, it))
             .map_or(0, |it| it.0)
