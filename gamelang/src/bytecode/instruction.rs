@@ -187,7 +187,7 @@ pub enum Library {
 
     /// From a `direction` action's word to its enum.
     Direction,
-    Pick, Alive, ForgetGone, KeyboardText, Addressee,
+    Pick, Alive, StartQueued, ForgetGone, KeyboardText, Addressee,
 }
 
 /// What [`Instruction::Mutate`] does to a string, a list or a map.

@@ -194,6 +194,7 @@ fn builtin_objection(builtin: Builtin) -> Option<&'static str> {
         Chance => "`chance`",
         Pick => "the method `pick`",
         Alive => "`alive`",
+        StartQueued => "a machine",
         Addressee => "tracing",
         Print => "`print`",
         Action(..) | MousePosition | MouseDelta | KeyboardText => "input",

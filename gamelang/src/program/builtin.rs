@@ -143,6 +143,8 @@ pub enum Builtin {
     Pick,
 
     Alive,
+    /// Whether the running machine component's start is still queued for this entity.
+    StartQueued,
     Print,
 
     /// Reads the action with this index in the input table. The one argument is the player.

@@ -145,7 +145,7 @@ impl Generator<'_> {
         let MachineKind::Component(_, unit) = self.program.machines[component.machine?].kind else {
             return None;
         };
-        let (entity, some) = (self.free_local("entity"), self.names.library("Some"));
+        let entity = self.free_local("entity");
         let call = self.turn_call(
             &self.instances.all[&(component.start?, None)],
             &[],
@@ -160,7 +160,7 @@ impl Generator<'_> {
         Some(quote! {
             impl #ty {
                 fn queue_start(#entity: #handle, game: &mut #context<'_>) {
-                    game.queue_turn(#unit, #some(#entity), move |game| #call);
+                    game.queue_start(#unit, #entity, move |game| #call);
                 }
             }
         })

@@ -42,8 +42,21 @@ fn code_in_a_help_compiles() {
         (
             kinds,
             "if let B(n) = k { print(n) }",
-            "match k { B(n) => …, _ => {} }",
-            "§",
+            "match k { B(n) => …, _ => … }",
+            "match k { B(n) => print(n), _ => {} }",
+        ),
+        (
+            "enum Kind { A, B(n: Int) }\nfn f(k: Kind) -> Int { ¿ }",
+            "if let B(n) = k { n } else { 0 }",
+            "match k { B(n) => …, _ => … }",
+            "match k { B(n) => n, _ => 0 }",
+        ),
+        ("const BASIS = ¿", "2166136261", "0x811C9DC5", "§"),
+        (
+            "component Hp(Int)\nentity system heal¿",
+            "(Hp) { max(hp, 0) }",
+            "mut Hp",
+            "(§) { hp = max(hp, 0) }",
         ),
         (
             kinds,
@@ -75,7 +88,7 @@ fn code_in_a_help_compiles() {
         let help = found.iter().find_map(|it| it.help.as_ref());
         let quoted = format!("`{shown}`");
         assert!(help.is_some_and(|it| it.contains(&quoted)), "{found:?}");
-        let followed = followed.replace('§', shown).replace('…', "print(n)");
+        let followed = followed.replace('§', shown);
         assert_eq!(diagnose(&program.replace('¿', &followed)), []);
     }
 }

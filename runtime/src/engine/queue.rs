@@ -1,6 +1,6 @@
 //! The one queue of events, `goto`s, starts of machines and notices of death.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
@@ -52,6 +52,8 @@ pub(super) struct Queue<P: Program> {
     pub(super) jobs: VecDeque<Job<P>>,
     /// Those that will be gone when the queue is empty.
     pub(super) dead: Vec<EntityId>,
+    /// How many starts are queued, by unit and spawn number, of the machines that hear events.
+    starts: HashMap<(usize, u64), usize>,
     /// It is being worked off, or must wait.
     pub(super) is_held: bool,
     joined: usize,
@@ -93,6 +95,35 @@ impl<P: Program> Context<'_, P> {
             entity.unwrap_or(EntityId::NONE),
             Box::new(turn),
         ));
+    }
+
+    /// Queues the start of a machine that an entity has just got.
+    pub fn queue_start(
+        &mut self,
+        unit: Unit,
+        entity: EntityId,
+        start: impl FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        let (state, key) = (self.state_mut(), (unit.0, entity.number()));
+        if state.units[unit.0].hears.is_empty() {
+            return self.queue_turn(unit, Some(entity), start);
+        }
+        *state.queue.starts.entry(key).or_default() += 1;
+        self.queue_turn(unit, Some(entity), move |game| {
+            let starts = &mut game.state_mut().queue.starts;
+            if let Some(count @ 2..) = starts.remove(&key) {
+                starts.insert(key, count - 1);
+            }
+            start(game)
+        });
+    }
+
+    /// Whether a start of the running machine is still queued for the entity. If so, the event at
+    /// hand was raised before its latest `add`.
+    #[inline]
+    pub fn is_start_queued(&self, entity: EntityId) -> bool {
+        let starts = &self.state().queue.starts;
+        !starts.is_empty() && starts.contains_key(&(self.turn.unit.0, entity.number()))
     }
 
     /// Runs several units before any of what they queue.
@@ -148,6 +179,8 @@ impl<P: Program> Context<'_, P> {
                 self.report_limit(Cause::OverBudget);
             }
         }
+        // Those that are left have been dropped.
+        self.state_mut().queue.starts.clear();
         self.state_mut().profile_switch(None);
     }
 
@@ -199,6 +232,7 @@ impl<P: Program> Default for Queue<P> {
         Self {
             jobs: VecDeque::new(),
             dead: Vec::new(),
+            starts: HashMap::new(),
             is_held: false,
             joined: 0,
             inquiry: Inquiry::default(),

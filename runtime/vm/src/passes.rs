@@ -215,7 +215,7 @@ impl Script {
     /// Queues the start of a component that an entity has just got, if it is a machine.
     pub(crate) fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
         if let Some((unit, start)) = self.module.components[component].start {
-            game.queue_turn(Unit(unit), Some(entity), move |game| {
+            game.queue_start(Unit(unit), entity, move |game| {
                 Self::of(game).call(game, start, [], Some(entity)).map(drop)
             });
         }

@@ -274,7 +274,7 @@ fn library(builtin: Builtin) -> Library {
     of_one_name! {
         Vec3 Length LengthSquared Normalized Limited Distance Dot Cross Lerp MoveToward
         DirectionVector Repeat Contains Slice Chars Split StartsWith IndexOf First Last Get Keys
-        Values Pick Alive KeyboardText Addressee
+        Values Pick Alive StartQueued KeyboardText Addressee
     }
 }
 

@@ -83,6 +83,7 @@ impl Body<'_, '_> {
                 let left = self.value(leftmost, Some(&right.ty));
                 self.apply(operator, at, left, right, span)
             }
+            Some(&(Operator::Subtract, at, right, _)) => self.minuend(leftmost, at, right.span),
             _ => self.value(leftmost, hint),
         };
         for (operator, at, right, span) in spine.into_iter().rev() {

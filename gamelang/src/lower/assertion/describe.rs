@@ -183,8 +183,20 @@ impl Describer<'_> {
         if children.is_empty() {
             return own.finish(value.span);
         }
-        own.text(", between states");
         let giving = |text| build::block_giving(Vec::new(), text);
+        let targets = Vec::from_iter(children.iter().filter_map(|&child| {
+            let place = machine::coming_child(self.program, value.clone(), child)?;
+            let record = &self.program.records[self.program.states[child].record];
+            let text = format!(", on its way to {}", record.header.name);
+            Some((
+                build::exists(place),
+                giving(build::string(&text, value.span)),
+            ))
+        }));
+        if !targets.is_empty() {
+            let target = ExprKind::If(targets, Some(giving(build::string("", value.span))));
+            own.value(Expr::new(target, Type::String, value.span));
+        }
         let branch = |child| {
             let place = machine::active_child(self.program, value.clone(), child);
             let text = self.describe_state(child, &place, fields.clone());

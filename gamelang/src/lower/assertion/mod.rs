@@ -169,7 +169,12 @@ fn is_literal(expr: &Expr) -> bool {
         ExprKind::List(values) | ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => {
             values.iter().all(is_literal)
         }
-        ExprKind::Variant(_, fields) => fields.is_empty(),
+        ExprKind::Record(fields) | ExprKind::Variant(_, fields) => {
+            fields.iter().all(|(_, value)| is_literal(value))
+        }
+        ExprKind::Map(entries) => {
+            (entries.iter()).all(|(key, it)| is_literal(key) && is_literal(it))
+        }
         _ => false,
     }
 }

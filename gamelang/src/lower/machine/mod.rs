@@ -90,6 +90,20 @@ pub fn active_child(program: &Program, parent: Place, child: StateId) -> Place {
         .then(Step::Variant(variant_of(program, child)), record)
 }
 
+/// The same for a child that a timed transition leads to, if the parent can have one.
+pub fn coming_child(program: &Program, parent: Place, child: StateId) -> Option<Place> {
+    let state = &program.states[parent_of(program, child)];
+    let children = Type::Enum(state.layout.children?.1);
+    let mut fields = program.records[state.record].fields.iter();
+    let next = fields.position(|it| it.header.synthetic && it.header.name == storage::NEXT)?;
+    let record = Type::Record(program.states[child].record);
+    let place = parent
+        .then(Step::Field(next), children.clone().optional())
+        .then(Step::Unwrap, children)
+        .then(Step::Variant(variant_of(program, child)), record);
+    Some(place)
+}
+
 /// Something that is computed when a state is entered.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Slot {

@@ -8,9 +8,9 @@ use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering, selection};
 use crate::program::{
-    Audience, Binary, Call, ComponentId, EventId, Expr, FunctionId, MachineId, MachineKind, Moment,
-    Part, Pass, PassId, ResourceId, Selection, StateId, Statement, StatementKind, Target, Timing,
-    Transition, UnitId,
+    Audience, Binary, Builtin, Call, ComponentId, EventId, Expr, FunctionId, MachineId,
+    MachineKind, Moment, Part, Pass, PassId, ResourceId, Selection, StateId, Statement,
+    StatementKind, Target, Timing, Transition, Type, UnitId,
 };
 use crate::source::Span;
 
@@ -81,7 +81,11 @@ impl Lowering<'_> {
             let reason = format!("`machine {}` has not started yet", instance.name);
             let mut refusal = self.trace_plainly(Note::Refusal, &reason, span);
             refusal.push(build::return_with(None, span));
-            before_event.push(build::when(self.is_new(instance, span), refusal));
+            let own = vec![build::self_entity(span)];
+            let is_early = build::builtin(Builtin::StartQueued, own, Type::Boolean, span);
+            before_event.push(build::when(is_early, refusal));
+            // No start is queued for one that came from the host or a load.
+            before_event.push(self.start_if_new(instance, span));
         }
         let step = self.step_function(instance, draft, before_step);
         let events = self

@@ -22,6 +22,9 @@ pub struct Hidden {
     pub pending: Option<Pending>,
 }
 
+/// The name of the field [`Pending::next`].
+pub const NEXT: &str = "next";
+
 /// A timed transition among a state's children.
 #[derive(Clone, Copy)]
 pub struct Pending {
@@ -123,7 +126,7 @@ fn add_pending(program: &mut Program, parent: StateId) -> Pending {
         next: add_field(
             program,
             parent,
-            "next",
+            NEXT,
             build::null(Type::Enum(children).optional(), span),
         ),
         waited: add_field(program, parent, "waited", build::int(0, span)),

@@ -233,8 +233,10 @@ impl Lowering<'_> {
                 Some(build::binary(is_armed, Binary::And, is_due))
             }
             Trigger::Every(_) => {
-                let constant = || Some(build::int(member.timer?.constant?, span));
-                let period = duration.map(|field| field.read()).or_else(constant);
+                // A field may hold the constant of an earlier program.
+                let constant = member.timer.and_then(|timer| timer.constant);
+                let period = (constant.map(|period| build::int(period, span)))
+                    .or_else(|| duration.map(Place::read));
                 Some(is_due(period.expect("a period is stored or constant"), age))
             }
             Trigger::Run { field, machine } => {

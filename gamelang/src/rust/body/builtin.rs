@@ -142,6 +142,11 @@ impl Body<'_> {
             Builtin::Action(action, reading) => {
                 return Some(self.action(action, reading, &arguments[0], expr));
             }
+            Builtin::StartQueued => {
+                let handle = self.expr(&arguments[0]);
+                let ask = |handle| quote!(game.is_start_queued(#handle));
+                return Some(self.asking(handle, &expr.ty, ask));
+            }
             Builtin::Alive => {
                 let handle = self.expr(&arguments[0]);
                 return Some(self.asking(

@@ -119,7 +119,12 @@ fn decimal(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
             "this number does not fit in an `Int`",
         );
         let range = format!("an `Int` is from {} to {}", i32::MIN, i32::MAX);
-        Box::new(error.note(range).help("add `.0` to make it a `Float`"))
+        let float = "add `.0` to make it a `Float`";
+        let help = match text.parse::<u32>() {
+            Ok(bits) => format!("write `{bits:#X}` for the `Int` with these 32 bits, or {float}"),
+            Err(_) => float.to_owned(),
+        };
+        Box::new(error.note(range).help(help))
     })
 }
 

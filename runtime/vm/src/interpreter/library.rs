@@ -78,6 +78,9 @@ impl Frame<'_, '_> {
                 };
                 found.map_or(Value::Null, Value::Entity)
             }
+            (Library::StartQueued, Value::Entity(entity)) => {
+                Value::Boolean(self.game.is_start_queued(entity))
+            }
             (Library::Alive, Value::Entity(entity)) => Value::Boolean(self.game.is_alive(entity)),
             (Library::ForgetGone, handle) => {
                 (self.game.unless_gone(word::optional_entity(&handle)))

@@ -82,6 +82,44 @@ fn a_timer_is_found_by_what_it_says() {
 }
 
 #[test]
+fn a_constant_period_changes_at_once_and_a_computed_one_on_entry() {
+    let clock = |period: &str| {
+        format!(
+            "machine Clock {{ default state On(gap: Int = 30) {{
+                every {period} ticks {{ Log.lines.push(\"{{tick}}\") }}
+            }} }}"
+        )
+    };
+    for (old, new, lines) in [
+        ("30", "20", "20, 40"),
+        ("3 * 10", "2 * 10", "20, 40"),
+        ("gap", "2 * 10", "20, 40"),
+        ("gap", "gap / 3", "30"),
+    ] {
+        let (mut game, notices) = carried(played(&clock(old), 10), &clock(new));
+        play(&mut game, 35);
+        let found = (shown(&mut game, "lines"), notices.len());
+        assert_eq!(found, (format!("[{lines}]}}"), 0), "{old} to {new}");
+    }
+}
+
+#[test]
+fn a_machine_that_an_entity_gains_hears_before_its_first_step() {
+    let old = "event Wake\narchetype Boss {}\nstartup system begin { spawn Boss }";
+    let new = r#"
+        event Wake
+        system alarm { if tick == 2 { raise Wake } }
+        machine component Rage {
+            enter { Log.lines.push("enter") }
+            event Wake { Log.lines.push("heard") }
+        }
+        archetype Boss { Rage }"#;
+    let (mut game, _) = carried(played(old, 1), new);
+    play(&mut game, 3);
+    assert_eq!(shown(&mut game, "lines"), "[enter, heard]}");
+}
+
+#[test]
 fn layout_and_comments_are_not_what_a_timer_says() {
     let old = bomb("5:a");
     let new = old.replace("5 ticks { Log", "5  ticks {\n// Once.\nLog");

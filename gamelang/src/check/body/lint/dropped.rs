@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::Checker;
 use crate::check::body::convert::{is_complete, is_invalid};
-use crate::check::body::{Body, CodeKind};
+use crate::check::body::scope::Meaning;
+use crate::check::body::{Body, CodeKind, ReadOnly};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
@@ -56,15 +57,9 @@ impl Body<'_, '_> {
                 let help = format!("to count down, write `{} -= 1`", text[2..].trim_start());
                 return warning("`--` negates twice, and changes nothing").help(help);
             }
-            _ => {
-                match first_operand(value).filter(|it| it.ty == value.ty && self.is_variable(it)) {
-                    Some(operand) => format!(
-                        "`{0}` stays as it is; to change it, write `{0} = {text}`",
-                        self.quote(operand.span)
-                    ),
-                    None => "use it, or drop it on purpose with `let _ = …`".to_owned(),
-                }
-            }
+            _ => (first_operand(value).filter(|it| it.ty == value.ty))
+                .and_then(|operand| self.how_to_assign(operand, &text))
+                .unwrap_or_else(|| "use it, or drop it on purpose with `let _ = …`".to_owned()),
         };
         let warning = warning("this value is dropped, and nothing comes of it").help(help);
         if self.context.kind == CodeKind::Function && self.context.result == Type::Nothing {
@@ -73,15 +68,35 @@ impl Body<'_, '_> {
         warning
     }
 
-    fn is_variable(&self, value: &Expr) -> bool {
-        let ExprKind::Read(place) = &value.kind else {
-            return false;
+    /// Nothing unless the operand is a variable.
+    fn how_to_assign(&self, operand: &Expr, value: &str) -> Option<String> {
+        let ExprKind::Read(place) = &operand.kind else {
+            return None;
         };
-        match place.root {
-            Root::Local(local) => self.locals[local].mutable,
-            Root::Value(_) | Root::Constant(_) => false,
-            _ => true,
-        }
+        let target = self.quote(operand.span);
+        let first = match (&place.root, self.read_only_name(place, &target)) {
+            (Root::Local(local), _) if !self.locals[*local].mutable => return None,
+            (Root::Value(_) | Root::Constant(_), _) => return None,
+            (_, Some(ReadOnly::Listed(listed))) => {
+                format!("list `mut {}` and ", self.quote(listed))
+            }
+            (_, Some(_)) => return None,
+            (_, None) => String::new(),
+        };
+        Some(format!(
+            "`{target}` stays as it is; to change it, {first}write `{target} = {value}`"
+        ))
+    }
+
+    /// Why the name that the place's text starts with forbids a write to the place.
+    fn read_only_name(&self, place: &Place, text: &str) -> Option<ReadOnly> {
+        let Meaning::Place(named) = self.scopes.get(text.split(['.', '[', '!']).next()?)? else {
+            return None;
+        };
+        // What is reached through a handle belongs to another entity.
+        let is_through_handle = matches!(&place.root, Root::Component { entity, .. }
+            if !matches!(entity.kind, ExprKind::SelfEntity));
+        named.read_only.filter(|_| !is_through_handle)
     }
 }
 

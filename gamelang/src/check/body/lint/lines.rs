@@ -7,6 +7,45 @@ use crate::source::Span;
 use crate::syntax::tree::{self, ExpressionKind, StatementKind as Written};
 
 impl Body<'_, '_> {
+    /// The left side of a `-`. If that gives no value and ends its line, the `-` was meant as a sign.
+    pub(in crate::check::body) fn minuend(
+        &mut self,
+        left: &tree::Expression,
+        minus: Span,
+        right: Span,
+    ) -> Expr {
+        let earlier = self.checker.diagnostics.len();
+        let value = self.value(left, None);
+        let between = |start, end| Span {
+            start,
+            end,
+            ..minus
+        };
+        let sources = self.checker.sources;
+        if !sources
+            .slice(between(left.span.end, minus.start))
+            .contains('\n')
+        {
+            return value;
+        }
+        let has_branches = matches!(
+            left.kind,
+            ExpressionKind::If { .. } | ExpressionKind::Match { .. }
+        );
+        let lacks_value = |it: &mut Diagnostic| {
+            [Code::NO_VALUE, Code::MISSING_VALUE].contains(&it.code)
+                && (has_branches || it.span == left.span)
+        };
+        if (self.checker.diagnostics.extract_if(earlier.., lacks_value)).count() == 0 {
+            return value;
+        }
+        let message = "this line is subtracted from the one before, which gives no value";
+        let error = Diagnostic::new(Code::LOOSE_LINE, minus.to(right), message)
+            .help("a line that starts with `- ` is subtracted; for a negative value, remove the space")
+            .fix(between(minus.end, right.start), "");
+        self.fail(error)
+    }
+
     /// `checked` ends with what `previous` has become. `is_used` tells whether `next` gives its
     /// block's value.
     pub(in crate::check::body) fn refuse_loose_line(
