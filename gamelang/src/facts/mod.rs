@@ -2,6 +2,7 @@
 //! run, and the errors that show only through calls.
 
 mod budget;
+mod counters;
 mod effects;
 mod names;
 pub(crate) mod overlap;

@@ -92,7 +92,7 @@ impl Facts {
         stages
     }
 
-    fn can_freeze(&self, program: &Program, id: PassId) -> bool {
+    pub(super) fn can_freeze(&self, program: &Program, id: PassId) -> bool {
         let pass = &program.passes[id];
         let filter = match pass.audience {
             Audience::Entities(filter) => &program.filters[filter],

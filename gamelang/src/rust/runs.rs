@@ -1,6 +1,6 @@
 //! The call that has the runtime run one pass.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Generator;
@@ -45,7 +45,9 @@ impl Generator<'_> {
         let entity = self.free_local("entity");
         let entity = matches!(pass.audience, Audience::Entities(_)).then(|| quote!(#entity));
         let is_columns = self.facts.plans[id] == Plan::Columns;
-        let may_freeze = is_columns || matches!(occasion, Occasion::SideBySide);
+        let counters = self.facts.counters(self.program, id);
+        let may_freeze =
+            is_columns || counters.is_some() || matches!(occasion, Occasion::SideBySide);
         if !may_freeze && instance.row.is_empty() && instance.resources.is_empty() {
             let (method, turn) = (
                 identifier(method),
@@ -93,6 +95,15 @@ impl Generator<'_> {
             quote!(|#row, #(#entity,)* game| #call)
         };
         let prepared = may_freeze.then(|| self.prepared_queries(pass.function));
+        if let Some(counters) = counters {
+            let step = Literal::u32_unsuffixed(counters.step);
+            let values = counters.fields.iter().map(|&(resource, field)| {
+                let record = &self.names.records[self.program.resources[resource].record];
+                let (ty, field) = (self.resource_type(resource), &record.fields[field]);
+                quote!(game.resource::<#ty>().#field)
+            });
+            return quote! { #prepared game.counting(#arguments, &[#(#values),*], #step, #turn); };
+        }
         match group {
             Some(group) => {
                 quote! { #prepared game.grouped_columns(#arguments, #group, #turn); }

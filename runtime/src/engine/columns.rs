@@ -128,6 +128,34 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
+    /// Runs a unit whose turns each move some `counters` by at most `step`, and could tell their
+    /// order only from an overflow.
+    #[inline]
+    pub fn counting<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        loans: Loans<R>,
+        counters: &[i32],
+        step: u32,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        let most = self.state().registry.population as i64 * i64::from(step);
+        let may_overflow = |value: &i32| i64::from(*value).abs() + most > i64::from(i32::MAX);
+        if counters.iter().any(may_overflow) || self.state().wants_in_batch(unit) {
+            return self.each_with(unit, filter, loans, turn);
+        }
+        assert_apart::<P, R>(Use::Write);
+        self.mark_pass::<R>(filter);
+        self.begin_run(unit);
+        self.run_here::<R>(filter, |slice, outbox| {
+            // SAFETY: `run_here` takes the loans, and hands out the rows one after another.
+            slice.sift(filter, |slice| unsafe {
+                slice.take_turns::<R>(slice.rows.clone(), outbox, &turn);
+            });
+        });
+    }
+
     pub(super) fn copy_previous<T: KeepsPrevious<P>>(&mut self, paired: Filter) {
         self.visit_all::<(&T, &mut Previous<T, P>)>(paired, |(current, previous)| {
             previous.0.clone_from(current);
@@ -142,7 +170,7 @@ impl<P: Program> Context<'_, P> {
         filter: Filter,
         work: impl Fn(Slice<'_, P>, &mut Outbox<P>) + Send + Sync + 'static,
     ) {
-        assert_apart::<P, R>();
+        assert_apart::<P, R>(Use::Read);
         let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| {
             slice.sift(filter, |slice| work(slice, outbox));
         };
@@ -151,6 +179,12 @@ impl<P: Program> Context<'_, P> {
         if self.state().wants_in_batch(unit) {
             return self.join_batch::<R>(Work::Columns(filter, Box::new(work)));
         }
+        self.run_here::<R>(filter, work);
+    }
+
+    /// The rest of a run that stays on this thread.
+    #[inline(always)]
+    fn run_here<R: Row<P>>(&mut self, filter: Filter, work: impl Fn(Slice<'_, P>, &mut Outbox<P>)) {
         let (world, state) = self.parts_mut();
         let mut outbox = state.spare_outbox.take().unwrap_or_default();
         R::loans(&mut |loan| state.lend(world, loan));
@@ -172,7 +206,7 @@ impl<P: Program> Context<'_, P> {
     /// Nothing can get at the game meanwhile, so this needs no loans.
     #[inline(always)]
     fn visit_all<R: Row<P>>(&mut self, filter: Filter, visit: impl Fn(R::Item<'_>)) {
-        assert_apart::<P, R>();
+        assert_apart::<P, R>(Use::Read);
         // A context that has lent anything is not whole.
         self.parts_mut();
         self.mark_pass::<R>(filter);
@@ -226,9 +260,12 @@ const IN_TURN: [u8; BLOCK] = {
 
 /// Checks that no turn can reach what another writes. It compiles to nothing.
 #[inline(always)]
-fn assert_apart<P: Program, R: Row<P>>() {
+fn assert_apart<P: Program, R: Row<P>>(resources: Use) {
     R::loans(&mut |loan| match loan {
-        Loan::Resource(_, usage) => assert!(usage == Use::Read, "any order writes no resource"),
+        Loan::Resource(_, usage) => assert!(
+            usage == Use::Read || usage == resources,
+            "threads write no resource"
+        ),
         Loan::Column(column, usage) => {
             let mut mentions = 0;
             R::loans(&mut |it| {

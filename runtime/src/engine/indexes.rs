@@ -129,7 +129,7 @@ impl Indexes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn passes(&self, filter: Filter, world: &World, at: EntityLocation) -> bool {
         let (filters, index) = (self.passed.get(at.table_id.as_usize()), self.get(filter));
         let table = || &world.storages().tables[at.table_id];
@@ -139,7 +139,7 @@ impl Indexes {
 
     /// The same for a run with one entity. Every death is heard: also that of an entity which is
     /// `Disabled`, or of which only a stand-in is left.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reaches(
         &self,
         filter: Filter,
@@ -147,6 +147,7 @@ impl Indexes {
         (entity, at): (EntityId, EntityLocation),
     ) -> bool {
         self.passes(filter, world, at) || {
+            std::hint::cold_path();
             let table = &world.storages().tables[at.table_id];
             (table.has_column(self.disabled) || !table.has_column(registry.column))
                 && registry.locate_living(world, entity).is_none()

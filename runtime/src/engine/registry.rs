@@ -104,7 +104,7 @@ impl Registry {
     }
 
     /// Where the entity is stored, unless it is dead or gone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locate_living(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
         let (_, at, number) = self.find(world, id)?;
         (number == id.number).then_some(at)
