@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::Locals;
 use crate::program::visit::{Rewrite, Visit, read, rewrite};
 use crate::program::{
-    Arm, Block, Expr, ExprKind, LocalId, Pattern, Statement, StatementKind, Walk,
+    Arm, Block, Expr, ExprKind, LocalId, Pattern, Place, Statement, StatementKind, Walk,
 };
 
 /// Copies code that has locals of its own into a function.
@@ -56,6 +56,14 @@ pub fn duplicate(expr: &Expr, locals: &mut Locals) -> Expr {
     let mut copy = expr.clone();
     declarations.renamer(locals).expr(&mut copy);
     copy
+}
+
+/// The same for a place.
+pub fn duplicate_place(place: &Place, locals: &mut Locals) -> Place {
+    match duplicate(&place.clone().read(), locals).kind {
+        ExprKind::Read(copy) => *copy,
+        _ => unreachable!("it is a copy"),
+    }
 }
 
 /// A second copy of an arm, for the same function.

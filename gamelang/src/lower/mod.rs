@@ -2,7 +2,7 @@
 //!
 //! | Step | Afterwards |
 //! | --- | --- |
-//! | `characters`, `copies::appends` | no list or string is built only to be indexed, or to replace its own beginning |
+//! | `shortcuts`, `copies::appends` | no list or string is built only to be indexed, or to replace its own beginning |
 //! | `metering` | code that repeats pays from the budget |
 //! | `order` | each phase has its running order |
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
@@ -24,7 +24,6 @@
 mod aliasing;
 mod assertion;
 mod build;
-mod characters;
 mod copies;
 mod desugar;
 mod gone;
@@ -38,6 +37,7 @@ mod passes;
 mod patterns;
 mod selection;
 mod sequence;
+mod shortcuts;
 mod sketch;
 mod spawn;
 #[cfg(test)]
@@ -61,9 +61,9 @@ pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     // These come before metering, so that the cheap form is the one that is paid for.
     for (locals, body) in bodies(program) {
-        characters::read_in_place(locals, body);
-        copies::append_in_place(locals, body);
+        shortcuts::read_in_place(locals, body);
     }
+    copies::change_in_place(program);
     metering::meter(program);
     let order = order::of_systems(program, &mut diagnostics);
     diagnostics.extend(machine::limit_runs(program));

@@ -10,7 +10,7 @@ use bevy_ecs::world::World;
 
 use super::context::{Access, Context};
 use super::description::Filter;
-use super::merge::merge;
+use super::merge::{drop_near_front, merge};
 use super::state::State;
 use crate::program::{Program, Stored};
 use crate::{EntityId, List};
@@ -29,7 +29,8 @@ type Row<P, G> = (EntityId, <G as Gathered<P>>::Values);
 pub enum Shared<'a, T> {
     /// From a frozen game. Threads would fight over a count of references.
     Borrowed(&'a [T]),
-    Counted(List<T>),
+    /// The rows from this position on.
+    Counted(List<T>, usize),
 }
 
 /// The copy for one filter and one tuple.
@@ -38,6 +39,8 @@ pub(super) struct View {
     pub(super) columns: &'static [usize],
     /// A `List<Row<P, G>>`, and its length when it was made.
     rows: OnceLock<(Box<dyn Any + Send + Sync>, usize)>,
+    /// How many at its front are no rows any more.
+    start: usize,
     changed: Vec<EntityId>,
 }
 
@@ -47,27 +50,33 @@ impl<'a, P: Program> Context<'a, P> {
     pub fn gather<G: Gathered<P>>(&mut self, filter: Filter) -> Shared<'a, Row<P, G>> {
         self.prepare_gather::<G>(filter);
         if let Access::Frozen { world, state, .. } = self.access
-            && let Some(rows) = state.view::<G>(world, filter)
+            && let Some((rows, start)) = state.view::<G>(world, filter)
         {
-            return Shared::Borrowed(rows);
+            return Shared::Borrowed(&rows[start..]);
         }
         let (world, state) = self.parts();
-        let rows = state.view::<G>(world, filter).cloned();
-        Shared::Counted(rows.unwrap_or_else(|| state.fetch_all::<G>(world, filter)))
+        match state.view::<G>(world, filter) {
+            Some((rows, start)) => Shared::Counted(rows.clone(), start),
+            None => Shared::Counted(state.fetch_all::<G>(world, filter), 0),
+        }
     }
 
     /// Does the upkeep ahead of a frozen pass. Copying afresh waits until the rows are asked for.
     pub fn prepare_gather<G: Gathered<P>>(&mut self, filter: Filter) {
-        self.prepare_query(filter);
         let Some((world, state)) = self.unfrozen() else {
             return;
         };
+        let has_rows = |it: &View| it.tuple == TypeId::of::<G>() && it.rows.get().is_some();
+        if !state.indexes.get(filter).views.iter().any(has_rows) {
+            state.indexes.refresh(filter, world, &state.registry);
+        }
         let views = &mut state.indexes.get_mut(filter).views;
         let Some(position) = views.iter().position(|it| it.tuple == TypeId::of::<G>()) else {
             views.push(View {
                 tuple: TypeId::of::<G>(),
                 columns: G::COLUMNS,
                 rows: OnceLock::new(),
+                start: 0,
                 changed: Vec::new(),
             });
             return (G::COLUMNS.iter()).for_each(|column| state.copy_for(*column, filter));
@@ -80,7 +89,15 @@ impl<'a, P: Program> Context<'a, P> {
                 .and_then(|(rows, _)| rows.downcast_mut());
             if let Some(rows) = rows.map(List::<Row<P, G>>::make_mut) {
                 let fetch = |entity| state.fetch::<G>(world, filter, entity);
-                merge(rows, &mut view.changed, |row| row.0, fetch);
+                let is_gone = |entity| fetch(entity).is_none();
+                drop_near_front(
+                    rows,
+                    &mut view.start,
+                    &mut view.changed,
+                    |row| row.0,
+                    is_gone,
+                );
+                merge(rows, view.start, &mut view.changed, |row| row.0, fetch);
             }
             state.indexes.get_mut(filter).views.push(view);
         }
@@ -97,7 +114,11 @@ impl<P: Program> State<P> {
     }
 
     #[inline]
-    fn view<G: Gathered<P>>(&self, world: &World, filter: Filter) -> Option<&List<Row<P, G>>> {
+    fn view<G: Gathered<P>>(
+        &self,
+        world: &World,
+        filter: Filter,
+    ) -> Option<(&List<Row<P, G>>, usize)> {
         let views = &self.indexes.get(filter).views;
         let view =
             (views.iter()).find(|it| it.tuple == TypeId::of::<G>() && it.changed.is_empty())?;
@@ -106,7 +127,7 @@ impl<P: Program> State<P> {
             let length = rows.len();
             (Box::new(rows), length)
         });
-        rows.downcast_ref()
+        Some((rows.downcast_ref()?, view.start))
     }
 
     fn fetch_all<G: Gathered<P>>(&self, world: &World, filter: Filter) -> List<Row<P, G>> {
@@ -145,6 +166,7 @@ impl View {
             Some(entity) if self.changed.len() <= length / 4 => self.changed.push(entity),
             _ => {
                 self.rows.take();
+                self.start = 0;
                 self.changed.clear();
             }
         }
@@ -158,7 +180,7 @@ impl<T> Deref for Shared<'_, T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::Borrowed(rows) => rows,
-            Self::Counted(rows) => rows,
+            Self::Counted(rows, start) => &rows[*start..],
         }
     }
 }

@@ -3,9 +3,10 @@
 use crate::EntityId;
 
 /// Brings rows that are in spawn order up to date, in place. `fetch` gives the row of an entity
-/// that has changed, if it now has one.
+/// that has changed, if it now has one. What lies before `start` is left alone.
 pub(super) fn merge<T: Copy>(
     rows: &mut Vec<T>,
+    start: usize,
     changed: &mut Vec<EntityId>,
     key: impl Fn(&T) -> EntityId,
     fetch: impl Fn(EntityId) -> Option<T>,
@@ -25,7 +26,7 @@ pub(super) fn merge<T: Copy>(
             rows[..end.min(rows.len())].partition_point(|row| key(row) < entity)
         }
     };
-    let (mut read, mut write, mut joined) = (0, 0, Vec::new());
+    let (mut read, mut write, mut joined) = (start, start, Vec::new());
     for entity in changed.drain(..) {
         let kept = count_before(&rows[read..], entity);
         if write < read {
@@ -46,10 +47,58 @@ pub(super) fn merge<T: Copy>(
     let mut end = rows.len();
     rows.extend_from_slice(&joined);
     for (earlier, row) in joined.iter().enumerate().rev() {
-        let place = count_before(&rows[..end], key(row));
+        let place = start + count_before(&rows[start..end], key(row));
         rows.copy_within(place..end, place + earlier + 1);
         (rows[place + earlier], end) = (*row, place);
     }
+}
+
+/// Takes changes off `changed` by which early rows leave. It moves the rows before each and not
+/// those after, which costs no more than the search did that found it.
+pub(super) fn drop_near_front<T: Copy>(
+    rows: &mut Vec<T>,
+    start: &mut usize,
+    changed: &mut Vec<EntityId>,
+    key: impl Fn(&T) -> EntityId,
+    is_gone: impl Fn(EntityId) -> bool,
+) {
+    let reach = (rows.len() - *start) / (2 * changed.len()).max(1);
+    let end = *start + reach;
+    changed.retain(|&entity| {
+        let found = rows[*start..end].binary_search_by_key(&entity, &key).ok();
+        let Some(position) = found.filter(|_| is_gone(entity)) else {
+            return true;
+        };
+        rows.copy_within(*start..*start + position, *start + 1);
+        *start += 1;
+        false
+    });
+    if *start > rows.len() / 2 {
+        rows.drain(..std::mem::take(start));
+    }
+}
+
+#[test]
+fn early_rows_leave_without_moving_the_others() {
+    let mut rows = Vec::from_iter((0..1000).map(EntityId::unplaced));
+    let (mut truth, mut start, mut moves) = (rows.clone(), 0, 0);
+    for round in 0..3000 {
+        let (gone, before) = (truth.remove(round % 7), start);
+        truth.push(EntityId::unplaced(1000 + round as u64));
+        let mut changed = vec![gone, truth[999], truth[3]];
+        drop_near_front(
+            &mut rows,
+            &mut start,
+            &mut changed,
+            |it| *it,
+            |it| it == gone,
+        );
+        let fetch = |it| (it != gone).then_some(it);
+        merge(&mut rows, start, &mut changed, |it| *it, fetch);
+        assert_eq!(rows[start..], truth);
+        moves += usize::from(start != before + 1);
+    }
+    assert!(moves <= 3);
 }
 
 #[test]
@@ -65,6 +114,7 @@ fn merging_gives_what_sorting_afresh_would() {
         changed.extend(those(0, !(ways >> 5)).into_iter().chain(those(5, !ways)));
         merge(
             &mut rows,
+            0,
             &mut changed,
             |it| *it,
             |it| after.contains(&it).then_some(it),
@@ -79,7 +129,7 @@ fn merging_finds_changes_that_lie_far_apart() {
         let all = || (0..3000).map(EntityId::unplaced);
         let leaves = |it: &EntityId| it.number.is_multiple_of(gap);
         let (mut rows, mut changed) = (all().collect(), all().filter(leaves).collect());
-        merge(&mut rows, &mut changed, |it| *it, |_| None);
+        merge(&mut rows, 0, &mut changed, |it| *it, |_| None);
         assert_eq!(rows, Vec::from_iter(all().filter(|it| !leaves(it))));
     }
 }

@@ -148,7 +148,7 @@ impl<'a, P: Program> Context<'a, P> {
             found.points = Shared::Borrowed(&cells.points);
         } else {
             let points = self.search_slowly(at, radius, (filter, column), &point, &mut found.ranks);
-            found.points = Shared::Counted(points);
+            found.points = Shared::Counted(points, 0);
         }
         found
     }

@@ -1,55 +1,74 @@
-//! `x = x + y` and `x = "{x}…"` become `x += y`, and so does adding to a copy that is put back.
+//! `x = x + y` and `x = "{x}…"` become `x += y`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::mem::{self, discriminant};
 
-use super::{Operands, hoist, moved};
-use crate::lower::sequence::{Uses, is_constant, is_inert, plain_local};
-use crate::lower::{Locals, build};
+use super::{Operands, hoist, inlining, moved};
+use crate::lower::sequence::{Uses, is_constant, is_inert};
+use crate::lower::{Locals, bodies, build};
 use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
 use crate::program::{
-    Binary, Block, Builtin, Expr, ExprKind, LocalId, Mutation, Pattern, Piece, Place, Root,
-    Statement, StatementKind, Step, Type, Unary,
+    Binary, Block, Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Mutation, Pattern,
+    Piece, Place, Program, Root, Statement, StatementKind, Step, Type, Unary,
 };
 
-/// Rewrites a body of the checked program.
-pub fn append_in_place(locals: &mut Locals, body: &mut Block) {
-    let sources = HashMap::new();
-    Appends { locals, sources }.block(body);
+/// Rewrites the checked program.
+pub fn change_in_place(program: &mut Program) {
+    let builders = inlining::builders(program);
+    let taken = bodies(program).map(|(locals, body)| (mem::take(locals), mem::take(body)));
+    let mut taken = Vec::from_iter(taken);
+    for (locals, body) in &mut taken {
+        let mut appends = Appends {
+            program,
+            builders: &builders,
+            locals,
+            sources: HashMap::new(),
+        };
+        appends.block(body);
+    }
+    for ((locals, body), rewritten) in bodies(program).zip(taken) {
+        (*locals, *body) = rewritten;
+    }
 }
 
-struct Appends<'a> {
-    locals: &'a mut Locals,
+pub(super) struct Appends<'a> {
+    /// Without its bodies.
+    pub program: &'a Program,
+    pub builders: &'a HashMap<FunctionId, Function>,
+    pub locals: &'a mut Locals,
     /// Where each local was copied from.
-    sources: HashMap<LocalId, Place>,
+    pub sources: HashMap<LocalId, Place>,
 }
 
 impl Rewrite for Appends<'_> {
     fn block(&mut self, block: &mut Block) {
         rewrite::walk_block(self, block);
-        let is_copy = |it: &Statement| {
-            matches!(it.kind, StatementKind::Let { local, .. }
-                if self.locals[local].mutable && self.sources.contains_key(&local))
-        };
-        if block.statements.iter().any(is_copy) {
-            self.add_after_putting_back(block);
+        let mut in_value = Uses::default();
+        block.value.iter().for_each(|it| in_value.expr(it));
+        let copies = block.statements.iter().filter_map(|it| match it.kind {
+            StatementKind::Let { local, .. } if self.locals[local].mutable => Some(local),
+            _ => None,
+        });
+        for copy in Vec::from_iter(
+            copies.filter(|it| self.sources.contains_key(it) && !in_value.0.contains_key(it)),
+        ) {
+            self.store_early(&mut block.statements, copy);
         }
     }
 
     fn statement(&mut self, statement: &mut Statement) {
+        if let Some((place, value)) = assignment(statement)
+            && let Some(inlined) = self.inline(place, value)
+        {
+            *statement = inlined;
+        }
         rewrite::walk_statement(self, statement);
-        match &mut statement.kind {
-            StatementKind::Let { local, value } => self.note_source(*local, value),
-            StatementKind::Assign {
-                place,
-                operator: None,
-                value,
-            } => {
-                if let Some(append) = self.append(place, value) {
-                    *statement = append;
-                }
-            }
-            _ => {}
+        if let StatementKind::Let { local, value } = &statement.kind {
+            self.note_source(*local, value);
+        } else if let Some((place, value)) = assignment(statement)
+            && let Some(append) = self.append(place, value)
+        {
+            *statement = append;
         }
     }
 
@@ -68,15 +87,18 @@ impl Rewrite for Appends<'_> {
 }
 
 impl Appends<'_> {
-    fn note_source(&mut self, local: LocalId, value: &Expr) {
-        if can_grow(&self.locals[local].ty) {
-            let source = self.source(value);
-            self.sources.extend(source.map(|place| (local, place)));
+    pub(super) fn note_source(&mut self, local: LocalId, value: &Expr) {
+        let ty = &self.locals[local].ty;
+        if !matches!(ty, Type::Optional(_))
+            && !self.program.is_flat(ty)
+            && let Some(source) = self.source(value)
+        {
+            self.sources.entry(local).or_insert(source);
         }
     }
 
     /// The place that the value is most likely a copy of.
-    fn source(&self, value: &Expr) -> Option<Place> {
+    pub(super) fn source(&self, value: &Expr) -> Option<Place> {
         match &value.kind {
             ExprKind::Read(place) => match (&place.root, &place.steps[..]) {
                 (Root::Local(local), []) if !self.locals[*local].mutable => {
@@ -129,66 +151,7 @@ impl Appends<'_> {
         Some(build::scope(statements, span))
     }
 
-    /// `var copy = x; copy.push(y); x = copy` pushes once the copy is back, if that is its last use.
-    fn add_after_putting_back(&mut self, block: &mut Block) {
-        let mut uses = Uses::default();
-        uses.block(block);
-        let (mut seen, mut declared) = (Uses::default(), HashSet::new());
-        for mut statement in mem::take(&mut block.statements) {
-            seen.statement(&statement);
-            if let StatementKind::Let { local, .. } = statement.kind {
-                declared.insert(local);
-            }
-            let Some((place, copy)) = self
-                .returned_copy(&mut statement)
-                .filter(|(_, copy)| declared.contains(copy) && seen.0[copy] == uses.0[copy])
-            else {
-                block.statements.push(statement);
-                continue;
-            };
-            let mut additions = Vec::new();
-            while let Some(last) = block.statements.pop_if(|it| addition(it, copy).is_some()) {
-                let mut within = Uses::default();
-                within.statement(&last);
-                additions.insert(0, last);
-                // It reads the copy, and must see what was added before.
-                if within.0[&copy] > 1 {
-                    break;
-                }
-            }
-            if additions.is_empty() {
-                block.statements.push(statement);
-                continue;
-            }
-            let mut statements = Vec::new();
-            for (_, value) in additions.iter_mut().filter_map(|it| addition(it, copy)) {
-                hoist(value, "value", self.locals, &mut statements);
-            }
-            self.settle_indices(place, &mut statements);
-            let place = self.put_back(place, copy, &mut statements);
-            for (target, _) in additions.iter_mut().filter_map(|it| addition(it, copy)) {
-                target.clone_from(&place);
-            }
-            statements.extend(additions);
-            block.statements.push(build::scope(statements, place.span));
-        }
-    }
-
-    /// The place and the local, if the statement stores a local where it was copied from.
-    fn returned_copy<'s>(&self, statement: &'s mut Statement) -> Option<(&'s mut Place, LocalId)> {
-        let StatementKind::Assign {
-            place,
-            operator: None,
-            value,
-        } = &mut statement.kind
-        else {
-            return None;
-        };
-        let copy = plain_local(held(value))?;
-        are_alike(self.sources.get(&copy)?, place).then_some((place, copy))
-    }
-
-    fn settle_indices(&mut self, place: &mut Place, lets: &mut Vec<Statement>) {
+    pub(super) fn settle_indices(&mut self, place: &mut Place, lets: &mut Vec<Statement>) {
         let mut indices = Operands(|index: &mut Expr| {
             if !is_inert(index, self.locals) {
                 hoist(index, "index", self.locals, lets);
@@ -199,7 +162,12 @@ impl Appends<'_> {
 
     /// Moves the local to the place, and gives where its value then lies. The place may hold
     /// something else by now. If it holds the same, nothing shares that any more.
-    fn put_back(&self, place: &Place, local: LocalId, statements: &mut Vec<Statement>) -> Place {
+    pub(super) fn put_back(
+        &self,
+        place: &Place,
+        local: LocalId,
+        statements: &mut Vec<Statement>,
+    ) -> Place {
         let value = moved(self.locals, local, place.span);
         let (inner, value) = match place.ty {
             Type::Optional(_) => (
@@ -213,26 +181,20 @@ impl Appends<'_> {
     }
 }
 
-/// The place and the value, if the statement is a `push` or a `+=` on the whole local.
-fn addition(statement: &mut Statement, local: LocalId) -> Option<(&mut Place, &mut Expr)> {
-    let (place, value) = match &mut statement.kind {
+/// The place and the value of an `=`.
+pub(super) fn assignment(statement: &mut Statement) -> Option<(&mut Place, &mut Expr)> {
+    match &mut statement.kind {
         StatementKind::Assign {
             place,
-            operator: Some(Binary::Add),
+            operator: None,
             value,
-        } => (place, value),
-        StatementKind::Evaluate(Expr {
-            kind: ExprKind::Mutate(Mutation::Push, place, values),
-            ..
-        }) => (&mut **place, &mut values[0]),
-        _ => return None,
-    };
-    let is_local = matches!(place.root, Root::Local(root) if root == local);
-    (is_local && place.steps.is_empty() && value.ty != Type::Never).then_some((place, value))
+        } => Some((place, value)),
+        _ => None,
+    }
 }
 
 /// What is made an optional, or else the value itself.
-fn held(value: &mut Expr) -> &mut Expr {
+pub(super) fn held(value: &mut Expr) -> &mut Expr {
     match value.kind {
         ExprKind::Unary(Unary::ToOptional, ref mut held) => held,
         _ => value,
@@ -244,7 +206,7 @@ fn can_grow(ty: &Type) -> bool {
 }
 
 /// The first term of a sum or of a string with braces.
-fn head(sum: &Expr) -> Option<&Expr> {
+pub(super) fn head(sum: &Expr) -> Option<&Expr> {
     let first = match &sum.kind {
         ExprKind::Binary(Binary::Add, left, _) => left,
         ExprKind::Format(pieces) => match pieces.first()? {
@@ -279,7 +241,7 @@ fn behead(sum: Expr) -> (Expr, Option<Expr>) {
 }
 
 /// Whether the two are written the same, but for a `!`.
-fn are_alike(one: &Place, other: &Place) -> bool {
+pub(super) fn are_alike(one: &Place, other: &Place) -> bool {
     fn steps(place: &Place) -> impl Iterator<Item = &Step> {
         (place.steps.iter()).filter(|step| !matches!(step, Step::Unwrap))
     }
@@ -371,6 +333,24 @@ fn is_same_order(one: &[(usize, Expr)], other: &[(usize, Expr)]) -> bool {
     one.iter().map(|it| it.0).eq(other.iter().map(|it| it.0))
 }
 
+/// Whether the node itself may do more than give a value or write its place.
+pub(super) fn has_effect(expr: &Expr) -> bool {
+    use Builtin::{Chance, Pick, Print, Random, RandomBetween, RandomInt};
+    matches!(
+        expr.kind,
+        ExprKind::Call(_)
+            | ExprKind::CallHost { .. }
+            | ExprKind::SpawnWith { .. }
+            | ExprKind::NewMachine(_)
+            | ExprKind::Test(..)
+            | ExprKind::Mutate(Mutation::Shuffle, ..)
+            | ExprKind::Builtin(
+                Random | RandomBetween | RandomInt | Chance | Pick | Print,
+                _
+            )
+    )
+}
+
 /// Whether it surely changes nothing, and gives the same value twice in a row.
 fn is_quiet(expr: &Expr) -> bool {
     struct Search(bool);
@@ -381,21 +361,8 @@ fn is_quiet(expr: &Expr) -> bool {
         }
 
         fn expr(&mut self, expr: &Expr) {
-            use Builtin::{Chance, Pick, Print, Random, RandomBetween, RandomInt};
-            match expr.kind {
-                ExprKind::Call(_)
-                | ExprKind::CallHost { .. }
-                | ExprKind::SpawnWith { .. }
-                | ExprKind::NewMachine(_)
-                | ExprKind::Test(..)
-                | ExprKind::Builtin(
-                    Random | RandomBetween | RandomInt | Chance | Pick | Print,
-                    _,
-                ) => {
-                    self.0 = false;
-                }
-                _ => read::walk_expr(self, expr),
-            }
+            self.0 &= !has_effect(expr);
+            read::walk_expr(self, expr);
         }
 
         fn place(&mut self, place: &Place, usage: Usage) {

@@ -5,22 +5,26 @@
 //!
 //! | Step | Afterwards |
 //! | --- | --- |
+//! | `inlining` | `x = f(x)` shows what a short `f` does to `x` |
 //! | `appends` | `x = x + y` adds to `x` in place |
+//! | `write_back` | a copy that is changed and stored again is stored first |
 //! | `holders` | what a loop or a `match` holds on to is in a local, where that matters |
 //! | `liveness` | a local is dropped after its last use, if a later change could meet it |
 
 mod appends;
 mod holders;
+mod inlining;
 mod liveness;
 mod memory;
+mod write_back;
 
 use std::collections::BTreeSet;
 use std::mem;
 
-pub use self::appends::append_in_place;
+pub use self::appends::change_in_place;
 use super::{Locals, build};
 use crate::program::visit::{Rewrite, Visit, read};
-use crate::program::{Expr, LocalId, Pattern, Program, Statement, Unary};
+use crate::program::{Block, Expr, ExprKind, LocalId, Pattern, Program, Statement, Unary};
 use crate::source::Span;
 
 pub fn drop_early(program: &mut Program) {
@@ -56,6 +60,20 @@ fn hoist(
     let read = build::local(locals, local, operand.span).read();
     lets.push(build::bind(local, mem::replace(operand, read)));
     local
+}
+
+/// The blocks that an `if`, a `match` or a block may end with.
+fn branches(choice: &mut Expr) -> Vec<&mut Block> {
+    match &mut choice.kind {
+        ExprKind::Block(block) => vec![block],
+        ExprKind::If(all, otherwise) => all
+            .iter_mut()
+            .map(|it| &mut it.1)
+            .chain(otherwise)
+            .collect(),
+        ExprKind::Match(_, arms) => arms.iter_mut().map(|it| &mut it.body).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn bound_by(pattern: &Pattern) -> Vec<LocalId> {

@@ -245,7 +245,7 @@ fn source(value: &Expr) -> Option<&Place> {
     }
 }
 
-fn is_moved(value: &Expr) -> bool {
+pub fn is_moved(value: &Expr) -> bool {
     match &value.kind {
         ExprKind::Unary(Unary::ToOptional, held) => is_moved(held),
         kind => matches!(kind, ExprKind::Unary(Unary::Move, _)),

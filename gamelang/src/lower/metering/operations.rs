@@ -5,8 +5,8 @@ use super::{Meter, build, memory, spend, whole};
 use crate::lower::selection;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
-    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, Part, Place, Root, Selection,
-    Type,
+    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, Part, Place, Root, Rule,
+    RuleKind, Selection, Type,
 };
 
 /// The steps for each element of a list that is sorted.
@@ -159,6 +159,41 @@ impl Meter<'_> {
         let mut statements = vec![build::bind(local, build::take(value))];
         statements.extend(payments(held.clone()));
         *value = build::after(statements, held);
+    }
+
+    /// `isEmpty()` ends its search at the first match. Written with `any`, it pays only so far.
+    pub(super) fn stop_at_the_first(&mut self, expr: &mut Expr) {
+        let ExprKind::Builtin(Builtin::IsEmpty, list) = &mut expr.kind else {
+            return;
+        };
+        let (span, ExprKind::Select(wanted, None)) = (list[0].span, &mut list[0].kind) else {
+            return;
+        };
+        let is_tested = |part: &mut Part| matches!(part, Part::Variant(..) | Part::State(_));
+        let tested = Selection {
+            with: wanted.with.extract_if(.., is_tested).collect(),
+            without: wanted.without.extract_if(.., is_tested).collect(),
+        };
+        if tested == Selection::default() {
+            return;
+        }
+        let stores = |part: &Part| selection::storage(self.program, *part);
+        (wanted.with).extend(tested.with.iter().filter_map(stores).map(Part::Component));
+        let ty = Type::Entity(wanted.with.clone());
+        list[0].ty = ty.clone().list();
+        let element = build::declare(self.locals, "entity", ty, span);
+        let entity = build::local(self.locals, element, span).read();
+        let rule = Rule {
+            kind: RuleKind::Any,
+            list: Argument::Value(list.remove(0)),
+            element,
+            body: selection::test(&tested, &entity).expect("the list is not empty"),
+        };
+        *expr = build::not(Expr::new(
+            ExprKind::Rule(Box::new(rule)),
+            Type::Boolean,
+            span,
+        ));
     }
 
     /// A search by place, variant or state looks at entities one by one.

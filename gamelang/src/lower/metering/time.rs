@@ -2,6 +2,7 @@
 
 use std::mem::{replace, take};
 
+use super::memory::is_moved;
 use super::survey::{self, Frequency};
 use super::{Meter, build, flat, open_with, spend, whole};
 use crate::program::visit::{Rewrite, Usage, rewrite};
@@ -34,9 +35,16 @@ pub struct Exits {
 impl Rewrite for Meter<'_> {
     /// What follows a statement that may leave the block is a branch too.
     fn block(&mut self, block: &mut Block) {
-        let mut parts = Vec::new();
+        let (mut parts, mut stored) = (Vec::<(Vec<_>, _, _)>::new(), None::<usize>);
         for mut statement in take(&mut block.statements) {
             let (mut statements, steps, may_leave) = self.part(|it| it.statement(&mut statement));
+            // A copy that is stored ahead of its changes must get all of them or none.
+            if let Some(part) = stored {
+                parts[part].0.splice(..0, take(&mut statements));
+            } else if matches!(&statement.kind, StatementKind::Assign { value, .. } if is_moved(value))
+            {
+                stored = Some(parts.len());
+            }
             statements.push(statement);
             parts.push((statements, steps, may_leave));
         }
@@ -82,6 +90,9 @@ impl Rewrite for Meter<'_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         let span = expr.span;
+        if self.frequency >= Frequency::Looped {
+            self.stop_at_the_first(expr);
+        }
         match &mut expr.kind {
             ExprKind::If(branches, otherwise) => {
                 for (position, (condition, block)) in branches.iter_mut().enumerate() {

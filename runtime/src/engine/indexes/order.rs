@@ -70,6 +70,7 @@ impl Order {
         self.patch = None;
         merge(
             self.entities.make_mut(),
+            0,
             &mut self.changed,
             |it| *it,
             member,

@@ -1,4 +1,4 @@
-//! Counts and indexes `chars()` without building its list.
+//! Answers questions about `chars()`, `keys()` and `values()` without building their lists.
 
 use super::sequence::Sequence;
 use super::{Locals, build};
@@ -6,20 +6,26 @@ use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{Binary, Block, Builtin, Expr, ExprKind, Place, Root, Step, Type};
 
 pub fn read_in_place(locals: &mut Locals, body: &mut Block) {
-    Characters { locals }.block(body);
+    Shortcuts { locals }.block(body);
 }
 
-struct Characters<'a> {
+struct Shortcuts<'a> {
     locals: &'a mut Locals,
 }
 
-impl Rewrite for Characters<'_> {
+impl Rewrite for Shortcuts<'_> {
     fn expr(&mut self, expr: &mut Expr) {
+        use Builtin::{Chars, Contains, IsEmpty, Keys, Len, Values};
         rewrite::walk_expr(self, expr);
         match &mut expr.kind {
-            ExprKind::Builtin(Builtin::Len | Builtin::IsEmpty, list) => {
-                if let ExprKind::Builtin(Builtin::Chars, text) = &mut list[0].kind {
-                    *list = std::mem::take(text);
+            ExprKind::Builtin(question @ (Len | IsEmpty | Contains), operands) => {
+                if let ExprKind::Builtin(list, whole) = &mut operands[0].kind
+                    && matches!(
+                        (*question, *list),
+                        (_, Keys) | (Len | IsEmpty, Chars | Values)
+                    )
+                {
+                    operands[0] = whole.remove(0);
                 }
             }
             ExprKind::Read(place) => {
@@ -32,7 +38,7 @@ impl Rewrite for Characters<'_> {
     }
 }
 
-impl Characters<'_> {
+impl Shortcuts<'_> {
     /// `text.chars()[i]` as a slice. Only a bad index still builds the list, for its fault.
     fn character(&mut self, place: &mut Place) -> Option<Expr> {
         let (Root::Value(list), [Step::Index(index)]) = (&mut place.root, &mut place.steps[..])

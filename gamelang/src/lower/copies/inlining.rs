@@ -1,0 +1,170 @@
+//! Brings the assignment in `x = f(x)` and `x = if … { x + y } …` to where the value is made, so
+//! that the other rewrites see both.
+
+use std::collections::HashMap;
+
+use super::appends::{Appends, are_alike, has_effect, head};
+use super::branches;
+use crate::externs;
+use crate::lower::build;
+use crate::lower::import::Import;
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    Argument, Binary, Call, Expr, ExprKind, Function, FunctionId, Place, Program, Root, Statement,
+    StatementKind, Step, Type,
+};
+
+/// The most expressions in a function that is written out at its calls.
+const LONGEST: usize = 100;
+
+/// The short functions that build a larger or changed collection, and have no effect.
+pub fn builders(program: &Program) -> HashMap<FunctionId, Function> {
+    let candidates = program.functions.iter().filter(|(_, function)| {
+        let mut types = function.locals.values().map(|it| &it.ty);
+        !function.has_self
+            && function.result != Type::Nothing
+            && !program.is_flat(&function.result)
+            && !types.any(|it| is_hosted(program, it))
+    });
+    let builders = candidates.filter_map(|(id, function)| {
+        let (mut function, mut survey) = (function.clone(), Survey::default());
+        let body = &mut function.body;
+        if let Some(StatementKind::Return(value)) = body.statements.last().map(|it| &it.kind) {
+            body.value = value.clone().map(Box::new);
+            body.statements.pop();
+        }
+        survey.block(body);
+        (survey.builds && !survey.is_unfit && survey.size <= LONGEST).then_some((id, function))
+    });
+    builders.collect()
+}
+
+impl Appends<'_> {
+    /// What stands for `place = value`, if the value is built from the place further in.
+    pub(super) fn inline(&mut self, place: &mut Place, value: &mut Expr) -> Option<Statement> {
+        let is_sum = head(value).is_some();
+        if is_sum || self.program.is_flat(&place.ty) || !self.is_built_from(place, value) {
+            return None;
+        }
+        let (written, mut statements) = (place.clone(), Vec::new());
+        self.settle_indices(place, &mut statements);
+        let mut value = build::take(value);
+        if let ExprKind::Call(call) = value.kind {
+            let function = &self.builders[&call.function];
+            let mut import = Import::new(&function.locals);
+            for (position, argument) in call.arguments {
+                let Argument::Value(argument) = argument else {
+                    unreachable!("it takes only values")
+                };
+                let parameter = function.parameters[position];
+                let local = self.locals.push(function.locals[parameter].clone());
+                import.alias(parameter, local);
+                if self.is_copy_of(&written, &argument) {
+                    self.note_source(local, &place.clone().read());
+                }
+                statements.push(build::bind(local, argument));
+            }
+            value.kind = ExprKind::Block(import.block(&function.body, self.locals));
+        }
+        statements.push(assign_in_branches(place, value));
+        Some(build::scope(statements, place.span))
+    }
+
+    fn is_built_from(&self, place: &Place, value: &mut Expr) -> bool {
+        if let ExprKind::Call(Call {
+            function,
+            arguments,
+            ..
+        }) = &value.kind
+        {
+            let values = arguments.iter().map(|(_, argument)| match argument {
+                Argument::Value(value) if value.ty != Type::Never => Some(value),
+                _ => None,
+            });
+            return self.builders.contains_key(function)
+                && (values.collect::<Option<Vec<_>>>())
+                    .is_some_and(|all| all.iter().any(|it| self.is_copy_of(place, it)));
+        }
+        head(value).is_some_and(|first| self.is_copy_of(place, first))
+            || (branches(value).into_iter())
+                .filter_map(|block| block.value.as_deref_mut())
+                .any(|it| self.is_built_from(place, it))
+    }
+
+    fn is_copy_of(&self, place: &Place, value: &Expr) -> bool {
+        self.source(value).is_some_and(|it| are_alike(&it, place))
+    }
+}
+
+/// The place's handle and indices are inert.
+fn assign_in_branches(place: &Place, mut value: Expr) -> Statement {
+    if value.ty == Type::Never {
+        return build::evaluate(value);
+    }
+    let blocks = branches(&mut value);
+    if blocks.is_empty() {
+        return build::assign(place.clone(), value);
+    }
+    for block in blocks {
+        let assignment = block.value.take().map(|it| assign_in_branches(place, *it));
+        block.statements.extend(assignment);
+    }
+    value.ty = Type::Nothing;
+    build::evaluate(value)
+}
+
+/// A parameter of such a type may only be lent.
+fn is_hosted(program: &Program, ty: &Type) -> bool {
+    match ty {
+        Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => {
+            is_hosted(program, inner)
+        }
+        _ => externs::path(program, ty).is_some(),
+    }
+}
+
+#[derive(Default)]
+struct Survey {
+    size: usize,
+    builds: bool,
+    /// It has an effect, a call or an early `return`.
+    is_unfit: bool,
+}
+
+impl Visit for Survey {
+    fn statement(&mut self, statement: &Statement) {
+        use StatementKind::{Assert, Assign, Break, Continue, Evaluate, For, Let, While};
+        self.is_unfit |= !matches!(
+            statement.kind,
+            Let { .. }
+                | Assign { .. }
+                | Evaluate(_)
+                | For { .. }
+                | While { .. }
+                | Break
+                | Continue
+                | Assert { .. }
+        );
+        read::walk_statement(self, statement);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.size += 1;
+        self.is_unfit |= has_effect(expr);
+        self.builds |= expr.ty.has_length()
+            && matches!(
+                expr.kind,
+                ExprKind::Binary(Binary::Add, ..) | ExprKind::Format(_)
+            );
+        read::walk_expr(self, expr);
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        if usage == Usage::Write {
+            self.is_unfit |= !matches!(place.root, Root::Local(_));
+            self.builds |=
+                place.ty.has_length() || place.steps.iter().any(|it| matches!(it, Step::Index(_)));
+        }
+        read::walk_place(self, place, usage);
+    }
+}

@@ -1,0 +1,198 @@
+//! `var copy = x; copy[i] = y; x = copy` stores the copy first, and then changes `x` in place.
+//!
+//! A fault must leave `x` as it was. So whatever can fault in a change is tried on the copy first.
+
+use std::mem;
+
+use super::appends::{Appends, are_alike, assignment, held};
+use super::{branches, hoist};
+use crate::externs;
+use crate::lower::sequence::{Uses, plain_local};
+use crate::lower::{build, import};
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    Expr, ExprKind, LocalId, Mutation, Place, Root, Statement, StatementKind, Step, Type,
+};
+
+impl Appends<'_> {
+    /// Rewrites each path on which the copy's last use stores it where it came from.
+    pub(super) fn store_early(&mut self, statements: &mut Vec<Statement>, copy: LocalId) {
+        let Some(last) = statements.iter().rposition(|it| mentions(it, copy)) else {
+            return;
+        };
+        let Some(place) = self.destination(&mut statements[last], copy) else {
+            return last_branches(&mut statements[..=last])
+                .for_each(|it| self.store_early(it, copy));
+        };
+        if self.ends_in_changes(&mut statements[..last], copy) {
+            let rest = statements.split_off(last + 1);
+            statements.pop();
+            self.store_at_the_end(statements, &place, copy);
+            statements.extend(rest);
+        }
+    }
+
+    /// The place, if the statement stores the copy where it came from.
+    fn destination(&self, statement: &mut Statement, copy: LocalId) -> Option<Place> {
+        let (place, value) = assignment(statement)?;
+        (plain_local(held(value))? == copy && are_alike(&self.sources[&copy], place))
+            .then(|| place.clone())
+    }
+
+    fn ends_in_changes(&self, statements: &mut [Statement], copy: LocalId) -> bool {
+        self.first_to_wait(statements, copy).is_some()
+            || last_branches(statements).any(|it| self.ends_in_changes(it, copy))
+    }
+
+    /// Where the changes at the end begin that can wait, if one of them is to a collection.
+    fn first_to_wait(&self, statements: &mut [Statement], copy: LocalId) -> Option<usize> {
+        let (mut first, mut needed) = (None, Needed(copy, Vec::new()));
+        for (position, statement) in statements.iter_mut().enumerate().rev() {
+            let Some((place, operands)) = change(statement, copy) else {
+                break;
+            };
+            let fields = leading_fields(place);
+            let is_needed = |it: &Vec<usize>| it.iter().zip(&fields).all(|(a, b)| a == b);
+            if needed.1.iter().any(is_needed)
+                || operands.iter().any(|it| it.ty == Type::Never)
+                || (self.holders(place, copy)).any(|it| externs::path(self.program, &it).is_some())
+            {
+                break;
+            }
+            let is_direct = fields.len() == place.steps.len();
+            if place.ty.has_length() || !is_direct {
+                first = Some(position);
+            }
+            operands.iter().for_each(|it| needed.expr(it));
+            if !place.ty.has_length() || !is_direct {
+                needed.place(place, Usage::Read);
+            }
+        }
+        first
+    }
+
+    fn store_at_the_end(&mut self, statements: &mut Vec<Statement>, place: &Place, copy: LocalId) {
+        use StatementKind::{Break, Continue, Return};
+        let first = self.first_to_wait(statements, copy);
+        if first.is_none() && self.ends_in_changes(statements, copy) {
+            if let Some(StatementKind::Evaluate(choice)) =
+                statements.last_mut().map(|it| &mut it.kind)
+                && let ExprKind::If(_, otherwise) = &mut choice.kind
+            {
+                otherwise.get_or_insert_default();
+            }
+            return last_branches(statements).for_each(|it| self.store_at_the_end(it, place, copy));
+        }
+        if (statements.last()).is_some_and(|it| matches!(it.kind, Break | Continue | Return(_))) {
+            return;
+        }
+        let mut changes = statements.split_off(first.unwrap_or(statements.len()));
+        let (mut place, mut ahead) = (import::duplicate_place(place, self.locals), Vec::new());
+        (changes.iter_mut()).for_each(|it| self.rehearse(it, copy, &mut ahead));
+        self.settle_indices(&mut place, &mut ahead);
+        let stored = self.put_back(&place, copy, &mut ahead);
+        for (target, _) in changes.iter_mut().filter_map(|it| change(it, copy)) {
+            target.root = stored.root.clone();
+            target.steps.splice(..0, stored.steps.iter().cloned());
+        }
+        ahead.extend(changes);
+        statements.push(build::scope(ahead, place.span));
+    }
+
+    /// Moves all that may fault or have an effect out of the change.
+    fn rehearse(&mut self, statement: &mut Statement, copy: LocalId, ahead: &mut Vec<Statement>) {
+        let (place, operands) = change(statement, copy).expect("it can wait");
+        self.settle_indices(place, ahead);
+        for operand in operands {
+            hoist(operand, "value", self.locals, ahead);
+        }
+        let (mut reached, span) = (place.clone(), statement.span);
+        match &mut statement.kind {
+            StatementKind::Assign {
+                operator: operator @ Some(_),
+                value,
+                ..
+            } if !reached.ty.has_length() => {
+                let mut result = reached.read();
+                let local = hoist(&mut result, "result", self.locals, ahead);
+                self.locals[local].mutable = true;
+                let kind = StatementKind::Assign {
+                    place: build::local(self.locals, local, result.span),
+                    operator: operator.take(),
+                    value: mem::replace(value, result),
+                };
+                return ahead.push(build::statement(kind, span));
+            }
+            // A map need not have the key yet.
+            StatementKind::Assign { operator: None, .. } => {
+                if let Some(map @ Type::Map(..)) = self.holders(&reached, copy).last() {
+                    reached.steps.pop();
+                    reached.ty = map;
+                }
+            }
+            _ => {}
+        }
+        if leading_fields(&reached).len() < reached.steps.len() {
+            ahead.push(build::evaluate(reached.read()));
+        }
+    }
+
+    /// The type from which each step of a place in the copy leads.
+    fn holders(&self, place: &Place, copy: LocalId) -> impl Iterator<Item = Type> {
+        (place.steps.iter()).scan(self.locals[copy].ty.clone(), |ty, step| {
+            Some(mem::replace(ty, self.program.step_type(ty, step)))
+        })
+    }
+}
+
+/// The place and the other operands, if the statement changes the copy in a way that can be tried.
+fn change(statement: &mut Statement, copy: LocalId) -> Option<(&mut Place, &mut [Expr])> {
+    use Mutation::{Clear, Pop, Push, RemoveKey};
+    let (place, operands) = match &mut statement.kind {
+        StatementKind::Assign {
+            place,
+            operator,
+            value,
+        } if operator.is_some() || !place.steps.is_empty() => (place, std::slice::from_mut(value)),
+        StatementKind::Evaluate(Expr {
+            kind: ExprKind::Mutate(Push | Pop | Clear | RemoveKey, place, values),
+            ..
+        }) => (&mut **place, &mut values[..]),
+        _ => return None,
+    };
+    matches!(place.root, Root::Local(root) if root == copy).then_some((place, operands))
+}
+
+fn last_branches(statements: &mut [Statement]) -> impl Iterator<Item = &mut Vec<Statement>> {
+    let blocks = match statements.last_mut().map(|it| &mut it.kind) {
+        Some(StatementKind::Evaluate(choice)) => branches(choice),
+        _ => Vec::new(),
+    };
+    let have_values = blocks.iter().any(|it| it.value.is_some());
+    (blocks.into_iter().filter(move |_| !have_values)).map(|it| &mut it.statements)
+}
+
+fn mentions(statement: &Statement, local: LocalId) -> bool {
+    let mut uses = Uses::default();
+    uses.statement(statement);
+    uses.0.contains_key(&local)
+}
+
+fn leading_fields(place: &Place) -> Vec<usize> {
+    Vec::from_iter(place.steps.iter().map_while(|step| match step {
+        Step::Field(field) => Some(*field),
+        _ => None,
+    }))
+}
+
+/// The parts of a copy that code uses, each as the fields that lead to it.
+struct Needed(LocalId, Vec<Vec<usize>>);
+
+impl Visit for Needed {
+    fn place(&mut self, place: &Place, usage: Usage) {
+        if matches!(place.root, Root::Local(root) if root == self.0) {
+            self.1.push(leading_fields(place));
+        }
+        read::walk_place(self, place, usage);
+    }
+}
