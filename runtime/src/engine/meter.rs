@@ -20,7 +20,7 @@ const LARGEST_CROWD: usize = 100_000;
 const TURN: u64 = 64;
 const BYTES_MOVED_IN_A_STEP: u64 = 64;
 /// The steps for each byte that is kept.
-const KEPT: u64 = 5;
+const KEPT: u64 = 4;
 /// Start-up makes whole worlds, and nobody waits for its frame. It gets more time than memory.
 const START_UP: u64 = 24;
 const KEPT_AT_START_UP: u64 = 12;

@@ -16,7 +16,7 @@ use crate::source::Span;
 pub const VALUE: u32 = 16;
 const ENTRY: u32 = 4 * VALUE;
 /// An event, or a change that waits.
-const QUEUED: u32 = 12 * VALUE;
+const QUEUED: u32 = 5 * VALUE;
 pub const ENTITY: u32 = 16 * VALUE;
 pub const LINE: u32 = 64 * VALUE;
 
@@ -60,7 +60,10 @@ impl Meter<'_> {
         let is_variable = is_one_of_a_kind(place);
         let is_entry = self.ends_in_map(place);
         if is_entry && operator.is_none() {
-            self.pay_for_memory(ENTRY, place.span);
+            // One large map, such as a search's, wastes less room than many small ones.
+            let indices = place.steps.iter().filter(|it| matches!(it, Step::Index(_)));
+            let is_single = matches!(place.root, Root::Local(_)) && indices.count() == 1;
+            self.pay_for_memory(if is_single { ENTRY / 2 } else { ENTRY }, place.span);
         }
         match operator {
             Some(_) if !value.ty.has_length() || self.frequency < Frequency::Looped => {}

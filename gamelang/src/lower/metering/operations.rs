@@ -89,16 +89,21 @@ impl Meter<'_> {
                 self.has_acted = true;
             }
             ExprKind::SpawnWith { archetype, extras } => {
-                self.pay_for_memory(memory::ENTITY, span);
+                let mut sizes = vec![memory::ENTITY];
                 if let Some((id, arguments)) = archetype {
                     let price = &self.prices[self.program.functions.len() + id.index()];
                     self.count(price.steps);
-                    self.pay_for_memory(price.bytes, span);
-                    for (position, value) in arguments {
-                        self.store(Some(value).filter(|_| price.keeps(*position)), 0);
-                    }
+                    sizes.push(price.bytes);
+                    let kept = arguments.iter_mut().filter(|it| price.keeps(it.0));
+                    sizes.extend(kept.map(|(_, value)| self.weigh(value)));
                 }
-                self.store(extras.iter_mut().flat_map(memory::values), 0);
+                let values = extras.iter_mut().flat_map(memory::values);
+                sizes.extend(values.map(|value| self.weigh(value)));
+                // A `for` may fill the game, which `maxEntities` bounds.
+                if self.frequency == Frequency::Unbounded {
+                    self.pay_for_memory(sizes.into_iter().fold(0, u32::saturating_add), span);
+                }
+                self.count(4 * SLOW);
                 self.has_acted = true;
             }
             ExprKind::CallHost { .. } | ExprKind::Test(..) => self.has_acted = true,

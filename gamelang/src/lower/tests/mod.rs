@@ -178,7 +178,15 @@ fn exponentially_many_copies_are_an_error() {
         "enum E {{ V({fields}) }}\nfn f(e: E) -> Int {{ match e {{ V({choices}) => 1, _ => 0 }} }}"
     );
 
-    for text in [machines, pattern] {
+    // Seven places come in 5,040 orders.
+    let aliases = "resource Row { a: Int, b: Int, c: Int, d: Int, e: Int, f: Int, g: Int }
+        fn mix(mut a: Int, mut b: Int, mut c: Int, mut d: Int, mut e: Int, mut f: Int, mut g: Int) {
+            print(Row)
+            if chance(0.5) { mix(b, a, c, d, e, f, g) } else { mix(b, c, d, e, f, g, a) }
+        }
+        system stir { mix(Row.a, Row.b, Row.c, Row.d, Row.e, Row.f, Row.g) }";
+
+    for text in [machines, pattern, aliases.to_owned()] {
         let codes: Vec<_> = lowered(&text).1.iter().map(|error| error.code).collect();
         assert_eq!(codes, [Code::TOO_MANY_COPIES]);
     }
