@@ -159,7 +159,7 @@ pub struct Spend {
     pub rounds: Option<[Expr; 2]>,
 }
 
-/// What a [`Spend`] pays for.
+/// What a turn pays for from its budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Account {
     Steps,
