@@ -1,7 +1,8 @@
 //! The column plan: turns that cannot see each other run over table slices, in storage order.
 //!
 //! A turn gets references into the columns while it reads the rest of the world, which bevy's safe
-//! queries cannot express. `docs/performance.md` has the gain over them.
+//! queries cannot express. In the benchmark `integrate` it beats the iterators that mark each change,
+//! and is level with bevy's slices when those mark none.
 
 #![expect(
     unsafe_code,

@@ -1,7 +1,8 @@
 //! Marking what passes write, for bevy's change detection.
 //!
 //! A mark is the world's change tick, which moves on when the host has had a look. Until then a
-//! row that is marked stays so, and later passes skip the work.
+//! row that is marked stays so, and later passes skip the work. A column is marked in one sweep,
+//! where the peer `for_each` of the benchmark `integrate` marks row by row.
 
 #![expect(unsafe_code, reason = "a column's change ticks as a slice")]
 

@@ -1,5 +1,6 @@
 //! Turns in spawn order that borrow their own components and the resources, where those of
-//! `turns.rs` look each one up at each use. `docs/performance.md` has the gain.
+//! `turns.rs` look each one up at each use. The benchmarks `ordered` and `events` measure the gain
+//! over bevy's safe way to that order.
 
 #![expect(unsafe_code, reason = "references into storage beside the world")]
 

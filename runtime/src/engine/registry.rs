@@ -1,7 +1,7 @@
 //! Entity identity: spawn numbers, the way from a handle to bevy's entity, and who is dead.
 //!
-//! Each entity's number is in its `Spawned`. `docs/performance.md` has the gain of reading that
-//! column directly.
+//! Each entity's number is in its `Spawned`. That column is read directly, since a table beside it
+//! would cost 8 bytes an entity. The benchmarks `handles` and `memory` measure it.
 
 #![expect(unsafe_code, reason = "a table's column as a slice")]
 

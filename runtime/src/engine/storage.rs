@@ -1,7 +1,8 @@
 //! Reading and writing components and resources in place.
 //!
 //! This goes to bevy's tables by ids that were looked up once, where `World::get` hashes a `TypeId`
-//! and looks at the component's metadata for each access. `docs/performance.md` has the gain.
+//! and looks at the component's metadata for each access. The benchmarks `handles` and `resources`
+//! measure the gain.
 
 #![expect(
     unsafe_code,

@@ -1,6 +1,6 @@
 //! Copies of a column or a resource, whose type the code around them need not know.
 //!
-//! A column is copied as a slice. `docs/performance.md` has the gain over a bevy query.
+//! A column is copied as a slice. The benchmark `snapshots` measures the gain over a bevy query.
 
 #![expect(unsafe_code, reason = "a table's column as a slice")]
 

@@ -1,8 +1,11 @@
 //! The game as one entity's code sees it, with a short way to that entity's own cells.
+//!
+//! By callgrind, finding a cell takes about 40 machine instructions, and recalling it about 10. A
+//! turn in the benchmark `vm-wave` asks about eight times, for three cells.
 
 #![expect(
     unsafe_code,
-    reason = "finding a cell takes longer than most instructions; see docs/performance.md"
+    reason = "finding a cell takes longer than most instructions"
 )]
 
 use std::cell::Cell;
