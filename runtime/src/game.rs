@@ -359,7 +359,7 @@ impl<P: Program> Game<P> {
         for _ in 0..MOST_ROUNDS {
             let mut game = Context::new(&mut self.world, &mut self.state);
             self.backend.collect(&mut game);
-            if game.mourn_departed() {
+            if game.clean_up_despawned() {
                 self.backend.publish(&mut game);
             }
             if !self.state.host_had_world {

@@ -95,9 +95,9 @@ pub mod __private {
     pub use crate::data::{Data, Fields, HostValue, Value};
     pub use crate::embedding::Embedding;
     pub use crate::engine::{
-        Components, Context, Death, Description, Earlier, Erased, ExternType, Filter, Members,
-        Metered, Res, ResMut, Seat, Seated, Settings, State, Typed, Unforeseen, Unit, group_of,
-        loans, probes,
+        CellRow, Components, Context, Death, Description, Earlier, Erased, ExternType, Filter,
+        LivePrevious, Members, Metered, Res, ResMut, RowCache, Settings, State, Typed, Unit,
+        group_of, loans, probes,
     };
     pub use crate::entity::SpawnedBy;
     pub use crate::fault::{Absent, Stop, fail};

@@ -56,7 +56,7 @@ impl<P: Program> Game<P> {
     /// Sets the most threads that a tick may use, the caller's among them. The default is one for
     /// each core. The game takes more than one only where that pays, and no result depends on it.
     pub fn set_thread_limit(&mut self, threads: usize) {
-        self.state.pace.thread_limit = threads;
+        self.state.thread_policy.thread_limit = threads;
     }
 }
 

@@ -90,7 +90,7 @@ pub trait Program: Sized + Send + Sync + 'static {
 
     /// Runs the handlers that hear of a death.
     #[doc(hidden)]
-    fn mourn(_game: &mut Context<'_, Self>, _entity: EntityId, _death: Death) {}
+    fn deliver_death(_game: &mut Context<'_, Self>, _entity: EntityId, _death: Death) {}
 }
 
 /// What a program runs that is an interpreter. A compiled one has none.

@@ -77,7 +77,7 @@ pub fn run_test<P: Program>(
     state.faults.is_silent = true;
     state.test_conditions = conditions;
     if let Some(threads) = conditions.threads {
-        state.pace.force(threads);
+        state.thread_policy.force(threads);
     }
     let unit = state.add_unit(format!("test {name}").into(), file, line);
     let mut game = Context::new(&mut world, &mut state);

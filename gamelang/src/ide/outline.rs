@@ -2,7 +2,7 @@
 
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{
-    self, DeclarationKind, ExternKind, Header, MemberKind, Name, Shape, Tree, Trigger,
+    self, Contents, DeclarationKind, ExternKind, Header, MemberKind, Name, Tree, Trigger,
 };
 
 #[derive(Clone, Debug)]
@@ -81,7 +81,7 @@ struct Outline<'a> {
 enum Inside<'t> {
     Nothing,
     Code(&'t tree::Block),
-    Shape(&'t Shape),
+    Contents(&'t Contents),
     Variants(&'t [tree::Variant], Kind),
     Members(&'t [tree::Field], &'t [tree::Member]),
     Extern(&'t tree::ExternRecord),
@@ -93,11 +93,11 @@ impl Outline<'_> {
         let titled = |text: String, span| Name { text, span };
         let (name, kind, inside) = match &declaration.kind {
             Is::Constant(it) => (&it.name, Kind::Constant, Inside::Nothing),
-            Is::Struct(it) => (&it.name, Kind::Struct, Inside::Shape(&it.shape)),
-            Is::Resource(it) => (&it.name, Kind::Resource, Inside::Shape(&it.shape)),
-            Is::Component(it) => (&it.name, Kind::Component, Inside::Shape(&it.shape)),
-            Is::Trait(it) => (&it.name, Kind::Trait, Inside::Shape(&it.shape)),
-            Is::Event(it) => (&it.name, Kind::Event, Inside::Shape(&it.shape)),
+            Is::Struct(it) => (&it.name, Kind::Struct, Inside::Contents(&it.shape)),
+            Is::Resource(it) => (&it.name, Kind::Resource, Inside::Contents(&it.shape)),
+            Is::Component(it) => (&it.name, Kind::Component, Inside::Contents(&it.shape)),
+            Is::Trait(it) => (&it.name, Kind::Trait, Inside::Contents(&it.shape)),
+            Is::Event(it) => (&it.name, Kind::Event, Inside::Contents(&it.shape)),
             Is::Enum(it) => (
                 &it.name,
                 Kind::Enum,
@@ -187,8 +187,8 @@ impl Outline<'_> {
 
     fn inside(&mut self, inside: Inside) {
         match inside {
-            Inside::Shape(Shape::Fields(fields)) => self.fields(fields),
-            Inside::Nothing | Inside::Code(_) | Inside::Shape(_) => {}
+            Inside::Contents(Contents::Fields(fields)) => self.fields(fields),
+            Inside::Nothing | Inside::Code(_) | Inside::Contents(_) => {}
             Inside::Variants(variants, kind) => {
                 for it in variants {
                     self.item(
@@ -196,7 +196,7 @@ impl Outline<'_> {
                         kind,
                         &it.header,
                         it.span,
-                        Inside::Shape(&it.shape),
+                        Inside::Contents(&it.shape),
                     );
                 }
             }

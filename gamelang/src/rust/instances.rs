@@ -122,11 +122,11 @@ impl Generator<'_> {
 pub(super) fn pass_key(program: &Program, facts: &Facts, id: PassId) -> Key {
     let (pass, is_in_order) = (&program.passes[id], facts.plans[id] != Plan::Columns);
     // An entity that bevy has despawned has no row left.
-    let is_mourning =
+    let hears_death =
         program.schedule.cleanup.contains(&id) || program.schedule.despawn.contains(&id);
     let loan = Loan {
         row: match pass.audience {
-            Audience::Entities(filter) => Some(filter).filter(|_| !is_mourning),
+            Audience::Entities(filter) => Some(filter).filter(|_| !hears_death),
             Audience::Once | Audience::GameWide => None,
         },
     };

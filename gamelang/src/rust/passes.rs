@@ -24,7 +24,7 @@ impl Generator<'_> {
             self.method("systems", &quote!(), self.tick()),
             self.method("render", &quote!(), run(&schedule.render)),
             self.deliver(),
-            self.mourn(),
+            self.deliver_death(),
             self.contexts(),
             self.input_event(),
             self.trace_outside(),
@@ -133,7 +133,7 @@ impl Generator<'_> {
         )
     }
 
-    fn mourn(&self) -> TokenStream {
+    fn deliver_death(&self) -> TokenStream {
         let schedule = &self.program.schedule;
         let (dead, death, handle) = (
             self.free_local("dead"),
@@ -149,7 +149,7 @@ impl Generator<'_> {
             Occasion::Death,
         );
         self.method(
-            "mourn",
+            "deliver_death",
             &quote!(, #dead: #handle, #death: gl::Death),
             passes,
         )

@@ -9,7 +9,7 @@ use gamelang_runtime::__private::Embedding;
 use gamelang_runtime::{FileError, Game, Program, Recording, Replay};
 
 use crate::link::{Link, Running};
-use crate::{messages, pace};
+use crate::{clock, messages};
 
 /// Reaches a game from an exclusive system, or from outside the schedules. Only [`World`] has it.
 pub trait WorldGameExt: Sealed {
@@ -54,7 +54,7 @@ impl WorldGameExt for World {
         if let Some(seed) = link.seed.take() {
             let (script, is_guest) = (link.script.take(), link.is_guest);
             let game = Embedding::new_game::<P>(self, seed, script.as_deref(), is_guest);
-            pace::check_clock(self);
+            clock::check_clock(self);
             Embedding::start(&mut GameMut::lend(self, Running::Playing(Box::new(game))));
         }
         let mail = messages::collect::<P>(self);
@@ -123,9 +123,9 @@ impl<'w, P: Program> GameMut<'w, P> {
     }
 
     fn lend(home: &'w mut World, mut running: Running<P>) -> Self {
-        let pace = Link::<P>::of(home).pace;
+        let clock = Link::<P>::of(home).clock;
         let game = running.game_mut();
-        Embedding::set_alpha(game, pace.alpha(home.get_resource::<Time<Fixed>>()));
+        Embedding::set_alpha(game, clock.alpha(home.get_resource::<Time<Fixed>>()));
         Embedding::swap_world(game, home);
         let running = Some(running);
         Self { home, running }
@@ -164,7 +164,7 @@ impl<P: Program> Drop for GameMut<'_, P> {
         let events = messages::take_events(running.game_mut());
         Embedding::swap_world(running.game_mut(), self.home);
         self.home.write_message_batch(events);
-        pace::follow(self.home, running.game());
+        clock::follow(self.home, running.game());
         self.home.insert_resource(running);
         let jobs = std::mem::take(Link::<P>::of(self.home).jobs());
         if !jobs.is_empty() {

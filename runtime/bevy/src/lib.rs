@@ -27,11 +27,11 @@
 #![warn(missing_debug_implementations, missing_docs)]
 
 mod access;
+mod clock;
 mod conditions;
 mod input;
 mod link;
 mod messages;
-mod pace;
 mod params;
 mod plugin;
 mod sets;

@@ -7,7 +7,7 @@ use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use gamelang_runtime::{Game, Program, Replay};
 
-use crate::pace::Pace;
+use crate::clock::Clock;
 use crate::{GameMut, ToGame};
 
 pub type Job<P> = Box<dyn FnOnce(&mut GameMut<P>) + Send>;
@@ -22,7 +22,7 @@ pub(crate) struct Link<P: Program> {
     pub is_guest: bool,
     /// The game's, when it last gave the world back.
     pub tick: i32,
-    pub pace: Pace,
+    pub clock: Clock,
     /// What waits for the game to start, or to end the call that it is in.
     jobs: Mutex<Vec<Job<P>>>,
     pub cursor: MessageCursor<ToGame<P::Event>>,
@@ -44,7 +44,7 @@ impl<P: Program> Link<P> {
             script,
             is_guest,
             tick: 0,
-            pace: Pace::default(),
+            clock: Clock::default(),
             jobs: Mutex::new(jobs),
             cursor: MessageCursor::default(),
             mail: Vec::new(),

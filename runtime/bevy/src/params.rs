@@ -50,7 +50,7 @@ impl<P: Program> GameView<'_, '_, P> {
 
     /// How far time has gone into the next tick, from 0 to 1. It is 1 while the game stands still.
     pub fn alpha(&self) -> f32 {
-        self.link.pace.alpha(self.time.as_deref())
+        self.link.clock.alpha(self.time.as_deref())
     }
 
     /// The handle of one of the game's entities.

@@ -11,7 +11,7 @@ use gamelang_runtime::__private::Embedding;
 use gamelang_runtime::Program;
 
 use crate::link::{Job, Link};
-use crate::{FromGame, GameMut, GameSystems, ToGame, WorldGameExt, input, messages, pace};
+use crate::{FromGame, GameMut, GameSystems, ToGame, WorldGameExt, clock, input, messages};
 
 /// Runs the program `P` in the app's own world. The app needs Bevy's `TimePlugin`, which is in
 /// `DefaultPlugins` and `MinimalPlugins`.
@@ -91,7 +91,7 @@ impl<P: Program> Plugin for GamePlugin<P> {
             .add_systems(PostStartup, start::<P>.in_set(Start.of::<P>()))
             .add_systems(PreUpdate, input::feed::<P>.in_set(Input.of::<P>()))
             .add_systems(PreUpdate, input::release_if_unfed::<P>.after(Input))
-            .add_systems(FixedUpdate, pace::tick::<P>.in_set(Tick.of::<P>()))
+            .add_systems(FixedUpdate, clock::tick::<P>.in_set(Tick.of::<P>()))
             .add_systems(Update, render::<P>.in_set(Render.of::<P>()))
             .add_systems(Last, messages::keep::<P>);
     }

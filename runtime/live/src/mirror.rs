@@ -146,8 +146,8 @@ impl Mirror {
                     return;
                 };
                 match game
-                    .seat(entity)
-                    .and_then(|seat| game.cell_mut(seat, running))
+                    .cell_row(entity)
+                    .and_then(|row| game.cell_mut(row, running))
                 {
                     Some(cell) => *cell = value,
                     None => drop(game.add_cell_now(running / 2, value, entity)),
@@ -188,7 +188,7 @@ impl Translation {
 }
 
 fn cell<'g>(game: &'g Context<'_>, entity: EntityId, column: usize) -> Option<&'g Value> {
-    game.cell(game.seat(entity)?, column)
+    game.cell(game.cell_row(entity)?, column)
 }
 
 /// Has the value copied out again, whatever it is by then: no component or resource is null.

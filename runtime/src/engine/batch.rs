@@ -86,15 +86,16 @@ impl<P: Program> Context<'_, P> {
         let threads = state.threads_for(&passes);
         let tasks = state.tasks(world, &passes, threads);
         let started = Instant::now();
-        let mut results = threads::share((threads, state.pace.is_forced), &tasks, &|task| {
-            let started = Instant::now();
-            let outbox = passes[task.pass].perform(task, world, state);
-            (
-                (task.pass, task.table.as_u32(), task.rows.start),
-                outbox,
-                started.elapsed(),
-            )
-        });
+        let mut results =
+            threads::share((threads, state.thread_policy.is_forced), &tasks, &|task| {
+                let started = Instant::now();
+                let outbox = passes[task.pass].perform(task, world, state);
+                (
+                    (task.pass, task.table.as_u32(), task.rows.start),
+                    outbox,
+                    started.elapsed(),
+                )
+            });
         let time = started.elapsed();
 
         // Storage order is mostly spawn order, which makes the outboxes quick to sort.
@@ -114,7 +115,9 @@ impl<P: Program> Context<'_, P> {
         costs().for_each(|(unit, cost)| state.units[unit.0].cost = cost);
         state.profile_share(costs());
         if threads > 1 {
-            state.pace.judge(costs().map(|(_, cost)| cost).sum(), time);
+            state
+                .thread_policy
+                .judge(costs().map(|(_, cost)| cost).sum(), time);
         }
         for (pass, (mut outbox, _)) in passes.iter().zip(sums) {
             self.turn = pass.run;
@@ -127,8 +130,8 @@ impl<P: Program> State<P> {
     /// Once one pass waits, those after it must too, for their prints and faults to stay in order.
     #[inline]
     pub(super) fn wants_in_batch(&self, unit: Unit) -> bool {
-        self.pace.is_watching()
-            && (!self.batch.passes.is_empty() || self.pace.times(self.units[unit.0].cost))
+        self.thread_policy.is_watching()
+            && (!self.batch.passes.is_empty() || self.thread_policy.times(self.units[unit.0].cost))
     }
 
     fn cost(&self, pass: &Pass<P>) -> Duration {
@@ -139,7 +142,7 @@ impl<P: Program> State<P> {
         let in_order = passes
             .iter()
             .filter(|it| matches!(it.work, Work::InOrder(_)));
-        self.pace.threads_for(
+        self.thread_policy.threads_for(
             passes.iter().map(|it| self.cost(it)).sum(),
             in_order.map(|it| self.cost(it)).max().unwrap_or_default(),
         )
@@ -158,7 +161,7 @@ impl<P: Program> State<P> {
             let index = self.indexes.get(filter);
             let population: usize = index.rows(world).map(<[_]>::len).sum();
             let count = match threads {
-                _ if self.pace.is_forced => population,
+                _ if self.thread_policy.is_forced => population,
                 1 => 1,
                 _ => {
                     let share = self.cost(waiting).div_duration_f32(total);
@@ -176,7 +179,7 @@ impl<P: Program> State<P> {
         }
         wholes.sort_by_key(|task| Reverse(self.cost(&passes[task.pass])));
         wholes.append(&mut slices);
-        if self.pace.is_forced {
+        if self.thread_policy.is_forced {
             // One thread may well get through a test's tasks before another wakes.
             wholes.sort_by_key(|task| Reverse((task.pass, task.rows.start)));
         }

@@ -66,7 +66,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     /// Runs `on cleanup` for those that the host has despawned, and tells whether there were any.
-    pub(crate) fn mourn_departed(&mut self) -> bool {
+    pub(crate) fn clean_up_despawned(&mut self) -> bool {
         let are_any = !self.state().queue.dead.is_empty();
         if are_any {
             self.settle();
@@ -114,7 +114,7 @@ impl<P: Program> Context<'_, P> {
         let is_queue_over = state.queue.dead.is_empty();
         for notice in Notices::take(world, state.registry.column) {
             match notice {
-                // It went with another, when the dead were buried.
+                // It went with another, when the dead were despawned.
                 Notice::Despawned(despawned) if despawned.was_dead && is_queue_over => {}
                 Notice::Despawned(despawned) => self.stand_in_for(despawned),
                 Notice::Cloned(clone) => self.adopt_clone(clone),

@@ -49,7 +49,7 @@ impl<P: Program> Context<'_, P> {
             if starts.is_empty() && !B::HAS_PACKED && game.state().registry.guest.is_none() {
                 game.spawn_later(components);
             } else {
-                game.empty_nursery();
+                game.flush_spawns();
                 game.spawn_now(components, starts);
             }
         });
@@ -127,7 +127,7 @@ impl<P: Program> Context<'_, P> {
             for (position, change) in changes.drain(..) {
                 let queued = self.state().queue.jobs.len();
                 change(self);
-                self.empty_nursery();
+                self.flush_spawns();
                 if position < queued {
                     let jobs = queued..self.state().queue.jobs.len();
                     overtaken.extend(jobs.map(|job| (job, position)));
@@ -176,7 +176,7 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    pub(super) fn bury_the_dead(&mut self) {
+    pub(super) fn despawn_dead(&mut self) {
         let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
         self.restructure_with(|world, state| {
             let mut freed = Vec::with_capacity(dead.len());
@@ -241,7 +241,9 @@ impl<P: Program> Context<'_, P> {
     pub(super) fn number_spawn(&mut self) -> Result<Spawned, EntityId> {
         let state = self.state_mut();
         let number = state.registry.take_number();
-        if state.registry.population + state.nursery.count >= state.settings.max_entities as usize {
+        if state.registry.population + state.spawn_buffer.count
+            >= state.settings.max_entities as usize
+        {
             self.report_limit(Cause::TooManyEntities);
             return Err(EntityId::unplaced(number));
         }

@@ -115,13 +115,14 @@ impl<P: Program> Context<'_, P> {
             let mut order = None;
             for first in slice.rows.clone().step_by(BLOCK) {
                 let rows = first..slice.rows.end.min(first + BLOCK);
-                let order = if slice.rows.len() >= FEWEST_GROUPED || slice.state.pace.is_forced {
-                    let order = order.get_or_insert([0; 2 * BLOCK]);
-                    slice.arrange::<R, M>(rows.clone(), &group, order);
-                    &order[..rows.len()]
-                } else {
-                    &IN_TURN[..rows.len()]
-                };
+                let order =
+                    if slice.rows.len() >= FEWEST_GROUPED || slice.state.thread_policy.is_forced {
+                        let order = order.get_or_insert([0; 2 * BLOCK]);
+                        slice.arrange::<R, M>(rows.clone(), &group, order);
+                        &order[..rows.len()]
+                    } else {
+                        &IN_TURN[..rows.len()]
+                    };
                 let rows = order.iter().map(|it| first + usize::from(*it));
                 // SAFETY: As in `columns`, and either order has each of the block's rows once.
                 unsafe { slice.take_turns::<R>(rows, outbox, &turn) };

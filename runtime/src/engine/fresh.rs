@@ -24,7 +24,7 @@ impl<P: Program> Context<'_, P> {
         swap(&mut state.faults, &mut old.faults);
         swap(&mut state.controls, &mut old.controls);
         state.controls.restore(&Default::default());
-        (state.test_conditions, state.pace) = (old.test_conditions, old.pace);
+        (state.test_conditions, state.thread_policy) = (old.test_conditions, old.thread_policy);
         self.catch_up_with_host();
     }
 }

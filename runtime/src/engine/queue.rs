@@ -153,7 +153,7 @@ impl<P: Program> Context<'_, P> {
         loop {
             self.work_off_jobs();
             if !self.state().queue.dead.is_empty() {
-                self.bury_the_dead();
+                self.despawn_dead();
             }
             if self.state().is_disturbed {
                 self.catch_up_with_observers();
@@ -210,7 +210,7 @@ impl<P: Program> Context<'_, P> {
                     is_from_host,
                 });
             }
-            Job::Death(entity, death) => P::mourn(self, entity, death),
+            Job::Death(entity, death) => P::deliver_death(self, entity, death),
             Job::Call(unit, entity, call) => {
                 self.late_turn(unit, entity, call);
                 self.end_run();

@@ -39,7 +39,7 @@ impl<P: Program> Context<'_, P> {
     /// There if the entity has the component. An extern one is null, and is not copied.
     pub(crate) fn component_value(&self, entity: EntityId, component: usize) -> Option<Value> {
         let (world, state) = self.parts();
-        if let Some(cell) = self.cell(self.seat(entity)?, 2 * component) {
+        if let Some(cell) = self.cell(self.cell_row(entity)?, 2 * component) {
             return Some(cell.clone());
         }
         let (entity, column) = (self.bevy_entity(entity)?, &state.columns[2 * component]);

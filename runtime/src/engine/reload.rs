@@ -121,7 +121,7 @@ impl<P: Program> State<P> {
     /// Takes over what the host has chosen for the game.
     fn inherit_choices(&mut self, old: &Self) {
         (self.tick, self.alpha) = (old.tick, old.alpha);
-        (self.is_repeating, self.pace) = (old.is_repeating, old.pace);
+        (self.is_repeating, self.thread_policy) = (old.is_repeating, old.thread_policy);
         (self.is_embedded, self.is_watched) = (old.is_embedded, old.is_watched);
         // The units are other ones now.
         self.profiler = old.profiler.as_ref().map(|_| Box::default());

@@ -70,7 +70,7 @@ impl<P: Program> Context<'_, P> {
         // A save may come from a build that keeps fewer previous values.
         if !is_own || self.state().is_disturbed {
             self.catch_up_with_host();
-            self.mourn_departed();
+            self.clean_up_despawned();
         }
         Restored {
             returned,

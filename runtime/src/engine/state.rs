@@ -20,15 +20,15 @@ use super::description::{Description, Filter, Settings, Unit};
 use super::indexes::{Index, Indexes};
 use super::loans::Borrowers;
 use super::notices::Notices;
-use super::nursery::Nursery;
 use super::outbox::Outbox;
-use super::pace::Pace;
 use super::profiler::Profiler;
 use super::queue::{Queue, Raised};
 use super::reading::VariantNamer;
 use super::registry::{Guest, Registry};
 use super::snapshot::Members;
+use super::spawn_buffer::SpawnBuffer;
 use super::stores::{Conversion, Copier, Store};
+use super::thread_policy::ThreadPolicy;
 use crate::data::{Codecs, Value};
 use crate::fault::Faults;
 use crate::input::Controls;
@@ -55,8 +55,8 @@ pub struct State<P: Program> {
     pub(crate) delivered: Vec<Raised<P::Event>>,
     /// The host has seen the world. Until then all in it counts as changed, and passes mark nothing.
     pub(crate) is_watched: bool,
-    pub(crate) pace: Pace,
-    /// This tick times its passes, for the pace or for the profiler.
+    pub(crate) thread_policy: ThreadPolicy,
+    /// This tick times its passes, for the thread policy or for the profiler.
     pub(super) is_timed: bool,
     pub(crate) profiler: Option<Box<Profiler>>,
     /// The host has had the world to itself, so nothing remembered about it can be trusted.
@@ -105,7 +105,7 @@ pub struct State<P: Program> {
     pub(super) queue: Queue<P>,
     /// The running unit's `add`s and `remove`s, each with how long the queue was when it was made.
     pub(super) changes: Vec<(usize, Change<P>)>,
-    pub(super) nursery: Nursery,
+    pub(super) spawn_buffer: SpawnBuffer,
     /// An empty outbox, kept for its memory.
     pub(super) spare_outbox: Option<Box<Outbox<P>>>,
     pub(super) batch: Batch<P>,
@@ -190,7 +190,7 @@ impl<P: Program> State<P> {
             inbox: Vec::new(),
             delivered: Vec::new(),
             is_watched: false,
-            pace: Pace::default(),
+            thread_policy: ThreadPolicy::default(),
             is_timed: false,
             profiler: None,
             host_had_world: true,
@@ -223,7 +223,7 @@ impl<P: Program> State<P> {
             indexes: Indexes::new(world),
             queue: Queue::default(),
             changes: Vec::new(),
-            nursery: Nursery::default(),
+            spawn_buffer: SpawnBuffer::default(),
             spare_outbox: None,
             batch: Batch::default(),
         };

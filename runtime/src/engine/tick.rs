@@ -11,8 +11,8 @@ impl<P: Program> Context<'_, P> {
         let state = self.state_mut();
         state.tick = state.tick.wrapping_add(1);
         state.forget_runs();
-        let started = state.pace.begin_tick();
-        state.is_timed = state.pace.is_watching() || state.profiler.is_some();
+        let started = state.thread_policy.begin_tick();
+        state.is_timed = state.thread_policy.is_watching() || state.profiler.is_some();
         state.profile_begin();
         for index in 0..state.buffered.len() {
             let buffered = &self.state().buffered[index];
@@ -24,7 +24,7 @@ impl<P: Program> Context<'_, P> {
         let state = self.state_mut();
         state.profile_end(1);
         if let Some(started) = started {
-            state.pace.end_tick(started.elapsed());
+            state.thread_policy.end_tick(started.elapsed());
         }
     }
 

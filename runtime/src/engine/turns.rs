@@ -210,7 +210,7 @@ impl<P: Program> Context<'_, P> {
     /// Applies the unit's spawns, `add`s and `remove`s, and works the queue off unless it is part of that.
     #[inline]
     pub(super) fn end_run(&mut self) {
-        self.empty_nursery();
+        self.flush_spawns();
         if !self.state().changes.is_empty() {
             if !self.state().queue.is_held {
                 self.open_queue_budget();

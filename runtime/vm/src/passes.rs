@@ -115,7 +115,7 @@ impl Program for Vm {
         script.tell(game, listeners, Occasion::Event(&event.fields, target));
     }
 
-    fn mourn(game: &mut Context<'_>, entity: EntityId, death: Death) {
+    fn deliver_death(game: &mut Context<'_>, entity: EntityId, death: Death) {
         let script = Script::of(game);
         let schedule = &script.module.schedule;
         let despawn = (schedule.despawn.iter()).filter(|_| death == Death::Despawned);

@@ -8,7 +8,7 @@ use gamelang_runtime::__private::{Code, Conditions, Stop, Value, World, maths, r
 use gamelang_runtime::{Cause, Game, Text};
 
 use crate::host::binding::Binding;
-use crate::interpreter::Shape;
+use crate::interpreter::FastPath;
 use crate::{Context, Host, Unbound, Vm};
 
 /// A program's bytecode, with its constants worked out.
@@ -19,7 +19,7 @@ pub struct Script {
     pub(crate) constants: Vec<Value>,
     pub(crate) binding: Binding,
     /// By function, those of its paths.
-    pub(crate) shapes: Vec<Vec<Shape>>,
+    pub(crate) fast_paths: Vec<Vec<FastPath>>,
     pub(crate) dt: f32,
 }
 
@@ -39,7 +39,7 @@ impl Script {
             binding: host.bind(&module.externs)?,
             schema: Arc::new(std::mem::take(&mut module.schema)),
             constants: Vec::with_capacity(module.constants.len()),
-            shapes: module.functions.iter().map(Shape::of_paths).collect(),
+            fast_paths: module.functions.iter().map(FastPath::of_paths).collect(),
             dt: maths::tick_length(module.settings.tick_rate),
             module,
         };

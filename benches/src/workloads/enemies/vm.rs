@@ -60,7 +60,7 @@ impl Swarm for Interpreted {
         let position = position.expect("enemies have a `Position`");
         let filter = (module.filters.iter()).position(|it| it.all.contains(&position));
         let enemies = game.query(Filter(filter.expect("the brain's filter asks for it")));
-        let read = |enemy| match game.cell(game.seat(enemy)?, 2 * position)? {
+        let read = |enemy| match game.cell(game.cell_row(enemy)?, 2 * position)? {
             Value::Record(fields) if let [Value::Vec2(point)] = fields[..] => Some(point),
             _ => None,
         };

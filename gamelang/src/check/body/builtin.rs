@@ -9,7 +9,7 @@ use crate::syntax::tree::{Argument, Expression, Name};
 
 /// How a function's types go together.
 #[derive(Clone, Copy)]
-enum Shape {
+enum Typing {
     /// From `Float`s to a `Float`.
     Real,
     /// All `Int`s, or else all `Float`s.
@@ -26,51 +26,51 @@ enum Shape {
     Test,
 }
 
-const FUNCTIONS: &[(&str, Builtin, Shape, &[&str])] = &[
-    ("abs", Builtin::Abs, Shape::Number, &["x"]),
-    ("min", Builtin::Min, Shape::Number, &["a", "b"]),
-    ("max", Builtin::Max, Shape::Number, &["a", "b"]),
+const FUNCTIONS: &[(&str, Builtin, Typing, &[&str])] = &[
+    ("abs", Builtin::Abs, Typing::Number, &["x"]),
+    ("min", Builtin::Min, Typing::Number, &["a", "b"]),
+    ("max", Builtin::Max, Typing::Number, &["a", "b"]),
     (
         "clamp",
         Builtin::Clamp,
-        Shape::Number,
+        Typing::Number,
         &["x", "low", "high"],
     ),
-    ("sign", Builtin::Sign, Shape::Number, &["x"]),
-    ("wrap", Builtin::Wrap, Shape::Number, &["i", "n"]),
-    ("sqrt", Builtin::Sqrt, Shape::Real, &["x"]),
-    ("pow", Builtin::Pow, Shape::Real, &["base", "exponent"]),
-    ("exp", Builtin::Exp, Shape::Real, &["x"]),
-    ("log", Builtin::Log, Shape::Real, &["x"]),
-    ("sin", Builtin::Sin, Shape::Real, &["x"]),
-    ("cos", Builtin::Cos, Shape::Real, &["x"]),
-    ("tan", Builtin::Tan, Shape::Real, &["x"]),
-    ("asin", Builtin::Asin, Shape::Real, &["x"]),
-    ("acos", Builtin::Acos, Shape::Real, &["x"]),
-    ("atan", Builtin::Atan, Shape::Real, &["x"]),
-    ("atan2", Builtin::Atan2, Shape::Real, &["y", "x"]),
-    ("radians", Builtin::Radians, Shape::Real, &["degrees"]),
-    ("degrees", Builtin::Degrees, Shape::Real, &["radians"]),
-    ("floor", Builtin::Floor, Shape::Narrowing, &["x"]),
-    ("ceil", Builtin::Ceil, Shape::Narrowing, &["x"]),
-    ("round", Builtin::Round, Shape::Narrowing, &["x"]),
-    ("int", Builtin::Truncate, Shape::Narrowing, &["x"]),
-    ("lerp", Builtin::Lerp, Shape::Blend, &["a", "b", "t"]),
+    ("sign", Builtin::Sign, Typing::Number, &["x"]),
+    ("wrap", Builtin::Wrap, Typing::Number, &["i", "n"]),
+    ("sqrt", Builtin::Sqrt, Typing::Real, &["x"]),
+    ("pow", Builtin::Pow, Typing::Real, &["base", "exponent"]),
+    ("exp", Builtin::Exp, Typing::Real, &["x"]),
+    ("log", Builtin::Log, Typing::Real, &["x"]),
+    ("sin", Builtin::Sin, Typing::Real, &["x"]),
+    ("cos", Builtin::Cos, Typing::Real, &["x"]),
+    ("tan", Builtin::Tan, Typing::Real, &["x"]),
+    ("asin", Builtin::Asin, Typing::Real, &["x"]),
+    ("acos", Builtin::Acos, Typing::Real, &["x"]),
+    ("atan", Builtin::Atan, Typing::Real, &["x"]),
+    ("atan2", Builtin::Atan2, Typing::Real, &["y", "x"]),
+    ("radians", Builtin::Radians, Typing::Real, &["degrees"]),
+    ("degrees", Builtin::Degrees, Typing::Real, &["radians"]),
+    ("floor", Builtin::Floor, Typing::Narrowing, &["x"]),
+    ("ceil", Builtin::Ceil, Typing::Narrowing, &["x"]),
+    ("round", Builtin::Round, Typing::Narrowing, &["x"]),
+    ("int", Builtin::Truncate, Typing::Narrowing, &["x"]),
+    ("lerp", Builtin::Lerp, Typing::Blend, &["a", "b", "t"]),
     (
         "moveToward",
         Builtin::MoveToward,
-        Shape::Blend,
+        Typing::Blend,
         &["a", "b", "step"],
     ),
-    ("vec2", Builtin::Vec2, Shape::Vector, &["x", "y"]),
-    ("vec3", Builtin::Vec3, Shape::Vector, &["x", "y", "z"]),
+    ("vec2", Builtin::Vec2, Typing::Vector, &["x", "y"]),
+    ("vec3", Builtin::Vec3, Typing::Vector, &["x", "y", "z"]),
     (
         "randomInt",
         Builtin::RandomInt,
-        Shape::Whole,
+        Typing::Whole,
         &["low", "high"],
     ),
-    ("chance", Builtin::Chance, Shape::Test, &["p"]),
+    ("chance", Builtin::Chance, Typing::Test, &["p"]),
 ];
 
 /// The functions that are operators on two `Int`s.
@@ -129,10 +129,10 @@ impl Body<'_, '_> {
                 self.wrapping(name, *operator, arguments, span)
             }
             text => {
-                let &(_, builtin, shape, parameters) =
+                let &(_, builtin, typing, parameters) =
                     FUNCTIONS.iter().find(|(known, ..)| *known == text)?;
                 let arguments = self.positional(name, parameters, parameters.len(), arguments);
-                arguments.and_then(|arguments| self.shaped(builtin, shape, &arguments, span))
+                arguments.and_then(|arguments| self.shaped(builtin, typing, &arguments, span))
             }
         };
         Some(Expr {
@@ -144,7 +144,7 @@ impl Body<'_, '_> {
     fn shaped(
         &mut self,
         builtin: Builtin,
-        shape: Shape,
+        typing: Typing,
         arguments: &[&Expression],
         span: Span,
     ) -> Option<Expr> {
@@ -153,16 +153,16 @@ impl Body<'_, '_> {
             .map(|argument| self.value(argument, None))
             .collect();
         let has_error = values.iter().any(|value| is_invalid(&value.ty));
-        let (parameter, result) = match shape {
-            Shape::Number | Shape::Blend if has_error => return None,
-            Shape::Number
+        let (parameter, result) = match typing {
+            Typing::Number | Typing::Blend if has_error => return None,
+            Typing::Number
                 if values
                     .iter()
                     .all(|value| *present(&value.ty) != Type::Float) =>
             {
                 (Type::Int, Type::Int)
             }
-            Shape::Blend => {
+            Typing::Blend => {
                 let vector = values[..2]
                     .iter()
                     .map(|value| &value.ty)
@@ -170,26 +170,26 @@ impl Body<'_, '_> {
                 let ty = vector.cloned().unwrap_or(Type::Float);
                 (ty.clone(), ty)
             }
-            Shape::Real | Shape::Number => (Type::Float, Type::Float),
+            Typing::Real | Typing::Number => (Type::Float, Type::Float),
             // An `Int` is whole already, and a `Float` could not hold each one exactly.
-            Shape::Narrowing if values[0].ty == Type::Int => {
+            Typing::Narrowing if values[0].ty == Type::Int => {
                 if builtin == Builtin::Truncate {
                     self.settle_division(&values[0]);
                 }
                 self.warn_of_division(&values[0], "it is rounded");
                 return values.pop();
             }
-            Shape::Narrowing => (Type::Float, Type::Int),
-            Shape::Vector if builtin == Builtin::Vec2 => (Type::Float, Type::Vec2),
-            Shape::Vector => (Type::Float, Type::Vec3),
-            Shape::Whole => (Type::Int, Type::Int),
-            Shape::Test => (Type::Float, Type::Boolean),
+            Typing::Narrowing => (Type::Float, Type::Int),
+            Typing::Vector if builtin == Builtin::Vec2 => (Type::Float, Type::Vec2),
+            Typing::Vector => (Type::Float, Type::Vec3),
+            Typing::Whole => (Type::Int, Type::Int),
+            Typing::Test => (Type::Float, Type::Boolean),
         };
         let is_number = |value: &Expr| matches!(present(&value.ty), Type::Int | Type::Float);
         if let Some(wrong) = values
             .iter()
             .find(|value| !is_number(value))
-            .filter(|_| matches!(shape, Shape::Number))
+            .filter(|_| matches!(typing, Typing::Number))
         {
             let message = format!(
                 "expected `Int` or `Float`, found `{}`",
@@ -202,12 +202,12 @@ impl Body<'_, '_> {
                 ),
             );
         }
-        let convert = |(index, value)| match shape {
-            Shape::Blend if index == 2 => self.convert(value, &Type::Float),
+        let convert = |(index, value)| match typing {
+            Typing::Blend if index == 2 => self.convert(value, &Type::Float),
             _ => self.convert(value, &parameter),
         };
         let values: Vec<_> = values.into_iter().enumerate().map(convert).collect();
-        let is_unsure = matches!(shape, Shape::Number | Shape::Blend)
+        let is_unsure = matches!(typing, Typing::Number | Typing::Blend)
             && values.iter().any(|value| is_invalid(&value.ty));
         (!is_unsure).then(|| Expr::new(ExprKind::Builtin(builtin, values), result, span))
     }
@@ -259,7 +259,7 @@ impl Body<'_, '_> {
             ));
         }
         let arguments = self.positional(name, &["low", "high"], 2, arguments)?;
-        self.shaped(Builtin::RandomBetween, Shape::Real, &arguments, span)
+        self.shaped(Builtin::RandomBetween, Typing::Real, &arguments, span)
     }
 
     fn print(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {

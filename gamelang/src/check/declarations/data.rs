@@ -8,7 +8,7 @@ use crate::program::{
     Callee, Enum, EnumId, EnumKind, Field, Header, Record, RecordId, ResourceKind, Type, Variant,
 };
 use crate::source::Span;
-use crate::syntax::tree::{self, Shape};
+use crate::syntax::tree::{self, Contents};
 
 const DIRECTIONS: [&str; 9] = [
     "None",
@@ -49,16 +49,16 @@ impl<'a> Checker<'a> {
         self.symbols.entry("Direction").or_insert(symbol);
     }
 
-    pub(super) fn define_record(&mut self, record: RecordId, shape: &'a Shape, role: Role) {
+    pub(super) fn define_record(&mut self, record: RecordId, shape: &'a Contents, role: Role) {
         let owner = Owner::Record(record);
         self.program.records[record].fields = match shape {
-            Shape::Unit => Vec::new(),
-            Shape::Fields(fields) => self.define_fields(owner, fields, role),
-            Shape::Wrapper(written) if role == Role::Component => {
+            Contents::Unit => Vec::new(),
+            Contents::Fields(fields) => self.define_fields(owner, fields, role),
+            Contents::Wrapper(written) if role == Role::Component => {
                 let ty = self.value_type(record, written.span);
                 self.define_lone_field(owner, "value", ty, written.span)
             }
-            Shape::Wrapper(written) => {
+            Contents::Wrapper(written) => {
                 self.report_unnamed_field(written);
                 self.define_lone_field(owner, "value", Type::Invalid, written.span)
             }
@@ -103,9 +103,9 @@ impl<'a> Checker<'a> {
             let owner = Owner::Variant(id, self.program.enums[id].variants.len());
             let header = self.header(&variant.header, &variant.name, variant.span);
             let fields = match &variant.shape {
-                Shape::Unit => Vec::new(),
-                Shape::Fields(fields) => self.define_fields(owner, fields, Role::Other),
-                Shape::Wrapper(written) => {
+                Contents::Unit => Vec::new(),
+                Contents::Fields(fields) => self.define_fields(owner, fields, Role::Other),
+                Contents::Wrapper(written) => {
                     let ty = self.resolve_type(written);
                     self.define_lone_field(owner, "value", ty, written.span)
                 }

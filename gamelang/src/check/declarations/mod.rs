@@ -25,7 +25,7 @@ pub(super) type Groups<'a> = Vec<&'a tree::StateSet>;
 #[derive(Default)]
 struct Declarations<'a> {
     settings: Vec<(&'a [tree::Binding], Span)>,
-    records: Vec<(RecordId, &'a tree::Shape, Role)>,
+    records: Vec<(RecordId, &'a tree::Contents, Role)>,
     extern_records: Vec<(RecordId, &'a tree::ExternRecord, Role)>,
     enums: Vec<(EnumId, &'a tree::Enum)>,
     functions: Vec<(FunctionId, &'a tree::Function)>,

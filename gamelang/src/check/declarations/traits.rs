@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Block, Buffer, Expr, ExprKind, FunctionId, Header, Part, RecordId, Step, TraitId, Type,
 };
-use crate::syntax::tree::{self, ExpressionKind, Shape};
+use crate::syntax::tree::{self, Contents, ExpressionKind};
 
 /// An implementation whose trait and component are known.
 pub(super) struct Implementation<'a> {
@@ -141,9 +141,9 @@ impl<'a> Checker<'a> {
 
     fn define_trait(&mut self, id: TraitId, written: &'a tree::Record) -> Vec<&'a tree::Field> {
         let mut fields = match &written.shape {
-            Shape::Fields(fields) => fields.iter().collect(),
-            Shape::Unit => Vec::new(),
-            Shape::Wrapper(ty) => {
+            Contents::Fields(fields) => fields.iter().collect(),
+            Contents::Unit => Vec::new(),
+            Contents::Wrapper(ty) => {
                 self.report_unnamed_field(ty);
                 Vec::new()
             }

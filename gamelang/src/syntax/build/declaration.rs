@@ -4,9 +4,9 @@ use super::Builder;
 use crate::syntax::grammar::{Node, Rule};
 use crate::syntax::recover;
 use crate::syntax::tree::{
-    Archetype, Base, Binding, Constant, Declaration, DeclarationKind, Enum, Extension, Extern,
-    ExternKind, ExternRecord, Field, Function, Group, Header, Implementation, Method, Parameter,
-    Record, Shape, Signature, Test, Variant,
+    Archetype, Base, Binding, Constant, Contents, Declaration, DeclarationKind, Enum, Extension,
+    Extern, ExternKind, ExternRecord, Field, Function, Group, Header, Implementation, Method,
+    Parameter, Record, Signature, Test, Variant,
 };
 
 impl Builder<'_> {
@@ -113,9 +113,9 @@ impl Builder<'_> {
     fn record(&mut self, node: &Node) -> Record {
         let last = node.last();
         let shape = match last.rule() {
-            Rule::wrapper => Shape::Wrapper(self.type_name(&last.get(Rule::type_name))),
-            Rule::paren_fields | Rule::brace_fields => Shape::Fields(self.fields(&last)),
-            _ => Shape::Unit,
+            Rule::wrapper => Contents::Wrapper(self.type_name(&last.get(Rule::type_name))),
+            Rule::paren_fields | Rule::brace_fields => Contents::Fields(self.fields(&last)),
+            _ => Contents::Unit,
         };
         Record {
             name: self.name_in(node),

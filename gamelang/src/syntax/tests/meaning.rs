@@ -2,7 +2,7 @@
 
 use super::{EVERYTHING, Parsed, in_system};
 use crate::syntax::tree::{
-    CommentKind, DeclarationKind, Expression, ExpressionKind, Shape, StatementKind, StringPart,
+    CommentKind, Contents, DeclarationKind, Expression, ExpressionKind, StatementKind, StringPart,
 };
 
 #[test]
@@ -131,7 +131,7 @@ fn doc_comments_go_to_what_follows() {
     let DeclarationKind::Struct(record) = &declaration.kind else {
         panic!("{declaration:?}")
     };
-    let Shape::Fields(fields) = &record.shape else {
+    let Contents::Fields(fields) = &record.shape else {
         panic!("{record:?}")
     };
     assert_eq!(fields[0].header.docs, ["Field"]);

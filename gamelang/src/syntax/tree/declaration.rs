@@ -69,12 +69,12 @@ pub struct Constant {
 #[derive(Clone, Debug)]
 pub struct Record {
     pub name: Name,
-    pub shape: Shape,
+    pub shape: Contents,
 }
 
 /// The grammar allows every shape wherever it allows one.
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum Contents {
     /// Nothing follows the name.
     Unit,
     /// `(Int)`
@@ -93,7 +93,7 @@ pub struct Enum {
 pub struct Variant {
     pub header: Header,
     pub name: Name,
-    pub shape: Shape,
+    pub shape: Contents,
     pub span: Span,
 }
 

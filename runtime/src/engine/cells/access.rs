@@ -25,10 +25,10 @@ use crate::program::{Code, Program};
 
 /// Where an entity's cells are, until anything is next spawned, despawned, added or removed.
 #[derive(Clone, Copy)]
-pub struct Seat {
+pub struct CellRow {
     entity: EntityId,
     table: TableId,
-    row: usize,
+    index: usize,
 }
 
 impl<P: Program> Context<'_, P> {
@@ -39,37 +39,37 @@ impl<P: Program> Context<'_, P> {
 
     /// There unless the entity is gone.
     #[inline]
-    pub fn seat(&self, entity: EntityId) -> Option<Seat> {
+    pub fn cell_row(&self, entity: EntityId) -> Option<CellRow> {
         let (world, state) = self.parts();
-        state.registry.locate(world, entity).map(|at| Seat {
+        state.registry.locate(world, entity).map(|at| CellRow {
             entity,
             table: at.table_id,
-            row: at.table_row.index(),
+            index: at.table_row.index(),
         })
     }
 
     #[inline]
-    pub fn cell(&self, seat: Seat, column: usize) -> Option<&Value> {
+    pub fn cell(&self, row: CellRow, column: usize) -> Option<&Value> {
         // SAFETY: Writing a cell needs the world to oneself, and it is borrowed.
-        Some(unsafe { self.cell_address(seat, column)?.as_ref() })
+        Some(unsafe { self.cell_address(row, column)?.as_ref() })
     }
 
     #[inline]
-    pub fn cell_mut(&mut self, seat: Seat, column: usize) -> Option<&mut Value> {
-        self.note_write(column, seat.entity);
+    pub fn cell_mut(&mut self, row: CellRow, column: usize) -> Option<&mut Value> {
+        self.note_write(column, row.entity);
         // SAFETY: The world is ours alone for as long as the reference lives.
-        Some(unsafe { self.cell_address(seat, column)?.as_mut() })
+        Some(unsafe { self.cell_address(row, column)?.as_mut() })
     }
 
-    /// It is good for as long as the seat is.
+    /// It is good for as long as the `CellRow` is.
     #[inline]
-    pub(super) fn cell_address(&self, seat: Seat, column: usize) -> Option<NonNull<Value>> {
+    pub(super) fn cell_address(&self, row: CellRow, column: usize) -> Option<NonNull<Value>> {
         let (world, state) = self.parts();
-        if let Some(cells) = state.cells(world, seat.table, column) {
-            return NonNull::new(cells.get(seat.row)?.get().cast());
+        if let Some(cells) = state.cells(world, row.table, column) {
+            return NonNull::new(cells.get(row.index)?.get().cast());
         }
-        let table = world.storages().tables.get(seat.table)?;
-        let packed = (state.packs()).find(table, seat.row, state.cell_id(column)?)?;
+        let table = world.storages().tables.get(row.table)?;
+        let packed = (state.packs()).find(table, row.index, state.cell_id(column)?)?;
         packed.address::<Cell>().map(NonNull::cast)
     }
 
@@ -126,9 +126,9 @@ impl<P: Program> Context<'_, P> {
     pub(super) fn copy_previous_cells(&mut self, column: usize, paired: Filter) {
         if self.state().columns[column].is_packed {
             for &entity in self.query(paired).iter() {
-                if let Some(seat) = self.seat(entity)
-                    && let Some(current) = self.cell(seat, column).cloned()
-                    && let Some(previous) = self.cell_mut(seat, column + 1)
+                if let Some(row) = self.cell_row(entity)
+                    && let Some(current) = self.cell(row, column).cloned()
+                    && let Some(previous) = self.cell_mut(row, column + 1)
                 {
                     *previous = current;
                 }
@@ -151,7 +151,7 @@ impl<P: Program> Context<'_, P> {
         for filter in [lacking, orphaned] {
             let (world, state) = self.parts();
             for &entity in state.indexes.ordered(filter, world, &state.registry).iter() {
-                let value = (self.seat(entity)).and_then(|seat| self.cell(seat, column).cloned());
+                let value = (self.cell_row(entity)).and_then(|row| self.cell(row, column).cloned());
                 let part = value.and_then(|value| self.state().cell_part(column + 1, || value));
                 self.reshape(entity, |entity| match part {
                     Some(part) => parts::insert(entity, vec![part]),

@@ -25,7 +25,7 @@ pub trait Earlier:
 
 /// The previous value of a component for which the built program kept none.
 #[derive(Component, Clone)]
-pub struct Unforeseen<T: Component>(T);
+pub struct LivePrevious<T: Component>(T);
 
 impl<T: KeepsPrevious<P>, P: Program> Earlier for Previous<T, P> {
     fn of(value: T) -> Self {
@@ -33,13 +33,13 @@ impl<T: KeepsPrevious<P>, P: Program> Earlier for Previous<T, P> {
     }
 }
 
-impl<T: Component + Clone> Earlier for Unforeseen<T> {
+impl<T: Component + Clone> Earlier for LivePrevious<T> {
     fn of(value: T) -> Self {
         Self(value)
     }
 }
 
-impl<T: Component> Deref for Unforeseen<T> {
+impl<T: Component> Deref for LivePrevious<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
@@ -47,7 +47,7 @@ impl<T: Component> Deref for Unforeseen<T> {
     }
 }
 
-impl<T: Component> DerefMut for Unforeseen<T> {
+impl<T: Component> DerefMut for LivePrevious<T> {
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0
     }

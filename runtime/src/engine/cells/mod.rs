@@ -6,16 +6,16 @@
 mod access;
 mod describe;
 mod hosted;
-mod seated;
+mod row_cache;
 mod store;
 
 use bevy_ecs::component::{Component, ComponentDescriptor, ComponentId};
 use bevy_ecs::resource::Resource;
 use bevy_ecs::world::World;
 
-pub use self::access::Seat;
-pub use self::hosted::{Earlier, Unforeseen};
-pub use self::seated::Seated;
+pub use self::access::CellRow;
+pub use self::hosted::{Earlier, LivePrevious};
+pub use self::row_cache::RowCache;
 use crate::data::Value;
 
 #[derive(Component, Clone)]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use gamelang_runtime::__private::{HostValue, Unforeseen};
+use gamelang_runtime::__private::{HostValue, LivePrevious};
 pub use gamelang_runtime::__private::{hold, host_type, take};
 use gamelang_runtime::bevy_ecs::component::Component;
 
@@ -35,7 +35,7 @@ pub enum Access {
 
 /// How a variant is built and taken apart.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct VariantGlue {
     pub build: fn(&mut dyn Iterator<Item = Boxed>) -> Option<Boxed>,
     pub open: fn(&dyn Any) -> Option<Vec<Boxed>>,
 }
@@ -96,7 +96,7 @@ pub mod probes {
     probe!(IsClone, NotClone, cloner -> fn(&T) -> T, [Clone] Some(T::clone));
     probe!(IsEqual, NotEqual, comparer -> fn(&T, &T) -> bool, [PartialEq] Some(T::eq));
     probe!(IsShared, NotShared, sharer -> fn(T) -> HostValue, [Send + Sync + 'static] Some(HostValue::new));
-    probe!(IsKept, NotKept, previous -> Column, [Component + Clone] previous::<Unforeseen<T>>());
+    probe!(IsKept, NotKept, previous -> Column, [Component + Clone] previous::<LivePrevious<T>>());
 
     /// A field of a type such as `Rc<T>` may lie behind a `Deref` that has no `DerefMut`. Code to
     /// write it must compile all the same, so that gets a stand-in, which is never there.

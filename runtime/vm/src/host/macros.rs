@@ -65,7 +65,7 @@ macro_rules! __field {
 #[macro_export]
 macro_rules! __variant {
     ($type:ident, $variant:ident $(, $field:ident, $local:ident)*) => {
-        $crate::glue::Shape {
+        $crate::glue::VariantGlue {
             build: |__fields| {
                 let __built = $type::$variant { $($field: *__fields.next()?.downcast().ok()?),* };
                 ::core::option::Option::Some(::std::boxed::Box::new(__built))

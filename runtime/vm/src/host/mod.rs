@@ -18,7 +18,7 @@ use gamelang_runtime::__private::{Called, ExternType};
 pub use self::binding::Unbound;
 pub(crate) use self::form::Form;
 use self::form::{Cross, Extern};
-use self::glue::{Access, Argument, Column, Global, Shape};
+use self::glue::{Access, Argument, Column, Global, VariantGlue};
 pub(crate) use self::stored::Insertion;
 
 /// A value of one of the Rust types that cross.
@@ -54,7 +54,7 @@ pub(crate) struct Field {
 #[derive(Clone)]
 pub(crate) struct Variant {
     pub(crate) forms: Vec<Arc<dyn Form>>,
-    pub(crate) shape: Shape,
+    pub(crate) glue: VariantGlue,
 }
 
 #[derive(Clone)]
@@ -101,9 +101,9 @@ impl Host {
         self.fields.insert(declaration(key), field);
     }
 
-    pub fn add_variant(&mut self, key: Key, fields: &[&dyn Form], shape: Shape) {
+    pub fn add_variant(&mut self, key: Key, fields: &[&dyn Form], glue: VariantGlue) {
         let forms = fields.iter().map(|form| form.shared()).collect();
-        (self.variants).insert(declaration(key), Variant { forms, shape });
+        (self.variants).insert(declaration(key), Variant { forms, glue });
     }
 
     pub fn add_function<const N: usize, R: Cross>(

@@ -6,21 +6,21 @@ use std::slice::Iter;
 
 use gamelang::bytecode::{Account, Function, FunctionId, Instruction, Label, Slot, Word};
 use gamelang_runtime::__private::prelude::*;
-use gamelang_runtime::__private::{Filter, Seated, Value};
+use gamelang_runtime::__private::{Filter, RowCache, Value};
 use gamelang_runtime::Cause;
 
+use super::fast_paths::FastPath;
 use super::queries;
-use super::shapes::Shape;
 use super::word::{self, Bits, mistyped};
 use crate::{Context, Script, Vm};
 
 pub(super) struct Frame<'a, 'g> {
     pub(super) script: &'a Script,
     pub(super) function: &'a Function,
-    pub(super) shapes: &'a [Shape],
+    pub(super) fast_paths: &'a [FastPath],
     pub(super) words: &'a mut [u64],
     pub(super) slots: &'a mut [Value],
-    pub(super) game: Seated<'a, 'g, Vm>,
+    pub(super) game: RowCache<'a, 'g, Vm>,
     pub(super) entity: Option<EntityId>,
 }
 
@@ -49,10 +49,10 @@ impl<'a, 'g> Frame<'a, 'g> {
         Self {
             script,
             function: script.module.function(function),
-            shapes: &script.shapes[function.0 as usize],
+            fast_paths: &script.fast_paths[function.0 as usize],
             words,
             slots,
-            game: Seated::new(game, entity),
+            game: RowCache::new(game, entity),
             entity,
         }
     }

@@ -95,7 +95,7 @@ impl Frame<'_, '_> {
         let bound = &self.script.binding.types[ty];
         let variant = &bound.variants[variant];
         let values = self.drain(at, variant.forms.len()).zip(&variant.forms);
-        let built = (variant.shape.build)(&mut values.map_while(|(it, form)| form.build(&it)));
+        let built = (variant.glue.build)(&mut values.map_while(|(it, form)| form.build(&it)));
         (built.and_then(|own| bound.ty.form.wrap(own))).ok_or_else(needs_clone)
     }
 
@@ -178,7 +178,7 @@ impl Script {
         };
         let opened = self.look_at(Loan::of(value.clone()), Lender::Spent, |own| {
             (0..).zip(variants).find_map(|(position, variant)| {
-                let fields = (variant.shape.open)(own)?.into_iter().zip(&variant.forms);
+                let fields = (variant.glue.open)(own)?.into_iter().zip(&variant.forms);
                 let fields: Option<_> = fields.map(|(own, form)| form.wrap(own)).collect();
                 Some(Value::Variant(position, fields?))
             })

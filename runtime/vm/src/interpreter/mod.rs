@@ -2,6 +2,7 @@
 //!
 //! A call is no Rust call, so a program's recursion needs no stack of the host's.
 
+mod fast_paths;
 mod frame;
 mod host;
 mod library;
@@ -9,7 +10,6 @@ mod maths;
 mod paths;
 mod queries;
 mod requests;
-mod shapes;
 mod sites;
 mod text;
 mod word;
@@ -20,8 +20,8 @@ use gamelang::bytecode::{Call, Function, FunctionId, Register};
 use gamelang_runtime::__private::{Outcome, Stop, Value};
 use gamelang_runtime::EntityId;
 
+pub(crate) use self::fast_paths::FastPath;
 use self::frame::{Exit, Frame};
-pub(crate) use self::shapes::Shape;
 use crate::{Context, Script};
 
 thread_local! {

@@ -12,7 +12,7 @@ use super::word::{self, Bits, mistyped};
 impl<'a> Frame<'a, '_> {
     #[inline(always)]
     pub(super) fn find(&self, path: PathId) -> Option<&Value> {
-        self.find_by_shape(path).or_else(|| {
+        self.find_fast(path).or_else(|| {
             cold_path();
             self.walk(path)
         })
@@ -29,7 +29,7 @@ impl<'a> Frame<'a, '_> {
         path: PathId,
         change: impl FnOnce(&mut Value) -> T,
     ) -> Fallible<T> {
-        if let Some(place) = self.find_by_shape_mut(path) {
+        if let Some(place) = self.find_fast_mut(path) {
             return Ok(change(place));
         }
         cold_path();
@@ -52,8 +52,10 @@ impl<'a> Frame<'a, '_> {
             Root::Resource(resource) => self.game.global_cell(resource as usize),
             Root::Own(column) => self.game.own_cell(column),
             Root::Other(column, entity) => {
-                let seat = self.game.seat(word::entity(&self.slots[entity.0 as usize]));
-                self.game.cell(seat?, column as usize)
+                let row = self
+                    .game
+                    .cell_row(word::entity(&self.slots[entity.0 as usize]));
+                self.game.cell(row?, column as usize)
             }
         }
     }
@@ -98,8 +100,10 @@ impl<'a> Frame<'a, '_> {
             }
             Root::Own(column) => (self.game.own_cell_mut(column)?, self.slots, &[]),
             Root::Other(column, entity) => {
-                let seat = self.game.seat(word::entity(&self.slots[entity.0 as usize]));
-                (self.game.cell_mut(seat?, column as usize)?, self.slots, &[])
+                let row = self
+                    .game
+                    .cell_row(word::entity(&self.slots[entity.0 as usize]));
+                (self.game.cell_mut(row?, column as usize)?, self.slots, &[])
             }
             Root::Constant(_) => unreachable!("a constant is never written"),
         };

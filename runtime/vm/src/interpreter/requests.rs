@@ -90,7 +90,7 @@ impl Frame<'_, '_> {
         let entity = self.handle(at);
         self.game.after_unit(move |game| {
             let holds = |wanted| {
-                let cell = (game.seat(entity)).and_then(|seat| game.cell(seat, 2 * component));
+                let cell = (game.cell_row(entity)).and_then(|row| game.cell(row, 2 * component));
                 matches!(cell, Some(Value::Variant(variant, _)) if *variant == wanted)
             };
             if only.is_none_or(holds) {
@@ -107,7 +107,7 @@ impl Frame<'_, '_> {
                     $radius,
                     filter,
                     column,
-                    |game, entity| match game.cell(game.seat(entity)?, column)? {
+                    |game, entity| match game.cell(game.cell_row(entity)?, column)? {
                         Value::Record(wrapper) if let [$kind(point)] = wrapper[..] => Some(point),
                         _ => mistyped(),
                     },

@@ -10,7 +10,7 @@ use crate::program::{
     Archetype, Callee, Component, ComponentId, Constant, Enum, EnumKind, Event, Header, RecordId,
     Resource, ResourceKind, Trait, Type, Variant,
 };
-use crate::syntax::tree::{self, Declaration, ExternKind, Shape};
+use crate::syntax::tree::{self, Contents, Declaration, ExternKind};
 
 impl<'a> Collector<'_, 'a> {
     pub(super) fn constant(&mut self, declaration: &Declaration, written: &'a tree::Constant) {
@@ -109,7 +109,7 @@ impl<'a> Collector<'_, 'a> {
         let tag = match namesake.filter(|tag| checker.archetype_of(*tag).is_none()) {
             Some(tag) => tag,
             None => {
-                let record = self.record(header.clone(), &Shape::Unit, Role::Component);
+                let record = self.record(header.clone(), &Contents::Unit, Role::Component);
                 let ty = Type::Record(record);
                 let tag = self.name_component(&written.name, header.clone(), ty, false);
                 self.checker.bare_tags.insert(tag);
@@ -191,9 +191,9 @@ impl<'a> Collector<'_, 'a> {
         written.value.clone()
     }
 
-    fn record(&mut self, header: Header, shape: &'a Shape, role: Role) -> RecordId {
+    fn record(&mut self, header: Header, shape: &'a Contents, role: Role) -> RecordId {
         let record = self.checker.new_record(header);
-        if let (Shape::Wrapper(ty), Role::Component) = (shape, role) {
+        if let (Contents::Wrapper(ty), Role::Component) = (shape, role) {
             self.checker.program.records[record].is_wrapper = true;
             self.checker.wrappers.insert(record, Lazy::Waiting(ty));
         }

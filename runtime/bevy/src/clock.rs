@@ -13,7 +13,7 @@ use crate::WorldGameExt;
 use crate::link::Link;
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Pace {
+pub(crate) struct Clock {
     tick_rate: u32,
     /// The `elapsed` of the last fixed step in which the game's time passed.
     stepped_at: Option<Duration>,
@@ -21,7 +21,7 @@ pub(crate) struct Pace {
     remainder: f32,
 }
 
-impl Pace {
+impl Clock {
     /// A game that stands still is shown as it is, or it would swing between its last two ticks.
     pub fn alpha(self, time: Option<&Time<Fixed>>) -> f32 {
         match time.filter(|time| self.stepped_at == Some(time.elapsed())) {
@@ -49,8 +49,8 @@ pub fn tick<P: Program>(world: &mut World) {
     }
     let remainder = other_step.map_or(0.0, |_| game.alpha());
     drop(game);
-    let pace = &mut Link::<P>::of(world).pace;
-    (pace.stepped_at, pace.remainder) = (now, remainder);
+    let clock = &mut Link::<P>::of(world).clock;
+    (clock.stepped_at, clock.remainder) = (now, remainder);
 }
 
 /// Takes note of what a call has done to the game's time.
@@ -59,10 +59,10 @@ pub fn follow<P: Program>(world: &mut World, game: &Game<P>) {
     let mut link = Link::<P>::of(world);
     // The app may be running the ticks itself, as through a `Rewind`.
     if std::mem::replace(&mut link.tick, game.tick()).wrapping_add(1) == game.tick() {
-        (link.pace.stepped_at, link.pace.remainder) = (now, 0.0);
+        (link.clock.stepped_at, link.clock.remainder) = (now, 0.0);
     }
     let rate = game.tick_rate();
-    if std::mem::replace(&mut link.pace.tick_rate, rate) != rate
+    if std::mem::replace(&mut link.clock.tick_rate, rate) != rate
         && !link.is_guest
         && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
     {

@@ -14,10 +14,10 @@ const SLOW_PASS: Duration = Duration::from_micros(20);
 const LEAST_GAIN: Duration = Duration::from_micros(80);
 const TICKS_BETWEEN_REVIEWS: u32 = 32;
 /// After so many batches in a row that threads did not speed up, they rest until the next review.
-const MOST_LETDOWNS: u32 = 4;
+const MOST_MISSES: u32 = 4;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Pace {
+pub(crate) struct ThreadPolicy {
     /// The most threads that the host allows.
     pub(crate) thread_limit: usize,
     /// A test's: all that can go to threads does, in the smallest pieces.
@@ -28,10 +28,10 @@ pub(crate) struct Pace {
     is_review: bool,
     has_used_threads: bool,
     until_review: u32,
-    letdowns: u32,
+    misses: u32,
 }
 
-impl Pace {
+impl ThreadPolicy {
     pub(crate) fn force(&mut self, threads: usize) {
         (self.thread_limit, self.is_forced, self.is_watching) = (threads, true, true);
     }
@@ -46,7 +46,7 @@ impl Pace {
 
     pub(super) fn end_tick(&mut self, time: Duration) {
         if self.is_review {
-            (self.until_review, self.letdowns) = (TICKS_BETWEEN_REVIEWS, 0);
+            (self.until_review, self.misses) = (TICKS_BETWEEN_REVIEWS, 0);
         }
         let is_slow = std::mem::take(&mut self.has_used_threads) || time >= SLOW_TICK;
         let was_watching = self.is_watching;
@@ -74,7 +74,7 @@ impl Pace {
         let threads = (total.as_nanos() / LEAST_GAIN.as_nanos()).max(1);
         let threads = self.threads().min(threads.try_into().unwrap_or(usize::MAX));
         let gain = total - longest.max(total / threads as u32);
-        if gain >= LEAST_GAIN && self.letdowns < MOST_LETDOWNS {
+        if gain >= LEAST_GAIN && self.misses < MOST_MISSES {
             threads
         } else {
             1
@@ -84,10 +84,10 @@ impl Pace {
     /// Takes note that threads did `work` in `time`. Other programs may be using the cores.
     pub(super) fn judge(&mut self, work: Duration, time: Duration) {
         self.has_used_threads = true;
-        self.letdowns = if time < work {
+        self.misses = if time < work {
             0
         } else {
-            self.letdowns.saturating_add(1)
+            self.misses.saturating_add(1)
         };
     }
 
@@ -99,7 +99,7 @@ impl Pace {
     }
 }
 
-impl Default for Pace {
+impl Default for ThreadPolicy {
     fn default() -> Self {
         Self {
             thread_limit: usize::MAX,
@@ -108,7 +108,7 @@ impl Default for Pace {
             is_review: false,
             has_used_threads: false,
             until_review: 0,
-            letdowns: 0,
+            misses: 0,
         }
     }
 }
@@ -121,29 +121,29 @@ mod tests {
 
     #[test]
     fn a_quick_game_times_few_ticks_and_no_pass() {
-        let (mut pace, mut timed) = (Pace::default(), 0);
+        let (mut thread_policy, mut timed) = (ThreadPolicy::default(), 0);
         for _ in 0..10 * TICKS_BETWEEN_REVIEWS {
-            if pace.begin_tick().is_some() {
+            if thread_policy.begin_tick().is_some() {
                 timed += 1;
-                pace.end_tick(SLOW_TICK / 2);
+                thread_policy.end_tick(SLOW_TICK / 2);
             }
-            assert!(!pace.is_watching());
+            assert!(!thread_policy.is_watching());
         }
         assert_eq!(timed, if threads::ARE_THERE { 10 } else { 0 });
     }
 
     #[test]
     fn threads_are_used_only_where_they_gain() {
-        let mut pace = Pace {
+        let mut thread_policy = ThreadPolicy {
             thread_limit: 2,
-            ..Pace::default()
+            ..ThreadPolicy::default()
         };
-        let two = pace.threads();
-        assert_eq!(pace.threads_for(MILLISECOND, Duration::ZERO), two);
-        assert_eq!(pace.threads_for(MILLISECOND, MILLISECOND / 2), two);
-        assert_eq!(pace.threads_for(MILLISECOND, MILLISECOND), 1);
-        assert_eq!(pace.threads_for(LEAST_GAIN, Duration::ZERO), 1);
-        (0..MOST_LETDOWNS).for_each(|_| pace.judge(MILLISECOND, 2 * MILLISECOND));
-        assert_eq!(pace.threads_for(MILLISECOND, Duration::ZERO), 1);
+        let two = thread_policy.threads();
+        assert_eq!(thread_policy.threads_for(MILLISECOND, Duration::ZERO), two);
+        assert_eq!(thread_policy.threads_for(MILLISECOND, MILLISECOND / 2), two);
+        assert_eq!(thread_policy.threads_for(MILLISECOND, MILLISECOND), 1);
+        assert_eq!(thread_policy.threads_for(LEAST_GAIN, Duration::ZERO), 1);
+        (0..MOST_MISSES).for_each(|_| thread_policy.judge(MILLISECOND, 2 * MILLISECOND));
+        assert_eq!(thread_policy.threads_for(MILLISECOND, Duration::ZERO), 1);
     }
 }

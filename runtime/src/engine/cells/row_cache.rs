@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use super::Seat;
+use super::CellRow;
 use crate::EntityId;
 use crate::data::Value;
 use crate::engine::context::Context;
@@ -23,22 +23,22 @@ const REMEMBERED: usize = 8;
 const NO_COLUMN: u64 = u64::MAX;
 
 /// It remembers where the entity's cells are, and forgets that when it lends the game for a change.
-pub struct Seated<'a, 'g, P: Program> {
+pub struct RowCache<'a, 'g, P: Program> {
     game: &'a mut Context<'g, P>,
     entity: Option<EntityId>,
-    seat: Cell<Option<Seat>>,
+    row: Cell<Option<CellRow>>,
     /// Which column's cell each of `cells` points to.
     columns: [Cell<u64>; REMEMBERED],
     cells: [Cell<Option<NonNull<Value>>>; REMEMBERED],
 }
 
-impl<'a, 'g, P: Program> Seated<'a, 'g, P> {
+impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
     #[inline]
     pub fn new(game: &'a mut Context<'g, P>, entity: Option<EntityId>) -> Self {
         Self {
             game,
             entity,
-            seat: Cell::new(None),
+            row: Cell::new(None),
             columns: [const { Cell::new(NO_COLUMN) }; REMEMBERED],
             cells: [const { Cell::new(None) }; REMEMBERED],
         }
@@ -73,21 +73,21 @@ impl<'a, 'g, P: Program> Seated<'a, 'g, P> {
 
     #[inline(never)]
     fn look_up(&self, column: u32) -> Option<NonNull<Value>> {
-        match self.seat.get() {
-            Some(seat) => self.game.cell_address(seat, column as usize),
-            None => self.find_seat_and_look_up(column),
+        match self.row.get() {
+            Some(row) => self.game.cell_address(row, column as usize),
+            None => self.find_row_and_look_up(column),
         }
     }
 
     #[inline(never)]
-    fn find_seat_and_look_up(&self, column: u32) -> Option<NonNull<Value>> {
-        let seat = self.game.seat(self.entity?)?;
-        self.seat.set(Some(seat));
-        self.game.cell_address(seat, column as usize)
+    fn find_row_and_look_up(&self, column: u32) -> Option<NonNull<Value>> {
+        let row = self.game.cell_row(self.entity?)?;
+        self.row.set(Some(row));
+        self.game.cell_address(row, column as usize)
     }
 }
 
-impl<'g, P: Program> Deref for Seated<'_, 'g, P> {
+impl<'g, P: Program> Deref for RowCache<'_, 'g, P> {
     type Target = Context<'g, P>;
 
     #[inline(always)]
@@ -96,10 +96,10 @@ impl<'g, P: Program> Deref for Seated<'_, 'g, P> {
     }
 }
 
-impl<P: Program> DerefMut for Seated<'_, '_, P> {
+impl<P: Program> DerefMut for RowCache<'_, '_, P> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        self.seat.set(None);
+        self.row.set(None);
         self.columns = [const { Cell::new(NO_COLUMN) }; REMEMBERED];
         self.game
     }

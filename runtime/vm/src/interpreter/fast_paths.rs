@@ -1,4 +1,4 @@
-//! The shapes that most paths have. Straight code follows them, where a walk would need a loop.
+//! The forms that most paths have. Straight code follows them, where a walk would need a loop.
 //!
 //! They are only short cuts: whenever one finds nothing, the path is walked.
 
@@ -9,7 +9,7 @@ use super::frame::Frame;
 
 #[derive(Clone, Copy)]
 #[rustfmt::skip]
-pub(crate) enum Shape {
+pub(crate) enum FastPath {
     /// A field of one of `self`'s components.
     Own { column: u32, field: u32 },
     /// A field of a variant in such a field, as that of a machine's state is.
@@ -21,7 +21,7 @@ pub(crate) enum Shape {
     Other,
 }
 
-impl Shape {
+impl FastPath {
     pub(crate) fn of_paths(function: &Function) -> Vec<Self> {
         function.paths.iter().map(Self::of).collect()
     }
@@ -45,41 +45,41 @@ impl Shape {
 impl Frame<'_, '_> {
     #[inline(always)]
     #[rustfmt::skip]
-    pub(super) fn find_by_shape(&self, path: PathId) -> Option<&Value> {
-        match *self.shapes.get(path.0 as usize)? {
-            Shape::Own { column, field } => part(self.game.own_cell(column)?, field),
-            Shape::OwnState { column, field, variant, inner } => {
+    pub(super) fn find_fast(&self, path: PathId) -> Option<&Value> {
+        match *self.fast_paths.get(path.0 as usize)? {
+            FastPath::Own { column, field } => part(self.game.own_cell(column)?, field),
+            FastPath::OwnState { column, field, variant, inner } => {
                 match part(self.game.own_cell(column)?, field)? {
                     Value::Variant(active, held) if *active == variant => part(held.first()?, inner),
                     _ => None,
                 }
             }
-            Shape::OwnNested { column, field, inner } => part(part(self.game.own_cell(column)?, field)?, inner),
-            Shape::Resource { resource, field } => part(self.game.global_cell(resource as usize)?, field),
-            Shape::Local { slot, field } => part(self.slots.get(slot as usize)?, field),
-            Shape::Other => None,
+            FastPath::OwnNested { column, field, inner } => part(part(self.game.own_cell(column)?, field)?, inner),
+            FastPath::Resource { resource, field } => part(self.game.global_cell(resource as usize)?, field),
+            FastPath::Local { slot, field } => part(self.slots.get(slot as usize)?, field),
+            FastPath::Other => None,
         }
     }
 
     #[inline(always)]
     #[rustfmt::skip]
-    pub(super) fn find_by_shape_mut(&mut self, path: PathId) -> Option<&mut Value> {
-        match *self.shapes.get(path.0 as usize)? {
-            Shape::Own { column, field } => part_mut(self.game.own_cell_mut(column)?, field),
-            Shape::OwnState { column, field, variant, inner } => {
+    pub(super) fn find_fast_mut(&mut self, path: PathId) -> Option<&mut Value> {
+        match *self.fast_paths.get(path.0 as usize)? {
+            FastPath::Own { column, field } => part_mut(self.game.own_cell_mut(column)?, field),
+            FastPath::OwnState { column, field, variant, inner } => {
                 let Value::Variant(active, held) = part_mut(self.game.own_cell_mut(column)?, field)? else {
                     return None;
                 };
                 part_mut((*active == variant).then_some(held)?.unshared()?.first_mut()?, inner)
             }
-            Shape::OwnNested { column, field, inner } => {
+            FastPath::OwnNested { column, field, inner } => {
                 part_mut(part_mut(self.game.own_cell_mut(column)?, field)?, inner)
             }
-            Shape::Resource { resource, field } => {
+            FastPath::Resource { resource, field } => {
                 part_mut(self.game.global_cell_mut(resource as usize).as_mut()?, field)
             }
-            Shape::Local { slot, field } => part_mut(self.slots.get_mut(slot as usize)?, field),
-            Shape::Other => None,
+            FastPath::Local { slot, field } => part_mut(self.slots.get_mut(slot as usize)?, field),
+            FastPath::Other => None,
         }
     }
 }
