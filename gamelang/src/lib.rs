@@ -12,8 +12,7 @@
 //! assert!(rust.contains("pub struct Position(pub Vec2);"));
 //! ```
 
-#[doc(hidden)]
-pub mod bytecode;
+mod bytecode;
 mod check;
 pub mod diagnostic;
 pub mod diagram;
@@ -114,7 +113,7 @@ impl Compiled {
 
     /// The same program for `gamelang-vm`.
     #[doc(hidden)]
-    pub fn bytecode(&self, sources: &Sources) -> bytecode::Module {
+    pub fn bytecode(&self, sources: &Sources) -> gamelang_bytecode::Module {
         with_room(|| bytecode::compile(&self.core, &self.facts, sources))
     }
 
@@ -213,7 +212,6 @@ fn run_passes(
         diagnostics.extend(found);
         return None;
     }
-    evaluate::fill_kits(&mut core, sources);
     diagnostics.extend(lower(&mut core));
     let facts = facts::infer(&core);
     diagnostics.extend(facts::verify(&core, &facts));

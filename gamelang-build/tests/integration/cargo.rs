@@ -114,7 +114,7 @@ fn printed(command: &mut Command, variable: &str) -> String {
 fn builds_and_shipped_games_stay_light() {
     let build_script = dependencies("--edges=normal,build --package=gamelang-build");
     assert!(build_script.iter().any(|name| name == "pest"));
-    for heavy in ["bevy", "clap", "lsp", "gamelang-runtime"] {
+    for heavy in ["bevy", "clap", "glam", "lsp", "gamelang-runtime"] {
         assert!(
             !build_script.iter().any(|name| name.starts_with(heavy)),
             "a build script pulls in {heavy}"
@@ -128,6 +128,22 @@ fn builds_and_shipped_games_stay_light() {
             "a game pulls in {tool}"
         );
     }
+}
+
+#[test]
+fn the_vm_needs_the_bytecode_and_not_the_compiler() {
+    let own = |package: &str| {
+        let mut all = dependencies(&format!("--edges=normal,build --package={package}"));
+        all.retain(|name| name.starts_with("gamelang") && name != package);
+        all.sort();
+        all.dedup();
+        all.join(" ")
+    };
+    assert_eq!(own("gamelang-bytecode"), "gamelang-builtins");
+    assert_eq!(
+        own("gamelang-vm"),
+        "gamelang-builtins gamelang-bytecode gamelang-runtime"
+    );
 }
 
 #[test]

@@ -1,235 +1,334 @@
-//! The bytecode back end: compiles the core to instructions for `gamelang-vm`.
-//!
-//! A function has two files of registers. A [`Word`] holds an `Int`, a `Float`, a `Boolean` or a
-//! `Vec2` as bare bits, and the instruction says which. A [`Slot`] holds any value with its tag.
-//! Like the Rust back end, this one decides nothing about meaning and reports no error.
+//! The bytecode back end: from the core to a [`Module`]. Its tables are made here, and its code in
+//! the modules below. Like the Rust back end, it decides nothing about meaning and reports no error.
 
-mod compile;
-mod externs;
-mod instruction;
-mod listing;
-mod path;
+mod builder;
+mod call;
+mod collection;
+mod condition;
+mod control;
+mod fold;
+mod host;
+mod inline;
+mod jumps;
+mod pattern;
+mod place;
+mod statement;
+mod value;
+mod word;
 
-use gamelang_builtins::input::Table;
-use gamelang_builtins::schema::{Recipe, Schema};
+use std::collections::HashMap;
 
-pub(crate) use self::compile::compile;
-pub use self::externs::*;
-pub use self::instruction::*;
-pub use self::path::*;
-pub use crate::program::{Account, Death, Failure, Moment, Mutation, Reading, Settings, Timing};
+use gamelang_bytecode::{
+    Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
+    Look, LookId, Module, Pass, Resource, Schedule, Test, Unit,
+};
 
-/// A whole program. Components, resources and events are numbered as in its schema.
-#[derive(Debug, Default)]
-pub struct Module {
-    pub settings: Settings,
-    pub files: Vec<String>,
-    pub schema: Schema,
-    pub externs: Externs,
-    pub input: Table,
-    pub actions: Vec<Action>,
-    /// For each input context, a function that tells whether it holds.
-    pub contexts: Vec<FunctionId>,
-    /// Where each of them is declared.
-    pub context_lines: Vec<Line>,
-    pub is_traced: bool,
-    pub functions: Vec<Function>,
-    /// Each needs only those before it.
-    pub constants: Vec<Constant>,
-    pub looks: Vec<Look>,
-    pub components: Vec<Component>,
-    pub resources: Vec<Resource>,
-    pub archetypes: Vec<Archetype>,
-    /// Computed defaults, by the positions of their type, variant and field in the schema.
-    /// Archetypes come after the types.
-    pub defaults: Vec<([usize; 3], FunctionId)>,
-    pub units: Vec<Unit>,
-    pub filters: Vec<Filter>,
-    pub schedule: Schedule,
-    pub tests: Vec<Test>,
+use self::builder::Builder;
+use crate::externs::Declared;
+use crate::facts::Facts;
+use crate::program::visit::{Usage, Visit, read};
+use crate::program::{
+    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineKind, PassId, Place, Program,
+    RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
+};
+use crate::schema::Stored;
+use crate::source::{Sources, Span};
+
+/// The bytecode for a program in core form.
+pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Module {
+    let units = program.units.iter();
+    let units = units.filter(|(_, unit)| !matches!(unit.kind, UnitKind::Test(_)));
+    let states = program.states.iter();
+    let stored = Stored::of(program);
+    let Declared { externs, types, .. } = Declared::of(program, &stored.types);
+    let mut compiler = Compiler {
+        program,
+        facts,
+        sources,
+        module: Module {
+            externs,
+            ..Module::default()
+        },
+        hosted: types,
+        units: units.map(|(id, _)| id).zip(0..).collect(),
+        states: states.map(|(id, state)| (state.record, id)).collect(),
+        constants: HashMap::new(),
+        texts: HashMap::new(),
+        looks: HashMap::new(),
+        sizes: HashMap::new(),
+    };
+    compiler.code();
+    compiler.declarations(stored);
+    compiler.schedule();
+    compiler.module
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FunctionId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct LookId(pub u32);
-
-/// Where in the source something stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Line {
-    pub file: u32,
-    pub number: u32,
+/// What all functions share.
+struct Compiler<'a> {
+    program: &'a Program,
+    facts: &'a Facts,
+    sources: &'a Sources,
+    module: Module,
+    /// The extern types, in the order of the module's.
+    hosted: Vec<Type>,
+    /// Tests are not among the units that a game knows.
+    units: HashMap<UnitId, usize>,
+    states: HashMap<RecordId, StateId>,
+    constants: HashMap<ConstantId, u32>,
+    texts: HashMap<String, u32>,
+    looks: HashMap<Type, LookId>,
+    sizes: HashMap<core::FunctionId, u32>,
 }
 
-#[derive(Debug, Default)]
-pub struct Function {
-    pub name: String,
-    pub parameters: Vec<Register>,
-    /// There if the result comes in a word.
-    pub result: Option<Kind>,
-    pub words: u32,
-    pub slots: u32,
-    /// The first slots are the `mut` parameters, which outlast a call for the caller to store.
-    pub kept_slots: u32,
-    pub code: Vec<Instruction>,
-    /// One for each instruction.
-    pub lines: Vec<Line>,
-    pub paths: Vec<Path>,
-    pub calls: Vec<Call>,
-    /// The targets of each [`Instruction::Switch`] and [`Instruction::Select`], by variant.
-    pub tables: Vec<Vec<Label>>,
-    pub templates: Vec<Vec<Piece>>,
-    /// The components of each [`Instruction::Spawn`].
-    pub bundles: Vec<Vec<u32>>,
-}
+impl Compiler<'_> {
+    /// The core's functions keep their numbers.
+    fn code(&mut self) {
+        let functions = &self.program.functions;
+        (self.module.functions).resize_with(functions.len(), Function::default);
+        for id in functions.ids() {
+            self.module.functions[id.index()] = Builder::function(self, id);
+        }
+    }
 
-/// Where a value is kept.
-#[derive(Clone, Copy, Debug)]
-pub enum Register {
-    Word(Word, Kind),
-    Slot(Slot),
-}
+    fn declarations(&mut self, stored: Stored) {
+        let (program, sources) = (self.program, self.sources);
+        for default in &stored.defaults {
+            let function = self.detached("a default", default.value);
+            self.module.defaults.push((default.at, function));
+        }
+        self.module.schema = stored.schema;
+        self.module.settings = program.settings;
+        self.module.is_traced = program.is_traced;
+        self.module.files = sources.files().map(|it| sources.name(it).into()).collect();
 
-/// A call. The callee's registers begin at two of the caller's, where the arguments are.
-#[derive(Debug)]
-pub struct Call {
-    pub function: FunctionId,
-    pub words: Word,
-    pub slots: Slot,
-    /// The callee's `self`, if that is not the caller's.
-    pub entity: Option<Slot>,
-    pub result: Option<Register>,
-    /// It burns fuel and counts toward the depth.
-    pub is_recursive: bool,
-    /// Where the caller goes on after a fault in the call, until it rethrows or reports it.
-    pub on_fault: Option<Label>,
-}
+        self.module.input = program.input.table.clone();
+        self.module.contexts = (program.input.conditions.iter())
+            .map(|condition| self.detached("a context", condition))
+            .collect();
+        let contexts = program.input.context_spans();
+        self.module.context_lines = contexts.map(|span| self.line(span)).collect();
+        self.module.actions = (program.input.actions.iter())
+            .map(|action| Action {
+                line: self.line(action.header.span),
+                event: action.event.map(Id::index),
+            })
+            .collect();
 
-#[derive(Debug)]
-pub enum Constant {
-    Text(String),
-    /// What a function gives that needs no game.
-    Computed(FunctionId),
-}
+        self.module.components = program
+            .components
+            .iter()
+            .map(|(id, it)| self.component(id, it))
+            .collect();
+        self.module.resources = program
+            .resources
+            .values()
+            .map(|it| self.resource(it))
+            .collect();
+        self.module.archetypes = (program.archetypes.values().zip(stored.archetypes))
+            .filter_map(|(archetype, recipe)| {
+                let spawn = function(archetype.spawn?);
+                Some(Archetype { recipe, spawn })
+            })
+            .collect();
+        self.module.tests = (program.tests())
+            .map(|test| Test {
+                name: test.name.into(),
+                line: self.line(test.unit.header.span),
+                body: function(test.function),
+            })
+            .collect();
+    }
 
-/// What is needed to write a value of some type as text.
-#[derive(Debug)]
-pub enum Look {
-    /// A number, a Boolean, a string, a vector or a handle.
-    Plain,
-    List(LookId),
-    Map(LookId, LookId),
-    /// With the position of each field that is shown.
-    Record(String, Vec<(usize, LookId)>),
-    Choice(Vec<String>),
-    /// By its position among the extern types.
-    Extern(usize),
-}
+    fn schedule(&mut self) {
+        let program = self.program;
+        self.module.units = (program.units.iter())
+            .filter(|(id, _)| self.units.contains_key(id))
+            .map(|(id, unit)| Unit {
+                name: unit.header.name.clone(),
+                line: self.line(unit.header.span),
+                draws: self.facts.unit_draws(id),
+            })
+            .collect();
+        let numbers = |ids: &Vec<ComponentId>| ids.iter().map(|id| id.index()).collect();
+        self.module.filters = (program.filters.values())
+            .map(|filter| Filter {
+                all: numbers(&filter.all),
+                none: numbers(&filter.none),
+                any: filter.any.iter().map(numbers).collect(),
+            })
+            .collect();
+        let all: Vec<_> = program.passes.values().map(|it| self.pass(it)).collect();
+        let passes = |ids: &Vec<PassId>| ids.iter().map(|id| all[id.index()]).collect();
+        let schedule = &program.schedule;
+        self.module.schedule = Schedule {
+            boot: passes(&schedule.boot),
+            startup: passes(&schedule.startup),
+            tick: passes(&schedule.tick),
+            render: passes(&schedule.render),
+            listeners: schedule.listeners.values().map(passes).collect(),
+            despawn: passes(&schedule.despawn),
+            cleanup: passes(&schedule.cleanup),
+        };
+    }
 
-/// Part of a string with values between braces.
-#[derive(Debug)]
-pub enum Piece {
-    Text(String),
-    Value {
-        look: LookId,
-        width: Option<u16>,
-        zero_padded: bool,
-        precision: Option<u16>,
-    },
-}
+    fn pass(&mut self, pass: &core::Pass) -> Pass {
+        let name = format!("the gate of {}", self.program.units[pass.unit].header.name);
+        Pass {
+            unit: self.units[&pass.unit],
+            gate: pass.gate.as_ref().map(|gate| self.detached(&name, gate)),
+            audience: match pass.audience {
+                core::Audience::Once => Audience::Once,
+                core::Audience::GameWide => Audience::GameWide,
+                core::Audience::Entities(filter) => Audience::Entities {
+                    filter: filter.index(),
+                },
+            },
+            turn: function(pass.function),
+        }
+    }
 
-#[derive(Debug)]
-pub struct Action {
-    pub line: Line,
-    /// What it raises, with the player as the one field.
-    pub event: Option<usize>,
-}
+    fn component(&self, id: core::ComponentId, component: &core::Component) -> Component {
+        let unit = component.machine.map(|id| self.program.machines[id].kind);
+        Component {
+            name: component.header.name.clone(),
+            keeps_previous: component.keeps_previous,
+            is_packed: self.facts.packed.contains(&id),
+            start: match (unit, component.start) {
+                (Some(MachineKind::Component(_, unit)), Some(start)) => {
+                    Some((self.units[&unit], function(start)))
+                }
+                _ => None,
+            },
+        }
+    }
 
-#[derive(Debug)]
-pub struct Component {
-    pub name: String,
-    pub keeps_previous: bool,
-    /// It is stored outside bevy's tables.
-    pub is_packed: bool,
-    /// For a machine, the turn that joins the queue when an entity gets it.
-    pub start: Option<(usize, FunctionId)>,
-}
+    fn resource(&mut self, resource: &core::Resource) -> Resource {
+        let first = (resource.kind == ResourceKind::Plain).then(|| {
+            let fields = self.program.records[resource.record].fields.iter();
+            let defaults = fields.filter_map(|field| field.default.clone()).enumerate();
+            let (ty, span) = (Type::Record(resource.record), resource.header.span);
+            let value = Expr::new(ExprKind::Record(defaults.collect()), ty, span);
+            self.computed(&format!("resource {}", resource.header.name), &value)
+        });
+        let machine = match resource.kind {
+            ResourceKind::Machine(machine) => Some(self.program.machines[machine].kind),
+            _ => None,
+        };
+        Resource {
+            name: resource.header.name.clone(),
+            first,
+            unit: match machine {
+                Some(MachineKind::GameWide(_, unit)) => Some(self.units[&unit]),
+                _ => None,
+            },
+        }
+    }
 
-#[derive(Debug)]
-pub struct Resource {
-    pub name: String,
-    /// The constant that a plain resource starts as.
-    pub first: Option<u32>,
-    /// For a game-wide machine, the unit whose boot passes install and enter it.
-    pub unit: Option<usize>,
-}
+    /// A function that gives the value of an expression without locals.
+    fn detached(&mut self, name: &str, value: &Expr) -> FunctionId {
+        let function = Builder::detached(self, name, value);
+        self.module.functions.push(function);
+        FunctionId(self.module.functions.len() as u32 - 1)
+    }
 
-#[derive(Debug)]
-pub struct Archetype {
-    pub recipe: Recipe,
-    pub spawn: FunctionId,
-}
+    fn computed(&mut self, name: &str, value: &Expr) -> u32 {
+        let function = self.detached(name, value);
+        self.module.constants.push(Constant::Computed(function));
+        self.module.constants.len() as u32 - 1
+    }
 
-#[derive(Debug)]
-pub struct Unit {
-    pub name: String,
-    pub line: Line,
-    pub draws: bool,
-}
+    /// Those that it needs come first, without recursion: a chain of constants may be long.
+    fn constant(&mut self, id: ConstantId) -> u32 {
+        let mut waiting = vec![id];
+        while let Some(&next) = waiting.last() {
+            if self.constants.contains_key(&next) {
+                waiting.pop();
+                continue;
+            }
+            let constant = &self.program.constants[next];
+            let mut needed = Constants(Vec::new());
+            needed.expr(&constant.value);
+            needed.0.retain(|id| !self.constants.contains_key(id));
+            if needed.0.is_empty() {
+                let name = format!("const {}", constant.header.name);
+                let number = self.computed(&name, &constant.value);
+                self.constants.insert(next, number);
+            }
+            waiting.extend(needed.0);
+        }
+        self.constants[&id]
+    }
 
-#[derive(Debug)]
-pub struct Filter {
-    pub all: Vec<usize>,
-    pub none: Vec<usize>,
-    pub any: Vec<Vec<usize>>,
-}
+    fn text(&mut self, text: &str) -> u32 {
+        *self.texts.entry(text.to_owned()).or_insert_with(|| {
+            self.module.constants.push(Constant::Text(text.to_owned()));
+            self.module.constants.len() as u32 - 1
+        })
+    }
 
-/// The core's `Schedule`.
-#[derive(Debug, Default)]
-pub struct Schedule {
-    pub boot: Vec<Pass>,
-    pub startup: Vec<Pass>,
-    pub tick: Vec<Pass>,
-    pub render: Vec<Pass>,
-    pub listeners: Vec<Vec<Pass>>,
-    pub despawn: Vec<Pass>,
-    pub cleanup: Vec<Pass>,
-}
+    fn look(&mut self, ty: &Type) -> LookId {
+        if let Some(known) = self.looks.get(ty) {
+            return *known;
+        }
+        let look = match ty {
+            _ if let Some(ty) = self.hosted.iter().position(|it| it == ty) => Look::Extern(ty),
+            Type::Optional(held) => return self.look(held),
+            Type::List(element) => Look::List(self.look(element)),
+            Type::Map(key, value) => Look::Map(self.look(key), self.look(value)),
+            Type::Record(id) => {
+                let (record, is_state) = (&self.program.records[*id], self.states.contains_key(id));
+                let shown = (record.fields.iter().enumerate())
+                    .filter(|(_, field)| !(is_state && field.header.synthetic))
+                    .map(|(position, field)| (position, self.look(&field.ty)));
+                Look::Record(record.header.name.clone(), shown.collect())
+            }
+            Type::Enum(id) => {
+                let variants = self.program.enums[*id].variants.iter();
+                Look::Choice(variants.map(|it| it.header.name.clone()).collect())
+            }
+            _ => Look::Plain,
+        };
+        let id = LookId(self.module.looks.len() as u32);
+        self.module.looks.push(look);
+        self.looks.insert(ty.clone(), id);
+        id
+    }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Pass {
-    pub unit: usize,
-    pub gate: Option<FunctionId>,
-    pub audience: Audience,
-    pub turn: FunctionId,
-}
-
-/// The core's `Audience`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Audience {
-    Once,
-    GameWide,
-    Entities { filter: usize },
-}
-
-#[derive(Debug)]
-pub struct Test {
-    pub name: String,
-    pub line: Line,
-    pub body: FunctionId,
-}
-
-impl Function {
-    fn add_path(&mut self, path: Path) -> PathId {
-        self.paths.push(path);
-        PathId(self.paths.len() as u32 - 1)
+    fn line(&self, span: Span) -> Line {
+        Line {
+            file: span.file.index() as u32,
+            number: self.sources.line(span),
+        }
     }
 }
 
-impl Module {
-    #[inline]
-    pub fn function(&self, id: FunctionId) -> &Function {
-        &self.functions[id.0 as usize]
+/// The constants that some code names.
+struct Constants(Vec<ConstantId>);
+
+impl Visit for Constants {
+    fn place(&mut self, place: &Place, usage: Usage) {
+        if let core::Root::Constant(id) = place.root {
+            self.0.push(id);
+        }
+        read::walk_place(self, place, usage);
+    }
+}
+
+fn function(id: core::FunctionId) -> FunctionId {
+    FunctionId(number(id))
+}
+
+fn number(id: impl Id) -> u32 {
+    id.index() as u32
+}
+
+/// There if the type fits in a word.
+fn kind(ty: &Type) -> Option<Kind> {
+    match ty {
+        Type::Int => Some(Kind::Int),
+        Type::Float => Some(Kind::Float),
+        Type::Boolean => Some(Kind::Boolean),
+        Type::Vec2 => Some(Kind::Vec2),
+        _ => None,
     }
 }

@@ -103,9 +103,14 @@ impl Checker<'_> {
             );
             return None;
         }
-        evaluate::constant(&self.program, self.sources, value)
-            .map_err(|error| self.report(error))
+        self.evaluate(value)
+            .map_err(|error| self.report(*error))
             .ok()
+    }
+
+    /// Evaluates a constant expression, and reports nothing.
+    pub(super) fn evaluate(&self, value: &Expr) -> Result<Expr, Box<Diagnostic>> {
+        evaluate::constant(&self.program, self.sources, &self.evaluated, value).map_err(Box::new)
     }
 
     pub(super) fn constant_int(&mut self, expression: &tree::Expression) -> Option<i32> {

@@ -7,7 +7,6 @@ use super::body::invalid;
 use super::constants::Survey;
 use super::lazy::Lazy;
 use super::{Checker, Owner, Slot};
-use crate::evaluate;
 use crate::program::{
     Block, Builtin, Call, Constant, Expr, ExprKind, Fragment, Function, Header, Place, Root, Type,
 };
@@ -158,7 +157,7 @@ impl<'a> Checker<'a> {
         let (ty, span) = (slot.ty.clone(), value.span);
         let header = Header::synthetic(format!("default {}", slot.name), slot.span);
         if locals.is_empty()
-            && let Ok(value) = evaluate::constant(&self.program, self.sources, &value)
+            && let Ok(value) = self.evaluate(&value)
         {
             let constant = self.program.constants.push(Constant { header, value });
             return Place::new(Root::Constant(constant), ty, span).read();

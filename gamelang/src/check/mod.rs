@@ -27,6 +27,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::evaluate;
 use crate::program::{
     ArchetypeId, ComponentId, EnumId, EventId, ExternId, Id, Part, Program, RecordId, TraitId,
     Type, UnitId,
@@ -47,6 +48,7 @@ pub fn check(sources: &Sources, tree: &Tree) -> (Program, Vec<Diagnostic>) {
         checker.diagnostics.append(&mut checker.unused_locals);
         checker.warn_of_unreachable_states();
         checker.warn_of_inactive_events();
+        evaluate::fill_kits(&mut checker.program, sources, &checker.evaluated);
     }
     checker.check_marked(&tree.marked);
     let mut diagnostics = checker.diagnostics;
@@ -90,6 +92,7 @@ struct Checker<'a> {
 
     /// One for each written constant, whose value goes into the program.
     constants: Vec<Lazy<&'a tree::Constant, ()>>,
+    evaluated: evaluate::Cache,
     /// The type that each wrapper wraps.
     wrappers: HashMap<RecordId, Lazy<&'a tree::Type, Type>>,
     /// How many declarations are waiting for the one that is being checked.
@@ -131,6 +134,7 @@ impl<'a> Checker<'a> {
             direction: EnumId::new(0),
             machines: machines::Machines::default(),
             constants: Vec::new(),
+            evaluated: evaluate::Cache::default(),
             wrappers: HashMap::new(),
             chain_length: 0,
             copied_defaults: 0,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::Cache;
 use crate::program::visit::{Rewrite, Usage, rewrite};
 use crate::program::{
     Archetype, Attachment, ComponentId, Expr, ExprKind, KitValue, LocalId, Place, Program, Root,
@@ -9,12 +10,13 @@ use crate::program::{
 use crate::source::Sources;
 
 /// Fills in [`Archetype::kit`], in a checked program without errors.
-pub fn fill_kits(program: &mut Program, sources: &Sources) {
+pub fn fill_kits(program: &mut Program, sources: &Sources, cache: &Cache) {
     for id in program.archetypes.ids() {
         let (mut kit, mut archetype) = (BTreeMap::new(), &program.archetypes[id]);
         let mut scope = Scope {
             program,
             sources,
+            cache,
             arguments: archetype.parameters.iter().map(|it| (*it, None)).collect(),
             is_known: true,
         };
@@ -37,6 +39,7 @@ pub fn fill_kits(program: &mut Program, sources: &Sources) {
 struct Scope<'a> {
     program: &'a Program,
     sources: &'a Sources,
+    cache: &'a Cache,
     /// For each parameter of the archetype at hand, its value if that is constant.
     arguments: HashMap<LocalId, Option<Expr>>,
     /// Whether the expression at hand has read only such parameters.
@@ -77,7 +80,7 @@ impl<'a> Scope<'a> {
         self.is_known = true;
         self.expr(&mut value);
         let value = self.is_known.then_some(value)?;
-        let value = super::constant(self.program, self.sources, &value).ok()?;
+        let value = super::constant(self.program, self.sources, self.cache, &value).ok()?;
         (!matches!(value.kind, ExprKind::Invalid)).then_some(value)
     }
 }

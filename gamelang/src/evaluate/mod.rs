@@ -10,8 +10,8 @@ mod tests;
 mod text;
 mod value;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
 
 use crate::diagnostic::Diagnostic;
 use crate::program::{ConstantId, Expr, ExprKind, Program, Type};
@@ -32,13 +32,14 @@ use value::Value;
     clippy::result_large_err,
     reason = "it is called once for each constant"
 )]
-pub fn constant(program: &Program, sources: &Sources, expr: &Expr) -> Result<Expr, Diagnostic> {
+pub fn constant(
+    program: &Program,
+    sources: &Sources,
+    cache: &Cache,
+    expr: &Expr,
+) -> Result<Expr, Diagnostic> {
     let folded = allowed::survey(program, sources, expr).and_then(|survey| {
-        let mut known = program
-            .evaluated
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let mut known = cache.0.borrow_mut();
         let mut evaluator = Evaluator::new(program, &mut known);
         let value = evaluator.expr(expr)?;
         if survey.has_locals {
@@ -57,14 +58,7 @@ pub fn constant(program: &Program, sources: &Sources, expr: &Expr) -> Result<Exp
 
 /// The values of a program's constants, so that each is worked out once however many use it.
 #[derive(Debug, Default)]
-pub struct Cache(Mutex<Known>);
-
-/// A copy of a program may be given other constants, so its cache starts empty.
-impl Clone for Cache {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
+pub struct Cache(RefCell<Known>);
 
 #[derive(Debug, Default)]
 struct Known {

@@ -1,4 +1,4 @@
-use super::constant;
+use super::{Cache, constant};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::{
     Binary, Builtin, Constant, Expr, ExprKind, Header, Piece, Place, Program, Root, Step, Type,
@@ -34,22 +34,24 @@ fn element(list: Expr, index: i32) -> Expr {
     place.then(Step::Index(int(index)), Type::Int).read()
 }
 
-fn fold(program: &Program, expr: &Expr) -> Result<Expr, Box<Diagnostic>> {
-    constant(program, &Sources::new(), expr).map_err(Box::new)
+type Declared = (Program, Cache);
+
+fn fold((program, cache): &Declared, expr: &Expr) -> Result<Expr, Box<Diagnostic>> {
+    constant(program, &Sources::new(), cache, expr).map_err(Box::new)
 }
 
 fn folded(expr: Expr) -> ExprKind {
-    fold(&Program::default(), &expr).unwrap().kind
+    fold(&Declared::default(), &expr).unwrap().kind
 }
 
 fn error(expr: Expr) -> Diagnostic {
-    *fold(&Program::default(), &expr).unwrap_err()
+    *fold(&Declared::default(), &expr).unwrap_err()
 }
 
 /// Declares a constant as the checker does, and gives a use of it.
-fn declare(program: &mut Program, value: &Expr) -> Result<Expr, Box<Diagnostic>> {
+fn declare(program: &mut Declared, value: &Expr) -> Result<Expr, Box<Diagnostic>> {
     let (ty, value) = (value.ty.clone(), fold(program, value)?);
-    let id = program.constants.push(Constant {
+    let id = program.0.constants.push(Constant {
         header: Header::default(),
         value,
     });
@@ -116,7 +118,7 @@ fn a_big_list_stays_short_and_an_absurd_one_is_refused() {
 
 #[test]
 fn a_long_chain_of_constants_is_followed_once() {
-    let mut program = Program::default();
+    let mut program = Declared::default();
     let mut last = repeat(int(7), 3);
     for _ in 0..20_000 {
         last = declare(&mut program, &last).unwrap();
@@ -129,7 +131,7 @@ fn a_long_chain_of_constants_is_followed_once() {
 
 #[test]
 fn doubling_a_string_ends_in_an_error() {
-    let mut program = Program::default();
+    let mut program = Declared::default();
     let start = expr(ExprKind::String("ab".to_owned()), Type::String);
     let doubled = (0..64).try_fold(start, |text, _| {
         declare(&mut program, &binary(Binary::Add, text.clone(), text))

@@ -1,6 +1,8 @@
 //! A program's externs by name and signature. The bytecode asks for these, and the table that is
 //! generated for live mode offers them.
 
+use gamelang_bytecode::{Declaration, ExternType, Externs};
+
 pub(crate) mod loans;
 pub(crate) mod requirements;
 pub(crate) mod retention;
@@ -9,7 +11,6 @@ use std::collections::HashSet;
 
 use self::requirements::Requirements;
 use self::retention::Retentions;
-use crate::bytecode::{Declaration, ExternType, Externs};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
     Callee, EnumKind, ExternFunction, Field, Function, Place, Program, Root, Step, Type,

@@ -1,5 +1,7 @@
 //! Operators and built-ins. Where one serves several types, its first argument's type tells which.
 
+use gamelang_builtins::terms::Reading;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
     /// Of a number or a vector; a fault for the lowest `Int`.
@@ -152,34 +154,6 @@ pub enum Builtin {
     MousePosition,
     MouseDelta,
     KeyboardText,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
-    Down,
-    Pressed,
-    Released,
-    /// Of an `axis` or a `fullaxis`.
-    Axis,
-    Vector,
-    Direction,
-}
-
-/// A method that changes a list or a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mutation {
-    Push,
-    Pop,
-    Insert,
-    RemoveAt,
-    /// Of a list or a map.
-    Clear,
-    Reverse,
-    /// Of a list of `Float`s, or of anything that could be a map's key.
-    Sort,
-    Shuffle,
-    /// A map's `remove`.
-    RemoveKey,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Functions, statements and expressions. Whatever a node holds is evaluated in the order listed.
 
 use gamelang_builtins::Note;
+use gamelang_builtins::terms::{Account, Death, Failure, Moment, Timing};
 
 use super::{
     ArchetypeId, Arena, Binary, Buffer, Builtin, ComponentId, EventId, ExternId, FilterId,
@@ -159,20 +160,6 @@ pub struct Spend {
     pub rounds: Option<[Expr; 2]>,
 }
 
-/// What a turn pays for from its budget.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Account {
-    Steps,
-    /// Steps, and one unit of fuel for a round of a `while`. It has no `rounds`.
-    Round,
-    /// Bytes that are copied.
-    Moved,
-    /// Bytes that may outlast the turn.
-    Kept,
-    /// The same in a `while` or a recursion, which may be endless.
-    Accumulated,
-}
-
 /// What a `for` walks: the range or the collection as it is when the loop begins. The checker
 /// turns `for mut`, and a loop over a trait, into a range.
 #[derive(Clone, Debug)]
@@ -199,42 +186,6 @@ pub enum Walk {
         value: LocalId,
         map: Expr,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Death {
-    /// By a `despawn` statement.
-    Despawned,
-    /// With the state that its archetype is `in`. Only `on cleanup` hears of it.
-    Ended,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Timing {
-    Now,
-    /// When the unit has visited all its entities.
-    AfterUnit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moment {
-    /// Among the unit's `add`s and `remove`s.
-    AfterUnit,
-    /// When it reaches the head of the queue.
-    Queue,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    Assertion,
-    /// The string names the part that a handle lacks.
-    MissingComponent,
-    /// The string names a state that is not active and cannot be entered without values.
-    InactiveState,
-    /// The string names an extern that was used without a host.
-    NoHost,
-    /// The string says how one place was reached in two ways that do not go together.
-    Overlap,
 }
 
 /// **Sugar.** One item of an archetype, a `spawn` or an `add`.

@@ -19,6 +19,7 @@ pub use arena::*;
 pub use builtin::*;
 pub use code::*;
 pub use data::*;
+pub use gamelang_builtins::terms::*;
 pub use machine::*;
 pub use place::*;
 pub use types::*;
@@ -53,31 +54,6 @@ pub struct Program {
     pub passes: Arena<PassId, Pass>,
     /// Filled in by lowering.
     pub schedule: Schedule,
-    /// What [`crate::evaluate`] remembers between one constant and the next.
-    pub(crate) evaluated: crate::evaluate::Cache,
-}
-
-/// The values of the `settings` declaration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Settings {
-    pub tick_rate: i32,
-    pub players: i32,
-    pub fuel: i32,
-    /// In thousands of steps.
-    pub budget: i32,
-    pub max_entities: i32,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            tick_rate: 60,
-            players: 1,
-            fuel: 10_000_000,
-            budget: 1_000_000,
-            max_entities: 4_000_000,
-        }
-    }
 }
 
 /// What the source says about something that it declares.

@@ -4,11 +4,11 @@
 
 use std::collections::HashSet;
 
+use gamelang_bytecode::{Declaration, ExternType};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Generator;
-use crate::bytecode::{Declaration, ExternType};
 use crate::externs::requirements::innermost;
 use crate::externs::{self, Declared, may_differ};
 use crate::program::{Callee, EnumId, ExternId, RecordId, Type};

@@ -22,6 +22,7 @@ mod note;
 pub mod random;
 mod retention;
 pub mod schema;
+pub mod terms;
 pub mod text;
 pub mod vector;
 

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use gamelang::Compilation;
-use gamelang::bytecode::Module;
 use gamelang::diagnostic::{Diagnostic, Renderer, Style};
 use gamelang::source::Sources;
 use gamelang_build::files;
+use gamelang_bytecode::Module;
 
 /// How long the files must stand still before a version that lacks a declaration counts. Until
 /// then it may be a save that is half done, and a tick without its systems cannot be undone.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gamelang::bytecode::{Archetype, Module};
+use gamelang_bytecode::{Archetype, Module};
 use gamelang_runtime::__private::schema::{Body, Field, Recipe, Role, Schema, Shape};
 use gamelang_vm::Script;
 

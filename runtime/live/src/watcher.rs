@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gamelang::bytecode::Module;
 use gamelang::source::Sources;
+use gamelang_bytecode::Module;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::edit::{Compiler, Edit, PATIENCE, Reader};

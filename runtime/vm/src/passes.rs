@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use gamelang::bytecode::{Audience, FunctionId, Line, Pass};
+use gamelang_bytecode::{Audience, FunctionId, Line, Pass};
 use gamelang_runtime::__private::{Death, Description, Direct, Filter, Outcome, Unit, Value};
 use gamelang_runtime::{EntityId, Program};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gamelang::bytecode::{Constant, Line, Module, Test};
+use gamelang_bytecode::{Constant, Line, Module, Test};
 use gamelang_runtime::__private::schema::Schema;
 use gamelang_runtime::__private::{Code, Conditions, Stop, Value, World, maths, run_test};
 use gamelang_runtime::{Cause, Game, Text};

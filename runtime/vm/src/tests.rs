@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use gamelang::bytecode::Instruction;
 use gamelang::source::Sources;
+use gamelang_bytecode::Instruction;
 use gamelang_runtime::__private::{Conditions, Value, World};
 use gamelang_runtime::Game;
 

@@ -11,11 +11,12 @@ use std::path::{self, Path, PathBuf};
 use crate::Failure;
 
 /// The crates that a game may need, each with its folder in a checkout.
-pub const CRATES: [(&str, &str); 8] = [
+pub const CRATES: [(&str, &str); 9] = [
     ("gamelang", "gamelang"),
     ("gamelang-bevy", "runtime/bevy"),
     ("gamelang-build", "gamelang-build"),
     ("gamelang-builtins", "runtime/builtins"),
+    ("gamelang-bytecode", "runtime/bytecode"),
     ("gamelang-live", "runtime/live"),
     ("gamelang-macroquad", "runtime/macroquad"),
     ("gamelang-runtime", "runtime"),

@@ -6,7 +6,6 @@ use super::Survey;
 use crate::check::Checker;
 use crate::check::body::{Body, CodeKind, Context};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::evaluate;
 use crate::program::{Builtin, Expr, ExprKind, Fragment, Timer};
 use crate::source::Span;
 use crate::syntax::{self, tree};
@@ -57,7 +56,7 @@ impl Checker<'_> {
         if survey.is_invalid || survey.reads_surroundings {
             return None;
         }
-        evaluate::constant(&self.program, self.sources, value).ok()
+        self.evaluate(value).ok()
     }
 
     /// `amount` is a literal: an `Int` of ticks or a `Float` of seconds.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use gamelang::bytecode::{Declaration, ExternType, Externs};
+use gamelang_bytecode::{Declaration, ExternType, Externs};
 
 use super::{Column, Field, Function, Global, Host, Type, Variant};
 use crate::Script;

@@ -12,7 +12,7 @@ use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use gamelang::bytecode::Declaration;
+use gamelang_bytecode::Declaration;
 use gamelang_runtime::__private::{Called, ExternType};
 
 pub use self::binding::Unbound;

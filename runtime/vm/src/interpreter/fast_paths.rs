@@ -2,7 +2,7 @@
 //!
 //! They are only short cuts: whenever one finds nothing, the path is walked.
 
-use gamelang::bytecode::{Function, Path, PathId, Root, Step};
+use gamelang_bytecode::{Function, Path, PathId, Root, Step};
 use gamelang_runtime::__private::Value;
 
 use super::frame::Frame;

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::ops::Range;
 use std::slice::Iter;
 
-use gamelang::bytecode::{Account, Function, FunctionId, Instruction, Label, Slot, Word};
+use gamelang_bytecode::{Account, Function, FunctionId, Instruction, Label, Slot, Word};
 use gamelang_runtime::__private::prelude::*;
 use gamelang_runtime::__private::{Filter, RowCache, Value};
 use gamelang_runtime::Cause;

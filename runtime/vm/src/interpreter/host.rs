@@ -1,6 +1,6 @@
 //! The operations that touch the host's values.
 
-use gamelang::bytecode::{Library, Operation, Passed, Slot, Timing};
+use gamelang_bytecode::{Library, Operation, Passed, Slot, Timing};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::{Cause, EntityId};
 

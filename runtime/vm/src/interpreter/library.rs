@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::convert::Infallible;
 
-use gamelang::bytecode::{Change, Library, Mutation, PathId, Slot};
+use gamelang_bytecode::{Change, Library, Mutation, PathId, Slot};
 use gamelang_runtime::__private::{Data, Value, infallible, vector};
 use gamelang_runtime::values::SortKey;
 use gamelang_runtime::{Cause, Direction, List, Vec3};

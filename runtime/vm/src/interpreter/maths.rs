@@ -1,6 +1,6 @@
 //! The functions of words. Each is the one that generated Rust calls.
 
-use gamelang::bytecode::{Maths, Reading, Word};
+use gamelang_bytecode::{Maths, Reading, Word};
 use gamelang_runtime::__private::{maths, vector};
 use gamelang_runtime::{Cause, Vec2};
 

@@ -16,7 +16,7 @@ mod word;
 
 use std::cell::RefCell;
 
-use gamelang::bytecode::{Call, Function, FunctionId, Register};
+use gamelang_bytecode::{Call, Function, FunctionId, Register};
 use gamelang_runtime::__private::{Outcome, Stop, Value};
 use gamelang_runtime::EntityId;
 

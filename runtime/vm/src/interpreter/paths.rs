@@ -2,7 +2,7 @@
 
 use std::hint::cold_path;
 
-use gamelang::bytecode::{Absence, Kept, Path, PathId, Root, Slot, Step};
+use gamelang_bytecode::{Absence, Kept, Path, PathId, Root, Slot, Step};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::Cause;
 

@@ -1,6 +1,6 @@
 //! The instructions that ask something of the game.
 
-use gamelang::bytecode::{
+use gamelang_bytecode::{
     Command, Death, Failure, FunctionId, Instruction, Line, Moment, Slot, Timing,
 };
 use gamelang_runtime::__private::{Filter, Unit, Value};

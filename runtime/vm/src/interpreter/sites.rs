@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use gamelang::bytecode::{Hop, Passed, PathId, Site, Start};
+use gamelang_bytecode::{Hop, Passed, PathId, Site, Start};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::Cause;
 

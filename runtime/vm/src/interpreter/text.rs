@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use gamelang::bytecode::{Look, LookId, Piece, Slot};
+use gamelang_bytecode::{Look, LookId, Piece, Slot};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::values::{Show, enclose, show, show_entries, show_fields};
 use gamelang_runtime::{Cause, Text};

@@ -1,6 +1,6 @@
 //! Between a word's bare bits and what they stand for.
 
-use gamelang::bytecode::Kind;
+use gamelang_bytecode::Kind;
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::{EntityId, Vec2};
 

@@ -12,7 +12,6 @@ pub(super) use quotient::Quotients;
 use super::Body;
 use crate::check::constants::Survey;
 use crate::diagnostic::Code;
-use crate::evaluate;
 use crate::program::Expr;
 use crate::source::Span;
 
@@ -35,6 +34,6 @@ impl Body<'_, '_> {
         if survey.is_invalid || survey.dt.is_some() || survey.size > LARGEST {
             return None;
         }
-        evaluate::constant(&self.checker.program, self.checker.sources, value).ok()
+        self.checker.evaluate(value).ok()
     }
 }

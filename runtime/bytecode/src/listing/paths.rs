@@ -3,7 +3,7 @@
 use gamelang_builtins::schema::{Body, Field, Shape};
 
 use super::Listing;
-use crate::bytecode::{Absence, PathId, Root, Slot, Step};
+use crate::{Absence, PathId, Root, Slot, Step};
 
 impl Listing<'_> {
     pub(super) fn path(&self, path: PathId) -> String {

@@ -1,8 +1,8 @@
 //! Words that are known before the program runs, so that they can stand in instructions.
 
 use gamelang_builtins::maths;
+use gamelang_bytecode::Kind;
 
-use crate::bytecode::Kind;
 use crate::program::{Binary, Builtin, Expr, ExprKind, Program, Root, Type, Unary};
 
 /// Looking deeper at each node of a long sum would take quadratic time.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::mem::{replace, take};
 
+use gamelang_bytecode::Label;
+
 use super::builder::{Builder, Target};
 use super::place::writes_locals;
-use crate::bytecode::Label;
 use crate::program::visit::{Visit, read};
 use crate::program::{Argument, Call, Expr, FunctionId, Statement, Type};
 

@@ -1,10 +1,11 @@
 //! Places: evaluating their handles and indices, and then reading or writing them.
 
-use super::builder::Builder;
-use super::{kind, number, word};
-use crate::bytecode::{
+use gamelang_bytecode::{
     Absence, Instruction, Kept, Maths, Outcomes, Path, PathId, Register, Root, Slot, Step, Word,
 };
+
+use super::builder::Builder;
+use super::{kind, number, word};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{self as core, Buffer, Expr, ExprKind, Place, Type};
 use crate::source::Span;

@@ -1,8 +1,9 @@
 //! `match`.
 
+use gamelang_bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
+
 use super::builder::{Builder, Target};
 use super::place::Found;
-use crate::bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
 use crate::program::visit::{Visit, read};
 use crate::program::{self as core, Arm, Expr, ExprKind, LocalId, Pattern, Type};
 

@@ -1,8 +1,11 @@
 //! Expressions whose value goes in a slot.
 
+use gamelang_bytecode::{
+    self as bytecode, Command, Instruction, Library, Path, Register, Root, Slot,
+};
+
 use super::builder::{Builder, Target};
 use super::{kind, number};
-use crate::bytecode::{self, Command, Instruction, Library, Path, Register, Root, Slot};
 use crate::program::{
     Binary, Builtin, Expr, ExprKind, FilterId, Near, Piece, TestCommand, Type, Unary,
 };

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use gamelang_bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
+
 use super::inline::{ALLOWANCE, Exit};
 use super::{Compiler, jumps, kind};
-use crate::bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
 use crate::program::{self as core, Arena, Expr, Local, LocalId, Program, Type};
 use crate::source::Span;
 

@@ -1,9 +1,7 @@
 //! What each instruction does, written much like the source.
 
 use super::{Listing, joined};
-use crate::bytecode::{
-    Call, Change, Instruction, Kind, Maths, PathId, Piece, Register, Slot, Word,
-};
+use crate::{Call, Change, Instruction, Kind, Maths, PathId, Piece, Register, Slot, Word};
 
 impl Listing<'_> {
     #[rustfmt::skip]

@@ -1,11 +1,12 @@
 //! Statements, apart from loops.
 
+use gamelang_bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
+
 use super::builder::Builder;
 use super::fold::Known;
 use super::place::{Found, writes_locals};
 use super::word::Operand;
 use super::{kind, number, value};
-use crate::bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
 use crate::program::{Binary, Block, Expr, ExprKind, Place, Spend, Statement, StatementKind, Type};
 use crate::source::Span;
 

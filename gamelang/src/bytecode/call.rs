@@ -1,9 +1,10 @@
 //! Calls, and the moving in and out of `mut` arguments.
 
+use gamelang_bytecode::{self as bytecode, Instruction, Register};
+
 use super::builder::{Builder, Target};
 use super::function;
 use super::place::Found;
-use crate::bytecode::{self, Instruction, Register};
 use crate::program::{Argument, Call, Moment, UnitId};
 use crate::source::Span;
 

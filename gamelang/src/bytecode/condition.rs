@@ -1,11 +1,12 @@
 //! Booleans as jumps.
 
+use gamelang_bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Word};
+
 use super::builder::Builder;
 use super::fold::Known;
 use super::kind;
 use super::place::writes_locals;
 use super::word::Operand;
-use crate::bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Word};
 use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
 
 impl Builder<'_, '_> {

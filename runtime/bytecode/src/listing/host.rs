@@ -1,7 +1,7 @@
 //! The operations that touch the host.
 
 use super::{Listing, joined};
-use crate::bytecode::{Hop, Operation, Root, Site, Slot, Start};
+use crate::{Hop, Operation, Root, Site, Slot, Start};
 
 impl Listing<'_> {
     pub(super) fn operation(&self, operation: u32, at: Slot) -> String {

@@ -1,6 +1,6 @@
 //! Short cuts through the jumps of a finished function.
 
-use crate::bytecode::{Function, Instruction, Label, Path, Step};
+use gamelang_bytecode::{Function, Instruction, Label, Path, Step};
 
 pub(super) fn shorten(function: &mut Function) {
     // Backwards, so that a chain of jumps out of nested branches becomes one.

@@ -1,9 +1,10 @@
 //! Blocks, branches and loops.
 
+use gamelang_bytecode::{Instruction, Kind, Label, Library, Outcomes, Register, Slot, Step, Word};
+
 use super::builder::{Builder, Target};
 use super::kind;
 use super::place::Found;
-use crate::bytecode::{Instruction, Kind, Label, Library, Outcomes, Register, Slot, Step, Word};
 use crate::program::{Block, Expr, ExprKind, LocalId, Type, Walk};
 use crate::source::Span;
 

@@ -235,13 +235,14 @@ impl Outcomes {
     }
 
     /// For numbers that cannot be NaN.
-    pub(super) fn sign(self) -> &'static str {
+    pub(crate) fn sign(self) -> &'static str {
         ["never", "<", "==", "<=", ">", "!=", ">=", "<=>"][usize::from(self.0 & 7)]
     }
 }
 
 impl Instruction {
-    pub(super) fn target_mut(&mut self) -> Option<&mut Label> {
+    /// Where it may jump, if it has one target.
+    pub fn target_mut(&mut self) -> Option<&mut Label> {
         match self {
             Self::Jump { target }
             | Self::JumpInt { target, .. }

@@ -1,8 +1,9 @@
 //! The methods that change a collection or take a rule.
 
+use gamelang_bytecode::{Change, Instruction, Kind, Library, Register, Slot, Word};
+
 use super::builder::{Builder, Target};
 use super::place::{Found, writes_locals};
-use crate::bytecode::{Change, Instruction, Kind, Library, Register, Slot, Word};
 use crate::program::{Argument, Expr, Mutation, Place, Rule, RuleKind, Type};
 use crate::source::Span;
 

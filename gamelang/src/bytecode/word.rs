@@ -1,10 +1,11 @@
 //! Expressions whose value fits in a word.
 
+use gamelang_bytecode::{Instruction, Kind, Maths, Register, Word};
+
 use super::builder::Builder;
 use super::fold::Known;
 use super::kind;
 use super::place::writes_locals;
-use crate::bytecode::{Instruction, Kind, Maths, Register, Word};
 use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
 use crate::source::Span;
 

@@ -3,12 +3,13 @@
 //! No ordinary instruction meets a path through the host. What such a path leads to is read into a
 //! spare slot, the instruction works on that, and the slot is written back.
 
-use super::builder::Builder;
-use super::place::Found;
-use crate::bytecode::{
+use gamelang_bytecode::{
     Hop, Instruction, Library, Operation, Passed, Path, PathId, Register, Root, Site, Slot, Start,
     Step,
 };
+
+use super::builder::Builder;
+use super::place::Found;
 use crate::externs::loans::{listed, loans};
 use crate::externs::may_differ;
 use crate::facts::overlap::may_share_root;

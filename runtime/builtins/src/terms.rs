@@ -1,0 +1,102 @@
+//! The small types that a checked program, the core and the bytecode all hold.
+
+/// The values of the `settings` declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub tick_rate: i32,
+    pub players: i32,
+    pub fuel: i32,
+    /// In thousands of steps.
+    pub budget: i32,
+    pub max_entities: i32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            tick_rate: 60,
+            players: 1,
+            fuel: 10_000_000,
+            budget: 1_000_000,
+            max_entities: 4_000_000,
+        }
+    }
+}
+
+/// What a turn pays for from its budget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Account {
+    Steps,
+    /// Steps, and one unit of fuel for a round of a `while`. It has no `rounds`.
+    Round,
+    /// Bytes that are copied.
+    Moved,
+    /// Bytes that may outlast the turn.
+    Kept,
+    /// The same in a `while` or a recursion, which may be endless.
+    Accumulated,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Death {
+    /// By a `despawn` statement.
+    Despawned,
+    /// With the state that its archetype is `in`. Only `on cleanup` hears of it.
+    Ended,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    Now,
+    /// When the unit has visited all its entities.
+    AfterUnit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// Among the unit's `add`s and `remove`s.
+    AfterUnit,
+    /// When it reaches the head of the queue.
+    Queue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Assertion,
+    /// The string names the part that a handle lacks.
+    MissingComponent,
+    /// The string names a state that is not active and cannot be entered without values.
+    InactiveState,
+    /// The string names an extern that was used without a host.
+    NoHost,
+    /// The string says how one place was reached in two ways that do not go together.
+    Overlap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Down,
+    Pressed,
+    Released,
+    /// Of an `axis` or a `fullaxis`.
+    Axis,
+    Vector,
+    Direction,
+}
+
+/// A method that changes a list or a map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mutation {
+    Push,
+    Pop,
+    Insert,
+    RemoveAt,
+    /// Of a list or a map.
+    Clear,
+    Reverse,
+    /// Of a list of `Float`s, or of anything that could be a map's key.
+    Sort,
+    Shuffle,
+    /// A map's `remove`.
+    RemoveKey,
+}
