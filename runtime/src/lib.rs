@@ -26,58 +26,38 @@
 //! Later versions keep all that these pages show, and read the saves, recordings and bindings of
 //! earlier ones. Hidden items, the wording of messages and traces, and `Debug` output may change.
 
-mod backend;
-mod clock;
-mod command;
 mod data;
-mod embedding;
-mod engine;
-mod entity;
-mod fault;
-mod game;
-mod hosting;
+mod externs;
+mod history;
+mod host;
 pub mod input;
 mod inspection;
-mod live;
 mod macros;
 #[cfg(feature = "ggrs")]
 pub mod netplay;
 mod output;
-mod previous;
-mod profile;
-mod program;
-mod replay;
-mod rewind;
 mod saving;
-mod snapshots;
 mod suggestion;
-mod testing;
-mod trace;
-mod tracking;
+mod tick;
 pub mod values;
+mod world;
 
 pub use bevy_ecs;
-pub use engine::{Raised, Restored};
-pub use entity::{EntityId, Spawned};
-pub use fault::Fault;
-pub use game::Game;
 pub use gamelang_builtins::Cause;
 pub use glam::{Vec2, Vec3, vec2, vec3};
+pub use history::{Difference, Recording, Restored};
+pub use host::{Divergence, Game, Reload, Replay, Rewind, ScriptError, Snapshot};
 pub use input::{Controls, Direction, Input};
 pub use inspection::{
     ArchetypeInfo, Argument, DataInfo, FieldInfo, ParameterInfo, SpawnError, StateInfo,
     TransitionInfo,
 };
-pub use live::{Reload, ScriptError};
-pub use previous::{KeepsPrevious, Previous};
-pub use profile::{Profile, UnitTime};
-pub use program::{Archetype, EventType, Global, Program, Stored};
-pub use replay::{Divergence, Recording, Replay};
-pub use rewind::Rewind;
-pub use saving::{Difference, FileError, Loss, Problem, save_to_json};
-pub use snapshots::Snapshot;
-pub use trace::{NotTraced, TraceEntry, TraceKind};
-pub use values::{List, Map, Text};
+pub use saving::{FileError, Loss, Problem, save_to_json};
+pub use tick::{
+    Archetype, EventType, Fault, Global, KeepsPrevious, NotTraced, Previous, Profile, Program,
+    Raised, Stored, TraceEntry, TraceKind, UnitTime,
+};
+pub use values::{EntityId, List, Map, Spawned, Text};
 
 /// What only generated code and GameLang's own tools call. It may change in any release.
 #[doc(hidden)]
@@ -90,26 +70,25 @@ pub mod __private {
     pub use gamelang_builtins::{Note, Retention, schema};
 
     pub use self::prelude::*;
-    pub use crate::backend::{Backend, Direct};
-    pub use crate::command::{run_command, run_command_with, show_command, watch_command};
     pub use crate::data::{Data, Fields, HostValue, Value};
-    pub use crate::embedding::Embedding;
-    pub use crate::engine::{
-        CellRow, Components, Context, Death, Description, Earlier, Erased, ExternType, Filter,
-        LivePrevious, Members, Metered, Res, ResMut, RowCache, Settings, State, Typed, Unit,
-        group_of, loans, probes,
-    };
-    pub use crate::entity::SpawnedBy;
-    pub use crate::fault::{Absent, Stop, fail};
-    pub use crate::hosting::{
+    pub use crate::externs::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
         edit_field, from_host, give, hold, named, require, require_resource, spare, take,
     };
+    pub use crate::host::{
+        Conditions, Embedding, Test, report_tests, run_command, run_command_with, run_test,
+        run_tests, show_command, watch_command,
+    };
     pub use crate::macros::is_own_version;
-    pub use crate::program::Code;
     pub use crate::saving::Translator;
-    pub use crate::testing::{Conditions, Test, report_tests, run_test, run_tests};
+    pub use crate::tick::{
+        Absent, Backend, CellRow, Code, Components, Context, Death, Description, Direct, Earlier,
+        ExternType, Filter, LivePrevious, Metered, Res, ResMut, RowCache, Settings, State, Stop,
+        Typed, Unit, fail, group_of, loans, probes,
+    };
+    pub use crate::values::SpawnedBy;
     pub use crate::values::{Show, missing_key, show_fields};
+    pub use crate::world::{Erased, Members};
     pub use crate::{
         __choice as choice, __component as component, __data as data, __event as event,
         __generated_by as generated_by, __host_type as host_type,
@@ -125,7 +104,7 @@ pub mod __private {
 
         pub use gamelang_builtins::{input, maths};
 
-        pub use crate::fault::{At as _, Outcome, Require as _, constant, infallible};
+        pub use crate::tick::{At as _, Outcome, Require as _, constant, infallible};
         pub use crate::values::{Arithmetic as _, Shown, vector};
         pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};
     }

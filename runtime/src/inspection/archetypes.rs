@@ -5,8 +5,7 @@ use std::sync::Arc;
 use gamelang_builtins::schema::{Fallback, Field, Recipe};
 
 use crate::data::Value;
-use crate::engine::Context;
-use crate::fault::Outcome;
+use crate::tick::{Context, Outcome};
 use crate::{EntityId, Game, Program};
 
 /// One of the program's archetypes, from [`Game::archetypes`].

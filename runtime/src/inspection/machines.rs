@@ -7,8 +7,8 @@ use gamelang_builtins::schema::{Role, Shape};
 use super::FieldInfo;
 use super::printing::{Printer, written};
 use crate::data::Value;
-use crate::engine::Context;
 use crate::saving::present;
+use crate::tick::Context;
 use crate::{EntityId, Game, Program};
 
 /// A machine or one of its states, with all that is inside it.

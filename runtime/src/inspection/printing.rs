@@ -8,8 +8,8 @@ use gamelang_builtins::schema::{Field, Role, Schema, Shape};
 use super::FieldInfo;
 use crate::Program;
 use crate::data::Value;
-use crate::engine::{State, VariantNamer};
 use crate::saving::{present, variant_name};
+use crate::tick::{State, VariantNamer};
 use crate::values::{Show, enclose, show, show_entries, show_fields};
 
 /// What gives a program's values their names.

@@ -5,11 +5,10 @@ use std::fmt;
 use gamelang_builtins::schema::{Body, Fallback, Field, Role, Schema, Shape};
 
 use super::argument::{Argument, Given};
-use crate::backend::{Backend, Engine};
 use crate::data::{Codecs, Value};
-use crate::fault::{Outcome, Stop};
 use crate::saving::{TypeName, present, variant_name};
 use crate::suggestion::unknown;
+use crate::tick::{Backend, Engine, Outcome, Stop};
 use crate::{EntityId, Fault, Game, Program};
 
 /// Why [`Game::spawn_by_name`] spawned nothing.

@@ -17,19 +17,20 @@ use std::net::SocketAddr;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
-pub use error::NetplayError;
-pub use ggrs;
 use ggrs::{GgrsEvent, SessionBuilder};
-pub use input::PlayerInput;
-pub use session::{Address, Config, Session};
-pub use timeline::{Confirmed, Report};
 
 use self::input::Encoder;
 use self::roster::Roster;
 use self::timeline::Timeline;
-use crate::backend::Backend;
 use crate::input::Direct;
+use crate::tick::Backend;
 use crate::{Game, Input, Program};
+
+pub use error::NetplayError;
+pub use ggrs;
+pub use input::PlayerInput;
+pub use session::{Address, Config, Session};
+pub use timeline::{Confirmed, Report};
 
 /// The ticks between two checksums that peers compare, unless the host chooses otherwise.
 const TICKS_BETWEEN_CHECKS: u32 = 10;

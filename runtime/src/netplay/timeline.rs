@@ -11,9 +11,9 @@ use ggrs::{Frame, GgrsRequest, InputStatus};
 use super::input::VERSION;
 use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
-use crate::backend::Backend;
 use crate::input::{Change, Controls};
 use crate::saving::Outline;
+use crate::tick::Backend;
 use crate::{EntityId, Game, Program, Raised, Snapshot};
 
 /// What one [`advance`](super::Netplay::advance) or [`step`](super::Netplay::step) did.

@@ -7,7 +7,7 @@ use gamelang_builtins::schema::{Body, Field, Period, Role, Schema, Shape};
 use crate::data::Value;
 
 /// Why no running machine could have left a state's record like this, if that is so.
-pub(super) fn contradiction(
+pub(crate) fn contradiction(
     fields: &[Field],
     values: &[Value],
     schema: &Schema,
@@ -51,7 +51,7 @@ pub(super) fn contradiction(
 }
 
 /// Whether a timed transition is under way in this state or an active one inside it.
-pub(super) fn is_in_transition(fields: &[Field], values: &[Value], schema: &Schema) -> bool {
+pub(crate) fn is_in_transition(fields: &[Field], values: &[Value], schema: &Schema) -> bool {
     if position(fields, Role::Next).is_some_and(|next| !matches!(values[next], Value::Null)) {
         return true;
     }
@@ -75,7 +75,7 @@ pub(super) fn is_in_transition(fields: &[Field], values: &[Value], schema: &Sche
     active_child().is_some_and(|(fields, values)| is_in_transition(fields, values, schema))
 }
 
-pub(super) fn position(fields: &[Field], role: Role) -> Option<usize> {
+pub(crate) fn position(fields: &[Field], role: Role) -> Option<usize> {
     fields.iter().position(|field| field.role == role)
 }
 

@@ -6,21 +6,16 @@
 //! | `wire`, `outline`, `values`, `image`, `appendix` | a body's bytes, which are never trusted |
 //! | `machines` | what must hold in a machine's states |
 //! | `migration` | from one program's image to another's |
-//! | `shelf` | what a live edit dropped, for the next edit |
-//! | `game` | the host's calls |
-//! | `text`, `diff`, `json` | views for people |
+//! | `text`, `json` | views for people |
 
 mod appendix;
 mod container;
-mod diff;
 mod error;
-mod game;
 mod image;
 mod json;
-mod machines;
+pub(crate) mod machines;
 mod migration;
 mod outline;
-mod shelf;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -28,18 +23,17 @@ mod values;
 mod wire;
 
 pub(crate) use container::{Format, write_atomically};
-pub use diff::Difference;
 pub use error::{FileError, Problem};
-pub(crate) use game::Losses;
 pub(crate) use image::MOST_SPAWNED;
 pub use json::save_to_json;
 pub use migration::{Loss, Translator};
 pub(crate) use outline::Outline;
-pub(crate) use shelf::Shelf;
 pub(crate) use text::{TypeName, present, variant_name};
 pub(crate) use wire::{Reader, Writer};
 
 use crate::data::{Codecs, Image};
+pub(crate) use migration::{Destination, migrate, migrate_changes};
+pub(crate) use text::{Member, Printed, is_wrapper};
 
 pub(crate) const SAVE: Format = Format {
     tag: *b"SAVE",

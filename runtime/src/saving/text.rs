@@ -10,11 +10,11 @@ use crate::data::{Codecs, Value};
 pub(crate) struct TypeName<'a>(pub &'a Shape, pub &'a Schema);
 
 /// A record or a variant, and perhaps one of its fields: `Kind.Boss.hp`.
-pub(super) struct Member<'a>(pub &'a Schema, pub (usize, usize), pub Option<usize>);
+pub(crate) struct Member<'a>(pub &'a Schema, pub (usize, usize), pub Option<usize>);
 
 /// A value much as a program prints it, but with strings in quotes and fields by name.
 #[derive(Clone, Copy)]
-pub(super) struct Printed<'a> {
+pub(crate) struct Printed<'a> {
     pub value: &'a Value,
     pub shape: &'a Shape,
     pub schema: &'a Schema,
@@ -38,7 +38,7 @@ pub(crate) fn variant_name(schema: &Schema, ty: usize, variant: usize) -> &str {
 }
 
 /// Whether its one field has no name in the program.
-pub(super) fn is_wrapper(schema: &Schema, ty: usize, variant: usize) -> bool {
+pub(crate) fn is_wrapper(schema: &Schema, ty: usize, variant: usize) -> bool {
     matches!(schema.fields(ty, variant), [only] if only.name.current == "value" && only.role == Role::Written)
 }
 

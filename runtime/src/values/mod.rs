@@ -7,6 +7,7 @@
 // The hidden methods are those that programs call. They take `i32` positions, and give a `Cause`
 // where the language has a fault.
 
+mod entity;
 mod list;
 mod map;
 mod rules;
@@ -23,6 +24,8 @@ use std::ops::Range;
 use gamelang_builtins::{Cause, MAX_LENGTH, maths};
 use triomphe::Arc;
 
+#[doc(hidden)]
+pub use entity::{EntityId, Spawned, SpawnedBy};
 pub use list::{List, Values};
 #[doc(hidden)]
 pub use map::missing_key;

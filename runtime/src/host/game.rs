@@ -1,0 +1,387 @@
+//! The host's side of a running game.
+
+use std::fmt;
+use std::time::Duration;
+
+use bevy_ecs::entity::Entity;
+use bevy_ecs::query::{QueryData, QueryFilter, QueryState};
+use bevy_ecs::world::World;
+
+use super::clock::Clock;
+use crate::history::Watch;
+use crate::input::Controls;
+use crate::tick::{
+    Archetype, Backend, Code, Context, Engine, Global, KeepsPrevious, MOST_ROUNDS, Previous,
+    Program, Raised, State, Stored, Tracking,
+};
+use crate::{EntityId, Fault};
+
+/// How many ticks pass between two rounds of the upkeep that a bevy `App` would do in each frame.
+const TICKS_BETWEEN_UPKEEP: i32 = 64;
+/// Bevy lists each removed component until then, and long lists crowd the cache.
+const DEATHS_BETWEEN_UPKEEP: usize = 64;
+
+/// A running program, with the bevy [`World`] that holds its entities and resources.
+///
+/// In each frame the host feeds [`controls`](Self::controls), calls [`advance`](Self::advance), and
+/// draws what it finds in the [`world`](Self::world).
+pub struct Game<P: Program> {
+    pub(crate) world: World,
+    pub(crate) state: State<Engine<P>>,
+    pub(crate) backend: P::Backend,
+    pub(crate) clock: Clock,
+    pub(crate) events: Vec<Raised<P::Event>>,
+    /// A load or a restore has brought back the keys of another moment.
+    pub(crate) is_input_stale: bool,
+    pub(crate) has_told_of_left_out: bool,
+    /// There until the next tick, if a replay or a rewind has asked for it.
+    pub(crate) watch: Option<Watch>,
+    pub(crate) tracking: Tracking,
+}
+
+impl<P: Program> Game<P> {
+    /// Starts a game. The seed decides all of its random numbers.
+    pub fn new(seed: u64) -> Self {
+        Self::with_world(World::new(), seed)
+    }
+
+    /// Starts a game in a world that already holds the host's own things, such as the extern
+    /// resources that start-up systems use.
+    pub fn with_world(mut world: World, seed: u64) -> Self {
+        let (backend, code) = P::Backend::new(&mut world);
+        Self::start(world, seed, backend, code)
+    }
+
+    pub(crate) fn start(mut world: World, seed: u64, backend: P::Backend, code: Code) -> Self {
+        let state = State::new(&mut world, seed, code);
+        let mut game = Self::unstarted(world, state, backend);
+        game.change(Engine::<P>::start);
+        game
+    }
+
+    pub(crate) fn unstarted(world: World, state: State<Engine<P>>, backend: P::Backend) -> Self {
+        Self {
+            clock: Clock::new(state.settings.tick_rate),
+            world,
+            state,
+            backend,
+            events: Vec::new(),
+            is_input_stale: false,
+            has_told_of_left_out: false,
+            watch: None,
+            tracking: Tracking::default(),
+        }
+    }
+
+    /// Lets real time pass, runs the whole ticks that fit, and gives their number.
+    pub fn advance(&mut self, elapsed: Duration) -> u32 {
+        let ticks = self.clock.advance(elapsed);
+        self.state.alpha = self.clock.alpha();
+        self.run(ticks);
+        ticks
+    }
+
+    /// Runs one tick, whatever the time.
+    pub fn step(&mut self) {
+        self.run(1);
+    }
+
+    /// Runs the `render` systems.
+    pub fn render(&mut self) {
+        self.context().run_render();
+    }
+
+    /// How far time has gone into the next tick, from 0 to 1.
+    pub fn alpha(&self) -> f32 {
+        self.state.alpha
+    }
+
+    /// The number of the last tick: 0 after start-up.
+    pub fn tick(&self) -> i32 {
+        self.state.tick
+    }
+
+    /// The ticks in a second, from the program's `settings`.
+    pub fn tick_rate(&self) -> u32 {
+        self.state.settings.tick_rate
+    }
+
+    /// Sets the most ticks that one [`advance`](Self::advance) runs; time beyond them is dropped.
+    /// At first it is an eighth of a second's worth.
+    pub fn set_catch_up_limit(&mut self, ticks: u32) {
+        self.clock.catch_up_limit = Some(ticks.max(1));
+    }
+
+    /// Does nothing: every write is visible to bevy's `Changed<T>`.
+    #[doc(hidden)]
+    pub fn track_changes(&mut self) {}
+
+    /// Where the host reports keys, buttons, sticks and text, and changes the bindings.
+    pub fn controls(&mut self) -> &mut Controls {
+        &mut self.state.controls
+    }
+
+    /// The events delivered up to the end of the last [`advance`](Self::advance) or
+    /// [`step`](Self::step), and since the one before it, in order.
+    pub fn events(&self) -> &[Raised<P::Event>] {
+        &self.events
+    }
+
+    /// Raises an event to all, at the start of the next tick.
+    pub fn raise(&mut self, event: impl Into<P::Event>) {
+        self.post(event.into(), None);
+    }
+
+    /// Raises an event to one entity, at the start of the next tick.
+    pub fn raise_to(&mut self, event: impl Into<P::Event>, target: EntityId) {
+        self.post(event.into(), Some(target));
+    }
+
+    /// Spawns an archetype now, and starts its machines.
+    ///
+    /// # Errors
+    ///
+    /// Gives the fault if one of the archetype's values has one.
+    pub fn spawn(&mut self, archetype: impl Archetype<P>) -> Result<EntityId, Fault> {
+        self.admit_host();
+        let unit = self.state.host_unit;
+        let (backend, mut game) = self.parts();
+        let spawned = game.outside_turn(unit, |game| backend.spawn(game, archetype));
+        backend.publish(&mut game);
+        spawned
+    }
+
+    /// Despawns an entity now, as the `despawn` statement does.
+    pub fn despawn(&mut self, entity: EntityId) {
+        self.admit_host();
+        self.change(|game| {
+            game.despawn(entity);
+            game.settle();
+        });
+    }
+
+    /// Whether the entity is still there.
+    pub fn is_alive(&self, entity: EntityId) -> bool {
+        self.entity(entity).is_some()
+    }
+
+    /// One of the program's components, if the entity is there and has it.
+    pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
+        self.state.assert_own(&self.world);
+        P::Backend::find(&self.state, &self.world, entity)
+    }
+
+    /// The same, to change.
+    pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
+        self.state.assert_own(&self.world);
+        self.admit_host();
+        self.end_look();
+        P::Backend::find_mut(&mut self.state, &mut self.world, entity)
+    }
+
+    /// The value that a component had at the start of the last tick.
+    pub fn previous<T: KeepsPrevious<P>>(&self, entity: EntityId) -> Option<&T> {
+        self.get::<Previous<T, P>>(entity)
+            .map(|previous| &previous.0)
+    }
+
+    /// A resource or a game-wide machine.
+    ///
+    /// # Panics
+    ///
+    /// If it is not in the world: the host has removed it or never put it there, or a machine
+    /// faulted in its first fields.
+    #[track_caller]
+    pub fn resource<R: Global<P>>(&self) -> &R {
+        match self.world.get_resource() {
+            Some(resource) => resource,
+            None => missing::<R>(),
+        }
+    }
+
+    /// A resource or a game-wide machine, to change.
+    ///
+    /// # Panics
+    ///
+    /// As [`resource`](Self::resource) does.
+    #[track_caller]
+    pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
+        self.admit_host();
+        self.end_look();
+        self.state.host_had_world |= P::Backend::IS_LIVE;
+        match self.world.get_resource_mut::<R>() {
+            Some(resource) => resource.into_inner(),
+            None => missing::<R>(),
+        }
+    }
+
+    /// Prepares a bevy query, to run over [`world`](Self::world) in each frame.
+    pub fn query<D: QueryData>(&mut self) -> QueryState<D> {
+        self.query_filtered()
+    }
+
+    /// Prepares a bevy query with a filter.
+    pub fn query_filtered<D: QueryData, F: QueryFilter>(&mut self) -> QueryState<D, F> {
+        let known = self.world.components().len();
+        let mut query = self.world.query_filtered();
+        // It may ask for a component that is not in bevy's tables yet.
+        if P::Backend::IS_LIVE || self.state.has_packed() {
+            self.state.host_had_world |= self.world.components().len() > known;
+            self.context();
+            query.update_archetypes(&self.world);
+        }
+        query
+    }
+
+    /// The world, to read and to run queries over.
+    ///
+    /// `Changed` and `Added` find what has happened since the host's last look before the latest
+    /// [`advance`](Self::advance) or [`step`](Self::step).
+    pub fn world(&self) -> &World {
+        self.tracking.note_look();
+        &self.world
+    }
+
+    /// The world, to do anything with. `on cleanup` hears of an entity that the host despawns here.
+    ///
+    /// The game then checks what it remembers about the world, which takes a look at each entity.
+    ///
+    /// # Panics
+    ///
+    /// The game panics later if the world was replaced by another.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.admit_host();
+        self.tracking.note_look();
+        self.end_look();
+        self.state.host_had_world = true;
+        &mut self.world
+    }
+
+    /// The handle of one of the game's entities, from bevy's id.
+    pub fn handle(&self, entity: Entity) -> Option<EntityId> {
+        self.state.assert_own(&self.world);
+        self.state.registry.handle(&self.world, entity)
+    }
+
+    /// Bevy's id of an entity, unless it is gone.
+    pub fn entity(&self, handle: EntityId) -> Option<Entity> {
+        self.state.assert_own(&self.world);
+        self.state.registry.entity(&self.world, handle)
+    }
+
+    /// The first fault at each place, with its count.
+    pub fn faults(&self) -> &[Fault] {
+        &self.state.faults.list
+    }
+
+    /// The number of faults so far, repeats included.
+    pub fn fault_count(&self) -> u64 {
+        self.state.faults.total()
+    }
+
+    fn run(&mut self, ticks: u32) {
+        self.begin_frame();
+        if ticks > 0 {
+            self.release_stale_input();
+        }
+        self.run_ticks(ticks);
+    }
+
+    /// Takes any edit, and forgets the events that the host has had its chance to see.
+    pub(crate) fn begin_frame(&mut self) {
+        self.forget_seen_changes();
+        self.take_edit();
+        if !self.state.is_embedded {
+            self.events.clear();
+        }
+    }
+
+    /// Adds their events to those of the frame. No edit comes between them.
+    pub(crate) fn run_ticks(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            if self.state.recorder.is_some() {
+                self.run_recorded_tick();
+            } else {
+                self.context().run_tick();
+            }
+            let is_due = self.state.tick % TICKS_BETWEEN_UPKEEP == 0
+                || self.state.registry.released >= DEATHS_BETWEEN_UPKEEP;
+            if is_due && !self.state.is_embedded {
+                self.context().keep_world_up();
+            }
+        }
+        match ticks {
+            0 => self.watch_deliveries(),
+            _ => self.watch = None,
+        }
+        (self.backend).events_out(&mut self.state.delivered, &mut self.events);
+        if P::Backend::IS_LIVE && ticks > 0 {
+            self.change(|_| ());
+        }
+    }
+
+    pub(crate) fn post(&mut self, event: P::Event, target: Option<EntityId>) {
+        let (backend, mut game) = self.parts();
+        let event = backend.event_in(&mut game, event);
+        self.state.inbox.extend(event.map(|event| (event, target)));
+    }
+
+    /// For work that changes no entity and no resource, or that [`Self::change`] follows.
+    #[doc(hidden)]
+    #[inline]
+    pub fn context(&mut self) -> Context<'_, Engine<P>> {
+        self.parts().1
+    }
+
+    /// Does work whose results the host must then find in the world.
+    #[inline]
+    pub(crate) fn change<T>(&mut self, work: impl FnOnce(&mut Context<'_, Engine<P>>) -> T) -> T {
+        let (backend, mut game) = self.parts();
+        let result = work(&mut game);
+        backend.publish(&mut game);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn parts(&mut self) -> (&mut P::Backend, Context<'_, Engine<P>>) {
+        self.end_look();
+        if self.state.host_had_world {
+            self.catch_up();
+        }
+        let game = Context::new(&mut self.world, &mut self.state);
+        (&mut self.backend, game)
+    }
+
+    /// In live mode, showing the host what `on cleanup` did can set its observers off again.
+    #[cold]
+    fn catch_up(&mut self) {
+        for _ in 0..MOST_ROUNDS {
+            let mut game = Context::new(&mut self.world, &mut self.state);
+            self.backend.collect(&mut game);
+            if game.clean_up_despawned() {
+                self.backend.publish(&mut game);
+            }
+            if !self.state.host_had_world {
+                break;
+            }
+        }
+    }
+}
+
+impl<P: Program> fmt::Debug for Game<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Game")
+            .field("seed", &self.seed())
+            .field("tick", &self.tick())
+            .field("fault_count", &self.fault_count())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Bevy's own message names the type only with its `debug` feature.
+#[cold]
+#[track_caller]
+fn missing<R>() -> ! {
+    let name = std::any::type_name::<R>();
+    panic!("the resource `{name}` is not in the game's world")
+}

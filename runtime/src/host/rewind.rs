@@ -1,0 +1,204 @@
+//! Playing the last few seconds over and over, to see what an edit does to them.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::data::Change;
+use crate::history::{Losses, Watch};
+use crate::input::TickInput;
+use crate::saving::Outline;
+use crate::tick::Backend;
+use crate::{Game, Program, Raised, Snapshot};
+
+/// How many snapshots a second it keeps. The loop may be longer than asked for by one such stretch.
+const STRETCHES_A_SECOND: u32 = 4;
+
+/// Remembers a game's last few seconds, and can loop them with the same input, and the same events
+/// and changes from the host.
+///
+/// Call its [`advance`](Self::advance) in place of the game's. In live mode each edit starts the
+/// loop again, from the same state and under the new code.
+pub struct Rewind<P: Program> {
+    length: Duration,
+    /// The oldest is first.
+    stretches: VecDeque<Stretch<P>>,
+    /// The game's tick after the last one that is remembered.
+    end: i32,
+    playing: Option<Position>,
+}
+
+struct Stretch<P: Program> {
+    start: Snapshot<P>,
+    ticks: Vec<Told<P>>,
+}
+
+/// What the host told the game before one tick.
+struct Told<P: Program> {
+    input: TickInput,
+    events: Vec<Raised<P::Event>>,
+    changes: Vec<Change>,
+    /// The version of the program that the changes are for.
+    outline: Arc<Outline>,
+}
+
+struct Position {
+    stretch: usize,
+    tick: usize,
+    /// The version of the program that this round began under.
+    outline: Arc<Outline>,
+    /// It is the first round under that version, so a trace has not told of it yet.
+    is_new: bool,
+}
+
+impl<P: Program> Rewind<P> {
+    /// `length` is how much of the game's time it remembers.
+    pub fn new(length: Duration) -> Self {
+        Self {
+            length,
+            stretches: VecDeque::new(),
+            end: 0,
+            playing: None,
+        }
+    }
+
+    /// Does what [`Game::advance`] does. While it loops, the host's input and events are dropped,
+    /// and each tick undoes its changes.
+    pub fn advance(&mut self, game: &mut Game<P>, elapsed: Duration) -> u32 {
+        let ticks = game.clock.advance(elapsed);
+        game.state.alpha = game.clock.alpha();
+        self.run(game, ticks);
+        ticks
+    }
+
+    /// Does what [`Game::step`] does.
+    pub fn step(&mut self, game: &mut Game<P>) {
+        self.run(game, 1);
+    }
+
+    /// Goes back to the start of what it remembers, and loops from there. It does nothing before
+    /// the first tick.
+    pub fn start_loop(&mut self, game: &mut Game<P>) {
+        if let Some(first) = self.stretches.front() {
+            game.restore_exactly(&first.start);
+            game.watch = Some(Watch::default());
+            self.playing = Some(Position {
+                stretch: 0,
+                tick: 0,
+                outline: game.state.outline.clone(),
+                is_new: false,
+            });
+        }
+    }
+
+    /// Hands the game back to the player, as it is at this point of the loop.
+    pub fn stop_loop(&mut self, game: &mut Game<P>) {
+        if self.playing.take().is_some() {
+            self.stretches.clear();
+            game.is_input_stale = true;
+        }
+    }
+
+    /// Whether it is between [`start_loop`](Self::start_loop) and [`stop_loop`](Self::stop_loop).
+    pub fn is_looping(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    fn run(&mut self, game: &mut Game<P>, ticks: u32) {
+        game.begin_frame();
+        for _ in 0..ticks {
+            if self.is_looping() {
+                self.feed(game);
+            } else {
+                self.remember(game);
+            }
+            game.step_again_if(self.playing.as_ref().is_some_and(|at| !at.is_new));
+            game.watch = Some(Watch::default());
+            self.end = game.tick();
+        }
+    }
+
+    fn remember(&mut self, game: &mut Game<P>) {
+        game.release_stale_input();
+        let changes = (game.watch.take()).map(|watch| watch.end(game, false));
+        // The host has loaded or restored another state, which the input so far does not lead to.
+        if game.tick() != self.end {
+            self.stretches.clear();
+        }
+        let length = game.tick_rate().div_ceil(STRETCHES_A_SECOND) as usize;
+        if (self.stretches.back()).is_none_or(|last| last.ticks.len() >= length) {
+            let whole = self.length.as_secs_f64() * f64::from(game.tick_rate()) / length as f64;
+            while self.stretches.len() > whole.ceil() as usize {
+                self.stretches.pop_front();
+            }
+            self.stretches.push_back(Stretch {
+                start: game.snapshot(),
+                ticks: Vec::new(),
+            });
+        }
+        let tick = game.tick();
+        let inbox = game.state.inbox.iter().cloned();
+        let mut raised = Vec::from_iter(inbox.map(|(event, target)| Raised {
+            event,
+            target,
+            tick,
+            is_from_host: true,
+        }));
+        let mut told = Told {
+            input: game.controls().pending_mut().clone(),
+            events: Vec::new(),
+            changes: changes.unwrap_or_default(),
+            outline: game.state.outline.clone(),
+        };
+        game.backend.events_out(&mut raised, &mut told.events);
+        if let Some(last) = self.stretches.back_mut() {
+            last.ticks.push(told);
+        }
+    }
+
+    fn feed(&mut self, game: &mut Game<P>) {
+        let is_edited = |at: &Position| !Arc::ptr_eq(&at.outline, &game.state.outline);
+        let is_edited = self.playing.as_ref().is_some_and(is_edited);
+        if is_edited || (self.playing.as_ref()).is_some_and(|at| at.stretch == self.stretches.len())
+        {
+            self.start_loop(game);
+        }
+        let Some(at) = &mut self.playing else {
+            return;
+        };
+        at.is_new |= is_edited;
+        let ticks = &self.stretches[at.stretch].ticks;
+        let told = &ticks[at.tick];
+        // The loop's first snapshot has the changes before its tick already.
+        let changes = if (at.stretch, at.tick) == (0, 0) {
+            &[][..]
+        } else {
+            &told.changes
+        };
+        if Arc::ptr_eq(&told.outline, &game.state.outline) {
+            game.redo(changes);
+        } else {
+            let adopted = (game.context()).adopt_changes(&told.outline, &[changes], Losses::Accept);
+            game.redo(&adopted.unwrap_or_default().concat());
+        }
+        *game.controls().pending_mut() = told.input.clone();
+        game.state.inbox.clear();
+        for raised in &told.events {
+            game.post(raised.event.clone(), raised.target);
+        }
+        at.tick += 1;
+        if at.tick == ticks.len() {
+            (at.stretch, at.tick) = (at.stretch + 1, 0);
+        }
+    }
+}
+
+impl<P: Program> fmt::Debug for Rewind<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Rewind")
+            .field("length", &self.length)
+            .field("is_looping", &self.is_looping())
+            .finish_non_exhaustive()
+    }
+}

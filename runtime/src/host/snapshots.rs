@@ -1,0 +1,133 @@
+//! The host's side of snapshots.
+
+use std::any::TypeId;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::history::{Capture, Restored};
+use crate::{Game, Global, Program, Stored, output};
+
+/// All that decides a game's future, as it was between two ticks.
+///
+/// Lists, maps and strings are shared with the game until it changes them, so a snapshot costs
+/// about one copy of the components themselves.
+pub struct Snapshot<P: Program> {
+    pub(crate) capture: Capture,
+    program: PhantomData<fn() -> P>,
+}
+
+impl<P: Program> Snapshot<P> {
+    /// The number of the last tick before it.
+    pub fn tick(&self) -> i32 {
+        self.capture.tick
+    }
+
+    /// A hash of the state, which is the same on every platform and in every build of the program.
+    /// It leaves out previous values, and the extern values that have no bytes.
+    pub fn checksum(&self) -> u64 {
+        self.capture.checksum()
+    }
+
+    fn new(capture: Capture) -> Self {
+        let program = PhantomData;
+        Self { capture, program }
+    }
+}
+
+impl<P: Program> Clone for Snapshot<P> {
+    fn clone(&self) -> Self {
+        Self::new(self.capture.clone())
+    }
+}
+
+impl<P: Program> fmt::Debug for Snapshot<P> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Snapshot")
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<P: Program> Game<P> {
+    /// The seed of the game's random numbers.
+    pub fn seed(&self) -> u64 {
+        self.state.seed
+    }
+
+    /// Copies all that decides the game's future. It is quick enough to do after every tick.
+    pub fn snapshot(&mut self) -> Snapshot<P> {
+        Snapshot::new(self.context().snapshot())
+    }
+
+    /// The same, using the memory of a snapshot that is no longer needed.
+    pub fn snapshot_into(&mut self, snapshot: &mut Snapshot<P>) {
+        self.context().snapshot_into(&mut snapshot.capture);
+    }
+
+    /// Puts the game back as it was. An entity that was there then and is there now keeps its bevy
+    /// id and the host's own components, provided that the snapshot is of this `Game`.
+    ///
+    /// Input that no tick has seen yet, the bindings, the faults and the clock stay as they are. The
+    /// next tick releases the keys that were down then, and that nobody holds now.
+    /// In live mode, a snapshot from before an edit is carried over as the game itself was.
+    pub fn restore(&mut self, snapshot: &Snapshot<P>) -> Restored {
+        let restored = self.roll_back(snapshot);
+        self.is_input_stale = true;
+        restored
+    }
+
+    /// The same, but the keys that were down stay down, for a host that gives the same input again.
+    pub fn roll_back(&mut self, snapshot: &Snapshot<P>) -> Restored {
+        self.is_input_stale = false;
+        let mut restored = self.go_to(&snapshot.capture);
+        let unfit = self.context().present_unfit_externs(false);
+        if !unfit.is_empty() && !std::mem::replace(&mut self.has_told_of_left_out, true) {
+            for unfit in &unfit {
+                let message = format_args!("the game went back without {}", unfit.advice);
+                output::log(log::Level::Error, message);
+            }
+        }
+        restored.left_out = unfit.into_iter().map(|it| it.name).collect();
+        restored
+    }
+
+    pub(crate) fn go_to(&mut self, capture: &Capture) -> Restored {
+        self.watch = None;
+        self.change(|game| game.restore_any_version(capture))
+    }
+
+    /// After a load or a restore, lets go of the keys of that moment. It waits for the next tick,
+    /// so that a host which reports its keys in each frame presses none of them anew.
+    #[inline]
+    pub(crate) fn release_stale_input(&mut self) {
+        if std::mem::take(&mut self.is_input_stale) {
+            self.state.controls.resync();
+        }
+    }
+
+    /// The [checksum](Snapshot::checksum) of the game as it is now.
+    pub fn checksum(&mut self) -> u64 {
+        self.snapshot().checksum()
+    }
+
+    /// Counts an extern type or enum in the checksums of version 1 recordings, whose game made this
+    /// call. Saves and all other checksums hold its values either way.
+    pub fn keep_type<T: Serialize + DeserializeOwned + Send + Sync + 'static>(&mut self) {
+        Arc::make_mut(&mut self.state.codecs).choose_type(TypeId::of::<T>());
+    }
+
+    /// Makes an extern component part of snapshots, save files and checksums, even if no tick uses
+    /// it or it is `@transient`.
+    pub fn keep_component<T: Stored<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
+        self.state.keep_component::<T>();
+    }
+
+    /// The same for an extern resource.
+    pub fn keep_resource<R: Global<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
+        self.state.keep_resource::<R>();
+    }
+}

@@ -1,0 +1,373 @@
+//! The column plan: turns that cannot see each other run over table slices, in storage order.
+//!
+//! A turn gets references into the columns while it reads the rest of the world, which bevy's safe
+//! queries cannot express. In the benchmark `integrate` it beats the iterators that mark each change,
+//! and is level with bevy's slices when those mark none.
+
+#![expect(
+    unsafe_code,
+    reason = "references into table columns beside a shared world"
+)]
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use bevy_ecs::storage::Table;
+use bevy_ecs::world::World;
+
+use super::batch::Work;
+use super::grouping::{BLOCK, arrange};
+use super::rows::{Loans, Row};
+use crate::EntityId;
+use crate::tick::context::Context;
+use crate::tick::description::{Filter, Unit};
+use crate::tick::fault::Outcome;
+use crate::tick::previous::{KeepsPrevious, Previous};
+use crate::tick::program::{Program, Stored};
+use crate::tick::state::{Meter, Outbox, State};
+use crate::tick::turns::Turn;
+use crate::world::{Loan, Use};
+
+/// With fewer rows, the processor learns their states by heart.
+const FEWEST_GROUPED: usize = 2 * BLOCK;
+
+/// Rows of one table, for which a frozen pass takes its turns.
+pub(crate) struct Slice<'a, P: Program> {
+    pub(crate) world: &'a World,
+    pub(crate) state: &'a State<P>,
+    pub(crate) run: &'a Turn,
+    pub(crate) table: &'a Table,
+    pub(crate) rows: Range<usize>,
+    /// There for a turn that is taken again, in spawn order.
+    pub(crate) budget: Option<&'a Cell<Meter>>,
+}
+
+/// Takes the turns again that the outbox has as undone. The pass's loans must still hold.
+#[cold]
+pub(crate) fn retake_undone<P: Program>(
+    (world, state, run): (&World, &State<P>, &Turn),
+    outbox: &mut Outbox<P>,
+    work: &dyn Fn(Slice<'_, P>, &mut Outbox<P>),
+) {
+    let (mut undone, budget) = (std::mem::take(&mut outbox.undone), Cell::new(run.meter));
+    undone.sort_by_key(|(entity, ..)| *entity);
+    for (_, table, row) in undone {
+        let slice = Slice {
+            world,
+            state,
+            run,
+            table: &world.storages().tables[table],
+            rows: row..row + 1,
+            budget: Some(&budget),
+        };
+        work(slice, outbox);
+    }
+}
+
+impl<P: Program> Context<'_, P> {
+    /// Runs a unit that draws no random numbers, and whose turns need only what they borrow.
+    #[inline(always)]
+    pub fn plain_columns<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        loans: Loans<R>,
+        turn: impl Fn(R::Item<'_>) + Send + Sync + 'static,
+    ) {
+        if !self.state().is_timed {
+            return self.visit_all::<R>(filter, turn);
+        }
+        std::hint::cold_path();
+        self.columns(unit, filter, loans, move |row, _, _| {
+            turn(row);
+            Ok(())
+        });
+    }
+
+    /// Runs a unit whose turns cannot tell in which order they run.
+    #[inline]
+    pub fn columns<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        _: Loans<R>,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        // SAFETY: `run_columns` takes the loans, and hands out each row once.
+        self.run_columns::<R>(unit, filter, move |slice, outbox| unsafe {
+            slice.take_turns::<R>(slice.rows.clone(), outbox, &turn);
+        });
+    }
+
+    /// The same for the step of a machine `M`, whose state `group` tells.
+    #[inline]
+    pub fn grouped_columns<R: Row<P>, M: Stored<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        _: Loans<R>,
+        group: impl Fn(&M) -> u8 + Send + Sync + 'static,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        self.run_columns::<R>(unit, filter, move |slice, outbox| {
+            let mut order = None;
+            for first in slice.rows.clone().step_by(BLOCK) {
+                let rows = first..slice.rows.end.min(first + BLOCK);
+                let order =
+                    if slice.rows.len() >= FEWEST_GROUPED || slice.state.thread_policy.is_forced {
+                        let order = order.get_or_insert([0; 2 * BLOCK]);
+                        slice.arrange::<R, M>(rows.clone(), &group, order);
+                        &order[..rows.len()]
+                    } else {
+                        &IN_TURN[..rows.len()]
+                    };
+                let rows = order.iter().map(|it| first + usize::from(*it));
+                // SAFETY: As in `columns`, and either order has each of the block's rows once.
+                unsafe { slice.take_turns::<R>(rows, outbox, &turn) };
+            }
+        });
+    }
+
+    /// Runs a unit whose turns each move some `counters` by at most `step`, and could tell their
+    /// order only from an overflow.
+    #[inline]
+    pub fn counting<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        loans: Loans<R>,
+        counters: &[i32],
+        step: u32,
+        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        let most = self.state().registry.population as i64 * i64::from(step);
+        let may_overflow = |value: &i32| i64::from(*value).abs() + most > i64::from(i32::MAX);
+        if counters.iter().any(may_overflow) || self.state().wants_in_batch(unit) {
+            return self.each_with(unit, filter, loans, turn);
+        }
+        assert_apart::<P, R>(Use::Write);
+        self.mark_pass::<R>(filter);
+        self.begin_run(unit);
+        self.run_here::<R>(filter, |slice, outbox| {
+            // SAFETY: `run_here` takes the loans, and hands out the rows one after another.
+            slice.sift(filter, |slice| unsafe {
+                slice.take_turns::<R>(slice.rows.clone(), outbox, &turn);
+            });
+        });
+    }
+
+    pub(crate) fn copy_previous<T: KeepsPrevious<P>>(&mut self, paired: Filter) {
+        self.visit_all::<(&T, &mut Previous<T, P>)>(paired, |(current, previous)| {
+            previous.0.clone_from(current);
+        });
+    }
+
+    /// Takes the loans of `R`, and has `work` done for each row of the filter: now, or in a batch.
+    #[inline(always)]
+    fn run_columns<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        work: impl Fn(Slice<'_, P>, &mut Outbox<P>) + Send + Sync + 'static,
+    ) {
+        assert_apart::<P, R>(Use::Read);
+        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| {
+            slice.sift(filter, |slice| work(slice, outbox));
+        };
+        self.mark_pass::<R>(filter);
+        self.begin_run(unit);
+        if self.state().wants_in_batch(unit) {
+            return self.join_batch::<R>(Work::Columns(filter, Box::new(work)));
+        }
+        self.run_here::<R>(filter, work);
+    }
+
+    /// The rest of a run that stays on this thread.
+    #[inline(always)]
+    fn run_here<R: Row<P>>(&mut self, filter: Filter, work: impl Fn(Slice<'_, P>, &mut Outbox<P>)) {
+        let (world, state) = self.parts_mut();
+        let mut outbox = state.spare_outbox.take().unwrap_or_default();
+        R::loans(&mut |loan| state.lend(world, loan));
+        for slice in self.slices(filter) {
+            work(slice, &mut outbox);
+        }
+        if R::IS_METERED && !outbox.undone.is_empty() {
+            let (world, state) = self.parts();
+            retake_undone((world, state, &self.turn), &mut outbox, &work);
+        }
+        let state = self.state_mut();
+        R::loans(&mut |loan| state.take_back(loan, None));
+        if !outbox.is_empty() {
+            self.empty_outbox(&mut outbox);
+        }
+        self.state_mut().spare_outbox = Some(outbox);
+    }
+
+    /// Nothing can get at the game meanwhile, so this needs no loans.
+    #[inline(always)]
+    fn visit_all<R: Row<P>>(&mut self, filter: Filter, visit: impl Fn(R::Item<'_>)) {
+        assert_apart::<P, R>(Use::Read);
+        // A context that has lent anything is not whole.
+        self.parts_mut();
+        self.mark_pass::<R>(filter);
+        let keys = R::keys(self.state());
+        for slice in self.slices(filter) {
+            let Some(start) = R::start(keys, slice.table, slice.world, slice.state) else {
+                continue;
+            };
+            slice.sift(filter, |slice| {
+                for row in slice.rows {
+                    // SAFETY: The world is ours alone, no column is both written and named twice,
+                    // and each row is visited once.
+                    visit(unsafe { R::item(start, row) });
+                }
+            });
+        }
+        let state = self.state_mut();
+        R::loans(&mut |loan| {
+            if let Loan::Column(column, Use::Write) = loan {
+                state.note_write(column, None);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn slices(&self, filter: Filter) -> impl Iterator<Item = Slice<'_, P>> {
+        let (world, state) = self.parts();
+        (state.indexes.get(filter).tables.iter())
+            .map(|table| &world.storages().tables[*table])
+            .filter(|table| !table.is_empty())
+            .map(move |table| Slice {
+                world,
+                state,
+                run: &self.turn,
+                table,
+                rows: 0..table.entities().len(),
+                budget: None,
+            })
+    }
+}
+
+/// The order of a block that is not grouped.
+const IN_TURN: [u8; BLOCK] = {
+    let (mut order, mut row) = ([0; BLOCK], 0);
+    while row < BLOCK {
+        order[row] = row as u8;
+        row += 1;
+    }
+    order
+};
+
+/// Checks that no turn can reach what another writes. It compiles to nothing.
+#[inline(always)]
+fn assert_apart<P: Program, R: Row<P>>(resources: Use) {
+    R::loans(&mut |loan| match loan {
+        Loan::Resource(_, usage) => assert!(
+            usage == Use::Read || usage == resources,
+            "threads write no resource"
+        ),
+        Loan::Column(column, usage) => {
+            let mut mentions = 0;
+            R::loans(&mut |it| {
+                mentions += u32::from(matches!(it, Loan::Column(it, _) if it == column))
+            });
+            assert!(
+                usage == Use::Read || mentions == 1,
+                "a written column is named once"
+            );
+        }
+    });
+}
+
+impl<P: Program> Slice<'_, P> {
+    /// Leaves out the rows whose packs do not pass the filter.
+    #[inline(always)]
+    fn sift(self, filter: Filter, mut visit: impl FnMut(Self)) {
+        if P::PACKED.is_empty() {
+            return visit(self);
+        }
+        for rows in (self.state.indexes).runs(filter, self.table, self.rows.clone()) {
+            visit(Self { rows, ..self });
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `R`'s loans must have been taken. `rows` must be some of the slice's, none twice, and
+    /// nothing else may be using those under the loans.
+    #[inline(always)]
+    unsafe fn take_turns<R: Row<P>>(
+        &self,
+        rows: impl Iterator<Item = usize>,
+        outbox: &mut Outbox<P>,
+        turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        let (world, state, run, table) = (self.world, self.state, *self.run, self.table);
+        let Some(start) = R::start(R::keys(state), table, world, state) else {
+            return;
+        };
+        let (fuel, marks) = (state.settings.fuel, state.registry.marks(table));
+        assert!(
+            self.rows.end <= marks.len(),
+            "a filter passes only the game's tables"
+        );
+        let budget = self.budget.filter(|_| R::IS_METERED);
+        for row in rows {
+            // SAFETY: The rows are the table's.
+            let (stored, mark) = unsafe {
+                (
+                    *table.entities().get_unchecked(row),
+                    marks.get_unchecked(row),
+                )
+            };
+            let (entity, posted) = (mark.handle(stored), outbox.len());
+            let turn = |item: R::Item<'_>| {
+                // A context of its own, which stays in registers where the turn is inlined.
+                let mut game = Context::frozen(world, state, outbox, run);
+                game.turn.begin(entity, fuel);
+                game.turn.meter = budget.map_or(run.meter.without_reserve(), Cell::get);
+                let (outcome, mut meter) = (turn(item, entity, &mut game), game.turn.meter);
+                if let Some(budget) = budget {
+                    meter.end_turn();
+                    budget.set(meter);
+                } else if R::IS_METERED && meter.was_refused {
+                    let at = world.entities().get_spawned(stored);
+                    outbox.undo(posted, (entity, at.expect("it has a row").table_id, row));
+                    return false;
+                }
+                if let Err(stop) = outcome {
+                    let mut game = Context::frozen(world, state, outbox, run);
+                    game.turn.entity = entity;
+                    game.report(stop);
+                }
+                true
+            };
+            // SAFETY: The caller's promise. The frozen context writes nothing in the world, and
+            // refuses to read a column that is lent to be written.
+            unsafe { R::attempt(start, row, turn) };
+        }
+    }
+
+    /// Groups a block's rows by their `M`, which `R` borrows.
+    #[inline(never)]
+    fn arrange<R: Row<P>, M: Stored<P>>(
+        &self,
+        rows: Range<usize>,
+        group: &impl Fn(&M) -> u8,
+        order: &mut [u8; 2 * BLOCK],
+    ) {
+        let mut is_borrowed = false;
+        R::loans(&mut |it| is_borrowed |= matches!(it, Loan::Column(it, _) if it == M::COLUMN));
+        assert!(is_borrowed, "a step borrows its machine");
+        let mut groups = [0; BLOCK];
+        let keys = <&M>::keys(self.state);
+        if let Some(start) = <&M>::start(keys, self.table, self.world, self.state) {
+            for (place, row) in groups.iter_mut().zip(rows.clone()) {
+                // SAFETY: The column is lent to this pass, the rows to this slice, and no turn is
+                // under way.
+                *place = group(unsafe { <&M as Row<P>>::item(start, row) });
+            }
+        }
+        arrange(&groups, rows.len(), order);
+    }
+}

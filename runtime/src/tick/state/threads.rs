@@ -1,0 +1,54 @@
+//! Sharing tasks among the threads of bevy's compute pool.
+
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::available_parallelism;
+
+use bevy_tasks::{ComputeTaskPool, TaskPool, TaskPoolBuilder};
+
+/// Without them a game never looks at the clock, which a browser does not have.
+pub(crate) const ARE_THERE: bool = cfg!(all(feature = "threads", not(target_family = "wasm")));
+
+/// How many threads can run at once, with the caller's. It starts none.
+pub(crate) fn available() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| available_parallelism().map_or(1, usize::from));
+    match ComputeTaskPool::try_get() {
+        _ if !ARE_THERE => 1,
+        Some(pool) => CORES.min(pool.thread_num() + 1),
+        None => *CORES,
+    }
+}
+
+/// Gives `work` of each task, in no order. The caller's thread is one of the `threads`, and each
+/// takes the next task when it is free.
+pub(crate) fn share<T: Sync, R: Send + 'static>(
+    (threads, is_forced): (usize, bool),
+    tasks: &[T],
+    work: &(dyn Fn(&T) -> R + Sync),
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take = || tasks.get(next.fetch_add(1, Ordering::Relaxed));
+    let work_off = || Vec::from_iter(std::iter::from_fn(take).map(work));
+    let helpers = threads.min(tasks.len()).saturating_sub(1);
+    if helpers == 0 {
+        return work_off();
+    }
+    let mut results = Vec::new();
+    // A test gets as many threads as it asks for, whatever the cores.
+    static CROWD: LazyLock<TaskPool> =
+        LazyLock::new(|| TaskPoolBuilder::new().num_threads(7).build());
+    let pool = if is_forced {
+        &*CROWD
+    } else {
+        ComputeTaskPool::get_or_init(TaskPool::new)
+    };
+    let others = pool.scope(|scope| {
+        for _ in 0..helpers {
+            scope.spawn(async { work_off() });
+        }
+        results = work_off();
+    });
+    results.extend(others.into_iter().flatten());
+    results
+}

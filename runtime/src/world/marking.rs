@@ -1,0 +1,91 @@
+//! Marking what passes write, for bevy's change detection.
+//!
+//! A mark is the world's change tick, which moves on when the host has had a look. Until then a
+//! row that is marked stays so, and later passes skip the work. A column is marked in one sweep,
+//! where the peer `for_each` of the benchmark `integrate` marks row by row.
+
+#![expect(unsafe_code, reason = "a column's change ticks as a slice")]
+
+use std::ops::Range;
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity::EntityLocation;
+use bevy_ecs::storage::Table;
+use bevy_ecs::world::World;
+
+use super::loans::{Loan, Use};
+use crate::tick::{Context, Filter, Program, Row, State};
+
+impl<P: Program> Context<'_, P> {
+    /// Marks what `R` writes, for all of the filter's entities.
+    #[inline(always)]
+    pub(crate) fn mark_pass<R: Row<P>>(&mut self, filter: Filter) {
+        if self.state().is_watched {
+            let (world, state) = self.parts_mut();
+            written::<P, R>(|column| state.mark_column(world, column, filter));
+        }
+    }
+
+    /// The same for one entity.
+    #[inline(always)]
+    pub(crate) fn mark_row<R: Row<P>>(&mut self, at: EntityLocation) {
+        if self.state().is_watched {
+            let (world, state) = self.parts_mut();
+            let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
+            // SAFETY: The world is ours alone.
+            written::<P, R>(|it| unsafe { mark(world, table, state.columns[it].id, row..row + 1) });
+        }
+    }
+}
+
+impl<P: Program> State<P> {
+    #[inline]
+    pub(crate) fn mark_column(&mut self, world: &mut World, column: usize, filter: Filter) {
+        if self.is_watched && !self.indexes.get(filter).marked.contains(&column) {
+            self.mark_anew(world, column, filter);
+        }
+    }
+
+    /// The host has seen the changes so far, and the change tick has moved on.
+    pub(crate) fn forget_marks(&mut self) {
+        self.is_watched = true;
+        self.indexes.forget_marks();
+        // A resource is marked when it is looked up.
+        self.forget_globals();
+    }
+
+    #[inline(never)]
+    fn mark_anew(&mut self, world: &mut World, column: usize, filter: Filter) {
+        self.indexes.get_mut(filter).marked.push(column);
+        for &table in &self.indexes.get(filter).tables {
+            let table = &world.storages().tables[table];
+            for rows in self.indexes.runs(filter, table, 0..table.entities().len()) {
+                // SAFETY: The world is ours alone.
+                unsafe { mark(world, table, self.columns[column].id, rows) };
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn written<P: Program, R: Row<P>>(mut visit: impl FnMut(usize)) {
+    R::loans(&mut |loan| {
+        if let Loan::Column(column, Use::Write) = loan {
+            visit(column);
+        }
+    });
+}
+
+/// # Safety
+///
+/// Nothing else may be using the column's change ticks.
+#[inline]
+unsafe fn mark(world: &World, table: &Table, id: ComponentId, rows: Range<usize>) {
+    if let Some(ticks) = table.get_changed_ticks_slice_for(id) {
+        let now = world.read_change_tick();
+        for tick in &ticks[rows] {
+            // SAFETY: The caller's promise.
+            unsafe { *tick.get() = now };
+        }
+    }
+}

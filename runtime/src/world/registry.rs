@@ -1,0 +1,324 @@
+//! Entity identity: spawn numbers, the way from a handle to bevy's entity, and who is dead.
+//!
+//! Each entity's number is in its `Spawned`. That column is read directly, since a table beside it
+//! would cost 8 bytes an entity. The benchmarks `handles` and `memory` measure it.
+
+#![expect(unsafe_code, reason = "a table's column as a slice")]
+
+use std::cell::UnsafeCell;
+use std::collections::{BTreeMap, HashMap};
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use bevy_ecs::component::{Component, ComponentId};
+use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
+use bevy_ecs::storage::Table;
+use bevy_ecs::world::World;
+
+use super::erased::Erased;
+use super::notices::hear_despawns;
+use super::parts::Part;
+use crate::values::SpawnedBy;
+use crate::{EntityId, Spawned};
+
+/// Its methods take the world that it was made for.
+pub(crate) struct Registry {
+    /// That of `Spawned`, or of a guest's `SpawnedBy`.
+    pub(crate) column: ComponentId,
+    pub(crate) guest: Option<Guest>,
+    /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
+    /// handles have the wrong hint.
+    moved: HashMap<u64, u32>,
+    /// For each entity that bevy has despawned and whose death is yet to be heard, the entity that
+    /// holds copies of its components.
+    pub(crate) stand_ins: BTreeMap<u64, Entity>,
+    /// The slot of every entity. Only a game that is given a deserialised handle pays for it.
+    directory: OnceLock<HashMap<u64, u32>>,
+    /// The highest spawn number to which there may be a handle. A restore does not take it back.
+    highest: u64,
+    /// The last spawn number given out.
+    pub(crate) spawned: u64,
+    /// The entities that are not yet gone.
+    pub(crate) population: usize,
+    /// How many have gone since the game last did bevy's upkeep.
+    pub(crate) released: usize,
+}
+
+/// How a game marks its entities in a world where `Spawned` is another game's.
+#[derive(Clone, Copy)]
+pub(crate) struct Guest {
+    register: fn(&mut World) -> ComponentId,
+    erase: fn(Spawned) -> Erased,
+    hear_despawns: fn(&mut World),
+}
+
+impl Guest {
+    pub(crate) fn of<P: 'static>() -> Self {
+        Self {
+            register: World::register_component::<SpawnedBy<P>>,
+            erase: |mark| Erased::unique(SpawnedBy::<P>(mark, PhantomData)),
+            hear_despawns: hear_despawns::<SpawnedBy<P>>,
+        }
+    }
+}
+
+/// Set in a `Spawned` from a death until the entity is gone.
+const DEAD: u64 = 1 << 63;
+/// Set when the game itself is about to despawn the entity, and so needs no notice of that.
+const RELEASED: u64 = 1 << 62;
+const NUMBER: u64 = !(DEAD | RELEASED);
+
+impl Registry {
+    pub(crate) fn new(world: &mut World, guest: Option<Guest>, hears_despawns: bool) -> Self {
+        match guest {
+            _ if !hears_despawns => {}
+            Some(guest) => (guest.hear_despawns)(world),
+            None => hear_despawns::<Spawned>(world),
+        }
+        Self {
+            column: match guest {
+                Some(guest) => (guest.register)(world),
+                None => world.register_component::<Spawned>(),
+            },
+            guest,
+            moved: HashMap::new(),
+            stand_ins: BTreeMap::new(),
+            directory: OnceLock::new(),
+            highest: 0,
+            spawned: 0,
+            population: 0,
+            released: 0,
+        }
+    }
+
+    /// Bevy's entity, unless it is gone.
+    #[inline]
+    pub(crate) fn entity(&self, world: &World, id: EntityId) -> Option<Entity> {
+        self.find(world, id).map(|(entity, ..)| entity)
+    }
+
+    /// Where the entity is stored, unless it is gone.
+    #[inline(always)]
+    pub(crate) fn locate(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
+        self.find(world, id).map(|(_, at, _)| at)
+    }
+
+    /// Where the entity is stored, unless it is dead or gone.
+    #[inline(always)]
+    pub(crate) fn locate_living(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
+        let (_, at, number) = self.find(world, id)?;
+        (number == id.number).then_some(at)
+    }
+
+    /// The same for a handle whose hint is known to be right, as those of an index are.
+    #[inline(always)]
+    pub(crate) fn locate_exact(world: &World, id: EntityId) -> Option<EntityLocation> {
+        let entity = (world.entities()).resolve_from_index(EntityIndex::from_raw_u32(id.slot)?);
+        world.entities().get_spawned(entity).ok()
+    }
+
+    /// The handle with the right hint, and the entity's place, unless it is dead or gone.
+    #[inline]
+    pub(crate) fn exact(&self, world: &World, id: EntityId) -> Option<(EntityId, EntityLocation)> {
+        let (entity, at, number) = self.find(world, id)?;
+        (number == id.number).then_some((Spawned(number).handle(entity), at))
+    }
+
+    pub(crate) fn handle(&self, world: &World, entity: Entity) -> Option<EntityId> {
+        let at = world.entities().get_spawned(entity).ok()?;
+        let marks = self.marks(&world.storages().tables[at.table_id]);
+        Some(marks.get(at.table_row.index())?.handle(entity))
+    }
+
+    /// The slots in which the entity may be, unless the handle was deserialised.
+    pub(crate) fn slots(&self, id: EntityId) -> [Option<u32>; 2] {
+        [Some(id.slot), self.moved.get(&id.number).copied()]
+    }
+
+    /// One for each row, if the table is the game's.
+    #[inline(always)]
+    pub(crate) fn marks<'w>(&self, table: &'w Table) -> &'w [Spawned] {
+        let cells = self.cells(table);
+        // SAFETY: `UnsafeCell` is transparent. Only `flag` writes a mark in place, and it has the
+        // world to itself.
+        unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
+    }
+
+    /// The handle of each row's entity, if the table is the game's.
+    pub(crate) fn handles<'w>(&self, table: &'w Table) -> impl Iterator<Item = EntityId> + use<'w> {
+        (self.marks(table).iter().zip(table.entities())).map(|(mark, entity)| mark.handle(*entity))
+    }
+
+    /// The mark as this game's entities bear it.
+    pub(crate) fn marker(&self, mark: Spawned) -> Part {
+        let erase = self
+            .guest
+            .map_or(Erased::unique as fn(_) -> _, |it| it.erase);
+        Part::in_table(self.column, erase(mark))
+    }
+
+    pub(crate) fn take_number(&mut self) -> u64 {
+        self.spawned += 1;
+        self.spawned
+    }
+
+    #[inline]
+    pub(crate) fn admit(&mut self, number: u64, entity: Entity) -> EntityId {
+        let slot = entity.index_u32();
+        if number > self.highest {
+            self.highest = number;
+        } else {
+            self.moved.insert(number, slot);
+        }
+        if let Some(directory) = self.directory.get_mut() {
+            directory.insert(number, slot);
+        }
+        self.population += 1;
+        EntityId { number, slot }
+    }
+
+    /// Marks the entity that is stored there as dead.
+    #[inline]
+    pub(crate) fn kill(&self, world: &mut World, at: EntityLocation) {
+        self.flag(world, at, DEAD);
+    }
+
+    /// Gives bevy's entity for the game to despawn, unless it is gone.
+    #[inline]
+    pub(crate) fn let_go(&self, world: &mut World, id: EntityId) -> Option<Entity> {
+        let (entity, at, _) = self.find(world, id)?;
+        self.flag(world, at, RELEASED);
+        Some(entity)
+    }
+
+    #[inline]
+    fn flag(&self, world: &mut World, at: EntityLocation, flag: u64) {
+        let marks = self.cells(&world.storages().tables[at.table_id]);
+        if let Some(mark) = marks.get(at.table_row.index()) {
+            // SAFETY: The world is ours alone, and no pass borrows this column.
+            unsafe { (*mark.get()).0 |= flag };
+        }
+    }
+
+    /// Stops counting an entity that is about to be despawned, or has been.
+    #[inline]
+    pub(crate) fn release(&mut self, id: EntityId) {
+        if self.stand_ins.is_empty() || self.stand_ins.remove(&id.number).is_none() {
+            self.population = self.population.saturating_sub(1);
+        }
+        self.released = self.released.wrapping_add(1);
+        if !self.moved.is_empty() {
+            self.moved.remove(&id.number);
+        }
+        if let Some(directory) = self.directory.get_mut() {
+            directory.remove(&id.number);
+        }
+    }
+
+    /// Admits an entity to which there may be handles already.
+    pub(crate) fn readmit(&mut self, number: u64, entity: Entity) -> EntityId {
+        self.moved.insert(number, entity.index_u32());
+        self.admit(number, entity)
+    }
+
+    /// From now on finds each new entity by its number alone. A recording's events need that: their
+    /// handles have no hints, and may name entities that are yet to be spawned.
+    pub(crate) fn expect_unplaced_handles(&mut self) {
+        self.highest = u64::MAX;
+    }
+
+    /// Frees the memory for those that the host has despawned.
+    pub(crate) fn forget_despawned(&mut self, world: &World) {
+        let mut moved = std::mem::take(&mut self.moved);
+        moved.retain(|number, slot| self.find_at(world, *slot, *number).is_some());
+        self.moved = moved;
+        self.directory.take();
+    }
+
+    /// The last is the number as it is stored.
+    #[inline(always)]
+    fn find(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
+        match self.find_at(world, id.slot, id.number) {
+            None if !(self.moved.is_empty() && self.stand_ins.is_empty())
+                || id.slot == EntityId::ANYWHERE =>
+            {
+                self.find_elsewhere(world, id)
+            }
+            found => found,
+        }
+    }
+
+    #[inline(always)]
+    fn find_at(
+        &self,
+        world: &World,
+        slot: u32,
+        number: u64,
+    ) -> Option<(Entity, EntityLocation, u64)> {
+        let entity = (world.entities()).resolve_from_index(EntityIndex::from_raw_u32(slot)?);
+        let at = world.entities().get_spawned(entity).ok()?;
+        let mark = self
+            .marks(&world.storages().tables[at.table_id])
+            .get(at.table_row.index())?;
+        (mark.0 & NUMBER == number).then_some((entity, at, mark.0))
+    }
+
+    #[cold]
+    fn find_elsewhere(&self, world: &World, id: EntityId) -> Option<(Entity, EntityLocation, u64)> {
+        if let Some(&entity) = self.stand_ins.get(&id.number) {
+            let at = world.entities().get_spawned(entity).ok()?;
+            return Some((entity, at, id.number | DEAD));
+        }
+        let moved = self.moved.get(&id.number);
+        let moved = moved.and_then(|slot| self.find_at(world, *slot, id.number));
+        if moved.is_some() || id.slot != EntityId::ANYWHERE {
+            return moved;
+        }
+        let directory = self.directory.get_or_init(|| {
+            let all = (world.storages().tables.iter()).flat_map(|table| self.handles(table));
+            all.map(|it| (it.number, it.slot)).collect()
+        });
+        self.find_at(world, *directory.get(&id.number)?, id.number)
+    }
+
+    #[inline(always)]
+    fn cells<'w>(&self, table: &'w Table) -> &'w [UnsafeCell<Spawned>] {
+        // SAFETY: The id is that of `Spawned` in this world, or of a transparent wrapper of it.
+        unsafe { table.get_data_slice_for(self.column) }.unwrap_or_default()
+    }
+}
+
+impl Spawned {
+    #[inline(always)]
+    pub(crate) fn handle(&self, entity: Entity) -> EntityId {
+        EntityId {
+            number: self.0 & NUMBER,
+            slot: entity.index_u32(),
+        }
+    }
+
+    pub(crate) fn is_dead(&self) -> bool {
+        self.0 & DEAD != 0
+    }
+
+    pub(crate) fn is_released(&self) -> bool {
+        self.0 & RELEASED != 0
+    }
+}
+
+/// The component by which a game knows its entities.
+pub(crate) trait Marker: Component {
+    fn mark(&self) -> &Spawned;
+}
+
+impl Marker for Spawned {
+    fn mark(&self) -> &Spawned {
+        self
+    }
+}
+
+impl<P> Marker for SpawnedBy<P> {
+    fn mark(&self) -> &Spawned {
+        &self.0
+    }
+}
