@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use gamelang_bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
 
 use super::inline::{ALLOWANCE, Exit};
-use super::{Compiler, jumps, kind};
+use super::{Compiler, append, jumps, kind};
 use crate::program::{self as core, Arena, Expr, Local, LocalId, Program, Type};
 use crate::source::Span;
 
@@ -16,19 +16,26 @@ pub(super) struct Builder<'c, 'a> {
     pub(super) source: Option<core::FunctionId>,
     pub(super) function: Function,
     pub(super) locals: HashMap<LocalId, Register>,
-    /// Where `continue` and `break` go in each enclosing loop.
-    pub(super) loops: Vec<(Label, Label)>,
+    /// Those that enclose the code at hand, outermost first.
+    pub(super) loops: Vec<Loop>,
     /// One for each function whose body is being compiled into this one.
     pub(super) exits: Vec<Exit>,
     /// How much more of other functions' code this one may take in.
     pub(super) allowance: u32,
     /// The source of the instructions that come next.
-    span: Span,
+    pub(super) span: Span,
     words: u32,
     /// For each slot in use, whether it may share memory and so must be cleared after use.
     slots: Vec<bool>,
     /// Until the function is finished, a label is a position in here.
     labels: Vec<Landing>,
+}
+
+/// Where `continue` and `break` go.
+#[derive(Clone, Copy)]
+pub(super) struct Loop {
+    pub(super) next: Label,
+    pub(super) end: Label,
 }
 
 /// What a label stands for.
@@ -105,9 +112,9 @@ impl<'c, 'a> Builder<'c, 'a> {
     }
 
     pub(super) fn new_slot(&mut self, ty: &Type) -> Slot {
-        self.slots.push(may_share(ty));
-        self.function.slots = self.function.slots.max(self.slots.len() as u32);
-        Slot(self.slots.len() as u32 - 1)
+        let slot = append(&mut self.slots, may_share(ty));
+        self.function.slots = self.function.slots.max(slot + 1);
+        Slot(slot)
     }
 
     /// The registers that would be taken next.
@@ -147,11 +154,6 @@ impl<'c, 'a> Builder<'c, 'a> {
         }
     }
 
-    /// Clears the slots that a `return` leaves behind.
-    pub(super) fn clear_all(&mut self) {
-        self.clear_from(Slot(self.function.kept_slots));
-    }
-
     /// If the instruction jumps, the slot is cleared where it lands, unless it is in use there.
     pub(super) fn clear_after_jump(&mut self, mut instruction: Instruction, slot: Slot) {
         if let Some(target) = instruction.target_mut() {
@@ -181,11 +183,8 @@ impl<'c, 'a> Builder<'c, 'a> {
     }
 
     pub(super) fn label(&mut self) -> Label {
-        self.labels.push(Landing {
-            position: u32::MAX,
-            sharing: 0,
-        });
-        Label(self.labels.len() as u32 - 1)
+        let (position, sharing) = (u32::MAX, 0);
+        Label(append(&mut self.labels, Landing { position, sharing }))
     }
 
     /// A jump out of a scope has missed the clearing at its end, which is made up for here.
@@ -226,10 +225,8 @@ impl<'c, 'a> Builder<'c, 'a> {
         let function = &mut self.function;
         let jumps = function.code.iter_mut().filter_map(Instruction::target_mut);
         let handlers = function.calls.iter_mut().flat_map(|it| &mut it.on_fault);
-        for label in jumps
-            .chain(handlers)
-            .chain(function.tables.iter_mut().flatten())
-        {
+        let tables = function.tables.iter_mut().flatten();
+        for label in jumps.chain(handlers).chain(tables) {
             label.0 = self.labels[label.0 as usize].position;
         }
         jumps::shorten(function);

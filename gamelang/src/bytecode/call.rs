@@ -3,37 +3,21 @@
 use gamelang_bytecode::{self as bytecode, Instruction, Register};
 
 use super::builder::{Builder, Target};
-use super::function;
 use super::place::Found;
+use super::{append, function};
 use crate::program::{Argument, Call, Moment, UnitId};
 use crate::source::Span;
 
 /// What becomes of a fault in the callee.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Faults {
+pub(super) enum Faults {
     Spread,
     Contained,
 }
 
 impl Builder<'_, '_> {
-    pub(super) fn call(&mut self, call: &Call, target: Target, span: Span) {
-        if !self.inline(call, target) {
-            self.call_with(call, target, span, Faults::Spread);
-        }
-    }
-
-    pub(super) fn contain(&mut self, call: &Call, span: Span) {
-        self.call_with(call, None, span, Faults::Contained);
-    }
-
     /// Evaluates what the instruction takes.
-    pub(super) fn defer(
-        &mut self,
-        moment: Moment,
-        unit: UnitId,
-        call: &Call,
-        span: Span,
-    ) -> Instruction {
+    pub(super) fn defer(&mut self, moment: Moment, unit: UnitId, call: &Call) -> Instruction {
         let at = self.top().1;
         let arguments: Vec<_> = (call.arguments.iter())
             .map(|(index, argument)| match argument {
@@ -42,7 +26,7 @@ impl Builder<'_, '_> {
             })
             .collect();
         self.push_by_index(&arguments);
-        self.push_or_null(call.entity.as_deref(), span);
+        self.push_or_null(call.entity.as_deref());
         Instruction::Defer {
             moment,
             unit: self.compiler.units[&unit] as u32,
@@ -51,27 +35,22 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn call_with(&mut self, call: &Call, target: Target, span: Span, faults: Faults) {
-        let is_place = |(_, it): &(usize, Argument)| matches!(it, Argument::Place(_));
-        let (callee, lends) = (
-            &self.program.functions[call.function],
-            call.arguments.iter().any(is_place),
-        );
+    pub(super) fn call(&mut self, call: &Call, target: Target, span: Span, faults: Faults) {
+        if faults == Faults::Spread && self.inline(call, target) {
+            return;
+        }
+        let callee = &self.program.functions[call.function];
+        let last_place = call.arguments.iter().rposition(|it| it.1.place().is_some());
+        let lends = last_place.is_some();
         // The target may be one of the places, which are stored first.
-        let result = target.map(|target| {
-            if lends {
-                self.register(&callee.result)
-            } else {
-                target
-            }
-        });
+        let result = match target {
+            Some(_) if lends => Some(self.register(&callee.result)),
+            _ => target,
+        };
 
         // The callee's registers must be the highest, so what the places need is evaluated below
         // them, and so is each argument that comes before a place.
-        let last_place = call.arguments.iter().rposition(is_place);
-        let (early, late) = call
-            .arguments
-            .split_at(last_place.map_or(0, |last| last + 1));
+        let (early, late) = (call.arguments).split_at(last_place.map_or(0, |last| last + 1));
         let mut lent: Vec<(usize, Found)> = Vec::new();
         let mut held = Vec::new();
         for (index, argument) in early {
@@ -102,22 +81,25 @@ impl Builder<'_, '_> {
         if let Some(other) = other {
             self.evaluate(other, entity.map(Register::Slot));
         }
-        self.vacate(&lent, &parameters);
+        // While a place shares a list with its copy, the callee's first write copies every element.
+        for (index, found) in &lent {
+            if let Register::Slot(_) = parameters[*index] {
+                self.at_place(found, |path| Instruction::Vacate { path });
+            }
+        }
 
         let on_fault = (lends || faults == Faults::Contained).then(|| self.label());
-        let facts = self.compiler.facts;
-        self.function.calls.push(bytecode::Call {
+        let is_recursive = |caller| self.compiler.facts.is_recursive_call(caller, call.function);
+        let call = bytecode::Call {
             function: function(call.function),
             words,
             slots,
             entity,
             result,
-            is_recursive: self
-                .source
-                .is_some_and(|it| facts.is_recursive_call(it, call.function)),
+            is_recursive: self.source.is_some_and(is_recursive),
             on_fault,
-        });
-        let call = self.function.calls.len() as u32 - 1;
+        };
+        let call = append(&mut self.function.calls, call);
         self.emit_at(span, Instruction::Call { call });
 
         if let Some(handler) = on_fault {
@@ -135,15 +117,6 @@ impl Builder<'_, '_> {
         self.spent(slots);
         if let (Some(result), Some(target), true) = (result, target, lends) {
             self.transfer(result, target);
-        }
-    }
-
-    /// While a place shares a list with its copy, the callee's first write copies every element.
-    fn vacate(&mut self, lent: &[(usize, Found)], parameters: &[Register]) {
-        for (index, found) in lent {
-            if let Register::Slot(_) = parameters[*index] {
-                self.at_place(found, |path| Instruction::Vacate { path });
-            }
         }
     }
 

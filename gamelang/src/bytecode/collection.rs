@@ -61,12 +61,12 @@ impl Builder<'_, '_> {
     /// A new list of the rule's values, or for `filter` of the elements that pass.
     fn gather(&mut self, rule: &Rule, list: Slot, span: Span) -> Slot {
         let gathered = self.library(Library::List, [], &rule.body.ty.clone().list(), span);
-        let found = Found::in_register(Register::Slot(gathered), span);
+        let found = Found::in_slot(gathered, span);
         self.scoped(|builder| {
-            builder.each_element(list, rule.element, span, |builder, _, next, _| {
+            builder.each_element(list, rule.element, span, |builder, _, round| {
                 let at = if rule.kind == RuleKind::Filter {
-                    builder.branch(&rule.body, false, next);
-                    builder.copy_of(builder.locals[&rule.element], &Type::Nothing, span)
+                    builder.branch(&rule.body, false, round.next);
+                    builder.copy_of(builder.locals[&rule.element], &Type::Nothing)
                 } else {
                     builder.push(&rule.body)
                 };
@@ -81,9 +81,9 @@ impl Builder<'_, '_> {
     fn any(&mut self, rule: &Rule, list: Slot, span: Span, target: Target) {
         let answer = self.new_word();
         self.set_word(Kind::Boolean, answer, 0);
-        self.each_element(list, rule.element, span, |builder, _, _, end| {
+        self.each_element(list, rule.element, span, |builder, _, round| {
             builder.word_into(&rule.body, answer);
-            builder.jump_on_zero(answer, false, end);
+            builder.jump_on_zero(answer, false, round.end);
         });
         if let Some(Register::Word(to, _)) = target {
             self.move_word(to, answer);

@@ -1,11 +1,11 @@
 //! Booleans as jumps.
 
-use gamelang_bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Word};
+use gamelang_bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Register, Word};
 
 use super::builder::Builder;
 use super::fold::Known;
 use super::kind;
-use super::place::writes_locals;
+use super::place::{Found, writes_locals};
 use super::word::Operand;
 use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
 
@@ -45,12 +45,8 @@ impl Builder<'_, '_> {
                 builder.bind(past);
             }
             ExprKind::Binary(operator, left, right) if let Some(holds) = outcomes(*operator) => {
-                builder.compare(
-                    if when { holds } else { holds.opposite() },
-                    left,
-                    right,
-                    target,
-                );
+                let when = if when { holds } else { holds.opposite() };
+                builder.compare(when, left, right, target);
             }
             ExprKind::Exists(place) => {
                 let found = builder.locate_to_read(place);
@@ -71,21 +67,21 @@ impl Builder<'_, '_> {
 
     /// Jumps if whether an `Int` is zero, or a `Boolean` false, is `when`.
     fn test_zero(&mut self, value: &Expr, when: bool, target: Label) {
-        let word = match &value.kind {
+        let found = match &value.kind {
             ExprKind::Read(place) if !matches!(place.root, Root::Constant(_)) => {
-                let found = self.locate_to_read(place);
-                let Some(word) = found.word() else {
-                    return self.at_place(&found, |path| Instruction::JumpZero {
-                        when,
-                        path,
-                        target,
-                    });
-                };
-                word
+                self.locate_to_read(place)
             }
-            _ => self.word(value),
+            _ => Found::in_register(Register::Word(self.word(value), Kind::Int), value.span),
         };
-        self.jump_on_zero(word, when, target);
+        match found.word() {
+            Some(word) => self.jump_on_zero(word, when, target),
+            None => self.at_place(&found, |path| Instruction::JumpZero { when, path, target }),
+        }
+    }
+
+    /// Jumps if whether the value is null is `when`.
+    pub(super) fn jump_on_null(&mut self, found: &Found, when: bool, target: Label) {
+        self.at_place(found, |path| Instruction::JumpNull { when, path, target });
     }
 
     /// Jumps if whether the `Int` is zero is `when`.
@@ -95,12 +91,8 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn jump_on_int(&mut self, left: Word, when: Outcomes, right: i32, target: Label) {
-        self.emit(Instruction::JumpIntConstant {
-            when,
-            left,
-            right,
-            target,
-        });
+        let right = Operand::Known(Known::Int(right));
+        self.emit(jump_on_numbers(Kind::Int, when, left, right, target));
     }
 
     fn compare(&mut self, when: Outcomes, left: &Expr, right: &Expr, target: Label) {
@@ -108,10 +100,8 @@ impl Builder<'_, '_> {
         let is_equality = when == Outcomes::EQUAL || when == Outcomes::EQUAL.opposite();
         match kind(&left.ty) {
             Some(Kind::Vec2) => {
-                let (to, left) = (
-                    self.new_word(),
-                    self.word_before(left, writes_locals(right)),
-                );
+                let to = self.new_word();
+                let left = self.word_before(left, writes_locals(right));
                 let right = self.word(right);
                 self.emit(super::word::call(Maths::EqualVec2, to, left, right));
                 self.jump_on_zero(to, !on_equal, target);
@@ -125,8 +115,8 @@ impl Builder<'_, '_> {
                 self.emit(jump_on_numbers(kind, when, left, right, target));
             }
             None if matches!(right.kind, ExprKind::Null) => {
-                let (found, when) = (self.locate_value(left), on_equal);
-                self.at_place(&found, |path| Instruction::JumpNull { when, path, target });
+                let found = self.locate_value(left);
+                self.jump_on_null(&found, on_equal, target);
             }
             None => {
                 let function = if is_equality {
@@ -148,7 +138,7 @@ impl Builder<'_, '_> {
 }
 
 #[rustfmt::skip]
-fn jump_on_numbers(kind: Kind, when: Outcomes, left: Word, right: Operand, target: Label) -> Instruction {
+pub(super) fn jump_on_numbers(kind: Kind, when: Outcomes, left: Word, right: Operand, target: Label) -> Instruction {
     use Instruction::{JumpFloat, JumpFloatConstant, JumpInt, JumpIntConstant};
     match right {
         Operand::Known(Known::Int(right)) => JumpIntConstant { when, left, right, target },

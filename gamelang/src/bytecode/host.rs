@@ -10,6 +10,7 @@ use gamelang_bytecode::{
 
 use super::builder::Builder;
 use super::place::Found;
+use super::{append, kind};
 use crate::externs::loans::{listed, loans};
 use crate::externs::may_differ;
 use crate::facts::overlap::may_share_root;
@@ -24,14 +25,12 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn operation(&mut self, operation: Operation, at: Slot) -> Instruction {
-        let operations = &mut self.compiler.module.externs.operations;
-        operations.push(operation);
-        let operation = operations.len() as u32 - 1;
+        let operation = append(&mut self.compiler.module.externs.operations, operation);
         Instruction::Host { operation, at }
     }
 
     /// Whether it starts at the host's component or resource, or goes through one of its fields.
-    pub(super) fn is_hosted(&self, path: &Path) -> bool {
+    fn is_hosted(&self, path: &Path) -> bool {
         let is_extern = |step: &Step| matches!(step, Step::Extern { .. });
         self.hosted_root(path.root).is_some() || path.steps.iter().any(is_extern)
     }
@@ -75,9 +74,7 @@ impl Builder<'_, '_> {
             | IncreaseInt { .. }
             | IncreaseWrapping { .. }
             | Put { .. }
-            | Mutate { .. } => {
-                self.operate(Operation::Write(site), spare, span);
-            }
+            | Mutate { .. } => self.operate(Operation::Write(site), spare, span),
             _ => self.emit(Clear {
                 at: spare,
                 count: 1,
@@ -104,12 +101,10 @@ impl Builder<'_, '_> {
                 self.push_by_index(fields);
                 Operation::Build { ty, variant }
             }
-            ExprKind::Spawn(components)
-                if components
-                    .iter()
-                    .any(|(_, it)| self.hosted(&it.ty).is_some()) =>
-            {
-                self.push_all(components.iter().map(|(_, value)| value));
+            ExprKind::Spawn(components) => {
+                let values = || components.iter().map(|(_, value)| value);
+                values().find_map(|value| self.hosted(&value.ty))?;
+                self.push_all(values());
                 Operation::Spawn(components.iter().map(|(id, _)| id.index()).collect())
             }
             _ => return None,
@@ -136,7 +131,7 @@ impl Builder<'_, '_> {
         let (at, span) = (self.new_slot(ty), found.span);
         self.fetch(found, Register::Slot(at));
         self.operate(Operation::Open { ty: position }, at, span);
-        Found::in_register(Register::Slot(at), span)
+        Found::in_slot(at, span)
     }
 
     fn operate(&mut self, operation: Operation, at: Slot, span: Span) {
@@ -229,7 +224,7 @@ impl Builder<'_, '_> {
         let passed = passed.into_iter().map(|(_, it)| it).collect();
         self.operate(Operation::Call(function, passed), at, span);
         for (found, slot, ty) in lent.into_iter().chain(copies) {
-            let register = match super::kind(ty) {
+            let register = match kind(ty) {
                 Some(kind) => {
                     let to = self.new_word();
                     self.emit(Instruction::Untag { to, at: slot });
@@ -247,14 +242,14 @@ impl Builder<'_, '_> {
         self.fetch(found, register);
         match register {
             Register::Slot(slot) => slot,
-            Register::Word(..) => self.copy_of(register, ty, found.span),
+            Register::Word(..) => self.copy_of(register, ty),
         }
     }
 
     fn in_slot(&mut self, slot: Slot, ty: &Type, is_mutable: bool) -> Passed {
-        let (root, steps) = (Root::Slot(slot), Vec::new());
-        let (mut site, _) = self.site(&Path { root, steps });
-        site.ty = self.lendable(ty).unwrap_or_default();
+        let start = Start::Path(self.path(Root::Slot(slot).into()));
+        let (ty, hops) = (self.lendable(ty).unwrap_or_default(), Vec::new());
+        let site = Site { start, ty, hops };
         Passed { site, is_mutable }
     }
 

@@ -10,6 +10,7 @@ mod fold;
 mod host;
 mod inline;
 mod jumps;
+mod loops;
 mod pattern;
 mod place;
 mod statement;
@@ -28,8 +29,8 @@ use crate::externs::Declared;
 use crate::facts::Facts;
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
-    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineKind, PassId, Place, Program,
-    RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
+    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, PassId,
+    Place, Program, RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
 };
 use crate::schema::Stored;
 use crate::source::{Sources, Span};
@@ -114,16 +115,11 @@ impl Compiler<'_> {
             })
             .collect();
 
-        self.module.components = program
-            .components
-            .iter()
+        self.module.components = (program.components.iter())
             .map(|(id, it)| self.component(id, it))
             .collect();
-        self.module.resources = program
-            .resources
-            .values()
-            .map(|it| self.resource(it))
-            .collect();
+        let resources = program.resources.values();
+        self.module.resources = resources.map(|it| self.resource(it)).collect();
         self.module.archetypes = (program.archetypes.values().zip(stored.archetypes))
             .filter_map(|(archetype, recipe)| {
                 let spawn = function(archetype.spawn?);
@@ -188,17 +184,12 @@ impl Compiler<'_> {
     }
 
     fn component(&self, id: core::ComponentId, component: &core::Component) -> Component {
-        let unit = component.machine.map(|id| self.program.machines[id].kind);
+        let unit = component.machine.and_then(|id| self.unit_of(id));
         Component {
             name: component.header.name.clone(),
             keeps_previous: component.keeps_previous,
             is_packed: self.facts.packed.contains(&id),
-            start: match (unit, component.start) {
-                (Some(MachineKind::Component(_, unit)), Some(start)) => {
-                    Some((self.units[&unit], function(start)))
-                }
-                _ => None,
-            },
+            start: unit.zip(component.start.map(function)),
         }
     }
 
@@ -210,31 +201,33 @@ impl Compiler<'_> {
             let value = Expr::new(ExprKind::Record(defaults.collect()), ty, span);
             self.computed(&format!("resource {}", resource.header.name), &value)
         });
-        let machine = match resource.kind {
-            ResourceKind::Machine(machine) => Some(self.program.machines[machine].kind),
+        let unit = match resource.kind {
+            ResourceKind::Machine(machine) => self.unit_of(machine),
             _ => None,
         };
-        Resource {
-            name: resource.header.name.clone(),
-            first,
-            unit: match machine {
-                Some(MachineKind::GameWide(_, unit)) => Some(self.units[&unit]),
-                _ => None,
-            },
+        let name = resource.header.name.clone();
+        Resource { name, first, unit }
+    }
+
+    /// The unit that runs a machine, unless that is a `machine type`.
+    fn unit_of(&self, machine: MachineId) -> Option<usize> {
+        match self.program.machines[machine].kind {
+            MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => {
+                Some(self.units[&unit])
+            }
+            _ => None,
         }
     }
 
     /// A function that gives the value of an expression without locals.
     fn detached(&mut self, name: &str, value: &Expr) -> FunctionId {
         let function = Builder::detached(self, name, value);
-        self.module.functions.push(function);
-        FunctionId(self.module.functions.len() as u32 - 1)
+        FunctionId(append(&mut self.module.functions, function))
     }
 
     fn computed(&mut self, name: &str, value: &Expr) -> u32 {
         let function = self.detached(name, value);
-        self.module.constants.push(Constant::Computed(function));
-        self.module.constants.len() as u32 - 1
+        append(&mut self.module.constants, Constant::Computed(function))
     }
 
     /// Those that it needs come first, without recursion: a chain of constants may be long.
@@ -260,10 +253,8 @@ impl Compiler<'_> {
     }
 
     fn text(&mut self, text: &str) -> u32 {
-        *self.texts.entry(text.to_owned()).or_insert_with(|| {
-            self.module.constants.push(Constant::Text(text.to_owned()));
-            self.module.constants.len() as u32 - 1
-        })
+        let add = || append(&mut self.module.constants, Constant::Text(text.to_owned()));
+        *self.texts.entry(text.to_owned()).or_insert_with(add)
     }
 
     fn look(&mut self, ty: &Type) -> LookId {
@@ -312,6 +303,12 @@ impl Visit for Constants {
         }
         read::walk_place(self, place, usage);
     }
+}
+
+/// Adds an item to a table, and gives its position.
+fn append<T>(table: &mut Vec<T>, item: T) -> u32 {
+    table.push(item);
+    table.len() as u32 - 1
 }
 
 fn function(id: core::FunctionId) -> FunctionId {

@@ -2,10 +2,11 @@
 
 use gamelang_bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
 
+use super::append;
 use super::builder::{Builder, Target};
 use super::place::Found;
 use crate::program::visit::{Visit, read};
-use crate::program::{self as core, Arm, Expr, ExprKind, LocalId, Pattern, Type};
+use crate::program::{self as core, Arm, EnumId, Expr, ExprKind, LocalId, Pattern, Type};
 
 impl Builder<'_, '_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], target: Target) {
@@ -18,7 +19,12 @@ impl Builder<'_, '_> {
         let end = self.label();
         let starts: Vec<_> = arms.iter().map(|_| self.label()).chain([end]).collect();
         let insides: Vec<_> = arms.iter().map(|_| self.label()).collect();
-        self.switch(&found, &subject.ty, arms, &starts, &insides);
+        if let Type::Enum(id) = subject.ty
+            && arms.len() > 2
+            && found.is_one_path()
+        {
+            self.switch(&found, id, arms, [&starts, &insides]);
+        }
         for (position, arm) in arms.iter().enumerate() {
             self.bind(starts[position]);
             let mut otherwise = starts[position + 1];
@@ -70,16 +76,13 @@ impl Builder<'_, '_> {
     fn switch(
         &mut self,
         found: &Found,
-        ty: &Type,
+        id: EnumId,
         arms: &[Arm],
-        starts: &[Label],
-        insides: &[Label],
+        [starts, insides]: [&[Label]; 2],
     ) {
-        let (Type::Enum(id), true) = (ty, arms.len() > 2 && found.is_one_path()) else {
-            return;
-        };
         // A value of an extern enum may be of a variant that is not listed.
-        let count = self.program.enums[*id].variants.len() + usize::from(self.hosted(ty).is_some());
+        let unlisted = usize::from(self.hosted(&Type::Enum(id)).is_some());
+        let count = self.program.enums[id].variants.len() + unlisted;
         let is_general = |arm: &Arm| !matches!(arm.pattern, Pattern::Variant(..));
         let general = arms.iter().position(is_general).unwrap_or(arms.len());
         let mut targets = vec![starts[general]; count];
@@ -88,8 +91,7 @@ impl Builder<'_, '_> {
                 targets[variant] = *inside;
             }
         }
-        let table = self.function.tables.len() as u32;
-        self.function.tables.push(targets);
+        let table = append(&mut self.function.tables, targets);
         self.at_place(found, |path| Instruction::Switch { path, table });
     }
 
@@ -115,21 +117,14 @@ impl Builder<'_, '_> {
     /// Jumps to `otherwise` unless it matches. Gives where to go if something after it fails: an
     /// alternative that has not been tried yet may still do.
     fn pattern(&mut self, pattern: &Pattern, ty: &Type, found: &Found, otherwise: Label) -> Label {
-        let null = |when| {
-            move |path| Instruction::JumpNull {
-                when,
-                path,
-                target: otherwise,
-            }
-        };
         match pattern {
             Pattern::Any => {}
             Pattern::Bind(local) => self.fetch(found, self.locals[local]),
             Pattern::Int(number) => self.test_word(found, *number, otherwise),
             Pattern::Boolean(value) => self.test_word(found, (*value).into(), otherwise),
-            Pattern::Null => self.at_place(found, null(false)),
+            Pattern::Null => self.jump_on_null(found, false, otherwise),
             Pattern::Present(held) => {
-                self.at_place(found, null(true));
+                self.jump_on_null(found, true, otherwise);
                 let ty = self.program.step_type(ty, &core::Step::Unwrap);
                 return self.pattern(held, &ty, found, otherwise);
             }
@@ -159,12 +154,10 @@ impl Builder<'_, '_> {
             Type::Record(id) => &self.program.records[id].fields,
             _ => unreachable!("a {owner:?} has no fields"),
         };
-        fields
-            .iter()
-            .fold(otherwise, |otherwise, (field, pattern)| {
-                let within = found.clone().then(Step::Field(*field as u32));
-                self.pattern(pattern, &declared[*field].ty, &within, otherwise)
-            })
+        (fields.iter()).fold(otherwise, |otherwise, (field, pattern)| {
+            let within = found.clone().then(Step::Field(*field as u32));
+            self.pattern(pattern, &declared[*field].ty, &within, otherwise)
+        })
     }
 
     fn alternatives(

@@ -40,12 +40,17 @@ impl Found {
     pub(super) fn in_register(register: Register, span: Span) -> Self {
         let home = match register {
             Register::Word(word, _) => Home::Word(word),
-            Register::Slot(slot) => Home::at(Root::Slot(slot)),
+            Register::Slot(slot) => Home::Path(Root::Slot(slot).into()),
         };
         let axis = None;
         Self { home, axis, span }
     }
 
+    pub(super) fn in_slot(slot: Slot, span: Span) -> Self {
+        Self::in_register(Register::Slot(slot), span)
+    }
+
+    /// The word that holds it, or the vector that it is an axis of.
     pub(super) fn word(&self) -> Option<Word> {
         match self.home {
             Home::Word(word) => Some(word),
@@ -54,11 +59,9 @@ impl Found {
     }
 
     fn slot(&self) -> Option<Slot> {
-        match self.only_path()? {
-            Path {
-                root: Root::Slot(slot),
-                steps,
-            } if steps.is_empty() => Some(*slot),
+        let path = self.only_path()?;
+        match path.root {
+            Root::Slot(slot) if path.steps.is_empty() => Some(slot),
             _ => None,
         }
     }
@@ -102,11 +105,6 @@ impl Found {
 }
 
 impl Home {
-    fn at(root: Root) -> Self {
-        let steps = Vec::new();
-        Self::Path(Path { root, steps })
-    }
-
     fn paths(&mut self) -> &mut [Path] {
         match self {
             Self::Word(_) => &mut [],
@@ -124,11 +122,8 @@ impl Builder<'_, '_> {
 
     /// With `must_last`, it stays the same place whatever code runs next.
     pub(super) fn locate_to_write(&mut self, place: &Place, must_last: bool) -> Found {
-        let indices = place.steps.iter().filter_map(|step| match step {
-            core::Step::Index(index) => Some(index),
-            _ => None,
-        });
-        let must_last = must_last || indices.into_iter().any(writes_locals);
+        let writes = |step: &_| matches!(step, core::Step::Index(index) if writes_locals(index));
+        let must_last = must_last || place.steps.iter().any(writes);
         self.locate(place, Use::Write { must_last })
     }
 
@@ -156,18 +151,15 @@ impl Builder<'_, '_> {
 
     /// Emits an instruction for a place that is not in a word.
     pub(super) fn at_place(&mut self, found: &Found, instruction: impl Fn(PathId) -> Instruction) {
-        let emit = |builder: &mut Self, path: &Path| {
-            builder.at_path(path, found.span, &instruction);
-        };
         match &found.home {
             Home::Word(_) => unreachable!("a word has no path"),
-            Home::Path(path) => emit(self, path),
+            Home::Path(path) => self.at_path(path, found.span, &instruction),
             Home::OneOf(selector, paths) => {
                 let end = self.label();
                 for (position, path) in (0..).zip(paths) {
                     let next = self.label();
                     self.jump_on_int(*selector, Outcomes::EQUAL.opposite(), position, next);
-                    emit(self, path);
+                    self.at_path(path, found.span, &instruction);
                     self.jump(end);
                     self.bind(next);
                 }
@@ -193,6 +185,20 @@ impl Builder<'_, '_> {
             Register::Word(to, _) => self.load(found, to),
             Register::Slot(to) => self.at_place(found, |path| Instruction::Copy { to, path }),
         }
+    }
+
+    /// A new slot with the value of a register.
+    pub(super) fn copy_of(&mut self, register: Register, ty: &Type) -> Slot {
+        let to = self.new_slot(ty);
+        let copy = match register {
+            Register::Word(from, kind) => Instruction::Tag { kind, to, from },
+            Register::Slot(from) => {
+                let path = self.path(Root::Slot(from).into());
+                Instruction::Copy { to, path }
+            }
+        };
+        self.emit(copy);
+        to
     }
 
     /// Takes the value if it is in a slot.
@@ -254,18 +260,19 @@ impl Builder<'_, '_> {
                 let found = Found::in_register(self.own(value), place.span);
                 return (found, value.ty.clone());
             }
-            core::Root::Constant(id) => Home::at(Root::Constant(self.compiler.constant(*id))),
-            core::Root::Resource(id) => Home::at(Root::Resource(number(*id))),
+            core::Root::Constant(id) => {
+                Home::Path(Root::Constant(self.compiler.constant(*id)).into())
+            }
+            core::Root::Resource(id) => Home::Path(Root::Resource(number(*id)).into()),
             core::Root::Component {
                 entity,
                 component,
                 buffer,
             } => {
                 let column = 2 * number(*component) + u32::from(*buffer == Buffer::Previous);
-                Home::at(if entity.is_self() {
-                    Root::Own(column)
-                } else {
-                    Root::Other(column, self.slot(entity, usage))
+                Home::Path(match entity.is_self() {
+                    true => Root::Own(column).into(),
+                    false => Root::Other(column, self.slot(entity, usage)).into(),
                 })
             }
             core::Root::OneOf { selector, places } => {
@@ -279,10 +286,8 @@ impl Builder<'_, '_> {
             core::Root::Machine => unreachable!("lowering replaces the machine's root"),
         };
         let (axis, span) = (None, place.span);
-        (
-            Found { home, axis, span },
-            self.program.shared_root_type(place),
-        )
+        let ty = self.program.shared_root_type(place);
+        (Found { home, axis, span }, ty)
     }
 
     fn step(&mut self, found: Found, ty: &Type, step: &core::Step, usage: Use) -> Found {
@@ -305,7 +310,7 @@ impl Builder<'_, '_> {
             {
                 let (index, to) = (self.word(index), self.new_slot(element));
                 self.emit_at(found.span, Instruction::Member { to, list, index });
-                return Found::in_register(Register::Slot(to), found.span);
+                return Found::in_slot(to, found.span);
             }
             (core::Step::Index(index), _) => {
                 Step::Index(self.word_before(index, usage == Use::Write { must_last: true }))

@@ -3,6 +3,7 @@
 use gamelang_bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
 
 use super::builder::Builder;
+use super::call::Faults;
 use super::fold::Known;
 use super::place::{Found, writes_locals};
 use super::word::Operand;
@@ -46,12 +47,13 @@ impl Builder<'_, '_> {
             }
             None => Instruction::Return { from: None },
         };
-        self.clear_all();
+        self.clear_from(Slot(self.function.kept_slots));
         self.emit(instruction);
     }
 
     fn statement(&mut self, statement: &Statement) {
         let (span, at) = (statement.span, self.top().1);
+        let innermost = || self.loops.last().expect("it stands in a loop");
         let instruction = match &statement.kind {
             StatementKind::Assign {
                 place,
@@ -62,14 +64,11 @@ impl Builder<'_, '_> {
             StatementKind::While { condition, body } => return self.repeat(condition, body),
             StatementKind::Spend(spend) => self.spend(spend),
             StatementKind::For { walk, body } => return self.walk(walk, body),
-            StatementKind::Break | StatementKind::Continue => {
-                let (next, end) = *self.loops.last().expect("it stands in a loop");
-                let is_break = matches!(statement.kind, StatementKind::Break);
-                return self.jump(if is_break { end } else { next });
-            }
+            StatementKind::Break => return self.jump(innermost().end),
+            StatementKind::Continue => return self.jump(innermost().next),
             StatementKind::Return(value) => return self.leave(value.as_ref()),
-            StatementKind::Contain(call) => return self.contain(call, span),
-            StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call, span),
+            StatementKind::Contain(call) => return self.call(call, None, span, Faults::Contained),
+            StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call),
             _ => self.request(statement, at),
         };
         self.emit_at(span, instruction);
@@ -100,7 +99,7 @@ impl Builder<'_, '_> {
                 target,
             } => {
                 self.push(value);
-                self.push_or_null(target.as_ref(), statement.span);
+                self.push_or_null(target.as_ref());
                 let event = number(*event);
                 (&[], Instruction::Raise { event, at })
             }
@@ -112,19 +111,13 @@ impl Builder<'_, '_> {
                 value,
                 entity,
                 timing,
-            } if self.hosted(&value.ty).is_some() => {
-                let add = Operation::Add(*timing, number(*component) as usize);
-                (&[value, entity], self.operation(add, at))
-            }
-            StatementKind::Add {
-                component,
-                value,
-                entity,
-                timing,
             } => {
                 let (timing, component) = (*timing, number(*component));
                 #[rustfmt::skip]
-                let add = Instruction::Add { timing, component, at };
+                let add = match self.hosted(&value.ty) {
+                    Some(_) => self.operation(Operation::Add(timing, component as usize), at),
+                    None => Instruction::Add { timing, component, at },
+                };
                 (&[value, entity], add)
             }
             StatementKind::Remove {
@@ -159,10 +152,10 @@ impl Builder<'_, '_> {
         instruction
     }
 
-    pub(super) fn push_or_null(&mut self, handle: Option<&Expr>, span: Span) -> Slot {
+    pub(super) fn push_or_null(&mut self, handle: Option<&Expr>) -> Slot {
         match handle {
             Some(handle) => self.push(handle),
-            None => self.library(Library::Null, [], &Type::ENTITY, span),
+            None => self.library(Library::Null, [], &Type::ENTITY, self.span),
         }
     }
 
@@ -175,9 +168,10 @@ impl Builder<'_, '_> {
             (Some(operator), Some(kind)) => self.update_word(&found, kind, (operator, span), value),
             (Some(operator), None) => self.update_value(&found, &place.ty, (operator, span), value),
             (None, _) if let Some(key) = found.pop_key() => {
-                let (change, at) = (Change::SetEntry, self.new_slot(&Type::Nothing));
-                let key = Found::in_register(Register::Slot(key), span);
-                self.fetch(&key, Register::Slot(at));
+                let (change, at) = (
+                    Change::SetEntry,
+                    self.copy_of(Register::Slot(key), &Type::Nothing),
+                );
                 self.push(value);
                 self.at_place(&found, |path| Instruction::Mutate { change, path, at });
                 self.spent(at);

@@ -8,6 +8,13 @@ pub struct Path {
     pub steps: Vec<Step>,
 }
 
+impl From<Root> for Path {
+    fn from(root: Root) -> Self {
+        let steps = Vec::new();
+        Self { root, steps }
+    }
+}
+
 /// A column is twice its component's number, or one more for the previous values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Root {

@@ -1,0 +1,158 @@
+//! `while` and `for`.
+
+use gamelang_bytecode::{Instruction, Kind, Label, Library, Outcomes, Register, Slot, Step, Word};
+
+use super::builder::{Builder, Loop};
+use super::condition::jump_on_numbers;
+use super::place::Found;
+use super::word::Operand;
+use crate::program::{Block, Expr, LocalId, Type, Walk};
+use crate::source::Span;
+
+impl Builder<'_, '_> {
+    pub(super) fn repeat(&mut self, condition: &Expr, body: &Block) {
+        self.endless(|builder, round| {
+            builder.branch(condition, false, round.end);
+            builder.block(body, None);
+        });
+    }
+
+    pub(super) fn walk(&mut self, walk: &Walk, body: &Block) {
+        match walk {
+            Walk::Range {
+                local,
+                start,
+                end,
+                inclusive,
+            } => {
+                let (counter, last) = (self.new_word(), self.new_word());
+                self.word_into(start, counter);
+                self.word_into(end, last);
+                (self.locals).insert(*local, Register::Word(counter, Kind::Int));
+                self.count(counter, last, *inclusive, |it, _| it.block(body, None));
+            }
+            Walk::List {
+                index,
+                element,
+                list,
+            }
+            | Walk::Entities {
+                index,
+                element,
+                list,
+            } => {
+                let (span, list) = (list.span, self.walked(list));
+                self.each_element(list, *element, span, |builder, counter, round| {
+                    let position = Register::Word(counter, Kind::Int);
+                    builder.locals.extend(index.map(|index| (index, position)));
+                    if matches!(walk, Walk::Entities { .. }) {
+                        builder.skip_despawned(*element, round.next, span);
+                    }
+                    builder.block(body, None);
+                });
+            }
+            Walk::Map { key, value, map } => self.entries([*key, *value], map, body),
+        }
+    }
+
+    /// Compiles `body` with the local as each element. It gets the word with the position.
+    pub(super) fn each_element(
+        &mut self,
+        list: Slot,
+        element: LocalId,
+        span: Span,
+        body: impl FnOnce(&mut Self, Word, Loop),
+    ) {
+        let (index, to) = (self.new_word(), self.new_word());
+        let found = Found::in_slot(list, span);
+        self.set_word(Kind::Int, index, 0);
+        self.at_place(&found, |path| Instruction::LoadLength { to, path });
+        self.count(index, to, false, |builder, round| {
+            match (builder.declare(element), &builder.local(element).ty) {
+                (Register::Slot(to), Type::Entity(_)) => {
+                    builder.emit_at(span, Instruction::Member { to, list, index });
+                }
+                (register, _) => builder.fetch(&found.then(Step::Index(index)), register),
+            }
+            body(builder, index, round);
+        });
+    }
+
+    /// A local that cannot change is walked where it is, so that moving it leaves no copy behind.
+    fn walked(&mut self, collection: &Expr) -> Slot {
+        match self.own_register(collection, true) {
+            Some(Register::Slot(slot)) => slot,
+            _ => self.push(collection),
+        }
+    }
+
+    /// Goes from key to key, so that a loop which ends early has not paid for the whole map.
+    fn entries(&mut self, [key, value]: [LocalId; 2], map: &Expr, body: &Block) {
+        let Type::Map(key_type, _) = &map.ty else {
+            return self.effect(map);
+        };
+        let (span, held) = (map.span, self.walked(map));
+        let reached = self.library(Library::Null, [], key_type, span);
+        let [whole, last] = [held, reached].map(|it| Found::in_slot(it, span));
+        self.endless(|builder, round| {
+            builder.scoped(|builder| {
+                let at = builder.copy_of(Register::Slot(held), &map.ty);
+                builder.copy_of(Register::Slot(reached), key_type);
+                builder.apply(Library::KeyAfter, at, key_type, span);
+                builder.deliver(at, Some(Register::Slot(reached)));
+            });
+            builder.jump_on_null(&last, true, round.end);
+            let entry = whole.then(Step::Key(reached, builder.compiler.look(key_type)));
+            for (local, found) in [(key, last), (value, entry)] {
+                let register = builder.declare(local);
+                builder.fetch(&found, register);
+            }
+            builder.block(body, None);
+        });
+    }
+
+    fn skip_despawned(&mut self, element: LocalId, next: Label, span: Span) {
+        self.scoped(|builder| {
+            let at = builder.copy_of(builder.locals[&element], &Type::ENTITY);
+            let to = builder.new_word();
+            builder.apply(Library::Alive, at, &Type::Boolean, span);
+            builder.emit(Instruction::Untag { to, at });
+            builder.jump_on_zero(to, true, next);
+        });
+    }
+
+    /// Counts up to `last`, which it changes unless it is inclusive.
+    #[rustfmt::skip]
+    fn count(&mut self, counter: Word, last: Word, is_inclusive: bool, body: impl FnOnce(&mut Self, Loop)) {
+        let end = self.label();
+        let is_empty = if is_inclusive { Outcomes::GREATER } else { Outcomes::LESS.opposite() };
+        self.emit(jump_on_numbers(Kind::Int, is_empty, counter, Operand::Word(last), end));
+        if !is_inclusive {
+            self.emit(Instruction::AddIntConstant { to: last, left: last, right: -1 });
+        }
+        self.rounds(end, body, |target| Instruction::Next { counter, last, target });
+    }
+
+    /// A loop that only its body ends.
+    fn endless(&mut self, body: impl FnOnce(&mut Self, Loop)) {
+        let end = self.label();
+        self.rounds(end, body, |target| Instruction::Jump { target });
+    }
+
+    /// `back` gives the instruction that goes back to the start after each round.
+    fn rounds(
+        &mut self,
+        end: Label,
+        body: impl FnOnce(&mut Self, Loop),
+        back: impl FnOnce(Label) -> Instruction,
+    ) {
+        let (start, next) = (self.label(), self.label());
+        self.bind(start);
+        self.loops.push(Loop { next, end });
+        body(self, Loop { next, end });
+        self.loops.pop();
+        self.bind(next);
+        self.emit(back(start));
+        self.bind(end);
+    }
+}
