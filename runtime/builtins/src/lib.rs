@@ -19,13 +19,17 @@ pub mod encoding;
 pub mod input;
 pub mod maths;
 mod note;
+mod numeric;
 pub mod random;
 mod retention;
 pub mod schema;
+pub mod table;
 pub mod terms;
 pub mod text;
 pub mod vector;
 
 pub use cause::{Cause, MAX_DEPTH, MAX_LENGTH, MAX_QUEUED};
 pub use note::Note;
+pub use numeric::{Entry, Numeric, Plain};
 pub use retention::Retention;
+pub use table::{Builtin, Overload};

@@ -1,6 +1,14 @@
-//! Numbers as text, and the formats that may follow a `:` in a string's braces.
+//! Values as text, as `print` and a string's braces give them.
+//!
+//! Whoever holds a value walks it, and writes each part with a function from here. The format
+//! travels in the `Formatter`, so that a precision reaches every number inside.
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Display, Formatter, Write};
+
+use crate::Plain;
+
+/// An optional that holds nothing.
+pub const NULL: &str = "null";
 
 /// What `{x:06}`, `{x:.2}` or `{x:8.2}` asks for. The default is plain `{x}`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +19,81 @@ pub struct Format {
     pub zeros: bool,
     /// The digits after a number's point, rounded from its exact value with ties to even.
     pub precision: Option<u16>,
+}
+
+impl Format {
+    /// The value, with this format as the flags of its `Formatter`.
+    pub fn apply(self, value: impl Display) -> impl Display {
+        let width = usize::from(self.width);
+        fmt::from_fn(
+            move |out| match (self.zeros, self.precision.map(usize::from)) {
+                (false, None) => write!(out, "{value:width$}"),
+                (true, None) => write!(out, "{value:0width$}"),
+                (false, Some(precision)) => write!(out, "{value:width$.precision$}"),
+                (true, Some(precision)) => write!(out, "{value:0width$.precision$}"),
+            },
+        )
+    }
+}
+
+/// A whole value, which `write` writes. A number pads itself, and all else gets spaces after it.
+pub fn whole(is_number: bool, write: impl Fn(&mut Formatter<'_>) -> fmt::Result) -> impl Display {
+    fmt::from_fn(move |out| match out.width() {
+        Some(width @ 1..) if !is_number => pad(&fmt::from_fn(&write), width, out),
+        _ => write(out),
+    })
+}
+
+/// Writes `true`, `3`, `0.5` or `(1.0, 2.0)`.
+pub fn write_plain(out: &mut Formatter<'_>, value: Plain) -> fmt::Result {
+    let format = format_of(out);
+    match value {
+        Plain::Boolean(truth) => out.write_str(if truth { "true" } else { "false" }),
+        Plain::Int(number) => write_int(out, number, format),
+        Plain::Float(number) => write_float(out, number, format),
+        vector => enclose(out, ['(', ')'], vector.axes(), write_plain),
+    }
+}
+
+/// Writes `[1, 2]`.
+pub fn write_list<T>(
+    out: &mut Formatter<'_>,
+    elements: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    enclose(out, ['[', ']'], elements, write)
+}
+
+/// Writes `[a: 1, b: 2]`, or `[:]`.
+pub fn write_map<T>(
+    out: &mut Formatter<'_>,
+    entries: impl IntoIterator<Item = (T, T)>,
+    write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    let mut entries = entries.into_iter().peekable();
+    if entries.peek().is_none() {
+        return out.write_str("[:]");
+    }
+    write_list(out, entries, |out, (key, value)| {
+        write(out, key)?;
+        out.write_str(": ")?;
+        write(out, value)
+    })
+}
+
+/// Writes `Row(Bee, 8)`, or the name alone if there are no fields.
+pub fn write_record<T>(
+    out: &mut Formatter<'_>,
+    name: &str,
+    fields: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    out.write_str(name)?;
+    let mut fields = fields.into_iter().peekable();
+    match fields.peek() {
+        Some(_) => enclose(out, ['(', ')'], fields, write),
+        None => Ok(()),
+    }
 }
 
 /// A `Float` in the shortest form that reads back exactly, with a point and no exponent, or `NaN`,
@@ -63,6 +146,52 @@ pub fn write_text(out: &mut impl Write, text: &str, format: Format) -> fmt::Resu
     match usize::from(format.width) {
         0 => out.write_str(text),
         width => write!(out, "{text:width$}"),
+    }
+}
+
+fn enclose<T>(
+    out: &mut Formatter<'_>,
+    [open, close]: [char; 2],
+    parts: impl IntoIterator<Item = T>,
+    write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    out.write_char(open)?;
+    for (position, part) in parts.into_iter().enumerate() {
+        if position > 0 {
+            out.write_str(", ")?;
+        }
+        write(out, part)?;
+    }
+    out.write_char(close)
+}
+
+/// Writes the value and then spaces. It counts as it goes, since the value may be too long to buffer.
+fn pad(value: &dyn Display, width: usize, out: &mut Formatter<'_>) -> fmt::Result {
+    struct Counting<W>(W, usize);
+
+    impl<W: Write> Write for Counting<W> {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.1 = self.1.saturating_add(piece.chars().count());
+            self.0.write_str(piece)
+        }
+    }
+
+    let precision = out.precision();
+    let mut counting = Counting(out, 0);
+    match precision {
+        Some(precision) => write!(counting, "{value:.precision$}")?,
+        None => write!(counting, "{value}")?,
+    }
+    let Counting(out, written) = counting;
+    (written..width).try_for_each(|_| out.write_char(' '))
+}
+
+fn format_of(out: &Formatter<'_>) -> Format {
+    let narrow = |count| u16::try_from(count).unwrap_or(u16::MAX);
+    Format {
+        width: out.width().map_or(0, narrow),
+        zeros: out.sign_aware_zero_pad(),
+        precision: out.precision().map(narrow),
     }
 }
 

@@ -1,59 +1,89 @@
-//! The vector built-ins, over arrays of components.
+//! The vector built-ins, for arrays and for glam's types.
 //!
-//! The operators work component by component and need no function here.
+//! glam's methods of the same names use other formulas, which may change with its version and
+//! features. These give the language's bits.
 
 use std::array::from_fn;
 use std::hint::cold_path;
 
 use crate::maths;
 
+/// Anything that holds `N` components.
+pub trait Vector<const N: usize>: Copy + From<[f32; N]> + Into<[f32; N]> {}
+
+impl<const N: usize, V: Copy + From<[f32; N]> + Into<[f32; N]>> Vector<N> for V {}
+
+/// As glam's, for where there is no glam.
+pub(crate) fn vec2(x: f32, y: f32) -> [f32; 2] {
+    [x, y]
+}
+
+/// As glam's, for where there is no glam.
+pub(crate) fn vec3(x: f32, y: f32, z: f32) -> [f32; 3] {
+    [x, y, z]
+}
+
+/// Applies the function to each component.
+#[inline]
+pub fn map<const N: usize, V: Vector<N>>(v: V, function: impl Fn(f32) -> f32) -> V {
+    v.into().map(function).into()
+}
+
+/// Applies the function to each pair of components.
+#[inline]
+pub fn zip<const N: usize, V: Vector<N>>(a: V, b: V, function: impl Fn(f32, f32) -> f32) -> V {
+    let (a, b) = (a.into(), b.into());
+    from_fn(|axis| function(a[axis], b[axis])).into()
+}
+
 /// `a.x * b.x + a.y * b.y + a.z * b.z`, added from the left.
 #[inline]
-pub fn dot<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
+pub fn dot<const N: usize, V: Vector<N>>(a: V, b: V) -> f32 {
+    let (a, b) = (a.into(), b.into());
     // Adding to -0.0 changes no number, not even a zero's sign.
     (0..N).fold(-0.0, |sum, axis| sum + a[axis] * b[axis])
 }
 
 /// `v.dot(v)`.
 #[inline]
-pub fn length_squared<const N: usize>(v: [f32; N]) -> f32 {
+pub fn length_squared<const N: usize, V: Vector<N>>(v: V) -> f32 {
     dot(v, v)
 }
 
 /// `sqrt(v.dot(v))`, in double precision if that product is not a normal number.
 #[inline]
-pub fn length<const N: usize>(v: [f32; N]) -> f32 {
+pub fn length<const N: usize, V: Vector<N>>(v: V) -> f32 {
     match length_squared(v) {
         square if square.is_normal() => maths::sqrt(square),
         _ => {
             cold_path();
-            wide_length(v.map(f64::from)) as f32
+            wide_length(v.into().map(f64::from)) as f32
         }
     }
 }
 
 /// `(b - a).length()`.
 #[inline]
-pub fn distance<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
+pub fn distance<const N: usize, V: Vector<N>>(a: V, b: V) -> f32 {
     length(difference(b, a))
 }
 
 /// `v / v.length()`, with the precision of [`length`], or the zero vector if that length is zero.
 #[inline]
-pub fn normalized<const N: usize>(v: [f32; N]) -> [f32; N] {
+pub fn normalized<const N: usize, V: Vector<N>>(v: V) -> V {
     let square = length_squared(v);
     if !square.is_normal() {
-        return wide_normalized(v);
+        return wide_normalized(v.into()).into();
     }
     let length = maths::sqrt(square);
-    v.map(|part| part / length)
+    map(v, |part| part / length)
 }
 
 /// `if v.length() > limit { v.normalized() * max(limit, 0) } else { v }`.
 #[inline]
-pub fn limited<const N: usize>(v: [f32; N], limit: f32) -> [f32; N] {
+pub fn limited<const N: usize, V: Vector<N>>(v: V, limit: f32) -> V {
     if length(v) > limit {
-        normalized(v).map(|part| part * maths::max(limit, 0.0))
+        map(normalized(v), |part| part * maths::max(limit, 0.0))
     } else {
         v
     }
@@ -61,52 +91,95 @@ pub fn limited<const N: usize>(v: [f32; N], limit: f32) -> [f32; N] {
 
 /// [`maths::lerp`] of each component.
 #[inline]
-pub fn lerp<const N: usize>(a: [f32; N], b: [f32; N], t: f32) -> [f32; N] {
-    from_fn(|axis| maths::lerp(a[axis], b[axis], t))
+pub fn lerp<const N: usize, V: Vector<N>>(a: V, b: V, t: f32) -> V {
+    zip(a, b, |a, b| maths::lerp(a, b, t))
 }
 
 /// `if a.distance(b) <= step { b } else { a + (b - a).normalized() * step }`.
 #[inline]
-pub fn move_toward<const N: usize>(a: [f32; N], b: [f32; N], step: f32) -> [f32; N] {
+pub fn move_toward<const N: usize, V: Vector<N>>(a: V, b: V, step: f32) -> V {
     if distance(a, b) <= step {
         return b;
     }
-    let heading = normalized(difference(b, a));
-    from_fn(|axis| a[axis] + heading[axis] * step)
+    zip(a, normalized(difference(b, a)), |a, heading| {
+        a + heading * step
+    })
 }
 
 /// `atan2(v.y, v.x)`.
 #[inline]
-pub fn angle([x, y]: [f32; 2]) -> f32 {
+pub fn angle(v: impl Vector<2>) -> f32 {
+    let [x, y] = v.into();
     maths::atan2(y, x)
 }
 
 /// `vec2(v.x * cos(angle) - v.y * sin(angle), v.x * sin(angle) + v.y * cos(angle))`.
 #[inline]
-pub fn rotated([x, y]: [f32; 2], angle: f32) -> [f32; 2] {
-    let (sin, cos) = (maths::sin(angle), maths::cos(angle));
-    [x * cos - y * sin, x * sin + y * cos]
+pub fn rotated<V: Vector<2>>(v: V, angle: f32) -> V {
+    let ([x, y], sin, cos) = (v.into(), maths::sin(angle), maths::cos(angle));
+    [x * cos - y * sin, x * sin + y * cos].into()
 }
 
 /// `vec2(-v.y, v.x)`, a quarter turn from x toward y.
 #[inline]
-pub fn perp([x, y]: [f32; 2]) -> [f32; 2] {
-    [-y, x]
+pub fn perp<V: Vector<2>>(v: V) -> V {
+    let [x, y] = v.into();
+    [-y, x].into()
 }
 
 /// `vec3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)`.
 #[inline]
-pub fn cross(a: [f32; 3], b: [f32; 3]) -> [f32; 3] {
-    [
+pub fn cross<V: Vector<3>>(a: V, b: V) -> V {
+    let (a, b) = (a.into(), b.into());
+    V::from([
         a[1] * b[2] - a[2] * b[1],
         a[2] * b[0] - a[0] * b[2],
         a[0] * b[1] - a[1] * b[0],
-    ]
+    ])
+}
+
+/// A [`distance`] that takes its square root only if a comparison could go either way.
+#[derive(Clone, Copy)]
+pub struct Gap<const N: usize>([f32; N]);
+
+#[inline]
+pub fn gap<const N: usize, V: Vector<N>>(a: V, b: V) -> Gap<N> {
+    Gap(difference(b, a).into())
+}
+
+impl<const N: usize> Gap<N> {
+    /// The margins are far more than the squares can round or underflow by.
+    #[inline(always)]
+    fn may_be_within(self, limit: f32) -> bool {
+        length_squared(self.0) <= limit * limit * 1.001 + f32::MIN_POSITIVE
+    }
+}
+
+impl<const N: usize> PartialEq<f32> for Gap<N> {
+    fn eq(&self, other: &f32) -> bool {
+        length(self.0) == *other
+    }
+}
+
+impl<const N: usize> PartialOrd<f32> for Gap<N> {
+    fn partial_cmp(&self, other: &f32) -> Option<std::cmp::Ordering> {
+        length(self.0).partial_cmp(other)
+    }
+
+    #[inline(always)]
+    fn lt(&self, limit: &f32) -> bool {
+        self.may_be_within(*limit) && length(self.0) < *limit
+    }
+
+    #[inline(always)]
+    fn le(&self, limit: &f32) -> bool {
+        self.may_be_within(*limit) && length(self.0) <= *limit
+    }
 }
 
 #[inline]
-fn difference<const N: usize>(a: [f32; N], b: [f32; N]) -> [f32; N] {
-    from_fn(|axis| a[axis] - b[axis])
+fn difference<const N: usize, V: Vector<N>>(a: V, b: V) -> V {
+    zip(a, b, |a, b| a - b)
 }
 
 /// No square of an `f32` overflows or underflows here.
@@ -172,5 +245,34 @@ mod tests {
         assert!(distance(rotated([2.0, 1.0], maths::PI / 2.0), perp([2.0, 1.0])) < 1e-6);
         assert_eq!(angle([0.0, 1.0]), maths::PI / 2.0);
         assert_eq!(cross([1.0, 0.0, 0.0], [0.0, 1.0, 0.0]), [0.0, 0.0, 1.0]);
+    }
+
+    #[test]
+    fn a_gap_compares_as_its_distance_does() {
+        let sizes = [
+            0.0,
+            1e-45,
+            3e-23,
+            4e-23,
+            1e-21,
+            1e-19,
+            0.1,
+            3.0,
+            16.0,
+            2e19,
+            f32::MAX,
+            f32::INFINITY,
+            f32::NAN,
+        ];
+        for (x, y) in sizes.iter().flat_map(|x| sizes.map(|y| (*x, y))) {
+            let (a, b) = ([x, 0.0], [0.0, y]);
+            let exact = distance(a, b);
+            for limit in [exact, exact.next_up(), exact.next_down(), -exact, x, y] {
+                assert_eq!(
+                    (gap(a, b) < limit, gap(a, b) <= limit),
+                    (exact < limit, exact <= limit)
+                );
+            }
+        }
     }
 }

@@ -15,8 +15,6 @@ mod show;
 #[cfg(test)]
 mod tests;
 mod text;
-#[doc(hidden)]
-pub mod vector;
 
 use std::hint::cold_path;
 use std::ops::Range;
@@ -26,6 +24,8 @@ use triomphe::Arc;
 
 #[doc(hidden)]
 pub use entity::{EntityId, Spawned, SpawnedBy};
+#[doc(hidden)]
+pub use gamelang_builtins::vector;
 pub use list::{List, Values};
 #[doc(hidden)]
 pub use map::missing_key;

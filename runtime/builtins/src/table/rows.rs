@@ -1,0 +1,382 @@
+//! Every built-in function, method, value and operator.
+
+/// Hands the table of built-ins to the macro `$then`.
+///
+/// A row has its docs, its [`Builtin`](crate::Builtin), what a [`Row`](crate::table::Row) says of
+/// its name, effect and cost, and its overloads. `spec/builtins.md` is their definition.
+///
+/// | Overload | May use |
+/// | --- | --- |
+/// | `const fn` | Booleans, numbers and vectors. It may stand in a constant. |
+/// | `fn` | Any values. `T` is the receiver's element, `K` its key, and `&mut` changes it. |
+/// | `game fn` | Those, and `game`. |
+///
+/// The VM and the constant folder compile an overload's body, and generated Rust quotes it. So it
+/// names each parameter once and in order, and nothing else but `tick_rate`, `dt` and the runtime's
+/// prelude. A `?` makes a fault of all that stands before it.
+#[macro_export]
+macro_rules! with_table {
+    ($then:ident) => { $then! { |game, tick_rate, dt|
+
+// Values
+
+/// π, which is half a turn in radians.
+Pi = value("PI").steps(1), const fn() -> Float { maths::PI };
+/// 2π, which is a whole turn in radians.
+Tau = value("TAU").steps(1), const fn() -> Float { maths::TAU };
+/// The tick's length in seconds.
+Dt = value("dt").steps(1), const fn() -> Float { dt };
+/// The tick's number: 0 during start-up, then from 1.
+Tick = value("tick").steps(1), game fn() -> Int { game.tick() };
+/// `tick * dt`: the game's time in seconds.
+Time = value("time"), game fn() -> Float { game.tick() as f32 * dt };
+/// In a render system: how far the frame lies into the next tick.
+Alpha = value("alpha").effect(Effect::Alpha), game fn() -> Float { game.alpha() };
+
+// Maths
+
+/// `x` without its sign.
+Abs = function("abs").steps(1),
+    const fn(x: Float) -> Float { maths::abs(x) },
+    const fn(x: Int) -> Int { maths::abs_int(x)? };
+/// The lower of the two.
+Min = function("min").steps(1),
+    const fn(a: Float, b: Float) -> Float { maths::min(a, b) },
+    const fn(a: Int, b: Int) -> Int { maths::min_int(a, b) };
+/// The higher of the two.
+Max = function("max").steps(1),
+    const fn(a: Float, b: Float) -> Float { maths::max(a, b) },
+    const fn(a: Int, b: Int) -> Int { maths::max_int(a, b) };
+/// `x`, but at least `low` and at most `high`.
+Clamp = function("clamp"),
+    const fn(x: Float, low: Float, high: Float) -> Float { maths::clamp(x, low, high) },
+    const fn(x: Int, low: Int, high: Int) -> Int { maths::clamp_int(x, low, high) };
+/// 1 above zero, -1 below it, and otherwise 0.
+Sign = function("sign"),
+    const fn(x: Float) -> Float { maths::sign(x) },
+    const fn(x: Int) -> Int { maths::sign_int(x) };
+/// `i` wrapped around into [0, `n`), from below too. A fault unless `n > 0`.
+Wrap = function("wrap"),
+    const fn(i: Int, n: Int) -> Int { maths::wrap_int(i, n)? },
+    const fn(i: Float, n: Float) -> Float { maths::wrap(i, n)? };
+/// The low 32 bits of `a + b`, which never overflows.
+WrappingAdd = function("wrappingAdd"), const fn(a: Int, b: Int) -> Int { a.wrapping_add(b) };
+/// The low 32 bits of `a - b`, which never overflows.
+WrappingSubtract = function("wrappingSub"), const fn(a: Int, b: Int) -> Int { a.wrapping_sub(b) };
+/// The low 32 bits of `a * b`, which never overflows.
+WrappingMultiply = function("wrappingMul"), const fn(a: Int, b: Int) -> Int { a.wrapping_mul(b) };
+/// The greatest `Int` that is not above `x`.
+Floor = function("floor").rounds(), const fn(x: Float) -> Int { maths::floor(x) };
+/// The least `Int` that is not below `x`.
+Ceil = function("ceil").rounds(), const fn(x: Float) -> Int { maths::ceil(x) };
+/// The nearest `Int`, with halves away from zero.
+Round = function("round").rounds(), const fn(x: Float) -> Int { maths::round(x) };
+/// `x` truncated toward zero.
+Truncate = function("int").rounds(), const fn(x: Float) -> Int { maths::int(x) };
+/// The nearest `Float`.
+IntToFloat = function("float"), const fn(n: Int) -> Float { maths::float(n) };
+/// The square root.
+Sqrt = function("sqrt"), const fn(x: Float) -> Float { maths::sqrt(x) };
+/// `base` to the power of `exponent`.
+Pow = function("pow"),
+    const fn(base: Float, exponent: Float) -> Float { maths::pow(base, exponent) };
+/// e to the power of `x`.
+Exp = function("exp"), const fn(x: Float) -> Float { maths::exp(x) };
+/// The natural logarithm.
+Log = function("log"), const fn(x: Float) -> Float { maths::log(x) };
+/// The sine of an angle in radians.
+Sin = function("sin"), const fn(x: Float) -> Float { maths::sin(x) };
+/// The cosine of an angle in radians.
+Cos = function("cos"), const fn(x: Float) -> Float { maths::cos(x) };
+/// The tangent of an angle in radians.
+Tan = function("tan"), const fn(x: Float) -> Float { maths::tan(x) };
+/// The angle, in radians, whose sine is `x`.
+Asin = function("asin"), const fn(x: Float) -> Float { maths::asin(x) };
+/// The angle, in radians, whose cosine is `x`.
+Acos = function("acos"), const fn(x: Float) -> Float { maths::acos(x) };
+/// The angle, in radians, whose tangent is `x`.
+Atan = function("atan"), const fn(x: Float) -> Float { maths::atan(x) };
+/// The angle of the point (`x`, `y`) in radians, from -π to π.
+Atan2 = function("atan2"), const fn(y: Float, x: Float) -> Float { maths::atan2(y, x) };
+/// The same angle in radians.
+Radians = function("radians"), const fn(degrees: Float) -> Float { maths::radians(degrees) };
+/// The same angle in degrees.
+Degrees = function("degrees"), const fn(radians: Float) -> Float { maths::degrees(radians) };
+/// `a + (b - a) * t`, where `t` is not clamped.
+Lerp = function("lerp"),
+    const fn(a: Float, b: Float, t: Float) -> Float { maths::lerp(a, b, t) },
+    const fn(a: Vec2, b: Vec2, t: Float) -> Vec2 { vector::lerp(a, b, t) },
+    const fn(a: Vec3, b: Vec3, t: Float) -> Vec3 { vector::lerp(a, b, t) };
+/// `a` moved toward `b` by `step`, and never past it.
+MoveToward = function("moveToward"),
+    const fn(a: Float, b: Float, step: Float) -> Float { maths::move_toward(a, b, step) },
+    const fn(a: Vec2, b: Vec2, step: Float) -> Vec2 { vector::move_toward(a, b, step) },
+    const fn(a: Vec3, b: Vec3, step: Float) -> Vec3 { vector::move_toward(a, b, step) };
+/// A number in [0, 1) that depends on the arguments alone.
+Hash = function("hash"),
+    const fn(a: Int) -> Float { maths::hash(a, 0, 0) },
+    const fn(a: Int, b: Int) -> Float { maths::hash(a, b, 0) },
+    const fn(a: Int, b: Int, c: Int) -> Float { maths::hash(a, b, c) };
+
+// Vectors
+
+/// A vector of two numbers.
+Vec2 = constructor("vec2").steps(1), const fn(x: Float, y: Float) -> Vec2 { vec2(x, y) };
+/// A vector of three numbers.
+Vec3 = constructor("vec3"), const fn(x: Float, y: Float, z: Float) -> Vec3 { vec3(x, y, z) };
+/// How long the vector is.
+Length = method("length"),
+    const fn(v: Vec2) -> Float { vector::length(v) },
+    const fn(v: Vec3) -> Float { vector::length(v) };
+/// The square of its length, which takes no square root.
+LengthSquared = method("lengthSquared"),
+    const fn(v: Vec2) -> Float { vector::length_squared(v) },
+    const fn(v: Vec3) -> Float { vector::length_squared(v) };
+/// The same direction at length 1. The zero vector stays as it is.
+Normalized = method("normalized"),
+    const fn(v: Vec2) -> Vec2 { vector::normalized(v) },
+    const fn(v: Vec3) -> Vec3 { vector::normalized(v) };
+/// The same vector, shortened to `length` if it is longer.
+Limited = method("limited"),
+    const fn(v: Vec2, length: Float) -> Vec2 { vector::limited(v, length) },
+    const fn(v: Vec3, length: Float) -> Vec3 { vector::limited(v, length) };
+/// How far apart the two points are.
+Distance = method("distance"),
+    const fn(v: Vec2, other: Vec2) -> Float { vector::distance(v, other) },
+    const fn(v: Vec3, other: Vec3) -> Float { vector::distance(v, other) };
+/// The dot product.
+Dot = method("dot"),
+    const fn(v: Vec2, other: Vec2) -> Float { vector::dot(v, other) },
+    const fn(v: Vec3, other: Vec3) -> Float { vector::dot(v, other) };
+/// `atan2(y, x)`: its angle in radians, from -π to π.
+Angle = method("angle"), const fn(v: Vec2) -> Float { vector::angle(v) };
+/// The vector turned by `angle` radians, from x toward y.
+Rotated = method("rotated"), const fn(v: Vec2, angle: Float) -> Vec2 { vector::rotated(v, angle) };
+/// `vec2(-y, x)`: the vector turned by a right angle.
+Perp = method("perp"), const fn(v: Vec2) -> Vec2 { vector::perp(v) };
+/// The cross product.
+Cross = method("cross"), const fn(v: Vec3, other: Vec3) -> Vec3 { vector::cross(v, other) };
+/// The direction as a vector.
+DirectionVector = method("vector"), fn(direction: Direction) -> Vec2 { direction.vector() };
+
+// Strings, lists and maps
+
+/// The number of elements, entries or characters.
+Len = method("len").steps(1),
+    fn(text: &String) -> Int { text.count() },
+    fn(list: &List<T>) -> Int { list.count() },
+    fn(map: &Map<K, T>) -> Int { map.count() };
+/// Whether `len()` is 0.
+IsEmpty = method("isEmpty").steps(1),
+    fn(text: &String) -> Boolean { text.is_empty() },
+    fn(list: &List<T>) -> Boolean { list.is_empty() },
+    fn(map: &Map<K, T>) -> Boolean { map.is_empty() };
+/// A list with one character in each string.
+Chars = method("chars").work(Work::Build(16)),
+    fn(text: &String) -> List<String> { text.characters() };
+/// The pieces between separators, empty ones included.
+Split = method("split").work(Work::Build(16)),
+    fn(text: &String, separator: &String) -> List<String> { text.pieces(separator.as_str())? };
+/// The key's value, or `null`.
+Get = method("get"), fn(map: &Map<K, T>, key: &K) -> Option<T> { map.get(key).cloned() };
+/// Removes and gives the key's value, or gives `null`.
+RemoveKey = method("remove"), fn(map: &mut Map<K, T>, key: &K) -> Option<T> { map.remove(key) };
+/// Adds the value at the end.
+Push = method("push"), fn(list: &mut List<T>, value: T) { list.push(value)? };
+/// Removes and gives the last element, or gives `null`.
+Pop = method("pop"), fn(list: &mut List<T>) -> Option<T> { list.pop() };
+/// Puts the value at `index`. A fault unless `0 <= index <= len()`.
+Insert = method("insert").work(Work::Shift),
+    fn(list: &mut List<T>, index: Int, value: T) { list.insert(index, value)? };
+/// Removes and gives that element. A fault if there is none.
+RemoveAt = method("removeAt").work(Work::Shift),
+    fn(list: &mut List<T>, index: Int) -> T { list.remove_at(index)? };
+/// Removes all that it holds.
+Clear = method("clear"),
+    fn(list: &mut List<T>) { list.clear() },
+    fn(map: &mut Map<K, T>) { map.clear() };
+/// Whether the list has this element, the map this key, or the string this part.
+Contains = method("contains").work(Work::Search),
+    fn(text: &String, part: &String) -> Boolean { text.contains(part.as_str()) },
+    fn(list: &List<T>, value: &T) -> Boolean { list.contains(value) },
+    fn(map: &Map<K, T>, key: &K) -> Boolean { map.contains_key(key) };
+/// Whether the string begins with `prefix`.
+StartsWith = method("startsWith"),
+    fn(text: &String, prefix: &String) -> Boolean { text.starts_with(prefix.as_str()) };
+/// The first position that holds the value, or `null`.
+IndexOf = method("indexOf").work(Work::Search),
+    fn(list: &List<T>, value: &T) -> Option<Int> { list.index_of(value) };
+/// The first element, or `null`.
+First = method("first"), fn(list: &List<T>) -> Option<T> { list.first().cloned() };
+/// The last element, or `null`.
+Last = method("last"), fn(list: &List<T>) -> Option<T> { list.last().cloned() };
+/// The part from `start`, leaving out `end`. A fault unless `0 <= start <= end <= len()`.
+Slice = method("slice").work(Work::Copy),
+    fn(text: &String, start: Int, end: Int) -> String { text.slice(start, end)? },
+    fn(list: &List<T>, start: Int, end: Int) -> List<T> { list.slice(start, end)? };
+/// Reverses the list in place.
+Reverse = method("reverse").work(Work::Rearrange(1)), fn(list: &mut List<T>) { list.reverse() };
+/// Sorts the list in place, lowest first. Equal elements keep their order.
+Sort = method("sort").work(Work::SORT), fn(list: &mut List<T>) { list.sort() };
+/// A list of the keys, in their order.
+Keys = method("keys").work(Work::Copy), fn(map: &Map<K, T>) -> List<K> { map.key_list() };
+/// A list of the values, in order of key.
+Values = method("values").work(Work::Copy), fn(map: &Map<K, T>) -> List<T> { map.value_list() };
+
+// Random numbers
+
+/// A random number in [0, 1), or in [`low`, `high`).
+Random = function("random").effect(Effect::Draw),
+    game fn() -> Float { game.random() },
+    game fn(low: Float, high: Float) -> Float { game.random_between(low, high)? };
+/// A random number from `low` to `high`, with both ends. A fault if `low > high`.
+RandomInt = function("randomInt").effect(Effect::Draw),
+    game fn(low: Int, high: Int) -> Int { game.random_int(low, high)? };
+/// `true` with probability `p`.
+Chance = function("chance").effect(Effect::Draw), game fn(p: Float) -> Boolean { game.chance(p) };
+/// A random element, or `null`.
+Pick = method("pick").effect(Effect::Draw),
+    game fn(list: &List<T>) -> Option<T> { list.pick(|| game.draw()) };
+/// Puts the list in random order.
+Shuffle = method("shuffle").effect(Effect::Draw).work(Work::Rearrange(8)),
+    game fn(list: &mut List<T>) { list.shuffle(|| game.draw()) };
+
+// Input. An action is read for player 0 unless another is given.
+
+/// Where the mouse is, in the coordinates that the host chooses.
+MousePosition = device("Mouse", "position"), game fn() -> Vec2 { game.input().mouse_position() };
+/// The mouse's motion since the last tick. Its y grows downward.
+MouseDelta = device("Mouse", "delta"), game fn() -> Vec2 { game.input().mouse_delta() };
+/// What was typed since the last tick.
+KeyboardText = device("Keyboard", "text"), game fn() -> String { game.input().text() };
+/// Of a `button`.
+Down = unnamed("input"),
+    game fn(a: Action) -> Boolean { game.input().action(a).down() },
+    game fn(a: Action, player: Int) -> Boolean { game.input().action_for(a, player)?.down() };
+/// `button.pressed`.
+Pressed = unnamed("input"),
+    game fn(a: Action) -> Boolean { game.input().action(a).pressed() },
+    game fn(a: Action, player: Int) -> Boolean { game.input().action_for(a, player)?.pressed() };
+/// `button.released`.
+Released = unnamed("input"),
+    game fn(a: Action) -> Boolean { game.input().action(a).released() },
+    game fn(a: Action, player: Int) -> Boolean { game.input().action_for(a, player)?.released() };
+/// Of an `axis` or a `fullaxis`.
+Axis = unnamed("input"),
+    game fn(a: Action) -> Float { game.input().action(a).axis() },
+    game fn(a: Action, player: Int) -> Float { game.input().action_for(a, player)?.axis() };
+/// Of a `vector`.
+Vector = unnamed("input"),
+    game fn(a: Action) -> Vec2 { game.input().action(a).vector() },
+    game fn(a: Action, player: Int) -> Vec2 { game.input().action_for(a, player)?.vector() };
+/// Of a `direction`.
+Direction = unnamed("input"),
+    game fn(a: Action) -> Direction { game.input().action(a).direction() },
+    game fn(a: Action, player: Int) -> Direction { game.input().action_for(a, player)?.direction() };
+
+// What other syntax stands for, and what lowering adds
+
+/// `print(value)`. Each back end has its own way to the names in the value's type.
+Print = unnamed("`print`").effect(Effect::Print);
+/// `[value; count]`.
+Repeat = unnamed("a list").work(Work::Build(1)),
+    fn(value: T, count: Int) -> List<T> { List::filled(value, count)? };
+/// `entity.alive`.
+Alive = unnamed("`alive`").effect(Effect::AskAlive),
+    game fn(entity: Entity) -> Boolean { game.is_alive(entity) };
+/// Null in place of a handle whose entity is gone.
+ForgetGone = unnamed("an entity"),
+    game fn(handle: Option<Entity>) -> Option<Entity> { game.unless_gone(handle) };
+/// Whether the running machine component's start is still queued for this entity.
+StartQueued = unnamed("a machine"),
+    game fn(entity: Entity) -> Boolean { game.is_start_queued(entity) };
+/// In a traced program: the entity that the event at hand is addressed to, even if it is gone.
+Addressee = unnamed("tracing"), game fn() -> Option<Entity> { game.addressee() };
+/// `round(seconds * tickRate)`, and at least 1.
+SecondsToTicks = unnamed("a duration"),
+    const fn(seconds: Float) -> Int { maths::seconds_to_ticks(seconds, tick_rate) };
+/// The `Int` of a `Period`.
+SecondsToPeriod = unnamed("a period"),
+    fn(seconds: Float) -> Int { Period::of_seconds(seconds, tick_rate).0 };
+/// Whether a `Period` ends in the tick with this count.
+IsDue = unnamed("a period"), fn(period: Int, count: Int) -> Boolean { Period(period).is_due(count) };
+
+// Operators. Generated Rust has the same ones of its own.
+
+/// `-a`.
+Negate = operator(),
+    const fn(a: Int) -> Int { maths::negate(a)? },
+    const fn(a: Float) -> Float { -a },
+    const fn(a: Vec2) -> Vec2 { vector::map(a, |x| -x) },
+    const fn(a: Vec3) -> Vec3 { vector::map(a, |x| -x) };
+/// `!a`.
+Not = operator(), const fn(a: Int) -> Int { !a }, const fn(a: Boolean) -> Boolean { !a };
+/// `a + b`.
+Add = operator(),
+    const fn(a: Int, b: Int) -> Int { maths::add(a, b)? },
+    const fn(a: Float, b: Float) -> Float { a + b },
+    const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x + y) },
+    const fn(a: Vec3, b: Vec3) -> Vec3 { vector::zip(a, b, |x, y| x + y) },
+    fn(a: &String, b: &String) -> String { a.plus(b)? },
+    fn(a: &List<T>, b: &List<T>) -> List<T> { a.plus(b)? };
+/// `a - b`.
+Subtract = operator(),
+    const fn(a: Int, b: Int) -> Int { maths::subtract(a, b)? },
+    const fn(a: Float, b: Float) -> Float { a - b },
+    const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x - y) },
+    const fn(a: Vec3, b: Vec3) -> Vec3 { vector::zip(a, b, |x, y| x - y) };
+/// `a * b`.
+Multiply = operator(),
+    const fn(a: Int, b: Int) -> Int { maths::multiply(a, b)? },
+    const fn(a: Float, b: Float) -> Float { a * b },
+    const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x * y) },
+    const fn(a: Vec3, b: Vec3) -> Vec3 { vector::zip(a, b, |x, y| x * y) },
+    const fn(a: Vec2, b: Float) -> Vec2 { vector::map(a, |x| x * b) },
+    const fn(a: Vec3, b: Float) -> Vec3 { vector::map(a, |x| x * b) },
+    const fn(a: Float, b: Vec2) -> Vec2 { vector::map(b, |x| a * x) },
+    const fn(a: Float, b: Vec3) -> Vec3 { vector::map(b, |x| a * x) };
+/// `a / b`.
+Divide = operator(),
+    const fn(a: Int, b: Int) -> Int { maths::divide(a, b)? },
+    const fn(a: Float, b: Float) -> Float { a / b },
+    const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x / y) },
+    const fn(a: Vec3, b: Vec3) -> Vec3 { vector::zip(a, b, |x, y| x / y) },
+    const fn(a: Vec2, b: Float) -> Vec2 { vector::map(a, |x| x / b) },
+    const fn(a: Vec3, b: Float) -> Vec3 { vector::map(a, |x| x / b) };
+/// `a % b`.
+Remainder = operator(),
+    const fn(a: Int, b: Int) -> Int { maths::remainder(a, b)? },
+    const fn(a: Float, b: Float) -> Float { a % b };
+/// `a << b`.
+ShiftLeft = operator(), const fn(a: Int, b: Int) -> Int { maths::shift_left(a, b) };
+/// `a >> b`.
+ShiftRight = operator(), const fn(a: Int, b: Int) -> Int { maths::shift_right(a, b) };
+/// `a & b`.
+BitAnd = operator(),
+    const fn(a: Int, b: Int) -> Int { a & b },
+    const fn(a: Boolean, b: Boolean) -> Boolean { a & b };
+/// `a ^ b`.
+BitXor = operator(),
+    const fn(a: Int, b: Int) -> Int { a ^ b },
+    const fn(a: Boolean, b: Boolean) -> Boolean { a ^ b };
+/// `a | b`.
+BitOr = operator(),
+    const fn(a: Int, b: Int) -> Int { a | b },
+    const fn(a: Boolean, b: Boolean) -> Boolean { a | b };
+/// `a == b`, where no jump of the VM's compares them.
+Equal = operator(),
+    fn(a: Vec2, b: Vec2) -> Boolean { a == b },
+    fn(a: &T, b: &T) -> Boolean { a == b };
+/// `a += b`.
+Append = operator(),
+    fn(a: &mut String, b: &String) { a.append(b)? },
+    fn(a: &mut List<T>, b: &List<T>) { a.append(b)? };
+/// `map[key] = value`.
+SetEntry = operator(), fn(map: &mut Map<K, T>, key: K, value: T) { map.set(key, value)? };
+/// `v.x = x`, for a vector in a register.
+WithX = operator(), fn(v: Vec2, x: Float) -> Vec2 { v.with_x(x) };
+/// `v.y = y`, for a vector in a register.
+WithY = operator(), fn(v: Vec2, y: Float) -> Vec2 { v.with_y(y) };
+
+    } };
+}
