@@ -40,7 +40,7 @@ use std::collections::HashSet;
 
 use diagnostic::{Code, Diagnostic};
 use facts::Facts;
-use program::Program;
+use program::{Program, checked};
 use rust::ForVm;
 use source::Sources;
 use stack::with_room;
@@ -69,9 +69,9 @@ pub fn compile(sources: &Sources) -> Compilation {
 /// As [`compile`], but the program also keeps a trace as it runs: its input, events and transitions,
 /// and why a press or an event did nothing. The game itself is the same, to the bit.
 pub fn compile_traced(sources: &Sources) -> Compilation {
-    compile_with(sources, |program| {
+    compile_with(sources, |mut program, diagnostics| {
         program.is_traced = true;
-        lower::lower(program)
+        lower::lower(program, diagnostics)
     })
 }
 
@@ -167,7 +167,7 @@ impl std::fmt::Debug for Compiled {
     }
 }
 
-type Lower = fn(&mut Program) -> Vec<Diagnostic>;
+type Lower = fn(checked::Program, &mut Vec<Diagnostic>) -> Program;
 
 fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
     let mut diagnostics = Vec::new();
@@ -198,11 +198,10 @@ fn run_passes(
     let has_errors = |found: &[Diagnostic]| found.iter().any(Diagnostic::is_error);
     let (tree, found) = syntax::parse(sources);
     diagnostics.extend(found);
-    let (mut core, found) = check::check(sources, &tree);
+    let (checked, found) = check::check(sources, &tree);
     diagnostics.extend(found);
     if has_errors(diagnostics) {
-        diagnostics.extend(lower::sketch(&mut core));
-        let found = facts::verify_sketch(&core);
+        let found = facts::verify_sketch(&lower::sketch(checked, diagnostics));
         // Asking for `mut` is bad advice where a render system may not write at all.
         let forbidden: HashSet<_> = (found.iter())
             .filter(|it| it.code == Code::RENDER_CHANGES_GAME)
@@ -212,7 +211,7 @@ fn run_passes(
         diagnostics.extend(found);
         return None;
     }
-    diagnostics.extend(lower(&mut core));
+    let core = lower(checked, diagnostics);
     let facts = facts::infer(&core);
     diagnostics.extend(facts::verify(&core, &facts));
     (!has_errors(diagnostics)).then_some(Compiled { core, facts })

@@ -108,7 +108,7 @@ impl Builder<'_, '_> {
         }
 
         let mut bindings = Bindings(Vec::new());
-        read::walk_pattern(&mut bindings, pattern);
+        read::walk(&mut bindings, pattern);
         for local in bindings.0 {
             self.declare(local);
         }
@@ -137,7 +137,7 @@ impl Builder<'_, '_> {
             Pattern::Or(alternatives) => {
                 return self.alternatives(alternatives, ty, found, otherwise);
             }
-            Pattern::String(_) => unreachable!("lowering makes a guard of it"),
+            Pattern::Sugar(never) => match *never {},
         }
         otherwise
     }

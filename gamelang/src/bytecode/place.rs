@@ -283,7 +283,7 @@ impl Builder<'_, '_> {
                 let paths = homes.flat_map(|mut home| home.paths().to_vec());
                 Home::OneOf(selector, paths.collect())
             }
-            core::Root::Machine => unreachable!("lowering replaces the machine's root"),
+            core::Root::Sugar(never) => match *never {},
         };
         let (axis, span) = (None, place.span);
         let ty = self.program.shared_root_type(place);

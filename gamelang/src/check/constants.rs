@@ -9,8 +9,11 @@ use super::lazy::Lazy;
 use super::{Checker, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evaluate;
+use crate::program::checked::{
+    Builtin, Checked, ConstantId, Expr, ExprKind, Fragment, Id, OwnMachine, Place, Root, Sugar,
+    Type,
+};
 use crate::program::visit::{Usage, Visit, read};
-use crate::program::{Builtin, ConstantId, Expr, ExprKind, Fragment, Id, Place, Root, Type};
 use crate::source::Span;
 use crate::syntax::tree;
 
@@ -159,12 +162,12 @@ impl Survey {
     }
 }
 
-impl Visit for Survey {
+impl Visit<Checked> for Survey {
     fn expr(&mut self, expr: &Expr) {
         self.size += 1;
         self.is_invalid |= expr.ty == Type::Invalid;
         match expr.kind {
-            ExprKind::Invalid => self.is_invalid = true,
+            ExprKind::Sugar(Sugar::Invalid) => self.is_invalid = true,
             // About what the same memory would hold of expressions.
             ExprKind::String(ref text) => self.size += text.len() / 64,
             ExprKind::SelfEntity => self.reads_surroundings = true,
@@ -175,7 +178,7 @@ impl Visit for Survey {
     }
 
     fn place(&mut self, place: &Place, usage: Usage) {
-        self.reads_surroundings |= matches!(place.root, Root::Machine);
+        self.reads_surroundings |= matches!(place.root, Root::Sugar(OwnMachine));
         read::walk_place(self, place, usage);
     }
 }

@@ -7,8 +7,9 @@ use super::body::invalid;
 use super::constants::Survey;
 use super::lazy::Lazy;
 use super::{Checker, Owner, Slot};
-use crate::program::{
-    Block, Builtin, Call, Constant, Expr, ExprKind, Fragment, Function, Header, Place, Root, Type,
+use crate::program::checked::{
+    Block, Builtin, Call, Constant, Expr, ExprKind, Fragment, Function, Header, Place, Root, Sugar,
+    Type,
 };
 use crate::source::Span;
 use crate::syntax::tree;
@@ -92,7 +93,7 @@ impl<'a> Checker<'a> {
             Type::List(_) => ExprKind::List(Vec::new()),
             Type::Map(..) => ExprKind::Map(Vec::new()),
             Type::Record(record) => match self.state_of(ty) {
-                Some(root) => ExprKind::NewMachine(self.default_target(root, at)?),
+                Some(root) => ExprKind::Sugar(Sugar::NewMachine(self.default_target(root, at)?)),
                 None if self.program.records[*record].host_path.is_some() => return None,
                 None => ExprKind::Record(self.defaults(Owner::Record(*record), at)?),
             },
@@ -108,7 +109,7 @@ impl<'a> Checker<'a> {
                 };
                 ExprKind::Variant(0, fields)
             }
-            Type::Invalid => ExprKind::Invalid,
+            Type::Invalid => ExprKind::Sugar(Sugar::Invalid),
             Type::Entity(_) | Type::Nothing | Type::Never => return None,
         };
         Some(Expr::new(kind, ty.clone(), at))
@@ -128,7 +129,7 @@ impl<'a> Checker<'a> {
         &mut self,
         owner: Owner,
         index: usize,
-    ) -> Option<&mut crate::program::Field> {
+    ) -> Option<&mut crate::program::checked::Field> {
         match owner {
             Owner::Record(id) => self.program.records[id].fields.get_mut(index),
             Owner::Variant(id, variant) => self.program.enums[id].variants[variant]

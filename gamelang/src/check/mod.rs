@@ -28,7 +28,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::evaluate;
-use crate::program::{
+use crate::program::checked::{
     ArchetypeId, ComponentId, EnumId, EventId, ExternId, Id, Part, Program, RecordId, TraitId,
     Type, UnitId,
 };

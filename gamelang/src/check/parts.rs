@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::machines::Presence;
 use super::{Checker, Symbol, one_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Buffer, ComponentId, Expr, MachineKind, Part, Place, RecordId, Root, Selection, StateId, Step,
     Type,
 };

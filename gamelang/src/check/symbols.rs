@@ -2,7 +2,7 @@
 
 use super::{Checker, did_you_mean, meant};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     ArchetypeId, ComponentId, ConstantId, EnumId, EventId, ExternId, FunctionId, MachineId,
     MachineKind, RecordId, ResourceId, Step, TraitId, Type,
 };

@@ -4,7 +4,7 @@ use super::lazy::Lazy;
 use super::{Checker, Symbol, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ide::Kind;
-use crate::program::{EnumKind, Field, MachineKind, Part, RecordId, ResourceKind, Type};
+use crate::program::checked::{EnumKind, Field, MachineKind, Part, RecordId, ResourceKind, Type};
 use crate::source::Span;
 use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::{self, TypeKind};

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::jumps::{self, Jump, JumpKind};
 use super::wording::{Wording, label};
-use crate::program::{MachineKind, Program, StateId, Trigger};
+use crate::program::checked::{MachineKind, Program, StateId, Trigger};
 use crate::source::Sources;
 
 /// Nodes are known by their positions.

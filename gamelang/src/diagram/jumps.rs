@@ -1,10 +1,11 @@
 //! The `->`s and `goto`s in a block, each with the conditions that lead to it.
 
 use super::wording::{Condition, Wording};
-use crate::program::visit::{Visit, read};
-use crate::program::{
-    Arm, Block, Expr, ExprKind, Pattern, StateId, Statement, StatementKind, Transition,
+use crate::program::checked::{
+    Arm, Block, Checked, Expr, ExprKind, Pattern, StateId, Statement, StatementKind,
+    SugarStatement, Transition,
 };
+use crate::program::visit::{Visit, read};
 
 /// Of the conditions on the way to a jump, only the nearest so many are kept.
 const MOST_CONDITIONS: usize = 6;
@@ -41,7 +42,7 @@ struct Finder<'a> {
     jumps: Vec<Jump>,
 }
 
-impl Visit for Finder<'_> {
+impl Visit<Checked> for Finder<'_> {
     fn block(&mut self, block: &Block) {
         let outer = self.conditions.len();
         read::walk_block(self, block);
@@ -50,14 +51,14 @@ impl Visit for Finder<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         let (kind, details) = match &statement.kind {
-            StatementKind::Transition(Transition::To { target, over }) => (
+            StatementKind::Sugar(SugarStatement::Transition(Transition::To { target, over })) => (
                 JumpKind::To(target.state),
                 self.wording.details(target, over.as_deref()),
             ),
-            StatementKind::Transition(Transition::Back(stack)) => {
+            StatementKind::Sugar(SugarStatement::Transition(Transition::Back(stack))) => {
                 (JumpKind::Back(*stack), Vec::new())
             }
-            StatementKind::Goto { target, .. } => (
+            StatementKind::Sugar(SugarStatement::Goto { target, .. }) => (
                 JumpKind::Goto(target.state),
                 self.wording.details(target, None),
             ),
@@ -142,7 +143,7 @@ fn leaves(block: &Block) -> bool {
     block.statements.last().is_some_and(|last| {
         matches!(
             last.kind,
-            StatementKind::Transition(_)
+            StatementKind::Sugar(SugarStatement::Transition(_))
                 | StatementKind::Return(_)
                 | StatementKind::Break
                 | StatementKind::Continue

@@ -1,8 +1,8 @@
 //! The labels of a diagram, in the program's own words where it has them.
 
-use crate::program::{
-    Arm, Binary, Builtin, Expr, ExprKind, Field, Pattern, Program, StateId, Target, Trigger, Type,
-    Unary,
+use crate::program::checked::{
+    Arm, Binary, Builtin, Expr, ExprKind, Field, Pattern, Program, StateId, StringPattern, Target,
+    Trigger, Type, Unary,
 };
 use crate::source::Sources;
 
@@ -131,7 +131,7 @@ impl<'a> Wording<'a> {
         match (pattern, ty) {
             (Pattern::Int(value), _) => value.to_string(),
             (Pattern::Boolean(value), _) => value.to_string(),
-            (Pattern::String(text), _) => format!("{text:?}"),
+            (Pattern::Sugar(StringPattern(text)), _) => format!("{text:?}"),
             (Pattern::Null, _) => "null".to_owned(),
             (Pattern::Present(inner), Type::Optional(ty)) => self.pattern(inner, ty),
             (Pattern::Or(choices), _) => {

@@ -2,10 +2,11 @@
 
 use super::Stop;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Builtin, Expr, ExprKind, LocalId, Place, Program, ResourceKind, Root, Statement, Type,
+use crate::program::checked::{
+    Builtin, Checked, Expr, ExprKind, LocalId, OwnMachine, Place, Program, ResourceKind, Root,
+    Statement, Sugar, Type,
 };
+use crate::program::visit::{Usage, Visit, read};
 use crate::source::{Sources, Span};
 
 /// What is found in an expression that is allowed.
@@ -49,9 +50,10 @@ struct Surveyor<'a> {
     refusal: Option<(Span, String)>,
 }
 
-impl Visit for Surveyor<'_> {
+impl Visit<Checked> for Surveyor<'_> {
     fn expr(&mut self, expr: &Expr) {
-        self.is_invalid |= expr.ty == Type::Invalid || matches!(expr.kind, ExprKind::Invalid);
+        self.is_invalid |=
+            expr.ty == Type::Invalid || matches!(expr.kind, ExprKind::Sugar(Sugar::Invalid));
         match self.objection(expr) {
             Some(what) => self.refuse(expr.span, what),
             None => read::walk_expr(self, expr),
@@ -83,7 +85,7 @@ impl Visit for Surveyor<'_> {
                 )
             }
             Root::OneOf { .. } => "an entity's components".to_owned(),
-            Root::Machine => "a machine's state".to_owned(),
+            Root::Sugar(OwnMachine) => "a machine's state".to_owned(),
         };
         self.refuse(place.span, what);
     }
@@ -117,7 +119,7 @@ impl Surveyor<'_> {
             | ExprKind::Map(_)
             | ExprKind::Format(_)
             | ExprKind::Block(_)
-            | ExprKind::Invalid => return None,
+            | ExprKind::Sugar(Sugar::Invalid) => return None,
             // The operators `is` and `?.` are matches too.
             ExprKind::Match(subject, _) => match self.first_word(expr.span) {
                 _ if subject.span.start == expr.span.start => return None,
@@ -143,13 +145,13 @@ impl Surveyor<'_> {
             ExprKind::SelfEntity => "`self`",
             ExprKind::Mutate(..) => "a method that changes a collection",
             ExprKind::Rule(_) => "a method that takes a rule",
-            ExprKind::Spawn(_) | ExprKind::SpawnWith { .. } => "`spawn`",
-            ExprKind::Query(_, None) | ExprKind::Select(_, None) => "`query`",
-            ExprKind::Query(..) | ExprKind::Select(..) => "`near`",
+            ExprKind::Spawn(_) | ExprKind::Sugar(Sugar::SpawnWith { .. }) => "`spawn`",
+            ExprKind::Query(_, None) | ExprKind::Sugar(Sugar::Select(_, None)) => "`query`",
+            ExprKind::Query(..) | ExprKind::Sugar(Sugar::Select(..)) => "`near`",
             ExprKind::Test(..) => "a test's command",
-            ExprKind::Has(..) => "`has`",
-            ExprKind::Narrow(..) => "an entity",
-            ExprKind::NewMachine(_) => "a machine",
+            ExprKind::Sugar(Sugar::Has(..)) => "`has`",
+            ExprKind::Sugar(Sugar::Narrow(..)) => "an entity",
+            ExprKind::Sugar(Sugar::NewMachine(_)) => "a machine",
         };
         Some(what.to_owned())
     }

@@ -8,9 +8,9 @@ use gamelang_builtins::text::Format;
 use super::value::{Items, Value, key_order};
 use super::{Known, Stop, operations, text};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Arm, Binary, Block, ConstantId, Expr, ExprKind, LocalId, Pattern, Piece, Place, Program, Root,
-    Step,
+    Step, StringPattern,
 };
 use crate::source::Span;
 
@@ -228,7 +228,7 @@ impl<'a> Evaluator<'a> {
             (Pattern::Present(inner), _) => *value != Value::Null && self.matches(inner, value),
             (Pattern::Int(a), Value::Int(b)) => a == b,
             (Pattern::Boolean(a), Value::Boolean(b)) => a == b,
-            (Pattern::String(a), Value::String(b)) => **a == **b,
+            (Pattern::Sugar(StringPattern(a)), Value::String(b)) => **a == **b,
             (Pattern::Variant(a, _), Value::Variant(b, _)) if *a != *b as usize => false,
             (Pattern::Variant(_, patterns), Value::Variant(_, fields))
             | (Pattern::Record(patterns), Value::Record(fields)) => {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Cache;
-use crate::program::visit::{Rewrite, Usage, rewrite};
-use crate::program::{
-    Archetype, Attachment, ComponentId, Expr, ExprKind, KitValue, LocalId, Place, Program, Root,
+use crate::program::checked::{
+    Archetype, Attachment, Checked, ComponentId, Expr, ExprKind, KitValue, LocalId, Place, Program,
+    Root, Sugar,
 };
+use crate::program::visit::{Rewrite, Usage, rewrite};
 use crate::source::Sources;
 
 /// Fills in [`Archetype::kit`], in a checked program without errors.
@@ -81,11 +82,11 @@ impl<'a> Scope<'a> {
         self.expr(&mut value);
         let value = self.is_known.then_some(value)?;
         let value = super::constant(self.program, self.sources, self.cache, &value).ok()?;
-        (!matches!(value.kind, ExprKind::Invalid)).then_some(value)
+        (!matches!(value.kind, ExprKind::Sugar(Sugar::Invalid))).then_some(value)
     }
 }
 
-impl Rewrite for Scope<'_> {
+impl Rewrite<Checked> for Scope<'_> {
     fn place(&mut self, place: &mut Place, usage: Usage) {
         rewrite::walk_place(self, place, usage);
         if let Root::Local(local) = place.root {

@@ -1,7 +1,7 @@
 //! From a value back to the code that gives it.
 
 use super::value::{Items, Value};
-use crate::program::{Builtin, Expr, ExprKind, Field, Program, Type, Unary};
+use crate::program::checked::{Builtin, Expr, ExprKind, Field, Program, Type, Unary};
 use crate::source::Span;
 
 /// The value written out in full, or `None` if an error has left it with the wrong type.

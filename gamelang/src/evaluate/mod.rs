@@ -14,7 +14,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{ConstantId, Expr, ExprKind, Program, Type};
+use crate::program::checked::{ConstantId, Expr, ExprKind, Program, Sugar, Type};
 use crate::source::Sources;
 use evaluator::Evaluator;
 pub use kits::fill_kits;
@@ -25,7 +25,7 @@ use value::Value;
 /// That is a literal for numbers, Booleans, strings, vectors and small records and variants of
 /// those. Anything else stays as it was written, so that `[0; 1_000_000]` stays short. It has no
 /// locals either way. If an error has already been reported in the expression, or in a constant
-/// that it needs, the result is [`ExprKind::Invalid`].
+/// that it needs, the result is [`ExprKind::Sugar(Sugar::Invalid)`].
 ///
 /// The constants that it names must have their final values, and the program its tick rate.
 #[expect(
@@ -51,7 +51,11 @@ pub fn constant(
     });
     match folded {
         Ok(expr) => Ok(expr),
-        Err(Stop::Reported) => Ok(Expr::new(ExprKind::Invalid, Type::Invalid, expr.span)),
+        Err(Stop::Reported) => Ok(Expr::new(
+            ExprKind::Sugar(Sugar::Invalid),
+            Type::Invalid,
+            expr.span,
+        )),
         Err(Stop::Error(diagnostic)) => Err(*diagnostic),
     }
 }

@@ -1,7 +1,8 @@
 use super::{Cache, constant};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Binary, Builtin, Constant, Expr, ExprKind, Header, Piece, Place, Program, Root, Step, Type,
+use crate::program::checked::{
+    Binary, Builtin, Constant, Expr, ExprKind, Header, Piece, Place, Program, Root, Step, Sugar,
+    Type,
 };
 use crate::source::{Sources, Span};
 
@@ -95,10 +96,10 @@ fn what_is_not_constant_is_named_even_if_it_is_never_reached() {
 
 #[test]
 fn a_reported_error_is_not_reported_again() {
-    let invalid = expr(ExprKind::Invalid, Type::Invalid);
+    let invalid = expr(ExprKind::Sugar(Sugar::Invalid), Type::Invalid);
     assert!(matches!(
         folded(binary(Binary::Divide, invalid, int(0))),
-        ExprKind::Invalid
+        ExprKind::Sugar(Sugar::Invalid)
     ));
 }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use gamelang_builtins::text::{Format, write_float, write_int, write_text};
 
 use super::value::{Items, Value};
-use crate::program::{Field, Program, Type};
+use crate::program::checked::{Field, Program, Type};
 
 /// The value as `"{value}"` gives it, or `None` if that takes more than `room` bytes.
 pub(super) fn text(

@@ -13,7 +13,7 @@ use self::requirements::Requirements;
 use self::retention::Retentions;
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
-    Callee, EnumKind, ExternFunction, Field, Function, Place, Program, Root, Step, Type,
+    Callee, EnumKind, ExternFunction, Field, Function, Place, Program, Root, Stage, Step, Type,
 };
 
 /// The declarations, and what their positions stand for in the core.
@@ -57,7 +57,7 @@ impl Declared {
 }
 
 /// The Rust path of an extern type, enum, component or resource.
-pub(crate) fn path<'p>(program: &'p Program, ty: &Type) -> Option<&'p str> {
+pub(crate) fn path<'p, S: Stage>(program: &'p Program<S>, ty: &Type) -> Option<&'p str> {
     match ty {
         Type::Record(id) => program.records[*id].host_path.as_deref(),
         Type::Enum(id) if let EnumKind::Host(path) = &program.enums[*id].kind => Some(path),

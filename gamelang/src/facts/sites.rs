@@ -130,12 +130,7 @@ impl Visit for Collector<'_> {
             | StatementKind::Continue
             | StatementKind::Return(None)
             | StatementKind::Fail(..) => None,
-            // Sugar, which the core does not hold.
-            StatementKind::Assert { .. }
-            | StatementKind::Attach { .. }
-            | StatementKind::Detach { .. }
-            | StatementKind::Transition(_)
-            | StatementKind::Goto { .. } => None,
+            StatementKind::Sugar(never) => match *never {},
         };
         read::walk_statement(self, statement);
         if let Some(effect) = effect {
@@ -221,11 +216,11 @@ impl Collector<'_> {
                         .all(|(_, argument)| matches!(argument, Argument::Value(_)));
                 match receiver.as_deref() {
                     Some(Argument::Place(place)) if is_mute => self.access(place, Access::Write),
-                    Some(receiver) => read::walk_argument(self, receiver),
+                    Some(receiver) => read::walk(self, receiver),
                     None => {}
                 }
                 for (_, argument) in arguments {
-                    read::walk_argument(self, argument);
+                    read::walk(self, argument);
                 }
                 self.does(Effect::CallHost(*function), expr.span);
             }
@@ -340,7 +335,8 @@ impl Collector<'_> {
             Root::OneOf { places, .. } => {
                 places.iter().for_each(|place| self.access(place, access));
             }
-            Root::Local(_) | Root::Constant(_) | Root::Machine => {}
+            Root::Local(_) | Root::Constant(_) => {}
+            Root::Sugar(never) => match *never {},
         }
         for step in &place.steps {
             if let Step::Index(index) = step {

@@ -3,8 +3,8 @@
 use super::Locals;
 use crate::program::{
     Argument, Binary, Block, Buffer, Builtin, Call, ComponentId, Expr, ExprKind, Failure, Function,
-    FunctionId, Header, Local, LocalId, Place, Program, Root, Statement, StatementKind, Type,
-    Unary,
+    FunctionId, Header, Local, LocalId, Place, Program, Root, Stage, Statement, StatementKind,
+    Type, Unary,
 };
 use crate::source::Span;
 
@@ -33,11 +33,16 @@ impl Draft {
     }
 
     /// Adds it to the program, as a function that gives nothing.
-    pub fn define(self, program: &mut Program, body: Vec<Statement>) -> FunctionId {
+    pub fn define<S: Stage>(self, program: &mut Program<S>, body: Vec<Statement<S>>) -> FunctionId {
         self.define_giving(program, Type::Nothing, block(body))
     }
 
-    pub fn define_giving(self, program: &mut Program, result: Type, body: Block) -> FunctionId {
+    pub fn define_giving<S: Stage>(
+        self,
+        program: &mut Program<S>,
+        result: Type,
+        body: Block<S>,
+    ) -> FunctionId {
         let Self {
             header,
             has_self,
@@ -64,11 +69,15 @@ pub fn declare(locals: &mut Locals, name: &str, ty: Type, span: Span) -> LocalId
     })
 }
 
-pub fn local(locals: &Locals, local: LocalId, span: Span) -> Place {
+pub fn local<S: Stage>(locals: &Locals, local: LocalId, span: Span) -> Place<S> {
     Place::new(Root::Local(local), locals[local].ty.clone(), span)
 }
 
-pub fn component(program: &Program, entity: Expr, component: ComponentId) -> Place {
+pub fn component<S: Stage>(
+    program: &Program<S>,
+    entity: Expr<S>,
+    component: ComponentId,
+) -> Place<S> {
     let span = entity.span;
     let root = Root::Component {
         entity: Box::new(entity),
@@ -78,50 +87,50 @@ pub fn component(program: &Program, entity: Expr, component: ComponentId) -> Pla
     Place::new(root, program.components[component].ty.clone(), span)
 }
 
-pub fn int(value: i32, span: Span) -> Expr {
+pub fn int<S: Stage>(value: i32, span: Span) -> Expr<S> {
     Expr::new(ExprKind::Int(value), Type::Int, span)
 }
 
-pub fn boolean(value: bool, span: Span) -> Expr {
+pub fn boolean<S: Stage>(value: bool, span: Span) -> Expr<S> {
     Expr::new(ExprKind::Boolean(value), Type::Boolean, span)
 }
 
-pub fn string(value: &str, span: Span) -> Expr {
+pub fn string<S: Stage>(value: &str, span: Span) -> Expr<S> {
     Expr::new(ExprKind::String(value.to_owned()), Type::String, span)
 }
 
-pub fn null(ty: Type, span: Span) -> Expr {
+pub fn null<S: Stage>(ty: Type, span: Span) -> Expr<S> {
     Expr::new(ExprKind::Null, ty, span)
 }
 
-pub fn self_entity(span: Span) -> Expr {
+pub fn self_entity<S: Stage>(span: Span) -> Expr<S> {
     Expr::new(ExprKind::SelfEntity, Type::ENTITY, span)
 }
 
-pub fn exists(place: Place) -> Expr {
+pub fn exists<S: Stage>(place: Place<S>) -> Expr<S> {
     let span = place.span;
     Expr::new(ExprKind::Exists(Box::new(place)), Type::Boolean, span)
 }
 
-pub fn unary(operator: Unary, operand: Expr, ty: Type) -> Expr {
+pub fn unary<S: Stage>(operator: Unary, operand: Expr<S>, ty: Type) -> Expr<S> {
     let span = operand.span;
     Expr::new(ExprKind::Unary(operator, Box::new(operand)), ty, span)
 }
 
-pub fn not(condition: Expr) -> Expr {
+pub fn not<S: Stage>(condition: Expr<S>) -> Expr<S> {
     match condition.kind {
         ExprKind::Unary(Unary::Not, operand) => *operand,
         _ => unary(Unary::Not, condition, Type::Boolean),
     }
 }
 
-pub fn some(value: Expr) -> Expr {
+pub fn some<S: Stage>(value: Expr<S>) -> Expr<S> {
     let ty = value.ty.clone().optional();
     unary(Unary::ToOptional, value, ty)
 }
 
 /// An operation that gives its left operand's type.
-pub fn binary(left: Expr, operator: Binary, right: Expr) -> Expr {
+pub fn binary<S: Stage>(left: Expr<S>, operator: Binary, right: Expr<S>) -> Expr<S> {
     let (ty, span) = (left.ty.clone(), left.span);
     Expr::new(
         ExprKind::Binary(operator, Box::new(left), Box::new(right)),
@@ -130,7 +139,7 @@ pub fn binary(left: Expr, operator: Binary, right: Expr) -> Expr {
     )
 }
 
-pub fn compare(left: Expr, operator: Binary, right: Expr) -> Expr {
+pub fn compare<S: Stage>(left: Expr<S>, operator: Binary, right: Expr<S>) -> Expr<S> {
     Expr {
         ty: Type::Boolean,
         ..binary(left, operator, right)
@@ -138,17 +147,29 @@ pub fn compare(left: Expr, operator: Binary, right: Expr) -> Expr {
 }
 
 /// The operands with the operator between them, unless there are none.
-pub fn join(operator: Binary, operands: impl IntoIterator<Item = Expr>) -> Option<Expr> {
+pub fn join<S: Stage>(
+    operator: Binary,
+    operands: impl IntoIterator<Item = Expr<S>>,
+) -> Option<Expr<S>> {
     operands
         .into_iter()
         .reduce(|left, right| binary(left, operator, right))
 }
 
-pub fn builtin(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
+pub fn builtin<S: Stage>(
+    builtin: Builtin,
+    arguments: Vec<Expr<S>>,
+    ty: Type,
+    span: Span,
+) -> Expr<S> {
     Expr::new(ExprKind::Builtin(builtin, arguments), ty, span)
 }
 
-pub fn call(function: FunctionId, arguments: Vec<Expr>, entity: Option<Expr>) -> Call {
+pub fn call<S: Stage>(
+    function: FunctionId,
+    arguments: Vec<Expr<S>>,
+    entity: Option<Expr<S>>,
+) -> Call<S> {
     let arguments = arguments
         .into_iter()
         .map(Argument::Value)
@@ -161,14 +182,14 @@ pub fn call(function: FunctionId, arguments: Vec<Expr>, entity: Option<Expr>) ->
     }
 }
 
-pub fn block(statements: Vec<Statement>) -> Block {
+pub fn block<S: Stage>(statements: Vec<Statement<S>>) -> Block<S> {
     Block {
         statements,
         value: None,
     }
 }
 
-pub fn block_giving(statements: Vec<Statement>, value: Expr) -> Block {
+pub fn block_giving<S: Stage>(statements: Vec<Statement<S>>, value: Expr<S>) -> Block<S> {
     Block {
         statements,
         value: Some(Box::new(value)),
@@ -176,7 +197,7 @@ pub fn block_giving(statements: Vec<Statement>, value: Expr) -> Block {
 }
 
 /// The value, after the statements have run.
-pub fn after(statements: Vec<Statement>, value: Expr) -> Expr {
+pub fn after<S: Stage>(statements: Vec<Statement<S>>, value: Expr<S>) -> Expr<S> {
     if statements.is_empty() {
         return value;
     }
@@ -185,37 +206,37 @@ pub fn after(statements: Vec<Statement>, value: Expr) -> Expr {
 }
 
 /// Stands where a `ty` is needed, for statements that end in a fault.
-pub fn failing(statements: Vec<Statement>, ty: Type, span: Span) -> Expr {
+pub fn failing<S: Stage>(statements: Vec<Statement<S>>, ty: Type, span: Span) -> Expr<S> {
     Expr::new(ExprKind::Block(block(statements)), ty, span)
 }
 
 /// Moves the expression out, for code that puts another in its place.
-pub fn take(expr: &mut Expr) -> Expr {
-    let hole = Expr::new(ExprKind::Invalid, Type::Invalid, expr.span);
+pub fn take<S: Stage>(expr: &mut Expr<S>) -> Expr<S> {
+    let hole = null(Type::Nothing, expr.span);
     std::mem::replace(expr, hole)
 }
 
-pub fn statement(kind: StatementKind, span: Span) -> Statement {
+pub fn statement<S: Stage>(kind: StatementKind<S>, span: Span) -> Statement<S> {
     Statement { kind, span }
 }
 
-pub fn bind(local: LocalId, value: Expr) -> Statement {
+pub fn bind<S: Stage>(local: LocalId, value: Expr<S>) -> Statement<S> {
     let span = value.span;
     statement(StatementKind::Let { local, value }, span)
 }
 
-pub fn evaluate(value: Expr) -> Statement {
+pub fn evaluate<S: Stage>(value: Expr<S>) -> Statement<S> {
     let span = value.span;
     statement(StatementKind::Evaluate(value), span)
 }
 
 /// One statement that runs these, whose locals end with it.
-pub fn scope(statements: Vec<Statement>, span: Span) -> Statement {
+pub fn scope<S: Stage>(statements: Vec<Statement<S>>, span: Span) -> Statement<S> {
     let kind = ExprKind::Block(block(statements));
     evaluate(Expr::new(kind, Type::Nothing, span))
 }
 
-pub fn assign(place: Place, value: Expr) -> Statement {
+pub fn assign<S: Stage>(place: Place<S>, value: Expr<S>) -> Statement<S> {
     let span = place.span;
     statement(
         StatementKind::Assign {
@@ -228,7 +249,7 @@ pub fn assign(place: Place, value: Expr) -> Statement {
 }
 
 /// `place += 1` or `place -= 1`, for a hidden counter. It wraps, since nobody could mend a fault.
-pub fn count(place: Place, operator: Binary) -> Statement {
+pub fn count<S: Stage>(place: Place<S>, operator: Binary) -> Statement<S> {
     let operator = match operator {
         Binary::Add => Binary::WrappingAdd,
         _ => Binary::WrappingSubtract,
@@ -244,15 +265,15 @@ pub fn count(place: Place, operator: Binary) -> Statement {
     )
 }
 
-pub fn fail(failure: Failure, name: &str, span: Span) -> Statement {
+pub fn fail<S: Stage>(failure: Failure, name: &str, span: Span) -> Statement<S> {
     statement(StatementKind::Fail(failure, string(name, span)), span)
 }
 
-pub fn return_with(value: Option<Expr>, span: Span) -> Statement {
+pub fn return_with<S: Stage>(value: Option<Expr<S>>, span: Span) -> Statement<S> {
     statement(StatementKind::Return(value), span)
 }
 
-pub fn when(condition: Expr, body: Vec<Statement>) -> Statement {
+pub fn when<S: Stage>(condition: Expr<S>, body: Vec<Statement<S>>) -> Statement<S> {
     let span = condition.span;
     evaluate(Expr::new(
         ExprKind::If(vec![(condition, block(body))], None),
@@ -262,13 +283,16 @@ pub fn when(condition: Expr, body: Vec<Statement>) -> Statement {
 }
 
 /// `if !condition { return }`.
-pub fn require(condition: Expr) -> Statement {
+pub fn require<S: Stage>(condition: Expr<S>) -> Statement<S> {
     let span = condition.span;
     when(not(condition), vec![return_with(None, span)])
 }
 
 /// An `if` chain, or just `otherwise` when there are no branches.
-pub fn choose(branches: Vec<(Expr, Vec<Statement>)>, otherwise: Vec<Statement>) -> Vec<Statement> {
+pub fn choose<S: Stage>(
+    branches: Vec<(Expr<S>, Vec<Statement<S>>)>,
+    otherwise: Vec<Statement<S>>,
+) -> Vec<Statement<S>> {
     let Some(span) = branches.first().map(|(condition, _)| condition.span) else {
         return otherwise;
     };

@@ -7,12 +7,12 @@ use super::build::{self, Draft};
 use super::import::Declarations;
 use super::sequence::Sequence;
 use super::{Locals, Lowering, patterns, selection};
-use crate::program::visit::{Rewrite, Usage, Visit, rewrite};
-use crate::program::{
-    Argument, Attachment, Block, Buffer, Expr, ExprKind, Failure, FunctionId, Id, Near, Part,
-    Place, Program, Root, Rule, RuleKind, Selection, Statement, StatementKind, Timing, Type,
-    UnitKind, Walk,
+use crate::program::checked::{
+    Argument, Attachment, Block, Buffer, Checked, Expr, ExprKind, Failure, FunctionId, Id, Near,
+    Part, Place, Root, Rule, RuleKind, Selection, Statement, StatementKind, Sugar, SugarStatement,
+    Timing, Type, UnitKind, Walk,
 };
+use crate::program::visit::{Rewrite, Usage, Visit, rewrite};
 use crate::source::Span;
 
 /// How deeply archetypes and machine types are copied into copies of one another. Deeper ones
@@ -21,14 +21,17 @@ const COPY_DEPTH: usize = 3;
 
 impl Lowering<'_> {
     pub(super) fn desugar(&mut self) {
-        let mut loose: Vec<_> = loose_expressions(self.program)
+        let mut loose: Vec<_> = self
+            .program
+            .loose_expressions()
             .map(|expr| expr.clone())
             .collect();
         let mut descriptions = Descriptions::new();
         for expr in &mut loose {
             self.desugar_loose(expr, &mut descriptions);
         }
-        loose_expressions(self.program)
+        self.program
+            .loose_expressions()
             .zip(loose)
             .for_each(|(slot, expr)| *slot = expr);
 
@@ -84,48 +87,6 @@ impl Lowering<'_> {
     }
 }
 
-/// The core's expressions that stand outside functions.
-pub fn loose_expressions(program: &mut Program) -> impl Iterator<Item = &mut Expr> {
-    let variants = program
-        .enums
-        .values_mut()
-        .flat_map(|declared| &mut declared.variants);
-    let fields = program
-        .records
-        .values_mut()
-        .flat_map(|record| &mut record.fields);
-    let fields = fields.chain(variants.flat_map(|variant| &mut variant.fields));
-    let archetypes = program.archetypes.values_mut().flat_map(|it| {
-        let parts = it.kit.values_mut().filter_map(|part| match part {
-            crate::program::KitValue::Constant(value) => Some(value),
-            _ => None,
-        });
-        it.defaults.iter_mut().flatten().chain(parts)
-    });
-    fields
-        .filter_map(|field| field.default.as_mut())
-        .chain(archetypes)
-        .chain(
-            program
-                .constants
-                .values_mut()
-                .map(|constant| &mut constant.value),
-        )
-        .chain(
-            program
-                .units
-                .values_mut()
-                .filter_map(|unit| unit.gate.as_mut()),
-        )
-        .chain(
-            program
-                .passes
-                .values_mut()
-                .filter_map(|pass| pass.gate.as_mut()),
-        )
-        .chain(&mut program.input.conditions)
-}
-
 struct Desugar<'a, 'program> {
     lowering: &'a mut Lowering<'program>,
     locals: &'a mut Locals,
@@ -135,7 +96,7 @@ struct Desugar<'a, 'program> {
     depth: usize,
 }
 
-impl Rewrite for Desugar<'_, '_> {
+impl Rewrite<Checked> for Desugar<'_, '_> {
     fn block(&mut self, block: &mut Block) {
         for mut statement in mem::take(&mut block.statements) {
             self.test_inside_loop(&mut statement);
@@ -150,8 +111,8 @@ impl Rewrite for Desugar<'_, '_> {
     fn expr(&mut self, expr: &mut Expr) {
         rewrite::walk_expr(self, expr);
         let copies = match &expr.kind {
-            ExprKind::SpawnWith { extras, .. } => !extras.is_empty(),
-            kind => matches!(kind, ExprKind::NewMachine(_)),
+            ExprKind::Sugar(Sugar::SpawnWith { extras, .. }) => !extras.is_empty(),
+            kind => matches!(kind, ExprKind::Sugar(Sugar::NewMachine(_))),
         };
         if copies && self.depth >= COPY_DEPTH {
             self.outline(expr);
@@ -178,30 +139,30 @@ impl Desugar<'_, '_> {
     fn expand_statement(&mut self, statement: Statement) -> Vec<Statement> {
         let span = statement.span;
         let kind = match statement.kind {
-            StatementKind::Assert {
+            StatementKind::Sugar(SugarStatement::Assert {
                 condition,
                 text,
                 message,
-            } => {
+            }) => {
                 let describer = Describer {
                     program: self.lowering.program,
                     known: self.descriptions,
                 };
                 return assertion::expand(describer, self.locals, condition, &text, message);
             }
-            StatementKind::Attach {
+            StatementKind::Sugar(SugarStatement::Attach {
                 attachment: Attachment::Value(component, value),
                 entity,
-            } => StatementKind::Add {
+            }) => StatementKind::Add {
                 component,
                 value,
                 entity,
                 timing: Timing::AfterUnit,
             },
-            StatementKind::Attach {
+            StatementKind::Sugar(SugarStatement::Attach {
                 attachment: Attachment::Machine(component, target),
                 entity,
-            } => {
+            }) => {
                 let kind = self
                     .lowering
                     .add_machine(self.locals, component, target, entity);
@@ -209,8 +170,12 @@ impl Desugar<'_, '_> {
                 rewrite::walk_statement(self, &mut statement);
                 return vec![statement];
             }
-            StatementKind::Detach { part, entity } => return self.detach(part, entity, span),
-            StatementKind::Goto { target, entity } => self.lowering.goto(target, entity),
+            StatementKind::Sugar(SugarStatement::Detach { part, entity }) => {
+                return self.detach(part, entity, span);
+            }
+            StatementKind::Sugar(SugarStatement::Goto { target, entity }) => {
+                self.lowering.goto(target, entity)
+            }
             core => core,
         };
         vec![build::statement(kind, span)]
@@ -220,22 +185,24 @@ impl Desugar<'_, '_> {
     fn expand_expr(&mut self, expr: Expr) -> Expr {
         let Expr { kind, ty, span } = expr;
         let kind = match kind {
-            ExprKind::Select(selection, near) => self.select(&selection, near, &ty, span),
-            ExprKind::Has(entity, part) => self.has(*entity, part).kind,
-            ExprKind::Narrow(entity, parts) => self.narrow(*entity, &parts).kind,
-            ExprKind::SpawnWith { archetype, extras } => {
+            ExprKind::Sugar(Sugar::Select(selection, near)) => {
+                self.select(&selection, near, &ty, span)
+            }
+            ExprKind::Sugar(Sugar::Has(entity, part)) => self.has(*entity, part).kind,
+            ExprKind::Sugar(Sugar::Narrow(entity, parts)) => self.narrow(*entity, &parts).kind,
+            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }) => {
                 let copy = self
                     .lowering
                     .spawn(self.locals, archetype, extras, ty.clone(), span);
                 self.desugar_copy(copy)
             }
-            ExprKind::NewMachine(target) => {
+            ExprKind::Sugar(Sugar::NewMachine(target)) => {
                 let copy = self.lowering.new_machine(self.locals, target);
                 self.desugar_copy(copy)
             }
             ExprKind::Match(subject, arms) => ExprKind::Match(
                 subject,
-                patterns::without_strings(arms, self.locals, span, &mut self.lowering.diagnostics),
+                patterns::without_strings(arms, self.locals, span, self.lowering.diagnostics),
             ),
             core => core,
         };
@@ -253,7 +220,7 @@ impl Desugar<'_, '_> {
     fn outline(&mut self, expr: &mut Expr) {
         struct Operands(Draft, Vec<Expr>);
 
-        impl Rewrite for Operands {
+        impl Rewrite<Checked> for Operands {
             fn expr(&mut self, operand: &mut Expr) {
                 let parameter = self.0.parameter("value", operand.ty.clone());
                 let read = build::local(&self.0.locals, parameter, operand.span).read();
@@ -290,7 +257,7 @@ impl Desugar<'_, '_> {
                 element,
                 list,
             } = walk
-            && let ExprKind::Select(selection, near) = &mut list.kind
+            && let ExprKind::Sugar(Sugar::Select(selection, near)) = &mut list.kind
         {
             let (filter, rest) = selection::split(self.lowering.program, selection);
             list.kind = ExprKind::Query(filter, near.take());

@@ -9,7 +9,6 @@ use std::mem;
 
 use super::Locals;
 use super::build::{self, Draft};
-use super::desugar::loose_expressions;
 use crate::externs;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
@@ -18,7 +17,7 @@ use crate::program::{
 };
 
 pub fn forget_everywhere(program: &mut Program) {
-    let mut loose = Vec::from_iter(loose_expressions(program).map(|expr| expr.clone()));
+    let mut loose = Vec::from_iter(program.loose_expressions().map(|expr| expr.clone()));
     let mut gone = Gone {
         program,
         holders: HashMap::new(),
@@ -31,7 +30,7 @@ pub fn forget_everywhere(program: &mut Program) {
         gone.program.functions[id].body = body;
     }
     loose.iter_mut().for_each(|expr| gone.expr(expr));
-    (loose_expressions(program).zip(loose)).for_each(|(slot, expr)| *slot = expr);
+    (program.loose_expressions().zip(loose)).for_each(|(slot, expr)| *slot = expr);
 }
 
 struct Gone<'a> {

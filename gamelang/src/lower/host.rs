@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::mem;
 
 use super::build;
-use super::desugar::loose_expressions;
 use super::sequence::is_constant;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
     Arena, Argument, EnumKind, Expr, ExprKind, ExternFunction, ExternId, Failure, Field, Header,
-    Place, Program, Resource, ResourceId, ResourceKind, Root, Statement, StatementKind, Type,
+    Place, Program, Resource, ResourceId, ResourceKind, Root, Stage, Statement, StatementKind,
+    Type,
 };
 use crate::source::Span;
 
@@ -41,7 +41,9 @@ pub fn without_host(program: &mut Program) -> Result<(), Diagnostic> {
         externs,
         resources: program.resources.clone(),
     };
-    loose_expressions(program).for_each(|expr| unplug.expr(expr));
+    program
+        .loose_expressions()
+        .for_each(|expr| unplug.expr(expr));
     program
         .functions
         .values_mut()
@@ -50,7 +52,7 @@ pub fn without_host(program: &mut Program) -> Result<(), Diagnostic> {
 }
 
 /// The declaration of an extern type that a value of this type is, or holds.
-pub(crate) fn extern_in<'a>(program: &'a Program, ty: &'a Type) -> Option<&'a Header> {
+pub(crate) fn extern_in<'a, S: Stage>(program: &'a Program<S>, ty: &'a Type) -> Option<&'a Header> {
     let mut seen = HashSet::new();
     let mut pending = vec![ty];
     while let Some(ty) = pending.pop() {

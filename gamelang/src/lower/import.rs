@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use super::Locals;
+use crate::program::checked::{Arm, Block, Checked, Expr, Place};
 use crate::program::visit::{Rewrite, Visit, read, rewrite};
-use crate::program::{
-    Arm, Block, Expr, ExprKind, LocalId, Pattern, Place, Statement, StatementKind, Walk,
-};
+use crate::program::{self as core, ExprKind, LocalId, Pattern, Stage, StatementKind, Walk};
 
 /// Copies code that has locals of its own into a function.
 pub struct Import<'a> {
@@ -39,7 +38,7 @@ impl<'a> Import<'a> {
         copy
     }
 
-    fn renamer(&mut self, locals: &mut Locals) -> impl Rewrite {
+    fn renamer(&mut self, locals: &mut Locals) -> impl Rewrite<Checked> {
         Rename(|local| {
             *self
                 .renamed
@@ -75,7 +74,7 @@ pub fn duplicate_arm(arm: &Arm, locals: &mut Locals) -> Arm {
 
     let mut copy = arm.clone();
     let mut renamer = declarations.renamer(locals);
-    rewrite::walk_pattern(&mut renamer, &mut copy.pattern);
+    rewrite::walk(&mut renamer, &mut copy.pattern);
     copy.guard.iter_mut().for_each(|guard| renamer.expr(guard));
     renamer.block(&mut copy.body);
     copy
@@ -86,7 +85,7 @@ pub fn duplicate_arm(arm: &Arm, locals: &mut Locals) -> Arm {
 pub struct Declarations(pub Vec<LocalId>);
 
 impl Declarations {
-    fn pattern(&mut self, pattern: &Pattern) {
+    fn pattern<S: Stage>(&mut self, pattern: &Pattern<S>) {
         match pattern {
             Pattern::Bind(local) => self.0.push(*local),
             Pattern::Present(inner) => self.pattern(inner),
@@ -102,7 +101,7 @@ impl Declarations {
         }
     }
 
-    fn renamer(self, locals: &mut Locals) -> impl Rewrite + use<> {
+    fn renamer(self, locals: &mut Locals) -> impl Rewrite<Checked> + use<> {
         let renamed: HashMap<_, _> = self
             .0
             .into_iter()
@@ -112,8 +111,8 @@ impl Declarations {
     }
 }
 
-impl Visit for Declarations {
-    fn statement(&mut self, statement: &Statement) {
+impl<S: Stage> Visit<S> for Declarations {
+    fn statement(&mut self, statement: &core::Statement<S>) {
         match &statement.kind {
             StatementKind::Let { local, .. } => self.0.push(*local),
             StatementKind::For { walk, .. } => match walk {
@@ -128,7 +127,7 @@ impl Visit for Declarations {
         read::walk_statement(self, statement);
     }
 
-    fn expr(&mut self, expr: &Expr) {
+    fn expr(&mut self, expr: &core::Expr<S>) {
         match &expr.kind {
             ExprKind::Rule(rule) => self.0.push(rule.element),
             ExprKind::Match(_, arms) => arms.iter().for_each(|arm| self.pattern(&arm.pattern)),
@@ -140,7 +139,7 @@ impl Visit for Declarations {
 
 struct Rename<F>(F);
 
-impl<F: FnMut(LocalId) -> LocalId> Rewrite for Rename<F> {
+impl<F: FnMut(LocalId) -> LocalId> Rewrite<Checked> for Rename<F> {
     fn local(&mut self, local: &mut LocalId) {
         *local = self.0(*local);
     }

@@ -8,9 +8,9 @@ use gamelang_builtins::Note;
 use super::build::{self, Draft};
 use super::trace::{note, say};
 use super::{Locals, Lowering, selection};
-use crate::program::{
+use crate::program::checked::{
     Audience, Binary, Builtin, EventId, Expr, ExprKind, FunctionId, Header, MachineKind, Part,
-    Pass, PassId, Selection, Signal, Statement, StatementKind, Step, Type, Unit, UnitKind,
+    Pass, PassId, Selection, Signal, Statement, StatementKind, Step, Sugar, Type, Unit, UnitKind,
 };
 use crate::source::Span;
 
@@ -188,6 +188,10 @@ fn operands(expr: &Expr, joint: Binary) -> Vec<&Expr> {
 }
 
 fn is_empty(wanted: Selection, span: Span) -> Expr {
-    let found = Expr::new(ExprKind::Select(wanted, None), Type::ENTITY.list(), span);
+    let found = Expr::new(
+        ExprKind::Sugar(Sugar::Select(wanted, None)),
+        Type::ENTITY.list(),
+        span,
+    );
     build::builtin(Builtin::IsEmpty, vec![found], Type::Boolean, span)
 }

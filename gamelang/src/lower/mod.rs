@@ -1,4 +1,4 @@
-//! Lowering: rewrites a checked [`Program`] into the core, which has no sugar.
+//! Lowering: turns a [`checked::Program`] into the core, which has no sugar.
 //!
 //! | Step | Afterwards |
 //! | --- | --- |
@@ -7,19 +7,14 @@
 //! | `order` | each phase has its running order |
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
 //! | `spawn` | each archetype has a function |
-//! | `passes`, `machine` | units are passes, and no function has a `->` or a [`Root::Machine`] |
+//! | `passes`, `machine` | units are passes, and no function has a `->` or a [`checked::OwnMachine`] |
 //! | `listening` | a traced program tells of its events and who takes them, as `machine` has made it tell of transitions |
-//! | `desugar` | no function, default, constant or gate has any sugar |
+//! | `desugar` | no function, default, constant or gate has any sugar, so the program becomes a core |
 //! | `aliasing` | nothing else reaches the place of a `mut` argument during its call |
 //! | `gone` | an optional handle that is gone is null wherever the difference could show |
 //! | `views` | a query that is only glanced at builds no list |
 //! | `copies` | a local lets go of a collection before the original is changed |
 //! | `trace` | it also tells where each event and `goto` came from |
-//!
-//! The declarations that code was copied from (members, attachments, states' defaults and a
-//! machine's `if`) stay as the checker gave them, for tools. A back end does not read them.
-//!
-//! [`Root::Machine`]: crate::program::Root::Machine
 
 mod aliasing;
 mod assertion;
@@ -52,20 +47,31 @@ pub use host::without_host;
 pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{Arena, Block, FunctionId, Local, LocalId, Program, Type};
+use crate::program::{Arena, FunctionId, IntoCore, Local, LocalId, Program, Type, checked};
 use crate::source::Span;
 
-/// Rewrites a program without errors into the core. The result is the core even if there are
-/// errors, but then it is not fit to run.
-pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
+/// Turns a program without errors into the core. If that finds errors, it is not fit to run.
+pub fn lower(mut checked: checked::Program, diagnostics: &mut Vec<Diagnostic>) -> Program {
+    remove_sugar(&mut checked, diagnostics);
+    let mut core = checked.into_core();
+    aliasing::resolve(&mut core, diagnostics);
+    gone::forget_everywhere(&mut core);
+    (core.functions.values_mut()).for_each(|it| views::mark(&mut it.body));
+    copies::drop_early(&mut core);
+    if core.is_traced {
+        trace::mark_origins(&mut core);
+    }
+    core
+}
+
+fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic>) {
     // These come before metering, so that the cheap form is the one that is paid for.
     for (locals, body) in bodies(program) {
         shortcuts::read_in_place(locals, body);
     }
     copies::change_in_place(program);
     metering::meter(program);
-    let order = order::of_systems(program, &mut diagnostics);
+    let order = order::of_systems(program, diagnostics);
     diagnostics.extend(machine::limit_runs(program));
     let mut lowering = Lowering {
         machines: machine::Machines::prepare(program),
@@ -79,18 +85,12 @@ pub fn lower(program: &mut Program) -> Vec<Diagnostic> {
         lowering.trace_listeners();
     }
     lowering.desugar();
-    lowering.resolve_aliasing();
-    gone::forget_everywhere(lowering.program);
-    (lowering.program.functions.values_mut()).for_each(|it| views::mark(&mut it.body));
-    copies::drop_early(lowering.program);
-    if lowering.program.is_traced {
-        trace::mark_origins(lowering.program);
-    }
-    lowering.diagnostics
 }
 
 /// The checked program's functions and its states' actions.
-fn bodies(program: &mut Program) -> impl Iterator<Item = (&mut Locals, &mut Block)> {
+fn bodies(
+    program: &mut checked::Program,
+) -> impl Iterator<Item = (&mut Locals, &mut checked::Block)> {
     let functions = (program.functions.values_mut()).map(|it| (&mut it.locals, &mut it.body));
     let members = program.states.values_mut().flat_map(|it| &mut it.members);
     functions.chain(members.map(|it| (&mut it.locals, &mut it.action)))
@@ -104,9 +104,9 @@ const MOST_COPIES: usize = 1024;
 type Locals = Arena<LocalId, Local>;
 
 struct Lowering<'a> {
-    program: &'a mut Program,
+    program: &'a mut checked::Program,
     machines: machine::Machines,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: &'a mut Vec<Diagnostic>,
     /// The functions that stand for expressions nested too deeply to be written out in place.
     outlined: HashMap<(Span, Type), FunctionId>,
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::build::Draft;
 use super::order::Order;
 use super::{Lowering, build, selection};
-use crate::program::{
+use crate::program::checked::{
     Audience, Binary, Builtin, Expr, ExprKind, Field, FunctionId, Header, Pass, PassId, Phase,
     Place, Record, Resource, ResourceKind, Root, Signal, Step, Type, Unit, UnitId, UnitKind,
 };

@@ -3,7 +3,7 @@
 use super::import::duplicate_arm;
 use super::{Locals, MOST_COPIES, build};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Arm, Binary, Expr, Pattern, Type};
+use crate::program::checked::{Arm, Binary, Expr, Pattern, StringPattern, Type};
 use crate::source::Span;
 
 /// The arms of the `match` at `span`, without string patterns.
@@ -41,9 +41,9 @@ pub fn without_strings(
     result
 }
 
-pub fn has_string(pattern: &Pattern) -> bool {
+fn has_string(pattern: &Pattern) -> bool {
     match pattern {
-        Pattern::String(_) => true,
+        Pattern::Sugar(StringPattern(_)) => true,
         Pattern::Present(inner) => has_string(inner),
         Pattern::Variant(_, fields) | Pattern::Record(fields) => {
             fields.iter().any(|(_, field)| has_string(field))
@@ -56,7 +56,7 @@ pub fn has_string(pattern: &Pattern) -> bool {
 /// The strings that a pattern matches, if it matches nothing else.
 fn strings(pattern: &Pattern) -> Option<Vec<&str>> {
     match pattern {
-        Pattern::String(text) => Some(vec![text]),
+        Pattern::Sugar(StringPattern(text)) => Some(vec![text]),
         Pattern::Or(choices) => choices
             .iter()
             .map(strings)

@@ -1,9 +1,9 @@
 //! Component lists: what storage can answer becomes a filter, and the rest a test in code.
 
 use super::{build, machine};
-use crate::program::{
+use crate::program::checked::{
     Binary, ComponentId, Expr, ExprKind, Filter, FilterId, MachineKind, Part, Program, Selection,
-    Step, Type,
+    Step, Sugar, Type,
 };
 
 /// The filter for a component list, and what of the list the filter leaves undecided.
@@ -65,7 +65,7 @@ pub fn intern(program: &mut Program, mut filter: Filter) -> FilterId {
 pub fn test(selection: &Selection, entity: &Expr) -> Option<Expr> {
     let has = |part: &Part| {
         Expr::new(
-            ExprKind::Has(Box::new(entity.clone()), *part),
+            ExprKind::Sugar(Sugar::Has(Box::new(entity.clone()), *part)),
             Type::Boolean,
             entity.span,
         )

@@ -4,17 +4,19 @@ use std::collections::HashMap;
 
 use super::{Locals, build};
 use crate::program::visit::Visit;
-use crate::program::{Builtin, Expr, ExprKind, LocalId, Root, Statement, Step, Type, Unary};
+use crate::program::{
+    Builtin, Checked, Expr, ExprKind, LocalId, Root, Stage, Statement, Step, Type, Unary,
+};
 
 /// A run of `let`s, of which only those stay that the order of evaluation needs.
 #[derive(Default)]
 pub struct Sequence {
-    bindings: Vec<(LocalId, Expr)>,
+    bindings: Vec<(LocalId, Expr<Checked>)>,
 }
 
 impl Sequence {
     /// Computes the value next, and gives a local that holds it.
-    pub fn push(&mut self, locals: &mut Locals, name: &str, value: Expr) -> LocalId {
+    pub fn push(&mut self, locals: &mut Locals, name: &str, value: Expr<Checked>) -> LocalId {
         if let Some(local) = plain_local(&value)
             && !locals[local].mutable
         {
@@ -26,7 +28,7 @@ impl Sequence {
     }
 
     /// Like [`Self::push`], but gives an expression, which may be evaluated any number of times.
-    pub fn hold(&mut self, locals: &mut Locals, name: &str, value: Expr) -> Expr {
+    pub fn hold(&mut self, locals: &mut Locals, name: &str, value: Expr<Checked>) -> Expr<Checked> {
         if value.is_self() {
             return value;
         }
@@ -36,7 +38,7 @@ impl Sequence {
     }
 
     /// Every `let`.
-    pub fn into_statements(self) -> Vec<Statement> {
+    pub fn into_statements(self) -> Vec<Statement<Checked>> {
         self.bindings
             .into_iter()
             .map(|(local, value)| build::bind(local, value))
@@ -45,7 +47,12 @@ impl Sequence {
 
     /// Moves values into `result` where nobody can tell, and gives what must still run before it.
     /// No other code may use the locals, apart from the expressions in `later`.
-    pub fn fold_into(self, result: &mut Expr, later: &[&Expr], locals: &Locals) -> Vec<Statement> {
+    pub fn fold_into(
+        self,
+        result: &mut Expr<Checked>,
+        later: &[&Expr<Checked>],
+        locals: &Locals,
+    ) -> Vec<Statement<Checked>> {
         let mut uses = Uses::default();
         self.bindings.iter().for_each(|(_, value)| uses.expr(value));
         uses.expr(result);
@@ -84,16 +91,16 @@ impl Sequence {
 }
 
 /// Whether the expression does nothing, cannot fault, and gives one value whenever it is evaluated.
-pub fn is_inert(expr: &Expr, locals: &Locals) -> bool {
+pub fn is_inert<S: Stage>(expr: &Expr<S>, locals: &Locals) -> bool {
     is_fixed(expr, &|local| !locals[local].mutable)
 }
 
 /// Whether the expression is inert, and reads no local.
-pub fn is_constant(expr: &Expr) -> bool {
+pub fn is_constant<S: Stage>(expr: &Expr<S>) -> bool {
     is_fixed(expr, &|_| false)
 }
 
-fn is_fixed(expr: &Expr, is_fixed_local: &impl Fn(LocalId) -> bool) -> bool {
+fn is_fixed<S: Stage>(expr: &Expr<S>, is_fixed_local: &impl Fn(LocalId) -> bool) -> bool {
     let inert = |expr| is_fixed(expr, is_fixed_local);
     match &expr.kind {
         ExprKind::Int(_)
@@ -130,7 +137,7 @@ fn is_fixed(expr: &Expr, is_fixed_local: &impl Fn(LocalId) -> bool) -> bool {
 }
 
 /// The local, if the expression reads all of one.
-pub fn plain_local(expr: &Expr) -> Option<LocalId> {
+pub fn plain_local<S: Stage>(expr: &Expr<S>) -> Option<LocalId> {
     match &expr.kind {
         ExprKind::Read(place) if place.steps.is_empty() => match place.root {
             Root::Local(local) => Some(local),
@@ -141,8 +148,8 @@ pub fn plain_local(expr: &Expr) -> Option<LocalId> {
 }
 
 /// What a spawn or a tree of constructors is built from, in the order of evaluation.
-fn leaves(result: &mut Expr) -> Vec<&mut Expr> {
-    fn collect<'a>(expr: &'a mut Expr, leaves: &mut Vec<&'a mut Expr>) {
+fn leaves(result: &mut Expr<Checked>) -> Vec<&mut Expr<Checked>> {
+    fn collect<'a>(expr: &'a mut Expr<Checked>, leaves: &mut Vec<&'a mut Expr<Checked>>) {
         match expr.kind {
             ExprKind::Record(ref mut fields) | ExprKind::Variant(_, ref mut fields) => {
                 fields
@@ -171,7 +178,7 @@ fn leaves(result: &mut Expr) -> Vec<&mut Expr> {
 pub struct Uses(pub HashMap<LocalId, usize>);
 
 impl Uses {
-    fn forget(&mut self, dropped: &Expr) {
+    fn forget(&mut self, dropped: &Expr<Checked>) {
         let mut within = Self::default();
         within.expr(dropped);
         for (local, count) in within.0 {
@@ -180,7 +187,7 @@ impl Uses {
     }
 }
 
-impl Visit for Uses {
+impl<S: Stage> Visit<S> for Uses {
     fn local(&mut self, local: &LocalId) {
         *self.0.entry(*local).or_default() += 1;
     }

@@ -2,8 +2,10 @@
 
 use super::sequence::Sequence;
 use super::{Locals, build};
+use crate::program::checked::{
+    Binary, Block, Builtin, Checked, Expr, ExprKind, Place, Root, Step, Type,
+};
 use crate::program::visit::{Rewrite, rewrite};
-use crate::program::{Binary, Block, Builtin, Expr, ExprKind, Place, Root, Step, Type};
 
 pub fn read_in_place(locals: &mut Locals, body: &mut Block) {
     Shortcuts { locals }.block(body);
@@ -13,7 +15,7 @@ struct Shortcuts<'a> {
     locals: &'a mut Locals,
 }
 
-impl Rewrite for Shortcuts<'_> {
+impl Rewrite<Checked> for Shortcuts<'_> {
     fn expr(&mut self, expr: &mut Expr) {
         use Builtin::{Chars, Contains, IsEmpty, Keys, Len, Values};
         rewrite::walk_expr(self, expr);

@@ -10,18 +10,19 @@ use std::mem;
 use super::build::{self, Draft};
 use super::{order, selection};
 use crate::diagnostic::Diagnostic;
-use crate::program::visit::{Rewrite, rewrite};
-use crate::program::{
-    ArchetypeId, Arena, Attachment, Audience, Block, Expr, ExprKind, FunctionId, MachineId,
-    MachineKind, Moment, Part, Pass, Program, State, Statement, StatementKind, Timing, Trigger,
-    Type, UnitId,
+use crate::program;
+use crate::program::checked::{
+    Arena, Attachment, Audience, Block, Checked, Expr, ExprKind, FunctionId, IntoCore, MachineId,
+    MachineKind, Moment, Part, Pass, Pattern, Place, Program, Root, State, Statement,
+    StatementKind, Sugar, SugarStatement, Timing, Trigger, Type, UnitId,
 };
+use crate::program::visit::{Code, Rewrite, Usage, rewrite};
 use crate::source::Span;
 
-/// Rewrites any checked program just enough for [`crate::facts::verify_sketch`].
-pub fn sketch(program: &mut Program) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    order::of_systems(program, &mut diagnostics);
+/// Lowers any checked program just enough for [`crate::facts::verify_sketch`].
+pub fn sketch(mut checked: Program, diagnostics: &mut Vec<Diagnostic>) -> program::Program {
+    let program = &mut checked;
+    order::of_systems(program, diagnostics);
     gather_archetypes(program);
     gather_machines(program);
     let queued = Draft::new("goto".to_owned(), Span::default()).define(program, Vec::new());
@@ -30,7 +31,9 @@ pub fn sketch(program: &mut Program) -> Vec<Diagnostic> {
         Sketch { program, queued }.block(&mut body);
         program.functions[id].body = body;
     }
-    diagnostics
+    // Nothing asks about these.
+    (program.loose_expressions()).for_each(|it| it.kind = ExprKind::Null);
+    checked.into_core()
 }
 
 /// Gives each archetype a function that evaluates its components.
@@ -42,10 +45,10 @@ fn gather_archetypes(program: &mut Program) {
     }
     for id in program.archetypes.ids() {
         let archetype = &mut program.archetypes[id];
-        let kind = ExprKind::SpawnWith {
+        let kind = ExprKind::Sugar(Sugar::SpawnWith {
             archetype: archetype.base.take(),
             extras: mem::take(&mut archetype.attachments),
-        };
+        });
         let body = vec![build::evaluate(untyped(kind, archetype.header.span))];
         if let Some(function) = archetype.spawn {
             program.functions[function].body = build::block(body);
@@ -103,13 +106,15 @@ struct Sketch<'a> {
     queued: FunctionId,
 }
 
-impl Rewrite for Sketch<'_> {
+impl Rewrite<Checked> for Sketch<'_> {
     fn block(&mut self, block: &mut Block) {
         rewrite::walk_block(self, block);
         let mut statements = Vec::new();
-        for statement in mem::take(&mut block.statements) {
+        for mut statement in mem::take(&mut block.statements) {
             let (effects, span) = (self.effects(&statement), statement.span);
-            // The sugar stays for its operands.
+            if let StatementKind::Sugar(sugar) = &mut statement.kind {
+                statement = build::evaluate(untyped(ExprKind::List(operands(sugar)), span));
+            }
             statements.push(statement);
             statements.extend(effects.into_iter().map(|kind| Statement { kind, span }));
         }
@@ -118,34 +123,57 @@ impl Rewrite for Sketch<'_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         rewrite::walk_expr(self, expr);
-        if let ExprKind::SpawnWith { archetype, .. } = &expr.kind {
-            let (archetype, span) = (archetype.as_ref().map(|(id, _)| *id), expr.span);
-            let mut parts = vec![
-                build::take(expr),
-                untyped(ExprKind::Spawn(Vec::new()), span),
-            ];
-            parts.extend(archetype.and_then(|id| self.components_of(id, span)));
-            *expr = untyped(ExprKind::List(parts), span);
+        match &mut expr.kind {
+            ExprKind::Sugar(sugar) => {
+                let mut parts = operands(sugar);
+                if let Sugar::SpawnWith { archetype, .. } = sugar {
+                    parts.push(untyped(ExprKind::Spawn(Vec::new()), expr.span));
+                    let spawn = archetype
+                        .as_ref()
+                        .and_then(|it| self.program.archetypes[it.0].spawn);
+                    parts.extend(spawn.map(|function| call(function, expr.span)));
+                }
+                expr.kind = ExprKind::List(parts);
+            }
+            ExprKind::Match(_, arms) => arms.iter_mut().for_each(|arm| arm.pattern = Pattern::Any),
+            _ => {}
         }
     }
+
+    fn place(&mut self, place: &mut Place, usage: Usage) {
+        rewrite::walk_place(self, place, usage);
+        if let Root::Sugar(_) = place.root {
+            place.root = Root::Value(Box::new(untyped(ExprKind::Null, place.span)));
+        }
+    }
+}
+
+fn operands(sugar: &mut impl Code<Checked>) -> Vec<Expr> {
+    let mut operands = Vec::new();
+    sugar.nodes_mut(&mut |node| {
+        if let rewrite::Node::Expr(operand) = node {
+            operands.push(build::take(operand));
+        }
+    });
+    operands
 }
 
 impl Sketch<'_> {
     /// Core statements that have the effects of a sugar statement.
     fn effects(&self, statement: &Statement) -> Vec<StatementKind> {
         let program = self.program;
-        let unknown = || untyped(ExprKind::Invalid, statement.span);
+        let unknown = || untyped(ExprKind::Null, statement.span);
         match statement.kind {
-            StatementKind::Attach {
+            StatementKind::Sugar(SugarStatement::Attach {
                 attachment: Attachment::Value(component, _) | Attachment::Machine(component, _),
                 ..
-            } => vec![StatementKind::Add {
+            }) => vec![StatementKind::Add {
                 component,
                 value: unknown(),
                 entity: unknown(),
                 timing: Timing::AfterUnit,
             }],
-            StatementKind::Detach { part, .. } => {
+            StatementKind::Sugar(SugarStatement::Detach { part, .. }) => {
                 let remove = |part: Part| {
                     Some(StatementKind::Remove {
                         component: selection::storage(program, part)?,
@@ -156,7 +184,7 @@ impl Sketch<'_> {
                 let parts = selection::choices(program, part);
                 parts.into_iter().filter_map(remove).collect()
             }
-            StatementKind::Goto { ref target, .. } => {
+            StatementKind::Sugar(SugarStatement::Goto { ref target, .. }) => {
                 let unit = unit_of(program, program.states[target.state].machine);
                 Vec::from_iter(unit.map(|unit| StatementKind::Defer {
                     moment: Moment::Queue,
@@ -166,10 +194,6 @@ impl Sketch<'_> {
             }
             _ => Vec::new(),
         }
-    }
-
-    fn components_of(&self, archetype: ArchetypeId, span: Span) -> Option<Expr> {
-        Some(call(self.program.archetypes[archetype].spawn?, span))
     }
 }
 

@@ -6,7 +6,7 @@ use super::build::{self, Draft};
 use super::import::Import;
 use super::sequence::Sequence;
 use super::{Locals, Lowering};
-use crate::program::{
+use crate::program::checked::{
     ArchetypeId, Argument, Attachment, Builtin, Call, ComponentId, Expr, ExprKind, LocalId, Part,
     Target, Type,
 };

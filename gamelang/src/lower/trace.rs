@@ -7,8 +7,8 @@ use gamelang_builtins::Note;
 use super::build;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
-    Arena, Block, Expr, ExprKind, FunctionId, Moment, Piece, Program, Statement, StatementKind,
-    Type,
+    Arena, Block, Expr, ExprKind, FunctionId, Moment, Piece, Program, Stage, Statement,
+    StatementKind, Type,
 };
 use crate::source::Span;
 
@@ -22,8 +22,8 @@ pub fn mark_origins(program: &mut Program) {
 }
 
 /// A statement that traces the values, one after another, as text.
-pub fn note(note: Note, values: Vec<Expr>, span: Span) -> Statement {
-    let piece = |value: Expr| match value.kind {
+pub fn note<S: Stage>(note: Note, values: Vec<Expr<S>>, span: Span) -> Statement<S> {
+    let piece = |value: Expr<S>| match value.kind {
         ExprKind::String(text) => Piece::Text(text),
         _ => Piece::Value {
             value,
@@ -38,7 +38,7 @@ pub fn note(note: Note, values: Vec<Expr>, span: Span) -> Statement {
 }
 
 /// The same for a text that never changes.
-pub fn say(note: Note, text: &str, span: Span) -> Statement {
+pub fn say<S: Stage>(note: Note, text: &str, span: Span) -> Statement<S> {
     build::statement(StatementKind::Trace(note, build::string(text, span)), span)
 }
 

@@ -73,6 +73,12 @@ impl<I: Id, T> Arena<I, T> {
     }
 }
 
+impl<I, T> Arena<I, T> {
+    pub fn into_values(self) -> std::vec::IntoIter<T> {
+        self.rows.into_iter()
+    }
+}
+
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
         Self {

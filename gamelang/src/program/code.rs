@@ -3,15 +3,16 @@
 use gamelang_builtins::Note;
 use gamelang_builtins::terms::{Account, Death, Failure, Moment, Timing};
 
+use super::checked::{StringPattern, Sugar, SugarStatement};
 use super::{
-    ArchetypeId, Arena, Binary, Buffer, Builtin, ComponentId, EventId, ExternId, FilterId,
-    FunctionId, Header, LocalId, Mutation, Part, Place, ResourceId, RuleKind, Selection, Target,
-    TestCommand, Transition, Type, Unary, UnitId,
+    Arena, Binary, Buffer, Builtin, ComponentId, Core, EventId, ExternId, FilterId, FunctionId,
+    Header, LocalId, Mutation, Place, ResourceId, RuleKind, Stage, TestCommand, Type, Unary,
+    UnitId,
 };
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
-pub struct Function {
+pub struct Function<S: Stage = Core> {
     pub header: Header,
     /// It runs for an entity, and may use [`ExprKind::SelfEntity`].
     pub has_self: bool,
@@ -19,7 +20,7 @@ pub struct Function {
     /// A mutable one is a `mut` parameter, and takes an [`Argument::Place`].
     pub parameters: Vec<LocalId>,
     pub result: Type,
-    pub body: Block,
+    pub body: Block<S>,
 }
 
 /// A parameter or a variable. Each is declared once, so no name hides another.
@@ -31,181 +32,143 @@ pub struct Local {
     pub span: Span,
 }
 
-/// Code with locals of its own, which lowering copies into the functions that need it.
-#[derive(Clone, Debug)]
-pub struct Fragment {
-    pub locals: Arena<LocalId, Local>,
-    pub value: Expr,
-}
-
 #[derive(Clone, Debug, Default)]
-pub struct Block {
-    pub statements: Vec<Statement>,
+pub struct Block<S: Stage = Core> {
+    pub statements: Vec<Statement<S>>,
     /// Present only where the value is used. A block that has none where one is needed never
     /// reaches its end.
-    pub value: Option<Box<Expr>>,
+    pub value: Option<Box<Expr<S>>>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Statement {
-    pub kind: StatementKind,
+pub struct Statement<S: Stage = Core> {
+    pub kind: StatementKind<S>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum StatementKind {
+pub enum StatementKind<S: Stage = Core> {
     Let {
         local: LocalId,
-        value: Expr,
+        value: Expr<S>,
     },
     /// With an operator, `place = place operator value`, where the place is read after `value`.
     Assign {
-        place: Place,
+        place: Place<S>,
         operator: Option<Binary>,
-        value: Expr,
+        value: Expr<S>,
     },
     /// Drops the value, if there is one.
-    Evaluate(Expr),
+    Evaluate(Expr<S>),
     While {
-        condition: Expr,
-        body: Block,
+        condition: Expr<S>,
+        body: Block<S>,
     },
     For {
-        walk: Walk,
-        body: Block,
+        walk: Walk<S>,
+        body: Block<S>,
     },
     /// Never directly in a `while`'s condition, nor leaving a rule.
     Break,
     Continue,
     /// Never inside a rule.
-    Return(Option<Expr>),
+    Return(Option<Expr<S>>),
     /// Without a target it reaches all.
     Raise {
         event: EventId,
-        value: Expr,
-        target: Option<Expr>,
+        value: Expr<S>,
+        target: Option<Expr<S>>,
     },
     Despawn {
-        entity: Expr,
+        entity: Expr<S>,
         death: Death,
     },
     /// `value` has the component's own type.
     Add {
         component: ComponentId,
-        value: Expr,
-        entity: Expr,
+        value: Expr<S>,
+        entity: Expr<S>,
         timing: Timing,
     },
     /// When the unit has visited all its entities. With a variant, only if the switch holds it then.
     Remove {
         component: ComponentId,
         variant: Option<usize>,
-        entity: Expr,
+        entity: Expr<S>,
     },
     /// Evaluates the arguments and the entity now, and makes the call later, as a turn of `unit`.
     /// The call is dropped if the entity is dead by then.
     Defer {
         moment: Moment,
         unit: UnitId,
-        call: Call,
+        call: Call<S>,
     },
     /// Makes the call. A fault in it is logged, and ends only the call.
-    Contain(Call),
+    Contain(Call<S>),
     /// Gives a game-wide machine its first value.
     Install {
         resource: ResourceId,
-        value: Expr,
+        value: Expr<S>,
     },
     /// A fault, with a `String` that says why.
-    Fail(Failure, Expr),
+    Fail(Failure, Expr<S>),
     /// In a test: applies `add`s and `remove`s, and works the queue off.
     Settle,
     /// Added by lowering. A fault if the turn cannot pay.
-    Spend(Box<Spend>),
+    Spend(Box<Spend<S>>),
     /// Stands only in a traced program. It tells the runtime a `String`, and changes nothing in the
     /// game.
-    Trace(Note, Expr),
-    /// **Sugar.** `text` is the condition's source.
-    Assert {
-        condition: Expr,
-        text: String,
-        message: Option<Expr>,
-    },
-    /// **Sugar.** `add`.
-    Attach {
-        attachment: Attachment,
-        entity: Expr,
-    },
-    /// **Sugar.** `remove`, of anything but a state.
-    Detach {
-        part: Part,
-        entity: Expr,
-    },
-    /// **Sugar.** `-> Target`.
-    Transition(Transition),
-    /// **Sugar.** The entity is there exactly for a machine component.
-    Goto {
-        target: Target,
-        entity: Option<Expr>,
-    },
+    Trace(Note, Expr<S>),
+    Sugar(S::Sugar<SugarStatement>),
 }
 
 /// A payment from the turn's budget.
 #[derive(Clone, Debug)]
-pub struct Spend {
+pub struct Spend<S: Stage = Core> {
     pub account: Account,
     /// An `Int` that is not negative.
-    pub amount: Expr,
+    pub amount: Expr<S>,
     /// A range of `Int`s, without its end. The amount is due for each.
-    pub rounds: Option<[Expr; 2]>,
+    pub rounds: Option<[Expr<S>; 2]>,
 }
 
 /// What a `for` walks: the range or the collection as it is when the loop begins. The checker
 /// turns `for mut`, and a loop over a trait, into a range.
 #[derive(Clone, Debug)]
-pub enum Walk {
+pub enum Walk<S: Stage = Core> {
     Range {
         local: LocalId,
-        start: Expr,
-        end: Expr,
+        start: Expr<S>,
+        end: Expr<S>,
         inclusive: bool,
     },
     List {
         index: Option<LocalId>,
         element: LocalId,
-        list: Expr,
+        list: Expr<S>,
     },
     /// Directly over a query, so it skips those that have died since. `index` counts them too.
     Entities {
         index: Option<LocalId>,
         element: LocalId,
-        list: Expr,
+        list: Expr<S>,
     },
     Map {
         key: LocalId,
         value: LocalId,
-        map: Expr,
+        map: Expr<S>,
     },
 }
 
-/// **Sugar.** One item of an archetype, a `spawn` or an `add`.
 #[derive(Clone, Debug)]
-pub enum Attachment {
-    /// The value has the component's own type: a wrapper is wrapped, a variant is in its switch.
-    Value(ComponentId, Expr),
-    /// A machine component, in the states that the target chooses.
-    Machine(ComponentId, Target),
-}
-
-#[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: ExprKind,
+pub struct Expr<S: Stage = Core> {
+    pub kind: ExprKind<S>,
     pub ty: Type,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum ExprKind {
+pub enum ExprKind<S: Stage = Core> {
     Int(i32),
     /// May be infinite or NaN, after constants are folded.
     Float(f32),
@@ -213,82 +176,68 @@ pub enum ExprKind {
     String(String),
     Null,
     SelfEntity,
-    Read(Box<Place>),
+    Read(Box<Place<S>>),
     /// Whether reading the place would succeed. Its steps hold no index. Only the root's own
     /// expression can fault.
-    Exists(Box<Place>),
-    Unary(Unary, Box<Expr>),
+    Exists(Box<Place<S>>),
+    Unary(Unary, Box<Expr<S>>),
     /// The operands have one type, except that a vector and a `Float` may meet in `*` and `/`.
-    Binary(Binary, Box<Expr>, Box<Expr>),
+    Binary(Binary, Box<Expr<S>>, Box<Expr<S>>),
     /// `a ?? b`. It has `b`'s type, which is `a`'s or what `a` holds.
-    Coalesce(Box<Expr>, Box<Expr>),
+    Coalesce(Box<Expr<S>>, Box<Expr<S>>),
     /// Builds the record that is this expression's type. Every field is there, by index.
-    Record(Vec<(usize, Expr)>),
+    Record(Vec<(usize, Expr<S>)>),
     /// Builds a variant of the enum that is this expression's type. Every field is there, by index.
-    Variant(usize, Vec<(usize, Expr)>),
-    List(Vec<Expr>),
+    Variant(usize, Vec<(usize, Expr<S>)>),
+    List(Vec<Expr<S>>),
     /// A later entry replaces an earlier one with its key.
-    Map(Vec<(Expr, Expr)>),
-    Format(Vec<Piece>),
-    Builtin(Builtin, Vec<Expr>),
+    Map(Vec<(Expr<S>, Expr<S>)>),
+    Format(Vec<Piece<S>>),
+    Builtin(Builtin, Vec<Expr<S>>),
     /// A method that changes its receiver. The place is evaluated as in an assignment.
-    Mutate(Mutation, Box<Place>, Vec<Expr>),
-    Rule(Box<Rule>),
-    Call(Call),
+    Mutate(Mutation, Box<Place<S>>, Vec<Expr<S>>),
+    Rule(Box<Rule<S>>),
+    Call(Call<S>),
     /// A method's receiver is an [`Argument::Place`] if the method is `mut`.
     CallHost {
         function: ExternId,
-        receiver: Option<Box<Argument>>,
-        arguments: Vec<(usize, Argument)>,
+        receiver: Option<Box<Argument<S>>>,
+        arguments: Vec<(usize, Argument<S>)>,
     },
-    Block(Block),
+    Block(Block<S>),
     /// `if`, any number of `else if`, and perhaps `else`.
-    If(Vec<(Expr, Block)>, Option<Block>),
+    If(Vec<(Expr<S>, Block<S>)>, Option<Block<S>>),
     /// Exhaustive. `if let` and `?.` are matches too.
-    Match(Box<Expr>, Vec<Arm>),
+    Match(Box<Expr<S>>, Vec<Arm<S>>),
     /// Each component is there once, with a value of its own type.
-    Spawn(Vec<(ComponentId, Expr)>),
+    Spawn(Vec<(ComponentId, Expr<S>)>),
     /// The living entities that pass the filter, as a list in spawn order.
-    Query(FilterId, Option<Box<Near>>),
+    Query(FilterId, Option<Box<Near<S>>>),
     /// Stands only directly in a test.
-    Test(TestCommand, Vec<Expr>),
-    /// **Sugar.** `query` and `near`.
-    Select(Selection, Option<Box<Near>>),
-    /// **Sugar.** `has`.
-    Has(Box<Expr>, Part),
-    /// **Sugar.** The handle, or a fault if it lacks one of the parts.
-    Narrow(Box<Expr>, Vec<Part>),
-    /// **Sugar.** `spawn`. Every parameter of the archetype has a value, by index.
-    SpawnWith {
-        archetype: Option<(ArchetypeId, Vec<(usize, Expr)>)>,
-        extras: Vec<Attachment>,
-    },
-    /// **Sugar.** A value of a `machine type`, in the states that the target chooses.
-    NewMachine(Target),
-    /// Its error has been reported.
-    Invalid,
+    Test(TestCommand, Vec<Expr<S>>),
+    Sugar(S::Sugar<Sugar>),
 }
 
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct Call<S: Stage = Core> {
     pub function: FunctionId,
     /// One for each parameter, by index.
-    pub arguments: Vec<(usize, Argument)>,
+    pub arguments: Vec<(usize, Argument<S>)>,
     /// The callee's `self`, if it has one. [`ExprKind::SelfEntity`] hands on the caller's.
-    pub entity: Option<Box<Expr>>,
+    pub entity: Option<Box<Expr<S>>>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Argument {
-    Value(Expr),
+pub enum Argument<S: Stage = Core> {
+    Value(Expr<S>),
     /// Its handles and indices are evaluated once, in its turn, and it must be there. In the core
     /// nothing else writes it from then on, and the callee reaches it only by the parameter. So it
     /// may be moved out, and back when the call ends, by a fault too.
-    Place(Place),
+    Place(Place<S>),
 }
 
-impl Argument {
-    pub fn place(&self) -> Option<&Place> {
+impl<S: Stage> Argument<S> {
+    pub fn place(&self) -> Option<&Place<S>> {
         match self {
             Self::Place(place) => Some(place),
             Self::Value(_) => None,
@@ -298,27 +247,27 @@ impl Argument {
 
 /// Narrows a query to the entities whose `component`, a wrapped vector, is near `at`.
 #[derive(Clone, Debug)]
-pub struct Near {
-    pub at: Expr,
-    pub radius: Expr,
+pub struct Near<S: Stage = Core> {
+    pub at: Expr<S>,
+    pub radius: Expr<S>,
     pub component: ComponentId,
 }
 
 /// A list method with a rule, as in `xs.minBy(x => x.cost)`.
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct Rule<S: Stage = Core> {
     pub kind: RuleKind,
     /// A place exactly for `sortBy`, which writes the sorted list back unless the rule faults.
-    pub list: Argument,
+    pub list: Argument<S>,
     pub element: LocalId,
-    pub body: Expr,
+    pub body: Expr<S>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Piece {
+pub enum Piece<S: Stage = Core> {
     Text(String),
     Value {
-        value: Expr,
+        value: Expr<S>,
         width: Option<u16>,
         zero_padded: bool,
         precision: Option<u16>,
@@ -326,33 +275,32 @@ pub enum Piece {
 }
 
 #[derive(Clone, Debug)]
-pub struct Arm {
-    pub pattern: Pattern,
-    pub guard: Option<Expr>,
-    pub body: Block,
+pub struct Arm<S: Stage = Core> {
+    pub pattern: Pattern<S>,
+    pub guard: Option<Expr<S>>,
+    pub body: Block<S>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Pattern {
+pub enum Pattern<S: Stage = Core> {
     Any,
     /// Binds a copy. Alternatives bind the same locals.
     Bind(LocalId),
     Int(i32),
     Boolean(bool),
-    /// **Sugar.** Becomes a guard.
-    String(String),
     Null,
     /// An optional that is not null.
-    Present(Box<Pattern>),
+    Present(Box<Pattern<S>>),
     /// Patterns for some of the variant's fields, by index.
-    Variant(usize, Vec<(usize, Pattern)>),
+    Variant(usize, Vec<(usize, Pattern<S>)>),
     /// Patterns for some of a record's fields, by index.
-    Record(Vec<(usize, Pattern)>),
-    Or(Vec<Pattern>),
+    Record(Vec<(usize, Pattern<S>)>),
+    Or(Vec<Pattern<S>>),
+    Sugar(S::Sugar<StringPattern>),
 }
 
-impl Expr {
-    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+impl<S: Stage> Expr<S> {
+    pub fn new(kind: ExprKind<S>, ty: Type, span: Span) -> Self {
         Self { kind, ty, span }
     }
 

@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use super::checked::{Arguments, Attachment};
 use super::{
-    Arena, Attachment, ComponentId, Expr, FunctionId, Header, Local, LocalId, MachineId, Part,
-    RecordId, StateId, Type,
+    ArchetypeId, Arena, ComponentId, Core, Expr, FunctionId, Header, Local, LocalId, MachineId,
+    Part, RecordId, Stage, StateId, Type,
 };
 
 /// A struct, a component, a switch's variant, an event, a resource or a state. Each of these has
 /// a record of its own.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct Record<S: Stage = Core> {
     pub header: Header,
-    pub fields: Vec<Field>,
+    pub fields: Vec<Field<S>>,
     /// A wrapper has one field, named `value`. Reading `e[Health]` is a place that ends in that
     /// field, so no local ever has a wrapper's own type before lowering.
     pub is_wrapper: bool,
@@ -21,19 +22,19 @@ pub struct Record {
 }
 
 #[derive(Clone, Debug)]
-pub struct Field {
+pub struct Field<S: Stage = Core> {
     pub header: Header,
     pub ty: Type,
     /// The written default, else the type's zero value, else `None`. It has no locals and no
     /// `self`, so it can be copied anywhere: the checker wraps a default that needs locals in a
     /// function. A state's default that reads its machine stands in [`super::State::defaults`].
-    pub default: Option<Expr>,
+    pub default: Option<Expr<S>>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Enum {
+pub struct Enum<S: Stage = Core> {
     pub header: Header,
-    pub variants: Vec<Variant>,
+    pub variants: Vec<Variant<S>>,
     pub kind: EnumKind,
 }
 
@@ -50,9 +51,9 @@ pub enum EnumKind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Variant {
+pub struct Variant<S: Stage = Core> {
     pub header: Header,
-    pub fields: Vec<Field>,
+    pub fields: Vec<Field<S>>,
 }
 
 /// What an entity can store. An archetype's tag is a component with an empty record.
@@ -78,36 +79,36 @@ pub struct Trait {
 }
 
 #[derive(Clone, Debug)]
-pub struct Archetype {
+pub struct Archetype<S: Stage = Core> {
     pub header: Header,
     /// The locals of all the expressions below.
     pub locals: Arena<LocalId, Local>,
     pub parameters: Vec<LocalId>,
     /// For each parameter, its written default. Like a field's, it has no locals.
-    pub defaults: Vec<Option<Expr>>,
+    pub defaults: Vec<Option<Expr<S>>>,
     /// The archetype that it extends, with a value for each parameter, in the order evaluated.
-    pub base: Option<(super::ArchetypeId, Vec<(usize, Expr)>)>,
+    pub base: Option<(ArchetypeId, S::Written<Arguments>)>,
     /// As written. When they do not list the tag, the checker puts it first, with its defaults,
     /// unless a base has it.
-    pub attachments: Vec<Attachment>,
+    pub attachments: S::Written<Vec<Attachment>>,
     pub tag: ComponentId,
     /// The states whose exit ends every entity that has the tag.
     pub ends_with: Vec<StateId>,
     /// Set before lowering: all its components, with its bases' too.
-    pub kit: BTreeMap<ComponentId, KitValue>,
+    pub kit: BTreeMap<ComponentId, KitValue<S>>,
     /// Set by lowering: takes the parameters, spawns, and gives the handle.
     pub spawn: Option<FunctionId>,
 }
 
 /// What an entity gets for a component that its archetype has gained since it was spawned.
 #[derive(Clone, Debug)]
-pub enum KitValue {
+pub enum KitValue<S: Stage = Core> {
     /// It depends on an argument, or on the game.
     Unknown,
     /// A tag, or a machine in its default states.
     Defaults,
     /// Has no locals.
-    Constant(Expr),
+    Constant(Expr<S>),
 }
 
 #[derive(Clone, Debug)]
@@ -133,10 +134,10 @@ pub struct Event {
 }
 
 #[derive(Clone, Debug)]
-pub struct Constant {
+pub struct Constant<S: Stage = Core> {
     pub header: Header,
     /// Has no locals, and is known not to fault. See `evaluate`.
-    pub value: Expr,
+    pub value: Expr<S>,
 }
 
 /// A function or a method of the host.

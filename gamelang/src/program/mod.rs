@@ -1,16 +1,18 @@
 //! The typed program: what the checker gives, what lowering rewrites, and what a back end reads.
 //!
-//! One set of trees serves both stages. A node marked **Sugar** stands only in a checked program.
-//! The **core** is a program after `lower`: it has no sugar, and its [`Schedule`] is
-//! filled in. Every name is resolved, every conversion is a node, and nothing is left for a back
-//! end to decide.
+//! The trees are generic over a [`Stage`]. Those in [`checked`] have sugar, and may have errors.
+//! The names here mean the **core**, which can hold neither: every name is resolved, every
+//! conversion is a node, the [`Schedule`] is filled in, and nothing is left for a back end to decide.
 
 mod arena;
 mod builtin;
+pub mod checked;
 mod code;
 mod data;
 mod machine;
 mod place;
+mod stage;
+mod structure;
 mod types;
 mod unit;
 pub mod visit;
@@ -22,6 +24,8 @@ pub use data::*;
 pub use gamelang_builtins::terms::*;
 pub use machine::*;
 pub use place::*;
+pub use stage::*;
+pub use structure::IntoCore;
 pub use types::*;
 pub use unit::*;
 
@@ -29,31 +33,53 @@ use crate::source::Span;
 
 /// A whole program. Each table is in the order declared, followed by what the compiler added.
 #[derive(Clone, Debug, Default)]
-pub struct Program {
+pub struct Program<S: Stage = Core> {
     pub settings: Settings,
-    pub records: Arena<RecordId, Record>,
-    pub enums: Arena<EnumId, Enum>,
+    pub records: Arena<RecordId, Record<S>>,
+    pub enums: Arena<EnumId, Enum<S>>,
     pub components: Arena<ComponentId, Component>,
     pub traits: Arena<TraitId, Trait>,
-    pub archetypes: Arena<ArchetypeId, Archetype>,
+    pub archetypes: Arena<ArchetypeId, Archetype<S>>,
     pub resources: Arena<ResourceId, Resource>,
     pub events: Arena<EventId, Event>,
-    pub constants: Arena<ConstantId, Constant>,
-    pub functions: Arena<FunctionId, Function>,
+    pub constants: Arena<ConstantId, Constant<S>>,
+    pub functions: Arena<FunctionId, Function<S>>,
     pub externs: Arena<ExternId, ExternFunction>,
     pub machines: Arena<MachineId, Machine>,
-    pub states: Arena<StateId, State>,
-    pub units: Arena<UnitId, Unit>,
-    pub input: Input,
+    pub states: Arena<StateId, State<S>>,
+    pub units: Arena<UnitId, Unit<S>>,
+    pub input: Input<S>,
     /// Set before lowering, which then adds [`StatementKind::Trace`]s. The runtime traces input.
     pub is_traced: bool,
     /// Filled in by lowering, without repeats.
     pub filters: Arena<FilterId, Filter>,
     pub(crate) filter_ids: std::collections::HashMap<Filter, FilterId>,
     /// Filled in by lowering.
-    pub passes: Arena<PassId, Pass>,
+    pub passes: Arena<PassId, Pass<S>>,
     /// Filled in by lowering.
     pub schedule: Schedule,
+}
+
+impl<S: Stage> Program<S> {
+    /// The expressions that stand outside functions.
+    pub fn loose_expressions(&mut self) -> impl Iterator<Item = &mut Expr<S>> {
+        let variants = self.enums.values_mut().flat_map(|it| &mut it.variants);
+        let fields = self.records.values_mut().flat_map(|it| &mut it.fields);
+        let fields = fields.chain(variants.flat_map(|it| &mut it.fields));
+        let archetypes = self.archetypes.values_mut().flat_map(|it| {
+            let kit = it.kit.values_mut().filter_map(|part| match part {
+                KitValue::Constant(value) => Some(value),
+                KitValue::Unknown | KitValue::Defaults => None,
+            });
+            it.defaults.iter_mut().flatten().chain(kit)
+        });
+        (fields.filter_map(|field| field.default.as_mut()))
+            .chain(archetypes)
+            .chain(self.constants.values_mut().map(|it| &mut it.value))
+            .chain(self.units.values_mut().filter_map(|it| it.gate.as_mut()))
+            .chain(self.passes.values_mut().filter_map(|it| it.gate.as_mut()))
+            .chain(&mut self.input.conditions)
+    }
 }
 
 /// What the source says about something that it declares.
@@ -88,15 +114,15 @@ impl Header {
 
 /// The program's actions and contexts.
 #[derive(Clone, Debug, Default)]
-pub struct Input {
+pub struct Input<S: Stage = Core> {
     pub table: gamelang_builtins::input::Table,
     /// For each context of the table, a `Boolean` without locals that cannot fault.
-    pub conditions: Vec<Expr>,
+    pub conditions: Vec<Expr<S>>,
     /// One for each action of the table.
     pub actions: Vec<Action>,
 }
 
-impl Input {
+impl<S: Stage> Input<S> {
     /// Where each context names its own states, which are the last thing that its condition tests.
     pub fn context_spans(&self) -> impl Iterator<Item = Span> {
         self.conditions.iter().map(|mut condition| {

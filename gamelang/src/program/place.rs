@@ -1,6 +1,9 @@
 //! Places: the paths by which code reads and writes stored values.
 
-use super::{ComponentId, ConstantId, EnumId, Expr, LocalId, Program, ResourceId, Type};
+use super::checked::OwnMachine;
+use super::{
+    ComponentId, ConstantId, Core, EnumId, Expr, LocalId, Program, ResourceId, Stage, Type,
+};
 use crate::source::Span;
 
 /// A root and the steps from it.
@@ -8,36 +11,35 @@ use crate::source::Span;
 /// A read goes from left to right, each step from the value reached so far. A write first
 /// evaluates the root's handle and the indices, then the new value, and only then walks the steps.
 #[derive(Clone, Debug)]
-pub struct Place {
-    pub root: Root,
-    pub steps: Vec<Step>,
+pub struct Place<S: Stage = Core> {
+    pub root: Root<S>,
+    pub steps: Vec<Step<S>>,
     /// The type of the value at the end.
     pub ty: Type,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Root {
+pub enum Root<S: Stage = Core> {
     Local(LocalId),
     Constant(ConstantId),
     Resource(ResourceId),
     /// A fault if the entity lacks the component. A name that a unit binds is such a place, with
     /// [`super::ExprKind::SelfEntity`] as the entity.
     Component {
-        entity: Box<Expr>,
+        entity: Box<Expr<S>>,
         component: ComponentId,
         buffer: Buffer,
     },
     /// A value that is stored nowhere, as in `f().x`. It is never written.
-    Value(Box<Expr>),
+    Value(Box<Expr<S>>),
     /// The place that the `Int` in `selector` picks: a field of an element of a trait's list.
     /// The places have one type, and their handles are locals or `self`.
     OneOf {
         selector: LocalId,
-        places: Vec<Place>,
+        places: Vec<Place<S>>,
     },
-    /// **Sugar.** The root record of the machine that this code is a member of.
-    Machine,
+    Sugar(S::Sugar<OwnMachine>),
 }
 
 /// Which of a double-buffered component's two values is meant.
@@ -48,12 +50,12 @@ pub enum Buffer {
 }
 
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum Step<S: Stage = Core> {
     /// A record's field, or a vector's `x`, `y` or `z`.
     Field(usize),
     /// A list's element or a map's value; a fault if there is none. As the last step of a plain
     /// assignment to a map, it inserts.
-    Index(Expr),
+    Index(Expr<S>),
     /// The value in an optional; a fault on null.
     Unwrap,
     /// From a wrapping enum to the record of this variant; a fault if it holds another. An active
@@ -64,8 +66,8 @@ pub enum Step {
     Kept(usize),
 }
 
-impl Place {
-    pub fn new(root: Root, ty: Type, span: Span) -> Self {
+impl<S: Stage> Place<S> {
+    pub fn new(root: Root<S>, ty: Type, span: Span) -> Self {
         Self {
             root,
             steps: Vec::new(),
@@ -75,14 +77,14 @@ impl Place {
     }
 
     /// This place and one more step, which leads to a `ty`.
-    pub fn then(mut self, step: Step, ty: Type) -> Self {
+    pub fn then(mut self, step: Step<S>, ty: Type) -> Self {
         self.steps.push(step);
         self.ty = ty;
         self
     }
 
     /// The expression that reads this place.
-    pub fn read(self) -> Expr {
+    pub fn read(self) -> Expr<S> {
         Expr {
             ty: self.ty.clone(),
             span: self.span,
@@ -91,21 +93,21 @@ impl Place {
     }
 }
 
-impl Program {
+impl<S: Stage> Program<S> {
     /// The type at the root of a place of the core that does not start at a local.
-    pub fn shared_root_type(&self, place: &Place) -> Type {
+    pub fn shared_root_type(&self, place: &Place<S>) -> Type {
         match &place.root {
             Root::Constant(constant) => self.constants[*constant].value.ty.clone(),
             Root::Resource(resource) => Type::Record(self.resources[*resource].record),
             Root::Component { component, .. } => self.components[*component].ty.clone(),
             Root::Value(value) => value.ty.clone(),
             Root::OneOf { places, .. } => places.first().unwrap_or(place).ty.clone(),
-            Root::Local(_) | Root::Machine => unreachable!("only its function knows the type"),
+            Root::Local(_) | Root::Sugar(_) => unreachable!("only its function knows the type"),
         }
     }
 
     /// The type to which a step leads from a `ty`.
-    pub fn step_type(&self, ty: &Type, step: &Step) -> Type {
+    pub fn step_type(&self, ty: &Type, step: &Step<S>) -> Type {
         let held = |id, variant: usize| self.enums[id].variants[variant].fields[0].ty.clone();
         match (ty, step) {
             (Type::Record(id), Step::Field(field)) => self.records[*id].fields[*field].ty.clone(),

@@ -1,6 +1,6 @@
 //! The types of values.
 
-use super::{ComponentId, EnumId, Field, Program, RecordId, StateId, TraitId};
+use super::{ComponentId, EnumId, Field, Program, RecordId, Stage, StateId, TraitId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -74,7 +74,7 @@ impl Type {
     }
 }
 
-impl Program {
+impl<S: Stage> Program<S> {
     /// The type as a program would write it.
     pub fn type_name(&self, ty: &Type) -> String {
         match ty {
@@ -111,7 +111,7 @@ impl Program {
     }
 
     /// Those of a record, or of all the variants of an enum.
-    pub fn fields_of(&self, ty: &Type) -> Vec<&Field> {
+    pub fn fields_of(&self, ty: &Type) -> Vec<&Field<S>> {
         match ty {
             Type::Record(id) => self.records[*id].fields.iter().collect(),
             Type::Enum(id) => (self.enums[*id].variants.iter())

@@ -2,26 +2,27 @@
 
 use gamelang_builtins::schema::Period;
 
+use super::checked::Fragment;
 use super::{
-    Arena, ComponentId, EventId, Expr, FilterId, Fragment, FunctionId, Header, MachineId, Part,
-    PassId, ResourceId, UnitId,
+    Arena, Checked, ComponentId, Core, EventId, Expr, FilterId, FunctionId, Header, MachineId,
+    Part, PassId, ResourceId, Stage, UnitId,
 };
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
-pub struct Unit {
+pub struct Unit<S: Stage = Core> {
     /// The name seeds the unit's random numbers, and no other unit has it: `travel`,
     /// `machine Brain`, `on Hit 2` (its position among that event's handlers, from 1), `test …`.
     pub header: Header,
     pub kind: UnitKind,
     /// Its `in`s, as one `Boolean` without locals that cannot fault. Lowering adds `periods` to it.
-    pub gate: Option<Expr>,
+    pub gate: Option<Expr<S>>,
     /// One for each `every`.
     pub periods: Vec<Period>,
     /// The component list of a unit that runs for entities.
     pub selection: Option<Selection>,
     /// A machine's `if`. That of a system or a handler is the first statement of its function.
-    pub condition: Option<Fragment>,
+    pub condition: S::Written<Option<Fragment>>,
     pub before: Vec<(UnitId, Span)>,
     pub after: Vec<(UnitId, Span)>,
     pub raises: Option<Declared<EventId>>,
@@ -29,7 +30,7 @@ pub struct Unit {
     pub removes: Option<Declared<ComponentId>>,
 }
 
-impl Unit {
+impl Unit<Checked> {
     /// A unit without clauses.
     pub fn new(header: Header, kind: UnitKind) -> Self {
         Self {
@@ -98,9 +99,9 @@ pub struct Filter {
 /// One way in which a unit runs. A machine has one to step and one for each event that it hears.
 /// It counts as a run of the unit whenever its gate holds.
 #[derive(Clone, Debug)]
-pub struct Pass {
+pub struct Pass<S: Stage = Core> {
     pub unit: UnitId,
-    pub gate: Option<Expr>,
+    pub gate: Option<Expr<S>>,
     pub audience: Audience,
     /// One turn. It gives nothing, and takes the event if the pass hears one.
     pub function: FunctionId,

@@ -6,7 +6,7 @@ use crate::check::constants::Survey;
 use crate::check::one_of;
 use crate::check::symbols::{Owner, Slot};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Argument, Expr, Type};
+use crate::program::checked::{Argument, Expr, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, ExpressionKind};
 

@@ -3,7 +3,7 @@
 use super::convert::{is_invalid, present, to_float};
 use super::{Body, invalid, test_command};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Binary, Buffer, Builtin, Expr, ExprKind, Root, Type};
+use crate::program::checked::{Binary, Buffer, Builtin, Expr, ExprKind, Root, Type};
 use crate::source::Span;
 use crate::syntax::tree::{Argument, Expression, Name};
 

@@ -4,8 +4,8 @@ use super::chain::Operand;
 use super::{Body, Located, invalid};
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Argument, Call, Expr, ExprKind, ExternId, FunctionId, Place, Root, Step, Type,
+use crate::program::checked::{
+    Argument, Call, Expr, ExprKind, ExternId, FunctionId, OwnMachine, Place, Root, Step, Type,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
@@ -205,7 +205,7 @@ fn always_overlap(one: &Place, other: &Place) -> bool {
     let is_same_root = match (&one.root, &other.root) {
         (Root::Local(a), Root::Local(b)) => a == b,
         (Root::Resource(a), Root::Resource(b)) => a == b,
-        (Root::Machine, Root::Machine) => true,
+        (Root::Sugar(OwnMachine), Root::Sugar(OwnMachine)) => true,
         (a, b) => own_column(a).is_some() && own_column(a) == own_column(b),
     };
     let is_same_step = |steps: (&Step, &Step)| match steps {

@@ -4,7 +4,7 @@ use super::convert::{arm, forget_gone};
 use super::implementations::{Element, Implementations};
 use super::{Body, Located, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Arm, Block, EnumId, Expr, ExprKind, LocalId, Pattern, Place, Statement, StatementKind, Step,
     Type,
 };

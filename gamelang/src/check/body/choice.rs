@@ -5,7 +5,9 @@ use super::convert::{forget_gone, giving};
 use super::warning::Binder;
 use super::{Body, ReadOnly};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Arm, Block, Expr, ExprKind, Pattern, Statement, StatementKind, Type};
+use crate::program::checked::{
+    Arm, Block, Expr, ExprKind, Pattern, Statement, StatementKind, Type,
+};
 use crate::source::Span;
 use crate::syntax::tree;
 

@@ -6,7 +6,9 @@ use super::{Body, invalid};
 use crate::check::one_of;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{EnumId, EnumKind, Expr, ExprKind, MachineKind, Part, RecordId, Type};
+use crate::program::checked::{
+    EnumId, EnumKind, Expr, ExprKind, MachineKind, Part, RecordId, Type,
+};
 use crate::source::Span;
 use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
 

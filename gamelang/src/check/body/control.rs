@@ -3,7 +3,7 @@
 use super::convert::is_complete;
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Block, Expr, Statement, StatementKind, Type};
+use crate::program::checked::{Block, Expr, Statement, StatementKind, Type};
 use crate::syntax::tree::{self, Expression, ExpressionKind};
 
 /// What encloses the code that is being checked.

@@ -5,8 +5,8 @@
 
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic, Related};
-use crate::program::{
-    Arm, Binary, Block, Builtin, Expr, ExprKind, Part, Pattern, RuleKind, Type, Unary,
+use crate::program::checked::{
+    Arm, Binary, Block, Builtin, Expr, ExprKind, Part, Pattern, RuleKind, Sugar, Type, Unary,
 };
 use crate::source::Span;
 
@@ -234,7 +234,7 @@ impl Body<'_, '_> {
                     .copied()
                     .filter(|part| !implied.contains(part))
                     .collect();
-                ExprKind::Narrow(Box::new(value), missing)
+                ExprKind::Sugar(Sugar::Narrow(Box::new(value), missing))
             }
             (Type::Optional(inner), Type::Optional(_)) => {
                 let local = self.hidden_local("value", (**inner).clone(), span);

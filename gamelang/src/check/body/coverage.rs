@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::program::{EnumId, EnumKind, Field, Pattern, Program, Type};
+use crate::program::checked::{EnumId, EnumKind, Field, Pattern, Program, Type};
 
 /// Bounds the rows looked at, since tables can be written that take exponential time.
 const MOST_WORK: usize = 2_000_000;

@@ -9,8 +9,9 @@ use crate::check::one_of;
 use crate::check::recording::Referent;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Attachment, Buffer, Builtin, Death, Expr, ExprKind, Part, StatementKind, Type,
+use crate::program::checked::{
+    Attachment, Buffer, Builtin, Death, Expr, ExprKind, Part, StatementKind, Sugar, SugarStatement,
+    Type,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, Name};
@@ -205,7 +206,11 @@ impl Body<'_, '_> {
     pub(super) fn has(&mut self, entity: &Expression, component: &tree::Path, span: Span) -> Expr {
         let entity = self.entity(entity);
         match self.checker.resolve_part(&component.segments) {
-            Some(part) => Expr::new(ExprKind::Has(Box::new(entity), part), Type::Boolean, span),
+            Some(part) => Expr::new(
+                ExprKind::Sugar(Sugar::Has(Box::new(entity), part)),
+                Type::Boolean,
+                span,
+            ),
             None => invalid(span),
         }
     }
@@ -254,7 +259,11 @@ impl Body<'_, '_> {
         } else {
             Type::Invalid
         };
-        Expr::new(ExprKind::SpawnWith { archetype, extras }, ty, span)
+        Expr::new(
+            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }),
+            ty,
+            span,
+        )
     }
 
     pub(super) fn add(
@@ -268,10 +277,10 @@ impl Body<'_, '_> {
             Some(entity) => self.entity(entity),
             None => self.own_entity(span, "say which entity: `add … to entity`"),
         };
-        Some(StatementKind::Attach {
+        Some(StatementKind::Sugar(SugarStatement::Attach {
             attachment: attachment?.0,
             entity,
-        })
+        }))
     }
 
     pub(super) fn remove(
@@ -302,10 +311,10 @@ impl Body<'_, '_> {
             )));
             return None;
         }
-        Some(StatementKind::Detach {
+        Some(StatementKind::Sugar(SugarStatement::Detach {
             part: part?,
             entity,
-        })
+        }))
     }
 
     pub(super) fn despawn(&mut self, entity: &Expression) -> StatementKind {

@@ -6,7 +6,7 @@
 use super::convert::{is_complete, is_invalid, present};
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Builtin, Expr, ExprKind, Piece, Type};
+use crate::program::checked::{Builtin, Expr, ExprKind, Piece, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, ExpressionKind};
 

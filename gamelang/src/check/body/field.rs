@@ -5,7 +5,7 @@ use super::{Body, Located, ReadOnly, habits};
 use crate::check::symbols::Owner;
 use crate::check::{did_you_mean, meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Buffer, EnumKind, Expr, Place, Reading, Root, Step, Type};
+use crate::program::checked::{Buffer, EnumKind, Expr, Place, Reading, Root, Step, Type};
 use crate::source::Span;
 use crate::syntax::tree::Name;
 

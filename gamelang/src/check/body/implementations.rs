@@ -10,9 +10,9 @@ use crate::check::one_of;
 use crate::check::recording::Referent;
 use crate::check::symbols::Mapping;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Arm, Binary, Block, Buffer, Call, Expr, ExprKind, LocalId, Part, Pattern, Place, Root,
-    Statement, StatementKind, TraitId, Type, Unary, Walk,
+    Statement, StatementKind, Sugar, SugarStatement, TraitId, Type, Unary, Walk,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, Name};
@@ -218,10 +218,10 @@ impl Body<'_, '_> {
             .iter()
             .rfind(|element| element.list.id == id)?;
         let detach = |part| {
-            let kind = StatementKind::Detach {
+            let kind = StatementKind::Sugar(SugarStatement::Detach {
                 part,
                 entity: element.list.entity.clone(),
-            };
+            });
             Block {
                 statements: vec![Statement { kind, span }],
                 value: None,
@@ -269,7 +269,7 @@ impl Body<'_, '_> {
 
 fn has(entity: &Expr, part: Part, span: Span) -> Expr {
     Expr::new(
-        ExprKind::Has(Box::new(entity.clone()), part),
+        ExprKind::Sugar(Sugar::Has(Box::new(entity.clone()), part)),
         Type::Boolean,
         span,
     )

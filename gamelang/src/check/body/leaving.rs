@@ -2,7 +2,7 @@
 
 use super::{Body, CodeKind};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{StatementKind, Type};
+use crate::program::checked::{StatementKind, Type};
 use crate::source::Span;
 use crate::syntax::tree::Expression;
 

@@ -6,8 +6,9 @@ use super::warning::Binder;
 use super::{Body, Located, ReadOnly, invalid};
 use crate::check::recording::Referent;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Block, Builtin, Expr, ExprKind, LocalId, Root, Statement, StatementKind, Step, Type, Walk,
+use crate::program::checked::{
+    Block, Builtin, Expr, ExprKind, LocalId, Root, Statement, StatementKind, Step, Sugar, Type,
+    Walk,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, Iterable};
@@ -138,7 +139,7 @@ impl Body<'_, '_> {
                 let index = key.as_ref().map(|key| self.declare_counter(key, Type::Int));
                 let element = declare_element(self, &ty);
                 match collection.kind {
-                    ExprKind::Select(..) => Walk::Entities {
+                    ExprKind::Sugar(Sugar::Select(..)) => Walk::Entities {
                         index,
                         element,
                         list: collection,
@@ -257,5 +258,5 @@ impl Body<'_, '_> {
 
 /// A query's entities can be changed through their handles, so `mut` before them changes nothing.
 fn is_query(collection: &Located) -> bool {
-    matches!(&collection.place.root, Root::Value(value) if matches!(value.kind, ExprKind::Select(..)))
+    matches!(&collection.place.root, Root::Value(value) if matches!(value.kind, ExprKind::Sugar(Sugar::Select(..))))
 }

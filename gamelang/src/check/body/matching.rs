@@ -6,7 +6,7 @@ use super::coverage::{self, Coverage};
 use super::pattern::Bindings;
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Arm, Binary, Block, EnumKind, Expr, ExprKind, Pattern, Root, Type};
+use crate::program::checked::{Arm, Binary, Block, EnumKind, Expr, ExprKind, Pattern, Root, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, PatternKind};
 

@@ -5,7 +5,7 @@ use super::convert::{is_complete, is_invalid};
 use super::method_table::{METHODS, Method, Of, Operation, RULES, Receiver};
 use super::{Body, Located, ReadOnly, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Argument, Callee, EnumKind, Expr, ExprKind, LocalId, Mutation, Rule, RuleKind, Type,
 };
 use crate::source::Span;

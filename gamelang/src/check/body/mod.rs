@@ -41,9 +41,9 @@ pub(super) use place::{Located, ReadOnly};
 use super::Checker;
 use super::recording::Referent;
 use crate::diagnostic::Diagnostic;
-use crate::program::{
+use crate::program::checked::{
     Arena, Block, Expr, ExprKind, Failure, Fragment, Local, LocalId, StateId, Statement,
-    StatementKind, Type,
+    StatementKind, Sugar, Type,
 };
 use crate::source::Span;
 use scope::{Meaning, Scopes};
@@ -162,7 +162,7 @@ impl<'c, 'a> Body<'c, 'a> {
 
 /// An expression whose error has been reported.
 pub(super) fn invalid(span: Span) -> Expr {
-    Expr::new(ExprKind::Invalid, Type::Invalid, span)
+    Expr::new(ExprKind::Sugar(Sugar::Invalid), Type::Invalid, span)
 }
 
 /// The value, computed after the statements have run.

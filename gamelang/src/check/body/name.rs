@@ -8,7 +8,7 @@ use super::{Body, Located, ReadOnly, builtin, invalid};
 use crate::check::one_of;
 use crate::check::symbols::Symbol;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Builtin, Expr, ExprKind, Place, Reading, ResourceId, Root, Type};
+use crate::program::checked::{Builtin, Expr, ExprKind, Place, Reading, ResourceId, Root, Type};
 use crate::source::Span;
 use crate::syntax::tree::{Expression, ExpressionKind, Name};
 

@@ -5,7 +5,7 @@ use super::scope::Meaning;
 use crate::check::meant;
 use crate::check::symbols::Owner;
 use crate::diagnostic::Diagnostic;
-use crate::program::{MachineKind, Place, Type};
+use crate::program::checked::{MachineKind, Place, Type};
 
 impl Body<'_, '_> {
     /// The error with the way to reach the name, if it is a field, a component or a state.

@@ -3,7 +3,7 @@
 use super::convert::{forget_gone, is_invalid};
 use super::expression::fill_gaps;
 use super::{Body, invalid};
-use crate::program::{Binary, Expr, ExprKind, Type, Unary};
+use crate::program::checked::{Binary, Expr, ExprKind, Type, Unary};
 use crate::source::Span;
 use crate::syntax::tree::{BinaryOperator as Operator, Expression, ExpressionKind, UnaryOperator};
 

@@ -7,7 +7,10 @@ use super::{Body, Located, ReadOnly};
 use crate::check::recording::Referent;
 use crate::check::symbols::{Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{ConstantId, EnumId, EnumKind, Expr, ExprKind, LocalId, Pattern, Type, Unary};
+use crate::program::checked::{
+    ConstantId, EnumId, EnumKind, Expr, ExprKind, LocalId, Pattern, StringPattern, Sugar, Type,
+    Unary,
+};
 use crate::source::Span;
 use crate::syntax::tree::{self, Name, PatternKind};
 
@@ -59,7 +62,9 @@ impl Body<'_, '_> {
             }
             (PatternKind::Int(number), Type::Int) => Some(Pattern::Int(*number)),
             (PatternKind::Boolean(truth), Type::Boolean) => Some(Pattern::Boolean(*truth)),
-            (PatternKind::String(text), Type::String) => Some(Pattern::String(text.clone())),
+            (PatternKind::String(text), Type::String) => {
+                Some(Pattern::Sugar(StringPattern(text.clone())))
+            }
             _ => self.wrong_pattern(ty, span),
         }
     }
@@ -252,7 +257,7 @@ impl Body<'_, '_> {
         });
         self.checker.constant(id, name.span);
         let value = &self.checker.program.constants[id].value;
-        if matches!(value.kind, ExprKind::Invalid) {
+        if matches!(value.kind, ExprKind::Sugar(Sugar::Invalid)) {
             return None;
         }
         let pattern = literal_pattern(value).filter(|_| value.ty == *ty);
@@ -364,7 +369,7 @@ fn literal_pattern(value: &Expr) -> Option<Pattern> {
     Some(match &value.kind {
         ExprKind::Int(number) => Pattern::Int(*number),
         ExprKind::Boolean(truth) => Pattern::Boolean(*truth),
-        ExprKind::String(text) => Pattern::String(text.clone()),
+        ExprKind::String(text) => Pattern::Sugar(StringPattern(text.clone())),
         ExprKind::Null => Pattern::Null,
         ExprKind::Unary(Unary::ToOptional, inner) => {
             Pattern::Present(Box::new(literal_pattern(inner)?))

@@ -2,7 +2,9 @@
 
 use super::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{EnumKind, Expr, ExprKind, Place, Root, Statement, StatementKind, Step, Type};
+use crate::program::checked::{
+    EnumKind, Expr, ExprKind, Place, Root, Statement, StatementKind, Step, Type,
+};
 use crate::source::Span;
 
 /// A place, with what forbids writing it.

@@ -2,7 +2,7 @@
 
 use super::Body;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Expr, ExprKind, Near, Part, Selection, Type};
+use crate::program::checked::{Expr, ExprKind, Near, Part, Selection, Sugar, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
 
@@ -57,7 +57,7 @@ impl Body<'_, '_> {
 
     fn select(&mut self, selection: Selection, near: Option<Box<Near>>, span: Span) -> Expr {
         let ty = self.checker.handle_type(&selection.with).list();
-        Expr::new(ExprKind::Select(selection, near), ty, span)
+        Expr::new(ExprKind::Sugar(Sugar::Select(selection, near)), ty, span)
     }
 
     /// The arguments `A, B, !C`, and the first of them unless it has a `!`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::implementations::{Element, Implementations};
 use super::{Body, Located, ReadOnly};
 use crate::check::recording::Referent;
-use crate::program::{Local, LocalId, Place, Root, Type};
+use crate::program::checked::{Local, LocalId, Place, Root, Type};
 use crate::source::Span;
 
 /// What a name in code stands for.

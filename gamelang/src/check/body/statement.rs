@@ -5,7 +5,7 @@ use super::operator::core_operator;
 use super::warning::Binder;
 use super::{Body, CodeKind, Located, ReadOnly};
 use crate::check::recording::Referent;
-use crate::program::{ExprKind, Statement, StatementKind, Type};
+use crate::program::checked::{ExprKind, Statement, StatementKind, SugarStatement, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, Expression, StatementKind as Written};
 
@@ -118,13 +118,15 @@ impl Body<'_, '_> {
             Written::Despawn(entity) => Some(self.despawn(entity)),
             Written::Raise { event, to } => self.raise(event, to.as_ref(), span),
             Written::Goto { target, entity } => self.goto(target, entity.as_ref(), span),
-            Written::Assert { condition, message } => Some(StatementKind::Assert {
-                text: self.checker.sources.slice(condition.span).to_owned(),
-                condition: self.condition(condition),
-                message: message
-                    .as_ref()
-                    .map(|message| self.check(message, &Type::String)),
-            }),
+            Written::Assert { condition, message } => {
+                Some(StatementKind::Sugar(SugarStatement::Assert {
+                    text: self.checker.sources.slice(condition.span).to_owned(),
+                    condition: self.condition(condition),
+                    message: message
+                        .as_ref()
+                        .map(|message| self.check(message, &Type::String)),
+                }))
+            }
             _ => None,
         };
         into.push(or_invalid(kind, span));

@@ -5,7 +5,7 @@ use gamelang_builtins::input::Input;
 use super::{Body, CodeKind};
 use crate::check::did_you_mean;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Expr, ExprKind, TestCommand, Type};
+use crate::program::checked::{Expr, ExprKind, TestCommand, Type};
 use crate::source::Span;
 use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
 

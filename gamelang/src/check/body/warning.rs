@@ -6,7 +6,7 @@ use super::lint::Quotients;
 use super::{Body, CodeKind};
 use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Expr, ExprKind, Local, LocalId, MachineKind, Place, Root, Signal, Statement, StatementKind,
     Trigger, UnitKind,
 };

@@ -6,7 +6,7 @@ use super::Survey;
 use crate::check::Checker;
 use crate::check::body::{Body, CodeKind, Context};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Builtin, Expr, ExprKind, Fragment, Timer};
+use crate::program::checked::{Builtin, Expr, ExprKind, Fragment, Timer};
 use crate::source::Span;
 use crate::syntax::{self, tree};
 

@@ -7,7 +7,7 @@ use crate::check::body::{Body, CodeKind, Context};
 use crate::check::machines::Presence;
 use crate::check::{Checker, Owner};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{ArchetypeId, Attachment, Id, Part, StateId};
+use crate::program::checked::{ArchetypeId, Attachment, Id, Part, StateId};
 use crate::syntax::tree;
 
 /// How many archetypes may stand above one.

@@ -4,7 +4,7 @@ use super::Role;
 use crate::check::names::{Case, Namespace};
 use crate::check::{Checker, Owner, Slot, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Callee, Enum, EnumId, EnumKind, Field, Header, Record, RecordId, ResourceKind, Type, Variant,
 };
 use crate::source::Span;

@@ -4,7 +4,7 @@ use crate::check::body::{Body, CodeKind, Context};
 use crate::check::names::{Case, Namespace};
 use crate::check::{Checker, Owner, Slot};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Block, Callee, ExternFunction, ExternId, Function, FunctionId, Header, Local, LocalId, Type,
 };
 use crate::syntax::tree;

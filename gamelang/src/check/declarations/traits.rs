@@ -7,7 +7,7 @@ use crate::check::body::{Body, CodeKind, Context, Located, ReadOnly};
 use crate::check::names::{Case, Namespace};
 use crate::check::{Checker, Mapping, Owner, Symbol, TraitField, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Block, Buffer, Expr, ExprKind, FunctionId, Header, Part, RecordId, Step, TraitId, Type,
 };
 use crate::syntax::tree::{self, Contents, ExpressionKind};

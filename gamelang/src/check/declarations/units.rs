@@ -9,7 +9,7 @@ use crate::check::parts::binding_name;
 use crate::check::recording::Referent;
 use crate::check::{Checker, Symbol, suggest};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Binary, Block, EventId, Expr, ExprKind, Function, FunctionId, LocalId, Part, Selection, Signal,
     Statement, StatementKind, Type, Unary, UnitId, UnitKind,
 };

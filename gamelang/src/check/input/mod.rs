@@ -7,7 +7,7 @@ use gamelang_builtins::input::{self, Kind};
 use super::machines::{Presence, any_exists, joined};
 use super::{Checker, Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Action, Binary, Event, Expr, Header, Reading, Type};
+use crate::program::checked::{Action, Binary, Event, Expr, Header, Reading, Type};
 use crate::syntax::tree::{self, ActionKind};
 
 impl Checker<'_> {

@@ -8,7 +8,7 @@ use super::Presence;
 use crate::check::Checker;
 use crate::check::declarations::Groups;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{MachineId, StateId, Trigger};
+use crate::program::checked::{MachineId, StateId, Trigger};
 use crate::syntax::tree::{Clause, ClauseKind};
 
 /// Holders can multiply at each level. A machine type that runs in more places is not judged.

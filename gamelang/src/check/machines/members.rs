@@ -12,9 +12,9 @@ use crate::check::recording::Referent;
 use crate::check::{Checker, Owner, did_you_mean};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ide::Kind;
-use crate::program::{
-    Block, Fragment, MachineId, MachineKind, Member, Part, Place, Root, StateId, Statement, Step,
-    Trigger, Type,
+use crate::program::checked::{
+    Block, Fragment, MachineId, MachineKind, Member, OwnMachine, Part, Place, Root, StateId,
+    Statement, Step, Trigger, Type,
 };
 use crate::source::Span;
 use crate::syntax::tree::{self, MemberKind};
@@ -273,7 +273,7 @@ impl Body<'_, '_> {
         let path = self.checker.program.state_path(state);
         let (root, machine) = (path[0], self.checker.program.states[state].machine);
         let place_of = |checker: &Checker, state| {
-            let machine = Place::new(Root::Machine, checker.state_type(root), span);
+            let machine = Place::new(Root::Sugar(OwnMachine), checker.state_type(root), span);
             checker.descend(machine, state, Presence::Kept)
         };
         if let View::Running = view {

@@ -4,9 +4,9 @@ use gamelang_builtins::input;
 
 use crate::check::{Checker, Owner, Symbol, meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Binary, Builtin, Expr, ExprKind, MachineId, MachineKind, Pattern, Place, Root, StateId, Step,
-    Type, Unary,
+use crate::program::checked::{
+    Binary, Builtin, Expr, ExprKind, MachineId, MachineKind, OwnMachine, Pattern, Place, Root,
+    StateId, Step, Sugar, Type, Unary,
 };
 use crate::source::Span;
 use crate::syntax::tree;
@@ -129,7 +129,7 @@ impl Checker<'_> {
         };
         match self.follow_pattern(place, path) {
             Some(reached) => exists(reached.place, span),
-            None => Expr::new(ExprKind::Invalid, Type::Boolean, span),
+            None => Expr::new(ExprKind::Sugar(Sugar::Invalid), Type::Boolean, span),
         }
     }
 
@@ -139,7 +139,7 @@ impl Checker<'_> {
         state: StateId,
         path: &tree::Path,
     ) -> Option<StatePattern> {
-        let subject = Place::new(Root::Machine, self.state_type(state), path.span);
+        let subject = Place::new(Root::Sugar(OwnMachine), self.state_type(state), path.span);
         let reached = self.follow_pattern(subject, path)?;
         Some(StatePattern {
             state: reached.state,
@@ -353,7 +353,11 @@ impl StatePattern {
 /// Whether any of the places is there. There are none only after an error.
 pub(in crate::check) fn any_exists(places: impl Iterator<Item = Place>, span: Span) -> Expr {
     let tests = places.map(|place| exists(place, span));
-    joined(Binary::Or, tests.collect()).unwrap_or(Expr::new(ExprKind::Invalid, Type::Boolean, span))
+    joined(Binary::Or, tests.collect()).unwrap_or(Expr::new(
+        ExprKind::Sugar(Sugar::Invalid),
+        Type::Boolean,
+        span,
+    ))
 }
 
 /// The conditions with `&&` or `||` between them, as a tree that stays shallow.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Program, StateId};
+use crate::program::checked::{Program, StateId};
 
 impl Checker<'_> {
     /// Conditions are taken to hold, and all code outside transitions is taken to run.

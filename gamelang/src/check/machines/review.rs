@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{EnumId, MachineKind, StateId, Target};
+use crate::program::checked::{EnumId, MachineKind, StateId, Target};
 use crate::source::Span;
 
 impl Checker<'_> {

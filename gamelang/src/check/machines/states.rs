@@ -6,7 +6,7 @@ use crate::check::lazy::Lazy;
 use crate::check::names::{Case, Namespace, duplicate};
 use crate::check::{Checker, Owner, Symbol};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Enum, EnumKind, Expr, ExprKind, Field, Header, Layout, MachineId, MachineKind, State, StateId,
     Type, Variant,
 };

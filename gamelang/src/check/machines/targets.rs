@@ -4,9 +4,9 @@ use super::Back;
 use crate::check::body::{Body, invalid};
 use crate::check::{Checker, Owner, Symbol, did_you_mean, meant};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
-    Attachment, Expr, ExprKind, MachineId, MachineKind, Part, StateId, StatementKind, Target,
-    Transition,
+use crate::program::checked::{
+    Attachment, Expr, ExprKind, MachineId, MachineKind, Part, StateId, StatementKind, Sugar,
+    SugarStatement, Target, Transition,
 };
 use crate::source::Span;
 use crate::syntax::tree;
@@ -38,7 +38,9 @@ impl Body<'_, '_> {
                 if let Some(over) = &written.over {
                     self.checker.report_over_with_stack(stack, over.span);
                 }
-                return Some(StatementKind::Transition(Transition::Back(stack)));
+                return Some(StatementKind::Sugar(SugarStatement::Transition(
+                    Transition::Back(stack),
+                )));
             }
         };
         let first = self.checker.nearest_state(source, path[0].0);
@@ -47,7 +49,9 @@ impl Body<'_, '_> {
         let target = self.checker.complete(source, target?)?;
         self.checker
             .note_transition(source, &target, written.over.as_ref().map(|it| it.span));
-        Some(StatementKind::Transition(Transition::To { target, over }))
+        Some(StatementKind::Sugar(SugarStatement::Transition(
+            Transition::To { target, over },
+        )))
     }
 
     pub(in crate::check) fn goto(
@@ -83,7 +87,10 @@ impl Body<'_, '_> {
         };
         let target = self.checker.complete(root?, target?)?;
         self.checker.machines.entrances.push((None, target.state));
-        Some(StatementKind::Goto { target, entity })
+        Some(StatementKind::Sugar(SugarStatement::Goto {
+            target,
+            entity,
+        }))
     }
 
     /// A value of a machine type. The path starts with the machine's name.
@@ -97,7 +104,7 @@ impl Body<'_, '_> {
             .checker
             .state_type(self.checker.program.machines[machine].root);
         match self.first_target(machine, path, span) {
-            Some(target) => Expr::new(ExprKind::NewMachine(target), ty, span),
+            Some(target) => Expr::new(ExprKind::Sugar(Sugar::NewMachine(target)), ty, span),
             None => invalid(span),
         }
     }

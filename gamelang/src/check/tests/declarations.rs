@@ -1,5 +1,5 @@
 use super::check;
-use crate::program::ExprKind;
+use crate::program::checked::ExprKind;
 
 #[test]
 fn names_are_declared_once() {

@@ -1,5 +1,5 @@
 use super::check;
-use crate::program::{ExprKind, Step};
+use crate::program::checked::{ExprKind, Step};
 
 #[test]
 fn one_ordinary_default() {
@@ -20,7 +20,7 @@ fn records_follow_the_layout() {
         extend App.Main.Inner { lives: Int }
         extend App.Main { default state Inner }",
     );
-    let fields = |state: &crate::program::State| {
+    let fields = |state: &crate::program::checked::State| {
         let record = &program.records[state.record];
         let names = Vec::from_iter(record.fields.iter().map(|field| field.header.name.as_str()));
         format!("{}: {}", record.header.name, names.join(" "))

@@ -9,7 +9,7 @@ mod units;
 mod warnings;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::Program;
+use crate::program::checked::Program;
 use crate::source::Sources;
 
 #[test]

@@ -1,5 +1,5 @@
 use super::check;
-use crate::program::{Archetype, Attachment, Id};
+use crate::program::checked::{Archetype, Attachment, Id};
 
 #[test]
 fn component_lists() {

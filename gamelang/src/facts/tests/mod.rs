@@ -86,13 +86,16 @@ impl Game {
         let function = self.function(statements);
         let with = vec![Part::Component(self.own)];
         let header = Header::synthetic("act", Span::default());
-        let unit = self.program.units.push(Unit {
-            selection: Some(Selection {
-                with,
-                without: Vec::new(),
-            }),
-            ..Unit::new(header, UnitKind::System(phase, function))
-        });
+        let unit = self.program.units.push(
+            checked::Unit {
+                selection: Some(Selection {
+                    with,
+                    without: Vec::new(),
+                }),
+                ..Unit::new(header, UnitKind::System(phase, function))
+            }
+            .into_core(),
+        );
         let audience = Audience::Entities(self.filter(self.own));
         let pass = self.program.passes.push(Pass {
             unit,

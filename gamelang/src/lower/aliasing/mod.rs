@@ -17,10 +17,9 @@ use std::collections::HashMap;
 use std::mem;
 
 use self::paths::{Footprints, Path, alternatives, operands, overlap};
+use super::Locals;
 use super::build::{self, Draft};
-use super::desugar::loose_expressions;
 use super::sequence::is_inert;
-use super::{Locals, Lowering};
 use crate::diagnostic::Diagnostic;
 use crate::externs::loans::is_hosted;
 use crate::facts::overlap::has_only_fields;
@@ -31,31 +30,32 @@ use crate::program::{
 };
 use crate::source::Span;
 
-impl Lowering<'_> {
-    pub(super) fn resolve_aliasing(&mut self) {
-        outline_defaults(self.program);
-        let mut resolver = Resolver {
-            program: self.program,
-            diagnostics: &mut self.diagnostics,
-            footprints: Footprints::default(),
-            originals: HashMap::new(),
-            copies: HashMap::new(),
-            locals: Locals::default(),
-            ahead: Vec::new(),
-        };
-        // The copies join the functions, and have calls of their own.
-        let mut next = 0;
-        while next < resolver.program.functions.len() {
-            resolver.function(FunctionId::new(next));
-            next += 1;
-        }
+pub fn resolve(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
+    outline_defaults(program);
+    let mut resolver = Resolver {
+        program,
+        diagnostics,
+        footprints: Footprints::default(),
+        originals: HashMap::new(),
+        copies: HashMap::new(),
+        locals: Locals::default(),
+        ahead: Vec::new(),
+    };
+    // The copies join the functions, and have calls of their own.
+    let mut next = 0;
+    while next < resolver.program.functions.len() {
+        resolver.function(FunctionId::new(next));
+        next += 1;
     }
 }
 
 /// Gives a function to each default with a `mut` argument, since the remedies need locals.
 fn outline_defaults(program: &mut Program) {
     let (first, mut values) = (program.functions.len(), Vec::new());
-    for expr in loose_expressions(program).filter(|expr| lends(|it| it.expr(expr))) {
+    for expr in program
+        .loose_expressions()
+        .filter(|expr| lends(|it| it.expr(expr)))
+    {
         values.push(expr.clone());
         let function = FunctionId::new(first + values.len() - 1);
         expr.kind = ExprKind::Call(build::call(function, Vec::new(), None));

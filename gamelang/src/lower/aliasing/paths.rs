@@ -45,7 +45,8 @@ pub fn of(program: &Program, locals: &Locals, place: &Place) -> Vec<Path> {
             let places = alternatives(place).into_iter();
             return places.flat_map(|it| of(program, locals, &it.0)).collect();
         }
-        Root::Constant(_) | Root::Value(_) | Root::Machine => return Vec::new(),
+        Root::Constant(_) | Root::Value(_) => return Vec::new(),
+        Root::Sugar(never) => match never {},
     };
     let (mut ty, mut hops) = (root_type(program, locals, place), Vec::new());
     for step in &place.steps {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use crate::lower::build::{self, Draft};
 use crate::lower::{Locals, machine};
-use crate::program::{
+use crate::program::checked::{
     Arm, Binary, Builtin, EnumId, EnumKind, Expr, ExprKind, FunctionId, Pattern, Piece, Place,
     Program, RecordId, Root, StateId, StatementKind, Step, Type, Walk,
 };

@@ -6,7 +6,7 @@ pub use describe::{Describer, Descriptions};
 
 use super::import::duplicate;
 use super::{Locals, build, host};
-use crate::program::{
+use crate::program::checked::{
     Binary, Builtin, Expr, ExprKind, Failure, Place, Root, Statement, StatementKind, Step, Type,
     Unary,
 };

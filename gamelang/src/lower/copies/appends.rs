@@ -6,11 +6,12 @@ use std::mem::{self, discriminant};
 use super::{Operands, hoist, inlining, moved};
 use crate::lower::sequence::{Uses, is_constant, is_inert};
 use crate::lower::{Locals, bodies, build};
-use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
-use crate::program::{
-    Binary, Block, Builtin, Expr, ExprKind, Function, FunctionId, LocalId, Mutation, Pattern,
-    Piece, Place, Program, Root, Statement, StatementKind, Step, Type, Unary,
+use crate::program::checked::{
+    Binary, Block, Builtin, Checked, Expr, ExprKind, Function, FunctionId, LocalId, Mutation,
+    OwnMachine, Pattern, Piece, Place, Program, Root, Statement, StatementKind, Step, Sugar, Type,
+    Unary,
 };
+use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
 
 /// Rewrites the checked program.
 pub fn change_in_place(program: &mut Program) {
@@ -40,7 +41,7 @@ pub(super) struct Appends<'a> {
     pub sources: HashMap<LocalId, Place>,
 }
 
-impl Rewrite for Appends<'_> {
+impl Rewrite<Checked> for Appends<'_> {
     fn block(&mut self, block: &mut Block) {
         rewrite::walk_block(self, block);
         let mut in_value = Uses::default();
@@ -250,7 +251,7 @@ pub(super) fn are_alike(one: &Place, other: &Place) -> bool {
         (Root::Local(one), Root::Local(other)) => one == other,
         (Root::Constant(one), Root::Constant(other)) => one == other,
         (Root::Resource(one), Root::Resource(other)) => one == other,
-        (Root::Machine, Root::Machine) => true,
+        (Root::Sugar(OwnMachine), Root::Sugar(OwnMachine)) => true,
         (Root::Value(one), Root::Value(other)) => read_alike(one, other),
         (
             Root::Component {
@@ -286,7 +287,7 @@ pub(super) fn are_alike(one: &Place, other: &Place) -> bool {
 
 /// The same for two handles or indices.
 fn read_alike(one: &Expr, other: &Expr) -> bool {
-    use ExprKind::*;
+    use crate::program::ExprKind::*;
     let is_same_node = match (&one.kind, &other.kind) {
         (Read(one), Read(other)) => return are_alike(one, other),
         (Int(one), Int(other)) => one == other,
@@ -302,7 +303,7 @@ fn read_alike(one: &Expr, other: &Expr) -> bool {
             one == other && is_same_order(fields, others)
         }
         (SelfEntity | Null | Coalesce(..), other) => discriminant(&one.kind) == discriminant(other),
-        (Narrow(_, one), Narrow(_, other)) => one == other,
+        (Sugar(self::Sugar::Narrow(_, one)), Sugar(self::Sugar::Narrow(_, other))) => one == other,
         (Format(one), Format(other)) => {
             let outline = |piece: &Piece| match *piece {
                 Piece::Text(ref text) => Ok(text.clone()),
@@ -340,8 +341,8 @@ pub(super) fn has_effect(expr: &Expr) -> bool {
         expr.kind,
         ExprKind::Call(_)
             | ExprKind::CallHost { .. }
-            | ExprKind::SpawnWith { .. }
-            | ExprKind::NewMachine(_)
+            | ExprKind::Sugar(Sugar::SpawnWith { .. })
+            | ExprKind::Sugar(Sugar::NewMachine(_))
             | ExprKind::Test(..)
             | ExprKind::Mutate(Mutation::Shuffle, ..)
             | ExprKind::Builtin(
@@ -355,7 +356,7 @@ pub(super) fn has_effect(expr: &Expr) -> bool {
 fn is_quiet(expr: &Expr) -> bool {
     struct Search(bool);
 
-    impl Visit for Search {
+    impl Visit<Checked> for Search {
         fn statement(&mut self, _: &Statement) {
             self.0 = false;
         }

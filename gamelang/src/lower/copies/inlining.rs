@@ -8,11 +8,11 @@ use super::branches;
 use crate::externs;
 use crate::lower::build;
 use crate::lower::import::Import;
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Argument, Binary, Call, Expr, ExprKind, Function, FunctionId, Place, Program, Root, Statement,
-    StatementKind, Step, Type,
+use crate::program::checked::{
+    Argument, Binary, Call, Checked, Expr, ExprKind, Function, FunctionId, Place, Program, Root,
+    Statement, StatementKind, Step, SugarStatement, Type,
 };
+use crate::program::visit::{Usage, Visit, read};
 
 /// The most expressions in a function that is written out at its calls.
 const LONGEST: usize = 100;
@@ -131,9 +131,9 @@ struct Survey {
     is_unfit: bool,
 }
 
-impl Visit for Survey {
+impl Visit<Checked> for Survey {
     fn statement(&mut self, statement: &Statement) {
-        use StatementKind::{Assert, Assign, Break, Continue, Evaluate, For, Let, While};
+        use crate::program::StatementKind::{Assign, Break, Continue, Evaluate, For, Let, While};
         self.is_unfit |= !matches!(
             statement.kind,
             Let { .. }
@@ -143,7 +143,7 @@ impl Visit for Survey {
                 | While { .. }
                 | Break
                 | Continue
-                | Assert { .. }
+                | StatementKind::Sugar(SugarStatement::Assert { .. })
         );
         read::walk_statement(self, statement);
     }

@@ -180,7 +180,8 @@ fn root_bit(root: &Root) -> u64 {
         Root::Resource(resource) => 1 << (32 + resource.index() % 16),
         Root::Component { component, .. } => 1 << (48 + component.index() % 16),
         Root::OneOf { places, .. } => places.iter().fold(0, |all, it| all | root_bit(&it.root)),
-        Root::Constant(_) | Root::Value(_) | Root::Machine => 0,
+        Root::Constant(_) | Root::Value(_) => 0,
+        Root::Sugar(never) => match *never {},
     }
 }
 

@@ -24,7 +24,7 @@ use std::mem;
 pub use self::appends::change_in_place;
 use super::{Locals, build};
 use crate::program::visit::{Rewrite, Visit, read};
-use crate::program::{Block, Expr, ExprKind, LocalId, Pattern, Program, Statement, Unary};
+use crate::program::{Block, Expr, ExprKind, LocalId, Pattern, Program, Stage, Statement, Unary};
 use crate::source::Span;
 
 pub fn drop_early(program: &mut Program) {
@@ -44,17 +44,17 @@ pub fn drop_early(program: &mut Program) {
 }
 
 /// The local's value, at its last use.
-fn moved(locals: &Locals, local: LocalId, span: Span) -> Expr {
+fn moved<S: Stage>(locals: &Locals, local: LocalId, span: Span) -> Expr<S> {
     let read = build::local(locals, local, span).read();
     build::unary(Unary::Move, read, locals[local].ty.clone())
 }
 
 /// Evaluates the operand in a `let`, which it then reads.
-fn hoist(
-    operand: &mut Expr,
+fn hoist<S: Stage>(
+    operand: &mut Expr<S>,
     name: &str,
     locals: &mut Locals,
-    lets: &mut Vec<Statement>,
+    lets: &mut Vec<Statement<S>>,
 ) -> LocalId {
     let local = build::declare(locals, name, operand.ty.clone(), operand.span);
     let read = build::local(locals, local, operand.span).read();
@@ -63,7 +63,7 @@ fn hoist(
 }
 
 /// The blocks that an `if`, a `match` or a block may end with.
-fn branches(choice: &mut Expr) -> Vec<&mut Block> {
+fn branches<S: Stage>(choice: &mut Expr<S>) -> Vec<&mut Block<S>> {
     match &mut choice.kind {
         ExprKind::Block(block) => vec![block],
         ExprKind::If(all, otherwise) => all
@@ -86,15 +86,15 @@ fn bound_by(pattern: &Pattern) -> Vec<LocalId> {
     }
 
     let mut bound = Bound(BTreeSet::new());
-    read::walk_pattern(&mut bound, pattern);
+    read::walk(&mut bound, pattern);
     bound.0.into_iter().collect()
 }
 
 /// Visits the operands of the node that it walks, but not theirs.
 struct Operands<F>(F);
 
-impl<F: FnMut(&mut Expr)> Rewrite for Operands<F> {
-    fn expr(&mut self, operand: &mut Expr) {
+impl<S: Stage, F: FnMut(&mut Expr<S>)> Rewrite<S> for Operands<F> {
+    fn expr(&mut self, operand: &mut Expr<S>) {
         self.0(operand);
     }
 }

@@ -9,10 +9,10 @@ use super::{branches, hoist};
 use crate::externs;
 use crate::lower::sequence::{Uses, plain_local};
 use crate::lower::{build, import};
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Expr, ExprKind, LocalId, Mutation, Place, Root, Statement, StatementKind, Step, Type,
+use crate::program::checked::{
+    Checked, Expr, ExprKind, LocalId, Mutation, Place, Root, Statement, StatementKind, Step, Type,
 };
+use crate::program::visit::{Usage, Visit, read};
 
 impl Appends<'_> {
     /// Rewrites each path on which the copy's last use stores it where it came from.
@@ -72,7 +72,7 @@ impl Appends<'_> {
     }
 
     fn store_at_the_end(&mut self, statements: &mut Vec<Statement>, place: &Place, copy: LocalId) {
-        use StatementKind::{Break, Continue, Return};
+        use crate::program::StatementKind::{Break, Continue, Return};
         let first = self.first_to_wait(statements, copy);
         if first.is_none() && self.ends_in_changes(statements, copy) {
             if let Some(StatementKind::Evaluate(choice)) =
@@ -188,7 +188,7 @@ fn leading_fields(place: &Place) -> Vec<usize> {
 /// The parts of a copy that code uses, each as the fields that lead to it.
 struct Needed(LocalId, Vec<Vec<usize>>);
 
-impl Visit for Needed {
+impl Visit<Checked> for Needed {
     fn place(&mut self, place: &Place, usage: Usage) {
         if matches!(place.root, Root::Local(root) if root == self.0) {
             self.1.push(leading_fields(place));

@@ -5,11 +5,11 @@ use std::mem;
 use super::Instance;
 use crate::lower::import::duplicate;
 use crate::lower::{Locals, Lowering, build};
-use crate::program::visit::{Rewrite, Visit, read, rewrite};
-use crate::program::{
-    Binary, Block, Expr, ExprKind, LocalId, StateId, Statement, StatementKind, Target, Transition,
-    Type,
+use crate::program::checked::{
+    Binary, Block, Checked, Expr, ExprKind, LocalId, StateId, Statement, StatementKind,
+    SugarStatement, Target, Transition, Type,
 };
+use crate::program::visit::{Rewrite, Visit, read, rewrite};
 use crate::source::Span;
 
 /// Writes out the transitions in a member's code, each followed by a `return`.
@@ -83,13 +83,13 @@ impl Actions<'_, '_> {
     }
 }
 
-impl Rewrite for Actions<'_, '_> {
+impl Rewrite<Checked> for Actions<'_, '_> {
     fn block(&mut self, block: &mut Block) {
         rewrite::walk_block(self, block);
         let mut statements = Vec::new();
         for Statement { kind, span } in mem::take(&mut block.statements) {
             match kind {
-                StatementKind::Transition(transition) => {
+                StatementKind::Sugar(SugarStatement::Transition(transition)) => {
                     statements.extend(match timed_target(&transition) {
                         Some(target) => self.keep_pending(target, span),
                         None => Vec::new(),
@@ -133,10 +133,10 @@ impl Exits {
     }
 }
 
-impl Visit for Exits {
+impl Visit<Checked> for Exits {
     fn statement(&mut self, statement: &Statement) {
         self.returns |= matches!(statement.kind, StatementKind::Return(_));
-        if let StatementKind::Transition(transition) = &statement.kind {
+        if let StatementKind::Sugar(SugarStatement::Transition(transition)) = &statement.kind {
             self.moves = true;
             self.timed.extend(timed_target(transition).cloned());
         }

@@ -9,11 +9,11 @@ use super::{Instance, Slot, path_through, variant_of};
 use crate::lower::import::Import;
 use crate::lower::sequence::Sequence;
 use crate::lower::{Locals, Lowering, build};
-use crate::program::visit::Rewrite;
-use crate::program::{
+use crate::program::checked::{
     Builtin, Expr, ExprKind, Failure, Fragment, LocalId, Program, StateId, Statement, Target,
     Trigger, Type,
 };
+use crate::program::visit::Rewrite;
 use crate::source::Span;
 
 impl Lowering<'_> {

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::{Slot, subtree};
-use crate::program::visit::{Visit, read};
-use crate::program::{
-    Call, Expr, ExprKind, Fragment, FunctionId, MachineKind, Program, State, StateId, Statement,
-    StatementKind, Trigger,
+use crate::program::checked::{
+    Call, Checked, Expr, ExprKind, Fragment, FunctionId, MachineKind, Program, State, StateId,
+    Statement, StatementKind, Sugar, SugarStatement, Trigger,
 };
+use crate::program::visit::{Visit, read};
 
 /// The defaults and durations that use `self`, query, spawn or `add`, through calls too.
 pub fn on_entity(program: &Program) -> HashSet<(StateId, Slot)> {
@@ -74,18 +74,23 @@ struct Search {
     pending: Vec<Code>,
 }
 
-impl Visit for Search {
+impl Visit<Checked> for Search {
     fn statement(&mut self, statement: &Statement) {
-        self.found |= matches!(statement.kind, StatementKind::Attach { .. });
+        self.found |= matches!(
+            statement.kind,
+            StatementKind::Sugar(SugarStatement::Attach { .. })
+        );
         read::walk_statement(self, statement);
     }
 
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::SelfEntity | ExprKind::Select(..) | ExprKind::SpawnWith { .. } => {
-                self.found = true
+            ExprKind::SelfEntity
+            | ExprKind::Sugar(Sugar::Select(..))
+            | ExprKind::Sugar(Sugar::SpawnWith { .. }) => self.found = true,
+            ExprKind::Sugar(Sugar::NewMachine(target)) => {
+                self.pending.push(Code::Constructor(target.state))
             }
-            ExprKind::NewMachine(target) => self.pending.push(Code::Constructor(target.state)),
             _ => {}
         }
         read::walk_expr(self, expr);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::subtree;
-use crate::program::{EventId, Program, StateId, Trigger};
+use crate::program::checked::{EventId, Program, StateId, Trigger};
 
 #[derive(Default)]
 pub struct Hearing {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::subtree;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::MOST_COPIES;
-use crate::program::{MachineId, Program, Trigger};
+use crate::program::checked::{MachineId, Program, Trigger};
 
 /// Reports the first machine that runs too many values. Then nothing runs any, so that lowering ends.
 pub fn limit_runs(program: &mut Program) -> Option<Diagnostic> {

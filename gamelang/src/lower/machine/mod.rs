@@ -34,7 +34,7 @@ use std::collections::{HashMap, HashSet};
 pub use limit::limit_runs;
 
 use super::build::{self, Draft};
-use crate::program::{
+use crate::program::checked::{
     Arena, Call, ComponentId, Expr, ExprKind, FunctionId, MachineId, MachineKind, Place, Program,
     Root, StateId, Statement, Step, Trigger, Type,
 };

@@ -7,7 +7,7 @@ use super::routines::Routine;
 use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering, selection};
-use crate::program::{
+use crate::program::checked::{
     Audience, Binary, Builtin, Call, ComponentId, EventId, Expr, FunctionId, MachineId,
     MachineKind, Moment, Part, Pass, PassId, ResourceId, Selection, StateId, Statement,
     StatementKind, Target, Timing, Transition, Type, UnitId,

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use super::{Instance, variant_of};
 use crate::lower::build;
+use crate::program::checked::{
+    Checked, Expr, ExprKind, Failure, LocalId, OwnMachine, Place, Program, Root, StateId, Step,
+};
 use crate::program::visit::{Rewrite, Usage, rewrite};
-use crate::program::{Expr, ExprKind, Failure, LocalId, Place, Program, Root, StateId, Step};
 
 /// Replaces each [`Root::Machine`].
 pub struct Redirect<'a> {
@@ -67,10 +69,10 @@ impl Redirect<'_> {
     }
 }
 
-impl Rewrite for Redirect<'_> {
+impl Rewrite<Checked> for Redirect<'_> {
     fn expr(&mut self, expr: &mut Expr) {
         if let ExprKind::Exists(place) = &expr.kind
-            && matches!(place.root, Root::Machine)
+            && matches!(place.root, Root::Sugar(OwnMachine))
             && let (depth, rest) = self.follow(&place.steps)
             && depth >= self.stored
             && self.built_field(self.path[depth], rest).is_none()
@@ -82,7 +84,7 @@ impl Rewrite for Redirect<'_> {
 
     fn place(&mut self, place: &mut Place, usage: Usage) {
         rewrite::walk_place(self, place, usage);
-        if !matches!(place.root, Root::Machine) {
+        if !matches!(place.root, Root::Sugar(OwnMachine)) {
             return;
         }
         let (depth, rest) = self.follow(&place.steps);

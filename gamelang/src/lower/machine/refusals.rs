@@ -6,7 +6,7 @@ use gamelang_builtins::Note;
 use super::{Instance, subtree};
 use crate::lower::trace::{note, say};
 use crate::lower::{Lowering, build};
-use crate::program::{
+use crate::program::checked::{
     EventId, Expr, ExprKind, Place, Root, Selection, StateId, Statement, Step, Type,
 };
 use crate::source::Span;

@@ -3,7 +3,7 @@
 use super::Instance;
 use crate::lower::import::Import;
 use crate::lower::{Locals, Lowering, build, selection};
-use crate::program::{
+use crate::program::checked::{
     Death, Expr, ExprKind, Filter, Member, Place, StateId, Statement, StatementKind, Step, Trigger,
     Type, Walk,
 };

@@ -6,7 +6,7 @@
 use super::routines::Routine;
 use super::{Instance, parent_of, variant_of};
 use crate::lower::{Locals, Lowering, build};
-use crate::program::{
+use crate::program::checked::{
     Arm, Binary, Builtin, Expr, ExprKind, FunctionId, Mutation, Pattern, Place, Root, StateId,
     Statement, StatementKind, Step, Type, Walk,
 };

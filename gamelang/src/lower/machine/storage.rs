@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use super::parent_of;
 use crate::lower::build;
 use crate::lower::sequence::is_constant;
-use crate::program::visit::{Visit, read};
-use crate::program::{
-    Arena, Builtin, Expr, ExprKind, Field, Header, MachineKind, Program, StateId, Statement,
-    StatementKind, Transition, Trigger, Type, Variant,
+use crate::program::checked::{
+    Arena, Builtin, Checked, Expr, ExprKind, Field, Header, MachineKind, Program, StateId,
+    Statement, StatementKind, SugarStatement, Transition, Trigger, Type, Variant,
 };
+use crate::program::visit::{Visit, read};
 
 /// Where a state's record keeps them.
 #[derive(Default)]
@@ -152,12 +152,12 @@ struct TimedParents<'a> {
     parents: &'a mut BTreeSet<StateId>,
 }
 
-impl Visit for TimedParents<'_> {
+impl Visit<Checked> for TimedParents<'_> {
     fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::Transition(Transition::To {
+        if let StatementKind::Sugar(SugarStatement::Transition(Transition::To {
             target,
             over: Some(_),
-        }) = &statement.kind
+        })) = &statement.kind
         {
             let entered = self.program.outermost_entered(self.source, target);
             self.parents.extend(

@@ -4,7 +4,7 @@ use gamelang_builtins::Note;
 
 use super::{Instance, active_child, path_through, variant_of};
 use crate::lower::{Locals, Lowering, build, trace};
-use crate::program::{
+use crate::program::checked::{
     Binary, Builtin, Expr, ExprKind, Place, Program, StateId, Statement, Step, Type,
 };
 use crate::source::Span;

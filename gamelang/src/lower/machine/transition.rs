@@ -5,7 +5,7 @@ use super::routines::Routine;
 use super::{Instance, active_child, parent_of, path_through, subtree, variant_of};
 use crate::lower::sequence::{Sequence, is_inert};
 use crate::lower::{Locals, Lowering, build};
-use crate::program::{
+use crate::program::checked::{
     Binary, Expr, ExprKind, Place, StateId, Statement, Step, Target, Transition, Type, Unary,
 };
 use crate::source::Span;

@@ -13,11 +13,11 @@ use crate::lower::build::{self, Draft};
 use crate::lower::import::Import;
 use crate::lower::passes::is_due;
 use crate::lower::{Locals, Lowering};
-use crate::program::visit::Rewrite;
-use crate::program::{
+use crate::program::checked::{
     Argument, Binary, Block, EventId, Expr, ExprKind, FunctionId, LocalId, Member, Place, StateId,
     Statement, Trigger, Type,
 };
+use crate::program::visit::Rewrite;
 use crate::source::Span;
 
 /// Whether a step has already added to the ages of the states at hand.

@@ -7,9 +7,9 @@
 use super::operations::{length, place_steps, positions};
 use super::survey::{Frequency, Origin};
 use super::{Meter, build, flat, spend, whole};
-use crate::program::{
-    Account, Attachment, Binary, Builtin, Expr, ExprKind, Place, Program, Root, Statement,
-    StatementKind, Step, Type, Unary,
+use crate::program::checked::{
+    Account, Attachment, Binary, Builtin, Expr, ExprKind, OwnMachine, Place, Program, Root,
+    Statement, StatementKind, Step, SugarStatement, Type, Unary,
 };
 use crate::source::Span;
 
@@ -45,12 +45,12 @@ impl Meter<'_> {
                 self.pay_for_assignment(place, *operator, value);
             }
             StatementKind::Raise { value, .. } => self.store(Some(value), QUEUED),
-            StatementKind::Attach { attachment, .. } => {
+            StatementKind::Sugar(SugarStatement::Attach { attachment, .. }) => {
                 self.pay_for_memory(QUEUED, span);
                 self.store(values(attachment), 0);
             }
-            StatementKind::Detach { .. }
-            | StatementKind::Goto { .. }
+            StatementKind::Sugar(SugarStatement::Detach { .. })
+            | StatementKind::Sugar(SugarStatement::Goto { .. })
             | StatementKind::Despawn { .. } => self.pay_for_memory(QUEUED / 2, span),
             _ => {}
         }
@@ -207,7 +207,7 @@ impl Meter<'_> {
         let root = match place.root {
             Root::Local(local) => self.locals[local].ty.clone(),
             // Only its machine knows its type, so a list there pays as a map does.
-            Root::Machine => return true,
+            Root::Sugar(OwnMachine) => return true,
             _ => self.program.shared_root_type(place),
         };
         let holder = (steps.iter()).fold(root, |ty, step| self.program.step_type(&ty, step));

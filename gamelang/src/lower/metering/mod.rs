@@ -12,11 +12,11 @@ mod time;
 use std::collections::HashSet;
 
 use super::{Locals, build};
-use crate::program::visit::Rewrite;
-use crate::program::{
+use crate::program::checked::{
     Account, ArchetypeId, Block, Expr, FunctionId, Id, LocalId, Program, Spend, Statement,
     StatementKind, Trigger,
 };
+use crate::program::visit::Rewrite;
 use crate::source::Span;
 use survey::{Edits, Frequency, Survey};
 

@@ -3,11 +3,11 @@
 use super::survey::{self, Frequency};
 use super::{Meter, build, memory, spend, whole};
 use crate::lower::selection;
-use crate::program::visit::{Rewrite, rewrite};
-use crate::program::{
-    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, Part, Place, Root, Rule,
-    RuleKind, Selection, Type,
+use crate::program::checked::{
+    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, OwnMachine, Part, Place,
+    Root, Rule, RuleKind, Selection, Sugar, Type,
 };
+use crate::program::visit::{Rewrite, rewrite};
 
 /// The steps for each element of a list that is sorted.
 pub const SORTING: u32 = 32;
@@ -54,7 +54,7 @@ impl Meter<'_> {
                 self.pay_for_copy(left);
             }
             ExprKind::Format(_) if is_looped => self.pay_for_copy(expr),
-            ExprKind::Select(..) if is_looped => self.pay_for_search(expr),
+            ExprKind::Sugar(Sugar::Select(..)) if is_looped => self.pay_for_search(expr),
             ExprKind::Mutate(mutation, place, operands) => {
                 let list = (**place).clone().read();
                 let rounds = self.extent(&list).filter(|_| is_repeated);
@@ -88,7 +88,7 @@ impl Meter<'_> {
                 }
                 self.has_acted = true;
             }
-            ExprKind::SpawnWith { archetype, extras } => {
+            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }) => {
                 let mut sizes = vec![memory::ENTITY];
                 if let Some((id, arguments)) = archetype {
                     let price = &self.prices[self.program.functions.len() + id.index()];
@@ -113,7 +113,7 @@ impl Meter<'_> {
 
     /// Rewrites what a loop or a rule walks. Gives its positions, if they can be known ahead.
     pub(super) fn walked(&mut self, collection: &mut Expr) -> Option<[Expr; 2]> {
-        let ExprKind::Select(selection, near) = &collection.kind else {
+        let ExprKind::Sugar(Sugar::Select(selection, near)) = &collection.kind else {
             self.expr(collection);
             return self.extent(collection);
         };
@@ -153,7 +153,7 @@ impl Meter<'_> {
     pub(super) fn pay_by(
         &mut self,
         value: &mut Expr,
-        payments: impl FnOnce(Expr) -> Vec<crate::program::Statement>,
+        payments: impl FnOnce(Expr) -> Vec<crate::program::checked::Statement>,
     ) {
         if matches!(value.kind, ExprKind::Read(_)) && self.extent(value).is_some() {
             return self.ahead.extend(payments(value.clone()));
@@ -171,7 +171,9 @@ impl Meter<'_> {
         let ExprKind::Builtin(Builtin::IsEmpty, list) = &mut expr.kind else {
             return;
         };
-        let (span, ExprKind::Select(wanted, None)) = (list[0].span, &mut list[0].kind) else {
+        let (span, ExprKind::Sugar(Sugar::Select(wanted, None))) =
+            (list[0].span, &mut list[0].kind)
+        else {
             return;
         };
         let is_tested = |part: &mut Part| matches!(part, Part::Variant(..) | Part::State(_));
@@ -204,8 +206,10 @@ impl Meter<'_> {
     /// A search by place, variant or state looks at entities one by one.
     fn pay_for_search(&mut self, query: &mut Expr) {
         match &query.kind {
-            ExprKind::Select(_, Some(_)) => self.pay_by_length(query, Account::Steps, SLOW),
-            ExprKind::Select(wanted, None) if !is_stored(wanted) => {
+            ExprKind::Sugar(Sugar::Select(_, Some(_))) => {
+                self.pay_by_length(query, Account::Steps, SLOW)
+            }
+            ExprKind::Sugar(Sugar::Select(wanted, None)) if !is_stored(wanted) => {
                 let stores = |part: &Part| selection::storage(self.program, *part);
                 let candidates = Selection {
                     with: Vec::from_iter(
@@ -213,7 +217,7 @@ impl Meter<'_> {
                     ),
                     without: Vec::new(),
                 };
-                let kind = ExprKind::Select(candidates, None);
+                let kind = ExprKind::Sugar(Sugar::Select(candidates, None));
                 let all = positions(Expr::new(kind, query.ty.clone(), query.span));
                 (self.ahead).push(spend(Account::Steps, whole(SLOW, query.span), Some(all)));
             }
@@ -233,7 +237,7 @@ fn literal_length(value: &Expr) -> Option<u32> {
 /// Whether a search need not look at each element.
 fn is_ordered(collection: &Expr) -> bool {
     matches!(collection.ty, Type::Map(..))
-        || matches!(&collection.kind, ExprKind::Select(wanted, None) if is_stored(wanted))
+        || matches!(&collection.kind, ExprKind::Sugar(Sugar::Select(wanted, None)) if is_stored(wanted))
 }
 
 /// Whether storage alone says who matches.
@@ -255,7 +259,7 @@ pub fn place_steps(place: &Place) -> u32 {
     let root = match &place.root {
         Root::Local(_) | Root::Constant(_) => 0,
         Root::Component { entity, .. } if !entity.is_self() => 2 * SLOW,
-        Root::Component { .. } | Root::Machine => SLOW / 2,
+        Root::Component { .. } | Root::Sugar(OwnMachine) => SLOW / 2,
         _ => 1,
     };
     root + u32::try_from(place.steps.len()).unwrap_or(0)
@@ -267,10 +271,13 @@ fn own_steps(expr: &Expr) -> u32 {
         ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Boolean(_) | ExprKind::SelfEntity => 0,
         ExprKind::Read(place) => place_steps(place),
         ExprKind::Builtin(Pi | Tau | Dt | Tick | Abs | Min | Max | Vec2 | Len | IsEmpty, _) => 1,
-        ExprKind::Select(..) | ExprKind::CallHost { .. } => 4 * SLOW,
+        ExprKind::Sugar(Sugar::Select(..)) | ExprKind::CallHost { .. } => 4 * SLOW,
         ExprKind::Format(pieces) => 4 * SLOW * u32::try_from(pieces.len()).unwrap_or(1),
         ExprKind::Builtin(..) | ExprKind::Mutate(..) | ExprKind::Call(_) => SLOW / 2,
-        ExprKind::Record(_) | ExprKind::List(_) | ExprKind::Map(_) | ExprKind::Has(..) => SLOW,
+        ExprKind::Record(_)
+        | ExprKind::List(_)
+        | ExprKind::Map(_)
+        | ExprKind::Sugar(Sugar::Has(..)) => SLOW,
         _ => 1,
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use crate::graph;
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Binary, Block, Builtin, Call, ComponentId, Expr, ExprKind, Id, LocalId, Place, Program,
-    ResourceId, Root, Statement, StatementKind, Trigger, Unary, UnitKind, Walk,
+use crate::program::checked::{
+    Binary, Block, Builtin, Call, Checked, ComponentId, Expr, ExprKind, Id, LocalId, OwnMachine,
+    Place, Program, ResourceId, Root, Statement, StatementKind, Sugar, Trigger, Unary, UnitKind,
+    Walk,
 };
+use crate::program::visit::{Usage, Visit, read};
 
 /// How often code can run for one entity, in one system and its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,7 +78,7 @@ impl Survey {
                     calls.note(program.functions.len() + base.index());
                     arguments.iter().for_each(|(_, value)| calls.expr(value));
                 }
-                (archetype.attachments.iter()).for_each(|it| read::walk_attachment(calls, it));
+                (archetype.attachments.iter()).for_each(|it| read::walk(calls, it));
             })
         });
         let edges = Vec::from_iter(functions.chain(archetypes));
@@ -129,7 +130,7 @@ impl Calls<'_> {
     }
 }
 
-impl Visit for Calls<'_> {
+impl Visit<Checked> for Calls<'_> {
     fn statement(&mut self, statement: &Statement) {
         let outer = self.frequency;
         match &statement.kind {
@@ -147,10 +148,10 @@ impl Visit for Calls<'_> {
         let outer = self.frequency;
         match &expr.kind {
             ExprKind::Rule(_) => self.frequency = outer.times(None),
-            ExprKind::SpawnWith {
+            ExprKind::Sugar(Sugar::SpawnWith {
                 archetype: Some((id, _)),
                 ..
-            } => self.note(self.program.functions.len() + id.index()),
+            }) => self.note(self.program.functions.len() + id.index()),
             _ => {}
         }
         read::walk_expr(self, expr);
@@ -178,7 +179,7 @@ impl Origin {
             Root::Local(local) => Some(Self::Local(local)),
             Root::Resource(resource) => Some(Self::Resource(resource)),
             Root::Component { component, .. } => Some(Self::Component(component)),
-            Root::Machine => Some(Self::Machine),
+            Root::Sugar(OwnMachine) => Some(Self::Machine),
             Root::Constant(_) | Root::Value(_) | Root::OneOf { .. } => None,
         }
     }
@@ -196,7 +197,7 @@ impl Edits {
     }
 }
 
-impl Visit for Edits {
+impl Visit<Checked> for Edits {
     fn statement(&mut self, statement: &Statement) {
         match &statement.kind {
             StatementKind::Assign {
@@ -256,7 +257,7 @@ fn resolved<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
 pub fn is_repeatable(expr: &Expr) -> bool {
     struct Test(bool);
 
-    impl Visit for Test {
+    impl Visit<Checked> for Test {
         fn expr(&mut self, expr: &Expr) {
             self.0 &= match &expr.kind {
                 ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,

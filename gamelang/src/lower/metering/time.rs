@@ -5,11 +5,11 @@ use std::mem::{replace, take};
 use super::memory::is_moved;
 use super::survey::{self, Frequency};
 use super::{Meter, build, flat, open_with, spend, whole};
-use crate::program::visit::{Rewrite, Usage, rewrite};
-use crate::program::{
-    Account, Argument, Binary, Block, Builtin, Expr, ExprKind, Root, Rule, RuleKind, Statement,
-    StatementKind, Walk,
+use crate::program::checked::{
+    Account, Argument, Binary, Block, Builtin, Checked, Expr, ExprKind, OwnMachine, Root, Rule,
+    RuleKind, Statement, StatementKind, SugarStatement, Walk,
 };
+use crate::program::visit::{Rewrite, Usage, rewrite};
 use crate::source::Span;
 
 /// The steps of a round, besides its body's.
@@ -32,7 +32,7 @@ pub struct Exits {
     returns: bool,
 }
 
-impl Rewrite for Meter<'_> {
+impl Rewrite<Checked> for Meter<'_> {
     /// What follows a statement that may leave the block is a branch too.
     fn block(&mut self, block: &mut Block) {
         let (mut parts, mut stored) = (Vec::<(Vec<_>, _, _)>::new(), None::<usize>);
@@ -79,7 +79,7 @@ impl Rewrite for Meter<'_> {
             kind => {
                 self.exits.returns |= matches!(
                     kind,
-                    StatementKind::Return(_) | StatementKind::Transition(_)
+                    StatementKind::Return(_) | StatementKind::Sugar(SugarStatement::Transition(_))
                 );
                 rewrite::walk_statement(self, statement);
                 self.pay_for_statement(statement);
@@ -233,6 +233,6 @@ impl Meter<'_> {
 fn is_own(collection: &Expr) -> bool {
     matches!(&collection.kind, ExprKind::Read(place) if match &place.root {
         Root::Component { entity, .. } => entity.is_self(),
-        root => matches!(root, Root::Machine),
+        root => matches!(root, Root::Sugar(OwnMachine)),
     })
 }

@@ -211,10 +211,11 @@ fn lowered(text: &str) -> (Program, Vec<Diagnostic>) {
     let mut sources = Sources::new();
     sources.add("test.gl", text);
     let (tree, mut errors) = syntax::parse(&sources);
-    let (mut program, diagnostics) = check::check(&sources, &tree);
+    let (program, diagnostics) = check::check(&sources, &tree);
     errors.extend(diagnostics.into_iter().filter(Diagnostic::is_error));
     assert!(errors.is_empty(), "{errors:#?}\nin\n{text}");
-    let diagnostics = lower(&mut program);
+    let mut diagnostics = Vec::new();
+    let program = lower(program, &mut diagnostics);
     validate::core(&program);
     (program, diagnostics)
 }

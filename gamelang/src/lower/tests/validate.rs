@@ -2,9 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::lower::desugar::loose_expressions;
 use crate::lower::import::Declarations;
-use crate::lower::patterns::has_string;
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
     Argument, Call, Expr, ExprKind, LocalId, Place, Program, Root, Statement, StatementKind, Step,
@@ -41,7 +39,7 @@ pub fn core(program: &Program) {
         }
         .block(&function.body);
     }
-    for expr in loose_expressions(&mut program.clone()) {
+    for expr in program.clone().loose_expressions() {
         Validator {
             program,
             name: "a default",
@@ -120,11 +118,8 @@ impl Validator<'_> {
 
 impl Visit for Validator<'_> {
     fn statement(&mut self, statement: &Statement) {
-        use StatementKind::{Assert, Assign, Attach, Detach, Goto, Let, Transition};
+        use StatementKind::{Assign, Let};
         match &statement.kind {
-            Assert { .. } | Attach { .. } | Detach { .. } | Transition(_) | Goto { .. } => {
-                self.require(false, "a sugar statement")
-            }
             Let { local, value } => self.same(&value.ty, self.type_of(*local)),
             Assign {
                 place,
@@ -137,16 +132,8 @@ impl Visit for Validator<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) {
-        use ExprKind::{Has, Invalid, Narrow, NewMachine, Select, SpawnWith};
         match (&expr.kind, &expr.ty) {
-            (Select(..) | Has(..) | Narrow(..) | SpawnWith { .. } | NewMachine(_) | Invalid, _) => {
-                self.require(false, "a sugar expression")
-            }
             (ExprKind::SelfEntity, _) => self.require(self.has_self, "no `self`"),
-            (ExprKind::Match(_, arms), _) => self.require(
-                !arms.iter().any(|arm| has_string(&arm.pattern)),
-                "a string pattern",
-            ),
             (ExprKind::Record(values), Type::Record(id)) => {
                 let fields = &self.program.records[*id].fields;
                 let given: HashSet<_> = values.iter().map(|(field, _)| field).collect();
@@ -181,7 +168,7 @@ impl Visit for Validator<'_> {
             Root::Component { component, .. } => self.program.components[*component].ty.clone(),
             Root::Value(value) => value.ty.clone(),
             Root::OneOf { places, .. } => places[0].ty.clone(),
-            Root::Machine => panic!("`{}` has a relative place", self.name),
+            Root::Sugar(never) => match *never {},
         };
         let end = place
             .steps

@@ -143,7 +143,8 @@ impl Body<'_> {
                     self.one_of(*selector, places, &ty, purpose)
                 };
             }
-            Root::Value(_) | Root::Machine => unreachable!("it is not stored"),
+            Root::Value(_) => unreachable!("it is not stored"),
+            Root::Sugar(never) => match *never {},
         };
         self.value(tokens, &ty, needs).in_form(form)
     }

@@ -3,7 +3,7 @@
 use crate::check::body::Body;
 use crate::check::body::convert::could_convert;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Expr, Type};
+use crate::program::checked::{Expr, Type};
 
 impl Body<'_, '_> {
     pub(in crate::check::body) fn mismatch(&mut self, value: &Expr, expected: &Type) -> Expr {

@@ -4,7 +4,7 @@ use crate::check::body::{Body, builtin, habits};
 use crate::check::symbols::{Owner, Symbol};
 use crate::check::{meant, one_of};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Place, Type};
+use crate::program::checked::{Place, Type};
 use crate::syntax::tree::Name;
 
 impl Body<'_, '_> {

@@ -6,7 +6,7 @@ use crate::check::body::{Body, builtin, habits, invalid};
 use crate::check::did_you_mean;
 use crate::check::symbols::Symbol;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{EnumKind, Expr, Part, Type};
+use crate::program::checked::{EnumKind, Expr, Part, Type};
 use crate::syntax::tree::Name;
 
 /// Advice on a name searches the whole program, so it stops after this many diagnostics.

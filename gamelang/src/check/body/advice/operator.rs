@@ -3,7 +3,7 @@
 use crate::check::body::convert::{is_invalid, present};
 use crate::check::body::{Body, invalid};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Expr, Type};
+use crate::program::checked::{Expr, Type};
 use crate::source::Span;
 use crate::syntax::tree::{BinaryOperator as Operator, UnaryOperator};
 

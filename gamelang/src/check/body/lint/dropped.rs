@@ -7,11 +7,11 @@ use crate::check::body::convert::{is_complete, is_invalid};
 use crate::check::body::scope::Meaning;
 use crate::check::body::{Body, CodeKind, ReadOnly};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Argument, Binary, Builtin, Call, Expr, ExprKind, FunctionId, Place, Program, Root, Statement,
-    StatementKind, Type, Unary,
+use crate::program::checked::{
+    Argument, Binary, Builtin, Call, Checked, Expr, ExprKind, FunctionId, Place, Program, Root,
+    Statement, Sugar, Type, Unary,
 };
+use crate::program::visit::{Usage, Visit, read};
 
 /// A warning that holds unless one of the functions turns out to have an effect.
 pub(in crate::check) struct Dropped {
@@ -194,9 +194,11 @@ impl<'a> Effects<'a> {
     }
 }
 
-impl Visit for Effects<'_> {
+impl Visit<Checked> for Effects<'_> {
     fn statement(&mut self, statement: &Statement) {
-        use StatementKind::{Assign, Break, Continue, Evaluate, For, Let, Return, Settle, While};
+        use crate::program::StatementKind::{
+            Assign, Break, Continue, Evaluate, For, Let, Return, Settle, While,
+        };
         self.found |= match statement.kind {
             Let { .. } | Assign { .. } | Evaluate(_) | While { .. } | For { .. } | Settle => false,
             Break | Continue | Return(_) => self.scope == Scope::Statement,
@@ -210,9 +212,9 @@ impl Visit for Effects<'_> {
             ExprKind::CallHost { function, .. } => !self.program.externs[function].is_pure,
             ExprKind::Builtin(Builtin::Print, _)
             | ExprKind::Spawn(_)
-            | ExprKind::SpawnWith { .. }
+            | ExprKind::Sugar(Sugar::SpawnWith { .. })
             | ExprKind::Test(..)
-            | ExprKind::Invalid => true,
+            | ExprKind::Sugar(Sugar::Invalid) => true,
             _ => expr.ty == Type::Invalid,
         };
         read::walk_expr(self, expr);

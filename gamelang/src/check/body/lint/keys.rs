@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::check::body::Body;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{ConstantId, Expr, ExprKind, LocalId, Root};
+use crate::program::checked::{ConstantId, Expr, ExprKind, LocalId, Root};
 
 /// Among keys of one type, two that have the same are equal.
 #[derive(PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use crate::check::body::Body;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Block, Expr, ExprKind, Statement, StatementKind, Type};
+use crate::program::checked::{Block, Expr, ExprKind, Statement, StatementKind, Type};
 use crate::source::Span;
 use crate::syntax::tree::{self, ExpressionKind, StatementKind as Written};
 

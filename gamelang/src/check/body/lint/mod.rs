@@ -12,7 +12,7 @@ pub(super) use quotient::Quotients;
 use super::Body;
 use crate::check::constants::Survey;
 use crate::diagnostic::Code;
-use crate::program::Expr;
+use crate::program::checked::Expr;
 use crate::source::Span;
 
 impl Body<'_, '_> {

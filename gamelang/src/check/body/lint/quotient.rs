@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::check::body::Body;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Binary, Block, Builtin, Expr, ExprKind, Unary};
+use crate::program::checked::{Binary, Block, Builtin, Expr, ExprKind, Unary};
 use crate::source::Span;
 
 /// The text of a dividend and of its divisor.

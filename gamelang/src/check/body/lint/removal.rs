@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::check::body::Body;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Binary, Block, Expr, ExprKind, LocalId, Mutation, Place, Root, Statement, StatementKind, Step,
-    Walk,
+use crate::program::checked::{
+    Binary, Block, Checked, Expr, ExprKind, LocalId, Mutation, Place, Root, Statement,
+    StatementKind, Step, SugarStatement, Walk,
 };
+use crate::program::visit::{Usage, Visit, read};
 use crate::source::{Sources, Span};
 
 impl Body<'_, '_> {
@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
     /// Whether each round finds here the list that the last one left.
     fn is_one_list(&self, list: &Place) -> bool {
         struct Locals(Vec<LocalId>);
-        impl Visit for Locals {
+        impl Visit<Checked> for Locals {
             fn local(&mut self, local: &LocalId) {
                 self.0.push(*local);
             }
@@ -98,7 +98,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-impl Visit for Survey<'_> {
+impl Visit<Checked> for Survey<'_> {
     fn statement(&mut self, statement: &Statement) {
         if let StatementKind::Assign { place, .. } = &statement.kind {
             self.refilled.insert(self.sources.slice(place.span));
@@ -178,7 +178,7 @@ impl Round<'_> {
     }
 }
 
-impl Visit for Round<'_> {
+impl Visit<Checked> for Round<'_> {
     fn block(&mut self, block: &Block) {
         let before = self.pending.clone();
         read::walk_block(self, block);
@@ -206,7 +206,7 @@ impl Visit for Round<'_> {
             (
                 StatementKind::Break
                 | StatementKind::Return(_)
-                | StatementKind::Transition(_)
+                | StatementKind::Sugar(SugarStatement::Transition(_))
                 | StatementKind::Fail(..),
                 _,
             ) => self.pending.clear(),

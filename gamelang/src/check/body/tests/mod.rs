@@ -8,8 +8,10 @@ mod patterns;
 mod values;
 
 use crate::check::tests::check;
+use crate::program::checked::{
+    Checked, Expr, ExprKind, Program, Statement, StatementKind, Sugar, Unary,
+};
 use crate::program::visit::{Visit, read};
-use crate::program::{Expr, ExprKind, Program, Statement, StatementKind, Unary};
 
 /// The types of the locals with these names, as a program would write them.
 fn types(program: &Program, names: &[&str]) -> Vec<String> {
@@ -27,14 +29,14 @@ fn types(program: &Program, names: &[&str]) -> Vec<String> {
 /// The conversions and other nodes that the checker has added, innermost first.
 fn added(text: &str) -> Vec<&'static str> {
     struct Added(Vec<&'static str>);
-    impl Visit for Added {
+    impl Visit<Checked> for Added {
         fn expr(&mut self, expr: &Expr) {
             read::walk_expr(self, expr);
             self.0.extend(match expr.kind {
                 ExprKind::Unary(Unary::IntToFloat, _) => Some("float"),
                 ExprKind::Unary(Unary::ToOptional, _) => Some("optional"),
                 ExprKind::Unary(Unary::ForgetGone, _) => Some("forget"),
-                ExprKind::Narrow(..) => Some("narrow"),
+                ExprKind::Sugar(Sugar::Narrow(..)) => Some("narrow"),
                 _ => None,
             });
         }

@@ -1,5 +1,5 @@
 use super::{check, types};
-use crate::program::ExprKind;
+use crate::program::checked::ExprKind;
 
 #[test]
 fn a_match_names_what_it_leaves_out() {

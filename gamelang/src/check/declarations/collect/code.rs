@@ -4,7 +4,7 @@ use super::Collector;
 use crate::check::Symbol;
 use crate::check::declarations::Groups;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Component, Header, Id, Machine, MachineId, MachineKind, Phase, Resource, ResourceKind, Signal,
     Type, Unit, UnitId, UnitKind,
 };

@@ -6,7 +6,7 @@ use crate::check::body::invalid;
 use crate::check::declarations::{Groups, Role};
 use crate::check::lazy::Lazy;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{
+use crate::program::checked::{
     Archetype, Callee, Component, ComponentId, Constant, Enum, EnumKind, Event, Header, RecordId,
     Resource, ResourceKind, Trait, Type, Variant,
 };
