@@ -12,7 +12,7 @@ use super::builder::Builder;
 use super::place::Found;
 use super::{append, kind};
 use crate::externs::loans::{listed, loans};
-use crate::externs::may_differ;
+use crate::externs::{fields_passed, may_differ};
 use crate::facts::overlap::may_share_root;
 use crate::lower::extern_in;
 use crate::program::{self as core, Argument, Expr, ExprKind, Id, Place, Type};
@@ -272,14 +272,8 @@ impl Builder<'_, '_> {
     }
 
     fn is_converted(&self, place: &Place) -> bool {
-        let mut ty = match place.root {
-            core::Root::Local(id) => self.local(id).ty.clone(),
-            _ => self.program.shared_root_type(place),
-        };
-        place.steps.iter().any(|step| {
-            let next = self.program.step_type(&ty, step);
-            let owner = std::mem::replace(&mut ty, next);
-            self.hosted(&owner).is_some() && may_differ(&ty)
-        })
+        let passed = fields_passed(self.program, |id| self.local(id), place);
+        (passed.map(|(owner, field)| self.program.step_type(&owner, &core::Step::Field(field))))
+            .any(|ty| may_differ(&ty))
     }
 }

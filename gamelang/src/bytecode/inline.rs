@@ -7,8 +7,8 @@ use gamelang_bytecode::Label;
 
 use super::builder::{Builder, Target};
 use super::place::writes_locals;
-use crate::program::visit::{Visit, read};
-use crate::program::{Argument, Call, Expr, FunctionId, Statement, Type};
+use crate::program::visit::{self, read::Node};
+use crate::program::{Argument, Call, Expr, FunctionId, Type};
 
 /// The most expressions and statements that a function may have.
 const SMALL: u32 = 64;
@@ -70,23 +70,11 @@ impl Builder<'_, '_> {
 
     fn size(&mut self, function: FunctionId) -> u32 {
         *self.compiler.sizes.entry(function).or_insert_with(|| {
-            let mut size = Size(0);
-            size.block(&self.program.functions[function].body);
-            size.0
+            let mut size = 0;
+            visit::each(&self.program.functions[function].body, |node| {
+                size += u32::from(matches!(node, Node::Statement(_) | Node::Expr(_)));
+            });
+            size
         })
-    }
-}
-
-struct Size(u32);
-
-impl Visit for Size {
-    fn statement(&mut self, statement: &Statement) {
-        self.0 += 1;
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        self.0 += 1;
-        read::walk_expr(self, expr);
     }
 }

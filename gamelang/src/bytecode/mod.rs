@@ -27,10 +27,10 @@ use gamelang_bytecode::{
 use self::builder::Builder;
 use crate::externs::Declared;
 use crate::facts::Facts;
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{self, read::Node};
 use crate::program::{
     self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, PassId,
-    Place, Program, RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
+    Program, RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
 };
 use crate::schema::Stored;
 use crate::source::{Sources, Span};
@@ -239,15 +239,20 @@ impl Compiler<'_> {
                 continue;
             }
             let constant = &self.program.constants[next];
-            let mut needed = Constants(Vec::new());
-            needed.expr(&constant.value);
-            needed.0.retain(|id| !self.constants.contains_key(id));
-            if needed.0.is_empty() {
+            let before = waiting.len();
+            visit::each(&constant.value, |node| {
+                if let Node::Place(place, _) = node
+                    && let core::Root::Constant(needed) = place.root
+                    && !self.constants.contains_key(&needed)
+                {
+                    waiting.push(needed);
+                }
+            });
+            if waiting.len() == before {
                 let name = format!("const {}", constant.header.name);
                 let number = self.computed(&name, &constant.value);
                 self.constants.insert(next, number);
             }
-            waiting.extend(needed.0);
         }
         self.constants[&id]
     }
@@ -290,18 +295,6 @@ impl Compiler<'_> {
             file: span.file.index() as u32,
             number: self.sources.line(span),
         }
-    }
-}
-
-/// The constants that some code names.
-struct Constants(Vec<ConstantId>);
-
-impl Visit for Constants {
-    fn place(&mut self, place: &Place, usage: Usage) {
-        if let core::Root::Constant(id) = place.root {
-            self.0.push(id);
-        }
-        read::walk_place(self, place, usage);
     }
 }
 

@@ -6,7 +6,7 @@ use gamelang_bytecode::{
 
 use super::builder::Builder;
 use super::{kind, number, word};
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{self, Usage, read::Node};
 use crate::program::{self as core, Buffer, Expr, ExprKind, Place, Type};
 use crate::source::Span;
 
@@ -356,18 +356,11 @@ impl Builder<'_, '_> {
 
 /// Whether evaluating it can change a local of the enclosing function.
 pub(super) fn writes_locals(expr: &Expr) -> bool {
-    struct Search(bool);
-
-    impl Visit for Search {
-        fn place(&mut self, place: &Place, usage: Usage) {
-            self.0 |= usage == Usage::Write && matches!(place.root, core::Root::Local(_));
-            read::walk_place(self, place, usage);
-        }
-    }
-
-    let mut search = Search(false);
-    search.expr(expr);
-    search.0
+    let mut writes = false;
+    visit::each(expr, |node| {
+        writes |= matches!(node, Node::Place(it, Usage::Write) if matches!(it.root, core::Root::Local(_)));
+    });
+    writes
 }
 
 /// Whether it surely neither faults nor changes anything.

@@ -59,7 +59,7 @@ impl<'a> Scope<'a> {
     fn part(&mut self, component: ComponentId, attachment: &Attachment) -> KitValue {
         let ty = &self.program.components[component].ty;
         match attachment {
-            _ if crate::externs::path(self.program, ty).is_some() => KitValue::Unknown,
+            _ if self.program.is_extern(ty) => KitValue::Unknown,
             Attachment::Value(_, value) => match &value.kind {
                 ExprKind::Record(fields) if fields.is_empty() => KitValue::Defaults,
                 _ => self

@@ -1,9 +1,9 @@
 //! Which arguments of a call of the host are lent where they lie. Such a place is reached after the
 //! other arguments have been evaluated, so both back ends must choose the same ones.
 
-use super::requirements::innermost;
+use super::requirements::{innermost, named};
 use crate::facts::overlap::{are_apart, has_only_fields, may_share_root};
-use crate::program::{Argument, Expr, ExprKind, Place, Program, Root, Type};
+use crate::program::{Argument, Place, Program, Root, Type};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Loan<'p> {
@@ -29,7 +29,7 @@ pub(crate) fn is_hosted(program: &Program, place: &Place) -> bool {
     match &place.ty {
         Type::Enum(_) => false,
         Type::Optional(held) if matches!(**held, Type::Enum(_)) => false,
-        ty => super::path(program, innermost(ty)).is_some(),
+        ty => program.is_extern(innermost(ty)),
     }
 }
 
@@ -43,16 +43,10 @@ pub(crate) fn loans<'p>(
 ) -> Vec<Loan<'p>> {
     let mut wanted: Vec<_> = (listed.iter().enumerate())
         .filter_map(|(position, (_, argument))| {
-            let (place, is_written) = match argument {
-                Argument::Place(place) => (place, true),
-                Argument::Value(Expr {
-                    kind: ExprKind::Read(place),
-                    ..
-                }) if is_hosted(program, place) => (&**place, false),
-                Argument::Value(_) => return None,
-            };
+            let (place, is_written) = (named(argument)?, argument.place().is_some());
             let is_stored = !matches!(place.root, Root::Value(_) | Root::OneOf { .. });
-            (is_stored && !is_converted(place)).then_some(Loan {
+            let is_wanted = is_stored && (is_written || is_hosted(program, place));
+            (is_wanted && !is_converted(place)).then_some(Loan {
                 position,
                 place,
                 is_written,

@@ -11,9 +11,10 @@ use std::collections::HashSet;
 
 use self::requirements::Requirements;
 use self::retention::Retentions;
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{self, Usage, read::Node};
 use crate::program::{
-    Callee, EnumKind, ExternFunction, Field, Function, Place, Program, Root, Stage, Step, Type,
+    Callee, EnumKind, ExternFunction, Field, Header, Local, LocalId, Place, Program, Root, Step,
+    Type, Variant,
 };
 
 /// The declarations, and what their positions stand for in the core.
@@ -26,9 +27,8 @@ pub(crate) struct Declared {
 impl Declared {
     /// `stored` are the types of the schema.
     pub(crate) fn of(program: &Program, stored: &[Type]) -> Self {
-        let all =
-            (program.records.ids().map(Type::Record)).chain(program.enums.ids().map(Type::Enum));
-        let types: Vec<_> = all.filter(|ty| path(program, ty).is_some()).collect();
+        let all = program.declared_types();
+        let types: Vec<_> = all.filter(|ty| program.is_extern(ty)).collect();
         let crossing = crossing(program, &types);
         let position = |ty: &Type| types.iter().position(|it| it == ty);
         let mut externs = Externs {
@@ -42,10 +42,12 @@ impl Declared {
             ..Externs::default()
         };
         if !types.is_empty() {
-            let (requirements, written) = (Requirements::of(program), written_fields(program));
-            let retentions = Retentions::of(program);
-            let describe =
-                |ty| extern_type(program, ty, stored, &requirements, &retentions, &written);
+            let uses = Uses {
+                requirements: Requirements::of(program),
+                retentions: Retentions::of(program),
+                written: written_fields(program),
+            };
+            let describe = |ty| extern_type(program, ty, stored, &uses);
             externs.types = types.iter().map(describe).collect();
         }
         Self {
@@ -56,13 +58,8 @@ impl Declared {
     }
 }
 
-/// The Rust path of an extern type, enum, component or resource.
-pub(crate) fn path<'p, S: Stage>(program: &'p Program<S>, ty: &Type) -> Option<&'p str> {
-    match ty {
-        Type::Record(id) => program.records[*id].host_path.as_deref(),
-        Type::Enum(id) if let EnumKind::Host(path) = &program.enums[*id].kind => Some(path),
-        _ => None,
-    }
+pub(crate) fn path<'p>(program: &'p Program, ty: &Type) -> Option<&'p str> {
+    program.host_path(ty)
 }
 
 /// One spelling for the ways to write a Rust path.
@@ -81,53 +78,43 @@ pub(crate) fn may_differ(ty: &Type) -> bool {
     }
 }
 
-fn extern_type(
-    program: &Program,
-    ty: &Type,
-    stored: &[Type],
-    requirements: &Requirements,
-    retentions: &Retentions<'_>,
-    written: &HashSet<(Type, usize)>,
-) -> ExternType {
+/// What the program does with its extern types.
+struct Uses<'p> {
+    requirements: Requirements,
+    retentions: Retentions<'p>,
+    /// The fields that a write goes to or through, by owner and position.
+    written: HashSet<(Type, usize)>,
+}
+
+fn extern_type(program: &Program, ty: &Type, stored: &[Type], uses: &Uses<'_>) -> ExternType {
     let owner = label(program, ty);
-    let member = |name: &str, signature| Declaration {
-        name: format!("{owner}.{name}"),
-        signature,
+    let member = |header: &Header, signature| {
+        let name = format!("{owner}.{}", header.name);
+        Declaration { name, signature }
     };
-    let (mut fields, mut variants) = (Vec::new(), Vec::new());
-    match ty {
-        Type::Record(id) => {
-            fields.extend(
-                program.records[*id]
-                    .fields
-                    .iter()
-                    .enumerate()
-                    .map(|(index, it)| {
-                        let is_written = written.contains(&(ty.clone(), index));
-                        (
-                            member(&it.header.name, spelled(program, &it.ty)),
-                            is_written,
-                        )
-                    }),
-            );
-        }
-        Type::Enum(id) => variants.extend(program.enums[*id].variants.iter().map(|it| {
-            let name = &it.header.name;
-            (member(name, listed(program, &it.fields)), name.clone())
-        })),
+    let (fields, variants) = match ty {
+        Type::Record(id) => (&program.records[*id].fields[..], &[][..]),
+        Type::Enum(id) => (&[][..], &program.enums[*id].variants[..]),
         _ => unreachable!("a {ty:?} is not declared"),
-    }
-    let needs = |wanted| requirements.functions(ty).any(|it| it == wanted);
+    };
+    let fields = fields.iter().enumerate().map(|(index, it)| {
+        let is_written = uses.written.contains(&(ty.clone(), index));
+        (member(&it.header, spelled(program, &it.ty)), is_written)
+    });
+    let variants = variants.iter().map(|Variant { header, fields }| {
+        (member(header, listed(program, fields)), header.name.clone())
+    });
+    let needs = |wanted| uses.requirements.functions(ty).any(|it| it == wanted);
     ExternType {
         declaration: Declaration {
             name: owner.clone(),
-            signature: normalized(path(program, ty).unwrap_or_default()),
+            signature: normalized(program.host_path(ty).unwrap_or_default()),
         },
         name: program.type_name(ty),
-        fields,
-        variants,
+        fields: fields.collect(),
+        variants: variants.collect(),
         position: stored.iter().position(|it| it == ty),
-        retention: retentions.get(ty),
+        retention: uses.retentions.get(ty),
         is_copied: needs("clone"),
         is_compared: needs("partial_eq"),
         is_stored: needs("storable"),
@@ -148,10 +135,8 @@ fn function(program: &Program, declared: &ExternFunction) -> Declaration {
         format!("{mutable}{}", spelled(program, &local.ty))
     });
     let parameters = Vec::from_iter(parameters).join(", ");
-    let signature = format!(
-        "{callee}({parameters}) -> {}",
-        spelled(program, &declared.result)
-    );
+    let result = spelled(program, &declared.result);
+    let signature = format!("{callee}({parameters}) -> {result}");
     Declaration { name, signature }
 }
 
@@ -188,33 +173,23 @@ fn listed(program: &Program, fields: &[Field]) -> String {
 
 /// Without the parts of handles, which Rust does not see.
 fn spelled(program: &Program, ty: &Type) -> String {
+    let part = |ty| spelled(program, ty);
     match ty {
         Type::Entity(_) => "Entity".to_owned(),
-        Type::Optional(held) => format!("{}?", spelled(program, held)),
-        Type::List(element) => format!("List[{}]", spelled(program, element)),
-        Type::Map(key, value) => {
-            format!(
-                "Map[{}, {}]",
-                spelled(program, key),
-                spelled(program, value)
-            )
-        }
-        _ if path(program, ty).is_some() => format!("extern {}", program.type_name(ty)),
+        Type::Optional(held) => format!("{}?", part(held)),
+        Type::List(element) => format!("List[{}]", part(element)),
+        Type::Map(key, value) => format!("Map[{}, {}]", part(key), part(value)),
+        _ if program.is_extern(ty) => format!("extern {}", program.type_name(ty)),
         _ => program.type_name(ty),
     }
 }
 
 /// The program's own records and enums that the externs name, directly or through fields.
 fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
-    let signatures = program.externs.values();
-    let mut pending: Vec<_> = signatures
+    let fields = hosted.iter().flat_map(|ty| program.fields_of(ty));
+    let mut pending: Vec<_> = (program.externs.values())
         .flat_map(|it| it.parameters.iter().map(|it| &it.ty).chain([&it.result]))
-        .chain(
-            hosted
-                .iter()
-                .flat_map(|ty| program.fields_of(ty))
-                .map(|it| &it.ty),
-        )
+        .chain(fields.map(|it| &it.ty))
         .collect();
     let mut found = Vec::new();
     while let Some(ty) = pending.pop() {
@@ -232,31 +207,33 @@ fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
     found
 }
 
-/// The extern fields that a write goes to or through, by owner and position.
 fn written_fields(program: &Program) -> HashSet<(Type, usize)> {
-    struct Search<'p>(&'p Program, &'p Function, &'p mut HashSet<(Type, usize)>);
-
-    impl Visit for Search<'_> {
-        fn place(&mut self, place: &Place, usage: Usage) {
-            if usage == Usage::Write {
-                let mut ty = match place.root {
-                    Root::Local(id) => self.1.locals[id].ty.clone(),
-                    _ => self.0.shared_root_type(place),
-                };
-                for step in &place.steps {
-                    if let (Step::Field(field), Some(_)) = (step, path(self.0, &ty)) {
-                        self.2.insert((ty.clone(), *field));
-                    }
-                    ty = self.0.step_type(&ty, step);
-                }
-            }
-            read::walk_place(self, place, usage);
-        }
-    }
-
     let mut written = HashSet::new();
     for function in program.functions.values() {
-        Search(program, function, &mut written).block(&function.body);
+        visit::each(&function.body, |node| {
+            if let Node::Place(place, Usage::Write) = node {
+                written.extend(fields_passed(program, |id| &function.locals[id], place));
+            }
+        });
     }
     written
+}
+
+/// The fields of extern types that a place goes to or through, by owner and position.
+pub(crate) fn fields_passed<'p>(
+    program: &Program,
+    local: impl FnOnce(LocalId) -> &'p Local,
+    place: &Place,
+) -> impl Iterator<Item = (Type, usize)> {
+    let mut ty = match place.root {
+        Root::Local(id) => local(id).ty.clone(),
+        _ => program.shared_root_type(place),
+    };
+    place.steps.iter().filter_map(move |step| {
+        let next = program.step_type(&ty, step);
+        match (std::mem::replace(&mut ty, next), step) {
+            (owner, Step::Field(field)) if program.is_extern(&owner) => Some((owner, *field)),
+            _ => None,
+        }
+    })
 }

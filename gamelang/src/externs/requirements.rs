@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::program::visit::{Visit, read};
+use crate::program::visit::{self, read::Node};
 use crate::program::{
-    Argument, Binary, EnumKind, Expr, ExprKind, Program, Root, Statement, StatementKind, Type,
+    Argument, Binary, Expr, ExprKind, Place, Program, Root, Statement, StatementKind, Type,
 };
 
 /// Types by what is done with them. Those of the program's own are in here too, and do no harm.
@@ -18,15 +18,8 @@ pub(crate) struct Requirements {
 impl Requirements {
     pub(crate) fn of(program: &Program) -> Self {
         let mut found = Self::default();
-        let records = program.records.values();
-        let enums = program.enums.values();
-        let fields = (records.filter(|it| it.host_path.is_none()))
-            .flat_map(|record| &record.fields)
-            .chain(
-                (enums.filter(|it| !matches!(it.kind, EnumKind::Host(_))))
-                    .flat_map(|it| &it.variants)
-                    .flat_map(|variant| &variant.fields),
-            );
+        let fields = (program.declared_types().filter(|ty| !program.is_extern(ty)))
+            .flat_map(|ty| program.fields_of(&ty));
         let parameters = (program.archetypes.values())
             .flat_map(|it| it.parameters.iter().map(|local| &it.locals[*local].ty));
         let stored = fields.map(|field| &field.ty).chain(parameters);
@@ -34,7 +27,11 @@ impl Requirements {
         let buffered = program.components.values().filter(|it| it.keeps_previous);
         found.copied.extend(buffered.map(|it| it.ty.clone()));
         for function in program.functions.values() {
-            found.block(&function.body);
+            visit::each(&function.body, |node| match node {
+                Node::Statement(statement) => found.statement(statement),
+                Node::Expr(expr) => found.expr(expr),
+                _ => {}
+            });
         }
         found
     }
@@ -52,15 +49,6 @@ impl Requirements {
         .filter_map(|(function, is_needed)| is_needed.then_some(function))
     }
 
-    /// Notes a value that gets a new home, which is a copy if it has one already.
-    fn keep(&mut self, value: &Expr) {
-        if matches!(value.kind, ExprKind::Read(_)) {
-            self.copied.insert(innermost(&value.ty).clone());
-        }
-    }
-}
-
-impl Visit for Requirements {
     fn statement(&mut self, statement: &Statement) {
         if let StatementKind::Let { value, .. }
         | StatementKind::Assign { value, .. }
@@ -69,7 +57,6 @@ impl Visit for Requirements {
         {
             self.keep(value);
         }
-        read::walk_statement(self, statement);
     }
 
     fn expr(&mut self, expr: &Expr) {
@@ -86,15 +73,7 @@ impl Visit for Requirements {
             } if matches!(&**receiver, Argument::Place(place) if matches!(place.root, Root::Resource(_))) =>
             {
                 // While the game lends a resource to change, it can lend nothing else.
-                for (_, argument) in arguments {
-                    let place = match argument {
-                        Argument::Place(place) => place,
-                        Argument::Value(Expr {
-                            kind: ExprKind::Read(place),
-                            ..
-                        }) => place,
-                        Argument::Value(_) => continue,
-                    };
+                for place in arguments.iter().filter_map(|(_, it)| named(it)) {
                     if matches!(place.root, Root::Resource(_) | Root::Component { .. }) {
                         self.copied.insert(innermost(&place.ty).clone());
                     }
@@ -106,7 +85,22 @@ impl Visit for Requirements {
             }
             _ => {}
         }
-        read::walk_expr(self, expr);
+    }
+
+    /// Notes a value that gets a new home, which is a copy if it has one already.
+    fn keep(&mut self, value: &Expr) {
+        if matches!(value.kind, ExprKind::Read(_)) {
+            self.copied.insert(innermost(&value.ty).clone());
+        }
+    }
+}
+
+/// The place that an argument is, or only reads.
+pub(super) fn named(argument: &Argument) -> Option<&Place> {
+    match argument {
+        Argument::Place(place) => Some(place),
+        Argument::Value(value) if let ExprKind::Read(place) = &value.kind => Some(place),
+        Argument::Value(_) => None,
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use gamelang_builtins::Retention;
 
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{self, Usage, read::Node};
 use crate::program::{
-    Audience, Call, ComponentId, Expr, ExprKind, FilterId, FunctionId, Phase, Place, Program,
-    ResourceKind, Root, Statement, StatementKind, Type, UnitKind,
+    Audience, ComponentId, ExprKind, FilterId, FunctionId, Phase, Program, ResourceKind, Root,
+    StatementKind, Type, UnitKind,
 };
 
 /// What the ticks and the render systems do with each component and resource, by its type.
@@ -26,8 +26,8 @@ impl<'p> Retentions<'p> {
                 UnitKind::Test(_) => continue,
                 _ => &mut ticks,
             };
-            uses.reach(pass.function);
-            pass.gate.iter().for_each(|gate| uses.expr(gate));
+            uses.pending.push(pass.function);
+            visit::each(&pass.gate, |node| uses.note(node));
             if let Audience::Entities(filter) = pass.audience {
                 uses.filter(filter);
             }
@@ -35,7 +35,7 @@ impl<'p> Retentions<'p> {
         // The host can spawn any archetype, and give any entity a machine.
         let spawns = program.archetypes.values().filter_map(|it| it.spawn);
         let starts = program.components.values().filter_map(|it| it.start);
-        spawns.chain(starts).for_each(|it| ticks.reach(it));
+        ticks.pending.extend(spawns.chain(starts));
         Self {
             program,
             ticks: ticks.through_calls(),
@@ -48,10 +48,8 @@ impl<'p> Retentions<'p> {
             return Retention::Untouched;
         };
         let is_component = || self.program.components.values().any(|it| it.ty == *ty);
-        match (
-            self.ticks.touched.contains(ty),
-            self.frames.written.contains(ty),
-        ) {
+        let is_touched = self.ticks.touched.contains(ty);
+        match (is_touched, self.frames.written.contains(ty)) {
             _ if self.program.records[id].header.is_transient => Retention::Transient,
             (true, false) => Retention::Kept,
             // No tick may read its value, but one can tell which entities have it.
@@ -93,14 +91,40 @@ impl<'p> Uses<'p> {
 
     fn through_calls(mut self) -> Self {
         while let Some(function) = self.pending.pop() {
-            self.block(&self.program.functions[function].body);
+            if self.reached.insert(function) {
+                visit::each(&self.program.functions[function].body, |it| self.note(it));
+            }
         }
         self
     }
 
-    fn reach(&mut self, function: FunctionId) {
-        if self.reached.insert(function) {
-            self.pending.push(function);
+    fn note(&mut self, node: Node<'_>) {
+        match node {
+            Node::Call(call) => self.pending.push(call.function),
+            Node::Statement(statement) => match statement.kind {
+                StatementKind::Add { component, .. } | StatementKind::Remove { component, .. } => {
+                    self.component(component);
+                }
+                _ => {}
+            },
+            Node::Expr(expr) => match &expr.kind {
+                ExprKind::Spawn(all) => all.iter().for_each(|it| self.component(it.0)),
+                ExprKind::Query(filter, near) => {
+                    self.filter(*filter);
+                    near.iter().for_each(|near| self.component(near.component));
+                }
+                _ => {}
+            },
+            Node::Place(place, usage)
+                if let Root::Resource(_) | Root::Component { .. } = place.root =>
+            {
+                let stored = self.program.shared_root_type(place);
+                if usage == Usage::Write {
+                    self.written.insert(stored.clone());
+                }
+                self.touched.insert(stored);
+            }
+            _ => {}
         }
     }
 
@@ -112,48 +136,5 @@ impl<'p> Uses<'p> {
         let filter = &self.program.filters[id];
         let all = filter.all.iter().chain(&filter.none);
         (all.chain(filter.any.iter().flatten())).for_each(|it| self.component(*it));
-    }
-}
-
-impl Visit for Uses<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::Add { component, .. } | StatementKind::Remove { component, .. } =
-            statement.kind
-        {
-            self.component(component);
-        }
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        match &expr.kind {
-            ExprKind::Spawn(components) => components.iter().for_each(|it| self.component(it.0)),
-            ExprKind::Query(filter, near) => {
-                self.filter(*filter);
-                near.iter().for_each(|near| self.component(near.component));
-            }
-            _ => {}
-        }
-        read::walk_expr(self, expr);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        let stored = match place.root {
-            Root::Resource(id) => Some(Type::Record(self.program.resources[id].record)),
-            Root::Component { component, .. } => {
-                Some(self.program.components[component].ty.clone())
-            }
-            _ => None,
-        };
-        if usage == Usage::Write {
-            self.written.extend(stored.clone());
-        }
-        self.touched.extend(stored);
-        read::walk_place(self, place, usage);
-    }
-
-    fn call(&mut self, call: &Call) {
-        self.reach(call.function);
-        read::walk_call(self, call);
     }
 }

@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 
 use super::{Effect, Effects};
-use crate::externs;
 use crate::program::{Arena, ComponentId, Program, Type, UnitId, UnitKind};
 
 /// So one kind of entity has at most 256 tables.
@@ -19,7 +18,7 @@ pub(super) fn packed(program: &Program, units: &Arena<UnitId, Effects>) -> BTree
         Effect::Add(it) | Effect::AddNow(it) | Effect::Remove(it) => Some(*it),
         _ => None,
     });
-    let is_own = |it: &ComponentId| externs::path(program, &program.components[*it].ty).is_none();
+    let is_own = |it: &ComponentId| !program.is_extern(&program.components[*it].ty);
     let mut toggled: BTreeSet<_> = toggled.filter(is_own).collect();
     if toggled.len() <= MOST_IN_TABLES {
         return BTreeSet::new();

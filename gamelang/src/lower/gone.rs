@@ -9,7 +9,6 @@ use std::mem;
 
 use super::Locals;
 use super::build::{self, Draft};
-use crate::externs;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::{
     Argument, Arm, Binary, Builtin, Expr, ExprKind, FunctionId, Pattern, Piece, Program, Root,
@@ -99,7 +98,7 @@ impl Gone<'_> {
             Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => {
                 self.holds_optional_handle(inner)
             }
-            Type::Record(_) | Type::Enum(_) if externs::path(self.program, ty).is_none() => {
+            Type::Record(_) | Type::Enum(_) if !self.program.is_extern(ty) => {
                 if let Some(known) = self.holders.get(ty) {
                     return *known;
                 }

@@ -1,6 +1,6 @@
 //! The types of values.
 
-use super::{ComponentId, EnumId, Field, Program, RecordId, Stage, StateId, TraitId};
+use super::{ComponentId, EnumId, EnumKind, Field, Program, RecordId, Stage, StateId, TraitId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -99,6 +99,24 @@ impl<S: Stage> Program<S> {
             }
             Type::Invalid => "_".to_owned(),
         }
+    }
+
+    /// Every record, and then every enum.
+    pub fn declared_types(&self) -> impl Iterator<Item = Type> {
+        (self.records.ids().map(Type::Record)).chain(self.enums.ids().map(Type::Enum))
+    }
+
+    /// The Rust path of an extern type, enum, component or resource.
+    pub fn host_path(&self, ty: &Type) -> Option<&str> {
+        match ty {
+            Type::Record(id) => self.records[*id].host_path.as_deref(),
+            Type::Enum(id) if let EnumKind::Host(path) = &self.enums[*id].kind => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn is_extern(&self, ty: &Type) -> bool {
+        self.host_path(ty).is_some()
     }
 
     /// Whether no string, list, map or value of the host's lies anywhere in the type.

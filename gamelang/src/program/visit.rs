@@ -20,6 +20,23 @@ pub enum Usage {
     Write,
 }
 
+/// Hands over every node in the code, each before those inside it.
+pub fn each<'a, S: Stage>(code: &'a impl Code<S>, mut visit: impl FnMut(read::Node<'a, S>)) {
+    fn descend<'a, S: Stage>(node: read::Node<'a, S>, visit: &mut dyn FnMut(read::Node<'a, S>)) {
+        visit(node);
+        node.children(&mut |child| descend(child, visit));
+    }
+    code.nodes(&mut |node| descend(node, &mut visit));
+}
+
+impl<S: Stage> Copy for read::Node<'_, S> {}
+
+impl<S: Stage> Clone for read::Node<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 macro_rules! visitor {
     ($module:ident, $visitor:ident, $nodes:ident $(, $mut:tt)?) => {
         pub use $module::$visitor;

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 
 use super::appends::{Appends, are_alike, has_effect, head};
 use super::branches;
-use crate::externs;
 use crate::lower::build;
 use crate::lower::import::Import;
 use crate::program::checked::{
@@ -119,7 +118,7 @@ fn is_hosted(program: &Program, ty: &Type) -> bool {
         Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => {
             is_hosted(program, inner)
         }
-        _ => externs::path(program, ty).is_some(),
+        _ => program.is_extern(ty),
     }
 }
 

@@ -6,13 +6,13 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::{BitOr, BitOrAssign};
 
+use crate::graph;
 use crate::lower::Locals;
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
     Arena, Block, Builtin, Call, Expr, ExprKind, FunctionId, Id, LocalId, Place, Program, Root,
     RuleKind, Statement, StatementKind, Step, Type,
 };
-use crate::{externs, graph};
 
 /// The bits of `roots` for resources and components. Locals have the others.
 const SHARED: u64 = !0 << 32;
@@ -92,7 +92,7 @@ impl Summary {
         match ty {
             Type::Optional(inner) | Type::List(inner) => bit(ty) | within(inner),
             Type::Map(key, value) => bit(ty) | within(key) | within(value),
-            Type::Record(_) | Type::Enum(_) if externs::path(program, ty).is_none() => {
+            Type::Record(_) | Type::Enum(_) if !program.is_extern(ty) => {
                 if let Some(known) = self.contents.borrow().get(ty) {
                     return *known;
                 }

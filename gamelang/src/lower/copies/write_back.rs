@@ -6,7 +6,6 @@ use std::mem;
 
 use super::appends::{Appends, are_alike, assignment, held};
 use super::{branches, hoist};
-use crate::externs;
 use crate::lower::sequence::{Uses, plain_local};
 use crate::lower::{build, import};
 use crate::program::checked::{
@@ -55,7 +54,7 @@ impl Appends<'_> {
             let is_needed = |it: &Vec<usize>| it.iter().zip(&fields).all(|(a, b)| a == b);
             if needed.1.iter().any(is_needed)
                 || operands.iter().any(|it| it.ty == Type::Never)
-                || (self.holders(place, copy)).any(|it| externs::path(self.program, &it).is_some())
+                || (self.holders(place, copy)).any(|it| self.program.is_extern(&it))
             {
                 break;
             }
