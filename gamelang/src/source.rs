@@ -101,6 +101,12 @@ impl FileId {
 }
 
 impl Span {
+    /// What lies between this and a later span.
+    pub(crate) fn gap_to(self, later: Self) -> Self {
+        let (start, end) = (self.end, later.start);
+        Self { start, end, ..self }
+    }
+
     /// The smallest span that covers this one and `other`, which lies in the same file.
     #[must_use]
     pub fn to(self, other: Span) -> Span {

@@ -2,25 +2,15 @@
 
 mod periods;
 
-use std::collections::HashSet;
-
-use super::body::{Body, CodeKind, Context, invalid};
-use super::lazy::Lazy;
-use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Diagnostic};
+use super::lazy::{Lazy, cycle};
+use super::prelude::*;
 use crate::evaluate;
-use crate::program::checked::{
-    Builtin, Checked, ConstantId, Expr, ExprKind, Fragment, Id, OwnMachine, Place, Root, Sugar,
-    Type,
-};
 use crate::program::visit::{Usage, Visit, read};
-use crate::source::Span;
-use crate::syntax::tree;
 
 impl Checker<'_> {
     /// The type of a constant that is used `at` this place.
     pub(super) fn constant(&mut self, id: ConstantId, at: Span) -> Type {
-        if self.chain_length == 0 {
+        if self.on_demand.depth == 0 {
             for needed in self.needed_first(id) {
                 self.check_constant(needed, self.program.constants[needed].header.span);
             }
@@ -34,12 +24,12 @@ impl Checker<'_> {
     /// a mention does no harm.
     fn needed_first(&self, id: ConstantId) -> Vec<ConstantId> {
         let mentions = |id: ConstantId| {
-            let text = match self.constants.get(id.index()) {
+            let text = match self.on_demand.constants.get(id.index()) {
                 Some(Lazy::Waiting(written)) => self.sources.slice(written.value.span),
                 _ => "",
             };
             let words = text.split(|c| !unicode_ident::is_xid_continue(c));
-            words.filter_map(|word| match self.lookup(word)? {
+            words.filter_map(|word| match self.symbols.lookup(word)? {
                 Symbol::Constant(id) => Some(id),
                 _ => None,
             })
@@ -60,11 +50,11 @@ impl Checker<'_> {
     }
 
     fn check_constant(&mut self, id: ConstantId, at: Span) {
-        match self.constants[id.index()].start() {
+        match self.on_demand.constants[id.index()].start() {
             Lazy::Done(()) => {}
             Lazy::Running => {
                 let header = &self.program.constants[id].header;
-                self.report_cycle(&format!("`{}`", header.name), header.span, at);
+                self.report(cycle(&format!("`{}`", header.name), header.span, at));
             }
             Lazy::Waiting(written) => {
                 let value = self.on_demand(at, |checker| {
@@ -73,7 +63,7 @@ impl Checker<'_> {
                     checker.fold(&value)
                 });
                 self.program.constants[id].value = value.flatten().unwrap_or(invalid(at));
-                self.constants[id.index()] = Lazy::Done(());
+                self.on_demand.constants[id.index()] = Lazy::Done(());
             }
         }
     }
@@ -81,7 +71,7 @@ impl Checker<'_> {
     /// An expression that stands outside any code, converted to `expected` if there is one.
     pub(super) fn fragment(
         &mut self,
-        expression: &tree::Expression,
+        expression: &Expression,
         expected: Option<&Type>,
     ) -> Fragment {
         let mut body = Body::new(self, Context::new(CodeKind::Value));
@@ -98,12 +88,10 @@ impl Checker<'_> {
         if survey.is_invalid {
             return None;
         }
-        if let Some(span) = survey.dt.filter(|_| !self.is_tick_rate_known) {
+        if let Some(span) = survey.dt.filter(|_| !self.on_demand.is_tick_rate_known) {
             let message = "`tickRate` depends on itself, through `dt`";
-            self.report(
-                Diagnostic::new(Code::DEFINED_BY_ITSELF, span, message)
-                    .help("write the rate as a number, as in `tickRate = 60`"),
-            );
+            self.emit(Code::DEFINED_BY_ITSELF, span, message)
+                .help("write the rate as a number, as in `tickRate = 60`");
             return None;
         }
         self.evaluate(value)
@@ -113,10 +101,11 @@ impl Checker<'_> {
 
     /// Evaluates a constant expression, and reports nothing.
     pub(super) fn evaluate(&self, value: &Expr) -> Result<Expr, Box<Diagnostic>> {
-        evaluate::constant(&self.program, self.sources, &self.evaluated, value).map_err(Box::new)
+        let cache = &self.on_demand.evaluated;
+        evaluate::constant(&self.program, self.sources, cache, value).map_err(Box::new)
     }
 
-    pub(super) fn constant_int(&mut self, expression: &tree::Expression) -> Option<i32> {
+    pub(super) fn constant_int(&mut self, expression: &Expression) -> Option<i32> {
         let value = self.fragment(expression, Some(&Type::Int)).value;
         match self.fold(&value)?.kind {
             ExprKind::Int(value) => Some(value),
@@ -124,7 +113,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn constant_float(&mut self, expression: &tree::Expression) -> Option<f32> {
+    pub(super) fn constant_float(&mut self, expression: &Expression) -> Option<f32> {
         let value = self.fragment(expression, Some(&Type::Float)).value;
         match self.fold(&value)?.kind {
             ExprKind::Float(value) => Some(value),

@@ -1,66 +1,21 @@
-//! Fields and parameters, and the values that they take when they are left out.
+//! The values that fields and parameters take when they are left out.
 
-use std::collections::HashMap;
-use std::rc::Rc;
-
-use super::body::invalid;
 use super::constants::Survey;
 use super::lazy::Lazy;
-use super::{Checker, Owner, Slot};
-use crate::program::checked::{
-    Block, Builtin, Call, Constant, Expr, ExprKind, Fragment, Function, Header, Place, Root, Sugar,
-    Type,
-};
-use crate::source::Span;
-use crate::syntax::tree;
+use super::prelude::*;
 
 /// A larger default is stored once. Copying each into the next could double its size every time.
 const LARGEST_COPIED: usize = 64;
 
-/// The fields or parameters of one [`Owner`].
-pub(super) struct Slots<'a> {
-    pub list: Rc<[Slot]>,
-    positions: HashMap<String, usize>,
-    defaults: Vec<Lazy<Option<&'a tree::Expression>, Option<Expr>>>,
-}
-
-impl<'a> Checker<'a> {
-    /// Gives an owner its slots, each with its written default.
-    pub(super) fn define_slots(
-        &mut self,
-        owner: Owner,
-        slots: Vec<(Slot, Option<&'a tree::Expression>)>,
-    ) {
-        let (list, defaults): (Vec<_>, Vec<_>) = slots.into_iter().unzip();
-        let names = list.iter().map(|slot| slot.name.clone());
-        let slots = Slots {
-            positions: names.zip(0..).collect(),
-            list: list.into(),
-            defaults: defaults.into_iter().map(Lazy::Waiting).collect(),
-        };
-        self.owners.insert(owner, slots);
-    }
-
-    /// The written fields, or the parameters.
-    pub(super) fn slots(&self, owner: Owner) -> Rc<[Slot]> {
-        let slots = self.owners.get(&owner);
-        slots.map(|slots| slots.list.clone()).unwrap_or_default()
-    }
-
-    pub(super) fn field_index(&self, owner: Owner, name: &str) -> Option<usize> {
-        self.owners.get(&owner)?.positions.get(name).copied()
-    }
-
+impl Checker<'_> {
     /// The written default, or else a field's zero value, for a use `at` this place. A state's
-    /// fields have [`Self::has_state_default`] instead.
+    /// fields have [`machines::has_state_default`] instead.
     pub(super) fn default(&mut self, owner: Owner, index: usize, at: Span) -> Option<Expr> {
-        let slots = self.owners.get_mut(&owner)?;
-        let list = slots.list.clone();
-        let slot = &list[index];
-        let written = match slots.defaults[index].start() {
+        let slot = &self.slots.of(owner)[index];
+        let written = match self.slots.default_mut(owner, index)?.start() {
             Lazy::Done(value) => return value,
             Lazy::Running => {
-                self.report_cycle(&format!("the default of `{}`", slot.name), slot.span, at);
+                self.report(slot.cycle(at));
                 return Some(invalid(at));
             }
             Lazy::Waiting(written) => written,
@@ -76,7 +31,7 @@ impl<'a> Checker<'a> {
             (None, _) => None,
         };
         let value = fragment.map(|fragment| self.copyable(fragment, slot));
-        self.owners.get_mut(&owner)?.defaults[index] = Lazy::Done(value.clone());
+        *self.slots.default_mut(owner, index)? = Lazy::Done(value.clone());
         value
     }
 
@@ -92,8 +47,10 @@ impl<'a> Checker<'a> {
             Type::Optional(_) => ExprKind::Null,
             Type::List(_) => ExprKind::List(Vec::new()),
             Type::Map(..) => ExprKind::Map(Vec::new()),
-            Type::Record(record) => match self.state_of(ty) {
-                Some(root) => ExprKind::Sugar(Sugar::NewMachine(self.default_target(root, at)?)),
+            Type::Record(record) => match self.program.state_of(ty) {
+                Some(root) => {
+                    ExprKind::Sugar(Sugar::NewMachine(machines::default_target(self, root, at)?))
+                }
                 None if self.program.records[*record].host_path.is_some() => return None,
                 None => ExprKind::Record(self.defaults(Owner::Record(*record), at)?),
             },
@@ -117,30 +74,16 @@ impl<'a> Checker<'a> {
 
     /// Checks each of the owner's defaults, used or not, and stores a field's in the program.
     pub(super) fn settle_defaults(&mut self, owner: Owner) {
-        for (index, slot) in self.slots(owner).iter().enumerate() {
+        for (index, slot) in self.slots.of(owner).iter().enumerate() {
             let default = self.default(owner, index, slot.span);
-            if let Some(field) = self.field_mut(owner, index) {
+            if let Some(field) = self.program.field_mut(owner, index) {
                 field.default = default;
             }
         }
     }
 
-    pub(super) fn field_mut(
-        &mut self,
-        owner: Owner,
-        index: usize,
-    ) -> Option<&mut crate::program::checked::Field> {
-        match owner {
-            Owner::Record(id) => self.program.records[id].fields.get_mut(index),
-            Owner::Variant(id, variant) => self.program.enums[id].variants[variant]
-                .fields
-                .get_mut(index),
-            Owner::Function(_) | Owner::Archetype(_) | Owner::Extern(_) => None,
-        }
-    }
-
     fn defaults(&mut self, owner: Owner, at: Span) -> Option<Vec<(usize, Expr)>> {
-        let indices = 0..self.slots(owner).len();
+        let indices = 0..self.slots.of(owner).len();
         indices
             .map(|index| Some((index, self.default(owner, index, at)?)))
             .collect()
@@ -169,17 +112,9 @@ impl<'a> Checker<'a> {
             locals,
             parameters: Vec::new(),
             result: ty.clone(),
-            body: Block {
-                statements: Vec::new(),
-                value: Some(Box::new(value)),
-            },
+            body: build::giving(value),
         });
-        let call = Call {
-            function,
-            arguments: Vec::new(),
-            entity: None,
-        };
-        Expr::new(ExprKind::Call(call), ty, span)
+        Expr::new(build::call(function, Vec::new(), None), ty, span)
     }
 }
 

@@ -1,8 +1,6 @@
 //! What is checked when it is first needed, since a name may be used before it is declared.
 
-use super::Checker;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use super::prelude::*;
 
 /// How many declarations may each be waiting for the next. Each one costs stack.
 const LONGEST_CHAIN: usize = 24;
@@ -14,6 +12,19 @@ pub(super) enum Lazy<Source, Value> {
     /// Whoever finds this has gone round a cycle.
     Running,
     Done(Value),
+}
+
+/// The declarations that are checked on demand. Defaults are too, and are kept with their slots.
+#[derive(Default)]
+pub(super) struct OnDemand<'a> {
+    /// One for each written constant, whose value goes into the program.
+    pub constants: Vec<Lazy<&'a tree::Constant, ()>>,
+    /// The type that each wrapper wraps.
+    pub wrappers: HashMap<RecordId, Lazy<&'a tree::Type, Type>>,
+    /// How many declarations are waiting for the one that is being checked.
+    pub depth: usize,
+    pub is_tick_rate_known: bool,
+    pub evaluated: crate::evaluate::Cache,
 }
 
 impl<Source, Value: Clone> Lazy<Source, Value> {
@@ -33,28 +44,24 @@ impl Checker<'_> {
         at: Span,
         check: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        if self.chain_length == LONGEST_CHAIN {
+        if self.on_demand.depth == LONGEST_CHAIN {
             let message =
                 format!("more than {LONGEST_CHAIN} declarations in a row each use a later one");
-            self.report(
-                Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, at, message)
-                    .help("declare them before they are used"),
-            );
+            self.emit(Code::DECLARATIONS_TOO_DEEP, at, message)
+                .help("declare them before they are used");
             return None;
         }
-        self.chain_length += 1;
+        self.on_demand.depth += 1;
         let value = check(self);
-        self.chain_length -= 1;
+        self.on_demand.depth -= 1;
         Some(value)
     }
+}
 
-    /// Reports that `what`, which is `declared` at one place, needs itself `at` another.
-    pub(super) fn report_cycle(&mut self, what: &str, declared: Span, at: Span) {
-        let message = format!("{what} depends on itself");
-        self.report(
-            Diagnostic::new(Code::DEFINED_BY_ITSELF, at, message)
-                .help("give one of the values on the way a literal instead")
-                .related(declared, "declared here"),
-        );
-    }
+/// The error that `what`, which is `declared` at one place, needs itself `at` another.
+pub(super) fn cycle(what: &str, declared: Span, at: Span) -> Diagnostic {
+    let message = format!("{what} depends on itself");
+    Diagnostic::new(Code::DEFINED_BY_ITSELF, at, message)
+        .help("give one of the values on the way a literal instead")
+        .related(declared, "declared here")
 }

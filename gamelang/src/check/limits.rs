@@ -1,12 +1,31 @@
 //! Bounds on what a few lines can build up, by doubling it or by adding to it line after line.
 
-use super::Checker;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::Type;
-use crate::source::Span;
+use super::prelude::*;
 
 const MOST_COLLECTIONS: usize = 16;
 const MOST_DEFAULTS: usize = 250_000;
+
+/// How many values defaults and base archetypes have filled in.
+#[derive(Default)]
+pub(super) struct CopyBudget(usize);
+
+impl CopyBudget {
+    /// Counts more of them, and gives whether they are within the bound.
+    pub fn spend(&mut self, values: usize, at: Span, sink: &mut Diagnostics) -> bool {
+        if self.0 > MOST_DEFAULTS {
+            return false;
+        }
+        self.0 += values;
+        if self.0 > MOST_DEFAULTS {
+            let message = format!(
+                "with this, defaults and bases fill in more than {MOST_DEFAULTS} values in the program"
+            );
+            sink.emit(Code::TOO_MANY_COPIES, at, message)
+                .help("make the value in one function or constant, and use that");
+        }
+        self.0 <= MOST_DEFAULTS
+    }
+}
 
 impl Checker<'_> {
     /// The type of a new list or map, or `Invalid` if it nests too many of them.
@@ -17,23 +36,8 @@ impl Checker<'_> {
         let message =
             format!("this type has more than {MOST_COLLECTIONS} lists and maps inside one another");
         let help = "keep the values in one flat list, and compute their indices";
-        self.report(Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, at, message).help(help));
+        self.emit(Code::DECLARATIONS_TOO_DEEP, at, message)
+            .help(help);
         Type::Invalid
-    }
-
-    /// Counts the values that defaults or a base archetype fill in, and gives whether they may.
-    pub(super) fn may_copy(&mut self, values: usize, at: Span) -> bool {
-        if self.copied_defaults > MOST_DEFAULTS {
-            return false;
-        }
-        self.copied_defaults += values;
-        if self.copied_defaults > MOST_DEFAULTS {
-            let message = format!(
-                "with this, defaults and bases fill in more than {MOST_DEFAULTS} values in the program"
-            );
-            let help = "make the value in one function or constant, and use that";
-            self.report(Diagnostic::new(Code::TOO_MANY_COPIES, at, message).help(help));
-        }
-        self.copied_defaults <= MOST_DEFAULTS
     }
 }

@@ -5,17 +5,25 @@
 
 mod attributes;
 mod body;
+mod build;
 mod constants;
 mod declarations;
 mod defaults;
 mod input;
 mod lazy;
 mod limits;
+mod lint;
 mod machines;
-mod names;
+mod namespace;
 mod parts;
+mod prelude;
+mod queries;
 pub mod recording;
+mod relations;
+mod report;
+mod resolve;
 mod rust_path;
+mod slots;
 mod suggest;
 mod symbols;
 #[cfg(test)]
@@ -23,147 +31,79 @@ mod tests;
 mod types;
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::evaluate;
-use crate::program::checked::{
-    ArchetypeId, ComponentId, EnumId, EventId, ExternId, Id, Part, Program, RecordId, TraitId,
-    Type, UnitId,
-};
-use crate::source::{Sources, Span};
-use crate::syntax::tree::{self, Tree};
-use lazy::Lazy;
-pub use parts::binding_name;
-use suggest::{did_you_mean, meant, one_of, suggest};
-use symbols::{Mapping, Owner, Slot, Symbol, TraitField};
+use prelude::*;
+pub use queries::binding_name;
+use report::Report;
 
 /// Resolves and checks a whole program. The diagnostics are in the order of the source.
-pub fn check(sources: &Sources, tree: &Tree) -> (Program, Vec<Diagnostic>) {
+pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>) {
     let mut checker = Checker::new(sources);
-    checker.check_declarations(tree);
+    declarations::check(&mut checker, tree);
+    let (mut program, mut sink) = (checker.program, checker.diagnostics);
     // A use that seems to be missing may be in code with an error.
-    if !tree.has_errors && !checker.has_errors() {
-        checker.diagnostics.append(&mut checker.unused_locals);
-        checker.warn_of_unreachable_states();
-        checker.warn_of_inactive_events();
-        evaluate::fill_kits(&mut checker.program, sources, &checker.evaluated);
+    if !tree.has_errors && !sink.has_errors() {
+        let (transitions, raised) = (checker.transitions, &checker.lints.raised);
+        transitions.warn_of_unreachable_states(&program, &mut sink);
+        transitions.warn_of_inactive_events(&program, &checker.actions, raised, &mut sink);
+        checker.lints.warn_of_unused_locals(&mut sink);
+        crate::evaluate::fill_kits(&mut program, sources, &checker.on_demand.evaluated);
     }
-    checker.check_marked(&tree.marked);
-    let mut diagnostics = checker.diagnostics;
-    attributes::silence(&mut diagnostics, checker.allowed);
-    // Some text is checked for each of its uses, such as the states of an `in` block.
-    let mut seen = HashSet::new();
-    diagnostics.retain(|it| seen.insert((it.span, it.code, it.message.clone())));
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-    (checker.program, diagnostics)
+    attributes::check_marked(&tree.marked, &mut sink);
+    (program, sink.finish())
 }
 
-/// The program so far, and what else is known of it.
+/// The program so far, and the tables that say what else is known of it.
+///
+/// Each table owns its state. The checker's own methods are those that need several, and that may
+/// call each other in any order, since a name can be used before it is declared: they resolve
+/// names and types, and give constants and defaults.
 struct Checker<'a> {
     sources: &'a Sources,
     program: Program,
-    diagnostics: Vec<Diagnostic>,
-    /// For each warning, the stretches of text in which it is allowed.
-    allowed: HashMap<Code, Vec<Span>>,
-    has_unreadable_declarations: bool,
+    diagnostics: Diagnostics,
+    symbols: symbols::SymbolTable<'a>,
+    slots: slots::Slots<'a>,
+    archetypes: parts::Archetypes,
+    trait_fields: Arena<TraitId, Rc<[declarations::TraitField]>>,
+    actions: input::Actions,
+    states: machines::StateTree<'a>,
+    transitions: machines::Transitions,
+    on_demand: lazy::OnDemand<'a>,
+    copies: limits::CopyBudget,
+    keys: types::Keys,
+    lints: lint::Lints,
     /// There only for an editor.
     recording: Option<RefCell<recording::Recording>>,
-
-    /// With the place of each name that the program declares.
-    symbols: HashMap<&'a str, (Symbol, Option<Span>)>,
-    /// A system that could not be read has no unit.
-    systems: HashMap<&'a str, Option<UnitId>>,
-    methods: HashMap<RecordId, HashMap<&'a str, ExternId>>,
-    owners: HashMap<Owner, defaults::Slots<'a>>,
-    trait_fields: HashMap<TraitId, Rc<[TraitField]>>,
-    archetype_tags: HashMap<ComponentId, ArchetypeId>,
-    /// The tags that only an archetype declares.
-    bare_tags: HashSet<ComponentId>,
-    archetype_parts: HashMap<ArchetypeId, Vec<Part>>,
-    /// The tags of the archetypes of which a component or a base is unknown.
-    partial_archetypes: HashSet<ComponentId>,
-    /// The action that raises each input event.
-    event_actions: HashMap<EventId, usize>,
-    /// The built-in enum of `direction` actions.
-    direction: EnumId,
-    machines: machines::Machines<'a>,
-
-    /// One for each written constant, whose value goes into the program.
-    constants: Vec<Lazy<&'a tree::Constant, ()>>,
-    evaluated: evaluate::Cache,
-    /// The type that each wrapper wraps.
-    wrappers: HashMap<RecordId, Lazy<&'a tree::Type, Type>>,
-    /// How many declarations are waiting for the one that is being checked.
-    chain_length: usize,
-    copied_defaults: usize,
-    is_tick_rate_known: bool,
-
-    /// Whether each declared type can be a key, as far as anyone has asked.
-    keys: HashMap<Type, bool>,
-    required_keys: Vec<(Type, Span)>,
-    /// Each `raise` without `to` in code that has a `self`.
-    broadcasts: Vec<(EventId, Span)>,
-    /// The events that some `raise` names.
-    raised: HashSet<EventId>,
-    /// Warnings that hold only if the program has no error.
-    unused_locals: Vec<Diagnostic>,
-    dropped: Vec<body::Dropped>,
 }
 
 impl<'a> Checker<'a> {
     fn new(sources: &'a Sources) -> Self {
         Self {
             sources,
-            program: Program::default(),
-            diagnostics: Vec::new(),
-            allowed: HashMap::new(),
-            has_unreadable_declarations: false,
+            program: Default::default(),
+            diagnostics: Default::default(),
+            symbols: Default::default(),
+            slots: Default::default(),
+            archetypes: Default::default(),
+            trait_fields: Default::default(),
+            actions: Default::default(),
+            states: Default::default(),
+            transitions: Default::default(),
+            on_demand: Default::default(),
+            copies: Default::default(),
+            keys: Default::default(),
+            lints: Default::default(),
             recording: None,
-            symbols: HashMap::new(),
-            systems: HashMap::new(),
-            methods: HashMap::new(),
-            owners: HashMap::new(),
-            trait_fields: HashMap::new(),
-            archetype_tags: HashMap::new(),
-            bare_tags: HashSet::new(),
-            archetype_parts: HashMap::new(),
-            partial_archetypes: HashSet::new(),
-            event_actions: HashMap::new(),
-            direction: EnumId::new(0),
-            machines: machines::Machines::default(),
-            constants: Vec::new(),
-            evaluated: evaluate::Cache::default(),
-            wrappers: HashMap::new(),
-            chain_length: 0,
-            copied_defaults: 0,
-            is_tick_rate_known: false,
-            keys: HashMap::new(),
-            required_keys: Vec::new(),
-            broadcasts: Vec::new(),
-            raised: HashSet::new(),
-            unused_locals: Vec::new(),
-            dropped: Vec::new(),
         }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+        self.diagnostics.report(diagnostic);
     }
 
-    /// The place of this keyword, if it is the last thing before `span`.
-    fn keyword_before(&self, span: Span, keyword: &str) -> Option<Span> {
-        let before = self.sources.text(span.file)[..span.start as usize].trim_end();
-        Some(Span {
-            start: before.strip_suffix(keyword)?.len() as u32,
-            end: before.len() as u32,
-            ..span
-        })
-    }
-
-    /// Whether any error has been reported, by the parser too as far as the tree shows.
-    fn has_errors(&self) -> bool {
-        self.has_unreadable_declarations || self.diagnostics.iter().any(Diagnostic::is_error)
+    fn emit(&mut self, code: Code, span: Span, message: impl Into<String>) -> Report<'_> {
+        self.diagnostics.emit(code, span, message)
     }
 }

@@ -1,13 +1,8 @@
 //! What the names at the top of a program stand for.
 
-use super::{Checker, did_you_mean, meant};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    ArchetypeId, ComponentId, ConstantId, EnumId, EventId, ExternId, FunctionId, MachineId,
-    MachineKind, RecordId, ResourceId, Step, TraitId, Type,
-};
-use crate::source::Span;
-use crate::syntax::tree;
+use super::namespace::duplicate;
+use super::prelude::*;
+use super::types::BUILT_IN_TYPES;
 
 /// A declaration other than a system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +13,7 @@ pub(super) enum Symbol {
     /// A struct or an extern type.
     Struct(RecordId),
     Enum(EnumId),
-    /// A component, a whole switch, or the tag of an archetype. See [`Checker::archetype_of`].
+    /// A component, a whole switch, or the tag of an archetype.
     Component(ComponentId),
     /// A variant of a switch.
     Variant(ComponentId, usize),
@@ -34,192 +29,81 @@ pub(super) enum Symbol {
     Invalid,
 }
 
-/// Something that is built or called with arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Owner {
-    Record(RecordId),
-    /// A variant of a plain enum. That of a switch is a record.
-    Variant(EnumId, usize),
-    Function(FunctionId),
-    Archetype(ArchetypeId),
-    Extern(ExternId),
+/// A symbol, with the place of its name if the program declares it.
+pub(super) type Entry = (Symbol, Option<Span>);
+
+/// Every name that is not local to a piece of code. Nothing else maps such a name to its meaning,
+/// so a rule about which names are visible belongs here.
+#[derive(Default)]
+pub(super) struct SymbolTable<'a> {
+    symbols: HashMap<&'a str, Entry>,
+    /// Systems have a namespace of their own. One that could not be read has no unit.
+    systems: HashMap<&'a str, Option<UnitId>>,
+    /// Those of each extern record.
+    methods: HashMap<RecordId, HashMap<&'a str, ExternId>>,
 }
 
-/// A written field or a parameter of an [`Owner`].
-#[derive(Clone, Debug)]
-pub(super) struct Slot {
-    pub name: String,
-    pub ty: Type,
-    /// A `mut` parameter.
-    pub mutable: bool,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct TraitField {
-    pub name: String,
-    pub ty: Type,
-    pub span: Span,
-    /// One for each of the trait's implementations, in their order.
-    pub mappings: Vec<Mapping>,
-}
-
-/// How one implementation gives one of a trait's fields.
-#[derive(Clone, Debug)]
-pub(super) enum Mapping {
-    /// These steps lead to it from [`Checker::part_place`].
-    Field(Vec<Step>),
-    /// A function without parameters, whose `self` is the component's owner.
-    Function(FunctionId),
-    /// Its error has been reported.
-    Invalid,
-}
-
-impl<'a> Checker<'a> {
-    pub(super) fn lookup(&self, name: &str) -> Option<Symbol> {
-        self.symbols.get(name).map(|(symbol, _)| *symbol)
-    }
-
-    /// The names of the declarations that `keep` picks, to suggest one of.
-    pub(super) fn names(&self, keep: impl Fn(Symbol) -> bool) -> Vec<&'a str> {
-        if !self.can_afford_suggestions() {
-            return Vec::new();
+impl<'a> SymbolTable<'a> {
+    /// Makes `name` stand for the symbol, and gives false if it is taken.
+    pub fn declare(&mut self, name: &'a Name, symbol: Symbol, sink: &mut Diagnostics) -> bool {
+        if BUILT_IN_TYPES.contains(&name.text.as_str()) {
+            let message = format!("`{name}` is a built-in type");
+            sink.emit(Code::RESERVED_NAME, name.span, message)
+                .help("choose another name");
+            return false;
         }
-        let kept = self.symbols.iter().filter(|(_, (symbol, _))| keep(*symbol));
-        kept.map(|(name, _)| *name).collect()
-    }
-
-    /// Each search for a near miss reads all names, so only the first mistakes get one.
-    pub(super) fn can_afford_suggestions(&self) -> bool {
-        self.diagnostics.len() * self.symbols.len().max(self.systems.len()) < 100_000
-    }
-
-    /// What `pick` makes of the declaration with this name. If that is nothing, reports that a
-    /// `wanted` was expected.
-    pub(super) fn find<T>(
-        &mut self,
-        name: &tree::Name,
-        wanted: &str,
-        pick: impl Fn(&Self, Symbol) -> Option<T>,
-    ) -> Option<T> {
-        self.note(name, |search| {
-            search.declarations(|symbol| pick(self, symbol).is_some())
-        });
-        let text = &name.text;
-        let is_vowel = wanted.starts_with(['a', 'e', 'i', 'o', 'u']);
-        let article = if is_vowel { "an" } else { "a" };
-        let diagnostic = match self.symbols.get(text.as_str()) {
-            Some((Symbol::Invalid, _)) => return None,
-            Some(&(symbol, declared)) => {
-                if let Some(found) = pick(self, symbol) {
-                    return Some(found);
-                }
-                let kind = self.describe(symbol);
-
-                let message = format!("`{text}` is {kind}, not {article} {wanted}");
-                let help = match (wanted, self.symbol_part(symbol), symbol) {
-                    ("archetype", Some(_), _) => {
-                        format!("components stand between braces, as in `spawn {{ {text} }}`")
-                    }
-                    ("component", _, Symbol::Struct(_)) => {
-                        "for entities to have it, declare it with `component`".to_owned()
-                    }
-                    ("component", _, Symbol::Resource(_)) => {
-                        format!("all code can use it as `{text}`, without listing it")
-                    }
-                    ("event", _, Symbol::Action(_)) => {
-                        format!("make an event of it, as in `event name = {text}`")
-                    }
-                    _ => format!("name {article} {wanted} here, or declare one under another name"),
-                };
-                let diagnostic = Diagnostic::new(Code::WRONG_KIND, name.span, message).help(help);
-                match declared {
-                    Some(span) => diagnostic.related(span, "declared here"),
-                    None => diagnostic,
-                }
-            }
-            None => {
-                let message = format!("there is no {wanted} named `{text}`");
-                Diagnostic::new(Code::UNKNOWN_NAME, name.span, message)
-                    .help(how_to_declare(wanted, text))
-            }
-        };
-        // A state's name alone, where its path is wanted.
-        if let Some(state) = self.state_named(text)
-            && pick(self, Symbol::Machine(self.program.states[state].machine)).is_some()
-        {
-            self.report(meant(diagnostic, self.path_name(state)));
-            return None;
+        if let Some((taken, Some(first))) = self.symbols.get_mut(name.text.as_str()) {
+            // A use could mean either of the two.
+            *taken = Symbol::Invalid;
+            sink.report(duplicate(name, *first));
+            return false;
         }
-        let candidates = self.names(|symbol| pick(self, symbol).is_some());
-        self.report(did_you_mean(diagnostic, text, candidates));
-        None
+        self.symbols.insert(&name.text, (symbol, Some(name.span)));
+        true
     }
 
-    pub(super) fn resolve_event(&mut self, name: &tree::Name) -> Option<EventId> {
-        self.find(name, "event", |_, symbol| match symbol {
-            Symbol::Event(event) => Some(event),
-            _ => None,
-        })
+    /// Gives a name a meaning, unless the program has declared it.
+    pub fn declare_fallback(&mut self, name: &'a str, symbol: Symbol) {
+        self.symbols.entry(name).or_insert((symbol, None));
     }
 
-    pub(super) fn resolve_archetype(&mut self, name: &tree::Name) -> Option<ArchetypeId> {
-        self.find(name, "archetype", |checker, symbol| {
-            checker.archetype_of(checker.symbol_component(symbol)?)
-        })
+    pub fn declare_system(&mut self, name: &'a str, unit: Option<UnitId>) {
+        self.systems.entry(name).or_insert(unit);
     }
 
-    /// The archetype whose tag this is.
-    pub(super) fn archetype_of(&self, tag: ComponentId) -> Option<ArchetypeId> {
-        self.archetype_tags.get(&tag).copied()
+    pub fn declare_method(&mut self, record: RecordId, name: &'a str, id: ExternId) {
+        self.methods.entry(record).or_default().insert(name, id);
     }
 
-    /// The whole component that the symbol names, if it names one.
-    pub(super) fn symbol_component(&self, symbol: Symbol) -> Option<ComponentId> {
-        match symbol {
-            Symbol::Component(component) => Some(component),
-            Symbol::Machine(machine) => match self.program.machines[machine].kind {
-                MachineKind::Component(component, _) => Some(component),
-                _ => None,
-            },
-            _ => None,
-        }
+    pub fn entry(&self, name: &str) -> Option<Entry> {
+        self.symbols.get(name).copied()
     }
 
-    /// A method of an extern record. It is `mut` unless it is pure.
-    pub(super) fn method(&self, record: RecordId, name: &str) -> Option<ExternId> {
+    pub fn lookup(&self, name: &str) -> Option<Symbol> {
+        self.entry(name).map(|(symbol, _)| symbol)
+    }
+
+    pub fn system(&self, name: &str) -> Option<Option<UnitId>> {
+        self.systems.get(name).copied()
+    }
+
+    pub fn method(&self, record: RecordId, name: &str) -> Option<ExternId> {
         self.methods.get(&record)?.get(name).copied()
     }
 
-    /// The kind of declaration, with its article.
-    pub(super) fn describe(&self, symbol: Symbol) -> &'static str {
-        match symbol {
-            Symbol::Constant(_) => "a constant",
-            Symbol::Function(_) | Symbol::ExternFunction(_) => "a function",
-            Symbol::Struct(_) => "a struct",
-            Symbol::Enum(_) => "an enum",
-            Symbol::Component(tag) if self.archetype_of(tag).is_some() => "an archetype",
-            Symbol::Component(_) | Symbol::Variant(..) => "a component",
-            Symbol::Trait(_) => "a component trait",
-            Symbol::Resource(_) => "a resource",
-            Symbol::Event(_) => "an event",
-            Symbol::Machine(machine) => match self.program.machines[machine].kind {
-                MachineKind::GameWide(..) => "a game-wide machine",
-                MachineKind::Component(..) => "a machine component",
-                MachineKind::Value => "a machine type",
-            },
-            Symbol::Action(_) => "an input action",
-            Symbol::Invalid => "a declaration",
-        }
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = (&'a str, Entry)> {
+        self.symbols.iter().map(|(name, entry)| (*name, *entry))
     }
-}
 
-fn how_to_declare(kind: &str, name: &str) -> String {
-    let declaration = match kind {
-        "component" | "event" => format!("{kind} {name}"),
-        "input action" => format!("button {name} = KEY_SPACE"),
-        _ if kind.contains("machine") => format!("machine {name} {{ … }}"),
-        _ => format!("{kind} {name} {{ … }}"),
-    };
-    format!("declare it, as in `{declaration}`")
+    pub fn systems(&self) -> impl ExactSizeIterator<Item = (&'a str, Option<UnitId>)> {
+        self.systems.iter().map(|(name, unit)| (*name, *unit))
+    }
+
+    pub fn methods(&self, record: RecordId) -> impl Iterator<Item = ExternId> {
+        self.methods
+            .get(&record)
+            .into_iter()
+            .flat_map(HashMap::values)
+            .copied()
+    }
 }

@@ -1,38 +1,28 @@
 //! Types as written.
 
 use super::lazy::Lazy;
-use super::{Checker, Symbol, did_you_mean};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::ide::Kind;
-use crate::program::checked::{EnumKind, Field, MachineKind, Part, RecordId, ResourceKind, Type};
-use crate::source::Span;
+use super::prelude::*;
 use crate::syntax::mend::usual_spelling;
-use crate::syntax::tree::{self, TypeKind};
+use crate::syntax::tree::TypeKind;
 
 /// The types whose names no declaration may take.
 pub(super) const BUILT_IN_TYPES: [&str; 9] = [
     "Int", "Float", "Boolean", "String", "Vec2", "Vec3", "List", "Map", "Entity",
 ];
 
-impl Checker<'_> {
-    pub(super) fn resolve_type(&mut self, written: &tree::Type) -> Type {
-        match &written.kind {
-            TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
-            TypeKind::Named { path, arguments } => match &path.segments[..] {
-                [name] => self.named_type(name, arguments, written.span),
-                [first, ..] if self.lookup(&first.text) == Some(Symbol::Invalid) => Type::Invalid,
-                _ => {
-                    let message = format!("`{}` is not a type", self.sources.slice(path.span));
-                    self.report(Diagnostic::new(Code::WRONG_KIND, path.span, message).help("a type has one name: write that of the enum, the switch or the machine type"));
-                    Type::Invalid
-                }
-            },
-        }
-    }
+/// Which types can be a map's key.
+#[derive(Default)]
+pub(super) struct Keys {
+    /// The answer for each declared type that has been asked about.
+    known: HashMap<Type, bool>,
+    /// The keys that the program uses. Their fields may not be known when they are met.
+    required: Vec<(Type, Span)>,
+}
 
+impl Keys {
     /// Whether a map can be ordered by this type.
-    pub(super) fn is_key(&mut self, ty: &Type) -> bool {
-        if let Some(known) = self.keys.get(ty) {
+    pub fn is_key(&mut self, ty: &Type, program: &Program) -> bool {
+        if let Some(known) = self.known.get(ty) {
             return *known;
         }
         let types = |fields: &[Field]| Vec::from_iter(fields.iter().map(|field| field.ty.clone()));
@@ -40,43 +30,61 @@ impl Checker<'_> {
             Type::Int | Type::Boolean | Type::String | Type::Entity(_) | Type::Invalid => {
                 return true;
             }
-            Type::Record(id) if self.state_of(ty).is_none() => {
-                let record = &self.program.records[*id];
+            Type::Record(id) if program.state_of(ty).is_none() => {
+                let record = &program.records[*id];
                 if record.host_path.is_some() {
                     return false;
                 }
                 types(&record.fields)
             }
-            Type::Enum(id) => match &self.program.enums[*id] {
+            Type::Enum(id) => match &program.enums[*id] {
                 host if matches!(host.kind, EnumKind::Host(_)) => return false,
                 own => Vec::from_iter(own.variants.iter().flat_map(|it| types(&it.fields))),
             },
             _ => return false,
         };
-        let is_key = members.iter().all(|member| self.is_key(member));
-        self.keys.insert(ty.clone(), is_key);
+        let is_key = members.iter().all(|member| self.is_key(member, program));
+        self.known.insert(ty.clone(), is_key);
         is_key
     }
 
-    /// Notes a map's key, for [`Self::check_keys`]: its own fields may not be known yet.
-    pub(super) fn require_key(&mut self, ty: &Type, span: Span) {
-        self.required_keys.push((ty.clone(), span));
+    pub fn require(&mut self, ty: &Type, span: Span) {
+        self.required.push((ty.clone(), span));
     }
 
-    pub(super) fn check_keys(&mut self) {
-        for (ty, span) in std::mem::take(&mut self.required_keys) {
-            if !self.is_key(&ty) {
-                let message = format!("`{}` cannot be a map's key", self.program.type_name(&ty));
-                self.report(Diagnostic::new(Code::NOT_A_KEY, span, message).help(
-                    "a key is an `Int`, `Boolean`, `String`, `Entity`, or an enum or struct of these",
-                ));
+    pub fn check(&mut self, program: &Program, sink: &mut Diagnostics) {
+        for (ty, span) in std::mem::take(&mut self.required) {
+            if !self.is_key(&ty, program) {
+                let message = format!("`{}` cannot be a map's key", program.type_name(&ty));
+                let help = "a key is an `Int`, `Boolean`, `String`, `Entity`, or an enum or struct of these";
+                sink.emit(Code::NOT_A_KEY, span, message).help(help);
             }
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn resolve_type(&mut self, written: &tree::Type) -> Type {
+        match &written.kind {
+            TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
+            TypeKind::Named { path, arguments } => match &path.segments[..] {
+                [name] => self.named_type(name, arguments, written.span),
+                [first, ..] if self.symbols.lookup(&first.text) == Some(Symbol::Invalid) => {
+                    Type::Invalid
+                }
+                _ => {
+                    let message = format!("`{}` is not a type", self.sources.slice(path.span));
+                    let help = "a type has one name: write that of the enum, the switch or the machine type";
+                    self.emit(Code::WRONG_KIND, path.span, message).help(help);
+                    Type::Invalid
+                }
+            },
         }
     }
 
     /// The type that a record's name means, which for a wrapper is that of its value.
     pub(super) fn value_type(&mut self, record: RecordId, at: Span) -> Type {
-        match self.wrappers.get_mut(&record).map(Lazy::start) {
+        match self.on_demand.wrappers.get_mut(&record).map(Lazy::start) {
             None => Type::Record(record),
             Some(Lazy::Done(ty)) => ty,
             Some(Lazy::Running) => {
@@ -87,13 +95,15 @@ impl Checker<'_> {
             Some(Lazy::Waiting(written)) => {
                 let ty = self.on_demand(at, |checker| checker.resolve_type(written));
                 let ty = ty.unwrap_or(Type::Invalid);
-                self.wrappers.insert(record, Lazy::Done(ty.clone()));
+                self.on_demand
+                    .wrappers
+                    .insert(record, Lazy::Done(ty.clone()));
                 ty
             }
         }
     }
 
-    fn named_type(&mut self, name: &tree::Name, arguments: &[tree::Type], span: Span) -> Type {
+    fn named_type(&mut self, name: &Name, arguments: &[tree::Type], span: Span) -> Type {
         self.note(name, |search| {
             search.built_in(Kind::Struct, BUILT_IN_TYPES);
             search.declarations(|symbol| self.symbol_type(symbol).is_some());
@@ -108,7 +118,7 @@ impl Checker<'_> {
             }
             ("Map", [key, value]) => {
                 let types = (self.resolve_type(key), self.resolve_type(value));
-                self.require_key(&types.0, key.span);
+                self.keys.require(&types.0, key.span);
                 return match types {
                     (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
                     (key, value) => self.bounded(Type::Map(Box::new(key), Box::new(value)), span),
@@ -131,7 +141,7 @@ impl Checker<'_> {
         if arguments.is_empty() || plain == Type::Invalid {
             return plain;
         }
-        self.wrong_arguments(span, &format!("`{}` takes no types", name.text), &name.text)
+        self.wrong_arguments(span, &format!("`{name}` takes no types"), &name.text)
     }
 
     fn entity_type(&mut self, arguments: &[tree::Type]) -> Type {
@@ -143,11 +153,8 @@ impl Checker<'_> {
                     items.extend(part.map(|part| (part, true, path.span)));
                 }
                 _ => {
-                    self.wrong_arguments(
-                        argument.span,
-                        "`Entity` takes components",
-                        "Entity[Position]",
-                    );
+                    let message = "`Entity` takes components";
+                    self.wrong_arguments(argument.span, message, "Entity[Position]");
                 }
             }
         }
@@ -155,19 +162,19 @@ impl Checker<'_> {
             return Type::Invalid;
         }
         let selection = self.selection(&items);
-        self.handle_type(&selection.with)
+        handle_type(&selection.with)
     }
 
-    fn declared_type(&mut self, name: &tree::Name) -> Type {
+    fn declared_type(&mut self, name: &Name) -> Type {
         let text = &name.text;
-        let error = match self.lookup(text) {
+        let error = match self.symbols.lookup(text) {
             Some(symbol) => match self.symbol_type(symbol) {
                 Some(Type::Record(record)) => return self.value_type(record, name.span),
                 Some(ty) => return ty,
                 None => {
                     let message = format!("`{text}` is {}, not a type", self.describe(symbol));
                     let error = Diagnostic::new(Code::WRONG_KIND, name.span, message);
-                    match self.symbol_part(symbol) {
+                    match self.program.symbol_part(symbol) {
                         Some(_) => error
                             .help(format!("a handle to one is `Entity[{text}]`"))
                             .fix(name.span, format!("Entity[{text}]")),
@@ -197,8 +204,8 @@ impl Checker<'_> {
                     None => {
                         let error =
                             error.help(format!("declare it, as in `struct {text} {{ … }}`"));
-                        let declared = self.names(|symbol| self.symbol_type(symbol).is_some());
-                        did_you_mean(error, text, declared.into_iter().chain(BUILT_IN_TYPES))
+                        let declared = self.candidates(|symbol| self.symbol_type(symbol).is_some());
+                        error.did_you_mean(text, declared.into_iter().chain(BUILT_IN_TYPES))
                     }
                 }
             }
@@ -212,9 +219,10 @@ impl Checker<'_> {
         match symbol {
             Symbol::Struct(record) => Some(Type::Record(record)),
             Symbol::Enum(id) => Some(Type::Enum(id)),
-            Symbol::Component(id) if self.bare_tags.contains(&id) => None,
+            Symbol::Component(id) if self.archetypes.bare_tags.contains(&id) => None,
             Symbol::Component(id) => Some(program.components[id].ty.clone()),
             Symbol::Variant(id, variant) => self
+                .program
                 .part_record(Part::Variant(id, variant))
                 .map(Type::Record),
             Symbol::Event(id) => Some(Type::Record(program.events[id].record)),

@@ -18,10 +18,11 @@ mod unfinished;
 
 use std::cell::OnceCell;
 
+pub use crate::check::recording::Kind;
 pub use completion::{Completion, Completions};
 pub use grouping::belong_together;
 pub use hover::Hover;
-pub use outline::{Item, Kind};
+pub use outline::Item;
 pub use rename::Edit;
 
 use crate::Compilation;

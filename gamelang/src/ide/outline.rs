@@ -1,5 +1,6 @@
 //! What a program declares outside code, read from its syntax alone.
 
+use super::Kind;
 use crate::source::{Sources, Span};
 use crate::syntax::tree::{
     self, Contents, DeclarationKind, ExternKind, Header, MemberKind, Name, Tree, Trigger,
@@ -20,33 +21,6 @@ pub struct Item {
     pub(super) docs: Vec<String>,
     /// A member of an extern, whose name is that of something in Rust.
     pub(super) is_hosts: bool,
-}
-
-/// What sort of thing a word stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Action,
-    Archetype,
-    Component,
-    Constant,
-    Enum,
-    Event,
-    Extension,
-    Field,
-    Function,
-    Handler,
-    Key,
-    Keyword,
-    Local,
-    Machine,
-    Method,
-    Resource,
-    State,
-    Struct,
-    System,
-    Test,
-    Trait,
-    Variant,
 }
 
 impl Kind {

@@ -1,14 +1,8 @@
 //! Matching arguments to fields and parameters.
 
-use super::convert::is_invalid;
-use super::{Body, invalid};
+use super::notes;
 use crate::check::constants::Survey;
-use crate::check::one_of;
-use crate::check::symbols::{Owner, Slot};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Argument, Expr, Type};
-use crate::source::Span;
-use crate::syntax::tree::{self, ExpressionKind};
+use crate::check::prelude::*;
 
 /// The arguments of a call, in the order written.
 struct Written {
@@ -20,7 +14,7 @@ struct Written {
 
 impl Body<'_, '_> {
     /// A value for each slot of something without `mut` parameters: those written, then the defaults.
-    pub(in crate::check) fn arguments(
+    pub fn arguments(
         &mut self,
         owner: Owner,
         name: &str,
@@ -31,7 +25,7 @@ impl Body<'_, '_> {
     }
 
     /// Like [`Self::arguments`], but only those that are written.
-    pub(in crate::check) fn written_arguments(
+    pub fn written_arguments(
         &mut self,
         owner: Owner,
         name: &str,
@@ -41,7 +35,7 @@ impl Body<'_, '_> {
     }
 
     /// Looks for errors inside arguments that have nowhere to go.
-    pub(in crate::check) fn skip_arguments(&mut self, arguments: &[tree::Argument]) {
+    pub fn skip_arguments(&mut self, arguments: &[tree::Argument]) {
         for argument in arguments {
             self.skip(&argument.value);
         }
@@ -54,110 +48,81 @@ impl Body<'_, '_> {
         arguments: &[tree::Argument],
         span: Span,
     ) -> Vec<(usize, Argument)> {
-        let Written {
-            mut arguments,
-            is_given,
-            has_stray,
-        } = self.written(owner, name, arguments);
-        let slots = self.checker.slots(owner);
+        let mut written = self.written(owner, name, arguments);
+        let (slots, checker) = (self.checker.slots.of(owner), &mut *self.checker);
         let mut missing = Vec::new();
-        for (index, slot) in slots
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| !is_given[*index])
-        {
-            let default = self
-                .checker
+        for (index, slot) in (slots.iter().enumerate()).filter(|it| !written.is_given[it.0]) {
+            let default = checker
                 .default(owner, index, span)
                 .filter(|_| !slot.mutable);
             let size = default.as_ref().map_or(1, |value| Survey::of(value).size);
-            if !self.checker.may_copy(size, span) {
-                arguments.push((index, Argument::Value(invalid(span))));
-                return arguments;
-            }
+            let may_copy = checker.copies.spend(size, span, &mut checker.diagnostics);
             if default.is_none() && !is_invalid(&slot.ty) {
                 missing.push(slot);
             }
-            arguments.push((
-                index,
-                Argument::Value(default.unwrap_or_else(|| invalid(span))),
-            ));
+            let value = default
+                .filter(|_| may_copy)
+                .unwrap_or_else(|| invalid(span));
+            written.arguments.push((index, Argument::Value(value)));
+            if !may_copy {
+                return written.arguments;
+            }
         }
-        if let Some(first) = missing.first().filter(|_| !has_stray) {
-            let listed: Vec<_> = missing
-                .iter()
-                .map(|slot| format!("`{}: {}`", slot.name, self.type_name(&slot.ty)))
-                .collect();
-            let message = format!("`{name}` needs a value for {}", listed.join(", "));
-            self.report(
-                Diagnostic::new(Code::WRONG_ARGUMENTS, span, message)
-                    .related(first.span, "it has no default")
-                    .help(format!("give it one, as in `{name}({} = …)`", first.name)),
-            );
+        if let Some(first) = missing.first().filter(|_| !written.has_stray) {
+            let describe = |slot: &&Slot| format!("`{}: {}`", slot.name, self.type_name(&slot.ty));
+            let listed = Vec::from_iter(missing.iter().map(describe)).join(", ");
+            let message = format!("`{name}` needs a value for {listed}");
+            self.emit(Code::WRONG_ARGUMENTS, span, message)
+                .related(first.span, "it has no default")
+                .help(format!("give it one, as in `{name}({} = …)`", first.name));
         }
-        arguments
+        written.arguments
     }
 
     /// The arguments of a built-in, if they fit its parameters, of which the first `required` are needed.
     pub(super) fn positional<'e>(
         &mut self,
-        name: &tree::Name,
+        name: &Name,
         parameters: &[&str],
         required: usize,
         arguments: &'e [tree::Argument],
-    ) -> Option<Vec<&'e tree::Expression>> {
-        let misnamed = arguments
-            .iter()
-            .zip(parameters)
-            .find_map(|(argument, parameter)| {
-                argument
-                    .name
-                    .as_ref()
-                    .filter(|written| written.text != *parameter)
-            });
-        let (span, problem) = if let Some(written) = misnamed {
-            (
-                written.span,
-                format!("has no `{}` in this position", written.text),
-            )
-        } else if arguments.len() < required || arguments.len() > parameters.len() {
-            let count = if arguments.len() < required {
-                required
-            } else {
-                parameters.len()
-            };
-            (
-                name.span,
-                format!("takes {}, found {}", counted(count), arguments.len()),
-            )
-        } else {
-            return Some(arguments.iter().map(|argument| &argument.value).collect());
-        };
-        let diagnostic = Diagnostic::new(
-            Code::WRONG_ARGUMENTS,
-            span,
-            format!("`{}` {problem}", name.text),
+    ) -> Option<Vec<&'e Expression>> {
+        let mut pairs = arguments.iter().zip(parameters);
+        let misnamed =
+            pairs.find_map(|(it, wanted)| it.name.as_ref().filter(|it| it.text != *wanted));
+        let (found, nearest) = (
+            arguments.len(),
+            arguments.len().min(parameters.len()).max(required),
         );
-        self.report(diagnostic.help(format!("write `{}({})`", name.text, parameters.join(", "))));
+        let (span, problem) = match misnamed {
+            Some(label) => (label.span, format!("has no `{label}` in this position")),
+            None if found != nearest => (
+                name.span,
+                format!("takes {}, found {found}", counted(nearest)),
+            ),
+            None => return Some(arguments.iter().map(|argument| &argument.value).collect()),
+        };
+        self.emit(Code::WRONG_ARGUMENTS, span, format!("`{name}` {problem}"))
+            .help(format!("write `{name}({})`", parameters.join(", ")));
         self.skip_arguments(arguments);
         None
     }
 
-    fn skip(&mut self, expression: &tree::Expression) {
+    fn skip(&mut self, expression: &Expression) {
         match &expression.kind {
             ExpressionKind::Rule { parameter, body } => {
                 self.rule(parameter, body, &Type::Invalid, Some(&Type::Invalid));
             }
             // It may be a component, an input or a trait's list, none of which is a value.
             ExpressionKind::Name(name) if self.scopes.get(&name.text).is_none() => {
-                self.note_value(name, None)
+                notes::value(self, name, None)
             }
             _ => drop(self.expression(expression, Some(&Type::Invalid))),
         }
     }
 
     fn written(&mut self, owner: Owner, name: &str, arguments: &[tree::Argument]) -> Written {
-        let slots = self.checker.slots(owner);
+        let slots = self.checker.slots.of(owner);
         let mut written = Written {
             arguments: Vec::new(),
             is_given: vec![false; slots.len()],
@@ -195,32 +160,22 @@ impl Body<'_, '_> {
         written
     }
 
-    fn argument(&mut self, slot: &Slot, expression: &tree::Expression) -> Argument {
+    fn argument(&mut self, slot: &Slot, expression: &Expression) -> Argument {
         if !slot.mutable {
             return Argument::Value(self.check_against(expression, &slot.ty, Some(slot.span)));
         }
-        self.mutable_argument(slot, expression)
-    }
-
-    fn mutable_argument(&mut self, slot: &Slot, expression: &tree::Expression) -> Argument {
         let located = self.locate(expression);
         let ty = &located.place.ty;
-        if self.fits(ty, &slot.ty) && self.fits(&slot.ty, ty) {
+        if fits(self.checker, ty, &slot.ty) && fits(self.checker, &slot.ty, ty) {
             return Argument::Place(self.writable(located));
         }
-        let message = format!(
-            "expected `{}`, found `{}`",
-            self.type_name(&slot.ty),
-            self.type_name(ty)
-        );
-        let diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, expression.span, message)
+        let (wanted, found) = (self.type_name(&slot.ty), self.type_name(ty));
+        let message = format!("expected `{wanted}`, found `{found}`");
+        let error = Diagnostic::new(Code::TYPE_MISMATCH, expression.span, message)
             .related(slot.span, "this parameter is `mut`")
             .note("a `mut` argument is the place itself, so it never converts")
-            .help(format!(
-                "pass a `var` of type `{}`",
-                self.type_name(&slot.ty)
-            ));
-        Argument::Value(self.fail(diagnostic))
+            .help(format!("pass a `var` of type `{wanted}`"));
+        Argument::Value(self.fail(error))
     }
 }
 
@@ -232,46 +187,31 @@ fn stray(
     all: &[tree::Argument],
     is_in_order: bool,
 ) -> Diagnostic {
-    let error = |span, message: String| Diagnostic::new(Code::WRONG_ARGUMENTS, span, message);
-    let names: Vec<_> = slots.iter().map(|slot| slot.name.clone()).collect();
+    let span = argument.name.as_ref().map_or(argument.span, |it| it.span);
+    let error = |message: &str| Diagnostic::new(Code::WRONG_ARGUMENTS, span, message);
+    let names = Vec::from_iter(slots.iter().map(|slot| slot.name.as_str()));
     match &argument.name {
-        Some(label) if names.contains(&label.text) => {
-            let position = names.iter().position(|name| *name == label.text);
-            let is_same = |(index, other): &(usize, &tree::Argument)| match &other.name {
-                Some(other) => other.text == label.text,
-                None => Some(*index) == position,
+        Some(label) if let Some(position) = names.iter().position(|it| *it == label.text) => {
+            let is_same = |(index, other): &(usize, &tree::Argument)| {
+                (other.name.as_ref()).map_or(*index == position, |it| it.text == label.text)
             };
-            let first = all
-                .iter()
-                .enumerate()
-                .find(is_same)
-                .map_or(argument, |(_, first)| first);
-            error(label.span, format!("`{}` is given twice", label.text))
-                .related(first.span, "first given here")
+            let first = all.iter().enumerate().find(is_same);
+            error(&format!("`{label}` is given twice"))
+                .related(first.map_or(argument, |it| it.1).span, "first given here")
                 .help("remove one of them")
         }
-        Some(label) => {
-            let diagnostic = error(label.span, format!("`{name}` has no `{}`", label.text));
-            one_of(
-                diagnostic.help("it takes no arguments"),
-                &label.text,
-                &names,
-            )
+        Some(label) => error(&format!("`{name}` has no `{label}`"))
+            .help("it takes no arguments")
+            .one_of(&label.text, &names),
+        None if !is_in_order => {
+            error("an argument without a name follows one that is out of order")
+                .help("name this one too")
         }
-        None if !is_in_order => error(
-            argument.span,
-            "an argument without a name follows one that is out of order".to_owned(),
-        )
-        .help("name this one too"),
-        None => error(
-            argument.span,
-            format!(
-                "`{name}` takes {}, found {}",
-                counted(slots.len()),
-                all.len()
-            ),
-        )
-        .help(format!("write `{name}({})`", names.join(", "))),
+        None => {
+            let (wanted, found) = (counted(slots.len()), all.len());
+            error(&format!("`{name}` takes {wanted}, found {found}"))
+                .help(format!("write `{name}({})`", names.join(", ")))
+        }
     }
 }
 

@@ -1,11 +1,9 @@
 //! The built-in functions.
 
-use super::convert::{is_invalid, present, to_float};
-use super::{Body, invalid, test_command};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Binary, Buffer, Builtin, Expr, ExprKind, Root, Type};
-use crate::source::Span;
-use crate::syntax::tree::{Argument, Expression, Name};
+use super::convert::to_float;
+use super::test_command;
+use crate::check::prelude::*;
+use crate::syntax::tree::Argument;
 
 /// How a function's types go together.
 #[derive(Clone, Copy)]
@@ -174,9 +172,9 @@ impl Body<'_, '_> {
             // An `Int` is whole already, and a `Float` could not hold each one exactly.
             Typing::Narrowing if values[0].ty == Type::Int => {
                 if builtin == Builtin::Truncate {
-                    self.settle_division(&values[0]);
+                    self.quotients.settle(&values[0], self.checker);
                 }
-                self.warn_of_division(&values[0], "it is rounded");
+                (self.quotients).warn(&values[0], "it is rounded", self.checker);
                 return values.pop();
             }
             Typing::Narrowing => (Type::Float, Type::Int),
@@ -196,10 +194,9 @@ impl Body<'_, '_> {
                 self.type_name(&wrong.ty)
             );
             return Some(
-                self.fail(
-                    Diagnostic::new(Code::TYPE_MISMATCH, wrong.span, message)
-                        .help("apply it to one number at a time, such as the `.x` of a vector"),
-                ),
+                self.emit(Code::TYPE_MISMATCH, wrong.span, message)
+                    .help("apply it to one number at a time, such as the `.x` of a vector")
+                    .invalid(),
             );
         }
         let convert = |(index, value)| match typing {
@@ -216,8 +213,8 @@ impl Body<'_, '_> {
         let arguments = self.positional(name, &["n"], 1, arguments)?;
         let value = self.value(arguments[0], None);
         Some(if value.ty == Type::Int {
-            self.settle_division(&value);
-            self.warn_of_division(&value, "it becomes a `Float`");
+            self.quotients.settle(&value, self.checker);
+            (self.quotients).warn(&value, "it becomes a `Float`", self.checker);
             to_float(value)
         } else {
             self.convert(value, &Type::Float)
@@ -285,14 +282,14 @@ impl Body<'_, '_> {
         let is_buffered = matches!(current.root, Root::Component { component, buffer: Buffer::Current, .. }
             if program.components[component].machine.is_none());
         if !is_buffered {
-            let message = format!("`{}` takes a component, or a field of one", name.text);
+            let message = format!("`{name}` takes a component, or a field of one");
             let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, current.span, message)
                 .note("only components keep their previous value")
                 .help("blend other values with `lerp(old, new, alpha)`");
             return Some(self.fail(diagnostic));
         }
         let mut statements = Vec::new();
-        self.pin(&mut current, &mut statements);
+        self.scopes.pin(&mut current, &mut statements);
         let mut previous = current.clone();
         if let Root::Component { buffer, .. } = &mut previous.root {
             *buffer = Buffer::Previous;
@@ -313,6 +310,6 @@ impl Body<'_, '_> {
             ty,
             span,
         );
-        Some(super::after(statements, value))
+        Some(build::after(statements, value))
     }
 }

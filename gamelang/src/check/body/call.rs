@@ -1,31 +1,10 @@
 //! Calls: telling what is called, and the program's and the host's functions.
 
 use super::chain::Operand;
-use super::{Body, Located, invalid};
-use crate::check::symbols::{Owner, Symbol};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    Argument, Call, Expr, ExprKind, ExternId, FunctionId, OwnMachine, Place, Root, Step, Type,
-};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
+use super::notes;
+use crate::check::prelude::*;
 
 impl Body<'_, '_> {
-    /// A call of anything but a method.
-    pub(super) fn call(
-        &mut self,
-        callee: &Expression,
-        arguments: &[tree::Argument],
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Operand {
-        let value = match &callee.kind {
-            ExpressionKind::Name(name) => self.call_name(name, arguments, hint, span),
-            _ => self.not_callable(callee, arguments),
-        };
-        value.into()
-    }
-
     /// A call of a host's function, or of a method of `receiver`.
     pub(super) fn call_host(
         &mut self,
@@ -36,26 +15,20 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Expr {
         let is_pure = self.checker.program.externs[function].is_pure;
-        let receiver = receiver.map(|receiver| {
-            Box::new(if is_pure {
-                Argument::Value(receiver.read())
-            } else {
-                Argument::Place(self.writable(receiver))
-            })
+        let receiver = receiver.map(|receiver| match is_pure {
+            true => Box::new(Argument::Value(receiver.read())),
+            false => Box::new(Argument::Place(self.writable(receiver))),
         });
         let arguments = self.call_arguments(Owner::Extern(function), &name.text, arguments, span);
         let listed = (receiver.as_deref().into_iter()).chain(arguments.iter().map(|it| &it.1));
         self.refuse_overlaps(name, &Vec::from_iter(listed.filter_map(Argument::place)));
         let result = self.checker.program.externs[function].result.clone();
-        Expr::new(
-            ExprKind::CallHost {
-                function,
-                receiver,
-                arguments,
-            },
-            result,
-            span,
-        )
+        let call = ExprKind::CallHost {
+            function,
+            receiver,
+            arguments,
+        };
+        Expr::new(call, result, span)
     }
 
     /// Rust cannot give one place to two `&mut` parameters.
@@ -72,22 +45,26 @@ impl Body<'_, '_> {
         }
     }
 
-    fn call_name(
+    pub(super) fn call_name(
         &mut self,
         name: &Name,
         arguments: &[tree::Argument],
         hint: Option<&Type>,
         span: Span,
     ) -> Expr {
-        self.note_value(name, hint);
+        notes::value(self, name, hint);
         if self.scopes.get(&name.text).is_some() {
             return self.call_local(name, arguments);
         }
         if let Some((id, variant)) = self.expected_variant(name, hint) {
             return self.variant(id, variant, arguments, span);
         }
-        match self.checker.lookup(&name.text) {
-            Some(Symbol::Function(function)) => self.call_function(function, name, arguments, span),
+        match self.checker.symbols.lookup(&name.text) {
+            Some(Symbol::Function(id)) => {
+                let values = self.call_arguments(Owner::Function(id), &name.text, arguments, span);
+                let result = self.checker.program.functions[id].result.clone();
+                Expr::new(build::call(id, values, None), result, span)
+            }
             Some(Symbol::ExternFunction(function)) => {
                 self.call_host(function, None, name, arguments, span)
             }
@@ -96,26 +73,6 @@ impl Body<'_, '_> {
                 .call_builtin(name, arguments, span)
                 .unwrap_or_else(|| self.call_unknown(name, arguments, hint)),
         }
-    }
-
-    fn call_function(
-        &mut self,
-        function: FunctionId,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Expr {
-        let arguments = self.call_arguments(Owner::Function(function), &name.text, arguments, span);
-        let result = self.checker.program.functions[function].result.clone();
-        Expr::new(
-            ExprKind::Call(Call {
-                function,
-                arguments,
-                entity: None,
-            }),
-            result,
-            span,
-        )
     }
 
     pub(super) fn call_member(
@@ -128,9 +85,7 @@ impl Body<'_, '_> {
     ) -> Expr {
         match receiver {
             Operand::Enum(id) => self.qualified_variant(id, name, arguments, span),
-            Operand::Implementations(list) => {
-                self.implementations_method(*list, name, arguments, span)
-            }
+            Operand::Implementations(list) => list.method(self, name, arguments, span),
             receiver => {
                 let receiver = self.place_of(receiver, base);
                 self.method(receiver, name, arguments, span)
@@ -145,12 +100,10 @@ impl Body<'_, '_> {
         hint: Option<&Type>,
     ) -> Expr {
         let value = if super::name::is_built_in_value(&name.text) {
-            let diagnostic = Diagnostic::new(
-                Code::NOT_CALLABLE,
-                name.span,
-                format!("`{}` is a value, not a function", name.text),
-            );
-            self.fail(diagnostic.help("leave out the parentheses"))
+            let message = format!("`{name}` is a value, not a function");
+            self.emit(Code::NOT_CALLABLE, name.span, message)
+                .help("leave out the parentheses")
+                .invalid()
         } else {
             self.unknown_name(name, hint)
         };
@@ -161,34 +114,33 @@ impl Body<'_, '_> {
     fn call_local(&mut self, name: &Name, arguments: &[tree::Argument]) -> Expr {
         let operand = self.name(name, None);
         if !matches!(operand, Operand::Place(located) if located.place.ty == Type::Invalid) {
-            let mut diagnostic = Diagnostic::new(
-                Code::NOT_CALLABLE,
-                name.span,
-                format!("`{}` is a value here, not a function", name.text),
-            )
-            .help("leave out the parentheses");
-            if self.checker.lookup(&name.text).is_some()
-                || super::builtin::names().any(|known| known == name.text)
-            {
-                diagnostic = diagnostic.help("it hides what else has this name, so rename it");
-            }
-            self.report(diagnostic);
+            let hides = self.checker.symbols.lookup(&name.text).is_some()
+                || super::builtin::names().any(|known| known == name.text);
+            let help = match hides {
+                true => "it hides what else has this name, so rename it",
+                false => "leave out the parentheses",
+            };
+            let message = format!("`{name}` is a value here, not a function");
+            self.emit(Code::NOT_CALLABLE, name.span, message).help(help);
         }
         self.skip_arguments(arguments);
         invalid(name.span)
     }
 
-    fn not_callable(&mut self, callee: &Expression, arguments: &[tree::Argument]) -> Expr {
+    pub(super) fn not_callable(
+        &mut self,
+        callee: &Expression,
+        arguments: &[tree::Argument],
+    ) -> Expr {
         let callee = self.infer(callee);
         self.skip_arguments(arguments);
         if callee.ty == Type::Invalid {
             return callee;
         }
         let message = format!("`{}` is not a function", self.quote(callee.span));
-        self.fail(
-            Diagnostic::new(Code::NOT_CALLABLE, callee.span, message)
-                .help("call a function by its name, or put an operator before the `(`"),
-        )
+        self.emit(Code::NOT_CALLABLE, callee.span, message)
+            .help("call a function by its name, or put an operator before the `(`")
+            .invalid()
     }
 }
 

@@ -1,15 +1,10 @@
 //! Chains of postfix operators: fields, indices, calls, `!` and `?.`.
 
-use super::convert::{arm, forget_gone};
+use super::convert::forget_gone;
 use super::implementations::{Element, Implementations};
-use super::{Body, Located, ReadOnly, invalid};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    Arm, Block, EnumId, Expr, ExprKind, LocalId, Pattern, Place, Statement, StatementKind, Step,
-    Type,
-};
-use crate::source::Span;
-use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
+use super::{Meaning, advice, notes};
+use crate::check::prelude::*;
+use crate::syntax::tree::Argument;
 
 /// What the links of a chain have led to so far.
 pub(super) enum Operand {
@@ -76,6 +71,16 @@ impl From<Located> for Operand {
     }
 }
 
+impl From<Meaning> for Operand {
+    fn from(meaning: Meaning) -> Self {
+        match meaning {
+            Meaning::Place(located) => located.into(),
+            Meaning::Implementations(list) => Self::Implementations(Box::new(list)),
+            Meaning::Element(element) => Self::Element(Box::new(element)),
+        }
+    }
+}
+
 impl From<Expr> for Operand {
     fn from(value: Expr) -> Self {
         Located::value(value).into()
@@ -84,14 +89,9 @@ impl From<Expr> for Operand {
 
 impl Body<'_, '_> {
     /// Any expression as a place. One that is stored nowhere cannot be written.
-    pub(in crate::check) fn locate(&mut self, expression: &Expression) -> Located {
+    pub fn locate(&mut self, expression: &Expression) -> Located {
         let operand = self.whole_chain(expression, None);
         self.place_of(operand, expression.span)
-    }
-
-    pub(super) fn read_chain(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
-        let operand = self.whole_chain(expression, hint);
-        self.place_of(operand, expression.span).read()
     }
 
     pub(super) fn whole_chain(&mut self, expression: &Expression, hint: Option<&Type>) -> Operand {
@@ -108,29 +108,25 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn place_of(&mut self, operand: Operand, span: Span) -> Located {
-        let text = || self.quote(span);
         let (what, help) = match operand {
             Operand::Place(located) => return located.at(span),
             Operand::Action(action, player) => return self.read_action(action, player, span),
             Operand::Enum(_) => (
                 "an enum",
-                format!("name one of its variants: `{}.…`", text()),
+                &*format!("name one of its variants: `{}.…`", self.quote(span)),
             ),
-            Operand::Mouse => (
-                "a device",
-                "read `Mouse.position` or `Mouse.delta`".to_owned(),
-            ),
-            Operand::Keyboard => ("a device", "read `Keyboard.text`".to_owned()),
+            Operand::Mouse => ("a device", "read `Mouse.position` or `Mouse.delta`"),
+            Operand::Keyboard => ("a device", "read `Keyboard.text`"),
             Operand::Implementations(_) => (
                 "a trait's list",
-                "it allows only `for`, `len()` and `isEmpty()`".to_owned(),
+                "it allows only `for`, `len()` and `isEmpty()`",
             ),
             Operand::Element(_) => (
                 "an element of a trait's list",
-                "use one of the trait's fields".to_owned(),
+                "use one of the trait's fields",
             ),
         };
-        let message = format!("`{}` is {what}, not a value", text());
+        let message = format!("`{}` is {what}, not a value", self.quote(span));
         Located::value(self.fail(Diagnostic::new(Code::WRONG_KIND, span, message).help(help)))
     }
 
@@ -149,15 +145,13 @@ impl Body<'_, '_> {
         let Type::Optional(inner) = &subject.ty else {
             return self.not_optional("?.", &subject.ty, base).into();
         };
-        let local = self.hidden_local("value", (**inner).clone(), base);
+        let local = self.scopes.hidden_local("value", (**inner).clone(), base);
         guards.push(Guard {
             subject: forget_gone(subject),
             local,
         });
-        let reason = ReadOnly::Because("`?.` gives a copy; test for null, and then use `!.`");
-        Located::writable(self.local_place(local, base))
-            .forbid(reason)
-            .into()
+        let why = "`?.` gives a copy; test for null, and then use `!.`";
+        Located::fixed(self.scopes.local_place(local, base), why).into()
     }
 
     /// A chain may be long, so this walks it in a loop.
@@ -175,15 +169,20 @@ impl Body<'_, '_> {
         }
         let hint = hint.filter(|_| links.is_empty());
         let mut operand = match &first.kind {
-            ExpressionKind::Name(name) if !links.is_empty() && self.refuse_as_base(name) => {
-                invalid(name.span).into()
+            ExpressionKind::Name(name)
+                if !links.is_empty()
+                    && let Some(error) = advice::not_stored(self, name) =>
+            {
+                notes::value(self, name, None);
+                self.fail(error).into()
             }
             ExpressionKind::Name(name) => self.name(name, hint),
             ExpressionKind::Parenthesized(inner) => self.whole_chain(inner, hint),
-            ExpressionKind::Call { callee, arguments } => {
-                self.call(callee, arguments, hint, first.span)
-            }
-            _ => self.stored_nowhere(first),
+            ExpressionKind::Call { callee, arguments } => Operand::from(match &callee.kind {
+                ExpressionKind::Name(name) => self.call_name(name, arguments, hint, first.span),
+                _ => self.not_callable(callee, arguments),
+            }),
+            _ => self.infer(first).into(),
         };
         for (link, base, span) in links.into_iter().rev() {
             operand = self.follow(operand, link, base, span, guards);
@@ -206,7 +205,7 @@ impl Body<'_, '_> {
                 arguments,
             } => {
                 let receiver = self.receiver(operand, base, optional, guards);
-                self.note_member(&receiver, name, arguments);
+                notes::member(self, &receiver, name, arguments);
                 match arguments {
                     Some(arguments) => self
                         .call_member(receiver, base, name, arguments, span)
@@ -219,10 +218,6 @@ impl Body<'_, '_> {
         }
     }
 
-    fn stored_nowhere(&mut self, expression: &Expression) -> Operand {
-        self.infer(expression).into()
-    }
-
     /// Puts the end of a chain under a match for each `?.` on the way.
     fn guarded(&mut self, operand: Operand, guards: Vec<Guard>, span: Span) -> Operand {
         let mut value = self.place_of(operand, span).read();
@@ -232,43 +227,21 @@ impl Body<'_, '_> {
         }
         let ty = value.ty.clone();
         for Guard { subject, local } in guards.into_iter().rev() {
-            let pattern = Pattern::Present(Box::new(Pattern::Bind(local)));
-            let arms = if ty == Type::Nothing {
-                let statements = vec![Statement {
-                    kind: StatementKind::Evaluate(value),
-                    span,
-                }];
-                vec![
-                    Arm {
-                        pattern,
-                        guard: None,
-                        body: Block {
-                            statements,
-                            value: None,
-                        },
-                    },
-                    Arm {
-                        pattern: Pattern::Null,
-                        guard: None,
-                        body: Block::default(),
-                    },
-                ]
-            } else {
-                vec![
-                    arm(pattern, value),
-                    arm(Pattern::Null, Expr::new(ExprKind::Null, ty.clone(), span)),
-                ]
+            let [present, absent] = match ty {
+                Type::Nothing => [
+                    build::doing(StatementKind::Evaluate(value), span),
+                    Block::default(),
+                ],
+                _ => [value, Expr::new(ExprKind::Null, ty.clone(), span)].map(build::giving),
             };
-            value = Expr::new(ExprKind::Match(Box::new(subject), arms), ty.clone(), span);
+            value = Expr::new(
+                build::if_let(local, subject, present, absent),
+                ty.clone(),
+                span,
+            );
         }
-        let read_only = Some(ReadOnly::Because(
-            "`?.` only reads; use `if let`, or `!.` to fault on null",
-        ));
-        Located {
-            read_only,
-            ..Located::value(value)
-        }
-        .into()
+        let why = "`?.` only reads; use `if let`, or `!.` to fault on null";
+        Located::fixed_value(value, why).into()
     }
 
     fn index(&mut self, operand: Operand, base: Span, index: &Expression, span: Span) -> Operand {
@@ -288,11 +261,11 @@ impl Body<'_, '_> {
 
     fn not_indexable(&mut self, base: &Place, index: &Expression) -> Expr {
         // The index may have been meant as a component, so it is not looked into.
-        self.usage.forgive();
+        self.usage.note_unreadable_code();
         let text = self.quote(base.span);
         let help = match base.ty {
             Type::Invalid => return invalid(base.span),
-            Type::Optional(_) => self.optional_advice(&text),
+            Type::Optional(_) => advice::optional(&text),
             Type::String => format!(
                 "write `{text}.chars()[{}]`, or use `slice`",
                 self.quote(index.span)
@@ -304,16 +277,21 @@ impl Body<'_, '_> {
         self.fail(Diagnostic::new(Code::NOT_INDEXABLE, base.span, message).help(help))
     }
 
+    pub(super) fn not_optional(&mut self, operator: &str, ty: &Type, span: Span) -> Expr {
+        if !is_invalid(ty) {
+            self.report(advice::not_optional(self, operator, ty, span));
+        }
+        invalid(span)
+    }
+
     fn unwrap(&mut self, operand: Operand, base: Span, span: Span) -> Operand {
         let mut located = self.place_of(operand, base);
         let Type::Optional(inner) = located.place.ty.clone() else {
             return self.not_optional("!", &located.place.ty, base).into();
         };
         if located.place.ty.is_optional_handle() {
-            located = Located::value(forget_gone(located.read()));
-            located.read_only = Some(ReadOnly::Because(
-                "`!` gives a copy of a handle; change the optional itself, without the `!`",
-            ));
+            let why = "`!` gives a copy of a handle; change the optional itself, without the `!`";
+            located = Located::fixed_value(forget_gone(located.read()), why);
         }
         located.then(Step::Unwrap, *inner).at(span).into()
     }

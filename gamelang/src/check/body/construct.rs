@@ -1,16 +1,9 @@
 //! Building records, variants and machine values.
 
 use super::chain::Operand;
-use super::convert::present;
-use super::{Body, invalid};
-use crate::check::one_of;
-use crate::check::symbols::{Owner, Symbol};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    EnumId, EnumKind, Expr, ExprKind, MachineKind, Part, RecordId, Type,
-};
-use crate::source::Span;
-use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
+use super::notes;
+use crate::check::prelude::*;
+use crate::syntax::tree::Argument;
 
 impl Body<'_, '_> {
     /// `Row(Bee, 8)` or plain `Row`. A wrapper gives the value that it wraps.
@@ -26,16 +19,13 @@ impl Body<'_, '_> {
             Symbol::Struct(record) => Some(record),
             Symbol::Resource(resource) => Some(program.resources[resource].record),
             Symbol::Event(event) => Some(program.events[event].record),
-            Symbol::Variant(switch, variant) => {
-                self.checker.part_record(Part::Variant(switch, variant))
-            }
+            Symbol::Variant(switch, variant) => program.part_record(Part::Variant(switch, variant)),
             Symbol::Component(component) => {
                 let is_bare_tag = |record: &RecordId| {
-                    self.checker.archetype_of(component).is_some()
+                    self.checker.archetypes.of(component).is_some()
                         && program.records[*record].fields.is_empty()
                 };
-                self.checker
-                    .part_record(Part::Component(component))
+                (program.part_record(Part::Component(component)))
                     .filter(|record| !is_bare_tag(record))
             }
             _ => None,
@@ -66,10 +56,7 @@ impl Body<'_, '_> {
     ) -> Expr {
         if self.checker.program.records[record].host_path.is_some() {
             self.skip_arguments(arguments);
-            let message = format!(
-                "`{}` belongs to the host, so it cannot be built here",
-                name.text
-            );
+            let message = format!("`{name}` belongs to the host, so it cannot be built here");
             let help = "get one from an `extern fn`";
             return self.fail(Diagnostic::new(Code::NOT_CALLABLE, name.span, message).help(help));
         }
@@ -89,31 +76,20 @@ impl Body<'_, '_> {
         if self.checker.program.enums[id].kind == EnumKind::Wrapping {
             return None;
         }
-        Some((id, self.variant_index(id, &name.text)?))
-    }
-
-    pub(super) fn variant_index(&self, id: EnumId, name: &str) -> Option<usize> {
-        self.checker.program.enums[id]
-            .variants
-            .iter()
-            .position(|variant| variant.header.name == name)
+        Some((id, self.checker.program.variant_index(id, &name.text)?))
     }
 
     /// The variant's index, or an error that the enum has none of this name.
     pub(super) fn find_variant(&mut self, id: EnumId, name: &Name) -> Option<usize> {
         self.checker.note(name, |search| search.variants(id));
-        let found = self.variant_index(id, &name.text);
+        let found = self.checker.program.variant_index(id, &name.text);
         if found.is_none() {
             let owner = &self.checker.program.enums[id];
-            let names: Vec<_> = owner
-                .variants
-                .iter()
-                .map(|variant| variant.header.name.clone())
-                .collect();
-            let message = format!("`{}` has no variant `{}`", owner.header.name, name.text);
+            let names = Vec::from_iter(owner.variants.iter().map(|it| &it.header.name));
+            let message = format!("`{}` has no variant `{name}`", owner.header.name);
             let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message)
                 .help("add it to the declaration");
-            self.report(one_of(diagnostic, &name.text, &names));
+            self.report(diagnostic.one_of(&name.text, &names));
         }
         found
     }
@@ -140,10 +116,8 @@ impl Body<'_, '_> {
         arguments: &[Argument],
         span: Span,
     ) -> Expr {
-        let name = self.checker.program.enums[id].variants[variant]
-            .header
-            .name
-            .clone();
+        let variants = &self.checker.program.enums[id].variants;
+        let name = variants[variant].header.name.clone();
         let fields = self.arguments(Owner::Variant(id, variant), &name, arguments, span);
         Expr::new(ExprKind::Variant(variant, fields), Type::Enum(id), span)
     }
@@ -177,7 +151,7 @@ impl Body<'_, '_> {
                 _ => return None,
             }
         };
-        let Symbol::Machine(machine) = self.checker.lookup(&first.text)? else {
+        let Symbol::Machine(machine) = self.checker.symbols.lookup(&first.text)? else {
             return None;
         };
         if self.checker.program.machines[machine].kind != MachineKind::Value
@@ -186,16 +160,23 @@ impl Body<'_, '_> {
         {
             return None;
         }
-        self.note_value(first, None);
+        notes::value(self, first, None);
         path.reverse();
-        Some(self.new_machine(machine, &path, expression.span).into())
+        let (program, span) = (&self.checker.program, expression.span);
+        let ty = program.state_type(program.machines[machine].root);
+        Some(Operand::from(
+            match machines::new_machine(self, machine, &path, span) {
+                Some(target) => Expr::new(ExprKind::Sugar(Sugar::NewMachine(target)), ty, span),
+                None => invalid(span),
+            },
+        ))
     }
 
     fn not_constructible(&mut self, symbol: Symbol, name: &Name) {
         let text = &name.text;
         let help = match symbol {
             Symbol::Invalid => return,
-            Symbol::Component(tag) if self.checker.archetype_of(tag).is_some() => {
+            Symbol::Component(tag) if self.checker.archetypes.of(tag).is_some() => {
                 format!(
                     "make an entity with `spawn {text}(…)`, or list them all with `query({text})`"
                 )
@@ -211,6 +192,6 @@ impl Body<'_, '_> {
             "`{text}` is {}, which cannot be called or built as a value",
             self.checker.describe(symbol)
         );
-        self.report(Diagnostic::new(Code::NOT_CALLABLE, name.span, message).help(help));
+        self.emit(Code::NOT_CALLABLE, name.span, message).help(help);
     }
 }

@@ -1,10 +1,6 @@
 //! Blocks, and the values that they end with.
 
-use super::convert::is_complete;
-use super::{Body, invalid};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Block, Expr, Statement, StatementKind, Type};
-use crate::syntax::tree::{self, Expression, ExpressionKind};
+use crate::check::prelude::*;
 
 /// What encloses the code that is being checked.
 #[derive(Default)]
@@ -22,6 +18,7 @@ pub(super) struct Loop {
 }
 
 /// A checked block, and whether it always leaves before its end.
+#[derive(Default)]
 pub(super) struct Flow {
     pub block: Block,
     pub diverges: bool,
@@ -36,25 +33,23 @@ pub(super) enum Outcome {
 
 impl Body<'_, '_> {
     /// A block whose value is dropped.
-    pub(in crate::check) fn block(&mut self, block: &tree::Block) -> Block {
+    pub fn block(&mut self, block: &tree::Block) -> Block {
         self.flow(block, &mut Outcome::Dropped).block
     }
 
     /// The whole code of a function or a unit, which gives the context's result.
-    pub(in crate::check) fn function_body(&mut self, block: &tree::Block) -> Block {
+    pub fn function_body(&mut self, block: &tree::Block) -> Block {
         let result = self.context.result.clone();
         if result == Type::Invalid {
-            self.excuse_dropped_values(block.span);
+            lint::excuse_dropped_values(self, block.span);
         }
         if matches!(result, Type::Nothing | Type::Invalid) {
             return self.block(block);
         }
-        let mut block = self
-            .flow(block, &mut Outcome::Used(Some(result.clone())))
-            .block;
-        block.value = block
-            .value
-            .map(|value| Box::new(self.convert_against(*value, &result, self.context.result_span)));
+        let mut block = (self.flow(block, &mut Outcome::Used(Some(result.clone())))).block;
+        let declared = self.context.result_span;
+        block.value =
+            (block.value).map(|it| Box::new(self.convert_against(*it, &result, declared)));
         block
     }
 
@@ -67,27 +62,27 @@ impl Body<'_, '_> {
             },
             _ => (&block.statements[..], None),
         };
-        let mut flow = Flow {
-            block: Block::default(),
-            diverges: false,
-        };
+        let mut flow = Flow::default();
         let mut has_left = false;
         for (index, statement) in statements.iter().enumerate() {
             // What can never run is checked, and left out.
             let mut unreachable = Vec::new();
-            let into = if has_left {
-                &mut unreachable
-            } else {
-                &mut flow.block.statements
+            let into = match has_left {
+                true => &mut unreachable,
+                false => &mut flow.block.statements,
             };
             let leaves = self.statement(statement, into);
             if let Some(next) = block.statements.get(index + 1) {
-                self.refuse_loose_line(statement, into, next, index + 1 == statements.len());
+                lint::loose_line(self, statement, into, next, index + 1 == statements.len());
             }
             flow.diverges |= leaves;
             has_left |= leaves && !matches!(statement.kind, tree::StatementKind::Invalid { .. });
         }
-        self.warn_of_lost_events(&flow.block.statements);
+        // A test works the queue off between its statements.
+        if self.context.kind != CodeKind::Test {
+            let (sources, sink) = (self.checker.sources, &mut self.checker.diagnostics);
+            lint::lost_events(&flow.block.statements, sources, sink);
+        }
         if let Outcome::Used(hint) = outcome {
             self.end_with_value(&mut flow, block, last, hint);
         }
@@ -110,11 +105,10 @@ impl Body<'_, '_> {
             _ => {
                 let value = self.expression(expression, None);
                 if value.ty == Type::Never {
-                    value
-                } else {
-                    self.warn_of_unused_value(&value);
-                    self.complete(value)
+                    return value;
                 }
+                lint::unused_value(self, &value);
+                self.complete(value)
             }
         }
     }
@@ -144,11 +138,7 @@ impl Body<'_, '_> {
         let value = match value {
             _ if flow.diverges => return,
             Some(value) if value.ty == Type::Never => {
-                let span = value.span;
-                flow.block.statements.push(Statement {
-                    kind: StatementKind::Evaluate(value),
-                    span,
-                });
+                flow.block.statements.push(build::evaluation(value));
                 flow.diverges = true;
                 return;
             }
@@ -165,7 +155,7 @@ impl Body<'_, '_> {
     fn missing_value(&mut self, block: &tree::Block, expected: Option<&Type>) -> Expr {
         let last = block.statements.last();
         let span = last.map_or(block.span, |last| last.span);
-        self.excuse_dropped_values(span);
+        lint::excuse_dropped_values(self, span);
         let message = match expected {
             Some(Type::Invalid) => return invalid(span),
             Some(ty) => format!(
@@ -187,11 +177,5 @@ impl Body<'_, '_> {
 }
 
 fn lacks_else(expression: &Expression) -> bool {
-    matches!(
-        expression.kind,
-        ExpressionKind::If {
-            otherwise: None,
-            ..
-        }
-    )
+    matches!(&expression.kind, ExpressionKind::If { otherwise, .. } if otherwise.is_none())
 }

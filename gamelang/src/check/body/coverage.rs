@@ -1,7 +1,7 @@
 //! Whether a list of patterns covers every value of a type.
 //!
 //! The patterns are the rows of a table with a column for each value still to look at. The first
-//! column is split by the shapes that its type can take, until a table without rows shows a gap.
+//! column is split by the constructors that its type can take, until a table without rows shows a gap.
 
 use std::collections::BTreeSet;
 
@@ -28,16 +28,16 @@ pub(super) fn judge<'p>(
     ty: &'p Type,
     patterns: impl Iterator<Item = &'p Pattern>,
 ) -> Coverage {
-    let mut search = Search {
+    let mut matrix = Matrix {
         program,
         listed: BTreeSet::new(),
         work: 0,
     };
     let rows = patterns.map(|pattern| vec![pattern]).collect();
-    match search.gaps(rows, vec![ty], 0) {
+    match matrix.gaps(rows, vec![ty], 0) {
         None => Coverage::TooIntricate,
         Some(gaps) if gaps.is_empty() => Coverage::Complete {
-            listed: search.listed,
+            listed: matrix.listed,
         },
         Some(gaps) => Coverage::Missing(gaps.concat()),
     }
@@ -47,13 +47,13 @@ pub(super) fn judge<'p>(
 type Row<'p> = Vec<&'p Pattern>;
 type Gap = Vec<String>;
 
-struct Search<'p> {
+struct Matrix<'p> {
     program: &'p Program,
     listed: BTreeSet<EnumId>,
     work: usize,
 }
 
-impl<'p> Search<'p> {
+impl<'p> Matrix<'p> {
     fn gaps(
         &mut self,
         rows: Vec<Row<'p>>,
@@ -74,22 +74,22 @@ impl<'p> Search<'p> {
             return None;
         }
         let ty = columns.pop()?;
-        let shapes = self.shapes(ty);
-        let (mut by_shape, mut general) = (vec![Vec::new(); shapes.len()], Vec::new());
+        let constructors = self.constructors(ty);
+        let (mut by_constructor, mut general) = (vec![Vec::new(); constructors.len()], Vec::new());
         for mut row in rows {
             let mut heads = Vec::from_iter(row.pop());
             while let Some(head) = heads.pop() {
                 match head {
                     Pattern::Or(alternatives) => heads.extend(alternatives),
                     _ if matches_all(head) => general.push(row.clone()),
-                    _ => shape_of(head)
-                        .into_iter()
-                        .for_each(|shape| by_shape[shape].push((head, row.clone()))),
+                    _ => constructor_of(head).into_iter().for_each(|constructor| {
+                        by_constructor[constructor].push((head, row.clone()))
+                    }),
                 }
             }
         }
-        // The rows that take any value here may settle it alone, whatever shapes there are.
-        let is_split = by_shape.iter().any(|rows| !rows.is_empty());
+        // The rows that take any value here may settle it alone, whatever constructors there are.
+        let is_split = by_constructor.iter().any(|rows| !rows.is_empty());
         let mut unsplit = self.gaps(general.clone(), columns.clone(), depth + 1)?;
         if unsplit.is_empty() || !is_split {
             unsplit.iter_mut().for_each(|gap| gap.push("_".to_owned()));
@@ -99,7 +99,9 @@ impl<'p> Search<'p> {
             self.listed.insert(*id);
         }
         let mut gaps = Vec::new();
-        for (shape, (fields, specific)) in shapes.into_iter().zip(by_shape).enumerate() {
+        for (constructor, (fields, specific)) in
+            constructors.into_iter().zip(by_constructor).enumerate()
+        {
             // Only the fields that some pattern looks into become columns.
             let named: BTreeSet<_> = specific
                 .iter()
@@ -132,7 +134,7 @@ impl<'p> Search<'p> {
                 for index in &named {
                     values[*index] = gap.pop()?;
                 }
-                gap.push(self.describe(ty, shape, values));
+                gap.push(self.describe(ty, constructor, values));
                 gaps.push(gap);
             }
             if gaps.len() >= MOST_CASES {
@@ -143,8 +145,8 @@ impl<'p> Search<'p> {
         Some(gaps)
     }
 
-    /// The types of the fields of each shape. Numbers and strings have none, being too many to list.
-    fn shapes(&self, ty: &'p Type) -> Vec<Vec<&'p Type>> {
+    /// The types of the fields of each constructor. Numbers and strings have none, being too many to list.
+    fn constructors(&self, ty: &'p Type) -> Vec<Vec<&'p Type>> {
         let types = |fields: &'p [Field]| fields.iter().map(|field| &field.ty).collect();
         match ty {
             Type::Boolean => vec![Vec::new(); 2],
@@ -159,8 +161,8 @@ impl<'p> Search<'p> {
         }
     }
 
-    /// The pattern that a program would write for this shape.
-    fn describe(&self, ty: &Type, shape: usize, mut values: Vec<String>) -> String {
+    /// The pattern that a program would write for this constructor.
+    fn describe(&self, ty: &Type, constructor: usize, mut values: Vec<String>) -> String {
         let call = |name: &str, values: &[String]| {
             if values.iter().all(|value| value == "_") {
                 name.to_owned()
@@ -169,10 +171,10 @@ impl<'p> Search<'p> {
             }
         };
         match ty {
-            Type::Boolean => (shape == 1).to_string(),
+            Type::Boolean => (constructor == 1).to_string(),
             Type::Enum(id) => {
                 let owner = &self.program.enums[*id];
-                let name = &owner.variants[shape].header.name;
+                let name = &owner.variants[constructor].header.name;
                 match values.pop_if(|value| owner.kind == EnumKind::Wrapping && value != "_") {
                     Some(record) if record.starts_with('(') => format!("{name}{record}"),
                     Some(child) => format!("{name}.{child}"),
@@ -207,7 +209,7 @@ fn matches_all(pattern: &Pattern) -> bool {
     matches!(pattern, Pattern::Any | Pattern::Bind(_))
 }
 
-fn shape_of(pattern: &Pattern) -> Option<usize> {
+fn constructor_of(pattern: &Pattern) -> Option<usize> {
     match pattern {
         Pattern::Boolean(truth) => Some(usize::from(*truth)),
         Pattern::Null | Pattern::Record(_) => Some(0),

@@ -1,24 +1,14 @@
 //! Handles, their components, and the statements about entities and events.
 
+use super::advice;
 use super::chain::Operand;
-use super::convert::is_invalid;
 use super::implementations::Implementations;
 use super::scope::Meaning;
-use super::{Body, CodeKind, Located, ReadOnly, invalid};
-use crate::check::one_of;
-use crate::check::recording::Referent;
-use crate::check::symbols::{Owner, Symbol};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    Attachment, Buffer, Builtin, Death, Expr, ExprKind, Part, StatementKind, Sugar, SugarStatement,
-    Type,
-};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, Name};
+use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     /// Any handle, with the parts that it is known to have.
-    pub(in crate::check) fn entity(&mut self, expression: &Expression) -> Expr {
+    pub fn entity(&mut self, expression: &Expression) -> Expr {
         let value = self.value(expression, None);
         match value.ty {
             Type::Entity(_) => value,
@@ -27,7 +17,7 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(in crate::check) fn self_entity(&mut self, span: Span) -> Expr {
+    pub fn self_entity(&mut self, span: Span) -> Expr {
         let help = match self.context.kind {
             CodeKind::Function => "a function takes the entity as a parameter",
             _ => {
@@ -38,7 +28,7 @@ impl Body<'_, '_> {
     }
 
     /// Binds a name to `self[part]`, for the parameter at `span`.
-    pub(in crate::check) fn bind_part(
+    pub fn bind_part(
         &mut self,
         name: &str,
         part: Part,
@@ -46,51 +36,42 @@ impl Body<'_, '_> {
         span: Span,
         referent: Referent,
     ) {
-        let entity = self.self_entity(span);
-        let read_only = (!mutable).then_some(ReadOnly::Listed(span));
-        let meaning = match part {
-            Part::Trait(id) => Meaning::Implementations(Implementations {
-                entity,
-                id,
-                read_only,
-            }),
-            _ => Meaning::Place(Located {
-                place: self.checker.part_place(entity, part, Buffer::Current, span),
-                read_only,
-            }),
-        };
+        let (entity, read_only) = (
+            self.self_entity(span),
+            (!mutable).then_some(ReadOnly::Listed(span)),
+        );
+        let meaning = self.part_of(entity, part, read_only, span);
         self.bind(name, meaning, referent);
     }
 
     /// One item of an archetype, a `spawn` or an `add`, and the part that it gives the entity.
-    pub(in crate::check) fn attachment(
-        &mut self,
-        construction: &tree::Construction,
-    ) -> Option<(Attachment, Part)> {
+    pub fn attachment(&mut self, construction: &tree::Construction) -> Option<(Attachment, Part)> {
         let segments = &construction.segments;
-        let symbol = self.checker.lookup(&segments[0].name.text);
+        let symbol = self.checker.symbols.lookup(&segments[0].name.text);
         if let Some(symbol @ Symbol::Machine(machine)) = symbol
-            && let Some(component) = self.checker.symbol_component(symbol)
+            && let Some(component) = self.checker.program.symbol_component(symbol)
         {
-            return Some((
-                self.machine_attachment(machine, construction)?,
-                Part::Component(component),
-            ));
+            let part = self.checker.resolve_part(&[segments[0].name.clone()])?;
+            let path = machines::segments(construction);
+            let target = machines::new_machine(self, machine, &path, construction.span)?;
+            return Some((Attachment::Machine(component, target), part));
         }
         let (last, outer) = segments.split_last()?;
         let arguments = last.arguments.as_deref().unwrap_or_default();
-        let names: Vec<_> = segments
-            .iter()
-            .map(|segment| segment.name.clone())
-            .collect();
+        let names = Vec::from_iter(segments.iter().map(|it| it.name.clone()));
         let Some(part) = self.checker.resolve_part(&names) else {
             self.skip_arguments(arguments);
             return None;
         };
         let span = construction.span;
         let has_stray_values = outer.iter().any(|segment| segment.arguments.is_some());
-        let record = self.checker.part_record(part).filter(|_| !has_stray_values);
-        let (Some(component), Some(record)) = (self.checker.part_component(part), record) else {
+        let record = self
+            .checker
+            .program
+            .part_record(part)
+            .filter(|_| !has_stray_values);
+        let (Some(component), Some(record)) = (self.checker.program.part_component(part), record)
+        else {
             let help = match part {
                 Part::Trait(_) => "name a component that implements it",
                 _ => "name one of its variants, followed by that variant's values",
@@ -99,18 +80,15 @@ impl Body<'_, '_> {
                 "`{}` cannot be given to an entity as a whole",
                 names[0].text
             );
-            self.report(Diagnostic::new(Code::NOT_ATTACHABLE, span, message).help(help));
+            self.emit(Code::NOT_ATTACHABLE, span, message).help(help);
             self.skip_arguments(arguments);
             return None;
         };
+        let is_host = self.checker.program.records[record].host_path.is_some();
         let mut value = match arguments {
             // The host builds its own components, so `Transform(value)` takes a whole one.
-            [
-                tree::Argument {
-                    name: None, value, ..
-                },
-            ] if self.checker.program.records[record].host_path.is_some() => {
-                self.check(value, &Type::Record(record))
+            [only] if is_host && only.name.is_none() => {
+                self.check(&only.value, &Type::Record(record))
             }
             _ => self.record(record, &last.name, arguments, span),
         };
@@ -124,93 +102,36 @@ impl Body<'_, '_> {
     /// `e.alive` or `e.position`.
     pub(super) fn entity_member(&mut self, entity: Expr, name: &Name, span: Span) -> Operand {
         if name.text == "alive" {
-            let alive = Expr::new(
-                ExprKind::Builtin(Builtin::Alive, vec![entity]),
-                Type::Boolean,
-                span,
-            );
-            let read_only = Some(ReadOnly::Because(
-                "it only tells whether the entity lives; end an entity with `despawn`",
-            ));
-            return Located {
-                read_only,
-                ..Located::value(alive)
-            }
-            .into();
+            let alive = ExprKind::Builtin(Builtin::Alive, vec![entity]);
+            let why = "it only tells whether the entity lives; end an entity with `despawn`";
+            return Located::fixed_value(Expr::new(alive, Type::Boolean, span), why).into();
         }
         let Type::Entity(listed) = &entity.ty else {
             return invalid(span).into();
         };
-        let mut parts = listed.clone();
-        parts.extend(self.checker.known_parts(listed));
-        if let Some(part) = parts
-            .iter()
-            .find(|part| self.checker.bound_name(**part) == name.text)
-        {
-            return self.part_of(entity, *part, span);
+        let (program, archetypes) = (&self.checker.program, &self.checker.archetypes);
+        let parts = archetypes.known_parts(listed, program);
+        if let Some(part) = (parts.iter()).find(|part| program.bound_name(**part) == name.text) {
+            return self.part_of(entity, *part, None, span).into();
         }
-        if self.checker.is_partly_known(listed) {
+        if archetypes.is_partly_known(listed) {
             return invalid(span).into();
         }
-        let message = format!(
-            "`{}` is not known to have `{}`",
-            self.type_name(&entity.ty),
-            name.text
-        );
-        let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
-        let text = self.quote(entity.span);
-        let holder = parts.iter().find(|part| {
-            let record = self.checker.part_record(**part);
-            record.is_some_and(|record| {
-                self.checker
-                    .field_index(Owner::Record(record), &name.text)
-                    .is_some()
-            })
-        });
-        let diagnostic = if let Some(part) = self.part_bound_as(&name.text) {
-            let part = self.checker.program.part_name(part);
-            diagnostic.help(format!( "write `{text}[{part}]`, which faults if it is missing, or list `{part}` in the query or the handle's type"
-            ))
-        } else if let Some(part) = holder {
-            let holder = self.checker.bound_name(*part);
-            diagnostic
-                .help(format!("did you mean `{text}.{holder}.{}`?", name.text))
-                .fix_before(name.span, holder + ".")
-        } else {
-            let mut members: Vec<_> = parts
-                .iter()
-                .map(|part| self.checker.bound_name(*part))
-                .collect();
-            members.push("alive".to_owned());
-            members.sort();
-            members.dedup();
-            one_of(diagnostic, &name.text, &members)
-        };
-        self.fail(diagnostic).into()
+        (self.fail(advice::unknown_part(self, &entity, &parts, name))).into()
     }
 
     /// `e[Health]`.
     pub(super) fn entity_index(&mut self, entity: Expr, index: &Expression, span: Span) -> Operand {
         match self.named_part(index) {
-            Some(part) => self.part_of(entity, part, span),
+            Some(part) => self.part_of(entity, part, None, span).into(),
             None => invalid(span).into(),
         }
-    }
-
-    /// The component that a unit would bind under this name.
-    pub(super) fn part_bound_as(&self, name: &str) -> Option<Part> {
-        let mut parts = self.checker.program.components.ids().map(Part::Component);
-        parts.find(|part| self.checker.bound_name(*part) == name)
     }
 
     pub(super) fn has(&mut self, entity: &Expression, component: &tree::Path, span: Span) -> Expr {
         let entity = self.entity(entity);
         match self.checker.resolve_part(&component.segments) {
-            Some(part) => Expr::new(
-                ExprKind::Sugar(Sugar::Has(Box::new(entity), part)),
-                Type::Boolean,
-                span,
-            ),
+            Some(part) => build::has(entity, part, span),
             None => invalid(span),
         }
     }
@@ -231,15 +152,8 @@ impl Body<'_, '_> {
                 return None;
             };
             parts.push(Part::Component(self.checker.program.archetypes[id].tag));
-            Some((
-                id,
-                self.arguments(
-                    Owner::Archetype(id),
-                    &segment.name.text,
-                    arguments,
-                    segment.span,
-                ),
-            ))
+            let (owner, name) = (Owner::Archetype(id), &segment.name.text);
+            Some((id, self.arguments(owner, name, arguments, segment.span)))
         });
         let mut extras = Vec::new();
         for component in components {
@@ -248,14 +162,13 @@ impl Body<'_, '_> {
                 continue;
             };
             // A later variant replaces an earlier one.
-            parts.retain(|earlier| {
-                self.checker.part_component(*earlier) != self.checker.part_component(part)
-            });
+            let program = &self.checker.program;
+            parts.retain(|it| program.part_component(*it) != program.part_component(part));
             parts.push(part);
             extras.push(attachment);
         }
         let ty = if is_known {
-            self.checker.handle_type(&parts)
+            handle_type(&parts)
         } else {
             Type::Invalid
         };
@@ -291,37 +204,31 @@ impl Body<'_, '_> {
     ) -> Option<StatementKind> {
         let part = self.checker.resolve_part(&component.segments);
         if let (Some(Part::Trait(id)), None) = (part, from)
-            && let Some(removal) = self.remove_element(id, span)
+            && let Some(element) = self
+                .surroundings
+                .elements
+                .iter()
+                .rfind(|it| it.list.id == id)
         {
-            return Some(removal);
+            return Some(element.remove(&self.checker.program, span));
         }
         let entity = match from {
             Some(entity) => self.entity(entity),
             None => self.own_entity(span, "say which entity: `remove … from entity`"),
         };
-        if let Part::State(_) = part? {
-            let machine = &component.segments[0].text;
-            let diagnostic = Diagnostic::new(
-                Code::NOT_ATTACHABLE,
-                component.span,
-                "a state cannot be removed",
-            );
-            self.report(diagnostic.help(format!(
-                "leave it with `goto`, or remove the whole machine: `remove {machine}`"
-            )));
+        let part = part?;
+        if let Part::State(_) = part {
+            let (machine, span) = (&component.segments[0], component.span);
+            let help =
+                format!("leave it with `goto`, or remove the whole machine: `remove {machine}`");
+            self.emit(Code::NOT_ATTACHABLE, span, "a state cannot be removed")
+                .help(help);
             return None;
         }
         Some(StatementKind::Sugar(SugarStatement::Detach {
-            part: part?,
+            part,
             entity,
         }))
-    }
-
-    pub(super) fn despawn(&mut self, entity: &Expression) -> StatementKind {
-        StatementKind::Despawn {
-            entity: self.entity(entity),
-            death: Death::Despawned,
-        }
     }
 
     pub(super) fn raise(
@@ -333,12 +240,10 @@ impl Body<'_, '_> {
         let arguments = written.arguments.as_deref().unwrap_or_default();
         let event = self.checker.resolve_event(&written.name);
         let value = match event {
-            Some(event) => self.record(
-                self.checker.program.events[event].record,
-                &written.name,
-                arguments,
-                written.span,
-            ),
+            Some(event) => {
+                let record = self.checker.program.events[event].record;
+                self.record(record, &written.name, arguments, written.span)
+            }
             None => {
                 self.skip_arguments(arguments);
                 invalid(span)
@@ -349,9 +254,9 @@ impl Body<'_, '_> {
             _ => None,
         };
         let event = event?;
-        self.checker.raised.insert(event);
+        self.checker.lints.raised.insert(event);
         if to.is_none() && self.context.self_type.is_some() {
-            self.checker.broadcasts.push((event, span));
+            self.checker.lints.broadcasts.push((event, span));
         }
         Some(StatementKind::Raise {
             event,
@@ -368,15 +273,21 @@ impl Body<'_, '_> {
         }
     }
 
-    fn part_of(&mut self, entity: Expr, part: Part, span: Span) -> Operand {
-        match part {
-            Part::Trait(id) => Operand::Implementations(Box::new(Implementations {
+    fn part_of(
+        &self,
+        entity: Expr,
+        part: Part,
+        read_only: Option<ReadOnly>,
+        span: Span,
+    ) -> Meaning {
+        if let Part::Trait(id) = part {
+            return Meaning::Implementations(Implementations {
                 entity,
                 id,
-                read_only: None,
-            })),
-            _ => Located::writable(self.checker.part_place(entity, part, Buffer::Current, span))
-                .into(),
+                read_only,
+            });
         }
+        let place = (self.checker.program).part_place(entity, part, Buffer::Current, span);
+        Meaning::Place(Located { place, read_only })
     }
 }

@@ -3,16 +3,13 @@
 //! A *hint* is the type that the surroundings expect. It lets a variant be written without its
 //! enum, and converts nothing.
 
-use super::convert::{is_complete, is_invalid, present};
-use super::{Body, invalid};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Builtin, Expr, ExprKind, Piece, Type};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, ExpressionKind};
+use super::control::Outcome;
+use super::notes;
+use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     /// The expression, converted to `expected`.
-    pub(in crate::check) fn check(&mut self, expression: &Expression, expected: &Type) -> Expr {
+    pub fn check(&mut self, expression: &Expression, expected: &Type) -> Expr {
         let value = self.expression(expression, Some(expected));
         self.convert(value, expected)
     }
@@ -29,17 +26,17 @@ impl Body<'_, '_> {
     }
 
     /// A value whose type is known from the expression alone.
-    pub(in crate::check) fn infer(&mut self, expression: &Expression) -> Expr {
+    pub fn infer(&mut self, expression: &Expression) -> Expr {
         let value = self.value(expression, None);
         self.complete(value)
     }
 
-    pub(in crate::check) fn condition(&mut self, expression: &Expression) -> Expr {
+    pub fn condition(&mut self, expression: &Expression) -> Expr {
         self.check(expression, &Type::Boolean)
     }
 
     /// The duration in ticks.
-    pub(in crate::check) fn duration(&mut self, duration: &tree::Duration) -> Expr {
+    pub fn duration(&mut self, duration: &tree::Duration) -> Expr {
         match duration.unit {
             tree::TimeUnit::Ticks => self.check(&duration.amount, &Type::Int),
             tree::TimeUnit::Seconds => {
@@ -54,7 +51,7 @@ impl Body<'_, '_> {
     }
 
     /// An expression that must give something.
-    pub(super) fn value(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
+    pub fn value(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
         let value = self.expression(expression, hint);
         match value.ty {
             Type::Nothing | Type::Never => self.no_value(value.span),
@@ -82,8 +79,9 @@ impl Body<'_, '_> {
 
     pub(super) fn no_value(&mut self, span: Span) -> Expr {
         let message = format!("`{}` gives no value", self.quote(span));
-        self.fail(Diagnostic::new(Code::NO_VALUE, span, message).label("a value is needed here")
- .help("make it a statement of its own; a function gives a value only if it declares one with `->`"))
+        let help = "make it a statement of its own; a function gives a value only if it declares one with `->`";
+        let error = Diagnostic::new(Code::NO_VALUE, span, message).help(help);
+        self.fail(error.label("a value is needed here"))
     }
 
     pub(super) fn expression(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
@@ -100,12 +98,17 @@ impl Body<'_, '_> {
                 branches,
                 otherwise,
             } => self.if_value(branches, otherwise.as_ref(), hint, span),
-            ExpressionKind::Match { value, arms } => self.match_value(value, arms, hint, span),
+            ExpressionKind::Match { value, arms } => {
+                self.matching(value, arms, &mut Outcome::Used(hint.cloned()), span)
+            }
             ExpressionKind::Name(_)
             | ExpressionKind::Field { .. }
             | ExpressionKind::Call { .. }
             | ExpressionKind::Index { .. }
-            | ExpressionKind::Unwrap(_) => self.read_chain(expression, hint),
+            | ExpressionKind::Unwrap(_) => {
+                let operand = self.whole_chain(expression, hint);
+                self.place_of(operand, span).read()
+            }
             _ => self.primary(expression, hint),
         }
     }
@@ -132,7 +135,7 @@ impl Body<'_, '_> {
             }
             ExpressionKind::Map(entries) => return self.map(entries, hint, span),
             ExpressionKind::SelfEntity => {
-                self.note_self(span);
+                notes::own_entity(self, span);
                 return self.self_entity(span);
             }
             ExpressionKind::New(inner) => return self.parenthesized(inner, hint, span),
@@ -146,14 +149,14 @@ impl Body<'_, '_> {
             }
             ExpressionKind::Rule { .. } => {
                 let note = "only `sortBy`, `minBy`, `maxBy`, `filter`, `map` and `any` take a rule";
-                return self.fail(
-                    Diagnostic::new(Code::MISPLACED_RULE, span, "a rule is not a value")
-                        .help("declare a `fn`, and call that")
-                        .note(note),
-                );
+                return self
+                    .emit(Code::MISPLACED_RULE, span, "a rule is not a value")
+                    .help("declare a `fn`, and call that")
+                    .note(note)
+                    .invalid();
             }
             _ => {
-                self.usage.forgive();
+                self.usage.note_unreadable_code();
                 return invalid(span);
             }
         };
@@ -187,13 +190,11 @@ impl Body<'_, '_> {
                 "only a number takes zeros or a precision, and this is `{}`",
                 self.type_name(&value.ty)
             );
-            self.report(
-                Diagnostic::new(Code::BAD_FORMAT, format.span, message)
-                    .help("leave them out, or give only a width, as in `:8`"),
-            );
+            self.emit(Code::BAD_FORMAT, format.span, message)
+                .help("leave them out, or give only a width, as in `:8`");
         }
         if value.ty == Type::Int && format.precision.is_some_and(|digits| digits > 0) {
-            self.warn_of_division(&value, "it is given decimals");
+            (self.quotients).warn(&value, "it is given decimals", self.checker);
         }
         Piece::Value {
             value,
@@ -243,22 +244,19 @@ impl Body<'_, '_> {
             Some(Type::Invalid) => (hint, hint),
             _ => (None, None),
         };
-        let (keys, key) = self.alike(entries.iter().map(|(key, _)| key), key_hint, "a map's keys");
-        let (values, value) = self.alike(
-            entries.iter().map(|(_, value)| value),
-            value_hint,
-            "a map's values",
+        let (keys, values) = (
+            entries.iter().map(|it| &it.0),
+            entries.iter().map(|it| &it.1),
         );
+        let (keys, key) = self.alike(keys, key_hint, "a map's keys");
+        let (values, value) = self.alike(values, value_hint, "a map's values");
         if let (Some(first), None) = (keys.first(), key_hint) {
-            self.checker.require_key(&key, first.span);
+            self.checker.keys.require(&key, first.span);
         }
-        self.warn_of_repeated_keys(&keys);
+        lint::repeated_keys(self, &keys);
         let entries = keys.into_iter().zip(values).collect();
-        self.collection(
-            ExprKind::Map(entries),
-            Type::Map(Box::new(key), Box::new(value)),
-            span,
-        )
+        let ty = Type::Map(Box::new(key), Box::new(value));
+        self.collection(ExprKind::Map(entries), ty, span)
     }
 
     fn collection(&mut self, kind: ExprKind, ty: Type, span: Span) -> Expr {

@@ -1,10 +1,6 @@
 //! `return`, `break` and `continue`.
 
-use super::{Body, CodeKind};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{StatementKind, Type};
-use crate::source::Span;
-use crate::syntax::tree::Expression;
+use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     pub(super) fn return_statement(
@@ -22,10 +18,8 @@ impl Body<'_, '_> {
             (None, Type::Nothing | Type::Invalid) => Some(StatementKind::Return(None)),
             (None, _) => {
                 let message = format!("this `return` must give a `{}`", self.type_name(&result));
-                self.report(
-                    Diagnostic::new(Code::MISSING_VALUE, span, message)
-                        .help("write the value after `return`, on the same line"),
-                );
+                self.emit(Code::MISSING_VALUE, span, message)
+                    .help("write the value after `return`, on the same line");
                 None
             }
             (Some(value), Type::Nothing) => {
@@ -43,7 +37,8 @@ impl Body<'_, '_> {
                     _ => "only a function gives a value; write a plain `return`".to_owned(),
                 };
                 let message = "`return` has a value, but this code gives none";
-                self.report(Diagnostic::new(Code::TYPE_MISMATCH, value.span, message).help(help));
+                self.emit(Code::TYPE_MISMATCH, value.span, message)
+                    .help(help);
                 None
             }
             (Some(value), _) => {
@@ -58,16 +53,13 @@ impl Body<'_, '_> {
         let is_break = matches!(jump, StatementKind::Break);
         let Some(innermost) = &mut self.surroundings.innermost_loop else {
             let word = if is_break { "break" } else { "continue" };
-            let mut diagnostic = Diagnostic::new(
-                Code::MISPLACED_STATEMENT,
-                span,
-                format!("`{word}` is not in the body of a loop"),
-            )
-            .help("put it inside a `for` or a `while`, or leave a function with `return`");
-            if self.context.kind == CodeKind::Unit && !self.surroundings.in_rule {
-                diagnostic = diagnostic.help("to end this turn, write `return`");
-            }
-            self.report(diagnostic);
+            let help = match self.context.kind {
+                CodeKind::Unit if !self.surroundings.in_rule => "to end this turn, write `return`",
+                _ => "put it inside a `for` or a `while`, or leave a function with `return`",
+            };
+            let message = format!("`{word}` is not in the body of a loop");
+            self.emit(Code::MISPLACED_STATEMENT, span, message)
+                .help(help);
             return None;
         };
         innermost.has_break |= is_break;
@@ -81,15 +73,8 @@ impl Body<'_, '_> {
         } else {
             "a declaration's value"
         };
-        let diagnostic = Diagnostic::new(
-            Code::MISPLACED_STATEMENT,
-            span,
-            format!("`{word}` cannot stand in {inside}"),
-        );
-        self.report(
-            diagnostic.help(
-                "choose the value with `if` and `else`: a block's last expression is its value",
-            ),
-        );
+        let message = format!("`{word}` cannot stand in {inside}");
+        self.emit(Code::MISPLACED_STATEMENT, span, message)
+            .help("choose the value with `if` and `else`: a block's last expression is its value");
     }
 }

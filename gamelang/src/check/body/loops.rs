@@ -2,19 +2,20 @@
 
 use super::chain::Operand;
 use super::control::Loop;
-use super::warning::Binder;
-use super::{Body, Located, ReadOnly, invalid};
-use crate::check::recording::Referent;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    Block, Builtin, Expr, ExprKind, LocalId, Root, Statement, StatementKind, Step, Sugar, Type,
-    Walk,
-};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, Iterable};
+use super::implementations::{Element, Implementations};
+use super::{Meaning, advice};
+use crate::check::prelude::*;
+use crate::syntax::tree::Iterable;
 
-const COUNTER: ReadOnly =
-    ReadOnly::Because("a loop's index or key only counts; copy it into a `var`");
+/// The head of one `for`, while it is checked.
+struct ForHead<'b, 'c, 'a> {
+    body: &'b mut Body<'c, 'a>,
+    written: &'b tree::For,
+    /// What runs once, ahead of the loop.
+    before: &'b mut Vec<Statement>,
+    /// What starts each round.
+    opening: Vec<Statement>,
+}
 
 impl Body<'_, '_> {
     /// Tells whether the loop never ends by itself.
@@ -32,42 +33,38 @@ impl Body<'_, '_> {
         let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !exits.has_break;
         let kind = StatementKind::While { condition, body };
         let whole = Statement { kind, span };
-        self.warn_of_stale_indices(&whole);
+        lint::stale_indices(self, &whole);
         into.push(whole);
         is_endless
     }
 
-    pub(super) fn for_loop(&mut self, head: &tree::For, span: Span, into: &mut Vec<Statement>) {
-        let scope = self.scopes.open();
-        let elements = self.surroundings.elements.len();
-        let mut opening = Vec::new();
-        let walk = self.walk(head, into, &mut opening);
-        if let Walk::Range { local, .. }
-        | Walk::List {
-            index: Some(local), ..
-        }
-        | Walk::Entities {
-            index: Some(local), ..
-        } = walk
-            && head
-                .key
-                .as_ref()
-                .is_some_and(|key| key.span == self.locals[local].span)
+    pub(super) fn for_loop(&mut self, written: &tree::For, span: Span, into: &mut Vec<Statement>) {
+        let (scope, elements) = (self.scopes.open(), self.surroundings.elements.len());
+        let mut head = ForHead {
+            body: self,
+            written,
+            before: into,
+            opening: Vec::new(),
+        };
+        let (walk, opening) = (head.walk(), head.opening);
+        let index = match walk {
+            Walk::Range { local, .. } => Some(local),
+            Walk::List { index, .. } | Walk::Entities { index, .. } => index,
+            Walk::Map { .. } => None,
+        };
+        if let (Some(local), Some(key)) = (index, &written.key)
+            && key.span == self.scopes.locals[local].span
         {
-            self.usage.expect_use(local, Binder::LoopIndex);
+            self.usage.expect_use(local, lint::Binder::LoopIndex);
         }
-        let (mut body, _) = self.loop_body(&head.body);
+        let (mut body, _) = self.loop_body(&written.body);
         body.statements.splice(..0, opening);
         self.surroundings.elements.truncate(elements);
         self.scopes.close(scope);
         let kind = StatementKind::For { walk, body };
         let whole = Statement { kind, span };
-        self.warn_of_stale_indices(&whole);
+        lint::stale_indices(self, &whole);
         into.push(whole);
-    }
-
-    pub(super) fn declare_counter(&mut self, name: &tree::Name, ty: Type) -> LocalId {
-        self.declare_local(&name.text, ty, Some(COUNTER), name.span)
     }
 
     fn loop_body(&mut self, body: &tree::Block) -> (Block, Loop) {
@@ -76,183 +73,193 @@ impl Body<'_, '_> {
         let exits = std::mem::replace(&mut self.surroundings.innermost_loop, outer);
         (body, exits.unwrap_or_default())
     }
+}
 
-    /// Declares the loop's names. `before` runs once, and `opening` starts each round.
-    fn walk(
-        &mut self,
-        head: &tree::For,
-        before: &mut Vec<Statement>,
-        opening: &mut Vec<Statement>,
-    ) -> Walk {
-        match &head.iterable {
+impl ForHead<'_, '_, '_> {
+    /// Declares the loop's names.
+    fn walk(&mut self) -> Walk {
+        let collection = match &self.written.iterable {
+            Iterable::Value(collection) => collection,
             Iterable::Range {
                 start,
                 end,
                 inclusive,
-            } => {
-                let (start, end) = (self.check(start, &Type::Int), self.check(end, &Type::Int));
-                if head.key.is_some() || head.mutable {
-                    let message = "a loop over a range takes one name, without `mut`";
-                    self.report(
-                        Diagnostic::new(Code::NOT_ITERABLE, head.element.span, message)
-                            .help("write `for i in a..b`, and copy `i` into a `var` to change it"),
-                    );
-                    self.invalid_walk(head);
-                }
-                let local = self.declare_counter(&head.element, Type::Int);
-                Walk::Range {
-                    local,
-                    start,
-                    end,
-                    inclusive: *inclusive,
-                }
+            } => return self.range(start, end, *inclusive),
+        };
+        let collection = match self.body.whole_chain(collection, None) {
+            Operand::Implementations(list) => return self.implementations(*list),
+            operand => self.body.place_of(operand, collection.span),
+        };
+        match collection.place.ty {
+            Type::List(_) | Type::Map(..) if self.written.mutable && !is_query(&collection) => {
+                self.places(collection)
             }
-            Iterable::Value(collection) => match self.whole_chain(collection, None) {
-                Operand::Implementations(list) => {
-                    self.walk_implementations(head, *list, before, opening)
-                }
-                operand => {
-                    let collection = self.place_of(operand, collection.span);
-                    match collection.place.ty {
-                        Type::List(_) | Type::Map(..) if head.mutable && !is_query(&collection) => {
-                            self.walk_places(head, collection, before)
-                        }
-                        _ => self.walk_values(head, collection.read()),
-                    }
-                }
+            _ => self.values(collection.read()),
+        }
+    }
+
+    fn range(&mut self, start: &Expression, end: &Expression, inclusive: bool) -> Walk {
+        let [start, end] = [start, end].map(|it| self.body.check(it, &Type::Int));
+        let element = &self.written.element;
+        if self.written.key.is_some() || self.written.mutable {
+            let message = "a loop over a range takes one name, without `mut`";
+            (self.body.emit(Code::NOT_ITERABLE, element.span, message))
+                .help("write `for i in a..b`, and copy `i` into a `var` to change it");
+            self.invalid();
+        }
+        Walk::Range {
+            local: self.counter(element, Type::Int),
+            start,
+            end,
+            inclusive,
+        }
+    }
+
+    fn values(&mut self, list: Expr) -> Walk {
+        let (key, ty) = match list.ty.clone() {
+            Type::List(ty) => (self.key(Type::Int), *ty),
+            Type::Map(key, ty) if self.written.key.is_some() => (self.key(*key), *ty),
+            _ => return self.not_iterable(&list),
+        };
+        let Name { text, span } = &self.written.element;
+        let read_only = match self.written.mutable {
+            true => ReadOnly::Temporary,
+            false => ReadOnly::Element(*span),
+        };
+        let element = self.body.declare_local(text, ty, Some(read_only), *span);
+        match (&list.ty, &list.kind, key) {
+            (Type::Map(..), _, Some(key)) => Walk::Map {
+                key,
+                value: element,
+                map: list,
+            },
+            (_, ExprKind::Sugar(Sugar::Select(..)), index) => Walk::Entities {
+                index,
+                element,
+                list,
+            },
+            (_, _, index) => Walk::List {
+                index,
+                element,
+                list,
             },
         }
     }
 
-    fn walk_values(&mut self, head: &tree::For, collection: Expr) -> Walk {
-        let declare_element = |body: &mut Self, ty: &Type| {
-            let name = &head.element;
-            let read_only = if head.mutable {
-                ReadOnly::Temporary
-            } else {
-                ReadOnly::Element(name.span)
-            };
-            body.declare_local(&name.text, ty.clone(), Some(read_only), name.span)
-        };
-        match (collection.ty.clone(), &head.key) {
-            (Type::List(ty), key) => {
-                let index = key.as_ref().map(|key| self.declare_counter(key, Type::Int));
-                let element = declare_element(self, &ty);
-                match collection.kind {
-                    ExprKind::Sugar(Sugar::Select(..)) => Walk::Entities {
-                        index,
-                        element,
-                        list: collection,
-                    },
-                    _ => Walk::List {
-                        index,
-                        element,
-                        list: collection,
-                    },
-                }
-            }
-            (Type::Map(key_type, ty), Some(key)) => {
-                let key = self.declare_counter(key, *key_type);
-                Walk::Map {
-                    key,
-                    value: declare_element(self, &ty),
-                    map: collection,
-                }
-            }
-            _ => self.not_iterable(head, &collection),
-        }
-    }
-
     /// `for mut`: the element is a name for `collection[index]`.
-    fn walk_places(
-        &mut self,
-        head: &tree::For,
-        collection: Located,
-        before: &mut Vec<Statement>,
-    ) -> Walk {
-        let mut place = self.writable(collection);
-        self.pin(&mut place, before);
+    fn places(&mut self, collection: Located) -> Walk {
+        let mut place = self.body.writable(collection);
+        self.body.scopes.pin(&mut place, self.before);
         let (span, whole) = (place.span, place.clone().read());
-        let (walk, index, ty) = match (&place.ty, &head.key) {
-            (Type::List(ty), key) => {
-                let local = match key {
-                    Some(key) => self.declare_counter(key, Type::Int),
-                    None => self.hidden_local("index", Type::Int, span),
-                };
-                let start = Expr::new(ExprKind::Int(0), Type::Int, span);
-                let end = Expr::new(
-                    ExprKind::Builtin(Builtin::Len, vec![whole]),
-                    Type::Int,
-                    span,
-                );
-                (
-                    Walk::Range {
-                        local,
-                        start,
-                        end,
-                        inclusive: false,
-                    },
-                    local,
-                    (**ty).clone(),
-                )
+        let of_whole =
+            |builtin, ty| Expr::new(ExprKind::Builtin(builtin, vec![whole.clone()]), ty, span);
+        let (walk, index, ty) = match (place.ty.clone(), &self.written.key) {
+            (Type::List(ty), _) => {
+                let index = (self.key(Type::Int))
+                    .unwrap_or_else(|| self.body.scopes.hidden_local("index", Type::Int, span));
+                (up_to(index, of_whole(Builtin::Len, Type::Int)), index, ty)
             }
             (Type::Map(key_type, ty), Some(key)) => {
-                let element = self.declare_counter(key, (**key_type).clone());
-                let list = Expr::new(
-                    ExprKind::Builtin(Builtin::Keys, vec![whole]),
-                    key_type.clone().list(),
-                    span,
-                );
+                let element = self.counter(key, (*key_type).clone());
+                let (index, list) = (None, of_whole(Builtin::Keys, key_type.list()));
                 (
                     Walk::List {
-                        index: None,
+                        index,
                         element,
                         list,
                     },
                     element,
-                    (**ty).clone(),
+                    ty,
                 )
             }
-            _ => return self.not_iterable(head, &whole),
+            _ => return self.not_iterable(&whole),
         };
-        let index = self.local_place(index, span).read();
-        self.alias(
-            &head.element.text,
-            Located::writable(place).then(Step::Index(index), ty),
-            Referent::Declared(head.element.span),
-        );
+        let index = self.body.scopes.local_place(index, span).read();
+        let element = Located::writable(place).then(Step::Index(index), *ty);
+        let Name { text, span } = &self.written.element;
+        self.body.alias(text, element, Referent::Declared(*span));
         walk
     }
 
-    fn not_iterable(&mut self, head: &tree::For, collection: &Expr) -> Walk {
-        let text = self.quote(collection.span);
+    /// Counts through the trait's implementations, and skips those that the entity lacks.
+    fn implementations(&mut self, mut list: Implementations) -> Walk {
+        let (Name { text, span }, scopes) = (self.written.element.clone(), &mut self.body.scopes);
+        scopes.pin_value("owner", &mut list.entity, self.before);
+        let selector = scopes.hidden_local(&text, Type::Int, span);
+        let element = Element { list, selector };
+        let parts = element.list.parts(&self.body.checker.program);
+        let lacks = |part: &Part| build::giving(build::not(element.list.has(*part, span)));
+        let is_absent = match parts.len() {
+            0 => build::boolean(true, span),
+            _ => element.choose(parts.iter().map(lacks).collect(), Type::Boolean, span),
+        };
+        let walk = up_to(selector, build::int(parts.len() as i32, span));
+        (self.opening).push(build::jump_if(is_absent, StatementKind::Continue));
+        if let Some(key) = &self.written.key {
+            let count = self.body.scopes.hidden_local("count", Type::Int, span);
+            self.body.scopes.locals[count].mutable = true;
+            let (place, index) = (
+                self.body.scopes.local_place(count, span),
+                self.counter(key, Type::Int),
+            );
+            let statement = |kind| Statement { kind, span };
+            let define = |local, value| statement(StatementKind::Let { local, value });
+            self.before.push(define(count, build::int(0, span)));
+            self.opening.push(define(index, place.clone().read()));
+            self.opening.push(statement(StatementKind::Assign {
+                place,
+                operator: Some(Binary::WrappingAdd),
+                value: build::int(1, span),
+            }));
+        }
+        self.body.surroundings.elements.push(element.clone());
+        (self.body).bind(&text, Meaning::Element(element), Referent::Declared(span));
+        walk
+    }
+
+    fn counter(&mut self, name: &Name, ty: Type) -> LocalId {
+        let why = ReadOnly::Because("a loop's index or key only counts; copy it into a `var`");
+        (self.body).declare_local(&name.text, ty, Some(why), name.span)
+    }
+
+    /// Declares the first of two names, if there are two.
+    fn key(&mut self, ty: Type) -> Option<LocalId> {
+        Some(self.counter(self.written.key.as_ref()?, ty))
+    }
+
+    fn not_iterable(&mut self, collection: &Expr) -> Walk {
+        let (text, span) = (self.body.quote(collection.span), collection.span);
         let help = match &collection.ty {
-            Type::Invalid => return self.invalid_walk(head),
+            Type::Invalid => return self.invalid(),
             Type::Map(..) => format!("write `for key, value in {text}`, or walk `{text}.keys()`"),
             Type::Int => format!("to count, write `0..{text}`"),
             Type::String => format!("walk `{text}.chars()`"),
-            Type::Optional(_) => self.optional_advice(&text),
+            Type::Optional(_) => advice::optional(&text),
             _ => "`for` walks a range, a list or a map".to_owned(),
         };
         let message = match collection.ty {
             Type::Map(..) => "a loop over a map takes two names".to_owned(),
-            _ => format!("cannot loop over `{}`", self.type_name(&collection.ty)),
+            _ => format!("cannot loop over `{}`", self.body.type_name(&collection.ty)),
         };
-        self.report(Diagnostic::new(Code::NOT_ITERABLE, collection.span, message).help(help));
-        self.invalid_walk(head)
+        self.body.emit(Code::NOT_ITERABLE, span, message).help(help);
+        self.invalid()
     }
 
-    fn invalid_walk(&mut self, head: &tree::For) -> Walk {
-        let index = head
-            .key
-            .as_ref()
-            .map(|key| self.declare_counter(key, Type::Invalid));
-        let element = self.declare_counter(&head.element, Type::Invalid);
+    fn invalid(&mut self) -> Walk {
         Walk::List {
-            index,
-            element,
-            list: invalid(head.element.span),
+            index: self.key(Type::Invalid),
+            element: self.counter(&self.written.element, Type::Invalid),
+            list: invalid(self.written.element.span),
         }
+    }
+}
+
+fn up_to(local: LocalId, end: Expr) -> Walk {
+    Walk::Range {
+        local,
+        start: build::int(0, end.span),
+        end,
+        inclusive: false,
     }
 }
 

@@ -1,26 +1,13 @@
 //! `match` and `is`.
 
-use super::control::Outcome;
-use super::convert::{arm, forget_gone};
+use super::control::{Flow, Outcome};
+use super::convert::forget_gone;
 use super::coverage::{self, Coverage};
-use super::pattern::Bindings;
-use super::{Body, invalid};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Arm, Binary, Block, EnumKind, Expr, ExprKind, Pattern, Root, Type};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, PatternKind};
+use super::pattern::PatternChecker;
+use crate::check::prelude::*;
+use crate::syntax::tree::PatternKind;
 
 impl Body<'_, '_> {
-    pub(super) fn match_value(
-        &mut self,
-        subject: &Expression,
-        arms: &[tree::Arm],
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Expr {
-        self.matching(subject, arms, &mut Outcome::Used(hint.cloned()), span)
-    }
-
     pub(super) fn matching(
         &mut self,
         subject: &Expression,
@@ -29,12 +16,9 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Expr {
         let subject = forget_gone(self.infer(subject));
-        let has_null_arm = arms
-            .iter()
-            .any(|arm| matches!(arm.pattern.kind, PatternKind::Null));
+        let has_null_arm = (arms.iter()).any(|arm| matches!(arm.pattern.kind, PatternKind::Null));
         let mut is_sound = subject.ty != Type::Invalid;
-        let mut heads = Vec::new();
-        let mut flows = Vec::new();
+        let (mut heads, mut flows) = (Vec::new(), Vec::new());
         for arm in arms {
             let scope = self.scopes.open();
             let pattern = self.arm_pattern(&arm.pattern, &subject.ty, has_null_arm);
@@ -45,42 +29,34 @@ impl Body<'_, '_> {
             self.scopes.close(scope);
         }
         let ty = self.merge(&mut flows, outcome, "the arms of a `match`");
-        let mut arms: Vec<_> = heads
-            .into_iter()
-            .zip(flows)
-            .map(|((pattern, guard), flow)| Arm {
-                pattern,
-                guard,
-                body: flow.block,
-            })
-            .collect();
+        let arm = |((pattern, guard), flow): (_, Flow)| Arm {
+            pattern,
+            guard,
+            body: flow.block,
+        };
+        let mut arms = Vec::from_iter(heads.into_iter().zip(flows).map(arm));
         if is_sound {
             let last = self.require_coverage(&subject, &arms, span);
             arms.extend(last);
         }
         let ty = if arms.is_empty() { Type::Invalid } else { ty };
-        Expr::new(ExprKind::Match(Box::new(subject), arms), ty, span)
+        build::matching(subject, arms, ty, span)
     }
 
     pub(super) fn is(&mut self, subject: &Expression, pattern: &tree::Pattern, span: Span) -> Expr {
         let subject = forget_gone(self.infer(subject));
-        if self.checker.state_of(&subject.ty).is_some()
+        if self.checker.program.state_of(&subject.ty).is_some()
             && let Some(paths) = plain_paths(pattern)
         {
             return self.is_in_state(subject, &paths, span);
         }
-        let Some(pattern) =
-            self.pattern(pattern, &subject.ty, &mut Bindings::for_test(pattern.span))
-        else {
+        let mut patterns = PatternChecker::new(self, Some(pattern.span));
+        let Some(pattern) = patterns.pattern(pattern, &subject.ty) else {
             return invalid(span);
         };
-        let truth = |truth| Expr::new(ExprKind::Boolean(truth), Type::Boolean, span);
-        let arms = vec![arm(pattern, truth(true)), arm(Pattern::Any, truth(false))];
-        Expr::new(
-            ExprKind::Match(Box::new(subject), arms),
-            Type::Boolean,
-            span,
-        )
+        let arm = |pattern, truth| build::arm(pattern, build::giving(build::boolean(truth, span)));
+        let arms = vec![arm(pattern, true), arm(Pattern::Any, false)];
+        build::matching(subject, arms, Type::Boolean, span)
     }
 
     fn is_in_state(&mut self, mut subject: Expr, paths: &[&tree::Path], span: Span) -> Expr {
@@ -88,24 +64,16 @@ impl Body<'_, '_> {
         match &mut subject.kind {
             _ if paths.len() == 1 => {}
             ExprKind::Read(place) if !matches!(place.root, Root::Value(_)) => {
-                self.pin(place, &mut statements)
+                self.scopes.pin(place, &mut statements)
             }
-            _ => self.pin_value("machine", &mut subject, &mut statements),
+            _ => self
+                .scopes
+                .pin_value("machine", &mut subject, &mut statements),
         }
-        let tests = paths
-            .iter()
-            .map(|path| self.checker.state_test(subject.clone(), path, span));
-        let either = |left, right| {
-            Expr::new(
-                ExprKind::Binary(Binary::Or, Box::new(left), Box::new(right)),
-                Type::Boolean,
-                span,
-            )
-        };
-        super::after(
-            statements,
-            tests.reduce(either).unwrap_or_else(|| invalid(span)),
-        )
+        let test = |path: &&_| machines::state_test(self.checker, subject.clone(), path, span);
+        let either = |left, right| build::binary(Binary::Or, left, right);
+        let any = paths.iter().map(test).reduce(either);
+        build::after(statements, any.unwrap_or_else(|| invalid(span)))
     }
 
     /// Beside a `null` arm, a name takes what the optional holds.
@@ -115,81 +83,65 @@ impl Body<'_, '_> {
         ty: &Type,
         has_null_arm: bool,
     ) -> Option<Pattern> {
-        let mut bindings = Bindings::default();
+        let mut patterns = PatternChecker::new(self, None);
         let checked = match (&pattern.kind, ty) {
-            (PatternKind::Named { .. }, Type::Optional(inner)) if has_null_arm => self
-                .pattern(pattern, inner, &mut bindings)
-                .map(|inner| Pattern::Present(Box::new(inner))),
-            _ => self.pattern(pattern, ty, &mut bindings),
+            (PatternKind::Named { .. }, Type::Optional(inner)) if has_null_arm => {
+                (patterns.pattern(pattern, inner)).map(|inner| Pattern::Present(Box::new(inner)))
+            }
+            _ => patterns.pattern(pattern, ty),
         };
-        self.bring_into_scope(bindings);
+        patterns.bring_into_scope();
         checked
     }
 
     /// Gives one more arm where the host's enum may have variants that the program does not list.
     fn require_coverage(&mut self, subject: &Expr, arms: &[Arm], span: Span) -> Option<Arm> {
-        let patterns = arms
-            .iter()
-            .filter(|arm| arm.guard.is_none())
-            .map(|arm| &arm.pattern);
-        let head = Span {
-            end: subject.span.end.max(span.start),
-            ..span
-        };
-        let error = |message: String| Diagnostic::new(Code::INCOMPLETE_MATCH, head, message);
-        match coverage::judge(&self.checker.program, &subject.ty, patterns) {
+        const ADD_REST: &str = "add an arm `_ => …`";
+        let (program, end) = (&self.checker.program, subject.span.end.max(span.start));
+        let head = Span { end, ..span };
+        let unguarded = arms.iter().filter(|arm| arm.guard.is_none());
+        let cases = match coverage::judge(program, &subject.ty, unguarded.map(|arm| &arm.pattern)) {
+            Coverage::Missing(cases) => cases,
             Coverage::Complete { listed } => {
                 let mut last = None;
-                for id in listed {
-                    let owner = &self.checker.program.enums[id];
+                for (id, owner) in listed.into_iter().map(|id| (id, &program.enums[id])) {
+                    let name = &owner.header.name;
                     match owner.kind {
-                        EnumKind::Wrapping => self.checker.assume_settled(id, head),
+                        EnumKind::Wrapping => self.checker.transitions.assume_settled(id, head),
                         EnumKind::Host(_) => {
-                            let why = format!(
-                                "a variant that `extern enum {}` does not list",
-                                owner.header.name
-                            );
-                            let body = Block {
-                                statements: vec![super::failure(why, head)],
-                                value: None,
-                            };
-                            last = Some(Arm {
-                                pattern: Pattern::Any,
-                                guard: None,
-                                body,
-                            });
+                            last =
+                                Some(format!("a variant that `extern enum {name}` does not list"))
                         }
                         EnumKind::Plain | EnumKind::Direction => {}
                     }
                 }
-                return last;
-            }
-            Coverage::Missing(cases) => {
-                let mut diagnostic = match &cases[..] {
-                    [case] if case == "_" => error(format!(
-                        "this `match` does not cover every `{}`",
-                        self.type_name(&subject.ty)
-                    ))
-                    .help("add an arm `_ => …`"),
-                    _ => error(format!(
-                        "this `match` does not cover `{}`",
-                        cases.join("`, `")
-                    ))
-                    .help(format!(
-                        "add an arm `{} => …`, or `_ => …` for all the rest",
-                        cases[0]
-                    )),
-                };
-                if arms.iter().any(|arm| arm.guard.is_some()) {
-                    diagnostic = diagnostic
-                        .note("an arm with an `if` does not count, since it may not hold");
-                }
-                self.report(diagnostic);
+                let fault = build::doing(build::failure(last?, head), head);
+                return Some(build::arm(Pattern::Any, fault));
             }
             Coverage::TooIntricate => {
                 let message = "this `match` is too intricate to be sure that it covers everything";
-                self.report(error(message.to_owned()).help("add an arm `_ => …`"));
+                self.emit(Code::INCOMPLETE_MATCH, head, message)
+                    .help(ADD_REST);
+                return None;
             }
+        };
+        let (missing, help) = match &cases[..] {
+            [case] if case == "_" => (
+                format!("every `{}`", self.type_name(&subject.ty)),
+                ADD_REST.to_owned(),
+            ),
+            _ => (
+                format!("`{}`", cases.join("`, `")),
+                format!(
+                    "add an arm `{} => …`, or `_ => …` for all the rest",
+                    cases[0]
+                ),
+            ),
+        };
+        let message = format!("this `match` does not cover {missing}");
+        let report = self.emit(Code::INCOMPLETE_MATCH, head, message).help(help);
+        if arms.iter().any(|arm| arm.guard.is_some()) {
+            report.note("an arm with an `if` does not count, since it may not hold");
         }
         None
     }

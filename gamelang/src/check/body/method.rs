@@ -1,15 +1,9 @@
 //! Calls of the methods of vectors, strings, lists and maps.
 
+use super::advice;
 use super::control::Surroundings;
-use super::convert::{is_complete, is_invalid};
 use super::method_table::{METHODS, Method, Of, Operation, RULES, Receiver};
-use super::{Body, Located, ReadOnly, invalid};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    Argument, Callee, EnumKind, Expr, ExprKind, LocalId, Mutation, Rule, RuleKind, Type,
-};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
+use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     pub(super) fn method(
@@ -21,7 +15,7 @@ impl Body<'_, '_> {
     ) -> Expr {
         let ty = &receiver.place.ty;
         if let Type::Record(record) = ty
-            && let Some(function) = self.checker.method(*record, &name.text)
+            && let Some(function) = self.checker.symbols.method(*record, &name.text)
         {
             return self.call_host(function, Some(receiver), name, arguments, span);
         }
@@ -35,7 +29,9 @@ impl Body<'_, '_> {
             (Some(method), _) => self.built_in_method(method, receiver, name, arguments, span),
             (_, Some(&(_, kind))) => self.rule_method(kind, receiver, name, arguments, span),
             _ => {
-                self.unknown_method(&receiver.place, name);
+                if let Some(error) = advice::unknown_method(self, &receiver.place, name) {
+                    self.report(error);
+                }
                 self.skip_arguments(arguments);
                 None
             }
@@ -181,14 +177,14 @@ impl Body<'_, '_> {
     ) -> Option<Expr> {
         let argument = self.positional(name, &["x => …"], 1, arguments)?[0];
         let ExpressionKind::Rule { parameter, body } = &argument.kind else {
-            self.usage.forgive();
+            self.usage.note_unreadable_code();
             if !matches!(argument.kind, ExpressionKind::Invalid) {
                 let diagnostic = Diagnostic::new(
                     Code::WRONG_ARGUMENTS,
                     argument.span,
-                    format!("`{}` takes a rule", name.text),
+                    format!("`{name}` takes a rule"),
                 );
-                self.report(diagnostic.help(format!("write `{}(x => …)`", name.text)));
+                self.report(diagnostic.help(format!("write `{name}(x => …)`")));
             }
             return None;
         };
@@ -229,9 +225,12 @@ impl Body<'_, '_> {
     }
 
     fn require_order(&mut self, ty: &Type, span: Span, help: &str) {
-        if *ty != Type::Float && !is_invalid(ty) && !(is_complete(ty) && self.checker.is_key(ty)) {
+        if *ty != Type::Float
+            && !is_invalid(ty)
+            && !(is_complete(ty) && self.checker.keys.is_key(ty, &self.checker.program))
+        {
             let message = format!("values of `{}` have no order", self.type_name(ty));
-            self.report(Diagnostic::new(Code::UNORDERED, span, message).help(help));
+            self.emit(Code::UNORDERED, span, message).help(help);
         }
     }
 }

@@ -13,49 +13,47 @@ mod coverage;
 mod entity;
 mod expression;
 mod field;
-mod habits;
+
 mod implementations;
 mod leaving;
-mod lint;
+
 mod loops;
 mod matching;
 mod method;
 mod method_table;
 mod name;
-mod nearby;
+
+mod notes;
 mod operator;
 mod pattern;
 mod place;
 mod query;
-mod recording;
+
 mod scope;
 mod statement;
 mod test_command;
 #[cfg(test)]
 mod tests;
-mod warning;
 
-pub(super) use lint::Dropped;
 pub(super) use place::{Located, ReadOnly};
+pub(super) use scope::Meaning;
 
-use super::Checker;
-use super::recording::Referent;
-use crate::diagnostic::Diagnostic;
-use crate::program::checked::{
-    Arena, Block, Expr, ExprKind, Failure, Fragment, Local, LocalId, StateId, Statement,
-    StatementKind, Sugar, Type,
-};
-use crate::source::Span;
-use scope::{Meaning, Scopes};
+use machines::MachineContext;
+
+use super::prelude::*;
+use super::report::Report;
 
 /// The checker of one piece of code that has locals of its own.
+///
+/// Its methods check the kinds of statement and expression, which can all contain each other. What
+/// has state of its own is a part of it, or borrows it for a while, as a pattern or a loop does.
 pub(super) struct Body<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub context: Context,
-    locals: Arena<LocalId, Local>,
-    scopes: Scopes,
+    pub scopes: scope::Scopes,
     surroundings: control::Surroundings,
-    usage: warning::Usage,
+    usage: lint::LocalUsage,
+    quotients: lint::Quotients,
 }
 
 /// Where a piece of code stands.
@@ -68,10 +66,7 @@ pub(super) struct Context {
     pub result: Type,
     /// Where that is written.
     pub result_span: Option<Span>,
-    /// The state whose member this is.
-    pub state: Option<StateId>,
-    /// Whether `-> Target` may stand here.
-    pub may_transition: bool,
+    pub machine: MachineContext,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,8 +88,7 @@ impl Context {
             self_type: None,
             result: Type::Nothing,
             result_span: None,
-            state: None,
-            may_transition: false,
+            machine: MachineContext::Outside,
         }
     }
 }
@@ -104,11 +98,22 @@ impl<'c, 'a> Body<'c, 'a> {
         Self {
             checker,
             context,
-            locals: Arena::default(),
-            scopes: Scopes::default(),
-            surroundings: control::Surroundings::default(),
-            usage: warning::Usage::default(),
+            scopes: Default::default(),
+            surroundings: Default::default(),
+            usage: Default::default(),
+            quotients: Default::default(),
         }
+    }
+
+    /// For code that has a `self` if there is a type for it.
+    pub fn for_entity(
+        checker: &'c mut Checker<'a>,
+        kind: CodeKind,
+        self_type: Option<Type>,
+    ) -> Self {
+        let mut body = Self::new(checker, Context::new(kind));
+        body.context.self_type = self_type;
+        body
     }
 
     /// Declares a parameter.
@@ -117,31 +122,14 @@ impl<'c, 'a> Body<'c, 'a> {
         self.declare_local(name, ty, read_only, span)
     }
 
-    /// Declares the binding of an event, which the name at `span` implies.
-    pub fn declare_implied(
-        &mut self,
-        name: &str,
-        ty: Type,
-        span: Span,
-        referent: Referent,
-    ) -> LocalId {
-        self.declare_as(name, ty, Some(ReadOnly::Parameter(span)), span, referent)
-    }
-
-    /// Makes `name` stand for a place. Its handles must be locals or `self`, and its indices locals.
-    pub fn alias(&mut self, name: &str, place: Located, referent: Referent) {
-        self.bind(name, Meaning::Place(place), referent);
-    }
-
     /// Reports the warnings about locals, and gives the locals.
-    pub fn finish(mut self) -> Arena<LocalId, Local> {
-        self.warn_of_lost_writes();
-        self.warn_of_unused_locals();
-        self.excuse_divisions_with_remainders();
-        self.locals
+    pub fn finish(&mut self) -> Arena<LocalId, Local> {
+        self.usage.warn(&self.scopes.locals, self.checker);
+        (self.quotients).excuse_those_with_remainders(&mut self.checker.diagnostics);
+        std::mem::take(&mut self.scopes.locals)
     }
 
-    pub fn finish_fragment(self, value: Expr) -> Fragment {
+    pub fn finish_fragment(mut self, value: Expr) -> Fragment {
         Fragment {
             locals: self.finish(),
             value,
@@ -152,40 +140,22 @@ impl<'c, 'a> Body<'c, 'a> {
         self.checker.report(diagnostic);
     }
 
+    pub fn emit(&mut self, code: Code, span: Span, message: impl Into<String>) -> Report<'_> {
+        self.checker.emit(code, span, message)
+    }
+
+    pub fn quote(&self, span: Span) -> String {
+        self.checker.sources.quote(span)
+    }
+
+    pub fn type_name(&self, ty: &Type) -> String {
+        self.checker.program.shown_type(ty)
+    }
+
     /// Reports an error, and gives the expression that stands for what was wrong.
     pub fn fail(&mut self, diagnostic: Diagnostic) -> Expr {
         let span = diagnostic.span;
         self.report(diagnostic);
         invalid(span)
-    }
-}
-
-/// An expression whose error has been reported.
-pub(super) fn invalid(span: Span) -> Expr {
-    Expr::new(ExprKind::Sugar(Sugar::Invalid), Type::Invalid, span)
-}
-
-/// The value, computed after the statements have run.
-fn after(statements: Vec<Statement>, value: Expr) -> Expr {
-    if statements.is_empty() {
-        return value;
-    }
-    let (ty, span) = (value.ty.clone(), value.span);
-    Expr::new(
-        ExprKind::Block(Block {
-            statements,
-            value: Some(Box::new(value)),
-        }),
-        ty,
-        span,
-    )
-}
-
-/// A statement that always faults.
-fn failure(why: String, span: Span) -> Statement {
-    let why = Expr::new(ExprKind::String(why), Type::String, span);
-    Statement {
-        kind: StatementKind::Fail(Failure::Assertion, why),
-        span,
     }
 }

@@ -4,13 +4,8 @@ use gamelang_builtins::input::Direct;
 
 use super::chain::Operand;
 use super::scope::Meaning;
-use super::{Body, Located, ReadOnly, builtin, invalid};
-use crate::check::one_of;
-use crate::check::symbols::Symbol;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Builtin, Expr, ExprKind, Place, Reading, ResourceId, Root, Type};
-use crate::source::Span;
-use crate::syntax::tree::{Expression, ExpressionKind, Name};
+use super::{advice, builtin, notes};
+use crate::check::prelude::*;
 
 pub(super) const VALUES: [(&str, Builtin, Type); 6] = [
     ("PI", Builtin::Pi, Type::Float),
@@ -30,23 +25,20 @@ pub(super) const DEVICES: [(&str, &str, Builtin, Type); 3] = [
 impl Body<'_, '_> {
     /// A local wins over a variant of the expected enum, that over a declaration, and that over a built-in.
     pub(super) fn name(&mut self, name: &Name, hint: Option<&Type>) -> Operand {
-        self.note_value(name, hint);
+        notes::value(self, name, hint);
         let span = name.span;
         match self.scopes.get(&name.text).cloned() {
             Some(Meaning::Place(located)) => {
                 self.usage.note_mention(&located.place);
                 return respan(located, span).into();
             }
-            Some(Meaning::Implementations(list)) => {
-                return Operand::Implementations(Box::new(list));
-            }
-            Some(Meaning::Element(element)) => return Operand::Element(Box::new(element)),
+            Some(meaning) => return meaning.into(),
             None => {}
         }
         if let Some((id, variant)) = self.expected_variant(name, hint) {
             return self.variant(id, variant, &[], span).into();
         }
-        if let Some(symbol) = self.checker.lookup(&name.text) {
+        if let Some(symbol) = self.checker.symbols.lookup(&name.text) {
             return self.declared(symbol, name, hint);
         }
         if let Some((_, builtin, ty)) = VALUES.into_iter().find(|(known, ..)| *known == name.text) {
@@ -59,6 +51,10 @@ impl Body<'_, '_> {
         }
     }
 
+    pub(super) fn unknown_name(&mut self, name: &Name, hint: Option<&Type>) -> Expr {
+        advice::unknown_name(self, name, hint).map_or(invalid(name.span), |error| self.fail(error))
+    }
+
     /// Whether this is `Bee` or `Boss(2)`, which may be a variant of the enum that is expected.
     pub(super) fn needs_hint(&self, expression: &Expression) -> bool {
         let callee = match &expression.kind {
@@ -68,7 +64,7 @@ impl Body<'_, '_> {
         let ExpressionKind::Name(Name { text, .. }) = &callee.kind else {
             return false;
         };
-        match self.checker.lookup(text) {
+        match self.checker.symbols.lookup(text) {
             _ if self.scopes.get(text).is_some() => false,
             Some(symbol) => matches!(
                 symbol,
@@ -88,7 +84,7 @@ impl Body<'_, '_> {
         player: Option<Box<Expr>>,
         span: Span,
     ) -> Located {
-        let (reading, ty) = self.checker.action_reading(action);
+        let (reading, ty) = self.checker.actions.reading(action, &self.checker.program);
         read_input(action, reading, player, ty, span)
     }
 
@@ -100,8 +96,14 @@ impl Body<'_, '_> {
         name: &Name,
         span: Span,
     ) -> Located {
-        if self.checker.action_reading(action).0 != Reading::Down {
-            let message = format!("only a `button` has `{}`", name.text);
+        if self
+            .checker
+            .actions
+            .reading(action, &self.checker.program)
+            .0
+            != Reading::Down
+        {
+            let message = format!("only a `button` has `{name}`");
             let help = "declare a `button` that is made from this action";
             return Located::value(
                 self.fail(Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message).help(help)),
@@ -129,10 +131,10 @@ impl Body<'_, '_> {
         let diagnostic = Diagnostic::new(
             Code::UNKNOWN_MEMBER,
             name.span,
-            format!("`{device}` has no field `{}`", name.text),
+            format!("`{device}` has no field `{name}`"),
         );
         let fields: Vec<_> = fields().map(|(_, field, ..)| field.to_owned()).collect();
-        Located::value(self.fail(one_of(diagnostic, &name.text, &fields)))
+        Located::value(self.fail(diagnostic.one_of(&name.text, &fields)))
     }
 
     /// A player's number.
@@ -142,59 +144,62 @@ impl Body<'_, '_> {
         if let ExprKind::Int(number) = player.kind
             && !(0..players).contains(&number)
         {
-            let diagnostic = Diagnostic::new(
-                Code::NO_SUCH_PLAYER,
-                player.span,
-                format!("there is no player {number}"),
-            )
-            .help("use a lower number, or raise `players` in `settings`")
-            .note(format!(
-                "players count from 0, and `settings` has `players = {players}`"
-            ));
-            return self.fail(diagnostic);
+            let note = format!("players count from 0, and `settings` has `players = {players}`");
+            let message = format!("there is no player {number}");
+            return (self.emit(Code::NO_SUCH_PLAYER, player.span, message))
+                .help("use a lower number, or raise `players` in `settings`")
+                .note(note)
+                .invalid();
         }
         player
     }
 
     fn declared(&mut self, symbol: Symbol, name: &Name, hint: Option<&Type>) -> Operand {
         let span = name.span;
+        let wrong_kind = |message: String, help: String| {
+            Diagnostic::new(Code::WRONG_KIND, span, message).help(help)
+        };
+        let resource = |id| {
+            let ty = Type::Record(self.checker.program.resources[id].record);
+            Located::writable(Place::new(Root::Resource(id), ty, span))
+        };
         match symbol {
             Symbol::Constant(id) => {
                 let place = Place::new(Root::Constant(id), self.checker.constant(id, span), span);
-                let reason = ReadOnly::Because(
-                    "it is a constant; keep a value that changes in a `resource`",
-                );
-                Located::writable(place).forbid(reason).into()
+                let why = "it is a constant; keep a value that changes in a `resource`";
+                Located::fixed(place, why).into()
             }
-            Symbol::Resource(id) => self.resource(id, span).into(),
-            Symbol::Machine(machine) => match self.checker.machine_place(machine, span) {
-                Some(place) => Located::writable(place).into(),
-                None => invalid(span).into(),
-            },
+            Symbol::Resource(id) => resource(id).into(),
+            Symbol::Machine(machine) => {
+                let (message, help) = match self.checker.program.machines[machine].kind {
+                    MachineKind::GameWide(id, _) => return resource(id).into(),
+                    MachineKind::Component(..) => (
+                        format!("each entity has a `{name}` of its own"),
+                        format!("say whose, as in `e[{name}]`"),
+                    ),
+                    MachineKind::Value => (
+                        format!("`{name}` is a machine type, of which there may be many"),
+                        "go through the field that holds one".to_owned(),
+                    ),
+                };
+                self.fail(wrong_kind(message, help)).into()
+            }
             Symbol::Enum(id) => Operand::Enum(id),
             Symbol::Action(action) => Operand::Action(action, None),
             Symbol::Function(_) | Symbol::ExternFunction(_) => {
-                let message = format!("`{}` is a function, not a value", name.text);
-                let help = format!("call it: `{}(…)`", name.text);
-                self.fail(Diagnostic::new(Code::WRONG_KIND, span, message).help(help))
-                    .into()
+                let message = format!("`{name}` is a function, not a value");
+                let help = format!("call it: `{name}(…)`");
+                self.fail(wrong_kind(message, help)).into()
             }
             Symbol::Event(_) if hint == Some(&Type::Boolean) => {
-                let message = format!("`{}` is an event, not a `Boolean`", name.text);
+                let message = format!("`{name}` is an event, not a `Boolean`");
                 let help = format!(
-                    "react to it with `on {} {{ … }}`; an input that code can test is a `button`",
-                    name.text
+                    "react to it with `on {name} {{ … }}`; an input that code can test is a `button`"
                 );
-                self.fail(Diagnostic::new(Code::WRONG_KIND, span, message).help(help))
-                    .into()
+                self.fail(wrong_kind(message, help)).into()
             }
             _ => self.construct(symbol, name, &[], span).into(),
         }
-    }
-
-    fn resource(&self, id: ResourceId, span: Span) -> Located {
-        let ty = Type::Record(self.checker.program.resources[id].record);
-        self.see_through(Located::writable(Place::new(Root::Resource(id), ty, span)))
     }
 }
 
@@ -208,10 +213,7 @@ fn respan(mut located: Located, span: Span) -> Located {
 
 fn built_in(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Located {
     let value = Expr::new(ExprKind::Builtin(builtin, arguments), ty, span);
-    Located {
-        read_only: Some(ReadOnly::Because("it can only be read")),
-        ..Located::value(value)
-    }
+    Located::fixed_value(value, "it can only be read")
 }
 
 fn read_input(
@@ -221,10 +223,7 @@ fn read_input(
     ty: Type,
     span: Span,
 ) -> Located {
-    let player = player.map_or_else(
-        || Expr::new(ExprKind::Int(0), Type::Int, span),
-        |player| *player,
-    );
+    let player = player.map_or_else(|| build::int(0, span), |player| *player);
     built_in(Builtin::Action(action, reading), vec![player], ty, span)
 }
 

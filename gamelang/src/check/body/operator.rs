@@ -1,11 +1,10 @@
 //! Unary and binary operators.
 
-use super::convert::{forget_gone, is_invalid};
+use super::advice;
+use super::convert::forget_gone;
 use super::expression::fill_gaps;
-use super::{Body, invalid};
-use crate::program::checked::{Binary, Expr, ExprKind, Type, Unary};
-use crate::source::Span;
-use crate::syntax::tree::{BinaryOperator as Operator, Expression, ExpressionKind, UnaryOperator};
+use crate::check::prelude::*;
+use crate::syntax::tree::{BinaryOperator as Operator, UnaryOperator};
 
 /// The types that an operator converts its operands to, and the type that it gives.
 pub(super) struct Overload {
@@ -83,7 +82,9 @@ impl Body<'_, '_> {
                 let left = self.value(leftmost, Some(&right.ty));
                 self.apply(operator, at, left, right, span)
             }
-            Some(&(Operator::Subtract, at, right, _)) => self.minuend(leftmost, at, right.span),
+            Some(&(Operator::Subtract, at, right, _)) => {
+                lint::minuend(self, leftmost, at, right.span)
+            }
             _ => self.value(leftmost, hint),
         };
         for (operator, at, right, span) in spine.into_iter().rev() {
@@ -106,7 +107,7 @@ impl Body<'_, '_> {
         }
         let overload = self.find_overload(operator, &left.ty, &right.ty);
         if overload.is_none() {
-            self.wrong_operands(operator, at, left, right);
+            self.report(advice::wrong_operands(self, operator, at, left, right));
         }
         overload
     }
@@ -128,7 +129,7 @@ impl Body<'_, '_> {
             (UnaryOperator::Not, Type::Boolean | Type::Int, _) => {
                 ExprKind::Unary(Unary::Not, Box::new(operand))
             }
-            _ => return self.wrong_operand(operator, &operand, span),
+            _ => return self.fail(advice::wrong_operand(self, operator, &operand, span)),
         };
         Expr::new(kind, ty, span)
     }
@@ -141,7 +142,7 @@ impl Body<'_, '_> {
             return invalid(span);
         };
         if binary == Binary::Remainder {
-            self.note_remainder(&left, &right);
+            (self.quotients).note_remainder(&left, &right, self.checker.sources);
         }
         let mut left = self.convert(left, &overload.left);
         let mut right = self.convert(right, &overload.right);
@@ -158,7 +159,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn find_overload(
-        &mut self,
+        &self,
         operator: Operator,
         left: &Type,
         right: &Type,
@@ -177,7 +178,7 @@ impl Body<'_, '_> {
             (Multiply, Int | Float, Vec2 | Vec3) => return scaled(&Float, right, right),
             _ => {}
         }
-        let common = self.join(left, right)?;
+        let common = join(self.checker, left, right)?;
         let (operands, result) = match (operator, &common) {
             (Equal | NotEqual, _) => (fill_gaps(&common), Boolean),
             (
@@ -206,7 +207,7 @@ impl Body<'_, '_> {
         let Type::Optional(inner) = &left.ty else {
             return self.not_optional("??", &left.ty, left.span);
         };
-        let Some(ty) = self.join(inner, &right.ty) else {
+        let Some(ty) = join(self.checker, inner, &right.ty) else {
             return self.mismatch(&right, inner);
         };
         let left = forget_gone(self.convert(left, &ty.clone().optional()));

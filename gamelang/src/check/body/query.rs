@@ -1,10 +1,6 @@
 //! `query` and `near`, whose arguments name components.
 
-use super::Body;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Expr, ExprKind, Near, Part, Selection, Sugar, Type};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, ExpressionKind, Name};
+use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     pub(super) fn query(&mut self, arguments: &[tree::Argument], span: Span) -> Option<Expr> {
@@ -18,24 +14,18 @@ impl Body<'_, '_> {
         arguments: &[tree::Argument],
         span: Span,
     ) -> Option<Expr> {
-        let head = self.positional(
-            name,
-            &["at", "radius", "Position"],
-            3,
-            &arguments[..arguments.len().min(3)],
-        )?;
+        let head = &arguments[..arguments.len().min(3)];
+        let head = self.positional(name, &["at", "radius", "Position"], 3, head)?;
         let at = self.value(head[0], None);
         let radius = self.check(head[1], &Type::Float);
         let (selection, first) = self.component_list(&arguments[2..])?;
-        let position = first.and_then(|part| {
-            let Part::Component(component) = part else {
-                return None;
-            };
-            Some((
-                component,
-                self.wrapped_type(&self.checker.program.components[component].ty)?,
-            ))
-        });
+        let program = &self.checker.program;
+        let position = match first {
+            Some(Part::Component(id)) => {
+                Some(id).zip(program.wrapped_type(&program.components[id].ty))
+            }
+            _ => None,
+        };
         match position {
             Some((component, ty @ (Type::Vec2 | Type::Vec3 | Type::Invalid))) => {
                 let near = Near {
@@ -47,16 +37,14 @@ impl Body<'_, '_> {
             }
             _ => {
                 let message = "the first component of `near` must wrap a vector";
-                let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, head[2].span, message);
-                Some(
-                    self.fail(diagnostic.help("list first one such as `component Position(Vec2)`")),
-                )
+                let error = Diagnostic::new(Code::WRONG_ARGUMENTS, head[2].span, message);
+                Some(self.fail(error.help("list first one such as `component Position(Vec2)`")))
             }
         }
     }
 
     fn select(&mut self, selection: Selection, near: Option<Box<Near>>, span: Span) -> Expr {
-        let ty = self.checker.handle_type(&selection.with).list();
+        let ty = handle_type(&selection.with).list();
         Expr::new(ExprKind::Sugar(Sugar::Select(selection, near)), ty, span)
     }
 
@@ -68,14 +56,12 @@ impl Body<'_, '_> {
         let mut items = Vec::new();
         for argument in arguments {
             if let Some(name) = &argument.name {
-                self.report(
-                    Diagnostic::new(
-                        Code::WRONG_ARGUMENTS,
-                        name.span,
-                        "a component in a list takes no name",
-                    )
-                    .help("remove the name and the `=`"),
-                );
+                self.emit(
+                    Code::WRONG_ARGUMENTS,
+                    name.span,
+                    "a component in a list takes no name",
+                )
+                .help("remove the name and the `=`");
             }
             let (path, is_with) = match &argument.value.kind {
                 ExpressionKind::Unary {
@@ -84,16 +70,11 @@ impl Body<'_, '_> {
                 } => (&**operand, false),
                 _ => (&argument.value, true),
             };
-            items.push(
-                self.named_part(path)
-                    .map(|part| (part, is_with, argument.span)),
-            );
+            let part = self.named_part(path);
+            items.push(part.map(|part| (part, is_with, argument.span)));
         }
         let items: Vec<_> = items.into_iter().collect::<Option<_>>()?;
-        let first = items
-            .first()
-            .filter(|(_, is_with, _)| *is_with)
-            .map(|(part, ..)| *part);
+        let first = items.first().filter(|it| it.1).map(|it| it.0);
         Some((self.checker.selection(&items), first))
     }
 
@@ -118,10 +99,8 @@ impl Body<'_, '_> {
                     "expected a component's name, found `{}`",
                     self.quote(expression.span)
                 );
-                self.report(
-                    Diagnostic::new(Code::WRONG_KIND, expression.span, message)
-                        .help("name a component, as in `query(Position)` or `entity[Position]`"),
-                );
+                self.emit(Code::WRONG_KIND, expression.span, message)
+                    .help("name a component, as in `query(Position)` or `entity[Position]`");
                 return None;
             }
         }

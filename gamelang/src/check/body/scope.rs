@@ -1,24 +1,22 @@
 //! The names that code declares.
 
-use std::collections::HashMap;
-
 use super::implementations::{Element, Implementations};
-use super::{Body, Located, ReadOnly};
-use crate::check::recording::Referent;
-use crate::program::checked::{Local, LocalId, Place, Root, Type};
-use crate::source::Span;
+use super::notes;
+use crate::check::prelude::*;
 
 /// What a name in code stands for.
 #[derive(Clone, Debug)]
-pub(super) enum Meaning {
+pub(in crate::check) enum Meaning {
     /// A local, a bound component, a state's field or the element of a `for mut`.
     Place(Located),
     Implementations(Implementations),
     Element(Element),
 }
 
+/// The locals of one piece of code, and the names that are in scope.
 #[derive(Default)]
-pub(super) struct Scopes {
+pub(in crate::check) struct Scopes {
+    pub locals: Arena<LocalId, Local>,
     /// Each name's meanings, the innermost last.
     meanings: HashMap<String, Vec<(Meaning, Referent)>>,
     /// The names in the order bound.
@@ -27,7 +25,7 @@ pub(super) struct Scopes {
 
 /// Where a scope began.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize);
+pub(in crate::check) struct Mark(usize);
 
 impl Scopes {
     pub fn open(&self) -> Mark {
@@ -41,10 +39,7 @@ impl Scopes {
     }
 
     fn bind(&mut self, name: &str, meaning: Meaning, referent: Referent) {
-        self.meanings
-            .entry(name.to_owned())
-            .or_default()
-            .push((meaning, referent));
+        (self.meanings.entry(name.to_owned()).or_default()).push((meaning, referent));
         self.bound.push(name.to_owned());
     }
 
@@ -61,15 +56,66 @@ impl Scopes {
         self.meanings.get(name).is_some_and(Vec::is_empty)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.bound.iter().map(String::as_str)
+    }
+
+    /// A local that no name in the source reaches.
+    pub fn hidden_local(&mut self, name: &str, ty: Type, span: Span) -> LocalId {
+        self.locals.push(Local {
+            name: name.to_owned(),
+            ty,
+            mutable: false,
+            span,
+        })
+    }
+
+    pub fn local_place(&self, local: LocalId, span: Span) -> Place {
+        Place::new(Root::Local(local), self.locals[local].ty.clone(), span)
+    }
+
+    /// Moves the place's handle and indices into locals, so that each later use means the same place.
+    pub fn pin(&mut self, place: &mut Place, statements: &mut Vec<Statement>) {
+        if let Root::Component { entity, .. } = &mut place.root {
+            self.pin_value("owner", entity, statements);
+        }
+        for step in &mut place.steps {
+            if let Step::Index(index) = step {
+                self.pin_value("key", index, statements);
+            }
+        }
+    }
+
+    /// Replaces the value with a read of a new local that holds it.
+    pub fn pin_value(&mut self, name: &str, value: &mut Expr, statements: &mut Vec<Statement>) {
+        if matches!(value.kind, ExprKind::SelfEntity | ExprKind::Int(_)) {
+            return;
+        }
+        let span = value.span;
+        let local = self.hidden_local(name, value.ty.clone(), span);
+        let value = std::mem::replace(value, self.local_place(local, span).read());
+        let kind = StatementKind::Let { local, value };
+        statements.push(Statement { kind, span });
+    }
+
+    /// The names in scope that stand for places, the latest first.
+    pub fn bound_places(&self) -> impl Iterator<Item = (&str, &Place)> {
+        (self.names().rev()).filter_map(|name| match self.get(name)? {
+            Meaning::Place(located) => Some((name, &located.place)),
+            _ => None,
+        })
     }
 }
 
 impl Body<'_, '_> {
     pub(super) fn bind(&mut self, name: &str, meaning: Meaning, referent: Referent) {
         self.scopes.bind(name, meaning, referent);
-        self.note_declaration(name, referent);
+        notes::declaration(self, name, referent);
+    }
+
+    /// Makes `name` stand for a place. Its handles must be locals or `self`, and its indices locals.
+    pub fn alias(&mut self, name: &str, place: Located, referent: Referent) {
+        self.bind(name, Meaning::Place(place), referent);
     }
 
     pub(super) fn declare_local(
@@ -82,7 +128,7 @@ impl Body<'_, '_> {
         self.declare_as(name, ty, read_only, span, Referent::Declared(span))
     }
 
-    pub(super) fn declare_as(
+    pub fn declare_as(
         &mut self,
         name: &str,
         ty: Type,
@@ -90,54 +136,10 @@ impl Body<'_, '_> {
         span: Span,
         referent: Referent,
     ) -> LocalId {
-        let local = self.hidden_local(name, ty, span);
-        self.locals[local].mutable = read_only.is_none();
-        self.alias(
-            name,
-            Located {
-                place: self.local_place(local, span),
-                read_only,
-            },
-            referent,
-        );
+        let local = self.scopes.hidden_local(name, ty, span);
+        self.scopes.locals[local].mutable = read_only.is_none();
+        let place = self.scopes.local_place(local, span);
+        self.alias(name, Located { place, read_only }, referent);
         local
-    }
-
-    /// A local that no name in the source reaches.
-    pub(super) fn hidden_local(&mut self, name: &str, ty: Type, span: Span) -> LocalId {
-        self.locals.push(Local {
-            name: name.to_owned(),
-            ty,
-            mutable: false,
-            span,
-        })
-    }
-
-    pub(super) fn local_place(&self, local: LocalId, span: Span) -> Place {
-        Place::new(Root::Local(local), self.locals[local].ty.clone(), span)
-    }
-
-    /// The source of a span, cut to fit in a message.
-    pub(super) fn quote(&self, span: Span) -> String {
-        const LONGEST: usize = 48;
-        let text = self.checker.sources.slice(span);
-        let mut quoted: String = text
-            .chars()
-            .take(LONGEST)
-            .take_while(|c| !c.is_control())
-            .collect();
-        if quoted.len() < text.len() {
-            quoted.push('…');
-        }
-        quoted
-    }
-
-    pub(super) fn type_name(&self, ty: &Type) -> String {
-        match ty {
-            Type::Optional(inner) if **inner == Type::Never => "null".to_owned(),
-            Type::List(element) if **element == Type::Never => "[]".to_owned(),
-            Type::Map(key, _) if **key == Type::Never => "[:]".to_owned(),
-            _ => self.checker.program.type_name(ty),
-        }
     }
 }

@@ -1,13 +1,8 @@
 //! Statements.
 
-use super::convert::is_invalid;
 use super::operator::core_operator;
-use super::warning::Binder;
-use super::{Body, CodeKind, Located, ReadOnly};
-use crate::check::recording::Referent;
-use crate::program::checked::{ExprKind, Statement, StatementKind, SugarStatement, Type};
-use crate::source::Span;
-use crate::syntax::tree::{self, Expression, StatementKind as Written};
+use crate::check::prelude::*;
+use crate::syntax::tree::StatementKind as Written;
 
 impl Body<'_, '_> {
     /// Appends what the statement becomes, and tells whether it always leaves its block.
@@ -32,17 +27,13 @@ impl Body<'_, '_> {
                 self.leave(statement, into);
                 true
             }
-            Written::Assert {
-                condition:
-                    Expression {
-                        kind: tree::ExpressionKind::Boolean(false),
-                        ..
-                    },
-                ..
-            } => {
+            Written::Assert { condition, .. }
+                if matches!(condition.kind, ExpressionKind::Boolean(false)) =>
+            {
                 self.simple_statement(statement, into);
                 // Never reached, but it shows later passes that the block ends here.
-                into.push(super::failure("false".to_owned(), span));
+                let kind = build::failure("false".to_owned(), span);
+                into.push(Statement { kind, span });
                 true
             }
             _ => {
@@ -57,7 +48,7 @@ impl Body<'_, '_> {
         let diverges = value.ty == Type::Never;
         let is_choice = matches!(
             expression.kind,
-            tree::ExpressionKind::If { .. } | tree::ExpressionKind::Match { .. }
+            ExpressionKind::If { .. } | ExpressionKind::Match { .. }
         );
         if let ExprKind::Mutate(_, place, _) = &value.kind {
             self.usage.note_write(place);
@@ -83,15 +74,12 @@ impl Body<'_, '_> {
                 self.misplaced("->", span);
                 None
             }
-            Written::Transition(transition) => self.transition(transition),
+            Written::Transition(transition) => machines::transition(self, transition),
             other => {
-                self.usage.forgive();
+                self.usage.note_unreadable_code();
                 if let Written::Invalid { name: Some(name) } = other {
-                    self.alias(
-                        &name.text,
-                        Located::invalid(name.span),
-                        Referent::Declared(name.span),
-                    );
+                    let referent = Referent::Declared(name.span);
+                    self.alias(&name.text, Located::invalid(name.span), referent);
                 }
                 None
             }
@@ -115,9 +103,12 @@ impl Body<'_, '_> {
             } => self.assignment(place, *operator, value),
             Written::Add { component, to } => self.add(component, to.as_ref(), span),
             Written::Remove { component, from } => self.remove(component, from.as_ref(), span),
-            Written::Despawn(entity) => Some(self.despawn(entity)),
+            Written::Despawn(entity) => Some(StatementKind::Despawn {
+                entity: self.entity(entity),
+                death: Death::Despawned,
+            }),
             Written::Raise { event, to } => self.raise(event, to.as_ref(), span),
-            Written::Goto { target, entity } => self.goto(target, entity.as_ref(), span),
+            Written::Goto { target, entity } => machines::goto(self, target, entity.as_ref(), span),
             Written::Assert { condition, message } => {
                 Some(StatementKind::Sugar(SugarStatement::Assert {
                     text: self.checker.sources.slice(condition.span).to_owned(),
@@ -145,7 +136,7 @@ impl Body<'_, '_> {
     fn variable(
         &mut self,
         mutable: bool,
-        name: &tree::Name,
+        name: &Name,
         ty: Option<&tree::Type>,
         value: &Expression,
     ) -> StatementKind {
@@ -162,7 +153,7 @@ impl Body<'_, '_> {
         };
         let read_only = (!mutable).then_some(ReadOnly::Let(name.span));
         let local = self.declare_local(&name.text, ty, read_only, name.span);
-        self.usage.expect_use(local, Binder::Statement);
+        self.usage.expect_use(local, lint::Binder::Statement);
         if mutable {
             self.usage.watch(local);
         }
@@ -191,12 +182,8 @@ impl Body<'_, '_> {
         if is_invalid(&place.ty) {
             return None;
         }
-        let overload = self.overload(
-            operator,
-            place.span.to(value.span),
-            &place.clone().read(),
-            &value,
-        )?;
+        let at = place.span.to(value.span);
+        let overload = self.overload(operator, at, &place.clone().read(), &value)?;
         // The result must be the place's own type, so only a vector's scale is anything else.
         let is_scaled = overload.left == place.ty && overload.result == place.ty;
         let value = if is_scaled {
@@ -214,6 +201,6 @@ impl Body<'_, '_> {
 
 /// A statement with an error leaves a trace, since it may have had any effect.
 fn or_invalid(kind: Option<StatementKind>, span: Span) -> Statement {
-    let kind = kind.unwrap_or_else(|| StatementKind::Evaluate(super::invalid(span)));
+    let kind = kind.unwrap_or_else(|| StatementKind::Evaluate(invalid(span)));
     Statement { kind, span }
 }

@@ -2,12 +2,8 @@
 
 use gamelang_builtins::input::Input;
 
-use super::{Body, CodeKind};
-use crate::check::did_you_mean;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Expr, ExprKind, TestCommand, Type};
-use crate::source::Span;
-use crate::syntax::tree::{Argument, Expression, ExpressionKind, Name};
+use crate::check::prelude::*;
+use crate::syntax::tree::Argument;
 
 pub(super) const NAMES: [&str; 7] = [
     "step",
@@ -27,11 +23,9 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Option<Expr> {
         if self.context.kind != CodeKind::Test || self.surroundings.in_rule {
-            let message = format!("`{}` stands only directly in a `test`", name.text);
-            self.report(
-                Diagnostic::new(Code::ONLY_IN_TESTS, name.span, message)
-                    .help("move it into the `test` block itself"),
-            );
+            let message = format!("`{name}` stands only directly in a `test`");
+            self.emit(Code::ONLY_IN_TESTS, name.span, message)
+                .help("move it into the `test` block itself");
             self.skip_arguments(arguments);
             return None;
         }
@@ -114,11 +108,7 @@ impl Body<'_, '_> {
                 .note(
                     "a test changes keys and controls, such as `KEY_SPACE`, and the actions follow",
                 );
-            self.report(did_you_mean(
-                diagnostic,
-                text,
-                Input::ALL.iter().map(|input| input.name()),
-            ));
+            self.report(diagnostic.did_you_mean(text, Input::ALL.iter().map(|input| input.name())));
         }
         input
     }

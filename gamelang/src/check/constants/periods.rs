@@ -3,26 +3,19 @@
 use gamelang_builtins::schema::{Period, Wording};
 
 use super::Survey;
-use crate::check::Checker;
-use crate::check::body::{Body, CodeKind, Context};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Builtin, Expr, ExprKind, Fragment, Timer};
-use crate::source::Span;
-use crate::syntax::{self, tree};
+use crate::check::prelude::*;
+use crate::syntax;
 
 impl Checker<'_> {
     /// The period of a system or a `repeat`, which must be constant.
-    pub(in crate::check) fn constant_period(
-        &mut self,
-        duration: &tree::Duration,
-    ) -> Option<Period> {
+    pub fn constant_period(&mut self, duration: &tree::Duration) -> Option<Period> {
         let ticks = Body::new(self, Context::new(CodeKind::Value)).duration(duration);
         let amount = self.fold(amount(&ticks))?;
         self.period(&amount, duration.span)
     }
 
     /// Describes an `after` or an `every`. For an `every`, `ticks` becomes a period.
-    pub(in crate::check) fn timer(
+    pub fn timer(
         &mut self,
         member: &tree::Member,
         duration: &tree::Duration,
@@ -73,11 +66,9 @@ impl Checker<'_> {
         if is_too_short {
             let message =
                 format!("this period is under one tick, so it comes {rate} times a second");
-            self.report(
-                Diagnostic::new(Code::PERIOD_UNDER_A_TICK, span, message)
-                    .help("write `1 ticks` and do more each time, or raise `tickRate`")
-                    .fix(span, "1 ticks"),
-            );
+            self.emit(Code::PERIOD_UNDER_A_TICK, span, message)
+                .help("write `1 ticks` and do more each time, or raise `tickRate`")
+                .fix(span, "1 ticks");
         }
         Some(period)
     }

@@ -10,13 +10,12 @@ mod settings;
 mod traits;
 mod units;
 
-use super::{Checker, Owner};
-use crate::program::{
-    ArchetypeId, EnumId, ExternId, FunctionId, MachineId, RecordId, TraitId, UnitId,
-};
-use crate::source::Span;
-use crate::syntax::tree;
-pub(super) use units::Parameters;
+use super::prelude::*;
+
+pub(super) use clauses::check_clauses;
+pub(super) use data::define_fields;
+pub(super) use traits::{Mapping, TraitField};
+pub(super) use units::{Parameters, bind_event, conditions};
 
 /// The states of the `in` blocks around a declaration, outermost first.
 pub(super) type Groups<'a> = Vec<&'a tree::StateSet>;
@@ -29,8 +28,7 @@ struct Declarations<'a> {
     extern_records: Vec<(RecordId, &'a tree::ExternRecord, Role)>,
     enums: Vec<(EnumId, &'a tree::Enum)>,
     functions: Vec<(FunctionId, &'a tree::Function)>,
-    /// The extern component or resource that first named each Rust type.
-    host_storage: std::collections::HashMap<String, &'a tree::Name>,
+
     externs: Vec<(ExternId, &'a tree::Signature)>,
     traits: Vec<(TraitId, &'a tree::Record)>,
     implementations: Vec<&'a tree::Implementation>,
@@ -53,92 +51,94 @@ pub(super) enum Role {
     Other,
 }
 
-impl<'a> Checker<'a> {
-    /// Each stage needs all of the one before it, for the whole program.
-    pub(super) fn check_declarations(&mut self, tree: &'a tree::Tree) {
-        let declarations = self.collect(tree);
-        self.extend_machines(&declarations.extensions);
-        let mappings = self.define_types(&declarations);
-        self.check_values(&declarations);
-        for mapping in mappings {
-            self.check_mapping(mapping);
-        }
-        self.check_code(&declarations);
-        self.check_keys();
-        self.review_machines();
-        self.warn_of_raises();
-        self.warn_of_dropped_values();
+/// Each stage needs all of the one before it, for the whole program.
+pub(super) fn check<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) {
+    let found = collect::collect(checker, tree);
+    machines::extend(checker, &found.extensions);
+    let mappings = define_types(checker, &found);
+    check_values(checker, &found);
+    for mapping in mappings {
+        mapping.check(checker);
     }
+    check_code(checker, &found);
+    let (program, sink) = (&checker.program, &mut checker.diagnostics);
+    checker.keys.check(program, sink);
+    checker.transitions.review(program, &checker.states, sink);
+    checker.lints.warn_of_raises(program, sink);
+    checker.lints.warn_of_dropped_values(program, sink);
+}
 
-    /// Resolves every type that is written outside code. No expression is checked yet.
-    fn define_types(&mut self, declarations: &Declarations<'a>) -> Vec<traits::Computed<'a>> {
-        let implementations = self.list_implementations(&declarations.implementations);
-        for &(record, shape, role) in &declarations.records {
-            self.define_record(record, shape, role);
-        }
-        for &(record, written, role) in &declarations.extern_records {
-            self.define_extern_record(record, written, role);
-        }
-        for &(id, written) in &declarations.enums {
-            self.define_enum(id, written);
-        }
-        self.define_states();
-        self.check_containment();
-        for &(id, written) in &declarations.functions {
-            let result = self.define_signature(Owner::Function(id), &written.signature);
-            self.program.functions[id].result = result;
-        }
-        for &(id, written) in &declarations.externs {
-            self.define_extern_function(id, written);
-        }
-        self.define_archetypes(&declarations.archetypes);
-        self.define_traits(&declarations.traits, &implementations)
+/// Resolves every type that is written outside code. No expression is checked yet.
+fn define_types<'a>(
+    checker: &mut Checker<'a>,
+    found: &Declarations<'a>,
+) -> Vec<traits::Computed<'a>> {
+    let implementations = traits::list_implementations(checker, &found.implementations);
+    for &(record, contents, role) in &found.records {
+        data::define_record(checker, record, contents, role);
     }
-
-    /// Checks the settings, constants and defaults.
-    fn check_values(&mut self, declarations: &Declarations<'a>) {
-        let constants = self.program.constants.ids();
-        self.check_settings(&declarations.settings);
-        for id in constants {
-            self.constant(id, self.program.constants[id].header.span);
-        }
-        for record in self.program.records.ids() {
-            let ty = crate::program::Type::Record(record);
-            if self.state_of(&ty).is_none() && self.program.records[record].host_path.is_none() {
-                self.settle_defaults(Owner::Record(record));
-            }
-        }
-        for &(id, _) in &declarations.enums {
-            for variant in 0..self.program.enums[id].variants.len() {
-                self.settle_defaults(Owner::Variant(id, variant));
-            }
-        }
-        for id in self.program.externs.ids() {
-            self.settle_defaults(Owner::Extern(id));
-        }
-        self.check_resources();
+    for &(record, written, role) in &found.extern_records {
+        data::define_extern_record(checker, record, written, role);
     }
+    for &(id, written) in &found.enums {
+        data::define_enum(checker, id, written);
+    }
+    machines::define_states(checker);
+    containment::check(checker);
+    for &(id, written) in &found.functions {
+        let result = functions::define_signature(checker, Owner::Function(id), &written.signature);
+        checker.program.functions[id].result = result;
+    }
+    for &(id, written) in &found.externs {
+        functions::define_extern(checker, id, written);
+    }
+    archetypes::define(checker, &found.archetypes);
+    traits::define(checker, &found.traits, &implementations)
+}
 
-    fn check_code(&mut self, declarations: &Declarations<'a>) {
-        for states in &declarations.groups {
-            self.state_condition(states, super::machines::Presence::Active);
+/// Checks the settings, constants and defaults.
+fn check_values(checker: &mut Checker, found: &Declarations) {
+    let constants = checker.program.constants.ids();
+    settings::check(checker, &found.settings);
+    for id in constants {
+        checker.constant(id, checker.program.constants[id].header.span);
+    }
+    for id in checker.program.records.ids() {
+        let is_state = checker.program.state_of(&Type::Record(id)).is_some();
+        if !is_state && checker.program.records[id].host_path.is_none() {
+            checker.settle_defaults(Owner::Record(id));
         }
-        self.check_input(&declarations.actions, &declarations.contexts);
-        for &(id, written) in &declarations.functions {
-            self.check_function(id, written);
+    }
+    for &(id, _) in &found.enums {
+        for variant in 0..checker.program.enums[id].variants.len() {
+            checker.settle_defaults(Owner::Variant(id, variant));
         }
-        for (id, written, groups) in &declarations.archetypes {
-            self.check_archetype(*id, written, groups);
-        }
-        for (id, written, groups) in &declarations.systems {
-            self.check_system(*id, written, groups);
-        }
-        self.check_handlers(&declarations.handlers);
-        for (id, written, groups) in &declarations.machines {
-            self.check_machine(*id, written, groups);
-        }
-        for &(id, written) in &declarations.tests {
-            self.check_test(id, written);
-        }
+    }
+    for id in checker.program.externs.ids() {
+        checker.settle_defaults(Owner::Extern(id));
+    }
+    data::check_resources(checker);
+}
+
+fn check_code(checker: &mut Checker, found: &Declarations) {
+    for states in &found.groups {
+        machines::state_condition(checker, states, machines::Presence::Active);
+    }
+    super::input::check(checker, &found.actions, &found.contexts);
+    for &(id, written) in &found.functions {
+        functions::check(checker, id, written);
+    }
+    for (id, written, groups) in &found.archetypes {
+        archetypes::check(checker, *id, written, groups);
+    }
+    for (id, written, groups) in &found.systems {
+        units::check_system(checker, *id, written, groups);
+    }
+    units::check_handlers(checker, &found.handlers);
+    for (id, written, groups) in &found.machines {
+        machines::check(checker, *id, written, groups);
+    }
+    for &(id, written) in &found.tests {
+        units::check_test(checker, id, written);
     }
 }

@@ -2,22 +2,16 @@
 
 use std::rc::Rc;
 
-use super::{Back, Presence};
-use crate::check::body::{Body, CodeKind, Context, Located, ReadOnly};
+use gamelang_builtins::input;
+
+use super::targets::{Back, MachineContext};
+use super::{Presence, targets};
 use crate::check::constants::Survey;
-use crate::check::declarations::{Groups, Parameters};
+use crate::check::declarations::{self, Groups, Parameters, check_clauses};
 use crate::check::defaults::without_locals;
 use crate::check::lazy::Lazy;
-use crate::check::recording::Referent;
-use crate::check::{Checker, Owner, did_you_mean};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::ide::Kind;
-use crate::program::checked::{
-    Block, Fragment, MachineId, MachineKind, Member, OwnMachine, Part, Place, Root, StateId,
-    Statement, Step, Trigger, Type,
-};
-use crate::source::Span;
-use crate::syntax::tree::{self, MemberKind};
+use crate::check::prelude::*;
+use crate::syntax::tree::{ClauseKind, MemberKind};
 
 /// How much of its innermost state a piece of code sees. It sees the fields of all the others.
 #[derive(Clone, Copy)]
@@ -28,327 +22,296 @@ enum View {
     Entering(usize),
 }
 
-impl<'a> Checker<'a> {
-    pub(in crate::check) fn check_machine(
-        &mut self,
-        id: MachineId,
-        written: &tree::Machine,
-        groups: &Groups,
-    ) {
-        let root = self.program.machines[id].root;
-        match self.program.machines[id].kind {
-            MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => {
-                let selection = self.machine_parameters(id).map(|it| it.selection.clone());
-                self.program.units[unit].selection = selection;
-                let conditions = self.check_clauses(unit, &written.clauses, groups);
-                self.note_gate(id, &written.clauses, groups);
-                let mut body = self.state_body(root, CodeKind::Value);
-                body.bind_state(root, View::Running, written.name.span);
-                let condition = body.conditions(&conditions);
-                let condition = condition.map(|value| body.finish_fragment(value));
-                self.program.units[unit].condition = condition;
-            }
-            MachineKind::Value => {
-                for clause in &written.clauses {
-                    let message = "a machine type takes no clauses";
-                    self.report(
-                        Diagnostic::new(Code::INVALID_CLAUSE, clause.span, message)
-                            .help("put the clause on the machine that holds it")
-                            .note("it runs as part of the machine that holds it"),
-                    );
-                }
-            }
+pub fn check(checker: &mut Checker, id: MachineId, written: &tree::Machine, groups: &Groups) {
+    let root = checker.program.machines[id].root;
+    match checker.program.machines[id].kind {
+        MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => {
+            let selection = machine_parameters(checker, root).map(|it| it.selection.clone());
+            checker.program.units[unit].selection = selection;
+            let conditions = check_clauses(checker, unit, &written.clauses, groups);
+            note_gate(checker, id, &written.clauses, groups);
+            let mut body = state_body(checker, root, CodeKind::Value);
+            bind_state(&mut body, root, View::Running, written.name.span);
+            let condition = declarations::conditions(&mut body, &conditions);
+            let condition = condition.map(|value| body.finish_fragment(value));
+            checker.program.units[unit].condition = condition;
         }
-        self.check_state(root);
-        if let MachineKind::GameWide(..) = self.program.machines[id].kind {
-            self.check_first_states(root);
+        MachineKind::Value => {
+            for clause in &written.clauses {
+                let message = "a machine type takes no clauses";
+                (checker.emit(Code::INVALID_CLAUSE, clause.span, message))
+                    .help("put the clause on the machine that holds it")
+                    .note("it runs as part of the machine that holds it");
+            }
         }
     }
-
-    /// Whether a field of a state has a default or a zero value, for a use `at` this place.
-    pub(in crate::check) fn has_state_default(
-        &mut self,
-        state: StateId,
-        index: usize,
-        at: Span,
-    ) -> bool {
-        let record = self.program.states[state].record;
-        let slot = &self.slots(Owner::Record(record))[index];
-        let default = match self.machines.written[state].defaults[index].start() {
-            Lazy::Done(has_default) => return has_default,
-            Lazy::Running => {
-                self.report_cycle(&format!("the default of `{}`", slot.name), slot.span, at);
-                return true;
-            }
-            Lazy::Waiting(None) => self.zero_value(&slot.ty, slot.span).map(without_locals),
-            Lazy::Waiting(Some(written)) => {
-                let checked = self.on_demand(at, |checker| {
-                    let mut body = checker.state_body(state, CodeKind::Value);
-                    body.bind_state(state, View::Entering(index), written.span);
-                    let value = body.check(written, &slot.ty);
-                    body.finish_fragment(value)
-                });
-                checked.or_else(|| Some(without_locals(crate::check::body::invalid(at))))
-            }
-        };
-        let stands_alone =
-            |it: &&Fragment| it.locals.is_empty() && !Survey::of(&it.value).reads_surroundings;
-        self.program.records[record].fields[index].default = default
-            .as_ref()
-            .filter(stands_alone)
-            .map(|it| it.value.clone());
-        let has_default = default.is_some();
-        self.machines.written[state].defaults[index] = Lazy::Done(has_default);
-        self.program.states[state].defaults[index] = default;
-        has_default
-    }
-
-    fn check_state(&mut self, state: StateId) {
-        let span = self.program.states[state].header.span;
-        for index in 0..self.program.states[state].defaults.len() {
-            self.has_state_default(state, index, span);
-        }
-        for written in self.machines.written[state].members.clone() {
-            let member = self.check_member(state, written);
-            self.program.states[state].members.extend(member);
-        }
-        for child in self.program.states[state].children.clone() {
-            self.check_state(child);
-        }
-    }
-
-    fn check_member(&mut self, state: StateId, member: &tree::Member) -> Option<Member> {
-        let span = member.span;
-        let mut timer = None;
-        let duration = match &member.kind {
-            MemberKind::After { duration, .. } | MemberKind::Every { duration, .. } => {
-                let mut body = self.state_body(state, CodeKind::Value);
-                body.bind_state(state, View::Entering(usize::MAX), span);
-                let ticks = body.duration(duration);
-                let mut ticks = body.finish_fragment(ticks);
-                timer = Some(self.timer(member, duration, &mut ticks));
-                Some(ticks)
-            }
-            _ => None,
-        };
-        self.machines.back = match &member.kind {
-            MemberKind::Event {
-                scope: Some(scope), ..
-            } => self
-                .chosen_stack_state(state, scope)
-                .map_or(Back::Invalid, Back::Chosen),
-            _ => Back::Nearest,
-        };
-        let mut body = self.state_body(state, CodeKind::Unit);
-        let bind = |body: &mut Body| body.bind_state(state, View::Running, span);
-        if !matches!(member.kind, MemberKind::Event { .. }) {
-            bind(&mut body);
-        }
-        let (trigger, action) = match &member.kind {
-            MemberKind::Enter(block) => (Trigger::Enter, body.function_body(block)),
-            MemberKind::Exit(block) => (Trigger::Exit, body.function_body(block)),
-            MemberKind::Suspend(block) => (Trigger::Suspend, body.function_body(block)),
-            MemberKind::Resume(block) => (Trigger::Resume, body.function_body(block)),
-            MemberKind::Update(block) => {
-                body.context.may_transition = true;
-                (Trigger::Update, body.function_body(block))
-            }
-            MemberKind::When {
-                condition,
-                reaction,
-            } => (
-                Trigger::When(body.condition(condition)),
-                body.reaction(reaction),
-            ),
-            MemberKind::After { reaction, .. } => {
-                (Trigger::After(duration?), body.reaction(reaction))
-            }
-            MemberKind::Every { reaction, .. } => {
-                (Trigger::Every(duration?), body.reaction(reaction))
-            }
-            MemberKind::Event {
-                event: name,
-                guard,
-                reaction,
-                ..
-            } => {
-                let event = body.checker.resolve_event(name);
-                let binding = body.bind_event(event, name, bind);
-                let guard = guard.as_ref().map(|guard| body.condition(guard));
-                let action = body.reaction(reaction);
-                let trigger = Trigger::Event {
-                    event: event?,
-                    binding,
-                    guard,
-                };
-                (trigger, action)
-            }
-            MemberKind::Run(field) => (body.checker.run(state, field)?, Block::default()),
-            MemberKind::Field(_) | MemberKind::State(_) | MemberKind::Invalid { .. } => {
-                return None;
-            }
-        };
-        Some(Member {
-            locals: body.finish(),
-            trigger,
-            timer,
-            action,
-            span,
-        })
-    }
-
-    fn run(&mut self, state: StateId, name: &tree::Name) -> Option<Trigger> {
-        let owner = Owner::Record(self.program.states[state].record);
-        self.note(name, |search| search.slots(owner));
-        let (slots, text) = (self.slots(owner), &name.text);
-        let error = |message| Diagnostic::new(Code::INVALID_RUN, name.span, message);
-        let Some(field) = self.field_index(owner, text) else {
-            if !self.is_unreadable(state, name) {
-                let error = error(format!(
-                    "`{}` has no field `{text}` to run",
-                    self.path_name(state)
-                ));
-                self.report(did_you_mean(
-                    error.help(format!(
-                        "add a field `{text}` of a machine type to this state"
-                    )),
-                    text,
-                    slots.iter().map(|it| it.name.as_str()),
-                ));
-            }
-            return None;
-        };
-        let ty = &slots[field].ty;
-        let Some(root) = self.state_of(ty) else {
-            if *ty != Type::Invalid {
-                let ty = self.program.type_name(ty);
-                self.report(
-                    error(format!(
-                        "`{text}` is `{ty}`, but only a machine type can be run"
-                    ))
-                    .related(slots[field].span, "declared here")
-                    .help("declare a `machine type`, and give the field that type"),
-                );
-            }
-            return None;
-        };
-        let runs_it = |it: &&Member| matches!(it.trigger, Trigger::Run { field: other, .. } if other == field);
-        if let Some(first) = self.program.states[state].members.iter().find(runs_it) {
-            let error = error(format!("`{text}` is run twice")).related(first.span, "first here");
-            self.report(error.help("remove one of them"));
-        }
-        let machine = self.program.states[root].machine;
-        self.machines.running.insert(machine);
-        Some(Trigger::Run { field, machine })
-    }
-
-    fn machine_parameters(&mut self, id: MachineId) -> Option<Rc<Parameters>> {
-        let machine = &self.program.machines[id];
-        let MachineKind::Component(component, _) = machine.kind else {
-            return None;
-        };
-        if !self.machines.parameters.contains_key(&id) {
-            let own = (Part::Component(component), machine.header.span);
-            let parameters =
-                self.parameters(self.machines.written[machine.root].parameters, Some(own));
-            self.machines.parameters.insert(id, Rc::new(parameters));
-        }
-        self.machines.parameters.get(&id).cloned()
-    }
-
-    fn state_body(&mut self, state: StateId, kind: CodeKind) -> Body<'_, 'a> {
-        let parameters = self.machine_parameters(self.program.states[state].machine);
-        let context = Context {
-            self_type: parameters.map(|parameters| parameters.self_type.clone()),
-            state: Some(state),
-            ..Context::new(kind)
-        };
-        Body::new(self, context)
+    check_state(checker, root);
+    if let MachineKind::GameWide(..) = checker.program.machines[id].kind {
+        targets::check_first_states(checker, root);
     }
 }
 
-impl Body<'_, '_> {
-    /// Binds what code in this state sees. A name that the program declares hides a built-in one.
-    fn bind_state(&mut self, state: StateId, view: View, span: Span) {
-        let path = self.checker.program.state_path(state);
-        let (root, machine) = (path[0], self.checker.program.states[state].machine);
-        let place_of = |checker: &Checker, state| {
-            let machine = Place::new(Root::Sugar(OwnMachine), checker.state_type(root), span);
-            checker.descend(machine, state, Presence::Kept)
-        };
-        if let View::Running = view {
-            for (name, owner) in [("age", state), ("elapsed", state), ("progress", root)] {
-                let clock = self
-                    .checker
-                    .clock(place_of(self.checker, owner), owner, name);
-                if let Some(clock) = clock.filter(|_| self.checker.lookup(name).is_none()) {
-                    let reason = ReadOnly::Because("the machine keeps it");
-                    self.alias(
-                        name,
-                        Located::writable(clock).forbid(reason),
-                        Referent::BuiltIn(Kind::Field),
-                    );
-                }
-            }
-            if let MachineKind::Component(component, _) = self.checker.kind_of(state) {
-                let name = self.checker.bound_name(Part::Component(component));
-                let referent = self.checker.part_referent(Part::Component(component));
-                self.alias(
-                    &name,
-                    Located::writable(place_of(self.checker, root)),
-                    referent,
-                );
+/// Whether a field of a state has a default or a zero value, for a use `at` this place.
+pub fn has_state_default(checker: &mut Checker, state: StateId, index: usize, at: Span) -> bool {
+    let record = checker.program.states[state].record;
+    let slot = &checker.slots.of(Owner::Record(record))[index];
+    let default = match checker.states.written[state].defaults[index].start() {
+        Lazy::Done(has_default) => return has_default,
+        Lazy::Running => {
+            checker.report(slot.cycle(at));
+            return true;
+        }
+        Lazy::Waiting(None) => checker.zero_value(&slot.ty, slot.span).map(without_locals),
+        Lazy::Waiting(Some(written)) => {
+            let checked = checker.on_demand(at, |checker| {
+                let mut body = state_body(checker, state, CodeKind::Value);
+                bind_state(&mut body, state, View::Entering(index), written.span);
+                let value = body.check(written, &slot.ty);
+                body.finish_fragment(value)
+            });
+            checked.or_else(|| Some(without_locals(invalid(at))))
+        }
+    };
+    let stands_alone =
+        |it: &&Fragment| it.locals.is_empty() && !Survey::of(&it.value).reads_surroundings;
+    checker.program.records[record].fields[index].default = default
+        .as_ref()
+        .filter(stands_alone)
+        .map(|it| it.value.clone());
+    let has_default = default.is_some();
+    checker.states.written[state].defaults[index] = Lazy::Done(has_default);
+    checker.program.states[state].defaults[index] = default;
+    has_default
+}
+
+fn check_state(checker: &mut Checker, state: StateId) {
+    let span = checker.program.states[state].header.span;
+    for index in 0..checker.program.states[state].defaults.len() {
+        has_state_default(checker, state, index, span);
+    }
+    for written in checker.states.written[state].members.clone() {
+        let member = check_member(checker, state, written);
+        checker.program.states[state].members.extend(member);
+    }
+    for child in checker.program.states[state].children.clone() {
+        check_state(checker, child);
+    }
+}
+
+fn check_member(checker: &mut Checker, state: StateId, member: &tree::Member) -> Option<Member> {
+    let span = member.span;
+    let mut timer = None;
+    let duration = match &member.kind {
+        MemberKind::After { duration, .. } | MemberKind::Every { duration, .. } => {
+            let mut body = state_body(checker, state, CodeKind::Value);
+            bind_state(&mut body, state, View::Entering(usize::MAX), span);
+            let ticks = body.duration(duration);
+            let mut ticks = body.finish_fragment(ticks);
+            timer = Some(checker.timer(member, duration, &mut ticks));
+            Some(ticks)
+        }
+        _ => None,
+    };
+    let back = match &member.kind {
+        MemberKind::Event {
+            scope: Some(it), ..
+        } => targets::chosen_stack_state(checker, state, it).map_or(Back::Invalid, Back::Chosen),
+        _ => Back::Nearest,
+    };
+    let may_transition = MachineContext::Reaction(state, back);
+    let react = |body: &mut Body, reaction: &tree::Reaction| {
+        body.context.machine = may_transition;
+        match reaction {
+            tree::Reaction::Block(block) => body.function_body(block),
+            tree::Reaction::Transition(it) => (machines::transition(body, it))
+                .map_or_else(Block::default, |kind| build::doing(kind, it.span)),
+        }
+    };
+    let mut body = state_body(checker, state, CodeKind::Unit);
+    let bind = |body: &mut Body| bind_state(body, state, View::Running, span);
+    if !matches!(member.kind, MemberKind::Event { .. }) {
+        bind(&mut body);
+    }
+    let (trigger, action) = match &member.kind {
+        MemberKind::Enter(block) => (Trigger::Enter, body.function_body(block)),
+        MemberKind::Exit(block) => (Trigger::Exit, body.function_body(block)),
+        MemberKind::Suspend(block) => (Trigger::Suspend, body.function_body(block)),
+        MemberKind::Resume(block) => (Trigger::Resume, body.function_body(block)),
+        MemberKind::Update(block) => {
+            body.context.machine = may_transition;
+            (Trigger::Update, body.function_body(block))
+        }
+        MemberKind::When {
+            condition,
+            reaction,
+        } => (
+            Trigger::When(body.condition(condition)),
+            react(&mut body, reaction),
+        ),
+        MemberKind::After { reaction, .. } => {
+            (Trigger::After(duration?), react(&mut body, reaction))
+        }
+        MemberKind::Every { reaction, .. } => {
+            (Trigger::Every(duration?), react(&mut body, reaction))
+        }
+        MemberKind::Event {
+            event: name,
+            guard,
+            reaction,
+            ..
+        } => {
+            let event = body.checker.resolve_event(name);
+            let binding = declarations::bind_event(&mut body, event, name, bind);
+            let guard = guard.as_ref().map(|guard| body.condition(guard));
+            let action = react(&mut body, reaction);
+            let trigger = Trigger::Event {
+                event: event?,
+                binding,
+                guard,
+            };
+            (trigger, action)
+        }
+        MemberKind::Run(field) => (run(body.checker, state, field)?, Block::default()),
+        MemberKind::Field(_) | MemberKind::State(_) | MemberKind::Invalid { .. } => {
+            return None;
+        }
+    };
+    Some(Member {
+        locals: body.finish(),
+        trigger,
+        timer,
+        action,
+        span,
+    })
+}
+
+fn run(checker: &mut Checker, state: StateId, name: &Name) -> Option<Trigger> {
+    let owner = checker.program.state_owner(state);
+    checker.note(name, |search| search.slots(owner));
+    let (program, sink, slots) = (
+        &checker.program,
+        &mut checker.diagnostics,
+        checker.slots.of(owner),
+    );
+    let Some(field) = checker.slots.index(owner, &name.text) else {
+        if !checker.states.is_unreadable(state, name) {
+            let path = program.path_name(state);
+            let message = format!("`{path}` has no field `{name}` to run");
+            let help = format!("add a field `{name}` of a machine type to this state");
+            let error = Diagnostic::new(Code::INVALID_RUN, name.span, message).help(help);
+            sink.report(error.did_you_mean(&name.text, slots.iter().map(|it| it.name.as_str())));
+        }
+        return None;
+    };
+    let Some(root) = program.state_of(&slots[field].ty) else {
+        if slots[field].ty != Type::Invalid {
+            let ty = program.type_name(&slots[field].ty);
+            let message = format!("`{name}` is `{ty}`, but only a machine type can be run");
+            sink.emit(Code::INVALID_RUN, name.span, message)
+                .related(slots[field].span, "declared here")
+                .help("declare a `machine type`, and give the field that type");
+        }
+        return None;
+    };
+    let runs_it =
+        |it: &&Member| matches!(it.trigger, Trigger::Run { field: other, .. } if other == field);
+    if let Some(first) = program.states[state].members.iter().find(runs_it) {
+        let message = format!("`{name}` is run twice");
+        sink.emit(Code::INVALID_RUN, name.span, message)
+            .related(first.span, "first here")
+            .help("remove one of them");
+    }
+    let machine = program.states[root].machine;
+    checker.transitions.running.insert(machine);
+    Some(Trigger::Run { field, machine })
+}
+
+fn note_gate(checker: &mut Checker, machine: MachineId, clauses: &[tree::Clause], groups: &Groups) {
+    let own = clauses.iter().filter_map(|clause| match &clause.kind {
+        ClauseKind::In(states) => Some(states),
+        _ => None,
+    });
+    let mut gate = input::Context { levels: Vec::new() };
+    for states in groups.iter().copied().chain(own) {
+        let reached = machines::game_states(checker, states, Presence::Active);
+        gate = gate.and_any_of(reached.into_iter().map(|(path, _)| path));
+    }
+    checker.transitions.gates.insert(machine, gate);
+}
+
+/// Those of the state's machine, if that is a component.
+fn machine_parameters(checker: &mut Checker, state: StateId) -> Option<Rc<Parameters>> {
+    let machine = &checker.program.machines[checker.program.states[state].machine];
+    let (MachineKind::Component(component, _), root) = (machine.kind, machine.root) else {
+        return None;
+    };
+    if checker.states.written[root].checked_parameters.is_none() {
+        let own = Some((Part::Component(component), machine.header.span));
+        let parameters = Parameters::check(checker, checker.states.written[root].parameters, own);
+        checker.states.written[root].checked_parameters = Some(Rc::new(parameters));
+    }
+    checker.states.written[root].checked_parameters.clone()
+}
+
+fn state_body<'c, 'a>(
+    checker: &'c mut Checker<'a>,
+    state: StateId,
+    kind: CodeKind,
+) -> Body<'c, 'a> {
+    let self_type = machine_parameters(checker, state).map(|it| it.self_type.clone());
+    let mut body = Body::for_entity(checker, kind, self_type);
+    body.context.machine = MachineContext::Member;
+    body
+}
+
+/// Binds what code in this state sees. A name that the program declares hides a built-in one.
+fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
+    let path = body.checker.program.state_path(state);
+    let place_of = |program: &Program, state| {
+        let machine = Place::new(Root::Sugar(OwnMachine), program.state_type(path[0]), span);
+        program.state_place(machine, state, Presence::Kept)
+    };
+    if let View::Running = view {
+        for (name, owner) in [("age", state), ("elapsed", state), ("progress", path[0])] {
+            let program = &body.checker.program;
+            let clock = program.clock_place(place_of(program, owner), owner, name);
+            if let Some(clock) = clock.filter(|_| body.checker.symbols.lookup(name).is_none()) {
+                let clock = Located::fixed(clock, "the machine keeps it");
+                body.alias(name, clock, Referent::BuiltIn(Kind::Field));
             }
         }
-        if let Some(parameters) = self.checker.machine_parameters(machine) {
-            self.bind_parameters(&parameters);
-        }
-        for &owner in &path {
-            for name in self.checker.machines.written[owner]
-                .unreadable
-                .clone()
-                .into_iter()
-                .flatten()
-            {
-                self.alias(
-                    &name.text,
-                    Located::invalid(span),
-                    Referent::Declared(name.span),
-                );
-            }
-            let mut record = Located::writable(place_of(self.checker, owner));
-            let mut visible = usize::MAX;
-            if let View::Entering(count) = view {
-                record = record.forbid(ReadOnly::Because("the state has not been entered yet"));
-                visible = if owner == state { count } else { visible };
-            }
-            let slots = self
-                .checker
-                .slots(Owner::Record(self.checker.program.states[owner].record));
-            for (index, slot) in slots.iter().enumerate().take(visible) {
-                self.alias(
-                    &slot.name,
-                    record.clone().then(Step::Field(index), slot.ty.clone()),
-                    Referent::Declared(slot.span),
-                );
-            }
+        let program = &body.checker.program;
+        if let MachineKind::Component(component, _) = program.machine_kind(state) {
+            let part = Part::Component(component);
+            let (name, referent) = (program.bound_name(part), program.part_referent(part));
+            body.alias(
+                &name,
+                Located::writable(place_of(program, path[0])),
+                referent,
+            );
         }
     }
-
-    fn reaction(&mut self, reaction: &tree::Reaction) -> Block {
-        self.context.may_transition = true;
-        match reaction {
-            tree::Reaction::Block(block) => self.function_body(block),
-            tree::Reaction::Transition(transition) => {
-                let span = transition.span;
-                let statement = self
-                    .transition(transition)
-                    .map(|kind| Statement { kind, span });
-                Block {
-                    statements: Vec::from_iter(statement),
-                    value: None,
-                }
-            }
+    if let Some(parameters) = machine_parameters(body.checker, state) {
+        parameters.bind(body);
+    }
+    for &owner in &path {
+        let unreadable = body.checker.states.written[owner].unreadable.clone();
+        for name in unreadable.into_iter().flatten() {
+            let referent = Referent::Declared(name.span);
+            body.alias(&name.text, Located::invalid(span), referent);
+        }
+        let place = place_of(&body.checker.program, owner);
+        let (record, visible) = match view {
+            View::Running => (Located::writable(place), usize::MAX),
+            View::Entering(count) => (
+                Located::fixed(place, "the state has not been entered yet"),
+                if owner == state { count } else { usize::MAX },
+            ),
+        };
+        let slots = (body.checker.slots).of(body.checker.program.state_owner(owner));
+        for (index, slot) in slots.iter().enumerate().take(visible) {
+            let field = record.clone().then(Step::Field(index), slot.ty.clone());
+            body.alias(&slot.name, field, Referent::Declared(slot.span));
         }
     }
 }

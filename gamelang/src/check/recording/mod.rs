@@ -8,11 +8,37 @@ mod search;
 
 use std::cell::RefCell;
 
-use super::Checker;
-use crate::ide::Kind;
-use crate::source::{Sources, Span};
-use crate::syntax::tree::{Name, Tree};
+use super::prelude::*;
+use crate::syntax::tree::Tree;
+
 pub(super) use search::Search;
+
+/// What sort of thing a word stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Action,
+    Archetype,
+    Component,
+    Constant,
+    Enum,
+    Event,
+    Extension,
+    Field,
+    Function,
+    Handler,
+    Key,
+    Keyword,
+    Local,
+    Machine,
+    Method,
+    Resource,
+    State,
+    Struct,
+    System,
+    Test,
+    Trait,
+    Variant,
+}
 
 /// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,6 +127,6 @@ fn record(sources: &Sources, tree: &Tree, cursor: Option<Span>) -> Recording {
         cursor,
         ..Recording::default()
     }));
-    checker.check_declarations(tree);
+    super::declarations::check(&mut checker, tree);
     checker.recording.unwrap_or_default().into_inner()
 }

@@ -1,13 +1,9 @@
 //! The places in which a name can be looked up.
 
 use gamelang_builtins::input::Input;
-use unicode_normalization::UnicodeNormalization;
 
-use super::{Known, Referent};
-use crate::check::{Checker, Owner, Symbol};
-use crate::ide::Kind;
-use crate::program::{EnumId, Header, Part, RecordId, StateId, TraitId, Type};
-use crate::source::Span;
+use super::Known;
+use crate::check::prelude::*;
 
 /// Looks either for the first that has a given name, or for all.
 pub(in crate::check) struct Search<'s, 'a> {
@@ -73,10 +69,10 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn declarations(&mut self, keep: impl Fn(Symbol) -> bool) {
         let (symbols, program) = (&self.checker.symbols, &self.checker.program);
         let entries = match self.wanted {
-            Some(name) => Vec::from_iter(symbols.get_key_value(name)),
-            None => symbols.iter().collect(),
+            Some(name) => Vec::from_iter(symbols.entry(name).map(|entry| (name, entry))),
+            None => symbols.entries().collect(),
         };
-        for (name, &(symbol, span)) in entries {
+        for (name, (symbol, span)) in entries {
             let referent = match span {
                 _ if !keep(symbol) => continue,
                 Some(span) => Referent::Declared(span),
@@ -85,55 +81,52 @@ impl<'s, 'a> Search<'s, 'a> {
             };
             match symbol {
                 Symbol::Constant(id) => self.value(name, referent, &program.constants[id].value.ty),
-                Symbol::Action(id) => {
-                    self.value(name, referent, &self.checker.action_reading(id).1)
-                }
+                Symbol::Action(id) => self.value(
+                    name,
+                    referent,
+                    &self.checker.actions.reading(id, &self.checker.program).1,
+                ),
                 _ => self.add(name, referent, String::new),
             }
         }
     }
 
     pub fn systems(&mut self) {
-        let systems = &self.checker.systems;
+        let symbols = &self.checker.symbols;
         let units = match self.wanted {
-            Some(name) => Vec::from_iter(systems.get(name)),
-            None => systems.values().collect(),
+            Some(name) => Vec::from_iter(symbols.system(name)),
+            None => symbols.systems().map(|(_, unit)| unit).collect(),
         };
         for unit in units.into_iter().flatten() {
-            self.header(&self.checker.program.units[*unit].header);
+            self.header(&self.checker.program.units[unit].header);
         }
     }
 
     /// The fields or the parameters.
     pub fn slots(&mut self, owner: Owner) {
-        for slot in self.checker.slots(owner).iter() {
+        for slot in self.checker.slots.of(owner).iter() {
             if self.accepts(&slot.name) {
-                let referent = self.checker.field_referent(&slot.name, slot.span);
-                self.value(&slot.name, referent, &slot.ty);
+                self.value(&slot.name, slot.referent(self.checker.sources), &slot.ty);
             }
         }
     }
 
     /// The same as the starts of named arguments.
     pub fn labels(&mut self, owner: Owner) {
-        for slot in self.checker.slots(owner).iter() {
-            self.add(
-                &format!("{} = ", slot.name),
-                Referent::Declared(slot.span),
-                String::new,
-            );
+        for slot in self.checker.slots.of(owner).iter() {
+            let label = format!("{} = ", slot.name);
+            self.add(&label, Referent::Declared(slot.span), String::new);
         }
     }
 
     pub fn methods(&mut self, record: RecordId) {
-        let methods = self.checker.methods.get(&record).into_iter().flatten();
-        for (_, method) in methods {
-            self.header(&self.checker.program.externs[*method].header);
+        for method in self.checker.symbols.methods(record) {
+            self.header(&self.checker.program.externs[method].header);
         }
     }
 
     pub fn trait_fields(&mut self, id: TraitId) {
-        for field in self.checker.trait_fields(id).iter() {
+        for field in self.checker.trait_fields[id].iter() {
             self.value(&field.name, Referent::Declared(field.span), &field.ty);
         }
     }
@@ -150,7 +143,7 @@ impl<'s, 'a> Search<'s, 'a> {
 
     pub fn children(&mut self, state: StateId) {
         let children = match self.wanted {
-            Some(name) => Vec::from_iter(self.checker.child_state(state, name)),
+            Some(name) => Vec::from_iter(self.checker.states.child(state, name)),
             None => self.checker.program.states[state].children.clone(),
         };
         for child in children {
@@ -160,16 +153,11 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// The part under the name by which a unit binds it.
     pub fn bound(&mut self, part: Part) {
-        let checker = self.checker;
-        let (name, referent) = (checker.bound_name(part), checker.part_referent(part));
-        let record = checker.part_record(part);
-        match record.map(|record| &checker.program.records[record]) {
-            Some(record) if record.is_wrapper && !record.fields.is_empty() => {
-                self.value(&name, referent, &record.fields[0].ty);
-            }
-            _ => self.add(&name, referent, || {
-                format!(": {}", checker.program.part_name(part))
-            }),
+        let program = &self.checker.program;
+        let (name, referent) = (program.bound_name(part), program.part_referent(part));
+        match (program.part_record(part)).and_then(|it| program.wrapped_type(&Type::Record(it))) {
+            Some(ty) => self.value(&name, referent, &ty),
+            None => self.add(&name, referent, || format!(": {}", program.part_name(part))),
         }
     }
 
@@ -179,28 +167,5 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn accepts(&self, name: &str) -> bool {
         (self.wanted).is_none_or(|wanted| wanted == name && self.found.is_empty())
-    }
-}
-
-impl Checker<'_> {
-    /// What the name stands for under which a unit binds the part.
-    pub(in crate::check) fn part_referent(&self, part: Part) -> Referent {
-        let program = &self.program;
-        Referent::Bound(match (part, self.part_record(part)) {
-            (Part::Component(id), _) | (Part::Variant(id, _), None) => {
-                program.components[id].header.span
-            }
-            (Part::Variant(..), Some(record)) => program.records[record].header.span,
-            (Part::State(id), _) => program.states[id].header.span,
-            (Part::Trait(id), _) => program.traits[id].header.span,
-        })
-    }
-
-    /// A wrapper's `value` and an input event's `player` are fields that nobody has written.
-    pub(in crate::check) fn field_referent(&self, name: &str, span: Span) -> Referent {
-        match self.sources.slice(span).nfc().eq(name.chars()) {
-            true => Referent::Declared(span),
-            false => Referent::BuiltIn(Kind::Field),
-        }
     }
 }

@@ -270,3 +270,28 @@ pub struct Text {
     pub value: String,
     pub span: Span,
 }
+
+impl DeclarationKind {
+    /// The name that it declares, if it has one.
+    pub fn name(&self) -> Option<&Name> {
+        Some(match self {
+            Self::Struct(it) | Self::Resource(it) | Self::Component(it) => &it.name,
+            Self::Trait(it) | Self::Event(it) => &it.name,
+            Self::Enum(it) | Self::Switch(it) => &it.name,
+            Self::Constant(it) => &it.name,
+            Self::Function(it) => &it.signature.name,
+            Self::System(it) => &it.name,
+            Self::Machine(it) => &it.name,
+            Self::Action(it) => &it.name,
+            Self::Archetype(it) => &it.name,
+            Self::Extern(it) => match &it.kind {
+                ExternKind::Enum(it) => &it.name,
+                ExternKind::Type(it) | ExternKind::Resource(it) | ExternKind::Component(it) => {
+                    &it.name
+                }
+                ExternKind::Function { signature, .. } => &signature.name,
+            },
+            _ => return None,
+        })
+    }
+}

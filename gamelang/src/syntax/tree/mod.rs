@@ -150,3 +150,9 @@ impl StateSet {
         self.branches.iter().map(join).collect()
     }
 }
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}

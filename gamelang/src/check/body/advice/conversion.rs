@@ -1,94 +1,71 @@
 //! A value of the wrong type.
 
-use crate::check::body::Body;
-use crate::check::body::convert::could_convert;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Expr, Type};
+use crate::check::prelude::*;
 
-impl Body<'_, '_> {
-    pub(in crate::check::body) fn mismatch(&mut self, value: &Expr, expected: &Type) -> Expr {
-        if value.ty == Type::Nothing {
-            return self.no_value(value.span);
+/// How to use an optional as its value.
+pub fn optional(value: &str) -> String {
+    format!(
+        "it may be null: use `if let x = {value} {{ … }}`, `{value} ?? fallback`, or `{value}!` to fault on null"
+    )
+}
+
+pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
+    let text = body.quote(value.span);
+    match (&value.ty, expected) {
+        (Type::Optional(inner), _) if **inner == Type::Never => {
+            format!(
+                "only an optional, such as `{}?`, can be null",
+                body.type_name(expected)
+            )
         }
-        let (wanted, found) = (self.type_name(expected), self.type_name(&value.ty));
-        let message = format!("expected `{wanted}`, found `{found}`");
-        let diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, value.span, message);
-        self.fail(diagnostic.help(self.conversion_advice(value, expected)))
-    }
-
-    /// How to use an optional as its value.
-    pub(in crate::check::body) fn optional_advice(&self, value: &str) -> String {
-        format!(
-            "it may be null: use `if let x = {value} {{ … }}`, `{value} ?? fallback`, or `{value}!` to fault on null"
-        )
-    }
-
-    pub(in crate::check::body) fn conversion_advice(
-        &self,
-        value: &Expr,
-        expected: &Type,
-    ) -> String {
-        let text = self.quote(value.span);
-        match (&value.ty, expected) {
-            (Type::Optional(inner), _) if **inner == Type::Never => {
-                format!(
-                    "only an optional, such as `{}?`, can be null",
-                    self.type_name(expected)
-                )
-            }
-            (Type::Optional(inner), _) if could_convert(inner, expected) => {
-                self.optional_advice(&text)
-            }
-            (Type::Optional(_), Type::Boolean) => {
-                format!("write `{text} != null`, or use `if let`")
-            }
-            (Type::Float, Type::Int) => {
-                format!("say how to narrow it: `round({text})`, or `floor`, `ceil` or `int`")
-            }
-            (Type::Int | Type::Float, Type::Boolean) => format!("compare it: `{text} != 0`"),
-            (Type::Entity(_), Type::Boolean) => format!("write `{text}.alive`"),
-            (Type::Boolean, Type::Int | Type::Float) => {
-                format!("write `if {text} {{ 1 }} else {{ 0 }}`")
-            }
-            (Type::Int | Type::Float, Type::Vec2) => "build a vector with `vec2(x, y)`".to_owned(),
-            (Type::Int | Type::Float | Type::Vec2, Type::Vec3) => {
-                "build a vector with `vec3(x, y, z)`".to_owned()
-            }
-            (Type::List(_), Type::List(_)) => {
-                "collections never convert: build a new one with `.map(x => x)`".to_owned()
-            }
-            (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
-            (Type::Vec2 | Type::Vec3, Type::Float) => {
-                format!("take one number of it: `{text}.x`, or `{text}.length()`")
-            }
-            (Type::Vec3, Type::Vec2) => format!("write `vec2({text}.x, {text}.y)`"),
-            (Type::List(_) | Type::Map(..) | Type::String, Type::Boolean) => {
-                format!("write `!{text}.isEmpty()`")
-            }
-            (Type::List(element), _) if could_convert(element, expected) => {
-                format!("pick one element, as in `{text}[0]`, or loop over it with `for`")
-            }
-            (found, Type::List(element)) if could_convert(found, element) => {
-                format!("put it in a list: `[{text}]`")
-            }
-            (Type::Entity(_), _) => {
-                format!("a handle is not its components: read one with `{text}[Component]`")
-            }
-            (Type::Enum(_), Type::Int) => {
-                "a variant has no number: choose one with `match`".to_owned()
-            }
-            (_, Type::Entity(_)) => {
-                "give a handle: `self`, an element of a `query`, or what `spawn` gives".to_owned()
-            }
-            (_, Type::Enum(_)) => {
-                format!("name one of the variants of `{}`", self.type_name(expected))
-            }
-            (_, Type::Record(_)) => format!("build one with `{}(…)`", self.type_name(expected)),
-            (_, Type::Boolean) => format!("compare it with something, as in `{text} == …`"),
-            _ => format!(
-                "write a value of type `{}` here, or change the type that is expected",
-                self.type_name(expected)
-            ),
+        (Type::Optional(inner), _) if could_convert(inner, expected) => optional(&text),
+        (Type::Optional(_), Type::Boolean) => {
+            format!("write `{text} != null`, or use `if let`")
         }
+        (Type::Float, Type::Int) => {
+            format!("say how to narrow it: `round({text})`, or `floor`, `ceil` or `int`")
+        }
+        (Type::Int | Type::Float, Type::Boolean) => format!("compare it: `{text} != 0`"),
+        (Type::Entity(_), Type::Boolean) => format!("write `{text}.alive`"),
+        (Type::Boolean, Type::Int | Type::Float) => {
+            format!("write `if {text} {{ 1 }} else {{ 0 }}`")
+        }
+        (Type::Int | Type::Float, Type::Vec2) => "build a vector with `vec2(x, y)`".to_owned(),
+        (Type::Int | Type::Float | Type::Vec2, Type::Vec3) => {
+            "build a vector with `vec3(x, y, z)`".to_owned()
+        }
+        (Type::List(_), Type::List(_)) => {
+            "collections never convert: build a new one with `.map(x => x)`".to_owned()
+        }
+        (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
+        (Type::Vec2 | Type::Vec3, Type::Float) => {
+            format!("take one number of it: `{text}.x`, or `{text}.length()`")
+        }
+        (Type::Vec3, Type::Vec2) => format!("write `vec2({text}.x, {text}.y)`"),
+        (Type::List(_) | Type::Map(..) | Type::String, Type::Boolean) => {
+            format!("write `!{text}.isEmpty()`")
+        }
+        (Type::List(element), _) if could_convert(element, expected) => {
+            format!("pick one element, as in `{text}[0]`, or loop over it with `for`")
+        }
+        (found, Type::List(element)) if could_convert(found, element) => {
+            format!("put it in a list: `[{text}]`")
+        }
+        (Type::Entity(_), _) => {
+            format!("a handle is not its components: read one with `{text}[Component]`")
+        }
+        (Type::Enum(_), Type::Int) => "a variant has no number: choose one with `match`".to_owned(),
+        (_, Type::Entity(_)) => {
+            "give a handle: `self`, an element of a `query`, or what `spawn` gives".to_owned()
+        }
+        (_, Type::Enum(_)) => {
+            format!("name one of the variants of `{}`", body.type_name(expected))
+        }
+        (_, Type::Record(_)) => format!("build one with `{}(…)`", body.type_name(expected)),
+        (_, Type::Boolean) => format!("compare it with something, as in `{text} == …`"),
+        _ => format!(
+            "write a value of type `{}` here, or change the type that is expected",
+            body.type_name(expected)
+        ),
     }
 }

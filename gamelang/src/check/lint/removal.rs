@@ -1,56 +1,48 @@
 //! `removeAt(i)` in a loop that goes on to `i + 1`, although the later elements have moved down.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use crate::check::body::Body;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{
-    Binary, Block, Checked, Expr, ExprKind, LocalId, Mutation, Place, Root, Statement,
-    StatementKind, Step, SugarStatement, Walk,
-};
+use crate::check::prelude::*;
 use crate::program::visit::{Usage, Visit, read};
-use crate::source::{Sources, Span};
 
-impl Body<'_, '_> {
-    /// Takes a `for` or a `while`.
-    pub(in crate::check::body) fn warn_of_stale_indices(&mut self, whole: &Statement) {
-        let (counter, body) = match &whole.kind {
-            StatementKind::While { body, .. } => (None, body),
-            StatementKind::For {
-                walk: Walk::Range { local, .. },
-                body,
-            } => (Some(*local), body),
-            StatementKind::For {
-                walk: Walk::List { index, .. } | Walk::Entities { index, .. },
-                body,
-            } if index.is_some() => (*index, body),
-            _ => return,
-        };
-        let mut survey = Survey::new(self.checker.sources);
-        survey.statement(whole);
-        if !survey.removes {
-            return;
-        }
-        let mut round = Round {
-            survey,
-            counter,
-            pending: BTreeSet::new(),
-            inner_exits: None,
-            stale: BTreeSet::new(),
-        };
-        round.block(body);
-        round.advance(counter);
-        for Removal { call, list, index } in round.stale {
-            let message = format!(
-                "the loop goes on to the next `{}`, but this moves the later elements down",
-                self.locals[index].name
-            );
-            let help = format!(
-                "keep the others with `{0} = {0}.filter(x => …)`, or `break` after removing one",
-                self.quote(list)
-            );
-            self.report(Diagnostic::new(Code::STALE_INDEX, call, message).help(help));
-        }
+/// Takes a `for` or a `while`.
+pub fn stale_indices(body: &mut Body, whole: &Statement) {
+    let (counter, code) = match &whole.kind {
+        StatementKind::While { body, .. } => (None, body),
+        StatementKind::For {
+            walk: Walk::Range { local, .. },
+            body,
+        } => (Some(*local), body),
+        StatementKind::For {
+            walk: Walk::List { index, .. } | Walk::Entities { index, .. },
+            body,
+        } if index.is_some() => (*index, body),
+        _ => return,
+    };
+    let mut survey = Survey::new(body.checker.sources);
+    survey.statement(whole);
+    if !survey.removes {
+        return;
+    }
+    let mut round = Round {
+        survey,
+        counter,
+        pending: BTreeSet::new(),
+        inner_exits: None,
+        stale: BTreeSet::new(),
+    };
+    round.block(code);
+    round.advance(counter);
+    for Removal { call, list, index } in round.stale {
+        let message = format!(
+            "the loop goes on to the next `{}`, but this moves the later elements down",
+            body.scopes.locals[index].name
+        );
+        let help = format!(
+            "keep the others with `{0} = {0}.filter(x => …)`, or `break` after removing one",
+            body.quote(list)
+        );
+        body.emit(Code::STALE_INDEX, call, message).help(help);
     }
 }
 

@@ -1,15 +1,9 @@
 //! The input events that a state waits for in vain.
 
-use std::collections::HashMap;
-
 use gamelang_builtins::input::{Context, StatePath, Step};
 
-use super::Presence;
-use crate::check::Checker;
-use crate::check::declarations::Groups;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{MachineId, StateId, Trigger};
-use crate::syntax::tree::{Clause, ClauseKind};
+use crate::check::input::Actions;
+use crate::check::prelude::*;
 
 /// Holders can multiply at each level. A machine type that runs in more places is not judged.
 const MOST_SITES: usize = 64;
@@ -24,58 +18,47 @@ struct Site<'c> {
 /// For each machine type, the states that run it, and the field in which they do.
 type Holders = HashMap<MachineId, Vec<(StateId, usize)>>;
 
-impl Checker<'_> {
-    pub(super) fn note_gate(&mut self, machine: MachineId, clauses: &[Clause], groups: &Groups) {
-        let own = clauses.iter().filter_map(|clause| match &clause.kind {
-            ClauseKind::In(states) => Some(states),
-            _ => None,
-        });
-        let mut gate = Context { levels: Vec::new() };
-        for states in groups.iter().copied().chain(own) {
-            gate = gate.and_any_of(states.paths().iter().filter_map(|path| {
-                Some(StatePath {
-                    steps: self.game_state(path, Presence::Active)?.steps,
-                    machine: path.segments[0].text.clone(),
-                })
-            }));
-        }
-        self.machines.gates.insert(machine, gate);
-    }
-
-    pub(in crate::check) fn warn_of_inactive_events(&mut self) {
+impl super::Transitions {
+    pub fn warn_of_inactive_events(
+        &self,
+        program: &Program,
+        actions: &Actions,
+        raised: &HashSet<EventId>,
+        sink: &mut Diagnostics,
+    ) {
         let mut holders = Holders::new();
         let mut waits = Vec::new();
-        for state in self.program.states.ids() {
-            for member in &self.program.states[state].members {
+        for state in program.states.ids() {
+            for member in &program.states[state].members {
                 match member.trigger {
                     Trigger::Run { field, machine } => {
                         holders.entry(machine).or_default().push((state, field));
                     }
-                    Trigger::Event { event, binding, .. } if !self.raised.contains(&event) => {
+                    Trigger::Event { event, binding, .. } if !raised.contains(&event) => {
                         let span = member.locals[binding].span;
-                        let action = self.event_actions.get(&event);
-                        waits.extend(action.map(|action| (state, *action, span)));
+                        let action = actions.of(Symbol::Event(event));
+                        waits.extend(action.map(|action| (state, action, span)));
                     }
                     _ => {}
                 }
             }
         }
-        let input = &self.program.input;
+        let input = &program.input;
         let active_in = input.table.effective_contexts();
         for (state, action, span) in waits {
             let Some(contexts) = &active_in[action] else {
                 continue;
             };
-            let is_deaf = |site: &Site| {
+            let is_inactive = |site: &Site| {
                 let here = site.gate.clone().and_any_of([site.path.clone()]);
                 (contexts.iter()).all(|context| input.table.contexts[*context].excludes(&here))
             };
-            let sites = self.sites(state, &holders).unwrap_or_default();
-            if sites.is_empty() || !sites.iter().all(is_deaf) {
+            let sites = self.sites(state, &holders, program).unwrap_or_default();
+            if sites.is_empty() || !sites.iter().all(is_inactive) {
                 continue;
             }
             let header = &input.actions[action].header;
-            let (name, path) = (&header.name, self.path_name(state));
+            let (name, path) = (&header.name, program.path_name(state));
             let message = format!("`{path}` waits for `{name}`, which is never active there");
             let label = if input.table.actions[action].contexts.is_empty() {
                 "it follows the contexts of the actions that it is made from"
@@ -88,13 +71,12 @@ impl Checker<'_> {
                 .help(format!(
                     "list `{name}` in a `context` that holds in this state"
                 ));
-            self.diagnostics.push(warning);
+            sink.report(warning);
         }
     }
 
     /// Everywhere that a state can be active, unless that is too many places.
-    fn sites(&self, state: StateId, holders: &Holders) -> Option<Vec<Site<'_>>> {
-        let program = &self.program;
+    fn sites(&self, state: StateId, holders: &Holders, program: &Program) -> Option<Vec<Site<'_>>> {
         let mut sites = Vec::new();
         // Each is a state, and the steps from it down to the one in question.
         let mut waiting = vec![(state, Vec::new())];
@@ -106,7 +88,7 @@ impl Checker<'_> {
                 |path, it| path.state(&program.states[it].header.name),
             );
             path.steps.extend(below);
-            if let Some(gate) = self.machines.gates.get(&machine) {
+            if let Some(gate) = self.gates.get(&machine) {
                 sites.push(Site { gate, path });
                 continue;
             }

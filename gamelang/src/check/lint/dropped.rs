@@ -1,0 +1,218 @@
+//! Statements that work out a value, drop it, and do nothing else.
+
+use crate::check::body::Meaning;
+use crate::check::prelude::*;
+use crate::program::visit::{Usage, Visit, read};
+
+pub fn unused_value(body: &mut Body, value: &Expr) {
+    if value.ty == Type::Nothing || is_invalid(&value.ty) || !is_complete(&value.ty) {
+        return;
+    }
+    let mut effects = Effects::new(&body.checker.program, Scope::Statement);
+    if !only_computes(value) {
+        effects.expr(value);
+    }
+    if !effects.found {
+        let dropped = (describe(body, value), effects.calls);
+        body.checker.lints.dropped.push(dropped);
+    }
+}
+
+fn describe(body: &Body, value: &Expr) -> Diagnostic {
+    let warning = |message: &str| Diagnostic::new(Code::UNUSED_VALUE, value.span, message);
+    let (program, text) = (&body.checker.program, body.quote(value.span));
+    let help = match (&value.kind, &value.ty) {
+        (ExprKind::Binary(Binary::Equal, ..), _) => {
+            return warning("the result of this comparison is dropped")
+                .help("to assign, write `=`");
+        }
+        (ExprKind::Record(_), Type::Record(record))
+            if program.events.values().any(|it| it.record == *record) =>
+        {
+            return warning("this event is built, but not raised")
+                .help("write `raise` before it")
+                .fix_before(value.span, "raise ");
+        }
+        (ExprKind::Record(_), ty) if program.components.values().any(|it| it.ty == *ty) => {
+            return warning("this component is built, but not added to an entity")
+                .help("write `add` before it, and `to` with the entity after it");
+        }
+        (ExprKind::Unary(Unary::Negate, _), _) if text.starts_with("--") => {
+            let help = format!("to count down, write `{} -= 1`", text[2..].trim_start());
+            return warning("`--` negates twice, and changes nothing").help(help);
+        }
+        _ => (first_operand(value).filter(|it| it.ty == value.ty))
+            .and_then(|operand| how_to_assign(body, operand, &text))
+            .unwrap_or_else(|| "use it, or drop it on purpose with `let _ = …`".to_owned()),
+    };
+    let warning = warning("this value is dropped, and nothing comes of it").help(help);
+    if body.context.kind == CodeKind::Function && body.context.result == Type::Nothing {
+        return warning.note("a function gives a value only if it declares one with `->`");
+    }
+    warning
+}
+
+/// Nothing unless the operand is a variable.
+fn how_to_assign(body: &Body, operand: &Expr, value: &str) -> Option<String> {
+    let ExprKind::Read(place) = &operand.kind else {
+        return None;
+    };
+    let target = body.quote(operand.span);
+    let first = match (&place.root, read_only_name(body, place, &target)) {
+        (Root::Local(local), _) if !body.scopes.locals[*local].mutable => return None,
+        (Root::Value(_) | Root::Constant(_), _) => return None,
+        (_, Some(ReadOnly::Listed(listed))) => {
+            format!("list `mut {}` and ", body.quote(listed))
+        }
+        (_, Some(_)) => return None,
+        (_, None) => String::new(),
+    };
+    Some(format!(
+        "`{target}` stays as it is; to change it, {first}write `{target} = {value}`"
+    ))
+}
+
+/// Why the name that the place's text starts with forbids a write to the place.
+fn read_only_name(body: &Body, place: &Place, text: &str) -> Option<ReadOnly> {
+    let Meaning::Place(named) = body.scopes.get(text.split(['.', '[', '!']).next()?)? else {
+        return None;
+    };
+    // What is reached through a handle belongs to another entity.
+    let is_through_handle = matches!(&place.root, Root::Component { entity, .. }
+        if !matches!(entity.kind, ExprKind::SelfEntity));
+    named.read_only.filter(|_| !is_through_handle)
+}
+
+/// The values in this span are dropped only because of an error that has been reported.
+pub fn excuse_dropped_values(body: &mut Body, span: Span) {
+    body.checker.diagnostics.allow(Code::UNUSED_VALUE, span);
+    body.checker.diagnostics.allow(Code::LOOSE_LINE, span);
+}
+
+impl super::Lints {
+    /// Needs the code of all functions.
+    pub fn warn_of_dropped_values(&mut self, program: &Program, sink: &mut Diagnostics) {
+        let has_calls = self.dropped.iter().any(|(_, calls)| !calls.is_empty());
+        let acting = has_calls.then(|| functions_with_effects(program));
+        for (warning, calls) in self.dropped.drain(..) {
+            if !(acting.iter()).any(|acting| calls.iter().any(|it| acting.contains(it))) {
+                sink.report(warning);
+            }
+        }
+    }
+}
+
+/// Whether the last step is of no use but for its value, whatever its operands do.
+fn only_computes(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Binary(operator, ..) => !matches!(operator, Binary::And | Binary::Or),
+        ExprKind::Unary(Unary::Negate | Unary::Not, _)
+        | ExprKind::Builtin(..)
+        | ExprKind::Record(_)
+        | ExprKind::Variant(..)
+        | ExprKind::List(_)
+        | ExprKind::Map(_)
+        | ExprKind::Format(_) => true,
+        _ => false,
+    }
+}
+
+/// What the author may have meant to change.
+fn first_operand(value: &Expr) -> Option<&Expr> {
+    let argument = match &value.kind {
+        ExprKind::Binary(_, left, _) | ExprKind::Unary(_, left) => return Some(left),
+        ExprKind::Builtin(_, arguments) => return arguments.first(),
+        ExprKind::Rule(rule) => &rule.list,
+        ExprKind::Call(call) => &call.arguments.first()?.1,
+        _ => return None,
+    };
+    match argument {
+        Argument::Value(value) => Some(value),
+        Argument::Place(_) => None,
+    }
+}
+
+fn functions_with_effects(program: &Program) -> HashSet<FunctionId> {
+    let mut callers = HashMap::<_, Vec<_>>::new();
+    let mut pending = Vec::new();
+    for (id, function) in program.functions.iter() {
+        let mut effects = Effects::new(program, Scope::Function);
+        effects.block(&function.body);
+        if effects.found {
+            pending.push(id);
+        }
+        for callee in effects.calls {
+            callers.entry(callee).or_default().push(id);
+        }
+    }
+    let mut acting = HashSet::new();
+    while let Some(function) = pending.pop() {
+        acting.insert(function);
+        pending.extend(callers.remove(&function).unwrap_or_default());
+    }
+    acting
+}
+
+#[derive(PartialEq)]
+enum Scope {
+    Statement,
+    /// Its locals and jumps are its own affair. A write to a `mut` parameter counts at the call.
+    Function,
+}
+
+/// Looks for anything that a program would do on purpose, apart from giving a value.
+struct Effects<'a> {
+    program: &'a Program,
+    scope: Scope,
+    found: bool,
+    calls: Vec<FunctionId>,
+}
+
+impl<'a> Effects<'a> {
+    fn new(program: &'a Program, scope: Scope) -> Self {
+        Self {
+            program,
+            scope,
+            found: false,
+            calls: Vec::new(),
+        }
+    }
+}
+
+impl Visit<Checked> for Effects<'_> {
+    fn statement(&mut self, statement: &Statement) {
+        use crate::program::StatementKind::{
+            Assign, Break, Continue, Evaluate, For, Let, Return, Settle, While,
+        };
+        self.found |= match statement.kind {
+            Let { .. } | Assign { .. } | Evaluate(_) | While { .. } | For { .. } | Settle => false,
+            Break | Continue | Return(_) => self.scope == Scope::Statement,
+            _ => true,
+        };
+        read::walk_statement(self, statement);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        self.found |= match expr.kind {
+            ExprKind::CallHost { function, .. } => !self.program.externs[function].is_pure,
+            ExprKind::Builtin(Builtin::Print, _)
+            | ExprKind::Spawn(_)
+            | ExprKind::Sugar(Sugar::SpawnWith { .. })
+            | ExprKind::Test(..)
+            | ExprKind::Sugar(Sugar::Invalid) => true,
+            _ => expr.ty == Type::Invalid,
+        };
+        read::walk_expr(self, expr);
+    }
+
+    fn place(&mut self, place: &Place, usage: Usage) {
+        let is_own = self.scope == Scope::Function && matches!(place.root, Root::Local(_));
+        self.found |= usage == Usage::Write && !is_own;
+        read::walk_place(self, place, usage);
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.calls.push(call.function);
+        read::walk_call(self, call);
+    }
+}

@@ -1,0 +1,92 @@
+//! How types relate to each other.
+
+use super::prelude::*;
+
+/// The narrowest type to which both could convert.
+pub(super) fn join(checker: &Checker, left: &Type, right: &Type) -> Option<Type> {
+    Some(match (left, right) {
+        _ if left == right => left.clone(),
+        (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
+        (Type::Never, other) | (other, Type::Never) => other.clone(),
+        (Type::Int, Type::Float) | (Type::Float, Type::Int) => Type::Float,
+        (Type::Entity(parts), Type::Entity(_)) | (Type::Entity(_), Type::Entity(parts))
+            if checker.archetypes.is_partly_known(parts) =>
+        {
+            Type::Invalid
+        }
+        (Type::Entity(left), Type::Entity(right)) => {
+            let (archetypes, program) = (&checker.archetypes, &checker.program);
+            let mut common =
+                archetypes.implied(left, &archetypes.with_bases(right, program), program);
+            common.extend(archetypes.implied(right, left, program));
+            handle_type(&common)
+        }
+        (Type::Optional(left), Type::Optional(right)) => join(checker, left, right)?.optional(),
+        (Type::Optional(inner), other) | (other, Type::Optional(inner)) => {
+            join(checker, inner, other)?.optional()
+        }
+        (Type::List(left), Type::List(right)) => join(checker, left, right)?.list(),
+        (Type::Map(left_key, left), Type::Map(right_key, right)) => Type::Map(
+            Box::new(join(checker, left_key, right_key)?),
+            Box::new(join(checker, left, right)?),
+        ),
+        _ => return None,
+    })
+}
+
+/// Whether a `from` is a `to` as it stands, with no more than parts of handles forgotten.
+pub(super) fn fits(checker: &Checker, from: &Type, to: &Type) -> bool {
+    match (from, to) {
+        (Type::Invalid, _) | (_, Type::Invalid) => true,
+        (Type::Entity(known), Type::Entity(wanted)) => {
+            (checker.archetypes.implied(known, wanted, &checker.program)).len() == wanted.len()
+        }
+        (Type::Optional(from), Type::Optional(to)) | (Type::List(from), Type::List(to)) => {
+            fits(checker, from, to)
+        }
+        (Type::Map(from_key, from), Type::Map(to_key, to)) => {
+            fits(checker, from_key, to_key) && fits(checker, from, to)
+        }
+        _ => from == to,
+    }
+}
+
+/// Whether some value of type `from` converts. A collection does only if it is a literal.
+pub(super) fn could_convert(from: &Type, to: &Type) -> bool {
+    match (from, to) {
+        (Type::Never | Type::Invalid, _) | (_, Type::Invalid) => true,
+        (Type::Int, Type::Float) | (Type::Entity(_), Type::Entity(_)) => true,
+        (Type::List(from), Type::List(to)) => could_convert(from, to),
+        (Type::Map(from_key, from), Type::Map(to_key, to)) => {
+            could_convert(from_key, to_key) && could_convert(from, to)
+        }
+        (Type::Nothing, _) => false,
+        (_, Type::Optional(to)) => could_convert(present(from), to),
+        _ => from == to,
+    }
+}
+
+/// The type itself, or what an optional holds.
+pub(super) fn present(ty: &Type) -> &Type {
+    match ty {
+        Type::Optional(inner) => inner,
+        other => other,
+    }
+}
+
+pub(super) fn is_invalid(ty: &Type) -> bool {
+    holds(ty, &Type::Invalid)
+}
+
+/// Whether no `null`, `[]` or `[:]` has left a gap in the type.
+pub(super) fn is_complete(ty: &Type) -> bool {
+    !holds(ty, &Type::Never)
+}
+
+fn holds(ty: &Type, leaf: &Type) -> bool {
+    match ty {
+        Type::Optional(inner) | Type::List(inner) => holds(inner, leaf),
+        Type::Map(key, value) => holds(key, leaf) || holds(value, leaf),
+        _ => ty == leaf,
+    }
+}

@@ -1,0 +1,122 @@
+//! The fields and parameters of all that is built or called with arguments.
+
+use std::rc::Rc;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::lazy::Lazy;
+use super::prelude::*;
+
+/// Something that is built or called with arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    Record(RecordId),
+    /// A variant of a plain enum. That of a switch is a record.
+    Variant(EnumId, usize),
+    Function(FunctionId),
+    Archetype(ArchetypeId),
+    Extern(ExternId),
+}
+
+/// A written field or a parameter of an [`Owner`].
+#[derive(Clone, Debug)]
+pub(super) struct Slot {
+    pub name: String,
+    pub ty: Type,
+    /// A `mut` parameter.
+    pub mutable: bool,
+    pub span: Span,
+}
+
+/// A default as written, and then its value.
+pub(super) type LazyDefault<'a> = Lazy<Option<&'a Expression>, Option<Expr>>;
+
+#[derive(Default)]
+pub(super) struct Slots<'a>(HashMap<Owner, Row<'a>>);
+
+struct Row<'a> {
+    slots: Rc<[Slot]>,
+    positions: HashMap<String, usize>,
+    defaults: Vec<LazyDefault<'a>>,
+}
+
+impl Slot {
+    pub fn new(name: &str, ty: Type, span: Span) -> Self {
+        Self {
+            name: name.to_owned(),
+            ty,
+            mutable: false,
+            span,
+        }
+    }
+
+    /// A wrapper's `value` and an input event's `player` are fields that nobody has written.
+    pub fn referent(&self, sources: &Sources) -> Referent {
+        match sources.slice(self.span).nfc().eq(self.name.chars()) {
+            true => Referent::Declared(self.span),
+            false => Referent::BuiltIn(Kind::Field),
+        }
+    }
+
+    /// The error that its default needs itself `at` this place.
+    pub fn cycle(&self, at: Span) -> Diagnostic {
+        super::lazy::cycle(&format!("the default of `{}`", self.name), self.span, at)
+    }
+
+    /// The error that a value must come from its default, and it has none.
+    pub fn needs_default(&self, program: &Program) -> Diagnostic {
+        let (name, ty) = (&self.name, program.type_name(&self.ty));
+        let message = format!("`{name}` needs a default, as `{ty}` has no zero value");
+        Diagnostic::new(Code::NEEDS_A_DEFAULT, self.span, message)
+    }
+}
+
+impl<'a> Slots<'a> {
+    /// Gives an owner its slots, each with its written default.
+    pub fn define(&mut self, owner: Owner, written: Vec<(Slot, Option<&'a Expression>)>) {
+        let (slots, defaults): (Vec<_>, Vec<_>) = written.into_iter().unzip();
+        let row = Row {
+            positions: slots.iter().map(|it| it.name.clone()).zip(0..).collect(),
+            slots: slots.into(),
+            defaults: defaults.into_iter().map(Lazy::Waiting).collect(),
+        };
+        self.0.insert(owner, row);
+    }
+
+    /// Gives the owner one field, whose name the program does not write.
+    pub fn define_lone(&mut self, owner: Owner, name: &str, ty: Type, span: Span) -> Vec<Field> {
+        self.define(owner, vec![(Slot::new(name, ty.clone(), span), None)]);
+        let mut header = Header::synthetic(name, span);
+        header.synthetic = false;
+        vec![Field::new(header, ty)]
+    }
+
+    pub fn of(&self, owner: Owner) -> Rc<[Slot]> {
+        (self.0.get(&owner).map(|row| row.slots.clone())).unwrap_or_default()
+    }
+
+    pub fn index(&self, owner: Owner, name: &str) -> Option<usize> {
+        self.0.get(&owner)?.positions.get(name).copied()
+    }
+
+    pub fn has_field(&self, record: RecordId, name: &str) -> bool {
+        self.index(Owner::Record(record), name).is_some()
+    }
+
+    /// The step to a record's field, and the field's type.
+    pub fn field(&self, record: RecordId, name: &str) -> Option<(Step, Type)> {
+        let row = self.0.get(&Owner::Record(record))?;
+        let index = *row.positions.get(name)?;
+        Some((Step::Field(index), row.slots[index].ty.clone()))
+    }
+
+    pub fn default_mut(&mut self, owner: Owner, index: usize) -> Option<&mut LazyDefault<'a>> {
+        Some(&mut self.0.get_mut(&owner)?.defaults[index])
+    }
+
+    pub fn invalidate(&mut self, owner: Owner, index: usize) {
+        if let Some(row) = self.0.get_mut(&owner) {
+            Rc::make_mut(&mut row.slots)[index].ty = Type::Invalid;
+        }
+    }
+}
