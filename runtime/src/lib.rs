@@ -102,6 +102,7 @@ pub mod __private {
         pub use std::convert::identity as typed;
         pub use std::sync::LazyLock;
 
+        pub use gamelang_builtins::schema::Period;
         pub use gamelang_builtins::{input, maths};
 
         pub use crate::tick::{At as _, Outcome, Require as _, constant, infallible};

@@ -1,10 +1,10 @@
 //! The methods that change a collection or take a rule.
 
-use gamelang_bytecode::{Change, Instruction, Kind, Library, Register, Slot, Word};
+use gamelang_bytecode::{Instruction, Kind, Library, Register, Slot, Word};
 
 use super::builder::{Builder, Target};
 use super::place::{Found, writes_locals};
-use crate::program::{Argument, Expr, Mutation, Place, Rule, RuleKind, Type};
+use crate::program::{Argument, Builtin, Expr, Place, Rule, RuleKind, Type, overload};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -17,14 +17,17 @@ impl Builder<'_, '_> {
 
     pub(super) fn mutate(
         &mut self,
-        method: Mutation,
+        method: Builtin,
         place: &Place,
         arguments: &[Expr],
         expr: &Expr,
         target: Target,
     ) {
         let found = self.locate_to_write(place, arguments.iter().any(writes_locals));
-        let (change, (at, _)) = (Change::Method(method), self.push_all(arguments));
+        let types = [&place.ty]
+            .into_iter()
+            .chain(arguments.iter().map(|it| &it.ty));
+        let (change, (at, _)) = (overload(method, types), self.push_all(arguments));
         self.spent(at);
         self.new_slot(&expr.ty);
         self.at_place(&found, |path| Instruction::Mutate { change, path, at });
@@ -70,7 +73,7 @@ impl Builder<'_, '_> {
                 } else {
                     builder.push(&rule.body)
                 };
-                let change = Change::Method(Mutation::Push);
+                let change = Builtin::Push.only_overload();
                 builder.at_place(&found, |path| Instruction::Mutate { change, path, at });
                 builder.spent(at);
             });

@@ -1,13 +1,13 @@
 //! Booleans as jumps.
 
-use gamelang_bytecode::{Instruction, Kind, Label, Library, Maths, Outcomes, Register, Word};
+use gamelang_bytecode::{Instruction, Kind, Label, Library, Outcomes, Register, Word};
 
 use super::builder::Builder;
 use super::fold::Known;
 use super::kind;
 use super::place::{Found, writes_locals};
 use super::word::Operand;
-use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary, overload};
 
 impl Builder<'_, '_> {
     /// Whether it is a Boolean that only [`Self::branch`] compiles.
@@ -103,7 +103,8 @@ impl Builder<'_, '_> {
                 let to = self.new_word();
                 let left = self.word_before(left, writes_locals(right));
                 let right = self.word(right);
-                self.emit(super::word::call(Maths::EqualVec2, to, left, right));
+                let function = overload(Builtin::Equal, [&Type::Vec2; 2]);
+                self.emit(super::word::call(function, to, left, right));
                 self.jump_on_zero(to, !on_equal, target);
             }
             Some(Kind::Int) if is_equality && matches!(right.kind, ExprKind::Int(0)) => {
@@ -119,12 +120,10 @@ impl Builder<'_, '_> {
                 self.jump_on_null(&found, on_equal, target);
             }
             None => {
-                let function = if is_equality {
-                    Library::Equal
-                } else {
-                    Library::Order
+                let at = match is_equality {
+                    true => self.builtin(Builtin::Equal, &[left, right], &Type::Int, left.span),
+                    false => self.library(Library::Order, [left, right], &Type::Int, left.span),
                 };
-                let at = self.library(function, [left, right], &Type::Int, left.span);
                 let to = self.new_word();
                 self.emit(Instruction::Untag { to, at });
                 if is_equality {

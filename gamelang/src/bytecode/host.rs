@@ -4,8 +4,7 @@
 //! spare slot, the instruction works on that, and the slot is written back.
 
 use gamelang_bytecode::{
-    Hop, Instruction, Library, Operation, Passed, Path, PathId, Register, Root, Site, Slot, Start,
-    Step,
+    Hop, Instruction, Operation, Passed, Path, PathId, Register, Root, Site, Slot, Start, Step,
 };
 
 use super::builder::Builder;
@@ -15,7 +14,7 @@ use crate::externs::loans::{listed, loans};
 use crate::externs::{fields_passed, may_differ};
 use crate::facts::overlap::may_share_root;
 use crate::lower::extern_in;
-use crate::program::{self as core, Argument, Expr, ExprKind, Id, Place, Type};
+use crate::program::{self as core, Argument, Builtin, Expr, ExprKind, Id, Place, Type};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -114,10 +113,10 @@ impl Builder<'_, '_> {
     }
 
     /// Whether the function would compare the host's values, when its first argument is a `ty`.
-    pub(super) fn compares_hosted(&self, function: Library, ty: &Type) -> bool {
+    pub(super) fn compares_hosted(&self, function: Builtin, ty: &Type) -> bool {
         let compares = match function {
-            Library::Equal => true,
-            Library::Contains | Library::IndexOf => matches!(ty, Type::List(_)),
+            Builtin::Equal => true,
+            Builtin::Contains | Builtin::IndexOf => matches!(ty, Type::List(_)),
             _ => false,
         };
         compares && !self.compiler.hosted.is_empty() && extern_in(self.program, ty).is_some()

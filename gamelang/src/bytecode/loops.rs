@@ -6,7 +6,7 @@ use super::builder::{Builder, Loop};
 use super::condition::jump_on_numbers;
 use super::place::Found;
 use super::word::Operand;
-use crate::program::{Block, Expr, LocalId, Type, Walk};
+use crate::program::{Block, Builtin, Expr, LocalId, Type, Walk};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -115,7 +115,12 @@ impl Builder<'_, '_> {
         self.scoped(|builder| {
             let at = builder.copy_of(builder.locals[&element], &Type::ENTITY);
             let to = builder.new_word();
-            builder.apply(Library::Alive, at, &Type::Boolean, span);
+            builder.apply(
+                Library::Builtin(Builtin::Alive.only_overload()),
+                at,
+                &Type::Boolean,
+                span,
+            );
             builder.emit(Instruction::Untag { to, at });
             builder.jump_on_zero(to, true, next);
         });

@@ -1,7 +1,7 @@
 //! Places: evaluating their handles and indices, and then reading or writing them.
 
 use gamelang_bytecode::{
-    Absence, Instruction, Kept, Maths, Outcomes, Path, PathId, Register, Root, Slot, Step, Word,
+    Absence, Instruction, Kept, Outcomes, Path, PathId, Register, Root, Slot, Step, Word,
 };
 
 use super::builder::Builder;
@@ -207,7 +207,8 @@ impl Builder<'_, '_> {
             (Register::Slot(at), ..) => self.at_place(found, |path| Instruction::Put { path, at }),
             (Register::Word(from, _), Some(to), None) => self.move_word(to, from),
             (Register::Word(from, _), Some(vector), Some(axis)) => {
-                let function = [Maths::WithX, Maths::WithY][usize::from(axis)];
+                let builtin = [core::Builtin::WithX, core::Builtin::WithY][usize::from(axis)];
+                let function = core::overload(builtin, [&Type::Vec2, &Type::Float]);
                 self.emit(word::call(function, vector, vector, from));
             }
             (Register::Word(from, kind), None, None) => {
@@ -292,7 +293,7 @@ impl Builder<'_, '_> {
 
     fn step(&mut self, found: Found, ty: &Type, step: &core::Step, usage: Use) -> Found {
         let step = match (step, ty) {
-            (core::Step::Field(axis), Type::Vec2 | Type::Vec3) => {
+            (core::Step::Field(axis), _) if ty.is_vector() => {
                 let axis = Some(*axis as u8);
                 return Found { axis, ..found };
             }

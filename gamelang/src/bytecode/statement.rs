@@ -1,14 +1,16 @@
 //! Statements, apart from loops.
 
-use gamelang_bytecode::{Change, Command, Instruction, Kind, Library, Operation, Register, Slot};
+use gamelang_bytecode::{Command, Instruction, Kind, Library, Operation, Register, Slot};
 
 use super::builder::Builder;
 use super::call::Faults;
 use super::fold::Known;
 use super::place::{Found, writes_locals};
 use super::word::Operand;
-use super::{kind, number, value};
-use crate::program::{Binary, Block, Expr, ExprKind, Place, Spend, Statement, StatementKind, Type};
+use super::{kind, number, word};
+use crate::program::{
+    Binary, Block, Builtin, Expr, ExprKind, Place, Spend, Statement, StatementKind, Type, overload,
+};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -169,7 +171,7 @@ impl Builder<'_, '_> {
             (Some(operator), None) => self.update_value(&found, &place.ty, (operator, span), value),
             (None, _) if let Some(key) = found.pop_key() => {
                 let (change, at) = (
-                    Change::SetEntry,
+                    Builtin::SetEntry.only_overload(),
                     self.copy_of(Register::Slot(key), &Type::Nothing),
                 );
                 self.push(value);
@@ -218,14 +220,15 @@ impl Builder<'_, '_> {
 
     fn update_value(&mut self, found: &Found, ty: &Type, operator: (Binary, Span), value: &Expr) {
         let at = self.top().1;
-        if *ty == Type::Vec3 {
+        if ty.is_vector() {
             self.new_slot(ty);
             self.push(value);
             self.fetch(found, Register::Slot(at));
-            self.apply(value::operation(operator.0), at, ty, operator.1);
+            let function = word::operation(operator.0, [ty, &value.ty]);
+            self.apply(Library::Builtin(function), at, ty, operator.1);
             self.store(found, Register::Slot(at));
         } else {
-            let change = Change::Append;
+            let change = overload(Builtin::Append, [ty, ty]);
             self.push(value);
             self.at_place(found, |path| Instruction::Mutate { change, path, at });
         }

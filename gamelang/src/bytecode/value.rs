@@ -7,7 +7,7 @@ use gamelang_bytecode::{
 use super::builder::{Builder, Target};
 use super::{kind, number};
 use crate::program::{
-    Binary, Builtin, Expr, ExprKind, FilterId, Near, Piece, TestCommand, Type, Unary,
+    Builtin, Expr, ExprKind, FilterId, Near, Piece, TestCommand, Type, Unary, overload,
 };
 use crate::source::Span;
 
@@ -97,14 +97,24 @@ impl Builder<'_, '_> {
         ty: &Type,
         span: Span,
     ) -> Slot {
-        let mut arguments = arguments.into_iter().peekable();
-        let is_hosted = (arguments.peek()).is_some_and(|it| self.compares_hosted(function, &it.ty));
         let (at, _) = self.push_all(arguments);
-        if is_hosted {
-            let compare = self.operation(bytecode::Operation::Compare(function), at);
+        self.apply(function, at, ty, span)
+    }
+
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[&Expr],
+        ty: &Type,
+        span: Span,
+    ) -> Slot {
+        let (at, _) = self.push_all(arguments.iter().copied());
+        if (arguments.first()).is_some_and(|it| self.compares_hosted(builtin, &it.ty)) {
+            let compare = self.operation(bytecode::Operation::Compare(builtin), at);
             return self.reduce(at, ty, span, compare);
         }
-        self.apply(function, at, ty, span)
+        let function = overload(builtin, arguments.iter().map(|it| &it.ty));
+        self.apply(Library::Builtin(function), at, ty, span)
     }
 
     /// Calls the function on the slots from `at` on.
@@ -133,9 +143,6 @@ impl Builder<'_, '_> {
             ExprKind::Null => return self.apply(Library::Null, at, ty, span),
             ExprKind::SelfEntity => Instruction::SelfEntity { to: at },
             ExprKind::Unary(Unary::ToOptional, held) => return self.push(held),
-            ExprKind::Unary(Unary::ForgetGone, handle) => {
-                return self.library(Library::ForgetGone, [&**handle], ty, span);
-            }
             ExprKind::Unary(Unary::Move, local) => match self.own_register(local, false) {
                 Some(Register::Slot(from)) => Instruction::Take { to: at, at: from },
                 _ => unreachable!("what is moved is a local in a slot"),
@@ -147,11 +154,11 @@ impl Builder<'_, '_> {
                 },
                 _ => unreachable!("only a plain query has a view"),
             },
-            ExprKind::Unary(_, vector) => {
-                return self.library(Library::Negate, [&**vector], ty, span);
+            ExprKind::Unary(operator, operand) if let Some(builtin) = operator.builtin() => {
+                return self.builtin(builtin, &[operand], ty, span);
             }
-            ExprKind::Binary(operator, left, right) => {
-                return self.library(operation(*operator), [&**left, right], ty, span);
+            ExprKind::Binary(operator, left, right) if let Some(builtin) = operator.builtin() => {
+                return self.builtin(builtin, &[left, right], ty, span);
             }
             ExprKind::Record(fields) => {
                 self.push_by_index(fields);
@@ -172,14 +179,8 @@ impl Builder<'_, '_> {
                 let (look, at) = (self.compiler.look(&value[0].ty), self.push(&value[0]));
                 Instruction::Print { look, at }
             }
-            ExprKind::Builtin(Builtin::Action(action, reading), player) => {
-                let (kind, from, to) = (bytecode::Kind::Int, self.new_word(), self.new_slot(ty));
-                self.action(*action, *reading, &player[0], from, span);
-                self.emit(Instruction::Tag { kind, to, from });
-                return self.apply(Library::Direction, at, ty, span);
-            }
             ExprKind::Builtin(builtin, arguments) => {
-                return self.library(library(*builtin), arguments, ty, span);
+                return self.builtin(*builtin, &Vec::from_iter(arguments), ty, span);
             }
             ExprKind::Spawn(components) => {
                 self.push_all(components.iter().map(|(_, value)| value));
@@ -252,32 +253,6 @@ impl Builder<'_, '_> {
             component: number(near.component),
             at,
         }
-    }
-}
-
-pub(super) fn operation(operator: Binary) -> Library {
-    match operator {
-        Binary::Add => Library::Add,
-        Binary::Subtract => Library::Subtract,
-        Binary::Multiply => Library::Multiply,
-        Binary::Divide => Library::Divide,
-        _ => unreachable!("{operator:?} gives a word"),
-    }
-}
-
-fn library(builtin: Builtin) -> Library {
-    macro_rules! of_one_name {
-        ($($name:ident)*) => {
-            match builtin {
-                $(Builtin::$name => Library::$name,)*
-                _ => unreachable!("{builtin:?} is a function of words"),
-            }
-        };
-    }
-    of_one_name! {
-        Vec3 Length LengthSquared Normalized Limited Distance Dot Cross Lerp MoveToward
-        DirectionVector Repeat Contains Slice Chars Split StartsWith IndexOf First Last Get Keys
-        Values Pick Alive StartQueued KeyboardText Addressee
     }
 }
 

@@ -1,12 +1,14 @@
 //! Expressions whose value fits in a word.
 
-use gamelang_bytecode::{Instruction, Kind, Maths, Register, Word};
+use gamelang_builtins::Overload;
+use gamelang_builtins::table::{Signature, Ty};
+use gamelang_bytecode::{Instruction, Kind, Register, Word};
 
 use super::builder::Builder;
 use super::fold::Known;
 use super::kind;
 use super::place::writes_locals;
-use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary, overload};
 use crate::source::Span;
 
 /// The right side of an operator.
@@ -100,42 +102,33 @@ impl Builder<'_, '_> {
     }
 
     fn compute_word(&mut self, expr: &Expr, to: Word, own: Kind) {
-        let is_word = |expr: &Expr| kind(&expr.ty).is_some();
         match &expr.kind {
             ExprKind::Read(place) => {
                 let found = self.locate_to_read(place);
                 self.load(&found, to);
             }
             _ if self.is_test(expr) => self.truth_into(expr, to),
-            ExprKind::Unary(operator, operand) if is_word(operand) => {
-                let function = match (operator, own) {
-                    (Unary::IntToFloat, _) => Maths::IntToFloat,
-                    (Unary::Not, _) => Maths::NotInt,
-                    (_, Kind::Int) => Maths::NegateInt,
-                    (_, Kind::Float) => Maths::Negate,
-                    _ => Maths::NegateVec2,
-                };
+            ExprKind::Unary(operator, operand)
+                if let Some(builtin) = operator.builtin()
+                    && kind(&operand.ty).is_some() =>
+            {
+                let function = overload(builtin, [&operand.ty]);
                 self.maths(function, std::slice::from_ref(operand), to, expr.span);
             }
             ExprKind::Binary(operator, left, right) => {
-                self.binary(*operator, left, right, to, expr)
+                self.binary((*operator, expr.span), left, right, (to, own))
             }
             ExprKind::Builtin(Builtin::Vec2, parts) => {
                 let left = self.word_before(&parts[0], writes_locals(&parts[1]));
                 let right = self.word(&parts[1]);
                 self.emit(Instruction::MakeVec2 { to, left, right });
             }
-            ExprKind::Builtin(Builtin::Action(action, reading), player) => {
-                self.action(*action, *reading, &player[0], to, expr.span);
-            }
             ExprKind::Builtin(Builtin::Len, collection) => self.length(&collection[0], to),
             ExprKind::Builtin(builtin, arguments)
-                if arguments
-                    .iter()
-                    .all(|it| is_word(it) || it.ty == Type::Never) =>
+                if let function = overload(*builtin, arguments.iter().map(|it| &it.ty))
+                    && is_on_words(function.signature()) =>
             {
-                let first = arguments.first().and_then(|first| kind(&first.ty));
-                self.maths(maths(*builtin, first), arguments, to, expr.span);
+                self.maths(function, arguments, to, expr.span);
             }
             _ if self.is_directed(expr) => self.direct(expr, Some(Register::Word(to, own))),
             _ => {
@@ -145,25 +138,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn action(
+    fn binary(
         &mut self,
-        action: usize,
-        reading: crate::program::Reading,
-        player: &Expr,
-        to: Word,
-        span: Span,
+        (operator, span): (Binary, Span),
+        left: &Expr,
+        right: &Expr,
+        (to, own): (Word, Kind),
     ) {
-        let (action, right) = (action as u32, self.word(player));
-        let instruction = Instruction::Action {
-            reading,
-            to,
-            action,
-            right,
-        };
-        self.emit_at(span, instruction);
-    }
-
-    fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr, to: Word, expr: &Expr) {
         let commutes = matches!(operator, Binary::Add | Binary::Multiply);
         let (left, right) = match Known::of(self.program, left) {
             Some(_) if commutes => (right, left),
@@ -176,18 +157,13 @@ impl Builder<'_, '_> {
             let left = self.word(count);
             return self.emit(Instruction::ScaleIntConstant { to, left, right });
         }
-        let kinds = [left, right].map(|it| kind(&it.ty).unwrap_or(Kind::Int));
+        let kinds = [left, right].map(|it| kind(&it.ty).unwrap_or(own));
         let left = self.word_before(left, writes_locals(right));
         let right = self.operand(right);
-        self.arithmetic(
-            (operator, expr.span),
-            to,
-            (left, kinds[0]),
-            (right, kinds[1]),
-        );
+        self.arithmetic((operator, span), to, (left, kinds[0]), (right, kinds[1]));
     }
 
-    pub(super) fn maths(&mut self, function: Maths, arguments: &[Expr], to: Word, span: Span) {
+    fn maths(&mut self, function: Overload, arguments: &[Expr], to: Word, span: Span) {
         let (left, right) = match arguments {
             [] => (to, to),
             [only] => (self.word(only), to),
@@ -209,7 +185,7 @@ impl Builder<'_, '_> {
     }
 }
 
-pub(super) fn call(function: Maths, to: Word, left: Word, right: Word) -> Instruction {
+pub(super) fn call(function: Overload, to: Word, left: Word, right: Word) -> Instruction {
     Instruction::Maths {
         function,
         to,
@@ -236,63 +212,50 @@ fn with_constant(operator: Binary, to: Word, (left, kind): (Word, Kind), right: 
 
 #[rustfmt::skip]
 fn with_words(operator: Binary, to: Word, one: (Word, Kind), other: (Word, Kind)) -> Instruction {
-    use Instruction::{AddFloat, AddInt, AddVec2, DivideFloat, MultiplyFloat, MultiplyInt};
-    use Instruction::{ScaleVec2, SubtractFloat, SubtractInt, SubtractVec2};
-    use Kind::{Float, Vec2};
+    use Instruction::*;
+    use Kind::{Float, Int, Vec2};
     let (left, right) = (one.0, other.0);
-    let function = match (one.1, operator, other.1) {
-        (Vec2, Binary::Add, _) => return AddVec2 { to, left, right },
-        (Vec2, Binary::Subtract, _) => return SubtractVec2 { to, left, right },
-        (Vec2, Binary::Multiply, Float) => return ScaleVec2 { to, left, right },
-        (Float, Binary::Multiply, Vec2) => return ScaleVec2 { to, left: right, right: left },
-        (Vec2, Binary::Multiply, _) => Maths::MultiplyVec2,
-        (Vec2, _, Float) => Maths::ShrinkVec2,
-        (Vec2, ..) => Maths::DivideVec2,
-        (Float, _, Vec2) => Maths::DivideByVec2,
-        (Float, Binary::Add, _) => return AddFloat { to, left, right },
-        (Float, Binary::Subtract, _) => return SubtractFloat { to, left, right },
-        (Float, Binary::Multiply, _) => return MultiplyFloat { to, left, right },
-        (Float, Binary::Divide, _) => return DivideFloat { to, left, right },
-        (Float, ..) => Maths::Remainder,
-        (_, Binary::Add, _) => return AddInt { to, left, right },
-        (_, Binary::Subtract, _) => return SubtractInt { to, left, right },
-        (_, Binary::Multiply, _) => return MultiplyInt { to, left, right },
-        (_, Binary::WrappingAdd, _) => Maths::WrappingAdd,
-        (_, Binary::WrappingSubtract, _) => Maths::WrappingSubtract,
-        (_, Binary::WrappingMultiply, _) => Maths::WrappingMultiply,
-        (_, Binary::Divide, _) => Maths::DivideInt,
-        (_, Binary::Remainder, _) => Maths::RemainderInt,
-        (_, Binary::ShiftLeft, _) => Maths::ShiftLeft,
-        (_, Binary::ShiftRight, _) => Maths::ShiftRight,
-        (_, Binary::BitAnd, _) => Maths::And,
-        (_, Binary::BitXor, _) => Maths::Xor,
-        (_, Binary::BitOr, _) => Maths::Or,
-        _ => unreachable!("{operator:?} is not arithmetic"),
-    };
-    call(function, to, left, right)
+    match (one.1, operator, other.1) {
+        (Int, Binary::Add, _) => AddInt { to, left, right },
+        (Int, Binary::Subtract, _) => SubtractInt { to, left, right },
+        (Int, Binary::Multiply, _) => MultiplyInt { to, left, right },
+        (Float, Binary::Add, _) => AddFloat { to, left, right },
+        (Float, Binary::Subtract, _) => SubtractFloat { to, left, right },
+        (Float, Binary::Multiply, Float) => MultiplyFloat { to, left, right },
+        (Float, Binary::Divide, _) => DivideFloat { to, left, right },
+        (Vec2, Binary::Add, _) => AddVec2 { to, left, right },
+        (Vec2, Binary::Subtract, _) => SubtractVec2 { to, left, right },
+        (Vec2, Binary::Multiply, Float) => ScaleVec2 { to, left, right },
+        (Float, Binary::Multiply, Vec2) => ScaleVec2 { to, left: right, right: left },
+        _ => call(operation(operator, [&type_of(one.1), &type_of(other.1)]), to, left, right),
+    }
 }
 
-fn maths(builtin: Builtin, first: Option<Kind>) -> Maths {
-    macro_rules! of_one_name {
-        ($($name:ident)*) => {
-            match (builtin, first) {
-                (Builtin::Abs, Some(Kind::Int)) => Maths::AbsInt,
-                (Builtin::Min, Some(Kind::Int)) => Maths::MinInt,
-                (Builtin::Max, Some(Kind::Int)) => Maths::MaxInt,
-                (Builtin::Clamp, Some(Kind::Int)) => Maths::ClampInt,
-                (Builtin::Sign, Some(Kind::Int)) => Maths::SignInt,
-                (Builtin::Wrap, Some(Kind::Int)) => Maths::WrapInt,
-                (Builtin::Lerp, Some(Kind::Vec2)) => Maths::LerpVec2,
-                (Builtin::MoveToward, Some(Kind::Vec2)) => Maths::MoveTowardVec2,
-                $((Builtin::$name, _) => Maths::$name,)*
-                _ => unreachable!("{builtin:?} is not a function of words"),
-            }
-        };
+/// What computes an operator that is neither a comparison nor a short cut.
+pub(super) fn operation(operator: Binary, operands: [&Type; 2]) -> Overload {
+    overload(
+        operator.builtin().expect("a jump does the others"),
+        operands,
+    )
+}
+
+fn type_of(kind: Kind) -> Type {
+    match kind {
+        Kind::Int => Type::Int,
+        Kind::Float => Type::Float,
+        Kind::Boolean => Type::Boolean,
+        Kind::Vec2 => Type::Vec2,
     }
-    of_one_name! {
-        Tick Time Alpha Abs Min Max Clamp Sign Wrap Sqrt Pow Exp Log Sin Cos Tan Asin Acos Atan
-        Atan2 Radians Degrees Floor Ceil Round Truncate Lerp MoveToward Hash SecondsToTicks Length
-        LengthSquared Normalized Limited Distance Dot Angle Rotated Perp Random RandomBetween
-        RandomInt Chance MousePosition MouseDelta SecondsToPeriod IsDue
-    }
+}
+
+fn is_on_words(signature: &Signature) -> bool {
+    let mut types = signature
+        .parameters
+        .iter()
+        .map(|it| it.ty)
+        .chain([signature.result]);
+    types.all(|ty| match ty {
+        Ty::Numeric(numeric) => kind(&numeric.into()).is_some(),
+        other => matches!(other, Ty::Boolean | Ty::Action),
+    })
 }

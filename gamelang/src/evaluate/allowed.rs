@@ -127,7 +127,7 @@ impl Surveyor<'_> {
                 "match" => "`match`",
                 _ => return None,
             },
-            ExprKind::Builtin(builtin, _) => return builtin_objection(*builtin).map(str::to_owned),
+            ExprKind::Builtin(builtin, _) => return builtin_objection(*builtin),
             ExprKind::Call(call) => {
                 let header = &self.program.functions[call.function].header;
                 if !header.synthetic {
@@ -165,40 +165,7 @@ impl Surveyor<'_> {
     }
 }
 
-fn builtin_objection(builtin: Builtin) -> Option<&'static str> {
-    use Builtin::*;
-    Some(match builtin {
-        Pi | Tau | Dt | Abs | Min | Max | Clamp | Sign | Wrap | Sqrt | Pow | Exp | Log | Sin
-        | Cos | Tan | Asin | Acos | Atan | Atan2 | Radians | Degrees | Floor | Ceil | Round
-        | Truncate | Lerp | MoveToward | Hash | SecondsToTicks | Vec2 | Vec3 | Length
-        | LengthSquared | Normalized | Limited | Distance | Dot | Angle | Rotated | Perp
-        | Cross | Repeat => return None,
-        Tick => "`tick`",
-        SecondsToPeriod | IsDue => "a period",
-        Time => "`time`",
-        Alpha => "`alpha`",
-        DirectionVector => "the method `vector`",
-        Len => "the method `len`",
-        IsEmpty => "the method `isEmpty`",
-        Contains => "the method `contains`",
-        Slice => "the method `slice`",
-        Chars => "the method `chars`",
-        Split => "the method `split`",
-        StartsWith => "the method `startsWith`",
-        IndexOf => "the method `indexOf`",
-        First => "the method `first`",
-        Last => "the method `last`",
-        Get => "the method `get`",
-        Keys => "the method `keys`",
-        Values => "the method `values`",
-        Random | RandomBetween => "`random`",
-        RandomInt => "`randomInt`",
-        Chance => "`chance`",
-        Pick => "the method `pick`",
-        Alive => "`alive`",
-        StartQueued => "a machine",
-        Addressee => "tracing",
-        Print => "`print`",
-        Action(..) | MousePosition | MouseDelta | KeyboardText => "input",
-    })
+fn builtin_objection(builtin: Builtin) -> Option<String> {
+    let is_const = builtin.row().signatures.iter().any(|it| it.is_const);
+    (!is_const && builtin != Builtin::Repeat).then(|| builtin.row().description())
 }

@@ -65,6 +65,8 @@ pub(super) fn builtin(builtin: Builtin, arguments: &[Value], settings: Settings)
         (B::Max, &[Int(a), Int(b)]) => Int(maths::max_int(a, b)),
         (B::Clamp, &[Int(n), Int(low), Int(high)]) => Int(maths::clamp_int(n, low, high)),
         (B::Wrap, &[Int(n), Int(size)]) => return Some(maths::wrap_int(n, size).map(Int)),
+        (B::Hash, &[Int(a)]) => Float(maths::hash(a, 0, 0)),
+        (B::Hash, &[Int(a), Int(b)]) => Float(maths::hash(a, b, 0)),
         (B::Hash, &[Int(a), Int(b), Int(c)]) => Float(maths::hash(a, b, c)),
 
         (B::Abs, &[Float(x)]) => Float(maths::abs(x)),

@@ -1,11 +1,12 @@
 //! What one body does itself, and whom it calls.
 
+use gamelang_builtins::table;
+
 use super::{Effect, Owner};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
-    Argument, Binary, Block, Buffer, Builtin, Call, Expr, ExprKind, FunctionId, MachineKind,
-    Moment, Mutation, Place, Program, Root, Statement, StatementKind, Step, Type, Unary, UnitId,
-    UnitKind, Walk,
+    Argument, Binary, Block, Buffer, Call, Expr, ExprKind, FunctionId, MachineKind, Moment, Place,
+    Program, Root, Statement, StatementKind, Step, Type, Unary, UnitId, UnitKind, Walk,
 };
 use crate::source::Span;
 
@@ -234,18 +235,15 @@ impl Collector<'_> {
     /// Notes what an expression does once its operands are evaluated.
     fn operation(&mut self, expr: &Expr) {
         let effect = match &expr.kind {
-            ExprKind::Builtin(builtin, _) => match builtin {
-                Builtin::Random
-                | Builtin::RandomBetween
-                | Builtin::RandomInt
-                | Builtin::Chance
-                | Builtin::Pick => Effect::Draw,
-                Builtin::Alive => Effect::AskAlive,
-                Builtin::Print => Effect::Print,
-                Builtin::Alpha => Effect::Alpha,
-                _ => return,
-            },
-            ExprKind::Mutate(Mutation::Shuffle, ..) => Effect::Draw,
+            ExprKind::Builtin(builtin, _) | ExprKind::Mutate(builtin, ..) => {
+                match builtin.row().effect {
+                    Some(table::Effect::Draw) => Effect::Draw,
+                    Some(table::Effect::AskAlive) => Effect::AskAlive,
+                    Some(table::Effect::Print) => Effect::Print,
+                    Some(table::Effect::Alpha) => Effect::Alpha,
+                    None => return,
+                }
+            }
             ExprKind::Query(filter, near) => {
                 if let Some(near) = near {
                     let column = (near.component, Buffer::Current);

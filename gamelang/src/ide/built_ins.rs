@@ -1,78 +1,57 @@
 //! What to say of the names that no program declares. `spec/builtins.md` has their definitions.
 
+use gamelang_builtins::{Builtin, Numeric, table};
+
 use super::Kind;
 use crate::check::recording::{Known, Referent};
 
-pub(super) struct BuiltIn<'k> {
+pub(super) struct BuiltIn {
     /// What follows the name, for each way to use it. There is at least one.
-    pub signatures: Vec<&'k str>,
+    pub signatures: Vec<String>,
     pub docs: &'static str,
 }
 
-pub(super) fn describe(known: &Known) -> Option<BuiltIn<'_>> {
-    let rows = match known.referent {
-        Referent::BuiltIn(Kind::Function) => FUNCTIONS,
-        Referent::BuiltIn(Kind::Method) => METHODS,
-        Referent::BuiltIn(Kind::Field) => FIELDS,
-        Referent::BuiltIn(Kind::Constant | Kind::Resource | Kind::Keyword) => VALUES,
-        Referent::BuiltIn(Kind::Struct | Kind::Enum) => TYPES,
+pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
+    use table::Kind::{Device, Function, Method, Value};
+    let (kinds, others): (&[_], _) = match known.referent {
+        Referent::BuiltIn(Kind::Function) => (&[Function], FUNCTIONS),
+        Referent::BuiltIn(Kind::Method) => (&[Method], RULES),
+        Referent::BuiltIn(Kind::Field) => (&[Device("Mouse"), Device("Keyboard")], FIELDS),
+        Referent::BuiltIn(Kind::Constant | Kind::Resource | Kind::Keyword) => (&[Value], VALUES),
+        Referent::BuiltIn(Kind::Struct | Kind::Enum) => (&[], TYPES),
         _ => return None,
     };
-    let (_, signatures, docs) = rows.iter().find(|(name, ..)| *name == known.name)?;
-    let signatures = match signatures {
-        [] => vec![known.signature.as_str()],
-        listed => listed.to_vec(),
+    let row = kinds
+        .iter()
+        .find_map(|kind| Builtin::named(*kind, &known.name));
+    let (mut signatures, docs) = match (row.map(Builtin::row), Numeric::named(&known.name)) {
+        (Some(row), _) if row.kind == Function => (
+            Vec::from_iter(row.signatures.iter().map(ToString::to_string)),
+            row.docs,
+        ),
+        (Some(row), _) => (Vec::new(), row.docs),
+        (None, Some(numeric)) => (Vec::new(), numeric.entry().docs),
+        (None, None) => {
+            let (_, signatures, docs) = others.iter().find(|(name, ..)| *name == known.name)?;
+            (
+                Vec::from_iter(signatures.iter().map(ToString::to_string)),
+                *docs,
+            )
+        }
     };
+    if signatures.is_empty() {
+        signatures.push(known.signature.clone());
+    }
     Some(BuiltIn { signatures, docs })
 }
 
-/// A name, its signatures unless the checker gives one, and its docs.
+/// For what has no row in the table of built-ins: a name, its signatures unless the checker gives one, and its docs.
 type Row = (&'static str, &'static [&'static str], &'static str);
 
-const REAL: &[&str] = &["(x: Float) -> Float"];
-const NARROWING: &[&str] = &["(x: Float) -> Int"];
-const ONE_NUMBER: &[&str] = &["(x: Float) -> Float", "(x: Int) -> Int"];
-const TWO_NUMBERS: &[&str] = &["(a: Float, b: Float) -> Float", "(a: Int, b: Int) -> Int"];
-const TWO_INTS: &[&str] = &["(a: Int, b: Int) -> Int"];
 const INPUT: &[&str] = &["(input, player: Int = 0)"];
 
 #[rustfmt::skip]
 const FUNCTIONS: &[Row] = &[
-    ("abs", ONE_NUMBER, "`x` without its sign."),
-    ("min", TWO_NUMBERS, "The lower of the two."),
-    ("max", TWO_NUMBERS, "The higher of the two."),
-    ("clamp", &["(x: Float, low: Float, high: Float) -> Float", "(x: Int, low: Int, high: Int) -> Int"], "`x`, but at least `low` and at most `high`."),
-    ("sign", ONE_NUMBER, "1 above zero, -1 below it, and otherwise 0."),
-    ("wrap", &["(i: Int, n: Int) -> Int", "(i: Float, n: Float) -> Float"], "`i` wrapped around into [0, `n`), from below too. A fault unless `n > 0`."),
-    ("wrappingAdd", TWO_INTS, "The low 32 bits of `a + b`, which never overflows."),
-    ("wrappingSub", TWO_INTS, "The low 32 bits of `a - b`, which never overflows."),
-    ("wrappingMul", TWO_INTS, "The low 32 bits of `a * b`, which never overflows."),
-    ("floor", NARROWING, "The greatest `Int` that is not above `x`."),
-    ("ceil", NARROWING, "The least `Int` that is not below `x`."),
-    ("round", NARROWING, "The nearest `Int`, with halves away from zero."),
-    ("int", NARROWING, "`x` truncated toward zero."),
-    ("float", &["(n: Int) -> Float"], "The nearest `Float`."),
-    ("sqrt", REAL, "The square root."),
-    ("pow", &["(base: Float, exponent: Float) -> Float"], "`base` to the power of `exponent`."),
-    ("exp", REAL, "e to the power of `x`."),
-    ("log", REAL, "The natural logarithm."),
-    ("sin", REAL, "The sine of an angle in radians."),
-    ("cos", REAL, "The cosine of an angle in radians."),
-    ("tan", REAL, "The tangent of an angle in radians."),
-    ("asin", REAL, "The angle, in radians, whose sine is `x`."),
-    ("acos", REAL, "The angle, in radians, whose cosine is `x`."),
-    ("atan", REAL, "The angle, in radians, whose tangent is `x`."),
-    ("atan2", &["(y: Float, x: Float) -> Float"], "The angle of the point (`x`, `y`) in radians, from -π to π."),
-    ("radians", &["(degrees: Float) -> Float"], "The same angle in radians."),
-    ("degrees", &["(radians: Float) -> Float"], "The same angle in degrees."),
-    ("lerp", &["(a: Float, b: Float, t: Float) -> Float", "(a: Vec2, b: Vec2, t: Float) -> Vec2", "(a: Vec3, b: Vec3, t: Float) -> Vec3"], "`a + (b - a) * t`, where `t` is not clamped."),
-    ("moveToward", &["(a: Float, b: Float, step: Float) -> Float", "(a: Vec2, b: Vec2, step: Float) -> Vec2", "(a: Vec3, b: Vec3, step: Float) -> Vec3"], "`a` moved toward `b` by `step`, and never past it."),
-    ("vec2", &["(x: Float, y: Float) -> Vec2"], "A vector of two numbers."),
-    ("vec3", &["(x: Float, y: Float, z: Float) -> Vec3"], "A vector of three numbers."),
-    ("hash", &["(a: Int, b: Int = 0, c: Int = 0) -> Float"], "A number in [0, 1) that depends on the arguments alone."),
-    ("random", &["() -> Float", "(low: Float, high: Float) -> Float"], "A random number in [0, 1), or in [`low`, `high`)."),
-    ("randomInt", &["(low: Int, high: Int) -> Int"], "A random number from `low` to `high`, with both ends. A fault if `low > high`."),
-    ("chance", &["(p: Float) -> Boolean"], "`true` with probability `p`."),
     ("print", &["(value)"], "Prints the value as one line."),
     ("query", &["(A, B, !C) -> List[Entity[A, B]]"], "The living entities that have `A` and `B` but no `C`, in spawn order."),
     ("near", &["(at, radius: Float, A, B, !C) -> List[Entity[A, B]]"], "Those of `query(A, B, !C)` whose `A` is at most `radius` from `at`. `A` must wrap a vector."),
@@ -87,49 +66,14 @@ const FUNCTIONS: &[Row] = &[
     ("saveAndLoad", &["()"], "In a test: saves the game, and goes on in a fresh world that has loaded it."),
 ];
 
-/// One row serves all the types that have a method of its name.
 #[rustfmt::skip]
-const METHODS: &[Row] = &[
-    ("length", &[], "How long the vector is."),
-    ("lengthSquared", &[], "The square of its length, which takes no square root."),
-    ("normalized", &[], "The same direction at length 1. The zero vector stays as it is."),
-    ("limited", &[], "The same vector, shortened to `length` if it is longer."),
-    ("distance", &[], "How far apart the two points are."),
-    ("dot", &[], "The dot product."),
-    ("cross", &[], "The cross product."),
-    ("angle", &[], "`atan2(y, x)`: its angle in radians, from -π to π."),
-    ("rotated", &[], "The vector turned by `angle` radians, from x toward y."),
-    ("perp", &[], "`vec2(-y, x)`: the vector turned by a right angle."),
-    ("vector", &[], "The direction as a vector."),
-    ("len", &[], "The number of elements, entries or characters."),
-    ("isEmpty", &[], "Whether `len()` is 0."),
-    ("contains", &[], "Whether the list has this element, the map this key, or the string this part."),
-    ("slice", &[], "The part from `start`, leaving out `end`. A fault unless `0 <= start <= end <= len()`."),
-    ("chars", &[], "A list with one character in each string."),
-    ("split", &[], "The pieces between separators, empty ones included."),
-    ("startsWith", &[], "Whether the string begins with `prefix`."),
-    ("first", &[], "The first element, or `null`."),
-    ("last", &[], "The last element, or `null`."),
-    ("indexOf", &[], "The first position that holds the value, or `null`."),
-    ("pick", &[], "A random element, or `null`."),
-    ("push", &[], "Adds the value at the end."),
-    ("pop", &[], "Removes and gives the last element, or gives `null`."),
-    ("insert", &[], "Puts the value at `index`. A fault unless `0 <= index <= len()`."),
-    ("removeAt", &[], "Removes and gives that element. A fault if there is none."),
-    ("clear", &[], "Removes all that it holds."),
-    ("reverse", &[], "Reverses the list in place."),
-    ("sort", &[], "Sorts the list in place, lowest first. Equal elements keep their order."),
-    ("shuffle", &[], "Puts the list in random order."),
+const RULES: &[Row] = &[
     ("filter", &["(element: T => Boolean) -> List[T]"], "The elements for which the rule is true."),
     ("map", &["(element: T => U) -> List[U]"], "A list of the rule's results."),
     ("any", &["(element: T => Boolean) -> Boolean"], "Whether the rule is true for some element. It stops at the first."),
     ("minBy", &["(element: T => key) -> T?"], "The first element for which the rule gives the lowest result, or `null`."),
     ("maxBy", &["(element: T => key) -> T?"], "The first element for which the rule gives the highest result, or `null`."),
     ("sortBy", &["(element: T => key)"], "Sorts the list in place by the rule's results, lowest first."),
-    ("get", &[], "The key's value, or `null`."),
-    ("remove", &[], "Removes and gives the key's value, or gives `null`."),
-    ("keys", &[], "A list of the keys, in their order."),
-    ("values", &[], "A list of the values, in order of key."),
 ];
 
 #[rustfmt::skip]
@@ -146,9 +90,6 @@ const FIELDS: &[Row] = &[
     ("pressed", &[], "Whether the button went down in this tick."),
     ("released", &[], "Whether the button came up in this tick."),
     ("player", &[], "Whose input raised the event, counted from 0."),
-    ("position", &[], "Where the mouse is, in the coordinates that the host chooses."),
-    ("delta", &[], "The mouse's motion since the last tick. Its y grows downward."),
-    ("text", &[], "What was typed since the last tick."),
     ("tickRate", &[], "The ticks in a second."),
     ("players", &[], "The number of players."),
     ("budget", &[], "The work that the turns of one system may do together, in thousands of steps."),
@@ -158,12 +99,6 @@ const FIELDS: &[Row] = &[
 
 #[rustfmt::skip]
 const VALUES: &[Row] = &[
-    ("PI", &[], "π, which is half a turn in radians."),
-    ("TAU", &[], "2π, which is a whole turn in radians."),
-    ("dt", &[], "The tick's length in seconds."),
-    ("tick", &[], "The tick's number: 0 during start-up, then from 1."),
-    ("time", &[], "`tick * dt`: the game's time in seconds."),
-    ("alpha", &[], "In a render system: how far the frame lies into the next tick."),
     ("self", &[], "The entity whose turn it is."),
     ("Mouse", &[], "The mouse's `position` and `delta`."),
     ("Keyboard", &[], "The `text` that was typed."),
@@ -171,12 +106,8 @@ const VALUES: &[Row] = &[
 
 #[rustfmt::skip]
 const TYPES: &[Row] = &[
-    ("Int", &[], "A signed whole number of 32 bits. Overflow is a fault."),
-    ("Float", &[], "A number in single precision."),
     ("Boolean", &[], "`true` or `false`."),
     ("String", &[], "Unicode characters."),
-    ("Vec2", &[], "The `Float`s `x` and `y`."),
-    ("Vec3", &[], "The `Float`s `x`, `y` and `z`."),
     ("List", &["[T]"], "Elements, indexed from 0."),
     ("Map", &["[K, V]"], "Entries, ordered by key."),
     ("Entity", &["", "[A, B]"], "A handle to an entity. The components in brackets can be reached through it by name."),
@@ -185,7 +116,7 @@ const TYPES: &[Row] = &[
 
 #[cfg(test)]
 mod tests {
-    use super::{FUNCTIONS, Kind};
+    use super::{Builtin, FUNCTIONS, Kind, table};
     use crate::ide::tests::{analyse, at_cursor};
 
     #[test]
@@ -225,8 +156,18 @@ mod tests {
     #[test]
     fn the_checker_agrees_with_each_signature_that_has_types() {
         let mut tried = 0;
-        for (name, signatures, _) in FUNCTIONS {
-            for signature in *signatures {
+        let rows = Builtin::of_kind(table::Kind::Function).map(Builtin::row);
+        let rows = rows.map(|it| {
+            (
+                it.name,
+                Vec::from_iter(it.signatures.iter().map(ToString::to_string)),
+            )
+        });
+        let others = FUNCTIONS
+            .iter()
+            .map(|it| (it.0, it.1.iter().map(ToString::to_string).collect()));
+        for (name, signatures) in rows.chain(others) {
+            for signature in signatures {
                 let (list, result) = signature[1..].split_once(')').unwrap();
                 let parameters = list.split_terminator(", ").map(|it| it.split_once(": "));
                 let Some(parameters) = parameters.collect::<Option<Vec<_>>>() else {

@@ -115,8 +115,8 @@ fn describe(known: Known, items: &HashMap<Span, &Item>, sources: &Sources) -> Co
         _ => Kind::Local,
     };
     let built_in = built_ins::describe(&known);
-    let (signature, docs) = match (built_in, item) {
-        (Some(it), _) => (it.signatures[0], it.docs.to_owned()),
+    let (signature, docs) = match (&built_in, item) {
+        (Some(it), _) => (&*it.signatures[0], it.docs.to_owned()),
         (None, Some(item)) => (&*known.signature, item.docs.join("\n")),
         (None, None) => (&*known.signature, String::new()),
     };

@@ -1,6 +1,10 @@
-//! Operators and built-ins. Where one serves several types, its first argument's type tells which.
+//! Operators and built-ins. Where one serves several types, its arguments' types tell which.
 
-use gamelang_builtins::terms::Reading;
+use gamelang_builtins::Overload;
+use gamelang_builtins::table::Ty;
+pub use gamelang_builtins::{Builtin, Builtin as Mutation};
+
+use super::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
@@ -52,110 +56,6 @@ pub enum Binary {
     Or,
 }
 
-/// A function, or a method whose receiver is the first argument. No argument is left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Builtin {
-    Pi,
-    Tau,
-    Dt,
-    Tick,
-    Time,
-    /// `interpolate` and `extrapolate` are written out with [`Builtin::Lerp`].
-    Alpha,
-    /// In a traced program: the entity that the event at hand is addressed to, even if it is gone.
-    Addressee,
-
-    Abs,
-    Min,
-    Max,
-    Clamp,
-    Sign,
-    Wrap,
-    Sqrt,
-    Pow,
-    Exp,
-    Log,
-    Sin,
-    Cos,
-    Tan,
-    Asin,
-    Acos,
-    Atan,
-    Atan2,
-    Radians,
-    Degrees,
-    Floor,
-    Ceil,
-    Round,
-    /// `int(x)`.
-    Truncate,
-    Lerp,
-    MoveToward,
-    /// Of three `Int`s. Those left out are 0.
-    Hash,
-    /// From seconds, a `Float`, to `round(seconds * tickRate)` ticks, at least 1.
-    SecondsToTicks,
-    /// From seconds to the `Int` of a `Period`.
-    SecondsToPeriod,
-    /// Whether the `Period` in the first `Int` ends in the tick that the second counts.
-    IsDue,
-
-    Vec2,
-    Vec3,
-    Length,
-    LengthSquared,
-    Normalized,
-    Limited,
-    Distance,
-    Dot,
-    Angle,
-    Rotated,
-    Perp,
-    Cross,
-    /// `direction.vector()`.
-    DirectionVector,
-
-    /// `[value; count]`.
-    Repeat,
-    /// Of a string, a list or a map.
-    Len,
-    /// Of a string, a list or a map.
-    IsEmpty,
-    /// Of a string, a list or a map.
-    Contains,
-    /// Of a string or a list.
-    Slice,
-    Chars,
-    Split,
-    StartsWith,
-    IndexOf,
-    /// Like `Last`, `Get` and `Pick`, gives one optional even where the elements are optional.
-    First,
-    Last,
-    Get,
-    Keys,
-    Values,
-
-    /// `random()`.
-    Random,
-    /// `random(low, high)`.
-    RandomBetween,
-    RandomInt,
-    Chance,
-    Pick,
-
-    Alive,
-    /// Whether the running machine component's start is still queued for this entity.
-    StartQueued,
-    Print,
-
-    /// Reads the action with this index in the input table. The one argument is the player.
-    Action(usize, Reading),
-    MousePosition,
-    MouseDelta,
-    KeyboardText,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RuleKind {
     /// Like `MinBy` and `MaxBy`, its rule gives a `Float`, or anything that could be a map's key.
@@ -178,4 +78,80 @@ pub enum TestCommand {
     Tap(gamelang_builtins::input::Input),
     TakeFaults,
     SaveAndLoad,
+}
+
+impl Unary {
+    /// The row that defines it, unless it only changes how a value is held.
+    pub fn builtin(self) -> Option<Builtin> {
+        match self {
+            Self::Negate => Some(Builtin::Negate),
+            Self::Not => Some(Builtin::Not),
+            Self::IntToFloat => Some(Builtin::IntToFloat),
+            Self::ForgetGone => Some(Builtin::ForgetGone),
+            Self::ToOptional | Self::Move | Self::View => None,
+        }
+    }
+}
+
+impl Binary {
+    const ROWS: [(Self, Builtin); 13] = [
+        (Self::Add, Builtin::Add),
+        (Self::Subtract, Builtin::Subtract),
+        (Self::Multiply, Builtin::Multiply),
+        (Self::Divide, Builtin::Divide),
+        (Self::Remainder, Builtin::Remainder),
+        (Self::WrappingAdd, Builtin::WrappingAdd),
+        (Self::WrappingSubtract, Builtin::WrappingSubtract),
+        (Self::WrappingMultiply, Builtin::WrappingMultiply),
+        (Self::ShiftLeft, Builtin::ShiftLeft),
+        (Self::ShiftRight, Builtin::ShiftRight),
+        (Self::BitAnd, Builtin::BitAnd),
+        (Self::BitXor, Builtin::BitXor),
+        (Self::BitOr, Builtin::BitOr),
+    ];
+
+    /// The row that defines it, unless it is a comparison or a short cut.
+    pub fn builtin(self) -> Option<Builtin> {
+        Self::ROWS.iter().find(|it| it.0 == self).map(|it| it.1)
+    }
+
+    pub fn defined_by(builtin: Builtin) -> Option<Self> {
+        Self::ROWS.iter().find(|it| it.1 == builtin).map(|it| it.0)
+    }
+}
+
+impl Type {
+    /// Whether a parameter of a built-in takes it with no conversion. Any enum passes for `Direction`.
+    pub fn fits(&self, parameter: Ty) -> bool {
+        match (self, parameter) {
+            (Self::Optional(own), Ty::Optional(wanted)) | (Self::List(own), Ty::List(wanted)) => {
+                own.fits(*wanted)
+            }
+            (Self::Never, _) | (_, Ty::Element | Ty::Key) => true,
+            (_, Ty::Numeric(wanted)) => self.numeric() == Some(wanted),
+            (Self::Boolean, Ty::Boolean)
+            | (Self::String, Ty::String)
+            | (Self::Entity(_), Ty::Entity)
+            | (Self::Enum(_), Ty::Direction)
+            | (Self::Int, Ty::Action)
+            | (Self::Map(..), Ty::Map) => true,
+            _ => false,
+        }
+    }
+}
+
+/// The overload that takes arguments of these types as they are.
+pub fn find_overload(builtin: Builtin, arguments: &[&Type]) -> Option<Overload> {
+    builtin.overloads().find(|overload| {
+        let parameters = overload.signature().parameters;
+        let mut pairs = arguments.iter().zip(parameters);
+        parameters.len() == arguments.len() && pairs.all(|(ty, parameter)| ty.fits(parameter.ty))
+    })
+}
+
+/// The overload that the checker or lowering chose for a call.
+pub fn overload<'t>(builtin: Builtin, arguments: impl IntoIterator<Item = &'t Type>) -> Overload {
+    let arguments = Vec::from_iter(arguments);
+    find_overload(builtin, &arguments)
+        .unwrap_or_else(|| unreachable!("{builtin:?} does not take {arguments:?}"))
 }

@@ -254,7 +254,7 @@ sugar! { SugarStatement Sugar OwnMachine StringPattern }
 leaves! {
     bool f32 i32 u16 usize String Span Note NoSugar Selection Part
     ArchetypeId ComponentId ConstantId EventId ExternId FilterId ResourceId StateId UnitId
-    Account Binary Buffer Builtin Death Failure Moment Mutation RuleKind TestCommand Timing Unary
+    Account Binary Buffer Builtin Death Failure Moment RuleKind TestCommand Timing Unary
 }
 
 conversions! {

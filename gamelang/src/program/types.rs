@@ -1,31 +1,59 @@
 //! The types of values.
 
+pub use gamelang_builtins::Numeric;
+
 use super::{ComponentId, EnumId, EnumKind, Field, Program, RecordId, Stage, StateId, TraitId};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    /// Of a statement, or of a call that gives nothing. No local, field or element has it.
-    Nothing,
-    /// Of a block that always leaves by `return`, `break`, `continue`, `->` or a fault.
-    Never,
-    Int,
-    Float,
-    Boolean,
-    String,
-    Vec2,
-    Vec3,
-    /// The built-in enum of a `direction` action is an [`Type::Enum`] like any other.
-    Enum(EnumId),
-    Record(RecordId),
-    /// A handle, with the parts that it is known to have. Back ends ignore the parts.
-    Entity(Vec<Part>),
-    /// Never directly inside another optional.
-    Optional(Box<Type>),
-    List(Box<Type>),
-    Map(Box<Type>, Box<Type>),
-    /// Of something whose error has been reported. A program with one is never lowered.
-    Invalid,
+macro_rules! define_type {
+    ($($numeric:ident)*) => {
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum Type {
+            /// Of a statement, or of a call that gives nothing. No local, field or element has it.
+            Nothing,
+            /// Of a block that always leaves by `return`, `break`, `continue`, `->` or a fault.
+            Never,
+            $($numeric,)*
+            Boolean,
+            String,
+            /// The built-in enum of a `direction` action is an [`Type::Enum`] like any other.
+            Enum(EnumId),
+            Record(RecordId),
+            /// A handle, with the parts that it is known to have. Back ends ignore the parts.
+            Entity(Vec<Part>),
+            /// Never directly inside another optional.
+            Optional(Box<Type>),
+            List(Box<Type>),
+            Map(Box<Type>, Box<Type>),
+            /// Of something whose error has been reported. A program with one is never lowered.
+            Invalid,
+        }
+
+        /// A pattern for every number and vector type.
+        macro_rules! numeric {
+            () => { $(Type::$numeric)|* };
+        }
+
+        impl Type {
+            pub fn numeric(&self) -> Option<Numeric> {
+                match self {
+                    $(Self::$numeric => Some(Numeric::$numeric),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl From<Numeric> for Type {
+            fn from(numeric: Numeric) -> Self {
+                match numeric {
+                    $(Numeric::$numeric => Self::$numeric,)*
+                }
+            }
+        }
+    };
 }
+
+gamelang_builtins::with_numeric_names!(define_type);
+pub(crate) use numeric;
 
 /// One item of a component list: something that an entity can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,6 +89,21 @@ impl Type {
         }
     }
 
+    /// The names of a vector's numbers. Any other type has none.
+    pub fn axes(&self) -> &'static [&'static str] {
+        self.numeric().map_or(&[], |it| it.entry().axes)
+    }
+
+    pub fn is_vector(&self) -> bool {
+        !self.axes().is_empty()
+    }
+
+    /// The type of a vector's numbers. Any other type stays as it is.
+    pub fn number(&self) -> Self {
+        self.numeric()
+            .map_or_else(|| self.clone(), |it| it.entry().number.into())
+    }
+
     pub fn has_length(&self) -> bool {
         matches!(self, Self::String | Self::List(_) | Self::Map(..))
     }
@@ -79,12 +122,7 @@ impl<S: Stage> Program<S> {
     pub fn type_name(&self, ty: &Type) -> String {
         match ty {
             Type::Nothing | Type::Never => "nothing".to_owned(),
-            Type::Int => "Int".to_owned(),
-            Type::Float => "Float".to_owned(),
-            Type::Boolean => "Boolean".to_owned(),
-            Type::String => "String".to_owned(),
-            Type::Vec2 => "Vec2".to_owned(),
-            Type::Vec3 => "Vec3".to_owned(),
+            numeric!() | Type::Boolean | Type::String => format!("{ty:?}"),
             Type::Enum(id) => self.enums[*id].header.name.clone(),
             Type::Record(id) => self.records[*id].header.name.clone(),
             Type::Entity(parts) if parts.is_empty() => "Entity".to_owned(),

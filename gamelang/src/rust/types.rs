@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Generator;
+use super::names::identifier;
 use crate::externs;
-use crate::program::{Buffer, Column, ComponentId, EnumKind, Program, ResourceId, Type};
+use crate::program::{Buffer, Column, ComponentId, EnumKind, Program, ResourceId, Type, numeric};
 
 /// What each record and enum can derive.
 pub(super) struct Traits(HashMap<Type, Derivable>);
@@ -43,10 +44,9 @@ impl Traits {
 
     fn of(&self, ty: &Type) -> Derivable {
         let (copy, order) = match ty {
-            Type::Int | Type::Boolean | Type::Entity(_) => (true, true),
-            Type::Float | Type::Vec2 | Type::Vec3 | Type::Nothing | Type::Never | Type::Invalid => {
-                (true, false)
-            }
+            numeric!() => (true, *ty == Type::Int),
+            Type::Boolean | Type::Entity(_) => (true, true),
+            Type::Nothing | Type::Never | Type::Invalid => (true, false),
             Type::String => (false, true),
             Type::List(_) | Type::Map(..) => (false, false),
             Type::Optional(inner) => (self.is_copy(inner), false),
@@ -100,12 +100,16 @@ impl Generator<'_> {
         };
         match ty {
             Type::Nothing | Type::Never | Type::Invalid => quote!(()),
-            Type::Int => quote!(i32),
-            Type::Float => quote!(f32),
+            numeric!() => {
+                let name = ty.numeric().map_or("", |it| it.entry().rust);
+                if ty.is_vector() {
+                    library(name)
+                } else {
+                    identifier(name).into_token_stream()
+                }
+            }
             Type::Boolean => quote!(bool),
             Type::String => library("Text"),
-            Type::Vec2 => library("Vec2"),
-            Type::Vec3 => library("Vec3"),
             Type::Entity(_) => library("EntityId"),
             Type::Optional(inner) => generic("Option", &[inner]),
             Type::List(element) => generic("List", &[element]),

@@ -7,8 +7,9 @@
 /// is in [the table](crate::with_table).
 #[macro_export]
 macro_rules! with_numerics {
-    ($then:ident) => {
+    ($then:path $(, $first:tt)?) => {
         $then! {
+            $($first)?
             numbers {
                 /// A signed whole number of 32 bits. Overflow is a fault.
                 Int = i32, tag 0;
@@ -22,6 +23,17 @@ macro_rules! with_numerics {
                 Vec3 = Float[x, y, z], tag 5;
             }
         }
+    };
+}
+
+/// Hands only the names of the number and vector types to the macro `$then`.
+#[macro_export]
+macro_rules! with_numeric_names {
+    ($then:ident) => {
+        $crate::with_numerics! { $crate::with_numeric_names, $then }
+    };
+    ($then:ident $($_:ident { $(#[$docs:meta] $name:ident = $of:ident $([$($axes:tt)*])?, tag $tag:literal;)* })+) => {
+        $then! { $($($name)*)+ }
     };
 }
 

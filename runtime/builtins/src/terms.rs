@@ -72,31 +72,3 @@ pub enum Failure {
     /// The string says how one place was reached in two ways that do not go together.
     Overlap,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
-    Down,
-    Pressed,
-    Released,
-    /// Of an `axis` or a `fullaxis`.
-    Axis,
-    Vector,
-    Direction,
-}
-
-/// A method that changes a list or a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mutation {
-    Push,
-    Pop,
-    Insert,
-    RemoveAt,
-    /// Of a list or a map.
-    Clear,
-    Reverse,
-    /// Of a list of `Float`s, or of anything that could be a map's key.
-    Sort,
-    Shuffle,
-    /// A map's `remove`.
-    RemoveKey,
-}

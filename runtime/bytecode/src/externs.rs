@@ -1,8 +1,9 @@
 //! What a module needs of its host, and the operations that reach it.
 
+use gamelang_builtins::Builtin;
 use gamelang_builtins::Retention;
 
-use super::{Library, PathId, Slot, Timing};
+use super::{PathId, Slot, Timing};
 
 /// A program's extern declarations. A type is named by its position in `types`.
 #[derive(Debug, Default)]
@@ -72,7 +73,7 @@ pub enum Operation {
         ty: usize,
     },
     /// `Equal`, `Contains` or `IndexOf`, for values that may hold the host's.
-    Compare(Library),
+    Compare(Builtin),
     Spawn(Vec<usize>),
     /// Takes the value and the entity.
     Add(Timing, usize),

@@ -5,10 +5,10 @@
 
 use std::fmt;
 
-use gamelang_builtins::Note;
 use gamelang_builtins::input::Input;
+use gamelang_builtins::{Note, Overload};
 
-use super::{Account, Death, Failure, FunctionId, LookId, Moment, Mutation, Reading, Timing};
+use super::{Account, Death, Failure, FunctionId, LookId, Moment, Timing};
 
 /// A register for bare bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,10 +64,8 @@ pub enum Instruction {
     ScaleVec2Constant { to: Word, left: Word, right: f32 },
     MakeVec2 { to: Word, left: Word, right: Word },
     Axis { to: Word, from: Word, axis: u8 },
-    /// A third operand is in the word after `right`.
-    Maths { function: Maths, to: Word, left: Word, right: Word },
-    /// `right` is the player.
-    Action { reading: Reading, to: Word, action: u32, right: Word },
+    /// A built-in from words to a word. Further operands are in the words after `right`.
+    Maths { function: Overload, to: Word, left: Word, right: Word },
 
     Jump { target: Label },
     JumpInt { when: Outcomes, left: Word, right: Word, target: Label },
@@ -111,7 +109,7 @@ pub enum Instruction {
     Put { path: PathId, at: Slot },
     /// Empties a place whose value a callee has, and will give back.
     Vacate { path: PathId },
-    Mutate { change: Change, path: PathId, at: Slot },
+    Mutate { change: Overload, path: PathId, at: Slot },
 
     Tag { kind: Kind, to: Slot, from: Word },
     Untag { to: Word, at: Slot },
@@ -147,57 +145,22 @@ pub enum Instruction {
     Host { operation: u32, at: Slot },
 }
 
-/// A function of words.
+/// A function of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[rustfmt::skip]
-pub enum Maths {
-    NegateInt, NotInt, DivideInt, RemainderInt, ShiftLeft, ShiftRight, And, Xor, Or,
-    WrappingAdd, WrappingSubtract, WrappingMultiply,
-    AbsInt, MinInt, MaxInt, ClampInt, SignInt, WrapInt, IntToFloat, Hash,
-
-    Negate, Remainder, Abs, Min, Max, Clamp, Sign, Wrap, Sqrt, Pow, Exp, Log, Sin, Cos, Tan, Asin,
-    Acos, Atan, Atan2, Radians, Degrees, Floor, Ceil, Round, Truncate, Lerp, MoveToward,
-    SecondsToTicks, SecondsToPeriod, IsDue,
-
-    NegateVec2, MultiplyVec2, DivideVec2, ShrinkVec2, DivideByVec2, EqualVec2, WithX, WithY, Length,
-    LengthSquared, Normalized, Limited, Distance, Dot, Angle, Rotated, Perp, LerpVec2,
-    MoveTowardVec2,
-
-    Tick, Time, Alpha, MousePosition, MouseDelta, Random, RandomBetween, RandomInt, Chance,
-}
-
-/// A function of values, whose tags tell which of its types is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[rustfmt::skip]
 pub enum Library {
-    Null, Record, List, Map, Equal,
+    Builtin(Overload),
+    Null,
+    Record,
+    List,
+    Map,
     /// Gives -1, 0 or 1.
     Order,
-    Add, Subtract, Multiply, Divide, Negate,
-
-    Vec3, Length, LengthSquared, Normalized, Limited, Distance, Dot, Cross, Lerp, MoveToward,
-    DirectionVector,
-
-    Repeat, Contains, Slice, Chars, Split, StartsWith, IndexOf, First, Last, Get, Keys, Values,
     /// Takes a map, and a key or null for the start. Gives the next key, or null at the end.
     KeyAfter,
     /// This and the next two take a list and its elements' keys.
     SortedBy,
-    MinBy, MaxBy,
-
-    /// From a `direction` action's word to its enum.
-    Direction,
-    Pick, Alive, StartQueued, ForgetGone, KeyboardText, Addressee,
-}
-
-/// What [`Instruction::Mutate`] does to a string, a list or a map.
-#[derive(Clone, Copy, Debug)]
-pub enum Change {
-    Method(Mutation),
-    /// `+=`.
-    Append,
-    /// Takes the key and the value.
-    SetEntry,
+    MinBy,
+    MaxBy,
 }
 
 /// What only a test or a traced program does.

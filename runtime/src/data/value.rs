@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
+use crate::values::SortKey;
 use gamelang_builtins::schema::Shape;
 use glam::{Vec2, Vec3};
 
@@ -134,6 +135,21 @@ impl Ord for Value {
             }
             _ => self.key_kind().cmp(&other.key_kind()),
         }
+    }
+}
+
+impl SortKey for Value {
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Float(one), Self::Float(other)) => one.order(other),
+            _ => self.cmp(other),
+        }
+    }
+
+    #[inline]
+    fn is_unordered(&self) -> bool {
+        matches!(self, Self::Float(number) if number.is_nan())
     }
 }
 

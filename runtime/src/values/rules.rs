@@ -126,6 +126,18 @@ impl SortKey for f32 {
     }
 }
 
+impl<T: SortKey> SortKey for &T {
+    #[inline]
+    fn order(&self, other: &Self) -> Ordering {
+        T::order(self, other)
+    }
+
+    #[inline]
+    fn is_unordered(&self) -> bool {
+        T::is_unordered(self)
+    }
+}
+
 crate::__key!(i32);
 crate::__key!(bool);
 crate::__key!(Text);

@@ -1,109 +1,19 @@
 //! The built-in functions.
 
+use gamelang_builtins::table::{Kind, Signature, Ty};
+
 use super::convert::to_float;
 use super::test_command;
 use crate::check::prelude::*;
 use crate::syntax::tree::Argument;
 
-/// How a function's types go together.
-#[derive(Clone, Copy)]
-enum Typing {
-    /// From `Float`s to a `Float`.
-    Real,
-    /// All `Int`s, or else all `Float`s.
-    Number,
-    /// From a `Float` to an `Int`.
-    Narrowing,
-    /// Two `Float`s or two vectors, and a `Float`.
-    Blend,
-    /// From `Float`s to a vector.
-    Vector,
-    /// From `Int`s to an `Int`.
-    Whole,
-    /// From a `Float` to a `Boolean`.
-    Test,
-}
-
-const FUNCTIONS: &[(&str, Builtin, Typing, &[&str])] = &[
-    ("abs", Builtin::Abs, Typing::Number, &["x"]),
-    ("min", Builtin::Min, Typing::Number, &["a", "b"]),
-    ("max", Builtin::Max, Typing::Number, &["a", "b"]),
-    (
-        "clamp",
-        Builtin::Clamp,
-        Typing::Number,
-        &["x", "low", "high"],
-    ),
-    ("sign", Builtin::Sign, Typing::Number, &["x"]),
-    ("wrap", Builtin::Wrap, Typing::Number, &["i", "n"]),
-    ("sqrt", Builtin::Sqrt, Typing::Real, &["x"]),
-    ("pow", Builtin::Pow, Typing::Real, &["base", "exponent"]),
-    ("exp", Builtin::Exp, Typing::Real, &["x"]),
-    ("log", Builtin::Log, Typing::Real, &["x"]),
-    ("sin", Builtin::Sin, Typing::Real, &["x"]),
-    ("cos", Builtin::Cos, Typing::Real, &["x"]),
-    ("tan", Builtin::Tan, Typing::Real, &["x"]),
-    ("asin", Builtin::Asin, Typing::Real, &["x"]),
-    ("acos", Builtin::Acos, Typing::Real, &["x"]),
-    ("atan", Builtin::Atan, Typing::Real, &["x"]),
-    ("atan2", Builtin::Atan2, Typing::Real, &["y", "x"]),
-    ("radians", Builtin::Radians, Typing::Real, &["degrees"]),
-    ("degrees", Builtin::Degrees, Typing::Real, &["radians"]),
-    ("floor", Builtin::Floor, Typing::Narrowing, &["x"]),
-    ("ceil", Builtin::Ceil, Typing::Narrowing, &["x"]),
-    ("round", Builtin::Round, Typing::Narrowing, &["x"]),
-    ("int", Builtin::Truncate, Typing::Narrowing, &["x"]),
-    ("lerp", Builtin::Lerp, Typing::Blend, &["a", "b", "t"]),
-    (
-        "moveToward",
-        Builtin::MoveToward,
-        Typing::Blend,
-        &["a", "b", "step"],
-    ),
-    ("vec2", Builtin::Vec2, Typing::Vector, &["x", "y"]),
-    ("vec3", Builtin::Vec3, Typing::Vector, &["x", "y", "z"]),
-    (
-        "randomInt",
-        Builtin::RandomInt,
-        Typing::Whole,
-        &["low", "high"],
-    ),
-    ("chance", Builtin::Chance, Typing::Test, &["p"]),
-];
-
-/// The functions that are operators on two `Int`s.
-const WRAPPING: [(&str, Binary); 3] = [
-    ("wrappingAdd", Binary::WrappingAdd),
-    ("wrappingSub", Binary::WrappingSubtract),
-    ("wrappingMul", Binary::WrappingMultiply),
-];
-
-/// The functions that [`Body::call_builtin`] checks one by one.
-const SPECIAL: [&str; 8] = [
-    "float",
-    "hash",
-    "random",
-    "print",
-    "query",
-    "near",
-    "interpolate",
-    "extrapolate",
-];
+/// The functions whose arguments are not just values, and which so have no row in the table.
+const FORMS: [&str; 5] = ["print", "query", "near", "interpolate", "extrapolate"];
 
 /// The name of every built-in function.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS
-        .iter()
-        .map(|(name, ..)| *name)
-        .chain(WRAPPING.map(|(name, _)| name))
-        .chain(SPECIAL)
-        .chain(test_command::NAMES)
-}
-
-/// The names of a built-in function's parameters, if it has one plain list of them.
-pub(super) fn parameters(name: &str) -> &'static [&'static str] {
-    let function = FUNCTIONS.iter().find(|(known, ..)| *known == name);
-    function.map_or(&["…"], |(.., parameters)| parameters)
+    let rows = Builtin::of_kind(Kind::Function).map(|it| it.row().name);
+    rows.chain(FORMS).chain(test_command::NAMES)
 }
 
 impl Body<'_, '_> {
@@ -115,22 +25,13 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Option<Expr> {
         let value = match name.text.as_str() {
-            "float" => self.float(name, arguments),
-            "hash" => self.hash(name, arguments, span),
-            "random" => self.random(name, arguments, span),
             "print" => self.print(name, arguments, span),
             "query" => self.query(arguments, span),
             "near" => self.near(name, arguments, span),
             "interpolate" | "extrapolate" => self.interpolate(name, arguments, span),
             text if test_command::NAMES.contains(&text) => self.test_command(name, arguments, span),
-            text if let Some((_, operator)) = WRAPPING.iter().find(|it| it.0 == text) => {
-                self.wrapping(name, *operator, arguments, span)
-            }
             text => {
-                let &(_, builtin, typing, parameters) =
-                    FUNCTIONS.iter().find(|(known, ..)| *known == text)?;
-                let arguments = self.positional(name, parameters, parameters.len(), arguments);
-                arguments.and_then(|arguments| self.shaped(builtin, typing, &arguments, span))
+                self.table_function(Builtin::named(Kind::Function, text)?, name, arguments, span)
             }
         };
         Some(Expr {
@@ -139,124 +40,140 @@ impl Body<'_, '_> {
         })
     }
 
-    fn shaped(
+    /// The type that one in a signature stands for, where the first argument is a `first`.
+    pub(super) fn instantiate(&self, ty: Ty, first: &Type) -> Type {
+        let (key, element) = match first {
+            Type::Map(key, value) => (&**key, &**value),
+            Type::List(element) => (&Type::Invalid, &**element),
+            other => (&Type::Invalid, other),
+        };
+        match ty {
+            Ty::Nothing => Type::Nothing,
+            Ty::Boolean => Type::Boolean,
+            Ty::Numeric(numeric) => numeric.into(),
+            Ty::String => Type::String,
+            Ty::Entity => Type::ENTITY,
+            Ty::Direction => self.checker.actions.direction(),
+            Ty::Action => Type::Int,
+            Ty::Element => element.clone(),
+            Ty::Key => key.clone(),
+            Ty::Optional(held) => self.instantiate(*held, first).optional(),
+            Ty::List(element) => self.instantiate(*element, first).list(),
+            Ty::Map => Type::Map(Box::new(key.clone()), Box::new(element.clone())),
+        }
+    }
+
+    /// What a built-in gives whose overloads all have one result, which is not generic.
+    pub(super) fn result_of(&self, builtin: Builtin) -> Type {
+        self.instantiate(builtin.row().signatures[0].result, &Type::Nothing)
+    }
+
+    fn table_function(
         &mut self,
         builtin: Builtin,
-        typing: Typing,
-        arguments: &[&Expression],
-        span: Span,
-    ) -> Option<Expr> {
-        let mut values: Vec<_> = arguments
-            .iter()
-            .map(|argument| self.value(argument, None))
-            .collect();
-        let has_error = values.iter().any(|value| is_invalid(&value.ty));
-        let (parameter, result) = match typing {
-            Typing::Number | Typing::Blend if has_error => return None,
-            Typing::Number
-                if values
-                    .iter()
-                    .all(|value| *present(&value.ty) != Type::Float) =>
-            {
-                (Type::Int, Type::Int)
-            }
-            Typing::Blend => {
-                let vector = values[..2]
-                    .iter()
-                    .map(|value| &value.ty)
-                    .find(|ty| matches!(ty, Type::Vec2 | Type::Vec3));
-                let ty = vector.cloned().unwrap_or(Type::Float);
-                (ty.clone(), ty)
-            }
-            Typing::Real | Typing::Number => (Type::Float, Type::Float),
-            // An `Int` is whole already, and a `Float` could not hold each one exactly.
-            Typing::Narrowing if values[0].ty == Type::Int => {
-                if builtin == Builtin::Truncate {
-                    self.quotients.settle(&values[0], self.checker);
-                }
-                (self.quotients).warn(&values[0], "it is rounded", self.checker);
-                return values.pop();
-            }
-            Typing::Narrowing => (Type::Float, Type::Int),
-            Typing::Vector if builtin == Builtin::Vec2 => (Type::Float, Type::Vec2),
-            Typing::Vector => (Type::Float, Type::Vec3),
-            Typing::Whole => (Type::Int, Type::Int),
-            Typing::Test => (Type::Float, Type::Boolean),
-        };
-        let is_number = |value: &Expr| matches!(present(&value.ty), Type::Int | Type::Float);
-        if let Some(wrong) = values
-            .iter()
-            .find(|value| !is_number(value))
-            .filter(|_| matches!(typing, Typing::Number))
-        {
-            let message = format!(
-                "expected `Int` or `Float`, found `{}`",
-                self.type_name(&wrong.ty)
-            );
-            return Some(
-                self.emit(Code::TYPE_MISMATCH, wrong.span, message)
-                    .help("apply it to one number at a time, such as the `.x` of a vector")
-                    .invalid(),
-            );
-        }
-        let convert = |(index, value)| match typing {
-            Typing::Blend if index == 2 => self.convert(value, &Type::Float),
-            _ => self.convert(value, &parameter),
-        };
-        let values: Vec<_> = values.into_iter().enumerate().map(convert).collect();
-        let is_unsure = matches!(typing, Typing::Number | Typing::Blend)
-            && values.iter().any(|value| is_invalid(&value.ty));
-        (!is_unsure).then(|| Expr::new(ExprKind::Builtin(builtin, values), result, span))
-    }
-
-    fn float(&mut self, name: &Name, arguments: &[Argument]) -> Option<Expr> {
-        let arguments = self.positional(name, &["n"], 1, arguments)?;
-        let value = self.value(arguments[0], None);
-        Some(if value.ty == Type::Int {
-            self.quotients.settle(&value, self.checker);
-            (self.quotients).warn(&value, "it becomes a `Float`", self.checker);
-            to_float(value)
-        } else {
-            self.convert(value, &Type::Float)
-        })
-    }
-
-    fn wrapping(
-        &mut self,
         name: &Name,
-        operator: Binary,
         arguments: &[Argument],
         span: Span,
     ) -> Option<Expr> {
-        let arguments = self.positional(name, &["a", "b"], 2, arguments)?;
-        let [a, b] = [0, 1].map(|index| Box::new(self.check(arguments[index], &Type::Int)));
-        Some(Expr::new(ExprKind::Binary(operator, a, b), Type::Int, span))
-    }
-
-    fn hash(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
-        let arguments = self.positional(name, &["a", "b", "c"], 1, arguments)?;
-        let mut values: Vec<_> = arguments
+        let signatures = builtin.row().signatures;
+        let longest = signatures.iter().max_by_key(|it| it.parameters.len())?;
+        let names = Vec::from_iter(longest.parameters.iter().map(|it| it.name));
+        let counts = signatures.iter().map(|it| it.parameters.len());
+        let required = counts.filter(|count| *count >= arguments.len()).min();
+        let arguments = self.positional(name, &names, required.unwrap_or(0), arguments)?;
+        let mut values = Vec::from_iter(arguments.iter().map(|it| self.value(it, None)));
+        match &values[..] {
+            [_] if builtin == Builtin::IntToFloat => return values.pop().map(|it| self.float(it)),
+            // An `Int` is whole already, and a `Float` could not hold each one exactly.
+            [value] if builtin.row().rounds && value.ty == Type::Int => {
+                if builtin == Builtin::Truncate {
+                    self.quotients.settle(value, self.checker);
+                }
+                self.quotients.warn(value, "it is rounded", self.checker);
+                return values.pop();
+            }
+            _ => {}
+        }
+        let candidates = signatures
             .iter()
-            .map(|argument| self.check(argument, &Type::Int))
-            .collect();
-        values.resize(3, Expr::new(ExprKind::Int(0), Type::Int, span));
+            .filter(|it| it.parameters.len() == values.len());
+        let candidates = Vec::from_iter(candidates);
+        let signature = match candidates[..] {
+            [only] => only,
+            _ => self.choose_overload(&candidates, &values)?,
+        };
+        let first = values.first().map_or(Type::Nothing, |it| it.ty.clone());
+        let converted = values
+            .into_iter()
+            .zip(signature.parameters)
+            .map(|(value, parameter)| {
+                let expected = self.instantiate(parameter.ty, &first);
+                self.convert(value, &expected)
+            });
+        let values = Vec::from_iter(converted);
+        if candidates.len() > 1 && values.iter().any(|value| is_invalid(&value.ty)) {
+            return None;
+        }
+        let kind = match Binary::defined_by(builtin) {
+            Some(operator) => {
+                let [left, right] = <[Expr; 2]>::try_from(values).ok()?.map(Box::new);
+                ExprKind::Binary(operator, left, right)
+            }
+            None => ExprKind::Builtin(builtin, values),
+        };
         Some(Expr::new(
-            ExprKind::Builtin(Builtin::Hash, values),
-            Type::Float,
+            kind,
+            self.instantiate(signature.result, &first),
             span,
         ))
     }
 
-    fn random(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
-        if arguments.is_empty() {
-            return Some(Expr::new(
-                ExprKind::Builtin(Builtin::Random, Vec::new()),
-                Type::Float,
-                span,
-            ));
+    /// The overload that suits the arguments best, even if some are wrong for it.
+    fn choose_overload<'s>(
+        &mut self,
+        candidates: &[&'s Signature],
+        values: &[Expr],
+    ) -> Option<&'s Signature> {
+        if values.iter().any(|value| is_invalid(&value.ty)) {
+            return None;
         }
-        let arguments = self.positional(name, &["low", "high"], 2, arguments)?;
-        self.shaped(Builtin::RandomBetween, Typing::Real, &arguments, span)
+        let mut parameters = candidates.iter().flat_map(|it| it.parameters);
+        let is_number = |ty: &Type| ty.numeric().is_some() && !ty.is_vector();
+        if parameters.all(|it| is_number(&self.instantiate(it.ty, &Type::Nothing)))
+            && let Some(wrong) = values.iter().find(|it| !is_number(present(&it.ty)))
+        {
+            let found = self.type_name(&wrong.ty);
+            let message = format!("expected `Int` or `Float`, found `{found}`");
+            let help = "apply it to one number at a time, such as the `.x` of a vector";
+            self.emit(Code::TYPE_MISMATCH, wrong.span, message)
+                .help(help);
+            return None;
+        }
+        // The first vector decides. Among numbers, an `Int` becomes a `Float` only where it must.
+        let rank = |signature: &&Signature| {
+            let types = values.iter().map(|value| present(&value.ty));
+            let pairs = || {
+                types
+                    .clone()
+                    .zip(signature.parameters.iter().map(|it| it.ty))
+            };
+            let widens = |ty: &Type, wanted| *ty == Type::Int && Type::Float.fits(wanted);
+            (
+                Vec::from_iter(pairs().map(|(ty, wanted)| ty.is_vector() && ty.fits(wanted))),
+                pairs().all(|(ty, wanted)| ty.fits(wanted)),
+                pairs().all(|(ty, wanted)| ty.fits(wanted) || widens(ty, wanted)),
+            )
+        };
+        candidates.iter().copied().rev().max_by_key(rank)
+    }
+
+    fn float(&mut self, value: Expr) -> Expr {
+        if value.ty != Type::Int {
+            return self.convert(value, &Type::Float);
+        }
+        self.quotients.settle(&value, self.checker);
+        (self.quotients).warn(&value, "it becomes a `Float`", self.checker);
+        to_float(value)
     }
 
     fn print(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
@@ -275,7 +192,7 @@ impl Body<'_, '_> {
         let mut current = self.locate(arguments[0]).place;
         let ty = match current.ty {
             Type::Invalid => return None,
-            Type::Vec2 | Type::Vec3 => current.ty.clone(),
+            _ if current.ty.is_vector() => current.ty.clone(),
             _ => Type::Float,
         };
         let program = &self.checker.program;

@@ -28,7 +28,7 @@ impl Body<'_, '_> {
                     .actions
                     .reading(action, &self.checker.program)
                     .0
-                    == Reading::Down =>
+                    == Builtin::Down =>
             {
                 let message = format!("a `button` has no `{name}`");
                 let text = self.quote(base);

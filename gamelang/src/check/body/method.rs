@@ -1,9 +1,21 @@
 //! Calls of the methods of vectors, strings, lists and maps.
 
+use gamelang_builtins::Overload;
+use gamelang_builtins::table::{Kind, Parameter, Passing, Ty};
+
 use super::advice;
 use super::control::Surroundings;
-use super::method_table::{METHODS, Method, Of, Operation, RULES, Receiver};
 use crate::check::prelude::*;
+
+/// The methods of a list that take a rule.
+const RULES: [(&str, RuleKind); 6] = [
+    ("sortBy", RuleKind::SortBy),
+    ("minBy", RuleKind::MinBy),
+    ("maxBy", RuleKind::MaxBy),
+    ("filter", RuleKind::Filter),
+    ("map", RuleKind::Map),
+    ("any", RuleKind::Any),
+];
 
 impl Body<'_, '_> {
     pub(super) fn method(
@@ -19,9 +31,7 @@ impl Body<'_, '_> {
         {
             return self.call_host(function, Some(receiver), name, arguments, span);
         }
-        let method = METHODS
-            .iter()
-            .find(|method| method.1 == name.text && self.accepts(method.0, ty));
+        let method = self.table_method(&name.text, ty);
         let rule = RULES
             .iter()
             .find(|(known, _)| *known == name.text && matches!(ty, Type::List(_)));
@@ -40,10 +50,8 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn method_names(&self, ty: &Type) -> Vec<String> {
-        let built_in = METHODS
-            .iter()
-            .filter(|method| self.accepts(method.0, ty))
-            .map(|method| method.1);
+        let built_in = Builtin::of_kind(Kind::Method).map(|it| it.row().name);
+        let built_in = built_in.filter(|name| self.table_method(name, ty).is_some());
         let rules = RULES
             .iter()
             .filter(|_| matches!(ty, Type::List(_)))
@@ -57,16 +65,18 @@ impl Body<'_, '_> {
 
     /// A built-in method's parameters and result, as they would follow its name.
     pub(super) fn method_signature(&self, name: &str, ty: &Type) -> String {
-        let mut methods = METHODS.iter();
-        let Some(&(.., parameters, result)) =
-            methods.find(|method| method.1 == name && self.accepts(method.0, ty))
-        else {
+        let Some(signature) = self.table_method(name, ty).map(Overload::signature) else {
             return "(x => …)".to_owned();
         };
-        let parameter =
-            |(name, of): &(&str, Of)| format!("{name}: {}", self.type_name(&of.within(ty)));
-        let parameters = Vec::from_iter(parameters.iter().map(parameter)).join(", ");
-        match result.within(ty) {
+        let parameter = |it: &Parameter| {
+            format!(
+                "{}: {}",
+                it.name,
+                self.type_name(&self.instantiate(it.ty, ty))
+            )
+        };
+        let parameters = Vec::from_iter(signature.parameters[1..].iter().map(parameter)).join(", ");
+        match self.instantiate(signature.result, ty) {
             Type::Nothing => format!("({parameters})"),
             result => format!("({parameters}) -> {}", self.type_name(&result)),
         }
@@ -104,67 +114,48 @@ impl Body<'_, '_> {
         (local, body)
     }
 
-    fn accepts(&self, receiver: Receiver, ty: &Type) -> bool {
-        match ty {
-            Type::Vec2 => matches!(receiver, Receiver::Vector | Receiver::Vec2),
-            Type::Vec3 => matches!(receiver, Receiver::Vector | Receiver::Vec3),
-            Type::String => receiver == Receiver::String,
-            Type::List(_) => receiver == Receiver::List,
-            Type::Map(..) => receiver == Receiver::Map,
-            Type::Enum(id) => {
-                receiver == Receiver::Direction
-                    && self.checker.program.enums[*id].kind == EnumKind::Direction
-            }
-            _ => false,
-        }
+    fn table_method(&self, name: &str, receiver: &Type) -> Option<Overload> {
+        let mut overloads = Builtin::named(Kind::Method, name)?.overloads();
+        overloads
+            .find(|it| self.instantiate(it.signature().parameters[0].ty, receiver) == *receiver)
     }
 
     fn built_in_method(
         &mut self,
-        method: &Method,
+        method: Overload,
         receiver: Located,
         name: &Name,
         arguments: &[tree::Argument],
         span: Span,
     ) -> Option<Expr> {
-        let &(_, _, operation, parameters, result) = method;
-        let ty = receiver.place.ty.clone();
-        let names: Vec<_> = parameters.iter().map(|(name, _)| *name).collect();
+        let (signature, ty) = (method.signature(), receiver.place.ty.clone());
+        let parameters = &signature.parameters[1..];
+        let names = Vec::from_iter(parameters.iter().map(|it| it.name));
         let arguments = self.positional(name, &names, names.len(), arguments)?;
-        // Looking for a handle needs none of its parts, so it must not fault for the lack of one.
-        let only_looks = matches!(
-            operation,
-            Operation::Read(_) | Operation::Change(Mutation::RemoveKey)
-        );
-        let check = |(argument, (_, of)): (&Expression, &(&str, Of))| {
-            let expected = of.within(&ty);
-            self.check(
-                argument,
-                &if only_looks {
-                    without_parts(expected)
-                } else {
-                    expected
-                },
-            )
+        let check = |(argument, parameter): (&Expression, &Parameter)| {
+            let mut expected = self.instantiate(parameter.ty, &ty);
+            // Looking for a handle needs none of its parts, so it must not fault for the lack of one.
+            if parameter.passing == Passing::Borrowed {
+                expected = without_parts(expected);
+            }
+            self.check(argument, &expected)
         };
         let mut values: Vec<_> = arguments.into_iter().zip(parameters).map(check).collect();
-        let kind = match operation {
-            Operation::Read(builtin) => {
-                values.insert(0, receiver.read());
-                ExprKind::Builtin(builtin, values)
-            }
-            Operation::Change(mutation) => {
-                if mutation == Mutation::Sort {
-                    self.require_order(
-                        &Of::Element.within(&ty),
-                        name.span,
-                        "use `sortBy(x => …)` with a number",
-                    );
-                }
-                ExprKind::Mutate(mutation, Box::new(self.writable(receiver)), values)
-            }
+        if method.builtin == Builtin::Sort {
+            let element = self.instantiate(Ty::Element, &ty);
+            self.require_order(&element, name.span, "use `sortBy(x => …)` with a number");
+        }
+        let kind = if signature.mutates() {
+            ExprKind::Mutate(method.builtin, Box::new(self.writable(receiver)), values)
+        } else {
+            values.insert(0, receiver.read());
+            ExprKind::Builtin(method.builtin, values)
         };
-        Some(Expr::new(kind, result.within(&ty), span))
+        Some(Expr::new(
+            kind,
+            self.instantiate(signature.result, &ty),
+            span,
+        ))
     }
 
     fn rule_method(
@@ -189,7 +180,7 @@ impl Body<'_, '_> {
             return None;
         };
         let list_type = receiver.place.ty.clone();
-        let element_type = Of::Element.within(&list_type);
+        let element_type = self.instantiate(Ty::Element, &list_type);
         let (element, body) = self.rule(parameter, body, &element_type, None);
         let body = match kind {
             RuleKind::Filter | RuleKind::Any => self.convert(body, &Type::Boolean),

@@ -20,7 +20,6 @@ mod leaving;
 mod loops;
 mod matching;
 mod method;
-mod method_table;
 mod name;
 
 mod notes;

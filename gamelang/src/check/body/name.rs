@@ -1,26 +1,12 @@
 //! Names in expressions, and reading input.
 
 use gamelang_builtins::input::Direct;
+use gamelang_builtins::table::Kind;
 
 use super::chain::Operand;
 use super::scope::Meaning;
 use super::{advice, builtin, notes};
 use crate::check::prelude::*;
-
-pub(super) const VALUES: [(&str, Builtin, Type); 6] = [
-    ("PI", Builtin::Pi, Type::Float),
-    ("TAU", Builtin::Tau, Type::Float),
-    ("dt", Builtin::Dt, Type::Float),
-    ("tick", Builtin::Tick, Type::Int),
-    ("time", Builtin::Time, Type::Float),
-    ("alpha", Builtin::Alpha, Type::Float),
-];
-
-pub(super) const DEVICES: [(&str, &str, Builtin, Type); 3] = [
-    ("Mouse", "position", Builtin::MousePosition, Type::Vec2),
-    ("Mouse", "delta", Builtin::MouseDelta, Type::Vec2),
-    ("Keyboard", "text", Builtin::KeyboardText, Type::String),
-];
 
 impl Body<'_, '_> {
     /// A local wins over a variant of the expected enum, that over a declaration, and that over a built-in.
@@ -41,8 +27,8 @@ impl Body<'_, '_> {
         if let Some(symbol) = self.checker.symbols.lookup(&name.text) {
             return self.declared(symbol, name, hint);
         }
-        if let Some((_, builtin, ty)) = VALUES.into_iter().find(|(known, ..)| *known == name.text) {
-            return built_in(builtin, Vec::new(), ty, span).into();
+        if let Some(builtin) = Builtin::named(Kind::Value, &name.text) {
+            return built_in(builtin, Vec::new(), self.result_of(builtin), span).into();
         }
         match name.text.as_str() {
             "Mouse" => Operand::Mouse,
@@ -101,7 +87,7 @@ impl Body<'_, '_> {
             .actions
             .reading(action, &self.checker.program)
             .0
-            != Reading::Down
+            != Builtin::Down
         {
             let message = format!("only a `button` has `{name}`");
             let help = "declare a `button` that is made from this action";
@@ -110,30 +96,29 @@ impl Body<'_, '_> {
             );
         }
         let reading = if name.text == "pressed" {
-            Reading::Pressed
+            Builtin::Pressed
         } else {
-            Reading::Released
+            Builtin::Released
         };
         read_input(action, reading, player, Type::Boolean, span)
     }
 
-    pub(super) fn read_device(&mut self, device: &str, name: &Name, span: Span) -> Located {
-        let fields = || DEVICES.into_iter().filter(|(owner, ..)| *owner == device);
-        if let Some((_, _, builtin, ty)) = fields().find(|(_, field, ..)| *field == name.text) {
+    pub(super) fn read_device(&mut self, device: &'static str, name: &Name, span: Span) -> Located {
+        if let Some(builtin) = Builtin::named(Kind::Device(device), &name.text) {
             let value = match builtin {
                 Builtin::MousePosition => Direct::Pointer,
                 Builtin::MouseDelta => Direct::Motion,
                 _ => Direct::Text,
             };
             self.checker.program.input.table.direct.insert(value);
-            return built_in(builtin, Vec::new(), ty, span);
+            return built_in(builtin, Vec::new(), self.result_of(builtin), span);
         }
         let diagnostic = Diagnostic::new(
             Code::UNKNOWN_MEMBER,
             name.span,
             format!("`{device}` has no field `{name}`"),
         );
-        let fields: Vec<_> = fields().map(|(_, field, ..)| field.to_owned()).collect();
+        let fields = Vec::from_iter(Builtin::of_kind(Kind::Device(device)).map(|it| it.row().name));
         Located::value(self.fail(diagnostic.one_of(&name.text, &fields)))
     }
 
@@ -218,15 +203,18 @@ fn built_in(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Loc
 
 fn read_input(
     action: usize,
-    reading: Reading,
+    reading: Builtin,
     player: Option<Box<Expr>>,
     ty: Type,
     span: Span,
 ) -> Located {
-    let player = player.map_or_else(|| build::int(0, span), |player| *player);
-    built_in(Builtin::Action(action, reading), vec![player], ty, span)
+    let action = build::int(action as i32, span);
+    // Player 0 is always there, so that reading cannot fault.
+    let player = player.filter(|player| !matches!(player.kind, ExprKind::Int(0)));
+    let arguments = [action].into_iter().chain(player.map(|it| *it));
+    built_in(reading, arguments.collect(), ty, span)
 }
 
 pub(super) fn is_built_in_value(name: &str) -> bool {
-    VALUES.iter().any(|(known, ..)| *known == name)
+    Builtin::named(Kind::Value, name).is_some()
 }

@@ -1,7 +1,8 @@
 //! Where code looks its names up, for [`crate::check::recording`].
 
+use gamelang_builtins::table;
+
 use super::chain::Operand;
-use super::name::{DEVICES, VALUES};
 use super::scope::Meaning;
 use super::{builtin, test_command};
 use crate::check::prelude::*;
@@ -23,17 +24,14 @@ pub(super) fn value(body: &Body, name: &Name, hint: Option<&Type>) {
             search.variants(id);
         }
         search.declarations(|_| true);
-        for (name, _, ty) in &VALUES {
-            search.value(name, Referent::BuiltIn(Kind::Constant), ty);
+        for value in Builtin::of_kind(table::Kind::Value) {
+            let constant = Referent::BuiltIn(Kind::Constant);
+            search.value(value.row().name, constant, &body.result_of(value));
         }
         search.built_in(Kind::Resource, ["Mouse", "Keyboard"]);
-        for name in builtin::names() {
-            if body.context.kind == CodeKind::Test || !test_command::NAMES.contains(&name) {
-                search.add(name, Referent::BuiltIn(Kind::Function), || {
-                    format!("({})", builtin::parameters(name).join(", "))
-                });
-            }
-        }
+        let is_test = body.context.kind == CodeKind::Test;
+        let functions = builtin::names().filter(|it| is_test || !test_command::NAMES.contains(it));
+        search.built_in(Kind::Function, functions);
     });
 }
 
@@ -111,16 +109,15 @@ fn search_fields(body: &Body, search: &mut Search, receiver: &Operand) {
     match receiver {
         Operand::Mouse | Operand::Keyboard => {
             let is_mouse = matches!(receiver, Operand::Mouse);
-            for (device, name, _, ty) in &DEVICES {
-                if (*device == "Mouse") == is_mouse {
-                    search.built_in_field(name, ty);
-                }
+            let device = table::Kind::Device(if is_mouse { "Mouse" } else { "Keyboard" });
+            for field in Builtin::of_kind(device) {
+                search.built_in_field(field.row().name, &body.result_of(field));
             }
         }
         Operand::Element(element) => search.trait_fields(element.list.id),
         Operand::Action(action, _) => {
             match body.checker.actions.reading(*action, &body.checker.program) {
-                (Reading::Down, ty) => {
+                (Builtin::Down, ty) => {
                     search.built_in_field("pressed", &ty);
                     search.built_in_field("released", &ty);
                 }
@@ -140,9 +137,9 @@ fn search_fields(body: &Body, search: &mut Search, receiver: &Operand) {
 
 fn search_fields_of(body: &Body, search: &mut Search, ty: &Type) {
     match ty {
-        Type::Vec2 | Type::Vec3 => {
-            for axis in &["x", "y", "z"][..if *ty == Type::Vec2 { 2 } else { 3 }] {
-                search.built_in_field(axis, &Type::Float);
+        numeric!() => {
+            for axis in ty.axes() {
+                search.built_in_field(axis, &ty.number());
             }
         }
         Type::Entity(parts) => {

@@ -123,7 +123,7 @@ impl Body<'_, '_> {
                 ExprKind::Int(number.wrapping_neg())
             }
             (UnaryOperator::Negate, _, ExprKind::Float(number)) => ExprKind::Float(-number),
-            (UnaryOperator::Negate, Type::Int | Type::Float | Type::Vec2 | Type::Vec3, _) => {
+            (UnaryOperator::Negate, numeric!(), _) => {
                 ExprKind::Unary(Unary::Negate, Box::new(operand))
             }
             (UnaryOperator::Not, Type::Boolean | Type::Int, _) => {
@@ -165,32 +165,36 @@ impl Body<'_, '_> {
         right: &Type,
     ) -> Option<Overload> {
         use Operator::*;
-        use Type::{Boolean, Float, Int, Vec2, Vec3};
-        let scaled = |left: &Type, right: &Type, vector: &Type| {
-            Some(Overload {
-                left: left.clone(),
-                right: right.clone(),
-                result: vector.clone(),
-            })
+        let row = core_operator(operator)?.builtin();
+        let takes = |left: &Type, right: &Type| {
+            row.is_some_and(|row| find_overload(row, &[left, right]).is_some())
         };
-        match (operator, left, right) {
-            (Multiply | Divide, Vec2 | Vec3, Int | Float) => return scaled(left, &Float, left),
-            (Multiply, Int | Float, Vec2 | Vec3) => return scaled(&Float, right, right),
-            _ => {}
+        if left.is_vector() != right.is_vector() {
+            // The number that scales a vector becomes one of the vector's kind.
+            let vector = if left.is_vector() { left } else { right };
+            let [left, right] = [left, right].map(|ty| match *ty {
+                Type::Int => vector.number(),
+                _ => ty.clone(),
+            });
+            if left.numeric().is_some() && right.numeric().is_some() {
+                let result = vector.clone();
+                return takes(&left, &right).then_some(Overload {
+                    left,
+                    right,
+                    result,
+                });
+            }
         }
         let common = join(self.checker, left, right)?;
         let (operands, result) = match (operator, &common) {
-            (Equal | NotEqual, _) => (fill_gaps(&common), Boolean),
+            (Equal | NotEqual, _) => (fill_gaps(&common), Type::Boolean),
             (
                 Less | LessOrEqual | Greater | GreaterOrEqual,
-                Int | Float | Type::String | Type::Entity(_),
-            ) => (common, Boolean),
-            (Add | Subtract | Multiply | Divide, Int | Float | Vec2 | Vec3)
-            | (Add, Type::String | Type::List(_))
-            | (Remainder, Int | Float)
-            | (ShiftLeft | ShiftRight, Int)
-            | (BitAnd | BitXor | BitOr, Int | Boolean)
-            | (And | Or, Boolean) => (common.clone(), common),
+                numeric!() | Type::String | Type::Entity(_),
+            ) if !common.is_vector() => (common, Type::Boolean),
+            (And | Or, Type::Boolean) => (Type::Boolean, Type::Boolean),
+            (_, Type::Never) => return None,
+            _ if takes(&common, &common) => (common.clone(), common.clone()),
             _ => return None,
         };
         Some(Overload {

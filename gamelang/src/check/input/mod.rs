@@ -66,6 +66,10 @@ impl Actions {
         Symbol::Enum(id)
     }
 
+    pub fn direction(&self) -> Type {
+        self.direction.map_or(Type::Invalid, Type::Enum)
+    }
+
     /// The action that the symbol is, or that raises it.
     pub fn of(&self, symbol: Symbol) -> Option<usize> {
         match symbol {
@@ -76,12 +80,12 @@ impl Actions {
     }
 
     /// What the action's bare name reads.
-    pub fn reading(&self, action: usize, program: &Program) -> (Reading, Type) {
-        match (program.input.table.actions[action].kind, self.direction) {
-            (Kind::Axis | Kind::FullAxis, _) => (Reading::Axis, Type::Float),
-            (Kind::Vector, _) => (Reading::Vector, Type::Vec2),
-            (Kind::Direction, Some(id)) => (Reading::Direction, Type::Enum(id)),
-            (Kind::Button | Kind::Event | Kind::Repeat { .. }, _) => (Reading::Down, Type::Boolean),
+    pub fn reading(&self, action: usize, program: &Program) -> (Builtin, Type) {
+        match program.input.table.actions[action].kind {
+            Kind::Axis | Kind::FullAxis => (Builtin::Axis, Type::Float),
+            Kind::Vector => (Builtin::Vector, Type::Vec2),
+            Kind::Direction => (Builtin::Direction, self.direction()),
+            Kind::Button | Kind::Event | Kind::Repeat { .. } => (Builtin::Down, Type::Boolean),
             other => unreachable!("no declaration gives {other:?}"),
         }
     }

@@ -7,9 +7,8 @@ use super::{Operands, hoist, inlining, moved};
 use crate::lower::sequence::{Uses, is_constant, is_inert};
 use crate::lower::{Locals, bodies, build};
 use crate::program::checked::{
-    Binary, Block, Builtin, Checked, Expr, ExprKind, Function, FunctionId, LocalId, Mutation,
-    OwnMachine, Pattern, Piece, Place, Program, Root, Statement, StatementKind, Step, Sugar, Type,
-    Unary,
+    Binary, Block, Builtin, Checked, Expr, ExprKind, Function, FunctionId, LocalId, OwnMachine,
+    Pattern, Piece, Place, Program, Root, Statement, StatementKind, Step, Sugar, Type, Unary,
 };
 use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
 
@@ -336,7 +335,9 @@ fn is_same_order(one: &[(usize, Expr)], other: &[(usize, Expr)]) -> bool {
 
 /// Whether the node itself may do more than give a value or write its place.
 pub(super) fn has_effect(expr: &Expr) -> bool {
-    use Builtin::{Chance, Pick, Print, Random, RandomBetween, RandomInt};
+    if let ExprKind::Builtin(builtin, _) | ExprKind::Mutate(builtin, ..) = &expr.kind {
+        return builtin.row().effect.is_some_and(|it| it.acts());
+    }
     matches!(
         expr.kind,
         ExprKind::Call(_)
@@ -344,11 +345,6 @@ pub(super) fn has_effect(expr: &Expr) -> bool {
             | ExprKind::Sugar(Sugar::SpawnWith { .. })
             | ExprKind::Sugar(Sugar::NewMachine(_))
             | ExprKind::Test(..)
-            | ExprKind::Mutate(Mutation::Shuffle, ..)
-            | ExprKind::Builtin(
-                Random | RandomBetween | RandomInt | Chance | Pick | Print,
-                _
-            )
     )
 }
 

@@ -11,7 +11,7 @@ use crate::lower::sequence::plain_local;
 use crate::program::visit::{Rewrite, Visit, rewrite};
 use crate::program::{
     Block, Builtin, Expr, ExprKind, LocalId, Mutation, Pattern, Place, Root, Statement,
-    StatementKind, Step, Type, Unary, Walk,
+    StatementKind, Step, Type, Unary, Walk, numeric,
 };
 
 #[derive(Default)]
@@ -210,10 +210,9 @@ impl Finder<'_, '_> {
             hoist(collection, "walked", locals, &mut before),
         );
         for variable in variables {
-            use Type::{Boolean, Entity, Float, Int, Vec2, Vec3};
             let ty = locals[*variable].ty.clone();
             // Any other may be a reference into the collection.
-            if !matches!(ty, Int | Float | Boolean | Vec2 | Vec3 | Entity(_)) {
+            if !matches!(ty, numeric!() | Type::Boolean | Type::Entity(_)) {
                 let named = mem::replace(variable, build::declare(locals, "next", ty, span));
                 let value = moved(locals, *variable, span);
                 body.statements.insert(0, build::bind(named, value));

@@ -6,12 +6,14 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::{BitOr, BitOrAssign};
 
+use gamelang_builtins::table::Work;
+
 use crate::graph;
 use crate::lower::Locals;
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
-    Arena, Block, Builtin, Call, Expr, ExprKind, FunctionId, Id, LocalId, Place, Program, Root,
-    RuleKind, Statement, StatementKind, Step, Type,
+    Arena, Block, Call, Expr, ExprKind, FunctionId, Id, LocalId, Place, Program, Root, RuleKind,
+    Statement, StatementKind, Step, Type,
 };
 
 /// The bits of `roots` for resources and components. Locals have the others.
@@ -190,12 +192,12 @@ struct Sources<'s>(&'s Survey<'s>, u64);
 
 impl Visit for Sources<'_> {
     fn expr(&mut self, expr: &Expr) {
-        use Builtin::{Chars, Keys, Repeat, Slice, Split, Values};
         let is_new = match &expr.kind {
             ExprKind::Rule(rule) => matches!(rule.kind, RuleKind::Filter | RuleKind::Map),
-            ExprKind::Builtin(Chars | Keys | Repeat | Slice | Split | Values, _)
-            | ExprKind::Binary(..)
-            | ExprKind::Format(_) => true,
+            ExprKind::Builtin(builtin, _) => {
+                matches!(builtin.row().work, Some(Work::Copy | Work::Build(_)))
+            }
+            ExprKind::Binary(..) | ExprKind::Format(_) => true,
             _ => false,
         };
         let own = if is_new { bit(&expr.ty) } else { 0 };

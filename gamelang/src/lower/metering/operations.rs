@@ -1,17 +1,17 @@
 //! What an operation pays whose time grows with a list, a map or a string.
 
+use gamelang_builtins::table::Work;
+
 use super::survey::{self, Frequency};
 use super::{Meter, build, memory, spend, whole};
 use crate::lower::selection;
 use crate::program::checked::{
-    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, Mutation, OwnMachine, Part, Place,
-    Root, Rule, RuleKind, Selection, Sugar, Type,
+    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, OwnMachine, Part, Place, Root, Rule,
+    RuleKind, Selection, Sugar, Type,
 };
 use crate::program::visit::{Rewrite, rewrite};
 
-/// The steps for each element of a list that is sorted.
-pub const SORTING: u32 = 32;
-/// The steps of a call, of a lookup, or of a built-in that is more than a few instructions.
+/// The steps of a lookup, or of anything else that is more than a few instructions.
 const SLOW: u32 = 8;
 /// `[value; n]` of at most so many is no different from a literal.
 const SHORT: i64 = 256;
@@ -19,12 +19,11 @@ const SHORT: i64 = 256;
 impl Meter<'_> {
     /// Pays for a node whose operands have been rewritten.
     pub(super) fn pay_for_operation(&mut self, expr: &mut Expr) {
-        use Builtin::{Chars, Contains, IndexOf, Keys, Print, Repeat, Slice, Split, Values};
         self.count(own_steps(expr));
         let (span, is_repeated) = (expr.span, self.frequency >= Frequency::Queued);
         let is_looped = self.frequency >= Frequency::Looped;
         match &mut expr.kind {
-            ExprKind::Builtin(Repeat, operands) => {
+            ExprKind::Builtin(Builtin::Repeat, operands) => {
                 let count = survey::constant(self.program, &operands[1]);
                 match count.filter(|count| *count <= SHORT) {
                     Some(count) => self.count(u32::try_from(count).unwrap_or(0)),
@@ -32,19 +31,18 @@ impl Meter<'_> {
                 }
                 self.pay_for_rows(expr);
             }
-            ExprKind::Builtin(Contains | IndexOf, operands)
-                if is_repeated && !is_ordered(&operands[0]) =>
-            {
-                self.pay_for_copy(&mut operands[0]);
-            }
-            ExprKind::Builtin(Chars | Split, _) if is_repeated => {
-                self.pay_by_length(expr, Account::Steps, 2 * SLOW);
-            }
-            ExprKind::Builtin(Slice | Keys | Values, _) if is_repeated => self.pay_for_copy(expr),
-            ExprKind::Builtin(Print, operands) => {
+            ExprKind::Builtin(Builtin::Print, operands) => {
                 self.pay_for_memory(memory::LINE, span);
                 self.store(Some(&mut operands[0]), 0);
             }
+            ExprKind::Builtin(builtin, operands) if is_repeated => match builtin.row().work {
+                Some(Work::Search) if !is_ordered(&operands[0]) => {
+                    self.pay_for_copy(&mut operands[0])
+                }
+                Some(Work::Build(each)) => self.pay_by_length(expr, Account::Steps, each),
+                Some(Work::Copy) => self.pay_for_copy(expr),
+                _ => {}
+            },
             ExprKind::Binary(Binary::Add, ..) if is_looped && expr.ty.has_length() => {
                 self.pay_for_copy(expr);
             }
@@ -58,21 +56,21 @@ impl Meter<'_> {
             ExprKind::Mutate(mutation, place, operands) => {
                 let list = (**place).clone().read();
                 let rounds = self.extent(&list).filter(|_| is_repeated);
-                let payment = match (*mutation, rounds, operands.first()) {
-                    (Mutation::Insert | Mutation::RemoveAt, Some([_, end]), Some(index))
+                let payment = match (mutation.row().work, rounds, operands.first()) {
+                    (Some(Work::Shift), Some([_, end]), Some(index))
                         if survey::is_repeatable(index) =>
                     {
                         Some((Account::Moved, memory::VALUE, [index.clone(), end]))
                     }
-                    (Mutation::Sort, Some(all), _) => Some((Account::Steps, SORTING, all)),
-                    (Mutation::Shuffle, Some(all), _) => Some((Account::Steps, SLOW, all)),
-                    (Mutation::Reverse, Some(all), _) => Some((Account::Steps, 1, all)),
+                    (Some(Work::Rearrange(each)), Some(all), _) => {
+                        Some((Account::Steps, each, all))
+                    }
                     _ => None,
                 };
                 (self.ahead).extend(payment.map(|(account, each, rounds)| {
                     spend(account, whole(each, span), Some(rounds))
                 }));
-                if matches!(mutation, Mutation::Push | Mutation::Insert) {
+                if mutation.row().signatures[0].stores() {
                     let slot = memory::slot(place);
                     self.store(operands.last_mut(), slot);
                 }
@@ -266,14 +264,13 @@ pub fn place_steps(place: &Place) -> u32 {
 }
 
 fn own_steps(expr: &Expr) -> u32 {
-    use Builtin::{Abs, Dt, IsEmpty, Len, Max, Min, Pi, Tau, Tick, Vec2};
     match &expr.kind {
         ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Boolean(_) | ExprKind::SelfEntity => 0,
         ExprKind::Read(place) => place_steps(place),
-        ExprKind::Builtin(Pi | Tau | Dt | Tick | Abs | Min | Max | Vec2 | Len | IsEmpty, _) => 1,
+        ExprKind::Builtin(builtin, _) | ExprKind::Mutate(builtin, ..) => builtin.row().steps,
         ExprKind::Sugar(Sugar::Select(..)) | ExprKind::CallHost { .. } => 4 * SLOW,
         ExprKind::Format(pieces) => 4 * SLOW * u32::try_from(pieces.len()).unwrap_or(1),
-        ExprKind::Builtin(..) | ExprKind::Mutate(..) | ExprKind::Call(_) => SLOW / 2,
+        ExprKind::Call(_) => SLOW / 2,
         ExprKind::Record(_)
         | ExprKind::List(_)
         | ExprKind::Map(_)

@@ -2,6 +2,8 @@
 
 use std::mem::{replace, take};
 
+use gamelang_builtins::table::Work;
+
 use super::memory::is_moved;
 use super::survey::{self, Frequency};
 use super::{Meter, build, flat, open_with, spend, whole};
@@ -214,7 +216,7 @@ impl Meter<'_> {
         let frequency = self.frequency.times(None);
         let (mut steps, _) = self.round(frequency, |meter| meter.apart(&mut rule.body));
         if rule.kind == RuleKind::SortBy {
-            steps = steps.saturating_add(super::operations::SORTING);
+            steps = steps.saturating_add(Work::SORT_STEPS);
             self.has_acted = true;
         }
         match rounds {

@@ -4,12 +4,10 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Body;
-use super::builtin::flattened;
-use super::fixed::Fixed;
 use super::operator::assigning_sign;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
-use crate::program::{Binary, Expr, Mutation, Place, Type};
+use crate::program::{Binary, Builtin, Expr, Place, Type, overload};
 use crate::source::Span;
 
 impl Body<'_> {
@@ -62,7 +60,7 @@ impl Body<'_> {
 
     pub(super) fn mutate(
         &mut self,
-        mutation: Mutation,
+        method: Builtin,
         place: &Place,
         arguments: &[Expr],
         expr: &Expr,
@@ -71,11 +69,14 @@ impl Body<'_> {
         let values = self.operands(arguments);
         let later = Needs::of(&values);
         let fixed = self.fix(place, later, &mut prelude);
-        if mutation == Mutation::Shuffle {
-            return self.shuffle(&fixed, prelude);
-        }
+        let method = overload(
+            method,
+            [&place.ty]
+                .into_iter()
+                .chain(arguments.iter().map(|it| &it.ty)),
+        );
         let target = self.walk(&fixed, Purpose::Write);
-        let values: Vec<_> = (values.into_iter().zip(arguments))
+        let mut values: Vec<_> = (values.into_iter().zip(arguments))
             .map(
                 |(value, expr)| match arguments.len() > 1 && !later.is_inert() {
                     true => self.hoist(&value, "value", &mut prelude),
@@ -83,27 +84,21 @@ impl Body<'_> {
                 },
             )
             .collect();
-        let owned = values.iter().map(Value::owned);
-        let (call, faults) = match mutation {
-            Mutation::Push => (quote!(push(#(#owned),*)), true),
-            Mutation::Insert => (quote!(insert(#(#owned),*)), true),
-            Mutation::RemoveAt => (quote!(remove_at(#(#owned),*)), true),
-            Mutation::Pop => (quote!(pop()), false),
-            Mutation::Clear => (quote!(clear()), false),
-            Mutation::Reverse => (quote!(reverse()), false),
-            Mutation::Sort | Mutation::Shuffle => (quote!(sort()), false),
-            Mutation::RemoveKey => {
-                let key = values[0].coerced();
-                (quote!(remove(#key)), false)
-            }
-        };
-        let (mut tokens, mut needs) = (quote!(#target.#call), fixed.needs | target.needs | later);
-        if faults {
-            (tokens, needs) = (self.or_fault(&tokens, expr.span), needs | Needs::FAULTS);
+        let needs = fixed.needs | target.needs | later;
+        if method.signature().uses_game && target.needs.game != Access::None {
+            // The list is taken out while the method has the game.
+            let (list, reference) = (self.temporary("list"), target.borrowed_mutably());
+            values.insert(0, self.value(quote!(#list), &place.ty, needs));
+            let call = self.apply(method, &values, &place.ty, expr);
+            prelude.extend(quote! { let mut #list = ::std::mem::take(#reference); #call; });
+            let stored = target.place();
+            return self
+                .value(quote!(#stored = #list), &expr.ty, needs | call.needs)
+                .after(prelude);
         }
-        if matches!(mutation, Mutation::Pop | Mutation::RemoveKey) {
-            tokens = flattened(tokens, &place.ty);
-        }
+        values.insert(0, target);
+        let call = self.apply(method, &values, &place.ty, expr);
+        let (mut tokens, needs) = (call.tokens, needs | call.needs);
         if self.is_converted(place) {
             let result = self.temporary("result");
             (prelude, tokens) = match expr.ty {
@@ -188,31 +183,5 @@ impl Body<'_> {
             self.int_operation(operator, (&target, None), (&value, expr), span),
         );
         (quote!(#place = #result), needs | result.needs)
-    }
-
-    /// The list is taken out while the game draws the numbers.
-    fn shuffle(&mut self, fixed: &Fixed, mut prelude: TokenStream) -> Value {
-        let target = self.walk(fixed, Purpose::Write);
-        let needs = fixed.needs | target.needs | Needs::EXCLUSIVE;
-        if target.needs.game == Access::None {
-            return self
-                .value(
-                    quote!(#target.shuffle(|| game.draw())),
-                    &Type::Nothing,
-                    needs,
-                )
-                .after(prelude);
-        }
-        let (list, reference, place) = (
-            self.temporary("list"),
-            target.borrowed_mutably(),
-            target.place(),
-        );
-        prelude.extend(quote! {
-            let mut #list = ::std::mem::take(#reference);
-            #list.shuffle(|| game.draw());
-        });
-        self.value(quote!(#place = #list), &Type::Nothing, needs)
-            .after(prelude)
     }
 }

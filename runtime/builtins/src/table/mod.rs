@@ -118,6 +118,14 @@ impl Builtin {
         })
     }
 
+    pub fn only_overload(self) -> Overload {
+        debug_assert_eq!(self.row().signatures.len(), 1, "{self:?}");
+        Overload {
+            builtin: self,
+            index: 0,
+        }
+    }
+
     /// What it gives for these arguments, if a `const fn` of its row takes them.
     pub fn fold(self, arguments: &[Plain], tick_rate: i32) -> Option<Result<Plain, Cause>> {
         self.try_fold(arguments, tick_rate).transpose()
@@ -147,9 +155,7 @@ mod tests {
         for signature in (rows.filter(|it| it.kind != Kind::Operator)).flat_map(|it| it.signatures)
         {
             let declared = Vec::from_iter(signature.parameters.iter().map(|it| it.name));
-            let paths =
-                (signature.body).split(|it: char| !it.is_alphanumeric() && !"_.:".contains(it));
-            let heads = paths.filter_map(|path| path.split('.').next());
+            let heads = signature.paths().filter_map(|path| path.split('.').next());
             let named = Vec::from_iter(heads.filter(|it| declared.contains(it)));
             assert_eq!(named, declared, "{}", signature.body);
         }

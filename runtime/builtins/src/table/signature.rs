@@ -1,5 +1,7 @@
 //! The parameters and the result of one overload.
 
+use std::fmt;
+
 use crate::Numeric;
 
 #[derive(Debug)]
@@ -49,6 +51,23 @@ pub enum Ty {
 }
 
 impl Signature {
+    pub fn faults(&self) -> bool {
+        self.body.contains('?')
+    }
+
+    /// Whether the body calls a method of the parameter.
+    pub fn is_receiver(&self, parameter: &Parameter) -> bool {
+        (self.paths()).any(|path| {
+            path.split_once('.')
+                .is_some_and(|it| it.0 == parameter.name)
+        })
+    }
+
+    /// The body's words, with dots and colons counted as letters.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &'static str> {
+        (self.body).split(|it: char| !it.is_alphanumeric() && !"_.:".contains(it))
+    }
+
     pub fn mutates(&self) -> bool {
         (self.parameters.first()).is_some_and(|it| it.passing == Passing::Mutable)
     }
@@ -57,6 +76,36 @@ impl Signature {
     pub fn stores(&self) -> bool {
         let is_element = |it: &Parameter| (it.ty, it.passing) == (Ty::Element, Passing::Owned);
         self.mutates() && self.parameters.last().is_some_and(is_element)
+    }
+}
+
+/// `(a: Int, b: Int) -> Int`.
+impl fmt::Display for Signature {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters = self
+            .parameters
+            .iter()
+            .map(|it| format!("{}: {}", it.name, it.ty));
+        write!(out, "({})", Vec::from_iter(parameters).join(", "))?;
+        match self.result {
+            Ty::Nothing => Ok(()),
+            result => write!(out, " -> {result}"),
+        }
+    }
+}
+
+/// As a program would write it.
+impl fmt::Display for Ty {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Numeric(numeric) => out.write_str(numeric.entry().name),
+            Self::Element => out.write_str("T"),
+            Self::Key => out.write_str("K"),
+            Self::Optional(held) => write!(out, "{held}?"),
+            Self::List(element) => write!(out, "List[{element}]"),
+            Self::Map => out.write_str("Map[K, T]"),
+            named => write!(out, "{named:?}"),
+        }
     }
 }
 
@@ -80,12 +129,10 @@ pub(super) mod markers {
     }
 
     macro_rules! numerics {
-        ($($_:ident { $(#[$docs:meta] $name:ident = $of:ident $([$($axes:tt)*])?, tag $tag:literal;)* })*) => {
-            markers!($($($name = Ty::Numeric(Numeric::$name);)*)*);
-        };
+        ($($name:ident)*) => { markers!($($name = Ty::Numeric(Numeric::$name);)*); };
     }
 
-    crate::with_numerics!(numerics);
+    crate::with_numeric_names!(numerics);
 
     markers! {
         Boolean = Ty::Boolean;

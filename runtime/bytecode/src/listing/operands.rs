@@ -1,7 +1,7 @@
 //! What each instruction does, written much like the source.
 
 use super::{Listing, joined};
-use crate::{Call, Change, Instruction, Kind, Maths, PathId, Piece, Register, Slot, Word};
+use crate::{Call, Instruction, Kind, PathId, Piece, Register, Slot, Word};
 
 impl Listing<'_> {
     #[rustfmt::skip]
@@ -33,11 +33,9 @@ impl Listing<'_> {
             MakeVec2 { to, left, right } => format!("{to:?} = Vec2({left:?}, {right:?})"),
             Axis { to, from, axis } => format!("{to:?} = {from:?}.{}", along(axis)),
             Maths { function, to, left, right } => {
-                let words = [left, right, Word(right.0 + 1)];
-                format!("{to:?} = {function:?}({})", joined(&words[..arity(function)], |it| format!("{it:?}")))
-            }
-            Action { reading, to, action, right } => {
-                format!("{to:?} = {reading:?}({}[{right:?}])", module.input.actions[action as usize].name)
+                let words = [left].into_iter().chain((right.0..).map(Word));
+                let words = words.take(function.signature().parameters.len());
+                format!("{to:?} = {function:?}({})", joined(words, |it| format!("{it:?}")))
             }
 
             Jump { target } => format!("{target:?}"),
@@ -73,9 +71,7 @@ impl Listing<'_> {
             Copy { to, path } => format!("{to:?} = {}", place(path)),
             Put { path, at } => format!("{} = {at:?}", place(path)),
             Vacate { path } => place(path),
-            Mutate { change: Change::Method(method), path, at } => format!("{}.{method:?}({at:?}..)", place(path)),
-            Mutate { change: Change::Append, path, at } => format!("{} += {at:?}", place(path)),
-            Mutate { change: Change::SetEntry, path, at } => format!("{}[{at:?}] = {:?}", place(path), after(at, 1)),
+            Mutate { change, path, at } => format!("{}.{change:?}({at:?}..)", place(path)),
 
             Tag { kind, to, from } => format!("{to:?} = {kind:?}({from:?})"),
             Untag { to, at } => format!("{to:?} = {at:?}"),
@@ -83,6 +79,7 @@ impl Listing<'_> {
             Clear { at, count } => slots(at, count),
             SelfEntity { to } => format!("{to:?} = self"),
             Variant { variant, at, count } => format!("{at:?} = variant {variant}({})", slots(at, count)),
+            Library { function: crate::Library::Builtin(function), at, count } => format!("{at:?} = {function:?}({})", slots(at, count)),
             Library { function, at, count } => format!("{at:?} = {function:?}({})", slots(at, count)),
             Format { template, at } => format!("{at:?} = {}", text(&own.templates[template as usize], at)),
             Print { at, .. } => format!("{at:?}"),
@@ -179,19 +176,5 @@ fn slots(at: Slot, count: u32) -> String {
     match count {
         0..=4 => joined(0..count, |offset| format!("{:?}", after(at, offset))),
         _ => format!("{at:?} to {:?}", after(at, count - 1)),
-    }
-}
-
-#[rustfmt::skip]
-fn arity(function: Maths) -> usize {
-    use Maths::*;
-    match function {
-        Tick | Time | Alpha | MousePosition | MouseDelta | Random => 0,
-        NegateInt | NotInt | AbsInt | SignInt | IntToFloat | Negate | Abs | Sign | Sqrt | Exp | Log
-        | Sin | Cos | Tan | Asin | Acos | Atan | Radians | Degrees | Floor | Ceil | Round | Truncate
-        | SecondsToTicks | NegateVec2 | Length | LengthSquared | Normalized | Angle | Perp
-        | SecondsToPeriod | Chance => 1,
-        ClampInt | Hash | Clamp | Lerp | MoveToward | LerpVec2 | MoveTowardVec2 => 3,
-        _ => 2,
     }
 }

@@ -126,7 +126,6 @@ impl<'a, 'g> Frame<'a, 'g> {
                 MakeVec2 { to, left, right } => self.combine(to, left, right, Vec2::new),
                 Axis { to, from, axis } => self.set(to, f32::of(self.get::<u64>(from) >> (32 * axis))),
                 Maths { function, to, left, right } => self.maths(function, to, left, right)?,
-                Action { reading, to, action, right } => self.action(reading, to, action, right)?,
 
                 Jump { target } => jump_if(true, target),
                 JumpInt { when, left, right, target } => jump_if(when.holds::<i32>(self.get(left), self.get(right)), target),

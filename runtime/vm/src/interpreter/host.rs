@@ -1,6 +1,7 @@
 //! The operations that touch the host's values.
 
-use gamelang_bytecode::{Library, Operation, Passed, Slot, Timing};
+use gamelang_builtins::Builtin;
+use gamelang_bytecode::{Operation, Passed, Slot, Timing};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::{Cause, EntityId};
 
@@ -99,10 +100,10 @@ impl Frame<'_, '_> {
         (built.and_then(|own| bound.ty.form.wrap(own))).ok_or_else(needs_clone)
     }
 
-    fn compare(&mut self, function: Library, at: Slot) -> Result<Value, Cause> {
+    fn compare(&mut self, function: Builtin, at: Slot) -> Result<Value, Cause> {
         let [left, right] = self.operands(at);
         let position = match (function, &left) {
-            (Library::Equal, _) => return self.are_equal(&left, &right).map(Value::Boolean),
+            (Builtin::Equal, _) => return self.are_equal(&left, &right).map(Value::Boolean),
             (_, Value::List(list)) => (0..)
                 .zip(list)
                 .map(|(position, it)| Ok(self.are_equal(it, &right)?.then_some(position)))
@@ -111,7 +112,7 @@ impl Frame<'_, '_> {
             _ => mistyped(),
         };
         Ok(match function {
-            Library::Contains => Value::Boolean(position.is_some()),
+            Builtin::Contains => Value::Boolean(position.is_some()),
             _ => position.map_or(Value::Null, Value::Int),
         })
     }

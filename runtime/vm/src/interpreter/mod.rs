@@ -2,11 +2,12 @@
 //!
 //! A call is no Rust call, so a program's recursion needs no stack of the host's.
 
+mod builtins;
 mod fast_paths;
 mod frame;
 mod host;
 mod library;
-mod maths;
+mod operand;
 mod paths;
 mod queries;
 mod requests;

@@ -22,6 +22,19 @@ impl Bits for u64 {
     }
 }
 
+/// An action's position in the table of input.
+impl Bits for usize {
+    #[inline(always)]
+    fn of(bits: u64) -> Self {
+        bits as usize
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self as u64
+    }
+}
+
 impl Bits for i32 {
     #[inline(always)]
     fn of(bits: u64) -> Self {

@@ -1,8 +1,9 @@
 //! A name that stands for nothing, or for no value.
 
+use gamelang_builtins::table;
+
 use super::{habits, nearby};
 use crate::check::body::builtin;
-use crate::check::body::name::VALUES;
 use crate::check::prelude::*;
 
 /// Advice on a name searches the whole program, so it stops after this many diagnostics.
@@ -81,7 +82,7 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
             );
         }
         candidates.extend(checker.candidates(|symbol| symbol != Symbol::Invalid));
-        candidates.extend(VALUES.map(|(known, ..)| known));
+        candidates.extend(Builtin::of_kind(table::Kind::Value).map(|it| -> &str { it.row().name }));
         candidates.extend(builtin::names().map(|known| -> &str { known }));
         error.did_you_mean(text, candidates)
     })
