@@ -45,19 +45,19 @@ mod world;
 pub use bevy_ecs;
 pub use gamelang_builtins::Cause;
 pub use glam::{Vec2, Vec3, vec2, vec3};
-pub use history::{Difference, Recording, Restored};
-pub use host::{Divergence, Game, Reload, Replay, Rewind, ScriptError, Snapshot};
+pub use history::{Difference, Recording, Restored, Snapshot};
+pub use host::{Argument, Divergence, Game, Replay, Rewind, SpawnError};
 pub use input::{Controls, Direction, Input};
 pub use inspection::{
-    ArchetypeInfo, Argument, DataInfo, FieldInfo, ParameterInfo, SpawnError, StateInfo,
-    TransitionInfo,
+    ArchetypeInfo, DataInfo, FieldInfo, ParameterInfo, StateInfo, TransitionInfo,
 };
 pub use saving::{FileError, Loss, Problem, save_to_json};
 pub use tick::{
     Archetype, EventType, Fault, Global, KeepsPrevious, NotTraced, Previous, Profile, Program,
-    Raised, Stored, TraceEntry, TraceKind, UnitTime,
+    Raised, Reload, ScriptError, Stored, TraceEntry, TraceKind, UnitTime,
 };
-pub use values::{EntityId, List, Map, Spawned, Text};
+pub use values::{EntityId, List, Map, Text};
+pub use world::Spawned;
 
 /// What only generated code and GameLang's own tools call. It may change in any release.
 #[doc(hidden)]
@@ -75,20 +75,19 @@ pub mod __private {
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
         edit_field, from_host, give, hold, named, require, require_resource, spare, take,
     };
-    pub use crate::host::{
-        Conditions, Embedding, Test, report_tests, run_command, run_command_with, run_test,
-        run_tests, show_command, watch_command,
-    };
+    pub use crate::history::reload_game;
+    pub use crate::host::{Embedding, Test, TestCommands, run_test};
     pub use crate::macros::is_own_version;
+    pub use crate::output::{Streams, redirect};
     pub use crate::saving::Translator;
+    pub use crate::saving::read_save;
     pub use crate::tick::{
-        Absent, Backend, CellRow, Code, Components, Context, Death, Description, Direct, Earlier,
-        ExternType, Filter, LivePrevious, Metered, Res, ResMut, RowCache, Settings, State, Stop,
-        Typed, Unit, fail, group_of, loans, probes,
+        Absent, Backend, Code, Components, Conditions, Context, Death, Description, Direct,
+        Earlier, ExternType, LivePrevious, Metered, Res, ResMut, RowCache, Settings, Stop, Typed,
+        Unit, fail, group_of, loans, probes,
     };
-    pub use crate::values::SpawnedBy;
     pub use crate::values::{Show, missing_key, show_fields};
-    pub use crate::world::{Erased, Members};
+    pub use crate::world::{CellRow, Erased, Filter, Members, SpawnedBy};
     pub use crate::{
         __choice as choice, __component as component, __data as data, __event as event,
         __generated_by as generated_by, __host_type as host_type,
@@ -105,6 +104,7 @@ pub mod __private {
         pub use gamelang_builtins::schema::Period;
         pub use gamelang_builtins::{input, maths};
 
+        pub use crate::host::TestCommands as _;
         pub use crate::tick::{At as _, Outcome, Require as _, constant, infallible};
         pub use crate::values::{Arithmetic as _, Shown, vector};
         pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};

@@ -158,19 +158,6 @@ macro_rules! __choice {
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __key {
-    ($type:ty) => {
-        impl $crate::values::SortKey for $type {
-            #[inline]
-            fn order(&self, __other: &Self) -> ::core::cmp::Ordering {
-                ::core::cmp::Ord::cmp(self, __other)
-            }
-        }
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
 macro_rules! __variant {
     ($choice:ident::$variant:ident($held:ty), $get:ident, $get_mut:ident, $cause:ident($name:literal)) => {
         impl $choice {

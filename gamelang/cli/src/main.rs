@@ -1,5 +1,6 @@
 //! The `gamelang` command.
 
+mod command;
 mod explain;
 mod fmt;
 mod graph;
@@ -18,7 +19,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use gamelang_runtime::__private::show_command;
 
 use program::Program;
 use report::Format;
@@ -150,7 +150,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Explain { code } => explain::run(code.as_deref()),
         Command::Show { file } => {
             require_file(&file)?;
-            reported(show_command(&file))
+            reported(command::show_command(&file))
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use gamelang_runtime::__private::run_command_with;
 use gamelang_vm::Vm;
 
+use crate::command::run_command;
 use crate::native::{self, Package};
 use crate::program::Program;
 use crate::report::Format;
@@ -57,7 +57,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
     if !options.back_end.native {
         let arguments = options.arguments().into_iter();
-        return reported(run_command_with::<Vm>(Some(program.script()), arguments));
+        return reported(run_command::<Vm>(Some(program.script()), arguments));
     }
     let rust = program.compiled.rust(&program.files.sources);
     let program_type = program.compiled.rust_program_type(&program.files.sources);

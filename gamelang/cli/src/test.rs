@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use gamelang_runtime::__private::{Conditions, World, report_tests};
+use gamelang_runtime::__private::{Conditions, World};
 
+use crate::command::report_tests;
 use crate::native::{self, Package, Suite};
 use crate::program::Program;
 use crate::report::Format;

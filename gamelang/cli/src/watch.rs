@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use gamelang::Compilation;
 use gamelang_live::__private::{Compiler, Edit, Watcher};
-use gamelang_runtime::__private::watch_command;
+use gamelang_runtime::__private::reload_game;
 use gamelang_runtime::{Game, Reload};
 use gamelang_vm::{Script, Vm};
 
+use crate::command::watch_command;
 use crate::program::Program;
 use crate::report;
 
@@ -51,7 +52,7 @@ fn without_host(mut compilation: Compilation) -> Compilation {
 fn reload(game: &mut Game<Vm>, edit: Edit) {
     let mut reload = Reload::default();
     (reload.tick, reload.warnings) = (game.tick(), edit.warnings);
-    match (edit.module).map(|module| game.context().reload(Some(Script::new(module)))) {
+    match (edit.module).map(|module| reload_game(&mut game.context(), Some(Script::new(module)))) {
         Ok(Ok(notices)) => reload.notices = notices,
         Ok(Err(error)) => reload.errors = vec![format!("error: {error}")],
         Err(errors) => reload.errors = errors,

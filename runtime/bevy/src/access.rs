@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use gamelang_runtime::__private::Embedding;
 use gamelang_runtime::{FileError, Game, Program, Recording, Replay};
 
-use crate::link::{Link, Running};
-use crate::{clock, messages};
+use crate::link::{self, Link, Running};
+use crate::{FromGame, ToGame, clock};
 
 /// Reaches a game from an exclusive system, or from outside the schedules. Only [`World`] has it.
 pub trait WorldGameExt: Sealed {
@@ -40,6 +41,22 @@ pub struct GameMut<'w, P: Program> {
     running: Option<Running<P>>,
 }
 
+pub type Job<P> = Box<dyn FnOnce(&mut GameMut<P>) + Send>;
+
+/// What waits for the game to start, or to end the call that it is in. The lock is never taken: it
+/// only spares the jobs from being `Sync`.
+#[derive(Resource)]
+pub(crate) struct Jobs<P: Program>(pub Mutex<Vec<Job<P>>>);
+
+impl<P: Program> Jobs<P> {
+    fn of(world: &mut World) -> &mut Vec<Job<P>> {
+        let Some(jobs) = world.get_resource_mut::<Self>() else {
+            link::no_plugin::<P>()
+        };
+        (jobs.into_inner().0.get_mut()).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
 /// No other crate can name it, so the traits above may gain methods.
 pub trait Sealed {}
 
@@ -57,11 +74,11 @@ impl WorldGameExt for World {
             clock::check_clock(self);
             Embedding::start(&mut GameMut::lend(self, Running::Playing(Box::new(game))));
         }
-        let mail = messages::collect::<P>(self);
+        let mail = link::collect_mail::<P>(self);
         let Some(mut game) = GameMut::take(self) else {
             panic!("the game has the world already: in an observer, use `commands.game(…)`")
         };
-        messages::deliver(&mut game, mail);
+        deliver(&mut game, mail);
         game
     }
 }
@@ -72,7 +89,7 @@ impl CommandsGameExt for Commands<'_, '_> {
             if world.contains_resource::<Running<P>>() {
                 work(&mut world.game());
             } else {
-                Link::<P>::of(world).jobs().push(Box::new(work));
+                Jobs::<P>::of(world).push(Box::new(work));
             }
         });
     }
@@ -161,15 +178,42 @@ impl<P: Program> Drop for GameMut<'_, P> {
             Embedding::swap_world(running.game_mut(), self.home);
             return self.home.insert_resource(running);
         }
-        let events = messages::take_events(running.game_mut());
+        let events = take_events(running.game_mut());
         Embedding::swap_world(running.game_mut(), self.home);
         self.home.write_message_batch(events);
-        clock::follow(self.home, running.game());
+        link::follow_time(self.home, running.game());
         self.home.insert_resource(running);
-        let jobs = std::mem::take(Link::<P>::of(self.home).jobs());
+        let jobs = std::mem::take(Jobs::<P>::of(self.home));
         if !jobs.is_empty() {
             let mut game = self.home.game();
             jobs.into_iter().for_each(|job| job(&mut game));
         }
     }
+}
+
+fn deliver<P: Program>(game: &mut GameMut<P>, mail: Vec<ToGame<P::Event>>) {
+    if game.replay().is_some() {
+        return;
+    }
+    for ToGame { event, entity } in mail {
+        match entity.map(|entity| game.handle(entity)) {
+            None => game.raise(event),
+            Some(Some(target)) => game.raise_to(event, target),
+            Some(None) => {}
+        }
+    }
+}
+
+fn take_events<P: Program>(game: &mut Game<P>) -> Vec<FromGame<P::Event>> {
+    let own = Embedding::take_events(game).filter(|raised| !raised.is_from_host);
+    let mut messages = Vec::from_iter(own.map(|raised| FromGame {
+        event: raised.event,
+        entity: None,
+        target: raised.target,
+        tick: raised.tick,
+    }));
+    for message in &mut messages {
+        message.entity = message.target.and_then(|target| game.entity(target));
+    }
+    messages
 }

@@ -1,16 +1,14 @@
 //! What the plugin keeps in the app's world for each program.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time};
 use gamelang_runtime::{Game, Program, Replay};
 
-use crate::clock::Clock;
-use crate::{GameMut, ToGame};
-
-pub type Job<P> = Box<dyn FnOnce(&mut GameMut<P>) + Send>;
+use crate::ToGame;
+use crate::clock::{Clock, timestep};
 
 /// There from the plugin's `build` on, also while the game has the world.
 #[derive(Resource)]
@@ -23,8 +21,7 @@ pub(crate) struct Link<P: Program> {
     /// The game's, when it last gave the world back.
     pub tick: i32,
     pub clock: Clock,
-    /// What waits for the game to start, or to end the call that it is in.
-    jobs: Mutex<Vec<Job<P>>>,
+
     pub cursor: MessageCursor<ToGame<P::Event>>,
     /// The messages that have been read, and that the game has yet to get.
     pub mail: Vec<ToGame<P::Event>>,
@@ -38,29 +35,23 @@ pub(crate) enum Running<P: Program> {
 }
 
 impl<P: Program> Link<P> {
-    pub fn new(seed: u64, script: Option<PathBuf>, is_guest: bool, jobs: Vec<Job<P>>) -> Self {
+    pub fn new(seed: u64, script: Option<PathBuf>, is_guest: bool) -> Self {
         Self {
             seed: Some(seed),
             script,
             is_guest,
             tick: 0,
             clock: Clock::default(),
-            jobs: Mutex::new(jobs),
+
             cursor: MessageCursor::default(),
             mail: Vec::new(),
         }
     }
 
-    pub fn jobs(&mut self) -> &mut Vec<Job<P>> {
-        // The lock is never taken: it only spares the jobs from being `Sync`.
-        self.jobs.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
     #[track_caller]
     pub fn of(world: &mut World) -> Mut<'_, Self> {
         let Some(link) = world.get_resource_mut() else {
-            let program = std::any::type_name::<P>();
-            panic!("the app has no `GamePlugin::<{program}>`")
+            no_plugin::<P>()
         };
         link
     }
@@ -80,4 +71,47 @@ impl<P: Program> Running<P> {
             Self::Replaying(replay) => replay.game_mut(),
         }
     }
+}
+
+/// Bevy drops a message after two frames that ran a fixed step, whether the game ticked or not.
+pub(crate) fn keep_mail<P: Program>(
+    mut link: ResMut<Link<P>>,
+    sent: Res<Messages<ToGame<P::Event>>>,
+) {
+    let Link { cursor, mail, .. } = &mut *link;
+    mail.extend(cursor.read(&sent).cloned());
+}
+
+/// All that has been sent since the last call.
+pub(crate) fn collect_mail<P: Program>(world: &mut World) -> Vec<ToGame<P::Event>> {
+    let mut link = Link::<P>::of(world);
+    let (mut cursor, mut mail) = (link.cursor.clone(), std::mem::take(&mut link.mail));
+    if let Some(sent) = world.get_resource() {
+        mail.extend(cursor.read(sent).cloned());
+    }
+    Link::<P>::of(world).cursor = cursor;
+    mail
+}
+
+/// Takes note of what a call has done to the game's time.
+pub fn follow_time<P: Program>(world: &mut World, game: &Game<P>) {
+    let now = world.get_resource::<Time<Fixed>>().map(Time::elapsed);
+    let mut link = Link::<P>::of(world);
+    // The app may be running the ticks itself, as through a `Rewind`.
+    if std::mem::replace(&mut link.tick, game.tick()).wrapping_add(1) == game.tick() {
+        (link.clock.stepped_at, link.clock.remainder) = (now, 0.0);
+    }
+    let rate = game.tick_rate();
+    if std::mem::replace(&mut link.clock.tick_rate, rate) != rate
+        && !link.is_guest
+        && let Some(mut time) = world.get_resource_mut::<Time<Fixed>>()
+    {
+        time.set_timestep(timestep(rate));
+    }
+}
+
+#[track_caller]
+pub fn no_plugin<P>() -> ! {
+    let program = std::any::type_name::<P>();
+    panic!("the app has no `GamePlugin::<{program}>`")
 }

@@ -7,11 +7,8 @@ use std::fmt;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use gamelang_runtime::__private::Embedding;
-use gamelang_runtime::{EntityId, EventType, Game, Program};
 
-use crate::GameMut;
-use crate::link::Link;
+use gamelang_runtime::{EntityId, EventType};
 
 /// An event that the program or its input has raised. Those that the app raised do not come back.
 ///
@@ -34,8 +31,8 @@ pub struct FromGame<E: Send + Sync> {
 /// As a message, `E` is the program's `Event`. A [`GameWriter`] sends one type.
 #[derive(Message, Clone, Debug, PartialEq)]
 pub struct ToGame<E: Send + Sync> {
-    event: E,
-    entity: Option<Entity>,
+    pub(crate) event: E,
+    pub(crate) entity: Option<Entity>,
 }
 
 /// Reads the program's events of one type, each once.
@@ -100,48 +97,4 @@ impl<E: EventType> fmt::Debug for GameWriter<'_, E> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_struct("GameWriter").finish_non_exhaustive()
     }
-}
-
-/// Bevy drops a message after two frames that ran a fixed step, whether the game ticked or not.
-pub(crate) fn keep<P: Program>(mut link: ResMut<Link<P>>, sent: Res<Messages<ToGame<P::Event>>>) {
-    let Link { cursor, mail, .. } = &mut *link;
-    mail.extend(cursor.read(&sent).cloned());
-}
-
-/// All that has been sent since the last call.
-pub(crate) fn collect<P: Program>(world: &mut World) -> Vec<ToGame<P::Event>> {
-    let mut link = Link::<P>::of(world);
-    let (mut cursor, mut mail) = (link.cursor.clone(), std::mem::take(&mut link.mail));
-    if let Some(sent) = world.get_resource() {
-        mail.extend(cursor.read(sent).cloned());
-    }
-    Link::<P>::of(world).cursor = cursor;
-    mail
-}
-
-pub(crate) fn deliver<P: Program>(game: &mut GameMut<P>, mail: Vec<ToGame<P::Event>>) {
-    if game.replay().is_some() {
-        return;
-    }
-    for ToGame { event, entity } in mail {
-        match entity.map(|entity| game.handle(entity)) {
-            None => game.raise(event),
-            Some(Some(target)) => game.raise_to(event, target),
-            Some(None) => {}
-        }
-    }
-}
-
-pub(crate) fn take_events<P: Program>(game: &mut Game<P>) -> Vec<FromGame<P::Event>> {
-    let own = Embedding::take_events(game).filter(|raised| !raised.is_from_host);
-    let mut messages = Vec::from_iter(own.map(|raised| FromGame {
-        event: raised.event,
-        entity: None,
-        target: raised.target,
-        tick: raised.tick,
-    }));
-    for message in &mut messages {
-        message.entity = message.target.and_then(|target| game.entity(target));
-    }
-    messages
 }

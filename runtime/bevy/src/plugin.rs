@@ -7,11 +7,14 @@ use std::sync::{Mutex, PoisonError};
 use bevy_app::{App, FixedUpdate, Last, Plugin, PostStartup, PreUpdate, Update};
 use bevy_ecs::prelude::*;
 use bevy_input::InputSystems;
+use bevy_time::{Fixed, Time};
 use gamelang_runtime::__private::Embedding;
 use gamelang_runtime::Program;
 
-use crate::link::{Job, Link};
-use crate::{FromGame, GameMut, GameSystems, ToGame, WorldGameExt, clock, input, messages};
+use crate::access::{Job, Jobs};
+use crate::clock::timestep;
+use crate::link::{Link, keep_mail};
+use crate::{FromGame, GameMut, GameSystems, ToGame, WorldGameExt, input};
 
 /// Runs the program `P` in the app's own world. The app needs Bevy's `TimePlugin`, which is in
 /// `DefaultPlugins` and `MinimalPlugins`.
@@ -72,15 +75,11 @@ impl<P: Program> Plugin for GamePlugin<P> {
         }
         let mut set_up = self.set_up.lock().unwrap_or_else(PoisonError::into_inner);
         let jobs = std::mem::take(&mut *set_up);
-        app.insert_resource(Link::<P>::new(
-            self.seed,
-            self.script.clone(),
-            is_guest,
-            jobs,
-        ))
-        .insert_resource(input::Listener::<P>::new(self.shares_keyboard))
-        .add_message::<FromGame<P::Event>>()
-        .add_message::<ToGame<P::Event>>();
+        app.insert_resource(Link::<P>::new(self.seed, self.script.clone(), is_guest))
+            .insert_resource(Jobs(Mutex::new(jobs)))
+            .insert_resource(input::Listener::<P>::new(self.shares_keyboard))
+            .add_message::<FromGame<P::Event>>()
+            .add_message::<ToGame<P::Event>>();
 
         use GameSystems::{Input, Render, Start, Tick};
         app.configure_sets(PostStartup, Start.of::<P>().in_set(Start))
@@ -91,9 +90,9 @@ impl<P: Program> Plugin for GamePlugin<P> {
             .add_systems(PostStartup, start::<P>.in_set(Start.of::<P>()))
             .add_systems(PreUpdate, input::feed::<P>.in_set(Input.of::<P>()))
             .add_systems(PreUpdate, input::release_if_unfed::<P>.after(Input))
-            .add_systems(FixedUpdate, clock::tick::<P>.in_set(Tick.of::<P>()))
+            .add_systems(FixedUpdate, tick::<P>.in_set(Tick.of::<P>()))
             .add_systems(Update, render::<P>.in_set(Render.of::<P>()))
-            .add_systems(Last, messages::keep::<P>);
+            .add_systems(Last, keep_mail::<P>);
     }
 }
 
@@ -109,6 +108,25 @@ impl<P: Program> fmt::Debug for GamePlugin<P> {
 
 fn start<P: Program>(world: &mut World) {
     world.game::<P>();
+}
+
+/// Runs one tick, or those that are due if the fixed timestep is not the program's.
+fn tick<P: Program>(world: &mut World) {
+    let time = world.get_resource::<Time<Fixed>>();
+    let (step, now) = time.map(|time| (time.timestep(), time.elapsed())).unzip();
+    let mut game = world.game::<P>();
+    let other_step = step.filter(|step| *step != timestep(game.tick_rate()));
+    match (game.replay(), other_step) {
+        (Some(replay), _) if replay.is_finished() => return,
+        (Some(replay), None) => _ = replay.step(),
+        (Some(replay), Some(step)) => _ = replay.advance(step),
+        (None, None) => game.step(),
+        (None, Some(step)) => _ = game.advance(step),
+    }
+    let remainder = other_step.map_or(0.0, |_| game.alpha());
+    drop(game);
+    let clock = &mut Link::<P>::of(world).clock;
+    (clock.stepped_at, clock.remainder) = (now, remainder);
 }
 
 fn render<P: Program>(world: &mut World) {

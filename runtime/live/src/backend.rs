@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gamelang::source::Sources;
 use gamelang_runtime::__private::schema::Shape;
-use gamelang_runtime::__private::{Backend, Code, Outcome, Typed, World, fail};
+use gamelang_runtime::__private::{Backend, Code, Outcome, Typed, World, fail, reload_game};
 use gamelang_runtime::{Archetype, Cause, EntityId, Program, Raised, Reload, ScriptError};
 use gamelang_vm::{Event, Host, Script, Vm};
 
@@ -95,7 +95,7 @@ impl<P: Built> Backend<P> for Live<P> {
         };
         let warnings = std::mem::take(&mut edit.warnings);
         let taken = Version::new(&self.built, &self.typed, &self.host, edit).and_then(|version| {
-            let notices = game.reload(Some(version.script.clone()));
+            let notices = reload_game(game, Some(version.script.clone()));
             let notices = notices.map_err(|error| vec![format!("error: {error}")])?;
             self.running = version;
             Ok(notices)

@@ -138,7 +138,7 @@ impl Mirror {
             // A previous value comes and goes with its component.
             (None, _) | (_, None) if is_previous => {}
             (None, _) if self.translation.hides(current.as_ref(), types) => return,
-            (None, Some(_)) => game.remove_numbered_now(running / 2, entity),
+            (None, Some(_)) => game.editor().remove_numbered(running / 2, entity),
             (Some(written), _) => {
                 let Some(value) =
                     (self.translation).changed(game, current.as_ref(), written, types)
@@ -150,7 +150,7 @@ impl Mirror {
                     .and_then(|row| game.cell_mut(row, running))
                 {
                     Some(cell) => *cell = value,
-                    None => drop(game.add_cell_now(running / 2, value, entity)),
+                    None => drop(game.editor().add_cell(running / 2, value, entity)),
                 }
             }
         }

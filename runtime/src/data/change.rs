@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use gamelang_builtins::schema::Shape;
 
+use super::image::MOST_SPAWNED;
 use super::{ComponentImage, EntityImage, EventImage, Image, Patch, Patcher, Value};
-use crate::saving::MOST_SPAWNED;
 
 /// Components and resources go by their positions in a `Schema`, and entities by their spawn
 /// numbers. Previous values are no part of it, since the next tick begins by replacing them.

@@ -2,19 +2,13 @@
 
 use std::any::{Any, TypeId, type_name};
 use std::collections::{HashMap, HashSet};
-use std::fmt;
-use std::sync::Arc;
 
 use gamelang_builtins::Retention;
-use gamelang_builtins::schema::Schema;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Image, Value, stable};
-
-/// A copy of a value of an extern type.
-#[derive(Clone)]
-pub struct HostValue(Arc<dyn Any + Send + Sync>);
+use super::{HostValue, Value, stable};
 
 /// An extern value as it was read. Migration decodes it, once it knows the type that it is to have.
 /// A game without a host holds it as it is.
@@ -52,42 +46,16 @@ pub struct Codec {
 }
 
 impl HostValue {
-    pub fn new<T: Send + Sync + 'static>(value: T) -> Self {
-        Self(Arc::new(value))
-    }
-
-    pub fn get(&self) -> &dyn Any {
-        &*self.0
-    }
-
-    /// There unless another copy shares it.
-    pub fn get_mut(&mut self) -> Option<&mut dyn Any> {
-        Some(Arc::get_mut(&mut self.0)?)
-    }
-
     pub fn wrap<T: Clone + Send + Sync + 'static>(value: &T) -> Value {
-        Value::Host(Self(Arc::new(value.clone())))
+        Value::Host(Self::new(value.clone()))
     }
 
     pub fn unwrap<T: Clone + 'static>(value: &Value) -> Option<T> {
         if let Value::Host(value) = value {
-            value.0.downcast_ref().cloned()
+            value.get().downcast_ref().cloned()
         } else {
             None
         }
-    }
-}
-
-/// Two are equal only if they are one copy: the host's type need not have an `==`.
-impl PartialEq for HostValue {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl fmt::Debug for HostValue {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("extern")
     }
 }
 
@@ -224,21 +192,5 @@ impl Codecs {
 
     fn type_of(&self, value: &HostValue) -> Option<&HostType> {
         self.by_type.get(&value.get().type_id())
-    }
-}
-
-impl Image {
-    /// Leaves out the extern components and resources that checksums do not cover.
-    pub(crate) fn checked(mut self, schema: &Schema, codecs: &Codecs) -> Self {
-        let counts = Vec::from_iter(schema.components.iter().map(|ty| codecs.is_checked(*ty)));
-        if counts.contains(&false) {
-            for entity in &mut self.entities {
-                entity.components.retain(|it| counts[it.component]);
-            }
-        }
-        for (value, ty) in self.resources.iter_mut().zip(&schema.resources) {
-            value.take_if(|_| !codecs.is_checked(*ty));
-        }
-        self
     }
 }

@@ -1,11 +1,15 @@
 //! A whole game between two ticks, and its checksum.
 
+use crate::values::float_bits;
 use gamelang_builtins::random::{absorb, name_hash};
 use gamelang_builtins::schema::Schema;
 
 use super::{Codecs, Value};
 use crate::input::InputState;
 use crate::{EntityId, Text};
+
+/// Far beyond any game, and far enough below the registry's own flag that spawning can go on.
+pub(crate) const MOST_SPAWNED: u64 = 1 << 62;
 
 /// All that decides the future. Components, resources and events go by their positions in a `Schema`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,6 +64,20 @@ impl EntityImage {
 }
 
 impl Image {
+    /// Leaves out the extern components and resources that checksums do not cover.
+    pub(crate) fn checked(mut self, schema: &Schema, codecs: &Codecs) -> Self {
+        let counts = Vec::from_iter(schema.components.iter().map(|ty| codecs.is_checked(*ty)));
+        if counts.contains(&false) {
+            for entity in &mut self.entities {
+                entity.components.retain(|it| counts[it.component]);
+            }
+        }
+        for (value, ty) in self.resources.iter_mut().zip(&schema.resources) {
+            value.take_if(|_| !codecs.is_checked(*ty));
+        }
+        self
+    }
+
     /// Leaves out previous values, which not every build keeps, and the counts of runs, which only
     /// the host's own spawns can see. Declarations count by name, so their order does not matter.
     pub fn checksum(&self, schema: &Schema, codecs: &Codecs) -> u64 {
@@ -106,15 +124,6 @@ impl Image {
             );
         }
         absorb(hash, self.input.checksum())
-    }
-}
-
-/// A `Float`'s bits, with all NaNs as one.
-pub(crate) fn float_bits(number: f32) -> u64 {
-    if number.is_nan() {
-        0x7FC0_0000
-    } else {
-        number.to_bits().into()
     }
 }
 

@@ -3,18 +3,24 @@
 mod change;
 mod convert;
 mod externs;
+mod host_value;
 mod image;
-mod parts;
+mod outline;
+
 mod patch;
+mod shared_slice;
 mod stable;
 mod value;
 
 pub(crate) use change::Change;
 pub use convert::{Data, Fields};
-pub use externs::{Codec, Codecs, Equal, HostValue};
+pub use externs::{Codec, Codecs, Equal};
 pub(crate) use externs::{Encoded, HostType};
-pub(crate) use image::float_bits;
+pub use host_value::HostValue;
+
+pub(crate) use image::MOST_SPAWNED;
 pub use image::{ComponentImage, EntityImage, EventImage, Image};
-pub use parts::Parts;
+pub(crate) use outline::{Outline, present, variant_name};
+
 pub(crate) use patch::{Patch, Patcher, Splice};
-pub use value::Value;
+pub use value::{Parts, Value};

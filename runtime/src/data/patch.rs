@@ -4,9 +4,10 @@ use gamelang_builtins::MAX_LENGTH;
 use gamelang_builtins::random::absorb;
 use gamelang_builtins::schema::{Field, Role, Schema, Shape};
 
-use super::{Codecs, Value, float_bits};
+use super::outline::present;
+use super::{Codecs, Value};
 use crate::Text;
-use crate::saving::present;
+use crate::values::float_bits;
 
 /// A string or an extern value of up to this many bytes is not worth taking apart.
 const SHORT: usize = 48;

@@ -7,7 +7,8 @@ use crate::values::SortKey;
 use gamelang_builtins::schema::Shape;
 use glam::{Vec2, Vec3};
 
-use super::{HostValue, Parts};
+use super::HostValue;
+use super::shared_slice::SharedSlice;
 use crate::values::Show;
 use crate::{EntityId, List, Map, Text};
 
@@ -30,6 +31,9 @@ pub enum Value {
     Variant(u32, Parts),
     Host(HostValue),
 }
+
+/// The fields of a record or a variant.
+pub type Parts = SharedSlice<Value>;
 
 impl Value {
     pub fn record(fields: &[Self]) -> Self {

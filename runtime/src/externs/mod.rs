@@ -14,7 +14,6 @@ use bevy_ecs::component::{ComponentId, RequiredComponentsRegistrator};
 use bevy_ecs::resource::{IsResource, Resource};
 use bevy_ecs::world::{FromWorld, World};
 
-use self::edit::Hold;
 pub use self::edit::{edit, edit_boxed, edit_field, hold};
 pub use self::give::{give, spare};
 pub use self::take::{Called, from_host, take};

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use bevy_ecs::component::{Component, Mutable, StorageType};
 use bevy_ecs::resource::Resource;
 
-use super::Hold;
+use super::edit::Hold;
 
 /// Every extern component.
 pub fn component<T: Component<Mutability = Mutable>>() {}

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 
 use gamelang_builtins::schema::{Schema, Shape};
 
-use crate::data::{Codecs, EntityImage, Image, Value};
-use crate::saving::{Printed, is_wrapper, present, variant_name};
+use crate::data::{Codecs, EntityImage, Image, Value, present, variant_name};
+use crate::saving::{Printed, is_wrapper};
 use crate::{EntityId, Program, Snapshot};
 
 /// One place where two snapshots differ.

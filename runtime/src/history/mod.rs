@@ -8,12 +8,18 @@ mod reload;
 mod restore;
 mod save;
 mod shelf;
+mod snapshot;
 
-pub(crate) use self::capture::{Capture, Members};
+pub(crate) use self::capture::Capture;
 pub use self::diff::Difference;
-pub(crate) use self::fresh::carry;
+pub(crate) use self::fresh::start_afresh;
 pub use self::recording::Recording;
-pub(crate) use self::recording::{Checksums, Cue, Recorder, Watch, count_before, entries_at};
+pub(crate) use self::recording::{
+    Checksums, Cue, LONGEST_PERIOD, Recorder, Watch, count_before, entries_at,
+};
+pub use self::reload::reload_game;
+pub(crate) use self::reload::restore_any_version;
 pub use self::restore::Restored;
-pub(crate) use self::save::Losses;
-pub(crate) use self::shelf::Shelf;
+pub(crate) use self::restore::{restore_game, take_on};
+pub(crate) use self::save::{Losses, adopt, adopt_changes, present_unfit_externs, save_game};
+pub use self::snapshot::Snapshot;

@@ -9,64 +9,55 @@ use std::sync::Arc;
 
 use gamelang_builtins::schema::{Field, Role, Schema, Shape};
 
-use super::save::Losses;
+use super::save::{Losses, migrated};
 use crate::Program;
-use crate::data::{ComponentImage, EntityImage, Image, Parts, Value};
-use crate::saving::{Loss, Outline, machines};
-use crate::tick::Context;
+use crate::data::{ComponentImage, EntityImage, Image, Outline, Parts, Value};
+use crate::saving::{Loss, machines};
+use crate::tick::{Context, Shelf};
 
 /// Each costs every later edit two more migrations.
 const MOST_SHELVES: usize = 4;
 
-/// A game as it was before an edit that dropped something.
-pub(crate) struct Shelf {
-    before: Arc<(Arc<Outline>, Image)>,
-    /// What the running program has of that.
-    carried: Image,
-}
-
-impl<P: Program> Context<'_, P> {
-    /// Puts back into `now`, which an edit has made of `before`, what the shelves hold and this
-    /// program has a place for. Gives the shelves for the next edit, latest first.
-    pub(crate) fn unshelve(
-        &mut self,
-        shelves: &[Shelf],
-        before: (Arc<Outline>, Image),
-        (now, losses): (&mut Image, &[Loss]),
-    ) -> Vec<Shelf> {
-        let own = self.state().outline.clone();
-        let is_lossy = |old: &Outline, losses: &[Loss]| {
-            !losses.is_empty() || old.timers().count() > own.timers().count()
+/// Puts back into `now`, which an edit has made of `before`, what the shelves hold and this
+/// program has a place for. Gives the shelves for the next edit, latest first.
+pub(crate) fn unshelve<P: Program>(
+    game: &mut Context<'_, P>,
+    shelves: &[Shelf],
+    before: (Arc<Outline>, Image),
+    (now, losses): (&mut Image, &[Loss]),
+) -> Vec<Shelf> {
+    let own = game.state().declarations.outline.clone();
+    let is_lossy = |old: &Outline, losses: &[Loss]| {
+        !losses.is_empty() || old.timers().count() > own.timers().count()
+    };
+    let (previous, mut remaining) = (before.0.clone(), Vec::new());
+    for shelf in shelves {
+        let (outline, image) = &*shelf.before;
+        let (Ok((kept, losses)), Ok((base, _))) = (
+            migrated(game, outline, image, Losses::Accept),
+            migrated(game, &previous, &shelf.carried, Losses::Accept),
+        ) else {
+            continue;
         };
-        let (previous, mut remaining) = (before.0.clone(), Vec::new());
-        for shelf in shelves {
-            let (outline, image) = &*shelf.before;
-            let (Ok((kept, losses)), Ok((base, _))) = (
-                self.migrated(outline, image, Losses::Accept),
-                self.migrated(&previous, &shelf.carried, Losses::Accept),
-            ) else {
-                continue;
-            };
-            let merge = Merge {
-                schema: &own.schema,
-                elapsed: now.tick.wrapping_sub(base.tick),
-            };
-            merge.image(now, &base, &kept);
-            remaining.extend(is_lossy(outline, &losses).then(|| Shelf {
-                before: shelf.before.clone(),
-                carried: kept,
-            }));
-        }
-        let latest = is_lossy(&previous, losses).then(|| Shelf {
-            before: Arc::new(before),
-            carried: now.clone(),
-        });
-        latest
-            .into_iter()
-            .chain(remaining)
-            .take(MOST_SHELVES)
-            .collect()
+        let merge = Merge {
+            schema: &own.schema,
+            elapsed: now.tick.wrapping_sub(base.tick),
+        };
+        merge.image(now, &base, &kept);
+        remaining.extend(is_lossy(outline, &losses).then(|| Shelf {
+            before: shelf.before.clone(),
+            carried: kept,
+        }));
     }
+    let latest = is_lossy(&previous, losses).then(|| Shelf {
+        before: Arc::new(before),
+        carried: now.clone(),
+    });
+    latest
+        .into_iter()
+        .chain(remaining)
+        .take(MOST_SHELVES)
+        .collect()
 }
 
 /// Each method takes what the game has now, what the edits left of it, and what could have been kept.

@@ -29,9 +29,10 @@ impl Embedding {
             P::Backend::from_script(world, path).inspect_err(tell).ok()
         });
         let (backend, code) = scripted.unwrap_or_else(|| P::Backend::new(world));
-        let mut state = State::beside(world, seed, code, is_guest.then(Guest::of::<P>));
-        (state.is_embedded, state.is_watched) = (true, true);
+        let mut state = State::new(world, seed, code, is_guest.then(Guest::of::<P>));
+        state.storage.host.is_watching = true;
         let mut game = Game::unstarted(World::new(), state, backend);
+        game.sim.is_embedded = true;
         // The app has a limit of its own.
         game.set_catch_up_limit(u32::MAX);
         game
@@ -43,7 +44,7 @@ impl Embedding {
     }
 
     pub fn start<P: Program>(game: &mut Game<P>) {
-        game.change(Engine::<P>::start);
+        game.sim.change(Engine::<P>::start);
     }
 
     pub fn may_render<P: Program>() -> bool {
@@ -51,11 +52,11 @@ impl Embedding {
     }
 
     pub fn controls<P: Program>(game: &Game<P>) -> &Controls {
-        &game.state.controls
+        &game.sim.state.controls
     }
 
     pub fn set_alpha<P: Program>(game: &mut Game<P>, alpha: f32) {
-        game.state.alpha = alpha;
+        game.sim.state.alpha = alpha;
     }
 
     /// An embedded game keeps its events until they are taken.
@@ -78,7 +79,7 @@ impl Embedding {
         handle: EntityId,
     ) -> impl Iterator<Item = EntityIndex> {
         let slots = game.map_or([Some(handle.slot), None], |game| {
-            game.state.registry.slots(handle)
+            game.sim.state.storage.registry.slots(handle)
         });
         (slots.into_iter().flatten()).filter_map(EntityIndex::from_raw_u32)
     }

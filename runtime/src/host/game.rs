@@ -1,5 +1,6 @@
 //! The host's side of a running game.
 
+use crate::tick::Direct;
 use std::fmt;
 use std::time::Duration;
 
@@ -8,11 +9,11 @@ use bevy_ecs::query::{QueryData, QueryFilter, QueryState};
 use bevy_ecs::world::World;
 
 use super::clock::Clock;
-use crate::history::Watch;
+use crate::history::{Recorder, Watch};
 use crate::input::Controls;
 use crate::tick::{
-    Archetype, Backend, Code, Context, Engine, Global, KeepsPrevious, MOST_ROUNDS, Previous,
-    Program, Raised, State, Stored, Tracking,
+    Archetype, Backend, Code, Context, Engine, Global, KeepsPrevious, Previous, Program, Raised,
+    Simulation, State, Stored,
 };
 use crate::{EntityId, Fault};
 
@@ -26,9 +27,7 @@ const DEATHS_BETWEEN_UPKEEP: usize = 64;
 /// In each frame the host feeds [`controls`](Self::controls), calls [`advance`](Self::advance), and
 /// draws what it finds in the [`world`](Self::world).
 pub struct Game<P: Program> {
-    pub(crate) world: World,
-    pub(crate) state: State<Engine<P>>,
-    pub(crate) backend: P::Backend,
+    pub(crate) sim: Simulation<P>,
     pub(crate) clock: Clock,
     pub(crate) events: Vec<Raised<P::Event>>,
     /// A load or a restore has brought back the keys of another moment.
@@ -36,7 +35,7 @@ pub struct Game<P: Program> {
     pub(crate) has_told_of_left_out: bool,
     /// There until the next tick, if a replay or a rewind has asked for it.
     pub(crate) watch: Option<Watch>,
-    pub(crate) tracking: Tracking,
+    pub(crate) recorder: Option<Box<Recorder>>,
 }
 
 impl<P: Program> Game<P> {
@@ -53,30 +52,28 @@ impl<P: Program> Game<P> {
     }
 
     pub(crate) fn start(mut world: World, seed: u64, backend: P::Backend, code: Code) -> Self {
-        let state = State::new(&mut world, seed, code);
+        let state = State::new(&mut world, seed, code, None);
         let mut game = Self::unstarted(world, state, backend);
-        game.change(Engine::<P>::start);
+        game.sim.change(Engine::<P>::start);
         game
     }
 
     pub(crate) fn unstarted(world: World, state: State<Engine<P>>, backend: P::Backend) -> Self {
         Self {
-            clock: Clock::new(state.settings.tick_rate),
-            world,
-            state,
-            backend,
+            clock: Clock::new(state.declarations.settings.tick_rate),
+            sim: Simulation::new(world, state, backend),
             events: Vec::new(),
             is_input_stale: false,
             has_told_of_left_out: false,
             watch: None,
-            tracking: Tracking::default(),
+            recorder: None,
         }
     }
 
     /// Lets real time pass, runs the whole ticks that fit, and gives their number.
     pub fn advance(&mut self, elapsed: Duration) -> u32 {
         let ticks = self.clock.advance(elapsed);
-        self.state.alpha = self.clock.alpha();
+        self.sim.state.alpha = self.clock.alpha();
         self.run(ticks);
         ticks
     }
@@ -93,17 +90,17 @@ impl<P: Program> Game<P> {
 
     /// How far time has gone into the next tick, from 0 to 1.
     pub fn alpha(&self) -> f32 {
-        self.state.alpha
+        self.sim.state.alpha
     }
 
     /// The number of the last tick: 0 after start-up.
     pub fn tick(&self) -> i32 {
-        self.state.tick
+        self.sim.state.tick
     }
 
     /// The ticks in a second, from the program's `settings`.
     pub fn tick_rate(&self) -> u32 {
-        self.state.settings.tick_rate
+        self.sim.state.declarations.settings.tick_rate
     }
 
     /// Sets the most ticks that one [`advance`](Self::advance) runs; time beyond them is dropped.
@@ -118,7 +115,7 @@ impl<P: Program> Game<P> {
 
     /// Where the host reports keys, buttons, sticks and text, and changes the bindings.
     pub fn controls(&mut self) -> &mut Controls {
-        &mut self.state.controls
+        &mut self.sim.state.controls
     }
 
     /// The events delivered up to the end of the last [`advance`](Self::advance) or
@@ -144,8 +141,8 @@ impl<P: Program> Game<P> {
     /// Gives the fault if one of the archetype's values has one.
     pub fn spawn(&mut self, archetype: impl Archetype<P>) -> Result<EntityId, Fault> {
         self.admit_host();
-        let unit = self.state.host_unit;
-        let (backend, mut game) = self.parts();
+        let unit = self.sim.state.units.host();
+        let (backend, mut game) = self.sim.parts();
         let spawned = game.outside_turn(unit, |game| backend.spawn(game, archetype));
         backend.publish(&mut game);
         spawned
@@ -154,7 +151,7 @@ impl<P: Program> Game<P> {
     /// Despawns an entity now, as the `despawn` statement does.
     pub fn despawn(&mut self, entity: EntityId) {
         self.admit_host();
-        self.change(|game| {
+        self.sim.change(|game| {
             game.despawn(entity);
             game.settle();
         });
@@ -167,16 +164,16 @@ impl<P: Program> Game<P> {
 
     /// One of the program's components, if the entity is there and has it.
     pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
-        self.state.assert_own(&self.world);
-        P::Backend::find(&self.state, &self.world, entity)
+        self.sim.state.storage.assert_own(&self.sim.world);
+        P::Backend::find(&self.sim.state.storage, &self.sim.world, entity)
     }
 
     /// The same, to change.
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
-        self.state.assert_own(&self.world);
+        self.sim.state.storage.assert_own(&self.sim.world);
         self.admit_host();
-        self.end_look();
-        P::Backend::find_mut(&mut self.state, &mut self.world, entity)
+        self.sim.end_look();
+        P::Backend::find_mut(&mut self.sim.state.storage, &mut self.sim.world, entity)
     }
 
     /// The value that a component had at the start of the last tick.
@@ -193,7 +190,7 @@ impl<P: Program> Game<P> {
     /// faulted in its first fields.
     #[track_caller]
     pub fn resource<R: Global<P>>(&self) -> &R {
-        match self.world.get_resource() {
+        match self.sim.world.get_resource() {
             Some(resource) => resource,
             None => missing::<R>(),
         }
@@ -207,9 +204,9 @@ impl<P: Program> Game<P> {
     #[track_caller]
     pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
         self.admit_host();
-        self.end_look();
-        self.state.host_had_world |= P::Backend::IS_LIVE;
-        match self.world.get_resource_mut::<R>() {
+        self.sim.end_look();
+        self.sim.state.storage.host.had_world |= P::Backend::IS_LIVE;
+        match self.sim.world.get_resource_mut::<R>() {
             Some(resource) => resource.into_inner(),
             None => missing::<R>(),
         }
@@ -222,13 +219,13 @@ impl<P: Program> Game<P> {
 
     /// Prepares a bevy query with a filter.
     pub fn query_filtered<D: QueryData, F: QueryFilter>(&mut self) -> QueryState<D, F> {
-        let known = self.world.components().len();
-        let mut query = self.world.query_filtered();
+        let known = self.sim.world.components().len();
+        let mut query = self.sim.world.query_filtered();
         // It may ask for a component that is not in bevy's tables yet.
-        if P::Backend::IS_LIVE || self.state.has_packed() {
-            self.state.host_had_world |= self.world.components().len() > known;
+        if P::Backend::IS_LIVE || self.sim.state.storage.has_packed() {
+            self.sim.state.storage.host.had_world |= self.sim.world.components().len() > known;
             self.context();
-            query.update_archetypes(&self.world);
+            query.update_archetypes(&self.sim.world);
         }
         query
     }
@@ -238,8 +235,8 @@ impl<P: Program> Game<P> {
     /// `Changed` and `Added` find what has happened since the host's last look before the latest
     /// [`advance`](Self::advance) or [`step`](Self::step).
     pub fn world(&self) -> &World {
-        self.tracking.note_look();
-        &self.world
+        self.sim.tracking.note_look();
+        &self.sim.world
     }
 
     /// The world, to do anything with. `on cleanup` hears of an entity that the host despawns here.
@@ -251,32 +248,40 @@ impl<P: Program> Game<P> {
     /// The game panics later if the world was replaced by another.
     pub fn world_mut(&mut self) -> &mut World {
         self.admit_host();
-        self.tracking.note_look();
-        self.end_look();
-        self.state.host_had_world = true;
-        &mut self.world
+        self.sim.tracking.note_look();
+        self.sim.end_look();
+        self.sim.state.storage.host.had_world = true;
+        &mut self.sim.world
     }
 
     /// The handle of one of the game's entities, from bevy's id.
     pub fn handle(&self, entity: Entity) -> Option<EntityId> {
-        self.state.assert_own(&self.world);
-        self.state.registry.handle(&self.world, entity)
+        self.sim.state.storage.assert_own(&self.sim.world);
+        self.sim
+            .state
+            .storage
+            .registry
+            .handle(&self.sim.world, entity)
     }
 
     /// Bevy's id of an entity, unless it is gone.
     pub fn entity(&self, handle: EntityId) -> Option<Entity> {
-        self.state.assert_own(&self.world);
-        self.state.registry.entity(&self.world, handle)
+        self.sim.state.storage.assert_own(&self.sim.world);
+        self.sim
+            .state
+            .storage
+            .registry
+            .entity(&self.sim.world, handle)
     }
 
     /// The first fault at each place, with its count.
     pub fn faults(&self) -> &[Fault] {
-        &self.state.faults.list
+        &self.sim.state.reports.faults.list
     }
 
     /// The number of faults so far, repeats included.
     pub fn fault_count(&self) -> u64 {
-        self.state.faults.total()
+        self.sim.state.reports.faults.total()
     }
 
     fn run(&mut self, ticks: u32) {
@@ -289,9 +294,9 @@ impl<P: Program> Game<P> {
 
     /// Takes any edit, and forgets the events that the host has had its chance to see.
     pub(crate) fn begin_frame(&mut self) {
-        self.forget_seen_changes();
+        self.sim.forget_seen_changes();
         self.take_edit();
-        if !self.state.is_embedded {
+        if !self.sim.is_embedded {
             self.events.clear();
         }
     }
@@ -299,72 +304,49 @@ impl<P: Program> Game<P> {
     /// Adds their events to those of the frame. No edit comes between them.
     pub(crate) fn run_ticks(&mut self, ticks: u32) {
         for _ in 0..ticks {
-            if self.state.recorder.is_some() {
-                self.run_recorded_tick();
-            } else {
-                self.context().run_tick();
+            match &mut self.recorder {
+                Some(recorder) => recorder.run_tick(&mut self.sim),
+                None => self.sim.context().run_tick(),
             }
-            let is_due = self.state.tick % TICKS_BETWEEN_UPKEEP == 0
-                || self.state.registry.released >= DEATHS_BETWEEN_UPKEEP;
-            if is_due && !self.state.is_embedded {
-                self.context().keep_world_up();
+            let is_due = self.sim.state.tick % TICKS_BETWEEN_UPKEEP == 0
+                || self.sim.state.storage.registry.released >= DEATHS_BETWEEN_UPKEEP;
+            if is_due && !self.sim.is_embedded {
+                self.context().editor().keep_world_up();
             }
         }
         match ticks {
             0 => self.watch_deliveries(),
             _ => self.watch = None,
         }
-        (self.backend).events_out(&mut self.state.delivered, &mut self.events);
+        (self.sim.backend).events_out(&mut self.sim.state.mailbox.delivered, &mut self.events);
         if P::Backend::IS_LIVE && ticks > 0 {
-            self.change(|_| ());
+            self.sim.change(|_| ());
         }
     }
 
     pub(crate) fn post(&mut self, event: P::Event, target: Option<EntityId>) {
-        let (backend, mut game) = self.parts();
+        let (backend, mut game) = self.sim.parts();
         let event = backend.event_in(&mut game, event);
-        self.state.inbox.extend(event.map(|event| (event, target)));
+        self.sim
+            .state
+            .mailbox
+            .inbox
+            .extend(event.map(|event| (event, target)));
     }
 
     /// For work that changes no entity and no resource, or that [`Self::change`] follows.
     #[doc(hidden)]
     #[inline]
     pub fn context(&mut self) -> Context<'_, Engine<P>> {
-        self.parts().1
+        self.sim.context()
     }
+}
 
-    /// Does work whose results the host must then find in the world.
-    #[inline]
-    pub(crate) fn change<T>(&mut self, work: impl FnOnce(&mut Context<'_, Engine<P>>) -> T) -> T {
-        let (backend, mut game) = self.parts();
-        let result = work(&mut game);
-        backend.publish(&mut game);
-        result
-    }
-
-    #[inline]
-    pub(crate) fn parts(&mut self) -> (&mut P::Backend, Context<'_, Engine<P>>) {
-        self.end_look();
-        if self.state.host_had_world {
-            self.catch_up();
-        }
-        let game = Context::new(&mut self.world, &mut self.state);
-        (&mut self.backend, game)
-    }
-
-    /// In live mode, showing the host what `on cleanup` did can set its observers off again.
-    #[cold]
-    fn catch_up(&mut self) {
-        for _ in 0..MOST_ROUNDS {
-            let mut game = Context::new(&mut self.world, &mut self.state);
-            self.backend.collect(&mut game);
-            if game.clean_up_despawned() {
-                self.backend.publish(&mut game);
-            }
-            if !self.state.host_had_world {
-                break;
-            }
-        }
+impl<P: Program<Backend = Direct>> Game<P> {
+    /// Starts a game whose program is an interpreter.
+    #[doc(hidden)]
+    pub fn with_code(world: World, seed: u64, code: Code) -> Self {
+        Self::start(world, seed, Direct, code)
     }
 }
 
@@ -384,4 +366,40 @@ impl<P: Program> fmt::Debug for Game<P> {
 fn missing<R>() -> ! {
     let name = std::any::type_name::<R>();
     panic!("the resource `{name}` is not in the game's world")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::data::Value;
+    use crate::tick::{Description, Direct};
+    use crate::{Game, Program};
+
+    struct Empty;
+
+    impl Program for Empty {
+        type Event = ();
+        type Backend = Direct;
+
+        fn describe(_: &mut Description<'_, Self>) {}
+
+        fn event_to_value((): &()) -> (usize, Value) {
+            (0, Value::Null)
+        }
+
+        fn event_from_value(_: usize, _: &Value) -> Option<()> {
+            None
+        }
+    }
+
+    /// A disturbed game looks at each of its entities.
+    #[test]
+    fn upkeep_is_not_taken_for_the_work_of_an_observer() {
+        let mut game = Game::<Empty>::new(0);
+        let first = game.world().read_change_tick();
+        for _ in 0..200 {
+            game.step();
+            assert!(!game.sim.state.storage.host.is_disturbed);
+        }
+        assert_ne!(game.world().read_change_tick(), first);
+    }
 }

@@ -5,10 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::data::Change;
-use crate::history::{Losses, Watch};
+use crate::data::{Change, Outline};
+use crate::history::{Losses, Watch, adopt_changes};
 use crate::input::TickInput;
-use crate::saving::Outline;
 use crate::tick::Backend;
 use crate::{Game, Program, Raised, Snapshot};
 
@@ -67,7 +66,7 @@ impl<P: Program> Rewind<P> {
     /// and each tick undoes its changes.
     pub fn advance(&mut self, game: &mut Game<P>, elapsed: Duration) -> u32 {
         let ticks = game.clock.advance(elapsed);
-        game.state.alpha = game.clock.alpha();
+        game.sim.state.alpha = game.clock.alpha();
         self.run(game, ticks);
         ticks
     }
@@ -86,7 +85,7 @@ impl<P: Program> Rewind<P> {
             self.playing = Some(Position {
                 stretch: 0,
                 tick: 0,
-                outline: game.state.outline.clone(),
+                outline: game.sim.state.declarations.outline.clone(),
                 is_new: false,
             });
         }
@@ -121,7 +120,7 @@ impl<P: Program> Rewind<P> {
 
     fn remember(&mut self, game: &mut Game<P>) {
         game.release_stale_input();
-        let changes = (game.watch.take()).map(|watch| watch.end(game, false));
+        let changes = (game.watch.take()).map(|watch| watch.end(&mut game.sim, false));
         // The host has loaded or restored another state, which the input so far does not lead to.
         if game.tick() != self.end {
             self.stretches.clear();
@@ -138,7 +137,7 @@ impl<P: Program> Rewind<P> {
             });
         }
         let tick = game.tick();
-        let inbox = game.state.inbox.iter().cloned();
+        let inbox = game.sim.state.mailbox.inbox.iter().cloned();
         let mut raised = Vec::from_iter(inbox.map(|(event, target)| Raised {
             event,
             target,
@@ -149,16 +148,17 @@ impl<P: Program> Rewind<P> {
             input: game.controls().pending_mut().clone(),
             events: Vec::new(),
             changes: changes.unwrap_or_default(),
-            outline: game.state.outline.clone(),
+            outline: game.sim.state.declarations.outline.clone(),
         };
-        game.backend.events_out(&mut raised, &mut told.events);
+        game.sim.backend.events_out(&mut raised, &mut told.events);
         if let Some(last) = self.stretches.back_mut() {
             last.ticks.push(told);
         }
     }
 
     fn feed(&mut self, game: &mut Game<P>) {
-        let is_edited = |at: &Position| !Arc::ptr_eq(&at.outline, &game.state.outline);
+        let is_edited =
+            |at: &Position| !Arc::ptr_eq(&at.outline, &game.sim.state.declarations.outline);
         let is_edited = self.playing.as_ref().is_some_and(is_edited);
         if is_edited || (self.playing.as_ref()).is_some_and(|at| at.stretch == self.stretches.len())
         {
@@ -176,14 +176,19 @@ impl<P: Program> Rewind<P> {
         } else {
             &told.changes
         };
-        if Arc::ptr_eq(&told.outline, &game.state.outline) {
+        if Arc::ptr_eq(&told.outline, &game.sim.state.declarations.outline) {
             game.redo(changes);
         } else {
-            let adopted = (game.context()).adopt_changes(&told.outline, &[changes], Losses::Accept);
+            let adopted = adopt_changes(
+                &mut game.context(),
+                &told.outline,
+                &[changes],
+                Losses::Accept,
+            );
             game.redo(&adopted.unwrap_or_default().concat());
         }
         *game.controls().pending_mut() = told.input.clone();
-        game.state.inbox.clear();
+        game.sim.state.mailbox.inbox.clear();
         for raised in &told.events {
             game.post(raised.event.clone(), raised.target);
         }

@@ -1,71 +1,29 @@
 //! The host's side of snapshots.
 
 use std::any::TypeId;
-use std::fmt;
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::history::{Capture, Restored};
+use crate::history::{Capture, Restored, Snapshot, present_unfit_externs, restore_any_version};
 use crate::{Game, Global, Program, Stored, output};
-
-/// All that decides a game's future, as it was between two ticks.
-///
-/// Lists, maps and strings are shared with the game until it changes them, so a snapshot costs
-/// about one copy of the components themselves.
-pub struct Snapshot<P: Program> {
-    pub(crate) capture: Capture,
-    program: PhantomData<fn() -> P>,
-}
-
-impl<P: Program> Snapshot<P> {
-    /// The number of the last tick before it.
-    pub fn tick(&self) -> i32 {
-        self.capture.tick
-    }
-
-    /// A hash of the state, which is the same on every platform and in every build of the program.
-    /// It leaves out previous values, and the extern values that have no bytes.
-    pub fn checksum(&self) -> u64 {
-        self.capture.checksum()
-    }
-
-    fn new(capture: Capture) -> Self {
-        let program = PhantomData;
-        Self { capture, program }
-    }
-}
-
-impl<P: Program> Clone for Snapshot<P> {
-    fn clone(&self) -> Self {
-        Self::new(self.capture.clone())
-    }
-}
-
-impl<P: Program> fmt::Debug for Snapshot<P> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.debug_struct("Snapshot")
-            .field("tick", &self.tick())
-            .finish_non_exhaustive()
-    }
-}
 
 impl<P: Program> Game<P> {
     /// The seed of the game's random numbers.
     pub fn seed(&self) -> u64 {
-        self.state.seed
+        self.sim.state.seed
     }
 
     /// Copies all that decides the game's future. It is quick enough to do after every tick.
     pub fn snapshot(&mut self) -> Snapshot<P> {
-        Snapshot::new(self.context().snapshot())
+        Snapshot::new(Capture::of(&mut self.context()))
     }
 
     /// The same, using the memory of a snapshot that is no longer needed.
     pub fn snapshot_into(&mut self, snapshot: &mut Snapshot<P>) {
-        self.context().snapshot_into(&mut snapshot.capture);
+        let spare = std::mem::take(&mut snapshot.capture.groups);
+        snapshot.capture = Capture::reusing(&mut self.context(), spare);
     }
 
     /// Puts the game back as it was. An entity that was there then and is there now keeps its bevy
@@ -84,7 +42,7 @@ impl<P: Program> Game<P> {
     pub fn roll_back(&mut self, snapshot: &Snapshot<P>) -> Restored {
         self.is_input_stale = false;
         let mut restored = self.go_to(&snapshot.capture);
-        let unfit = self.context().present_unfit_externs(false);
+        let unfit = present_unfit_externs(&mut self.context(), false);
         if !unfit.is_empty() && !std::mem::replace(&mut self.has_told_of_left_out, true) {
             for unfit in &unfit {
                 let message = format_args!("the game went back without {}", unfit.advice);
@@ -97,7 +55,7 @@ impl<P: Program> Game<P> {
 
     pub(crate) fn go_to(&mut self, capture: &Capture) -> Restored {
         self.watch = None;
-        self.change(|game| game.restore_any_version(capture))
+        self.sim.change(|game| restore_any_version(game, capture))
     }
 
     /// After a load or a restore, lets go of the keys of that moment. It waits for the next tick,
@@ -105,7 +63,7 @@ impl<P: Program> Game<P> {
     #[inline]
     pub(crate) fn release_stale_input(&mut self) {
         if std::mem::take(&mut self.is_input_stale) {
-            self.state.controls.resync();
+            self.sim.state.controls.resync();
         }
     }
 
@@ -117,17 +75,19 @@ impl<P: Program> Game<P> {
     /// Counts an extern type or enum in the checksums of version 1 recordings, whose game made this
     /// call. Saves and all other checksums hold its values either way.
     pub fn keep_type<T: Serialize + DeserializeOwned + Send + Sync + 'static>(&mut self) {
-        Arc::make_mut(&mut self.state.codecs).choose_type(TypeId::of::<T>());
+        Arc::make_mut(&mut self.sim.state.declarations.codecs).choose_type(TypeId::of::<T>());
     }
 
     /// Makes an extern component part of snapshots, save files and checksums, even if no tick uses
     /// it or it is `@transient`.
     pub fn keep_component<T: Stored<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
-        self.state.keep_component::<T>();
+        Arc::make_mut(&mut self.sim.state.declarations.codecs).choose_state(TypeId::of::<T>());
+        self.sim.state.storage.keep_component::<T>();
     }
 
     /// The same for an extern resource.
     pub fn keep_resource<R: Global<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
-        self.state.keep_resource::<R>();
+        Arc::make_mut(&mut self.sim.state.declarations.codecs).choose_state(TypeId::of::<R>());
+        self.sim.state.storage.keep_resource::<R>();
     }
 }

@@ -4,10 +4,9 @@ use bevy_ecs::world::World;
 use gamelang_builtins::Cause;
 use gamelang_builtins::input::Input;
 
-use crate::history::Losses;
-use crate::output;
+use crate::history::{Capture, Losses, adopt, restore_game, save_game, start_afresh};
 use crate::saving::{FileError, decode};
-use crate::tick::{Code, Context, Outcome, Program, State};
+use crate::tick::{Code, Conditions, Context, Outcome, Program, State};
 
 /// A `test` block.
 pub struct Test<P: Program> {
@@ -17,21 +16,6 @@ pub struct Test<P: Program> {
     /// Puts the host's extern resources into a new world.
     pub prepare: fn(&mut World),
     pub body: fn(&mut Context<'_, P>) -> Outcome,
-}
-
-/// How to run a test.
-#[derive(Clone, Copy, Default)]
-pub struct Conditions {
-    pub seed: u64,
-    /// What a host does to the world before each tick. It must not change any result.
-    pub host: Option<fn(&mut World)>,
-    /// Whether `saveAndLoad()` follows each tick. It must not change any result either.
-    pub saves_each_tick: bool,
-    /// All that can go to threads goes to this many, whether that pays or not.
-    pub threads: Option<usize>,
-    /// Hears all that two back ends must agree on: each printed line, which then goes nowhere else,
-    /// each fault that the test takes, and the checksum after each tick and at the end.
-    pub witness: Option<fn(&str)>,
 }
 
 impl<P: Program> Test<P> {
@@ -72,19 +56,20 @@ pub fn run_test<P: Program>(
     conditions: Conditions,
     body: impl FnOnce(&mut Context<'_, P>) -> Outcome,
 ) -> Result<(), String> {
-    let mut state = State::<P>::new(&mut world, conditions.seed, code);
-    state.faults.is_silent = true;
+    let mut state = State::<P>::new(&mut world, conditions.seed, code, None);
+    state.reports.faults.is_silent = true;
     state.test_conditions = conditions;
     if let Some(threads) = conditions.threads {
-        state.thread_policy.force(threads);
+        state.scheduler.thread_policy.force(threads);
     }
-    let unit = state.add_unit(format!("test {name}").into(), file, line);
+    let unit = state.units.add(format!("test {name}").into(), file, line);
     let mut game = Context::new(&mut world, &mut state);
     P::start(&mut game);
     let own = game.outside_turn(unit, body).err();
-    game.witness_checksum();
+    witness_checksum(&mut game);
     // An earlier fault in the game is often why the test's own code failed.
     let untaken = state
+        .reports
         .faults
         .list
         .iter()
@@ -98,58 +83,27 @@ pub fn run_test<P: Program>(
     }
 }
 
-/// Runs the tests whose names contain `filter`, printing a line for each. Gives how many passed
-/// and how many failed.
-pub fn run_tests<P: Program>(
-    label: &str,
-    tests: &[Test<P>],
-    filter: &str,
-    seed: u64,
-) -> (usize, usize) {
-    let conditions = Conditions {
-        seed,
-        ..Conditions::default()
-    };
-    let chosen = tests.iter().filter(|test| test.name.contains(filter));
-    report_tests(label, chosen.map(|test| (test.name, test.run(conditions))))
-}
-
-/// Prints a line for each test's name and result. Gives how many passed and how many failed.
-pub fn report_tests<'a>(
-    label: &str,
-    results: impl Iterator<Item = (&'a str, Result<(), String>)>,
-) -> (usize, usize) {
-    output::act_as_command();
-    let (mut passed, mut failed) = (0, 0);
-    for (name, result) in results {
-        match result {
-            Ok(()) => {
-                passed += 1;
-                output::print(&format!("ok    {label}: {name}"));
-            }
-            Err(problems) => {
-                failed += 1;
-                output::print(&format!("FAIL  {label}: {name}"));
-                (problems.lines()).for_each(|line| output::print(&format!("      {line}")));
-            }
-        }
-    }
-    (passed, failed)
-}
-
 /// What only a test may do.
-impl<P: Program> Context<'_, P> {
-    pub fn step(&mut self, ticks: i32) {
+pub trait TestCommands {
+    fn step(&mut self, ticks: i32);
+    fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause>;
+    fn tap(&mut self, input: Input, player: i32) -> Result<(), Cause>;
+    fn save_and_load(&mut self) -> Result<(), Cause>;
+    fn take_faults(&mut self) -> i32;
+}
+
+impl<P: Program> TestCommands for Context<'_, P> {
+    fn step(&mut self, ticks: i32) {
         self.interrupt(|game| {
             for _ in 0..ticks {
                 if let Some(host) = game.state().test_conditions.host {
-                    game.restructure(host);
+                    game.editor().restructure(host);
                     game.catch_up_with_host();
                 }
                 game.run_tick();
-                game.state_mut().delivered.clear();
-                game.keep_world_up();
-                game.witness_checksum();
+                game.state_mut().mailbox.delivered.clear();
+                game.editor().keep_world_up();
+                witness_checksum(game);
                 if game.state().test_conditions.saves_each_tick
                     && let Err(cause) = game.save_and_load()
                 {
@@ -159,7 +113,7 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
-    pub fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause> {
+    fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause> {
         let player = self.input().check_player(player)?;
         self.state_mut()
             .controls
@@ -167,26 +121,24 @@ impl<P: Program> Context<'_, P> {
         Ok(())
     }
 
-    pub fn tap(&mut self, input: Input, player: i32) -> Result<(), Cause> {
+    fn tap(&mut self, input: Input, player: i32) -> Result<(), Cause> {
         let player = self.input().check_player(player)?;
         self.state_mut().controls.tap_for(input, player);
         Ok(())
     }
 
-    pub fn save_and_load(&mut self) -> Result<(), Cause> {
+    fn save_and_load(&mut self) -> Result<(), Cause> {
         let fault = |error: FileError| Cause::Host(error.to_string().into());
-        let (outline, image) = decode(&self.save().map_err(fault)?).map_err(fault)?;
-        let (snapshot, _) = self
-            .adopt(&outline, &image, Losses::Refuse)
-            .map_err(fault)?;
-        self.start_afresh();
-        self.restore(&snapshot);
+        let (outline, image) = decode(&save_game(self).map_err(fault)?).map_err(fault)?;
+        let (snapshot, _) = adopt(self, &outline, &image, Losses::Refuse).map_err(fault)?;
+        start_afresh(self);
+        restore_game(self, &snapshot);
         Ok(())
     }
 
-    pub fn take_faults(&mut self) -> i32 {
+    fn take_faults(&mut self) -> i32 {
         let witness = self.state().test_conditions.witness;
-        let faults = &mut self.state_mut().faults;
+        let faults = &mut self.state_mut().reports.faults;
         if let Some(witness) = witness {
             (faults.list.iter()).for_each(|fault| witness(&format!("fault: {fault}")));
         }
@@ -194,11 +146,11 @@ impl<P: Program> Context<'_, P> {
         faults.clear();
         total
     }
+}
 
-    fn witness_checksum(&mut self) {
-        if let Some(witness) = self.state().test_conditions.witness {
-            let checksum = self.snapshot().checksum();
-            witness(&format!("tick {}: {checksum:016x}", self.tick()));
-        }
+fn witness_checksum<P: Program>(game: &mut Context<'_, P>) {
+    if let Some(witness) = game.state().test_conditions.witness {
+        let checksum = Capture::of(game).checksum();
+        witness(&format!("tick {}: {checksum:016x}", game.tick()));
     }
 }

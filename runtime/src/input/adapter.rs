@@ -2,42 +2,12 @@
 
 use glam::Vec2;
 
-use super::{Controls, Input};
+use super::Controls;
+pub use super::stick::Stick;
 
 /// How far a stick or trigger may be from rest and still read as zero. gilrs can filter too, but
 /// takes the size from the driver, and many report none.
 const DEAD_ZONE: f32 = 0.1;
-
-/// One of a controller's two sticks.
-#[derive(Clone, Copy)]
-pub enum Stick {
-    Left,
-    Right,
-}
-
-impl Stick {
-    pub(super) fn of(input: Input) -> Option<Self> {
-        let mut sticks = [Self::Left, Self::Right].into_iter();
-        sticks.find(|stick| stick.halves().contains(&input))
-    }
-
-    pub(super) fn halves(self) -> [Input; 4] {
-        match self {
-            Self::Left => [
-                Input::CONTROLLER_LS_X_MINUS,
-                Input::CONTROLLER_LS_X_PLUS,
-                Input::CONTROLLER_LS_Y_MINUS,
-                Input::CONTROLLER_LS_Y_PLUS,
-            ],
-            Self::Right => [
-                Input::CONTROLLER_RS_X_MINUS,
-                Input::CONTROLLER_RS_X_PLUS,
-                Input::CONTROLLER_RS_Y_MINUS,
-                Input::CONTROLLER_RS_Y_PLUS,
-            ],
-        }
-    }
-}
 
 /// Where a player's stick is, before any dead zone.
 pub struct Tilt {

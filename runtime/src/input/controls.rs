@@ -30,6 +30,8 @@ pub struct Controls {
     last_pressed: Option<(Input, usize)>,
     /// The part of a notch that has been scrolled and not yet counted.
     scrolled: f32,
+    /// One for each context. A tick borrows it to work out which hold.
+    pub(crate) spare_contexts: Vec<bool>,
     pub(super) active: Vec<bool>,
     pub(super) samplers: Vec<Sampler>,
     pub(super) firings: Vec<(Firing, usize)>,
@@ -53,6 +55,7 @@ impl Controls {
         Self {
             layouts: vec![defaults.clone(); players],
             contexts: defaults.table.effective_contexts(),
+            spare_contexts: vec![false; defaults.table.contexts.len()],
             defaults,
             settled: false,
             state: InputState {

@@ -13,8 +13,8 @@ mod rebinding;
 mod recorded;
 mod rehearsal;
 mod sampler;
-mod saved;
 mod state;
+mod stick;
 mod stored;
 #[cfg(test)]
 mod tests;
@@ -30,6 +30,7 @@ pub use gamelang_builtins::input::{Context, Direct, StatePath, Table};
 pub(crate) use level::Level;
 pub(crate) use recorded::BindingsMark;
 pub(crate) use rehearsal::Miss;
+pub(crate) use state::PlayerState;
 #[doc(hidden)]
 pub use state::{Change, InputState, Reading, TickInput};
 #[cfg(feature = "ggrs")]

@@ -3,8 +3,8 @@
 //! A tick starts from what was held, without edges, which is why a change of context or of bindings
 //! presses and releases nothing. Each change of level is then followed through the actions.
 
-use super::adapter::Stick;
 use super::state::{PlayerState, Reading};
+use super::stick::Stick;
 use super::{Action, Binding, Chord, Input, Kind, Origin, Source, Table};
 
 /// One player's bindings, and what follows from them.

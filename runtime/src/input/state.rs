@@ -6,8 +6,7 @@ use gamelang_builtins::random::{absorb, name_hash};
 use glam::Vec2;
 
 use super::{Direction, Input, Level};
-use crate::data::float_bits;
-use crate::values::Text;
+use crate::values::{Text, float_bits};
 
 /// All that the host said between two ticks.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,15 +31,15 @@ pub struct Change {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputState {
     /// Which contexts held at the start of the tick.
-    pub(super) contexts: Vec<bool>,
-    pub(super) players: Vec<PlayerState>,
-    pub(super) pointer: Vec2,
-    pub(super) motion: Vec2,
-    pub(super) text: Text,
+    pub(crate) contexts: Vec<bool>,
+    pub(crate) players: Vec<PlayerState>,
+    pub(crate) pointer: Vec2,
+    pub(crate) motion: Vec2,
+    pub(crate) text: Text,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct PlayerState {
+pub(crate) struct PlayerState {
     /// The inputs whose level is above zero.
     pub levels: BTreeMap<Input, Level>,
     /// One for each action.
@@ -57,14 +56,14 @@ impl PlayerState {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Reading {
     /// For each part of its bindings.
-    pub(super) levels: [f32; 4],
-    pub(super) down: [bool; 4],
-    pub(super) pressed: bool,
-    pub(super) released: bool,
+    pub(crate) levels: [f32; 4],
+    pub(crate) down: [bool; 4],
+    pub(crate) pressed: bool,
+    pub(crate) released: bool,
     /// The ticks until a held `repeat` fires again, or 0.
-    pub(super) countdown: u32,
+    pub(crate) countdown: u32,
     /// Where in its tick that falls, if the period has a fraction.
-    pub(super) phase: u16,
+    pub(crate) phase: u16,
 }
 
 impl Reading {
@@ -137,5 +136,65 @@ impl InputState {
             }
         }
         hash
+    }
+}
+
+impl InputState {
+    /// For ticks that come `factor` times as fast.
+    pub(crate) fn scale_countdowns(&mut self, factor: f64) {
+        for reading in self.held_repeats() {
+            reading.countdown = 1.max((f64::from(reading.countdown) * factor).round() as u32);
+        }
+    }
+
+    pub(crate) fn held_repeats(&mut self) -> impl Iterator<Item = &mut Reading> {
+        let readings = self.players.iter_mut().flat_map(|it| &mut it.readings);
+        readings.filter(|it| it.countdown > 0)
+    }
+
+    /// The same for another table of actions, given the old position of each.
+    pub(crate) fn rearranged(&self, sources: &[Option<usize>]) -> Self {
+        let mut state = self.clone();
+        for player in &mut state.players {
+            let reading = |source: &Option<usize>| {
+                source.and_then(|source| player.readings.get(source).copied())
+            };
+            player.readings = sources
+                .iter()
+                .map(|source| reading(source).unwrap_or_default())
+                .collect();
+        }
+        state
+    }
+
+    /// For each player, the inputs whose level is above zero.
+    pub(crate) fn held(&self) -> impl Iterator<Item = impl Iterator<Item = (Input, f32)>> {
+        let players = self.players.iter();
+        players.map(|player| (player.levels.iter()).map(|(input, level)| (*input, level.raw)))
+    }
+
+    /// Each part as text, by a name for people.
+    pub(crate) fn parts(&self) -> BTreeMap<String, String> {
+        let vector = |vector: Vec2| format!("{:?}", (vector.x, vector.y));
+        let mut parts = BTreeMap::from([
+            ("pointer".to_owned(), vector(self.pointer)),
+            ("motion".to_owned(), vector(self.motion)),
+            ("text".to_owned(), format!("{:?}", self.text.as_str())),
+        ]);
+        for (number, player) in self.players.iter().enumerate() {
+            for (input, level) in &player.levels {
+                parts.insert(
+                    format!("players[{number}].{}", input.name()),
+                    format!("{:?}", level.raw),
+                );
+            }
+            for (action, reading) in player.readings.iter().enumerate() {
+                parts.insert(
+                    format!("players[{number}].actions[{action}]"),
+                    format!("{reading:?}"),
+                );
+            }
+        }
+        parts
     }
 }

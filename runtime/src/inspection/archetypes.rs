@@ -4,10 +4,6 @@ use std::sync::Arc;
 
 use gamelang_builtins::schema::{Fallback, Field, Recipe};
 
-use crate::data::Value;
-use crate::tick::{Context, Outcome};
-use crate::{EntityId, Game, Program};
-
 /// One of the program's archetypes, from [`Game::archetypes`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,13 +30,6 @@ pub struct ParameterInfo {
     pub has_default: bool,
 }
 
-impl<P: Program> Game<P> {
-    /// The program's archetypes, in the order declared. A live game has those of its last edit.
-    pub fn archetypes(&self) -> &[ArchetypeInfo] {
-        &self.state.archetypes.listed
-    }
-}
-
 impl ArchetypeInfo {
     /// The archetype that its `extends` names.
     pub fn parent(&self) -> Option<&str> {
@@ -53,20 +42,17 @@ impl ArchetypeInfo {
     }
 }
 
-/// Spawns the archetype with this number, from a fitting value for each parameter.
-pub type Spawner<P> = fn(&mut Context<'_, P>, usize, &[Value]) -> Outcome<EntityId>;
-
-/// A program's archetypes, by their numbers.
-pub(crate) struct Catalogue<P: Program> {
-    pub(super) listed: Vec<ArchetypeInfo>,
+/// A program's archetypes, by their numbers. `S` spawns one.
+pub(crate) struct Catalogue<S> {
+    pub(crate) listed: Vec<ArchetypeInfo>,
     /// The parameters of each, and what takes their values.
-    pub(super) spawners: Vec<(Arc<[Field]>, Spawner<P>)>,
+    pub(crate) spawners: Vec<(Arc<[Field]>, S)>,
     /// Until the outline takes them.
     pub(crate) kits: Vec<gamelang_builtins::schema::Kit>,
 }
 
-impl<P: Program> Catalogue<P> {
-    pub(crate) fn add(&mut self, recipe: Recipe, spawner: Spawner<P>) {
+impl<S> Catalogue<S> {
+    pub(crate) fn add(&mut self, recipe: Recipe, spawner: S) {
         let parameters = recipe.parameters.iter().zip(recipe.type_names);
         let parameters = parameters.map(|(field, type_name)| ParameterInfo {
             name: field.name.current.clone(),
@@ -84,7 +70,7 @@ impl<P: Program> Catalogue<P> {
     }
 }
 
-impl<P: Program> Default for Catalogue<P> {
+impl<S> Default for Catalogue<S> {
     fn default() -> Self {
         Self {
             listed: Vec::new(),

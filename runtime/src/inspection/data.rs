@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use gamelang_builtins::schema::Shape;
+use gamelang_builtins::schema::{Field, Shape};
 
-use super::printing::Printer;
-use crate::data::Value;
-use crate::saving::variant_name;
-use crate::{EntityId, Game, Program};
+use super::printing::{Printed, Printer, written};
+use crate::data::{Value, variant_name};
+use crate::values::show;
 
 /// A component or a resource as text. It displays as `Stats(hops = 2, colour = Green)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,51 +30,17 @@ pub struct FieldInfo {
     pub text: String,
 }
 
-impl<P: Program> Game<P> {
-    /// The game's entities, in spawn order.
-    pub fn entities(&mut self) -> Vec<EntityId> {
-        self.context().everyone().to_vec()
-    }
-
-    /// Those of the program's components that an entity has, in the order declared, and then its
-    /// archetypes' tags. One that is gone has none.
-    pub fn components(&mut self, entity: EntityId) -> Vec<DataInfo> {
-        self.read_components(entity, |printer, ty, value| Some(printer.data(ty, value)))
-    }
-
-    /// The resources and game-wide machines that are there, in the order declared.
-    pub fn resources(&mut self) -> Vec<DataInfo> {
-        self.read_resources(|printer, ty, value| Some(printer.data(ty, value)))
-    }
-
-    pub(super) fn read_components<T>(&mut self, entity: EntityId, read: Read<T>) -> Vec<T> {
-        let count = self.state.schema.components.len();
-        let game = self.context();
-        let values = Vec::from_iter((0..count).map(|it| game.component_value(entity, it)));
-        self.read(&self.state.schema.components, &values, read)
-    }
-
-    pub(super) fn read_resources<T>(&mut self, read: Read<T>) -> Vec<T> {
-        let count = self.state.schema.resources.len();
-        let game = self.context();
-        let values = Vec::from_iter((0..count).map(|it| game.resource_value(it)));
-        self.read(&self.state.schema.resources, &values, read)
-    }
-
-    fn read<T>(&self, types: &[usize], values: &[Option<Value>], read: Read<T>) -> Vec<T> {
-        let printer = Printer::of(&self.state);
-        (types.iter().zip(values))
-            .filter(|(ty, _)| !printer.schema.counts_idle_ticks(**ty))
-            .filter_map(|(ty, value)| read(printer, *ty, value.as_ref()?))
-            .collect()
-    }
-}
-
-/// Describes a value of one of the schema's types, if it is of interest.
-type Read<T> = fn(Printer<'_>, usize, &Value) -> Option<T>;
-
 impl<'a> Printer<'a> {
-    fn data(self, ty: usize, value: &Value) -> DataInfo {
+    /// The fields of a record that the program declares.
+    pub(super) fn fields(self, ty: usize, values: &[Value]) -> Vec<FieldInfo> {
+        let described = |(field, value): (&Field, _)| FieldInfo {
+            name: field.name.current.clone(),
+            text: show(&Printed(self, value, &field.shape)).to_string(),
+        };
+        written(self.schema, ty, values).map(described).collect()
+    }
+
+    pub(crate) fn data(self, ty: usize, value: &Value) -> DataInfo {
         let (variant, fields) = match (value, self.held(ty, value)) {
             (Value::Record(values), _) => (None, self.fields(ty, values)),
             (_, Some((name, record, values))) => (Some(name.into()), self.fields(record, values)),

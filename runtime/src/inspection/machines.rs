@@ -6,10 +6,7 @@ use gamelang_builtins::schema::{Role, Shape};
 
 use super::FieldInfo;
 use super::printing::{Printer, written};
-use crate::data::Value;
-use crate::saving::present;
-use crate::tick::Context;
-use crate::{EntityId, Game, Program};
+use crate::data::{Value, present};
 
 /// A machine or one of its states, with all that is inside it.
 ///
@@ -42,29 +39,6 @@ pub struct TransitionInfo {
     pub progress: f32,
 }
 
-impl<P: Program> Game<P> {
-    /// The game-wide machines, in the order declared.
-    pub fn machines(&mut self) -> Vec<StateInfo> {
-        self.read_resources(machine)
-    }
-
-    /// An entity's machine components, in the order declared.
-    pub fn machines_of(&mut self, entity: EntityId) -> Vec<StateInfo> {
-        self.read_components(entity, machine)
-    }
-}
-
-impl<P: Program> Context<'_, P> {
-    /// The game-wide machines, in the middle of a tick.
-    pub(crate) fn machine_states(&self) -> Vec<StateInfo> {
-        let printer = Printer::of(self.state());
-        (printer.schema.resources.iter().enumerate())
-            .filter(|(_, ty)| is_machine(printer, **ty))
-            .filter_map(|(resource, ty)| machine(printer, *ty, &self.resource_value(resource)?))
-            .collect()
-    }
-}
-
 impl StateInfo {
     /// Its name and those of the active states inside it, as in `Menu.Options.Sound`.
     pub fn path(&self) -> String {
@@ -95,7 +69,7 @@ impl fmt::Display for StateInfo {
 }
 
 /// There if the value is a machine.
-fn machine(printer: Printer<'_>, ty: usize, value: &Value) -> Option<StateInfo> {
+pub(crate) fn machine(printer: Printer<'_>, ty: usize, value: &Value) -> Option<StateInfo> {
     let Value::Record(values) = value else {
         return None;
     };
@@ -103,7 +77,7 @@ fn machine(printer: Printer<'_>, ty: usize, value: &Value) -> Option<StateInfo> 
     is_machine(printer, ty).then(|| state(printer, name, ty, values))
 }
 
-fn is_machine(printer: Printer<'_>, ty: usize) -> bool {
+pub(crate) fn is_machine(printer: Printer<'_>, ty: usize) -> bool {
     (printer.schema.fields(ty, 0).iter()).any(|it| it.role == Role::Age)
 }
 

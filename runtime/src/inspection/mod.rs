@@ -1,17 +1,13 @@
-//! The host's look into the running program, by name and without its Rust types.
-//!
-//! All of it reads what the engine was told when it started, so a live game shows its last edit.
+//! A program's archetypes, values and machines, described for people from the schema alone.
 
 mod archetypes;
-mod argument;
 mod data;
 mod machines;
 mod printing;
-mod spawning;
 
+pub(crate) use archetypes::Catalogue;
 pub use archetypes::{ArchetypeInfo, ParameterInfo};
-pub(crate) use archetypes::{Catalogue, Spawner};
-pub use argument::Argument;
 pub use data::{DataInfo, FieldInfo};
 pub use machines::{StateInfo, TransitionInfo};
-pub use spawning::SpawnError;
+pub(crate) use machines::{is_machine, machine};
+pub(crate) use printing::{Printer, VariantNamer};

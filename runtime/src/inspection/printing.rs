@@ -2,42 +2,24 @@
 
 use std::collections::HashMap;
 use std::fmt::{self, Formatter};
+use std::sync::Arc;
 
 use gamelang_builtins::schema::{Field, Role, Schema, Shape};
 
-use super::FieldInfo;
-use crate::Program;
-use crate::data::Value;
-use crate::saving::{present, variant_name};
-use crate::tick::{State, VariantNamer};
-use crate::values::{Show, enclose, show, show_entries, show_fields};
+use crate::data::{Value, present, variant_name};
+use crate::values::{Show, enclose, show_entries, show_fields};
+
+/// Gives what `print` shows for a value of one extern enum.
+pub(crate) type VariantNamer = Arc<dyn Fn(&Value) -> String + Send + Sync>;
 
 /// What gives a program's values their names.
 #[derive(Clone, Copy)]
-pub(super) struct Printer<'a> {
-    pub(super) schema: &'a Schema,
-    variant_namers: &'a HashMap<usize, VariantNamer>,
+pub(crate) struct Printer<'a> {
+    pub(crate) schema: &'a Schema,
+    pub(crate) variant_namers: &'a HashMap<usize, VariantNamer>,
 }
 
-struct Printed<'a>(Printer<'a>, &'a Value, &'a Shape);
-
-impl<'a> Printer<'a> {
-    pub(super) fn of<P: Program>(state: &'a State<P>) -> Self {
-        Self {
-            schema: &state.schema,
-            variant_namers: &state.variant_namers,
-        }
-    }
-
-    /// The fields of a record that the program declares.
-    pub(super) fn fields(self, ty: usize, values: &[Value]) -> Vec<FieldInfo> {
-        let described = |(field, value): (&Field, _)| FieldInfo {
-            name: field.name.current.clone(),
-            text: show(&Printed(self, value, &field.shape)).to_string(),
-        };
-        written(self.schema, ty, values).map(described).collect()
-    }
-}
+pub(super) struct Printed<'a>(pub Printer<'a>, pub &'a Value, pub &'a Shape);
 
 /// Without those that a machine keeps for itself.
 pub(super) fn written<'a>(

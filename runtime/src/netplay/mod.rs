@@ -8,6 +8,7 @@ mod direct;
 mod error;
 mod input;
 mod ledger;
+mod report;
 mod roster;
 mod session;
 mod timeline;
@@ -29,8 +30,8 @@ use crate::{Game, Input, Program};
 pub use error::NetplayError;
 pub use ggrs;
 pub use input::PlayerInput;
+pub use report::{Confirmed, Report};
 pub use session::{Address, Config, Session};
-pub use timeline::{Confirmed, Report};
 
 /// The ticks between two checksums that peers compare, unless the host chooses otherwise.
 const TICKS_BETWEEN_CHECKS: u32 = 10;
@@ -46,7 +47,7 @@ pub fn builder<P: Program, A: Address>(game: &Game<P>) -> SessionBuilder<Config<
     let rate = game.tick_rate() as usize;
     SessionBuilder::new()
         .with_max_prediction_window((WINDOW * rate).div_ceil(60).clamp(WINDOW, WIDEST_WINDOW))
-        .with_num_players(game.state.controls.players())
+        .with_num_players(game.sim.state.controls.players())
         .and_then(|builder| builder.with_fps(rate))
         .expect("a game has a player and a tick rate")
         .with_desync_detection_mode(ggrs::DesyncDetection::On {
@@ -76,7 +77,7 @@ impl<P: Program, A: Address> Netplay<P, A> {
     ///
     /// If the session has already run, or has another number of players than the game.
     pub fn new(game: &Game<P>, session: impl Into<Session<A>>) -> Result<Self, NetplayError> {
-        let (session, controls) = (session.into(), &game.state.controls);
+        let (session, controls) = (session.into(), &game.sim.state.controls);
         if session.players() != controls.players() {
             return Err(NetplayError::Players {
                 game: controls.players(),
@@ -121,7 +122,7 @@ impl<P: Program, A: Address> Netplay<P, A> {
         let due = game.clock.advance(elapsed);
         let report = self.run(game, due);
         // A waiting game stands still, where a cycling `alpha` would make it shake.
-        game.state.alpha = if self.is_stalled {
+        game.sim.state.alpha = if self.is_stalled {
             1.0
         } else {
             game.clock.alpha()
@@ -166,10 +167,10 @@ impl<P: Program, A: Address> Netplay<P, A> {
             return Err(NetplayError::Stranded);
         }
         self.timeline.check(game)?;
-        (game.backend).postpone_edit(game.state.tick, EDIT_MUST_WAIT);
+        (game.sim.backend).postpone_edit(game.sim.state.tick, EDIT_MUST_WAIT);
         self.network_events.clear();
         self.poll();
-        let said = std::mem::take(game.state.controls.pending_mut());
+        let said = std::mem::take(game.sim.state.controls.pending_mut());
         for (local, encoder) in self.encoders.iter_mut().enumerate() {
             encoder.hear(&said, local);
             if !self.session.is_running() {

@@ -2,6 +2,7 @@
 //!
 //! A frame is GGRS's count of the ticks since the match began.
 
+use super::{Confirmed, Report};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -11,42 +12,10 @@ use ggrs::{Frame, GgrsRequest, InputStatus};
 use super::input::VERSION;
 use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
+use crate::data::Outline;
 use crate::input::{Change, Controls};
-use crate::saving::Outline;
 use crate::tick::Backend;
 use crate::{EntityId, Game, Program, Raised, Snapshot};
-
-/// What one [`advance`](super::Netplay::advance) or [`step`](super::Netplay::step) did.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Report<E> {
-    /// The ticks that ran for the first time.
-    pub ticks: u32,
-    /// How often the game went back.
-    pub rollbacks: u32,
-    /// The ticks that ran again.
-    pub repeated_ticks: u32,
-    /// Events that the host was given earlier, and that did not happen after all.
-    pub withdrawn_events: Vec<Raised<E>>,
-    /// Events that no rollback can undo any more. Every peer gets the same ones, in one order.
-    pub confirmed_events: Vec<Raised<E>>,
-    /// The saved states that no rollback can change any more, oldest first.
-    pub confirmed: Vec<Confirmed>,
-    /// Living entities that a rollback brought back or spawned anew. They lack the host's components.
-    pub returned: Vec<EntityId>,
-    /// Entities that a rollback removed, and that the corrected game does not have.
-    pub went: Vec<EntityId>,
-}
-
-/// A state that all peers should share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Confirmed {
-    /// The tick after which the game had it.
-    pub tick: i32,
-    /// As [`Game::checksum`] gives it.
-    pub checksum: u64,
-}
 
 pub(super) struct Timeline<P: Program> {
     /// The version of the program that the match began under.
@@ -83,9 +52,9 @@ struct Saved<P: Program> {
 
 impl<P: Program> Timeline<P> {
     pub(super) fn new(game: &Game<P>, window: usize) -> Self {
-        let controls = &game.state.controls;
+        let controls = &game.sim.state.controls;
         Self {
-            outline: game.state.outline.clone(),
+            outline: game.sim.state.declarations.outline.clone(),
             first_tick: game.tick(),
             frame: 0,
             frontier: 0,
@@ -121,12 +90,12 @@ impl<P: Program> Timeline<P> {
         if expected != found {
             return Err(NetplayError::Moved { expected, found });
         }
-        if !Arc::ptr_eq(&self.outline, &game.state.outline) {
+        if !Arc::ptr_eq(&self.outline, &game.sim.state.declarations.outline) {
             return Err(NetplayError::Edited);
         }
         // Before the first tick, they are part of the state that all peers start from.
-        if self.frontier > 0 && !game.state.inbox.is_empty() {
-            game.state.inbox.clear();
+        if self.frontier > 0 && !game.sim.state.mailbox.inbox.is_empty() {
+            game.sim.state.mailbox.inbox.clear();
             return Err(NetplayError::HostEvent);
         }
         Ok(())
@@ -144,7 +113,10 @@ impl<P: Program> Timeline<P> {
     }
 
     pub(super) fn begin(&mut self, game: &mut Game<P>) -> Report<P::Event> {
-        (game.backend).events_out(&mut game.state.delivered, &mut self.early_events);
+        (game.sim.backend).events_out(
+            &mut game.sim.state.mailbox.delivered,
+            &mut self.early_events,
+        );
         Report {
             ticks: 0,
             rollbacks: 0,
@@ -263,7 +235,7 @@ impl<P: Program> Timeline<P> {
         let restored = game.restore(&saved.snapshot);
         self.returned.extend(restored.returned);
         self.went.extend(restored.went);
-        game.state.faults.rewind(&saved.fault_counts);
+        game.sim.state.reports.faults.rewind(&saved.fault_counts);
         self.inputs.clone_from(&saved.inputs);
         self.checksums.retain(|&other, _| other <= frame);
         self.frame = frame;
@@ -280,11 +252,11 @@ impl<P: Program> Timeline<P> {
         } else {
             report.ticks += 1;
         }
-        self.feed(&mut game.state.controls, inputs);
-        game.state.is_repeating = self.frame < self.frontier;
+        self.feed(&mut game.sim.state.controls, inputs);
+        game.sim.state.reports.is_repeating = self.frame < self.frontier;
         game.events.clear();
         game.run_ticks(1);
-        game.state.is_repeating = false;
+        game.sim.state.reports.is_repeating = false;
         self.ledger
             .record(self.frame, std::mem::take(&mut game.events));
         self.frame += 1;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gamelang_builtins::schema::{Body, Fallback, Field, Kit, Wording};
+use gamelang_builtins::schema::{Body, Fallback, Kit, Wording};
 
+use super::FileError;
 use super::wire::{Reader, Writer};
-use super::{FileError, Outline};
-use crate::data::Image;
+use crate::data::{Image, Outline};
 
 impl Writer {
     pub fn appendix(&mut self, outline: &Outline, image: &Image) -> Result<(), FileError> {
@@ -23,7 +23,7 @@ impl Writer {
             out.put(&(kit.tag, Vec::from_iter(components)));
             Ok(())
         })?;
-        image.input.write_phases(self);
+        self.phases(&image.input);
         let entities = image.entities.iter().enumerate();
         let disabled = entities.filter_map(|(position, it)| it.is_disabled.then_some(position));
         self.put(&Vec::from_iter(disabled));
@@ -57,22 +57,11 @@ impl Reader<'_> {
             })?;
             Ok(Kit { tag, parts })
         })?;
-        image.input.read_phases(self)?;
+        self.phases(&mut image.input)?;
         let count = image.entities.len();
         for position in self.list(count, |from| from.position(count, "entity"))? {
             image.entities[position].is_disabled = true;
         }
         Ok(())
-    }
-}
-
-impl Outline {
-    /// The fields of all states that hold a deadline or a period.
-    pub fn timers(&self) -> impl Iterator<Item = &Field> {
-        let fields = self.schema.types.iter().flat_map(|it| match &it.body {
-            Body::Record(fields) => &fields[..],
-            _ => &[],
-        });
-        fields.filter(|field| field.role.is_timer())
     }
 }

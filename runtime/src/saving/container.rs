@@ -1,5 +1,6 @@
 //! The frame around saves and recordings: a header, a body and a checksum.
 
+use super::error::SIZE_LIMIT;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -8,9 +9,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use gamelang_builtins::random::absorb;
 
 use super::{FileError, Problem};
-
-/// The most bytes in a file.
-pub(crate) const SIZE_LIMIT: u64 = 256 << 20;
 
 const MAGIC: &[u8; 8] = b"GAMELANG";
 const HEADER: usize = 24;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::Loss;
-use super::container::SIZE_LIMIT;
+/// The most bytes in a file.
+pub(crate) const SIZE_LIMIT: u64 = 256 << 20;
 
 /// Why a save or a recording could not be written or read. The game is as it was.
 #[derive(Debug)]
@@ -49,6 +49,18 @@ pub enum Problem {
     Losses(Vec<Loss>),
     /// The game has something that cannot be written, or needs something that cannot be made.
     Unfit(String),
+}
+
+/// Something in a save that the running program has no place for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// A declaration, with a field or variant after a dot: `Stats.luck`.
+    pub name: String,
+    /// Why it cannot be carried over.
+    pub reason: String,
+    /// How many values that concerns.
+    pub count: usize,
 }
 
 impl FileError {
@@ -146,6 +158,17 @@ impl fmt::Display for Problem {
                 }
             }
             Self::Unfit(why) => out.write_str(why),
+        }
+    }
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "`{}`: {}", self.name, self.reason)?;
+        if self.count > 1 {
+            write!(out, " ({} values)", self.count)
+        } else {
+            Ok(())
         }
     }
 }

@@ -2,13 +2,11 @@
 
 use gamelang_builtins::schema::{Schema, Shape};
 
+use super::FileError;
 use super::wire::{Reader, Writer};
-use super::{FileError, Outline};
-use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image, Value};
-use crate::input::InputState;
-
-/// Far beyond any game, and far enough below the registry's own flag that spawning can go on.
-pub(crate) const MOST_SPAWNED: u64 = 1 << 62;
+use crate::data::{
+    Codecs, ComponentImage, EntityImage, EventImage, Image, MOST_SPAWNED, Outline, Value,
+};
 
 impl Writer {
     pub fn image(
@@ -55,7 +53,7 @@ impl Writer {
             let name = &schema.types[schema.events[raised.event]].name.current;
             written.map_err(|error| error.within(format_args!("the target of `{name}`")))
         })?;
-        image.input.write(self)?;
+        self.input(&image.input)?;
         self.list(&image.runs, |out, (unit, runs)| {
             out.put(&(unit.as_str(), runs));
             Ok(())
@@ -106,7 +104,7 @@ impl Reader<'_> {
                 target,
             })
         })?;
-        let input = InputState::read(self, outline.actions.len())?;
+        let input = self.input(outline.actions.len())?;
         let runs = self.list(1 << 20, |from| Ok((from.text()?, from.take()?)))?;
         Ok(Image {
             seed,

@@ -4,10 +4,10 @@ use std::fmt::{self, Display, Write};
 
 use gamelang_builtins::schema::{Role, Schema, Shape};
 
-use super::container::SIZE_LIMIT;
-use super::text::{is_wrapper, present, variant_name};
+use super::error::SIZE_LIMIT;
+use super::text::is_wrapper;
 use super::{FileError, decode};
-use crate::data::{Encoded, HostValue, Image, Value};
+use crate::data::{Encoded, HostValue, Image, Value, present, variant_name};
 
 /// Shows a save file as JSON, with a line for each entity and resource. It needs no program.
 ///

@@ -3,15 +3,17 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `container` | the header and checksum of any file, and writing one safely |
-//! | `wire`, `outline`, `values`, `image`, `appendix` | a body's bytes, which are never trusted |
+//! | `wire`, `outline`, `values`, `image`, `input`, `appendix`, `changes` | a body's bytes, which are never trusted |
 //! | `machines` | what must hold in a machine's states |
 //! | `migration` | from one program's image to another's |
 //! | `text`, `json` | views for people |
 
 mod appendix;
+mod changes;
 mod container;
 mod error;
 mod image;
+mod input;
 mod json;
 pub(crate) mod machines;
 mod migration;
@@ -23,14 +25,13 @@ mod values;
 mod wire;
 
 pub(crate) use container::{Format, write_atomically};
-pub use error::{FileError, Problem};
-pub(crate) use image::MOST_SPAWNED;
+pub use error::{FileError, Loss, Problem};
 pub use json::save_to_json;
-pub use migration::{Loss, Translator};
-pub(crate) use outline::Outline;
-pub(crate) use text::{TypeName, present, variant_name};
+pub use migration::Translator;
+pub(crate) use text::TypeName;
 pub(crate) use wire::{Reader, Writer};
 
+use crate::data::Outline;
 use crate::data::{Codecs, Image};
 pub(crate) use migration::{Destination, migrate, migrate_changes};
 pub(crate) use text::{Member, Printed, is_wrapper};
@@ -64,4 +65,9 @@ pub(crate) fn decode(file: &[u8]) -> Result<(Outline, Image), FileError> {
     }
     from.finish()?;
     Ok((outline, image))
+}
+
+/// The bytes of a save file, and no more of another file than shows that it is none.
+pub fn read_save(path: &std::path::Path) -> Result<Vec<u8>, FileError> {
+    SAVE.read(path)
 }

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use gamelang_builtins::schema::{
-    Body, Definition, Fallback, Field, Kit, Name, Role, Schema, Shape, Variant,
+    Body, Definition, Fallback, Field, Name, Role, Schema, Shape, Variant,
 };
 
 use super::FileError;
 use super::wire::{Reader, Writer};
+use crate::data::Outline;
 
 /// How deep types may nest. It bounds the stack that any walk over a value needs.
 const DEEPEST: usize = 256;
@@ -16,17 +17,6 @@ const DEEPEST: usize = 256;
 const LONGEST_NAME: usize = 4096;
 /// The most types, fields of one type, and so on.
 const MOST: usize = 1 << 20;
-
-/// The names and types behind the positions in an `Image`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Outline {
-    pub schema: Arc<Schema>,
-    pub actions: Vec<String>,
-    /// A save of version 1 does not tell.
-    pub tick_rate: Option<u32>,
-    /// One for each archetype. A save of version 1 has none.
-    pub kits: Vec<Kit>,
-}
 
 impl Writer {
     pub fn outline(

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use gamelang_builtins::schema::{Definition, Field, Role, Schema, Shape, Variant};
 
-use super::{Outline, SAVE, Writer, decode, encode, save_to_json};
+use super::{SAVE, Writer, decode, encode, save_to_json};
 use crate::EntityId;
-use crate::data::{Codecs, EventImage, Image, Value};
+use crate::data::{Codecs, EventImage, Image, Outline, Value};
 
 /// The first type is the one resource.
 fn outline(types: Vec<Definition>) -> Outline {

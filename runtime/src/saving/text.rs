@@ -1,5 +1,6 @@
 //! Types, members and values as people read them.
 
+use crate::data::{present, variant_name};
 use std::fmt::{self, Display};
 
 use gamelang_builtins::schema::{Body, Role, Schema, Shape};
@@ -19,22 +20,6 @@ pub(crate) struct Printed<'a> {
     pub shape: &'a Shape,
     pub schema: &'a Schema,
     pub codecs: &'a Codecs,
-}
-
-/// The shape of a value that is not null.
-pub(crate) fn present(mut shape: &Shape) -> &Shape {
-    while let Shape::Optional(inner) = shape {
-        shape = inner;
-    }
-    shape
-}
-
-/// The name of a variant, or of the record.
-pub(crate) fn variant_name(schema: &Schema, ty: usize, variant: usize) -> &str {
-    match &schema.types[ty].body {
-        Body::Choice { variants, .. } => &variants[variant].name.current,
-        _ => &schema.types[ty].name.current,
-    }
 }
 
 /// Whether its one field has no name in the program.

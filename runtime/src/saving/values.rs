@@ -8,7 +8,8 @@ use glam::{Vec2, Vec3};
 
 use super::wire::{Reader, Writer};
 use super::{FileError, machines};
-use crate::data::{Codecs, Encoded, HostValue, Value, float_bits};
+use crate::data::{Codecs, Encoded, HostValue, Value};
+use crate::values::float_bits;
 use crate::{EntityId, Map, Text};
 
 /// The most elements in a list or a map, and characters in a string.

@@ -1,22 +1,34 @@
-//! The one value through which running code reaches the game.
+//! A game's state, and the one value through which running code reaches it.
+//!
+//! The state holds code that waits to run, which takes a context, which holds the state. So these
+//! types are declared together. Their methods are with the work that they do.
 
+use std::cell::Cell;
+use std::ops::Range;
+
+use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
-use super::program::Program;
-use super::state::{Effect, Outbox, State};
-use super::turns::Turn;
-use crate::EntityId;
+use super::fault::Outcome;
+use super::state::{
+    Budget, Conditions, Death, Declarations, Job, Mailbox, Meter, Outbox, Past, Queue, Reports,
+    Scheduler, Turn, Unit, Units,
+};
+use crate::data::Value;
 use crate::input::Controls;
+use crate::inspection::Catalogue;
+use crate::world::{Filter, Storage, WorldEditor};
+use crate::{EntityId, output};
 
 /// The game, as a turn sees it.
-pub struct Context<'a, P: Program> {
+pub struct Context<'a, P: HasEvents> {
     pub(crate) access: Access<'a, P>,
     pub(crate) turn: Turn,
 }
 
 // With a fixed layout all variants keep `world` and `state` in one place, so reading needs no branch.
 #[repr(usize)]
-pub(crate) enum Access<'a, P: Program> {
+pub(crate) enum Access<'a, P: HasEvents> {
     /// Turns run in order, and what they do happens at once.
     Whole {
         world: &'a mut World,
@@ -32,30 +44,105 @@ pub(crate) enum Access<'a, P: Program> {
     Frozen {
         world: &'a World,
         state: &'a State<P>,
-        outbox: &'a mut Outbox<P>,
+        outbox: &'a mut Outbox<Effect<P>>,
     },
 }
 
-impl<'a, P: Program> Context<'a, P> {
+/// All that a running game keeps outside the bevy world.
+pub struct State<P: HasEvents> {
+    pub(crate) seed: u64,
+    pub(crate) tick: i32,
+    pub(crate) alpha: f32,
+    pub(crate) declarations: Declarations,
+    pub(crate) archetypes: Catalogue<Spawner<P>>,
+    pub(crate) buffered: Vec<Buffered<P>>,
+    pub(crate) storage: Storage,
+    pub(crate) controls: Controls,
+    pub(crate) mailbox: Mailbox<P::Event>,
+    pub(crate) queue: Queue<P::Event, Call<P>>,
+    /// The running unit's `add`s and `remove`s, each with how long the queue was when it was made.
+    pub(crate) changes: Vec<(usize, Deferred<P>)>,
+    /// An empty outbox, kept for its memory.
+    pub(crate) spare_outbox: Option<Box<Outbox<Effect<P>>>>,
+    pub(crate) units: Units,
+    pub(crate) scheduler: Scheduler<Work<P>>,
+    pub(crate) reports: Reports,
+    pub(crate) test_conditions: Conditions,
+    pub(crate) past: Past,
+}
+
+/// All that the state knows of its program. Every `Program` has it.
+pub trait HasEvents: 'static {
+    type Event: Send + Sync + 'static;
+}
+
+/// Something to do to the game later.
+pub(crate) type Deferred<P> = Box<dyn FnOnce(&mut Context<'_, P>) + Send + Sync>;
+
+/// A turn that waits in the queue.
+pub(crate) type Call<P> = Box<dyn FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync>;
+
+/// Spawns the archetype with this number, from a fitting value for each parameter.
+pub type Spawner<P> = fn(&mut Context<'_, P>, usize, &[Value]) -> Outcome<EntityId>;
+
+/// What a turn of a frozen pass does to the game. The common ones need no allocation.
+pub(crate) enum Effect<P: HasEvents> {
+    Queue(Job<P::Event, Call<P>>),
+    Kill(EntityId, Death),
+    Other(Deferred<P>),
+}
+
+/// A component that keeps previous values.
+pub(crate) struct Buffered<P: HasEvents> {
+    pub(crate) column: usize,
+    pub(crate) paired: Filter,
+    pub(crate) lacking: Filter,
+    pub(crate) orphaned: Filter,
+    /// Takes `column` and `paired`.
+    pub(crate) copy: fn(&mut Context<'_, P>, usize, Filter),
+    /// Takes `column`, `lacking` and `orphaned`.
+    pub(crate) mend: fn(&mut Context<'_, P>, usize, Filter, Filter),
+}
+
+/// A pass's turns. They may run only under its loans, and only once for each row.
+pub(crate) enum Work<P: HasEvents> {
+    Columns(Filter, Box<SliceTurns<P>>),
+    InOrder(Box<AllTurns<P>>),
+}
+
+type SliceTurns<P> = dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync;
+
+type AllTurns<P> = dyn Fn(&mut Context<'_, P>) + Send + Sync;
+
+/// Rows of one table, for which a frozen pass takes its turns.
+pub(crate) struct Slice<'a, P: HasEvents> {
+    pub(crate) world: &'a World,
+    pub(crate) state: &'a State<P>,
+    pub(crate) run: &'a Turn,
+    pub(crate) table: &'a Table,
+    pub(crate) rows: Range<usize>,
+    /// There for a turn that is taken again, in spawn order.
+    pub(crate) budget: Option<&'a Cell<Meter>>,
+}
+
+impl<P: HasEvents> State<P> {
     #[inline]
-    pub(crate) fn new(world: &'a mut World, state: &'a mut State<P>) -> Self {
-        state.assert_own(world);
-        let turn = Turn::new(state.host_unit);
-        let mut game = Self {
-            access: Access::Whole { world, state },
-            turn,
-        };
-        if game.state().host_had_world {
-            game.catch_up_with_host();
-        }
-        game
+    pub(crate) fn budget(&self) -> Budget {
+        Budget::new(self.declarations.settings.budget, self.tick)
     }
 
+    #[inline]
+    pub(crate) fn wants_in_batch(&self, unit: Unit) -> bool {
+        self.scheduler.wants_in_batch(&self.units, unit)
+    }
+}
+
+impl<'a, P: HasEvents> Context<'a, P> {
     #[inline]
     pub(crate) fn frozen(
         world: &'a World,
         state: &'a State<P>,
-        outbox: &'a mut Outbox<P>,
+        outbox: &'a mut Outbox<Effect<P>>,
         turn: Turn,
     ) -> Self {
         let access = Access::Frozen {
@@ -81,29 +168,10 @@ impl<'a, P: Program> Context<'a, P> {
         &self.state().controls
     }
 
-    #[inline]
-    pub fn is_alive(&self, entity: EntityId) -> bool {
-        let (world, state) = self.parts();
-        state.registry.locate_living(world, entity).is_some()
-    }
-
-    /// The opposite, for an entity that was alive earlier in a turn that has spawned nothing since.
-    #[inline]
-    pub fn has_died(&self, entity: EntityId) -> bool {
-        !self.state().queue.dead.is_empty() && !self.is_alive(entity)
-    }
-
-    /// An optional that holds a gone entity counts as null.
-    #[inline]
-    pub fn unless_gone(&self, entity: Option<EntityId>) -> Option<EntityId> {
-        let (world, state) = self.parts();
-        entity.filter(|entity| state.registry.locate(world, *entity).is_some())
-    }
-
     pub fn print(&mut self, line: String) {
-        if !self.state().is_repeating {
+        if !self.state().reports.is_repeating {
             let witness = self.state().test_conditions.witness;
-            self.in_order(move |_| witness.unwrap_or(crate::output::print)(&line));
+            self.in_order(move |_| witness.unwrap_or(output::print)(&line));
         }
     }
 
@@ -150,6 +218,26 @@ impl<'a, P: Program> Context<'a, P> {
     #[inline]
     pub(crate) fn state_mut(&mut self) -> &mut State<P> {
         self.writable().1
+    }
+
+    #[inline]
+    pub(crate) fn storage(&self) -> (&World, &Storage) {
+        let (world, state) = self.parts();
+        (world, &state.storage)
+    }
+
+    /// It panics as [`Self::parts_mut`] does.
+    #[inline]
+    pub(crate) fn storage_mut(&mut self) -> (&mut World, &mut Storage) {
+        let (world, state) = self.parts_mut();
+        (world, &mut state.storage)
+    }
+
+    /// The same, for structural changes.
+    #[inline]
+    pub fn editor(&mut self) -> WorldEditor<'_> {
+        let (world, storage) = self.storage_mut();
+        WorldEditor { world, storage }
     }
 
     /// Does something whose order can be seen: now, or after a frozen pass by spawn number.

@@ -1,32 +1,41 @@
 //! Changes to which entities there are and what they have: `spawn`, `despawn`, `add` and `remove`.
 
-use std::collections::HashMap;
-
-use bevy_ecs::entity::Entity;
-use bevy_ecs::world::EntityWorldMut;
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
 use super::components::Components;
-use super::context::{Access, Context};
-use super::description::{Filter, Unit};
-use super::events::{Death, Job};
+use super::context::{Access, Context, Effect};
 use super::fault::Outcome;
-use super::previous::{KeepsPrevious, Previous};
 use super::program::{Program, Stored};
-use super::state::{Effect, State};
-use crate::world::{Part, parts};
+use super::state::{Death, Job, Unit};
+use crate::world::{Part, Storage, parts};
 use crate::{EntityId, Spawned};
 
 /// How many rounds of `add`s may each cause another.
 const LONGEST_CHAIN: u32 = 1000;
 
-/// Something to do to the game later.
-pub(crate) type Change<P> = Box<dyn FnOnce(&mut Context<'_, P>) + Send + Sync>;
-
 /// Queues the start of one of an entity's new machine components.
 pub type Start<P> = fn(EntityId, &mut Context<'_, P>);
 
 impl<P: Program> Context<'_, P> {
+    #[inline]
+    pub fn is_alive(&self, entity: EntityId) -> bool {
+        let (world, storage) = self.storage();
+        storage.registry.locate_living(world, entity).is_some()
+    }
+
+    /// The opposite, for an entity that was alive earlier in a turn that has spawned nothing since.
+    #[inline]
+    pub fn has_died(&self, entity: EntityId) -> bool {
+        !self.state().queue.dead.is_empty() && !self.is_alive(entity)
+    }
+
+    /// An optional that holds a gone entity counts as null.
+    #[inline]
+    pub fn unless_gone(&self, entity: Option<EntityId>) -> Option<EntityId> {
+        let (world, storage) = self.storage();
+        entity.filter(|entity| storage.registry.locate(world, *entity).is_some())
+    }
+
     #[inline]
     pub fn spawn(&mut self, components: impl Components<P>) -> EntityId {
         self.spawn_and_start(components, &[])
@@ -41,12 +50,15 @@ impl<P: Program> Context<'_, P> {
         starts: &'static [Start<P>],
     ) -> EntityId {
         let is_frozen = matches!(self.access, Access::Frozen { .. });
-        if !is_frozen && !self.state().units[self.turn.unit.0].spawns_in_bulk {
+        if !is_frozen && !self.state().units[self.turn.unit].spawns_in_bulk {
             return self.spawn_now(components, starts);
         }
         self.in_order(move |game| {
-            if starts.is_empty() && !B::HAS_PACKED && game.state().registry.guest.is_none() {
-                game.spawn_later(components);
+            if starts.is_empty() && !B::HAS_PACKED && game.state().storage.registry.guest.is_none()
+            {
+                if let Ok(mark) = game.number_spawn() {
+                    game.state_mut().storage.spawn_buffer.push(mark, components);
+                }
             } else {
                 game.flush_spawns();
                 game.spawn_now(components, starts);
@@ -81,10 +93,12 @@ impl<P: Program> Context<'_, P> {
         start: Option<Start<P>>,
     ) {
         let was_added = if B::HAS_PACKED {
-            let added = self.state().parts_of(component);
-            self.reshape(entity, |entity| parts::insert(entity, added))
+            let added = parts_of(&self.state().storage, component);
+            self.editor()
+                .reshape(entity, |entity| parts::insert(entity, added))
         } else {
-            self.reshape(entity, |entity| _ = entity.insert(component))
+            self.editor()
+                .reshape(entity, |entity| _ = entity.insert(component))
         };
         if let Some(start) = start.filter(|_| was_added) {
             start(entity, self);
@@ -133,7 +147,10 @@ impl<P: Program> Context<'_, P> {
                 }
             }
             if !overtaken.is_empty() {
-                self.start_in_time(overtaken);
+                let state = self.state_mut();
+                state
+                    .queue
+                    .start_in_time(overtaken, &state.units, |it| P::event_to_value(it).0);
             }
             if self.state().changes.is_empty() {
                 self.state_mut().changes = changes;
@@ -147,71 +164,16 @@ impl<P: Program> Context<'_, P> {
         self.report_limit(Cause::QueueOverflow);
     }
 
-    /// A machine must start before an event that it hears, if that was raised after its `add`. Each
-    /// of `overtaken` is where a job is in the queue, and where it would be had its `add` not waited.
-    fn start_in_time(&mut self, overtaken: Vec<(usize, usize)>) {
-        let state = self.state_mut();
-        let jobs = &mut state.queue.jobs;
-        let mut last_raised = HashMap::new();
-        for (index, job) in jobs.iter().enumerate().skip(overtaken[0].1) {
-            if let Job::Event(event, target) = untraced(job) {
-                let key = (P::event_to_value(event).0, target.map(EntityId::number));
-                last_raised.insert(key, index);
-            }
-        }
-        let is_late = |&(job, position): &(usize, usize)| {
-            let Job::Call(unit, entity, _) = untraced(&jobs[job]) else {
-                return false;
-            };
-            let heard = state.units[unit.0].hears.iter();
-            (heard.flat_map(|event| [(*event, None), (*event, Some(entity.number()))]))
-                .any(|key| last_raised.get(&key).is_some_and(|last| *last >= position))
-        };
-        let late: HashMap<_, _> = overtaken.into_iter().filter(is_late).collect();
-        if !late.is_empty() {
-            let mut all = Vec::from_iter(jobs.drain(..).enumerate());
-            all.sort_by_key(|(index, _)| late.get(index).map_or((*index, 1), |it| (*it, 0)));
-            jobs.extend(all.into_iter().map(|(_, job)| job));
-        }
-    }
-
-    pub(crate) fn despawn_dead(&mut self) {
-        let mut dead = std::mem::take(&mut self.state_mut().queue.dead);
-        self.restructure_with(|world, state| {
-            let mut freed = Vec::with_capacity(dead.len());
-            for id in dead.drain(..) {
-                // One of the host's observers may have been first.
-                let entity = state.registry.let_go(world, id);
-                freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
-                state.assert_own(world);
-                state.registry.release(id);
-            }
-            world.entity_allocator_mut().free_many(&freed);
-        });
-        self.state_mut().queue.dead = dead;
-    }
-
-    /// Gives a previous value to each `T` that the host added, and takes it from each it removed.
-    pub(crate) fn mend_previous<T: KeepsPrevious<P>>(&mut self, lacking: Filter, orphaned: Filter) {
-        for filter in [lacking, orphaned] {
-            let (world, state) = self.parts();
-            for entity in state.indexes.ordered(filter, world, &state.registry).iter() {
-                match self.find::<T>(*entity).cloned() {
-                    Some(value) => self.add_now(Previous::<T, P>::new(value), *entity, None),
-                    None => self.remove_now::<Previous<T, P>>(*entity),
-                }
-            }
-        }
-    }
-
     fn spawn_now<B: Components<P>>(&mut self, components: B, starts: &[Start<P>]) -> EntityId {
-        let spawned = if B::HAS_PACKED || self.state().registry.guest.is_some() {
-            self.spawn_parts(self.state().parts_of(components))
+        let spawned = if B::HAS_PACKED || self.state().storage.registry.guest.is_some() {
+            let added = parts_of(&self.state().storage, components);
+            (self.number_spawn()).map(|mark| self.editor().spawn_parts(mark, added))
         } else {
             self.number_spawn().map(|mark| {
                 let number = mark.0;
-                let entity = self.restructure(|world| world.spawn((mark, components)).id());
-                self.register(number, entity)
+                let mut editor = self.editor();
+                let entity = editor.restructure(|world| world.spawn((mark, components)).id());
+                editor.register(number, entity)
             })
         };
         match spawned {
@@ -223,25 +185,20 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    /// Past the limit, it fails with a handle to nothing.
-    pub(crate) fn spawn_parts(&mut self, mut added: Vec<Part>) -> Result<EntityId, EntityId> {
-        let mark = self.number_spawn()?;
-        let number = mark.0;
-        added.push(self.state().registry.marker(mark));
-        let entity = self.restructure(|world| {
-            let mut entity = world.spawn_empty();
-            parts::insert(&mut entity, added);
-            entity.id()
-        });
-        Ok(self.register(number, entity))
+    #[inline]
+    pub(crate) fn flush_spawns(&mut self) {
+        if self.state().storage.spawn_buffer.count > 0 {
+            self.editor().spawn_buffered();
+        }
     }
 
+    /// Past the limit, it fails with a handle to nothing.
     #[inline]
     pub(crate) fn number_spawn(&mut self) -> Result<Spawned, EntityId> {
         let state = self.state_mut();
-        let number = state.registry.take_number();
-        if state.registry.population + state.spawn_buffer.count
-            >= state.settings.max_entities as usize
+        let number = state.storage.registry.take_number();
+        if state.storage.registry.population + state.storage.spawn_buffer.count
+            >= state.declarations.settings.max_entities as usize
         {
             self.report_limit(Cause::TooManyEntities);
             return Err(EntityId::unplaced(number));
@@ -250,24 +207,14 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline]
-    pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
-        let (world, state) = self.parts_mut();
-        let handle = state.registry.admit(number, entity);
-        if let Some(at) = state.registry.locate(world, handle) {
-            state.indexes.note(at.table_id, handle);
-        }
-        handle
-    }
-
-    #[inline]
     pub(crate) fn kill(&mut self, entity: EntityId, death: Death) {
         if let Access::Frozen { outbox, .. } = &mut self.access {
             return outbox.post(self.turn.entity, Effect::Kill(entity, death));
         }
         let (world, state) = self.writable();
-        if let Some(at) = state.registry.locate_living(world, entity) {
-            state.registry.kill(world, at);
-            state.indexes.note(at.table_id, entity);
+        if let Some(at) = state.storage.registry.locate_living(world, entity) {
+            state.storage.registry.kill(world, at);
+            state.storage.indexes.note(at.table_id, entity);
             state.queue.dead.push(entity);
             self.enqueue(Job::Death(entity, death));
         }
@@ -282,50 +229,21 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
-    fn remove_now<B: Components<P>>(&mut self, entity: EntityId) {
+    pub(crate) fn remove_now<B: Components<P>>(&mut self, entity: EntityId) {
         if B::HAS_PACKED {
             let mut ids = Vec::new();
-            B::columns(&mut |column| ids.push(self.state().columns[column].id));
-            self.reshape(entity, |entity| parts::remove(entity, ids));
+            B::columns(&mut |column| ids.push(self.state().storage.columns[column].id));
+            self.editor()
+                .reshape(entity, |entity| parts::remove(entity, ids));
         } else {
-            self.reshape(entity, |entity| _ = entity.remove::<B>());
+            self.editor()
+                .reshape(entity, |entity| _ = entity.remove::<B>());
         }
-    }
-
-    /// Changes what a living entity has, and tells whether it was alive.
-    pub(crate) fn reshape(
-        &mut self,
-        id: EntityId,
-        change: impl FnOnce(&mut EntityWorldMut<'_>),
-    ) -> bool {
-        let (world, state) = self.parts();
-        let (Some(from), Some(entity)) = (
-            state.registry.locate_living(world, id),
-            state.registry.entity(world, id),
-        ) else {
-            return false;
-        };
-        self.restructure(|world| change(&mut world.entity_mut(entity)));
-        let (world, state) = self.parts_mut();
-        match state.registry.locate(world, id) {
-            Some(to) => state.indexes.note_move(from.table_id, to.table_id, id),
-            None => state.indexes.note(from.table_id, id),
-        }
-        true
     }
 }
 
-impl<P: Program> State<P> {
-    fn parts_of(&self, components: impl Components<P>) -> Vec<Part> {
-        let mut parts = Vec::new();
-        components.erase(&mut |column, value| parts.push(Part::of(&self.columns[column], value)));
-        parts
-    }
-}
-
-fn untraced<P: Program>(job: &Job<P>) -> &Job<P> {
-    match job {
-        Job::Traced(traced) => &traced.1,
-        _ => job,
-    }
+fn parts_of<P: Program>(storage: &Storage, components: impl Components<P>) -> Vec<Part> {
+    let mut parts = Vec::new();
+    components.erase(&mut |column, value| parts.push(Part::of(&storage.columns[column], value)));
+    parts
 }

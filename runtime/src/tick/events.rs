@@ -1,76 +1,14 @@
-//! The one queue of events, `goto`s, starts of machines and notices of death.
-
-use std::collections::{HashMap, VecDeque};
+//! Raising events, and working the queue off.
 
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
-use super::context::{Access, Context};
-use super::description::Unit;
+use super::context::{Access, Call, Context, Effect, State};
 use super::fault::Outcome;
 use super::program::Program;
-use super::state::Effect;
-use super::tracing::{Inquiry, Origin};
+use super::state::{Job, Raised, Unit};
 use crate::EntityId;
-
-/// An event that the game has delivered.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Raised<E> {
-    /// One of the program's events, with its fields.
-    pub event: E,
-    /// The entity that it was addressed to, if not to all.
-    pub target: Option<EntityId>,
-    /// The tick in which it was delivered.
-    pub tick: i32,
-    /// Whether the host raised it, and not the program or its input.
-    pub is_from_host: bool,
-}
-
-impl<E> Raised<E> {
-    /// The same delivery, with the event in another form.
-    #[doc(hidden)]
-    pub fn convert<T>(self, convert: impl FnOnce(E) -> Option<T>) -> Option<Raised<T>> {
-        Some(Raised {
-            event: convert(self.event)?,
-            target: self.target,
-            tick: self.tick,
-            is_from_host: self.is_from_host,
-        })
-    }
-}
-
-/// How an entity died.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Death {
-    /// By a `despawn` statement.
-    Despawned,
-    /// With the state that its archetype is `in`.
-    Ended,
-}
-
-pub(crate) struct Queue<P: Program> {
-    pub(crate) jobs: VecDeque<Job<P>>,
-    /// Those that will be gone when the queue is empty.
-    pub(crate) dead: Vec<EntityId>,
-    /// How many starts are queued, by unit and spawn number, of the machines that hear events.
-    starts: HashMap<(usize, u64), usize>,
-    /// It is being worked off, or must wait.
-    pub(crate) is_held: bool,
-    joined: usize,
-    /// What a traced program has said of the job at hand.
-    pub(crate) inquiry: Inquiry,
-}
-
-pub(crate) enum Job<P: Program> {
-    Event(P::Event, Option<EntityId>),
-    HostEvent(P::Event, Option<EntityId>),
-    Death(EntityId, Death),
-    Call(Unit, EntityId, Call<P>),
-    /// Only in a traced program.
-    Traced(Box<(Origin, Job<P>)>),
-}
-
-type Call<P> = Box<dyn FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync>;
+use crate::data::EventImage;
+use crate::world::WorldEditor;
 
 impl<P: Program> Context<'_, P> {
     #[inline]
@@ -105,7 +43,7 @@ impl<P: Program> Context<'_, P> {
         start: impl FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
         let (state, key) = (self.state_mut(), (unit.0, entity.number()));
-        if state.units[unit.0].hears.is_empty() {
+        if state.units[unit].hears.is_empty() {
             return self.queue_turn(unit, Some(entity), start);
         }
         *state.queue.starts.entry(key).or_default() += 1;
@@ -129,33 +67,31 @@ impl<P: Program> Context<'_, P> {
     /// Runs several units before any of what they queue.
     pub fn hold_queue(&mut self, units: impl FnOnce(&mut Self)) {
         self.state_mut().queue.is_held = true;
-        self.open_queue_budget();
+        self.turn.meter = self.state().budget().for_queue();
         units(self);
         self.state_mut().queue.is_held = false;
         self.end_run();
     }
 
     #[inline]
-    pub(crate) fn enqueue(&mut self, job: Job<P>) {
+    pub(crate) fn enqueue(&mut self, job: Job<P::Event, Call<P>>) {
         if let Access::Frozen { outbox, .. } = &mut self.access {
             return outbox.post(self.turn.entity, Effect::Queue(job));
         }
-        let queue = &mut self.state_mut().queue;
-        if queue.joined < MAX_QUEUED {
-            queue.joined += usize::from(queue.is_held);
-            queue.jobs.push_back(job);
-        }
+        self.state_mut().queue.push(job);
     }
 
     pub(crate) fn work_off_queue(&mut self) {
         self.state_mut().queue.is_held = true;
-        self.open_queue_budget();
+        self.turn.meter = self.state().budget().for_queue();
         loop {
             self.work_off_jobs();
             if !self.state().queue.dead.is_empty() {
-                self.despawn_dead();
+                let (world, state) = self.parts_mut();
+                let storage = &mut state.storage;
+                WorldEditor { world, storage }.despawn_dead(&mut state.queue.dead);
             }
-            if self.state().is_disturbed {
+            if self.state().storage.host.is_disturbed {
                 self.catch_up_with_observers();
             }
             // Others may have gone with the dead.
@@ -174,14 +110,16 @@ impl<P: Program> Context<'_, P> {
             if self.state().queue.joined >= MAX_QUEUED {
                 self.state_mut().queue.jobs.clear();
                 self.report_limit(Cause::QueueOverflow);
-            } else if self.is_queue_over_budget() && !self.state().queue.jobs.is_empty() {
+            } else if self.turn.meter.exceeds(self.state().budget())
+                && !self.state().queue.jobs.is_empty()
+            {
                 self.state_mut().queue.jobs.clear();
                 self.report_limit(Cause::OverBudget);
             }
         }
         // Those that are left have been dropped.
         self.state_mut().queue.starts.clear();
-        self.state_mut().profile_switch(None);
+        self.state_mut().scheduler.profiler.switch(None);
     }
 
     /// A turn that was put off, unless its entity has died.
@@ -197,13 +135,13 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    pub(crate) fn work(&mut self, job: Job<P>) {
+    pub(crate) fn work(&mut self, job: Job<P::Event, Call<P>>) {
         let is_from_host = matches!(job, Job::HostEvent(..));
         match job {
             Job::Event(event, target) | Job::HostEvent(event, target) => {
                 P::deliver(self, &event, target);
                 let state = self.state_mut();
-                state.delivered.push(Raised {
+                state.mailbox.delivered.push(Raised {
                     event,
                     target,
                     tick: state.tick,
@@ -220,22 +158,24 @@ impl<P: Program> Context<'_, P> {
     }
 }
 
-impl<P: Program> Queue<P> {
-    #[inline]
-    pub(crate) fn is_due(&self) -> bool {
-        !self.jobs.is_empty() && !self.is_held
+impl<P: Program> State<P> {
+    pub(crate) fn inbox_image(&self) -> impl Iterator<Item = EventImage> {
+        self.mailbox.inbox.iter().map(|&(ref event, target)| {
+            let (event, value) = P::event_to_value(event);
+            EventImage {
+                event,
+                value,
+                target,
+            }
+        })
     }
-}
 
-impl<P: Program> Default for Queue<P> {
-    fn default() -> Self {
-        Self {
-            jobs: VecDeque::new(),
-            dead: Vec::new(),
-            starts: HashMap::new(),
-            is_held: false,
-            joined: 0,
-            inquiry: Inquiry::default(),
-        }
+    /// The events are this program's.
+    pub(crate) fn set_inbox<'a>(&mut self, events: impl IntoIterator<Item = &'a EventImage>) {
+        let raised = |it: &EventImage| Some((P::event_from_value(it.event, &it.value)?, it.target));
+        self.mailbox.inbox.clear();
+        self.mailbox
+            .inbox
+            .extend(events.into_iter().filter_map(raised));
     }
 }

@@ -1,44 +1,46 @@
 //! Runs a program over the world: its turns, its passes and its queue. A back end drives it through
 //! a [`Context`].
 
-mod backend;
+mod access;
 mod catch_up;
 mod cells;
 mod components;
 mod context;
 mod description;
+mod direct;
 mod entities;
 mod events;
 mod fault;
 mod gather;
+mod live;
 mod passes;
 mod previous;
 mod program;
 mod queries;
-mod reading;
+mod simulation;
+mod spending;
 mod stack;
 mod state;
 mod step;
 mod tracing;
-mod tracking;
 mod turns;
 mod typed;
 
-pub(crate) use self::backend::Engine;
-pub use self::backend::{Backend, Direct};
-pub(crate) use self::catch_up::MOST_ROUNDS;
-pub use self::cells::{CellRow, Earlier, LivePrevious, RowCache};
+pub use self::cells::{Earlier, LivePrevious, RowCache};
 pub use self::components::Components;
-pub use self::context::Context;
-pub use self::description::{Description, ExternType, Filter, Settings, Unit, probes};
-pub use self::events::{Death, Raised};
+pub use self::context::{Context, State};
+pub use self::description::{ExternType, probes};
+pub use self::direct::Direct;
 pub use self::fault::{Absent, At, Fault, Outcome, Require, Stop, constant, fail, infallible};
-pub(crate) use self::gather::View;
-pub use self::passes::{Metered, Res, ResMut, Row, group_of, loans};
+pub use self::live::{Reload, ScriptError};
+pub use self::passes::{Metered, Res, ResMut, group_of, loans};
 pub use self::previous::{KeepsPrevious, Previous};
-pub use self::program::{Archetype, Code, EventType, Global, Program, Stored};
-pub(crate) use self::reading::VariantNamer;
-pub(crate) use self::state::{Column, GlobalEntry};
-pub use self::state::{NotTraced, Profile, State, TraceEntry, TraceKind, UnitTime};
-pub(crate) use self::tracking::Tracking;
+pub(crate) use self::program::Engine;
+pub use self::program::{Archetype, Backend, Description, EventType, Global, Program, Stored};
+pub(crate) use self::simulation::Simulation;
+pub use self::state::{
+    Code, Conditions, Death, NotTraced, Profile, Raised, Settings, TraceEntry, TraceKind, Unit,
+    UnitTime,
+};
+pub(crate) use self::state::{Declarations, Holder, Shelf, Unfit};
 pub use self::typed::Typed;

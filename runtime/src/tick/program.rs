@@ -1,19 +1,19 @@
-//! What a compiled program tells the runtime about itself.
+//! What a compiled program tells the runtime about itself, and the back end that runs it.
 
-use std::any::Any;
 use std::fmt::Debug;
-use std::sync::Arc;
+use std::path::Path;
 
 use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::resource::Resource;
+use bevy_ecs::world::World;
 
-use super::backend::Backend;
-use super::context::Context;
-use super::description::Description;
-use super::events::Death;
+use super::context::{Context, HasEvents, State};
 use super::fault::Outcome;
+use super::live::{Reload, ScriptError};
+use super::state::{Code, Death, Raised};
 use crate::EntityId;
 use crate::data::Value;
+use crate::world::Storage;
 
 /// A compiled GameLang program. Each generated module has one, named `Program`.
 ///
@@ -95,8 +95,9 @@ pub trait Program: Sized + Send + Sync + 'static {
     fn deliver_death(_game: &mut Context<'_, Self>, _entity: EntityId, _death: Death) {}
 }
 
-/// What a program runs that is an interpreter. A compiled one has none.
-pub type Code = Option<Arc<dyn Any + Send + Sync>>;
+impl<P: Program> HasEvents for P {
+    type Event = <P as Program>::Event;
+}
 
 /// A component of the program `P`. Only generated code implements this trait.
 pub trait Stored<P: Program>: Component<Mutability = Mutable> {
@@ -147,5 +148,94 @@ pub trait Archetype<P: Program> {
     #[doc(hidden)]
     fn values(&self) -> (&'static str, Vec<Value>) {
         ("", Vec::new())
+    }
+}
+
+/// Takes a program's declarations. Each kind must come in the order of its numbers.
+pub struct Description<'a, P: Program> {
+    pub(crate) world: &'a mut World,
+    pub(crate) state: &'a mut State<P>,
+}
+
+/// What really runs in a `Game<P>`.
+pub(crate) type Engine<P> = <<P as Program>::Backend as Backend<P>>::Engine;
+
+type EngineEvent<B, P> = <<B as Backend<P>>::Engine as Program>::Event;
+
+/// How a game runs the program `P`. The provided methods suit one that is never edited.
+pub trait Backend<P: Program>: Sized + Send + Sync + 'static {
+    type Engine: Program;
+    /// The host's components and resources are then copies of the engine's own.
+    const IS_LIVE: bool = false;
+
+    fn new(world: &mut World) -> (Self, Code);
+
+    fn from_script(_world: &mut World, path: &Path) -> Result<(Self, Code), ScriptError> {
+        Err(ScriptError::new(format!(
+            "cannot run `{}`: the game was built without live mode",
+            path.display()
+        )))
+    }
+
+    /// Takes in what the host has done to the world.
+    #[inline]
+    fn collect(&mut self, _game: &mut Context<'_, Self::Engine>) {}
+
+    /// Shows the host what the engine has done.
+    #[inline]
+    fn publish(&mut self, _game: &mut Context<'_, Self::Engine>) {}
+
+    /// Reads the program's files now, without waiting to hear of a change.
+    fn read_files(&mut self) {}
+
+    /// Whether an edit waits for [`Self::reload`].
+    #[inline]
+    fn has_edit(&mut self) -> bool {
+        false
+    }
+
+    fn reload(&mut self, _game: &mut Context<'_, Self::Engine>) {}
+
+    /// Tells of a new edit that it cannot be taken yet. It goes on waiting for [`Self::reload`].
+    fn postpone_edit(&mut self, _tick: i32, _reason: &str) {}
+
+    fn last_reload(&self) -> Option<&Reload> {
+        None
+    }
+
+    fn event_in(
+        &mut self,
+        game: &mut Context<'_, Self::Engine>,
+        event: P::Event,
+    ) -> Option<EngineEvent<Self, P>>;
+
+    /// Moves those events that the host knows to the end of its list.
+    fn events_out(
+        &mut self,
+        events: &mut Vec<Raised<EngineEvent<Self, P>>>,
+        host: &mut Vec<Raised<P::Event>>,
+    );
+
+    fn spawn(
+        &mut self,
+        game: &mut Context<'_, Self::Engine>,
+        archetype: impl Archetype<P>,
+    ) -> Outcome<EntityId>;
+
+    fn find<'w, T: Stored<P>>(
+        storage: &Storage,
+        world: &'w World,
+        entity: EntityId,
+    ) -> Option<&'w T> {
+        storage.find_by_type(world, entity)
+    }
+
+    fn find_mut<'w, T: Stored<P>>(
+        storage: &mut Storage,
+        world: &'w mut World,
+        entity: EntityId,
+    ) -> Option<&'w mut T> {
+        storage.host.had_world = true;
+        storage.find_by_type_mut(world, entity)
     }
 }

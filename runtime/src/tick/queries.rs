@@ -1,10 +1,8 @@
 //! `query` and `near`.
 
 use super::context::{Access, Context};
-use super::description::Filter;
-use super::gather::Shared;
 use super::program::{Program, Stored};
-use crate::world::{Cells, Grid, Members, Point, Ranks};
+use crate::world::{Cells, Filter, Grid, Members, Point, Ranks, Shared};
 use crate::{EntityId, List, Vec3};
 
 /// What a `near` has found.
@@ -37,28 +35,32 @@ impl<'a, P: Program> Context<'a, P> {
     #[inline]
     pub fn query(&mut self, filter: Filter) -> List<EntityId> {
         self.prepare_query(filter);
-        let (world, state) = self.parts();
-        state.indexes.ordered(filter, world, &state.registry)
+        let (world, storage) = self.storage();
+        storage.ordered(filter, world)
     }
 
     /// The same for code that may look at only a few. It costs little even after each change.
     #[inline]
     pub fn members(&mut self, filter: Filter) -> Members {
-        let patched = (self.unfrozen())
-            .and_then(|(world, state)| state.indexes.patched(filter, world, &state.registry));
+        let patched = (self.unfrozen()).and_then(|(world, state)| {
+            state
+                .storage
+                .indexes
+                .patched(filter, world, &state.storage.registry)
+        });
         patched.unwrap_or_else(|| self.query(filter).into())
     }
 
     /// All living entities, in spawn order.
     pub fn everyone(&mut self) -> List<EntityId> {
-        self.query(self.state().everyone)
+        self.query(self.state().storage.everyone)
     }
 
     /// Does the upkeep of a query ahead of a frozen pass.
     #[inline]
     pub fn prepare_query(&mut self, filter: Filter) {
         if let Some((world, state)) = self.unfrozen() {
-            state.indexes.refresh(filter, world, &state.registry);
+            state.storage.refresh(filter, world);
         }
     }
 
@@ -107,16 +109,16 @@ impl<'a, P: Program> Context<'a, P> {
     #[inline]
     fn prepare_grid(&mut self, filter: Filter, column: usize) {
         if let Some((world, state)) = self.unfrozen() {
-            let grids = &mut state.indexes.get_mut(filter).grids;
+            let grids = &mut state.storage.indexes.get_mut(filter).grids;
             match grids.iter().find(|grid| grid.column == column) {
                 Some(grid) if grid.cells().is_some() => return,
                 Some(_) => {}
                 None => {
                     grids.push(Grid::new(column));
-                    state.copy_for(column, filter);
+                    state.storage.copy_for(column, filter);
                 }
             }
-            state.indexes.refresh(filter, world, &state.registry);
+            state.storage.refresh(filter, world);
         }
     }
 
@@ -136,6 +138,7 @@ impl<'a, P: Program> Context<'a, P> {
         };
         if let Access::Frozen { state, .. } = self.access
             && let Some(cells) = state
+                .storage
                 .indexes
                 .get(filter)
                 .grid(column)
@@ -163,13 +166,13 @@ impl<'a, P: Program> Context<'a, P> {
         self.prepare_grid(filter, column);
         let locate = |game: &Self, entity| Some((entity, point(game, entity)?.in_space()));
         let is_near = |(_, point): &(_, Vec3)| V::from_space(*point).is_within(radius, at);
-        let (world, state) = self.parts();
-        let index = state.indexes.get(filter);
+        let (world, storage) = self.storage();
+        let index = storage.indexes.get(filter);
         let grid = index.grid(column);
         let population = || index.rows(world).map(<[_]>::len).sum();
         let cells = grid.and_then(|grid| {
             grid.cells_if_due(population, || {
-                let entities = state.indexes.ordered(filter, world, &state.registry);
+                let entities = storage.ordered(filter, world);
                 let mut points = Vec::with_capacity(entities.len());
                 points.extend(entities.iter().filter_map(|it| locate(self, *it)));
                 Cells::new::<V>(radius, points)
@@ -182,7 +185,7 @@ impl<'a, P: Program> Context<'a, P> {
             }
             Some((grid, _)) => {
                 let member = |it| {
-                    let holds = state.indexes.holds(filter, world, &state.registry, it);
+                    let holds = storage.indexes.holds(filter, world, &storage.registry, it);
                     holds.then(|| locate(self, it)).flatten()
                 };
                 let candidates = grid.candidates(at, radius, member).into_iter();

@@ -1,46 +1,15 @@
-//! Turns: running a unit in order, and what one turn may spend.
+//! Running a unit: its turns in spawn order, and what begins and ends each run.
 
-use gamelang_builtins::{Cause, MAX_DEPTH, random};
+use gamelang_builtins::{Cause, random};
 
 use super::context::Context;
-use super::description::{Filter, Unit};
 use super::fault::{At, Fault, Outcome, Stop};
 use super::program::Program;
 use super::stack;
-use super::state::Meter;
+use super::state::Unit;
 use crate::EntityId;
 use crate::data::Value;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Turn {
-    pub(crate) unit: Unit,
-    pub(crate) entity: EntityId,
-    /// What all of this run's random numbers have in common.
-    key: u64,
-    draws: u32,
-    fuel: u32,
-    depth: u32,
-    pub(crate) meter: Meter,
-}
-
-impl Turn {
-    pub(crate) fn new(unit: Unit) -> Self {
-        Self {
-            unit,
-            entity: EntityId::NONE,
-            key: 0,
-            draws: 0,
-            fuel: 0,
-            depth: 0,
-            meter: Meter::default(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn begin(&mut self, entity: EntityId, fuel: u32) {
-        (self.entity, self.draws, self.fuel) = (entity, 0, fuel);
-    }
-}
+use crate::world::Filter;
 
 impl<P: Program> Context<'_, P> {
     /// Runs a unit without entities.
@@ -96,11 +65,11 @@ impl<P: Program> Context<'_, P> {
         turn: impl FnOnce(EntityId, &mut Self) -> Outcome,
     ) {
         self.begin_run(unit);
-        let (world, state) = self.parts();
-        if state.registry.locate(world, entity).is_some_and(|at| {
-            state
+        let (world, storage) = self.storage();
+        if storage.registry.locate(world, entity).is_some_and(|at| {
+            storage
                 .indexes
-                .reaches(filter, (world, &state.registry), (entity, at))
+                .reaches(filter, (world, &storage.registry), (entity, at))
         }) {
             self.take_turn(entity, |game| turn(entity, game));
             self.end_run();
@@ -113,15 +82,6 @@ impl<P: Program> Context<'_, P> {
         if let Err(stop) = block(self) {
             self.report(stop);
         }
-    }
-
-    #[inline]
-    pub(crate) fn burn_fuel(&mut self) -> Result<(), Cause> {
-        let Some(rest) = self.turn.fuel.checked_sub(1) else {
-            return Err(Cause::OutOfFuel);
-        };
-        self.turn.fuel = rest;
-        Ok(())
     }
 
     /// Pays for a recursive call, and makes it.
@@ -141,25 +101,18 @@ impl<P: Program> Context<'_, P> {
     /// Pays for a recursive call. Unless that fails, [`Self::ascend`] must follow the call.
     #[inline]
     pub fn descend(&mut self) -> Result<(), Cause> {
-        if self.turn.depth == MAX_DEPTH {
-            return Err(Cause::TooDeep);
-        }
-        self.burn_fuel()?;
-        self.turn.depth += 1;
-        Ok(())
+        self.turn.descend()
     }
 
     #[inline]
     pub fn ascend(&mut self) {
-        self.turn.depth -= 1;
+        self.turn.ascend();
     }
 
     /// The bits of this turn's next random number.
     #[inline]
     pub fn draw(&mut self) -> u64 {
-        let bits = random::draw(self.turn.key, self.turn.entity.number, self.turn.draws);
-        self.turn.draws = self.turn.draws.wrapping_add(1);
-        bits
+        self.turn.draw()
     }
 
     #[inline]
@@ -185,7 +138,10 @@ impl<P: Program> Context<'_, P> {
     #[inline(always)]
     pub(crate) fn begin_run(&mut self, unit: Unit) {
         if !self.state().queue.is_held {
-            self.open_budget();
+            self.turn.meter = self
+                .state()
+                .budget()
+                .for_run(self.state().storage.registry.population);
         }
         self.count_run(unit);
     }
@@ -195,14 +151,8 @@ impl<P: Program> Context<'_, P> {
     pub(crate) fn count_run(&mut self, unit: Unit) {
         self.turn.unit = unit;
         let state = self.state_mut();
-        state.profile_switch(Some(unit));
-        let entry = &mut state.units[unit.0];
-        if entry.draws {
-            if entry.runs == 0 {
-                state.counted_units.push(unit);
-            }
-            let key = random::run_key(state.seed, state.tick, entry.name_hash, entry.runs);
-            entry.runs = entry.runs.saturating_add(1);
+        state.scheduler.profiler.switch(Some(unit));
+        if let Some(key) = state.units.count_run(unit, state.seed, state.tick) {
             self.turn.key = key;
         }
     }
@@ -213,11 +163,11 @@ impl<P: Program> Context<'_, P> {
         self.flush_spawns();
         if !self.state().changes.is_empty() {
             if !self.state().queue.is_held {
-                self.open_queue_budget();
+                self.turn.meter = self.state().budget().for_queue();
             }
             self.apply_changes();
         }
-        if self.state().is_disturbed {
+        if self.state().storage.host.is_disturbed {
             self.catch_up_with_observers();
         }
         if self.state().queue.is_due() {
@@ -227,7 +177,8 @@ impl<P: Program> Context<'_, P> {
 
     #[inline(always)]
     pub(crate) fn take_turn(&mut self, entity: EntityId, turn: impl FnOnce(&mut Self) -> Outcome) {
-        self.turn.begin(entity, self.state().settings.fuel);
+        self.turn
+            .begin(entity, self.state().declarations.settings.fuel);
         if let Err(stop) = turn(self) {
             self.report(stop);
         }
@@ -241,8 +192,9 @@ impl<P: Program> Context<'_, P> {
         code: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Result<T, Fault> {
         self.begin_run(unit);
-        self.open_outside_budget();
-        self.turn.begin(EntityId::NONE, self.state().settings.fuel);
+        self.turn.meter = self.state().budget().for_outside();
+        self.turn
+            .begin(EntityId::NONE, self.state().declarations.settings.fuel);
         let result = code(self).map_err(|stop| self.describe(stop));
         self.end_run();
         result
@@ -255,7 +207,7 @@ impl<P: Program> Context<'_, P> {
         variant: usize,
         field: usize,
     ) -> Result<Value, Fault> {
-        let (turn, unit) = (self.turn, self.state().host_unit);
+        let (turn, unit) = (self.turn, self.state().units.host());
         let value = self.outside_turn(unit, |game| P::field_default(game, [ty, variant, field]));
         self.turn = turn;
         value
@@ -276,13 +228,13 @@ impl<P: Program> Context<'_, P> {
     #[cold]
     pub fn report(&mut self, stop: Stop) {
         let fault = self.describe(stop);
-        self.in_order(|game| game.state_mut().faults.record(fault));
+        self.in_order(|game| game.state_mut().reports.faults.record(fault));
     }
 
     /// Logs a limit that ends no turn, at the declaration of the running unit.
     #[cold]
     pub(crate) fn report_limit(&mut self, cause: Cause) {
-        let unit = &self.state().units[self.turn.unit.0];
+        let unit = &self.state().units[self.turn.unit];
         self.report(Stop::new(cause, unit.file.clone(), unit.line));
     }
 
@@ -292,7 +244,7 @@ impl<P: Program> Context<'_, P> {
             cause,
             file,
             line,
-            unit: self.state().units[self.turn.unit.0].name.clone(),
+            unit: self.state().units[self.turn.unit].name.clone(),
             entity: Some(self.turn.entity).filter(|entity| *entity != EntityId::NONE),
             tick: self.tick(),
             count: 1,

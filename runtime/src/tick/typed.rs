@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use bevy_ecs::component::ComponentId;
-use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
-use super::context::Context;
+use super::context::{Context, State};
 use super::program::Program;
-use super::state::{Column, State};
 use crate::EntityId;
 use crate::data::Value;
-use crate::world::{Copier, Notices, pack, parts};
+use crate::world::{Column, Copier, Notices, assign_tables, parts};
 
 /// Reads and writes a program's own components and resources, by their numbers. Externs are none
 /// of these.
@@ -23,16 +21,16 @@ pub struct Typed {
 
 impl Typed {
     pub fn of<P: Program>(world: &mut World) -> Self {
-        let mut state = State::<P>::new(world, 0, None);
+        let mut state = State::<P>::new(world, 0, None, None);
         // An extern's previous values go with it.
-        for pair in state.columns.chunks_mut(2) {
-            if state.codecs.is_extern(pair[0].type_id) {
+        for pair in state.storage.columns.chunks_mut(2) {
+            if state.declarations.codecs.is_extern(pair[0].type_id) {
                 pair.iter_mut().for_each(|column| column.store = None);
             }
         }
         Self {
-            columns: std::mem::take(&mut state.columns),
-            globals: (state.globals.iter())
+            columns: std::mem::take(&mut state.storage.columns),
+            globals: (state.storage.globals.entries.iter())
                 .map(|global| {
                     Some((
                         global.id,
@@ -76,15 +74,16 @@ impl Typed {
         });
         let stores = Vec::from_iter(stores);
         let assignments = (stores.iter()).map(|(column, it)| (*column, it.as_deref().zip(Some(0))));
-        game.reshape(entity, |it| parts::assign(it, assignments, Vec::new()));
+        game.editor()
+            .reshape(entity, |it| parts::assign(it, assignments, Vec::new()));
     }
 
     /// Moves the packed components that the host has asked for to bevy's tables.
     pub fn unpack_wanted<P: Program>(&mut self, game: &mut Context<'_, P>) {
-        let moves = pack::assign_tables(&mut self.columns, game.parts_mut().0);
+        let moves = assign_tables(&mut self.columns, game.parts_mut().0);
         if !moves.is_empty() {
             Notices::cover(game.parts_mut().0, &self.columns);
-            game.unpack(&moves);
+            game.editor().unpack(&moves);
         }
     }
 
@@ -105,18 +104,11 @@ impl Typed {
         value: Option<&Value>,
     ) {
         if let Some((id, copier)) = &self.globals[resource] {
-            game.restructure(|world| match value.and_then(|value| copier.of(value)) {
-                Some(copy) => copy.write(world, &mut None),
-                None => drop(world.remove_resource_by_id(*id)),
-            });
+            game.editor()
+                .restructure(|world| match value.and_then(|value| copier.of(value)) {
+                    Some(copy) => copy.write(world, &mut None),
+                    None => drop(world.remove_resource_by_id(*id)),
+                });
         }
-    }
-}
-
-impl<P: Program> Context<'_, P> {
-    /// Bevy's id of an entity, until it is gone.
-    pub fn bevy_entity(&self, entity: EntityId) -> Option<Entity> {
-        let (world, state) = self.parts();
-        state.registry.entity(world, entity)
     }
 }

@@ -3,13 +3,10 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::marker::PhantomData;
 
-use bevy_ecs::component::Component;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::values::Show;
-use crate::world::note_clone;
+use super::Show;
 
 /// A handle to an entity of the game: GameLang's `Entity`.
 ///
@@ -24,22 +21,6 @@ pub struct EntityId {
     /// The index of the bevy entity when the handle was made. Only a hint: it is checked on use.
     pub(crate) slot: u32,
 }
-
-/// Marks the entities that the game spawned.
-///
-/// The game sees no others, so the host's own entities may share its world and its components.
-/// In a Bevy app with several programs, only the first one's entities have it. A clone that gets
-/// it is one more of the game's entities.
-#[derive(Component, Debug)]
-#[component(immutable, clone_behavior = Custom(note_clone))]
-#[repr(transparent)]
-pub struct Spawned(pub(crate) u64);
-
-/// Takes the place of [`Spawned`] in a world where another game has that already.
-#[derive(Component)]
-#[component(immutable, clone_behavior = Custom(note_clone))]
-#[repr(transparent)]
-pub struct SpawnedBy<P: 'static>(pub Spawned, pub(crate) PhantomData<fn() -> P>);
 
 impl EntityId {
     /// Names no entity: spawn numbers start at 1.

@@ -22,8 +22,7 @@ use std::ops::Range;
 use gamelang_builtins::{Cause, MAX_LENGTH, maths};
 use triomphe::Arc;
 
-#[doc(hidden)]
-pub use entity::{EntityId, Spawned, SpawnedBy};
+pub use entity::EntityId;
 #[doc(hidden)]
 pub use gamelang_builtins::vector;
 pub use list::{List, Values};
@@ -110,4 +109,13 @@ fn check_slice(start: i32, end: i32, length: i32) -> Result<Range<usize>, Cause>
 #[inline]
 fn to_int(length: usize) -> i32 {
     i32::try_from(length).unwrap_or(i32::MAX)
+}
+
+/// A `Float`'s bits, with all NaNs as one.
+pub(crate) fn float_bits(number: f32) -> u64 {
+    if number.is_nan() {
+        0x7FC0_0000
+    } else {
+        number.to_bits().into()
+    }
 }

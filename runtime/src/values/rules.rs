@@ -138,6 +138,20 @@ impl<T: SortKey> SortKey for &T {
     }
 }
 
-crate::__key!(i32);
-crate::__key!(bool);
-crate::__key!(Text);
+/// Sorts a type by its `Ord`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __key {
+    ($type:ty) => {
+        impl $crate::values::SortKey for $type {
+            #[inline]
+            fn order(&self, __other: &Self) -> ::core::cmp::Ordering {
+                ::core::cmp::Ord::cmp(self, __other)
+            }
+        }
+    };
+}
+
+__key!(i32);
+__key!(bool);
+__key!(Text);

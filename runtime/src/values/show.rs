@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use gamelang_builtins::text::{self, Format};
 use glam::{Vec2, Vec3};
 
-use super::{List, Map, Text};
+use super::{List, Text};
 
 /// How the language writes a value. Use it through [`show`].
 pub trait Show {
@@ -120,12 +120,6 @@ impl<T: Show> Show for Option<T> {
 impl<T: Show> Show for List<T> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
         enclose(out, ['[', ']'], self, T::show)
-    }
-}
-
-impl<K: Show + Ord + Clone, V: Show> Show for Map<K, V> {
-    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        show_entries(out, self.iter())
     }
 }
 

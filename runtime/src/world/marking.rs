@@ -13,45 +13,31 @@ use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
-use super::loans::{Loan, Use};
-use crate::tick::{Context, Filter, Program, Row, State};
+use super::filter::Filter;
+use super::storage::Storage;
 
-impl<P: Program> Context<'_, P> {
-    /// Marks what `R` writes, for all of the filter's entities.
+impl Storage {
+    /// Marks one entity's value in a column.
     #[inline(always)]
-    pub(crate) fn mark_pass<R: Row<P>>(&mut self, filter: Filter) {
-        if self.state().is_watched {
-            let (world, state) = self.parts_mut();
-            written::<P, R>(|column| state.mark_column(world, column, filter));
-        }
+    pub(crate) fn mark_cell(&self, world: &mut World, column: usize, at: EntityLocation) {
+        let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
+        // SAFETY: The world is ours alone.
+        unsafe { mark(world, table, self.columns[column].id, row..row + 1) };
     }
 
-    /// The same for one entity.
-    #[inline(always)]
-    pub(crate) fn mark_row<R: Row<P>>(&mut self, at: EntityLocation) {
-        if self.state().is_watched {
-            let (world, state) = self.parts_mut();
-            let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
-            // SAFETY: The world is ours alone.
-            written::<P, R>(|it| unsafe { mark(world, table, state.columns[it].id, row..row + 1) });
-        }
-    }
-}
-
-impl<P: Program> State<P> {
     #[inline]
     pub(crate) fn mark_column(&mut self, world: &mut World, column: usize, filter: Filter) {
-        if self.is_watched && !self.indexes.get(filter).marked.contains(&column) {
+        if self.host.is_watching && !self.indexes.get(filter).marked.contains(&column) {
             self.mark_anew(world, column, filter);
         }
     }
 
     /// The host has seen the changes so far, and the change tick has moved on.
     pub(crate) fn forget_marks(&mut self) {
-        self.is_watched = true;
+        self.host.is_watching = true;
         self.indexes.forget_marks();
         // A resource is marked when it is looked up.
-        self.forget_globals();
+        self.globals.forget_addresses();
     }
 
     #[inline(never)]
@@ -65,15 +51,6 @@ impl<P: Program> State<P> {
             }
         }
     }
-}
-
-#[inline(always)]
-fn written<P: Program, R: Row<P>>(mut visit: impl FnMut(usize)) {
-    R::loans(&mut |loan| {
-        if let Loan::Column(column, Use::Write) = loan {
-            visit(column);
-        }
-    });
 }
 
 /// # Safety

@@ -10,13 +10,11 @@
 use std::any::Any;
 use std::cell::UnsafeCell;
 
-use bevy_ecs::component::{Component, ComponentId};
+use bevy_ecs::component::{Component, ComponentId, Mutable};
 use bevy_ecs::storage::Table;
-use bevy_ecs::world::World;
+use bevy_ecs::world::{EntityRef, EntityWorldMut, World};
 
 use super::erased::Erased;
-use super::parts;
-use crate::tick::{Column, Context, Program};
 
 /// An entity's packed components. It stays when the last has gone.
 #[derive(Component, Default)]
@@ -96,58 +94,19 @@ impl Packs {
     }
 }
 
-/// Gives bevy's own ids to the packed columns that the host has asked for, and lists each old id
-/// with the new. A component and its previous value go together.
-pub(crate) fn assign_tables(columns: &mut [Column], world: &mut World) -> Vec<[ComponentId; 2]> {
-    let mut moves = Vec::new();
-    for pair in columns.chunks_mut(2) {
-        if pair.iter().any(|column| column.is_wanted(world)) {
-            for column in pair {
-                if let Some(register) = column.register.take() {
-                    let id = register(world);
-                    moves.push([std::mem::replace(&mut column.id, id), id]);
-                    column.is_packed = false;
-                }
-            }
-        }
-    }
-    moves
+pub(crate) fn get<T: Component>(entity: EntityRef<'_>) -> Option<&T> {
+    entity.get().or_else(|| entity.get::<Pack>()?.find())
 }
 
-impl Column {
-    fn is_wanted(&self, world: &World) -> bool {
-        self.register.is_some() && world.components().get_id(self.type_id).is_some()
+pub(crate) fn get_mut<T: Component<Mutability = Mutable>>(
+    entity: EntityWorldMut<'_>,
+) -> Option<&mut T> {
+    if entity.contains::<T>() {
+        return Some(entity.into_mut::<T>()?.into_inner());
     }
+    entity.into_mut::<Pack>()?.into_inner().find_mut()
 }
 
-impl<P: Program> Context<'_, P> {
-    /// Moves the values of what [`assign_tables`] has listed.
-    pub(crate) fn unpack(&mut self, moves: &[[ComponentId; 2]]) {
-        let (world, state) = self.parts_mut();
-        for &stand_in in state.registry.stand_ins.values() {
-            for &[old, new] in moves {
-                if let Some(mut pack) = world.get_mut::<Pack>(stand_in)
-                    && let Some(value) = pack.remove(old)
-                {
-                    pack.insert(new, value);
-                }
-            }
-        }
-        let entities = state.indexes.get(state.everyone).rows(world);
-        for entity in Vec::from_iter(entities.flatten().copied()) {
-            self.restructure(|world| {
-                let Ok(mut entity) = world.get_entity_mut(entity) else {
-                    return;
-                };
-                let mut taken = Vec::new();
-                for &[old, new] in moves {
-                    let value = entity.get_mut::<Pack>().and_then(|mut it| it.remove(old));
-                    // What the host has inserted is the later value.
-                    let value = value.filter(|_| !entity.contains_id(new));
-                    taken.extend(value.map(|value| parts::Part::in_table(new, value)));
-                }
-                parts::insert(&mut entity, taken);
-            });
-        }
-    }
+pub(crate) fn contains(entity: EntityRef<'_>, id: ComponentId) -> bool {
+    entity.contains_id(id) || entity.get::<Pack>().is_some_and(|it| it.get(id).is_some())
 }

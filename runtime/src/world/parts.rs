@@ -5,14 +5,14 @@
     reason = "bevy has no safe way to insert a component by its id"
 )]
 
-use bevy_ecs::component::{Component, ComponentId, Mutable};
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::ptr::OwningPtr;
-use bevy_ecs::world::{EntityRef, EntityWorldMut};
+use bevy_ecs::world::EntityWorldMut;
 
+use super::column::Column;
 use super::erased::Erased;
 use super::pack::Pack;
 use super::stores::Store;
-use crate::tick::Column;
 
 /// A value on its way to an entity.
 pub(crate) struct Part {
@@ -39,23 +39,6 @@ impl Part {
             value,
         }
     }
-}
-
-pub(crate) fn get<T: Component>(entity: EntityRef<'_>) -> Option<&T> {
-    entity.get().or_else(|| entity.get::<Pack>()?.find())
-}
-
-pub(crate) fn get_mut<T: Component<Mutability = Mutable>>(
-    entity: EntityWorldMut<'_>,
-) -> Option<&mut T> {
-    if entity.contains::<T>() {
-        return Some(entity.into_mut::<T>()?.into_inner());
-    }
-    entity.into_mut::<Pack>()?.into_inner().find_mut()
-}
-
-pub(crate) fn contains(entity: EntityRef<'_>, id: ComponentId) -> bool {
-    entity.contains_id(id) || entity.get::<Pack>().is_some_and(|it| it.get(id).is_some())
 }
 
 /// Inserts all in one step, so that no observer sees some without the others. No id may be there

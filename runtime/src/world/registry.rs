@@ -7,18 +7,16 @@
 
 use std::cell::UnsafeCell;
 use std::collections::{BTreeMap, HashMap};
-use std::marker::PhantomData;
 use std::sync::OnceLock;
 
-use bevy_ecs::component::{Component, ComponentId};
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use super::erased::Erased;
-use super::notices::hear_despawns;
+use super::marker::{DEAD, Guest, NUMBER, RELEASED, hear_despawns};
 use super::parts::Part;
-use crate::values::SpawnedBy;
 use crate::{EntityId, Spawned};
 
 /// Its methods take the world that it was made for.
@@ -43,30 +41,6 @@ pub(crate) struct Registry {
     /// How many have gone since the game last did bevy's upkeep.
     pub(crate) released: usize,
 }
-
-/// How a game marks its entities in a world where `Spawned` is another game's.
-#[derive(Clone, Copy)]
-pub(crate) struct Guest {
-    register: fn(&mut World) -> ComponentId,
-    erase: fn(Spawned) -> Erased,
-    hear_despawns: fn(&mut World),
-}
-
-impl Guest {
-    pub(crate) fn of<P: 'static>() -> Self {
-        Self {
-            register: World::register_component::<SpawnedBy<P>>,
-            erase: |mark| Erased::unique(SpawnedBy::<P>(mark, PhantomData)),
-            hear_despawns: hear_despawns::<SpawnedBy<P>>,
-        }
-    }
-}
-
-/// Set in a `Spawned` from a death until the entity is gone.
-const DEAD: u64 = 1 << 63;
-/// Set when the game itself is about to despawn the entity, and so needs no notice of that.
-const RELEASED: u64 = 1 << 62;
-const NUMBER: u64 = !(DEAD | RELEASED);
 
 impl Registry {
     pub(crate) fn new(world: &mut World, guest: Option<Guest>, hears_despawns: bool) -> Self {
@@ -285,40 +259,5 @@ impl Registry {
     fn cells<'w>(&self, table: &'w Table) -> &'w [UnsafeCell<Spawned>] {
         // SAFETY: The id is that of `Spawned` in this world, or of a transparent wrapper of it.
         unsafe { table.get_data_slice_for(self.column) }.unwrap_or_default()
-    }
-}
-
-impl Spawned {
-    #[inline(always)]
-    pub(crate) fn handle(&self, entity: Entity) -> EntityId {
-        EntityId {
-            number: self.0 & NUMBER,
-            slot: entity.index_u32(),
-        }
-    }
-
-    pub(crate) fn is_dead(&self) -> bool {
-        self.0 & DEAD != 0
-    }
-
-    pub(crate) fn is_released(&self) -> bool {
-        self.0 & RELEASED != 0
-    }
-}
-
-/// The component by which a game knows its entities.
-pub(crate) trait Marker: Component {
-    fn mark(&self) -> &Spawned;
-}
-
-impl Marker for Spawned {
-    fn mark(&self) -> &Spawned {
-        self
-    }
-}
-
-impl<P> Marker for SpawnedBy<P> {
-    fn mark(&self) -> &Spawned {
-        &self.0
     }
 }

@@ -7,7 +7,6 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
 use crate::Spawned;
-use crate::tick::{Context, Program};
 
 #[derive(Default)]
 pub(crate) struct SpawnBuffer {
@@ -37,6 +36,20 @@ impl<B: Bundle<Effect: NoBundleEffect>> SpawnBatch for Vec<(Spawned, B)> {
 
 impl SpawnBuffer {
     #[inline]
+    pub(crate) fn push(&mut self, mark: Spawned, components: impl Bundle<Effect: NoBundleEffect>) {
+        self.count += 1;
+        self.batch().push((mark, components));
+    }
+
+    /// Spawns all that wait, and lists each with its number, in spawn order.
+    pub(crate) fn spawn_all(&mut self, world: &mut World) -> Vec<(u64, Entity)> {
+        let mut spawned = Vec::with_capacity(std::mem::take(&mut self.count));
+        (self.batches.iter_mut()).for_each(|batch| batch.spawn(world, &mut spawned));
+        spawned.sort_by_key(|(number, _)| *number);
+        spawned
+    }
+
+    #[inline]
     fn batch<B: Bundle<Effect: NoBundleEffect>>(&mut self) -> &mut Vec<(Spawned, B)> {
         let is_it = |it: &dyn Any| it.is::<Vec<(Spawned, B)>>();
         let position = self.batches.iter().position(|it| is_it(&**it));
@@ -49,37 +62,5 @@ impl SpawnBuffer {
         (&mut *self.batches[0] as &mut dyn Any)
             .downcast_mut()
             .expect("it was found by its type")
-    }
-}
-
-impl<P: Program> Context<'_, P> {
-    #[inline]
-    pub(crate) fn spawn_later(&mut self, components: impl Bundle<Effect: NoBundleEffect>) {
-        if let Ok(mark) = self.number_spawn() {
-            let spawn_buffer = &mut self.state_mut().spawn_buffer;
-            spawn_buffer.count += 1;
-            spawn_buffer.batch().push((mark, components));
-        }
-    }
-
-    #[inline]
-    pub(crate) fn flush_spawns(&mut self) {
-        if self.state().spawn_buffer.count > 0 {
-            self.spawn_batches();
-        }
-    }
-
-    #[inline(never)]
-    fn spawn_batches(&mut self) {
-        let mut spawn_buffer = std::mem::take(&mut self.state_mut().spawn_buffer);
-        let mut spawned = Vec::with_capacity(std::mem::take(&mut spawn_buffer.count));
-        self.restructure(|world| {
-            (spawn_buffer.batches.iter_mut()).for_each(|batch| batch.spawn(world, &mut spawned));
-        });
-        self.state_mut().spawn_buffer = spawn_buffer;
-        spawned.sort_by_key(|(number, _)| *number);
-        for (number, entity) in spawned {
-            self.register(number, entity);
-        }
     }
 }

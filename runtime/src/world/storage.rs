@@ -1,283 +1,187 @@
-//! Reading and writing components and resources in place.
-//!
-//! This goes to bevy's tables by ids that were looked up once, where `World::get` hashes a `TypeId`
-//! and looks at the component's metadata for each access. The benchmarks `handles` and `resources`
-//! measure the gain.
-
-#![expect(
-    unsafe_code,
-    reason = "typed access to bevy's tables by remembered ids"
-)]
+//! All that a game keeps about its entities and resources, beside the bevy world that holds them.
 
 use std::any::TypeId;
-use std::borrow::Cow;
-use std::ptr::{self, NonNull};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
 
-use bevy_ecs::entity::EntityLocation;
-use bevy_ecs::world::World;
-use gamelang_builtins::Cause;
+use bevy_ecs::component::{Component, ComponentId, ComponentInfo, Mutable};
+use bevy_ecs::resource::{IS_RESOURCE, Resource};
+use bevy_ecs::world::{World, WorldId};
 
-use super::loans::Use;
-use super::pack::Packs;
-use crate::EntityId;
-use crate::tick::{Column, Context, Global, GlobalEntry, Program, Require, State, Stored};
+use super::column::Column;
+use super::filter::Filter;
+use super::globals::Globals;
+use super::indexes::{Index, Indexes};
+use super::marker::Guest;
+use super::members::MemberCache;
+use super::notices::Notices;
+use super::registry::Registry;
+use super::spawn_buffer::SpawnBuffer;
+use super::stores::{Conversion, Store};
+use crate::{EntityId, List};
 
-impl<P: Program> Context<'_, P> {
-    #[inline]
-    pub fn has<T: Stored<P>>(&self, entity: EntityId) -> bool {
-        let (world, state) = self.parts();
-        let id = state.column::<T>().id;
-        state.registry.locate(world, entity).is_some_and(|at| {
-            let table = &world.storages().tables[at.table_id];
-            table.has_column(id)
-                || state
-                    .packs()
-                    .find(table, at.table_row.index(), id)
-                    .is_some()
-        })
-    }
-
-    #[inline]
-    pub fn find<T: Stored<P>>(&self, entity: EntityId) -> Option<&T> {
-        let (world, state) = self.parts();
-        state.find(world, entity)
-    }
-
-    #[inline]
-    pub fn get<T: Stored<P>>(&self, entity: EntityId) -> Result<&T, Cause> {
-        self.find(entity).or_missing(T::NAME)
-    }
-
-    #[inline]
-    pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Result<&mut T, Cause> {
-        let (world, state) = self.writable();
-        state.find_mut(world, entity).or_missing(T::NAME)
-    }
-
-    /// A plain resource, which is always there.
-    #[inline]
-    pub fn resource<R: Global<P>>(&self) -> &R {
-        self.find_resource().unwrap_or_else(|| removed(R::NAME))
-    }
-
-    #[inline]
-    pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
-        self.try_resource_mut().unwrap_or_else(|_| removed(R::NAME))
-    }
-
-    #[inline]
-    pub fn try_resource<R: Global<P>>(&self) -> Result<&R, Cause> {
-        self.find_resource().ok_or_else(missing::<P, R>)
-    }
-
-    #[inline]
-    pub fn find_resource<R: Global<P>>(&self) -> Option<&R> {
-        let (world, state) = self.parts();
-        state.global::<R>().borrowers.allow(Use::Read);
-        let value = state.locate_global::<R>(world)?;
-        // SAFETY: The entry is that of `R`. Its pointer came from this world, and is forgotten
-        // whenever the game or the host may have moved a resource. Writing needs the world to
-        // oneself, or a loan.
-        Some(unsafe { value.as_ref() })
-    }
-
-    #[inline]
-    pub fn try_resource_mut<R: Global<P>>(&mut self) -> Result<&mut R, Cause> {
-        let (world, state) = self.writable();
-        let entry = state.global::<R>();
-        entry.borrowers.allow(Use::Write);
-        let value = state.locate_to_write(world, entry);
-        // SAFETY: As in `find_resource`. The world is ours alone, and the resource is not lent.
-        Ok(unsafe { value.ok_or_else(missing::<P, R>)?.cast().as_mut() })
-    }
-
-    /// Gives a game-wide machine its first value.
-    pub fn install<R: Global<P>>(&mut self, value: R) {
-        self.restructure(|world| world.insert_resource(value));
-    }
-
-    /// Anything that adds, moves or removes storage goes through here. Even a spawn can move a
-    /// resource, by way of the host's observers.
-    #[inline]
-    pub(crate) fn restructure<T>(&mut self, change: impl FnOnce(&mut World) -> T) -> T {
-        self.restructure_with(|world, _| change(world))
-    }
-
-    /// A hook, an observer or a command can put another world in this one's place, where the game's
-    /// ids mean other types. So once `change` may have run one, it checks before it uses any.
-    #[inline]
-    pub(crate) fn restructure_with<T>(
-        &mut self,
-        change: impl FnOnce(&mut World, &mut State<P>) -> T,
-    ) -> T {
-        let (world, state) = self.parts_mut();
-        state.forget_globals();
-        let change_tick = world.change_tick();
-        let result = change(world, state);
-        state.assert_own(world);
-        state.see_archetypes(world);
-        // Only a system moves the tick on, and so here an observer.
-        if state.hooks.may_run || world.change_tick() != change_tick {
-            (state.is_disturbed, state.was_disturbed) = (true, true);
-        }
-        result
-    }
+/// Its methods take the world that it was made for.
+pub struct Storage {
+    pub(crate) world_id: WorldId,
+    pub(crate) registry: Registry,
+    /// Two for each component: its current values, and its previous ones.
+    pub(crate) columns: Vec<Column>,
+    pub(crate) globals: Globals,
+    pub(crate) indexes: Indexes,
+    /// The filter that all of the game's entities pass.
+    pub(crate) everyone: Filter,
+    pub(crate) spawn_buffer: SpawnBuffer,
+    pub(crate) members: MemberCache,
+    pub(crate) host: HostActivity,
 }
 
-impl<P: Program> State<P> {
-    #[inline]
-    pub(crate) fn packs(&self) -> Packs {
-        self.indexes.packs
-    }
+/// What the host may have seen of the world, or done to it.
+#[derive(Default)]
+pub(crate) struct HostActivity {
+    /// It has seen the world. Until then all in it counts as changed, and passes mark nothing.
+    pub(crate) is_watching: bool,
+    /// It has had the world to itself, so all that is remembered about the world may be stale.
+    pub(crate) had_world: bool,
+    /// Its observers or hooks have run in this tick, and may have changed anything.
+    pub(crate) is_disturbed: bool,
+    /// The same, since a live game last copied its values out.
+    pub(crate) was_disturbed: bool,
+    /// One of the game's entities or resources has had a component with a hook. Bevy does not tell
+    /// when one runs.
+    pub(crate) has_hooks: bool,
+    archetypes_seen: usize,
+}
 
-    #[inline]
-    pub(crate) fn find<'w, T: Stored<P>>(
-        &self,
-        world: &'w World,
-        entity: EntityId,
-    ) -> Option<&'w T> {
-        self.find_at(world, self.registry.locate(world, entity)?)
-    }
-
-    #[inline]
-    pub(crate) fn find_at<'w, T: Stored<P>>(
-        &self,
-        world: &'w World,
-        at: EntityLocation,
-    ) -> Option<&'w T> {
-        let column = self.column::<T>();
-        column.borrowers.allow(Use::Read);
-        let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
-        // SAFETY: The column holds `T`s. Nothing writes it: the world is borrowed, and the column
-        // is not lent to be written.
-        unsafe {
-            match table.get_data_slice_for::<T>(column.id) {
-                Some(values) => Some(&*values.get(row)?.get()),
-                None => self.packs().find(table, row, column.id)?.get(),
-            }
+impl Storage {
+    /// `guest` is there if the world holds another game already.
+    pub(crate) fn new(world: &mut World, guest: Option<Guest>, hears_despawns: bool) -> Self {
+        Self {
+            world_id: world.id(),
+            registry: Registry::new(world, guest, hears_despawns),
+            columns: Vec::new(),
+            globals: Globals::default(),
+            indexes: Indexes::new(world),
+            everyone: Filter(0),
+            spawn_buffer: SpawnBuffer::default(),
+            members: MemberCache::default(),
+            host: HostActivity {
+                had_world: true,
+                ..HostActivity::default()
+            },
         }
     }
 
-    #[inline]
-    pub(crate) fn find_mut<'w, T: Stored<P>>(
-        &mut self,
-        world: &'w mut World,
-        entity: EntityId,
-    ) -> Option<&'w mut T> {
-        self.note_write(T::COLUMN, Some(entity));
-        let (column, now) = (self.column::<T>(), world.change_tick());
-        column.borrowers.allow(Use::Write);
-        let at = self.registry.locate(world, entity)?;
-        let table = &world.storages().tables[at.table_id];
-        let Some(values) = table.get_column(column.id) else {
-            let packed = self.packs().find(table, at.table_row.index(), column.id)?;
-            // SAFETY: `address` checks the type, the column is not lent, and the world is ours alone.
-            return Some(unsafe { packed.address()?.as_mut() });
-        };
-        // SAFETY: The column holds `T`s and is not lent, the row is the entity's, and the world is
-        // ours alone.
-        unsafe {
-            *values.get_changed_tick_unchecked(at.table_row).get() = now;
-            Some(
-                values
-                    .get_data_unchecked(at.table_row)
-                    .assert_unique()
-                    .deref_mut(),
-            )
-        }
+    /// Comes after the last column and filter have been added.
+    pub(crate) fn finish(&mut self, world: &mut World) {
+        self.everyone = self.indexes.add(Index::new(self.registry.column)).0;
+        self.indexes.follow(&self.columns, &[]);
+        Notices::cover(world, &self.columns);
     }
 
-    /// Checks the type, since `Stored` is safe to implement.
     #[inline]
-    pub(crate) fn column<T: Stored<P>>(&self) -> &Column {
-        let column = &self.columns[T::COLUMN];
+    pub(crate) fn assert_own(&self, world: &World) {
         assert!(
-            column.type_id == TypeId::of::<T>(),
-            "the program describes each of its components"
+            world.id() == self.world_id,
+            "a game's world cannot be replaced by another"
         );
-        column
     }
 
-    /// Tells the copies of a column that it has been written, for one entity or else for any.
-    #[inline]
-    pub(crate) fn note_write(&mut self, column: usize, entity: Option<EntityId>) {
-        let filters = &self.columns[column].copied_for;
-        if !filters.is_empty() {
-            self.indexes.note_write(filters, column, entity);
+    pub(crate) fn keep_component<T: Component<Mutability = Mutable> + Clone>(&mut self) {
+        for column in (self.columns.iter_mut()).filter(|it| it.type_id == TypeId::of::<T>()) {
+            (column.store).get_or_insert_with(|| Conversion::<T>::host().store());
         }
     }
 
-    #[inline]
-    pub(crate) fn forget_globals(&mut self) {
-        if std::mem::take(self.has_cached_globals.get_mut()) {
-            for entry in &mut self.globals {
-                *entry.readable.get_mut() = ptr::null_mut();
-                *entry.writable.get_mut() = ptr::null_mut();
-            }
+    pub(crate) fn keep_resource<R: Resource<Mutability = Mutable> + Clone>(&mut self) {
+        for global in (self.globals.entries.iter_mut()).filter(|it| it.type_id == TypeId::of::<R>())
+        {
+            (global.copier).get_or_insert_with(|| Arc::new(Conversion::<R>::host()));
         }
     }
 
+    /// The living entities that pass the filter, in spawn order.
     #[inline]
-    pub(crate) fn locate_global<R: Global<P>>(&self, world: &World) -> Option<NonNull<R>> {
-        let entry = self.global::<R>();
-        let value = NonNull::new(entry.readable.load(Relaxed));
-        value
-            .or_else(|| self.look_up(world, entry))
-            .map(NonNull::cast)
+    pub(crate) fn ordered(&self, filter: Filter, world: &World) -> List<EntityId> {
+        self.indexes.ordered(filter, world, &self.registry)
     }
 
-    /// Where a resource is that has been lent to be written.
+    /// Brings the filter's order up to date, so that [`Self::ordered`] costs nothing.
     #[inline]
-    pub(crate) fn lent_global<R: Global<P>>(&self) -> Option<NonNull<R>> {
-        NonNull::new(self.global::<R>().writable.load(Relaxed).cast())
+    pub(crate) fn refresh(&mut self, filter: Filter, world: &World) {
+        self.indexes.refresh(filter, world, &self.registry);
+    }
+
+    /// Forgets what the host may have made stale, and counts the entities again.
+    pub(crate) fn recount(&mut self, world: &World) {
+        self.indexes.suspect_all();
+        let population = self
+            .indexes
+            .get(self.everyone)
+            .rows(world)
+            .map(<[_]>::len)
+            .sum();
+        if std::mem::replace(&mut self.registry.population, population) != population {
+            self.registry.forget_despawned(world);
+        }
+    }
+
+    /// From now on the filter's index hears of writes to the column.
+    pub(crate) fn copy_for(&mut self, column: usize, filter: Filter) {
+        let filters = &mut self.columns[column].copied_for;
+        if !filters.contains(&filter) {
+            filters.push(filter);
+        }
+    }
+
+    /// Whether snapshots hold it: any but an extern one that is not state, or lacks `Clone`.
+    pub(crate) fn keeps_component(&self, component: usize) -> bool {
+        self.columns
+            .get(2 * component)
+            .is_some_and(|column| column.store.is_some())
+    }
+
+    /// An empty store for a column that snapshots hold.
+    pub(crate) fn store(&self, column: usize) -> Option<&dyn Store> {
+        self.columns
+            .get(column)
+            .filter(|_| self.keeps_component(column / 2))?
+            .store
+            .as_deref()
+    }
+
+    pub(crate) fn has_packed(&self) -> bool {
+        self.columns.iter().any(|column| column.is_packed)
     }
 
     #[inline]
-    pub(crate) fn locate_to_write(
-        &self,
-        world: &mut World,
-        entry: &GlobalEntry,
-    ) -> Option<NonNull<u8>> {
-        NonNull::new(entry.writable.load(Relaxed)).or_else(|| self.look_up_to_write(world, entry))
+    pub(crate) fn see_archetypes(&mut self, world: &World) {
+        if self.host.archetypes_seen < world.archetypes().len() {
+            self.see_new_archetypes(world);
+        }
     }
 
-    #[inline]
-    fn global<R: Global<P>>(&self) -> &GlobalEntry {
-        let entry = &self.globals[R::INDEX];
-        assert!(
-            entry.type_id == TypeId::of::<R>(),
-            "the program describes each of its resources"
-        );
-        entry
-    }
-
-    #[inline(never)]
-    fn look_up(&self, world: &World, entry: &GlobalEntry) -> Option<NonNull<u8>> {
-        let value = world.get_resource_by_id(entry.id)?.as_ptr();
-        entry.readable.store(value, Relaxed);
-        self.has_cached_globals.store(true, Relaxed);
-        NonNull::new(value)
-    }
-
-    #[inline(never)]
-    fn look_up_to_write(&self, world: &mut World, entry: &GlobalEntry) -> Option<NonNull<u8>> {
-        let value = world
-            .get_resource_mut_by_id(entry.id)?
-            .into_inner()
-            .as_ptr();
-        entry.writable.store(value, Relaxed);
-        self.has_cached_globals.store(true, Relaxed);
-        NonNull::new(value)
+    #[cold]
+    fn see_new_archetypes(&mut self, world: &World) {
+        self.indexes.see_tables(world);
+        let marker = self.registry.column;
+        let is_own =
+            |id: &ComponentId| *id == marker || self.globals.entries.iter().any(|it| it.id == *id);
+        let seen = std::mem::replace(&mut self.host.archetypes_seen, world.archetypes().len());
+        let archetypes = world.archetypes().iter().skip(seen);
+        self.host.has_hooks |= (archetypes.map(|it| it.components()))
+            .filter(|components| components.iter().any(is_own))
+            .flatten()
+            .filter(|id| **id != IS_RESOURCE)
+            .filter_map(|id| world.components().get_info(*id))
+            .any(|info| has_hooks(info, info.id() == marker));
     }
 }
 
-#[inline]
-fn missing<P: Program, R: Global<P>>() -> Cause {
-    Cause::MissingResource(Cow::Borrowed(R::NAME))
-}
-
-#[cold]
-fn removed(name: &str) -> ! {
-    panic!("an observer removed the game's resource `{name}` in the middle of a tick")
+/// Bevy tells of a hook only by refusing another. That for discarding a marker is the game's own.
+fn has_hooks(component: &ComponentInfo, is_marker: bool) -> bool {
+    let mut hooks = component.hooks().clone();
+    hooks.try_on_add(|_, _| ()).is_none()
+        || hooks.try_on_insert(|_, _| ()).is_none()
+        || hooks.try_on_remove(|_, _| ()).is_none()
+        || hooks.try_on_despawn(|_, _| ()).is_none()
+        || (!is_marker && hooks.try_on_discard(|_, _| ()).is_none())
 }

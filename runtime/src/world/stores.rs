@@ -16,7 +16,7 @@ use bevy_ecs::storage::TableId;
 use bevy_ecs::world::{EntityRef, EntityWorldMut, World};
 
 use super::erased::Erased;
-use super::parts;
+use super::pack;
 use crate::data::{Data, HostValue, Value};
 
 /// Values of one component, a row for each entity.
@@ -122,11 +122,11 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
     }
 
     fn read(&mut self, world: &mut World, table: TableId, id: ComponentId) {
-        column::<T>(world, table, id).clone_into(&mut self.values);
+        table_column::<T>(world, table, id).clone_into(&mut self.values);
     }
 
     fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
-        column(world, table, id)[rows.clone()].clone_from_slice(&self.values[rows]);
+        table_column(world, table, id)[rows.clone()].clone_from_slice(&self.values[rows]);
     }
 
     fn overwrite(&self, row: usize, entity: &mut EntityWorldMut<'_>) -> bool {
@@ -154,7 +154,7 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
     }
 
     fn value_of(&self, entity: EntityRef<'_>) -> Option<Value> {
-        parts::get(entity).map(self.conversion.to)
+        pack::get(entity).map(self.conversion.to)
     }
 
     fn push(&mut self, value: &Value) -> Option<()> {
@@ -186,7 +186,11 @@ impl<R: Resource<Mutability = Mutable> + Clone> Copied for (R, Conversion<R>) {
     }
 }
 
-pub(crate) fn column<T: 'static>(world: &mut World, table: TableId, id: ComponentId) -> &mut [T] {
+pub(crate) fn table_column<T: 'static>(
+    world: &mut World,
+    table: TableId,
+    id: ComponentId,
+) -> &mut [T] {
     let stored = world
         .components()
         .get_info(id)

@@ -31,7 +31,7 @@ impl<'a> Package<'a> {
         }
     }
 
-    /// Takes the arguments of the runtime's `run_command`.
+    /// Takes the arguments of [`run_command`](crate::command::run_command).
     pub fn game(rust: &'a str, program_type: &str) -> Self {
         Self {
             name: "game",
@@ -45,6 +45,7 @@ impl<'a> Package<'a> {
     /// Leaves alone each file that is already right, so that cargo builds no more than it must.
     pub(super) fn write(&self, folder: &Path, origin: &Origin) -> Result<(), Failure> {
         update(&folder.join("Cargo.toml"), &manifest(self, origin))?;
+        update(&folder.join("command.rs"), include_str!("../command.rs"))?;
         let mut main = PREAMBLE.to_owned();
         for (index, rust) in self.programs.iter().enumerate() {
             update(&folder.join(format!("program{index}.rs")), rust)?;
@@ -58,6 +59,7 @@ impl<'a> Package<'a> {
 const PREAMBLE: &str = "// There is no host here to use the rest of each program.
 #![allow(dead_code, unused_imports)]
 
+mod command;
 ";
 
 /// Cargo prunes its copy, so a second one tells when the seed has changed.
@@ -108,7 +110,13 @@ fn tests_main(suites: &[Suite]) -> String {
     let runs: String = runs.collect();
     format!(
         r#"
-use gamelang_runtime::__private::run_tests;
+use gamelang_runtime::__private::{{Conditions, Program, Test}};
+
+fn run_tests<P: Program>(label: &str, tests: &[Test<P>], filter: &str, seed: u64) -> (usize, usize) {{
+    let conditions = Conditions {{ seed, ..Conditions::default() }};
+    let chosen = tests.iter().filter(|test| test.name.contains(filter));
+    command::report_tests(label, chosen.map(|test| (test.name, test.run(conditions))))
+}}
 
 fn main() {{
     let arguments: Vec<String> = std::env::args().collect();
@@ -131,10 +139,8 @@ fn main() {{
 fn game_main(program_type: &str) -> String {
     format!(
         "
-use gamelang_runtime::__private::run_command;
-
 fn main() -> std::process::ExitCode {{
-    run_command::<program0::{program_type}>(std::env::args_os().skip(1))
+    command::run_command::<program0::{program_type}>(None, std::env::args_os().skip(1))
 }}
 "
     )

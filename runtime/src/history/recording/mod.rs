@@ -1,6 +1,5 @@
 //! Recordings of play: making one, and its file.
 
-mod changes;
 mod file;
 mod recorder;
 mod test_block;
@@ -9,5 +8,5 @@ mod watch;
 
 pub(crate) use self::recorder::Recorder;
 pub use self::tracks::Recording;
-pub(crate) use self::tracks::{Checksums, Cue, count_before, entries_at};
+pub(crate) use self::tracks::{Checksums, Cue, LONGEST_PERIOD, count_before, entries_at};
 pub(crate) use self::watch::Watch;

@@ -1,113 +1,52 @@
 //! Writing down what a host tells its game.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
-use super::tracks::{Bindings, Checksums, Cue, LONGEST_PERIOD, Recording};
+use super::tracks::{Bindings, Checksums, Cue, Recording};
 use super::watch::Watch;
+use crate::data::Outline;
+use crate::history::save::save_game;
 use crate::input::BindingsMark;
-use crate::{FileError, Game, Program, output};
+use crate::tick::Simulation;
+use crate::{FileError, Program, output};
 
 /// A recording under way.
 pub(crate) struct Recorder {
-    /// A restore or a load has moved the game since the recorder last looked.
-    pub(crate) is_displaced: bool,
-    /// A live game has taken an edit, under which the ticks so far would play differently.
-    pub(crate) is_outdated: bool,
+    /// The version of the program that it began under. After an edit its ticks would play differently.
+    outline: Arc<Outline>,
     /// The game went where the recording could not follow.
     has_ended: bool,
-    recording: Recording,
+    pub(crate) recording: Recording,
     /// Those at position 0 and at each check, to know a restored state by.
     checksums: Vec<Checksums>,
     pub(crate) watch: Watch,
     bindings: BindingsMark,
 }
 
-impl<P: Program> Game<P> {
-    /// Begins to record the input, the bindings and all that the host raises, writes, spawns and
-    /// despawns, in place of any recording under way. It takes a checksum after every tick.
-    ///
-    /// A restore or load that goes back to a state in the recording cuts off what came after that
-    /// state. Any other begins the recording afresh.
-    ///
-    /// # Errors
-    ///
-    /// A recording begins with a save, so this fails where [`save`](Self::save) does, or would once
-    /// the game had one of its extern components or resources.
-    pub fn start_recording(&mut self) -> Result<(), FileError> {
-        self.start_recording_with_period(1)
-    }
-
-    /// [`start_recording`](Self::start_recording) with one checksum in `period` ticks, from 1 to 600,
-    /// for a game too large to take one in each.
-    ///
-    /// # Errors
-    ///
-    /// As for [`start_recording`](Self::start_recording).
-    pub fn start_recording_with_period(&mut self, period: u32) -> Result<(), FileError> {
-        let recorder = Recorder::new(self, period.clamp(1, LONGEST_PERIOD))?;
-        self.state.recorder = Some(Box::new(recorder));
-        Ok(())
-    }
-
-    /// A copy of the recording so far, which goes on.
-    pub fn recording(&mut self) -> Option<Recording> {
-        let mut recorder = self.state.recorder.take()?;
-        recorder.seal(self);
-        let recording = recorder.recording.clone();
-        self.state.recorder = Some(recorder);
-        Some(recording)
-    }
-
-    /// Ends the recording, and gives it.
-    pub fn stop_recording(&mut self) -> Option<Recording> {
-        let mut recorder = self.state.recorder.take()?;
-        recorder.seal(self);
-        Some(recorder.recording)
-    }
-
-    #[cold]
-    pub(crate) fn run_recorded_tick(&mut self) {
-        let Some(mut recorder) = self.state.recorder.take() else {
-            return self.context().run_tick();
-        };
-        recorder.follow(self);
-        if recorder.has_ended {
-            self.context().run_tick();
-        } else {
-            recorder.note_changes(self);
-            recorder.note_input(self);
-            self.context().run_tick();
-            recorder.note_tick(self);
-        }
-        self.state.recorder = Some(recorder);
-    }
-
-    pub(crate) fn checksums(&mut self) -> Checksums {
-        Checksums::of(&self.context().snapshot())
-    }
-}
-
 impl Recorder {
-    fn new<P: Program>(game: &mut Game<P>, period: u32) -> Result<Self, FileError> {
-        if let Some(unfit) = game.state.unfit_externs(true).next() {
+    pub(crate) fn new<P: Program>(sim: &mut Simulation<P>, period: u32) -> Result<Self, FileError> {
+        if let Some(unfit) = sim.state.declarations.unfit_externs(true).next() {
             let advice = unfit.advice;
             return Err(FileError::unfit(format!(
                 "a recording cannot hold {advice}"
             )));
         }
-        let inbox = std::mem::take(&mut game.state.inbox);
-        let start = game.save();
-        game.state.inbox = inbox;
-        let checksums = game.checksums();
+        let inbox = std::mem::take(&mut sim.state.mailbox.inbox);
+        let start = save_game(&mut sim.context());
+        sim.state.mailbox.inbox = inbox;
+        let checksums = Checksums::now(sim);
+        let start = start?;
+        sim.state.past.was_restored = false;
         Ok(Self {
-            is_displaced: false,
-            is_outdated: false,
+            outline: sim.state.declarations.outline.clone(),
             has_ended: false,
             recording: Recording {
-                seed: game.seed(),
-                first_tick: game.tick(),
+                seed: sim.state.seed,
+                first_tick: sim.state.tick,
                 length: 0,
-                start: start?,
+                start,
                 first_checksum: checksums.whole,
                 last_checksum: checksums.whole,
                 period,
@@ -118,8 +57,8 @@ impl Recorder {
                 bindings: Vec::new(),
                 events: Vec::new(),
                 changes: Some(Vec::new()),
-                schema: game.state.schema.clone(),
-                codecs: game.state.codecs.clone(),
+                schema: sim.state.declarations.schema.clone(),
+                codecs: sim.state.declarations.codecs.clone(),
             },
             checksums: vec![checksums],
             watch: Watch::default(),
@@ -127,28 +66,41 @@ impl Recorder {
         })
     }
 
-    pub(crate) fn admit_host<P: Program>(&mut self, game: &mut Game<P>) {
-        self.follow(game);
+    pub(crate) fn admit_host<P: Program>(&mut self, sim: &mut Simulation<P>) {
+        self.follow(sim);
         if !self.has_ended {
-            self.watch.begin(game);
+            self.watch.begin(sim);
         }
     }
 
+    /// Runs a tick, and records it.
+    #[cold]
+    pub(crate) fn run_tick<P: Program>(&mut self, sim: &mut Simulation<P>) {
+        self.follow(sim);
+        if self.has_ended {
+            return sim.context().run_tick();
+        }
+        self.note_changes(sim);
+        self.note_input(sim);
+        sim.context().run_tick();
+        self.note_tick(sim);
+    }
+
     /// Makes the recording lead to the game's present state again, after a restore or load.
-    fn follow<P: Program>(&mut self, game: &mut Game<P>) {
-        if !std::mem::take(&mut self.is_displaced) || self.has_ended {
+    fn follow<P: Program>(&mut self, sim: &mut Simulation<P>) {
+        if !std::mem::take(&mut sim.state.past.was_restored) || self.has_ended {
             return;
         }
         let period = self.recording.period;
-        let position = game.tick().wrapping_sub(self.recording.first_tick) as u32;
+        let position = sim.state.tick.wrapping_sub(self.recording.first_tick) as u32;
         let check = (position / period) as usize;
-        if !self.is_outdated
+        if Arc::ptr_eq(&self.outline, &sim.state.declarations.outline)
             && position.is_multiple_of(period)
-            && (self.checksums.get(check)).is_some_and(|it| it.whole == game.checksums().whole)
+            && (self.checksums.get(check)).is_some_and(|it| it.whole == Checksums::now(sim).whole)
         {
             return self.go_back_to(check);
         }
-        match Self::new(game, period) {
+        match Self::new(sim, period) {
             Ok(fresh) => *self = fresh,
             Err(error) => {
                 let message = format_args!(
@@ -169,17 +121,19 @@ impl Recorder {
         self.bindings = BindingsMark::default();
     }
 
-    fn note_changes<P: Program>(&mut self, game: &mut Game<P>) {
-        let changes = std::mem::take(&mut self.watch).end(game, true);
+    fn note_changes<P: Program>(&mut self, sim: &mut Simulation<P>) {
+        let changes = std::mem::take(&mut self.watch).end(sim, true);
+        // Migrating the watch's snapshot may have restored the game, to where it was.
+        sim.state.past.was_restored = false;
         if let Some(track) = (self.recording.changes.as_mut()).filter(|_| !changes.is_empty()) {
             track.push((self.recording.length, changes));
         }
     }
 
-    fn note_input<P: Program>(&mut self, game: &mut Game<P>) {
+    fn note_input<P: Program>(&mut self, sim: &mut Simulation<P>) {
         let recording = &mut self.recording;
         let position = recording.length;
-        let controls = &mut game.state.controls;
+        let controls = &mut sim.state.controls;
         if controls.rebound_since(&mut self.bindings) {
             let bindings = Bindings {
                 toml: controls.all_bindings_to_toml(),
@@ -202,15 +156,15 @@ impl Recorder {
             .chain((!input.text.is_empty()).then(|| Cue::Typed(input.text.clone())));
         recording.cues.extend(cues.map(|cue| (position, cue)));
 
-        let raised = game.state.inbox_image();
+        let raised = sim.state.inbox_image();
         (recording.events).extend(raised.map(|raised| (position, raised)));
     }
 
-    fn note_tick<P: Program>(&mut self, game: &mut Game<P>) {
+    fn note_tick<P: Program>(&mut self, sim: &mut Simulation<P>) {
         let recording = &mut self.recording;
         recording.length += 1;
         if recording.length.is_multiple_of(recording.period) {
-            let checksums = game.checksums();
+            let checksums = Checksums::now(sim);
             recording.end_on(checksums);
             recording.checks.push(checksums.whole as u16);
             recording.bare_checks.push(checksums.bare as u16);
@@ -219,13 +173,13 @@ impl Recorder {
     }
 
     /// Brings the last checksum up to date.
-    fn seal<P: Program>(&mut self, game: &mut Game<P>) {
-        self.follow(game);
-        self.recording.codecs = game.state.codecs.clone();
+    pub(crate) fn seal<P: Program>(&mut self, sim: &mut Simulation<P>) {
+        self.follow(sim);
+        self.recording.codecs = sim.state.declarations.codecs.clone();
         if !self.recording.length.is_multiple_of(self.recording.period) {
             // What the host has done since the last tick belongs to the next.
             let before = self.watch.before.as_ref();
-            (self.recording).end_on(before.map_or_else(|| game.checksums(), Checksums::of));
+            (self.recording).end_on(before.map_or_else(|| Checksums::now(sim), Checksums::of));
         }
     }
 }

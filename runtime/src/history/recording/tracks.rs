@@ -10,6 +10,7 @@ use crate::Text;
 use crate::data::{self, Codecs, EventImage, Value};
 use crate::history::capture::Capture;
 use crate::input::Change;
+use crate::tick::{Program, Simulation};
 
 /// The most ticks between two checks. It bounds the ticks that a file of some size can claim.
 pub(crate) const LONGEST_PERIOD: u32 = 600;
@@ -57,6 +58,10 @@ pub(crate) struct Checksums {
 }
 
 impl Checksums {
+    pub(crate) fn now<P: Program>(sim: &mut Simulation<P>) -> Self {
+        Self::of(&Capture::of(&mut sim.context()))
+    }
+
     /// Leaves out the events that the host has raised, which belong to the next tick.
     pub(crate) fn of(snapshot: &Capture) -> Self {
         let (schema, codecs) = (&snapshot.outline.schema, &snapshot.codecs);

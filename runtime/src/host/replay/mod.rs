@@ -9,10 +9,13 @@ use std::time::Duration;
 use gamelang_builtins::schema::Body;
 
 use self::keyframes::Keyframes;
-use crate::data::{Change, EventImage};
-use crate::history::{Checksums, Cue, Losses, Recording, Watch, count_before, entries_at};
+use crate::data::{Change, EventImage, Outline};
+use crate::history::{
+    Capture, Checksums, Cue, Losses, Recording, Watch, adopt, adopt_changes, count_before,
+    entries_at, take_on,
+};
 use crate::input::TickInput;
-use crate::saving::{Outline, decode};
+use crate::saving::decode;
 use crate::{Controls, FileError, Game, Program, Snapshot};
 
 /// A game that takes its input, its bindings and all that its host did from a [`Recording`].
@@ -65,20 +68,22 @@ impl<P: Program> Replay<P> {
         game: &mut Game<P>,
         recording: Recording,
     ) -> Result<impl FnOnce(Game<P>) -> Self + use<P>, FileError> {
-        let adopted = adopt(game, &recording, Losses::Refuse)?;
-        check_bindings(&game.state.controls, &recording)?;
+        let adopted = adopt_tracks(game, &recording, Losses::Refuse)?;
+        check_bindings(&game.sim.state.controls, &recording)?;
         game.load(&recording.start)?;
-        if recording.changes.is_some() && game.checksums().whole != recording.first_checksum {
+        if recording.changes.is_some()
+            && Checksums::now(&mut game.sim).whole != recording.first_checksum
+        {
             undo_observers(game, &recording.start)?;
         }
         if let Some((_, first)) = recording.bindings.first() {
             _ = game.controls().load_bindings(&first.toml);
         }
         if !adopted.events.is_empty() || !adopted.changes.is_empty() {
-            game.state.registry.expect_unplaced_handles();
+            game.sim.state.storage.registry.expect_unplaced_handles();
         }
         game.events.clear();
-        game.state.delivered.clear();
+        game.sim.state.mailbox.delivered.clear();
         // Without ticks it is only a state to start from, which a later build may have migrated.
         let is_sound = recording.length == 0
             || agrees(game, &recording, |it| it == recording.first_checksum, None);
@@ -90,7 +95,7 @@ impl<P: Program> Replay<P> {
         watch_host(game, &recording);
         Ok(move |game: Game<P>| Self {
             keyframes,
-            outline: game.state.outline.clone(),
+            outline: game.sim.state.declarations.outline.clone(),
             game,
             recording,
             adopted,
@@ -111,7 +116,7 @@ impl<P: Program> Replay<P> {
         let due = self.game.clock.advance(elapsed);
         let ticks = self.play(due);
         if !self.is_finished() {
-            self.game.state.alpha = self.game.clock.alpha();
+            self.game.sim.state.alpha = self.game.clock.alpha();
         }
         ticks
     }
@@ -133,7 +138,7 @@ impl<P: Program> Replay<P> {
             self.run_tick(goal - self.position - 1);
         }
         self.game.events.clear();
-        self.game.state.alpha = 1.0;
+        self.game.sim.state.alpha = 1.0;
     }
 
     /// Goes back one tick, and says whether there was one.
@@ -176,6 +181,13 @@ impl<P: Program> Replay<P> {
         self.game
     }
 
+    /// The same, but the recorded keys stay down.
+    #[doc(hidden)]
+    pub fn into_game_with_keys_down(mut self) -> Game<P> {
+        self.game.is_input_stale = false;
+        self.into_game()
+    }
+
     /// Runs up to this many ticks, and leaves the events of them all for the host.
     fn play(&mut self, ticks: u32) -> u32 {
         self.game.begin_frame();
@@ -183,7 +195,7 @@ impl<P: Program> Replay<P> {
         for _ in 0..ticks {
             self.run_tick(0);
         }
-        self.game.state.alpha = 1.0;
+        self.game.sim.state.alpha = 1.0;
         ticks
     }
 
@@ -201,14 +213,14 @@ impl<P: Program> Replay<P> {
 
     /// Tells the game what its host told it before the next tick.
     fn feed(&mut self) {
-        if !Arc::ptr_eq(&self.outline, &self.game.state.outline) {
-            self.outline = self.game.state.outline.clone();
+        if !Arc::ptr_eq(&self.outline, &self.game.sim.state.declarations.outline) {
+            self.outline = self.game.sim.state.declarations.outline.clone();
             self.adopted =
-                adopt(&mut self.game, &self.recording, Losses::Accept).unwrap_or_default();
+                adopt_tracks(&mut self.game, &self.recording, Losses::Accept).unwrap_or_default();
         }
         let changes = entries_at(&self.adopted.changes, self.position).next();
         self.game.redo(changes.map_or(&[], Vec::as_slice));
-        let state = &mut self.game.state;
+        let state = &mut self.game.sim.state;
         let bindings = count_before(&self.recording.bindings, self.position + 1).checked_sub(1);
         if let Some(index) = bindings.filter(|_| bindings != self.bindings) {
             // `prepare` has checked each of them.
@@ -266,17 +278,15 @@ impl<P: Program> fmt::Debug for Replay<P> {
 /// They have heard of each entity that the save brought, but it holds what they did the first time.
 fn undo_observers<P: Program>(game: &mut Game<P>, save: &[u8]) -> Result<(), FileError> {
     let (outline, image) = decode(save)?;
-    let mut image = game
-        .context()
-        .adopt(&outline, &image, Losses::Refuse)?
+    let mut image = adopt(&mut game.context(), &outline, &image, Losses::Refuse)?
         .0
         .image();
     // A load leaves the extern resources that the save lacks.
-    let present = game.context().snapshot().image().resources;
+    let present = Capture::of(&mut game.context()).image().resources;
     for (saved, present) in image.resources.iter_mut().zip(present) {
         *saved = saved.take().or(present);
     }
-    game.change(|game| game.take_on(&image));
+    game.sim.change(|game| take_on(game, &image));
     Ok(())
 }
 
@@ -308,7 +318,7 @@ fn agrees<P: Program>(
 }
 
 /// Matches the events and the changes to the program by name, as loading does a save.
-fn adopt<P: Program>(
+fn adopt_tracks<P: Program>(
     game: &mut Game<P>,
     recording: &Recording,
     losses: Losses,
@@ -321,10 +331,10 @@ fn adopt<P: Program>(
     let (outline, mut image) = decode(&stored.start)?;
     let changes = stored.changes.unwrap_or_default();
     let ticks = Vec::from_iter(changes.iter().map(|(_, changes)| &changes[..]));
-    let ticks = game.context().adopt_changes(&outline, &ticks, losses)?;
+    let ticks = adopt_changes(&mut game.context(), &outline, &ticks, losses)?;
     let (positions, inbox): (Vec<u32>, _) = stored.events.into_iter().unzip();
     image.inbox = inbox;
-    let (snapshot, _) = game.context().adopt(&outline, &image, losses)?;
+    let (snapshot, _) = adopt(&mut game.context(), &outline, &image, losses)?;
     // A lost event would put the others out of step with their positions.
     let events = positions
         .iter()

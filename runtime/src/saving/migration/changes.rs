@@ -6,8 +6,7 @@ use gamelang_builtins::schema::{Body, Shape};
 
 use super::{Migration, UNDECLARED, named, names};
 use crate::FileError;
-use crate::data::{Change, EntityImage, Patch, Splice};
-use crate::saving::present;
+use crate::data::{Change, EntityImage, Patch, Splice, present};
 use crate::saving::text::Member;
 
 /// Nothing if it is lost.

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use gamelang_builtins::schema::{Fallback, Kit, Shape};
 
 use super::{Carried, Migration, named, names};
-use crate::data::{ComponentImage, EntityImage};
-use crate::saving::{FileError, Outline};
+use crate::data::{ComponentImage, EntityImage, Outline};
+use crate::saving::FileError;
 
 /// What one archetype has gained.
 struct Gain<'a> {

@@ -9,28 +9,18 @@ mod translator;
 mod values;
 mod wording;
 
+use super::Loss;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
 use gamelang_builtins::schema::{Body, Name, Role, Schema, Shape};
 
-pub use self::translator::Translator;
-use super::{FileError, Outline, machines};
-use crate::data::{Change, ComponentImage, EntityImage, EventImage, Image, Value};
+use super::{FileError, machines};
+use crate::data::{Change, ComponentImage, EntityImage, EventImage, Image, Outline, Value};
 use crate::output;
 
-/// Something in a save that the running program has no place for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Loss {
-    /// A declaration, with a field or variant after a dot: `Stats.luck`.
-    pub name: String,
-    /// Why it cannot be carried over.
-    pub reason: String,
-    /// How many values that concerns.
-    pub count: usize,
-}
+pub use self::translator::Translator;
 
 /// What migration needs of the new program, besides its outline. Positions are in its schema.
 pub(crate) trait Destination {
@@ -269,17 +259,6 @@ impl<'a> Migration<'a> {
                 .entry((name.to_string(), reason.to_string()))
                 .or_default() += 1;
             self.lost += 1;
-        }
-    }
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "`{}`: {}", self.name, self.reason)?;
-        if self.count > 1 {
-            write!(out, " ({} values)", self.count)
-        } else {
-            Ok(())
         }
     }
 }

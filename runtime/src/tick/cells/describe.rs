@@ -5,13 +5,10 @@ use std::sync::Arc;
 
 use gamelang_builtins::schema::Schema;
 
-use super::store::{CellCopier, CellRows};
-use super::{Cell, Pool};
 use crate::data::Value;
-use crate::tick::description::Description;
-use crate::tick::program::{Code, Program};
-use crate::tick::state::{Column, GlobalEntry};
-use crate::world::Index;
+use crate::tick::program::{Description, Program};
+use crate::tick::state::Code;
+use crate::world::{Cell, CellCopier, CellPool, CellRows, Column, GlobalEntry, Index};
 
 /// The type of the entries for resources that are kept outside the world.
 #[derive(bevy_ecs::resource::Resource)]
@@ -19,11 +16,11 @@ struct Outside;
 
 impl<P: Program> Description<'_, P> {
     pub fn code(&self) -> &Code {
-        &self.state.code
+        &self.state.declarations.code
     }
 
     pub fn schema(&mut self, schema: Arc<Schema>) {
-        self.state.schema = schema;
+        self.state.declarations.schema = schema;
     }
 
     pub fn cell_component(&mut self, component: usize, is_packed: bool) {
@@ -32,12 +29,14 @@ impl<P: Program> Description<'_, P> {
 
     /// It comes after all of the filters.
     pub fn cell_previous(&mut self, component: usize) {
-        let is_packed = self.state.columns[2 * component].is_packed;
+        let is_packed = self.state.storage.columns[2 * component].is_packed;
         self.cell_column(2 * component + 1, is_packed);
         self.pair(
             2 * component,
-            |game, column, paired| game.copy_previous_cells(column, paired),
-            |game, column, lacking, orphaned| game.mend_previous_cells(column, lacking, orphaned),
+            |game, column, paired| game.editor().copy_previous_cells(column, paired),
+            |game, column, lacking, orphaned| {
+                game.editor().mend_previous_cells(column, lacking, orphaned)
+            },
         );
     }
 
@@ -45,21 +44,21 @@ impl<P: Program> Description<'_, P> {
     pub fn cell_resource(&mut self, first: Option<Value>) {
         let id = self.world.register_component::<Outside>();
         let entry = GlobalEntry::new::<Outside>(id, None, Some(Arc::new(CellCopier)));
-        self.add_global(entry, first);
+        self.state.storage.globals.add(entry, first);
     }
 
     pub fn numbered_filter(&mut self, all: &[usize], none: &[usize], any: &[Vec<usize>]) {
-        let id = |component: &usize| self.state.columns[2 * component].id;
-        let mut index = Index::of_program(self.state.registry.column);
+        let id = |component: &usize| self.state.storage.columns[2 * component].id;
+        let mut index = Index::of_program(self.state.storage.registry.column);
         index.all.extend(all.iter().map(id));
         index.none.extend(none.iter().map(id));
         (index.any).extend(any.iter().map(|group| group.iter().map(id).collect()));
-        self.state.indexes.add(index);
+        self.state.storage.indexes.add(index);
     }
 
     fn cell_column(&mut self, position: usize, is_packed: bool) {
         let column = Column {
-            id: Pool::id(position, self.world),
+            id: CellPool::id(position, self.world),
             type_id: TypeId::of::<Cell>(),
             is_packed,
             store: Some(Box::new(CellRows::default())),

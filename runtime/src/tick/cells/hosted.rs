@@ -4,16 +4,13 @@ use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::resource::Resource;
-use bevy_ecs::world::{EntityWorldMut, World};
 
 use crate::EntityId;
 use crate::data::HostValue;
 use crate::tick::context::Context;
-use crate::tick::description::{Description, Filter};
 use crate::tick::previous::{KeepsPrevious, Previous};
-use crate::tick::program::Program;
-use crate::tick::state::GlobalEntry;
-use crate::world::{Conversion, column, parts};
+use crate::tick::program::{Description, Program};
+use crate::world::{Conversion, Filter, GlobalEntry, WorldEditor, table_column};
 
 /// A component that holds the previous value of another.
 pub trait Earlier:
@@ -66,21 +63,24 @@ impl<P: Program> Description<'_, P> {
         self.typed_column::<E>(2 * component + 1).store = Some(conversion.store());
         self.pair(
             2 * component,
-            |game, column, paired| game.copy_earlier::<E>(column, paired),
-            |game, _, lacking, orphaned| game.mend_earlier::<E>(lacking, orphaned),
+            |game, column, paired| copy_earlier::<E>(game.editor(), column, paired),
+            |game, _, lacking, orphaned| mend_earlier::<E>(game.editor(), lacking, orphaned),
         );
     }
 
     pub fn hosted_resource<R: Resource>(&mut self) {
         let id = self.world.register_component::<R>();
-        self.add_global(GlobalEntry::new::<R>(id, None, None), None);
+        self.state
+            .storage
+            .globals
+            .add(GlobalEntry::new::<R>(id, None, None), None);
     }
 }
 
 impl<P: Program> Context<'_, P> {
     pub fn hosted<T: Component>(&self, entity: EntityId) -> Option<&T> {
-        let (world, state) = self.parts();
-        parts::get(world.entity(state.registry.entity(world, entity)?))
+        let (world, storage) = self.storage();
+        storage.find_by_type(world, entity)
     }
 
     /// Marks it as changed.
@@ -88,9 +88,8 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         entity: EntityId,
     ) -> Option<&mut T> {
-        let (world, state) = self.parts_mut();
-        let entity = state.registry.entity(world, entity)?;
-        parts::get_mut(world.entity_mut(entity))
+        let (world, storage) = self.storage_mut();
+        storage.find_by_type_mut(world, entity)
     }
 
     pub fn hosted_global<R: Resource>(&self) -> Option<&R> {
@@ -100,35 +99,30 @@ impl<P: Program> Context<'_, P> {
     pub fn hosted_global_mut<R: Resource<Mutability = Mutable>>(&mut self) -> Option<&mut R> {
         Some(self.parts_mut().0.get_resource_mut::<R>()?.into_inner())
     }
+}
 
-    /// Does nothing to an entity that is dead.
-    pub fn add_hosted_now(&mut self, entity: EntityId, add: impl FnOnce(&mut EntityWorldMut<'_>)) {
-        self.reshape(entity, add);
+fn copy_earlier<E: Earlier>(editor: WorldEditor<'_>, position: usize, paired: Filter) {
+    let WorldEditor { world, storage } = editor;
+    let [current, previous] = [position, position + 1].map(|it| storage.columns[it].id);
+    for &table in &storage.indexes.get(paired).tables {
+        let values = table_column::<E::Target>(world, table, current).to_vec();
+        let earlier = table_column::<E>(world, table, previous).iter_mut();
+        earlier.zip(values).for_each(|(it, value)| **it = value);
     }
+    storage.mark_column(world, position + 1, paired);
+}
 
-    fn copy_earlier<E: Earlier>(&mut self, position: usize, paired: Filter) {
-        let (world, state): (&mut World, _) = self.parts_mut();
-        let [current, previous] = [position, position + 1].map(|it| state.columns[it].id);
-        for &table in &state.indexes.get(paired).tables {
-            let values = column::<E::Target>(world, table, current).to_vec();
-            let earlier = column::<E>(world, table, previous).iter_mut();
-            earlier.zip(values).for_each(|(it, value)| **it = value);
-        }
-        state.mark_column(world, position + 1, paired);
-    }
-
-    fn mend_earlier<E: Earlier>(&mut self, lacking: Filter, orphaned: Filter) {
-        for filter in [lacking, orphaned] {
-            let (world, state) = self.parts();
-            for &entity in state.indexes.ordered(filter, world, &state.registry).iter() {
-                let earlier = self.hosted(entity).cloned().map(E::of);
-                self.reshape(entity, |entity| {
-                    match earlier {
-                        Some(earlier) => entity.insert(earlier),
-                        None => entity.remove::<E>(),
-                    };
-                });
-            }
+fn mend_earlier<E: Earlier>(mut editor: WorldEditor<'_>, lacking: Filter, orphaned: Filter) {
+    for filter in [lacking, orphaned] {
+        for &entity in editor.storage.ordered(filter, editor.world).iter() {
+            let current = editor.storage.find_by_type(editor.world, entity);
+            let earlier = current.cloned().map(E::of);
+            editor.reshape(entity, |entity| {
+                match earlier {
+                    Some(earlier) => entity.insert(earlier),
+                    None => entity.remove::<E>(),
+                };
+            });
         }
     }
 }

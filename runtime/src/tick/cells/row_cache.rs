@@ -12,11 +12,11 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
-use super::access::CellRow;
 use crate::EntityId;
 use crate::data::Value;
 use crate::tick::context::Context;
 use crate::tick::program::Program;
+use crate::world::CellRow;
 
 const REMEMBERED: usize = 8;
 /// No `u32` equals it.
@@ -54,9 +54,13 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
     #[inline(always)]
     pub fn own_cell_mut(&mut self, column: u32) -> Option<&mut Value> {
         let mut address = self.address(column)?;
-        self.game.note_write(column as usize, self.entity?);
+        let entity = self.entity?;
+        self.game
+            .storage_mut()
+            .1
+            .note_write(column as usize, Some(entity));
         // SAFETY: The address is good as in `own_cell`, and the world is ours alone, or else
-        // `note_write` has panicked.
+        // `storage_mut` has panicked.
         Some(unsafe { address.as_mut() })
     }
 
@@ -74,7 +78,7 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
     #[inline(never)]
     fn look_up(&self, column: u32) -> Option<NonNull<Value>> {
         match self.row.get() {
-            Some(row) => self.game.cell_address(row, column as usize),
+            Some(row) => self.address_in(row, column),
             None => self.find_row_and_look_up(column),
         }
     }
@@ -83,7 +87,13 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
     fn find_row_and_look_up(&self, column: u32) -> Option<NonNull<Value>> {
         let row = self.game.cell_row(self.entity?)?;
         self.row.set(Some(row));
-        self.game.cell_address(row, column as usize)
+        self.address_in(row, column)
+    }
+
+    #[inline(always)]
+    fn address_in(&self, row: CellRow, column: u32) -> Option<NonNull<Value>> {
+        let (world, storage) = self.game.storage();
+        storage.cell_address(world, row, column as usize)
     }
 }
 

@@ -12,37 +12,17 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::{Definition, Recipe};
 
 pub use self::externs::{ExternType, probes};
-use super::context::Context;
+use super::context::{Buffered, Context, Spawner, State};
 use super::previous::{KeepsPrevious, Previous};
-use super::program::{Archetype, Global, Program, Stored};
-use super::state::{Buffered, Column, GlobalEntry, State, UnitEntry};
-use crate::data::{Data, HostValue, Value};
+use super::program::{Archetype, Description, Global, Program, Stored};
+use super::state::{
+    Code, Conditions, Declarations, Mailbox, Past, Queue, Reports, Scheduler, Settings, UnitEntry,
+    Units,
+};
+use crate::data::{Data, HostValue, Outline, Value};
 use crate::input::Controls;
-use crate::inspection::Spawner;
-use crate::world::{Conversion, Copier, Index};
-
-/// A system, handler, machine or test, numbered in the order described.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unit(pub usize);
-
-/// A test of which components an entity has, numbered in the order described.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Filter(pub usize);
-
-/// The program's `settings`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Settings {
-    pub tick_rate: u32,
-    pub fuel: u32,
-    pub budget: u32,
-    pub max_entities: u32,
-}
-
-/// Takes a program's declarations. Each kind must come in the order of its numbers.
-pub struct Description<'a, P: Program> {
-    pub(crate) world: &'a mut World,
-    pub(crate) state: &'a mut State<P>,
-}
+use crate::inspection::Catalogue;
+use crate::world::{Column, Conversion, Copier, Filter, GlobalEntry, Guest, Index, Storage};
 
 /// Narrows the filter that was described last.
 pub struct FilterDescription<'a, P> {
@@ -54,24 +34,68 @@ pub struct FilterDescription<'a, P> {
 /// Adds to the unit that was described last.
 pub struct UnitDescription<'a>(&'a mut UnitEntry);
 
+impl<P: Program> State<P> {
+    /// Registers the program with the world, and runs nothing. `guest` is there if the world holds
+    /// another game already.
+    pub(crate) fn new(world: &mut World, seed: u64, code: Code, guest: Option<Guest>) -> Self {
+        let mut state = Self {
+            seed,
+            tick: 0,
+            alpha: 0.0,
+            declarations: Declarations {
+                code,
+                ..Declarations::default()
+            },
+            archetypes: Catalogue::default(),
+            buffered: Vec::new(),
+            storage: Storage::new(world, guest, P::MAY_CLEAN_UP),
+            controls: Controls::new(Table::default()),
+            mailbox: Mailbox::default(),
+            queue: Queue::default(),
+            changes: Vec::new(),
+            spare_outbox: None,
+            units: Units::default(),
+            scheduler: Scheduler::default(),
+            reports: Reports::default(),
+            test_conditions: Conditions::default(),
+            past: Past::default(),
+        };
+        P::describe(&mut Description {
+            world,
+            state: &mut state,
+        });
+        state.storage.finish(world);
+        state.units.add_host();
+        let (actions, declared) = (state.controls.actions(0).iter(), &mut state.declarations);
+        declared.outline = Arc::new(Outline {
+            schema: declared.schema.clone(),
+            actions: actions.map(|action| action.name.clone()).collect(),
+            tick_rate: Some(declared.settings.tick_rate),
+            kits: std::mem::take(&mut state.archetypes.kits),
+        });
+        state
+    }
+}
+
 impl<P: Program> Description<'_, P> {
     pub fn settings(&mut self, settings: Settings) {
-        self.state.settings = settings;
+        self.state.declarations.settings = settings;
     }
 
     pub fn input(&mut self, table: Table) {
-        self.state.active_contexts = vec![false; table.contexts.len()];
         self.state.controls = Controls::new(table);
     }
 
     /// Adds a type to the schema.
     pub fn define(&mut self, definition: Definition) {
-        Arc::make_mut(&mut self.state.schema).types.push(definition);
+        Arc::make_mut(&mut self.state.declarations.schema)
+            .types
+            .push(definition);
     }
 
     /// Says which of the schema's types are the components, resources and events.
     pub fn stored(&mut self, components: &[usize], resources: &[usize], events: &[usize]) {
-        let schema = Arc::make_mut(&mut self.state.schema);
+        let schema = Arc::make_mut(&mut self.state.declarations.schema);
         (schema.components, schema.resources, schema.events) =
             (components.into(), resources.into(), events.into());
     }
@@ -115,7 +139,7 @@ impl<P: Program> Description<'_, P> {
         self.pair(
             T::COLUMN,
             |game, _, paired| game.copy_previous::<T>(paired),
-            |game, _, lacking, orphaned| game.mend_previous::<T>(lacking, orphaned),
+            |game, _, lacking, orphaned| mend_previous::<P, T>(game, lacking, orphaned),
         );
     }
 
@@ -126,12 +150,12 @@ impl<P: Program> Description<'_, P> {
         copy: fn(&mut Context<'_, P>, usize, Filter),
         mend: fn(&mut Context<'_, P>, usize, Filter, Filter),
     ) {
-        let [current, previous] = [column, column + 1].map(|it| self.state.columns[it].id);
+        let [current, previous] = [column, column + 1].map(|it| self.state.storage.columns[it].id);
         let mut filter = |with: &[ComponentId], without: &[ComponentId]| {
-            let mut index = Index::new(self.state.registry.column);
+            let mut index = Index::new(self.state.storage.registry.column);
             index.all.extend(with);
             index.none.extend(without);
-            self.state.indexes.add(index).0
+            self.state.storage.indexes.add(index).0
         };
         let buffered = Buffered {
             column,
@@ -165,16 +189,17 @@ impl<P: Program> Description<'_, P> {
         UnitDescription(
             self.state
                 .units
+                .entries
                 .push_mut(UnitEntry::new(name.into(), file, line)),
         )
     }
 
     pub fn filter(&mut self) -> FilterDescription<'_, P> {
-        let index = Index::of_program(self.state.registry.column);
+        let index = Index::of_program(self.state.storage.registry.column);
         FilterDescription {
-            columns: &self.state.columns,
+            columns: &self.state.storage.columns,
             program: PhantomData,
-            index: self.state.indexes.add(index).1,
+            index: self.state.storage.indexes.add(index).1,
         }
     }
 
@@ -209,7 +234,7 @@ impl<P: Program> Description<'_, P> {
     }
 
     pub(crate) fn set_column(&mut self, position: usize, column: Column) -> &mut Column {
-        let columns = &mut self.state.columns;
+        let columns = &mut self.state.storage.columns;
         if columns.len() <= position {
             columns.resize_with(position + 1, Column::unused);
         }
@@ -223,12 +248,10 @@ impl<P: Program> Description<'_, P> {
         copier: Option<Arc<dyn Copier>>,
     ) {
         let id = self.world.register_component::<R>();
-        self.add_global(GlobalEntry::new::<R>(id, restore, copier), None);
-    }
-
-    pub(crate) fn add_global(&mut self, entry: GlobalEntry, cell: Option<Value>) {
-        self.state.globals.push(entry);
-        self.state.global_cells.push(cell);
+        self.state
+            .storage
+            .globals
+            .add(GlobalEntry::new::<R>(id, restore, copier), None);
     }
 }
 
@@ -277,5 +300,22 @@ impl<P: Program> FilterDescription<'_, P> {
             .into_iter()
             .for_each(|group| group.push(id));
         self
+    }
+}
+
+/// Gives a previous value to each `T` that the host added, and takes it from each it removed.
+fn mend_previous<P: Program, T: KeepsPrevious<P>>(
+    game: &mut Context<'_, P>,
+    lacking: Filter,
+    orphaned: Filter,
+) {
+    for filter in [lacking, orphaned] {
+        let (world, storage) = game.storage();
+        for entity in storage.ordered(filter, world).iter() {
+            match game.find::<T>(*entity).cloned() {
+                Some(value) => game.add_now(Previous::<T, P>::new(value), *entity, None),
+                None => game.remove_now::<Previous<T, P>>(*entity),
+            }
+        }
     }
 }

@@ -12,42 +12,27 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
-use super::batch::Work;
 use super::grouping::{BLOCK, arrange};
 use super::rows::{Loans, Row};
 use crate::EntityId;
-use crate::tick::context::Context;
-use crate::tick::description::{Filter, Unit};
+use crate::tick::context::{Context, Effect, Slice, State, Work};
 use crate::tick::fault::Outcome;
 use crate::tick::previous::{KeepsPrevious, Previous};
 use crate::tick::program::{Program, Stored};
-use crate::tick::state::{Meter, Outbox, State};
-use crate::tick::turns::Turn;
-use crate::world::{Loan, Use};
+use crate::tick::state::{Outbox, Turn, Unit};
+use crate::world::{Filter, Loan, Use};
 
 /// With fewer rows, the processor learns their states by heart.
 const FEWEST_GROUPED: usize = 2 * BLOCK;
-
-/// Rows of one table, for which a frozen pass takes its turns.
-pub(crate) struct Slice<'a, P: Program> {
-    pub(crate) world: &'a World,
-    pub(crate) state: &'a State<P>,
-    pub(crate) run: &'a Turn,
-    pub(crate) table: &'a Table,
-    pub(crate) rows: Range<usize>,
-    /// There for a turn that is taken again, in spawn order.
-    pub(crate) budget: Option<&'a Cell<Meter>>,
-}
 
 /// Takes the turns again that the outbox has as undone. The pass's loans must still hold.
 #[cold]
 pub(crate) fn retake_undone<P: Program>(
     (world, state, run): (&World, &State<P>, &Turn),
-    outbox: &mut Outbox<P>,
-    work: &dyn Fn(Slice<'_, P>, &mut Outbox<P>),
+    outbox: &mut Outbox<Effect<P>>,
+    work: &dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>),
 ) {
     let (mut undone, budget) = (std::mem::take(&mut outbox.undone), Cell::new(run.meter));
     undone.sort_by_key(|(entity, ..)| *entity);
@@ -74,7 +59,7 @@ impl<P: Program> Context<'_, P> {
         loans: Loans<R>,
         turn: impl Fn(R::Item<'_>) + Send + Sync + 'static,
     ) {
-        if !self.state().is_timed {
+        if !self.state().scheduler.is_timed {
             return self.visit_all::<R>(filter, turn);
         }
         std::hint::cold_path();
@@ -113,14 +98,15 @@ impl<P: Program> Context<'_, P> {
             let mut order = None;
             for first in slice.rows.clone().step_by(BLOCK) {
                 let rows = first..slice.rows.end.min(first + BLOCK);
-                let order =
-                    if slice.rows.len() >= FEWEST_GROUPED || slice.state.thread_policy.is_forced {
-                        let order = order.get_or_insert([0; 2 * BLOCK]);
-                        slice.arrange::<R, M>(rows.clone(), &group, order);
-                        &order[..rows.len()]
-                    } else {
-                        &IN_TURN[..rows.len()]
-                    };
+                let order = if slice.rows.len() >= FEWEST_GROUPED
+                    || slice.state.scheduler.thread_policy.is_forced
+                {
+                    let order = order.get_or_insert([0; 2 * BLOCK]);
+                    slice.arrange::<R, M>(rows.clone(), &group, order);
+                    &order[..rows.len()]
+                } else {
+                    &IN_TURN[..rows.len()]
+                };
                 let rows = order.iter().map(|it| first + usize::from(*it));
                 // SAFETY: As in `columns`, and either order has each of the block's rows once.
                 unsafe { slice.take_turns::<R>(rows, outbox, &turn) };
@@ -140,7 +126,7 @@ impl<P: Program> Context<'_, P> {
         step: u32,
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
-        let most = self.state().registry.population as i64 * i64::from(step);
+        let most = self.state().storage.registry.population as i64 * i64::from(step);
         let may_overflow = |value: &i32| i64::from(*value).abs() + most > i64::from(i32::MAX);
         if counters.iter().any(may_overflow) || self.state().wants_in_batch(unit) {
             return self.each_with(unit, filter, loans, turn);
@@ -168,10 +154,10 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         unit: Unit,
         filter: Filter,
-        work: impl Fn(Slice<'_, P>, &mut Outbox<P>) + Send + Sync + 'static,
+        work: impl Fn(Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync + 'static,
     ) {
         assert_apart::<P, R>(Use::Read);
-        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<P>| {
+        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<Effect<P>>| {
             slice.sift(filter, |slice| work(slice, outbox));
         };
         self.mark_pass::<R>(filter);
@@ -184,10 +170,14 @@ impl<P: Program> Context<'_, P> {
 
     /// The rest of a run that stays on this thread.
     #[inline(always)]
-    fn run_here<R: Row<P>>(&mut self, filter: Filter, work: impl Fn(Slice<'_, P>, &mut Outbox<P>)) {
+    fn run_here<R: Row<P>>(
+        &mut self,
+        filter: Filter,
+        work: impl Fn(Slice<'_, P>, &mut Outbox<Effect<P>>),
+    ) {
         let (world, state) = self.parts_mut();
         let mut outbox = state.spare_outbox.take().unwrap_or_default();
-        R::loans(&mut |loan| state.lend(world, loan));
+        R::loans(&mut |loan| state.storage.lend(world, loan));
         for slice in self.slices(filter) {
             work(slice, &mut outbox);
         }
@@ -196,7 +186,7 @@ impl<P: Program> Context<'_, P> {
             retake_undone((world, state, &self.turn), &mut outbox, &work);
         }
         let state = self.state_mut();
-        R::loans(&mut |loan| state.take_back(loan, None));
+        R::loans(&mut |loan| state.storage.take_back(loan, None));
         if !outbox.is_empty() {
             self.empty_outbox(&mut outbox);
         }
@@ -210,9 +200,9 @@ impl<P: Program> Context<'_, P> {
         // A context that has lent anything is not whole.
         self.parts_mut();
         self.mark_pass::<R>(filter);
-        let keys = R::keys(self.state());
+        let keys = R::keys(&self.state().storage);
         for slice in self.slices(filter) {
-            let Some(start) = R::start(keys, slice.table, slice.world, slice.state) else {
+            let Some(start) = R::start(keys, slice.table, slice.world, &slice.state.storage) else {
                 continue;
             };
             slice.sift(filter, |slice| {
@@ -226,7 +216,7 @@ impl<P: Program> Context<'_, P> {
         let state = self.state_mut();
         R::loans(&mut |loan| {
             if let Loan::Column(column, Use::Write) = loan {
-                state.note_write(column, None);
+                state.storage.note_write(column, None);
             }
         });
     }
@@ -234,7 +224,7 @@ impl<P: Program> Context<'_, P> {
     #[inline(always)]
     fn slices(&self, filter: Filter) -> impl Iterator<Item = Slice<'_, P>> {
         let (world, state) = self.parts();
-        (state.indexes.get(filter).tables.iter())
+        (state.storage.indexes.get(filter).tables.iter())
             .map(|table| &world.storages().tables[*table])
             .filter(|table| !table.is_empty())
             .map(move |table| Slice {
@@ -286,7 +276,7 @@ impl<P: Program> Slice<'_, P> {
         if P::PACKED.is_empty() {
             return visit(self);
         }
-        for rows in (self.state.indexes).runs(filter, self.table, self.rows.clone()) {
+        for rows in (self.state.storage.indexes).runs(filter, self.table, self.rows.clone()) {
             visit(Self { rows, ..self });
         }
     }
@@ -299,14 +289,17 @@ impl<P: Program> Slice<'_, P> {
     unsafe fn take_turns<R: Row<P>>(
         &self,
         rows: impl Iterator<Item = usize>,
-        outbox: &mut Outbox<P>,
+        outbox: &mut Outbox<Effect<P>>,
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
         let (world, state, run, table) = (self.world, self.state, *self.run, self.table);
-        let Some(start) = R::start(R::keys(state), table, world, state) else {
+        let Some(start) = R::start(R::keys(&state.storage), table, world, &state.storage) else {
             return;
         };
-        let (fuel, marks) = (state.settings.fuel, state.registry.marks(table));
+        let (fuel, marks) = (
+            state.declarations.settings.fuel,
+            state.storage.registry.marks(table),
+        );
         assert!(
             self.rows.end <= marks.len(),
             "a filter passes only the game's tables"
@@ -360,8 +353,10 @@ impl<P: Program> Slice<'_, P> {
         R::loans(&mut |it| is_borrowed |= matches!(it, Loan::Column(it, _) if it == M::COLUMN));
         assert!(is_borrowed, "a step borrows its machine");
         let mut groups = [0; BLOCK];
-        let keys = <&M>::keys(self.state);
-        if let Some(start) = <&M>::start(keys, self.table, self.world, self.state) {
+        let keys = <&M as Row<P>>::keys(&self.state.storage);
+        if let Some(start) =
+            <&M as Row<P>>::start(keys, self.table, self.world, &self.state.storage)
+        {
             for (place, row) in groups.iter_mut().zip(rows.clone()) {
                 // SAFETY: The column is lent to this pass, the rows to this slice, and no turn is
                 // under way.

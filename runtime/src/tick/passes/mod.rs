@@ -2,12 +2,13 @@
 
 mod batch;
 mod columns;
+mod effects;
 mod grouping;
+mod marking;
 mod ordered;
 mod rows;
 mod undo;
 
-pub(crate) use self::batch::Batch;
 pub use self::grouping::group_of;
-pub use self::rows::{Res, ResMut, Row, loans};
+pub use self::rows::{Res, ResMut, loans};
 pub use self::undo::Metered;

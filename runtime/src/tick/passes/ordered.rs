@@ -7,14 +7,13 @@
 use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::storage::{TableId, TableRow};
 
-use super::batch::Work;
 use super::rows::{Loans, Row};
 use crate::EntityId;
-use crate::tick::context::{Access, Context};
-use crate::tick::description::{Filter, Unit};
+use crate::tick::context::{Access, Context, Work};
 use crate::tick::fault::Outcome;
 use crate::tick::program::Program;
-use crate::world::{Loan, Registry};
+use crate::tick::state::Unit;
+use crate::world::{Filter, Loan, Registry};
 
 /// How many entities are located ahead of their turns.
 const BLOCK: usize = 32;
@@ -30,9 +29,9 @@ impl<P: Program> Context<'_, P> {
     ) {
         R::loans(&mut |loan| assert!(matches!(loan, Loan::Resource(..)), "a system has no row"));
         self.run_scheduled::<R>(unit, move |game| {
-            let (world, state) = game.parts();
+            let (world, storage) = game.storage();
             let no_table = &world.storages().tables[TableId::empty()];
-            if let Some(start) = R::start(R::keys(state), no_table, world, state) {
+            if let Some(start) = R::start(R::keys(storage), no_table, world, storage) {
                 // SAFETY: `run_scheduled` has taken the loans, and resources have no rows.
                 let resources = unsafe { R::item(start, 0) };
                 game.take_turn(EntityId::NONE, |game| turn(resources, game));
@@ -70,8 +69,8 @@ impl<P: Program> Context<'_, P> {
     ) {
         self.begin_run(unit);
         if let Some(entity) = target {
-            let (world, state) = self.parts();
-            let at = state.registry.locate_living(world, entity);
+            let (world, storage) = self.storage();
+            let at = storage.registry.locate_living(world, entity);
             return self.visit::<R>(entity, at, filter, &turn);
         }
         self.mark_pass::<R>(filter);
@@ -93,8 +92,13 @@ impl<P: Program> Context<'_, P> {
         turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
         self.begin_run(unit);
-        let (world, state) = self.parts();
-        self.visit::<R>(entity, state.registry.locate(world, entity), filter, &turn);
+        let (world, storage) = self.storage();
+        self.visit::<R>(
+            entity,
+            storage.registry.locate(world, entity),
+            filter,
+            &turn,
+        );
     }
 
     /// The rest of a run for one entity, if it is there and passes the filter.
@@ -106,9 +110,9 @@ impl<P: Program> Context<'_, P> {
         filter: Filter,
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
-        let (world, state) = self.parts();
-        let game = (world, &state.registry);
-        let Some(at) = at.filter(|at| state.indexes.reaches(filter, game, (entity, *at))) else {
+        let (world, storage) = self.storage();
+        let game = (world, &storage.registry);
+        let Some(at) = at.filter(|at| storage.indexes.reaches(filter, game, (entity, *at))) else {
             return;
         };
         self.mark_row::<R>(at);
@@ -127,7 +131,7 @@ impl<P: Program> Context<'_, P> {
         work: impl Fn(&mut Context<'_, P>) + Send + Sync + 'static,
     ) {
         self.begin_run(unit);
-        if self.state().wants_in_batch(unit) && self.state().batch.is_open {
+        if self.state().wants_in_batch(unit) && self.state().scheduler.is_batch_open {
             return self.join_batch::<R>(Work::InOrder(Box::new(work)));
         }
         self.lending::<R>(None, &work);
@@ -143,13 +147,13 @@ impl<P: Program> Context<'_, P> {
     ) {
         let turn = self.turn;
         let (world, state) = self.parts_mut();
-        R::loans(&mut |loan| state.lend(world, loan));
+        R::loans(&mut |loan| state.storage.lend(world, loan));
         let access = Access::Lending { world, state };
         let mut lent = Context { access, turn };
         work(&mut lent);
         self.turn.meter = lent.turn.meter;
         let state = self.state_mut();
-        R::loans(&mut |loan| state.take_back(loan, entity));
+        R::loans(&mut |loan| state.storage.take_back(loan, entity));
     }
 
     /// # Safety
@@ -164,11 +168,11 @@ impl<P: Program> Context<'_, P> {
         let mut last_table = None;
         // With the places at hand, the turns' loads need not wait for each other's stores.
         for block in entities.chunks(BLOCK) {
-            let (world, state) = self.parts();
+            let (world, storage) = self.storage();
             let mut places = [None; BLOCK];
             for (place, entity) in places.iter_mut().zip(block) {
                 let at = Registry::locate_exact(world, *entity);
-                debug_assert_eq!(at, state.registry.locate(world, *entity));
+                debug_assert_eq!(at, storage.registry.locate(world, *entity));
                 *place = at.map(|at| (at.table_id, at.table_row));
             }
             for (place, &entity) in places.iter().zip(block) {
@@ -191,11 +195,11 @@ impl<P: Program> Context<'_, P> {
         last_table: &mut Option<(TableId, R::Start)>,
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
-        let (world, state) = self.parts();
+        let (world, storage) = self.storage();
         let (table, row) = (&world.storages().tables[table_id], row.index());
         if last_table.is_none_or(|(last, _)| last != table_id) {
             *last_table =
-                R::start(R::keys(state), table, world, state).map(|start| (table_id, start));
+                R::start(R::keys(storage), table, world, storage).map(|start| (table_id, start));
         }
         let Some((_, start)) = *last_table else {
             return;

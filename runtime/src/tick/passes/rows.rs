@@ -14,8 +14,7 @@ use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use crate::tick::program::{Global, Program, Stored};
-use crate::tick::state::State;
-use crate::world::{Erased, Loan, Pack, Packs, Use};
+use crate::world::{Erased, Loan, Pack, Packs, Storage, Use};
 
 /// What one turn borrows: `&T`, `&mut T`, [`Res`], [`ResMut`], or a tuple of these.
 ///
@@ -33,14 +32,14 @@ pub unsafe trait Row<P: Program>: 'static {
 
     fn loans(visit: &mut impl FnMut(Loan));
 
-    fn keys(state: &State<P>) -> Self::Keys;
+    fn keys(storage: &Storage) -> Self::Keys;
 
     /// Finds the table's first row.
     fn start(
         keys: Self::Keys,
         table: &Table,
         world: &World,
-        state: &State<P>,
+        storage: &Storage,
     ) -> Option<Self::Start>;
 
     /// # Safety
@@ -86,13 +85,13 @@ pub enum Values<T> {
 
 impl<T: 'static> Key<T> {
     #[inline(always)]
-    fn new<P: Program>(state: &State<P>) -> Self
+    fn new<P: Program>(storage: &Storage) -> Self
     where
         T: Stored<P>,
     {
-        let column = state.column::<T>();
+        let column = storage.column::<T>(T::COLUMN);
         let is_packed = T::MAY_BE_PACKED && column.is_packed;
-        Self(column.id, is_packed.then(|| state.packs()), PhantomData)
+        Self(column.id, is_packed.then(|| storage.packs()), PhantomData)
     }
 
     #[inline(always)]
@@ -101,7 +100,7 @@ impl<T: 'static> Key<T> {
             return (packs.are_in(table))
                 .then(|| Values::InPacks(self.0, packs.of(table).as_ptr()));
         }
-        // SAFETY: A key is made from `State::column`, which checks that the id is that of `T`.
+        // SAFETY: A key is made from `Storage::column`, which checks that the id is that of `T`.
         let cells = unsafe { table.get_data_slice_for::<T>(self.0) }?;
         Some(Values::InColumn(UnsafeCell::raw_get(cells.as_ptr())))
     }
@@ -160,12 +159,12 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
     }
 
     #[inline(always)]
-    fn keys(state: &State<P>) -> Key<T> {
-        Key::new(state)
+    fn keys(storage: &Storage) -> Key<T> {
+        Key::new::<P>(storage)
     }
 
     #[inline(always)]
-    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<Values<T>> {
+    fn start(key: Key<T>, table: &Table, _: &World, _: &Storage) -> Option<Values<T>> {
         key.values(table)
     }
 
@@ -188,12 +187,12 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
     }
 
     #[inline(always)]
-    fn keys(state: &State<P>) -> Key<T> {
-        Key::new(state)
+    fn keys(storage: &Storage) -> Key<T> {
+        Key::new::<P>(storage)
     }
 
     #[inline(always)]
-    fn start(key: Key<T>, table: &Table, _: &World, _: &State<P>) -> Option<Values<T>> {
+    fn start(key: Key<T>, table: &Table, _: &World, _: &Storage) -> Option<Values<T>> {
         key.values(table)
     }
 
@@ -216,11 +215,11 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
     }
 
     #[inline(always)]
-    fn keys(_: &State<P>) {}
+    fn keys(_: &Storage) {}
 
     #[inline(always)]
-    fn start((): (), _: &Table, world: &World, state: &State<P>) -> Option<NonNull<R>> {
-        state.locate_global(world)
+    fn start((): (), _: &Table, world: &World, storage: &Storage) -> Option<NonNull<R>> {
+        storage.globals.locate(R::INDEX, world)
     }
 
     #[inline(always)]
@@ -242,11 +241,11 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for ResMut<R> {
     }
 
     #[inline(always)]
-    fn keys(_: &State<P>) {}
+    fn keys(_: &Storage) {}
 
     #[inline(always)]
-    fn start((): (), _: &Table, _: &World, state: &State<P>) -> Option<NonNull<R>> {
-        state.lent_global()
+    fn start((): (), _: &Table, _: &World, storage: &Storage) -> Option<NonNull<R>> {
+        storage.globals.lent(R::INDEX)
     }
 
     #[inline(always)]
@@ -271,13 +270,13 @@ macro_rules! tuple_rows {
             }
 
             #[inline(always)]
-            fn keys(state: &State<P>) -> Self::Keys {
-                ($($member::keys(state),)*)
+            fn keys(storage: &Storage) -> Self::Keys {
+                ($($member::keys(storage),)*)
             }
 
             #[inline(always)]
-            fn start(keys: Self::Keys, table: &Table, world: &World, state: &State<P>) -> Option<Self::Start> {
-                Some(($($member::start(keys.$position, table, world, state)?,)*))
+            fn start(keys: Self::Keys, table: &Table, world: &World, storage: &Storage) -> Option<Self::Start> {
+                Some(($($member::start(keys.$position, table, world, storage)?,)*))
             }
 
             #[inline(always)]

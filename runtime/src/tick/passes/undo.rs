@@ -15,8 +15,7 @@ use bevy_ecs::world::World;
 
 use super::rows::{Res, Row};
 use crate::tick::program::{Global, Program, Stored};
-use crate::tick::state::State;
-use crate::world::Loan;
+use crate::world::{Loan, Storage};
 
 /// What `R` borrows, for turns that may have to be undone.
 pub struct Metered<R>(PhantomData<R>);
@@ -44,13 +43,13 @@ unsafe impl<P: Program, R: Undo<P>> Row<P> for Metered<R> {
     }
 
     #[inline(always)]
-    fn keys(state: &State<P>) -> R::Keys {
-        R::keys(state)
+    fn keys(storage: &Storage) -> R::Keys {
+        R::keys(storage)
     }
 
     #[inline(always)]
-    fn start(keys: R::Keys, table: &Table, world: &World, state: &State<P>) -> Option<R::Start> {
-        R::start(keys, table, world, state)
+    fn start(keys: R::Keys, table: &Table, world: &World, storage: &Storage) -> Option<R::Start> {
+        R::start(keys, table, world, storage)
     }
 
     #[inline(always)]

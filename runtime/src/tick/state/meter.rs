@@ -3,12 +3,7 @@
 //! Each turn has an allowance of its own, and beyond that draws on a reserve that they share in
 //! spawn order. So a crowd of endless loops ends soon, and short turns lose nothing to them.
 
-use std::ops::Range;
-
 use gamelang_builtins::Cause;
-
-use crate::tick::context::Context;
-use crate::tick::program::Program;
 
 /// The `budget` setting counts thousands of steps.
 const STEPS_IN_SETTING: u64 = 1000;
@@ -28,6 +23,10 @@ const ACCUMULATED_AT_START_UP: u64 = 72;
 /// A test's own code spans many ticks, so a small setting does not bind it.
 const LEAST_OUTSIDE: u64 = START_UP * 1_000_000_000;
 
+/// The steps that one run may spend.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget(u64);
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Meter {
     /// What the turn at hand may still spend.
@@ -39,6 +38,33 @@ pub(crate) struct Meter {
     load: u64,
     /// The turn at hand has asked for more than was left.
     pub(crate) was_refused: bool,
+}
+
+impl Budget {
+    #[inline]
+    pub(crate) fn new(setting: u32, tick: i32) -> Self {
+        Self(u64::from(setting) * STEPS_IN_SETTING * if tick == 0 { START_UP } else { 1 })
+    }
+
+    /// The meter for a run that may take this many turns.
+    #[inline]
+    pub(crate) fn for_run(self, turns: usize) -> Meter {
+        Meter::new(
+            self.0,
+            self.0 / (SHARED_PART * turns.clamp(1, LARGEST_CROWD) as u64),
+        )
+    }
+
+    /// The same for the queue's turns, whose number is not known yet.
+    #[inline]
+    pub(crate) fn for_queue(self) -> Meter {
+        self.for_run(LARGEST_CROWD)
+    }
+
+    /// The same for the host's or a test's own code.
+    pub(crate) fn for_outside(self) -> Meter {
+        Meter::new(self.0.max(LEAST_OUTSIDE), 0)
+    }
 }
 
 impl Meter {
@@ -58,6 +84,44 @@ impl Meter {
         Self::new(0, self.allowance)
     }
 
+    #[inline(always)]
+    pub(crate) fn pay(&mut self, steps: u64) -> Result<(), Cause> {
+        let Some(left) = self.left.checked_sub(steps) else {
+            std::hint::cold_path();
+            self.was_refused = true;
+            return Err(Cause::OverBudget);
+        };
+        self.left = left;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn copy(&mut self, bytes: u64) -> Result<(), Cause> {
+        self.pay(bytes / BYTES_MOVED_IN_A_STEP)
+    }
+
+    #[inline]
+    pub(crate) fn keep(&mut self, bytes: u64, tick: i32) -> Result<(), Cause> {
+        let price = if tick == 0 { KEPT_AT_START_UP } else { KEPT };
+        self.pay(bytes.saturating_mul(price))
+    }
+
+    #[inline]
+    pub(crate) fn accumulate(&mut self, bytes: u64, tick: i32) -> Result<(), Cause> {
+        let price = if tick == 0 {
+            ACCUMULATED_AT_START_UP
+        } else {
+            KEPT
+        };
+        self.pay(bytes.saturating_mul(price))
+    }
+
+    /// Whether the turns so far, short as each may be, have taken too long together.
+    #[inline]
+    pub(crate) fn exceeds(&self, budget: Budget) -> bool {
+        self.load > budget.0
+    }
+
     /// Makes it ready for the next turn.
     #[inline(always)]
     pub(crate) fn end_turn(&mut self) {
@@ -73,109 +137,4 @@ impl Meter {
     pub(crate) fn count_turns(&mut self, turns: usize) {
         self.load += turns as u64 * TURN;
     }
-}
-
-impl<P: Program> Context<'_, P> {
-    #[inline]
-    pub fn spend(&mut self, steps: i32) -> Result<(), Cause> {
-        self.spend_each(0..1, steps)
-    }
-
-    #[inline]
-    pub fn spend_each(&mut self, rounds: Range<i32>, steps: i32) -> Result<(), Cause> {
-        self.pay(total(rounds, steps))
-    }
-
-    /// Pays for a round of a `while`.
-    #[inline]
-    pub fn round(&mut self, steps: i32) -> Result<(), Cause> {
-        self.burn_fuel()?;
-        self.spend(steps)
-    }
-
-    /// Pays for copying memory.
-    #[inline]
-    pub fn copy_each(&mut self, elements: Range<i32>, bytes: i32) -> Result<(), Cause> {
-        self.pay(total(elements, bytes) / BYTES_MOVED_IN_A_STEP)
-    }
-
-    /// Pays for memory that may outlast the turn.
-    #[inline]
-    pub fn keep(&mut self, bytes: i32) -> Result<(), Cause> {
-        self.keep_each(0..1, bytes)
-    }
-
-    #[inline]
-    pub fn keep_each(&mut self, elements: Range<i32>, bytes: i32) -> Result<(), Cause> {
-        self.pay_for_memory(total(elements, bytes), KEPT_AT_START_UP)
-    }
-
-    /// The same in a `while` or a recursion.
-    #[inline]
-    pub fn accumulate(&mut self, bytes: i32) -> Result<(), Cause> {
-        self.accumulate_each(0..1, bytes)
-    }
-
-    #[inline]
-    pub fn accumulate_each(&mut self, elements: Range<i32>, bytes: i32) -> Result<(), Cause> {
-        self.pay_for_memory(total(elements, bytes), ACCUMULATED_AT_START_UP)
-    }
-
-    #[inline]
-    fn pay_for_memory(&mut self, bytes: u64, at_start_up: u64) -> Result<(), Cause> {
-        let price = if self.tick() == 0 { at_start_up } else { KEPT };
-        self.pay(bytes.saturating_mul(price))
-    }
-
-    #[inline(always)]
-    fn pay(&mut self, steps: u64) -> Result<(), Cause> {
-        let meter = &mut self.turn.meter;
-        let Some(left) = meter.left.checked_sub(steps) else {
-            std::hint::cold_path();
-            meter.was_refused = true;
-            return Err(Cause::OverBudget);
-        };
-        meter.left = left;
-        Ok(())
-    }
-
-    #[inline]
-    fn budget(&self) -> u64 {
-        let steps = u64::from(self.state().settings.budget) * STEPS_IN_SETTING;
-        steps * if self.tick() == 0 { START_UP } else { 1 }
-    }
-
-    #[inline]
-    fn allowance(&self, turns: usize) -> u64 {
-        self.budget() / (SHARED_PART * turns.clamp(1, LARGEST_CROWD) as u64)
-    }
-
-    /// Gives a system's run a budget of its own.
-    #[inline]
-    pub(crate) fn open_budget(&mut self) {
-        let allowance = self.allowance(self.state().registry.population);
-        self.turn.meter = Meter::new(self.budget(), allowance);
-    }
-
-    /// The same for turns whose number nobody knows yet.
-    #[inline]
-    pub(crate) fn open_queue_budget(&mut self) {
-        self.turn.meter = Meter::new(self.budget(), self.allowance(LARGEST_CROWD));
-    }
-
-    /// The same for the host's or a test's own code.
-    pub(crate) fn open_outside_budget(&mut self) {
-        self.turn.meter = Meter::new(self.budget().max(LEAST_OUTSIDE), 0);
-    }
-
-    /// Whether the queue's turns, short as each may be, have taken too long together.
-    #[inline]
-    pub(crate) fn is_queue_over_budget(&self) -> bool {
-        self.turn.meter.load > self.budget()
-    }
-}
-
-#[inline(always)]
-fn total(rounds: Range<i32>, each: i32) -> u64 {
-    rounds.len() as u64 * u64::from(each.unsigned_abs())
 }

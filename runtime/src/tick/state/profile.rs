@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::{Game, Program, Text};
+use crate::Text;
 
 /// The time of each system, machine and handler. It displays as a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,32 +32,6 @@ pub struct UnitTime {
     /// By the clock, over all runs. It includes the unit's `add`s and `remove`s, but not the
     /// handlers of what it raises.
     pub time: Duration,
-}
-
-impl<P: Program> Game<P> {
-    /// Starts to time each unit, from zero. A live edit starts it from zero again.
-    ///
-    /// That reads the clock once for each run, and so for each event that a handler hears.
-    /// It panics where the standard library has no clock, as in a browser.
-    pub fn start_profile(&mut self) {
-        self.state.profiler = Some(Box::default());
-    }
-
-    /// The times since [`start_profile`](Self::start_profile), unless it has been stopped.
-    pub fn profile(&self) -> Option<Profile> {
-        self.state.profile()
-    }
-
-    /// Stops timing, and forgets the times.
-    pub fn stop_profile(&mut self) {
-        self.state.profiler = None;
-    }
-
-    /// Sets the most threads that a tick may use, the caller's among them. The default is one for
-    /// each core. The game takes more than one only where that pays, and no result depends on it.
-    pub fn set_thread_limit(&mut self, threads: usize) {
-        self.state.thread_policy.thread_limit = threads;
-    }
 }
 
 impl Profile {

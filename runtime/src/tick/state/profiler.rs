@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::State;
 use super::profile::{Profile, UnitTime};
-use crate::tick::description::Unit;
-use crate::tick::program::Program;
+use super::units::{Unit, Units};
 
 #[derive(Default)]
-pub(crate) struct Profiler {
+pub(crate) struct Profiler(Option<Box<Times>>);
+
+#[derive(Default)]
+struct Times {
     ticks: u64,
     /// The runs and the time of each unit, as far as any has run.
     units: Vec<(u64, Duration)>,
@@ -18,6 +19,76 @@ pub(crate) struct Profiler {
 }
 
 impl Profiler {
+    /// Starts from zero.
+    pub(crate) fn start(&mut self) {
+        self.0 = Some(Box::default());
+    }
+
+    pub(crate) fn stop(&mut self) {
+        self.0 = None;
+    }
+
+    #[inline]
+    pub(crate) fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    #[inline]
+    pub(crate) fn begin(&mut self) {
+        if let Some(times) = &mut self.0 {
+            times.lap = Some((None, Instant::now()));
+        }
+    }
+
+    /// A run of this unit begins, or without one, the runtime's own work.
+    #[inline(always)]
+    pub(crate) fn switch(&mut self, unit: Option<Unit>) {
+        if let Some(times) = &mut self.0 {
+            times.switch(unit);
+        }
+    }
+
+    /// Divides the lap among units that ran together, by their processor times.
+    pub(crate) fn share(&mut self, costs: impl Iterator<Item = (Unit, Duration)> + Clone) {
+        if let Some(times) = &mut self.0
+            && let Some((_, time)) = times.start_lap(None)
+        {
+            let total: Duration = costs.clone().map(|(_, cost)| cost).sum();
+            for (unit, cost) in costs.filter(|(_, cost)| !cost.is_zero()) {
+                times.entry(unit).1 += time.mul_f64(cost.div_duration_f64(total));
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end(&mut self, ticks: u64) {
+        if let Some(times) = &mut self.0 {
+            times.switch(None);
+            times.ticks += ticks;
+            times.lap = None;
+        }
+    }
+
+    pub(crate) fn profile(&self, units: &Units) -> Option<Profile> {
+        let times = self.0.as_ref()?;
+        let ran = (units.entries.iter().zip(&times.units)).filter(|(_, (runs, _))| *runs > 0);
+        let mut units = Vec::from_iter(ran.map(|(unit, &(runs, time))| UnitTime {
+            name: unit.name.clone(),
+            file: unit.file.clone(),
+            line: unit.line,
+            runs,
+            time,
+        }));
+        units.sort_by_key(|unit| std::cmp::Reverse(unit.time));
+        Some(Profile {
+            ticks: times.ticks,
+            units,
+            upkeep: times.upkeep,
+        })
+    }
+}
+
+impl Times {
     /// Gives the time since the last lap, and whose it was.
     fn start_lap(&mut self, unit: Option<Unit>) -> Option<(Option<Unit>, Duration)> {
         let (last, since) = self.lap?;
@@ -43,61 +114,5 @@ impl Profiler {
             self.units.resize(unit.0 + 1, (0, Duration::ZERO));
         }
         &mut self.units[unit.0]
-    }
-}
-
-impl<P: Program> State<P> {
-    #[inline]
-    pub(crate) fn profile_begin(&mut self) {
-        if let Some(profiler) = &mut self.profiler {
-            profiler.lap = Some((None, Instant::now()));
-        }
-    }
-
-    /// A run of this unit begins, or without one, the runtime's own work.
-    #[inline(always)]
-    pub(crate) fn profile_switch(&mut self, unit: Option<Unit>) {
-        if let Some(profiler) = &mut self.profiler {
-            profiler.switch(unit);
-        }
-    }
-
-    /// Divides the lap among units that ran together, by their processor times.
-    pub(crate) fn profile_share(&mut self, costs: impl Iterator<Item = (Unit, Duration)> + Clone) {
-        if let Some(profiler) = &mut self.profiler
-            && let Some((_, time)) = profiler.start_lap(None)
-        {
-            let total: Duration = costs.clone().map(|(_, cost)| cost).sum();
-            for (unit, cost) in costs.filter(|(_, cost)| !cost.is_zero()) {
-                profiler.entry(unit).1 += time.mul_f64(cost.div_duration_f64(total));
-            }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn profile_end(&mut self, ticks: u64) {
-        if let Some(profiler) = &mut self.profiler {
-            profiler.switch(None);
-            profiler.ticks += ticks;
-            profiler.lap = None;
-        }
-    }
-
-    pub(crate) fn profile(&self) -> Option<Profile> {
-        let profiler = self.profiler.as_ref()?;
-        let ran = (self.units.iter().zip(&profiler.units)).filter(|(_, (runs, _))| *runs > 0);
-        let mut units = Vec::from_iter(ran.map(|(unit, &(runs, time))| UnitTime {
-            name: unit.name.clone(),
-            file: unit.file.clone(),
-            line: unit.line,
-            runs,
-            time,
-        }));
-        units.sort_by_key(|unit| std::cmp::Reverse(unit.time));
-        Some(Profile {
-            ticks: profiler.ticks,
-            units,
-            upkeep: profiler.upkeep,
-        })
     }
 }

@@ -4,8 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::tick::backend::Engine;
-use crate::{Game, Program, Text, output};
+use crate::{Text, output};
 
 /// How many entries wait for the host before the oldest are lost.
 const CAPACITY: usize = 10_000;
@@ -53,7 +52,7 @@ pub struct NotTraced;
 
 /// The entries that wait for the host.
 #[derive(Default)]
-pub(crate) struct Log {
+pub(crate) struct TraceLog {
     entries: VecDeque<TraceEntry>,
     /// In the texts of the entries.
     bytes: usize,
@@ -62,34 +61,11 @@ pub(crate) struct Log {
     pub(crate) is_muted: bool,
 }
 
-impl<P: Program> Game<P> {
-    /// The trace since the last call, or since the game started. Only the last 10,000 entries
-    /// or 16 MiB wait, after one that says how many were [lost](TraceKind::Lost).
-    ///
-    /// # Errors
-    ///
-    /// Unless the program was built with `gamelang_build::Builder::trace` or `GAMELANG_TRACE=1`.
-    pub fn take_trace(&mut self) -> Result<Vec<TraceEntry>, NotTraced> {
-        if Engine::<P>::is_traced(&self.context()) {
-            Ok(self.state.trace.take())
-        } else {
-            Err(NotTraced)
-        }
-    }
-
-    /// Runs a tick, which is left out of the trace if it has been told before.
-    pub(crate) fn step_again_if(&mut self, is_told: bool) {
-        self.state.trace.is_muted = is_told;
-        self.run_ticks(1);
-        self.state.trace.is_muted = false;
-    }
-}
-
-impl Log {
+impl TraceLog {
     pub(crate) fn add(&mut self, entry: TraceEntry) {
         static IS_PRINTED: LazyLock<bool> =
             LazyLock::new(|| std::env::var_os("GAMELANG_TRACE").is_some_and(|it| it == "1"));
-        if output::is_command() || *IS_PRINTED {
+        if output::is_redirected() || *IS_PRINTED {
             output::print(&entry.to_string());
         }
         self.bytes += entry.text.len();
@@ -102,7 +78,7 @@ impl Log {
         self.entries.push_back(entry);
     }
 
-    fn take(&mut self) -> Vec<TraceEntry> {
+    pub(crate) fn take(&mut self) -> Vec<TraceEntry> {
         self.bytes = 0;
         let lost = std::mem::take(&mut self.lost);
         let oldest = self.entries.front().filter(|_| lost > 0);
@@ -164,7 +140,7 @@ mod tests {
 
     #[test]
     fn long_entries_push_out_older_ones_but_never_themselves() {
-        let mut log = Log::default();
+        let mut log = TraceLog::default();
         let mut ticks_left = |sizes: &[usize]| {
             for (tick, size) in (1..).zip(sizes) {
                 log.add(TraceEntry {

@@ -1,5 +1,6 @@
 //! The methods of a map that only programs call.
 
+use std::fmt;
 use std::hash::Hash;
 use std::ops::Bound::{Excluded, Unbounded};
 
@@ -7,7 +8,7 @@ use gamelang_builtins::{Cause, MAX_LENGTH};
 use triomphe::Arc;
 
 use super::Map;
-use crate::values::{List, Show, show, to_int};
+use crate::values::{List, Show, show, show_entries, to_int};
 
 #[doc(hidden)]
 impl<K, V> Map<K, V> {
@@ -89,4 +90,10 @@ pub fn missing_key(key: &dyn Show) -> Cause {
         text.replace_range(end.., "…");
     }
     Cause::BadKey(text.into())
+}
+
+impl<K: Show + Ord + Clone, V: Show> Show for Map<K, V> {
+    fn show(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show_entries(out, self.iter())
+    }
 }

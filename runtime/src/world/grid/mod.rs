@@ -14,7 +14,6 @@ use glam::Vec3;
 use self::lattice::{Lattice, Sphere};
 pub use self::point::Point;
 pub(crate) use self::ranks::Ranks;
-use super::indexes::Index;
 use crate::{EntityId, List};
 
 /// With fewer entities, looking at each is as quick.
@@ -63,13 +62,6 @@ struct Scale {
     /// The work of the searches that were served badly. Enough of it pays for a lattice.
     waste: AtomicUsize,
     lattice: OnceLock<Box<Lattice>>,
-}
-
-impl Index {
-    #[inline]
-    pub(crate) fn grid(&self, column: usize) -> Option<&Grid> {
-        self.grids.iter().find(|grid| grid.column == column)
-    }
 }
 
 impl Grid {

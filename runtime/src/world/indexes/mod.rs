@@ -1,6 +1,7 @@
 //! For each filter, the tables that pass it and, once asked for, its entities in spawn order.
 
 mod order;
+mod view;
 
 use std::ops::Range;
 
@@ -12,10 +13,12 @@ use bevy_ecs::world::World;
 
 pub use self::order::Members;
 use self::order::Order;
+pub(crate) use self::view::View;
+use super::column::Column;
+use super::filter::Filter;
 use super::grid::Grid;
 use super::pack::Packs;
 use super::registry::Registry;
-use crate::tick::{Column, Filter, View};
 use crate::{EntityId, List};
 
 pub(crate) struct Indexes {
@@ -315,6 +318,11 @@ impl Indexes {
 }
 
 impl Index {
+    #[inline]
+    pub(crate) fn grid(&self, column: usize) -> Option<&Grid> {
+        self.grids.iter().find(|grid| grid.column == column)
+    }
+
     /// One of the program's filters. It passes no entity that is `Disabled`.
     pub(crate) fn of_program(spawned: ComponentId) -> Self {
         Self {

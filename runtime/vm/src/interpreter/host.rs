@@ -46,7 +46,8 @@ impl Frame<'_, '_> {
                 let [value, entity] = self.operands(at);
                 let (entity, insertion) =
                     (word::entity(&entity), script.insertion(*component, &value)?);
-                let add = move |game: &mut Context<'_>| game.add_hosted_now(entity, insertion);
+                let add =
+                    move |game: &mut Context<'_>| _ = game.editor().reshape(entity, insertion);
                 match timing {
                     Timing::Now => add(&mut self.game),
                     Timing::AfterUnit => self.game.after_unit(add),
@@ -162,7 +163,7 @@ impl Frame<'_, '_> {
             Err(refused) => return Ok(refused),
         };
         for insertion in insertions {
-            self.game.add_hosted_now(entity, insertion);
+            self.game.editor().reshape(entity, insertion);
         }
         for component in components {
             script.start_machine(&mut self.game, *component, entity);

@@ -3,6 +3,7 @@
 use gamelang_bytecode::{
     Command, Death, Failure, FunctionId, Instruction, Line, Moment, Slot, Timing,
 };
+use gamelang_runtime::__private::TestCommands;
 use gamelang_runtime::__private::{Filter, Unit, Value};
 use gamelang_runtime::values::show;
 use gamelang_runtime::{Cause, EntityId, List};
@@ -76,7 +77,7 @@ impl Frame<'_, '_> {
         let [value, entity] = self.operands(at);
         let entity = word::entity(&entity);
         let add = move |game: &mut Context<'_>| {
-            if game.add_cell_now(component, value, entity) {
+            if game.editor().add_cell(component, value, entity) {
                 Script::of(game).start_machine(game, component, entity);
             }
         };
@@ -94,7 +95,7 @@ impl Frame<'_, '_> {
                 matches!(cell, Some(Value::Variant(variant, _)) if *variant == wanted)
             };
             if only.is_none_or(holds) {
-                game.remove_numbered_now(component, entity);
+                game.editor().remove_numbered(component, entity);
             }
         });
     }

@@ -1,5 +1,6 @@
 //! State means the same under a later program, whether it gets there by a save or by a live edit.
 
+use gamelang_runtime::__private::reload_game;
 use std::sync::Arc;
 
 use gamelang::source::Sources;
@@ -31,7 +32,7 @@ fn play<P: Program>(game: &mut Game<P>, ticks: i32) {
 }
 
 fn edit(game: &mut Game<Vm>, source: &str) -> Vec<String> {
-    game.context().reload(Some(script(source))).unwrap()
+    reload_game(&mut game.context(), Some(script(source))).unwrap()
 }
 
 /// What follows a key in the game's JSON, to the end of its line.

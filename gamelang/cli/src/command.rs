@@ -1,29 +1,31 @@
-//! The work of `gamelang run`, for any back end's program, and of `gamelang show`.
+//! The work of `gamelang run` and `gamelang test` on either back end, and of `gamelang show`.
+//!
+//! A native build gets a copy of this file, so it uses nothing but the runtime.
 
 use std::error::Error;
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use bevy_ecs::world::World;
-
-use crate::saving::{SAVE, save_to_json};
-use crate::tick::{Code, Direct};
-use crate::{Game, Program, Recording, Replay, output};
+use gamelang_runtime::__private::{Code, Direct, Streams, World, read_save, redirect};
+use gamelang_runtime::{Game, Program, Recording, Replay, save_to_json};
 
 /// How long a run lasts if nothing else says.
 const DEFAULT_SECONDS: u32 = 10;
 
-/// Runs a game as the whole work of the process. The arguments are any of `seed N`, `ticks N`,
-/// `replay FILE`, `checksums`, `profile` and `as-test`.
-pub fn run_command<P: Program<Backend = Direct>>(
-    arguments: impl Iterator<Item = OsString>,
-) -> ExitCode {
-    run_command_with::<P>(None, arguments)
-}
+const STREAMS: Streams = Streams {
+    out: print,
+    error: complain,
+};
 
-/// The same for a program that is an interpreter.
-pub fn run_command_with<P: Program<Backend = Direct>>(
+/// Standard output gets nothing for now.
+static IS_MUTED: AtomicBool = AtomicBool::new(false);
+
+/// Runs a game as the whole work of the process. `code` is there for the VM. The arguments are any
+/// of `seed N`, `ticks N`, `replay FILE`, `checksums`, `profile` and `as-test`.
+pub fn run_command<P: Program<Backend = Direct>>(
     code: Code,
     arguments: impl Iterator<Item = OsString>,
 ) -> ExitCode {
@@ -44,7 +46,7 @@ pub fn watch_command<P: Program<Backend = Direct>>(
             game.step();
             run.after_tick(&mut game);
         }
-        sum_up(&game);
+        print_summary(&game);
         Ok(())
     })
 }
@@ -52,18 +54,41 @@ pub fn watch_command<P: Program<Backend = Direct>>(
 /// Prints a save as JSON, as the whole work of the process.
 pub fn show_command(path: &Path) -> ExitCode {
     command(|| {
-        let json = save_to_json(&SAVE.read(path)?).map_err(|error| error.in_file(path))?;
-        output::print(json.trim_end());
+        let json = save_to_json(&read_save(path)?).map_err(in_file(path))?;
+        print(json.trim_end());
         Ok(())
     })
 }
 
+/// Prints a line for each test's name and result. Gives how many passed and how many failed.
+pub fn report_tests<'a>(
+    label: &str,
+    results: impl Iterator<Item = (&'a str, std::result::Result<(), String>)>,
+) -> (usize, usize) {
+    redirect(STREAMS);
+    let (mut passed, mut failed) = (0, 0);
+    for (name, result) in results {
+        match result {
+            Ok(()) => {
+                passed += 1;
+                print(&format!("ok    {label}: {name}"));
+            }
+            Err(problems) => {
+                failed += 1;
+                print(&format!("FAIL  {label}: {name}"));
+                (problems.lines()).for_each(|line| print(&format!("      {line}")));
+            }
+        }
+    }
+    (passed, failed)
+}
+
 fn command(work: impl FnOnce() -> Result) -> ExitCode {
-    output::act_as_command();
+    redirect(STREAMS);
     match work() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            output::complain(&format!("error: {error}"));
+            complain(&format!("error: {error}"));
             ExitCode::FAILURE
         }
     }
@@ -111,13 +136,13 @@ impl Run {
         let Some(path) = &self.replay else {
             let mut game = self.start::<P>(self.seed, code);
             let default = game.tick_rate().saturating_mul(DEFAULT_SECONDS);
-            self.go_on(&mut game, self.ticks.unwrap_or(default));
+            self.finish(&mut game, self.ticks.unwrap_or(default));
             return Ok(());
         };
         let recording = Recording::load_from(path)?;
         if self.prints_test {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            output::print(recording.to_test(&name).trim_end());
+            print(recording.to_test(&name).trim_end());
             return Ok(());
         }
         self.replay::<P>(code, recording, path)
@@ -134,9 +159,9 @@ impl Run {
         // Start-up is no part of a recording that begins later.
         let game = match recording.first_tick() {
             0 => start(),
-            _ => output::muted(start),
+            _ => muted(start),
         };
-        let mut replay = Replay::new(game, recording).map_err(|error| error.in_file(path))?;
+        let mut replay = Replay::new(game, recording).map_err(in_file(path))?;
         let mut played = 0;
         while replay.divergence().is_none() && Some(played) != self.ticks && replay.step() {
             played += 1;
@@ -146,37 +171,67 @@ impl Run {
             return Err(divergence.into());
         }
         let rest = self.ticks.map_or(0, |ticks| ticks - played);
-        let mut game = replay.into_game();
-        game.is_input_stale = false;
-        self.go_on(&mut game, rest);
+        self.finish(&mut replay.into_game_with_keys_down(), rest);
         Ok(())
     }
 
     /// Runs the last ticks.
-    fn go_on<P: Program>(&self, game: &mut Game<P>, ticks: u32) {
+    fn finish<P: Program>(&self, game: &mut Game<P>, ticks: u32) {
         for _ in 0..ticks {
             game.step();
             self.after_tick(game);
         }
-        sum_up(game);
+        print_summary(game);
     }
 
     fn after_tick<P: Program>(&self, game: &mut Game<P>) {
         if self.prints_checksums {
             let checksum = game.checksum();
-            output::print(&format!("{} {checksum:016x}", game.tick()));
+            print(&format!("{} {checksum:016x}", game.tick()));
         }
     }
 }
 
-/// Only the first at each place was shown.
-fn sum_up<P: Program>(game: &Game<P>) {
+/// Prints the profile, and the count of faults, of which only the first at each place was shown.
+fn print_summary<P: Program>(game: &Game<P>) {
     if let Some(profile) = game.profile() {
-        output::complain(&profile.to_string());
+        complain(&profile.to_string());
     }
     match game.fault_count() {
         0 => {}
-        1 => output::complain("1 fault"),
-        count => output::complain(&format!("{count} faults")),
+        1 => complain("1 fault"),
+        count => complain(&format!("{count} faults")),
     }
+}
+
+fn in_file<E: Error>(path: &Path) -> impl FnOnce(E) -> String {
+    move |error| format!("{}: {error}", path.display())
+}
+
+fn muted<T>(work: impl FnOnce() -> T) -> T {
+    IS_MUTED.store(true, Ordering::Relaxed);
+    let result = work();
+    IS_MUTED.store(false, Ordering::Relaxed);
+    result
+}
+
+/// The process ends when its lines cannot be written, as a command in a pipeline does.
+fn print(line: &str) {
+    if IS_MUTED.load(Ordering::Relaxed) {
+        return;
+    }
+    match writeln!(io::stdout(), "{line}") {
+        Ok(()) => {}
+        // A reader that has seen enough, such as `head`, is no failure.
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => process::exit(0),
+        Err(cause) => {
+            complain(&format!("error: cannot write to standard output: {cause}"));
+            process::exit(1)
+        }
+    }
+}
+
+fn complain(line: &str) {
+    // There is nowhere left to report a failure to write this.
+    _ = writeln!(io::stderr(), "{line}");
 }

@@ -14,10 +14,11 @@ use bevy_ecs::world::{EntityRef, World};
 
 use super::Cell;
 use crate::data::Value;
-use crate::world::{Copied, Copier, Erased, Store, column};
+use crate::world::erased::Erased;
+use crate::world::stores::{Copied, Copier, Store, table_column};
 
 #[derive(Clone, Default)]
-pub(super) struct CellRows {
+pub(crate) struct CellRows {
     values: Vec<Value>,
 }
 
@@ -32,12 +33,12 @@ impl Store for CellRows {
 
     fn read(&mut self, world: &mut World, table: TableId, id: ComponentId) {
         self.values.clear();
-        let cells = column::<Cell>(world, table, id).iter();
+        let cells = table_column::<Cell>(world, table, id).iter();
         self.values.extend(cells.map(|cell| cell.0.clone()));
     }
 
     fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
-        let cells = column::<Cell>(world, table, id)[rows.clone()].iter_mut();
+        let cells = table_column::<Cell>(world, table, id)[rows.clone()].iter_mut();
         (cells.zip(&self.values[rows])).for_each(|(cell, value)| cell.0 = value.clone());
     }
 
@@ -65,7 +66,7 @@ impl Store for CellRows {
     }
 }
 
-pub(super) struct CellCopier;
+pub(crate) struct CellCopier;
 
 impl Copier for CellCopier {
     fn read(&self, _: &World, cell: Option<&Value>) -> Option<Arc<dyn Copied>> {

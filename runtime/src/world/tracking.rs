@@ -3,12 +3,11 @@
 //! Bevy compares with the world's last change tick, which an app moves on in each frame. A game
 //! moves it as a frame begins, and only past what the host has had a look at.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::world::World;
-
-use crate::{Game, Program};
 
 #[derive(Default)]
 pub(crate) struct Tracking {
@@ -24,28 +23,28 @@ impl Tracking {
     pub(crate) fn note_look(&self) {
         self.has_looked.store(true, Relaxed);
     }
-}
 
-impl<P: Program> Game<P> {
-    /// Sets what changes from now on apart from what the host has seen.
+    /// Whether the host has looked since the last call.
     #[inline]
-    pub(crate) fn end_look(&mut self) {
-        if std::mem::take(self.tracking.has_looked.get_mut()) && !self.state.is_embedded {
-            self.tracking.seen = Some(self.world.increment_change_tick());
-            self.state.forget_marks();
-        }
+    pub(crate) fn take_look(&mut self) -> bool {
+        std::mem::take(self.has_looked.get_mut())
     }
 
+    /// Counts all changes so far as seen.
     #[inline]
-    pub(crate) fn forget_seen_changes(&mut self) {
-        self.end_look();
-        let world = &mut self.world;
+    pub(crate) fn close(&mut self, world: &mut World) {
+        self.seen = Some(world.increment_change_tick());
+    }
+
+    /// Hides the changes that were seen from later queries.
+    #[inline]
+    pub(crate) fn forget_seen(&mut self, world: &mut World) {
         // The host may clear the trackers itself.
-        if let Some(seen) = self.tracking.seen.take()
+        if let Some(seen) = self.seen.take()
             && seen.is_newer_than(world.last_change_tick(), world.change_tick())
         {
             // Bevy sets this tick only for a scope. So the world steps out, and the spare is reset.
-            let spare = self.tracking.spare.get_or_insert_default();
+            let spare = self.spare.get_or_insert_default();
             world.last_change_tick_scope(seen, |world| std::mem::swap(world, spare));
             std::mem::swap(world, spare);
         }

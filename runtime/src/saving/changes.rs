@@ -3,8 +3,8 @@
 use gamelang_builtins::MAX_LENGTH;
 use gamelang_builtins::schema::{Body, Schema, Shape};
 
-use crate::data::{Change, ComponentImage, EventImage, Patch, Patcher, Splice, Value};
-use crate::saving::{Reader, Writer, present};
+use crate::data::{Change, ComponentImage, EventImage, Patch, Patcher, Splice, Value, present};
+use crate::saving::{Reader, Writer};
 use crate::{EntityId, FileError};
 
 const COUNTED: u8 = 0;

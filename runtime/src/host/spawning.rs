@@ -5,8 +5,8 @@ use std::fmt;
 use gamelang_builtins::schema::{Body, Fallback, Field, Role, Schema, Shape};
 
 use super::argument::{Argument, Given};
-use crate::data::{Codecs, Value};
-use crate::saving::{TypeName, present, variant_name};
+use crate::data::{Codecs, Value, present, variant_name};
+use crate::saving::TypeName;
 use crate::suggestion::unknown;
 use crate::tick::{Backend, Engine, Outcome, Stop};
 use crate::{EntityId, Fault, Game, Program};
@@ -40,19 +40,22 @@ impl<P: Program> Game<P> {
         let number = names().position(|it| it == name).ok_or_else(|| {
             SpawnError::Name(format!("there is no archetype {}", unknown(name, names())))
         })?;
-        let (parameters, spawner) = self.state.archetypes.spawners[number].clone();
-        let fitting = Fitting(&self.state.schema, &self.state.codecs);
+        let (parameters, spawner) = self.sim.state.archetypes.spawners[number].clone();
+        let fitting = Fitting(
+            &self.sim.state.declarations.schema,
+            &self.sim.state.declarations.codecs,
+        );
         let owner = Owner {
             name,
-            at: [self.state.schema.types.len() + number, 0],
+            at: [self.sim.state.declarations.schema.types.len() + number, 0],
             fields: &parameters,
             noun: "parameter",
         };
         let arguments = (fitting.fields(&owner, arguments)).map_err(SpawnError::Argument)?;
 
         self.admit_host();
-        let unit = self.state.host_unit;
-        let (backend, mut game) = self.parts();
+        let unit = self.sim.state.units.host();
+        let (backend, mut game) = self.sim.parts();
         let spawned = game.outside_turn(unit, |game| {
             let values = complete(arguments, &mut |at| Engine::<P>::field_default(game, at))?;
             spawner(game, number, &values)
@@ -66,7 +69,7 @@ impl fmt::Display for SpawnError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Name(text) | Self::Argument(text) => out.write_str(text),
-            Self::Fault(fault) => fault.fmt(out),
+            Self::Fault(fault) => write!(out, "{fault}"),
         }
     }
 }

@@ -1,19 +1,17 @@
-//! The fields of a record or a variant.
+//! What holds the fields of a record or a variant.
 
 use std::ops::Deref;
 
 use triomphe::Arc;
 
-use super::Value;
-
-/// Copied on write, as a list is. Their number never changes, so they lie one step nearer.
+/// Copied on write, as a list is. Its length never changes, which saves an indirection.
 #[derive(Clone, Debug, Default)]
-pub struct Parts(Option<Arc<[Value]>>);
+pub struct SharedSlice<T>(Option<Arc<[T]>>);
 
-impl Parts {
+impl<T: Clone> SharedSlice<T> {
     /// The fields, to change. They are copied first if they are shared.
     #[inline]
-    pub fn make_mut(&mut self) -> &mut [Value] {
+    pub fn make_mut(&mut self) -> &mut [T] {
         if self.0.as_ref().is_some_and(|it| !it.is_unique()) {
             *self = Self::from(&**self);
         }
@@ -22,49 +20,49 @@ impl Parts {
 
     /// The fields, if there are some and changing them takes no copy.
     #[inline(always)]
-    pub fn unshared(&mut self) -> Option<&mut [Value]> {
+    pub fn unshared(&mut self) -> Option<&mut [T]> {
         Arc::get_mut(self.0.as_mut()?)
     }
 }
 
-impl Deref for Parts {
-    type Target = [Value];
+impl<T> Deref for SharedSlice<T> {
+    type Target = [T];
 
     #[inline(always)]
-    fn deref(&self) -> &[Value] {
+    fn deref(&self) -> &[T] {
         self.0.as_deref().unwrap_or_default()
     }
 }
 
 /// Always field by field, since a record that holds NaN is not equal to itself.
-impl PartialEq for Parts {
+impl<T: PartialEq> PartialEq for SharedSlice<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other
     }
 }
 
-impl FromIterator<Value> for Parts {
-    fn from_iter<I: IntoIterator<Item = Value>>(fields: I) -> Self {
+impl<T> FromIterator<T> for SharedSlice<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(fields: I) -> Self {
         let fields = fields.into_iter();
         Self((fields.size_hint().1 != Some(0)).then(|| fields.collect()))
     }
 }
 
-impl From<&[Value]> for Parts {
-    fn from(fields: &[Value]) -> Self {
+impl<T: Clone> From<&[T]> for SharedSlice<T> {
+    fn from(fields: &[T]) -> Self {
         fields.iter().cloned().collect()
     }
 }
 
-impl From<Vec<Value>> for Parts {
-    fn from(fields: Vec<Value>) -> Self {
+impl<T> From<Vec<T>> for SharedSlice<T> {
+    fn from(fields: Vec<T>) -> Self {
         fields.into_iter().collect()
     }
 }
 
-impl<'a> IntoIterator for &'a Parts {
-    type Item = &'a Value;
-    type IntoIter = std::slice::Iter<'a, Value>;
+impl<'a, T> IntoIterator for &'a SharedSlice<T> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

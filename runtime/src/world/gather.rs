@@ -1,0 +1,130 @@
+//! Components copied into spawn order, for a loop over a query that runs many times and only reads
+//! them. The copy is kept, and patched as entities change.
+
+use std::any::TypeId;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use bevy_ecs::entity::EntityLocation;
+use bevy_ecs::world::World;
+
+use super::filter::Filter;
+use super::indexes::View;
+use super::merge::{drop_near_front, merge};
+use super::storage::Storage;
+use crate::{EntityId, List};
+
+/// `&T` for a component that is cheap to copy, or a tuple of these.
+pub trait Gathered<P>: 'static {
+    type Values: Copy + Send + Sync + 'static;
+    const COLUMNS: &[usize];
+
+    fn fetch(world: &World, storage: &Storage, at: EntityLocation) -> Option<Self::Values>;
+}
+
+pub type GatheredRow<P, G> = (EntityId, <G as Gathered<P>>::Values);
+
+/// A list that a loop walks while it uses the game.
+pub enum Shared<'a, T> {
+    /// From a frozen game. Threads would fight over a count of references.
+    Borrowed(&'a [T]),
+    /// The rows from this position on.
+    Counted(List<T>, usize),
+}
+
+impl Storage {
+    /// Brings the copy up to date. Copying afresh waits until the rows are asked for.
+    pub(crate) fn prepare_gather<P, G: Gathered<P>>(&mut self, world: &World, filter: Filter) {
+        let has_rows = |it: &View| it.tuple == TypeId::of::<G>() && it.rows.get().is_some();
+        if !self.indexes.get(filter).views.iter().any(has_rows) {
+            self.indexes.refresh(filter, world, &self.registry);
+        }
+        let views = &mut self.indexes.get_mut(filter).views;
+        let Some(position) = views.iter().position(|it| it.tuple == TypeId::of::<G>()) else {
+            views.push(View {
+                tuple: TypeId::of::<G>(),
+                columns: G::COLUMNS,
+                rows: OnceLock::new(),
+                start: 0,
+                changed: Vec::new(),
+            });
+            return (G::COLUMNS.iter()).for_each(|column| self.copy_for(*column, filter));
+        };
+        if !views[position].changed.is_empty() {
+            let mut view = views.swap_remove(position);
+            let rows = view
+                .rows
+                .get_mut()
+                .and_then(|(rows, _)| rows.downcast_mut());
+            if let Some(rows) = rows.map(List::<GatheredRow<P, G>>::make_mut) {
+                let fetch = |entity| self.fetch::<P, G>(world, filter, entity);
+                let is_gone = |entity| fetch(entity).is_none();
+                drop_near_front(
+                    rows,
+                    &mut view.start,
+                    &mut view.changed,
+                    |row| row.0,
+                    is_gone,
+                );
+                merge(rows, view.start, &mut view.changed, |row| row.0, fetch);
+            }
+            self.indexes.get_mut(filter).views.push(view);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn view<P, G: Gathered<P>>(
+        &self,
+        world: &World,
+        filter: Filter,
+    ) -> Option<(&List<GatheredRow<P, G>>, usize)> {
+        let views = &self.indexes.get(filter).views;
+        let view =
+            (views.iter()).find(|it| it.tuple == TypeId::of::<G>() && it.changed.is_empty())?;
+        let (rows, _) = view.rows.get_or_init(|| {
+            let rows = self.fetch_all::<P, G>(world, filter);
+            let length = rows.len();
+            (Box::new(rows), length)
+        });
+        Some((rows.downcast_ref()?, view.start))
+    }
+
+    pub(crate) fn fetch_all<P, G: Gathered<P>>(
+        &self,
+        world: &World,
+        filter: Filter,
+    ) -> List<GatheredRow<P, G>> {
+        let entities = self.indexes.ordered(filter, world, &self.registry);
+        let mut rows = Vec::with_capacity(entities.len());
+        rows.extend(
+            entities
+                .iter()
+                .filter_map(|it| self.fetch::<P, G>(world, filter, *it)),
+        );
+        rows.into()
+    }
+
+    #[inline]
+    fn fetch<P, G: Gathered<P>>(
+        &self,
+        world: &World,
+        filter: Filter,
+        entity: EntityId,
+    ) -> Option<GatheredRow<P, G>> {
+        let at = (self.registry.locate_living(world, entity))
+            .filter(|at| self.indexes.passes(filter, world, *at))?;
+        Some((entity, G::fetch(world, self, at)?))
+    }
+}
+
+impl<T> Deref for Shared<'_, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Borrowed(rows) => rows,
+            Self::Counted(rows, start) => &rows[*start..],
+        }
+    }
+}
