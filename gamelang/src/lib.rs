@@ -16,7 +16,6 @@ mod bytecode;
 mod check;
 pub mod diagnostic;
 pub mod diagram;
-mod evaluate;
 mod externs;
 mod facts;
 mod format;

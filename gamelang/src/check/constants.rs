@@ -1,11 +1,16 @@
 //! Constants, and other values that must be known while compiling.
 
+mod allowed;
+mod fold;
+mod kits;
+mod literal;
 mod periods;
 
+pub(super) use self::fold::Cache;
+use self::fold::{Folder, Stop};
 use super::lazy::{Lazy, cycle};
 use super::prelude::*;
-use crate::evaluate;
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{self, read::Node};
 
 impl Checker<'_> {
     /// The type of a constant that is used `at` this place.
@@ -99,10 +104,18 @@ impl Checker<'_> {
             .ok()
     }
 
-    /// Evaluates a constant expression, and reports nothing.
+    /// The same, but it reports nothing. The result is invalid if an error has been reported in a
+    /// constant that it needs.
     pub(super) fn evaluate(&self, value: &Expr) -> Result<Expr, Box<Diagnostic>> {
-        let cache = &self.on_demand.evaluated;
-        evaluate::constant(&self.program, self.sources, cache, value).map_err(Box::new)
+        if let Some(error) = self.not_constant(value) {
+            return Err(Box::new(error));
+        }
+        let mut cache = self.on_demand.folded.borrow_mut();
+        match Folder::new(&self.program, &mut cache).simplify(value, Survey::of(value).has_locals) {
+            Ok(value) => Ok(value),
+            Err(Stop::Error(error)) => Err(error),
+            Err(_) => Ok(invalid(value.span)),
+        }
     }
 
     pub(super) fn constant_int(&mut self, expression: &Expression) -> Option<i32> {
@@ -140,18 +153,25 @@ pub(super) struct Survey {
     pub is_invalid: bool,
     /// It uses `self` or the fields of its machine.
     pub reads_surroundings: bool,
+    /// The checker gives `?.` one.
+    has_locals: bool,
     pub dt: Option<Span>,
 }
 
 impl Survey {
     pub fn of(value: &Expr) -> Self {
         let mut survey = Self::default();
-        survey.expr(value);
+        visit::each(value, |node| match node {
+            Node::Expr(expr) => survey.expr(expr),
+            Node::Place(place, _) => {
+                survey.reads_surroundings |= matches!(place.root, Root::Sugar(OwnMachine))
+            }
+            Node::Local(_) => survey.has_locals = true,
+            _ => {}
+        });
         survey
     }
-}
 
-impl Visit<Checked> for Survey {
     fn expr(&mut self, expr: &Expr) {
         self.size += 1;
         self.is_invalid |= expr.ty == Type::Invalid;
@@ -163,11 +183,5 @@ impl Visit<Checked> for Survey {
             ExprKind::Builtin(Builtin::Dt, _) => self.dt = Some(expr.span),
             _ => {}
         }
-        read::walk_expr(self, expr);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        self.reads_surroundings |= matches!(place.root, Root::Sugar(OwnMachine));
-        read::walk_place(self, place, usage);
     }
 }

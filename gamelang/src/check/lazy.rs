@@ -1,5 +1,7 @@
 //! What is checked when it is first needed, since a name may be used before it is declared.
 
+use std::cell::RefCell;
+
 use super::prelude::*;
 
 /// How many declarations may each be waiting for the next. Each one costs stack.
@@ -24,7 +26,7 @@ pub(super) struct OnDemand<'a> {
     /// How many declarations are waiting for the one that is being checked.
     pub depth: usize,
     pub is_tick_rate_known: bool,
-    pub evaluated: crate::evaluate::Cache,
+    pub folded: RefCell<super::constants::Cache>,
 }
 
 impl<Source, Value: Clone> Lazy<Source, Value> {

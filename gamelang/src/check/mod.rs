@@ -41,14 +41,17 @@ use report::Report;
 pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>) {
     let mut checker = Checker::new(sources);
     declarations::check(&mut checker, tree);
-    let (mut program, mut sink) = (checker.program, checker.diagnostics);
+    let is_sound = !tree.has_errors && !checker.diagnostics.has_errors();
+    if is_sound {
+        checker.fill_kits();
+    }
+    let (program, mut sink) = (checker.program, checker.diagnostics);
     // A use that seems to be missing may be in code with an error.
-    if !tree.has_errors && !sink.has_errors() {
+    if is_sound {
         let (transitions, raised) = (checker.transitions, &checker.lints.raised);
         transitions.warn_of_unreachable_states(&program, &mut sink);
         transitions.warn_of_inactive_events(&program, &checker.actions, raised, &mut sink);
         checker.lints.warn_of_unused_locals(&mut sink);
-        crate::evaluate::fill_kits(&mut program, sources, &checker.on_demand.evaluated);
     }
     attributes::check_marked(&tree.marked, &mut sink);
     (program, sink.finish())

@@ -136,7 +136,7 @@ pub struct Event {
 #[derive(Clone, Debug)]
 pub struct Constant<S: Stage = Core> {
     pub header: Header,
-    /// Has no locals, and is known not to fault. See `evaluate`.
+    /// Has no locals, and is known not to fault.
     pub value: Expr<S>,
 }
 

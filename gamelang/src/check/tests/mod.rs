@@ -1,6 +1,7 @@
 //! Small programs, each with its diagnostics written beside the lines that draw them:
 //! `//~ E0152 twice` expects that code there, with that word in its message or its help.
 
+mod constants;
 mod declarations;
 mod input;
 mod limits;
