@@ -1,9 +1,9 @@
 //! Words that are known before the program runs, so that they can stand in instructions.
 
-use gamelang_builtins::maths;
+use gamelang_builtins::Plain;
 use gamelang_bytecode::Kind;
 
-use crate::program::{Binary, Builtin, Expr, ExprKind, Program, Root, Type, Unary};
+use crate::program::{Expr, ExprKind, Program, Root};
 
 /// Looking deeper at each node of a long sum would take quadratic time.
 const DEPTH: u32 = 6;
@@ -17,7 +17,13 @@ pub(super) enum Known {
 
 impl Known {
     pub(super) fn of(program: &Program, expr: &Expr) -> Option<Self> {
-        fold(program, expr, DEPTH)
+        match fold(program, expr, DEPTH)? {
+            Plain::Boolean(truth) => Some(Self::Int(truth.into())),
+            Plain::Int(number) => Some(Self::Int(number)),
+            Plain::Float(number) => Some(Self::Float(number)),
+            Plain::Vec2([x, y]) => Some(Self::Vec2(x, y)),
+            _ => None,
+        }
     }
 
     pub(super) fn kind(self) -> Kind {
@@ -37,44 +43,22 @@ impl Known {
     }
 }
 
-fn fold(program: &Program, expr: &Expr, depth: u32) -> Option<Known> {
+fn fold(program: &Program, expr: &Expr, depth: u32) -> Option<Plain> {
     let part = |expr| fold(program, expr, depth.checked_sub(1)?);
-    let float = |expr| match part(expr)? {
-        Known::Float(number) => Some(number),
-        _ => None,
-    };
-    Some(match &expr.kind {
-        ExprKind::Int(number) => Known::Int(*number),
-        ExprKind::Boolean(value) => Known::Int((*value).into()),
-        ExprKind::Float(number) => Known::Float(*number),
-        ExprKind::Builtin(Builtin::Pi, _) => Known::Float(maths::PI),
-        ExprKind::Builtin(Builtin::Tau, _) => Known::Float(maths::TAU),
-        ExprKind::Builtin(Builtin::Dt, _) => {
-            Known::Float(maths::tick_length(program.settings.tick_rate))
+    let (builtin, arguments) = match &expr.kind {
+        ExprKind::Int(number) => return Some(Plain::Int(*number)),
+        ExprKind::Float(number) => return Some(Plain::Float(*number)),
+        ExprKind::Boolean(truth) => return Some(Plain::Boolean(*truth)),
+        ExprKind::Read(place) if let (Root::Constant(id), []) = (&place.root, &place.steps[..]) => {
+            return part(&program.constants[*id].value);
         }
-        ExprKind::Builtin(Builtin::Vec2, parts) => {
-            Known::Vec2(float(&parts[0])?, float(&parts[1])?)
+        ExprKind::Unary(operator, operand) => (operator.builtin()?, vec![part(operand)?]),
+        ExprKind::Binary(operator, left, right) => {
+            (operator.builtin()?, vec![part(left)?, part(right)?])
         }
-        ExprKind::Read(place) if place.steps.is_empty() => match place.root {
-            Root::Constant(id) => part(&program.constants[id].value)?,
-            _ => return None,
-        },
-        ExprKind::Unary(operator, operand) => match (operator, part(operand)?) {
-            (Unary::IntToFloat, Known::Int(number)) => Known::Float(maths::float(number)),
-            (Unary::Negate, Known::Int(number)) => Known::Int(number.checked_neg()?),
-            (Unary::Negate, Known::Float(number)) => Known::Float(-number),
-            _ => return None,
-        },
-        ExprKind::Binary(operator, left, right) if expr.ty == Type::Float => {
-            let (right, left) = (float(right)?, float(left)?);
-            Known::Float(match operator {
-                Binary::Add => left + right,
-                Binary::Subtract => left - right,
-                Binary::Multiply => left * right,
-                Binary::Divide => left / right,
-                _ => return None,
-            })
-        }
+        ExprKind::Builtin(builtin, all) => (*builtin, all.iter().map(part).collect::<Option<_>>()?),
         _ => return None,
-    })
+    };
+    // What faults is left for the game to report.
+    builtin.fold(&arguments, program.settings.tick_rate)?.ok()
 }
