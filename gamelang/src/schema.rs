@@ -127,9 +127,12 @@ impl<'p> Stored<'p> {
     fn add_recipe(&mut self, program: &Program, archetype: &'p Archetype) {
         let base = |it: &Archetype| Some(&program.archetypes[it.base.as_ref()?.0]);
         let bases = std::iter::successors(base(archetype), |it| base(it));
-        let mut recipe = Recipe::new(&archetype.header.name)
-            .doc(&archetype.header.docs.join("\n"))
-            .extends(&Vec::from_iter(bases.map(|it| &*it.header.name)));
+        let mut recipe = Recipe {
+            name: archetype.header.name.clone(),
+            doc: archetype.header.docs.join("\n"),
+            bases: bases.map(|it| it.header.name.clone()).collect(),
+            ..Recipe::default()
+        };
         let owner = self.types.len() + self.archetypes.len();
         for (position, local) in archetype.parameters.iter().enumerate() {
             let local = &archetype.locals[*local];
@@ -137,7 +140,8 @@ impl<'p> Stored<'p> {
                 fallback: self.fallback([owner, 0, position], &archetype.defaults[position]),
                 ..schema::Field::required(&*local.name, self.shape(&local.ty))
             };
-            recipe = recipe.parameter(field, &program.type_name(&local.ty));
+            recipe.parameters.push(field);
+            recipe.type_names.push(program.type_name(&local.ty));
         }
         let parts = archetype.kit.iter().map(|(component, part)| {
             let fallback = match part {
@@ -151,7 +155,8 @@ impl<'p> Stored<'p> {
             };
             (component.index(), fallback)
         });
-        let recipe = recipe.kit(archetype.tag.index(), &Vec::from_iter(parts));
+        recipe.kit.parts = parts.collect();
+        recipe.kit.tag = archetype.tag.index();
         self.archetypes.push(recipe);
     }
 
@@ -170,7 +175,7 @@ impl<'p> Stored<'p> {
     fn give_roles(&mut self, program: &Program, state: &State) {
         if let Some(Body::Record(fields)) = self.body(Type::Record(state.record)) {
             for field in &mut fields[state.layout.age..] {
-                field.role = hidden_role(&field.name.current);
+                field.role = Role::of_machine_field(&field.name.current);
             }
             for &(field, wording) in &state.timers {
                 fields[field].wording = Some(wording);
@@ -246,23 +251,6 @@ pub(crate) fn is_zero(expr: &Expr) -> bool {
         ExprKind::List(values) => values.is_empty(),
         ExprKind::Map(entries) => entries.is_empty(),
         _ => false,
-    }
-}
-
-/// A second timer's name has a number after a space.
-fn hidden_role(name: &str) -> Role {
-    match name.split_once(' ').map_or(name, |(word, _)| word) {
-        "age" => Role::Age,
-        "state" => Role::Child,
-        "covered" => Role::Covered,
-        "progress" => Role::Progress,
-        "started" => Role::Started,
-        "deadline" => Role::Deadline,
-        "period" => Role::Period,
-        "next" => Role::Next,
-        "waited" => Role::Waited,
-        "delay" => Role::Delay,
-        _ => unreachable!("a machine keeps no field `{name}`"),
     }
 }
 

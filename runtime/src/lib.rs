@@ -28,11 +28,11 @@
 
 mod data;
 mod externs;
+mod generated;
 mod history;
 mod host;
 pub mod input;
 mod inspection;
-mod macros;
 #[cfg(feature = "ggrs")]
 pub mod netplay;
 mod output;
@@ -75,9 +75,12 @@ pub mod __private {
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
         edit_field, from_host, give, hold, named, require, require_resource, spare, take,
     };
+    pub use crate::generated::{
+        Field, Mark, Part, Recipe, Type, Usage, Variant, describe_types, field_default,
+        is_own_version, refuted, spawner,
+    };
     pub use crate::history::reload_game;
     pub use crate::host::{Embedding, Test, TestCommands, run_test};
-    pub use crate::macros::is_own_version;
     pub use crate::output::{Streams, redirect};
     pub use crate::saving::Translator;
     pub use crate::saving::read_save;
@@ -89,11 +92,14 @@ pub mod __private {
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{CellRow, Erased, Filter, Members, SpawnedBy};
     pub use crate::{
-        __choice as choice, __component as component, __data as data, __event as event,
+        __archetypes as archetypes, __assert as assert, __choice as choice,
+        __component as component, __data as data, __event as event,
+        __event_conversions as event_conversions, __format as format,
         __generated_by as generated_by, __host_type as host_type,
-        __insert_default as insert_default, __key as key, __record as record,
-        __require_table as require_table, __resource as resource, __stack as stack,
-        __variant as variant, Archetype, Cause, Previous, Program,
+        __keeps_previous as keeps_previous, __key as key, __record as record,
+        __require_table as require_table, __resource as resource, __run as run, __stack as stack,
+        __table as table, __tests as tests, __types as types, __variant as variant, Archetype,
+        Cause, Previous, Program,
     };
 
     /// What generated code uses without a path, unless the program has taken the name.

@@ -23,7 +23,7 @@ const LAYERS: &[&[&str]] = &[
     &["tick"],
     &["history"],
     &["host"],
-    &["macros", "netplay"],
+    &["generated", "netplay"],
 ];
 
 static RUNTIME: LazyLock<Crate> = LazyLock::new(|| Crate::read("."));

@@ -5,38 +5,24 @@ use quote::quote;
 
 use super::Generator;
 use super::body::Body;
-use super::print::{Printer, docs};
+use super::print::docs;
 use crate::externs;
 use crate::program::{
-    Builtin, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId, Type, Unary,
+    Builtin, ComponentId, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId,
+    Type, Unary,
 };
 use crate::schema::is_zero;
+use crate::source::Span;
 
 impl Generator<'_> {
-    /// The declarations, in the order of the source.
-    pub(super) fn data(&self, out: &mut Printer) {
+    pub(super) fn data(&self) -> impl Iterator<Item = (Span, TokenStream)> {
         let program = self.program;
-        let constants = program
-            .constants
-            .iter()
-            .map(|(id, it)| (it.header.span, self.constant(id)));
-        let records = program
-            .records
-            .iter()
-            .map(|(id, it)| (it.header.span, self.record(id)));
-        let enums = program
-            .enums
-            .iter()
-            .map(|(id, it)| (it.header.span, self.enumeration(id)));
-        let mut items: Vec<_> = constants
-            .chain(records)
-            .chain(enums)
+        let constants = program.constants.iter();
+        let (records, enums) = (program.records.iter(), program.enums.iter());
+        (constants.map(|(id, it)| (it.header.span, self.constant(id))))
+            .chain(records.map(|(id, it)| (it.header.span, self.record(id))))
+            .chain(enums.map(|(id, it)| (it.header.span, self.enumeration(id))))
             .filter(|(_, item)| !item.is_empty())
-            .collect();
-        items.sort_by_key(|(span, _)| *span);
-        for (span, item) in items {
-            out.marked(span, item);
-        }
     }
 
     /// Whether the constant is a Rust `const`, and not a `static` built on first use.
@@ -88,6 +74,43 @@ impl Generator<'_> {
             self.default_impl(id)
         };
         quote! { #docs #derives pub struct #name #shape #default }
+    }
+
+    /// What an entity stores for a component: its value, and perhaps the previous one.
+    pub(super) fn bundle_type(&self, component: ComponentId) -> TokenStream {
+        let (ty, previous) = (self.component_type(component), &self.names.previous);
+        if self.program.components[component].keeps_previous {
+            quote!((#ty, #previous<#ty>))
+        } else {
+            ty
+        }
+    }
+
+    pub(super) fn is_direction(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Enum(id) if self.program.enums[*id].kind == EnumKind::Direction)
+    }
+
+    /// The names of a record's fields, or of those of an enum's variant. What is only wrapped is `0`.
+    pub(super) fn members(&self, ty: &Type, variant: usize) -> Vec<TokenStream> {
+        let (names, is_positional) = match *ty {
+            Type::Record(id) => (
+                &self.names.records[id].fields,
+                self.program.records[id].is_wrapper,
+            ),
+            Type::Enum(id) => (
+                &self.names.enums[id].variants[variant].fields,
+                self.program.enums[id].kind == EnumKind::Wrapping,
+            ),
+            _ => unreachable!("a {ty:?} is not declared"),
+        };
+        let member = |name| {
+            if is_positional {
+                quote!(0)
+            } else {
+                quote!(#name)
+            }
+        };
+        names.iter().map(member).collect()
     }
 
     pub(super) fn is_state(&self, record: RecordId) -> bool {

@@ -165,10 +165,8 @@ impl Generator<'_> {
             );
         }
         if kind == "component" {
-            out.blamed_line(
-                &self.blame(&Type::Record(id)),
-                &format!("gl::require_table!({owner});"),
-            );
+            let line = format!("gl::require_table!({owner});");
+            out.commented(&line, &self.blame(&Type::Record(id)));
         }
         for (field, name) in record.fields.iter().zip(&names.fields) {
             let shape = if may_differ(&field.ty) {
@@ -239,14 +237,11 @@ impl Generator<'_> {
             .map(|(local, name)| self.adapt(local, name, &spare, &mut conversions))
             .unzip();
         let (docs, name) = (docs(&header.docs), &self.names.externs[id]);
-        // Only Rust knows whether the host gives nothing or a `Result`.
-        let unit_lints = (declared.result == Type::Nothing)
-            .then(|| quote!(#[allow(clippy::let_unit_value, clippy::unit_arg)]));
         let (result, shape) = (self.ty(&declared.result), self.shape(&declared.result));
         out.blamed(
             &self.label(&declaration, header),
             quote! {
-                #docs #[inline] #unit_lints
+                #docs #[inline]
                 fn #name(#receiver #(#parameters),*) -> gl::Called<#result> {
                     #conversions
                     let #returned = #callee(#(#arguments),*);

@@ -67,10 +67,7 @@ impl Glue<'_> {
             });
         (crossing.iter().chain(held))
             .filter_map(|ty| generator.data_shape(ty))
-            .map(|shape| {
-                let shape: TokenStream = shape.parse().expect("it is made of identifiers");
-                quote!(gl::data!(__Glue, #shape);)
-            })
+            .map(|shape| quote!(gl::data!(__Glue, #shape);))
             .collect()
     }
 

@@ -1,24 +1,18 @@
 //! What the host uses beside the program's own types: `Program`, `Event`, archetypes and tests.
 
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Generator;
-use super::body::Access;
-use super::functions::Functions;
 use super::names::{Case, distinct};
-use super::print::{Printer, docs};
-use crate::program::{Archetype, ArchetypeId, ResourceKind, Type};
+use super::print::{Printer, docs, listed};
+use crate::program::{Archetype, ArchetypeId, ResourceKind};
 
 impl Generator<'_> {
     pub(super) fn host_interface(&self, out: &mut Printer) {
-        let (program, event, previous) =
-            (&self.names.program, &self.names.event, &self.names.previous);
-        let events = self
-            .program
-            .events
-            .values()
-            .map(|event| &self.names.records[event.record].name);
+        let names = &self.names;
+        let (program, event, previous) = (&names.program, &names.event, &names.previous);
+        let events = self.event_names();
         out.section("For the host");
         out.item(quote! {
             #[doc = " The program, to start with `Game::<Program>::new(seed)`."]
@@ -34,62 +28,36 @@ impl Generator<'_> {
             #[doc = " The value that a component had at the start of the tick."]
             pub type #previous<T> = gl::Previous<T, #program>;
         });
-        if self.program.archetypes.is_empty() {
-            return;
-        }
-        out.module(
-            quote!(#[doc = " Each archetype's arguments, for `Game::spawn`."]),
-            "pub mod archetypes",
-            |out| {
+        if !self.program.archetypes.is_empty() {
+            out.line("/// Each archetype's arguments, for `Game::spawn`.");
+            out.block("pub mod archetypes", |out| {
                 for (id, archetype) in self.program.archetypes.iter() {
                     out.marked(archetype.header.span, self.archetype(id));
                 }
-            },
-        );
-        for id in self.program.archetypes.ids() {
-            out.item(self.archetype_impl(id));
+            });
         }
+        self.tests(out);
     }
 
-    pub(super) fn tests(&self, functions: &Functions, out: &mut Printer) {
-        let tests: Vec<_> = self.program.tests().collect();
-        let program = &self.names.program;
-        let entries = tests.iter().map(|test| {
-            let (name, span) = (test.name, test.unit.header.span);
-            let (file, line) = (&self.names.files[span.file.index()], Literal::u32_unsuffixed(self.sources.line(span)));
+    pub(super) fn event_names(&self) -> impl Iterator<Item = &Ident> {
+        (self.program.events.values()).map(|event| &self.names.records[event.record].name)
+    }
+
+    fn tests(&self, out: &mut Printer) {
+        let resources = self.program.resources.iter();
+        let hosted = resources.filter(|(_, it)| it.kind == ResourceKind::Host);
+        let hosted = listed(hosted.map(|(id, _)| self.resource_type(id)));
+        let runners: Vec<_> = distinct(self.program.tests().map(|it| it.name), Case::Snake);
+        let rows = self.program.tests().zip(runners).map(|(test, runner)| {
             let body = &self.instances.all[&(test.function, None)].name;
-            quote!(gl::Test { name: #name, file: super::#file, line: #line, prepare, body: super::#body })
+            let place = self.place_text(test.unit.header.span);
+            format!("{runner} = {body}, {:?}, {place}", test.name)
         });
-        let hosted = self
-            .program
-            .resources
-            .iter()
-            .filter(|(_, it)| it.kind == ResourceKind::Host)
-            .map(|(id, _)| {
-                self.type_under(
-                    &quote!(super::),
-                    &Type::Record(self.program.resources[id].record),
-                )
-            });
-        for test in &tests {
-            let body = &functions.tests[&test.function];
-            out.marked(test.unit.header.span, quote!(#[cfg(test)] #body));
-        }
-        let runners: Vec<Ident> = distinct(
-            ["prepare"]
-                .into_iter()
-                .chain(tests.iter().map(|test| test.name)),
-            Case::Snake,
+        out.rows(
+            "tests",
+            &format!("{}, [{hosted}]", self.names.program),
+            rows,
         );
-        out.module(quote!(#[cfg(test)]), "pub mod tests", |out| {
-            out.item(quote! { use super::gl; });
-            out.item(quote! { #[doc(hidden)] pub const ALL: &[gl::Test<super::#program>] = &[#(#entries),*]; });
-            out.item(quote! { fn prepare(world: &mut gl::World) { #(gl::insert_default!(world, #hosted);)* } });
-            for (position, runner) in runners[1..].iter().enumerate() {
-                let position = Literal::usize_unsuffixed(position);
-                out.item(quote! { #[test] fn #runner() { ALL[#position].check(); } });
-            }
-        });
     }
 
     fn archetype(&self, id: ArchetypeId) -> TokenStream {
@@ -107,44 +75,23 @@ impl Generator<'_> {
         quote! { #docs #[derive(Clone, Debug, PartialEq)] pub struct #name #shape }
     }
 
-    fn archetype_impl(&self, id: ArchetypeId) -> TokenStream {
-        let archetype = &self.program.archetypes[id];
-        let Some(spawn) = archetype.spawn else {
-            return TokenStream::new();
-        };
-        let instance = &self.instances.all[&(spawn, None)];
-        let arguments = archetype
-            .parameters
-            .iter()
-            .zip(parameter_names(archetype))
-            .map(|(local, name)| {
-                if self.traits.is_copy(&archetype.locals[*local].ty) {
-                    quote!(self.#name)
-                } else {
-                    quote!(&self.#name)
-                }
-            });
-        let arguments =
-            arguments.chain((instance.needs.game != Access::None).then(|| quote!(game)));
-        let (function, ok) = (&instance.name, self.names.library("Ok"));
-        let call = quote!(#function(#(#arguments),*));
-        let call = if instance.needs.faults {
+    /// The call that spawns an archetype from the struct of its arguments, and gives an `Outcome`.
+    pub(super) fn spawn_call(&self, archetype: &Archetype) -> TokenStream {
+        let spawn = archetype
+            .spawn
+            .expect("lowering gives each archetype a function");
+        let (instance, it) = (&self.instances.all[&(spawn, None)], self.free_local("it"));
+        let arguments = archetype.parameters.iter().zip(parameter_names(archetype));
+        let arguments = arguments.map(|(local, name)| {
+            let borrow = (!self.traits.is_copy(&archetype.locals[*local].ty)).then(|| quote!(&));
+            quote!(#borrow #it.#name)
+        });
+        let call = instance.call(&Vec::from_iter(arguments), &TokenStream::new());
+        let ok = self.names.library("Ok");
+        if instance.needs.faults {
             call
         } else {
             quote!(#ok(#call))
-        };
-        let (program, context, name) = (
-            &self.names.program,
-            &self.names.context,
-            &self.names.archetypes[id],
-        );
-        let values = self.archetype_values(archetype);
-        let (outcome, handle) = (self.names.library("Outcome"), self.ty(&Type::ENTITY));
-        quote! {
-            impl gl::Archetype<#program> for archetypes::#name {
-                fn spawn(self, game: &mut #context<'_>) -> #outcome<#handle> { #call }
-                #values
-            }
         }
     }
 }

@@ -4,32 +4,30 @@ use gamelang_builtins::input::{
     Action, Binding, Chord, Context, Input, Kind, Origin, Source, StatePath, Step,
 };
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Generator;
 use super::body::Body;
 use super::names::identifier;
+use super::print::{Printer, text};
 
 impl Generator<'_> {
     pub(super) fn input_table(&self) -> TokenStream {
         let table = &self.program.input.table;
         let players = Literal::usize_unsuffixed(table.players);
         let contexts = table.contexts.iter().map(context);
-        let actions = table.actions.iter().map(|action| self.action(action));
+        let actions = self.free_local("actions");
         let direct = (table.direct.iter()).map(|value| identifier(&format!("{value:?}")));
         let reading =
             (!table.direct.is_empty()).then(|| quote!(.reading([#(input::Direct::#direct),*])));
-        quote!(input::Table::new(#players, [#(#contexts),*], [#(#actions),*]) #reading)
+        quote!(input::Table::new(#players, [#(#contexts),*], #actions()) #reading)
     }
 
-    pub(super) fn action_table(&self) -> TokenStream {
-        let names = &self.names.actions;
-        let positions = (0..names.len()).map(Literal::usize_unsuffixed);
-        if names.is_empty() {
-            TokenStream::new()
-        } else {
-            quote! { mod action { #(pub const #names: usize = #positions;)* } }
-        }
+    pub(super) fn action_table(&self, out: &mut Printer) {
+        let heading = format!("mod action, fn {}()", self.free_local("actions"));
+        let actions = (self.names.actions.iter()).zip(&self.program.input.table.actions);
+        let rows = actions.map(|(name, it)| format!("{name} = {}", text(&self.action(it))));
+        out.rows("table", &heading, rows);
     }
 
     pub(super) fn action_name(&self, action: usize) -> TokenStream {
@@ -95,17 +93,11 @@ impl Generator<'_> {
     fn action(&self, action: &Action) -> TokenStream {
         let name = &action.name;
         let kind = match action.kind {
-            Kind::Event => quote!(Event),
-            Kind::Button => quote!(Button),
-            Kind::Axis => quote!(Axis),
-            Kind::FullAxis => quote!(FullAxis),
-            Kind::Direction => quote!(Direction),
-            Kind::Vector => quote!(Vector),
             Kind::Repeat { after, every } => {
                 let [after, every] = [after, every].map(Literal::u32_unsuffixed);
                 quote!(Repeat { after: #after, every: #every })
             }
-            other => unreachable!("no declaration gives {other:?}"),
+            other => identifier(&format!("{other:?}")).into_token_stream(),
         };
         let bindings = action.bindings.iter().map(|binding| self.binding(binding));
         let contexts = action
@@ -116,7 +108,7 @@ impl Generator<'_> {
         let within = (!action.contexts.is_empty()).then(|| quote!(.within([#(#contexts),*])));
         let period = action.period.map(|it| Literal::i32_unsuffixed(it.0));
         let period = period.map(|period| quote!(.with_period(#period)));
-        quote!(input::Action::new(#name, input::Kind::#kind) #period #(.bind(#bindings))* #within)
+        quote!(Action::new(#name, #kind) #period #(.bind(#bindings))* #within)
     }
 
     fn binding(&self, binding: &Binding) -> TokenStream {
@@ -130,7 +122,7 @@ impl Generator<'_> {
     fn source(&self, source: &Source) -> TokenStream {
         let of = |constructor: &str, action| {
             let (constructor, action) = (identifier(constructor), self.action_name(action));
-            quote!(input::Source::#constructor(#action))
+            quote!(Source::#constructor(#action))
         };
         let origin = match source.origin {
             Origin::Input(input) => self.input_name(input),

@@ -3,10 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::host::parameter_names;
 use super::print::Printer;
 use super::{ForVm, Generator};
-use crate::program::Archetype;
 
 impl Generator<'_> {
     pub(super) fn backend(&self) -> TokenStream {
@@ -51,18 +49,5 @@ impl Generator<'_> {
                 }
             };
         });
-    }
-
-    /// The method by which the VM gets an archetype's arguments from the host.
-    pub(super) fn archetype_values(&self, archetype: &Archetype) -> Option<TokenStream> {
-        let (program, name) = (&self.names.program, &archetype.header.name);
-        let fields = parameter_names(archetype);
-        matches!(self.for_vm, ForVm::Live(_)).then(|| {
-            quote! {
-                fn values(&self) -> (&'static ::core::primitive::str, ::std::vec::Vec<gl::Value>) {
-                    (#name, [#(gl::Data::<#program>::to_value(&self.#fields)),*].into())
-                }
-            }
-        })
     }
 }

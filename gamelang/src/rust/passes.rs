@@ -1,13 +1,13 @@
 //! The implementation of `Program`: a tick as direct calls, and the delivery of events.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
 
 use super::Generator;
 use super::body::{Access, Body};
 use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
-use super::print::Printer;
+use super::print::{Printer, listed};
 use super::runs::{Occasion, guarded};
 use crate::program::{PassId, Type};
 
@@ -29,6 +29,7 @@ impl Generator<'_> {
             self.input_event(),
             self.trace_outside(),
             self.describe(),
+            self.field_default(),
         ];
         out.block(&format!("impl gl::Program for {program}"), |out| {
             let backend = self.backend();
@@ -40,11 +41,20 @@ impl Generator<'_> {
             let packed = (!self.facts.packed.is_empty())
                 .then(|| quote! { const PACKED: &[usize] = &[#(#packed),*]; });
             out.item(quote! { type Event = #event; type Backend = #backend; #renders #cleans_up #packed });
-            methods
-                .into_iter()
-                .chain(self.value_methods())
-                .for_each(|method| out.item(method));
+            methods.into_iter().for_each(|method| out.item(method));
+            let events = listed(self.event_names());
+            out.wrapped(&format!("gl::event_conversions!({event}: {events});"));
         });
+    }
+
+    fn field_default(&self) -> TokenStream {
+        let (context, outcome) = (&self.names.context, self.names.library("Outcome"));
+        let ([types, archetypes], at) = (self.schema_constants(), self.free_local("at"));
+        quote! {
+            fn field_default(game: &mut #context<'_>, #at: [usize; 3]) -> #outcome<gl::Value> {
+                gl::field_default(game, #at, #types, #archetypes)
+            }
+        }
     }
 
     /// A closure's body that makes the call and gives an `Outcome`.
@@ -54,15 +64,11 @@ impl Generator<'_> {
         leading: &[TokenStream],
         entity: &TokenStream,
     ) -> TokenStream {
-        let name = &instance.name;
-        let entity = instance.needs.entity.then(|| entity.clone());
-        let game = (instance.needs.game != Access::None).then(|| quote!(game));
-        let arguments = leading.iter().cloned().chain(entity).chain(game);
-        let (call, ok) = (quote!(#name(#(#arguments),*)), self.names.library("Ok"));
+        let (call, ok) = (instance.call(leading, entity), self.names.library("Ok"));
         if instance.needs.faults {
             call
         } else {
-            quote!({ #call; #ok(()) })
+            quote!(#ok(#call))
         }
     }
 
@@ -201,10 +207,21 @@ impl Generator<'_> {
     }
 
     /// A local that hides nothing of the module.
-    pub(super) fn free_local(&self, name: &str) -> proc_macro2::Ident {
-        format_ident!(
-            "{}",
-            Scope::default().free_name(name, Case::Snake, &self.names.module)
-        )
+    pub(super) fn free_local(&self, name: &str) -> Ident {
+        self.free_name(name, Case::Snake)
+    }
+
+    pub(super) fn free_name(&self, name: &str, case: Case) -> Ident {
+        Scope::default().claim_within(name, case, &self.names.module)
+    }
+}
+
+impl Instance {
+    /// A call with these arguments, and with `entity` and `game` if it needs them.
+    pub(super) fn call(&self, leading: &[TokenStream], entity: &TokenStream) -> TokenStream {
+        let (name, entity) = (&self.name, self.needs.entity.then(|| entity.clone()));
+        let game = (self.needs.game != Access::None).then(|| quote!(game));
+        let arguments = leading.iter().cloned().chain(entity).chain(game);
+        quote!(#name(#(#arguments),*))
     }
 }

@@ -4,8 +4,9 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Macro, Token};
+use syn::{Expr, LitStr, Macro, Stmt, Token};
 
+use super::layout;
 use crate::source::{Sources, Span};
 
 /// Without a bound, the text of a long chain would grow with the square of its length.
@@ -15,6 +16,7 @@ pub(super) struct Printer<'a> {
     sources: &'a Sources,
     text: String,
     depth: usize,
+    end_of_short_item: usize,
 }
 
 impl<'a> Printer<'a> {
@@ -23,6 +25,7 @@ impl<'a> Printer<'a> {
             sources,
             text: String::new(),
             depth: 0,
+            end_of_short_item: 0,
         }
     }
 
@@ -35,44 +38,49 @@ impl<'a> Printer<'a> {
         self.text.push('\n');
     }
 
-    /// An item under the `.gl` line that it comes from.
+    /// An item with the `.gl` line that it comes from. Items of one line stand together.
     pub(super) fn marked(&mut self, span: Span, item: TokenStream) {
-        self.comment(&format!(
-            "{}:{}",
-            self.sources.name(span.file),
-            self.sources.line(span)
-        ));
-        self.item(item);
+        let (file, line) = (self.sources.name(span.file), self.sources.line(span));
+        let (marker, lines) = (format!("{file}:{line}"), self.format(item));
+        if let [line] = &lines[..] {
+            if self.text.len() == self.end_of_short_item {
+                self.text.pop();
+            }
+            self.commented(line, &marker);
+            self.line("");
+            self.end_of_short_item = self.text.len();
+        } else {
+            self.comment(&marker);
+            lines.iter().for_each(|line| self.line(line));
+            self.line("");
+        }
     }
 
     /// An item that the host's code can make wrong. rustc quotes only the line that fails, so each
     /// line that could says what to blame.
     pub(super) fn blamed(&mut self, blame: &str, item: TokenStream) {
-        for line in format(item).lines() {
+        // rustc cuts a long line short, and the comment must be in what it quotes.
+        for line in &format(item, 4 * self.depth + 8) {
             let code = line.trim_start();
             if code.starts_with(['/', '#']) || !code.contains(char::is_alphanumeric) {
                 self.line(line);
             } else {
-                self.blamed_line(blame, line);
+                self.commented(line, blame);
             }
         }
     }
 
-    pub(super) fn blamed_line(&mut self, blame: &str, line: &str) {
-        self.line(&format!("{line} // {}", one_line(blame)));
+    pub(super) fn commented(&mut self, line: &str, comment: &str) {
+        self.line(&format!("{line} // {}", one_line(comment)));
     }
 
     pub(super) fn item(&mut self, item: TokenStream) {
         if !item.is_empty() {
-            for line in format(item).lines() {
-                let indentation = line.len() - line.trim_start_matches(' ').len();
-                self.line(&line[indentation.saturating_sub(DEEPEST_INDENTATION)..]);
-            }
-            self.text.push('\n');
+            self.format(item).iter().for_each(|line| self.line(line));
+            self.line("");
         }
     }
 
-    /// One call of a runtime macro on a line of its own, which prettyplease would space oddly.
     pub(super) fn line(&mut self, line: &str) {
         if !line.is_empty() {
             self.text.extend(std::iter::repeat_n("    ", self.depth));
@@ -81,17 +89,19 @@ impl<'a> Printer<'a> {
         self.text.push('\n');
     }
 
-    pub(super) fn module(
-        &mut self,
-        attributes: TokenStream,
-        head: &str,
-        items: impl FnOnce(&mut Self),
-    ) {
-        let empty = format(quote! { #attributes mod placeholder; });
-        for line in empty.lines().take_while(|line| *line != "mod placeholder;") {
-            self.line(line);
+    /// Code that prettyplease cannot lay out, such as a macro's.
+    pub(super) fn wrapped(&mut self, code: &str) {
+        for line in layout::wrap(code, 4 * self.depth) {
+            self.line(&line);
         }
-        self.block(head, items);
+    }
+
+    /// A call of a macro that takes a heading and then rows.
+    pub(super) fn rows(&mut self, name: &str, heading: &str, rows: impl Iterator<Item = String>) {
+        self.block(&format!("gl::{name}!"), |out| {
+            out.wrapped(&format!("{heading};"));
+            rows.for_each(|row| out.wrapped(&format!("{row};")));
+        });
     }
 
     pub(super) fn block(&mut self, head: &str, items: impl FnOnce(&mut Self)) {
@@ -101,12 +111,16 @@ impl<'a> Printer<'a> {
         self.depth -= 1;
         self.drop_blank_lines();
         self.line("}");
-        self.text.push('\n');
+        self.line("");
     }
 
     pub(super) fn finish(mut self) -> String {
         self.drop_blank_lines();
         self.text
+    }
+
+    fn format(&self, items: TokenStream) -> Vec<String> {
+        format(items, 4 * self.depth)
     }
 
     fn drop_blank_lines(&mut self) {
@@ -154,24 +168,75 @@ fn one_line(text: &str) -> String {
     text.replace(is_unsafe, " ")
 }
 
-fn format(items: TokenStream) -> String {
-    match syn::parse2(items.clone()) {
-        Ok(mut file) => {
-            Ungroup.visit_file_mut(&mut file);
-            prettyplease::unparse(&file)
-        }
-        Err(error) => {
-            panic!("the Rust back end wrote something that is not Rust ({error}): {items}")
-        }
-    }
+/// An expression as one line of text.
+pub(super) fn text(expr: &TokenStream) -> String {
+    let lines = format(quote! { const _: () = #expr; }, 0);
+    let item = layout::one_line(lines.iter().map(String::as_str));
+    item["const _: () = ".len()..item.len() - 1].to_owned()
 }
 
-/// Takes the invisible groups out, once they have shaped the tree. prettyplease does not look
-/// inside one in every place where it decides on parentheses, and would print `a * (b + c) + d`
-/// without them.
-struct Ungroup;
+/// A type as text.
+pub(super) fn type_text(ty: &TokenStream) -> String {
+    let text = ty.to_string().replace(' ', "");
+    text.replace(',', ", ").replace("&mut", "&mut ")
+}
 
-impl VisitMut for Ungroup {
+pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    Vec::from_iter(items.into_iter().map(|it| it.to_string())).join(", ")
+}
+
+/// A statement that is printed as [`Printer::wrapped`] does it.
+pub(super) fn wrapped(statement: &str) -> TokenStream {
+    quote! { __wrapped!(#statement); }
+}
+
+fn format(items: TokenStream, indentation: usize) -> Vec<String> {
+    let mut file = syn::parse2(items.clone()).unwrap_or_else(|error| {
+        panic!("the Rust back end wrote something that is not Rust ({error}): {items}")
+    });
+    let mut prepare = Prepare::default();
+    prepare.visit_file_mut(&mut file);
+    let mut statements = prepare.wrapped.into_iter();
+    let mut lines = Vec::new();
+    for line in layout::join_lists(&prettyplease::unparse(&file), indentation) {
+        let code = line.trim_start_matches(' ');
+        let margin = &line[..(line.len() - code.len()).min(DEEPEST_INDENTATION)];
+        match (code == "__wrapped!();")
+            .then(|| statements.next())
+            .flatten()
+        {
+            Some(statement) => {
+                let wrapped = layout::wrap(&statement, indentation + margin.len());
+                lines.extend(wrapped.iter().map(|line| format!("{margin}{line}")));
+            }
+            None => lines.push(format!("{margin}{code}")),
+        }
+    }
+    lines
+}
+
+/// Readies a tree for prettyplease.
+#[derive(Default)]
+struct Prepare {
+    /// The statements that it must not see, in order.
+    wrapped: Vec<String>,
+}
+
+impl VisitMut for Prepare {
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Macro(call) if call.mac.path.is_ident("__wrapped") => {
+                let text: LitStr = call.mac.parse_body().expect("it holds a string");
+                self.wrapped.push(text.value());
+                call.mac.tokens = TokenStream::new();
+            }
+            _ => visit_mut::visit_stmt_mut(self, statement),
+        }
+    }
+
+    /// Takes the invisible groups out, now that they have shaped the tree. prettyplease does not
+    /// look inside one everywhere that it decides on parentheses, and would print
+    /// `a * (b + c) + d` without them.
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         while let Expr::Group(group) = expr {
             *expr = std::mem::replace(&mut *group.expr, Expr::Verbatim(TokenStream::new()));

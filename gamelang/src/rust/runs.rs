@@ -1,13 +1,13 @@
 //! The call that has the runtime run one pass.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
 use super::body::Access;
 use super::instances::Instance;
-use super::names::{Case, Scope, identifier};
-use super::types::tuple;
+use super::names::identifier;
+use super::print::{listed, text, type_text, wrapped};
 use crate::facts::{Effect, Plan};
 use crate::program::{Audience, FunctionId, MachineKind, PassId, UnitKind};
 
@@ -26,94 +26,99 @@ impl Generator<'_> {
     pub(super) fn pass(&self, id: PassId, occasion: Occasion) -> TokenStream {
         let (pass, instance) = (&self.program.passes[id], self.turn_of(id));
         let takes_event = !self.program.functions[pass.function].parameters.is_empty();
-        let leading = match occasion {
-            Occasion::Event(event) if takes_event => vec![event.clone()],
-            _ => Vec::new(),
+        let event = match occasion {
+            Occasion::Event(event) if takes_event => Some(event.clone()),
+            _ => None,
         };
-        let (unit, target) = (self.names.unit(pass.unit), self.free_local("target"));
-        let (method, arguments) = match (pass.audience, occasion) {
-            (Audience::Once | Audience::GameWide, _) => ("once", quote!(#unit)),
-            (Audience::Entities(filter), _) => {
-                let (filter, dead) = (self.names.filter(filter), self.free_local("dead"));
-                match occasion {
-                    Occasion::Event(_) => ("reach", quote!(#target, #unit, #filter)),
-                    Occasion::Death => ("single", quote!(#dead, #unit, #filter)),
-                    Occasion::Scheduled | Occasion::SideBySide => ("each", quote!(#unit, #filter)),
-                }
+        let [target, dead, entity] = ["target", "dead", "entity"].map(|it| self.free_local(it));
+        let unit = self.names.unit(pass.unit);
+        let (method, arguments, entity) = match pass.audience {
+            Audience::Once | Audience::GameWide => ("once", quote!(#unit), None),
+            Audience::Entities(filter) => {
+                let (method, whom) = match occasion {
+                    Occasion::Event(_) => ("reach", quote!(#target,)),
+                    Occasion::Death => ("single", quote!(#dead,)),
+                    Occasion::Scheduled | Occasion::SideBySide => ("each", quote!()),
+                };
+                let filter = self.names.filter(filter);
+                (method, quote!(#whom #unit, #filter), Some(quote!(#entity)))
             }
         };
-        let entity = self.free_local("entity");
-        let entity = matches!(pass.audience, Audience::Entities(_)).then(|| quote!(#entity));
-        let is_columns = self.facts.plans[id] == Plan::Columns;
-        let counters = self.facts.counters(self.program, id);
-        let may_freeze =
-            is_columns || counters.is_some() || matches!(occasion, Occasion::SideBySide);
-        if !may_freeze && instance.row.is_empty() && instance.resources.is_empty() {
+        let may_freeze = self.facts.plans[id] == Plan::Columns
+            || self.facts.counters(self.program, id).is_some()
+            || matches!(occasion, Occasion::SideBySide);
+        if may_freeze || !instance.row.is_empty() || !instance.resources.is_empty() {
+            let prepared = may_freeze.then(|| self.prepared_queries(pass.function));
             let (method, turn) = (
-                identifier(method),
-                self.turn(instance, &leading, entity.as_ref()),
+                self.lending(id, method, &arguments),
+                self.lent_turn(instance, event),
             );
-            let is_for_all =
-                pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
-            return guarded(
-                is_for_all.then(|| quote!(#target.is_none())),
-                quote! { game.#method(#arguments, #turn); },
-            );
+            let run = wrapped(&format!("gl::run!({method}, {turn});"));
+            return quote!(#prepared #run);
         }
+        let (method, turn) = (
+            identifier(method),
+            self.turn(instance, event.as_slice(), entity.as_ref()),
+        );
+        let run = wrapped(&(text(&quote!(game.#method(#arguments, #turn))) + ";"));
+        let is_for_all =
+            pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
+        guarded(is_for_all.then(|| quote!(#target.is_none())), run)
+    }
 
-        let (names, mut types) = self.loans(instance);
-        if is_columns && self.facts.functions[pass.function].has(&Effect::Spend) {
-            types = quote!(gl::Metered<#types>);
-        }
-        let arguments = quote!(#arguments, gl::loans::<#types>());
-        let (name, needs, row) = (&instance.name, instance.needs, tuple(names.clone()));
-        // Clippy objects to a closure that only hands on its arguments.
-        let fits = names.len() == 1 && leading.is_empty();
-        let group = self.grouping(id).filter(|_| is_columns);
+    /// The method that runs a pass by its plan, as `run!` takes it. `ordered` is the one that lends nothing.
+    fn lending(&self, id: PassId, ordered: &str, arguments: &TokenStream) -> String {
+        let (pass, needs) = (&self.program.passes[id], self.turn_of(id).needs);
+        let is_columns = self.facts.plans[id] == Plan::Columns;
         // A plain loop is not counted as a run, and the count keys the unit's random numbers.
         let is_plain = needs.game == Access::None
             && !(needs.entity || needs.faults || self.facts.unit_draws(pass.unit));
-        if is_columns && is_plain && group.is_none() {
-            let turn = if fits {
-                quote!(#name)
-            } else {
-                quote!(|#row| #name(#(#names),*))
-            };
-            return quote! { game.plain_columns(#arguments, #turn); };
-        }
-        let is_full =
-            needs.entity == entity.is_some() && needs.faults && needs.game == Access::Exclusive;
-        let call = self.turn_call(
-            instance,
-            &[leading, names].concat(),
-            &entity.clone().unwrap_or_default(),
-        );
-        let entity = entity.into_iter();
-        let turn = if fits && is_full {
-            quote!(#name)
-        } else {
-            quote!(|#row, #(#entity,)* game| #call)
+        let (method, more) = match (self.facts.counters(self.program, id), self.grouping(id)) {
+            (_, None) if is_columns && is_plain => ("plain_columns".to_owned(), String::new()),
+            (Some(counters), _) => {
+                let values = counters.fields.iter().map(|&(resource, field)| {
+                    let record = &self.names.records[self.program.resources[resource].record];
+                    let (ty, field) = (&record.name, &record.fields[field]);
+                    format!("game.resource::<{ty}>().{field}")
+                });
+                (
+                    "counting".to_owned(),
+                    format!("; &[{}], {}", listed(values), counters.step),
+                )
+            }
+            (_, Some(group)) if is_columns => {
+                ("grouped_columns".to_owned(), format!("; {}", text(&group)))
+            }
+            _ if is_columns => ("columns".to_owned(), String::new()),
+            _ => (format!("{ordered}_with"), String::new()),
         };
-        let prepared = may_freeze.then(|| self.prepared_queries(pass.function));
-        if let Some(counters) = counters {
-            let step = Literal::u32_unsuffixed(counters.step);
-            let values = counters.fields.iter().map(|&(resource, field)| {
-                let record = &self.names.records[self.program.resources[resource].record];
-                let (ty, field) = (self.resource_type(resource), &record.fields[field]);
-                quote!(game.resource::<#ty>().#field)
-            });
-            return quote! { #prepared game.counting(#arguments, &[#(#values),*], #step, #turn); };
-        }
-        match group {
-            Some(group) => {
-                quote! { #prepared game.grouped_columns(#arguments, #group, #turn); }
-            }
-            None if is_columns => quote! { #prepared game.columns(#arguments, #turn); },
-            None => {
-                let method = identifier(&format!("{method}_with"));
-                quote! { #prepared game.#method(#arguments, #turn); }
-            }
-        }
+        let is_metered = is_columns && self.facts.functions[pass.function].has(&Effect::Spend);
+        let metered = if is_metered { " as Metered" } else { "" };
+        format!("game.{method}({}{more}){metered}", type_text(arguments))
+    }
+
+    /// The call of a turn that borrows, as `run!` takes it.
+    fn lent_turn(&self, instance: &Instance, event: Option<TokenStream>) -> String {
+        let columns = instance
+            .row
+            .iter()
+            .map(|it| type_text(&self.borrowed_column(*it)));
+        let resources = instance.resources.iter().map(|&(resource, is_written)| {
+            let loan = if is_written { "ResMut" } else { "Res" };
+            format!("gl::{loan}<{}>", self.resource_type(resource))
+        });
+        let (name, needs, loans) = (
+            &instance.name,
+            instance.needs,
+            listed(columns.chain(resources)),
+        );
+        let event = event
+            .map(|it| format!("({})", text(&it)))
+            .unwrap_or_default();
+        let game = (needs.game != Access::None).then_some("game");
+        let last = listed(needs.entity.then_some("entity").into_iter().chain(game));
+        let question = if needs.faults { "?" } else { "" };
+        format!("{name}{event}[{loans}]({last}){question}")
     }
 
     /// For the step of a machine component with several states, a closure that tells them apart.
@@ -133,32 +138,6 @@ impl Generator<'_> {
         let field = &self.names.records[root.record].fields[field];
         (is_borrowed && program.enums[children].variants.len() > 1)
             .then(|| quote!(|#name: &#ty| gl::group_of(&#name.#field)))
-    }
-
-    /// Names for what a turn borrows, and the type by which the runtime knows it all.
-    fn loans(&self, instance: &Instance) -> (Vec<TokenStream>, TokenStream) {
-        let mut scope = Scope::default();
-        for taken in ["entity", "event"] {
-            scope.insert(self.free_local(taken).to_string());
-        }
-        let columns = (instance.row.iter())
-            .map(|borrow| (self.column_name(borrow.0), self.borrowed_column(*borrow)));
-        let resources = instance.resources.iter().map(|&(resource, is_written)| {
-            let ty = self.resource_type(resource);
-            let ty = if is_written {
-                quote!(gl::ResMut<#ty>)
-            } else {
-                quote!(gl::Res<#ty>)
-            };
-            (self.program.resources[resource].header.name.clone(), ty)
-        });
-        let (names, types) = (columns.chain(resources))
-            .map(|(name, ty)| {
-                let local = scope.claim_within(&name, Case::Snake, &self.names.module);
-                (quote!(#local), ty)
-            })
-            .unzip();
-        (names, tuple(types))
     }
 
     /// A frozen pass cannot bring an index up to date, so that is done before it.

@@ -138,7 +138,7 @@ macro_rules! __data {
             }
         }
     };
-    ($program:ty, $type:path [$($field:tt),*]) => {
+    ($program:ty, $type:path [$($field:tt),* $(,)?]) => {
         impl $crate::__private::Data<$program> for $type {
             fn to_value(&self) -> $crate::__private::Value {
                 let __fields = [$($crate::__private::Data::<$program>::to_value(&self.$field)),*];
@@ -151,24 +151,31 @@ macro_rules! __data {
             }
         }
     };
-    ($program:ty, $type:ident { $($index:literal $variant:ident [$($field:tt: $local:ident),*]),* }) => {
-        impl $crate::__private::Data<$program> for $type {
-            fn to_value(&self) -> $crate::__private::Value {
-                match *self {
-                    $(Self::$variant { $($field: ref $local),* } => $crate::__private::Value::variant(
-                        $index,
-                        &[$($crate::__private::Data::<$program>::to_value($local)),*],
-                    ),)*
-                }
-            }
+    ($program:ty, $type:ident { $($variant:ident [$($field:tt),*]),* }) => {
+        const _: () = {
+            enum __Variant { $($variant),* }
 
-            fn from_value(__value: &$crate::__private::Value) -> ::core::option::Option<Self> {
-                let (__variant, mut __fields) = $crate::__private::Fields::of_variant(__value)?;
-                match __variant {
-                    $($index => ::core::option::Option::Some(Self::$variant { $($field: __fields.take::<$program, _>()?),* }),)*
-                    _ => ::core::option::Option::None,
+            impl $crate::__private::Data<$program> for $type {
+                fn to_value(&self) -> $crate::__private::Value {
+                    match *self {
+                        // A field's own name could be that of a constant, so it cannot be bound.
+                        $(Self::$variant { .. } => $crate::__private::Value::variant(__Variant::$variant as u32, &[$(
+                            match self {
+                                Self::$variant { $field: __field, .. } => $crate::__private::Data::<$program>::to_value(__field),
+                                _ => $crate::__private::Value::Null,
+                            }
+                        ),*]),)*
+                    }
+                }
+
+                fn from_value(__value: &$crate::__private::Value) -> ::core::option::Option<Self> {
+                    let (__variant, mut __fields) = $crate::__private::Fields::of_variant(__value)?;
+                    $(if __variant == __Variant::$variant as u32 {
+                        return ::core::option::Option::Some(Self::$variant { $($field: __fields.take::<$program, _>()?),* });
+                    })*
+                    ::core::option::Option::None
                 }
             }
-        }
+        };
     };
 }

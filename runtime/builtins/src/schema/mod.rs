@@ -115,6 +115,23 @@ impl Role {
         Self::Idle,
     ];
 
+    /// The role of a field that a machine keeps. A second timer's name has a number after a space.
+    pub fn of_machine_field(name: &str) -> Self {
+        match name.split_once(' ').map_or(name, |(word, _)| word) {
+            "age" => Self::Age,
+            "state" => Self::Child,
+            "covered" => Self::Covered,
+            "progress" => Self::Progress,
+            "started" => Self::Started,
+            "deadline" => Self::Deadline,
+            "period" => Self::Period,
+            "next" => Self::Next,
+            "waited" => Self::Waited,
+            "delay" => Self::Delay,
+            _ => unreachable!("a machine keeps no field `{name}`"),
+        }
+    }
+
     pub fn is_timer(self) -> bool {
         matches!(self, Self::Deadline | Self::Period)
     }
@@ -189,13 +206,6 @@ impl Definition {
             },
         }
     }
-
-    pub fn host(name: impl Into<Name>) -> Self {
-        Self {
-            name: name.into(),
-            body: Body::Host,
-        }
-    }
 }
 
 impl Variant {
@@ -217,11 +227,6 @@ impl Field {
         Self { role, ..self }
     }
 
-    pub fn worded(self, head: u32, body: u32) -> Self {
-        let wording = Some(Wording { head, body });
-        Self { wording, ..self }
-    }
-
     pub fn required(name: impl Into<Name>, shape: Shape) -> Self {
         Self {
             name: name.into(),
@@ -229,20 +234,6 @@ impl Field {
             fallback: Fallback::None,
             role: Role::Written,
             wording: None,
-        }
-    }
-
-    pub fn zero(name: impl Into<Name>, shape: Shape) -> Self {
-        Self {
-            fallback: Fallback::Zero,
-            ..Self::required(name, shape)
-        }
-    }
-
-    pub fn computed(name: impl Into<Name>, shape: Shape) -> Self {
-        Self {
-            fallback: Fallback::Computed,
-            ..Self::required(name, shape)
         }
     }
 }

@@ -29,34 +29,3 @@ impl Kit {
     /// Among a program's defaults, those constants are the fields of this variant of the archetype.
     pub const VARIANT: usize = 1;
 }
-
-impl Recipe {
-    pub fn new(name: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            ..Self::default()
-        }
-    }
-
-    pub fn doc(self, doc: &str) -> Self {
-        let doc = doc.to_owned();
-        Self { doc, ..self }
-    }
-
-    pub fn extends(self, bases: &[&str]) -> Self {
-        let bases = bases.iter().map(|base| (*base).to_owned()).collect();
-        Self { bases, ..self }
-    }
-
-    pub fn kit(self, tag: usize, parts: &[(usize, Fallback)]) -> Self {
-        let parts = parts.to_vec();
-        let kit = Kit { tag, parts };
-        Self { kit, ..self }
-    }
-
-    pub fn parameter(mut self, parameter: Field, type_name: &str) -> Self {
-        self.parameters.push(parameter);
-        self.type_names.push(type_name.to_owned());
-        self
-    }
-}

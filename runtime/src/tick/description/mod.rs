@@ -9,17 +9,17 @@ use std::sync::Arc;
 use bevy_ecs::component::{Component, ComponentDescriptor, ComponentId, StorageType};
 use bevy_ecs::world::World;
 use gamelang_builtins::input::Table;
-use gamelang_builtins::schema::{Definition, Recipe};
+use gamelang_builtins::schema::Recipe;
 
 pub use self::externs::{ExternType, probes};
 use super::context::{Buffered, Context, Spawner, State};
 use super::previous::{KeepsPrevious, Previous};
-use super::program::{Archetype, Description, Global, Program, Stored};
+use super::program::{Description, Global, Program, Stored};
 use super::state::{
     Code, Conditions, Declarations, Mailbox, Past, Queue, Reports, Scheduler, Settings, UnitEntry,
     Units,
 };
-use crate::data::{Data, HostValue, Outline, Value};
+use crate::data::{Data, HostValue, Outline};
 use crate::input::Controls;
 use crate::inspection::Catalogue;
 use crate::world::{Column, Conversion, Copier, Filter, GlobalEntry, Guest, Index, Storage};
@@ -84,27 +84,6 @@ impl<P: Program> Description<'_, P> {
 
     pub fn input(&mut self, table: Table) {
         self.state.controls = Controls::new(table);
-    }
-
-    /// Adds a type to the schema.
-    pub fn define(&mut self, definition: Definition) {
-        Arc::make_mut(&mut self.state.declarations.schema)
-            .types
-            .push(definition);
-    }
-
-    /// Says which of the schema's types are the components, resources and events.
-    pub fn stored(&mut self, components: &[usize], resources: &[usize], events: &[usize]) {
-        let schema = Arc::make_mut(&mut self.state.declarations.schema);
-        (schema.components, schema.resources, schema.events) =
-            (components.into(), resources.into(), events.into());
-    }
-
-    pub fn archetype<A: Archetype<P> + Data<P>>(&mut self, recipe: Recipe) {
-        self.numbered_archetype(recipe, |game, _, arguments| {
-            let arguments = A::from_value(&Value::record(arguments));
-            arguments.expect("the arguments fit the recipe").spawn(game)
-        });
     }
 
     pub fn numbered_archetype(&mut self, recipe: Recipe, spawner: Spawner<P>) {

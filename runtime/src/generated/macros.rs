@@ -1,5 +1,7 @@
 //! The macro that includes a program, and those that keep generated code short.
 
+use crate::{Cause, Text};
+
 /// Declares a module that holds a program compiled by `gamelang-build`.
 ///
 /// The module's name is the program's: the last part of the path given to the build script, unless
@@ -40,7 +42,7 @@ macro_rules! __generated_by {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __component {
-    (@stored $program:ty, $index:literal, $erase:ident, $type:ty, $name:literal) => {
+    (@stored $program:ty, $index:literal, $erase:ident, $type:ty, $name:expr) => {
         impl $crate::Stored<$program> for $type {
             const COLUMN: usize = 2 * $index;
             const NAME: &'static str = $name;
@@ -58,12 +60,6 @@ macro_rules! __component {
             }
         }
     };
-    (@stored $program:ty, $index:literal, $erase:ident, $type:ty, $name:literal, previous) => {
-        $crate::__component!(@stored $program, $index, $erase, $type, $name);
-        impl $crate::KeepsPrevious<$program> for $type {
-            const PREVIOUS_COLUMN: usize = 2 * $index + 1;
-        }
-    };
     ($program:ty, $index:literal, extern $type:ty, $($rest:tt)*) => {
         $crate::__component!(@stored $program, $index, unique, $type, $($rest)*);
     };
@@ -73,6 +69,7 @@ macro_rules! __component {
             const STORAGE_TYPE: $crate::bevy_ecs::component::StorageType = $crate::bevy_ecs::component::StorageType::Table;
             type Mutability = $crate::bevy_ecs::component::Mutable;
 
+            #[inline]
             fn clone_behavior() -> $crate::bevy_ecs::component::ComponentCloneBehavior {
                 $crate::bevy_ecs::component::ComponentCloneBehavior::clone::<Self>()
             }
@@ -83,13 +80,13 @@ macro_rules! __component {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __resource {
-    ($program:ty, $index:literal, extern $type:ty, $name:literal) => {
+    ($program:ty, $index:literal, extern $type:ty, $name:expr) => {
         impl $crate::Global<$program> for $type {
             const INDEX: usize = $index;
             const NAME: &'static str = $name;
         }
     };
-    ($program:ty, $index:literal, $type:ty, $name:literal) => {
+    ($program:ty, $index:literal, $type:ty, $name:expr) => {
         $crate::__resource!($program, $index, extern $type, $name);
         impl $crate::bevy_ecs::resource::Resource for $type {}
         impl $crate::bevy_ecs::component::Component for $type {
@@ -111,6 +108,7 @@ macro_rules! __resource {
 macro_rules! __event {
     ($events:ident, $event:ident) => {
         impl ::core::convert::From<$event> for $events {
+            #[inline]
             fn from(__event: $event) -> Self {
                 Self::$event(__event)
             }
@@ -119,7 +117,7 @@ macro_rules! __event {
         impl $crate::EventType for $event {
             type All = $events;
 
-            #[allow(unreachable_patterns)]
+            #[inline]
             fn pick(__event: &$events) -> ::core::option::Option<&Self> {
                 match __event {
                     $events::$event(__event) => ::core::option::Option::Some(__event),
@@ -133,8 +131,9 @@ macro_rules! __event {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __record {
-    ($type:ty, $name:literal, [$($field:tt),*]) => {
+    ($type:ty, $name:expr, [$($field:tt),*]) => {
         impl $crate::values::Show for $type {
+            #[inline]
             fn show(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 $crate::values::show_fields(__out, $name, &[$(&self.$field),*])
             }
@@ -145,8 +144,9 @@ macro_rules! __record {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __choice {
-    ($type:ty, [$($variant:ident $name:literal),*]) => {
+    ($type:ty, [$($variant:ident $name:expr),*]) => {
         impl $crate::values::Show for $type {
+            #[inline]
             fn show(&self, __out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 __out.write_str(match *self {
                     $(Self::$variant { .. } => $name,)*
@@ -216,14 +216,42 @@ macro_rules! __stack {
     };
 }
 
-/// Gives a test's world an extern resource, if its type has a default.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __insert_default {
-    ($world:expr, $resource:ty) => {{
-        use $crate::__private::{HasDefault as _, HasNoDefault as _};
-        (&$crate::__private::Probe::<$resource>(::core::marker::PhantomData)).insert_into($world)
-    }};
+macro_rules! __keeps_previous {
+    ($program:ty, $type:ty) => {
+        impl $crate::KeepsPrevious<$program> for $type {
+            const PREVIOUS_COLUMN: usize = <Self as $crate::Stored<$program>>::COLUMN + 1;
+        }
+    };
+}
+
+/// A string with values in it, each as the language shows it. It is a fault if that is too long.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __format {
+    ($template:literal $(, $value:expr)* $(,)?) => {
+        $crate::Text::format(::core::format_args!($template $(, $crate::values::Shown(&$value))*))
+    };
+}
+
+/// The fault of an `assert` that does not hold.
+#[cold]
+pub fn refuted(message: Result<Text, Cause>) -> Result<(), Cause> {
+    Err(Cause::Assertion(message?.as_str().to_owned().into()))
+}
+
+/// An `assert`: a fault with this message, unless the claim holds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __assert {
+    ($claim:expr, $($message:tt)*) => {
+        if $claim {
+            ::core::result::Result::Ok(())
+        } else {
+            $crate::__private::refuted($crate::__format!($($message)*))
+        }
+    };
 }
 
 #[doc(hidden)]
