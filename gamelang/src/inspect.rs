@@ -127,7 +127,7 @@ impl<'a> Report<'a> {
         match &self.facts.plans[id] {
             Plan::Once => entry + &line("plan", "once"),
             Plan::Columns => entry + &line("plan", "columns"),
-            Plan::Ordered(reason) => {
+            Plan::Ordered(reason, _) => {
                 entry += &line("plan", &format!("ordered, because {reason}"));
                 if reason.span != unit.header.span {
                     entry += &line("", &self.quote(reason.span));
@@ -141,11 +141,15 @@ impl<'a> Report<'a> {
         let program = self.program;
         match (unit.kind, event) {
             (UnitKind::Handler(Signal::Event(event), _), _) => {
-                format!("on {}", program.event_name(event))
+                format!("on {}", program.event_header(event).name)
             }
             (UnitKind::Handler(Signal::Despawn, _), _) => "on despawn".to_owned(),
             (UnitKind::Handler(Signal::Cleanup, _), _) => "on cleanup".to_owned(),
-            (_, Some(event)) => format!("on {}, {}", program.event_name(event), unit.header.name),
+            (_, Some(event)) => format!(
+                "on {}, {}",
+                program.event_header(event).name,
+                unit.header.name
+            ),
             (_, None) => unit.header.name.clone(),
         }
     }
@@ -191,7 +195,7 @@ impl<'a> Report<'a> {
             Effect::Query(id) => (Row::Queries, self.filter(&program.filters[id])),
             Effect::Add(id) => (Row::Adds, self.component(id).to_owned()),
             Effect::Remove(id) => (Row::Removes, self.component(id).to_owned()),
-            Effect::Raise(id) => (Row::Raises, program.event_name(id).to_owned()),
+            Effect::Raise(id) => (Row::Raises, program.event_header(id).name.to_owned()),
             Effect::Spawn(ref components) => (Row::Spawns, self.spawned(components)),
             Effect::Despawn(Owner::Own) => (Row::Despawns, "self".to_owned()),
             Effect::Despawn(Owner::Other) => (Row::Despawns, "others".to_owned()),

@@ -256,7 +256,7 @@ pub(crate) fn is_zero(expr: &Expr) -> bool {
 
 fn name(header: &Header) -> Name {
     Name {
-        current: header.name.clone(),
-        former: header.former_names.clone(),
+        current: header.identity.key.clone(),
+        former: header.identity.former.clone(),
     }
 }

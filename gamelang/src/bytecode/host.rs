@@ -12,7 +12,6 @@ use super::place::Found;
 use super::{append, kind};
 use crate::externs::loans::{listed, loans};
 use crate::externs::{fields_passed, may_differ};
-use crate::facts::overlap::may_share_root;
 use crate::lower::extern_in;
 use crate::program::{self as core, Argument, Builtin, Expr, ExprKind, Id, Place, Type};
 use crate::source::Span;
@@ -201,7 +200,7 @@ impl Builder<'_, '_> {
         for (loan, found) in late {
             let is_alone = loans.iter().all(|other| {
                 other.position == loan.position
-                    || !may_share_root(loan.place, other.place)
+                    || !loan.place.may_share_root(other.place)
                     || !(loan.is_written || other.is_written)
                     || self.lendable(&other.place.ty).is_none()
             });

@@ -7,8 +7,7 @@ use gamelang_bytecode::Label;
 
 use super::builder::{Builder, Target};
 use super::place::writes_locals;
-use crate::program::visit::{self, read::Node};
-use crate::program::{Argument, Call, Expr, FunctionId, Type};
+use crate::program::{Argument, Call, Expr, FunctionId, Node, Tree, Type};
 
 /// The most expressions and statements that a function may have.
 const SMALL: u32 = 64;
@@ -71,9 +70,12 @@ impl Builder<'_, '_> {
     fn size(&mut self, function: FunctionId) -> u32 {
         *self.compiler.sizes.entry(function).or_insert_with(|| {
             let mut size = 0;
-            visit::each(&self.program.functions[function].body, |node| {
-                size += u32::from(matches!(node, Node::Statement(_) | Node::Expr(_)));
-            });
+            self.program.functions[function]
+                .body
+                .nodes()
+                .for_each(|node| {
+                    size += u32::from(matches!(node, Node::Statement(_) | Node::Expr(_)));
+                });
             size
         })
     }

@@ -27,10 +27,9 @@ use gamelang_bytecode::{
 use self::builder::Builder;
 use crate::externs::Declared;
 use crate::facts::Facts;
-use crate::program::visit::{self, read::Node};
 use crate::program::{
-    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, PassId,
-    Program, RecordId, ResourceKind, StateId, Type, UnitId, UnitKind,
+    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, Node,
+    PassId, Program, RecordId, ResourceKind, StateId, Tree, Type, UnitId, UnitKind,
 };
 use crate::schema::Stored;
 use crate::source::{Sources, Span};
@@ -140,7 +139,7 @@ impl Compiler<'_> {
         self.module.units = (program.units.iter())
             .filter(|(id, _)| self.units.contains_key(id))
             .map(|(id, unit)| Unit {
-                name: unit.header.name.clone(),
+                name: unit.header.identity.key.clone(),
                 line: self.line(unit.header.span),
                 draws: self.facts.unit_draws(id),
             })
@@ -240,7 +239,7 @@ impl Compiler<'_> {
             }
             let constant = &self.program.constants[next];
             let before = waiting.len();
-            visit::each(&constant.value, |node| {
+            constant.value.nodes().for_each(|node| {
                 if let Node::Place(place, _) = node
                     && let core::Root::Constant(needed) = place.root
                     && !self.constants.contains_key(&needed)

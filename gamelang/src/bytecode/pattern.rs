@@ -5,8 +5,7 @@ use gamelang_bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
 use super::append;
 use super::builder::{Builder, Target};
 use super::place::Found;
-use crate::program::visit::{Visit, read};
-use crate::program::{self as core, Arm, EnumId, Expr, ExprKind, LocalId, Pattern, Type};
+use crate::program::{self as core, Arm, EnumId, Expr, ExprKind, Pattern, Type};
 
 impl Builder<'_, '_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], target: Target) {
@@ -97,19 +96,7 @@ impl Builder<'_, '_> {
 
     /// Alternatives bind the same locals, which get one register each.
     fn declare_bindings(&mut self, pattern: &Pattern) {
-        struct Bindings(Vec<LocalId>);
-
-        impl Visit for Bindings {
-            fn local(&mut self, local: &LocalId) {
-                if !self.0.contains(local) {
-                    self.0.push(*local);
-                }
-            }
-        }
-
-        let mut bindings = Bindings(Vec::new());
-        read::walk(&mut bindings, pattern);
-        for local in bindings.0 {
+        for local in pattern.bound() {
             self.declare(local);
         }
     }

@@ -6,8 +6,7 @@ use gamelang_bytecode::{
 
 use super::builder::Builder;
 use super::{kind, number, word};
-use crate::program::visit::{self, Usage, read::Node};
-use crate::program::{self as core, Buffer, Expr, ExprKind, Place, Type};
+use crate::program::{self as core, Buffer, Expr, ExprKind, Place, Tree, Type, Usage};
 use crate::source::Span;
 
 /// A place whose handle and indices are in registers.
@@ -357,11 +356,8 @@ impl Builder<'_, '_> {
 
 /// Whether evaluating it can change a local of the enclosing function.
 pub(super) fn writes_locals(expr: &Expr) -> bool {
-    let mut writes = false;
-    visit::each(expr, |node| {
-        writes |= matches!(node, Node::Place(it, Usage::Write) if matches!(it.root, core::Root::Local(_)));
-    });
-    writes
+    (expr.places())
+        .any(|(it, usage)| usage == Usage::Write && matches!(it.root, core::Root::Local(_)))
 }
 
 /// Whether it surely neither faults nor changes anything.

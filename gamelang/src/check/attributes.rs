@@ -56,11 +56,12 @@ fn read(
     flags: &[&str],
     sink: &mut Diagnostics,
 ) -> Header {
-    let mut former_names = Vec::new();
+    let mut header = Header::new(&name.text, name.span);
+    (header.docs, header.is_transient) = (written.docs.clone(), has_flag(written, "transient"));
     for attribute in &written.attributes {
         match attribute.name.text.as_str() {
             flag @ ("previous" | "transient") => check_flag(attribute, flags.contains(&flag), sink),
-            "was" => former_names.extend(was(attribute, sink)),
+            "was" => header.identity.former.extend(was(attribute, sink)),
             "allow" => allow(attribute, extent, sink),
             other => {
                 let message = format!("there is no attribute `@{other}`");
@@ -70,14 +71,7 @@ fn read(
             }
         }
     }
-    Header {
-        name: name.text.clone(),
-        span: name.span,
-        docs: written.docs.clone(),
-        former_names,
-        is_transient: has_flag(written, "transient"),
-        synthetic: false,
-    }
+    header
 }
 
 fn check_flag(attribute: &tree::Attribute, is_allowed: bool, sink: &mut Diagnostics) {

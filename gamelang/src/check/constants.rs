@@ -10,7 +10,6 @@ pub(super) use self::fold::Cache;
 use self::fold::{Folder, Stop};
 use super::lazy::{Lazy, cycle};
 use super::prelude::*;
-use crate::program::visit::{self, read::Node};
 
 impl Checker<'_> {
     /// The type of a constant that is used `at` this place.
@@ -161,7 +160,7 @@ pub(super) struct Survey {
 impl Survey {
     pub fn of(value: &Expr) -> Self {
         let mut survey = Self::default();
-        visit::each(value, |node| match node {
+        value.nodes().for_each(|node| match node {
             Node::Expr(expr) => survey.expr(expr),
             Node::Place(place, _) => {
                 survey.reads_surroundings |= matches!(place.root, Root::Sugar(OwnMachine))

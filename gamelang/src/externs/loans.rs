@@ -2,7 +2,6 @@
 //! other arguments have been evaluated, so both back ends must choose the same ones.
 
 use super::requirements::{innermost, named};
-use crate::facts::overlap::{are_apart, has_only_fields, may_share_root};
 use crate::program::{Argument, Place, Program, Root, Type};
 
 #[derive(Clone, Copy)]
@@ -57,8 +56,7 @@ pub(crate) fn loans<'p>(
     let go_together = |one: Loan, other: Loan| {
         let only_read = !one.is_written && !other.is_written;
         let (one, other) = (one.place, other.place);
-        let are_disjoint = !may_share_root(one, other)
-            || (are_apart(one, other) && has_only_fields(one) && has_only_fields(other));
+        let are_disjoint = !one.may_share_root(other) || one.is_other_field_than(other);
         only_read || (are_disjoint && !(is_in_game(one) && is_in_game(other)))
     };
     let mut granted: Vec<Loan> = Vec::new();

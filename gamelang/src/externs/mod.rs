@@ -11,10 +11,9 @@ use std::collections::HashSet;
 
 use self::requirements::Requirements;
 use self::retention::Retentions;
-use crate::program::visit::{self, Usage, read::Node};
 use crate::program::{
-    Callee, EnumKind, ExternFunction, Field, Header, Local, LocalId, Place, Program, Root, Step,
-    Type, Variant,
+    Callee, EnumKind, ExternFunction, Field, Header, Local, LocalId, Node, Place, Program, Root,
+    Step, Tree, Type, Usage, Variant,
 };
 
 /// The declarations, and what their positions stand for in the core.
@@ -56,10 +55,6 @@ impl Declared {
             crossing,
         }
     }
-}
-
-pub(crate) fn path<'p>(program: &'p Program, ty: &Type) -> Option<&'p str> {
-    program.host_path(ty)
 }
 
 /// One spelling for the ways to write a Rust path.
@@ -210,7 +205,7 @@ fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
 fn written_fields(program: &Program) -> HashSet<(Type, usize)> {
     let mut written = HashSet::new();
     for function in program.functions.values() {
-        visit::each(&function.body, |node| {
+        function.body.nodes().for_each(|node| {
             if let Node::Place(place, Usage::Write) = node {
                 written.extend(fields_passed(program, |id| &function.locals[id], place));
             }

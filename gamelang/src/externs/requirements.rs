@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::program::visit::{self, read::Node};
 use crate::program::{
-    Argument, Binary, Expr, ExprKind, Place, Program, Root, Statement, StatementKind, Type,
+    Argument, Binary, Expr, ExprKind, Node, Place, Program, Root, Statement, StatementKind, Tree,
+    Type,
 };
 
 /// Types by what is done with them. Those of the program's own are in here too, and do no harm.
@@ -27,7 +27,7 @@ impl Requirements {
         let buffered = program.components.values().filter(|it| it.keeps_previous);
         found.copied.extend(buffered.map(|it| it.ty.clone()));
         for function in program.functions.values() {
-            visit::each(&function.body, |node| match node {
+            function.body.nodes().for_each(|node| match node {
                 Node::Statement(statement) => found.statement(statement),
                 Node::Expr(expr) => found.expr(expr),
                 _ => {}

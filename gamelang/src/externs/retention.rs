@@ -4,10 +4,9 @@ use std::collections::HashSet;
 
 use gamelang_builtins::Retention;
 
-use crate::program::visit::{self, Usage, read::Node};
 use crate::program::{
-    Audience, ComponentId, ExprKind, FilterId, FunctionId, Phase, Program, ResourceKind, Root,
-    StatementKind, Type, UnitKind,
+    Audience, ComponentId, ExprKind, FilterId, FunctionId, Node, Phase, Program, ResourceKind,
+    Root, StatementKind, Tree, Type, UnitKind, Usage,
 };
 
 /// What the ticks and the render systems do with each component and resource, by its type.
@@ -27,7 +26,7 @@ impl<'p> Retentions<'p> {
                 _ => &mut ticks,
             };
             uses.pending.push(pass.function);
-            visit::each(&pass.gate, |node| uses.note(node));
+            pass.gate.nodes().for_each(|node| uses.note(node));
             if let Audience::Entities(filter) = pass.audience {
                 uses.filter(filter);
             }
@@ -92,7 +91,10 @@ impl<'p> Uses<'p> {
     fn through_calls(mut self) -> Self {
         while let Some(function) = self.pending.pop() {
             if self.reached.insert(function) {
-                visit::each(&self.program.functions[function].body, |it| self.note(it));
+                self.program.functions[function]
+                    .body
+                    .nodes()
+                    .for_each(|it| self.note(it));
             }
         }
         self

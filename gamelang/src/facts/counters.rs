@@ -5,14 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Effect, Effects, Facts, Plan};
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Binary, Call, Expr, ExprKind, PassId, Place, Program, ResourceId, Root, Statement,
-    StatementKind, Step, Type,
-};
+use super::{Effect, Effects};
+use crate::program::*;
 
-#[derive(Default)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counters {
     /// Each is an `Int` field of a resource.
     pub fields: BTreeSet<(ResourceId, usize)>,
@@ -20,95 +16,47 @@ pub struct Counters {
     pub step: u32,
 }
 
-impl Facts {
-    pub fn counters(&self, program: &Program, id: PassId) -> Option<Counters> {
-        let function = program.passes[id].function;
-        let effects = &self.functions[function];
-        let schedule = &program.schedule;
-        let is_candidate = matches!(self.plans[id], Plan::Ordered(_))
-            && !effects.resource_writes.is_empty()
-            && !effects.has(&Effect::Spend)
-            && schedule.tick.contains(&id)
-            && self.can_freeze(program, id);
-        let mut search = Search {
-            program,
-            facts: self,
-            effects,
-            counters: is_candidate.then(Counters::default),
-            is_looped: false,
-        };
-        if is_candidate {
-            search.block(&program.functions[function].body);
-        }
-        search.counters
-    }
+/// Those of a turn, if it does nothing else with the resources that it writes.
+pub(super) fn of(
+    program: &Program,
+    functions: &Arena<FunctionId, Effects>,
+    turn: FunctionId,
+) -> Option<Counters> {
+    let (body, effects) = (&program.functions[turn].body, &functions[turn]);
+    let repeats = |node: Node| {
+        node.is_loop() || matches!(node, Node::Expr(it) if matches!(it.kind, ExprKind::Rule(_)))
+    };
+    let counts = Vec::from_iter(
+        body.nodes_outside(repeats)
+            .filter_map(|it| count(program, it)),
+    );
+    let is_written = |id| effects.has(&Effect::WriteResource(id));
+    let uses =
+        (body.places()).filter(|it| matches!(it.0.root, Root::Resource(id) if is_written(id)));
+    let mut in_callees = body
+        .calls()
+        .flat_map(|it| functions[it.function].resources());
+    let only_counts = uses.count() == counts.len() && !in_callees.any(is_written);
+    (only_counts && !counts.is_empty() && !effects.has(&Effect::Spend)).then(|| Counters {
+        fields: counts.iter().map(|it| it.0).collect(),
+        step: counts.iter().map(|it| it.1).fold(0, u32::saturating_add),
+    })
 }
 
-struct Search<'a> {
-    program: &'a Program,
-    facts: &'a Facts,
-    effects: &'a Effects,
-    /// Gone once a written resource is used in any other way.
-    counters: Option<Counters>,
-    is_looped: bool,
-}
-
-impl Search<'_> {
-    fn note_use(&mut self, resource: ResourceId) {
-        if self.effects.resource_writes.contains_key(&resource) {
-            self.counters = None;
-        }
-    }
-
-    fn looped(&mut self, is_loop: bool, walk: impl FnOnce(&mut Self)) {
-        let outer = self.is_looped;
-        self.is_looped |= is_loop;
-        walk(self);
-        self.is_looped = outer;
-    }
-}
-
-impl Visit for Search<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::Assign {
+/// The field that the node moves by a constant, and how far.
+fn count(program: &Program, node: Node) -> Option<((ResourceId, usize), u32)> {
+    if let Node::Statement(statement) = node
+        && let StatementKind::Assign {
             place,
             operator: Some(Binary::Add | Binary::Subtract),
             value,
         } = &statement.kind
-            && let (&Root::Resource(resource), &[Step::Field(field)], &ExprKind::Int(step)) =
-                (&place.root, &place.steps[..], &value.kind)
-            && !self.program.records[self.program.resources[resource].record].is_wrapper
-            && place.ty == Type::Int
-            && !self.is_looped
-            && let Some(counters) = &mut self.counters
-        {
-            counters.fields.insert((resource, field));
-            counters.step = counters.step.saturating_add(step.unsigned_abs());
-            return;
-        }
-        let is_loop = matches!(
-            statement.kind,
-            StatementKind::While { .. } | StatementKind::For { .. }
-        );
-        self.looped(is_loop, |it| read::walk_statement(it, statement));
+        && let (&Root::Resource(resource), &[Step::Field(field)]) = (&place.root, &place.steps[..])
+        && let ExprKind::Int(step) = value.kind
+        && !program.records[program.resources[resource].record].is_wrapper
+        && place.ty == Type::Int
+    {
+        return Some(((resource, field), step.unsigned_abs()));
     }
-
-    fn expr(&mut self, expr: &Expr) {
-        let is_loop = matches!(expr.kind, ExprKind::Rule(_));
-        self.looped(is_loop, |it| read::walk_expr(it, expr));
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        if let Root::Resource(resource) = place.root {
-            self.note_use(resource);
-        }
-        read::walk_place(self, place, usage);
-    }
-
-    fn call(&mut self, call: &Call) {
-        for resource in self.facts.functions[call.function].resources() {
-            self.note_use(resource);
-        }
-        read::walk_call(self, call);
-    }
+    None
 }

@@ -3,27 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::program::{
-    Column, ComponentId, EventId, ExternId, FilterId, ResourceId, Timing, UnitId,
-};
+use crate::program::*;
 use crate::source::Span;
 
 /// All that a function or a unit does, each with the first place that does it. That place may lie
 /// in a callee. `x += 1`, `xs.push(1)` and a `mut` argument both read and write.
 #[derive(Clone, Debug, Default)]
-pub struct Effects {
-    /// Through `self`.
-    pub own_reads: BTreeMap<Column, Span>,
-    pub own_writes: BTreeMap<Column, Span>,
-    /// Through any other handle, `near` included.
-    pub other_reads: BTreeMap<Column, Span>,
-    pub other_writes: BTreeMap<Column, Span>,
-    pub resource_reads: BTreeMap<ResourceId, Span>,
-    pub resource_writes: BTreeMap<ResourceId, Span>,
-    pub queries: BTreeMap<FilterId, Span>,
-    /// Everything, what the fields above hold included.
-    all: BTreeMap<Effect, Span>,
-}
+pub struct Effects(BTreeMap<Effect, Span>);
 
 /// One thing that code does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,44 +52,69 @@ pub enum Effect {
 /// Whose component is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
+    /// Reached through `self`.
     Own,
-    /// Reached through a handle other than `self`, though it may name the same entity.
+    /// Reached through a handle other than `self`, or by `near`, though it may be the same entity.
     Other,
 }
 
 impl Effects {
     /// Every effect with its place, in the order of [`Effect`].
     pub fn iter(&self) -> impl Iterator<Item = (&Effect, Span)> {
-        self.all.iter().map(|(effect, span)| (effect, *span))
+        self.0.iter().map(|(effect, span)| (effect, *span))
     }
 
-    /// The resources that it uses in any way, in order.
-    pub fn resources(&self) -> impl Iterator<Item = ResourceId> {
-        let uses = [&self.resource_reads, &self.resource_writes];
-        BTreeSet::from_iter(uses.into_iter().flat_map(BTreeMap::keys).copied()).into_iter()
+    /// Whether it has an effect of this kind.
+    pub fn any(&self, is_it: impl FnMut(&Effect) -> bool) -> bool {
+        self.0.keys().any(is_it)
     }
 
-    /// Whether the code may do this.
     pub fn has(&self, effect: &Effect) -> bool {
-        self.all.contains_key(effect)
+        self.0.contains_key(effect)
+    }
+
+    pub fn writes(&self, owner: Owner, column: Column) -> bool {
+        self.has(&Effect::Write(owner, column))
+    }
+
+    /// The resources that it reads or writes.
+    pub fn resources(&self) -> BTreeSet<ResourceId> {
+        BTreeSet::from_iter(self.0.keys().filter_map(|effect| match effect {
+            Effect::ReadResource(id) | Effect::WriteResource(id) => Some(*id),
+            _ => None,
+        }))
+    }
+
+    /// The columns that it reads or writes through `self`.
+    pub fn own_columns(&self) -> BTreeSet<Column> {
+        BTreeSet::from_iter(self.0.keys().filter_map(|effect| match effect {
+            Effect::Read(Owner::Own, it) | Effect::Write(Owner::Own, it) => Some(*it),
+            _ => None,
+        }))
+    }
+
+    pub fn queries(&self) -> impl Iterator<Item = FilterId> {
+        self.0.keys().filter_map(|effect| match effect {
+            Effect::Query(filter) => Some(*filter),
+            _ => None,
+        })
+    }
+
+    /// Whether a callee that has them could read or write what the place is part of.
+    pub fn reach(&self, place: &Place) -> bool {
+        match place.root {
+            Root::Local(_) => false,
+            Root::Resource(resource) => self.resources().contains(&resource),
+            Root::Component { component, buffer, .. } => self.any(|effect| {
+                matches!(*effect, Effect::Read(_, it) | Effect::Write(_, it) if it == (component, buffer))
+            }),
+            _ => true,
+        }
     }
 
     /// Notes an effect, unless an earlier place has it.
     pub(super) fn record(&mut self, effect: Effect, span: Span) {
-        if self.has(&effect) {
-            return;
-        }
-        match effect {
-            Effect::Read(Owner::Own, column) => self.own_reads.insert(column, span),
-            Effect::Write(Owner::Own, column) => self.own_writes.insert(column, span),
-            Effect::Read(Owner::Other, column) => self.other_reads.insert(column, span),
-            Effect::Write(Owner::Other, column) => self.other_writes.insert(column, span),
-            Effect::ReadResource(id) => self.resource_reads.insert(id, span),
-            Effect::WriteResource(id) => self.resource_writes.insert(id, span),
-            Effect::Query(id) => self.queries.insert(id, span),
-            _ => None,
-        };
-        self.all.insert(effect, span);
+        self.0.entry(effect).or_insert(span);
     }
 
     /// Takes on the effects of a callee whose `self` is the entity of `owner`.
@@ -116,15 +127,6 @@ impl Effects {
                 _ => effect.clone(),
             };
             self.record(effect, span);
-        }
-    }
-}
-
-impl Effect {
-    pub(super) fn add(component: ComponentId, timing: Timing) -> Self {
-        match timing {
-            Timing::Now => Self::AddNow(component),
-            Timing::AfterUnit => Self::Add(component),
         }
     }
 }

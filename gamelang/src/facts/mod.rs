@@ -4,8 +4,6 @@
 mod budget;
 mod counters;
 mod effects;
-mod names;
-pub(crate) mod overlap;
 mod packing;
 mod plan;
 mod ranges;
@@ -24,11 +22,9 @@ pub use ranges::Ranges;
 pub use verify::verify;
 
 use crate::graph;
-use crate::program::{
-    Arena, Block, ComponentId, FunctionId, Id, MachineKind, PassId, Program, UnitId, UnitKind,
-};
+use crate::program::*;
 use budget::Budget;
-use sites::{Action, Body, Fate, Site};
+use sites::{Action, Body, Fate};
 
 /// What is inferred about a lowered program.
 #[derive(Clone, Debug)]
@@ -56,7 +52,7 @@ pub struct Facts {
 pub fn infer(program: &Program) -> Facts {
     let mut facts = infer_effects(program);
     facts.packed = packing::packed(program, &facts.units);
-    facts.plans = plan::plans(program, &facts.functions);
+    facts.plans = plan::plans(program, &facts);
     facts
 }
 
@@ -67,11 +63,8 @@ pub(crate) fn verify_sketch(program: &Program) -> Vec<crate::diagnostic::Diagnos
 
 /// All but the plans.
 fn infer_effects(program: &Program) -> Facts {
-    let mut bodies: Arena<FunctionId, Body> = program
-        .functions
-        .values()
-        .map(|function| Body::of_block(program, &function.body))
-        .collect();
+    let body = |function: &Function| Body::of(program, &function.body);
+    let mut bodies = Arena::from_iter(program.functions.values().map(body));
     mark_uses_of_spawned(&mut bodies);
 
     let callees = |caller| bodies[FunctionId::new(caller)].callees().map(Id::index);
@@ -79,18 +72,15 @@ fn infer_effects(program: &Program) -> Facts {
         .map(|group| group.into_iter().map(FunctionId::new).collect())
         .collect();
     let mut budget = Budget::default();
-    let mut functions: Arena<FunctionId, Effects> =
-        bodies.ids().map(|_| Effects::default()).collect();
-    let mut cycles: Arena<FunctionId, Option<usize>> = bodies.ids().map(|_| None).collect();
+    let mut functions: Arena<FunctionId, Effects> = bodies.beside();
+    let mut cycles: Arena<FunctionId, Option<usize>> = bodies.beside();
     for (number, group) in groups.iter().enumerate() {
         let first = group[0];
         if group.len() == 1 && bodies[first].callees().all(|callee| callee != first) {
             let span = program.functions[first].header.span;
             functions[first] = budget.spend(span, || through_calls([&bodies[first]], &functions));
         } else {
-            group
-                .iter()
-                .for_each(|member| cycles[*member] = Some(number));
+            group.iter().for_each(|it| cycles[*it] = Some(number));
             infer_cycle(program, group, &bodies, &mut functions, &mut budget);
         }
     }
@@ -99,10 +89,9 @@ fn infer_effects(program: &Program) -> Facts {
     let units = entries.iter().map(|(unit, entries)| {
         budget.spend(program.units[unit].header.span, || {
             let mut effects = through_calls([&entries.gates], &functions);
-            entries
-                .turns
-                .iter()
-                .for_each(|turn| effects.absorb(&functions[*turn], Owner::Own));
+            for turn in &entries.turns {
+                effects.absorb(&functions[*turn], Owner::Own);
+            }
             effects
         })
     });
@@ -133,7 +122,7 @@ impl Facts {
     /// What a pass's gate and its turns do.
     pub fn pass_effects(&self, program: &Program, pass: PassId) -> Effects {
         let pass = &program.passes[pass];
-        let gate = Body::of_gates(program, pass.gate.iter());
+        let gate = Body::of(program, &pass.gate);
         let mut effects = through_calls([&gate], &self.functions);
         effects.absorb(&self.functions[pass.function], Owner::Own);
         effects
@@ -141,7 +130,7 @@ impl Facts {
 
     /// What a part of a function does.
     pub fn block_effects(&self, program: &Program, block: &Block) -> Effects {
-        through_calls([&Body::of_block(program, block)], &self.functions)
+        through_calls([&Body::of(program, block)], &self.functions)
     }
 
     /// Whether any turn of the unit draws a random number.
@@ -151,41 +140,28 @@ impl Facts {
 }
 
 /// The code at which a unit begins to run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 struct Entries {
     gates: Body,
     turns: BTreeSet<FunctionId>,
 }
 
 fn entries(program: &Program, bodies: &Arena<FunctionId, Body>) -> Arena<UnitId, Entries> {
-    let mut passes: Arena<UnitId, Vec<_>> = program.units.ids().map(|_| Vec::new()).collect();
-    program
-        .passes
-        .values()
-        .for_each(|pass| passes[pass.unit].push(pass));
-
-    let entries = program.units.iter().map(|(id, unit)| {
-        let gates = passes[id].iter().filter_map(|pass| pass.gate.as_ref());
-        let own = match unit.kind {
-            UnitKind::System(_, function)
-            | UnitKind::Handler(_, function)
-            | UnitKind::Test(function) => Some(function),
+    let mut entries: Arena<UnitId, Entries> = program.units.beside();
+    for pass in program.passes.values() {
+        let Entries { gates, turns } = &mut entries[pass.unit];
+        gates.sites.extend(Body::of(program, &pass.gate).sites);
+        turns.insert(pass.function);
+    }
+    for (id, unit) in program.units.iter() {
+        entries[id].turns.extend(match unit.kind {
+            UnitKind::System(_, it) | UnitKind::Handler(_, it) | UnitKind::Test(it) => Some(it),
             UnitKind::Machine(machine) => match program.machines[machine].kind {
                 MachineKind::Component(component, _) => program.components[component].start,
                 MachineKind::GameWide(..) | MachineKind::Value => None,
             },
-        };
-        let turns = passes[id]
-            .iter()
-            .map(|pass| pass.function)
-            .chain(own)
-            .collect();
-        Entries {
-            gates: Body::of_gates(program, gates),
-            turns,
-        }
-    });
-    let mut entries: Arena<UnitId, Entries> = entries.collect();
+        });
+    }
     for (unit, function) in bodies.values().flat_map(|body| &body.deferred) {
         entries[*unit].turns.insert(*function);
     }
@@ -194,7 +170,7 @@ fn entries(program: &Program, bodies: &Arena<FunctionId, Body>) -> Arena<UnitId,
 
 /// Follows the handles of spawns out through the functions that give them, to the calls that use them.
 fn mark_uses_of_spawned(bodies: &mut Arena<FunctionId, Body>) {
-    let mut takers: Arena<FunctionId, Vec<_>> = bodies.ids().map(|_| Vec::new()).collect();
+    let mut takers: Arena<FunctionId, Vec<_>> = bodies.beside();
     for (caller, body) in bodies.iter() {
         for site in &body.sites {
             if let Action::Calls { callee, result, .. } = site.action {
@@ -202,18 +178,12 @@ fn mark_uses_of_spawned(bodies: &mut Arena<FunctionId, Body>) {
             }
         }
     }
-    let mut givers: Vec<_> = bodies
-        .ids()
-        .filter(|id| bodies[*id].gives_spawned)
-        .collect();
+    let mut givers = Vec::from_iter(bodies.ids().filter(|id| bodies[*id].gives_spawned));
     while let Some(giver) = givers.pop() {
         for &(caller, result, span) in &takers[giver] {
             let body = &mut bodies[caller];
             if result == Fate::Used {
-                body.sites.push(Site {
-                    action: Action::Does(Effect::UseSpawned),
-                    span,
-                });
+                body.does(Effect::UseSpawned, span);
             } else if result == Fate::Returned && !body.gives_spawned {
                 body.gives_spawned = true;
                 givers.push(caller);
@@ -251,13 +221,10 @@ fn infer_cycle(
     budget: &mut Budget,
 ) {
     let shared = through_calls(cycle.iter().map(|member| &bodies[*member]), functions);
-    let changes_self = cycle
-        .iter()
-        .flat_map(|member| &bodies[*member].sites)
-        .any(|site| {
-            matches!(site.action, Action::Calls { callee, owner: Owner::Other, .. }
+    let changes_self = cycle.iter().flat_map(|it| &bodies[*it].sites).any(|site| {
+        matches!(site.action, Action::Calls { callee, owner: Owner::Other, .. }
             if cycle.binary_search(&callee).is_ok())
-        });
+    });
     for &member in cycle {
         functions[member] = budget.spend(program.functions[member].header.span, || {
             let mut effects = Effects::default();

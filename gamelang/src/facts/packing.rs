@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::{Effect, Effects};
-use crate::program::{Arena, ComponentId, Program, Type, UnitId, UnitKind};
+use crate::program::*;
 
 /// So one kind of entity has at most 256 tables.
 const MOST_IN_TABLES: usize = 8;

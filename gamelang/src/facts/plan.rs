@@ -8,13 +8,12 @@
 //! A turn that needs the budget's reserve is undone and taken again in order, so what it writes
 //! must be cheap to remember.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use super::{Effect, Effects, Owner};
-use crate::program::{
-    Arena, Audience, ComponentId, Filter, FunctionId, Pass, PassId, Phase, Program, Signal, Type,
-    UnitKind,
-};
+use super::counters::{self, Counters};
+use super::{Effect, Effects, Facts, Owner};
+use crate::program::*;
 use crate::source::Span;
 
 /// How the turns of a pass are run.
@@ -24,8 +23,17 @@ pub enum Plan {
     Once,
     /// Over slices of storage, in any order.
     Columns,
-    /// One entity after another, in spawn order.
-    Ordered(Reason),
+    /// One entity after another, in spawn order, unless it only counts.
+    Ordered(Reason, Option<Counters>),
+}
+
+impl Plan {
+    pub fn counters(&self) -> Option<&Counters> {
+        match self {
+            Self::Ordered(_, counters) => counters.as_ref(),
+            Self::Once | Self::Columns => None,
+        }
+    }
 }
 
 /// Why a pass has to run in spawn order. It displays as a clause, such as "it despawns another entity".
@@ -42,52 +50,28 @@ impl fmt::Display for Reason {
     }
 }
 
-pub(super) fn plans(
-    program: &Program,
-    functions: &Arena<FunctionId, Effects>,
-) -> Arena<PassId, Plan> {
-    let mut is_scheduled: Arena<PassId, bool> = program.passes.ids().map(|_| false).collect();
-    for pass in program
-        .schedule
-        .startup
-        .iter()
-        .chain(&program.schedule.tick)
-    {
-        is_scheduled[*pass] = true;
-    }
-    let plans = program.passes.iter().map(|(id, pass)| match pass.audience {
-        Audience::Once | Audience::GameWide => Plan::Once,
-        Audience::Entities(_) if !is_scheduled[id] => Plan::Ordered(unscheduled(program, pass)),
-        Audience::Entities(filter) => {
-            let effects = &functions[pass.function];
-            let turn = Turn {
-                program,
-                filter: &program.filters[filter],
-                effects,
-            };
-            turn.obstacle().map_or(Plan::Columns, Plan::Ordered)
+pub(super) fn plans(program: &Program, facts: &Facts) -> Arena<PassId, Plan> {
+    let set = HashSet::<&PassId>::from_iter;
+    let (startup, tick) = (set(&program.schedule.startup), set(&program.schedule.tick));
+    let plans = program.passes.iter().map(|(id, pass)| {
+        let Audience::Entities(filter) = pass.audience else {
+            return Plan::Once;
+        };
+        if !startup.contains(&id) && !tick.contains(&id) {
+            return Plan::Ordered(unscheduled(&program.units[pass.unit]), None);
         }
+        let effects = &facts.functions[pass.function];
+        let Some(reason) = best_reason(program, &program.filters[filter], effects) else {
+            return Plan::Columns;
+        };
+        let counters = (tick.contains(&id) && facts.can_freeze_in_order(program, id))
+            .then(|| counters::of(program, &facts.functions, pass.function));
+        Plan::Ordered(reason, counters.flatten())
     });
     plans.collect()
 }
 
-/// The effects that keep turns off the column plan.
-pub(super) fn obstacles<'a>(
-    program: &'a Program,
-    filter: &'a Filter,
-    effects: &'a Effects,
-) -> impl Iterator<Item = &'a Effect> {
-    let turn = Turn {
-        program,
-        filter,
-        effects,
-    };
-    let all = effects.iter().map(|(effect, _)| effect);
-    all.filter(move |effect| turn.objection(effect).is_some())
-}
-
-fn unscheduled(program: &Program, pass: &Pass) -> Reason {
-    let unit = &program.units[pass.unit];
+fn unscheduled(unit: &Unit) -> Reason {
     let clause = match unit.kind {
         UnitKind::System(Phase::Render, _) => "it is a render system",
         UnitKind::Handler(Signal::Despawn | Signal::Cleanup, _) => {
@@ -95,129 +79,98 @@ fn unscheduled(program: &Program, pass: &Pass) -> Reason {
         }
         _ => "it hears an event",
     };
-    Reason {
-        span: unit.header.span,
-        clause: clause.to_owned(),
-    }
+    let (span, clause) = (unit.header.span, clause.to_owned());
+    Reason { span, clause }
 }
 
-/// One turn of a pass over entities.
-struct Turn<'a> {
-    program: &'a Program,
-    filter: &'a Filter,
-    effects: &'a Effects,
+/// Of all that keeps a pass in order, what is best to tell.
+fn best_reason(program: &Program, filter: &Filter, effects: &Effects) -> Option<Reason> {
+    // Spawning a machine component brings three obstacles, and `AddNow` names the cause best.
+    let rank = |effect: &Effect| match effect {
+        Effect::AddNow(_) => 0,
+        Effect::ActAsOther => 2,
+        _ => 1,
+    };
+    let reasons = (effects.iter())
+        .filter_map(|(it, span)| Some((rank(it), span, objection(program, filter, effects, it)?)));
+    let (_, span, clause) = reasons.min_by_key(|it| (it.0, it.1))?;
+    Some(Reason { span, clause })
 }
 
-impl Turn<'_> {
-    /// Of all that keeps the pass in order, what is best to tell.
-    fn obstacle(&self) -> Option<Reason> {
-        // Spawning a machine component brings three obstacles, and `AddNow` names the cause best.
-        let rank = |effect: &Effect| match effect {
-            Effect::AddNow(_) => 0,
-            Effect::ActAsOther => 2,
-            _ => 1,
-        };
-        let reasons = self.effects.iter().filter_map(|(effect, span)| {
-            Some((
-                rank(effect),
-                Reason {
-                    span,
-                    clause: self.objection(effect)?,
-                },
-            ))
-        });
-        reasons
-            .min_by_key(|(rank, reason)| (*rank, reason.span))
-            .map(|(_, reason)| reason)
-    }
-
-    /// How the effect would let the order show, if it would. The match names every effect, so that
-    /// a new one cannot pass unjudged.
-    fn objection(&self, effect: &Effect) -> Option<String> {
-        let Self {
-            program,
-            filter,
-            effects,
-        } = *self;
-        let resource = |id| &program.resources[id].header.name;
-        match *effect {
-            Effect::Write(Owner::Other, column) => Some(format!(
-                "it writes the `{}` of another entity",
-                program.column_name(column)
-            )),
-            Effect::Write(Owner::Own, (component, _)) => {
-                (!filter.all.contains(&component)).then(|| {
-                    let name = &program.components[component].header.name;
-                    format!("it writes `{name}`, which is not among its parameters")
-                })
-            }
-            Effect::Read(Owner::Other, column) => {
-                effects.own_writes.contains_key(&column).then(|| {
-                    let name = program.column_name(column);
-                    format!("it reads the `{name}` of other entities, and writes its own")
-                })
-            }
-            Effect::WriteResource(id) | Effect::Install(id) => Some(format!(
-                "it writes `{}`, which all entities share",
-                resource(id)
-            )),
-            Effect::Query(_) if self.despawns() => {
-                Some("it makes a query, and also despawns".to_owned())
-            }
-            Effect::Query(id) => could_find_spawned(&program.filters[id], effects)
-                .then(|| "it makes a query that could find what it spawns".to_owned()),
-            Effect::AskAlive => self
-                .despawns()
-                .then(|| "it asks who is alive, and also despawns".to_owned()),
-            Effect::Despawn(Owner::Other) => Some("it despawns another entity".to_owned()),
-            Effect::UseSpawned => Some("it uses the result of a `spawn`".to_owned()),
-            Effect::AddNow(component) => {
-                let name = &program.components[component].header.name;
-                Some(format!("it sets up the `{name}` of an entity at once"))
-            }
-            Effect::ActAsOther => Some("it runs code with another entity as `self`".to_owned()),
-            Effect::CallHost(id) => (!program.externs[id].is_pure).then(|| {
-                let name = &program.externs[id].header.name;
-                format!("it calls the host's `{name}`, which is not pure")
-            }),
-            Effect::Spend => {
-                let is_hard_to_undo = |id: &&ComponentId| {
-                    let is_extern = matches!(program.components[**id].ty, Type::Record(record)
-                        if program.records[record].host_path.is_some());
-                    is_extern || effects.has(&Effect::EditInPlace(**id))
-                };
-                let mut written = effects.own_writes.keys().map(|(component, _)| component);
-                written.find(is_hard_to_undo).map(|id| {
-                    let name = &program.components[*id].header.name;
-                    format!("it may run long, and changes `{name}` in a way that is slow to undo")
-                })
-            }
-            Effect::DriveGame => Some("it runs the rest of the game".to_owned()),
-            // These depend on the turn alone, or wait in the outbox.
-            Effect::Read(Owner::Own, _)
-            | Effect::EditInPlace(_)
-            | Effect::Draw
-            | Effect::Alpha
-            | Effect::ReadResource(_)
-            | Effect::Spawn(_)
-            | Effect::Despawn(Owner::Own)
-            | Effect::Add(_)
-            | Effect::Remove(_)
-            | Effect::Raise(_)
-            | Effect::Defer(_)
-            | Effect::Print => None,
+/// How one of a turn's effects would let the order show, if it would. The match names every
+/// effect, so that a new one cannot pass unjudged.
+pub(super) fn objection(
+    program: &Program,
+    filter: &Filter,
+    effects: &Effects,
+    effect: &Effect,
+) -> Option<String> {
+    let component = |id: ComponentId| &program.components[id].header.name;
+    // Despawning another is an obstacle by itself.
+    let despawns = effects.has(&Effect::Despawn(Owner::Own));
+    Some(match *effect {
+        Effect::Write(Owner::Other, column) => {
+            let name = program.column_name(column);
+            format!("it writes the `{name}` of another entity")
         }
-    }
-
-    /// Whether a turn may despawn its own entity. Despawning another is an obstacle by itself.
-    fn despawns(&self) -> bool {
-        self.effects.has(&Effect::Despawn(Owner::Own))
-    }
+        Effect::Write(Owner::Own, (id, _)) if !filter.all.contains(&id) => {
+            let name = component(id);
+            format!("it writes `{name}`, which is not among its parameters")
+        }
+        Effect::Read(Owner::Other, column) if effects.writes(Owner::Own, column) => {
+            let name = program.column_name(column);
+            format!("it reads the `{name}` of other entities, and writes its own")
+        }
+        Effect::WriteResource(id) | Effect::Install(id) => {
+            let name = &program.resources[id].header.name;
+            format!("it writes `{name}`, which all entities share")
+        }
+        Effect::Query(_) if despawns => "it makes a query, and also despawns".to_owned(),
+        Effect::Query(id) if could_find_spawned(&program.filters[id], effects) => {
+            "it makes a query that could find what it spawns".to_owned()
+        }
+        Effect::AskAlive if despawns => "it asks who is alive, and also despawns".to_owned(),
+        Effect::Despawn(Owner::Other) => "it despawns another entity".to_owned(),
+        Effect::UseSpawned => "it uses the result of a `spawn`".to_owned(),
+        Effect::AddNow(id) => format!("it sets up the `{}` of an entity at once", component(id)),
+        Effect::ActAsOther => "it runs code with another entity as `self`".to_owned(),
+        Effect::CallHost(id) if !program.externs[id].is_pure => {
+            let name = &program.externs[id].header.name;
+            format!("it calls the host's `{name}`, which is not pure")
+        }
+        Effect::Spend => {
+            let is_hard_to_undo = |&(id, buffer): &Column| {
+                effects.writes(Owner::Own, (id, buffer))
+                    && (program.host_path(&program.components[id].ty).is_some()
+                        || effects.has(&Effect::EditInPlace(id)))
+            };
+            let name = component(effects.own_columns().into_iter().find(is_hard_to_undo)?.0);
+            format!("it may run long, and changes `{name}` in a way that is slow to undo")
+        }
+        Effect::DriveGame => "it runs the rest of the game".to_owned(),
+        // These depend on the turn alone or on what is frozen, or wait in the outbox.
+        Effect::Read(..)
+        | Effect::Write(..)
+        | Effect::Query(_)
+        | Effect::AskAlive
+        | Effect::CallHost(_)
+        | Effect::EditInPlace(_)
+        | Effect::Draw
+        | Effect::Alpha
+        | Effect::ReadResource(_)
+        | Effect::Spawn(_)
+        | Effect::Despawn(Owner::Own)
+        | Effect::Add(_)
+        | Effect::Remove(_)
+        | Effect::Raise(_)
+        | Effect::Defer(_)
+        | Effect::Print => return None,
+    })
 }
 
 /// Whether the filter passes anything that code with these effects spawns.
 pub(super) fn could_find_spawned(filter: &Filter, effects: &Effects) -> bool {
-    (effects.iter()).any(|(it, _)| matches!(it, Effect::Spawn(spawned) if passes(filter, spawned)))
+    effects.any(|it| matches!(it, Effect::Spawn(spawned) if passes(filter, spawned)))
 }
 
 /// Whether an entity with just these components passes the filter.

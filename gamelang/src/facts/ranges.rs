@@ -2,11 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::program::visit::{Visit, read};
-use crate::program::{
-    Binary, Builtin, Expr, ExprKind, Function, LocalId, Program, Root, Statement, StatementKind,
-    Type, Unary, Walk,
-};
+use crate::program::*;
 
 /// Looking deeper at each node of a long sum would take quadratic time.
 const DEPTH: u32 = 8;
@@ -32,7 +28,10 @@ impl<'a> Ranges<'a> {
         let locals = HashMap::new();
         let mut ranges = Self { program, locals };
         if let Some(function) = function {
-            Declarations(&mut ranges, function).block(&function.body);
+            for statement in function.body.statements() {
+                let declared = ranges.declared_by(statement);
+                (ranges.locals).extend(declared.filter(|it| !function.locals[it.0].mutable));
+            }
         }
         ranges
     }
@@ -55,6 +54,32 @@ impl<'a> Ranges<'a> {
     /// Whether the `Int` surely has a negation and an absolute value.
     pub fn can_negate(&self, operand: &Expr) -> bool {
         !self.of(operand, DEPTH).holds(ANY.0)
+    }
+
+    /// The range of a `let`, or of a loop's counter.
+    fn declared_by(&self, statement: &Statement) -> Option<(LocalId, Range)> {
+        let of = |expr| self.of(expr, DEPTH);
+        match &statement.kind {
+            StatementKind::Let { local, value } if value.ty == Type::Int => {
+                Some((*local, of(value)))
+            }
+            StatementKind::For { walk, .. } => match walk {
+                Walk::Range {
+                    local,
+                    start,
+                    end,
+                    inclusive,
+                } => {
+                    let (first, last) = (of(start).0, of(end).1 - i64::from(!inclusive));
+                    Some((*local, Range(first, last.max(first))))
+                }
+                Walk::List { index, .. } | Walk::Entities { index, .. } => {
+                    index.map(|index| (index, Range(0, LENGTH.1 - 1)))
+                }
+                Walk::Map { .. } => None,
+            },
+            _ => None,
+        }
     }
 
     /// The values that it can give when it does not fault.
@@ -158,38 +183,6 @@ impl Range {
             Self(one.min(another), one.max(another))
         };
         with(self.0).or(with(self.1))
-    }
-}
-
-/// Notes the range of each `let` and each loop's counter.
-struct Declarations<'r, 'a>(&'r mut Ranges<'a>, &'r Function);
-
-impl Visit for Declarations<'_, '_> {
-    fn statement(&mut self, statement: &Statement) {
-        let of = |expr| self.0.of(expr, DEPTH);
-        let declared = match &statement.kind {
-            StatementKind::Let { local, value } if value.ty == Type::Int => {
-                Some((*local, of(value)))
-            }
-            StatementKind::For { walk, .. } => match walk {
-                Walk::Range {
-                    local,
-                    start,
-                    end,
-                    inclusive,
-                } => {
-                    let (first, last) = (of(start).0, of(end).1 - i64::from(!inclusive));
-                    Some((*local, Range(first, last.max(first))))
-                }
-                Walk::List { index, .. } | Walk::Entities { index, .. } => {
-                    index.map(|index| (index, Range(0, LENGTH.1 - 1)))
-                }
-                Walk::Map { .. } => None,
-            },
-            _ => None,
-        };
-        (self.0.locals).extend(declared.filter(|(local, _)| !self.1.locals[*local].mutable));
-        read::walk_statement(self, statement);
     }
 }
 

@@ -1,28 +1,10 @@
 //! What a pass that runs in order may borrow or put off, and which passes may run side by side.
 
-use std::collections::BTreeSet;
-
 use super::{Effect, Effects, Facts, Owner, Plan, plan};
-use crate::program::{
-    Audience, Column, Filter, PassId, Program, ResourceId, ResourceKind, UnitId, UnitKind,
-};
+use crate::program::*;
 
 /// With more, handing them from function to function costs more than looking them up.
 const MOST_RESOURCES: usize = 12;
-
-/// Something that passes can see each other through.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Storage {
-    Column(Column),
-    Resource(ResourceId),
-}
-
-/// What some passes read and write.
-#[derive(Default)]
-struct Footprint {
-    reads: BTreeSet<Storage>,
-    writes: BTreeSet<Storage>,
-}
 
 impl Facts {
     /// Whether the turns of a pass that is not planned as columns can take references to their own
@@ -35,8 +17,9 @@ impl Facts {
             (_, UnitKind::System(..)) => &[],
             _ => return false,
         };
-        let is_written = |it: &Column| own.contains(&it.0) && effects.own_writes.contains_key(it);
-        let is_read = |it: &Column| own.contains(&it.0) && effects.own_reads.contains_key(it);
+        let has = |it: &Column, effect| own.contains(&it.0) && effects.has(&effect);
+        let is_written = |it: &Column| has(it, Effect::Write(Owner::Own, *it));
+        let is_read = |it: &Column| has(it, Effect::Read(Owner::Own, *it));
         let is_obstacle = |effect: &Effect| match effect {
             Effect::Read(Owner::Other, column) => is_written(column),
             Effect::Write(Owner::Other, column) => is_written(column) || is_read(column),
@@ -47,8 +30,7 @@ impl Facts {
             | Effect::DriveGame => true,
             _ => false,
         };
-        !effects.iter().any(|(effect, _)| is_obstacle(effect))
-            && effects.resources().count() <= MOST_RESOURCES
+        !effects.any(is_obstacle) && effects.resources().len() <= MOST_RESOURCES
     }
 
     /// Whether the unit spawns, and its new entities can wait for the end of each run unnoticed.
@@ -61,82 +43,76 @@ impl Facts {
             _ => false,
         };
         // A machine's turns also run in the middle of other units' runs.
-        matches!(
-            program.units[unit].kind,
-            UnitKind::System(..) | UnitKind::Handler(..)
-        ) && effects.iter().any(|(it, _)| matches!(it, Effect::Spawn(_)))
-            && !effects.iter().any(|(it, _)| could_notice(it))
+        use UnitKind::{Handler, System};
+        matches!(program.units[unit].kind, System(..) | Handler(..))
+            && effects.any(|it| matches!(it, Effect::Spawn(_)))
+            && !effects.any(could_notice)
     }
 
     /// The passes of a tick, in stages. Those of one stage cannot see each other, and each can run
     /// while the game is frozen. Only the last may leave work behind, which then comes after all.
     pub fn stages(&self, program: &Program) -> Vec<Vec<PassId>> {
         let mut stages: Vec<Vec<PassId>> = Vec::new();
-        // That of the last stage, while more passes may join it.
-        let mut open: Option<Footprint> = None;
+        // Those of the last stage, while more passes may join it.
+        let mut open: Option<Effects> = None;
         for &pass in &program.schedule.tick {
-            let effects = self.pass_effects(program, pass);
-            let can_freeze = self.can_freeze(program, pass);
-            let mut footprint = Footprint::of(&effects);
+            let mut effects = self.pass_effects(program, pass);
+            let can_freeze =
+                self.plans[pass] == Plan::Columns || self.can_freeze_in_order(program, pass);
+            let stays_open = can_freeze && !leaves_work(&effects);
             match (open.take(), stages.last_mut()) {
-                (Some(mut others), Some(stage)) if can_freeze && !footprint.meets(&others) => {
+                (Some(mut others), Some(stage))
+                    if can_freeze && !effects.any(|it| clashes(it, &others)) =>
+                {
                     stage.push(pass);
-                    others.reads.extend(footprint.reads);
-                    others.writes.extend(footprint.writes);
-                    footprint = others;
+                    others.absorb(&effects, Owner::Own);
+                    effects = others;
                 }
                 _ => stages.push(vec![pass]),
             }
-            open = (can_freeze && !leaves_work(&effects)).then_some(footprint);
+            open = stays_open.then_some(effects);
         }
         stages
     }
 
-    pub(super) fn can_freeze(&self, program: &Program, id: PassId) -> bool {
+    /// Turns that keep their order may also write the resources that they borrow.
+    pub(super) fn can_freeze_in_order(&self, program: &Program, id: PassId) -> bool {
         let pass = &program.passes[id];
         let filter = match pass.audience {
             Audience::Entities(filter) => &program.filters[filter],
             Audience::Once | Audience::GameWide => &Filter::default(),
         };
-        // Its turns keep their order, so they may write the resources that they borrow.
-        let is_lent = |effect: &Effect| match effect {
-            Effect::WriteResource(id) => program.resources[*id].kind == ResourceKind::Plain,
-            _ => false,
+        let effects = &self.functions[pass.function];
+        let is_obstacle = |effect: &Effect| match *effect {
+            Effect::WriteResource(id) => program.resources[id].kind != ResourceKind::Plain,
+            _ => plan::objection(program, filter, effects, effect).is_some(),
         };
-        let obstacles = || plan::obstacles(program, filter, &self.functions[pass.function]);
-        self.plans[id] == Plan::Columns || (self.borrows(program, id) && obstacles().all(is_lent))
+        self.borrows(program, id) && !effects.any(is_obstacle)
     }
 }
 
 /// Whether the next pass must wait for the queue, or for entities to change.
 fn leaves_work(effects: &Effects) -> bool {
     use Effect::{Add, Defer, Despawn, Raise, Remove, Spawn};
-    (effects.iter()).any(|(effect, _)| {
+    effects.any(|it| {
         matches!(
-            effect,
+            it,
             Spawn(_) | Despawn(_) | Add(_) | Remove(_) | Raise(_) | Defer(_)
         )
     })
 }
 
-impl Footprint {
-    fn of(effects: &Effects) -> Self {
-        let mut footprint = Self::default();
-        for (effect, _) in effects.iter() {
-            match *effect {
-                Effect::Read(_, column) => footprint.reads.insert(Storage::Column(column)),
-                Effect::Write(_, column) => footprint.writes.insert(Storage::Column(column)),
-                Effect::ReadResource(id) => footprint.reads.insert(Storage::Resource(id)),
-                Effect::WriteResource(id) => footprint.writes.insert(Storage::Resource(id)),
-                _ => continue,
-            };
-        }
-        footprint
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        !(self.writes.is_disjoint(&other.writes)
-            && self.writes.is_disjoint(&other.reads)
-            && self.reads.is_disjoint(&other.writes))
+/// Whether the others use what the effect does, and one side writes it.
+fn clashes(effect: &Effect, others: &Effects) -> bool {
+    use Effect::{Read, ReadResource, Write, WriteResource};
+    let of_anyone = |kind: fn(_, _) -> _, it| {
+        others.has(&kind(Owner::Own, it)) || others.has(&kind(Owner::Other, it))
+    };
+    match *effect {
+        Read(_, column) => of_anyone(Write, column),
+        Write(_, column) => of_anyone(Write, column) || of_anyone(Read, column),
+        ReadResource(id) => others.has(&WriteResource(id)),
+        WriteResource(id) => others.has(&WriteResource(id)) || others.has(&ReadResource(id)),
+        _ => false,
     }
 }

@@ -3,11 +3,8 @@
 use gamelang_builtins::table;
 
 use super::{Effect, Owner};
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Argument, Binary, Block, Buffer, Call, Expr, ExprKind, FunctionId, MachineKind, Moment, Place,
-    Program, Root, Statement, StatementKind, Step, Type, Unary, UnitId, UnitKind, Walk,
-};
+use crate::program::visit::{Visit, read};
+use crate::program::*;
 use crate::source::Span;
 
 /// The sites of a function or a gate, in the order of evaluation.
@@ -46,22 +43,19 @@ pub(super) enum Fate {
 }
 
 impl Body {
-    pub fn of_block(program: &Program, block: &Block) -> Self {
-        let mut collector = Collector {
-            program,
-            body: Self::default(),
-        };
-        collector.block_with_fate(block, Fate::Returned);
+    pub fn of(program: &Program, code: &impl Tree<Core>) -> Self {
+        let body = Self::default();
+        let mut collector = Collector { program, body };
+        code.each_node(&mut |node| match node {
+            Node::Block(block) => collector.block_with_fate(block, Fate::Returned),
+            _ => node.visit(&mut collector),
+        });
         collector.body
     }
 
-    pub fn of_gates<'a>(program: &Program, gates: impl Iterator<Item = &'a Expr>) -> Self {
-        let mut collector = Collector {
-            program,
-            body: Self::default(),
-        };
-        gates.for_each(|gate| collector.expr(gate));
-        collector.body
+    pub fn does(&mut self, effect: Effect, span: Span) {
+        let action = Action::Does(effect);
+        self.sites.push(Site { action, span });
     }
 
     pub fn callees(&self) -> impl Iterator<Item = FunctionId> {
@@ -96,7 +90,8 @@ impl Visit for Collector<'_> {
                 operator,
                 value,
             } => {
-                return self.assignment(place, *operator, value);
+                self.access(place, operator.map_or(Access::Write, |_| Access::Update));
+                return self.expr(value);
             }
             StatementKind::Evaluate(value) => return self.expr_with_fate(value, Fate::Dropped),
             StatementKind::Return(Some(value)) => {
@@ -111,14 +106,17 @@ impl Visit for Collector<'_> {
                 walk: Walk::Entities { list, .. },
                 ..
             } => {
-                self.does(Effect::AskAlive, list.span);
+                self.body.does(Effect::AskAlive, list.span);
                 None
             }
             StatementKind::Raise { event, .. } => Some(Effect::Raise(*event)),
             StatementKind::Despawn { entity, .. } => Some(Effect::Despawn(owner(entity))),
             StatementKind::Add {
                 component, timing, ..
-            } => Some(Effect::add(*component, *timing)),
+            } => Some(match timing {
+                Timing::Now => Effect::AddNow(*component),
+                Timing::AfterUnit => Effect::Add(*component),
+            }),
             StatementKind::Remove { component, .. } => Some(Effect::Remove(*component)),
             StatementKind::Install { resource, .. } => Some(Effect::Install(*resource)),
             StatementKind::Trace(..) => Some(Effect::Print),
@@ -135,7 +133,7 @@ impl Visit for Collector<'_> {
         };
         read::walk_statement(self, statement);
         if let Some(effect) = effect {
-            self.does(effect, span);
+            self.body.does(effect, span);
         }
     }
 
@@ -154,17 +152,8 @@ impl Visit for Collector<'_> {
 }
 
 impl Collector<'_> {
-    fn does(&mut self, effect: Effect, span: Span) {
-        self.body.sites.push(Site {
-            action: Action::Does(effect),
-            span,
-        });
-    }
-
     fn block_with_fate(&mut self, block: &Block, fate: Fate) {
-        for statement in &block.statements {
-            self.statement(statement);
-        }
+        read::walk(self, &block.statements);
         if let Some(value) = &block.value {
             self.expr_with_fate(value, fate);
         }
@@ -187,9 +176,7 @@ impl Collector<'_> {
             ExprKind::Match(subject, arms) => {
                 self.expr(subject);
                 for arm in arms {
-                    if let Some(guard) = &arm.guard {
-                        self.expr(guard);
-                    }
+                    read::walk(self, &arm.guard);
                     self.block_with_fate(&arm.body, fate);
                 }
             }
@@ -198,11 +185,11 @@ impl Collector<'_> {
                 read::walk_expr(self, expr);
                 let mut components: Vec<_> = components.iter().map(|(id, _)| *id).collect();
                 components.sort();
-                self.does(Effect::Spawn(components.into()), expr.span);
+                self.body.does(Effect::Spawn(components.into()), expr.span);
                 match fate {
                     Fate::Dropped => {}
                     Fate::Returned => self.body.gives_spawned = true,
-                    Fate::Used => self.does(Effect::UseSpawned, expr.span),
+                    Fate::Used => self.body.does(Effect::UseSpawned, expr.span),
                 }
             }
             ExprKind::CallHost {
@@ -211,19 +198,15 @@ impl Collector<'_> {
                 arguments,
             } => {
                 // A `mut` method that hands nothing back tells the program nothing of its receiver.
-                let is_mute = expr.ty == Type::Nothing
-                    && arguments
-                        .iter()
-                        .all(|(_, argument)| matches!(argument, Argument::Value(_)));
+                let is_mute =
+                    expr.ty == Type::Nothing && arguments.iter().all(|it| it.1.place().is_none());
                 match receiver.as_deref() {
                     Some(Argument::Place(place)) if is_mute => self.access(place, Access::Write),
                     Some(receiver) => read::walk(self, receiver),
                     None => {}
                 }
-                for (_, argument) in arguments {
-                    read::walk(self, argument);
-                }
-                self.does(Effect::CallHost(*function), expr.span);
+                read::walk(self, arguments);
+                self.body.does(Effect::CallHost(*function), expr.span);
             }
             _ => {
                 read::walk_expr(self, expr);
@@ -247,21 +230,22 @@ impl Collector<'_> {
             ExprKind::Query(filter, near) => {
                 if let Some(near) = near {
                     let column = (near.component, Buffer::Current);
-                    self.does(Effect::Read(Owner::Other, column), expr.span);
+                    self.body
+                        .does(Effect::Read(Owner::Other, column), expr.span);
                 }
                 Effect::Query(*filter)
             }
             ExprKind::Test(..) => Effect::DriveGame,
             _ => return,
         };
-        self.does(effect, expr.span);
+        self.body.does(effect, expr.span);
     }
 
     fn call_with_fate(&mut self, call: &Call, result: Fate, span: Span) {
         read::walk_call(self, call);
         let owner = call.entity.as_deref().map_or(Owner::Other, owner);
         if call.entity.is_some() && owner == Owner::Other {
-            self.does(Effect::ActAsOther, span);
+            self.body.does(Effect::ActAsOther, span);
         }
         let action = Action::Calls {
             callee: call.function,
@@ -277,15 +261,10 @@ impl Collector<'_> {
             && let UnitKind::Machine(machine) = self.program.units[unit].kind
             && let MachineKind::Component(component, _) = self.program.machines[machine].kind
         {
-            self.does(Effect::Add(component), span);
+            self.body.does(Effect::Add(component), span);
         }
-        self.does(Effect::Defer(unit), span);
+        self.body.does(Effect::Defer(unit), span);
         self.body.deferred.push((unit, function));
-    }
-
-    fn assignment(&mut self, place: &Place, operator: Option<Binary>, value: &Expr) {
-        self.access(place, operator.map_or(Access::Write, |_| Access::Update));
-        self.expr(value);
     }
 
     fn access(&mut self, place: &Place, access: Access) {
@@ -303,30 +282,23 @@ impl Collector<'_> {
                 buffer,
             } => {
                 self.expr(entity);
+                let (owner, column) = (owner(entity), (*component, *buffer));
                 if reads {
-                    self.does(
-                        Effect::Read(owner(entity), (*component, *buffer)),
-                        place.span,
-                    );
+                    self.body.does(Effect::Read(owner, column), place.span);
                 }
                 if writes {
-                    self.does(
-                        Effect::Write(owner(entity), (*component, *buffer)),
-                        place.span,
-                    );
-                    if place.steps.iter().any(|it| matches!(it, Step::Index(_)))
-                        || (reads && !self.program.is_flat(&place.ty))
-                    {
-                        self.does(Effect::EditInPlace(*component), place.span);
+                    self.body.does(Effect::Write(owner, column), place.span);
+                    if place.has_index() || (reads && !self.program.is_flat(&place.ty)) {
+                        self.body.does(Effect::EditInPlace(*component), place.span);
                     }
                 }
             }
             Root::Resource(resource) => {
                 if access != Access::Write {
-                    self.does(Effect::ReadResource(*resource), place.span);
+                    self.body.does(Effect::ReadResource(*resource), place.span);
                 }
                 if writes {
-                    self.does(Effect::WriteResource(*resource), place.span);
+                    self.body.does(Effect::WriteResource(*resource), place.span);
                 }
             }
             Root::Value(value) => self.expr(value),
@@ -336,11 +308,7 @@ impl Collector<'_> {
             Root::Local(_) | Root::Constant(_) => {}
             Root::Sugar(never) => match *never {},
         }
-        for step in &place.steps {
-            if let Step::Index(index) = step {
-                self.expr(index);
-            }
-        }
+        read::walk(self, &place.steps);
     }
 }
 

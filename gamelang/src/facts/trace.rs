@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 use super::sites::{Action, Site};
 use super::{Effect, Facts};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::{Arena, FunctionId, Program, UnitId, UnitKind};
+use crate::program::*;
 use crate::source::Span;
 
 /// The shortest way from each function to an effect of some kind.
@@ -18,22 +18,15 @@ pub(super) struct Trace<'a, Wanted> {
     spawners: HashSet<FunctionId>,
 }
 
-/// A line of a unit that has an effect, itself or through calls.
-pub(super) struct Finding<'a> {
-    pub effect: &'a Effect,
-    span: Span,
-    /// The first of the calls that lead on from the line, each with the function that it is in.
-    calls: Vec<(FunctionId, Span, FunctionId)>,
-    /// Where the effect is, if that is not on the line itself.
-    end: Option<(FunctionId, Span)>,
-}
-
+/// From a function, or from a line of a unit, to an effect.
 #[derive(Clone, Copy)]
-struct Way<'a> {
-    /// The call to follow, unless the function has the effect itself.
-    call: Option<(Span, FunctionId)>,
-    effect: &'a Effect,
-    end: (FunctionId, Span),
+pub(super) struct Way<'a> {
+    pub effect: &'a Effect,
+    /// Where the effect is, or the call that leads on to it.
+    span: Span,
+    callee: Option<FunctionId>,
+    /// The function that has the effect itself, if that is a callee.
+    last: Option<FunctionId>,
 }
 
 /// A longer chain of calls is shown by its start and its end.
@@ -41,88 +34,74 @@ const MAX_CALLS_SHOWN: usize = 6;
 
 impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
     pub fn new(program: &'a Program, facts: &'a Facts, wanted: Wanted) -> Self {
-        let bodies = &facts.bodies;
-        let mut ways: Arena<FunctionId, Option<Way>> = bodies.ids().map(|_| None).collect();
-        let mut callers: Arena<FunctionId, Vec<_>> = bodies.ids().map(|_| Vec::new()).collect();
-        let mut pending = VecDeque::new();
-        for (function, body) in bodies.iter() {
-            for site in &body.sites {
-                match &site.action {
-                    Action::Calls { callee, .. } => callers[*callee].push((function, site.span)),
-                    Action::Does(effect) if ways[function].is_none() && wanted(effect) => {
-                        let way = Way {
-                            call: None,
-                            effect,
-                            end: (function, site.span),
-                        };
-                        ways[function] = Some(way);
-                        pending.push_back((function, way));
-                    }
-                    Action::Does(_) => {}
-                }
-            }
-        }
-        while let Some((callee, way)) = pending.pop_front() {
-            for &(caller, span) in &callers[callee] {
-                if ways[caller].is_none() {
-                    let way = Way {
-                        call: Some((span, callee)),
-                        ..way
-                    };
-                    ways[caller] = Some(way);
-                    pending.push_back((caller, way));
-                }
-            }
-        }
-        Self {
+        let mut trace = Self {
             program,
             facts,
             wanted,
-            ways,
-            spawners: program
-                .archetypes
-                .values()
-                .filter_map(|archetype| archetype.spawn)
-                .collect(),
-        }
-    }
-
-    /// One for each place in the unit's own code that has a wanted effect.
-    pub fn findings(&self, unit: UnitId) -> Vec<Finding<'a>> {
-        let own = self.own_code(unit);
-        let bodies = own.iter().map(|function| &self.facts.bodies[*function]);
-        let sites = bodies
-            .chain([&self.facts.entries[unit].gates])
-            .flat_map(|body| &body.sites);
-        sites.filter_map(|site| self.finding(site, &own)).collect()
-    }
-
-    fn finding(&self, site: &'a Site, own: &BTreeSet<FunctionId>) -> Option<Finding<'a>> {
-        let span = site.span;
-        match site.action {
-            Action::Does(ref effect) => (self.wanted)(effect).then(|| Finding {
-                effect,
-                span,
-                calls: Vec::new(),
-                end: None,
-            }),
-            Action::Calls { callee, .. } if own.contains(&callee) => None,
-            Action::Calls { callee, .. } => {
-                let Way { effect, end, .. } = self.ways[callee]?;
-                let call_in = |function| {
-                    let (span, callee) = self.ways[function]?.call?;
-                    Some((function, span, callee))
-                };
-                let calls = std::iter::successors(call_in(callee), |(.., next)| call_in(*next));
-                let calls = calls.take(MAX_CALLS_SHOWN).collect();
-                Some(Finding {
-                    effect,
-                    span,
-                    calls,
-                    end: Some(end),
-                })
+            ways: facts.bodies.beside(),
+            spawners: HashSet::from_iter(program.archetypes.values().filter_map(|it| it.spawn)),
+        };
+        let mut callers: Arena<FunctionId, Vec<_>> = facts.bodies.beside();
+        let mut pending = VecDeque::new();
+        for (function, body) in facts.bodies.iter() {
+            for site in &body.sites {
+                match site.action {
+                    Action::Calls { callee, .. } => callers[callee].push((function, site)),
+                    Action::Does(_) => pending.push_back((function, site)),
+                }
             }
         }
+        while let Some((function, site)) = pending.pop_front() {
+            if trace.ways[function].is_none()
+                && let Some(way) = trace.way(site)
+            {
+                trace.ways[function] = Some(way);
+                pending.extend(&callers[function]);
+            }
+        }
+        trace
+    }
+
+    /// One for each place in the unit's own code that has a wanted effect, itself or through calls.
+    pub fn findings(&self, unit: UnitId) -> Vec<Way<'a>> {
+        let own = self.own_code(unit);
+        let bodies = own.iter().map(|function| &self.facts.bodies[*function]);
+        let sites = (bodies.chain([&self.facts.entries[unit].gates])).flat_map(|it| &it.sites);
+        let ways = sites.filter_map(|site| self.way(site));
+        (ways.filter(|way| way.callee.is_none_or(|it| !own.contains(&it)))).collect()
+    }
+
+    /// An error at the start of the way. `deed` is a verb and its object, such as "writes `Score`".
+    pub fn report(&self, way: Way, code: Code, message: String, deed: &str) -> Diagnostic {
+        let diagnostic = Diagnostic::new(code, way.span, message);
+        let Some((last, end)) = way.last.and_then(|it| Some((it, self.ways[it]?.span))) else {
+            return diagnostic.label(format!("this {deed}"));
+        };
+        let name = |function: FunctionId| &self.program.functions[function].header.name;
+        let mut diagnostic = diagnostic.label(format!("this call {deed}"));
+        let call_in = |caller| Some((caller, self.ways[caller]?.span, self.ways[caller]?.callee?));
+        let calls = std::iter::successors(way.callee.and_then(call_in), |it| call_in(it.2));
+        for (caller, span, callee) in calls.take(MAX_CALLS_SHOWN) {
+            let label = format!("`{}` calls `{}`", name(caller), name(callee));
+            diagnostic = diagnostic.related(span, label);
+        }
+        diagnostic.related(end, format!("`{}` {deed} here", name(last)))
+    }
+
+    fn way(&self, site: &'a Site) -> Option<Way<'a>> {
+        let (effect, callee, last) = match site.action {
+            Action::Does(ref effect) => (Some(effect).filter(|it| (self.wanted)(it))?, None, None),
+            Action::Calls { callee, .. } => {
+                let rest = self.ways[callee]?;
+                (rest.effect, Some(callee), rest.last.or(Some(callee)))
+            }
+        };
+        Some(Way {
+            effect,
+            span: site.span,
+            callee,
+            last,
+        })
     }
 
     /// The functions that hold what is written in the unit. Lowering spreads a machine over many.
@@ -140,23 +119,5 @@ impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
             }
         }
         own
-    }
-}
-
-impl Finding<'_> {
-    /// An error at the line, with the way to the effect. `deed` is a verb and its object, such as
-    /// "writes `Score`".
-    pub fn report(&self, program: &Program, code: Code, message: String, deed: &str) -> Diagnostic {
-        let mut diagnostic = Diagnostic::new(code, self.span, message);
-        let Some((last, end)) = self.end else {
-            return diagnostic.label(format!("this {deed}"));
-        };
-        let name = |function: FunctionId| &program.functions[function].header.name;
-        diagnostic = diagnostic.label(format!("this call {deed}"));
-        for &(caller, span, callee) in &self.calls {
-            let label = format!("`{}` calls `{}`", name(caller), name(callee));
-            diagnostic = diagnostic.related(span, label);
-        }
-        diagnostic.related(end, format!("`{}` {deed} here", name(last)))
     }
 }

@@ -47,7 +47,7 @@ pub use host::without_host;
 pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{Arena, FunctionId, IntoCore, Local, LocalId, Program, Type, checked};
+use crate::program::{FunctionId, IntoCore, Locals, Program, Type, checked};
 use crate::source::Span;
 
 /// Turns a program without errors into the core. If that finds errors, it is not fit to run.
@@ -99,9 +99,6 @@ fn bodies(
 /// How many copies one pattern or function may have, or the machine types inside one machine. Each
 /// can grow exponentially with the text.
 const MOST_COPIES: usize = 1024;
-
-/// The locals of a function that is being written.
-type Locals = Arena<LocalId, Local>;
 
 struct Lowering<'a> {
     program: &'a mut checked::Program,

@@ -78,7 +78,8 @@ impl Lowering<'_> {
         let (name, span) = (&unit.header.name, unit.header.span);
         let mut count = build::builtin(Builtin::Tick, Vec::new(), Type::Int, span);
         if let (Some(holds), UnitKind::System(Phase::Tick, _)) = (&unit.gate, unit.kind) {
-            let idle = self.idle_ticks(Header::synthetic(name, span));
+            let idle = self
+                .idle_ticks(Header::synthetic("", span).named_after(&unit.header, str::to_owned));
             count = build::binary(count, Binary::WrappingSubtract, idle.clone().read());
             let draft = Draft::new(format!("idle {name}"), span);
             let header = draft.header.clone();

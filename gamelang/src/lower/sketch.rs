@@ -11,12 +11,8 @@ use super::build::{self, Draft};
 use super::{order, selection};
 use crate::diagnostic::Diagnostic;
 use crate::program;
-use crate::program::checked::{
-    Arena, Attachment, Audience, Block, Checked, Expr, ExprKind, FunctionId, IntoCore, MachineId,
-    MachineKind, Moment, Part, Pass, Pattern, Place, Program, Root, State, Statement,
-    StatementKind, Sugar, SugarStatement, Timing, Trigger, Type, UnitId,
-};
-use crate::program::visit::{Code, Rewrite, Usage, rewrite};
+use crate::program::checked::*;
+use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
 
 /// Lowers any checked program just enough for [`crate::facts::verify_sketch`].
@@ -112,8 +108,10 @@ impl Rewrite<Checked> for Sketch<'_> {
         let mut statements = Vec::new();
         for mut statement in mem::take(&mut block.statements) {
             let (effects, span) = (self.effects(&statement), statement.span);
-            if let StatementKind::Sugar(sugar) = &mut statement.kind {
-                statement = build::evaluate(untyped(ExprKind::List(operands(sugar)), span));
+            if let StatementKind::Sugar(_) = statement.kind {
+                let operands = rewrite::Node::Statement(&mut statement).operands();
+                let operands = operands.into_iter().map(build::take).collect();
+                statement = build::evaluate(untyped(ExprKind::List(operands), span));
             }
             statements.push(statement);
             statements.extend(effects.into_iter().map(|kind| Statement { kind, span }));
@@ -124,9 +122,9 @@ impl Rewrite<Checked> for Sketch<'_> {
     fn expr(&mut self, expr: &mut Expr) {
         rewrite::walk_expr(self, expr);
         match &mut expr.kind {
-            ExprKind::Sugar(sugar) => {
-                let mut parts = operands(sugar);
-                if let Sugar::SpawnWith { archetype, .. } = sugar {
+            ExprKind::Sugar(_) => {
+                let mut parts = Vec::from_iter(expr.operands().into_iter().map(build::take));
+                if let ExprKind::Sugar(Sugar::SpawnWith { archetype, .. }) = &expr.kind {
                     parts.push(untyped(ExprKind::Spawn(Vec::new()), expr.span));
                     let spawn = archetype
                         .as_ref()
@@ -146,16 +144,6 @@ impl Rewrite<Checked> for Sketch<'_> {
             place.root = Root::Value(Box::new(untyped(ExprKind::Null, place.span)));
         }
     }
-}
-
-fn operands(sugar: &mut impl Code<Checked>) -> Vec<Expr> {
-    let mut operands = Vec::new();
-    sugar.nodes_mut(&mut |node| {
-        if let rewrite::Node::Expr(operand) = node {
-            operands.push(build::take(operand));
-        }
-    });
-    operands
 }
 
 impl Sketch<'_> {

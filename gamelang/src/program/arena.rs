@@ -68,14 +68,17 @@ impl<I: Id, T> Arena<I, T> {
         self.rows.iter()
     }
 
-    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
-        self.rows.iter_mut()
-    }
-}
-
-impl<I, T> Arena<I, T> {
     pub fn into_values(self) -> std::vec::IntoIter<T> {
         self.rows.into_iter()
+    }
+
+    /// A table with a default value for each of these rows.
+    pub fn beside<U: Default>(&self) -> Arena<I, U> {
+        self.rows.iter().map(|_| U::default()).collect()
+    }
+
+    pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.rows.iter_mut()
     }
 }
 

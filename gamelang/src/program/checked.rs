@@ -82,14 +82,14 @@ pub enum Attachment {
 /// Code with locals of its own, which lowering copies into the functions that need it.
 #[derive(Clone, Debug)]
 pub struct Fragment {
-    pub locals: Arena<LocalId, Local>,
+    pub locals: Locals,
     pub value: Expr,
 }
 
 #[derive(Clone, Debug)]
 pub struct Member {
     /// The locals of the trigger and the action.
-    pub locals: Arena<LocalId, Local>,
+    pub locals: Locals,
     pub trigger: Trigger,
     /// There for an `after` or an `every`.
     pub timer: Option<Timer>,

@@ -1,14 +1,10 @@
 //! Functions, statements and expressions. Whatever a node holds is evaluated in the order listed.
 
 use gamelang_builtins::Note;
-use gamelang_builtins::terms::{Account, Death, Failure, Moment, Timing};
 
 use super::checked::{StringPattern, Sugar, SugarStatement};
-use super::{
-    Arena, Binary, Buffer, Builtin, ComponentId, Core, EventId, ExternId, FilterId, FunctionId,
-    Header, LocalId, Mutation, Place, ResourceId, RuleKind, Stage, TestCommand, Type, Unary,
-    UnitId,
-};
+use super::visit::rewrite;
+use super::*;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -16,12 +12,14 @@ pub struct Function<S: Stage = Core> {
     pub header: Header,
     /// It runs for an entity, and may use [`ExprKind::SelfEntity`].
     pub has_self: bool,
-    pub locals: Arena<LocalId, Local>,
+    pub locals: Locals,
     /// A mutable one is a `mut` parameter, and takes an [`Argument::Place`].
     pub parameters: Vec<LocalId>,
     pub result: Type,
     pub body: Block<S>,
 }
+
+pub type Locals = Arena<LocalId, Local>;
 
 /// A parameter or a variable. Each is declared once, so no name hides another.
 #[derive(Clone, Debug)]
@@ -306,6 +304,35 @@ impl<S: Stage> Expr<S> {
 
     pub fn is_self(&self) -> bool {
         matches!(self.kind, ExprKind::SelfEntity)
+    }
+
+    /// The outermost expressions inside it.
+    pub fn operands(&mut self) -> Vec<&mut Self> {
+        rewrite::Node::Expr(self).operands()
+    }
+}
+
+impl<S: Stage> Node<'_, S> {
+    pub fn is_loop(self) -> bool {
+        use StatementKind::{For, While};
+        matches!(self, Self::Statement(it) if matches!(it.kind, For { .. } | While { .. }))
+    }
+}
+
+impl<S: Stage> Block<S> {
+    /// Whether a loop with this body has a `break` of its own.
+    pub fn breaks(&self) -> bool {
+        (self.nodes_outside(|it| it.is_loop())).any(
+            |node| matches!(node, Node::Statement(it) if matches!(it.kind, StatementKind::Break)),
+        )
+    }
+}
+
+impl<S: Stage> Pattern<S> {
+    /// Each once, though every alternative binds it.
+    pub fn bound(&self) -> Vec<LocalId> {
+        let mut seen = std::collections::HashSet::new();
+        self.locals().filter(|it| seen.insert(*it)).collect()
     }
 }
 

@@ -3,10 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::checked::{Arguments, Attachment};
-use super::{
-    ArchetypeId, Arena, ComponentId, Core, Expr, FunctionId, Header, Local, LocalId, MachineId,
-    Part, RecordId, Stage, StateId, Type,
-};
+use super::*;
 
 /// A struct, a component, a switch's variant, an event, a resource or a state. Each of these has
 /// a record of its own.
@@ -82,7 +79,7 @@ pub struct Trait {
 pub struct Archetype<S: Stage = Core> {
     pub header: Header,
     /// The locals of all the expressions below.
-    pub locals: Arena<LocalId, Local>,
+    pub locals: Locals,
     pub parameters: Vec<LocalId>,
     /// For each parameter, its written default. Like a field's, it has no locals.
     pub defaults: Vec<Option<Expr<S>>>,
@@ -138,6 +135,21 @@ pub struct Constant<S: Stage = Core> {
     pub header: Header,
     /// Has no locals, and is known not to fault.
     pub value: Expr<S>,
+}
+
+impl<S: Stage> Program<S> {
+    pub fn event_header(&self, event: EventId) -> &Header {
+        &self.records[self.events[event].record].header
+    }
+
+    /// The column as a program would write it.
+    pub fn column_name(&self, (component, buffer): Column) -> String {
+        let name = &self.components[component].header.name;
+        match buffer {
+            Buffer::Current => name.clone(),
+            Buffer::Previous => format!("{name}.previous"),
+        }
+    }
 }
 
 /// A function or a method of the host.

@@ -3,10 +3,7 @@
 use gamelang_builtins::schema::Wording;
 
 use super::checked::{Fragment, Member};
-use super::{
-    ComponentId, Core, EnumId, Header, MachineId, Program, RecordId, ResourceId, Stage, StateId,
-    UnitId,
-};
+use super::*;
 
 #[derive(Clone, Debug)]
 pub struct Machine {

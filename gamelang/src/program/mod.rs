@@ -10,6 +10,7 @@ pub mod checked;
 mod code;
 mod data;
 mod machine;
+mod overlap;
 mod place;
 mod stage;
 mod structure;
@@ -23,11 +24,13 @@ pub use code::*;
 pub use data::*;
 pub use gamelang_builtins::terms::*;
 pub use machine::*;
+pub use overlap::*;
 pub use place::*;
 pub use stage::*;
 pub use structure::IntoCore;
 pub use types::*;
 pub use unit::*;
+pub use visit::{Node, Tree, Usage};
 
 use crate::source::Span;
 
@@ -85,30 +88,50 @@ impl<S: Stage> Program<S> {
 /// What the source says about something that it declares.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
-    /// As written. What the compiler adds has a name that says where it came from, such as
+    /// For people, and never for looking it up. What the compiler adds has a name that says where it came from, such as
     /// `Brain.Diving` or `enter Brain.Diving`; a back end makes its own identifiers from it.
     pub name: String,
+    pub identity: Identity,
     /// Where the name stands.
     pub span: Span,
     /// The lines of the `///` comment, without the slashes.
     pub docs: Vec<String>,
-    /// Earlier names, from `@was`.
-    pub former_names: Vec<String>,
     /// Marked `@transient`.
     pub is_transient: bool,
     /// The compiler made this up, so a name that the user wrote wins any clash with it.
     pub synthetic: bool,
 }
 
+/// What a declaration is known by outside the compiler. Saves and checksums store it, and a unit's
+/// random numbers are seeded with it, so a change to it changes the game.
+#[derive(Clone, Debug, Default)]
+pub struct Identity {
+    /// No other unit, type, or member of the same type has it.
+    pub key: String,
+    /// Earlier keys, from `@was`.
+    pub former: Vec<String>,
+}
+
 impl Header {
+    pub fn new(name: impl Into<String>, span: Span) -> Self {
+        let mut header = Self::default();
+        (header.name, header.span) = (name.into(), span);
+        header.identity.key.clone_from(&header.name);
+        header
+    }
+
     /// A header for something that the compiler adds.
     pub fn synthetic(name: impl Into<String>, span: Span) -> Self {
         Self {
-            name: name.into(),
-            span,
             synthetic: true,
-            ..Self::default()
+            ..Self::new(name, span)
         }
+    }
+
+    /// Makes its name from `origin`'s name, and its key in the same way from `origin`'s key.
+    pub fn named_after(mut self, origin: &Self, derive: impl Fn(&str) -> String) -> Self {
+        (self.name, self.identity.key) = (derive(&origin.name), derive(&origin.identity.key));
+        self
     }
 }
 

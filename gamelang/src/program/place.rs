@@ -1,9 +1,7 @@
 //! Places: the paths by which code reads and writes stored values.
 
 use super::checked::OwnMachine;
-use super::{
-    ComponentId, ConstantId, Core, EnumId, Expr, LocalId, Program, ResourceId, Stage, Type,
-};
+use super::*;
 use crate::source::Span;
 
 /// A root and the steps from it.
@@ -66,6 +64,16 @@ pub enum Step<S: Stage = Core> {
     Kept(usize),
 }
 
+impl<S: Stage> Root<S> {
+    /// The entity, if it is a component.
+    pub fn handle(&self) -> Option<&Expr<S>> {
+        match self {
+            Self::Component { entity, .. } => Some(entity),
+            _ => None,
+        }
+    }
+}
+
 impl<S: Stage> Place<S> {
     pub fn new(root: Root<S>, ty: Type, span: Span) -> Self {
         Self {
@@ -83,18 +91,49 @@ impl<S: Stage> Place<S> {
         self
     }
 
+    /// The place itself, or each that a [`Root::OneOf`] picks from.
+    pub fn alternatives(&self) -> Vec<Self> {
+        let Root::OneOf { places, .. } = &self.root else {
+            return vec![self.clone()];
+        };
+        let whole = |start: &Self| Self {
+            root: start.root.clone(),
+            steps: [&start.steps[..], &self.steps].concat(),
+            ..self.clone()
+        };
+        places.iter().map(whole).collect()
+    }
+
     /// The expression that reads this place.
     pub fn read(self) -> Expr<S> {
-        Expr {
-            ty: self.ty.clone(),
-            span: self.span,
-            kind: super::ExprKind::Read(Box::new(self)),
-        }
+        let (ty, span) = (self.ty.clone(), self.span);
+        Expr::new(ExprKind::Read(Box::new(self)), ty, span)
     }
 }
 
 impl<S: Stage> Program<S> {
-    /// The type at the root of a place of the core that does not start at a local.
+    pub fn root_type(&self, locals: &Locals, place: &Place<S>) -> Type {
+        match place.root {
+            Root::Local(local) => locals[local].ty.clone(),
+            _ => self.shared_root_type(place),
+        }
+    }
+
+    /// Each step of a place, with the type that it leads from.
+    pub fn typed_steps<'a>(
+        &self,
+        locals: &Locals,
+        place: &'a Place<S>,
+    ) -> Vec<(Type, &'a Step<S>)> {
+        let mut ty = self.root_type(locals, place);
+        let typed = place.steps.iter().map(|step| {
+            let next = self.step_type(&ty, step);
+            (std::mem::replace(&mut ty, next), step)
+        });
+        typed.collect()
+    }
+
+    /// The type at the root of a place that starts neither at a local nor at its own machine.
     pub fn shared_root_type(&self, place: &Place<S>) -> Type {
         match &place.root {
             Root::Constant(constant) => self.constants[*constant].value.ty.clone(),

@@ -8,7 +8,7 @@ use gamelang_builtins::Note;
 use super::checked::{
     Attachment, OwnMachine, StringPattern, Sugar, SugarStatement, Target, Transition,
 };
-use super::visit::{Code, Usage, read, rewrite};
+use super::visit::{read, rewrite};
 use super::*;
 
 /// Turns a part of a checked program into the same part of the core.
@@ -21,18 +21,18 @@ pub trait IntoCore {
     fn into_core(self) -> Self::Core;
 }
 
-/// Implements [`Code`] with one body for both kinds of reference.
+/// Implements [`Tree`] with one body for both kinds of reference.
 macro_rules! code {
     ([$($generics:tt)*] $stage:ty, $ty:ty, |$this:pat_param, $each:pat_param| $body:expr) => {
         #[allow(unused_imports, reason = "a body needs `Node` or `nodes`, or neither")]
-        impl<$($generics)*> Code<$stage> for $ty {
-            fn nodes<'a>(&'a self, $each: &mut dyn FnMut(read::Node<'a, $stage>)) {
+        impl<$($generics)*> Tree<$stage> for $ty {
+            fn each_node<'a>(&'a self, $each: &mut dyn FnMut(read::Node<'a, $stage>)) {
                 use {nodes_of as nodes, read::Node};
                 let $this = self;
                 $body
             }
 
-            fn nodes_mut<'a>(&'a mut self, $each: &mut dyn FnMut(rewrite::Node<'a, $stage>)) {
+            fn each_node_mut<'a>(&'a mut self, $each: &mut dyn FnMut(rewrite::Node<'a, $stage>)) {
                 use {nodes_of_mut as nodes, rewrite::Node};
                 let $this = self;
                 $body
@@ -41,15 +41,15 @@ macro_rules! code {
     };
 }
 
-fn nodes_of<'a, S: Stage, T: Code<S>>(code: &'a T, each: &mut dyn FnMut(read::Node<'a, S>)) {
-    code.nodes(each);
+fn nodes_of<'a, S: Stage, T: Tree<S>>(code: &'a T, each: &mut dyn FnMut(read::Node<'a, S>)) {
+    code.each_node(each);
 }
 
-fn nodes_of_mut<'a, S: Stage, T: Code<S>>(
+fn nodes_of_mut<'a, S: Stage, T: Tree<S>>(
     code: &'a mut T,
     each: &mut dyn FnMut(rewrite::Node<'a, S>),
 ) {
-    code.nodes_mut(each);
+    code.each_node_mut(each);
 }
 
 /// A place is written with its [`Usage`].
@@ -288,15 +288,15 @@ code!([S: Stage] S, Call<S>, |this, each| each(Node::Call(this)));
 code!([S: Stage] S, LocalId, |this, each| each(Node::Local(this)));
 code!([] Checked, OwnMachine, |_, _| ());
 code!([] Checked, StringPattern, |_, _| ());
-code!([S: Stage, T: Code<S>] S, Box<T>, |this, each| nodes::<S, T>(this, each));
-code!([S: Stage, T: Code<S>] S, Option<T>, |this, each| if let Some(it) = this { nodes(it, each) });
-code!([S: Stage, T: Code<S>] S, Vec<T>, |this, each| for it in this { nodes(it, each) });
-code!([S: Stage, T: Code<S>] S, [T; 2], |this, each| for it in this { nodes(it, each) });
-code!([S: Stage, A: Code<S>, B: Code<S>] S, (A, B), |(a, b), each| {
+code!([S: Stage, T: Tree<S>] S, Box<T>, |this, each| nodes::<S, T>(this, each));
+code!([S: Stage, T: Tree<S>] S, Option<T>, |this, each| if let Some(it) = this { nodes(it, each) });
+code!([S: Stage, T: Tree<S>] S, Vec<T>, |this, each| for it in this { nodes(it, each) });
+code!([S: Stage, T: Tree<S>] S, [T; 2], |this, each| for it in this { nodes(it, each) });
+code!([S: Stage, A: Tree<S>, B: Tree<S>] S, (A, B), |(a, b), each| {
     nodes(a, each);
     nodes(b, each);
 });
-code!([S: Stage, T: Code<S>] S, (StateId, usize, T), |(_, _, it), each| nodes(it, each));
+code!([S: Stage, T: Tree<S>] S, (StateId, usize, T), |(_, _, it), each| nodes(it, each));
 
 into_core!([] Archetype<Checked> => Archetype, |this| Archetype {
     header: this.header,
@@ -320,7 +320,7 @@ into_core!([A: IntoCore, B: IntoCore] (A, B) => (A::Core, B::Core), |(a, b)| {
 into_core!([T: IntoCore] Vec<T> => Vec<T::Core>, |this| {
     this.into_iter().map(T::into_core).collect()
 });
-into_core!([I, T: IntoCore] Arena<I, T> => Arena<I, T::Core>, |this| {
+into_core!([I: Id, T: IntoCore] Arena<I, T> => Arena<I, T::Core>, |this| {
     this.into_values().map(T::into_core).collect()
 });
 into_core!([K: Ord, T: IntoCore] BTreeMap<K, T> => BTreeMap<K, T::Core>, |this| {

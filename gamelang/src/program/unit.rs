@@ -3,16 +3,13 @@
 use gamelang_builtins::schema::Period;
 
 use super::checked::Fragment;
-use super::{
-    Arena, Checked, ComponentId, Core, EventId, Expr, FilterId, FunctionId, Header, MachineId,
-    Part, PassId, ResourceId, Stage, UnitId,
-};
+use super::*;
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
 pub struct Unit<S: Stage = Core> {
-    /// The name seeds the unit's random numbers, and no other unit has it: `travel`,
-    /// `machine Brain`, `on Hit 2` (its position among that event's handlers, from 1), `test …`.
+    /// Keys are like `travel`, `machine Brain`, `test …`, and `on Hit 2`, which has its position
+    /// among that event's handlers, from 1.
     pub header: Header,
     pub kind: UnitKind,
     /// Its `in`s, as one `Boolean` without locals that cannot fault. Lowering adds `periods` to it.
@@ -143,7 +140,7 @@ pub struct Test<'a> {
     pub function: FunctionId,
 }
 
-impl super::Program {
+impl Program {
     /// In the order declared.
     pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
         self.units.values().filter_map(|unit| {

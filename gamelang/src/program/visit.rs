@@ -1,13 +1,53 @@
-//! Walks over code, in the order of evaluation. A visitor overrides the nodes that it cares about,
-//! and calls the `walk_` function of the same name to go on inside them.
+//! Walks over code, in the order of evaluation.
+//!
+//! A search uses the iterators of [`Tree`]. Where context matters, a visitor overrides the nodes
+//! that it cares about, and calls the `walk_` function of the same name to go on inside them.
 
+pub use self::read::Node;
 use super::{Block, Call, Core, Expr, LocalId, Place, Root, Stage, Statement};
 
+macro_rules! nodes_of_kind {
+    ($name:ident -> $item:ty, $pattern:pat => $found:expr) => {
+        fn $name(&self) -> impl Iterator<Item = $item> {
+            self.nodes().filter_map(|node| match node {
+                $pattern => Some($found),
+                _ => None,
+            })
+        }
+    };
+}
+
 /// Any part of a function's body. [`super::structure`] says what each consists of.
-pub trait Code<S: Stage> {
+pub trait Tree<S: Stage> {
     /// Hands over the outermost nodes in it, which for a node is itself.
-    fn nodes<'a>(&'a self, each: &mut dyn FnMut(read::Node<'a, S>));
-    fn nodes_mut<'a>(&'a mut self, each: &mut dyn FnMut(rewrite::Node<'a, S>));
+    fn each_node<'a>(&'a self, each: &mut dyn FnMut(read::Node<'a, S>));
+    fn each_node_mut<'a>(&'a mut self, each: &mut dyn FnMut(rewrite::Node<'a, S>));
+
+    /// The nodes in it, outer ones first, but for those inside a node that is `closed`.
+    fn nodes_outside(&self, closed: impl Fn(Node<S>) -> bool) -> impl Iterator<Item = Node<'_, S>> {
+        let mut pending = Vec::new();
+        self.each_node(&mut |node| pending.push(node));
+        pending.reverse();
+        std::iter::from_fn(move || {
+            let (node, rest) = (pending.pop()?, pending.len());
+            if !closed(node) {
+                node.children(&mut |child| pending.push(child));
+                pending[rest..].reverse();
+            }
+            Some(node)
+        })
+    }
+
+    /// All the nodes in it, outer ones first.
+    fn nodes(&self) -> impl Iterator<Item = Node<'_, S>> {
+        self.nodes_outside(|_| false)
+    }
+
+    nodes_of_kind!(statements -> &Statement<S>, Node::Statement(it) => it);
+    nodes_of_kind!(expressions -> &Expr<S>, Node::Expr(it) => it);
+    nodes_of_kind!(places -> (&Place<S>, Usage), Node::Place(it, usage) => (it, usage));
+    nodes_of_kind!(calls -> &Call<S>, Node::Call(it) => it);
+    nodes_of_kind!(locals -> LocalId, Node::Local(it) => *it);
 }
 
 /// What is done with a place.
@@ -20,31 +60,15 @@ pub enum Usage {
     Write,
 }
 
-/// Hands over every node in the code, each before those inside it.
-pub fn each<'a, S: Stage>(code: &'a impl Code<S>, mut visit: impl FnMut(read::Node<'a, S>)) {
-    fn descend<'a, S: Stage>(node: read::Node<'a, S>, visit: &mut dyn FnMut(read::Node<'a, S>)) {
-        visit(node);
-        node.children(&mut |child| descend(child, visit));
-    }
-    code.nodes(&mut |node| descend(node, &mut visit));
-}
-
-impl<S: Stage> Copy for read::Node<'_, S> {}
-
-impl<S: Stage> Clone for read::Node<'_, S> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
 macro_rules! visitor {
-    ($module:ident, $visitor:ident, $nodes:ident $(, $mut:tt)?) => {
+    ($(#[$derive:meta])? $module:ident, $visitor:ident, $nodes:ident $(, $mut:tt)?) => {
         pub use $module::$visitor;
 
         pub mod $module {
             use super::*;
 
             /// The parts of code at which a visitor can stop.
+            $(#[$derive])?
             pub enum Node<'a, S: Stage = Core> {
                 Block(&'a $($mut)? Block<S>),
                 Statement(&'a $($mut)? Statement<S>),
@@ -84,7 +108,17 @@ macro_rules! visitor {
                     }
                 }
 
-                fn visit(self, visitor: &mut impl $visitor<S>) {
+                /// The outermost expressions inside it.
+                pub fn operands(self) -> Vec<&'a $($mut)? Expr<S>> {
+                    let mut found = Vec::new();
+                    self.children(&mut |child| match child {
+                        Self::Expr(operand) => found.push(operand),
+                        _ => found.extend(child.operands()),
+                    });
+                    found
+                }
+
+                pub fn visit(self, visitor: &mut impl $visitor<S>) {
                     match self {
                         Self::Block(block) => visitor.block(block),
                         Self::Statement(statement) => visitor.statement(statement),
@@ -125,7 +159,7 @@ macro_rules! visitor {
             }
 
             /// Visits a part that has no method of its own, such as a pattern or an argument.
-            pub fn walk<S: Stage>(visitor: &mut impl $visitor<S>, code: &$($mut)? impl Code<S>) {
+            pub fn walk<S: Stage>(visitor: &mut impl $visitor<S>, code: &$($mut)? impl Tree<S>) {
                 code.$nodes(&mut |node| node.visit(visitor));
             }
 
@@ -159,5 +193,5 @@ macro_rules! visitor {
     };
 }
 
-visitor!(read, Visit, nodes);
-visitor!(rewrite, Rewrite, nodes_mut, mut);
+visitor! { #[derive(Clone, Copy)] read, Visit, each_node }
+visitor! { rewrite, Rewrite, each_node_mut, mut }

@@ -6,7 +6,6 @@ use quote::quote;
 use super::Generator;
 use super::body::Body;
 use super::print::docs;
-use crate::externs;
 use crate::program::{
     Builtin, ComponentId, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId,
     Type, Unary,
@@ -31,7 +30,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_host_type(&self, ty: &Type) -> bool {
-        externs::path(self.program, ty).is_some()
+        self.program.host_path(ty).is_some()
     }
 
     fn constant(&self, id: ConstantId) -> TokenStream {

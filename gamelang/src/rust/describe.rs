@@ -101,7 +101,7 @@ impl Generator<'_> {
         }
         let units = (program.units.iter()).filter(|(_, it)| !matches!(it.kind, UnitKind::Test(_)));
         let units = units.map(|(id, unit)| {
-            let (name, place) = (&unit.header.name, self.place_text(unit.header.span));
+            let (name, place) = (&unit.header.identity.key, self.place_text(unit.header.span));
             let mut row = format!("{} = {it}.unit({name:?}, {place})", names.units[id]);
             row.extend(self.facts.unit_draws(id).then_some(".draws()"));
             row.extend((self.facts.spawns_in_bulk(program, id)).then_some(".spawns_in_bulk()"));

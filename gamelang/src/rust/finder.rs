@@ -52,8 +52,8 @@ impl<'a> Finder<'a> {
     fn follow_starts(&mut self) {
         let program = self.program;
         for pass in program.passes.ids() {
-            let is_frozen = matches!(self.facts.plans[pass], Plan::Columns)
-                || self.facts.counters(self.program, pass).is_some();
+            let plan = &self.facts.plans[pass];
+            let is_frozen = *plan == Plan::Columns || plan.counters().is_some();
             self.reach(pass_key(program, self.facts, pass), is_frozen);
         }
         let starts = program

@@ -63,7 +63,9 @@ impl Glue<'_> {
         let held = (crossing.iter().flat_map(|ty| program.fields_of(ty)))
             .map(|field| innermost(&field.ty))
             .filter(|ty| {
-                externs::path(program, ty).is_some_and(|it| paths.insert(externs::normalized(it)))
+                program
+                    .host_path(ty)
+                    .is_some_and(|it| paths.insert(externs::normalized(it)))
             });
         (crossing.iter().chain(held))
             .filter_map(|ty| generator.data_shape(ty))

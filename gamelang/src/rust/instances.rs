@@ -11,11 +11,10 @@ use super::Generator;
 use super::body::{Access, Needs};
 use super::finder::Finder;
 use super::names::{Case, Names};
-use crate::facts::{Facts, Plan};
-use crate::program::visit::{Visit, read};
+use crate::facts::{Effect, Facts, Owner, Plan};
 use crate::program::{
-    Audience, Call, Column, ComponentId, Expr, FilterId, FunctionId, PassId, Program, ResourceId,
-    ResourceKind, Type,
+    Audience, Call, Column, ComponentId, FilterId, FunctionId, PassId, Program, ResourceId,
+    ResourceKind, Tree, Type,
 };
 use crate::schema::Stored;
 
@@ -153,9 +152,9 @@ fn simplest(program: &Program, facts: &Facts, key @ (function, loan): Key) -> Ke
 
 fn resources(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(ResourceId, bool)> {
     let effects = &facts.functions[function];
-    (effects.resources())
+    (effects.resources().into_iter())
         .filter(|id| loan.is_some() && program.resources[*id].kind == ResourceKind::Plain)
-        .map(|id| (id, effects.resource_writes.contains_key(&id)))
+        .map(|id| (id, effects.has(&Effect::WriteResource(id))))
         .collect()
 }
 
@@ -163,22 +162,8 @@ fn resources(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(Re
 fn is_small(program: &Program, function: FunctionId) -> bool {
     const LARGEST: usize = 64;
 
-    struct Size(usize);
-
-    impl Visit for Size {
-        fn expr(&mut self, expr: &Expr) {
-            self.0 += 1;
-            read::walk_expr(self, expr);
-        }
-
-        fn call(&mut self, _: &Call) {
-            self.0 += LARGEST;
-        }
-    }
-
-    let mut size = Size(0);
-    size.block(&program.functions[function].body);
-    size.0 < LARGEST
+    let body = &program.functions[function].body;
+    body.calls().next().is_none() && body.expressions().count() < LARGEST
 }
 
 fn row(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(Column, bool)> {
@@ -186,13 +171,8 @@ fn row(program: &Program, facts: &Facts, (function, loan): Key) -> Vec<(Column, 
         return Vec::new();
     };
     let effects = &facts.functions[function];
-    let columns: BTreeSet<_> = effects
-        .own_reads
-        .keys()
-        .chain(effects.own_writes.keys())
-        .collect();
-    (columns.into_iter())
+    (effects.own_columns().into_iter())
         .filter(|(component, _)| program.filters[filter].all.contains(component))
-        .map(|column| (*column, effects.own_writes.contains_key(column)))
+        .map(|column| (column, effects.writes(Owner::Own, column)))
         .collect()
 }

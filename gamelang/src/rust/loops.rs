@@ -4,7 +4,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::types::Traits;
-use crate::facts::{Effect, Facts};
+use crate::facts::{Effect, Facts, Owner};
 use crate::program::visit::{Usage, Visit, read};
 use crate::program::{
     Audience, Block, Buffer, Column, Expr, ExprKind, FilterId, FunctionId, LocalId, Near, Place,
@@ -164,8 +164,8 @@ impl Planner<'_> {
         };
         let is_steady = |column: &Column| {
             !replaces
-                && !effects.own_writes.contains_key(column)
-                && !effects.other_writes.contains_key(column)
+                && !effects.writes(Owner::Own, *column)
+                && !effects.writes(Owner::Other, *column)
         };
         let gathered = uses
             .columns

@@ -45,7 +45,7 @@ impl Generator<'_> {
             }
         };
         let may_freeze = self.facts.plans[id] == Plan::Columns
-            || self.facts.counters(self.program, id).is_some()
+            || self.facts.plans[id].counters().is_some()
             || matches!(occasion, Occasion::SideBySide);
         if may_freeze || !instance.row.is_empty() || !instance.resources.is_empty() {
             let prepared = may_freeze.then(|| self.prepared_queries(pass.function));
@@ -73,7 +73,7 @@ impl Generator<'_> {
         // A plain loop is not counted as a run, and the count keys the unit's random numbers.
         let is_plain = needs.game == Access::None
             && !(needs.entity || needs.faults || self.facts.unit_draws(pass.unit));
-        let (method, more) = match (self.facts.counters(self.program, id), self.grouping(id)) {
+        let (method, more) = match (self.facts.plans[id].counters(), self.grouping(id)) {
             (_, None) if is_columns && is_plain => ("plain_columns".to_owned(), String::new()),
             (Some(counters), _) => {
                 let values = counters.fields.iter().map(|&(resource, field)| {
@@ -143,14 +143,14 @@ impl Generator<'_> {
     /// A frozen pass cannot bring an index up to date, so that is done before it.
     fn prepared_queries(&self, function: FunctionId) -> TokenStream {
         let mut prepared = TokenStream::new();
-        for id in self.facts.functions[function].queries.keys() {
-            let filter = self.names.filter(*id);
+        for id in self.facts.functions[function].queries() {
+            let filter = self.names.filter(id);
             prepared.extend(quote! { game.prepare_query(#filter); });
-            for (_, component) in self.instances.searches.iter().filter(|it| it.0 == *id) {
+            for (_, component) in self.instances.searches.iter().filter(|it| it.0 == id) {
                 let component = self.component_type(*component);
                 prepared.extend(quote! { game.prepare_near::<#component>(#filter); });
             }
-            for columns in self.loops.gathers.get(id).into_iter().flatten() {
+            for columns in self.loops.gathers.get(&id).into_iter().flatten() {
                 let types = self.gathered_types(columns);
                 prepared.extend(quote! { game.prepare_gather::<#types>(#filter); });
             }

@@ -218,7 +218,7 @@ impl Generator<'_> {
         let (program, stored, held) = (&self.names.program, &self.stored, self.held_types());
         let mut paths = HashSet::new();
         for (position, ty) in stored.types.iter().enumerate() {
-            let Some(path) = externs::path(self.program, ty) else {
+            let Some(path) = self.program.host_path(ty) else {
                 continue;
             };
             let (name, written) = (self.ty(ty), &stored.schema.types[position].name.current);

@@ -7,7 +7,6 @@ use quote::{ToTokens, quote};
 
 use super::Generator;
 use super::names::identifier;
-use crate::externs;
 use crate::program::{Buffer, Column, ComponentId, EnumKind, Program, ResourceId, Type, numeric};
 
 /// What each record and enum can derive.
@@ -61,7 +60,7 @@ impl Traits {
             Type::Record(_) | Type::Enum(_) if !self.0.contains_key(ty) => {}
             _ => return,
         }
-        let is_host = externs::path(program, ty).is_some();
+        let is_host = program.host_path(ty).is_some();
         // Nothing is assumed of a host's type, but that an enum is `Copy`.
         let mut derivable = Derivable {
             copy: !is_host || matches!(ty, Type::Enum(_)),

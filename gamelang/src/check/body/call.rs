@@ -34,7 +34,7 @@ impl Body<'_, '_> {
     /// Rust cannot give one place to two `&mut` parameters.
     fn refuse_overlaps(&mut self, name: &Name, places: &[&Place]) {
         for (position, second) in places.iter().enumerate() {
-            if let Some(first) = (places[..position].iter()).find(|it| always_overlap(it, second)) {
+            if let Some(first) = (places[..position].iter()).find(|it| it.always_overlaps(second)) {
                 let name = &name.text;
                 let message = format!("two `mut` arguments of the extern `{name}` share a place");
                 let error = Diagnostic::new(Code::OVERLAPPING_ARGUMENTS, second.span, message)
@@ -142,35 +142,4 @@ impl Body<'_, '_> {
             .help("call a function by its name, or put an operator before the `(`")
             .invalid()
     }
-}
-
-/// Whether one place is the other or a part of it, whatever the variables hold.
-fn always_overlap(one: &Place, other: &Place) -> bool {
-    let own_column = |root: &Root| match root {
-        Root::Component {
-            entity,
-            component,
-            buffer,
-        } => entity.is_self().then_some((*component, *buffer)),
-        _ => None,
-    };
-    let is_same_root = match (&one.root, &other.root) {
-        (Root::Local(a), Root::Local(b)) => a == b,
-        (Root::Resource(a), Root::Resource(b)) => a == b,
-        (Root::Sugar(OwnMachine), Root::Sugar(OwnMachine)) => true,
-        (a, b) => own_column(a).is_some() && own_column(a) == own_column(b),
-    };
-    let is_same_step = |steps: (&Step, &Step)| match steps {
-        (Step::Field(a), Step::Field(b))
-        | (Step::Variant(a), Step::Variant(b))
-        | (Step::Kept(a), Step::Kept(b)) => a == b,
-        (Step::Unwrap, Step::Unwrap) => true,
-        (Step::Index(a), Step::Index(b)) => match (&a.kind, &b.kind) {
-            (ExprKind::Int(a), ExprKind::Int(b)) => a == b,
-            (ExprKind::String(a), ExprKind::String(b)) => a == b,
-            _ => false,
-        },
-        _ => false,
-    };
-    is_same_root && one.steps.iter().zip(&other.steps).all(is_same_step)
 }

@@ -1,13 +1,12 @@
 //! What a constant may be made of. This holds for all of it, whether or not a part is reached.
 
 use crate::check::prelude::*;
-use crate::program::visit::{self, read::Node};
 
 impl Checker<'_> {
     /// The error for the first part of the expression that is not constant.
     pub(super) fn not_constant(&self, value: &Expr) -> Option<Diagnostic> {
         let (mut first, mut bound) = (None, HashSet::new());
-        visit::each(value, |node| match node {
+        value.nodes().for_each(|node| match node {
             _ if first.is_some() => {}
             Node::Expr(expr) => first = self.refused_expr(expr).zip(Some(expr.span)),
             Node::Place(place, _) => first = self.refused_root(place, &bound).zip(Some(place.span)),

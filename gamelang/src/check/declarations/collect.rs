@@ -308,8 +308,8 @@ impl<'a> Collector<'_, 'a> {
         let id = MachineId::new(self.program.machines.len());
         let root = (self.states).declare(id, header.clone(), written, self.program, self.sink);
         let record = self.program.states[root].record;
-        let mut unit = Unit::new(header.clone(), UnitKind::Machine(id));
-        unit.header.name.insert_str(0, "machine ");
+        let of_unit = (header.clone()).named_after(&header, |it| format!("machine {it}"));
+        let unit = Unit::new(of_unit, UnitKind::Machine(id));
         let kind = match written.kind {
             tree::MachineKind::Type => MachineKind::Value,
             tree::MachineKind::Global => {

@@ -66,8 +66,16 @@ pub(super) fn check_handlers(checker: &mut Checker, handlers: &[(UnitId, &tree::
         };
         let position = counts.entry(name).or_default();
         *position += 1;
+        let origin = match signal {
+            Some(Signal::Event(event)) => checker.program.event_header(event).clone(),
+            _ => Header::new(name, span),
+        };
         let handler = &mut checker.program.units[unit];
-        (handler.header.name, handler.header.span) = (format!("on {name} {position}"), span);
+        let header = Header {
+            span,
+            ..handler.header.clone()
+        };
+        handler.header = header.named_after(&origin, |it| format!("on {it} {position}"));
         checker.program.functions[function].header = handler.header.clone();
         if let Some(signal) = signal {
             handler.kind = UnitKind::Handler(signal, function);

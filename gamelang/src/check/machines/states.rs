@@ -95,7 +95,8 @@ impl<'a> StateTree<'a> {
     ) -> StateId {
         let mut whole_path = header.clone();
         if let Some(parent) = parent {
-            whole_path.name = format!("{}.{}", program.path_name(parent), header.name);
+            let outer = &program.records[program.states[parent].record].header;
+            whole_path = whole_path.named_after(outer, |path| format!("{path}.{}", header.name));
             whole_path.synthetic = true;
         }
         let record = program.new_record(whole_path);
@@ -238,7 +239,8 @@ impl WrittenState<'_> {
             variants.push(Variant::wrapping(child.header.clone(), child.record));
         }
         let children = (!variants.is_empty()).then(|| {
-            let header = Header::synthetic(format!("{}.State", program.path_name(state)), span);
+            let outer = &program.records[program.states[state].record].header;
+            let header = Header::synthetic("", span).named_after(outer, |it| format!("{it}.State"));
             program.enums.push(Enum {
                 header,
                 variants,

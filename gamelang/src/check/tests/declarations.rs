@@ -141,7 +141,7 @@ fn attributes() {
     );
     let position = program.components.values().next().unwrap();
     assert!(position.keeps_previous);
-    assert_eq!(position.header.former_names, ["Place"]);
+    assert_eq!(position.header.identity.former, ["Place"]);
     check(
         "@previos //~ E0161 `previous`
         component A

@@ -10,24 +10,19 @@
 //! | Another `mut` argument of an extern | A fault, where an index or a handle kept the checker from refusing it |
 //! | The rule of `sortBy` writes it | The rule is applied ahead of the sort |
 
-mod paths;
+mod footprint;
 mod specialise;
 
 use std::collections::HashMap;
 use std::mem;
 
-use self::paths::{Footprints, Path, alternatives, operands, overlap};
-use super::Locals;
+use self::footprint::Footprints;
 use super::build::{self, Draft};
 use super::sequence::is_inert;
 use crate::diagnostic::Diagnostic;
 use crate::externs::loans::is_hosted;
-use crate::facts::overlap::has_only_fields;
-use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
-use crate::program::{
-    Argument, Binary, Builtin, Call, Expr, ExprKind, Failure, Function, FunctionId, Id, Place,
-    Program, ResourceKind, Root, Rule, RuleKind, Statement, Step, Type,
-};
+use crate::program::visit::{Rewrite, rewrite};
+use crate::program::*;
 use crate::source::Span;
 
 pub fn resolve(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
@@ -52,10 +47,7 @@ pub fn resolve(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
 /// Gives a function to each default with a `mut` argument, since the remedies need locals.
 fn outline_defaults(program: &mut Program) {
     let (first, mut values) = (program.functions.len(), Vec::new());
-    for expr in program
-        .loose_expressions()
-        .filter(|expr| lends(|it| it.expr(expr)))
-    {
+    for expr in program.loose_expressions().filter(|expr| lends(&**expr)) {
         values.push(expr.clone());
         let function = FunctionId::new(first + values.len() - 1);
         expr.kind = ExprKind::Call(build::call(function, Vec::new(), None));
@@ -69,30 +61,19 @@ fn outline_defaults(program: &mut Program) {
     }
 }
 
-/// Whether the code that `visit` walks has an [`Argument::Place`].
-fn lends(visit: impl FnOnce(&mut Lends)) -> bool {
-    let mut search = Lends(false);
-    visit(&mut search);
-    search.0
-}
-
-struct Lends(bool);
-
-impl Visit for Lends {
-    fn expr(&mut self, expr: &Expr) {
-        let has_place = |all: &[(usize, Argument)]| all.iter().any(|it| it.1.place().is_some());
-        self.0 |= match &expr.kind {
-            ExprKind::Call(call) => has_place(&call.arguments),
-            ExprKind::CallHost {
-                receiver,
-                arguments,
-                ..
-            } => receiver.as_ref().is_some_and(|it| it.place().is_some()) || has_place(arguments),
-            ExprKind::Rule(rule) => rule.list.place().is_some(),
-            _ => false,
-        };
-        read::walk_expr(self, expr);
-    }
+/// Whether the code has an [`Argument::Place`].
+fn lends(code: &impl Tree<Core>) -> bool {
+    let has_place = |all: &[(usize, Argument)]| all.iter().any(|it| it.1.place().is_some());
+    code.expressions().any(|expr| match &expr.kind {
+        ExprKind::Call(call) => has_place(&call.arguments),
+        ExprKind::CallHost {
+            receiver,
+            arguments,
+            ..
+        } => receiver.as_ref().is_some_and(|it| it.place().is_some()) || has_place(arguments),
+        ExprKind::Rule(rule) => rule.list.place().is_some(),
+        _ => false,
+    })
 }
 
 struct Resolver<'a> {
@@ -143,7 +124,7 @@ impl Rewrite for Resolver<'_> {
 
 impl Resolver<'_> {
     fn function(&mut self, id: FunctionId) {
-        if !lends(|it| it.block(&self.program.functions[id].body)) {
+        if !lends(&self.program.functions[id].body) {
             return;
         }
         let mut function = self.program.functions[id].clone();
@@ -154,8 +135,8 @@ impl Resolver<'_> {
         self.originals.insert(id, original);
     }
 
-    fn paths(&self, place: &Place) -> Vec<Path> {
-        paths::of(self.program, &self.locals, place)
+    fn paths(&self, place: &Place) -> Paths {
+        Paths::of(self.program, &self.locals, place)
     }
 
     fn program_call(&mut self, call: &mut Call, span: Span) {
@@ -187,7 +168,7 @@ impl Resolver<'_> {
         let paths: Vec<_> = places.map(|place| self.paths(place)).collect();
         let pairs = (0..paths.len()).flat_map(|second| (0..second).map(move |it| (it, second)));
         let pairs: Vec<_> = pairs
-            .filter(|it| overlap(&paths[it.0], &paths[it.1]))
+            .filter(|it| paths[it.0].overlap(&paths[it.1]))
             .collect();
         if (pairs.is_empty() && !self.is_disturbed(&listed)) || never_calls(&mut listed) {
             return;
@@ -215,7 +196,7 @@ impl Resolver<'_> {
         let message = format!("two `mut` arguments of the extern `{name}` share a place");
         for (one, picks_one) in alternatives(first) {
             for (other, picks_other) in alternatives(second) {
-                if !overlap(&self.paths(&one), &self.paths(&other)) {
+                if !self.paths(&one).overlap(&self.paths(&other)) {
                     continue;
                 }
                 let (mut one, mut other) = (one.clone(), other);
@@ -240,10 +221,7 @@ impl Resolver<'_> {
             return;
         };
         let paths = self.paths(place);
-        let visit = |it: &mut paths::Collector| it.expr(&rule.body);
-        if !self
-            .footprints
-            .writes(self.program, &self.locals, visit, &paths)
+        if !(self.footprints).writes(self.program, &self.locals, &[&rule.body], &paths)
             || rule.body.ty == Type::Never
             || operands(place).iter().any(|it| it.ty == Type::Never)
         {
@@ -280,17 +258,14 @@ impl Resolver<'_> {
             let Some(place) = argument.place() else {
                 return false;
             };
-            let visit = |collector: &mut paths::Collector| {
-                for later in &listed[position + 1..] {
-                    match later {
-                        Argument::Value(value) => collector.expr(value),
-                        Argument::Place(place) => collector.place(place, Usage::Read),
-                    }
-                }
-            };
-            let paths = self.paths(place);
-            self.footprints
-                .writes(self.program, &self.locals, visit, &paths)
+            let later = listed[position + 1..]
+                .iter()
+                .flat_map(|later| match &**later {
+                    Argument::Value(value) => vec![value],
+                    Argument::Place(place) => Node::Place(place, Usage::Read).operands(),
+                });
+            let (later, paths) = (Vec::from_iter(later), self.paths(place));
+            (self.footprints).writes(self.program, &self.locals, &later, &paths)
         })
     }
 
@@ -300,7 +275,7 @@ impl Resolver<'_> {
             Root::Resource(id) => self.program.resources[id].kind == ResourceKind::Plain,
             _ => false,
         };
-        !(is_there && has_only_fields(place))
+        !(is_there && place.has_only_fields())
     }
 
     /// Evaluates the handle and the indices ahead, so that each later use means the same place.
@@ -335,4 +310,37 @@ fn never_calls(listed: &mut [&mut Argument]) -> bool {
 
 fn is_literal(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Int(_) | ExprKind::String(_))
+}
+
+/// The handles and indices, in the order of evaluation.
+fn operands(place: &mut Place) -> Vec<&mut Expr> {
+    let mut found = match &mut place.root {
+        Root::Component { entity, .. } => vec![&mut **entity],
+        Root::OneOf { places, .. } => places.iter_mut().flat_map(operands).collect(),
+        _ => Vec::new(),
+    };
+    found.extend(place.steps.iter_mut().filter_map(|step| match step {
+        Step::Index(index) => Some(index),
+        _ => None,
+    }));
+    found
+}
+
+/// Each place that this one may be, with the test that picks it.
+fn alternatives(place: &Place) -> impl Iterator<Item = (Place, Option<Expr>)> {
+    place
+        .alternatives()
+        .into_iter()
+        .zip(0..)
+        .map(|(whole, position)| {
+            let Root::OneOf { selector, .. } = place.root else {
+                return (whole, None);
+            };
+            let selector = Place::new(Root::Local(selector), Type::Int, place.span).read();
+            let position = build::int(position, place.span);
+            (
+                whole,
+                Some(build::compare(selector, Binary::Equal, position)),
+            )
+        })
 }

@@ -6,12 +6,11 @@
 use std::collections::HashMap;
 use std::mem::{self, Discriminant};
 
-use super::Resolver;
-use super::paths::{self, Path, operands, overlap, root_type};
+use super::{Resolver, operands};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::lower::{Locals, MOST_COPIES, build};
-use crate::program::visit::{Rewrite, Usage, rewrite};
-use crate::program::{Argument, Call, Function, FunctionId, LocalId, Place, Root, Step, Type};
+use crate::lower::{MOST_COPIES, build};
+use crate::program::visit::{Rewrite, rewrite};
+use crate::program::*;
 use crate::source::Span;
 
 /// What tells the copies of one function apart: the places that replace its parameters, and the
@@ -19,12 +18,12 @@ use crate::source::Span;
 pub type Signature = (Vec<(LocalId, Way)>, Vec<Type>);
 
 /// One path has two spellings where a state is reached as active, or as kept.
-type Way = (Vec<Path>, Vec<Discriminant<Step>>);
+type Way = (Paths, Vec<Discriminant<Step>>);
 
 /// The `mut` arguments that lie in one place.
 pub struct Group {
     whole: Place,
-    paths: Vec<Path>,
+    paths: Paths,
     /// The positions of their parameters.
     members: Vec<usize>,
     /// Nothing else reaches `whole`, so it can be one `mut` argument.
@@ -46,7 +45,7 @@ impl Resolver<'_> {
                 .touches(self.program, call.function, &group.paths);
             group.is_lent &= !touches;
             let clash = (groups.iter()).position(|other| {
-                (group.is_lent || other.is_lent) && overlap(&group.paths, &other.paths)
+                (group.is_lent || other.is_lent) && group.paths.overlap(&other.paths)
             });
             let Some(mut other) = clash.map(|position| groups.remove(position)) else {
                 groups.push(group);
@@ -83,7 +82,7 @@ impl Resolver<'_> {
                 if a.is_self() && b.is_self() => {}
             _ => return None,
         }
-        let ty = root_type(self.program, &self.locals, one);
+        let ty = self.program.root_type(&self.locals, one);
         let shared = one.steps.iter().zip(&other.steps).take_while(|(a, b)| {
             mem::discriminant(*a) == mem::discriminant(*b) && !matches!(a, Step::Index(_))
         });
@@ -128,7 +127,7 @@ impl Resolver<'_> {
 
         let way = |place: &Place| {
             let steps = place.steps.iter().map(mem::discriminant).collect();
-            (paths::of(self.program, &head.locals, place), steps)
+            (Paths::of(self.program, &head.locals, place), steps)
         };
         let types = head.parameters.iter().map(|it| head.locals[*it].ty.clone());
         let signature = (

@@ -3,10 +3,7 @@ mod validate;
 use super::{lower, without_host};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::visit::{Visit, read};
-use crate::program::{
-    Audience, Call, Expr, ExprKind, Failure, Function, PassId, Piece, Program, Statement,
-    StatementKind,
-};
+use crate::program::*;
 use crate::source::Sources;
 use crate::{check, syntax};
 
@@ -53,6 +50,20 @@ fn a_cycle_is_listed_once_from_its_first_system() {
     );
     assert_eq!(&text[cycle.span.range()], "a");
     assert_eq!(cycle.related.len(), 3);
+}
+
+#[test]
+fn the_keys_that_seed_units_and_that_saves_store_never_change() {
+    let program = core("event Hit\non Hit { }\nsystem a { }\nmachine M { default state S }");
+    let key = |header: &Header| header.identity.key.clone();
+    let units = Vec::from_iter(program.units.values().map(|it| key(&it.header)));
+    assert_eq!(units, ["on Hit 1", "a", "machine M"]);
+    let records = Vec::from_iter(program.records.values().map(|it| key(&it.header)));
+    assert_eq!(records, ["Hit", "M", "M.S"]);
+    assert_eq!(
+        key(&program.enums.values().last().unwrap().header),
+        "M.State"
+    );
 }
 
 #[test]

@@ -8,8 +8,7 @@ use super::fixed::Fixed;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
 use crate::facts::Effects;
-use crate::facts::overlap::{are_apart, has_only_fields, mentions_root, observes};
-use crate::program::{Argument, Call, Expr, Place, Root, Step, Type};
+use crate::program::{Argument, Call, Expr, Place, Root, Step, Tree, Type};
 use crate::source::Span;
 
 /// A call's arguments, ready to be passed.
@@ -189,7 +188,7 @@ impl Body<'_> {
             needs,
         };
         let is_simple =
-            |place: &&Place| matches!(place.root, Root::Local(_)) && has_only_fields(place);
+            |place: &&Place| matches!(place.root, Root::Local(_)) && place.has_only_fields();
         let fits_closure =
             !reach.is_in_closure || (needs.is_inert() && places.iter().all(is_simple));
         if in_order
@@ -234,7 +233,7 @@ impl Body<'_> {
         reach: Reach,
     ) -> bool {
         let is_in_game = !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
-        let is_simple = !is_in_game && has_only_fields(place);
+        let is_simple = !is_in_game && place.has_only_fields();
         let others_fit =
             listed
                 .iter()
@@ -243,8 +242,9 @@ impl Body<'_> {
                     (Argument::Place(other), _) => {
                         std::ptr::eq(other, place)
                             || (is_simple
-                                && are_apart(place, other)
-                                && has_only_fields(other)
+                                && other.has_only_fields()
+                                && (!place.may_share_root(other)
+                                    || place.is_other_field_than(other))
                                 && matches!(other.root, Root::Local(_)))
                     }
                     (Argument::Value(expr), Some(value)) => {
@@ -264,7 +264,7 @@ impl Body<'_> {
             Root::Local(_) => true,
             Root::OneOf { .. } => false,
             _ if is_in_game => reach.needs.game == Access::None,
-            _ => !observes(reach.effects, place),
+            _ => !reach.effects.reach(place),
         };
         others_fit && has_inert_indices && callee_fits && !self.is_converted(place)
     }
@@ -339,4 +339,13 @@ impl Body<'_> {
             _ => {}
         }
     }
+}
+
+/// A callee with `self` borrows the lent columns, and any may borrow a lent resource.
+fn mentions_root(expr: &Expr, place: &Place) -> bool {
+    let is_resource = matches!(place.root, Root::Resource(_));
+    expr.places().any(|(other, _)| place.may_share_root(other))
+        || expr
+            .calls()
+            .any(|call| call.entity.is_some() || is_resource)
 }

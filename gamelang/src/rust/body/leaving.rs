@@ -1,6 +1,5 @@
 //! Which code never reaches its end, as far as rustc can see.
 
-use crate::program::visit::{Visit, read};
 use crate::program::{Block, Expr, ExprKind, Statement, StatementKind};
 
 /// Whether rustc, too, can see that what follows is never reached.
@@ -12,7 +11,7 @@ pub(super) fn statement_leaves(statement: &Statement) -> bool {
         | StatementKind::Fail(..) => true,
         StatementKind::Evaluate(expr) => expr_leaves(expr),
         StatementKind::While { condition, body } => {
-            matches!(condition.kind, ExprKind::Boolean(true)) && !breaks(body)
+            matches!(condition.kind, ExprKind::Boolean(true)) && !body.breaks()
         }
         _ => false,
     }
@@ -31,23 +30,4 @@ pub(super) fn expr_leaves(expr: &Expr) -> bool {
         ExprKind::Match(_, arms) => arms.iter().all(|arm| block_leaves(&arm.body)),
         _ => false,
     }
-}
-
-/// Whether a loop with this body has a `break` of its own.
-fn breaks(body: &Block) -> bool {
-    struct Search(bool);
-
-    impl Visit for Search {
-        fn statement(&mut self, statement: &Statement) {
-            match statement.kind {
-                StatementKind::Break => self.0 = true,
-                StatementKind::While { .. } | StatementKind::For { .. } => {}
-                _ => read::walk_statement(self, statement),
-            }
-        }
-    }
-
-    let mut search = Search(false);
-    search.block(body);
-    search.0
 }
