@@ -42,7 +42,7 @@ fn no_layer_adds_methods_to_the_type_of_another() {
 #[test]
 fn no_modules_depend_on_each_other() {
     assert_none(RUNTIME.cycles(usize::MAX));
-    let folders = ["bevy", "builtins", "bytecode", "live", "macroquad"];
+    let folders = ["bevy", "builtins", "bytecode", "live", "macroquad", "vm"];
     let cycles = |folder| Crate::read(folder).cycles(usize::MAX);
     assert_none(folders.into_iter().flat_map(cycles).collect());
 }

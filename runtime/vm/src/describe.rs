@@ -16,13 +16,13 @@ impl Script {
         program.schema(self.schema.clone());
         program.input(module.input.clone());
         for component in 0..module.components.len() {
-            match self.hosted_column(2 * component) {
+            match self.binding.column(2 * component) {
                 Some(column) => (column.describe)(program, component),
                 None => program.cell_component(component, module.components[component].is_packed),
             }
         }
         for resource in 0..module.resources.len() {
-            match self.hosted_global(resource) {
+            match self.binding.global(resource) {
                 Some(global) => (global.describe)(program),
                 None => program.cell_resource(self.first_value(resource)),
             }
@@ -59,7 +59,7 @@ impl Script {
         }
         for (number, component) in module.components.iter().enumerate() {
             if component.keeps_previous {
-                match self.hosted_column(2 * number + 1) {
+                match self.binding.column(2 * number + 1) {
                     Some(column) => (column.describe)(program, number),
                     None => program.cell_previous(number),
                 }

@@ -18,18 +18,20 @@
 //! ```
 
 mod describe;
+mod fast_path;
 mod host;
 mod interpreter;
+mod load;
 mod passes;
+mod program;
 mod script;
 #[cfg(test)]
 mod tests;
 
 #[doc(hidden)]
 pub use host::{Host, Unbound, glue};
+use program::Context;
 #[doc(hidden)]
-pub use passes::{Event, Vm};
+pub use program::{Event, Vm};
 #[doc(hidden)]
 pub use script::Script;
-
-type Context<'a> = gamelang_runtime::__private::Context<'a, Vm>;

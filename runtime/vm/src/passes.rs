@@ -7,19 +7,7 @@ use gamelang_runtime::__private::{Death, Description, Direct, Filter, Outcome, U
 use gamelang_runtime::{EntityId, Program};
 
 use crate::interpreter::Stack;
-use crate::{Context, Script};
-
-/// Runs whichever [`Script`] its game was started from.
-#[derive(Clone, Copy, Debug)]
-pub struct Vm;
-
-/// One of a script's events.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Event {
-    /// Its position among the schema's events.
-    pub number: usize,
-    pub fields: Value,
-}
+use crate::{Context, Event, Script, Vm};
 
 /// Whose turns a pass runs.
 #[derive(Clone, Copy)]
@@ -177,23 +165,6 @@ impl Script {
         }
     }
 
-    /// Makes a call as part of the turn at hand.
-    ///
-    /// # Errors
-    ///
-    /// Gives the fault that ended it.
-    pub(crate) fn call(
-        &self,
-        game: &mut Context<'_>,
-        function: FunctionId,
-        arguments: impl IntoIterator<Item = Value>,
-        entity: Option<EntityId>,
-    ) -> Outcome<Value> {
-        let mut stack = Stack::borrow();
-        stack.run(self, game, function, arguments, entity)?;
-        Ok(stack.take_result())
-    }
-
     /// Spawns one of the module's archetypes, as part of the turn at hand.
     ///
     /// # Errors
@@ -209,15 +180,6 @@ impl Script {
         match self.call(game, function, arguments.iter().cloned(), None)? {
             Value::Entity(entity) => Ok(entity),
             _ => unreachable!("an archetype gives a handle"),
-        }
-    }
-
-    /// Queues the start of a component that an entity has just got, if it is a machine.
-    pub(crate) fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
-        if let Some((unit, start)) = self.module.components[component].start {
-            game.queue_start(Unit(unit), entity, move |game| {
-                Self::of(game).call(game, start, [], Some(entity)).map(drop)
-            });
         }
     }
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use gamelang_bytecode::{Declaration, ExternType, Externs};
+use gamelang_bytecode::{Declaration, ExternType, Module};
 
 use super::{Column, Field, Function, Global, Host, Type, Variant};
-use crate::Script;
 
 /// A declaration for which the game must be rebuilt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,11 +22,20 @@ enum Reason {
     ReadOnly,
 }
 
-/// The host's items, in the order of a module's [`Externs`].
+/// The host's items, in the order of a module's tables.
 #[derive(Default)]
 pub(crate) struct Binding {
     pub(crate) types: Vec<Bound>,
     pub(crate) functions: Vec<Function>,
+    pub(super) components: Vec<Storage>,
+    pub(super) resources: Vec<Storage>,
+}
+
+/// A component or a resource.
+pub(super) struct Storage {
+    pub(super) name: String,
+    /// Its position among the types, if it is an extern one.
+    ty: Option<usize>,
 }
 
 pub(crate) struct Bound {
@@ -37,12 +45,21 @@ pub(crate) struct Bound {
 }
 
 impl Host {
-    pub(crate) fn bind(&self, externs: &Externs) -> Result<Binding, Unbound> {
+    pub(crate) fn bind(&self, module: &Module) -> Result<Binding, Unbound> {
+        let externs = &module.externs;
+        let storage = |(name, &ty): (&String, _)| Storage {
+            name: name.clone(),
+            ty,
+        };
+        let components = module.components.iter().map(|it| &it.name);
+        let resources = module.resources.iter().map(|it| &it.name);
         let types = externs.types.iter().map(|it| self.bind_type(it));
         let functions = externs.functions.iter();
         let binding = Binding {
             types: types.collect::<Result<_, _>>()?,
             functions: (functions.map(|it| find(&self.functions, it))).collect::<Result<_, _>>()?,
+            components: components.zip(&externs.components).map(storage).collect(),
+            resources: resources.zip(&externs.resources).map(storage).collect(),
         };
         match (externs.crossing.iter()).find(|it| !self.crossing.contains(it)) {
             Some(changed) => Err(Unbound::new(changed, Reason::Changed)),
@@ -66,13 +83,10 @@ impl Host {
             return Err(Unbound::new(&declared.declaration, Reason::Lacks(name)));
         }
         let fields =
-            declared
-                .fields
-                .iter()
-                .map(|(field, is_written)| match find(&self.fields, field)? {
-                    found if found.is_writable || !is_written => Ok(found),
-                    _ => Err(Unbound::new(field, Reason::ReadOnly)),
-                });
+            (declared.fields.iter()).map(|(field, is_written)| match find(&self.fields, field)? {
+                found if found.is_writable || !is_written => Ok(found),
+                _ => Err(Unbound::new(field, Reason::ReadOnly)),
+            });
         let variants = (declared.variants.iter()).map(|(it, _)| find(&self.variants, it));
         Ok(Bound {
             ty,
@@ -82,33 +96,30 @@ impl Host {
     }
 }
 
-impl Script {
-    pub(crate) fn hosted_type(&self, ty: Option<usize>) -> Option<&Type> {
-        Some(&self.binding.types[ty?].ty)
+impl Binding {
+    /// The type of a component, if that is the host's.
+    pub(crate) fn component(&self, component: usize) -> Option<&Type> {
+        Some(&self.types[self.components[component].ty?].ty)
     }
 
-    pub(crate) fn hosted_column(&self, column: usize) -> Option<Column> {
-        self.hosted_type(self.module.externs.components[column / 2])?
-            .columns[column % 2]
+    pub(crate) fn column(&self, column: usize) -> Option<Column> {
+        self.component(column / 2)?.columns[column % 2]
     }
 
-    pub(crate) fn hosted_global(&self, resource: usize) -> Option<Global> {
-        self.hosted_type(self.module.externs.resources[resource])?
-            .global
+    pub(crate) fn global(&self, resource: usize) -> Option<Global> {
+        self.types[self.resources[resource].ty?].ty.global
     }
 }
 
 fn find<T: Clone>(built: &HashMap<Declaration, T>, wanted: &Declaration) -> Result<T, Unbound> {
     built.get(wanted).cloned().ok_or_else(|| {
         let is_known = built.keys().any(|it| it.name == wanted.name);
-        Unbound::new(
-            wanted,
-            if is_known {
-                Reason::Changed
-            } else {
-                Reason::New
-            },
-        )
+        let reason = if is_known {
+            Reason::Changed
+        } else {
+            Reason::New
+        };
+        Unbound::new(wanted, reason)
     })
 }
 

@@ -70,6 +70,27 @@ pub struct ListOf<S>(pub S);
 #[derive(Clone, Copy)]
 pub struct MapOf<K, V>(pub K, pub V);
 
+/// How a field is reached.
+#[derive(Clone, Copy)]
+pub enum Access {
+    /// The host keeps it as the program's own type.
+    Direct(Hop),
+    Converted {
+        read: fn(&dyn Any) -> Option<Boxed>,
+        write: fn(&mut dyn Any, Boxed) -> Option<()>,
+    },
+}
+
+/// How a variant is built and taken apart.
+#[derive(Clone, Copy)]
+pub struct VariantGlue {
+    pub build: fn(&mut dyn Iterator<Item = Boxed>) -> Option<Boxed>,
+    pub open: fn(&dyn Any) -> Option<Vec<Boxed>>,
+}
+
+/// Stands for a type whose traits [`probes`](super::probes) ask about.
+pub struct Probe<T>(pub PhantomData<T>);
+
 /// What the VM knows of an extern type.
 #[derive(Clone)]
 pub(crate) struct Facts {

@@ -14,10 +14,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use gamelang_runtime::__private::{HostValue, Value};
 use gamelang_runtime::{Cause, EntityId};
 
-use super::Boxed;
-use super::glue::Argument;
-use crate::{Context, Script};
-
 thread_local! {
     /// Each holds an `Option` of its type, which is empty once the value has moved on.
     static CONFINED: RefCell<HashMap<u64, Rc<RefCell<dyn Any>>>> = RefCell::default();
@@ -49,26 +45,32 @@ pub struct Hop {
 /// Keeps a confined value alive.
 pub(crate) struct Ticket(u64);
 
-/// What one argument is borrowed from.
-pub(crate) enum Source {
-    Temporary(Boxed),
-    Read(Loan),
-    Written(Loan),
+/// One argument of a call, as the Rust type that its parameter's form names.
+pub enum Argument<'a> {
+    Shared(&'a dyn Any),
+    Exclusive(&'a mut dyn Any),
 }
 
-/// What is left to lend of the game.
-pub(crate) enum Lender<'a, 'g> {
-    Whole(&'a mut Context<'g>),
-    Shared(&'a Context<'g>),
-    Spent,
-}
+impl<'a> Argument<'a> {
+    pub fn read<T: 'static>(&self) -> &T {
+        self.any().downcast_ref().expect("the signatures match")
+    }
 
-impl Lender<'_, '_> {
-    /// Once something in the world has been lent to read, nothing there can be lent to write.
-    fn shared_for(self, base: &Base) -> Self {
-        match (self, base) {
-            (Self::Whole(game), Base::Resource(_) | Base::Column(..)) => Self::Shared(game),
-            (lender, _) => lender,
+    pub fn write<T: 'static>(self) -> &'a mut T {
+        self.any_mut().downcast_mut().expect("the signatures match")
+    }
+
+    pub(crate) fn any(&self) -> &dyn Any {
+        match self {
+            Self::Shared(value) => *value,
+            Self::Exclusive(value) => &**value,
+        }
+    }
+
+    pub(crate) fn any_mut(self) -> &'a mut dyn Any {
+        match self {
+            Self::Exclusive(value) => value,
+            Self::Shared(_) => unreachable!("a `mut` argument is lent to be written"),
         }
     }
 }
@@ -124,7 +126,7 @@ impl Loan {
 }
 
 impl Ticket {
-    fn cell(&self) -> Option<Rc<RefCell<dyn Any>>> {
+    pub(super) fn cell(&self) -> Option<Rc<RefCell<dyn Any>>> {
         CONFINED.with_borrow(|all| all.get(&self.0).cloned())
     }
 }
@@ -133,107 +135,6 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         // The value is dropped after the table has been let go.
         drop(CONFINED.try_with(|all| all.borrow_mut().remove(&self.0)));
-    }
-}
-
-impl Script {
-    /// Borrows each of the sources, after those in `lent`, and gives them all to `work`.
-    pub(crate) fn lend<'a, T>(
-        &self,
-        sources: &'a mut [Source],
-        game: Lender<'a, '_>,
-        lent: Vec<Argument<'a>>,
-        work: impl FnOnce(Vec<Argument<'_>>) -> Result<T, Cause>,
-    ) -> Result<T, Cause> {
-        let Some((source, rest)) = sources.split_first_mut() else {
-            return work(lent);
-        };
-        let (cell, reading, mut writing);
-        let (argument, game) = match source {
-            Source::Temporary(value) => (Argument::Exclusive(&mut **value), game),
-            Source::Read(Loan { base, hops }) => {
-                let (root, game): (&dyn Any, _) = match (&*base, game.shared_for(base)) {
-                    (Base::Shared(value), game) => (value.get(), game),
-                    (Base::Confined(ticket), game) => {
-                        cell = ticket.cell().ok_or_else(needs_clone)?;
-                        reading = cell.try_borrow().map_err(|_| needs_clone())?;
-                        (&*reading, game)
-                    }
-                    (_, Lender::Shared(game)) => (self.in_world(base, game)?, Lender::Shared(game)),
-                    _ => return Err(needs_clone()),
-                };
-                let end = hops.iter().try_fold(root, |from, hop| (hop.get)(from));
-                (Argument::Shared(end.ok_or(Cause::Null)?), game)
-            }
-            Source::Written(Loan { base, hops }) => {
-                let (root, game): (&mut dyn Any, _) = match (base, game) {
-                    (Base::Shared(value), game) => (value.get_mut().ok_or_else(needs_clone)?, game),
-                    (Base::Confined(ticket), game) => {
-                        cell = ticket.cell().ok_or_else(needs_clone)?;
-                        writing = cell.try_borrow_mut().map_err(|_| needs_clone())?;
-                        (&mut *writing, game)
-                    }
-                    (base, Lender::Whole(game)) => (self.in_world_mut(base, game)?, Lender::Spent),
-                    _ => return Err(needs_clone()),
-                };
-                let end = hops.iter().try_fold(root, |from, hop| (hop.get_mut)(from));
-                (Argument::Exclusive(end.ok_or(Cause::Null)?), game)
-            }
-        };
-        let mut lent: Vec<Argument<'_>> = lent;
-        lent.push(argument);
-        self.lend(rest, game, lent, work)
-    }
-
-    /// Borrows one value to read.
-    pub(crate) fn look_at<T>(
-        &self,
-        loan: Loan,
-        game: Lender<'_, '_>,
-        work: impl FnOnce(&dyn Any) -> T,
-    ) -> Result<T, Cause> {
-        let work = |lent: Vec<Argument<'_>>| Ok(work(lent[0].any()));
-        self.lend(&mut [Source::Read(loan)], game, Vec::new(), work)
-    }
-
-    fn in_world<'a>(&self, base: &Base, game: &'a Context<'_>) -> Result<&'a dyn Any, Cause> {
-        let found = match *base {
-            Base::Resource(resource) => self.hosted_global(resource).and_then(|it| (it.get)(game)),
-            Base::Column(column, Some(entity)) => {
-                (self.hosted_column(column)).and_then(|it| (it.get)(game, entity))
-            }
-            _ => None,
-        };
-        found.ok_or_else(|| self.missing(base))
-    }
-
-    fn in_world_mut<'a>(
-        &self,
-        base: &Base,
-        game: &'a mut Context<'_>,
-    ) -> Result<&'a mut dyn Any, Cause> {
-        let found = match *base {
-            Base::Resource(resource) => {
-                (self.hosted_global(resource)).and_then(|it| (it.get_mut)(game))
-            }
-            Base::Column(column, Some(entity)) => {
-                (self.hosted_column(column)).and_then(|it| (it.get_mut)(game, entity))
-            }
-            _ => None,
-        };
-        found.ok_or_else(|| self.missing(base))
-    }
-
-    fn missing(&self, base: &Base) -> Cause {
-        match *base {
-            Base::Resource(resource) => {
-                Cause::MissingResource(self.module.resources[resource].name.clone().into())
-            }
-            Base::Column(column, _) => {
-                Cause::MissingComponent(self.module.components[column / 2].name.clone().into())
-            }
-            Base::Shared(_) | Base::Confined(_) => unreachable!("it is not in the world"),
-        }
     }
 }
 

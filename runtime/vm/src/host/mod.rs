@@ -2,7 +2,9 @@
 
 pub(crate) mod binding;
 pub mod glue;
+pub(crate) mod lend;
 pub(crate) mod loan;
+pub mod probes;
 
 mod form;
 mod macros;

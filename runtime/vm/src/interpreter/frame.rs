@@ -9,9 +9,9 @@ use gamelang_runtime::__private::prelude::*;
 use gamelang_runtime::__private::{Filter, RowCache, Value};
 use gamelang_runtime::Cause;
 
-use super::fast_paths::FastPath;
 use super::queries;
 use super::word::{self, Bits, mistyped};
+use crate::fast_path::FastPath;
 use crate::{Context, Script, Vm};
 
 pub(super) struct Frame<'a, 'g> {

@@ -9,7 +9,8 @@ use super::frame::Frame;
 use super::word::{self, mistyped};
 use crate::glue::Argument;
 use crate::host::Insertion;
-use crate::host::loan::{Lender, Loan, Source, needs_clone};
+use crate::host::lend::{Lender, Source};
+use crate::host::loan::{Loan, needs_clone};
 use crate::{Context, Script};
 
 impl Frame<'_, '_> {
@@ -77,9 +78,11 @@ impl Frame<'_, '_> {
                 Lender::Whole(&mut self.game),
                 Vec::with_capacity(arguments.len()),
             );
-            script.lend(&mut sources, game, lent, |lent: Vec<Argument<'_>>| {
-                Ok((function.call)(lent))
-            })
+            script
+                .binding
+                .lend(&mut sources, game, lent, |lent: Vec<Argument<'_>>| {
+                    Ok((function.call)(lent))
+                })
         });
         for ((passed, form), source) in arguments.iter().zip(&function.parameters).zip(sources) {
             if passed.is_mutable {
@@ -136,7 +139,7 @@ impl Frame<'_, '_> {
             (Value::Host(one), Value::Host(other)) => {
                 let mut sources = [one, other].map(|it| Source::Read(Loan::of(it.clone())));
                 let mut types = self.script.binding.types.iter();
-                (self.script).lend(&mut sources, Lender::Shared(&self.game), Vec::new(), |lent| {
+                self.script.binding.lend(&mut sources, Lender::Shared(&self.game), Vec::new(), |lent| {
                     let verdict = types.find_map(|it| (it.ty.facts.equal)(lent[0].any(), lent[1].any()));
                     let why = "this compares values of an extern type, and its Rust type lacks `PartialEq`";
                     verdict.ok_or(Cause::Host(why.into()))
@@ -153,7 +156,7 @@ impl Frame<'_, '_> {
             .copied()
             .zip(self.drain(at, components.len()));
         let (hosted, cells): (Vec<_>, Vec<_>) =
-            values.partition(|(component, _)| script.hosted_column(2 * component).is_some());
+            values.partition(|(component, _)| script.binding.column(2 * component).is_some());
         let insertions = hosted
             .iter()
             .map(|(it, value)| script.insertion(*it, value));
@@ -178,20 +181,24 @@ impl Script {
         let (Value::Host(value), variants) = (value, &self.binding.types[ty].variants) else {
             mistyped()
         };
-        let opened = self.look_at(Loan::of(value.clone()), Lender::Spent, |own| {
-            (0..).zip(variants).find_map(|(position, variant)| {
-                let fields = (variant.glue.open)(own)?.into_iter().zip(&variant.forms);
-                let fields: Option<_> = fields.map(|(own, form)| form.wrap(own)).collect();
-                Some(Value::Variant(position, fields?))
-            })
-        });
+        let opened = self
+            .binding
+            .look_at(Loan::of(value.clone()), Lender::Spent, |own| {
+                (0..).zip(variants).find_map(|(position, variant)| {
+                    let fields = (variant.glue.open)(own)?.into_iter().zip(&variant.forms);
+                    let fields: Option<_> = fields.map(|(own, form)| form.wrap(own)).collect();
+                    Some(Value::Variant(position, fields?))
+                })
+            });
         (opened.ok().flatten()).unwrap_or_else(|| Value::variant(variants.len() as u32, &[]))
     }
 
     fn insertion(&self, component: usize, value: &Value) -> Result<Insertion, Cause> {
         let keeps_previous = self.module.components[component].keeps_previous;
-        let column = self.hosted_column(2 * component + usize::from(keeps_previous));
-        let own = self.hosted_type(self.module.externs.components[component]);
+        let column = self
+            .binding
+            .column(2 * component + usize::from(keeps_previous));
+        let own = self.binding.component(component);
         let own = own.and_then(|ty| ty.form.build(value));
         (column.zip(own).and_then(|(it, own)| (it.insertion)(own))).ok_or_else(needs_clone)
     }

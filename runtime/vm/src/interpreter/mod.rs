@@ -18,10 +18,9 @@ mod word;
 use std::cell::RefCell;
 
 use gamelang_bytecode::{Call, Function, FunctionId, Register};
-use gamelang_runtime::__private::{Outcome, Stop, Value};
+use gamelang_runtime::__private::{Outcome, Stop, Unit, Value};
 use gamelang_runtime::EntityId;
 
-pub(crate) use self::fast_paths::FastPath;
 use self::frame::{Exit, Frame};
 use crate::{Context, Script};
 
@@ -52,6 +51,34 @@ struct Activation {
     words: usize,
     slots: usize,
     entity: Option<EntityId>,
+}
+
+impl Script {
+    /// Makes a call as part of the turn at hand.
+    ///
+    /// # Errors
+    ///
+    /// Gives the fault that ended it.
+    pub(crate) fn call(
+        &self,
+        game: &mut Context<'_>,
+        function: FunctionId,
+        arguments: impl IntoIterator<Item = Value>,
+        entity: Option<EntityId>,
+    ) -> Outcome<Value> {
+        let mut stack = Stack::borrow();
+        stack.run(self, game, function, arguments, entity)?;
+        Ok(stack.take_result())
+    }
+
+    /// Queues the start of a component that an entity has just got, if it is a machine.
+    pub(crate) fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
+        if let Some((unit, start)) = self.module.components[component].start {
+            game.queue_start(Unit(unit), entity, move |game| {
+                Self::of(game).call(game, start, [], Some(entity)).map(drop)
+            });
+        }
+    }
 }
 
 impl Stack {

@@ -10,7 +10,8 @@ use super::frame::Frame;
 use super::word::{self, mistyped};
 use crate::glue::{Access, Lending};
 use crate::host::Form;
-use crate::host::loan::{Base, Lender, Loan, Source, needs_clone};
+use crate::host::lend::{Lender, Source};
+use crate::host::loan::{Base, Loan, needs_clone};
 
 impl<'a> Frame<'a, '_> {
     fn read_unboxed(&self, path: PathId) -> Result<&Value, Cause> {
@@ -98,7 +99,9 @@ impl<'a> Frame<'a, '_> {
     }
 
     fn look_at<T>(&self, loan: Loan, work: impl FnOnce(&dyn Any) -> T) -> Result<T, Cause> {
-        self.script.look_at(loan, Lender::Shared(&self.game), work)
+        self.script
+            .binding
+            .look_at(loan, Lender::Shared(&self.game), work)
     }
 
     pub(super) fn reach(&self, site: &Site) -> Result<Value, Cause> {
@@ -142,7 +145,7 @@ impl<'a> Frame<'a, '_> {
             return if is_home { Ok(()) } else { Err(needs_clone()) };
         };
         let mut sources = [Source::Written(self.exclusive_loan(site)?)];
-        let outcome = (self.script).lend(
+        let outcome = self.script.binding.lend(
             &mut sources,
             Lender::Whole(&mut self.game),
             Vec::new(),
