@@ -86,8 +86,8 @@ pub mod __private {
     pub use crate::saving::read_save;
     pub use crate::tick::{
         Absent, Backend, Code, Components, Conditions, Context, Death, Description, Direct,
-        Earlier, ExternType, LivePrevious, Metered, Res, ResMut, RowCache, Settings, Stop, Typed,
-        Unit, fail, group_of, loans, probes,
+        Earlier, ExternType, LivePrevious, MachineState, Metered, Res, ResMut, RowCache, Settings,
+        Stop, Typed, Unit, fail, group_of, loans, probes,
     };
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{CellRow, Erased, Filter, Members, SpawnedBy};
@@ -98,8 +98,8 @@ pub mod __private {
         __generated_by as generated_by, __host_type as host_type,
         __keeps_previous as keeps_previous, __key as key, __record as record,
         __require_table as require_table, __resource as resource, __run as run, __stack as stack,
-        __table as table, __tests as tests, __types as types, __variant as variant, Archetype,
-        Cause, Previous, Program,
+        __state as state, __table as table, __tests as tests, __types as types,
+        __variant as variant, Archetype, Cause, Previous, Program,
     };
 
     /// What generated code uses without a path, unless the program has taken the name.

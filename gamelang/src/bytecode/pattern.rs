@@ -5,7 +5,7 @@ use gamelang_bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
 use super::append;
 use super::builder::{Builder, Target};
 use super::place::Found;
-use crate::program::{self as core, Arm, EnumId, Expr, ExprKind, Pattern, Type};
+use crate::program::{self as core, Arm, Borrow, EnumId, Expr, ExprKind, Pattern, Type};
 
 impl Builder<'_, '_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], target: Target) {
@@ -53,6 +53,29 @@ impl Builder<'_, '_> {
         }
         self.bind(end);
         self.spent(copies);
+    }
+
+    /// A path reaches a state in one instruction, so the arms need no reference to it.
+    pub(super) fn borrow(&mut self, borrow: &Borrow) {
+        let Type::Enum(id) = borrow.place.ty else {
+            unreachable!("a parent keeps its child in an enum")
+        };
+        let found = self.locate_to_read(&borrow.place);
+        let (otherwise, target, when) = (self.label(), self.label(), false);
+        self.at_place(&found, |path| Instruction::JumpFound { when, path, target });
+        let starts = Vec::from_iter(borrow.arms.iter().map(|_| self.label()));
+        let mut targets = vec![otherwise; self.program.enums[id].variants.len()];
+        (borrow.arms.iter().zip(&starts)).for_each(|(arm, start)| targets[arm.0] = *start);
+        let table = append(&mut self.function.tables, targets);
+        self.at_place(&found, |path| Instruction::Switch { path, table });
+        for ((_, block), start) in borrow.arms.iter().zip(starts) {
+            self.bind(start);
+            self.block(block, None);
+            self.jump(target);
+        }
+        self.bind(otherwise);
+        self.block(&borrow.otherwise, None);
+        self.bind(target);
     }
 
     /// A stored subject is tested where it lies, if the first test reaches it and no guard can

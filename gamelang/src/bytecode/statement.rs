@@ -64,6 +64,7 @@ impl Builder<'_, '_> {
             } => return self.assign(place, *operator, value, span),
             StatementKind::Evaluate(expr) => return self.effect(expr),
             StatementKind::While { condition, body } => return self.repeat(condition, body),
+            StatementKind::Borrow(borrow) => return self.borrow(borrow),
             StatementKind::Spend(spend) => self.spend(spend),
             StatementKind::For { walk, body } => return self.walk(walk, body),
             StatementKind::Break => return self.jump(innermost().end),

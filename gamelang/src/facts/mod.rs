@@ -3,6 +3,7 @@
 
 mod budget;
 mod counters;
+mod edits;
 mod effects;
 mod packing;
 mod plan;
@@ -16,6 +17,7 @@ mod verify;
 
 use std::collections::BTreeSet;
 
+pub use edits::edits_argument;
 pub use effects::{Effect, Effects, Owner};
 pub use plan::Plan;
 pub use ranges::Ranges;

@@ -2,6 +2,7 @@
 
 use gamelang_builtins::table;
 
+use super::edits::{edits_argument, is_edit};
 use super::{Effect, Owner};
 use crate::program::visit::{Visit, read};
 use crate::program::*;
@@ -78,6 +79,8 @@ enum Access {
     Probe,
     Read,
     Write,
+    /// Reads and writes it, but changes no collection in place.
+    Replace,
     Update,
 }
 
@@ -124,6 +127,7 @@ impl Visit for Collector<'_> {
             StatementKind::Settle => Some(Effect::DriveGame),
             StatementKind::Let { .. }
             | StatementKind::While { .. }
+            | StatementKind::Borrow(_)
             | StatementKind::For { .. }
             | StatementKind::Break
             | StatementKind::Continue
@@ -242,7 +246,18 @@ impl Collector<'_> {
     }
 
     fn call_with_fate(&mut self, call: &Call, result: Fate, span: Span) {
-        read::walk_call(self, call);
+        for (_, argument) in &call.arguments {
+            match argument {
+                Argument::Place(place)
+                    if matches!(place.root, Root::Component { .. })
+                        && !edits_argument(self.program, call.function) =>
+                {
+                    self.access(place, Access::Replace);
+                }
+                _ => read::walk(self, argument),
+            }
+        }
+        read::walk(self, &call.entity);
         let owner = call.entity.as_deref().map_or(Owner::Other, owner);
         if call.entity.is_some() && owner == Owner::Other {
             self.body.does(Effect::ActAsOther, span);
@@ -273,8 +288,8 @@ impl Collector<'_> {
             Access::Probe if !place.steps.is_empty() => Access::Read,
             other => other,
         };
-        let reads = matches!(access, Access::Read | Access::Update);
-        let writes = matches!(access, Access::Write | Access::Update);
+        let reads = !matches!(access, Access::Probe | Access::Write);
+        let writes = !matches!(access, Access::Probe | Access::Read);
         match &place.root {
             Root::Component {
                 entity,
@@ -288,7 +303,7 @@ impl Collector<'_> {
                 }
                 if writes {
                     self.body.does(Effect::Write(owner, column), place.span);
-                    if place.has_index() || (reads && !self.program.is_flat(&place.ty)) {
+                    if is_edit(self.program, place, access == Access::Update) {
                         self.body.does(Effect::EditInPlace(*component), place.span);
                     }
                 }

@@ -197,7 +197,7 @@ impl Desugar<'_, '_> {
                 self.desugar_copy(copy)
             }
             ExprKind::Sugar(Sugar::NewMachine(target)) => {
-                let copy = self.lowering.new_machine(self.locals, target);
+                let copy = self.lowering.constructor().new_machine(self.locals, target);
                 self.desugar_copy(copy)
             }
             ExprKind::Match(subject, arms) => ExprKind::Match(

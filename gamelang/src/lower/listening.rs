@@ -64,7 +64,7 @@ impl Lowering<'_> {
             UnitKind::Machine(machine) => {
                 let name = format!("`{}`", declared.header.name);
                 match self.program.machines[machine].kind {
-                    MachineKind::Component(it, _) => (name, Some(self.parameters(it, unit)), false),
+                    MachineKind::Component(..) => (name, Some(self.parameters_of(machine)), false),
                     _ => (name, None, true),
                 }
             }

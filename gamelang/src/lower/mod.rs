@@ -72,7 +72,6 @@ fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic
     copies::change_in_place(program);
     metering::meter(program);
     let order = order::of_systems(program, diagnostics);
-    diagnostics.extend(machine::limit_runs(program));
     let mut lowering = Lowering {
         machines: machine::Machines::prepare(program),
         outlined: HashMap::new(),
@@ -96,8 +95,7 @@ fn bodies(
     functions.chain(members.map(|it| (&mut it.locals, &mut it.action)))
 }
 
-/// How many copies one pattern or function may have, or the machine types inside one machine. Each
-/// can grow exponentially with the text.
+/// How many copies one pattern or function may have. They can grow exponentially with the text.
 const MOST_COPIES: usize = 1024;
 
 struct Lowering<'a> {

@@ -152,9 +152,10 @@ impl Lowering<'_> {
                     .to_snake_case();
                 Attachment::Value(component, values.hold(locals, &name, value))
             }
-            Attachment::Machine(component, target) => {
-                Attachment::Machine(component, self.hold_target(values, locals, target))
-            }
+            Attachment::Machine(component, target) => Attachment::Machine(
+                component,
+                self.constructor().hold_target(values, locals, target),
+            ),
         };
         assembly
             .attachments
@@ -172,11 +173,17 @@ impl Lowering<'_> {
         for attachment in attachments {
             match attachment {
                 Attachment::Value(component, value) => components.push((component, value)),
-                Attachment::Machine(component, target) if self.needs_entity(&target) => {
+                Attachment::Machine(component, target)
+                    if self.constructor().needs_entity(&target) =>
+                {
                     late.push((component, target));
                 }
                 Attachment::Machine(component, target) => {
-                    components.push((component, self.first_states(&mut values, locals, &target)));
+                    components.push((
+                        component,
+                        self.constructor()
+                            .first_states(&mut values, locals, &target),
+                    ));
                 }
             }
         }

@@ -21,8 +21,13 @@ pub fn mark_origins(program: &mut Program) {
     }
 }
 
-/// A statement that traces the values, one after another, as text.
+/// A statement that traces the values as text.
 pub fn note<S: Stage>(note: Note, values: Vec<Expr<S>>, span: Span) -> Statement<S> {
+    build::statement(StatementKind::Trace(note, text(values, span)), span)
+}
+
+/// The values, one after another, as a `String`.
+pub fn text<S: Stage>(values: Vec<Expr<S>>, span: Span) -> Expr<S> {
     let piece = |value: Expr<S>| match value.kind {
         ExprKind::String(text) => Piece::Text(text),
         _ => Piece::Value {
@@ -33,8 +38,7 @@ pub fn note<S: Stage>(note: Note, values: Vec<Expr<S>>, span: Span) -> Statement
         },
     };
     let pieces = values.into_iter().map(piece).collect();
-    let text = Expr::new(ExprKind::Format(pieces), Type::String, span);
-    build::statement(StatementKind::Trace(note, text), span)
+    Expr::new(ExprKind::Format(pieces), Type::String, span)
 }
 
 /// The same for a text that never changes.

@@ -66,6 +66,8 @@ pub enum StatementKind<S: Stage = Core> {
         walk: Walk<S>,
         body: Block<S>,
     },
+    /// Added by lowering.
+    Borrow(Box<Borrow<S>>),
     /// Never directly in a `while`'s condition, nor leaving a rule.
     Break,
     Continue,
@@ -118,6 +120,29 @@ pub enum StatementKind<S: Stage = Core> {
     /// game.
     Trace(Note, Expr<S>),
     Sugar(S::Sugar<SugarStatement>),
+}
+
+/// Runs the arm for a state's active child, which borrows that child.
+///
+/// A place in an arm still has all its steps, so whoever asks what code reads or writes need not
+/// know of borrows. A back end may begin it at the child instead, until something reaches the child
+/// in another way.
+#[derive(Clone, Debug)]
+pub struct Borrow<S: Stage = Core> {
+    /// The enum of the children. It has no index, and its handle is `self` or a local that never
+    /// changes. If it is not there, nothing runs.
+    pub place: Place<S>,
+    /// By variant.
+    pub arms: Vec<(usize, Block<S>)>,
+    /// For the variants without an arm.
+    pub otherwise: Block<S>,
+}
+
+impl<S: Stage> Borrow<S> {
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block<S>> {
+        let arms = self.arms.iter_mut().map(|(_, block)| block);
+        arms.chain([&mut self.otherwise])
+    }
 }
 
 /// A payment from the turn's budget.

@@ -138,6 +138,7 @@ structure! {
         Self::Evaluate(value),
         Self::While { condition, body },
         Self::For { walk, body },
+        Self::Borrow(borrow),
         Self::Break,
         Self::Continue,
         Self::Return(value),
@@ -221,6 +222,7 @@ structure! {
     Argument<S> { Self::Value(value), Self::Place(place: Write) }
     Piece<S> { Self::Text(text), Self::Value { value, width, zero_padded, precision } }
     Arm<S> { Self { pattern, guard, body } }
+    Borrow<S> { Self { place: Read, arms, otherwise } }
     Near<S> { Self { at, radius, component } }
     Rule<S> { Self { kind, list, element, body } }
     Spend<S> { Self { account, rounds, amount } }

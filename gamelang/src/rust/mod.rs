@@ -97,6 +97,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
             generator.program_impl(out);
             generator.tables(out);
             generator.schema(out);
+            generator.state_impls(out);
         });
     });
     out.finish()

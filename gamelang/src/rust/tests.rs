@@ -33,6 +33,40 @@ fn only_a_test_that_picks_among_pairs_is_marked_as_seldom_true() {
     assert!(!is_marked("if other.size > size { break }"));
 }
 
+#[test]
+fn nested_machine_types_give_linear_output() {
+    let lines = |depth: usize| {
+        let level = |n| {
+            let inner = format!("T{}", n + 1);
+            format!(
+                "machine type T{n} {{
+                    default state A(a: {inner} = {inner}()) {{ run a, event hit -> B }}
+                    state B(b: {inner} = {inner}()) {{ run b, enter {{ print(1) }} }}
+                }}\n"
+            )
+        };
+        let types = String::from_iter((0..depth).map(level));
+        let program = format!(
+            "event hit
+            {types}machine type T{depth} {{ hits: List[Int], event hit {{ hits.push(tick) }} }}
+            machine M {{ default state A(t: T0 = T0()) {{ run t }} }}"
+        );
+        rust(&program).lines().count()
+    };
+    let [few, more, most] = [4, 8, 12].map(lines);
+    assert!(most - more < (more - few) * 11 / 10, "{few} {more} {most}");
+}
+
+#[test]
+fn a_state_is_looked_up_again_only_after_code_that_needs_the_game() {
+    let lookups = |update: &str| {
+        let state = format!("default state A(n: Int) {{ update {{ n += 1; {update}; n += 2 }} }}");
+        let program = format!("event hit\nmachine M {{ {state} }}");
+        rust(&program).matches("get_state").count()
+    };
+    assert_eq!([lookups("n *= n"), lookups("raise hit")], [1, 2]);
+}
+
 fn rust(text: &str) -> String {
     let mut sources = Sources::new();
     sources.add("test.gl", text);

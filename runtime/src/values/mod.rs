@@ -43,6 +43,8 @@ pub trait Arithmetic {
     fn times(self, other: i32) -> Result<i32, Cause>;
     fn increase(&mut self, amount: i32) -> Result<(), Cause>;
     fn decrease(&mut self, amount: i32) -> Result<(), Cause>;
+    /// For a counter such as a state's age. It wraps, since nobody could mend a fault.
+    fn increment(&mut self);
 }
 
 impl Arithmetic for i32 {
@@ -69,6 +71,11 @@ impl Arithmetic for i32 {
     #[inline(always)]
     fn decrease(&mut self, amount: i32) -> Result<(), Cause> {
         maths::subtract(*self, amount).map(|rest| *self = rest)
+    }
+
+    #[inline(always)]
+    fn increment(&mut self) {
+        *self = self.wrapping_add(1);
     }
 }
 

@@ -140,6 +140,12 @@ impl Liveness<'_, '_> {
             StatementKind::Evaluate(value) | StatementKind::Return(Some(value)) => {
                 return self.value(value, live);
             }
+            StatementKind::Borrow(borrow) => {
+                let after = live.clone();
+                live.extend(used);
+                let mut arm = |block| self.block(block, &mut after.clone(), live, &[]);
+                return borrow.blocks_mut().for_each(&mut arm);
+            }
             StatementKind::While { body, .. } => body,
             StatementKind::For { body, .. } => {
                 let body = mem::take(body);
@@ -292,7 +298,7 @@ fn has_blocks(statement: &Statement) -> bool {
         }
         kind => matches!(
             kind,
-            StatementKind::For { .. } | StatementKind::While { .. }
+            StatementKind::For { .. } | StatementKind::While { .. } | StatementKind::Borrow(_)
         ),
     }
 }

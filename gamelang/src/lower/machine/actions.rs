@@ -2,9 +2,9 @@
 
 use std::mem;
 
-use super::Instance;
+use super::emitter::Emitter;
+use crate::lower::build;
 use crate::lower::import::duplicate;
-use crate::lower::{Locals, Lowering, build};
 use crate::program::checked::{
     Binary, Block, Checked, Expr, ExprKind, LocalId, StateId, Statement, StatementKind,
     SugarStatement, Target, Transition, Type,
@@ -14,72 +14,78 @@ use crate::source::Span;
 
 /// Writes out the transitions in a member's code, each followed by a `return`.
 pub struct Actions<'a, 'program> {
-    pub lowering: &'a mut Lowering<'program>,
-    pub instance: &'a Instance,
-    pub state: StateId,
-    pub locals: &'a mut Locals,
-    /// What the function gives where the member says `return`.
-    pub returned: Option<Expr>,
-    /// What it gives after a transition.
-    pub moved: Option<Expr>,
-    pub turn: Turn,
+    emitter: &'a mut Emitter<'program>,
+    state: StateId,
+    turn: Turn,
 }
 
-/// What the member's code is a part of.
+/// The function that a member's code stands in.
 #[derive(Clone, Copy)]
 pub enum Turn {
     Event,
-    Step {
+    Step,
+    /// The member's own, which a step calls. It gives whether it made a transition.
+    Member {
         /// Whether a member has asked for the pending transition in this step, where another could
         /// replace it. Two that went on replacing each other would never arrive.
         is_settled: Option<LocalId>,
     },
 }
 
-impl Actions<'_, '_> {
-    pub fn expand(mut self, statements: Vec<Statement>) -> Vec<Statement> {
+impl<'a, 'program> Actions<'a, 'program> {
+    pub fn expand(
+        emitter: &'a mut Emitter<'program>,
+        state: StateId,
+        turn: Turn,
+        statements: Vec<Statement>,
+    ) -> Vec<Statement> {
         let mut block = build::block(statements);
-        self.block(&mut block);
+        Self {
+            emitter,
+            state,
+            turn,
+        }
+        .block(&mut block);
         block.statements
+    }
+
+    /// Ends the member's block.
+    fn end(&self, has_moved: bool, span: Span) -> Statement {
+        let result = match self.turn {
+            Turn::Event => self.emitter.site.is_value().then_some(true),
+            Turn::Step => None,
+            Turn::Member { .. } => Some(has_moved),
+        };
+        build::return_with(result.map(|it| build::boolean(it, span)), span)
     }
 
     /// Ends the member's block if this timed transition is to leave the pending one running.
     fn keep_pending(&mut self, target: &Target, span: Span) -> Vec<Statement> {
-        let pending = (self.lowering).already_pending(self.instance, self.state, target);
-        let end = build::return_with(self.returned.clone(), span);
-        let mut branches = Vec::new();
+        let pending = self.emitter.already_pending(self.state, target).into_iter();
+        let (mut body, mut settled) = (vec![self.end(false, span)], None);
         match self.turn {
             Turn::Event if !target.values.is_empty() => {
-                for (outermost, test) in pending {
+                let branches = pending.map(|(outermost, test)| {
                     let mut target = target.clone();
                     for (_, _, value) in &mut target.values {
-                        *value = duplicate(value, self.locals);
+                        *value = duplicate(value, &mut self.emitter.draft.locals);
                     }
-                    let mut body = (self.lowering).renew_pending(
-                        self.instance,
-                        outermost,
-                        target,
-                        self.locals,
-                    );
-                    body.push(end.clone());
-                    branches.push((test, reachable(body)));
-                }
+                    let renewal = self.emitter.renew_pending(outermost, target);
+                    (test, reachable([renewal, body.clone()].concat()))
+                });
+                return build::choose(branches.collect(), Vec::new());
             }
-            Turn::Step {
+            Turn::Member {
                 is_settled: Some(local),
             } => {
-                let is_settled = build::local(self.locals, local, span);
-                let tests = pending.into_iter().map(|(_, test)| test);
-                let test = build::join(Binary::Or, tests.chain([is_settled.clone().read()]));
-                let settle = build::assign(is_settled, build::boolean(true, span));
-                branches.extend(test.map(|test| (test, vec![settle, end])));
+                let place = self.emitter.local(local, span);
+                body.insert(0, build::assign(place.clone(), build::boolean(true, span)));
+                settled = Some(place.read());
             }
-            _ => {
-                let test = build::join(Binary::Or, pending.into_iter().map(|(_, test)| test));
-                branches.extend(test.map(|test| (test, vec![end])));
-            }
+            _ => {}
         }
-        build::choose(branches, Vec::new())
+        let test = build::join(Binary::Or, pending.map(|(_, test)| test).chain(settled));
+        Vec::from_iter(test.map(|test| build::when(test, body)))
     }
 }
 
@@ -90,22 +96,13 @@ impl Rewrite<Checked> for Actions<'_, '_> {
         for Statement { kind, span } in mem::take(&mut block.statements) {
             match kind {
                 StatementKind::Sugar(SugarStatement::Transition(transition)) => {
-                    statements.extend(match timed_target(&transition) {
-                        Some(target) => self.keep_pending(target, span),
-                        None => Vec::new(),
-                    });
-                    statements.extend(self.lowering.transition(
-                        self.instance,
-                        self.state,
-                        transition,
-                        self.locals,
-                        span,
-                    ));
-                    statements.push(build::return_with(self.moved.clone(), span));
+                    if let Some(target) = timed_target(&transition) {
+                        statements.extend(self.keep_pending(target, span));
+                    }
+                    statements.extend(self.emitter.transition(self.state, transition, span));
+                    statements.push(self.end(true, span));
                 }
-                StatementKind::Return(None) => {
-                    statements.push(build::return_with(self.returned.clone(), span))
-                }
+                StatementKind::Return(None) => statements.push(self.end(false, span)),
                 kind => statements.push(Statement { kind, span }),
             }
         }
@@ -166,22 +163,35 @@ pub fn reachable(mut statements: Vec<Statement>) -> Vec<Statement> {
     statements
 }
 
-pub fn or_else_false(statements: Vec<Statement>, span: Span) -> Block {
-    match statements.last() {
-        Some(last) if ends_function(last) => build::block(statements),
-        _ => build::block_giving(statements, build::boolean(false, span)),
-    }
+/// The body of a function that gives `false` unless it returns.
+pub fn or_else_false(mut statements: Vec<Statement>, span: Span) -> Block {
+    let value = match statements.pop_if(|last| matches!(last.kind, StatementKind::Return(_))) {
+        Some(Statement {
+            kind: StatementKind::Return(value),
+            ..
+        }) => value,
+        _ if statements.last().is_some_and(ends_function) => None,
+        _ => Some(build::boolean(false, span)),
+    };
+    let value = value.map(Box::new);
+    Block { statements, value }
 }
 
 /// Removes each `return` after which a function that gives nothing would have ended anyway.
 pub fn drop_last_return(statements: &mut Vec<Statement>) {
-    match statements.last_mut().map(|last| &mut last.kind) {
-        Some(StatementKind::Return(None)) => drop(statements.pop()),
-        Some(StatementKind::Evaluate(Expr {
+    let Some(last) = statements.last_mut() else {
+        return;
+    };
+    match &mut last.kind {
+        StatementKind::Return(None) => drop(statements.pop()),
+        StatementKind::Borrow(borrow) => {
+            (borrow.blocks_mut()).for_each(|block| drop_last_return(&mut block.statements));
+        }
+        StatementKind::Evaluate(Expr {
             kind,
             ty: ty @ (Type::Nothing | Type::Never),
             ..
-        })) => {
+        }) => {
             let blocks: Vec<_> = match kind {
                 ExprKind::If(branches, otherwise) => branches
                     .iter_mut()
@@ -194,6 +204,22 @@ pub fn drop_last_return(statements: &mut Vec<Statement>) {
             *ty = Type::Nothing;
             for block in blocks.into_iter().filter(|block| block.value.is_none()) {
                 drop_last_return(&mut block.statements);
+            }
+            // What is left of `if taken { return }`.
+            if let ExprKind::If(branches, None) = kind
+                && let [
+                    (
+                        condition,
+                        Block {
+                            statements,
+                            value: None,
+                        },
+                    ),
+                ] = &branches[..]
+                && statements.is_empty()
+                && matches!(condition.kind, ExprKind::Call(_))
+            {
+                *last = build::evaluate(condition.clone());
             }
         }
         _ => {}

@@ -5,20 +5,35 @@ use std::collections::HashMap;
 use gamelang_builtins::maths;
 
 use super::redirect::Redirect;
-use super::{Instance, Slot, path_through, variant_of};
+use super::{Machines, Slot, path_name, path_through, variant_of};
 use crate::lower::import::Import;
 use crate::lower::sequence::Sequence;
 use crate::lower::{Locals, Lowering, build};
 use crate::program::checked::{
-    Builtin, Expr, ExprKind, Failure, Fragment, LocalId, Program, StateId, Statement, Target,
-    Trigger, Type,
+    Builtin, Expr, ExprKind, Failure, Fragment, LocalId, Place, Program, StateId, Statement,
+    Target, Trigger, Type,
 };
 use crate::program::visit::Rewrite;
 use crate::source::Span;
 
+/// Writes the values of states.
+pub struct Constructor<'a> {
+    pub(super) program: &'a Program,
+    pub(super) machines: &'a Machines,
+}
+
 impl Lowering<'_> {
-    /// A value of a `machine type`.
-    pub(in crate::lower) fn new_machine(&self, locals: &mut Locals, target: Target) -> Expr {
+    pub(in crate::lower) fn constructor(&self) -> Constructor<'_> {
+        Constructor {
+            program: self.program,
+            machines: &self.machines,
+        }
+    }
+}
+
+impl Constructor<'_> {
+    /// A whole machine, in the states that the target chooses.
+    pub fn new_machine(&self, locals: &mut Locals, target: Target) -> Expr {
         let mut values = Sequence::default();
         let target = self.hold_target(&mut values, locals, target);
         let mut machine = self.first_states(&mut values, locals, &target);
@@ -26,7 +41,7 @@ impl Lowering<'_> {
     }
 
     /// Evaluates a target's written values, and gives a target that only reads them.
-    pub(in crate::lower) fn hold_target(
+    pub fn hold_target(
         &self,
         values: &mut Sequence,
         locals: &mut Locals,
@@ -39,7 +54,7 @@ impl Lowering<'_> {
     }
 
     /// Whether a machine component can be built for this target only once its entity is there.
-    pub(in crate::lower) fn needs_entity(&self, target: &Target) -> bool {
+    pub fn needs_entity(&self, target: &Target) -> bool {
         path_through(self.program, target.state)
             .into_iter()
             .any(|state| {
@@ -50,7 +65,7 @@ impl Lowering<'_> {
     }
 
     /// The root record of a new machine, for a target that is held.
-    pub(in crate::lower) fn first_states(
+    pub fn first_states(
         &self,
         values: &mut Sequence,
         locals: &mut Locals,
@@ -68,16 +83,16 @@ impl Lowering<'_> {
     }
 
     /// The record of `outermost` with all that is entered inside it, for a target that is held.
-    /// The error is the fault for a state that lacks a value.
+    /// `root` is where the states around it are. The error is the fault for a state that lacks a value.
     pub(super) fn construct(
         &self,
         values: &mut Sequence,
         locals: &mut Locals,
-        instance: Option<&Instance>,
+        root: Option<&Place>,
         outermost: StateId,
         target: &Target,
     ) -> Result<Expr, Box<Statement>> {
-        let program = &*self.program;
+        let program = self.program;
         let path = path_through(program, target.state);
         let stored = program.state_path(outermost).len() - 1;
         for &state in &path[stored..] {
@@ -85,7 +100,7 @@ impl Lowering<'_> {
                 .unwritten(state, target)
                 .any(|field| program.states[state].defaults[field].is_none())
             {
-                let name = &program.records[program.states[state].record].header.name;
+                let name = path_name(program, state);
                 return Err(Box::new(build::fail(
                     Failure::InactiveState,
                     name,
@@ -106,7 +121,7 @@ impl Lowering<'_> {
                 let fields: &HashMap<_, _> = &computed.iter().copied().collect();
                 Redirect {
                     program,
-                    instance,
+                    root,
                     path: &path,
                     stored,
                     fields,

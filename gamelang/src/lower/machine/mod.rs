@@ -1,27 +1,30 @@
 //! Machines become plain functions over their records.
 //!
-//! Every function works on absolute places: the resource, or the component of `self`, and steps
-//! from there. So a `machine type` gets its functions once for each place that runs it.
+//! A step or an event goes down the active states in nested [`Borrow`]s, and each state's members
+//! stand in its arm. The functions of a game-wide machine name its resource, and those of a
+//! component name `self`. Those of a `machine type` are written once, and take the value as a `mut`
+//! parameter.
 //!
 //! | Module | Writes |
 //! | --- | --- |
 //! | `storage` | the hidden fields |
+//! | `emitter` | the places of states, and functions and their calls |
 //! | `construct` | the value of states that are about to be entered |
 //! | `routines` | entering, leaving, suspending and resuming |
 //! | `transition`, `stack` | `->` |
 //! | `turns`, `actions`, `hearing` | a step, and hearing an event |
 //! | `outside` | the passes, the start, `goto` and `add` |
-//! | `trace` | what a traced program tells of its transitions |
-//! | `refusals` | and of the events and `goto`s that it does not take |
+//! | `trace` | what a traced program tells of its transitions, and of what it does not take |
+//!
+//! [`Borrow`]: crate::program::Borrow
 
 mod actions;
 mod construct;
 mod dependence;
+mod emitter;
 mod hearing;
-mod limit;
 mod outside;
 mod redirect;
-mod refusals;
 mod routines;
 mod stack;
 mod storage;
@@ -31,29 +34,20 @@ mod turns;
 
 use std::collections::{HashMap, HashSet};
 
-pub use limit::limit_runs;
-
-use super::build::{self, Draft};
 use crate::program::checked::{
-    Arena, Call, ComponentId, Expr, ExprKind, FunctionId, MachineId, MachineKind, Place, Program,
-    Root, StateId, Statement, Step, Trigger, Type,
+    Arena, ComponentId, FunctionId, Place, Program, StateId, Step, Type,
 };
-use crate::source::Span;
 
 /// What lowering knows about the machines, and the functions that it has made for them so far.
 pub struct Machines {
     hidden: Arena<StateId, storage::Hidden>,
     /// The defaults and durations that can be computed only once the entity exists.
     need_entity: HashSet<(StateId, Slot)>,
-    routines: HashMap<(Holders, routines::Routine, StateId), Vec<Statement>>,
     hearing: hearing::Hearing,
     /// The tags of the archetypes that are `in` each state.
     ending_tags: HashMap<StateId, Vec<ComponentId>>,
-    /// By parent: the function that exits one of its suspended children, if any has an exit.
-    covered_exits: HashMap<(Holders, StateId), Option<FunctionId>>,
-    requests: HashMap<outside::Request, FunctionId>,
-    /// For tracing, by root: the function that names the active state.
-    state_names: HashMap<(Holders, StateId), FunctionId>,
+    routines: HashMap<(routines::Routine, StateId), routines::Form>,
+    functions: HashMap<(emitter::Purpose, StateId), FunctionId>,
 }
 
 impl Machines {
@@ -68,12 +62,10 @@ impl Machines {
         Self {
             hearing: hearing::Hearing::of(program),
             ending_tags,
-            covered_exits: HashMap::new(),
             need_entity: dependence::on_entity(program),
             hidden: storage::add_hidden_fields(program),
             routines: HashMap::new(),
-            requests: HashMap::new(),
-            state_names: HashMap::new(),
+            functions: HashMap::new(),
         }
     }
 }
@@ -111,159 +103,15 @@ enum Slot {
     Durations,
 }
 
-/// The states and fields that lead to a running value. Other machines have none.
-type Holders = Vec<(StateId, usize)>;
-
-/// A machine at one place: a resource, a component of `self`, or a field that a state runs.
-#[derive(Clone)]
-struct Instance {
-    root: StateId,
-    place: Place,
-    /// The path by which a program would name it.
-    name: String,
-    holders: Holders,
-    has_self: bool,
+/// A state's whole path, as in `Menu.Options`.
+fn path_name(program: &Program, state: StateId) -> &str {
+    &program.records[program.states[state].record].header.name
 }
 
-impl Instance {
-    /// The game-wide machine, or the machine component of `self`.
-    fn of(program: &Program, machine: MachineId) -> Self {
-        let machine = &program.machines[machine];
-        let span = machine.header.span;
-        let place = match machine.kind {
-            MachineKind::GameWide(resource, _) => Place::new(
-                Root::Resource(resource),
-                Type::Record(program.resources[resource].record),
-                span,
-            ),
-            MachineKind::Component(component, _) => {
-                build::component(program, build::self_entity(span), component)
-            }
-            MachineKind::Value => unreachable!("a value is reached through its holder"),
-        };
-        Self {
-            root: machine.root,
-            place,
-            name: machine.header.name.clone(),
-            holders: Vec::new(),
-            has_self: matches!(machine.kind, MachineKind::Component(..)),
-        }
-    }
-
-    /// The value that one of this machine's states runs.
-    fn value(&self, program: &Program, holder: StateId, field: usize, machine: MachineId) -> Self {
-        let header = &program.records[program.states[holder].record].fields[field].header;
-        Self {
-            root: program.machines[machine].root,
-            place: self.field(program, holder, field, header.span),
-            name: format!("{}.{}", self.name_of(program, holder), header.name),
-            holders: [&self.holders[..], &[(holder, field)]].concat(),
-            has_self: self.has_self,
-        }
-    }
-
-    /// All the values that a state runs, each with the span of its `run`.
-    fn values(&self, program: &Program, holder: StateId) -> Vec<(Self, Span)> {
-        let members = program.states[holder].members.iter();
-        let values = members.filter_map(|member| match member.trigger {
-            Trigger::Run { field, machine } => {
-                Some((self.value(program, holder, field, machine), member.span))
-            }
-            _ => None,
-        });
-        values.collect()
-    }
-
-    fn name_of(&self, program: &Program, state: StateId) -> String {
-        let below = program.state_path(state).into_iter().skip(1);
-        below.fold(self.name.clone(), |path, state| {
-            path + "." + &program.states[state].header.name
-        })
-    }
-
-    /// The record of a state that is active or suspended.
-    fn state(&self, program: &Program, state: StateId, span: Span) -> Place {
-        let Some(parent) = program.states[state].parent else {
-            return Place {
-                span,
-                ..self.place.clone()
-            };
-        };
-        let place = self.state(program, parent, span);
-        match program.states[parent].layout.covered {
-            Some(_) => place.then(
-                Step::Kept(variant_of(program, state)),
-                Type::Record(program.states[state].record),
-            ),
-            None => active_child(program, place, state),
-        }
-    }
-
-    fn field(&self, program: &Program, state: StateId, field: usize, span: Span) -> Place {
-        let ty = program.records[program.states[state].record].fields[field]
-            .ty
-            .clone();
-        self.state(program, state, span)
-            .then(Step::Field(field), ty)
-    }
-
-    /// The enum that holds a parent's active child.
-    fn child(&self, program: &Program, parent: StateId, span: Span) -> Place {
-        let (field, _) = program.states[parent]
-            .layout
-            .children
-            .expect("it is a parent");
-        self.field(program, parent, field, span)
-    }
-
-    /// The list of a parent's suspended children, if it can have any.
-    fn covered(&self, program: &Program, parent: StateId, span: Span) -> Option<Place> {
-        Some(self.field(
-            program,
-            parent,
-            program.states[parent].layout.covered?,
-            span,
-        ))
-    }
-
-    fn progress(&self, program: &Program, span: Span) -> Option<Place> {
-        Some(self.field(
-            program,
-            self.root,
-            program.states[self.root].layout.progress?,
-            span,
-        ))
-    }
-
-    /// Whether a state is its parent's active child.
-    fn is_active(&self, program: &Program, state: StateId, span: Span) -> Expr {
-        build::exists(active_child(
-            program,
-            self.state(program, parent_of(program, state), span),
-            state,
-        ))
-    }
-
-    fn draft(&self, name: String, span: Span) -> Draft {
-        Draft {
-            has_self: self.has_self,
-            ..Draft::new(name, span)
-        }
-    }
-
-    /// A call of one of this machine's functions from another.
-    fn call(&self, function: FunctionId, arguments: Vec<Expr>, span: Span) -> Call {
-        build::call(
-            function,
-            arguments,
-            self.has_self.then(|| build::self_entity(span)),
-        )
-    }
-
-    fn invoke(&self, function: FunctionId, span: Span) -> Statement {
-        let call = self.call(function, Vec::new(), span);
-        build::evaluate(Expr::new(ExprKind::Call(call), Type::Nothing, span))
-    }
+/// The same without the machine's name, as in `.Options`.
+fn path_below_root(program: &Program, state: StateId) -> &str {
+    let machine = &program.machines[program.states[state].machine];
+    &path_name(program, state)[machine.header.name.len()..]
 }
 
 fn parent_of(program: &Program, child: StateId) -> StateId {

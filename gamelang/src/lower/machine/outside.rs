@@ -2,17 +2,16 @@
 
 use gamelang_builtins::Note;
 
-use super::Instance;
-use super::routines::Routine;
-use crate::lower::build::{self, Draft};
+use super::emitter::{Emitter, Purpose};
+use super::transition::plain_target;
+use super::{path_name, path_through};
 use crate::lower::import::Import;
-use crate::lower::{Locals, Lowering, selection};
+use crate::lower::{Locals, Lowering, build, selection};
 use crate::program::checked::{
-    Audience, Binary, Builtin, Call, ComponentId, EventId, Expr, FunctionId, MachineId,
-    MachineKind, Moment, Part, Pass, PassId, ResourceId, Selection, StateId, Statement,
-    StatementKind, Target, Timing, Transition, Type, UnitId,
+    Audience, Builtin, Call, ComponentId, EventId, Expr, FunctionId, MachineId, MachineKind,
+    Moment, Part, Pass, PassId, ResourceId, Selection, Statement, StatementKind, Target, Timing,
+    Transition, Type, UnitId,
 };
-use crate::source::Span;
 
 pub struct Passes {
     /// Gives a game-wide machine its first states.
@@ -23,83 +22,36 @@ pub struct Passes {
     pub listeners: Vec<(EventId, PassId)>,
 }
 
-/// A `goto` or an `add` without its values. Those that are alike share a function.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Request {
-    verb: &'static str,
-    state: StateId,
-    fresh: Vec<StateId>,
-    fields: Vec<(StateId, usize)>,
-}
-
 impl Lowering<'_> {
     pub(in crate::lower) fn machine_passes(&mut self, unit: UnitId, machine: MachineId) -> Passes {
-        let instance = &Instance::of(self.program, machine);
-        let span = self.program.machines[machine].header.span;
         let declared = self.program.units[unit].clone();
+        let parameters = self.parameters_of(machine);
+        let mut emitter = self.emitter(machine);
+        let (root, span) = (emitter.site.root, emitter.site.place.span);
 
-        let mut matches = Vec::new();
-        let (audience, install, enter) = match self.program.machines[machine].kind {
-            MachineKind::Component(component, _) => {
-                self.define_start(instance, component, unit);
-                let (filter, rest) =
-                    selection::split(self.program, &self.parameters(component, unit));
-                matches
-                    .extend(selection::test(&rest, &build::self_entity(span)).map(build::require));
-                (Audience::Entities(filter), None, None)
-            }
-            MachineKind::GameWide(resource, _) => {
-                let install = self.install_function(instance, resource, span);
-                (
-                    Audience::GameWide,
-                    Some(install),
-                    self.boot_function(instance, span),
-                )
-            }
-            MachineKind::Value => unreachable!("a value is no unit"),
-        };
-
-        let mut draft = instance.draft(format!("step {}", instance.name), span);
-        draft.header.docs = self.program.machines[machine].header.docs.clone();
-        let mut before_step = matches.clone();
-        if let Some(condition) = &declared.condition {
-            let import = &mut Import::new(&condition.locals);
-            let condition = self.member_expr(
-                instance,
-                instance.root,
-                import,
-                &condition.value,
-                &mut draft.locals,
-            );
-            before_step.push(build::require(condition));
+        let (mut audience, mut install, mut enter) = (Audience::GameWide, None, None);
+        let (mut before_step, mut before_event) = (Vec::new(), Vec::new());
+        if let MachineKind::GameWide(resource, _) = emitter.site.kind {
+            install = Some(emitter.install_function(resource));
+            enter = emitter.boot_function();
+        } else if let MachineKind::Component(component, _) = emitter.site.kind {
+            emitter.program.components[component].start = Some(emitter.start_function(&parameters));
+            let (filter, rest) = selection::split(emitter.program, &parameters);
+            audience = Audience::Entities(filter);
+            before_step
+                .extend(selection::test(&rest, &build::self_entity(span)).map(build::require));
+            before_event = [before_step.clone(), emitter.start_before_event()].concat();
         }
-        let mut before_event = matches;
-        if instance.has_self {
-            let mut start = self.routine(instance, Routine::Start, instance.root);
-            start.push(build::return_with(None, span));
-            before_step.push(build::when(self.is_new(instance, span), start));
-            let reason = format!("`machine {}` has not started yet", instance.name);
-            let mut refusal = self.trace_plainly(Note::Refusal, &reason, span);
-            refusal.push(build::return_with(None, span));
-            let own = vec![build::self_entity(span)];
-            let is_early = build::builtin(Builtin::StartQueued, own, Type::Boolean, span);
-            before_event.push(build::when(is_early, refusal));
-            // No start is queued for one that came from the host or a load.
-            before_event.push(self.start_if_new(instance, span));
-        }
-        let step = self.step_function(instance, draft, before_step);
-        let events = self
-            .machines
-            .hearing
-            .events(self.program, instance.root)
-            .clone();
-        let hear = |event| {
-            (
-                event,
-                self.hear_function(instance, event, before_event.clone()),
-            )
-        };
-        let listeners: Vec<_> = events.into_iter().map(hear).collect();
+        let step = emitter.step_function(|it| {
+            before_step.extend(declared.condition.as_ref().map(|condition| {
+                let import = &mut Import::new(&condition.locals);
+                build::require(it.member_expr(root, import, &condition.value))
+            }));
+            before_step
+        });
+        let events = emitter.machines.hearing.events(root).into_iter();
+        let hear = |event| (event, emitter.hear_function(event, before_event.clone()));
+        let listeners = Vec::from_iter(events.map(hear));
 
         let mut pass = |function, gate| {
             self.program.passes.push(Pass {
@@ -113,8 +65,7 @@ impl Lowering<'_> {
             install: install.map(|function| pass(function, None)),
             enter: enter.map(|function| pass(function, None)),
             step: pass(step, declared.gate.clone()),
-            listeners: listeners
-                .into_iter()
+            listeners: (listeners.into_iter())
                 .map(|(event, function)| (event, pass(function, declared.gate.clone())))
                 .collect(),
         }
@@ -122,26 +73,23 @@ impl Lowering<'_> {
 
     /// Queues a transition.
     pub(in crate::lower) fn goto(&mut self, target: Target, entity: Option<Expr>) -> StatementKind {
-        let machine = self.program.states[target.state].machine;
-        let instance = &Instance::of(self.program, machine);
-        let unit = self.unit_of(machine);
-        let call = self.request("goto", target, entity, |this, locals, target| {
-            let span = target.span;
-            let mut body = Vec::new();
-            if let MachineKind::Component(component, _) = this.program.machines[machine].kind {
-                body.extend(this.trace_dropped(instance, &this.parameters(component, unit)));
-                body.push(build::require(this.has_and_matches(component, unit, span)));
-                body.push(this.start_if_new(instance, span));
-            }
-            let transition = Transition::To { target, over: None };
-            body.extend(this.transition(instance, instance.root, transition, locals, span));
-            body
-        });
-        StatementKind::Defer {
-            moment: Moment::Queue,
-            unit,
-            call,
-        }
+        let state = &self.program.states[target.state];
+        let (machine, span) = (state.machine, state.header.span);
+        let parameters = self.parameters_of(machine);
+        let dropped = self.trace_dropped(machine, &parameters);
+        let call = self
+            .emitter(machine)
+            .request("goto", target, entity, |it, target| {
+                let mut body = dropped;
+                if let Some(matches) = selection::test(&parameters, &build::self_entity(span)) {
+                    body.push(build::require(matches));
+                    body.extend(it.start());
+                }
+                let transition = Transition::To { target, over: None };
+                [body, it.transition(it.site.root, transition, span)].concat()
+            });
+        let (moment, unit) = (Moment::Queue, self.unit_of(machine));
+        StatementKind::Defer { moment, unit, call }
     }
 
     /// The `add` of a machine component. Code that is copied from its states still has its sugar.
@@ -152,19 +100,15 @@ impl Lowering<'_> {
         target: Target,
         entity: Expr,
     ) -> StatementKind {
-        if self.needs_entity(&target) {
-            let unit = self.unit_of(self.program.states[target.state].machine);
+        if self.constructor().needs_entity(&target) {
+            let machine = self.program.states[target.state].machine;
+            let (moment, unit) = (Moment::AfterUnit, self.unit_of(machine));
             let call = self.add_machine_now(component, target, entity);
-            return StatementKind::Defer {
-                moment: Moment::AfterUnit,
-                unit,
-                call,
-            };
+            return StatementKind::Defer { moment, unit, call };
         }
-        let value = self.new_machine(locals, target);
         StatementKind::Add {
             component,
-            value,
+            value: self.constructor().new_machine(locals, target),
             entity,
             timing: Timing::AfterUnit,
         }
@@ -177,68 +121,29 @@ impl Lowering<'_> {
         target: Target,
         entity: Expr,
     ) -> Call {
-        self.request("add", target, Some(entity), |this, locals, target| {
-            let span = target.span;
-            let (value, entity) = (this.new_machine(locals, target), build::self_entity(span));
-            vec![build::statement(
-                StatementKind::Add {
-                    component,
-                    value,
-                    entity,
-                    timing: Timing::Now,
-                },
-                span,
-            )]
+        let mut emitter = self.emitter(self.program.states[target.state].machine);
+        emitter.request("add", target, Some(entity), |it, target| {
+            let (span, (constructor, locals)) = (target.span, it.constructor());
+            let add = StatementKind::Add {
+                component,
+                value: constructor.new_machine(locals, target),
+                entity: build::self_entity(span),
+                timing: Timing::Now,
+            };
+            vec![build::statement(add, span)]
         })
     }
 
-    /// A call, with the target's values, of the function whose body `write` gives.
-    fn request(
-        &mut self,
-        verb: &'static str,
-        mut target: Target,
-        entity: Option<Expr>,
-        write: impl FnOnce(&mut Self, &mut Locals, Target) -> Vec<Statement>,
-    ) -> Call {
-        // The function is shared, so its faults point at the state rather than at one caller.
-        let state = &self.program.states[target.state];
-        target.span = state.header.span;
-        let name = format!("{verb} {}", self.program.records[state.record].header.name);
-        let mut draft = Draft {
-            has_self: entity.is_some(),
-            ..Draft::new(name, target.span)
+    /// A machine component's parameters, after the component itself. Other machines have none.
+    pub(in crate::lower) fn parameters_of(&self, machine: MachineId) -> Selection {
+        let MachineKind::Component(component, unit) = self.program.machines[machine].kind else {
+            return Selection::default();
         };
-        let mut arguments = Vec::new();
-        for (state, field, value) in &mut target.values {
-            let parameter = draft.parameter(self.field_name(*state, *field), value.ty.clone());
-            arguments.push(std::mem::replace(
-                value,
-                build::local(&draft.locals, parameter, target.span).read(),
-            ));
-        }
-
-        let fields = target
-            .values
-            .iter()
-            .map(|(state, field, _)| (*state, *field))
-            .collect();
-        let request = Request {
-            verb,
-            state: target.state,
-            fresh: target.fresh.clone(),
-            fields,
-        };
-        let function = self
-            .machines
-            .requests
-            .get(&request)
-            .copied()
-            .unwrap_or_else(|| {
-                let body = write(self, &mut draft.locals, target);
-                draft.define(self.program, body)
-            });
-        self.machines.requests.insert(request, function);
-        build::call(function, arguments, entity)
+        let mut selection = (self.program.units[unit].selection.clone()).unwrap_or_default();
+        let own = Part::Component(component);
+        selection.with.retain(|part| *part != own);
+        selection.with.insert(0, own);
+        selection
     }
 
     fn unit_of(&self, machine: MachineId) -> UnitId {
@@ -247,70 +152,77 @@ impl Lowering<'_> {
             MachineKind::Value => unreachable!("a value is no unit"),
         }
     }
+}
 
-    /// A machine component's parameters, after the component itself.
-    pub(in crate::lower) fn parameters(&self, component: ComponentId, unit: UnitId) -> Selection {
-        let mut selection = self.program.units[unit]
-            .selection
-            .clone()
-            .unwrap_or_default();
-        selection
-            .with
-            .retain(|part| *part != Part::Component(component));
-        selection.with.insert(0, Part::Component(component));
-        selection
-    }
-
-    fn has_and_matches(&self, component: ComponentId, unit: UnitId, span: Span) -> Expr {
-        selection::test(&self.parameters(component, unit), &build::self_entity(span))
-            .expect("the list is not empty")
-    }
-
-    fn define_start(&mut self, instance: &Instance, component: ComponentId, unit: UnitId) {
-        let span = instance.place.span;
-        let is_ready = build::binary(
-            self.has_and_matches(component, unit, span),
-            Binary::And,
-            self.is_new(instance, span),
-        );
-        let body = vec![build::when(
-            is_ready,
-            self.routine(instance, Routine::Start, instance.root),
-        )];
-        let draft = instance.draft(format!("try start {}", instance.name), span);
-        self.program.components[component].start = Some(draft.define(self.program, body));
-    }
-
-    fn install_function(
+impl Emitter<'_> {
+    /// A call, with the target's values, of the function whose body `write` gives. Requests that
+    /// are alike but for their values share it.
+    fn request(
         &mut self,
-        instance: &Instance,
-        resource: ResourceId,
-        span: Span,
-    ) -> FunctionId {
-        let mut draft = instance.draft(format!("install {}", instance.name), span);
-        let target = Target {
-            state: instance.root,
-            fresh: Vec::new(),
-            values: Vec::new(),
-            span,
-        };
-        let value = self.new_machine(&mut draft.locals, target);
-        draft.define(
-            self.program,
-            vec![build::statement(
-                StatementKind::Install { resource, value },
-                span,
-            )],
-        )
+        verb: &'static str,
+        mut target: Target,
+        entity: Option<Expr>,
+        write: impl FnOnce(&mut Self, Target) -> Vec<Statement>,
+    ) -> Call {
+        // So its faults point at the state, rather than at one caller.
+        let (state, span) = (target.state, self.program.states[target.state].header.span);
+        target.span = span;
+        let values = target.values.iter();
+        let (fields, arguments) = values.map(|it| ((it.0, it.1), it.2.clone())).unzip();
+        let purpose = Purpose::Request(verb, target.fresh.clone(), fields);
+        let function = self.once(purpose, state, |it| {
+            it.define(it.name(verb, state), span, |it| {
+                for (state, field, value) in &mut target.values {
+                    let name = it.constructor().0.field_name(*state, *field).to_owned();
+                    let parameter = it.draft.parameter(&name, value.ty.clone());
+                    *value = it.local(parameter, span).read();
+                }
+                write(it, target)
+            })
+        });
+        build::call(function, arguments, entity)
     }
 
-    fn boot_function(&mut self, instance: &Instance, span: Span) -> Option<FunctionId> {
-        let path = super::path_through(self.program, instance.root);
-        let body: Vec<_> = path
-            .into_iter()
-            .flat_map(|state| self.enter_alone(instance, state))
-            .collect();
-        let draft = instance.draft(format!("start {}", instance.name), span);
+    /// The start that a `spawn` or an `add` queues.
+    fn start_function(&mut self, parameters: &Selection) -> FunctionId {
+        let span = self.site.place.span;
+        self.define(self.name("try start", self.site.root), span, |it| {
+            let matches = selection::test(parameters, &build::self_entity(span));
+            Vec::from_iter(matches.map(|test| build::when(test, it.start())))
+        })
+    }
+
+    /// A component hears nothing from before its queued start. None is queued for one that came
+    /// from the host or a load, which starts here.
+    fn start_before_event(&mut self) -> Vec<Statement> {
+        let (name, span) = (
+            path_name(self.program, self.site.root),
+            self.site.place.span,
+        );
+        let reason = format!("`machine {name}` has not started yet");
+        let mut refusal = self.trace_plainly(Note::Refusal, &reason, span);
+        refusal.push(build::return_with(None, span));
+        let own = vec![build::self_entity(span)];
+        let is_early = build::builtin(Builtin::StartQueued, own, Type::Boolean, span);
+        [vec![build::when(is_early, refusal)], self.start()].concat()
+    }
+
+    fn install_function(&mut self, resource: ResourceId) -> FunctionId {
+        let (root, span) = (self.site.root, self.site.place.span);
+        self.define(self.name("install", root), span, |it| {
+            let (constructor, locals) = it.constructor();
+            let value = constructor.new_machine(locals, plain_target(root, span));
+            let install = StatementKind::Install { resource, value };
+            vec![build::statement(install, span)]
+        })
+    }
+
+    fn boot_function(&mut self) -> Option<FunctionId> {
+        let (root, span) = (self.site.root, self.site.place.span);
+        let (draft, body) = self.write(self.name("start", root), span, |it| {
+            let path = path_through(it.program, root).into_iter();
+            Vec::from_iter(path.flat_map(|state| it.enter_alone(state)))
+        });
         (!body.is_empty()).then(|| draft.define(self.program, body))
     }
 }

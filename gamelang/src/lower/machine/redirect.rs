@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Instance, variant_of};
+use super::{path_name, variant_of};
 use crate::lower::build;
 use crate::program::checked::{
     Checked, Expr, ExprKind, Failure, LocalId, OwnMachine, Place, Program, Root, StateId, Step,
@@ -12,8 +12,8 @@ use crate::program::visit::{Rewrite, Usage, rewrite};
 /// Replaces each [`Root::Machine`].
 pub struct Redirect<'a> {
     pub program: &'a Program,
-    /// Absent while a whole machine is being built.
-    pub instance: Option<&'a Instance>,
+    /// Where the machine is. Absent while all of it is being built.
+    pub root: Option<&'a Place>,
     /// From the root down, the states that the code belongs to.
     pub path: &'a [StateId],
     /// How many of `path` are stored. The others are being built.
@@ -54,14 +54,14 @@ impl Redirect<'_> {
 
     /// What is read from a state that is being built, other than a field that it already has.
     fn unborn(&self, state: StateId, steps: &[Step], place: &Place) -> Expr {
-        let state = &self.program.states[state];
+        let layout = self.program.states[state].layout;
         match steps {
-            [Step::Field(field)] if *field == state.layout.age => build::int(0, place.span),
-            [Step::Field(field)] if Some(*field) == state.layout.progress => {
+            [Step::Field(field)] if *field == layout.age => build::int(0, place.span),
+            [Step::Field(field)] if Some(*field) == layout.progress => {
                 build::null(place.ty.clone(), place.span)
             }
             _ => {
-                let name = &self.program.records[state.record].header.name;
+                let name = path_name(self.program, state);
                 let fault = build::fail(Failure::InactiveState, name, place.span);
                 build::failing(vec![fault], place.ty.clone(), place.span)
             }
@@ -89,10 +89,8 @@ impl Rewrite<Checked> for Redirect<'_> {
         }
         let (depth, rest) = self.follow(&place.steps);
         let state = self.path[depth];
-        (place.root, place.steps) = match self.instance.filter(|_| depth < self.stored) {
-            Some(Instance { place: root, .. }) => {
-                (root.root.clone(), [&root.steps[..], &place.steps].concat())
-            }
+        (place.root, place.steps) = match self.root.filter(|_| depth < self.stored) {
+            Some(root) => (root.root.clone(), [&root.steps[..], &place.steps].concat()),
             None => match self.built_field(state, rest) {
                 Some(local) => (Root::Local(local), rest[1..].to_vec()),
                 None => (

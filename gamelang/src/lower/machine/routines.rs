@@ -1,10 +1,10 @@
 //! Entering, leaving, suspending and resuming. Each is written once, and only if it does something.
 
-use super::Instance;
+use super::emitter::{Emitter, is_one_call};
 use crate::lower::import::Import;
-use crate::lower::{Locals, Lowering, build, selection};
+use crate::lower::{build, selection};
 use crate::program::checked::{
-    Death, Expr, ExprKind, Filter, Member, Place, StateId, Statement, StatementKind, Step, Trigger,
+    Death, Expr, ExprKind, Filter, FunctionId, Place, StateId, Statement, StatementKind, Trigger,
     Type, Walk,
 };
 use crate::source::Span;
@@ -14,7 +14,7 @@ use crate::source::Span;
 pub enum Routine {
     /// Runs one member: an `enter`, `exit`, `suspend` or `resume` block.
     Block(usize),
-    /// Marks a root as started, and enters it.
+    /// Enters the root of a component or a value, unless it has started.
     Start,
     /// Enters the state and the active states inside it.
     Enter,
@@ -26,6 +26,8 @@ pub enum Routine {
     LeaveCovered,
     /// Exits or suspends the siblings of this stack state, which is about to be entered.
     MakeWay,
+    /// `-> back`, out of this stack state.
+    Back,
     /// Suspends the active states inside the state, and then the state.
     Suspend,
     /// Suspends the active child, whichever it is.
@@ -34,316 +36,197 @@ pub enum Routine {
     Resume,
     /// Resumes the active child, whichever it is.
     ResumeChild,
+    /// Starts the new values that the active states inside the state run, innermost first.
+    StartInnerValues,
 }
 
-impl Lowering<'_> {
-    /// The call that does it, or nothing if there is nothing to do.
-    pub(super) fn routine(
-        &mut self,
-        instance: &Instance,
-        routine: Routine,
-        state: StateId,
-    ) -> Vec<Statement> {
-        let key = (instance.holders.clone(), routine, state);
-        if let Some(known) = self.machines.routines.get(&key) {
-            return known.clone();
-        }
-        let call = match routine {
-            Routine::Block(member) => self.block_routine(instance, state, member),
-            _ => self.composite_routine(instance, routine, state),
+/// What a routine has turned out to be.
+#[derive(Clone, Copy)]
+pub enum Form {
+    Empty,
+    /// One statement, as short as a call.
+    Inline,
+    Function(FunctionId),
+}
+
+impl Emitter<'_> {
+    /// The statement that does it, if there is anything to do.
+    pub fn routine(&mut self, routine: Routine, state: StateId) -> Vec<Statement> {
+        let form = match self.machines.routines.get(&(routine, state)) {
+            Some(known) => *known,
+            None => self.define_routine(routine, state),
         };
-        self.machines.routines.insert(key, call.clone());
-        call
-    }
-
-    /// Runs a state's `enter` blocks and starts its values, but does not enter its child.
-    pub(super) fn enter_alone(&mut self, instance: &Instance, state: StateId) -> Vec<Statement> {
-        let mut body = self.blocks(instance, state, |trigger| matches!(trigger, Trigger::Enter));
-        for (value, span) in instance.values(self.program, state) {
-            body.push(self.start_if_new(&value, span));
+        match (form, routine) {
+            (Form::Empty, _) => Vec::new(),
+            (Form::Inline, _) => self.routine_body(routine, state),
+            (Form::Function(function), Routine::Block(member)) => {
+                let span = self.program.states[state].members[member].span;
+                let call = self.call(function, None, span);
+                vec![build::statement(StatementKind::Contain(call), span)]
+            }
+            (Form::Function(function), _) => {
+                let span = self.site.place.span;
+                vec![build::evaluate(self.invoke(function, None, span))]
+            }
         }
-        body
-    }
-
-    /// Whether a component or a value has yet to run its first `enter` blocks.
-    pub(super) fn is_new(&self, instance: &Instance, span: Span) -> Expr {
-        build::not(self.started(instance, span).read())
-    }
-
-    pub(super) fn start_if_new(&mut self, instance: &Instance, span: Span) -> Statement {
-        build::when(
-            self.is_new(instance, span),
-            self.routine(instance, Routine::Start, instance.root),
-        )
     }
 
     /// Does a routine to the active child of `parent`.
-    pub(super) fn for_child(
-        &mut self,
-        instance: &Instance,
-        routine: Routine,
-        parent: StateId,
-    ) -> Vec<Statement> {
-        self.dispatch(instance, parent, Vec::new(), |this, child| {
-            this.routine(instance, routine, child)
-        })
+    pub fn for_child(&mut self, routine: Routine, parent: StateId) -> Vec<Statement> {
+        self.dispatch(parent, Vec::new(), |it, child| it.routine(routine, child))
     }
 
-    /// Runs the code for the active child of `parent`, or `between` during a timed transition.
-    pub(super) fn dispatch(
-        &mut self,
-        instance: &Instance,
-        parent: StateId,
-        between: Vec<Statement>,
-        code: impl FnMut(&mut Self, StateId) -> Vec<Statement>,
-    ) -> Vec<Statement> {
-        let children = self.program.states[parent].children.clone();
-        self.dispatch_among(instance, parent, children, between, code)
+    /// Runs a state's `enter` blocks and starts its values, but does not enter its child.
+    pub fn enter_alone(&mut self, state: StateId) -> Vec<Statement> {
+        [self.blocks(state, "enter"), self.start_values(state)].concat()
     }
 
-    /// The same, where only some `children` can have any code.
-    pub(super) fn dispatch_among(
-        &mut self,
-        instance: &Instance,
-        parent: StateId,
-        children: impl IntoIterator<Item = StateId>,
-        between: Vec<Statement>,
-        mut code: impl FnMut(&mut Self, StateId) -> Vec<Statement>,
-    ) -> Vec<Statement> {
-        let span = self.program.states[parent].header.span;
-        let is_between = self.is_between(instance, parent, span);
-        if let (&[only], None) = (&self.program.states[parent].children[..], &is_between) {
-            return code(self, only);
+    pub fn start_values(&mut self, holder: StateId) -> Vec<Statement> {
+        let values = self.values(holder).into_iter();
+        Vec::from_iter(values.flat_map(|value| self.at(value, Self::start)))
+    }
+
+    /// Whether a component or a value has yet to run its first `enter` blocks.
+    pub fn is_new(&self) -> Expr {
+        build::not(self.started().read())
+    }
+
+    /// Runs those blocks, if it has.
+    pub fn start(&mut self) -> Vec<Statement> {
+        self.routine(Routine::Start, self.site.root)
+    }
+
+    fn started(&self) -> Place {
+        let (root, span) = (self.site.root, self.site.place.span);
+        let field = self.machines.hidden[root].started;
+        self.field(root, field.expect("it is not game-wide"), span)
+    }
+
+    fn define_routine(&mut self, routine: Routine, state: StateId) -> Form {
+        let declared = &self.program.states[state];
+        let mut span = declared.header.span;
+        let verb = match routine {
+            Routine::Block(member) => {
+                span = declared.members[member].span;
+                declared.members[member].trigger.keyword()
+            }
+            Routine::Start => "start",
+            Routine::Enter => "activate",
+            Routine::Leave => "leave",
+            Routine::LeaveChild => "leave child of",
+            Routine::LeaveCovered => "leave covered of",
+            Routine::MakeWay => "make way for",
+            Routine::Back => "go back from",
+            Routine::Suspend => "cover",
+            Routine::SuspendChild => "cover child of",
+            Routine::Resume => "uncover",
+            Routine::ResumeChild => "uncover child of",
+            Routine::StartInnerValues => "start values in",
+        };
+        let name = self.name(verb, state);
+        let (draft, body) = self.write(name, span, |it| it.routine_body(routine, state));
+        let is_short = is_one_call(&body)
+            || matches!(&body[..], [only] if matches!(only.kind, StatementKind::Assign { .. }));
+        let form = match &body[..] {
+            [] => Form::Empty,
+            _ if is_short && !matches!(routine, Routine::Block(_)) => Form::Inline,
+            _ => Form::Function(draft.define(self.program, body)),
+        };
+        self.machines.routines.insert((routine, state), form);
+        form
+    }
+
+    fn routine_body(&mut self, routine: Routine, state: StateId) -> Vec<Statement> {
+        let span = self.program.states[state].header.span;
+        match routine {
+            Routine::Block(member) => {
+                let member = self.program.states[state].members[member].clone();
+                self.member_block(state, &mut Import::new(&member.locals), &member.action)
+            }
+            Routine::Start => {
+                let mark = build::assign(self.started(), build::boolean(true, span));
+                match self.routine_body(Routine::Enter, state) {
+                    entries if entries.is_empty() => vec![mark],
+                    entries => vec![build::when(self.is_new(), [vec![mark], entries].concat())],
+                }
+            }
+            Routine::Enter => [self.enter_alone(state), self.for_child(routine, state)].concat(),
+            Routine::Leave => [
+                self.routine(Routine::LeaveChild, state),
+                self.routine(Routine::LeaveCovered, state),
+                self.blocks(state, "exit"),
+                Vec::from_iter(self.end_entities(state, span)),
+            ]
+            .concat(),
+            Routine::LeaveChild => self.for_child(Routine::Leave, state),
+            Routine::LeaveCovered => self.leave_covered(state, None),
+            Routine::MakeWay => self.make_way(state),
+            Routine::Back => self.back(state, span),
+            Routine::Suspend => {
+                let inner = self.for_child(routine, state);
+                [inner, self.blocks(state, "suspend")].concat()
+            }
+            Routine::SuspendChild => self.for_child(Routine::Suspend, state),
+            Routine::Resume => {
+                let own = self.blocks(state, "resume");
+                // The timed transition that it was suspended in has been replaced.
+                let between = match self.machines.hidden[state].pending {
+                    Some(_) => self.enter_default_child(state, state, span),
+                    None => Vec::new(),
+                };
+                let inner = self.dispatch(state, between, |it, child| it.routine(routine, child));
+                [own, inner].concat()
+            }
+            Routine::ResumeChild => self.for_child(Routine::Resume, state),
+            Routine::StartInnerValues => self.dispatch(state, Vec::new(), |it, child| {
+                [it.routine(routine, child), it.start_values(child)].concat()
+            }),
         }
-        let mut branches = Vec::new();
-        for child in children {
-            let span = self.program.states[child].header.span;
-            branches.push((
-                instance.is_active(self.program, child, span),
-                code(self, child),
-            ));
-        }
-        branches.extend(is_between.map(|condition| (condition, between)));
-        branches.retain(|(_, body)| !body.is_empty());
-        build::choose(branches, Vec::new())
     }
 
-    fn started(&self, instance: &Instance, span: Span) -> Place {
-        let field = self.machines.hidden[instance.root]
-            .started
-            .expect("it is not game-wide");
-        instance.field(self.program, instance.root, field, span)
-    }
-
-    /// Whether `parent` is without a child, if it ever can be.
-    pub(super) fn is_between(
-        &self,
-        instance: &Instance,
-        parent: StateId,
-        span: Span,
-    ) -> Option<Expr> {
-        let next = instance.field(
-            self.program,
-            parent,
-            self.machines.hidden[parent].pending?.next,
-            span,
-        );
-        Some(build::exists(next.then(
-            Step::Unwrap,
-            instance.child(self.program, parent, span).ty,
-        )))
-    }
-
-    fn blocks(
-        &mut self,
-        instance: &Instance,
-        state: StateId,
-        is_wanted: fn(&Trigger) -> bool,
-    ) -> Vec<Statement> {
+    /// Runs the state's members that begin with this word.
+    fn blocks(&mut self, state: StateId, keyword: &str) -> Vec<Statement> {
         let members = self.program.states[state].members.iter().enumerate();
-        let wanted: Vec<_> = members
-            .filter(|(_, member)| is_wanted(&member.trigger))
-            .map(|(index, _)| index)
-            .collect();
-        wanted
-            .into_iter()
-            .flat_map(|index| self.routine(instance, Routine::Block(index), state))
+        let wanted = members.filter(|(_, member)| member.trigger.keyword() == keyword);
+        (Vec::from_iter(wanted.map(|(index, _)| index)).into_iter())
+            .flat_map(|index| self.routine(Routine::Block(index), state))
             .collect()
     }
 
-    fn block_routine(
-        &mut self,
-        instance: &Instance,
-        state: StateId,
-        index: usize,
-    ) -> Vec<Statement> {
-        let Member {
-            locals,
-            trigger,
-            action,
-            span,
-            ..
-        } = self.program.states[state].members[index].clone();
-        let verb = match trigger {
-            Trigger::Enter => "enter",
-            Trigger::Exit => "exit",
-            Trigger::Suspend => "suspend",
-            _ => "resume",
-        };
-        let mut draft = instance.draft(
-            format!("{verb} {}", instance.name_of(self.program, state)),
-            span,
-        );
-        let body = self.member_block(
-            instance,
-            state,
-            &mut Import::new(&locals),
-            &action,
-            &mut draft.locals,
-        );
-        if body.is_empty() {
-            return body;
-        }
-        let call = instance.call(draft.define(self.program, body), Vec::new(), span);
-        vec![build::statement(StatementKind::Contain(call), span)]
-    }
-
-    fn composite_routine(
-        &mut self,
-        instance: &Instance,
-        routine: Routine,
-        state: StateId,
-    ) -> Vec<Statement> {
-        let span = self.program.states[state].header.span;
-        let mut draft = instance.draft(String::new(), span);
-        let locals = &mut draft.locals;
-        let (verb, parts) = match routine {
-            Routine::Block(_) => unreachable!("a block has a function of its own"),
-            Routine::Start => {
-                let mark = build::assign(self.started(instance, span), build::boolean(true, span));
-                let own = self.enter_alone(instance, state);
-                (
-                    "start",
-                    vec![
-                        vec![mark],
-                        own,
-                        self.for_child(instance, Routine::Enter, state),
-                    ],
-                )
-            }
-            Routine::Enter => (
-                "activate",
-                vec![
-                    self.enter_alone(instance, state),
-                    self.for_child(instance, routine, state),
-                ],
-            ),
-            Routine::Leave => {
-                let child = self.routine(instance, Routine::LeaveChild, state);
-                let covered = self.routine(instance, Routine::LeaveCovered, state);
-                let own = self.blocks(instance, state, |trigger| matches!(trigger, Trigger::Exit));
-                (
-                    "leave",
-                    vec![child, covered, own, self.end_entities(state, locals, span)],
-                )
-            }
-            Routine::LeaveChild => (
-                "leave child of",
-                vec![self.for_child(instance, Routine::Leave, state)],
-            ),
-            Routine::SuspendChild => (
-                "cover child of",
-                vec![self.for_child(instance, Routine::Suspend, state)],
-            ),
-            Routine::ResumeChild => (
-                "uncover child of",
-                vec![self.for_child(instance, Routine::Resume, state)],
-            ),
-            Routine::LeaveCovered => (
-                "leave covered of",
-                vec![self.leave_covered(instance, state, None, locals)],
-            ),
-            Routine::MakeWay => ("make way for", vec![self.make_way(instance, state, locals)]),
-            Routine::Suspend => {
-                let child = self.for_child(instance, routine, state);
-                (
-                    "cover",
-                    vec![
-                        child,
-                        self.blocks(instance, state, |trigger| {
-                            matches!(trigger, Trigger::Suspend)
-                        }),
-                    ],
-                )
-            }
-            Routine::Resume => {
-                let own = self.blocks(instance, state, |trigger| {
-                    matches!(trigger, Trigger::Resume)
-                });
-                // The timed transition that it was suspended in has been replaced.
-                let between = match self.machines.hidden[state].pending {
-                    Some(_) => self.enter_default_child(instance, state, state, locals, span),
-                    None => Vec::new(),
-                };
-                let resume =
-                    |this: &mut Self, child| this.routine(instance, Routine::Resume, child);
-                (
-                    "uncover",
-                    vec![own, self.dispatch(instance, state, between, resume)],
-                )
-            }
-        };
-
-        let body = parts.concat();
-        if body.len() <= 1 && body.iter().all(is_simple) {
-            return body;
-        }
-        draft.header.name = format!("{verb} {}", instance.name_of(self.program, state));
-        vec![instance.invoke(draft.define(self.program, body), span)]
-    }
-
     /// Ends the entities whose archetypes are `in` the state.
-    fn end_entities(&mut self, state: StateId, locals: &mut Locals, span: Span) -> Vec<Statement> {
-        let Some(tags) = self.machines.ending_tags.get(&state).cloned() else {
-            return Vec::new();
+    fn end_entities(&mut self, state: StateId, span: Span) -> Option<Statement> {
+        let filter = Filter {
+            any: vec![self.machines.ending_tags.get(&state)?.clone()],
+            ..Filter::default()
         };
-        let filter = selection::intern(
-            self.program,
-            Filter {
-                any: vec![tags],
-                ..Filter::default()
-            },
-        );
-        let element = build::declare(locals, "entity", Type::ENTITY, span);
-        let list = Expr::new(ExprKind::Query(filter, None), Type::ENTITY.list(), span);
-        let entity = build::local(locals, element, span).read();
-        let end = build::statement(
-            StatementKind::Despawn {
-                entity,
-                death: Death::Ended,
-            },
-            span,
-        );
+        let query = ExprKind::Query(selection::intern(self.program, filter), None);
+        let (element, entity) = self.declare("entity", Type::ENTITY, span);
         let walk = Walk::Entities {
             index: None,
             element,
-            list,
+            list: Expr::new(query, Type::ENTITY.list(), span),
         };
-        vec![build::statement(
-            StatementKind::For {
-                walk,
-                body: build::block(vec![end]),
-            },
-            span,
-        )]
+        let (entity, death) = (entity.read(), Death::Ended);
+        let end = build::statement(StatementKind::Despawn { entity, death }, span);
+        let body = build::block(vec![end]);
+        Some(build::statement(StatementKind::For { walk, body }, span))
     }
 }
 
-/// Whether a statement is as short as the call of a function that held it.
-fn is_simple(statement: &Statement) -> bool {
-    match &statement.kind {
-        StatementKind::Contain(_) | StatementKind::Assign { .. } => true,
-        StatementKind::Evaluate(value) => matches!(value.kind, ExprKind::Call(_)),
-        _ => false,
+impl Trigger {
+    /// The word that a member begins with.
+    pub(super) fn keyword(&self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Exit => "exit",
+            Self::Suspend => "suspend",
+            Self::Resume => "resume",
+            Self::Update => "update",
+            Self::When(_) => "when",
+            Self::After(_) => "after",
+            Self::Every(_) => "every",
+            Self::Event { .. } => "event",
+            Self::Run { .. } => "run",
+        }
     }
 }

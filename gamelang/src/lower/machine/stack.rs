@@ -3,21 +3,21 @@
 //! They form a chain: the suspended ones, lowest first, and then the active one. Only the lowest
 //! can be an ordinary state, because entering one exits the whole chain.
 
+use super::emitter::{Emitter, Purpose};
 use super::routines::Routine;
-use super::{Instance, parent_of, variant_of};
-use crate::lower::{Locals, Lowering, build};
+use super::{parent_of, variant_of};
+use crate::lower::build;
 use crate::program::checked::{
-    Arm, Binary, Builtin, Expr, ExprKind, FunctionId, Mutation, Pattern, Place, Root, StateId,
-    Statement, StatementKind, Step, Type, Walk,
+    Argument, Arm, Binary, Builtin, Expr, ExprKind, Pattern, Place, Root, StateId, Statement,
+    StatementKind, Step, Type, Walk,
 };
 use crate::source::Span;
 
-impl Lowering<'_> {
+impl Emitter<'_> {
     /// Exits or suspends what stands in the way of `entered`. `active` is the sibling that is known
     /// to be active, if one is.
-    pub(super) fn vacate(
+    pub fn vacate(
         &mut self,
-        instance: &Instance,
         entered: StateId,
         active: Option<StateId>,
         span: Span,
@@ -25,91 +25,65 @@ impl Lowering<'_> {
         let parent = parent_of(self.program, entered);
         let is_stack = |state: StateId| self.program.states[state].is_stack;
         match (is_stack(entered), active) {
-            (true, Some(active)) if active == entered => {
-                self.routine(instance, Routine::Leave, active)
-            }
+            (true, Some(active)) if active == entered => self.routine(Routine::Leave, active),
             (true, Some(active)) if !is_stack(active) => {
-                let mut body = self.routine(instance, Routine::Suspend, active);
-                body.push(self.push_child(instance, parent, span));
+                let mut body = self.routine(Routine::Suspend, active);
+                body.push(self.push_child(parent, span));
                 body
             }
-            (true, _) => self.routine(instance, Routine::MakeWay, entered),
-            (false, Some(active)) if !is_stack(active) => {
-                self.routine(instance, Routine::Leave, active)
-            }
+            (true, _) => self.routine(Routine::MakeWay, entered),
+            (false, Some(active)) if !is_stack(active) => self.routine(Routine::Leave, active),
             (false, _) => {
                 let mut body = match active {
-                    Some(active) => self.routine(instance, Routine::Leave, active),
-                    None => self.routine(instance, Routine::LeaveChild, parent),
+                    Some(active) => self.routine(Routine::Leave, active),
+                    None => self.routine(Routine::LeaveChild, parent),
                 };
-                if let Some(covered) = instance.covered(self.program, parent, span) {
-                    body.extend(self.routine(instance, Routine::LeaveCovered, parent));
-                    let clear = ExprKind::Mutate(Mutation::Clear, Box::new(covered), Vec::new());
-                    body.push(build::evaluate(Expr::new(clear, Type::Nothing, span)));
-                }
+                body.extend(self.routine(Routine::LeaveCovered, parent));
+                let clear = |covered| mutate(Builtin::Clear, covered, None, Type::Nothing);
+                body.extend(self.covered(parent, span).map(clear).map(build::evaluate));
                 body
             }
         }
     }
 
     /// `-> back`, out of the stack state `state`.
-    pub(super) fn back(
-        &mut self,
-        instance: &Instance,
-        source: StateId,
-        state: StateId,
-        locals: &mut Locals,
-        span: Span,
-    ) -> Vec<Statement> {
+    pub fn back(&mut self, state: StateId, span: Span) -> Vec<Statement> {
         let parent = parent_of(self.program, state);
-        let covered = instance
-            .covered(self.program, parent, span)
-            .expect("it has a stack child");
-        let covers_nothing = build::builtin(
-            Builtin::IsEmpty,
-            vec![covered.clone().read()],
-            Type::Boolean,
-            span,
-        );
-        let afresh = self.enter_default_child(instance, source, parent, locals, span);
+        let (covered, child) = (self.stack(parent, span), self.child(parent, span));
+        let list = || vec![covered.clone().read()];
+        let covers_nothing = build::builtin(Builtin::IsEmpty, list(), Type::Boolean, span);
+        let afresh = self.enter_default_child(state, parent, span);
 
-        let mut uncover = self.trace_back(instance, parent, &covered, locals);
-        let child = instance.child(self.program, parent, span);
-        let pop = ExprKind::Mutate(Mutation::Pop, Box::new(covered), Vec::new());
-        let popped = Expr::new(pop, child.ty.clone().optional(), span);
-        let top = Place::new(
-            Root::Value(Box::new(popped)),
-            child.ty.clone().optional(),
-            span,
-        );
-        let top = top.then(Step::Unwrap, child.ty.clone()).read();
-        uncover.extend(self.routine(instance, Routine::Leave, state));
+        let length = build::builtin(Builtin::Len, list(), Type::Int, span);
+        let last = build::binary(length, Binary::Subtract, build::int(1, span));
+        let top = covered.clone().then(Step::Index(last), child.ty.clone());
+        let mut uncover = self.trace_stored(parent, top.read());
+        uncover.extend(self.routine(Routine::Leave, state));
+        let optional = child.ty.clone().optional();
+        let popped = mutate(Builtin::Pop, covered, None, optional.clone());
+        let popped = Place::new(Root::Value(Box::new(popped)), optional, span);
+        let top = popped.then(Step::Unwrap, child.ty.clone()).read();
         uncover.push(build::assign(child, top));
-        uncover.extend(self.end_progress(instance, source, span));
-        uncover.extend(self.routine(instance, Routine::ResumeChild, parent));
+        uncover.extend(self.end_progress(state, span));
+        uncover.extend(self.routine(Routine::ResumeChild, parent));
         build::choose(vec![(covers_nothing, afresh)], uncover)
     }
 
     /// Clears the way for a stack state, whichever of its siblings are active and suspended.
-    pub(super) fn make_way(
-        &mut self,
-        instance: &Instance,
-        state: StateId,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
+    pub fn make_way(&mut self, state: StateId) -> Vec<Statement> {
         let span = self.program.states[state].header.span;
         let parent = parent_of(self.program, state);
 
-        let is_active = instance.is_active(self.program, state, span);
-        let replace = self.routine(instance, Routine::Leave, state);
+        let is_active = self.is_active(state, span);
+        let replace = self.routine(Routine::Leave, state);
 
-        let is_suspended = build::exists(instance.state(self.program, state, span));
-        let mut unwind = self.routine(instance, Routine::LeaveChild, parent);
-        unwind.extend(self.leave_covered(instance, parent, Some(state), locals));
+        let is_suspended = build::exists(self.state(state, span));
+        let mut unwind = self.routine(Routine::LeaveChild, parent);
+        unwind.extend(self.leave_covered(parent, Some(state)));
 
-        let mut cover = self.routine(instance, Routine::SuspendChild, parent);
-        cover.push(self.push_child(instance, parent, span));
-        if let Some(is_between) = self.is_between(instance, parent, span) {
+        let mut cover = self.routine(Routine::SuspendChild, parent);
+        cover.push(self.push_child(parent, span));
+        if let Some(is_between) = self.is_between(parent, span) {
             cover = vec![build::when(build::not(is_between), cover)];
         }
         build::choose(vec![(is_active, replace), (is_suspended, unwind)], cover)
@@ -117,129 +91,101 @@ impl Lowering<'_> {
 
     /// Exits the suspended children of `parent` from the top down. With `last` it stops after that
     /// one, and drops from the list those that it has exited.
-    pub(super) fn leave_covered(
-        &mut self,
-        instance: &Instance,
-        parent: StateId,
-        last: Option<StateId>,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
+    pub fn leave_covered(&mut self, parent: StateId, last: Option<StateId>) -> Vec<Statement> {
         let span = self.program.states[parent].header.span;
-        let Some(covered) = instance.covered(self.program, parent, span) else {
+        let Some(covered) = self.covered(parent, span) else {
             return Vec::new();
         };
-        let exit = self.covered_exit(instance, parent, &covered);
-        if exit.is_none() && last.is_none() {
+        let has_exits = !self.routine(Routine::LeaveChild, parent).is_empty();
+        if !has_exits && last.is_none() {
             return Vec::new();
         }
 
-        let depth = build::declare(locals, "depth", Type::Int, span);
-        locals[depth].mutable = true;
-        let counter = build::local(locals, depth, span);
+        let (depth, counter) = self.declare("depth", Type::Int, span);
+        self.draft.locals[depth].mutable = true;
         let mut body = vec![build::count(counter.clone(), Binary::Subtract)];
-        body.extend(exit.map(|function| {
-            let call = instance.call(function, vec![counter.clone().read()], span);
-            build::evaluate(Expr::new(ExprKind::Call(call), Type::Nothing, span))
-        }));
+        let counter = counter.read();
+        body.extend(has_exits.then(|| self.leave_at_depth(parent, counter.clone())));
         body.extend(last.map(|last| {
             let stop = vec![build::statement(StatementKind::Break, span)];
-            self.match_covered(instance, parent, &covered, &counter, vec![(last, stop)])
+            self.match_covered(parent, counter.clone(), vec![(last, stop)])
         }));
-        let body = build::block(body);
-        let local = build::declare(locals, "round", Type::Int, span);
         let walk = Walk::Range {
-            local,
+            local: self.declare("round", Type::Int, span).0,
             start: build::int(0, span),
-            end: counter.clone().read(),
+            end: counter.clone(),
             inclusive: false,
         };
+        let (body, list) = (build::block(body), covered.clone().read());
+        let length = build::builtin(Builtin::Len, vec![list.clone()], Type::Int, span);
         let mut statements = vec![
-            build::bind(
-                depth,
-                build::builtin(Builtin::Len, vec![covered.clone().read()], Type::Int, span),
-            ),
+            build::bind(depth, length),
             build::statement(StatementKind::For { walk, body }, span),
         ];
         if last.is_some() {
-            let arguments = vec![covered.clone().read(), build::int(0, span), counter.read()];
+            let arguments = vec![list, build::int(0, span), counter];
             let below = build::builtin(Builtin::Slice, arguments, covered.ty.clone(), span);
             statements.push(build::assign(covered, below));
         }
         statements
     }
 
-    /// The function that exits the suspended child at a depth. All the stack states share it, or
-    /// each would list all the others.
-    fn covered_exit(
-        &mut self,
-        instance: &Instance,
-        parent: StateId,
-        covered: &Place,
-    ) -> Option<FunctionId> {
-        let key = (instance.holders.clone(), parent);
-        if let Some(&known) = self.machines.covered_exits.get(&key) {
-            return known;
-        }
-        let children = self.program.states[parent].children.clone();
-        let exits: Vec<_> = (children.into_iter())
-            .map(|child| (child, self.routine(instance, Routine::Leave, child)))
-            .filter(|(_, exit)| !exit.is_empty())
-            .collect();
-        let function = (!exits.is_empty()).then(|| {
-            let name = format!(
-                "leave one covered of {}",
-                instance.name_of(self.program, parent)
-            );
-            let mut draft = instance.draft(name, covered.span);
-            let depth = draft.parameter("depth", Type::Int);
-            let depth = build::local(&draft.locals, depth, covered.span);
-            let body = self.match_covered(instance, parent, covered, &depth, exits);
-            draft.define(self.program, vec![body])
+    /// Exits one suspended child. All the stack states share the function, or each would list all
+    /// the others.
+    fn leave_at_depth(&mut self, parent: StateId, depth: Expr) -> Statement {
+        let span = depth.span;
+        let function = self.once(Purpose::LeaveAtDepth, parent, |it| {
+            it.define(it.name("leave one covered of", parent), span, |it| {
+                let depth = it.draft.parameter("depth", Type::Int);
+                let exits = (it.program.states[parent].children.clone().into_iter())
+                    .map(|child| (child, it.routine(Routine::Leave, child)))
+                    .filter(|(_, exit)| !exit.is_empty())
+                    .collect();
+                vec![it.match_covered(parent, it.local(depth, span).read(), exits)]
+            })
         });
-        self.machines.covered_exits.insert(key, function);
-        function
+        build::evaluate(self.invoke(function, Some(Argument::Value(depth)), span))
     }
 
     /// Runs the code, if there is any, for the child that is suspended at this depth.
     fn match_covered(
         &self,
-        instance: &Instance,
         parent: StateId,
-        covered: &Place,
-        depth: &Place,
+        depth: Expr,
         code: Vec<(StateId, Vec<Statement>)>,
     ) -> Statement {
-        let span = covered.span;
+        let span = depth.span;
         let arm = |pattern, body| Arm {
             pattern,
             guard: None,
             body: build::block(body),
         };
         let variant = |child| Pattern::Variant(variant_of(self.program, child), Vec::new());
-        let mut arms: Vec<_> = code
-            .into_iter()
-            .map(|(child, body)| arm(variant(child), body))
-            .collect();
+        let mut arms = Vec::from_iter(code.into_iter().map(|(it, body)| arm(variant(it), body)));
         if arms.len() < self.program.states[parent].children.len()
             || self.machines.hidden[parent].pending.is_some()
         {
             arms.push(arm(Pattern::Any, Vec::new()));
         }
-        let element = instance.child(self.program, parent, span).ty;
-        let child = covered
-            .clone()
-            .then(Step::Index(depth.clone().read()), element);
+        let element = self.child(parent, span).ty;
+        let child = self.stack(parent, span).then(Step::Index(depth), element);
         let choice = ExprKind::Match(Box::new(child.read()), arms);
         build::evaluate(Expr::new(choice, Type::Nothing, span))
     }
 
     /// Puts the active child of `parent` on top of the suspended ones.
-    fn push_child(&self, instance: &Instance, parent: StateId, span: Span) -> Statement {
-        let covered = instance
-            .covered(self.program, parent, span)
-            .expect("it has a stack child");
-        let child = instance.child(self.program, parent, span).read();
-        let push = ExprKind::Mutate(Mutation::Push, Box::new(covered), vec![child]);
-        build::evaluate(Expr::new(push, Type::Nothing, span))
+    fn push_child(&self, parent: StateId, span: Span) -> Statement {
+        let (covered, child) = (self.stack(parent, span), self.child(parent, span).read());
+        build::evaluate(mutate(Builtin::Push, covered, Some(child), Type::Nothing))
     }
+
+    fn stack(&self, parent: StateId, span: Span) -> Place {
+        self.covered(parent, span).expect("it has a stack child")
+    }
+}
+
+fn mutate(mutation: Builtin, list: Place, argument: Option<Expr>, ty: Type) -> Expr {
+    let span = list.span;
+    let kind = ExprKind::Mutate(mutation, Box::new(list), Vec::from_iter(argument));
+    Expr::new(kind, ty, span)
 }

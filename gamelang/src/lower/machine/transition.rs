@@ -1,18 +1,21 @@
 //! Transitions: build the new states, exit the old ones, store the new ones, and enter them.
 
 use super::construct::at_least_one;
+use super::emitter::{Emitter, Purpose};
 use super::routines::Routine;
-use super::{Instance, active_child, parent_of, path_through, subtree, variant_of};
+use super::{active_child, coming_child, parent_of, path_through, subtree};
+use crate::lower::build;
 use crate::lower::sequence::{Sequence, is_inert};
-use crate::lower::{Locals, Lowering, build};
 use crate::program::checked::{
     Binary, Expr, ExprKind, Place, StateId, Statement, Step, Target, Transition, Type, Unary,
 };
 use crate::source::Span;
 
+/// New states with more fields than this are built by a function, which transitions share.
+const MOST_INLINE_FIELDS: usize = 5;
+
 /// A transition whose written values are held.
-struct Move<'a> {
-    instance: &'a Instance,
+struct Move {
     /// The innermost state that is known to be active.
     source: StateId,
     target: Target,
@@ -20,61 +23,51 @@ struct Move<'a> {
     span: Span,
 }
 
-impl Lowering<'_> {
+impl Emitter<'_> {
     /// The code for a transition that a member of `source` makes.
-    pub(super) fn transition(
+    pub fn transition(
         &mut self,
-        instance: &Instance,
         source: StateId,
         transition: Transition,
-        locals: &mut Locals,
         span: Span,
     ) -> Vec<Statement> {
         let (target, over) = match transition {
             Transition::To { target, over } => (target, over),
-            Transition::Back(state) => return self.back(instance, source, state, locals, span),
+            // A trace names the line of each.
+            Transition::Back(state) if self.program.is_traced => return self.back(state, span),
+            Transition::Back(state) => return self.routine(Routine::Back, state),
         };
         let mut values = Sequence::default();
-        let target = self.hold_target(&mut values, locals, target);
-        let over = over.map(|ticks| match at_least_one(self.program, *ticks) {
+        let (constructor, locals) = self.constructor();
+        let target = constructor.hold_target(&mut values, locals, target);
+        let over = over.map(|ticks| match at_least_one(constructor.program, *ticks) {
             ticks if is_inert(&ticks, locals) => ticks,
             ticks => values.hold(locals, "delay", ticks),
         });
-        let candidates = self.program.outermost_entered(source, &target);
+        let mut candidates = self.program.outermost_entered(source, &target);
+        let last = candidates.pop().expect("a target is never a root");
         let change = Move {
-            instance,
             source,
             target,
             over,
             span,
         };
-        let (last, outer) = match &candidates[..] {
-            [] => unreachable!("a transition's target is never a root"),
-            [only] => return self.switch(&change, *only, values, locals),
-            [outer @ .., last] => (*last, outer),
-        };
-
-        let mut branches = Vec::new();
-        for &state in outer {
-            let is_inactive = build::not(instance.is_active(self.program, state, span));
-            branches.push((
-                is_inactive,
-                self.switch(&change, state, Sequence::default(), locals),
-            ));
+        if candidates.is_empty() {
+            return self.switch(&change, last, values);
         }
-        let otherwise = self.switch(&change, last, Sequence::default(), locals);
+        let branches = Vec::from_iter(candidates.into_iter().map(|state| {
+            let is_inactive = build::not(self.is_active(state, span));
+            let body = self.switch(&change, state, Sequence::default());
+            (is_inactive, body)
+        }));
+        let otherwise = self.switch(&change, last, Sequence::default());
         [values.into_statements(), build::choose(branches, otherwise)].concat()
     }
 
     /// For a timed transition that a member of `source` makes, each way in which its target can be
     /// pending already: the outermost state that waits to be entered, and the test for that.
-    pub(super) fn already_pending(
-        &self,
-        instance: &Instance,
-        source: StateId,
-        target: &Target,
-    ) -> Vec<(StateId, Expr)> {
-        let (program, span) = (&*self.program, target.span);
+    pub fn already_pending(&self, source: StateId, target: &Target) -> Vec<(StateId, Expr)> {
+        let program = &*self.program;
         let path = path_through(program, target.state);
         let descend = |place, states: &[StateId]| {
             (states.iter()).fold(place, |place, state| active_child(program, place, *state))
@@ -82,21 +75,10 @@ impl Lowering<'_> {
         let source_depth = program.state_path(source).len();
         let test = |outermost| {
             let depth = program.state_path(outermost).len() - 1;
-            // Otherwise the transition exits its source, which cannot then make it again.
-            if depth < source_depth {
-                return None;
-            }
-            let parent = parent_of(program, outermost);
-            let next = self.machines.hidden[parent].pending?.next;
-            let children = instance.child(program, parent, span).ty;
-            let record = Type::Record(program.states[outermost].record);
-            let waiting = descend(
-                instance.state(program, source, span),
-                &path[source_depth..depth],
-            )
-            .then(Step::Field(next), children.clone().optional())
-            .then(Step::Unwrap, children)
-            .then(Step::Variant(variant_of(program, outermost)), record);
+            // One that exits its source cannot be made again.
+            let kept = path.get(source_depth..depth)?;
+            let parent = descend(self.state(source, target.span), kept);
+            let waiting = coming_child(program, parent, outermost)?;
             let innermost = descend(waiting, &path[depth + 1..]);
             Some((outermost, build::exists(innermost)))
         };
@@ -105,218 +87,188 @@ impl Lowering<'_> {
     }
 
     /// Gives the pending transition to `outermost` the target's values, and leaves its time alone.
-    pub(super) fn renew_pending(
-        &mut self,
-        instance: &Instance,
-        outermost: StateId,
-        target: Target,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
+    pub fn renew_pending(&mut self, outermost: StateId, target: Target) -> Vec<Statement> {
         let mut values = Sequence::default();
-        let target = self.hold_target(&mut values, locals, target);
-        let mut next = match self.construct(&mut values, locals, Some(instance), outermost, &target)
-        {
-            Ok(record) => self.as_child(outermost, record),
-            Err(fault) => return [values.into_statements(), vec![*fault]].concat(),
-        };
+        let (constructor, locals) = self.constructor();
+        let target = constructor.hold_target(&mut values, locals, target);
+        let (mut body, next) = self.new_child(values, outermost, &target, None);
         let parent = parent_of(self.program, outermost);
         let pending = self.machines.hidden[parent].pending.expect("it can wait");
-        let place = instance.field(self.program, parent, pending.next, target.span);
-        let mut body = values.fold_into(&mut next, &[], locals);
-        body.push(build::assign(place, build::some(next)));
+        let place = self.field(parent, pending.next, target.span);
+        body.extend(next.map(|next| build::assign(place, build::some(next))));
         body
     }
 
-    pub(super) fn enter_default_child(
+    pub fn enter_default_child(
         &mut self,
-        instance: &Instance,
         source: StateId,
         parent: StateId,
-        locals: &mut Locals,
         span: Span,
     ) -> Vec<Statement> {
-        let state = self.program.states[parent]
-            .default_child
-            .expect("it is a parent");
-        let target = Target {
-            state,
-            fresh: Vec::new(),
-            values: Vec::new(),
+        let state = self.program.states[parent].default_child;
+        let state = state.expect("it is a parent");
+        let change = Move {
+            source,
+            target: plain_target(state, span),
+            over: None,
             span,
         };
-        self.switch(
-            &Move {
-                instance,
-                source,
-                target,
-                over: None,
-                span,
-            },
-            state,
-            Sequence::default(),
-            locals,
-        )
+        self.switch(&change, state, Sequence::default())
     }
 
     /// Counts one step of the timed transition among the children of `parent`.
-    pub(super) fn advance(&self, instance: &Instance, parent: StateId) -> Vec<Statement> {
+    pub fn advance(&self, parent: StateId) -> Vec<Statement> {
         let Some(pending) = self.machines.hidden[parent].pending else {
             return Vec::new();
         };
         let span = self.program.states[parent].header.span;
-        let field = |field| instance.field(self.program, parent, field, span);
-        let float = |index| build::unary(Unary::IntToFloat, field(index).read(), Type::Float);
-
+        let field = |field| self.field(parent, field, span);
+        let [waited, delay] = [pending.waited, pending.delay].map(|it| field(it).read());
+        let float = |count: &Expr| build::unary(Unary::IntToFloat, count.clone(), Type::Float);
+        let fraction = build::binary(float(&waited), Binary::Divide, float(&delay));
         // A fault in the last step puts off the entries, and then the count stays where it is.
-        let is_early = build::compare(
-            field(pending.waited).read(),
-            Binary::Less,
-            field(pending.delay).read(),
-        );
-        let mut body = vec![build::when(
-            is_early,
-            vec![build::count(field(pending.waited), Binary::Add)],
-        )];
-        let fraction = build::some(build::binary(
-            float(pending.waited),
-            Binary::Divide,
-            float(pending.delay),
-        ));
-        body.extend(
-            instance
-                .progress(self.program, span)
-                .map(|progress| build::assign(progress, fraction)),
-        );
-        body
+        let is_early = build::compare(waited, Binary::Less, delay);
+        let count = build::count(field(pending.waited), Binary::Add);
+        vec![
+            build::when(is_early, vec![count]),
+            self.set_progress(Some(fraction), span),
+        ]
     }
 
     /// Completes the timed transition among the children of `parent`, if this is its last step.
-    pub(super) fn arrive(
-        &mut self,
-        instance: &Instance,
-        parent: StateId,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
-        let Some(pending) = self.machines.hidden[parent].pending else {
-            return Vec::new();
-        };
+    pub fn arrive(&mut self, parent: StateId) -> Option<Statement> {
+        let pending = self.machines.hidden[parent].pending?;
         let span = self.program.states[parent].header.span;
-        let field = |field| instance.field(self.program, parent, field, span);
-        let is_due = build::compare(
-            field(pending.waited).read(),
-            Binary::Equal,
-            field(pending.delay).read(),
-        );
-        let child = instance.child(self.program, parent, span);
-        let next = field(pending.next)
-            .then(Step::Unwrap, child.ty.clone())
-            .read();
+        let [waited, delay, next] =
+            [pending.waited, pending.delay, pending.next].map(|it| self.field(parent, it, span));
+        let child = self.child(parent, span);
+        let coming = next.clone().then(Step::Unwrap, child.ty.clone()).read();
 
-        let store = [
-            build::assign(child, next.clone()),
-            set_null(field(pending.next)),
-        ];
-        let mut body = self.trace_stored(instance, parent, next, locals);
-        body.extend(store);
-        body.extend(instance.progress(self.program, span).map(set_null));
-        body.extend(self.for_child(instance, Routine::Enter, parent));
-        vec![build::when(is_due, body)]
+        let mut body = self.trace_stored(parent, coming.clone());
+        body.extend([build::assign(child, coming), set_null(next)]);
+        body.push(self.set_progress(None, span));
+        body.extend(self.for_child(Routine::Enter, parent));
+        let is_due = build::compare(waited.read(), Binary::Equal, delay.read());
+        Some(build::when(is_due, body))
+    }
+
+    /// Sets `progress` to null, if a timed transition can be under way while `source` is active.
+    pub fn end_progress(&self, source: StateId, span: Span) -> Option<Statement> {
+        let can_wait = |state| self.machines.hidden[state].pending.is_some();
+        let states = subtree(self.program, source);
+        (states.into_iter().any(can_wait)).then(|| self.set_progress(None, span))
     }
 
     /// Makes the transition, with `outermost` as the outermost state that it enters.
-    fn switch(
-        &mut self,
-        change: &Move,
-        outermost: StateId,
-        mut values: Sequence,
-        locals: &mut Locals,
-    ) -> Vec<Statement> {
-        let Move {
-            instance,
-            source,
-            span,
-            ..
-        } = *change;
-        let parent = parent_of(self.program, outermost);
-        let mut next = match self.construct(
-            &mut values,
-            locals,
-            Some(instance),
-            outermost,
-            &change.target,
-        ) {
-            Ok(record) => self.as_child(outermost, record),
-            Err(fault) => return [values.into_statements(), vec![*fault]].concat(),
+    fn switch(&mut self, change: &Move, outermost: StateId, values: Sequence) -> Vec<Statement> {
+        let (target, over, span) = (&change.target, change.over.as_ref(), change.span);
+        let (mut body, next) = self.new_child(values, outermost, target, over);
+        let Some(mut next) = next else {
+            return body;
         };
-        let later_uses: Vec<_> = change.over.iter().collect();
-        let mut body = values.fold_into(&mut next, &later_uses, locals);
 
-        let active = self
-            .program
-            .state_path(source)
-            .into_iter()
-            .find(|state| self.program.states[*state].parent == Some(parent));
-        let trace = self.trace_move(instance, change.target.state, change.over.as_ref(), span);
-        let exits = self.vacate(instance, outermost, active, span);
-        let exits: Vec<_> = trace.into_iter().chain(exits).collect();
-        if !exits.is_empty() && !is_inert(&next, locals) {
-            let local = build::declare(locals, "next", next.ty.clone(), span);
+        let parent = parent_of(self.program, outermost);
+        let mut active = self.program.state_path(change.source).into_iter();
+        let active = active.find(|state| self.program.states[*state].parent == Some(parent));
+        let mut exits = Vec::from_iter(self.trace_move(target.state, over, span));
+        exits.extend(self.vacate(outermost, active, span));
+        if !exits.is_empty() && !is_inert(&next, &self.draft.locals) {
+            let (local, place) = self.declare("next", next.ty.clone(), span);
             body.push(build::bind(local, next));
-            next = build::local(locals, local, span).read();
+            next = match self.program.is_flat(&place.ty) {
+                true => place.read(),
+                false => build::unary(Unary::Move, place.clone().read(), place.ty),
+            };
         }
         body.extend(exits);
 
-        let child = instance.child(self.program, parent, span);
-        let field = |field| instance.field(self.program, parent, field, span);
+        let child = self.child(parent, span);
+        let field = |field| self.field(parent, field, span);
         let pending = self.machines.hidden[parent].pending;
-        if let Some((ticks, pending)) = change.over.clone().zip(pending) {
-            let between = Expr::new(
-                ExprKind::Variant(pending.between, Vec::new()),
-                child.ty.clone(),
-                span,
-            );
+        if let Some((ticks, pending)) = over.zip(pending) {
+            let between = ExprKind::Variant(pending.between, Vec::new());
+            let between = Expr::new(between, child.ty.clone(), span);
+            let zero = Expr::new(ExprKind::Float(0.0), Type::Float, span);
             body.extend([
                 build::assign(field(pending.next), build::some(next)),
                 build::assign(child, between),
                 build::assign(field(pending.waited), build::int(0, span)),
-                build::assign(field(pending.delay), ticks),
+                build::assign(field(pending.delay), ticks.clone()),
+                self.set_progress(Some(zero), span),
             ]);
-            let zero = build::some(Expr::new(ExprKind::Float(0.0), Type::Float, span));
-            body.extend(
-                instance
-                    .progress(self.program, span)
-                    .map(|progress| build::assign(progress, zero)),
-            );
             return body;
         }
 
         body.push(build::assign(child, next));
-        body.extend(
-            pending
-                .filter(|_| active.is_none())
-                .map(|pending| set_null(field(pending.next))),
-        );
-        body.extend(self.end_progress(instance, source, span));
-        let path = path_through(self.program, change.target.state);
+        let pending = pending.filter(|_| active.is_none());
+        body.extend(pending.map(|pending| set_null(field(pending.next))));
+        body.extend(self.end_progress(change.source, span));
+        let path = path_through(self.program, target.state);
         for state in path.into_iter().skip_while(|state| *state != outermost) {
-            body.extend(self.enter_alone(instance, state));
+            body.extend(self.enter_alone(state));
         }
         body
     }
 
-    /// Sets `progress` to null, if a timed transition can be under way while `source` is active.
-    pub(super) fn end_progress(
-        &self,
-        instance: &Instance,
-        source: StateId,
-        span: Span,
-    ) -> Option<Statement> {
-        let can_wait = |state: &StateId| self.machines.hidden[*state].pending.is_some();
-        let progress = instance.progress(self.program, span)?;
-        subtree(self.program, source)
+    /// `outermost` as a child of its parent, with all that is entered inside it, and what must run
+    /// first. There is no child if that ends in a fault. `later` may use the `values` too.
+    fn new_child(
+        &mut self,
+        mut values: Sequence,
+        outermost: StateId,
+        target: &Target,
+        later: Option<&Expr>,
+    ) -> (Vec<Statement>, Option<Expr>) {
+        let build = |it: &mut Self, values: &mut Sequence| {
+            let root = it.site.place.clone();
+            let (constructor, locals) = it.constructor();
+            let record = constructor.construct(values, locals, Some(&root), outermost, target)?;
+            Ok::<_, Box<Statement>>(constructor.as_child(outermost, record))
+        };
+        let path = path_through(self.program, target.state);
+        let entered = &path[self.program.state_path(outermost).len() - 1..];
+        let mut next = if target.values.is_empty() && self.is_worth_sharing(entered) {
+            let innermost = entered[entered.len() - 1];
+            let function = self.once(Purpose::Construct(innermost), outermost, |it| {
+                let span = it.program.states[outermost].header.span;
+                let (draft, child) = it.write(it.name("new", target.state), span, |it| {
+                    let mut values = Sequence::default();
+                    let mut child = build(it, &mut values).expect("each field has a default");
+                    (values.fold_into(&mut child, &[], &it.draft.locals), child)
+                });
+                let ty = child.1.ty.clone();
+                draft.define_giving(it.program, ty, build::block_giving(child.0, child.1))
+            });
+            self.invoke(function, None, target.span)
+        } else {
+            match build(self, &mut values) {
+                Ok(child) => child,
+                Err(fault) => return ([values.into_statements(), vec![*fault]].concat(), None),
+            }
+        };
+        let before = values.fold_into(&mut next, later.as_slice(), &self.draft.locals);
+        (before, Some(next))
+    }
+
+    /// Whether these states can be built from their defaults, and that takes many lines.
+    fn is_worth_sharing(&self, entered: &[StateId]) -> bool {
+        let states = || entered.iter().map(|state| &self.program.states[*state]);
+        let fields = states().map(|state| self.program.records[state.record].fields.len());
+        let runs_values = entered
             .iter()
-            .any(can_wait)
-            .then(|| set_null(progress))
+            .any(|it| self.machines.hearing.is_holder(*it));
+        states().all(|state| state.defaults.iter().all(Option::is_some))
+            && (runs_values || fields.sum::<usize>() > MOST_INLINE_FIELDS)
+    }
+}
+
+/// A state with its defaults.
+pub fn plain_target(state: StateId, span: Span) -> Target {
+    Target {
+        state,
+        fresh: Vec::new(),
+        values: Vec::new(),
+        span,
     }
 }
 

@@ -172,17 +172,6 @@ fn a_program_that_stores_an_extern_needs_its_host() {
 
 #[test]
 fn exponentially_many_copies_are_an_error() {
-    let level = |n: usize| {
-        format!(
-            "machine type T{n} {{ default state A, state B(a: T{0}, b: T{0}) {{ run a, run b }} }}\n",
-            n + 1
-        )
-    };
-    let types: String = (0..12).map(level).collect();
-    let machines = format!(
-        "{types}machine type T12 {{ default state A }}\nmachine M {{ default state A(t: T0) {{ run t }} }}"
-    );
-
     let fields: Vec<_> = (0..30).map(|n| format!("f{n}: String?")).collect();
     let (fields, choices) = (fields.join(", "), ["\"a\" | null"; 30].join(", "));
     let pattern = format!(
@@ -197,7 +186,7 @@ fn exponentially_many_copies_are_an_error() {
         }
         system stir { mix(Row.a, Row.b, Row.c, Row.d, Row.e, Row.f, Row.g) }";
 
-    for text in [machines, pattern, aliases.to_owned()] {
+    for text in [pattern, aliases.to_owned()] {
         let codes: Vec<_> = lowered(&text).1.iter().map(|error| error.code).collect();
         assert_eq!(codes, [Code::TOO_MANY_COPIES]);
     }

@@ -7,7 +7,7 @@ use super::Body;
 use super::operator::assigning_sign;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
-use crate::program::{Binary, Builtin, Expr, Place, Type, overload};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Place, Type, overload};
 use crate::source::Span;
 
 impl Body<'_> {
@@ -158,6 +158,9 @@ impl Body<'_> {
         if let Some(sign) = assigning_sign(operator, ty) {
             let (place, value) = (target.place(), value.owned());
             return (quote!(#place #sign #value), needs);
+        }
+        if let (Binary::WrappingAdd, ExprKind::Int(1)) = (operator, &expr.kind) {
+            return (quote!(#target.increment()), needs);
         }
         if let Binary::Add | Binary::Subtract = operator {
             let amount = value.owned();

@@ -7,8 +7,8 @@ use super::Body;
 use super::fixed::Fixed;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
-use crate::facts::Effects;
-use crate::program::{Argument, Call, Expr, Place, Root, Step, Tree, Type};
+use crate::facts::{Effects, edits_argument};
+use crate::program::*;
 use crate::source::Span;
 
 /// A call's arguments, ready to be passed.
@@ -26,6 +26,7 @@ pub(super) struct Arguments {
 struct Reach<'e> {
     needs: Needs,
     effects: &'e Effects,
+    function: FunctionId,
     /// The call is made in a closure, so arguments that do anything are evaluated before it.
     is_in_closure: bool,
 }
@@ -50,6 +51,7 @@ impl Body<'_> {
         let reach = Reach {
             needs: own | Needs::of(&entity),
             effects,
+            function: call.function,
             is_in_closure: is_recursive,
         };
         let mut arguments = self.arguments(
@@ -219,7 +221,14 @@ impl Body<'_> {
                 };
             }
         } else {
-            self.copy_arguments(&listed, values, &mut arguments);
+            let copied = self.copy_arguments(&listed, values, &mut arguments);
+            // While a place shares a list with its copy, the callee's first write copies every element.
+            if !copied.is_empty() && edits_argument(self.generator.program, reach.function) {
+                for fixed in &copied {
+                    let target = self.walk(fixed, Purpose::Write);
+                    self.release(&target, &fixed.place.ty, &mut arguments.prelude);
+                }
+            }
         }
         arguments
     }
@@ -270,27 +279,26 @@ impl Body<'_> {
     }
 
     /// Evaluates each argument into a `let`, and stores the `mut` ones afterwards.
-    fn copy_arguments(
+    fn copy_arguments<'p>(
         &mut self,
-        listed: &[(usize, &Argument)],
+        listed: &[(usize, &'p Argument)],
         values: Vec<Option<Value>>,
         arguments: &mut Arguments,
-    ) {
-        let mut copied: Vec<Fixed> = Vec::new();
+    ) -> Vec<Fixed<'p>> {
+        let mut copied = Vec::new();
         for ((index, argument), value) in listed.iter().zip(values) {
             if let Some(value) = value {
-                let value = self.hoist(&value, "argument", &mut arguments.prelude);
+                let value = match argument {
+                    Argument::Value(expr) if self.is_settled(expr) => value,
+                    _ => self.hoist(&value, "argument", &mut arguments.prelude),
+                };
                 arguments.passed[*index] = value.argument();
                 arguments.needs |= value.needs;
             } else if let Argument::Place(place) = argument {
                 copied.push(self.copy_argument(*index, place, arguments));
             }
         }
-        // While a place shares a list with its copy, the callee's first write copies every element.
-        for fixed in &copied {
-            let target = self.walk(fixed, Purpose::Write);
-            self.release(&target, &fixed.place.ty, &mut arguments.prelude);
-        }
+        copied
     }
 
     /// Passes a copy of the place, and stores it afterwards.
@@ -324,19 +332,44 @@ impl Body<'_> {
                 let (place, none) = (target.place(), self.library("None"));
                 statements.extend(quote! { #place = #none; });
             }
-            Type::Record(id) if !self.generator.is_host_type(ty) => {
-                for (position, field) in self.generator.program.records[*id]
-                    .fields
+            _ if self.is_copy(ty) || self.generator.is_host_type(ty) => {}
+            // Machine types nest, so each has a method.
+            Type::Record(id) if self.generator.is_machine_type(*id) => {
+                statements.extend(quote! { #target.release(); });
+            }
+            Type::Record(id) => self.release_fields(target, *id, statements),
+            Type::Enum(id) if self.generator.program.enums[*id].kind == EnumKind::Wrapping => {
+                let held = self.generator.free_local("held");
+                let value = Value::new(quote!(#held), false, target.needs).in_form(Form::Reference);
+                for (position, variant) in self.generator.program.enums[*id]
+                    .variants
                     .iter()
                     .enumerate()
                 {
-                    let name = self.field_name(ty, position);
-                    let inner =
-                        Value::new(quote!(#target.#name), false, target.needs).in_form(Form::Place);
-                    self.release(&inner, &field.ty, statements);
+                    let mut inner = TokenStream::new();
+                    (variant.fields.iter()).for_each(|it| self.release(&value, &it.ty, &mut inner));
+                    if !inner.is_empty() {
+                        let step = Step::Variant(position);
+                        let found = self.optional_step(&target.tokens, ty, &step, Purpose::Write);
+                        let some = self.library("Some");
+                        statements.extend(quote! { if let #some(#held) = #found { #inner } });
+                    }
                 }
             }
             _ => {}
+        }
+    }
+
+    pub(super) fn release_fields(
+        &self,
+        target: &Value,
+        id: RecordId,
+        statements: &mut TokenStream,
+    ) {
+        for (position, field) in self.generator.program.records[id].fields.iter().enumerate() {
+            let name = self.field_name(&Type::Record(id), position);
+            let inner = Value::new(quote!(#target.#name), false, target.needs).in_form(Form::Place);
+            self.release(&inner, &field.ty, statements);
         }
     }
 }

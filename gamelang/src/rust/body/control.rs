@@ -7,7 +7,6 @@ use super::Body;
 use super::leaving::{expr_leaves, statement_leaves};
 use super::tokens::{seldom, succeeding};
 use super::value::{Form, Needs, Value, group};
-use crate::program::visit::Visit;
 use crate::program::{Block, Expr, ExprKind, Root, StatementKind, Type};
 
 /// A block's statements and its value.
@@ -48,18 +47,17 @@ impl Body<'_> {
     pub(super) fn statements(&mut self, block: &Block, gives_value: bool) -> Printed {
         self.scoped(|body| {
             let (mut statements, mut needs) = (TokenStream::new(), Needs::default());
-            for statement in &block.statements {
-                // An `if` gives names up branch by branch.
-                if !matches!(
-                    &statement.kind,
-                    StatementKind::Evaluate(Expr {
-                        kind: ExprKind::If(..),
-                        ..
-                    })
-                ) {
-                    body.forget_named(|overlap| overlap.statement(statement));
-                }
-                let (tokens, more) = body.statement(statement);
+            for (position, statement) in block.statements.iter().enumerate() {
+                let (tokens, more) = match &statement.kind {
+                    // These end borrows branch by branch.
+                    StatementKind::Borrow(_) => body.statement(statement),
+                    StatementKind::Evaluate(value) if matches!(value.kind, ExprKind::If(..)) => {
+                        body.statement(statement)
+                    }
+                    _ => (body.borrow_for(&block.statements[position..])).unwrap_or_else(|| {
+                        body.with_borrows(statement, |it| it.statement(statement))
+                    }),
+                };
                 statements.extend(tokens);
                 needs |= more;
                 // Rust would take an unreachable loop or `if` at the end for the block's value.
@@ -74,16 +72,16 @@ impl Body<'_> {
             }
             let mut leaves = false;
             let mut value = None;
-            body.forget_named(|overlap| block.value.iter().for_each(|value| overlap.expr(value)));
             match block.value.as_deref() {
                 Some(expr) if gives_value && expr.ty != Type::Never => {
-                    let last = body.last_use(expr, block);
+                    let (last, _) =
+                        body.with_borrows(expr, |it| it.last_use(expr, block).with_needs());
                     statements.extend(last.prelude.clone());
                     needs |= last.needs;
                     value = Some(last.owned());
                 }
                 Some(expr) => {
-                    let (tokens, more) = body.evaluate(expr);
+                    let (tokens, more) = body.with_borrows(expr, |it| it.evaluate(expr));
                     statements.extend(tokens);
                     needs |= more;
                     leaves |= expr_leaves(expr);
@@ -116,18 +114,11 @@ impl Body<'_> {
         otherwise: Option<&Block>,
         ty: &Type,
     ) -> Value {
-        if let Some(value) = self.match_on_state(branches, otherwise, ty) {
-            return value;
-        }
-        self.forget_named(|overlap| {
-            branches
-                .iter()
-                .for_each(|(condition, _)| overlap.expr(condition))
-        });
-        let (mut needs, mut after) = (Needs::default(), self.named.clone());
+        let (mut needs, mut after) = (Needs::default(), self.references.clone());
         let mut parts = Vec::new();
         for (condition, block) in branches {
-            let (test, mut inside) = (self.expr(condition), Needs::default());
+            let (test, _) = self.with_borrows(condition, |it| it.expr(condition).with_needs());
+            let mut inside = Needs::default();
             let mut block = self.branch(block, ty, &mut inside, &mut after);
             let is_alone = branches.len() == 1 && otherwise.is_none();
             if is_alone && self.is_seldom_taken(condition, test.needs, inside) {
@@ -138,7 +129,8 @@ impl Body<'_> {
             parts.push(quote!(if #test #block));
         }
         parts.extend(otherwise.map(|block| self.branch(block, ty, &mut needs, &mut after)));
-        self.named = after;
+        self.keep_live(&mut after);
+        self.references = after;
         self.value(quote!(#(#parts)else*), ty, needs)
     }
 

@@ -126,13 +126,9 @@ impl Body<'_> {
 
     fn walk_first(&mut self, fixed: &Fixed, steps: usize, purpose: Purpose) -> (Value, Type) {
         let place = fixed.place;
-        let (root, ty, taken) = self.named_start(place, purpose).unwrap_or_else(|| {
-            (
-                self.stored_root(place, fixed.handle.as_ref(), purpose),
-                self.root_type(place),
-                0,
-            )
-        });
+        let (root, ty, taken) = self
+            .named_start(place, purpose)
+            .unwrap_or_else(|| self.stored_start(place, fixed.handle.as_ref(), purpose));
         (place
             .steps
             .iter()

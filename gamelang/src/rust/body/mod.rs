@@ -5,6 +5,7 @@
 //! copied on write, so the copies made here only count a reference.
 
 mod assignment;
+mod borrows;
 mod builtin;
 mod call;
 mod construct;
@@ -55,7 +56,9 @@ pub(super) struct Body<'a> {
     /// The columns and resources that a pass has lent to this function.
     row: BTreeMap<Column, Ident>,
     resources: BTreeMap<ResourceId, Ident>,
-    named: Vec<states::Named>,
+    references: Vec<borrows::Reference>,
+    /// The code at hand is thrown away if it needs `game`.
+    is_on_trial: bool,
     gathered: Vec<query::Gathered>,
     entity: Ident,
     /// Whether `return` must give an `Outcome`.
@@ -119,7 +122,8 @@ impl<'a> Body<'a> {
             ranges: Ranges::new(generator.program, function),
             row: BTreeMap::new(),
             resources: BTreeMap::new(),
-            named: Vec::new(),
+            references: Vec::new(),
+            is_on_trial: false,
             gathered: Vec::new(),
             entity,
             returns_outcome: false,
@@ -236,10 +240,16 @@ impl<'a> Body<'a> {
     fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.claimed.len();
         let result = inside(self);
-        for name in self.claimed.drain(outer..) {
+        self.release_names(outer);
+        result
+    }
+
+    /// Frees all but the first names that were claimed.
+    fn release_names(&mut self, kept: usize) {
+        for name in self.claimed.drain(kept..) {
             self.scope.remove(&name);
         }
-        result
+        self.references.retain(|reference| reference.depth <= kept);
     }
 
     fn library(&self, name: &str) -> TokenStream {

@@ -236,19 +236,24 @@ impl Body<'_> {
 
     /// Where a read begins, and how many of the place's steps lie behind that.
     pub(super) fn read_start(&mut self, place: &Place) -> (Value, Type, usize) {
-        if let Some(start) = self.named_start(place, Purpose::Read) {
-            return start;
+        if let Root::Value(value) = &place.root {
+            return (self.anchored(value), self.root_type(place), 0);
         }
-        let mut prelude = TokenStream::new();
-        let value = match &place.root {
-            Root::Value(value) => self.anchored(value),
-            Root::Component { entity, .. } if self.lent(place).is_none() => {
-                let handle = self.handle(entity, &mut prelude);
-                self.stored_root(place, Some(&handle), Purpose::Read)
-            }
-            _ => self.stored_root(place, None, Purpose::Read),
-        };
-        (value.after(prelude), self.root_type(place), 0)
+        self.named_start(place, Purpose::Read).unwrap_or_else(|| {
+            let mut prelude = TokenStream::new();
+            let handle = self.handle_of(place, &mut prelude);
+            let (value, ty, taken) = self.stored_start(place, handle.as_ref(), Purpose::Read);
+            (value.after(prelude), ty, taken)
+        })
+    }
+
+    /// The same, if a beginning of the place has a name of its own.
+    pub(super) fn named_start(
+        &self,
+        place: &Place,
+        purpose: Purpose,
+    ) -> Option<(Value, Type, usize)> {
+        (self.borrowed_start(place, purpose)).or_else(|| self.gathered_start(place))
     }
 
     /// A handle to give to a method of `game`.

@@ -21,6 +21,7 @@ impl Body<'_> {
                 self.scoped(|it| it.while_loop(condition, body))
             }
             StatementKind::For { walk, body } => self.scoped(|it| it.for_loop(walk, body)),
+            StatementKind::Borrow(borrow) => self.scoped(|it| it.borrow(borrow)),
             _ => {
                 let Value {
                     prelude,
@@ -313,15 +314,15 @@ impl Body<'_> {
 
     fn contain(&mut self, call: &Call, span: Span) -> Value {
         let value = self.call(call, &Type::Nothing, span);
-        if !value.needs.faults {
+        // The callee's outcome is the value without its `?`.
+        let mut outcome = Vec::from_iter(value.tokens.clone());
+        if !matches!(outcome.pop(), Some(TokenTree::Punct(last)) if last.as_char() == '?') {
             return value;
         }
-        // With no arguments to store, the call is the value without its `?`.
-        let mut outcome: Vec<_> = value.tokens.into_iter().collect();
-        outcome.pop();
         let needs = Needs {
             game: Access::Exclusive,
-            faults: false,
+            // The way to a `mut` argument that is moved out and back may fault.
+            faults: !value.prelude.is_empty(),
             ..value.needs
         };
         self.value(

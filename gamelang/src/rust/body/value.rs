@@ -141,6 +141,11 @@ impl Value {
         Self { form, ..self }
     }
 
+    pub(super) fn with_needs(self) -> (Self, Needs) {
+        let needs = self.needs;
+        (self, needs)
+    }
+
     pub(super) fn loose_if(self, is_loose: bool) -> Self {
         Self { is_loose, ..self }
     }
