@@ -101,20 +101,30 @@ impl FileId {
 }
 
 impl Span {
+    pub(crate) fn new(file: FileId, range: std::ops::Range<usize>) -> Self {
+        let (start, end) = (range.start as u32, range.end as u32);
+        Self { file, start, end }
+    }
+
+    /// Another stretch of the same file.
+    pub(crate) fn with(self, start: u32, end: u32) -> Self {
+        Self { start, end, ..self }
+    }
+
+    /// Its first `length` bytes.
+    pub(crate) fn prefix(self, length: u32) -> Self {
+        self.with(self.start, self.start + length)
+    }
+
     /// What lies between this and a later span.
     pub(crate) fn gap_to(self, later: Self) -> Self {
-        let (start, end) = (self.end, later.start);
-        Self { start, end, ..self }
+        self.with(self.end, later.start)
     }
 
     /// The smallest span that covers this one and `other`, which lies in the same file.
     #[must_use]
     pub fn to(self, other: Span) -> Span {
-        Span {
-            file: self.file,
-            start: self.start.min(other.start),
-            end: self.end.max(other.end),
-        }
+        self.with(self.start.min(other.start), self.end.max(other.end))
     }
 
     /// The span as indices into its file's text.

@@ -21,17 +21,7 @@ pub(super) fn elements<'a>(
     marks: &[Mark<'a>],
 ) -> Vec<Element<'a>> {
     let is_on_long_line = |span: Span| {
-        let length = |offset| {
-            lines(
-                sources,
-                Span {
-                    start: offset,
-                    end: offset,
-                    ..span
-                },
-            )
-            .len()
-        };
+        let length = |offset| lines(sources, span.with(offset, offset)).len();
         length(span.start).max(length(span.end)) > LONGEST_LINE
     };
     let mut by_place: Vec<_> = (0..marks.len()).collect();
@@ -62,23 +52,12 @@ pub(super) fn elements<'a>(
         if is_on_long_line(whole) {
             // A snippet would count its column from where it is cut.
             let column = sources.column(whole) as usize;
-            elements.push(
-                Origin::path(path.to_owned())
-                    .line(line)
-                    .char_column(column)
-                    .into(),
-            );
+            let origin = Origin::path(path.to_owned()).line(line).char_column(column);
             let rest = text[whole.start as usize..shown.end].chars();
-            let quoted: String = rest
-                .take(QUOTED)
-                .take_while(|it| !it.is_control())
-                .collect();
+            let quoted = String::from_iter(rest.take(QUOTED).take_while(|it| !it.is_control()));
             let label = marks[members[0]].2.unwrap_or("here");
-            elements.push(
-                Level::NOTE
-                    .message(printable(&format!("{label}: `{quoted}…`")))
-                    .into(),
-            );
+            let note = Level::NOTE.message(printable(&format!("{label}: `{quoted}…`")));
+            elements.extend([origin.into(), note.into()]);
             continue;
         }
         let annotations = members.iter().map(|&index| {
@@ -88,21 +67,14 @@ pub(super) fn elements<'a>(
                 .label(label)
         });
         let snippet = Snippet::source(&text[shown.clone()]).line_start(line);
-        elements.push(
-            snippet
-                .path(path.to_owned())
-                .annotations(annotations)
-                .into(),
-        );
+        let snippet = snippet.path(path.to_owned()).annotations(annotations);
+        elements.push(snippet.into());
     }
     elements
 }
 
 /// The bytes of the lines that a span touches.
 fn lines(sources: &Sources, span: Span) -> std::ops::Range<usize> {
-    let last = sources.line(Span {
-        start: span.end,
-        ..span
-    });
+    let last = sources.line(span.with(span.end, span.end));
     sources.line_start(span.file, sources.line(span))..sources.line_start(span.file, last + 1)
 }

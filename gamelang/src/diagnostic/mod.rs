@@ -90,10 +90,8 @@ impl Diagnostic {
     /// Points at one more place.
     #[must_use]
     pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
-        self.related.push(Related {
-            span,
-            label: label.into(),
-        });
+        let label = label.into();
+        self.related.push(Related { span, label });
         self
     }
 
@@ -114,25 +112,21 @@ impl Diagnostic {
     /// Sets the edit that follows the advice.
     #[must_use]
     pub(crate) fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.fix = Some(Fix {
-            span,
-            replacement: replacement.into(),
-        });
+        let replacement = replacement.into();
+        self.fix = Some(Fix { span, replacement });
         self
     }
 
     /// Sets the edit to an insertion in front of `span`.
     #[must_use]
     pub(crate) fn fix_before(self, span: Span, text: impl Into<String>) -> Self {
-        let end = span.start;
-        self.fix(Span { end, ..span }, text)
+        self.fix(span.prefix(0), text)
     }
 
     /// Sets the edit to an insertion behind `span`.
     #[must_use]
     pub(crate) fn fix_after(self, span: Span, text: impl Into<String>) -> Self {
-        let start = span.end;
-        self.fix(Span { start, ..span }, text)
+        self.fix(span.with(span.end, span.end), text)
     }
 
     /// Whether it stops the build.

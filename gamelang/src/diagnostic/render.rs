@@ -77,18 +77,10 @@ impl<'a> Renderer<'a> {
     }
 
     fn short(&self, diagnostic: &Diagnostic) -> String {
-        let Diagnostic {
-            severity,
-            code,
-            message,
-            span,
-            ..
-        } = diagnostic;
-        let (line, column) = (self.sources.line(*span), self.sources.column(*span));
-        let mut text = format!(
-            "{}:{line}:{column}: {severity}[{code}]: {message}",
-            self.path(span.file)
-        );
+        let (severity, code, span) = (diagnostic.severity, diagnostic.code, diagnostic.span);
+        let (line, column) = (self.sources.line(span), self.sources.column(span));
+        let (path, message) = (self.path(span.file), &diagnostic.message);
+        let mut text = format!("{path}:{line}:{column}: {severity}[{code}]: {message}");
         if let Some(help) = &diagnostic.help {
             let _ = write!(text, "; help: {help}");
         }
@@ -103,45 +95,24 @@ impl<'a> Renderer<'a> {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let primary = (
-            AnnotationKind::Primary,
-            diagnostic.span,
-            diagnostic.label.as_deref(),
-        );
-        let related = diagnostic.related.iter().map(|related| {
-            (
-                AnnotationKind::Context,
-                related.span,
-                Some(related.label.as_str()),
-            )
-        });
+        let (span, label) = (diagnostic.span, diagnostic.label.as_deref());
+        let related = (diagnostic.related.iter())
+            .map(|it| (AnnotationKind::Context, it.span, Some(it.label.as_str())));
+        // The file with the primary mark comes first.
         let mut files: BTreeMap<_, Vec<Mark>> = BTreeMap::new();
-        for mark @ (_, span, _) in std::iter::once(primary).chain(related) {
-            let is_other_file = span.file != diagnostic.span.file;
-            files
-                .entry((is_other_file, span.file))
-                .or_default()
-                .push(mark);
+        for mark in std::iter::once((AnnotationKind::Primary, span, label)).chain(related) {
+            let key = (mark.1.file != span.file, mark.1.file);
+            files.entry(key).or_default().push(mark);
         }
-        let title = level
-            .primary_title(&diagnostic.message)
-            .id(diagnostic.code.to_string());
-        Group::with_title(title)
-            .elements(files.iter().flat_map(|(&(_, file), marks)| {
-                excerpt::elements(self.sources, &self.path(file), marks)
-            }))
-            .elements(
-                diagnostic
-                    .notes
-                    .iter()
-                    .map(|note| Level::NOTE.message(printable(note))),
-            )
-            .elements(
-                diagnostic
-                    .help
-                    .iter()
-                    .map(|help| Level::HELP.message(printable(help))),
-            )
+        let excerpts = (files.iter()).flat_map(|(&(_, file), marks)| {
+            excerpt::elements(self.sources, &self.path(file), marks)
+        });
+        let notes = diagnostic.notes.iter().map(|it| (Level::NOTE, it));
+        let notes = notes.chain(diagnostic.help.iter().map(|it| (Level::HELP, it)));
+        let title = level.primary_title(&diagnostic.message);
+        Group::with_title(title.id(diagnostic.code.to_string()))
+            .elements(excerpts)
+            .elements(notes.map(|(level, text)| level.message(printable(text))))
             .elements(how_to_silence(diagnostic).map(|advice| Level::NOTE.message(advice)))
     }
 }
@@ -153,10 +124,7 @@ fn how_to_silence(diagnostic: &Diagnostic) -> Option<String> {
 
 /// A message can quote the program, whose text must not steer the terminal.
 pub(super) fn printable(text: &str) -> String {
-    text.replace(
-        |character: char| character.is_control() && character != '\n',
-        "\u{fffd}",
-    )
+    text.replace(|it: char| it.is_control() && it != '\n', "\u{fffd}")
 }
 
 #[cfg(test)]
@@ -170,26 +138,11 @@ mod tests {
         let mut sources = Sources::new();
         let first = sources.add("a.gl", "event hit\n");
         let second = sources.add("more/b.gl", "\n/* ö */ event hit");
-        let diagnostic = Diagnostic::new(
-            Code::UNEXPECTED_TEXT,
-            Span {
-                file: second,
-                start: 16,
-                end: 19,
-            },
-            "twice",
-        )
-        .label("again")
-        .related(
-            Span {
-                file: first,
-                start: 6,
-                end: 9,
-            },
-            "first",
-        )
-        .note("a note")
-        .help("rename\none\u{1b}");
+        let diagnostic = Diagnostic::new(Code::UNEXPECTED_TEXT, Span::new(second, 16..19), "twice")
+            .label("again")
+            .related(Span::new(first, 6..9), "first")
+            .note("a note")
+            .help("rename\none\u{1b}");
         let renderer = Renderer::new(&sources).folder("game/");
         insta::assert_snapshot!(renderer.render(&diagnostic, Style::Plain));
         assert!(

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::jumps::{self, Jump, JumpKind};
 use super::wording::{Wording, label};
-use crate::program::checked::{MachineKind, Program, StateId, Trigger};
+use crate::program::checked::{MachineKind, Part, Program, StateId, Trigger};
 use crate::source::Sources;
 
 /// Nodes are known by their positions.
@@ -34,7 +34,7 @@ pub enum NodeKind {
     Any,
     /// Stands for the state around it, in a transition from inside that state to itself.
     /// Mermaid would end such an arrow in mid-air.
-    Afresh,
+    Restart,
     /// What a stack state has covered.
     Back,
     /// Where `goto`s come from.
@@ -115,8 +115,7 @@ impl Builder<'_> {
             for mut jump in jumps::within(&member.action, self.wording) {
                 jump.conditions.splice(0..0, guard.iter().cloned());
                 if let JumpKind::Goto(_) = jump.kind {
-                    let record = self.program.states[state].record;
-                    let name = &self.program.records[record].header.name;
+                    let name = self.program.part_name(Part::State(state));
                     self.goto(&format!("{name}, {trigger}"), &jump);
                 } else if node.is_some() {
                     moves = true;
@@ -124,14 +123,8 @@ impl Builder<'_> {
                     self.transition(state, jump.kind, lines);
                 }
             }
-            let is_routine = matches!(
-                member.trigger,
-                Trigger::Enter
-                    | Trigger::Exit
-                    | Trigger::Suspend
-                    | Trigger::Resume
-                    | Trigger::Update
-            );
+            use Trigger::{Enter, Exit, Resume, Suspend, Update};
+            let is_routine = matches!(member.trigger, Enter | Exit | Suspend | Resume | Update);
             if let Some(node) = node.filter(|_| !moves && !is_routine) {
                 let lines = label(&trigger, &guard, &[]);
                 self.chart.nodes[node].notes.extend(lines);
@@ -151,7 +144,7 @@ impl Builder<'_> {
             }
             JumpKind::To(target) | JumpKind::Goto(target) => {
                 let to = if encloses(target, source) {
-                    self.helper(NodeKind::Afresh, target, target)
+                    self.helper(NodeKind::Restart, target, target)
                 } else {
                     self.states[&target]
                 };
@@ -184,7 +177,7 @@ impl Builder<'_> {
         }
         let title = match kind {
             NodeKind::Any => "any state".to_owned(),
-            NodeKind::Afresh => format!("{} afresh", self.program.states[served].header.name),
+            NodeKind::Restart => format!("{} afresh", self.program.states[served].header.name),
             NodeKind::Back => "back".to_owned(),
             _ => "outside".to_owned(),
         };

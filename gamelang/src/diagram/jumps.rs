@@ -1,10 +1,7 @@
 //! The `->`s and `goto`s in a block, each with the conditions that lead to it.
 
 use super::wording::{Condition, Wording};
-use crate::program::checked::{
-    Arm, Block, Checked, Expr, ExprKind, Pattern, StateId, Statement, StatementKind,
-    SugarStatement, Transition,
-};
+use crate::program::checked::*;
 use crate::program::visit::{Visit, read};
 
 /// Of the conditions on the way to a jump, only the nearest so many are kept.

@@ -1,9 +1,6 @@
 //! The labels of a diagram, in the program's own words where it has them.
 
-use crate::program::checked::{
-    Arm, Binary, Builtin, Expr, ExprKind, Field, Pattern, Program, StateId, StringPattern, Target,
-    Trigger, Type, Unary,
-};
+use crate::program::checked::*;
 use crate::source::Sources;
 
 #[derive(Clone, Copy)]
@@ -22,8 +19,8 @@ pub struct Condition {
 #[derive(Clone)]
 struct Phrase {
     text: String,
-    /// It needs parentheses beside an `&&`.
-    is_loose: bool,
+    /// Beside an `&&`.
+    needs_parentheses: bool,
 }
 
 impl<'a> Wording<'a> {
@@ -79,8 +76,8 @@ impl<'a> Wording<'a> {
                 ..Condition::new(text.to_owned(), false)
             },
             kind => {
-                let is_loose = matches!(kind, ExprKind::Binary(Binary::Or, ..));
-                Condition::new(text.to_owned(), is_loose)
+                let needs_parentheses = matches!(kind, ExprKind::Binary(Binary::Or, ..));
+                Condition::new(text.to_owned(), needs_parentheses)
             }
         }
     }
@@ -89,8 +86,8 @@ impl<'a> Wording<'a> {
     pub fn arm(self, subject: &Expr, arm: &Arm) -> Option<Condition> {
         let text = self.text(subject);
         let is_null = || Condition {
-            holds: tight(format!("{text} == null")),
-            fails: tight(format!("{text} != null")),
+            holds: atom(format!("{text} == null")),
+            fails: atom(format!("{text} != null")),
         };
         let matches = match &arm.pattern {
             Pattern::Any | Pattern::Bind(_) => None,
@@ -182,16 +179,17 @@ impl Condition {
         }
     }
 
-    fn new(text: String, is_loose: bool) -> Self {
+    fn new(text: String, needs_parentheses: bool) -> Self {
         let is_name = (text.chars()).all(|it| it.is_alphanumeric() || matches!(it, '_' | '.'));
-        Self {
-            fails: tight(if is_name {
-                format!("!{text}")
-            } else {
-                format!("!({text})")
-            }),
-            holds: Phrase { text, is_loose },
-        }
+        let fails = atom(match is_name {
+            true => format!("!{text}"),
+            false => format!("!({text})"),
+        });
+        let holds = Phrase {
+            text,
+            needs_parentheses,
+        };
+        Self { holds, fails }
     }
 }
 
@@ -208,13 +206,19 @@ pub fn label(trigger: &str, conditions: &[Condition], details: &[String]) -> Vec
 
 fn all(conditions: &[Condition]) -> String {
     let phrases = conditions.iter().map(|it| match &it.holds {
-        Phrase { text, is_loose } if *is_loose && conditions.len() > 1 => format!("({text})"),
+        Phrase {
+            text,
+            needs_parentheses,
+        } if *needs_parentheses && conditions.len() > 1 => format!("({text})"),
         phrase => phrase.text.clone(),
     });
     Vec::from_iter(phrases).join(" && ")
 }
 
-fn tight(text: String) -> Phrase {
-    let is_loose = false;
-    Phrase { text, is_loose }
+fn atom(text: String) -> Phrase {
+    let needs_parentheses = false;
+    Phrase {
+        text,
+        needs_parentheses,
+    }
 }

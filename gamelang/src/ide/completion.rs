@@ -34,22 +34,13 @@ pub struct Completion {
 
 impl Analysis {
     pub fn complete(&self, cursor: Cursor) -> Completions {
-        let (before, after) = self
-            .sources
-            .text(cursor.file)
-            .split_at(cursor.offset as usize);
+        let text = self.sources.text(cursor.file);
+        let (before, after) = text.split_at(cursor.offset as usize);
         let before = before.trim_end_matches(is_xid_continue);
-        let letters_after = after.len() - after.trim_start_matches(is_xid_continue).len();
-        let span = Span {
-            file: cursor.file,
-            start: before.len() as u32,
-            end: cursor.offset + letters_after as u32,
-        };
+        let end = text.len() - after.trim_start_matches(is_xid_continue).len();
+        let span = Span::new(cursor.file, before.len()..end);
         let openings = Openings::after(before);
-        let is_number = self
-            .sources
-            .slice(span)
-            .starts_with(|it: char| it.is_ascii_digit());
+        let is_number = text[span.range()].starts_with(|it: char| it.is_ascii_digit());
         let choices = match openings.is_in_prose() || is_number {
             true => Vec::new(),
             false => with_room(|| self.choices(span, before, &openings)),
@@ -66,18 +57,13 @@ impl Analysis {
             };
             sources.add(self.sources.name(file), text);
         }
-        let placeholder = Span {
-            end: word.start + PLACEHOLDER.len() as u32,
-            ..word
-        };
+        let placeholder = word.prefix(PLACEHOLDER.len() as u32);
         let (tree, _) = syntax::parse(&sources);
         let items = outline::items(&sources, &tree);
         let known = recording::choices(&sources, &tree, placeholder);
 
-        let cursor = Cursor {
-            file: word.file,
-            offset: word.start,
-        };
+        let (file, offset) = (word.file, word.start);
+        let cursor = Cursor { file, offset };
         let is_around =
             |item: &&Item| item.extent.start < word.start && cursor.touches(item.extent);
         let is_function = |known: &Known| known.referent == Referent::BuiltIn(Kind::Function);
@@ -87,10 +73,7 @@ impl Analysis {
             None => Place::Unread(items.iter().rfind(is_around).map(|item| item.kind)),
         };
         let items = HashMap::from_iter(items.iter().map(|item| (item.span, item)));
-        let names = known
-            .into_iter()
-            .flatten()
-            .map(|known| describe(known, &items, &sources));
+        let names = (known.into_iter().flatten()).map(|known| describe(known, &items, &sources));
         let keywords = keywords::fitting(before, openings.innermost(), place).into_iter();
         let keywords = keywords.map(|keyword| Completion {
             text: keyword.to_owned(),
@@ -100,10 +83,8 @@ impl Analysis {
         });
         // The first of a name hides the others.
         let mut seen = HashSet::from([PLACEHOLDER.to_owned()]);
-        names
-            .chain(keywords)
-            .filter(|it| seen.insert(it.text.clone()))
-            .collect()
+        let all = names.chain(keywords);
+        all.filter(|it| seen.insert(it.text.clone())).collect()
     }
 }
 

@@ -49,10 +49,7 @@ impl Analysis {
         }
         let index = self.index();
         let declarations = (known.referent.declaration()).map(|it| index.declarations(it));
-        let items = declarations
-            .into_iter()
-            .flatten()
-            .filter_map(|it| index.item(it));
+        let items = (declarations.into_iter().flatten()).filter_map(|it| index.item(it));
         let items = Vec::from_iter(items);
         let mut code = Vec::from_iter(items.iter().map(|it| it.declaration(&self.sources)));
         let typed = format!("{}{}", known.name, known.signature);

@@ -67,12 +67,8 @@ impl Index {
     /// The items that a name stands for: one, or a component and the archetype of its name.
     pub fn declarations(&self, declaration: Span) -> Vec<Span> {
         let spans = self.mentions_of(declaration).map(|(span, _)| *span);
-        let namesakes = spans.filter(|span| {
-            *span != declaration
-                && self
-                    .item(*span)
-                    .is_some_and(|it| it.kind == Kind::Archetype)
-        });
+        let is_archetype = |span| self.item(span).is_some_and(|it| it.kind == Kind::Archetype);
+        let namesakes = spans.filter(|span| *span != declaration && is_archetype(*span));
         std::iter::once(declaration).chain(namesakes).collect()
     }
 }

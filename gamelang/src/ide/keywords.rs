@@ -32,10 +32,7 @@ pub(super) fn fitting(before: &str, closer: Option<char>, place: Place) -> Vec<&
     let words = Vec::from_iter(item.split(|it| !is_xid_continue(it)));
     let last = words.last().copied().unwrap_or_default();
     let is_start = item.is_empty() && matches!(closer, None | Some('}'));
-    let is_unit = words
-        .iter()
-        .take(3)
-        .any(|it| ["system", "on", "machine"].contains(it));
+    let is_unit = (words.iter().take(3)).any(|it| ["system", "on", "machine"].contains(it));
     let follows_term = item.ends_with(|it| is_xid_continue(it) || ")]}\"".contains(it));
     let lists: &[&str] = match (place, last) {
         (Place::Value, _) if is_start || item.ends_with("=>") => &[STATEMENTS, VALUES],

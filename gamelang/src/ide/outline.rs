@@ -20,7 +20,7 @@ pub struct Item {
     pub(super) head: Span,
     pub(super) docs: Vec<String>,
     /// A member of an extern, whose name is that of something in Rust.
-    pub(super) is_hosts: bool,
+    pub(super) is_extern_member: bool,
 }
 
 impl Kind {
@@ -56,7 +56,7 @@ enum Inside<'t> {
     Nothing,
     Code(&'t tree::Block),
     Contents(&'t Contents),
-    Variants(&'t [tree::Variant], Kind),
+    Variants(&'t tree::Enum, Kind),
     Members(&'t [tree::Field], &'t [tree::Member]),
     Extern(&'t tree::ExternRecord),
 }
@@ -64,68 +64,51 @@ enum Inside<'t> {
 impl Outline<'_> {
     fn declaration(&mut self, declaration: &tree::Declaration) {
         use DeclarationKind as Is;
-        let titled = |text: String, span| Name { text, span };
-        let (name, kind, inside) = match &declaration.kind {
-            Is::Constant(it) => (&it.name, Kind::Constant, Inside::Nothing),
-            Is::Struct(it) => (&it.name, Kind::Struct, Inside::Contents(&it.shape)),
-            Is::Resource(it) => (&it.name, Kind::Resource, Inside::Contents(&it.shape)),
-            Is::Component(it) => (&it.name, Kind::Component, Inside::Contents(&it.shape)),
-            Is::Trait(it) => (&it.name, Kind::Trait, Inside::Contents(&it.shape)),
-            Is::Event(it) => (&it.name, Kind::Event, Inside::Contents(&it.shape)),
-            Is::Enum(it) => (
-                &it.name,
-                Kind::Enum,
-                Inside::Variants(&it.variants, Kind::Variant),
-            ),
-            Is::Switch(it) => (
-                &it.name,
-                Kind::Component,
-                Inside::Variants(&it.variants, Kind::Component),
-            ),
-            Is::Function(it) => (&it.signature.name, Kind::Function, Inside::Code(&it.body)),
-            Is::Archetype(it) => (&it.name, Kind::Archetype, Inside::Nothing),
-            Is::System(it) => (&it.name, Kind::System, Inside::Code(&it.body)),
-            Is::Machine(it) => (&it.name, Kind::Machine, Inside::Members(&[], &it.members)),
-            Is::Action(it) => (&it.name, Kind::Action, Inside::Nothing),
+        let titled = |word: &str, span| {
+            let text = format!("{word} {}", self.sources.slice(span));
+            Some(Name { text, span })
+        };
+        let mut name = declaration.kind.name().cloned();
+        let (kind, inside) = match &declaration.kind {
+            Is::Constant(_) => (Kind::Constant, Inside::Nothing),
+            Is::Struct(it) => (Kind::Struct, Inside::Contents(&it.contents)),
+            Is::Resource(it) => (Kind::Resource, Inside::Contents(&it.contents)),
+            Is::Component(it) => (Kind::Component, Inside::Contents(&it.contents)),
+            Is::Trait(it) => (Kind::Trait, Inside::Contents(&it.contents)),
+            Is::Event(it) => (Kind::Event, Inside::Contents(&it.contents)),
+            Is::Enum(it) => (Kind::Enum, Inside::Variants(it, Kind::Variant)),
+            Is::Switch(it) => (Kind::Component, Inside::Variants(it, Kind::Component)),
+            Is::Function(it) => (Kind::Function, Inside::Code(&it.body)),
+            Is::Archetype(_) => (Kind::Archetype, Inside::Nothing),
+            Is::System(it) => (Kind::System, Inside::Code(&it.body)),
+            Is::Machine(it) => (Kind::Machine, Inside::Members(&[], &it.members)),
+            Is::Action(_) => (Kind::Action, Inside::Nothing),
             Is::Extern(it) => match &it.kind {
-                ExternKind::Type(it) => (&it.name, Kind::Struct, Inside::Extern(it)),
-                ExternKind::Component(it) => (&it.name, Kind::Component, Inside::Extern(it)),
-                ExternKind::Resource(it) => (&it.name, Kind::Resource, Inside::Extern(it)),
-                ExternKind::Enum(it) => (
-                    &it.name,
-                    Kind::Enum,
-                    Inside::Variants(&it.variants, Kind::Variant),
-                ),
-                ExternKind::Function { signature, .. } => {
-                    (&signature.name, Kind::Function, Inside::Nothing)
-                }
+                ExternKind::Type(it) => (Kind::Struct, Inside::Extern(it)),
+                ExternKind::Component(it) => (Kind::Component, Inside::Extern(it)),
+                ExternKind::Resource(it) => (Kind::Resource, Inside::Extern(it)),
+                ExternKind::Enum(it) => (Kind::Enum, Inside::Variants(it, Kind::Variant)),
+                ExternKind::Function { .. } => (Kind::Function, Inside::Nothing),
             },
             Is::Handler(it) => {
                 let (Trigger::Event(Name { span, .. })
                 | Trigger::Despawn(span)
                 | Trigger::Cleanup(span)) = it.trigger;
-                let title = format!("on {}", self.sources.slice(span));
-                (&titled(title, span), Kind::Handler, Inside::Code(&it.body))
+                name = titled("on", span);
+                (Kind::Handler, Inside::Code(&it.body))
             }
             Is::Extension(it) => {
-                let title = format!("extend {}", self.sources.slice(it.path.span));
-                (
-                    &titled(title, it.path.span),
-                    Kind::Extension,
-                    Inside::Members(&[], &it.members),
-                )
+                name = titled("extend", it.path.span);
+                (Kind::Extension, Inside::Members(&[], &it.members))
             }
             Is::Test(it) => {
-                let title = format!("test {}", self.sources.slice(it.name.span));
-                (
-                    &titled(title, it.name.span),
-                    Kind::Test,
-                    Inside::Code(&it.body),
-                )
+                name = titled("test", it.name.span);
+                (Kind::Test, Inside::Code(&it.body))
             }
             Is::Group(it) => return it.declarations.iter().for_each(|it| self.declaration(it)),
             Is::Settings(_) | Is::Implementation(_) | Is::Context(_) | Is::Invalid { .. } => return,
         };
+        let Some(name) = &name else { return };
         self.is_in_extern = matches!(declaration.kind, Is::Extern(_));
         self.item(name, kind, &declaration.header, declaration.span, inside);
     }
@@ -147,12 +130,9 @@ impl Outline<'_> {
             span: name.span,
             extent,
             parent: self.parent,
-            head: Span {
-                end: end.max(name.span.end),
-                ..extent
-            },
+            head: extent.with(extent.start, end.max(name.span.end)),
             docs: header.docs.clone(),
-            is_hosts: self.is_in_extern && self.parent.is_some(),
+            is_extern_member: self.is_in_extern && self.parent.is_some(),
         });
         let outer = self.parent.replace(self.items.len() - 1);
         self.inside(inside);
@@ -163,15 +143,10 @@ impl Outline<'_> {
         match inside {
             Inside::Contents(Contents::Fields(fields)) => self.fields(fields),
             Inside::Nothing | Inside::Code(_) | Inside::Contents(_) => {}
-            Inside::Variants(variants, kind) => {
-                for it in variants {
-                    self.item(
-                        &it.name,
-                        kind,
-                        &it.header,
-                        it.span,
-                        Inside::Contents(&it.shape),
-                    );
+            Inside::Variants(written, kind) => {
+                for it in &written.variants {
+                    let inside = Inside::Contents(&it.contents);
+                    self.item(&it.name, kind, &it.header, it.span, inside);
                 }
             }
             Inside::Members(fields, members) => {
@@ -181,13 +156,8 @@ impl Outline<'_> {
             Inside::Extern(record) => {
                 self.fields(&record.fields);
                 for it in &record.methods {
-                    self.item(
-                        &it.signature.name,
-                        Kind::Method,
-                        &it.header,
-                        it.span,
-                        Inside::Nothing,
-                    );
+                    let name = &it.signature.name;
+                    self.item(name, Kind::Method, &it.header, it.span, Inside::Nothing);
                 }
             }
         }

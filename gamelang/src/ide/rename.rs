@@ -29,12 +29,8 @@ impl Analysis {
         let mut new: String = new.nfc().collect();
         require_name(&new)?;
         // Whoever renames `health` to `life` means `Health` to become `Life`.
-        if matches!(referent, Referent::Bound(_))
-            && self
-                .sources
-                .slice(declaration)
-                .starts_with(char::is_uppercase)
-        {
+        let old = self.sources.slice(declaration);
+        if matches!(referent, Referent::Bound(_)) && old.starts_with(char::is_uppercase) {
             let mut letters = new.chars();
             let first = letters.next().into_iter().flat_map(char::to_uppercase);
             new = first.chain(letters).collect();
@@ -57,12 +53,13 @@ impl Analysis {
     /// The name at the cursor, what it stands for, and where that is declared.
     fn subject(&self, cursor: Cursor) -> Result<(Span, Referent, Span), String> {
         let index = self.index();
-        let (span, known) = index
-            .mention_at(cursor)
-            .ok_or("there is no known name here")?;
+        let (span, known) = (index.mention_at(cursor)).ok_or("there is no known name here")?;
         let name = &known.name;
         let declaration = (known.referent.declaration()).ok_or(format!("`{name}` is built in"))?;
-        if index.item(declaration).is_some_and(|item| item.is_hosts) {
+        if index
+            .item(declaration)
+            .is_some_and(|item| item.is_extern_member)
+        {
             return Err(format!(
                 "`{name}` is the name of something in the host's Rust"
             ));
@@ -87,11 +84,7 @@ impl Analysis {
             let text = self.sources.text(file);
             for (start, word) in spellings.iter().flat_map(|it| text.match_indices(it)) {
                 let end = start + word.len();
-                let span = Span {
-                    file,
-                    start: start as u32,
-                    end: end as u32,
-                };
+                let span = Span::new(file, start..end);
                 let is_part = text[..start].ends_with(is_xid_continue)
                     || text[end..].starts_with(is_xid_continue);
                 if !is_part && !known.contains(&span) && !is_comment(span) {
@@ -112,16 +105,11 @@ impl Analysis {
         let errors: HashSet<_> = errors.map(|it| (it.code, moved.span(it.span))).collect();
         let mut found = renamed.diagnostics().iter().filter(|it| it.is_error());
         if let Some(error) = found.find(|it| !errors.contains(&(it.code, it.span))) {
-            let place = renamed.place(error.span);
-            return Err(format!(
-                "that would be an error at {place}: {}",
-                error.message
-            ));
+            let (place, message) = (renamed.place(error.span), &error.message);
+            return Err(format!("that would be an error at {place}: {message}"));
         }
         let after = renamed.index().mentions.iter();
-        let after: HashSet<_> = after
-            .map(|(span, it)| (*span, it.referent.declaration()))
-            .collect();
+        let after = HashSet::<_>::from_iter(after.map(|it| (it.0, it.1.referent.declaration())));
         for (span, known) in &self.index().mentions {
             let declaration = known.referent.declaration().map(|it| moved.span(it));
             if !after.contains(&(moved.span(*span), declaration)) {
@@ -135,11 +123,8 @@ impl Analysis {
     }
 
     fn place(&self, span: Span) -> String {
-        format!(
-            "{}:{}",
-            self.sources.name(span.file),
-            self.sources.line(span)
-        )
+        let (file, line) = (self.sources.name(span.file), self.sources.line(span));
+        format!("{file}:{line}")
     }
 }
 
@@ -162,9 +147,7 @@ fn require_name(name: &str) -> Result<(), String> {
     if !starts_well || name == "_" || !name.chars().all(is_xid_continue) {
         return Err(format!("`{name}` is not a name"));
     }
-    let mut sources = Sources::new();
-    sources.add("", format!("const {name} = 0"));
-    match syntax::parse(&sources).1.is_empty() {
+    match syntax::errors_in(&format!("const {name} = 0")).is_empty() {
         true => Ok(()),
         false => Err(format!("`{name}` is a reserved word, or too long")),
     }
@@ -188,16 +171,10 @@ impl Shift {
         let moved = |offset: u32| {
             let passed =
                 (self.0).partition_point(|(it, _)| (it.file, it.end) <= (span.file, offset));
-            let last = self.0[..passed]
-                .last()
-                .filter(|(it, _)| it.file == span.file);
+            let last = (self.0[..passed].last()).filter(|(it, _)| it.file == span.file);
             (i64::from(offset) + last.map_or(0, |(_, growth)| *growth)) as u32
         };
-        Span {
-            start: moved(span.start),
-            end: moved(span.end),
-            ..span
-        }
+        span.with(moved(span.start), moved(span.end))
     }
 }
 

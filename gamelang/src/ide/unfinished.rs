@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::source::Sources;
 use crate::syntax;
 
 /// Stands for the name that is being written. With its capital, a pattern does not bind it.
@@ -77,11 +76,7 @@ impl Openings {
     }
 
     fn closers(&self, positions: Range<usize>) -> String {
-        self.open[positions]
-            .iter()
-            .rev()
-            .map(|(closer, _)| closer)
-            .collect()
+        self.open[positions].iter().rev().map(|it| it.0).collect()
     }
 }
 
@@ -106,7 +101,7 @@ pub(super) fn finish(text: &str, word: Range<usize>) -> String {
         (&brackets, "", ""),
     ];
     let mut best = (usize::MAX, String::new());
-    for (before_tail, after_tail, kept) in ways {
+    'attempts: for (before_tail, after_tail, kept) in ways {
         for tail in TAILS {
             let mut attempt = [&head, before_tail, tail, after_tail, kept].concat();
             let left = Openings::after(&attempt);
@@ -116,11 +111,8 @@ pub(super) fn finish(text: &str, word: Range<usize>) -> String {
                 best = (errors, attempt);
             }
             if best.0 == 0 {
-                break;
+                break 'attempts;
             }
-        }
-        if best.0 == 0 {
-            break;
         }
     }
     [&text[..start], &best.1, &text[end..]].concat()
@@ -140,11 +132,6 @@ fn declaration_around(text: &str, word: &Range<usize>) -> (usize, usize) {
 /// How many there are from the line of `offset` on. No attempt changes those before it.
 fn syntax_errors(text: &str, offset: usize) -> usize {
     let line = text[..offset].rfind('\n').unwrap_or(0);
-    let mut sources = Sources::new();
-    sources.add("", text);
-    let (_, errors) = syntax::parse(&sources);
-    errors
-        .iter()
-        .filter(|it| it.span.end as usize >= line)
-        .count()
+    let errors = syntax::errors_in(text).into_iter();
+    errors.filter(|it| it.span.end as usize >= line).count()
 }

@@ -6,11 +6,14 @@ use pest::Parser;
 use pest::error::{ErrorVariant, InputLocation};
 use pest::iterators::Pair;
 
+use super::tree::Spanned;
 use crate::source::Span;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "syntax/grammar.pest"]
 struct Grammar;
+
+const REQUIRED: &str = "the grammar requires this child";
 
 /// A match of a named rule.
 #[derive(Clone)]
@@ -36,30 +39,25 @@ pub(super) fn parse(rule: Rule, outline: &str, within: Span) -> Result<Vec<Node<
                 ErrorVariant::ParsingError { positives, .. } => positives,
                 ErrorVariant::CustomError { .. } => Vec::new(),
             };
-            Err(Failure {
-                offset: within.start + offset as u32,
-                expected,
-            })
+            let offset = within.start + offset as u32;
+            Err(Failure { offset, expected })
         }
     }
 }
 
 /// The word that a rule matches, if it is a keyword's.
 pub(super) fn keyword(rule: Rule) -> Option<String> {
-    format!("{rule:?}")
-        .strip_prefix("keyword_")
-        .map(String::from)
+    Some(format!("{rule:?}").strip_prefix("keyword_")?.to_owned())
 }
 
 pub(super) fn keywords() -> &'static [String] {
-    static ALL: LazyLock<Vec<String>> = LazyLock::new(|| {
-        Rule::all_rules()
-            .iter()
-            .copied()
-            .filter_map(keyword)
-            .collect()
-    });
+    static ALL: LazyLock<Vec<String>> =
+        LazyLock::new(|| Vec::from_iter(Rule::all_rules().iter().filter_map(|it| keyword(*it))));
     &ALL
+}
+
+pub(super) fn is_keyword(word: &str) -> bool {
+    keywords().iter().any(|it| it == word)
 }
 
 impl<'a> Node<'a> {
@@ -71,19 +69,18 @@ impl<'a> Node<'a> {
     pub fn span(&self) -> Span {
         let start = self.within.start + self.pair.as_span().start() as u32;
         let end = start + self.pair.as_str().trim_ascii_end().len() as u32;
-        Span {
-            file: self.within.file,
-            start,
-            end,
-        }
+        self.within.with(start, end)
+    }
+
+    /// A node of the tree at this place.
+    pub fn spanned<Kind>(&self, kind: Kind) -> Spanned<Kind> {
+        let span = self.span();
+        Spanned { kind, span }
     }
 
     pub fn children(&self) -> impl DoubleEndedIterator<Item = Node<'a>> + use<'a> {
         let within = self.within;
-        self.pair
-            .clone()
-            .into_inner()
-            .map(move |pair| Node { pair, within })
+        (self.pair.clone().into_inner()).map(move |pair| Node { pair, within })
     }
 
     /// The children that match a rule.
@@ -101,18 +98,14 @@ impl<'a> Node<'a> {
 
     /// A child that the grammar requires.
     pub fn get(&self, rule: Rule) -> Node<'a> {
-        self.find(rule).expect("the grammar requires this child")
+        self.find(rule).expect(REQUIRED)
     }
 
     pub fn first(&self) -> Node<'a> {
-        self.children()
-            .next()
-            .expect("the grammar requires a child")
+        self.children().next().expect(REQUIRED)
     }
 
     pub fn last(&self) -> Node<'a> {
-        self.children()
-            .next_back()
-            .expect("the grammar requires a child")
+        self.children().next_back().expect(REQUIRED)
     }
 }

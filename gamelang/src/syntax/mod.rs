@@ -17,19 +17,16 @@ pub(crate) mod mend;
 mod recover;
 mod report;
 mod scan;
-#[allow(
-    dead_code,
-    reason = "every node has its span, whether or not a pass asks for it"
-)]
+
 pub mod tree;
 
 #[cfg(test)]
 mod tests;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{FileId, MAX_FILE_SIZE, Sources, Span};
+use crate::source::{MAX_FILE_SIZE, Sources, Span};
 use report::Report;
-use tree::{Declaration, DeclarationKind, Header, Tree};
+use tree::{Declaration, DeclarationKind, Tree};
 
 /// The most characters in a name, which the output and the messages may repeat often.
 const MAX_NAME_LENGTH: usize = 1024;
@@ -47,11 +44,18 @@ pub fn parse(sources: &Sources) -> (Tree, Vec<Diagnostic>) {
     let mut diagnostics = Vec::new();
     for file in sources.files() {
         let mut report = Report::new(file);
-        parse_file(file, sources.text(file), &mut tree, &mut report);
+        parse_file(sources.text(file), &mut tree, &mut report);
         diagnostics.extend(report.finish());
     }
     tree.has_errors = !diagnostics.is_empty();
     (tree, diagnostics)
+}
+
+/// The syntax errors of a text that stands alone.
+pub fn errors_in(text: &str) -> Vec<Diagnostic> {
+    let mut sources = Sources::new();
+    sources.add("", text);
+    parse(&sources).1
 }
 
 /// A hash of the tokens in a stretch of text, which comments and layout do not change.
@@ -64,23 +68,15 @@ pub fn fingerprint(sources: &Sources, span: Span) -> u32 {
     words.map(name_hash).fold(0, absorb) as u32
 }
 
-fn parse_file(file: FileId, text: &str, tree: &mut Tree, report: &mut Report) {
+fn parse_file(text: &str, tree: &mut Tree, report: &mut Report) {
     if text.len() > MAX_FILE_SIZE {
-        let span = Span {
-            file,
-            start: 0,
-            end: 0,
-        };
+        let span = report.span(0, 0);
         let message = format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20);
-        let error = Diagnostic::new(Code::FILE_TOO_LARGE, span, message);
-        report.push(error.help("split it into several files in one folder"));
-        let kind = DeclarationKind::Invalid { names: Vec::new() };
-        tree.declarations.push(Declaration {
-            header: Header::default(),
-            kind,
-            span,
-        });
-        return;
+        let help = "split it into several files in one folder";
+        report.error(Code::FILE_TOO_LARGE, span, message, help);
+        let (header, names) = Default::default();
+        let kind = DeclarationKind::Invalid { names };
+        return tree.declarations.push(Declaration { header, kind, span });
     }
     let scan = scan::scan(text, report);
     let declarations = build::declarations(&scan, report, &mut tree.marked);

@@ -1,6 +1,6 @@
 //! Collects one file's syntax errors.
 
-use super::recover::Stumble;
+use super::recover::Skipped;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{FileId, Span};
 
@@ -10,7 +10,7 @@ const MAX_ERRORS: usize = 100;
 pub(super) struct Report {
     file: FileId,
     errors: Vec<Diagnostic>,
-    stumbles: Vec<Stumble>,
+    skipped: Vec<Skipped>,
 }
 
 impl Report {
@@ -18,16 +18,12 @@ impl Report {
         Self {
             file,
             errors: Vec::new(),
-            stumbles: Vec::new(),
+            skipped: Vec::new(),
         }
     }
 
     pub fn span(&self, start: usize, end: usize) -> Span {
-        Span {
-            file: self.file,
-            start: start as u32,
-            end: end as u32,
-        }
+        Span::new(self.file, start..end)
     }
 
     pub fn push(&mut self, error: Diagnostic) {
@@ -36,17 +32,21 @@ impl Report {
         }
     }
 
-    pub fn push_stumble(&mut self, stumble: Stumble) {
-        self.push(stumble.error.clone());
-        self.stumbles.push(stumble);
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>, help: &str) {
+        self.push(Diagnostic::new(code, span, message).help(help));
+    }
+
+    pub fn push_skipped(&mut self, skipped: Skipped) {
+        self.push(skipped.error.clone());
+        self.skipped.push(skipped);
     }
 
     pub fn errors(&self) -> &[Diagnostic] {
         &self.errors
     }
 
-    pub fn stumbles(&self) -> &[Stumble] {
-        &self.stumbles
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
     }
 
     pub fn is_full(&self) -> bool {

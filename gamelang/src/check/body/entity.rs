@@ -57,7 +57,7 @@ impl Body<'_, '_> {
             return Some((Attachment::Machine(component, target), part));
         }
         let (last, outer) = segments.split_last()?;
-        let arguments = last.arguments.as_deref().unwrap_or_default();
+        let arguments = last.given();
         let names = Vec::from_iter(segments.iter().map(|it| it.name.clone()));
         let Some(part) = self.checker.resolve_part(&names) else {
             self.skip_arguments(arguments);
@@ -145,7 +145,7 @@ impl Body<'_, '_> {
         let mut parts = Vec::new();
         let mut is_known = true;
         let archetype = archetype.and_then(|segment| {
-            let arguments = segment.arguments.as_deref().unwrap_or_default();
+            let arguments = segment.given();
             let Some(id) = self.checker.resolve_archetype(&segment.name) else {
                 is_known = false;
                 self.skip_arguments(arguments);
@@ -237,7 +237,7 @@ impl Body<'_, '_> {
         to: Option<&tree::Recipient>,
         span: Span,
     ) -> Option<StatementKind> {
-        let arguments = written.arguments.as_deref().unwrap_or_default();
+        let arguments = written.given();
         let event = self.checker.resolve_event(&written.name);
         let value = match event {
             Some(event) => {

@@ -58,10 +58,7 @@ pub(super) fn check(
     let parameters = declare_parameters(&mut body, Owner::Archetype(id));
     let base = base.zip(written.base.as_ref()).map(|(base, call)| {
         let (owner, name) = (Owner::Archetype(base), &call.name.text);
-        (
-            base,
-            body.arguments(owner, name, &call.arguments, call.span),
-        )
+        (base, body.arguments(owner, name, call.given(), call.span))
     });
     let mut attachments = Vec::<Attachment>::new();
     for construction in &written.components {

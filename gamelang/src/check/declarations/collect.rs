@@ -115,18 +115,18 @@ impl<'a> Collector<'_, 'a> {
                 Symbol::Constant(self.program.constants.push(Constant { header, value }))
             }
             DeclarationKind::Struct(written) => {
-                Symbol::Struct(self.record(&header, &written.shape, Role::Other))
+                Symbol::Struct(self.record(&header, &written.contents, Role::Other))
             }
             DeclarationKind::Event(written) => {
-                let record = self.record(&header, &written.shape, Role::Other);
+                let record = self.record(&header, &written.contents, Role::Other);
                 Symbol::Event(self.program.events.push(Event { record }))
             }
             DeclarationKind::Resource(written) => {
-                let record = self.record(&header, &written.shape, Role::Other);
+                let record = self.record(&header, &written.contents, Role::Other);
                 Symbol::Resource(self.resource(record, ResourceKind::Plain))
             }
             DeclarationKind::Component(written) => {
-                let record = self.record(&header, &written.shape, Role::Component);
+                let record = self.record(&header, &written.contents, Role::Component);
                 Symbol::Component(self.component(&header, Type::Record(record), keeps_previous))
             }
             DeclarationKind::Enum(written) => self.plain_enum(header, written, EnumKind::Plain),
@@ -293,7 +293,7 @@ impl<'a> Collector<'_, 'a> {
         for (index, variant) in written.variants.iter().enumerate() {
             let header =
                 attributes::header(&variant.header, &variant.name, variant.span, self.sink);
-            let record = self.record(&header, &variant.shape, Role::Component);
+            let record = self.record(&header, &variant.contents, Role::Component);
             (self.program.enums[switch].variants).push(Variant::wrapping(header, record));
             self.name(&variant.name, Symbol::Variant(id, index));
         }

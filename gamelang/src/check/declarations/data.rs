@@ -56,7 +56,7 @@ pub(super) fn define_enum<'a>(checker: &mut Checker<'a>, id: EnumId, written: &'
         if names.claim(name, Case::UpperCamel, sink) {
             let header = attributes::header(&variant.header, name, variant.span, sink);
             let owner = Owner::Variant(id, checker.program.enums[id].variants.len());
-            let (contents, wrapped) = (&variant.shape, Checker::resolve_type);
+            let (contents, wrapped) = (&variant.contents, Checker::resolve_type);
             let fields = define_contents(checker, owner, contents, Role::Other, wrapped);
             (checker.program.enums[id].variants).push(Variant { header, fields });
         }

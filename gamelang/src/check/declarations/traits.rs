@@ -110,7 +110,7 @@ fn define_trait<'a>(
     id: TraitId,
     written: &'a tree::Record,
 ) -> Vec<&'a tree::Field> {
-    let mut fields = match &written.shape {
+    let mut fields = match &written.contents {
         Contents::Fields(fields) => fields.iter().collect(),
         Contents::Unit => Vec::new(),
         Contents::Wrapper(ty) => {

@@ -26,7 +26,6 @@ pub(super) fn check_action(checker: &mut Checker, index: usize, written: &tree::
 
 fn binding(checker: &mut Checker, kind: Kind, written: &tree::InputBinding) -> Option<Binding> {
     let parts = match &written.kind {
-        InputBindingKind::Single(input) => vec![std::slice::from_ref(input)],
         InputBindingKind::Chord(inputs) => vec![&inputs[..]],
         InputBindingKind::Tuple(inputs) => inputs.chunks(1).collect(),
     };

@@ -69,10 +69,7 @@ pub fn loose_line(
         if !could_go_on {
             return;
         }
-        let sign = Span {
-            end: next.span.start + 1,
-            ..next.span
-        };
+        let sign = next.span.prefix(1);
         let help =
             "to subtract it, put a space after the `-`; or else end the line before with `;`";
         error("this line starts a new statement, so it is not subtracted")

@@ -1,29 +1,7 @@
-//! The catalogue of codes, a file for each area. A number keeps its meaning for good.
-//! Each code has a page in the Markdown file beside its area's.
+//! The catalogue of codes. Each has a row in `list`, and a page in the Markdown file of its area.
 
-/// Declares an area's codes as constants of [`Code`], and lists them in the area's `ALL`.
-///
-/// An error is `NAME = error(101, "title");`, which is E0101. A warning is
-/// `NAME = warning(101, "name_for_allow", "title");`, which is W0101.
-macro_rules! codes {
-    ($($constant:ident = $kind:ident($($argument:literal),+ $(,)?);)*) => {
-        impl super::Code {
-            $(pub(crate) const $constant: Self = Self::$kind($($argument),+);)*
-        }
-
-        pub(super) const ALL: &[super::Code] = &[$(super::Code::$constant),*];
-    };
-}
-
-mod declarations;
-mod effects;
-mod entities;
-mod input;
-mod machines;
+mod list;
 mod pages;
-mod syntax;
-mod types;
-mod units;
 
 use std::fmt;
 
@@ -40,17 +18,7 @@ pub struct Code {
 impl Code {
     /// Every code.
     pub fn all() -> impl Iterator<Item = Code> {
-        let areas = [
-            syntax::ALL,
-            types::ALL,
-            declarations::ALL,
-            entities::ALL,
-            units::ALL,
-            machines::ALL,
-            input::ALL,
-            effects::ALL,
-        ];
-        areas.into_iter().flatten().copied()
+        list::ALL.iter().copied()
     }
 
     /// The warning that `@allow(name)` silences.

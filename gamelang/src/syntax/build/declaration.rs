@@ -1,13 +1,6 @@
 //! Declarations, and the data that they describe.
 
-use super::Builder;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::recover;
-use crate::syntax::tree::{
-    Archetype, Base, Binding, Constant, Contents, Declaration, DeclarationKind, Enum, Extension,
-    Extern, ExternKind, ExternRecord, Field, Function, Group, Header, Implementation, Method,
-    Parameter, Record, Signature, Test, Variant,
-};
+use super::*;
 
 impl Builder<'_> {
     pub(super) fn declarations<'n>(
@@ -23,12 +16,9 @@ impl Builder<'_> {
                     if !(after_broken && recover::is_remainder(self.scan, &node)) {
                         self.report_broken(&node, Rule::lone_declaration);
                     }
-                    let kind = self.invalid_declaration(&node);
-                    declarations.push(Declaration {
-                        header: Header::default(),
-                        kind,
-                        span: node.span(),
-                    });
+                    let (header, kind) = (Header::default(), self.invalid_declaration(&node));
+                    let span = node.span();
+                    declarations.push(Declaration { header, kind, span });
                 }
                 _ => continue,
             }
@@ -46,11 +36,8 @@ impl Builder<'_> {
                 .complete(|builder| builder.declaration_kind(&node))
                 .unwrap_or_else(|| self.invalid_declaration(&node)),
         };
-        Declaration {
-            header,
-            kind,
-            span: node.span(),
-        }
+        let span = node.span();
+        Declaration { header, kind, span }
     }
 
     fn invalid_declaration(&self, node: &Node) -> DeclarationKind {
@@ -112,19 +99,17 @@ impl Builder<'_> {
 
     fn record(&mut self, node: &Node) -> Record {
         let last = node.last();
-        let shape = match last.rule() {
+        let contents = match last.rule() {
             Rule::wrapper => Contents::Wrapper(self.type_name(&last.get(Rule::type_name))),
             Rule::paren_fields | Rule::brace_fields => Contents::Fields(self.fields(&last)),
             _ => Contents::Unit,
         };
-        Record {
-            name: self.name_in(node),
-            shape,
-        }
+        let name = self.name_in(node);
+        Record { name, contents }
     }
 
     pub(super) fn fields(&mut self, node: &Node) -> Vec<Field> {
-        self.items(node, Rule::field, Rule::lone_field, Self::field)
+        self.items(node, Rule::field, Self::field)
     }
 
     pub(super) fn field(&mut self, node: &Node) -> Field {
@@ -139,35 +124,26 @@ impl Builder<'_> {
     }
 
     fn enumeration(&mut self, node: &Node) -> Enum {
-        let variants = self.items(
-            &node.last(),
-            Rule::variant,
-            Rule::lone_variant,
-            Self::variant,
-        );
-        Enum {
-            name: self.name_in(node),
-            variants,
-        }
+        let variants = self.items(&node.last(), Rule::variant, Self::variant);
+        let name = self.name_in(node);
+        Enum { name, variants }
     }
 
     fn variant(&mut self, node: &Node) -> Variant {
-        let Record { name, shape } = self.record(node);
+        let Record { name, contents } = self.record(node);
         Variant {
             header: self.header(node),
             span: name.span.to(node.last().span()),
             name,
-            shape,
+            contents,
         }
     }
 
     pub(super) fn bindings(&mut self, node: &Node) -> Vec<Binding> {
-        self.items(node, Rule::binding, Rule::lone_binding, |builder, node| {
-            Binding {
-                name: builder.name_in(node),
-                value: builder.expression(&node.last()),
-                span: node.span(),
-            }
+        self.items(node, Rule::binding, |builder, node| Binding {
+            name: builder.name_in(node),
+            value: builder.expression(&node.last()),
+            span: node.span(),
         })
     }
 
@@ -190,17 +166,10 @@ impl Builder<'_> {
     }
 
     fn archetype(&mut self, node: &Node) -> Archetype {
-        let base = self
-            .optional(node, Rule::segment, Self::segment)
-            .map(|base| Base {
-                name: base.name,
-                arguments: base.arguments.unwrap_or_default(),
-                span: base.span,
-            });
         Archetype {
             name: self.name_in(node),
             parameters: self.each(node, Rule::parameter, Self::parameter),
-            base,
+            base: self.optional(node, Rule::segment, Self::segment),
             states: self.each(node, Rule::state_set, Self::state_set),
             components: self.components(&node.last()),
         }
@@ -208,10 +177,8 @@ impl Builder<'_> {
 
     fn external(&mut self, node: &Node) -> Extern {
         let kind = if let Some(signature) = self.optional(node, Rule::signature, Self::signature) {
-            ExternKind::Function {
-                pure: node.has(Rule::keyword_pure),
-                signature,
-            }
+            let pure = node.has(Rule::keyword_pure);
+            ExternKind::Function { pure, signature }
         } else if node.has(Rule::keyword_enum) {
             ExternKind::Enum(self.enumeration(node))
         } else if node.has(Rule::keyword_type) {
@@ -221,37 +188,23 @@ impl Builder<'_> {
         } else {
             ExternKind::Resource(self.extern_record(node))
         };
-        Extern {
-            kind,
-            rust_path: self.plain_string(&node.get(Rule::plain_string)),
-        }
+        let rust_path = self.plain_string(&node.get(Rule::plain_string));
+        Extern { kind, rust_path }
     }
 
     fn extern_record(&mut self, node: &Node) -> ExternRecord {
-        let mut record = ExternRecord {
+        let members = self.list(node, Rule::extern_members, |builder, list| {
+            builder.items(list, Rule::extern_member, |builder, node| {
+                let field = builder.optional(node, Rule::field, Self::field);
+                (field, builder.optional(node, Rule::method, Self::method))
+            })
+        });
+        let (fields, methods) = separate(members);
+        ExternRecord {
             name: self.name_in(node),
-            fields: Vec::new(),
-            methods: Vec::new(),
-        };
-        let Some(list) = node.find(Rule::extern_members) else {
-            return record;
-        };
-        let members = self.items(
-            &list,
-            Rule::extern_member,
-            Rule::lone_extern_member,
-            |builder, node| {
-                (
-                    builder.optional(node, Rule::field, Self::field),
-                    builder.optional(node, Rule::method, Self::method),
-                )
-            },
-        );
-        for (field, method) in members {
-            record.fields.extend(field);
-            record.methods.extend(method);
+            fields,
+            methods,
         }
-        record
     }
 
     fn method(&mut self, node: &Node) -> Method {

@@ -1,12 +1,7 @@
 //! The expressions that operators work on.
 
-use super::Builder;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::grammar::{Node, Rule};
+use super::*;
 use crate::syntax::scan::Token;
-use crate::syntax::tree::{
-    Argument, Arm, Block, Branch, Expression, ExpressionKind, Pattern, PatternKind,
-};
 
 /// How many branches of an `if` count as one level of an expression's depth.
 const BRANCHES_IN_A_LEVEL: usize = 8;
@@ -32,10 +27,7 @@ impl Builder<'_> {
             Rule::keyword_self => ExpressionKind::SelfEntity,
             rule => unreachable!("{rule:?} is no expression"),
         };
-        Expression {
-            kind,
-            span: node.span(),
-        }
+        node.spanned(kind)
     }
 
     pub(super) fn arguments(&mut self, node: &Node) -> Vec<Argument> {
@@ -57,13 +49,8 @@ impl Builder<'_> {
         let outer = std::mem::take(&mut self.depth);
         let body = Box::new(self.expression(&node.last()));
         self.depth = outer.max(self.depth + 1);
-        Expression {
-            kind: ExpressionKind::Rule {
-                parameter: self.name(&node.first()),
-                body,
-            },
-            span: node.span(),
-        }
+        let parameter = self.name(&node.first());
+        node.spanned(ExpressionKind::Rule { parameter, body })
     }
 
     fn collection(&mut self, node: &Node) -> ExpressionKind {
@@ -79,13 +66,9 @@ impl Builder<'_> {
         if is_map {
             return ExpressionKind::Map(pairs.collect());
         }
-        let (value, count) = pairs
-            .next()
-            .expect("a semicolon stands between two expressions");
-        ExpressionKind::Repeat {
-            value: Box::new(value),
-            count: Box::new(count),
-        }
+        let pair = (pairs.next()).expect("a semicolon stands between two expressions");
+        let (value, count) = (Box::new(pair.0), Box::new(pair.1));
+        ExpressionKind::Repeat { value, count }
     }
 
     /// After a forgotten comma, a row that starts with `-1` would be subtracted from the row above.
@@ -140,45 +123,34 @@ impl Builder<'_> {
         let last = node.last();
         let body = match last.rule() {
             Rule::block => self.block(&last),
-            _ => Block {
-                statements: vec![self.statement(&last)],
-                span: last.span(),
-            },
+            _ => alone(self.statement(&last), &last),
         };
         Arm {
             pattern: self.pattern(&node.first()),
             guard: self.optional(node, Rule::expression, Self::expression),
             body,
-            span: node.span(),
         }
     }
 
     fn broken_arm(&mut self, node: &Node) -> Arm {
         self.report_broken(node, Rule::lone_arm);
-        let span = node.span();
-        let body = Block {
-            statements: vec![self.invalid_statement(node)],
-            span,
-        };
         Arm {
-            pattern: Pattern {
-                kind: PatternKind::Invalid,
-                span,
-            },
+            pattern: node.spanned(PatternKind::Invalid),
             guard: None,
-            body,
-            span,
+            body: alone(self.invalid_statement(node), node),
         }
     }
 
     fn spawn(&mut self, node: &Node) -> ExpressionKind {
         ExpressionKind::Spawn {
-            archetype: self
-                .optional(node, Rule::segment, Self::segment)
-                .map(Box::new),
-            components: self
-                .optional(node, Rule::components, Self::components)
-                .unwrap_or_default(),
+            archetype: (self.optional(node, Rule::segment, Self::segment)).map(Box::new),
+            components: self.list(node, Rule::components, Self::components),
         }
     }
+}
+
+/// The body of an arm without braces.
+fn alone(statement: Statement, node: &Node) -> Block {
+    let (statements, span) = (vec![statement], node.span());
+    Block { statements, span }
 }

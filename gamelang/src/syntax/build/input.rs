@@ -1,8 +1,6 @@
 //! Input actions and contexts.
 
-use super::Builder;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::tree::{Action, ActionKind, Context, Input, InputBinding, InputBindingKind};
+use super::*;
 
 impl Builder<'_> {
     pub(super) fn action(&mut self, node: &Node) -> Action {
@@ -19,54 +17,36 @@ impl Builder<'_> {
             },
             rule => unreachable!("{rule:?} starts no action"),
         };
-        let bindings = self.each(node, Rule::input_binding, Self::input_binding);
+
         Action {
             kind,
             name: self.name_in(node),
-            bindings,
+            bindings: self.each(node, Rule::input_binding, Self::input_binding),
         }
     }
 
     fn input_binding(&mut self, node: &Node) -> InputBinding {
-        let mut inputs = self.each(node, Rule::input, Self::input);
-        let kind = match inputs.len() {
-            _ if node.has(Rule::open_paren) => InputBindingKind::Tuple(inputs),
-            1 => InputBindingKind::Single(inputs.remove(0)),
-            _ => InputBindingKind::Chord(inputs),
-        };
-        InputBinding {
-            kind,
+        let inputs = self.each(node, Rule::input, |builder, node| Input {
+            threshold: builder.optional(node, Rule::operand, Self::expression),
+            path: builder.path(&node.first()),
             span: node.span(),
-        }
-    }
-
-    fn input(&mut self, node: &Node) -> Input {
-        let threshold = self.optional(node, Rule::operand, Self::expression);
-        Input {
-            path: self.path(&node.first()),
-            threshold,
-            span: node.span(),
-        }
+        });
+        node.spanned(match node.has(Rule::open_paren) {
+            true => InputBindingKind::Tuple(inputs),
+            false => InputBindingKind::Chord(inputs),
+        })
     }
 
     pub(super) fn context(&mut self, node: &Node) -> Context {
-        let items = self.items(
-            node,
-            Rule::context_item,
-            Rule::lone_context_item,
-            |builder, node| {
-                (
-                    builder.optional(node, Rule::name, Self::name),
-                    builder.optional(node, Rule::context, Self::context),
-                )
-            },
-        );
-        let (actions, children): (Vec<_>, Vec<_>) = items.into_iter().unzip();
+        let (actions, children) =
+            separate(self.items(node, Rule::context_item, |builder, node| {
+                let action = builder.optional(node, Rule::name, Self::name);
+                (action, builder.optional(node, Rule::context, Self::context))
+            }));
         Context {
             states: self.state_set(&node.get(Rule::state_set)),
-            actions: actions.into_iter().flatten().collect(),
-            children: children.into_iter().flatten().collect(),
-            span: node.span(),
+            actions,
+            children,
         }
     }
 }

@@ -1,10 +1,8 @@
 //! Numbers and strings.
 
-use super::Builder;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::tree::{Expression, ExpressionKind, Format, StringPart, Text};
+use super::*;
+
+const NO_INT: &str = "does not fit in an `Int`";
 
 impl Builder<'_> {
     pub(super) fn number(&mut self, span: Span) -> ExpressionKind {
@@ -21,19 +19,14 @@ impl Builder<'_> {
     /// `Int` could not be written.
     pub(super) fn takes_sign(&self, node: &Node) -> bool {
         let text = self.text(node.span());
-        !text.starts_with('_')
-            && text
-                .bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'_')
+        !text.starts_with('_') && is_decimal(&text.replace('_', ""))
     }
 
     pub(super) fn negative_number(&mut self, minus: Span, digits: &Node) -> Expression {
         let span = minus.to(digits.span());
         let text = format!("-{}", self.text(digits.span()).replace('_', ""));
-        Expression {
-            kind: self.or_invalid(decimal(&text, span)),
-            span,
-        }
+        let kind = self.or_invalid(decimal(&text, span));
+        Expression { kind, span }
     }
 
     fn or_invalid(&mut self, result: Result<ExpressionKind, Box<Diagnostic>>) -> ExpressionKind {
@@ -56,25 +49,15 @@ impl Builder<'_> {
 
     pub(super) fn plain_string(&mut self, node: &Node) -> Text {
         let span = node.span();
-        Text {
-            value: self.unescape(Span {
-                start: span.start + 1,
-                end: span.end - 1,
-                ..span
-            }),
-            span,
-        }
+        let value = self.unescape(span.with(span.start + 1, span.end - 1));
+        Text { value, span }
     }
 
     fn unescape(&mut self, span: Span) -> String {
         let mut value = String::new();
         let mut characters = self.text(span).char_indices();
         while let Some((offset, character)) = characters.next() {
-            let escaped = if character == '\\' {
-                characters.next()
-            } else {
-                None
-            };
+            let escaped = (character == '\\').then(|| characters.next()).flatten();
             match escaped.map(|(_, escaped)| escaped) {
                 None => value.push(character),
                 Some('n') => value.push('\n'),
@@ -83,11 +66,9 @@ impl Builder<'_> {
                 Some(other) => {
                     let start = span.range().start + offset;
                     let place = self.report.span(start, start + 1 + other.len_utf8());
-                    let error =
-                        Diagnostic::new(Code::UNKNOWN_ESCAPE, place, "unknown escape in a string");
-                    self.report.push(
-                        error.help(r#"the escapes are `\n`, `\t`, `\"`, `\\`, `\{` and `\}`"#),
-                    );
+                    let message = "unknown escape in a string";
+                    let help = r#"the escapes are `\n`, `\t`, `\"`, `\\`, `\{` and `\}`"#;
+                    (self.report).error(Code::UNKNOWN_ESCAPE, place, message, help);
                     value.push(other);
                 }
             }
@@ -98,10 +79,9 @@ impl Builder<'_> {
     fn format(&mut self, node: &Node) -> Option<Format> {
         let format = format(self.text(node.span()), node.span());
         if format.is_none() {
-            let error =
-                Diagnostic::new(Code::MALFORMED_FORMAT, node.span(), "this is not a format");
+            let message = "this is not a format";
             let help = "write a width, a number of decimals or both, each at most 255: `{x:6}`, `{x:06}`, `{x:.2}`, `{x:6.2}`";
-            self.report.push(error.help(help));
+            (self.report).error(Code::MALFORMED_FORMAT, node.span(), message, help);
         }
         format
     }
@@ -113,18 +93,13 @@ fn is_decimal(digits: &str) -> bool {
 
 fn decimal(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
     text.parse().map(ExpressionKind::Int).map_err(|_| {
-        let error = Diagnostic::new(
-            Code::NUMBER_OUT_OF_RANGE,
-            span,
-            "this number does not fit in an `Int`",
-        );
         let range = format!("an `Int` is from {} to {}", i32::MIN, i32::MAX);
         let float = "add `.0` to make it a `Float`";
         let help = match text.parse::<u32>() {
             Ok(bits) => format!("write `{bits:#X}` for the `Int` with these 32 bits, or {float}"),
             Err(_) => float.to_owned(),
         };
-        Box::new(error.note(range).help(help))
+        Box::new(out_of_range(span, NO_INT, &range).help(help))
     })
 }
 
@@ -132,23 +107,15 @@ fn hexadecimal(digits: &str, span: Span) -> Result<ExpressionKind, Box<Diagnosti
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err(malformed(span));
     }
-    let bits = u32::from_str_radix(digits, 16).map_err(|_| {
-        let error = Diagnostic::new(
-            Code::NUMBER_OUT_OF_RANGE,
-            span,
-            "this number does not fit in an `Int`",
-        );
-        Box::new(error.note("an `Int` has 32 bits, which is 8 hexadecimal digits"))
-    })?;
+    let range = "an `Int` has 32 bits, which is 8 hexadecimal digits";
+    let bits = u32::from_str_radix(digits, 16).map_err(|_| out_of_range(span, NO_INT, range))?;
     Ok(ExpressionKind::Int(bits.cast_signed()))
 }
 
 fn float(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
     let text = text.strip_suffix('f').unwrap_or(text);
     let value: f32 = text.parse().map_err(|_| malformed(span))?;
-    let mut mantissa = text
-        .chars()
-        .take_while(|character| !matches!(character, 'e' | 'E'));
+    let mut mantissa = text.chars().take_while(|it| !matches!(it, 'e' | 'E'));
     let problem = if value.is_infinite() {
         "large"
     } else if value == 0.0 && mantissa.any(|digit| matches!(digit, '1'..='9')) {
@@ -156,14 +123,14 @@ fn float(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
     } else {
         return Ok(ExpressionKind::Float(value));
     };
-    let error = Diagnostic::new(
-        Code::NUMBER_OUT_OF_RANGE,
-        span,
-        format!("this number is too {problem} for a `Float`"),
-    );
-    Err(Box::new(error.note(
-        "apart from zero, a `Float`'s size is from 1e-45 to 3.4e38",
-    )))
+    let problem = format!("is too {problem} for a `Float`");
+    let range = "apart from zero, a `Float`'s size is from 1e-45 to 3.4e38";
+    Err(Box::new(out_of_range(span, &problem, range)))
+}
+
+fn out_of_range(span: Span, problem: &str, range: &str) -> Diagnostic {
+    let message = format!("this number {problem}");
+    Diagnostic::new(Code::NUMBER_OUT_OF_RANGE, span, message).note(range)
 }
 
 fn malformed(span: Span) -> Box<Diagnostic> {

@@ -1,12 +1,6 @@
 //! Machines, their states and their transitions.
 
-use super::Builder;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::recover;
-use crate::syntax::tree::{
-    Machine, MachineKind, Member, MemberKind, Reaction, Segment, State, StatePath, Target,
-    Transition,
-};
+use super::*;
 
 impl Builder<'_> {
     pub(super) fn machine(&mut self, node: &Node) -> Machine {
@@ -34,16 +28,12 @@ impl Builder<'_> {
                 Rule::broken_member => {
                     self.report_broken(&child, Rule::lone_member);
                     let name = recover::declared_member(self.scan, &child);
-                    MemberKind::Invalid {
-                        name: name.map(|span| self.name_at(span)),
-                    }
+                    let name = name.map(|span| self.name_at(span));
+                    MemberKind::Invalid { name }
                 }
                 _ => continue,
             };
-            members.push(Member {
-                kind,
-                span: child.span(),
-            });
+            members.push(child.spanned(kind));
         }
         members
     }
@@ -90,12 +80,8 @@ impl Builder<'_> {
             default: node.find(Rule::keyword_default).map(|word| word.span()),
             stack: node.find(Rule::keyword_stack).map(|word| word.span()),
             name: self.name_in(node),
-            fields: self
-                .optional(node, Rule::paren_fields, Self::fields)
-                .unwrap_or_default(),
-            members: self
-                .optional(node, Rule::members, Self::members)
-                .unwrap_or_default(),
+            fields: self.list(node, Rule::paren_fields, Self::fields),
+            members: self.list(node, Rule::members, Self::members),
         })
     }
 
@@ -127,10 +113,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn segment(&mut self, node: &Node) -> Segment {
-        let arguments = self.optional(node, Rule::arguments, Self::arguments);
         Segment {
             name: self.name_in(node),
-            arguments,
+            arguments: self.optional(node, Rule::arguments, Self::arguments),
             span: node.span(),
         }
     }

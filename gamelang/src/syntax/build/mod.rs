@@ -16,10 +16,7 @@ use super::grammar::{self, Node, Rule};
 use super::recover;
 use super::report::Report;
 use super::scan::Scan;
-use super::tree::{
-    Attribute, CommentKind, Declaration, Duration, Header, Marked, Name, Path, StateSet, TimeUnit,
-    Type, TypeKind,
-};
+use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 
@@ -32,11 +29,8 @@ pub(super) fn declarations(
     let Ok(nodes) = grammar::parse(Rule::file, &scan.outline, whole) else {
         // The grammar can skip anything whose brackets balance, so pest's stack guard has stopped it.
         let message = "this file is nested too deeply for the stack that is left to read it";
-        report.push(Diagnostic::new(
-            Code::NESTED_TOO_DEEPLY,
-            report.span(0, 0),
-            message,
-        ));
+        let start = whole.prefix(0);
+        report.push(Diagnostic::new(Code::NESTED_TOO_DEEPLY, start, message));
         return Vec::new();
     };
     Builder {
@@ -60,21 +54,31 @@ struct Builder<'a> {
     depth: usize,
 }
 
+/// Makes a node of the tree from a match.
+type Build<'a, T> = fn(&mut Builder<'a>, &Node) -> T;
+
+/// The rule that reads one item of a list by itself, to find the error in it.
+fn lone(item: Rule) -> Rule {
+    match item {
+        Rule::field => Rule::lone_field,
+        Rule::variant => Rule::lone_variant,
+        Rule::binding => Rule::lone_binding,
+        Rule::extern_member => Rule::lone_extern_member,
+        Rule::context_item => Rule::lone_context_item,
+        Rule::construction => Rule::lone_construction,
+        rule => unreachable!("{rule:?} is no item of a list"),
+    }
+}
+
 impl<'a> Builder<'a> {
     /// Builds the children that match `rule`, and reports those that were skipped.
-    fn items<T>(
-        &mut self,
-        list: &Node,
-        rule: Rule,
-        lone: Rule,
-        build: fn(&mut Self, &Node) -> T,
-    ) -> Vec<T> {
+    fn items<T>(&mut self, list: &Node, rule: Rule, build: Build<'a, T>) -> Vec<T> {
         let mut items = Vec::new();
         for child in list.children() {
             if child.rule() == rule {
                 items.push(build(self, &child));
             } else if child.rule() == Rule::broken_item {
-                self.report_broken(&child, lone);
+                self.report_broken(&child, lone(rule));
                 self.incomplete = true;
             }
         }
@@ -82,18 +86,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds the children that match `rule`.
-    fn each<T>(&mut self, node: &Node, rule: Rule, build: fn(&mut Self, &Node) -> T) -> Vec<T> {
+    fn each<T>(&mut self, node: &Node, rule: Rule, build: Build<'a, T>) -> Vec<T> {
         node.all(rule).map(|child| build(self, &child)).collect()
     }
 
     /// Builds the child that matches `rule`, if there is one.
-    fn optional<T>(
-        &mut self,
-        node: &Node,
-        rule: Rule,
-        build: fn(&mut Self, &Node) -> T,
-    ) -> Option<T> {
+    fn optional<T>(&mut self, node: &Node, rule: Rule, build: Build<'a, T>) -> Option<T> {
         node.find(rule).map(|child| build(self, &child))
+    }
+
+    /// Builds the child that matches `rule`, which is a list. Without one, the list is empty.
+    fn list<T>(&mut self, node: &Node, rule: Rule, build: Build<'a, Vec<T>>) -> Vec<T> {
+        self.optional(node, rule, build).unwrap_or_default()
     }
 
     /// Gives `None` if a list lost an item on the way.
@@ -107,19 +111,16 @@ impl<'a> Builder<'a> {
         if self.report.is_full() {
             return;
         }
-        let Some(stumble) = recover::explain(self.scan, item, lone) else {
+        let Some(skipped) = recover::explain(self.scan, item, lone) else {
             return;
         };
-        let place = stumble.error.span;
-        self.report.push_stumble(stumble);
+        let place = skipped.error.span;
+        self.report.push_skipped(skipped);
         // A mistake in a head does not hide those in the body.
         if let Some(rule) = recover::body_rule(self.scan, item)
-            && let Some(body) = item
-                .all(Rule::skipped_braces)
-                .next_back()
-                .map(|body| body.span())
-            && body.start >= place.start
-            && let Ok(nodes) = grammar::parse(rule, &self.scan.outline, body)
+            && let Some(body) = item.all(Rule::skipped_braces).next_back()
+            && body.span().start >= place.start
+            && let Ok(nodes) = grammar::parse(rule, &self.scan.outline, body.span())
         {
             match rule {
                 Rule::block => drop(self.block(&nodes[0])),
@@ -130,13 +131,10 @@ impl<'a> Builder<'a> {
 
     fn header(&mut self, node: &Node) -> Header {
         let attributes = self.each(node, Rule::attribute, Self::attribute);
-        let first_word = node
-            .children()
-            .find(|child| child.rule() != Rule::attribute);
+        let first_word = node.children().find(|it| it.rule() != Rule::attribute);
         let end = first_word.unwrap_or_else(|| node.clone()).span().start;
-        let start = self.scan.outline[..node.span().start as usize]
-            .trim_ascii_end()
-            .len() as u32;
+        let before = &self.scan.outline[..node.span().start as usize];
+        let start = before.trim_ascii_end().len() as u32;
         let comments = &self.scan.comments;
         let docs = comments[comments.partition_point(|comment| comment.span.start < start)..]
             .iter()
@@ -157,10 +155,9 @@ impl<'a> Builder<'a> {
     }
 
     fn attribute(&mut self, node: &Node) -> Attribute {
-        let arguments = self.each(node, Rule::expression, Self::expression);
         Attribute {
             name: self.name_in(node),
-            arguments,
+            arguments: self.each(node, Rule::expression, Self::expression),
             span: node.span(),
         }
     }
@@ -168,28 +165,18 @@ impl<'a> Builder<'a> {
     fn type_name(&mut self, node: &Node) -> Type {
         let path = self.path(&node.get(Rule::path));
         let arguments = self.each(node, Rule::type_name, Self::type_name);
-        let end = node
-            .find(Rule::close_bracket)
-            .map_or(path.span, |bracket| bracket.span());
-        let named = Type {
-            span: path.span.to(end),
-            kind: TypeKind::Named { path, arguments },
-        };
-        if node.has(Rule::question_mark) {
-            Type {
-                kind: TypeKind::Optional(Box::new(named)),
-                span: node.span(),
-            }
-        } else {
-            named
+        let span = (node.find(Rule::close_bracket)).map_or(path.span, |it| path.span.to(it.span()));
+        let kind = TypeKind::Named { path, arguments };
+        match node.has(Rule::question_mark) {
+            true => node.spanned(TypeKind::Optional(Box::new(Type { kind, span }))),
+            false => Type { kind, span },
         }
     }
 
     fn duration(&mut self, node: &Node) -> Duration {
-        let unit = if node.has(Rule::keyword_ticks) {
-            TimeUnit::Ticks
-        } else {
-            TimeUnit::Seconds
+        let unit = match node.last().rule() {
+            Rule::keyword_ticks => TimeUnit::Ticks,
+            _ => TimeUnit::Seconds,
         };
         Duration {
             amount: self.expression(&node.first()),
@@ -224,18 +211,21 @@ impl<'a> Builder<'a> {
     }
 
     fn name_at(&self, span: Span) -> Name {
-        let text = self.text(span);
-        Name {
-            text: if text.is_ascii() {
-                text.to_owned()
-            } else {
-                text.nfc().collect()
-            },
-            span,
-        }
+        let text = match self.text(span) {
+            text if text.is_ascii() => text.to_owned(),
+            text => text.nfc().collect(),
+        };
+        Name { text, span }
     }
 
     fn text(&self, span: Span) -> &'a str {
         &self.scan.text[span.range()]
     }
+}
+
+/// The items of a list that holds two kinds.
+fn separate<A, B>(items: Vec<(Option<A>, Option<B>)>) -> (Vec<A>, Vec<B>) {
+    let (first, second): (Vec<_>, Vec<_>) = items.into_iter().unzip();
+    let first = first.into_iter().flatten().collect();
+    (first, second.into_iter().flatten().collect())
 }

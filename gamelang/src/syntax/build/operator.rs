@@ -3,37 +3,8 @@
 //! It uses stacks of its own rather than recursion, and measures the tree as it grows, so that no
 //! tree deeper than [`MAX_EXPRESSION_DEPTH`] ever exists.
 
-use super::Builder;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use super::*;
 use crate::syntax::MAX_EXPRESSION_DEPTH;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::tree::{BinaryOperator, Expression, ExpressionKind, UnaryOperator};
-
-/// The binary operators, loosest first.
-const LEVELS: [&[BinaryOperator]; 10] = {
-    use BinaryOperator::*;
-    [
-        &[Or],
-        &[And],
-        &[Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual],
-        &[Coalesce],
-        &[BitOr],
-        &[BitXor],
-        &[BitAnd],
-        &[ShiftLeft, ShiftRight],
-        &[Add, Subtract],
-        &[Multiply, Divide, Remainder],
-    ]
-};
-
-pub(super) fn binary_operator(symbol: &str) -> Option<BinaryOperator> {
-    LEVELS
-        .into_iter()
-        .flatten()
-        .copied()
-        .find(|operator| operator.symbol() == symbol)
-}
 
 /// An expression and its depth.
 struct Measured {
@@ -45,7 +16,7 @@ struct Measured {
 struct Pending {
     left: Measured,
     operator: BinaryOperator,
-    operator_span: Span,
+    at: Span,
 }
 
 /// The expression passed [`MAX_EXPRESSION_DEPTH`] at this place.
@@ -59,24 +30,18 @@ impl Builder<'_> {
             Rule::operand => self.operand(node),
             _ => self.row(node),
         };
-        let measured = result.unwrap_or_else(|TooDeep(place)| self.too_deep(node, place));
-        self.depth = outer.max(measured.depth);
-        measured.expression
-    }
-
-    fn too_deep(&mut self, node: &Node, place: Span) -> Measured {
-        let message =
-            format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep");
-        let error = Diagnostic::new(Code::NESTED_TOO_DEEPLY, place, message);
-        self.report
-            .push(error.help("compute a part of it first, with `let`"));
-        Measured {
-            expression: Expression {
-                kind: ExpressionKind::Invalid,
-                span: node.span(),
-            },
-            depth: 1,
-        }
+        let (expression, depth) = match result {
+            Ok(Measured { expression, depth }) => (expression, depth),
+            Err(TooDeep(place)) => {
+                let message =
+                    format!("this expression is more than {MAX_EXPRESSION_DEPTH} operations deep");
+                let help = "compute a part of it first, with `let`";
+                (self.report).error(Code::NESTED_TOO_DEEPLY, place, message, help);
+                (node.spanned(ExpressionKind::Invalid), 1)
+            }
+        };
+        self.depth = outer.max(depth);
+        expression
     }
 
     fn row(&mut self, node: &Node) -> Result<Measured, TooDeep> {
@@ -85,26 +50,17 @@ impl Builder<'_> {
         let mut current = self.operand(&node.first())?;
         while let Some(child) = children.next() {
             if child.rule() != Rule::infix {
-                current = self.test(
-                    reduce(&mut pending, current, level(BinaryOperator::Equal))?,
-                    &child,
-                )?;
+                let subject = reduce(&mut pending, current, BinaryOperator::Equal.level())?;
+                current = self.test(subject, &child)?;
                 continue;
             }
-            let operator_span = child.span();
-            let operator = binary_operator(self.text(operator_span))
+            let at = child.span();
+            let operator = BinaryOperator::from_symbol(self.text(at))
                 .expect("the grammar has the same operators");
             let groups_right = operator == BinaryOperator::Coalesce;
-            let left = reduce(
-                &mut pending,
-                current,
-                level(operator) + usize::from(groups_right),
-            )?;
-            pending.push(Pending {
-                left,
-                operator,
-                operator_span,
-            });
+            let lowest = operator.level() + usize::from(groups_right);
+            let left = reduce(&mut pending, current, lowest)?;
+            pending.push(Pending { left, operator, at });
             current = self.operand(&children.next().expect("an operand follows an operator"))?;
         }
         reduce(&mut pending, current, 0)
@@ -125,10 +81,8 @@ impl Builder<'_> {
 
     fn operand(&mut self, node: &Node) -> Result<Measured, TooDeep> {
         let primary = node.get(Rule::primary);
-        let mut prefixes: Vec<_> = node
-            .children()
-            .take_while(|child| child.rule() != Rule::primary)
-            .collect();
+        let prefixes = node.children().take_while(|it| it.rule() != Rule::primary);
+        let mut prefixes = Vec::from_iter(prefixes);
         let postfixes = node.children().skip(prefixes.len() + 1);
         self.depth = 0;
         let is_bare = node.last().rule() == Rule::primary;
@@ -138,23 +92,14 @@ impl Builder<'_> {
             Some(minus) => self.negative_number(minus.span(), &primary),
             None => self.primary(&primary.first()),
         };
-        let current = Measured::new(expression, self.depth + 1, primary.span())?;
-        let current = self.postfixes(current, postfixes)?;
-        prefixes.iter().rev().try_fold(current, prefix)
-    }
-
-    fn postfixes<'n>(
-        &mut self,
-        mut current: Measured,
-        nodes: impl Iterator<Item = Node<'n>>,
-    ) -> Result<Measured, TooDeep> {
-        for node in nodes {
+        let mut current = Measured::new(expression, self.depth + 1, primary.span())?;
+        for node in postfixes {
             self.depth = current.depth;
             let span = current.expression.span.to(node.span());
             let kind = self.postfix(Box::new(current.expression), &node);
             current = Measured::new(Expression { kind, span }, self.depth + 1, node.span())?;
         }
-        Ok(current)
+        prefixes.iter().rev().try_fold(current, prefix)
     }
 
     fn postfix(&mut self, base: Box<Expression>, node: &Node) -> ExpressionKind {
@@ -193,29 +138,19 @@ impl Measured {
         kind: impl FnOnce(Box<Expression>) -> ExpressionKind,
     ) -> Result<Self, TooDeep> {
         let span = self.expression.span.to(place);
-        Self::new(
-            Expression {
-                kind: kind(Box::new(self.expression)),
-                span,
-            },
-            self.depth + 1,
-            place,
-        )
+        let kind = kind(Box::new(self.expression));
+        Self::new(Expression { kind, span }, self.depth + 1, place)
     }
 }
 
 fn prefix(operand: Measured, node: &Node) -> Result<Measured, TooDeep> {
-    operand.wrap(node.span(), |operand| match node.rule() {
-        Rule::negate => ExpressionKind::Unary {
-            operator: UnaryOperator::Negate,
-            operand,
-        },
-        Rule::not => ExpressionKind::Unary {
-            operator: UnaryOperator::Not,
-            operand,
-        },
-        _ => ExpressionKind::New(operand),
-    })
+    let operator = match node.rule() {
+        Rule::negate => UnaryOperator::Negate,
+        Rule::not => UnaryOperator::Not,
+        _ => return operand.wrap(node.span(), ExpressionKind::New),
+    };
+    let unary = |operand| ExpressionKind::Unary { operator, operand };
+    operand.wrap(node.span(), unary)
 }
 
 /// Applies the pending operators of level `lowest` and tighter.
@@ -224,28 +159,18 @@ fn reduce(
     mut right: Measured,
     lowest: usize,
 ) -> Result<Measured, TooDeep> {
-    while let Some(Pending {
-        left,
-        operator,
-        operator_span,
-    }) = pending.pop_if(|last| level(last.operator) >= lowest)
+    while let Some(Pending { left, operator, at }) =
+        pending.pop_if(|last| last.operator.level() >= lowest)
     {
         let depth = left.depth.max(right.depth) + 1;
         let span = left.expression.span.to(right.expression.span);
         let kind = ExpressionKind::Binary {
             operator,
-            operator_span,
+            operator_span: at,
             left: Box::new(left.expression),
             right: Box::new(right.expression),
         };
-        right = Measured::new(Expression { kind, span }, depth, operator_span)?;
+        right = Measured::new(Expression { kind, span }, depth, at)?;
     }
     Ok(right)
-}
-
-fn level(operator: BinaryOperator) -> usize {
-    LEVELS
-        .iter()
-        .take_while(|level| !level.contains(&operator))
-        .count()
 }

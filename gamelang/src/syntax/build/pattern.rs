@@ -1,19 +1,13 @@
 //! Patterns.
 
-use super::Builder;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::tree::{ExpressionKind, Pattern, PatternKind};
+use super::*;
 
 impl Builder<'_> {
     pub(super) fn pattern(&mut self, node: &Node) -> Pattern {
         let mut alternatives = self.each(node, Rule::alternative, Self::alternative);
         match alternatives.len() {
             1 => alternatives.remove(0),
-            _ => Pattern {
-                kind: PatternKind::Alternatives(alternatives),
-                span: node.span(),
-            },
+            _ => node.spanned(PatternKind::Alternatives(alternatives)),
         }
     }
 
@@ -22,8 +16,7 @@ impl Builder<'_> {
         let kind = match first.rule() {
             Rule::path => PatternKind::Named {
                 path: self.path(&first),
-                fields: node
-                    .find(Rule::sub_patterns)
+                fields: (node.find(Rule::sub_patterns))
                     .map(|list| self.each(&list, Rule::pattern, Self::pattern)),
             },
             Rule::wildcard => PatternKind::Wildcard,
@@ -34,10 +27,7 @@ impl Builder<'_> {
             Rule::keyword_null => PatternKind::Null,
             rule => unreachable!("{rule:?} starts no pattern"),
         };
-        Pattern {
-            kind,
-            span: node.span(),
-        }
+        node.spanned(kind)
     }
 
     fn number_pattern(&mut self, node: &Node) -> PatternKind {
@@ -51,13 +41,9 @@ impl Builder<'_> {
         match number {
             ExpressionKind::Int(value) => PatternKind::Int(value.wrapping_mul(sign)),
             ExpressionKind::Float(_) => {
-                let error = Diagnostic::new(
-                    Code::UNEXPECTED_TEXT,
-                    node.span(),
-                    "a `Float` cannot be a pattern",
-                );
-                self.report
-                    .push(error.help("compare it in a guard: `x if x < 0.5 => …`"));
+                let message = "a `Float` cannot be a pattern";
+                let help = "compare it in a guard: `x if x < 0.5 => …`";
+                (self.report).error(Code::UNEXPECTED_TEXT, node.span(), message, help);
                 PatternKind::Invalid
             }
             _ => PatternKind::Invalid,

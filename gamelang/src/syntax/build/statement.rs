@@ -1,15 +1,6 @@
 //! Blocks and statements.
 
-use super::Builder;
-use super::operator::binary_operator;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::recover;
-use crate::syntax::tree::{
-    Argument, Block, Construction, Expression, ExpressionKind, For, Iterable, Recipient, Statement,
-    StatementKind,
-};
+use super::*;
 
 impl Builder<'_> {
     pub(super) fn block(&mut self, node: &Node) -> Block {
@@ -24,10 +15,8 @@ impl Builder<'_> {
                 _ => {}
             }
         }
-        Block {
-            statements,
-            span: node.span(),
-        }
+        let span = node.span();
+        Block { statements, span }
     }
 
     pub(super) fn statement(&mut self, node: &Node) -> Statement {
@@ -77,33 +66,22 @@ impl Builder<'_> {
             rule => unreachable!("{rule:?} starts no statement"),
         };
         match self.complete(|builder| build(builder, node)) {
-            Some(kind) => Statement {
-                kind,
-                span: node.span(),
-            },
+            Some(kind) => node.spanned(kind),
             None => self.invalid_statement(node),
         }
     }
 
     pub(super) fn invalid_statement(&self, node: &Node) -> Statement {
         let name = recover::declared_local(self.scan, node).map(|span| self.name_at(span));
-        Statement {
-            kind: StatementKind::Invalid { name },
-            span: node.span(),
-        }
+        node.spanned(StatementKind::Invalid { name })
     }
 
     /// Rust's `assert!(a)` would silently assert the opposite.
     fn refuse_assert_macro(&mut self, keyword: Span) {
         if self.scan.text[keyword.range().end..].starts_with("!(") {
-            let span = Span {
-                end: keyword.end + 1,
-                ..keyword
-            };
-            let error = Diagnostic::new(Code::UNEXPECTED_TEXT, span, "GameLang has no macros");
-            self.report.push(
-                error.help("write `assert condition`, or `assert !(condition)` for its opposite"),
-            );
+            let span = keyword.with(keyword.start, keyword.end + 1);
+            let help = "write `assert condition`, or `assert !(condition)` for its opposite";
+            (self.report).error(Code::UNEXPECTED_TEXT, span, "GameLang has no macros", help);
         }
     }
 
@@ -116,7 +94,8 @@ impl Builder<'_> {
         let Some(assignment) = node.find(Rule::assignment) else {
             return StatementKind::Expression(first);
         };
-        let operator = binary_operator(self.text(assignment.span()).trim_end_matches('='));
+        let symbol = self.text(assignment.span()).trim_end_matches('=');
+        let operator = BinaryOperator::from_symbol(symbol);
         StatementKind::Assign {
             place: first,
             operator,
@@ -163,12 +142,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn components(&mut self, node: &Node) -> Vec<Construction> {
-        self.items(
-            node,
-            Rule::construction,
-            Rule::lone_construction,
-            Self::construction,
-        )
+        self.items(node, Rule::construction, Self::construction)
     }
 
     fn construction(&mut self, node: &Node) -> Construction {
@@ -191,7 +165,7 @@ impl Builder<'_> {
 
 fn recipient(expression: Expression) -> Recipient {
     match &expression.kind {
-        ExpressionKind::Name(name) if name.text == "all" => Recipient::All(name.span),
+        ExpressionKind::Name(name) if name.text == "all" => Recipient::All,
         _ => Recipient::Entity(expression),
     }
 }

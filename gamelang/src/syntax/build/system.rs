@@ -1,10 +1,6 @@
 //! Systems and handlers, and the parameters and clauses that machines share with them.
 
-use super::Builder;
-use crate::syntax::grammar::{Node, Rule};
-use crate::syntax::tree::{
-    Access, Clause, ClauseKind, ComponentParameter, Handler, Phase, System, Trigger,
-};
+use super::*;
 
 impl Builder<'_> {
     pub(super) fn system(&mut self, node: &Node) -> System {
@@ -52,7 +48,6 @@ impl Builder<'_> {
             access,
             component: self.path(&node.get(Rule::path)),
             alias: self.optional(node, Rule::local_name, Self::name),
-            span: node.span(),
         }
     }
 
@@ -68,9 +63,6 @@ impl Builder<'_> {
             Rule::keyword_removes => ClauseKind::Removes(self.each(node, Rule::path, Self::path)),
             rule => unreachable!("{rule:?} starts no clause"),
         };
-        Clause {
-            kind,
-            span: node.span(),
-        }
+        node.spanned(kind)
     }
 }

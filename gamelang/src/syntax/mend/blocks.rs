@@ -8,7 +8,7 @@ use crate::syntax::scan::{Token, TokenKind};
 /// Puts braces around the block, and around those of each `else` that belongs to it.
 pub(super) fn fix(site: &Site) -> Option<Fix> {
     let text = site.scan.text;
-    let tokens = site.scan.tokens_from(site.stumble.item.start);
+    let tokens = site.scan.tokens_from(site.skipped.item.start);
     let indent = tokens[0].indent;
     let is_indented = |token: &Token| token.starts_line && token.indent > indent;
     if !site.expects(Rule::open_brace) {
@@ -16,7 +16,7 @@ pub(super) fn fix(site: &Site) -> Option<Fix> {
     }
     let marker = site.word(site.stop);
     let has_body_below = |index: usize| tokens.get(index).is_some_and(is_indented);
-    let is_statement = site.stumble.lone == Rule::lone_statement;
+    let is_statement = site.skipped.lone == Rule::lone_statement;
     let (mut index, first) = match marker {
         ":" if !is_statement && !has_body_below(site.stop + 1) => return None,
         ":" | "then" | "do" => (
@@ -24,17 +24,16 @@ pub(super) fn fix(site: &Site) -> Option<Fix> {
             Edit::replace(tokens[site.stop].span.range(), " {"),
         ),
         "" if site.stop == site.tokens.len() && has_body_below(site.stop) => {
-            (site.stop, Edit::insert(site.stumble.item.end, " {"))
+            (site.stop, Edit::insert(site.skipped.item.end, " {"))
         }
         _ => return None,
     };
     let mut edits = vec![first];
     let (mut depth, mut in_head, mut end) = (0_usize, false, None);
     while let Some(token) = tokens.get(index) {
-        let word = if token.kind == TokenKind::Text {
-            ""
-        } else {
-            token.text(text)
+        let word = match token.kind {
+            TokenKind::Text => "",
+            _ => token.text(text),
         };
         let range = token.span.range();
         let is_level = depth == 0 && token.indent == indent;
@@ -55,10 +54,8 @@ pub(super) fn fix(site: &Site) -> Option<Fix> {
             "else" if is_level => {
                 let next = tokens.get(index + 1).filter(|next| !next.starts_line);
                 in_head = next.is_some_and(|next| matches!(next.text(text), ":" | "if"));
-                edits.push(Edit::replace(
-                    range,
-                    if in_head { "} else" } else { "} else {" },
-                ));
+                let braced = if in_head { "} else" } else { "} else {" };
+                edits.push(Edit::replace(range, braced));
             }
             _ if depth == 0 && token.starts_line && token.indent <= indent => break,
             _ => {
@@ -79,25 +76,20 @@ pub(super) fn fix(site: &Site) -> Option<Fix> {
     if in_head {
         return None;
     }
-    let span = site.stumble.error.span;
-    let error = match (marker, end) {
-        ("then" | "do", _) => error(
-            span,
-            format!("a block stands between braces, not between `{marker}` and `end`"),
-            format!("write `{{` for `{marker}`, and `}}` for its `end`"),
+    let (message, help): (&str, &str) = match (marker, end) {
+        ("then" | "do", _) => (
+            &format!("a block stands between braces, not between `{marker}` and `end`"),
+            &format!("write `{{` for `{marker}`, and `}}` for its `end`"),
         ),
-        ("", Some(_)) => error(
-            span,
+        ("", Some(_)) => (
             "a block stands between braces, and has no `end`",
             "add `{` here, and write `}` for its `end`",
         ),
-        ("", None) => error(
-            span,
+        ("", None) => (
             "a block needs braces, however short it is",
             "add `{` here, and `}` after the block",
         ),
-        _ => error(
-            span,
+        _ => (
             "a block stands between braces: indentation means nothing",
             "write `{` for the `:`, and add `}` after the block",
         ),
@@ -106,8 +98,6 @@ pub(super) fn fix(site: &Site) -> Option<Fix> {
         edits.push(Edit::insert(tokens[index - 1].span.end, " }"));
     }
     let last = end.unwrap_or(tokens[index - 1].span);
-    Some(Fix::plain(
-        error.related(last, "the block ends here"),
-        edits,
-    ))
+    let error = error(site.skipped.error.span, message, help).related(last, "the block ends here");
+    Some(Fix::plain(error, edits))
 }

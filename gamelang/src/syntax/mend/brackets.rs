@@ -15,17 +15,9 @@ const MAX_PLACES: usize = 12;
 
 pub(super) fn fixes(scan: &Scan, reader: &mut Reader) -> Vec<Fix> {
     let is_readable = |tokens: &&[Token]| tokens.iter().all(|it| it.kind != TokenKind::Unreadable);
-    declarations(scan)
-        .into_iter()
-        .filter(is_readable)
-        .filter_map(|tokens| {
-            Declaration {
-                text: scan.text,
-                tokens,
-            }
-            .fix(reader)
-        })
-        .collect()
+    let readable = declarations(scan).into_iter().filter(is_readable);
+    let text = scan.text;
+    Vec::from_iter(readable.filter_map(|tokens| Declaration { text, tokens }.fix(reader)))
 }
 
 pub(super) fn declaration_around(scan: &Scan, offset: u32) -> Range<usize> {
@@ -41,35 +33,9 @@ fn extent(tokens: &[Token]) -> Range<usize> {
 
 /// Splits a file before each line that is not indented and starts like a declaration.
 fn declarations<'a>(scan: &'a Scan) -> Vec<&'a [Token]> {
-    const STARTS: [&str; 27] = [
-        "@",
-        "archetype",
-        "axis",
-        "button",
-        "component",
-        "const",
-        "context",
-        "direction",
-        "entity",
-        "enum",
-        "event",
-        "extend",
-        "extern",
-        "fn",
-        "fullaxis",
-        "in",
-        "machine",
-        "on",
-        "render",
-        "resource",
-        "settings",
-        "startup",
-        "struct",
-        "switch",
-        "system",
-        "test",
-        "vector",
-    ];
+    const STARTS: &str = "@ archetype axis button component const context direction entity enum \
+        event extend extern fn fullaxis in machine on render resource settings startup struct \
+        switch system test vector";
     let tokens = &scan.tokens[..];
     let (mut declarations, mut start) = (Vec::new(), 0);
     // Braces whose content is not indented say nothing about where they end.
@@ -77,7 +43,7 @@ fn declarations<'a>(scan: &'a Scan) -> Vec<&'a [Token]> {
     for (index, token) in tokens.iter().enumerate() {
         if index > 0 && token.starts_line && token.indent <= tokens[0].indent {
             is_flush |= tokens[index - 1].kind == TokenKind::Open(Bracket::Curly);
-            if !is_flush && STARTS.contains(&token.text(scan.text)) {
+            if !is_flush && STARTS.split(' ').any(|it| it == token.text(scan.text)) {
                 declarations.push(&tokens[start..index]);
                 (start, depth) = (index, 0);
             }
@@ -100,17 +66,19 @@ struct Declaration<'a> {
 
 /// The numbers are indexes of tokens.
 enum Suspect {
-    Unclosed { opener: usize, before: usize },
-    Unopened { closer: usize },
-    Mismatched { opener: usize, closer: usize },
+    /// An opener, and the token before which it should have been closed.
+    Unclosed(usize, usize),
+    Unopened(usize),
+    /// An opener, and the closer that it meets.
+    Mismatched(usize, usize),
 }
 
 impl Declaration<'_> {
     fn fix(&self, reader: &mut Reader) -> Option<Fix> {
         let candidates = match self.suspect()? {
-            Suspect::Unclosed { opener, before } => self.unclosed(opener, before),
-            Suspect::Unopened { closer } => self.unopened(closer),
-            Suspect::Mismatched { opener, closer } => self.mismatched(opener, closer),
+            Suspect::Unclosed(opener, before) => self.unclosed(opener, before),
+            Suspect::Unopened(closer) => self.unopened(closer),
+            Suspect::Mismatched(opener, closer) => self.mismatched(opener, closer),
         };
         let mut best: Option<(usize, Fix)> = None;
         for fix in candidates {
@@ -153,43 +121,25 @@ impl Declaration<'_> {
                         || token.indent == indent && token.kind != TokenKind::Close(bracket))
                     && !self.is_flush(opener)
                 {
-                    return Some(Suspect::Unclosed {
-                        opener,
-                        before: index,
-                    });
+                    return Some(Suspect::Unclosed(opener, index));
                 }
             }
             match token.kind {
                 TokenKind::Open(bracket) => open.push((index, bracket, head)),
                 TokenKind::Close(closing) => {
                     let Some((opener, bracket, indent)) = open.pop() else {
-                        return Some(Suspect::Unopened { closer: index });
+                        return Some(Suspect::Unopened(index));
                     };
                     let is_out_of_line = match token.starts_line {
                         true => token.indent > self.tokens[opener].indent,
                         false => self.tokens[opener + 1].starts_line && closing == Bracket::Curly,
                     };
-                    match (
-                        bracket == closing,
-                        surplus(bracket) > 0,
-                        surplus(closing) < 0,
-                    ) {
-                        (false, true, true) => {
-                            return Some(Suspect::Mismatched {
-                                opener,
-                                closer: index,
-                            });
-                        }
-                        (false, true, false) => {
-                            return Some(Suspect::Unclosed {
-                                opener,
-                                before: index,
-                            });
-                        }
-                        (false, false, _) => return Some(Suspect::Unopened { closer: index }),
-                        (true, _, true) if is_out_of_line => {
-                            return Some(Suspect::Unopened { closer: index });
-                        }
+                    let is_pair = bracket == closing;
+                    match (is_pair, surplus(bracket) > 0, surplus(closing) < 0) {
+                        (false, true, true) => return Some(Suspect::Mismatched(opener, index)),
+                        (false, true, false) => return Some(Suspect::Unclosed(opener, index)),
+                        (false, false, _) => return Some(Suspect::Unopened(index)),
+                        (true, _, true) if is_out_of_line => return Some(Suspect::Unopened(index)),
                         _ => head = indent,
                     }
                 }
@@ -197,10 +147,7 @@ impl Declaration<'_> {
             }
         }
         let (opener, ..) = open.pop()?;
-        Some(Suspect::Unclosed {
-            opener,
-            before: self.tokens.len(),
-        })
+        Some(Suspect::Unclosed(opener, self.tokens.len()))
     }
 
     /// Whether the lines after an opener that ends its line are not indented.
@@ -222,17 +169,9 @@ impl Declaration<'_> {
             if index > opener + 1 {
                 error = error.related(last.span, "it probably ends after this");
             }
-            Fix::guess(
-                error,
-                vec![Edit::insert(last.span.end, format!(" {close}"))],
-            )
+            Fix::guess(error, Edit::insert(last.span.end, format!(" {close}")))
         };
-        let remove = || {
-            Fix::guess(
-                error().help("remove it"),
-                vec![Edit::replace(token.span.range(), " ")],
-            )
-        };
+        let remove = || Fix::guess(error().help("remove it"), blank(token));
         let is_twin = |other: Option<&Token>| other.is_some_and(|it| it.kind == token.kind);
         let is_doubled =
             is_twin(self.tokens.get(opener + 1)) || is_twin(self.tokens[..opener].last());
@@ -247,12 +186,8 @@ impl Declaration<'_> {
             .find(|&it| self.tokens[it].starts_line)
             .unwrap_or(before);
         let places = self.level_places(opener + 1..line_end).into_iter().rev();
-        fixes.extend(
-            places
-                .filter(|&it| it != before)
-                .take(MAX_PLACES)
-                .map(close_before),
-        );
+        let places = places.filter(|&it| it != before).take(MAX_PLACES);
+        fixes.extend(places.map(close_before));
         fixes.push(remove());
         fixes
     }
@@ -263,32 +198,21 @@ impl Declaration<'_> {
         let error = || unbalanced(token, format!("this `{close}` closes nothing"));
         let remove = || {
             let help = format!("remove it, or add the `{open}` that it belongs to");
-            Fix::guess(
-                error().help(help),
-                vec![Edit::replace(token.span.range(), " ")],
-            )
+            Fix::guess(error().help(help), blank(token))
         };
-        let line_start = |index: usize| {
-            (0..=index)
-                .rfind(|&it| self.tokens[it].starts_line)
-                .unwrap_or(0)
-        };
+        let line_start = (0..=closer).rfind(|&it| self.tokens[it].starts_line);
         let mut fixes = Vec::new();
         if !token.starts_line {
-            let is_doubled = self.tokens[..closer]
-                .last()
-                .is_some_and(|it| it.kind == token.kind);
+            let is_doubled = closer > 0 && self.tokens[closer - 1].kind == token.kind;
             fixes.extend(is_doubled.then(remove));
-            let starts = (line_start(closer) + 1..=closer)
+            let starts = (line_start.unwrap_or(0) + 1..=closer)
                 .filter(|&start| self.level_places(start..closer).last() == Some(&closer));
             let mut starts = Vec::from_iter(starts.rev().take(MAX_PLACES));
             starts.reverse();
             fixes.extend(starts.into_iter().map(|start| {
                 let edit = Edit::insert(self.tokens[start - 1].span.end, format!(" {open} "));
-                Fix::guess(
-                    error().help(format!("add the `{open}` that it belongs to, or remove it")),
-                    vec![edit],
-                )
+                let help = format!("add the `{open}` that it belongs to, or remove it");
+                Fix::guess(error().help(help), edit)
             }));
         } else if let Some(head) = (0..closer)
             .rfind(|&it| self.tokens[it].starts_line && self.tokens[it].indent <= token.indent)
@@ -298,37 +222,23 @@ impl Declaration<'_> {
             let line_ends = (head + 1..=closer).filter(|&it| self.tokens[it].starts_line);
             let first_end = line_ends.clone().next().unwrap_or(closer);
             let is_closed = self.tokens[first_end - 1].kind == token.kind;
-            let places = line_ends
-                .take(4)
-                .chain((head + 1..first_end).take(MAX_PLACES));
+            let places = (line_ends.take(4)).chain((head + 1..first_end).take(MAX_PLACES));
             fixes.extend(places.filter(|_| !is_closed).map(|place| {
                 let last = &self.tokens[place - 1];
+                let label = format!("going by the indentation, this `{close}` belongs to it");
                 let error = unbalanced(last, format!("a `{open}` is missing after this"))
-                    .related(
-                        token.span,
-                        format!("going by the indentation, this `{close}` belongs to it"),
-                    )
+                    .related(token.span, label)
                     .help(format!("add the `{open}`"));
-                Fix::guess(
-                    error,
-                    vec![Edit::insert(last.span.end, format!(" {open} "))],
-                )
+                Fix::guess(error, Edit::insert(last.span.end, format!(" {open} ")))
             }));
         }
         fixes.push(remove());
-        if let Some(next) = self
-            .tokens
-            .get(closer + 1)
-            .filter(|it| matches!(it.kind, TokenKind::Open(_) | TokenKind::Close(_)))
+        if let Some(next) = self.tokens.get(closer + 1)
+            && let TokenKind::Open(_) | TokenKind::Close(_) = next.kind
         {
-            let help = format!(
-                "it belongs after the `{}` that follows",
-                next.text(self.text)
-            );
-            fixes.push(Fix::guess(
-                error().help(help),
-                vec![Edit::swap(token.span, next.span)],
-            ));
+            let sign = next.text(self.text);
+            let error = error().help(format!("it belongs after the `{sign}` that follows"));
+            fixes.push(Fix::guess(error, Edit::swap(token.span, next.span)));
         }
         fixes
     }
@@ -336,19 +246,17 @@ impl Declaration<'_> {
     fn mismatched(&self, opener: usize, closer: usize) -> Vec<Fix> {
         let (opener, closer) = (&self.tokens[opener], &self.tokens[closer]);
         let ((open, wanted), (other, found)) = (signs(opener), signs(closer));
-        let error = || {
-            unbalanced(closer, format!("expected `{wanted}`, found `{found}`"))
-                .related(opener.span, "to close this")
+        let error = unbalanced(closer, format!("expected `{wanted}`, found `{found}`"))
+            .related(opener.span, "to close this");
+        let write = |token: &Token, sign: char, help: String| {
+            Fix::guess(
+                error.clone().help(help),
+                Edit::replace(token.span.range(), sign),
+            )
         };
         vec![
-            Fix::guess(
-                error().help(format!("write `{wanted}`")),
-                vec![Edit::replace(closer.span.range(), wanted)],
-            ),
-            Fix::guess(
-                error().help(format!("write `{other}` for the `{open}`")),
-                vec![Edit::replace(opener.span.range(), other)],
-            ),
+            write(closer, wanted, format!("write `{wanted}`")),
+            write(opener, other, format!("write `{other}` for the `{open}`")),
         ]
     }
 
@@ -368,6 +276,10 @@ impl Declaration<'_> {
     }
 }
 
+fn blank(token: &Token) -> Edit {
+    Edit::replace(token.span.range(), " ")
+}
+
 fn unbalanced(token: &Token, message: String) -> Diagnostic {
     Diagnostic::new(Code::UNBALANCED_BRACKET, token.span, message)
 }
@@ -375,8 +287,7 @@ fn unbalanced(token: &Token, message: String) -> Diagnostic {
 /// Both signs of a bracket's kind.
 fn signs(token: &Token) -> (char, char) {
     match token.kind {
-        TokenKind::Open(Bracket::Round) | TokenKind::Close(Bracket::Round) => ('(', ')'),
-        TokenKind::Open(Bracket::Square) | TokenKind::Close(Bracket::Square) => ('[', ']'),
-        _ => ('{', '}'),
+        TokenKind::Open(bracket) | TokenKind::Close(bracket) => bracket.signs(),
+        _ => Bracket::Curly.signs(),
     }
 }

@@ -4,7 +4,7 @@ use super::edit::{Edit, Fix, HOLE};
 use super::site::error;
 use super::{Reader, brackets};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+
 use crate::syntax::scan::{Scan, TokenKind};
 
 const QUOTES: [char; 8] = ['"', '\'', '`', '‘', '’', '“', '”', '„'];
@@ -36,10 +36,7 @@ fn dashes(scan: &Scan, index: usize) -> Option<Fix> {
     {
         return None;
     }
-    let span = Span {
-        end: token.span.start + 2,
-        ..token.span
-    };
+    let span = token.span.prefix(2);
     let rest = rest_of_line(scan.text, span.end);
     let stands_apart = token.starts_line || scan.text[..start].ends_with(char::is_whitespace);
     let step = |help| error(span, "GameLang has no `++` or `--`", help);
@@ -61,21 +58,19 @@ fn dashes(scan: &Scan, index: usize) -> Option<Fix> {
     if !token.starts_line && !is_prose {
         return None;
     }
-    let (length, help) = match rest
+    let block_end = rest
         .starts_with("[[")
-        .then(|| scan.text[start..].find("]]"))
-    {
-        Some(Some(end)) => (
-            end + 2,
+        .then(|| scan.text[start..].find("]]"));
+    let (end, help) = match block_end.flatten() {
+        Some(end) => (
+            end,
             "a comment of several lines stands between `/*` and `*/`",
         ),
-        _ => (rest.len() + 2, "a comment starts with `//`"),
+        None => (rest.len(), "a comment starts with `//`"),
     };
+    let edit = Edit::replace(start..start + end + 2, "");
     let error = error(span, "`--` does not start a comment", help);
-    Some(Fix::plain(
-        error,
-        vec![Edit::replace(start..start + length, "")],
-    ))
+    Some(Fix::plain(error, [edit]))
 }
 
 fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
@@ -83,18 +78,13 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
     let line = rest_of_line(scan.text, reported.span.start);
     let first = line.chars().next()?;
     let rest = &line[first.len_utf8()..];
-    let name = rest
-        .split(|it: char| !it.is_alphanumeric() && !"_.".contains(it))
-        .next()?;
+    let name = (rest.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it))).next()?;
+    // Replaces so many bytes. Without a message of its own, it keeps that of the scan.
     let fix = |length: usize, new: &str, message: Option<&str>, help: &str| {
         let mut error = reported.clone().help(help);
-        if let Some(message) = message {
-            error.message = message.to_owned();
-        }
-        Some(Fix::plain(
-            error,
-            vec![Edit::replace(start..start + length, new)],
-        ))
+        error.message = message.map_or(error.message, str::to_owned);
+        let edit = Edit::replace(start..start + length, new);
+        Some(Fix::plain(error, [edit]))
     };
     let before = scan.text[..start].trim_end_matches([' ', '\t']);
     let wants_value = before.ends_with(['=', '(', '[', '<', '>', '+', '-', '*', ','])
@@ -113,12 +103,10 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
             Some("`#` does not give a length"),
             &format!("write `{name}.len()`"),
         ),
-        '#' => fix(
-            line.len(),
-            "",
-            Some("`#` does not start a comment"),
-            "a comment starts with `//`",
-        ),
+        '#' => {
+            let message = Some("`#` does not start a comment");
+            fix(line.len(), "", message, "a comment starts with `//`")
+        }
         '$' if rest.starts_with('"') => fix(
             1,
             "",
@@ -132,16 +120,12 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
             "keep an `Entity` in a component or a resource, or find one with `query`",
         ),
         '~' if rest.starts_with('=') => fix(2, "!=", Some("GameLang has no `~=`"), "write `!=`"),
-        '~' => fix(
-            1,
-            "",
-            Some("GameLang has no `~`"),
-            "flip the bits of `x` with `x ^ -1`",
-        ),
+        '~' => {
+            let help = "flip the bits of `x` with `x ^ -1`";
+            fix(1, "", Some("GameLang has no `~`"), help)
+        }
         '\\' if rest.trim().is_empty() => {
-            let end = scan.text[start..]
-                .find('\n')
-                .map_or(line.len(), |end| end + 1);
+            let end = (scan.text[start..].find('\n')).map_or(line.len(), |end| end + 1);
             let help =
                 "remove it: a line goes on after an operator or a comma, and inside parentheses";
             fix(end, " ", Some("`\\` does not continue a line"), help)
@@ -156,27 +140,17 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
                 true => "a string stands between double quotes",
                 false => "a string stands between straight quotes, and these are curly",
             };
-            let shown = if inner.len() > 40 || inner.contains('"') {
-                "…"
-            } else {
-                inner
-            };
-            let mut fix = fix(
-                length,
-                "\"\"",
-                Some(message),
-                &format!("write `\"{shown}\"`"),
-            )?;
+            let is_plain = inner.len() <= 40 && !inner.contains('"');
+            let help = format!("write `\"{}\"`", if is_plain { inner } else { "…" });
+            let mut fix = fix(length, "\"\"", Some(message), &help)?;
             fix.error.span.end = (start + length) as u32;
             Some(fix)
         }
         _ => match lookalike(first)?.as_str() {
-            "" => fix(
-                first.len_utf8(),
-                "",
-                None,
-                "delete it: it is invisible, and often comes with pasted text",
-            ),
+            "" => {
+                let help = "delete it: it is invisible, and often comes with pasted text";
+                fix(first.len_utf8(), "", None, help)
+            }
             sign => fix(first.len_utf8(), sign, None, &format!("write `{sign}`")),
         },
     }
@@ -212,7 +186,7 @@ fn open_string(scan: &Scan, reported: &Diagnostic, reader: &mut Reader) -> Optio
     if let Some((offset, curly)) = string.match_indices(['”', '“']).next() {
         let error = reported.clone().help("its last quote is curly: write `\"`");
         let range = start + offset..start + offset + curly.len();
-        return Some(Fix::guess(error, vec![Edit::replace(range, "\"")]));
+        return Some(Fix::guess(error, Edit::replace(range, "\"")));
     }
     let signs = string
         .rmatch_indices([')', ']', '}', '{', ',', ';', '=', ':'])
@@ -224,16 +198,13 @@ fn open_string(scan: &Scan, reported: &Diagnostic, reader: &mut Reader) -> Optio
     // Or the line's other quotes are the ones that are wrong.
     let line_start = scan.text[..start].rfind('\n').map_or(0, |end| end + 1);
     let before = scan.text[line_start..start - 1].rmatch_indices(['(', '[', ',', '=', ' ']);
-    edits.extend(
-        before
-            .take(12)
-            .map(|(offset, _)| Edit::insert((line_start + offset + 1) as u32, "\"")),
-    );
+    let places = before.take(12).map(|(offset, _)| line_start + offset + 1);
+    edits.extend(places.map(|place| Edit::insert(place as u32, "\"")));
     let within = brackets::declaration_around(scan, span.start);
     let edit = edits.into_iter().find(|edit| {
         let is_within = within.start <= edit.range.start && edit.range.end <= within.end;
         is_within
             && reader.errors(&super::edit::apply(scan.text, within.clone(), [edit]).0) == Some(0)
     })?;
-    Some(Fix::guess(reported.clone(), vec![edit]))
+    Some(Fix::guess(reported.clone(), edit))
 }

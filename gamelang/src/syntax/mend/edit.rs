@@ -43,20 +43,18 @@ struct Stretch {
 }
 
 impl Fix {
-    pub fn plain(error: Diagnostic, edits: Vec<Edit>) -> Self {
+    pub fn plain(error: Diagnostic, edits: impl Into<Vec<Edit>>) -> Self {
         Self {
             error,
-            edits,
+            edits: edits.into(),
             is_guess: false,
         }
     }
 
-    pub fn guess(error: Diagnostic, edits: Vec<Edit>) -> Self {
-        Self {
-            error,
-            edits,
-            is_guess: true,
-        }
+    pub fn guess(error: Diagnostic, edit: Edit) -> Self {
+        let mut fix = Self::plain(error, [edit]);
+        fix.is_guess = true;
+        fix
     }
 
     /// Puts the edits into the error. Those that only get the text past the parser, by a stand-in
@@ -78,11 +76,7 @@ impl Fix {
             && !text[extent.end..].starts_with(hugs);
         let space = |is_apart| if is_apart { " " } else { "" };
         self.error.fix = Some(crate::diagnostic::Fix {
-            span: Span {
-                start: extent.start as u32,
-                end: extent.end as u32,
-                ..self.error.span
-            },
+            span: Span::new(self.error.span.file, extent),
             replacement: [space(is_apart_before), bare, space(is_apart_after)].concat(),
         });
     }
@@ -94,10 +88,8 @@ impl Fix {
 
 impl Edit {
     pub fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self {
-            range,
-            pieces: vec![Piece::New(text.into())],
-        }
+        let pieces = vec![Piece::New(text.into())];
+        Self { range, pieces }
     }
 
     pub fn insert(offset: u32, text: impl Into<String>) -> Self {
@@ -157,11 +149,7 @@ impl Rewrite {
 
     pub fn origin(&self, span: Span) -> Span {
         let Some((first, last)) = self.ends(span) else {
-            return Span {
-                start: 0,
-                end: 0,
-                ..span
-            };
+            return span.with(0, 0);
         };
         let place = |stretch: &Stretch, offset: u32, if_new: usize| match stretch.is_new {
             true => if_new as u32,
@@ -169,18 +157,12 @@ impl Rewrite {
         };
         let start = place(first, span.start, first.origin.start);
         let end = place(last, span.end, last.origin.end);
-        Span {
-            start: start.min(end),
-            end: start.max(end),
-            ..span
-        }
+        span.with(start.min(end), start.max(end))
     }
 
     fn ends(&self, span: Span) -> Option<(&Stretch, &Stretch)> {
         let at = |offset: u32| {
-            let after = self
-                .stretches
-                .partition_point(|it| it.start <= offset as usize);
+            let after = (self.stretches).partition_point(|it| it.start <= offset as usize);
             self.stretches.get(after.checked_sub(1)?)
         };
         at(span.start).zip(at(span.end.saturating_sub(1).max(span.start)))

@@ -229,7 +229,7 @@ const ANYWHERE: &[Habit] = &[
 ];
 
 pub(super) fn fix(site: &Site) -> Option<Fix> {
-    let own: &[&[Habit]] = match site.stumble.lone {
+    let own: &[&[Habit]] = match site.skipped.lone {
         Rule::lone_declaration => match site.word(0) {
             "fn" | "archetype" | "extern" => &[DECLARATIONS, PARAMETERS],
             "event" if site.word(2) == "=" => &[INPUTS],
@@ -268,11 +268,8 @@ fn apply(site: &Site, &(pattern, replacement, message, help): &Habit) -> Option<
     if replacement.is_empty() {
         pieces.clear();
     }
-    let edit = Edit {
-        range: span.range(),
-        pieces,
-    };
-    Some(Fix::plain(error(span, fill(message), help), vec![edit]))
+    let (error, range) = (error(span, fill(message), help), span.range());
+    Some(Fix::plain(error, [Edit { range, pieces }]))
 }
 
 /// `List<Int>` and `Int[]`.
@@ -287,55 +284,33 @@ fn foreign_type(site: &Site) -> Option<Fix> {
     };
     let spelling = found.fill("$T", site.scan.text);
     let error = error(span, message, format!("write `{spelling}`"));
-    Some(Fix::plain(
-        error,
-        vec![Edit::replace(span.range(), spelling)],
-    ))
+    Some(Fix::plain(error, [Edit::replace(span.range(), spelling)]))
 }
 
-/// Habits that only what the grammar expected tells from other mistakes.
+/// Habits that only what the grammar expected tells from other mistakes. Each has the token at which
+/// the grammar stopped, and what it must have expected there.
+#[rustfmt::skip]
+const UNEXPECTED: &[(&str, &[Rule], Habit)] = &[
+    (":", &[Rule::infix, Rule::close_paren], ("(/, « $n :", "$n =", "an argument is named with `=`", "write `$n = …`")),
+    (":", &[Rule::infix], ("« : » $n (", ".", "a method is called with `.`", "")),
+    ("=", &[Rule::infix, Rule::open_brace], ASSIGNMENT_AS_TEST),
+    ("=", &[Rule::infix, Rule::arrow], ASSIGNMENT_AS_TEST),
+    ("in", &[Rule::infix], ("in", "§", "`in` does not test a list", "write `list.contains(value)`")),
+    ("if", &[Rule::infix], ("« if » $a else", "§", "an `if` comes before its values", "write `if $a { … } else { … }`")),
+    ("{", &[Rule::arguments], ("« $T { $n :/= $a }", "¿", BRACED_VALUE, "write `$T($n = …)`")),
+    (";", &[Rule::EOI], ("« ; »", ",", "`;` ends only a statement", "items between braces are separated by a comma or a line end")),
+];
+
+#[rustfmt::skip]
+const ASSIGNMENT_AS_TEST: Habit = ("« = » $a", "==", "`=` assigns, and cannot stand in a condition", "compare with `==`");
+
 fn by_expectation(site: &Site) -> Option<Fix> {
-    let in_expression = site.expects(Rule::infix);
-    let habit: Habit = match site.word(site.stop) {
-        ":" if in_expression && site.expects(Rule::close_paren) => (
-            "(/, « $n :",
-            "$n =",
-            "an argument is named with `=`",
-            "write `$n = …`",
-        ),
-        ":" if in_expression => ("« : » $n (", ".", "a method is called with `.`", ""),
-        "=" if in_expression && (site.expects(Rule::open_brace) || site.expects(Rule::arrow)) => (
-            "« = » $a",
-            "==",
-            "`=` assigns, and cannot stand in a condition",
-            "compare with `==`",
-        ),
-        "in" if in_expression => (
-            "in",
-            "§",
-            "`in` does not test a list",
-            "write `list.contains(value)`",
-        ),
-        "if" if in_expression => (
-            "« if » $a else",
-            "§",
-            "an `if` comes before its values",
-            "write `if $a { … } else { … }`",
-        ),
-        "{" if site.expects(Rule::arguments) => (
-            "« $T { $n :/= $a }",
-            "¿",
-            BRACED_VALUE,
-            "write `$T($n = …)`",
-        ),
-        ";" if site.stumble.lone != Rule::lone_statement && site.expects(Rule::EOI) => (
-            "« ; »",
-            ",",
-            "`;` ends only a statement",
-            "items between braces are separated by a comma or a line end",
-        ),
-        _ => return None,
-    };
+    let found = site.word(site.stop);
+    if found == ";" && site.skipped.lone == Rule::lone_statement {
+        return None;
+    }
+    let (.., habit) = (UNEXPECTED.iter())
+        .find(|(word, rules, _)| *word == found && rules.iter().all(|it| site.expects(*it)))?;
     let span = site.tokens[site.stop].span;
-    apply(site, &habit).filter(|fix| fix.error.span.to(span) == fix.error.span)
+    apply(site, habit).filter(|fix| fix.error.span.to(span) == fix.error.span)
 }

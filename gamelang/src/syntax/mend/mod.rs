@@ -11,8 +11,8 @@ mod edit;
 mod habits;
 mod pattern;
 mod site;
-mod slips;
 mod types;
+mod typos;
 mod units;
 
 use std::collections::HashSet;
@@ -55,13 +55,8 @@ pub(crate) fn refine(
         // The grammar takes `--` for two minus signs.
         if misread.contains(&file) || text.contains("--") {
             budget += 3 * text.len();
-            mended = mend(
-                &mut text,
-                &mut Reader {
-                    file,
-                    budget: &mut budget,
-                },
-            );
+            let budget = &mut budget;
+            mended = mend(&mut text, &mut Reader { file, budget });
         }
         copy.add(sources.name(file), text);
         files.push(mended);
@@ -184,18 +179,18 @@ fn find_fixes(text: &str, reader: &mut Reader) -> Vec<Fix> {
         return fixes;
     }
     let mut end = 0;
-    for stumble in report.stumbles() {
-        let Some(site) = Site::new(&scan, stumble).filter(|_| stumble.error.span.start >= end)
+    for skipped in report.skipped() {
+        let Some(site) = Site::new(&scan, skipped).filter(|_| skipped.error.span.start >= end)
         else {
             continue;
         };
-        let fix = slips::repetition(&site, reader)
+        let fix = typos::repetition(&site, reader)
             .or_else(|| habits::fix(&site))
             .or_else(|| units::fix(&site, reader))
-            .or_else(|| slips::misspelling(&site, reader))
+            .or_else(|| typos::misspelling(&site, reader))
             .or_else(|| blocks::fix(&site))
-            .or_else(|| slips::broken_off(&site))
-            .or_else(|| slips::guess(&site, reader));
+            .or_else(|| typos::broken_off(&site))
+            .or_else(|| typos::guess(&site, reader));
         if let Some(fix) = fix {
             // Lines that hang below this one cannot be judged until it has been mended.
             end = site.end_of_hanging_lines();
@@ -233,10 +228,8 @@ fn merge(sources: &Sources, files: Vec<Mended>, mut found: Vec<Diagnostic>) -> V
     let mut words = HashSet::new();
     for &(file, number) in unread.union(&guessed) {
         let range = sources.line_start(file, number)..sources.line_start(file, number + 1);
-        let code = sources.text(file)[range]
-            .split("//")
-            .next()
-            .unwrap_or_default();
+        let line = &sources.text(file)[range];
+        let code = line.split("//").next().unwrap_or_default();
         words.extend(code.split(|it| !unicode_ident::is_xid_continue(it)));
     }
     let unknown = [

@@ -22,7 +22,6 @@ use super::types;
 /// How far a match may start before the place where the grammar stopped, and how long a run may be.
 const REACH: usize = 48;
 
-#[derive(Default)]
 pub(super) struct Match {
     /// The indexes of the tokens to replace.
     pub tokens: Range<usize>,
@@ -37,10 +36,8 @@ pub(super) fn find(site: &Site, pattern: &str) -> Option<Match> {
         _ => site.stop.saturating_sub(REACH)..=site.stop,
     };
     starts.into_iter().find_map(|start| {
-        let mut found = Match {
-            tokens: start..start,
-            ..Match::default()
-        };
+        let (tokens, captures) = (start..start, Vec::new());
+        let mut found = Match { tokens, captures };
         let end = found.extend(site, &parts, start)?;
         if !parts.contains(&"»") {
             found.tokens.end = end;

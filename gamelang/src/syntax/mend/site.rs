@@ -5,12 +5,12 @@ use super::edit::{self, Edit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::grammar::{self, Rule};
-use crate::syntax::recover::Stumble;
+use crate::syntax::recover::Skipped;
 use crate::syntax::scan::{Scan, Token, TokenKind};
 
 pub(super) struct Site<'a> {
     pub scan: &'a Scan<'a>,
-    pub stumble: &'a Stumble,
+    pub skipped: &'a Skipped,
     /// At least one.
     pub tokens: &'a [Token],
     /// The index of the token at which the grammar stopped, or their number.
@@ -18,12 +18,12 @@ pub(super) struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(scan: &'a Scan<'a>, stumble: &'a Stumble) -> Option<Self> {
-        let tokens = scan.tokens_in(stumble.item);
-        let stop = tokens.partition_point(|token| token.span.end <= stumble.failure.offset);
+    pub fn new(scan: &'a Scan<'a>, skipped: &'a Skipped) -> Option<Self> {
+        let tokens = scan.tokens_in(skipped.item);
+        let stop = tokens.partition_point(|token| token.span.end <= skipped.failure.offset);
         (!tokens.is_empty()).then_some(Self {
             scan,
-            stumble,
+            skipped,
             tokens,
             stop,
         })
@@ -31,10 +31,7 @@ impl<'a> Site<'a> {
 
     /// Empty past the end, and for the text of a string.
     pub fn word(&self, index: usize) -> &'a str {
-        let token = self
-            .tokens
-            .get(index)
-            .filter(|token| token.kind != TokenKind::Text);
+        let token = (self.tokens.get(index)).filter(|token| token.kind != TokenKind::Text);
         token.map_or("", |token| token.text(self.scan.text))
     }
 
@@ -46,7 +43,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn expects(&self, rule: Rule) -> bool {
-        self.stumble.failure.expected.contains(&rule)
+        self.skipped.failure.expected.contains(&rule)
     }
 
     /// From the token `start` to the one before `end`.
@@ -72,7 +69,7 @@ impl<'a> Site<'a> {
 
     /// The end of the lines after the item that are indented further than its first.
     pub fn end_of_hanging_lines(&self) -> u32 {
-        let rest = self.scan.tokens_from(self.stumble.item.end);
+        let rest = self.scan.tokens_from(self.skipped.item.end);
         let is_hanging = |token: &&Token| token.indent > self.tokens[0].indent;
         let last = rest.iter().take_while(is_hanging).last();
         last.map_or(0, |token| token.span.end)
@@ -80,11 +77,11 @@ impl<'a> Site<'a> {
 
     /// Whether the grammar would read the item after this edit.
     pub fn is_mended_by(&self, edits: &[Edit], reader: &mut Reader) -> bool {
-        let (text, _) = edit::apply(self.scan.text, self.stumble.item.range(), edits);
+        let (text, _) = edit::apply(self.scan.text, self.skipped.item.range(), edits);
         reader.scan(&text).is_some_and(|(scan, report)| {
             let whole = report.span(text.len() - text.trim_start().len(), text.len());
             report.errors().is_empty()
-                && grammar::parse(self.stumble.lone, &scan.outline, whole).is_ok()
+                && grammar::parse(self.skipped.lone, &scan.outline, whole).is_ok()
         })
     }
 }

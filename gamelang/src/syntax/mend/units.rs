@@ -41,8 +41,5 @@ fn suffix(site: &Site) -> Option<Span> {
         .strip_prefix(|it: char| it.is_ascii_digit())?
         .trim_start_matches(|it: char| it.is_ascii_digit() || it == '_');
     // `2f` is a number.
-    (!["", "f"].contains(&letters)).then_some(Span {
-        start: span.end - letters.len() as u32,
-        ..span
-    })
+    (!["", "f"].contains(&letters)).then_some(span.with(span.end - letters.len() as u32, span.end))
 }

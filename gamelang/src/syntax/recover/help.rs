@@ -5,10 +5,7 @@ use crate::syntax::grammar::{self, Failure, Rule};
 use crate::syntax::scan::Scan;
 
 pub(super) fn advice(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> &'static str {
-    let first = scan
-        .tokens_in(item)
-        .first()
-        .map_or("", |token| token.text(scan.text));
+    let first = (scan.tokens_in(item).first()).map_or("", |token| token.text(scan.text));
     known_mistake(scan, item, lone, failure).unwrap_or_else(|| match lone {
         Rule::lone_declaration => declaration(first),
         Rule::lone_statement => statement(first),
@@ -33,12 +30,9 @@ fn known_mistake(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> Opti
     let found = rest.first().map_or("", |token| token.text(scan.text));
     let expects = |rule| failure.expected.contains(&rule);
     let follows = |word| before.iter().any(|token| token.text(scan.text) == word);
-    let wants_value = [Rule::expression, Rule::operand, Rule::argument]
-        .into_iter()
-        .any(expects);
-    let wants_name = [Rule::name, Rule::local_name, Rule::field, Rule::parameter]
-        .into_iter()
-        .any(expects);
+    let expects_any = |rules: &[Rule]| rules.iter().copied().any(expects);
+    let wants_value = expects_any(&[Rule::expression, Rule::operand, Rule::argument]);
+    let wants_name = expects_any(&[Rule::name, Rule::local_name, Rule::field, Rule::parameter]);
     Some(match (previous, found) {
         ("{", "{") if follows("\"") => "write `\\{` for a brace in a string",
         ("{", "}") if follows("\"") => {
@@ -51,13 +45,7 @@ fn known_mistake(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> Opti
             "a rule such as `x => x + 1` can stand only as an argument"
         }
         (_, ".") if wants_value => "a number starts with a digit: `0.5`",
-        (".", _)
-            if before
-                .iter()
-                .rev()
-                .nth(1)
-                .is_some_and(|it| it.text(scan.text).parse::<u32>().is_ok()) =>
-        {
+        (".", _) if matches!(before, [.., it, _] if it.text(scan.text).parse::<u32>().is_ok()) => {
             "a number has a digit after its point: `1.0`"
         }
         (".", _) if found.starts_with(|it: char| it.is_ascii_digit()) => {
@@ -71,7 +59,7 @@ fn known_mistake(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> Opti
         _ if expects(Rule::open_brace) && expects(Rule::infix) && follows("spawn") => {
             "put parentheses around a `spawn` that a block follows"
         }
-        _ if wants_name && !wants_value && grammar::keywords().iter().any(|it| it == found) => {
+        _ if wants_name && !wants_value && grammar::is_keyword(found) => {
             "a reserved word cannot be a name: choose another"
         }
         _ if expects(Rule::EOI)

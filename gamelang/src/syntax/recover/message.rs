@@ -31,18 +31,12 @@ pub(super) fn unexpected(scan: &Scan, item: Span, failure: &Failure) -> Diagnost
 }
 
 fn found(scan: &Scan, item: Span, offset: u32) -> (Span, String) {
-    let here = Span {
-        start: offset,
-        end: offset,
-        ..item
-    };
+    let here = item.with(offset, offset);
     if scan.outline[offset as usize..].starts_with('\n') {
         return (here, "the end of the line".into());
     }
     // Where the grammar splits a symbol such as `::`, the whole of it is shown.
-    let index = scan
-        .tokens
-        .partition_point(|token| token.span.end <= offset);
+    let index = scan.tokens.partition_point(|it| it.span.end <= offset);
     let Some(token) = scan.tokens.get(index) else {
         return (here, "the end of the file".into());
     };

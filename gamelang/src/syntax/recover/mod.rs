@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 /// A skipped item, and how the grammar fails when it reads that as `lone`.
-pub(super) struct Stumble {
+pub(super) struct Skipped {
     pub item: Span,
     pub lone: Rule,
     pub failure: Failure,
@@ -22,7 +22,7 @@ pub(super) struct Stumble {
 
 /// Parses a skipped item again as `lone`, to find the error in it. There is none to give when the
 /// scan has already reported a part of the item.
-pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Stumble> {
+pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Skipped> {
     let span = item.span();
     let failure = grammar::parse(lone, &scan.outline, span).err();
     // An item that is right by itself was wrong to end where it did.
@@ -41,7 +41,7 @@ pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Stumble> {
     }
     let mut error = message::unexpected(scan, span, &failure);
     error.help = Some(help::advice(scan, span, lone, &failure).into());
-    Some(Stumble {
+    Some(Skipped {
         item: span,
         lone,
         failure,

@@ -5,20 +5,8 @@ use crate::syntax::grammar::{Node, Rule};
 use crate::syntax::scan::{Bracket, Scan, Token, TokenKind};
 
 /// Words that can stand between a declaration's first word and its name.
-const MODIFIERS: [&str; 12] = [
-    "component",
-    "trait",
-    "type",
-    "entity",
-    "system",
-    "enum",
-    "resource",
-    "pure",
-    "fn",
-    "stack",
-    "state",
-    "machine",
-];
+const MODIFIERS: &str =
+    "component trait type entity system enum resource pure fn stack state machine";
 
 /// The name of a declaration, and those of the variants or declarations inside it.
 pub fn declared_names(scan: &Scan, item: &Node) -> Vec<Span> {
@@ -66,10 +54,7 @@ pub fn declared_member(scan: &Scan, item: &Node) -> Option<Span> {
 /// The name after `let` or `var`, or after the word that another language has for them.
 pub fn declared_local(scan: &Scan, item: &Node) -> Option<Span> {
     let (first, rest) = leading_words(scan, item).split_first()?;
-    let declares = matches!(
-        first.text(scan.text),
-        "let" | "var" | "mut" | "const" | "local"
-    );
+    let declares = ["let", "var", "mut", "const", "local"].contains(&first.text(scan.text));
     let name = rest.iter().find(|word| word.text(scan.text) != "mut")?;
     declares.then_some(name.span)
 }
@@ -89,9 +74,8 @@ fn name_of_declaration(scan: &Scan, words: &[Token]) -> Option<Span> {
 }
 
 fn name_after_modifiers(scan: &Scan, words: &[Token]) -> Option<Span> {
-    let name = words
-        .iter()
-        .find(|word| !MODIFIERS.contains(&word.text(scan.text)));
+    let is_modifier = |word: &Token| MODIFIERS.split(' ').any(|it| it == word.text(scan.text));
+    let name = words.iter().find(|word| !is_modifier(word));
     name.or(words.last()).map(|word| word.span)
 }
 
@@ -105,8 +89,5 @@ fn words(tokens: &[Token]) -> &[Token] {
 fn without_attributes<'a>(scan: &'a Scan, item: &Node) -> &'a [Token] {
     let span = item.span();
     let last = item.all(Rule::skipped_attribute).next_back();
-    scan.tokens_in(Span {
-        start: last.map_or(span.start, |last| last.span().end),
-        ..span
-    })
+    scan.tokens_in(span.with(last.map_or(span.start, |it| it.span().end), span.end))
 }

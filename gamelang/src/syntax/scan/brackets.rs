@@ -1,4 +1,4 @@
-//! Reports brackets that do not balance or nest too deeply, and marks the stretch that each spoils.
+//! Reports brackets that do not balance or nest too deeply, and marks the stretch that each damages.
 //!
 //! Indentation has no meaning in a correct program. In a broken one it is the best guess at how far
 //! a mistake reaches.
@@ -74,11 +74,8 @@ impl Brackets<'_> {
 
     fn report_mismatch(&mut self, opener: usize, closer: usize, bracket: Bracket) {
         let (open, close) = (self.tokens[opener], self.tokens[closer]);
-        let message = format!(
-            "expected `{}`, found `{}`",
-            closing(bracket),
-            close.text(self.text)
-        );
+        let (wanted, found) = (bracket.signs().1, close.text(self.text));
+        let message = format!("expected `{wanted}`, found `{found}`");
         let error = Diagnostic::new(Code::UNBALANCED_BRACKET, close.span, message);
         self.report.push(error.related(open.span, "to close this"));
         self.tokens[opener].damage = Damage::First;
@@ -95,24 +92,20 @@ impl Brackets<'_> {
                 Bracket::Curly => self.start_of_declaration(index),
                 Bracket::Round | Bracket::Square => index,
             };
-            let message = format!("this `{}` closes nothing", closing(bracket));
+            let message = format!("this `{}` closes nothing", bracket.signs().1);
             let mut error = Diagnostic::new(Code::UNBALANCED_BRACKET, token.span, message);
             if let Some((_, closer)) = self.misaligned_pair(start..index) {
-                error = error.related(
-                    self.tokens[closer].span,
-                    "going by the indentation, this one has no `{`",
-                );
+                let label = "going by the indentation, this one has no `{`";
+                error = error.related(self.tokens[closer].span, label);
             }
-            self.spoil(start..index + 1, error);
+            self.report_damage(start..index + 1, error);
         }
     }
 
     fn report_unclosed(&mut self) {
         // An unclosed comment hides the closers that follow it.
-        let in_comment = self
-            .tokens
-            .last()
-            .is_some_and(|last| last.text(self.text).starts_with("/*"));
+        let in_comment =
+            (self.tokens.last()).is_some_and(|it| it.text(self.text).starts_with("/*"));
         for index in 0..self.tokens.len() {
             let token = self.tokens[index];
             let (TokenKind::Open(bracket), None) = (token.kind, self.partners[index]) else {
@@ -126,22 +119,15 @@ impl Brackets<'_> {
                 continue;
             }
             // Inner braces have taken the closers that there are, so this one is a declaration's.
-            let indent = if bracket == Bracket::Curly {
-                self.tokens[0].indent
-            } else {
-                token.indent
-            };
+            let is_brace = bracket == Bracket::Curly;
+            let indent = self.tokens[if is_brace { 0 } else { index }].indent;
             let range = index..self.end_of_item(index, Some(indent));
-            let suspect = self
-                .misaligned_pair(range.clone())
-                .filter(|_| bracket == Bracket::Curly);
+            let suspect = self.misaligned_pair(range.clone()).filter(|_| is_brace);
             let span = suspect.map_or(token.span, |(opener, _)| self.tokens[opener].span);
             let message = format!("this `{}` is never closed", token.text(self.text));
             let error = Diagnostic::new(Code::UNBALANCED_BRACKET, span, message);
-            self.spoil(
-                range,
-                error.help(format!("add the missing `{}`", closing(bracket))),
-            );
+            let help = format!("add the missing `{}`", bracket.signs().1);
+            self.report_damage(range, error.help(help));
         }
     }
 
@@ -181,10 +167,8 @@ impl Brackets<'_> {
                 let message = format!("this is nested more than {MAX_NESTING} levels deep");
                 let error = Diagnostic::new(Code::NESTED_TOO_DEEPLY, token.span, message);
                 let end = self.end_of_item(index, Some(token.indent));
-                self.spoil(
-                    index..end,
-                    error.help("move the inner part into a function or a `let`"),
-                );
+                let help = "move the inner part into a function or a `let`";
+                self.report_damage(index..end, error.help(help));
                 waiting = 0;
             } else if let TokenKind::Open(bracket) = token.kind {
                 outer.push((bracket, depth, waiting));
@@ -232,7 +216,7 @@ impl Brackets<'_> {
     }
 
     /// Reports the error, unless earlier damage in the range may be its cause.
-    fn spoil(&mut self, range: Range<usize>, error: Diagnostic) {
+    fn report_damage(&mut self, range: Range<usize>, error: Diagnostic) {
         if !self.tokens[range.clone()].iter().any(Token::is_damaged) {
             self.report.push(error);
         }
@@ -258,12 +242,4 @@ fn starts_item(token: &Token, indent: u32) -> bool {
         TokenKind::Close(_) | TokenKind::Open(Bracket::Curly)
     );
     token.starts_line && token.indent <= indent && !is_bracket
-}
-
-fn closing(bracket: Bracket) -> char {
-    match bracket {
-        Bracket::Round => ')',
-        Bracket::Square => ']',
-        Bracket::Curly => '}',
-    }
 }

@@ -51,6 +51,13 @@ pub(super) enum Bracket {
     Curly,
 }
 
+impl Bracket {
+    /// Its opening and its closing sign.
+    pub fn signs(self) -> (char, char) {
+        [('(', ')'), ('[', ']'), ('{', '}')][self as usize]
+    }
+}
+
 /// Whether a token lies in a stretch that has been reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Damage {
@@ -74,9 +81,7 @@ pub(super) fn scan<'a>(text: &'a str, report: &mut Report) -> Scan<'a> {
 impl Scan<'_> {
     /// The tokens that start at or after an offset.
     pub fn tokens_from(&self, offset: u32) -> &[Token] {
-        &self.tokens[self
-            .tokens
-            .partition_point(|token| token.span.start < offset)..]
+        &self.tokens[self.tokens.partition_point(|it| it.span.start < offset)..]
     }
 
     /// The tokens that start within a span.

@@ -32,13 +32,7 @@ pub(super) fn draw(text: &str, tokens: &[Token]) -> String {
             _ if token.is_damaged() => fill(&mut outline, DAMAGED, token.span.range().end),
             TokenKind::Text => fill(&mut outline, '_', token.span.range().end),
             kind => {
-                let ascii = |byte: u8| {
-                    if byte.is_ascii() {
-                        char::from(byte)
-                    } else {
-                        '_'
-                    }
-                };
+                let ascii = |byte: u8| char::from(if byte.is_ascii() { byte } else { b'_' });
                 outline.extend(token.text(text).bytes().map(ascii));
                 match kind {
                     TokenKind::Open(bracket) => open.push(bracket),
@@ -74,9 +68,7 @@ fn subtracts(text: &str, first: &Token) -> bool {
     let starts_arm = || {
         let line = text[first.span.range().end..].lines().next()?;
         let pattern = line.split_once("=>")?.0.split(" if ").next()?;
-        let is_number = pattern
-            .trim_start()
-            .starts_with(|it: char| it.is_ascii_digit());
+        let is_number = (pattern.trim_start()).starts_with(|it: char| it.is_ascii_digit());
         Some(is_number && pattern.split('|').all(is_literal))
     };
     first.text(text) == "-" && !first.is_sign(text) && starts_arm() != Some(true)

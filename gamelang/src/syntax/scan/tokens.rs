@@ -4,6 +4,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Bracket, Damage, Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
 use crate::syntax::MAX_NAME_LENGTH;
 use crate::syntax::report::Report;
 use crate::syntax::tree::{Comment, CommentKind};
@@ -16,7 +17,7 @@ const LONG_SYMBOLS: [&str; 23] = [
 const SHORT_SYMBOLS: &str = "+-*/%&|^!?=<>.,:;@";
 
 pub(super) fn split(text: &str, report: &mut Report) -> (Vec<Token>, Vec<Comment>) {
-    let mut splitter = Splitter {
+    let mut lexer = Lexer {
         text,
         report,
         offset: 0,
@@ -25,13 +26,13 @@ pub(super) fn split(text: &str, report: &mut Report) -> (Vec<Token>, Vec<Comment
         tokens: Vec::new(),
         comments: Vec::new(),
     };
-    while let Some(character) = splitter.peek() {
-        splitter.step(character);
+    while let Some(character) = lexer.peek() {
+        lexer.step(character);
     }
-    (splitter.tokens, splitter.comments)
+    (lexer.tokens, lexer.comments)
 }
 
-struct Splitter<'a> {
+struct Lexer<'a> {
     text: &'a str,
     report: &'a mut Report,
     offset: usize,
@@ -49,7 +50,7 @@ enum Inside {
     Braces,
 }
 
-impl<'a> Splitter<'a> {
+impl<'a> Lexer<'a> {
     fn step(&mut self, character: char) {
         let rest = self.rest();
         match character {
@@ -58,11 +59,9 @@ impl<'a> Splitter<'a> {
                 self.start_line(self.offset);
             }
             '/' if rest.starts_with("//") => {
-                let is_doc = rest.starts_with("///") && !rest.starts_with("////");
-                let kind = if is_doc {
-                    CommentKind::Doc
-                } else {
-                    CommentKind::Line
+                let kind = match rest.starts_with("///") && !rest.starts_with("////") {
+                    true => CommentKind::Doc,
+                    false => CommentKind::Line,
                 };
                 self.comment(kind, self.rest_of_line().len());
             }
@@ -74,8 +73,8 @@ impl<'a> Splitter<'a> {
             }
             '\'' | '`' | '‘' | '’' | '“' | '”' | '„' => {
                 let error = self.unknown(character);
-                self.report
-                    .push(error.help("a string stands between straight double quotes: \"text\""));
+                let help = "a string stands between straight double quotes: \"text\"";
+                self.report.push(error.help(help));
                 self.push(TokenKind::Unreadable, self.rest_of_line().len());
             }
             '"' => self.string(),
@@ -121,10 +120,9 @@ impl<'a> Splitter<'a> {
         if self.rest()[..length].chars().count() <= MAX_NAME_LENGTH {
             return self.push(TokenKind::Word, length);
         }
-        let span = self.report.span(self.offset, self.offset + length);
+        let span = self.ahead(length);
         let message = format!("this word has more than {MAX_NAME_LENGTH} characters");
-        let error = Diagnostic::new(Code::FILE_TOO_LARGE, span, message);
-        self.report.push(error.help("shorten it"));
+        (self.report).error(Code::FILE_TOO_LARGE, span, message, "shorten it");
         self.push(TokenKind::Unreadable, length);
     }
 
@@ -139,10 +137,10 @@ impl<'a> Splitter<'a> {
             }
         }
         if depth > 0 {
-            let span = self.report.span(self.offset, self.offset + 2);
-            let error = Diagnostic::new(Code::UNCLOSED_TEXT, span, "this comment is never closed");
-            self.report
-                .push(error.help("end it with `*/`; comments nest, so each `/*` needs its own"));
+            let span = self.ahead(2);
+            let help = "end it with `*/`; comments nest, so each `/*` needs its own";
+            let message = "this comment is never closed";
+            (self.report).error(Code::UNCLOSED_TEXT, span, message, help);
             return self.push(TokenKind::Unreadable, length);
         }
         if let Some(line_end) = self.rest()[..length].rfind('\n') {
@@ -154,14 +152,9 @@ impl<'a> Splitter<'a> {
     /// Reads a whole string, with the code and the strings between its braces.
     fn string(&mut self) {
         let (start, first_token) = (self.offset, self.tokens.len());
-        let is_test_name = self
-            .tokens
-            .last()
-            .is_some_and(|last| last.text(self.text) == "test");
-        let stops: &[char] = if is_test_name {
-            &['"', '\n']
-        } else {
-            &['"', '\n', '{']
+        let stops: &[char] = match self.tokens.last() {
+            Some(last) if last.text(self.text) == "test" => &['"', '\n'],
+            _ => &['"', '\n', '{'],
         };
         let mut open = vec![Inside::Text];
         self.push(TokenKind::Quote, 1);
@@ -196,17 +189,9 @@ impl<'a> Splitter<'a> {
     fn unclosed_string(&mut self, start: usize, first_token: usize, in_braces: bool) {
         let already_reported = self.tokens[first_token..].iter().any(Token::is_damaged);
         self.tokens.truncate(first_token + 1);
-        let span = self.report.span(
-            start,
-            start + self.text[start..self.offset].trim_end().len(),
-        );
-        let token = &mut self.tokens[first_token];
-        *token = Token {
-            kind: TokenKind::Unreadable,
-            damage: Damage::First,
-            span,
-            ..*token
-        };
+        let end = start + self.text[start..self.offset].trim_end().len();
+        let (span, token) = (self.report.span(start, end), &mut self.tokens[first_token]);
+        (token.kind, token.damage, token.span) = (TokenKind::Unreadable, Damage::First, span);
         if already_reported {
             return;
         }
@@ -220,9 +205,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn unknown(&self, character: char) -> Diagnostic {
-        let span = self
-            .report
-            .span(self.offset, self.offset + character.len_utf8());
+        let span = self.ahead(character.len_utf8());
         let number = format!("U+{:04X}", u32::from(character));
         let shown = match character {
             _ if character.is_ascii_graphic() => format!("`{character}`"),
@@ -235,14 +218,11 @@ impl<'a> Splitter<'a> {
 
     fn push(&mut self, kind: TokenKind, length: usize) {
         let starts_line = self.indent.is_none();
-        let indent = *self
-            .indent
-            .get_or_insert((self.offset - self.line_start) as u32);
-        let span = self.report.span(self.offset, self.offset + length);
-        let damage = if kind == TokenKind::Unreadable {
-            Damage::First
-        } else {
-            Damage::None
+        let indent = *(self.indent).get_or_insert((self.offset - self.line_start) as u32);
+        let span = self.ahead(length);
+        let damage = match kind {
+            TokenKind::Unreadable => Damage::First,
+            _ => Damage::None,
         };
         self.tokens.push(Token {
             kind,
@@ -255,9 +235,14 @@ impl<'a> Splitter<'a> {
     }
 
     fn comment(&mut self, kind: CommentKind, length: usize) {
-        let span = self.report.span(self.offset, self.offset + length);
+        let span = self.ahead(length);
         self.comments.push(Comment { kind, span });
         self.offset += length;
+    }
+
+    /// The place of the next `length` bytes.
+    fn ahead(&self, length: usize) -> Span {
+        self.report.span(self.offset, self.offset + length)
     }
 
     fn start_line(&mut self, offset: usize) {

@@ -131,7 +131,7 @@ fn doc_comments_go_to_what_follows() {
     let DeclarationKind::Struct(record) = &declaration.kind else {
         panic!("{declaration:?}")
     };
-    let Contents::Fields(fields) = &record.shape else {
+    let Contents::Fields(fields) = &record.contents else {
         panic!("{record:?}")
     };
     assert_eq!(fields[0].header.docs, ["Field"]);

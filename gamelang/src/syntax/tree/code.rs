@@ -1,7 +1,6 @@
 //! Statements, expressions and patterns.
 
-use super::{Name, Path, Segment, StatePath, Transition, Type};
-use crate::source::Span;
+use super::*;
 
 /// `{ statements }`. If the last one is an expression, it is the block's value, with or without `;`.
 #[derive(Clone, Debug)]
@@ -10,11 +9,7 @@ pub struct Block {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
-pub struct Statement {
-    pub kind: StatementKind,
-    pub span: Span,
-}
+pub type Statement = Spanned<StatementKind>;
 
 #[derive(Clone, Debug)]
 pub enum StatementKind {
@@ -97,7 +92,7 @@ pub enum Iterable {
 
 #[derive(Clone, Debug)]
 pub enum Recipient {
-    All(Span),
+    All,
     Entity(Expression),
 }
 
@@ -105,11 +100,7 @@ pub enum Recipient {
 /// Values between braces are named arguments.
 pub type Construction = StatePath;
 
-#[derive(Clone, Debug)]
-pub struct Expression {
-    pub kind: ExpressionKind,
-    pub span: Span,
-}
+pub type Expression = Spanned<ExpressionKind>;
 
 #[derive(Clone, Debug)]
 pub enum ExpressionKind {
@@ -268,14 +259,9 @@ pub struct Arm {
     pub guard: Option<Expression>,
     /// An expression or a statement without braces is a block of that one statement.
     pub body: Block,
-    pub span: Span,
 }
 
-#[derive(Clone, Debug)]
-pub struct Pattern {
-    pub kind: PatternKind,
-    pub span: Span,
-}
+pub type Pattern = Spanned<PatternKind>;
 
 #[derive(Clone, Debug)]
 pub enum PatternKind {
@@ -296,28 +282,43 @@ pub enum PatternKind {
 }
 
 impl BinaryOperator {
-    /// The operator as it is written.
+    /// Each operator as it is written. The levels of precedence go from loose to tight.
+    pub const LEVELS: [&[(Self, &str)]; 10] = [
+        &[(Self::Or, "||")],
+        &[(Self::And, "&&")],
+        &[
+            (Self::Equal, "=="),
+            (Self::NotEqual, "!="),
+            (Self::Less, "<"),
+            (Self::LessOrEqual, "<="),
+            (Self::Greater, ">"),
+            (Self::GreaterOrEqual, ">="),
+        ],
+        &[(Self::Coalesce, "??")],
+        &[(Self::BitOr, "|")],
+        &[(Self::BitXor, "^")],
+        &[(Self::BitAnd, "&")],
+        &[(Self::ShiftLeft, "<<"), (Self::ShiftRight, ">>")],
+        &[(Self::Add, "+"), (Self::Subtract, "-")],
+        &[
+            (Self::Multiply, "*"),
+            (Self::Divide, "/"),
+            (Self::Remainder, "%"),
+        ],
+    ];
+
+    pub fn from_symbol(symbol: &str) -> Option<Self> {
+        let mut all = Self::LEVELS.into_iter().flatten();
+        all.find(|it| it.1 == symbol).map(|it| it.0)
+    }
+
     pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Multiply => "*",
-            Self::Divide => "/",
-            Self::Remainder => "%",
-            Self::Add => "+",
-            Self::Subtract => "-",
-            Self::ShiftLeft => "<<",
-            Self::ShiftRight => ">>",
-            Self::BitAnd => "&",
-            Self::BitXor => "^",
-            Self::BitOr => "|",
-            Self::Coalesce => "??",
-            Self::Equal => "==",
-            Self::NotEqual => "!=",
-            Self::Less => "<",
-            Self::LessOrEqual => "<=",
-            Self::Greater => ">",
-            Self::GreaterOrEqual => ">=",
-            Self::And => "&&",
-            Self::Or => "||",
-        }
+        let mut all = Self::LEVELS.into_iter().flatten();
+        all.find(|it| it.0 == self).map_or("", |it| it.1)
+    }
+
+    pub fn level(self) -> usize {
+        let is_looser = |level: &&[(Self, &str)]| level.iter().all(|it| it.0 != self);
+        Self::LEVELS.into_iter().take_while(is_looser).count()
     }
 }

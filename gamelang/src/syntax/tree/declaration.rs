@@ -1,10 +1,6 @@
 //! What may stand at the top of a file.
 
-use super::{
-    Action, Argument, Block, Construction, Context, Duration, Expression, Extension, Field, Header,
-    Machine, Name, Path, StateSet, Type,
-};
-use crate::source::Span;
+use super::*;
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -69,10 +65,10 @@ pub struct Constant {
 #[derive(Clone, Debug)]
 pub struct Record {
     pub name: Name,
-    pub shape: Contents,
+    pub contents: Contents,
 }
 
-/// The grammar allows every shape wherever it allows one.
+/// The grammar allows all of these wherever it allows one.
 #[derive(Clone, Debug)]
 pub enum Contents {
     /// Nothing follows the name.
@@ -93,7 +89,7 @@ pub struct Enum {
 pub struct Variant {
     pub header: Header,
     pub name: Name,
-    pub shape: Contents,
+    pub contents: Contents,
     pub span: Span,
 }
 
@@ -134,18 +130,11 @@ pub struct Implementation {
 pub struct Archetype {
     pub name: Name,
     pub parameters: Vec<Parameter>,
-    pub base: Option<Base>,
+    /// After `extends`.
+    pub base: Option<Segment>,
     /// One for each `in`.
     pub states: Vec<StateSet>,
     pub components: Vec<Construction>,
-}
-
-/// `Enemy(home)`, after `extends`.
-#[derive(Clone, Debug)]
-pub struct Base {
-    pub name: Name,
-    pub arguments: Vec<Argument>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -171,7 +160,6 @@ pub struct ComponentParameter {
     pub access: Access,
     pub component: Path,
     pub alias: Option<Name>,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,11 +172,7 @@ pub enum Access {
 }
 
 /// The grammar allows every clause on systems, handlers and machines alike.
-#[derive(Clone, Debug)]
-pub struct Clause {
-    pub kind: ClauseKind,
-    pub span: Span,
-}
+pub type Clause = Spanned<ClauseKind>;
 
 #[derive(Clone, Debug)]
 pub enum ClauseKind {

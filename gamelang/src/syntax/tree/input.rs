@@ -1,7 +1,6 @@
 //! Input actions and their contexts.
 
-use super::{Duration, Expression, Name, Path, StateSet};
-use crate::source::Span;
+use super::*;
 
 /// `button jump = KEY_C, CONTROLLER_RT > 0.3`. The grammar allows every binding for every kind.
 #[derive(Clone, Debug)]
@@ -26,16 +25,11 @@ pub enum ActionKind {
     },
 }
 
-#[derive(Clone, Debug)]
-pub struct InputBinding {
-    pub kind: InputBindingKind,
-    pub span: Span,
-}
+pub type InputBinding = Spanned<InputBindingKind>;
 
 #[derive(Clone, Debug)]
 pub enum InputBindingKind {
-    Single(Input),
-    /// `KEY_DOWN + KEY_LEFT`: two or more.
+    /// `KEY_DOWN`, or `KEY_DOWN + KEY_LEFT`.
     Chord(Vec<Input>),
     /// `(KEY_LEFT, KEY_RIGHT)`: one or more.
     Tuple(Vec<Input>),
@@ -55,5 +49,4 @@ pub struct Context {
     pub states: StateSet,
     pub actions: Vec<Name>,
     pub children: Vec<Context>,
-    pub span: Span,
 }

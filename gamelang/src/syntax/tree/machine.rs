@@ -1,9 +1,6 @@
 //! State machines.
 
-use super::{
-    Argument, Block, Clause, ComponentParameter, Duration, Expression, Field, Header, Name, Path,
-};
-use crate::source::Span;
+use super::*;
 
 #[derive(Clone, Debug)]
 pub struct Machine {
@@ -30,11 +27,7 @@ pub struct Extension {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Member {
-    pub kind: MemberKind,
-    pub span: Span,
-}
+pub type Member = Spanned<MemberKind>;
 
 #[derive(Clone, Debug)]
 pub enum MemberKind {
@@ -123,4 +116,11 @@ pub struct Segment {
     /// Present exactly when there are brackets.
     pub arguments: Option<Vec<Argument>>,
     pub span: Span,
+}
+
+impl Segment {
+    /// Those in its brackets, if it has any.
+    pub fn given(&self) -> &[Argument] {
+        self.arguments.as_deref().unwrap_or_default()
+    }
 }

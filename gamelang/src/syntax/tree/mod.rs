@@ -28,6 +28,13 @@ pub struct Tree {
     pub has_errors: bool,
 }
 
+/// A node that is one of several kinds, with its place.
+#[derive(Clone, Debug)]
+pub struct Spanned<Kind> {
+    pub kind: Kind,
+    pub span: Span,
+}
+
 /// An attribute, and the statement or member that it stands before.
 #[derive(Clone, Debug)]
 pub struct Marked {
@@ -92,11 +99,7 @@ pub struct Attribute {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
-pub struct Type {
-    pub kind: TypeKind,
-    pub span: Span,
-}
+pub type Type = Spanned<TypeKind>;
 
 #[derive(Clone, Debug)]
 pub enum TypeKind {

@@ -1,4 +1,4 @@
-//! Slips of the hand: a misspelled keyword, and a token that is doubled, missing or out of order.
+//! Typos: a misspelled keyword, and a token that is doubled, missing or out of order.
 //! Each is believed only if the grammar then reads the whole item.
 
 use super::Reader;
@@ -25,16 +25,16 @@ pub(super) fn misspelling(site: &Site, reader: &mut Reader) -> Option<Fix> {
     let mut candidates = Vec::new();
     for index in [site.stop, site.stop.saturating_sub(1), 0] {
         let written = site.word(index);
-        if !site.is_name(index) || written.len() > 16 || keywords.iter().any(|it| it == written) {
+        if !site.is_name(index) || written.len() > 16 || grammar::is_keyword(written) {
             continue;
         }
         let lowered = written.to_lowercase();
         for keyword in keywords {
-            let slips = strsim::osa_distance(&lowered, keyword);
-            if slips <= (lowered.len().max(keyword.len()) + 1) / 4
-                || slips == 1 && is_shuffle(&lowered, keyword)
+            let typos = strsim::osa_distance(&lowered, keyword);
+            if typos <= (lowered.len().max(keyword.len()) + 1) / 4
+                || typos == 1 && is_shuffle(&lowered, keyword)
             {
-                candidates.push((slips, index, keyword));
+                candidates.push((typos, index, keyword));
             }
         }
     }
@@ -60,7 +60,7 @@ pub(super) fn repetition(site: &Site, reader: &mut Reader) -> Option<Fix> {
 
 /// A line that ends in an operator takes in the next, which by its indentation is no part of it.
 pub(super) fn broken_off(site: &Site) -> Option<Fix> {
-    let tokens = site.scan.tokens_from(site.stumble.item.start);
+    let tokens = site.scan.tokens_from(site.skipped.item.start);
     let index = (0..site.stop).find(|&index| {
         let ends_item = |next: &Token| next.starts_line && next.indent <= tokens[0].indent;
         tokens[index].kind == TokenKind::Symbol
@@ -72,22 +72,13 @@ pub(super) fn broken_off(site: &Site) -> Option<Fix> {
     })?;
     let (span, operator) = (tokens[index].span, site.word(index));
     let help = "finish the line, or remove this: a line that ends in an operator goes on";
-    let error = error(
-        span,
-        format!("something is missing after `{operator}`"),
-        help,
-    );
-    Some(Fix::guess(
-        error,
-        vec![Edit::insert(span.end, format!(" {HOLE}"))],
-    ))
+    let message = format!("something is missing after `{operator}`");
+    let edit = Edit::insert(span.end, format!(" {HOLE}"));
+    Some(Fix::guess(error(span, message, help), edit))
 }
 
 pub(super) fn guess(site: &Site, reader: &mut Reader) -> Option<Fix> {
-    let mut guesses = unbraced(site)
-        .into_iter()
-        .chain(omitted(site))
-        .chain(swapped(site));
+    let mut guesses = (unbraced(site).into_iter().chain(omitted(site))).chain(swapped(site));
     guesses.find(|fix| site.is_mended_by(&fix.edits, reader))
 }
 
@@ -114,12 +105,9 @@ fn doubled(site: &Site) -> impl Iterator<Item = Fix> {
         })
         .map(|first| {
             let span = site.tokens[first + 1].span;
-            let error = error(
-                span,
-                format!("`{}` is written twice", site.word(first)),
-                "remove one",
-            );
-            Fix::guess(error, vec![Edit::replace(span.range(), "")])
+            let message = format!("`{}` is written twice", site.word(first));
+            let error = error(span, message, "remove one");
+            Fix::guess(error, Edit::replace(span.range(), ""))
         })
 }
 
@@ -135,20 +123,15 @@ fn unbraced(site: &Site) -> Option<Fix> {
         || found.kind != TokenKind::Word
         || !starts_statement
         || has_block
-        || site.stumble.lone != Rule::lone_statement
+        || site.skipped.lone != Rule::lone_statement
     {
         return None;
     }
     let body = site.span(site.stop, site.tokens.len());
-    let error = error(
-        body,
-        "a block needs braces, however short it is",
-        "put this between `{` and `}`",
-    );
-    Some(Fix::plain(
-        error,
-        vec![Edit::insert(body.start, "{ "), Edit::insert(body.end, " }")],
-    ))
+    let message = "a block needs braces, however short it is";
+    let error = error(body, message, "put this between `{` and `}`");
+    let edits = [Edit::insert(body.start, "{ "), Edit::insert(body.end, " }")];
+    Some(Fix::plain(error, edits))
 }
 
 fn omitted(site: &Site) -> impl Iterator<Item = Fix> {
@@ -162,28 +145,19 @@ fn omitted(site: &Site) -> impl Iterator<Item = Fix> {
             _ => format!("is `{missing}` missing after `{previous}`?"),
         };
         let edit = Edit::insert(site.tokens[site.stop - 1].span.end, format!(" {missing} "));
-        Fix::guess(site.stumble.error.clone().help(help), vec![edit])
+        Fix::guess(site.skipped.error.clone().help(help), edit)
     })
 }
 
 /// Only keywords, whose order is easily forgotten.
 fn swapped(site: &Site) -> impl Iterator<Item = Fix> {
-    let is_keyword = |index| grammar::keywords().iter().any(|it| it == site.word(index));
+    let is_keyword = |index| grammar::is_keyword(site.word(index));
     pairs(site)
         .filter(move |&first| is_keyword(first) || is_keyword(first + 1))
         .map(|first| {
             let (left, right) = (site.word(first), site.word(first + 1));
-            let error = site
-                .stumble
-                .error
-                .clone()
-                .help(format!("did you mean `{right} {left}`?"));
-            Fix::guess(
-                error,
-                vec![Edit::swap(
-                    site.tokens[first].span,
-                    site.tokens[first + 1].span,
-                )],
-            )
+            let help = format!("did you mean `{right} {left}`?");
+            let edit = Edit::swap(site.tokens[first].span, site.tokens[first + 1].span);
+            Fix::guess(site.skipped.error.clone().help(help), edit)
         })
 }
