@@ -8,10 +8,11 @@ use gamelang_builtins::schema::{
 };
 
 use crate::program::{
-    Archetype, Builtin, EnumKind, Expr, ExprKind, Field, Header, Id, KitValue, Program, State, Type,
+    Archetype, EnumKind, Expr, ExprKind, Field, Header, Id, KitValue, Program, State, Type,
 };
 
 /// A schema, and what its positions stand for in the core.
+#[derive(Default)]
 pub(crate) struct Stored<'p> {
     pub(crate) schema: Schema,
     /// One for each of the schema's types.
@@ -34,13 +35,7 @@ impl<'p> Stored<'p> {
     /// Takes only the types that a component, a resource, an event or an archetype's parameter
     /// can hold.
     pub(crate) fn of(program: &'p Program) -> Self {
-        let mut stored = Self {
-            schema: Schema::default(),
-            types: Vec::new(),
-            defaults: Vec::new(),
-            archetypes: Vec::new(),
-            positions: HashMap::new(),
-        };
+        let mut stored = Self::default();
         stored.schema.components = program
             .components
             .values()
@@ -61,6 +56,26 @@ impl<'p> Stored<'p> {
                 stored.shape(&archetype.locals[*local].ty);
             }
         }
+        stored.define_types(program);
+        for archetype in program.archetypes.values() {
+            stored.add_recipe(program, archetype);
+        }
+        stored
+    }
+
+    /// Takes these types and what they hold, and gives their shapes.
+    pub(crate) fn of_types<'t>(
+        program: &'p Program,
+        types: impl Iterator<Item = &'t Type>,
+    ) -> (Self, Vec<Shape>) {
+        let mut stored = Self::default();
+        let shapes = types.map(|ty| stored.shape(ty)).collect();
+        stored.define_types(program);
+        (stored, shapes)
+    }
+
+    /// Defines each type that has a position, and so gives positions to the types that it holds.
+    fn define_types(&mut self, program: &'p Program) {
         let default_states: HashMap<_, _> = (program.states.values())
             .filter_map(|state| {
                 let default = state
@@ -70,14 +85,14 @@ impl<'p> Stored<'p> {
                 Some((state.layout.children?.1, default))
             })
             .collect();
-        while let Some(ty) = stored.types.get(stored.schema.types.len()).cloned() {
-            let position = stored.schema.types.len();
+        while let Some(ty) = self.types.get(self.schema.types.len()).cloned() {
+            let position = self.schema.types.len();
             let (header, body) = match ty {
                 Type::Record(id) => match &program.records[id] {
                     record if record.host_path.is_some() => (&record.header, Body::Host),
                     record => (
                         &record.header,
-                        Body::Record(stored.fields(position, 0, &record.fields)),
+                        Body::Record(self.fields(position, 0, &record.fields)),
                     ),
                 },
                 Type::Enum(id) => match &program.enums[id] {
@@ -87,7 +102,7 @@ impl<'p> Stored<'p> {
                             schema::Variant {
                                 name: name(&variant.header),
                                 role: Role::Written,
-                                fields: stored.fields(position, index, &variant.fields),
+                                fields: self.fields(position, index, &variant.fields),
                             }
                         });
                         let default = default_states.get(&id).copied().unwrap_or(0);
@@ -102,7 +117,7 @@ impl<'p> Stored<'p> {
                 },
                 _ => unreachable!("only records and enums have positions"),
             };
-            stored.schema.types.push(Definition {
+            self.schema.types.push(Definition {
                 name: name(header),
                 body,
             });
@@ -110,17 +125,13 @@ impl<'p> Stored<'p> {
         program
             .states
             .values()
-            .for_each(|state| stored.give_roles(program, state));
+            .for_each(|state| self.give_roles(program, state));
         if let Some(resource) = program.schedule.idle_ticks
             && let Some(Body::Record(fields)) =
-                stored.body(Type::Record(program.resources[resource].record))
+                self.body(Type::Record(program.resources[resource].record))
         {
             fields.iter_mut().for_each(|field| field.role = Role::Idle);
         }
-        for archetype in program.archetypes.values() {
-            stored.add_recipe(program, archetype);
-        }
-        stored
     }
 
     /// Comes after all of the types.
@@ -223,20 +234,16 @@ impl<'p> Stored<'p> {
 
     fn shape(&mut self, ty: &Type) -> Shape {
         match ty {
-            Type::Int => Shape::Int,
-            Type::Float => Shape::Float,
             Type::Boolean => Shape::Boolean,
             Type::String => Shape::Text,
-            Type::Vec2 => Shape::Vec2,
-            Type::Vec3 => Shape::Vec3,
             Type::Entity(_) => Shape::Entity,
             Type::Optional(inner) => self.shape(inner).optional(),
             Type::List(element) => self.shape(element).list(),
             Type::Map(key, value) => self.shape(key).map_to(self.shape(value)),
             Type::Record(_) | Type::Enum(_) => Shape::Named(self.position(ty)),
-            Type::Nothing | Type::Never | Type::Invalid => {
-                unreachable!("no field has the type {ty:?}")
-            }
+            _ if let Some(numeric) = ty.numeric() => numeric.into(),
+            // Any shape serves for a type without values, as in `print([])`.
+            _ => Shape::Boolean,
         }
     }
 }
@@ -247,7 +254,9 @@ pub(crate) fn is_zero(expr: &Expr) -> bool {
         ExprKind::Int(0) | ExprKind::Boolean(false) | ExprKind::Null => true,
         ExprKind::Float(value) => value.to_bits() == 0,
         ExprKind::String(text) => text.is_empty(),
-        ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => values.iter().all(is_zero),
+        ExprKind::Builtin(builtin, values) => {
+            builtin.row().is_constructor && values.iter().all(is_zero)
+        }
         ExprKind::List(values) => values.is_empty(),
         ExprKind::Map(entries) => entries.is_empty(),
         _ => false,

@@ -81,6 +81,7 @@ pub mod __private {
     };
     pub use crate::history::reload_game;
     pub use crate::host::{Embedding, Test, TestCommands, run_test};
+    pub use crate::inspection::{ExternNames, Printed, Printer};
     pub use crate::output::{Streams, redirect};
     pub use crate::saving::Translator;
     pub use crate::saving::read_save;

@@ -21,7 +21,7 @@ use std::collections::HashMap;
 
 use gamelang_bytecode::{
     Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
-    Look, LookId, Module, Pass, Resource, Schedule, Test, Unit,
+    LookId, Looks, Module, Pass, Resource, Schedule, Test, Unit,
 };
 
 use self::builder::Builder;
@@ -60,6 +60,7 @@ pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Mo
     compiler.code();
     compiler.declarations(stored);
     compiler.schedule();
+    compiler.describe_looks();
     compiler.module
 }
 
@@ -262,31 +263,21 @@ impl Compiler<'_> {
     }
 
     fn look(&mut self, ty: &Type) -> LookId {
-        if let Some(known) = self.looks.get(ty) {
-            return *known;
-        }
-        let look = match ty {
-            _ if let Some(ty) = self.hosted.iter().position(|it| it == ty) => Look::Extern(ty),
-            Type::Optional(held) => return self.look(held),
-            Type::List(element) => Look::List(self.look(element)),
-            Type::Map(key, value) => Look::Map(self.look(key), self.look(value)),
-            Type::Record(id) => {
-                let (record, is_state) = (&self.program.records[*id], self.states.contains_key(id));
-                let shown = (record.fields.iter().enumerate())
-                    .filter(|(_, field)| !(is_state && field.header.synthetic))
-                    .map(|(position, field)| (position, self.look(&field.ty)));
-                Look::Record(record.header.name.clone(), shown.collect())
-            }
-            Type::Enum(id) => {
-                let variants = self.program.enums[*id].variants.iter();
-                Look::Choice(variants.map(|it| it.header.name.clone()).collect())
-            }
-            _ => Look::Plain,
+        let next = LookId(self.looks.len() as u32);
+        *self.looks.entry(ty.clone()).or_insert(next)
+    }
+
+    /// Comes after all code, which names the looks.
+    fn describe_looks(&mut self) {
+        let mut looks = Vec::from_iter(&self.looks);
+        looks.sort_by_key(|(_, id)| id.0);
+        let (described, shapes) = Stored::of_types(self.program, looks.iter().map(|it| it.0));
+        let position = |ty| self.hosted.iter().position(|it| it == ty);
+        self.module.looks = Looks {
+            shapes,
+            externs: described.types.iter().map(position).collect(),
+            schema: described.schema,
         };
-        let id = LookId(self.module.looks.len() as u32);
-        self.module.looks.push(look);
-        self.looks.insert(ty.clone(), id);
-        id
     }
 
     fn line(&self, span: Span) -> Line {

@@ -1,5 +1,6 @@
 //! Expressions whose value goes in a slot.
 
+use gamelang_builtins::text::Format;
 use gamelang_bytecode::{
     self as bytecode, Command, Instruction, Library, Path, Register, Root, Slot,
 };
@@ -228,12 +229,12 @@ impl Builder<'_, '_> {
                     precision,
                 } => {
                     self.push(value);
-                    bytecode::Piece::Value {
-                        look: self.compiler.look(&value.ty),
-                        width: width.filter(|width| *width > 0),
-                        zero_padded: *zero_padded,
+                    let format = Format {
+                        width: width.unwrap_or(0),
+                        zeros: *zero_padded,
                         precision: *precision,
-                    }
+                    };
+                    bytecode::Piece::Value(self.compiler.look(&value.ty), format)
                 }
             })
             .collect();

@@ -127,10 +127,12 @@ fn is_fixed<S: Stage>(expr: &Expr<S>, is_fixed_local: &impl Fn(LocalId) -> bool)
             fields.iter().all(|(_, value)| inert(value))
         }
         ExprKind::List(values)
-        | ExprKind::Builtin(
-            Builtin::Vec2 | Builtin::Vec3 | Builtin::Max | Builtin::SecondsToTicks,
-            values,
-        ) => values.iter().all(inert),
+        | ExprKind::Builtin(Builtin::Max | Builtin::SecondsToTicks, values) => {
+            values.iter().all(inert)
+        }
+        ExprKind::Builtin(builtin, values) => {
+            builtin.row().is_constructor && values.iter().all(inert)
+        }
         ExprKind::Map(entries) => entries.is_empty(),
         _ => false,
     }

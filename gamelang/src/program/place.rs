@@ -150,7 +150,7 @@ impl<S: Stage> Program<S> {
         let held = |id, variant: usize| self.enums[id].variants[variant].fields[0].ty.clone();
         match (ty, step) {
             (Type::Record(id), Step::Field(field)) => self.records[*id].fields[*field].ty.clone(),
-            (Type::Vec2 | Type::Vec3, Step::Field(_)) => Type::Float,
+            (vector!(), Step::Field(_)) => ty.number(),
             (Type::List(inner) | Type::Map(_, inner), Step::Index(_))
             | (Type::Optional(inner), Step::Unwrap) => (**inner).clone(),
             (Type::Enum(id), Step::Variant(variant)) => held(*id, *variant),

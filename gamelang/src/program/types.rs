@@ -5,14 +5,15 @@ pub use gamelang_builtins::Numeric;
 use super::{ComponentId, EnumId, EnumKind, Field, Program, RecordId, Stage, StateId, TraitId};
 
 macro_rules! define_type {
-    ($($numeric:ident)*) => {
+    ([$($number:ident)*] [$($vector:ident)*]) => {
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub enum Type {
             /// Of a statement, or of a call that gives nothing. No local, field or element has it.
             Nothing,
             /// Of a block that always leaves by `return`, `break`, `continue`, `->` or a fault.
             Never,
-            $($numeric,)*
+            $($number,)*
+            $($vector,)*
             Boolean,
             String,
             /// The built-in enum of a `direction` action is an [`Type::Enum`] like any other.
@@ -30,13 +31,19 @@ macro_rules! define_type {
 
         /// A pattern for every number and vector type.
         macro_rules! numeric {
-            () => { $(Type::$numeric)|* };
+            () => { $(Type::$number)|* $(| Type::$vector)* };
+        }
+
+        /// A pattern for every vector type.
+        macro_rules! vector {
+            () => { $(Type::$vector)|* };
         }
 
         impl Type {
             pub fn numeric(&self) -> Option<Numeric> {
                 match self {
-                    $(Self::$numeric => Some(Numeric::$numeric),)*
+                    $(Self::$number => Some(Numeric::$number),)*
+                    $(Self::$vector => Some(Numeric::$vector),)*
                     _ => None,
                 }
             }
@@ -45,7 +52,8 @@ macro_rules! define_type {
         impl From<Numeric> for Type {
             fn from(numeric: Numeric) -> Self {
                 match numeric {
-                    $(Numeric::$numeric => Self::$numeric,)*
+                    $(Numeric::$number => Self::$number,)*
+                    $(Numeric::$vector => Self::$vector,)*
                 }
             }
         }
@@ -53,7 +61,7 @@ macro_rules! define_type {
 }
 
 gamelang_builtins::with_numeric_names!(define_type);
-pub(crate) use numeric;
+pub(crate) use {numeric, vector};
 
 /// One item of a component list: something that an entity can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,7 +103,7 @@ impl Type {
     }
 
     pub fn is_vector(&self) -> bool {
-        !self.axes().is_empty()
+        matches!(self, vector!())
     }
 
     /// The type of a vector's numbers. Any other type stays as it is.

@@ -30,6 +30,6 @@ pub mod vector;
 
 pub use cause::{Cause, MAX_DEPTH, MAX_LENGTH, MAX_QUEUED};
 pub use note::Note;
-pub use numeric::{Entry, Numeric, Plain};
+pub use numeric::{Entry, Numeric, Plain, types};
 pub use retention::Retention;
 pub use table::{Builtin, Overload};

@@ -26,14 +26,14 @@ macro_rules! with_numerics {
     };
 }
 
-/// Hands only the names of the number and vector types to the macro `$then`.
+/// Hands only the types' names to the macro `$then`, as in `[Int Float] [Vec2 Vec3]`.
 #[macro_export]
 macro_rules! with_numeric_names {
     ($then:ident) => {
         $crate::with_numerics! { $crate::with_numeric_names, $then }
     };
     ($then:ident $($_:ident { $(#[$docs:meta] $name:ident = $of:ident $([$($axes:tt)*])?, tag $tag:literal;)* })+) => {
-        $then! { $($($name)*)+ }
+        $then! { $([$($name)*])+ }
     };
 }
 
@@ -75,7 +75,7 @@ macro_rules! define {
         }
 
         /// What a [`Plain`] holds, under the language's names.
-        pub(crate) mod types {
+        pub mod types {
             pub type Boolean = bool;
             $(pub type $number = $rust;)*
             $(pub type $vector = [$of; [$(stringify!($axis)),*].len()];)*
@@ -187,6 +187,23 @@ impl Plain {
     #[inline]
     pub fn axes(self) -> impl Iterator<Item = Self> {
         (0..).map_while(move |axis| self.axis(axis))
+    }
+
+    /// A vector's numbers, or else the value itself.
+    #[inline]
+    pub fn scalars(self) -> impl Iterator<Item = Self> {
+        self.axes().chain(self.axis(0).is_none().then_some(self))
+    }
+
+    /// Whether the two have the same bits, once `bits` has given those of each `Float`.
+    #[inline]
+    pub fn is_same(self, other: Self, bits: impl Fn(f32) -> u64) -> bool {
+        let mut pairs = self.scalars().zip(other.scalars());
+        self.numeric() == other.numeric()
+            && pairs.all(|pair| match pair {
+                (Self::Float(one), Self::Float(other)) => bits(one) == bits(other),
+                (one, other) => one == other,
+            })
     }
 
     #[inline]

@@ -105,7 +105,7 @@ pub fn float(value: f32) -> String {
 }
 
 /// Writes a `Float`; without a precision, as [`float`] gives it. A zero has no sign.
-pub fn write_float(out: &mut impl Write, value: f32, format: Format) -> fmt::Result {
+fn write_float(out: &mut impl Write, value: f32, format: Format) -> fmt::Result {
     let width = usize::from(format.width);
     if !value.is_finite() {
         return write!(out, "{value:width$}");
@@ -125,7 +125,7 @@ pub fn write_float(out: &mut impl Write, value: f32, format: Format) -> fmt::Res
 }
 
 /// Writes an `Int`. A precision adds a point and that many zeros.
-pub fn write_int(out: &mut impl Write, value: i32, format: Format) -> fmt::Result {
+fn write_int(out: &mut impl Write, value: i32, format: Format) -> fmt::Result {
     let width = usize::from(format.width);
     match format.precision.map(usize::from) {
         None | Some(0) => write_number(out, value, width, format.zeros),
@@ -138,14 +138,6 @@ pub fn write_int(out: &mut impl Write, value: i32, format: Format) -> fmt::Resul
             )?;
             write!(out, ".{:0precision$}", 0)
         }
-    }
-}
-
-/// Writes anything that is not a number, with spaces after it up to the width.
-pub fn write_text(out: &mut impl Write, text: &str, format: Format) -> fmt::Result {
-    match usize::from(format.width) {
-        0 => out.write_str(text),
-        width => write!(out, "{text:width$}"),
     }
 }
 
@@ -244,14 +236,14 @@ mod tests {
                 zeros,
                 precision,
             };
-            let mut out = String::new();
-            write_int(&mut out, -12, format).unwrap();
-            for value in [-2.0, 0.125, f32::NAN] {
-                out.push('|');
-                write_float(&mut out, value, format).unwrap();
-            }
-            out.push('|');
-            write_text(&mut out, "größe", format).unwrap();
+            let numbers = [(-12).into(), (-2.0).into(), 0.125.into(), f32::NAN.into()];
+            let number = |it| {
+                format
+                    .apply(whole(true, move |out| write_plain(out, it)))
+                    .to_string()
+            };
+            let word = format.apply(whole(false, |out| out.write_str("größe")));
+            let out = format!("{}|{word}", numbers.map(number).join("|"));
             assert_eq!(out, expected);
         };
         check(6, true, None, "-00012|-002.0|00.125|   NaN|größe ");

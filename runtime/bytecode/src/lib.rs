@@ -11,7 +11,8 @@ mod listing;
 mod path;
 
 use gamelang_builtins::input::Table;
-use gamelang_builtins::schema::{Recipe, Schema};
+use gamelang_builtins::schema::{Recipe, Schema, Shape};
+use gamelang_builtins::text::Format;
 
 pub use self::externs::*;
 pub use self::instruction::*;
@@ -35,7 +36,7 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// Each needs only those before it.
     pub constants: Vec<Constant>,
-    pub looks: Vec<Look>,
+    pub looks: Looks,
     pub components: Vec<Component>,
     pub resources: Vec<Resource>,
     pub archetypes: Vec<Archetype>,
@@ -112,30 +113,21 @@ pub enum Constant {
     Computed(FunctionId),
 }
 
-/// What is needed to write a value of some type as text.
-#[derive(Debug)]
-pub enum Look {
-    /// A number, a Boolean, a string, a vector or a handle.
-    Plain,
-    List(LookId),
-    Map(LookId, LookId),
-    /// With the position of each field that is shown.
-    Record(String, Vec<(usize, LookId)>),
-    Choice(Vec<String>),
-    /// By its position among the extern types.
-    Extern(usize),
+/// The types of the values that become text, which need not be stored ones.
+#[derive(Debug, Default)]
+pub struct Looks {
+    /// By [`LookId`].
+    pub shapes: Vec<Shape>,
+    pub schema: Schema,
+    /// For each of that schema's types, its position among the extern types.
+    pub externs: Vec<Option<usize>>,
 }
 
 /// Part of a string with values between braces.
 #[derive(Debug)]
 pub enum Piece {
     Text(String),
-    Value {
-        look: LookId,
-        width: Option<u16>,
-        zero_padded: bool,
-        precision: Option<u16>,
-    },
+    Value(LookId, Format),
 }
 
 #[derive(Debug)]

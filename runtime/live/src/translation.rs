@@ -88,19 +88,14 @@ impl Translation {
 
 /// To the bit, unlike `==`. What is shared is not looked into.
 pub(crate) fn is_same(one: &Value, other: &Value) -> bool {
-    let bits = |one: &[f32], other: &[f32]| {
-        one.iter()
-            .zip(other)
-            .all(|(a, b)| a.to_bits() == b.to_bits())
-    };
     let parts = |one: &[Value], other: &[Value]| {
         std::ptr::eq(one, other)
             || one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same(a, b))
     };
     match (one, other) {
-        (Value::Float(one), Value::Float(other)) => bits(&[*one], &[*other]),
-        (Value::Vec2(one), Value::Vec2(other)) => bits(&one.to_array(), &other.to_array()),
-        (Value::Vec3(one), Value::Vec3(other)) => bits(&one.to_array(), &other.to_array()),
+        _ if let (Some(one), Some(other)) = (one.as_plain(), other.as_plain()) => {
+            one.is_same(other, |it| it.to_bits().into())
+        }
         (Value::List(one), Value::List(other)) => parts(one, other),
         (Value::Record(one), Value::Record(other)) => parts(one, other),
         (Value::Variant(variant, one), Value::Variant(own, other)) => {

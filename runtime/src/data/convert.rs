@@ -1,7 +1,5 @@
 //! Between generated Rust types and plain values.
 
-use glam::{Vec2, Vec3};
-
 use super::Value;
 use crate::{Direction, EntityId, List, Map, Text};
 
@@ -52,7 +50,14 @@ macro_rules! plain {
     )*};
 }
 
-plain!(i32: Int, f32: Float, bool: Boolean, Text: Text, Vec2: Vec2, Vec3: Vec3, EntityId: Entity);
+macro_rules! numerics {
+    ([$($number:ident)*] [$($vector:ident)*]) => {
+        plain!($(gamelang_builtins::types::$number: $number,)* $(glam::$vector: $vector),*);
+    };
+}
+
+gamelang_builtins::with_numeric_names!(numerics);
+plain!(bool: Boolean, Text: Text, EntityId: Entity);
 
 impl<P, T: Data<P>> Data<P> for Option<T> {
     fn to_value(&self) -> Value {

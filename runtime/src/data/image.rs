@@ -4,7 +4,7 @@ use crate::values::float_bits;
 use gamelang_builtins::random::{absorb, name_hash};
 use gamelang_builtins::schema::Schema;
 
-use super::{Codecs, Value};
+use super::{Codecs, Value, vector};
 use crate::input::InputState;
 use crate::{EntityId, Text};
 
@@ -128,7 +128,6 @@ impl Image {
 }
 
 fn digest(hash: u64, value: &Value, codecs: &Codecs) -> u64 {
-    let floats = |numbers: &[f32]| numbers.iter().copied().map(float_bits).fold(hash, absorb);
     let bytes = |bytes: &[u8]| {
         let words = bytes.chunks(8).map(|chunk| {
             chunk
@@ -146,11 +145,12 @@ fn digest(hash: u64, value: &Value, codecs: &Codecs) -> u64 {
         // No other value begins with this word.
         Value::Null => absorb(hash, u64::MAX),
         Value::Int(number) => absorb(hash, *number as u32 as u64),
-        Value::Float(number) => floats(&[*number]),
+        Value::Float(number) => absorb(hash, float_bits(*number)),
         Value::Boolean(value) => absorb(hash, u64::from(*value)),
         Value::Text(text) => bytes(text.as_bytes()),
-        Value::Vec2(vector) => floats(&vector.to_array()),
-        Value::Vec3(vector) => floats(&vector.to_array()),
+        vector!() => value
+            .axes()
+            .fold(hash, |hash, it| digest(hash, &it, codecs)),
         Value::Entity(entity) => absorb(hash, entity.number()),
         Value::List(values) => all(values.len(), &mut values.iter()),
         Value::Record(values) => all(values.len(), &mut values.iter()),

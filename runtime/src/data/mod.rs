@@ -23,4 +23,5 @@ pub use image::{ComponentImage, EntityImage, EventImage, Image};
 pub(crate) use outline::{Outline, present, variant_name};
 
 pub(crate) use patch::{Patch, Patcher, Splice};
+pub(crate) use value::vector;
 pub use value::{Parts, Value};

@@ -80,16 +80,9 @@ impl<'a> Patcher<'a> {
                 }
             })
         };
-        let differ = |old: &[f32], new: &[f32]| {
-            (old.iter().zip(new)).any(|(old, new)| float_bits(*old) != float_bits(*new))
-        };
         match (old, new, present(shape)) {
-            (Value::Float(old), Value::Float(new), _) => differ(&[*old], &[*new]).then(whole),
-            (Value::Vec2(old), Value::Vec2(new), _) => {
-                differ(old.as_ref(), new.as_ref()).then(whole)
-            }
-            (Value::Vec3(old), Value::Vec3(new), _) => {
-                differ(old.as_ref(), new.as_ref()).then(whole)
+            _ if let (Some(old), Some(new)) = (old.as_plain(), new.as_plain()) => {
+                (!old.is_same(new, float_bits)).then(whole)
             }
             (Value::Text(old), Value::Text(new), _) => bytes(old.as_bytes(), new.as_bytes()),
             (Value::Host(old), Value::Host(new), _) => {

@@ -5,35 +5,67 @@ use std::hash::{Hash, Hasher};
 
 use crate::values::SortKey;
 use gamelang_builtins::schema::Shape;
-use glam::{Vec2, Vec3};
+use gamelang_builtins::{Plain, types};
 
 use super::HostValue;
 use super::shared_slice::SharedSlice;
-use crate::values::Show;
 use crate::{EntityId, List, Map, Text};
 
-/// It holds no names: a `Schema` says what its fields and variants are.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Value {
-    /// An optional is this, or else simply the value that it holds.
-    #[default]
-    Null,
-    Int(i32),
-    Float(f32),
-    Boolean(bool),
-    Text(Text),
-    Vec2(Vec2),
-    Vec3(Vec3),
-    Entity(EntityId),
-    List(List<Value>),
-    Map(Map<Value, Value>),
-    Record(Parts),
-    Variant(u32, Parts),
-    Host(HostValue),
+macro_rules! define_value {
+    ([$($number:ident)*] [$($vector:ident)*]) => {
+        /// It holds no names: a `Schema` says what its fields and variants are.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub enum Value {
+            /// An optional is this, or else simply the value that it holds.
+            #[default]
+            Null,
+            $($number(types::$number),)*
+            Boolean(bool),
+            Text(Text),
+            $($vector(glam::$vector),)*
+            Entity(EntityId),
+            List(List<Value>),
+            Map(Map<Value, Value>),
+            Record(Parts),
+            Variant(u32, Parts),
+            Host(HostValue),
+        }
+
+        /// The fields of a record or a variant.
+        pub type Parts = SharedSlice<Value>;
+
+        /// A pattern for a vector of any type.
+        macro_rules! vector {
+            () => { $(Value::$vector(_))|* };
+        }
+
+        impl Value {
+            #[inline]
+            pub fn as_plain(&self) -> Option<Plain> {
+                match *self {
+                    Self::Boolean(truth) => Some(Plain::Boolean(truth)),
+                    $(Self::$number(number) => Some(Plain::$number(number)),)*
+                    $(Self::$vector(vector) => Some(Plain::$vector(vector.into())),)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl From<Plain> for Value {
+            #[inline]
+            fn from(plain: Plain) -> Self {
+                match plain {
+                    Plain::Boolean(truth) => Self::Boolean(truth),
+                    $(Plain::$number(number) => Self::$number(number),)*
+                    $(Plain::$vector(vector) => Self::$vector(vector.into()),)*
+                }
+            }
+        }
+    };
 }
 
-/// The fields of a record or a variant.
-pub type Parts = SharedSlice<Value>;
+gamelang_builtins::with_numeric_names!(define_value);
+pub(crate) use vector;
 
 impl Value {
     pub fn record(fields: &[Self]) -> Self {
@@ -44,22 +76,10 @@ impl Value {
         Self::Variant(variant, fields.into())
     }
 
-    /// There if it can be shown without the names that its type gives.
+    /// A vector's numbers. Anything else has none.
     #[inline]
-    pub fn as_plain(&self) -> Option<&dyn Show> {
-        match self {
-            Self::Null => Some(&None::<bool>),
-            Self::Int(number) => Some(number),
-            Self::Float(number) => Some(number),
-            Self::Boolean(truth) => Some(truth),
-            Self::Text(text) => Some(text),
-            Self::Vec2(vector) => Some(vector),
-            Self::Vec3(vector) => Some(vector),
-            Self::Entity(entity) => Some(entity),
-            Self::List(_) | Self::Map(_) | Self::Record(_) | Self::Variant(..) | Self::Host(_) => {
-                None
-            }
-        }
+    pub(crate) fn axes(&self) -> impl Iterator<Item = Self> {
+        (self.as_plain().into_iter()).flat_map(|it| it.axes().map(Self::from))
     }
 
     /// Becomes a copy whose records are its own, so that a write to the original copies nothing.
@@ -103,16 +123,12 @@ impl Value {
     /// Zero, false, null or empty, for the shapes that have such a value.
     pub fn zero(shape: &Shape) -> Option<Self> {
         Some(match shape {
-            Shape::Int => Self::Int(0),
-            Shape::Float => Self::Float(0.0),
             Shape::Boolean => Self::Boolean(false),
             Shape::Text => Self::Text(Text::new()),
-            Shape::Vec2 => Self::Vec2(Vec2::ZERO),
-            Shape::Vec3 => Self::Vec3(Vec3::ZERO),
             Shape::Optional(_) => Self::Null,
             Shape::List(_) => Self::List(List::new()),
             Shape::Map(..) => Self::Map(Map::new()),
-            Shape::Entity | Shape::Named(_) => return None,
+            other => other.numeric()?.zero().into(),
         })
     }
 }

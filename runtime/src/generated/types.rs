@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use gamelang_builtins::Numeric;
 use gamelang_builtins::schema::{
     self, Body, Definition, Fallback, Kit, Name, Role, Schema, Shape, Wording,
 };
@@ -297,15 +298,13 @@ struct Shapes {
 
 impl Shapes {
     fn new() -> Self {
-        let builtin = HashMap::from([
-            ("i32", Shape::Int),
-            ("f32", Shape::Float),
+        let numerics = Numeric::ALL.iter().map(|&it| (it.entry().rust, it.into()));
+        let others = [
             ("bool", Shape::Boolean),
             ("Text", Shape::Text),
-            ("Vec2", Shape::Vec2),
-            ("Vec3", Shape::Vec3),
             ("EntityId", Shape::Entity),
-        ]);
+        ];
+        let builtin = numerics.chain(others).collect();
         let declared = HashMap::new();
         Self { builtin, declared }
     }

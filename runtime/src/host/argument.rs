@@ -7,7 +7,7 @@ use std::fmt;
 use gamelang_builtins::schema::Shape;
 
 use crate::data::{HostValue, Value};
-use crate::{Direction, EntityId, List, Map, Text, Vec2, Vec3};
+use crate::{Direction, EntityId, List, Map, Text};
 
 /// A value for [`Game::spawn_by_name`](crate::Game::spawn_by_name).
 ///
@@ -51,7 +51,14 @@ macro_rules! plain {
     )*};
 }
 
-plain!(i32: Int, f32: Float, bool: Boolean, Vec2: Vec2, Vec3: Vec3, EntityId: Entity);
+macro_rules! numerics {
+    ([$($number:ident)*] [$($vector:ident)*]) => {
+        plain!($(gamelang_builtins::types::$number: $number,)* $(glam::$vector: $vector),*);
+    };
+}
+
+gamelang_builtins::with_numeric_names!(numerics);
+plain!(bool: Boolean, EntityId: Entity);
 plain!(&str: Text, String: Text, Text: Text);
 
 impl From<Direction> for Argument {

@@ -10,4 +10,5 @@ pub use archetypes::{ArchetypeInfo, ParameterInfo};
 pub use data::{DataInfo, FieldInfo};
 pub use machines::{StateInfo, TransitionInfo};
 pub(crate) use machines::{is_machine, machine};
-pub(crate) use printing::{Printer, VariantNamer};
+pub(crate) use printing::VariantNamer;
+pub use printing::{ExternNames, Printed, Printer};

@@ -1,25 +1,38 @@
-//! Stored values as `print` shows them, from the schema alone.
+//! Hands the parts of a [`Value`] to [`gamelang_builtins::text`], with the names from a schema.
 
 use std::collections::HashMap;
 use std::fmt::{self, Formatter};
 use std::sync::Arc;
 
 use gamelang_builtins::schema::{Field, Role, Schema, Shape};
+use gamelang_builtins::text;
 
 use crate::data::{Value, present, variant_name};
-use crate::values::{Show, enclose, show_entries, show_fields};
+use crate::values::Show;
 
 /// Gives what `print` shows for a value of one extern enum.
 pub(crate) type VariantNamer = Arc<dyn Fn(&Value) -> String + Send + Sync>;
 
-/// What gives a program's values their names.
-#[derive(Clone, Copy)]
-pub(crate) struct Printer<'a> {
-    pub(crate) schema: &'a Schema,
-    pub(crate) variant_namers: &'a HashMap<usize, VariantNamer>,
+/// Knows the host's types, which a schema does not.
+pub trait ExternNames {
+    /// What stands for a value of the schema's type, if more is known than that type's name.
+    fn name(&self, ty: usize, value: &Value) -> Option<String>;
 }
 
-pub(super) struct Printed<'a>(pub Printer<'a>, pub &'a Value, pub &'a Shape);
+impl ExternNames for HashMap<usize, VariantNamer> {
+    fn name(&self, ty: usize, value: &Value) -> Option<String> {
+        self.get(&ty).map(|name| name(value))
+    }
+}
+
+/// What gives a program's values their names.
+#[derive(Clone, Copy)]
+pub struct Printer<'a> {
+    pub schema: &'a Schema,
+    pub externs: &'a dyn ExternNames,
+}
+
+pub struct Printed<'a>(pub Printer<'a>, pub &'a Value, pub &'a Shape);
 
 /// Without those that a machine keeps for itself.
 pub(super) fn written<'a>(
@@ -32,32 +45,38 @@ pub(super) fn written<'a>(
 
 impl Show for Printed<'_> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Self(printer @ Printer { schema, .. }, value, shape) = *self;
-        let part = |value, shape| Self(printer, value, shape);
+        let Self(printer, value, shape) = *self;
+        let (schema, write) = (printer.schema, |out: &mut Formatter<'_>, (value, shape)| {
+            Printed(printer, value, shape).show(out)
+        });
         match (value, present(shape)) {
             (Value::List(list), Shape::List(element)) => {
-                enclose(out, ['[', ']'], list, |it, out| part(it, element).show(out))
+                text::write_list(out, list.iter().map(|it| (it, &**element)), write)
             }
             (Value::Map(map), Shape::Map(keys, values)) => {
                 let entries = map
                     .iter()
-                    .map(|(key, it)| (part(key, keys), part(it, values)));
-                show_entries(out, entries)
+                    .map(|(key, it)| ((key, &**keys), (it, &**values)));
+                text::write_map(out, entries, write)
             }
             (Value::Record(values), &Shape::Named(ty)) => {
-                let fields = written(schema, ty, values);
-                let fields = Vec::from_iter(fields.map(|(field, it)| part(it, &field.shape)));
-                let fields = Vec::from_iter(fields.iter().map(|it| it as _));
-                show_fields(out, &schema.types[ty].name.current, &fields)
+                let fields = written(schema, ty, values).map(|(field, it)| (it, &field.shape));
+                text::write_record(out, &schema.types[ty].name.current, fields, write)
             }
             (Value::Variant(variant, _), &Shape::Named(ty)) => {
                 out.write_str(variant_name(schema, ty, *variant as usize))
             }
-            (Value::Host(_), Shape::Named(ty)) => match printer.variant_namers.get(ty) {
-                Some(name) => out.write_str(&name(value)),
+            (Value::Host(_), Shape::Named(ty)) => match printer.externs.name(*ty, value) {
+                Some(name) => out.write_str(&name),
                 None => out.write_str(&schema.types[*ty].name.current),
             },
+            (Value::Text(text), _) => text.show(out),
+            (Value::Entity(entity), _) => entity.show(out),
             _ => value.as_plain().show(out),
         }
+    }
+
+    fn is_number(&self) -> bool {
+        self.1.as_plain().is_number()
     }
 }

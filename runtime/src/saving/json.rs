@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
+use crate::data::vector;
 use gamelang_builtins::schema::{Role, Schema, Shape};
 
 use super::error::SIZE_LIMIT;
@@ -112,8 +113,7 @@ impl Json<'_> {
             (Value::Float(number), _) => self.float(*number),
             (Value::Boolean(value), _) => write!(self, "{value}"),
             (Value::Text(text), _) => self.string(text),
-            (Value::Vec2(vector), _) => self.group(ARRAY, vector.to_array(), Self::float),
-            (Value::Vec3(vector), _) => self.group(ARRAY, vector.to_array(), Self::float),
+            (vector!(), _) => self.group(ARRAY, value.axes(), |out, it| out.value(&it, shape)),
             (Value::Entity(entity), _) => write!(self, "\"{entity}\""),
             (Value::List(values), Shape::List(element)) => {
                 self.group(ARRAY, values, |out, value| out.value(value, element))

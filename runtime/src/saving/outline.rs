@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use gamelang_builtins::Numeric;
 use gamelang_builtins::schema::{
     Body, Definition, Fallback, Field, Name, Role, Schema, Shape, Variant,
 };
@@ -85,12 +86,8 @@ impl Writer {
 
     fn shape(&mut self, shape: &Shape) {
         match shape {
-            Shape::Int => self.put(&0u8),
-            Shape::Float => self.put(&1u8),
             Shape::Boolean => self.put(&2u8),
             Shape::Text => self.put(&3u8),
-            Shape::Vec2 => self.put(&4u8),
-            Shape::Vec3 => self.put(&5u8),
             Shape::Entity => self.put(&6u8),
             Shape::Optional(inner) => {
                 self.put(&7u8);
@@ -106,6 +103,7 @@ impl Writer {
                 self.shape(value);
             }
             Shape::Named(ty) => self.put(&(10u8, ty)),
+            _ => self.put(&shape.numeric().expect("no other shape is left").entry().tag),
         }
     }
 }
@@ -195,18 +193,25 @@ impl Reader<'_> {
 
     fn shape(&mut self, types: usize, room: usize) -> Result<Shape, FileError> {
         let room = room.checked_sub(1).ok_or_else(too_deep)?;
-        Ok(match self.position(11, "shape")? {
-            0 => Shape::Int,
-            1 => Shape::Float,
+        Ok(match self.take::<u64>()? {
             2 => Shape::Boolean,
             3 => Shape::Text,
-            4 => Shape::Vec2,
-            5 => Shape::Vec3,
             6 => Shape::Entity,
             7 => self.shape(types, room)?.optional(),
             8 => self.shape(types, room)?.list(),
             9 => self.shape(types, room)?.map_to(self.shape(types, room)?),
-            _ => Shape::Named(self.position(types, "type")?),
+            10 => Shape::Named(self.position(types, "type")?),
+            tag => match Numeric::ALL
+                .iter()
+                .find(|it| u64::from(it.entry().tag) == tag)
+            {
+                Some(&numeric) => numeric.into(),
+                None => {
+                    return Err(FileError::corrupt(format!(
+                        "there is no shape number {tag}"
+                    )));
+                }
+            },
         })
     }
 }

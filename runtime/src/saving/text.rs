@@ -1,6 +1,6 @@
 //! Types, members and values as people read them.
 
-use crate::data::{present, variant_name};
+use crate::data::{present, variant_name, vector};
 use std::fmt::{self, Display};
 
 use gamelang_builtins::schema::{Body, Role, Schema, Shape};
@@ -84,9 +84,20 @@ impl Display for Printed<'_> {
             (Value::Float(number), _) => write!(out, "{number:?}"),
             (Value::Boolean(value), _) => write!(out, "{value}"),
             (Value::Text(text), _) => write!(out, "{:?}", text.as_str()),
-            (Value::Vec2(vector), _) => write!(out, "({:?}, {:?})", vector.x, vector.y),
-            (Value::Vec3(vector), _) => {
-                write!(out, "({:?}, {:?}, {:?})", vector.x, vector.y, vector.z)
+            (vector!(), _) => {
+                out.write_str("(")?;
+                for (index, number) in self.value.axes().enumerate() {
+                    write!(
+                        out,
+                        "{}{}",
+                        comma(index),
+                        Printed {
+                            value: &number,
+                            ..*self
+                        }
+                    )?;
+                }
+                out.write_str(")")
             }
             (Value::Entity(entity), _) => write!(out, "{entity}"),
             (Value::List(values), Shape::List(element)) => {

@@ -4,11 +4,11 @@
 //! unfold into more values than it has bytes.
 
 use gamelang_builtins::schema::{Body, Schema, Shape};
-use glam::{Vec2, Vec3};
+use gamelang_builtins::{Numeric, Plain};
 
 use super::wire::{Reader, Writer};
 use super::{FileError, machines};
-use crate::data::{Codecs, Encoded, HostValue, Value};
+use crate::data::{Codecs, Encoded, HostValue, Value, vector};
 use crate::values::float_bits;
 use crate::{EntityId, Map, Text};
 
@@ -34,8 +34,9 @@ impl Writer {
             (Value::Float(number), _) => self.put(&canonical(*number)),
             (Value::Boolean(value), _) => self.put(value),
             (Value::Text(text), _) => self.put(text.as_str()),
-            (Value::Vec2(vector), _) => self.put(&vector.to_array().map(canonical)),
-            (Value::Vec3(vector), _) => self.put(&vector.to_array().map(canonical)),
+            (vector!(), _) => {
+                (value.axes()).try_for_each(|it| self.value(&it, shape, schema, codecs))?
+            }
             (Value::Entity(entity), _) => self.handle(*entity)?,
             (Value::List(values), Shape::List(element)) if values.len() <= MOST => {
                 self.list(values, |out, value| {
@@ -107,12 +108,8 @@ impl Reader<'_> {
         spawned: u64,
     ) -> Result<Value, FileError> {
         Ok(match shape {
-            Shape::Int => Value::Int(self.take()?),
-            Shape::Float => Value::Float(canonical(self.take()?)),
             Shape::Boolean => Value::Boolean(self.take()?),
             Shape::Text => Value::Text(self.text()?),
-            Shape::Vec2 => Value::Vec2(Vec2::from_array(self.take::<[f32; 2]>()?.map(canonical))),
-            Shape::Vec3 => Value::Vec3(Vec3::from_array(self.take::<[f32; 3]>()?.map(canonical))),
             Shape::Entity => Value::Entity(self.handle(spawned)?),
             Shape::Optional(inner) if self.take()? => self.value(inner, schema, spawned)?,
             Shape::Optional(_) => Value::Null,
@@ -122,6 +119,26 @@ impl Reader<'_> {
             ),
             Shape::Map(keys, values) => self.map(keys, values, schema, spawned)?,
             Shape::Named(ty) => self.named(*ty, schema, spawned)?,
+            _ => self
+                .numeric(shape.numeric().expect("no other shape is left"))?
+                .into(),
+        })
+    }
+
+    fn numeric(&mut self, ty: Numeric) -> Result<Plain, FileError> {
+        Ok(match ty {
+            Numeric::Int => Plain::Int(self.take()?),
+            Numeric::Float => Plain::Float(canonical(self.take()?)),
+            vector => {
+                let mut failure = None;
+                let next = || {
+                    self.numeric(vector.entry().number)
+                        .map_err(|it| failure = Some(it))
+                        .ok()
+                };
+                let vector = vector.vector_of(std::iter::from_fn(next));
+                vector.ok_or_else(|| failure.expect("only a failure ends the numbers"))?
+            }
         })
     }
 

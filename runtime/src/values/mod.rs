@@ -32,7 +32,7 @@ pub use map::{Entries, Map};
 #[doc(hidden)]
 pub use rules::SortKey;
 #[doc(hidden)]
-pub use show::{Show, Shown, enclose, show, show_entries, show_fields};
+pub use show::{Show, Shown, show, show_fields};
 pub use text::Text;
 
 /// The operators of an `Int` that can overflow, as methods, so that they read from left to right.

@@ -1,9 +1,8 @@
-//! Values as text, as `print` and a string's braces give them.
+//! Hands the parts of typed values to [`gamelang_builtins::text`].
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter};
 
-use gamelang_builtins::text::{self, Format};
-use glam::{Vec2, Vec3};
+use gamelang_builtins::{Plain, text};
 
 use super::{List, Text};
 
@@ -27,10 +26,7 @@ pub trait Show {
 /// assert_eq!(format!("{} {:.2}", show(&times), show(&times)), "[1.0, 2.5] [1.00, 2.50]");
 /// ```
 pub fn show<T: Show + ?Sized>(value: &T) -> impl Display {
-    fmt::from_fn(move |out| match out.width() {
-        Some(width) if !value.is_number() => pad(&fmt::from_fn(|out| value.show(out)), width, out),
-        _ => value.show(out),
-    })
+    text::whole(value.is_number(), |out| value.show(out))
 }
 
 /// What [`show`] gives, as a type that Rust knows to have nothing to drop.
@@ -45,40 +41,39 @@ impl<T: Show> Display for Shown<'_, T> {
 
 /// Writes `Row(Bee, 8)`, or the name alone if there are no fields.
 pub fn show_fields(out: &mut Formatter<'_>, name: &str, fields: &[&dyn Show]) -> fmt::Result {
-    out.write_str(name)?;
-    if fields.is_empty() {
-        return Ok(());
-    }
-    enclose(out, ['(', ')'], fields, |field, out| field.show(out))
+    text::write_record(out, name, fields, |out, field| field.show(out))
 }
 
-impl Show for i32 {
+impl Show for Plain {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let format = format_of(out);
-        text::write_int(out, *self, format)
+        text::write_plain(out, *self)
     }
 
     fn is_number(&self) -> bool {
-        true
+        Plain::is_number(*self)
     }
 }
 
-impl Show for f32 {
-    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let format = format_of(out);
-        text::write_float(out, *self, format)
-    }
+macro_rules! plain {
+    ($variant:ident, $type:ty, $is_number:literal) => {
+        impl Show for $type {
+            fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
+                text::write_plain(out, Plain::$variant((*self).into()))
+            }
 
-    fn is_number(&self) -> bool {
-        true
-    }
+            fn is_number(&self) -> bool {
+                $is_number
+            }
+        }
+    };
+    ([$($number:ident)*] [$($vector:ident)*]) => {
+        $(plain!($number, gamelang_builtins::types::$number, true);)*
+        $(plain!($vector, glam::$vector, false);)*
+    };
 }
 
-impl Show for bool {
-    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str(if *self { "true" } else { "false" })
-    }
-}
+gamelang_builtins::with_numeric_names!(plain);
+plain!(Boolean, bool, false);
 
 impl Show for str {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -92,23 +87,11 @@ impl Show for Text {
     }
 }
 
-impl Show for Vec2 {
-    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        show_fields(out, "", &[&self.x, &self.y])
-    }
-}
-
-impl Show for Vec3 {
-    fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        show_fields(out, "", &[&self.x, &self.y, &self.z])
-    }
-}
-
 impl<T: Show> Show for Option<T> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Some(value) => value.show(out),
-            None => out.write_str("null"),
+            None => out.write_str(text::NULL),
         }
     }
 
@@ -119,7 +102,7 @@ impl<T: Show> Show for Option<T> {
 
 impl<T: Show> Show for List<T> {
     fn show(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        enclose(out, ['[', ']'], self, T::show)
+        text::write_list(out, self, |out, element| element.show(out))
     }
 }
 
@@ -131,67 +114,4 @@ impl<T: Show + ?Sized> Show for &T {
     fn is_number(&self) -> bool {
         T::is_number(self)
     }
-}
-
-fn format_of(out: &Formatter<'_>) -> Format {
-    let narrow = |count| u16::try_from(count).unwrap_or(u16::MAX);
-    Format {
-        width: out.width().map_or(0, narrow),
-        zeros: out.sign_aware_zero_pad(),
-        precision: out.precision().map(narrow),
-    }
-}
-
-/// Writes `[a: 1, b: 2]`, or `[:]`.
-pub fn show_entries(
-    out: &mut Formatter<'_>,
-    entries: impl Iterator<Item = (impl Show, impl Show)>,
-) -> fmt::Result {
-    let mut entries = entries.peekable();
-    if entries.peek().is_none() {
-        return out.write_str("[:]");
-    }
-    enclose(out, ['[', ']'], entries, |(key, value), out| {
-        key.show(out)?;
-        out.write_str(": ")?;
-        value.show(out)
-    })
-}
-
-/// Writes the parts between two brackets, with commas.
-pub fn enclose<T>(
-    out: &mut Formatter<'_>,
-    [open, close]: [char; 2],
-    parts: impl IntoIterator<Item = T>,
-    write: impl Fn(T, &mut Formatter<'_>) -> fmt::Result,
-) -> fmt::Result {
-    out.write_char(open)?;
-    for (position, part) in parts.into_iter().enumerate() {
-        if position > 0 {
-            out.write_str(", ")?;
-        }
-        write(part, out)?;
-    }
-    out.write_char(close)
-}
-
-/// Writes the value and then spaces. It counts as it goes, since the value may be too long to buffer.
-fn pad(value: &dyn Display, width: usize, out: &mut Formatter<'_>) -> fmt::Result {
-    struct Counting<W>(W, usize);
-
-    impl<W: Write> Write for Counting<W> {
-        fn write_str(&mut self, piece: &str) -> fmt::Result {
-            self.1 = self.1.saturating_add(piece.chars().count());
-            self.0.write_str(piece)
-        }
-    }
-
-    let precision = out.precision();
-    let mut counting = Counting(out, 0);
-    match precision {
-        Some(precision) => write!(counting, "{value:.precision$}")?,
-        None => write!(counting, "{value}")?,
-    }
-    let Counting(out, written) = counting;
-    (written..width).try_for_each(|_| out.write_char(' '))
 }

@@ -6,6 +6,8 @@ mod recipe;
 pub use period::Period;
 pub use recipe::{Kit, Recipe};
 
+use crate::Numeric;
+
 /// A program's types, and which of them are its components, resources and events.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Schema {
@@ -155,22 +157,43 @@ pub struct Name {
     pub former: Vec<String>,
 }
 
-/// The type of a stored value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Int,
-    Float,
-    Boolean,
-    Text,
-    Vec2,
-    Vec3,
-    Entity,
-    Optional(Box<Shape>),
-    List(Box<Shape>),
-    Map(Box<Shape>, Box<Shape>),
-    /// A position in [`Schema::types`].
-    Named(usize),
+macro_rules! define_shape {
+    ($([$($numeric:ident)*])*) => {
+        /// The type of a stored value.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum Shape {
+            $($($numeric,)*)*
+            Boolean,
+            Text,
+            Entity,
+            Optional(Box<Shape>),
+            List(Box<Shape>),
+            Map(Box<Shape>, Box<Shape>),
+            /// A position in [`Schema::types`].
+            Named(usize),
+        }
+
+        impl Shape {
+            #[inline]
+            pub fn numeric(&self) -> Option<Numeric> {
+                match self {
+                    $($(Self::$numeric => Some(Numeric::$numeric),)*)*
+                    _ => None,
+                }
+            }
+        }
+
+        impl From<Numeric> for Shape {
+            fn from(numeric: Numeric) -> Self {
+                match numeric {
+                    $($(Numeric::$numeric => Self::$numeric,)*)*
+                }
+            }
+        }
+    };
 }
+
+crate::with_numeric_names!(define_shape);
 
 impl Schema {
     /// Whether it is the resource that counts idle ticks, which no program declares. Checksums leave

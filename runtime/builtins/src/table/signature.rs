@@ -129,7 +129,7 @@ pub(super) mod markers {
     }
 
     macro_rules! numerics {
-        ($($name:ident)*) => { markers!($($name = Ty::Numeric(Numeric::$name);)*); };
+        ($([$($name:ident)*])*) => { markers!($($($name = Ty::Numeric(Numeric::$name);)*)*); };
     }
 
     crate::with_numeric_names!(numerics);

@@ -163,7 +163,7 @@ fn text(template: &[Piece], at: Slot) -> String {
     let mut values = (0..).map(|offset| format!("{{{:?}}}", after(at, offset)));
     let pieces = template.iter().filter_map(|piece| match piece {
         Piece::Text(text) => Some(text.replace('{', "{{").replace('}', "}}")),
-        Piece::Value { .. } => values.next(),
+        Piece::Value(..) => values.next(),
     });
     format!("{:?}", String::from_iter(pieces))
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::data::vector;
+use crate::saving::TypeName;
 use gamelang_builtins::schema::{Body, Role, Schema, Shape};
 
 use super::tracks::{Cue, Recording};
@@ -123,7 +125,6 @@ fn raise(schema: &Schema, raised: &EventImage) -> String {
 /// An expression for a value, or what in it cannot be written.
 fn literal(schema: &Schema, shape: &Shape, value: &Value) -> Result<String, &'static str> {
     let listed = |items: Result<Vec<String>, _>| items.map(|items| items.join(", "));
-    let floats = |parts: &[f32]| Vec::from_iter(parts.iter().copied().map(float)).join(", ");
     Ok(match (shape, value) {
         (_, Value::Null) => "null".into(),
         (Shape::Optional(inner), _) => literal(schema, inner, value)?,
@@ -133,8 +134,11 @@ fn literal(schema: &Schema, shape: &Shape, value: &Value) -> Result<String, &'st
         (_, Value::Boolean(value)) => value.to_string(),
         (_, Value::Text(text)) if text.chars().all(is_writable) => quoted(text),
         (_, Value::Text(_)) => return Err("a character that has no escape"),
-        (_, Value::Vec2(vector)) => format!("vec2({})", floats(&vector.to_array())),
-        (_, Value::Vec3(vector)) => format!("vec3({})", floats(&vector.to_array())),
+        (_, vector!()) => {
+            let numbers = value.axes().map(|it| literal(schema, shape, &it));
+            let constructor = TypeName(shape, schema).to_string().to_lowercase();
+            format!("{constructor}({})", listed(numbers.collect())?)
+        }
         (_, Value::Entity(_)) => return Err("an entity"),
         (Shape::List(element), Value::List(values)) => {
             let elements = values.iter().map(|value| literal(schema, element, value));

@@ -55,7 +55,7 @@ impl Declarations {
     pub(crate) fn printer(&self) -> Printer<'_> {
         Printer {
             schema: &self.schema,
-            variant_namers: &self.variant_namers,
+            externs: &self.variant_namers,
         }
     }
 

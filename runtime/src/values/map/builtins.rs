@@ -4,11 +4,11 @@ use std::fmt;
 use std::hash::Hash;
 use std::ops::Bound::{Excluded, Unbounded};
 
-use gamelang_builtins::{Cause, MAX_LENGTH};
+use gamelang_builtins::{Cause, MAX_LENGTH, text};
 use triomphe::Arc;
 
 use super::Map;
-use crate::values::{List, Show, show, show_entries, to_int};
+use crate::values::{List, Show, show, to_int};
 
 #[doc(hidden)]
 impl<K, V> Map<K, V> {
@@ -94,6 +94,9 @@ pub fn missing_key(key: &dyn Show) -> Cause {
 
 impl<K: Show + Ord + Clone, V: Show> Show for Map<K, V> {
     fn show(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show_entries(out, self.iter())
+        let entries = self
+            .iter()
+            .map(|(key, value)| (key as &dyn Show, value as _));
+        text::write_map(out, entries, |out, part| part.show(out))
     }
 }

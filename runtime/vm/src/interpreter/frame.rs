@@ -162,14 +162,7 @@ impl<'a, 'g> Frame<'a, 'g> {
                 Report => return Ok(Exit::Report),
 
                 Load { to, path } => self.set(to, word::untag(self.read(path)?)),
-                LoadAxis { to, path, axis } => {
-                    let along = match self.read(path)? {
-                        Value::Vec2(vector) => vector[axis.into()],
-                        Value::Vec3(vector) => vector[axis.into()],
-                        _ => mistyped(),
-                    };
-                    self.set(to, along);
-                }
+                LoadAxis { to, path, axis } => self.set(to, word::load_axis(self.read(path)?, axis)),
                 LoadLength { to, path } => {
                     let length = match self.read(path)? {
                         Value::List(list) => list.count(),
@@ -191,11 +184,7 @@ impl<'a, 'g> Frame<'a, 'g> {
                 }
                 StoreAxis { path, axis, from } => {
                     let along = self.get(from);
-                    self.write(path, |place| match place {
-                        Value::Vec2(vector) => vector[axis.into()] = along,
-                        Value::Vec3(vector) => vector[axis.into()] = along,
-                        _ => mistyped(),
-                    })?;
+                    self.write(path, |place| word::store_axis(place, axis, along))?;
                 }
                 Increase { path, from } => {
                     let bits = self.get(from);

@@ -88,16 +88,12 @@ macro_rules! collections {
 }
 
 macro_rules! numerics {
-    (
-        numbers { $(#[$docs:meta] $number:ident = $rust:ident, tag $tag:literal;)* }
-        vectors { $(#[$vector_docs:meta] $vector:ident = $of:ident $axes:tt, tag $vector_tag:literal;)* }
-    ) => {
-        copied!($($number: $rust,)* $($vector: $vector),*);
+    ([$($number:ident)*] [$($vector:ident)*]) => {
+        copied!($($number: names::$number,)* $($vector: $vector),*);
 
         /// The names of types that rows use, beside those of the runtime's prelude.
         pub(super) mod names {
-            $(pub type $number = $rust;)*
-            pub type Boolean = bool;
+            pub use gamelang_builtins::types::{Boolean, $($number),*};
             pub type String = super::Text;
             pub type Entity = super::EntityId;
             pub type Action = usize;
@@ -107,7 +103,7 @@ macro_rules! numerics {
     };
 }
 
-gamelang_builtins::with_numerics!(numerics);
+gamelang_builtins::with_numeric_names!(numerics);
 copied!(Boolean: bool, Entity: EntityId);
 collections!(Text: Text, List: List<Value>, Map: Map<Value, Value>);
 operand!((), _ => (), |()| Value::Null);

@@ -104,6 +104,28 @@ pub(super) fn untag(value: &Value) -> u64 {
     }
 }
 
+macro_rules! axes {
+    ($numbers:tt [$($vector:ident)*]) => {
+        #[inline(always)]
+        pub(super) fn load_axis(vector: &Value, axis: u8) -> u64 {
+            match vector {
+                $(Value::$vector(vector) => vector.as_ref()[usize::from(axis)].bits(),)*
+                _ => mistyped(),
+            }
+        }
+
+        #[inline(always)]
+        pub(super) fn store_axis(vector: &mut Value, axis: u8, bits: u64) {
+            match vector {
+                $(Value::$vector(vector) => vector.as_mut()[usize::from(axis)] = Bits::of(bits),)*
+                _ => mistyped(),
+            }
+        }
+    };
+}
+
+gamelang_builtins::with_numeric_names!(axes);
+
 #[inline(always)]
 pub(super) fn entity(value: &Value) -> EntityId {
     match value {
