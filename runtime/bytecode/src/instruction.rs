@@ -3,6 +3,7 @@
 //! An instruction with `at` takes its operands out of the slots from there on, and leaves its
 //! result in the first. Taking them, rather than reading, keeps a list from staying shared.
 
+use std::any::Any;
 use std::fmt;
 
 use gamelang_builtins::input::Input;
@@ -39,110 +40,138 @@ pub enum Kind {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Outcomes(u8);
 
-#[derive(Clone, Copy, Debug)]
-#[rustfmt::skip]
-pub enum Instruction {
+/// Any of an instruction's fields.
+pub(crate) trait Operand: Any + fmt::Debug {}
+
+impl<T: Any + fmt::Debug> Operand for T {}
+
+/// A row has an instruction's fields, and how a listing writes it.
+macro_rules! instructions {
+    ($($(#[$docs:meta])* $name:ident $({ $($field:ident: $ty:ty),* })? $text:literal,)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub enum Instruction {
+            $($(#[$docs])* $name $({ $($field: $ty),* })?,)*
+        }
+
+        impl Instruction {
+            /// Its name and its text. `show` gets each field with its name, in order.
+            #[allow(unused_variables, reason = "a text need not show every field")]
+            pub(crate) fn text(
+                &self,
+                show: &mut dyn FnMut(&str, &dyn Operand) -> String,
+            ) -> (&'static str, String) {
+                match self {$(
+                    Self::$name $({ $($field),* })? => {
+                        $($(let $field = show(stringify!($field), $field);)*)?
+                        (stringify!($name), format!($text))
+                    }
+                )*}
+            }
+        }
+    };
+}
+
+instructions! {
     /// Only the listing needs the kind.
-    Set { kind: Kind, to: Word, bits: u64 },
-    Move { to: Word, from: Word },
-    AddInt { to: Word, left: Word, right: Word },
-    SubtractInt { to: Word, left: Word, right: Word },
-    MultiplyInt { to: Word, left: Word, right: Word },
-    AddIntConstant { to: Word, left: Word, right: i32 },
-    AddFloat { to: Word, left: Word, right: Word },
-    SubtractFloat { to: Word, left: Word, right: Word },
-    MultiplyFloat { to: Word, left: Word, right: Word },
-    DivideFloat { to: Word, left: Word, right: Word },
-    AddFloatConstant { to: Word, left: Word, right: f32 },
-    MultiplyFloatConstant { to: Word, left: Word, right: f32 },
-    DivideFloatConstant { to: Word, left: Word, right: f32 },
+    Set { kind: Kind, to: Word, bits: u64 } "{to} = {bits}",
+    Move { to: Word, from: Word } "{to} = {from}",
+    AddInt { to: Word, left: Word, right: Word } "{to} = {left} + {right}",
+    SubtractInt { to: Word, left: Word, right: Word } "{to} = {left} - {right}",
+    MultiplyInt { to: Word, left: Word, right: Word } "{to} = {left} * {right}",
+    AddIntConstant { to: Word, left: Word, right: i32 } "{to} = {left} + {right}",
+    AddFloat { to: Word, left: Word, right: Word } "{to} = {left} + {right}",
+    SubtractFloat { to: Word, left: Word, right: Word } "{to} = {left} - {right}",
+    MultiplyFloat { to: Word, left: Word, right: Word } "{to} = {left} * {right}",
+    DivideFloat { to: Word, left: Word, right: Word } "{to} = {left} / {right}",
+    AddFloatConstant { to: Word, left: Word, right: f32 } "{to} = {left} + {right}",
+    MultiplyFloatConstant { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
+    DivideFloatConstant { to: Word, left: Word, right: f32 } "{to} = {left} / {right}",
     /// An `Int` times a `Float`, as from ticks to seconds.
-    ScaleIntConstant { to: Word, left: Word, right: f32 },
-    AddVec2 { to: Word, left: Word, right: Word },
-    SubtractVec2 { to: Word, left: Word, right: Word },
-    ScaleVec2 { to: Word, left: Word, right: Word },
-    ScaleVec2Constant { to: Word, left: Word, right: f32 },
-    MakeVec2 { to: Word, left: Word, right: Word },
-    Axis { to: Word, from: Word, axis: u8 },
+    ScaleIntConstant { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
+    AddVec2 { to: Word, left: Word, right: Word } "{to} = {left} + {right}",
+    SubtractVec2 { to: Word, left: Word, right: Word } "{to} = {left} - {right}",
+    ScaleVec2 { to: Word, left: Word, right: Word } "{to} = {left} * {right}",
+    ScaleVec2Constant { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
+    MakeVec2 { to: Word, left: Word, right: Word } "{to} = Vec2({left}, {right})",
+    Axis { to: Word, from: Word, axis: u8 } "{to} = {from}.{axis}",
     /// A built-in from words to a word. Further operands are in the words after `right`.
-    Maths { function: Overload, to: Word, left: Word, right: Word },
+    Maths { function: Overload, to: Word, left: Word, right: Word } "{to} = {function}({left}, {right})",
 
-    Jump { target: Label },
-    JumpInt { when: Outcomes, left: Word, right: Word, target: Label },
-    JumpIntConstant { when: Outcomes, left: Word, right: i32, target: Label },
-    JumpFloat { when: Outcomes, left: Word, right: Word, target: Label },
-    JumpFloatConstant { when: Outcomes, left: Word, right: f32, target: Label },
+    Jump { target: Label } "{target}",
+    JumpInt { when: Outcomes, left: Word, right: Word, target: Label } "{target} if {left} {when} {right}",
+    JumpIntConstant { when: Outcomes, left: Word, right: i32, target: Label } "{target} if {left} {when} {right}",
+    JumpFloat { when: Outcomes, left: Word, right: Word, target: Label } "{target} if {left} {when} {right}",
+    JumpFloatConstant { when: Outcomes, left: Word, right: f32, target: Label } "{target} if {left} {when} {right}",
     /// Jumps if whether the path leads anywhere is `when`.
-    JumpFound { when: bool, path: PathId, target: Label },
-    JumpNull { when: bool, path: PathId, target: Label },
+    JumpFound { when: bool, path: PathId, target: Label } "{target} {when} there is {path}",
+    JumpNull { when: bool, path: PathId, target: Label } "{target} {when} {path} is null",
     /// Of an `Int`, or of a `Boolean`, which is zero when it is false.
-    JumpZero { when: bool, path: PathId, target: Label },
-    JumpUnlessVariant { path: PathId, variant: u32, target: Label },
-    Switch { path: PathId, table: u32 },
+    JumpZero { when: bool, path: PathId, target: Label } "{target} {when} {path} is zero",
+    JumpUnlessVariant { path: PathId, variant: u32, target: Label } "{target} unless {path} is {variant}",
+    Switch { path: PathId, table: u32 } "{path}: {table}",
     /// Goes to `otherwise` if the path leads nowhere, or to a variant beyond the table.
-    Select { path: PathId, table: u32, otherwise: Label },
+    Select { path: PathId, table: u32, otherwise: Label } "{path}: {table}, otherwise {otherwise}",
     /// Unless the counter has reached `last`, adds one to it and jumps.
-    Next { counter: Word, last: Word, target: Label },
-    Spend { account: Account, amount: i32 },
+    Next { counter: Word, last: Word, target: Label } "{target} if {counter} < {last}, adding 1",
+    Spend { account: Account, amount: i32 } "{account}({amount})",
     /// Pays the amount for each `Int` from `start` up to `end`.
-    SpendEach { account: Account, amount: Word, start: Word, end: Word },
-    Call { call: u32 },
+    SpendEach { account: Account, amount: Word, start: Word, end: Word } "{account}({amount}) for {start}..{end}",
+    Call { call: u32 } "{call}",
     /// Slots that may share memory have been cleared, apart from this one and the kept ones.
-    Return { from: Option<Slot> },
-    ReturnWord { from: Word },
+    Return { from: Option<Slot> } "{from}",
+    ReturnWord { from: Word } "{from}",
     /// Goes on with the fault that a call's `on_fault` has held up.
-    Rethrow,
+    Rethrow "",
     /// Logs that fault, and so ends it.
-    Report,
-    Fail { failure: Failure, at: Slot },
+    Report "",
+    Fail { failure: Failure, at: Slot } "{failure}({at})",
 
-    Load { to: Word, path: PathId },
-    LoadAxis { to: Word, path: PathId, axis: u8 },
-    LoadLength { to: Word, path: PathId },
-    Store { kind: Kind, path: PathId, from: Word },
-    StoreAxis { path: PathId, axis: u8, from: Word },
-    /// `+=`.
-    Increase { path: PathId, from: Word },
-    IncreaseInt { path: PathId, by: i32 },
-    IncreaseWrapping { path: PathId, by: i32 },
-    Copy { to: Slot, path: PathId },
-    Put { path: PathId, at: Slot },
+    Load { to: Word, path: PathId } "{to} = {path}",
+    LoadAxis { to: Word, path: PathId, axis: u8 } "{to} = {path}.{axis}",
+    LoadLength { to: Word, path: PathId } "{to} = {path}.len()",
+    Store { kind: Kind, path: PathId, from: Word } "{path} = {from}",
+    StoreAxis { path: PathId, axis: u8, from: Word } "{path}.{axis} = {from}",
+    Increase { path: PathId, from: Word } "{path} += {from}",
+    IncreaseInt { path: PathId, by: i32 } "{path} += {by}",
+    IncreaseWrapping { path: PathId, by: i32 } "{path} += {by}",
+    Copy { to: Slot, path: PathId } "{to} = {path}",
+    Put { path: PathId, at: Slot } "{path} = {at}",
     /// Empties a place whose value a callee has, and will give back.
-    Vacate { path: PathId },
-    Mutate { change: Overload, path: PathId, at: Slot },
+    Vacate { path: PathId } "{path}",
+    Mutate { change: Overload, path: PathId, at: Slot } "{path}.{change}({at}..)",
 
-    Tag { kind: Kind, to: Slot, from: Word },
-    Untag { to: Word, at: Slot },
-    Take { to: Slot, at: Slot },
-    Clear { at: Slot, count: u32 },
-    SelfEntity { to: Slot },
-    Variant { variant: u32, at: Slot, count: u32 },
-    Library { function: Library, at: Slot, count: u32 },
-    Format { template: u32, at: Slot },
-    Print { look: LookId, at: Slot },
+    Tag { kind: Kind, to: Slot, from: Word } "{to} = {kind}({from})",
+    Untag { to: Word, at: Slot } "{to} = {at}",
+    Take { to: Slot, at: Slot } "{to} = {at}",
+    Clear { at: Slot, count: u32 } "{count} from {at}",
+    SelfEntity { to: Slot } "{to} = self",
+    Variant { variant: u32, at: Slot, count: u32 } "{at} = {variant}({count} from {at})",
+    Library { function: Library, at: Slot, count: u32 } "{at} = {function}({count} from {at})",
+    Format { template: u32, at: Slot } "{at} = {template} with {at}..",
+    Print { look: LookId, at: Slot } "{at}",
 
-    Spawn { bundle: u32, at: Slot },
-    Despawn { death: Death, at: Slot },
+    Spawn { bundle: u32, at: Slot } "{at} = ({bundle}) with {at}..",
+    Despawn { death: Death, at: Slot } "{at} as {death}",
     /// Takes the value and the entity.
-    Add { timing: Timing, component: u32, at: Slot },
-    Remove { component: u32, at: Slot },
-    RemoveVariant { component: u32, variant: u32, at: Slot },
-    Query { filter: u32, to: Slot },
+    Add { timing: Timing, component: u32, at: Slot } "{component} with {at}.., {timing}",
+    Remove { component: u32, at: Slot } "{component} from {at}",
+    RemoveVariant { component: u32, variant: u32, at: Slot } "{component}.{variant} from {at}",
+    Query { filter: u32, to: Slot } "{to} = query({filter})",
     /// A query whose answer may be no list. Its length and its members can be read, and the
     /// library can search it, pick from it and give its ends.
-    View { filter: u32, to: Slot },
+    View { filter: u32, to: Slot } "{to} = query({filter})",
     /// An element of a list of entities, or of a view.
-    Member { to: Slot, list: Slot, index: Word },
+    Member { to: Slot, list: Slot, index: Word } "{to} = {list}[{index}]",
     /// Takes the centre and the radius.
-    Near { filter: u32, component: u32, at: Slot },
+    Near { filter: u32, component: u32, at: Slot } "{at} = query({filter}) by {component} near {at}..",
     /// Takes the event, and its target or null.
-    Raise { event: u32, at: Slot },
+    Raise { event: u32, at: Slot } "{event} with {at}..",
     /// Takes the arguments, and the entity or null.
-    Defer { moment: Moment, unit: u32, function: FunctionId, at: Slot },
-    Install { resource: u32, at: Slot },
-    Command { command: Command, at: Slot },
+    Defer { moment: Moment, unit: u32, function: FunctionId, at: Slot } "{function} with {at}.., {moment}",
+    Install { resource: u32, at: Slot } "{resource} = {at}",
+    Command { command: Command, at: Slot } "{command} with {at}..",
     /// One of the operations of the module's externs.
-    Host { operation: u32, at: Slot },
+    Host { operation: u32, at: Slot } "{operation} with {at}..",
 }
 
 /// A function of values.

@@ -174,7 +174,7 @@ system sound { beep() }"#;
     for part in [
         "beep()",
         "s0.force",
-        r#""hit\nby {s"#,
+        r#""hit\nby {}" with s"#,
         "Log.last = s",
         "  a.gl:6\n",
         " = 1.5\n",

@@ -1,28 +1,25 @@
 //! The operations that touch the host.
 
 use super::{Listing, joined};
-use crate::{Hop, Operation, Root, Site, Slot, Start};
+use crate::{Hop, Operation, Root, Site, Start};
 
 impl Listing<'_> {
-    pub(super) fn operation(&self, operation: u32, at: Slot) -> String {
+    pub(super) fn operation(&self, operation: &Operation) -> String {
         let externs = &self.module.externs;
-        match &externs.operations[operation as usize] {
-            Operation::Read(site) => format!("{at:?} = {}", self.site(site)),
-            Operation::ReadIfThere(site) => format!("{at:?} = {} if it is there", self.site(site)),
+        match operation {
+            Operation::Read(site) => format!("read {}", self.site(site)),
+            Operation::ReadIfThere(site) => format!("read {} if it is there", self.site(site)),
             Operation::Reach(site) => format!("reach {}", self.site(site)),
-            Operation::Find(site) => format!("{at:?} = whether there is {}", self.site(site)),
-            Operation::Write(site) => format!("{} = {at:?}", self.site(site)),
+            Operation::Find(site) => format!("find {}", self.site(site)),
+            Operation::Write(site) => format!("write {}", self.site(site)),
             Operation::Call(function, arguments) => {
                 let arguments = joined(arguments, |it| self.site(&it.site));
-                format!(
-                    "{at:?} = {}({arguments})",
-                    externs.functions[*function].name
-                )
+                format!("{}({arguments})", externs.functions[*function].name)
             }
             Operation::Build { ty, variant } => {
-                format!("{at:?} = {}", externs.types[*ty].variants[*variant].0.name)
+                externs.types[*ty].variants[*variant].0.name.clone()
             }
-            other => format!("{other:?} at {at:?}"),
+            other => format!("{other:?}"),
         }
     }
 

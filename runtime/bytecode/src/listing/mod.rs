@@ -56,9 +56,8 @@ impl Display for Listing<'_> {
                 let file = one_line(file.map_or("", String::as_str));
                 writeln!(out, "  {file}:{}", line.number)?;
             }
-            let whole = format!("{instruction:?}");
-            let name = whole.split(' ').next().unwrap_or_default();
-            let text = format!("{position:7}  {name:22}{}", self.operands(*instruction));
+            let (name, text) = self.instruction(instruction);
+            let text = format!("{position:7}  {name:22}{text}");
             writeln!(out, "{}", one_line(text.trim_end()))?;
         }
         Ok(())

@@ -1,133 +1,107 @@
-//! What each instruction does, written much like the source.
+//! An instruction's fields by what they stand for, which their types and names tell.
+
+use std::any::Any;
 
 use super::{Listing, joined};
-use crate::{Call, Instruction, Kind, PathId, Piece, Register, Slot, Word};
+use crate::{
+    Call, FunctionId, Instruction, Kind, Library, Operand, Outcomes, Piece, Register, Slot, Word,
+};
 
 impl Listing<'_> {
-    #[rustfmt::skip]
-    pub(super) fn operands(&self, instruction: Instruction) -> String {
-        use Instruction::*;
-        let (module, own) = (self.module, self.function);
-        let place = |path| self.path(path);
-        let along = |axis: u8| ["x", "y", "z"][usize::from(axis)];
-        let unless = |when| if when { "if" } else { "unless" };
-        match instruction {
-            Set { kind, to, bits } => format!("{to:?} = {}", literal(kind, bits)),
-            Move { to, from } => format!("{to:?} = {from:?}"),
-            AddInt { to, left, right } | AddFloat { to, left, right } | AddVec2 { to, left, right } => {
-                format!("{to:?} = {left:?} + {right:?}")
+    /// Its name, and what it does.
+    pub(super) fn instruction(&self, instruction: &Instruction) -> (&'static str, String) {
+        // The type in the schema that an earlier field has named.
+        let mut subject = None;
+        let (name, text) = instruction.text(&mut |name, field| {
+            (self.operand(instruction, name, field, &mut subject))
+                .unwrap_or_else(|| format!("{field:?}"))
+        });
+        match *instruction {
+            Instruction::Maths {
+                function,
+                to,
+                left,
+                right,
+            } if let count @ (0 | 1 | 3..) = function.signature().parameters.len() => {
+                let words = [left].into_iter().chain((right.0..).map(Word)).take(count);
+                (
+                    name,
+                    format!(
+                        "{to:?} = {function:?}({})",
+                        joined(words, |it| format!("{it:?}"))
+                    ),
+                )
             }
-            SubtractInt { to, left, right } | SubtractFloat { to, left, right } | SubtractVec2 { to, left, right } => {
-                format!("{to:?} = {left:?} - {right:?}")
-            }
-            MultiplyInt { to, left, right } | MultiplyFloat { to, left, right } | ScaleVec2 { to, left, right } => {
-                format!("{to:?} = {left:?} * {right:?}")
-            }
-            DivideFloat { to, left, right } => format!("{to:?} = {left:?} / {right:?}"),
-            AddIntConstant { to, left, right } => format!("{to:?} = {left:?} + {right}"),
-            AddFloatConstant { to, left, right } => format!("{to:?} = {left:?} + {right:?}"),
-            MultiplyFloatConstant { to, left, right } | ScaleIntConstant { to, left, right } | ScaleVec2Constant { to, left, right } => {
-                format!("{to:?} = {left:?} * {right:?}")
-            }
-            DivideFloatConstant { to, left, right } => format!("{to:?} = {left:?} / {right:?}"),
-            MakeVec2 { to, left, right } => format!("{to:?} = Vec2({left:?}, {right:?})"),
-            Axis { to, from, axis } => format!("{to:?} = {from:?}.{}", along(axis)),
-            Maths { function, to, left, right } => {
-                let words = [left].into_iter().chain((right.0..).map(Word));
-                let words = words.take(function.signature().parameters.len());
-                format!("{to:?} = {function:?}({})", joined(words, |it| format!("{it:?}")))
-            }
-
-            Jump { target } => format!("{target:?}"),
-            JumpInt { when, left, right, target } => format!("{target:?} if {left:?} {} {right:?}", when.sign()),
-            JumpFloat { when, left, right, target } => format!("{target:?} if {left:?} {when:?} {right:?}"),
-            JumpIntConstant { when, left, right, target } => format!("{target:?} if {left:?} {} {right}", when.sign()),
-            JumpFloatConstant { when, left, right, target } => format!("{target:?} if {left:?} {when:?} {right:?}"),
-            JumpFound { when, path, target } => format!("{target:?} {} there is {}", unless(when), place(path)),
-            JumpNull { when, path, target } => format!("{target:?} {} {} is null", unless(when), place(path)),
-            JumpZero { when, path, target } => format!("{target:?} {} {} is zero", unless(when), place(path)),
-            JumpUnlessVariant { path, variant, target } => {
-                format!("{target:?} unless {} is {}", place(path), self.variant_at(path, variant))
-            }
-            Switch { path, table } => self.arms(path, table),
-            Select { path, table, otherwise } => format!("{}, otherwise {otherwise:?}", self.arms(path, table)),
-            Next { counter, last, target } => format!("{target:?} if {counter:?} < {last:?}, adding 1"),
-            Spend { account, amount } => format!("{account:?}({amount})"),
-            SpendEach { account, amount, start, end } => format!("{account:?}({amount:?}) for {start:?}..{end:?}"),
-            Rethrow | Report | Return { from: None } => String::new(),
-            Call { call } => self.call(&own.calls[call as usize]),
-            Return { from: Some(from) } => format!("{from:?}"),
-            ReturnWord { from } => format!("{from:?}"),
-            Host { operation, at } => self.operation(operation, at),
-            Fail { failure, at } => format!("{failure:?}({at:?})"),
-
-            Load { to, path } => format!("{to:?} = {}", place(path)),
-            LoadAxis { to, path, axis } => format!("{to:?} = {}.{}", place(path), along(axis)),
-            LoadLength { to, path } => format!("{to:?} = {}.len()", place(path)),
-            Store { path, from, .. } => format!("{} = {from:?}", place(path)),
-            StoreAxis { path, axis, from } => format!("{}.{} = {from:?}", place(path), along(axis)),
-            Increase { path, from } => format!("{} += {from:?}", place(path)),
-            IncreaseInt { path, by } | IncreaseWrapping { path, by } => format!("{} += {by}", place(path)),
-            Copy { to, path } => format!("{to:?} = {}", place(path)),
-            Put { path, at } => format!("{} = {at:?}", place(path)),
-            Vacate { path } => place(path),
-            Mutate { change, path, at } => format!("{}.{change:?}({at:?}..)", place(path)),
-
-            Tag { kind, to, from } => format!("{to:?} = {kind:?}({from:?})"),
-            Untag { to, at } => format!("{to:?} = {at:?}"),
-            Take { to, at } => format!("{to:?} = {at:?}"),
-            Clear { at, count } => slots(at, count),
-            SelfEntity { to } => format!("{to:?} = self"),
-            Variant { variant, at, count } => format!("{at:?} = variant {variant}({})", slots(at, count)),
-            Library { function: crate::Library::Builtin(function), at, count } => format!("{at:?} = {function:?}({})", slots(at, count)),
-            Library { function, at, count } => format!("{at:?} = {function:?}({})", slots(at, count)),
-            Format { template, at } => format!("{at:?} = {}", text(&own.templates[template as usize], at)),
-            Print { at, .. } => format!("{at:?}"),
-
-            Spawn { bundle, at } => {
-                let part = |(offset, id): (_, &u32)| format!("{}: {:?}", self.component(*id), after(at, offset));
-                format!("{at:?} = {{ {} }}", joined((0..).zip(&own.bundles[bundle as usize]), part))
-            }
-            Despawn { death, at } => format!("{at:?} as {death:?}"),
-            Add { timing, component, at } => {
-                format!("{}: {at:?} to {:?}, {timing:?}", self.component(component), after(at, 1))
-            }
-            Remove { component, at } => format!("{} from {at:?}", self.component(component)),
-            RemoveVariant { component, variant, at } => {
-                let variant = self.variant(Some(module.schema.components[component as usize]), variant);
-                format!("{}.{variant} from {at:?}", self.component(component))
-            }
-            Query { filter, to } | View { filter, to } => format!("{to:?} = query({})", self.filter(filter)),
-            Member { to, list, index } => format!("{to:?} = {list:?}[{index:?}]"),
-            Near { filter, component, at } => {
-                let (filter, component) = (self.filter(filter), self.component(component));
-                format!("{at:?} = query({filter}) with {component} within {:?} of {at:?}", after(at, 1))
-            }
-            Raise { event, at } => {
-                let name = &module.schema.types[module.schema.events[event as usize]].name.current;
-                format!("{name}: {at:?} to {:?}", after(at, 1))
-            }
-            Defer { moment, function, at, .. } => {
-                let turn = module.function(function);
-                let count = turn.parameters.len() as u32;
-                format!("{} ({}) for {:?}, {moment:?}", turn.name, slots(at, count), after(at, count))
-            }
-            Install { resource, at } => format!("{} = {at:?}", module.resources[resource as usize].name),
-            Command { command, at } => format!("{command:?} with {at:?}.."),
+            _ => (name, text),
         }
     }
 
-    fn arms(&self, path: PathId, table: u32) -> String {
-        let arm = |(variant, target)| format!("{} {target:?}", self.variant_at(path, variant));
-        let arms = joined((0..).zip(&self.function.tables[table as usize]), arm);
-        format!("{}: {arms}", self.path(path))
+    /// Gives nothing for a field that is best shown as it is.
+    fn operand(
+        &self,
+        owner: &Instruction,
+        name: &str,
+        field: &dyn Operand,
+        subject: &mut Option<usize>,
+    ) -> Option<String> {
+        let field: &dyn Any = field;
+        Some(match owner {
+            _ if let Some(&position) = field.downcast_ref() => {
+                return self.entry(name, position, subject);
+            }
+            _ if let Some(&path) = field.downcast_ref() => {
+                *subject = self.type_at(path);
+                self.path(path)
+            }
+            _ if let Some(&id) = field.downcast_ref::<FunctionId>() => {
+                self.module.function(id).name.clone()
+            }
+            _ if let Some(Library::Builtin(builtin)) = field.downcast_ref() => {
+                format!("{builtin:?}")
+            }
+            _ if let Some(&when) = field.downcast_ref() => {
+                if when { "if" } else { "unless" }.to_owned()
+            }
+            Instruction::Set { kind, bits, .. } if name == "bits" => literal(*kind, *bits),
+            Instruction::Return { from } => joined(from, |it| format!("{it:?}")),
+            Instruction::JumpInt { .. } | Instruction::JumpIntConstant { .. } => {
+                field.downcast_ref::<Outcomes>()?.sign().to_owned()
+            }
+            _ => ["x", "y", "z", "w"][usize::from(*field.downcast_ref::<u8>()?)].to_owned(),
+        })
+    }
+
+    /// What is at this position of the table that the field is named after.
+    fn entry(&self, name: &str, position: u32, subject: &mut Option<usize>) -> Option<String> {
+        let (module, own, at) = (self.module, self.function, position as usize);
+        Some(match name {
+            "component" => {
+                *subject = Some(module.schema.components[at]);
+                self.component(position).to_owned()
+            }
+            "variant" => self.variant(*subject, position),
+            "table" => joined((0..).zip(&own.tables[at]), |(variant, target)| {
+                format!("{} {target:?}", self.variant(*subject, variant))
+            }),
+            "resource" => module.resources[at].name.clone(),
+            "event" => module.schema.types[module.schema.events[at]]
+                .name
+                .current
+                .clone(),
+            "bundle" => joined(&own.bundles[at], |it| self.component(*it).to_owned()),
+            "template" => template(&own.templates[at]),
+            "filter" => self.filter(position),
+            "call" => self.call(&own.calls[at]),
+            "operation" => self.operation(&module.externs.operations[at]),
+            _ => return None,
+        })
     }
 
     fn call(&self, call: &Call) -> String {
         let callee = self.module.function(call.function);
         let arguments = joined(&callee.parameters, |parameter| match parameter {
             Register::Word(word, _) => format!("{:?}", Word(call.words.0 + word.0)),
-            Register::Slot(slot) => format!("{:?}", after(call.slots, slot.0)),
+            Register::Slot(slot) => format!("{:?}", Slot(call.slots.0 + slot.0)),
         });
         let result = match call.result {
             Some(Register::Word(to, _)) => format!("{to:?} = "),
@@ -159,22 +133,10 @@ fn literal(kind: Kind, bits: u64) -> String {
     }
 }
 
-fn text(template: &[Piece], at: Slot) -> String {
-    let mut values = (0..).map(|offset| format!("{{{:?}}}", after(at, offset)));
-    let pieces = template.iter().filter_map(|piece| match piece {
-        Piece::Text(text) => Some(text.replace('{', "{{").replace('}', "}}")),
-        Piece::Value(..) => values.next(),
+fn template(pieces: &[Piece]) -> String {
+    let pieces = pieces.iter().map(|piece| match piece {
+        Piece::Text(text) => text.replace('{', "{{").replace('}', "}}"),
+        Piece::Value { .. } => "{}".to_owned(),
     });
     format!("{:?}", String::from_iter(pieces))
-}
-
-fn after(slot: Slot, offset: u32) -> Slot {
-    Slot(slot.0 + offset)
-}
-
-fn slots(at: Slot, count: u32) -> String {
-    match count {
-        0..=4 => joined(0..count, |offset| format!("{:?}", after(at, offset))),
-        _ => format!("{at:?} to {:?}", after(at, count - 1)),
-    }
 }

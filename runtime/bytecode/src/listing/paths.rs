@@ -10,10 +10,9 @@ impl Listing<'_> {
         self.follow(path).0
     }
 
-    /// One of the variants of what the path leads to.
-    pub(super) fn variant_at(&self, path: PathId, variant: u32) -> String {
-        let ty = self.follow(path).1.as_ref().and_then(named);
-        self.variant(ty, variant)
+    /// The position in the schema of the type that the path leads to.
+    pub(super) fn type_at(&self, path: PathId) -> Option<usize> {
+        self.follow(path).1.as_ref().and_then(named)
     }
 
     pub(super) fn variant(&self, ty: Option<usize>, variant: u32) -> String {
