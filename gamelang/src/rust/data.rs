@@ -2,13 +2,13 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use syn::Member;
 
 use super::Generator;
 use super::body::Body;
 use super::print::docs;
 use crate::program::{
-    Builtin, ComponentId, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId,
-    Type, Unary,
+    ComponentId, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId, Type, Unary,
 };
 use crate::schema::is_zero;
 use crate::source::Span;
@@ -40,11 +40,14 @@ impl Generator<'_> {
             &self.names.constants[id],
             self.ty(&constant.value.ty),
         );
-        let value = Body::constant(self, &constant.value);
         if self.is_inline_constant(id) {
+            let value = Body::literal_constant(self, &constant.value);
             return quote! { #docs pub const #name: #ty = #value; };
         }
-        let lazy = self.names.library("LazyLock");
+        let (lazy, value) = (
+            self.names.library("LazyLock"),
+            Body::constant(self, &constant.value),
+        );
         quote! { #docs pub static #name: #lazy<#ty> = #lazy::new(|| #value); }
     }
 
@@ -62,16 +65,17 @@ impl Generator<'_> {
         } else {
             self.fields(&record.fields, &names.fields, &quote!(pub))
         };
-        let is_state =
-            record.fields.iter().any(|field| field.header.synthetic) && self.is_state(id);
-        let is_zero = |field: &Field| field.default.as_ref().is_some_and(is_zero);
-        let derives_default = !is_state && record.fields.iter().all(is_zero);
-        let derives = self.derives(&Type::Record(id), derives_default);
-        let default = if is_state || derives_default {
-            None
-        } else {
-            self.default_impl(id)
+        let is_default = |field: &Field| match &field.default {
+            Some(Expr {
+                kind: ExprKind::Record(fields),
+                ty: Type::Record(id),
+                ..
+            }) => self.has_literal_default(*id) && fields.iter().all(|it| self.is_default(*id, it)),
+            default => default.as_ref().is_some_and(is_zero),
         };
+        let derives_default = !self.is_state(id) && record.fields.iter().all(is_default);
+        let derives = self.derives(&Type::Record(id), derives_default);
+        let default = (!derives_default).then(|| self.default_impl(id)).flatten();
         quote! { #docs #derives pub struct #name #shape #default }
     }
 
@@ -90,7 +94,7 @@ impl Generator<'_> {
     }
 
     /// The names of a record's fields, or of those of an enum's variant. What is only wrapped is `0`.
-    pub(super) fn members(&self, ty: &Type, variant: usize) -> Vec<TokenStream> {
+    pub(super) fn members(&self, ty: &Type, variant: usize) -> Vec<Member> {
         let (names, is_positional) = match *ty {
             Type::Record(id) => (
                 &self.names.records[id].fields,
@@ -102,12 +106,9 @@ impl Generator<'_> {
             ),
             _ => unreachable!("a {ty:?} is not declared"),
         };
-        let member = |name| {
-            if is_positional {
-                quote!(0)
-            } else {
-                quote!(#name)
-            }
+        let member = |name: &Ident| match is_positional {
+            true => Member::from(0),
+            false => Member::from(name.clone()),
         };
         names.iter().map(member).collect()
     }
@@ -119,32 +120,36 @@ impl Generator<'_> {
             .any(|state| state.record == record)
     }
 
-    /// Every resource has one. Another record has one if its defaults need no game.
-    fn default_impl(&self, id: RecordId) -> Option<TokenStream> {
+    /// Whether the record implements `Default`, with values that cost nothing to make.
+    pub(super) fn has_literal_default(&self, id: RecordId) -> bool {
         let record = &self.program.records[id];
-        let fields = record
-            .fields
-            .iter()
-            .map(|field| field.default.clone())
-            .collect::<Option<Vec<_>>>()?;
-        let is_resource = self
-            .program
-            .resources
-            .values()
-            .any(|resource| resource.record == id);
-        if !is_resource && !fields.iter().all(is_literal) {
+        record.host_path.is_none()
+            && (record.fields.iter()).all(|field| field.default.as_ref().is_some_and(is_literal))
+            && !self.is_state(id)
+    }
+
+    /// Whether a field of such a record is given the value that `Default` gives it.
+    pub(super) fn is_default(&self, id: RecordId, (field, value): &(usize, Expr)) -> bool {
+        let text = |expr| Body::literal_constant(self, expr).to_string();
+        let default = self.program.records[id].fields[*field].default.as_ref();
+        is_literal(value) && default.is_some_and(|default| text(default) == text(value))
+    }
+
+    /// Every plain resource has one. Another record has one if its defaults need no game.
+    fn default_impl(&self, id: RecordId) -> Option<TokenStream> {
+        let (record, names) = (&self.program.records[id], &self.names.records[id]);
+        let is_resource = self.program.resources.values().any(|it| it.record == id);
+        if !(is_resource && !self.is_state(id) || self.has_literal_default(id)) {
             return None;
         }
-        let fields = fields.into_iter().enumerate().collect();
-        let value = Body::constant(
-            self,
-            &Expr::new(
-                ExprKind::Record(fields),
-                Type::Record(id),
-                record.header.span,
-            ),
-        );
-        let (default, name) = (self.names.library("Default"), &self.names.records[id].name);
+        let values =
+            (record.fields.iter()).map(|it| Some(Body::constant(self, it.default.as_ref()?)));
+        let (values, fields) = (values.collect::<Option<Vec<_>>>()?, &names.fields);
+        let value = match record.is_wrapper {
+            true => quote!(Self(#(#values),*)),
+            false => quote!(Self { #(#fields: #values),* }),
+        };
+        let (default, name) = (self.names.library("Default"), &names.name);
         Some(quote! { impl #default for #name { fn default() -> Self { #value } } })
     }
 
@@ -212,7 +217,9 @@ fn is_literal(expr: &Expr) -> bool {
         | ExprKind::String(_)
         | ExprKind::Null => true,
         ExprKind::Unary(Unary::ToOptional, value) => is_literal(value),
-        ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => values.iter().all(is_literal),
+        ExprKind::Builtin(builtin, values) => {
+            builtin.row().is_constructor && values.iter().all(is_literal)
+        }
         ExprKind::Record(fields) | ExprKind::Variant(_, fields) => {
             fields.iter().all(|(_, value)| is_literal(value))
         }

@@ -8,7 +8,7 @@ use quote::quote;
 
 use super::Generator;
 use super::names::identifier;
-use super::print::{Printer, listed, text, wrapped};
+use super::print::{Printer, listed, wrapped};
 use crate::externs::retention::{self, Retentions};
 use crate::program::{ComponentId, Filter, Id, MachineKind, Type, UnitKind};
 use crate::source::Span;
@@ -48,11 +48,15 @@ impl Generator<'_> {
             ty if self.is_host_type(&component.ty) => quote!(extern_previous::<#ty>()),
             ty => quote!(previous::<#ty>()),
         });
-        let input = wrapped(&format!("{it}.input({});", text(&self.input_table())));
+        let input = self.input_table();
+        let input = wrapped(quote!(#it.input(#input)));
+        let settings = wrapped(quote! {
+            #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, budget: #budget, max_entities: #max_entities })
+        });
         let calls = previous.chain(self.describe_externs());
         quote! {
             fn describe(#it: &mut gl::Description<'_, Self>) {
-                #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, budget: #budget, max_entities: #max_entities });
+                #settings
                 gl::describe_types(#it, #types, #archetypes);
                 #units(#it);
                 #filters(#it);

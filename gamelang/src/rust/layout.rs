@@ -6,19 +6,30 @@ fn fits(line: &str, indentation: usize) -> bool {
     indentation + line.chars().count() <= 100
 }
 
-/// Puts each list in brackets on one line where it fits, innermost first. Blocks, the arms of a
-/// `match` and definitions keep their lines.
-pub(super) fn join_lists(text: &str, indentation: usize) -> Vec<String> {
+/// Joins what belongs on one line and fits there: a list in brackets, and a step of a chain with
+/// its fault's place. Blocks, the arms of a `match` and definitions keep their lines.
+pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     let mut open = Vec::new();
     for line in text.lines() {
         let code = line.trim_start();
-        let joined = (open.pop_if(|(_, closer)| code.starts_with(*closer)))
-            .and_then(|(first, _)| Some((first, joined_list(&lines[first..], code, indentation)?)));
-        if let Some((first, _)) = joined {
-            lines.truncate(first);
+        let closed = open.pop_if(|(_, closer)| code.starts_with(*closer));
+        let first = match (closed, lines.last()) {
+            (Some((first, _)), _) => Some(first).filter(|it| is_list(&lines[*it..])),
+            (None, Some(last)) => continues(last, code).then(|| lines.len() - 1),
+            (None, None) => None,
+        };
+        lines.push(line.to_owned());
+        let joined =
+            first.map(|first| (first, one_line(lines[first..].iter().map(String::as_str))));
+        match (joined, closed) {
+            (Some((first, joined)), _) if fits(&joined, indentation) => {
+                lines.truncate(first);
+                lines.push(joined);
+            }
+            (_, Some((first, ')'))) => hug_argument(&mut lines, first, indentation),
+            _ => {}
         }
-        lines.push(joined.map_or_else(|| line.to_owned(), |(_, list)| list));
         let mut brackets = "([{<".chars().zip(")]}>".chars());
         if let Some((_, closer)) = brackets.find(|(opener, _)| code.ends_with(*opener))
             && !code.starts_with("//")
@@ -29,19 +40,50 @@ pub(super) fn join_lists(text: &str, indentation: usize) -> Vec<String> {
     lines
 }
 
-fn joined_list(lines: &[String], last: &str, indentation: usize) -> Option<String> {
-    let (first, items) = lines.split_first()?;
+/// Whether an opening line is followed only by items of one line.
+fn is_list(lines: &[String]) -> bool {
     let is_item = |line: &String| {
-        line.ends_with(',') && !line.contains(" =>") || line.ends_with("..Default::default()")
+        line.ends_with(',') && !line.contains(" =>") || line.trim_start().starts_with("..")
     };
-    let is_definition = ["pub struct ", "pub enum "]
+    !["pub struct ", "pub enum "]
         .iter()
-        .any(|it| first.starts_with(it));
-    if is_definition || !items.iter().all(is_item) {
-        return None;
+        .any(|it| lines[0].starts_with(it))
+        && lines[1..].iter().all(is_item)
+}
+
+fn continues(last: &str, code: &str) -> bool {
+    let is_short_step =
+        |step: &str| step.starts_with("at(") || !step.contains('(') || last.ends_with("game");
+    !code.starts_with("..") && code.strip_prefix('.').is_some_and(is_short_step)
+        || ["+= ", "-= "].iter().any(|it| code.starts_with(it))
+}
+
+/// Lets a call's only argument open and close on the lines of the call's own brackets.
+fn hug_argument(lines: &mut Vec<String>, first: usize, indentation: usize) {
+    let margin = |line: &String| line.len() - line.trim_start().len();
+    let [call, head, inside @ .., tail, end] = &lines[first..] else {
+        return;
+    };
+    let is_part =
+        |line: &String| margin(line) > margin(head) || line.trim_start().starts_with("} else");
+    let (opening, shift) = (
+        one_line([&**call, &**head]),
+        margin(head).saturating_sub(margin(call)),
+    );
+    if head.ends_with(['(', '[', '{'])
+        && inside.iter().all(is_part)
+        && (margin(tail), tail.ends_with(',')) == (margin(head), true)
+        && tail.trim_start().starts_with([')', ']', '}'])
+        && fits(&opening, indentation)
+    {
+        let closing = one_line([&**tail, &**end]);
+        let rest = inside
+            .iter()
+            .chain([&closing])
+            .map(|line| line[shift.min(margin(line))..].to_owned());
+        let hugged = Vec::from_iter([opening].into_iter().chain(rest));
+        lines.splice(first.., hugged);
     }
-    let joined = one_line(lines.iter().map(String::as_str).chain([last]));
-    fits(&joined, indentation).then_some(joined)
 }
 
 /// The lines of an expression as one. The back end writes no tuple of one, so a comma before a

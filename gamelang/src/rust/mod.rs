@@ -23,6 +23,7 @@ mod runs;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod types;
 
 use quote::quote;

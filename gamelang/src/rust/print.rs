@@ -1,12 +1,12 @@
 //! From tokens to text, one item at a time, so that there are blank lines and comments between.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::punctuated::Punctuated;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, LitStr, Macro, Stmt, Token};
+use quote::quote;
+use syn::visit_mut::VisitMut;
+use syn::{File, LitStr};
 
 use super::layout;
+use super::tidy::Tidy;
 use crate::source::{Sources, Span};
 
 /// Without a bound, the text of a long chain would grow with the square of its length.
@@ -185,20 +185,24 @@ pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     Vec::from_iter(items.into_iter().map(|it| it.to_string())).join(", ")
 }
 
-/// A statement that is printed as [`Printer::wrapped`] does it.
-pub(super) fn wrapped(statement: &str) -> TokenStream {
+/// A statement that is printed as [`Printer::wrapped`] does it. It is an expression, or a string
+/// with code that is none.
+pub(super) fn wrapped(statement: impl quote::ToTokens) -> TokenStream {
     quote! { __wrapped!(#statement); }
 }
 
 fn format(items: TokenStream, indentation: usize) -> Vec<String> {
-    let mut file = syn::parse2(items.clone()).unwrap_or_else(|error| {
+    let mut file: File = syn::parse2(items.clone()).unwrap_or_else(|error| {
         panic!("the Rust back end wrote something that is not Rust ({error}): {items}")
     });
-    let mut prepare = Prepare::default();
-    prepare.visit_file_mut(&mut file);
-    let mut statements = prepare.wrapped.into_iter();
+    let mut tidy = Tidy::default();
+    tidy.visit_file_mut(&mut file);
+    let mut statements = tidy.wrapped.into_iter().map(|tokens| {
+        syn::parse2(tokens.clone()).map_or_else(|_| text(&tokens), |code: LitStr| code.value())
+            + ";"
+    });
     let mut lines = Vec::new();
-    for line in layout::join_lists(&prettyplease::unparse(&file), indentation) {
+    for line in layout::join(&prettyplease::unparse(&file), indentation) {
         let code = line.trim_start_matches(' ');
         let margin = &line[..(line.len() - code.len()).min(DEEPEST_INDENTATION)];
         match (code == "__wrapped!();")
@@ -213,45 +217,4 @@ fn format(items: TokenStream, indentation: usize) -> Vec<String> {
         }
     }
     lines
-}
-
-/// Readies a tree for prettyplease.
-#[derive(Default)]
-struct Prepare {
-    /// The statements that it must not see, in order.
-    wrapped: Vec<String>,
-}
-
-impl VisitMut for Prepare {
-    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
-        match statement {
-            Stmt::Macro(call) if call.mac.path.is_ident("__wrapped") => {
-                let text: LitStr = call.mac.parse_body().expect("it holds a string");
-                self.wrapped.push(text.value());
-                call.mac.tokens = TokenStream::new();
-            }
-            _ => visit_mut::visit_stmt_mut(self, statement),
-        }
-    }
-
-    /// Takes the invisible groups out, now that they have shaped the tree. prettyplease does not
-    /// look inside one everywhere that it decides on parentheses, and would print
-    /// `a * (b + c) + d` without them.
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        while let Expr::Group(group) = expr {
-            *expr = std::mem::replace(&mut *group.expr, Expr::Verbatim(TokenStream::new()));
-        }
-        visit_mut::visit_expr_mut(self, expr);
-    }
-
-    fn visit_macro_mut(&mut self, call: &mut Macro) {
-        if let Ok(mut arguments) =
-            call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
-        {
-            arguments
-                .iter_mut()
-                .for_each(|argument| self.visit_expr_mut(argument));
-            call.tokens = arguments.into_token_stream();
-        }
-    }
 }

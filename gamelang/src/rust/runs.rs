@@ -53,14 +53,14 @@ impl Generator<'_> {
                 self.lending(id, method, &arguments),
                 self.lent_turn(instance, event),
             );
-            let run = wrapped(&format!("gl::run!({method}, {turn});"));
+            let run = wrapped(format!("gl::run!({method}, {turn})"));
             return quote!(#prepared #run);
         }
         let (method, turn) = (
             identifier(method),
             self.turn(instance, event.as_slice(), entity.as_ref()),
         );
-        let run = wrapped(&(text(&quote!(game.#method(#arguments, #turn))) + ";"));
+        let run = wrapped(quote!(game.#method(#arguments, #turn)));
         let is_for_all =
             pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
         guarded(is_for_all.then(|| quote!(#target.is_none())), run)

@@ -86,7 +86,13 @@ impl Generator<'_> {
             let members = self.members(ty, variant).into_iter().zip(declared);
             Vec::from_iter(members.enumerate().map(|(index, (member, field))| {
                 let default = defaults.get(&[position, variant, index]).copied();
-                self.field(&member, &field.ty, &described[index], Vec::new(), default)
+                self.field(
+                    &quote!(#member),
+                    &field.ty,
+                    &described[index],
+                    Vec::new(),
+                    default,
+                )
             }))
         };
         let (mut marks, mut name) = (Vec::new(), self.ty(ty).to_string());
@@ -249,7 +255,7 @@ impl Generator<'_> {
                 out.item(self.show_with_stand_ins(id))
             }
             Type::Record(id) if !is_stored => {
-                let shown = listed(self.shown_fields(id).map(|(member, _)| member));
+                let shown = listed(self.shown_fields(id).map(|(member, _)| quote!(#member)));
                 let written = &self.program.records[id].header.name;
                 out.wrapped(&format!("gl::record!({name}, {written:?}, [{shown}]);"));
             }
@@ -273,7 +279,7 @@ impl Generator<'_> {
     }
 
     /// A state does not show what its machine keeps in it.
-    fn shown_fields(&self, id: RecordId) -> impl Iterator<Item = (TokenStream, &Type)> {
+    fn shown_fields(&self, id: RecordId) -> impl Iterator<Item = (syn::Member, &Type)> {
         let members = self.members(&Type::Record(id), 0).into_iter();
         (members.zip(&self.program.records[id].fields))
             .filter(move |(_, field)| !field.header.synthetic || !self.is_state(id))

@@ -111,6 +111,7 @@ impl<P: Program> TestCommands for Context<'_, P> {
                 }
             }
         });
+        self.settle();
     }
 
     fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause> {
@@ -133,6 +134,7 @@ impl<P: Program> TestCommands for Context<'_, P> {
         let (snapshot, _) = adopt(self, &outline, &image, Losses::Refuse).map_err(fault)?;
         start_afresh(self);
         restore_game(self, &snapshot);
+        self.settle();
         Ok(())
     }
 

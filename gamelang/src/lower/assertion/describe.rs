@@ -3,8 +3,8 @@
 
 use std::collections::HashMap;
 
+use crate::lower::Locals;
 use crate::lower::build::{self, Draft};
-use crate::lower::{Locals, machine};
 use crate::program::checked::{
     Arm, Binary, Builtin, EnumId, EnumKind, Expr, ExprKind, FunctionId, Pattern, Piece, Place,
     Program, RecordId, Root, StateId, StatementKind, Step, Type, Walk,
@@ -105,7 +105,7 @@ impl Describer<'_> {
             let value = build::local(&draft.locals, parameter, span);
             let locals = &mut draft.locals;
             let text = match (ty, self.state_of(ty)) {
-                (_, Some(state)) => self.describe_state(state, &value, Vec::new()),
+                (_, Some(state)) => self.describe_state(state, &value, Vec::new(), locals),
                 (Type::Record(id), _) => self.describe_record(*id, &value),
                 (Type::Enum(id), _) => self.describe_enum(*id, value, locals),
                 (Type::Optional(inner), _) => self.describe_optional(inner, value, locals),
@@ -169,9 +169,10 @@ impl Describer<'_> {
         id: StateId,
         value: &Place,
         mut fields: Vec<(String, Place)>,
+        locals: &mut Locals,
     ) -> Expr {
-        let state = &self.program.states[id];
-        let record = &self.program.records[state.record];
+        let state = self.program.states[id].clone();
+        let record = self.program.records[state.record].clone();
         for (index, field) in record.fields.iter().enumerate() {
             if !field.header.synthetic {
                 let place = value.clone().then(Step::Field(index), field.ty.clone());
@@ -183,28 +184,60 @@ impl Describer<'_> {
         if children.is_empty() {
             return own.finish(value.span);
         }
-        let giving = |text| build::block_giving(Vec::new(), text);
-        let targets = Vec::from_iter(children.iter().filter_map(|&child| {
-            let place = machine::coming_child(self.program, value.clone(), child)?;
-            let record = &self.program.records[self.program.states[child].record];
-            let text = format!(", on its way to {}", record.header.name);
-            Some((
-                build::exists(place),
-                giving(build::string(&text, value.span)),
-            ))
-        }));
-        if !targets.is_empty() {
-            let target = ExprKind::If(targets, Some(giving(build::string("", value.span))));
-            own.value(Expr::new(target, Type::String, value.span));
-        }
-        let branch = |child| {
-            let place = machine::active_child(self.program, value.clone(), child);
-            let text = self.describe_state(child, &place, fields.clone());
-            (build::exists(place), giving(text))
+        let span = value.span;
+        let (field, choice) = state.layout.children.expect("it has children");
+        let name_of = |child: &StateId| {
+            (self.program.records[self.program.states[*child].record]
+                .header
+                .name)
+                .clone()
         };
-        let branches = children.into_iter().map(branch).collect();
-        let choice = ExprKind::If(branches, Some(giving(own.finish(value.span))));
-        Expr::new(choice, Type::String, value.span)
+        if let Some(next) = record
+            .fields
+            .iter()
+            .position(|it| it.header.synthetic && it.header.name == "next")
+        {
+            let targets = children.iter().enumerate().map(|(variant, child)| {
+                let pattern = Pattern::Present(Box::new(Pattern::Variant(variant, Vec::new())));
+                (
+                    pattern,
+                    build::string(&format!(", on its way to {}", name_of(child)), span),
+                )
+            });
+            let arms = targets
+                .chain([(Pattern::Any, build::string("", span))])
+                .collect();
+            own.value(choose(
+                value
+                    .clone()
+                    .then(Step::Field(next), Type::Enum(choice).optional()),
+                arms,
+            ));
+        }
+        let mut arms = Vec::new();
+        for (variant, &child) in children.iter().enumerate() {
+            let state = &self.program.states[child];
+            let local =
+                build::declare(locals, &state.header.name, Type::Record(state.record), span);
+            let text = self.describe_state(
+                child,
+                &build::local(locals, local, span),
+                fields.clone(),
+                locals,
+            );
+            arms.push((
+                Pattern::Variant(variant, vec![(0, Pattern::Bind(local))]),
+                text,
+            ));
+        }
+        // During a timed transition no child is active.
+        if arms.len() < self.program.enums[choice].variants.len() {
+            arms.push((Pattern::Any, own.finish(span)));
+        }
+        choose(
+            value.clone().then(Step::Field(field), Type::Enum(choice)),
+            arms,
+        )
     }
 
     fn describe_enum(&mut self, id: EnumId, value: Place, locals: &mut Locals) -> Expr {
@@ -218,12 +251,18 @@ impl Describer<'_> {
                 fields.push((String::new(), build::local(locals, local, span)));
             }
             let text = match &fields[..] {
+                [] => continue,
                 [(_, held)] if declared.kind == EnumKind::Wrapping => {
                     self.described(held.clone().read())
                 }
                 _ => self.constructor(&variant.header.name, fields).finish(span),
             };
             arms.push((Pattern::Variant(index, patterns), text));
+        }
+        if arms.len() < declared.variants.len() {
+            let mut name = Report::default();
+            name.value(value.clone().read());
+            arms.push((Pattern::Any, name.finish(span)));
         }
         choose(value, arms)
     }

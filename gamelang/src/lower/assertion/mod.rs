@@ -70,6 +70,12 @@ pub fn expand(
 
 /// Moves a value to a local, so that the report does not work it out again.
 fn hold(name: &str, value: &mut Expr, locals: &mut Locals, statements: &mut Vec<Statement>) {
+    if let ExprKind::Read(place) = &value.kind
+        && let (Root::Local(local), []) = (&place.root, &place.steps[..])
+        && !locals[*local].mutable
+    {
+        return;
+    }
     let local = build::declare(locals, name, value.ty.clone(), value.span);
     let read = build::local(locals, local, value.span).read();
     statements.push(build::bind(local, std::mem::replace(value, read)));

@@ -221,7 +221,8 @@ impl Body<'_> {
             .before_game(vec![(value, "value")], &mut prelude)
             .remove(0);
         let (needs, shown) = (value.needs | Needs::EXCLUSIVE, self.shown(value, expr));
-        let call = quote!(game.print(#shown.to_string()));
+        let wrapper = self.library("Shown");
+        let call = quote!(game.print(#wrapper(&#shown).to_string()));
         self.value(call, &Type::Nothing, needs).after(prelude)
     }
 }

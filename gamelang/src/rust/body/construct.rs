@@ -1,11 +1,12 @@
 //! Building records, variants, collections and entities.
 
 use quote::quote;
+use syn::Member;
 
 use super::Body;
 use super::tokens::field;
 use super::value::{Needs, Value, group};
-use crate::program::{ComponentId, EnumKind, Expr, Type};
+use crate::program::{ComponentId, Expr, ExprKind, Type};
 use crate::rust::types::tuple;
 
 impl Body<'_> {
@@ -15,40 +16,42 @@ impl Body<'_> {
         fields: &[(usize, Expr)],
         ty: &Type,
     ) -> Value {
-        let (program, names, name) = (
-            self.generator.program,
-            &self.generator.names,
-            self.generator.ty(ty),
-        );
-        let (path, names, is_positional) = match (ty, variant) {
+        let (generator, name) = (self.generator, self.generator.ty(ty));
+        let members = generator.members(ty, variant.unwrap_or(0));
+        let mut written = Vec::from_iter(fields);
+        if let (Type::Record(id), 2.., false) = (ty, fields.len(), self.is_const)
+            && generator.has_literal_default(*id)
+        {
+            let own = Vec::from_iter(fields.iter().filter(|it| !generator.is_default(*id, it)));
+            written = if own.len() + 2 <= fields.len() {
+                own
+            } else {
+                written
+            };
+        }
+        let path = match (ty, variant) {
             (Type::Enum(id), Some(variant)) => {
-                let names = &names.enums[*id].variants[variant];
-                let variant = &names.name;
-                (
-                    quote!(#name::#variant),
-                    &names.fields,
-                    program.enums[*id].kind == EnumKind::Wrapping,
-                )
+                let variant = &generator.names.enums[*id].variants[variant].name;
+                quote!(#name::#variant)
             }
-            (Type::Record(id), None) => (
-                name,
-                &names.records[*id].fields,
-                program.records[*id].is_wrapper,
-            ),
-            _ => unreachable!("a {ty:?} has no such constructor"),
+            _ => name,
         };
-        let values: Vec<_> = fields.iter().map(|(_, value)| self.expr(value)).collect();
-        let owned = values.iter().map(Value::owned);
-        let tokens = if fields.is_empty() {
-            path
-        } else if is_positional {
-            quote!(#path(#(#owned),*))
-        } else {
-            let fields = fields
-                .iter()
-                .zip(owned)
-                .map(|((position, _), value)| field(&names[*position], &value));
-            group(quote!(#path { #(#fields),* }))
+        let values = Vec::from_iter(written.iter().map(|(_, value)| self.expr(value)));
+        let tokens = match (&members[..], &values[..]) {
+            ([], _) => path,
+            (_, []) => quote!(#path::default()),
+            ([Member::Unnamed(_)], [value]) => {
+                let value = value.owned();
+                quote!(#path(#value))
+            }
+            _ => {
+                let default = self.library("Default");
+                let rest = (written.len() < fields.len()).then(|| quote!(..#default::default()));
+                let given = written.iter().zip(&values);
+                let given =
+                    given.map(|((position, _), value)| field(&members[*position], &value.owned()));
+                group(quote!(#path { #(#given,)* #rest }))
+            }
         };
         self.value(tokens, ty, Needs::of(&values))
     }
@@ -56,10 +59,17 @@ impl Body<'_> {
     pub(super) fn list(&mut self, exprs: &[Expr], ty: &Type) -> Value {
         let values: Vec<_> = exprs.iter().map(|value| self.expr(value)).collect();
         let (list, owned) = (self.library("List"), values.iter().map(Value::owned));
-        let tokens = if values.is_empty() {
-            quote!(#list::new())
-        } else {
-            quote!(#list::of([#(#owned),*]))
+        let texts = exprs.iter().map(|it| match &it.kind {
+            ExprKind::String(text) => Some(text),
+            _ => None,
+        });
+        let tokens = match texts.collect::<Option<Vec<_>>>().as_deref() {
+            Some([]) => quote!(#list::new()),
+            Some(texts @ [_, _, ..]) => {
+                let text = self.library("Text");
+                quote!(#list::of([#(#texts),*].map(#text::literal)))
+            }
+            _ => quote!(#list::of([#(#owned),*])),
         };
         self.value(tokens, ty, Needs::of(&values))
             .loose_if(values.iter().all(|value| value.is_loose))

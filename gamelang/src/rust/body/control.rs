@@ -1,6 +1,6 @@
 //! Blocks and `if`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
@@ -14,6 +14,8 @@ pub(super) struct Printed {
     statements: TokenStream,
     value: Option<TokenStream>,
     leaves: bool,
+    /// The last statement is a call that gives nothing, and may end in `?`.
+    ends_in_call: bool,
     pub(super) needs: Needs,
 }
 
@@ -30,6 +32,7 @@ impl Printed {
             statements,
             value,
             leaves,
+            ends_in_call,
             ..
         } = self;
         match (ending, value) {
@@ -37,7 +40,13 @@ impl Printed {
                 let outcome = succeeding(&ok, &value);
                 quote!(#statements #outcome)
             }
-            (Ending::Outcome(ok), None) if !leaves => quote!(#statements #ok(())),
+            (Ending::Outcome(ok), None) if !leaves => match &Vec::from_iter(statements.clone())[..]
+            {
+                [call @ .., TokenTree::Punct(mark), _] if ends_in_call && mark.as_char() == '?' => {
+                    quote!(#(#call)*)
+                }
+                _ => quote!(#statements #ok(())),
+            },
             (_, value) => quote!(#statements #value),
         }
     }
@@ -45,10 +54,16 @@ impl Printed {
 
 impl Body<'_> {
     pub(super) fn statements(&mut self, block: &Block, gives_value: bool) -> Printed {
-        self.scoped(|body| {
+        let outer = (self.is_open, self.may_have_queued);
+        self.is_open = true;
+        let printed = self.scoped(|body| {
             let (mut statements, mut needs) = (TokenStream::new(), Needs::default());
             for (position, statement) in block.statements.iter().enumerate() {
+                if body.is_idle_settle(statement) {
+                    continue;
+                }
                 let (tokens, more) = match &statement.kind {
+                    _ if let Some(assertion) = body.assertion(statement) => assertion,
                     // These end borrows branch by branch.
                     StatementKind::Borrow(_) => body.statement(statement),
                     StatementKind::Evaluate(value) if matches!(value.kind, ExprKind::If(..)) => {
@@ -66,6 +81,7 @@ impl Body<'_> {
                         statements,
                         value: None,
                         leaves: true,
+                        ends_in_call: false,
                         needs,
                     };
                 }
@@ -96,9 +112,12 @@ impl Body<'_> {
                 statements,
                 value,
                 leaves,
+                ends_in_call: ends_in_call(block),
                 needs,
             }
-        })
+        });
+        (self.is_open, self.may_have_queued) = outer;
+        printed
     }
 
     pub(super) fn block(&mut self, block: &Block, ty: &Type, needs: &mut Needs) -> TokenStream {
@@ -150,4 +169,14 @@ impl Body<'_> {
             _ => value,
         }
     }
+}
+
+fn ends_in_call(block: &Block) -> bool {
+    let last = match block.statements.last().map(|it| &it.kind) {
+        Some(StatementKind::Evaluate(expr)) => Some(expr),
+        _ => None,
+    };
+    (block.value.as_deref().or(last)).is_some_and(|it| {
+        it.ty == Type::Nothing && matches!(it.kind, ExprKind::Call(_) | ExprKind::CallHost { .. })
+    })
 }

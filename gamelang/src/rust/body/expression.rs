@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Body;
+use super::leaving::gives_value;
 use super::tokens::{float, suffixed};
 use super::value::{Form, Needs, Value, group};
 use crate::program::{Expr, ExprKind, Type};
@@ -11,19 +12,39 @@ use crate::program::{Expr, ExprKind, Type};
 impl Body<'_> {
     /// One expression that can stand anywhere.
     pub(super) fn expr(&mut self, expr: &Expr) -> Value {
-        let mut value = self.scoped(|body| body.open(expr));
-        if matches!(
-            expr.kind,
-            ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..)
-        ) {
-            value.tokens = group(value.tokens);
+        if let Some(value) = self.operands.remove(&std::ptr::from_ref(expr)) {
+            return value;
         }
-        value.needs.shares |= !value.is_copy && value.form == Form::Owned && may_share(expr);
+        let was_open = std::mem::replace(&mut self.is_open, false);
+        let value = self.scoped(|body| body.operand(expr));
+        self.is_open = was_open;
         value.closed()
     }
 
-    /// An expression whose prelude is still to be printed.
+    /// The same, but that its prelude is still to be printed.
+    pub(super) fn operand(&mut self, expr: &Expr) -> Value {
+        let mut value = self.open(expr);
+        if let ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) = expr.kind {
+            value.tokens = group(value.tokens);
+        }
+        value.needs.shares |= !value.is_copy && value.form == Form::Owned && may_share(expr);
+        value
+    }
+
+    /// An expression whose prelude is still to be printed, for a place where it needs no parentheses.
     pub(super) fn open(&mut self, expr: &Expr) -> Value {
+        if !self.is_open {
+            return self.operation(expr);
+        }
+        let outer = std::mem::take(&mut self.operands);
+        let (prelude, needs) = self.name_operands(expr);
+        let mut value = self.operation(expr).after(prelude);
+        self.operands = outer;
+        value.needs |= needs;
+        value
+    }
+
+    fn operation(&mut self, expr: &Expr) -> Value {
         let ty = &expr.ty;
         match &expr.kind {
             ExprKind::Read(place) => self.read(place),
@@ -47,15 +68,17 @@ impl Body<'_> {
                 receiver,
                 arguments,
             } => self.call_host(*function, receiver.as_deref(), arguments, expr),
-            ExprKind::Block(block) => {
+            ExprKind::Block(block) => self.spliced(block).unwrap_or_else(|| {
                 let mut needs = Needs::default();
                 let block = self.block(block, ty, &mut needs);
-                self.value(block, ty, needs).loose_if(true)
+                self.value(block, ty, needs).loose_if(is_loose(expr))
+            }),
+            ExprKind::If(branches, otherwise) => {
+                (self.branches(branches, otherwise.as_ref(), ty)).loose_if(is_loose(expr))
             }
-            ExprKind::If(branches, otherwise) => self
-                .branches(branches, otherwise.as_ref(), ty)
-                .loose_if(true),
-            ExprKind::Match(subject, arms) => self.matching(subject, arms, ty).loose_if(true),
+            ExprKind::Match(subject, arms) => {
+                self.matching(subject, arms, ty).loose_if(is_loose(expr))
+            }
             ExprKind::Spawn(components) => self.spawn(components),
             ExprKind::Query(filter, near) => self.query(*filter, near.as_deref()),
             ExprKind::Test(command, arguments) => self.test_command(*command, arguments, expr.span),
@@ -98,6 +121,14 @@ impl Body<'_> {
         self.value(call(value.owned()), ty, value.needs | Needs::SHARED)
             .after(prelude)
     }
+}
+
+/// Whether Rust might not know the type of a block, an `if` or a `match` by itself.
+fn is_loose(expr: &Expr) -> bool {
+    !(matches!(
+        expr.ty,
+        Type::Boolean | Type::String | Type::Record(_) | Type::Enum(_)
+    ) && gives_value(expr))
 }
 
 /// Whether its value can be a copy of one that is stored somewhere.

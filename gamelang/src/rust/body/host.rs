@@ -7,9 +7,9 @@ use super::Body;
 use super::call::Arguments;
 use super::fixed::Fixed;
 use super::place::Purpose;
-use super::value::{Form, Needs, Value, group};
+use super::value::{Access, Form, Needs, Value, group};
 use crate::externs::loans::{listed, loans};
-use crate::program::{Argument, Expr, ExternId, LocalId, Place, Root, Step, Type};
+use crate::program::{Argument, Expr, ExprKind, ExternId, LocalId, Place, Root, Step, Type};
 
 impl Body<'_> {
     pub(super) fn call_host(
@@ -106,6 +106,8 @@ impl Body<'_> {
             |it| self.is_converted(it),
             is_in_game,
         );
+        // Only what is lent from the game leaves the locals free to be read beside it.
+        let can_wait = !needs.writes && loans.iter().all(|loan| is_in_game(loan.place));
         let mut lent: Vec<(usize, Fixed, Purpose)> = Vec::new();
         for (position, (&(index, argument), value)) in listed.iter().zip(values).enumerate() {
             let loan = loans.iter().find(|loan| loan.position == position);
@@ -120,15 +122,22 @@ impl Body<'_> {
             } else if let Argument::Place(place) = argument {
                 self.copy_argument(index, place, &mut arguments);
             } else if let (Argument::Value(expr), Some(mut value)) = (argument, value) {
-                if !is_direct && !self.is_settled(expr) {
+                let is_calm =
+                    can_wait && value.needs.is_inert() && value.needs.game == Access::None;
+                if !(is_direct || is_calm || self.is_settled(expr)) {
                     value = self.hoist(&value, "argument", &mut arguments.prelude);
+                } else if let (0, ExprKind::Read(place)) = (position, &expr.kind) {
+                    value = self.named_resource(value, place, &mut arguments.prelude);
                 }
                 arguments.needs |= value.needs;
                 arguments.passed[index] = value.argument();
             }
         }
         for (index, fixed, purpose) in lent {
-            let value = self.walk(&fixed, purpose);
+            let mut value = self.walk(&fixed, purpose);
+            if loans.len() == 1 {
+                value = self.named_resource(value, fixed.place, &mut arguments.prelude);
+            }
             arguments.needs |= fixed.needs | value.needs;
             arguments.passed[index] = match purpose {
                 Purpose::Read => value.borrowed(),
@@ -136,5 +145,22 @@ impl Body<'_> {
             };
         }
         arguments
+    }
+
+    /// Looks an extern resource up in a `let`, which keeps the call short.
+    fn named_resource(&mut self, value: Value, place: &Place, prelude: &mut TokenStream) -> Value {
+        let (&Root::Resource(id), [], true) = (
+            &place.root,
+            &place.steps[..],
+            self.is_open && value.needs.faults && value.form == Form::Reference,
+        ) else {
+            return value;
+        };
+        let name = self.temporary(&self.generator.program.resources[id].header.name);
+        prelude.extend(quote! { let #name = #value; });
+        Value {
+            tokens: quote!(#name),
+            ..value
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Which code never reaches its end, as far as rustc can see.
 
-use crate::program::{Block, Expr, ExprKind, Statement, StatementKind};
+use crate::program::{Block, Expr, ExprKind, Statement, StatementKind, Type};
 
 /// Whether rustc, too, can see that what follows is never reached.
 pub(super) fn statement_leaves(statement: &Statement) -> bool {
@@ -29,5 +29,19 @@ pub(super) fn expr_leaves(expr: &Expr) -> bool {
         }
         ExprKind::Match(_, arms) => arms.iter().all(|arm| block_leaves(&arm.body)),
         _ => false,
+    }
+}
+
+/// Whether some way through it ends in a value.
+pub(super) fn gives_value(expr: &Expr) -> bool {
+    let gives =
+        |block: &Block| !block_leaves(block) && block.value.as_deref().is_some_and(gives_value);
+    match &expr.kind {
+        ExprKind::Block(block) => gives(block),
+        ExprKind::If(branches, otherwise) => {
+            branches.iter().map(|it| &it.1).chain(otherwise).any(gives)
+        }
+        ExprKind::Match(_, arms) => arms.iter().any(|arm| gives(&arm.body)),
+        _ => expr.ty != Type::Never,
     }
 }

@@ -15,6 +15,7 @@ mod fixed;
 mod host;
 mod leaving;
 mod loops;
+mod operands;
 mod operator;
 mod pattern;
 mod place;
@@ -22,6 +23,7 @@ mod presence;
 mod query;
 mod statement;
 mod states;
+mod testing;
 mod text;
 mod tokens;
 mod value;
@@ -63,6 +65,15 @@ pub(super) struct Body<'a> {
     entity: Ident,
     /// Whether `return` must give an `Outcome`.
     returns_outcome: bool,
+    /// The code stands in a `const`, which cannot call `Default`.
+    is_const: bool,
+    /// A prelude of the expression at hand would stand before its statement, and need no block.
+    is_open: bool,
+    /// Operands that have been printed ahead of their operation.
+    operands: HashMap<*const Expr, Value>,
+    /// False where a test can have queued nothing since it last settled.
+    may_have_queued: bool,
+    is_test: bool,
 }
 
 impl<'a> Body<'a> {
@@ -82,12 +93,26 @@ impl<'a> Body<'a> {
             faults: true,
             ..Needs::default()
         };
-        Self::new(generator, Some(key)).item(key, needs).0
+        let body = Self {
+            is_test: true,
+            ..Self::new(generator, Some(key))
+        };
+        body.item(key, needs).0
     }
 
     /// An expression without locals, where `game` is in scope: a gate, an input context or a default.
     pub(super) fn detached(generator: &'a Generator<'a>, condition: &Expr) -> TokenStream {
         Self::new(generator, None).expr(condition).owned()
+    }
+
+    /// The value of a Rust `const`.
+    pub(super) fn literal_constant(generator: &'a Generator<'a>, value: &Expr) -> TokenStream {
+        Self {
+            is_const: true,
+            ..Self::new(generator, None)
+        }
+        .expr(value)
+        .owned()
     }
 
     /// An expression that the checker has evaluated without a fault.
@@ -127,6 +152,11 @@ impl<'a> Body<'a> {
             gathered: Vec::new(),
             entity,
             returns_outcome: false,
+            is_const: false,
+            is_open: false,
+            operands: HashMap::new(),
+            may_have_queued: false,
+            is_test: false,
         }
     }
 

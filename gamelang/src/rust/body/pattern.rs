@@ -2,11 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::Member;
 
 use super::Body;
 use super::tokens::field;
 use super::value::{Access, Form, Needs, Value, group};
-use crate::program::{Arm, EnumKind, Expr, LocalId, Pattern, Type};
+use crate::program::{Arm, Expr, Field, LocalId, Pattern, Type};
 
 impl Body<'_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], ty: &Type) -> Value {
@@ -100,35 +101,22 @@ impl Body<'_> {
                 quote!(#some(#inner))
             }
             (Pattern::Variant(variant, fields), Type::Enum(id)) => {
-                let (declared, names) = (
-                    &program.enums[*id],
-                    &self.generator.names.enums[*id].variants[*variant],
+                let names = &self.generator.names.enums[*id];
+                let (choice, name) = (self.generator.ty(ty), &names.variants[*variant].name);
+                let declared = &program.enums[*id].variants[*variant].fields;
+                let fields = self.field_patterns(
+                    fields,
+                    declared,
+                    &self.generator.members(ty, *variant),
+                    bound,
                 );
-                let types = &declared.variants[*variant].fields;
-                let patterns = fields
-                    .iter()
-                    .map(|(field, it)| (*field, self.pattern(it, &types[*field].ty, bound)))
-                    .collect();
-                let (ty, name) = (self.generator.ty(ty), &names.name);
-                fields_pattern(
-                    quote!(#ty::#name),
-                    &names.fields,
-                    declared.kind == EnumKind::Wrapping,
-                    patterns,
-                )
+                quote!(#choice::#name #fields)
             }
             (Pattern::Record(fields), Type::Record(id)) => {
-                let (record, names) = (&program.records[*id], &self.generator.names.records[*id]);
-                let patterns = fields
-                    .iter()
-                    .map(|(field, it)| (*field, self.pattern(it, &record.fields[*field].ty, bound)))
-                    .collect();
-                fields_pattern(
-                    self.generator.ty(ty),
-                    &names.fields,
-                    record.is_wrapper,
-                    patterns,
-                )
+                let (name, declared) = (self.generator.ty(ty), &program.records[*id].fields);
+                let fields =
+                    self.field_patterns(fields, declared, &self.generator.members(ty, 0), bound);
+                quote!(#name #fields)
             }
             (Pattern::Or(alternatives), _) => {
                 let alternatives: Vec<_> = alternatives
@@ -141,27 +129,29 @@ impl Body<'_> {
             _ => unreachable!("{pattern:?} does not match a {ty:?}"),
         }
     }
-}
 
-fn fields_pattern(
-    path: TokenStream,
-    names: &[proc_macro2::Ident],
-    is_positional: bool,
-    patterns: Vec<(usize, TokenStream)>,
-) -> TokenStream {
-    if names.is_empty() {
-        return path;
+    fn field_patterns(
+        &mut self,
+        fields: &[(usize, Pattern)],
+        declared: &[Field],
+        members: &[Member],
+        bound: &mut Vec<LocalId>,
+    ) -> TokenStream {
+        let fields = fields.iter().filter(|it| !matches!(it.1, Pattern::Any));
+        let patterns = Vec::from_iter(
+            fields.map(|(at, it)| (*at, self.pattern(it, &declared[*at].ty, bound))),
+        );
+        match (members, &patterns[..]) {
+            ([], _) => TokenStream::new(),
+            ([Member::Unnamed(_)], []) => quote!((_)),
+            ([Member::Unnamed(_)], [(_, held)]) => quote!((#held)),
+            _ => {
+                let rest = (patterns.len() < members.len()).then(|| quote!(..));
+                let fields = patterns
+                    .iter()
+                    .map(|(at, pattern)| field(&members[*at], pattern));
+                quote!({ #(#fields,)* #rest })
+            }
+        }
     }
-    if is_positional {
-        let inner = patterns
-            .into_iter()
-            .next()
-            .map_or_else(|| quote!(_), |(_, pattern)| pattern);
-        return quote!(#path(#inner));
-    }
-    let rest = (patterns.len() < names.len()).then(|| quote!(..));
-    let fields = patterns
-        .into_iter()
-        .map(|(position, pattern)| field(&names[position], &pattern));
-    quote!(#path { #(#fields,)* #rest })
 }

@@ -4,12 +4,19 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Body;
-use super::value::{Needs, Value};
+use super::value::{Needs, Value, group};
 use crate::program::{Expr, Piece, Type};
 use crate::source::Span;
 
 impl Body<'_> {
     pub(super) fn format(&mut self, pieces: &[Piece], span: Span) -> Value {
+        let (template, needs) = self.template(pieces);
+        let text = self.or_fault(&quote!(gl::format!(#template)), span);
+        self.value(text, &Type::String, needs | Needs::FAULTS)
+    }
+
+    /// The arguments of the runtime's `format!`.
+    pub(super) fn template(&mut self, pieces: &[Piece]) -> (TokenStream, Needs) {
         let mut template = String::new();
         let mut exprs = Vec::new();
         for piece in pieces {
@@ -21,50 +28,31 @@ impl Body<'_> {
                     zero_padded,
                     precision,
                 } => {
-                    let width = width.filter(|width| *width > 0);
-                    let zero = if *zero_padded && width.is_some() {
-                        "0"
-                    } else {
-                        ""
-                    };
-                    let width = width.map(|width| width.to_string()).unwrap_or_default();
-                    let precision = precision
-                        .map(|digits| format!(".{digits}"))
-                        .unwrap_or_default();
-                    let format = format!("{zero}{width}{precision}");
-                    template.push_str(&if format.is_empty() {
-                        "{}".to_owned()
-                    } else {
-                        format!("{{:{format}}}")
-                    });
+                    let zero = if *zero_padded { "0" } else { "" };
+                    let width = width.filter(|it| *it > 0).map(|it| format!("{zero}{it}"));
+                    let precision = precision.map(|digits| format!(".{digits}"));
+                    let flags = String::from_iter(width.into_iter().chain(precision));
+                    let colon = if flags.is_empty() { "" } else { ":" };
+                    template += &format!("{{{colon}{flags}}}");
                     exprs.push(value);
                 }
             }
         }
         let values = self.operands(exprs.iter().copied());
-        let needs = Needs::of(&values) | Needs::FAULTS;
-        let shown: Vec<_> = values
+        let needs = Needs::of(&values);
+        let shown = values
             .into_iter()
             .zip(exprs)
-            .map(|(value, expr)| self.shown(value, expr))
-            .collect();
-        let text = self.library("Text");
-        self.value(
-            self.or_fault(
-                &quote!(#text::format(format_args!(#template #(, #shown)*))),
-                span,
-            ),
-            &Type::String,
-            needs,
-        )
+            .map(|(value, expr)| self.shown(value, expr));
+        (quote!(#template #(, #shown)*), needs)
     }
 
+    /// A place that implements `Show`.
     pub(super) fn shown(&self, value: Value, expr: &Expr) -> TokenStream {
-        let (shown, value) = (self.library("Shown"), self.anchor(value, expr).borrowed());
-        if self.generator.wraps_host_type(&expr.ty) {
-            let stand_in = self.generator.stand_in(&value, &expr.ty);
-            return quote!(#shown(&#stand_in));
+        let value = self.anchor(value, expr);
+        match self.generator.wraps_host_type(&expr.ty) {
+            true => group(self.generator.stand_in(&value.borrowed(), &expr.ty)),
+            false => value.place(),
         }
-        quote!(#shown(#value))
     }
 }

@@ -1,7 +1,7 @@
 //! Small pieces of Rust whose spelling needs no knowledge of the program.
 
-use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 
 use super::value::group;
 
@@ -83,12 +83,12 @@ pub(super) fn suffixed(number: &str, ty: &str) -> TokenStream {
 }
 
 /// `name: value`, or only the name where that says the same.
-pub(in crate::rust) fn field(name: &Ident, value: &TokenStream) -> TokenStream {
+pub(in crate::rust) fn field(name: &impl ToTokens, value: &TokenStream) -> TokenStream {
     let mut trees = value.clone().into_iter();
-    if matches!((trees.next(), trees.next()), (Some(TokenTree::Ident(only)), None) if only == *name)
-    {
-        quote!(#name)
-    } else {
-        quote!(#name: #value)
+    match (trees.next(), trees.next()) {
+        (Some(TokenTree::Ident(only)), None) if only == name.to_token_stream().to_string() => {
+            quote!(#name)
+        }
+        _ => quote!(#name: #value),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 
 use super::Body;
@@ -45,6 +45,8 @@ pub(super) struct Value {
     pub(super) is_loose: bool,
     /// The static whose contents it is, if it is all of a constant that is built on first use.
     pub(super) lazy: Option<Ident>,
+    /// It is a local that nothing else uses or changes.
+    pub(super) is_name: bool,
     pub(super) needs: Needs,
 }
 
@@ -133,6 +135,7 @@ impl Value {
             is_copy,
             is_loose: false,
             lazy: None,
+            is_name: false,
             needs,
         }
     }
@@ -163,6 +166,11 @@ impl Value {
         let (prelude, value) = (&self.prelude, self.owned());
         self.copied(group(quote!({ #prelude #value })))
             .loose_if(self.is_loose)
+    }
+
+    /// The value itself, where it was a place.
+    pub(super) fn copied_out(self) -> Self {
+        (self.copied(group(self.owned())).loose_if(self.is_loose)).after(self.prelude)
     }
 
     /// Tokens that stand for a copy of this value.
@@ -287,11 +295,20 @@ impl Body<'_> {
 
     /// Evaluates the value now, into a `let`.
     pub(super) fn hoist(&mut self, value: &Value, name: &str, prelude: &mut TokenStream) -> Value {
-        let (name, owned) = (self.temporary(name), value.owned());
         prelude.extend(value.prelude.clone());
+        if value.is_name {
+            return Value {
+                prelude: TokenStream::new(),
+                ..value.clone()
+            };
+        }
+        let (name, owned) = (self.temporary(name), value.owned());
         prelude.extend(quote! { let #name = #owned; });
         // It is used once, so it can be moved.
-        value.copied(quote!(#name)).loose_if(value.is_loose)
+        Value {
+            is_name: true,
+            ..value.copied(quote!(#name)).loose_if(value.is_loose)
+        }
     }
 
     /// Readies the arguments of a method of `game`, which Rust borrows before it evaluates them.
@@ -305,7 +322,11 @@ impl Body<'_> {
             .rposition(|(value, _)| value.needs.game == Access::Exclusive);
         (values.into_iter().enumerate())
             .map(|(position, (value, name))| {
-                if last.is_some_and(|last| position <= last) {
+                let is_literal = matches!(
+                    value.tokens.clone().into_iter().collect::<Vec<_>>()[..],
+                    [TokenTree::Literal(_)]
+                );
+                if !is_literal && last.is_some_and(|last| position <= last) {
                     self.hoist(&value, name, prelude)
                 } else {
                     value

@@ -1,0 +1,71 @@
+//! What only tests have, or mostly: `assert`, and settling after each statement.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Body;
+use super::value::Needs;
+use crate::facts::Effect;
+use crate::program::{Block, Expr, ExprKind, Failure, Piece, Statement, StatementKind, Unary};
+use crate::rust::print::wrapped;
+
+impl Body<'_> {
+    /// The statement as `assert!`, if it is an `if` that only fails an assertion.
+    pub(super) fn assertion(&mut self, statement: &Statement) -> Option<(TokenStream, Needs)> {
+        let StatementKind::Evaluate(Expr {
+            kind: ExprKind::If(branches, None),
+            ..
+        }) = &statement.kind
+        else {
+            return None;
+        };
+        let [(condition, block)] = &branches[..] else {
+            return None;
+        };
+        let [
+            Statement {
+                kind: StatementKind::Fail(Failure::Assertion, reason),
+                span,
+            },
+        ] = &block.statements[..]
+        else {
+            return None;
+        };
+        let pieces = match &reason.kind {
+            ExprKind::Format(pieces) => pieces,
+            ExprKind::String(text) => &vec![Piece::Text(text.clone())],
+            _ => return None,
+        };
+        Some(self.with_borrows(statement, |body| {
+            let claim = body.scoped(|it| it.unary(Unary::Not, condition, condition).closed());
+            let ((message, needs), owned) = (body.template(pieces), claim.owned());
+            let test = body.or_fault(&quote!(gl::assert!(#owned, #message)), *span);
+            (wrapped(test), claim.needs | needs | Needs::FAULTS)
+        }))
+    }
+
+    /// Whether the statement is a `Settle` that would find nothing to do. It must see each statement.
+    pub(super) fn is_idle_settle(&mut self, statement: &Statement) -> bool {
+        if let StatementKind::Settle = statement.kind {
+            return self.is_test && !std::mem::take(&mut self.may_have_queued);
+        }
+        if self.is_test && !self.may_have_queued {
+            let block = Block {
+                statements: vec![statement.clone()],
+                value: None,
+            };
+            let effects = self
+                .generator
+                .facts
+                .block_effects(self.generator.program, &block);
+            self.may_have_queued = effects.iter().any(|(effect, _)| {
+                use Effect::{Add, AddNow, Defer, Despawn, Raise, Remove, Spawn};
+                matches!(
+                    effect,
+                    Spawn(_) | Despawn(_) | Add(_) | AddNow(_) | Remove(_) | Raise(_) | Defer(_)
+                )
+            });
+        }
+        false
+    }
+}

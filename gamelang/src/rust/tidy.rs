@@ -1,0 +1,85 @@
+//! Rewrites of the syntax tree that change only how the code reads.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Arm, Block, Expr, ExprIf, ExprLit, Lit, Macro, Stmt, Token, parse_quote};
+
+#[derive(Default)]
+pub(super) struct Tidy {
+    /// What each `__wrapped!` statement held, in order. prettyplease does not get to see it.
+    pub(super) wrapped: Vec<TokenStream>,
+}
+
+impl VisitMut for Tidy {
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        match statement {
+            Stmt::Macro(call) if call.mac.path.is_ident("__wrapped") => {
+                self.wrapped.push(std::mem::take(&mut call.mac.tokens));
+            }
+            _ => visit_mut::visit_stmt_mut(self, statement),
+        }
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        // The invisible groups have shaped the tree. prettyplease does not look inside one everywhere
+        // that it decides on parentheses, and would print `a * (b + c) + d` without them.
+        while let Expr::Group(group) = expr {
+            *expr = take(&mut group.expr);
+        }
+        visit_mut::visit_expr_mut(self, expr);
+        if let Expr::If(choice) = expr {
+            match as_matches(choice) {
+                Some(test) => *expr = test,
+                None => chain_else(choice),
+            }
+        }
+    }
+
+    fn visit_arm_mut(&mut self, arm: &mut Arm) {
+        visit_mut::visit_arm_mut(self, arm);
+        if let Expr::Block(body) = &mut *arm.body
+            && let [Stmt::Expr(only, Some(_))] = &mut body.block.stmts[..]
+            && let Expr::Assign(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) = only
+        {
+            (*arm.body, arm.comma) = (take(only), Some(Default::default()));
+        }
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut Macro) {
+        if let Ok(mut arguments) =
+            call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+        {
+            (arguments.iter_mut()).for_each(|argument| self.visit_expr_mut(argument));
+            call.tokens = arguments.into_token_stream();
+        }
+    }
+}
+
+/// `if let PATTERN = value { true } else { false }` as `matches!`.
+fn as_matches(choice: &ExprIf) -> Option<Expr> {
+    let (Expr::Let(test), Expr::Block(otherwise)) =
+        (&*choice.cond, &*choice.else_branch.as_ref()?.1)
+    else {
+        return None;
+    };
+    let gives = |block: &Block, wanted| matches!(&block.stmts[..], [Stmt::Expr(Expr::Lit(ExprLit { lit: Lit::Bool(it), .. }), None)] if it.value == wanted);
+    let (value, pattern) = (&test.expr, &test.pat);
+    (gives(&choice.then_branch, true) && gives(&otherwise.block, false))
+        .then(|| parse_quote!(matches!(#value, #pattern)))
+}
+
+/// `else { if .. }` as `else if ..`.
+fn chain_else(choice: &mut ExprIf) {
+    if let Some((_, otherwise)) = &mut choice.else_branch
+        && let Expr::Block(block) = &mut **otherwise
+        && let [Stmt::Expr(inner @ Expr::If(_), None)] = &mut block.block.stmts[..]
+    {
+        **otherwise = take(inner);
+    }
+}
+
+fn take(expr: &mut Expr) -> Expr {
+    std::mem::replace(expr, Expr::Verbatim(TokenStream::new()))
+}
