@@ -12,7 +12,6 @@ use super::place::Found;
 use super::{append, kind};
 use crate::externs::loans::{listed, loans};
 use crate::externs::{fields_passed, may_differ};
-use crate::lower::extern_in;
 use crate::program::{self as core, Argument, Builtin, Expr, ExprKind, Id, Place, Type};
 use crate::source::Span;
 
@@ -118,7 +117,7 @@ impl Builder<'_, '_> {
             Builtin::Contains | Builtin::IndexOf => matches!(ty, Type::List(_)),
             _ => false,
         };
-        compares && !self.compiler.hosted.is_empty() && extern_in(self.program, ty).is_some()
+        compares && !self.compiler.hosted.is_empty() && self.program.extern_in(ty).is_some()
     }
 
     /// The value as a pattern can test it.

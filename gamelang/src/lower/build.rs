@@ -1,11 +1,8 @@
 //! Short ways to write core code. A node takes its span from its first part, where it has one.
 
-use super::Locals;
-use crate::program::{
-    Argument, Binary, Block, Buffer, Builtin, Call, ComponentId, Expr, ExprKind, Failure, Function,
-    FunctionId, Header, Local, LocalId, Place, Program, Root, Stage, Statement, StatementKind,
-    Type, Unary,
-};
+use std::mem;
+
+use crate::program::*;
 use crate::source::Span;
 
 /// A function that is being written.
@@ -37,23 +34,23 @@ impl Draft {
         self.define_giving(program, Type::Nothing, block(body))
     }
 
+    /// Adds it as a function that gives the value, and calls it without arguments instead.
+    pub fn outline<S: Stage>(self, program: &mut Program<S>, value: &mut Expr<S>) {
+        let function = self.define_giving(program, value.ty.clone(), giving(value.clone()));
+        value.kind = ExprKind::Call(call(function, Vec::new(), None));
+    }
+
     pub fn define_giving<S: Stage>(
         self,
         program: &mut Program<S>,
         result: Type,
         body: Block<S>,
     ) -> FunctionId {
-        let Self {
-            header,
-            has_self,
-            locals,
-            parameters,
-        } = self;
         program.functions.push(Function {
-            header,
-            has_self,
-            locals,
-            parameters,
+            header: self.header,
+            has_self: self.has_self,
+            locals: self.locals,
+            parameters: self.parameters,
             result,
             body,
         })
@@ -71,6 +68,33 @@ pub fn declare(locals: &mut Locals, name: &str, ty: Type, span: Span) -> LocalId
 
 pub fn local<S: Stage>(locals: &Locals, local: LocalId, span: Span) -> Place<S> {
     Place::new(Root::Local(local), locals[local].ty.clone(), span)
+}
+
+pub fn read<S: Stage>(locals: &Locals, id: LocalId, span: Span) -> Expr<S> {
+    local(locals, id, span).read()
+}
+
+/// A new local, and an expression that reads it.
+pub fn fresh<S: Stage>(
+    locals: &mut Locals,
+    name: &str,
+    ty: Type,
+    span: Span,
+) -> (LocalId, Expr<S>) {
+    let id = declare(locals, name, ty, span);
+    (id, read(locals, id, span))
+}
+
+/// Evaluates the operand in a `let`, which it then reads.
+pub fn hoist<S: Stage>(
+    operand: &mut Expr<S>,
+    name: &str,
+    locals: &mut Locals,
+    lets: &mut Vec<Statement<S>>,
+) -> LocalId {
+    let (local, read) = fresh(locals, name, operand.ty.clone(), operand.span);
+    lets.push(bind(local, mem::replace(operand, read)));
+    local
 }
 
 pub fn component<S: Stage>(
@@ -132,11 +156,8 @@ pub fn some<S: Stage>(value: Expr<S>) -> Expr<S> {
 /// An operation that gives its left operand's type.
 pub fn binary<S: Stage>(left: Expr<S>, operator: Binary, right: Expr<S>) -> Expr<S> {
     let (ty, span) = (left.ty.clone(), left.span);
-    Expr::new(
-        ExprKind::Binary(operator, Box::new(left), Box::new(right)),
-        ty,
-        span,
-    )
+    let kind = ExprKind::Binary(operator, Box::new(left), Box::new(right));
+    Expr { kind, ty, span }
 }
 
 pub fn compare<S: Stage>(left: Expr<S>, operator: Binary, right: Expr<S>) -> Expr<S> {
@@ -165,15 +186,39 @@ pub fn builtin<S: Stage>(
     Expr::new(ExprKind::Builtin(builtin, arguments), ty, span)
 }
 
+/// A built-in with one argument.
+pub fn method<S: Stage>(method: Builtin, receiver: Expr<S>, ty: Type) -> Expr<S> {
+    let span = receiver.span;
+    builtin(method, vec![receiver], ty, span)
+}
+
+pub fn length<S: Stage>(collection: Expr<S>) -> Expr<S> {
+    method(Builtin::Len, collection, Type::Int)
+}
+
+/// `list.kind(element => body)`.
+pub fn rule<S: Stage>(
+    list: Expr<S>,
+    kind: RuleKind,
+    element: LocalId,
+    body: Expr<S>,
+) -> ExprKind<S> {
+    let list = Argument::Value(list);
+    ExprKind::Rule(Box::new(Rule {
+        kind,
+        list,
+        element,
+        body,
+    }))
+}
+
 pub fn call<S: Stage>(
     function: FunctionId,
     arguments: Vec<Expr<S>>,
     entity: Option<Expr<S>>,
 ) -> Call<S> {
-    let arguments = arguments
-        .into_iter()
-        .map(Argument::Value)
-        .enumerate()
+    let arguments = (0..)
+        .zip(arguments.into_iter().map(Argument::Value))
         .collect();
     Call {
         function,
@@ -196,6 +241,10 @@ pub fn block_giving<S: Stage>(statements: Vec<Statement<S>>, value: Expr<S>) -> 
     }
 }
 
+pub fn giving<S: Stage>(value: Expr<S>) -> Block<S> {
+    block_giving(Vec::new(), value)
+}
+
 /// The value, after the statements have run.
 pub fn after<S: Stage>(statements: Vec<Statement<S>>, value: Expr<S>) -> Expr<S> {
     if statements.is_empty() {
@@ -213,7 +262,7 @@ pub fn failing<S: Stage>(statements: Vec<Statement<S>>, ty: Type, span: Span) ->
 /// Moves the expression out, for code that puts another in its place.
 pub fn take<S: Stage>(expr: &mut Expr<S>) -> Expr<S> {
     let hole = null(Type::Nothing, expr.span);
-    std::mem::replace(expr, hole)
+    mem::replace(expr, hole)
 }
 
 pub fn statement<S: Stage>(kind: StatementKind<S>, span: Span) -> Statement<S> {
@@ -237,32 +286,36 @@ pub fn scope<S: Stage>(statements: Vec<Statement<S>>, span: Span) -> Statement<S
 }
 
 pub fn assign<S: Stage>(place: Place<S>, value: Expr<S>) -> Statement<S> {
-    let span = place.span;
-    statement(
-        StatementKind::Assign {
-            place,
-            operator: None,
-            value,
-        },
-        span,
-    )
+    update(place, None, value)
+}
+
+/// `place operator= value`.
+pub fn update<S: Stage>(
+    place: Place<S>,
+    operator: impl Into<Option<Binary>>,
+    value: Expr<S>,
+) -> Statement<S> {
+    let (span, operator) = (place.span, operator.into());
+    let kind = StatementKind::Assign {
+        place,
+        operator,
+        value,
+    };
+    Statement { kind, span }
+}
+
+pub fn for_each<S: Stage>(walk: Walk<S>, body: Statement<S>, span: Span) -> Statement<S> {
+    let body = block(vec![body]);
+    statement(StatementKind::For { walk, body }, span)
 }
 
 /// `place += 1` or `place -= 1`, for a hidden counter. It wraps, since nobody could mend a fault.
 pub fn count<S: Stage>(place: Place<S>, operator: Binary) -> Statement<S> {
-    let operator = match operator {
-        Binary::Add => Binary::WrappingAdd,
-        _ => Binary::WrappingSubtract,
-    };
-    let (operator, span) = (Some(operator), place.span);
-    statement(
-        StatementKind::Assign {
-            place,
-            operator,
-            value: int(1, span),
-        },
-        span,
-    )
+    let one = int(1, place.span);
+    match operator {
+        Binary::Add => update(place, Binary::WrappingAdd, one),
+        _ => update(place, Binary::WrappingSubtract, one),
+    }
 }
 
 pub fn fail<S: Stage>(failure: Failure, name: &str, span: Span) -> Statement<S> {
@@ -274,12 +327,7 @@ pub fn return_with<S: Stage>(value: Option<Expr<S>>, span: Span) -> Statement<S>
 }
 
 pub fn when<S: Stage>(condition: Expr<S>, body: Vec<Statement<S>>) -> Statement<S> {
-    let span = condition.span;
-    evaluate(Expr::new(
-        ExprKind::If(vec![(condition, block(body))], None),
-        Type::Nothing,
-        span,
-    ))
+    choose(vec![(condition, body)], Vec::new()).remove(0)
 }
 
 /// `if !condition { return }`.
@@ -296,14 +344,8 @@ pub fn choose<S: Stage>(
     let Some(span) = branches.first().map(|(condition, _)| condition.span) else {
         return otherwise;
     };
-    let branches = branches
-        .into_iter()
-        .map(|(condition, body)| (condition, block(body)))
-        .collect();
+    let branches = branches.into_iter().map(|(test, body)| (test, block(body)));
     let otherwise = (!otherwise.is_empty()).then(|| block(otherwise));
-    vec![evaluate(Expr::new(
-        ExprKind::If(branches, otherwise),
-        Type::Nothing,
-        span,
-    ))]
+    let kind = ExprKind::If(branches.collect(), otherwise);
+    vec![evaluate(Expr::new(kind, Type::Nothing, span))]
 }

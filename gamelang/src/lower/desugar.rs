@@ -1,18 +1,14 @@
 //! The walk that replaces each sugar node, from the leaves up.
 
+use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::assertion::{self, Describer, Descriptions};
 use super::build::{self, Draft};
-use super::import::Declarations;
 use super::sequence::Sequence;
-use super::{Locals, Lowering, patterns, selection};
-use crate::program::checked::{
-    Argument, Attachment, Block, Buffer, Checked, Expr, ExprKind, Failure, FunctionId, Id, Near,
-    Part, Place, Root, Rule, RuleKind, Selection, Statement, StatementKind, Sugar, SugarStatement,
-    Timing, Type, UnitKind, Walk,
-};
-use crate::program::visit::{Rewrite, Usage, Visit, rewrite};
+use super::{Lowering, patterns, selection};
+use crate::program::checked::*;
+use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
 
 /// How deeply archetypes and machine types are copied into copies of one another. Deeper ones
@@ -21,76 +17,41 @@ const COPY_DEPTH: usize = 3;
 
 impl Lowering<'_> {
     pub(super) fn desugar(&mut self) {
-        let mut loose: Vec<_> = self
-            .program
-            .loose_expressions()
-            .map(|expr| expr.clone())
-            .collect();
-        let mut descriptions = Descriptions::new();
-        for expr in &mut loose {
-            self.desugar_loose(expr, &mut descriptions);
-        }
-        self.program
-            .loose_expressions()
-            .zip(loose)
-            .for_each(|(slot, expr)| *slot = expr);
-
-        // Desugaring adds functions, which have sugar of their own.
-        let mut next = 0;
-        while next < self.program.functions.len() {
-            self.desugar_function(FunctionId::new(next), &mut descriptions);
-            next += 1;
-        }
-    }
-
-    fn desugar_function(&mut self, id: FunctionId, descriptions: &mut Descriptions) {
-        let in_test = self
-            .program
-            .units
-            .values()
-            .any(|unit| unit.kind == UnitKind::Test(id));
-        let function = &mut self.program.functions[id];
-        let (mut locals, mut body) = (
-            mem::take(&mut function.locals),
-            mem::take(&mut function.body),
-        );
-        Desugar {
+        let mut loose = Vec::from_iter(self.program.loose_expressions().map(|it| it.clone()));
+        let mut it = Desugar {
             lowering: self,
-            locals: &mut locals,
-            descriptions,
-            in_test,
-            depth: 0,
-        }
-        .block(&mut body);
-        let function = &mut self.program.functions[id];
-        (function.locals, function.body) = (locals, body);
-    }
-
-    /// Desugars an expression that may not have locals, moving it to a function if it needs some.
-    fn desugar_loose(&mut self, expr: &mut Expr, descriptions: &mut Descriptions) {
-        let mut draft = Draft::new("default value".to_owned(), expr.span);
-        Desugar {
-            lowering: self,
-            locals: &mut draft.locals,
-            descriptions,
+            locals: Locals::default(),
+            descriptions: Descriptions::new(),
+            outlined: HashMap::new(),
             in_test: false,
             depth: 0,
-        }
-        .expr(expr);
-        let mut declarations = Declarations::default();
-        declarations.expr(expr);
-        if !declarations.0.is_empty() {
-            let body = build::block_giving(Vec::new(), expr.clone());
-            let function = draft.define_giving(self.program, expr.ty.clone(), body);
-            expr.kind = ExprKind::Call(build::call(function, Vec::new(), None));
+        };
+        loose.iter_mut().for_each(|expr| it.loose(expr));
+        let slots = it.lowering.program.loose_expressions();
+        slots.zip(loose).for_each(|(slot, expr)| *slot = expr);
+
+        // Desugaring adds functions, which have sugar of their own.
+        let tests = HashSet::<_>::from_iter(it.lowering.program.tests().map(|it| it.function));
+        let mut next = 0;
+        while next < it.lowering.program.functions.len() {
+            let id = FunctionId::new(next);
+            let Function { locals, body, .. } = &mut it.lowering.program.functions[id];
+            let mut body = mem::take(body);
+            (it.locals, it.in_test) = (mem::take(locals), tests.contains(&id));
+            it.block(&mut body);
+            let function = &mut it.lowering.program.functions[id];
+            (function.locals, function.body) = (mem::take(&mut it.locals), body);
+            next += 1;
         }
     }
 }
 
 struct Desugar<'a, 'program> {
     lowering: &'a mut Lowering<'program>,
-    locals: &'a mut Locals,
-    descriptions: &'a mut Descriptions,
+    locals: Locals,
+    descriptions: Descriptions,
+    /// The functions that stand for expressions nested too deeply to be written out in place.
+    outlined: HashMap<(Span, Type), FunctionId>,
     in_test: bool,
     /// How many copies of declarations enclose the code at hand.
     depth: usize,
@@ -101,11 +62,14 @@ impl Rewrite<Checked> for Desugar<'_, '_> {
         for mut statement in mem::take(&mut block.statements) {
             self.test_inside_loop(&mut statement);
             rewrite::walk_statement(self, &mut statement);
-            block.statements.extend(self.expand_statement(statement));
+            match statement.kind {
+                StatementKind::Sugar(it) => {
+                    (block.statements).extend(self.expand(it, statement.span))
+                }
+                _ => block.statements.push(statement),
+            }
         }
-        if let Some(value) = &mut block.value {
-            self.expr(value);
-        }
+        rewrite::walk(self, &mut block.value);
     }
 
     fn expr(&mut self, expr: &mut Expr) {
@@ -115,101 +79,97 @@ impl Rewrite<Checked> for Desugar<'_, '_> {
             kind => matches!(kind, ExprKind::Sugar(Sugar::NewMachine(_))),
         };
         if copies && self.depth >= COPY_DEPTH {
-            self.outline(expr);
-        } else {
-            *expr = self.expand_expr(build::take(expr));
+            return self.outline(expr);
         }
+        expr.kind = match mem::replace(&mut expr.kind, ExprKind::Null) {
+            ExprKind::Sugar(sugar) => self.expand_expr(sugar, expr.ty.clone(), expr.span),
+            ExprKind::Match(subject, arms) => {
+                let (locals, errors) = (&mut self.locals, &mut *self.lowering.diagnostics);
+                ExprKind::Match(
+                    subject,
+                    patterns::without_strings(arms, locals, expr.span, errors),
+                )
+            }
+            core => core,
+        };
     }
 
     fn place(&mut self, place: &mut Place, usage: Usage) {
         if let Root::Component {
-            component,
-            buffer: Buffer::Previous,
-            ..
+            component, buffer, ..
         } = place.root
         {
-            self.lowering.program.components[component].keeps_previous = true;
+            self.lowering.program.components[component].keeps_previous |=
+                buffer == Buffer::Previous;
         }
         rewrite::walk_place(self, place, usage);
     }
 }
 
 impl Desugar<'_, '_> {
-    /// The core for a statement whose parts are core.
-    fn expand_statement(&mut self, statement: Statement) -> Vec<Statement> {
-        let span = statement.span;
-        let kind = match statement.kind {
-            StatementKind::Sugar(SugarStatement::Assert {
+    /// An expression that may not have locals moves to a function if it needs some.
+    fn loose(&mut self, expr: &mut Expr) {
+        self.expr(expr);
+        let mut draft = Draft::new("default value".to_owned(), expr.span);
+        draft.locals = mem::take(&mut self.locals);
+        if expr.nodes().any(|it| !it.declared().is_empty()) {
+            draft.outline(self.lowering.program, expr);
+        }
+    }
+
+    /// What stands for a statement whose parts have no sugar.
+    fn expand(&mut self, sugar: SugarStatement, span: Span) -> Vec<Statement> {
+        let (lowering, locals) = (&mut *self.lowering, &mut self.locals);
+        let kind = match sugar {
+            SugarStatement::Assert {
                 condition,
                 text,
                 message,
-            }) => {
+            } => {
                 let describer = Describer {
-                    program: self.lowering.program,
-                    known: self.descriptions,
+                    program: lowering.program,
+                    known: &mut self.descriptions,
                 };
-                return assertion::expand(describer, self.locals, condition, &text, message);
+                return assertion::expand(describer, locals, condition, &text, message);
             }
-            StatementKind::Sugar(SugarStatement::Attach {
-                attachment: Attachment::Value(component, value),
-                entity,
-            }) => StatementKind::Add {
-                component,
-                value,
-                entity,
-                timing: Timing::AfterUnit,
+            SugarStatement::Attach { attachment, entity } => match attachment {
+                Attachment::Value(component, value) => StatementKind::Add {
+                    component,
+                    value,
+                    entity,
+                    timing: Timing::AfterUnit,
+                },
+                Attachment::Machine(component, target) => {
+                    let mut kind = lowering.add_machine(locals, component, target, entity);
+                    rewrite::walk(self, &mut kind);
+                    kind
+                }
             },
-            StatementKind::Sugar(SugarStatement::Attach {
-                attachment: Attachment::Machine(component, target),
-                entity,
-            }) => {
-                let kind = self
-                    .lowering
-                    .add_machine(self.locals, component, target, entity);
-                let mut statement = build::statement(kind, span);
-                rewrite::walk_statement(self, &mut statement);
-                return vec![statement];
-            }
-            StatementKind::Sugar(SugarStatement::Detach { part, entity }) => {
-                return self.detach(part, entity, span);
-            }
-            StatementKind::Sugar(SugarStatement::Goto { target, entity }) => {
-                self.lowering.goto(target, entity)
-            }
-            core => core,
+            SugarStatement::Detach { part, entity } => return self.detach(part, entity, span),
+            SugarStatement::Goto { target, entity } => lowering.goto(target, entity),
+            SugarStatement::Transition(_) => unreachable!("its machine has replaced it"),
         };
-        vec![build::statement(kind, span)]
+        vec![Statement { kind, span }]
     }
 
-    /// The core for an expression whose parts are core.
-    fn expand_expr(&mut self, expr: Expr) -> Expr {
-        let Expr { kind, ty, span } = expr;
-        let kind = match kind {
-            ExprKind::Sugar(Sugar::Select(selection, near)) => {
-                self.select(&selection, near, &ty, span)
+    /// The same for an expression.
+    fn expand_expr(&mut self, sugar: Sugar, ty: Type, span: Span) -> ExprKind {
+        let (lowering, locals) = (&mut *self.lowering, &mut self.locals);
+        let mut copy = match sugar {
+            Sugar::Select(selection, near) => return self.select(&selection, near, ty, span),
+            Sugar::Has(entity, part) => {
+                let (first, entity) = self.hold(*entity, matches!(part, Part::Trait(_)));
+                return build::after(first, selection::has(self.lowering.program, entity, part))
+                    .kind;
             }
-            ExprKind::Sugar(Sugar::Has(entity, part)) => self.has(*entity, part).kind,
-            ExprKind::Sugar(Sugar::Narrow(entity, parts)) => self.narrow(*entity, &parts).kind,
-            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }) => {
-                let copy = self
-                    .lowering
-                    .spawn(self.locals, archetype, extras, ty.clone(), span);
-                self.desugar_copy(copy)
+            Sugar::Narrow(entity, parts) => return self.narrow(*entity, &parts),
+            Sugar::SpawnWith { archetype, extras } => {
+                lowering.spawn(locals, archetype, extras, ty, span)
             }
-            ExprKind::Sugar(Sugar::NewMachine(target)) => {
-                let copy = self.lowering.constructor().new_machine(self.locals, target);
-                self.desugar_copy(copy)
-            }
-            ExprKind::Match(subject, arms) => ExprKind::Match(
-                subject,
-                patterns::without_strings(arms, self.locals, span, self.lowering.diagnostics),
-            ),
-            core => core,
+            Sugar::NewMachine(target) => lowering.constructor().new_machine(locals, target),
+            Sugar::Invalid => unreachable!("a program with errors is only sketched"),
         };
-        Expr { kind, ty, span }
-    }
-
-    fn desugar_copy(&mut self, mut copy: Expr) -> ExprKind {
+        // What is copied from declarations still has its sugar.
         self.depth += 1;
         self.expr(&mut copy);
         self.depth -= 1;
@@ -218,33 +178,15 @@ impl Desugar<'_, '_> {
 
     /// Replaces the node by a call, with its operands, of a function that all its copies share.
     fn outline(&mut self, expr: &mut Expr) {
-        struct Operands(Draft, Vec<Expr>);
-
-        impl Rewrite<Checked> for Operands {
-            fn expr(&mut self, operand: &mut Expr) {
-                let parameter = self.0.parameter("value", operand.ty.clone());
-                let read = build::local(&self.0.locals, parameter, operand.span).read();
-                self.1.push(mem::replace(operand, read));
-            }
-        }
-
-        let Lowering {
-            program, outlined, ..
-        } = &mut *self.lowering;
-        let name = format!("new {}", program.type_name(&expr.ty));
-        let mut operands = Operands(Draft::new(name, expr.span), Vec::new());
-        rewrite::walk_expr(&mut operands, expr);
-        let Operands(draft, arguments) = operands;
-        let function = *outlined
-            .entry((expr.span, expr.ty.clone()))
-            .or_insert_with(|| {
-                draft.define_giving(
-                    program,
-                    expr.ty.clone(),
-                    build::block_giving(Vec::new(), expr.clone()),
-                )
-            });
-        expr.kind = ExprKind::Call(build::call(function, arguments, None));
+        let program = &mut *self.lowering.program;
+        let mut draft = Draft::new(format!("new {}", program.type_name(&expr.ty)), expr.span);
+        let arguments = Vec::from_iter(expr.operands().into_iter().map(|operand| {
+            let parameter = draft.parameter("value", operand.ty.clone());
+            mem::replace(operand, build::read(&draft.locals, parameter, operand.span))
+        }));
+        let define = || draft.define_giving(program, expr.ty.clone(), build::giving(expr.clone()));
+        let known = self.outlined.entry((expr.span, expr.ty.clone()));
+        expr.kind = ExprKind::Call(build::call(*known.or_insert_with(define), arguments, None));
     }
 
     /// Moves a query's tests of variants and states into the loop over it, so that no list is
@@ -261,98 +203,71 @@ impl Desugar<'_, '_> {
         {
             let (filter, rest) = selection::split(self.lowering.program, selection);
             list.kind = ExprKind::Query(filter, near.take());
-            let entity = build::local(self.locals, *element, list.span).read();
-            if let Some(test) = selection::test(&rest, &entity) {
+            if let Some(test) =
+                selection::test(&rest, &build::read(&self.locals, *element, list.span))
+            {
                 let skip = build::statement(StatementKind::Continue, list.span);
-                body.statements
-                    .insert(0, build::when(build::not(test), vec![skip]));
+                (body.statements).insert(0, build::when(build::not(test), vec![skip]));
             }
         }
     }
 
     fn select(
         &mut self,
-        selection: &Selection,
+        wanted: &Selection,
         near: Option<Box<Near>>,
-        ty: &Type,
+        ty: Type,
         span: Span,
     ) -> ExprKind {
-        let (filter, rest) = selection::split(self.lowering.program, selection);
-        let query = ExprKind::Query(filter, near);
+        let (filter, rest) = selection::split(self.lowering.program, wanted);
+        let query = Expr::new(ExprKind::Query(filter, near), ty, span);
         if rest == Selection::default() {
-            return query;
+            return query.kind;
         }
-        let element = build::declare(
-            self.locals,
-            "entity",
-            Type::Entity(selection.with.clone()),
-            span,
-        );
-        let entity = build::local(self.locals, element, span).read();
-        let mut body = selection::test(&rest, &entity).expect("the list is not empty");
-        self.expr(&mut body);
-        let list = Argument::Value(Expr::new(query, ty.clone(), span));
-        ExprKind::Rule(Box::new(Rule {
-            kind: RuleKind::Filter,
-            list,
-            element,
-            body,
-        }))
+        let handle = Type::Entity(wanted.with.clone());
+        let (element, entity) = build::fresh(&mut self.locals, "entity", handle, span);
+        let mut test = selection::test(&rest, &entity).expect("the list is not empty");
+        self.expr(&mut test);
+        build::rule(query, RuleKind::Filter, element, test)
     }
 
-    fn has(&mut self, mut entity: Expr, part: Part) -> Expr {
+    /// If the handle `is_repeated`, gives what evaluates it once, and what reads it then.
+    fn hold(&mut self, mut entity: Expr, is_repeated: bool) -> (Vec<Statement>, Expr) {
         let mut first = Sequence::default();
-        if matches!(part, Part::Trait(_)) {
-            entity = first.hold(self.locals, "entity", entity);
+        if is_repeated {
+            entity = first.hold(&mut self.locals, "entity", entity);
         }
-        build::after(
-            first.into_statements(),
-            selection::has(self.lowering.program, entity, part),
-        )
+        (first.into_statements(), entity)
     }
 
-    fn narrow(&mut self, entity: Expr, parts: &[Part]) -> Expr {
+    fn narrow(&mut self, entity: Expr, parts: &[Part]) -> ExprKind {
+        let (mut statements, entity) = self.hold(entity, true);
         let program = &*self.lowering.program;
-        let mut first = Sequence::default();
-        let entity = first.hold(self.locals, "entity", entity);
-        let mut statements = first.into_statements();
         for &part in parts {
             let lacks = build::not(selection::has(program, entity.clone(), part));
-            let fault = build::fail(
-                Failure::MissingComponent,
-                program.part_name(part),
-                entity.span,
-            );
+            let (name, span) = (program.part_name(part), entity.span);
+            let fault = build::fail(Failure::MissingComponent, name, span);
             statements.push(build::when(lacks, vec![fault]));
         }
-        build::after(statements, entity)
+        build::after(statements, entity).kind
     }
 
-    fn detach(&mut self, part: Part, mut entity: Expr, span: Span) -> Vec<Statement> {
-        let program = &*self.lowering.program;
-        let parts = selection::choices(program, part);
-        let mut first = Sequence::default();
-        if parts.len() != 1 {
-            entity = first.hold(self.locals, "entity", entity);
-        }
-        let mut statements = first.into_statements();
+    fn detach(&mut self, part: Part, entity: Expr, span: Span) -> Vec<Statement> {
+        let parts = selection::choices(self.lowering.program, part);
+        let (mut statements, entity) = self.hold(entity, parts.len() != 1);
         for part in parts {
             let (component, variant) = match part {
                 Part::Component(component) => (component, None),
                 Part::Variant(component, variant) => (component, Some(variant)),
-                Part::State(_) | Part::Trait(_) => {
-                    unreachable!("the checker refuses to remove a state")
-                }
+                Part::State(_) | Part::Trait(_) => unreachable!("no state can be removed"),
             };
             let entity = entity.clone();
-            statements.push(build::statement(
-                StatementKind::Remove {
-                    component,
-                    variant,
-                    entity,
-                },
-                span,
-            ));
+            let kind = StatementKind::Remove {
+                component,
+                variant,
+                entity,
+            };
+            statements.push(Statement { kind, span });
         }
         statements
     }

@@ -7,38 +7,30 @@
 use std::collections::HashMap;
 use std::mem;
 
-use super::Locals;
 use super::build::{self, Draft};
 use crate::program::visit::{Rewrite, rewrite};
-use crate::program::{
-    Argument, Arm, Binary, Builtin, Expr, ExprKind, FunctionId, Pattern, Piece, Program, Root,
-    Rule, RuleKind, StatementKind, Step, Type, Unary, Walk,
-};
+use crate::program::*;
 
 pub fn forget_everywhere(program: &mut Program) {
-    let mut loose = Vec::from_iter(program.loose_expressions().map(|expr| expr.clone()));
-    let mut gone = Gone {
-        program,
-        holders: HashMap::new(),
-        forgetters: HashMap::new(),
-        finders: HashMap::new(),
-    };
-    for id in Vec::from_iter(gone.program.functions.ids()) {
-        let mut body = mem::take(&mut gone.program.functions[id].body);
-        gone.block(&mut body);
-        gone.program.functions[id].body = body;
+    let known = &mut Known::default();
+    for id in program.functions.ids() {
+        program.edit_function(id, |program, _, body| Gone { program, known }.block(body));
     }
-    loose.iter_mut().for_each(|expr| gone.expr(expr));
-    (program.loose_expressions().zip(loose)).for_each(|(slot, expr)| *slot = expr);
+    program.edit_loose(|program, expr| Gone { program, known }.expr(expr));
 }
 
-struct Gone<'a> {
-    program: &'a mut Program,
+#[derive(Default)]
+struct Known {
     /// Whether a value of each type can have an optional handle in it.
     holders: HashMap<Type, bool>,
     /// The functions made so far, by the type of their first parameter.
     forgetters: HashMap<Type, FunctionId>,
     finders: HashMap<Type, FunctionId>,
+}
+
+struct Gone<'a> {
+    program: &'a mut Program,
+    known: &'a mut Known,
 }
 
 impl Rewrite for Gone<'_> {
@@ -47,8 +39,8 @@ impl Rewrite for Gone<'_> {
         match &mut expr.kind {
             ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
                 if [&**left, &**right]
-                    .into_iter()
-                    .all(|side| !matches!(side.kind, ExprKind::Null) && self.could_tell(side)) =>
+                    .iter()
+                    .all(|it| !matches!(it.kind, ExprKind::Null) && self.could_tell(it)) =>
             {
                 self.forget(left);
                 self.forget(right);
@@ -72,13 +64,7 @@ impl Rewrite for Gone<'_> {
                 self.forget(subject);
             }
             ExprKind::Builtin(Builtin::Print, arguments) => self.forget(&mut arguments[0]),
-            ExprKind::Format(pieces) => {
-                for piece in pieces {
-                    if let Piece::Value { value, .. } = piece {
-                        self.forget(value);
-                    }
-                }
-            }
+            ExprKind::Format(_) => expr.operands().into_iter().for_each(|it| self.forget(it)),
             ExprKind::CallHost { arguments, .. } => {
                 for (_, argument) in arguments {
                     if let Argument::Value(value) = argument {
@@ -99,13 +85,13 @@ impl Gone<'_> {
                 self.holds_optional_handle(inner)
             }
             Type::Record(_) | Type::Enum(_) if !self.program.is_extern(ty) => {
-                if let Some(known) = self.holders.get(ty) {
+                if let Some(known) = self.known.holders.get(ty) {
                     return *known;
                 }
                 let fields = self.program.fields_of(ty).into_iter();
                 let types = Vec::from_iter(fields.map(|field| field.ty.clone()));
                 let holds = types.iter().any(|ty| self.holds_optional_handle(ty));
-                self.holders.insert(ty.clone(), holds);
+                self.known.holders.insert(ty.clone(), holds);
                 holds
             }
             _ => false,
@@ -174,16 +160,16 @@ impl Gone<'_> {
 
     /// The function that gives such a value without the handles that are gone.
     fn forgetter(&mut self, Expr { ty, span, .. }: &Expr) -> FunctionId {
-        if let Some(known) = self.forgetters.get(ty) {
+        if let Some(known) = self.known.forgetters.get(ty) {
             return *known;
         }
         let name = format!("forget gone in {}", self.program.type_name(ty));
         let mut draft = Draft::new(name, *span);
         let parameter = draft.parameter("value", ty.clone());
-        let value = build::local(&draft.locals, parameter, *span).read();
-        let body = build::block_giving(Vec::new(), self.rebuild(value, &mut draft.locals));
+        let value = build::read(&draft.locals, parameter, *span);
+        let body = build::giving(self.rebuild(value, &mut draft.locals));
         let function = draft.define_giving(self.program, ty.clone(), body);
-        self.forgetters.insert(ty.clone(), function);
+        self.known.forgetters.insert(ty.clone(), function);
         function
     }
 
@@ -194,11 +180,10 @@ impl Gone<'_> {
         let arm = |pattern, value| Arm {
             pattern,
             guard: None,
-            body: build::block_giving(Vec::new(), value),
+            body: build::giving(value),
         };
         let mut part = |gone: &mut Self, name: &str, ty: &Type| {
-            let local = build::declare(locals, name, ty.clone(), span);
-            let read = build::local(locals, local, span).read();
+            let (local, read) = build::fresh(locals, name, ty.clone(), span);
             (local, gone.forgotten(read))
         };
         match &ty {
@@ -213,12 +198,7 @@ impl Gone<'_> {
             }
             Type::List(inner) => {
                 let (element, body) = part(self, "element", inner);
-                expr(ExprKind::Rule(Box::new(Rule {
-                    kind: RuleKind::Map,
-                    list: Argument::Value(value),
-                    element,
-                    body,
-                })))
+                expr(build::rule(value, RuleKind::Map, element, body))
             }
             Type::Map(key, inner) => {
                 let ((key, index), (held, forgotten)) =
@@ -232,8 +212,7 @@ impl Gone<'_> {
                     value: held,
                     map: value.clone(),
                 };
-                let body = build::block(vec![build::assign(entry, forgotten)]);
-                let each = build::statement(StatementKind::For { walk, body }, span);
+                let each = build::for_each(walk, build::assign(entry, forgotten), span);
                 build::after(vec![build::bind(copy, value), each], whole.read())
             }
             Type::Record(id) => {
@@ -273,7 +252,7 @@ impl Gone<'_> {
 
     /// `indexOf` for such a list, as a function. What it seeks has been forgotten already.
     fn finder(&mut self, Expr { ty, span, .. }: &Expr) -> FunctionId {
-        if let Some(known) = self.finders.get(ty) {
+        if let Some(known) = self.known.finders.get(ty) {
             return *known;
         }
         let Type::List(inner) = ty else {
@@ -284,7 +263,7 @@ impl Gone<'_> {
         let sought = draft.parameter("sought", (**inner).clone());
         let index = build::declare(&mut draft.locals, "index", Type::Int, *span);
         let element = build::declare(&mut draft.locals, "element", (**inner).clone(), *span);
-        let read = |local| build::local(&draft.locals, local, *span).read();
+        let read = |local| build::read(&draft.locals, local, *span);
         let is_it = build::compare(self.forgotten(read(element)), Binary::Equal, read(sought));
         let found = build::return_with(Some(build::some(read(index))), *span);
         let walk = Walk::List {
@@ -292,12 +271,11 @@ impl Gone<'_> {
             element,
             list: read(list),
         };
-        let body = build::block(vec![build::when(is_it, vec![found])]);
-        let each = build::statement(StatementKind::For { walk, body }, *span);
+        let each = build::for_each(walk, build::when(is_it, vec![found]), *span);
         let result = Type::Int.optional();
         let body = build::block_giving(vec![each], build::null(result.clone(), *span));
         let function = draft.define_giving(self.program, result, body);
-        self.finders.insert(ty.clone(), function);
+        self.known.finders.insert(ty.clone(), function);
         function
     }
 }

@@ -1,17 +1,10 @@
 //! Cuts the core loose from its host, for `gamelang test` and `gamelang run`.
 
-use std::collections::HashSet;
-use std::mem;
-
 use super::build;
 use super::sequence::is_constant;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::visit::{Rewrite, rewrite};
-use crate::program::{
-    Arena, Argument, EnumKind, Expr, ExprKind, ExternFunction, ExternId, Failure, Field, Header,
-    Place, Program, Resource, ResourceId, ResourceKind, Root, Stage, Statement, StatementKind,
-    Type,
-};
+use crate::program::*;
 use crate::source::Span;
 
 /// Rewrites the core so that it names nothing of the host: render systems do not run, extern types
@@ -27,60 +20,18 @@ pub fn without_host(program: &mut Program) -> Result<(), Diagnostic> {
     }
 
     program.schedule.render.clear();
-    program
-        .records
-        .values_mut()
-        .for_each(|record| record.host_path = None);
+    (program.records.values_mut()).for_each(|record| record.host_path = None);
     for declared in program.enums.values_mut() {
         if matches!(declared.kind, EnumKind::Host(_)) {
             declared.kind = EnumKind::Plain;
         }
     }
-    let externs = mem::take(&mut program.externs);
-    let mut unplug = Unplug {
-        externs,
-        resources: program.resources.clone(),
-    };
-    program
-        .loose_expressions()
-        .for_each(|expr| unplug.expr(expr));
-    program
-        .functions
-        .values_mut()
-        .for_each(|function| unplug.block(&mut function.body));
-    Ok(())
-}
-
-/// The declaration of an extern type that a value of this type is, or holds.
-pub(crate) fn extern_in<'a, S: Stage>(program: &'a Program<S>, ty: &'a Type) -> Option<&'a Header> {
-    let mut seen = HashSet::new();
-    let mut pending = vec![ty];
-    while let Some(ty) = pending.pop() {
-        if !seen.insert(ty) {
-            continue;
-        }
-        match ty {
-            Type::Record(id) => {
-                let record = &program.records[*id];
-                if record.host_path.is_some() {
-                    return Some(&record.header);
-                }
-                pending.extend(record.fields.iter().map(|field| &field.ty));
-            }
-            Type::Enum(id) => {
-                let declared = &program.enums[*id];
-                if matches!(declared.kind, EnumKind::Host(_)) {
-                    return Some(&declared.header);
-                }
-                let fields = declared.variants.iter().flat_map(|variant| &variant.fields);
-                pending.extend(fields.map(|field| &field.ty));
-            }
-            Type::Optional(inner) | Type::List(inner) => pending.push(inner),
-            Type::Map(key, value) => pending.extend([&**key, &**value]),
-            _ => {}
-        }
+    program.edit_loose(|program, expr| Unplug(program).expr(expr));
+    for id in program.functions.ids() {
+        program.edit_function(id, |program, _, body| Unplug(program).block(body));
     }
-    None
+    program.externs = Arena::default();
+    Ok(())
 }
 
 /// The error for the first place where the game's state holds an extern value.
@@ -93,32 +44,21 @@ fn stored_extern(program: &Program) -> Option<Diagnostic> {
 
     let mut stored = Vec::new();
     for component in program.components.values() {
-        match component.ty {
-            Type::Record(id) if program.records[id].host_path.is_some() => {
-                let Header { name, span, .. } = &component.header;
-                return Some(refusal(
-                    *span,
-                    format!("the extern component `{name}` needs the host"),
-                ));
-            }
-            Type::Record(id) => stored.push(id),
-            Type::Enum(id) => {
-                let fields = program.enums[id]
-                    .variants
-                    .iter()
-                    .flat_map(|variant| &variant.fields);
-                stored.extend(fields.filter_map(|field| match field.ty {
-                    Type::Record(id) => Some(id),
-                    _ => None,
-                }));
-            }
-            _ => {}
+        let (Header { name, span, .. }, ty) = (&component.header, &component.ty);
+        if program.is_extern(ty) {
+            let message = format!("the extern component `{name}` needs the host");
+            return Some(refusal(*span, message));
+        }
+        match ty {
+            Type::Enum(_) => stored.extend(program.fields_of(ty).iter().map(|it| it.ty.clone())),
+            _ => stored.push(ty.clone()),
         }
     }
-    let resources = program
-        .resources
-        .values()
-        .filter(|resource| resource.kind != ResourceKind::Host);
+    let mut stored = Vec::from_iter(stored.into_iter().filter_map(|ty| match ty {
+        Type::Record(id) => Some(id),
+        _ => None,
+    }));
+    let resources = (program.resources.values()).filter(|it| it.kind != ResourceKind::Host);
     stored.extend(resources.map(|resource| resource.record));
     stored.extend(program.events.values().map(|event| event.record));
     stored.extend(program.states.values().map(|state| state.record));
@@ -127,7 +67,7 @@ fn stored_extern(program: &Program) -> Option<Diagnostic> {
         // A synthetic field holds only states, each of which is judged by itself.
         let is_judged = |field: &&Field| record.is_wrapper || !field.header.synthetic;
         for field in record.fields.iter().filter(is_judged) {
-            if let Some(Header { name, span, .. }) = extern_in(program, &field.ty) {
+            if let Some(Header { name, span, .. }) = program.extern_in(&field.ty) {
                 let holder = &record.header.name;
                 let message =
                     format!("`{holder}` stores the extern type `{name}`, which needs the host");
@@ -139,85 +79,65 @@ fn stored_extern(program: &Program) -> Option<Diagnostic> {
 }
 
 /// Turns each use of an extern function or resource into a fault.
-struct Unplug {
-    externs: Arena<ExternId, ExternFunction>,
-    resources: Arena<ResourceId, Resource>,
-}
+struct Unplug<'a>(&'a Program);
 
-impl Unplug {
-    /// The name of the extern resource that the place lies in.
-    fn host_of(&self, place: &Place) -> Option<&str> {
-        let Root::Resource(id) = place.root else {
-            return None;
-        };
-        let resource = &self.resources[id];
-        (resource.kind == ResourceKind::Host).then_some(&resource.header.name)
-    }
-
-    fn host_of_argument(&self, argument: &Argument) -> Option<&str> {
-        match argument {
-            Argument::Place(place) => self.host_of(place),
-            Argument::Value(_) => None,
-        }
-    }
-
-    /// The name of the extern that this very node uses.
-    fn used_by(&self, expr: &Expr) -> Option<&str> {
-        match &expr.kind {
-            ExprKind::CallHost { function, .. } => Some(&self.externs[*function].header.name),
-            ExprKind::Read(place) | ExprKind::Exists(place) | ExprKind::Mutate(_, place, _) => {
-                self.host_of(place)
+impl Unplug<'_> {
+    /// Gives what faults in the node's stead, after its operands, if this very node uses an extern.
+    fn fault(&self, node: Node, ty: &Type, span: Span) -> Option<Expr> {
+        let (mut name, mut is_lazy) = (None, false);
+        if let Node::Expr(expr) = node {
+            match expr.kind {
+                ExprKind::CallHost { function, .. } => {
+                    name = Some(&self.0.externs[function].header.name)
+                }
+                // These meet the missing resource before they evaluate anything.
+                ExprKind::Read(_) | ExprKind::Rule(_) => is_lazy = true,
+                _ => {}
             }
-            ExprKind::Rule(rule) => self.host_of_argument(&rule.list),
-            ExprKind::Call(call) => call
-                .arguments
-                .iter()
-                .find_map(|(_, argument)| self.host_of_argument(argument)),
-            _ => None,
         }
+        let name = name.or_else(|| self.resource_used_by(node))?;
+        let operands = node
+            .operands()
+            .into_iter()
+            .filter(|it| !is_lazy && !is_constant(it));
+        let mut statements = Vec::from_iter(operands.cloned().map(build::evaluate));
+        statements.push(build::fail(Failure::NoHost, name, span));
+        Some(build::failing(statements, ty.clone(), span))
+    }
+
+    /// The first extern resource in which one of the node's own places lies.
+    fn resource_used_by(&self, node: Node) -> Option<&String> {
+        let mut found = None;
+        node.children(&mut |child| {
+            found = found.or_else(|| match child {
+                Node::Call(_) => self.resource_used_by(child),
+                Node::Place(place, _) if let Root::Resource(id) = place.root => {
+                    let resource = &self.0.resources[id];
+                    (resource.kind == ResourceKind::Host).then_some(&resource.header.name)
+                }
+                _ => None,
+            });
+        });
+        found
     }
 }
 
-impl Rewrite for Unplug {
+impl Rewrite for Unplug<'_> {
     fn statement(&mut self, statement: &mut Statement) {
         rewrite::walk_statement(self, statement);
-        if let StatementKind::Assign { place, .. } = &statement.kind
-            && let Some(name) = self.host_of(place)
-        {
-            let mut operands = Operands::default();
-            rewrite::walk_statement(&mut operands, statement);
-            *statement = build::evaluate(operands.then_fail(name, Type::Never, statement.span));
+        if let Some(fault) = self.fault(Node::Statement(statement), &Type::Never, statement.span) {
+            *statement = build::evaluate(fault);
         }
     }
 
     fn expr(&mut self, expr: &mut Expr) {
         rewrite::walk_expr(self, expr);
-        if let Some(name) = self.used_by(expr) {
-            let mut operands = Operands::default();
-            // A read and a rule meet the missing resource before they evaluate anything.
-            if !matches!(expr.kind, ExprKind::Read(_) | ExprKind::Rule(_)) {
-                rewrite::walk_expr(&mut operands, expr);
-            }
-            *expr = operands.then_fail(name, expr.ty.clone(), expr.span);
+        if let Some(fault) = self.fault(Node::Expr(expr), &expr.ty, expr.span) {
+            *expr = fault;
         }
     }
 }
 
-/// Takes a node's operands out of it, as statements that still have their effects.
-#[derive(Default)]
-struct Operands(Vec<Statement>);
-
-impl Operands {
-    fn then_fail(mut self, name: &str, ty: Type, span: Span) -> Expr {
-        self.0.push(build::fail(Failure::NoHost, name, span));
-        build::failing(self.0, ty, span)
-    }
-}
-
-impl Rewrite for Operands {
-    fn expr(&mut self, operand: &mut Expr) {
-        if !is_constant(operand) {
-            self.0.push(build::evaluate(build::take(operand)));
-        }
-    }
+pub fn extern_in<'a>(program: &'a checked::Program, ty: &'a Type) -> Option<&'a Header> {
+    program.extern_in(ty)
 }

@@ -7,11 +7,8 @@ use gamelang_builtins::Note;
 
 use super::build::{self, Draft};
 use super::trace::{note, say};
-use super::{Locals, Lowering, selection};
-use crate::program::checked::{
-    Audience, Binary, Builtin, EventId, Expr, ExprKind, FunctionId, Header, MachineKind, Part,
-    Pass, PassId, Selection, Signal, Statement, StatementKind, Step, Sugar, Type, Unit, UnitKind,
-};
+use super::{Lowering, selection};
+use crate::program::checked::*;
 use crate::source::Span;
 
 impl Lowering<'_> {
@@ -24,7 +21,7 @@ impl Lowering<'_> {
 
             let mut draft = Draft::new(format!("trace {name}"), span);
             let parameter = draft.parameter("event", Type::Record(record));
-            let value = build::local(&draft.locals, parameter, span).read();
+            let value = build::read(&draft.locals, parameter, span);
             let mut body = vec![note(Note::Event, vec![value], span)];
             if listeners.is_empty() {
                 body.push(say(Note::Obstacle, "no handler or machine listens", span));
@@ -98,7 +95,7 @@ impl Lowering<'_> {
             build::bind(held, addressee),
             build::bind(target, unwrapped.read()),
         ];
-        let target = build::local(locals, target, span).read();
+        let target = build::read(locals, target, span);
         let alive = build::builtin(Builtin::Alive, vec![target.clone()], Type::Boolean, span);
         let dead = (
             build::not(alive),

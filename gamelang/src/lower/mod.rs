@@ -40,15 +40,11 @@ mod tests;
 mod trace;
 mod views;
 
-use std::collections::HashMap;
-
-pub(crate) use host::extern_in;
 pub use host::without_host;
 pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{FunctionId, IntoCore, Locals, Program, Type, checked};
-use crate::source::Span;
+use crate::program::{IntoCore, Locals, Program, checked};
 
 /// Turns a program without errors into the core. If that finds errors, it is not fit to run.
 pub fn lower(mut checked: checked::Program, diagnostics: &mut Vec<Diagnostic>) -> Program {
@@ -74,7 +70,6 @@ fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic
     let order = order::of_systems(program, diagnostics);
     let mut lowering = Lowering {
         machines: machine::Machines::prepare(program),
-        outlined: HashMap::new(),
         diagnostics,
         program,
     };
@@ -102,6 +97,4 @@ struct Lowering<'a> {
     program: &'a mut checked::Program,
     machines: machine::Machines,
     diagnostics: &'a mut Vec<Diagnostic>,
-    /// The functions that stand for expressions nested too deeply to be written out in place.
-    outlined: HashMap<(Span, Type), FunctionId>,
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph;
-use crate::program::checked::{Phase, Program, UnitId, UnitKind};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// The systems and machines of each phase, in running order.

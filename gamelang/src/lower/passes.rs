@@ -5,10 +5,7 @@ use std::collections::HashMap;
 use super::build::Draft;
 use super::order::Order;
 use super::{Lowering, build, selection};
-use crate::program::checked::{
-    Audience, Binary, Builtin, Expr, ExprKind, Field, FunctionId, Header, Pass, PassId, Phase,
-    Place, Record, Resource, ResourceKind, Root, Signal, Step, Type, Unit, UnitId, UnitKind,
-};
+use crate::program::checked::*;
 
 impl Lowering<'_> {
     pub(super) fn schedule(&mut self, order: &Order) {
@@ -131,10 +128,8 @@ impl Lowering<'_> {
         let audience = declared.selection.map_or(Audience::Once, |selection| {
             let (filter, rest) = selection::split(self.program, &selection);
             if let Some(test) = selection::test(&rest, &build::self_entity(declared.header.span)) {
-                self.program.functions[function]
-                    .body
-                    .statements
-                    .insert(0, build::require(test));
+                let body = &mut self.program.functions[function].body;
+                body.statements.insert(0, build::require(test));
             }
             Audience::Entities(filter)
         });

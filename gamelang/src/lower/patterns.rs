@@ -1,9 +1,9 @@
 //! String patterns become guards.
 
-use super::import::duplicate_arm;
-use super::{Locals, MOST_COPIES, build};
+use super::import::duplicate_with;
+use super::{MOST_COPIES, build};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::checked::{Arm, Binary, Expr, Pattern, StringPattern, Type};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// The arms of the `match` at `span`, without string patterns.
@@ -31,7 +31,7 @@ pub fn without_strings(
         }
         for pattern in patterns {
             arm.pattern = pattern;
-            let mut copy = duplicate_arm(&arm, locals);
+            let mut copy = duplicate_with(arm.pattern.bound(), &arm, locals);
             let mut guards = Vec::new();
             bind_strings(&mut copy.pattern, &mut guards, locals, span);
             copy.guard = build::join(Binary::And, guards.into_iter().chain(copy.guard));
@@ -57,11 +57,13 @@ fn has_string(pattern: &Pattern) -> bool {
 fn strings(pattern: &Pattern) -> Option<Vec<&str>> {
     match pattern {
         Pattern::Sugar(StringPattern(text)) => Some(vec![text]),
-        Pattern::Or(choices) => choices
-            .iter()
-            .map(strings)
-            .collect::<Option<Vec<_>>>()
-            .map(|lists| lists.concat()),
+        Pattern::Or(choices) => Some(
+            choices
+                .iter()
+                .map(strings)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
         _ => None,
     }
 }
@@ -71,18 +73,15 @@ fn strings(pattern: &Pattern) -> Option<Vec<&str>> {
 /// once it is longer than [`MOST_COPIES`].
 fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
     let combine = |fields: &[(usize, Pattern)]| {
-        fields
-            .iter()
-            .fold(vec![Vec::new()], |rows: Vec<Vec<_>>, (index, field)| {
-                let choices = alternatives(field);
-                let extend = |row: &Vec<_>| -> Vec<_> {
-                    choices
-                        .iter()
-                        .map(|choice| [&row[..], &[(*index, choice.clone())]].concat())
-                        .collect()
-                };
-                rows.iter().flat_map(extend).take(MOST_COPIES + 1).collect()
-            })
+        let mut rows = vec![Vec::new()];
+        for (index, field) in fields {
+            let choices = Vec::from_iter(alternatives(field).into_iter().map(|it| [(*index, it)]));
+            let longer = rows
+                .iter()
+                .flat_map(|row| choices.iter().map(|it| [&row[..], it].concat()));
+            rows = longer.take(MOST_COPIES + 1).collect();
+        }
+        rows.into_iter()
     };
     match pattern {
         Pattern::Present(inner) => alternatives(inner)
@@ -90,10 +89,9 @@ fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
             .map(|inner| Pattern::Present(Box::new(inner)))
             .collect(),
         Pattern::Variant(variant, fields) => combine(fields)
-            .into_iter()
             .map(|fields| Pattern::Variant(*variant, fields))
             .collect(),
-        Pattern::Record(fields) => combine(fields).into_iter().map(Pattern::Record).collect(),
+        Pattern::Record(fields) => combine(fields).map(Pattern::Record).collect(),
         Pattern::Or(choices) if has_string(pattern) && strings(pattern).is_none() => {
             choices.iter().flat_map(alternatives).collect()
         }
@@ -103,8 +101,7 @@ fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
 
 fn bind_strings(pattern: &mut Pattern, guards: &mut Vec<Expr>, locals: &mut Locals, span: Span) {
     if let Some(texts) = strings(pattern) {
-        let local = build::declare(locals, "text", Type::String, span);
-        let read = build::local(locals, local, span).read();
+        let (local, read) = build::fresh(locals, "text", Type::String, span);
         let equals = |text| build::compare(read.clone(), Binary::Equal, build::string(text, span));
         guards.extend(build::join(Binary::Or, texts.into_iter().map(equals)));
         *pattern = Pattern::Bind(local);
@@ -112,9 +109,7 @@ fn bind_strings(pattern: &mut Pattern, guards: &mut Vec<Expr>, locals: &mut Loca
     match pattern {
         Pattern::Present(inner) => bind_strings(inner, guards, locals, span),
         Pattern::Variant(_, fields) | Pattern::Record(fields) => {
-            fields
-                .iter_mut()
-                .for_each(|(_, field)| bind_strings(field, guards, locals, span));
+            (fields.iter_mut()).for_each(|it| bind_strings(&mut it.1, guards, locals, span));
         }
         _ => {}
     }

@@ -1,10 +1,7 @@
 //! Component lists: what storage can answer becomes a filter, and the rest a test in code.
 
 use super::{build, machine};
-use crate::program::checked::{
-    Binary, ComponentId, Expr, ExprKind, Filter, FilterId, MachineKind, Part, Program, Selection,
-    Step, Sugar, Type,
-};
+use crate::program::checked::*;
 
 /// The filter for a component list, and what of the list the filter leaves undecided.
 pub fn split(program: &mut Program, selection: &Selection) -> (FilterId, Selection) {
@@ -16,18 +13,10 @@ pub fn split(program: &mut Program, selection: &Selection) -> (FilterId, Selecti
         if choices.is_empty() || !choices.iter().all(is_whole) {
             rest.with.push(part);
         }
-        filter.any.push(
-            choices
-                .iter()
-                .filter_map(|part| storage(program, *part))
-                .collect(),
-        );
+        let stores = choices.iter().filter_map(|part| storage(program, *part));
+        filter.any.push(stores.collect());
     }
-    for part in selection
-        .without
-        .iter()
-        .flat_map(|part| choices(program, *part))
-    {
+    for part in (selection.without.iter()).flat_map(|part| choices(program, *part)) {
         match part {
             Part::Component(component) => filter.none.push(component),
             _ => rest.without.push(part),
@@ -44,13 +33,8 @@ pub fn intern(program: &mut Program, mut filter: Filter) -> FilterId {
     }
 
     filter.any.iter_mut().for_each(make_set);
-    filter.all.extend(
-        filter
-            .any
-            .iter()
-            .filter(|choices| choices.len() == 1)
-            .flatten(),
-    );
+    let forced = filter.any.iter().filter(|choices| choices.len() == 1);
+    filter.all.extend(forced.flatten());
     filter.any.retain(|choices| {
         !choices.is_empty() && !choices.iter().any(|choice| filter.all.contains(choice))
     });
@@ -64,11 +48,8 @@ pub fn intern(program: &mut Program, mut filter: Filter) -> FilterId {
 /// Whether the entity, a local or `self`, matches a list that is not empty. It is written with `has`.
 pub fn test(selection: &Selection, entity: &Expr) -> Option<Expr> {
     let has = |part: &Part| {
-        Expr::new(
-            ExprKind::Sugar(Sugar::Has(Box::new(entity.clone()), *part)),
-            Type::Boolean,
-            entity.span,
-        )
+        let has = Sugar::Has(Box::new(entity.clone()), *part);
+        Expr::new(ExprKind::Sugar(has), Type::Boolean, entity.span)
     };
     let lacks = selection.without.iter().map(has).map(build::not);
     build::join(Binary::And, selection.with.iter().map(has).chain(lacks))
@@ -80,10 +61,7 @@ pub fn has(program: &Program, entity: Expr, part: Part) -> Expr {
         Part::Component(component) => build::component(program, entity, component),
         Part::Variant(component, variant) => {
             let switch = build::component(program, entity, component);
-            let ty = match switch.ty {
-                Type::Enum(id) => program.enums[id].variants[variant].fields[0].ty.clone(),
-                _ => unreachable!("a switch component is an enum"),
-            };
+            let ty = program.step_type(&switch.ty, &Step::Variant(variant));
             switch.then(Step::Variant(variant), ty)
         }
         Part::State(state) => {
@@ -96,9 +74,8 @@ pub fn has(program: &Program, entity: Expr, part: Part) -> Expr {
             })
         }
         Part::Trait(_) => {
-            let tests = choices(program, part)
-                .into_iter()
-                .map(|part| has(program, entity.clone(), part));
+            let parts = choices(program, part).into_iter();
+            let tests = parts.map(|part| has(program, entity.clone(), part));
             return build::join(Binary::Or, tests).unwrap_or(build::boolean(false, entity.span));
         }
     };

@@ -1,19 +1,15 @@
 //! Answers questions about `chars()`, `keys()` and `values()` without building their lists.
 
+use super::build;
 use super::sequence::Sequence;
-use super::{Locals, build};
-use crate::program::checked::{
-    Binary, Block, Builtin, Checked, Expr, ExprKind, Place, Root, Step, Type,
-};
+use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 
 pub fn read_in_place(locals: &mut Locals, body: &mut Block) {
-    Shortcuts { locals }.block(body);
+    Shortcuts(locals).block(body);
 }
 
-struct Shortcuts<'a> {
-    locals: &'a mut Locals,
-}
+struct Shortcuts<'a>(&'a mut Locals);
 
 impl Rewrite<Checked> for Shortcuts<'_> {
     fn expr(&mut self, expr: &mut Expr) {
@@ -54,8 +50,8 @@ impl Shortcuts<'_> {
             return None;
         }
         let (mut first, span) = (Sequence::default(), place.span);
-        text[0] = first.hold(self.locals, "text", build::take(&mut text[0]));
-        *index = first.hold(self.locals, "index", build::take(index));
+        text[0] = first.hold(self.0, "text", build::take(&mut text[0]));
+        *index = first.hold(self.0, "index", build::take(index));
         let (text, index) = (text[0].clone(), index.clone());
         let length = build::builtin(Builtin::Len, vec![text.clone()], Type::Int, span);
         let is_inside = build::binary(
@@ -65,9 +61,8 @@ impl Shortcuts<'_> {
         );
         let end = build::binary(index.clone(), Binary::Add, build::int(1, span));
         let slice = build::builtin(Builtin::Slice, vec![text, index, end], Type::String, span);
-        let giving = |value| build::block_giving(Vec::new(), value);
-        let otherwise = Some(giving(place.clone().read()));
-        let choice = ExprKind::If(vec![(is_inside, giving(slice))], otherwise);
+        let otherwise = Some(build::giving(place.clone().read()));
+        let choice = ExprKind::If(vec![(is_inside, build::giving(slice))], otherwise);
         let choice = Expr::new(choice, Type::String, span);
         Some(build::after(first.into_statements(), choice))
     }

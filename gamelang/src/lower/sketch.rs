@@ -23,9 +23,9 @@ pub fn sketch(mut checked: Program, diagnostics: &mut Vec<Diagnostic>) -> progra
     gather_machines(program);
     let queued = Draft::new("goto".to_owned(), Span::default()).define(program, Vec::new());
     for id in program.functions.ids() {
-        let mut body = mem::take(&mut program.functions[id].body);
-        Sketch { program, queued }.block(&mut body);
-        program.functions[id].body = body;
+        program.edit_function(id, |program, _, body| {
+            Sketch { program, queued }.block(body)
+        });
     }
     // Nothing asks about these.
     (program.loose_expressions()).for_each(|it| it.kind = ExprKind::Null);
@@ -35,20 +35,14 @@ pub fn sketch(mut checked: Program, diagnostics: &mut Vec<Diagnostic>) -> progra
 /// Gives each archetype a function that evaluates its components.
 fn gather_archetypes(program: &mut Program) {
     for id in program.archetypes.ids() {
-        let header = &program.archetypes[id].header;
-        let draft = Draft::new(format!("spawn {}", header.name), header.span);
-        program.archetypes[id].spawn = Some(draft.define(program, Vec::new()));
-    }
-    for id in program.archetypes.ids() {
-        let archetype = &mut program.archetypes[id];
-        let kind = ExprKind::Sugar(Sugar::SpawnWith {
-            archetype: archetype.base.take(),
-            extras: mem::take(&mut archetype.attachments),
-        });
-        let body = vec![build::evaluate(untyped(kind, archetype.header.span))];
-        if let Some(function) = archetype.spawn {
-            program.functions[function].body = build::block(body);
-        }
+        let it = &mut program.archetypes[id];
+        let draft = Draft::new(format!("spawn {}", it.header.name), it.header.span);
+        let (archetype, extras) = (it.base.take(), mem::take(&mut it.attachments));
+        let spawn = untyped(
+            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }),
+            it.header.span,
+        );
+        program.archetypes[id].spawn = Some(draft.define(program, vec![build::evaluate(spawn)]));
     }
 }
 
@@ -73,27 +67,24 @@ fn gather_machines(program: &mut Program) {
     }
     for state in program.states.values_mut() {
         let body = &mut program.functions[functions[state.machine]].body.statements;
-        body.extend(
-            take_code(state, &functions)
-                .into_iter()
-                .map(build::evaluate),
-        );
+        for Member {
+            trigger,
+            action,
+            span,
+            ..
+        } in mem::take(&mut state.members)
+        {
+            let first = match trigger {
+                Trigger::When(condition) => Some(condition),
+                Trigger::After(ticks) | Trigger::Every(ticks) => Some(ticks.value),
+                Trigger::Event { guard, .. } => guard,
+                Trigger::Run { machine, .. } => Some(call(functions[machine], span)),
+                _ => None,
+            };
+            let action = untyped(ExprKind::Block(action), span);
+            body.extend(first.into_iter().chain([action]).map(build::evaluate));
+        }
     }
-}
-
-fn take_code(state: &mut State, machines: &Arena<MachineId, FunctionId>) -> Vec<Expr> {
-    let mut code = Vec::new();
-    for member in mem::take(&mut state.members) {
-        code.extend(match member.trigger {
-            Trigger::When(condition) => Some(condition),
-            Trigger::After(ticks) | Trigger::Every(ticks) => Some(ticks.value),
-            Trigger::Event { guard, .. } => guard,
-            Trigger::Run { machine, .. } => Some(call(machines[machine], member.span)),
-            _ => None,
-        });
-        code.push(untyped(ExprKind::Block(member.action), member.span));
-    }
-    code
 }
 
 struct Sketch<'a> {
@@ -151,17 +142,17 @@ impl Sketch<'_> {
     fn effects(&self, statement: &Statement) -> Vec<StatementKind> {
         let program = self.program;
         let unknown = || untyped(ExprKind::Null, statement.span);
-        match statement.kind {
-            StatementKind::Sugar(SugarStatement::Attach {
-                attachment: Attachment::Value(component, _) | Attachment::Machine(component, _),
-                ..
-            }) => vec![StatementKind::Add {
-                component,
+        let StatementKind::Sugar(sugar) = &statement.kind else {
+            return Vec::new();
+        };
+        match *sugar {
+            SugarStatement::Attach { ref attachment, .. } => vec![StatementKind::Add {
+                component: attachment.component(),
                 value: unknown(),
                 entity: unknown(),
                 timing: Timing::AfterUnit,
             }],
-            StatementKind::Sugar(SugarStatement::Detach { part, .. }) => {
+            SugarStatement::Detach { part, .. } => {
                 let remove = |part: Part| {
                     Some(StatementKind::Remove {
                         component: selection::storage(program, part)?,
@@ -172,7 +163,7 @@ impl Sketch<'_> {
                 let parts = selection::choices(program, part);
                 parts.into_iter().filter_map(remove).collect()
             }
-            StatementKind::Sugar(SugarStatement::Goto { ref target, .. }) => {
+            SugarStatement::Goto { ref target, .. } => {
                 let unit = unit_of(program, program.states[target.state].machine);
                 Vec::from_iter(unit.map(|unit| StatementKind::Defer {
                     moment: Moment::Queue,
@@ -180,7 +171,7 @@ impl Sketch<'_> {
                     call: build::call(self.queued, Vec::new(), None),
                 }))
             }
-            _ => Vec::new(),
+            SugarStatement::Assert { .. } | SugarStatement::Transition(_) => Vec::new(),
         }
     }
 }
@@ -193,10 +184,8 @@ fn unit_of(program: &Program, machine: MachineId) -> Option<UnitId> {
 }
 
 fn call(function: FunctionId, span: Span) -> Expr {
-    untyped(
-        ExprKind::Call(build::call(function, Vec::new(), None)),
-        span,
-    )
+    let call = build::call(function, Vec::new(), None);
+    untyped(ExprKind::Call(call), span)
 }
 
 fn untyped(kind: ExprKind, span: Span) -> Expr {

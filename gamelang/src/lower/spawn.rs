@@ -2,14 +2,11 @@
 
 use heck::ToSnakeCase;
 
+use super::Lowering;
 use super::build::{self, Draft};
 use super::import::Import;
 use super::sequence::Sequence;
-use super::{Locals, Lowering};
-use crate::program::checked::{
-    ArchetypeId, Argument, Attachment, Builtin, Call, ComponentId, Expr, ExprKind, LocalId, Part,
-    Target, Type,
-};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// An entity that is being put together.
@@ -28,25 +25,21 @@ impl Lowering<'_> {
             let span = archetype.header.span;
             let mut draft = Draft::new(format!("spawn {}", archetype.header.name), span);
             draft.header.docs = archetype.header.docs;
-            let parameters = archetype
-                .parameters
-                .iter()
-                .map(|local| archetype.locals[*local].clone());
-            draft.parameters = parameters.map(|local| draft.locals.push(local)).collect();
+            for &local in &archetype.parameters {
+                draft
+                    .parameters
+                    .push(draft.locals.push(archetype.locals[local].clone()));
+            }
 
             let mut assembly = Assembly::default();
             let arguments: Vec<_> = draft.parameters.iter().copied().enumerate().collect();
             self.attach_archetype(&mut assembly, &mut draft.locals, id, &arguments);
-            let parts = assembly
-                .attachments
-                .iter()
-                .map(component_of)
-                .map(Part::Component);
-            let ty = Type::Entity(parts.collect());
+            let parts = assembly.attachments.iter().map(Attachment::component);
+            let ty = Type::Entity(parts.map(Part::Component).collect());
             let entity = self.assemble(assembly, &mut draft.locals, ty.clone(), span);
             let body = match entity.kind {
                 ExprKind::Block(body) => body,
-                _ => build::block_giving(Vec::new(), entity),
+                _ => build::giving(entity),
             };
             self.program.archetypes[id].spawn = Some(draft.define_giving(self.program, ty, body));
         }
@@ -56,35 +49,25 @@ impl Lowering<'_> {
     pub(super) fn spawn(
         &mut self,
         locals: &mut Locals,
-        archetype: Option<(ArchetypeId, Vec<(usize, Expr)>)>,
+        archetype: Option<(ArchetypeId, Arguments)>,
         extras: Vec<Attachment>,
         ty: Type,
         span: Span,
     ) -> Expr {
         let mut assembly = Assembly::default();
         if let Some((id, arguments)) = archetype {
-            if let Some(function) = self.program.archetypes[id]
-                .spawn
-                .filter(|_| extras.is_empty())
-            {
+            if let (Some(function), []) = (self.program.archetypes[id].spawn, &extras[..]) {
+                let mut call = build::call(function, Vec::new(), None);
                 let pass = |(index, value)| (index, Argument::Value(value));
-                let arguments = arguments.into_iter().map(pass).collect();
-                return Expr::new(
-                    ExprKind::Call(Call {
-                        function,
-                        arguments,
-                        entity: None,
-                    }),
-                    ty,
-                    span,
-                );
+                call.arguments.extend(arguments.into_iter().map(pass));
+                return Expr::new(ExprKind::Call(call), ty, span);
             }
             let arguments = self.hold_arguments(&mut assembly, locals, id, arguments);
             self.attach_archetype(&mut assembly, locals, id, &arguments);
         }
-        extras
-            .into_iter()
-            .for_each(|extra| self.attach(&mut assembly, locals, extra));
+        for extra in extras {
+            self.attach(&mut assembly, locals, extra);
+        }
         self.assemble(assembly, locals, ty, span)
     }
 
@@ -96,15 +79,8 @@ impl Lowering<'_> {
         arguments: Vec<(usize, Expr)>,
     ) -> Vec<(usize, LocalId)> {
         let archetype = &self.program.archetypes[id];
-        let hold = |(index, value)| {
-            let parameter: LocalId = archetype.parameters[index];
-            (
-                index,
-                assembly
-                    .values
-                    .push(locals, &archetype.locals[parameter].name, value),
-            )
-        };
+        let name = |index: usize| &archetype.locals[archetype.parameters[index]].name;
+        let hold = |(index, value)| (index, assembly.values.push(locals, name(index), value));
         arguments.into_iter().map(hold).collect()
     }
 
@@ -121,23 +97,12 @@ impl Lowering<'_> {
             import.alias(archetype.parameters[index], local);
         }
         if let Some((base, values)) = &archetype.base {
-            let values = values
-                .iter()
-                .map(|(index, value)| (*index, import.expr(value, locals)))
-                .collect();
+            let values = import.copy(values, locals);
             let arguments = self.hold_arguments(assembly, locals, *base, values);
             self.attach_archetype(assembly, locals, *base, &arguments);
         }
-        for mut attachment in archetype.attachments.iter().cloned() {
-            match &mut attachment {
-                Attachment::Value(_, value) => *value = import.expr(value, locals),
-                Attachment::Machine(_, target) => {
-                    target
-                        .values
-                        .iter_mut()
-                        .for_each(|(_, _, value)| *value = import.expr(value, locals));
-                }
-            }
+        for attachment in &archetype.attachments {
+            let attachment = import.copy(attachment, locals);
             self.attach(assembly, locals, attachment);
         }
     }
@@ -146,30 +111,21 @@ impl Lowering<'_> {
         let values = &mut assembly.values;
         let held = match attachment {
             Attachment::Value(component, value) => {
-                let name = self.program.components[component]
-                    .header
-                    .name
-                    .to_snake_case();
-                Attachment::Value(component, values.hold(locals, &name, value))
+                let name = &self.program.components[component].header.name;
+                Attachment::Value(component, values.hold(locals, &name.to_snake_case(), value))
             }
             Attachment::Machine(component, target) => Attachment::Machine(
                 component,
                 self.constructor().hold_target(values, locals, target),
             ),
         };
-        assembly
-            .attachments
-            .retain(|earlier| component_of(earlier) != component_of(&held));
+        (assembly.attachments).retain(|earlier| earlier.component() != held.component());
         assembly.attachments.push(held);
     }
 
     fn assemble(&mut self, assembly: Assembly, locals: &mut Locals, ty: Type, span: Span) -> Expr {
-        let Assembly {
-            mut values,
-            attachments,
-        } = assembly;
-        let mut components = Vec::new();
-        let mut late: Vec<(ComponentId, Target)> = Vec::new();
+        let (mut values, attachments) = (assembly.values, assembly.attachments);
+        let (mut components, mut late) = (Vec::new(), Vec::new());
         for attachment in attachments {
             match attachment {
                 Attachment::Value(component, value) => components.push((component, value)),
@@ -189,18 +145,13 @@ impl Lowering<'_> {
         }
 
         let mut spawn = Expr::new(ExprKind::Spawn(components), ty.clone(), span);
-        let later_uses: Vec<_> = late
-            .iter()
-            .flat_map(|(_, target)| &target.values)
-            .map(|(_, _, value)| value)
-            .collect();
+        let later_uses = Vec::from_iter(late.iter().flat_map(|it| &it.1.values).map(|it| &it.2));
         let mut statements = values.fold_into(&mut spawn, &later_uses, locals);
         if late.is_empty() {
             return build::after(statements, spawn);
         }
 
-        let local = build::declare(locals, "entity", ty, span);
-        let entity = build::local(locals, local, span).read();
+        let (local, entity) = build::fresh(locals, "entity", ty, span);
         let add = |(component, target)| {
             let call = self.add_machine_now(component, target, entity.clone());
             build::evaluate(Expr::new(ExprKind::Call(call), Type::Nothing, span))
@@ -210,11 +161,5 @@ impl Lowering<'_> {
         let alive = build::builtin(Builtin::Alive, vec![entity.clone()], Type::Boolean, span);
         statements.extend([build::bind(local, spawn), build::when(alive, adds)]);
         build::after(statements, entity)
-    }
-}
-
-fn component_of(attachment: &Attachment) -> ComponentId {
-    match attachment {
-        Attachment::Value(component, _) | Attachment::Machine(component, _) => *component,
     }
 }

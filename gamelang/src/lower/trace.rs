@@ -6,10 +6,7 @@ use gamelang_builtins::Note;
 
 use super::build;
 use crate::program::visit::{Rewrite, rewrite};
-use crate::program::{
-    Arena, Block, Expr, ExprKind, FunctionId, Moment, Piece, Program, Stage, Statement,
-    StatementKind, Type,
-};
+use crate::program::*;
 use crate::source::Span;
 
 /// Follows each `raise` and `goto` of a core with a [`Note::Origin`].
@@ -55,11 +52,9 @@ impl Rewrite for Origins {
         for statement in mem::take(&mut block.statements) {
             let text = match &statement.kind {
                 StatementKind::Raise { .. } => Some(""),
-                StatementKind::Defer {
-                    moment: Moment::Queue,
-                    call,
-                    ..
-                } => Some(&*self.0[call.function]),
+                StatementKind::Defer { moment, call, .. } if *moment == Moment::Queue => {
+                    Some(&*self.0[call.function])
+                }
                 _ => None,
             };
             let origin = text.map(|text| say(Note::Origin, text, statement.span));

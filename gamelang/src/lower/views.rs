@@ -4,11 +4,8 @@ use std::collections::HashMap;
 
 use super::build;
 use super::sequence::plain_local;
-use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
-use crate::program::{
-    Argument, Binary, Block, Builtin, Expr, ExprKind, LocalId, Place, Root, RuleKind, Statement,
-    StatementKind, Step, Type, Unary, Walk,
-};
+use crate::program::visit::{Rewrite, rewrite};
+use crate::program::*;
 
 pub fn mark(body: &mut Block) {
     Views::default().block(body);
@@ -124,27 +121,5 @@ fn stop_at_the_first(expr: &mut Expr) {
 }
 
 fn may_end_early(body: &Block) -> bool {
-    #[derive(Default)]
-    struct Search {
-        inner_loops: usize,
-        found: bool,
-    }
-
-    impl Visit for Search {
-        fn statement(&mut self, statement: &Statement) {
-            use StatementKind::{Break, For, Return, While};
-            self.found |= matches!(
-                (&statement.kind, self.inner_loops),
-                (Return(_), _) | (Break, 0)
-            );
-            let is_loop = usize::from(matches!(statement.kind, For { .. } | While { .. }));
-            self.inner_loops += is_loop;
-            read::walk_statement(self, statement);
-            self.inner_loops -= is_loop;
-        }
-    }
-
-    let mut search = Search::default();
-    search.block(body);
-    search.found
+    body.breaks() || (body.statements()).any(|it| matches!(it.kind, StatementKind::Return(_)))
 }

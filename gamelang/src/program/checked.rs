@@ -153,6 +153,21 @@ pub struct Target {
     pub span: Span,
 }
 
+impl Attachment {
+    pub fn component(&self) -> ComponentId {
+        match self {
+            Self::Value(component, _) | Self::Machine(component, _) => *component,
+        }
+    }
+
+    pub fn values(&mut self) -> Vec<&mut Expr> {
+        match self {
+            Self::Value(_, value) => vec![value],
+            Self::Machine(_, target) => target.values.iter_mut().map(|it| &mut it.2).collect(),
+        }
+    }
+}
+
 impl Program {
     /// The states that may be the outermost one that a transition enters, outermost first. The
     /// first of them that is not active is, or else the last. `source` is the state whose member

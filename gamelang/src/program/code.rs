@@ -338,6 +338,28 @@ impl<S: Stage> Expr<S> {
 }
 
 impl<S: Stage> Node<'_, S> {
+    /// The locals that this very node declares.
+    pub fn declared(self) -> Vec<LocalId> {
+        match self {
+            Self::Statement(statement) => match statement.kind {
+                StatementKind::Let { local, .. } => vec![local],
+                StatementKind::For { ref walk, .. } => (walk.nodes_outside(|_| true))
+                    .filter_map(|node| match node {
+                        Node::Local(local) => Some(*local),
+                        _ => None,
+                    })
+                    .collect(),
+                _ => Vec::new(),
+            },
+            Self::Expr(expr) => match &expr.kind {
+                ExprKind::Rule(rule) => vec![rule.element],
+                ExprKind::Match(_, arms) => arms.iter().flat_map(|it| it.pattern.bound()).collect(),
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    }
+
     pub fn is_loop(self) -> bool {
         use StatementKind::{For, While};
         matches!(self, Self::Statement(it) if matches!(it.kind, For { .. } | While { .. }))

@@ -1,6 +1,6 @@
 //! Declarations of data. All that has fields is a [`Record`], and all that has variants an [`Enum`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::checked::{Arguments, Attachment};
 use super::*;
@@ -140,6 +140,22 @@ pub struct Constant<S: Stage = Core> {
 impl<S: Stage> Program<S> {
     pub fn event_header(&self, event: EventId) -> &Header {
         &self.records[self.events[event].record].header
+    }
+
+    /// The declaration of an extern type that a value of this type is, or holds.
+    pub fn extern_in<'a>(&'a self, ty: &'a Type) -> Option<&'a Header> {
+        let (mut seen, mut pending) = (HashSet::new(), vec![ty]);
+        while let Some(ty) = pending.pop() {
+            match ty {
+                _ if !seen.insert(ty) => {}
+                Type::Record(id) if self.is_extern(ty) => return Some(&self.records[*id].header),
+                Type::Enum(id) if self.is_extern(ty) => return Some(&self.enums[*id].header),
+                Type::Optional(inner) | Type::List(inner) => pending.push(inner),
+                Type::Map(key, value) => pending.extend([&**key, &**value]),
+                _ => pending.extend(self.fields_of(ty).iter().map(|field| &field.ty)),
+            }
+        }
+        None
     }
 
     /// The column as a program would write it.

@@ -64,7 +64,26 @@ pub struct Program<S: Stage = Core> {
 }
 
 impl<S: Stage> Program<S> {
-    /// The expressions that stand outside functions.
+    /// Takes a function's locals and body out of the program while `edit` runs.
+    pub fn edit_function<R>(
+        &mut self,
+        id: FunctionId,
+        edit: impl FnOnce(&mut Self, &mut Locals, &mut Block<S>) -> R,
+    ) -> R {
+        let Function { locals, body, .. } = &mut self.functions[id];
+        let (mut locals, mut body) = (std::mem::take(locals), std::mem::take(body));
+        let result = edit(self, &mut locals, &mut body);
+        (self.functions[id].locals, self.functions[id].body) = (locals, body);
+        result
+    }
+
+    /// Lets `edit` change each expression that stands outside functions, and add functions.
+    pub fn edit_loose(&mut self, mut edit: impl FnMut(&mut Self, &mut Expr<S>)) {
+        let mut loose = Vec::from_iter(self.loose_expressions().map(|it| it.clone()));
+        loose.iter_mut().for_each(|expr| edit(self, expr));
+        (self.loose_expressions().zip(loose)).for_each(|(slot, expr)| *slot = expr);
+    }
+
     pub fn loose_expressions(&mut self) -> impl Iterator<Item = &mut Expr<S>> {
         let variants = self.enums.values_mut().flat_map(|it| &mut it.variants);
         let fields = self.records.values_mut().flat_map(|it| &mut it.fields);

@@ -65,7 +65,8 @@ impl<S: Stage> Place<S> {
             && (self.steps.iter().zip(&other.steps)).all(|(a, b)| a.is_like(b, is_same))
     }
 
-    fn start(&self) -> Option<(Origin, Buffer)> {
+    /// Its origin, and which buffer of a component.
+    pub fn start(&self) -> Option<(Origin, Buffer)> {
         match self.root {
             Root::Component { buffer, .. } => Some((self.origin()?, buffer)),
             _ => Some((self.origin()?, Buffer::Current)),

@@ -134,15 +134,15 @@ pub struct Schedule {
 
 /// A `test` block.
 #[derive(Clone, Copy, Debug)]
-pub struct Test<'a> {
+pub struct Test<'a, S: Stage = Core> {
     pub name: &'a str,
-    pub unit: &'a Unit,
+    pub unit: &'a Unit<S>,
     pub function: FunctionId,
 }
 
-impl Program {
+impl<S: Stage> Program<S> {
     /// In the order declared.
-    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_, S>> {
         self.units.values().filter_map(|unit| {
             let UnitKind::Test(function) = unit.kind else {
                 return None;

@@ -26,7 +26,12 @@ use crate::program::*;
 use crate::source::Span;
 
 pub fn resolve(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
-    outline_defaults(program);
+    // The remedies need locals.
+    program.edit_loose(|program, expr| {
+        if lends(expr) {
+            Draft::new("default value".to_owned(), expr.span).outline(program, expr);
+        }
+    });
     let mut resolver = Resolver {
         program,
         diagnostics,
@@ -41,23 +46,6 @@ pub fn resolve(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
     while next < resolver.program.functions.len() {
         resolver.function(FunctionId::new(next));
         next += 1;
-    }
-}
-
-/// Gives a function to each default with a `mut` argument, since the remedies need locals.
-fn outline_defaults(program: &mut Program) {
-    let (first, mut values) = (program.functions.len(), Vec::new());
-    for expr in program.loose_expressions().filter(|expr| lends(&**expr)) {
-        values.push(expr.clone());
-        let function = FunctionId::new(first + values.len() - 1);
-        expr.kind = ExprKind::Call(build::call(function, Vec::new(), None));
-    }
-    for value in values {
-        let (draft, ty) = (
-            Draft::new("default value".to_owned(), value.span),
-            value.ty.clone(),
-        );
-        draft.define_giving(program, ty, build::block_giving(Vec::new(), value));
     }
 }
 
@@ -111,14 +99,12 @@ impl Rewrite for Resolver<'_> {
             return;
         }
         let (mut statements, last) = (mem::take(&mut self.ahead), build::take(expr));
-        *expr = if last.ty == Type::Nothing {
-            let span = last.span;
+        if last.ty == Type::Nothing {
             statements.push(build::evaluate(last));
-            let block = ExprKind::Block(build::block(statements));
-            Expr::new(block, Type::Nothing, span)
+            expr.kind = ExprKind::Block(build::block(statements));
         } else {
-            build::after(statements, last)
-        };
+            *expr = build::after(statements, last);
+        }
     }
 }
 
@@ -167,9 +153,7 @@ impl Resolver<'_> {
         let places = listed.iter().filter_map(|it| it.place());
         let paths: Vec<_> = places.map(|place| self.paths(place)).collect();
         let pairs = (0..paths.len()).flat_map(|second| (0..second).map(move |it| (it, second)));
-        let pairs: Vec<_> = pairs
-            .filter(|it| paths[it.0].overlap(&paths[it.1]))
-            .collect();
+        let pairs = Vec::from_iter(pairs.filter(|it| paths[it.0].overlap(&paths[it.1])));
         if (pairs.is_empty() && !self.is_disturbed(&listed)) || never_calls(&mut listed) {
             return;
         }
@@ -229,12 +213,9 @@ impl Resolver<'_> {
         }
         self.pin(place);
         let (key, element) = (rule.body.ty.clone(), self.locals[rule.element].clone());
-        let keys = ExprKind::Rule(Box::new(Rule {
-            kind: RuleKind::Map,
-            list: Argument::Value(place.clone().read()),
-            element: mem::replace(&mut rule.element, self.locals.push(element)),
-            body: build::take(&mut rule.body),
-        }));
+        let element = mem::replace(&mut rule.element, self.locals.push(element));
+        let body = build::take(&mut rule.body);
+        let keys = build::rule(place.clone().read(), RuleKind::Map, element, body);
         let keys = self.bind("keys", Expr::new(keys, key.clone().list(), span));
         let length =
             |list: &Place| build::builtin(Builtin::Len, vec![list.clone().read()], Type::Int, span);
@@ -288,15 +269,13 @@ impl Resolver<'_> {
 
     fn hold(&mut self, name: &str, value: &mut Expr) {
         if !is_inert(value, &self.locals) {
-            *value = self.bind(name, build::take(value)).read();
+            build::hoist(value, name, &mut self.locals, &mut self.ahead);
         }
     }
 
-    fn bind(&mut self, name: &str, value: Expr) -> Place {
-        let span = value.span;
-        let local = build::declare(&mut self.locals, name, value.ty.clone(), span);
-        self.ahead.push(build::bind(local, value));
-        build::local(&self.locals, local, span)
+    fn bind(&mut self, name: &str, mut value: Expr) -> Place {
+        let local = build::hoist(&mut value, name, &mut self.locals, &mut self.ahead);
+        build::local(&self.locals, local, value.span)
     }
 }
 

@@ -34,16 +34,11 @@ impl Resolver<'_> {
     /// The `mut` arguments that cannot be passed as they are, if there are any.
     pub(super) fn groups(&mut self, call: &Call) -> Option<Vec<Group>> {
         let places = (call.arguments.iter()).filter_map(|(index, it)| Some((*index, it.place()?)));
-        let mut waiting: Vec<_> = places
-            .map(|(index, place)| self.group(place.clone(), vec![index]))
-            .collect();
+        let mut waiting = Vec::from_iter(places.map(|(at, it)| self.group(it.clone(), vec![at])));
         // No group in here overlaps one that is lent.
         let mut groups = Vec::<Group>::new();
         while let Some(mut group) = waiting.pop() {
-            let touches = self
-                .footprints
-                .touches(self.program, call.function, &group.paths);
-            group.is_lent &= !touches;
+            group.is_lent &= !(self.footprints).touches(self.program, call.function, &group.paths);
             let clash = (groups.iter()).position(|other| {
                 (group.is_lent || other.is_lent) && group.paths.overlap(&other.paths)
             });
@@ -199,7 +194,7 @@ impl Head {
             let (span, is_handle) = (operand.span, matches!(operand.ty, Type::Entity(_)));
             let name = format!("{name} {}", if is_handle { "entity" } else { "index" });
             let local = self.take(&name, replaced, Argument::Value(build::take(operand)));
-            *operand = build::local(&self.locals, local, span).read();
+            *operand = build::read(&self.locals, local, span);
         }
     }
 }

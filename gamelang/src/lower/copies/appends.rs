@@ -3,14 +3,11 @@
 use std::collections::HashMap;
 use std::mem::{self, discriminant};
 
-use super::{Operands, hoist, inlining, moved};
-use crate::lower::sequence::{Uses, is_constant, is_inert};
-use crate::lower::{Locals, bodies, build};
-use crate::program::checked::{
-    Binary, Block, Builtin, Checked, Expr, ExprKind, Function, FunctionId, LocalId, OwnMachine,
-    Pattern, Piece, Place, Program, Root, Statement, StatementKind, Step, Sugar, Type, Unary,
-};
-use crate::program::visit::{Rewrite, Usage, Visit, read, rewrite};
+use super::{hoist, inlining, moved};
+use crate::lower::sequence::{is_constant, is_inert};
+use crate::lower::{bodies, build};
+use crate::program::checked::*;
+use crate::program::visit::{Rewrite, rewrite};
 
 /// Rewrites the checked program.
 pub fn change_in_place(program: &mut Program) {
@@ -43,15 +40,13 @@ pub(super) struct Appends<'a> {
 impl Rewrite<Checked> for Appends<'_> {
     fn block(&mut self, block: &mut Block) {
         rewrite::walk_block(self, block);
-        let mut in_value = Uses::default();
-        block.value.iter().for_each(|it| in_value.expr(it));
         let copies = block.statements.iter().filter_map(|it| match it.kind {
             StatementKind::Let { local, .. } if self.locals[local].mutable => Some(local),
             _ => None,
         });
-        for copy in Vec::from_iter(
-            copies.filter(|it| self.sources.contains_key(it) && !in_value.0.contains_key(it)),
-        ) {
+        let copies = copies.filter(|it| self.sources.contains_key(it));
+        for copy in Vec::from_iter(copies.filter(|it| block.value.locals().all(|used| used != *it)))
+        {
             self.store_early(&mut block.statements, copy);
         }
     }
@@ -119,7 +114,8 @@ impl Appends<'_> {
     fn append(&mut self, place: &mut Place, value: &mut Expr) -> Option<Statement> {
         let (is_optional, sum) = (matches!(place.ty, Type::Optional(_)), held(value));
         let (ty, span) = (sum.ty.clone(), sum.span);
-        let first = head(sum).filter(|first| can_grow(&ty) && first.ty == ty)?;
+        let can_grow = matches!(ty, Type::String | Type::List(_));
+        let first = head(sum).filter(|first| can_grow && first.ty == ty)?;
         if !are_alike(&self.source(first)?, place) {
             return None;
         }
@@ -127,14 +123,9 @@ impl Appends<'_> {
         let is_direct = is_direct && !is_optional && is_quiet(sum);
         let (mut first, rest) = behead(build::take(sum));
         let mut rest = rest.unwrap_or_else(|| build::string("", span));
-        let add_to = |place, value| {
-            let operator = Some(Binary::Add);
-            let kind = StatementKind::Assign {
-                place,
-                operator,
-                value,
-            };
-            build::statement(kind, span)
+        let add_to = |place, value| Statement {
+            span,
+            ..build::update(place, Binary::Add, value)
         };
         if is_direct {
             return Some(add_to(place.clone(), rest));
@@ -152,12 +143,11 @@ impl Appends<'_> {
     }
 
     pub(super) fn settle_indices(&mut self, place: &mut Place, lets: &mut Vec<Statement>) {
-        let mut indices = Operands(|index: &mut Expr| {
+        for index in rewrite::Node::Place(place, Usage::Write).operands() {
             if !is_inert(index, self.locals) {
                 hoist(index, "index", self.locals, lets);
             }
-        });
-        indices.place(place, Usage::Write);
+        }
     }
 
     /// Moves the local to the place, and gives where its value then lies. The place may hold
@@ -168,14 +158,11 @@ impl Appends<'_> {
         local: LocalId,
         statements: &mut Vec<Statement>,
     ) -> Place {
-        let value = moved(self.locals, local, place.span);
-        let (inner, value) = match place.ty {
-            Type::Optional(_) => (
-                place.clone().then(Step::Unwrap, value.ty.clone()),
-                build::some(value),
-            ),
-            _ => (place.clone(), value),
-        };
+        let (mut inner, mut value) = (place.clone(), moved(self.locals, local, place.span));
+        if let Type::Optional(_) = place.ty {
+            inner = inner.then(Step::Unwrap, value.ty.clone());
+            value = build::some(value);
+        }
         statements.push(build::assign(place.clone(), value));
         inner
     }
@@ -199,10 +186,6 @@ pub(super) fn held(value: &mut Expr) -> &mut Expr {
         ExprKind::Unary(Unary::ToOptional, ref mut held) => held,
         _ => value,
     }
-}
-
-fn can_grow(ty: &Type) -> bool {
-    matches!(ty, Type::String | Type::List(_))
 }
 
 /// The first term of a sum or of a string with braces.
@@ -247,23 +230,8 @@ pub(super) fn are_alike(one: &Place, other: &Place) -> bool {
     }
 
     let is_same_root = match (&one.root, &other.root) {
-        (Root::Local(one), Root::Local(other)) => one == other,
         (Root::Constant(one), Root::Constant(other)) => one == other,
-        (Root::Resource(one), Root::Resource(other)) => one == other,
-        (Root::Sugar(OwnMachine), Root::Sugar(OwnMachine)) => true,
         (Root::Value(one), Root::Value(other)) => read_alike(one, other),
-        (
-            Root::Component {
-                entity,
-                component,
-                buffer,
-            },
-            Root::Component {
-                entity: other,
-                component: its_component,
-                buffer: its_buffer,
-            },
-        ) => (component, buffer) == (its_component, its_buffer) && read_alike(entity, other),
         (
             Root::OneOf { selector, places },
             Root::OneOf {
@@ -271,17 +239,16 @@ pub(super) fn are_alike(one: &Place, other: &Place) -> bool {
                 places: others,
             },
         ) => selector == other && (places.iter().zip(others)).all(|(a, b)| are_alike(a, b)),
-        _ => false,
+        (a, b) => {
+            let mut handles = a.handle().into_iter().zip(b.handle());
+            one.start().is_some()
+                && one.start() == other.start()
+                && handles.all(|(a, b)| read_alike(a, b))
+        }
     };
     is_same_root
         && steps(one).count() == steps(other).count()
-        && steps(one).zip(steps(other)).all(|steps| match steps {
-            (Step::Index(one), Step::Index(other)) => read_alike(one, other),
-            (Step::Field(one), Step::Field(other))
-            | (Step::Variant(one), Step::Variant(other))
-            | (Step::Kept(one), Step::Kept(other)) => one == other,
-            _ => false,
-        })
+        && (steps(one).zip(steps(other))).all(|(a, b)| a.is_like(b, read_alike))
 }
 
 /// The same for two handles or indices.
@@ -317,15 +284,9 @@ fn read_alike(one: &Expr, other: &Expr) -> bool {
         }
         _ => false,
     };
-    let operands = |expr: &Expr| {
-        let mut all = Vec::new();
-        let mut collect = Operands(|it: &mut Expr| all.push(build::take(it)));
-        rewrite::walk_expr(&mut collect, &mut expr.clone());
-        all
-    };
     is_same_node && {
-        let (one, other) = (operands(one), operands(other));
-        one.len() == other.len() && one.iter().zip(&other).all(|(a, b)| read_alike(a, b))
+        let (one, other) = (Node::Expr(one).operands(), Node::Expr(other).operands());
+        one.len() == other.len() && one.iter().zip(other).all(|(a, b)| read_alike(a, b))
     }
 }
 
@@ -350,25 +311,9 @@ pub(super) fn has_effect(expr: &Expr) -> bool {
 
 /// Whether it surely changes nothing, and gives the same value twice in a row.
 fn is_quiet(expr: &Expr) -> bool {
-    struct Search(bool);
-
-    impl Visit<Checked> for Search {
-        fn statement(&mut self, _: &Statement) {
-            self.0 = false;
-        }
-
-        fn expr(&mut self, expr: &Expr) {
-            self.0 &= !has_effect(expr);
-            read::walk_expr(self, expr);
-        }
-
-        fn place(&mut self, place: &Place, usage: Usage) {
-            self.0 &= usage != Usage::Write;
-            read::walk_place(self, place, usage);
-        }
-    }
-
-    let mut search = Search(true);
-    search.expr(expr);
-    search.0
+    expr.nodes().all(|node| match node {
+        Node::Statement(_) | Node::Place(_, Usage::Write) => false,
+        Node::Expr(expr) => !has_effect(expr),
+        _ => true,
+    })
 }

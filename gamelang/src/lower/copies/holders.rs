@@ -9,10 +9,7 @@ use super::{bound_by, hoist, moved};
 use crate::lower::build;
 use crate::lower::sequence::plain_local;
 use crate::program::visit::{Rewrite, Visit, rewrite};
-use crate::program::{
-    Block, Builtin, Expr, ExprKind, LocalId, Mutation, Pattern, Place, Root, Statement,
-    StatementKind, Step, Type, Unary, Walk, numeric,
-};
+use crate::program::*;
 
 #[derive(Default)]
 pub struct Holders {
@@ -159,7 +156,7 @@ impl Finder<'_, '_> {
         let (element, collection) = walked(walk).expect("it walks a collection");
         let (ty, span) = (locals[element].ty.clone(), collection.span);
         let mut collection = build::take(collection);
-        let method = |builtin, of: &Expr, ty| build::builtin(builtin, vec![of.clone()], ty, span);
+        let method = |builtin, of: &Expr, ty| build::method(builtin, of.clone(), ty);
         let mut rest = collection.clone();
         if let Walk::Map { key, .. } = *walk {
             hoist(&mut collection, "entries", locals, &mut before);
@@ -205,10 +202,8 @@ impl Finder<'_, '_> {
             Walk::Map { key, value, map } => (vec![value, key], map),
             _ => unreachable!("it walks a collection"),
         };
-        let (span, walked) = (
-            collection.span,
-            hoist(collection, "walked", locals, &mut before),
-        );
+        let span = collection.span;
+        let walked = hoist(collection, "walked", locals, &mut before);
         for variable in variables {
             let ty = locals[*variable].ty.clone();
             // Any other may be a reference into the collection.

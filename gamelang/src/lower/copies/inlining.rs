@@ -7,11 +7,7 @@ use super::appends::{Appends, are_alike, has_effect, head};
 use super::branches;
 use crate::lower::build;
 use crate::lower::import::Import;
-use crate::program::checked::{
-    Argument, Binary, Call, Checked, Expr, ExprKind, Function, FunctionId, Place, Program, Root,
-    Statement, StatementKind, Step, SugarStatement, Type,
-};
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::checked::*;
 
 /// The most expressions in a function that is written out at its calls.
 const LONGEST: usize = 100;
@@ -26,14 +22,15 @@ pub fn builders(program: &Program) -> HashMap<FunctionId, Function> {
             && !types.any(|it| is_hosted(program, it))
     });
     let builders = candidates.filter_map(|(id, function)| {
-        let (mut function, mut survey) = (function.clone(), Survey::default());
+        let mut function = function.clone();
         let body = &mut function.body;
         if let Some(StatementKind::Return(value)) = body.statements.last().map(|it| &it.kind) {
             body.value = value.clone().map(Box::new);
             body.statements.pop();
         }
-        survey.block(body);
-        (survey.builds && !survey.is_unfit && survey.size <= LONGEST).then_some((id, function))
+        let is_short = body.expressions().count() <= LONGEST;
+        (is_short && body.nodes().any(builds) && body.nodes().all(is_plain))
+            .then_some((id, function))
     });
     builders.collect()
 }
@@ -70,17 +67,12 @@ impl Appends<'_> {
     }
 
     fn is_built_from(&self, place: &Place, value: &mut Expr) -> bool {
-        if let ExprKind::Call(Call {
-            function,
-            arguments,
-            ..
-        }) = &value.kind
-        {
-            let values = arguments.iter().map(|(_, argument)| match argument {
+        if let ExprKind::Call(call) = &value.kind {
+            let values = call.arguments.iter().map(|(_, argument)| match argument {
                 Argument::Value(value) if value.ty != Type::Never => Some(value),
                 _ => None,
             });
-            return self.builders.contains_key(function)
+            return self.builders.contains_key(&call.function)
                 && (values.collect::<Option<Vec<_>>>())
                     .is_some_and(|all| all.iter().any(|it| self.is_copy_of(place, it)));
         }
@@ -122,48 +114,32 @@ fn is_hosted(program: &Program, ty: &Type) -> bool {
     }
 }
 
-#[derive(Default)]
-struct Survey {
-    size: usize,
-    builds: bool,
-    /// It has an effect, a call or an early `return`.
-    is_unfit: bool,
+/// Whether the node makes or changes a collection.
+fn builds(node: Node<Checked>) -> bool {
+    match node {
+        Node::Expr(Expr { kind, ty, .. }) => {
+            ty.has_length()
+                && matches!(
+                    kind,
+                    ExprKind::Binary(Binary::Add, ..) | ExprKind::Format(_)
+                )
+        }
+        Node::Place(place, Usage::Write) => place.ty.has_length() || place.has_index(),
+        _ => false,
+    }
 }
 
-impl Visit<Checked> for Survey {
-    fn statement(&mut self, statement: &Statement) {
-        use crate::program::StatementKind::{Assign, Break, Continue, Evaluate, For, Let, While};
-        self.is_unfit |= !matches!(
-            statement.kind,
-            Let { .. }
-                | Assign { .. }
-                | Evaluate(_)
-                | For { .. }
-                | While { .. }
-                | Break
-                | Continue
-                | StatementKind::Sugar(SugarStatement::Assert { .. })
-        );
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        self.size += 1;
-        self.is_unfit |= has_effect(expr);
-        self.builds |= expr.ty.has_length()
-            && matches!(
-                expr.kind,
-                ExprKind::Binary(Binary::Add, ..) | ExprKind::Format(_)
-            );
-        read::walk_expr(self, expr);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        if usage == Usage::Write {
-            self.is_unfit |= !matches!(place.root, Root::Local(_));
-            self.builds |=
-                place.ty.has_length() || place.steps.iter().any(|it| matches!(it, Step::Index(_)));
-        }
-        read::walk_place(self, place, usage);
+/// Whether the node is no effect, call or early `return`.
+fn is_plain(node: Node<Checked>) -> bool {
+    use crate::program::StatementKind::*;
+    match node {
+        Node::Statement(it) => match &it.kind {
+            Sugar(sugar) => matches!(sugar, SugarStatement::Assert { .. }),
+            Let { .. } | Assign { .. } | Evaluate(_) | Break | Continue => true,
+            _ => node.is_loop(),
+        },
+        Node::Expr(expr) => !has_effect(expr),
+        Node::Place(place, Usage::Write) => matches!(place.root, Root::Local(_)),
+        _ => true,
     }
 }

@@ -8,11 +8,11 @@ use std::mem;
 
 use super::holders::Holders;
 use super::memory::{Memory, Survey};
-use super::{Operands, bound_by, hoist, moved};
+use super::{bound_by, hoist, moved};
 use crate::lower::build;
 use crate::lower::sequence::{is_inert, plain_local};
 use crate::program::visit::{Visit, read, rewrite};
-use crate::program::{Argument, Block, Expr, ExprKind, LocalId, Statement, StatementKind, Type};
+use crate::program::*;
 use crate::source::Span;
 
 type Set = BTreeSet<LocalId>;
@@ -111,12 +111,11 @@ impl Liveness<'_, '_> {
             done.push(statement);
         }
         for local in entering.iter().chain(bound).copied() {
-            if self.held.contains_key(&local) && !live.contains(&local) {
-                let span = self.survey.locals[local].span;
-                done.extend(
-                    self.is_worth_dropping(local)
-                        .then(|| self.drop(local, span)),
-                );
+            if self.held.contains_key(&local)
+                && !live.contains(&local)
+                && self.is_worth_dropping(local)
+            {
+                done.push(self.drop(local, self.survey.locals[local].span));
             }
         }
         block.statements = done.into_iter().rev().collect();
@@ -147,15 +146,10 @@ impl Liveness<'_, '_> {
                 return borrow.blocks_mut().for_each(&mut arm);
             }
             StatementKind::While { body, .. } => body,
-            StatementKind::For { body, .. } => {
-                let body = mem::take(body);
-                let head = self.uses(|it| it.statement(statement)).into_iter();
+            StatementKind::For { walk, body } => {
+                let head = self.uses(|it| read::walk(it, walk)).into_iter();
                 (self.walked).extend(head.filter(|it| !self.holders.walked.contains_key(it)));
-                let StatementKind::For { body: slot, .. } = &mut statement.kind else {
-                    unreachable!("it is the same statement")
-                };
-                *slot = body;
-                slot
+                body
             }
             _ => return live.extend(used),
         };
@@ -229,26 +223,26 @@ impl Liveness<'_, '_> {
     /// In `list.push(copy.len())` the last use and the change are in one statement. This gives
     /// `let`s for its operands, so that a drop can come between.
     fn hoist_operands(&mut self, statement: &mut Statement, disturbed: &Set) -> Vec<Statement> {
-        let (mut is_useful, mut is_possible, mut lets) = (false, true, Vec::new());
-        if !disturbed.is_empty() {
-            each_operand(statement, |operand| {
-                is_possible &= !matches!(operand.ty, Type::Nothing | Type::Never);
-                is_useful |= plain_local(operand).is_none()
-                    && !self.uses(|it| it.expr(operand)).is_disjoint(disturbed);
-            });
+        if disturbed.is_empty() {
+            return Vec::new();
         }
-        if is_useful && is_possible {
-            each_operand(statement, |operand| {
-                let is_kept = is_inert(operand, self.survey.locals)
-                    && (plain_local(operand).is_some()
-                        || self.uses(|it| it.expr(operand)).is_empty());
-                if !is_kept {
-                    let local = hoist(operand, "value", self.survey.locals, &mut lets);
-                    if self.survey.contents(&operand.ty) != 0 {
-                        *operand = moved(self.survey.locals, local, operand.span);
-                    }
+        let (operands, mut lets) = (operands(statement), Vec::new());
+        let uses = |this: &Self, operand: &Expr| this.uses(|it| it.expr(operand));
+        let is_possible = (operands.iter()).all(|it| !matches!(it.ty, Type::Nothing | Type::Never));
+        let is_useful =
+            |it: &&mut Expr| plain_local(it).is_none() && !uses(self, it).is_disjoint(disturbed);
+        if !is_possible || !operands.iter().any(is_useful) {
+            return lets;
+        }
+        for operand in operands {
+            let is_kept = is_inert(operand, self.survey.locals)
+                && (plain_local(operand).is_some() || uses(self, operand).is_empty());
+            if !is_kept {
+                let local = hoist(operand, "value", self.survey.locals, &mut lets);
+                if self.survey.contents(&operand.ty) != 0 {
+                    *operand = moved(self.survey.locals, local, operand.span);
                 }
-            });
+            }
         }
         lets
     }
@@ -273,20 +267,20 @@ impl Visit for Uses<'_> {
     }
 }
 
-/// Visits what a statement evaluates before it changes anything itself.
-fn each_operand(statement: &mut Statement, visit: impl FnMut(&mut Expr)) {
-    let value = match &mut statement.kind {
-        StatementKind::Assign { .. } => {
-            return rewrite::walk_statement(&mut Operands(visit), statement);
+/// What a statement evaluates before it changes anything itself.
+fn operands(statement: &mut Statement) -> Vec<&mut Expr> {
+    match statement.kind {
+        StatementKind::Assign { .. } => rewrite::Node::Statement(statement).operands(),
+        StatementKind::Evaluate(ref mut value) | StatementKind::Let { ref mut value, .. } => {
+            match &value.kind {
+                ExprKind::Call(call) if call.arguments.iter().any(|it| it.1.place().is_some()) => {
+                    Vec::new()
+                }
+                ExprKind::Call(_) | ExprKind::Mutate(..) => value.operands(),
+                _ => Vec::new(),
+            }
         }
-        StatementKind::Evaluate(value) | StatementKind::Let { value, .. } => value,
-        _ => return,
-    };
-    let is_value = |(_, it): &(usize, Argument)| matches!(it, Argument::Value(_));
-    match &value.kind {
-        ExprKind::Call(call) if !call.arguments.iter().all(is_value) => {}
-        ExprKind::Call(_) | ExprKind::Mutate(..) => rewrite::walk_expr(&mut Operands(visit), value),
-        _ => {}
+        _ => Vec::new(),
     }
 }
 
@@ -296,9 +290,7 @@ fn has_blocks(statement: &Statement) -> bool {
         StatementKind::Evaluate(value) | StatementKind::Let { value, .. } => {
             matches!(value.kind, Block(_) | If(..) | Match(..))
         }
-        kind => matches!(
-            kind,
-            StatementKind::For { .. } | StatementKind::While { .. } | StatementKind::Borrow(_)
-        ),
+        StatementKind::Borrow(_) => true,
+        _ => Node::Statement(statement).is_loop(),
     }
 }

@@ -4,17 +4,13 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::ops::{BitOr, BitOrAssign};
+use std::ops::BitOrAssign;
 
 use gamelang_builtins::table::Work;
 
 use crate::graph;
-use crate::lower::Locals;
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Arena, Block, Call, Expr, ExprKind, FunctionId, Id, LocalId, Place, Program, Root, RuleKind,
-    Statement, StatementKind, Step, Type,
-};
+use crate::program::visit::{Visit, read};
+use crate::program::*;
 
 /// The bits of `roots` for resources and components. Locals have the others.
 const SHARED: u64 = !0 << 32;
@@ -27,7 +23,6 @@ pub struct Memory {
 }
 
 /// What is known of the whole program.
-#[derive(Default)]
 pub struct Summary {
     /// What each function changes in resources and components, through its calls too.
     functions: Arena<FunctionId, Memory>,
@@ -50,38 +45,28 @@ impl Memory {
     }
 }
 
-impl BitOr for Memory {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self {
-            types: self.types | other.types,
-            roots: self.roots | other.roots,
-        }
-    }
-}
-
 impl BitOrAssign for Memory {
     fn bitor_assign(&mut self, other: Self) {
-        *self = *self | other;
+        self.types |= other.types;
+        self.roots |= other.roots;
     }
 }
 
 impl Summary {
     pub fn of(program: &Program) -> Self {
+        let (functions, contents) = (program.functions.beside(), RefCell::default());
         let mut summary = Self {
-            functions: program.functions.ids().map(|_| Memory::default()).collect(),
-            ..Self::default()
+            functions,
+            contents,
         };
-        let direct = Vec::from_iter(program.functions.values().map(|function| {
-            let mut changes = Changes::new(program, &summary, &function.locals, SHARED);
-            changes.block(&function.body);
-            (changes.found, changes.callees)
-        }));
-        for group in graph::groups(direct.len(), |it| direct[it].1.iter().map(|id| id.index())) {
+        let function = |index| &program.functions[FunctionId::new(index)];
+        let callees = |caller| function(caller).body.calls().map(|it| it.function.index());
+        for group in graph::groups(program.functions.len(), callees) {
             let mut found = Memory::default();
-            for (own, callees) in group.iter().map(|member| &direct[*member]) {
-                found = (callees.iter()).fold(found | *own, |all, it| all | summary.functions[*it]);
+            for member in group.iter().map(|it| function(*it)) {
+                let mut changes = Changes::new(program, &summary, &member.locals, SHARED);
+                changes.block(&member.body);
+                found |= changes.found;
             }
             (group.iter()).for_each(|it| summary.functions[FunctionId::new(*it)] = found);
         }
@@ -228,7 +213,6 @@ pub struct Changes<'s> {
     locals: &'s Locals,
     /// The roots that count.
     roots: u64,
-    callees: Vec<FunctionId>,
     pub found: Memory,
     /// Of that, what is changed on a way that may lead to another round of the loop around it.
     pub staying: Memory,
@@ -244,7 +228,6 @@ impl<'s> Changes<'s> {
             summary,
             locals,
             roots,
-            callees: Vec::new(),
             found: Memory::default(),
             staying: Memory::default(),
             is_leaving: false,
@@ -261,15 +244,9 @@ impl<'s> Changes<'s> {
 
     /// A write changes each collection on the way to the place, and these `types` in it.
     fn write(&mut self, place: &Place, mut types: u64) {
-        if place.steps.iter().any(|it| matches!(it, Step::Index(_))) {
-            let mut ty = match place.root {
-                Root::Local(local) => self.locals[local].ty.clone(),
-                _ => self.program.shared_root_type(place),
-            };
-            for step in &place.steps {
-                types |= bit(&ty);
-                ty = self.program.step_type(&ty, step);
-            }
+        if place.has_index() {
+            let steps = self.program.typed_steps(self.locals, place);
+            steps.iter().for_each(|(ty, _)| types |= bit(ty));
         }
         let roots = root_bit(&place.root) & self.roots;
         if types != 0 && roots != 0 {
@@ -325,7 +302,6 @@ impl Visit for Changes<'_> {
     }
 
     fn call(&mut self, call: &Call) {
-        self.callees.push(call.function);
         self.note(self.summary.functions[call.function]);
         read::walk_call(self, call);
     }

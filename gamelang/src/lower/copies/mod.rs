@@ -19,82 +19,39 @@ mod memory;
 mod write_back;
 
 use std::collections::BTreeSet;
-use std::mem;
 
 pub use self::appends::change_in_place;
-use super::{Locals, build};
-use crate::program::visit::{Rewrite, Visit, read};
-use crate::program::{Block, Expr, ExprKind, LocalId, Pattern, Program, Stage, Statement, Unary};
+use super::build::{self, hoist};
+use crate::program::*;
 use crate::source::Span;
 
 pub fn drop_early(program: &mut Program) {
     let summary = memory::Summary::of(program);
-    for id in Vec::from_iter(program.functions.ids()) {
-        let function = &mut program.functions[id];
-        let (mut body, mut locals) = (
-            mem::take(&mut function.body),
-            mem::take(&mut function.locals),
-        );
-        let mut survey = memory::Survey::new(program, &summary, &mut locals);
-        let holders = holders::expose(&mut survey, &mut body);
-        liveness::drop_dead(&mut survey, &holders, &mut body);
-        let function = &mut program.functions[id];
-        (function.body, function.locals) = (body, locals);
+    for id in program.functions.ids() {
+        program.edit_function(id, |program, locals, body| {
+            let mut survey = memory::Survey::new(program, &summary, locals);
+            let holders = holders::expose(&mut survey, body);
+            liveness::drop_dead(&mut survey, &holders, body);
+        });
     }
 }
 
 /// The local's value, at its last use.
 fn moved<S: Stage>(locals: &Locals, local: LocalId, span: Span) -> Expr<S> {
-    let read = build::local(locals, local, span).read();
+    let read = build::read(locals, local, span);
     build::unary(Unary::Move, read, locals[local].ty.clone())
-}
-
-/// Evaluates the operand in a `let`, which it then reads.
-fn hoist<S: Stage>(
-    operand: &mut Expr<S>,
-    name: &str,
-    locals: &mut Locals,
-    lets: &mut Vec<Statement<S>>,
-) -> LocalId {
-    let local = build::declare(locals, name, operand.ty.clone(), operand.span);
-    let read = build::local(locals, local, operand.span).read();
-    lets.push(build::bind(local, mem::replace(operand, read)));
-    local
 }
 
 /// The blocks that an `if`, a `match` or a block may end with.
 fn branches<S: Stage>(choice: &mut Expr<S>) -> Vec<&mut Block<S>> {
     match &mut choice.kind {
         ExprKind::Block(block) => vec![block],
-        ExprKind::If(all, otherwise) => all
-            .iter_mut()
-            .map(|it| &mut it.1)
-            .chain(otherwise)
-            .collect(),
+        ExprKind::If(all, last) => all.iter_mut().map(|it| &mut it.1).chain(last).collect(),
         ExprKind::Match(_, arms) => arms.iter_mut().map(|it| &mut it.body).collect(),
         _ => Vec::new(),
     }
 }
 
 fn bound_by(pattern: &Pattern) -> Vec<LocalId> {
-    struct Bound(BTreeSet<LocalId>);
-
-    impl Visit for Bound {
-        fn local(&mut self, local: &LocalId) {
-            self.0.insert(*local);
-        }
-    }
-
-    let mut bound = Bound(BTreeSet::new());
-    read::walk(&mut bound, pattern);
-    bound.0.into_iter().collect()
-}
-
-/// Visits the operands of the node that it walks, but not theirs.
-struct Operands<F>(F);
-
-impl<S: Stage, F: FnMut(&mut Expr<S>)> Rewrite<S> for Operands<F> {
-    fn expr(&mut self, operand: &mut Expr<S>) {
-        self.0(operand);
-    }
+    Vec::from_iter(BTreeSet::from_iter(pattern.locals()))
 }

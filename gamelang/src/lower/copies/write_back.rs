@@ -6,17 +6,17 @@ use std::mem;
 
 use super::appends::{Appends, are_alike, assignment, held};
 use super::{branches, hoist};
-use crate::lower::sequence::{Uses, plain_local};
+use crate::lower::sequence::plain_local;
 use crate::lower::{build, import};
-use crate::program::checked::{
-    Checked, Expr, ExprKind, LocalId, Mutation, Place, Root, Statement, StatementKind, Step, Type,
-};
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::checked::*;
 
 impl Appends<'_> {
     /// Rewrites each path on which the copy's last use stores it where it came from.
     pub(super) fn store_early(&mut self, statements: &mut Vec<Statement>, copy: LocalId) {
-        let Some(last) = statements.iter().rposition(|it| mentions(it, copy)) else {
+        let Some(last) = statements
+            .iter()
+            .rposition(|it| it.locals().any(|it| it == copy))
+        else {
             return;
         };
         let Some(place) = self.destination(&mut statements[last], copy) else {
@@ -45,27 +45,31 @@ impl Appends<'_> {
 
     /// Where the changes at the end begin that can wait, if one of them is to a collection.
     fn first_to_wait(&self, statements: &mut [Statement], copy: LocalId) -> Option<usize> {
-        let (mut first, mut needed) = (None, Needed(copy, Vec::new()));
+        // What later changes use of the copy, each as the fields that lead to it.
+        let (mut first, mut needed) = (None, Vec::<Vec<usize>>::new());
         for (position, statement) in statements.iter_mut().enumerate().rev() {
             let Some((place, operands)) = change(statement, copy) else {
                 break;
             };
-            let fields = leading_fields(place);
-            let is_needed = |it: &Vec<usize>| it.iter().zip(&fields).all(|(a, b)| a == b);
-            if needed.1.iter().any(is_needed)
+            let is_needed =
+                |it: &Vec<usize>| it.iter().zip(place.leading_fields()).all(|(a, b)| *a == b);
+            if needed.iter().any(is_needed)
                 || operands.iter().any(|it| it.ty == Type::Never)
-                || (self.holders(place, copy)).any(|it| self.program.is_extern(&it))
+                || self.holders(place).any(|it| self.program.is_extern(&it))
             {
                 break;
             }
-            let is_direct = fields.len() == place.steps.len();
+            let is_direct = place.has_only_fields();
             if place.ty.has_length() || !is_direct {
                 first = Some(position);
             }
-            operands.iter().for_each(|it| needed.expr(it));
-            if !place.ty.has_length() || !is_direct {
-                needed.place(place, Usage::Read);
-            }
+            let own = (!place.ty.has_length() || !is_direct).then(|| place.places());
+            let used = operands
+                .iter()
+                .flat_map(Tree::places)
+                .chain(own.into_iter().flatten());
+            let used = used.filter(|it| it.0.origin() == Some(Origin::Local(copy)));
+            needed.extend(used.map(|it| it.0.leading_fields().collect()));
         }
         first
     }
@@ -86,7 +90,7 @@ impl Appends<'_> {
             return;
         }
         let mut changes = statements.split_off(first.unwrap_or(statements.len()));
-        let (mut place, mut ahead) = (import::duplicate_place(place, self.locals), Vec::new());
+        let (mut place, mut ahead) = (import::duplicate(place, self.locals), Vec::new());
         (changes.iter_mut()).for_each(|it| self.rehearse(it, copy, &mut ahead));
         self.settle_indices(&mut place, &mut ahead);
         let stored = self.put_back(&place, copy, &mut ahead);
@@ -115,32 +119,29 @@ impl Appends<'_> {
                 let mut result = reached.read();
                 let local = hoist(&mut result, "result", self.locals, ahead);
                 self.locals[local].mutable = true;
-                let kind = StatementKind::Assign {
-                    place: build::local(self.locals, local, result.span),
-                    operator: operator.take(),
-                    value: mem::replace(value, result),
-                };
-                return ahead.push(build::statement(kind, span));
+                let place = build::local(self.locals, local, result.span);
+                let update = build::update(place, operator.take(), mem::replace(value, result));
+                return ahead.push(Statement { span, ..update });
             }
             // A map need not have the key yet.
             StatementKind::Assign { operator: None, .. } => {
-                if let Some(map @ Type::Map(..)) = self.holders(&reached, copy).last() {
+                let holder = self.holders(&reached).last();
+                if let Some(map @ Type::Map(..)) = holder {
                     reached.steps.pop();
                     reached.ty = map;
                 }
             }
             _ => {}
         }
-        if leading_fields(&reached).len() < reached.steps.len() {
+        if !reached.has_only_fields() {
             ahead.push(build::evaluate(reached.read()));
         }
     }
 
     /// The type from which each step of a place in the copy leads.
-    fn holders(&self, place: &Place, copy: LocalId) -> impl Iterator<Item = Type> {
-        (place.steps.iter()).scan(self.locals[copy].ty.clone(), |ty, step| {
-            Some(mem::replace(ty, self.program.step_type(ty, step)))
-        })
+    fn holders(&self, place: &Place) -> impl Iterator<Item = Type> {
+        let steps = self.program.typed_steps(self.locals, place);
+        steps.into_iter().map(|(ty, _)| ty)
     }
 }
 
@@ -169,29 +170,4 @@ fn last_branches(statements: &mut [Statement]) -> impl Iterator<Item = &mut Vec<
     };
     let have_values = blocks.iter().any(|it| it.value.is_some());
     (blocks.into_iter().filter(move |_| !have_values)).map(|it| &mut it.statements)
-}
-
-fn mentions(statement: &Statement, local: LocalId) -> bool {
-    let mut uses = Uses::default();
-    uses.statement(statement);
-    uses.0.contains_key(&local)
-}
-
-fn leading_fields(place: &Place) -> Vec<usize> {
-    Vec::from_iter(place.steps.iter().map_while(|step| match step {
-        Step::Field(field) => Some(*field),
-        _ => None,
-    }))
-}
-
-/// The parts of a copy that code uses, each as the fields that lead to it.
-struct Needed(LocalId, Vec<Vec<usize>>);
-
-impl Visit<Checked> for Needed {
-    fn place(&mut self, place: &Place, usage: Usage) {
-        if matches!(place.root, Root::Local(root) if root == self.0) {
-            self.1.push(leading_fields(place));
-        }
-        read::walk_place(self, place, usage);
-    }
 }

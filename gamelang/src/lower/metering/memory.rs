@@ -4,13 +4,11 @@
 //! to a value that nothing changes. Sizes are in bytes, at 16 for each value: native ones are mostly
 //! smaller, and the VM's twice as large.
 
-use super::operations::{length, place_steps, positions};
-use super::survey::{Frequency, Origin};
-use super::{Meter, build, flat, spend, whole};
-use crate::program::checked::{
-    Account, Attachment, Binary, Builtin, Expr, ExprKind, OwnMachine, Place, Program, Root,
-    Statement, StatementKind, Step, SugarStatement, Type, Unary,
-};
+use super::build::{self, length};
+use super::operations::{place_steps, positions};
+use super::survey::Frequency;
+use super::{Meter, flat, spend, whole};
+use crate::program::checked::*;
 use crate::source::Span;
 
 pub const VALUE: u32 = 16;
@@ -30,7 +28,7 @@ impl Meter<'_> {
                     self.fresh.insert(*local);
                 } else if self.frequency >= Frequency::Looped
                     && value.ty.has_length()
-                    && self.edits.0.contains(&Origin::Local(*local))
+                    && self.edits.contains(&Origin::Local(*local))
                 {
                     // The first change copies it.
                     self.pay_by_length(value, Account::Moved, element_size(&value.ty));
@@ -47,10 +45,9 @@ impl Meter<'_> {
             StatementKind::Raise { value, .. } => self.store(Some(value), QUEUED),
             StatementKind::Sugar(SugarStatement::Attach { attachment, .. }) => {
                 self.pay_for_memory(QUEUED, span);
-                self.store(values(attachment), 0);
+                self.store(attachment.values(), 0);
             }
-            StatementKind::Sugar(SugarStatement::Detach { .. })
-            | StatementKind::Sugar(SugarStatement::Goto { .. })
+            StatementKind::Sugar(SugarStatement::Detach { .. } | SugarStatement::Goto { .. })
             | StatementKind::Despawn { .. } => self.pay_for_memory(QUEUED / 2, span),
             _ => {}
         }
@@ -115,9 +112,7 @@ impl Meter<'_> {
                 let ExprKind::Read(place) = &rows.kind else {
                     return Vec::new();
                 };
-                let first = (**place)
-                    .clone()
-                    .then(Step::Index(build::int(0, span)), row);
+                let first = Place::clone(place).then(Step::Index(whole(0, span)), row);
                 let bytes =
                     build::binary(length(first.read()), Binary::Multiply, whole(VALUE, span));
                 let has_any = build::compare(length(rows.clone()), Binary::Greater, whole(0, span));
@@ -149,7 +144,7 @@ impl Meter<'_> {
     fn weigh_whole(&mut self, value: &mut Expr) -> u32 {
         if let Some(place) = source(value)
             && !self.is_fresh(place)
-            && Origin::of(place).is_none_or(|it| !self.edits.0.contains(&it))
+            && place.origin().is_none_or(|it| !self.edits.contains(&it))
         {
             self.note_kept(value);
             return 0;
@@ -201,24 +196,11 @@ impl Meter<'_> {
     }
 
     fn ends_in_map(&self, place: &Place) -> bool {
-        let Some((Step::Index(_), steps)) = place.steps.split_last() else {
-            return false;
-        };
-        let root = match place.root {
-            Root::Local(local) => self.locals[local].ty.clone(),
-            // Only its machine knows its type, so a list there pays as a map does.
-            Root::Sugar(OwnMachine) => return true,
-            _ => self.program.shared_root_type(place),
-        };
-        let holder = (steps.iter()).fold(root, |ty, step| self.program.step_type(&ty, step));
-        matches!(holder, Type::Map(..))
-    }
-}
-
-pub fn values(attachment: &mut Attachment) -> Vec<&mut Expr> {
-    match attachment {
-        Attachment::Value(_, value) => vec![value],
-        Attachment::Machine(_, target) => target.values.iter_mut().map(|it| &mut it.2).collect(),
+        let holder = || self.program.typed_steps(self.locals, place).pop();
+        // Only its machine knows the type of one of its fields, so a list there pays as a map does.
+        matches!(place.steps.last(), Some(Step::Index(_)))
+            && (place.origin() == Some(Origin::Machine)
+                || matches!(holder(), Some((Type::Map(..), _))))
     }
 }
 
@@ -229,8 +211,7 @@ pub fn slot(list: &Place) -> u32 {
 
 /// Whether the game or the call has just one of this place, however large it is.
 fn is_one_of_a_kind(place: &Place) -> bool {
-    matches!(place.root, Root::Local(_) | Root::Resource(_))
-        && !place.steps.iter().any(|it| matches!(it, Step::Index(_)))
+    matches!(place.root, Root::Local(_) | Root::Resource(_)) && !place.has_index()
 }
 
 /// The place whose value the expression gives or picks from.

@@ -11,14 +11,11 @@ mod time;
 
 use std::collections::HashSet;
 
-use super::{Locals, build};
-use crate::program::checked::{
-    Account, ArchetypeId, Block, Expr, FunctionId, Id, LocalId, Program, Spend, Statement,
-    StatementKind, Trigger,
-};
+use super::build;
+use crate::program::checked::*;
 use crate::program::visit::Rewrite;
 use crate::source::Span;
-use survey::{Edits, Frequency, Survey};
+use survey::{Frequency, Survey, edits, node_of};
 
 pub fn meter(program: &mut Program) {
     let survey = Survey::of(program);
@@ -26,20 +23,24 @@ pub fn meter(program: &mut Program) {
     for &(node, is_recursive) in &survey.callees_first {
         let frequency = survey.frequencies[node];
         prices[node] = match node.checked_sub(program.functions.len()) {
-            None => function(
-                program,
-                FunctionId::new(node),
-                frequency,
-                is_recursive,
-                &prices,
-            ),
+            None => program.edit_function(FunctionId::new(node), |program, locals, body| {
+                let function = &program.functions[FunctionId::new(node)];
+                let mut meter = Meter::new(program, locals, frequency, edits(body), &prices);
+                meter.block(body);
+                let mut price = meter.price(&function.parameters);
+                if is_recursive || time::is_long_listener(frequency, price.steps) {
+                    let steps = std::mem::take(&mut price.steps).saturating_add(time::CALL);
+                    open_with(body, Account::Steps, steps, function.header.span);
+                }
+                price
+            }),
             Some(index) => archetype(program, ArchetypeId::new(index), frequency, &prices),
         };
     }
-    for state in Vec::from_iter(program.states.ids()) {
+    for state in program.states.ids() {
         let mut members = std::mem::take(&mut program.states[state].members);
         for member in &mut members {
-            let (frequency, edits) = (Frequency::of(&member.trigger), Edits::of(&member.action));
+            let (frequency, edits) = (Frequency::of(&member.trigger), edits(&member.action));
             let mut meter = Meter::new(program, &mut member.locals, frequency, edits, &prices);
             if let Trigger::When(test)
             | Trigger::Event {
@@ -68,29 +69,6 @@ struct Price {
     keeps: Vec<bool>,
 }
 
-fn function(
-    program: &mut Program,
-    id: FunctionId,
-    frequency: Frequency,
-    is_recursive: bool,
-    prices: &[Price],
-) -> Price {
-    let function = &mut program.functions[id];
-    let mut locals = std::mem::take(&mut function.locals);
-    let mut body = std::mem::take(&mut function.body);
-    let (function, edits) = (&program.functions[id], Edits::of(&body));
-    let mut meter = Meter::new(program, &mut locals, frequency, edits, prices);
-    meter.block(&mut body);
-    let mut price = meter.price(&function.parameters);
-    if is_recursive || time::is_long_listener(frequency, price.steps) {
-        let steps = std::mem::take(&mut price.steps).saturating_add(time::CALL);
-        open_with(&mut body, Account::Steps, steps, function.header.span);
-    }
-    let function = &mut program.functions[id];
-    (function.locals, function.body) = (locals, body);
-    price
-}
-
 fn archetype(
     program: &mut Program,
     id: ArchetypeId,
@@ -99,17 +77,21 @@ fn archetype(
 ) -> Price {
     let mut archetype = program.archetypes[id].clone();
     let locals = &mut archetype.locals;
-    let mut meter = Meter::new(program, locals, frequency, Edits::default(), prices);
+    let mut meter = Meter::new(program, locals, frequency, HashSet::new(), prices);
     let mut sizes = Vec::new();
     if let Some((base, arguments)) = &mut archetype.base {
-        let base = &prices[program.functions.len() + base.index()];
+        let base = &prices[node_of(program, *base)];
         meter.count(base.steps);
         sizes.push(base.bytes);
         for (position, value) in arguments {
             sizes.push(meter.store_apart(value, base.keeps(*position)));
         }
     }
-    for value in archetype.attachments.iter_mut().flat_map(memory::values) {
+    for value in archetype
+        .attachments
+        .iter_mut()
+        .flat_map(Attachment::values)
+    {
         sizes.push(meter.store_apart(value, true));
     }
     let price = Price {
@@ -131,12 +113,12 @@ struct Meter<'a> {
     program: &'a Program,
     prices: &'a [Price],
     locals: &'a mut Locals,
-    edits: Edits,
+    edits: HashSet<Origin>,
     /// Of the code at hand.
     frequency: Frequency,
     /// What has been visited, and that nothing pays for yet.
     steps: u32,
-    exits: time::Exits,
+    exit: time::Exit,
     /// The payments to make ahead of the statement at hand.
     ahead: Vec<Statement>,
     /// That statement has had an effect, so a payment ahead of it would see other values.
@@ -152,7 +134,7 @@ impl<'a> Meter<'a> {
         program: &'a Program,
         locals: &'a mut Locals,
         frequency: Frequency,
-        edits: Edits,
+        edits: HashSet<Origin>,
         prices: &'a [Price],
     ) -> Self {
         Self {
@@ -162,7 +144,7 @@ impl<'a> Meter<'a> {
             edits,
             frequency,
             steps: 0,
-            exits: time::Exits::default(),
+            exit: time::Exit::None,
             ahead: Vec::new(),
             has_acted: false,
             fresh: HashSet::new(),

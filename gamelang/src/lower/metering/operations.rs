@@ -5,10 +5,7 @@ use gamelang_builtins::table::Work;
 use super::survey::{self, Frequency};
 use super::{Meter, build, memory, spend, whole};
 use crate::lower::selection;
-use crate::program::checked::{
-    Account, Argument, Binary, Builtin, Expr, ExprKind, Id, OwnMachine, Part, Place, Root, Rule,
-    RuleKind, Selection, Sugar, Type,
-};
+use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 
 /// The steps of a lookup, or of anything else that is more than a few instructions.
@@ -89,13 +86,13 @@ impl Meter<'_> {
             ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }) => {
                 let mut sizes = vec![memory::ENTITY];
                 if let Some((id, arguments)) = archetype {
-                    let price = &self.prices[self.program.functions.len() + id.index()];
+                    let price = &self.prices[survey::node_of(self.program, *id)];
                     self.count(price.steps);
                     sizes.push(price.bytes);
                     let kept = arguments.iter_mut().filter(|it| price.keeps(it.0));
                     sizes.extend(kept.map(|(_, value)| self.weigh(value)));
                 }
-                let values = extras.iter_mut().flat_map(memory::values);
+                let values = extras.iter_mut().flat_map(Attachment::values);
                 sizes.extend(values.map(|value| self.weigh(value)));
                 // A `for` may fill the game, which `maxEntities` bounds.
                 if self.frequency == Frequency::Unbounded {
@@ -151,17 +148,15 @@ impl Meter<'_> {
     pub(super) fn pay_by(
         &mut self,
         value: &mut Expr,
-        payments: impl FnOnce(Expr) -> Vec<crate::program::checked::Statement>,
+        payments: impl FnOnce(Expr) -> Vec<Statement>,
     ) {
         if matches!(value.kind, ExprKind::Read(_)) && self.extent(value).is_some() {
             return self.ahead.extend(payments(value.clone()));
         }
-        let (span, ty) = (value.span, value.ty.clone());
-        let local = build::declare(self.locals, "made", ty, span);
-        let held = build::local(self.locals, local, span).read();
-        let mut statements = vec![build::bind(local, build::take(value))];
-        statements.extend(payments(held.clone()));
-        *value = build::after(statements, held);
+        let mut statements = Vec::new();
+        build::hoist(value, "made", self.locals, &mut statements);
+        statements.extend(payments(value.clone()));
+        *value = build::after(statements, build::take(value));
     }
 
     /// `isEmpty()` ends its search at the first match. Written with `any`, it pays only so far.
@@ -182,23 +177,19 @@ impl Meter<'_> {
         if tested == Selection::default() {
             return;
         }
-        let stores = |part: &Part| selection::storage(self.program, *part);
-        (wanted.with).extend(tested.with.iter().filter_map(stores).map(Part::Component));
+        wanted.with.extend(self.stores(&tested));
         let ty = Type::Entity(wanted.with.clone());
         list[0].ty = ty.clone().list();
-        let element = build::declare(self.locals, "entity", ty, span);
-        let entity = build::local(self.locals, element, span).read();
-        let rule = Rule {
-            kind: RuleKind::Any,
-            list: Argument::Value(list.remove(0)),
-            element,
-            body: selection::test(&tested, &entity).expect("the list is not empty"),
-        };
-        *expr = build::not(Expr::new(
-            ExprKind::Rule(Box::new(rule)),
-            Type::Boolean,
-            span,
-        ));
+        let (element, entity) = build::fresh(self.locals, "entity", ty, span);
+        let test = selection::test(&tested, &entity).expect("the list is not empty");
+        let any = build::rule(list.remove(0), RuleKind::Any, element, test);
+        *expr = build::not(Expr::new(any, Type::Boolean, span));
+    }
+
+    /// The components that hold what the list asks for.
+    fn stores(&self, wanted: &Selection) -> Vec<Part> {
+        let stores = (wanted.with.iter()).filter_map(|it| selection::storage(self.program, *it));
+        stores.map(Part::Component).collect()
     }
 
     /// A search by place, variant or state looks at entities one by one.
@@ -208,14 +199,8 @@ impl Meter<'_> {
                 self.pay_by_length(query, Account::Steps, SLOW)
             }
             ExprKind::Sugar(Sugar::Select(wanted, None)) if !is_stored(wanted) => {
-                let stores = |part: &Part| selection::storage(self.program, *part);
-                let candidates = Selection {
-                    with: Vec::from_iter(
-                        wanted.with.iter().filter_map(stores).map(Part::Component),
-                    ),
-                    without: Vec::new(),
-                };
-                let kind = ExprKind::Sugar(Sugar::Select(candidates, None));
+                let (with, without) = (self.stores(wanted), Vec::new());
+                let kind = ExprKind::Sugar(Sugar::Select(Selection { with, without }, None));
                 let all = positions(Expr::new(kind, query.ty.clone(), query.span));
                 (self.ahead).push(spend(Account::Steps, whole(SLOW, query.span), Some(all)));
             }
@@ -244,13 +229,8 @@ fn is_stored(selection: &Selection) -> bool {
     parts.all(|part| matches!(part, Part::Component(_)))
 }
 
-pub fn length(collection: Expr) -> Expr {
-    let span = collection.span;
-    build::builtin(Builtin::Len, vec![collection], Type::Int, span)
-}
-
 pub fn positions(collection: Expr) -> [Expr; 2] {
-    [build::int(0, collection.span), length(collection)]
+    [build::int(0, collection.span), build::length(collection)]
 }
 
 pub fn place_steps(place: &Place) -> u32 {

@@ -3,12 +3,7 @@
 use std::collections::HashSet;
 
 use crate::graph;
-use crate::program::checked::{
-    Binary, Block, Builtin, Call, Checked, ComponentId, Expr, ExprKind, Id, LocalId, OwnMachine,
-    Place, Program, ResourceId, Root, Statement, StatementKind, Sugar, Trigger, Unary, UnitKind,
-    Walk,
-};
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::checked::*;
 
 /// How often code can run for one entity, in one system and its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,25 +56,14 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(program: &Program) -> Self {
-        let calls = |visit: &dyn Fn(&mut Calls)| {
-            let mut calls = Calls {
-                program,
-                frequency: Frequency::ONCE,
-                found: Vec::new(),
-            };
-            visit(&mut calls);
-            calls.found
-        };
-        let functions =
-            (program.functions.values()).map(|it| calls(&|calls| calls.block(&it.body)));
-        let archetypes = program.archetypes.values().map(|archetype| {
-            calls(&|calls| {
-                if let Some((base, arguments)) = &archetype.base {
-                    calls.note(program.functions.len() + base.index());
-                    arguments.iter().for_each(|(_, value)| calls.expr(value));
-                }
-                (archetype.attachments.iter()).for_each(|it| read::walk(calls, it));
-            })
+        let functions = program
+            .functions
+            .values()
+            .map(|it| calls(program, &it.body));
+        let archetypes = program.archetypes.values().map(|it| {
+            let base = (it.base.iter()).map(|base| (node_of(program, base.0), Frequency::ONCE));
+            let own = [calls(program, &it.base), calls(program, &it.attachments)];
+            base.chain(own.concat()).collect()
         });
         let edges = Vec::from_iter(functions.chain(archetypes));
 
@@ -95,7 +79,7 @@ impl Survey {
             }
         }
         for member in program.states.values().flat_map(|state| &state.members) {
-            let callees = calls(&|calls| calls.block(&member.action));
+            let callees = calls(program, &member.action);
             hand_on(&mut frequencies, Frequency::of(&member.trigger), &callees);
         }
         let callees = |node: usize| edges[node].iter().map(|(callee, _)| *callee);
@@ -118,101 +102,70 @@ impl Survey {
     }
 }
 
-struct Calls<'a> {
-    program: &'a Program,
-    frequency: Frequency,
-    found: Vec<(usize, Frequency)>,
+pub fn node_of(program: &Program, archetype: ArchetypeId) -> usize {
+    program.functions.len() + archetype.index()
 }
 
-impl Calls<'_> {
-    fn note(&mut self, callee: usize) {
-        self.found.push((callee, self.frequency));
-    }
-}
+/// The functions and archetypes that the code calls, each with how often.
+fn calls(program: &Program, code: &impl Tree<Checked>) -> Vec<(usize, Frequency)> {
+    type Found = Vec<(usize, Frequency)>;
 
-impl Visit<Checked> for Calls<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        let outer = self.frequency;
-        match &statement.kind {
-            StatementKind::While { .. } => self.frequency = Frequency::Unbounded,
-            StatementKind::For { walk, .. } => {
-                self.frequency = outer.times(constant_rounds(self.program, walk));
-            }
+    fn search(program: &Program, node: Node<Checked>, mut frequency: Frequency, found: &mut Found) {
+        match node {
+            Node::Statement(it) => match &it.kind {
+                StatementKind::While { .. } => frequency = Frequency::Unbounded,
+                StatementKind::For { walk, .. } => {
+                    frequency = frequency.times(constant_rounds(program, walk))
+                }
+                _ => {}
+            },
+            Node::Expr(it) => match &it.kind {
+                ExprKind::Rule(_) => frequency = frequency.times(None),
+                ExprKind::Sugar(Sugar::SpawnWith { archetype, .. }) => {
+                    found.extend(
+                        archetype
+                            .iter()
+                            .map(|it| (node_of(program, it.0), frequency)),
+                    );
+                }
+                _ => {}
+            },
+            Node::Call(call) => found.push((call.function.index(), frequency)),
             _ => {}
         }
-        read::walk_statement(self, statement);
-        self.frequency = outer;
+        node.children(&mut |child| search(program, child, frequency, found));
     }
 
-    fn expr(&mut self, expr: &Expr) {
-        let outer = self.frequency;
-        match &expr.kind {
-            ExprKind::Rule(_) => self.frequency = outer.times(None),
-            ExprKind::Sugar(Sugar::SpawnWith {
-                archetype: Some((id, _)),
-                ..
-            }) => self.note(self.program.functions.len() + id.index()),
-            _ => {}
-        }
-        read::walk_expr(self, expr);
-        self.frequency = outer;
-    }
-
-    fn call(&mut self, call: &Call) {
-        self.note(call.function.index());
-        read::walk_call(self, call);
-    }
+    let mut found = Vec::new();
+    code.each_node(&mut |node| search(program, node, Frequency::ONCE, &mut found));
+    found
 }
 
-/// What a place starts at, whichever entity's.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Origin {
-    Local(LocalId),
-    Resource(ResourceId),
-    Component(ComponentId),
-    Machine,
-}
-
-impl Origin {
-    pub fn of(place: &Place) -> Option<Self> {
-        match place.root {
-            Root::Local(local) => Some(Self::Local(local)),
-            Root::Resource(resource) => Some(Self::Resource(resource)),
-            Root::Component { component, .. } => Some(Self::Component(component)),
-            Root::Sugar(OwnMachine) => Some(Self::Machine),
-            Root::Constant(_) | Root::Value(_) | Root::OneOf { .. } => None,
-        }
-    }
-}
-
-/// What a body changes in place, which copies it if it is shared.
-#[derive(Default)]
-pub struct Edits(pub HashSet<Origin>);
-
-impl Edits {
-    pub fn of(body: &Block) -> Self {
-        let mut edits = Self::default();
-        edits.block(body);
-        edits
-    }
-}
-
-impl Visit<Checked> for Edits {
-    fn statement(&mut self, statement: &Statement) {
+/// What the code changes in place, which copies it if it is shared.
+pub fn edits(code: &impl Tree<Checked>) -> HashSet<Origin> {
+    /// The new value, if the node replaces all of a root.
+    fn replacement(node: Node<'_, Checked>) -> Option<&Expr> {
+        let Node::Statement(statement) = node else {
+            return None;
+        };
         match &statement.kind {
             StatementKind::Assign {
                 place,
                 operator: None,
                 value,
-            } if place.steps.is_empty() => self.expr(value),
-            _ => read::walk_statement(self, statement),
+            } if place.steps.is_empty() => Some(value),
+            _ => None,
         }
     }
 
-    fn place(&mut self, place: &Place, usage: Usage) {
-        (self.0).extend(Origin::of(place).filter(|_| usage == Usage::Write));
-        read::walk_place(self, place, usage);
+    let mut found = HashSet::new();
+    for node in code.nodes_outside(|it| replacement(it).is_some()) {
+        match node {
+            Node::Place(place, Usage::Write) => found.extend(place.origin()),
+            _ => found.extend(replacement(node).into_iter().flat_map(edits)),
+        }
     }
+    found
 }
 
 pub fn constant_rounds(program: &Program, walk: &Walk) -> Option<u32> {
@@ -255,29 +208,18 @@ fn resolved<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
 
 /// Whether a second evaluation is cheap, declares nothing and gives the same.
 pub fn is_repeatable(expr: &Expr) -> bool {
-    struct Test(bool);
-
-    impl Visit<Checked> for Test {
-        fn expr(&mut self, expr: &Expr) {
-            self.0 &= match &expr.kind {
-                ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,
-                ExprKind::SelfEntity | ExprKind::Read(_) | ExprKind::Unary(..) => true,
-                ExprKind::Binary(Binary::Add, ..) => !expr.ty.has_length(),
-                ExprKind::Binary(..) | ExprKind::Variant(..) | ExprKind::Record(_) => true,
-                ExprKind::Builtin(builtin, _) => {
-                    use Builtin::{Abs, Ceil, Clamp, Floor, Len, Max, Min, Round, Truncate};
-                    matches!(
-                        builtin,
-                        Len | Abs | Min | Max | Clamp | Floor | Ceil | Round | Truncate
-                    )
-                }
-                _ => false,
-            };
-            read::walk_expr(self, expr);
+    expr.expressions().all(|expr| match &expr.kind {
+        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,
+        ExprKind::SelfEntity | ExprKind::Read(_) | ExprKind::Unary(..) => true,
+        ExprKind::Binary(Binary::Add, ..) => !expr.ty.has_length(),
+        ExprKind::Binary(..) | ExprKind::Variant(..) | ExprKind::Record(_) => true,
+        ExprKind::Builtin(builtin, _) => {
+            use Builtin::{Abs, Ceil, Clamp, Floor, Len, Max, Min, Round, Truncate};
+            matches!(
+                builtin,
+                Len | Abs | Min | Max | Clamp | Floor | Ceil | Round | Truncate
+            )
         }
-    }
-
-    let mut test = Test(true);
-    test.expr(expr);
-    test.0
+        _ => false,
+    })
 }

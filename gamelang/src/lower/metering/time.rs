@@ -7,11 +7,8 @@ use gamelang_builtins::table::Work;
 use super::memory::is_moved;
 use super::survey::{self, Frequency};
 use super::{Meter, build, flat, open_with, spend, whole};
-use crate::program::checked::{
-    Account, Argument, Binary, Block, Builtin, Checked, Expr, ExprKind, OwnMachine, Root, Rule,
-    RuleKind, Statement, StatementKind, SugarStatement, Walk,
-};
-use crate::program::visit::{Rewrite, Usage, rewrite};
+use crate::program::checked::*;
+use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
 
 /// The steps of a round, besides its body's.
@@ -26,12 +23,13 @@ pub fn is_long_listener(frequency: Frequency, steps: u32) -> bool {
     frequency == Frequency::Queued && steps >= 2 * LONG_BRANCH
 }
 
-/// The ways in which the visited code can leave the code around it.
-#[derive(Clone, Copy, Default)]
-pub struct Exits {
-    continues: bool,
-    breaks: bool,
-    returns: bool,
+/// How far the visited code may jump out of the code around it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    None,
+    Continue,
+    Break,
+    Return,
 }
 
 impl Rewrite<Checked> for Meter<'_> {
@@ -76,13 +74,14 @@ impl Rewrite<Checked> for Meter<'_> {
                 open_with(body, Account::Round, steps, span);
             }
             StatementKind::For { walk, body } => self.for_loop(walk, body, span),
-            StatementKind::Continue => self.exits.continues = true,
-            StatementKind::Break => self.exits.breaks = true,
             kind => {
-                self.exits.returns |= matches!(
-                    kind,
-                    StatementKind::Return(_) | StatementKind::Sugar(SugarStatement::Transition(_))
-                );
+                self.exit = self.exit.max(match kind {
+                    StatementKind::Continue => Exit::Continue,
+                    StatementKind::Break => Exit::Break,
+                    StatementKind::Return(_)
+                    | StatementKind::Sugar(SugarStatement::Transition(_)) => Exit::Return,
+                    _ => Exit::None,
+                });
                 rewrite::walk_statement(self, statement);
                 self.pay_for_statement(statement);
             }
@@ -128,18 +127,11 @@ impl Rewrite<Checked> for Meter<'_> {
 impl Meter<'_> {
     /// Visits one statement of a block. Gives its payments, its steps, and whether it may leave.
     fn part(&mut self, visit: impl FnOnce(&mut Self)) -> (Vec<Statement>, u32, bool) {
-        let (steps, outer) = (take(&mut self.steps), take(&mut self.exits));
+        let (steps, outer) = (take(&mut self.steps), replace(&mut self.exit, Exit::None));
         let payments = self.payments(visit);
-        let Exits {
-            continues,
-            breaks,
-            returns,
-        } = self.exits;
-        self.exits.continues |= outer.continues;
-        self.exits.breaks |= outer.breaks;
-        self.exits.returns |= outer.returns;
-        let steps = replace(&mut self.steps, steps);
-        (payments, steps, continues || breaks || returns)
+        let may_leave = self.exit != Exit::None;
+        self.exit = self.exit.max(outer);
+        (payments, replace(&mut self.steps, steps), may_leave)
     }
 
     fn branch(&mut self, block: &mut Block, span: Span) {
@@ -161,16 +153,15 @@ impl Meter<'_> {
 
     /// Visits the body of a loop. Gives the steps of a round, and whether it can end the loop.
     fn round(&mut self, frequency: Frequency, visit: impl FnOnce(&mut Self)) -> (u32, bool) {
-        let outer = (
-            replace(&mut self.frequency, frequency),
-            replace(&mut self.steps, ROUND),
-            take(&mut self.exits),
-        );
+        let outer = (self.frequency, self.steps, self.exit);
+        (self.frequency, self.steps, self.exit) = (frequency, ROUND, Exit::None);
         visit(self);
-        let (steps, exits) = (self.steps, self.exits);
-        (self.frequency, self.steps, self.exits) = outer;
-        self.exits.returns |= exits.returns;
-        (steps, exits.breaks || exits.returns)
+        let (steps, exit) = (self.steps, self.exit);
+        (self.frequency, self.steps, self.exit) = outer;
+        if exit == Exit::Return {
+            self.exit = exit;
+        }
+        (steps, exit >= Exit::Break)
     }
 
     fn for_loop(&mut self, walk: &mut Walk, body: &mut Block, span: Span) {

@@ -2,7 +2,6 @@ mod validate;
 
 use super::{lower, without_host};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::visit::{Visit, read};
 use crate::program::*;
 use crate::source::Sources;
 use crate::{check, syntax};
@@ -104,9 +103,9 @@ fn a_plain_brain_is_a_step_and_a_spawn_without_calls_or_locals() {
          }",
     );
     for name in ["step Brain", "spawn Bee"] {
-        let mut census = Census::default();
-        census.block(&function(&program, name).body);
-        assert_eq!((census.calls, census.lets), (0, 0), "in `{name}`");
+        let body = &function(&program, name).body;
+        let lets = (body.statements()).filter(|it| matches!(it.kind, StatementKind::Let { .. }));
+        assert_eq!((body.calls().count(), lets.count()), (0, 0), "in `{name}`");
     }
     assert!(program.schedule.listeners.values().all(Vec::is_empty));
 }
@@ -227,20 +226,12 @@ fn core(text: &str) -> Program {
 }
 
 fn traces(program: &Program) -> usize {
-    struct Count(usize);
-
-    impl Visit for Count {
-        fn statement(&mut self, statement: &Statement) {
-            self.0 += usize::from(matches!(statement.kind, StatementKind::Trace(..)));
-            read::walk_statement(self, statement);
-        }
-    }
-
-    let mut count = Count(0);
-    for function in program.functions.values() {
-        count.block(&function.body);
-    }
-    count.0
+    let all = program
+        .functions
+        .values()
+        .flat_map(|it| it.body.statements());
+    all.filter(|it| matches!(it.kind, StatementKind::Trace(..)))
+        .count()
 }
 
 fn function<'a>(program: &'a Program, name: &str) -> &'a Function {
@@ -260,39 +251,11 @@ fn units<'a>(program: &'a Program, passes: &[PassId]) -> Vec<&'a str> {
 
 /// The messages of a function's faults of one kind, with `{}` for each value.
 fn faults(function: &Function, wanted: Failure) -> Vec<String> {
-    let mut census = Census::default();
-    census.block(&function.body);
-    census
-        .faults
-        .into_iter()
-        .filter(|(failure, _)| *failure == wanted)
-        .map(|(_, text)| text)
-        .collect()
-}
-
-#[derive(Default)]
-struct Census {
-    calls: usize,
-    lets: usize,
-    faults: Vec<(Failure, String)>,
-}
-
-impl Visit for Census {
-    fn statement(&mut self, statement: &Statement) {
-        match &statement.kind {
-            StatementKind::Let { .. } => self.lets += 1,
-            StatementKind::Fail(failure, message) => {
-                self.faults.push((*failure, template(message)))
-            }
-            _ => {}
-        }
-        read::walk_statement(self, statement);
-    }
-
-    fn call(&mut self, call: &Call) {
-        self.calls += 1;
-        read::walk_call(self, call);
-    }
+    let faults = function.body.statements().filter_map(|it| match &it.kind {
+        StatementKind::Fail(failure, message) if *failure == wanted => Some(template(message)),
+        _ => None,
+    });
+    faults.collect()
 }
 
 fn template(message: &Expr) -> String {

@@ -1,209 +1,89 @@
-//! Checks what a back end may assume of the core.
+//! Checks what a back end may assume of the core, and what its types cannot say.
 
 use std::collections::HashSet;
 
-use crate::lower::import::Declarations;
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Argument, Call, Expr, ExprKind, LocalId, Place, Program, Root, Statement, StatementKind, Step,
-    Type,
-};
+use crate::program::*;
 
 /// Panics, naming the function, unless the program is a well-formed core.
 pub fn core(program: &Program) {
     for function in program.functions.values() {
-        let name = &function.header.name;
-        let mut declarations = Declarations(function.parameters.clone());
-        declarations.block(&function.body);
-        let declared: HashSet<_> = declarations.0.iter().copied().collect();
-        assert_eq!(
-            declared.len(),
-            declarations.0.len(),
-            "`{name}` declares a local twice"
-        );
-        let has_values =
-            |local: &LocalId| !matches!(function.locals[*local].ty, Type::Nothing | Type::Never);
-        assert!(
-            declared.iter().all(has_values),
-            "`{name}` has a local of a type without values"
-        );
-        let locals = declared
-            .into_iter()
-            .map(|local| (local, &function.locals[local].ty))
-            .collect();
-        Validator {
-            program,
-            name,
-            locals,
-            has_self: function.has_self,
+        let declared = function.body.nodes().flat_map(Node::declared);
+        let mut scope = HashSet::new();
+        for local in declared.chain(function.parameters.iter().copied()) {
+            let has_values = !matches!(function.locals[local].ty, Type::Nothing | Type::Never);
+            let name = &function.header.name;
+            assert!(has_values, "`{name}` has a local without values");
+            assert!(scope.insert(local), "`{name}` declares a local twice");
         }
-        .block(&function.body);
+        let checks = |node| check(program, &function.locals, &scope, function.has_self, node);
+        let found = function.body.nodes().try_for_each(checks);
+        assert_eq!(found, Ok(()), "in `{}`", function.header.name);
     }
     for expr in program.clone().loose_expressions() {
-        Validator {
-            program,
-            name: "a default",
-            locals: Vec::new(),
-            has_self: false,
-        }
-        .expr(expr);
+        let checks = |node| check(program, &Locals::default(), &HashSet::new(), false, node);
+        assert_eq!(expr.nodes().try_for_each(checks), Ok(()), "in a default");
     }
-    assert!(
-        program
-            .archetypes
-            .values()
-            .all(|archetype| archetype.spawn.is_some())
-    );
-    assert!(
-        program
-            .components
-            .values()
-            .all(|component| component.start.is_some() == component.machine.is_some())
-    );
+    assert!(program.archetypes.values().all(|it| it.spawn.is_some()));
+    assert!((program.components.values()).all(|it| it.start.is_some() == it.machine.is_some()));
     assert_eq!(program.schedule.listeners.len(), program.events.len());
 }
 
-struct Validator<'a> {
-    program: &'a Program,
-    name: &'a str,
-    locals: Vec<(LocalId, &'a Type)>,
+fn check(
+    program: &Program,
+    locals: &Locals,
+    scope: &HashSet<LocalId>,
     has_self: bool,
-}
-
-impl Validator<'_> {
-    fn require(&self, holds: bool, problem: &str) {
-        assert!(holds, "`{}` has {problem}", self.name);
-    }
-
-    fn same(&self, found: &Type, wanted: &Type) {
-        let fits = *found == Type::Never || erased(found) == erased(wanted);
-        assert!(fits, "`{}` has a {found:?} for a {wanted:?}", self.name);
-    }
-
-    fn type_of(&self, local: LocalId) -> &Type {
-        let found = self.locals.iter().find(|(declared, _)| *declared == local);
-        found
-            .unwrap_or_else(|| panic!("`{}` uses a local that it does not declare", self.name))
-            .1
-    }
-
-    /// The type that a step leads to, if it can be taken from a `ty`.
-    fn step(&self, ty: &Type, step: &Step) -> Option<Type> {
-        let program = self.program;
-        Some(match (ty, step) {
-            (Type::Record(id), Step::Field(field)) => {
-                program.records[*id].fields.get(*field)?.ty.clone()
-            }
-            (Type::Vec2 | Type::Vec3, Step::Field(_)) => Type::Float,
-            (Type::Enum(id), Step::Variant(variant)) => program.enums[*id]
-                .variants
-                .get(*variant)?
-                .fields
-                .first()?
-                .ty
-                .clone(),
-            (Type::Record(id), Step::Kept(child)) => {
-                let parent = program
-                    .states
-                    .values()
-                    .find(|state| state.record == *id && state.layout.covered.is_some())?;
-                Type::Record(program.states[parent.children[*child]].record)
-            }
-            (Type::Optional(inner), Step::Unwrap)
-            | (Type::List(inner) | Type::Map(_, inner), Step::Index(_)) => (**inner).clone(),
-            _ => return None,
-        })
-    }
-}
-
-impl Visit for Validator<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        use StatementKind::{Assign, Let};
-        match &statement.kind {
-            Let { local, value } => self.same(&value.ty, self.type_of(*local)),
-            Assign {
+    node: Node,
+) -> Result<(), &'static str> {
+    let fits = |value: &Expr, ty: &Type| value.ty == Type::Never || erased(&value.ty) == erased(ty);
+    let (holds, problem) = match node {
+        Node::Statement(statement) => match &statement.kind {
+            StatementKind::Let { local, value } => (fits(value, &locals[*local].ty), "a bad `let`"),
+            StatementKind::Assign {
                 place,
-                operator: None,
+                operator,
                 value,
-            } => self.same(&value.ty, &place.ty),
-            _ => {}
-        }
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        match (&expr.kind, &expr.ty) {
-            (ExprKind::SelfEntity, _) => self.require(self.has_self, "no `self`"),
-            (ExprKind::Record(values), Type::Record(id)) => {
-                let fields = &self.program.records[*id].fields;
-                let given: HashSet<_> = values.iter().map(|(field, _)| field).collect();
-                self.require(
-                    given.len() == values.len() && given.len() == fields.len(),
-                    "a record without each field once",
-                );
-                values
-                    .iter()
-                    .for_each(|(field, value)| self.same(&value.ty, &fields[*field].ty));
+            } => (
+                operator.is_some() || fits(value, &place.ty),
+                "a bad assignment",
+            ),
+            _ => return Ok(()),
+        },
+        Node::Expr(expr) => match &expr.kind {
+            ExprKind::SelfEntity => (has_self, "no `self`"),
+            ExprKind::Record(values) => {
+                let fields = program.fields_of(&expr.ty);
+                let all_fit = values.iter().all(|(at, it)| fits(it, &fields[*at].ty));
+                let is_whole = are_distinct(values) && values.len() == fields.len();
+                (all_fit && is_whole, "a bad record")
             }
-            (ExprKind::Spawn(values), _) => {
-                let given: HashSet<_> = values.iter().map(|(component, _)| component).collect();
-                self.require(
-                    given.len() == values.len(),
-                    "a spawn with a component twice",
-                );
-                values
-                    .iter()
-                    .for_each(|(id, value)| self.same(&value.ty, &self.program.components[*id].ty));
+            ExprKind::Spawn(values) => {
+                let all_fit = (values.iter()).all(|(id, it)| fits(it, &program.components[*id].ty));
+                (all_fit && are_distinct(values), "a bad spawn")
             }
-            _ => {}
+            _ => return Ok(()),
+        },
+        Node::Place(place, _) => {
+            let root = program.root_type(locals, place);
+            let end = (place.steps.iter()).fold(root, |ty, step| program.step_type(&ty, step));
+            (erased(&end) == erased(&place.ty), "a place of another type")
         }
-        read::walk_expr(self, expr);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        let root = match &place.root {
-            Root::Local(local) => self.type_of(*local).clone(),
-            Root::Constant(id) => self.program.constants[*id].value.ty.clone(),
-            Root::Resource(id) => Type::Record(self.program.resources[*id].record),
-            Root::Component { component, .. } => self.program.components[*component].ty.clone(),
-            Root::Value(value) => value.ty.clone(),
-            Root::OneOf { places, .. } => places[0].ty.clone(),
-            Root::Sugar(never) => match *never {},
-        };
-        let end = place
-            .steps
-            .iter()
-            .try_fold(root, |ty, step| self.step(&ty, step));
-        self.require(
-            end.as_ref().map(erased) == Some(erased(&place.ty)),
-            "a place whose steps do not fit",
-        );
-        read::walk_place(self, place, usage);
-    }
-
-    fn call(&mut self, call: &Call) {
-        let callee = &self.program.functions[call.function];
-        self.require(
-            call.entity.is_some() == callee.has_self,
-            "a call with the wrong `self`",
-        );
-        self.require(
-            call.arguments.len() == callee.parameters.len(),
-            "a call with the wrong arguments",
-        );
-        for (index, argument) in &call.arguments {
-            let parameter = &callee.locals[callee.parameters[*index]];
-            self.require(
-                matches!(argument, Argument::Place(_)) == parameter.mutable,
-                "an argument of the wrong kind",
-            );
+        Node::Call(call) => {
+            let callee = &program.functions[call.function];
+            let is_mutable = |at: usize| callee.locals[callee.parameters[at]].mutable;
+            let fits = call.entity.is_some() == callee.has_self
+                && call.arguments.len() == callee.parameters.len()
+                && (call.arguments.iter()).all(|(at, it)| it.place().is_some() == is_mutable(*at));
+            (fits, "a call that does not fit its callee")
         }
-        read::walk_call(self, call);
-    }
+        Node::Local(local) => (scope.contains(local), "a local that is not declared"),
+        Node::Block(_) => return Ok(()),
+    };
+    if holds { Ok(()) } else { Err(problem) }
+}
 
-    fn local(&mut self, local: &LocalId) {
-        self.type_of(*local);
-    }
+fn are_distinct<K: Eq + std::hash::Hash>(values: &[(K, Expr)]) -> bool {
+    HashSet::<_>::from_iter(values.iter().map(|it| &it.0)).len() == values.len()
 }
 
 /// The type without what it knows of handles.
