@@ -99,10 +99,8 @@ fn was(attribute: &tree::Attribute, sink: &mut Diagnostics) -> Vec<String> {
     };
     let names: Option<Vec<_>> = attribute.arguments.iter().map(text).collect();
     if names.as_ref().is_none_or(Vec::is_empty) {
-        let (message, help) = (
-            "`@was` takes the old name in quotes",
-            "write it as in `@was(\"oldName\")`",
-        );
+        let message = "`@was` takes the old name in quotes";
+        let help = "write it as in `@was(\"oldName\")`";
         sink.report(misuse(attribute.span, message, help));
     }
     names.unwrap_or_default()

@@ -4,7 +4,15 @@ use super::prelude::*;
 
 /// An expression whose error has been reported.
 pub(super) fn invalid(span: Span) -> Expr {
-    Expr::new(ExprKind::Sugar(Sugar::Invalid), Type::Invalid, span)
+    sugar(Sugar::Invalid, Type::Invalid, span)
+}
+
+pub(super) fn sugar(sugar: Sugar, ty: Type, span: Span) -> Expr {
+    Expr::new(ExprKind::Sugar(sugar), ty, span)
+}
+
+pub(super) fn builtin(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
+    Expr::new(ExprKind::Builtin(builtin, arguments), ty, span)
 }
 
 pub(super) fn int(number: i32, span: Span) -> Expr {

@@ -78,7 +78,7 @@ impl Checker<'_> {
         expression: &Expression,
         expected: Option<&Type>,
     ) -> Fragment {
-        let mut body = Body::new(self, Context::new(CodeKind::Value));
+        let mut body = Body::new(self, CodeKind::Value);
         let value = match expected {
             Some(ty) => body.check(expression, ty),
             None => body.infer(expression),
@@ -135,7 +135,7 @@ impl Checker<'_> {
 
     /// The ticks of a duration that must be constant: at least 1.
     pub(super) fn constant_ticks(&mut self, duration: &tree::Duration) -> Option<i32> {
-        let mut body = Body::new(self, Context::new(CodeKind::Value));
+        let mut body = Body::new(self, CodeKind::Value);
         let ticks = body.duration(duration);
         match self.fold(&ticks)?.kind {
             ExprKind::Int(ticks) => Some(ticks.max(1)),

@@ -101,11 +101,10 @@ impl Sources {
     /// The place of this keyword, if it is the last thing before `span`.
     pub(super) fn keyword_before(&self, span: Span, keyword: &str) -> Option<Span> {
         let before = self.text(span.file)[..span.start as usize].trim_end();
-        let (start, end) = (
+        Some(span.with(
             before.strip_suffix(keyword)?.len() as u32,
             before.len() as u32,
-        );
-        Some(Span { start, end, ..span })
+        ))
     }
 
     /// The source of a span, cut to fit in a message.

@@ -100,10 +100,7 @@ impl<'a> SymbolTable<'a> {
     }
 
     pub fn methods(&self, record: RecordId) -> impl Iterator<Item = ExternId> {
-        self.methods
-            .get(&record)
-            .into_iter()
-            .flat_map(HashMap::values)
-            .copied()
+        let methods = self.methods.get(&record).into_iter();
+        methods.flat_map(HashMap::values).copied()
     }
 }

@@ -221,8 +221,7 @@ impl Checker<'_> {
             Symbol::Enum(id) => Some(Type::Enum(id)),
             Symbol::Component(id) if self.archetypes.bare_tags.contains(&id) => None,
             Symbol::Component(id) => Some(program.components[id].ty.clone()),
-            Symbol::Variant(id, variant) => self
-                .program
+            Symbol::Variant(id, variant) => program
                 .part_record(Part::Variant(id, variant))
                 .map(Type::Record),
             Symbol::Event(id) => Some(Type::Record(program.events[id].record)),

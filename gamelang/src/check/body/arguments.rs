@@ -90,10 +90,8 @@ impl Body<'_, '_> {
         let mut pairs = arguments.iter().zip(parameters);
         let misnamed =
             pairs.find_map(|(it, wanted)| it.name.as_ref().filter(|it| it.text != *wanted));
-        let (found, nearest) = (
-            arguments.len(),
-            arguments.len().min(parameters.len()).max(required),
-        );
+        let found = arguments.len();
+        let nearest = found.min(parameters.len()).max(required);
         let (span, problem) = match misnamed {
             Some(label) => (label.span, format!("has no `{label}` in this position")),
             None if found != nearest => (

@@ -179,8 +179,9 @@ impl Body<'_, '_> {
     fn print(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
         let arguments = self.positional(name, &["value"], 1, arguments)?;
         let value = self.printable(arguments[0]);
-        Some(Expr::new(
-            ExprKind::Builtin(Builtin::Print, vec![value]),
+        Some(build::builtin(
+            Builtin::Print,
+            vec![value],
             Type::Nothing,
             span,
         ))
@@ -222,11 +223,7 @@ impl Body<'_, '_> {
                 Box::new(blend),
             ));
         }
-        let value = Expr::new(
-            ExprKind::Builtin(Builtin::Lerp, vec![previous, current, blend]),
-            ty,
-            span,
-        );
+        let value = build::builtin(Builtin::Lerp, vec![previous, current, blend], ty, span);
         Some(build::after(statements, value))
     }
 }

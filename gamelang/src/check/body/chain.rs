@@ -27,12 +27,8 @@ struct Guard {
 
 /// One postfix operator.
 enum Link<'e> {
-    /// A field, or with arguments a method.
-    Dot {
-        name: &'e Name,
-        optional: bool,
-        arguments: Option<&'e [Argument]>,
-    },
+    /// A field, or with arguments a method. It is marked if the dot is a `?.`.
+    Dot(&'e Name, bool, Option<&'e [Argument]>),
     Index(&'e Expression),
     Unwrap,
 }
@@ -54,14 +50,7 @@ impl<'e> Link<'e> {
         else {
             return None;
         };
-        Some((
-            base,
-            Self::Dot {
-                name,
-                optional: *optional,
-                arguments,
-            },
-        ))
+        Some((base, Self::Dot(name, *optional, arguments)))
     }
 }
 
@@ -199,11 +188,7 @@ impl Body<'_, '_> {
         guards: &mut Vec<Guard>,
     ) -> Operand {
         match link {
-            Link::Dot {
-                name,
-                optional,
-                arguments,
-            } => {
+            Link::Dot(name, optional, arguments) => {
                 let receiver = self.receiver(operand, base, optional, guards);
                 notes::member(self, &receiver, name, arguments);
                 match arguments {
@@ -234,11 +219,8 @@ impl Body<'_, '_> {
                 ],
                 _ => [value, Expr::new(ExprKind::Null, ty.clone(), span)].map(build::giving),
             };
-            value = Expr::new(
-                build::if_let(local, subject, present, absent),
-                ty.clone(),
-                span,
-            );
+            let kind = build::if_let(local, subject, present, absent);
+            value = Expr::new(kind, ty.clone(), span);
         }
         let why = "`?.` only reads; use `if let`, or `!.` to fault on null";
         Located::fixed_value(value, why).into()

@@ -57,17 +57,10 @@ impl Body<'_, '_> {
             return Head::Condition(self.condition(&branch.condition));
         };
         let subject = self.infer(&branch.condition);
+        let is_variant = |id| self.checker.program.variant_index(id, &name.text).is_some();
         let ty = match &subject.ty {
             Type::Optional(inner) => (**inner).clone(),
-            Type::Enum(id)
-                if self
-                    .checker
-                    .program
-                    .variant_index(*id, &name.text)
-                    .is_some() =>
-            {
-                self.variant_for_name(name, &subject).ty
-            }
+            Type::Enum(id) if is_variant(*id) => self.variant_for_name(name, &subject).ty,
             other => self.not_optional("if let", other, subject.span).ty,
         };
         let read_only =
@@ -84,10 +77,8 @@ impl Body<'_, '_> {
             self.type_name(&subject.ty)
         );
         let test = |subject: &str| format!("{subject} is {name}");
-        let help = format!(
-            "to test for a variant, write `if {}`",
-            test(&self.quote(subject.span))
-        );
+        let shown = test(&self.quote(subject.span));
+        let help = format!("to test for a variant, write `if {shown}`");
         let mut error = Diagnostic::new(Code::NOT_OPTIONAL, subject.span, message).help(help);
         if let Some(keyword) = self.checker.sources.keyword_before(name.span, "let") {
             let fix = test(self.checker.sources.slice(subject.span));

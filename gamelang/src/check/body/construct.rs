@@ -164,12 +164,9 @@ impl Body<'_, '_> {
         path.reverse();
         let (program, span) = (&self.checker.program, expression.span);
         let ty = program.state_type(program.machines[machine].root);
-        Some(Operand::from(
-            match machines::new_machine(self, machine, &path, span) {
-                Some(target) => Expr::new(ExprKind::Sugar(Sugar::NewMachine(target)), ty, span),
-                None => invalid(span),
-            },
-        ))
+        let target = machines::new_machine(self, machine, &path, span);
+        let value = target.map(|target| build::sugar(Sugar::NewMachine(target), ty, span));
+        Some(value.unwrap_or(invalid(span)).into())
     }
 
     fn not_constructible(&mut self, symbol: Symbol, name: &Name) {
@@ -188,10 +185,8 @@ impl Body<'_, '_> {
             Symbol::Machine(_) => "only a `machine type` is built as a value".to_owned(),
             _ => "leave out the parentheses".to_owned(),
         };
-        let message = format!(
-            "`{text}` is {}, which cannot be called or built as a value",
-            self.checker.describe(symbol)
-        );
+        let kind = self.checker.describe(symbol);
+        let message = format!("`{text}` is {kind}, which cannot be called or built as a value");
         self.emit(Code::NOT_CALLABLE, name.span, message).help(help);
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a list of patterns covers every value of a type.
 //!
 //! The patterns are the rows of a table with a column for each value still to look at. The first
-//! column is split by the constructors that its type can take, until a table without rows shows a gap.
+//! column is split by the constructors of its type, until a table without rows shows a gap.
 
 use std::collections::BTreeSet;
 
@@ -103,32 +103,21 @@ impl<'p> Matrix<'p> {
             constructors.into_iter().zip(by_constructor).enumerate()
         {
             // Only the fields that some pattern looks into become columns.
-            let named: BTreeSet<_> = specific
-                .iter()
-                .flat_map(|(head, _)| inner(head))
-                .map(|(index, _)| index)
-                .collect();
+            let looked_into = specific.iter().flat_map(|(head, _)| inner(head));
+            let named = BTreeSet::from_iter(looked_into.map(|(index, _)| index));
             let widen = |(head, mut row): (&'p Pattern, Row<'p>)| {
                 let inner = inner(head);
                 let field = |index: &usize| {
-                    inner
-                        .iter()
-                        .find(|(at, _)| at == index)
-                        .map_or(&Pattern::Any, |(_, pattern)| *pattern)
+                    let found = inner.iter().find(|(at, _)| at == index);
+                    found.map_or(&Pattern::Any, |(_, pattern)| *pattern)
                 };
                 row.extend(named.iter().rev().map(field));
                 row
             };
-            let rows = specific
-                .into_iter()
-                .chain(general.iter().map(|row| (&Pattern::Any, row.clone())))
-                .map(widen)
-                .collect();
-            let columns = columns
-                .iter()
-                .copied()
-                .chain(named.iter().rev().map(|index| fields[*index]))
-                .collect();
+            let any = general.iter().map(|row| (&Pattern::Any, row.clone()));
+            let rows = specific.into_iter().chain(any).map(widen).collect();
+            let mut columns = columns.clone();
+            columns.extend(named.iter().rev().map(|index| fields[*index]));
             for mut gap in self.gaps(rows, columns, depth + 1)? {
                 let mut values = vec!["_".to_owned(); fields.len()];
                 for index in &named {
@@ -145,7 +134,7 @@ impl<'p> Matrix<'p> {
         Some(gaps)
     }
 
-    /// The types of the fields of each constructor. Numbers and strings have none, being too many to list.
+    /// The types of the fields of each constructor. Numbers and strings are too many to list.
     fn constructors(&self, ty: &'p Type) -> Vec<Vec<&'p Type>> {
         let types = |fields: &'p [Field]| fields.iter().map(|field| &field.ty).collect();
         match ty {
@@ -183,20 +172,14 @@ impl<'p> Matrix<'p> {
             }
             Type::Record(id) => {
                 let record = &self.program.records[*id];
-                let written = record
-                    .fields
-                    .iter()
-                    .take_while(|field| !field.header.synthetic)
-                    .count();
+                let written = record.fields.partition_point(|it| !it.header.synthetic);
                 let child = values.drain(written..).find(|value| value != "_");
-                let is_wrapped = self
-                    .program
-                    .enums
-                    .values()
-                    .filter(|owner| owner.kind == EnumKind::Wrapping)
-                    .flat_map(|owner| &owner.variants)
-                    .flat_map(|variant| &variant.fields)
-                    .any(|field| field.ty == *ty);
+                let wrapping =
+                    (self.program.enums.values()).filter(|it| it.kind == EnumKind::Wrapping);
+                let mut wrapped = wrapping
+                    .flat_map(|it| &it.variants)
+                    .flat_map(|it| &it.fields);
+                let is_wrapped = wrapped.any(|field| field.ty == *ty);
                 let own = call(if is_wrapped { "" } else { &record.header.name }, &values);
                 child.unwrap_or(if own.is_empty() { "_".to_owned() } else { own })
             }

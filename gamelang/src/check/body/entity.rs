@@ -36,10 +36,8 @@ impl Body<'_, '_> {
         span: Span,
         referent: Referent,
     ) {
-        let (entity, read_only) = (
-            self.self_entity(span),
-            (!mutable).then_some(ReadOnly::Listed(span)),
-        );
+        let entity = self.self_entity(span);
+        let read_only = (!mutable).then_some(ReadOnly::Listed(span));
         let meaning = self.part_of(entity, part, read_only, span);
         self.bind(name, meaning, referent);
     }
@@ -65,11 +63,7 @@ impl Body<'_, '_> {
         };
         let span = construction.span;
         let has_stray_values = outer.iter().any(|segment| segment.arguments.is_some());
-        let record = self
-            .checker
-            .program
-            .part_record(part)
-            .filter(|_| !has_stray_values);
+        let record = (self.checker.program.part_record(part)).filter(|_| !has_stray_values);
         let (Some(component), Some(record)) = (self.checker.program.part_component(part), record)
         else {
             let help = match part {
@@ -172,11 +166,7 @@ impl Body<'_, '_> {
         } else {
             Type::Invalid
         };
-        Expr::new(
-            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }),
-            ty,
-            span,
-        )
+        build::sugar(Sugar::SpawnWith { archetype, extras }, ty, span)
     }
 
     pub(super) fn add(

@@ -41,8 +41,9 @@ impl Body<'_, '_> {
             tree::TimeUnit::Ticks => self.check(&duration.amount, &Type::Int),
             tree::TimeUnit::Seconds => {
                 let seconds = self.check(&duration.amount, &Type::Float);
-                Expr::new(
-                    ExprKind::Builtin(Builtin::SecondsToTicks, vec![seconds]),
+                build::builtin(
+                    Builtin::SecondsToTicks,
+                    vec![seconds],
                     Type::Int,
                     duration.span,
                 )
@@ -186,10 +187,9 @@ impl Body<'_, '_> {
         };
         let needs_number = format.zero_padded || format.precision.is_some();
         if needs_number && !matches!(value.ty, Type::Int | Type::Float | Type::Invalid) {
-            let message = format!(
-                "only a number takes zeros or a precision, and this is `{}`",
-                self.type_name(&value.ty)
-            );
+            let found = self.type_name(&value.ty);
+            let message =
+                format!("only a number takes zeros or a precision, and this is `{found}`");
             self.emit(Code::BAD_FORMAT, format.span, message)
                 .help("leave them out, or give only a width, as in `:8`");
         }
@@ -226,11 +226,8 @@ impl Body<'_, '_> {
         let value = self.value(value, element_hint(hint));
         let ty = value.ty.clone().list();
         let count = self.check(count, &Type::Int);
-        self.collection(
-            ExprKind::Builtin(Builtin::Repeat, vec![value, count]),
-            ty,
-            span,
-        )
+        let kind = ExprKind::Builtin(Builtin::Repeat, vec![value, count]);
+        self.collection(kind, ty, span)
     }
 
     fn map(
@@ -244,12 +241,10 @@ impl Body<'_, '_> {
             Some(Type::Invalid) => (hint, hint),
             _ => (None, None),
         };
-        let (keys, values) = (
-            entries.iter().map(|it| &it.0),
-            entries.iter().map(|it| &it.1),
-        );
-        let (keys, key) = self.alike(keys, key_hint, "a map's keys");
-        let (values, value) = self.alike(values, value_hint, "a map's values");
+
+        let (keys, key) = self.alike(entries.iter().map(|it| &it.0), key_hint, "a map's keys");
+        let (values, value) =
+            self.alike(entries.iter().map(|it| &it.1), value_hint, "a map's values");
         if let (Some(first), None) = (keys.first(), key_hint) {
             self.checker.keys.require(&key, first.span);
         }

@@ -23,12 +23,7 @@ impl Body<'_, '_> {
                 return self.read_edge(action, player, name, span).into();
             }
             Operand::Action(action, _)
-                if self
-                    .checker
-                    .actions
-                    .reading(action, &self.checker.program)
-                    .0
-                    == Builtin::Down =>
+                if self.checker.actions.reading(action).0 == Builtin::Down =>
             {
                 let message = format!("a `button` has no `{name}`");
                 let text = self.quote(base);

@@ -106,10 +106,8 @@ impl Element {
     pub fn remove(&self, program: &Program, span: Span) -> StatementKind {
         let detach = |&part: &Part| {
             let entity = self.list.entity.clone();
-            build::doing(
-                StatementKind::Sugar(SugarStatement::Detach { part, entity }),
-                span,
-            )
+            let removal = SugarStatement::Detach { part, entity };
+            build::doing(StatementKind::Sugar(removal), span)
         };
         let mut blocks = Vec::from_iter(self.list.parts(program).iter().map(detach));
         blocks.resize_with(blocks.len().max(1), Block::default);

@@ -151,8 +151,7 @@ impl ForHead<'_, '_, '_> {
         let mut place = self.body.writable(collection);
         self.body.scopes.pin(&mut place, self.before);
         let (span, whole) = (place.span, place.clone().read());
-        let of_whole =
-            |builtin, ty| Expr::new(ExprKind::Builtin(builtin, vec![whole.clone()]), ty, span);
+        let of_whole = |builtin, ty| build::builtin(builtin, vec![whole.clone()], ty, span);
         let (walk, index, ty) = match (place.ty.clone(), &self.written.key) {
             (Type::List(ty), _) => {
                 let index = (self.key(Type::Int))

@@ -79,21 +79,16 @@ pub(super) enum CodeKind {
     Test,
 }
 
-impl Context {
-    /// Code without `self` that gives nothing and belongs to no machine.
-    pub fn new(kind: CodeKind) -> Self {
-        Self {
+impl<'c, 'a> Body<'c, 'a> {
+    /// For code without `self` that gives nothing and belongs to no machine.
+    pub fn new(checker: &'c mut Checker<'a>, kind: CodeKind) -> Self {
+        let context = Context {
             kind,
             self_type: None,
             result: Type::Nothing,
             result_span: None,
             machine: MachineContext::Outside,
-        }
-    }
-}
-
-impl<'c, 'a> Body<'c, 'a> {
-    pub fn new(checker: &'c mut Checker<'a>, context: Context) -> Self {
+        };
         Self {
             checker,
             context,
@@ -110,7 +105,7 @@ impl<'c, 'a> Body<'c, 'a> {
         kind: CodeKind,
         self_type: Option<Type>,
     ) -> Self {
-        let mut body = Self::new(checker, Context::new(kind));
+        let mut body = Self::new(checker, kind);
         body.context.self_type = self_type;
         body
     }

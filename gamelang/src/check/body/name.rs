@@ -52,14 +52,8 @@ impl Body<'_, '_> {
         };
         match self.checker.symbols.lookup(text) {
             _ if self.scopes.get(text).is_some() => false,
-            Some(symbol) => matches!(
-                symbol,
-                Symbol::Component(_)
-                    | Symbol::Variant(..)
-                    | Symbol::Struct(_)
-                    | Symbol::Event(_)
-                    | Symbol::Trait(_)
-            ),
+            Some(Symbol::Component(_) | Symbol::Variant(..) | Symbol::Trait(_)) => true,
+            Some(symbol) => matches!(symbol, Symbol::Struct(_) | Symbol::Event(_)),
             None => !builtin::names().any(|known| known == text) && !is_built_in_value(text),
         }
     }
@@ -70,7 +64,7 @@ impl Body<'_, '_> {
         player: Option<Box<Expr>>,
         span: Span,
     ) -> Located {
-        let (reading, ty) = self.checker.actions.reading(action, &self.checker.program);
+        let (reading, ty) = self.checker.actions.reading(action);
         read_input(action, reading, player, ty, span)
     }
 
@@ -82,13 +76,7 @@ impl Body<'_, '_> {
         name: &Name,
         span: Span,
     ) -> Located {
-        if self
-            .checker
-            .actions
-            .reading(action, &self.checker.program)
-            .0
-            != Builtin::Down
-        {
+        if self.checker.actions.reading(action).0 != Builtin::Down {
             let message = format!("only a `button` has `{name}`");
             let help = "declare a `button` that is made from this action";
             return Located::value(
@@ -113,11 +101,8 @@ impl Body<'_, '_> {
             self.checker.program.input.table.direct.insert(value);
             return built_in(builtin, Vec::new(), self.result_of(builtin), span);
         }
-        let diagnostic = Diagnostic::new(
-            Code::UNKNOWN_MEMBER,
-            name.span,
-            format!("`{device}` has no field `{name}`"),
-        );
+        let message = format!("`{device}` has no field `{name}`");
+        let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
         let fields = Vec::from_iter(Builtin::of_kind(Kind::Device(device)).map(|it| it.row().name));
         Located::value(self.fail(diagnostic.one_of(&name.text, &fields)))
     }
@@ -197,7 +182,7 @@ fn respan(mut located: Located, span: Span) -> Located {
 }
 
 fn built_in(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Located {
-    let value = Expr::new(ExprKind::Builtin(builtin, arguments), ty, span);
+    let value = build::builtin(builtin, arguments, ty, span);
     Located::fixed_value(value, "it can only be read")
 }
 

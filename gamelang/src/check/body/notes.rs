@@ -115,15 +115,13 @@ fn search_fields(body: &Body, search: &mut Search, receiver: &Operand) {
             }
         }
         Operand::Element(element) => search.trait_fields(element.list.id),
-        Operand::Action(action, _) => {
-            match body.checker.actions.reading(*action, &body.checker.program) {
-                (Builtin::Down, ty) => {
-                    search.built_in_field("pressed", &ty);
-                    search.built_in_field("released", &ty);
-                }
-                (_, ty) => search_fields_of(body, search, &ty),
+        Operand::Action(action, _) => match body.checker.actions.reading(*action) {
+            (Builtin::Down, ty) => {
+                search.built_in_field("pressed", &ty);
+                search.built_in_field("released", &ty);
             }
-        }
+            (_, ty) => search_fields_of(body, search, &ty),
+        },
         Operand::Place(located) => {
             if body.checker.program.is_whole_component(&located.place) {
                 search.built_in_field("previous", &located.place.ty);
@@ -169,15 +167,7 @@ fn search_methods(body: &Body, search: &mut Search, receiver: &Operand) {
     match receiver {
         Operand::Place(located) => search_methods_of(body, search, &located.place.ty),
         Operand::Action(action, _) => {
-            search_methods_of(
-                body,
-                search,
-                &body
-                    .checker
-                    .actions
-                    .reading(*action, &body.checker.program)
-                    .1,
-            );
+            search_methods_of(body, search, &body.checker.actions.reading(*action).1);
         }
         Operand::Implementations(_) => search.built_in(Kind::Method, ["len", "isEmpty"]),
         _ => {}

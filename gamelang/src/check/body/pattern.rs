@@ -290,10 +290,8 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             Type::Enum(_) => "name one of its variants".to_owned(),
             _ => "bind the value to a name that starts with a small letter, and compare that: `x if x == …`".to_owned(),
         };
-        let message = format!(
-            "`{text}` is not a pattern for `{}`",
-            self.body.type_name(ty)
-        );
+        let found = self.body.type_name(ty);
+        let message = format!("`{text}` is not a pattern for `{found}`");
         self.body
             .report(Diagnostic::new(Code::WRONG_PATTERN, span, message).help(help));
         None

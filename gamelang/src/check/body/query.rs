@@ -45,7 +45,7 @@ impl Body<'_, '_> {
 
     fn select(&mut self, selection: Selection, near: Option<Box<Near>>, span: Span) -> Expr {
         let ty = handle_type(&selection.with).list();
-        Expr::new(ExprKind::Sugar(Sugar::Select(selection, near)), ty, span)
+        build::sugar(Sugar::Select(selection, near), ty, span)
     }
 
     /// The arguments `A, B, !C`, and the first of them unless it has a `!`.
@@ -56,12 +56,9 @@ impl Body<'_, '_> {
         let mut items = Vec::new();
         for argument in arguments {
             if let Some(name) = &argument.name {
-                self.emit(
-                    Code::WRONG_ARGUMENTS,
-                    name.span,
-                    "a component in a list takes no name",
-                )
-                .help("remove the name and the `=`");
+                let message = "a component in a list takes no name";
+                self.emit(Code::WRONG_ARGUMENTS, name.span, message)
+                    .help("remove the name and the `=`");
             }
             let (path, is_with) = match &argument.value.kind {
                 ExpressionKind::Unary {
@@ -95,10 +92,8 @@ impl Body<'_, '_> {
             ExpressionKind::Name(name) => path.push(name.clone()),
             ExpressionKind::Invalid => return None,
             _ => {
-                let message = format!(
-                    "expected a component's name, found `{}`",
-                    self.quote(expression.span)
-                );
+                let text = self.quote(expression.span);
+                let message = format!("expected a component's name, found `{text}`");
                 self.emit(Code::WRONG_KIND, expression.span, message)
                     .help("name a component, as in `query(Position)` or `entity[Position]`");
                 return None;

@@ -29,45 +29,22 @@ impl Body<'_, '_> {
             self.skip_arguments(arguments);
             return None;
         }
-        let int = |number| Expr::new(ExprKind::Int(number), Type::Int, span);
-        let (command, values) = match name.text.as_str() {
-            "step" => {
-                let arguments = self.positional(name, &["ticks"], 0, arguments)?;
-                let ticks = arguments
-                    .first()
-                    .map_or_else(|| int(1), |ticks| self.check(ticks, &Type::Int));
-                (TestCommand::Step, vec![ticks])
-            }
-            "takeFaults" => (
-                TestCommand::TakeFaults,
-                self.positional(name, &[], 0, arguments)
-                    .map(|_| Vec::new())?,
-            ),
-            "saveAndLoad" => (
-                TestCommand::SaveAndLoad,
-                self.positional(name, &[], 0, arguments)
-                    .map(|_| Vec::new())?,
-            ),
-            _ => self.input_command(name, arguments, span)?,
+        let (command, ty, parameters): (_, _, &[&str]) = match name.text.as_str() {
+            "step" => (TestCommand::Step, Type::Nothing, &["ticks"]),
+            "takeFaults" => (TestCommand::TakeFaults, Type::Int, &[]),
+            "saveAndLoad" => (TestCommand::SaveAndLoad, Type::Nothing, &[]),
+            _ => return self.input_command(name, arguments, span),
         };
-        let ty = if command == TestCommand::TakeFaults {
-            Type::Int
-        } else {
-            Type::Nothing
-        };
+        let ticks = self.positional(name, parameters, 0, arguments)?.pop();
+        let ticks = ticks.map_or(build::int(1, span), |it| self.check(it, &Type::Int));
+        let values = Vec::from_iter((command == TestCommand::Step).then_some(ticks));
         Some(Expr::new(ExprKind::Test(command, values), ty, span))
     }
 
-    fn input_command(
-        &mut self,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Option<(TestCommand, Vec<Expr>)> {
-        let parameters: &[&str] = if name.text == "setLevel" {
-            &["input", "level", "player"]
-        } else {
-            &["input", "player"]
+    fn input_command(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
+        let parameters: &[&str] = match name.text.as_str() {
+            "setLevel" => &["input", "level", "player"],
+            _ => &["input", "player"],
         };
         let required = parameters.len() - 1;
         let arguments = self.positional(name, parameters, required, arguments)?;
@@ -79,16 +56,17 @@ impl Body<'_, '_> {
             "setLevel" => vec![self.check(arguments[1], &Type::Float)],
             _ => Vec::new(),
         };
-        values.push(match arguments.get(required) {
-            Some(player) => self.player(player),
-            None => Expr::new(ExprKind::Int(0), Type::Int, span),
-        });
-        let command = if name.text == "tap" {
-            TestCommand::Tap
-        } else {
-            TestCommand::SetLevel
+        let player = arguments.get(required).map(|player| self.player(player));
+        values.push(player.unwrap_or(build::int(0, span)));
+        let command = match name.text.as_str() {
+            "tap" => TestCommand::Tap(input?),
+            _ => TestCommand::SetLevel(input?),
         };
-        Some((command(input?), values))
+        Some(Expr::new(
+            ExprKind::Test(command, values),
+            Type::Nothing,
+            span,
+        ))
     }
 
     fn input(&mut self, expression: &Expression) -> Option<Input> {
@@ -103,11 +81,11 @@ impl Body<'_, '_> {
         let input = Input::from_name(text);
         if input.is_none() {
             let message = format!("`{}` is not an input", self.quote(expression.span));
+            let note =
+                "a test changes keys and controls, such as `KEY_SPACE`, and the actions follow";
             let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, expression.span, message)
                 .help("name the key or the control that the action is bound to")
-                .note(
-                    "a test changes keys and controls, such as `KEY_SPACE`, and the actions follow",
-                );
+                .note(note);
             self.report(diagnostic.did_you_mean(text, Input::ALL.iter().map(|input| input.name())));
         }
         input

@@ -9,7 +9,7 @@ use crate::syntax;
 impl Checker<'_> {
     /// The period of a system or a `repeat`, which must be constant.
     pub fn constant_period(&mut self, duration: &tree::Duration) -> Option<Period> {
-        let ticks = Body::new(self, Context::new(CodeKind::Value)).duration(duration);
+        let ticks = Body::new(self, CodeKind::Value).duration(duration);
         let amount = self.fold(amount(&ticks))?;
         self.period(&amount, duration.span)
     }

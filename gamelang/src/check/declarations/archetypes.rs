@@ -46,15 +46,13 @@ pub(super) fn check(
         .map(|(index, slot)| checker.default(Owner::Archetype(id), index, slot.span))
         .collect();
     let ends_with = ending_states(checker, groups.iter().copied().chain(&written.states));
-    let (base, tag) = (
-        checker.program.bases(id).next(),
-        checker.program.archetypes[id].tag,
-    );
+    let base = checker.program.bases(id).next();
+    let tag = checker.program.archetypes[id].tag;
     let inherited = base.and_then(|base| checker.archetypes.parts(base));
     let is_tag = |program: &Program, part| program.part_component(part) == Some(tag);
     let mut has_tag = (inherited.into_iter().flatten()).any(|part| is_tag(&checker.program, *part));
 
-    let mut body = Body::new(checker, Context::new(CodeKind::Value));
+    let mut body = Body::new(checker, CodeKind::Value);
     let parameters = declare_parameters(&mut body, Owner::Archetype(id));
     let base = base.zip(written.base.as_ref()).map(|(base, call)| {
         let (owner, name) = (Owner::Archetype(base), &call.name.text);

@@ -1,5 +1,5 @@
-//! Finds the types that contain themselves, nest too deeply or are too large, and cuts the field that does it.
-//! Afterwards, a walk through any type's fields ends soon.
+//! Finds the types that contain themselves, nest too deeply or are too large, and makes the field
+//! that does it `Invalid`. Afterwards, a walk through any type's fields ends soon.
 
 use crate::check::prelude::*;
 use crate::check::types::contains_itself;
@@ -48,30 +48,30 @@ pub(super) fn check(checker: &mut Checker) {
             visit.fields.pop();
             let span = slots[index].span;
             let depth = held.iter().filter_map(|ty| depths[*ty]).max().unwrap_or(0) + 1;
-            let inline = match &slots[index].ty {
-                Type::Optional(inner) => inner,
-                other => other,
-            };
+            let inline = present(&slots[index].ty);
             let size = visit.sizes.entry(owner).or_default();
             let grown = *size + sizes.get(inline).unwrap_or(&1);
-            if let Some(open) = held.iter().find(|ty| depths[**ty].is_none()) {
-                let error = contains_itself(&checker.program.type_name(open), span);
-                cut(checker, owner, index, error.label("through this field"));
+            let too_deep =
+                |message: String| Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message);
+            let error = if let Some(open) = held.iter().find(|ty| depths[**ty].is_none()) {
+                contains_itself(&checker.program.type_name(open), span).label("through this field")
             } else if depth > DEEPEST {
-                let message = format!("types nest more than {DEEPEST} deep here");
-                let error = Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message)
-                    .help("move the fields of an inner type up into the one that holds it");
-                cut(checker, owner, index, error);
+                too_deep(format!("types nest more than {DEEPEST} deep here"))
+                    .help("move the fields of an inner type up into the one that holds it")
             } else if grown > MOST_VALUES {
-                let message =
-                    format!("with this field, one value holds more than {MOST_VALUES} others");
-                let error = Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message);
-                cut(checker, owner, index, error.help("keep them in a `List`"));
                 // What holds this type is not at fault.
                 *size = 0;
+                let message =
+                    format!("with this field, one value holds more than {MOST_VALUES} others");
+                too_deep(message).help("keep them in a `List`")
             } else {
-                *size = grown;
-                visit.depth = visit.depth.max(depth);
+                (*size, visit.depth) = (grown, visit.depth.max(depth));
+                continue;
+            };
+            checker.report(error);
+            checker.slots.invalidate(owner, index);
+            if let Some(field) = checker.program.field_mut(owner, index) {
+                field.ty = Type::Invalid;
             }
         }
     }
@@ -79,7 +79,7 @@ pub(super) fn check(checker: &mut Checker) {
 
 fn enter(checker: &Checker, ty: Type) -> Visit {
     let mut owners = Vec::new();
-    owners_within(checker, &ty, &mut owners);
+    owners_within(&checker.program, &ty, &mut owners);
     let fields = |owner| (0..checker.slots.of(owner).len()).map(move |index| (owner, index));
     Visit {
         fields: owners.into_iter().flat_map(fields).rev().collect(),
@@ -90,37 +90,26 @@ fn enter(checker: &Checker, ty: Type) -> Visit {
 }
 
 /// Those whose written fields count as the type's own: its variants, or its states.
-fn owners_within(checker: &Checker, ty: &Type, owners: &mut Vec<Owner>) {
+fn owners_within(program: &Program, ty: &Type, owners: &mut Vec<Owner>) {
     match ty {
         Type::Record(record) => {
             owners.push(Owner::Record(*record));
-            let state = checker
-                .program
-                .state_of(ty)
-                .map(|state| &checker.program.states[state]);
+            let state = program.state_of(ty).map(|state| &program.states[state]);
             if let Some((_, children)) = state.and_then(|state| state.layout.children) {
-                owners_within(checker, &Type::Enum(children), owners);
+                owners_within(program, &Type::Enum(children), owners);
             }
         }
         Type::Enum(id) => {
-            let declared = &checker.program.enums[*id];
+            let declared = &program.enums[*id];
             for (index, variant) in declared.variants.iter().enumerate() {
                 match declared.kind {
-                    EnumKind::Wrapping => owners_within(checker, &variant.fields[0].ty, owners),
+                    EnumKind::Wrapping => owners_within(program, &variant.fields[0].ty, owners),
                     _ => owners.push(Owner::Variant(*id, index)),
                 }
             }
         }
         _ => {}
     }
-}
-
-fn cut(checker: &mut Checker, owner: Owner, index: usize, error: Diagnostic) {
-    checker.report(error);
-    if let Some(field) = checker.program.field_mut(owner, index) {
-        field.ty = Type::Invalid;
-    }
-    checker.slots.invalidate(owner, index);
 }
 
 /// The records and enums that a value of this type holds directly, or in collections.

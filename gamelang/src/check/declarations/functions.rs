@@ -55,23 +55,15 @@ pub(super) fn define_extern<'a>(
         mutable: slot.mutable,
         span: slot.span,
     };
-    let parameters = checker
-        .slots
-        .of(Owner::Extern(id))
-        .iter()
-        .map(local)
-        .collect();
-    checker.program.externs[id].parameters = parameters;
+    let slots = checker.slots.of(Owner::Extern(id));
+    checker.program.externs[id].parameters = slots.iter().map(local).collect();
 }
 
 pub(super) fn check(checker: &mut Checker, id: FunctionId, written: &tree::Function) {
     checker.settle_defaults(Owner::Function(id));
-    let context = Context {
-        result: checker.program.functions[id].result.clone(),
-        result_span: written.signature.result.as_ref().map(|ty| ty.span),
-        ..Context::new(CodeKind::Function)
-    };
-    let mut body = Body::new(checker, context);
+    let mut body = Body::new(checker, CodeKind::Function);
+    body.context.result = body.checker.program.functions[id].result.clone();
+    body.context.result_span = written.signature.result.as_ref().map(|ty| ty.span);
     let parameters = declare_parameters(&mut body, Owner::Function(id));
     let block = body.function_body(&written.body);
     finish_function(body, id, parameters, block);

@@ -120,17 +120,16 @@ fn define_trait<'a>(
     };
     let mut names = Namespace::default();
     fields.retain(|field| names.claim(&field.name, Case::Snake, &mut checker.diagnostics));
-    let define = |field: &&tree::Field| TraitField {
-        name: attributes::header(
-            &field.header,
-            &field.name,
-            field.span,
-            &mut checker.diagnostics,
-        )
-        .name,
-        ty: checker.resolve_type(&field.ty),
-        span: field.name.span,
-        mappings: Vec::new(),
+    let define = |field: &&tree::Field| {
+        let sink = &mut checker.diagnostics;
+        let Header { name, span, .. } =
+            attributes::header(&field.header, &field.name, field.span, sink);
+        TraitField {
+            name,
+            ty: checker.resolve_type(&field.ty),
+            span,
+            mappings: Vec::new(),
+        }
     };
     let defined = fields.iter().map(define).collect();
     checker.trait_fields[id] = defined;
@@ -143,11 +142,7 @@ fn implement<'a>(
     written_fields: &[&'a tree::Field],
     computed: &mut Vec<Computed<'a>>,
 ) {
-    let (id, part, written) = (
-        implementation.id,
-        implementation.part,
-        implementation.written,
-    );
+    let (id, written) = (implementation.id, implementation.written);
     for binding in &written.bindings {
         checker.note(&binding.name, |search| search.trait_fields(id));
     }
@@ -171,13 +166,14 @@ fn implement<'a>(
             Some((steps, ty)) if ty == field.ty => Mapping::Field(steps),
             Some((_, Type::Invalid)) => Mapping::Invalid,
             _ => {
+                let Implementation { part, record, .. } = *implementation;
                 let name = format!("{name} of {}", checker.program.part_name(part));
                 let function = (checker.program).new_function(Header::synthetic(name, value.span));
                 checker.program.functions[function].result = field.ty.clone();
                 computed.push(Computed {
                     function,
                     part,
-                    record: implementation.record,
+                    record,
                     value,
                 });
                 Mapping::Function(function)
@@ -273,10 +269,8 @@ impl Computed<'_> {
         let component = Located::fixed(place, "an implementation only reads its component");
         let result = program.functions[self.function].result.clone();
         let is_wrapper = program.records[self.record].is_wrapper;
-        let (name, referent) = (
-            program.bound_name(self.part),
-            program.part_referent(self.part),
-        );
+        let name = program.bound_name(self.part);
+        let referent = program.part_referent(self.part);
         let slots = checker.slots.of(Owner::Record(self.record));
 
         let mut body = Body::for_entity(checker, CodeKind::Value, Some(handle));

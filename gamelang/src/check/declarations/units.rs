@@ -92,7 +92,7 @@ pub(super) fn check_handlers(checker: &mut Checker, handlers: &[(UnitId, &tree::
 
 pub(super) fn check_test(checker: &mut Checker, unit: UnitId, written: &tree::Test) {
     if let UnitKind::Test(function) = checker.program.units[unit].kind {
-        let mut body = Body::new(checker, Context::new(CodeKind::Test));
+        let mut body = Body::new(checker, CodeKind::Test);
         let code = body.function_body(&written.body);
         finish_function(body, function, Vec::new(), code);
     }

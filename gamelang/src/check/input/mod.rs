@@ -16,6 +16,7 @@ const DIRECTIONS: &str = "None Up UpRight Right DownRight Down DownLeft Left UpL
 pub(super) struct Actions {
     /// The action that raises each input event.
     by_event: HashMap<EventId, usize>,
+    kinds: Vec<Kind>,
     /// The built-in enum of `direction` actions.
     direction: Option<EnumId>,
 }
@@ -45,6 +46,7 @@ impl Actions {
                 slots.define_lone(Owner::Record(record), "player", Type::Int, header.span);
             program.events.push(Event { record })
         });
+        self.kinds.push(kind);
         self.by_event.extend(event.map(|event| (event, index)));
         (program.input.table.actions).push(input::Action::new(&header.name, kind));
         program.input.actions.push(Action { header, event });
@@ -80,8 +82,8 @@ impl Actions {
     }
 
     /// What the action's bare name reads.
-    pub fn reading(&self, action: usize, program: &Program) -> (Builtin, Type) {
-        match program.input.table.actions[action].kind {
+    pub fn reading(&self, action: usize) -> (Builtin, Type) {
+        match self.kinds[action] {
             Kind::Axis | Kind::FullAxis => (Builtin::Axis, Type::Float),
             Kind::Vector => (Builtin::Vector, Type::Vec2),
             Kind::Direction => (Builtin::Direction, self.direction()),

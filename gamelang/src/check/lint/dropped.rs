@@ -2,20 +2,18 @@
 
 use crate::check::body::Meaning;
 use crate::check::prelude::*;
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{Usage, read::Node};
 
 pub fn unused_value(body: &mut Body, value: &Expr) {
     if value.ty == Type::Nothing || is_invalid(&value.ty) || !is_complete(&value.ty) {
         return;
     }
-    let mut effects = Effects::new(&body.checker.program, Scope::Statement);
-    if !only_computes(value) {
-        effects.expr(value);
-    }
-    if !effects.found {
-        let dropped = (describe(body, value), effects.calls);
-        body.checker.lints.dropped.push(dropped);
-    }
+    let calls = match only_computes(value) {
+        true => Some(Vec::new()),
+        false => only_calls(value, Scope::Statement, &body.checker.program),
+    };
+    let dropped = calls.map(|calls| (describe(body, value), calls));
+    body.checker.lints.dropped.extend(dropped);
 }
 
 fn describe(body: &Body, value: &Expr) -> Diagnostic {
@@ -136,12 +134,9 @@ fn functions_with_effects(program: &Program) -> HashSet<FunctionId> {
     let mut callers = HashMap::<_, Vec<_>>::new();
     let mut pending = Vec::new();
     for (id, function) in program.functions.iter() {
-        let mut effects = Effects::new(program, Scope::Function);
-        effects.block(&function.body);
-        if effects.found {
-            pending.push(id);
-        }
-        for callee in effects.calls {
+        let calls = only_calls(&function.body, Scope::Function, program);
+        pending.extend(calls.is_none().then_some(id));
+        for callee in calls.into_iter().flatten() {
             callers.entry(callee).or_default().push(id);
         }
     }
@@ -156,63 +151,36 @@ fn functions_with_effects(program: &Program) -> HashSet<FunctionId> {
 #[derive(PartialEq)]
 enum Scope {
     Statement,
-    /// Its locals and jumps are its own affair. A write to a `mut` parameter counts at the call.
+    /// Its locals and jumps have no effect outside it. A write to a `mut` parameter counts at the call.
     Function,
 }
 
-/// Looks for anything that a program would do on purpose, apart from giving a value.
-struct Effects<'a> {
-    program: &'a Program,
+/// The functions that the code calls, unless it does something on purpose apart from those calls and
+/// from giving a value.
+fn only_calls(
+    code: &impl Tree<Checked>,
     scope: Scope,
-    found: bool,
-    calls: Vec<FunctionId>,
-}
-
-impl<'a> Effects<'a> {
-    fn new(program: &'a Program, scope: Scope) -> Self {
-        Self {
-            program,
-            scope,
-            found: false,
-            calls: Vec::new(),
-        }
-    }
-}
-
-impl Visit<Checked> for Effects<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        use crate::program::StatementKind::{
-            Assign, Break, Continue, Evaluate, For, Let, Return, Settle, While,
-        };
-        self.found |= match statement.kind {
+    program: &Program,
+) -> Option<Vec<FunctionId>> {
+    use crate::program::StatementKind::{
+        Assign, Break, Continue, Evaluate, For, Let, Return, Settle, While,
+    };
+    let has_effect = |node: Node<Checked>| match node {
+        Node::Statement(statement) => match statement.kind {
             Let { .. } | Assign { .. } | Evaluate(_) | While { .. } | For { .. } | Settle => false,
-            Break | Continue | Return(_) => self.scope == Scope::Statement,
+            Break | Continue | Return(_) => scope == Scope::Statement,
             _ => true,
-        };
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        self.found |= match expr.kind {
-            ExprKind::CallHost { function, .. } => !self.program.externs[function].is_pure,
-            ExprKind::Builtin(Builtin::Print, _)
-            | ExprKind::Spawn(_)
-            | ExprKind::Sugar(Sugar::SpawnWith { .. })
-            | ExprKind::Test(..)
-            | ExprKind::Sugar(Sugar::Invalid) => true,
+        },
+        Node::Expr(expr) => match expr.kind {
+            ExprKind::CallHost { function, .. } => !program.externs[function].is_pure,
+            ExprKind::Builtin(Builtin::Print, _) | ExprKind::Spawn(_) | ExprKind::Test(..) => true,
+            ExprKind::Sugar(Sugar::SpawnWith { .. } | Sugar::Invalid) => true,
             _ => expr.ty == Type::Invalid,
-        };
-        read::walk_expr(self, expr);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        let is_own = self.scope == Scope::Function && matches!(place.root, Root::Local(_));
-        self.found |= usage == Usage::Write && !is_own;
-        read::walk_place(self, place, usage);
-    }
-
-    fn call(&mut self, call: &Call) {
-        self.calls.push(call.function);
-        read::walk_call(self, call);
-    }
+        },
+        Node::Place(place, Usage::Write) => {
+            scope == Scope::Statement || !matches!(place.root, Root::Local(_))
+        }
+        _ => false,
+    };
+    (!code.nodes().any(has_effect)).then(|| code.calls().map(|call| call.function).collect())
 }

@@ -19,7 +19,13 @@ pub fn stale_indices(body: &mut Body, whole: &Statement) {
         } if index.is_some() => (*index, body),
         _ => return,
     };
-    let mut survey = Survey::new(body.checker.sources);
+    let mut survey = Survey {
+        sources: body.checker.sources,
+        removes: false,
+        read: HashSet::new(),
+        varying: HashSet::new(),
+        refilled: HashSet::new(),
+    };
     survey.statement(whole);
     if !survey.removes {
         return;
@@ -34,13 +40,12 @@ pub fn stale_indices(body: &mut Body, whole: &Statement) {
     round.block(code);
     round.advance(counter);
     for Removal { call, list, index } in round.stale {
+        let (index, list) = (&body.scopes.locals[index].name, body.quote(list));
         let message = format!(
-            "the loop goes on to the next `{}`, but this moves the later elements down",
-            body.scopes.locals[index].name
+            "the loop goes on to the next `{index}`, but this moves the later elements down"
         );
         let help = format!(
-            "keep the others with `{0} = {0}.filter(x => …)`, or `break` after removing one",
-            body.quote(list)
+            "keep the others with `{list} = {list}.filter(x => …)`, or `break` after removing one"
         );
         body.emit(Code::STALE_INDEX, call, message).help(help);
     }
@@ -64,29 +69,11 @@ struct Survey<'a> {
     refilled: HashSet<&'a str>,
 }
 
-impl<'a> Survey<'a> {
-    fn new(sources: &'a Sources) -> Self {
-        Self {
-            sources,
-            removes: false,
-            read: HashSet::new(),
-            varying: HashSet::new(),
-            refilled: HashSet::new(),
-        }
-    }
-
+impl Survey<'_> {
     /// Whether each round finds here the list that the last one left.
     fn is_one_list(&self, list: &Place) -> bool {
-        struct Locals(Vec<LocalId>);
-        impl Visit<Checked> for Locals {
-            fn local(&mut self, local: &LocalId) {
-                self.0.push(*local);
-            }
-        }
-        let mut locals = Locals(Vec::new());
-        locals.place(list, Usage::Read);
-        !self.refilled.contains(self.sources.slice(list.span))
-            && !locals.0.iter().any(|local| self.varying.contains(local))
+        let varies = |local| self.varying.contains(&local);
+        !self.refilled.contains(self.sources.slice(list.span)) && !list.locals().any(varies)
     }
 }
 
@@ -187,29 +174,25 @@ impl Visit<Checked> for Round<'_> {
             return self.pending.extend(exits.unwrap_or_default());
         }
         read::walk_statement(self, statement);
-        match (&statement.kind, &mut self.inner_exits) {
-            (StatementKind::Break | StatementKind::Continue, Some(exits)) => {
-                exits.append(&mut self.pending);
+        match &statement.kind {
+            StatementKind::Break | StatementKind::Continue
+                if let Some(exits) = &mut self.inner_exits =>
+            {
+                exits.append(&mut self.pending)
             }
-            (StatementKind::Continue, None) => {
+            StatementKind::Continue => {
                 self.advance(self.counter);
                 self.pending.clear();
             }
-            (
-                StatementKind::Break
-                | StatementKind::Return(_)
-                | StatementKind::Sugar(SugarStatement::Transition(_))
-                | StatementKind::Fail(..),
-                _,
-            ) => self.pending.clear(),
-            (
-                StatementKind::Assign {
-                    place,
-                    operator,
-                    value,
-                },
-                _,
-            ) => {
+            StatementKind::Break
+            | StatementKind::Return(_)
+            | StatementKind::Sugar(SugarStatement::Transition(_))
+            | StatementKind::Fail(..) => self.pending.clear(),
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => {
                 let local = plain_local(place);
                 let counts_up = match (operator, &value.kind) {
                     (Some(Binary::Add), ExprKind::Int(1..)) => true,

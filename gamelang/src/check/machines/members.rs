@@ -188,11 +188,8 @@ fn check_member(checker: &mut Checker, state: StateId, member: &tree::Member) ->
 fn run(checker: &mut Checker, state: StateId, name: &Name) -> Option<Trigger> {
     let owner = checker.program.state_owner(state);
     checker.note(name, |search| search.slots(owner));
-    let (program, sink, slots) = (
-        &checker.program,
-        &mut checker.diagnostics,
-        checker.slots.of(owner),
-    );
+    let (program, sink) = (&checker.program, &mut checker.diagnostics);
+    let slots = checker.slots.of(owner);
     let Some(field) = checker.slots.index(owner, &name.text) else {
         if !checker.states.is_unreadable(state, name) {
             let path = program.path_name(state);
@@ -284,11 +281,8 @@ fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
         if let MachineKind::Component(component, _) = program.machine_kind(state) {
             let part = Part::Component(component);
             let (name, referent) = (program.bound_name(part), program.part_referent(part));
-            body.alias(
-                &name,
-                Located::writable(place_of(program, path[0])),
-                referent,
-            );
+            let machine = Located::writable(place_of(program, path[0]));
+            body.alias(&name, machine, referent);
         }
     }
     if let Some(parameters) = machine_parameters(body.checker, state) {

@@ -70,7 +70,7 @@ pub fn state_test(checker: &mut Checker, subject: Expr, path: &tree::Path, span:
     };
     match follow_pattern(checker, place, path) {
         Some(reached) => exists(reached.place, span),
-        None => Expr::new(ExprKind::Sugar(Sugar::Invalid), Type::Boolean, span),
+        None => build::sugar(Sugar::Invalid, Type::Boolean, span),
     }
 }
 
@@ -80,11 +80,8 @@ pub fn state_pattern(
     state: StateId,
     path: &tree::Path,
 ) -> Option<StatePattern> {
-    let subject = Place::new(
-        Root::Sugar(OwnMachine),
-        checker.program.state_type(state),
-        path.span,
-    );
+    let ty = checker.program.state_type(state);
+    let subject = Place::new(Root::Sugar(OwnMachine), ty, path.span);
     let reached = follow_pattern(checker, subject, path)?;
     Some(StatePattern {
         state: reached.state,
@@ -225,8 +222,8 @@ fn exists(place: Place, span: Span) -> Expr {
 /// Whether any of the places is there. There are none only after an error.
 pub fn any_exists(places: Vec<Place>, span: Span) -> Expr {
     let tests = places.into_iter().map(|place| exists(place, span));
-    (build::joined(Binary::Or, tests.collect())).unwrap_or(Expr::new(
-        ExprKind::Sugar(Sugar::Invalid),
+    (build::joined(Binary::Or, tests.collect())).unwrap_or(build::sugar(
+        Sugar::Invalid,
         Type::Boolean,
         span,
     ))

@@ -78,7 +78,7 @@ impl Program {
             "elapsed" => {
                 let age = place.then(Step::Field(layout.age), Type::Int).read();
                 let age = build::unary(Unary::IntToFloat, age, Type::Float);
-                let dt = Expr::new(ExprKind::Builtin(Builtin::Dt, vec![]), Type::Float, span);
+                let dt = build::builtin(Builtin::Dt, vec![], Type::Float, span);
                 Some(Located::value(build::binary(Binary::Multiply, age, dt)).place)
             }
             _ => None,

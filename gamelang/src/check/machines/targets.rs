@@ -47,10 +47,8 @@ pub fn transition(body: &mut Body, written: &tree::Transition) -> Option<Stateme
                 Back::Invalid => return None,
             };
             if let Some(over) = &written.over {
-                body.report(over_with_stack(
-                    &body.checker.program.states[stack],
-                    over.span,
-                ));
+                let stack = &body.checker.program.states[stack];
+                body.report(over_with_stack(stack, over.span));
             }
             return Some(StatementKind::Sugar(SugarStatement::Transition(
                 Transition::Back(stack),
@@ -158,10 +156,8 @@ pub fn default_target(checker: &mut Checker, root: StateId, span: Span) -> Optio
 pub(super) fn check_first_states(checker: &mut Checker, root: StateId) {
     let target = bare_target(root, checker.program.states[root].header.span);
     for (state, slot) in missing_values(checker, root, &target) {
-        let (ty, path) = (
-            checker.program.type_name(&slot.ty),
-            checker.program.path_name(state),
-        );
+        let ty = checker.program.type_name(&slot.ty);
+        let path = checker.program.path_name(state);
         let error =
             (slot.needs_default(&checker.program)).note(format!("the game starts in `{path}`"));
         checker.report(error.help(format!("give it one, or make it `{ty}?`")));
@@ -278,18 +274,14 @@ fn complete(checker: &mut Checker, source: StateId, target: Target) -> Option<Ta
 
 fn require_values(checker: &mut Checker, outermost: StateId, target: &Target) {
     for (state, Slot { name, ty, span, .. }) in missing_values(checker, outermost, target) {
-        let (ty, path) = (
-            checker.program.type_name(&ty),
-            checker.program.path_name(state),
-        );
+        let ty = checker.program.type_name(&ty);
+        let path = checker.program.path_name(state);
+        let label = format!("it has no default, and `{ty}` has no zero value");
         let message = format!("this enters `{path}` without a value for `{name}`");
         let state = &checker.program.states[state].header.name;
         let help = format!("give one in the path, as in `{state}({name} = …)`");
         (checker.emit(Code::STATE_NEEDS_VALUES, target.span, message))
-            .related(
-                span,
-                format!("it has no default, and `{ty}` has no zero value"),
-            )
+            .related(span, label)
             .help(help);
     }
 }

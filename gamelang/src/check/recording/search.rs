@@ -81,11 +81,9 @@ impl<'s, 'a> Search<'s, 'a> {
             };
             match symbol {
                 Symbol::Constant(id) => self.value(name, referent, &program.constants[id].value.ty),
-                Symbol::Action(id) => self.value(
-                    name,
-                    referent,
-                    &self.checker.actions.reading(id, &self.checker.program).1,
-                ),
+                Symbol::Action(id) => {
+                    self.value(name, referent, &self.checker.actions.reading(id).1)
+                }
                 _ => self.add(name, referent, String::new),
             }
         }

@@ -10,13 +10,10 @@ pub fn optional(value: &str) -> String {
 }
 
 pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
-    let text = body.quote(value.span);
+    let (text, wanted) = (body.quote(value.span), body.type_name(expected));
     match (&value.ty, expected) {
         (Type::Optional(inner), _) if **inner == Type::Never => {
-            format!(
-                "only an optional, such as `{}?`, can be null",
-                body.type_name(expected)
-            )
+            format!("only an optional, such as `{wanted}?`, can be null")
         }
         (Type::Optional(inner), _) if could_convert(inner, expected) => optional(&text),
         (Type::Optional(_), Type::Boolean) => {
@@ -59,13 +56,10 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
             "give a handle: `self`, an element of a `query`, or what `spawn` gives".to_owned()
         }
         (_, Type::Enum(_)) => {
-            format!("name one of the variants of `{}`", body.type_name(expected))
+            format!("name one of the variants of `{wanted}`")
         }
-        (_, Type::Record(_)) => format!("build one with `{}(…)`", body.type_name(expected)),
+        (_, Type::Record(_)) => format!("build one with `{wanted}(…)`"),
         (_, Type::Boolean) => format!("compare it with something, as in `{text} == …`"),
-        _ => format!(
-            "write a value of type `{}` here, or change the type that is expected",
-            body.type_name(expected)
-        ),
+        _ => format!("write a value of type `{wanted}` here, or change the type that is expected"),
     }
 }

@@ -8,11 +8,9 @@ pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diag
     let (method, text) = (name.text.as_str(), body.quote(receiver.span));
     let methods = body.method_names(&receiver.ty);
     let usual = habits::method(method).filter(|usual| methods.iter().any(|known| known == usual));
+    let symbol = body.checker.symbols.lookup(method);
     let is_function = builtin::names().any(|known| known == method)
-        || matches!(
-            body.checker.symbols.lookup(method),
-            Some(Symbol::Function(_))
-        );
+        || matches!(symbol, Some(Symbol::Function(_)));
     let help = match (&receiver.ty, method) {
         (Type::Invalid, _) => return None,
         (Type::Optional(_), "unwrap" | "expect") => Some(format!("write `{text}!`")),
@@ -50,10 +48,8 @@ pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diag
         _ if is_function => Some(format!("it is a function: write `{method}({text}, …)`")),
         _ => None,
     };
-    let message = format!(
-        "`{}` has no method `{method}`",
-        body.type_name(&receiver.ty)
-    );
+    let found = body.type_name(&receiver.ty);
+    let message = format!("`{found}` has no method `{method}`");
     let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
     Some(match (help, usual) {
         (Some(help), _) => diagnostic.help(help),

@@ -74,12 +74,8 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
     } else {
         let mut candidates: Vec<&str> = body.scopes.names().collect();
         if let Some(Type::Enum(id)) = hint.map(present) {
-            candidates.extend(
-                program.enums[*id]
-                    .variants
-                    .iter()
-                    .map(|it| &*it.header.name),
-            );
+            let variants = &program.enums[*id].variants;
+            candidates.extend(variants.iter().map(|it| &*it.header.name));
         }
         candidates.extend(checker.candidates(|symbol| symbol != Symbol::Invalid));
         candidates.extend(Builtin::of_kind(table::Kind::Value).map(|it| -> &str { it.row().name }));

@@ -4,52 +4,32 @@ use crate::check::prelude::*;
 use crate::syntax::tree::{BinaryOperator as Operator, UnaryOperator};
 
 pub fn not_optional(body: &Body, operator: &str, ty: &Type, span: Span) -> Diagnostic {
-    let message = format!(
-        "`{operator}` needs an optional, found `{}`",
-        body.type_name(ty)
-    );
+    let (found, text) = (body.type_name(ty), body.quote(span));
+    let message = format!("`{operator}` needs an optional, found `{found}`");
     let help = match ty {
-        Type::Entity(_) => format!(
-            "to ask whether it lives, write `{}.alive`",
-            body.quote(span)
-        ),
+        Type::Entity(_) => format!("to ask whether it lives, write `{text}.alive`"),
         _ => "this is never null, so use it as it is".to_owned(),
     };
     Diagnostic::new(Code::NOT_OPTIONAL, span, message).help(help)
 }
 
-pub fn wrong_operand(
-    body: &Body,
-    operator: UnaryOperator,
-    operand: &Expr,
-    span: Span,
-) -> Diagnostic {
-    let symbol = if operator == UnaryOperator::Negate {
-        '-'
-    } else {
+pub fn wrong_operand(body: &Body, unary: UnaryOperator, operand: &Expr, span: Span) -> Diagnostic {
+    let (found, text) = (body.type_name(&operand.ty), body.quote(operand.span));
+    let symbol = if unary == UnaryOperator::Not {
         '!'
+    } else {
+        '-'
     };
-    let message = format!(
-        "`{symbol}` does not apply to `{}`",
-        body.type_name(&operand.ty)
-    );
-    let mut diagnostic = Diagnostic::new(Code::WRONG_OPERANDS, span, message);
-    let text = body.quote(operand.span);
-    diagnostic.help = match (operator, &operand.ty) {
-        (UnaryOperator::Not, Type::Entity(_)) => {
-            Some(format!("write `!{text}.alive`, or `!({text} has …)`"))
-        }
-        (UnaryOperator::Not, Type::Enum(_)) => {
-            Some(format!("to negate a test, write `!({text} is …)`"))
-        }
-        (UnaryOperator::Not, Type::Optional(_)) => Some(format!("write `{text} == null`")),
-        (_, Type::Optional(_)) => Some(super::optional(&text)),
-        (UnaryOperator::Not, _) => Some(format!(
-            "`!` takes a `Boolean`: compare it, as in `{text} == …`"
-        )),
-        _ => Some("`-` takes a number or a vector; `!` negates a `Boolean`".to_owned()),
+    let help = match (symbol, &operand.ty) {
+        ('!', Type::Entity(_)) => format!("write `!{text}.alive`, or `!({text} has …)`"),
+        ('!', Type::Enum(_)) => format!("to negate a test, write `!({text} is …)`"),
+        ('!', Type::Optional(_)) => format!("write `{text} == null`"),
+        ('!', _) => format!("`!` takes a `Boolean`: compare it, as in `{text} == …`"),
+        (_, Type::Optional(_)) => super::optional(&text),
+        _ => "`-` takes a number or a vector; `!` negates a `Boolean`".to_owned(),
     };
-    diagnostic
+    let message = format!("`{symbol}` does not apply to `{found}`");
+    Diagnostic::new(Code::WRONG_OPERANDS, span, message).help(help)
 }
 
 pub fn wrong_operands(
@@ -59,82 +39,54 @@ pub fn wrong_operands(
     left: &Expr,
     right: &Expr,
 ) -> Diagnostic {
-    let (left_name, right_name) = (body.type_name(&left.ty), body.type_name(&right.ty));
-    let message = format!(
-        "`{}` does not apply to `{left_name}` and `{right_name}`",
-        operator.symbol()
+    let (symbol, help) = (
+        operator.symbol(),
+        operands_help(body, operator, left, right),
     );
-    let mut diagnostic = Diagnostic::new(Code::WRONG_OPERANDS, at, message)
+    let (left_name, right_name) = (body.type_name(&left.ty), body.type_name(&right.ty));
+    let message = format!("`{symbol}` does not apply to `{left_name}` and `{right_name}`");
+    Diagnostic::new(Code::WRONG_OPERANDS, at, message)
         .related(left.span, format!("this is `{left_name}`"))
-        .related(right.span, format!("this is `{right_name}`"));
-    let optional = [left, right]
-        .into_iter()
-        .find(|operand| matches!(operand.ty, Type::Optional(_)));
-    let fits_if_present = body
-        .find_overload(operator, present(&left.ty), present(&right.ty))
-        .is_some();
-    diagnostic.help = match (operator, &left.ty, &right.ty) {
-        _ if fits_if_present => optional.map(|operand| super::optional(&body.quote(operand.span))),
-        (Operator::Add, Type::String, _) | (Operator::Add, _, Type::String) => {
-            Some("put values into a string with braces, as in `\"score {points}\"`".to_owned())
+        .related(right.span, format!("this is `{right_name}`"))
+        .help(help)
+}
+
+fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> String {
+    use Operator::*;
+    let (program, text) = (&body.checker.program, body.quote(left.span));
+    let is_order = matches!(operator, Less | LessOrEqual | Greater | GreaterOrEqual);
+    let is_number = |ty: &Type| matches!(ty, Type::Int | Type::Float);
+    let if_present = body.find_overload(operator, present(&left.ty), present(&right.ty));
+    let optional = ([left, right].into_iter()).find(|it| matches!(it.ty, Type::Optional(_)));
+    let give = |kinds| format!("give `{}` {kinds}", operator.symbol());
+    let help: &str = match (operator, &left.ty, &right.ty) {
+        _ if let Some(it) = if_present.and(optional) => &super::optional(&body.quote(it.span)),
+        (Add, Type::String, _) | (Add, _, Type::String) => {
+            "put values into a string with braces, as in `\"score {points}\"`"
         }
-        (Operator::Add, Type::List(_), _) => Some("add one element with `.push(…)`".to_owned()),
-        (Operator::BitXor, Type::Int | Type::Float, _) => {
-            Some("for a power, write `pow(base, exponent)`".to_owned())
+        (Add, Type::List(_), _) => "add one element with `.push(…)`",
+        (BitXor, ty, _) if is_number(ty) => "for a power, write `pow(base, exponent)`",
+        (And | Or, ..) => "each side must be a `Boolean`, such as `n != 0`",
+        (Add | Subtract, ty, other) if ty.is_vector() && is_number(other) => {
+            "change one component, such as `.x`, or make a vector of the number"
         }
-        (Operator::And | Operator::Or, ..) => {
-            Some("each side must be a `Boolean`, such as `n != 0`".to_owned())
+        (Equal | NotEqual, ty, _) if program.state_of(ty).is_some() => {
+            &format!("test for a state with `{text} is …`")
         }
-        (Operator::Add | Operator::Subtract, Type::Vec2 | Type::Vec3, Type::Int | Type::Float) => {
-            Some("change one component, such as `.x`, or make a vector of the number".to_owned())
+        (Equal | NotEqual, ..) => "compare two values of one type",
+        (_, Type::Boolean, _) if is_order => "comparisons do not chain: write `a < b && b < c`",
+        (_, ty, _) if is_order && ty.is_vector() => {
+            "vectors have no order: compare their `.length()`, or their `.x`"
         }
-        (
-            Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual,
-            Type::Boolean,
-            _,
-        ) => Some("comparisons do not chain: write `a < b && b < c`".to_owned()),
-        (Operator::Equal | Operator::NotEqual, ty, _)
-            if body.checker.program.state_of(ty).is_some() =>
-        {
-            Some(format!(
-                "test for a state with `{} is …`",
-                body.quote(left.span)
-            ))
+        (_, Type::Record(id), _) if let [field, ..] = &program.records[*id].fields[..] => {
+            let field = &field.header.name;
+            &format!("name one of its fields, as in `{text}.{field}`")
         }
-        (Operator::Equal | Operator::NotEqual, ..) => {
-            Some("compare two values of one type".to_owned())
-        }
-        (
-            Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual,
-            Type::Vec2 | Type::Vec3,
-            _,
-        ) => Some("vectors have no order: compare their `.length()`, or their `.x`".to_owned()),
-        (_, Type::Record(record), _) => {
-            body.checker.program.records[*record]
-                .fields
-                .first()
-                .map(|field| {
-                    format!(
-                        "name one of its fields, as in `{}.{}`",
-                        body.quote(left.span),
-                        field.header.name
-                    )
-                })
-        }
-        _ => None,
+        _ if is_order => &give("two numbers, strings or entities"),
+        (Add, ..) => &give("two numbers, vectors, strings or lists"),
+        (Subtract | Multiply | Divide, ..) => &give("numbers or vectors"),
+        (Remainder, ..) => &give("two numbers"),
+        _ => &give("two `Int`s"),
     };
-    diagnostic.help.get_or_insert_with(|| {
-        let kinds = match operator {
-            Operator::Add => "two numbers, vectors, strings or lists",
-            Operator::Subtract | Operator::Multiply | Operator::Divide => "numbers or vectors",
-            Operator::Less
-            | Operator::LessOrEqual
-            | Operator::Greater
-            | Operator::GreaterOrEqual => "two numbers, strings or entities",
-            Operator::Remainder => "two numbers",
-            _ => "two `Int`s",
-        };
-        format!("give `{}` {kinds}", operator.symbol())
-    });
-    diagnostic
+    help.to_owned()
 }
