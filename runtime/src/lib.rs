@@ -87,8 +87,8 @@ pub mod __private {
     pub use crate::saving::read_save;
     pub use crate::tick::{
         Absent, Backend, Code, Components, Conditions, Context, Death, Description, Direct,
-        Earlier, ExternType, LivePrevious, MachineState, Metered, Res, ResMut, RowCache, Settings,
-        Stop, Typed, Unit, fail, group_of, loans, probes,
+        ExternType, LivePrevious, MachineState, Metered, PreviousValue, Res, ResMut, RowCache,
+        Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
     };
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{CellRow, Erased, Filter, Members, SpawnedBy};

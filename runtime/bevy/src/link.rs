@@ -10,7 +10,7 @@ use gamelang_runtime::{Game, Program, Replay};
 use crate::ToGame;
 use crate::clock::{Clock, timestep};
 
-/// There from the plugin's `build` on, also while the game has the world.
+/// It exists from the plugin's `build` on, also while the game has the world.
 #[derive(Resource)]
 pub(crate) struct Link<P: Program> {
     /// Gone once the game has started.

@@ -20,7 +20,7 @@ pub struct FromGame<E: Send + Sync> {
     pub event: E,
     /// The entity that it was addressed to, unless it was to all or the entity is gone by now.
     pub entity: Option<Entity>,
-    /// The same as a handle, which is there also for an entity that is gone.
+    /// That entity's handle, which is set even for an entity that is gone.
     pub target: Option<EntityId>,
     /// The tick in which it was delivered.
     pub tick: i32,

@@ -26,7 +26,7 @@ pub struct GamePlugin<P: Program> {
     set_up: Mutex<Vec<Job<P>>>,
 }
 
-/// There once the app has a first program, which gets `Spawned` and sets the fixed timestep.
+/// Inserted once the app has a first program, which gets `Spawned` and sets the fixed timestep.
 #[derive(Resource)]
 struct HasProgram;
 

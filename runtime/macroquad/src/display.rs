@@ -7,7 +7,7 @@
 pub fn has_display() -> bool {
     cfg_select! {
         target_os = "linux" => {
-            std::env::var("DISPLAY").is_ok_and(|display| x11::answers(&display, "/tmp/.X11-unix".as_ref()))
+            std::env::var("DISPLAY").is_ok_and(|display| x11::is_listening(&display, "/tmp/.X11-unix".as_ref()))
         }
         _ => { true }
     }
@@ -21,7 +21,7 @@ mod x11 {
     use std::path::Path;
 
     /// `display` is `host:number.screen`, and `sockets` the folder in which local servers listen.
-    pub fn answers(display: &str, sockets: &Path) -> bool {
+    pub fn is_listening(display: &str, sockets: &Path) -> bool {
         let Some((host, rest)) = display.rsplit_once(':') else {
             return false;
         };
@@ -32,7 +32,7 @@ mod x11 {
         else {
             return false;
         };
-        // Asking another machine could take long, so it is taken on trust.
+        // Asking another machine could take long, so it is assumed to answer.
         if !matches!(host, "" | "unix") {
             return true;
         }
@@ -53,10 +53,10 @@ mod x11 {
             let folder = tempfile::tempdir().unwrap();
             let server = UnixListener::bind(folder.path().join("X7")).unwrap();
             let displays = [":7", "unix:7.0", ":8", "", ":", "7"];
-            let found = displays.map(|display| answers(display, folder.path()));
+            let found = displays.map(|display| is_listening(display, folder.path()));
             assert_eq!(found, [true, true, false, false, false, false]);
             drop(server);
-            assert!(!answers(":7", folder.path()));
+            assert!(!is_listening(":7", folder.path()));
         }
     }
 }

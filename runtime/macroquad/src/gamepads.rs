@@ -1,24 +1,25 @@
 //! Controllers, through gilrs.
 
-use gamelang_runtime::input::adapter::{Seats, Stick, past_dead_zone};
+use gamelang_runtime::input::adapter::{PadAssignments, Stick, past_dead_zone};
 use gamelang_runtime::input::{Controls, Input};
 use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
 
 pub struct Gamepads {
     gilrs: Gilrs,
-    seats: Seats<usize>,
+    seats: PadAssignments<usize>,
 }
 
 impl Gamepads {
-    /// Gives nothing, and logs why, where controllers cannot be read. The game goes on without them.
+    /// Returns `None`, and logs why, where controllers cannot be read. The game goes on without
+    /// them.
     pub fn open() -> Option<Self> {
         // gilrs's filters would add a dead zone of their own to ours.
         let builder = GilrsBuilder::new().with_default_filters(false);
         let gilrs = (builder.set_update_state(false).build())
             .inspect_err(|error| log::warn!("controllers are unavailable: {error}"))
             .ok()?;
-        let mut seats = Seats::default();
+        let mut seats = PadAssignments::default();
         for (pad, _) in gilrs.gamepads() {
             seats.player(pad.into());
         }
@@ -93,8 +94,10 @@ mod tests {
     #[test]
     fn unplugging_releases_and_frees_the_seat() {
         let jump = Action::new("jump", Kind::Button).bind(Input::CONTROLLER_A);
-        let (mut controls, mut seats) =
-            (Controls::new(Table::new(2, [], [jump])), Seats::default());
+        let (mut controls, mut seats) = (
+            Controls::new(Table::new(2, [], [jump])),
+            PadAssignments::default(),
+        );
         for pad in [5, 3, 9] {
             set_button(&mut controls, Button::South, 1.0, seats.player(pad));
         }

@@ -9,10 +9,10 @@ const FONT_SIZE: f32 = 16.0;
 const CELL: Vec2 = vec2(7.0, 15.0);
 const MARGIN: f32 = 10.0;
 /// The text grows, by whole steps, for as long as this many columns and rows still fit.
-const LEAST_GRID: Vec2 = vec2(100.0, 30.0);
+const MIN_GRID: Vec2 = vec2(100.0, 30.0);
 /// How long each line of a taken edit's message stays, before the fading starts.
 const SECONDS_A_LINE: f64 = 1.5;
-const LONGEST_STAY: f64 = 9.0;
+const MAX_SECONDS_SHOWN: f64 = 9.0;
 const FADE_SECONDS: f64 = 0.5;
 
 const PANEL: Color = Color::new(0.06, 0.06, 0.09, 0.92);
@@ -22,7 +22,7 @@ const BAD: Color = Color::from_hex(0xff7a70);
 const GOOD: Color = Color::from_hex(0x7ee08a);
 const NOTABLE: Color = Color::from_hex(0xffd166);
 
-/// Draws the errors of a refused edit over the game until it is mended, and for a moment what came
+/// Draws the errors of a refused edit over the game until it is fixed, and for a moment what came
 /// of one that was taken. In a game that is not live it draws nothing.
 #[derive(Debug, Default)]
 pub struct ReloadOverlay {
@@ -47,7 +47,7 @@ impl ReloadOverlay {
         }
 
         let room = vec2(screen_width(), screen_height()) - 2.0 * MARGIN;
-        let scale = (room / (CELL * LEAST_GRID)).min_element().floor().max(1.0);
+        let scale = (room / (CELL * MIN_GRID)).min_element().floor().max(1.0);
         let cell = CELL * scale;
         let grid = (room / cell).max(Vec2::ONE);
         let lines = fitted(lines(reload), grid.x as usize, grid.y as usize);
@@ -71,7 +71,7 @@ fn opacity(reload: &Reload, seconds: f64) -> f32 {
         return 1.0;
     }
     let lines = 1 + reload.notices.len() + reload.warnings.len();
-    let stay = (SECONDS_A_LINE * lines as f64).min(LONGEST_STAY);
+    let stay = (SECONDS_A_LINE * lines as f64).min(MAX_SECONDS_SHOWN);
     (1.0 - (seconds - stay) / FADE_SECONDS).clamp(0.0, 1.0) as f32
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gamelang_builtins::schema::Shape;
 
-use super::image::MOST_SPAWNED;
+use super::image::MAX_SPAWNED;
 use super::{ComponentImage, EntityImage, EventImage, Image, Patch, Patcher, Value};
 
 /// Components and resources go by their positions in a `Schema`, and entities by their spawn
@@ -84,7 +84,7 @@ impl Patcher<'_> {
         for change in changes {
             match *change {
                 Change::Counted(count) => {
-                    image.spawned = image.spawned.saturating_add(count).min(MOST_SPAWNED)
+                    image.spawned = image.spawned.saturating_add(count).min(MAX_SPAWNED)
                 }
                 Change::Spawned(below, ref components) if below < image.spawned => {
                     let number = image.spawned - below;

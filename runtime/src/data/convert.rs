@@ -7,7 +7,7 @@ use crate::{Direction, EntityId, List, Map, Text};
 pub trait Data<P>: Sized {
     fn to_value(&self) -> Value;
 
-    /// Gives nothing for a value of another type.
+    /// Returns `None` for a value of another type.
     fn from_value(value: &Value) -> Option<Self>;
 }
 

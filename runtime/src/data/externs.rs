@@ -88,7 +88,7 @@ impl HostType {
 }
 
 impl Codecs {
-    /// Gives nothing if the value's type lacks serde's traits.
+    /// Returns `None` if the value's type lacks serde's traits.
     pub fn encode(&self, value: &HostValue) -> Option<Result<Vec<u8>, String>> {
         match value.get().downcast_ref() {
             Some(Encoded(bytes)) => Some(Ok(bytes.clone())),
@@ -96,7 +96,7 @@ impl Codecs {
         }
     }
 
-    /// The same for a file, which must never hold what cannot be read again.
+    /// Encodes for a file, which must never hold what cannot be read again.
     pub(crate) fn encode_to_keep(&self, value: &HostValue) -> Result<Vec<u8>, String> {
         let ty = self.type_of(value);
         let lack = || ty.and_then(|ty| ty.lack(true)).unwrap_or_default();

@@ -17,7 +17,7 @@ impl HostValue {
         &*self.0
     }
 
-    /// There unless another copy shares it.
+    /// `None` if another copy shares it.
     pub fn get_mut(&mut self) -> Option<&mut dyn Any> {
         Some(Arc::get_mut(&mut self.0)?)
     }

@@ -9,7 +9,7 @@ use crate::input::InputState;
 use crate::{EntityId, Text};
 
 /// Far beyond any game, and far enough below the registry's own flag that spawning can go on.
-pub(crate) const MOST_SPAWNED: u64 = 1 << 62;
+pub(crate) const MAX_SPAWNED: u64 = 1 << 62;
 
 /// All that decides the future. Components, resources and events go by their positions in a `Schema`.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -18,7 +18,7 @@ pub use externs::{Codec, Codecs, Equal};
 pub(crate) use externs::{Encoded, HostType};
 pub use host_value::HostValue;
 
-pub(crate) use image::MOST_SPAWNED;
+pub(crate) use image::MAX_SPAWNED;
 pub use image::{ComponentImage, EntityImage, EventImage, Image};
 pub(crate) use outline::{Outline, present, variant_name};
 

@@ -18,7 +18,7 @@ const GAP: usize = 4;
 #[derive(Clone, Debug)]
 pub(crate) enum Patch {
     Whole(Value),
-    /// Those of one variant, which is 0 for a record.
+    /// The fields of one variant, which is 0 for a record.
     Fields(u32, Vec<(usize, Patch)>),
     /// The elements by their indices, and then the splice.
     List(Vec<(usize, Patch)>, Splice<Value>),
@@ -67,7 +67,7 @@ impl<'a> Patcher<'a> {
         }
     }
 
-    /// Gives nothing if the two are the same to the bit.
+    /// Returns `None` if the two are the same to the bit.
     fn between(self, old: &Value, new: &Value, shape: &Shape) -> Option<Patch> {
         let whole = || Patch::Whole(new.clone());
         let bytes = |old: &[u8], new: &[u8]| {

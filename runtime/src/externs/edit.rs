@@ -8,7 +8,7 @@ use std::mem;
 use std::ops::{Deref, DerefMut};
 
 use super::take::Take;
-use super::{Same, Shape};
+use super::{ProgramType, Same};
 use crate::{List, Map, Text};
 
 /// One of the host's fields, as the program's type.
@@ -17,7 +17,7 @@ pub fn edit_field<S: Hold<H, Own: Default>, H: Default>(field: &mut H) -> Moved<
     Moved::new(field, S::take, S::hold)
 }
 
-/// The same, as one type whatever the host's: the fields behind a trait's may each have another.
+/// [`edit_field`] with the host's type erased: the fields behind a trait's may each have another.
 pub fn edit_boxed<'a, S: Hold<H, Own: Default>, H: Default>(
     field: &'a mut H,
 ) -> Box<dyn DerefMut<Target = S::Own> + 'a> {
@@ -35,7 +35,7 @@ pub fn edit<S: Edit<H>, H: ?Sized>(own: &mut S::Own) -> Edited<'_, S, H> {
     Edited(Moved::new(own, S::Holder::hold, S::Holder::take))
 }
 
-/// A shape whose values the host can keep as an `H`.
+/// A type whose values the host can keep as an `H`.
 #[diagnostic::on_unimplemented(
     message = "an extern's field or `mut` parameter is declared as `{Self}`, but Rust has `{H}`",
     label = "the declaration does not match the Rust item"
@@ -44,12 +44,12 @@ pub trait Hold<H>: Take<H> {
     fn hold(own: Self::Own) -> H;
 }
 
-/// A shape whose values the host can change through a `&mut H`.
+/// A type whose values the host can change through a `&mut H`.
 #[diagnostic::on_unimplemented(
     message = "an extern's `mut` parameter is declared as `{Self}`, but Rust takes `&mut {H}`",
     label = "the declaration does not match the Rust item"
 )]
-pub trait Edit<H: ?Sized>: Shape<Own: Default> {
+pub trait Edit<H: ?Sized>: ProgramType<Own: Default> {
     type Held: Default;
     type Holder: Hold<Self::Held, Own = Self::Own>;
 
@@ -134,11 +134,11 @@ holds! {
     [] Text: |own| -> Text { own }
     [] Text: |own| -> String { own.into() }
     [S: Hold<H>, H] Option<S>: |own| -> Option<H> { own.map(S::hold) }
-    [S: Shape] List<S>: |own| -> List<S::Own> { own }
+    [S: ProgramType] List<S>: |own| -> List<S::Own> { own }
     [S: Hold<H, Own: Clone>, H] List<S>: |own| -> Vec<H> {
         Vec::from(own).into_iter().map(S::hold).collect()
     }
-    [K: Shape, V: Shape] Map<K, V>: |own| -> Map<K::Own, V::Own> { own }
+    [K: ProgramType, V: ProgramType] Map<K, V>: |own| -> Map<K::Own, V::Own> { own }
     [K: Hold<A, Own: Ord + Clone>, V: Hold<B, Own: Clone>, A: Ord, B] Map<K, V>:
     |own| -> BTreeMap<A, B> {
         let entries = BTreeMap::from(own).into_iter();

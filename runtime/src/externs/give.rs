@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Same, Shape};
+use super::{ProgramType, Same};
 use crate::{List, Map, Text};
 
 /// An argument as the host's function takes it. Pass [`spare`] for the second parameter.
@@ -17,12 +17,12 @@ pub fn spare<T: Default>() -> T {
     T::default()
 }
 
-/// A shape whose values can be passed as an `H`.
+/// A type whose values can be passed as an `H`.
 #[diagnostic::on_unimplemented(
     message = "an extern's parameter is declared as `{Self}`, but Rust takes `{H}`",
     label = "the declaration does not match the Rust item"
 )]
-pub trait Give<'a, H>: Shape {
+pub trait Give<'a, H>: ProgramType {
     type Spare: Default + 'a;
 
     fn give(own: &'a Self::Own, spare: &'a mut Self::Spare) -> H;
@@ -34,7 +34,7 @@ pub trait Give<'a, H>: Shape {
     }
 }
 
-/// A shape's own type, by value and by reference.
+/// The program's own type, by value and by reference.
 macro_rules! unconverted {
     ([$($parameters:tt)*] $shape:ty, $own:ty) => {
         impl<'a, $($parameters)*> Give<'a, $own> for $shape where $own: Clone {
@@ -64,8 +64,8 @@ macro_rules! unconverted {
 
 unconverted!([T: 'static] Same<T>, T);
 unconverted!([] Text, Text);
-unconverted!([S: Shape] List<S>, List<S::Own>);
-unconverted!([K: Shape, V: Shape] Map<K, V>, Map<K::Own, V::Own>);
+unconverted!([S: ProgramType] List<S>, List<S::Own>);
+unconverted!([K: ProgramType, V: ProgramType] Map<K, V>, Map<K::Own, V::Own>);
 
 impl<'a> Give<'a, &'a str> for Text {
     type Spare = ();

@@ -1,7 +1,7 @@
 //! Values and resources that cross between the program and its host.
 //!
-//! Generated code names the [`Shape`] of the program's type, and Rust infers the host's type from
-//! the item that is called or read. The two together pick one conversion, or fail the build.
+//! Generated code names the program's type as a [`ProgramType`], and Rust infers the host's type
+//! from the item that is called or read. The two together pick one conversion, or fail the build.
 
 mod edit;
 mod give;
@@ -20,30 +20,30 @@ pub use self::take::{Called, from_host, take};
 use crate::{List, Map, Text};
 
 /// One of the program's types, with [`Same`] around each part that never converts.
-pub trait Shape {
+pub trait ProgramType {
     type Own: 'static;
 }
 
-/// The shape of a type that the host uses as it is.
+/// A type that the host uses as it is.
 pub struct Same<T>(PhantomData<T>);
 
-impl<T: 'static> Shape for Same<T> {
+impl<T: 'static> ProgramType for Same<T> {
     type Own = T;
 }
 
-impl Shape for Text {
+impl ProgramType for Text {
     type Own = Self;
 }
 
-impl<S: Shape> Shape for Option<S> {
+impl<S: ProgramType> ProgramType for Option<S> {
     type Own = Option<S::Own>;
 }
 
-impl<S: Shape> Shape for List<S> {
+impl<S: ProgramType> ProgramType for List<S> {
     type Own = List<S::Own>;
 }
 
-impl<K: Shape, V: Shape> Shape for Map<K, V> {
+impl<K: ProgramType, V: ProgramType> ProgramType for Map<K, V> {
     type Own = Map<K::Own, V::Own>;
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use gamelang_builtins::Cause;
 
-use super::{Same, Shape};
+use super::{ProgramType, Same};
 use crate::{List, Map, Text};
 
 /// What a call of the host gives.
@@ -13,7 +13,7 @@ pub type Called<T> = Result<T, Cause>;
 
 /// The program's value for what the host's function has returned.
 #[inline]
-pub fn from_host<S: Shape, Kind>(returned: impl Returned<S, Kind>) -> Called<S::Own> {
+pub fn from_host<S: ProgramType, Kind>(returned: impl Returned<S, Kind>) -> Called<S::Own> {
     returned.into_called()
 }
 
@@ -23,12 +23,12 @@ pub fn take<S: Take<H>, H>(host: H) -> S::Own {
     S::take(host)
 }
 
-/// What an extern function may return where the program declares the shape `S`.
+/// What an extern function may return where the program declares the type `S`.
 #[diagnostic::on_unimplemented(
     message = "an extern's result is declared as `{S}`, but Rust gives `{Self}`",
     label = "the declaration does not match the Rust item"
 )]
-pub trait Returned<S: Shape, Kind> {
+pub trait Returned<S: ProgramType, Kind> {
     fn into_called(self) -> Called<S::Own>;
 }
 
@@ -50,12 +50,12 @@ impl<S: Take<H>, H, E: Display> Returned<S, Fallible> for Result<H, E> {
     }
 }
 
-/// A shape whose values can be made from an `H`.
+/// A type whose values can be made from an `H`.
 #[diagnostic::on_unimplemented(
     message = "an extern is declared to give `{Self}`, but Rust gives `{H}`",
     label = "the declaration does not match the Rust item"
 )]
-pub trait Take<H>: Shape {
+pub trait Take<H>: ProgramType {
     fn take(host: H) -> Self::Own;
 }
 
@@ -85,15 +85,15 @@ takes! {
     [S: Take<H>, H] Option<S>: |host: Option<H>| host.map(S::take);
     ['a, S: Take<&'a H>, H] Option<S>: |host: &'a Option<H>| host.as_ref().map(S::take);
 
-    [S: Shape] List<S>: |host: List<S::Own>| host;
-    [S: Shape] List<S>: |host: &List<S::Own>| host.clone();
+    [S: ProgramType] List<S>: |host: List<S::Own>| host;
+    [S: ProgramType] List<S>: |host: &List<S::Own>| host.clone();
     [S: Take<H>, H] List<S>: |host: Vec<H>| host.into_iter().map(S::take).collect();
     [S: Take<H>, H, const N: usize] List<S>: |host: [H; N]| host.map(S::take).into();
     ['a, S: Take<&'a H>, H] List<S>: |host: &'a Vec<H>| host.iter().map(S::take).collect();
     ['a, S: Take<&'a H>, H] List<S>: |host: &'a [H]| host.iter().map(S::take).collect();
 
-    [K: Shape, V: Shape] Map<K, V>: |host: Map<K::Own, V::Own>| host;
-    [K: Shape, V: Shape] Map<K, V>: |host: &Map<K::Own, V::Own>| host.clone();
+    [K: ProgramType, V: ProgramType] Map<K, V>: |host: Map<K::Own, V::Own>| host;
+    [K: ProgramType, V: ProgramType] Map<K, V>: |host: &Map<K::Own, V::Own>| host.clone();
     [K: Take<A, Own: Ord>, V: Take<B>, A, B] Map<K, V>: |host: BTreeMap<A, B>|
         entries::<K, V, _, _>(host);
     ['a, K: Take<&'a A, Own: Ord>, V: Take<&'a B>, A, B] Map<K, V>: |host: &'a BTreeMap<A, B>|

@@ -34,7 +34,7 @@ pub(crate) struct Group {
     pub(crate) members: Arc<TableMembers>,
     /// By column, in order.
     pub(crate) stores: Vec<(usize, Box<dyn Store>)>,
-    /// The same for what only some have, in their packs.
+    /// The components that only some have, in their packs.
     packed: Vec<Packed>,
     pub(crate) is_disabled: bool,
 }
@@ -51,7 +51,7 @@ impl Capture {
         Self::reusing(game, Vec::new())
     }
 
-    /// The same, with the memory of an older capture's groups.
+    /// Takes one, reusing the memory of an older capture's groups.
     pub(crate) fn reusing<P: Program>(game: &mut Context<'_, P>, spare: Vec<Group>) -> Self {
         let (world, state) = game.parts_mut();
         let groups = copy_tables(&mut state.storage, world, spare);
@@ -73,8 +73,8 @@ impl Capture {
         }
     }
 
-    /// Gives nothing if a value does not fit the running program.
-    pub(crate) fn of_image<P: Program>(state: &State<P>, image: &Image) -> Option<Self> {
+    /// Returns `None` if a value does not fit the running program.
+    pub(super) fn of_image<P: Program>(state: &State<P>, image: &Image) -> Option<Self> {
         let fits = |it: &EventImage| P::event_from_value(it.event, &it.value).is_some();
         let capture = Self::of_untyped_image(&state.storage, &state.declarations, image)?;
         image.inbox.iter().all(fits).then_some(capture)

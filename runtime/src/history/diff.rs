@@ -22,7 +22,7 @@ pub struct Difference {
     pub field: String,
     /// The value in the first snapshot, as text, if that has one.
     pub left: Option<String>,
-    /// The same in the second.
+    /// The value in the second snapshot, as text, if that has one.
     pub right: Option<String>,
 }
 

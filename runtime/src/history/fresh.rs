@@ -6,7 +6,7 @@ use crate::tick::{Context, Program, State};
 
 /// Forgets all that a save holds. What is the host's or the test's comes along: extern
 /// resources, input that no tick has seen, faults, and the test's own unit.
-pub(crate) fn start_afresh<P: Program>(game: &mut Context<'_, P>) {
+pub(crate) fn move_to_new_world<P: Program>(game: &mut Context<'_, P>) {
     let (world, state) = game.parts_mut();
     let mut old_world = take(world);
     let fresh = State::new(world, 0, state.declarations.code.clone(), None);

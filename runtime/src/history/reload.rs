@@ -9,7 +9,7 @@ use gamelang_builtins::schema::Schema;
 use super::capture::Capture;
 use super::restore::{Restored, restore_game};
 use super::save::{Losses, capture_of, migrated};
-use super::shelf::unshelve;
+use super::stash::unstash;
 use crate::data::Image;
 use crate::tick::{Code, Context, Program, State};
 use crate::{FileError, Loss, output};
@@ -40,8 +40,8 @@ pub fn reload_game<P: Program>(
         let mut added = added_resources(&before.outline.schema, &game.state().declarations.schema);
         let fresh = now.resources.clone();
         let whole = (before.outline.clone(), image);
-        game.state_mut().past.shelves =
-            unshelve(game, &old.past.shelves, whole, (&mut now, &losses));
+        game.state_mut().history.stashes =
+            unstash(game, &old.history.stashes, whole, (&mut now, &losses));
         // A machine that has come back goes on, and is not entered again.
         added.retain(|it| now.resources[*it] == fresh[*it]);
         Ok((in_place_of(game, &before, &now)?, losses, added))
@@ -70,8 +70,8 @@ pub fn reload_game<P: Program>(
     state.reports.faults = old.reports.faults;
     state.reports.faults.forget_places();
     state.reports.trace = old.reports.trace;
-    state.past.is_recorded = old.past.is_recorded;
-    if state.past.is_recorded {
+    state.history.is_recorded = old.history.is_recorded;
+    if state.history.is_recorded {
         notices.push("the recording begins afresh".to_owned());
     }
     restore_game(game, &after);
@@ -145,28 +145,10 @@ fn added_resources(old: &Schema, new: &Schema) -> Vec<usize> {
 fn inherit_choices<P: Program>(state: &mut State<P>, old: &State<P>) {
     (state.tick, state.alpha) = (old.tick, old.alpha);
     state.reports.is_repeating = old.reports.is_repeating;
-    state.storage.host.is_watching = old.storage.host.is_watching;
+
     state.scheduler.inherit(&old.scheduler);
     Arc::make_mut(&mut state.declarations.codecs).inherit(&old.declarations.codecs);
-    for column in (state.storage.columns.iter_mut())
-        .filter(|it| old.declarations.codecs.is_chosen(it.type_id))
-    {
-        let same = old
-            .storage
-            .columns
-            .iter()
-            .find(|it| it.type_id == column.type_id);
-        column.store = same.and_then(|it| Some(it.store.as_ref()?.fresh()));
-    }
-    for global in (state.storage.globals.entries.iter_mut())
-        .filter(|it| old.declarations.codecs.is_chosen(it.type_id))
-    {
-        let same = old
-            .storage
-            .globals
-            .entries
-            .iter()
-            .find(|it| it.type_id == global.type_id);
-        global.copier = same.and_then(|it| it.copier.clone());
-    }
+    state
+        .storage
+        .inherit(&old.storage, |id| old.declarations.codecs.is_chosen(id));
 }

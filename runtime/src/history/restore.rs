@@ -31,7 +31,7 @@ pub struct Restored {
 /// One of a snapshot's entities that could not be written in place.
 struct Displaced<'a> {
     id: EntityId,
-    /// There if the game still has it.
+    /// Bevy's id, if the game still has the entity.
     survivor: Option<Entity>,
     group: &'a Group,
     row: usize,
@@ -39,7 +39,7 @@ struct Displaced<'a> {
 
 pub(crate) fn restore_game<P: Program>(game: &mut Context<'_, P>, snapshot: &Capture) -> Restored {
     let (world, state) = game.parts_mut();
-    state.past.was_restored = true;
+    state.history.was_restored = true;
     (state.seed, state.tick) = (snapshot.seed, snapshot.tick);
     state.set_inbox(&snapshot.inbox);
     state.mailbox.delivered.clear();
@@ -53,7 +53,7 @@ pub(crate) fn restore_game<P: Program>(game: &mut Context<'_, P>, snapshot: &Cap
         &state.declarations.codecs,
     );
     // A save may come from a build that keeps fewer previous values.
-    if !is_own || state.storage.host.is_disturbed {
+    if !is_own || state.storage.host.observers_ran {
         game.catch_up_with_host();
         game.clean_up_despawned();
     }
@@ -62,7 +62,7 @@ pub(crate) fn restore_game<P: Program>(game: &mut Context<'_, P>, snapshot: &Cap
 
 /// Makes the game what an image of this program says. The entities that both have keep their
 /// bevy ids, as in a restore.
-pub(crate) fn take_on<P: Program>(game: &mut Context<'_, P>, image: &Image) {
+pub(crate) fn restore_image<P: Program>(game: &mut Context<'_, P>, image: &Image) {
     let Some(mut snapshot) = Capture::of_image(game.state(), image) else {
         return;
     };
@@ -92,8 +92,8 @@ fn restore_world(editor: &mut WorldEditor<'_>, snapshot: &Capture, codecs: &Code
         false => Vec::new(),
     }));
     let (displaced, went) = compare(storage, world, snapshot, &in_place);
-    take_away(editor, &went);
-    let returned = (displaced.iter()).filter_map(|it| put_back(editor, it, snapshot, codecs));
+    despawn_silently(editor, &went);
+    let returned = (displaced.iter()).filter_map(|it| restore_entity(editor, it, snapshot, codecs));
     let returned = returned.collect();
     if !displaced.is_empty() {
         editor.storage.indexes.forget_marks();
@@ -105,24 +105,25 @@ fn restore_world(editor: &mut WorldEditor<'_>, snapshot: &Capture, codecs: &Code
     }
 }
 
-fn take_away(editor: &mut WorldEditor<'_>, went: &[EntityId]) {
+fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[EntityId]) {
     // No handler hears of these, even if one of the host's observers is first.
     let WorldEditor { world, storage } = editor;
     for id in went {
         note(storage, world, *id);
-        storage.registry.let_go(world, *id);
+        storage.registry.mark_released(world, *id);
     }
     for id in went {
         if let Some(entity) = editor.storage.registry.entity(editor.world, *id) {
-            spare_linked(editor, entity);
+            unlink_dependents(editor, entity);
             editor.restructure(|world| _ = world.try_despawn(entity));
         }
         editor.storage.registry.release(*id);
     }
 }
 
-/// Bevy would despawn them with the entity, but which of the game's stay is the snapshot's say.
-fn spare_linked(editor: &mut WorldEditor<'_>, entity: Entity) {
+/// Unlinks the game's entities that bevy would despawn with this one, since only the snapshot
+/// decides which stay.
+fn unlink_dependents(editor: &mut WorldEditor<'_>, entity: Entity) {
     let (mut below, mut seen) = (
         links::linked(editor.shared().0, entity),
         EntityHashSet::new(),
@@ -138,7 +139,7 @@ fn spare_linked(editor: &mut WorldEditor<'_>, entity: Entity) {
 }
 
 /// Gives the entity's handle if it had to be spawned anew.
-fn put_back(
+fn restore_entity(
     editor: &mut WorldEditor<'_>,
     displaced: &Displaced<'_>,
     snapshot: &Capture,
@@ -152,7 +153,7 @@ fn put_back(
     let id = mark.handle(entity);
     let WorldEditor { world, storage } = editor;
     if survivor.is_none() {
-        returned = Some(storage.registry.readmit(id.number, entity));
+        returned = Some(storage.registry.register_again(id.number, entity));
         added.push(storage.registry.marker(mark));
     }
     note(storage, world, id);

@@ -7,7 +7,7 @@ use crate::data::{Change, Encoded, HostValue, Image, Outline, Value};
 use crate::saving::{
     Destination, FileError, Loss, Member, Problem, encode, migrate, migrate_changes,
 };
-use crate::tick::{Context, Holder, Unfit};
+use crate::tick::{Context, Holder, UnstorableExtern};
 
 /// What to do about that which a program cannot hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub(crate) enum Losses {
 }
 
 pub(crate) fn save_game<P: Program>(game: &mut Context<'_, P>) -> Result<Vec<u8>, FileError> {
-    if let Some(unfit) = present_unfit_externs(game, true).first() {
+    if let Some(unfit) = present_unstorable_externs(game, true).first() {
         return Err(FileError::unfit(format!(
             "a save cannot hold {}",
             unfit.advice
@@ -65,7 +65,7 @@ pub(crate) fn migrated<P: Program>(
     migrating(game, policy, |own, to| migrate(image, outline, own, to))
 }
 
-/// The same for the host's changes before each of some ticks.
+/// Migrates what the host changed before each of some ticks.
 pub(crate) fn adopt_changes<P: Program>(
     game: &mut Context<'_, P>,
     outline: &Outline,
@@ -165,11 +165,11 @@ fn holds_handle(value: &Value) -> bool {
 }
 
 /// The extern state that the game has at present, and that snapshots or files cannot hold.
-pub(crate) fn present_unfit_externs<P: Program>(
+pub(crate) fn present_unstorable_externs<P: Program>(
     game: &mut Context<'_, P>,
     needs_bytes: bool,
-) -> Vec<Unfit> {
-    let mut unfit = Vec::from_iter(game.state().declarations.unfit_externs(needs_bytes));
+) -> Vec<UnstorableExtern> {
+    let mut unfit = Vec::from_iter(game.state().declarations.unstorable_externs(needs_bytes));
     unfit.retain(|it| match it.holder {
         Holder::Resource(resource) => {
             let (world, storage) = game.storage();

@@ -10,7 +10,7 @@ pub(crate) struct Clock {
     /// The time not yet spent, in billionths of a tick.
     remainder: u128,
     /// The host's choice, if it has made one.
-    pub(crate) catch_up_limit: Option<u32>,
+    pub(super) catch_up_limit: Option<u32>,
 }
 
 impl Clock {

@@ -9,7 +9,7 @@ use bevy_ecs::query::{QueryData, QueryFilter, QueryState};
 use bevy_ecs::world::World;
 
 use super::clock::Clock;
-use crate::history::{Recorder, Watch};
+use crate::history::{ChangeWatch, Recorder};
 use crate::input::Controls;
 use crate::tick::{
     Archetype, Backend, Code, Context, Engine, Global, KeepsPrevious, Previous, Program, Raised,
@@ -31,10 +31,10 @@ pub struct Game<P: Program> {
     pub(crate) clock: Clock,
     pub(crate) events: Vec<Raised<P::Event>>,
     /// A load or a restore has brought back the keys of another moment.
-    pub(crate) is_input_stale: bool,
-    pub(crate) has_told_of_left_out: bool,
-    /// There until the next tick, if a replay or a rewind has asked for it.
-    pub(crate) watch: Option<Watch>,
+    pub(super) is_input_stale: bool,
+    pub(super) has_warned_of_left_out: bool,
+    /// Set until the next tick, if a replay or a rewind has asked for it.
+    pub(crate) watch: Option<ChangeWatch>,
     pub(crate) recorder: Option<Box<Recorder>>,
 }
 
@@ -58,13 +58,13 @@ impl<P: Program> Game<P> {
         game
     }
 
-    pub(crate) fn unstarted(world: World, state: State<Engine<P>>, backend: P::Backend) -> Self {
+    pub(super) fn unstarted(world: World, state: State<Engine<P>>, backend: P::Backend) -> Self {
         Self {
             clock: Clock::new(state.declarations.settings.tick_rate),
             sim: Simulation::new(world, state, backend),
             events: Vec::new(),
             is_input_stale: false,
-            has_told_of_left_out: false,
+            has_warned_of_left_out: false,
             watch: None,
             recorder: None,
         }
@@ -140,7 +140,7 @@ impl<P: Program> Game<P> {
     ///
     /// Gives the fault if one of the archetype's values has one.
     pub fn spawn(&mut self, archetype: impl Archetype<P>) -> Result<EntityId, Fault> {
-        self.admit_host();
+        self.before_host_change();
         let unit = self.sim.state.units.host();
         let (backend, mut game) = self.sim.parts();
         let spawned = game.outside_turn(unit, |game| backend.spawn(game, archetype));
@@ -150,7 +150,7 @@ impl<P: Program> Game<P> {
 
     /// Despawns an entity now, as the `despawn` statement does.
     pub fn despawn(&mut self, entity: EntityId) {
-        self.admit_host();
+        self.before_host_change();
         self.sim.change(|game| {
             game.despawn(entity);
             game.settle();
@@ -168,10 +168,10 @@ impl<P: Program> Game<P> {
         P::Backend::find(&self.sim.state.storage, &self.sim.world, entity)
     }
 
-    /// The same, to change.
+    /// One of the program's components, to change, if the entity is there and has it.
     pub fn get_mut<T: Stored<P>>(&mut self, entity: EntityId) -> Option<&mut T> {
         self.sim.state.storage.assert_own(&self.sim.world);
-        self.admit_host();
+        self.before_host_change();
         self.sim.end_look();
         P::Backend::find_mut(&mut self.sim.state.storage, &mut self.sim.world, entity)
     }
@@ -203,7 +203,7 @@ impl<P: Program> Game<P> {
     /// As [`resource`](Self::resource) does.
     #[track_caller]
     pub fn resource_mut<R: Global<P>>(&mut self) -> &mut R {
-        self.admit_host();
+        self.before_host_change();
         self.sim.end_look();
         self.sim.state.storage.host.had_world |= P::Backend::IS_LIVE;
         match self.sim.world.get_resource_mut::<R>() {
@@ -247,7 +247,7 @@ impl<P: Program> Game<P> {
     ///
     /// The game panics later if the world was replaced by another.
     pub fn world_mut(&mut self) -> &mut World {
-        self.admit_host();
+        self.before_host_change();
         self.sim.tracking.note_look();
         self.sim.end_look();
         self.sim.state.storage.host.had_world = true;
@@ -293,7 +293,7 @@ impl<P: Program> Game<P> {
     }
 
     /// Takes any edit, and forgets the events that the host has had its chance to see.
-    pub(crate) fn begin_frame(&mut self) {
+    pub(super) fn begin_frame(&mut self) {
         self.sim.forget_seen_changes();
         self.take_edit();
         if !self.sim.is_embedded {
@@ -311,7 +311,7 @@ impl<P: Program> Game<P> {
             let is_due = self.sim.state.tick % TICKS_BETWEEN_UPKEEP == 0
                 || self.sim.state.storage.registry.released >= DEATHS_BETWEEN_UPKEEP;
             if is_due && !self.sim.is_embedded {
-                self.context().editor().keep_world_up();
+                self.context().editor().maintain_world();
             }
         }
         match ticks {
@@ -391,14 +391,14 @@ mod tests {
         }
     }
 
-    /// A disturbed game looks at each of its entities.
+    /// A game whose observers have run looks at each of its entities.
     #[test]
     fn upkeep_is_not_taken_for_the_work_of_an_observer() {
         let mut game = Game::<Empty>::new(0);
         let first = game.world().read_change_tick();
         for _ in 0..200 {
             game.step();
-            assert!(!game.sim.state.storage.host.is_disturbed);
+            assert!(!game.sim.state.storage.host.observers_ran);
         }
         assert_ne!(game.world().read_change_tick(), first);
     }

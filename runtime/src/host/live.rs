@@ -41,7 +41,7 @@ impl<P: Program> Game<P> {
     }
 
     #[inline]
-    pub(crate) fn take_edit(&mut self) {
+    pub(super) fn take_edit(&mut self) {
         if !self.sim.backend.has_edit() {
             return;
         }

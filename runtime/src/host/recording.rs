@@ -1,7 +1,7 @@
 //! The host's side of recordings, and watching what it does between two ticks.
 
 use crate::data::{Change, Image};
-use crate::history::{Capture, LONGEST_PERIOD, Recorder, Recording, take_on};
+use crate::history::{Capture, MAX_PERIOD, Recorder, Recording, restore_image};
 use crate::tick::Engine;
 use crate::{FileError, Game, Program, Raised, Snapshot};
 
@@ -27,9 +27,9 @@ impl<P: Program> Game<P> {
     ///
     /// As for [`start_recording`](Self::start_recording).
     pub fn start_recording_with_period(&mut self, period: u32) -> Result<(), FileError> {
-        let recorder = Recorder::new(&mut self.sim, period.clamp(1, LONGEST_PERIOD))?;
+        let recorder = Recorder::new(&mut self.sim, period.clamp(1, MAX_PERIOD))?;
         self.recorder = Some(Box::new(recorder));
-        self.sim.state.past.is_recorded = true;
+        self.sim.state.history.is_recorded = true;
         Ok(())
     }
 
@@ -43,14 +43,14 @@ impl<P: Program> Game<P> {
     /// Ends the recording, and gives it.
     pub fn stop_recording(&mut self) -> Option<Recording> {
         let mut recorder = self.recorder.take()?;
-        self.sim.state.past.is_recorded = false;
+        self.sim.state.history.is_recorded = false;
         recorder.seal(&mut self.sim);
         Some(recorder.recording)
     }
 
     /// Comes before whatever lets the host change an entity or a resource.
     #[inline]
-    pub(crate) fn admit_host(&mut self) {
+    pub(crate) fn before_host_change(&mut self) {
         if self.watch.is_some() || self.recorder.is_some() {
             self.begin_watches();
         }
@@ -66,12 +66,12 @@ impl<P: Program> Game<P> {
             watch.begin(&mut self.sim);
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.admit_host(&mut self.sim);
+            recorder.before_host_change(&mut self.sim);
         }
     }
 
     /// For a frame without ticks, which hands the events so far to the host.
-    pub(crate) fn watch_deliveries(&mut self) {
+    pub(super) fn watch_deliveries(&mut self) {
         let recorded = self.recorder.as_mut().map(|it| &mut it.watch);
         for watch in recorded.into_iter().chain(&mut self.watch) {
             watch.take_deliveries::<Engine<P>>(&self.sim.state.mailbox.delivered);
@@ -79,14 +79,14 @@ impl<P: Program> Game<P> {
     }
 
     /// A restore, without what the host's observers do to the game on hearing of it.
-    pub(crate) fn restore_exactly(&mut self, snapshot: &Snapshot<P>) {
+    pub(super) fn restore_exactly(&mut self, snapshot: &Snapshot<P>) {
         self.restore(snapshot);
         // All is in place now, so they do not hear of this one.
         self.restore(snapshot);
     }
 
     /// Undoes what the host has done since the last tick, and makes these changes in its place.
-    pub(crate) fn redo(&mut self, changes: &[Change]) {
+    pub(super) fn redo(&mut self, changes: &[Change]) {
         let images = self
             .watch
             .take()
@@ -121,14 +121,14 @@ impl<P: Program> Game<P> {
         }
 
         // To a recording under way, this is the host's doing and no restore.
-        self.admit_host();
-        let was_restored = self.sim.state.past.was_restored;
-        self.sim.change(|game| take_on(game, &goal));
+        self.before_host_change();
+        let was_restored = self.sim.state.history.was_restored;
+        self.sim.change(|game| restore_image(game, &goal));
         // The host's observers have heard of it, but what they did then is among the changes.
         if changes.iter().chain(&undoing).any(Change::may_be_observed) {
-            self.sim.change(|game| take_on(game, &goal));
+            self.sim.change(|game| restore_image(game, &goal));
         }
-        self.sim.state.past.was_restored = was_restored;
+        self.sim.state.history.was_restored = was_restored;
 
         let tick = self.sim.state.tick;
         let delivered = changes.iter().filter_map(|change| match change {

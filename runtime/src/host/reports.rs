@@ -18,9 +18,9 @@ impl<P: Program> Game<P> {
         }
     }
 
-    /// Runs a tick, which is left out of the trace if it has been told before.
-    pub(crate) fn step_again_if(&mut self, is_told: bool) {
-        self.sim.state.reports.trace.is_muted = is_told;
+    /// Runs a tick, which is left out of the trace if it has been traced before.
+    pub(super) fn step_with_trace_muted(&mut self, is_muted: bool) {
+        self.sim.state.reports.trace.is_muted = is_muted;
         self.run_ticks(1);
         self.sim.state.reports.trace.is_muted = false;
     }

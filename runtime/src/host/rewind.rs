@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::data::{Change, Outline};
-use crate::history::{Losses, Watch, adopt_changes};
+use crate::history::{ChangeWatch, Losses, adopt_changes};
 use crate::input::TickInput;
 use crate::tick::Backend;
 use crate::{Game, Program, Raised, Snapshot};
 
-/// How many snapshots a second it keeps. The loop may be longer than asked for by one such stretch.
-const STRETCHES_A_SECOND: u32 = 4;
+/// How many snapshots a second it keeps. The loop may be longer than asked for by one such segment.
+const SEGMENTS_A_SECOND: u32 = 4;
 
 /// Remembers a game's last few seconds, and can loop them with the same input, and the same events
 /// and changes from the host.
@@ -22,19 +22,19 @@ const STRETCHES_A_SECOND: u32 = 4;
 pub struct Rewind<P: Program> {
     length: Duration,
     /// The oldest is first.
-    stretches: VecDeque<Stretch<P>>,
+    segments: VecDeque<Segment<P>>,
     /// The game's tick after the last one that is remembered.
     end: i32,
     playing: Option<Position>,
 }
 
-struct Stretch<P: Program> {
+struct Segment<P: Program> {
     start: Snapshot<P>,
-    ticks: Vec<Told<P>>,
+    ticks: Vec<HostInput<P>>,
 }
 
 /// What the host told the game before one tick.
-struct Told<P: Program> {
+struct HostInput<P: Program> {
     input: TickInput,
     events: Vec<Raised<P::Event>>,
     changes: Vec<Change>,
@@ -43,7 +43,7 @@ struct Told<P: Program> {
 }
 
 struct Position {
-    stretch: usize,
+    segment: usize,
     tick: usize,
     /// The version of the program that this round began under.
     outline: Arc<Outline>,
@@ -56,7 +56,7 @@ impl<P: Program> Rewind<P> {
     pub fn new(length: Duration) -> Self {
         Self {
             length,
-            stretches: VecDeque::new(),
+            segments: VecDeque::new(),
             end: 0,
             playing: None,
         }
@@ -79,11 +79,11 @@ impl<P: Program> Rewind<P> {
     /// Goes back to the start of what it remembers, and loops from there. It does nothing before
     /// the first tick.
     pub fn start_loop(&mut self, game: &mut Game<P>) {
-        if let Some(first) = self.stretches.front() {
+        if let Some(first) = self.segments.front() {
             game.restore_exactly(&first.start);
-            game.watch = Some(Watch::default());
+            game.watch = Some(ChangeWatch::default());
             self.playing = Some(Position {
-                stretch: 0,
+                segment: 0,
                 tick: 0,
                 outline: game.sim.state.declarations.outline.clone(),
                 is_new: false,
@@ -94,7 +94,7 @@ impl<P: Program> Rewind<P> {
     /// Hands the game back to the player, as it is at this point of the loop.
     pub fn stop_loop(&mut self, game: &mut Game<P>) {
         if self.playing.take().is_some() {
-            self.stretches.clear();
+            self.segments.clear();
             game.is_input_stale = true;
         }
     }
@@ -112,8 +112,8 @@ impl<P: Program> Rewind<P> {
             } else {
                 self.remember(game);
             }
-            game.step_again_if(self.playing.as_ref().is_some_and(|at| !at.is_new));
-            game.watch = Some(Watch::default());
+            game.step_with_trace_muted(self.playing.as_ref().is_some_and(|at| !at.is_new));
+            game.watch = Some(ChangeWatch::default());
             self.end = game.tick();
         }
     }
@@ -123,15 +123,15 @@ impl<P: Program> Rewind<P> {
         let changes = (game.watch.take()).map(|watch| watch.end(&mut game.sim, false));
         // The host has loaded or restored another state, which the input so far does not lead to.
         if game.tick() != self.end {
-            self.stretches.clear();
+            self.segments.clear();
         }
-        let length = game.tick_rate().div_ceil(STRETCHES_A_SECOND) as usize;
-        if (self.stretches.back()).is_none_or(|last| last.ticks.len() >= length) {
+        let length = game.tick_rate().div_ceil(SEGMENTS_A_SECOND) as usize;
+        if (self.segments.back()).is_none_or(|last| last.ticks.len() >= length) {
             let whole = self.length.as_secs_f64() * f64::from(game.tick_rate()) / length as f64;
-            while self.stretches.len() > whole.ceil() as usize {
-                self.stretches.pop_front();
+            while self.segments.len() > whole.ceil() as usize {
+                self.segments.pop_front();
             }
-            self.stretches.push_back(Stretch {
+            self.segments.push_back(Segment {
                 start: game.snapshot(),
                 ticks: Vec::new(),
             });
@@ -144,15 +144,15 @@ impl<P: Program> Rewind<P> {
             tick,
             is_from_host: true,
         }));
-        let mut told = Told {
+        let mut given = HostInput {
             input: game.controls().pending_mut().clone(),
             events: Vec::new(),
             changes: changes.unwrap_or_default(),
             outline: game.sim.state.declarations.outline.clone(),
         };
-        game.sim.backend.events_out(&mut raised, &mut told.events);
-        if let Some(last) = self.stretches.back_mut() {
-            last.ticks.push(told);
+        game.sim.backend.events_out(&mut raised, &mut given.events);
+        if let Some(last) = self.segments.back_mut() {
+            last.ticks.push(given);
         }
     }
 
@@ -160,7 +160,7 @@ impl<P: Program> Rewind<P> {
         let is_edited =
             |at: &Position| !Arc::ptr_eq(&at.outline, &game.sim.state.declarations.outline);
         let is_edited = self.playing.as_ref().is_some_and(is_edited);
-        if is_edited || (self.playing.as_ref()).is_some_and(|at| at.stretch == self.stretches.len())
+        if is_edited || (self.playing.as_ref()).is_some_and(|at| at.segment == self.segments.len())
         {
             self.start_loop(game);
         }
@@ -168,33 +168,33 @@ impl<P: Program> Rewind<P> {
             return;
         };
         at.is_new |= is_edited;
-        let ticks = &self.stretches[at.stretch].ticks;
-        let told = &ticks[at.tick];
+        let ticks = &self.segments[at.segment].ticks;
+        let given = &ticks[at.tick];
         // The loop's first snapshot has the changes before its tick already.
-        let changes = if (at.stretch, at.tick) == (0, 0) {
+        let changes = if (at.segment, at.tick) == (0, 0) {
             &[][..]
         } else {
-            &told.changes
+            &given.changes
         };
-        if Arc::ptr_eq(&told.outline, &game.sim.state.declarations.outline) {
+        if Arc::ptr_eq(&given.outline, &game.sim.state.declarations.outline) {
             game.redo(changes);
         } else {
             let adopted = adopt_changes(
                 &mut game.context(),
-                &told.outline,
+                &given.outline,
                 &[changes],
                 Losses::Accept,
             );
             game.redo(&adopted.unwrap_or_default().concat());
         }
-        *game.controls().pending_mut() = told.input.clone();
+        *game.controls().pending_mut() = given.input.clone();
         game.sim.state.mailbox.inbox.clear();
-        for raised in &told.events {
+        for raised in &given.events {
             game.post(raised.event.clone(), raised.target);
         }
         at.tick += 1;
         if at.tick == ticks.len() {
-            (at.stretch, at.tick) = (at.stretch + 1, 0);
+            (at.segment, at.tick) = (at.segment + 1, 0);
         }
     }
 }

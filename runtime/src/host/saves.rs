@@ -80,7 +80,7 @@ impl<P: Program> Game<P> {
         let (outline, image) = decode(file)?;
         let (snapshot, losses) = adopt(&mut self.context(), &outline, &image, losses)?;
         self.is_input_stale = true;
-        self.sim.state.past.shelves.clear();
+        self.sim.state.history.stashes.clear();
         Ok((self.go_to(&snapshot), losses))
     }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::history::{Capture, Restored, Snapshot, present_unfit_externs, restore_any_version};
+use crate::history::{
+    Capture, Restored, Snapshot, present_unstorable_externs, restore_any_version,
+};
 use crate::{Game, Global, Program, Stored, output};
 
 impl<P: Program> Game<P> {
@@ -20,7 +22,8 @@ impl<P: Program> Game<P> {
         Snapshot::new(Capture::of(&mut self.context()))
     }
 
-    /// The same, using the memory of a snapshot that is no longer needed.
+    /// Takes a [`snapshot`](Self::snapshot), reusing the memory of a snapshot that is no longer
+    /// needed.
     pub fn snapshot_into(&mut self, snapshot: &mut Snapshot<P>) {
         let spare = std::mem::take(&mut snapshot.capture.groups);
         snapshot.capture = Capture::reusing(&mut self.context(), spare);
@@ -38,12 +41,13 @@ impl<P: Program> Game<P> {
         restored
     }
 
-    /// The same, but the keys that were down stay down, for a host that gives the same input again.
+    /// A [`restore`](Self::restore) after which the keys that were down stay down, for a host that
+    /// gives the same input again.
     pub fn roll_back(&mut self, snapshot: &Snapshot<P>) -> Restored {
         self.is_input_stale = false;
         let mut restored = self.go_to(&snapshot.capture);
-        let unfit = present_unfit_externs(&mut self.context(), false);
-        if !unfit.is_empty() && !std::mem::replace(&mut self.has_told_of_left_out, true) {
+        let unfit = present_unstorable_externs(&mut self.context(), false);
+        if !unfit.is_empty() && !std::mem::replace(&mut self.has_warned_of_left_out, true) {
             for unfit in &unfit {
                 let message = format_args!("the game went back without {}", unfit.advice);
                 output::log(log::Level::Error, message);
@@ -53,7 +57,7 @@ impl<P: Program> Game<P> {
         restored
     }
 
-    pub(crate) fn go_to(&mut self, capture: &Capture) -> Restored {
+    pub(super) fn go_to(&mut self, capture: &Capture) -> Restored {
         self.watch = None;
         self.sim.change(|game| restore_any_version(game, capture))
     }
@@ -61,7 +65,7 @@ impl<P: Program> Game<P> {
     /// After a load or a restore, lets go of the keys of that moment. It waits for the next tick,
     /// so that a host which reports its keys in each frame presses none of them anew.
     #[inline]
-    pub(crate) fn release_stale_input(&mut self) {
+    pub(super) fn release_stale_input(&mut self) {
         if std::mem::take(&mut self.is_input_stale) {
             self.sim.state.controls.resync();
         }
@@ -85,7 +89,7 @@ impl<P: Program> Game<P> {
         self.sim.state.storage.keep_component::<T>();
     }
 
-    /// The same for an extern resource.
+    /// Does for an extern resource what [`keep_component`](Self::keep_component) does.
     pub fn keep_resource<R: Global<P> + Clone + Serialize + DeserializeOwned>(&mut self) {
         Arc::make_mut(&mut self.sim.state.declarations.codecs).choose_state(TypeId::of::<R>());
         self.sim.state.storage.keep_resource::<R>();

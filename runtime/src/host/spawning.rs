@@ -53,7 +53,7 @@ impl<P: Program> Game<P> {
         };
         let arguments = (fitting.fields(&owner, arguments)).map_err(SpawnError::Argument)?;
 
-        self.admit_host();
+        self.before_host_change();
         let unit = self.sim.state.units.host();
         let (backend, mut game) = self.sim.parts();
         let spawned = game.outside_turn(unit, |game| {

@@ -4,7 +4,7 @@ use bevy_ecs::world::World;
 use gamelang_builtins::Cause;
 use gamelang_builtins::input::Input;
 
-use crate::history::{Capture, Losses, adopt, restore_game, save_game, start_afresh};
+use crate::history::{Capture, Losses, adopt, move_to_new_world, restore_game, save_game};
 use crate::saving::{FileError, decode};
 use crate::tick::{Code, Conditions, Context, Outcome, Program, State};
 
@@ -102,7 +102,7 @@ impl<P: Program> TestCommands for Context<'_, P> {
                 }
                 game.run_tick();
                 game.state_mut().mailbox.delivered.clear();
-                game.editor().keep_world_up();
+                game.editor().maintain_world();
                 witness_checksum(game);
                 if game.state().test_conditions.saves_each_tick
                     && let Err(cause) = game.save_and_load()
@@ -132,7 +132,7 @@ impl<P: Program> TestCommands for Context<'_, P> {
         let fault = |error: FileError| Cause::Host(error.to_string().into());
         let (outline, image) = decode(&save_game(self).map_err(fault)?).map_err(fault)?;
         let (snapshot, _) = adopt(self, &outline, &image, Losses::Refuse).map_err(fault)?;
-        start_afresh(self);
+        move_to_new_world(self);
         restore_game(self, &snapshot);
         self.settle();
         Ok(())

@@ -10,13 +10,13 @@ pub use super::stick::Stick;
 const DEAD_ZONE: f32 = 0.1;
 
 /// Where a player's stick is, before any dead zone.
-pub struct Tilt {
+pub struct StickPosition {
     player: usize,
     stick: Stick,
     position: Vec2,
 }
 
-impl Tilt {
+impl StickPosition {
     /// Sets the stick's four halves. The dead zone is round, so it changes no angle.
     pub fn apply(&self, controls: &mut Controls) {
         let length = self.position.length().clamp(DEAD_ZONE, 1.0);
@@ -32,25 +32,25 @@ impl Tilt {
 }
 
 /// Each player's controller.
-pub struct Seats<Pad>(Vec<Option<Seat<Pad>>>);
+pub struct PadAssignments<Pad>(Vec<Option<Assignment<Pad>>>);
 
-struct Seat<Pad> {
+struct Assignment<Pad> {
     pad: Pad,
     sticks: [Vec2; 2],
 }
 
-impl<Pad: Copy + PartialEq> Seats<Pad> {
+impl<Pad: Copy + PartialEq> PadAssignments<Pad> {
     /// The controller's player. A new one takes the first free seat.
     pub fn player(&mut self, pad: Pad) -> usize {
         self.seat(pad).0
     }
 
     /// Notes the raw value of one axis of a stick: 0 for x, or 1 for y.
-    pub fn tilt(&mut self, pad: Pad, (stick, axis): (Stick, usize), value: f32) -> Tilt {
+    pub fn tilt(&mut self, pad: Pad, (stick, axis): (Stick, usize), value: f32) -> StickPosition {
         let (player, seat) = self.seat(pad);
         let position = &mut seat.sticks[stick as usize];
         position[axis] = if value.is_finite() { value } else { 0.0 };
-        Tilt {
+        StickPosition {
             player,
             stick,
             position: *position,
@@ -68,7 +68,7 @@ impl<Pad: Copy + PartialEq> Seats<Pad> {
         Some(self.0.get(player)?.as_ref()?.pad)
     }
 
-    fn seat(&mut self, pad: Pad) -> (usize, &mut Seat<Pad>) {
+    fn seat(&mut self, pad: Pad) -> (usize, &mut Assignment<Pad>) {
         let seats = self.0.len();
         let find = |wanted| (0..seats).find(|&player| self.pad(player) == wanted);
         let player = find(Some(pad)).or_else(|| find(None)).unwrap_or(seats);
@@ -76,11 +76,14 @@ impl<Pad: Copy + PartialEq> Seats<Pad> {
             self.0.push(None);
         }
         let sticks = [Vec2::ZERO; 2];
-        (player, self.0[player].get_or_insert(Seat { pad, sticks }))
+        (
+            player,
+            self.0[player].get_or_insert(Assignment { pad, sticks }),
+        )
     }
 }
 
-impl<Pad> Default for Seats<Pad> {
+impl<Pad> Default for PadAssignments<Pad> {
     fn default() -> Self {
         Self(Vec::new())
     }

@@ -119,7 +119,7 @@ impl Controls {
         if player >= self.players() {
             return;
         }
-        let (key, level) = ((player, input), tame(level));
+        let (key, level) = ((player, input), clamp_level(level));
         self.pending.changes.push(Change {
             player,
             input,
@@ -236,6 +236,6 @@ impl fmt::Debug for Controls {
     }
 }
 
-pub(super) fn tame(level: f32) -> f32 {
+pub(super) fn clamp_level(level: f32) -> f32 {
     if level > 0.0 { level.min(1.0) } else { 0.0 }
 }

@@ -3,7 +3,7 @@
 /// How far an input must turn back before that counts as a move.
 const HYSTERESIS: f32 = 0.08;
 
-/// An input's level, and the same without its trembling.
+/// An input's level, raw and without jitter.
 ///
 /// The hysteresis is on a change of direction and not around a threshold. So a clean pull or release
 /// crosses each threshold exactly where it is, and the state is the same under any bindings.

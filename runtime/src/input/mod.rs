@@ -7,11 +7,11 @@
 pub mod adapter;
 mod controls;
 mod direction;
+mod dry_run;
 mod error;
 mod level;
 mod rebinding;
 mod recorded;
-mod rehearsal;
 mod sampler;
 mod state;
 mod stick;
@@ -22,6 +22,7 @@ mod ticks;
 
 pub use controls::Controls;
 pub use direction::Direction;
+pub(crate) use dry_run::Miss;
 pub use error::BindingError;
 pub(crate) use gamelang_builtins::input::Step;
 pub use gamelang_builtins::input::{Action, Binding, Chord, Device, Input, Kind, Origin, Source};
@@ -29,7 +30,6 @@ pub use gamelang_builtins::input::{Action, Binding, Chord, Device, Input, Kind, 
 pub use gamelang_builtins::input::{Context, Direct, StatePath, Table};
 pub(crate) use level::Level;
 pub(crate) use recorded::BindingsMark;
-pub(crate) use rehearsal::Miss;
 pub(crate) use state::PlayerState;
 #[doc(hidden)]
 pub use state::{Change, InputState, Reading, TickInput};

@@ -6,7 +6,7 @@ use super::sampler::Layout;
 use super::{Action, Binding, BindingError, Chord, Controls, Kind, Origin, Source, Table};
 
 /// The most bindings of an action, and members of a chord, that a player may set.
-const MOST: usize = 64;
+const MAX_COUNT: usize = 64;
 
 impl Controls {
     /// A player's actions with their present bindings, in the order declared. There are none for a
@@ -163,8 +163,10 @@ impl Controls {
         let Action { name, kind, .. } = &self.defaults.table.actions[action];
         let refuse =
             |problem: &str| BindingError::new(format!("in `{} {name}`, {problem}", kind.keyword()));
-        if bindings.len() > MOST {
-            return Err(refuse(&format!("there may be at most {MOST} bindings")));
+        if bindings.len() > MAX_COUNT {
+            return Err(refuse(&format!(
+                "there may be at most {MAX_COUNT} bindings"
+            )));
         }
         for binding in bindings {
             if binding.parts.len() != kind.parts() {
@@ -177,9 +179,11 @@ impl Controls {
             if binding
                 .parts
                 .iter()
-                .any(|chord| !(1..=MOST).contains(&chord.members.len()))
+                .any(|chord| !(1..=MAX_COUNT).contains(&chord.members.len()))
             {
-                return Err(refuse(&format!("a chord needs from 1 to {MOST} members")));
+                return Err(refuse(&format!(
+                    "a chord needs from 1 to {MAX_COUNT} members"
+                )));
             }
             if let Some(problem) = binding
                 .sources()

@@ -29,7 +29,7 @@ pub(super) struct Firing {
 /// Working memory. Nothing in it outlasts a tick but its allocations.
 #[derive(Default)]
 pub(super) struct Sampler {
-    actions: Vec<Live>,
+    actions: Vec<ActionState>,
     /// The inputs of each chord that went down in this tick, and its action.
     chords: Vec<(Inputs, usize)>,
 }
@@ -71,10 +71,11 @@ impl Sampling<'_> {
         let declared = &self.layout.table.actions;
         self.sampler
             .actions
-            .resize_with(declared.len(), Live::default);
+            .resize_with(declared.len(), ActionState::default);
         for (live, action) in self.sampler.actions.iter_mut().zip(declared) {
-            live.gauges.clear();
-            live.gauges.resize(chords(action).count(), Gauge::default());
+            live.chord_states.clear();
+            live.chord_states
+                .resize(chords(action).count(), ChordState::default());
         }
         let held = self
             .state
@@ -90,10 +91,10 @@ impl Sampling<'_> {
             }
             let live = &mut self.sampler.actions[index];
             (live.pressed, live.released) = (false, false);
-            for gauge in &mut live.gauges {
-                *gauge = Gauge {
-                    now: gauge.now,
-                    ..Gauge::default()
+            for chord_state in &mut live.chord_states {
+                *chord_state = ChordState {
+                    now: chord_state.now,
+                    ..ChordState::default()
                 };
             }
             let reading = &mut self.state.readings[index];
@@ -116,7 +117,7 @@ impl Sampling<'_> {
             self.state.levels.remove(&input);
         }
         if level != before.raw {
-            self.spread(
+            self.propagate(
                 Inputs::only(input),
                 (level > before.raw).then_some(input),
                 None,
@@ -141,17 +142,19 @@ impl Sampling<'_> {
                 if reading.countdown == 0 {
                     (reading.countdown, reading.phase) = (action.period)
                         .map_or((every.max(1), 0), |period| period.next(reading.phase));
-                    self.spread(self.layout.inputs[index], None, Some(index), fire);
+                    self.propagate(self.layout.inputs[index], None, Some(index), fire);
                 }
             }
         }
         for (index, action) in declared.iter().enumerate() {
             let reading = &mut self.state.readings[index];
-            for ((part, _), gauge) in chords(action).zip(&self.sampler.actions[index].gauges) {
+            for ((part, _), chord_state) in
+                chords(action).zip(&self.sampler.actions[index].chord_states)
+            {
                 // A lone level is the plus side of an axis that has no minus side.
                 let side = if action.kind.parts() == 1 { 1 } else { part };
-                reading.levels[side] = reading.levels[side].max(gauge.tick_level());
-                reading.down[part] |= gauge.now.down || gauge.pressed;
+                reading.levels[side] = reading.levels[side].max(chord_state.tick_level());
+                reading.down[part] |= chord_state.now.down || chord_state.pressed;
             }
             if action.kind == Kind::Vector && self.active[index] {
                 self.round_dead_zones(index);
@@ -190,7 +193,7 @@ impl Sampling<'_> {
 
     /// Brings the actions made from these inputs up to date. Edges and events are taps to other
     /// actions, so it goes round until all taps have ended; there are no cycles, so they do.
-    fn spread(
+    fn propagate(
         &mut self,
         changed: Inputs,
         trigger: Option<Input>,
@@ -249,13 +252,13 @@ impl Sampling<'_> {
             } else {
                 Signal::default()
             };
-            let gauge = &mut self.sampler.actions[index].gauges[position];
-            let stays = gauge.now.down && now.down && !now.tap;
+            let chord_state = &mut self.sampler.actions[index].chord_states[position];
+            let stays = chord_state.now.down && now.down && !now.tap;
             let rises = now.down && !stays;
             held |= stays;
             rose |= rises;
-            fell |= gauge.now.down && !stays;
-            gauge.update(now, rises);
+            fell |= chord_state.now.down && !stays;
+            chord_state.update(now, rises);
             if rises && chord.members.len() > 1 {
                 self.sampler.chords.push((now.inputs, index));
             }
@@ -334,7 +337,7 @@ impl Sampling<'_> {
 impl Sampler {
     /// The action of a larger chord that fired in this tick, if the press behind an event belongs
     /// to one.
-    pub fn swallower(&self, firing: &Firing) -> Option<usize> {
+    pub fn overriding_chord(&self, firing: &Firing) -> Option<usize> {
         let trigger = firing.trigger?;
         let mut chords = self.chords.iter();
         let larger = chords.find(|(it, _)| it.contains(trigger) && it.count() > firing.size);
@@ -352,18 +355,18 @@ fn chords(action: &Action) -> impl Iterator<Item = (usize, &Chord)> {
 
 /// An action at one moment within a tick.
 #[derive(Default)]
-struct Live {
+struct ActionState {
     now: Signal,
     pressed: bool,
     released: bool,
     /// One for each of its chords.
-    gauges: Vec<Gauge>,
+    chord_states: Vec<ChordState>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Signal {
     level: f32,
-    /// The level without its trembling, for the actions that are either down or up.
+    /// The level without jitter, for the actions that are either down or up.
     steady: f32,
     down: bool,
     /// Whether it comes from an edge or an event, and so is a new press each time it is seen.
@@ -394,7 +397,7 @@ impl Signal {
 
 /// What one chord has done so far in this tick.
 #[derive(Clone, Copy, Default)]
-struct Gauge {
+struct ChordState {
     now: Signal,
     /// The highest level that it has risen to.
     peak: f32,
@@ -402,7 +405,7 @@ struct Gauge {
     left_rest: bool,
 }
 
-impl Gauge {
+impl ChordState {
     fn update(&mut self, now: Signal, rises: bool) {
         if now.level > self.now.level {
             self.peak = self.peak.max(now.level);

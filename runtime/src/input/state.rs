@@ -152,7 +152,7 @@ impl InputState {
         readings.filter(|it| it.countdown > 0)
     }
 
-    /// The same for another table of actions, given the old position of each.
+    /// This state for another table of actions, given the old position of each.
     pub(crate) fn rearranged(&self, sources: &[Option<usize>]) -> Self {
         let mut state = self.clone();
         for player in &mut state.players {

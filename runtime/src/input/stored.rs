@@ -29,7 +29,7 @@ impl Controls {
         self.to_toml("# ")
     }
 
-    /// The same with the defaults in force, for a recording or a match.
+    /// The bindings with the defaults written out, for a recording or a match.
     pub(crate) fn all_bindings_to_toml(&self) -> String {
         self.to_toml("")
     }

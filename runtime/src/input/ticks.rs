@@ -5,7 +5,7 @@ use std::hint::cold_path;
 use gamelang_builtins::Cause;
 use glam::Vec2;
 
-use super::controls::tame;
+use super::controls::clamp_level;
 use super::sampler::Sampling;
 use super::state::{Change, InputState, PlayerState, Reading, TickInput};
 use super::{Controls, Input};
@@ -117,7 +117,7 @@ impl Controls {
         } in changes.iter().filter(|change| change.player < players)
         {
             self.sampling(player)
-                .change(input, tame(level), &mut |firing| {
+                .change(input, clamp_level(level), &mut |firing| {
                     firings.push((firing, player))
                 });
         }
@@ -126,7 +126,7 @@ impl Controls {
                 .finish(&mut |firing| firings.push((firing, player)));
         }
         for (firing, player) in firings.drain(..) {
-            if self.samplers[player].swallower(&firing).is_none() {
+            if self.samplers[player].overriding_chord(&firing).is_none() {
                 self.events.push((firing.action, player as i32));
             }
         }

@@ -43,7 +43,7 @@ impl ArchetypeInfo {
 }
 
 /// A program's archetypes, by their numbers. `S` spawns one.
-pub(crate) struct Catalogue<S> {
+pub(crate) struct ArchetypeTable<S> {
     pub(crate) listed: Vec<ArchetypeInfo>,
     /// The parameters of each, and what takes their values.
     pub(crate) spawners: Vec<(Arc<[Field]>, S)>,
@@ -51,7 +51,7 @@ pub(crate) struct Catalogue<S> {
     pub(crate) kits: Vec<gamelang_builtins::schema::Kit>,
 }
 
-impl<S> Catalogue<S> {
+impl<S> ArchetypeTable<S> {
     pub(crate) fn add(&mut self, recipe: Recipe, spawner: S) {
         let parameters = recipe.parameters.iter().zip(recipe.type_names);
         let parameters = parameters.map(|(field, type_name)| ParameterInfo {
@@ -70,7 +70,7 @@ impl<S> Catalogue<S> {
     }
 }
 
-impl<S> Default for Catalogue<S> {
+impl<S> Default for ArchetypeTable<S> {
     fn default() -> Self {
         Self {
             listed: Vec::new(),

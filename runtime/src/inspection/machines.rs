@@ -68,7 +68,7 @@ impl fmt::Display for StateInfo {
     }
 }
 
-/// There if the value is a machine.
+/// `None` unless the value is a machine.
 pub(crate) fn machine(printer: Printer<'_>, ty: usize, value: &Value) -> Option<StateInfo> {
     let Value::Record(values) = value else {
         return None;

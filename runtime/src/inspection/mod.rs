@@ -5,7 +5,7 @@ mod data;
 mod machines;
 mod printing;
 
-pub(crate) use archetypes::Catalogue;
+pub(crate) use archetypes::ArchetypeTable;
 pub use archetypes::{ArchetypeInfo, ParameterInfo};
 pub use data::{DataInfo, FieldInfo};
 pub use machines::{StateInfo, TransitionInfo};

@@ -28,7 +28,7 @@ impl DirectInput {
     }
 
     /// The motion and the text that are new since the input of the tick before.
-    pub(super) fn news_since(&self, before: &Self) -> Option<(Vec2, &str)> {
+    pub(super) fn changes_since(&self, before: &Self) -> Option<(Vec2, &str)> {
         let text = self.text.get(..self.length.into())?;
         let news = (vector(self.motion)?, str::from_utf8(text).ok()?);
         (self.serial != before.serial).then_some(news)
@@ -36,7 +36,7 @@ impl DirectInput {
 }
 
 /// Gathers what the program reads. The rest is not sent: it would cause needless rollbacks, and what
-/// a player types is no business of the peers.
+/// a player types is private.
 #[derive(Default)]
 pub(super) struct DirectEncoder {
     reads: Vec<Direct>,
@@ -57,15 +57,15 @@ impl DirectEncoder {
         self.reads.contains(&value)
     }
 
-    pub(super) fn hear(&mut self, said: &TickInput) {
-        if let Some(pointer) = said.pointer.filter(|_| self.sends(Direct::Pointer)) {
+    pub(super) fn observe(&mut self, pending: &TickInput) {
+        if let Some(pointer) = pending.pointer.filter(|_| self.sends(Direct::Pointer)) {
             (self.input.has_pointer, self.input.pointer) = (true, bits(pointer));
         }
-        if self.sends(Direct::Motion) && (self.motion + said.motion).is_finite() {
-            self.motion += said.motion;
+        if self.sends(Direct::Motion) && (self.motion + pending.motion).is_finite() {
+            self.motion += pending.motion;
         }
         if self.sends(Direct::Text) {
-            self.text.extend(said.text.chars());
+            self.text.extend(pending.text.chars());
         }
     }
 

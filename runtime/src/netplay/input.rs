@@ -1,8 +1,9 @@
 //! One player's input for one tick, as it travels.
 //!
-//! A tick's input is a list of changes, which will not do here: GGRS predicts by repeating the last
-//! input, and drops those offered while it waits. So what travels is a state, each input's level
-//! and a running count of its presses. Repeating it changes nothing, and skipping one loses nothing.
+//! A tick's input is a list of changes, which does not work here: GGRS predicts by repeating the
+//! last input, and drops those offered while it waits. So what travels is a state, each input's
+//! level and a running count of its presses. Repeating it changes nothing, and skipping one loses
+//! nothing.
 
 use ggrs::Frame;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -30,12 +31,12 @@ pub struct PlayerInput {
     /// GGRS ignores bytes that are left over, so this is read even if a later version sends more.
     pub(super) version: u8,
     slots: [[Slot; ROW]; Input::ALL.len().div_ceil(ROW)],
-    #[serde(deserialize_with = "unless_cut")]
+    #[serde(deserialize_with = "or_default")]
     pub(super) direct: DirectInput,
 }
 
 /// Version 1 ends before it. GGRS would drop that peer's input in silence, version and all.
-fn unless_cut<'de, D: Deserializer<'de>>(from: D) -> Result<DirectInput, D::Error> {
+fn or_default<'de, D: Deserializer<'de>>(from: D) -> Result<DirectInput, D::Error> {
     Ok(DirectInput::deserialize(from).unwrap_or_default())
 }
 
@@ -100,7 +101,7 @@ impl PlayerInput {
         })
     }
 
-    /// The same, with everything let go and nothing pressed.
+    /// This input with everything released and nothing pressed.
     pub(super) fn released(mut self) -> Self {
         for slot in self.slots.as_flattened_mut() {
             slot.level = 0;
@@ -125,16 +126,16 @@ pub(super) struct Encoder {
     input: PlayerInput,
     /// These two have an entry for each input.
     meanings: Vec<Input>,
-    watches: Vec<Option<Watch>>,
+    trackers: Vec<Option<InputTracker>>,
     direct: DirectEncoder,
     /// The frame that the last input was for.
     offered: Option<Frame>,
 }
 
 /// A bound input since the last tick. Others are not sent: they would cause needless rollbacks, and
-/// what a player types is no business of the peers.
+/// what a player types is private.
 #[derive(Clone, Copy)]
-struct Watch {
+struct InputTracker {
     /// The lowest of its bindings' thresholds.
     threshold: f32,
     level: Level,
@@ -145,19 +146,19 @@ struct Watch {
 
 impl Encoder {
     pub(super) fn new(handle: usize, actions: &[Action], direct: Vec<Direct>) -> Self {
-        let mut watches = vec![None::<Watch>; Input::ALL.len()];
+        let mut trackers = vec![None::<InputTracker>; Input::ALL.len()];
         let bindings = actions.iter().flat_map(|action| &action.bindings);
         for source in bindings.flat_map(Binding::sources) {
             if let Origin::Input(input) = source.origin {
-                let watch = watches[input.index()].get_or_insert(Watch::new(1.0));
-                watch.threshold = watch.threshold.min(source.threshold.unwrap_or(0.5));
+                let tracker = trackers[input.index()].get_or_insert(InputTracker::new(1.0));
+                tracker.threshold = tracker.threshold.min(source.threshold.unwrap_or(0.5));
             }
         }
         Self {
             handle,
             input: PlayerInput::default(),
             meanings: Input::ALL.to_vec(),
-            watches,
+            trackers,
             direct: DirectEncoder::new(direct),
             offered: None,
         }
@@ -170,11 +171,11 @@ impl Encoder {
     }
 
     /// Takes in what the host said of its player `local`.
-    pub(super) fn hear(&mut self, said: &TickInput, local: usize) {
-        self.direct.hear(said);
+    pub(super) fn observe(&mut self, pending: &TickInput, local: usize) {
+        self.direct.observe(pending);
         // The tick makes these taps itself of any motion that it is sent.
-        let taps = motion_changes(said.motion).filter(|_| !self.direct.sends(Direct::Motion));
-        let changes = Vec::from_iter(said.changes.iter().copied().chain(taps));
+        let taps = motion_changes(pending.motion).filter(|_| !self.direct.sends(Direct::Motion));
+        let changes = Vec::from_iter(pending.changes.iter().copied().chain(taps));
         for change in changes {
             if change.player == local {
                 self.set(change.input, change.level);
@@ -189,10 +190,10 @@ impl Encoder {
     }
 
     fn forget_presses(&mut self) {
-        for watch in self.watches.iter_mut().flatten() {
-            *watch = Watch {
-                level: watch.level,
-                ..Watch::new(watch.threshold)
+        for tracker in self.trackers.iter_mut().flatten() {
+            *tracker = InputTracker {
+                level: tracker.level,
+                ..InputTracker::new(tracker.threshold)
             };
         }
     }
@@ -204,13 +205,13 @@ impl Encoder {
             self.input.direct = self.direct.take();
         }
         let slots = self.input.slots.as_flattened_mut();
-        for (slot, watch) in slots.iter_mut().zip(&self.watches) {
-            let Some(watch) = watch else { continue };
+        for (slot, tracker) in slots.iter_mut().zip(&self.trackers) {
+            let Some(tracker) = tracker else { continue };
             // A nudge too light to be a press still gives an axis its peak.
-            let presses = (watch.presses).max((watch.left_rest && slot.level == 0).into());
+            let presses = (tracker.presses).max((tracker.left_rest && slot.level == 0).into());
             if presses > 0 {
                 slot.presses = slot.presses.wrapping_add(presses);
-                slot.peak = watch.peak;
+                slot.peak = tracker.peak;
             }
         }
         self.forget_presses();
@@ -219,21 +220,21 @@ impl Encoder {
 
     fn set(&mut self, used: Input, level: f32) {
         let index = self.meanings[used.index()].index();
-        let Some(watch) = &mut self.watches[index] else {
+        let Some(tracker) = &mut self.trackers[index] else {
             return;
         };
         let (slot, step) = (
             &mut self.input.slots.as_flattened_mut()[index],
             step_of(level),
         );
-        let moved = watch.level.moved_to(level_of(step));
-        if moved.steady > watch.threshold && watch.level.steady <= watch.threshold {
-            watch.presses = watch.presses.saturating_add(1);
+        let moved = tracker.level.moved_to(level_of(step));
+        if moved.steady > tracker.threshold && tracker.level.steady <= tracker.threshold {
+            tracker.presses = tracker.presses.saturating_add(1);
         }
-        watch.left_rest |= slot.level == 0 && step > 0;
-        watch.peak = watch.peak.max(step);
+        tracker.left_rest |= slot.level == 0 && step > 0;
+        tracker.peak = tracker.peak.max(step);
         let lasts = !used.is_momentary() && !Input::ALL[index].is_momentary();
-        (slot.level, watch.level) = if lasts {
+        (slot.level, tracker.level) = if lasts {
             (step, moved)
         } else {
             Default::default()
@@ -241,7 +242,7 @@ impl Encoder {
     }
 }
 
-impl Watch {
+impl InputTracker {
     fn new(threshold: f32) -> Self {
         Self {
             threshold,

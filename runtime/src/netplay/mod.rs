@@ -6,8 +6,8 @@
 
 mod direct;
 mod error;
+mod event_log;
 mod input;
-mod ledger;
 mod report;
 mod roster;
 mod session;
@@ -38,7 +38,7 @@ const TICKS_BETWEEN_CHECKS: u32 = 10;
 /// The ticks that a peer may predict at 60 ticks a second, which is GGRS's default.
 const WINDOW: usize = 8;
 /// GGRS holds 128 inputs of each player: a window behind the present, one ahead, and the delays.
-const WIDEST_WINDOW: usize = 48;
+const MAX_WINDOW: usize = 48;
 const EDIT_MUST_WAIT: &str =
     "the edit waits for the match to end, since peers must run one program";
 
@@ -46,7 +46,7 @@ const EDIT_MUST_WAIT: &str =
 pub fn builder<P: Program, A: Address>(game: &Game<P>) -> SessionBuilder<Config<A>> {
     let rate = game.tick_rate() as usize;
     SessionBuilder::new()
-        .with_max_prediction_window((WINDOW * rate).div_ceil(60).clamp(WINDOW, WIDEST_WINDOW))
+        .with_max_prediction_window((WINDOW * rate).div_ceil(60).clamp(WINDOW, MAX_WINDOW))
         .with_num_players(game.sim.state.controls.players())
         .and_then(|builder| builder.with_fps(rate))
         .expect("a game has a player and a tick rate")
@@ -170,9 +170,9 @@ impl<P: Program, A: Address> Netplay<P, A> {
         (game.sim.backend).postpone_edit(game.sim.state.tick, EDIT_MUST_WAIT);
         self.network_events.clear();
         self.poll();
-        let said = std::mem::take(game.sim.state.controls.pending_mut());
+        let pending = std::mem::take(game.sim.state.controls.pending_mut());
         for (local, encoder) in self.encoders.iter_mut().enumerate() {
-            encoder.hear(&said, local);
+            encoder.observe(&pending, local);
             if !self.session.is_running() {
                 encoder.forget();
             }
@@ -259,7 +259,7 @@ impl<P: Program, A: Address> Netplay<P, A> {
             let known = self.network_events.len();
             session.poll_remote_clients();
             self.network_events.extend(session.events());
-            self.roster.hear(session, &self.network_events[known..]);
+            self.roster.observe(session, &self.network_events[known..]);
         }
     }
 

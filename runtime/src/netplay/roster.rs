@@ -29,7 +29,7 @@ impl<A: Address> Roster<A> {
         self.present.len() < self.at_start
     }
 
-    pub(super) fn hear(
+    pub(super) fn observe(
         &mut self,
         session: &P2PSession<Config<A>>,
         events: &[GgrsEvent<Config<A>>],
@@ -57,8 +57,8 @@ impl<A: Address> Roster<A> {
         }
     }
 
-    /// Drops the players whom GGRS has disconnected on another peer's word, and adds the event that
-    /// it leaves out for them.
+    /// Drops the players whom GGRS has disconnected because another peer reported it, and adds the
+    /// event that it leaves out for them.
     pub(super) fn drop_absent(&mut self, absent: &[usize], events: &mut Vec<GgrsEvent<Config<A>>>) {
         for (_, address) in self.present.extract_if(.., |it| absent.contains(&it.0)) {
             let event = address.map(|addr| GgrsEvent::Disconnected { addr });

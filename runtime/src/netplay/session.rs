@@ -1,4 +1,4 @@
-//! GGRS's kinds of session, behind one face.
+//! GGRS's kinds of session, as one type.
 
 use std::fmt::{self, Debug};
 use std::hash::Hash;

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use gamelang_builtins::random::name_hash;
 use ggrs::{Frame, GgrsRequest, InputStatus};
 
+use super::event_log::EventLog;
 use super::input::VERSION;
-use super::ledger::Ledger;
 use super::{Address, Config, NetplayError, PlayerInput};
 use crate::data::Outline;
 use crate::input::{Change, Controls};
@@ -34,10 +34,10 @@ pub(super) struct Timeline<P: Program> {
     absent: Vec<usize>,
     /// A ring, by frame.
     saved: Vec<Option<Saved<P>>>,
-    /// Those of the saved frames from `first_unreported` on.
+    /// The checksums of the saved frames from `first_unreported` on.
     checksums: BTreeMap<Frame, u64>,
     first_unreported: Frame,
-    ledger: Ledger<P::Event>,
+    event_log: EventLog<P::Event>,
     /// Events from outside any tick, such as those of start-up, which no rollback repeats.
     early_events: Vec<Raised<P::Event>>,
     returned: BTreeSet<EntityId>,
@@ -65,7 +65,7 @@ impl<P: Program> Timeline<P> {
             saved: (0..=window).map(|_| None).collect(),
             checksums: BTreeMap::new(),
             first_unreported: 0,
-            ledger: Ledger::new(),
+            event_log: EventLog::new(),
             early_events: Vec::new(),
             returned: BTreeSet::new(),
             went: BTreeSet::new(),
@@ -84,7 +84,7 @@ impl<P: Program> Timeline<P> {
         &self.absent
     }
 
-    /// Catches what the host did behind the peers' backs, where that costs nothing.
+    /// Catches what the host did that the peers cannot know, where that costs nothing.
     pub(super) fn check(&self, game: &mut Game<P>) -> Result<(), NetplayError> {
         let (expected, found) = (self.tick(self.frame), game.tick());
         if expected != found {
@@ -178,7 +178,7 @@ impl<P: Program> Timeline<P> {
     /// Hands the host the net result of all the requests since `begin`.
     pub(super) fn finish(&mut self, game: &mut Game<P>, report: &mut Report<P::Event>) {
         game.events = std::mem::take(&mut self.early_events);
-        (game.events).extend(self.ledger.tell(self.final_frames, report));
+        (game.events).extend(self.event_log.report(self.final_frames, report));
 
         let open = self.checksums.split_off(&(self.final_frames + 1));
         for (frame, checksum) in std::mem::replace(&mut self.checksums, open) {
@@ -257,7 +257,7 @@ impl<P: Program> Timeline<P> {
         game.events.clear();
         game.run_ticks(1);
         game.sim.state.reports.is_repeating = false;
-        self.ledger
+        self.event_log
             .record(self.frame, std::mem::take(&mut game.events));
         self.frame += 1;
         self.frontier = self.frontier.max(self.frame);
@@ -265,7 +265,7 @@ impl<P: Program> Timeline<P> {
 
     /// Turns each player's input into what the next tick sees.
     fn feed(&mut self, controls: &mut Controls, inputs: &[(PlayerInput, InputStatus)]) {
-        let mut said = std::mem::take(controls.pending_mut());
+        let mut pending = std::mem::take(controls.pending_mut());
         // A match may start from a game with keys down, which no input would release.
         if self.frame == 0 {
             for (player, held) in controls.state().held().enumerate() {
@@ -274,7 +274,7 @@ impl<P: Program> Timeline<P> {
                     input,
                     level: 0.0,
                 };
-                said.changes.extend(held.map(release));
+                pending.changes.extend(held.map(release));
             }
         }
         self.absent.clear();
@@ -292,19 +292,19 @@ impl<P: Program> Timeline<P> {
             {
                 clicked_at = input.direct.pointer();
             }
-            if let Some((motion, text)) = input.direct.news_since(&last.direct) {
+            if let Some((motion, text)) = input.direct.changes_since(&last.direct) {
                 if player == 0 {
-                    said.motion = motion;
+                    pending.motion = motion;
                 }
-                _ = said.text.append(text);
+                _ = pending.text.append(text);
             }
             if input != *last {
-                input.changes_since(last, player, &mut said.changes);
+                input.changes_since(last, player, &mut pending.changes);
                 *last = input;
             }
         }
         let pointer = clicked_at.or(self.inputs[0].direct.pointer());
-        said.pointer = pointer.filter(|&pointer| pointer != controls.mouse_position());
-        *controls.pending_mut() = said;
+        pending.pointer = pointer.filter(|&pointer| pointer != controls.mouse_position());
+        *controls.pending_mut() = pending;
     }
 }

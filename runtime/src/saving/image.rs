@@ -5,7 +5,7 @@ use gamelang_builtins::schema::{Schema, Shape};
 use super::FileError;
 use super::wire::{Reader, Writer};
 use crate::data::{
-    Codecs, ComponentImage, EntityImage, EventImage, Image, MOST_SPAWNED, Outline, Value,
+    Codecs, ComponentImage, EntityImage, EventImage, Image, MAX_SPAWNED, Outline, Value,
 };
 
 impl Writer {
@@ -25,7 +25,7 @@ impl Writer {
             out.put(&value.is_some());
             value.iter().try_for_each(|value| write(out, value, ty))
         };
-        if image.spawned > MOST_SPAWNED {
+        if image.spawned > MAX_SPAWNED {
             return Err(FileError::unfit(
                 "the spawn counter is too high to be saved",
             ));
@@ -66,7 +66,7 @@ impl Reader<'_> {
     pub fn image(&mut self, outline: &Outline) -> Result<Image, FileError> {
         let schema = &*outline.schema;
         let (seed, tick, spawned) = self.take()?;
-        if spawned > MOST_SPAWNED {
+        if spawned > MAX_SPAWNED {
             return Err(FileError::corrupt("its spawn counter is out of range"));
         }
         let mut last = 0u64;

@@ -8,7 +8,7 @@ use super::{FileError, Reader, Writer};
 use crate::input::{Input, InputState, Level, PlayerState, Reading};
 
 /// Far more players than any game has.
-const MOST_PLAYERS: usize = 1 << 16;
+const MAX_PLAYERS: usize = 1 << 16;
 
 type StoredReading = ([f32; 4], [bool; 4], bool, bool, u32);
 
@@ -60,7 +60,7 @@ impl Reader<'_> {
             return Err(FileError::corrupt("the pointer is not finite"));
         }
         let text = self.text()?;
-        let players = self.list(MOST_PLAYERS, |from| {
+        let players = self.list(MAX_PLAYERS, |from| {
             let mut levels = BTreeMap::<_, Level>::new();
             for (input, level) in from.list(2 * Input::ALL.len(), read_level)? {
                 // An input that is not simply rising has a second entry, with its steady level.

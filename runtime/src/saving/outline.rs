@@ -13,11 +13,11 @@ use super::wire::{Reader, Writer};
 use crate::data::Outline;
 
 /// How deep types may nest. It bounds the stack that any walk over a value needs.
-const DEEPEST: usize = 256;
+const MAX_NESTING: usize = 256;
 /// The most bytes in a name. Messages repeat names, so a long one would cost many times over.
-const LONGEST_NAME: usize = 4096;
+const MAX_NAME_BYTES: usize = 4096;
 /// The most types, fields of one type, and so on.
-const MOST: usize = 1 << 20;
+const MAX_COUNT: usize = 1 << 20;
 
 impl Writer {
     pub fn outline(
@@ -28,7 +28,7 @@ impl Writer {
     ) -> Result<(), FileError> {
         if !is_shallow(schema) {
             return Err(FileError::unfit(format!(
-                "types that nest over {DEEPEST} deep cannot be saved"
+                "types that nest over {MAX_NESTING} deep cannot be saved"
             )));
         }
         self.put(&schema.types.len());
@@ -111,7 +111,7 @@ impl Writer {
 impl Reader<'_> {
     /// Every position in the result is in range, and no type contains itself or nests too deep.
     pub fn outline(&mut self) -> Result<Outline, FileError> {
-        let count = self.position(MOST, "type")?;
+        let count = self.position(MAX_COUNT, "type")?;
         let types = (0..count)
             .map(|_| self.definition(count))
             .collect::<Result<_, _>>()?;
@@ -133,7 +133,7 @@ impl Reader<'_> {
         }
         Ok(Outline {
             schema: Arc::new(schema),
-            actions: self.list(MOST, Self::word)?,
+            actions: self.list(MAX_COUNT, Self::word)?,
             ..Outline::default()
         })
     }
@@ -143,7 +143,7 @@ impl Reader<'_> {
         let body = match self.position(3, "kind of type")? {
             0 => Body::Record(self.declared_fields(types)?),
             1 => {
-                let variants = self.list(MOST, |from| {
+                let variants = self.list(MAX_COUNT, |from| {
                     Ok(Variant {
                         name: from.name()?,
                         role: from.role()?,
@@ -162,11 +162,11 @@ impl Reader<'_> {
 
     fn declared_fields(&mut self, types: usize) -> Result<Vec<Field>, FileError> {
         // Defaults come from the program that loads, so a file holds none.
-        self.list(MOST, |from| {
+        self.list(MAX_COUNT, |from| {
             Ok(Field {
                 name: from.name()?,
                 role: from.role()?,
-                shape: from.shape(types, DEEPEST)?,
+                shape: from.shape(types, MAX_NESTING)?,
                 fallback: Fallback::None,
                 wording: None,
             })
@@ -176,7 +176,7 @@ impl Reader<'_> {
     fn name(&mut self) -> Result<Name, FileError> {
         Ok(Name {
             current: self.word()?,
-            former: self.list(MOST, Self::word)?,
+            former: self.list(MAX_COUNT, Self::word)?,
         })
     }
 
@@ -217,21 +217,21 @@ impl Reader<'_> {
 }
 
 fn is_name(name: &str) -> bool {
-    name.len() <= LONGEST_NAME && !name.contains(char::is_control)
+    name.len() <= MAX_NAME_BYTES && !name.contains(char::is_control)
 }
 
 fn too_deep() -> FileError {
     FileError::corrupt(format!(
-        "a type contains itself, or nests over {DEEPEST} deep"
+        "a type contains itself, or nests over {MAX_NESTING} deep"
     ))
 }
 
 fn is_shallow(schema: &Schema) -> bool {
     let mut known = vec![None; schema.types.len()];
-    (0..known.len()).all(|ty| height(&Shape::Named(ty), schema, &mut known, DEEPEST).is_some())
+    (0..known.len()).all(|ty| height(&Shape::Named(ty), schema, &mut known, MAX_NESTING).is_some())
 }
 
-/// Gives nothing if it is over `room`, as that of a type which contains itself is.
+/// Returns `None` if it is over `room`, as that of a type which contains itself is.
 fn height(
     shape: &Shape,
     schema: &Schema,

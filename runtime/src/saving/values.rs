@@ -13,7 +13,7 @@ use crate::values::float_bits;
 use crate::{EntityId, Map, Text};
 
 /// The most elements in a list or a map, and characters in a string.
-const MOST: usize = gamelang_builtins::MAX_LENGTH;
+const MAX_COUNT: usize = gamelang_builtins::MAX_LENGTH;
 
 impl Writer {
     /// `value` must have the shape.
@@ -38,12 +38,12 @@ impl Writer {
                 (value.axes()).try_for_each(|it| self.value(&it, shape, schema, codecs))?
             }
             (Value::Entity(entity), _) => self.handle(*entity)?,
-            (Value::List(values), Shape::List(element)) if values.len() <= MOST => {
+            (Value::List(values), Shape::List(element)) if values.len() <= MAX_COUNT => {
                 self.list(values, |out, value| {
                     out.value(value, element, schema, codecs)
                 })?;
             }
-            (Value::Map(entries), Shape::Map(keys, values)) if entries.len() <= MOST => {
+            (Value::Map(entries), Shape::Map(keys, values)) if entries.len() <= MAX_COUNT => {
                 self.list(entries, |out, (key, value)| {
                     out.value(key, keys, schema, codecs)?;
                     out.value(value, values, schema, codecs)
@@ -114,7 +114,7 @@ impl Reader<'_> {
             Shape::Optional(inner) if self.take()? => self.value(inner, schema, spawned)?,
             Shape::Optional(_) => Value::Null,
             Shape::List(element) => Value::List(
-                self.list(MOST, |from| from.value(element, schema, spawned))?
+                self.list(MAX_COUNT, |from| from.value(element, schema, spawned))?
                     .into(),
             ),
             Shape::Map(keys, values) => self.map(keys, values, schema, spawned)?,
@@ -165,7 +165,7 @@ impl Reader<'_> {
         schema: &Schema,
         spawned: u64,
     ) -> Result<Value, FileError> {
-        let entries = self.list(MOST, |from| {
+        let entries = self.list(MAX_COUNT, |from| {
             Ok((
                 from.value(keys, schema, spawned)?,
                 from.value(values, schema, spawned)?,

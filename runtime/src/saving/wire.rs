@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
                 "it counts {count} items where {most} at most can be"
             )));
         }
-        // Nothing is reserved on the file's word alone.
+        // The count is not trusted, so nothing is reserved for it.
         (0..count).map(|_| read(self)).collect()
     }
 

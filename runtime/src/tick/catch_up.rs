@@ -11,7 +11,7 @@ use crate::EntityId;
 use crate::world::{Despawned, Notice, Notices, parts};
 
 /// Catching up can set the host's observers off again. What is left waits for the next time.
-pub(crate) const MOST_ROUNDS: usize = 8;
+pub(crate) const MAX_ROUNDS: usize = 8;
 
 impl<'a, P: Program> Context<'a, P> {
     /// Catches up first, if the host has had the world.
@@ -35,19 +35,24 @@ impl<'a, P: Program> Context<'a, P> {
     pub(crate) fn catch_up_with_host(&mut self) {
         let (world, storage) = self.storage_mut();
         storage.assert_own(world);
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             self.editor().restructure(World::flush);
-            self.state_mut().storage.host.is_disturbed = false;
+            self.state_mut().storage.host.observers_ran = false;
             self.editor().restore_missing_globals();
             self.take_notices();
             self.editor().unpack_wanted();
             let (world, storage) = self.storage_mut();
             storage.recount(world);
-            for index in 0..self.state().buffered.len() {
-                let buffered = &self.state().buffered[index];
-                (buffered.mend)(self, buffered.column, buffered.lacking, buffered.orphaned);
+            for index in 0..self.state().double_buffered.len() {
+                let double_buffered = &self.state().double_buffered[index];
+                (double_buffered.repair)(
+                    self,
+                    double_buffered.column,
+                    double_buffered.lacking,
+                    double_buffered.orphaned,
+                );
             }
-            if !self.state().storage.host.is_disturbed {
+            if !self.state().storage.host.observers_ran {
                 break;
             }
         }
@@ -56,7 +61,7 @@ impl<'a, P: Program> Context<'a, P> {
 
     /// Waits if a pass has borrowed from storage.
     #[cold]
-    pub(crate) fn catch_up_with_observers(&mut self) {
+    pub(super) fn catch_up_with_observers(&mut self) {
         if let Access::Whole { state, .. } = &mut self.access {
             // They may have queries of their own.
             state.storage.host.is_watching = true;
@@ -73,16 +78,17 @@ impl<'a, P: Program> Context<'a, P> {
         are_any
     }
 
-    /// Those that the host has despawned, whose `on cleanup` is yet to run.
-    pub fn departed(&self) -> Vec<EntityId> {
+    /// The entities that the host has despawned, whose `on cleanup` is yet to run.
+    pub fn despawned_by_host(&self) -> Vec<EntityId> {
         let numbers = self.state().storage.registry.stand_ins.keys();
         numbers.map(|it| EntityId::unplaced(*it)).collect()
     }
 
-    /// Has the next call look at what the host's observers did to a live game's copies.
-    pub fn expect_answers(&mut self) {
+    /// Makes the next call check what the host's observers did to a live game's copies.
+    pub fn recheck_after_observers(&mut self) {
         let state = self.state_mut();
-        state.storage.host.had_world |= std::mem::take(&mut state.storage.host.was_disturbed);
+        state.storage.host.had_world |=
+            std::mem::take(&mut state.storage.host.observers_ran_since_publish);
     }
 
     fn take_notices(&mut self) {

@@ -11,12 +11,12 @@ use bevy_ecs::world::World;
 
 use super::fault::Outcome;
 use super::state::{
-    Budget, Conditions, Death, Declarations, Job, Mailbox, Meter, Outbox, Past, Queue, Reports,
-    Scheduler, Turn, Unit, Units,
+    Budget, Conditions, Death, Declarations, HistoryMarks, Job, Mailbox, Meter, Outbox, Queue,
+    Reports, Scheduler, Turn, Unit, Units,
 };
 use crate::data::Value;
 use crate::input::Controls;
-use crate::inspection::Catalogue;
+use crate::inspection::ArchetypeTable;
 use crate::world::{Filter, Storage, WorldEditor};
 use crate::{EntityId, output};
 
@@ -34,7 +34,7 @@ pub(crate) enum Access<'a, P: HasEvents> {
         world: &'a mut World,
         state: &'a mut State<P>,
     },
-    /// The same, but turns hold references into storage, which must stay where it is.
+    /// Turns run in order too, but hold references into storage, which must stay where it is.
     Lending {
         world: &'a mut World,
         state: &'a mut State<P>,
@@ -54,21 +54,21 @@ pub struct State<P: HasEvents> {
     pub(crate) tick: i32,
     pub(crate) alpha: f32,
     pub(crate) declarations: Declarations,
-    pub(crate) archetypes: Catalogue<Spawner<P>>,
-    pub(crate) buffered: Vec<Buffered<P>>,
+    pub(crate) archetypes: ArchetypeTable<Spawner<P>>,
+    pub(super) double_buffered: Vec<DoubleBuffered<P>>,
     pub(crate) storage: Storage,
     pub(crate) controls: Controls,
     pub(crate) mailbox: Mailbox<P::Event>,
-    pub(crate) queue: Queue<P::Event, Call<P>>,
+    pub(super) queue: Queue<P::Event, Call<P>>,
     /// The running unit's `add`s and `remove`s, each with how long the queue was when it was made.
     pub(crate) changes: Vec<(usize, Deferred<P>)>,
     /// An empty outbox, kept for its memory.
-    pub(crate) spare_outbox: Option<Box<Outbox<Effect<P>>>>,
+    pub(super) spare_outbox: Option<Box<Outbox<Effect<P>>>>,
     pub(crate) units: Units,
     pub(crate) scheduler: Scheduler<Work<P>>,
     pub(crate) reports: Reports,
     pub(crate) test_conditions: Conditions,
-    pub(crate) past: Past,
+    pub(crate) history: HistoryMarks,
 }
 
 /// All that the state knows of its program. Every `Program` has it.
@@ -93,7 +93,7 @@ pub(crate) enum Effect<P: HasEvents> {
 }
 
 /// A component that keeps previous values.
-pub(crate) struct Buffered<P: HasEvents> {
+pub(crate) struct DoubleBuffered<P: HasEvents> {
     pub(crate) column: usize,
     pub(crate) paired: Filter,
     pub(crate) lacking: Filter,
@@ -101,7 +101,7 @@ pub(crate) struct Buffered<P: HasEvents> {
     /// Takes `column` and `paired`.
     pub(crate) copy: fn(&mut Context<'_, P>, usize, Filter),
     /// Takes `column`, `lacking` and `orphaned`.
-    pub(crate) mend: fn(&mut Context<'_, P>, usize, Filter, Filter),
+    pub(super) repair: fn(&mut Context<'_, P>, usize, Filter, Filter),
 }
 
 /// A pass's turns. They may run only under its loans, and only once for each row.
@@ -121,25 +121,25 @@ pub(crate) struct Slice<'a, P: HasEvents> {
     pub(crate) run: &'a Turn,
     pub(crate) table: &'a Table,
     pub(crate) rows: Range<usize>,
-    /// There for a turn that is taken again, in spawn order.
-    pub(crate) budget: Option<&'a Cell<Meter>>,
+    /// Set for a turn that is retried, in spawn order.
+    pub(super) budget: Option<&'a Cell<Meter>>,
 }
 
 impl<P: HasEvents> State<P> {
     #[inline]
-    pub(crate) fn budget(&self) -> Budget {
+    pub(super) fn budget(&self) -> Budget {
         Budget::new(self.declarations.settings.budget, self.tick)
     }
 
     #[inline]
-    pub(crate) fn wants_in_batch(&self, unit: Unit) -> bool {
+    pub(super) fn wants_in_batch(&self, unit: Unit) -> bool {
         self.scheduler.wants_in_batch(&self.units, unit)
     }
 }
 
 impl<'a, P: HasEvents> Context<'a, P> {
     #[inline]
-    pub(crate) fn frozen(
+    pub(super) fn frozen(
         world: &'a World,
         state: &'a State<P>,
         outbox: &'a mut Outbox<Effect<P>>,
@@ -190,7 +190,7 @@ impl<'a, P: HasEvents> Context<'a, P> {
 
     /// The game to write to, unless it is frozen. Storage must stay where it is.
     #[inline]
-    pub(crate) fn unfrozen(&mut self) -> Option<(&mut World, &mut State<P>)> {
+    pub(super) fn unfrozen(&mut self) -> Option<(&mut World, &mut State<P>)> {
         match &mut self.access {
             Access::Whole { world, state } | Access::Lending { world, state } => {
                 Some((world, state))
@@ -199,7 +199,7 @@ impl<'a, P: HasEvents> Context<'a, P> {
         }
     }
 
-    /// The same. The compiler plans no frozen pass around code that needs this.
+    /// The game to write to. The compiler plans no frozen pass around code that needs this.
     #[inline]
     pub(crate) fn writable(&mut self) -> (&mut World, &mut State<P>) {
         self.unfrozen()
@@ -228,12 +228,12 @@ impl<'a, P: HasEvents> Context<'a, P> {
 
     /// It panics as [`Self::parts_mut`] does.
     #[inline]
-    pub(crate) fn storage_mut(&mut self) -> (&mut World, &mut Storage) {
+    pub(super) fn storage_mut(&mut self) -> (&mut World, &mut Storage) {
         let (world, state) = self.parts_mut();
         (world, &mut state.storage)
     }
 
-    /// The same, for structural changes.
+    /// For structural changes. It panics in a pass that borrows from storage.
     #[inline]
     pub fn editor(&mut self) -> WorldEditor<'_> {
         let (world, storage) = self.storage_mut();
@@ -242,7 +242,7 @@ impl<'a, P: HasEvents> Context<'a, P> {
 
     /// Does something whose order can be seen: now, or after a frozen pass by spawn number.
     #[inline]
-    pub(crate) fn in_order(
+    pub(super) fn in_order(
         &mut self,
         effect: impl FnOnce(&mut Context<'_, P>) + Send + Sync + 'static,
     ) {

@@ -11,7 +11,7 @@ use crate::world::{Part, Storage, parts};
 use crate::{EntityId, Spawned};
 
 /// How many rounds of `add`s may each cause another.
-const LONGEST_CHAIN: u32 = 1000;
+const MAX_CHAIN: u32 = 1000;
 
 /// Queues the start of one of an entity's new machine components.
 pub type Start<P> = fn(EntityId, &mut Context<'_, P>);
@@ -23,7 +23,8 @@ impl<P: Program> Context<'_, P> {
         storage.registry.locate_living(world, entity).is_some()
     }
 
-    /// The opposite, for an entity that was alive earlier in a turn that has spawned nothing since.
+    /// The opposite of [`Self::is_alive`], for an entity that was alive earlier in a turn that has
+    /// spawned nothing since.
     #[inline]
     pub fn has_died(&self, entity: EntityId) -> bool {
         !self.state().queue.dead.is_empty() && !self.is_alive(entity)
@@ -129,12 +130,15 @@ impl<P: Program> Context<'_, P> {
         entity: Option<EntityId>,
         turn: impl FnOnce(&mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
-        self.after_unit(move |game| game.late_turn(unit, entity.unwrap_or(EntityId::NONE), turn));
+        self.after_unit(move |game| {
+            game.deferred_turn(unit, entity.unwrap_or(EntityId::NONE), turn)
+        });
     }
 
     pub(crate) fn apply_changes(&mut self) {
-        // A machine's first fields may themselves add and remove. Such a chain is cut like a storm.
-        for _ in 0..LONGEST_CHAIN {
+        // A machine's first fields may themselves add and remove. Such a chain is cut like an
+        // endless one of events.
+        for _ in 0..MAX_CHAIN {
             let mut changes = std::mem::take(&mut self.state_mut().changes);
             let mut overtaken = Vec::new();
             for (position, change) in changes.drain(..) {
@@ -186,7 +190,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline]
-    pub(crate) fn flush_spawns(&mut self) {
+    pub(super) fn flush_spawns(&mut self) {
         if self.state().storage.spawn_buffer.count > 0 {
             self.editor().spawn_buffered();
         }
@@ -194,7 +198,7 @@ impl<P: Program> Context<'_, P> {
 
     /// Past the limit, it fails with a handle to nothing.
     #[inline]
-    pub(crate) fn number_spawn(&mut self) -> Result<Spawned, EntityId> {
+    pub(super) fn number_spawn(&mut self) -> Result<Spawned, EntityId> {
         let state = self.state_mut();
         let number = state.storage.registry.take_number();
         if state.storage.registry.population + state.storage.spawn_buffer.count
@@ -229,7 +233,7 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
-    pub(crate) fn remove_now<B: Components<P>>(&mut self, entity: EntityId) {
+    pub(super) fn remove_now<B: Components<P>>(&mut self, entity: EntityId) {
         if B::HAS_PACKED {
             let mut ids = Vec::new();
             B::columns(&mut |column| ids.push(self.state().storage.columns[column].id));

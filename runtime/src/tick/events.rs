@@ -1,4 +1,4 @@
-//! Raising events, and working the queue off.
+//! Raising events, and draining the queue.
 
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
@@ -74,24 +74,24 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline]
-    pub(crate) fn enqueue(&mut self, job: Job<P::Event, Call<P>>) {
+    pub(super) fn enqueue(&mut self, job: Job<P::Event, Call<P>>) {
         if let Access::Frozen { outbox, .. } = &mut self.access {
             return outbox.post(self.turn.entity, Effect::Queue(job));
         }
         self.state_mut().queue.push(job);
     }
 
-    pub(crate) fn work_off_queue(&mut self) {
+    pub(super) fn drain_queue(&mut self) {
         self.state_mut().queue.is_held = true;
         self.turn.meter = self.state().budget().for_queue();
         loop {
-            self.work_off_jobs();
+            self.run_jobs();
             if !self.state().queue.dead.is_empty() {
                 let (world, state) = self.parts_mut();
                 let storage = &mut state.storage;
                 WorldEditor { world, storage }.despawn_dead(&mut state.queue.dead);
             }
-            if self.state().storage.host.is_disturbed {
+            if self.state().storage.host.observers_ran {
                 self.catch_up_with_observers();
             }
             // Others may have gone with the dead.
@@ -104,9 +104,9 @@ impl<P: Program> Context<'_, P> {
         queue.joined = 0;
     }
 
-    fn work_off_jobs(&mut self) {
+    fn run_jobs(&mut self) {
         while let Some(job) = self.state_mut().queue.jobs.pop_front() {
-            self.work(job);
+            self.run_job(job);
             if self.state().queue.joined >= MAX_QUEUED {
                 self.state_mut().queue.jobs.clear();
                 self.report_limit(Cause::QueueOverflow);
@@ -123,7 +123,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     /// A turn that was put off, unless its entity has died.
-    pub(crate) fn late_turn(
+    pub(super) fn deferred_turn(
         &mut self,
         unit: Unit,
         entity: EntityId,
@@ -135,7 +135,7 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    pub(crate) fn work(&mut self, job: Job<P::Event, Call<P>>) {
+    pub(super) fn run_job(&mut self, job: Job<P::Event, Call<P>>) {
         let is_from_host = matches!(job, Job::HostEvent(..));
         match job {
             Job::Event(event, target) | Job::HostEvent(event, target) => {
@@ -150,10 +150,10 @@ impl<P: Program> Context<'_, P> {
             }
             Job::Death(entity, death) => P::deliver_death(self, entity, death),
             Job::Call(unit, entity, call) => {
-                self.late_turn(unit, entity, call);
+                self.deferred_turn(unit, entity, call);
                 self.end_run();
             }
-            Job::Traced(traced) => self.work_traced(*traced),
+            Job::Traced(traced) => self.run_traced_job(*traced),
         }
     }
 }

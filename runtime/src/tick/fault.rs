@@ -24,7 +24,7 @@ pub struct Fault {
     pub unit: Text,
     /// Whose turn it was.
     pub entity: Option<EntityId>,
-    /// That of the first time.
+    /// The tick of the first time.
     pub tick: i32,
     /// How often it has happened, the first time included.
     pub count: u64,

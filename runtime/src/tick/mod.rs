@@ -27,7 +27,7 @@ mod tracing;
 mod turns;
 mod typed;
 
-pub use self::cells::{Earlier, LivePrevious, RowCache};
+pub use self::cells::{LivePrevious, PreviousValue, RowCache};
 pub use self::components::Components;
 pub use self::context::{Context, State};
 pub use self::description::{ExternType, probes};
@@ -44,5 +44,5 @@ pub use self::state::{
     Code, Conditions, Death, NotTraced, Profile, Raised, Settings, TraceEntry, TraceKind, Unit,
     UnitTime,
 };
-pub(crate) use self::state::{Declarations, Holder, Shelf, Unfit};
+pub(crate) use self::state::{Declarations, Holder, Stash, UnstorableExtern};
 pub use self::typed::Typed;

@@ -39,7 +39,7 @@ impl<'a, P: Program> Context<'a, P> {
         storage.ordered(filter, world)
     }
 
-    /// The same for code that may look at only a few. It costs little even after each change.
+    /// A query for code that may look at only a few. It costs little even after each change.
     #[inline]
     pub fn members(&mut self, filter: Filter) -> Members {
         let patched = (self.unfrozen()).and_then(|(world, state)| {
@@ -64,7 +64,7 @@ impl<'a, P: Program> Context<'a, P> {
         }
     }
 
-    /// The same for a `near` by the component `T`.
+    /// Does the upkeep of a `near` by the component `T`.
     pub fn prepare_near<T: Stored<P>>(&mut self, filter: Filter) {
         self.prepare_grid(filter, T::COLUMN);
     }
@@ -81,7 +81,7 @@ impl<'a, P: Program> Context<'a, P> {
         self.neighbours(at, radius, filter, point).entities()
     }
 
-    /// The same for a loop, which needs no list.
+    /// [`Self::near`] for a loop, which needs no list.
     #[inline(always)]
     pub fn neighbours<T: Stored<P>, V: Point>(
         &mut self,

@@ -2,7 +2,7 @@
 
 use bevy_ecs::world::World;
 
-use super::catch_up::MOST_ROUNDS;
+use super::catch_up::MAX_ROUNDS;
 use super::context::{Context, State};
 use super::program::{Backend, Engine, Program};
 use crate::world::Tracking;
@@ -55,7 +55,7 @@ impl<P: Program> Simulation<P> {
     /// In live mode, showing the host what `on cleanup` did can set its observers off again.
     #[cold]
     fn catch_up(&mut self) {
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             let mut game = Context::new(&mut self.world, &mut self.state);
             self.backend.collect(&mut game);
             if game.clean_up_despawned() {

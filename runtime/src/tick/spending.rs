@@ -42,7 +42,7 @@ impl<P: Program> Context<'_, P> {
         self.turn.meter.keep(total(elements, bytes), self.tick())
     }
 
-    /// The same in a `while` or a recursion.
+    /// Pays for such memory in a `while` or a recursion.
     #[inline]
     pub fn accumulate(&mut self, bytes: i32) -> Result<(), Cause> {
         self.accumulate_each(0..1, bytes)

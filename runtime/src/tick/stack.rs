@@ -3,9 +3,9 @@
 /// With less than this in use, any thread has room for another frame.
 const SHALLOW: usize = 32 << 10;
 const SPARE: usize = 256 << 10;
-const MOST_RESERVED: usize = 16 << 20;
+const MAX_RESERVED: usize = 16 << 20;
 /// Memory is spent only on the part that is used.
-const SEGMENT: usize = 4 * MOST_RESERVED;
+const SEGMENT: usize = 4 * MAX_RESERVED;
 
 /// Makes a recursive call, on a new stack if this one may be too short. `base` is the address of
 /// something on the stack from before the turn.
@@ -23,5 +23,5 @@ pub(crate) fn with_room<T>(base: usize, call: impl FnOnce() -> T) -> T {
 #[cold]
 #[inline(never)]
 fn deep<T>(used: usize, call: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(SPARE + used.min(MOST_RESERVED), SEGMENT, call)
+    stacker::maybe_grow(SPARE + used.min(MAX_RESERVED), SEGMENT, call)
 }

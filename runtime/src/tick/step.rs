@@ -10,9 +10,9 @@ impl<P: Program> Context<'_, P> {
         state.tick = state.tick.wrapping_add(1);
         state.units.forget_runs();
         let started = state.scheduler.begin_tick();
-        for index in 0..state.buffered.len() {
-            let buffered = &self.state().buffered[index];
-            (buffered.copy)(self, buffered.column, buffered.paired);
+        for index in 0..state.double_buffered.len() {
+            let double_buffered = &self.state().double_buffered[index];
+            (double_buffered.copy)(self, double_buffered.column, double_buffered.paired);
         }
         self.queue_outside_events();
         self.end_run();

@@ -136,7 +136,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline(always)]
-    pub(crate) fn begin_run(&mut self, unit: Unit) {
+    pub(super) fn begin_run(&mut self, unit: Unit) {
         if !self.state().queue.is_held {
             self.turn.meter = self
                 .state()
@@ -148,7 +148,7 @@ impl<P: Program> Context<'_, P> {
 
     /// Begins a run that spends from the budget at hand.
     #[inline(always)]
-    pub(crate) fn count_run(&mut self, unit: Unit) {
+    pub(super) fn count_run(&mut self, unit: Unit) {
         self.turn.unit = unit;
         let state = self.state_mut();
         state.scheduler.profiler.switch(Some(unit));
@@ -157,9 +157,10 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
-    /// Applies the unit's spawns, `add`s and `remove`s, and works the queue off unless it is part of that.
+    /// Applies the unit's spawns, `add`s and `remove`s, and drains the queue unless it is part of
+    /// that.
     #[inline]
-    pub(crate) fn end_run(&mut self) {
+    pub(super) fn end_run(&mut self) {
         self.flush_spawns();
         if !self.state().changes.is_empty() {
             if !self.state().queue.is_held {
@@ -167,16 +168,16 @@ impl<P: Program> Context<'_, P> {
             }
             self.apply_changes();
         }
-        if self.state().storage.host.is_disturbed {
+        if self.state().storage.host.observers_ran {
             self.catch_up_with_observers();
         }
         if self.state().queue.is_due() {
-            self.work_off_queue();
+            self.drain_queue();
         }
     }
 
     #[inline(always)]
-    pub(crate) fn take_turn(&mut self, entity: EntityId, turn: impl FnOnce(&mut Self) -> Outcome) {
+    pub(super) fn take_turn(&mut self, entity: EntityId, turn: impl FnOnce(&mut Self) -> Outcome) {
         self.turn
             .begin(entity, self.state().declarations.settings.fuel);
         if let Err(stop) = turn(self) {
@@ -213,7 +214,7 @@ impl<P: Program> Context<'_, P> {
         value
     }
 
-    /// Applies the `add`s and `remove`s so far, and works the queue off.
+    /// Applies the `add`s and `remove`s so far, and drains the queue.
     pub fn settle(&mut self) {
         self.interrupt(Self::end_run);
     }

@@ -14,7 +14,7 @@ use crate::world::{Column, Copier, Notices, assign_tables, parts};
 /// Reads and writes a program's own components and resources, by their numbers. Externs are none
 /// of these.
 pub struct Typed {
-    /// Those of externs have no store.
+    /// An extern's column has no store.
     columns: Vec<Column>,
     globals: Vec<Option<(ComponentId, Arc<dyn Copier>)>>,
 }

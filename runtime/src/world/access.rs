@@ -79,11 +79,12 @@ impl Storage {
         let table = &world.storages().tables[at.table_id];
         let Some(values) = table.get_column(column.id) else {
             let packed = self.packs().find(table, at.table_row.index(), column.id)?;
-            // SAFETY: `address` checks the type, the column is not lent, and the world is ours alone.
+            // SAFETY: `address` checks the type, the column is not lent, and we have exclusive
+            // access to the world.
             return Some(unsafe { packed.address()?.as_mut() });
         };
-        // SAFETY: The column holds `T`s and is not lent, the row is the entity's, and the world is
-        // ours alone.
+        // SAFETY: The column holds `T`s and is not lent, the row is the entity's, and we have
+        // exclusive access to the world.
         unsafe {
             *values.get_changed_tick_unchecked(at.table_row).get() = now;
             Some(

@@ -27,7 +27,7 @@ pub(crate) struct Column {
 struct Unused;
 
 impl Column {
-    pub(crate) fn is_used(&self) -> bool {
+    pub(super) fn is_used(&self) -> bool {
         self.type_id != TypeId::of::<Unused>()
     }
 

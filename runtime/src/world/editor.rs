@@ -47,7 +47,10 @@ impl WorldEditor<'_> {
         storage.see_archetypes(world);
         // Only a system moves the tick on, and so here an observer.
         if storage.host.has_hooks || world.change_tick() != change_tick {
-            (storage.host.is_disturbed, storage.host.was_disturbed) = (true, true);
+            (
+                storage.host.observers_ran,
+                storage.host.observers_ran_since_publish,
+            ) = (true, true);
         }
         result
     }
@@ -84,7 +87,7 @@ impl WorldEditor<'_> {
             let mut freed = Vec::with_capacity(dead.len());
             for id in dead.drain(..) {
                 // One of the host's observers may have been first.
-                let entity = storage.registry.let_go(world, id);
+                let entity = storage.registry.mark_released(world, id);
                 freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
                 storage.assert_own(world);
                 storage.registry.release(id);
@@ -96,7 +99,7 @@ impl WorldEditor<'_> {
     #[inline]
     pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
         let Self { world, storage } = self;
-        let handle = storage.registry.admit(number, entity);
+        let handle = storage.registry.register(number, entity);
         if let Some(at) = storage.registry.locate(world, handle) {
             storage.indexes.note(at.table_id, handle);
         }
@@ -139,7 +142,7 @@ impl WorldEditor<'_> {
         let Self { world, storage } = self;
         let moves = assign_tables(&mut storage.columns, world);
         if !moves.is_empty() {
-            storage.indexes.follow(&storage.columns, &moves);
+            storage.indexes.set_columns(&storage.columns, &moves);
             storage.indexes.see_tables(world);
             Notices::cover(world, &storage.columns);
             self.unpack(&moves);
@@ -177,7 +180,7 @@ impl WorldEditor<'_> {
     }
 
     /// Does the upkeep that a bevy `App` would.
-    pub(crate) fn keep_world_up(&mut self) {
+    pub(crate) fn maintain_world(&mut self) {
         let Self { world, storage } = self;
         storage.registry.released = 0;
         // It moves the change tick on, which `restructure` would take for an observer's work. The

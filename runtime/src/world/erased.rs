@@ -18,7 +18,8 @@ pub struct Erased {
     copy: fn(&Self) -> Option<Self>,
 }
 
-// SAFETY: The value is `Sync`. Whoever writes it through `address` must have it to themselves.
+// SAFETY: The value is `Sync`. Whoever writes it through `address` must have exclusive access to
+// it.
 unsafe impl Sync for Erased {}
 
 /// The memory of a value that someone else is to move out. Dropping it frees that memory alone.
@@ -45,11 +46,11 @@ impl Erased {
         (self.copy)(self)
     }
 
-    pub(crate) fn value_type(&self) -> TypeId {
+    pub(super) fn value_type(&self) -> TypeId {
         self.type_id
     }
 
-    /// It stays good while the `Erased` moves.
+    /// It stays valid while the `Erased` moves.
     #[inline]
     pub(crate) fn address<T: Any>(&self) -> Option<NonNull<T>> {
         NonNull::new(self.value.get().cast()).filter(|_| self.type_id == TypeId::of::<T>())

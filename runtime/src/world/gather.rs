@@ -26,7 +26,7 @@ pub type GatheredRow<P, G> = (EntityId, <G as Gathered<P>>::Values);
 
 /// A list that a loop walks while it uses the game.
 pub enum Shared<'a, T> {
-    /// From a frozen game. Threads would fight over a count of references.
+    /// From a frozen game. Threads would contend for a reference count.
     Borrowed(&'a [T]),
     /// The rows from this position on.
     Counted(List<T>, usize),

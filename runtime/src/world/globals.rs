@@ -36,13 +36,13 @@ pub(crate) struct GlobalEntry {
     pub(crate) is_extern: bool,
     /// Moves it to another world.
     pub(crate) carry: fn(&mut World, &mut World),
-    /// There if snapshots hold it.
+    /// Set if snapshots hold it.
     pub(crate) copier: Option<Arc<dyn Copier>>,
     /// Where the value is, or null if it has not been looked up.
     readable: AtomicPtr<u8>,
-    /// The same, once it has been marked as changed.
+    /// Where the value is, once it has been marked as changed.
     writable: AtomicPtr<u8>,
-    pub(crate) borrowers: Borrowers,
+    pub(super) borrowers: Borrowers,
 }
 
 impl Globals {
@@ -92,7 +92,7 @@ impl Globals {
     }
 
     #[inline]
-    pub(crate) fn forget_addresses(&mut self) {
+    pub(super) fn forget_addresses(&mut self) {
         if std::mem::take(self.has_addresses.get_mut()) {
             for entry in &mut self.entries {
                 *entry.readable.get_mut() = ptr::null_mut();
@@ -117,7 +117,7 @@ impl Globals {
     }
 
     #[inline]
-    pub(crate) fn locate_to_write(
+    pub(super) fn locate_to_write(
         &self,
         world: &mut World,
         entry: &GlobalEntry,

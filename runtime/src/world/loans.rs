@@ -36,7 +36,7 @@ impl Borrowers {
     }
 
     #[inline(always)]
-    pub(crate) fn leave(&mut self, usage: Use) {
+    pub(super) fn leave(&mut self, usage: Use) {
         self.0 -= usage.count();
     }
 }

@@ -38,7 +38,7 @@ pub(crate) trait Marker: Component {
 pub(crate) struct Guest {
     pub(crate) register: fn(&mut World) -> ComponentId,
     pub(crate) erase: fn(Spawned) -> Erased,
-    pub(crate) hear_despawns: fn(&mut World),
+    pub(super) watch_despawns: fn(&mut World),
 }
 
 /// Set in a `Spawned` from a death until the entity is gone.
@@ -54,7 +54,7 @@ impl Guest {
         Self {
             register: World::register_component::<SpawnedBy<P>>,
             erase: |mark| Erased::unique(SpawnedBy::<P>(mark, PhantomData)),
-            hear_despawns: hear_despawns::<SpawnedBy<P>>,
+            watch_despawns: watch_despawns::<SpawnedBy<P>>,
         }
     }
 }
@@ -68,11 +68,11 @@ impl Spawned {
         }
     }
 
-    pub(crate) fn is_dead(&self) -> bool {
+    pub(super) fn is_dead(&self) -> bool {
         self.0 & DEAD != 0
     }
 
-    pub(crate) fn is_released(&self) -> bool {
+    fn is_released(&self) -> bool {
         self.0 & RELEASED != 0
     }
 }
@@ -90,7 +90,7 @@ impl<P> Marker for SpawnedBy<P> {
 }
 
 /// Asks for a notice when an entity loses the marker `M`. Every despawn then takes a little longer.
-pub(crate) fn hear_despawns<M: Marker>(world: &mut World) {
+pub(crate) fn watch_despawns<M: Marker>(world: &mut World) {
     // Bevy takes no hook for a component that is in use, as it is when a program is reloaded.
     let marker = world.register_component::<M>();
     if !world.archetypes().component_index().contains_key(&marker) {

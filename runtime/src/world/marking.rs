@@ -21,14 +21,14 @@ impl Storage {
     #[inline(always)]
     pub(crate) fn mark_cell(&self, world: &mut World, column: usize, at: EntityLocation) {
         let (table, row) = (&world.storages().tables[at.table_id], at.table_row.index());
-        // SAFETY: The world is ours alone.
+        // SAFETY: We have exclusive access to the world.
         unsafe { mark(world, table, self.columns[column].id, row..row + 1) };
     }
 
     #[inline]
     pub(crate) fn mark_column(&mut self, world: &mut World, column: usize, filter: Filter) {
         if self.host.is_watching && !self.indexes.get(filter).marked.contains(&column) {
-            self.mark_anew(world, column, filter);
+            self.mark_tables(world, column, filter);
         }
     }
 
@@ -41,12 +41,12 @@ impl Storage {
     }
 
     #[inline(never)]
-    fn mark_anew(&mut self, world: &mut World, column: usize, filter: Filter) {
+    fn mark_tables(&mut self, world: &mut World, column: usize, filter: Filter) {
         self.indexes.get_mut(filter).marked.push(column);
         for &table in &self.indexes.get(filter).tables {
             let table = &world.storages().tables[table];
             for rows in self.indexes.runs(filter, table, 0..table.entities().len()) {
-                // SAFETY: The world is ours alone.
+                // SAFETY: We have exclusive access to the world.
                 unsafe { mark(world, table, self.columns[column].id, rows) };
             }
         }
@@ -61,7 +61,7 @@ unsafe fn mark(world: &World, table: &Table, id: ComponentId, rows: Range<usize>
     if let Some(ticks) = table.get_changed_ticks_slice_for(id) {
         let now = world.read_change_tick();
         for tick in &ticks[rows] {
-            // SAFETY: The caller's promise.
+            // SAFETY: Upheld by the caller.
             unsafe { *tick.get() = now };
         }
     }

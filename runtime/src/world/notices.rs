@@ -12,13 +12,13 @@ use super::pack::Pack;
 use super::stores::Store;
 use crate::EntityId;
 
-/// Those of all the games in a world.
+/// The notices of all the games in a world.
 #[derive(Resource, Default)]
 pub(crate) struct Notices {
     /// Each with the id of its game's marker.
     pub(crate) waiting: Vec<(ComponentId, Notice)>,
     /// By the index of a component's id, an empty store that can copy it.
-    pub(crate) copiers: Vec<Option<Box<dyn Store>>>,
+    pub(super) copiers: Vec<Option<Box<dyn Store>>>,
 }
 
 pub(crate) enum Notice {

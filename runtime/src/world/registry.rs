@@ -15,13 +15,13 @@ use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use super::erased::Erased;
-use super::marker::{DEAD, Guest, NUMBER, RELEASED, hear_despawns};
+use super::marker::{DEAD, Guest, NUMBER, RELEASED, watch_despawns};
 use super::parts::Part;
 use crate::{EntityId, Spawned};
 
 /// Its methods take the world that it was made for.
 pub(crate) struct Registry {
-    /// That of `Spawned`, or of a guest's `SpawnedBy`.
+    /// The id of `Spawned`, or of a guest's `SpawnedBy`.
     pub(crate) column: ComponentId,
     pub(crate) guest: Option<Guest>,
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
@@ -43,11 +43,11 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    pub(crate) fn new(world: &mut World, guest: Option<Guest>, hears_despawns: bool) -> Self {
+    pub(crate) fn new(world: &mut World, guest: Option<Guest>, watches_despawns: bool) -> Self {
         match guest {
-            _ if !hears_despawns => {}
-            Some(guest) => (guest.hear_despawns)(world),
-            None => hear_despawns::<Spawned>(world),
+            _ if !watches_despawns => {}
+            Some(guest) => (guest.watch_despawns)(world),
+            None => watch_despawns::<Spawned>(world),
         }
         Self {
             column: match guest {
@@ -84,7 +84,7 @@ impl Registry {
         (number == id.number).then_some(at)
     }
 
-    /// The same for a handle whose hint is known to be right, as those of an index are.
+    /// Locates a handle whose hint is known to be right, as those of an index are.
     #[inline(always)]
     pub(crate) fn locate_exact(world: &World, id: EntityId) -> Option<EntityLocation> {
         let entity = (world.entities()).resolve_from_index(EntityIndex::from_raw_u32(id.slot)?);
@@ -93,7 +93,7 @@ impl Registry {
 
     /// The handle with the right hint, and the entity's place, unless it is dead or gone.
     #[inline]
-    pub(crate) fn exact(&self, world: &World, id: EntityId) -> Option<(EntityId, EntityLocation)> {
+    pub(super) fn exact(&self, world: &World, id: EntityId) -> Option<(EntityId, EntityLocation)> {
         let (entity, at, number) = self.find(world, id)?;
         (number == id.number).then_some((Spawned(number).handle(entity), at))
     }
@@ -113,8 +113,8 @@ impl Registry {
     #[inline(always)]
     pub(crate) fn marks<'w>(&self, table: &'w Table) -> &'w [Spawned] {
         let cells = self.cells(table);
-        // SAFETY: `UnsafeCell` is transparent. Only `flag` writes a mark in place, and it has the
-        // world to itself.
+        // SAFETY: `UnsafeCell` is transparent. Only `flag` writes a mark in place, and it has
+        // exclusive access to the world.
         unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
     }
 
@@ -137,7 +137,7 @@ impl Registry {
     }
 
     #[inline]
-    pub(crate) fn admit(&mut self, number: u64, entity: Entity) -> EntityId {
+    pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
         let slot = entity.index_u32();
         if number > self.highest {
             self.highest = number;
@@ -159,7 +159,7 @@ impl Registry {
 
     /// Gives bevy's entity for the game to despawn, unless it is gone.
     #[inline]
-    pub(crate) fn let_go(&self, world: &mut World, id: EntityId) -> Option<Entity> {
+    pub(crate) fn mark_released(&self, world: &mut World, id: EntityId) -> Option<Entity> {
         let (entity, at, _) = self.find(world, id)?;
         self.flag(world, at, RELEASED);
         Some(entity)
@@ -169,7 +169,7 @@ impl Registry {
     fn flag(&self, world: &mut World, at: EntityLocation, flag: u64) {
         let marks = self.cells(&world.storages().tables[at.table_id]);
         if let Some(mark) = marks.get(at.table_row.index()) {
-            // SAFETY: The world is ours alone, and no pass borrows this column.
+            // SAFETY: We have exclusive access to the world, and no pass borrows this column.
             unsafe { (*mark.get()).0 |= flag };
         }
     }
@@ -190,9 +190,9 @@ impl Registry {
     }
 
     /// Admits an entity to which there may be handles already.
-    pub(crate) fn readmit(&mut self, number: u64, entity: Entity) -> EntityId {
+    pub(crate) fn register_again(&mut self, number: u64, entity: Entity) -> EntityId {
         self.moved.insert(number, entity.index_u32());
-        self.admit(number, entity)
+        self.register(number, entity)
     }
 
     /// From now on finds each new entity by its number alone. A recording's events need that: their
@@ -202,7 +202,7 @@ impl Registry {
     }
 
     /// Frees the memory for those that the host has despawned.
-    pub(crate) fn forget_despawned(&mut self, world: &World) {
+    pub(super) fn forget_despawned(&mut self, world: &World) {
         let mut moved = std::mem::take(&mut self.moved);
         moved.retain(|number, slot| self.find_at(world, *slot, *number).is_some());
         self.moved = moved;

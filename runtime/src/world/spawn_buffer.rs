@@ -42,7 +42,7 @@ impl SpawnBuffer {
     }
 
     /// Spawns all that wait, and lists each with its number, in spawn order.
-    pub(crate) fn spawn_all(&mut self, world: &mut World) -> Vec<(u64, Entity)> {
+    pub(super) fn spawn_all(&mut self, world: &mut World) -> Vec<(u64, Entity)> {
         let mut spawned = Vec::with_capacity(std::mem::take(&mut self.count));
         (self.batches.iter_mut()).for_each(|batch| batch.spawn(world, &mut spawned));
         spawned.sort_by_key(|(number, _)| *number);

@@ -39,24 +39,25 @@ pub struct Storage {
 pub(crate) struct HostActivity {
     /// It has seen the world. Until then all in it counts as changed, and passes mark nothing.
     pub(crate) is_watching: bool,
-    /// It has had the world to itself, so all that is remembered about the world may be stale.
+    /// It has had exclusive access to the world, so all that is remembered about the world may be
+    /// stale.
     pub(crate) had_world: bool,
     /// Its observers or hooks have run in this tick, and may have changed anything.
-    pub(crate) is_disturbed: bool,
-    /// The same, since a live game last copied its values out.
-    pub(crate) was_disturbed: bool,
+    pub(crate) observers_ran: bool,
+    /// They have run since a live game last copied its values out.
+    pub(crate) observers_ran_since_publish: bool,
     /// One of the game's entities or resources has had a component with a hook. Bevy does not tell
     /// when one runs.
-    pub(crate) has_hooks: bool,
+    pub(super) has_hooks: bool,
     archetypes_seen: usize,
 }
 
 impl Storage {
     /// `guest` is there if the world holds another game already.
-    pub(crate) fn new(world: &mut World, guest: Option<Guest>, hears_despawns: bool) -> Self {
+    pub(crate) fn new(world: &mut World, guest: Option<Guest>, watches_despawns: bool) -> Self {
         Self {
             world_id: world.id(),
-            registry: Registry::new(world, guest, hears_despawns),
+            registry: Registry::new(world, guest, watches_despawns),
             columns: Vec::new(),
             globals: Globals::default(),
             indexes: Indexes::new(world),
@@ -73,7 +74,7 @@ impl Storage {
     /// Comes after the last column and filter have been added.
     pub(crate) fn finish(&mut self, world: &mut World) {
         self.everyone = self.indexes.add(Index::new(self.registry.column)).0;
-        self.indexes.follow(&self.columns, &[]);
+        self.indexes.set_columns(&self.columns, &[]);
         Notices::cover(world, &self.columns);
     }
 
@@ -98,6 +99,19 @@ impl Storage {
         }
     }
 
+    /// Takes over the host's choices from the storage of an earlier version of the program.
+    pub(crate) fn inherit(&mut self, old: &Self, is_kept: impl Fn(TypeId) -> bool) {
+        self.host.is_watching = old.host.is_watching;
+        for column in self.columns.iter_mut().filter(|it| is_kept(it.type_id)) {
+            let same = old.columns.iter().find(|it| it.type_id == column.type_id);
+            column.store = same.and_then(|it| Some(it.store.as_ref()?.fresh()));
+        }
+        for global in (self.globals.entries.iter_mut()).filter(|it| is_kept(it.type_id)) {
+            let same = (old.globals.entries.iter()).find(|it| it.type_id == global.type_id);
+            global.copier = same.and_then(|it| it.copier.clone());
+        }
+    }
+
     /// The living entities that pass the filter, in spawn order.
     #[inline]
     pub(crate) fn ordered(&self, filter: Filter, world: &World) -> List<EntityId> {
@@ -112,7 +126,7 @@ impl Storage {
 
     /// Forgets what the host may have made stale, and counts the entities again.
     pub(crate) fn recount(&mut self, world: &World) {
-        self.indexes.suspect_all();
+        self.indexes.invalidate_all();
         let population = self
             .indexes
             .get(self.everyone)
@@ -153,7 +167,7 @@ impl Storage {
     }
 
     #[inline]
-    pub(crate) fn see_archetypes(&mut self, world: &World) {
+    pub(super) fn see_archetypes(&mut self, world: &World) {
         if self.host.archetypes_seen < world.archetypes().len() {
             self.see_new_archetypes(world);
         }

@@ -35,14 +35,14 @@ pub(crate) trait Store: Send + Sync {
     fn copy_row(&self, row: usize) -> Erased;
     /// A copy of what the entity has in its table.
     fn copy_of(&self, entity: EntityRef<'_>, id: ComponentId) -> Option<Erased>;
-    /// Gives nothing for a value of another type.
+    /// Returns `None` for a value of another type.
     fn push_copy(&mut self, value: &Erased) -> Option<()>;
     fn value(&self, row: usize) -> Value;
     /// What an entity has now, if the component has a Rust type.
     fn value_of(&self, _entity: EntityRef<'_>) -> Option<Value> {
         None
     }
-    /// Gives nothing for a value of another type.
+    /// Returns `None` for a value of another type.
     fn push(&mut self, value: &Value) -> Option<()>;
 }
 
@@ -56,7 +56,7 @@ pub(crate) trait Copied: Send + Sync {
 /// Makes copies of one resource.
 pub(crate) trait Copier: Send + Sync {
     fn read(&self, world: &World, cell: Option<&Value>) -> Option<Arc<dyn Copied>>;
-    /// Gives nothing for a value of another type.
+    /// Returns `None` for a value of another type.
     fn of(&self, value: &Value) -> Option<Arc<dyn Copied>>;
 }
 
@@ -199,7 +199,8 @@ pub(crate) fn table_column<T: 'static>(
         stored == Some(TypeId::of::<T>()),
         "a store is used with its own component"
     );
-    // SAFETY: The column holds `T`s, and the world is ours alone for as long as the slice lives.
+    // SAFETY: The column holds `T`s, and we have exclusive access to the world for as long as the
+    // slice lives.
     unsafe {
         let cells = world.storages().tables[table]
             .get_data_slice_for::<T>(id)

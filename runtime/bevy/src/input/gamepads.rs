@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_input::gamepad::{GamepadAxis, GamepadButton, GamepadConnectionEvent, RawGamepadEvent};
 use gamelang_runtime::Input;
-use gamelang_runtime::input::adapter::{Seats, Stick, past_dead_zone};
+use gamelang_runtime::input::adapter::{PadAssignments, Stick, past_dead_zone};
 
 use super::Report;
 
@@ -19,7 +19,7 @@ pub struct GamepadMessages<'w, 's> {
 }
 
 impl GamepadMessages<'_, '_> {
-    pub(super) fn read(&mut self, seats: &mut Seats<Entity>, reports: &mut Vec<Report>) {
+    pub(super) fn read(&mut self, seats: &mut PadAssignments<Entity>, reports: &mut Vec<Report>) {
         let raw = Vec::from_iter(self.raw.read());
         // Controllers that were there when the app started are not among the raw events.
         for connection in self.connections.read() {
@@ -44,7 +44,10 @@ impl GamepadMessages<'_, '_> {
     }
 }
 
-fn connect(connection: &GamepadConnectionEvent, seats: &mut Seats<Entity>) -> Option<Report> {
+fn connect(
+    connection: &GamepadConnectionEvent,
+    seats: &mut PadAssignments<Entity>,
+) -> Option<Report> {
     seats.player(connection.gamepad);
     (connection.disconnected()).then(|| Report::Unplugged(seats.unplug(connection.gamepad)))
 }

@@ -17,7 +17,7 @@ use bevy_input::keyboard::{KeyboardFocusLost, KeyboardInput};
 use bevy_input::mouse::{MouseButtonInput, MouseMotion, MouseWheel};
 use bevy_window::{CursorMoved, Ime, Window, WindowEvent};
 use gamelang_runtime::input::Device;
-use gamelang_runtime::input::adapter::{Seats, Tilt};
+use gamelang_runtime::input::adapter::{PadAssignments, StickPosition};
 use gamelang_runtime::{Controls, Input, Program, Vec2};
 
 use self::gamepads::GamepadMessages;
@@ -27,7 +27,7 @@ use crate::link::Running;
 /// What all of the app's programs hear.
 #[derive(Resource, Default)]
 pub(crate) struct Devices {
-    pub seats: Seats<Entity>,
+    pub seats: PadAssignments<Entity>,
     keyboard: Keyboard,
     /// This frame's, in order.
     reports: Vec<Report>,
@@ -46,7 +46,7 @@ enum Report {
     Key(Input, f32),
     /// A button of the mouse or of a controller, and its player.
     Button(Input, f32, usize),
-    Stick(Tilt),
+    Stick(StickPosition),
     Text(String),
     Pointer(Vec2),
     Motion(Vec2),

@@ -50,7 +50,8 @@ impl WindowMessages<'_, '_> {
         reports.extend(buttons.filter_map(click));
         reports.extend(wheel.map(scroll));
         keyboard.lose(losses.last(), reports);
-        // A tick sees only the last position and the sum of the motion, so their order is no matter.
+        // A tick sees only the last position and the sum of the motion, so their order does not
+        // matter.
         reports.extend((self.cursor.read().last()).map(|moved| Report::Pointer(moved.position)));
         reports.extend(self.motion.read().map(|moved| Report::Motion(moved.delta)));
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::tracks::{Bindings, Cue, LONGEST_PERIOD, Recording};
+use super::tracks::{Bindings, InputEntry, MAX_PERIOD, Recording};
 use crate::data::Patcher;
 use crate::input::Change;
 use crate::saving::{Format, Reader, Writer, decode, write_atomically};
@@ -19,9 +19,9 @@ const FORMAT: Format = Format {
 };
 
 /// The most entries in a track: three days of a pointer that moves in every tick.
-const MOST_ENTRIES: usize = 1 << 24;
+const MAX_ENTRIES: usize = 1 << 24;
 /// The most bytes in the text of one set of bindings.
-const LONGEST_BINDINGS: usize = 1 << 20;
+const MAX_BINDINGS_BYTES: usize = 1 << 20;
 
 const RELEASE: u8 = 0;
 const PRESS: u8 = 1;
@@ -44,14 +44,17 @@ impl Recording {
             self.checks.iter().map(|check| check.to_le_bytes()),
         ));
 
-        let used = self.cues.iter().filter_map(|(_, cue)| match cue {
-            Cue::Level(change) => Some(change.input),
-            _ => None,
-        });
+        let used = self
+            .input_entries
+            .iter()
+            .filter_map(|(_, entry)| match entry {
+                InputEntry::Level(change) => Some(change.input),
+                _ => None,
+            });
         let inputs = Vec::from_iter(BTreeSet::from_iter(used));
         out.put(&Vec::from_iter(inputs.iter().map(|input| input.name())));
-        write_track(&mut out, &self.cues, |out, cue| {
-            write_cue(out, cue, &inputs);
+        write_track(&mut out, &self.input_entries, |out, entry| {
+            write_input(out, entry, &inputs);
             Ok(())
         })?;
         write_track(&mut out, &self.bindings, |out, bindings| {
@@ -95,7 +98,7 @@ impl Recording {
         let (outline, image) = decode(start)?;
         let [first_checksum, last_checksum] = from.take::<[[u8; 8]; 2]>()?.map(u64::from_le_bytes);
         let checks = from.list(usize::MAX, read_check)?;
-        if !(1..=LONGEST_PERIOD).contains(&period) || checks.len() != (length / period) as usize {
+        if !(1..=MAX_PERIOD).contains(&period) || checks.len() != (length / period) as usize {
             return Err(FileError::corrupt(
                 "its checks do not match its number of ticks",
             ));
@@ -106,7 +109,7 @@ impl Recording {
             ));
         }
 
-        let inputs = from.list(MOST_ENTRIES, |from| {
+        let inputs = from.list(MAX_ENTRIES, |from| {
             let name: &str = from.take()?;
             Input::from_name(name).ok_or_else(|| {
                 let name = String::from_iter(name.escape_debug().take(80));
@@ -115,7 +118,7 @@ impl Recording {
                 ))
             })
         })?;
-        let cues = read_track(&mut from, length, |from| read_cue(from, &inputs))?;
+        let input_entries = read_track(&mut from, length, |from| read_input(from, &inputs))?;
         let bindings = read_track(&mut from, length, |from| {
             let (are_defaults, toml) = from.take()?;
             Ok(Bindings {
@@ -145,7 +148,7 @@ impl Recording {
             checks,
             bare_checks,
             last_bare_check,
-            cues,
+            input_entries,
             bindings,
             events,
             changes,
@@ -181,8 +184,8 @@ fn write_track<T>(
     track: &[(u32, T)],
     mut write: impl FnMut(&mut Writer, &T) -> Result<(), FileError>,
 ) -> Result<(), FileError> {
-    if track.len() > MOST_ENTRIES {
-        let why = format!("a recording holds at most {MOST_ENTRIES} inputs, and as many events");
+    if track.len() > MAX_ENTRIES {
+        let why = format!("a recording holds at most {MAX_ENTRIES} inputs, and as many events");
         return Err(FileError::unfit(why));
     }
     let mut reached = 0;
@@ -198,7 +201,7 @@ fn read_track<T>(
     mut read: impl FnMut(&mut Reader<'_>) -> Result<T, FileError>,
 ) -> Result<Vec<(u32, T)>, FileError> {
     let mut position = 0_u32;
-    from.list(MOST_ENTRIES, |from| {
+    from.list(MAX_ENTRIES, |from| {
         position = position.saturating_add(from.take()?);
         if position >= length {
             return Err(FileError::corrupt("it has input for a tick after its last"));
@@ -211,9 +214,9 @@ fn read_check(from: &mut Reader<'_>) -> Result<u16, FileError> {
     from.take().map(u16::from_le_bytes)
 }
 
-fn write_cue(out: &mut Writer, cue: &Cue, inputs: &[Input]) {
-    match cue {
-        &Cue::Level(Change {
+fn write_input(out: &mut Writer, entry: &InputEntry, inputs: &[Input]) {
+    match entry {
+        &InputEntry::Level(Change {
             player,
             input,
             level,
@@ -225,13 +228,13 @@ fn write_cue(out: &mut Writer, cue: &Cue, inputs: &[Input]) {
                 _ => out.put(&(LEVEL, input, player, level)),
             }
         }
-        Cue::Pointer(position) => out.put(&(POINTER, position.to_array())),
-        Cue::Motion(motion) => out.put(&(MOTION, motion.to_array())),
-        Cue::Typed(text) => out.put(&(TYPED, text.as_str())),
+        InputEntry::Pointer(position) => out.put(&(POINTER, position.to_array())),
+        InputEntry::Motion(motion) => out.put(&(MOTION, motion.to_array())),
+        InputEntry::Typed(text) => out.put(&(TYPED, text.as_str())),
     }
 }
 
-fn read_cue(from: &mut Reader<'_>, inputs: &[Input]) -> Result<Cue, FileError> {
+fn read_input(from: &mut Reader<'_>, inputs: &[Input]) -> Result<InputEntry, FileError> {
     let vector = |from: &mut Reader<'_>| {
         Some(Vec2::from_array(from.take()?))
             .filter(|vector| vector.is_finite())
@@ -249,15 +252,15 @@ fn read_cue(from: &mut Reader<'_>, inputs: &[Input]) -> Result<Cue, FileError> {
             if !(0.0..=1.0).contains(&level) {
                 return Err(FileError::corrupt(format!("{input} has the level {level}")));
             }
-            Cue::Level(Change {
+            InputEntry::Level(Change {
                 player,
                 input,
                 level,
             })
         }
-        POINTER => Cue::Pointer(vector(from)?),
-        MOTION => Cue::Motion(vector(from)?),
-        TYPED => Cue::Typed(from.text()?),
+        POINTER => InputEntry::Pointer(vector(from)?),
+        MOTION => InputEntry::Motion(vector(from)?),
+        TYPED => InputEntry::Typed(from.text()?),
         kind => {
             return Err(FileError::corrupt(format!(
                 "there is no input of kind {kind}"
@@ -268,7 +271,7 @@ fn read_cue(from: &mut Reader<'_>, inputs: &[Input]) -> Result<Cue, FileError> {
 
 fn within_limit(toml: &str) -> Result<&str, FileError> {
     let too_long = || FileError::unfit("the recording's bindings take more than 1 MiB");
-    (toml.len() <= LONGEST_BINDINGS)
+    (toml.len() <= MAX_BINDINGS_BYTES)
         .then_some(toml)
         .ok_or_else(too_long)
 }

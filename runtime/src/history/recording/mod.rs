@@ -8,5 +8,5 @@ mod watch;
 
 pub(crate) use self::recorder::Recorder;
 pub use self::tracks::Recording;
-pub(crate) use self::tracks::{Checksums, Cue, LONGEST_PERIOD, count_before, entries_at};
-pub(crate) use self::watch::Watch;
+pub(crate) use self::tracks::{Checksums, InputEntry, MAX_PERIOD, count_before, entries_at};
+pub(crate) use self::watch::ChangeWatch;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::tracks::{Bindings, Checksums, Cue, Recording};
-use super::watch::Watch;
+use super::tracks::{Bindings, Checksums, InputEntry, Recording};
+use super::watch::ChangeWatch;
 use crate::data::Outline;
 use crate::history::save::save_game;
 use crate::input::BindingsMark;
@@ -21,13 +21,13 @@ pub(crate) struct Recorder {
     pub(crate) recording: Recording,
     /// Those at position 0 and at each check, to know a restored state by.
     checksums: Vec<Checksums>,
-    pub(crate) watch: Watch,
+    pub(crate) watch: ChangeWatch,
     bindings: BindingsMark,
 }
 
 impl Recorder {
     pub(crate) fn new<P: Program>(sim: &mut Simulation<P>, period: u32) -> Result<Self, FileError> {
-        if let Some(unfit) = sim.state.declarations.unfit_externs(true).next() {
+        if let Some(unfit) = sim.state.declarations.unstorable_externs(true).next() {
             let advice = unfit.advice;
             return Err(FileError::unfit(format!(
                 "a recording cannot hold {advice}"
@@ -38,7 +38,7 @@ impl Recorder {
         sim.state.mailbox.inbox = inbox;
         let checksums = Checksums::now(sim);
         let start = start?;
-        sim.state.past.was_restored = false;
+        sim.state.history.was_restored = false;
         Ok(Self {
             outline: sim.state.declarations.outline.clone(),
             has_ended: false,
@@ -53,7 +53,7 @@ impl Recorder {
                 checks: Vec::new(),
                 bare_checks: Vec::new(),
                 last_bare_check: checksums.bare as u16,
-                cues: Vec::new(),
+                input_entries: Vec::new(),
                 bindings: Vec::new(),
                 events: Vec::new(),
                 changes: Some(Vec::new()),
@@ -61,12 +61,12 @@ impl Recorder {
                 codecs: sim.state.declarations.codecs.clone(),
             },
             checksums: vec![checksums],
-            watch: Watch::default(),
+            watch: ChangeWatch::default(),
             bindings: BindingsMark::default(),
         })
     }
 
-    pub(crate) fn admit_host<P: Program>(&mut self, sim: &mut Simulation<P>) {
+    pub(crate) fn before_host_change<P: Program>(&mut self, sim: &mut Simulation<P>) {
         self.follow(sim);
         if !self.has_ended {
             self.watch.begin(sim);
@@ -88,7 +88,7 @@ impl Recorder {
 
     /// Makes the recording lead to the game's present state again, after a restore or load.
     fn follow<P: Program>(&mut self, sim: &mut Simulation<P>) {
-        if !std::mem::take(&mut sim.state.past.was_restored) || self.has_ended {
+        if !std::mem::take(&mut sim.state.history.was_restored) || self.has_ended {
             return;
         }
         let period = self.recording.period;
@@ -117,14 +117,14 @@ impl Recorder {
         self.checksums.truncate(check + 1);
         self.recording.cut(check as u32 * self.recording.period);
         self.recording.end_on(self.checksums[check]);
-        self.watch = Watch::default();
+        self.watch = ChangeWatch::default();
         self.bindings = BindingsMark::default();
     }
 
     fn note_changes<P: Program>(&mut self, sim: &mut Simulation<P>) {
         let changes = std::mem::take(&mut self.watch).end(sim, true);
         // Migrating the watch's snapshot may have restored the game, to where it was.
-        sim.state.past.was_restored = false;
+        sim.state.history.was_restored = false;
         if let Some(track) = (self.recording.changes.as_mut()).filter(|_| !changes.is_empty()) {
             track.push((self.recording.length, changes));
         }
@@ -150,11 +150,13 @@ impl Recorder {
         let pointer = controls.mouse_position().to_array().map(f32::to_bits);
         let has_moved = |to: &Vec2| to.to_array().map(f32::to_bits) != pointer;
         let input = controls.pending_mut();
-        let cues = (input.changes.iter().copied().map(Cue::Level))
-            .chain(input.pointer.filter(has_moved).map(Cue::Pointer))
-            .chain((input.motion != Vec2::ZERO).then_some(Cue::Motion(input.motion)))
-            .chain((!input.text.is_empty()).then(|| Cue::Typed(input.text.clone())));
-        recording.cues.extend(cues.map(|cue| (position, cue)));
+        let input_entries = (input.changes.iter().copied().map(InputEntry::Level))
+            .chain(input.pointer.filter(has_moved).map(InputEntry::Pointer))
+            .chain((input.motion != Vec2::ZERO).then_some(InputEntry::Motion(input.motion)))
+            .chain((!input.text.is_empty()).then(|| InputEntry::Typed(input.text.clone())));
+        recording
+            .input_entries
+            .extend(input_entries.map(|entry| (position, entry)));
 
         let raised = sim.state.inbox_image();
         (recording.events).extend(raised.map(|raised| (position, raised)));

@@ -6,7 +6,7 @@ use crate::data::vector;
 use crate::saving::TypeName;
 use gamelang_builtins::schema::{Body, Role, Schema, Shape};
 
-use super::tracks::{Cue, Recording};
+use super::tracks::{InputEntry, Recording};
 use crate::data::{EventImage, Value};
 use crate::input::Change;
 
@@ -23,8 +23,8 @@ impl Recording {
             let statement = raise(&self.schema, raised);
             statements.entry(*position).or_default().push(statement);
         }
-        for (position, cue) in &self.cues {
-            if let Cue::Level(change) = cue {
+        for (position, entry) in &self.input_entries {
+            if let InputEntry::Level(change) = entry {
                 statements.entry(*position).or_default().push(input(change));
             }
         }
@@ -56,9 +56,9 @@ impl Recording {
             caveats.extend(tick.map(|tick| format!("{before} (first in tick {tick}), {after}.")));
         };
         let rebound = self.bindings.iter().find(|(_, it)| !it.are_defaults);
-        let first = |is_one: fn(&Cue) -> bool| {
-            let cue = self.cues.iter().find(|(_, cue)| is_one(cue));
-            cue.map(|(position, _)| *position)
+        let first = |is_one: fn(&InputEntry) -> bool| {
+            let entry = self.input_entries.iter().find(|(_, entry)| is_one(entry));
+            entry.map(|(position, _)| *position)
         };
         note(
             rebound.map(|(position, _)| *position),
@@ -66,12 +66,12 @@ impl Recording {
             "but a test has the default bindings",
         );
         note(
-            first(|cue| matches!(cue, Cue::Pointer(_) | Cue::Motion(_))),
+            first(|entry| matches!(entry, InputEntry::Pointer(_) | InputEntry::Motion(_))),
             "The pointer moved",
             "which a test cannot do",
         );
         note(
-            first(|cue| matches!(cue, Cue::Typed(_))),
+            first(|entry| matches!(entry, InputEntry::Typed(_))),
             "Text was typed",
             "which a test cannot do",
         );

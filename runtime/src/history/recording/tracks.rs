@@ -13,7 +13,7 @@ use crate::input::Change;
 use crate::tick::{Program, Simulation};
 
 /// The most ticks between two checks. It bounds the ticks that a file of some size can claim.
-pub(crate) const LONGEST_PERIOD: u32 = 600;
+pub(crate) const MAX_PERIOD: u32 = 600;
 
 /// One unbroken run of a game: its state at some tick, and all that the host told it afterwards.
 ///
@@ -32,16 +32,16 @@ pub struct Recording {
     pub(crate) period: u32,
     /// The low bits of the checksum at each position that is a multiple of `period`, but for 0.
     pub(crate) checks: Vec<u16>,
-    /// The same of the [bare checksums](Checksums::bare).
+    /// The low bits of the [bare checksums](Checksums::bare).
     pub(crate) bare_checks: Vec<u16>,
     pub(crate) last_bare_check: u16,
     /// In order, each with the position at which the host gave it.
-    pub(crate) cues: Vec<(u32, Cue)>,
-    /// Likewise. The first is at position 0, unless there are no ticks.
+    pub(crate) input_entries: Vec<(u32, InputEntry)>,
+    /// Each set of bindings, by position. The first is at position 0, unless there are no ticks.
     pub(crate) bindings: Vec<(u32, Bindings)>,
-    /// Likewise, what the host raised.
+    /// What the host raised, by position.
     pub(crate) events: Vec<(u32, EventImage)>,
-    /// Likewise, what it wrote, spawned and despawned. Version 1 does not say.
+    /// What it wrote, spawned and despawned, by position. Version 1 does not say.
     pub(crate) changes: Option<Vec<(u32, Vec<data::Change>)>>,
     /// What the values in those two mean.
     pub(crate) schema: Arc<Schema>,
@@ -49,7 +49,7 @@ pub struct Recording {
     pub(crate) codecs: Arc<Codecs>,
 }
 
-/// Those of one state.
+/// The checksums of one state.
 #[derive(Clone, Copy)]
 pub(crate) struct Checksums {
     pub(crate) whole: u64,
@@ -80,7 +80,7 @@ impl Checksums {
 
 /// One part of a tick's input.
 #[derive(Clone)]
-pub(crate) enum Cue {
+pub(crate) enum InputEntry {
     Level(Change),
     Pointer(Vec2),
     Motion(Vec2),
@@ -91,7 +91,7 @@ pub(crate) enum Cue {
 pub(crate) struct Bindings {
     /// Every action of every player, so that a later build's defaults do not count.
     pub(crate) toml: String,
-    pub(crate) are_defaults: bool,
+    pub(super) are_defaults: bool,
 }
 
 impl Recording {
@@ -124,7 +124,7 @@ impl Recording {
         self.first_tick.wrapping_add_unsigned(position)
     }
 
-    pub(crate) fn end_on(&mut self, last: Checksums) {
+    pub(super) fn end_on(&mut self, last: Checksums) {
         (self.last_checksum, self.last_bare_check) = (last.whole, last.bare as u16);
     }
 
@@ -133,7 +133,8 @@ impl Recording {
         self.length = length;
         self.checks.truncate((length / self.period) as usize);
         self.bare_checks.truncate(self.checks.len());
-        self.cues.truncate(count_before(&self.cues, length));
+        self.input_entries
+            .truncate(count_before(&self.input_entries, length));
         self.bindings.truncate(count_before(&self.bindings, length));
         self.events.truncate(count_before(&self.events, length));
         if let Some(changes) = &mut self.changes {

@@ -11,7 +11,7 @@ use crate::{Program, Raised};
 
 /// Lasts from one tick to the next.
 #[derive(Default)]
-pub(crate) struct Watch {
+pub(crate) struct ChangeWatch {
     /// The game as the last tick left it, once the host has reached for it.
     pub(crate) before: Option<Capture>,
     /// The events that the host's spawns and despawns have set off.
@@ -20,7 +20,7 @@ pub(crate) struct Watch {
     seen: usize,
 }
 
-impl Watch {
+impl ChangeWatch {
     pub(crate) fn begin<P: Program>(&mut self, sim: &mut Simulation<P>) {
         if self.before.is_none() {
             self.seen = sim.state.mailbox.delivered.len();

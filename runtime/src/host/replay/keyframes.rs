@@ -1,9 +1,9 @@
 //! The snapshots that a replay seeks from.
 
 /// The most that are spread over all that has been played.
-const MOST_SPREAD: usize = 48;
+const MAX_SPREAD: usize = 48;
 /// The most that are kept from the ends of seeks.
-const MOST_RECENT: usize = 16;
+const MAX_RECENT: usize = 16;
 /// The ticks between spread ones, until there are too many.
 const FIRST_INTERVAL: u32 = 64;
 
@@ -39,12 +39,12 @@ impl<S> Keyframes<S> {
     pub(super) fn pass(&mut self, position: u32, to_go: u32, take: impl FnOnce() -> S) {
         if u64::from(position) == self.spread.len() as u64 * u64::from(self.interval) {
             self.spread.push(take());
-            if self.spread.len() > MOST_SPREAD {
+            if self.spread.len() > MAX_SPREAD {
                 self.spread = self.spread.drain(..).step_by(2).collect();
                 self.interval *= 2;
             }
         } else if to_go.is_power_of_two() && (4..self.interval).contains(&to_go) {
-            if self.recent.len() == MOST_RECENT {
+            if self.recent.len() == MAX_RECENT {
                 // Those ahead go first: a step back has no use for them.
                 let ahead = self
                     .recent

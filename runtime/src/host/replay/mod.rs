@@ -11,8 +11,8 @@ use gamelang_builtins::schema::Body;
 use self::keyframes::Keyframes;
 use crate::data::{Change, EventImage, Outline};
 use crate::history::{
-    Capture, Checksums, Cue, Losses, Recording, Watch, adopt, adopt_changes, count_before,
-    entries_at, take_on,
+    Capture, ChangeWatch, Checksums, InputEntry, Losses, Recording, adopt, adopt_changes,
+    count_before, entries_at, restore_image,
 };
 use crate::input::TickInput;
 use crate::saving::decode;
@@ -181,7 +181,7 @@ impl<P: Program> Replay<P> {
         self.game
     }
 
-    /// The same, but the recorded keys stay down.
+    /// Ends the replay, and leaves the recorded keys down.
     #[doc(hidden)]
     pub fn into_game_with_keys_down(mut self) -> Game<P> {
         self.game.is_input_stale = false;
@@ -201,7 +201,8 @@ impl<P: Program> Replay<P> {
 
     fn run_tick(&mut self, to_go: u32) {
         self.feed();
-        self.game.step_again_if(self.position < self.furthest);
+        self.game
+            .step_with_trace_muted(self.position < self.furthest);
         watch_host(&mut self.game, &self.recording);
         self.position += 1;
         if self.position > self.furthest {
@@ -229,12 +230,12 @@ impl<P: Program> Replay<P> {
         }
         let input = state.controls.pending_mut();
         *input = TickInput::default();
-        for cue in entries_at(&self.recording.cues, self.position) {
-            match cue {
-                Cue::Level(change) => input.changes.push(*change),
-                Cue::Pointer(position) => input.pointer = Some(*position),
-                Cue::Motion(motion) => input.motion = *motion,
-                Cue::Typed(text) => input.text = text.clone(),
+        for entry in entries_at(&self.recording.input_entries, self.position) {
+            match entry {
+                InputEntry::Level(change) => input.changes.push(*change),
+                InputEntry::Pointer(position) => input.pointer = Some(*position),
+                InputEntry::Motion(motion) => input.motion = *motion,
+                InputEntry::Typed(text) => input.text = text.clone(),
             }
         }
         state.set_inbox(entries_at(&self.adopted.events, self.position));
@@ -275,7 +276,7 @@ impl<P: Program> fmt::Debug for Replay<P> {
     }
 }
 
-/// They have heard of each entity that the save brought, but it holds what they did the first time.
+/// The host's observers have run for each loaded entity, but the save has their effects already.
 fn undo_observers<P: Program>(game: &mut Game<P>, save: &[u8]) -> Result<(), FileError> {
     let (outline, image) = decode(save)?;
     let mut image = adopt(&mut game.context(), &outline, &image, Losses::Refuse)?
@@ -286,13 +287,13 @@ fn undo_observers<P: Program>(game: &mut Game<P>, save: &[u8]) -> Result<(), Fil
     for (saved, present) in image.resources.iter_mut().zip(present) {
         *saved = saved.take().or(present);
     }
-    game.sim.change(|game| take_on(game, &image));
+    game.sim.change(|game| restore_image(game, &image));
     Ok(())
 }
 
 /// An app's systems go on writing during a replay. Version 1 has nothing to put in the place of that.
 fn watch_host<P: Program>(game: &mut Game<P>, recording: &Recording) {
-    game.watch = recording.changes.is_some().then(Watch::default);
+    game.watch = recording.changes.is_some().then(ChangeWatch::default);
 }
 
 /// Whether the game has a recorded checksum, or the low bits of one and of its bare form.

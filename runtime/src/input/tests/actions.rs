@@ -114,7 +114,7 @@ fn a_threshold_on_an_axis_is_a_dead_zone() {
 fn the_adapters_dead_zone_is_round() {
     let [left, right, down, up] = adapter::Stick::Right.halves();
     let mut game = Game::with([Action::new("look", Kind::Vector).bind((left, right, down, up))]);
-    let mut seats = adapter::Seats::default();
+    let mut seats = adapter::PadAssignments::default();
     for (raw, expected) in [
         (vec2(1.0, 0.0), vec2(1.0, 0.0)),
         (vec2(-0.996, 0.087), vec2(-0.996, 0.087)),

@@ -91,7 +91,8 @@ fn gains<'a>(old: &Outline, new: &'a Outline) -> Vec<Gain<'a>> {
             .find(|it| successors[it.tag] == Some(kit.tag))
         {
             Some(was) => (was.parts.iter().filter_map(|(it, _)| successors[*it])).collect(),
-            // With no word of the archetype, only a component that is new is surely a gain.
+            // If the save does not list the archetype, only a component that is new is surely a
+            // gain.
             None => successors.iter().flatten().copied().collect(),
         };
         Gain {

@@ -72,7 +72,7 @@ pub(crate) fn migrate(
     Ok((image, migration.into_losses()))
 }
 
-/// The same for the host's changes before each of some ticks.
+/// Migrates what the host changed before each of some ticks.
 pub(crate) fn migrate_changes(
     ticks: &[&[Change]],
     old: &Outline,

@@ -6,8 +6,8 @@ use gamelang_builtins::schema::Name;
 
 /// For each new name, the position of the old one that it continues. No old one is used twice.
 ///
-/// A rename that the old side has not heard of comes first, so a name can be given up and reused in
-/// one step. One that it has heard of is already done, and must not be done again.
+/// A rename that the old side does not list comes first, so a name can be given up and reused in
+/// one step. One that it lists is already done, and must not be done again.
 pub(super) fn pair(old: &[&Name], new: &[&Name]) -> Vec<Option<usize>> {
     let mut free: HashMap<&str, usize> = old
         .iter()
@@ -17,8 +17,8 @@ pub(super) fn pair(old: &[&Name], new: &[&Name]) -> Vec<Option<usize>> {
     let done: HashSet<&String> = old.iter().flat_map(|name| &name.former).collect();
     let mut pairs = Vec::new();
     for name in new {
-        let mut unheard_of = name.former.iter().filter(|former| !done.contains(former));
-        pairs.push(unheard_of.find_map(|former| free.remove(former.as_str())));
+        let mut new_renames = name.former.iter().filter(|former| !done.contains(former));
+        pairs.push(new_renames.find_map(|former| free.remove(former.as_str())));
     }
     for (name, pair) in new.iter().zip(&mut pairs) {
         *pair = pair.or_else(|| free.remove(name.current.as_str()));
@@ -33,7 +33,7 @@ pub(super) fn pair(old: &[&Name], new: &[&Name]) -> Vec<Option<usize>> {
     pairs
 }
 
-/// The same from the other side: for each old name, the position of the new one.
+/// The inverse of [`pair`]: for each old name, the position of the new one.
 pub(super) fn successors(old: &[&Name], new: &[&Name]) -> Vec<Option<usize>> {
     let mut successors = vec![None; old.len()];
     for (new, old) in pair(old, new).into_iter().enumerate() {

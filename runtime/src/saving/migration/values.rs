@@ -215,11 +215,16 @@ impl Migration<'_> {
             };
             carried.push(value);
         }
-        self.mend_machine(carried, to, lost_before)
+        self.repair_machine(carried, to, lost_before)
     }
 
     /// States that were each carried over may no longer fit together.
-    fn mend_machine(&mut self, mut values: Vec<Value>, owner: Owner, lost_before: usize) -> Fields {
+    fn repair_machine(
+        &mut self,
+        mut values: Vec<Value>,
+        owner: Owner,
+        lost_before: usize,
+    ) -> Fields {
         let new = self.new;
         let fields = new.fields(owner.0, owner.1);
         // The active state is given up last.

@@ -18,14 +18,14 @@ pub(super) enum Source {
 /// found next, if nothing else has as good a claim, or if it still stands in the same place among
 /// as many changed neighbours.
 pub(super) fn align(old: &[Wording], new: &[Wording]) -> Vec<Source> {
-    let is_akin = |o: usize, n: usize| old[o].head == new[n].head || old[o].body == new[n].body;
+    let is_similar = |o: usize, n: usize| old[o].head == new[n].head || old[o].body == new[n].body;
     let mut pairs = Pairing::new(old.len(), new.len());
     pairs.join_in_order(|o, n| old[o] == new[n]);
 
     let (olds, news) = pairs.left_over();
     for &n in &news {
-        if let Some(o) = only(olds.iter().filter(|o| is_akin(**o, n)))
-            && only(news.iter().filter(|n| is_akin(*o, **n))).is_some()
+        if let Some(o) = only(olds.iter().filter(|o| is_similar(**o, n)))
+            && only(news.iter().filter(|n| is_similar(*o, **n))).is_some()
         {
             pairs.join(*o, n);
         }
@@ -40,14 +40,14 @@ pub(super) fn align(old: &[Wording], new: &[Wording]) -> Vec<Source> {
     {
         let (olds, news) = pairs.gap(gap, &olds, &news);
         let facing = || olds.iter().copied().zip(news.iter().copied());
-        if olds.len() == news.len() && facing().all(|(o, n)| is_akin(o, n)) {
+        if olds.len() == news.len() && facing().all(|(o, n)| is_similar(o, n)) {
             facing().for_each(|(o, n)| pairs.join(o, n));
         } else if !olds.is_empty() {
             unclear.extend(news);
         }
     }
     let (olds, _) = pairs.left_over();
-    pairs.finish(|n| unclear.contains(&n) || olds.iter().any(|o| is_akin(*o, n)))
+    pairs.finish(|n| unclear.contains(&n) || olds.iter().any(|o| is_similar(*o, n)))
 }
 
 /// Pairs of an old and a new position, as far as they are known.

@@ -13,7 +13,7 @@ impl<P: Program> Context<'_, P> {
         &self.state().declarations.code
     }
 
-    /// There unless the entity is gone.
+    /// `None` if the entity is gone.
     #[inline]
     pub fn cell_row(&self, entity: EntityId) -> Option<CellRow> {
         let (world, storage) = self.storage();

@@ -35,7 +35,8 @@ impl<P: Program> Description<'_, P> {
             2 * component,
             |game, column, paired| game.editor().copy_previous_cells(column, paired),
             |game, column, lacking, orphaned| {
-                game.editor().mend_previous_cells(column, lacking, orphaned)
+                game.editor()
+                    .repair_previous_cells(column, lacking, orphaned)
             },
         );
     }

@@ -13,7 +13,7 @@ use crate::tick::program::{Description, Program};
 use crate::world::{Conversion, Filter, GlobalEntry, WorldEditor, table_column};
 
 /// A component that holds the previous value of another.
-pub trait Earlier:
+pub trait PreviousValue:
     Component<Mutability = Mutable> + Clone + DerefMut<Target: Component + Clone>
 {
     fn of(value: Self::Target) -> Self;
@@ -23,13 +23,13 @@ pub trait Earlier:
 #[derive(Component, Clone)]
 pub struct LivePrevious<T: Component>(T);
 
-impl<T: KeepsPrevious<P>, P: Program> Earlier for Previous<T, P> {
+impl<T: KeepsPrevious<P>, P: Program> PreviousValue for Previous<T, P> {
     fn of(value: T) -> Self {
         Self::new(value)
     }
 }
 
-impl<T: Component + Clone> Earlier for LivePrevious<T> {
+impl<T: Component + Clone> PreviousValue for LivePrevious<T> {
     fn of(value: T) -> Self {
         Self(value)
     }
@@ -55,7 +55,7 @@ impl<P: Program> Description<'_, P> {
     }
 
     /// It comes after all of the filters.
-    pub fn hosted_previous<E: Earlier>(&mut self, component: usize) {
+    pub fn hosted_previous<E: PreviousValue>(&mut self, component: usize) {
         let conversion = Conversion::<E> {
             to: |earlier| HostValue::wrap::<E::Target>(earlier),
             from: |value| HostValue::unwrap(value).map(E::of),
@@ -63,8 +63,10 @@ impl<P: Program> Description<'_, P> {
         self.typed_column::<E>(2 * component + 1).store = Some(conversion.store());
         self.pair(
             2 * component,
-            |game, column, paired| copy_earlier::<E>(game.editor(), column, paired),
-            |game, _, lacking, orphaned| mend_earlier::<E>(game.editor(), lacking, orphaned),
+            |game, column, paired| copy_hosted_previous::<E>(game.editor(), column, paired),
+            |game, _, lacking, orphaned| {
+                repair_hosted_previous::<E>(game.editor(), lacking, orphaned)
+            },
         );
     }
 
@@ -101,7 +103,11 @@ impl<P: Program> Context<'_, P> {
     }
 }
 
-fn copy_earlier<E: Earlier>(editor: WorldEditor<'_>, position: usize, paired: Filter) {
+fn copy_hosted_previous<E: PreviousValue>(
+    editor: WorldEditor<'_>,
+    position: usize,
+    paired: Filter,
+) {
     let WorldEditor { world, storage } = editor;
     let [current, previous] = [position, position + 1].map(|it| storage.columns[it].id);
     for &table in &storage.indexes.get(paired).tables {
@@ -112,7 +118,11 @@ fn copy_earlier<E: Earlier>(editor: WorldEditor<'_>, position: usize, paired: Fi
     storage.mark_column(world, position + 1, paired);
 }
 
-fn mend_earlier<E: Earlier>(mut editor: WorldEditor<'_>, lacking: Filter, orphaned: Filter) {
+fn repair_hosted_previous<E: PreviousValue>(
+    mut editor: WorldEditor<'_>,
+    lacking: Filter,
+    orphaned: Filter,
+) {
     for filter in [lacking, orphaned] {
         for &entity in editor.storage.ordered(filter, editor.world).iter() {
             let current = editor.storage.find_by_type(editor.world, entity);

@@ -5,5 +5,5 @@ mod describe;
 mod hosted;
 mod row_cache;
 
-pub use self::hosted::{Earlier, LivePrevious};
+pub use self::hosted::{LivePrevious, PreviousValue};
 pub use self::row_cache::RowCache;

@@ -59,8 +59,8 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
             .storage_mut()
             .1
             .note_write(column as usize, Some(entity));
-        // SAFETY: The address is good as in `own_cell`, and the world is ours alone, or else
-        // `storage_mut` has panicked.
+        // SAFETY: The address is valid as in `own_cell`, and we have exclusive access to the world,
+        // or else `storage_mut` has panicked.
         Some(unsafe { address.as_mut() })
     }
 

@@ -12,16 +12,16 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Recipe;
 
 pub use self::externs::{ExternType, probes};
-use super::context::{Buffered, Context, Spawner, State};
+use super::context::{Context, DoubleBuffered, Spawner, State};
 use super::previous::{KeepsPrevious, Previous};
 use super::program::{Description, Global, Program, Stored};
 use super::state::{
-    Code, Conditions, Declarations, Mailbox, Past, Queue, Reports, Scheduler, Settings, UnitEntry,
-    Units,
+    Code, Conditions, Declarations, HistoryMarks, Mailbox, Queue, Reports, Scheduler, Settings,
+    UnitEntry, Units,
 };
 use crate::data::{Data, HostValue, Outline};
 use crate::input::Controls;
-use crate::inspection::Catalogue;
+use crate::inspection::ArchetypeTable;
 use crate::world::{Column, Conversion, Copier, Filter, GlobalEntry, Guest, Index, Storage};
 
 /// Narrows the filter that was described last.
@@ -46,8 +46,8 @@ impl<P: Program> State<P> {
                 code,
                 ..Declarations::default()
             },
-            archetypes: Catalogue::default(),
-            buffered: Vec::new(),
+            archetypes: ArchetypeTable::default(),
+            double_buffered: Vec::new(),
             storage: Storage::new(world, guest, P::MAY_CLEAN_UP),
             controls: Controls::new(Table::default()),
             mailbox: Mailbox::default(),
@@ -58,7 +58,7 @@ impl<P: Program> State<P> {
             scheduler: Scheduler::default(),
             reports: Reports::default(),
             test_conditions: Conditions::default(),
-            past: Past::default(),
+            history: HistoryMarks::default(),
         };
         P::describe(&mut Description {
             world,
@@ -118,7 +118,7 @@ impl<P: Program> Description<'_, P> {
         self.pair(
             T::COLUMN,
             |game, _, paired| game.copy_previous::<T>(paired),
-            |game, _, lacking, orphaned| mend_previous::<P, T>(game, lacking, orphaned),
+            |game, _, lacking, orphaned| repair_previous::<P, T>(game, lacking, orphaned),
         );
     }
 
@@ -127,7 +127,7 @@ impl<P: Program> Description<'_, P> {
         &mut self,
         column: usize,
         copy: fn(&mut Context<'_, P>, usize, Filter),
-        mend: fn(&mut Context<'_, P>, usize, Filter, Filter),
+        repair: fn(&mut Context<'_, P>, usize, Filter, Filter),
     ) {
         let [current, previous] = [column, column + 1].map(|it| self.state.storage.columns[it].id);
         let mut filter = |with: &[ComponentId], without: &[ComponentId]| {
@@ -136,15 +136,15 @@ impl<P: Program> Description<'_, P> {
             index.none.extend(without);
             self.state.storage.indexes.add(index).0
         };
-        let buffered = Buffered {
+        let double_buffered = DoubleBuffered {
             column,
             paired: filter(&[current, previous], &[]),
             lacking: filter(&[current], &[previous]),
             orphaned: filter(&[previous], &[current]),
             copy,
-            mend,
+            repair,
         };
-        self.state.buffered.push(buffered);
+        self.state.double_buffered.push(double_buffered);
     }
 
     /// A resource that is always there, unless the host has put in its own value first.
@@ -283,7 +283,7 @@ impl<P: Program> FilterDescription<'_, P> {
 }
 
 /// Gives a previous value to each `T` that the host added, and takes it from each it removed.
-fn mend_previous<P: Program, T: KeepsPrevious<P>>(
+fn repair_previous<P: Program, T: KeepsPrevious<P>>(
     game: &mut Context<'_, P>,
     lacking: Filter,
     orphaned: Filter,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::World;
 
-use super::columns::retake_undone;
+use super::columns::retry_undone;
 use super::rows::Row;
 use crate::tick::context::{Context, Effect, Slice, State, Work};
 use crate::tick::program::Program;
@@ -39,7 +39,7 @@ impl<P: Program> Context<'_, P> {
 
     /// Takes over the run that has just begun.
     #[cold]
-    pub(crate) fn join_batch<R: Row<P>>(&mut self, work: Work<P>) {
+    pub(super) fn join_batch<R: Row<P>>(&mut self, work: Work<P>) {
         let (run, mut loans) = (self.turn, Vec::new());
         R::loans(&mut |loan| loans.push(loan));
         let scheduler = &mut self.state_mut().scheduler;
@@ -83,7 +83,7 @@ impl<P: Program> Context<'_, P> {
         }
         for (pass, (outbox, _)) in passes.iter().zip(&mut sums) {
             if let Work::Columns(_, turns) = &pass.work {
-                retake_undone((world, state, &pass.run), outbox, turns);
+                retry_undone((world, state, &pass.run), outbox, turns);
             }
         }
         loans().for_each(|loan| state.storage.take_back(loan, None));
@@ -94,7 +94,7 @@ impl<P: Program> Context<'_, P> {
             state
                 .scheduler
                 .thread_policy
-                .judge(costs().map(|(_, cost)| cost).sum(), time);
+                .record_batch(costs().map(|(_, cost)| cost).sum(), time);
         }
         for (pass, (mut outbox, _)) in passes.iter().zip(sums) {
             self.turn = pass.run;

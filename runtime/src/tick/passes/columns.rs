@@ -24,12 +24,12 @@ use crate::tick::program::{Program, Stored};
 use crate::tick::state::{Outbox, Turn, Unit};
 use crate::world::{Filter, Loan, Use};
 
-/// With fewer rows, the processor learns their states by heart.
-const FEWEST_GROUPED: usize = 2 * BLOCK;
+/// With fewer rows, the branch predictor learns their states, and grouping gains nothing.
+const MIN_GROUPED_ROWS: usize = 2 * BLOCK;
 
 /// Takes the turns again that the outbox has as undone. The pass's loans must still hold.
 #[cold]
-pub(crate) fn retake_undone<P: Program>(
+pub(crate) fn retry_undone<P: Program>(
     (world, state, run): (&World, &State<P>, &Turn),
     outbox: &mut Outbox<Effect<P>>,
     work: &dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>),
@@ -84,7 +84,7 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
-    /// The same for the step of a machine `M`, whose state `group` tells.
+    /// [`Self::columns`] for the step of a machine `M`, whose state `group` tells.
     #[inline]
     pub fn grouped_columns<R: Row<P>, M: Stored<P>>(
         &mut self,
@@ -98,7 +98,7 @@ impl<P: Program> Context<'_, P> {
             let mut order = None;
             for first in slice.rows.clone().step_by(BLOCK) {
                 let rows = first..slice.rows.end.min(first + BLOCK);
-                let order = if slice.rows.len() >= FEWEST_GROUPED
+                let order = if slice.rows.len() >= MIN_GROUPED_ROWS
                     || slice.state.scheduler.thread_policy.is_forced
                 {
                     let order = order.get_or_insert([0; 2 * BLOCK]);
@@ -136,7 +136,7 @@ impl<P: Program> Context<'_, P> {
         self.begin_run(unit);
         self.run_here::<R>(filter, |slice, outbox| {
             // SAFETY: `run_here` takes the loans, and hands out the rows one after another.
-            slice.sift(filter, |slice| unsafe {
+            slice.filter_packed(filter, |slice| unsafe {
                 slice.take_turns::<R>(slice.rows.clone(), outbox, &turn);
             });
         });
@@ -158,7 +158,7 @@ impl<P: Program> Context<'_, P> {
     ) {
         assert_apart::<P, R>(Use::Read);
         let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<Effect<P>>| {
-            slice.sift(filter, |slice| work(slice, outbox));
+            slice.filter_packed(filter, |slice| work(slice, outbox));
         };
         self.mark_pass::<R>(filter);
         self.begin_run(unit);
@@ -183,7 +183,7 @@ impl<P: Program> Context<'_, P> {
         }
         if R::IS_METERED && !outbox.undone.is_empty() {
             let (world, state) = self.parts();
-            retake_undone((world, state, &self.turn), &mut outbox, &work);
+            retry_undone((world, state, &self.turn), &mut outbox, &work);
         }
         let state = self.state_mut();
         R::loans(&mut |loan| state.storage.take_back(loan, None));
@@ -205,10 +205,10 @@ impl<P: Program> Context<'_, P> {
             let Some(start) = R::start(keys, slice.table, slice.world, &slice.state.storage) else {
                 continue;
             };
-            slice.sift(filter, |slice| {
+            slice.filter_packed(filter, |slice| {
                 for row in slice.rows {
-                    // SAFETY: The world is ours alone, no column is both written and named twice,
-                    // and each row is visited once.
+                    // SAFETY: We have exclusive access to the world, no column is both written and
+                    // named twice, and each row is visited once.
                     visit(unsafe { R::item(start, row) });
                 }
             });
@@ -272,7 +272,7 @@ fn assert_apart<P: Program, R: Row<P>>(resources: Use) {
 impl<P: Program> Slice<'_, P> {
     /// Leaves out the rows whose packs do not pass the filter.
     #[inline(always)]
-    fn sift(self, filter: Filter, mut visit: impl FnMut(Self)) {
+    fn filter_packed(self, filter: Filter, mut visit: impl FnMut(Self)) {
         if P::PACKED.is_empty() {
             return visit(self);
         }
@@ -335,7 +335,7 @@ impl<P: Program> Slice<'_, P> {
                 }
                 true
             };
-            // SAFETY: The caller's promise. The frozen context writes nothing in the world, and
+            // SAFETY: Upheld by the caller. The frozen context writes nothing in the world, and
             // refuses to read a column that is lent to be written.
             unsafe { R::attempt(start, row, turn) };
         }

@@ -7,7 +7,7 @@ use crate::tick::state::{Outbox, Queue};
 
 impl<P: Program> Context<'_, P> {
     /// Carries out what a pass has left in the outbox, and ends its run.
-    pub(crate) fn empty_outbox(&mut self, outbox: &mut Outbox<Effect<P>>) {
+    pub(super) fn empty_outbox(&mut self, outbox: &mut Outbox<Effect<P>>) {
         if !outbox.effects.is_sorted_by_key(|(entity, _)| *entity) {
             outbox.effects.sort_by_key(|(entity, _)| *entity);
         }
@@ -24,7 +24,8 @@ impl<P: Program> Context<'_, P> {
     }
 }
 
-/// Moved one by one, each job would stall on its way through the stack.
+/// Moves the leading jobs in bulk. One by one, each would be copied through the stack, which
+/// stalls.
 fn queue_leading_jobs<P: Program>(
     queue: &mut Queue<P::Event, Call<P>>,
     effects: &mut Vec<(EntityId, Effect<P>)>,

@@ -1,5 +1,5 @@
-//! An order for a machine's turns in which those in one state follow each other. The processor
-//! then guesses right where each turn goes, which halves the time of a mixed crowd.
+//! An order for a machine's turns in which those in one state follow each other. Their branches are
+//! then predicted, which halves the time when the states are mixed.
 
 use std::hash::{Hash, Hasher};
 

@@ -10,16 +10,16 @@ use crate::world::{Filter, Loan, Use};
 impl<P: Program> Context<'_, P> {
     /// Marks what `R` writes, for all of the filter's entities.
     #[inline(always)]
-    pub(crate) fn mark_pass<R: Row<P>>(&mut self, filter: Filter) {
+    pub(super) fn mark_pass<R: Row<P>>(&mut self, filter: Filter) {
         if self.state().storage.host.is_watching {
             let (world, storage) = self.storage_mut();
             written::<P, R>(|column| storage.mark_column(world, column, filter));
         }
     }
 
-    /// The same for one entity.
+    /// Marks what `R` writes, for one entity.
     #[inline(always)]
-    pub(crate) fn mark_row<R: Row<P>>(&mut self, at: EntityLocation) {
+    pub(super) fn mark_row<R: Row<P>>(&mut self, at: EntityLocation) {
         if self.state().storage.host.is_watching {
             let (world, storage) = self.storage_mut();
 

@@ -177,7 +177,7 @@ impl<P: Program> Context<'_, P> {
             }
             for (place, &entity) in places.iter().zip(block) {
                 if let Some(at) = place.filter(|_| !self.has_died(entity)) {
-                    // SAFETY: The caller's promise.
+                    // SAFETY: Upheld by the caller.
                     unsafe { self.take_turn_at::<R>(entity, at, &mut last_table, turn) };
                 }
             }
@@ -204,7 +204,7 @@ impl<P: Program> Context<'_, P> {
         let Some((_, start)) = *last_table else {
             return;
         };
-        // SAFETY: The caller's promise. A context that is not whole moves no storage, and keeps
+        // SAFETY: Upheld by the caller. A context that is not whole moves no storage, and keeps
         // away from what is lent. Each item is gone before the next is made.
         let item = unsafe { R::item(start, row) };
         self.take_turn(entity, |game| turn(item, entity, game));

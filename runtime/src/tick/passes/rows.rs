@@ -55,7 +55,7 @@ pub unsafe trait Row<P: Program>: 'static {
     /// As for [`Self::item`].
     #[inline(always)]
     unsafe fn attempt(start: Self::Start, row: usize, turn: impl FnOnce(Self::Item<'_>) -> bool) {
-        // SAFETY: The caller's promise.
+        // SAFETY: Upheld by the caller.
         turn(unsafe { Self::item(start, row) });
     }
 }
@@ -170,7 +170,7 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static T {
 
     #[inline(always)]
     unsafe fn item<'a>(start: Values<T>, row: usize) -> &'a T {
-        // SAFETY: The caller's promise.
+        // SAFETY: Upheld by the caller.
         unsafe { &*start.address::<P>(row) }
     }
 }
@@ -198,7 +198,7 @@ unsafe impl<P: Program, T: Stored<P>> Row<P> for &'static mut T {
 
     #[inline(always)]
     unsafe fn item<'a>(start: Values<T>, row: usize) -> &'a mut T {
-        // SAFETY: The caller's promise.
+        // SAFETY: Upheld by the caller.
         unsafe { &mut *start.address::<P>(row) }
     }
 }
@@ -224,7 +224,7 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for Res<R> {
 
     #[inline(always)]
     unsafe fn item<'a>(start: NonNull<R>, _: usize) -> &'a R {
-        // SAFETY: The caller's promise.
+        // SAFETY: Upheld by the caller.
         unsafe { start.as_ref() }
     }
 }
@@ -250,7 +250,7 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for ResMut<R> {
 
     #[inline(always)]
     unsafe fn item<'a>(mut start: NonNull<R>, _: usize) -> &'a mut R {
-        // SAFETY: The caller's promise.
+        // SAFETY: Upheld by the caller.
         unsafe { start.as_mut() }
     }
 }
@@ -281,7 +281,7 @@ macro_rules! tuple_rows {
 
             #[inline(always)]
             unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a> {
-                // SAFETY: The caller's promise.
+                // SAFETY: Upheld by the caller.
                 unsafe { ($($member::item(start.$position, row),)*) }
             }
         }

@@ -54,13 +54,13 @@ unsafe impl<P: Program, R: Undo<P>> Row<P> for Metered<R> {
 
     #[inline(always)]
     unsafe fn item<'a>(start: R::Start, row: usize) -> R::Item<'a> {
-        // SAFETY: The caller's promise.
+        // SAFETY: Upheld by the caller.
         unsafe { R::item(start, row) }
     }
 
     #[inline(always)]
     unsafe fn attempt(start: R::Start, row: usize, turn: impl FnOnce(R::Item<'_>) -> bool) {
-        // SAFETY: The caller's promise. Each item is gone before the next is made.
+        // SAFETY: Upheld by the caller. Each item is gone before the next is made.
         let item = || unsafe { R::item(start, row) };
         let before = R::remember(item());
         if !turn(item()) {

@@ -35,7 +35,7 @@ pub(crate) struct Declarations {
 }
 
 /// An extern component or resource that is state, and whose Rust type cannot be kept.
-pub(crate) struct Unfit {
+pub(crate) struct UnstorableExtern {
     pub(crate) name: String,
     /// The declaration, and what to do about it.
     pub(crate) advice: String,
@@ -60,7 +60,10 @@ impl Declarations {
     }
 
     /// The state that snapshots cannot hold, or that files cannot.
-    pub(crate) fn unfit_externs(&self, needs_bytes: bool) -> impl Iterator<Item = Unfit> {
+    pub(crate) fn unstorable_externs(
+        &self,
+        needs_bytes: bool,
+    ) -> impl Iterator<Item = UnstorableExtern> {
         let schema = &self.schema;
         let components = (schema.components.iter().enumerate())
             .map(|(number, ty)| (*ty, "component", Holder::Component(number)));
@@ -72,7 +75,7 @@ impl Declarations {
             let advice = format!(
                 "the extern {kind} `{name}`, which ticks use: {fix}, or mark the declaration `@transient` if it is not part of the game's state"
             );
-            Some(Unfit { name, advice, holder })
+            Some(UnstorableExtern { name, advice, holder })
         })
     }
 

@@ -1,7 +1,7 @@
-//! The budget: what the turns of one run, or of one working-off of the queue, may spend together.
+//! The budget: what the turns of one run, or of one draining of the queue, may spend together.
 //!
 //! Each turn has an allowance of its own, and beyond that draws on a reserve that they share in
-//! spawn order. So a crowd of endless loops ends soon, and short turns lose nothing to them.
+//! spawn order. So many endless loops together end soon, and short turns lose nothing to them.
 
 use gamelang_builtins::Cause;
 
@@ -10,7 +10,7 @@ const STEPS_IN_SETTING: u64 = 1000;
 /// The allowances of a run add up to this part of the budget,
 const SHARED_PART: u64 = 4;
 /// unless the game has more entities than this.
-const LARGEST_CROWD: usize = 100_000;
+const MAX_SHARING_TURNS: usize = 100_000;
 /// What a turn in a broadcast costs the queue, besides what it spends.
 const TURN: u64 = 64;
 const BYTES_MOVED_IN_A_STEP: u64 = 64;
@@ -21,7 +21,7 @@ const START_UP: u64 = 24;
 const KEPT_AT_START_UP: u64 = 12;
 const ACCUMULATED_AT_START_UP: u64 = 72;
 /// A test's own code spans many ticks, so a small setting does not bind it.
-const LEAST_OUTSIDE: u64 = START_UP * 1_000_000_000;
+const MIN_OUTSIDE: u64 = START_UP * 1_000_000_000;
 
 /// The steps that one run may spend.
 #[derive(Clone, Copy)]
@@ -51,19 +51,19 @@ impl Budget {
     pub(crate) fn for_run(self, turns: usize) -> Meter {
         Meter::new(
             self.0,
-            self.0 / (SHARED_PART * turns.clamp(1, LARGEST_CROWD) as u64),
+            self.0 / (SHARED_PART * turns.clamp(1, MAX_SHARING_TURNS) as u64),
         )
     }
 
-    /// The same for the queue's turns, whose number is not known yet.
+    /// The meter for the queue's turns, whose number is not known yet.
     #[inline]
     pub(crate) fn for_queue(self) -> Meter {
-        self.for_run(LARGEST_CROWD)
+        self.for_run(MAX_SHARING_TURNS)
     }
 
-    /// The same for the host's or a test's own code.
+    /// The meter for the host's or a test's own code.
     pub(crate) fn for_outside(self) -> Meter {
-        Meter::new(self.0.max(LEAST_OUTSIDE), 0)
+        Meter::new(self.0.max(MIN_OUTSIDE), 0)
     }
 }
 

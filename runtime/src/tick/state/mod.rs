@@ -2,11 +2,11 @@
 
 mod conditions;
 mod declarations;
-mod inquiry;
+mod history;
+mod job_trace;
 mod mailbox;
 mod meter;
 mod outbox;
-mod past;
 mod profile;
 mod profiler;
 mod queue;
@@ -20,13 +20,13 @@ mod units;
 
 pub use self::conditions::Conditions;
 pub use self::declarations::{Code, Settings};
-pub(crate) use self::declarations::{Declarations, Holder, Unfit};
-pub(crate) use self::inquiry::JobOrigin;
+pub(crate) use self::declarations::{Declarations, Holder, UnstorableExtern};
+pub(crate) use self::history::{HistoryMarks, Stash};
+pub(crate) use self::job_trace::JobOrigin;
 pub(crate) use self::mailbox::Mailbox;
 pub use self::mailbox::Raised;
 pub(crate) use self::meter::{Budget, Meter};
 pub(crate) use self::outbox::Outbox;
-pub(crate) use self::past::{Past, Shelf};
 pub use self::profile::{Profile, UnitTime};
 pub use self::queue::Death;
 pub(crate) use self::queue::{Job, Queue};

@@ -14,7 +14,7 @@ struct Times {
     /// The runs and the time of each unit, as far as any has run.
     units: Vec<(u64, Duration)>,
     upkeep: Duration,
-    /// Whose time it is, and since when. It is nobody's between ticks.
+    /// The unit being timed, and since when. `None` between ticks.
     lap: Option<(Option<Unit>, Instant)>,
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use gamelang_builtins::MAX_QUEUED;
 
-use super::inquiry::{Inquiry, JobOrigin};
+use super::job_trace::{JobOrigin, JobTrace};
 use super::reports::SourceLine;
 use super::units::{Unit, Units};
 use crate::{EntityId, Text};
@@ -24,12 +24,12 @@ pub(crate) struct Queue<E, C> {
     pub(crate) dead: Vec<EntityId>,
     /// How many starts are queued, by unit and spawn number, of the machines that hear events.
     pub(crate) starts: HashMap<(usize, u64), usize>,
-    /// It is being worked off, or must wait.
+    /// It is being drained, or must wait.
     pub(crate) is_held: bool,
     /// How many jobs have joined while it was held.
     pub(crate) joined: usize,
     /// What a traced program has said of the job at hand.
-    pub(crate) inquiry: Inquiry,
+    pub(crate) job_trace: JobTrace,
 }
 
 /// `E` is one of the program's events, and `C` is the code of a turn.
@@ -138,7 +138,7 @@ impl<E, C> Default for Queue<E, C> {
             starts: HashMap::new(),
             is_held: false,
             joined: 0,
-            inquiry: Inquiry::default(),
+            job_trace: JobTrace::default(),
         }
     }
 }

@@ -31,7 +31,7 @@ impl Reports {
 }
 
 impl Tracer<'_> {
-    pub(crate) fn tell(&mut self, kind: TraceKind, text: String, place: Option<SourceLine>) {
+    pub(crate) fn add(&mut self, kind: TraceKind, text: String, place: Option<SourceLine>) {
         let tick = self.tick;
         if !self.reports.is_repeating && !self.reports.trace.is_muted {
             self.reports.trace.add(TraceEntry {

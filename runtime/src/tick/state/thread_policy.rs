@@ -1,4 +1,4 @@
-//! Whether threads are worth thinking about. No result depends on that, so the clock may decide.
+//! Whether to use threads. No result depends on that, so the clock may decide.
 //!
 //! A game times one tick in a while. Only after a slow one does it time its passes too.
 
@@ -11,10 +11,11 @@ const SLOW_TICK: Duration = Duration::from_micros(150);
 /// A quicker pass is not worth timing in each tick.
 const SLOW_PASS: Duration = Duration::from_micros(20);
 /// What threads must be expected to save, since waking them takes time too.
-const LEAST_GAIN: Duration = Duration::from_micros(80);
+const MIN_GAIN: Duration = Duration::from_micros(80);
 const TICKS_BETWEEN_REVIEWS: u32 = 32;
-/// After so many batches in a row that threads did not speed up, they rest until the next review.
-const MOST_MISSES: u32 = 4;
+/// After so many batches in a row that threads did not speed up, they are not used until the next
+/// review.
+const MAX_MISSES: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ThreadPolicy {
@@ -41,7 +42,7 @@ impl ThreadPolicy {
     pub(crate) fn begin_tick(&mut self) -> Option<Instant> {
         self.until_review = self.until_review.saturating_sub(1);
         self.is_review = self.until_review == 0;
-        (threads::ARE_THERE && (self.is_review || self.is_watching)).then(Instant::now)
+        (threads::ENABLED && (self.is_review || self.is_watching)).then(Instant::now)
     }
 
     pub(crate) fn end_tick(&mut self, time: Duration) {
@@ -71,10 +72,10 @@ impl ThreadPolicy {
         if self.is_forced {
             return self.thread_limit;
         }
-        let threads = (total.as_nanos() / LEAST_GAIN.as_nanos()).max(1);
+        let threads = (total.as_nanos() / MIN_GAIN.as_nanos()).max(1);
         let threads = self.threads().min(threads.try_into().unwrap_or(usize::MAX));
         let gain = total - longest.max(total / threads as u32);
-        if gain >= LEAST_GAIN && self.misses < MOST_MISSES {
+        if gain >= MIN_GAIN && self.misses < MAX_MISSES {
             threads
         } else {
             1
@@ -82,7 +83,7 @@ impl ThreadPolicy {
     }
 
     /// Takes note that threads did `work` in `time`. Other programs may be using the cores.
-    pub(crate) fn judge(&mut self, work: Duration, time: Duration) {
+    pub(crate) fn record_batch(&mut self, work: Duration, time: Duration) {
         self.has_used_threads = true;
         self.misses = if time < work {
             0
@@ -129,7 +130,7 @@ mod tests {
             }
             assert!(!thread_policy.is_watching());
         }
-        assert_eq!(timed, if threads::ARE_THERE { 10 } else { 0 });
+        assert_eq!(timed, if threads::ENABLED { 10 } else { 0 });
     }
 
     #[test]
@@ -142,8 +143,8 @@ mod tests {
         assert_eq!(thread_policy.threads_for(MILLISECOND, Duration::ZERO), two);
         assert_eq!(thread_policy.threads_for(MILLISECOND, MILLISECOND / 2), two);
         assert_eq!(thread_policy.threads_for(MILLISECOND, MILLISECOND), 1);
-        assert_eq!(thread_policy.threads_for(LEAST_GAIN, Duration::ZERO), 1);
-        (0..MOST_MISSES).for_each(|_| thread_policy.judge(MILLISECOND, 2 * MILLISECOND));
+        assert_eq!(thread_policy.threads_for(MIN_GAIN, Duration::ZERO), 1);
+        (0..MAX_MISSES).for_each(|_| thread_policy.record_batch(MILLISECOND, 2 * MILLISECOND));
         assert_eq!(thread_policy.threads_for(MILLISECOND, Duration::ZERO), 1);
     }
 }

@@ -7,14 +7,14 @@ use std::thread::available_parallelism;
 use bevy_tasks::{ComputeTaskPool, TaskPool, TaskPoolBuilder};
 
 /// Without them a game never looks at the clock, which a browser does not have.
-pub(crate) const ARE_THERE: bool = cfg!(all(feature = "threads", not(target_family = "wasm")));
+pub(crate) const ENABLED: bool = cfg!(all(feature = "threads", not(target_family = "wasm")));
 
 /// How many threads can run at once, with the caller's. It starts none.
 pub(crate) fn available() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| available_parallelism().map_or(1, usize::from));
     match ComputeTaskPool::try_get() {
-        _ if !ARE_THERE => 1,
+        _ if !ENABLED => 1,
         Some(pool) => CORES.min(pool.thread_num() + 1),
         None => *CORES,
     }
@@ -29,25 +29,25 @@ pub(crate) fn share<T: Sync, R: Send + 'static>(
 ) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let take = || tasks.get(next.fetch_add(1, Ordering::Relaxed));
-    let work_off = || Vec::from_iter(std::iter::from_fn(take).map(work));
+    let run_tasks = || Vec::from_iter(std::iter::from_fn(take).map(work));
     let helpers = threads.min(tasks.len()).saturating_sub(1);
     if helpers == 0 {
-        return work_off();
+        return run_tasks();
     }
     let mut results = Vec::new();
     // A test gets as many threads as it asks for, whatever the cores.
-    static CROWD: LazyLock<TaskPool> =
+    static TEST_POOL: LazyLock<TaskPool> =
         LazyLock::new(|| TaskPoolBuilder::new().num_threads(7).build());
     let pool = if is_forced {
-        &*CROWD
+        &*TEST_POOL
     } else {
         ComputeTaskPool::get_or_init(TaskPool::new)
     };
     let others = pool.scope(|scope| {
         for _ in 0..helpers {
-            scope.spawn(async { work_off() });
+            scope.spawn(async { run_tasks() });
         }
-        results = work_off();
+        results = run_tasks();
     });
     results.extend(others.into_iter().flatten());
     results

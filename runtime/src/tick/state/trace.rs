@@ -8,8 +8,8 @@ use crate::{Text, output};
 
 /// How many entries wait for the host before the oldest are lost.
 const CAPACITY: usize = 10_000;
-/// The same for the bytes of their texts, since one event may hold a list of millions.
-const MOST_BYTES: usize = 16 << 20;
+/// The limit on the bytes of their texts, since one event may hold a list of millions.
+const MAX_BYTES: usize = 16 << 20;
 
 /// One line of a trace. It displays as `gamelang run --trace` prints it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ pub(crate) struct TraceLog {
     /// In the texts of the entries.
     bytes: usize,
     lost: u64,
-    /// The tick has been told before.
+    /// The tick has been traced before.
     pub(crate) is_muted: bool,
 }
 
@@ -69,7 +69,7 @@ impl TraceLog {
             output::print(&entry.to_string());
         }
         self.bytes += entry.text.len();
-        while (self.entries.len() == CAPACITY || self.bytes > MOST_BYTES)
+        while (self.entries.len() == CAPACITY || self.bytes > MAX_BYTES)
             && let Some(oldest) = self.entries.pop_front()
         {
             self.bytes -= oldest.text.len();
@@ -153,9 +153,9 @@ mod tests {
             let kept = log.take().into_iter();
             Vec::from_iter(kept.map(|it| (it.kind != TraceKind::Lost).then_some(it.tick)))
         };
-        let half = MOST_BYTES / 2;
+        let half = MAX_BYTES / 2;
         assert_eq!(ticks_left(&[half, half, 1]), [None, Some(2), Some(3)]);
-        assert_eq!(ticks_left(&[1, 1, MOST_BYTES + 1]), [None, Some(3)]);
+        assert_eq!(ticks_left(&[1, 1, MAX_BYTES + 1]), [None, Some(3)]);
         assert_eq!(ticks_left(&[half, half]), [Some(1), Some(2)]);
     }
 }

@@ -19,7 +19,7 @@ impl<P: Program> Context<'_, P> {
         if !pending.changes.is_empty() {
             let mut holding = vec![false; contexts.len()];
             P::contexts(self, &mut holding);
-            let misses = self.input().rehearse(&pending, &holding);
+            let misses = self.input().dry_run(&pending, &holding);
             for (change, misses) in pending.changes.iter().zip(misses) {
                 entries.push(describe_change(self.input(), change, actions));
                 for miss in misses {
@@ -36,9 +36,9 @@ impl<P: Program> Context<'_, P> {
         let state = self.state_mut();
         let mut tracer = state.reports.tracer(state.tick);
         for (kind, text, place) in entries {
-            tracer.tell(kind, text, place);
+            tracer.add(kind, text, place);
         }
-        let mut tell = |text| tracer.tell(TraceKind::Input, text, None);
+        let mut tell = |text| tracer.add(TraceKind::Input, text, None);
         if let Some(Vec2 { x, y }) = pending.pointer {
             tell(format!("Mouse.position = ({x:?}, {y:?})"));
         }

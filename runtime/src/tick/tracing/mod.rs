@@ -23,7 +23,7 @@ impl<P: Program> Context<'_, P> {
             if let Some(listener) =
                 state
                     .queue
-                    .inquiry
+                    .job_trace
                     .note(note, text, place, (unit, entity), tracer)
             {
                 (game.turn.unit, game.turn.entity) = listener;
@@ -33,24 +33,24 @@ impl<P: Program> Context<'_, P> {
 
     /// The entity that the event at hand is addressed to.
     pub fn addressee(&self) -> Option<EntityId> {
-        self.state().queue.inquiry.addressee
+        self.state().queue.job_trace.addressee
     }
 
     #[cold]
-    pub(crate) fn work_traced(&mut self, (origin, job): (JobOrigin, Job<P::Event, Call<P>>)) {
-        self.state_mut().queue.inquiry.origin = Some(origin);
+    pub(crate) fn run_traced_job(&mut self, (origin, job): (JobOrigin, Job<P::Event, Call<P>>)) {
+        self.state_mut().queue.job_trace.origin = Some(origin);
         if let Job::Call(_, entity, _) = job
             && entity != EntityId::NONE
             && !self.is_alive(entity)
         {
             let state = self.state_mut();
-            state.queue.inquiry.tell_dropped(
+            state.queue.job_trace.trace_dropped(
                 entity,
                 "is dead",
                 &mut state.reports.tracer(state.tick),
             );
         }
-        self.work(job);
-        self.state_mut().queue.inquiry.origin = None;
+        self.run_job(job);
+        self.state_mut().queue.job_trace.origin = None;
     }
 }

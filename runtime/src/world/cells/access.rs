@@ -33,7 +33,7 @@ pub struct CellRow {
 }
 
 impl Storage {
-    /// There unless the entity is gone.
+    /// `None` if the entity is gone.
     #[inline]
     pub(crate) fn cell_row(&self, world: &World, entity: EntityId) -> Option<CellRow> {
         self.registry.locate(world, entity).map(|at| CellRow {
@@ -62,7 +62,7 @@ impl Storage {
         column: usize,
     ) -> Option<&'w mut Value> {
         self.note_write(column, Some(row.entity));
-        // SAFETY: The world is ours alone for as long as the reference lives.
+        // SAFETY: We have exclusive access to the world for as long as the reference lives.
         Some(unsafe { self.cell_address(world, row, column)?.as_mut() })
     }
 
@@ -179,13 +179,19 @@ impl WorldEditor<'_> {
             let [current, previous] =
                 [column, column + 1].map(|it| storage.cells(world, table, it).unwrap_or_default());
             for (current, previous) in current.iter().zip(previous) {
-                // SAFETY: The world is ours alone, and the two columns are different components.
+                // SAFETY: We have exclusive access to the world, and the two columns are different
+                // components.
                 unsafe { (*previous.get()).0.overwrite(&(*current.get()).0) };
             }
         }
     }
 
-    pub(crate) fn mend_previous_cells(&mut self, column: usize, lacking: Filter, orphaned: Filter) {
+    pub(crate) fn repair_previous_cells(
+        &mut self,
+        column: usize,
+        lacking: Filter,
+        orphaned: Filter,
+    ) {
         let previous = self.storage.columns[column + 1].id;
         for filter in [lacking, orphaned] {
             let (world, storage) = self.shared();

@@ -46,8 +46,9 @@ impl Lattice {
         Self::with_cells::<V>(CELL_SHAPE.map(|shape| shape * radius), points)
     }
 
-    /// The same, but no cell is narrower than the usual gap between two coordinates. Narrower ones
-    /// separate no more points, and wrap rows of evenly spaced points onto each other.
+    /// Like [`Self::new`], but no cell is narrower than the usual gap between two coordinates.
+    /// Narrower ones separate no more points, and wrap rows of evenly spaced points onto each
+    /// other.
     pub(super) fn fitted<V: Point>(radius: f32, points: &[(EntityId, Vec3)]) -> Self {
         let sizes = [0, 1, 2].map(|along| {
             let mut sorted = Vec::from_iter(points.iter().map(|(_, point)| point[along]));
@@ -63,7 +64,7 @@ impl Lattice {
     }
 
     /// Fills the empty list with the ranks inside, rising, if the sphere meets just two short
-    /// stretches. Most do, and this needs no loop whose end must be guessed.
+    /// stretches. Most do, and this needs no loop with an unpredictable end.
     #[inline(always)]
     pub(super) fn search_quickly<V: Point>(&self, sphere: Sphere, found: &mut Ranks) -> bool {
         let [(left, width), (top, height), (front, depth)] = self.spans::<V>(sphere);
@@ -84,7 +85,7 @@ impl Lattice {
         true
     }
 
-    /// The same for any sphere. Gives the number of stretches and points that it looked at.
+    /// Searches any sphere. Gives the number of stretches and points that it looked at.
     #[inline]
     pub(super) fn search<V: Point>(&self, sphere: Sphere, found: &mut Ranks) -> usize {
         let [(left, width), (top, height), (front, depth)] = self.spans::<V>(sphere);

@@ -17,12 +17,12 @@ pub(crate) use self::ranks::Ranks;
 use crate::{EntityId, List};
 
 /// With fewer entities, looking at each is as quick.
-const SMALLEST_INDEXED: usize = 48;
+const MIN_INDEXED: usize = 48;
 /// Building cells costs about as much as this many plain searches, so those come first.
 const SEARCHES_BEFORE_BUILDING: u32 = 2;
 const BUSY: u32 = 2 * SEARCHES_BEFORE_BUILDING;
 /// With more changed entities than this, they get cells of their own.
-const MOST_LOOSE: usize = 32;
+const MAX_LOOSE: usize = 32;
 /// The radii whose squares neither overflow nor underflow.
 const PLAIN_RADII: RangeInclusive<f32> = 1e-18..=1e18;
 
@@ -36,7 +36,7 @@ pub(crate) struct Grid {
     is_eager: bool,
     /// How often an entity has moved, come or gone since the cells were built.
     changes: usize,
-    /// The same since the last search.
+    /// How many of those changes came after the last search.
     unseen: AtomicUsize,
     /// Where those entities were at some time. Each patch is newer and far smaller than the one
     /// before, so there are few, and an entity is sorted into cells only a few times.
@@ -91,7 +91,7 @@ impl Grid {
         cells.inspect(|_| _ = self.count_search())
     }
 
-    /// Gives the count before. Threads stop writing it soon, and so do not fight over it.
+    /// Gives the count before. Threads stop writing it soon, and so do not contend for it.
     #[inline]
     fn count_search(&self) -> u32 {
         let count = self.searches.load(Ordering::Relaxed);
@@ -106,14 +106,14 @@ impl Grid {
         self.changes == 0
     }
 
-    /// Gives nothing where looking at every entity is the better way.
+    /// Returns `None` where looking at every entity is the better way.
     pub(crate) fn cells_if_due(
         &self,
         population: impl FnOnce() -> usize,
         build: impl FnOnce() -> Cells,
     ) -> Option<&Cells> {
         let is_wanted = self.count_search() >= SEARCHES_BEFORE_BUILDING || self.is_eager;
-        let is_due = self.cells().is_some() || (is_wanted && population() >= SMALLEST_INDEXED);
+        let is_due = self.cells().is_some() || (is_wanted && population() >= MIN_INDEXED);
         is_due.then(|| self.cells.get_or_init(build))
     }
 
@@ -128,7 +128,7 @@ impl Grid {
         if self.unseen.load(Ordering::Relaxed) > 0 {
             self.unseen.store(0, Ordering::Relaxed);
         }
-        let next_patch = (self.loose.len() > MOST_LOOSE).then(|| {
+        let next_patch = (self.loose.len() > MAX_LOOSE).then(|| {
             self.next_patch.get_or_init(|| {
                 let mut entities = self.loose.clone();
                 entities.sort();
@@ -183,7 +183,7 @@ impl Grid {
         self.changes += 1;
         *self.unseen.get_mut() += 1;
         self.loose.push(entity);
-        while self.loose.len() > MOST_LOOSE
+        while self.loose.len() > MAX_LOOSE
             && let Some(patch) = (self.patches).pop_if(|it| it.points.len() < 4 * self.loose.len())
         {
             self.loose.extend(patch.points.iter().map(|it| it.0));
@@ -256,7 +256,8 @@ impl Cells {
             let blank = || (0..=u8::MAX).map(|_| Scale::default()).collect();
             let scale = &self.scales.get_or_init(blank)[exponent];
             if scale.waste.fetch_add(work, Ordering::Relaxed) > 32 * self.points.len() {
-                // The largest radius with this exponent, so that the result is no one search's.
+                // The largest radius with this exponent, so that the result does not depend on
+                // which search came first.
                 let radius = f32::from_bits(sphere.radius.abs().to_bits() | 0x7F_FFFF);
                 (scale.lattice).get_or_init(|| Lattice::fitted::<V>(radius, &self.points).into());
             }

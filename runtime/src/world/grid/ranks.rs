@@ -25,7 +25,7 @@ impl Ranks {
 
     /// Fills the empty list with the candidates whose bits are set, sorted.
     #[inline(always)]
-    pub(crate) fn set_to_chosen(&mut self, candidates: &[u32; 32], mut chosen: u32) {
+    pub(super) fn set_to_chosen(&mut self, candidates: &[u32; 32], mut chosen: u32) {
         let length = chosen.count_ones() as usize;
         let mut take = || {
             let rank = candidates[chosen.trailing_zeros() as usize % 32];
@@ -37,7 +37,7 @@ impl Ranks {
             self.few[..length].fill_with(take);
             return self.sort();
         }
-        // A rank's place is the number of smaller ones, which takes no branch to guess.
+        // A rank's place is the number of smaller ones, which needs no branch.
         let mut ranks = [0; COUNTED];
         for (position, rank) in ranks.iter_mut().enumerate() {
             let padding = if position < length { 0 } else { i32::MAX };

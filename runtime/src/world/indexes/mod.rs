@@ -33,7 +33,7 @@ pub(crate) struct Index {
     pub(crate) all: Vec<ComponentId>,
     pub(crate) none: Vec<ComponentId>,
     pub(crate) any: Vec<Vec<ComponentId>>,
-    /// Those of these that are packed. If there are any, each row must be looked at.
+    /// The packed ones among the components above. If there are any, each row must be looked at.
     packed: Vec<ComponentId>,
     skips_disabled: bool,
     pub(crate) tables: Vec<TableId>,
@@ -46,7 +46,7 @@ pub(crate) struct Index {
     /// Kept only while something reads it, so a filter that only column loops use costs nothing.
     order: Option<Order>,
     /// The host may have made the order wrong.
-    is_suspect: bool,
+    may_be_stale: bool,
 }
 
 impl Indexes {
@@ -61,7 +61,7 @@ impl Indexes {
 
     /// Learns which columns are packed, once each old id of `moves` has given way to the new. No
     /// table has been seen after this.
-    pub(crate) fn follow(&mut self, columns: &[Column], moves: &[[ComponentId; 2]]) {
+    pub(crate) fn set_columns(&mut self, columns: &[Column], moves: &[[ComponentId; 2]]) {
         let packed = Vec::from_iter(columns.iter().filter(|it| it.is_packed).map(|it| it.id));
         self.passed.clear();
         for index in &mut self.indexes {
@@ -96,11 +96,11 @@ impl Indexes {
     }
 
     /// The host may have changed anything. Each order is checked when it is next asked for.
-    pub(crate) fn suspect_all(&mut self) {
+    pub(crate) fn invalidate_all(&mut self) {
         self.discard_copies();
         self.forget_marks();
         for index in &mut self.indexes {
-            index.is_suspect = true;
+            index.may_be_stale = true;
         }
     }
 
@@ -138,7 +138,7 @@ impl Indexes {
             && (index.packed.is_empty() || index.admits(table(), at.table_row.index(), self.packs))
     }
 
-    /// The same for a run with one entity. Every death is heard: also that of an entity which is
+    /// Whether a run with one entity passes the filter. A dead entity may also pass if it is
     /// `Disabled`, or of which only a stand-in is left.
     #[inline(always)]
     pub(crate) fn reaches(
@@ -231,7 +231,7 @@ impl Indexes {
         registry: &Registry,
     ) -> Option<Members> {
         let index = self.get_mut(filter);
-        let mut order = (index.order).take_if(|it| it.exact().is_none() && !index.is_suspect)?;
+        let mut order = (index.order).take_if(|it| it.exact().is_none() && !index.may_be_stale)?;
         let members = order.patched(|it| self.member(filter, world, registry, it));
         self.get_mut(filter).order = Some(order);
         members
@@ -286,7 +286,8 @@ impl Indexes {
 
     fn update(&mut self, filter: Filter, world: &World, registry: &Registry) {
         let index = self.get_mut(filter);
-        let (mut order, is_suspect) = (index.order.take(), std::mem::take(&mut index.is_suspect));
+        let (mut order, may_be_stale) =
+            (index.order.take(), std::mem::take(&mut index.may_be_stale));
         let member = |it| self.member(filter, world, registry, it);
         if let Some(order) = order.as_mut().filter(|it| it.exact().is_none()) {
             order.merge(member);
@@ -295,7 +296,7 @@ impl Indexes {
             entities.len() == self.get(filter).rows(world).map(<[_]>::len).sum()
                 && (entities.iter()).all(|it| member(*it).is_some_and(|now| now.slot == it.slot))
         };
-        let order = order.filter(|it| !is_suspect || it.exact().is_some_and(is_right));
+        let order = order.filter(|it| !may_be_stale || it.exact().is_some_and(is_right));
         let order = order.unwrap_or_else(|| Order::new(self.collect(filter, world, registry)));
         self.get_mut(filter).order = Some(order);
     }
@@ -344,7 +345,7 @@ impl Index {
             grids: Vec::new(),
             views: Vec::new(),
             order: None,
-            is_suspect: false,
+            may_be_stale: false,
         }
     }
 
@@ -357,7 +358,7 @@ impl Index {
 
     #[inline]
     fn exact_order(&self) -> Option<&List<EntityId>> {
-        self.order.as_ref().filter(|_| !self.is_suspect)?.exact()
+        self.order.as_ref().filter(|_| !self.may_be_stale)?.exact()
     }
 
     fn may_admit(&self, table: &Table, packs: Packs) -> bool {

@@ -14,7 +14,7 @@ use crate::{EntityId, List};
 /// How far the changes may outgrow an order before it counts as unread.
 const UNREAD_CHANGES: usize = 1024;
 /// Merging into a shorter list is as quick as noting the change beside it.
-const SHORTEST_PATCHED: usize = 128;
+const MIN_PATCHED: usize = 128;
 
 pub(super) struct Order {
     /// Each with the right hint.
@@ -77,7 +77,7 @@ impl Order {
         );
     }
 
-    /// Gives nothing unless there are changes, and a patch is cheaper than merging them.
+    /// Returns `None` unless there are changes, and a patch is cheaper than merging them.
     pub(super) fn patched(
         &mut self,
         member: impl Fn(EntityId) -> Option<EntityId>,
@@ -85,7 +85,7 @@ impl Order {
         let length = self.entities.len();
         let reads = (self.patch.as_ref()).map_or(0, |it| it.reads.load(Ordering::Relaxed));
         let is_few = (1..=4 * length.isqrt()).contains(&self.changed.len());
-        if length < SHORTEST_PATCHED || !is_few || reads > length / 2 {
+        if length < MIN_PATCHED || !is_few || reads > length / 2 {
             return None;
         }
         let patch = self.patch.get_or_insert_default();

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use gamelang_runtime::__private::{Description, Earlier};
+use gamelang_runtime::__private::{Description, PreviousValue};
 use gamelang_runtime::EntityId;
 use gamelang_runtime::bevy_ecs::component::{Component, Mutable};
 use gamelang_runtime::bevy_ecs::resource::Resource;
@@ -46,7 +46,7 @@ pub fn current<T: Component<Mutability = Mutable>>() -> Option<Column> {
     })
 }
 
-pub fn previous<E: Earlier>() -> Option<Column> {
+pub fn previous<E: PreviousValue>() -> Option<Column> {
     Some(Column {
         describe: |program, component| program.hosted_previous::<E>(component),
         get: |game, entity| Some(&**game.hosted::<E>(entity)?),

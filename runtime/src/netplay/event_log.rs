@@ -1,4 +1,4 @@
-//! Remembers which events the host has been told of, so that it hears only the news of a rollback.
+//! Remembers which events the host has been told of, so that a rollback reports only what differs.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
@@ -8,7 +8,7 @@ use ggrs::Frame;
 use super::Report;
 use crate::Raised;
 
-pub(super) struct Ledger<E> {
+pub(super) struct EventLog<E> {
     /// What the host believes of each frame that may still change.
     told: BTreeMap<Frame, Vec<Raised<E>>>,
     /// The latest run of each frame since the host was last told.
@@ -17,7 +17,7 @@ pub(super) struct Ledger<E> {
     first_open: Frame,
 }
 
-impl<E: Clone + Debug> Ledger<E> {
+impl<E: Clone + Debug> EventLog<E> {
     pub(super) fn new() -> Self {
         Self {
             told: BTreeMap::new(),
@@ -34,7 +34,7 @@ impl<E: Clone + Debug> Ledger<E> {
     }
 
     /// Gives the events that the host has not heard, and reports the withdrawn and confirmed ones.
-    pub(super) fn tell(&mut self, final_frames: Frame, report: &mut Report<E>) -> Vec<Raised<E>> {
+    pub(super) fn report(&mut self, final_frames: Frame, report: &mut Report<E>) -> Vec<Raised<E>> {
         let mut news = Vec::new();
         for (frame, events) in std::mem::take(&mut self.latest) {
             let told = self.told.entry(frame).or_default();

@@ -19,12 +19,12 @@ pub(crate) struct JobOrigin {
 
 /// What is known of the job at hand.
 #[derive(Default)]
-pub(crate) struct Inquiry {
-    /// Until it has been told.
+pub(crate) struct JobTrace {
+    /// Kept until it has been traced.
     pub(crate) origin: Option<JobOrigin>,
     pub(crate) addressee: Option<EntityId>,
     is_taken: bool,
-    /// They are told only if nothing takes the event.
+    /// They are traced only if nothing takes the event.
     reasons: Vec<Reason>,
     /// The turn that made the last refusal.
     refuser: Option<(Unit, EntityId)>,
@@ -40,7 +40,7 @@ struct Reason {
     others: usize,
 }
 
-impl Inquiry {
+impl JobTrace {
     /// Gives the turn that a full queue is then to be blamed on, if the note changes that.
     pub(crate) fn note(
         &mut self,
@@ -60,11 +60,11 @@ impl Inquiry {
             Note::Transition => {
                 let origin = self.origin.take();
                 let place = origin.and_then(|origin| origin.place).or(Some(place));
-                let text = format!("{text}{}", whom(entity, 0));
-                tracer.tell(TraceKind::Transition, text, place);
+                let text = format!("{text}{}", for_entities(entity, 0));
+                tracer.add(TraceKind::Transition, text, place);
             }
-            Note::Dropped => self.tell_dropped(entity, &text, tracer),
-            Note::Event => self.tell_event(&text, place, tracer),
+            Note::Dropped => self.trace_dropped(entity, &text, tracer),
+            Note::Event => self.trace_event(&text, place, tracer),
             Note::LastRefusal if self.refuser == Some(turn) => {}
             Note::Obstacle | Note::Refusal | Note::LastRefusal => {
                 self.refuser = Some(turn);
@@ -72,9 +72,9 @@ impl Inquiry {
             }
             Note::Taken => self.is_taken = true,
             Note::Delivered => {
-                let inquiry = std::mem::take(self);
-                let listener = inquiry.listener;
-                inquiry.tell_unheard(&text, place, tracer);
+                let job_trace = std::mem::take(self);
+                let listener = job_trace.listener;
+                job_trace.trace_unheard(&text, place, tracer);
                 return listener;
             }
         }
@@ -82,7 +82,7 @@ impl Inquiry {
     }
 
     /// An event without an origin is an action's, and its place is that of its declaration.
-    fn tell_event(&mut self, event: &str, declared: SourceLine, tracer: &mut Tracer<'_>) {
+    fn trace_event(&mut self, event: &str, declared: SourceLine, tracer: &mut Tracer<'_>) {
         let origin = self.origin.take();
         let (place, addressee) = origin.map_or((Some(declared), None), |it| (it.place, it.target));
         *self = Self {
@@ -91,31 +91,36 @@ impl Inquiry {
         };
         let to = addressee.map_or(String::new(), |target| format!(" to {target}"));
         let from = if place.is_none() { " (the host)" } else { "" };
-        tracer.tell(TraceKind::Event, format!("{event}{to}{from}"), place);
+        tracer.add(TraceKind::Event, format!("{event}{to}{from}"), place);
     }
 
-    fn tell_unheard(self, event: &str, declared: SourceLine, tracer: &mut Tracer<'_>) {
+    fn trace_unheard(self, event: &str, declared: SourceLine, tracer: &mut Tracer<'_>) {
         if self.is_taken {
             return;
         }
         if self.reasons.is_empty() {
             let text = format!("{event}: a guard or an `if` faulted, or changed who listens");
-            tracer.tell(TraceKind::Unheard, text, Some(declared));
+            tracer.add(TraceKind::Unheard, text, Some(declared));
         }
         for reason in self.reasons {
             let text = format!(
                 "{event}{}: {}",
-                whom(reason.entity, reason.others),
+                for_entities(reason.entity, reason.others),
                 reason.text
             );
-            tracer.tell(TraceKind::Unheard, text, Some(reason.place));
+            tracer.add(TraceKind::Unheard, text, Some(reason.place));
         }
     }
 
-    pub(crate) fn tell_dropped(&mut self, entity: EntityId, reason: &str, tracer: &mut Tracer<'_>) {
+    pub(crate) fn trace_dropped(
+        &mut self,
+        entity: EntityId,
+        reason: &str,
+        tracer: &mut Tracer<'_>,
+    ) {
         if let Some(JobOrigin { place, request, .. }) = self.origin.take() {
             let text = format!("{request}: {entity} {reason}");
-            tracer.tell(TraceKind::Dropped, text, place);
+            tracer.add(TraceKind::Dropped, text, place);
         }
     }
 
@@ -133,7 +138,7 @@ impl Inquiry {
     }
 }
 
-fn whom(first: EntityId, others: usize) -> String {
+fn for_entities(first: EntityId, others: usize) -> String {
     match others {
         _ if first == EntityId::NONE => String::new(),
         0 => format!(" for {first}"),

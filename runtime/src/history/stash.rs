@@ -1,4 +1,4 @@
-//! What a live edit could not keep, put by in case a later edit has a place for it again.
+//! What a live edit could not keep, stashed in case a later edit has a place for it again.
 //!
 //! It comes back by a three-way merge. The game from before the edit is carried to the newest
 //! program twice: directly, and through each version between. The difference is what those versions
@@ -13,29 +13,29 @@ use super::save::{Losses, migrated};
 use crate::Program;
 use crate::data::{ComponentImage, EntityImage, Image, Outline, Parts, Value};
 use crate::saving::{Loss, machines};
-use crate::tick::{Context, Shelf};
+use crate::tick::{Context, Stash};
 
 /// Each costs every later edit two more migrations.
-const MOST_SHELVES: usize = 4;
+const MAX_STASHES: usize = 4;
 
-/// Puts back into `now`, which an edit has made of `before`, what the shelves hold and this
-/// program has a place for. Gives the shelves for the next edit, latest first.
-pub(crate) fn unshelve<P: Program>(
+/// Puts back into `now`, which an edit has made of `before`, what the stashes hold and this
+/// program has a place for. Gives the stashes for the next edit, latest first.
+pub(crate) fn unstash<P: Program>(
     game: &mut Context<'_, P>,
-    shelves: &[Shelf],
+    stashes: &[Stash],
     before: (Arc<Outline>, Image),
     (now, losses): (&mut Image, &[Loss]),
-) -> Vec<Shelf> {
+) -> Vec<Stash> {
     let own = game.state().declarations.outline.clone();
     let is_lossy = |old: &Outline, losses: &[Loss]| {
         !losses.is_empty() || old.timers().count() > own.timers().count()
     };
     let (previous, mut remaining) = (before.0.clone(), Vec::new());
-    for shelf in shelves {
-        let (outline, image) = &*shelf.before;
+    for stash in stashes {
+        let (outline, image) = &*stash.before;
         let (Ok((kept, losses)), Ok((base, _))) = (
             migrated(game, outline, image, Losses::Accept),
-            migrated(game, &previous, &shelf.carried, Losses::Accept),
+            migrated(game, &previous, &stash.carried, Losses::Accept),
         ) else {
             continue;
         };
@@ -44,19 +44,19 @@ pub(crate) fn unshelve<P: Program>(
             elapsed: now.tick.wrapping_sub(base.tick),
         };
         merge.image(now, &base, &kept);
-        remaining.extend(is_lossy(outline, &losses).then(|| Shelf {
-            before: shelf.before.clone(),
+        remaining.extend(is_lossy(outline, &losses).then(|| Stash {
+            before: stash.before.clone(),
             carried: kept,
         }));
     }
-    let latest = is_lossy(&previous, losses).then(|| Shelf {
+    let latest = is_lossy(&previous, losses).then(|| Stash {
         before: Arc::new(before),
         carried: now.clone(),
     });
     latest
         .into_iter()
         .chain(remaining)
-        .take(MOST_SHELVES)
+        .take(MAX_STASHES)
         .collect()
 }
 

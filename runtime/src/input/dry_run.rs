@@ -1,6 +1,6 @@
 //! Plays a tick's input on a copy, to find for a trace the presses that will do nothing.
 
-use super::controls::tame;
+use super::controls::clamp_level;
 use super::sampler::{Sampler, Sampling};
 use super::ticks::motion_changes;
 use super::{Binding, Change, Context, Controls, Level, Origin, TickInput};
@@ -15,7 +15,7 @@ pub(crate) enum Miss {
 
 impl Controls {
     /// The misses of each of the changes, given which contexts hold.
-    pub(crate) fn rehearse(&self, input: &TickInput, holding: &[bool]) -> Vec<Vec<Miss>> {
+    pub(crate) fn dry_run(&self, input: &TickInput, holding: &[bool]) -> Vec<Vec<Miss>> {
         let active = Vec::from_iter(self.activity(holding));
         let mut misses = vec![Vec::new(); input.changes.len()];
         for (player, layout) in self.layouts.iter().enumerate() {
@@ -31,13 +31,13 @@ impl Controls {
             for (position, change) in changes.enumerate().filter(|it| it.1.player == player) {
                 let before = sampling.state.level(change.input);
                 if let Some(misses) = misses.get_mut(position) {
-                    *misses = self.unmet(change, before, &active);
+                    *misses = self.inactive_actions(change, before, &active);
                 }
                 let mut fire = |firing| firings.push((position, firing));
-                sampling.change(change.input, tame(change.level), &mut fire);
+                sampling.change(change.input, clamp_level(change.level), &mut fire);
             }
             for (position, firing) in firings {
-                if let Some(by) = sampling.sampler.swallower(&firing)
+                if let Some(by) = sampling.sampler.overriding_chord(&firing)
                     && let Some(misses) = misses.get_mut(position)
                 {
                     let action = firing.action;
@@ -53,8 +53,11 @@ impl Controls {
     }
 
     /// The inactive actions that a change presses, directly or through active ones.
-    fn unmet(&self, change: Change, before: Level, active: &[bool]) -> Vec<Miss> {
-        let (before, after) = (before.steady, before.moved_to(tame(change.level)).steady);
+    fn inactive_actions(&self, change: Change, before: Level, active: &[bool]) -> Vec<Miss> {
+        let (before, after) = (
+            before.steady,
+            before.moved_to(clamp_level(change.level)).steady,
+        );
         let layout = &self.layouts[change.player];
         let (own, mut is_bound) = (Origin::Input(change.input), false);
         let (mut reached, mut misses) = (vec![false; active.len()], Vec::new());
