@@ -36,14 +36,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn zero_value(&mut self, ty: &Type, at: Span) -> Option<Expr> {
-        let zero = || Expr::new(ExprKind::Float(0.0), Type::Float, at);
         let kind = match ty {
             Type::Int => ExprKind::Int(0),
             Type::Float => ExprKind::Float(0.0),
             Type::Boolean => ExprKind::Boolean(false),
             Type::String => ExprKind::String(String::new()),
-            Type::Vec2 => ExprKind::Builtin(Builtin::Vec2, vec![zero(); 2]),
-            Type::Vec3 => ExprKind::Builtin(Builtin::Vec3, vec![zero(); 3]),
+            vector!() => {
+                let zeros = vec![self.zero_value(&ty.number(), at)?; ty.axes().len()];
+                ExprKind::Builtin(Builtin::constructor(ty.numeric()?)?, zeros)
+            }
             Type::Optional(_) => ExprKind::Null,
             Type::List(_) => ExprKind::List(Vec::new()),
             Type::Map(..) => ExprKind::Map(Vec::new()),

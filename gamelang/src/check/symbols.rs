@@ -2,7 +2,7 @@
 
 use super::namespace::duplicate;
 use super::prelude::*;
-use super::types::BUILT_IN_TYPES;
+use super::types::built_in_types;
 
 /// A declaration other than a system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(super) struct SymbolTable<'a> {
 impl<'a> SymbolTable<'a> {
     /// Makes `name` stand for the symbol, and gives false if it is taken.
     pub fn declare(&mut self, name: &'a Name, symbol: Symbol, sink: &mut Diagnostics) -> bool {
-        if BUILT_IN_TYPES.contains(&name.text.as_str()) {
+        if built_in_types().any(|it| it == name.text) {
             let message = format!("`{name}` is a built-in type");
             sink.emit(Code::RESERVED_NAME, name.span, message)
                 .help("choose another name");

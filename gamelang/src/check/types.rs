@@ -6,9 +6,10 @@ use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::TypeKind;
 
 /// The types whose names no declaration may take.
-pub(super) const BUILT_IN_TYPES: [&str; 9] = [
-    "Int", "Float", "Boolean", "String", "Vec2", "Vec3", "List", "Map", "Entity",
-];
+pub(super) fn built_in_types<'n>() -> impl Iterator<Item = &'n str> {
+    let numerics = Numeric::ALL.iter().map(|it| it.entry().name);
+    numerics.chain(["Boolean", "String", "List", "Map", "Entity"])
+}
 
 /// Which types can be a map's key.
 #[derive(Default)]
@@ -105,7 +106,7 @@ impl Checker<'_> {
 
     fn named_type(&mut self, name: &Name, arguments: &[tree::Type], span: Span) -> Type {
         self.note(name, |search| {
-            search.built_in(Kind::Struct, BUILT_IN_TYPES);
+            search.built_in(Kind::Struct, built_in_types());
             search.declarations(|symbol| self.symbol_type(symbol).is_some());
         });
         let plain = match (name.text.as_str(), arguments) {
@@ -130,12 +131,9 @@ impl Checker<'_> {
             ("Map", _) => {
                 return self.wrong_arguments(span, "`Map` takes two types", "Map[String, Int]");
             }
-            ("Int", _) => Type::Int,
-            ("Float", _) => Type::Float,
+            (name, _) if let Some(numeric) = Numeric::named(name) => numeric.into(),
             ("Boolean", _) => Type::Boolean,
             ("String", _) => Type::String,
-            ("Vec2", _) => Type::Vec2,
-            ("Vec3", _) => Type::Vec3,
             _ => self.declared_type(name),
         };
         if arguments.is_empty() || plain == Type::Invalid {
@@ -205,7 +203,7 @@ impl Checker<'_> {
                         let error =
                             error.help(format!("declare it, as in `struct {text} {{ … }}`"));
                         let declared = self.candidates(|symbol| self.symbol_type(symbol).is_some());
-                        error.did_you_mean(text, declared.into_iter().chain(BUILT_IN_TYPES))
+                        error.did_you_mean(text, declared.into_iter().chain(built_in_types()))
                     }
                 }
             }

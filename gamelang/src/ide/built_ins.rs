@@ -4,6 +4,7 @@ use gamelang_builtins::{Builtin, Numeric, table};
 
 use super::Kind;
 use crate::check::recording::{Known, Referent};
+use crate::program::forms::{FUNCTIONS, Form, RULES, TEST_COMMANDS};
 
 pub(super) struct BuiltIn {
     /// What follows the name, for each way to use it. There is at least one.
@@ -13,9 +14,11 @@ pub(super) struct BuiltIn {
 
 pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
     use table::Kind::{Device, Function, Method, Value};
-    let (kinds, others): (&[_], _) = match known.referent {
-        Referent::BuiltIn(Kind::Function) => (&[Function], FUNCTIONS),
-        Referent::BuiltIn(Kind::Method) => (&[Method], RULES),
+    let (kinds, others): (&[_], &[_]) = match known.referent {
+        Referent::BuiltIn(Kind::Function) => (&[Function], &[FUNCTIONS, TEST_COMMANDS].concat()),
+        Referent::BuiltIn(Kind::Method) => {
+            (&[Method], &Vec::from_iter(RULES.iter().map(|it| it.2)))
+        }
         Referent::BuiltIn(Kind::Field) => (&[Device("Mouse"), Device("Keyboard")], FIELDS),
         Referent::BuiltIn(Kind::Constant | Kind::Resource | Kind::Keyword) => (&[Value], VALUES),
         Referent::BuiltIn(Kind::Struct | Kind::Enum) => (&[], TYPES),
@@ -45,39 +48,8 @@ pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
     Some(BuiltIn { signatures, docs })
 }
 
-/// For what has no row in the table of built-ins: a name, its signatures unless the checker gives one, and its docs.
-type Row = (&'static str, &'static [&'static str], &'static str);
-
-const INPUT: &[&str] = &["(input, player: Int = 0)"];
-
 #[rustfmt::skip]
-const FUNCTIONS: &[Row] = &[
-    ("print", &["(value)"], "Prints the value as one line."),
-    ("query", &["(A, B, !C) -> List[Entity[A, B]]"], "The living entities that have `A` and `B` but no `C`, in spawn order."),
-    ("near", &["(at, radius: Float, A, B, !C) -> List[Entity[A, B]]"], "Those of `query(A, B, !C)` whose `A` is at most `radius` from `at`. `A` must wrap a vector."),
-    ("interpolate", &["(component)"], "In a render system: `lerp(component.previous, component, alpha)`, also for a field of it."),
-    ("extrapolate", &["(component)"], "In a render system: `lerp(component.previous, component, 1 + alpha)`, also for a field of it."),
-    ("step", &["(ticks: Int = 1)"], "In a test: runs this many ticks."),
-    ("press", INPUT, "In a test: sets a key or a control to level 1, for the next tick to see."),
-    ("release", INPUT, "In a test: sets a key or a control to level 0, for the next tick to see."),
-    ("tap", INPUT, "In a test: presses and releases a key or a control."),
-    ("setLevel", &["(input, level: Float, player: Int = 0)"], "In a test: sets a control's level, clamped to 0 to 1."),
-    ("takeFaults", &["() -> Int"], "In a test: gives the number of the game's faults since the last call, and forgives them."),
-    ("saveAndLoad", &["()"], "In a test: saves the game, and goes on in a fresh world that has loaded it."),
-];
-
-#[rustfmt::skip]
-const RULES: &[Row] = &[
-    ("filter", &["(element: T => Boolean) -> List[T]"], "The elements for which the rule is true."),
-    ("map", &["(element: T => U) -> List[U]"], "A list of the rule's results."),
-    ("any", &["(element: T => Boolean) -> Boolean"], "Whether the rule is true for some element. It stops at the first."),
-    ("minBy", &["(element: T => key) -> T?"], "The first element for which the rule gives the lowest result, or `null`."),
-    ("maxBy", &["(element: T => key) -> T?"], "The first element for which the rule gives the highest result, or `null`."),
-    ("sortBy", &["(element: T => key)"], "Sorts the list in place by the rule's results, lowest first."),
-];
-
-#[rustfmt::skip]
-const FIELDS: &[Row] = &[
+const FIELDS: &[Form] = &[
     ("x", &[], "The vector's first number."),
     ("y", &[], "The vector's second number."),
     ("z", &[], "The vector's third number."),
@@ -98,14 +70,14 @@ const FIELDS: &[Row] = &[
 ];
 
 #[rustfmt::skip]
-const VALUES: &[Row] = &[
+const VALUES: &[Form] = &[
     ("self", &[], "The entity whose turn it is."),
     ("Mouse", &[], "The mouse's `position` and `delta`."),
     ("Keyboard", &[], "The `text` that was typed."),
 ];
 
 #[rustfmt::skip]
-const TYPES: &[Row] = &[
+const TYPES: &[Form] = &[
     ("Boolean", &[], "`true` or `false`."),
     ("String", &[], "Unicode characters."),
     ("List", &["[T]"], "Elements, indexed from 0."),
@@ -116,7 +88,7 @@ const TYPES: &[Row] = &[
 
 #[cfg(test)]
 mod tests {
-    use super::{Builtin, FUNCTIONS, Kind, table};
+    use super::{Builtin, FUNCTIONS, Kind, TEST_COMMANDS, table};
     use crate::ide::tests::{analyse, at_cursor};
 
     #[test]
@@ -163,8 +135,7 @@ mod tests {
                 Vec::from_iter(it.signatures.iter().map(ToString::to_string)),
             )
         });
-        let others = FUNCTIONS
-            .iter()
+        let others = (FUNCTIONS.iter().chain(TEST_COMMANDS))
             .map(|it| (it.0, it.1.iter().map(ToString::to_string).collect()));
         for (name, signatures) in rows.chain(others) {
             for signature in signatures {

@@ -1,19 +1,17 @@
 //! The built-in functions.
 
+use std::iter::zip;
+
 use gamelang_builtins::table::{Kind, Signature, Ty};
 
 use super::convert::to_float;
-use super::test_command;
 use crate::check::prelude::*;
 use crate::syntax::tree::Argument;
-
-/// The functions whose arguments are not just values, and which so have no row in the table.
-const FORMS: [&str; 5] = ["print", "query", "near", "interpolate", "extrapolate"];
 
 /// The name of every built-in function.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
     let rows = Builtin::of_kind(Kind::Function).map(|it| it.row().name);
-    rows.chain(FORMS).chain(test_command::NAMES)
+    rows.chain((forms::FUNCTIONS.iter().chain(forms::TEST_COMMANDS)).map(|it| it.0))
 }
 
 impl Body<'_, '_> {
@@ -29,7 +27,7 @@ impl Body<'_, '_> {
             "query" => self.query(arguments, span),
             "near" => self.near(name, arguments, span),
             "interpolate" | "extrapolate" => self.interpolate(name, arguments, span),
-            text if test_command::NAMES.contains(&text) => self.test_command(name, arguments, span),
+            text if forms::is_test_command(text) => self.test_command(name, arguments, span),
             text => {
                 self.table_function(Builtin::named(Kind::Function, text)?, name, arguments, span)
             }
@@ -94,23 +92,20 @@ impl Body<'_, '_> {
             }
             _ => {}
         }
-        let candidates = signatures
-            .iter()
-            .filter(|it| it.parameters.len() == values.len());
-        let candidates = Vec::from_iter(candidates);
+        let fits = |it: &&Signature| it.parameters.len() == values.len();
+        let candidates = Vec::from_iter(signatures.iter().filter(fits));
         let signature = match candidates[..] {
             [only] => only,
             _ => self.choose_overload(&candidates, &values)?,
         };
         let first = values.first().map_or(Type::Nothing, |it| it.ty.clone());
-        let converted = values
-            .into_iter()
-            .zip(signature.parameters)
-            .map(|(value, parameter)| {
-                let expected = self.instantiate(parameter.ty, &first);
-                self.convert(value, &expected)
-            });
-        let values = Vec::from_iter(converted);
+        for (value, parameter) in values.iter_mut().zip(signature.parameters) {
+            let (given, expected) = (
+                std::mem::replace(value, invalid(span)),
+                self.instantiate(parameter.ty, &first),
+            );
+            *value = self.convert(given, &expected);
+        }
         if candidates.len() > 1 && values.iter().any(|value| is_invalid(&value.ty)) {
             return None;
         }
@@ -121,11 +116,8 @@ impl Body<'_, '_> {
             }
             None => ExprKind::Builtin(builtin, values),
         };
-        Some(Expr::new(
-            kind,
-            self.instantiate(signature.result, &first),
-            span,
-        ))
+        let ty = self.instantiate(signature.result, &first);
+        Some(Expr::new(kind, ty, span))
     }
 
     /// The overload that suits the arguments best, even if some are wrong for it.
@@ -151,12 +143,7 @@ impl Body<'_, '_> {
         }
         // The first vector decides. Among numbers, an `Int` becomes a `Float` only where it must.
         let rank = |signature: &&Signature| {
-            let types = values.iter().map(|value| present(&value.ty));
-            let pairs = || {
-                types
-                    .clone()
-                    .zip(signature.parameters.iter().map(|it| it.ty))
-            };
+            let pairs = || zip(values, signature.parameters).map(|(a, b)| (present(&a.ty), b.ty));
             let widens = |ty: &Type, wanted| *ty == Type::Int && Type::Float.fits(wanted);
             (
                 Vec::from_iter(pairs().map(|(ty, wanted)| ty.is_vector() && ty.fits(wanted))),
@@ -178,13 +165,8 @@ impl Body<'_, '_> {
 
     fn print(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
         let arguments = self.positional(name, &["value"], 1, arguments)?;
-        let value = self.printable(arguments[0]);
-        Some(build::builtin(
-            Builtin::Print,
-            vec![value],
-            Type::Nothing,
-            span,
-        ))
+        let kind = ExprKind::Builtin(Builtin::Print, vec![self.printable(arguments[0])]);
+        Some(Expr::new(kind, Type::Nothing, span))
     }
 
     /// `interpolate(c)` is `lerp(c.previous, c, alpha)`, and `extrapolate` the same at `1 + alpha`.
@@ -217,13 +199,10 @@ impl Body<'_, '_> {
         let float = |kind| Expr::new(kind, Type::Float, span);
         let mut blend = float(ExprKind::Builtin(Builtin::Alpha, Vec::new()));
         if name.text == "extrapolate" {
-            blend = float(ExprKind::Binary(
-                Binary::Add,
-                Box::new(float(ExprKind::Float(1.0))),
-                Box::new(blend),
-            ));
+            let one = Box::new(float(ExprKind::Float(1.0)));
+            blend = float(ExprKind::Binary(Binary::Add, one, Box::new(blend)));
         }
-        let value = build::builtin(Builtin::Lerp, vec![previous, current, blend], ty, span);
-        Some(build::after(statements, value))
+        let kind = ExprKind::Builtin(Builtin::Lerp, vec![previous, current, blend]);
+        Some(build::after(statements, Expr::new(kind, ty, span)))
     }
 }

@@ -252,7 +252,7 @@ impl Body<'_, '_> {
                 "write `{text}.chars()[{}]`, or use `slice`",
                 self.quote(index.span)
             ),
-            Type::Vec2 | Type::Vec3 => format!("write `{text}.x`"),
+            vector!() => format!("write `{text}.x`"),
             _ => "`[ ]` applies to lists, maps and entities".to_owned(),
         };
         let message = format!("cannot index `{}`", self.type_name(&base.ty));

@@ -55,10 +55,10 @@ impl Body<'_, '_> {
         }
         let fields: Vec<String> = match ty {
             Type::Invalid => return base,
-            Type::Vec2 | Type::Vec3 => {
-                let axes = &["x", "y", "z"][..if ty == Type::Vec2 { 2 } else { 3 }];
+            vector!() => {
+                let axes = ty.axes();
                 if let Some(axis) = axes.iter().position(|axis| *axis == name.text) {
-                    return base.then(Step::Field(axis), Type::Float);
+                    return base.then(Step::Field(axis), ty.number());
                 }
                 axes.iter().map(|axis| (*axis).to_owned()).collect()
             }

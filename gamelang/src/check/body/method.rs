@@ -7,16 +7,6 @@ use super::advice;
 use super::control::Surroundings;
 use crate::check::prelude::*;
 
-/// The methods of a list that take a rule.
-const RULES: [(&str, RuleKind); 6] = [
-    ("sortBy", RuleKind::SortBy),
-    ("minBy", RuleKind::MinBy),
-    ("maxBy", RuleKind::MaxBy),
-    ("filter", RuleKind::Filter),
-    ("map", RuleKind::Map),
-    ("any", RuleKind::Any),
-];
-
 impl Body<'_, '_> {
     pub(super) fn method(
         &mut self,
@@ -32,12 +22,10 @@ impl Body<'_, '_> {
             return self.call_host(function, Some(receiver), name, arguments, span);
         }
         let method = self.table_method(&name.text, ty);
-        let rule = RULES
-            .iter()
-            .find(|(known, _)| *known == name.text && matches!(ty, Type::List(_)));
+        let rule = rules(ty).find(|(known, _)| *known == name.text);
         let value = match (method, rule) {
             (Some(method), _) => self.built_in_method(method, receiver, name, arguments, span),
-            (_, Some(&(_, kind))) => self.rule_method(kind, receiver, name, arguments, span),
+            (_, Some((_, kind))) => self.rule_method(kind, receiver, name, arguments, span),
             _ => {
                 if let Some(error) = advice::unknown_method(self, &receiver.place, name) {
                     self.report(error);
@@ -52,13 +40,12 @@ impl Body<'_, '_> {
     pub(super) fn method_names(&self, ty: &Type) -> Vec<String> {
         let built_in = Builtin::of_kind(Kind::Method).map(|it| it.row().name);
         let built_in = built_in.filter(|name| self.table_method(name, ty).is_some());
-        let rules = RULES
-            .iter()
-            .filter(|_| matches!(ty, Type::List(_)))
-            .map(|(name, _)| *name);
         let externs = self.checker.program.externs.values();
         let host = externs.filter(|function| matches!(ty, Type::Record(record) if function.callee == Callee::Method(*record)));
-        let mut names: Vec<_> = built_in.chain(rules).map(str::to_owned).collect();
+        let mut names: Vec<_> = built_in
+            .chain(rules(ty).map(|it| it.0))
+            .map(str::to_owned)
+            .collect();
         names.extend(host.map(|function| function.header.name.clone()));
         names
     }
@@ -68,17 +55,12 @@ impl Body<'_, '_> {
         let Some(signature) = self.table_method(name, ty).map(Overload::signature) else {
             return "(x => …)".to_owned();
         };
-        let parameter = |it: &Parameter| {
-            format!(
-                "{}: {}",
-                it.name,
-                self.type_name(&self.instantiate(it.ty, ty))
-            )
-        };
+        let type_name = |it| self.type_name(&self.instantiate(it, ty));
+        let parameter = |it: &Parameter| format!("{}: {}", it.name, type_name(it.ty));
         let parameters = Vec::from_iter(signature.parameters[1..].iter().map(parameter)).join(", ");
-        match self.instantiate(signature.result, ty) {
-            Type::Nothing => format!("({parameters})"),
-            result => format!("({parameters}) -> {}", self.type_name(&result)),
+        match signature.result {
+            Ty::Nothing => format!("({parameters})"),
+            result => format!("({parameters}) -> {}", type_name(result)),
         }
     }
 
@@ -224,6 +206,12 @@ impl Body<'_, '_> {
             self.emit(Code::UNORDERED, span, message).help(help);
         }
     }
+}
+
+/// The type's methods that take a rule.
+fn rules(ty: &Type) -> impl Iterator<Item = (&'static str, RuleKind)> {
+    let rules = forms::RULES.iter().map(|(kind, _, form)| (form.0, *kind));
+    rules.filter(move |_| matches!(ty, Type::List(_)))
 }
 
 fn without_parts(ty: Type) -> Type {

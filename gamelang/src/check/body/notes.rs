@@ -2,9 +2,9 @@
 
 use gamelang_builtins::table;
 
+use super::builtin;
 use super::chain::Operand;
 use super::scope::Meaning;
-use super::{builtin, test_command};
 use crate::check::prelude::*;
 use crate::check::recording::Search;
 
@@ -30,7 +30,7 @@ pub(super) fn value(body: &Body, name: &Name, hint: Option<&Type>) {
         }
         search.built_in(Kind::Resource, ["Mouse", "Keyboard"]);
         let is_test = body.context.kind == CodeKind::Test;
-        let functions = builtin::names().filter(|it| is_test || !test_command::NAMES.contains(it));
+        let functions = builtin::names().filter(|it| is_test || !forms::is_test_command(it));
         search.built_in(Kind::Function, functions);
     });
 }

@@ -5,16 +5,6 @@ use gamelang_builtins::input::Input;
 use crate::check::prelude::*;
 use crate::syntax::tree::Argument;
 
-pub(super) const NAMES: [&str; 7] = [
-    "step",
-    "press",
-    "release",
-    "tap",
-    "setLevel",
-    "takeFaults",
-    "saveAndLoad",
-];
-
 impl Body<'_, '_> {
     pub(super) fn test_command(
         &mut self,

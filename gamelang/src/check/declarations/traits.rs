@@ -251,10 +251,10 @@ fn own_field(
                 checker.program.records[record].fields[index].ty.clone(),
             )
         }
-        (Type::Vec2 | Type::Vec3, "x") => (0, Type::Float),
-        (Type::Vec2 | Type::Vec3, "y") => (1, Type::Float),
-        (Type::Vec3, "z") => (2, Type::Float),
-        _ => return None,
+        (other, name) => (
+            other.axes().iter().position(|it| *it == name)?,
+            other.number(),
+        ),
     };
     steps.push(Step::Field(index));
     Some((steps, ty))

@@ -108,7 +108,7 @@ fn gives_number(value: &Expr) -> bool {
     match (&value.kind, &value.ty) {
         // `list.removeAt(0)` stands alone all the time.
         (ExprKind::Mutate(..), _) => false,
-        (_, Type::Int | Type::Float | Type::Vec2 | Type::Vec3) => true,
+        (_, numeric!()) => true,
         (ExprKind::If(branches, Some(otherwise)), _) => {
             ends_in_number(otherwise) && branches.iter().all(|(_, block)| ends_in_number(block))
         }

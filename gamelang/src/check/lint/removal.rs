@@ -88,8 +88,8 @@ impl Visit<Checked> for Survey<'_> {
 
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Mutate(Mutation::RemoveAt, ..) => self.removes = true,
-            ExprKind::Mutate(Mutation::Insert, list, _) => {
+            ExprKind::Mutate(Builtin::RemoveAt, ..) => self.removes = true,
+            ExprKind::Mutate(Builtin::Insert, list, _) => {
                 self.refilled.insert(self.sources.slice(list.span));
             }
             _ => {}
@@ -221,7 +221,7 @@ impl Visit<Checked> for Round<'_> {
                 self.expr(subject);
                 self.branches(arms.iter().map(|arm| &arm.body), false);
             }
-            ExprKind::Mutate(Mutation::RemoveAt, list, arguments) => {
+            ExprKind::Mutate(Builtin::RemoveAt, list, arguments) => {
                 if let Some(index) = arguments.first().and_then(read_local)
                     && self.counter.is_none_or(|counter| counter == index)
                     && self.survey.is_one_list(list)

@@ -10,7 +10,7 @@ use super::place::Purpose;
 use super::tokens::{closure, succeeding};
 use super::value::{Needs, Value, group};
 use crate::program::{
-    Argument, Builtin, Expr, ExprKind, Rule, RuleKind, TestCommand, Type, overload,
+    Argument, Builtin, Expr, ExprKind, Rule, RuleKind, TestCommand, Type, forms, overload,
 };
 use crate::rust::names::identifier;
 use crate::source::Span;
@@ -68,10 +68,7 @@ impl Body<'_> {
         expr: &Expr,
     ) -> Value {
         let signature = overload.signature();
-        let body: TokenStream = signature
-            .body
-            .parse()
-            .expect("the VM compiles the same body");
+        let body: TokenStream = (signature.body.parse()).expect("the VM compiles it too");
         let is_operation = body.clone().into_iter().any(|token| match token {
             TokenTree::Punct(sign) => !".:?".contains(sign.as_char()),
             other => other.to_string() == "as",
@@ -90,14 +87,8 @@ impl Body<'_> {
         let mut prelude = TokenStream::new();
         let (pattern, result) =
             self.scoped(|body| (body.element(rule.element), body.anchored(&rule.body)));
-        let method = identifier(match rule.kind {
-            RuleKind::SortBy => "sorted_by_rule",
-            RuleKind::MinBy => "min_by",
-            RuleKind::MaxBy => "max_by",
-            RuleKind::Filter => "filter",
-            RuleKind::Map => "map",
-            RuleKind::Any => "any",
-        });
+        let form = forms::RULES.iter().find(|it| it.0 == rule.kind);
+        let method = identifier(form.expect("each kind is listed").1);
         let (ok, outcome, owned) = (self.library("Ok"), self.library("Outcome"), result.owned());
         let apply = |list: Value| match result.needs.faults {
             true => {
@@ -110,29 +101,18 @@ impl Body<'_> {
             Argument::Value(list) => {
                 let value = self.anchored(list);
                 let value = self.shielded(value, &list.ty, result.needs);
-                let needs = value.needs;
-                let tokens = apply(value);
-                let gives_element = matches!(rule.kind, RuleKind::MinBy | RuleKind::MaxBy);
-                (
-                    if gives_element {
-                        flattened(tokens, &list.ty)
-                    } else {
-                        tokens
-                    },
-                    needs,
-                )
+                let (needs, tokens) = (value.needs, apply(value));
+                match rule.kind {
+                    RuleKind::MinBy | RuleKind::MaxBy => (flattened(tokens, &list.ty), needs),
+                    _ => (tokens, needs),
+                }
             }
             Argument::Place(place) => {
                 let fixed = self.fix(place, result.needs, &mut prelude);
-                let (source, target) = (
-                    self.walk(&fixed, Purpose::Read),
-                    self.walk(&fixed, Purpose::Write),
-                );
-                let needs = fixed.needs | source.needs | target.needs;
-                let (stored, sorted) = (
-                    target.place(),
-                    apply(self.shielded(source, &place.ty, result.needs)),
-                );
+                let source = self.walk(&fixed, Purpose::Read);
+                let target = self.walk(&fixed, Purpose::Write);
+                let (needs, stored) = (fixed.needs | source.needs | target.needs, target.place());
+                let sorted = apply(self.shielded(source, &place.ty, result.needs));
                 (quote!(#stored = #sorted), needs)
             }
         };
@@ -145,28 +125,20 @@ impl Body<'_> {
         arguments: &[Expr],
         span: Span,
     ) -> Value {
-        let mut value = self.on_game(
-            arguments.iter().map(|argument| (argument, "value")),
-            |body, values| {
-                let (values, name) = (values.iter().map(Value::owned), |input| {
-                    body.generator.input_name(input)
-                });
-                let call = match command {
-                    TestCommand::Step => return quote!(game.step(#(#values),*)),
-                    TestCommand::TakeFaults => return quote!(game.take_faults()),
-                    TestCommand::SetLevel(input) => {
-                        let input = name(input);
-                        quote!(game.set_level(#input, #(#values),*))
-                    }
-                    TestCommand::Tap(input) => {
-                        let input = name(input);
-                        quote!(game.tap(#input, #(#values),*))
-                    }
-                    TestCommand::SaveAndLoad => quote!(game.save_and_load()),
-                };
-                body.or_fault(&call, span)
-            },
-        );
+        let arguments = arguments.iter().map(|argument| (argument, "value"));
+        let mut value = self.on_game(arguments, |body, values| {
+            let values = values.iter().map(Value::owned);
+            let (method, input) = match command {
+                TestCommand::Step => return quote!(game.step(#(#values),*)),
+                TestCommand::TakeFaults => return quote!(game.take_faults()),
+                TestCommand::SetLevel(input) => (quote!(set_level), Some(input)),
+                TestCommand::Tap(input) => (quote!(tap), Some(input)),
+                TestCommand::SaveAndLoad => (quote!(save_and_load), None),
+            };
+            let input = input.map(|it| body.generator.input_name(it));
+            let values = input.into_iter().chain(values);
+            body.or_fault(&quote!(game.#method(#(#values),*)), span)
+        });
         value.needs |= Needs::FAULTS;
         value
     }

@@ -8,7 +8,7 @@
 /// | Overload | May use |
 /// | --- | --- |
 /// | `const fn` | Booleans, numbers and vectors. It may stand in a constant. |
-/// | `fn` | Any values. `T` is the receiver's element, `K` its key, and `&mut` changes it. |
+/// | `fn` | Any values. `T` is the receiver's element, `K` its key, and a method may take it as `&mut`. |
 /// | `game fn` | Those, and `game`. |
 ///
 /// The VM and the constant folder compile an overload's body, and generated Rust quotes it. So it

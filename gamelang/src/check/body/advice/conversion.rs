@@ -27,18 +27,23 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (Type::Boolean, Type::Int | Type::Float) => {
             format!("write `if {text} {{ 1 }} else {{ 0 }}`")
         }
-        (Type::Int | Type::Float, Type::Vec2) => "build a vector with `vec2(x, y)`".to_owned(),
-        (Type::Int | Type::Float | Type::Vec2, Type::Vec3) => {
-            "build a vector with `vec3(x, y, z)`".to_owned()
+        (numeric!(), vector!()) => {
+            let (name, axes) = (body.type_name(expected).to_lowercase(), expected.axes());
+            match value.ty.axes().len() < axes.len() {
+                true => format!("build a vector with `{name}({})`", axes.join(", ")),
+                false => format!(
+                    "write `{name}({text}.{})`",
+                    axes.join(&format!(", {text}."))
+                ),
+            }
         }
         (Type::List(_), Type::List(_)) => {
             "collections never convert: build a new one with `.map(x => x)`".to_owned()
         }
         (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
-        (Type::Vec2 | Type::Vec3, Type::Float) => {
+        (vector!(), Type::Float) => {
             format!("take one number of it: `{text}.x`, or `{text}.length()`")
         }
-        (Type::Vec3, Type::Vec2) => format!("write `vec2({text}.x, {text}.y)`"),
         (Type::List(_) | Type::Map(..) | Type::String, Type::Boolean) => {
             format!("write `!{text}.isEmpty()`")
         }

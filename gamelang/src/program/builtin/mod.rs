@@ -1,5 +1,7 @@
 //! Operators and built-ins. Where one serves several types, its arguments' types tell which.
 
+pub mod forms;
+
 use gamelang_builtins::Overload;
 use gamelang_builtins::table::Ty;
 pub use gamelang_builtins::{Builtin, Builtin as Mutation};
