@@ -86,9 +86,9 @@ pub mod __private {
     pub use crate::saving::Translator;
     pub use crate::saving::read_save;
     pub use crate::tick::{
-        Absent, Backend, Code, Components, Conditions, Context, Death, Description, Direct,
-        ExternType, LivePrevious, MachineState, Metered, PreviousValue, Res, ResMut, RowCache,
-        Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
+        Absent, Backend, Child, Code, Components, Conditions, Context, Death, Description, Direct,
+        ExternType, LivePrevious, MachineState, Metered, Parent, PreviousValue, Res, ResMut,
+        RowCache, Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
     };
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{CellRow, Erased, Filter, Members, SpawnedBy};
@@ -98,9 +98,9 @@ pub mod __private {
         __event_conversions as event_conversions, __format as format,
         __generated_by as generated_by, __host_type as host_type,
         __keeps_previous as keeps_previous, __key as key, __record as record,
-        __require_table as require_table, __resource as resource, __run as run, __stack as stack,
-        __state as state, __table as table, __tests as tests, __types as types,
-        __variant as variant, Archetype, Cause, Previous, Program,
+        __require_table as require_table, __resource as resource, __run as run, __states as states,
+        __table as table, __tests as tests, __types as types, __variants as variants, Archetype,
+        Cause, Previous, Program,
     };
 
     /// What generated code uses without a path, unless the program has taken the name.
@@ -112,7 +112,7 @@ pub mod __private {
         pub use gamelang_builtins::{input, maths};
 
         pub use crate::host::TestCommands as _;
-        pub use crate::tick::{At as _, Outcome, Require as _, constant, infallible};
+        pub use crate::tick::{At as _, Outcome, Parent as _, Require as _, constant, infallible};
         pub use crate::values::{Arithmetic as _, Shown, vector};
         pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};
     }

@@ -166,7 +166,7 @@ impl Desugar<'_, '_> {
             Sugar::SpawnWith { archetype, extras } => {
                 lowering.spawn(locals, archetype, extras, ty, span)
             }
-            Sugar::NewMachine(target) => lowering.constructor().new_machine(locals, target),
+            Sugar::NewMachine(target) => lowering.constructor(locals).new_machine(target),
             Sugar::Invalid => unreachable!("a program with errors is only sketched"),
         };
         // What is copied from declarations still has its sugar.

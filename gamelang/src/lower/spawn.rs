@@ -116,7 +116,7 @@ impl Lowering<'_> {
             }
             Attachment::Machine(component, target) => Attachment::Machine(
                 component,
-                self.constructor().hold_target(values, locals, target),
+                self.constructor(locals).hold_target(values, target),
             ),
         };
         (assembly.attachments).retain(|earlier| earlier.component() != held.component());
@@ -129,16 +129,13 @@ impl Lowering<'_> {
         for attachment in attachments {
             match attachment {
                 Attachment::Value(component, value) => components.push((component, value)),
-                Attachment::Machine(component, target)
-                    if self.constructor().needs_entity(&target) =>
-                {
+                Attachment::Machine(component, target) if self.needs_entity(&target) => {
                     late.push((component, target));
                 }
                 Attachment::Machine(component, target) => {
                     components.push((
                         component,
-                        self.constructor()
-                            .first_states(&mut values, locals, &target),
+                        self.constructor(locals).first_states(&mut values, &target),
                     ));
                 }
             }

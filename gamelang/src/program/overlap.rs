@@ -146,9 +146,23 @@ impl Paths {
 
     /// Whether one of these may be one of the others, or a part of it.
     pub fn overlap(&self, others: &Self) -> bool {
+        self.meet(others, |_, _| true)
+    }
+
+    /// The same, leaving out those of these that only lie around one of the others.
+    pub fn reach_into(&self, others: &Self) -> bool {
+        self.meet(others, |own, other| own >= other)
+    }
+
+    /// Of the pairs whose lengths pass the test.
+    fn meet(&self, others: &Self, counts: fn(usize, usize) -> bool) -> bool {
         let may_meet = |(a, b): (&Hop, &Hop)| a == b || *a == Hop::AnyIndex || *b == Hop::AnyIndex;
         self.0.iter().any(|(start, hops)| {
-            (others.0.iter()).any(|it| *start == it.0 && hops.iter().zip(&it.1).all(may_meet))
+            (others.0.iter()).any(|it| {
+                *start == it.0
+                    && counts(hops.len(), it.1.len())
+                    && hops.iter().zip(&it.1).all(may_meet)
+            })
         })
     }
 

@@ -21,6 +21,7 @@ mod passes;
 mod print;
 mod runs;
 mod schema;
+mod states;
 #[cfg(test)]
 mod tests;
 mod tidy;

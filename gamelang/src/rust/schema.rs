@@ -12,7 +12,7 @@ use super::host::parameter_names;
 use super::names::Case;
 use super::print::{Printer, listed, text, type_text};
 use crate::externs;
-use crate::program::{ArchetypeId, EnumId, EnumKind, Expr, Id, RecordId, ResourceKind, Type};
+use crate::program::{ArchetypeId, Expr, Id, RecordId, ResourceKind, Type};
 
 /// The computed defaults, by their places in the schema.
 type Defaults<'a> = HashMap<[usize; 3], &'a Expr>;
@@ -46,7 +46,6 @@ impl Generator<'_> {
                 self.value_impls(&ty, is_stored.contains(&ty), out);
             }
         }
-        self.variant_impls(out);
     }
 
     /// The constants that list the stored types and the archetypes.
@@ -299,52 +298,6 @@ impl Generator<'_> {
                 fn show(&self, #out: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                     gl::show_fields(#out, #written, &[#(&#fields),*])
                 }
-            }
-        }
-    }
-
-    /// The methods that reach a switch's variants and a state's children.
-    fn variant_impls(&self, out: &mut Printer) {
-        let program = self.program;
-        let is_wrapping = |id: &EnumId| program.enums[*id].kind == EnumKind::Wrapping;
-        for id in program.enums.ids().filter(is_wrapping) {
-            let names = &self.names.enums[id];
-            for (variant, own) in program.enums[id].variants.iter().zip(&names.variants) {
-                let Some(Type::Record(held)) = variant.fields.first().map(|it| &it.ty) else {
-                    continue;
-                };
-                let cause = if self.is_state(*held) {
-                    "InactiveState"
-                } else {
-                    "MissingComponent"
-                };
-                out.wrapped(&format!(
-                    "gl::variant!({}::{}({}), {}, {}, {cause}({:?}));",
-                    names.name,
-                    own.name,
-                    self.names.records[*held].name,
-                    own.getter,
-                    own.mutable_getter,
-                    program.records[*held].header.name,
-                ));
-            }
-        }
-        for state in program.states.values() {
-            if let Some(((active, children), covered)) =
-                state.layout.children.zip(state.layout.covered)
-            {
-                let (record, children) = (
-                    &self.names.records[state.record],
-                    &self.names.enums[children].name,
-                );
-                let (name, active, covered) = (
-                    &record.name,
-                    &record.fields[active],
-                    &record.fields[covered],
-                );
-                out.line(&format!(
-                    "gl::stack!({name}, {children}, {active}, {covered});"
-                ));
             }
         }
     }

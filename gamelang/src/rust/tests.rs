@@ -41,7 +41,7 @@ fn nested_machine_types_give_linear_output() {
             format!(
                 "machine type T{n} {{
                     default state A(a: {inner} = {inner}()) {{ run a, event hit -> B }}
-                    state B(b: {inner} = {inner}()) {{ run b, enter {{ print(1) }} }}
+                    state B(b: {inner} = {inner}()) {{ run b, enter {{ print(M is A) }} }}
                 }}\n"
             )
         };

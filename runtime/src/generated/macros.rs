@@ -156,11 +156,15 @@ macro_rules! __choice {
     };
 }
 
+/// The `as_` methods of a switch or of a state's children, and the fault for each that is absent.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __variant {
-    ($choice:ident::$variant:ident($held:ty), $get:ident, $get_mut:ident, $cause:ident($name:literal)) => {
-        impl $choice {
+macro_rules! __variants {
+    (
+        $choice:ident, $cause:ident
+        $(, $variant:ident($held:ty) $get:ident $get_mut:ident $name:literal)*
+    ) => {
+        impl $choice {$(
             /// What this variant holds, if it is the one.
             #[inline(always)]
             pub fn $get(&self) -> ::core::option::Option<&$held> {
@@ -178,41 +182,93 @@ macro_rules! __variant {
                     _ => ::core::option::Option::None,
                 }
             }
-        }
+        )*}
 
-        impl $crate::__private::Absent for $held {
+        $(impl $crate::__private::Absent for $held {
             const CAUSE: $crate::Cause = $crate::Cause::$cause(::std::borrow::Cow::Borrowed($name));
-        }
+        })*
     };
 }
 
+/// Declares a machine, or the children of a state: its fields for the active child and for any
+/// suspended ones, their enum, and a row of `variants!` for each.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __stack {
-    ($parent:ty, $children:ty, $active:ident, $covered:ident) => {
-        impl $parent {
-            /// A child state, whether it is active or suspended. Takes one of the children's
-            /// `as_` methods.
-            #[doc(hidden)]
-            #[inline]
-            pub fn kept<__State>(
-                &self,
-                __child: fn(&$children) -> ::core::option::Option<&__State>,
-            ) -> ::core::option::Option<&__State> {
-                __child(&self.$active).or_else(|| self.$covered.iter().find_map(__child))
+macro_rules! __states {
+    ($machine:ident) => {
+        impl $crate::__private::MachineState for $machine {
+            type Machine = Self;
+
+            #[inline(always)]
+            fn within(__it: &Self) -> ::core::result::Result<&Self, $crate::Cause> {
+                $crate::__private::Ok(__it)
             }
 
-            /// The same, to change. Takes an `as_…_mut` method.
-            #[doc(hidden)]
-            #[inline]
-            pub fn kept_mut<__State>(
-                &mut self,
-                __child: fn(&mut $children) -> ::core::option::Option<&mut __State>,
-            ) -> ::core::option::Option<&mut __State> {
-                __child(&mut self.$active)
-                    .or_else(|| self.$covered.make_mut().iter_mut().find_map(__child))
+            #[inline(always)]
+            fn within_mut(__it: &mut Self) -> ::core::result::Result<&mut Self, $crate::Cause> {
+                $crate::__private::Ok(__it)
+            }
+
+            #[inline(always)]
+            fn active_within(__it: &Self) -> ::core::option::Option<&Self> {
+                $crate::__private::Some(__it)
             }
         }
+    };
+    (
+        $parent:ident.$active:ident $(+ $covered:ident)?: $children:ident
+        $(, $variant:ident($state:ty) $get:ident $get_mut:ident $name:literal)*
+    ) => {
+        $crate::__variants!($children, InactiveState $(, $variant($state) $get $get_mut $name)*);
+
+        impl $crate::__private::Parent for $parent {
+            type Children = $children;
+
+            #[inline(always)]
+            fn child(&self) -> &$children {
+                &self.$active
+            }
+
+            #[inline(always)]
+            fn child_mut(&mut self) -> &mut $children {
+                &mut self.$active
+            }
+
+            $(
+                #[inline(always)]
+                fn covered(&self) -> &[$children] {
+                    &self.$covered
+                }
+
+                #[inline(always)]
+                fn covered_mut(&mut self) -> &mut [$children] {
+                    self.$covered.make_mut()
+                }
+            )?
+        }
+
+        $(
+            impl $crate::__private::Child for $state {
+                type Parent = $parent;
+
+                #[inline(always)]
+                fn of(__child: &$children) -> ::core::option::Option<&Self> {
+                    __child.$get()
+                }
+
+                #[inline(always)]
+                fn of_mut(__child: &mut $children) -> ::core::option::Option<&mut Self> {
+                    __child.$get_mut()
+                }
+            }
+
+            impl ::core::convert::From<$state> for $children {
+                #[inline(always)]
+                fn from(__state: $state) -> Self {
+                    Self::$variant(__state)
+                }
+            }
+        )*
     };
 }
 

@@ -1,12 +1,55 @@
-//! Looking a machine's states up by their types.
+//! Looking a machine's states up by their types. Only generated code implements these traits.
 
 use gamelang_builtins::Cause;
 
-use super::{Context, Global, Program, Stored};
-use crate::EntityId;
+use super::{Absent, Context, Global, Program, Stored};
+use crate::values::EntityId;
 
-/// A game-wide machine or a machine component, or one of its states. Only generated code implements
-/// this trait.
+/// A state other than a root.
+pub trait Child: Absent + Sized + 'static {
+    type Parent: Parent;
+
+    fn of(child: &<Self::Parent as Parent>::Children) -> Option<&Self>;
+
+    fn of_mut(child: &mut <Self::Parent as Parent>::Children) -> Option<&mut Self>;
+}
+
+/// A state that has children.
+pub trait Parent: 'static {
+    type Children;
+
+    /// The active one.
+    fn child(&self) -> &Self::Children;
+
+    fn child_mut(&mut self) -> &mut Self::Children;
+
+    /// The suspended ones.
+    #[inline(always)]
+    fn covered(&self) -> &[Self::Children] {
+        &[]
+    }
+
+    #[inline(always)]
+    fn covered_mut(&mut self) -> &mut [Self::Children] {
+        &mut []
+    }
+
+    /// A child, whether it is active or suspended.
+    #[inline]
+    fn kept<S: Child<Parent = Self>>(&self) -> Option<&S> {
+        S::of(self.child()).or_else(|| self.covered().iter().find_map(S::of))
+    }
+
+    #[inline]
+    fn kept_mut<S: Child<Parent = Self>>(&mut self) -> Option<&mut S> {
+        match S::of(self.child()) {
+            Some(_) => S::of_mut(self.child_mut()),
+            None => self.covered_mut().iter_mut().find_map(S::of_mut),
+        }
+    }
+}
+
+/// A game-wide machine or a machine component, or one of its states.
 pub trait MachineState: 'static {
     type Machine;
 
@@ -18,6 +61,25 @@ pub trait MachineState: 'static {
 
     /// The state, if it and all those around it are active.
     fn active_within(machine: &Self::Machine) -> Option<&Self>;
+}
+
+impl<S: Child<Parent: MachineState>> MachineState for S {
+    type Machine = <S::Parent as MachineState>::Machine;
+
+    #[inline]
+    fn within(machine: &Self::Machine) -> Result<&S, Cause> {
+        S::Parent::within(machine)?.kept().ok_or_else(|| S::CAUSE)
+    }
+
+    #[inline]
+    fn within_mut(machine: &mut Self::Machine) -> Result<&mut S, Cause> {
+        (S::Parent::within_mut(machine)?.kept_mut()).ok_or_else(|| S::CAUSE)
+    }
+
+    #[inline]
+    fn active_within(machine: &Self::Machine) -> Option<&S> {
+        S::of(S::Parent::active_within(machine)?.child())
+    }
 }
 
 impl<P: Program> Context<'_, P> {
@@ -60,59 +122,4 @@ impl<P: Program> Context<'_, P> {
     pub fn has_state<S: MachineState<Machine: Stored<P>>>(&self, entity: EntityId) -> bool {
         self.find(entity).and_then(S::active_within).is_some()
     }
-}
-
-/// Implements [`MachineState`] for a machine, or for a state. A state comes with its parent, the
-/// parent's field for the active child, and its `as_` methods. The child of a parent that has stack
-/// states ends in `kept`.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __state {
-    ($machine:ty) => {
-        $crate::__state!(@impl $machine, Self, |__machine| ::core::result::Result::Ok(__machine),
-            ::core::result::Result::Ok(__machine), ::core::option::Option::Some(__machine));
-    };
-    ($state:ty, $parent:ident.$active:ident, $get:ident, $get_mut:ident) => {
-        $crate::__state!(@child $state, $parent.$active, $get, |__parent|
-            __parent.$active.$get(), __parent.$active.$get_mut());
-    };
-    ($state:ty, $parent:ident.$active:ident, $get:ident, $get_mut:ident, kept) => {
-        $crate::__state!(@child $state, $parent.$active, $get, |__parent|
-            __parent.kept(|__child| __child.$get()),
-            __parent.kept_mut(|__child| __child.$get_mut()));
-    };
-    (@child $state:ty, $parent:ident.$active:ident, $get:ident, |$it:ident| $find:expr, $find_mut:expr) => {
-        $crate::__state!(@impl $state, <$parent as $crate::__private::MachineState>::Machine,
-            |__machine| {
-                let $it = <$parent as $crate::__private::MachineState>::within(__machine)?;
-                $find.ok_or_else(|| <Self as $crate::__private::Absent>::CAUSE)
-            },
-            {
-                let $it = <$parent as $crate::__private::MachineState>::within_mut(__machine)?;
-                $find_mut.ok_or_else(|| <Self as $crate::__private::Absent>::CAUSE)
-            },
-            <$parent as $crate::__private::MachineState>::active_within(__machine)?.$active.$get());
-    };
-    (@impl $state:ty, $machine:ty, |$it:ident| $within:expr, $within_mut:expr, $active:expr) => {
-        impl $crate::__private::MachineState for $state {
-            type Machine = $machine;
-
-            #[inline]
-            fn within($it: &Self::Machine) -> ::core::result::Result<&Self, $crate::Cause> {
-                $within
-            }
-
-            #[inline]
-            fn within_mut(
-                $it: &mut Self::Machine,
-            ) -> ::core::result::Result<&mut Self, $crate::Cause> {
-                $within_mut
-            }
-
-            #[inline]
-            fn active_within($it: &Self::Machine) -> ::core::option::Option<&Self> {
-                $active
-            }
-        }
-    };
 }

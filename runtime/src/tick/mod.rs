@@ -34,7 +34,7 @@ pub use self::description::{ExternType, probes};
 pub use self::direct::Direct;
 pub use self::fault::{Absent, At, Fault, Outcome, Require, Stop, constant, fail, infallible};
 pub use self::live::{Reload, ScriptError};
-pub use self::machines::MachineState;
+pub use self::machines::{Child, MachineState, Parent};
 pub use self::passes::{Metered, Res, ResMut, group_of, loans};
 pub use self::previous::{KeepsPrevious, Previous};
 pub(crate) use self::program::Engine;

@@ -9,6 +9,8 @@ use crate::program::*;
 struct Footprint {
     reads: Paths,
     writes: Paths,
+    /// Those of which it only asks whether they exist.
+    tests: Paths,
     callees: Vec<FunctionId>,
     /// It is a test's, and lets the rest of the game run.
     drives_game: bool,
@@ -37,6 +39,7 @@ impl Footprint {
             Node::Place(place, Usage::Write) => self.writes.add(program, locals, place),
             // `has` does not look at the value.
             Node::Place(place, Usage::Test) if place.steps.is_empty() => {}
+            Node::Place(place, Usage::Test) => self.tests.add(program, locals, place),
             Node::Place(place, _) => self.reads.add(program, locals, place),
             Node::Block(_) | Node::Call(_) | Node::Local(_) => {}
         }
@@ -76,7 +79,9 @@ impl Footprints {
 
     /// Whether a call of the function may read or write the place, other than by a parameter.
     pub fn touches(&mut self, program: &Program, function: FunctionId, place: &Paths) -> bool {
-        let touches = |it: &Footprint| it.reads.overlap(place) || it.writes.overlap(place);
+        let touches = |it: &Footprint| {
+            it.reads.overlap(place) || it.writes.overlap(place) || it.tests.reach_into(place)
+        };
         place.are_shared() && self.any(program, vec![function], touches)
     }
 

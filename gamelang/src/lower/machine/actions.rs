@@ -5,11 +5,8 @@ use std::mem;
 use super::emitter::Emitter;
 use crate::lower::build;
 use crate::lower::import::duplicate;
-use crate::program::checked::{
-    Binary, Block, Checked, Expr, ExprKind, LocalId, StateId, Statement, StatementKind,
-    SugarStatement, Target, Transition, Type,
-};
-use crate::program::visit::{Rewrite, Visit, read, rewrite};
+use crate::program::checked::*;
+use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
 
 /// Writes out the transitions in a member's code, each followed by a `return`.
@@ -96,7 +93,9 @@ impl Rewrite<Checked> for Actions<'_, '_> {
         for Statement { kind, span } in mem::take(&mut block.statements) {
             match kind {
                 StatementKind::Sugar(SugarStatement::Transition(transition)) => {
-                    if let Some(target) = timed_target(&transition) {
+                    if let Transition::To { target, over } = &transition
+                        && over.is_some()
+                    {
                         statements.extend(self.keep_pending(target, span));
                     }
                     statements.extend(self.emitter.transition(self.state, transition, span));
@@ -110,41 +109,6 @@ impl Rewrite<Checked> for Actions<'_, '_> {
         if block.statements.last().is_some_and(ends_function) {
             block.value = None;
         }
-    }
-}
-
-/// The ways in which a member's block can end early.
-#[derive(Default)]
-pub struct Exits {
-    pub returns: bool,
-    pub moves: bool,
-    /// The targets of its timed transitions.
-    pub timed: Vec<Target>,
-}
-
-impl Exits {
-    pub fn of(block: &Block) -> Self {
-        let mut exits = Self::default();
-        exits.block(block);
-        exits
-    }
-}
-
-impl Visit<Checked> for Exits {
-    fn statement(&mut self, statement: &Statement) {
-        self.returns |= matches!(statement.kind, StatementKind::Return(_));
-        if let StatementKind::Sugar(SugarStatement::Transition(transition)) = &statement.kind {
-            self.moves = true;
-            self.timed.extend(timed_target(transition).cloned());
-        }
-        read::walk_statement(self, statement);
-    }
-}
-
-fn timed_target(transition: &Transition) -> Option<&Target> {
-    match transition {
-        Transition::To { target, over } => over.is_some().then_some(target),
-        Transition::Back(_) => None,
     }
 }
 

@@ -2,102 +2,57 @@
 
 use std::collections::HashSet;
 
-use super::{Slot, subtree};
-use crate::program::checked::{
-    Call, Checked, Expr, ExprKind, Fragment, FunctionId, MachineKind, Program, State, StateId,
-    Statement, StatementKind, Sugar, SugarStatement, Trigger,
-};
-use crate::program::visit::{Visit, read};
+use super::subtree;
+use crate::program::checked::*;
+use crate::program::visit::read::Node;
+
+/// A state and the index of one of its defaults, or no index for its durations.
+pub type Slot = (StateId, Option<usize>);
 
 /// The defaults and durations that use `self`, query, spawn or `add`, through calls too.
-pub fn on_entity(program: &Program) -> HashSet<(StateId, Slot)> {
-    let mut dependent = HashSet::new();
-    for (id, state) in program.states.iter() {
-        if matches!(
-            program.machines[state.machine].kind,
-            MachineKind::Component(..)
-        ) {
-            let slots = fragments(state).filter(|(_, fragment)| depends(program, fragment));
-            dependent.extend(slots.map(|(slot, _)| (id, slot)));
-        }
-    }
-    dependent
+pub fn on_entity(program: &Program) -> HashSet<Slot> {
+    let machines = program.machines.values();
+    let components = machines.filter(|it| matches!(it.kind, MachineKind::Component(..)));
+    let slots = components.flat_map(|machine| first_values(program, machine.root));
+    let dependent = slots.filter(|(_, value)| depends(program, value));
+    dependent.map(|(slot, _)| slot).collect()
 }
 
-fn fragments(state: &State) -> impl Iterator<Item = (Slot, &Fragment)> {
-    let defaults = state.defaults.iter().enumerate();
-    let defaults =
-        defaults.filter_map(|(field, default)| Some((Slot::Default(field), default.as_ref()?)));
-    defaults.chain(
-        state
-            .members
-            .iter()
-            .filter_map(|member| match &member.trigger {
-                Trigger::After(duration) | Trigger::Every(duration) => {
-                    Some((Slot::Durations, duration))
-                }
-                _ => None,
-            }),
-    )
+fn first_values(program: &Program, root: StateId) -> impl Iterator<Item = (Slot, &Expr)> {
+    subtree(program, root).into_iter().flat_map(|id| {
+        let state = &program.states[id];
+        let defaults = (0..)
+            .map(Some)
+            .zip(state.defaults.iter().map(Option::as_ref));
+        let durations = state.members.iter().map(|it| (None, it.trigger.duration()));
+        (defaults.chain(durations)).filter_map(move |(field, it)| Some(((id, field), &it?.value)))
+    })
 }
 
-pub fn depends(program: &Program, fragment: &Fragment) -> bool {
-    let mut search = Search::default();
-    search.expr(&fragment.value);
-    let mut seen = HashSet::new();
-    while let Some(code) = search.pending.pop() {
-        match code {
-            _ if !seen.insert(code) => {}
-            Code::Function(function) => search.block(&program.functions[function].body),
-            Code::Constructor(state) => {
-                let machine = program.states[state].machine;
-                for state in subtree(program, program.machines[machine].root) {
-                    fragments(&program.states[state])
-                        .for_each(|(_, fragment)| search.expr(&fragment.value));
+fn depends(program: &Program, value: &Expr) -> bool {
+    let mut pending = Vec::from_iter(value.nodes());
+    let (mut functions, mut types) = (HashSet::new(), HashSet::new());
+    while let Some(node) = pending.pop() {
+        match node {
+            Node::Call(call) if functions.insert(call.function) => {
+                pending.extend(program.functions[call.function].body.nodes());
+            }
+            Node::Statement(statement) => {
+                if let StatementKind::Sugar(SugarStatement::Attach { .. }) = statement.kind {
+                    return true;
                 }
             }
-        }
-    }
-    search.found
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Code {
-    Function(FunctionId),
-    /// The defaults and durations of this state's `machine type`.
-    Constructor(StateId),
-}
-
-#[derive(Default)]
-struct Search {
-    found: bool,
-    pending: Vec<Code>,
-}
-
-impl Visit<Checked> for Search {
-    fn statement(&mut self, statement: &Statement) {
-        self.found |= matches!(
-            statement.kind,
-            StatementKind::Sugar(SugarStatement::Attach { .. })
-        );
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        match &expr.kind {
-            ExprKind::SelfEntity
-            | ExprKind::Sugar(Sugar::Select(..))
-            | ExprKind::Sugar(Sugar::SpawnWith { .. }) => self.found = true,
-            ExprKind::Sugar(Sugar::NewMachine(target)) => {
-                self.pending.push(Code::Constructor(target.state))
-            }
+            Node::Expr(expr) => match &expr.kind {
+                ExprKind::SelfEntity
+                | ExprKind::Sugar(Sugar::Select(..) | Sugar::SpawnWith { .. }) => return true,
+                ExprKind::Sugar(Sugar::NewMachine(target)) if types.insert(target.state) => {
+                    let values = first_values(program, program.state_path(target.state)[0]);
+                    pending.extend(values.flat_map(|(_, value)| value.nodes()));
+                }
+                _ => {}
+            },
             _ => {}
         }
-        read::walk_expr(self, expr);
     }
-
-    fn call(&mut self, call: &Call) {
-        self.pending.push(Code::Function(call.function));
-        read::walk_call(self, call);
-    }
+    false
 }

@@ -2,14 +2,11 @@
 
 use std::mem;
 
-use super::construct::Constructor;
+use super::construct::{Constructor, field_name};
 use super::{Machines, active_child, parent_of, path_name, variant_of};
 use crate::lower::build::{self, Draft};
-use crate::lower::{Locals, Lowering, trace};
-use crate::program::checked::{
-    Argument, Block, Borrow, Call, EventId, Expr, ExprKind, FunctionId, LocalId, MachineId,
-    MachineKind, Place, Program, Root, StateId, Statement, StatementKind, Step, Trigger, Type,
-};
+use crate::lower::{Lowering, trace};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// Writes the code of one machine, and of the values that it runs.
@@ -37,8 +34,8 @@ pub enum Purpose {
     Hear(EventId),
     /// Builds the state, and those inside it down to this one.
     Construct(StateId),
-    /// Exits the suspended child at a depth.
-    LeaveAtDepth,
+    /// Exits the suspended children, down to a depth.
+    LeaveCovered,
     /// For tracing, names the active state.
     Name,
     /// A `goto` or an `add`, with the states that it enters afresh and the fields that it gives.
@@ -175,9 +172,13 @@ impl Emitter<'_> {
         build::local(&self.draft.locals, local, span)
     }
 
-    pub fn constructor(&mut self) -> (Constructor<'_>, &mut Locals) {
-        let (program, machines) = (&*self.program, &*self.machines);
-        (Constructor { program, machines }, &mut self.draft.locals)
+    pub fn constructor(&mut self) -> Constructor<'_> {
+        Constructor {
+            program: self.program,
+            machines: self.machines,
+            locals: &mut self.draft.locals,
+            root: Some(&self.site.place),
+        }
     }
 }
 
@@ -193,9 +194,10 @@ impl Emitter<'_> {
 
     /// The value in a field of a state. Its place has the span.
     pub fn value(&self, holder: StateId, field: usize, machine: MachineId, span: Span) -> Site {
-        let declared = &self.program.records[self.program.states[holder].record].fields[field];
         let mut name = self.path(holder, span);
-        name.push(build::string(&format!(".{}", declared.header.name), span));
+        name.extend(
+            [".", field_name(self.program, holder, field)].map(|it| build::string(it, span)),
+        );
         Site {
             root: self.program.machines[machine].root,
             kind: MachineKind::Value,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{path_below_root, subtree};
-use crate::program::checked::{EventId, Program, StateId, Trigger};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// Of the states that hear an event, only so many are named.
@@ -55,6 +55,10 @@ impl Hearing {
 
     pub fn events(&self, root: StateId) -> Vec<EventId> {
         self.machines[&root].keys().copied().collect()
+    }
+
+    pub fn hears(&self, root: StateId, event: EventId) -> bool {
+        self.hearers(root, event).is_some()
     }
 
     pub fn hearers(&self, root: StateId, event: EventId) -> Option<&Hearers> {

@@ -34,15 +34,13 @@ mod turns;
 
 use std::collections::{HashMap, HashSet};
 
-use crate::program::checked::{
-    Arena, ComponentId, FunctionId, Place, Program, StateId, Step, Type,
-};
+use crate::program::checked::*;
 
 /// What lowering knows about the machines, and the functions that it has made for them so far.
 pub struct Machines {
     hidden: Arena<StateId, storage::Hidden>,
     /// The defaults and durations that can be computed only once the entity exists.
-    need_entity: HashSet<(StateId, Slot)>,
+    need_entity: HashSet<dependence::Slot>,
     hearing: hearing::Hearing,
     /// The tags of the archetypes that are `in` each state.
     ending_tags: HashMap<StateId, Vec<ComponentId>>,
@@ -96,13 +94,6 @@ pub fn coming_child(program: &Program, parent: Place, child: StateId) -> Option<
     Some(place)
 }
 
-/// Something that is computed when a state is entered.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Slot {
-    Default(usize),
-    Durations,
-}
-
 /// A state's whole path, as in `Menu.Options`.
 fn path_name(program: &Program, state: StateId) -> &str {
     &program.records[program.states[state].record].header.name
@@ -141,4 +132,19 @@ fn subtree(program: &Program, state: StateId) -> Vec<StateId> {
         .iter()
         .flat_map(|child| subtree(program, *child));
     std::iter::once(state).chain(below).collect()
+}
+
+fn transition_of(statement: &Statement) -> Option<&Transition> {
+    match &statement.kind {
+        StatementKind::Sugar(SugarStatement::Transition(transition)) => Some(transition),
+        _ => None,
+    }
+}
+
+/// The targets of a member's timed transitions.
+fn timed_targets(member: &Member) -> impl Iterator<Item = &Target> {
+    (member.action.statements()).filter_map(|it| match transition_of(it)? {
+        Transition::To { target, over } => over.is_some().then_some(target),
+        Transition::Back(_) => None,
+    })
 }

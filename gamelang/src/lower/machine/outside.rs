@@ -2,16 +2,13 @@
 
 use gamelang_builtins::Note;
 
+use super::construct::field_name;
 use super::emitter::{Emitter, Purpose};
 use super::transition::plain_target;
 use super::{path_name, path_through};
 use crate::lower::import::Import;
-use crate::lower::{Locals, Lowering, build, selection};
-use crate::program::checked::{
-    Audience, Builtin, Call, ComponentId, EventId, Expr, FunctionId, MachineId, MachineKind,
-    Moment, Part, Pass, PassId, ResourceId, Selection, Statement, StatementKind, Target, Timing,
-    Transition, Type, UnitId,
-};
+use crate::lower::{Lowering, build, selection};
+use crate::program::checked::*;
 
 pub struct Passes {
     /// Gives a game-wide machine its first states.
@@ -100,7 +97,7 @@ impl Lowering<'_> {
         target: Target,
         entity: Expr,
     ) -> StatementKind {
-        if self.constructor().needs_entity(&target) {
+        if self.needs_entity(&target) {
             let machine = self.program.states[target.state].machine;
             let (moment, unit) = (Moment::AfterUnit, self.unit_of(machine));
             let call = self.add_machine_now(component, target, entity);
@@ -108,7 +105,7 @@ impl Lowering<'_> {
         }
         StatementKind::Add {
             component,
-            value: self.constructor().new_machine(locals, target),
+            value: self.constructor(locals).new_machine(target),
             entity,
             timing: Timing::AfterUnit,
         }
@@ -123,10 +120,10 @@ impl Lowering<'_> {
     ) -> Call {
         let mut emitter = self.emitter(self.program.states[target.state].machine);
         emitter.request("add", target, Some(entity), |it, target| {
-            let (span, (constructor, locals)) = (target.span, it.constructor());
+            let span = target.span;
             let add = StatementKind::Add {
                 component,
-                value: constructor.new_machine(locals, target),
+                value: it.constructor().new_machine(target),
                 entity: build::self_entity(span),
                 timing: Timing::Now,
             };
@@ -173,8 +170,8 @@ impl Emitter<'_> {
         let function = self.once(purpose, state, |it| {
             it.define(it.name(verb, state), span, |it| {
                 for (state, field, value) in &mut target.values {
-                    let name = it.constructor().0.field_name(*state, *field).to_owned();
-                    let parameter = it.draft.parameter(&name, value.ty.clone());
+                    let name = field_name(it.program, *state, *field);
+                    let parameter = it.draft.parameter(name, value.ty.clone());
                     *value = it.local(parameter, span).read();
                 }
                 write(it, target)
@@ -210,8 +207,7 @@ impl Emitter<'_> {
     fn install_function(&mut self, resource: ResourceId) -> FunctionId {
         let (root, span) = (self.site.root, self.site.place.span);
         self.define(self.name("install", root), span, |it| {
-            let (constructor, locals) = it.constructor();
-            let value = constructor.new_machine(locals, plain_target(root, span));
+            let value = it.constructor().new_machine(plain_target(root, span));
             let install = StatementKind::Install { resource, value };
             vec![build::statement(install, span)]
         })

@@ -1,12 +1,8 @@
 //! Points a machine's code at where its states are: in storage, or in the locals of those being built.
 
-use std::collections::HashMap;
-
 use super::{path_name, variant_of};
 use crate::lower::build;
-use crate::program::checked::{
-    Checked, Expr, ExprKind, Failure, LocalId, OwnMachine, Place, Program, Root, StateId, Step,
-};
+use crate::program::checked::*;
 use crate::program::visit::{Rewrite, Usage, rewrite};
 
 /// Replaces each [`Root::Machine`].
@@ -19,7 +15,7 @@ pub struct Redirect<'a> {
     /// How many of `path` are stored. The others are being built.
     pub stored: usize,
     /// The fields so far of those being built.
-    pub fields: &'a HashMap<(StateId, usize), LocalId>,
+    pub computed: &'a [(StateId, usize, LocalId)],
 }
 
 impl Redirect<'_> {
@@ -49,7 +45,8 @@ impl Redirect<'_> {
         let Step::Field(field) = steps.first()? else {
             return None;
         };
-        self.fields.get(&(state, *field)).copied()
+        let mut computed = self.computed.iter();
+        Some(computed.find(|it| (it.0, it.1) == (state, *field))?.2)
     }
 
     /// What is read from a state that is being built, other than a field that it already has.

@@ -1,12 +1,10 @@
 //! Entering, leaving, suspending and resuming. Each is written once, and only if it does something.
 
 use super::emitter::{Emitter, is_one_call};
+use super::stack::repeat;
 use crate::lower::import::Import;
 use crate::lower::{build, selection};
-use crate::program::checked::{
-    Death, Expr, ExprKind, Filter, FunctionId, Place, StateId, Statement, StatementKind, Trigger,
-    Type, Walk,
-};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// Something that is done to a state.
@@ -22,11 +20,9 @@ pub enum Routine {
     Leave,
     /// Exits the active child, whichever it is.
     LeaveChild,
-    /// Exits the suspended children, from the top down.
-    LeaveCovered,
     /// Exits or suspends the siblings of this stack state, which is about to be entered.
     MakeWay,
-    /// `-> back`, out of this stack state.
+    /// `-> back`, out of the active child.
     Back,
     /// Suspends the active states inside the state, and then the state.
     Suspend,
@@ -114,9 +110,8 @@ impl Emitter<'_> {
             Routine::Enter => "activate",
             Routine::Leave => "leave",
             Routine::LeaveChild => "leave child of",
-            Routine::LeaveCovered => "leave covered of",
             Routine::MakeWay => "make way for",
-            Routine::Back => "go back from",
+            Routine::Back => "go back in",
             Routine::Suspend => "cover",
             Routine::SuspendChild => "cover child of",
             Routine::Resume => "uncover",
@@ -153,13 +148,12 @@ impl Emitter<'_> {
             Routine::Enter => [self.enter_alone(state), self.for_child(routine, state)].concat(),
             Routine::Leave => [
                 self.routine(Routine::LeaveChild, state),
-                self.routine(Routine::LeaveCovered, state),
+                self.leave_covered(state, build::int(0, span)),
                 self.blocks(state, "exit"),
                 Vec::from_iter(self.end_entities(state, span)),
             ]
             .concat(),
             Routine::LeaveChild => self.for_child(Routine::Leave, state),
-            Routine::LeaveCovered => self.leave_covered(state, None),
             Routine::MakeWay => self.make_way(state),
             Routine::Back => self.back(state, span),
             Routine::Suspend => {
@@ -171,7 +165,7 @@ impl Emitter<'_> {
                 let own = self.blocks(state, "resume");
                 // The timed transition that it was suspended in has been replaced.
                 let between = match self.machines.hidden[state].pending {
-                    Some(_) => self.enter_default_child(state, state, span),
+                    Some(_) => self.enter_default_child(state, span),
                     None => Vec::new(),
                 };
                 let inner = self.dispatch(state, between, |it, child| it.routine(routine, child));
@@ -208,8 +202,7 @@ impl Emitter<'_> {
         };
         let (entity, death) = (entity.read(), Death::Ended);
         let end = build::statement(StatementKind::Despawn { entity, death }, span);
-        let body = build::block(vec![end]);
-        Some(build::statement(StatementKind::For { walk, body }, span))
+        Some(repeat(walk, vec![end], span))
     }
 }
 
@@ -227,6 +220,13 @@ impl Trigger {
             Self::Every(_) => "every",
             Self::Event { .. } => "event",
             Self::Run { .. } => "run",
+        }
+    }
+
+    pub(super) fn duration(&self) -> Option<&Fragment> {
+        match self {
+            Self::After(duration) | Self::Every(duration) => Some(duration),
+            _ => None,
         }
     }
 }

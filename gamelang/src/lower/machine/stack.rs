@@ -7,10 +7,7 @@ use super::emitter::{Emitter, Purpose};
 use super::routines::Routine;
 use super::{parent_of, variant_of};
 use crate::lower::build;
-use crate::program::checked::{
-    Argument, Arm, Binary, Builtin, Expr, ExprKind, Pattern, Place, Root, StateId, Statement,
-    StatementKind, Step, Type, Walk,
-};
+use crate::program::checked::*;
 use crate::source::Span;
 
 impl Emitter<'_> {
@@ -38,7 +35,7 @@ impl Emitter<'_> {
                     Some(active) => self.routine(Routine::Leave, active),
                     None => self.routine(Routine::LeaveChild, parent),
                 };
-                body.extend(self.routine(Routine::LeaveCovered, parent));
+                body.extend(self.leave_covered(parent, build::int(0, span)));
                 let clear = |covered| mutate(Builtin::Clear, covered, None, Type::Nothing);
                 body.extend(self.covered(parent, span).map(clear).map(build::evaluate));
                 body
@@ -46,25 +43,23 @@ impl Emitter<'_> {
         }
     }
 
-    /// `-> back`, out of the stack state `state`.
-    pub fn back(&mut self, state: StateId, span: Span) -> Vec<Statement> {
-        let parent = parent_of(self.program, state);
+    /// `-> back`, out of the active child of `parent`.
+    pub fn back(&mut self, parent: StateId, span: Span) -> Vec<Statement> {
         let (covered, child) = (self.stack(parent, span), self.child(parent, span));
-        let list = || vec![covered.clone().read()];
-        let covers_nothing = build::builtin(Builtin::IsEmpty, list(), Type::Boolean, span);
-        let afresh = self.enter_default_child(state, parent, span);
+        let list = covered.clone().read();
+        let covers_nothing = build::method(Builtin::IsEmpty, list.clone(), Type::Boolean);
+        let afresh = self.enter_default_child(parent, span);
 
-        let length = build::builtin(Builtin::Len, list(), Type::Int, span);
-        let last = build::binary(length, Binary::Subtract, build::int(1, span));
+        let last = build::binary(build::length(list), Binary::Subtract, build::int(1, span));
         let top = covered.clone().then(Step::Index(last), child.ty.clone());
         let mut uncover = self.trace_stored(parent, top.read());
-        uncover.extend(self.routine(Routine::Leave, state));
+        uncover.extend(self.routine(Routine::LeaveChild, parent));
         let optional = child.ty.clone().optional();
         let popped = mutate(Builtin::Pop, covered, None, optional.clone());
         let popped = Place::new(Root::Value(Box::new(popped)), optional, span);
         let top = popped.then(Step::Unwrap, child.ty.clone()).read();
         uncover.push(build::assign(child, top));
-        uncover.extend(self.end_progress(state, span));
+        uncover.extend(self.end_progress(parent, span));
         uncover.extend(self.routine(Routine::ResumeChild, parent));
         build::choose(vec![(covers_nothing, afresh)], uncover)
     }
@@ -74,87 +69,95 @@ impl Emitter<'_> {
         let span = self.program.states[state].header.span;
         let parent = parent_of(self.program, state);
 
-        let is_active = self.is_active(state, span);
-        let replace = self.routine(Routine::Leave, state);
+        let covered = self.stack(parent, span);
+        let end = || vec![build::return_with(None, span)];
+        let replace = [self.routine(Routine::Leave, state), end()].concat();
+        let mut body = vec![build::when(self.is_active(state, span), replace)];
 
-        let is_suspended = build::exists(self.state(state, span));
-        let mut unwind = self.routine(Routine::LeaveChild, parent);
-        unwind.extend(self.leave_covered(parent, Some(state)));
+        // If it is suspended, it exits after all that covers it.
+        let (depth, position) = self.declare("depth", Type::Int, span);
+        let below = vec![
+            covered.clone().read(),
+            build::int(0, span),
+            position.clone().read(),
+        ];
+        let below = build::builtin(Builtin::Slice, below, covered.ty.clone(), span);
+        let unwind = [
+            self.routine(Routine::LeaveChild, parent),
+            self.leave_covered(parent, position.read()),
+            vec![build::assign(covered.clone(), below)],
+            end(),
+        ];
+        let (element, child) = self.declare("child", self.child(parent, span).ty, span);
+        let walk = Walk::List {
+            index: Some(depth),
+            element,
+            list: covered.read(),
+        };
+        let search = self.match_child(parent, child, vec![(state, unwind.concat())]);
+        body.push(repeat(walk, vec![search], span));
 
         let mut cover = self.routine(Routine::SuspendChild, parent);
         cover.push(self.push_child(parent, span));
-        if let Some(is_between) = self.is_between(parent, span) {
-            cover = vec![build::when(build::not(is_between), cover)];
+        match self.is_between(parent, span) {
+            Some(is_between) => body.push(build::when(build::not(is_between), cover)),
+            None => body.extend(cover),
         }
-        build::choose(vec![(is_active, replace), (is_suspended, unwind)], cover)
+        body
     }
 
-    /// Exits the suspended children of `parent` from the top down. With `last` it stops after that
-    /// one, and drops from the list those that it has exited.
-    pub fn leave_covered(&mut self, parent: StateId, last: Option<StateId>) -> Vec<Statement> {
+    /// Exits the suspended children of `parent`, from the top down to the one at this depth.
+    pub fn leave_covered(&mut self, parent: StateId, depth: Expr) -> Vec<Statement> {
         let span = self.program.states[parent].header.span;
-        let Some(covered) = self.covered(parent, span) else {
-            return Vec::new();
-        };
-        let has_exits = !self.routine(Routine::LeaveChild, parent).is_empty();
-        if !has_exits && last.is_none() {
+        if self.covered(parent, span).is_none()
+            || self.routine(Routine::LeaveChild, parent).is_empty()
+        {
             return Vec::new();
         }
-
-        let (depth, counter) = self.declare("depth", Type::Int, span);
-        self.draft.locals[depth].mutable = true;
-        let mut body = vec![build::count(counter.clone(), Binary::Subtract)];
-        let counter = counter.read();
-        body.extend(has_exits.then(|| self.leave_at_depth(parent, counter.clone())));
-        body.extend(last.map(|last| {
-            let stop = vec![build::statement(StatementKind::Break, span)];
-            self.match_covered(parent, counter.clone(), vec![(last, stop)])
-        }));
-        let walk = Walk::Range {
-            local: self.declare("round", Type::Int, span).0,
-            start: build::int(0, span),
-            end: counter.clone(),
-            inclusive: false,
+        let write = |it: &mut Self| {
+            let (lowest, covered) = (
+                it.draft.parameter("lowest", Type::Int),
+                it.stack(parent, span),
+            );
+            let (local, depth) = it.declare("depth", Type::Int, span);
+            it.draft.locals[local].mutable = true;
+            let walk = Walk::Range {
+                local: it.declare("_round", Type::Int, span).0,
+                start: it.local(lowest, span).read(),
+                end: depth.clone().read(),
+                inclusive: false,
+            };
+            let exits = (it.program.states[parent].children.clone().into_iter())
+                .map(|child| (child, it.routine(Routine::Leave, child)))
+                .filter(|(_, exit)| !exit.is_empty())
+                .collect();
+            let length = build::length(covered.clone().read());
+            let child = covered.then(Step::Index(depth.clone().read()), it.child(parent, span).ty);
+            let round = vec![
+                build::count(depth, Binary::Subtract),
+                it.match_child(parent, child, exits),
+            ];
+            vec![build::bind(local, length), repeat(walk, round, span)]
         };
-        let (body, list) = (build::block(body), covered.clone().read());
-        let length = build::builtin(Builtin::Len, vec![list.clone()], Type::Int, span);
-        let mut statements = vec![
-            build::bind(depth, length),
-            build::statement(StatementKind::For { walk, body }, span),
-        ];
-        if last.is_some() {
-            let arguments = vec![list, build::int(0, span), counter];
-            let below = build::builtin(Builtin::Slice, arguments, covered.ty.clone(), span);
-            statements.push(build::assign(covered, below));
-        }
-        statements
-    }
-
-    /// Exits one suspended child. All the stack states share the function, or each would list all
-    /// the others.
-    fn leave_at_depth(&mut self, parent: StateId, depth: Expr) -> Statement {
-        let span = depth.span;
-        let function = self.once(Purpose::LeaveAtDepth, parent, |it| {
-            it.define(it.name("leave one covered of", parent), span, |it| {
-                let depth = it.draft.parameter("depth", Type::Int);
-                let exits = (it.program.states[parent].children.clone().into_iter())
-                    .map(|child| (child, it.routine(Routine::Leave, child)))
-                    .filter(|(_, exit)| !exit.is_empty())
-                    .collect();
-                vec![it.match_covered(parent, it.local(depth, span).read(), exits)]
-            })
+        let name = self.name("leave covered of", parent);
+        let function = self.once(Purpose::LeaveCovered, parent, |it| {
+            it.define(name, span, write)
         });
-        build::evaluate(self.invoke(function, Some(Argument::Value(depth)), span))
+        vec![build::evaluate(self.invoke(
+            function,
+            Some(Argument::Value(depth)),
+            span,
+        ))]
     }
 
-    /// Runs the code, if there is any, for the child that is suspended at this depth.
-    fn match_covered(
+    /// Runs the code, if there is any, for this child of `parent`.
+    fn match_child(
         &self,
         parent: StateId,
-        depth: Expr,
+        child: Place,
         code: Vec<(StateId, Vec<Statement>)>,
     ) -> Statement {
-        let span = depth.span;
+        let span = child.span;
         let arm = |pattern, body| Arm {
             pattern,
             guard: None,
@@ -167,8 +170,6 @@ impl Emitter<'_> {
         {
             arms.push(arm(Pattern::Any, Vec::new()));
         }
-        let element = self.child(parent, span).ty;
-        let child = self.stack(parent, span).then(Step::Index(depth), element);
         let choice = ExprKind::Match(Box::new(child.read()), arms);
         build::evaluate(Expr::new(choice, Type::Nothing, span))
     }
@@ -188,4 +189,9 @@ fn mutate(mutation: Builtin, list: Place, argument: Option<Expr>, ty: Type) -> E
     let span = list.span;
     let kind = ExprKind::Mutate(mutation, Box::new(list), Vec::from_iter(argument));
     Expr::new(kind, ty, span)
+}
+
+pub fn repeat(walk: Walk, body: Vec<Statement>, span: Span) -> Statement {
+    let body = build::block(body);
+    build::statement(StatementKind::For { walk, body }, span)
 }

@@ -1,15 +1,11 @@
 //! The fields that machines need beyond those that a program can see.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::parent_of;
+use super::{parent_of, timed_targets};
 use crate::lower::build;
 use crate::lower::sequence::is_constant;
-use crate::program::checked::{
-    Arena, Builtin, Checked, Expr, ExprKind, Field, Header, MachineKind, Program, StateId,
-    Statement, StatementKind, SugarStatement, Transition, Trigger, Type, Variant,
-};
-use crate::program::visit::{Visit, read};
+use crate::program::checked::*;
 
 /// Where a state's record keeps them.
 #[derive(Default)]
@@ -18,7 +14,7 @@ pub struct Hidden {
     pub started: Option<usize>,
     /// By member: the age at which an `after` fires, or 0 once it has, and the period of an `every`
     /// that is not constant.
-    pub durations: HashMap<usize, usize>,
+    pub durations: BTreeMap<usize, usize>,
     pub pending: Option<Pending>,
 }
 
@@ -39,17 +35,13 @@ pub struct Pending {
 }
 
 pub fn add_hidden_fields(program: &mut Program) -> Arena<StateId, Hidden> {
+    // The states that an `over` can leave without a child.
     let mut parents = BTreeSet::new();
     for (source, state) in program.states.iter() {
-        let mut timed = TimedParents {
-            program,
-            source,
-            parents: &mut parents,
-        };
-        state
-            .members
-            .iter()
-            .for_each(|member| timed.block(&member.action));
+        for target in state.members.iter().flat_map(timed_targets) {
+            let entered = program.outermost_entered(source, target).into_iter();
+            parents.extend(entered.map(|state| parent_of(program, state)));
+        }
     }
     let states = program.states.ids();
     let hide = |state| Hidden {
@@ -72,8 +64,8 @@ fn add_started(program: &mut Program, id: StateId) -> Option<usize> {
     (state.parent.is_none() && !is_game_wide).then(|| add_field(program, id, "started", default))
 }
 
-fn add_durations(program: &mut Program, state: StateId) -> HashMap<usize, usize> {
-    let mut durations = HashMap::new();
+fn add_durations(program: &mut Program, state: StateId) -> BTreeMap<usize, usize> {
+    let mut durations = BTreeMap::new();
     let (mut deadlines, mut periods) = (0, 0);
     for index in 0..program.states[state].members.len() {
         let member = &program.states[state].members[index];
@@ -143,29 +135,4 @@ fn add_field(program: &mut Program, state: StateId, name: &str, default: Expr) -
         default: Some(default),
     });
     fields.len() - 1
-}
-
-/// Finds the states that an `over` can leave without a child.
-struct TimedParents<'a> {
-    program: &'a Program,
-    source: StateId,
-    parents: &'a mut BTreeSet<StateId>,
-}
-
-impl Visit<Checked> for TimedParents<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::Sugar(SugarStatement::Transition(Transition::To {
-            target,
-            over: Some(_),
-        })) = &statement.kind
-        {
-            let entered = self.program.outermost_entered(self.source, target);
-            self.parents.extend(
-                entered
-                    .into_iter()
-                    .map(|state| parent_of(self.program, state)),
-            );
-        }
-        read::walk_statement(self, statement);
-    }
 }

@@ -8,12 +8,9 @@ use gamelang_builtins::Note;
 use super::emitter::{Emitter, Purpose, Site};
 use super::{active_child, path_below_root, path_name, path_through, variant_of};
 use crate::lower::Lowering;
-use crate::lower::build::{self, Draft};
+use crate::lower::build::{self, Draft, giving};
 use crate::lower::trace::{note, say, text};
-use crate::program::checked::{
-    Block, EventId, Expr, ExprKind, MachineId, Place, Program, Selection, StateId, Statement, Step,
-    Type,
-};
+use crate::program::checked::*;
 use crate::source::Span;
 
 impl Emitter<'_> {
@@ -221,8 +218,4 @@ fn literal(pieces: &[Expr]) -> String {
         ExprKind::String(text) => text.as_str(),
         _ => unreachable!("only a value's own functions do not know its path"),
     }))
-}
-
-fn giving(value: Expr) -> Block {
-    build::block_giving(Vec::new(), value)
 }

@@ -1,14 +1,12 @@
 //! Transitions: build the new states, exit the old ones, store the new ones, and enter them.
 
-use super::construct::at_least_one;
+use super::construct::{at_least_one, lacking_values};
 use super::emitter::{Emitter, Purpose};
 use super::routines::Routine;
 use super::{active_child, coming_child, parent_of, path_through, subtree};
 use crate::lower::build;
 use crate::lower::sequence::{Sequence, is_inert};
-use crate::program::checked::{
-    Binary, Expr, ExprKind, Place, StateId, Statement, Step, Target, Transition, Type, Unary,
-};
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// New states with more fields than this are built by a function, which transitions share.
@@ -33,14 +31,19 @@ impl Emitter<'_> {
     ) -> Vec<Statement> {
         let (target, over) = match transition {
             Transition::To { target, over } => (target, over),
-            // A trace names the line of each.
-            Transition::Back(state) if self.program.is_traced => return self.back(state, span),
-            Transition::Back(state) => return self.routine(Routine::Back, state),
+            Transition::Back(state) => {
+                let parent = parent_of(self.program, state);
+                // A trace names the line of each.
+                return match self.program.is_traced {
+                    true => self.back(parent, span),
+                    false => self.routine(Routine::Back, parent),
+                };
+            }
         };
         let mut values = Sequence::default();
-        let (constructor, locals) = self.constructor();
-        let target = constructor.hold_target(&mut values, locals, target);
-        let over = over.map(|ticks| match at_least_one(constructor.program, *ticks) {
+        let target = self.constructor().hold_target(&mut values, target);
+        let locals = &mut self.draft.locals;
+        let over = over.map(|ticks| match at_least_one(self.program, *ticks) {
             ticks if is_inert(&ticks, locals) => ticks,
             ticks => values.hold(locals, "delay", ticks),
         });
@@ -89,8 +92,7 @@ impl Emitter<'_> {
     /// Gives the pending transition to `outermost` the target's values, and leaves its time alone.
     pub fn renew_pending(&mut self, outermost: StateId, target: Target) -> Vec<Statement> {
         let mut values = Sequence::default();
-        let (constructor, locals) = self.constructor();
-        let target = constructor.hold_target(&mut values, locals, target);
+        let target = self.constructor().hold_target(&mut values, target);
         let (mut body, next) = self.new_child(values, outermost, &target, None);
         let parent = parent_of(self.program, outermost);
         let pending = self.machines.hidden[parent].pending.expect("it can wait");
@@ -99,16 +101,11 @@ impl Emitter<'_> {
         body
     }
 
-    pub fn enter_default_child(
-        &mut self,
-        source: StateId,
-        parent: StateId,
-        span: Span,
-    ) -> Vec<Statement> {
+    pub fn enter_default_child(&mut self, parent: StateId, span: Span) -> Vec<Statement> {
         let state = self.program.states[parent].default_child;
         let state = state.expect("it is a parent");
         let change = Move {
-            source,
+            source: parent,
             target: plain_target(state, span),
             over: None,
             span,
@@ -219,46 +216,41 @@ impl Emitter<'_> {
         target: &Target,
         later: Option<&Expr>,
     ) -> (Vec<Statement>, Option<Expr>) {
-        let build = |it: &mut Self, values: &mut Sequence| {
-            let root = it.site.place.clone();
-            let (constructor, locals) = it.constructor();
-            let record = constructor.construct(values, locals, Some(&root), outermost, target)?;
-            Ok::<_, Box<Statement>>(constructor.as_child(outermost, record))
-        };
         let path = path_through(self.program, target.state);
         let entered = &path[self.program.state_path(outermost).len() - 1..];
-        let mut next = if target.values.is_empty() && self.is_worth_sharing(entered) {
-            let innermost = entered[entered.len() - 1];
-            let function = self.once(Purpose::Construct(innermost), outermost, |it| {
+        let mut next = if self.is_worth_sharing(entered, target) {
+            let function = self.once(Purpose::Construct(path[path.len() - 1]), outermost, |it| {
                 let span = it.program.states[outermost].header.span;
-                let (draft, child) = it.write(it.name("new", target.state), span, |it| {
+                let (draft, (ty, body)) = it.write(it.name("new", target.state), span, |it| {
                     let mut values = Sequence::default();
-                    let mut child = build(it, &mut values).expect("each field has a default");
-                    (values.fold_into(&mut child, &[], &it.draft.locals), child)
+                    let child = it.constructor().construct(&mut values, outermost, target);
+                    let mut child = child.expect("each field has a default");
+                    let before = values.fold_into(&mut child, &[], &it.draft.locals);
+                    (child.ty.clone(), build::block_giving(before, child))
                 });
-                let ty = child.1.ty.clone();
-                draft.define_giving(it.program, ty, build::block_giving(child.0, child.1))
+                draft.define_giving(it.program, ty, body)
             });
             self.invoke(function, None, target.span)
         } else {
-            match build(self, &mut values) {
+            match self.constructor().construct(&mut values, outermost, target) {
                 Ok(child) => child,
-                Err(fault) => return ([values.into_statements(), vec![*fault]].concat(), None),
+                Err(fault) => return ([values.into_statements(), fault].concat(), None),
             }
         };
         let before = values.fold_into(&mut next, later.as_slice(), &self.draft.locals);
         (before, Some(next))
     }
 
-    /// Whether these states can be built from their defaults, and that takes many lines.
-    fn is_worth_sharing(&self, entered: &[StateId]) -> bool {
-        let states = || entered.iter().map(|state| &self.program.states[*state]);
-        let fields = states().map(|state| self.program.records[state.record].fields.len());
-        let runs_values = entered
-            .iter()
-            .any(|it| self.machines.hearing.is_holder(*it));
-        states().all(|state| state.defaults.iter().all(Option::is_some))
-            && (runs_values || fields.sum::<usize>() > MOST_INLINE_FIELDS)
+    /// Whether these states are built from their defaults, and that takes many lines.
+    fn is_worth_sharing(&self, entered: &[StateId], target: &Target) -> bool {
+        let records = entered.iter().map(|it| self.program.states[*it].record);
+        let fields: usize = records
+            .map(|it| self.program.records[it].fields.len())
+            .sum();
+        let runs_values = (entered.iter()).any(|it| self.machines.hearing.is_holder(*it));
+        (runs_values || fields > MOST_INLINE_FIELDS)
+            && target.values.is_empty()
+            && lacking_values(self.program, entered, target).is_none()
     }
 }
 

@@ -1,22 +1,17 @@
 //! A machine's turns: a step, and hearing an event. Members' code stands inline in both.
 
-use std::collections::HashMap;
-
 use gamelang_builtins::Note;
 use heck::ToSnakeCase;
 
-use super::actions::{Actions, Exits, Turn, drop_last_return, or_else_false, reachable};
+use super::actions::{Actions, Turn, drop_last_return, or_else_false, reachable};
 use super::emitter::{Emitter, Purpose};
 use super::redirect::Redirect;
 use super::routines::Routine;
-use super::{path_name, subtree};
+use super::{path_name, subtree, timed_targets, transition_of};
 use crate::lower::build;
 use crate::lower::import::Import;
 use crate::lower::passes::is_due;
-use crate::program::checked::{
-    Argument, Binary, Block, EventId, Expr, FunctionId, LocalId, Member, Place, StateId, Statement,
-    Trigger, Type,
-};
+use crate::program::checked::*;
 use crate::program::visit::Rewrite;
 use crate::source::Span;
 
@@ -61,7 +56,8 @@ impl Emitter<'_> {
         let name = format!("{} on {heard}", path_name(self.program, root));
         let (draft, offer) = self.write(name, span, |it| {
             let parameter = (it.draft).parameter(&heard.to_snake_case(), Type::Record(record));
-            it.offer(root, event, parameter)
+            let start = it.site.is_value().then(|| it.start()).unwrap_or_default();
+            [start, it.offer(root, event, parameter)].concat()
         });
         body.extend(offer);
         if self.site.is_value() {
@@ -100,7 +96,7 @@ impl Emitter<'_> {
             root: Some(&self.site.place),
             path,
             stored: path.len(),
-            fields: &HashMap::new(),
+            computed: &[],
         });
     }
 
@@ -110,17 +106,16 @@ impl Emitter<'_> {
         for state in subtree(self.program, self.site.root) {
             let members = self.program.states[state].members.iter();
             for member in members.filter(|it| !matches!(it.trigger, Trigger::Event { .. })) {
-                let exits = Exits::of(&member.action);
-                count += usize::from(!exits.timed.is_empty());
-                can_repeat |= self.can_repeat(state, &exits);
+                count += timed_targets(member).take(1).count();
+                can_repeat |= self.can_repeat(state, member);
             }
         }
         can_repeat && count > 1
     }
 
     /// Whether a member of `state` can ask for a timed transition that is pending.
-    fn can_repeat(&self, state: StateId, exits: &Exits) -> bool {
-        (exits.timed.iter()).any(|it| !self.already_pending(state, it).is_empty())
+    fn can_repeat(&self, state: StateId, member: &Member) -> bool {
+        timed_targets(member).any(|it| !self.already_pending(state, it).is_empty())
     }
 
     fn declare_settled(&mut self, span: Span) -> LocalId {
@@ -210,10 +205,11 @@ impl Emitter<'_> {
             _ => return Vec::new(),
         };
 
-        let exits = Exits::of(&member.action);
-        let is_settled = is_settled.filter(|_| !exits.timed.is_empty());
-        if exits.returns || is_settled.is_some() || self.can_repeat(state, &exits) {
-            body.push(self.call_member(state, member, exits.moves, is_settled));
+        let returns =
+            (member.action.statements()).any(|it| matches!(it.kind, StatementKind::Return(_)));
+        let is_settled = is_settled.filter(|_| timed_targets(member).next().is_some());
+        if returns || is_settled.is_some() || self.can_repeat(state, member) {
+            body.push(self.call_member(state, member, is_settled));
         } else {
             body.extend(self.member_block(state, import, &member.action));
         }
@@ -228,10 +224,13 @@ impl Emitter<'_> {
         &mut self,
         state: StateId,
         member: &Member,
-        moves: bool,
         is_settled: Option<LocalId>,
     ) -> Statement {
         let (name, span) = (self.name(member.trigger.keyword(), state), member.span);
+        let moves = member
+            .action
+            .statements()
+            .any(|it| transition_of(it).is_some());
         let (mut draft, body) = self.write(name, span, |it| {
             let body = it.member_block(state, &mut Import::new(&member.locals), &member.action);
             if !moves {
@@ -261,10 +260,14 @@ impl Emitter<'_> {
             self.dispatch_among(state, children, others.unwrap_or_default(), |it, child| {
                 it.offer(child, event, parameter)
             });
-        body.extend(self.start_values(state));
 
         let mut values = self.values(state);
-        values.retain(|value| self.machines.hearing.hearers(value.root, event).is_some());
+        let is_alone = values.len() == 1;
+        values.retain(|value| self.machines.hearing.hears(value.root, event));
+        // All start before any hears. One that hears it starts by itself.
+        if !is_alone || values.is_empty() {
+            body.extend(self.start_values(state));
+        }
         let answers = values.into_iter().map(|value| {
             self.at(value, |it| {
                 let (root, span) = (it.site.root, it.site.place.span);

@@ -109,6 +109,7 @@ impl Body<'_> {
         if uses.count() < 2 {
             return None;
         }
+        self.end_borrows(first);
         self.end_borrows_of_game();
         let (outer, name) = (self.claimed.len(), self.bind(whole));
         // A state may well be absent, and then no other fault may overtake that one.

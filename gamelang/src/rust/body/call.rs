@@ -6,7 +6,7 @@ use quote::quote;
 use super::Body;
 use super::fixed::Fixed;
 use super::place::Purpose;
-use super::value::{Access, Form, Needs, Value};
+use super::value::{Access, Needs, Value};
 use crate::facts::{Effects, edits_argument};
 use crate::program::*;
 use crate::source::Span;
@@ -225,8 +225,12 @@ impl Body<'_> {
             // While a place shares a list with its copy, the callee's first write copies every element.
             if !copied.is_empty() && edits_argument(self.generator.program, reach.function) {
                 for fixed in &copied {
-                    let target = self.walk(fixed, Purpose::Write);
-                    self.release(&target, &fixed.place.ty, &mut arguments.prelude);
+                    let (target, ty) = (self.walk(fixed, Purpose::Write), &fixed.place.ty);
+                    let place = match ty {
+                        Type::Record(_) | Type::Enum(_) => target.tokens,
+                        _ => target.place(),
+                    };
+                    arguments.prelude.extend(self.generator.release(&place, ty));
                 }
             }
         }
@@ -313,64 +317,16 @@ impl Body<'_> {
             self.walk(&fixed, Purpose::Read),
             self.walk(&fixed, Purpose::Write),
         );
-        let (name, value, stored) = (self.temporary("argument"), source.owned(), target.place());
+        let name = match place.ty {
+            Type::Record(_) | Type::Enum(_) => self.name_for(&place.ty),
+            _ => self.temporary("argument"),
+        };
+        let (value, stored) = (source.owned(), target.place());
         arguments.prelude.extend(quote! { let mut #name = #value; });
         arguments.stores.extend(quote! { #stored = #name; });
         arguments.passed[index] = quote!(&mut #name);
         arguments.needs |= fixed.needs | source.needs | target.needs;
         fixed
-    }
-
-    /// Empties each collection in the place.
-    fn release(&self, target: &Value, ty: &Type, statements: &mut TokenStream) {
-        match ty {
-            Type::String | Type::List(_) | Type::Map(..) => {
-                let (place, default) = (target.place(), self.library("Default"));
-                statements.extend(quote! { #place = #default::default(); });
-            }
-            Type::Optional(_) if !self.is_copy(ty) => {
-                let (place, none) = (target.place(), self.library("None"));
-                statements.extend(quote! { #place = #none; });
-            }
-            _ if self.is_copy(ty) || self.generator.is_host_type(ty) => {}
-            // Machine types nest, so each has a method.
-            Type::Record(id) if self.generator.is_machine_type(*id) => {
-                statements.extend(quote! { #target.release(); });
-            }
-            Type::Record(id) => self.release_fields(target, *id, statements),
-            Type::Enum(id) if self.generator.program.enums[*id].kind == EnumKind::Wrapping => {
-                let held = self.generator.free_local("held");
-                let value = Value::new(quote!(#held), false, target.needs).in_form(Form::Reference);
-                for (position, variant) in self.generator.program.enums[*id]
-                    .variants
-                    .iter()
-                    .enumerate()
-                {
-                    let mut inner = TokenStream::new();
-                    (variant.fields.iter()).for_each(|it| self.release(&value, &it.ty, &mut inner));
-                    if !inner.is_empty() {
-                        let step = Step::Variant(position);
-                        let found = self.optional_step(&target.tokens, ty, &step, Purpose::Write);
-                        let some = self.library("Some");
-                        statements.extend(quote! { if let #some(#held) = #found { #inner } });
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-
-    pub(super) fn release_fields(
-        &self,
-        target: &Value,
-        id: RecordId,
-        statements: &mut TokenStream,
-    ) {
-        for (position, field) in self.generator.program.records[id].fields.iter().enumerate() {
-            let name = self.field_name(&Type::Record(id), position);
-            let inner = Value::new(quote!(#target.#name), false, target.needs).in_form(Form::Place);
-            self.release(&inner, &field.ty, statements);
-        }
     }
 }
 

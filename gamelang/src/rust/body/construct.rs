@@ -6,7 +6,7 @@ use syn::Member;
 use super::Body;
 use super::tokens::field;
 use super::value::{Needs, Value, group};
-use crate::program::{ComponentId, Expr, ExprKind, Type};
+use crate::program::*;
 use crate::rust::types::tuple;
 
 impl Body<'_> {
@@ -17,6 +17,17 @@ impl Body<'_> {
         ty: &Type,
     ) -> Value {
         let (generator, name) = (self.generator, self.generator.ty(ty));
+        if let (Some(_), [(_, state)]) = (variant, fields)
+            && !self.is_const
+            && matches!(state.kind, ExprKind::Record(_))
+            && matches!((ty, &state.ty), (Type::Enum(id), Type::Record(record))
+                if generator.program.enums[*id].kind == EnumKind::Wrapping && generator.is_state(*record))
+        {
+            let state = self.expr(state);
+            return self
+                .value(quote!(#state.into()), ty, state.needs)
+                .loose_if(true);
+        }
         let members = generator.members(ty, variant.unwrap_or(0));
         let mut written = Vec::from_iter(fields);
         if let (Type::Record(id), 2.., false) = (ty, fields.len(), self.is_const)

@@ -318,29 +318,21 @@ impl Body<'_> {
         step: &Step,
         purpose: Purpose,
     ) -> TokenStream {
-        let getter = |id, variant: usize| {
-            let names = &self.generator.names.enums[id].variants[variant];
-            if purpose == Purpose::Read {
-                &names.getter
-            } else {
-                &names.mutable_getter
-            }
-        };
         match (step, ty) {
             (Step::Variant(variant), Type::Enum(id)) => {
-                let getter = getter(*id, *variant);
+                let names = &self.generator.names.enums[*id].variants[*variant];
+                let getter = match purpose {
+                    Purpose::Read => &names.getter,
+                    Purpose::Write => &names.mutable_getter,
+                };
                 quote!(#from.#getter())
             }
-            (Step::Kept(variant), _) => {
-                let id = self.generator.program.children_of(ty);
-                let (children, getter) =
-                    (&self.generator.names.enums[id].name, getter(id, *variant));
-                let method = if purpose == Purpose::Read {
-                    quote!(kept)
-                } else {
-                    quote!(kept_mut)
-                };
-                quote!(#from.#method(#children::#getter))
+            (Step::Kept(_), _) => {
+                let child = self.generator.ty(&self.step_type(ty, step));
+                match purpose {
+                    Purpose::Read => quote!(#from.kept::<#child>()),
+                    Purpose::Write => quote!(#from.kept_mut::<#child>()),
+                }
             }
             _ if purpose == Purpose::Read => quote!(#from.as_ref()),
             _ => quote!(#from.as_mut()),

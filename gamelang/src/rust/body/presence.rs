@@ -98,6 +98,9 @@ impl Body<'_> {
             let field = self.field_name(ty, *field);
             return self.reaches(quote!(#from.#field), &next, rest);
         }
+        if let (Step::Unwrap, false) = (step, rest.iter().any(can_be_absent)) {
+            return quote!(#from.is_some());
+        }
         let found = self.optional_step(&from, ty, step, Purpose::Read);
         self.holds(&found, "some", &next, rest)
     }

@@ -1,5 +1,4 @@
-//! Looking up a state of a machine that lies in the game, in one call however deep it is, and the
-//! declarations that machines need.
+//! Looking up a state of a machine that lies in the game, in one call however deep it is.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -7,11 +6,7 @@ use quote::quote;
 use super::Body;
 use super::place::Purpose;
 use super::value::{Form, Needs, Value};
-use crate::program::{
-    Buffer, MachineKind, Place, RecordId, ResourceKind, Root, StateId, Step, Type,
-};
-use crate::rust::Generator;
-use crate::rust::print::Printer;
+use crate::program::*;
 
 /// Which states a way down a machine passes through.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,50 +14,6 @@ pub(super) enum Presence {
     Active,
     /// Active or suspended.
     Kept,
-}
-
-impl Generator<'_> {
-    pub(in crate::rust) fn state_impls(&self, out: &mut Printer) {
-        let program = self.program;
-        for state in program.states.values() {
-            let name = &self.names.records[state.record].name;
-            if program.machines[state.machine].kind == MachineKind::Value {
-                if state.parent.is_none() && !self.traits.is_copy(&Type::Record(state.record)) {
-                    let (value, mut body) = (
-                        Value::new(quote!(self), false, Needs::default()),
-                        TokenStream::new(),
-                    );
-                    Body::new(self, None).release_fields(&value, state.record, &mut body);
-                    out.item(quote! { impl #name { pub(super) fn release(&mut self) { #body } } });
-                }
-                continue;
-            }
-            if state.parent.is_none() {
-                out.line(&format!("gl::state!({name});"));
-            }
-            let Some((active, children)) = state.layout.children else {
-                continue;
-            };
-            let active = &self.names.records[state.record].fields[active];
-            let kept = state.layout.covered.map_or("", |_| ", kept");
-            for (child, variant) in state
-                .children
-                .iter()
-                .zip(&self.names.enums[children].variants)
-            {
-                let child = &self.names.records[program.states[*child].record].name;
-                let (get, get_mut) = (&variant.getter, &variant.mutable_getter);
-                out.line(&format!(
-                    "gl::state!({child}, {name}.{active}, {get}, {get_mut}{kept});"
-                ));
-            }
-        }
-    }
-
-    pub(super) fn is_machine_type(&self, record: RecordId) -> bool {
-        let mut types = (self.program.machines.values()).filter(|it| it.kind == MachineKind::Value);
-        types.any(|it| self.program.states[it.root].record == record)
-    }
 }
 
 impl Body<'_> {
