@@ -88,11 +88,11 @@ impl Checker<'_> {
 
     /// Evaluates a constant expression, or reports why it cannot be.
     pub(super) fn fold(&mut self, value: &Expr) -> Option<Expr> {
-        let survey = Survey::of(value);
-        if survey.is_invalid {
+        let summary = Summary::of(value);
+        if summary.is_invalid {
             return None;
         }
-        if let Some(span) = survey.dt.filter(|_| !self.on_demand.is_tick_rate_known) {
+        if let Some(span) = summary.dt.filter(|_| !self.on_demand.is_tick_rate_known) {
             let message = "`tickRate` depends on itself, through `dt`";
             self.emit(Code::DEFINED_BY_ITSELF, span, message)
                 .help("write the rate as a number, as in `tickRate = 60`");
@@ -110,7 +110,8 @@ impl Checker<'_> {
             return Err(Box::new(error));
         }
         let mut cache = self.on_demand.folded.borrow_mut();
-        match Folder::new(&self.program, &mut cache).simplify(value, Survey::of(value).has_locals) {
+        match Folder::new(&self.program, &mut cache).simplify(value, Summary::of(value).has_locals)
+        {
             Ok(value) => Ok(value),
             Err(Stop::Error(error)) => Err(error),
             Err(_) => Ok(invalid(value.span)),
@@ -146,29 +147,29 @@ impl Checker<'_> {
 
 /// What stands in an expression.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Summary {
     pub size: usize,
     /// An error in it has been reported.
     pub is_invalid: bool,
     /// It uses `self` or the fields of its machine.
-    pub reads_surroundings: bool,
+    pub reads_context: bool,
     /// The checker gives `?.` one.
     has_locals: bool,
     pub dt: Option<Span>,
 }
 
-impl Survey {
+impl Summary {
     pub fn of(value: &Expr) -> Self {
-        let mut survey = Self::default();
+        let mut summary = Self::default();
         value.nodes().for_each(|node| match node {
-            Node::Expr(expr) => survey.expr(expr),
+            Node::Expr(expr) => summary.expr(expr),
             Node::Place(place, _) => {
-                survey.reads_surroundings |= matches!(place.root, Root::Sugar(OwnMachine))
+                summary.reads_context |= matches!(place.root, Root::Sugar(OwnMachine))
             }
-            Node::Local(_) => survey.has_locals = true,
+            Node::Local(_) => summary.has_locals = true,
             _ => {}
         });
-        survey
+        summary
     }
 
     fn expr(&mut self, expr: &Expr) {
@@ -178,7 +179,7 @@ impl Survey {
             ExprKind::Sugar(Sugar::Invalid) => self.is_invalid = true,
             // About what the same memory would hold of expressions.
             ExprKind::String(ref text) => self.size += text.len() / 64,
-            ExprKind::SelfEntity => self.reads_surroundings = true,
+            ExprKind::SelfEntity => self.reads_context = true,
             ExprKind::Builtin(Builtin::Dt, _) => self.dt = Some(expr.span),
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! The values that fields and parameters take when they are left out.
 
-use super::constants::Survey;
+use super::constants::Summary;
 use super::lazy::Lazy;
 use super::prelude::*;
 
@@ -92,11 +92,11 @@ impl Checker<'_> {
 
     /// A small expression without locals that gives the fragment's value.
     fn copyable(&mut self, Fragment { locals, value }: Fragment, slot: &Slot) -> Expr {
-        let survey = Survey::of(&value);
-        if survey.is_invalid {
+        let summary = Summary::of(&value);
+        if summary.is_invalid {
             return invalid(value.span);
         }
-        if locals.is_empty() && survey.size <= LARGEST_COPIED {
+        if locals.is_empty() && summary.size <= LARGEST_COPIED {
             return value;
         }
         let (ty, span) = (slot.ty.clone(), value.span);

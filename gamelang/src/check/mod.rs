@@ -41,13 +41,13 @@ use report::Report;
 pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>) {
     let mut checker = Checker::new(sources);
     declarations::check(&mut checker, tree);
-    let is_sound = !tree.has_errors && !checker.diagnostics.has_errors();
-    if is_sound {
+    let is_valid = !tree.has_errors && !checker.diagnostics.has_errors();
+    if is_valid {
         checker.fill_kits();
     }
     let (program, mut sink) = (checker.program, checker.diagnostics);
     // A use that seems to be missing may be in code with an error.
-    if is_sound {
+    if is_valid {
         let (transitions, raised) = (checker.transitions, &checker.lints.raised);
         transitions.warn_of_unreachable_states(&program, &mut sink);
         transitions.warn_of_inactive_events(&program, &checker.actions, raised, &mut sink);

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use unicode_ident::is_xid_continue;
 
 use super::keywords::{self, Place};
-use super::unfinished::{self, Openings, PLACEHOLDER};
+use super::unfinished::{self, Nesting, PLACEHOLDER};
 use super::{Analysis, Cursor, Item, Kind, built_ins, outline};
 use crate::check::recording::{self, Known, Referent};
 use crate::source::{Sources, Span};
@@ -39,16 +39,16 @@ impl Analysis {
         let before = before.trim_end_matches(is_xid_continue);
         let end = text.len() - after.trim_start_matches(is_xid_continue).len();
         let span = Span::new(cursor.file, before.len()..end);
-        let openings = Openings::after(before);
+        let nesting = Nesting::after(before);
         let is_number = text[span.range()].starts_with(|it: char| it.is_ascii_digit());
-        let choices = match openings.is_in_prose() || is_number {
+        let choices = match nesting.is_in_prose() || is_number {
             true => Vec::new(),
-            false => with_room(|| self.choices(span, before, &openings)),
+            false => with_room(|| self.choices(span, before, &nesting)),
         };
         Completions { span, choices }
     }
 
-    fn choices(&self, word: Span, before: &str, openings: &Openings) -> Vec<Completion> {
+    fn choices(&self, word: Span, before: &str, nesting: &Nesting) -> Vec<Completion> {
         let mut sources = Sources::new();
         for file in self.sources.files() {
             let text = match self.sources.text(file) {
@@ -74,7 +74,7 @@ impl Analysis {
         };
         let items = HashMap::from_iter(items.iter().map(|item| (item.span, item)));
         let names = (known.into_iter().flatten()).map(|known| describe(known, &items, &sources));
-        let keywords = keywords::fitting(before, openings.innermost(), place).into_iter();
+        let keywords = keywords::fitting(before, nesting.innermost(), place).into_iter();
         let keywords = keywords.map(|keyword| Completion {
             text: keyword.to_owned(),
             kind: Kind::Keyword,

@@ -12,16 +12,16 @@ const TAILS: [&str; 7] = ["", " { }", " {", " => 0", " = 0", " ticks { }", " = \
 
 /// What is open at the end of a text.
 #[derive(Default)]
-pub(super) struct Openings {
+pub(super) struct Nesting {
     /// Each bracket's or string's closing character, and where it was opened.
     open: Vec<(char, usize)>,
     is_in_comment: bool,
 }
 
-impl Openings {
+impl Nesting {
     pub fn after(text: &str) -> Self {
-        let mut openings = Self::default();
-        let open = &mut openings.open;
+        let mut nesting = Self::default();
+        let open = &mut nesting.open;
         let mut characters = text.char_indices().peekable();
         let (mut is_line_comment, mut comment_depth) = (false, 0);
         while let Some((offset, character)) = characters.next() {
@@ -53,8 +53,8 @@ impl Openings {
                 _ => {}
             }
         }
-        openings.is_in_comment = is_line_comment || comment_depth > 0;
-        openings
+        nesting.is_in_comment = is_line_comment || comment_depth > 0;
+        nesting
     }
 
     /// Whether it ends in a comment, or in a string outside its braces.
@@ -67,7 +67,7 @@ impl Openings {
         self.open.last().map(|(closer, _)| *closer)
     }
 
-    /// How many of the openings are those of the enclosing blocks.
+    /// How many of the open brackets are those of the enclosing blocks.
     fn blocks(&self) -> usize {
         let string = self.open.iter().position(|(closer, _)| *closer == '"');
         let outside = &self.open[..string.unwrap_or(self.open.len())];
@@ -87,12 +87,12 @@ pub(super) fn finish(text: &str, word: Range<usize>) -> String {
     let head = format!("{}{PLACEHOLDER}", &text[start..word.start]);
     let rest = &text[word.end..end];
     let later_lines = &rest[rest.find('\n').unwrap_or(rest.len())..];
-    let openings = Openings::after(&head);
-    let blocks = openings.blocks();
-    let brackets = openings.closers(blocks..openings.open.len());
+    let nesting = Nesting::after(&head);
+    let blocks = nesting.blocks();
+    let brackets = nesting.closers(blocks..nesting.open.len());
     let line = head.rfind('\n').map_or(0, |end| end + 1);
-    let earlier = openings.open[..blocks].partition_point(|(_, offset)| *offset < line);
-    let line_blocks = openings.closers(earlier..blocks);
+    let earlier = nesting.open[..blocks].partition_point(|(_, offset)| *offset < line);
+    let line_blocks = nesting.closers(earlier..blocks);
 
     let ways = [
         ("", "", rest),
@@ -104,7 +104,7 @@ pub(super) fn finish(text: &str, word: Range<usize>) -> String {
     'attempts: for (before_tail, after_tail, kept) in ways {
         for tail in TAILS {
             let mut attempt = [&head, before_tail, tail, after_tail, kept].concat();
-            let left = Openings::after(&attempt);
+            let left = Nesting::after(&attempt);
             attempt.extend(["\n", &left.closers(0..left.open.len()), "\n"]);
             let errors = syntax_errors(&attempt, head.len());
             if errors < best.0 {

@@ -1,7 +1,7 @@
 //! Matching arguments to fields and parameters.
 
 use super::notes;
-use crate::check::constants::Survey;
+use crate::check::constants::Summary;
 use crate::check::prelude::*;
 
 /// The arguments of a call, in the order written.
@@ -55,7 +55,7 @@ impl Body<'_, '_> {
             let default = checker
                 .default(owner, index, span)
                 .filter(|_| !slot.mutable);
-            let size = default.as_ref().map_or(1, |value| Survey::of(value).size);
+            let size = default.as_ref().map_or(1, |value| Summary::of(value).size);
             let may_copy = checker.copies.spend(size, span, &mut checker.diagnostics);
             if default.is_none() && !is_invalid(&slot.ty) {
                 missing.push(slot);

@@ -9,7 +9,7 @@ impl Body<'_, '_> {
     pub(super) fn call_host(
         &mut self,
         function: ExternId,
-        receiver: Option<Located>,
+        receiver: Option<PlaceExpr>,
         name: &Name,
         arguments: &[tree::Argument],
         span: Span,

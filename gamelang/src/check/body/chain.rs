@@ -8,7 +8,7 @@ use crate::syntax::tree::Argument;
 
 /// What the links of a chain have led to so far.
 pub(super) enum Operand {
-    Place(Box<Located>),
+    Place(Box<PlaceExpr>),
     /// An enum's name, before a variant.
     Enum(EnumId),
     /// An action with its player, which is 0 if none is written.
@@ -54,8 +54,8 @@ impl<'e> Link<'e> {
     }
 }
 
-impl From<Located> for Operand {
-    fn from(located: Located) -> Self {
+impl From<PlaceExpr> for Operand {
+    fn from(located: PlaceExpr) -> Self {
         Self::Place(Box::new(located))
     }
 }
@@ -72,13 +72,13 @@ impl From<Meaning> for Operand {
 
 impl From<Expr> for Operand {
     fn from(value: Expr) -> Self {
-        Located::value(value).into()
+        PlaceExpr::value(value).into()
     }
 }
 
 impl Body<'_, '_> {
     /// Any expression as a place. One that is stored nowhere cannot be written.
-    pub fn locate(&mut self, expression: &Expression) -> Located {
+    pub fn locate(&mut self, expression: &Expression) -> PlaceExpr {
         let operand = self.whole_chain(expression, None);
         self.place_of(operand, expression.span)
     }
@@ -96,7 +96,7 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn place_of(&mut self, operand: Operand, span: Span) -> Located {
+    pub(super) fn place_of(&mut self, operand: Operand, span: Span) -> PlaceExpr {
         let (what, help) = match operand {
             Operand::Place(located) => return located.at(span),
             Operand::Action(action, player) => return self.read_action(action, player, span),
@@ -116,7 +116,7 @@ impl Body<'_, '_> {
             ),
         };
         let message = format!("`{}` is {what}, not a value", self.quote(span));
-        Located::value(self.fail(Diagnostic::new(Code::WRONG_KIND, span, message).help(help)))
+        PlaceExpr::value(self.fail(Diagnostic::new(Code::WRONG_KIND, span, message).help(help)))
     }
 
     /// What a dot applies to.
@@ -140,7 +140,7 @@ impl Body<'_, '_> {
             local,
         });
         let why = "`?.` gives a copy; test for null, and then use `!.`";
-        Located::fixed(self.scopes.local_place(local, base), why).into()
+        PlaceExpr::fixed(self.scopes.local_place(local, base), why).into()
     }
 
     /// A chain may be long, so this walks it in a loop.
@@ -223,7 +223,7 @@ impl Body<'_, '_> {
             value = Expr::new(kind, ty.clone(), span);
         }
         let why = "`?.` only reads; use `if let`, or `!.` to fault on null";
-        Located::fixed_value(value, why).into()
+        PlaceExpr::fixed_value(value, why).into()
     }
 
     fn index(&mut self, operand: Operand, base: Span, index: &Expression, span: Span) -> Operand {
@@ -273,7 +273,7 @@ impl Body<'_, '_> {
         };
         if located.place.ty.is_optional_handle() {
             let why = "`!` gives a copy of a handle; change the optional itself, without the `!`";
-            located = Located::fixed_value(forget_gone(located.read()), why);
+            located = PlaceExpr::fixed_value(forget_gone(located.read()), why);
         }
         located.then(Step::Unwrap, *inner).at(span).into()
     }

@@ -4,7 +4,7 @@ use crate::check::prelude::*;
 
 /// What encloses the code that is being checked.
 #[derive(Default)]
-pub(super) struct Surroundings {
+pub(super) struct Enclosing {
     /// The innermost loop, if `break` can reach it.
     pub innermost_loop: Option<Loop>,
     pub in_rule: bool,

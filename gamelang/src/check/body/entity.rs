@@ -98,7 +98,7 @@ impl Body<'_, '_> {
         if name.text == "alive" {
             let alive = ExprKind::Builtin(Builtin::Alive, vec![entity]);
             let why = "it only tells whether the entity lives; end an entity with `despawn`";
-            return Located::fixed_value(Expr::new(alive, Type::Boolean, span), why).into();
+            return PlaceExpr::fixed_value(Expr::new(alive, Type::Boolean, span), why).into();
         }
         let Type::Entity(listed) = &entity.ty else {
             return invalid(span).into();
@@ -194,11 +194,7 @@ impl Body<'_, '_> {
     ) -> Option<StatementKind> {
         let part = self.checker.resolve_part(&component.segments);
         if let (Some(Part::Trait(id)), None) = (part, from)
-            && let Some(element) = self
-                .surroundings
-                .elements
-                .iter()
-                .rfind(|it| it.list.id == id)
+            && let Some(element) = self.enclosing.elements.iter().rfind(|it| it.list.id == id)
         {
             return Some(element.remove(&self.checker.program, span));
         }
@@ -278,6 +274,6 @@ impl Body<'_, '_> {
             });
         }
         let place = (self.checker.program).part_place(entity, part, Buffer::Current, span);
-        Meaning::Place(Located { place, read_only })
+        Meaning::Place(PlaceExpr { place, read_only })
     }
 }

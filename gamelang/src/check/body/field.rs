@@ -48,7 +48,7 @@ impl Body<'_, '_> {
         self.field(located, name).at(span).into()
     }
 
-    fn field(&mut self, base: Located, name: &Name) -> Located {
+    fn field(&mut self, base: PlaceExpr, name: &Name) -> PlaceExpr {
         let ty = base.place.ty.clone();
         if self.checker.program.state_of(&ty).is_some() {
             return self.state_field(base, name);
@@ -71,17 +71,17 @@ impl Body<'_, '_> {
             }
             _ => Vec::new(),
         };
-        Located::value(self.fail(advice::unknown_field(self, &base.place, name, &fields)))
+        PlaceExpr::value(self.fail(advice::unknown_field(self, &base.place, name, &fields)))
     }
 
-    fn state_field(&mut self, base: Located, name: &Name) -> Located {
+    fn state_field(&mut self, base: PlaceExpr, name: &Name) -> PlaceExpr {
         match machines::state_member(self.checker, base.place, name) {
-            Some((place, true)) => Located {
+            Some((place, true)) => PlaceExpr {
                 place,
                 read_only: base.read_only,
             },
-            Some((place, false)) => Located::fixed(place, "only the machine itself changes it"),
-            None => Located::invalid(name.span),
+            Some((place, false)) => PlaceExpr::fixed(place, "only the machine itself changes it"),
+            None => PlaceExpr::invalid(name.span),
         }
     }
 }

@@ -62,7 +62,7 @@ impl Implementations {
 }
 
 impl Element {
-    pub fn field(&self, checker: &mut Checker, name: &Name, span: Span) -> Located {
+    pub fn field(&self, checker: &mut Checker, name: &Name, span: Span) -> PlaceExpr {
         let (Self { list, selector }, program) = (self, &checker.program);
         let fields = checker.trait_fields[list.id].clone();
         let Some(field) = fields.iter().find(|field| field.name == name.text) else {
@@ -72,7 +72,7 @@ impl Element {
                 .help("add the field to the trait");
             let names = Vec::from_iter(fields.iter().map(|field| &field.name));
             checker.report(error.one_of(&name.text, &names));
-            return Located::invalid(name.span);
+            return PlaceExpr::invalid(name.span);
         };
         let mut sources = Vec::new();
         for (part, mapping) in list.parts(program).iter().zip(&field.mappings) {
@@ -81,25 +81,25 @@ impl Element {
                 Mapping::Field(steps) => {
                     let mut place = program.part_place(entity, *part, Buffer::Current, span);
                     place.steps.extend(steps.iter().cloned());
-                    Located::writable(Place { ty, ..place })
+                    PlaceExpr::writable(Place { ty, ..place })
                 }
                 Mapping::Function(function) => {
                     let call = build::call(*function, Vec::new(), Some(entity));
-                    Located::value(Expr::new(call, ty, span))
+                    PlaceExpr::value(Expr::new(call, ty, span))
                 }
-                Mapping::Invalid => return Located::invalid(span),
+                Mapping::Invalid => return PlaceExpr::invalid(span),
             });
         }
         if sources.iter().all(|source| source.read_only.is_none()) {
             let (selector, read_only) = (*selector, list.read_only);
             let places = sources.into_iter().map(|source| source.place).collect();
             let place = Place::new(Root::OneOf { selector, places }, field.ty.clone(), span);
-            return Located { place, read_only };
+            return PlaceExpr { place, read_only };
         }
         let blocks = sources.into_iter().map(|it| build::giving(it.read()));
         let value = self.choose(blocks.collect(), field.ty.clone(), span);
         let why = "not every implementation maps it to a field of its own";
-        Located::fixed_value(value, why)
+        PlaceExpr::fixed_value(value, why)
     }
 
     /// Removes the component that it is.

@@ -9,7 +9,7 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Option<StatementKind> {
         let result = self.context.result.clone();
-        if self.surroundings.in_rule || self.context.kind == CodeKind::Value {
+        if self.enclosing.in_rule || self.context.kind == CodeKind::Value {
             value.map(|value| self.expression(value, Some(&Type::Invalid)));
             self.misplaced("return", span);
             return None;
@@ -51,10 +51,10 @@ impl Body<'_, '_> {
     /// `break` or `continue`.
     pub(super) fn jump(&mut self, jump: StatementKind, span: Span) -> Option<StatementKind> {
         let is_break = matches!(jump, StatementKind::Break);
-        let Some(innermost) = &mut self.surroundings.innermost_loop else {
+        let Some(innermost) = &mut self.enclosing.innermost_loop else {
             let word = if is_break { "break" } else { "continue" };
             let help = match self.context.kind {
-                CodeKind::Unit if !self.surroundings.in_rule => "to end this turn, write `return`",
+                CodeKind::Unit if !self.enclosing.in_rule => "to end this turn, write `return`",
                 _ => "put it inside a `for` or a `while`, or leave a function with `return`",
             };
             let message = format!("`{word}` is not in the body of a loop");
@@ -68,7 +68,7 @@ impl Body<'_, '_> {
 
     /// Reports a statement that would leave a rule or a lone expression.
     pub(super) fn misplaced(&mut self, word: &str, span: Span) {
-        let inside = if self.surroundings.in_rule {
+        let inside = if self.enclosing.in_rule {
             "a rule"
         } else {
             "a declaration's value"

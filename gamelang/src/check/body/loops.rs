@@ -26,9 +26,9 @@ impl Body<'_, '_> {
         span: Span,
         into: &mut Vec<Statement>,
     ) -> bool {
-        let outer = self.surroundings.innermost_loop.take();
+        let outer = self.enclosing.innermost_loop.take();
         let condition = self.condition(condition);
-        self.surroundings.innermost_loop = outer;
+        self.enclosing.innermost_loop = outer;
         let (body, exits) = self.loop_body(body);
         let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !exits.has_break;
         let kind = StatementKind::While { condition, body };
@@ -39,7 +39,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn for_loop(&mut self, written: &tree::For, span: Span, into: &mut Vec<Statement>) {
-        let (scope, elements) = (self.scopes.open(), self.surroundings.elements.len());
+        let (scope, elements) = (self.scopes.open(), self.enclosing.elements.len());
         let mut head = ForHead {
             body: self,
             written,
@@ -59,7 +59,7 @@ impl Body<'_, '_> {
         }
         let (mut body, _) = self.loop_body(&written.body);
         body.statements.splice(..0, opening);
-        self.surroundings.elements.truncate(elements);
+        self.enclosing.elements.truncate(elements);
         self.scopes.close(scope);
         let kind = StatementKind::For { walk, body };
         let whole = Statement { kind, span };
@@ -68,9 +68,9 @@ impl Body<'_, '_> {
     }
 
     fn loop_body(&mut self, body: &tree::Block) -> (Block, Loop) {
-        let outer = self.surroundings.innermost_loop.replace(Loop::default());
+        let outer = self.enclosing.innermost_loop.replace(Loop::default());
         let body = self.block(body);
-        let exits = std::mem::replace(&mut self.surroundings.innermost_loop, outer);
+        let exits = std::mem::replace(&mut self.enclosing.innermost_loop, outer);
         (body, exits.unwrap_or_default())
     }
 }
@@ -147,7 +147,7 @@ impl ForHead<'_, '_, '_> {
     }
 
     /// `for mut`: the element is a name for `collection[index]`.
-    fn places(&mut self, collection: Located) -> Walk {
+    fn places(&mut self, collection: PlaceExpr) -> Walk {
         let mut place = self.body.writable(collection);
         self.body.scopes.pin(&mut place, self.before);
         let (span, whole) = (place.span, place.clone().read());
@@ -174,7 +174,7 @@ impl ForHead<'_, '_, '_> {
             _ => return self.not_iterable(&whole),
         };
         let index = self.body.scopes.local_place(index, span).read();
-        let element = Located::writable(place).then(Step::Index(index), *ty);
+        let element = PlaceExpr::writable(place).then(Step::Index(index), *ty);
         let Name { text, span } = &self.written.element;
         self.body.alias(text, element, Referent::Declared(*span));
         walk
@@ -211,7 +211,7 @@ impl ForHead<'_, '_, '_> {
                 value: build::int(1, span),
             }));
         }
-        self.body.surroundings.elements.push(element.clone());
+        self.body.enclosing.elements.push(element.clone());
         (self.body).bind(&text, Meaning::Element(element), Referent::Declared(span));
         walk
     }
@@ -263,6 +263,6 @@ fn up_to(local: LocalId, end: Expr) -> Walk {
 }
 
 /// A query's entities can be changed through their handles, so `mut` before them changes nothing.
-fn is_query(collection: &Located) -> bool {
+fn is_query(collection: &PlaceExpr) -> bool {
     matches!(&collection.place.root, Root::Value(value) if matches!(value.kind, ExprKind::Sugar(Sugar::Select(..))))
 }

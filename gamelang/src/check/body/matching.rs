@@ -17,12 +17,12 @@ impl Body<'_, '_> {
     ) -> Expr {
         let subject = forget_gone(self.infer(subject));
         let has_null_arm = (arms.iter()).any(|arm| matches!(arm.pattern.kind, PatternKind::Null));
-        let mut is_sound = subject.ty != Type::Invalid;
+        let mut is_valid = subject.ty != Type::Invalid;
         let (mut heads, mut flows) = (Vec::new(), Vec::new());
         for arm in arms {
             let scope = self.scopes.open();
             let pattern = self.arm_pattern(&arm.pattern, &subject.ty, has_null_arm);
-            is_sound &= pattern.is_some();
+            is_valid &= pattern.is_some();
             let guard = arm.guard.as_ref().map(|guard| self.condition(guard));
             heads.push((pattern.unwrap_or(Pattern::Any), guard));
             flows.push(self.flow(&arm.body, outcome));
@@ -35,7 +35,7 @@ impl Body<'_, '_> {
             body: flow.block,
         };
         let mut arms = Vec::from_iter(heads.into_iter().zip(flows).map(arm));
-        if is_sound {
+        if is_valid {
             let last = self.require_coverage(&subject, &arms, span);
             arms.extend(last);
         }

@@ -4,13 +4,13 @@ use gamelang_builtins::Overload;
 use gamelang_builtins::table::{Kind, Parameter, Passing, Ty};
 
 use super::advice;
-use super::control::Surroundings;
+use super::control::Enclosing;
 use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     pub(super) fn method(
         &mut self,
-        receiver: Located,
+        receiver: PlaceExpr,
         name: &Name,
         arguments: &[tree::Argument],
         span: Span,
@@ -74,10 +74,10 @@ impl Body<'_, '_> {
     ) -> (LocalId, Expr) {
         let scope = self.scopes.open();
         let outer = std::mem::replace(
-            &mut self.surroundings,
-            Surroundings {
+            &mut self.enclosing,
+            Enclosing {
                 in_rule: true,
-                ..Surroundings::default()
+                ..Enclosing::default()
             },
         );
         let read_only = ReadOnly::Because("a rule only reads its element");
@@ -91,7 +91,7 @@ impl Body<'_, '_> {
             Some(Type::Invalid) => self.expression(body, hint),
             _ => self.value(body, hint),
         };
-        self.surroundings = outer;
+        self.enclosing = outer;
         self.scopes.close(scope);
         (local, body)
     }
@@ -105,7 +105,7 @@ impl Body<'_, '_> {
     fn built_in_method(
         &mut self,
         method: Overload,
-        receiver: Located,
+        receiver: PlaceExpr,
         name: &Name,
         arguments: &[tree::Argument],
         span: Span,
@@ -143,7 +143,7 @@ impl Body<'_, '_> {
     fn rule_method(
         &mut self,
         kind: RuleKind,
-        receiver: Located,
+        receiver: PlaceExpr,
         name: &Name,
         arguments: &[tree::Argument],
         span: Span,

@@ -34,7 +34,7 @@ mod test_command;
 #[cfg(test)]
 mod tests;
 
-pub(super) use place::{Located, ReadOnly};
+pub(super) use place::{PlaceExpr, ReadOnly};
 pub(super) use scope::Meaning;
 
 use machines::MachineContext;
@@ -50,7 +50,7 @@ pub(super) struct Body<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub context: Context,
     pub scopes: scope::Scopes,
-    surroundings: control::Surroundings,
+    enclosing: control::Enclosing,
     usage: lint::LocalUsage,
     quotients: lint::Quotients,
 }
@@ -93,7 +93,7 @@ impl<'c, 'a> Body<'c, 'a> {
             checker,
             context,
             scopes: Default::default(),
-            surroundings: Default::default(),
+            enclosing: Default::default(),
             usage: Default::default(),
             quotients: Default::default(),
         }

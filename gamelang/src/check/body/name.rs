@@ -63,7 +63,7 @@ impl Body<'_, '_> {
         action: usize,
         player: Option<Box<Expr>>,
         span: Span,
-    ) -> Located {
+    ) -> PlaceExpr {
         let (reading, ty) = self.checker.actions.reading(action);
         read_input(action, reading, player, ty, span)
     }
@@ -75,11 +75,11 @@ impl Body<'_, '_> {
         player: Option<Box<Expr>>,
         name: &Name,
         span: Span,
-    ) -> Located {
+    ) -> PlaceExpr {
         if self.checker.actions.reading(action).0 != Builtin::Down {
             let message = format!("only a `button` has `{name}`");
             let help = "declare a `button` that is made from this action";
-            return Located::value(
+            return PlaceExpr::value(
                 self.fail(Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message).help(help)),
             );
         }
@@ -91,7 +91,12 @@ impl Body<'_, '_> {
         read_input(action, reading, player, Type::Boolean, span)
     }
 
-    pub(super) fn read_device(&mut self, device: &'static str, name: &Name, span: Span) -> Located {
+    pub(super) fn read_device(
+        &mut self,
+        device: &'static str,
+        name: &Name,
+        span: Span,
+    ) -> PlaceExpr {
         if let Some(builtin) = Builtin::named(Kind::Device(device), &name.text) {
             let value = match builtin {
                 Builtin::MousePosition => Direct::Pointer,
@@ -104,7 +109,7 @@ impl Body<'_, '_> {
         let message = format!("`{device}` has no field `{name}`");
         let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
         let fields = Vec::from_iter(Builtin::of_kind(Kind::Device(device)).map(|it| it.row().name));
-        Located::value(self.fail(diagnostic.one_of(&name.text, &fields)))
+        PlaceExpr::value(self.fail(diagnostic.one_of(&name.text, &fields)))
     }
 
     /// A player's number.
@@ -131,13 +136,13 @@ impl Body<'_, '_> {
         };
         let resource = |id| {
             let ty = Type::Record(self.checker.program.resources[id].record);
-            Located::writable(Place::new(Root::Resource(id), ty, span))
+            PlaceExpr::writable(Place::new(Root::Resource(id), ty, span))
         };
         match symbol {
             Symbol::Constant(id) => {
                 let place = Place::new(Root::Constant(id), self.checker.constant(id, span), span);
                 let why = "it is a constant; keep a value that changes in a `resource`";
-                Located::fixed(place, why).into()
+                PlaceExpr::fixed(place, why).into()
             }
             Symbol::Resource(id) => resource(id).into(),
             Symbol::Machine(machine) => {
@@ -174,16 +179,16 @@ impl Body<'_, '_> {
 }
 
 /// The place as mentioned at `span`, so that a fault in reaching it points there.
-fn respan(mut located: Located, span: Span) -> Located {
+fn respan(mut located: PlaceExpr, span: Span) -> PlaceExpr {
     if let Root::Component { entity, .. } = &mut located.place.root {
         entity.span = span;
     }
     located.at(span)
 }
 
-fn built_in(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Located {
+fn built_in(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> PlaceExpr {
     let value = build::builtin(builtin, arguments, ty, span);
-    Located::fixed_value(value, "it can only be read")
+    PlaceExpr::fixed_value(value, "it can only be read")
 }
 
 fn read_input(
@@ -192,7 +197,7 @@ fn read_input(
     player: Option<Box<Expr>>,
     ty: Type,
     span: Span,
-) -> Located {
+) -> PlaceExpr {
     let action = build::int(action as i32, span);
     // Player 0 is always there, so that reading cannot fault.
     let player = player.filter(|player| !matches!(player.kind, ExprKind::Int(0)));

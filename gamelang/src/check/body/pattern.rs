@@ -32,7 +32,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             self.body.usage.expect_use(local, lint::Binder::Pattern);
             let span = self.body.scopes.locals[local].span;
             let why = "a pattern binds a copy; build a new value and store that";
-            let place = Located::fixed(self.body.scopes.local_place(local, span), why);
+            let place = PlaceExpr::fixed(self.body.scopes.local_place(local, span), why);
             self.body.alias(&name, place, Referent::Declared(span));
         }
     }

@@ -4,7 +4,7 @@ use crate::check::prelude::*;
 
 /// A place, with what forbids writing it.
 #[derive(Clone, Debug)]
-pub(in crate::check) struct Located {
+pub(in crate::check) struct PlaceExpr {
     pub place: Place,
     pub read_only: Option<ReadOnly>,
 }
@@ -26,7 +26,7 @@ pub(in crate::check) enum ReadOnly {
     Because(&'static str),
 }
 
-impl Located {
+impl PlaceExpr {
     pub fn writable(place: Place) -> Self {
         Self {
             place,
@@ -132,7 +132,7 @@ impl ReadOnly {
 
 impl Body<'_, '_> {
     /// The place, after reporting whatever forbids changing it.
-    pub(super) fn writable(&mut self, Located { place, read_only }: Located) -> Place {
+    pub(super) fn writable(&mut self, PlaceExpr { place, read_only }: PlaceExpr) -> Place {
         let program = &self.checker.program;
         // Only transitions may replace such a one.
         let is_stepped = |state: StateId| {

@@ -8,7 +8,7 @@ use crate::check::prelude::*;
 #[derive(Clone, Debug)]
 pub(in crate::check) enum Meaning {
     /// A local, a bound component, a state's field or the element of a `for mut`.
-    Place(Located),
+    Place(PlaceExpr),
     Implementations(Implementations),
     Element(Element),
 }
@@ -114,7 +114,7 @@ impl Body<'_, '_> {
     }
 
     /// Makes `name` stand for a place. Its handles must be locals or `self`, and its indices locals.
-    pub fn alias(&mut self, name: &str, place: Located, referent: Referent) {
+    pub fn alias(&mut self, name: &str, place: PlaceExpr, referent: Referent) {
         self.bind(name, Meaning::Place(place), referent);
     }
 
@@ -139,7 +139,7 @@ impl Body<'_, '_> {
         let local = self.scopes.hidden_local(name, ty, span);
         self.scopes.locals[local].mutable = read_only.is_none();
         let place = self.scopes.local_place(local, span);
-        self.alias(name, Located { place, read_only }, referent);
+        self.alias(name, PlaceExpr { place, read_only }, referent);
         local
     }
 }

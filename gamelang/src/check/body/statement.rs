@@ -70,7 +70,7 @@ impl Body<'_, '_> {
             Written::Break => self.jump(StatementKind::Break, span),
             Written::Continue => self.jump(StatementKind::Continue, span),
             Written::Return(value) => self.return_statement(value.as_ref(), span),
-            Written::Transition(_) if self.surroundings.in_rule => {
+            Written::Transition(_) if self.enclosing.in_rule => {
                 self.misplaced("->", span);
                 None
             }
@@ -79,7 +79,7 @@ impl Body<'_, '_> {
                 self.usage.note_unreadable_code();
                 if let Written::Invalid { name: Some(name) } = other {
                     let referent = Referent::Declared(name.span);
-                    self.alias(&name.text, Located::invalid(name.span), referent);
+                    self.alias(&name.text, PlaceExpr::invalid(name.span), referent);
                 }
                 None
             }
@@ -125,7 +125,7 @@ impl Body<'_, '_> {
     }
 
     fn settle(&self, span: Span, into: &mut Vec<Statement>) {
-        if self.context.kind == CodeKind::Test && !self.surroundings.in_rule {
+        if self.context.kind == CodeKind::Test && !self.enclosing.in_rule {
             into.push(Statement {
                 kind: StatementKind::Settle,
                 span,

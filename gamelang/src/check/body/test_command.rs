@@ -12,7 +12,7 @@ impl Body<'_, '_> {
         arguments: &[Argument],
         span: Span,
     ) -> Option<Expr> {
-        if self.context.kind != CodeKind::Test || self.surroundings.in_rule {
+        if self.context.kind != CodeKind::Test || self.enclosing.in_rule {
             let message = format!("`{name}` stands only directly in a `test`");
             self.emit(Code::ONLY_IN_TESTS, name.span, message)
                 .help("move it into the `test` block itself");

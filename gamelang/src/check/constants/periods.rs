@@ -2,7 +2,7 @@
 
 use gamelang_builtins::schema::{Period, Wording};
 
-use super::Survey;
+use super::Summary;
 use crate::check::prelude::*;
 use crate::syntax;
 
@@ -45,8 +45,8 @@ impl Checker<'_> {
     }
 
     fn value_if_constant(&self, value: &Expr) -> Option<Expr> {
-        let survey = Survey::of(value);
-        if survey.is_invalid || survey.reads_surroundings {
+        let summary = Summary::of(value);
+        if summary.is_invalid || summary.reads_context {
             return None;
         }
         self.evaluate(value).ok()

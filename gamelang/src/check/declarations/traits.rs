@@ -266,7 +266,7 @@ impl Computed<'_> {
         let handle = handle_type(&[self.part]);
         let owner = Expr::new(ExprKind::SelfEntity, handle.clone(), span);
         let place = program.part_place(owner, self.part, Buffer::Current, span);
-        let component = Located::fixed(place, "an implementation only reads its component");
+        let component = PlaceExpr::fixed(place, "an implementation only reads its component");
         let result = program.functions[self.function].result.clone();
         let is_wrapper = program.records[self.record].is_wrapper;
         let name = program.bound_name(self.part);

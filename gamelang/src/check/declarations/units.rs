@@ -189,7 +189,7 @@ impl Parameters {
         for it in &self.bindings {
             match it.part {
                 Some(part) => body.bind_part(&it.name, part, it.mutable, it.span, it.referent),
-                None => body.alias(&it.name, Located::invalid(it.span), it.referent),
+                None => body.alias(&it.name, PlaceExpr::invalid(it.span), it.referent),
             }
         }
     }
@@ -215,7 +215,7 @@ pub fn bind_event(
             .checker
             .candidates(|symbol| matches!(symbol, Symbol::Event(_)));
         if let Some(meant) = suggest(&name.text, known).map(binding_name) {
-            body.alias(&meant, Located::invalid(name.span), referent);
+            body.alias(&meant, PlaceExpr::invalid(name.span), referent);
         }
     }
     let declare = |body: &mut Body| {

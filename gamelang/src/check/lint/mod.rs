@@ -17,7 +17,7 @@ pub(super) use removal::stale_indices;
 pub(super) use usage::{Binder, LocalUsage};
 
 use super::prelude::*;
-use crate::check::constants::Survey;
+use crate::check::constants::Summary;
 
 /// What is gathered from all code, for the warnings that depend on the whole program.
 #[derive(Default)]
@@ -43,8 +43,8 @@ impl Lints {
 /// The value, if it is a constant that takes little work.
 fn known(checker: &Checker, value: &Expr) -> Option<Expr> {
     const LARGEST: usize = 64;
-    let survey = Survey::of(value);
-    if survey.is_invalid || survey.dt.is_some() || survey.size > LARGEST {
+    let summary = Summary::of(value);
+    if summary.is_invalid || summary.dt.is_some() || summary.size > LARGEST {
         return None;
     }
     checker.evaluate(value).ok()

@@ -19,19 +19,19 @@ pub fn stale_indices(body: &mut Body, whole: &Statement) {
         } if index.is_some() => (*index, body),
         _ => return,
     };
-    let mut survey = Survey {
+    let mut summary = Summary {
         sources: body.checker.sources,
         removes: false,
         read: HashSet::new(),
         varying: HashSet::new(),
         refilled: HashSet::new(),
     };
-    survey.statement(whole);
-    if !survey.removes {
+    summary.statement(whole);
+    if !summary.removes {
         return;
     }
     let mut round = Round {
-        survey,
+        summary,
         counter,
         pending: BTreeSet::new(),
         inner_exits: None,
@@ -59,7 +59,7 @@ struct Removal {
 }
 
 /// What a whole loop does, on any path.
-struct Survey<'a> {
+struct Summary<'a> {
     sources: &'a Sources,
     removes: bool,
     read: HashSet<LocalId>,
@@ -69,7 +69,7 @@ struct Survey<'a> {
     refilled: HashSet<&'a str>,
 }
 
-impl Survey<'_> {
+impl Summary<'_> {
     /// Whether each round finds here the list that the last one left.
     fn is_one_list(&self, list: &Place) -> bool {
         let varies = |local| self.varying.contains(&local);
@@ -77,7 +77,7 @@ impl Survey<'_> {
     }
 }
 
-impl Visit<Checked> for Survey<'_> {
+impl Visit<Checked> for Summary<'_> {
     fn statement(&mut self, statement: &Statement) {
         if let StatementKind::Assign { place, .. } = &statement.kind {
             self.refilled.insert(self.sources.slice(place.span));
@@ -119,7 +119,7 @@ impl Visit<Checked> for Survey<'_> {
 
 /// Follows the paths through one round.
 struct Round<'a> {
-    survey: Survey<'a>,
+    summary: Summary<'a>,
     /// The index of a `for`. That of a `while` is any variable that it counts up.
     counter: Option<LocalId>,
     /// The removals on the paths that lead here.
@@ -153,7 +153,7 @@ impl Round<'_> {
     fn sets_flag(&self, statement: &Statement) -> bool {
         matches!(&statement.kind, StatementKind::Assign { place, value, .. }
             if matches!(value.kind, ExprKind::Boolean(_))
-                && plain_local(place).is_some_and(|flag| self.survey.read.contains(&flag)))
+                && plain_local(place).is_some_and(|flag| self.summary.read.contains(&flag)))
     }
 }
 
@@ -224,7 +224,7 @@ impl Visit<Checked> for Round<'_> {
             ExprKind::Mutate(Builtin::RemoveAt, list, arguments) => {
                 if let Some(index) = arguments.first().and_then(read_local)
                     && self.counter.is_none_or(|counter| counter == index)
-                    && self.survey.is_one_list(list)
+                    && self.summary.is_one_list(list)
                 {
                     let (call, list) = (expr.span, list.span);
                     self.pending.insert(Removal { call, list, index });

@@ -6,7 +6,7 @@ use gamelang_builtins::input;
 
 use super::targets::{Back, MachineContext};
 use super::{Presence, targets};
-use crate::check::constants::Survey;
+use crate::check::constants::Summary;
 use crate::check::declarations::{self, Groups, Parameters, check_clauses};
 use crate::check::defaults::without_locals;
 use crate::check::lazy::Lazy;
@@ -73,7 +73,7 @@ pub fn has_state_default(checker: &mut Checker, state: StateId, index: usize, at
         }
     };
     let stands_alone =
-        |it: &&Fragment| it.locals.is_empty() && !Survey::of(&it.value).reads_surroundings;
+        |it: &&Fragment| it.locals.is_empty() && !Summary::of(&it.value).reads_context;
     checker.program.records[record].fields[index].default = default
         .as_ref()
         .filter(stands_alone)
@@ -273,7 +273,7 @@ fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
             let program = &body.checker.program;
             let clock = program.clock_place(place_of(program, owner), owner, name);
             if let Some(clock) = clock.filter(|_| body.checker.symbols.lookup(name).is_none()) {
-                let clock = Located::fixed(clock, "the machine keeps it");
+                let clock = PlaceExpr::fixed(clock, "the machine keeps it");
                 body.alias(name, clock, Referent::BuiltIn(Kind::Field));
             }
         }
@@ -281,7 +281,7 @@ fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
         if let MachineKind::Component(component, _) = program.machine_kind(state) {
             let part = Part::Component(component);
             let (name, referent) = (program.bound_name(part), program.part_referent(part));
-            let machine = Located::writable(place_of(program, path[0]));
+            let machine = PlaceExpr::writable(place_of(program, path[0]));
             body.alias(&name, machine, referent);
         }
     }
@@ -292,13 +292,13 @@ fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
         let unreadable = body.checker.states.written[owner].unreadable.clone();
         for name in unreadable.into_iter().flatten() {
             let referent = Referent::Declared(name.span);
-            body.alias(&name.text, Located::invalid(span), referent);
+            body.alias(&name.text, PlaceExpr::invalid(span), referent);
         }
         let place = place_of(&body.checker.program, owner);
         let (record, visible) = match view {
-            View::Running => (Located::writable(place), usize::MAX),
+            View::Running => (PlaceExpr::writable(place), usize::MAX),
             View::Entering(count) => (
-                Located::fixed(place, "the state has not been entered yet"),
+                PlaceExpr::fixed(place, "the state has not been entered yet"),
                 if owner == state { count } else { usize::MAX },
             ),
         };

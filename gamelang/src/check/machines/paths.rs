@@ -66,7 +66,7 @@ pub fn state_test(checker: &mut Checker, subject: Expr, path: &tree::Path, span:
         ExprKind::Read(place) if !place.steps.iter().any(can_fault) => {
             checker.program.while_active(*place)
         }
-        _ => Located::value(subject).at(span).place,
+        _ => PlaceExpr::value(subject).at(span).place,
     };
     match follow_pattern(checker, place, path) {
         Some(reached) => exists(reached.place, span),

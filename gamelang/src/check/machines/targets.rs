@@ -118,7 +118,7 @@ pub fn new_machine(
 fn follow(body: &mut Body, first: Option<StateId>, path: &[Segment], span: Span) -> Option<Target> {
     let (mut fresh, mut values) = (Vec::new(), Vec::new());
     let mut reached = first;
-    let mut is_sound = true;
+    let mut is_valid = true;
     for (position, &(name, arguments)) in path.iter().enumerate() {
         if position > 0 {
             reached = reached.and_then(|state| body.checker.resolve_child(state, name));
@@ -127,7 +127,7 @@ fn follow(body: &mut Body, first: Option<StateId>, path: &[Segment], span: Span)
             (Some(state), Some(arguments)) => {
                 let owner = body.checker.program.state_owner(state);
                 let given = body.written_arguments(owner, &name.text, arguments);
-                is_sound &= given.len() == arguments.len();
+                is_valid &= given.len() == arguments.len();
                 values.extend(given.into_iter().map(|(field, it)| (state, field, it)));
                 fresh.push(state);
             }
@@ -135,7 +135,7 @@ fn follow(body: &mut Body, first: Option<StateId>, path: &[Segment], span: Span)
             (_, None) => {}
         }
     }
-    let state = reached.filter(|_| is_sound)?;
+    let state = reached.filter(|_| is_valid)?;
     Some(Target {
         state,
         fresh,

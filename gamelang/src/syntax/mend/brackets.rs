@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::Reader;
+use super::TrialParser;
 use super::edit::{self, Edit, Fix};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::scan::{Bracket, Scan, Token, TokenKind};
@@ -13,11 +13,11 @@ use crate::syntax::scan::{Bracket, Scan, Token, TokenKind};
 /// The most places on a line at which a bracket is tried.
 const MAX_PLACES: usize = 12;
 
-pub(super) fn fixes(scan: &Scan, reader: &mut Reader) -> Vec<Fix> {
+pub(super) fn fixes(scan: &Scan, parser: &mut TrialParser) -> Vec<Fix> {
     let is_readable = |tokens: &&[Token]| tokens.iter().all(|it| it.kind != TokenKind::Unreadable);
     let readable = declarations(scan).into_iter().filter(is_readable);
     let text = scan.text;
-    Vec::from_iter(readable.filter_map(|tokens| Declaration { text, tokens }.fix(reader)))
+    Vec::from_iter(readable.filter_map(|tokens| Declaration { text, tokens }.fix(parser)))
 }
 
 pub(super) fn declaration_around(scan: &Scan, offset: u32) -> Range<usize> {
@@ -74,7 +74,7 @@ enum Suspect {
 }
 
 impl Declaration<'_> {
-    fn fix(&self, reader: &mut Reader) -> Option<Fix> {
+    fn fix(&self, parser: &mut TrialParser) -> Option<Fix> {
         let candidates = match self.suspect()? {
             Suspect::Unclosed(opener, before) => self.unclosed(opener, before),
             Suspect::Unopened(closer) => self.unopened(closer),
@@ -83,7 +83,7 @@ impl Declaration<'_> {
         let mut best: Option<(usize, Fix)> = None;
         for fix in candidates {
             let errors =
-                reader.errors(&edit::apply(self.text, extent(self.tokens), &fix.edits).0)?;
+                parser.errors(&edit::apply(self.text, extent(self.tokens), &fix.edits).0)?;
             if best.as_ref().is_none_or(|(fewest, _)| errors < *fewest) {
                 best = Some((errors, fix));
             }

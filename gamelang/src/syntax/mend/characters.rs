@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, Fix, HOLE};
 use super::site::error;
-use super::{Reader, brackets};
+use super::{TrialParser, brackets};
 use crate::diagnostic::{Code, Diagnostic};
 
 use crate::syntax::scan::{Scan, TokenKind};
@@ -10,13 +10,13 @@ use crate::syntax::scan::{Scan, TokenKind};
 const QUOTES: [char; 8] = ['"', '\'', '`', '‘', '’', '“', '”', '„'];
 
 /// Takes the errors of the scan.
-pub(super) fn fixes(scan: &Scan, errors: &[Diagnostic], reader: &mut Reader) -> Vec<Fix> {
+pub(super) fn fixes(scan: &Scan, errors: &[Diagnostic], parser: &mut TrialParser) -> Vec<Fix> {
     let mut fixes = Vec::from_iter((0..scan.tokens.len()).filter_map(|index| dashes(scan, index)));
     for error in errors {
         if error.code == Code::UNKNOWN_CHARACTER {
             fixes.extend(character(scan, error));
         } else if error.code == Code::UNCLOSED_TEXT {
-            fixes.extend(open_string(scan, error, reader));
+            fixes.extend(open_string(scan, error, parser));
         }
     }
     fixes
@@ -179,7 +179,7 @@ fn lookalike(character: char) -> Option<String> {
 }
 
 /// Tries a quote at the end of the line, and before each sign near it.
-fn open_string(scan: &Scan, reported: &Diagnostic, reader: &mut Reader) -> Option<Fix> {
+fn open_string(scan: &Scan, reported: &Diagnostic, parser: &mut TrialParser) -> Option<Fix> {
     let span = reported.span;
     let string = scan.text[span.range()].strip_prefix('"')?;
     let start = span.range().start + 1;
@@ -204,7 +204,7 @@ fn open_string(scan: &Scan, reported: &Diagnostic, reader: &mut Reader) -> Optio
     let edit = edits.into_iter().find(|edit| {
         let is_within = within.start <= edit.range.start && edit.range.end <= within.end;
         is_within
-            && reader.errors(&super::edit::apply(scan.text, within.clone(), [edit]).0) == Some(0)
+            && parser.errors(&super::edit::apply(scan.text, within.clone(), [edit]).0) == Some(0)
     })?;
     Some(Fix::guess(reported.clone(), edit))
 }

@@ -56,7 +56,7 @@ pub(crate) fn refine(
         if misread.contains(&file) || text.contains("--") {
             budget += 3 * text.len();
             let budget = &mut budget;
-            mended = mend(&mut text, &mut Reader { file, budget });
+            mended = mend(&mut text, &mut TrialParser { file, budget });
         }
         copy.add(sources.name(file), text);
         files.push(mended);
@@ -112,12 +112,12 @@ impl Mended {
 }
 
 /// Parses texts on trial, while the budget lasts.
-struct Reader<'a> {
+struct TrialParser<'a> {
     file: FileId,
     budget: &'a mut usize,
 }
 
-impl Reader<'_> {
+impl TrialParser<'_> {
     fn scan<'t>(&mut self, text: &'t str) -> Option<(Scan<'t>, Report)> {
         *self.budget = self.budget.checked_sub(text.len())?;
         let mut report = Report::new(self.file);
@@ -132,10 +132,10 @@ impl Reader<'_> {
     }
 }
 
-fn mend(text: &mut String, reader: &mut Reader) -> Mended {
+fn mend(text: &mut String, parser: &mut TrialParser) -> Mended {
     let mut mended = Mended::default();
     for _ in 0..MAX_ROUNDS {
-        let mut fixes = find_fixes(text, reader);
+        let mut fixes = find_fixes(text, parser);
         if fixes.is_empty() {
             break;
         }
@@ -162,11 +162,11 @@ fn mend(text: &mut String, reader: &mut Reader) -> Mended {
 }
 
 /// Characters come first and then brackets, because each can make what comes after it look wrong.
-fn find_fixes(text: &str, reader: &mut Reader) -> Vec<Fix> {
-    let Some((scan, mut report)) = reader.scan(text) else {
+fn find_fixes(text: &str, parser: &mut TrialParser) -> Vec<Fix> {
+    let Some((scan, mut report)) = parser.scan(text) else {
         return Vec::new();
     };
-    let fixes = characters::fixes(&scan, report.errors(), reader);
+    let fixes = characters::fixes(&scan, report.errors(), parser);
     if !fixes.is_empty() {
         return fixes;
     }
@@ -174,7 +174,7 @@ fn find_fixes(text: &str, reader: &mut Reader) -> Vec<Fix> {
     if report.errors().is_empty() {
         return Vec::new();
     }
-    let mut fixes = brackets::fixes(&scan, reader);
+    let mut fixes = brackets::fixes(&scan, parser);
     if !fixes.is_empty() {
         return fixes;
     }
@@ -184,13 +184,13 @@ fn find_fixes(text: &str, reader: &mut Reader) -> Vec<Fix> {
         else {
             continue;
         };
-        let fix = typos::repetition(&site, reader)
+        let fix = typos::repetition(&site, parser)
             .or_else(|| habits::fix(&site))
-            .or_else(|| units::fix(&site, reader))
-            .or_else(|| typos::misspelling(&site, reader))
+            .or_else(|| units::fix(&site, parser))
+            .or_else(|| typos::misspelling(&site, parser))
             .or_else(|| blocks::fix(&site))
             .or_else(|| typos::broken_off(&site))
-            .or_else(|| typos::guess(&site, reader));
+            .or_else(|| typos::guess(&site, parser));
         if let Some(fix) = fix {
             // Lines that hang below this one cannot be judged until it has been mended.
             end = site.end_of_hanging_lines();

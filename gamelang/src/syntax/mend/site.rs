@@ -1,6 +1,6 @@
 //! An item that the grammar skipped, as a row of tokens.
 
-use super::Reader;
+use super::TrialParser;
 use super::edit::{self, Edit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
@@ -76,9 +76,9 @@ impl<'a> Site<'a> {
     }
 
     /// Whether the grammar would read the item after this edit.
-    pub fn is_mended_by(&self, edits: &[Edit], reader: &mut Reader) -> bool {
+    pub fn is_mended_by(&self, edits: &[Edit], parser: &mut TrialParser) -> bool {
         let (text, _) = edit::apply(self.scan.text, self.skipped.item.range(), edits);
-        reader.scan(&text).is_some_and(|(scan, report)| {
+        parser.scan(&text).is_some_and(|(scan, report)| {
             let whole = report.span(text.len() - text.trim_start().len(), text.len());
             report.errors().is_empty()
                 && grammar::parse(self.skipped.lone, &scan.outline, whole).is_ok()

@@ -1,7 +1,7 @@
 //! Typos: a misspelled keyword, and a token that is doubled, missing or out of order.
 //! Each is believed only if the grammar then reads the whole item.
 
-use super::Reader;
+use super::TrialParser;
 use super::edit::{Edit, Fix, HOLE};
 use super::site::{Site, error};
 use crate::syntax::grammar::{self, Rule};
@@ -20,7 +20,7 @@ const OMISSIONS: [(Rule, &str); 9] = [
     (Rule::keyword_state, "state"),
 ];
 
-pub(super) fn misspelling(site: &Site, reader: &mut Reader) -> Option<Fix> {
+pub(super) fn misspelling(site: &Site, parser: &mut TrialParser) -> Option<Fix> {
     let keywords = grammar::keywords();
     let mut candidates = Vec::new();
     for index in [site.stop, site.stop.saturating_sub(1), 0] {
@@ -45,7 +45,7 @@ pub(super) fn misspelling(site: &Site, reader: &mut Reader) -> Option<Fix> {
         let edits = vec![Edit::replace(span.range(), keyword)];
         let message = format!("`{}` is not a keyword", site.word(index));
         let error = error(span, message, format!("did you mean `{keyword}`?"));
-        site.is_mended_by(&edits, reader)
+        site.is_mended_by(&edits, parser)
             .then(|| Fix::plain(error, edits))
     })
 }
@@ -54,8 +54,8 @@ fn is_shuffle(written: &str, keyword: &str) -> bool {
     written.len() == keyword.len() && written.chars().all(|it| keyword.contains(it))
 }
 
-pub(super) fn repetition(site: &Site, reader: &mut Reader) -> Option<Fix> {
-    doubled(site).find(|fix| site.is_mended_by(&fix.edits, reader))
+pub(super) fn repetition(site: &Site, parser: &mut TrialParser) -> Option<Fix> {
+    doubled(site).find(|fix| site.is_mended_by(&fix.edits, parser))
 }
 
 /// A line that ends in an operator takes in the next, which by its indentation is no part of it.
@@ -77,9 +77,9 @@ pub(super) fn broken_off(site: &Site) -> Option<Fix> {
     Some(Fix::guess(error(span, message, help), edit))
 }
 
-pub(super) fn guess(site: &Site, reader: &mut Reader) -> Option<Fix> {
+pub(super) fn guess(site: &Site, parser: &mut TrialParser) -> Option<Fix> {
     let mut guesses = (unbraced(site).into_iter().chain(omitted(site))).chain(swapped(site));
-    guesses.find(|fix| site.is_mended_by(&fix.edits, reader))
+    guesses.find(|fix| site.is_mended_by(&fix.edits, parser))
 }
 
 /// The indexes of the first of two neighbouring tokens on one line, near where the grammar stopped.

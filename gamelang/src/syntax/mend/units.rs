@@ -1,12 +1,12 @@
 //! A duration in another unit or spelling: `2s`, `1 second`, `30 frames`, `500ms`.
 
-use super::Reader;
+use super::TrialParser;
 use super::edit::{Edit, Fix, HOLE};
 use super::site::{Site, error};
 use crate::source::Span;
 use crate::syntax::grammar::Rule;
 
-pub(super) fn fix(site: &Site, reader: &mut Reader) -> Option<Fix> {
+pub(super) fn fix(site: &Site, parser: &mut TrialParser) -> Option<Fix> {
     if !site.expects(Rule::keyword_seconds) {
         return None;
     }
@@ -29,7 +29,7 @@ pub(super) fn fix(site: &Site, reader: &mut Reader) -> Option<Fix> {
         _ => error(span, format!("GameLang has no unit `{written}`"), help),
     };
     let edits = vec![Edit::replace(span.range(), replacement)];
-    site.is_mended_by(&edits, reader)
+    site.is_mended_by(&edits, parser)
         .then(|| Fix::plain(error, edits))
 }
 
