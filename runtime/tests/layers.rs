@@ -48,6 +48,11 @@ fn no_modules_depend_on_each_other() {
 }
 
 #[test]
+fn none_of_the_compilers_parts_depend_on_each_other() {
+    assert_none(Crate::read("../gamelang").cycles(1));
+}
+
+#[test]
 fn an_upward_path_is_found_however_it_is_written() {
     for low in [
         "use crate::high::Thing;",

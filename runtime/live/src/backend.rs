@@ -78,7 +78,7 @@ impl<P: Built> Backend<P> for Live<P> {
     fn publish(&mut self, game: &mut Context<'_>) {
         self.typed.unpack_wanted(game);
         self.running.mirror.publish(&self.typed, game);
-        game.recheck_after_observers();
+        game.editor().recheck_after_observers();
     }
 
     fn read_files(&mut self) {

@@ -92,7 +92,11 @@ impl Mirror {
     }
 
     pub(crate) fn collect(&mut self, typed: &Typed, game: &mut Context<'_>) {
-        for &entity in game.everyone().iter().chain(&game.despawned_by_host()) {
+        for &entity in game
+            .everyone()
+            .iter()
+            .chain(&game.editor().despawned_by_host())
+        {
             for position in 0..self.columns.len() {
                 self.collect_column(typed, game, entity, position);
             }

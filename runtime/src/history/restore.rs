@@ -10,7 +10,7 @@ use bevy_ecs::world::{EntityWorldMut, World};
 use super::capture::{Capture, Group};
 use crate::data::{Codecs, Image};
 use crate::tick::{Context, Program};
-use crate::world::{Erased, Part, Storage, WorldEditor, is_same, links, parts};
+use crate::world::{Erased, Globals, Part, Storage, WorldEditor, is_same, links, parts};
 use crate::{EntityId, Spawned};
 
 /// Which entities a restore brought back or took away. All others kept their bevy ids and the
@@ -124,10 +124,7 @@ fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[EntityId]) {
 /// Unlinks the game's entities that bevy would despawn with this one, since only the snapshot
 /// decides which stay.
 fn unlink_dependents(editor: &mut WorldEditor<'_>, entity: Entity) {
-    let (mut below, mut seen) = (
-        links::linked(editor.shared().0, entity),
-        EntityHashSet::new(),
-    );
+    let (mut below, mut seen) = (links::linked(editor.world, entity), EntityHashSet::new());
     while let Some((source, relationship)) = below.pop() {
         let (world, storage) = editor.shared();
         if let Some(id) = storage.registry.handle(world, source) {
@@ -145,7 +142,7 @@ fn restore_entity(
     snapshot: &Capture,
     codecs: &Codecs,
 ) -> Option<EntityId> {
-    let world = editor.shared().0;
+    let world = &*editor.world;
     let (mark, mut added, mut returned) = (Spawned(displaced.id.number), Vec::new(), None);
     // One of the host's observers may have despawned it since.
     let survivor = (displaced.survivor).filter(|it| world.get_entity(*it).is_ok());
@@ -172,12 +169,8 @@ fn restore_entity(
 }
 
 fn restore_resources(storage: &mut Storage, world: &mut World, snapshot: &Capture) {
-    let globals = storage
-        .globals
-        .entries
-        .iter()
-        .zip(&mut storage.globals.cells);
-    for ((global, cell), copy) in globals.zip(&snapshot.resources) {
+    let Globals { entries, cells, .. } = &mut storage.globals;
+    for ((global, cell), copy) in entries.iter().zip(cells).zip(&snapshot.resources) {
         match copy {
             Some(copy) => copy.write(world, cell),
             // A file cannot tell what the host had not inserted from what was not state.

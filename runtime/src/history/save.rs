@@ -85,10 +85,7 @@ fn migrating<P: Program, T>(
 ) -> Result<(T, Vec<Loss>), FileError> {
     let own = game.state().declarations.outline.clone();
     let delivered = std::mem::take(&mut game.state_mut().mailbox.delivered);
-    let mut running = Running {
-        game: game,
-        before: None,
-    };
+    let mut running = Running { game, before: None };
     let migrated = migrate(&own, &mut running);
     if let Some(before) = running.before {
         restore_game(game, &before);

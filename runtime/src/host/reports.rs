@@ -5,7 +5,7 @@ use crate::tick::{Engine, NotTraced, Profile, Program, TraceEntry};
 
 impl<P: Program> Game<P> {
     /// The trace since the last call, or since the game started. Only the last 10,000 entries
-    /// or 16 MiB wait, after one that says how many were [lost](TraceKind::Lost).
+    /// or 16 MiB wait, after one that says how many were [lost](crate::TraceKind::Lost).
     ///
     /// # Errors
     ///

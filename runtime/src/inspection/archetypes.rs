@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gamelang_builtins::schema::{Fallback, Field, Recipe};
 
-/// One of the program's archetypes, from [`Game::archetypes`].
+/// One of the program's archetypes, from [`Game::archetypes`](crate::Game::archetypes).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ArchetypeInfo {
@@ -26,7 +26,7 @@ pub struct ParameterInfo {
     pub name: String,
     /// As the program would write it, such as `List[Vec2]`.
     pub type_name: String,
-    /// Whether [`Game::spawn_by_name`] may leave it out.
+    /// Whether [`Game::spawn_by_name`](crate::Game::spawn_by_name) may leave it out.
     pub has_default: bool,
 }
 

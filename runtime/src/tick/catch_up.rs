@@ -7,7 +7,6 @@ use bevy_ecs::world::World;
 use super::context::{Access, Context, State};
 use super::program::Program;
 use super::state::{Death, Job, Turn};
-use crate::EntityId;
 use crate::world::{Despawned, Notice, Notices, parts};
 
 /// Catching up can set the host's observers off again. What is left waits for the next time.
@@ -44,13 +43,8 @@ impl<'a, P: Program> Context<'a, P> {
             let (world, storage) = self.storage_mut();
             storage.recount(world);
             for index in 0..self.state().double_buffered.len() {
-                let double_buffered = &self.state().double_buffered[index];
-                (double_buffered.repair)(
-                    self,
-                    double_buffered.column,
-                    double_buffered.lacking,
-                    double_buffered.orphaned,
-                );
+                let it = &self.state().double_buffered[index];
+                (it.repair)(self, it.column, it.lacking, it.orphaned);
             }
             if !self.state().storage.host.observers_ran {
                 break;
@@ -76,19 +70,6 @@ impl<'a, P: Program> Context<'a, P> {
             self.settle();
         }
         are_any
-    }
-
-    /// The entities that the host has despawned, whose `on cleanup` is yet to run.
-    pub fn despawned_by_host(&self) -> Vec<EntityId> {
-        let numbers = self.state().storage.registry.stand_ins.keys();
-        numbers.map(|it| EntityId::unplaced(*it)).collect()
-    }
-
-    /// Makes the next call check what the host's observers did to a live game's copies.
-    pub fn recheck_after_observers(&mut self) {
-        let state = self.state_mut();
-        state.storage.host.had_world |=
-            std::mem::take(&mut state.storage.host.observers_ran_since_publish);
     }
 
     fn take_notices(&mut self) {

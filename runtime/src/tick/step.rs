@@ -11,8 +11,8 @@ impl<P: Program> Context<'_, P> {
         state.units.forget_runs();
         let started = state.scheduler.begin_tick();
         for index in 0..state.double_buffered.len() {
-            let double_buffered = &self.state().double_buffered[index];
-            (double_buffered.copy)(self, double_buffered.column, double_buffered.paired);
+            let it = &self.state().double_buffered[index];
+            (it.copy)(self, it.column, it.paired);
         }
         self.queue_outside_events();
         self.end_run();

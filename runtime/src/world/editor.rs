@@ -47,10 +47,8 @@ impl WorldEditor<'_> {
         storage.see_archetypes(world);
         // Only a system moves the tick on, and so here an observer.
         if storage.host.has_hooks || world.change_tick() != change_tick {
-            (
-                storage.host.observers_ran,
-                storage.host.observers_ran_since_publish,
-            ) = (true, true);
+            storage.host.observers_ran = true;
+            storage.host.observers_ran_since_publish = true;
         }
         result
     }
@@ -177,6 +175,18 @@ impl WorldEditor<'_> {
                 parts::insert(&mut entity, taken);
             });
         }
+    }
+
+    /// Makes the next call check what the host's observers did to a live game's copies.
+    pub fn recheck_after_observers(&mut self) {
+        let host = &mut self.storage.host;
+        host.had_world |= std::mem::take(&mut host.observers_ran_since_publish);
+    }
+
+    /// The entities that the host has despawned, whose `on cleanup` is yet to run.
+    pub fn despawned_by_host(&self) -> Vec<EntityId> {
+        let numbers = self.storage.registry.stand_ins.keys();
+        numbers.map(|it| EntityId::unplaced(*it)).collect()
     }
 
     /// Does the upkeep that a bevy `App` would.

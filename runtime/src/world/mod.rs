@@ -32,7 +32,7 @@ pub use self::editor::WorldEditor;
 pub use self::erased::Erased;
 pub use self::filter::Filter;
 pub use self::gather::{Gathered, GatheredRow, Shared};
-pub(crate) use self::globals::GlobalEntry;
+pub(crate) use self::globals::{GlobalEntry, Globals};
 pub use self::grid::Point;
 pub(crate) use self::grid::{Cells, Grid, Ranks};
 pub(crate) use self::indexes::Index;

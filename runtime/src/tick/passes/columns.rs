@@ -27,12 +27,14 @@ use crate::world::{Filter, Loan, Use};
 /// With fewer rows, the branch predictor learns their states, and grouping gains nothing.
 const MIN_GROUPED_ROWS: usize = 2 * BLOCK;
 
+type SliceWork<'a, P> = dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>) + 'a;
+
 /// Takes the turns again that the outbox has as undone. The pass's loans must still hold.
 #[cold]
 pub(crate) fn retry_undone<P: Program>(
     (world, state, run): (&World, &State<P>, &Turn),
     outbox: &mut Outbox<Effect<P>>,
-    work: &dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>),
+    work: &SliceWork<'_, P>,
 ) {
     let (mut undone, budget) = (std::mem::take(&mut outbox.undone), Cell::new(run.meter));
     undone.sort_by_key(|(entity, ..)| *entity);
