@@ -112,7 +112,9 @@ pub mod __private {
         pub use gamelang_builtins::{input, maths};
 
         pub use crate::host::TestCommands as _;
-        pub use crate::tick::{At as _, Outcome, Parent as _, Require as _, constant, infallible};
+        pub use crate::tick::{
+            At as _, Outcome, Parent as _, Require as _, UnlessGone as _, constant, infallible,
+        };
         pub use crate::values::{Arithmetic as _, Shown, vector};
         pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};
     }

@@ -8,7 +8,8 @@ use quote::quote;
 
 use super::Generator;
 use super::names::identifier;
-use super::print::{Printer, listed, wrapped};
+use super::print::{Printer, listed, type_text, wrapped};
+use super::types::tuple;
 use crate::externs::retention::{self, Retentions};
 use crate::program::{ComponentId, Filter, Id, MachineKind, Type, UnitKind};
 use crate::source::Span;
@@ -37,7 +38,8 @@ impl Generator<'_> {
             settings.max_entities,
         ]
         .map(Literal::i32_unsuffixed);
-        let [it, units, filters] = ["program", "units", "filters"].map(|it| self.free_local(it));
+        let [it, units, filters, input] =
+            ["program", "units", "filters", "input table"].map(|it| self.free_local(it));
         let [types, archetypes] = self.schema_constants();
         let buffered = self
             .program
@@ -48,8 +50,6 @@ impl Generator<'_> {
             ty if self.is_host_type(&component.ty) => quote!(extern_previous::<#ty>()),
             ty => quote!(previous::<#ty>()),
         });
-        let input = self.input_table();
-        let input = wrapped(quote!(#it.input(#input)));
         let settings = wrapped(quote! {
             #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, budget: #budget, max_entities: #max_entities })
         });
@@ -60,7 +60,7 @@ impl Generator<'_> {
                 gl::describe_types(#it, #types, #archetypes);
                 #units(#it);
                 #filters(#it);
-                #input
+                #it.input(#input());
                 #(#it.#calls;)*
             }
         }
@@ -121,7 +121,7 @@ impl Generator<'_> {
             )
         });
         out.rows("table", &heading("filter", "Filter"), filters);
-        self.action_table(out);
+        self.input_table(out);
     }
 
     /// `FILE, line`, as the runtime takes a place.
@@ -151,21 +151,30 @@ impl Generator<'_> {
         let call = self.turn_call(start, &[], &quote!(#entity));
         let (ty, unit) = (self.component_type(id), self.names.unit(unit));
         let (handle, context) = (self.ty(&Type::ENTITY), &self.names.context);
+        let queue = wrapped(quote!(game.queue_start(#unit, #entity, move |game| #call)));
         Some(quote! {
             impl #ty {
                 pub(super) fn queue_start(#entity: #handle, game: &mut #context<'_>) {
-                    game.queue_start(#unit, #entity, move |game| #call);
+                    #queue
                 }
             }
         })
     }
 
     fn filter(&self, filter: &Filter) -> String {
-        let calls = |method: &str, components: &[ComponentId]| -> String {
-            let types = components.iter().map(|it| self.component_type(*it));
-            types.map(|ty| format!(".{method}::<{ty}>()")).collect()
-        };
-        let any = (filter.any.iter()).map(|group| format!(".either(){}", calls("or", group)));
-        calls("with", &filter.all) + &calls("without", &filter.none) + &String::from_iter(any)
+        let any = filter.any.iter().map(|group| ("any", group));
+        let tests = [("with", &filter.all), ("without", &filter.none)]
+            .into_iter()
+            .chain(any);
+        let tests = tests.filter(|(method, components)| *method == "any" || !components.is_empty());
+        String::from_iter(tests.map(|(method, components)| {
+            let types = tuple(
+                components
+                    .iter()
+                    .map(|it| self.component_type(*it))
+                    .collect(),
+            );
+            format!(".{method}::<{}>()", type_text(&types))
+        }))
     }
 }

@@ -13,35 +13,34 @@ use super::names::{Case, Scope, identifier, snake};
 use super::print::{Printer, docs};
 use crate::externs::may_differ;
 use crate::externs::requirements::Requirements;
-use crate::program::{
-    Callee, EnumId, EnumKind, ExternId, Header, Local, RecordId, ResourceKind, Type,
-};
+use crate::program::{Callee, EnumId, ExternId, Header, Local, RecordId, Type};
 
 impl Generator<'_> {
     pub(super) fn externs(&self, out: &mut Printer) {
         let program = self.program;
-        let records = (program.records.iter())
-            .filter_map(|(id, it)| Some((Type::Record(id), &it.header, it.host_path.as_ref()?)));
-        let enums = program.enums.iter().filter_map(|(id, it)| match &it.kind {
-            EnumKind::Host(path) => Some((Type::Enum(id), &it.header, path)),
-            _ => None,
-        });
-        let mut types: Vec<_> = records.chain(enums).collect();
+        let paths = program
+            .declared_types()
+            .filter_map(|ty| Some((program.host_path(&ty)?, ty)));
+        let mut types = Vec::from_iter(paths.map(|(path, ty)| (self.header(&ty), path, ty)));
         if types.is_empty() && program.externs.is_empty() {
             return;
         }
-        types.sort_by_key(|(_, header, _)| header.span);
+        types.sort_by_key(|(header, ..)| header.span);
         out.section("The host's items");
         let requirements = Requirements::of(program);
-        for (ty, header, path) in types {
+        for (header, path, ty) in types {
             let (docs, name, path) = (docs(&header.docs), self.ty(&ty), host_path(path));
-            let blame = self.blame(&ty);
+            let (blame, kind) = (self.blame(&ty), self.kind_of(&ty));
             out.blamed(&blame, quote! { #docs pub type #name = #path; });
-            for required in requirements.functions(&ty).map(identifier) {
+            let stored = Some(kind).filter(|it| matches!(*it, "component" | "resource"));
+            for required in requirements.functions(&ty).chain(stored).map(identifier) {
                 out.blamed(
                     &blame,
                     quote! { const _: fn() = gl::require::#required::<#name>; },
                 );
+            }
+            if kind == "component" {
+                out.commented(&format!("gl::require_table!({name});"), &blame);
             }
             match ty {
                 Type::Record(id) => self.require_fields(id, out),
@@ -57,12 +56,16 @@ impl Generator<'_> {
 
     /// Names the declaration of an extern type, and its place.
     pub(super) fn blame(&self, ty: &Type) -> String {
-        let (kind, header) = match ty {
-            Type::Enum(id) => ("enum", &self.program.enums[*id].header),
-            Type::Record(id) => (self.kind_of(*id), &self.program.records[*id].header),
+        let header = self.header(ty);
+        self.label(&format!("{} {}", self.kind_of(ty), header.name), header)
+    }
+
+    fn header(&self, ty: &Type) -> &Header {
+        match ty {
+            Type::Enum(id) => &self.program.enums[*id].header,
+            Type::Record(id) => &self.program.records[*id].header,
             _ => unreachable!("a {ty:?} is not declared"),
-        };
-        self.label(&format!("{kind} {}", header.name), header)
+        }
     }
 
     /// The program's type as the runtime's conversions take it.
@@ -86,10 +89,7 @@ impl Generator<'_> {
 
     /// Whether this field is the host's, and may have another type there than in the program.
     pub(super) fn is_converted_field(&self, owner: &Type, field: usize) -> bool {
-        let Type::Record(id) = owner else {
-            return false;
-        };
-        self.is_host_type(owner) && may_differ(&self.program.records[*id].fields[field].ty)
+        self.is_host_type(owner) && may_differ(&self.program.fields_of(owner)[field].ty)
     }
 
     /// Whether it is an extern type, or an optional or a collection of one.
@@ -134,17 +134,20 @@ impl Generator<'_> {
         }
     }
 
-    fn kind_of(&self, record: RecordId) -> &'static str {
-        let (mut components, mut resources) = (
-            self.program.components.values(),
-            self.program.resources.values(),
-        );
-        if components.any(|it| it.ty == Type::Record(record)) {
-            "component"
-        } else if resources.any(|it| it.record == record && it.kind == ResourceKind::Host) {
-            "resource"
-        } else {
-            "type"
+    /// The word after `extern` in its declaration.
+    pub(super) fn kind_of(&self, ty: &Type) -> &'static str {
+        let program = self.program;
+        match ty {
+            Type::Enum(_) => "enum",
+            _ if program.components.values().any(|it| it.ty == *ty) => "component",
+            _ if program
+                .resources
+                .values()
+                .any(|it| Type::Record(it.record) == *ty) =>
+            {
+                "resource"
+            }
+            _ => "type",
         }
     }
 
@@ -156,24 +159,15 @@ impl Generator<'_> {
 
     fn require_fields(&self, id: RecordId, out: &mut Printer) {
         let (record, names) = (&self.program.records[id], &self.names.records[id]);
-        let (owner, it, kind) = (&names.name, self.free_local("it"), self.kind_of(id));
-        if kind != "type" {
-            let required = identifier(kind);
-            out.blamed(
-                &self.blame(&Type::Record(id)),
-                quote! { const _: fn() = gl::require::#required::<#owner>; },
-            );
-        }
-        if kind == "component" {
-            let line = format!("gl::require_table!({owner});");
-            out.commented(&line, &self.blame(&Type::Record(id)));
-        }
+        let (owner, it, kind) = (
+            &names.name,
+            self.free_local("it"),
+            self.kind_of(&Type::Record(id)),
+        );
         for (field, name) in record.fields.iter().zip(&names.fields) {
-            let shape = if may_differ(&field.ty) {
-                self.shape(&field.ty)
-            } else {
-                let ty = self.ty(&field.ty);
-                quote!(gl::Same<#ty>)
+            let shape = match self.ty(&field.ty) {
+                _ if may_differ(&field.ty) => self.shape(&field.ty),
+                ty => quote!(gl::Same<#ty>),
             };
             let declaration = format!("{kind} {}.{}", record.header.name, field.header.name);
             out.blamed(
@@ -223,7 +217,11 @@ impl Generator<'_> {
                 (
                     quote!(#name.#method),
                     Some(quote!(#name: &#mutable #ty,)),
-                    format!("{} {owner}.{}", self.kind_of(*record), header.name),
+                    format!(
+                        "{} {owner}.{}",
+                        self.kind_of(&Type::Record(*record)),
+                        header.name
+                    ),
                 )
             }
         };

@@ -2,123 +2,130 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::instances::{Key, Loan, callee_key, pass_key};
+use super::loans::{Key, Loan, callee_key, pass_key};
 use crate::facts::{Facts, Plan};
-use crate::program::visit::{Visit, read};
+use crate::program::visit::Node;
 use crate::program::{
-    Call, ComponentId, Expr, ExprKind, FilterId, FunctionId, Mutation, Program, RuleKind,
-    Statement, StatementKind, Type,
+    Builtin, ComponentId, Core, Expr, ExprKind, FilterId, FunctionId, Program, RuleKind, Statement,
+    StatementKind, Tree, Type,
 };
 use crate::schema::Stored;
 
-/// Follows calls from everything that the runtime or the host can start.
-pub(super) struct Finder<'a> {
-    program: &'a Program,
-    facts: &'a Facts,
-    loan: Option<Loan>,
-    is_frozen: bool,
+/// What can be reached from everything that the runtime or the host can start.
+#[derive(Default)]
+pub(super) struct Found {
     /// Each with whether a column loop reaches it.
-    pub(super) seen: BTreeSet<(Key, bool)>,
-    waiting: Vec<(Key, bool)>,
-    /// Of the function being searched.
-    defers: bool,
+    pub(super) functions: BTreeSet<(Key, bool)>,
+    /// The functions that put off a call.
     pub(super) deferring: BTreeSet<FunctionId>,
+    /// The types that the program sorts by or uses as keys, and those inside them.
     pub(super) keys: HashSet<Type>,
+    /// Each filter that `near` narrows, with the component that it goes by.
     pub(super) searches: BTreeSet<(FilterId, ComponentId)>,
 }
 
-impl<'a> Finder<'a> {
-    pub(super) fn search(program: &'a Program, facts: &'a Facts, stored: &Stored) -> Self {
-        let mut finder = Self {
-            program,
-            facts,
-            loan: None,
-            is_frozen: false,
-            seen: BTreeSet::new(),
-            waiting: Vec::new(),
-            defers: false,
-            deferring: BTreeSet::new(),
-            keys: HashSet::new(),
-            searches: BTreeSet::new(),
-        };
-        stored
-            .defaults
-            .iter()
-            .for_each(|default| finder.expr(default.value));
-        finder.follow_starts();
+pub(super) fn search(program: &Program, facts: &Facts, stored: &Stored) -> Found {
+    let mut finder = Finder {
+        program,
+        facts,
+        waiting: Vec::new(),
+        found: Found::default(),
+    };
+    for (pass, plan) in facts.plans.iter() {
+        let is_frozen = *plan == Plan::Columns || plan.counters().is_some();
         finder
+            .waiting
+            .push((pass_key(program, facts, pass), is_frozen));
     }
-
-    fn follow_starts(&mut self) {
-        let program = self.program;
-        for pass in program.passes.ids() {
-            let plan = &self.facts.plans[pass];
-            let is_frozen = *plan == Plan::Columns || plan.counters().is_some();
-            self.reach(pass_key(program, self.facts, pass), is_frozen);
-        }
-        let starts = program
-            .components
-            .values()
-            .filter_map(|component| component.start);
-        let spawns = program
-            .archetypes
-            .values()
-            .filter_map(|archetype| archetype.spawn);
-        let free = program
-            .functions
-            .iter()
-            .filter(|(_, it)| !it.has_self)
-            .map(|(id, _)| id);
-        let is_written = |id: &FunctionId| !program.functions[*id].header.synthetic;
-        let tests = program.tests().map(|test| test.function);
-        for function in starts.chain(spawns).chain(tests) {
-            self.reach((function, None), false);
-        }
-        for constant in program.constants.values() {
-            self.expr(&constant.value);
-        }
-        let variants = program
-            .enums
-            .values()
-            .flat_map(|it| &it.variants)
-            .flat_map(|variant| &variant.fields);
-        for field in program
-            .records
-            .values()
-            .flat_map(|record| &record.fields)
-            .chain(variants)
+    let starts = program.components.values().filter_map(|it| it.start);
+    let spawns = program.archetypes.values().filter_map(|it| it.spawn);
+    let starts = starts
+        .chain(spawns)
+        .chain(program.tests().map(|it| it.function));
+    finder.waiting.extend(starts.map(|it| ((it, None), false)));
+    let constants = program.constants.values().map(|it| &it.value);
+    for value in constants.chain(stored.defaults.iter().map(|it| it.value)) {
+        finder.scan(value, None, false);
+    }
+    for field in program
+        .declared_types()
+        .flat_map(|ty| program.fields_of(&ty))
+    {
+        finder.maps_in(&field.ty);
+    }
+    finder.follow_calls();
+    // What nothing calls is printed too, for its reader.
+    for (id, function) in program.functions.iter() {
+        let next = finder.found.functions.range(((id, None), false)..).next();
+        if !function.has_self
+            && !function.header.synthetic
+            && next.is_none_or(|(key, _)| key.0 != id)
         {
-            self.maps_in(&field.ty);
-        }
-        self.follow_calls();
-        // What nothing calls is printed too, for its reader.
-        for function in free.filter(is_written) {
-            let mut from_here = self.seen.range(((function, None), false)..);
-            if from_here.next().is_none_or(|(key, _)| key.0 != function) {
-                self.reach((function, None), false);
-                self.follow_calls();
-            }
+            finder.waiting.push(((id, None), false));
+            finder.follow_calls();
         }
     }
+    finder.found
+}
 
+struct Finder<'a> {
+    program: &'a Program,
+    facts: &'a Facts,
+    waiting: Vec<(Key, bool)>,
+    found: Found,
+}
+
+impl Finder<'_> {
     fn follow_calls(&mut self) {
-        let program = self.program;
-        while let Some(((function, loan), is_frozen)) = self.waiting.pop() {
-            (self.loan, self.is_frozen) = (loan, is_frozen);
-            let code = &program.functions[function];
-            code.locals
-                .values()
-                .for_each(|local| self.maps_in(&local.ty));
-            self.block(&code.body);
-            if std::mem::take(&mut self.defers) {
-                self.deferring.insert(function);
+        while let Some(next @ ((id, loan), is_frozen)) = self.waiting.pop() {
+            if self.found.functions.insert(next) {
+                let function = &self.program.functions[id];
+                function.locals.values().for_each(|it| self.maps_in(&it.ty));
+                if self.scan(&function.body, loan, is_frozen) {
+                    self.found.deferring.insert(id);
+                }
             }
         }
     }
 
-    fn reach(&mut self, key: Key, is_frozen: bool) {
-        if self.seen.insert((key, is_frozen)) {
-            self.waiting.push((key, is_frozen));
+    /// Gives whether the code puts off a call.
+    fn scan(&mut self, code: &impl Tree<Core>, loan: Option<Loan>, is_frozen: bool) -> bool {
+        let mut deferred = None;
+        for node in code.nodes() {
+            match node {
+                Node::Statement(Statement {
+                    kind: StatementKind::Defer { call, .. },
+                    ..
+                }) => deferred = Some(call),
+                // It runs later, as a turn of its own.
+                Node::Call(call) if deferred.is_some_and(|it| std::ptr::eq(it, call)) => {
+                    self.waiting.push(((call.function, None), false));
+                }
+                Node::Call(call) => {
+                    let callee = callee_key(self.program, self.facts, call, loan);
+                    self.waiting.push((callee, is_frozen));
+                }
+                Node::Expr(expr) => self.note(expr),
+                _ => {}
+            }
+        }
+        deferred.is_some()
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        use RuleKind::{MaxBy, MinBy, SortBy};
+        self.maps_in(&expr.ty);
+        match &expr.kind {
+            ExprKind::Rule(rule) if matches!(rule.kind, SortBy | MinBy | MaxBy) => {
+                self.key(&rule.body.ty)
+            }
+            ExprKind::Mutate(Builtin::Sort, list, _) if let Type::List(element) = &list.ty => {
+                self.key(element)
+            }
+            ExprKind::Query(filter, Some(near)) => {
+                _ = self.found.searches.insert((*filter, near.component))
+            }
+            _ => {}
         }
     }
 
@@ -134,58 +141,11 @@ impl<'a> Finder<'a> {
     }
 
     fn key(&mut self, ty: &Type) {
-        let program = self.program;
-        if !self.keys.insert(ty.clone()) {
-            return;
+        if self.found.keys.insert(ty.clone()) {
+            self.program
+                .fields_of(ty)
+                .iter()
+                .for_each(|it| self.key(&it.ty));
         }
-        for field in program.fields_of(ty) {
-            self.key(&field.ty);
-        }
-    }
-}
-
-impl Visit for Finder<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        match &statement.kind {
-            // It runs later, as a turn of its own.
-            StatementKind::Defer { call, .. } => {
-                self.reach((call.function, None), false);
-                self.defers = true;
-                read::walk_call(self, call);
-            }
-            _ => read::walk_statement(self, statement),
-        }
-    }
-
-    fn call(&mut self, call: &Call) {
-        self.reach(
-            callee_key(self.program, self.facts, call, self.loan),
-            self.is_frozen,
-        );
-        read::walk_call(self, call);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        self.maps_in(&expr.ty);
-        match &expr.kind {
-            ExprKind::Rule(rule)
-                if matches!(
-                    rule.kind,
-                    RuleKind::SortBy | RuleKind::MinBy | RuleKind::MaxBy
-                ) =>
-            {
-                self.key(&rule.body.ty);
-            }
-            ExprKind::Query(filter, Some(near)) => {
-                self.searches.insert((*filter, near.component));
-            }
-            ExprKind::Mutate(Mutation::Sort, list, _) => {
-                if let Type::List(element) = &list.ty {
-                    self.key(element);
-                }
-            }
-            _ => {}
-        }
-        read::walk_expr(self, expr);
     }
 }

@@ -106,24 +106,20 @@ impl Glue<'_> {
         let (generator, host) = (self.generator, &self.host);
         let program = generator.program;
         let (key, form, name) = (key(&declared.declaration), self.form(ty), generator.ty(ty));
-        let mut resources = program.resources.values();
-        let own = match program.components.values().find(|it| it.ty == *ty) {
-            Some(component) => {
-                let (wrapper, current) = (
-                    &generator.names.previous,
-                    quote!(live::glue::current::<#name>()),
-                );
-                let previous = if component.keeps_previous {
-                    quote!(live::glue::previous::<#wrapper<#name>>())
-                } else {
-                    quote!(live::glue::probe!(#name, previous()))
+        let own = match (
+            program.components.values().find(|it| it.ty == *ty),
+            generator.kind_of(ty),
+        ) {
+            (Some(component), _) => {
+                let wrapper = &generator.names.previous;
+                let previous = match component.keeps_previous {
+                    true => quote!(live::glue::previous::<#wrapper<#name>>()),
+                    false => quote!(live::glue::probe!(#name, previous())),
                 };
-                quote!(add_component(#key, #form, [#current, #previous]))
+                quote!(add_component(#key, #form, [live::glue::current::<#name>(), #previous]))
             }
-            None if resources.any(|it| Type::Record(it.record) == *ty) => {
-                quote!(add_resource(#key, #form, live::glue::global::<#name>()))
-            }
-            None => quote!(add_type(#key, #form)),
+            (_, "resource") => quote!(add_resource(#key, #form, live::glue::global::<#name>())),
+            _ => quote!(add_type(#key, #form)),
         };
         let members = match ty {
             Type::Record(id) => self.fields(*id, declared),

@@ -9,25 +9,32 @@ use quote::{ToTokens, quote};
 use super::Generator;
 use super::body::Body;
 use super::names::identifier;
-use super::print::{Printer, text};
+use super::print::{Printer, text, wrapped};
 
 impl Generator<'_> {
-    pub(super) fn input_table(&self) -> TokenStream {
+    pub(super) fn input_table(&self, out: &mut Printer) {
         let table = &self.program.input.table;
+        let [function, actions, it] =
+            ["input table", "actions", "table"].map(|it| self.free_local(it));
         let players = Literal::usize_unsuffixed(table.players);
-        let contexts = table.contexts.iter().map(context);
-        let actions = self.free_local("actions");
+        let contexts = table
+            .contexts
+            .iter()
+            .map(context)
+            .map(|context| wrapped(quote!(#it.contexts.push(#context))));
         let direct = (table.direct.iter()).map(|value| identifier(&format!("{value:?}")));
-        let reading =
-            (!table.direct.is_empty()).then(|| quote!(.reading([#(input::Direct::#direct),*])));
-        quote!(input::Table::new(#players, [#(#contexts),*], #actions()) #reading)
-    }
-
-    pub(super) fn action_table(&self, out: &mut Printer) {
-        let heading = format!("mod action, fn {}()", self.free_local("actions"));
-        let actions = (self.names.actions.iter()).zip(&self.program.input.table.actions);
-        let rows = actions.map(|(name, it)| format!("{name} = {}", text(&self.action(it))));
-        out.rows("table", &heading, rows);
+        out.item(quote! {
+            fn #function() -> input::Table {
+                use gl::input::{Context, Direct, StatePath};
+                let mut #it = input::Table::new(#players, [], #actions());
+                #(#contexts)*
+                #(#it.direct.insert(Direct::#direct);)*
+                #it
+            }
+        });
+        let rows = self.names.actions.iter().zip(&table.actions);
+        let rows = rows.map(|(name, it)| format!("{name} = {}", text(&self.action(it))));
+        out.rows("table", &format!("mod action, fn {actions}()"), rows);
     }
 
     pub(super) fn action_name(&self, action: usize) -> TokenStream {
@@ -140,7 +147,7 @@ fn context(context: &Context) -> TokenStream {
     let levels = context.levels.iter().enumerate().map(|(depth, paths)| {
         let paths = paths.iter().map(state_path);
         if depth == 0 {
-            quote!(input::Context::any_of([#(#paths),*]))
+            quote!(Context::any_of([#(#paths),*]))
         } else {
             quote!(.and_any_of([#(#paths),*]))
         }
@@ -154,5 +161,5 @@ fn state_path(path: &StatePath) -> TokenStream {
         Step::State(name) => quote!(.state(#name)),
         Step::Field(name) => quote!(.field(#name)),
     });
-    quote!(input::StatePath::new(#machine) #(#steps)*)
+    quote!(StatePath::new(#machine) #(#steps)*)
 }

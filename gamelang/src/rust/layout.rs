@@ -2,33 +2,22 @@
 //! lines, and leaves a macro's arguments alone.
 
 /// Whether a line fits where it will stand, in rustfmt's width.
-fn fits(line: &str, indentation: usize) -> bool {
+pub(super) fn fits(line: &str, indentation: usize) -> bool {
     indentation + line.chars().count() <= 100
 }
 
-/// Joins what belongs on one line and fits there: a list in brackets, and a step of a chain with
-/// its fault's place. Blocks, the arms of a `match` and definitions keep their lines.
+/// Joins what belongs on one line and fits there: a list in brackets, a step of a chain with its
+/// fault's place, and brackets with their only content. Blocks and definitions keep their lines.
 pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    let mut open = Vec::new();
+    let (mut lines, mut open) = (Vec::<String>::new(), Vec::new());
     for line in text.lines() {
         let code = line.trim_start();
         let closed = open.pop_if(|(_, closer)| code.starts_with(*closer));
-        let first = match (closed, lines.last()) {
-            (Some((first, _)), _) => Some(first).filter(|it| is_list(&lines[*it..])),
-            (None, Some(last)) => continues(last, code).then(|| lines.len() - 1),
-            (None, None) => None,
-        };
+        let continued = lines.last().is_some_and(|last| continues(last, code));
         lines.push(line.to_owned());
-        let joined =
-            first.map(|first| (first, one_line(lines[first..].iter().map(String::as_str))));
-        match (joined, closed) {
-            (Some((first, joined)), _) if fits(&joined, indentation) => {
-                lines.truncate(first);
-                lines.push(joined);
-            }
-            (_, Some((first, ')'))) => hug_argument(&mut lines, first, indentation),
-            _ => {}
+        if let Some(first) = closed.map(|it| it.0).or(continued.then(|| lines.len() - 2)) {
+            let group = lines.split_off(first);
+            lines.extend(shortened(group, closed.is_some(), indentation));
         }
         let mut brackets = "([{<".chars().zip(")]}>".chars());
         if let Some((_, closer)) = brackets.find(|(opener, _)| code.ends_with(*opener))
@@ -40,50 +29,97 @@ pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
     lines
 }
 
-/// Whether an opening line is followed only by items of one line.
-fn is_list(lines: &[String]) -> bool {
+fn continues(last: &str, code: &str) -> bool {
+    let is_short_step = |step: &str| {
+        step.starts_with("at(")
+            || !step.replace("()", "").contains('(')
+            || last.ends_with("game")
+            || last.trim().len() == 1
+    };
+    let is_head = || {
+        ["if ", "for ", "while ", "match ", "} else "]
+            .iter()
+            .any(|it| last.trim_start().starts_with(it))
+    };
+    !code.starts_with("..") && code.strip_prefix('.').is_some_and(is_short_step)
+        || code.starts_with("+= ")
+        || code.starts_with("-= ")
+        || code.starts_with('{') && is_head() && !last.ends_with(['{', '}', ';'])
+}
+
+/// A line with its continuation, or else the lines from an opening bracket to its closing one.
+fn shortened(mut lines: Vec<String>, is_bracketed: bool, indentation: usize) -> Vec<String> {
     let is_item = |line: &String| {
         line.ends_with(',') && !line.contains(" =>") || line.trim_start().starts_with("..")
     };
-    !["pub struct ", "pub enum "]
-        .iter()
-        .any(|it| lines[0].starts_with(it))
-        && lines[1..].iter().all(is_item)
-}
-
-fn continues(last: &str, code: &str) -> bool {
-    let is_short_step =
-        |step: &str| step.starts_with("at(") || !step.contains('(') || last.ends_with("game");
-    !code.starts_with("..") && code.strip_prefix('.').is_some_and(is_short_step)
-        || ["+= ", "-= "].iter().any(|it| code.starts_with(it))
-}
-
-/// Lets a call's only argument open and close on the lines of the call's own brackets.
-fn hug_argument(lines: &mut Vec<String>, first: usize, indentation: usize) {
-    let margin = |line: &String| line.len() - line.trim_start().len();
-    let [call, head, inside @ .., tail, end] = &lines[first..] else {
-        return;
-    };
-    let is_part =
-        |line: &String| margin(line) > margin(head) || line.trim_start().starts_with("} else");
-    let (opening, shift) = (
-        one_line([&**call, &**head]),
-        margin(head).saturating_sub(margin(call)),
-    );
-    if head.ends_with(['(', '[', '{'])
-        && inside.iter().all(is_part)
-        && (margin(tail), tail.ends_with(',')) == (margin(head), true)
-        && tail.trim_start().starts_with([')', ']', '}'])
-        && fits(&opening, indentation)
-    {
-        let closing = one_line([&**tail, &**end]);
-        let rest = inside
-            .iter()
-            .chain([&closing])
-            .map(|line| line[shift.min(margin(line))..].to_owned());
-        let hugged = Vec::from_iter([opening].into_iter().chain(rest));
-        lines.splice(first.., hugged);
+    let is_definition = lines[0].starts_with("pub struct ") || lines[0].starts_with("pub enum ");
+    let last = lines.len() - 1;
+    if !is_definition && lines[1..last].iter().all(is_item) {
+        let joined = one_line(lines.iter().map(String::as_str));
+        if fits(&joined, indentation) {
+            return vec![joined];
+        }
     }
+    if !is_bracketed {
+        return lines;
+    }
+    // prettyplease indents the arguments of a chain's first call twice.
+    if lines[0].ends_with('(') || lines[0].ends_with("([") {
+        let excess = margin(&lines[last]).saturating_sub(margin(&lines[0]));
+        lines[1..]
+            .iter_mut()
+            .for_each(|line| _ = line.drain(..excess.min(margin(line))));
+    }
+    hugged(&lines)
+        .filter(|it| fits(&it[0], indentation))
+        .unwrap_or(lines)
+}
+
+/// A call's only argument, or an arm's only expression, on the lines of the brackets around it.
+fn hugged(lines: &[String]) -> Option<Vec<String>> {
+    let [opening, content @ .., closing] = lines else {
+        return None;
+    };
+    let (head, tail) = (content.first()?, content.last()?);
+    let is_one = match content {
+        [_, inside @ .., _] => {
+            let is_part = |line: &String| {
+                margin(line) > margin(head) || line.trim_start().starts_with("} else")
+            };
+            head.ends_with(['(', '[', '{'])
+                && inside.iter().all(is_part)
+                && margin(tail) == margin(head)
+                && tail.trim_start().starts_with([')', ']', '}'])
+        }
+        _ => opening.ends_with("=> {"),
+    };
+    let shift = margin(head).saturating_sub(margin(opening));
+    let mut content = Vec::from_iter(
+        content
+            .iter()
+            .map(|line| line[shift.min(margin(line))..].to_owned()),
+    );
+    let last = content.len() - 1;
+    let is_statement = ["if ", "for ", "while ", "loop "]
+        .iter()
+        .any(|it| head.trim_start().starts_with(it));
+    match opening.strip_suffix("=> {") {
+        _ if !is_one => return None,
+        Some(pattern) if !is_statement && !tail.ends_with(';') && closing.trim() == "}" => {
+            content[0] = format!("{pattern}=> {}", head.trim_start());
+            content[last].push(',');
+        }
+        None if opening.ends_with('(') && tail.ends_with(',') => {
+            content[0] = one_line([&**opening, head]);
+            content[last] = one_line([&*content[last], closing]);
+        }
+        _ => return None,
+    }
+    Some(content)
+}
+
+fn margin(line: &str) -> usize {
+    line.len() - line.trim_start().len()
 }
 
 /// The lines of an expression as one. The back end writes no tuple of one, so a comma before a

@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::types::Traits;
 use crate::facts::{Effect, Facts, Owner};
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{Node, Usage};
 use crate::program::{
-    Audience, Block, Buffer, Column, Expr, ExprKind, FilterId, FunctionId, LocalId, Near, Place,
-    Program, Root, Statement, StatementKind, Unary, Walk,
+    Audience, Block, Buffer, Column, Expr, ExprKind, FilterId, FunctionId, LocalId, Place, Program,
+    Root, StatementKind, Tree, Unary, Walk,
 };
 
 /// As many as the runtime has tuples for.
@@ -22,8 +22,6 @@ pub(super) struct Loops {
 }
 
 pub(super) struct Loop {
-    /// The filter, if the loop is directly over a plain `query`.
-    filter: Option<FilterId>,
     /// What the body reads of each entity, and nothing in it writes. For a `near`, that is at most
     /// the vector that it searches by.
     pub(super) gathered: Vec<Column>,
@@ -44,31 +42,28 @@ impl Loops {
     pub(super) fn plan(program: &Program, facts: &Facts, traits: &Traits) -> Self {
         let once = (program.passes.values()).filter(|pass| pass.audience == Audience::Once);
         let once: HashSet<_> = once.map(|pass| pass.function).collect();
-        let mut loops = HashMap::new();
-        for (function, code) in program.functions.iter() {
-            let mut planner = Planner {
-                program,
-                facts,
-                traits,
-                function,
-                is_repeated: !once.contains(&function),
-                loops: &mut loops,
-            };
-            planner.block(&code.body);
-        }
-        let mut gathers = HashMap::<_, BTreeSet<_>>::new();
-        for plan in loops.values().filter(|it| !it.gathered.is_empty()) {
-            if let Some(filter) = plan.filter {
-                gathers
-                    .entry(filter)
-                    .or_default()
-                    .insert(plan.gathered.clone());
+        let (mut plans, mut gathers) = (HashMap::new(), HashMap::<_, BTreeSet<_>>::new());
+        for (id, function) in program.functions.iter() {
+            let outermost = function
+                .body
+                .nodes_outside(|it| it.is_loop())
+                .filter_map(entity_loop);
+            let outermost = HashSet::<_>::from_iter(outermost.map(|it| it.0));
+            for found @ (element, list, _) in function.body.nodes().filter_map(entity_loop) {
+                let is_repeated = !once.contains(&id) || !outermost.contains(&element);
+                let plan = Loop::plan(program, facts, traits, found, is_repeated);
+                if let ExprKind::Query(filter, None) = unviewed(list).kind
+                    && !plan.gathered.is_empty()
+                {
+                    gathers
+                        .entry(filter)
+                        .or_default()
+                        .insert(plan.gathered.clone());
+                }
+                plans.insert((id, element), plan);
             }
         }
-        Self {
-            plans: loops,
-            gathers,
-        }
+        Self { plans, gathers }
     }
 
     pub(super) fn get(&self, function: FunctionId, element: LocalId) -> &Loop {
@@ -101,108 +96,53 @@ pub(super) fn column_of(place: &Place, element: LocalId) -> Option<Column> {
     (is_element && handle.steps.is_empty()).then_some((*component, *buffer))
 }
 
-struct Planner<'a> {
-    program: &'a Program,
-    facts: &'a Facts,
-    traits: &'a Traits,
-    function: FunctionId,
-    /// The code at hand may run many times in a tick, which repays a copy.
-    is_repeated: bool,
-    loops: &'a mut HashMap<(FunctionId, LocalId), Loop>,
-}
-
-impl Visit for Planner<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::For { walk, body } = &statement.kind
-            && let Walk::Entities { element, list, .. } = walk
-        {
-            let query = match &unviewed(list).kind {
-                ExprKind::Query(filter, near) => Some((*filter, near.as_deref())),
-                _ => None,
-            };
-            let plan = self.plan(*element, query, body);
-            self.loops.insert((self.function, *element), plan);
-        }
-        let was_repeated = self.is_repeated;
-        self.is_repeated |= is_loop(statement);
-        read::walk_statement(self, statement);
-        self.is_repeated = was_repeated;
+/// The variable, the list and the body of a loop over entities.
+fn entity_loop(node: Node<'_>) -> Option<(LocalId, &Expr, &Block)> {
+    if let Node::Statement(statement) = node
+        && let StatementKind::For { walk, body } = &statement.kind
+        && let Walk::Entities { element, list, .. } = walk
+    {
+        return Some((*element, list, body));
     }
+    None
 }
 
-impl Planner<'_> {
+impl Loop {
+    /// A loop that `is_repeated` may run many times in a tick, which repays a copy.
     fn plan(
-        &self,
-        element: LocalId,
-        query: Option<(FilterId, Option<&Near>)>,
-        body: &Block,
-    ) -> Loop {
-        let effects = self.facts.block_effects(self.program, body);
-        let does = |test: fn(&Effect) -> bool| effects.iter().any(|(effect, _)| test(effect));
-        let replaces = does(|it| matches!(it, Effect::AddNow(_) | Effect::DriveGame));
-        let deaths = if replaces || does(|it| matches!(it, Effect::Spawn(_))) {
+        program: &Program,
+        facts: &Facts,
+        traits: &Traits,
+        (element, list, body): (LocalId, &Expr, &Block),
+        is_repeated: bool,
+    ) -> Self {
+        let effects = facts.block_effects(program, body);
+        let replaces = effects.any(|it| matches!(it, Effect::AddNow(_) | Effect::DriveGame));
+        let deaths = if replaces || effects.any(|it| matches!(it, Effect::Spawn(_))) {
             Deaths::Any
-        } else if does(|it| matches!(it, Effect::Despawn(_))) {
+        } else if effects.any(|it| matches!(it, Effect::Despawn(_))) {
             Deaths::Marked
         } else {
             Deaths::None
         };
-        let mut uses = Uses {
-            element,
-            columns: BTreeSet::new(),
-            has_loop: false,
-        };
-        uses.block(body);
-        let is_at_hand = |column: &Column| match query {
-            Some((_, Some(near))) => *column == (near.component, Buffer::Current),
-            Some((filter, None)) => {
-                (self.is_repeated || uses.has_loop)
-                    && self.program.filters[filter].all.contains(&column.0)
-                    && self.traits.is_copy(&self.program.components[column.0].ty)
+        let reads = body.places().filter(|it| it.1 == Usage::Read);
+        let columns = BTreeSet::from_iter(reads.filter_map(|it| column_of(it.0, element)));
+        let is_at_hand = |column: &Column| match &unviewed(list).kind {
+            ExprKind::Query(_, Some(near)) => *column == (near.component, Buffer::Current),
+            ExprKind::Query(filter, None) => {
+                (is_repeated || body.nodes().any(Node::is_loop))
+                    && program.filters[*filter].all.contains(&column.0)
+                    && traits.is_copy(&program.components[column.0].ty)
             }
-            None => false,
+            _ => false,
         };
         let is_steady = |column: &Column| {
-            !replaces
-                && !effects.writes(Owner::Own, *column)
-                && !effects.writes(Owner::Other, *column)
+            !(replaces
+                || effects.writes(Owner::Own, *column)
+                || effects.writes(Owner::Other, *column))
         };
-        let gathered = uses
-            .columns
-            .iter()
-            .copied()
-            .filter(is_at_hand)
-            .filter(is_steady);
-        Loop {
-            filter: query.and_then(|(filter, near)| near.is_none().then_some(filter)),
-            gathered: gathered.take(MOST_GATHERED).collect(),
-            deaths,
-        }
+        let gathered = columns.into_iter().filter(is_at_hand).filter(is_steady);
+        let gathered = gathered.take(MOST_GATHERED).collect();
+        Self { gathered, deaths }
     }
-}
-
-/// Finds the components that a loop's body reads through its variable.
-struct Uses {
-    element: LocalId,
-    columns: BTreeSet<Column>,
-    has_loop: bool,
-}
-
-impl Visit for Uses {
-    fn statement(&mut self, statement: &Statement) {
-        self.has_loop |= is_loop(statement);
-        read::walk_statement(self, statement);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        (self.columns).extend(column_of(place, self.element).filter(|_| usage == Usage::Read));
-        read::walk_place(self, place, usage);
-    }
-}
-
-fn is_loop(statement: &Statement) -> bool {
-    matches!(
-        statement.kind,
-        StatementKind::For { .. } | StatementKind::While { .. }
-    )
 }

@@ -15,6 +15,7 @@ mod input;
 mod instances;
 mod layout;
 mod live;
+mod loans;
 mod loops;
 mod names;
 mod passes;

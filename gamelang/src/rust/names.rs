@@ -9,7 +9,7 @@ use quote::quote;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::program::{
-    ArchetypeId, Arena, ConstantId, EnumId, EnumKind, ExternId, Field, FilterId, Header, Id,
+    ArchetypeId, Arena, ConstantId, Enum, EnumId, EnumKind, ExternId, Field, FilterId, Header, Id,
     Program, RecordId, UnitId,
 };
 use crate::source::Sources;
@@ -86,27 +86,20 @@ pub(super) enum Case {
 impl Names {
     pub(super) fn new(program: &Program, sources: &Sources) -> Self {
         let mut module = Scope::default();
-        module
-            .taken
-            .extend(OWN_VALUES.iter().map(|name| (*name).to_owned()));
-        let is_declared = |kind: &EnumKind| *kind != EnumKind::Direction;
-        let headers = (program
-            .records
+        OWN_VALUES
+            .iter()
+            .for_each(|it| module.insert((*it).to_owned()));
+        let declared = program
+            .enums
             .values()
-            .map(|record| (&record.header, Case::Camel)))
-        .chain(
-            program
-                .enums
-                .values()
-                .filter(|it| is_declared(&it.kind))
-                .map(|it| (&it.header, Case::Camel)),
-        )
-        .chain(
-            program
-                .constants
-                .values()
-                .map(|constant| (&constant.header, Case::Shouty)),
-        );
+            .filter(|it| it.kind != EnumKind::Direction);
+        let types =
+            (program.records.values().map(|it| &it.header)).chain(declared.map(|it| &it.header));
+        let constants = program
+            .constants
+            .values()
+            .map(|it| (&it.header, Case::Shouty));
+        let headers = types.map(|it| (it, Case::Camel)).chain(constants);
         let mut claimed = module.claim_all(headers).into_iter();
         let mut next = || claimed.next().expect("each header has claimed a name");
 
@@ -117,69 +110,43 @@ impl Names {
             })
             .collect();
         let enums = (program.enums.values())
-            .map(|it| {
-                let headers = it
-                    .variants
-                    .iter()
-                    .map(|variant| (&variant.header, Case::Camel));
-                let mut methods = Scope::default();
-                let variants = (Scope::default()
-                    .claim_all(headers)
-                    .into_iter()
-                    .zip(&it.variants))
-                .map(|(name, variant)| VariantNames {
-                    name: match it.kind {
-                        EnumKind::Host(_) => host_variant(&variant.header.name).unwrap_or(name),
-                        _ => name,
-                    },
-                    fields: fields(&variant.fields),
-                    getter: methods.claim(&format!("as {}", variant.header.name), Case::Snake),
-                    mutable_getter: methods
-                        .claim(&format!("as {} mut", variant.header.name), Case::Snake),
-                })
-                .collect();
-                let name = if is_declared(&it.kind) {
-                    next()
-                } else {
+            .map(|it| EnumNames {
+                name: if it.kind == EnumKind::Direction {
                     identifier("Direction")
-                };
-                EnumNames { name, variants }
+                } else {
+                    next()
+                },
+                variants: variants(it),
             })
             .collect();
         let constants = program.constants.ids().map(|_| next()).collect();
 
         let filters = program.filters.values().map(|filter| {
             let name = |id: &_| program.components[*id].header.name.as_str();
-            let mut words: Vec<_> = filter
+            let wanted = filter
                 .all
                 .iter()
                 .chain(filter.any.iter().flatten())
-                .map(name)
-                .collect();
-            words.extend(filter.none.iter().flat_map(|id| ["no", name(id)]));
+                .map(name);
+            let unwanted = filter.none.iter().flat_map(|id| ["no", name(id)]);
+            let words = Vec::from_iter(wanted.chain(unwanted)).join(" ");
             if words.is_empty() {
                 "all".to_owned()
             } else {
-                words.join(" ")
+                words
             }
         });
+        let archetypes = program.archetypes.values().map(|it| &it.header.name);
+        let units = program.units.values().map(|it| &it.header.name);
+        let actions = program.input.actions.iter().map(|it| &it.header.name);
         Self {
             records,
             enums,
             constants,
-            archetypes: distinct(
-                program.archetypes.values().map(|it| &it.header.name),
-                Case::Camel,
-            ),
-            units: distinct(
-                program.units.values().map(|unit| &unit.header.name),
-                Case::Shouty,
-            ),
+            archetypes: distinct(archetypes, Case::Camel),
+            units: distinct(units, Case::Shouty),
             filters: distinct(filters, Case::Shouty),
-            actions: distinct(
-                program.input.actions.iter().map(|it| &it.header.name),
-                Case::Shouty,
-            ),
+            actions: distinct(actions, Case::Shouty),
             externs: (program.externs.values())
                 .map(|it| module.claim(&format!("host {}", it.header.name), Case::Snake))
                 .collect(),
@@ -314,9 +281,27 @@ pub(super) fn snake(name: &str) -> Ident {
     identifier(&Case::Snake.apply(name))
 }
 
-/// A host's variant keeps a capitalised name as written, so that `RGB` is not `Rgb`.
-fn host_variant(name: &str) -> Option<Ident> {
-    (name.starts_with(char::is_uppercase) && !UNUSABLE.contains(&name)).then(|| identifier(name))
+fn variants(declared: &Enum) -> Vec<VariantNames> {
+    let headers = declared.variants.iter().map(|it| (&it.header, Case::Camel));
+    let (names, mut methods) = (Scope::default().claim_all(headers), Scope::default());
+    Vec::from_iter(
+        names
+            .into_iter()
+            .zip(&declared.variants)
+            .map(|(name, variant)| {
+                let written = variant.header.name.as_str();
+                // A host's variant keeps a capitalised name as written, so that `RGB` is not `Rgb`.
+                let is_kept = matches!(declared.kind, EnumKind::Host(_))
+                    && written.starts_with(char::is_uppercase)
+                    && !UNUSABLE.contains(&written);
+                VariantNames {
+                    name: if is_kept { identifier(written) } else { name },
+                    fields: fields(&variant.fields),
+                    getter: methods.claim(&format!("as {written}"), Case::Snake),
+                    mutable_getter: methods.claim(&format!("as {written} mut"), Case::Snake),
+                }
+            }),
+    )
 }
 
 pub(super) fn distinct<T: FromIterator<Ident>>(

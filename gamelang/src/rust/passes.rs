@@ -4,12 +4,12 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Generator;
-use super::body::{Access, Body};
+use super::body::{Access, Body, group};
 use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
 use super::print::{Printer, listed};
-use super::runs::{Occasion, guarded};
-use crate::program::{PassId, Type};
+use super::runs::Occasion;
+use crate::program::{Audience, PassId, Type};
 
 impl Generator<'_> {
     pub(super) fn program_impl(&self, out: &mut Printer) {
@@ -22,7 +22,7 @@ impl Generator<'_> {
         let methods = [
             self.method("start", &quote!(), quote!(#boot #startup)),
             self.method("systems", &quote!(), self.tick()),
-            self.method("render", &quote!(), run(&schedule.render)),
+            self.method("render", &quote!(), self.render()),
             self.deliver(),
             self.deliver_death(),
             self.contexts(),
@@ -124,18 +124,26 @@ impl Generator<'_> {
             } else {
                 quote!(#event)
             };
-            let passes = self.listeners(
-                passes.iter().map(|pass| (*pass, None)),
-                Occasion::Event(&argument),
-            );
-            quote! { #events::#variant(#event) => { #passes } }
+            let occasion = Occasion::Event(&argument);
+            let conditions = |pass| self.only_for_all(pass).into_iter().chain(self.gate(pass));
+            let (guard, passes) = match passes[..] {
+                [only] => (all_of(conditions(only)), self.pass(only, occasion)),
+                _ => (
+                    None,
+                    self.listeners(
+                        passes.iter().map(|it| (*it, self.only_for_all(*it))),
+                        occasion,
+                    ),
+                ),
+            };
+            let guard = guard.iter();
+            quote! { #events::#variant(#event) #(if #guard)* => { #passes } }
         });
-        let rest = (heard.len() < self.program.events.len()).then(|| quote!(_ => {}));
         let (target, handle) = (self.free_local("target"), self.ty(&Type::ENTITY.optional()));
         self.method(
             "deliver",
             &quote!(, #event: &#events, #target: #handle),
-            quote! { match #event { #(#arms)* #rest } },
+            quote! { match #event { #(#arms)* _ => {} } },
         )
     }
 
@@ -173,6 +181,16 @@ impl Generator<'_> {
         stages.collect()
     }
 
+    /// Drawing changes nothing that a gate asks about, so neighbours can share one.
+    fn render(&self) -> TokenStream {
+        let gate = |pass: &PassId| self.gate(*pass).map(|it| it.to_string());
+        let runs = (self.program.schedule.render).chunk_by(|one, next| gate(one) == gate(next));
+        TokenStream::from_iter(runs.map(|passes| {
+            let run = passes.iter().map(|it| self.pass(*it, Occasion::Scheduled));
+            guarded(self.gate(passes[0]), run.collect())
+        }))
+    }
+
     fn passes(&self, passes: &[PassId], occasion: Occasion) -> TokenStream {
         passes
             .iter()
@@ -194,9 +212,17 @@ impl Generator<'_> {
                 gates.extend(quote! { let #name = #gate; });
                 *gate = quote!(#name);
             }
-            runs.extend(guarded(condition, guarded(gate, self.pass(pass, occasion))));
+            let condition = all_of(condition.into_iter().chain(gate));
+            runs.extend(guarded(condition, self.pass(pass, occasion)));
         }
         quote!(#gates #runs)
+    }
+
+    /// A game-wide machine does not hear an event that has a target.
+    fn only_for_all(&self, pass: PassId) -> Option<TokenStream> {
+        let target = self.free_local("target");
+        (self.program.passes[pass].audience == Audience::GameWide)
+            .then(|| quote!(#target.is_none()))
     }
 
     fn gate(&self, pass: PassId) -> Option<TokenStream> {
@@ -224,4 +250,17 @@ impl Instance {
         let arguments = leading.iter().cloned().chain(entity).chain(game);
         quote!(#name(#(#arguments),*))
     }
+}
+
+fn guarded(condition: Option<TokenStream>, statements: TokenStream) -> TokenStream {
+    match condition {
+        Some(condition) => quote! { if #condition { #statements } },
+        None => statements,
+    }
+}
+
+fn all_of(conditions: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
+    conditions
+        .map(group)
+        .reduce(|all, next| quote!(#all && #next))
 }

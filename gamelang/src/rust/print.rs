@@ -38,21 +38,26 @@ impl<'a> Printer<'a> {
         self.text.push('\n');
     }
 
-    /// An item with the `.gl` line that it comes from. Items of one line stand together.
+    /// An item with the `.gl` line that it comes from: above a function, and beside the name of a
+    /// type or a constant. Items of one line stand together.
     pub(super) fn marked(&mut self, span: Span, item: TokenStream) {
         let (file, line) = (self.sources.name(span.file), self.sources.line(span));
-        let (marker, lines) = (format!("{file}:{line}"), self.format(item));
-        if let [line] = &lines[..] {
-            if self.text.len() == self.end_of_short_item {
-                self.text.pop();
-            }
-            self.commented(line, &marker);
-            self.line("");
+        let (marker, mut lines) = (format!("// {}:{line}", one_line(file)), self.format(item));
+        let head = lines.iter_mut().find(|it| !it.starts_with(['/', '#']));
+        let is_beside = |head: &&mut String| {
+            head.starts_with("pub ") && layout::fits(head, 4 * self.depth + marker.len() + 1)
+        };
+        match head.filter(is_beside) {
+            Some(head) => *head = format!("{head} {marker}"),
+            None => lines.insert(0, marker),
+        }
+        if lines.len() == 1 && self.text.len() == self.end_of_short_item {
+            self.text.pop();
+        }
+        lines.iter().for_each(|line| self.line(line));
+        self.line("");
+        if lines.len() == 1 {
             self.end_of_short_item = self.text.len();
-        } else {
-            self.comment(&marker);
-            lines.iter().for_each(|line| self.line(line));
-            self.line("");
         }
     }
 

@@ -60,10 +60,7 @@ impl Generator<'_> {
             identifier(method),
             self.turn(instance, event.as_slice(), entity.as_ref()),
         );
-        let run = wrapped(quote!(game.#method(#arguments, #turn)));
-        let is_for_all =
-            pass.audience == Audience::GameWide && matches!(occasion, Occasion::Event(_));
-        guarded(is_for_all.then(|| quote!(#target.is_none())), run)
+        wrapped(quote!(game.#method(#arguments, #turn)))
     }
 
     /// The method that runs a pass by its plan, as `run!` takes it. `ordered` is the one that lends nothing.
@@ -156,12 +153,5 @@ impl Generator<'_> {
             }
         }
         prepared
-    }
-}
-
-pub(super) fn guarded(condition: Option<TokenStream>, statements: TokenStream) -> TokenStream {
-    match condition {
-        Some(condition) => quote! { if #condition { #statements } },
-        None => statements,
     }
 }

@@ -37,6 +37,16 @@ impl VisitMut for Tidy {
         }
     }
 
+    /// A scope that ends with the one around it needs no braces.
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        visit_mut::visit_block_mut(self, block);
+        if let Some(Stmt::Expr(Expr::Block(inner), None)) =
+            (block.stmts).pop_if(|it| matches!(it, Stmt::Expr(Expr::Block(_), None)))
+        {
+            block.stmts.extend(inner.block.stmts);
+        }
+    }
+
     fn visit_arm_mut(&mut self, arm: &mut Arm) {
         visit_mut::visit_arm_mut(self, arm);
         if let Expr::Block(body) = &mut *arm.body

@@ -251,3 +251,15 @@ fn parts_of<P: Program>(storage: &Storage, components: impl Components<P>) -> Ve
     components.erase(&mut |column, value| parts.push(Part::of(&storage.columns[column], value)));
     parts
 }
+
+/// [`Context::unless_gone`] after its handle, whose code may need the game too.
+pub trait UnlessGone: Sized {
+    fn unless_gone<P: Program>(self, game: &Context<'_, P>) -> Self;
+}
+
+impl UnlessGone for Option<EntityId> {
+    #[inline]
+    fn unless_gone<P: Program>(self, game: &Context<'_, P>) -> Self {
+        game.unless_gone(self)
+    }
+}

@@ -32,6 +32,7 @@ pub use self::components::Components;
 pub use self::context::{Context, State};
 pub use self::description::{ExternType, probes};
 pub use self::direct::Direct;
+pub use self::entities::UnlessGone;
 pub use self::fault::{Absent, At, Fault, Outcome, Require, Stop, constant, fail, infallible};
 pub use self::live::{Reload, ScriptError};
 pub use self::machines::{Child, MachineState, Parent};

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use crate::lower::Locals;
 use crate::lower::build::{self, Draft};
 use crate::program::checked::{
-    Arm, Binary, Builtin, EnumId, EnumKind, Expr, ExprKind, FunctionId, Pattern, Piece, Place,
-    Program, RecordId, Root, StateId, StatementKind, Step, Type, Walk,
+    Arm, Binary, Builtin, EnumId, EnumKind, Expr, ExprKind, Field, FunctionId, Pattern, Piece,
+    Place, Program, RecordId, Root, StateId, StatementKind, Step, Tree, Type, Walk,
 };
 use crate::source::Span;
 
@@ -180,59 +180,41 @@ impl Describer<'_> {
             }
         }
         let (name, children) = (record.header.name.clone(), state.children.clone());
-        let mut own = self.constructor(&name, fields.clone());
+        let own = self.constructor(&name, fields.clone());
         if children.is_empty() {
             return own.finish(value.span);
         }
         let span = value.span;
         let (field, choice) = state.layout.children.expect("it has children");
-        let name_of = |child: &StateId| {
-            (self.program.records[self.program.states[*child].record]
-                .header
-                .name)
-                .clone()
-        };
-        if let Some(next) = record
-            .fields
-            .iter()
-            .position(|it| it.header.synthetic && it.header.name == "next")
-        {
-            let targets = children.iter().enumerate().map(|(variant, child)| {
-                let pattern = Pattern::Present(Box::new(Pattern::Variant(variant, Vec::new())));
-                (
-                    pattern,
-                    build::string(&format!(", on its way to {}", name_of(child)), span),
-                )
-            });
-            let arms = targets
-                .chain([(Pattern::Any, build::string("", span))])
-                .collect();
-            own.value(choose(
-                value
-                    .clone()
-                    .then(Step::Field(next), Type::Enum(choice).optional()),
-                arms,
-            ));
-        }
         let mut arms = Vec::new();
         for (variant, &child) in children.iter().enumerate() {
             let state = &self.program.states[child];
             let local =
                 build::declare(locals, &state.header.name, Type::Record(state.record), span);
-            let text = self.describe_state(
-                child,
-                &build::local(locals, local, span),
-                fields.clone(),
-                locals,
-            );
-            arms.push((
-                Pattern::Variant(variant, vec![(0, Pattern::Bind(local))]),
-                text,
-            ));
+            let held = build::local(locals, local, span);
+            let text = self.describe_state(child, &held, fields.clone(), locals);
+            let is_used = text.locals().any(|it| it == local);
+            let binding = Vec::from_iter(is_used.then_some((0, Pattern::Bind(local))));
+            arms.push((Pattern::Variant(variant, binding), text));
         }
-        // During a timed transition no child is active.
-        if arms.len() < self.program.enums[choice].variants.len() {
-            arms.push((Pattern::Any, own.finish(span)));
+        // During a timed transition no child is active, and `next` holds its target.
+        let is_next = |field: &Field| field.header.synthetic && field.header.name == "next";
+        if let Some(next) = record.fields.iter().position(is_next) {
+            let next = value
+                .clone()
+                .then(Step::Field(next), Type::Enum(choice).optional());
+            let local = build::declare(locals, "next", Type::Enum(choice), span);
+            let mut coming = self.constructor(&name, fields);
+            coming.text(&format!(", on its way to {name}."));
+            coming.value(build::local(locals, local, span).read());
+            let cases = vec![
+                (
+                    Pattern::Present(Box::new(Pattern::Bind(local))),
+                    coming.finish(span),
+                ),
+                (Pattern::Null, own.finish(span)),
+            ];
+            arms.push((Pattern::Any, choose(next, cases)));
         }
         choose(
             value.clone().then(Step::Field(field), Type::Enum(choice)),

@@ -1,7 +1,6 @@
 //! Hands each kind of expression to its part of the back end, and prints literals.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Body;
 use super::leaving::gives_value;
@@ -45,7 +44,8 @@ impl Body<'_> {
     }
 
     fn operation(&mut self, expr: &Expr) -> Value {
-        let ty = &expr.ty;
+        let (ty, is_copy) = (&expr.ty, self.is_copy(&expr.ty));
+        let literal = |tokens| Value::new(tokens, is_copy, Needs::NONE);
         match &expr.kind {
             ExprKind::Read(place) => self.read(place),
             ExprKind::Exists(place) => self.exists(place),
@@ -82,44 +82,17 @@ impl Body<'_> {
             ExprKind::Spawn(components) => self.spawn(components),
             ExprKind::Query(filter, near) => self.query(*filter, near.as_deref()),
             ExprKind::Test(command, arguments) => self.test_command(*command, arguments, expr.span),
-            _ => self.literal(expr),
-        }
-    }
-
-    fn literal(&self, expr: &Expr) -> Value {
-        let mut needs = Needs::default();
-        let (tokens, is_loose) = match &expr.kind {
-            ExprKind::Int(number) => (suffixed(&number.to_string(), ""), true),
-            ExprKind::Float(number) => (float(*number), number.is_finite()),
-            ExprKind::Boolean(value) => (quote!(#value), false),
+            ExprKind::Int(number) => literal(suffixed(&number.to_string(), "")).loose_if(true),
+            ExprKind::Float(number) => literal(float(*number)).loose_if(number.is_finite()),
+            ExprKind::Boolean(value) => literal(quote!(#value)),
             ExprKind::String(text) => {
                 let ty = self.library("Text");
-                (quote!(#ty::literal(#text)), false)
+                literal(quote!(#ty::literal(#text)))
             }
-            ExprKind::Null => (self.library("None"), true),
-            ExprKind::SelfEntity => {
-                needs.entity = true;
-                let entity = &self.entity;
-                (quote!(#entity), false)
-            }
-            other => unreachable!("{other:?} is not an expression of the core"),
-        };
-        self.value(tokens, &expr.ty, needs).loose_if(is_loose)
-    }
-
-    /// A method of `game` that only reads it.
-    pub(super) fn asking(
-        &mut self,
-        value: Value,
-        ty: &Type,
-        call: impl FnOnce(TokenStream) -> TokenStream,
-    ) -> Value {
-        let mut prelude = TokenStream::new();
-        let value = self
-            .before_game(vec![(value, "value")], &mut prelude)
-            .remove(0);
-        self.value(call(value.owned()), ty, value.needs | Needs::SHARED)
-            .after(prelude)
+            ExprKind::Null => literal(self.library("None")).loose_if(true),
+            ExprKind::SelfEntity => self.value(self.entity.to_token_stream(), ty, Needs::ENTITY),
+            ExprKind::Sugar(never) => match *never {},
+        }
     }
 }
 

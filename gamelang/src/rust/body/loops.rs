@@ -1,7 +1,7 @@
 //! `while` and `for`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Body;
 use super::control::Ending;
@@ -65,20 +65,11 @@ impl Body<'_> {
 
     /// The pattern for a loop's or a rule's variable, which Rust hands over by reference.
     pub(super) fn element(&mut self, local: LocalId) -> TokenStream {
-        let is_copy = self.is_copy(&self.local(local).ty);
-        let name = self.declare(
-            local,
-            if is_copy {
-                Form::Place
-            } else {
-                Form::Reference
-            },
-        );
-        if is_copy {
-            quote!(&#name)
-        } else {
-            quote!(#name)
+        if self.is_copy(&self.local(local).ty) {
+            let name = self.declare(local, Form::Place);
+            return quote!(&#name);
         }
+        self.declare(local, Form::Reference).into_token_stream()
     }
 
     fn walk_collection(

@@ -36,10 +36,10 @@ use quote::quote;
 use self::control::Ending;
 use self::tokens::succeeding;
 pub(super) use self::tokens::{field, float};
-pub(super) use self::value::{Access, Needs};
+pub(super) use self::value::{Access, Needs, group};
 use self::value::{Form, Value};
 use super::Generator;
-use super::instances::Key;
+use super::loans::Key;
 use super::names::{Case, Scope, identifier};
 use super::print::docs;
 use crate::facts::Ranges;
@@ -227,22 +227,14 @@ impl<'a> Body<'a> {
 
     fn parameter(&mut self, id: LocalId) -> TokenStream {
         let local = self.local(id);
-        let is_reference = local.mutable || !self.is_copy(&local.ty);
-        let name = self.declare(
-            id,
-            if is_reference {
-                Form::Reference
-            } else {
-                Form::Place
-            },
-        );
-        if local.mutable {
-            let ty = self.generator.ty(&local.ty);
-            quote!(#name: &mut #ty)
-        } else {
-            let ty = self.generator.parameter_type(&local.ty);
-            quote!(#name: #ty)
-        }
+        let (ty, is_copy) = (self.generator.ty(&local.ty), self.is_copy(&local.ty));
+        let (form, ty) = match (local.mutable, is_copy) {
+            (true, _) => (Form::Reference, quote!(&mut #ty)),
+            (false, false) => (Form::Reference, quote!(&#ty)),
+            (false, true) => (Form::Place, ty),
+        };
+        let name = self.declare(id, form);
+        quote!(#name: #ty)
     }
 
     fn local(&self, id: LocalId) -> &'a Local {

@@ -89,7 +89,8 @@ impl Body<'_> {
             Unary::Move => return value.in_form(Form::Owned),
             Unary::View => return self.view(operand),
             Unary::ForgetGone => {
-                return self.asking(value, ty, |handle| quote!(game.unless_gone(#handle)));
+                let handle = quote!(#value.unless_gone(game));
+                return self.value(handle, ty, value.needs | Needs::SHARED);
             }
         };
         self.value(tokens, ty, value.needs).loose_if(value.is_loose)

@@ -147,7 +147,7 @@ impl<'a> Body<'a> {
             self.generator.names.filter(filter),
             self.generator.ty(&declared.ty),
         );
-        let name = self.temporary("it");
+        let name = self.generator.free_local("it");
         self.on_game([(&near.at, "at"), (&near.radius, "radius")], |_, values| {
             let values = values.iter().map(Value::owned);
             quote!(game.#method(#(#values,)* #filter, |#name: &#ty| #name.0))

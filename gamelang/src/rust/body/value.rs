@@ -60,32 +60,39 @@ pub(super) enum Form {
 }
 
 impl Needs {
+    pub(super) const NONE: Self = Self {
+        game: Access::None,
+        entity: false,
+        faults: false,
+        writes: false,
+        returns: false,
+        acts: false,
+        shares: false,
+    };
+    pub(super) const SHARED: Self = Self {
+        game: Access::Shared,
+        ..Self::NONE
+    };
+    pub(super) const EXCLUSIVE: Self = Self {
+        game: Access::Exclusive,
+        ..Self::NONE
+    };
+    pub(super) const ENTITY: Self = Self {
+        entity: true,
+        ..Self::NONE
+    };
     pub(super) const FAULTS: Self = Self {
         faults: true,
-        ..Self::game(Access::None)
-    };
-    pub(super) const ACTS: Self = Self {
-        acts: true,
-        ..Self::game(Access::None)
+        ..Self::NONE
     };
     pub(super) const WRITES: Self = Self {
         writes: true,
-        ..Self::game(Access::None)
+        ..Self::NONE
     };
-    pub(super) const SHARED: Self = Self::game(Access::Shared);
-    pub(super) const EXCLUSIVE: Self = Self::game(Access::Exclusive);
-
-    const fn game(game: Access) -> Self {
-        Self {
-            game,
-            entity: false,
-            faults: false,
-            writes: false,
-            returns: false,
-            acts: false,
-            shares: false,
-        }
-    }
+    pub(super) const ACTS: Self = Self {
+        acts: true,
+        ..Self::NONE
+    };
 
     pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
         values
@@ -245,7 +252,7 @@ impl ToTokens for Value {
 }
 
 /// Keeps an expression whole wherever it is spliced. Parentheses are printed only where needed.
-pub(super) fn group(tokens: TokenStream) -> TokenStream {
+pub(in crate::rust) fn group(tokens: TokenStream) -> TokenStream {
     Group::new(Delimiter::None, tokens).into_token_stream()
 }
 

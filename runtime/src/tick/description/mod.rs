@@ -12,6 +12,7 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Recipe;
 
 pub use self::externs::{ExternType, probes};
+use super::components::Components;
 use super::context::{Context, DoubleBuffered, Spawner, State};
 use super::previous::{KeepsPrevious, Previous};
 use super::program::{Description, Global, Program, Stored};
@@ -255,29 +256,20 @@ impl UnitDescription<'_> {
 }
 
 impl<P: Program> FilterDescription<'_, P> {
-    pub fn with<T: Stored<P>>(self) -> Self {
-        self.index.all.push(self.columns[T::COLUMN].id);
+    pub fn with<C: Components<P>>(self) -> Self {
+        C::columns(&mut |column| self.index.all.push(self.columns[column].id));
         self
     }
 
-    pub fn without<T: Stored<P>>(self) -> Self {
-        self.index.none.push(self.columns[T::COLUMN].id);
+    pub fn without<C: Components<P>>(self) -> Self {
+        C::columns(&mut |column| self.index.none.push(self.columns[column].id));
         self
     }
 
-    /// Begins a group of which an entity needs at least one.
-    pub fn either(self) -> Self {
-        self.index.any.push(Vec::new());
-        self
-    }
-
-    pub fn or<T: Stored<P>>(self) -> Self {
-        let id = self.columns[T::COLUMN].id;
-        self.index
-            .any
-            .last_mut()
-            .into_iter()
-            .for_each(|group| group.push(id));
+    /// An entity needs at least one of these.
+    pub fn any<C: Components<P>>(self) -> Self {
+        let group = self.index.any.push_mut(Vec::new());
+        C::columns(&mut |column| group.push(self.columns[column].id));
         self
     }
 }
