@@ -23,12 +23,14 @@ impl Lowering<'_> {
             locals: Locals::default(),
             descriptions: Descriptions::new(),
             outlined: HashMap::new(),
+            is_loose: true,
             in_test: false,
             depth: 0,
         };
         loose.iter_mut().for_each(|expr| it.loose(expr));
         let slots = it.lowering.program.loose_expressions();
         slots.zip(loose).for_each(|(slot, expr)| *slot = expr);
+        it.is_loose = false;
 
         // Desugaring adds functions, which have sugar of their own.
         let tests = HashSet::<_>::from_iter(it.lowering.program.tests().map(|it| it.function));
@@ -52,6 +54,8 @@ struct Desugar<'a, 'program> {
     descriptions: Descriptions,
     /// The functions that stand for expressions nested too deeply to be written out in place.
     outlined: HashMap<(Span, Type), FunctionId>,
+    /// The code stands outside functions, where the back ends and saves want literals.
+    is_loose: bool,
     in_test: bool,
     /// How many copies of declarations enclose the code at hand.
     depth: usize,
@@ -74,6 +78,11 @@ impl Rewrite<Checked> for Desugar<'_, '_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         rewrite::walk_expr(self, expr);
+        if let (ExprKind::Sugar(Sugar::NewMachine(target)), false) = (&expr.kind, self.is_loose)
+            && let Some(call) = self.lowering.constructor_call(target)
+        {
+            return expr.kind = ExprKind::Call(call);
+        }
         let copies = match &expr.kind {
             ExprKind::Sugar(Sugar::SpawnWith { extras, .. }) => !extras.is_empty(),
             kind => matches!(kind, ExprKind::Sugar(Sugar::NewMachine(_))),

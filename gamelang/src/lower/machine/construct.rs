@@ -2,8 +2,11 @@
 
 use gamelang_builtins::maths;
 
+use super::dependence::first_values;
+use super::emitter::Purpose;
 use super::redirect::Redirect;
 use super::{Machines, parent_of, path_name, path_through, variant_of};
+use crate::lower::build::Draft;
 use crate::lower::import::Import;
 use crate::lower::sequence::Sequence;
 use crate::lower::{Lowering, build};
@@ -27,6 +30,31 @@ impl Lowering<'_> {
             locals,
             root: None,
         }
+    }
+
+    /// A call that builds a value of a `machine type`. There is none if its defaults make calls of
+    /// their own, which could lead back here, and then count this one as recursion.
+    pub(in crate::lower) fn constructor_call(&mut self, target: &Target) -> Option<Call> {
+        let (path, mut target) = (path_through(self.program, target.state), target.clone());
+        let mut parts = first_values(self.program, path[0]).flat_map(|(_, it)| it.expressions());
+        if parts.any(|it| matches!(it.kind, ExprKind::Call(_) | ExprKind::Sugar(_)))
+            || lacking_values(self.program, &path, &target).is_some()
+        {
+            return None;
+        }
+        drop(parts);
+        let (purpose, arguments) = Purpose::request("new", &target);
+        let key = (purpose, target.state);
+        if !self.machines.functions.contains_key(&key) {
+            let name = format!("new {}", path_name(self.program, target.state));
+            let mut draft = Draft::new(name, self.program.states[target.state].header.span);
+            take_parameters(self.program, &mut draft, &mut target);
+            let value = self.constructor(&mut draft.locals).new_machine(target);
+            let function =
+                draft.define_giving(self.program, value.ty.clone(), build::giving(value));
+            self.machines.functions.insert(key.clone(), function);
+        }
+        Some(build::call(self.machines.functions[&key], arguments, None))
     }
 
     /// Whether a machine component can be built for this target only once its entity is there.
@@ -150,13 +178,21 @@ impl Constructor<'_> {
     }
 }
 
+/// Makes a parameter of each of the target's values.
+pub fn take_parameters(program: &Program, draft: &mut Draft, target: &mut Target) {
+    for (state, field, value) in &mut target.values {
+        let parameter = draft.parameter(field_name(program, *state, *field), value.ty.clone());
+        *value = build::read(&draft.locals, parameter, draft.header.span);
+    }
+}
+
 pub fn field_name(program: &Program, state: StateId, field: usize) -> &str {
     let fields = &program.records[program.states[state].record].fields;
     &fields[field].header.name
 }
 
 /// The first of the states with a field that gets no value from the target or from a default.
-pub fn lacking_values(program: &Program, states: &[StateId], target: &Target) -> Option<StateId> {
+fn lacking_values(program: &Program, states: &[StateId], target: &Target) -> Option<StateId> {
     states.iter().copied().find(|state| {
         unwritten(program, *state, target).any(|it| program.states[*state].defaults[it].is_none())
     })

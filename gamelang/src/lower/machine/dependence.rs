@@ -18,7 +18,8 @@ pub fn on_entity(program: &Program) -> HashSet<Slot> {
     dependent.map(|(slot, _)| slot).collect()
 }
 
-fn first_values(program: &Program, root: StateId) -> impl Iterator<Item = (Slot, &Expr)> {
+/// The defaults and durations of all a machine's states.
+pub fn first_values(program: &Program, root: StateId) -> impl Iterator<Item = (Slot, &Expr)> {
     subtree(program, root).into_iter().flat_map(|id| {
         let state = &program.states[id];
         let defaults = (0..)

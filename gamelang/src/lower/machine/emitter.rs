@@ -32,14 +32,21 @@ pub struct Site {
 pub enum Purpose {
     Step,
     Hear(EventId),
-    /// Builds the state, and those inside it down to this one.
-    Construct(StateId),
     /// Exits the suspended children, down to a depth.
     LeaveCovered,
     /// For tracing, names the active state.
     Name,
-    /// A `goto` or an `add`, with the states that it enters afresh and the fields that it gives.
+    /// A `goto`, an `add` or a constructor, with the states that it enters afresh and the fields that it gives.
     Request(&'static str, Vec<StateId>, Vec<(StateId, usize)>),
+}
+
+impl Purpose {
+    /// That of the function that does something with such a target, and the arguments for it.
+    pub fn request(verb: &'static str, target: &Target) -> (Self, Vec<Expr>) {
+        let values = target.values.iter();
+        let (fields, arguments) = values.map(|it| ((it.0, it.1), it.2.clone())).unzip();
+        (Self::Request(verb, target.fresh.clone(), fields), arguments)
+    }
 }
 
 impl Lowering<'_> {
@@ -304,9 +311,11 @@ impl Emitter<'_> {
         let span = state.header.span;
         match &arms[..] {
             [] => return otherwise,
-            // A lone call has no use for a borrow.
+            // A lone call that takes nothing has no use for a borrow.
             [(child, Block { statements, .. })]
-                if otherwise.is_empty() && !self.site.is_value() && is_one_call(statements) =>
+                if otherwise.is_empty()
+                    && is_one_call(statements)
+                    && statements.places().count() == 0 =>
             {
                 let is_active = self.is_active(state.children[*child], span);
                 return vec![build::when(is_active, statements.clone())];

@@ -2,7 +2,7 @@
 
 use gamelang_builtins::Note;
 
-use super::construct::field_name;
+use super::construct::take_parameters;
 use super::emitter::{Emitter, Purpose};
 use super::transition::plain_target;
 use super::{path_name, path_through};
@@ -164,16 +164,10 @@ impl Emitter<'_> {
         // So its faults point at the state, rather than at one caller.
         let (state, span) = (target.state, self.program.states[target.state].header.span);
         target.span = span;
-        let values = target.values.iter();
-        let (fields, arguments) = values.map(|it| ((it.0, it.1), it.2.clone())).unzip();
-        let purpose = Purpose::Request(verb, target.fresh.clone(), fields);
+        let (purpose, arguments) = Purpose::request(verb, &target);
         let function = self.once(purpose, state, |it| {
             it.define(it.name(verb, state), span, |it| {
-                for (state, field, value) in &mut target.values {
-                    let name = field_name(it.program, *state, *field);
-                    let parameter = it.draft.parameter(name, value.ty.clone());
-                    *value = it.local(parameter, span).read();
-                }
+                take_parameters(it.program, &mut it.draft, &mut target);
                 write(it, target)
             })
         });

@@ -1,16 +1,13 @@
 //! Transitions: build the new states, exit the old ones, store the new ones, and enter them.
 
-use super::construct::{at_least_one, lacking_values};
-use super::emitter::{Emitter, Purpose};
+use super::construct::at_least_one;
+use super::emitter::Emitter;
 use super::routines::Routine;
 use super::{active_child, coming_child, parent_of, path_through, subtree};
 use crate::lower::build;
 use crate::lower::sequence::{Sequence, is_inert};
 use crate::program::checked::*;
 use crate::source::Span;
-
-/// New states with more fields than this are built by a function, which transitions share.
-const MOST_INLINE_FIELDS: usize = 5;
 
 /// A transition whose written values are held.
 struct Move {
@@ -216,41 +213,13 @@ impl Emitter<'_> {
         target: &Target,
         later: Option<&Expr>,
     ) -> (Vec<Statement>, Option<Expr>) {
-        let path = path_through(self.program, target.state);
-        let entered = &path[self.program.state_path(outermost).len() - 1..];
-        let mut next = if self.is_worth_sharing(entered, target) {
-            let function = self.once(Purpose::Construct(path[path.len() - 1]), outermost, |it| {
-                let span = it.program.states[outermost].header.span;
-                let (draft, (ty, body)) = it.write(it.name("new", target.state), span, |it| {
-                    let mut values = Sequence::default();
-                    let child = it.constructor().construct(&mut values, outermost, target);
-                    let mut child = child.expect("each field has a default");
-                    let before = values.fold_into(&mut child, &[], &it.draft.locals);
-                    (child.ty.clone(), build::block_giving(before, child))
-                });
-                draft.define_giving(it.program, ty, body)
-            });
-            self.invoke(function, None, target.span)
-        } else {
-            match self.constructor().construct(&mut values, outermost, target) {
-                Ok(child) => child,
-                Err(fault) => return ([values.into_statements(), fault].concat(), None),
+        match self.constructor().construct(&mut values, outermost, target) {
+            Ok(mut child) => {
+                let before = values.fold_into(&mut child, later.as_slice(), &self.draft.locals);
+                (before, Some(child))
             }
-        };
-        let before = values.fold_into(&mut next, later.as_slice(), &self.draft.locals);
-        (before, Some(next))
-    }
-
-    /// Whether these states are built from their defaults, and that takes many lines.
-    fn is_worth_sharing(&self, entered: &[StateId], target: &Target) -> bool {
-        let records = entered.iter().map(|it| self.program.states[*it].record);
-        let fields: usize = records
-            .map(|it| self.program.records[it].fields.len())
-            .sum();
-        let runs_values = (entered.iter()).any(|it| self.machines.hearing.is_holder(*it));
-        (runs_values || fields > MOST_INLINE_FIELDS)
-            && target.values.is_empty()
-            && lacking_values(self.program, entered, target).is_none()
+            Err(fault) => ([values.into_statements(), fault].concat(), None),
+        }
     }
 }
 

@@ -77,9 +77,33 @@ impl Body<'_> {
         print(self)
     }
 
+    /// Prints the first of a block's remaining statements.
+    pub(super) fn borrowing_statement(&mut self, statements: &[Statement]) -> Printed {
+        let first = &statements[0];
+        let ends_borrows_by_branch = match &first.kind {
+            StatementKind::Evaluate(value) => match &value.kind {
+                // Any other subject may need `game`, or a reference while the guards are tried.
+                ExprKind::Match(subject, _) => matches!(&subject.kind, ExprKind::Read(it)
+                    if matches!(it.root, Root::Local(id) if !self.local(id).mutable) && it.has_only_fields()),
+                kind => matches!(kind, ExprKind::If(..)),
+            },
+            kind => matches!(kind, StatementKind::Borrow(_)),
+        };
+        if ends_borrows_by_branch {
+            return self.statement(first);
+        }
+        (self.borrow_for(statements))
+            .unwrap_or_else(|| self.with_borrows(first, |it| it.statement(first)))
+    }
+
+    pub(super) fn condition(&mut self, condition: &Expr) -> Value {
+        self.with_borrows(condition, |it| it.expr(condition).with_needs())
+            .0
+    }
+
     /// Prints the first statement after a `let` for the state that it writes, if that saves it or
     /// the next statement a lookup.
-    pub(super) fn borrow_for(&mut self, statements: &[Statement]) -> Option<Printed> {
+    fn borrow_for(&mut self, statements: &[Statement]) -> Option<Printed> {
         let first = &statements[0];
         let place = match &first.kind {
             StatementKind::Assign { place, .. } => place,
@@ -156,8 +180,14 @@ impl Body<'_> {
         tokens
     }
 
+    /// Goes on behind the branches.
+    pub(super) fn join(&mut self, mut after: Vec<Reference>) {
+        self.keep_live(&mut after);
+        self.references = after;
+    }
+
     /// Ends in `after` the references that have ended here.
-    pub(super) fn keep_live(&self, after: &mut [Reference]) {
+    fn keep_live(&self, after: &mut [Reference]) {
         for (later, now) in after.iter_mut().zip(&self.references) {
             later.is_live &= now.is_live;
         }

@@ -17,9 +17,10 @@ impl Body<'_> {
         ty: &Type,
     ) -> Value {
         let (generator, name) = (self.generator, self.generator.ty(ty));
+        // A state that has only its age fits on the line without its variant's name.
         if let (Some(_), [(_, state)]) = (variant, fields)
             && !self.is_const
-            && matches!(state.kind, ExprKind::Record(_))
+            && matches!(&state.kind, ExprKind::Record(fields) if fields.len() == 1)
             && matches!((ty, &state.ty), (Type::Enum(id), Type::Record(record))
                 if generator.program.enums[*id].kind == EnumKind::Wrapping && generator.is_state(*record))
         {

@@ -62,17 +62,9 @@ impl Body<'_> {
                 if body.is_idle_settle(statement) {
                     continue;
                 }
-                let (tokens, more) = match &statement.kind {
-                    _ if let Some(assertion) = body.assertion(statement) => assertion,
-                    // These end borrows branch by branch.
-                    StatementKind::Borrow(_) => body.statement(statement),
-                    StatementKind::Evaluate(value) if matches!(value.kind, ExprKind::If(..)) => {
-                        body.statement(statement)
-                    }
-                    _ => (body.borrow_for(&block.statements[position..])).unwrap_or_else(|| {
-                        body.with_borrows(statement, |it| it.statement(statement))
-                    }),
-                };
+                let rest = &block.statements[position..];
+                let (tokens, more) =
+                    (body.assertion(statement)).unwrap_or_else(|| body.borrowing_statement(rest));
                 statements.extend(tokens);
                 needs |= more;
                 // Rust would take an unreachable loop or `if` at the end for the block's value.
@@ -136,8 +128,7 @@ impl Body<'_> {
         let (mut needs, mut after) = (Needs::default(), self.references.clone());
         let mut parts = Vec::new();
         for (condition, block) in branches {
-            let (test, _) = self.with_borrows(condition, |it| it.expr(condition).with_needs());
-            let mut inside = Needs::default();
+            let (test, mut inside) = (self.condition(condition), Needs::default());
             let mut block = self.branch(block, ty, &mut inside, &mut after);
             let is_alone = branches.len() == 1 && otherwise.is_none();
             if is_alone && self.is_seldom_taken(condition, test.needs, inside) {
@@ -148,8 +139,7 @@ impl Body<'_> {
             parts.push(quote!(if #test #block));
         }
         parts.extend(otherwise.map(|block| self.branch(block, ty, &mut needs, &mut after)));
-        self.keep_live(&mut after);
-        self.references = after;
+        self.join(after);
         self.value(quote!(#(#parts)else*), ty, needs)
     }
 

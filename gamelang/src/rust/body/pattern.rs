@@ -13,21 +13,22 @@ impl Body<'_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], ty: &Type) -> Value {
         let value = self.anchored(subject);
         let mut needs = value.needs;
-        let mut guards = Needs::default();
+        let (mut guards, mut after) = (Needs::default(), self.references.clone());
         let printed: Vec<_> = (arms.iter())
             .map(|arm| {
                 self.scoped(|body| {
                     let pattern = body.pattern(&arm.pattern, &subject.ty, &mut Vec::new());
-                    let guard = arm.guard.as_ref().map(|guard| body.expr(guard));
+                    let guard = arm.guard.as_ref().map(|guard| body.condition(guard));
                     guards |= Needs::of(&guard);
                     (
                         pattern,
                         guard.map(|guard| guard.owned()),
-                        body.block(&arm.body, ty, &mut needs),
+                        body.branch(&arm.body, ty, &mut needs, &mut after),
                     )
                 })
             })
             .collect();
+        self.join(after);
         let (mut prelude, mut value) = (
             TokenStream::new(),
             self.shielded(value, &subject.ty, guards),
