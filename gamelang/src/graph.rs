@@ -2,7 +2,7 @@
 
 /// The strongly connected components of the nodes below `count`, by Tarjan's algorithm. Each is
 /// sorted, and comes after those that it leads to.
-pub fn groups<Next: Iterator<Item = usize>>(
+pub fn strongly_connected<Next: Iterator<Item = usize>>(
     count: usize,
     successors: impl Fn(usize) -> Next,
 ) -> Vec<Vec<usize>> {

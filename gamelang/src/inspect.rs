@@ -3,24 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::facts::{Effect, Effects, Facts, Owner, Plan};
-use crate::program::{
-    ComponentId, EventId, Filter, PassId, Program, Selection, Signal, Unit, UnitId, UnitKind,
-};
+use crate::program::*;
 use crate::source::{Sources, Span};
 
 /// Describes the systems, machines and handlers of a lowered program, in running order.
 pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
-    let stages = facts.stages(program);
-    let report = Report::new(program, facts, sources, &stages);
-    let sections = sections(program);
+    let report = Report::new(program, facts, sources);
     let mut paragraphs = Vec::new();
-    for (heading, passes) in sections.iter().filter(|(_, passes)| !passes.is_empty()) {
+    for (heading, passes) in sections(program).iter().filter(|it| !it.1.is_empty()) {
         paragraphs.push(format!("{heading}\n"));
-        paragraphs.extend(
-            passes
-                .iter()
-                .map(|(pass, event)| report.entry(*pass, *event)),
-        );
+        paragraphs.extend(passes.iter().map(|it| report.entry(it.0, it.1)));
     }
     if paragraphs.is_empty() {
         return "The program has no systems, machines or handlers.\n".to_owned();
@@ -30,8 +22,7 @@ pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
 
 /// The entries of one unit. A machine has one for its step and one for each event that it hears.
 pub fn describe_unit(program: &Program, facts: &Facts, sources: &Sources, unit: UnitId) -> String {
-    let stages = facts.stages(program);
-    let report = Report::new(program, facts, sources, &stages);
+    let report = Report::new(program, facts, sources);
     let passes = sections(program).into_iter().flat_map(|(_, passes)| passes);
     let own = passes.filter(|(pass, _)| program.passes[*pass].unit == unit);
     own.map(|(pass, event)| report.entry(pass, event)).collect()
@@ -43,9 +34,7 @@ type Section = (&'static str, Vec<(PassId, Option<EventId>)>);
 fn sections(program: &Program) -> [Section; 4] {
     let schedule = &program.schedule;
     let passes = |passes: &[PassId]| passes.iter().map(|pass| (*pass, None)).collect::<Vec<_>>();
-    let listeners = schedule
-        .listeners
-        .iter()
+    let listeners = (schedule.listeners.iter())
         .flat_map(|(event, passes)| passes.iter().map(move |pass| (*pass, Some(event))));
     let deaths = [passes(&schedule.despawn), passes(&schedule.cleanup)].concat();
     [
@@ -66,12 +55,12 @@ struct Report<'a> {
     program: &'a Program,
     facts: &'a Facts,
     sources: &'a Sources,
-    /// For each pass of a tick, those that may run side by side, itself among them.
-    stages: HashMap<PassId, &'a [PassId]>,
+    /// For each pass that may run beside those before it, the first of them.
+    leaders: HashMap<PassId, PassId>,
 }
 
 /// The rows of an entry, in the order shown.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Row {
     Reads,
     Writes,
@@ -86,20 +75,16 @@ enum Row {
 }
 
 impl<'a> Report<'a> {
-    fn new(
-        program: &'a Program,
-        facts: &'a Facts,
-        sources: &'a Sources,
-        stages: &'a [Vec<PassId>],
-    ) -> Self {
-        let members = stages
+    fn new(program: &'a Program, facts: &'a Facts, sources: &'a Sources) -> Self {
+        let stages = facts.stages(program);
+        let leaders = stages
             .iter()
-            .flat_map(|stage| stage.iter().map(|it| (*it, &stage[..])));
+            .flat_map(|all| all[1..].iter().map(|it| (*it, all[0])));
         Self {
             program,
             facts,
             sources,
-            stages: members.collect(),
+            leaders: leaders.collect(),
         }
     }
 
@@ -107,22 +92,20 @@ impl<'a> Report<'a> {
     fn entry(&self, id: PassId, event: Option<EventId>) -> String {
         let pass = &self.program.passes[id];
         let unit = &self.program.units[pass.unit];
-        let mut entry = format!(
-            "  {}  ({})\n",
-            self.title(unit, event),
-            self.place(unit.header.span)
-        );
+        let (title, place) = (self.title(unit, event), self.place(unit.header.span));
+        let mut entry = format!("  {title}  ({place})\n");
         if let Some(selection) = &unit.selection {
-            entry += &row("for", &self.selection(selection));
+            entry += &match &self.program.selection_names(selection)[..] {
+                [] => line("for", "every entity"),
+                names => row("for", names),
+            };
         }
         for (kind, items) in self.rows(&self.facts.pass_effects(self.program, id)) {
-            entry += &row(kind.label(), &items);
+            entry += &row(&format!("{kind:?}").to_lowercase(), &items);
         }
-        if let Some([first, _, ..]) = self.stages.get(&id).filter(|stage| stage[0] != id) {
-            let first = &self.program.units[self.program.passes[*first].unit]
-                .header
-                .name;
-            entry += &line("beside", &format!("all from {first} to here"));
+        if let Some(first) = self.leaders.get(&id) {
+            let first = &self.program.units[self.program.passes[*first].unit].header;
+            entry += &line("beside", &format!("all from {} to here", first.name));
         }
         match &self.facts.plans[id] {
             Plan::Once => entry + &line("plan", "once"),
@@ -138,34 +121,16 @@ impl<'a> Report<'a> {
     }
 
     fn title(&self, unit: &Unit, event: Option<EventId>) -> String {
-        let program = self.program;
-        match (unit.kind, event) {
-            (UnitKind::Handler(Signal::Event(event), _), _) => {
-                format!("on {}", program.event_header(event).name)
-            }
+        let name = &unit.header.name;
+        match (
+            unit.kind,
+            event.map(|it| &self.program.event_header(it).name),
+        ) {
             (UnitKind::Handler(Signal::Despawn, _), _) => "on despawn".to_owned(),
             (UnitKind::Handler(Signal::Cleanup, _), _) => "on cleanup".to_owned(),
-            (_, Some(event)) => format!(
-                "on {}, {}",
-                program.event_header(event).name,
-                unit.header.name
-            ),
-            (_, None) => unit.header.name.clone(),
-        }
-    }
-
-    fn selection(&self, selection: &Selection) -> Vec<String> {
-        let name = |part: &_| self.program.part_name(*part);
-        let with = selection.with.iter().map(|part| name(part).to_owned());
-        let without = selection
-            .without
-            .iter()
-            .map(|part| format!("!{}", name(part)));
-        let items: Vec<_> = with.chain(without).collect();
-        if items.is_empty() {
-            vec!["every entity".to_owned()]
-        } else {
-            items
+            (UnitKind::Handler(..), Some(event)) => format!("on {event}"),
+            (_, Some(event)) => format!("on {event}, {name}"),
+            (_, None) => name.clone(),
         }
     }
 
@@ -223,31 +188,17 @@ impl<'a> Report<'a> {
 
     fn filter(&self, filter: &Filter) -> String {
         let all = filter.all.iter().map(|id| self.component(*id).to_owned());
-        let any = filter
-            .any
-            .iter()
-            .map(|choices| self.components(choices, " or "));
-        let none = filter
-            .none
-            .iter()
-            .map(|id| format!("!{}", self.component(*id)));
-        format!(
-            "({})",
-            all.chain(any).chain(none).collect::<Vec<_>>().join(", ")
-        )
+        let any = filter.any.iter().map(|it| self.components(it, " or "));
+        let none = (filter.none.iter()).map(|id| format!("!{}", self.component(*id)));
+        let items = Vec::from_iter(all.chain(any).chain(none));
+        format!("({})", items.join(", "))
     }
 
     /// The archetype that the components make up, or else the components.
     fn spawned(&self, components: &[ComponentId]) -> String {
         let archetypes = self.program.archetypes.iter();
-        let tagged: Vec<_> = archetypes
-            .filter(|(_, kind)| components.contains(&kind.tag))
-            .collect();
-        let is_extended = |id| {
-            tagged
-                .iter()
-                .any(|(_, other)| other.base.as_ref().is_some_and(|(base, _)| *base == id))
-        };
+        let tagged = Vec::from_iter(archetypes.filter(|it| components.contains(&it.1.tag)));
+        let is_extended = |id| tagged.iter().any(|it| it.1.base == Some((id, ())));
         match tagged.iter().find(|(id, _)| !is_extended(*id)) {
             Some((_, archetype)) => archetype.header.name.clone(),
             None => format!("{{ {} }}", self.components(components, ", ")),
@@ -259,48 +210,22 @@ impl<'a> Report<'a> {
     }
 
     fn components(&self, ids: &[ComponentId], separator: &str) -> String {
-        ids.iter()
-            .map(|id| self.component(*id))
-            .collect::<Vec<_>>()
-            .join(separator)
+        Vec::from_iter(ids.iter().map(|id| self.component(*id))).join(separator)
     }
 
     fn place(&self, span: Span) -> String {
-        format!(
-            "{}:{}",
-            printable(self.sources.name(span.file)),
-            self.sources.line(span)
-        )
+        let file = printable(self.sources.name(span.file));
+        format!("{file}:{}", self.sources.line(span))
     }
 
     /// The line on which the span starts, after its place.
     fn quote(&self, span: Span) -> String {
         let start = self.sources.line_start(span.file, self.sources.line(span));
-        let text = self.sources.text(span.file)[start..]
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim();
+        let mut lines = self.sources.text(span.file)[start..].lines();
+        let text = lines.next().unwrap_or_default().trim();
         match text.char_indices().nth(WIDTH) {
             Some((end, _)) => format!("{}: {}…", self.place(span), printable(&text[..end])),
             None => format!("{}: {}", self.place(span), printable(text)),
-        }
-    }
-}
-
-impl Row {
-    fn label(self) -> &'static str {
-        match self {
-            Self::Reads => "reads",
-            Self::Writes => "writes",
-            Self::Queries => "queries",
-            Self::Adds => "adds",
-            Self::Removes => "removes",
-            Self::Raises => "raises",
-            Self::Spawns => "spawns",
-            Self::Despawns => "despawns",
-            Self::Calls => "calls",
-            Self::Uses => "uses",
         }
     }
 }

@@ -53,31 +53,6 @@ impl Builder<'_, '_> {
         self.emit(instruction);
     }
 
-    fn statement(&mut self, statement: &Statement) {
-        let (span, at) = (statement.span, self.top().1);
-        let innermost = || self.loops.last().expect("it stands in a loop");
-        let instruction = match &statement.kind {
-            StatementKind::Assign {
-                place,
-                operator,
-                value,
-            } => return self.assign(place, *operator, value, span),
-            StatementKind::Evaluate(expr) => return self.effect(expr),
-            StatementKind::While { condition, body } => return self.repeat(condition, body),
-            StatementKind::Borrow(borrow) => return self.borrow(borrow),
-            StatementKind::Spend(spend) => self.spend(spend),
-            StatementKind::For { walk, body } => return self.walk(walk, body),
-            StatementKind::Break => return self.jump(innermost().end),
-            StatementKind::Continue => return self.jump(innermost().next),
-            StatementKind::Return(value) => return self.leave(value.as_ref()),
-            StatementKind::Contain(call) => return self.call(call, None, span, Faults::Contained),
-            StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call),
-            _ => self.request(statement, at),
-        };
-        self.emit_at(span, instruction);
-        self.spent(at);
-    }
-
     fn spend(&mut self, spend: &Spend) -> Instruction {
         let account = spend.account;
         match (&spend.rounds, &spend.amount.kind) {
@@ -92,10 +67,26 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Evaluates the operands of a statement that asks something of the game.
-    fn request(&mut self, statement: &Statement, at: Slot) -> Instruction {
+    fn statement(&mut self, statement: &Statement) {
+        let (span, at) = (statement.span, self.top().1);
+        let innermost = || self.loops.last().expect("it stands in a loop");
         let command = |command| Instruction::Command { command, at };
         let (operands, instruction): (&[&Expr], _) = match &statement.kind {
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => return self.assign(place, *operator, value, span),
+            StatementKind::Evaluate(expr) => return self.effect(expr),
+            StatementKind::While { condition, body } => return self.repeat(condition, body),
+            StatementKind::Borrow(borrow) => return self.borrow(borrow),
+            StatementKind::Spend(spend) => (&[], self.spend(spend)),
+            StatementKind::For { walk, body } => return self.walk(walk, body),
+            StatementKind::Break => return self.jump(innermost().end),
+            StatementKind::Continue => return self.jump(innermost().next),
+            StatementKind::Return(value) => return self.leave(value.as_ref()),
+            StatementKind::Contain(call) => return self.call(call, None, span, Faults::Contained),
+            StatementKind::Defer { moment, unit, call } => (&[], self.defer(*moment, *unit, call)),
             StatementKind::Raise {
                 event,
                 value,
@@ -149,10 +140,12 @@ impl Builder<'_, '_> {
             }
             StatementKind::Settle => (&[], command(Command::Settle)),
             StatementKind::Trace(note, text) => (&[text], command(Command::Trace(*note))),
-            other => unreachable!("{other:?} is not a statement of the core"),
+            StatementKind::Let { .. } => unreachable!("its local outlasts the statement"),
+            StatementKind::Sugar(never) => match *never {},
         };
         self.push_all(operands.iter().copied());
-        instruction
+        self.emit_at(span, instruction);
+        self.spent(at);
     }
 
     pub(super) fn push_or_null(&mut self, handle: Option<&Expr>) -> Slot {

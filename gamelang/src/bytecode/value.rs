@@ -131,6 +131,10 @@ impl Builder<'_, '_> {
 
     /// An expression that an instruction on slots computes, whatever the type of its value.
     pub(super) fn compute_value(&mut self, expr: &Expr) -> Slot {
+        use ExprKind::{
+            Block, Boolean, Call, CallHost, Coalesce, Exists, Float, If, Int, Match, Mutate, Read,
+            Rule,
+        };
         if let Some(slot) = self.hosted_value(expr) {
             return slot;
         }
@@ -196,7 +200,22 @@ impl Builder<'_, '_> {
                 let command = test_command(*command);
                 Instruction::Command { command, at }
             }
-            other => unreachable!("{other:?} is not an expression of the core"),
+            Int(_)
+            | Float(_)
+            | Boolean(_)
+            | Read(_)
+            | Exists(_)
+            | ExprKind::Unary(..)
+            | ExprKind::Binary(..) => unreachable!("it gives a word, or names a place"),
+            Block(_)
+            | If(..)
+            | Match(..)
+            | Coalesce(..)
+            | Call(_)
+            | CallHost { .. }
+            | Mutate(..)
+            | Rule(_) => unreachable!("it is directed to its target"),
+            ExprKind::Sugar(never) => match *never {},
         };
         self.reduce(at, ty, span, instruction)
     }

@@ -1,6 +1,9 @@
-//! Short ways to build the nodes of the typed tree.
+//! Short ways to build the checked program's nodes, beyond those that lowering uses too.
 
 use super::prelude::*;
+pub(super) use crate::program::build::{
+    after, arm, boolean, builtin, evaluate, giving, int, unary,
+};
 
 /// An expression whose error has been reported.
 pub(super) fn invalid(span: Span) -> Expr {
@@ -9,23 +12,6 @@ pub(super) fn invalid(span: Span) -> Expr {
 
 pub(super) fn sugar(sugar: Sugar, ty: Type, span: Span) -> Expr {
     Expr::new(ExprKind::Sugar(sugar), ty, span)
-}
-
-pub(super) fn builtin(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Expr {
-    Expr::new(ExprKind::Builtin(builtin, arguments), ty, span)
-}
-
-pub(super) fn int(number: i32, span: Span) -> Expr {
-    Expr::new(ExprKind::Int(number), Type::Int, span)
-}
-
-pub(super) fn boolean(truth: bool, span: Span) -> Expr {
-    Expr::new(ExprKind::Boolean(truth), Type::Boolean, span)
-}
-
-pub(super) fn unary(operator: Unary, operand: Expr, ty: Type) -> Expr {
-    let span = operand.span;
-    Expr::new(ExprKind::Unary(operator, Box::new(operand)), ty, span)
 }
 
 pub(super) fn not(condition: Expr) -> Expr {
@@ -81,22 +67,6 @@ pub(super) fn if_let(local: LocalId, subject: Expr, present: Block, absent: Bloc
     ExprKind::Match(Box::new(subject), arms)
 }
 
-pub(super) fn arm(pattern: Pattern, body: Block) -> Arm {
-    Arm {
-        pattern,
-        guard: None,
-        body,
-    }
-}
-
-/// A block that only gives this value.
-pub(super) fn giving(value: Expr) -> Block {
-    Block {
-        statements: Vec::new(),
-        value: Some(Box::new(value)),
-    }
-}
-
 /// A block of one statement.
 pub(super) fn doing(kind: StatementKind, span: Span) -> Block {
     Block {
@@ -105,29 +75,15 @@ pub(super) fn doing(kind: StatementKind, span: Span) -> Block {
     }
 }
 
-pub(super) fn evaluation(value: Expr) -> Statement {
-    let (span, kind) = (value.span, StatementKind::Evaluate(value));
-    Statement { kind, span }
-}
-
 /// `if condition { jump }`
 pub(super) fn jump_if(condition: Expr, jump: StatementKind) -> Statement {
     let span = condition.span;
     let test = ExprKind::If(vec![(condition, doing(jump, span))], None);
-    evaluation(Expr::new(test, Type::Nothing, span))
+    evaluate(Expr::new(test, Type::Nothing, span))
 }
 
 /// A statement that always faults.
 pub(super) fn failure(why: String, span: Span) -> StatementKind {
     let why = Expr::new(ExprKind::String(why), Type::String, span);
     StatementKind::Fail(Failure::Assertion, why)
-}
-
-/// The value, computed after the statements have run.
-pub(super) fn after(statements: Vec<Statement>, value: Expr) -> Expr {
-    if statements.is_empty() {
-        return value;
-    }
-    let (ty, span, value) = (value.ty.clone(), value.span, Some(Box::new(value)));
-    Expr::new(ExprKind::Block(Block { statements, value }), ty, span)
 }

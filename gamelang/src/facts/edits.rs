@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::program::visit::{Usage, Visit, read};
-use crate::program::{
-    Argument, Call, FunctionId, LocalId, Place, Program, Root, Statement, StatementKind,
-};
+use crate::program::visit::{Visit, read};
+use crate::program::*;
 
 /// Whether a write to the place does. `is_update` says that it starts from the old value.
 pub(super) fn is_edit(program: &Program, place: &Place, is_update: bool) -> bool {

@@ -70,7 +70,7 @@ fn infer_effects(program: &Program) -> Facts {
     mark_uses_of_spawned(&mut bodies);
 
     let callees = |caller| bodies[FunctionId::new(caller)].callees().map(Id::index);
-    let groups: Vec<Vec<_>> = (graph::groups(bodies.len(), callees).into_iter())
+    let groups: Vec<Vec<_>> = (graph::strongly_connected(bodies.len(), callees).into_iter())
         .map(|group| group.into_iter().map(FunctionId::new).collect())
         .collect();
     let mut budget = Budget::default();
@@ -158,10 +158,8 @@ fn entries(program: &Program, bodies: &Arena<FunctionId, Body>) -> Arena<UnitId,
     for (id, unit) in program.units.iter() {
         entries[id].turns.extend(match unit.kind {
             UnitKind::System(_, it) | UnitKind::Handler(_, it) | UnitKind::Test(it) => Some(it),
-            UnitKind::Machine(machine) => match program.machines[machine].kind {
-                MachineKind::Component(component, _) => program.components[component].start,
-                MachineKind::GameWide(..) | MachineKind::Value => None,
-            },
+            UnitKind::Machine(machine) => (program.machines[machine].kind.component())
+                .and_then(|it| program.components[it].start),
         });
     }
     for (unit, function) in bodies.values().flat_map(|body| &body.deferred) {

@@ -163,12 +163,14 @@ impl Collector<'_> {
         }
     }
 
-    /// Hands the fate on to the expressions whose value becomes this one's.
+    /// Hands the fate on to the expressions whose value becomes this one's. The match names every
+    /// node, so that a new one cannot pass for having no effect.
     fn expr_with_fate(&mut self, expr: &Expr, fate: Fate) {
+        use ExprKind::*;
         match &expr.kind {
-            ExprKind::Block(block) => self.block_with_fate(block, fate),
-            ExprKind::Unary(Unary::ToOptional, operand) => self.expr_with_fate(operand, fate),
-            ExprKind::If(branches, otherwise) => {
+            Block(block) => self.block_with_fate(block, fate),
+            Unary(self::Unary::ToOptional, operand) => self.expr_with_fate(operand, fate),
+            If(branches, otherwise) => {
                 for (condition, block) in branches {
                     self.expr(condition);
                     self.block_with_fate(block, fate);
@@ -177,26 +179,25 @@ impl Collector<'_> {
                     self.block_with_fate(block, fate);
                 }
             }
-            ExprKind::Match(subject, arms) => {
+            Match(subject, arms) => {
                 self.expr(subject);
                 for arm in arms {
                     read::walk(self, &arm.guard);
                     self.block_with_fate(&arm.body, fate);
                 }
             }
-            ExprKind::Call(call) => self.call_with_fate(call, fate, expr.span),
-            ExprKind::Spawn(components) => {
-                read::walk_expr(self, expr);
+            Call(call) => self.call_with_fate(call, fate, expr.span),
+            Spawn(components) => {
                 let mut components: Vec<_> = components.iter().map(|(id, _)| *id).collect();
                 components.sort();
-                self.body.does(Effect::Spawn(components.into()), expr.span);
+                self.operation(expr, [Effect::Spawn(components.into())]);
                 match fate {
                     Fate::Dropped => {}
                     Fate::Returned => self.body.gives_spawned = true,
                     Fate::Used => self.body.does(Effect::UseSpawned, expr.span),
                 }
             }
-            ExprKind::CallHost {
+            CallHost {
                 function,
                 receiver,
                 arguments,
@@ -212,37 +213,34 @@ impl Collector<'_> {
                 read::walk(self, arguments);
                 self.body.does(Effect::CallHost(*function), expr.span);
             }
-            _ => {
-                read::walk_expr(self, expr);
-                self.operation(expr);
+            Builtin(builtin, _) | Mutate(builtin, ..) => {
+                let effect = builtin.row().effect.map(|effect| match effect {
+                    table::Effect::Draw => Effect::Draw,
+                    table::Effect::AskAlive => Effect::AskAlive,
+                    table::Effect::Print => Effect::Print,
+                    table::Effect::Alpha => Effect::Alpha,
+                });
+                self.operation(expr, effect);
             }
+            Query(filter, near) => {
+                let read = |it: &Near| Effect::Read(Owner::Other, (it.component, Buffer::Current));
+                let effects = [near.as_deref().map(read), Some(Effect::Query(*filter))];
+                self.operation(expr, effects.into_iter().flatten());
+            }
+            Test(..) => self.operation(expr, [Effect::DriveGame]),
+            Int(_) | Float(_) | Boolean(_) | String(_) | Null | SelfEntity => {}
+            Read(_) | Exists(_) | Unary(..) | Binary(..) | Coalesce(..) | Format(_) | Rule(_) => {
+                read::walk_expr(self, expr)
+            }
+            Record(_) | Variant(..) | List(_) | Map(_) => read::walk_expr(self, expr),
+            Sugar(never) => match *never {},
         }
     }
 
-    /// Notes what an expression does once its operands are evaluated.
-    fn operation(&mut self, expr: &Expr) {
-        let effect = match &expr.kind {
-            ExprKind::Builtin(builtin, _) | ExprKind::Mutate(builtin, ..) => {
-                match builtin.row().effect {
-                    Some(table::Effect::Draw) => Effect::Draw,
-                    Some(table::Effect::AskAlive) => Effect::AskAlive,
-                    Some(table::Effect::Print) => Effect::Print,
-                    Some(table::Effect::Alpha) => Effect::Alpha,
-                    None => return,
-                }
-            }
-            ExprKind::Query(filter, near) => {
-                if let Some(near) = near {
-                    let column = (near.component, Buffer::Current);
-                    self.body
-                        .does(Effect::Read(Owner::Other, column), expr.span);
-                }
-                Effect::Query(*filter)
-            }
-            ExprKind::Test(..) => Effect::DriveGame,
-            _ => return,
-        };
-        self.body.does(effect, expr.span);
+    /// Notes what an expression's operands do, and then its own effects.
+    fn operation(&mut self, expr: &Expr, effects: impl IntoIterator<Item = Effect>) {
+        read::walk_expr(self, expr);
+        (effects.into_iter()).for_each(|it| self.body.does(it, expr.span));
     }
 
     fn call_with_fate(&mut self, call: &Call, result: Fate, span: Span) {

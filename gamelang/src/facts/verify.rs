@@ -106,35 +106,25 @@ impl Verifier<'_> {
     }
 
     fn clauses(&mut self, id: UnitId) {
-        fn lacking<T: PartialEq>(clause: &Option<Declared<T>>, item: T) -> Option<Span> {
+        use Effect::{Add, Raise, Remove};
+
+        fn lacks<T: PartialEq>(clause: &Option<Declared<T>>, item: T) -> Option<Span> {
             Some(clause.as_ref().filter(|it| !it.items.contains(&item))?.span)
         }
 
         let (program, unit) = (self.program, &self.program.units[id]);
-        // Each clause is traced by itself, so that a call is blamed for the first of them.
-        for wanted in ["raises", "adds", "removes"] {
+        let component = |id| &program.components[id].header;
+        for keyword in ["raises", "adds", "removes"] {
             self.forbid(&[id], Code::INCOMPLETE_CLAUSE, |effect| {
-                let (keyword, clause, header) = match *effect {
-                    Effect::Raise(it) => (
-                        "raises",
-                        lacking(&unit.raises, it)?,
-                        program.event_header(it),
-                    ),
-                    Effect::Add(it) => (
-                        "adds",
-                        lacking(&unit.adds, it)?,
-                        &program.components[it].header,
-                    ),
-                    Effect::Remove(it) => (
-                        "removes",
-                        lacking(&unit.removes, it)?,
-                        &program.components[it].header,
-                    ),
+                let (clause, Header { name, .. }) = match (keyword, effect) {
+                    ("raises", &Raise(it)) => (lacks(&unit.raises, it)?, program.event_header(it)),
+                    ("adds", &Add(it)) => (lacks(&unit.adds, it)?, component(it)),
+                    ("removes", &Remove(it)) => (lacks(&unit.removes, it)?, component(it)),
                     _ => return None,
                 };
-                let (name, unit) = (&header.name, &unit.header.name);
+                let unit = &unit.header.name;
                 let label = "a clause that is written must be complete".to_owned();
-                (keyword == wanted).then(|| Complaint {
+                Some(Complaint {
                     message: format!("the `{keyword}` clause of `{unit}` leaves out `{name}`"),
                     deed: format!("{keyword} `{name}`"),
                     help: format!("list `{name}` too, or leave the clause out to have it inferred"),

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::assertion::{self, Describer, Descriptions};
-use super::build::{self, Draft};
 use super::sequence::Sequence;
 use super::{Lowering, patterns, selection};
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;

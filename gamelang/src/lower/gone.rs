@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 use std::mem;
 
-use super::build::{self, Draft};
+use crate::program::build::Draft;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 
@@ -177,11 +177,7 @@ impl Gone<'_> {
     fn rebuild(&mut self, value: Expr, locals: &mut Locals) -> Expr {
         let (ty, span) = (value.ty.clone(), value.span);
         let expr = |kind| Expr::new(kind, ty.clone(), span);
-        let arm = |pattern, value| Arm {
-            pattern,
-            guard: None,
-            body: build::giving(value),
-        };
+        let arm = |pattern, value| build::arm(pattern, build::giving(value));
         let mut part = |gone: &mut Self, name: &str, ty: &Type| {
             let (local, read) = build::fresh(locals, name, ty.clone(), span);
             (local, gone.forgotten(read))

@@ -1,7 +1,5 @@
 //! Cuts the core loose from its host, for `gamelang test` and `gamelang run`.
 
-use super::build;
-use super::sequence::is_constant;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
@@ -99,7 +97,7 @@ impl Unplug<'_> {
         let operands = node
             .operands()
             .into_iter()
-            .filter(|it| !is_lazy && !is_constant(it));
+            .filter(|it| !is_lazy && !it.is_constant());
         let mut statements = Vec::from_iter(operands.cloned().map(build::evaluate));
         statements.push(build::fail(Failure::NoHost, name, span));
         Some(build::failing(statements, ty.clone(), span))
@@ -136,8 +134,4 @@ impl Rewrite for Unplug<'_> {
             *expr = fault;
         }
     }
-}
-
-pub fn extern_in<'a>(program: &'a checked::Program, ty: &'a Type) -> Option<&'a Header> {
-    program.extern_in(ty)
 }

@@ -5,9 +5,9 @@
 
 use gamelang_builtins::Note;
 
-use super::build::{self, Draft};
 use super::trace::{note, say};
 use super::{Lowering, selection};
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -109,7 +109,8 @@ impl Lowering<'_> {
         for_target.extend(build::choose(misfits.collect(), Vec::new()));
         branches.push((is_addressed, for_target));
 
-        let reason = format!("no entity matches {listener}, {}", self.needs(&wanted));
+        let needs = self.program.selection_names(&wanted).join(", ");
+        let reason = format!("no entity matches {listener}, which needs `({needs})`");
         branches.push((
             is_empty(wanted, span),
             vec![say(Note::Obstacle, &reason, span)],
@@ -135,13 +136,6 @@ impl Lowering<'_> {
             (has(part), reason)
         });
         lacking.chain(barred).collect()
-    }
-
-    fn needs(&self, wanted: &Selection) -> String {
-        let name = |part: &Part| self.program.part_name(*part).to_owned();
-        let barred = wanted.without.iter().map(|part| format!("!{}", name(part)));
-        let parts = Vec::from_iter(wanted.with.iter().map(name).chain(barred));
-        format!("which needs `({})`", parts.join(", "))
     }
 
     /// It is a unit of its own, so it shifts no other's random numbers.

@@ -9,7 +9,12 @@
 //! | `spawn` | each archetype has a function |
 //! | `passes`, `machine` | units are passes, and no function has a `->` or a [`checked::OwnMachine`] |
 //! | `listening` | a traced program tells of its events and who takes them, as `machine` has made it tell of transitions |
-//! | `desugar` | no function, default, constant or gate has any sugar, so the program becomes a core |
+//! | `desugar` | no function, default, constant or gate has any sugar |
+//!
+//! Those rewrite the checked program in place. Then it becomes a core, and these rewrite that:
+//!
+//! | Step | Afterwards |
+//! | --- | --- |
 //! | `aliasing` | nothing else reaches the place of a `mut` argument during its call |
 //! | `gone` | an optional handle that is gone is null wherever the difference could show |
 //! | `views` | a query that is only glanced at builds no list |
@@ -18,7 +23,6 @@
 
 mod aliasing;
 mod assertion;
-mod build;
 mod copies;
 mod desugar;
 mod gone;
@@ -44,7 +48,7 @@ pub use host::without_host;
 pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{IntoCore, Locals, Program, checked};
+use crate::program::{IntoCore, Locals, Program, build, checked};
 
 /// Turns a program without errors into the core. If that finds errors, it is not fit to run.
 pub fn lower(mut checked: checked::Program, diagnostics: &mut Vec<Diagnostic>) -> Program {

@@ -88,7 +88,7 @@ impl<'a> Graph<'a> {
         let stuck = systems.filter(|system| waiting[*system] > 0);
         order.extend(stuck.map(|system| self.units[system]));
         let later = |system: usize| self.successors[system].iter().map(|(later, _)| *later);
-        for group in graph::groups(self.units.len(), later) {
+        for group in graph::strongly_connected(self.units.len(), later) {
             let mut unreported = BTreeSet::from_iter(group);
             while let Some(&system) = unreported.first() {
                 if let Some(cycle) = self.cycle_through(system, &unreported) {

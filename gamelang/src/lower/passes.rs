@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::build::Draft;
 use super::order::Order;
-use super::{Lowering, build, selection};
+use super::{Lowering, selection};
 use crate::program::checked::*;
 
 impl Lowering<'_> {

@@ -1,7 +1,7 @@
 //! String patterns become guards.
 
+use super::MOST_COPIES;
 use super::import::duplicate_with;
-use super::{MOST_COPIES, build};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::checked::*;
 use crate::source::Span;

@@ -1,6 +1,6 @@
 //! Component lists: what storage can answer becomes a filter, and the rest a test in code.
 
-use super::{build, machine};
+use super::machine;
 use crate::program::checked::*;
 
 /// The filter for a component list, and what of the list the filter leaves undecided.
@@ -94,10 +94,7 @@ pub fn choices(program: &Program, part: Part) -> Vec<Part> {
 pub fn storage(program: &Program, part: Part) -> Option<ComponentId> {
     match part {
         Part::Component(component) | Part::Variant(component, _) => Some(component),
-        Part::State(state) => match program.machines[program.states[state].machine].kind {
-            MachineKind::Component(component, _) => Some(component),
-            MachineKind::GameWide(..) | MachineKind::Value => None,
-        },
+        Part::State(state) => (program.machines[program.states[state].machine].kind).component(),
         Part::Trait(_) => None,
     }
 }

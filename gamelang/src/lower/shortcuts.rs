@@ -1,6 +1,5 @@
 //! Answers questions about `chars()`, `keys()` and `values()` without building their lists.
 
-use super::build;
 use super::sequence::Sequence;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};

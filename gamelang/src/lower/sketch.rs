@@ -7,10 +7,10 @@
 
 use std::mem;
 
-use super::build::{self, Draft};
 use super::{order, selection};
 use crate::diagnostic::Diagnostic;
 use crate::program;
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
@@ -38,10 +38,8 @@ fn gather_archetypes(program: &mut Program) {
         let it = &mut program.archetypes[id];
         let draft = Draft::new(format!("spawn {}", it.header.name), it.header.span);
         let (archetype, extras) = (it.base.take(), mem::take(&mut it.attachments));
-        let spawn = untyped(
-            ExprKind::Sugar(Sugar::SpawnWith { archetype, extras }),
-            it.header.span,
-        );
+        let spawn = ExprKind::Sugar(Sugar::SpawnWith { archetype, extras });
+        let spawn = untyped(spawn, it.header.span);
         program.archetypes[id].spawn = Some(draft.define(program, vec![build::evaluate(spawn)]));
     }
 }
@@ -53,7 +51,7 @@ fn gather_machines(program: &mut Program) {
         let header = &program.machines[id].header;
         let function = Draft::new(header.name.clone(), header.span).define(program, Vec::new());
         functions.push(function);
-        if let Some(unit) = unit_of(program, id) {
+        if let Some(unit) = program.machines[id].kind.unit() {
             let condition = program.units[unit].condition.take();
             let body = &mut program.functions[function].body.statements;
             body.extend(condition.map(|it| build::evaluate(it.value)));
@@ -67,21 +65,15 @@ fn gather_machines(program: &mut Program) {
     }
     for state in program.states.values_mut() {
         let body = &mut program.functions[functions[state.machine]].body.statements;
-        for Member {
-            trigger,
-            action,
-            span,
-            ..
-        } in mem::take(&mut state.members)
-        {
-            let first = match trigger {
+        for member in mem::take(&mut state.members) {
+            let first = match member.trigger {
                 Trigger::When(condition) => Some(condition),
                 Trigger::After(ticks) | Trigger::Every(ticks) => Some(ticks.value),
                 Trigger::Event { guard, .. } => guard,
-                Trigger::Run { machine, .. } => Some(call(functions[machine], span)),
+                Trigger::Run { machine, .. } => Some(call(functions[machine], member.span)),
                 _ => None,
             };
-            let action = untyped(ExprKind::Block(action), span);
+            let action = untyped(ExprKind::Block(member.action), member.span);
             body.extend(first.into_iter().chain([action]).map(build::evaluate));
         }
     }
@@ -164,8 +156,8 @@ impl Sketch<'_> {
                 parts.into_iter().filter_map(remove).collect()
             }
             SugarStatement::Goto { ref target, .. } => {
-                let unit = unit_of(program, program.states[target.state].machine);
-                Vec::from_iter(unit.map(|unit| StatementKind::Defer {
+                let machine = &program.machines[program.states[target.state].machine];
+                Vec::from_iter(machine.kind.unit().map(|unit| StatementKind::Defer {
                     moment: Moment::Queue,
                     unit,
                     call: build::call(self.queued, Vec::new(), None),
@@ -173,13 +165,6 @@ impl Sketch<'_> {
             }
             SugarStatement::Assert { .. } | SugarStatement::Transition(_) => Vec::new(),
         }
-    }
-}
-
-fn unit_of(program: &Program, machine: MachineId) -> Option<UnitId> {
-    match program.machines[machine].kind {
-        MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => Some(unit),
-        MachineKind::Value => None,
     }
 }
 

@@ -3,9 +3,9 @@
 use heck::ToSnakeCase;
 
 use super::Lowering;
-use super::build::{self, Draft};
 use super::import::Import;
 use super::sequence::Sequence;
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::source::Span;
 

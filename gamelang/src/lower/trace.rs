@@ -4,7 +4,6 @@ use std::mem;
 
 use gamelang_builtins::Note;
 
-use super::build;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Span;

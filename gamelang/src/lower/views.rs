@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use super::build;
-use super::sequence::plain_local;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 
@@ -84,7 +82,7 @@ impl Views {
         if is_query(list) {
             let ty = list.ty.clone();
             *list = build::unary(Unary::View, build::take(list), ty);
-        } else if let Some(local) = plain_local(list) {
+        } else if let Some(local) = list.plain_local() {
             self.count(local, -1);
         }
     }
@@ -99,7 +97,7 @@ fn stop_at_the_first(expr: &mut Expr) {
     fn only_asks(test: &Expr) -> bool {
         match &test.kind {
             ExprKind::Exists(place) if let Root::Component { entity, .. } = &place.root => {
-                plain_local(entity).is_some()
+                entity.plain_local().is_some()
             }
             ExprKind::Unary(Unary::Not, test) => only_asks(test),
             ExprKind::Binary(Binary::And | Binary::Or, left, right) => {

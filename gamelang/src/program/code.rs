@@ -218,7 +218,7 @@ pub enum ExprKind<S: Stage = Core> {
     Format(Vec<Piece<S>>),
     Builtin(Builtin, Vec<Expr<S>>),
     /// A method that changes its receiver. The place is evaluated as in an assignment.
-    Mutate(Mutation, Box<Place<S>>, Vec<Expr<S>>),
+    Mutate(Builtin, Box<Place<S>>, Vec<Expr<S>>),
     Rule(Box<Rule<S>>),
     Call(Call<S>),
     /// A method's receiver is an [`Argument::Place`] if the method is `mut`.

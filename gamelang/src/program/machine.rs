@@ -21,6 +21,22 @@ pub enum MachineKind {
     Value,
 }
 
+impl MachineKind {
+    pub fn unit(self) -> Option<UnitId> {
+        match self {
+            Self::GameWide(_, unit) | Self::Component(_, unit) => Some(unit),
+            Self::Value => None,
+        }
+    }
+
+    pub fn component(self) -> Option<ComponentId> {
+        match self {
+            Self::Component(component, _) => Some(component),
+            Self::GameWide(..) | Self::Value => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct State<S: Stage = Core> {
     /// With the state's own name. Its record has the whole path as a name, `Menu.Options`.

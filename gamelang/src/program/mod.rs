@@ -5,10 +5,12 @@
 //! conversion is a node, the [`Schedule`] is filled in, and nothing is left for a back end to decide.
 
 mod arena;
+pub mod build;
 mod builtin;
 pub mod checked;
 mod code;
 mod data;
+mod inert;
 mod machine;
 mod overlap;
 mod place;

@@ -141,6 +141,13 @@ pub struct Test<'a, S: Stage = Core> {
 }
 
 impl<S: Stage> Program<S> {
+    /// The items of a component list, as a program would write them.
+    pub fn selection_names(&self, selection: &Selection) -> Vec<String> {
+        let name = |part: &Part| self.part_name(*part).to_owned();
+        let barred = selection.without.iter().map(|it| format!("!{}", name(it)));
+        selection.with.iter().map(name).chain(barred).collect()
+    }
+
     /// In the order declared.
     pub fn tests(&self) -> impl Iterator<Item = Test<'_, S>> {
         self.units.values().filter_map(|unit| {

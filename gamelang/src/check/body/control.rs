@@ -138,7 +138,7 @@ impl Body<'_, '_> {
         let value = match value {
             _ if flow.diverges => return,
             Some(value) if value.ty == Type::Never => {
-                flow.block.statements.push(build::evaluation(value));
+                flow.block.statements.push(build::evaluate(value));
                 flow.diverges = true;
                 return;
             }

@@ -17,10 +17,9 @@ use std::collections::HashMap;
 use std::mem;
 
 use self::footprint::Footprints;
-use super::build::{self, Draft};
-use super::sequence::is_inert;
 use crate::diagnostic::Diagnostic;
 use crate::externs::loans::is_hosted;
+use crate::program::build::Draft;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Span;
@@ -268,7 +267,7 @@ impl Resolver<'_> {
     }
 
     fn hold(&mut self, name: &str, value: &mut Expr) {
-        if !is_inert(value, &self.locals) {
+        if !value.is_inert(&self.locals) {
             build::hoist(value, name, &mut self.locals, &mut self.ahead);
         }
     }

@@ -8,7 +8,7 @@ use std::mem::{self, Discriminant};
 
 use super::{Resolver, operands};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::lower::{MOST_COPIES, build};
+use crate::lower::MOST_COPIES;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Span;

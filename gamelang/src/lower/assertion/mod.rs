@@ -5,10 +5,9 @@ mod describe;
 pub use describe::{Describer, Descriptions};
 
 use super::import::duplicate;
-use super::{Locals, build, host};
+use super::{Locals, build};
 use crate::program::checked::{
-    Binary, Builtin, Expr, ExprKind, Failure, Place, Root, Statement, StatementKind, Step, Type,
-    Unary,
+    Binary, Expr, ExprKind, Failure, Place, Root, Statement, StatementKind, Step, Type, Unary,
 };
 use crate::source::Span;
 use describe::Report;
@@ -42,7 +41,7 @@ pub fn expand(
         for (side, operand) in operands(&mut claim) {
             if is_literal(operand)
                 || operand.ty == Type::Never
-                || host::extern_in(describer.program, &operand.ty).is_some()
+                || describer.program.extern_in(&operand.ty).is_some()
             {
                 continue;
             }
@@ -121,7 +120,7 @@ fn machine_in(
         ty = program.records[record].fields[field].ty.clone();
         steps.push(Step::Field(field));
     }
-    if steps.len() == tested.steps.len() || host::extern_in(program, &ty).is_some() {
+    if steps.len() == tested.steps.len() || program.extern_in(&ty).is_some() {
         return None;
     }
     if let Root::Component { entity: value, .. } | Root::Value(value) = &mut tested.root
@@ -172,9 +171,8 @@ fn is_literal(expr: &Expr) -> bool {
         | ExprKind::String(_)
         | ExprKind::Null => true,
         ExprKind::Unary(_, operand) => is_literal(operand),
-        ExprKind::List(values) | ExprKind::Builtin(Builtin::Vec2 | Builtin::Vec3, values) => {
-            values.iter().all(is_literal)
-        }
+        ExprKind::List(values) => values.iter().all(is_literal),
+        ExprKind::Builtin(it, values) => it.row().is_constructor && values.iter().all(is_literal),
         ExprKind::Record(fields) | ExprKind::Variant(_, fields) => {
             fields.iter().all(|(_, value)| is_literal(value))
         }

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::mem::{self, discriminant};
 
 use super::{hoist, inlining, moved};
-use crate::lower::sequence::{is_constant, is_inert};
-use crate::lower::{bodies, build};
+use crate::lower::bodies;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 
@@ -134,7 +133,7 @@ impl Appends<'_> {
         let mut statements = Vec::new();
         self.settle_indices(place, &mut statements);
         let start = hoist(&mut first, "start", self.locals, &mut statements);
-        if !is_constant(&rest) {
+        if !rest.is_constant() {
             hoist(&mut rest, "rest", self.locals, &mut statements);
         }
         let place = self.put_back(place, start, &mut statements);
@@ -144,7 +143,7 @@ impl Appends<'_> {
 
     pub(super) fn settle_indices(&mut self, place: &mut Place, lets: &mut Vec<Statement>) {
         for index in rewrite::Node::Place(place, Usage::Write).operands() {
-            if !is_inert(index, self.locals) {
+            if !index.is_inert(self.locals) {
                 hoist(index, "index", self.locals, lets);
             }
         }

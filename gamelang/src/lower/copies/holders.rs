@@ -6,8 +6,6 @@ use std::mem;
 
 use super::memory::{Memory, Survey, bit};
 use super::{bound_by, hoist, moved};
-use crate::lower::build;
-use crate::lower::sequence::plain_local;
 use crate::program::visit::{Rewrite, Visit, rewrite};
 use crate::program::*;
 
@@ -67,7 +65,7 @@ impl Rewrite for Finder<'_, '_> {
 
     fn expr(&mut self, expr: &mut Expr) {
         match &mut expr.kind {
-            ExprKind::Unary(Unary::Move, value) if let Some(local) = plain_local(value) => {
+            ExprKind::Unary(Unary::Move, value) if let Some(local) = value.plain_local() => {
                 self.holders.owners.remove(&local);
             }
             ExprKind::Match(subject, arms) if self.survey.contents(&subject.ty) != 0 => {
@@ -184,8 +182,8 @@ impl Finder<'_, '_> {
             let rest = Box::new(build::local(locals, local, span));
             Expr::new(ExprKind::Mutate(mutation, rest, Vec::new()), ty, span)
         };
-        before.push(build::evaluate(change(Mutation::Reverse, Type::Nothing)));
-        let mut next = change(Mutation::Pop, ty.clone().optional());
+        before.push(build::evaluate(change(Builtin::Reverse, Type::Nothing)));
+        let mut next = change(Builtin::Pop, ty.clone().optional());
         if next.ty != ty {
             let last = Place::new(Root::Value(Box::new(next)), ty.clone().optional(), span);
             next = last.then(Step::Unwrap, ty).read();

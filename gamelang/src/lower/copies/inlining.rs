@@ -5,7 +5,6 @@ use std::collections::HashMap;
 
 use super::appends::{Appends, are_alike, has_effect, head};
 use super::branches;
-use crate::lower::build;
 use crate::lower::import::Import;
 use crate::program::checked::*;
 

@@ -9,8 +9,6 @@ use std::mem;
 use super::holders::Holders;
 use super::memory::{Memory, Survey};
 use super::{bound_by, hoist, moved};
-use crate::lower::build;
-use crate::lower::sequence::{is_inert, plain_local};
 use crate::program::visit::{Visit, read, rewrite};
 use crate::program::*;
 use crate::source::Span;
@@ -230,13 +228,13 @@ impl Liveness<'_, '_> {
         let uses = |this: &Self, operand: &Expr| this.uses(|it| it.expr(operand));
         let is_possible = (operands.iter()).all(|it| !matches!(it.ty, Type::Nothing | Type::Never));
         let is_useful =
-            |it: &&mut Expr| plain_local(it).is_none() && !uses(self, it).is_disjoint(disturbed);
+            |it: &&mut Expr| it.plain_local().is_none() && !uses(self, it).is_disjoint(disturbed);
         if !is_possible || !operands.iter().any(is_useful) {
             return lets;
         }
         for operand in operands {
-            let is_kept = is_inert(operand, self.survey.locals)
-                && (plain_local(operand).is_some() || uses(self, operand).is_empty());
+            let is_kept = operand.is_inert(self.survey.locals)
+                && (operand.plain_local().is_some() || uses(self, operand).is_empty());
             if !is_kept {
                 let local = hoist(operand, "value", self.survey.locals, &mut lets);
                 if self.survey.contents(&operand.ty) != 0 {

@@ -61,7 +61,7 @@ impl Summary {
         };
         let function = |index| &program.functions[FunctionId::new(index)];
         let callees = |caller| function(caller).body.calls().map(|it| it.function.index());
-        for group in graph::groups(program.functions.len(), callees) {
+        for group in graph::strongly_connected(program.functions.len(), callees) {
             let mut found = Memory::default();
             for member in group.iter().map(|it| function(*it)) {
                 let mut changes = Changes::new(program, &summary, &member.locals, SHARED);

@@ -21,7 +21,7 @@ mod write_back;
 use std::collections::BTreeSet;
 
 pub use self::appends::change_in_place;
-use super::build::{self, hoist};
+use crate::program::build::hoist;
 use crate::program::*;
 use crate::source::Span;
 

@@ -6,8 +6,7 @@ use std::mem;
 
 use super::appends::{Appends, are_alike, assignment, held};
 use super::{branches, hoist};
-use crate::lower::sequence::plain_local;
-use crate::lower::{build, import};
+use crate::lower::import;
 use crate::program::checked::*;
 
 impl Appends<'_> {
@@ -34,7 +33,7 @@ impl Appends<'_> {
     /// The place, if the statement stores the copy where it came from.
     fn destination(&self, statement: &mut Statement, copy: LocalId) -> Option<Place> {
         let (place, value) = assignment(statement)?;
-        (plain_local(held(value))? == copy && are_alike(&self.sources[&copy], place))
+        (held(value).plain_local()? == copy && are_alike(&self.sources[&copy], place))
             .then(|| place.clone())
     }
 
@@ -147,7 +146,7 @@ impl Appends<'_> {
 
 /// The place and the other operands, if the statement changes the copy in a way that can be tried.
 fn change(statement: &mut Statement, copy: LocalId) -> Option<(&mut Place, &mut [Expr])> {
-    use Mutation::{Clear, Pop, Push, RemoveKey};
+    use Builtin::{Clear, Pop, Push, RemoveKey};
     let (place, operands) = match &mut statement.kind {
         StatementKind::Assign {
             place,

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{parent_of, timed_targets};
 use crate::lower::build;
-use crate::lower::sequence::is_constant;
 use crate::program::checked::*;
 
 /// Where a state's record keeps them.
@@ -97,8 +96,8 @@ fn add_durations(program: &mut Program, state: StateId) -> BTreeMap<usize, usize
 /// Whether a period is written without arithmetic. Any other has a field, which checksums count.
 fn is_plain(period: &Expr) -> bool {
     match &period.kind {
-        ExprKind::Builtin(Builtin::SecondsToPeriod, seconds) => is_constant(&seconds[0]),
-        _ => is_constant(period),
+        ExprKind::Builtin(Builtin::SecondsToPeriod, seconds) => seconds[0].is_constant(),
+        _ => period.is_constant(),
     }
 }
 

@@ -4,10 +4,10 @@
 //! to a value that nothing changes. Sizes are in bytes, at 16 for each value: native ones are mostly
 //! smaller, and the VM's twice as large.
 
-use super::build::{self, length};
 use super::operations::{place_steps, positions};
 use super::survey::Frequency;
 use super::{Meter, flat, spend, whole};
+use crate::program::build::length;
 use crate::program::checked::*;
 use crate::source::Span;
 

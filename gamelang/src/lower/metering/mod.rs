@@ -11,7 +11,6 @@ mod time;
 
 use std::collections::HashSet;
 
-use super::build;
 use crate::program::checked::*;
 use crate::program::visit::Rewrite;
 use crate::source::Span;

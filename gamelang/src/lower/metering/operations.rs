@@ -3,7 +3,7 @@
 use gamelang_builtins::table::Work;
 
 use super::survey::{self, Frequency};
-use super::{Meter, build, memory, spend, whole};
+use super::{Meter, memory, spend, whole};
 use crate::lower::selection;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};

@@ -84,7 +84,7 @@ impl Survey {
         }
         let callees = |node: usize| edges[node].iter().map(|(callee, _)| *callee);
         let mut callees_first = Vec::new();
-        for group in graph::groups(edges.len(), callees) {
+        for group in graph::strongly_connected(edges.len(), callees) {
             let is_cycle = group.len() > 1 || callees(group[0]).any(|it| it == group[0]);
             callees_first.extend(group.into_iter().map(|node| (node, is_cycle)));
         }

@@ -6,7 +6,7 @@ use gamelang_builtins::table::Work;
 
 use super::memory::is_moved;
 use super::survey::{self, Frequency};
-use super::{Meter, build, flat, open_with, spend, whole};
+use super::{Meter, flat, open_with, spend, whole};
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;

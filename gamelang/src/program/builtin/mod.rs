@@ -2,9 +2,9 @@
 
 pub mod forms;
 
+pub use gamelang_builtins::Builtin;
 use gamelang_builtins::Overload;
 use gamelang_builtins::table::Ty;
-pub use gamelang_builtins::{Builtin, Builtin as Mutation};
 
 use super::Type;
 

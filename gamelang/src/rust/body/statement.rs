@@ -171,7 +171,12 @@ impl Body<'_> {
             StatementKind::Settle => {
                 self.value(quote!(game.settle()), &Type::Nothing, Needs::EXCLUSIVE)
             }
-            other => unreachable!("{other:?} is not a simple statement of the core"),
+            StatementKind::Let { .. }
+            | StatementKind::Evaluate(_)
+            | StatementKind::While { .. }
+            | StatementKind::For { .. }
+            | StatementKind::Borrow(_) => unreachable!("it is not a simple statement"),
+            StatementKind::Sugar(never) => match *never {},
         }
     }
 

@@ -1,8 +1,8 @@
-//! Short ways to write core code. A node takes its span from its first part, where it has one.
+//! Short ways to write code of either stage. A node takes its span from its first part, where it has one.
 
 use std::mem;
 
-use crate::program::*;
+use super::*;
 use crate::source::Span;
 
 /// A function that is being written.
@@ -238,6 +238,15 @@ pub fn block_giving<S: Stage>(statements: Vec<Statement<S>>, value: Expr<S>) -> 
     Block {
         statements,
         value: Some(Box::new(value)),
+    }
+}
+
+pub fn arm<S: Stage>(pattern: Pattern<S>, body: Block<S>) -> Arm<S> {
+    let guard = None;
+    Arm {
+        pattern,
+        guard,
+        body,
     }
 }
 

@@ -1,0 +1,45 @@
+//! Expressions that may be moved, repeated or dropped without anybody being able to tell.
+
+use super::*;
+
+impl<S: Stage> Expr<S> {
+    /// Whether it does nothing, cannot fault, and gives one value whenever it is evaluated.
+    pub fn is_inert(&self, locals: &Locals) -> bool {
+        self.is_constant_but_for(|local| !locals[local].mutable)
+    }
+
+    /// Whether it is inert, and reads no local.
+    pub fn is_constant(&self) -> bool {
+        self.is_constant_but_for(|_| false)
+    }
+
+    fn is_constant_but_for(&self, may_read: impl Fn(LocalId) -> bool) -> bool {
+        use ExprKind::{Boolean, Float, Int, List, Null, Record, SelfEntity, String, Variant};
+        self.expressions().all(|expr| match &expr.kind {
+            Int(_) | Float(_) | Boolean(_) | String(_) | Null | SelfEntity => true,
+            Record(_) | Variant(..) | List(_) => true,
+            ExprKind::Read(place) => match place.root {
+                Root::Local(local) => may_read(local) && place.has_only_fields(),
+                _ => matches!(place.root, Root::Constant(_)) && place.has_only_fields(),
+            },
+            ExprKind::Unary(Unary::Negate, _) => expr.ty != Type::Int,
+            ExprKind::Unary(operator, _) => *operator != Unary::ForgetGone,
+            ExprKind::Builtin(Builtin::Max | Builtin::SecondsToTicks, _) => true,
+            ExprKind::Builtin(builtin, _) => builtin.row().is_constructor,
+            ExprKind::Map(entries) => entries.is_empty(),
+            _ => false,
+        })
+    }
+
+    /// The local, if it reads all of one.
+    pub fn plain_local(&self) -> Option<LocalId> {
+        match &self.kind {
+            ExprKind::Read(place)
+                if let (&Root::Local(it), []) = (&place.root, &place.steps[..]) =>
+            {
+                Some(it)
+            }
+            _ => None,
+        }
+    }
+}
