@@ -1,12 +1,13 @@
 //! One function as it is being compiled: its registers, labels and code.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use gamelang_bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
 
 use super::inline::{ALLOWANCE, Exit};
-use super::{Compiler, append, jumps, kind};
-use crate::program::{self as core, Arena, Expr, Local, LocalId, Program, Type};
+use super::{Compiler, append, kind};
+use crate::program::{self as core, Expr, Local, LocalId, Locals, Program, Type};
 use crate::source::Span;
 
 pub(super) struct Builder<'c, 'a> {
@@ -21,7 +22,7 @@ pub(super) struct Builder<'c, 'a> {
     /// One for each function whose body is being compiled into this one.
     pub(super) exits: Vec<Exit>,
     /// How much more of other functions' code this one may take in.
-    pub(super) allowance: u32,
+    pub(super) allowance: usize,
     /// The source of the instructions that come next.
     pub(super) span: Span,
     words: u32,
@@ -73,11 +74,7 @@ impl<'c, 'a> Builder<'c, 'a> {
     }
 
     /// Takes registers for a function's parameters, those that are `mut` first.
-    pub(super) fn parameters(
-        &mut self,
-        locals: &Arena<LocalId, Local>,
-        parameters: &[LocalId],
-    ) -> Vec<Register> {
+    pub(super) fn parameters(&mut self, locals: &Locals, parameters: &[LocalId]) -> Vec<Register> {
         let mut order: Vec<_> = parameters.iter().map(|id| &locals[*id]).zip(0..).collect();
         order.sort_by_key(|(local, _)| !local.mutable);
         let mut taken: Vec<(usize, _)> = (order.into_iter())
@@ -87,9 +84,14 @@ impl<'c, 'a> Builder<'c, 'a> {
         taken.into_iter().map(|(_, register)| register).collect()
     }
 
+    /// The locals of the code at hand.
+    pub(super) fn declared(&self) -> &'a Locals {
+        static NONE: LazyLock<Locals> = LazyLock::new(Locals::default);
+        (self.source).map_or(&*NONE, |it| &self.program.functions[it].locals)
+    }
+
     pub(super) fn local(&self, id: LocalId) -> &'a Local {
-        let source = self.source.expect("only a function has locals");
-        &self.program.functions[source].locals[id]
+        &self.declared()[id]
     }
 
     pub(super) fn declare(&mut self, id: LocalId) -> Register {
@@ -179,7 +181,7 @@ impl<'c, 'a> Builder<'c, 'a> {
     }
 
     pub(super) fn path(&mut self, path: Path) -> PathId {
-        self.function.add_path(path)
+        PathId(append(&mut self.function.paths, path))
     }
 
     pub(super) fn label(&mut self) -> Label {
@@ -229,7 +231,15 @@ impl<'c, 'a> Builder<'c, 'a> {
         for label in jumps.chain(handlers).chain(tables) {
             label.0 = self.labels[label.0 as usize].position;
         }
-        jumps::shorten(function);
+        // Backwards, so that a chain of jumps out of nested branches becomes one.
+        for position in (0..function.code.len()).rev() {
+            if let Instruction::Jump { target } = function.code[position]
+                && let next @ (Instruction::Jump { .. } | Instruction::Return { from: None }) =
+                    function.code[target.0 as usize]
+            {
+                function.code[position] = next;
+            }
+        }
         self.function
     }
 }

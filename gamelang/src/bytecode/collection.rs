@@ -24,10 +24,8 @@ impl Builder<'_, '_> {
         target: Target,
     ) {
         let found = self.locate_to_write(place, arguments.iter().any(writes_locals));
-        let types = [&place.ty]
-            .into_iter()
-            .chain(arguments.iter().map(|it| &it.ty));
-        let (change, (at, _)) = (overload(method, types), self.push_all(arguments));
+        let types = std::iter::once(&place.ty).chain(arguments.iter().map(|it| &it.ty));
+        let (change, at) = (overload(method, types), self.push_all(arguments));
         self.spent(at);
         self.new_slot(&expr.ty);
         self.at_place(&found, |path| Instruction::Mutate { change, path, at });

@@ -6,26 +6,15 @@ use super::place::Found;
 use crate::program::{Block, Expr, ExprKind};
 
 impl Builder<'_, '_> {
-    /// Whether it is an expression that puts its value wherever it is told to.
-    pub(super) fn is_directed(&self, expr: &Expr) -> bool {
-        matches!(
-            expr.kind,
-            ExprKind::Block(_)
-                | ExprKind::If(..)
-                | ExprKind::Match(..)
-                | ExprKind::Coalesce(..)
-                | ExprKind::Call(_)
-                | ExprKind::Mutate(..)
-                | ExprKind::Rule(_)
-        )
-    }
-
-    pub(super) fn direct(&mut self, expr: &Expr, target: Target) {
+    /// Compiles an expression that can put its value in any register, and tells whether it is one.
+    pub(super) fn direct(&mut self, expr: &Expr, target: Target) -> bool {
         match &expr.kind {
-            ExprKind::Block(block) => self.block(block, target),
-            ExprKind::If(branches, otherwise) => {
-                self.branches(branches, otherwise.as_ref(), target)
+            ExprKind::Read(place) if let Some(register) = target => {
+                let found = self.locate_to_read(place);
+                self.fetch(&found, register);
             }
+            ExprKind::Block(block) => self.block(block, target),
+            ExprKind::If(branches, last) => self.branches(branches, last.as_ref(), target),
             ExprKind::Match(subject, arms) => self.matching(subject, arms, target),
             ExprKind::Coalesce(optional, fallback) => self.coalesce(optional, fallback, target),
             ExprKind::Call(call) => self.call(call, target, expr.span, Faults::Spread),
@@ -33,8 +22,9 @@ impl Builder<'_, '_> {
                 self.mutate(*method, place, arguments, expr, target);
             }
             ExprKind::Rule(rule) => self.rule(rule, expr, target),
-            other => unreachable!("{other:?} is not directed"),
+            _ => return false,
         }
+        true
     }
 
     pub(super) fn block(&mut self, block: &Block, target: Target) {

@@ -10,9 +10,9 @@ use gamelang_bytecode::{
 use super::builder::Builder;
 use super::place::Found;
 use super::{append, kind};
-use crate::externs::loans::{listed, loans};
-use crate::externs::{fields_passed, may_differ};
-use crate::program::{self as core, Argument, Builtin, Expr, ExprKind, Id, Place, Type};
+use crate::externs::is_converted;
+use crate::externs::loans::loans;
+use crate::program::{self as core, Argument, Builtin, Place, Type};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -77,37 +77,6 @@ impl Builder<'_, '_> {
                 count: 1,
             }),
         }
-    }
-
-    /// Compiles the expression if the host has a part in it.
-    pub(super) fn hosted_value(&mut self, expr: &Expr) -> Option<Slot> {
-        let at = self.top().1;
-        let operation = match &expr.kind {
-            ExprKind::CallHost {
-                function,
-                receiver,
-                arguments,
-            } => {
-                let listed = listed(receiver.as_deref(), arguments);
-                self.new_slot(&expr.ty);
-                self.scoped(|builder| builder.call_host(function.index(), &listed, at, expr.span));
-                return Some(at);
-            }
-            ExprKind::Variant(variant, fields) => {
-                let (ty, variant) = (self.hosted(&expr.ty)?, *variant);
-                self.push_by_index(fields);
-                Operation::Build { ty, variant }
-            }
-            ExprKind::Spawn(components) => {
-                let values = || components.iter().map(|(_, value)| value);
-                values().find_map(|value| self.hosted(&value.ty))?;
-                self.push_all(values());
-                Operation::Spawn(components.iter().map(|(id, _)| id.index()).collect())
-            }
-            _ => return None,
-        };
-        let instruction = self.operation(operation, at);
-        Some(self.reduce(at, &expr.ty, expr.span, instruction))
     }
 
     /// Whether the function would compare the host's values, when its first argument is a `ty`.
@@ -175,10 +144,17 @@ impl Builder<'_, '_> {
     }
 
     /// `listed` is in the order of evaluation, each with its parameter's position.
-    fn call_host(&mut self, function: usize, listed: &[(usize, &Argument)], at: Slot, span: Span) {
+    pub(super) fn call_host(
+        &mut self,
+        function: usize,
+        listed: &[(usize, &Argument)],
+        at: Slot,
+        span: Span,
+    ) {
         let error = self.new_slot(&Type::Nothing);
         let is_in_game = |place: &Place| !matches!(place.root, core::Root::Local(_));
-        let loans = loans(self.program, listed, |it| self.is_converted(it), is_in_game);
+        let is_converted = |place: &Place| is_converted(self.program, self.declared(), place);
+        let loans = loans(self.program, listed, is_converted, is_in_game);
         let (mut passed, mut late, mut copies) = (Vec::new(), Vec::new(), Vec::new());
         for (position, &(index, argument)) in listed.iter().enumerate() {
             match (loans.iter().find(|it| it.position == position), argument) {
@@ -266,11 +242,5 @@ impl Builder<'_, '_> {
             Type::Optional(held) => self.hosted(held),
             _ => self.hosted(ty),
         }
-    }
-
-    fn is_converted(&self, place: &Place) -> bool {
-        let passed = fields_passed(self.program, |id| self.local(id), place);
-        (passed.map(|(owner, field)| self.program.step_type(&owner, &core::Step::Field(field))))
-            .any(|ty| may_differ(&ty))
     }
 }

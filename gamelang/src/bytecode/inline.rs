@@ -10,9 +10,9 @@ use super::place::writes_locals;
 use crate::program::{Argument, Call, Expr, FunctionId, Node, Tree, Type};
 
 /// The most expressions and statements that a function may have.
-const SMALL: u32 = 64;
+const SMALL: usize = 64;
 /// The most of them that one function takes in from all others, so that code grows by a bound.
-pub(super) const ALLOWANCE: u32 = 1024;
+pub(super) const ALLOWANCE: usize = 1024;
 /// The compiler recurses for each function inside another.
 const DEEPEST: usize = 3;
 
@@ -67,16 +67,13 @@ impl Builder<'_, '_> {
             .collect()
     }
 
-    fn size(&mut self, function: FunctionId) -> u32 {
-        *self.compiler.sizes.entry(function).or_insert_with(|| {
-            let mut size = 0;
-            self.program.functions[function]
-                .body
-                .nodes()
-                .for_each(|node| {
-                    size += u32::from(matches!(node, Node::Statement(_) | Node::Expr(_)));
-                });
-            size
-        })
+    fn size(&mut self, function: FunctionId) -> usize {
+        let nodes = || self.program.functions[function].body.nodes();
+        let size = || {
+            nodes()
+                .filter(|it| matches!(it, Node::Statement(_) | Node::Expr(_)))
+                .count()
+        };
+        *self.compiler.sizes.entry(function).or_insert_with(size)
     }
 }

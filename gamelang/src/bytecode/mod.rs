@@ -9,7 +9,6 @@ mod control;
 mod fold;
 mod host;
 mod inline;
-mod jumps;
 mod loops;
 mod pattern;
 mod place;
@@ -28,8 +27,8 @@ use self::builder::Builder;
 use crate::externs::Declared;
 use crate::facts::Facts;
 use crate::program::{
-    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, Node,
-    PassId, Program, RecordId, ResourceKind, StateId, Tree, Type, UnitId, UnitKind,
+    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, PassId,
+    Program, RecordId, ResourceKind, StateId, Tree, Type, UnitId, UnitKind,
 };
 use crate::schema::Stored;
 use crate::source::{Sources, Span};
@@ -78,7 +77,7 @@ struct Compiler<'a> {
     constants: HashMap<ConstantId, u32>,
     texts: HashMap<String, u32>,
     looks: HashMap<Type, LookId>,
-    sizes: HashMap<core::FunctionId, u32>,
+    sizes: HashMap<core::FunctionId, usize>,
 }
 
 impl Compiler<'_> {
@@ -240,14 +239,12 @@ impl Compiler<'_> {
             }
             let constant = &self.program.constants[next];
             let before = waiting.len();
-            constant.value.nodes().for_each(|node| {
-                if let Node::Place(place, _) = node
-                    && let core::Root::Constant(needed) = place.root
-                    && !self.constants.contains_key(&needed)
-                {
-                    waiting.push(needed);
+            waiting.extend(constant.value.places().filter_map(|it| match it.0.root {
+                core::Root::Constant(needed) if !self.constants.contains_key(&needed) => {
+                    Some(needed)
                 }
-            });
+                _ => None,
+            }));
             if waiting.len() == before {
                 let name = format!("const {}", constant.header.name);
                 let number = self.computed(&name, &constant.value);

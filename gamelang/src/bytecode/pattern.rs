@@ -33,7 +33,9 @@ impl Builder<'_, '_> {
             self.bind(insides[position]);
             self.scoped(|builder| {
                 let bindings = builder.top().1;
-                builder.declare_bindings(&arm.pattern);
+                for local in arm.pattern.bound() {
+                    builder.declare(local);
+                }
                 otherwise = match &arm.pattern {
                     Pattern::Variant(variant, fields) => {
                         builder.fields(fields, (&subject.ty, *variant), &found, otherwise)
@@ -61,13 +63,13 @@ impl Builder<'_, '_> {
             unreachable!("a parent keeps its child in an enum")
         };
         let found = self.locate_to_read(&borrow.place);
-        let (otherwise, target, when) = (self.label(), self.label(), false);
-        self.at_place(&found, |path| Instruction::JumpFound { when, path, target });
+        let (otherwise, target) = (self.label(), self.label());
         let starts = Vec::from_iter(borrow.arms.iter().map(|_| self.label()));
         let mut targets = vec![otherwise; self.program.enums[id].variants.len()];
         (borrow.arms.iter().zip(&starts)).for_each(|(arm, start)| targets[arm.0] = *start);
         let table = append(&mut self.function.tables, targets);
-        self.at_place(&found, |path| Instruction::Switch { path, table });
+        #[rustfmt::skip]
+        self.at_place(&found, |path| Instruction::Select { path, table, target });
         for ((_, block), start) in borrow.arms.iter().zip(starts) {
             self.bind(start);
             self.block(block, None);
@@ -115,13 +117,6 @@ impl Builder<'_, '_> {
         }
         let table = append(&mut self.function.tables, targets);
         self.at_place(found, |path| Instruction::Switch { path, table });
-    }
-
-    /// Alternatives bind the same locals, which get one register each.
-    fn declare_bindings(&mut self, pattern: &Pattern) {
-        for local in pattern.bound() {
-            self.declare(local);
-        }
     }
 
     /// Jumps to `otherwise` unless it matches. Gives where to go if something after it fails: an

@@ -167,22 +167,20 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn load(&mut self, found: &Found, to: Word) {
-        match (found.word(), found.axis) {
-            (Some(from), None) => self.move_word(to, from),
-            (Some(from), Some(axis)) => self.emit(Instruction::Axis { to, from, axis }),
-            (None, None) => self.at_place(found, |path| Instruction::Load { to, path }),
-            (None, Some(axis)) => {
-                self.at_place(found, |path| Instruction::LoadAxis { to, path, axis });
-            }
-        }
-    }
-
     /// Copies the place's value to a register that suits its type.
     pub(super) fn fetch(&mut self, found: &Found, register: Register) {
-        match register {
-            Register::Word(to, _) => self.load(found, to),
-            Register::Slot(to) => self.at_place(found, |path| Instruction::Copy { to, path }),
+        match (register, found.word(), found.axis) {
+            (Register::Slot(to), ..) => self.at_place(found, |path| Instruction::Copy { to, path }),
+            (Register::Word(to, _), Some(from), None) => self.move_word(to, from),
+            (Register::Word(to, _), Some(from), Some(axis)) => {
+                self.emit(Instruction::Axis { to, from, axis })
+            }
+            (Register::Word(to, _), None, None) => {
+                self.at_place(found, |path| Instruction::Load { to, path })
+            }
+            (Register::Word(to, _), None, Some(axis)) => {
+                self.at_place(found, |path| Instruction::LoadAxis { to, path, axis });
+            }
         }
     }
 
@@ -220,13 +218,12 @@ impl Builder<'_, '_> {
     }
 
     fn locate(&mut self, place: &Place, usage: Use) -> Found {
-        let (mut found, mut ty) = self.root(place, usage);
+        let mut found = self.root(place, usage);
         let mut is_private = matches!(
             place.root,
             core::Root::Local(_) | core::Root::Constant(_) | core::Root::Value(_)
         );
-        for step in &place.steps {
-            let next = self.program.step_type(&ty, step);
+        for (ty, step) in self.program.typed_steps(self.declared(), place) {
             if let core::Step::Index(index) = step
                 && usage == Use::Read
                 && !is_inert(index)
@@ -245,21 +242,14 @@ impl Builder<'_, '_> {
             }
             is_private &= matches!(step, core::Step::Field(_));
             found = self.step(found, &ty, step, usage);
-            ty = next;
         }
         found
     }
 
-    fn root(&mut self, place: &Place, usage: Use) -> (Found, Type) {
+    fn root(&mut self, place: &Place, usage: Use) -> Found {
         let home = match &place.root {
-            core::Root::Local(id) => {
-                let found = Found::in_register(self.locals[id], place.span);
-                return (found, self.local(*id).ty.clone());
-            }
-            core::Root::Value(value) => {
-                let found = Found::in_register(self.own(value), place.span);
-                return (found, value.ty.clone());
-            }
+            core::Root::Local(id) => return Found::in_register(self.locals[id], place.span),
+            core::Root::Value(value) => return Found::in_register(self.own(value), place.span),
             core::Root::Constant(id) => {
                 Home::Path(Root::Constant(self.compiler.constant(*id)).into())
             }
@@ -286,8 +276,7 @@ impl Builder<'_, '_> {
             core::Root::Sugar(never) => match *never {},
         };
         let (axis, span) = (None, place.span);
-        let ty = self.program.shared_root_type(place);
-        (Found { home, axis, span }, ty)
+        Found { home, axis, span }
     }
 
     fn step(&mut self, found: Found, ty: &Type, step: &core::Step, usage: Use) -> Found {

@@ -119,15 +119,9 @@ impl Builder<'_, '_> {
                 variant,
                 entity,
             } => {
-                let component = number(*component);
-                let remove = match *variant {
-                    None => Instruction::Remove { component, at },
-                    Some(variant) => Instruction::RemoveVariant {
-                        component,
-                        variant: variant as u32,
-                        at,
-                    },
-                };
+                let (component, variant) = (number(*component), variant.map(|it| it as u32));
+                #[rustfmt::skip]
+                let remove = Instruction::Remove { component, variant, at };
                 (&[entity], remove)
             }
             StatementKind::Install { resource, value } => {
@@ -164,10 +158,8 @@ impl Builder<'_, '_> {
             (Some(operator), Some(kind)) => self.update_word(&found, kind, (operator, span), value),
             (Some(operator), None) => self.update_value(&found, &place.ty, (operator, span), value),
             (None, _) if let Some(key) = found.pop_key() => {
-                let (change, at) = (
-                    Builtin::SetEntry.only_overload(),
-                    self.copy_of(Register::Slot(key), &Type::Nothing),
-                );
+                let change = Builtin::SetEntry.only_overload();
+                let at = self.copy_of(Register::Slot(key), &Type::Nothing);
                 self.push(value);
                 self.at_place(&found, |path| Instruction::Mutate { change, path, at });
                 self.spent(at);
@@ -205,7 +197,7 @@ impl Builder<'_, '_> {
             }
             _ => {
                 let to = self.new_word();
-                self.load(found, to);
+                self.fetch(found, Register::Word(to, own));
                 self.arithmetic(operator, to, (to, own), right);
                 self.store(found, Register::Word(to, own));
             }

@@ -2,14 +2,13 @@
 
 use gamelang_builtins::text::Format;
 use gamelang_bytecode::{
-    self as bytecode, Command, Instruction, Library, Path, Register, Root, Slot,
+    self as bytecode, Command, Instruction, Library, Operation, Register, Root, Slot,
 };
 
 use super::builder::{Builder, Target};
-use super::{kind, number};
-use crate::program::{
-    Builtin, Expr, ExprKind, FilterId, Near, Piece, TestCommand, Type, Unary, overload,
-};
+use super::{append, kind, number};
+use crate::externs::loans::listed;
+use crate::program::{Builtin, Expr, ExprKind, FilterId, Id, Near, Piece, Type, Unary, overload};
 use crate::source::Span;
 
 impl Builder<'_, '_> {
@@ -23,31 +22,16 @@ impl Builder<'_, '_> {
             });
             return to;
         }
-        match &expr.kind {
-            ExprKind::Read(place) => {
-                let to = self.new_slot(&expr.ty);
-                self.scoped(|builder| {
-                    let found = builder.locate_to_read(place);
-                    builder.fetch(&found, Register::Slot(to));
-                });
-                to
-            }
-            _ if self.is_directed(expr) => {
-                let to = self.new_slot(&expr.ty);
-                self.scoped(|builder| builder.direct(expr, Some(Register::Slot(to))));
-                to
-            }
-            _ => self.with_words(|builder| builder.compute_value(expr)),
-        }
+        self.with_words(|builder| builder.compute_value(expr))
     }
 
-    /// Evaluates into new slots, and gives the first and how many there are.
-    pub(super) fn push_all<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) -> (Slot, u32) {
+    /// Evaluates into new slots, and gives the first.
+    pub(super) fn push_all<'e>(&mut self, all: impl IntoIterator<Item = &'e Expr>) -> Slot {
         let at = self.top().1;
         for expr in all {
             self.push(expr);
         }
-        (at, self.top().1.0 - at.0)
+        at
     }
 
     /// Evaluates into a register that is already taken, and writes it only at the end.
@@ -98,7 +82,7 @@ impl Builder<'_, '_> {
         ty: &Type,
         span: Span,
     ) -> Slot {
-        let (at, _) = self.push_all(arguments);
+        let at = self.push_all(arguments);
         self.apply(function, at, ty, span)
     }
 
@@ -109,9 +93,9 @@ impl Builder<'_, '_> {
         ty: &Type,
         span: Span,
     ) -> Slot {
-        let (at, _) = self.push_all(arguments.iter().copied());
+        let at = self.push_all(arguments.iter().copied());
         if (arguments.first()).is_some_and(|it| self.compares_hosted(builtin, &it.ty)) {
-            let compare = self.operation(bytecode::Operation::Compare(builtin), at);
+            let compare = self.operation(Operation::Compare(builtin), at);
             return self.reduce(at, ty, span, compare);
         }
         let function = overload(builtin, arguments.iter().map(|it| &it.ty));
@@ -131,18 +115,11 @@ impl Builder<'_, '_> {
 
     /// An expression that an instruction on slots computes, whatever the type of its value.
     pub(super) fn compute_value(&mut self, expr: &Expr) -> Slot {
-        use ExprKind::{
-            Block, Boolean, Call, CallHost, Coalesce, Exists, Float, If, Int, Match, Mutate, Read,
-            Rule,
-        };
-        if let Some(slot) = self.hosted_value(expr) {
-            return slot;
-        }
         let (ty, span, at) = (&expr.ty, expr.span, self.top().1);
         let instruction = match &expr.kind {
             ExprKind::String(text) => {
-                let (root, steps) = (Root::Constant(self.compiler.text(text)), Vec::new());
-                let path = self.path(Path { root, steps });
+                let root = Root::Constant(self.compiler.text(text));
+                let path = self.path(root.into());
                 Instruction::Copy { to: at, path }
             }
             ExprKind::Null => return self.apply(Library::Null, at, ty, span),
@@ -169,10 +146,14 @@ impl Builder<'_, '_> {
                 self.push_by_index(fields);
                 return self.apply(Library::Record, at, ty, span);
             }
-            ExprKind::Variant(variant, fields) => {
+            &ExprKind::Variant(variant, ref fields) => {
                 self.push_by_index(fields);
-                let (variant, count) = (*variant as u32, fields.len() as u32);
-                Instruction::Variant { variant, at, count }
+                if let Some(ty) = self.hosted(ty) {
+                    self.operation(Operation::Build { ty, variant }, at)
+                } else {
+                    let (variant, count) = (variant as u32, fields.len() as u32);
+                    Instruction::Variant { variant, at, count }
+                }
             }
             ExprKind::List(elements) => return self.library(Library::List, elements, ty, span),
             ExprKind::Map(entries) => {
@@ -189,32 +170,48 @@ impl Builder<'_, '_> {
             }
             ExprKind::Spawn(components) => {
                 self.push_all(components.iter().map(|(_, value)| value));
-                let bundle = self.function.bundles.len() as u32;
-                let components = components.iter().map(|(component, _)| number(*component));
-                self.function.bundles.push(components.collect());
-                Instruction::Spawn { bundle, at }
+                let ids = components.iter().map(|(id, _)| *id);
+                if components.iter().any(|it| self.program.is_extern(&it.1.ty)) {
+                    self.operation(Operation::Spawn(ids.map(Id::index).collect()), at)
+                } else {
+                    let bundle = append(&mut self.function.bundles, ids.map(number).collect());
+                    Instruction::Spawn { bundle, at }
+                }
             }
             ExprKind::Query(filter, near) => self.query(*filter, near.as_deref()),
             ExprKind::Test(command, arguments) => {
                 self.push_all(arguments);
-                let command = test_command(*command);
+                let command = Command::Test(*command);
                 Instruction::Command { command, at }
             }
-            Int(_)
-            | Float(_)
-            | Boolean(_)
-            | Read(_)
-            | Exists(_)
+            ExprKind::Read(_)
+            | ExprKind::Block(_)
+            | ExprKind::If(..)
+            | ExprKind::Match(..)
+            | ExprKind::Coalesce(..)
+            | ExprKind::Call(_)
+            | ExprKind::Mutate(..)
+            | ExprKind::Rule(_) => {
+                let to = self.new_slot(ty);
+                self.scoped(|builder| builder.direct(expr, Some(Register::Slot(to))));
+                return to;
+            }
+            ExprKind::CallHost {
+                function,
+                receiver,
+                arguments,
+            } => {
+                let listed = listed(receiver.as_deref(), arguments);
+                self.new_slot(ty);
+                self.scoped(|builder| builder.call_host(function.index(), &listed, at, span));
+                return at;
+            }
+            ExprKind::Int(_)
+            | ExprKind::Float(_)
+            | ExprKind::Boolean(_)
+            | ExprKind::Exists(_)
             | ExprKind::Unary(..)
-            | ExprKind::Binary(..) => unreachable!("it gives a word, or names a place"),
-            Block(_)
-            | If(..)
-            | Match(..)
-            | Coalesce(..)
-            | Call(_)
-            | CallHost { .. }
-            | Mutate(..)
-            | Rule(_) => unreachable!("it is directed to its target"),
+            | ExprKind::Binary(..) => unreachable!("only a word holds its value"),
             ExprKind::Sugar(never) => match *never {},
         };
         self.reduce(at, ty, span, instruction)
@@ -257,8 +254,7 @@ impl Builder<'_, '_> {
                 }
             })
             .collect();
-        self.function.templates.push(template);
-        let template = self.function.templates.len() as u32 - 1;
+        let template = append(&mut self.function.templates, template);
         Instruction::Format { template, at }
     }
 
@@ -273,15 +269,5 @@ impl Builder<'_, '_> {
             component: number(near.component),
             at,
         }
-    }
-}
-
-fn test_command(command: TestCommand) -> Command {
-    match command {
-        TestCommand::Step => Command::Step,
-        TestCommand::SetLevel(input) => Command::SetLevel(input),
-        TestCommand::Tap(input) => Command::Tap(input),
-        TestCommand::TakeFaults => Command::TakeFaults,
-        TestCommand::SaveAndLoad => Command::SaveAndLoad,
     }
 }

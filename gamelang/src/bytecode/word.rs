@@ -103,10 +103,6 @@ impl Builder<'_, '_> {
 
     fn compute_word(&mut self, expr: &Expr, to: Word, own: Kind) {
         match &expr.kind {
-            ExprKind::Read(place) => {
-                let found = self.locate_to_read(place);
-                self.load(&found, to);
-            }
             _ if self.is_test(expr) => self.truth_into(expr, to),
             ExprKind::Unary(operator, operand)
                 if let Some(builtin) = operator.builtin()
@@ -130,10 +126,11 @@ impl Builder<'_, '_> {
             {
                 self.maths(function, arguments, to, expr.span);
             }
-            _ if self.is_directed(expr) => self.direct(expr, Some(Register::Word(to, own))),
             _ => {
-                let at = self.compute_value(expr);
-                self.emit(Instruction::Untag { to, at });
+                if !self.direct(expr, Some(Register::Word(to, own))) {
+                    let at = self.compute_value(expr);
+                    self.emit(Instruction::Untag { to, at });
+                }
             }
         }
     }
@@ -233,10 +230,8 @@ fn with_words(operator: Binary, to: Word, one: (Word, Kind), other: (Word, Kind)
 
 /// What computes an operator that is neither a comparison nor a short cut.
 pub(super) fn operation(operator: Binary, operands: [&Type; 2]) -> Overload {
-    overload(
-        operator.builtin().expect("a jump does the others"),
-        operands,
-    )
+    let builtin = operator.builtin().expect("a jump does the others");
+    overload(builtin, operands)
 }
 
 fn type_of(kind: Kind) -> Type {
@@ -249,12 +244,8 @@ fn type_of(kind: Kind) -> Type {
 }
 
 fn is_on_words(signature: &Signature) -> bool {
-    let mut types = signature
-        .parameters
-        .iter()
-        .map(|it| it.ty)
-        .chain([signature.result]);
-    types.all(|ty| match ty {
+    let parameters = signature.parameters.iter().map(|it| it.ty);
+    parameters.chain([signature.result]).all(|ty| match ty {
         Ty::Numeric(numeric) => kind(&numeric.into()).is_some(),
         other => matches!(other, Ty::Boolean | Ty::Action),
     })

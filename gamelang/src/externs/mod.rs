@@ -12,8 +12,8 @@ use std::collections::HashSet;
 use self::requirements::Requirements;
 use self::retention::Retentions;
 use crate::program::{
-    Callee, EnumKind, ExternFunction, Field, Header, Local, LocalId, Node, Place, Program, Root,
-    Step, Tree, Type, Usage, Variant,
+    Callee, EnumKind, ExternFunction, Field, Header, Locals, Place, Program, Step, Tree, Type,
+    Usage, Variant,
 };
 
 /// The declarations, and what their positions stand for in the core.
@@ -205,30 +205,26 @@ fn crossing(program: &Program, hosted: &[Type]) -> Vec<Type> {
 fn written_fields(program: &Program) -> HashSet<(Type, usize)> {
     let mut written = HashSet::new();
     for function in program.functions.values() {
-        function.body.nodes().for_each(|node| {
-            if let Node::Place(place, Usage::Write) = node {
-                written.extend(fields_passed(program, |id| &function.locals[id], place));
-            }
-        });
+        for (place, _) in function.body.places().filter(|it| it.1 == Usage::Write) {
+            written.extend(fields_passed(program, &function.locals, place));
+        }
     }
     written
 }
 
+/// Whether the place is in a field that the host may keep as another type.
+pub(crate) fn is_converted(program: &Program, locals: &Locals, place: &Place) -> bool {
+    fields_passed(program, locals, place).any(|(ty, at)| may_differ(&program.fields_of(&ty)[at].ty))
+}
+
 /// The fields of extern types that a place goes to or through, by owner and position.
-pub(crate) fn fields_passed<'p>(
+fn fields_passed(
     program: &Program,
-    local: impl FnOnce(LocalId) -> &'p Local,
+    locals: &Locals,
     place: &Place,
 ) -> impl Iterator<Item = (Type, usize)> {
-    let mut ty = match place.root {
-        Root::Local(id) => local(id).ty.clone(),
-        _ => program.shared_root_type(place),
-    };
-    place.steps.iter().filter_map(move |step| {
-        let next = program.step_type(&ty, step);
-        match (std::mem::replace(&mut ty, next), step) {
-            (owner, Step::Field(field)) if program.is_extern(&owner) => Some((owner, *field)),
-            _ => None,
-        }
+    (program.typed_steps(locals, place).into_iter()).filter_map(|(owner, step)| match step {
+        Step::Field(field) if program.is_extern(&owner) => Some((owner, *field)),
+        _ => None,
     })
 }

@@ -91,10 +91,8 @@ impl<'p> Uses<'p> {
     fn through_calls(mut self) -> Self {
         while let Some(function) = self.pending.pop() {
             if self.reached.insert(function) {
-                self.program.functions[function]
-                    .body
-                    .nodes()
-                    .for_each(|it| self.note(it));
+                let body = &self.program.functions[function].body;
+                body.nodes().for_each(|it| self.note(it));
             }
         }
         self

@@ -1,5 +1,7 @@
 //! The small types that a checked program, the core and the bytecode all hold.
 
+use crate::input::Input;
+
 /// The values of the `settings` declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
@@ -71,4 +73,17 @@ pub enum Failure {
     NoHost,
     /// The string says how one place was reached in two ways that do not go together.
     Overlap,
+}
+
+/// What only a test may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestCommand {
+    /// Takes the number of ticks.
+    Step,
+    /// Takes the level and the player. `press` and `release` are the levels 1 and 0.
+    SetLevel(Input),
+    /// Takes the player.
+    Tap(Input),
+    TakeFaults,
+    SaveAndLoad,
 }

@@ -6,10 +6,9 @@
 use std::any::Any;
 use std::fmt;
 
-use gamelang_builtins::input::Input;
 use gamelang_builtins::{Note, Overload};
 
-use super::{Account, Death, Failure, FunctionId, LookId, Moment, Timing};
+use super::{Account, Death, Failure, FunctionId, LookId, Moment, TestCommand, Timing};
 
 /// A register for bare bits.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -109,8 +108,8 @@ instructions! {
     JumpZero { when: bool, path: PathId, target: Label } "{target} {when} {path} is zero",
     JumpUnlessVariant { path: PathId, variant: u32, target: Label } "{target} unless {path} is {variant}",
     Switch { path: PathId, table: u32 } "{path}: {table}",
-    /// Goes to `otherwise` if the path leads nowhere, or to a variant beyond the table.
-    Select { path: PathId, table: u32, otherwise: Label } "{path}: {table}, otherwise {otherwise}",
+    /// The same, but it goes to `target` if the path leads nowhere.
+    Select { path: PathId, table: u32, target: Label } "{path}: {table}, or {target} if it is not there",
     /// Unless the counter has reached `last`, adds one to it and jumps.
     Next { counter: Word, last: Word, target: Label } "{target} if {counter} < {last}, adding 1",
     Spend { account: Account, amount: i32 } "{account}({amount})",
@@ -154,8 +153,8 @@ instructions! {
     Despawn { death: Death, at: Slot } "{at} as {death}",
     /// Takes the value and the entity.
     Add { timing: Timing, component: u32, at: Slot } "{component} with {at}.., {timing}",
-    Remove { component: u32, at: Slot } "{component} from {at}",
-    RemoveVariant { component: u32, variant: u32, at: Slot } "{component}.{variant} from {at}",
+    /// With a variant, only if the switch holds it by then.
+    Remove { component: u32, variant: Option<u32>, at: Slot } "{component}{variant} from {at}",
     Query { filter: u32, to: Slot } "{to} = query({filter})",
     /// A query whose answer may be no list. Its length and its members can be read, and the
     /// library can search it, pick from it and give its ends.
@@ -196,11 +195,7 @@ pub enum Library {
 #[derive(Clone, Copy, Debug)]
 pub enum Command {
     Settle,
-    Step,
-    SetLevel(Input),
-    Tap(Input),
-    TakeFaults,
-    SaveAndLoad,
+    Test(TestCommand),
     Trace(Note),
 }
 
@@ -233,7 +228,7 @@ impl Outcomes {
 }
 
 impl Instruction {
-    /// Where it may jump, if it has one target.
+    /// Where it may jump, apart from the targets in a table.
     pub fn target_mut(&mut self) -> Option<&mut Label> {
         match self {
             Self::Jump { target }
@@ -245,6 +240,7 @@ impl Instruction {
             | Self::JumpNull { target, .. }
             | Self::JumpZero { target, .. }
             | Self::JumpUnlessVariant { target, .. }
+            | Self::Select { target, .. }
             | Self::Next { target, .. } => Some(target),
             _ => None,
         }

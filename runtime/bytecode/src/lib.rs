@@ -211,13 +211,6 @@ pub struct Test {
     pub body: FunctionId,
 }
 
-impl Function {
-    pub fn add_path(&mut self, path: Path) -> PathId {
-        self.paths.push(path);
-        PathId(self.paths.len() as u32 - 1)
-    }
-}
-
 impl Module {
     #[inline]
     pub fn function(&self, id: FunctionId) -> &Function {

@@ -69,19 +69,6 @@ pub enum RuleKind {
     Any,
 }
 
-/// What only a test may do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TestCommand {
-    /// Takes the number of ticks.
-    Step,
-    /// Takes the level and the player. `press` and `release` are the levels 1 and 0.
-    SetLevel(gamelang_builtins::input::Input),
-    /// Takes the player.
-    Tap(gamelang_builtins::input::Input),
-    TakeFaults,
-    SaveAndLoad,
-}
-
 impl Unary {
     /// The row that defines it, unless it only changes how a value is held.
     pub fn builtin(self) -> Option<Builtin> {

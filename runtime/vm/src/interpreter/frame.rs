@@ -141,10 +141,9 @@ impl<'a, 'g> Frame<'a, 'g> {
                 Switch { path, table } => {
                     jump_if(true, function.tables[table as usize][variant_of(self.read(path)?) as usize]);
                 }
-                Select { path, table, otherwise } => {
+                Select { path, table, target } => {
                     let targets = &function.tables[table as usize];
-                    let target = self.find(path).and_then(|found| targets.get(variant_of(found) as usize));
-                    jump_if(true, target.copied().unwrap_or(otherwise));
+                    jump_if(true, self.find(path).map_or(target, |found| targets[variant_of(found) as usize]));
                 }
                 Next { counter, last, target } => {
                     let reached: i32 = self.get(counter);

@@ -1,7 +1,7 @@
 //! The instructions that ask something of the game.
 
 use gamelang_bytecode::{
-    Command, Death, Failure, FunctionId, Instruction, Line, Moment, Slot, Timing,
+    Command, Death, Failure, FunctionId, Instruction, Line, Moment, Slot, TestCommand, Timing,
 };
 use gamelang_runtime::__private::TestCommands;
 use gamelang_runtime::__private::{Filter, Unit, Value};
@@ -29,8 +29,7 @@ impl Frame<'_, '_> {
                 (Death::Ended, entity) => self.game.end(entity),
             },
             Instruction::Add { timing, component, at } => self.add(timing, component as usize, at),
-            Instruction::Remove { component, at } => self.remove(component as usize, None, at),
-            Instruction::RemoveVariant { component, variant, at } => self.remove(component as usize, Some(variant), at),
+            Instruction::Remove { component, variant, at } => self.remove(component as usize, variant, at),
             Instruction::Query { filter, to } => *self.slot(to) = queries::answer(&mut self.game, Filter(filter as usize)),
             Instruction::Near { filter, component, at } => {
                 *self.slot(at) = handles(&self.near(Filter(filter as usize), 2 * component as usize, at));
@@ -136,16 +135,18 @@ impl Frame<'_, '_> {
     }
 
     fn command(&mut self, command: Command, at: Slot, line: Line) -> Result<(), Cause> {
+        use Command::Test;
+        use TestCommand::{SaveAndLoad, SetLevel, Step, TakeFaults, Tap};
         let file = self.script.file(line);
         match (command, self.slots.get(at.0 as usize..).unwrap_or_default()) {
             (Command::Settle, _) => self.game.settle(),
-            (Command::Step, [Value::Int(ticks), ..]) => self.game.step(*ticks),
-            (Command::SetLevel(input), [Value::Float(level), Value::Int(player), ..]) => {
+            (Test(Step), [Value::Int(ticks), ..]) => self.game.step(*ticks),
+            (Test(SetLevel(input)), [Value::Float(level), Value::Int(player), ..]) => {
                 self.game.set_level(input, *level, *player)?;
             }
-            (Command::Tap(input), [Value::Int(player), ..]) => self.game.tap(input, *player)?,
-            (Command::TakeFaults, _) => *self.slot(at) = Value::Int(self.game.take_faults()),
-            (Command::SaveAndLoad, _) => self.game.save_and_load()?,
+            (Test(Tap(input)), [Value::Int(player), ..]) => self.game.tap(input, *player)?,
+            (Test(TakeFaults), _) => *self.slot(at) = Value::Int(self.game.take_faults()),
+            (Test(SaveAndLoad), _) => self.game.save_and_load()?,
             (Command::Trace(note), [Value::Text(text), ..]) => {
                 self.game.trace(note, text.clone(), file, line.number);
             }
