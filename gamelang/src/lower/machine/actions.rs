@@ -147,7 +147,10 @@ pub fn drop_last_return(statements: &mut Vec<Statement>) {
         return;
     };
     match &mut last.kind {
-        StatementKind::Return(None) => drop(statements.pop()),
+        StatementKind::Return(None) => {
+            statements.pop();
+            drop_last_return(statements);
+        }
         StatementKind::Borrow(borrow) => {
             (borrow.blocks_mut()).for_each(|block| drop_last_return(&mut block.statements));
         }

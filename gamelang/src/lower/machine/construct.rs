@@ -36,13 +36,13 @@ impl Lowering<'_> {
     /// their own, which could lead back here, and then count this one as recursion.
     pub(in crate::lower) fn constructor_call(&mut self, target: &Target) -> Option<Call> {
         let (path, mut target) = (path_through(self.program, target.state), target.clone());
-        let mut parts = first_values(self.program, path[0]).flat_map(|(_, it)| it.expressions());
-        if parts.any(|it| matches!(it.kind, ExprKind::Call(_) | ExprKind::Sugar(_)))
-            || lacking_values(self.program, &path, &target).is_some()
-        {
+        let makes_calls = first_values(self.program, path[0])
+            .filter(|((state, _), _)| path.contains(state))
+            .flat_map(|(_, value)| value.expressions())
+            .any(|it| matches!(it.kind, ExprKind::Call(_) | ExprKind::Sugar(_)));
+        if makes_calls || lacking_values(self.program, &path, &target).is_some() {
             return None;
         }
-        drop(parts);
         let (purpose, arguments) = Purpose::request("new", &target);
         let key = (purpose, target.state);
         if !self.machines.functions.contains_key(&key) {

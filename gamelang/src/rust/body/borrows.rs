@@ -5,6 +5,8 @@
 //! does. For a machine that lies in the game, that is any statement that needs `game`. Code after it
 //! looks the state up again.
 
+use std::ptr;
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
@@ -226,8 +228,26 @@ impl Body<'_> {
         let state = self.through(&name, &ty, purpose);
         let (inner, needs) = self.descend(borrow, (state, ty), taken, purpose);
         let variant = self.library(variant);
-        let tokens = quote!(if let #variant(#name) = #found { #inner });
-        (tokens, needs | found.needs)
+        let mut needs = needs | found.needs;
+        if !self.ends_function(borrow) {
+            return (quote!(if let #variant(#name) = #found { #inner }), needs);
+        }
+        needs.returns = true;
+        let result = self.returns_outcome.then(|| self.library("Ok")).into_iter();
+        let tokens = quote!(let #variant(#name) = #found else { return #(#result(()))* }; #inner);
+        (tokens, needs)
+    }
+
+    fn ends_function(&self, borrow: &Borrow) -> bool {
+        let body = self
+            .key
+            .map(|it| &self.generator.program.functions[it.0].body);
+        let last = body
+            .filter(|it| it.value.is_none())
+            .and_then(|it| it.statements.last());
+        last.is_some_and(
+            |it| matches!(&it.kind, StatementKind::Borrow(it) if ptr::eq(&**it, borrow)),
+        )
     }
 
     fn arms(&mut self, borrow: &Borrow, children: &Value, purpose: Purpose) -> Printed {
@@ -431,17 +451,17 @@ fn mentions(tokens: TokenStream, name: &Ident) -> bool {
     })
 }
 
-/// The body of an arm without its braces, if it is one statement that gives nothing.
+/// The body of an arm without its braces, if it is one simple statement.
 fn sole_expression(block: &Block, printed: &TokenStream) -> Option<TokenStream> {
-    let gives_nothing = match &block.statements[..] {
-        [Statement { kind, .. }] => match kind {
-            StatementKind::Evaluate(value) => value.ty == Type::Nothing,
-            kind => matches!(
-                kind,
-                StatementKind::Assign { .. } | StatementKind::Contain(_)
-            ),
+    let discard = match &block.statements[..] {
+        [only] => match &only.kind {
+            StatementKind::Evaluate(call) if matches!(call.kind, ExprKind::Call(_)) => {
+                (call.ty != Type::Nothing).then(|| quote!(_ =))
+            }
+            StatementKind::Assign { .. } | StatementKind::Contain(_) => None,
+            _ => return None,
         },
-        _ => false,
+        _ => return None,
     };
     let TokenTree::Group(braces) = printed.clone().into_iter().next()? else {
         return None;
@@ -449,6 +469,5 @@ fn sole_expression(block: &Block, printed: &TokenStream) -> Option<TokenStream> 
     let trees = Vec::from_iter(braces.stream());
     let is_end = |tree: &TokenTree| matches!(tree, TokenTree::Punct(it) if it.as_char() == ';');
     let (last, expression) = trees.split_last()?;
-    (gives_nothing && is_end(last) && !expression.iter().any(is_end))
-        .then(|| quote!(#(#expression)*,))
+    (is_end(last) && !expression.iter().any(is_end)).then(|| quote!(#discard #(#expression)*,))
 }
