@@ -2,9 +2,9 @@
 
 /// Hands the list of number and vector types to the macro `$then`.
 ///
-/// An entry has the type's docs, its name, its Rust type or its axes, and the tag that stands for
-/// it in files. A running game holds a vector as glam's type of the same name. What a type can do
-/// is in [the table](crate::with_table).
+/// An entry has the type's docs, its name, its Rust type or its constructor and axes, and the tag
+/// that stands for it in files. A running game holds a vector as glam's type of the same name. What
+/// a type can do is in [the table](crate::with_table).
 #[macro_export]
 macro_rules! with_numerics {
     ($then:path $(, $first:tt)?) => {
@@ -18,9 +18,9 @@ macro_rules! with_numerics {
             }
             vectors {
                 /// The `Float`s `x` and `y`.
-                Vec2 = Float[x, y], tag 4;
+                Vec2 = Float in vec2(x, y), tag 4;
                 /// The `Float`s `x`, `y` and `z`.
-                Vec3 = Float[x, y, z], tag 5;
+                Vec3 = Float in vec3(x, y, z), tag 5;
             }
         }
     };
@@ -32,7 +32,7 @@ macro_rules! with_numeric_names {
     ($then:ident) => {
         $crate::with_numerics! { $crate::with_numeric_names, $then }
     };
-    ($then:ident $($_:ident { $(#[$docs:meta] $name:ident = $of:ident $([$($axes:tt)*])?, tag $tag:literal;)* })+) => {
+    ($then:ident $($_:ident { $(#[$docs:meta] $name:ident = $of:ident $(in $constructor:ident $axes:tt)?, tag $tag:literal;)* })+) => {
         $then! { $([$($name)*])+ }
     };
 }
@@ -56,7 +56,7 @@ macro_rules! define {
     (
         numbers { $(#[doc = $docs:literal] $number:ident = $rust:ident, tag $tag:literal;)* }
         vectors {
-            $(#[doc = $vector_docs:literal] $vector:ident = $of:ident[$($axis:ident),*], tag $vector_tag:literal;)*
+            $(#[doc = $vector_docs:literal] $vector:ident = $of:ident in $constructor:ident($($axis:ident),*), tag $vector_tag:literal;)*
         }
     ) => {
         /// A number or vector type.
@@ -79,6 +79,13 @@ macro_rules! define {
             pub type Boolean = bool;
             $(pub type $number = $rust;)*
             $(pub type $vector = [$of; [$(stringify!($axis)),*].len()];)*
+
+            $(
+                /// As glam's, for where there is no glam.
+                pub(crate) fn $constructor($($axis: $of),*) -> $vector {
+                    [$($axis),*]
+                }
+            )*
         }
 
         impl Numeric {

@@ -13,16 +13,6 @@ pub trait Vector<const N: usize>: Copy + From<[f32; N]> + Into<[f32; N]> {}
 
 impl<const N: usize, V: Copy + From<[f32; N]> + Into<[f32; N]>> Vector<N> for V {}
 
-/// As glam's, for where there is no glam.
-pub(crate) fn vec2(x: f32, y: f32) -> [f32; 2] {
-    [x, y]
-}
-
-/// As glam's, for where there is no glam.
-pub(crate) fn vec3(x: f32, y: f32, z: f32) -> [f32; 3] {
-    [x, y, z]
-}
-
 /// Applies the function to each component.
 #[inline]
 pub fn map<const N: usize, V: Vector<N>>(v: V, function: impl Fn(f32) -> f32) -> V {

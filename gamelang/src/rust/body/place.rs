@@ -228,7 +228,7 @@ impl Body<'_> {
                 quote!(#name)
             }
             _ => {
-                let name = identifier(["x", "y", "z"][field]);
+                let name = identifier(ty.axes()[field]);
                 quote!(#name)
             }
         }

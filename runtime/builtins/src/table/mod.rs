@@ -72,7 +72,7 @@ macro_rules! define {
 
             fn try_fold(self, arguments: &[Plain], $tick_rate: i32) -> Result<Option<Plain>, Cause> {
                 use crate::numeric::types::*;
-                use crate::vector::{self, vec2, vec3};
+                use crate::vector;
                 let $dt = maths::tick_length($tick_rate);
                 match self {
                     $(Self::$name => {
