@@ -1,6 +1,5 @@
 //! Expressions whose value goes in a slot.
 
-use gamelang_builtins::text::Format;
 use gamelang_bytecode::{
     self as bytecode, Command, Instruction, Library, Operation, Register, Root, Slot,
 };
@@ -238,19 +237,9 @@ impl Builder<'_, '_> {
         let template = (pieces.iter())
             .map(|piece| match piece {
                 Piece::Text(text) => bytecode::Piece::Text(text.clone()),
-                Piece::Value {
-                    value,
-                    width,
-                    zero_padded,
-                    precision,
-                } => {
+                Piece::Value { value, format } => {
                     self.push(value);
-                    let format = Format {
-                        width: width.unwrap_or(0),
-                        zeros: *zero_padded,
-                        precision: *precision,
-                    };
-                    bytecode::Piece::Value(self.compiler.look(&value.ty), format)
+                    bytecode::Piece::Value(self.compiler.look(&value.ty), *format)
                 }
             })
             .collect();

@@ -2,7 +2,8 @@
 
 use super::prelude::*;
 pub(super) use crate::program::build::{
-    after, arm, boolean, builtin, evaluate, giving, int, unary,
+    after, arm, bind, boolean, builtin, count, declare, evaluate, giving, int, null, statement,
+    unary,
 };
 
 /// An expression whose error has been reported.
@@ -37,11 +38,7 @@ pub(super) fn joined(operator: Binary, mut conditions: Vec<Expr>) -> Option<Expr
 }
 
 pub(super) fn has(entity: Expr, part: Part, span: Span) -> Expr {
-    Expr::new(
-        ExprKind::Sugar(Sugar::Has(Box::new(entity), part)),
-        Type::Boolean,
-        span,
-    )
+    sugar(Sugar::Has(Box::new(entity), part), Type::Boolean, span)
 }
 
 pub(super) fn call(

@@ -2,7 +2,7 @@
 
 pub(super) use std::collections::{HashMap, HashSet};
 
-pub(super) use super::body::{Body, CodeKind, PlaceExpr, ReadOnly};
+pub(super) use super::body::{Body, CallSite, CodeKind, PlaceExpr, ReadOnly};
 pub(super) use super::build::invalid;
 pub(super) use super::queries::handle_type;
 pub(super) use super::recording::{Kind, Referent};

@@ -26,12 +26,7 @@ pub fn note<S: Stage>(note: Note, values: Vec<Expr<S>>, span: Span) -> Statement
 pub fn text<S: Stage>(values: Vec<Expr<S>>, span: Span) -> Expr<S> {
     let piece = |value: Expr<S>| match value.kind {
         ExprKind::String(text) => Piece::Text(text),
-        _ => Piece::Value {
-            value,
-            width: None,
-            zero_padded: false,
-            precision: None,
-        },
+        _ => Piece::plain(value),
     };
     let pieces = values.into_iter().map(piece).collect();
     Expr::new(ExprKind::Format(pieces), Type::String, span)

@@ -1,6 +1,7 @@
 //! Functions, statements and expressions. Whatever a node holds is evaluated in the order listed.
 
 use gamelang_builtins::Note;
+pub use gamelang_builtins::text::Format;
 
 use super::checked::{StringPattern, Sugar, SugarStatement};
 use super::visit::rewrite;
@@ -289,12 +290,7 @@ pub struct Rule<S: Stage = Core> {
 #[derive(Clone, Debug)]
 pub enum Piece<S: Stage = Core> {
     Text(String),
-    Value {
-        value: Expr<S>,
-        width: Option<u16>,
-        zero_padded: bool,
-        precision: Option<u16>,
-    },
+    Value { value: Expr<S>, format: Format },
 }
 
 #[derive(Clone, Debug)]
@@ -385,3 +381,11 @@ impl<S: Stage> Pattern<S> {
 
 /// One stored value of an entity: a component's current or previous value.
 pub type Column = (ComponentId, Buffer);
+
+impl<S: Stage> Piece<S> {
+    /// `{value}`.
+    pub fn plain(value: Expr<S>) -> Self {
+        let format = Format::default();
+        Self::Value { value, format }
+    }
+}

@@ -220,7 +220,7 @@ structure! {
         Self::Map { map, key, value },
     }
     Argument<S> { Self::Value(value), Self::Place(place: Write) }
-    Piece<S> { Self::Text(text), Self::Value { value, width, zero_padded, precision } }
+    Piece<S> { Self::Text(text), Self::Value { value, format } }
     Arm<S> { Self { pattern, guard, body } }
     Borrow<S> { Self { place: Read, arms, otherwise } }
     Near<S> { Self { at, radius, component } }
@@ -254,7 +254,7 @@ structure! {
 sugar! { SugarStatement Sugar OwnMachine StringPattern }
 
 leaves! {
-    bool f32 i32 u16 usize String Span Note NoSugar Selection Part
+    bool f32 i32 usize Format String Span Note NoSugar Selection Part
     ArchetypeId ComponentId ConstantId EventId ExternId FilterId ResourceId StateId UnitId
     Account Binary Buffer Builtin Death Failure Moment RuleKind TestCommand Timing Unary
 }

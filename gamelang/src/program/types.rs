@@ -61,6 +61,10 @@ macro_rules! define_type {
 }
 
 gamelang_builtins::with_numeric_names!(define_type);
+#[allow(
+    clippy::single_component_path_imports,
+    reason = "it gives the macros paths"
+)]
 pub(crate) use {numeric, vector};
 
 /// One item of a component list: something that an entity can have.

@@ -9,8 +9,8 @@ use quote::quote;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::program::{
-    ArchetypeId, Arena, ConstantId, Enum, EnumId, EnumKind, ExternId, Field, FilterId, Header, Id,
-    Program, RecordId, UnitId,
+    ArchetypeId, Arena, Builtin, ConstantId, Enum, EnumId, EnumKind, ExternId, Field, FilterId,
+    Header, Id, Numeric, Program, RecordId, UnitId,
 };
 use crate::source::Sources;
 
@@ -25,8 +25,8 @@ const KEYWORDS: &[&str] = &[
 /// These cannot be raw identifiers, so they get an underscore after them.
 const UNUSABLE: &[&str] = &["_", "crate", "self", "Self", "super"];
 
-/// The functions and locals that generated code uses without a path.
-const OWN_VALUES: &[&str] = &["constant", "game", "infallible", "typed", "vec2", "vec3"];
+/// What generated code uses without a path, apart from types and the vectors' constructors.
+const OWN_VALUES: &[&str] = &["constant", "game", "infallible", "typed"];
 
 pub(super) struct Names {
     /// The module's types, constants and functions, which no local may be named after.
@@ -86,9 +86,13 @@ pub(super) enum Case {
 impl Names {
     pub(super) fn new(program: &Program, sources: &Sources) -> Self {
         let mut module = Scope::default();
-        OWN_VALUES
+        let constructors = Numeric::ALL
             .iter()
-            .for_each(|it| module.insert((*it).to_owned()));
+            .filter_map(|it| Builtin::constructor(*it));
+        let own = constructors
+            .map(|it| it.row().name)
+            .chain(OWN_VALUES.iter().copied());
+        own.for_each(|it| module.insert(it.to_owned()));
         let declared = program
             .enums
             .values()

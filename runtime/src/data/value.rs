@@ -65,6 +65,10 @@ macro_rules! define_value {
 }
 
 gamelang_builtins::with_numeric_names!(define_value);
+#[allow(
+    clippy::single_component_path_imports,
+    reason = "it gives the macro a path"
+)]
 pub(crate) use vector;
 
 impl Value {

@@ -4,6 +4,28 @@ use super::notes;
 use crate::check::constants::Summary;
 use crate::check::prelude::*;
 
+/// `name(arguments)`, as it is written.
+#[derive(Clone, Copy)]
+pub(in crate::check) struct CallSite<'t> {
+    pub name: &'t Name,
+    pub arguments: &'t [tree::Argument],
+    pub span: Span,
+}
+
+impl<'t> CallSite<'t> {
+    pub fn new(name: &'t Name, arguments: &'t [tree::Argument], span: Span) -> Self {
+        Self {
+            name,
+            arguments,
+            span,
+        }
+    }
+
+    pub fn of(segment: &'t tree::Segment) -> Self {
+        Self::new(&segment.name, segment.given(), segment.span)
+    }
+}
+
 /// The arguments of a call, in the order written.
 struct Written {
     arguments: Vec<(usize, Argument)>,
@@ -14,24 +36,13 @@ struct Written {
 
 impl Body<'_, '_> {
     /// A value for each slot of something without `mut` parameters: those written, then the defaults.
-    pub fn arguments(
-        &mut self,
-        owner: Owner,
-        name: &str,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Vec<(usize, Expr)> {
-        values(self.call_arguments(owner, name, arguments, span))
+    pub fn arguments(&mut self, owner: Owner, call: CallSite) -> Vec<(usize, Expr)> {
+        values(self.call_arguments(owner, call))
     }
 
     /// Like [`Self::arguments`], but only those that are written.
-    pub fn written_arguments(
-        &mut self,
-        owner: Owner,
-        name: &str,
-        arguments: &[tree::Argument],
-    ) -> Vec<(usize, Expr)> {
-        values(self.written(owner, name, arguments).arguments)
+    pub fn written_arguments(&mut self, owner: Owner, call: CallSite) -> Vec<(usize, Expr)> {
+        values(self.written(owner, call).arguments)
     }
 
     /// Looks for errors inside arguments that have nowhere to go.
@@ -41,14 +52,18 @@ impl Body<'_, '_> {
         }
     }
 
+    /// What stands for a call whose error has been reported.
+    pub(super) fn abandon(&mut self, call: CallSite) -> Expr {
+        self.skip_arguments(call.arguments);
+        invalid(call.span)
+    }
+
     pub(super) fn call_arguments(
         &mut self,
         owner: Owner,
-        name: &str,
-        arguments: &[tree::Argument],
-        span: Span,
+        call: CallSite,
     ) -> Vec<(usize, Argument)> {
-        let mut written = self.written(owner, name, arguments);
+        let (mut written, CallSite { name, span, .. }) = (self.written(owner, call), call);
         let (slots, checker) = (self.checker.slots.of(owner), &mut *self.checker);
         let mut missing = Vec::new();
         for (index, slot) in (slots.iter().enumerate()).filter(|it| !written.is_given[it.0]) {
@@ -82,11 +97,11 @@ impl Body<'_, '_> {
     /// The arguments of a built-in, if they fit its parameters, of which the first `required` are needed.
     pub(super) fn positional<'e>(
         &mut self,
-        name: &Name,
+        call: CallSite<'e>,
         parameters: &[&str],
         required: usize,
-        arguments: &'e [tree::Argument],
     ) -> Option<Vec<&'e Expression>> {
+        let (name, arguments) = (call.name, call.arguments);
         let mut pairs = arguments.iter().zip(parameters);
         let misnamed =
             pairs.find_map(|(it, wanted)| it.name.as_ref().filter(|it| it.text != *wanted));
@@ -119,7 +134,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn written(&mut self, owner: Owner, name: &str, arguments: &[tree::Argument]) -> Written {
+    fn written(&mut self, owner: Owner, call: CallSite) -> Written {
         let slots = self.checker.slots.of(owner);
         let mut written = Written {
             arguments: Vec::new(),
@@ -127,7 +142,7 @@ impl Body<'_, '_> {
             has_stray: false,
         };
         let mut is_in_order = true;
-        for (position, argument) in arguments.iter().enumerate() {
+        for (position, argument) in call.arguments.iter().enumerate() {
             match &argument.name {
                 Some(label) => self.checker.note(label, |search| search.slots(owner)),
                 None => self
@@ -142,13 +157,12 @@ impl Body<'_, '_> {
                 Some(index) if !written.is_given[index] => {
                     is_in_order &= index == position;
                     written.is_given[index] = true;
-                    written
-                        .arguments
-                        .push((index, self.argument(&slots[index], &argument.value)));
+                    let value = self.argument(&slots[index], &argument.value);
+                    written.arguments.push((index, value));
                 }
                 _ => {
                     if argument.name.is_some() || !written.has_stray {
-                        self.report(stray(name, &slots, argument, arguments, is_in_order));
+                        self.report(stray(call, &slots, argument, is_in_order));
                     }
                     written.has_stray = true;
                     self.skip(&argument.value);
@@ -178,13 +192,8 @@ impl Body<'_, '_> {
 }
 
 /// The error for an argument that fits no slot.
-fn stray(
-    name: &str,
-    slots: &[Slot],
-    argument: &tree::Argument,
-    all: &[tree::Argument],
-    is_in_order: bool,
-) -> Diagnostic {
+fn stray(call: CallSite, slots: &[Slot], argument: &tree::Argument, in_order: bool) -> Diagnostic {
+    let (name, all) = (call.name, call.arguments);
     let span = argument.name.as_ref().map_or(argument.span, |it| it.span);
     let error = |message: &str| Diagnostic::new(Code::WRONG_ARGUMENTS, span, message);
     let names = Vec::from_iter(slots.iter().map(|slot| slot.name.as_str()));
@@ -201,10 +210,8 @@ fn stray(
         Some(label) => error(&format!("`{name}` has no `{label}`"))
             .help("it takes no arguments")
             .one_of(&label.text, &names),
-        None if !is_in_order => {
-            error("an argument without a name follows one that is out of order")
-                .help("name this one too")
-        }
+        None if !in_order => error("an argument without a name follows one that is out of order")
+            .help("name this one too"),
         None => {
             let (wanted, found) = (counted(slots.len()), all.len());
             error(&format!("`{name}` takes {wanted}, found {found}"))

@@ -6,7 +6,6 @@ use gamelang_builtins::table::{Kind, Signature, Ty};
 
 use super::convert::to_float;
 use crate::check::prelude::*;
-use crate::syntax::tree::Argument;
 
 /// The name of every built-in function.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
@@ -16,26 +15,17 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 
 impl Body<'_, '_> {
     /// `None` if no built-in function has the name.
-    pub(super) fn call_builtin(
-        &mut self,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Option<Expr> {
-        let value = match name.text.as_str() {
-            "print" => self.print(name, arguments, span),
-            "query" => self.query(arguments, span),
-            "near" => self.near(name, arguments, span),
-            "interpolate" | "extrapolate" => self.interpolate(name, arguments, span),
-            text if forms::is_test_command(text) => self.test_command(name, arguments, span),
-            text => {
-                self.table_function(Builtin::named(Kind::Function, text)?, name, arguments, span)
-            }
+    pub(super) fn call_builtin(&mut self, call: CallSite) -> Option<Expr> {
+        let value = match call.name.text.as_str() {
+            "print" => self.print(call),
+            "query" => self.query(call),
+            "near" => self.near(call),
+            "interpolate" | "extrapolate" => self.interpolate(call),
+            name if forms::is_test_command(name) => self.test_command(call),
+            name => self.table_function(Builtin::named(Kind::Function, name)?, call),
         };
-        Some(Expr {
-            span,
-            ..value.unwrap_or_else(|| invalid(span))
-        })
+        let span = call.span;
+        Some(value.map_or(invalid(span), |value| Expr { span, ..value }))
     }
 
     /// The type that one in a signature stands for, where the first argument is a `first`.
@@ -66,19 +56,13 @@ impl Body<'_, '_> {
         self.instantiate(builtin.row().signatures[0].result, &Type::Nothing)
     }
 
-    fn table_function(
-        &mut self,
-        builtin: Builtin,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Option<Expr> {
+    fn table_function(&mut self, builtin: Builtin, call: CallSite) -> Option<Expr> {
         let signatures = builtin.row().signatures;
         let longest = signatures.iter().max_by_key(|it| it.parameters.len())?;
         let names = Vec::from_iter(longest.parameters.iter().map(|it| it.name));
         let counts = signatures.iter().map(|it| it.parameters.len());
-        let required = counts.filter(|count| *count >= arguments.len()).min();
-        let arguments = self.positional(name, &names, required.unwrap_or(0), arguments)?;
+        let required = counts.filter(|count| *count >= call.arguments.len()).min();
+        let arguments = self.positional(call, &names, required.unwrap_or(0))?;
         let mut values = Vec::from_iter(arguments.iter().map(|it| self.value(it, None)));
         match &values[..] {
             [_] if builtin == Builtin::IntToFloat => return values.pop().map(|it| self.float(it)),
@@ -100,11 +84,7 @@ impl Body<'_, '_> {
         };
         let first = values.first().map_or(Type::Nothing, |it| it.ty.clone());
         for (value, parameter) in values.iter_mut().zip(signature.parameters) {
-            let (given, expected) = (
-                std::mem::replace(value, invalid(span)),
-                self.instantiate(parameter.ty, &first),
-            );
-            *value = self.convert(given, &expected);
+            self.convert_in_place(value, &self.instantiate(parameter.ty, &first));
         }
         if candidates.len() > 1 && values.iter().any(|value| is_invalid(&value.ty)) {
             return None;
@@ -117,7 +97,7 @@ impl Body<'_, '_> {
             None => ExprKind::Builtin(builtin, values),
         };
         let ty = self.instantiate(signature.result, &first);
-        Some(Expr::new(kind, ty, span))
+        Some(Expr::new(kind, ty, call.span))
     }
 
     /// The overload that suits the arguments best, even if some are wrong for it.
@@ -163,15 +143,16 @@ impl Body<'_, '_> {
         to_float(value)
     }
 
-    fn print(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
-        let arguments = self.positional(name, &["value"], 1, arguments)?;
+    fn print(&mut self, call: CallSite) -> Option<Expr> {
+        let arguments = self.positional(call, &["value"], 1)?;
         let kind = ExprKind::Builtin(Builtin::Print, vec![self.printable(arguments[0])]);
-        Some(Expr::new(kind, Type::Nothing, span))
+        Some(Expr::new(kind, Type::Nothing, call.span))
     }
 
     /// `interpolate(c)` is `lerp(c.previous, c, alpha)`, and `extrapolate` the same at `1 + alpha`.
-    fn interpolate(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
-        let arguments = self.positional(name, &["component"], 1, arguments)?;
+    fn interpolate(&mut self, call: CallSite) -> Option<Expr> {
+        let arguments = self.positional(call, &["component"], 1)?;
+        let CallSite { name, span, .. } = call;
         let mut current = self.locate(arguments[0]).place;
         let ty = match current.ty {
             Type::Invalid => return None,
@@ -183,10 +164,10 @@ impl Body<'_, '_> {
             if program.components[component].machine.is_none());
         if !is_buffered {
             let message = format!("`{name}` takes a component, or a field of one");
-            let diagnostic = Diagnostic::new(Code::WRONG_ARGUMENTS, current.span, message)
+            self.emit(Code::WRONG_ARGUMENTS, current.span, message)
                 .note("only components keep their previous value")
                 .help("blend other values with `lerp(old, new, alpha)`");
-            return Some(self.fail(diagnostic));
+            return None;
         }
         let mut statements = Vec::new();
         self.scopes.pin(&mut current, &mut statements);
@@ -199,8 +180,7 @@ impl Body<'_, '_> {
         let float = |kind| Expr::new(kind, Type::Float, span);
         let mut blend = float(ExprKind::Builtin(Builtin::Alpha, Vec::new()));
         if name.text == "extrapolate" {
-            let one = Box::new(float(ExprKind::Float(1.0)));
-            blend = float(ExprKind::Binary(Binary::Add, one, Box::new(blend)));
+            blend = build::binary(Binary::Add, float(ExprKind::Float(1.0)), blend);
         }
         let kind = ExprKind::Builtin(Builtin::Lerp, vec![previous, current, blend]);
         Some(build::after(statements, Expr::new(kind, ty, span)))

@@ -10,109 +10,82 @@ impl Body<'_, '_> {
         &mut self,
         function: ExternId,
         receiver: Option<PlaceExpr>,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
+        call: CallSite,
     ) -> Expr {
         let is_pure = self.checker.program.externs[function].is_pure;
         let receiver = receiver.map(|receiver| match is_pure {
             true => Box::new(Argument::Value(receiver.read())),
             false => Box::new(Argument::Place(self.writable(receiver))),
         });
-        let arguments = self.call_arguments(Owner::Extern(function), &name.text, arguments, span);
+        let arguments = self.call_arguments(Owner::Extern(function), call);
         let listed = (receiver.as_deref().into_iter()).chain(arguments.iter().map(|it| &it.1));
-        self.refuse_overlaps(name, &Vec::from_iter(listed.filter_map(Argument::place)));
+        self.refuse_overlaps(
+            call.name,
+            &Vec::from_iter(listed.filter_map(Argument::place)),
+        );
         let result = self.checker.program.externs[function].result.clone();
-        let call = ExprKind::CallHost {
+        let kind = ExprKind::CallHost {
             function,
             receiver,
             arguments,
         };
-        Expr::new(call, result, span)
+        Expr::new(kind, result, call.span)
     }
 
     /// Rust cannot give one place to two `&mut` parameters.
     fn refuse_overlaps(&mut self, name: &Name, places: &[&Place]) {
         for (position, second) in places.iter().enumerate() {
             if let Some(first) = (places[..position].iter()).find(|it| it.always_overlaps(second)) {
-                let name = &name.text;
                 let message = format!("two `mut` arguments of the extern `{name}` share a place");
-                let error = Diagnostic::new(Code::OVERLAPPING_ARGUMENTS, second.span, message)
+                self.emit(Code::OVERLAPPING_ARGUMENTS, second.span, message)
                     .related(first.span, "the other is this")
                     .help("copy one into a `var`, pass that, and assign it after the call");
-                self.report(error);
             }
         }
     }
 
-    pub(super) fn call_name(
-        &mut self,
-        name: &Name,
-        arguments: &[tree::Argument],
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Expr {
+    pub(super) fn call_name(&mut self, call: CallSite, hint: Option<&Type>) -> Expr {
+        let name = call.name;
         notes::value(self, name, hint);
         if self.scopes.get(&name.text).is_some() {
-            return self.call_local(name, arguments);
+            return self.call_local(call);
         }
         if let Some((id, variant)) = self.expected_variant(name, hint) {
-            return self.variant(id, variant, arguments, span);
+            return self.variant(id, variant, call);
         }
         match self.checker.symbols.lookup(&name.text) {
             Some(Symbol::Function(id)) => {
-                let values = self.call_arguments(Owner::Function(id), &name.text, arguments, span);
+                let values = self.call_arguments(Owner::Function(id), call);
                 let result = self.checker.program.functions[id].result.clone();
-                Expr::new(build::call(id, values, None), result, span)
+                return Expr::new(build::call(id, values, None), result, call.span);
             }
-            Some(Symbol::ExternFunction(function)) => {
-                self.call_host(function, None, name, arguments, span)
+            Some(Symbol::ExternFunction(function)) => return self.call_host(function, None, call),
+            Some(symbol) => return self.construct(symbol, call),
+            None if let Some(value) = self.call_builtin(call) => return value,
+            None if super::name::is_built_in_value(&name.text) => {
+                let message = format!("`{name}` is a value, not a function");
+                (self.emit(Code::NOT_CALLABLE, name.span, message))
+                    .help("leave out the parentheses");
             }
-            Some(symbol) => self.construct(symbol, name, arguments, span),
-            None => self
-                .call_builtin(name, arguments, span)
-                .unwrap_or_else(|| self.call_unknown(name, arguments, hint)),
+            None => drop(self.unknown_name(name, hint)),
         }
+        self.skip_arguments(call.arguments);
+        invalid(name.span)
     }
 
-    pub(super) fn call_member(
-        &mut self,
-        receiver: Operand,
-        base: Span,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Expr {
+    pub(super) fn call_member(&mut self, receiver: Operand, base: Span, call: CallSite) -> Expr {
         match receiver {
-            Operand::Enum(id) => self.qualified_variant(id, name, arguments, span),
-            Operand::Implementations(list) => list.method(self, name, arguments, span),
+            Operand::Enum(id) => self.qualified_variant(id, call),
+            Operand::Implementations(list) => list.method(self, call),
             receiver => {
                 let receiver = self.place_of(receiver, base);
-                self.method(receiver, name, arguments, span)
+                self.method(receiver, call)
             }
         }
     }
 
-    fn call_unknown(
-        &mut self,
-        name: &Name,
-        arguments: &[tree::Argument],
-        hint: Option<&Type>,
-    ) -> Expr {
-        let value = if super::name::is_built_in_value(&name.text) {
-            let message = format!("`{name}` is a value, not a function");
-            self.emit(Code::NOT_CALLABLE, name.span, message)
-                .help("leave out the parentheses")
-                .invalid()
-        } else {
-            self.unknown_name(name, hint)
-        };
-        self.skip_arguments(arguments);
-        value
-    }
-
-    fn call_local(&mut self, name: &Name, arguments: &[tree::Argument]) -> Expr {
-        let operand = self.name(name, None);
+    fn call_local(&mut self, call: CallSite) -> Expr {
+        let (name, operand) = (call.name, self.name(call.name, None));
         if !matches!(operand, Operand::Place(located) if located.place.ty == Type::Invalid) {
             let hides = self.checker.symbols.lookup(&name.text).is_some()
                 || super::builtin::names().any(|known| known == name.text);
@@ -123,7 +96,7 @@ impl Body<'_, '_> {
             let message = format!("`{name}` is a value here, not a function");
             self.emit(Code::NOT_CALLABLE, name.span, message).help(help);
         }
-        self.skip_arguments(arguments);
+        self.skip_arguments(call.arguments);
         invalid(name.span)
     }
 

@@ -2,6 +2,7 @@
 
 use super::convert::forget_gone;
 use super::implementations::{Element, Implementations};
+use super::name::read_action;
 use super::{Meaning, advice, notes};
 use crate::check::prelude::*;
 use crate::syntax::tree::Argument;
@@ -13,8 +14,8 @@ pub(super) enum Operand {
     Enum(EnumId),
     /// An action with its player, which is 0 if none is written.
     Action(usize, Option<Box<Expr>>),
-    Mouse,
-    Keyboard,
+    /// `Mouse` or `Keyboard`.
+    Device(&'static str),
     Implementations(Box<Implementations>),
     Element(Box<Element>),
 }
@@ -89,23 +90,25 @@ impl Body<'_, '_> {
         }
         let mut guards = Vec::new();
         let operand = self.chain(expression, hint, &mut guards);
-        if guards.is_empty() {
-            operand
-        } else {
-            self.guarded(operand, guards, expression.span)
+        match guards.is_empty() {
+            true => operand,
+            false => self.guarded(operand, guards, expression.span),
         }
     }
 
     pub(super) fn place_of(&mut self, operand: Operand, span: Span) -> PlaceExpr {
         let (what, help) = match operand {
             Operand::Place(located) => return located.at(span),
-            Operand::Action(action, player) => return self.read_action(action, player, span),
+            Operand::Action(action, player) => {
+                let (reading, ty) = self.checker.actions.reading(action);
+                return read_action(reading, ty, action, player, span);
+            }
             Operand::Enum(_) => (
                 "an enum",
                 &*format!("name one of its variants: `{}.…`", self.quote(span)),
             ),
-            Operand::Mouse => ("a device", "read `Mouse.position` or `Mouse.delta`"),
-            Operand::Keyboard => ("a device", "read `Keyboard.text`"),
+            Operand::Device("Mouse") => ("a device", "read `Mouse.position` or `Mouse.delta`"),
+            Operand::Device(_) => ("a device", "read `Keyboard.text`"),
             Operand::Implementations(_) => (
                 "a trait's list",
                 "it allows only `for`, `len()` and `isEmpty()`",
@@ -135,10 +138,8 @@ impl Body<'_, '_> {
             return self.not_optional("?.", &subject.ty, base).into();
         };
         let local = self.scopes.hidden_local("value", (**inner).clone(), base);
-        guards.push(Guard {
-            subject: forget_gone(subject),
-            local,
-        });
+        let subject = forget_gone(subject);
+        guards.push(Guard { subject, local });
         let why = "`?.` gives a copy; test for null, and then use `!.`";
         PlaceExpr::fixed(self.scopes.local_place(local, base), why).into()
     }
@@ -168,7 +169,9 @@ impl Body<'_, '_> {
             ExpressionKind::Name(name) => self.name(name, hint),
             ExpressionKind::Parenthesized(inner) => self.whole_chain(inner, hint),
             ExpressionKind::Call { callee, arguments } => Operand::from(match &callee.kind {
-                ExpressionKind::Name(name) => self.call_name(name, arguments, hint, first.span),
+                ExpressionKind::Name(name) => {
+                    self.call_name(CallSite::new(name, arguments, first.span), hint)
+                }
                 _ => self.not_callable(callee, arguments),
             }),
             _ => self.infer(first).into(),
@@ -191,10 +194,8 @@ impl Body<'_, '_> {
             Link::Dot(name, optional, arguments) => {
                 let receiver = self.receiver(operand, base, optional, guards);
                 notes::member(self, &receiver, name, arguments);
-                match arguments {
-                    Some(arguments) => self
-                        .call_member(receiver, base, name, arguments, span)
-                        .into(),
+                match arguments.map(|it| CallSite::new(name, it, span)) {
+                    Some(call) => self.call_member(receiver, base, call).into(),
                     None => self.member(receiver, base, name, span),
                 }
             }
@@ -217,7 +218,7 @@ impl Body<'_, '_> {
                     build::doing(StatementKind::Evaluate(value), span),
                     Block::default(),
                 ],
-                _ => [value, Expr::new(ExprKind::Null, ty.clone(), span)].map(build::giving),
+                _ => [value, build::null(ty.clone(), span)].map(build::giving),
             };
             let kind = build::if_let(local, subject, present, absent);
             value = Expr::new(kind, ty.clone(), span);

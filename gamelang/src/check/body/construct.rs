@@ -3,17 +3,10 @@
 use super::chain::Operand;
 use super::notes;
 use crate::check::prelude::*;
-use crate::syntax::tree::Argument;
 
 impl Body<'_, '_> {
     /// `Row(Bee, 8)` or plain `Row`. A wrapper gives the value that it wraps.
-    pub(super) fn construct(
-        &mut self,
-        symbol: Symbol,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Expr {
+    pub(super) fn construct(&mut self, symbol: Symbol, call: CallSite) -> Expr {
         let program = &self.checker.program;
         let record = match symbol {
             Symbol::Struct(record) => Some(record),
@@ -31,37 +24,29 @@ impl Body<'_, '_> {
             _ => None,
         };
         let Some(record) = record else {
-            self.not_constructible(symbol, name);
-            self.skip_arguments(arguments);
-            return invalid(span);
+            self.not_constructible(symbol, call.name);
+            return self.abandon(call);
         };
-        let value = self.record(record, name, arguments, span);
+        let (value, span) = (self.record(record, call), call.span);
         match value.kind {
             ExprKind::Record(mut fields) if self.checker.program.records[record].is_wrapper => {
-                fields
-                    .pop()
-                    .map_or_else(|| invalid(span), |(_, wrapped)| Expr { span, ..wrapped })
+                (fields.pop()).map_or(invalid(span), |(_, wrapped)| Expr { span, ..wrapped })
             }
             _ => value,
         }
     }
 
     /// The record itself, even of a wrapper.
-    pub(super) fn record(
-        &mut self,
-        record: RecordId,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Expr {
+    pub(super) fn record(&mut self, record: RecordId, call: CallSite) -> Expr {
         if self.checker.program.records[record].host_path.is_some() {
-            self.skip_arguments(arguments);
+            self.skip_arguments(call.arguments);
+            let name = call.name;
             let message = format!("`{name}` belongs to the host, so it cannot be built here");
             let help = "get one from an `extern fn`";
             return self.fail(Diagnostic::new(Code::NOT_CALLABLE, name.span, message).help(help));
         }
-        let fields = self.arguments(Owner::Record(record), &name.text, arguments, span);
-        Expr::new(ExprKind::Record(fields), Type::Record(record), span)
+        let fields = self.arguments(Owner::Record(record), call);
+        Expr::new(ExprKind::Record(fields), Type::Record(record), call.span)
     }
 
     /// The variant with this name, if an enum that has one is expected.
@@ -95,31 +80,16 @@ impl Body<'_, '_> {
     }
 
     /// `Kind.Boss(2)`.
-    pub(super) fn qualified_variant(
-        &mut self,
-        id: EnumId,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Expr {
-        let Some(variant) = self.find_variant(id, name) else {
-            self.skip_arguments(arguments);
-            return invalid(span);
-        };
-        self.variant(id, variant, arguments, span)
+    pub(super) fn qualified_variant(&mut self, id: EnumId, call: CallSite) -> Expr {
+        match self.find_variant(id, call.name) {
+            Some(variant) => self.variant(id, variant, call),
+            None => self.abandon(call),
+        }
     }
 
-    pub(super) fn variant(
-        &mut self,
-        id: EnumId,
-        variant: usize,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Expr {
-        let variants = &self.checker.program.enums[id].variants;
-        let name = variants[variant].header.name.clone();
-        let fields = self.arguments(Owner::Variant(id, variant), &name, arguments, span);
-        Expr::new(ExprKind::Variant(variant, fields), Type::Enum(id), span)
+    pub(super) fn variant(&mut self, id: EnumId, variant: usize, call: CallSite) -> Expr {
+        let kind = ExprKind::Variant(variant, self.arguments(Owner::Variant(id, variant), call));
+        Expr::new(kind, Type::Enum(id), call.span)
     }
 
     /// `Round(1).Fight(2)`, if the chain is a path that starts at a machine type.

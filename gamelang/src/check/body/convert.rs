@@ -92,7 +92,7 @@ impl Body<'_, '_> {
         self.fail(diagnostic.help(advice::conversion(self, value, expected)))
     }
 
-    fn convert_in_place(&mut self, value: &mut Expr, expected: &Type) {
+    pub(super) fn convert_in_place(&mut self, value: &mut Expr, expected: &Type) {
         let taken = std::mem::replace(value, invalid(value.span));
         *value = self.convert(taken, expected);
     }
@@ -140,10 +140,7 @@ impl Body<'_, '_> {
     fn convert_whole(&mut self, value: Expr, expected: &Type) -> Expr {
         let span = value.span;
         if fits(self.checker, &value.ty, expected) {
-            return Expr {
-                ty: expected.clone(),
-                ..value
-            };
+            return Expr::new(value.kind, expected.clone(), span);
         }
         let kind = match (&value.ty, expected) {
             (Type::Int, Type::Float) => {
@@ -159,7 +156,7 @@ impl Body<'_, '_> {
             (Type::Optional(inner), Type::Optional(_)) => {
                 let local = self.scopes.hidden_local("value", (**inner).clone(), span);
                 let converted = self.convert(self.scopes.local_place(local, span).read(), expected);
-                let null = Expr::new(ExprKind::Null, expected.clone(), span);
+                let null = build::null(expected.clone(), span);
                 let [present, absent] = [converted, null].map(build::giving);
                 build::if_let(local, forget_gone(value), present, absent)
             }

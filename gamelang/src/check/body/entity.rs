@@ -24,7 +24,7 @@ impl Body<'_, '_> {
                 "only an `entity system`, a handler with `for` and a machine component run for an entity"
             }
         };
-        self.own_entity(span, help)
+        self.given_or_own(None, span, help)
     }
 
     /// Binds a name to `self[part]`, for the parameter at `span`.
@@ -70,10 +70,7 @@ impl Body<'_, '_> {
                 Part::Trait(_) => "name a component that implements it",
                 _ => "name one of its variants, followed by that variant's values",
             };
-            let message = format!(
-                "`{}` cannot be given to an entity as a whole",
-                names[0].text
-            );
+            let message = format!("`{}` cannot be given to an entity as a whole", names[0]);
             self.emit(Code::NOT_ATTACHABLE, span, message).help(help);
             self.skip_arguments(arguments);
             return None;
@@ -84,7 +81,7 @@ impl Body<'_, '_> {
             [only] if is_host && only.name.is_none() => {
                 self.check(&only.value, &Type::Record(record))
             }
-            _ => self.record(record, &last.name, arguments, span),
+            _ => self.record(record, CallSite::new(&last.name, arguments, span)),
         };
         if let Part::Variant(_, variant) = part {
             let switch = self.checker.program.components[component].ty.clone();
@@ -139,15 +136,16 @@ impl Body<'_, '_> {
         let mut parts = Vec::new();
         let mut is_known = true;
         let archetype = archetype.and_then(|segment| {
-            let arguments = segment.given();
             let Some(id) = self.checker.resolve_archetype(&segment.name) else {
                 is_known = false;
-                self.skip_arguments(arguments);
+                self.skip_arguments(segment.given());
                 return None;
             };
             parts.push(Part::Component(self.checker.program.archetypes[id].tag));
-            let (owner, name) = (Owner::Archetype(id), &segment.name.text);
-            Some((id, self.arguments(owner, name, arguments, segment.span)))
+            Some((
+                id,
+                self.arguments(Owner::Archetype(id), CallSite::of(segment)),
+            ))
         });
         let mut extras = Vec::new();
         for component in components {
@@ -161,10 +159,9 @@ impl Body<'_, '_> {
             parts.push(part);
             extras.push(attachment);
         }
-        let ty = if is_known {
-            handle_type(&parts)
-        } else {
-            Type::Invalid
+        let ty = match is_known {
+            true => handle_type(&parts),
+            false => Type::Invalid,
         };
         build::sugar(Sugar::SpawnWith { archetype, extras }, ty, span)
     }
@@ -176,12 +173,10 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Option<StatementKind> {
         let attachment = self.attachment(component);
-        let entity = match to {
-            Some(entity) => self.entity(entity),
-            None => self.own_entity(span, "say which entity: `add … to entity`"),
-        };
+        let entity = self.given_or_own(to, span, "say which entity: `add … to entity`");
+        let (attachment, _) = attachment?;
         Some(StatementKind::Sugar(SugarStatement::Attach {
-            attachment: attachment?.0,
+            attachment,
             entity,
         }))
     }
@@ -198,10 +193,7 @@ impl Body<'_, '_> {
         {
             return Some(element.remove(&self.checker.program, span));
         }
-        let entity = match from {
-            Some(entity) => self.entity(entity),
-            None => self.own_entity(span, "say which entity: `remove … from entity`"),
-        };
+        let entity = self.given_or_own(from, span, "say which entity: `remove … from entity`");
         let part = part?;
         if let Part::State(_) = part {
             let (machine, span) = (&component.segments[0], component.span);
@@ -211,10 +203,8 @@ impl Body<'_, '_> {
                 .help(help);
             return None;
         }
-        Some(StatementKind::Sugar(SugarStatement::Detach {
-            part,
-            entity,
-        }))
+        let removal = SugarStatement::Detach { part, entity };
+        Some(StatementKind::Sugar(removal))
     }
 
     pub(super) fn raise(
@@ -223,17 +213,13 @@ impl Body<'_, '_> {
         to: Option<&tree::Recipient>,
         span: Span,
     ) -> Option<StatementKind> {
-        let arguments = written.given();
-        let event = self.checker.resolve_event(&written.name);
+        let (call, event) = (
+            CallSite::of(written),
+            self.checker.resolve_event(&written.name),
+        );
         let value = match event {
-            Some(event) => {
-                let record = self.checker.program.events[event].record;
-                self.record(record, &written.name, arguments, written.span)
-            }
-            None => {
-                self.skip_arguments(arguments);
-                invalid(span)
-            }
+            Some(event) => self.record(self.checker.program.events[event].record, call),
+            None => self.abandon(call),
         };
         let target = match to {
             Some(tree::Recipient::Entity(entity)) => Some(self.entity(entity)),
@@ -251,10 +237,12 @@ impl Body<'_, '_> {
         })
     }
 
-    fn own_entity(&mut self, span: Span, help: &str) -> Expr {
-        match &self.context.self_type {
-            Some(ty) => Expr::new(ExprKind::SelfEntity, ty.clone(), span),
-            None => self
+    /// The entity that is written, or else `self`.
+    fn given_or_own(&mut self, given: Option<&Expression>, span: Span, help: &str) -> Expr {
+        match (given, &self.context.self_type) {
+            (Some(entity), _) => self.entity(entity),
+            (None, Some(ty)) => Expr::new(ExprKind::SelfEntity, ty.clone(), span),
+            _ => self
                 .fail(Diagnostic::new(Code::NO_SELF, span, "there is no `self` here").help(help)),
         }
     }

@@ -41,12 +41,8 @@ impl Body<'_, '_> {
             tree::TimeUnit::Ticks => self.check(&duration.amount, &Type::Int),
             tree::TimeUnit::Seconds => {
                 let seconds = self.check(&duration.amount, &Type::Float);
-                build::builtin(
-                    Builtin::SecondsToTicks,
-                    vec![seconds],
-                    Type::Int,
-                    duration.span,
-                )
+                let kind = ExprKind::Builtin(Builtin::SecondsToTicks, vec![seconds]);
+                Expr::new(kind, Type::Int, duration.span)
             }
         }
     }
@@ -115,10 +111,8 @@ impl Body<'_, '_> {
     }
 
     fn parenthesized(&mut self, inner: &Expression, hint: Option<&Type>, span: Span) -> Expr {
-        Expr {
-            span,
-            ..self.expression(inner, hint)
-        }
+        let value = self.expression(inner, hint);
+        Expr { span, ..value }
     }
 
     /// The kinds that seldom nest deeply, kept apart so that `expression` has a small frame.
@@ -178,12 +172,7 @@ impl Body<'_, '_> {
             tree::StringPart::Value { value, format } => (self.printable(value), format),
         };
         let Some(format) = format else {
-            return Piece::Value {
-                value,
-                width: None,
-                zero_padded: false,
-                precision: None,
-            };
+            return Piece::plain(value);
         };
         let needs_number = format.zero_padded || format.precision.is_some();
         if needs_number && !matches!(value.ty, Type::Int | Type::Float | Type::Invalid) {
@@ -196,12 +185,12 @@ impl Body<'_, '_> {
         if value.ty == Type::Int && format.precision.is_some_and(|digits| digits > 0) {
             (self.quotients).warn(&value, "it is given decimals", self.checker);
         }
-        Piece::Value {
-            value,
-            width: format.width.map(u16::from),
-            zero_padded: format.zero_padded,
+        let format = Format {
+            width: format.width.map_or(0, u16::from),
+            zeros: format.zero_padded,
             precision: format.precision.map(u16::from),
-        }
+        };
+        Piece::Value { value, format }
     }
 
     /// A value to be shown as text, where the type that `null` or `[]` would hold makes no difference.

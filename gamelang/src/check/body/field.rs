@@ -2,6 +2,7 @@
 
 use super::advice;
 use super::chain::Operand;
+use super::name::read_action;
 use crate::check::prelude::*;
 
 impl Body<'_, '_> {
@@ -13,25 +14,21 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Operand {
         let located = match operand {
-            Operand::Enum(id) => return self.qualified_variant(id, name, &[], span).into(),
-            Operand::Mouse => return self.read_device("Mouse", name, span).into(),
-            Operand::Keyboard => return self.read_device("Keyboard", name, span).into(),
+            Operand::Enum(id) => {
+                return self
+                    .qualified_variant(id, CallSite::new(name, &[], span))
+                    .into();
+            }
+            Operand::Device(device) => return self.read_device(device, name, span).into(),
             Operand::Element(element) => return element.field(self.checker, name, span).into(),
             Operand::Action(action, player)
-                if matches!(name.text.as_str(), "pressed" | "released") =>
+                if matches!(name.text.as_str(), "pressed" | "released")
+                    || self.checker.actions.reading(action).0 == Builtin::Down =>
             {
-                return self.read_edge(action, player, name, span).into();
-            }
-            Operand::Action(action, _)
-                if self.checker.actions.reading(action).0 == Builtin::Down =>
-            {
-                let message = format!("a `button` has no `{name}`");
-                let text = self.quote(base);
-                let help = format!(
-                    "plain `{text}` tells whether it is down; it also has `pressed` and `released`"
-                );
-                let error = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message).help(help);
-                return (self.fail(error.did_you_mean(&name.text, ["pressed", "released"]))).into();
+                return match self.edge(action, base, name) {
+                    Ok(edge) => read_action(edge, Type::Boolean, action, player, span).into(),
+                    Err(error) => self.fail(error).into(),
+                };
             }
             operand => self.place_of(operand, base),
         };
@@ -46,6 +43,27 @@ impl Body<'_, '_> {
             return self.entity_member(located.read(), name, span);
         }
         self.field(located, name).at(span).into()
+    }
+
+    /// `jump.pressed` or `jump.released`.
+    fn edge(&self, action: usize, base: Span, name: &Name) -> Result<Builtin, Diagnostic> {
+        let error = |message| Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
+        match name.text.as_str() {
+            _ if self.checker.actions.reading(action).0 != Builtin::Down => {
+                let help = "declare a `button` that is made from this action";
+                Err(error(format!("only a `button` has `{name}`")).help(help))
+            }
+            "pressed" => Ok(Builtin::Pressed),
+            "released" => Ok(Builtin::Released),
+            other => {
+                let text = self.quote(base);
+                let help = format!(
+                    "plain `{text}` tells whether it is down; it also has `pressed` and `released`"
+                );
+                let error = error(format!("a `button` has no `{name}`")).help(help);
+                Err(error.did_you_mean(other, ["pressed", "released"]))
+            }
+        }
     }
 
     fn field(&mut self, base: PlaceExpr, name: &Name) -> PlaceExpr {

@@ -31,20 +31,15 @@ impl Implementations {
     }
 
     /// `len()` or `isEmpty()`.
-    pub fn method(
-        mut self,
-        body: &mut Body,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Expr {
+    pub fn method(mut self, body: &mut Body, call: CallSite) -> Expr {
+        let CallSite { name, span, .. } = call;
         if !matches!(name.text.as_str(), "len" | "isEmpty") {
-            body.skip_arguments(arguments);
+            body.skip_arguments(call.arguments);
             let message = format!("a trait's list has no method `{name}`");
             let help = "it allows only `for`, `len()` and `isEmpty()`";
             return body.fail(Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message).help(help));
         }
-        body.positional(name, &[], 0, arguments);
+        body.positional(call, &[], 0);
         if name.text == "isEmpty" {
             return build::not(self.has(Part::Trait(self.id), span));
         }

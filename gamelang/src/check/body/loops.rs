@@ -161,15 +161,12 @@ impl ForHead<'_, '_, '_> {
             (Type::Map(key_type, ty), Some(key)) => {
                 let element = self.counter(key, (*key_type).clone());
                 let (index, list) = (None, of_whole(Builtin::Keys, key_type.list()));
-                (
-                    Walk::List {
-                        index,
-                        element,
-                        list,
-                    },
+                let walk = Walk::List {
+                    index,
                     element,
-                    ty,
-                )
+                    list,
+                };
+                (walk, element, ty)
             }
             _ => return self.not_iterable(&whole),
         };
@@ -197,19 +194,11 @@ impl ForHead<'_, '_, '_> {
         if let Some(key) = &self.written.key {
             let count = self.body.scopes.hidden_local("count", Type::Int, span);
             self.body.scopes.locals[count].mutable = true;
-            let (place, index) = (
-                self.body.scopes.local_place(count, span),
-                self.counter(key, Type::Int),
-            );
-            let statement = |kind| Statement { kind, span };
-            let define = |local, value| statement(StatementKind::Let { local, value });
-            self.before.push(define(count, build::int(0, span)));
-            self.opening.push(define(index, place.clone().read()));
-            self.opening.push(statement(StatementKind::Assign {
-                place,
-                operator: Some(Binary::WrappingAdd),
-                value: build::int(1, span),
-            }));
+            let place = self.body.scopes.local_place(count, span);
+            let index = self.counter(key, Type::Int);
+            self.before.push(build::bind(count, build::int(0, span)));
+            self.opening.push(build::bind(index, place.clone().read()));
+            self.opening.push(build::count(place, Binary::Add));
         }
         self.body.enclosing.elements.push(element.clone());
         (self.body).bind(&text, Meaning::Element(element), Referent::Declared(span));

@@ -4,50 +4,35 @@ use gamelang_builtins::Overload;
 use gamelang_builtins::table::{Kind, Parameter, Passing, Ty};
 
 use super::advice;
-use super::control::Enclosing;
 use crate::check::prelude::*;
 
 impl Body<'_, '_> {
-    pub(super) fn method(
-        &mut self,
-        receiver: PlaceExpr,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Expr {
-        let ty = &receiver.place.ty;
-        if let Type::Record(record) = ty
-            && let Some(function) = self.checker.symbols.method(*record, &name.text)
+    pub(super) fn method(&mut self, receiver: PlaceExpr, call: CallSite) -> Expr {
+        let (ty, name) = (&receiver.place.ty, call.name.text.as_str());
+        let rule = rules(ty).find(|(known, _)| *known == name);
+        let value = if let Type::Record(record) = ty
+            && let Some(function) = self.checker.symbols.method(*record, name)
         {
-            return self.call_host(function, Some(receiver), name, arguments, span);
-        }
-        let method = self.table_method(&name.text, ty);
-        let rule = rules(ty).find(|(known, _)| *known == name.text);
-        let value = match (method, rule) {
-            (Some(method), _) => self.built_in_method(method, receiver, name, arguments, span),
-            (_, Some((_, kind))) => self.rule_method(kind, receiver, name, arguments, span),
-            _ => {
-                if let Some(error) = advice::unknown_method(self, &receiver.place, name) {
-                    self.report(error);
-                }
-                self.skip_arguments(arguments);
-                None
-            }
+            Some(self.call_host(function, Some(receiver), call))
+        } else if let Some(method) = self.table_method(name, ty) {
+            self.built_in_method(method, receiver, call)
+        } else if let Some((_, kind)) = rule {
+            self.rule_method(kind, receiver, call)
+        } else {
+            advice::unknown_method(self, &receiver.place, call.name).map(|it| self.fail(it));
+            Some(self.abandon(call))
         };
-        value.unwrap_or_else(|| invalid(span))
+        value.unwrap_or(invalid(call.span))
     }
 
     pub(super) fn method_names(&self, ty: &Type) -> Vec<String> {
         let built_in = Builtin::of_kind(Kind::Method).map(|it| it.row().name);
         let built_in = built_in.filter(|name| self.table_method(name, ty).is_some());
         let externs = self.checker.program.externs.values();
-        let host = externs.filter(|function| matches!(ty, Type::Record(record) if function.callee == Callee::Method(*record)));
-        let mut names: Vec<_> = built_in
-            .chain(rules(ty).map(|it| it.0))
-            .map(str::to_owned)
-            .collect();
-        names.extend(host.map(|function| function.header.name.clone()));
-        names
+        let host =
+            externs.filter(|it| matches!(it.callee, Callee::Method(of) if *ty == Type::Record(of)));
+        let names = built_in.chain(rules(ty).map(|it| it.0)).map(str::to_owned);
+        names.chain(host.map(|it| it.header.name.clone())).collect()
     }
 
     /// A built-in method's parameters and result, as they would follow its name.
@@ -73,20 +58,10 @@ impl Body<'_, '_> {
         hint: Option<&Type>,
     ) -> (LocalId, Expr) {
         let scope = self.scopes.open();
-        let outer = std::mem::replace(
-            &mut self.enclosing,
-            Enclosing {
-                in_rule: true,
-                ..Enclosing::default()
-            },
-        );
-        let read_only = ReadOnly::Because("a rule only reads its element");
-        let local = self.declare_local(
-            &parameter.text,
-            element.clone(),
-            Some(read_only),
-            parameter.span,
-        );
+        let outer = std::mem::take(&mut self.enclosing);
+        self.enclosing.in_rule = true;
+        let read_only = Some(ReadOnly::Because("a rule only reads its element"));
+        let local = self.declare_local(&parameter.text, element.clone(), read_only, parameter.span);
         let body = match hint {
             Some(Type::Invalid) => self.expression(body, hint),
             _ => self.value(body, hint),
@@ -106,14 +81,12 @@ impl Body<'_, '_> {
         &mut self,
         method: Overload,
         receiver: PlaceExpr,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
+        call: CallSite,
     ) -> Option<Expr> {
         let (signature, ty) = (method.signature(), receiver.place.ty.clone());
         let parameters = &signature.parameters[1..];
         let names = Vec::from_iter(parameters.iter().map(|it| it.name));
-        let arguments = self.positional(name, &names, names.len(), arguments)?;
+        let arguments = self.positional(call, &names, names.len())?;
         let check = |(argument, parameter): (&Expression, &Parameter)| {
             let mut expected = self.instantiate(parameter.ty, &ty);
             // Looking for a handle needs none of its parts, so it must not fault for the lack of one.
@@ -125,7 +98,11 @@ impl Body<'_, '_> {
         let mut values: Vec<_> = arguments.into_iter().zip(parameters).map(check).collect();
         if method.builtin == Builtin::Sort {
             let element = self.instantiate(Ty::Element, &ty);
-            self.require_order(&element, name.span, "use `sortBy(x => …)` with a number");
+            self.require_order(
+                &element,
+                call.name.span,
+                "use `sortBy(x => …)` with a number",
+            );
         }
         let kind = if signature.mutates() {
             ExprKind::Mutate(method.builtin, Box::new(self.writable(receiver)), values)
@@ -133,31 +110,22 @@ impl Body<'_, '_> {
             values.insert(0, receiver.read());
             ExprKind::Builtin(method.builtin, values)
         };
-        Some(Expr::new(
-            kind,
-            self.instantiate(signature.result, &ty),
-            span,
-        ))
+        let ty = self.instantiate(signature.result, &ty);
+        Some(Expr::new(kind, ty, call.span))
     }
 
-    fn rule_method(
-        &mut self,
-        kind: RuleKind,
-        receiver: PlaceExpr,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Option<Expr> {
-        let argument = self.positional(name, &["x => …"], 1, arguments)?[0];
+    fn rule_method(&mut self, kind: RuleKind, receiver: PlaceExpr, call: CallSite) -> Option<Expr> {
+        let argument = self.positional(call, &["x => …"], 1)?[0];
         let ExpressionKind::Rule { parameter, body } = &argument.kind else {
             self.usage.note_unreadable_code();
             if !matches!(argument.kind, ExpressionKind::Invalid) {
-                let diagnostic = Diagnostic::new(
+                let (name, span) = (call.name, argument.span);
+                self.emit(
                     Code::WRONG_ARGUMENTS,
-                    argument.span,
+                    span,
                     format!("`{name}` takes a rule"),
-                );
-                self.report(diagnostic.help(format!("write `{name}(x => …)`")));
+                )
+                .help(format!("write `{name}(x => …)`"));
             }
             return None;
         };
@@ -185,16 +153,13 @@ impl Body<'_, '_> {
         } else {
             Argument::Value(receiver.read())
         };
-        Some(Expr::new(
-            ExprKind::Rule(Box::new(Rule {
-                kind,
-                list,
-                element,
-                body,
-            })),
-            ty,
-            span,
-        ))
+        let rule = Rule {
+            kind,
+            list,
+            element,
+            body,
+        };
+        Some(Expr::new(ExprKind::Rule(Box::new(rule)), ty, call.span))
     }
 
     fn require_order(&mut self, ty: &Type, span: Span, help: &str) {

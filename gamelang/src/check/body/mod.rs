@@ -13,27 +13,24 @@ mod coverage;
 mod entity;
 mod expression;
 mod field;
-
 mod implementations;
 mod leaving;
-
 mod loops;
 mod matching;
 mod method;
 mod name;
-
 mod notes;
 mod operator;
 mod pattern;
 mod place;
 mod query;
-
 mod scope;
 mod statement;
 mod test_command;
 #[cfg(test)]
 mod tests;
 
+pub(super) use arguments::CallSite;
 pub(super) use place::{PlaceExpr, ReadOnly};
 pub(super) use scope::Meaning;
 

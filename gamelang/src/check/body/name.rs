@@ -22,7 +22,9 @@ impl Body<'_, '_> {
             None => {}
         }
         if let Some((id, variant)) = self.expected_variant(name, hint) {
-            return self.variant(id, variant, &[], span).into();
+            return self
+                .variant(id, variant, CallSite::new(name, &[], span))
+                .into();
         }
         if let Some(symbol) = self.checker.symbols.lookup(&name.text) {
             return self.declared(symbol, name, hint);
@@ -31,8 +33,8 @@ impl Body<'_, '_> {
             return built_in(builtin, Vec::new(), self.result_of(builtin), span).into();
         }
         match name.text.as_str() {
-            "Mouse" => Operand::Mouse,
-            "Keyboard" => Operand::Keyboard,
+            "Mouse" => Operand::Device("Mouse"),
+            "Keyboard" => Operand::Device("Keyboard"),
             _ => self.unknown_name(name, hint).into(),
         }
     }
@@ -56,39 +58,6 @@ impl Body<'_, '_> {
             Some(symbol) => matches!(symbol, Symbol::Struct(_) | Symbol::Event(_)),
             None => !builtin::names().any(|known| known == text) && !is_built_in_value(text),
         }
-    }
-
-    pub(super) fn read_action(
-        &mut self,
-        action: usize,
-        player: Option<Box<Expr>>,
-        span: Span,
-    ) -> PlaceExpr {
-        let (reading, ty) = self.checker.actions.reading(action);
-        read_input(action, reading, player, ty, span)
-    }
-
-    /// `jump.pressed` or `jump.released`.
-    pub(super) fn read_edge(
-        &mut self,
-        action: usize,
-        player: Option<Box<Expr>>,
-        name: &Name,
-        span: Span,
-    ) -> PlaceExpr {
-        if self.checker.actions.reading(action).0 != Builtin::Down {
-            let message = format!("only a `button` has `{name}`");
-            let help = "declare a `button` that is made from this action";
-            return PlaceExpr::value(
-                self.fail(Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message).help(help)),
-            );
-        }
-        let reading = if name.text == "pressed" {
-            Builtin::Pressed
-        } else {
-            Builtin::Released
-        };
-        read_input(action, reading, player, Type::Boolean, span)
     }
 
     pub(super) fn read_device(
@@ -173,7 +142,9 @@ impl Body<'_, '_> {
                 );
                 self.fail(wrong_kind(message, help)).into()
             }
-            _ => self.construct(symbol, name, &[], span).into(),
+            _ => self
+                .construct(symbol, CallSite::new(name, &[], span))
+                .into(),
         }
     }
 }
@@ -191,11 +162,11 @@ fn built_in(builtin: Builtin, arguments: Vec<Expr>, ty: Type, span: Span) -> Pla
     PlaceExpr::fixed_value(value, "it can only be read")
 }
 
-fn read_input(
-    action: usize,
+pub(super) fn read_action(
     reading: Builtin,
-    player: Option<Box<Expr>>,
     ty: Type,
+    action: usize,
+    player: Option<Box<Expr>>,
     span: Span,
 ) -> PlaceExpr {
     let action = build::int(action as i32, span);

@@ -107,10 +107,8 @@ fn search_scope(body: &Body, search: &mut Search, name: &str) {
 
 fn search_fields(body: &Body, search: &mut Search, receiver: &Operand) {
     match receiver {
-        Operand::Mouse | Operand::Keyboard => {
-            let is_mouse = matches!(receiver, Operand::Mouse);
-            let device = table::Kind::Device(if is_mouse { "Mouse" } else { "Keyboard" });
-            for field in Builtin::of_kind(device) {
+        Operand::Device(device) => {
+            for field in Builtin::of_kind(table::Kind::Device(device)) {
                 search.built_in_field(field.row().name, &body.result_of(field));
             }
         }

@@ -7,11 +7,7 @@ use crate::check::prelude::*;
 use crate::syntax::tree::{BinaryOperator as Operator, UnaryOperator};
 
 /// The types that an operator converts its operands to, and the type that it gives.
-pub(super) struct Overload {
-    pub left: Type,
-    pub right: Type,
-    pub result: Type,
-}
+pub(super) type Overload = ([Type; 2], Type);
 
 impl Body<'_, '_> {
     pub(super) fn unary(&mut self, expression: &Expression) -> Expr {
@@ -21,38 +17,34 @@ impl Body<'_, '_> {
             operators.push((*operator, innermost.span));
             innermost = operand;
         }
-        let operand = self.value(innermost, None);
-        operators
-            .into_iter()
-            .rfold(operand, |operand, (operator, span)| {
-                self.apply_unary(operator, operand, span)
-            })
+        let mut value = self.value(innermost, None);
+        for (operator, span) in operators.into_iter().rev() {
+            value = self.apply_unary(operator, value, span);
+        }
+        value
     }
 
     /// `a ?? b ?? c`, which leans right.
     pub(super) fn fallbacks(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
         let mut optionals: Vec<(Expr, Span)> = Vec::new();
         let mut last = expression;
-        loop {
-            let hint = optionals.last().map(|(earlier, _)| &earlier.ty).or(hint);
-            let ExpressionKind::Binary {
-                operator: Operator::Coalesce,
-                left,
-                right,
-                ..
-            } = &last.kind
-            else {
-                let fallback = self.value(last, hint);
-                return optionals
-                    .into_iter()
-                    .rfold(fallback, |right, (left, span)| {
-                        self.coalesce(left, right, span)
-                    });
-            };
-            let optional = self.value(left, hint);
-            optionals.push((optional, last.span));
+        let latest =
+            |optionals: &[(Expr, Span)]| optionals.last().map(|it| &it.0.ty).or(hint).cloned();
+        while let ExpressionKind::Binary {
+            operator: Operator::Coalesce,
+            left,
+            right,
+            ..
+        } = &last.kind
+        {
+            optionals.push((self.value(left, latest(&optionals).as_ref()), last.span));
             last = right;
         }
+        let mut value = self.value(last, latest(&optionals).as_ref());
+        for (left, span) in optionals.into_iter().rev() {
+            value = self.coalesce(left, value, span);
+        }
+        value
     }
 
     /// A long sum leans left, so this walks down that side in a loop.
@@ -138,24 +130,21 @@ impl Body<'_, '_> {
         let Some(binary) = core_operator(operator) else {
             return self.coalesce(left, right, span);
         };
-        let Some(overload) = self.overload(operator, at, &left, &right) else {
+        let Some((operands, result)) = self.overload(operator, at, &left, &right) else {
             return invalid(span);
         };
         if binary == Binary::Remainder {
             (self.quotients).note_remainder(&left, &right, self.checker.sources);
         }
-        let mut left = self.convert(left, &overload.left);
-        let mut right = self.convert(right, &overload.right);
+        let mut left = self.convert(left, &operands[0]);
+        let mut right = self.convert(right, &operands[1]);
         if matches!(right.kind, ExprKind::Null) {
             left = forget_gone(left);
         } else if matches!(left.kind, ExprKind::Null) {
             right = forget_gone(right);
         }
-        Expr::new(
-            ExprKind::Binary(binary, Box::new(left), Box::new(right)),
-            overload.result,
-            span,
-        )
+        let kind = ExprKind::Binary(binary, Box::new(left), Box::new(right));
+        Expr::new(kind, result, span)
     }
 
     pub(super) fn find_overload(
@@ -177,12 +166,7 @@ impl Body<'_, '_> {
                 _ => ty.clone(),
             });
             if left.numeric().is_some() && right.numeric().is_some() {
-                let result = vector.clone();
-                return takes(&left, &right).then_some(Overload {
-                    left,
-                    right,
-                    result,
-                });
+                return takes(&left, &right).then(|| ([left, right], vector.clone()));
             }
         }
         let common = join(self.checker, left, right)?;
@@ -197,11 +181,7 @@ impl Body<'_, '_> {
             _ if takes(&common, &common) => (common.clone(), common.clone()),
             _ => return None,
         };
-        Some(Overload {
-            left: operands.clone(),
-            right: operands,
-            result,
-        })
+        Some(([operands.clone(), operands], result))
     }
 
     fn coalesce(&mut self, left: Expr, right: Expr, span: Span) -> Expr {
@@ -216,11 +196,8 @@ impl Body<'_, '_> {
         };
         let left = forget_gone(self.convert(left, &ty.clone().optional()));
         let right = self.convert(right, &ty);
-        self.complete(Expr::new(
-            ExprKind::Coalesce(Box::new(left), Box::new(right)),
-            ty,
-            span,
-        ))
+        let kind = ExprKind::Coalesce(Box::new(left), Box::new(right));
+        self.complete(Expr::new(kind, ty, span))
     }
 }
 

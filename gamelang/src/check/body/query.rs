@@ -3,22 +3,24 @@
 use crate::check::prelude::*;
 
 impl Body<'_, '_> {
-    pub(super) fn query(&mut self, arguments: &[tree::Argument], span: Span) -> Option<Expr> {
-        let selection = self.component_list(arguments)?.0;
-        Some(self.select(selection, None, span))
+    pub(super) fn query(&mut self, call: CallSite) -> Option<Expr> {
+        Some(select(
+            self.component_list(call.arguments)?.0,
+            None,
+            call.span,
+        ))
     }
 
-    pub(super) fn near(
-        &mut self,
-        name: &Name,
-        arguments: &[tree::Argument],
-        span: Span,
-    ) -> Option<Expr> {
-        let head = &arguments[..arguments.len().min(3)];
-        let head = self.positional(name, &["at", "radius", "Position"], 3, head)?;
+    pub(super) fn near(&mut self, call: CallSite) -> Option<Expr> {
+        let head = CallSite::new(
+            call.name,
+            &call.arguments[..call.arguments.len().min(3)],
+            call.span,
+        );
+        let head = self.positional(head, &["at", "radius", "Position"], 3)?;
         let at = self.value(head[0], None);
         let radius = self.check(head[1], &Type::Float);
-        let (selection, first) = self.component_list(&arguments[2..])?;
+        let (selection, first) = self.component_list(&call.arguments[2..])?;
         let program = &self.checker.program;
         let position = match first {
             Some(Part::Component(id)) => {
@@ -26,26 +28,19 @@ impl Body<'_, '_> {
             }
             _ => None,
         };
-        match position {
-            Some((component, ty @ (Type::Vec2 | Type::Vec3 | Type::Invalid))) => {
-                let near = Near {
-                    at: self.convert(at, &ty),
-                    radius,
-                    component,
-                };
-                Some(self.select(selection, Some(Box::new(near)), span))
-            }
-            _ => {
-                let message = "the first component of `near` must wrap a vector";
-                let error = Diagnostic::new(Code::WRONG_ARGUMENTS, head[2].span, message);
-                Some(self.fail(error.help("list first one such as `component Position(Vec2)`")))
-            }
-        }
-    }
-
-    fn select(&mut self, selection: Selection, near: Option<Box<Near>>, span: Span) -> Expr {
-        let ty = handle_type(&selection.with).list();
-        build::sugar(Sugar::Select(selection, near), ty, span)
+        let Some((component, ty @ (Type::Vec2 | Type::Vec3 | Type::Invalid))) = position else {
+            let message = "the first component of `near` must wrap a vector";
+            self.emit(Code::WRONG_ARGUMENTS, head[2].span, message)
+                .help("list first one such as `component Position(Vec2)`");
+            return None;
+        };
+        let at = self.convert(at, &ty);
+        let near = Near {
+            at,
+            radius,
+            component,
+        };
+        Some(select(selection, Some(Box::new(near)), call.span))
     }
 
     /// The arguments `A, B, !C`, and the first of them unless it has a `!`.
@@ -102,4 +97,9 @@ impl Body<'_, '_> {
         path.reverse();
         self.checker.resolve_part(&path)
     }
+}
+
+fn select(selection: Selection, near: Option<Box<Near>>, span: Span) -> Expr {
+    let ty = handle_type(&selection.with).list();
+    build::sugar(Sugar::Select(selection, near), ty, span)
 }

@@ -62,12 +62,7 @@ impl Scopes {
 
     /// A local that no name in the source reaches.
     pub fn hidden_local(&mut self, name: &str, ty: Type, span: Span) -> LocalId {
-        self.locals.push(Local {
-            name: name.to_owned(),
-            ty,
-            mutable: false,
-            span,
-        })
+        build::declare(&mut self.locals, name, ty, span)
     }
 
     pub fn local_place(&self, local: LocalId, span: Span) -> Place {
@@ -94,8 +89,7 @@ impl Scopes {
         let span = value.span;
         let local = self.hidden_local(name, value.ty.clone(), span);
         let value = std::mem::replace(value, self.local_place(local, span).read());
-        let kind = StatementKind::Let { local, value };
-        statements.push(Statement { kind, span });
+        statements.push(build::bind(local, value));
     }
 
     /// The names in scope that stand for places, the latest first.

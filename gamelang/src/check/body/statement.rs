@@ -53,10 +53,7 @@ impl Body<'_, '_> {
         if let ExprKind::Mutate(_, place, _) = &value.kind {
             self.usage.note_write(place);
         }
-        into.push(Statement {
-            kind: StatementKind::Evaluate(value),
-            span,
-        });
+        into.push(build::statement(StatementKind::Evaluate(value), span));
         if !is_choice && !diverges {
             self.settle(span, into);
         }
@@ -126,10 +123,7 @@ impl Body<'_, '_> {
 
     fn settle(&self, span: Span, into: &mut Vec<Statement>) {
         if self.context.kind == CodeKind::Test && !self.enclosing.in_rule {
-            into.push(Statement {
-                kind: StatementKind::Settle,
-                span,
-            });
+            into.push(build::statement(StatementKind::Settle, span));
         }
     }
 
@@ -140,15 +134,15 @@ impl Body<'_, '_> {
         ty: Option<&tree::Type>,
         value: &Expression,
     ) -> StatementKind {
-        let (value, ty) = match ty {
+        let (ty, value) = match ty {
             Some(written) => {
                 let ty = self.checker.resolve_type(written);
-                (self.check_against(value, &ty, Some(written.span)), ty)
+                let value = self.check_against(value, &ty, Some(written.span));
+                (ty, value)
             }
             None => {
                 let value = self.infer(value);
-                let ty = value.ty.clone();
-                (value, ty)
+                (value.ty.clone(), value)
             }
         };
         let read_only = (!mutable).then_some(ReadOnly::Let(name.span));
@@ -170,30 +164,23 @@ impl Body<'_, '_> {
         let place = self.writable(located);
         self.usage.note_write(&place);
         let declared = self.declaration_of(&place);
-        let Some(operator) = operator else {
-            let value = self.check_against(value, &place.ty, declared);
-            return Some(StatementKind::Assign {
-                place,
-                operator: None,
-                value,
-            });
+        let value = match operator {
+            None => self.check_against(value, &place.ty, declared),
+            Some(operator) => {
+                let value = self.value(value, Some(&place.ty));
+                let (at, old) = (place.span.to(value.span), place.clone().read());
+                let ([left, right], result) = self.overload(operator, at, &old, &value)?;
+                // The result must be the place's own type, so only a vector's scale is anything else.
+                match left == place.ty && result == place.ty {
+                    true => self.convert(value, &right),
+                    false => self.convert_against(value, &place.ty, declared),
+                }
+            }
         };
-        let value = self.value(value, Some(&place.ty));
-        if is_invalid(&place.ty) {
-            return None;
-        }
-        let at = place.span.to(value.span);
-        let overload = self.overload(operator, at, &place.clone().read(), &value)?;
-        // The result must be the place's own type, so only a vector's scale is anything else.
-        let is_scaled = overload.left == place.ty && overload.result == place.ty;
-        let value = if is_scaled {
-            self.convert(value, &overload.right)
-        } else {
-            self.convert_against(value, &place.ty, declared)
-        };
+        let operator = operator.and_then(core_operator);
         Some(StatementKind::Assign {
             place,
-            operator: core_operator(operator),
+            operator,
             value,
         })
     }

@@ -3,60 +3,52 @@
 use gamelang_builtins::input::Input;
 
 use crate::check::prelude::*;
-use crate::syntax::tree::Argument;
 
 impl Body<'_, '_> {
-    pub(super) fn test_command(
-        &mut self,
-        name: &Name,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Option<Expr> {
+    pub(super) fn test_command(&mut self, call: CallSite) -> Option<Expr> {
+        let CallSite { name, span, .. } = call;
         if self.context.kind != CodeKind::Test || self.enclosing.in_rule {
             let message = format!("`{name}` stands only directly in a `test`");
             self.emit(Code::ONLY_IN_TESTS, name.span, message)
                 .help("move it into the `test` block itself");
-            self.skip_arguments(arguments);
-            return None;
+            return Some(self.abandon(call));
         }
-        let (command, ty, parameters): (_, _, &[&str]) = match name.text.as_str() {
-            "step" => (TestCommand::Step, Type::Nothing, &["ticks"]),
-            "takeFaults" => (TestCommand::TakeFaults, Type::Int, &[]),
-            "saveAndLoad" => (TestCommand::SaveAndLoad, Type::Nothing, &[]),
-            _ => return self.input_command(name, arguments, span),
+        let (parameters, required): (&[_], _) = match name.text.as_str() {
+            "step" => (&["ticks"], 0),
+            "takeFaults" | "saveAndLoad" => (&[], 0),
+            "setLevel" => (&["input", "level", "player"], 2),
+            _ => (&["input", "player"], 1),
         };
-        let ticks = self.positional(name, parameters, 0, arguments)?.pop();
-        let ticks = ticks.map_or(build::int(1, span), |it| self.check(it, &Type::Int));
-        let values = Vec::from_iter((command == TestCommand::Step).then_some(ticks));
+        let arguments = self.positional(call, parameters, required)?;
+        let optional = arguments.get(required);
+        let (command, values, ty) = match name.text.as_str() {
+            "step" => {
+                let ticks = optional.map_or(build::int(1, span), |it| self.check(it, &Type::Int));
+                (TestCommand::Step, vec![ticks], Type::Nothing)
+            }
+            "takeFaults" => (TestCommand::TakeFaults, Vec::new(), Type::Int),
+            "saveAndLoad" => (TestCommand::SaveAndLoad, Vec::new(), Type::Nothing),
+            command => {
+                let input = self.input(arguments[0]);
+                let fixed = |level| Some(Expr::new(ExprKind::Float(level), Type::Float, span));
+                let level = match command {
+                    "press" => fixed(1.0),
+                    "release" => fixed(0.0),
+                    "setLevel" => Some(self.check(arguments[1], &Type::Float)),
+                    _ => None,
+                };
+                let player = optional.map_or(build::int(0, span), |it| self.player(it));
+                match level {
+                    Some(level) => (
+                        TestCommand::SetLevel(input?),
+                        vec![level, player],
+                        Type::Nothing,
+                    ),
+                    None => (TestCommand::Tap(input?), vec![player], Type::Nothing),
+                }
+            }
+        };
         Some(Expr::new(ExprKind::Test(command, values), ty, span))
-    }
-
-    fn input_command(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expr> {
-        let parameters: &[&str] = match name.text.as_str() {
-            "setLevel" => &["input", "level", "player"],
-            _ => &["input", "player"],
-        };
-        let required = parameters.len() - 1;
-        let arguments = self.positional(name, parameters, required, arguments)?;
-        let input = self.input(arguments[0]);
-        let level = |level| Expr::new(ExprKind::Float(level), Type::Float, span);
-        let mut values = match name.text.as_str() {
-            "press" => vec![level(1.0)],
-            "release" => vec![level(0.0)],
-            "setLevel" => vec![self.check(arguments[1], &Type::Float)],
-            _ => Vec::new(),
-        };
-        let player = arguments.get(required).map(|player| self.player(player));
-        values.push(player.unwrap_or(build::int(0, span)));
-        let command = match name.text.as_str() {
-            "tap" => TestCommand::Tap(input?),
-            _ => TestCommand::SetLevel(input?),
-        };
-        Some(Expr::new(
-            ExprKind::Test(command, values),
-            Type::Nothing,
-            span,
-        ))
     }
 
     fn input(&mut self, expression: &Expression) -> Option<Input> {

@@ -3,7 +3,6 @@
 //! It only puts literals together and takes them apart. Whatever computes is a row of the table of
 //! built-ins, whose code a running game calls too.
 
-use gamelang_builtins::text::Format;
 use gamelang_builtins::{Cause, MAX_LENGTH, Plain};
 
 use super::literal::{Items, Literal};
@@ -227,17 +226,7 @@ impl<'a> Folder<'a> {
         for piece in pieces {
             match *piece {
                 Piece::Text(ref text) => whole.push_str(text),
-                Piece::Value {
-                    ref value,
-                    width,
-                    zero_padded: zeros,
-                    precision,
-                } => {
-                    let format = Format {
-                        width: width.unwrap_or(0),
-                        zeros,
-                        precision,
-                    };
+                Piece::Value { ref value, format } => {
                     let literal = self.fold(value)?;
                     let room = MAX_WORK.saturating_sub(self.work + self.cache.work) as usize;
                     let text = literal.text(self.program, &value.ty, format, room);

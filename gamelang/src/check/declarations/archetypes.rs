@@ -55,8 +55,10 @@ pub(super) fn check(
     let mut body = Body::new(checker, CodeKind::Value);
     let parameters = declare_parameters(&mut body, Owner::Archetype(id));
     let base = base.zip(written.base.as_ref()).map(|(base, call)| {
-        let (owner, name) = (Owner::Archetype(base), &call.name.text);
-        (base, body.arguments(owner, name, call.given(), call.span))
+        (
+            base,
+            body.arguments(Owner::Archetype(base), CallSite::of(call)),
+        )
     });
     let mut attachments = Vec::<Attachment>::new();
     for construction in &written.components {

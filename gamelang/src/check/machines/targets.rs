@@ -126,7 +126,8 @@ fn follow(body: &mut Body, first: Option<StateId>, path: &[Segment], span: Span)
         match (reached, arguments) {
             (Some(state), Some(arguments)) => {
                 let owner = body.checker.program.state_owner(state);
-                let given = body.written_arguments(owner, &name.text, arguments);
+                let given =
+                    body.written_arguments(owner, CallSite::new(name, arguments, name.span));
                 is_valid &= given.len() == arguments.len();
                 values.extend(given.into_iter().map(|(field, it)| (state, field, it)));
                 fresh.push(state);

@@ -29,12 +29,7 @@ impl Report {
         match &value.kind {
             ExprKind::String(text) => self.text(text),
             ExprKind::Format(pieces) => self.0.extend_from_slice(pieces),
-            _ => self.0.push(Piece::Value {
-                value,
-                width: None,
-                zero_padded: false,
-                precision: None,
-            }),
+            _ => self.0.push(Piece::plain(value)),
         }
     }
 

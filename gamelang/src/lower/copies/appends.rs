@@ -192,7 +192,7 @@ pub(super) fn head(sum: &Expr) -> Option<&Expr> {
     let first = match &sum.kind {
         ExprKind::Binary(Binary::Add, left, _) => left,
         ExprKind::Format(pieces) => match pieces.first()? {
-            Piece::Value { value, width, .. } if width.is_none() && value.ty == sum.ty => value,
+            Piece::Value { value, format } if format.width == 0 && value.ty == sum.ty => value,
             _ => return None,
         },
         _ => return None,
@@ -272,12 +272,7 @@ fn read_alike(one: &Expr, other: &Expr) -> bool {
         (Format(one), Format(other)) => {
             let outline = |piece: &Piece| match *piece {
                 Piece::Text(ref text) => Ok(text.clone()),
-                Piece::Value {
-                    width,
-                    zero_padded,
-                    precision,
-                    ..
-                } => Err((width, zero_padded, precision)),
+                Piece::Value { format, .. } => Err(format),
             };
             one.iter().map(outline).eq(other.iter().map(outline))
         }

@@ -8,7 +8,7 @@ use quote::{ToTokens, TokenStreamExt, quote};
 use super::Body;
 use super::place::Purpose;
 use super::tokens::{closure, succeeding};
-use super::value::{Needs, Value, group};
+use super::value::{Form, Needs, Value, group};
 use crate::program::{
     Argument, Builtin, Expr, ExprKind, Rule, RuleKind, TestCommand, Type, forms, overload,
 };
@@ -41,6 +41,12 @@ impl Body<'_> {
                     ExprKind::Int(action) => self.generator.action_name(action as usize),
                     _ => quote!(#value as usize),
                 };
+            } else if parameter.passing == Passing::Str {
+                let text = match &argument.kind {
+                    ExprKind::String(text) => quote!(#text),
+                    _ => quote!(#value.as_str()),
+                };
+                *value = Value::new(text, true, value.needs).in_form(Form::Reference);
             } else if is_generic || signature.is_receiver(parameter) {
                 *value = self.anchor(value.clone(), argument);
             }

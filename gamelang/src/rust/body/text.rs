@@ -22,15 +22,10 @@ impl Body<'_> {
         for piece in pieces {
             match piece {
                 Piece::Text(text) => template.push_str(&text.replace('{', "{{").replace('}', "}}")),
-                Piece::Value {
-                    value,
-                    width,
-                    zero_padded,
-                    precision,
-                } => {
-                    let zero = if *zero_padded { "0" } else { "" };
-                    let width = width.filter(|it| *it > 0).map(|it| format!("{zero}{it}"));
-                    let precision = precision.map(|digits| format!(".{digits}"));
+                Piece::Value { value, format } => {
+                    let zero = if format.zeros { "0" } else { "" };
+                    let width = (format.width > 0).then(|| format!("{zero}{}", format.width));
+                    let precision = format.precision.map(|digits| format!(".{digits}"));
                     let flags = String::from_iter(width.into_iter().chain(precision));
                     let colon = if flags.is_empty() { "" } else { ":" };
                     template += &format!("{{{colon}{flags}}}");

@@ -176,7 +176,7 @@ Chars = method("chars").work(Work::Build(16)),
     fn(text: &String) -> List<String> { text.characters() };
 /// The pieces between separators, empty ones included.
 Split = method("split").work(Work::Build(16)),
-    fn(text: &String, separator: &String) -> List<String> { text.pieces(separator.as_str())? };
+    fn(text: &String, separator: &str) -> List<String> { text.pieces(separator)? };
 /// The key's value, or `null`.
 Get = method("get"), fn(map: &Map<K, T>, key: &K) -> Option<T> { map.get(key).cloned() };
 /// Removes and gives the key's value, or gives `null`.
@@ -197,12 +197,12 @@ Clear = method("clear"),
     fn(map: &mut Map<K, T>) { map.clear() };
 /// Whether the list has this element, the map this key, or the string this part.
 Contains = method("contains").work(Work::Search),
-    fn(text: &String, part: &String) -> Boolean { text.contains(part.as_str()) },
+    fn(text: &String, part: &str) -> Boolean { text.contains(part) },
     fn(list: &List<T>, value: &T) -> Boolean { list.contains(value) },
     fn(map: &Map<K, T>, key: &K) -> Boolean { map.contains_key(key) };
 /// Whether the string begins with `prefix`.
 StartsWith = method("startsWith"),
-    fn(text: &String, prefix: &String) -> Boolean { text.starts_with(prefix.as_str()) };
+    fn(text: &String, prefix: &str) -> Boolean { text.starts_with(prefix) };
 /// The first position that holds the value, or `null`.
 IndexOf = method("indexOf").work(Work::Search),
     fn(list: &List<T>, value: &T) -> Option<Int> { list.index_of(value) };

@@ -25,6 +25,8 @@ pub struct Parameter {
 pub enum Passing {
     Owned,
     Borrowed,
+    /// A string, as Rust's `&str`.
+    Str,
     /// The argument is a place, which the built-in changes.
     Mutable,
 }
@@ -149,6 +151,11 @@ pub(super) mod markers {
 
     impl Marker for () {
         const TY: Ty = Ty::Nothing;
+    }
+
+    impl Marker for &str {
+        const TY: Ty = Ty::String;
+        const PASSING: Passing = Passing::Str;
     }
 
     impl<A: Marker> Marker for &A {

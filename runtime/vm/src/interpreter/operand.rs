@@ -109,6 +109,7 @@ collections!(Text: Text, List: List<Value>, Map: Map<Value, Value>);
 operand!((), _ => (), |()| Value::Null);
 operand!(Value, value => take(value), |own| own);
 operand!(&'v Value, value => value, |own| own.clone());
+operand!(&'v str, Value::Text(held) => Text::as_str(held), |own| Value::Text(own.into()));
 operand!(usize, Value::Int(action) => *action as usize, |own| Value::Int(own as i32));
 operand!(Direction, value => converted(value), |own| Data::<Vm>::to_value(&own));
 operand!(List<Text>, value => converted(value), |own| Data::<Vm>::to_value(&own));
