@@ -126,16 +126,6 @@ impl Program {
         }
     }
 
-    /// A record without fields.
-    pub(super) fn new_record(&mut self, header: Header) -> RecordId {
-        self.records.push(Record {
-            header,
-            fields: Vec::new(),
-            is_wrapper: false,
-            host_path: None,
-        })
-    }
-
     /// A function that does nothing yet.
     pub(super) fn new_function(&mut self, header: Header) -> FunctionId {
         self.functions.push(Function {

@@ -117,9 +117,9 @@ impl<'a> Ranges<'a> {
                     _ => return None,
                 }
             }
-            ExprKind::If(branches, Some(otherwise)) => {
-                let blocks = branches.iter().map(|(_, block)| block).chain([otherwise]);
-                let values = blocks.filter_map(|block| block.value.as_deref());
+            ExprKind::If(_, Some(_)) => {
+                let blocks = Node::Expr(expr).blocks();
+                let values = blocks.iter().filter_map(|it| it.value.as_deref());
                 values.map(part).reduce(Range::or)?
             }
             _ => return None,

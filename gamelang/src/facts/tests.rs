@@ -1,6 +1,5 @@
 use super::{Effect, Owner, Plan, infer};
 use crate::diagnostic::Code;
-use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Sources;
 use crate::{Compilation, Compiled};
@@ -113,27 +112,22 @@ fn spawns_wait_only_where_nothing_could_miss_them() {
 /// A core with copies of a function that writes its own component and makes one call. Each copy
 /// calls the one with this position, and gives it `self` or else another entity.
 fn callers(callees: impl IntoIterator<Item = (usize, bool)>) -> Program {
-    struct Redirect(usize, bool);
-
-    impl Rewrite for Redirect {
-        fn call(&mut self, call: &mut Call) {
-            let kind = if self.1 {
-                ExprKind::SelfEntity
-            } else {
-                ExprKind::Null
-            };
-            call.function = FunctionId::new(self.0);
-            call.entity = Some(Box::new(Expr::new(kind, Type::ENTITY, Default::default())));
-        }
-    }
-
     let mut core = compiled("entity system act(mut Own) { own = 1\nscore() }")
         .core
         .clone();
     let model = core.functions[FunctionId::new(0)].clone();
     let copies = callees.into_iter().map(|(callee, keeps_self)| {
         let mut copy = model.clone();
-        rewrite::walk(&mut Redirect(callee, keeps_self), &mut copy.body);
+        copy.body.edit(|node| {
+            let NodeMut::Call(call) = node else { return };
+            let own = build::self_entity(model.header.span);
+            let entity = if keeps_self {
+                own
+            } else {
+                build::null(own.ty, own.span)
+            };
+            *call = build::call(FunctionId::new(callee), Vec::new(), Some(entity));
+        });
         copy
     });
     core.functions = copies.collect();

@@ -1,7 +1,6 @@
 //! Cuts the core loose from its host, for `gamelang test` and `gamelang run`.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Span;
 
@@ -24,9 +23,9 @@ pub fn without_host(program: &mut Program) -> Result<(), Diagnostic> {
             declared.kind = EnumKind::Plain;
         }
     }
-    program.edit_loose(|program, expr| Unplug(program).expr(expr));
+    program.edit_loose(|program, expr| expr.edit(|it| unplug(program, it)));
     for id in program.functions.ids() {
-        program.edit_function(id, |program, _, body| Unplug(program).block(body));
+        program.edit_function(id, |program, _, body| body.edit(|it| unplug(program, it)));
     }
     program.externs = Arena::default();
     Ok(())
@@ -77,61 +76,55 @@ fn stored_extern(program: &Program) -> Option<Diagnostic> {
 }
 
 /// Turns each use of an extern function or resource into a fault.
-struct Unplug<'a>(&'a Program);
-
-impl Unplug<'_> {
-    /// Gives what faults in the node's stead, after its operands, if this very node uses an extern.
-    fn fault(&self, node: Node, ty: &Type, span: Span) -> Option<Expr> {
-        let (mut name, mut is_lazy) = (None, false);
-        if let Node::Expr(expr) = node {
-            match expr.kind {
-                ExprKind::CallHost { function, .. } => {
-                    name = Some(&self.0.externs[function].header.name)
-                }
-                // These meet the missing resource before they evaluate anything.
-                ExprKind::Read(_) | ExprKind::Rule(_) => is_lazy = true,
-                _ => {}
-            }
+fn unplug(program: &Program, node: NodeMut) {
+    match node {
+        NodeMut::Statement(it)
+            if let Some(fault) = fault(program, Node::Statement(it), &Type::Never, it.span) =>
+        {
+            *it = build::evaluate(fault)
         }
-        let name = name.or_else(|| self.resource_used_by(node))?;
-        let operands = node
-            .operands()
-            .into_iter()
-            .filter(|it| !is_lazy && !it.is_constant());
-        let mut statements = Vec::from_iter(operands.cloned().map(build::evaluate));
-        statements.push(build::fail(Failure::NoHost, name, span));
-        Some(build::failing(statements, ty.clone(), span))
-    }
-
-    /// The first extern resource in which one of the node's own places lies.
-    fn resource_used_by(&self, node: Node) -> Option<&String> {
-        let mut found = None;
-        node.children(&mut |child| {
-            found = found.or_else(|| match child {
-                Node::Call(_) => self.resource_used_by(child),
-                Node::Place(place, _) if let Root::Resource(id) = place.root => {
-                    let resource = &self.0.resources[id];
-                    (resource.kind == ResourceKind::Host).then_some(&resource.header.name)
-                }
-                _ => None,
-            });
-        });
-        found
+        NodeMut::Expr(it) if let Some(fault) = fault(program, Node::Expr(it), &it.ty, it.span) => {
+            *it = fault
+        }
+        _ => {}
     }
 }
 
-impl Rewrite for Unplug<'_> {
-    fn statement(&mut self, statement: &mut Statement) {
-        rewrite::walk_statement(self, statement);
-        if let Some(fault) = self.fault(Node::Statement(statement), &Type::Never, statement.span) {
-            *statement = build::evaluate(fault);
+/// Gives what faults in the node's stead, after its operands, if this very node uses an extern.
+fn fault(program: &Program, node: Node, ty: &Type, span: Span) -> Option<Expr> {
+    let (mut name, mut is_lazy) = (None, false);
+    if let Node::Expr(expr) = node {
+        match expr.kind {
+            ExprKind::CallHost { function, .. } => {
+                name = Some(&program.externs[function].header.name)
+            }
+            // These meet the missing resource before they evaluate anything.
+            ExprKind::Read(_) | ExprKind::Rule(_) => is_lazy = true,
+            _ => {}
         }
     }
+    let name = name.or_else(|| resource_used_by(program, node))?;
+    let operands = node
+        .operands()
+        .into_iter()
+        .filter(|it| !is_lazy && !it.is_constant());
+    let mut statements = Vec::from_iter(operands.cloned().map(build::evaluate));
+    statements.push(build::fail(Failure::NoHost, name, span));
+    Some(build::failing(statements, ty.clone(), span))
+}
 
-    fn expr(&mut self, expr: &mut Expr) {
-        rewrite::walk_expr(self, expr);
-        if let Some(fault) = self.fault(Node::Expr(expr), &expr.ty, expr.span) {
-            *expr = fault;
-        }
-    }
+/// The first extern resource in which one of the node's own places lies.
+fn resource_used_by<'a>(program: &'a Program, node: Node) -> Option<&'a String> {
+    let mut found = None;
+    node.children(&mut |child| {
+        found = found.or_else(|| match child {
+            Node::Call(_) => resource_used_by(program, child),
+            Node::Place(place, _) if let Root::Resource(id) = place.root => {
+                let resource = &program.resources[id];
+                (resource.kind == ResourceKind::Host).then_some(&resource.header.name)
+            }
+            _ => None,
+        });
+    });
+    found
 }

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use crate::program::checked::*;
-use crate::program::visit::{Rewrite, rewrite};
 
 /// Copies code that has locals of its own into a function.
 pub struct Import<'a> {
@@ -62,15 +61,11 @@ pub fn duplicate_with<T: Tree<Checked> + Clone>(
 }
 
 fn renamed<T: Tree<Checked> + Clone>(code: &T, names: &HashMap<LocalId, LocalId>) -> T {
-    struct Rename<'a>(&'a HashMap<LocalId, LocalId>);
-
-    impl Rewrite<Checked> for Rename<'_> {
-        fn local(&mut self, local: &mut LocalId) {
-            *local = *self.0.get(local).unwrap_or(local);
-        }
-    }
-
     let mut copy = code.clone();
-    rewrite::walk(&mut Rename(names), &mut copy);
+    copy.edit(|node| {
+        if let NodeMut::Local(local) = node {
+            *local = *names.get(local).unwrap_or(local);
+        }
+    });
     copy
 }

@@ -9,7 +9,6 @@ use super::trace::{note, say};
 use super::{Lowering, selection};
 use crate::program::build::Draft;
 use crate::program::checked::*;
-use crate::source::Span;
 
 impl Lowering<'_> {
     /// Gives each event a handler ahead of all others, and one after them.
@@ -69,15 +68,13 @@ impl Lowering<'_> {
         };
 
         let mut branches = Vec::new();
-        let addressee = build::builtin(Builtin::Addressee, vec![], Type::ENTITY.optional(), span);
-        let null = build::null(addressee.ty.clone(), span);
+        let null = build::null(Type::ENTITY.optional(), span);
+        let mut addressee = build::builtin(Builtin::Addressee, vec![], null.ty.clone(), span);
+        let obstacle = |reason: &str| vec![say(Note::Obstacle, reason, span)];
         let is_addressed = build::compare(addressee.clone(), Binary::NotEqual, null);
         if is_game_wide {
             let reason = format!("{listener} is game-wide, so it hears only what is raised to all");
-            branches.push((
-                is_addressed.clone(),
-                vec![say(Note::Obstacle, &reason, span)],
-            ));
+            branches.push((is_addressed.clone(), obstacle(&reason)));
         }
         for level in gate.iter().flat_map(|gate| operands(gate, Binary::And)) {
             let reason = self.unmet_in(&listener, &operands(level, Binary::Or));
@@ -88,19 +85,13 @@ impl Lowering<'_> {
             return build::choose(branches, Vec::new());
         };
 
-        let held = build::declare(locals, "addressee", addressee.ty.clone(), span);
-        let target = build::declare(locals, "target", Type::ENTITY, span);
-        let unwrapped = build::local(locals, held, span).then(Step::Unwrap, Type::ENTITY);
-        let mut for_target = vec![
-            build::bind(held, addressee),
-            build::bind(target, unwrapped.read()),
-        ];
-        let target = build::read(locals, target, span);
-        let alive = build::builtin(Builtin::Alive, vec![target.clone()], Type::Boolean, span);
-        let dead = (
-            build::not(alive),
-            format!("is dead, so {listener} does not run"),
-        );
+        let mut for_target = Vec::new();
+        let held = build::hoist(&mut addressee, "addressee", locals, &mut for_target);
+        let target = build::local(locals, held, span).then(Step::Unwrap, Type::ENTITY);
+        let mut target = target.read();
+        build::hoist(&mut target, "target", locals, &mut for_target);
+        let is_dead = build::not(build::method(Builtin::Alive, target.clone(), Type::Boolean));
+        let dead = (is_dead, format!("is dead, so {listener} does not run"));
         let misfits = self.misfits(&wanted, &target, &listener);
         let misfits = [dead].into_iter().chain(misfits).map(|(test, reason)| {
             let reason = vec![target.clone(), build::string(&format!(" {reason}"), span)];
@@ -111,10 +102,10 @@ impl Lowering<'_> {
 
         let needs = self.program.selection_names(&wanted).join(", ");
         let reason = format!("no entity matches {listener}, which needs `({needs})`");
-        branches.push((
-            is_empty(wanted, span),
-            vec![say(Note::Obstacle, &reason, span)],
-        ));
+        let found = ExprKind::Sugar(Sugar::Select(wanted, None));
+        let found = Expr::new(found, Type::ENTITY.list(), span);
+        let is_empty = build::method(Builtin::IsEmpty, found, Type::Boolean);
+        branches.push((is_empty, obstacle(&reason)));
         build::choose(branches, Vec::new())
     }
 
@@ -176,13 +167,4 @@ fn operands(expr: &Expr, joint: Binary) -> Vec<&Expr> {
         }
         _ => vec![expr],
     }
-}
-
-fn is_empty(wanted: Selection, span: Span) -> Expr {
-    let found = Expr::new(
-        ExprKind::Sugar(Sugar::Select(wanted, None)),
-        Type::ENTITY.list(),
-        span,
-    );
-    build::builtin(Builtin::IsEmpty, vec![found], Type::Boolean, span)
 }

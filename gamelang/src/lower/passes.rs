@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::build::Draft;
 use super::order::Order;
 use super::{Lowering, selection};
+use crate::program::build::Draft;
 use crate::program::checked::*;
 
 impl Lowering<'_> {
     pub(super) fn schedule(&mut self, order: &Order) {
-        self.program.schedule.listeners = self.program.events.ids().map(|_| Vec::new()).collect();
+        self.program.schedule.listeners = self.program.events.beside();
 
         let mut tick = Vec::new();
         for &unit in &order.tick {
@@ -75,8 +75,8 @@ impl Lowering<'_> {
         let (name, span) = (&unit.header.name, unit.header.span);
         let mut count = build::builtin(Builtin::Tick, Vec::new(), Type::Int, span);
         if let (Some(holds), UnitKind::System(Phase::Tick, _)) = (&unit.gate, unit.kind) {
-            let idle = self
-                .idle_ticks(Header::synthetic("", span).named_after(&unit.header, str::to_owned));
+            let field = Header::synthetic("", span).named_after(&unit.header, str::to_owned);
+            let idle = self.idle_ticks(field);
             count = build::binary(count, Binary::WrappingSubtract, idle.clone().read());
             let draft = Draft::new(format!("idle {name}"), span);
             let header = draft.header.clone();
@@ -95,14 +95,9 @@ impl Lowering<'_> {
     /// A new field of the resource that counts idle ticks.
     fn idle_ticks(&mut self, header: Header) -> Place {
         let (program, span) = (&mut *self.program, header.span);
-        let resource = *program.schedule.idle_ticks.get_or_insert_with(|| {
+        let resource = program.schedule.idle_ticks.unwrap_or_else(|| {
             let header = Header::synthetic("Idle ticks", span);
-            let record = program.records.push(Record {
-                header: header.clone(),
-                fields: Vec::new(),
-                is_wrapper: false,
-                host_path: None,
-            });
+            let record = program.new_record(header.clone());
             let kind = ResourceKind::Plain;
             program.resources.push(Resource {
                 header,
@@ -110,6 +105,7 @@ impl Lowering<'_> {
                 kind,
             })
         });
+        program.schedule.idle_ticks = Some(resource);
         let record = program.resources[resource].record;
         let fields = &mut program.records[record].fields;
         let mut place = Place::new(Root::Resource(resource), Type::Int, span);

@@ -12,7 +12,6 @@ use crate::diagnostic::Diagnostic;
 use crate::program;
 use crate::program::build::Draft;
 use crate::program::checked::*;
-use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
 
 /// Lowers any checked program just enough for [`crate::facts::verify_sketch`].
@@ -24,7 +23,7 @@ pub fn sketch(mut checked: Program, diagnostics: &mut Vec<Diagnostic>) -> progra
     let queued = Draft::new("goto".to_owned(), Span::default()).define(program, Vec::new());
     for id in program.functions.ids() {
         program.edit_function(id, |program, _, body| {
-            Sketch { program, queued }.block(body)
+            body.edit(|node| reduce(program, queued, node))
         });
     }
     // Nothing asks about these.
@@ -79,92 +78,76 @@ fn gather_machines(program: &mut Program) {
     }
 }
 
-struct Sketch<'a> {
-    program: &'a Program,
-    /// An empty function, for what a `goto` leaves to its machine.
-    queued: FunctionId,
-}
-
-impl Rewrite<Checked> for Sketch<'_> {
-    fn block(&mut self, block: &mut Block) {
-        rewrite::walk_block(self, block);
-        let mut statements = Vec::new();
-        for mut statement in mem::take(&mut block.statements) {
-            let (effects, span) = (self.effects(&statement), statement.span);
-            if let StatementKind::Sugar(_) = statement.kind {
-                let operands = rewrite::Node::Statement(&mut statement).operands();
-                let operands = operands.into_iter().map(build::take).collect();
-                statement = build::evaluate(untyped(ExprKind::List(operands), span));
-            }
-            statements.push(statement);
-            statements.extend(effects.into_iter().map(|kind| Statement { kind, span }));
-        }
-        block.statements = statements;
-    }
-
-    fn expr(&mut self, expr: &mut Expr) {
-        rewrite::walk_expr(self, expr);
-        match &mut expr.kind {
-            ExprKind::Sugar(_) => {
-                let mut parts = Vec::from_iter(expr.operands().into_iter().map(build::take));
-                if let ExprKind::Sugar(Sugar::SpawnWith { archetype, .. }) = &expr.kind {
-                    parts.push(untyped(ExprKind::Spawn(Vec::new()), expr.span));
-                    let spawn = archetype
-                        .as_ref()
-                        .and_then(|it| self.program.archetypes[it.0].spawn);
-                    parts.extend(spawn.map(|function| call(function, expr.span)));
+/// Replaces sugar by its operands and its effects. `queued` is an empty function, for what a `goto`
+/// leaves to its machine.
+fn reduce(program: &Program, queued: FunctionId, node: NodeMut<Checked>) {
+    let operands =
+        |it: NodeMut<Checked>| Vec::from_iter(it.operands().into_iter().map(build::take));
+    match node {
+        NodeMut::Block(block) => {
+            for mut statement in mem::take(&mut block.statements) {
+                let (effects, span) = (effects(program, queued, &statement), statement.span);
+                if let StatementKind::Sugar(_) = statement.kind {
+                    let operands = operands(NodeMut::Statement(&mut statement));
+                    statement = build::evaluate(untyped(ExprKind::List(operands), span));
                 }
-                expr.kind = ExprKind::List(parts);
+                block.statements.push(statement);
+                (block.statements).extend(effects.into_iter().map(|kind| Statement { kind, span }));
             }
-            ExprKind::Match(_, arms) => arms.iter_mut().for_each(|arm| arm.pattern = Pattern::Any),
-            _ => {}
         }
-    }
-
-    fn place(&mut self, place: &mut Place, usage: Usage) {
-        rewrite::walk_place(self, place, usage);
-        if let Root::Sugar(_) = place.root {
+        NodeMut::Expr(expr) if matches!(expr.kind, ExprKind::Sugar(_)) => {
+            let mut parts = operands(NodeMut::Expr(expr));
+            if let ExprKind::Sugar(Sugar::SpawnWith { archetype, .. }) = &expr.kind {
+                parts.push(untyped(ExprKind::Spawn(Vec::new()), expr.span));
+                let spawn = (archetype.iter()).flat_map(|it| program.archetypes[it.0].spawn);
+                parts.extend(spawn.map(|function| call(function, expr.span)));
+            }
+            expr.kind = ExprKind::List(parts);
+        }
+        NodeMut::Expr(Expr {
+            kind: ExprKind::Match(_, arms),
+            ..
+        }) => arms.iter_mut().for_each(|arm| arm.pattern = Pattern::Any),
+        NodeMut::Place(place, _) if matches!(place.root, Root::Sugar(_)) => {
             place.root = Root::Value(Box::new(untyped(ExprKind::Null, place.span)));
         }
+        _ => {}
     }
 }
 
-impl Sketch<'_> {
-    /// Core statements that have the effects of a sugar statement.
-    fn effects(&self, statement: &Statement) -> Vec<StatementKind> {
-        let program = self.program;
-        let unknown = || untyped(ExprKind::Null, statement.span);
-        let StatementKind::Sugar(sugar) = &statement.kind else {
-            return Vec::new();
-        };
-        match *sugar {
-            SugarStatement::Attach { ref attachment, .. } => vec![StatementKind::Add {
-                component: attachment.component(),
-                value: unknown(),
-                entity: unknown(),
-                timing: Timing::AfterUnit,
-            }],
-            SugarStatement::Detach { part, .. } => {
-                let remove = |part: Part| {
-                    Some(StatementKind::Remove {
-                        component: selection::storage(program, part)?,
-                        variant: None,
-                        entity: unknown(),
-                    })
-                };
-                let parts = selection::choices(program, part);
-                parts.into_iter().filter_map(remove).collect()
-            }
-            SugarStatement::Goto { ref target, .. } => {
-                let machine = &program.machines[program.states[target.state].machine];
-                Vec::from_iter(machine.kind.unit().map(|unit| StatementKind::Defer {
-                    moment: Moment::Queue,
-                    unit,
-                    call: build::call(self.queued, Vec::new(), None),
-                }))
-            }
-            SugarStatement::Assert { .. } | SugarStatement::Transition(_) => Vec::new(),
+/// Core statements that have the effects of a sugar statement.
+fn effects(program: &Program, queued: FunctionId, statement: &Statement) -> Vec<StatementKind> {
+    let unknown = || untyped(ExprKind::Null, statement.span);
+    let StatementKind::Sugar(sugar) = &statement.kind else {
+        return Vec::new();
+    };
+    match *sugar {
+        SugarStatement::Attach { ref attachment, .. } => vec![StatementKind::Add {
+            component: attachment.component(),
+            value: unknown(),
+            entity: unknown(),
+            timing: Timing::AfterUnit,
+        }],
+        SugarStatement::Detach { part, .. } => {
+            let remove = |part: Part| {
+                Some(StatementKind::Remove {
+                    component: selection::storage(program, part)?,
+                    variant: None,
+                    entity: unknown(),
+                })
+            };
+            let parts = selection::choices(program, part);
+            parts.into_iter().filter_map(remove).collect()
         }
+        SugarStatement::Goto { ref target, .. } => {
+            let machine = &program.machines[program.states[target.state].machine];
+            Vec::from_iter(machine.kind.unit().map(|unit| StatementKind::Defer {
+                moment: Moment::Queue,
+                unit,
+                call: build::call(queued, Vec::new(), None),
+            }))
+        }
+        SugarStatement::Assert { .. } | SugarStatement::Transition(_) => Vec::new(),
     }
 }
 

@@ -25,10 +25,8 @@ impl Lowering<'_> {
             let span = archetype.header.span;
             let mut draft = Draft::new(format!("spawn {}", archetype.header.name), span);
             draft.header.docs = archetype.header.docs;
-            for &local in &archetype.parameters {
-                draft
-                    .parameters
-                    .push(draft.locals.push(archetype.locals[local].clone()));
+            for local in archetype.parameters.iter().map(|it| &archetype.locals[*it]) {
+                draft.parameters.push(draft.locals.push(local.clone()));
             }
 
             let mut assembly = Assembly::default();
@@ -133,10 +131,8 @@ impl Lowering<'_> {
                     late.push((component, target));
                 }
                 Attachment::Machine(component, target) => {
-                    components.push((
-                        component,
-                        self.constructor(locals).first_states(&mut values, &target),
-                    ));
+                    let value = self.constructor(locals).first_states(&mut values, &target);
+                    components.push((component, value));
                 }
             }
         }

@@ -4,16 +4,29 @@ use std::mem;
 
 use gamelang_builtins::Note;
 
-use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Span;
 
 /// Follows each `raise` and `goto` of a core with a [`Note::Origin`].
 pub fn mark_origins(program: &mut Program) {
+    // The name of a `goto`'s function is the `goto` without its values.
     let names = program.functions.values().map(|it| it.header.name.clone());
-    let mut origins = Origins(names.collect());
+    let names = Arena::<FunctionId, _>::from_iter(names);
     for function in program.functions.values_mut() {
-        origins.block(&mut function.body);
+        function.body.edit(|node| {
+            let NodeMut::Block(block) = node else { return };
+            for statement in mem::take(&mut block.statements) {
+                let text = match &statement.kind {
+                    StatementKind::Raise { .. } => Some(""),
+                    StatementKind::Defer { moment, call, .. } => {
+                        (*moment == Moment::Queue).then(|| &*names[call.function])
+                    }
+                    _ => None,
+                };
+                let origin = text.map(|text| say(Note::Origin, text, statement.span));
+                (block.statements).extend([statement].into_iter().chain(origin));
+            }
+        });
     }
 }
 
@@ -35,25 +48,4 @@ pub fn text<S: Stage>(values: Vec<Expr<S>>, span: Span) -> Expr<S> {
 /// The same for a text that never changes.
 pub fn say<S: Stage>(note: Note, text: &str, span: Span) -> Statement<S> {
     build::statement(StatementKind::Trace(note, build::string(text, span)), span)
-}
-
-/// Holds each function's name, which for that of a `goto` is the `goto` without its values.
-struct Origins(Arena<FunctionId, String>);
-
-impl Rewrite for Origins {
-    fn block(&mut self, block: &mut Block) {
-        rewrite::walk_block(self, block);
-        for statement in mem::take(&mut block.statements) {
-            let text = match &statement.kind {
-                StatementKind::Raise { .. } => Some(""),
-                StatementKind::Defer { moment, call, .. } if *moment == Moment::Queue => {
-                    Some(&*self.0[call.function])
-                }
-                _ => None,
-            };
-            let origin = text.map(|text| say(Note::Origin, text, statement.span));
-            block.statements.push(statement);
-            block.statements.extend(origin);
-        }
-    }
 }

@@ -12,7 +12,7 @@ macro_rules! checked {
 
 checked! {
     Archetype Argument Arm Block Borrow Call Constant Enum Expr ExprKind Field Function KitValue Near
-    Pass Pattern Piece Place Program Record Root Rule Spend State Statement StatementKind Step Unit
+    Pass Pattern Piece Place Program Root Rule Spend State Statement StatementKind Step Unit
     Variant Walk
 }
 

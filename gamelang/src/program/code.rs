@@ -4,7 +4,6 @@ use gamelang_builtins::Note;
 pub use gamelang_builtins::text::Format;
 
 use super::checked::{StringPattern, Sugar, SugarStatement};
-use super::visit::rewrite;
 use super::*;
 use crate::source::Span;
 
@@ -329,7 +328,7 @@ impl<S: Stage> Expr<S> {
 
     /// The outermost expressions inside it.
     pub fn operands(&mut self) -> Vec<&mut Self> {
-        rewrite::Node::Expr(self).operands()
+        NodeMut::Expr(self).operands()
     }
 }
 

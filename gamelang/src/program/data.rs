@@ -28,6 +28,16 @@ pub struct Field<S: Stage = Core> {
     pub default: Option<Expr<S>>,
 }
 
+impl<S: Stage> Field<S> {
+    pub fn new(header: Header, ty: Type) -> Self {
+        Self {
+            header,
+            ty,
+            default: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Enum<S: Stage = Core> {
     pub header: Header,
@@ -51,6 +61,15 @@ pub enum EnumKind {
 pub struct Variant<S: Stage = Core> {
     pub header: Header,
     pub fields: Vec<Field<S>>,
+}
+
+impl<S: Stage> Variant<S> {
+    /// A variant of an [`EnumKind::Wrapping`] enum.
+    pub fn wrapping(header: Header, record: RecordId) -> Self {
+        let value = Header::synthetic("value", header.span);
+        let fields = vec![Field::new(value, Type::Record(record))];
+        Self { header, fields }
+    }
 }
 
 /// What an entity can store. An archetype's tag is a component with an empty record.
@@ -138,6 +157,16 @@ pub struct Constant<S: Stage = Core> {
 }
 
 impl<S: Stage> Program<S> {
+    /// A record without fields.
+    pub fn new_record(&mut self, header: Header) -> RecordId {
+        self.records.push(Record {
+            header,
+            fields: Vec::new(),
+            is_wrapper: false,
+            host_path: None,
+        })
+    }
+
     pub fn event_header(&self, event: EventId) -> &Header {
         &self.records[self.events[event].record].header
     }

@@ -34,11 +34,7 @@ impl<S: Stage> Expr<S> {
     /// The local, if it reads all of one.
     pub fn plain_local(&self) -> Option<LocalId> {
         match &self.kind {
-            ExprKind::Read(place)
-                if let (&Root::Local(it), []) = (&place.root, &place.steps[..]) =>
-            {
-                Some(it)
-            }
+            ExprKind::Read(place) => place.plain_local(),
             _ => None,
         }
     }

@@ -32,7 +32,7 @@ pub use stage::*;
 pub use structure::IntoCore;
 pub use types::*;
 pub use unit::*;
-pub use visit::{Node, Tree, Usage};
+pub use visit::{Node, NodeMut, Tree, Usage};
 
 use crate::source::Span;
 

@@ -91,6 +91,14 @@ impl<S: Stage> Place<S> {
         self
     }
 
+    /// The local, if it is all of one.
+    pub fn plain_local(&self) -> Option<LocalId> {
+        match self.root {
+            Root::Local(local) if self.steps.is_empty() => Some(local),
+            _ => None,
+        }
+    }
+
     /// The place itself, or each that a [`Root::OneOf`] picks from.
     pub fn alternatives(&self) -> Vec<Self> {
         let Root::OneOf { places, .. } = &self.root else {

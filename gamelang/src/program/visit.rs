@@ -1,9 +1,11 @@
 //! Walks over code, in the order of evaluation.
 //!
-//! A search uses the iterators of [`Tree`]. Where context matters, a visitor overrides the nodes
-//! that it cares about, and calls the `walk_` function of the same name to go on inside them.
+//! A search or a local change uses the methods of [`Tree`]. Where context matters, a visitor
+//! overrides the nodes that it cares about, and calls the `walk_` function of the same name to go on
+//! inside them.
 
 pub use self::read::Node;
+pub use self::rewrite::Node as NodeMut;
 use super::{Block, Call, Core, Expr, LocalId, Place, Root, Stage, Statement};
 
 macro_rules! nodes_of_kind {
@@ -41,6 +43,11 @@ pub trait Tree<S: Stage> {
     /// All the nodes in it, outer ones first.
     fn nodes(&self) -> impl Iterator<Item = Node<'_, S>> {
         self.nodes_outside(|_| false)
+    }
+
+    /// Lets `edit` change each node in it, inner ones first.
+    fn edit(&mut self, mut edit: impl FnMut(NodeMut<S>)) {
+        self.each_node_mut(&mut |node| node.edit(&mut edit));
     }
 
     nodes_of_kind!(statements -> &Statement<S>, Node::Statement(it) => it);
@@ -114,6 +121,17 @@ macro_rules! visitor {
                     self.children(&mut |child| match child {
                         Self::Expr(operand) => found.push(operand),
                         _ => found.extend(child.operands()),
+                    });
+                    found
+                }
+
+                /// The blocks directly in it, such as the branches of an `if` or a `match`.
+                pub fn blocks(self) -> Vec<&'a $($mut)? Block<S>> {
+                    let mut found = Vec::new();
+                    self.children(&mut |child| {
+                        if let Self::Block(block) = child {
+                            found.push(block);
+                        }
                     });
                     found
                 }
@@ -195,3 +213,18 @@ macro_rules! visitor {
 
 visitor! { #[derive(Clone, Copy)] read, Visit, each_node }
 visitor! { rewrite, Rewrite, each_node_mut, mut }
+
+impl<S: Stage> NodeMut<'_, S> {
+    fn edit(mut self, edit: &mut dyn FnMut(NodeMut<S>)) {
+        let again = match &mut self {
+            Self::Block(it) => NodeMut::Block(it),
+            Self::Statement(it) => NodeMut::Statement(it),
+            Self::Expr(it) => NodeMut::Expr(it),
+            Self::Place(it, usage) => NodeMut::Place(it, *usage),
+            Self::Call(it) => NodeMut::Call(it),
+            Self::Local(it) => NodeMut::Local(it),
+        };
+        again.children(&mut |child| child.edit(edit));
+        edit(self);
+    }
+}

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use crate::check::prelude::*;
-use crate::program::visit::{Rewrite, Usage, rewrite};
 
 /// For each parameter of an archetype, its value if that is constant.
 type Arguments = HashMap<LocalId, Option<Expr>>;
@@ -60,20 +59,14 @@ impl Checker<'_> {
     /// A parameter without a value stays a variable, which no constant may use.
     fn value_with(&self, value: &Expr, arguments: &Arguments) -> Option<Expr> {
         let mut value = value.clone();
-        Substitute(arguments).expr(&mut value);
+        value.edit(|node| {
+            if let NodeMut::Place(place, _) = node
+                && let Root::Local(local) = place.root
+                && let Some(Some(value)) = arguments.get(&local)
+            {
+                place.root = Root::Value(Box::new(value.clone()));
+            }
+        });
         (self.evaluate(&value).ok()).filter(|it| it.ty != Type::Invalid)
-    }
-}
-
-struct Substitute<'a>(&'a Arguments);
-
-impl Rewrite<Checked> for Substitute<'_> {
-    fn place(&mut self, place: &mut Place, usage: Usage) {
-        rewrite::walk_place(self, place, usage);
-        if let Root::Local(local) = place.root
-            && let Some(Some(value)) = self.0.get(&local)
-        {
-            place.root = Root::Value(Box::new(value.clone()));
-        }
     }
 }

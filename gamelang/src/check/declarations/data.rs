@@ -136,22 +136,3 @@ pub(super) fn check_resources(checker: &mut Checker) {
         }
     }
 }
-
-impl Field {
-    pub fn new(header: Header, ty: Type) -> Self {
-        Self {
-            header,
-            ty,
-            default: None,
-        }
-    }
-}
-
-impl Variant {
-    /// A variant of an [`EnumKind::Wrapping`] enum.
-    pub fn wrapping(header: Header, record: RecordId) -> Self {
-        let value = Header::synthetic("value", header.span);
-        let fields = vec![Field::new(value, Type::Record(record))];
-        Self { header, fields }
-    }
-}

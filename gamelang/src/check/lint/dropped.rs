@@ -2,7 +2,6 @@
 
 use crate::check::body::Meaning;
 use crate::check::prelude::*;
-use crate::program::visit::{Usage, read::Node};
 
 pub fn unused_value(body: &mut Body, value: &Expr) {
     if value.ty == Type::Nothing || is_invalid(&value.ty) || !is_complete(&value.ty) {
@@ -76,8 +75,7 @@ fn read_only_name(body: &Body, place: &Place, text: &str) -> Option<ReadOnly> {
         return None;
     };
     // What is reached through a handle belongs to another entity.
-    let is_through_handle = matches!(&place.root, Root::Component { entity, .. }
-        if !matches!(entity.kind, ExprKind::SelfEntity));
+    let is_through_handle = place.root.handle().is_some_and(|it| !it.is_self());
     named.read_only.filter(|_| !is_through_handle)
 }
 

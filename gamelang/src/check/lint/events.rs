@@ -43,7 +43,7 @@ impl super::Lints {
         });
         let heard: HashSet<_> = handled.chain(taken).collect();
         for &(event, span) in self.broadcasts.iter().filter(|it| heard.contains(&it.0)) {
-            let name = &program.records[program.events[event].record].header.name;
+            let name = &program.event_header(event).name;
             let message = format!("`{name}` has no `to`, so it reaches every entity");
             sink.emit(Code::UNADDRESSED_EVENT, span, message)
                 .help("add `to self` for this entity alone, or `to all` if that is what you mean");

@@ -109,11 +109,8 @@ fn gives_number(value: &Expr) -> bool {
         // `list.removeAt(0)` stands alone all the time.
         (ExprKind::Mutate(..), _) => false,
         (_, numeric!()) => true,
-        (ExprKind::If(branches, Some(otherwise)), _) => {
-            ends_in_number(otherwise) && branches.iter().all(|(_, block)| ends_in_number(block))
-        }
-        (ExprKind::Match(_, arms), Type::Nothing) => {
-            arms.iter().all(|arm| ends_in_number(&arm.body))
+        (ExprKind::If(_, Some(_)), _) | (ExprKind::Match(..), Type::Nothing) => {
+            Node::Expr(value).blocks().into_iter().all(ends_in_number)
         }
         _ => false,
     }

@@ -73,7 +73,6 @@ impl Quotients {
 /// Each with its dividend and divisor. The search passes only through what would take a
 /// `Float` as well, so `%`, a shift or an `Int` parameter ends it.
 fn quotients<'e>(checker: &Checker, value: &'e Expr, found: &mut Vec<(Span, &'e Expr, &'e Expr)>) {
-    let result = |block: &'e Block| block.value.as_deref();
     let parts: Vec<&Expr> = match &value.kind {
         ExprKind::Binary(Binary::Divide, left, right) => {
             // In `a / b / c`, a fraction from the first division carries through the second.
@@ -99,11 +98,10 @@ fn quotients<'e>(checker: &Checker, value: &'e Expr, found: &mut Vec<(Span, &'e 
             Builtin::Abs | Builtin::Min | Builtin::Max | Builtin::Clamp | Builtin::Sign,
             arguments,
         ) => arguments.iter().collect(),
-        ExprKind::If(branches, otherwise) => {
-            let blocks = branches.iter().map(|(_, block)| block).chain(otherwise);
-            blocks.filter_map(result).collect()
+        ExprKind::If(..) | ExprKind::Match(..) => {
+            let blocks = Node::Expr(value).blocks().into_iter();
+            blocks.filter_map(|it| it.value.as_deref()).collect()
         }
-        ExprKind::Match(_, arms) => arms.iter().filter_map(|arm| result(&arm.body)).collect(),
         _ => return,
     };
     for part in parts {

@@ -3,35 +3,27 @@
 use std::collections::BTreeSet;
 
 use crate::check::prelude::*;
-use crate::program::visit::{Usage, Visit, read};
+use crate::program::visit::{Visit, read};
 
 /// Takes a `for` or a `while`.
 pub fn stale_indices(body: &mut Body, whole: &Statement) {
     let (counter, code) = match &whole.kind {
         StatementKind::While { body, .. } => (None, body),
-        StatementKind::For {
-            walk: Walk::Range { local, .. },
-            body,
-        } => (Some(*local), body),
-        StatementKind::For {
-            walk: Walk::List { index, .. } | Walk::Entities { index, .. },
-            body,
-        } if index.is_some() => (*index, body),
+        StatementKind::For { walk, body } => match *walk {
+            Walk::Range { local, .. } => (Some(local), body),
+            Walk::List { index, .. } | Walk::Entities { index, .. } if index.is_some() => {
+                (index, body)
+            }
+            _ => return,
+        },
         _ => return,
     };
-    let mut summary = Summary {
-        sources: body.checker.sources,
-        removes: false,
-        read: HashSet::new(),
-        varying: HashSet::new(),
-        refilled: HashSet::new(),
-    };
-    summary.statement(whole);
-    if !summary.removes {
+    let removes = |it: &Expr| matches!(it.kind, ExprKind::Mutate(Builtin::RemoveAt, ..));
+    if !whole.expressions().any(removes) {
         return;
     }
     let mut round = Round {
-        summary,
+        summary: Summary::of(whole, body.checker.sources),
         counter,
         pending: BTreeSet::new(),
         inner_exits: None,
@@ -61,7 +53,6 @@ struct Removal {
 /// What a whole loop does, on any path.
 struct Summary<'a> {
     sources: &'a Sources,
-    removes: bool,
     read: HashSet<LocalId>,
     /// The locals that may differ from one round to the next.
     varying: HashSet<LocalId>,
@@ -69,51 +60,40 @@ struct Summary<'a> {
     refilled: HashSet<&'a str>,
 }
 
-impl Summary<'_> {
+impl<'a> Summary<'a> {
+    fn of(whole: &Statement, sources: &'a Sources) -> Self {
+        let (mut read, mut varying, mut refilled) =
+            (HashSet::new(), HashSet::new(), HashSet::new());
+        for node in whole.nodes() {
+            varying.extend(node.declared());
+            match node {
+                Node::Statement(it) if let StatementKind::Assign { place, .. } = &it.kind => {
+                    refilled.insert(sources.slice(place.span));
+                    varying.extend(place.plain_local());
+                }
+                Node::Expr(it) if let ExprKind::Mutate(Builtin::Insert, list, _) = &it.kind => {
+                    refilled.insert(sources.slice(list.span));
+                }
+                Node::Place(place, usage) => match place.root {
+                    Root::Local(local) if usage == Usage::Read => _ = read.insert(local),
+                    Root::OneOf { selector, .. } => _ = varying.insert(selector),
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        Self {
+            sources,
+            read,
+            varying,
+            refilled,
+        }
+    }
+
     /// Whether each round finds here the list that the last one left.
     fn is_one_list(&self, list: &Place) -> bool {
         let varies = |local| self.varying.contains(&local);
         !self.refilled.contains(self.sources.slice(list.span)) && !list.locals().any(varies)
-    }
-}
-
-impl Visit<Checked> for Summary<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::Assign { place, .. } = &statement.kind {
-            self.refilled.insert(self.sources.slice(place.span));
-            self.varying.extend(plain_local(place));
-        }
-        read::walk_statement(self, statement);
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        match &expr.kind {
-            ExprKind::Mutate(Builtin::RemoveAt, ..) => self.removes = true,
-            ExprKind::Mutate(Builtin::Insert, list, _) => {
-                self.refilled.insert(self.sources.slice(list.span));
-            }
-            _ => {}
-        }
-        read::walk_expr(self, expr);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        let Root::Local(local) = place.root else {
-            return read::walk_place(self, place, usage);
-        };
-        if usage == Usage::Read {
-            self.read.insert(local);
-        }
-        for step in &place.steps {
-            if let Step::Index(index) = step {
-                self.expr(index);
-            }
-        }
-    }
-
-    /// Only declarations get here, since `place` keeps the other mentions.
-    fn local(&mut self, local: &LocalId) {
-        self.varying.insert(*local);
     }
 }
 
@@ -135,10 +115,10 @@ impl Round<'_> {
         self.stale.extend(passed);
     }
 
-    fn branches<'b>(&mut self, blocks: impl Iterator<Item = &'b Block>, may_skip: bool) {
+    fn branches(&mut self, choice: &Expr, may_skip: bool) {
         let before = self.pending.clone();
         let mut after = BTreeSet::new();
-        for block in blocks {
+        for block in Node::Expr(choice).blocks() {
             self.block(block);
             after.append(&mut self.pending);
             self.pending.clone_from(&before);
@@ -153,7 +133,7 @@ impl Round<'_> {
     fn sets_flag(&self, statement: &Statement) -> bool {
         matches!(&statement.kind, StatementKind::Assign { place, value, .. }
             if matches!(value.kind, ExprKind::Boolean(_))
-                && plain_local(place).is_some_and(|flag| self.summary.read.contains(&flag)))
+                && place.plain_local().is_some_and(|flag| self.summary.read.contains(&flag)))
     }
 }
 
@@ -167,7 +147,7 @@ impl Visit<Checked> for Round<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) {
-        if let StatementKind::While { .. } | StatementKind::For { .. } = statement.kind {
+        if Node::Statement(statement).is_loop() {
             let outer = self.inner_exits.replace(self.pending.clone());
             read::walk_statement(self, statement);
             let exits = std::mem::replace(&mut self.inner_exits, outer);
@@ -193,11 +173,11 @@ impl Visit<Checked> for Round<'_> {
                 operator,
                 value,
             } => {
-                let local = plain_local(place);
+                let local = place.plain_local();
                 let counts_up = match (operator, &value.kind) {
                     (Some(Binary::Add), ExprKind::Int(1..)) => true,
                     (None, ExprKind::Binary(Binary::Add, left, right)) => {
-                        read_local(left) == local && matches!(right.kind, ExprKind::Int(1..))
+                        left.plain_local() == local && matches!(right.kind, ExprKind::Int(1..))
                     }
                     _ => false,
                 };
@@ -214,15 +194,14 @@ impl Visit<Checked> for Round<'_> {
         match &expr.kind {
             ExprKind::If(branches, otherwise) => {
                 branches.iter().for_each(|(test, _)| self.expr(test));
-                let blocks = branches.iter().map(|(_, block)| block).chain(otherwise);
-                self.branches(blocks, otherwise.is_none());
+                self.branches(expr, otherwise.is_none());
             }
-            ExprKind::Match(subject, arms) => {
+            ExprKind::Match(subject, _) => {
                 self.expr(subject);
-                self.branches(arms.iter().map(|arm| &arm.body), false);
+                self.branches(expr, false);
             }
             ExprKind::Mutate(Builtin::RemoveAt, list, arguments) => {
-                if let Some(index) = arguments.first().and_then(read_local)
+                if let Some(index) = arguments.first().and_then(Expr::plain_local)
                     && self.counter.is_none_or(|counter| counter == index)
                     && self.summary.is_one_list(list)
                 {
@@ -232,19 +211,5 @@ impl Visit<Checked> for Round<'_> {
             }
             _ => read::walk_expr(self, expr),
         }
-    }
-}
-
-fn plain_local(place: &Place) -> Option<LocalId> {
-    match place.root {
-        Root::Local(local) if place.steps.is_empty() => Some(local),
-        _ => None,
-    }
-}
-
-fn read_local(value: &Expr) -> Option<LocalId> {
-    match &value.kind {
-        ExprKind::Read(place) => plain_local(place),
-        _ => None,
     }
 }

@@ -61,7 +61,7 @@ impl LocalUsage {
         }
     }
 
-    pub fn warn(&self, locals: &Arena<LocalId, Local>, checker: &mut Checker) {
+    pub fn warn(&self, locals: &Locals, checker: &mut Checker) {
         for (local, counts) in self.variables.iter().filter(|_| !self.has_unreadable_code) {
             let Local { name, span, .. } = &locals[*local];
             if counts.writes > 0 && counts.writes == counts.mentions {

@@ -9,7 +9,6 @@ use std::mem::{self, Discriminant};
 use super::{Resolver, operands};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lower::MOST_COPIES;
-use crate::program::visit::{Rewrite, rewrite};
 use crate::program::*;
 use crate::source::Span;
 
@@ -141,7 +140,7 @@ impl Resolver<'_> {
             None => {
                 let mut copy = original.clone();
                 (copy.locals, copy.parameters) = (head.locals, head.parameters);
-                Substitute(places).block(&mut copy.body);
+                copy.body.edit(|node| substitute(node, &places));
                 let id: FunctionId = self.program.functions.push(copy);
                 *copies.entry(signature).or_insert(id)
             }
@@ -200,21 +199,13 @@ impl Head {
 }
 
 /// Puts a place wherever its parameter stands.
-struct Substitute(Vec<(LocalId, Place)>);
-
-impl Rewrite for Substitute {
-    fn place(&mut self, place: &mut Place, usage: Usage) {
-        rewrite::walk_place(self, place, usage);
-        let Root::Local(local) = place.root else {
-            return;
-        };
-        let Some((_, start)) = self.0.iter().find(|it| it.0 == local) else {
-            return;
-        };
-        let start = Place {
-            span: place.span,
-            ..start.clone()
-        };
+fn substitute(node: NodeMut, places: &[(LocalId, Place)]) {
+    if let NodeMut::Place(place, usage) = node
+        && let Root::Local(local) = place.root
+        && let Some((_, start)) = places.iter().find(|it| it.0 == local)
+    {
+        let mut start = start.clone();
+        start.span = place.span;
         if usage == Usage::Test {
             // Only the place's own steps are in question.
             place.root = Root::Value(Box::new(start.read()));

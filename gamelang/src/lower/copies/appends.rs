@@ -142,7 +142,7 @@ impl Appends<'_> {
     }
 
     pub(super) fn settle_indices(&mut self, place: &mut Place, lets: &mut Vec<Statement>) {
-        for index in rewrite::Node::Place(place, Usage::Write).operands() {
+        for index in NodeMut::Place(place, Usage::Write).operands() {
             if !index.is_inert(self.locals) {
                 hoist(index, "index", self.locals, lets);
             }

@@ -4,7 +4,6 @@
 use std::collections::HashMap;
 
 use super::appends::{Appends, are_alike, has_effect, head};
-use super::branches;
 use crate::lower::import::Import;
 use crate::program::checked::*;
 
@@ -59,7 +58,7 @@ impl Appends<'_> {
                 }
                 statements.push(build::bind(local, argument));
             }
-            value.kind = ExprKind::Block(import.block(&function.body, self.locals));
+            value.kind = ExprKind::Block(import.copy(&function.body, self.locals));
         }
         statements.push(assign_in_branches(place, value));
         Some(build::scope(statements, place.span))
@@ -76,7 +75,7 @@ impl Appends<'_> {
                     .is_some_and(|all| all.iter().any(|it| self.is_copy_of(place, it)));
         }
         head(value).is_some_and(|first| self.is_copy_of(place, first))
-            || (branches(value).into_iter())
+            || (NodeMut::Expr(value).blocks().into_iter())
                 .filter_map(|block| block.value.as_deref_mut())
                 .any(|it| self.is_built_from(place, it))
     }
@@ -91,7 +90,7 @@ fn assign_in_branches(place: &Place, mut value: Expr) -> Statement {
     if value.ty == Type::Never {
         return build::evaluate(value);
     }
-    let blocks = branches(&mut value);
+    let blocks = NodeMut::Expr(&mut value).blocks();
     if blocks.is_empty() {
         return build::assign(place.clone(), value);
     }

@@ -9,7 +9,7 @@ use std::mem;
 use super::holders::Holders;
 use super::memory::{Memory, Survey};
 use super::{bound_by, hoist, moved};
-use crate::program::visit::{Visit, read, rewrite};
+use crate::program::visit::{Visit, read};
 use crate::program::*;
 use crate::source::Span;
 
@@ -268,7 +268,7 @@ impl Visit for Uses<'_> {
 /// What a statement evaluates before it changes anything itself.
 fn operands(statement: &mut Statement) -> Vec<&mut Expr> {
     match statement.kind {
-        StatementKind::Assign { .. } => rewrite::Node::Statement(statement).operands(),
+        StatementKind::Assign { .. } => NodeMut::Statement(statement).operands(),
         StatementKind::Evaluate(ref mut value) | StatementKind::Let { ref mut value, .. } => {
             match &value.kind {
                 ExprKind::Call(call) if call.arguments.iter().any(|it| it.1.place().is_some()) => {

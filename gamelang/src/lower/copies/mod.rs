@@ -42,16 +42,6 @@ fn moved<S: Stage>(locals: &Locals, local: LocalId, span: Span) -> Expr<S> {
     build::unary(Unary::Move, read, locals[local].ty.clone())
 }
 
-/// The blocks that an `if`, a `match` or a block may end with.
-fn branches<S: Stage>(choice: &mut Expr<S>) -> Vec<&mut Block<S>> {
-    match &mut choice.kind {
-        ExprKind::Block(block) => vec![block],
-        ExprKind::If(all, last) => all.iter_mut().map(|it| &mut it.1).chain(last).collect(),
-        ExprKind::Match(_, arms) => arms.iter_mut().map(|it| &mut it.body).collect(),
-        _ => Vec::new(),
-    }
-}
-
 fn bound_by(pattern: &Pattern) -> Vec<LocalId> {
     Vec::from_iter(BTreeSet::from_iter(pattern.locals()))
 }

@@ -5,7 +5,7 @@
 use std::mem;
 
 use super::appends::{Appends, are_alike, assignment, held};
-use super::{branches, hoist};
+use super::hoist;
 use crate::lower::import;
 use crate::program::checked::*;
 
@@ -164,7 +164,7 @@ fn change(statement: &mut Statement, copy: LocalId) -> Option<(&mut Place, &mut 
 
 fn last_branches(statements: &mut [Statement]) -> impl Iterator<Item = &mut Vec<Statement>> {
     let blocks = match statements.last_mut().map(|it| &mut it.kind) {
-        Some(StatementKind::Evaluate(choice)) => branches(choice),
+        Some(StatementKind::Evaluate(choice)) => NodeMut::Expr(choice).blocks(),
         _ => Vec::new(),
     };
     let have_values = blocks.iter().any(|it| it.value.is_some());

@@ -8,10 +8,7 @@ mod patterns;
 mod values;
 
 use crate::check::tests::check;
-use crate::program::checked::{
-    Checked, Expr, ExprKind, Program, Statement, StatementKind, Sugar, Unary,
-};
-use crate::program::visit::{Visit, read};
+use crate::program::checked::*;
 
 /// The types of the locals with these names, as a program would write them.
 fn types(program: &Program, names: &[&str]) -> Vec<String> {
@@ -28,28 +25,21 @@ fn types(program: &Program, names: &[&str]) -> Vec<String> {
 
 /// The conversions and other nodes that the checker has added, innermost first.
 fn added(text: &str) -> Vec<&'static str> {
-    struct Added(Vec<&'static str>);
-    impl Visit<Checked> for Added {
-        fn expr(&mut self, expr: &Expr) {
-            read::walk_expr(self, expr);
-            self.0.extend(match expr.kind {
-                ExprKind::Unary(Unary::IntToFloat, _) => Some("float"),
-                ExprKind::Unary(Unary::ToOptional, _) => Some("optional"),
-                ExprKind::Unary(Unary::ForgetGone, _) => Some("forget"),
-                ExprKind::Sugar(Sugar::Narrow(..)) => Some("narrow"),
-                _ => None,
+    let mut added = Vec::new();
+    for function in check(text).functions.values_mut() {
+        function.body.edit(|node| {
+            added.push(match node {
+                NodeMut::Expr(expr) => match expr.kind {
+                    ExprKind::Unary(Unary::IntToFloat, _) => "float",
+                    ExprKind::Unary(Unary::ToOptional, _) => "optional",
+                    ExprKind::Unary(Unary::ForgetGone, _) => "forget",
+                    ExprKind::Sugar(Sugar::Narrow(..)) => "narrow",
+                    _ => return,
+                },
+                NodeMut::Statement(it) if matches!(it.kind, StatementKind::Settle) => "settle",
+                _ => return,
             });
-        }
-
-        fn statement(&mut self, statement: &Statement) {
-            read::walk_statement(self, statement);
-            self.0
-                .extend(matches!(statement.kind, StatementKind::Settle).then_some("settle"));
-        }
+        });
     }
-    let mut added = Added(Vec::new());
-    for function in check(text).functions.values() {
-        added.block(&function.body);
-    }
-    added.0
+    added
 }
