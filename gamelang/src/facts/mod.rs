@@ -1,10 +1,11 @@
 //! What each function and unit of the core does, and what follows from that: how each pass may
 //! run, and the errors that show only through calls.
 
-mod budget;
+mod chains;
 mod counters;
 mod edits;
 mod effects;
+mod limit;
 mod packing;
 mod plan;
 mod ranges;
@@ -12,7 +13,6 @@ mod sharing;
 mod sites;
 #[cfg(test)]
 mod tests;
-mod trace;
 mod verify;
 
 use std::collections::BTreeSet;
@@ -25,7 +25,7 @@ pub use verify::verify;
 
 use crate::graph;
 use crate::program::*;
-use budget::Budget;
+use limit::Limit;
 use sites::{Action, Body, Fate};
 
 /// What is inferred about a lowered program.
@@ -44,7 +44,7 @@ pub struct Facts {
     cycles: Arena<FunctionId, Option<usize>>,
     bodies: Arena<FunctionId, Body>,
     entries: Arena<UnitId, Entries>,
-    budget: Budget,
+    limit: Limit,
 }
 
 /// Infers the effects of a lowered program, and plans its passes.
@@ -73,23 +73,23 @@ fn infer_effects(program: &Program) -> Facts {
     let groups: Vec<Vec<_>> = (graph::strongly_connected(bodies.len(), callees).into_iter())
         .map(|group| group.into_iter().map(FunctionId::new).collect())
         .collect();
-    let mut budget = Budget::default();
+    let mut limit = Limit::default();
     let mut functions: Arena<FunctionId, Effects> = bodies.beside();
     let mut cycles: Arena<FunctionId, Option<usize>> = bodies.beside();
     for (number, group) in groups.iter().enumerate() {
         let first = group[0];
         if group.len() == 1 && bodies[first].callees().all(|callee| callee != first) {
             let span = program.functions[first].header.span;
-            functions[first] = budget.spend(span, || through_calls([&bodies[first]], &functions));
+            functions[first] = limit.count(span, || through_calls([&bodies[first]], &functions));
         } else {
             group.iter().for_each(|it| cycles[*it] = Some(number));
-            infer_cycle(program, group, &bodies, &mut functions, &mut budget);
+            infer_cycle(program, group, &bodies, &mut functions, &mut limit);
         }
     }
 
     let entries = entries(program, &bodies);
     let units = entries.iter().map(|(unit, entries)| {
-        budget.spend(program.units[unit].header.span, || {
+        limit.count(program.units[unit].header.span, || {
             let mut effects = through_calls([&entries.gates], &functions);
             for turn in &entries.turns {
                 effects.absorb(&functions[*turn], Owner::Own);
@@ -99,7 +99,7 @@ fn infer_effects(program: &Program) -> Facts {
     });
     Facts {
         units: units.collect(),
-        budget,
+        limit,
         plans: Arena::default(),
         packed: BTreeSet::new(),
         callees_first: groups.concat(),
@@ -218,7 +218,7 @@ fn infer_cycle(
     cycle: &[FunctionId],
     bodies: &Arena<FunctionId, Body>,
     functions: &mut Arena<FunctionId, Effects>,
-    budget: &mut Budget,
+    limit: &mut Limit,
 ) {
     let shared = through_calls(cycle.iter().map(|member| &bodies[*member]), functions);
     let changes_self = cycle.iter().flat_map(|it| &bodies[*it].sites).any(|site| {
@@ -226,7 +226,7 @@ fn infer_cycle(
             if cycle.binary_search(&callee).is_ok())
     });
     for &member in cycle {
-        functions[member] = budget.spend(program.functions[member].header.span, || {
+        functions[member] = limit.count(program.functions[member].header.span, || {
             let mut effects = Effects::default();
             // A member's own lines come first, as they do outside a cycle.
             for site in &bodies[member].sites {

@@ -203,10 +203,12 @@ impl Collector<'_> {
                 arguments,
             } => {
                 // A `mut` method that hands nothing back tells the program nothing of its receiver.
-                let is_mute =
+                let only_writes =
                     expr.ty == Type::Nothing && arguments.iter().all(|it| it.1.place().is_none());
                 match receiver.as_deref() {
-                    Some(Argument::Place(place)) if is_mute => self.access(place, Access::Write),
+                    Some(Argument::Place(place)) if only_writes => {
+                        self.access(place, Access::Write)
+                    }
                     Some(receiver) => read::walk(self, receiver),
                     None => {}
                 }

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use super::trace::Trace;
+use super::chains::CallChains;
 use super::{Effect, Facts};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::program::*;
@@ -12,7 +12,7 @@ use crate::source::Span;
 /// Checks what render systems may do, what only they may do, and that written `raises`, `adds` and
 /// `removes` clauses are complete. The errors are in source order.
 pub fn verify(program: &Program, facts: &Facts) -> Vec<Diagnostic> {
-    if let Some(error) = facts.budget.error() {
+    if let Some(error) = facts.limit.error() {
         return vec![error];
     }
     let is_render =
@@ -56,7 +56,7 @@ struct Verifier<'a> {
     errors: Vec<Diagnostic>,
 }
 
-/// An error, but for its place. See [`Trace::report`].
+/// An error, but for its place. See [`CallChains::report`].
 struct Complaint {
     message: String,
     deed: String,
@@ -143,16 +143,18 @@ impl Verifier<'_> {
     ) {
         let Self { program, facts, .. } = *self;
         let is_forbidden = |effect: &Effect| complain(effect).is_some();
-        // Only a program with an error pays for the trace.
-        let trace = LazyCell::new(|| Trace::new(program, facts, is_forbidden));
-        let guilty = units
+        // Only a program with an error pays for finding the chains.
+        let chains = LazyCell::new(|| CallChains::new(program, facts, is_forbidden));
+        let offenders = units
             .iter()
             .filter(|it| facts.units[**it].any(is_forbidden));
-        for way in guilty.flat_map(|unit| trace.findings(*unit)) {
-            let Some(it) = complain(way.effect) else {
+        for chain in offenders.flat_map(|unit| chains.findings(*unit)) {
+            let Some(it) = complain(chain.effect) else {
                 continue;
             };
-            let error = trace.report(way, code, it.message, &it.deed).help(it.help);
+            let error = chains
+                .report(chain, code, it.message, &it.deed)
+                .help(it.help);
             self.errors.push(match it.related {
                 Some((span, label, Some(text))) => error.related(span, label).fix_after(span, text),
                 Some((span, label, None)) => error.related(span, label),

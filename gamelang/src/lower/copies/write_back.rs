@@ -90,7 +90,7 @@ impl Appends<'_> {
         }
         let mut changes = statements.split_off(first.unwrap_or(statements.len()));
         let (mut place, mut ahead) = (import::duplicate(place, self.locals), Vec::new());
-        (changes.iter_mut()).for_each(|it| self.rehearse(it, copy, &mut ahead));
+        (changes.iter_mut()).for_each(|it| self.evaluate_ahead(it, copy, &mut ahead));
         self.settle_indices(&mut place, &mut ahead);
         let stored = self.put_back(&place, copy, &mut ahead);
         for (target, _) in changes.iter_mut().filter_map(|it| change(it, copy)) {
@@ -102,7 +102,12 @@ impl Appends<'_> {
     }
 
     /// Moves all that may fault or have an effect out of the change.
-    fn rehearse(&mut self, statement: &mut Statement, copy: LocalId, ahead: &mut Vec<Statement>) {
+    fn evaluate_ahead(
+        &mut self,
+        statement: &mut Statement,
+        copy: LocalId,
+        ahead: &mut Vec<Statement>,
+    ) {
         let (place, operands) = change(statement, copy).expect("it can wait");
         self.settle_indices(place, ahead);
         for operand in operands {

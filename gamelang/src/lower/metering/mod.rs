@@ -14,10 +14,10 @@ use std::collections::HashSet;
 use crate::program::checked::*;
 use crate::program::visit::Rewrite;
 use crate::source::Span;
-use survey::{Frequency, Survey, edits, node_of};
+use survey::{CallGraph, Frequency, edits, node_of};
 
 pub fn meter(program: &mut Program) {
-    let survey = Survey::of(program);
+    let survey = CallGraph::of(program);
     let mut prices = vec![Price::default(); program.functions.len() + program.archetypes.len()];
     for &(node, is_recursive) in &survey.callees_first {
         let frequency = survey.frequencies[node];

@@ -48,13 +48,13 @@ impl Frequency {
 }
 
 /// The graph of calls. Its nodes are the functions and then the archetypes.
-pub struct Survey {
+pub struct CallGraph {
     /// Each with whether it is recursive.
     pub callees_first: Vec<(usize, bool)>,
     pub frequencies: Vec<Frequency>,
 }
 
-impl Survey {
+impl CallGraph {
     pub fn of(program: &Program) -> Self {
         let functions = program
             .functions

@@ -8,19 +8,19 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::program::*;
 use crate::source::Span;
 
-/// The shortest way from each function to an effect of some kind.
-pub(super) struct Trace<'a, Wanted> {
+/// The shortest chain of calls from each function to an effect of some kind.
+pub(super) struct CallChains<'a, Wanted> {
     program: &'a Program,
     facts: &'a Facts,
     /// Must not depend on whose component an effect is on, since a call may change that.
     wanted: Wanted,
-    ways: Arena<FunctionId, Option<Way<'a>>>,
+    shortest: Arena<FunctionId, Option<Chain<'a>>>,
     spawners: HashSet<FunctionId>,
 }
 
 /// From a function, or from a line of a unit, to an effect.
 #[derive(Clone, Copy)]
-pub(super) struct Way<'a> {
+pub(super) struct Chain<'a> {
     pub effect: &'a Effect,
     /// Where the effect is, or the call that leads on to it.
     span: Span,
@@ -32,13 +32,13 @@ pub(super) struct Way<'a> {
 /// A longer chain of calls is shown by its start and its end.
 const MAX_CALLS_SHOWN: usize = 6;
 
-impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
+impl<'a, Wanted: Fn(&Effect) -> bool> CallChains<'a, Wanted> {
     pub fn new(program: &'a Program, facts: &'a Facts, wanted: Wanted) -> Self {
-        let mut trace = Self {
+        let mut chains = Self {
             program,
             facts,
             wanted,
-            ways: facts.bodies.beside(),
+            shortest: facts.bodies.beside(),
             spawners: HashSet::from_iter(program.archetypes.values().filter_map(|it| it.spawn)),
         };
         let mut callers: Arena<FunctionId, Vec<_>> = facts.bodies.beside();
@@ -52,35 +52,44 @@ impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
             }
         }
         while let Some((function, site)) = pending.pop_front() {
-            if trace.ways[function].is_none()
-                && let Some(way) = trace.way(site)
+            if chains.shortest[function].is_none()
+                && let Some(chain) = chains.chain(site)
             {
-                trace.ways[function] = Some(way);
+                chains.shortest[function] = Some(chain);
                 pending.extend(&callers[function]);
             }
         }
-        trace
+        chains
     }
 
     /// One for each place in the unit's own code that has a wanted effect, itself or through calls.
-    pub fn findings(&self, unit: UnitId) -> Vec<Way<'a>> {
+    pub fn findings(&self, unit: UnitId) -> Vec<Chain<'a>> {
         let own = self.own_code(unit);
         let bodies = own.iter().map(|function| &self.facts.bodies[*function]);
         let sites = (bodies.chain([&self.facts.entries[unit].gates])).flat_map(|it| &it.sites);
-        let ways = sites.filter_map(|site| self.way(site));
-        (ways.filter(|way| way.callee.is_none_or(|it| !own.contains(&it)))).collect()
+        let shortest = sites.filter_map(|site| self.chain(site));
+        (shortest.filter(|chain| chain.callee.is_none_or(|it| !own.contains(&it)))).collect()
     }
 
-    /// An error at the start of the way. `deed` is a verb and its object, such as "writes `Score`".
-    pub fn report(&self, way: Way, code: Code, message: String, deed: &str) -> Diagnostic {
-        let diagnostic = Diagnostic::new(code, way.span, message);
-        let Some((last, end)) = way.last.and_then(|it| Some((it, self.ways[it]?.span))) else {
+    /// An error at the start of the chain. `deed` is a verb and its object, such as "writes `Score`".
+    pub fn report(&self, chain: Chain, code: Code, message: String, deed: &str) -> Diagnostic {
+        let diagnostic = Diagnostic::new(code, chain.span, message);
+        let Some((last, end)) = chain
+            .last
+            .and_then(|it| Some((it, self.shortest[it]?.span)))
+        else {
             return diagnostic.label(format!("this {deed}"));
         };
         let name = |function: FunctionId| &self.program.functions[function].header.name;
         let mut diagnostic = diagnostic.label(format!("this call {deed}"));
-        let call_in = |caller| Some((caller, self.ways[caller]?.span, self.ways[caller]?.callee?));
-        let calls = std::iter::successors(way.callee.and_then(call_in), |it| call_in(it.2));
+        let call_in = |caller| {
+            Some((
+                caller,
+                self.shortest[caller]?.span,
+                self.shortest[caller]?.callee?,
+            ))
+        };
+        let calls = std::iter::successors(chain.callee.and_then(call_in), |it| call_in(it.2));
         for (caller, span, callee) in calls.take(MAX_CALLS_SHOWN) {
             let label = format!("`{}` calls `{}`", name(caller), name(callee));
             diagnostic = diagnostic.related(span, label);
@@ -88,15 +97,15 @@ impl<'a, Wanted: Fn(&Effect) -> bool> Trace<'a, Wanted> {
         diagnostic.related(end, format!("`{}` {deed} here", name(last)))
     }
 
-    fn way(&self, site: &'a Site) -> Option<Way<'a>> {
+    fn chain(&self, site: &'a Site) -> Option<Chain<'a>> {
         let (effect, callee, last) = match site.action {
             Action::Does(ref effect) => (Some(effect).filter(|it| (self.wanted)(it))?, None, None),
             Action::Calls { callee, .. } => {
-                let rest = self.ways[callee]?;
+                let rest = self.shortest[callee]?;
                 (rest.effect, Some(callee), rest.last.or(Some(callee)))
             }
         };
-        Some(Way {
+        Some(Chain {
             effect,
             span: site.span,
             callee,

@@ -8,20 +8,20 @@ use crate::source::Span;
 const MOST_EFFECTS: usize = 2_000_000;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Budget {
-    spent: usize,
+pub(super) struct Limit {
+    counted: usize,
     /// The function or unit that passed the limit. All later ones are left without effects.
     passed_at: Option<Span>,
 }
 
-impl Budget {
-    pub fn spend(&mut self, at: Span, infer: impl FnOnce() -> Effects) -> Effects {
+impl Limit {
+    pub fn count(&mut self, at: Span, infer: impl FnOnce() -> Effects) -> Effects {
         if self.passed_at.is_some() {
             return Effects::default();
         }
         let effects = infer();
-        self.spent += effects.iter().count();
-        self.passed_at = (self.spent > MOST_EFFECTS).then_some(at);
+        self.counted += effects.iter().count();
+        self.passed_at = (self.counted > MOST_EFFECTS).then_some(at);
         effects
     }
 
@@ -36,8 +36,8 @@ impl Budget {
 
 #[test]
 fn the_first_to_pass_the_limit_is_blamed_and_the_rest_are_spared() {
-    let mut budget = Budget {
-        spent: MOST_EFFECTS - 1,
+    let mut limit = Limit {
+        counted: MOST_EFFECTS - 1,
         passed_at: None,
     };
     let spans = [1, 2, 3].map(|end| Span {
@@ -47,7 +47,7 @@ fn the_first_to_pass_the_limit_is_blamed_and_the_rest_are_spared() {
     let kept = spans.map(|span| {
         let mut effects = Effects::default();
         effects.record(super::Effect::Print, span);
-        budget.spend(span, || effects).iter().count()
+        limit.count(span, || effects).iter().count()
     });
-    assert_eq!((kept, budget.error().unwrap().span), ([1, 1, 0], spans[1]));
+    assert_eq!((kept, limit.error().unwrap().span), ([1, 1, 0], spans[1]));
 }
