@@ -1,5 +1,8 @@
 //! What the compiler and the runtime must agree on.
 //!
+//! Every built-in is a row of [`with_table`], and every number or vector type an entry of
+//! [`with_numerics`].
+//!
 //! The compiler folds constants with the functions that a running game calls, and checks default
 //! bindings with the rule that rebinding uses. Every function here gives the same bits on every
 //! platform and in every build profile.

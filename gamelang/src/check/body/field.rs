@@ -26,8 +26,8 @@ impl Body<'_, '_> {
                     || self.checker.actions.reading(action).0 == Builtin::Down =>
             {
                 return match self.edge(action, base, name) {
-                    Ok(edge) => read_action(edge, Type::Boolean, action, player, span).into(),
-                    Err(error) => self.fail(error).into(),
+                    Some(edge) => read_action(edge, Type::Boolean, action, player, span).into(),
+                    None => invalid(name.span).into(),
                 };
             }
             operand => self.place_of(operand, base),
@@ -46,24 +46,25 @@ impl Body<'_, '_> {
     }
 
     /// `jump.pressed` or `jump.released`.
-    fn edge(&self, action: usize, base: Span, name: &Name) -> Result<Builtin, Diagnostic> {
+    fn edge(&mut self, action: usize, base: Span, name: &Name) -> Option<Builtin> {
         let error = |message| Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
-        match name.text.as_str() {
+        self.report(match name.text.as_str() {
             _ if self.checker.actions.reading(action).0 != Builtin::Down => {
                 let help = "declare a `button` that is made from this action";
-                Err(error(format!("only a `button` has `{name}`")).help(help))
+                error(format!("only a `button` has `{name}`")).help(help)
             }
-            "pressed" => Ok(Builtin::Pressed),
-            "released" => Ok(Builtin::Released),
+            "pressed" => return Some(Builtin::Pressed),
+            "released" => return Some(Builtin::Released),
             other => {
                 let text = self.quote(base);
                 let help = format!(
                     "plain `{text}` tells whether it is down; it also has `pressed` and `released`"
                 );
                 let error = error(format!("a `button` has no `{name}`")).help(help);
-                Err(error.did_you_mean(other, ["pressed", "released"]))
+                error.did_you_mean(other, ["pressed", "released"])
             }
-        }
+        });
+        None
     }
 
     fn field(&mut self, base: PlaceExpr, name: &Name) -> PlaceExpr {
