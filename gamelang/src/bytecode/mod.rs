@@ -28,7 +28,7 @@ use crate::externs::Declared;
 use crate::facts::Facts;
 use crate::program::{
     self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, PassId,
-    Program, RecordId, ResourceKind, StateId, Tree, Type, UnitId, UnitKind,
+    Program, ResourceKind, Tree, Type, UnitId, UnitKind,
 };
 use crate::schema::Stored;
 use crate::source::{Sources, Span};
@@ -37,7 +37,6 @@ use crate::source::{Sources, Span};
 pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Module {
     let units = program.units.iter();
     let units = units.filter(|(_, unit)| !matches!(unit.kind, UnitKind::Test(_)));
-    let states = program.states.iter();
     let stored = Stored::of(program);
     let Declared { externs, types, .. } = Declared::of(program, &stored.types);
     let mut compiler = Compiler {
@@ -50,7 +49,6 @@ pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Mo
         },
         hosted: types,
         units: units.map(|(id, _)| id).zip(0..).collect(),
-        states: states.map(|(id, state)| (state.record, id)).collect(),
         constants: HashMap::new(),
         texts: HashMap::new(),
         looks: HashMap::new(),
@@ -73,7 +71,6 @@ struct Compiler<'a> {
     hosted: Vec<Type>,
     /// Tests are not among the units that a game knows.
     units: HashMap<UnitId, usize>,
-    states: HashMap<RecordId, StateId>,
     constants: HashMap<ConstantId, u32>,
     texts: HashMap<String, u32>,
     looks: HashMap<Type, LookId>,

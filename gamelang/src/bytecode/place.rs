@@ -308,8 +308,8 @@ impl Builder<'_, '_> {
             (core::Step::Variant(variant), _) => {
                 Step::Variant(*variant as u32, Box::new(self.absence(ty, step)))
             }
-            (core::Step::Kept(variant), Type::Record(id)) => {
-                let layout = self.program.states[self.compiler.states[id]].layout;
+            (core::Step::Kept(variant), _) if let Some(parent) = self.program.state_of(ty) => {
+                let layout = self.program.states[parent].layout;
                 let (Some((active, _)), Some(covered)) = (layout.children, layout.covered) else {
                     unreachable!("only the parent of a stack state keeps states")
                 };
@@ -336,9 +336,9 @@ impl Builder<'_, '_> {
     fn absence(&self, ty: &Type, step: &core::Step) -> Absence {
         let held = self.program.step_type(ty, step);
         let name = self.program.type_name(&held);
-        match held {
-            Type::Record(id) if self.compiler.states.contains_key(&id) => Absence::State(name),
-            _ => Absence::Component(name),
+        match self.program.state_of(&held) {
+            Some(_) => Absence::State(name),
+            None => Absence::Component(name),
         }
     }
 }

@@ -68,9 +68,7 @@ impl Program {
             Part::Variant(_, index) => {
                 place = place.then(Step::Variant(index), Type::Record(record))
             }
-            Part::State(state) => {
-                place = self.state_place(place, state, machines::Presence::Active)
-            }
+            Part::State(state) => place = self.state_place(place, state, Presence::Active),
             Part::Component(_) | Part::Trait(_) => {}
         }
         match self.wrapped_type(&Type::Record(record)) {

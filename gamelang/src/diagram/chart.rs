@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::jumps::{self, Jump, JumpKind};
 use super::wording::{Wording, label};
-use crate::program::checked::{MachineKind, Part, Program, StateId, Trigger};
+use crate::program::checked::{MachineKind, Program, StateId, Trigger};
 use crate::source::Sources;
 
 /// Nodes are known by their positions.
@@ -91,7 +91,7 @@ impl Chart {
 impl Builder<'_> {
     fn state(&mut self, id: StateId) -> usize {
         let state = &self.program.states[id];
-        let (kind, words) = match (state.parent, self.program.machines[state.machine].kind) {
+        let (kind, words) = match (state.parent, self.program.machine_kind(id)) {
             (Some(_), _) if state.is_stack => (NodeKind::StackState, "stack "),
             (Some(_), _) => (NodeKind::State, ""),
             (None, MachineKind::GameWide(..)) => (NodeKind::State, "machine "),
@@ -115,7 +115,7 @@ impl Builder<'_> {
             for mut jump in jumps::within(&member.action, self.wording) {
                 jump.conditions.splice(0..0, guard.iter().cloned());
                 if let JumpKind::Goto(_) = jump.kind {
-                    let name = self.program.part_name(Part::State(state));
+                    let name = self.program.path_name(state);
                     self.goto(&format!("{name}, {trigger}"), &jump);
                 } else if node.is_some() {
                     moves = true;

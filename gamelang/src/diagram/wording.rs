@@ -27,24 +27,17 @@ impl<'a> Wording<'a> {
     /// Without its guard.
     pub fn trigger(self, state: StateId, trigger: &Trigger) -> String {
         let program = self.program;
-        match trigger {
-            Trigger::Enter => "enter".to_owned(),
-            Trigger::Exit => "exit".to_owned(),
-            Trigger::Suspend => "suspend".to_owned(),
-            Trigger::Resume => "resume".to_owned(),
-            Trigger::Update => "update".to_owned(),
-            Trigger::When(condition) => format!("when {}", self.text(condition)),
-            Trigger::After(duration) => format!("after {}", self.duration(&duration.value)),
-            Trigger::Every(duration) => format!("every {}", self.duration(&duration.value)),
-            Trigger::Event { event, .. } => {
-                let record = &program.records[program.events[*event].record];
-                format!("event {}", record.header.name)
-            }
+        let subject = match trigger {
+            Trigger::When(condition) => self.text(condition).to_owned(),
+            Trigger::After(ticks) | Trigger::Every(ticks) => self.duration(&ticks.value),
+            Trigger::Event { event, .. } => program.event_header(*event).name.clone(),
             Trigger::Run { field, machine } => {
                 let ty = &program.machines[*machine].header.name;
-                format!("run {}: {ty}", self.field(state, *field))
+                format!("{}: {ty}", self.field(state, *field))
             }
-        }
+            _ => return trigger.keyword().to_owned(),
+        };
+        format!("{} {subject}", trigger.keyword())
     }
 
     pub fn guard(self, trigger: &Trigger) -> Option<Condition> {
@@ -161,8 +154,7 @@ impl<'a> Wording<'a> {
     }
 
     fn field(self, state: StateId, field: usize) -> &'a str {
-        let record = &self.program.records[self.program.states[state].record];
-        &record.fields[field].header.name
+        &self.program.state_field(state, field).header.name
     }
 }
 

@@ -23,10 +23,6 @@ impl<'a> Import<'a> {
         self.renamed.insert(source, local);
     }
 
-    pub fn expr(&mut self, expr: &Expr, locals: &mut Locals) -> Expr {
-        self.copy(expr, locals)
-    }
-
     pub fn block(&mut self, block: &Block, locals: &mut Locals) -> Block {
         self.copy(block, locals)
     }

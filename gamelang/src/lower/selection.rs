@@ -1,6 +1,5 @@
 //! Component lists: what storage can answer becomes a filter, and the rest a test in code.
 
-use super::machine;
 use crate::program::checked::*;
 
 /// The filter for a component list, and what of the list the filter leaves undecided.
@@ -68,10 +67,7 @@ pub fn has(program: &Program, entity: Expr, part: Part) -> Expr {
             let component =
                 storage(program, part).expect("a part's state is a machine component's");
             let root = build::component(program, entity, component);
-            let below = program.state_path(state).into_iter().skip(1);
-            below.fold(root, |parent, child| {
-                machine::active_child(program, parent, child)
-            })
+            program.state_place(root, state, Presence::Active)
         }
         Part::Trait(_) => {
             let parts = choices(program, part).into_iter();

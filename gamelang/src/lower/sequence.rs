@@ -94,7 +94,3 @@ fn leaves(result: &mut Expr, is_outermost: bool) -> Vec<&mut Expr> {
             .flat_map(|it| leaves(it, false)),
     )
 }
-
-pub fn is_inert(expr: &Expr, locals: &Locals) -> bool {
-    expr.is_inert(locals)
-}

@@ -168,6 +168,47 @@ impl Attachment {
     }
 }
 
+impl Trigger {
+    /// The word that a member begins with.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Exit => "exit",
+            Self::Suspend => "suspend",
+            Self::Resume => "resume",
+            Self::Update => "update",
+            Self::When(_) => "when",
+            Self::After(_) => "after",
+            Self::Every(_) => "every",
+            Self::Event { .. } => "event",
+            Self::Run { .. } => "run",
+        }
+    }
+
+    pub fn duration(&self) -> Option<&Fragment> {
+        match self {
+            Self::After(duration) | Self::Every(duration) => Some(duration),
+            _ => None,
+        }
+    }
+}
+
+impl Target {
+    /// A state with its defaults.
+    pub fn plain(state: StateId, span: Span) -> Self {
+        Self {
+            state,
+            fresh: Vec::new(),
+            values: Vec::new(),
+            span,
+        }
+    }
+
+    pub fn gives(&self, state: StateId, field: usize) -> bool {
+        (self.values.iter()).any(|it| (it.0, it.1) == (state, field))
+    }
+}
+
 impl Program {
     /// The states that may be the outermost one that a transition enters, outermost first. The
     /// first of them that is not active is, or else the last. `source` is the state whose member

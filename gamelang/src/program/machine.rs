@@ -73,7 +73,78 @@ pub struct Layout {
     pub progress: Option<usize>,
 }
 
+/// Which states a way down a machine may pass through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    Active,
+    /// Active or suspended.
+    Kept,
+}
+
 impl<S: Stage> Program<S> {
+    /// The state, or the machine's root, whose record this is.
+    pub fn state_of(&self, ty: &Type) -> Option<StateId> {
+        let Type::Record(record) = ty else {
+            return None;
+        };
+        // Each state is made together with its record, so their ids ascend alike.
+        let states = self.states.values().as_slice();
+        let found = states.binary_search_by_key(record, |state| state.record);
+        found.ok().map(StateId::new)
+    }
+
+    pub fn state_type(&self, state: StateId) -> Type {
+        Type::Record(self.states[state].record)
+    }
+
+    pub fn state_field(&self, state: StateId, field: usize) -> &Field<S> {
+        &self.records[self.states[state].record].fields[field]
+    }
+
+    pub fn machine_kind(&self, state: StateId) -> MachineKind {
+        self.machines[self.states[state].machine].kind
+    }
+
+    /// The state's whole path, such as `Menu.Options`.
+    pub fn path_name(&self, state: StateId) -> &str {
+        &self.records[self.states[state].record].header.name
+    }
+
+    /// A state's position among its siblings, which is its variant in their enum.
+    pub fn variant_of(&self, child: StateId) -> usize {
+        let parent = self.states[child].parent;
+        parent.map_or(0, |it| {
+            self.states[it].children.partition_point(|it| *it < child)
+        })
+    }
+
+    /// From a machine's root to one of its states.
+    pub fn state_place(&self, root: Place<S>, state: StateId, presence: Presence) -> Place<S> {
+        let path = self.state_path(state).into_iter().skip(1);
+        path.fold(root, |place, it| self.child_place(place, it, presence))
+    }
+
+    /// From a state to its child.
+    pub fn child_place(&self, place: Place<S>, child: StateId, presence: Presence) -> Place<S> {
+        let layout = self.states[child].parent.map(|it| self.states[it].layout);
+        let (variant, ty) = (self.variant_of(child), self.state_type(child));
+        match layout.and_then(|it| Some((it.children?, it.covered))) {
+            Some((_, Some(_))) if presence == Presence::Kept => place.then(Step::Kept(variant), ty),
+            Some(((field, children), _)) => place
+                .then(Step::Field(field), Type::Enum(children))
+                .then(Step::Variant(variant), ty),
+            None => place,
+        }
+    }
+
+    /// The states from the root down to `state`, and on through default children.
+    pub fn path_through(&self, state: StateId) -> Vec<StateId> {
+        let default = |state: &StateId| self.states[*state].default_child;
+        let mut path = self.state_path(state);
+        path.extend(std::iter::successors(default(&state), default));
+        path
+    }
+
     /// The states from the root down to this one.
     pub fn state_path(&self, state: StateId) -> Vec<StateId> {
         let mut path: Vec<_> =

@@ -114,10 +114,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn is_state(&self, record: RecordId) -> bool {
-        self.program
-            .states
-            .values()
-            .any(|state| state.record == record)
+        self.program.state_of(&Type::Record(record)).is_some()
     }
 
     /// Whether the record implements `Default`, with values that cost nothing to make.

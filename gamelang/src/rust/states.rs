@@ -105,7 +105,10 @@ impl Generator<'_> {
     }
 
     fn is_machine_type(&self, record: RecordId) -> bool {
-        let mut types = (self.program.machines.values()).filter(|it| it.kind == MachineKind::Value);
-        types.any(|it| self.program.states[it.root].record == record)
+        let state = self.program.state_of(&Type::Record(record));
+        state.is_some_and(|it| {
+            self.program.states[it].parent.is_none()
+                && self.program.machine_kind(it) == MachineKind::Value
+        })
     }
 }

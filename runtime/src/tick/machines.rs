@@ -68,12 +68,12 @@ impl<S: Child<Parent: MachineState>> MachineState for S {
 
     #[inline]
     fn within(machine: &Self::Machine) -> Result<&S, Cause> {
-        S::Parent::within(machine)?.kept().ok_or_else(|| S::CAUSE)
+        S::Parent::within(machine)?.kept().ok_or_else(absent::<S>)
     }
 
     #[inline]
     fn within_mut(machine: &mut Self::Machine) -> Result<&mut S, Cause> {
-        (S::Parent::within_mut(machine)?.kept_mut()).ok_or_else(|| S::CAUSE)
+        (S::Parent::within_mut(machine)?.kept_mut()).ok_or_else(absent::<S>)
     }
 
     #[inline]
@@ -122,4 +122,10 @@ impl<P: Program> Context<'_, P> {
     pub fn has_state<S: MachineState<Machine: Stored<P>>>(&self, entity: EntityId) -> bool {
         self.find(entity).and_then(S::active_within).is_some()
     }
+}
+
+/// Building the cause only when it is needed spares the common path a call to drop it.
+#[inline]
+fn absent<S: Absent>() -> Cause {
+    S::CAUSE
 }

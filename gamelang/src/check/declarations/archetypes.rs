@@ -2,7 +2,6 @@
 
 use super::Groups;
 use super::functions::{declare_parameters, define_parameters};
-use crate::check::machines::Presence;
 use crate::check::prelude::*;
 
 /// How many archetypes may stand above one.

@@ -1,7 +1,6 @@
 //! The clauses of systems, handlers and machines.
 
 use super::Groups;
-use crate::check::machines::Presence;
 use crate::check::prelude::*;
 use crate::syntax::tree::ClauseKind;
 

@@ -122,7 +122,7 @@ fn check_values(checker: &mut Checker, found: &Declarations) {
 
 fn check_code(checker: &mut Checker, found: &Declarations) {
     for states in &found.groups {
-        machines::state_condition(checker, states, machines::Presence::Active);
+        machines::state_condition(checker, states, Presence::Active);
     }
     super::input::check(checker, &found.actions, &found.contexts);
     for &(id, written) in &found.functions {

@@ -4,7 +4,7 @@ mod bindings;
 
 use gamelang_builtins::input::{self, Kind};
 
-use super::machines::{Presence, any_exists};
+use super::machines::any_exists;
 use super::prelude::*;
 use super::slots::Slots;
 use crate::syntax::tree::ActionKind;

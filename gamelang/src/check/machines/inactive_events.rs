@@ -93,7 +93,7 @@ impl super::Transitions {
                 continue;
             }
             for &(holder, field) in holders.get(&machine)? {
-                let field = &program.records[program.states[holder].record].fields[field];
+                let field = program.state_field(holder, field);
                 let steps = [Step::Field(field.header.name.clone())];
                 waiting.push((holder, [&steps[..], &path.steps].concat()));
                 if sites.len() + waiting.len() > MOST_SITES {

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use gamelang_builtins::input;
 
-use super::targets::{Back, MachineContext};
-use super::{Presence, targets};
+use super::targets::{self, Back, MachineContext};
 use crate::check::constants::Summary;
 use crate::check::declarations::{self, Groups, Parameters, check_clauses};
 use crate::check::defaults::without_locals;

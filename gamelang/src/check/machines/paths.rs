@@ -2,7 +2,6 @@
 
 use gamelang_builtins::input;
 
-use super::Presence;
 use crate::check::prelude::*;
 
 /// A state that a path leads to.

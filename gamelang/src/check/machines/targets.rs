@@ -147,7 +147,7 @@ fn follow(body: &mut Body, first: Option<StateId>, path: &[Segment], span: Span)
 
 /// A new machine in its default states, unless one of them needs a value.
 pub fn default_target(checker: &mut Checker, root: StateId, span: Span) -> Option<Target> {
-    let target = bare_target(root, span);
+    let target = Target::plain(root, span);
     missing_values(checker, root, &target)
         .is_empty()
         .then_some(target)
@@ -155,7 +155,7 @@ pub fn default_target(checker: &mut Checker, root: StateId, span: Span) -> Optio
 
 /// A game-wide machine enters its default states by itself.
 pub(super) fn check_first_states(checker: &mut Checker, root: StateId) {
-    let target = bare_target(root, checker.program.states[root].header.span);
+    let target = Target::plain(root, checker.program.states[root].header.span);
     for (state, slot) in missing_values(checker, root, &target) {
         let ty = checker.program.type_name(&slot.ty);
         let path = checker.program.path_name(state);
@@ -293,10 +293,7 @@ fn missing_values(
     outermost: StateId,
     target: &Target,
 ) -> Vec<(StateId, Slot)> {
-    let mut entered = checker.program.state_path(target.state);
-    let default_child = |state: &StateId| checker.program.states[*state].default_child;
-    let below = std::iter::successors(default_child(&target.state), default_child);
-    entered.extend(below);
+    let entered = checker.program.path_through(target.state);
     let mut missing = Vec::new();
     for state in entered.into_iter().skip_while(|state| *state != outermost) {
         let fields = checker.program.states[state].defaults.len();
@@ -304,8 +301,9 @@ fn missing_values(
             break;
         }
         for index in 0..fields {
-            let is_given = (target.values.iter()).any(|it| (it.0, it.1) == (state, index));
-            if !is_given && !machines::has_state_default(checker, state, index, target.span) {
+            if !target.gives(state, index)
+                && !machines::has_state_default(checker, state, index, target.span)
+            {
                 let slots = checker.slots.of(checker.program.state_owner(state));
                 missing.push((state, slots[index].clone()));
             }
@@ -319,13 +317,4 @@ pub fn segments(path: &tree::StatePath) -> Vec<Segment<'_>> {
     segments
         .map(|it| (&it.name, it.arguments.as_deref()))
         .collect()
-}
-
-fn bare_target(state: StateId, span: Span) -> Target {
-    Target {
-        state,
-        fresh: Vec::new(),
-        values: Vec::new(),
-        span,
-    }
 }

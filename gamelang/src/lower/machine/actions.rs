@@ -174,17 +174,9 @@ pub fn drop_last_return(statements: &mut Vec<Statement>) {
             }
             // What is left of `if taken { return }`.
             if let ExprKind::If(branches, None) = kind
-                && let [
-                    (
-                        condition,
-                        Block {
-                            statements,
-                            value: None,
-                        },
-                    ),
-                ] = &branches[..]
-                && statements.is_empty()
+                && let [(condition, block)] = &branches[..]
                 && matches!(condition.kind, ExprKind::Call(_))
+                && block.nodes().count() == 1
             {
                 *last = build::evaluate(condition.clone());
             }

@@ -5,7 +5,7 @@ use gamelang_builtins::maths;
 use super::dependence::first_values;
 use super::emitter::Purpose;
 use super::redirect::Redirect;
-use super::{Machines, parent_of, path_name, path_through, variant_of};
+use super::{Machines, parent_of};
 use crate::lower::build::Draft;
 use crate::lower::import::Import;
 use crate::lower::sequence::Sequence;
@@ -35,7 +35,7 @@ impl Lowering<'_> {
     /// A call that builds a value of a `machine type`. There is none if its defaults make calls of
     /// their own, which could lead back here, and then count this one as recursion.
     pub(in crate::lower) fn constructor_call(&mut self, target: &Target) -> Option<Call> {
-        let (path, mut target) = (path_through(self.program, target.state), target.clone());
+        let (path, mut target) = (self.program.path_through(target.state), target.clone());
         let makes_calls = first_values(self.program, path[0])
             .filter(|((state, _), _)| path.contains(state))
             .flat_map(|(_, value)| value.expressions())
@@ -46,7 +46,7 @@ impl Lowering<'_> {
         let (purpose, arguments) = Purpose::request("new", &target);
         let key = (purpose, target.state);
         if !self.machines.functions.contains_key(&key) {
-            let name = format!("new {}", path_name(self.program, target.state));
+            let name = format!("new {}", self.program.path_name(target.state));
             let mut draft = Draft::new(name, self.program.states[target.state].header.span);
             take_parameters(self.program, &mut draft, &mut target);
             let value = self.constructor(&mut draft.locals).new_machine(target);
@@ -59,7 +59,7 @@ impl Lowering<'_> {
 
     /// Whether a machine component can be built for this target only once its entity is there.
     pub(in crate::lower) fn needs_entity(&self, target: &Target) -> bool {
-        (path_through(self.program, target.state).into_iter()).any(|state| {
+        (self.program.path_through(target.state).into_iter()).any(|state| {
             let mut slots = unwritten(self.program, state, target)
                 .map(Some)
                 .chain([None]);
@@ -89,7 +89,7 @@ impl Constructor<'_> {
     /// The root record of a new machine, for a target that is held.
     pub fn first_states(&mut self, values: &mut Sequence, target: &Target) -> Expr {
         let root = self.program.state_path(target.state)[0];
-        let ty = Type::Record(self.program.states[root].record);
+        let ty = self.program.state_type(root);
         (self.construct(values, root, target))
             .unwrap_or_else(|fault| build::failing(fault, ty, target.span))
     }
@@ -104,10 +104,10 @@ impl Constructor<'_> {
         target: &Target,
     ) -> Result<Expr, Vec<Statement>> {
         let (program, span) = (self.program, target.span);
-        let path = &path_through(program, target.state);
+        let path = &program.path_through(target.state);
         let stored = program.state_path(outermost).len() - 1;
         if let Some(state) = lacking_values(program, &path[stored..], target) {
-            let name = path_name(program, state);
+            let name = program.path_name(state);
             return Err(vec![build::fail(Failure::InactiveState, name, span)]);
         }
 
@@ -130,7 +130,7 @@ impl Constructor<'_> {
                 durations.map(|(at, field)| (*field, state.members[*at].trigger.duration()));
             for (field, fragment) in defaults.chain(durations) {
                 let fragment = fragment.expect("the field has a value");
-                let mut value = Import::new(&fragment.locals).expr(&fragment.value, self.locals);
+                let mut value = Import::new(&fragment.locals).copy(&fragment.value, self.locals);
                 let mut redirect = Redirect {
                     program,
                     root: self.root,
@@ -156,21 +156,17 @@ impl Constructor<'_> {
                 }));
             fields.extend(state.layout.children.map(|(field, _)| field).zip(child));
             for (index, field) in program.records[state.record].fields.iter().enumerate() {
-                let kind = match &field.default {
-                    _ if fields.iter().any(|(given, _)| *given == index) => continue,
-                    _ if index == state.layout.age => ExprKind::Int(0),
-                    _ if Some(index) == state.layout.covered => ExprKind::List(Vec::new()),
-                    _ if Some(index) == state.layout.progress => ExprKind::Null,
-                    default => default.clone().expect("a hidden field has a default").kind,
-                };
-                fields.push((index, Expr::new(kind, field.ty.clone(), span)));
+                if fields.iter().all(|(given, _)| *given != index) {
+                    let default = field.default.clone().expect("a hidden field has a default");
+                    fields.push((index, Expr { span, ..default }));
+                }
             }
             let record = Expr::new(ExprKind::Record(fields), Type::Record(state.record), span);
             if state.parent.is_none() {
                 return Some(record);
             }
             let (_, children) = program.states[parent_of(program, *id)].layout.children?;
-            let child = ExprKind::Variant(variant_of(program, *id), vec![(0, record)]);
+            let child = ExprKind::Variant(program.variant_of(*id), vec![(0, record)]);
             Some(Expr::new(child, Type::Enum(children), span))
         };
         let outermost = path[stored..].iter().rev().fold(None, nest);
@@ -187,8 +183,7 @@ pub fn take_parameters(program: &Program, draft: &mut Draft, target: &mut Target
 }
 
 pub fn field_name(program: &Program, state: StateId, field: usize) -> &str {
-    let fields = &program.records[program.states[state].record].fields;
-    &fields[field].header.name
+    &program.state_field(state, field).header.name
 }
 
 /// The first of the states with a field that gets no value from the target or from a default.
@@ -200,8 +195,7 @@ fn lacking_values(program: &Program, states: &[StateId], target: &Target) -> Opt
 
 /// The state's own fields for which the target has no value.
 fn unwritten(program: &Program, state: StateId, target: &Target) -> impl Iterator<Item = usize> {
-    (0..program.states[state].defaults.len())
-        .filter(move |field| !(target.values.iter()).any(|it| (it.0, it.1) == (state, *field)))
+    (0..program.states[state].defaults.len()).filter(move |field| !target.gives(state, *field))
 }
 
 /// A duration is at least one tick.

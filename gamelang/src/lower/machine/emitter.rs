@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::construct::{Constructor, field_name};
-use super::{Machines, active_child, parent_of, path_name, variant_of};
+use super::{Machines, parent_of};
 use crate::lower::build::{self, Draft};
 use crate::lower::{Lowering, trace};
 use crate::program::checked::*;
@@ -36,7 +36,8 @@ pub enum Purpose {
     LeaveCovered,
     /// For tracing, names the active state.
     Name,
-    /// A `goto`, an `add` or a constructor, with the states that it enters afresh and the fields that it gives.
+    /// A `goto`, an `add` or a constructor, with the states that it enters afresh and the fields
+    /// that it gives.
     Request(&'static str, Vec<StateId>, Vec<(StateId, usize)>),
 }
 
@@ -55,7 +56,7 @@ impl Lowering<'_> {
         let program = &mut *self.program;
         let machine = &program.machines[machine];
         let (root, kind, span) = (machine.root, machine.kind, machine.header.span);
-        let ty = Type::Record(program.states[root].record);
+        let ty = program.state_type(root);
         let place = match kind {
             MachineKind::GameWide(resource, _) => Place::new(Root::Resource(resource), ty, span),
             MachineKind::Component(id, _) => {
@@ -100,7 +101,7 @@ impl Emitter<'_> {
         let (mut draft, mut site) = (Draft::new(name, span), self.site.clone());
         draft.has_self = site.has_self();
         if site.is_value() {
-            let value = draft.parameter(path_name(self.program, site.root), site.place.ty);
+            let value = draft.parameter(self.program.path_name(site.root), site.place.ty);
             draft.locals[value].mutable = true;
             site.place = build::local(&draft.locals, value, span);
             site.name.clear();
@@ -156,17 +157,13 @@ impl Emitter<'_> {
 
     /// The same, as an expression.
     pub fn invoke(&self, function: FunctionId, more: Option<Argument>, span: Span) -> Expr {
-        let result = self.program.functions[function].result.clone();
-        Expr::new(
-            ExprKind::Call(self.call(function, more, span)),
-            result,
-            span,
-        )
+        let call = ExprKind::Call(self.call(function, more, span));
+        Expr::new(call, self.program.functions[function].result.clone(), span)
     }
 
     /// A function's name, such as `enter Menu.Options`.
     pub fn name(&self, verb: &str, state: StateId) -> String {
-        format!("{verb} {}", path_name(self.program, state))
+        format!("{verb} {}", self.program.path_name(state))
     }
 
     /// Declares a local of the function at hand.
@@ -230,21 +227,14 @@ impl Emitter<'_> {
 
     /// The record of a state that is active or suspended.
     pub fn state(&self, state: StateId, span: Span) -> Place {
-        let Some(parent) = self.program.states[state].parent else {
-            let place = self.site.place.clone();
-            return Place { span, ..place };
-        };
-        let place = self.state(parent, span);
-        if self.program.states[parent].layout.covered.is_none() {
-            return active_child(self.program, place, state);
-        }
-        let record = Type::Record(self.program.states[state].record);
-        place.then(Step::Kept(variant_of(self.program, state)), record)
+        let mut root = self.site.place.clone();
+        root.span = span;
+        self.program.state_place(root, state, Presence::Kept)
     }
 
     pub fn field(&self, state: StateId, field: usize, span: Span) -> Place {
-        let ty = &self.program.records[self.program.states[state].record].fields[field].ty;
-        self.state(state, span).then(Step::Field(field), ty.clone())
+        let ty = self.program.state_field(state, field).ty.clone();
+        self.state(state, span).then(Step::Field(field), ty)
     }
 
     /// The enum that holds a parent's active child.
@@ -269,7 +259,7 @@ impl Emitter<'_> {
     /// Whether a state is its parent's active child.
     pub fn is_active(&self, state: StateId, span: Span) -> Expr {
         let parent = self.state(parent_of(self.program, state), span);
-        build::exists(active_child(self.program, parent, state))
+        build::exists(self.program.child_place(parent, state, Presence::Active))
     }
 
     /// Whether `parent` is without a child, if it ever can be.
@@ -304,7 +294,7 @@ impl Emitter<'_> {
     ) -> Vec<Statement> {
         let arms = children.into_iter().filter_map(|child| {
             let body = code(self, child);
-            (!body.is_empty()).then(|| (variant_of(self.program, child), build::block(body)))
+            (!body.is_empty()).then(|| (self.program.variant_of(child), build::block(body)))
         });
         let arms = Vec::from_iter(arms);
         let state = &self.program.states[parent];

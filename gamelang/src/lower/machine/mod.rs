@@ -68,61 +68,14 @@ impl Machines {
     }
 }
 
-/// From the place of a state's parent to the state's own, which exists only while it is active.
-pub fn active_child(program: &Program, parent: Place, child: StateId) -> Place {
-    let (field, children) = program.states[parent_of(program, child)]
-        .layout
-        .children
-        .expect("it has a child");
-    let record = Type::Record(program.states[child].record);
-    parent
-        .then(Step::Field(field), Type::Enum(children))
-        .then(Step::Variant(variant_of(program, child)), record)
-}
-
-/// The same for a child that a timed transition leads to, if the parent can have one.
-pub fn coming_child(program: &Program, parent: Place, child: StateId) -> Option<Place> {
-    let state = &program.states[parent_of(program, child)];
-    let children = Type::Enum(state.layout.children?.1);
-    let mut fields = program.records[state.record].fields.iter();
-    let next = fields.position(|it| it.header.synthetic && it.header.name == storage::NEXT)?;
-    let record = Type::Record(program.states[child].record);
-    let place = parent
-        .then(Step::Field(next), children.clone().optional())
-        .then(Step::Unwrap, children)
-        .then(Step::Variant(variant_of(program, child)), record);
-    Some(place)
-}
-
-/// A state's whole path, as in `Menu.Options`.
-fn path_name(program: &Program, state: StateId) -> &str {
-    &program.records[program.states[state].record].header.name
-}
-
-/// The same without the machine's name, as in `.Options`.
+/// A state's path without its machine's name, as in `.Options`.
 fn path_below_root(program: &Program, state: StateId) -> &str {
     let machine = &program.machines[program.states[state].machine];
-    &path_name(program, state)[machine.header.name.len()..]
+    &program.path_name(state)[machine.header.name.len()..]
 }
 
 fn parent_of(program: &Program, child: StateId) -> StateId {
     program.states[child].parent.expect("it is not a root")
-}
-
-/// A child's variant in its parent's enum.
-fn variant_of(program: &Program, child: StateId) -> usize {
-    let siblings = &program.states[parent_of(program, child)].children;
-    siblings
-        .binary_search(&child)
-        .expect("a parent lists its children")
-}
-
-/// The states from the root down to `state`, and on through default children.
-fn path_through(program: &Program, state: StateId) -> Vec<StateId> {
-    let default = |state: &StateId| program.states[*state].default_child;
-    let mut path = program.state_path(state);
-    path.extend(std::iter::successors(default(&state), default));
-    path
 }
 
 /// A state and all those inside it.

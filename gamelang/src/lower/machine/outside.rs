@@ -4,8 +4,6 @@ use gamelang_builtins::Note;
 
 use super::construct::take_parameters;
 use super::emitter::{Emitter, Purpose};
-use super::transition::plain_target;
-use super::{path_name, path_through};
 use crate::lower::import::Import;
 use crate::lower::{Lowering, build, selection};
 use crate::program::checked::*;
@@ -42,7 +40,7 @@ impl Lowering<'_> {
         let step = emitter.step_function(|it| {
             before_step.extend(declared.condition.as_ref().map(|condition| {
                 let import = &mut Import::new(&condition.locals);
-                build::require(it.member_expr(root, import, &condition.value))
+                build::require(it.member_code(root, import, &condition.value))
             }));
             before_step
         });
@@ -186,10 +184,7 @@ impl Emitter<'_> {
     /// A component hears nothing from before its queued start. None is queued for one that came
     /// from the host or a load, which starts here.
     fn start_before_event(&mut self) -> Vec<Statement> {
-        let (name, span) = (
-            path_name(self.program, self.site.root),
-            self.site.place.span,
-        );
+        let (name, span) = (self.program.path_name(self.site.root), self.site.place.span);
         let reason = format!("`machine {name}` has not started yet");
         let mut refusal = self.trace_plainly(Note::Refusal, &reason, span);
         refusal.push(build::return_with(None, span));
@@ -201,7 +196,7 @@ impl Emitter<'_> {
     fn install_function(&mut self, resource: ResourceId) -> FunctionId {
         let (root, span) = (self.site.root, self.site.place.span);
         self.define(self.name("install", root), span, |it| {
-            let value = it.constructor().new_machine(plain_target(root, span));
+            let value = it.constructor().new_machine(Target::plain(root, span));
             let install = StatementKind::Install { resource, value };
             vec![build::statement(install, span)]
         })
@@ -210,7 +205,7 @@ impl Emitter<'_> {
     fn boot_function(&mut self) -> Option<FunctionId> {
         let (root, span) = (self.site.root, self.site.place.span);
         let (draft, body) = self.write(self.name("start", root), span, |it| {
-            let path = path_through(it.program, root).into_iter();
+            let path = it.program.path_through(root).into_iter();
             Vec::from_iter(path.flat_map(|state| it.enter_alone(state)))
         });
         (!body.is_empty()).then(|| draft.define(self.program, body))

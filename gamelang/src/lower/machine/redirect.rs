@@ -1,11 +1,10 @@
 //! Points a machine's code at where its states are: in storage, or in the locals of those being built.
 
-use super::{path_name, variant_of};
 use crate::lower::build;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, Usage, rewrite};
 
-/// Replaces each [`Root::Machine`].
+/// Replaces each [`OwnMachine`].
 pub struct Redirect<'a> {
     pub program: &'a Program,
     /// Where the machine is. Absent while all of it is being built.
@@ -26,7 +25,7 @@ impl Redirect<'_> {
                 .layout
                 .children
                 .map(|(field, _)| field);
-            let child = variant_of(self.program, pair[1]);
+            let child = self.program.variant_of(pair[1]);
             steps = match steps {
                 [Step::Kept(variant), rest @ ..] if *variant == child => rest,
                 [Step::Field(field), Step::Variant(variant), rest @ ..]
@@ -58,7 +57,7 @@ impl Redirect<'_> {
                 build::null(place.ty.clone(), place.span)
             }
             _ => {
-                let name = path_name(self.program, state);
+                let name = self.program.path_name(state);
                 let fault = build::fail(Failure::InactiveState, name, place.span);
                 build::failing(vec![fault], place.ty.clone(), place.span)
             }

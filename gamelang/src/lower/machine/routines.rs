@@ -14,8 +14,6 @@ pub enum Routine {
     Block(usize),
     /// Enters the root of a component or a value, unless it has started.
     Start,
-    /// Enters the state and the active states inside it.
-    Enter,
     /// Exits all that is inside the state, and then the state.
     Leave,
     /// Exits the active child, whichever it is.
@@ -28,8 +26,6 @@ pub enum Routine {
     Suspend,
     /// Suspends the active child, whichever it is.
     SuspendChild,
-    /// Resumes the state and the states inside it.
-    Resume,
     /// Resumes the active child, whichever it is.
     ResumeChild,
     /// Starts the new values that the active states inside the state run, innermost first.
@@ -68,8 +64,25 @@ impl Emitter<'_> {
     }
 
     /// Does a routine to the active child of `parent`.
-    pub fn for_child(&mut self, routine: Routine, parent: StateId) -> Vec<Statement> {
+    fn for_child(&mut self, routine: Routine, parent: StateId) -> Vec<Statement> {
         self.dispatch(parent, Vec::new(), |it, child| it.routine(routine, child))
+    }
+
+    /// Enters the state and the active states inside it.
+    pub fn enter(&mut self, state: StateId) -> Vec<Statement> {
+        let own = self.enter_alone(state);
+        [own, self.dispatch(state, Vec::new(), Self::enter)].concat()
+    }
+
+    /// Resumes the state and the states inside it.
+    fn resume(&mut self, state: StateId) -> Vec<Statement> {
+        let own = self.blocks(state, "resume");
+        // The timed transition that it was suspended in has been replaced.
+        let between = match self.machines.hidden[state].pending {
+            Some(_) => self.enter_default_child(state, self.program.states[state].header.span),
+            None => Vec::new(),
+        };
+        [own, self.dispatch(state, between, Self::resume)].concat()
     }
 
     /// Runs a state's `enter` blocks and starts its values, but does not enter its child.
@@ -107,15 +120,13 @@ impl Emitter<'_> {
                 declared.members[member].trigger.keyword()
             }
             Routine::Start => "start",
-            Routine::Enter => "activate",
             Routine::Leave => "leave",
             Routine::LeaveChild => "leave child of",
             Routine::MakeWay => "make way for",
             Routine::Back => "go back in",
-            Routine::Suspend => "cover",
-            Routine::SuspendChild => "cover child of",
-            Routine::Resume => "uncover",
-            Routine::ResumeChild => "uncover child of",
+            Routine::Suspend => "suspend all of",
+            Routine::SuspendChild => "suspend child of",
+            Routine::ResumeChild => "resume child of",
             Routine::StartInnerValues => "start values in",
         };
         let name = self.name(verb, state);
@@ -136,16 +147,15 @@ impl Emitter<'_> {
         match routine {
             Routine::Block(member) => {
                 let member = self.program.states[state].members[member].clone();
-                self.member_block(state, &mut Import::new(&member.locals), &member.action)
+                self.action(state, &mut Import::new(&member.locals), &member)
             }
             Routine::Start => {
                 let mark = build::assign(self.started(), build::boolean(true, span));
-                match self.routine_body(Routine::Enter, state) {
+                match self.enter(state) {
                     entries if entries.is_empty() => vec![mark],
                     entries => vec![build::when(self.is_new(), [vec![mark], entries].concat())],
                 }
             }
-            Routine::Enter => [self.enter_alone(state), self.for_child(routine, state)].concat(),
             Routine::Leave => [
                 self.routine(Routine::LeaveChild, state),
                 self.leave_covered(state, build::int(0, span)),
@@ -161,17 +171,7 @@ impl Emitter<'_> {
                 [inner, self.blocks(state, "suspend")].concat()
             }
             Routine::SuspendChild => self.for_child(Routine::Suspend, state),
-            Routine::Resume => {
-                let own = self.blocks(state, "resume");
-                // The timed transition that it was suspended in has been replaced.
-                let between = match self.machines.hidden[state].pending {
-                    Some(_) => self.enter_default_child(state, span),
-                    None => Vec::new(),
-                };
-                let inner = self.dispatch(state, between, |it, child| it.routine(routine, child));
-                [own, inner].concat()
-            }
-            Routine::ResumeChild => self.for_child(Routine::Resume, state),
+            Routine::ResumeChild => self.dispatch(state, Vec::new(), Self::resume),
             Routine::StartInnerValues => self.dispatch(state, Vec::new(), |it, child| {
                 [it.routine(routine, child), it.start_values(child)].concat()
             }),
@@ -203,30 +203,5 @@ impl Emitter<'_> {
         let (entity, death) = (entity.read(), Death::Ended);
         let end = build::statement(StatementKind::Despawn { entity, death }, span);
         Some(repeat(walk, vec![end], span))
-    }
-}
-
-impl Trigger {
-    /// The word that a member begins with.
-    pub(super) fn keyword(&self) -> &'static str {
-        match self {
-            Self::Enter => "enter",
-            Self::Exit => "exit",
-            Self::Suspend => "suspend",
-            Self::Resume => "resume",
-            Self::Update => "update",
-            Self::When(_) => "when",
-            Self::After(_) => "after",
-            Self::Every(_) => "every",
-            Self::Event { .. } => "event",
-            Self::Run { .. } => "run",
-        }
-    }
-
-    pub(super) fn duration(&self) -> Option<&Fragment> {
-        match self {
-            Self::After(duration) | Self::Every(duration) => Some(duration),
-            _ => None,
-        }
     }
 }

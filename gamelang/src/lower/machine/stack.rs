@@ -4,8 +4,8 @@
 //! can be an ordinary state, because entering one exits the whole chain.
 
 use super::emitter::{Emitter, Purpose};
+use super::parent_of;
 use super::routines::Routine;
-use super::{parent_of, variant_of};
 use crate::lower::build;
 use crate::program::checked::*;
 use crate::source::Span;
@@ -163,7 +163,7 @@ impl Emitter<'_> {
             guard: None,
             body: build::block(body),
         };
-        let variant = |child| Pattern::Variant(variant_of(self.program, child), Vec::new());
+        let variant = |child| Pattern::Variant(self.program.variant_of(child), Vec::new());
         let mut arms = Vec::from_iter(code.into_iter().map(|(it, body)| arm(variant(it), body)));
         if arms.len() < self.program.states[parent].children.len()
             || self.machines.hidden[parent].pending.is_some()

@@ -17,9 +17,6 @@ pub struct Hidden {
     pub pending: Option<Pending>,
 }
 
-/// The name of the field [`Pending::next`].
-pub const NEXT: &str = "next";
-
 /// A timed transition among a state's children.
 #[derive(Clone, Copy)]
 pub struct Pending {
@@ -55,10 +52,7 @@ pub fn add_hidden_fields(program: &mut Program) -> Arena<StateId, Hidden> {
 
 fn add_started(program: &mut Program, id: StateId) -> Option<usize> {
     let state = &program.states[id];
-    let is_game_wide = matches!(
-        program.machines[state.machine].kind,
-        MachineKind::GameWide(..)
-    );
+    let is_game_wide = matches!(program.machine_kind(id), MachineKind::GameWide(..));
     let default = build::boolean(false, state.header.span);
     (state.parent.is_none() && !is_game_wide).then(|| add_field(program, id, "started", default))
 }
@@ -102,24 +96,20 @@ fn is_plain(period: &Expr) -> bool {
 }
 
 fn add_pending(program: &mut Program, parent: StateId) -> Pending {
-    let span = program.states[parent].header.span;
-    let (_, children) = program.states[parent]
-        .layout
-        .children
-        .expect("it is a parent");
+    let State { header, layout, .. } = &program.states[parent];
+    let (span, (_, children)) = (header.span, layout.children.expect("it is a parent"));
     let variants = &mut program.enums[children].variants;
     variants.push(Variant {
         header: Header::synthetic("Between", span),
         fields: Vec::new(),
     });
+    let (between, none) = (
+        variants.len() - 1,
+        build::null(Type::Enum(children).optional(), span),
+    );
     Pending {
-        between: variants.len() - 1,
-        next: add_field(
-            program,
-            parent,
-            NEXT,
-            build::null(Type::Enum(children).optional(), span),
-        ),
+        between,
+        next: add_field(program, parent, "next", none),
         waited: add_field(program, parent, "waited", build::int(0, span)),
         delay: add_field(program, parent, "delay", build::int(1, span)),
     }

@@ -6,7 +6,7 @@
 use gamelang_builtins::Note;
 
 use super::emitter::{Emitter, Purpose, Site};
-use super::{active_child, path_below_root, path_name, path_through, variant_of};
+use super::path_below_root;
 use crate::lower::Lowering;
 use crate::lower::build::{self, Draft, giving};
 use crate::lower::trace::{note, say, text};
@@ -24,7 +24,7 @@ impl Emitter<'_> {
         over: Option<&Expr>,
         span: Span,
     ) -> Option<Statement> {
-        let innermost = path_through(self.program, target).pop();
+        let innermost = self.program.path_through(target).pop();
         let mut to = self.path(innermost.filter(|_| self.program.is_traced)?, span);
         if let Some(ticks) = over {
             let [over, unit] = [" over ", " ticks"].map(|text| build::string(text, span));
@@ -42,8 +42,8 @@ impl Emitter<'_> {
         let (local, entered) = self.declare("entered", next.ty.clone(), span);
         let (program, mut to) = (&*self.program, self.site.name.clone());
         to.push(innermost_below(program, parent, span, &|child| {
-            let record = Type::Record(program.states[child].record);
-            (entered.clone()).then(Step::Variant(variant_of(program, child)), record)
+            let record = program.state_type(child);
+            (entered.clone()).then(Step::Variant(program.variant_of(child)), record)
         }));
         vec![build::bind(local, next), self.trace_transition(to, span)]
     }
@@ -59,7 +59,7 @@ impl Emitter<'_> {
     pub fn trace_unheard(&mut self, event: EventId) -> Option<Statement> {
         let hearers = self.machines.hearing.hearers(self.site.root, event);
         let hearers = hearers.filter(|_| self.program.is_traced)?;
-        let (machine, span) = (path_name(self.program, self.site.root), hearers.named[0].1);
+        let (machine, span) = (self.program.path_name(self.site.root), hearers.named[0].1);
         let named = hearers.named.iter();
         let mut names = Vec::from_iter(named.map(|it| format!("`{machine}{}`", it.0))).join(", ");
         if let more @ 1.. = hearers.count - hearers.named.len() {
@@ -92,7 +92,10 @@ impl Emitter<'_> {
             let mut draft = Draft::new(it.name("state of", root), span);
             let parameter = draft.parameter("machine", machine.ty.clone());
             let place = build::local(&draft.locals, parameter, span);
-            let child = |child| active_child(it.program, place.clone(), child);
+            let child = |child| {
+                it.program
+                    .child_place(place.clone(), child, Presence::Active)
+            };
             let name = innermost_below(it.program, root, span, &child);
             draft.define_giving(it.program, Type::String, giving(name))
         });
@@ -111,7 +114,7 @@ impl Emitter<'_> {
             if let Step::Field(index) = step {
                 field = *index;
             }
-            let Some(inner) = state_of(self.program, &reached.ty) else {
+            let Some(inner) = self.program.state_of(&reached.ty) else {
                 continue;
             };
             if self.program.states[inner].parent.is_none() {
@@ -149,7 +152,7 @@ impl Lowering<'_> {
             let ExprKind::Exists(place) = &test.kind else {
                 unreachable!("an `in` only asks whether states exist");
             };
-            let root = state_of(self.program, &self.program.shared_root_type(place));
+            let root = self.program.state_of(&self.program.shared_root_type(place));
             let root = root.expect("a state's path starts at a machine");
             let mut emitter = self.emitter(self.program.states[root].machine);
             let (sites, path) = emitter.machines_along(place);
@@ -195,7 +198,7 @@ fn innermost_below(
 ) -> Expr {
     let branches = Vec::from_iter(program.states[state].children.iter().map(|child| {
         let place = place_of(*child);
-        let inner = |inner| active_child(program, place.clone(), inner);
+        let inner = |inner| program.child_place(place.clone(), inner, Presence::Active);
         let name = innermost_below(program, *child, span, &inner);
         (build::exists(place), giving(name))
     }));
@@ -205,11 +208,6 @@ fn innermost_below(
     }
     let choice = ExprKind::If(branches, Some(giving(own)));
     Expr::new(choice, Type::String, span)
-}
-
-fn state_of(program: &Program, ty: &Type) -> Option<StateId> {
-    let mut states = program.states.ids();
-    states.find(|id| *ty == Type::Record(program.states[*id].record))
 }
 
 /// The text of pieces that are all known.

@@ -3,9 +3,9 @@
 use super::construct::at_least_one;
 use super::emitter::Emitter;
 use super::routines::Routine;
-use super::{active_child, coming_child, parent_of, path_through, subtree};
+use super::{parent_of, subtree};
 use crate::lower::build;
-use crate::lower::sequence::{Sequence, is_inert};
+use crate::lower::sequence::Sequence;
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -41,7 +41,7 @@ impl Emitter<'_> {
         let target = self.constructor().hold_target(&mut values, target);
         let locals = &mut self.draft.locals;
         let over = over.map(|ticks| match at_least_one(self.program, *ticks) {
-            ticks if is_inert(&ticks, locals) => ticks,
+            ticks if ticks.is_inert(locals) => ticks,
             ticks => values.hold(locals, "delay", ticks),
         });
         let mut candidates = self.program.outermost_entered(source, &target);
@@ -68,9 +68,11 @@ impl Emitter<'_> {
     /// pending already: the outermost state that waits to be entered, and the test for that.
     pub fn already_pending(&self, source: StateId, target: &Target) -> Vec<(StateId, Expr)> {
         let program = &*self.program;
-        let path = path_through(program, target.state);
+        let path = program.path_through(target.state);
         let descend = |place, states: &[StateId]| {
-            (states.iter()).fold(place, |place, state| active_child(program, place, *state))
+            (states.iter()).fold(place, |place, state| {
+                program.child_place(place, *state, Presence::Active)
+            })
         };
         let source_depth = program.state_path(source).len();
         let test = |outermost| {
@@ -78,7 +80,14 @@ impl Emitter<'_> {
             // One that exits its source cannot be made again.
             let kept = path.get(source_depth..depth)?;
             let parent = descend(self.state(source, target.span), kept);
-            let waiting = coming_child(program, parent, outermost)?;
+            let (outer, variant) = (parent_of(program, outermost), program.variant_of(outermost));
+            let (next, children) = (
+                self.machines.hidden[outer].pending?.next,
+                self.child(outer, target.span).ty,
+            );
+            let waiting = (parent.then(Step::Field(next), children.clone().optional()))
+                .then(Step::Unwrap, children)
+                .then(Step::Variant(variant), program.state_type(outermost));
             let innermost = descend(waiting, &path[depth + 1..]);
             Some((outermost, build::exists(innermost)))
         };
@@ -103,7 +112,7 @@ impl Emitter<'_> {
         let state = state.expect("it is a parent");
         let change = Move {
             source: parent,
-            target: plain_target(state, span),
+            target: Target::plain(state, span),
             over: None,
             span,
         };
@@ -141,7 +150,7 @@ impl Emitter<'_> {
         let mut body = self.trace_stored(parent, coming.clone());
         body.extend([build::assign(child, coming), set_null(next)]);
         body.push(self.set_progress(None, span));
-        body.extend(self.for_child(Routine::Enter, parent));
+        body.extend(self.dispatch(parent, Vec::new(), Self::enter));
         let is_due = build::compare(waited.read(), Binary::Equal, delay.read());
         Some(build::when(is_due, body))
     }
@@ -166,7 +175,7 @@ impl Emitter<'_> {
         let active = active.find(|state| self.program.states[*state].parent == Some(parent));
         let mut exits = Vec::from_iter(self.trace_move(target.state, over, span));
         exits.extend(self.vacate(outermost, active, span));
-        if !exits.is_empty() && !is_inert(&next, &self.draft.locals) {
+        if !exits.is_empty() && !next.is_inert(&self.draft.locals) {
             let (local, place) = self.declare("next", next.ty.clone(), span);
             body.push(build::bind(local, next));
             next = match self.program.is_flat(&place.ty) {
@@ -197,7 +206,7 @@ impl Emitter<'_> {
         let pending = pending.filter(|_| active.is_none());
         body.extend(pending.map(|pending| set_null(field(pending.next))));
         body.extend(self.end_progress(change.source, span));
-        let path = path_through(self.program, target.state);
+        let path = self.program.path_through(target.state);
         for state in path.into_iter().skip_while(|state| *state != outermost) {
             body.extend(self.enter_alone(state));
         }
@@ -220,16 +229,6 @@ impl Emitter<'_> {
             }
             Err(fault) => ([values.into_statements(), fault].concat(), None),
         }
-    }
-}
-
-/// A state with its defaults.
-pub fn plain_target(state: StateId, span: Span) -> Target {
-    Target {
-        state,
-        fresh: Vec::new(),
-        values: Vec::new(),
-        span,
     }
 }
 

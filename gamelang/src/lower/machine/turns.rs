@@ -7,12 +7,12 @@ use super::actions::{Actions, Turn, drop_last_return, or_else_false, reachable};
 use super::emitter::{Emitter, Purpose};
 use super::redirect::Redirect;
 use super::routines::Routine;
-use super::{path_name, subtree, timed_targets, transition_of};
+use super::{subtree, timed_targets, transition_of};
 use crate::lower::build;
 use crate::lower::import::Import;
 use crate::lower::passes::is_due;
 use crate::program::checked::*;
-use crate::program::visit::Rewrite;
+use crate::program::visit::rewrite;
 use crate::source::Span;
 
 /// Whether a step has already added to the ages of the states at hand.
@@ -29,9 +29,7 @@ impl Emitter<'_> {
         prelude: impl FnOnce(&mut Self) -> Vec<Statement>,
     ) -> FunctionId {
         let root = self.site.root;
-        let header = self.program.machines[self.program.states[root].machine]
-            .header
-            .clone();
+        let header = self.program.states[root].header.clone();
         self.define(self.name("step", root), header.span, |it| {
             it.draft.header.docs = header.docs;
             let (mut body, span) = (prelude(it), header.span);
@@ -53,11 +51,11 @@ impl Emitter<'_> {
         let (root, record) = (self.site.root, self.program.events[event].record);
         let span = self.program.states[root].header.span;
         let heard = self.program.records[record].header.name.clone();
-        let name = format!("{} on {heard}", path_name(self.program, root));
+        let name = format!("{} on {heard}", self.program.path_name(root));
         let (draft, offer) = self.write(name, span, |it| {
             let parameter = (it.draft).parameter(&heard.to_snake_case(), Type::Record(record));
-            let start = it.site.is_value().then(|| it.start()).unwrap_or_default();
-            [start, it.offer(root, event, parameter)].concat()
+            let start = it.site.is_value().then(|| it.start());
+            [start.unwrap_or_default(), it.offer(root, event, parameter)].concat()
         });
         body.extend(offer);
         if self.site.is_value() {
@@ -69,35 +67,34 @@ impl Emitter<'_> {
         draft.define(self.program, body)
     }
 
-    /// A copy of an expression from a member of `state`.
-    pub fn member_expr(&mut self, state: StateId, import: &mut Import, expr: &Expr) -> Expr {
-        let mut copy = import.expr(expr, &mut self.draft.locals);
-        self.redirect(state, |redirect| redirect.expr(&mut copy));
-        copy
-    }
-
-    /// A copy of a block from a member of `state`, with its transitions as they are.
-    pub fn member_block(
-        &mut self,
-        state: StateId,
-        import: &mut Import,
-        block: &Block,
-    ) -> Vec<Statement> {
-        let mut copy = import.block(block, &mut self.draft.locals);
-        self.redirect(state, |redirect| redirect.block(&mut copy));
-        (copy.statements).extend(copy.value.map(|value| build::evaluate(*value)));
-        copy.statements
-    }
-
-    fn redirect(&self, state: StateId, visit: impl FnOnce(&mut Redirect)) {
+    /// A copy of code from a member of `state`, with its transitions as they are.
+    pub fn member_code<T>(&mut self, state: StateId, import: &mut Import, code: &T) -> T
+    where
+        T: Tree<Checked> + Clone,
+    {
+        let mut copy = import.copy(code, &mut self.draft.locals);
         let path = &self.program.state_path(state);
-        visit(&mut Redirect {
+        let mut redirect = Redirect {
             program: self.program,
             root: Some(&self.site.place),
             path,
             stored: path.len(),
             computed: &[],
-        });
+        };
+        rewrite::walk(&mut redirect, &mut copy);
+        copy
+    }
+
+    /// The same for its action.
+    pub fn action(
+        &mut self,
+        state: StateId,
+        import: &mut Import,
+        member: &Member,
+    ) -> Vec<Statement> {
+        let mut copy = self.member_code(state, import, &member.action);
+        (copy.statements).extend(copy.value.map(|value| build::evaluate(*value)));
+        copy.statements
     }
 
     /// Whether one step can ask for the pending transition, and then for another timed one.
@@ -180,7 +177,7 @@ impl Emitter<'_> {
         let mut body = Vec::new();
         let condition = match member.trigger {
             Trigger::Update => None,
-            Trigger::When(ref condition) => Some(self.member_expr(state, import, condition)),
+            Trigger::When(ref condition) => Some(self.member_code(state, import, condition)),
             Trigger::After(_) => {
                 let deadline = duration.expect("an `after` has a deadline");
                 let is_armed = build::compare(deadline.clone().read(), Binary::NotEqual, zero());
@@ -211,7 +208,7 @@ impl Emitter<'_> {
         if returns || is_settled.is_some() || self.can_repeat(state, member) {
             body.push(self.call_member(state, member, is_settled));
         } else {
-            body.extend(self.member_block(state, import, &member.action));
+            body.extend(self.action(state, import, member));
         }
         if let Some(condition) = condition {
             body = vec![build::when(condition, body)];
@@ -227,12 +224,9 @@ impl Emitter<'_> {
         is_settled: Option<LocalId>,
     ) -> Statement {
         let (name, span) = (self.name(member.trigger.keyword(), state), member.span);
-        let moves = member
-            .action
-            .statements()
-            .any(|it| transition_of(it).is_some());
+        let moves = (member.action.statements()).any(|it| transition_of(it).is_some());
         let (mut draft, body) = self.write(name, span, |it| {
-            let body = it.member_block(state, &mut Import::new(&member.locals), &member.action);
+            let body = it.action(state, &mut Import::new(&member.locals), member);
             if !moves {
                 return body;
             }
@@ -291,9 +285,9 @@ impl Emitter<'_> {
             };
             let import = &mut Import::new(&member.locals);
             import.alias(*binding, parameter);
-            let guard = guard.as_ref().map(|it| self.member_expr(state, import, it));
+            let guard = guard.as_ref().map(|it| self.member_code(state, import, it));
             let mut action = self.trace_plainly(Note::Taken, "", member.span);
-            action.extend(self.member_block(state, import, &member.action));
+            action.extend(self.action(state, import, &member));
             action.push(build::return_with(None, member.span));
             if let Some(guard) = guard {
                 let refusal = self.trace_false_guard(state, guard.span);

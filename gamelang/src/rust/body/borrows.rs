@@ -13,7 +13,6 @@ use quote::quote;
 use super::Body;
 use super::leaving::block_leaves;
 use super::place::Purpose;
-use super::states::Presence;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::visit::read::Node;
 use crate::program::*;

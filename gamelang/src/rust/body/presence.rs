@@ -5,9 +5,8 @@ use quote::{format_ident, quote};
 
 use super::Body;
 use super::place::Purpose;
-use super::states::Presence;
 use super::value::{Needs, Value};
-use crate::program::{Place, Root, Step, Type};
+use crate::program::*;
 
 impl Body<'_> {
     pub(super) fn exists(&mut self, place: &Place) -> Value {

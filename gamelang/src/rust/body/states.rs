@@ -8,14 +8,6 @@ use super::place::Purpose;
 use super::value::{Form, Needs, Value};
 use crate::program::*;
 
-/// Which states a way down a machine passes through.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Presence {
-    Active,
-    /// Active or suspended.
-    Kept,
-}
-
 impl Body<'_> {
     /// If the place lies in a machine that must be looked up: the innermost state that it begins
     /// with, and the number of steps to there.
