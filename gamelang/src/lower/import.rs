@@ -23,10 +23,6 @@ impl<'a> Import<'a> {
         self.renamed.insert(source, local);
     }
 
-    pub fn block(&mut self, block: &Block, locals: &mut Locals) -> Block {
-        self.copy(block, locals)
-    }
-
     pub fn copy<T: Tree<Checked> + Clone>(&mut self, code: &T, locals: &mut Locals) -> T {
         for local in code.locals() {
             (self.renamed.entry(local)).or_insert_with(|| locals.push(self.source[local].clone()));

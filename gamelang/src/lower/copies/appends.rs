@@ -120,7 +120,7 @@ impl Appends<'_> {
         }
         let is_direct = matches!(&first.kind, ExprKind::Read(read) if are_alike(read, place));
         let is_direct = is_direct && !is_optional && is_quiet(sum);
-        let (mut first, rest) = behead(build::take(sum));
+        let (mut first, rest) = split_head(build::take(sum));
         let mut rest = rest.unwrap_or_else(|| build::string("", span));
         let add_to = |place, value| Statement {
             span,
@@ -201,7 +201,7 @@ pub(super) fn head(sum: &Expr) -> Option<&Expr> {
 }
 
 /// That term, and the sum of the others.
-fn behead(sum: Expr) -> (Expr, Option<Expr>) {
+fn split_head(sum: Expr) -> (Expr, Option<Expr>) {
     let (left, right) = match sum.kind {
         ExprKind::Binary(Binary::Add, left, right) => (*left, Some(*right)),
         ExprKind::Format(mut pieces) if head(&sum).is_some() => {
@@ -217,7 +217,7 @@ fn behead(sum: Expr) -> (Expr, Option<Expr>) {
         }
         _ => return (sum, None),
     };
-    let (first, middle) = behead(left);
+    let (first, middle) = split_head(left);
     let rest = build::join(Binary::Add, middle.into_iter().chain(right));
     (first, rest)
 }
