@@ -3,12 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use gamelang_bytecode::{Function, Instruction, Label, Path, PathId, Register, Slot, Word};
-
 use super::inline::{ALLOWANCE, Exit};
-use super::{Compiler, append, kind};
-use crate::program::{self as core, Expr, Local, LocalId, Locals, Program, Type};
-use crate::source::Span;
+use super::*;
 
 pub(super) struct Builder<'c, 'a> {
     pub(super) compiler: &'c mut Compiler<'a>,

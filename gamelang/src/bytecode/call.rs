@@ -1,12 +1,6 @@
 //! Calls, and the moving in and out of `mut` arguments.
 
-use gamelang_bytecode::{self as bytecode, Instruction, Register};
-
-use super::builder::{Builder, Target};
-use super::place::Found;
-use super::{append, function};
-use crate::program::{Argument, Call, Moment, UnitId};
-use crate::source::Span;
+use super::*;
 
 /// What becomes of a fault in the callee.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +11,7 @@ pub(super) enum Faults {
 
 impl Builder<'_, '_> {
     /// Evaluates what the instruction takes.
-    pub(super) fn defer(&mut self, moment: Moment, unit: UnitId, call: &Call) -> Instruction {
+    pub(super) fn defer(&mut self, moment: Moment, unit: UnitId, call: &core::Call) -> Instruction {
         let at = self.top().1;
         let arguments: Vec<_> = (call.arguments.iter())
             .map(|(index, argument)| match argument {
@@ -35,7 +29,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn call(&mut self, call: &Call, target: Target, span: Span, faults: Faults) {
+    pub(super) fn call(&mut self, call: &core::Call, target: Target, span: Span, faults: Faults) {
         if faults == Faults::Spread && self.inline(call, target) {
             return;
         }
@@ -90,7 +84,7 @@ impl Builder<'_, '_> {
 
         let on_fault = (lends || faults == Faults::Contained).then(|| self.label());
         let is_recursive = |caller| self.compiler.facts.is_recursive_call(caller, call.function);
-        let call = bytecode::Call {
+        let call = Call {
             function: function(call.function),
             words,
             slots,

@@ -1,11 +1,6 @@
 //! The methods that change a collection or take a rule.
 
-use gamelang_bytecode::{Instruction, Kind, Library, Register, Slot, Word};
-
-use super::builder::{Builder, Target};
-use super::place::{Found, writes_locals};
-use crate::program::{Argument, Builtin, Expr, Place, Rule, RuleKind, Type, overload};
-use crate::source::Span;
+use super::*;
 
 impl Builder<'_, '_> {
     pub(super) fn length(&mut self, collection: &Expr, to: Word) {

@@ -1,13 +1,6 @@
 //! Booleans as jumps.
 
-use gamelang_bytecode::{Instruction, Kind, Label, Library, Outcomes, Register, Word};
-
-use super::builder::Builder;
-use super::fold::Known;
-use super::kind;
-use super::place::{Found, writes_locals};
-use super::word::Operand;
-use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary, overload};
+use super::*;
 
 impl Builder<'_, '_> {
     /// Whether it is a Boolean that only [`Self::branch`] compiles.
@@ -68,7 +61,7 @@ impl Builder<'_, '_> {
     /// Jumps if whether an `Int` is zero, or a `Boolean` false, is `when`.
     fn test_zero(&mut self, value: &Expr, when: bool, target: Label) {
         let found = match &value.kind {
-            ExprKind::Read(place) if !matches!(place.root, Root::Constant(_)) => {
+            ExprKind::Read(place) if !matches!(place.root, core::Root::Constant(_)) => {
                 self.locate_to_read(place)
             }
             _ => Found::in_register(Register::Word(self.word(value), Kind::Int), value.span),

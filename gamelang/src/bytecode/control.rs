@@ -1,9 +1,7 @@
 //! Blocks and branches.
 
-use super::builder::{Builder, Target};
 use super::call::Faults;
-use super::place::Found;
-use crate::program::{Block, Expr, ExprKind};
+use super::*;
 
 impl Builder<'_, '_> {
     /// Compiles an expression that can put its value in any register, and tells whether it is one.

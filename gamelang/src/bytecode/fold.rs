@@ -1,9 +1,8 @@
 //! Words that are known before the program runs, so that they can stand in instructions.
 
 use gamelang_builtins::Plain;
-use gamelang_bytecode::Kind;
 
-use crate::program::{Expr, ExprKind, Program, Root};
+use super::*;
 
 /// Looking deeper at each node of a long sum would take quadratic time.
 const DEPTH: u32 = 6;
@@ -49,7 +48,9 @@ fn fold(program: &Program, expr: &Expr, depth: u32) -> Option<Plain> {
         ExprKind::Int(number) => return Some(Plain::Int(*number)),
         ExprKind::Float(number) => return Some(Plain::Float(*number)),
         ExprKind::Boolean(truth) => return Some(Plain::Boolean(*truth)),
-        ExprKind::Read(place) if let (Root::Constant(id), []) = (&place.root, &place.steps[..]) => {
+        ExprKind::Read(place)
+            if let (core::Root::Constant(id), []) = (&place.root, &place.steps[..]) =>
+        {
             return part(&program.constants[*id].value);
         }
         ExprKind::Unary(operator, operand) => (operator.builtin()?, vec![part(operand)?]),

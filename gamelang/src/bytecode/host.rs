@@ -3,17 +3,9 @@
 //! No ordinary instruction meets a path through the host. What such a path leads to is read into a
 //! spare slot, the instruction works on that, and the slot is written back.
 
-use gamelang_bytecode::{
-    Hop, Instruction, Operation, Passed, Path, PathId, Register, Root, Site, Slot, Start, Step,
-};
-
-use super::builder::Builder;
-use super::place::Found;
-use super::{append, kind};
+use super::*;
 use crate::externs::is_converted;
 use crate::externs::loans::loans;
-use crate::program::{self as core, Argument, Builtin, Place, Type};
-use crate::source::Span;
 
 impl Builder<'_, '_> {
     /// The position of an extern type.

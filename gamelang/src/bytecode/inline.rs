@@ -3,11 +3,7 @@
 use std::collections::HashMap;
 use std::mem::{replace, take};
 
-use gamelang_bytecode::Label;
-
-use super::builder::{Builder, Target};
-use super::place::writes_locals;
-use crate::program::{Argument, Call, Expr, FunctionId, Node, Tree, Type};
+use super::*;
 
 /// The most expressions and statements that a function may have.
 const SMALL: usize = 64;
@@ -21,7 +17,7 @@ pub(super) type Exit = (Target, Label);
 
 impl Builder<'_, '_> {
     /// Compiles the call as the callee's body if that can be done, and tells whether it was.
-    pub(super) fn inline(&mut self, call: &Call, target: Target) -> bool {
+    pub(super) fn inline(&mut self, call: &core::Call, target: Target) -> bool {
         let Some(arguments) = self.plain_arguments(call) else {
             return false;
         };
@@ -54,7 +50,7 @@ impl Builder<'_, '_> {
     }
 
     /// There unless the call does more than run the callee: lend, change `self` or burn fuel.
-    fn plain_arguments<'e>(&self, call: &'e Call) -> Option<Vec<(usize, &'e Expr)>> {
+    fn plain_arguments<'e>(&self, call: &'e core::Call) -> Option<Vec<(usize, &'e Expr)>> {
         let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
         if !keeps_self || self.compiler.facts.is_recursive(call.function) {
             return None;
@@ -67,7 +63,7 @@ impl Builder<'_, '_> {
             .collect()
     }
 
-    fn size(&mut self, function: FunctionId) -> usize {
+    fn size(&mut self, function: core::FunctionId) -> usize {
         let nodes = || self.program.functions[function].body.nodes();
         let size = || {
             nodes()

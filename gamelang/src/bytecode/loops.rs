@@ -1,13 +1,7 @@
 //! `while` and `for`.
 
-use gamelang_bytecode::{Instruction, Kind, Label, Library, Outcomes, Register, Slot, Step, Word};
-
-use super::builder::{Builder, Loop};
 use super::condition::jump_on_numbers;
-use super::place::Found;
-use super::word::Operand;
-use crate::program::{Block, Builtin, Expr, LocalId, Type, Walk};
-use crate::source::Span;
+use super::*;
 
 impl Builder<'_, '_> {
     pub(super) fn repeat(&mut self, condition: &Expr, body: &Block) {

@@ -18,18 +18,19 @@ mod word;
 
 use std::collections::HashMap;
 
+// Where the core and the bytecode have one name, it is the bytecode's in all these modules.
 use gamelang_bytecode::{
-    Action, Archetype, Audience, Component, Constant, Filter, Function, FunctionId, Kind, Line,
-    LookId, Looks, Module, Pass, Resource, Schedule, Test, Unit,
+    Action, Archetype, Audience, Call, Component, Constant, Filter, Function, FunctionId, Pass,
+    Piece, Resource, Root, Schedule, Step, Test, Unit, *,
 };
 
-use self::builder::Builder;
+use self::builder::{Builder, Loop, Target};
+use self::fold::Known;
+use self::place::{Found, writes_locals};
+use self::word::Operand;
 use crate::externs::Declared;
 use crate::facts::Facts;
-use crate::program::{
-    self as core, ComponentId, ConstantId, Expr, ExprKind, Id, MachineId, MachineKind, PassId,
-    Program, ResourceKind, Tree, Type, UnitId, UnitKind,
-};
+use crate::program::{self as core, *};
 use crate::schema::Stored;
 use crate::source::{Sources, Span};
 

@@ -1,11 +1,6 @@
 //! `match`.
 
-use gamelang_bytecode::{Instruction, Kind, Label, Outcomes, Register, Step};
-
-use super::append;
-use super::builder::{Builder, Target};
-use super::place::Found;
-use crate::program::{self as core, Arm, Borrow, EnumId, Expr, ExprKind, Pattern, Type};
+use super::*;
 
 impl Builder<'_, '_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], target: Target) {

@@ -1,13 +1,6 @@
 //! Places: evaluating their handles and indices, and then reading or writing them.
 
-use gamelang_bytecode::{
-    Absence, Instruction, Kept, Outcomes, Path, PathId, Register, Root, Slot, Step, Word,
-};
-
-use super::builder::Builder;
-use super::{kind, number, word};
-use crate::program::{self as core, Buffer, Expr, ExprKind, Place, Tree, Type, Usage};
-use crate::source::Span;
+use super::*;
 
 /// A place whose handle and indices are in registers.
 #[derive(Clone)]
@@ -351,16 +344,8 @@ pub(super) fn writes_locals(expr: &Expr) -> bool {
 
 /// Whether it surely neither faults nor changes anything.
 fn is_inert(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Int(_) | ExprKind::Boolean(_) | ExprKind::String(_) | ExprKind::SelfEntity => {
-            true
-        }
-        ExprKind::Read(place) => {
-            matches!(place.root, core::Root::Local(_) | core::Root::Constant(_))
-                && (place.steps.iter()).all(|step| matches!(step, core::Step::Field(_)))
-        }
-        _ => false,
-    }
+    let is_local = |it: &Place| matches!(it.root, core::Root::Local(_)) && it.has_only_fields();
+    matches!(&expr.kind, ExprKind::Read(place) if is_local(place)) || expr.is_constant()
 }
 
 /// Whether it changes nothing, though it may overflow.

@@ -1,17 +1,7 @@
 //! Statements, apart from loops.
 
-use gamelang_bytecode::{Command, Instruction, Kind, Library, Operation, Register, Slot};
-
-use super::builder::Builder;
 use super::call::Faults;
-use super::fold::Known;
-use super::place::{Found, writes_locals};
-use super::word::Operand;
-use super::{kind, number, word};
-use crate::program::{
-    Binary, Block, Builtin, Expr, ExprKind, Place, Spend, Statement, StatementKind, Type, overload,
-};
-use crate::source::Span;
+use super::*;
 
 impl Builder<'_, '_> {
     /// Their locals stay in scope.

@@ -1,14 +1,7 @@
 //! Expressions whose value goes in a slot.
 
-use gamelang_bytecode::{
-    self as bytecode, Command, Instruction, Library, Operation, Register, Root, Slot,
-};
-
-use super::builder::{Builder, Target};
-use super::{append, kind, number};
+use super::*;
 use crate::externs::loans::listed;
-use crate::program::{Builtin, Expr, ExprKind, FilterId, Id, Near, Piece, Type, Unary, overload};
-use crate::source::Span;
 
 impl Builder<'_, '_> {
     /// Evaluates into a new slot, the highest in use.
@@ -232,14 +225,14 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn format(&mut self, pieces: &[Piece]) -> Instruction {
+    fn format(&mut self, pieces: &[core::Piece]) -> Instruction {
         let at = self.top().1;
         let template = (pieces.iter())
             .map(|piece| match piece {
-                Piece::Text(text) => bytecode::Piece::Text(text.clone()),
-                Piece::Value { value, format } => {
+                core::Piece::Text(text) => Piece::Text(text.clone()),
+                core::Piece::Value { value, format } => {
                     self.push(value);
-                    bytecode::Piece::Value(self.compiler.look(&value.ty), *format)
+                    Piece::Value(self.compiler.look(&value.ty), *format)
                 }
             })
             .collect();

@@ -2,14 +2,8 @@
 
 use gamelang_builtins::Overload;
 use gamelang_builtins::table::{Signature, Ty};
-use gamelang_bytecode::{Instruction, Kind, Register, Word};
 
-use super::builder::Builder;
-use super::fold::Known;
-use super::kind;
-use super::place::writes_locals;
-use crate::program::{Binary, Builtin, Expr, ExprKind, Root, Type, Unary, overload};
-use crate::source::Span;
+use super::*;
 
 /// The right side of an operator.
 #[derive(Clone, Copy)]
@@ -36,13 +30,8 @@ impl Builder<'_, '_> {
 
     /// The register of a local that is the whole expression.
     pub(super) fn own_register(&self, expr: &Expr, must_last: bool) -> Option<Register> {
-        match &expr.kind {
-            ExprKind::Read(place) if place.steps.is_empty() => match place.root {
-                Root::Local(id) if !(must_last && self.local(id).mutable) => Some(self.locals[&id]),
-                _ => None,
-            },
-            _ => None,
-        }
+        let id = expr.plain_local()?;
+        (!(must_last && self.local(id).mutable)).then(|| self.locals[&id])
     }
 
     /// Writes `to` only when nothing is left to evaluate, so it may be a local that is also read.
