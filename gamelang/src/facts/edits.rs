@@ -1,8 +1,8 @@
 //! Which writes change a collection in place, and so would copy it if another value shared it.
 
 use std::collections::HashSet;
+use std::ptr;
 
-use crate::program::visit::{Visit, read};
 use crate::program::*;
 
 /// Whether a write to the place does. `is_update` says that it starts from the old value.
@@ -16,74 +16,42 @@ pub fn edits_argument(program: &Program, function: FunctionId) -> bool {
     let (mut waiting, mut seen) = (vec![function], HashSet::new());
     while let Some(id) = waiting.pop() {
         let function = &program.functions[id];
-        let mut search = Search {
-            program,
-            parameters: &function.parameters,
-            callees: &mut waiting,
-            found: !function.header.synthetic,
-        };
-        if !search.found && seen.insert(id) {
-            search.block(&function.body);
-        }
-        if search.found {
+        if !function.header.synthetic {
             return true;
+        } else if !seen.insert(id) {
+            continue;
+        }
+        let is_parameter =
+            |it: &Place| matches!(it.root, Root::Local(id) if function.parameters.contains(&id));
+        // The places that are only assigned or handed on. Each is visited after its statement or call.
+        let mut plain = HashSet::new();
+        for node in function.body.nodes() {
+            match node {
+                Node::Statement(it)
+                    if let StatementKind::Assign {
+                        place,
+                        operator: None,
+                        ..
+                    } = &it.kind =>
+                {
+                    plain.insert(ptr::from_ref(place));
+                }
+                Node::Call(call) => {
+                    for place in call.arguments.iter().filter_map(|it| it.1.place()) {
+                        plain.insert(ptr::from_ref(place));
+                        let has_collection = is_parameter(place) && !program.is_flat(&place.ty);
+                        waiting.extend(has_collection.then_some(call.function));
+                    }
+                }
+                Node::Place(it, Usage::Write)
+                    if is_parameter(it)
+                        && is_edit(program, it, !plain.contains(&ptr::from_ref(it))) =>
+                {
+                    return true;
+                }
+                _ => {}
+            }
         }
     }
     false
-}
-
-struct Search<'a> {
-    program: &'a Program,
-    parameters: &'a [LocalId],
-    /// Those that are handed a collection in a parameter.
-    callees: &'a mut Vec<FunctionId>,
-    found: bool,
-}
-
-impl Search<'_> {
-    fn is_parameter(&self, place: &Place) -> bool {
-        matches!(place.root, Root::Local(local) if self.parameters.contains(&local))
-    }
-
-    fn write(&mut self, place: &Place, is_update: bool) {
-        self.found |= self.is_parameter(place) && is_edit(self.program, place, is_update);
-        read::walk_place(self, place, Usage::Read);
-    }
-}
-
-impl Visit for Search<'_> {
-    fn statement(&mut self, statement: &Statement) {
-        let StatementKind::Assign {
-            place,
-            operator,
-            value,
-        } = &statement.kind
-        else {
-            return read::walk_statement(self, statement);
-        };
-        self.write(place, operator.is_some());
-        self.expr(value);
-    }
-
-    fn place(&mut self, place: &Place, usage: Usage) {
-        match usage {
-            Usage::Write => self.write(place, true),
-            Usage::Read | Usage::Test => read::walk_place(self, place, usage),
-        }
-    }
-
-    fn call(&mut self, call: &Call) {
-        for (_, argument) in &call.arguments {
-            match argument {
-                Argument::Value(value) => self.expr(value),
-                Argument::Place(place) => {
-                    if self.is_parameter(place) && !self.program.is_flat(&place.ty) {
-                        self.callees.push(call.function);
-                    }
-                    self.write(place, false);
-                }
-            }
-        }
-        read::walk(self, &call.entity);
-    }
 }

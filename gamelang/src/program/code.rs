@@ -129,8 +129,8 @@ pub enum StatementKind<S: Stage = Core> {
 /// in another way.
 #[derive(Clone, Debug)]
 pub struct Borrow<S: Stage = Core> {
-    /// The enum of the children. It has no index, and its handle is `self` or a local that never
-    /// changes. If it is not there, nothing runs.
+    /// The enum of the children. It has no index, and any handle is `self`. If it is not there,
+    /// nothing runs.
     pub place: Place<S>,
     /// By variant.
     pub arms: Vec<(usize, Block<S>)>,

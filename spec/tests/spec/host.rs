@@ -8,6 +8,7 @@ use gamelang_runtime::{Cause, EntityId, Game, Input, vec2};
 use self::arena::{Died, Event, Health, Hit, Position, Previous, Tally, Velocity, archetypes};
 
 gamelang_runtime::include_program!(pub mod arena);
+gamelang_runtime::include_program!(mod brood);
 
 type Arena = Game<arena::Program>;
 
@@ -202,4 +203,18 @@ fn a_deserialised_handle_finds_its_entity_for_as_long_as_that_is_there() {
         [1, 2, 3].map(|it| game.is_alive(read(it))),
         [true, true, false]
     );
+}
+
+#[test]
+fn an_observer_sees_and_changes_the_machine_value_that_spawns() {
+    let mut game = Game::<brood::Program>::new(0);
+    let count = |_: On<Add, brood::Egg>, mut farm: ResMut<brood::Farm>| {
+        let hen = &mut farm.state.as_day_mut().unwrap().hen;
+        assert!(hen.state.as_laying().is_some());
+        hen.laid *= 10;
+    };
+    game.world_mut().add_observer(count);
+    game.step();
+    let farm = game.resource::<brood::Farm>();
+    assert_eq!(farm.state.as_day().unwrap().hen.laid, 10);
 }

@@ -14,6 +14,7 @@ struct Footprint {
     callees: Vec<FunctionId>,
     /// It is a test's, and lets the rest of the game run.
     drives_game: bool,
+    spawns: bool,
 }
 
 impl Footprint {
@@ -33,6 +34,7 @@ impl Footprint {
             Node::Expr(expr) => match &expr.kind {
                 ExprKind::Call(call) => self.callees.push(call.function),
                 ExprKind::Query(_, Some(near)) => self.reads.add_component(near.component),
+                ExprKind::Spawn(_) => self.spawns = true,
                 ExprKind::Test(..) => self.drives_game = true,
                 _ => {}
             },
@@ -83,6 +85,10 @@ impl Footprints {
             it.reads.overlap(place) || it.writes.overlap(place) || it.tests.reach_into(place)
         };
         place.are_shared() && self.any(program, vec![function], touches)
+    }
+
+    pub fn spawns(&mut self, program: &Program, function: FunctionId) -> bool {
+        self.any(program, vec![function], |it| it.spawns)
     }
 
     /// Whether the test holds for one of the functions, or for any that they come to call.

@@ -51,16 +51,16 @@ pub fn resolve(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
 /// Whether the code has an [`Argument::Place`].
 fn lends(code: &impl Tree<Core>) -> bool {
     let has_place = |all: &[(usize, Argument)]| all.iter().any(|it| it.1.place().is_some());
-    code.expressions().any(|expr| match &expr.kind {
-        ExprKind::Call(call) => has_place(&call.arguments),
-        ExprKind::CallHost {
-            receiver,
-            arguments,
-            ..
-        } => receiver.as_ref().is_some_and(|it| it.place().is_some()) || has_place(arguments),
-        ExprKind::Rule(rule) => rule.list.place().is_some(),
-        _ => false,
-    })
+    code.calls().any(|call| has_place(&call.arguments))
+        || code.expressions().any(|expr| match &expr.kind {
+            ExprKind::CallHost {
+                receiver,
+                arguments,
+                ..
+            } => receiver.as_ref().is_some_and(|it| it.place().is_some()) || has_place(arguments),
+            ExprKind::Rule(rule) => rule.list.place().is_some(),
+            _ => false,
+        })
 }
 
 struct Resolver<'a> {
@@ -77,6 +77,17 @@ struct Resolver<'a> {
 }
 
 impl Rewrite for Resolver<'_> {
+    fn statement(&mut self, statement: &mut Statement) {
+        rewrite::walk_statement(self, statement);
+        if let StatementKind::Contain(call) = &mut statement.kind {
+            self.program_call(call, statement.span);
+            if !self.ahead.is_empty() {
+                self.ahead.push(statement.clone());
+                *statement = build::scope(mem::take(&mut self.ahead), statement.span);
+            }
+        }
+    }
+
     fn expr(&mut self, expr: &mut Expr) {
         rewrite::walk_expr(self, expr);
         match &mut expr.kind {
@@ -125,7 +136,7 @@ impl Resolver<'_> {
     }
 
     fn program_call(&mut self, call: &mut Call, span: Span) {
-        let groups = self.groups(call);
+        let (groups, runs_value) = (self.groups(call), self.runs_value(call.function));
         let mut listed: Vec<_> = call.arguments.iter_mut().map(|(_, it)| it).collect();
         if !(groups.is_some() || self.is_disturbed(&listed)) || never_calls(&mut listed) {
             return;
@@ -136,7 +147,7 @@ impl Resolver<'_> {
                 Argument::Place(place) => {
                     self.pin(place);
                     // A place that is not there is a fault before the callee has done anything.
-                    if self.may_be_absent(place) {
+                    if !runs_value && self.may_be_absent(place) {
                         self.ahead.push(build::evaluate(place.clone().read()));
                     }
                 }

@@ -12,6 +12,10 @@ use crate::lower::MOST_COPIES;
 use crate::program::*;
 use crate::source::Span;
 
+/// In how many places a machine type is written out for the sake of observers. Nested types would
+/// multiply without a bound.
+const MOST_OBSERVED: usize = 16;
+
 /// What tells the copies of one function apart: the places that replace its parameters, and the
 /// types of the parameters that it has then.
 pub type Signature = (Vec<(LocalId, Way)>, Vec<Type>);
@@ -37,7 +41,8 @@ impl Resolver<'_> {
         // No group in here overlaps one that is lent.
         let mut groups = Vec::<Group>::new();
         while let Some(mut group) = waiting.pop() {
-            group.is_lent &= !(self.footprints).touches(self.program, call.function, &group.paths);
+            group.is_lent &= !(self.footprints).touches(self.program, call.function, &group.paths)
+                && !(group.paths.are_shared() && self.is_observed(call.function));
             let clash = (groups.iter()).position(|other| {
                 (group.is_lent || other.is_lent) && group.paths.overlap(&other.paths)
             });
@@ -57,6 +62,19 @@ impl Resolver<'_> {
         }
         groups.retain(|group| !group.is_lent || group.members.len() > 1);
         (!groups.is_empty()).then_some(groups)
+    }
+
+    /// Whether it works on a value of a `machine type`.
+    pub(super) fn runs_value(&self, function: FunctionId) -> bool {
+        let function = &self.program.functions[function];
+        function.header.synthetic && !function.has_self
+    }
+
+    /// A `spawn` runs the host's observers, which may look at the value that made it.
+    fn is_observed(&mut self, function: FunctionId) -> bool {
+        self.runs_value(function)
+            && self.copies.get(&function).map_or(0, HashMap::len) < MOST_OBSERVED
+            && self.footprints.spawns(self.program, function)
     }
 
     fn group(&self, whole: Place, members: Vec<usize>) -> Group {
@@ -89,7 +107,8 @@ impl Resolver<'_> {
 
     /// Redirects a call whose arguments have been evaluated ahead, so that their order is free.
     pub(super) fn specialise(&mut self, call: &mut Call, groups: &[Group], span: Span) {
-        let callee = call.function;
+        let (callee, runs_value) = (call.function, self.runs_value(call.function));
+        let mut entity = call.entity.clone();
         let original = (self.originals.get(&callee)).unwrap_or(&self.program.functions[callee]);
         let mut listed = call.arguments.clone();
         listed.sort_by_key(|(index, _)| *index);
@@ -115,7 +134,11 @@ impl Resolver<'_> {
                 place.root = Root::Local(*whole);
                 place.steps.drain(..group.whole.steps.len());
             }
-            head.take_operands(parameter, &mut place);
+            match &place.root {
+                // Through another handle, its pass could not run over columns.
+                Root::Component { entity: own, .. } if runs_value => entity = Some(own.clone()),
+                _ => head.take_operands(parameter, &mut place),
+            }
             places.push((parameter, place));
         }
 
@@ -140,11 +163,13 @@ impl Resolver<'_> {
             None => {
                 let mut copy = original.clone();
                 (copy.locals, copy.parameters) = (head.locals, head.parameters);
+                copy.has_self = entity.is_some();
                 copy.body.edit(|node| substitute(node, &places));
                 let id: FunctionId = self.program.functions.push(copy);
                 *copies.entry(signature).or_insert(id)
             }
         };
+        call.entity = entity;
         call.arguments = head.arguments.into_iter().enumerate().collect();
     }
 }

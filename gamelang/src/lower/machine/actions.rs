@@ -159,12 +159,10 @@ pub fn drop_last_return(statements: &mut Vec<Statement>) {
             ty: ty @ (Type::Nothing | Type::Never),
             ..
         }) => {
-            let blocks: Vec<_> = match kind {
-                ExprKind::If(branches, otherwise) => branches
-                    .iter_mut()
-                    .map(|(_, block)| block)
-                    .chain(otherwise)
-                    .collect(),
+            let blocks = match kind {
+                ExprKind::If(branches, otherwise) => {
+                    Vec::from_iter(branches.iter_mut().map(|it| &mut it.1).chain(otherwise))
+                }
                 ExprKind::Match(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
                 _ => return,
             };

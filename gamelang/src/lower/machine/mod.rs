@@ -3,7 +3,7 @@
 //! A step or an event goes down the active states in nested [`Borrow`]s, and each state's members
 //! stand in its arm. The functions of a game-wide machine name its resource, and those of a
 //! component name `self`. Those of a `machine type` are written once, and take the value as a `mut`
-//! parameter.
+//! parameter. Where one can reach its value in another way, `aliasing` makes a copy that names it.
 //!
 //! | Module | Writes |
 //! | --- | --- |

@@ -120,7 +120,7 @@ impl Body<'_> {
         if self.is_on_trial
             || !self.generator.program.functions[function].header.synthetic
             || self.borrowed_start(place, Purpose::Write).is_some()
-            || matches!(&place.root, Root::Component { entity, .. } if !entity.is_self())
+            || place.root.handle().is_some_and(|it| !it.is_self())
         {
             return None;
         }
@@ -408,29 +408,8 @@ fn relation(place: &Place, state: &Place) -> Relation {
 
 /// Whether the two surely begin at the same value. Any other way to a machine needs `game`.
 fn have_one_root(one: &Place, other: &Place) -> bool {
-    let column = |place: &Place| match &place.root {
-        Root::Component {
-            entity,
-            component,
-            buffer,
-        } => {
-            let handle = match &entity.kind {
-                ExprKind::Read(read)
-                    if let (Root::Local(id), []) = (&read.root, &read.steps[..]) =>
-                {
-                    Some(*id)
-                }
-                _ => None,
-            };
-            (entity.is_self() || handle.is_some()).then_some((handle, *component, *buffer))
-        }
-        _ => None,
-    };
-    match (&one.root, &other.root) {
-        (Root::Local(one), Root::Local(other)) => one == other,
-        (Root::Resource(one), Root::Resource(other)) => one == other,
-        _ => column(one).is_some() && column(one) == column(other),
-    }
+    let is_own = |it: &Place| it.root.handle().is_none_or(Expr::is_self);
+    one.start() == other.start() && is_own(one) && is_own(other)
 }
 
 /// The place that the first steps of another lead to.
