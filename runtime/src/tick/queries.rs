@@ -189,10 +189,7 @@ impl<'a, P: Program> Context<'a, P> {
                     holds.then(|| locate(self, it)).flatten()
                 };
                 let candidates = grid.candidates(at, radius, member).into_iter();
-                let mut found = Vec::from_iter(candidates.filter_map(member).filter(is_near));
-                found.sort_unstable_by_key(|(entity, _)| *entity);
-                found.dedup_by_key(|(entity, _)| *entity);
-                found
+                in_order(candidates.filter_map(member).filter(is_near).collect())
             }
             None => {
                 let entities = self.query(filter);
@@ -203,4 +200,11 @@ impl<'a, P: Program> Context<'a, P> {
         ranks.set_to_all(found.len());
         found.into()
     }
+}
+
+/// Each entity once, in order. It is not generic, so no game compiles the sort again.
+fn in_order(mut found: Vec<(EntityId, Vec3)>) -> Vec<(EntityId, Vec3)> {
+    found.sort_unstable_by_key(|(entity, _)| *entity);
+    found.dedup_by_key(|(entity, _)| *entity);
+    found
 }

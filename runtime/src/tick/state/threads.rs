@@ -1,7 +1,7 @@
 //! Sharing tasks among the threads of bevy's compute pool.
 
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread::available_parallelism;
 
 use bevy_tasks::{ComputeTaskPool, TaskPool, TaskPoolBuilder};
@@ -22,7 +22,7 @@ pub(crate) fn available() -> usize {
 
 /// Gives `work` of each task, in no order. The caller's thread is one of the `threads`, and each
 /// takes the next task when it is free.
-pub(crate) fn share<T: Sync, R: Send + 'static>(
+pub(crate) fn share<T: Sync, R: Send>(
     (threads, is_forced): (usize, bool),
     tasks: &[T],
     work: &(dyn Fn(&T) -> R + Sync),
@@ -34,7 +34,16 @@ pub(crate) fn share<T: Sync, R: Send + 'static>(
     if helpers == 0 {
         return run_tasks();
     }
-    let mut results = Vec::new();
+    let results = Mutex::new(Vec::new());
+    run_together(helpers, is_forced, &|| {
+        let mut own = run_tasks();
+        (results.lock().unwrap_or_else(PoisonError::into_inner)).append(&mut own);
+    });
+    results.into_inner().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs the job here and on each helper. It is not generic, so no game compiles the executor again.
+fn run_together(helpers: usize, is_forced: bool, job: &(dyn Fn() + Sync)) {
     // A test gets as many threads as it asks for, whatever the cores.
     static TEST_POOL: LazyLock<TaskPool> =
         LazyLock::new(|| TaskPoolBuilder::new().num_threads(7).build());
@@ -43,12 +52,10 @@ pub(crate) fn share<T: Sync, R: Send + 'static>(
     } else {
         ComputeTaskPool::get_or_init(TaskPool::new)
     };
-    let others = pool.scope(|scope| {
+    pool.scope(|scope| {
         for _ in 0..helpers {
-            scope.spawn(async { run_tasks() });
+            scope.spawn(async { job() });
         }
-        results = run_tasks();
+        job();
     });
-    results.extend(others.into_iter().flatten());
-    results
 }

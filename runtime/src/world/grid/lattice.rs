@@ -50,7 +50,11 @@ impl Lattice {
     /// Narrower ones separate no more points, and wrap rows of evenly spaced points onto each
     /// other.
     pub(super) fn fitted<V: Point>(radius: f32, points: &[(EntityId, Vec3)]) -> Self {
-        let sizes = [0, 1, 2].map(|along| {
+        Self::with_cells::<V>(Self::fitting_sizes(radius, points), points)
+    }
+
+    fn fitting_sizes(radius: f32, points: &[(EntityId, Vec3)]) -> [f32; 3] {
+        [0, 1, 2].map(|along| {
             let mut sorted = Vec::from_iter(points.iter().map(|(_, point)| point[along]));
             sorted.sort_unstable_by(f32::total_cmp);
             let gaps = sorted.windows(2).map(|pair| pair[1] - pair[0]);
@@ -59,8 +63,7 @@ impl Lattice {
             let median = gaps.get(gaps.len() / 2).copied().unwrap_or(1.0);
             // The golden ratio shares no period with the points' spacing.
             (CELL_SHAPE[along] * radius).max(median * 1.618_034)
-        });
-        Self::with_cells::<V>(sizes, points)
+        })
     }
 
     /// Fills the empty list with the ranks inside, rising, if the sphere meets just two short
