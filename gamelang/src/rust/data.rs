@@ -7,9 +7,7 @@ use syn::Member;
 use super::Generator;
 use super::body::Body;
 use super::print::docs;
-use crate::program::{
-    ComponentId, ConstantId, Enum, EnumId, EnumKind, Expr, ExprKind, Field, RecordId, Type, Unary,
-};
+use crate::program::*;
 use crate::schema::is_zero;
 use crate::source::Span;
 
@@ -35,19 +33,14 @@ impl Generator<'_> {
 
     fn constant(&self, id: ConstantId) -> TokenStream {
         let constant = &self.program.constants[id];
-        let (docs, name, ty) = (
-            docs(&constant.header.docs),
-            &self.names.constants[id],
-            self.ty(&constant.value.ty),
-        );
+        let (docs, name) = (docs(&constant.header.docs), &self.names.constants[id]);
+        let ty = self.ty(&constant.value.ty);
         if self.is_inline_constant(id) {
             let value = Body::literal_constant(self, &constant.value);
             return quote! { #docs pub const #name: #ty = #value; };
         }
-        let (lazy, value) = (
-            self.names.library("LazyLock"),
-            Body::constant(self, &constant.value),
-        );
+        let lazy = self.names.library("LazyLock");
+        let value = Body::constant(self, &constant.value);
         quote! { #docs pub static #name: #lazy<#ty> = #lazy::new(|| #value); }
     }
 
@@ -157,22 +150,19 @@ impl Generator<'_> {
             EnumKind::Direction | EnumKind::Host(_) => return TokenStream::new(),
             EnumKind::Plain | EnumKind::Wrapping => {}
         }
-        let variants = it
-            .variants
-            .iter()
-            .zip(&names.variants)
-            .map(|(variant, names)| {
-                let (docs, name) = (docs(&variant.header.docs), &names.name);
-                let shape = match variant.fields.as_slice() {
-                    [] => TokenStream::new(),
-                    [held] if it.kind == EnumKind::Wrapping => {
-                        let ty = self.ty(&held.ty);
-                        quote!((#ty))
-                    }
-                    fields => self.fields(fields, &names.fields, &TokenStream::new()),
-                };
-                quote!(#docs #name #shape)
-            });
+        let variants = it.variants.iter().zip(&names.variants);
+        let variants = variants.map(|(variant, names)| {
+            let (docs, name) = (docs(&variant.header.docs), &names.name);
+            let shape = match variant.fields.as_slice() {
+                [] => TokenStream::new(),
+                [held] if it.kind == EnumKind::Wrapping => {
+                    let ty = self.ty(&held.ty);
+                    quote!((#ty))
+                }
+                fields => self.fields(fields, &names.fields, &TokenStream::new()),
+            };
+            quote!(#docs #name #shape)
+        });
         let (docs, derives) = (docs(&it.header.docs), self.derives(&Type::Enum(id), false));
         quote! { #docs #derives pub enum #name { #(#variants),* } }
     }

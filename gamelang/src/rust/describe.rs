@@ -7,7 +7,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Generator;
-use super::names::identifier;
+use super::body::variant;
 use super::print::{Printer, listed, type_text, wrapped};
 use super::types::tuple;
 use crate::externs::retention::{self, Retentions};
@@ -41,11 +41,7 @@ impl Generator<'_> {
         let [it, units, filters, input] =
             ["program", "units", "filters", "input table"].map(|it| self.free_local(it));
         let [types, archetypes] = self.schema_constants();
-        let buffered = self
-            .program
-            .components
-            .values()
-            .filter(|it| it.keeps_previous);
+        let buffered = (self.program.components.values()).filter(|it| it.keeps_previous);
         let previous = buffered.map(|component| match self.ty(&component.ty) {
             ty if self.is_host_type(&component.ty) => quote!(extern_previous::<#ty>()),
             ty => quote!(previous::<#ty>()),
@@ -74,10 +70,10 @@ impl Generator<'_> {
             let (position, name) = (Literal::usize_unsuffixed(position), self.ty(ty));
             if let Type::Enum(_) = ty {
                 let it = self.free_local("it");
-                let variant = self.stand_in(&quote!(#it), ty);
-                calls.push(quote!(extern_enum(#position, |#it: &#name| #variant)));
+                let stand_in = self.stand_in(&quote!(#it), ty);
+                calls.push(quote!(extern_enum(#position, |#it: &#name| #stand_in)));
             }
-            let retention = identifier(&format!("{:?}", retentions.get(ty)));
+            let retention = variant(&retentions.get(ty));
             calls.push(quote!(extern_type(#position, gl::host_type!(self::#name), gl::Retention::#retention)));
         }
         let unplugged = retention::unplugged(self.program).map(Literal::usize_unsuffixed);
@@ -114,11 +110,8 @@ impl Generator<'_> {
         });
         out.rows("table", &heading("unit", "Unit"), units);
         let filters = (program.filters.iter()).map(|(id, filter)| {
-            format!(
-                "{} = {it}.filter(){}",
-                names.filters[id],
-                self.filter(filter)
-            )
+            let (name, tests) = (&names.filters[id], self.filter(filter));
+            format!("{name} = {it}.filter(){tests}")
         });
         out.rows("table", &heading("filter", "Filter"), filters);
         self.input_table(out);
@@ -168,13 +161,8 @@ impl Generator<'_> {
             .chain(any);
         let tests = tests.filter(|(method, components)| *method == "any" || !components.is_empty());
         String::from_iter(tests.map(|(method, components)| {
-            let types = tuple(
-                components
-                    .iter()
-                    .map(|it| self.component_type(*it))
-                    .collect(),
-            );
-            format!(".{method}::<{}>()", type_text(&types))
+            let types = components.iter().map(|it| self.component_type(*it));
+            format!(".{method}::<{}>()", type_text(&tuple(types.collect())))
         }))
     }
 }

@@ -4,11 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::loans::{Key, Loan, callee_key, pass_key};
 use crate::facts::{Facts, Plan};
-use crate::program::visit::Node;
-use crate::program::{
-    Builtin, ComponentId, Core, Expr, ExprKind, FilterId, FunctionId, Program, RuleKind, Statement,
-    StatementKind, Tree, Type,
-};
+use crate::program::*;
 use crate::schema::Stored;
 
 /// What can be reached from everything that the runtime or the host can start.

@@ -7,7 +7,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Generator;
-use super::body::Body;
+use super::body::{Body, field, float, variant};
 use super::names::identifier;
 use super::print::{Printer, text, wrapped};
 
@@ -17,12 +17,9 @@ impl Generator<'_> {
         let [function, actions, it] =
             ["input table", "actions", "table"].map(|it| self.free_local(it));
         let players = Literal::usize_unsuffixed(table.players);
-        let contexts = table
-            .contexts
-            .iter()
-            .map(context)
-            .map(|context| wrapped(quote!(#it.contexts.push(#context))));
-        let direct = (table.direct.iter()).map(|value| identifier(&format!("{value:?}")));
+        let contexts = table.contexts.iter().map(context);
+        let contexts = contexts.map(|context| wrapped(quote!(#it.contexts.push(#context))));
+        let direct = table.direct.iter().map(variant);
         out.item(quote! {
             fn #function() -> input::Table {
                 use gl::input::{Context, Direct, StatePath};
@@ -83,7 +80,7 @@ impl Generator<'_> {
             .filter_map(|(position, action)| {
                 let record = &self.names.records[self.program.events[action.event?].record];
                 let (action, name) = (self.action_name(position), &record.name);
-                let field = super::body::field(&record.fields[0], &quote!(#player));
+                let field = field(&record.fields[0], &quote!(#player));
                 Some(quote!(#action => #some(#events::#name(#name { #field })),))
             })
             .collect();
@@ -104,14 +101,10 @@ impl Generator<'_> {
                 let [after, every] = [after, every].map(Literal::u32_unsuffixed);
                 quote!(Repeat { after: #after, every: #every })
             }
-            other => identifier(&format!("{other:?}")).into_token_stream(),
+            other => variant(&other).into_token_stream(),
         };
         let bindings = action.bindings.iter().map(|binding| self.binding(binding));
-        let contexts = action
-            .contexts
-            .iter()
-            .copied()
-            .map(Literal::usize_unsuffixed);
+        let contexts = (action.contexts.iter().copied()).map(Literal::usize_unsuffixed);
         let within = (!action.contexts.is_empty()).then(|| quote!(.within([#(#contexts),*])));
         let period = action.period.map(|it| Literal::i32_unsuffixed(it.0));
         let period = period.map(|period| quote!(.with_period(#period)));
@@ -138,7 +131,7 @@ impl Generator<'_> {
             Origin::Released(action) => of("released", action),
             other => unreachable!("no binding gives {other:?}"),
         };
-        let threshold = source.threshold.map(super::body::float).into_iter();
+        let threshold = source.threshold.map(float).into_iter();
         quote!(#origin #(.above(#threshold))*)
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
     for line in text.lines() {
         let code = line.trim_start();
         let closed = open.pop_if(|(_, closer)| code.starts_with(*closer));
-        let continued = lines.last().is_some_and(|last| continues(last, code));
+        let continued = lines.last().is_some_and(|last| continues(last, line));
         lines.push(line.to_owned());
         if let Some(first) = closed.map(|it| it.0).or(continued.then(|| lines.len() - 2)) {
             let group = lines.split_off(first);
@@ -29,7 +29,15 @@ pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
     lines
 }
 
-fn continues(last: &str, code: &str) -> bool {
+fn continues(last: &str, line: &str) -> bool {
+    let code = line.trim_start();
+    // Half of an operand on each of two lines would mislead.
+    let is_last_operand = ["+ ", "- ", "&& ", "|| "]
+        .iter()
+        .any(|it| code.starts_with(it))
+        && code.ends_with([';', ','])
+        && margin(line) > margin(last)
+        && !last.ends_with(['(', '[', '{', ',', ';']);
     let is_short_step = |step: &str| {
         step.starts_with("at(")
             || !step.replace("()", "").contains('(')
@@ -44,6 +52,7 @@ fn continues(last: &str, code: &str) -> bool {
     !code.starts_with("..") && code.strip_prefix('.').is_some_and(is_short_step)
         || code.starts_with("+= ")
         || code.starts_with("-= ")
+        || is_last_operand
         || code.starts_with('{') && is_head() && !last.ends_with(['{', '}', ';'])
 }
 
@@ -54,7 +63,9 @@ fn shortened(mut lines: Vec<String>, is_bracketed: bool, indentation: usize) -> 
     };
     let is_definition = lines[0].starts_with("pub struct ") || lines[0].starts_with("pub enum ");
     let last = lines.len() - 1;
-    if !is_definition && lines[1..last].iter().all(is_item) {
+    // The pattern of a `matches!` has no comma after it.
+    let items = &lines[1..last - usize::from(lines[0].ends_with("matches!(") && last > 1)];
+    if !is_definition && items.iter().all(is_item) {
         let joined = one_line(lines.iter().map(String::as_str));
         if fits(&joined, indentation) {
             return vec![joined];
@@ -100,9 +111,13 @@ fn hugged(lines: &[String]) -> Option<Vec<String>> {
             .map(|line| line[shift.min(margin(line))..].to_owned()),
     );
     let last = content.len() - 1;
+    let has_else = content
+        .iter()
+        .any(|it| it[margin(opening).min(margin(it))..].starts_with("} else"));
     let is_statement = ["if ", "for ", "while ", "loop "]
         .iter()
-        .any(|it| head.trim_start().starts_with(it));
+        .any(|it| head.trim_start().starts_with(it))
+        && !has_else;
     match opening.strip_suffix("=> {") {
         _ if !is_one => return None,
         Some(pattern) if !is_statement && !tail.ends_with(';') && closing.trim() == "}" => {

@@ -1,9 +1,7 @@
 //! What a pass lends to its turns, and so which copy of a function a call reaches.
 
 use crate::facts::{Effect, Facts, Owner, Plan};
-use crate::program::{
-    Audience, Call, Column, FilterId, FunctionId, PassId, Program, ResourceId, ResourceKind,
-};
+use crate::program::*;
 
 /// A function, and what a pass lends to it.
 pub(super) type Key = (FunctionId, Option<Loan>);

@@ -5,11 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::types::Traits;
 use crate::facts::{Effect, Facts, Owner};
-use crate::program::visit::{Node, Usage};
-use crate::program::{
-    Audience, Block, Buffer, Column, Expr, ExprKind, FilterId, FunctionId, LocalId, Place, Program,
-    Root, StatementKind, Tree, Unary, Walk,
-};
+use crate::program::*;
 
 /// As many as the runtime has tuples for.
 const MOST_GATHERED: usize = 4;
@@ -82,18 +78,14 @@ pub(super) fn unviewed(list: &Expr) -> &Expr {
 /// The column, if the place starts at a component of the entity in this local.
 pub(super) fn column_of(place: &Place, element: LocalId) -> Option<Column> {
     let Root::Component {
-        entity,
-        component,
-        buffer,
-    } = &place.root
+        component, buffer, ..
+    } = place.root
     else {
         return None;
     };
-    let ExprKind::Read(handle) = &entity.kind else {
-        return None;
-    };
-    let is_element = matches!(handle.root, Root::Local(local) if local == element);
-    (is_element && handle.steps.is_empty()).then_some((*component, *buffer))
+    let handle = &place.root.handle()?.kind;
+    matches!(handle, ExprKind::Read(it) if it.plain_local() == Some(element))
+        .then_some((component, buffer))
 }
 
 /// The variable, the list and the body of a loop over entities.

@@ -9,7 +9,7 @@ use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
 use super::print::{Printer, listed};
 use super::runs::Occasion;
-use crate::program::{Audience, PassId, Type};
+use crate::program::{Audience, FunctionId, PassId, Type};
 
 impl Generator<'_> {
     pub(super) fn program_impl(&self, out: &mut Printer) {
@@ -94,6 +94,12 @@ impl Generator<'_> {
         quote!(|#(#entity,)* game| #call)
     }
 
+    /// Whether it is the turn of a pass without entities.
+    pub(super) fn is_run_once(&self, function: FunctionId) -> bool {
+        let mut passes = self.program.passes.values();
+        passes.any(|it| it.function == function && it.audience == Audience::Once)
+    }
+
     /// Left out when it would be empty.
     fn method(&self, name: &str, parameters: &TokenStream, body: TokenStream) -> TokenStream {
         let (name, context) = (identifier(name), &self.names.context);
@@ -106,67 +112,43 @@ impl Generator<'_> {
 
     fn deliver(&self) -> TokenStream {
         let (events, event) = (&self.names.event, self.free_local("event"));
-        let heard: Vec<_> = self
-            .program
-            .schedule
-            .listeners
-            .iter()
-            .filter(|(_, passes)| !passes.is_empty())
-            .collect();
+        let listeners = self.program.schedule.listeners.iter();
+        let heard = Vec::from_iter(listeners.filter(|(_, passes)| !passes.is_empty()));
         if heard.is_empty() {
             return TokenStream::new();
         }
         let arms = heard.iter().map(|(id, passes)| {
             let record = self.program.events[*id].record;
             let variant = &self.names.records[record].name;
-            let argument = if self.traits.is_copy(&Type::Record(record)) {
-                quote!(*#event)
-            } else {
-                quote!(#event)
-            };
+            let copy = (self.traits.is_copy(&Type::Record(record))).then(|| quote!(*));
+            let argument = quote!(#copy #event);
             let occasion = Occasion::Event(&argument);
             let conditions = |pass| self.only_for_all(pass).into_iter().chain(self.gate(pass));
             let (guard, passes) = match passes[..] {
                 [only] => (all_of(conditions(only)), self.pass(only, occasion)),
-                _ => (
-                    None,
-                    self.listeners(
-                        passes.iter().map(|it| (*it, self.only_for_all(*it))),
-                        occasion,
-                    ),
-                ),
+                _ => {
+                    let passes = passes.iter().map(|it| (*it, self.only_for_all(*it)));
+                    (None, self.listeners(passes, occasion))
+                }
             };
             let guard = guard.iter();
             quote! { #events::#variant(#event) #(if #guard)* => { #passes } }
         });
         let (target, handle) = (self.free_local("target"), self.ty(&Type::ENTITY.optional()));
-        self.method(
-            "deliver",
-            &quote!(, #event: &#events, #target: #handle),
-            quote! { match #event { #(#arms)* _ => {} } },
-        )
+        let parameters = quote!(, #event: &#events, #target: #handle);
+        let body = quote! { match #event { #(#arms)* _ => {} } };
+        self.method("deliver", &parameters, body)
     }
 
     fn deliver_death(&self) -> TokenStream {
-        let schedule = &self.program.schedule;
-        let (dead, death, handle) = (
-            self.free_local("dead"),
-            self.free_local("death"),
-            self.ty(&Type::ENTITY),
-        );
-        let despawned = schedule
-            .despawn
-            .iter()
-            .map(|pass| (*pass, Some(quote!(#death == gl::Death::Despawned))));
-        let passes = self.listeners(
-            despawned.chain(schedule.cleanup.iter().map(|pass| (*pass, None))),
-            Occasion::Death,
-        );
-        self.method(
-            "deliver_death",
-            &quote!(, #dead: #handle, #death: gl::Death),
-            passes,
-        )
+        let (schedule, handle) = (&self.program.schedule, self.ty(&Type::ENTITY));
+        let [dead, death] = ["dead", "death"].map(|it| self.free_local(it));
+        let is_despawned = quote!(#death == gl::Death::Despawned);
+        let despawn = (schedule.despawn.iter()).map(|it| (*it, Some(is_despawned.clone())));
+        let cleanup = schedule.cleanup.iter().map(|it| (*it, None));
+        let body = self.listeners(despawn.chain(cleanup), Occasion::Death);
+        let parameters = quote!(, #dead: #handle, #death: gl::Death);
+        self.method("deliver_death", &parameters, body)
     }
 
     fn tick(&self) -> TokenStream {
@@ -226,10 +208,8 @@ impl Generator<'_> {
     }
 
     fn gate(&self, pass: PassId) -> Option<TokenStream> {
-        self.program.passes[pass]
-            .gate
-            .as_ref()
-            .map(|gate| Body::detached(self, gate))
+        let gate = self.program.passes[pass].gate.as_ref();
+        gate.map(|gate| Body::detached(self, gate))
     }
 
     /// A local that hides nothing of the module.

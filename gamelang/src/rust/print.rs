@@ -38,16 +38,16 @@ impl<'a> Printer<'a> {
         self.text.push('\n');
     }
 
-    /// An item with the `.gl` line that it comes from: above a function, and beside the name of a
-    /// type or a constant. Items of one line stand together.
+    /// An item with the `.gl` line that it comes from, beside its name or an attribute if there is
+    /// room. Items of one line stand together.
     pub(super) fn marked(&mut self, span: Span, item: TokenStream) {
         let (file, line) = (self.sources.name(span.file), self.sources.line(span));
         let (marker, mut lines) = (format!("// {}:{line}", one_line(file)), self.format(item));
-        let head = lines.iter_mut().find(|it| !it.starts_with(['/', '#']));
-        let is_beside = |head: &&mut String| {
-            head.starts_with("pub ") && layout::fits(head, 4 * self.depth + marker.len() + 1)
+        let head = lines.iter().position(|it| !it.starts_with(['/', '#']));
+        let has_room = |it: &&mut String| {
+            !it.starts_with('/') && layout::fits(it, 4 * self.depth + marker.len() + 1)
         };
-        match head.filter(is_beside) {
+        match lines.iter_mut().take(head.unwrap_or(0) + 1).rfind(has_room) {
             Some(head) => *head = format!("{head} {marker}"),
             None => lines.insert(0, marker),
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use gamelang_builtins::schema::{self, Body as Definition, Fallback, Kit, Name, Role, Shape};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::Generator;
 use super::body::Body;
@@ -12,7 +12,7 @@ use super::host::parameter_names;
 use super::names::Case;
 use super::print::{Printer, listed, text, type_text};
 use crate::externs;
-use crate::program::{ArchetypeId, Expr, Id, RecordId, ResourceKind, Type};
+use crate::program::{ArchetypeId, EnumKind, Expr, Id, RecordId, ResourceKind, Type};
 
 /// The computed defaults, by their places in the schema.
 type Defaults<'a> = HashMap<[usize; 3], &'a Expr>;
@@ -40,8 +40,7 @@ impl Generator<'_> {
             self.line_about(&component.ty, &line, out);
         }
         let is_stored: HashSet<_> = stored.types.iter().collect();
-        let declared = program.records.ids().map(Type::Record);
-        for ty in declared.chain(program.enums.ids().map(Type::Enum)) {
+        for ty in program.declared_types() {
             if !self.is_host_type(&ty) && !self.is_direction(&ty) {
                 self.value_impls(&ty, is_stored.contains(&ty), out);
             }
@@ -76,22 +75,14 @@ impl Generator<'_> {
 
     /// A row of `types!`.
     fn stored_type(&self, position: usize, defaults: &Defaults) -> String {
-        let (ty, definition) = (
-            &self.stored.types[position],
-            &self.stored.schema.types[position],
-        );
+        let ty = &self.stored.types[position];
+        let definition = &self.stored.schema.types[position];
         let fields = |variant: usize, declared: &[crate::program::Field]| {
             let described = self.stored.schema.fields(position, variant);
             let members = self.members(ty, variant).into_iter().zip(declared);
             Vec::from_iter(members.enumerate().map(|(index, (member, field))| {
                 let default = defaults.get(&[position, variant, index]).copied();
-                self.field(
-                    &quote!(#member),
-                    &field.ty,
-                    &described[index],
-                    Vec::new(),
-                    default,
-                )
+                self.field(&member, &field.ty, &described[index], Vec::new(), default)
             }))
         };
         let (mut marks, mut name) = (Vec::new(), self.ty(ty).to_string());
@@ -118,9 +109,16 @@ impl Generator<'_> {
                 let variants = variants.iter().enumerate().map(|(index, variant)| {
                     let name = names.variants[index].name.to_string();
                     let (name, marks) = named(&name, &variant.name, role(variant.role));
-                    match &fields(index, &declared.variants[index].fields)[..] {
+                    let own = &declared.variants[index].fields;
+                    match &variant.fields[..] {
                         [] => format!("{name}{marks}"),
-                        fields => format!("{name}{marks} {}", braced(fields)),
+                        [held]
+                            if declared.kind == EnumKind::Wrapping
+                                && held.fallback == Fallback::None =>
+                        {
+                            format!("{name}{marks}({})", self.ty(&own[0].ty))
+                        }
+                        _ => format!("{name}{marks} {}", braced(&fields(index, own))),
                     }
                 });
                 ("enum", braced(&Vec::from_iter(variants)))
@@ -154,10 +152,8 @@ impl Generator<'_> {
 
     /// A row of `archetypes!`.
     fn recipe(&self, id: ArchetypeId, defaults: &Defaults) -> String {
-        let (archetype, recipe) = (
-            &self.program.archetypes[id],
-            &self.stored.archetypes[id.index()],
-        );
+        let archetype = &self.program.archetypes[id];
+        let recipe = &self.stored.archetypes[id.index()];
         let owner = self.stored.types.len() + id.index();
         let parameters = parameter_names(archetype).into_iter().enumerate();
         let parameters = parameters.map(|(index, name)| {
@@ -166,13 +162,7 @@ impl Generator<'_> {
                 Some(&recipe.type_names[index]).filter(|it| **it != type_text(&self.ty(ty)));
             let marks = Vec::from_iter(spelled.map(|it| format!("Spelled({it:?})")));
             let default = defaults.get(&[owner, 0, index]).copied();
-            self.field(
-                &quote!(#name),
-                ty,
-                &recipe.parameters[index],
-                marks,
-                default,
-            )
+            self.field(&name, ty, &recipe.parameters[index], marks, default)
         });
         let parts = recipe.kit.parts.iter().map(|&(component, fallback)| {
             let mut marks = Vec::from_iter((component == recipe.kit.tag).then(|| "Tag".to_owned()));
@@ -184,22 +174,17 @@ impl Generator<'_> {
         let doc = (!recipe.doc.is_empty()).then(|| format!("Doc({:?})", recipe.doc));
         let bases = recipe.bases.iter().map(|base| format!("Extends({base:?})"));
         let name = self.names.archetypes[id].to_string();
-        let (name, marks) = named(
-            &name,
-            &recipe.name.as_str().into(),
-            bases.chain(doc).collect(),
-        );
-        let [parameters, parts] = [
-            braced(&Vec::from_iter(parameters)),
-            braced(&Vec::from_iter(parts)),
-        ];
+        let marks = bases.chain(doc).collect();
+        let (name, marks) = named(&name, &recipe.name.as_str().into(), marks);
+        let [parameters, parts] =
+            [parameters.collect(), Vec::from_iter(parts)].map(|it| braced(&it));
         let spawn = text(&self.spawn_call(archetype));
         format!("{name}{marks} {parameters} => {spawn}, {parts}")
     }
 
     fn field(
         &self,
-        member: &TokenStream,
+        member: &impl ToTokens,
         ty: &Type,
         field: &schema::Field,
         mut marks: Vec<String>,
@@ -208,7 +193,7 @@ impl Generator<'_> {
         marks.extend(role(field.role));
         marks.extend((field.fallback == Fallback::None).then(|| "Required".to_owned()));
         marks.extend((field.wording).map(|it| format!("Worded({}, {})", it.head, it.body)));
-        let (name, marks) = named(&member.to_string(), &field.name, marks);
+        let (name, marks) = named(&quote!(#member).to_string(), &field.name, marks);
         let (ty, default) = (type_text(&self.ty(ty)), self.default(default));
         format!("{name}: {ty}{marks}{default}")
     }

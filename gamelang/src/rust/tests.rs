@@ -67,6 +67,16 @@ fn a_state_is_looked_up_again_only_after_code_that_needs_the_game() {
     assert_eq!([lookups("n *= n"), lookups("raise hit")], [1, 2]);
 }
 
+#[test]
+fn a_long_line_is_never_broken_inside_a_string() {
+    let text = r#"a, b) => { c \" d; e && f.g().h, "#.repeat(6);
+    let rust = rust(&format!(
+        "test \"t\" {{ assert tick == 0, \"{}\" }}",
+        text.replace('{', "\\{")
+    ));
+    assert_has(&rust, &text.replace('{', "{{"));
+}
+
 fn rust(text: &str) -> String {
     let mut sources = Sources::new();
     sources.add("test.gl", text);

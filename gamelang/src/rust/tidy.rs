@@ -1,10 +1,12 @@
 //! Rewrites of the syntax tree that change only how the code reads.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Arm, Block, Expr, ExprIf, ExprLit, Lit, Macro, Stmt, Token, parse_quote};
+use syn::{
+    Arm, Block, Expr, ExprIf, ExprLit, ItemFn, Lit, Macro, ReturnType, Stmt, Token, parse_quote,
+};
 
 #[derive(Default)]
 pub(super) struct Tidy {
@@ -13,6 +15,19 @@ pub(super) struct Tidy {
 }
 
 impl VisitMut for Tidy {
+    fn visit_item_fn_mut(&mut self, function: &mut ItemFn) {
+        let success = (function.block.stmts).pop_if(|it| {
+            matches!(it, Stmt::Expr(Expr::Call(_), None))
+                && it.to_token_stream().to_string() == "Ok (())"
+        });
+        visit_mut::visit_item_fn_mut(self, function);
+        let statements = &mut function.block.stmts;
+        if success.is_some() || matches!(function.sig.output, ReturnType::Default) {
+            drop_last_returns(statements, &quote!(return #success;).to_string());
+        }
+        statements.extend(success);
+    }
+
     fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
         match statement {
             Stmt::Macro(call) if call.mac.path.is_ident("__wrapped") => {
@@ -63,6 +78,45 @@ impl VisitMut for Tidy {
         {
             (arguments.iter_mut()).for_each(|argument| self.visit_expr_mut(argument));
             call.tokens = arguments.into_token_stream();
+        }
+    }
+}
+
+/// In statements that nothing follows, drops each `leave` that skips nothing, or only an `if` that
+/// can be its `else`.
+fn drop_last_returns(statements: &mut Vec<Stmt>, leave: &str) {
+    let leaves = |it: &mut Stmt| {
+        matches!(it, Stmt::Expr(Expr::Return(_), _)) && it.to_token_stream().to_string() == leave
+    };
+    while let [
+        ..,
+        Stmt::Expr(Expr::If(first), None),
+        Stmt::Expr(next @ Expr::If(_), None),
+    ] = &mut statements[..]
+        && first.else_branch.is_none()
+        && !matches!(*first.cond, Expr::Let(_))
+        && let [_, .., last] = &mut first.then_branch.stmts[..]
+        && leaves(last)
+    {
+        first.else_branch = Some((Default::default(), Box::new(take(next))));
+        statements.pop();
+    }
+    if statements.len() > 1 {
+        statements.pop_if(leaves);
+    }
+    let mut ends = match statements.last_mut() {
+        Some(Stmt::Expr(last, None)) => vec![last],
+        _ => return,
+    };
+    while let Some(end) = ends.pop() {
+        match end {
+            Expr::Block(it) => drop_last_returns(&mut it.block.stmts, leave),
+            Expr::Match(it) => ends.extend(it.arms.iter_mut().map(|arm| &mut *arm.body)),
+            Expr::If(it) => {
+                drop_last_returns(&mut it.then_branch.stmts, leave);
+                ends.extend(it.else_branch.as_mut().map(|it| &mut *it.1));
+            }
+            _ => {}
         }
     }
 }

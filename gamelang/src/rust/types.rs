@@ -22,12 +22,7 @@ struct Derivable {
 impl Traits {
     pub(super) fn new(program: &Program) -> Self {
         let mut traits = Self(HashMap::new());
-        for ty in program
-            .records
-            .ids()
-            .map(Type::Record)
-            .chain(program.enums.ids().map(Type::Enum))
-        {
+        for ty in program.declared_types() {
             traits.learn(program, &ty);
         }
         traits
@@ -146,18 +141,14 @@ impl Generator<'_> {
     /// The reference that a pass lends, to write or only to read.
     pub(super) fn borrowed_column(&self, (column, is_written): (Column, bool)) -> TokenStream {
         let ty = self.column_type(column);
-        if is_written {
-            quote!(&mut #ty)
-        } else {
-            quote!(&#ty)
-        }
+        let mutable = is_written.then(|| quote!(mut));
+        quote!(&#mutable #ty)
     }
 
     /// What names the components that a loop takes along.
     pub(super) fn gathered_types(&self, columns: &[Column]) -> TokenStream {
-        tuple(Vec::from_iter(
-            columns.iter().map(|it| self.borrowed_column((*it, false))),
-        ))
+        let types = columns.iter().map(|it| self.borrowed_column((*it, false)));
+        tuple(types.collect())
     }
 
     /// What to call a local that holds it.
@@ -187,11 +178,6 @@ pub(super) fn tuple(items: Vec<TokenStream>) -> TokenStream {
     match items.len() {
         1 => quote!(#(#items)*),
         0..=LONGEST => quote!((#(#items),*)),
-        _ => tuple(
-            items
-                .chunks(LONGEST)
-                .map(|chunk| tuple(chunk.to_vec()))
-                .collect(),
-        ),
+        _ => tuple(items.chunks(LONGEST).map(Vec::from).map(tuple).collect()),
     }
 }

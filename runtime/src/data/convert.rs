@@ -156,7 +156,7 @@ macro_rules! __data {
             }
         }
     };
-    ($program:ty, $type:ident { $($variant:ident [$($field:tt),*]),* }) => {
+    ($program:ty, $type:ident { $($variant:ident [$($field:tt $(as $_held:ty)?),*]),* }) => {
         const _: () = {
             enum __Variant { $($variant),* }
 

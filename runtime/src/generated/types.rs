@@ -339,6 +339,7 @@ impl Shapes {
 /// component 0 struct Velocity { 0: Vec2 };
 /// resource 0 struct Score { lives: i32 = 3, all_gems as "allGems": i32 [Was("gems")] };
 /// value struct DoorOpen as "Door.Open" {} + { age: i32 };
+/// value enum DoorState as "Door.State" { Closed(DoorClosed), Open(DoorOpen) };
 /// value enum Kind { Bee, Boss { hp: i32 } };
 /// ```
 ///
@@ -391,12 +392,12 @@ macro_rules! __type {
 
     (@variants $program:ident $game:ident extern {}) => { &[] };
     (@variants $program:ident $game:ident enum {
-        $($variant:ident $(as $name:literal)? $([$($mark:ident $(($($argument:expr),*))?),*])? $({ $($fields:tt)* })?),*
+        $($variant:ident $(as $name:literal)? $([$($mark:ident $(($($argument:expr),*))?),*])? $({ $($fields:tt)* })? $(($held:ty))?),*
     }) => {
         &[$($crate::__private::Variant {
             names: &[$($name,)? ::core::stringify!($variant)],
             marks: &[$($($crate::__private::Mark::$mark $(($($argument),*))?),*)?],
-            fields: $crate::__type!(@fields $program $game $($($fields)*)?),
+            fields: $crate::__type!(@fields $program $game $($($fields)*)? $(0: $held [Required])?),
             machine_fields: &[],
         }),*]
     };
@@ -435,10 +436,10 @@ macro_rules! __type {
     (@values enum $program:ident $type:ident $_name:expr, {
         $($variant:ident $(as $name:literal)? $([$($_marks:tt)*])? $({
             $($field:tt $(as $_field:literal)?: $_type:ty $([$($_field_marks:tt)*])? $(= $_default:expr)?),*
-        })?),*
+        })? $(($held:ty))?),*
     }) => {
         $crate::__choice!($type, [$($variant $crate::__type!(@first $($name,)? ::core::stringify!($variant))),*]);
-        $crate::__data!($program, $type { $($variant [$($($field),*)?]),* });
+        $crate::__data!($program, $type { $($variant [$($($field),*)? $(0 as $held)?]),* });
     };
     (@values $form:ident $program:ident $type:ident $name:expr, {
         $($field:tt $(as $_name:literal)?: $_type:ty $([$($_marks:tt)*])? $(= $_default:expr)?),*

@@ -7,7 +7,7 @@ use super::Body;
 use super::operator::assigning_sign;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
-use crate::program::{Binary, Builtin, Expr, ExprKind, Place, Type, overload};
+use crate::program::*;
 use crate::source::Span;
 
 impl Body<'_> {
@@ -25,10 +25,8 @@ impl Body<'_> {
             (None, Some((map, key))) => {
                 let value = self.beside(value, expr, place, &map, &mut prelude);
                 let (key, owned) = (key.owned(), value.owned());
-                (
-                    self.or_fault(&quote!(#map.set(#key, #owned)), span),
-                    map.needs | value.needs | Needs::FAULTS,
-                )
+                let set = self.or_fault(&quote!(#map.set(#key, #owned)), span);
+                (set, map.needs | value.needs | Needs::FAULTS)
             }
             (None, None) => {
                 // Rust evaluates the right side first.
@@ -44,14 +42,8 @@ impl Body<'_> {
             (Some(operator), _) => {
                 let target = self.walk(&fixed, Purpose::Write);
                 let value = self.beside(value, expr, place, &target, &mut prelude);
-                self.update(
-                    target,
-                    &place.ty,
-                    operator,
-                    (value, expr),
-                    span,
-                    &mut prelude,
-                )
+                let (ty, right) = (&place.ty, (value, expr));
+                self.update(target, ty, operator, right, span, &mut prelude)
             }
         };
         self.value(tokens, &Type::Nothing, needs | fixed.needs)
@@ -69,21 +61,14 @@ impl Body<'_> {
         let values = self.operands(arguments);
         let later = Needs::of(&values);
         let fixed = self.fix(place, later, &mut prelude);
-        let method = overload(
-            method,
-            [&place.ty]
-                .into_iter()
-                .chain(arguments.iter().map(|it| &it.ty)),
-        );
+        let types = arguments.iter().map(|it| &it.ty);
+        let method = overload(method, [&place.ty].into_iter().chain(types));
         let target = self.walk(&fixed, Purpose::Write);
-        let mut values: Vec<_> = (values.into_iter().zip(arguments))
-            .map(
-                |(value, expr)| match arguments.len() > 1 && !later.is_inert() {
-                    true => self.hoist(&value, "value", &mut prelude),
-                    false => self.beside(value, expr, place, &target, &mut prelude),
-                },
-            )
-            .collect();
+        let ready = |(value, expr)| match arguments.len() > 1 && !later.is_inert() {
+            true => self.hoist(&value, "value", &mut prelude),
+            false => self.beside(value, expr, place, &target, &mut prelude),
+        };
+        let mut values = Vec::from_iter(values.into_iter().zip(arguments).map(ready));
         let needs = fixed.needs | target.needs | later;
         if method.signature().uses_game && target.needs.game != Access::None {
             // The list is taken out while the method has the game.
@@ -150,10 +135,8 @@ impl Body<'_> {
         let needs = target.needs | value.needs;
         if matches!(ty, Type::String | Type::List(_)) {
             let more = value.coerced();
-            return (
-                self.or_fault(&quote!(#target.append(#more)), span),
-                needs | Needs::FAULTS,
-            );
+            let append = self.or_fault(&quote!(#target.append(#more)), span);
+            return (append, needs | Needs::FAULTS);
         }
         if let Some(sign) = assigning_sign(operator, ty) {
             let (place, value) = (target.place(), value.owned());
@@ -181,10 +164,8 @@ impl Body<'_> {
             }
             prelude.extend(quote! { let #name = #reference; });
         }
-        let (place, result) = (
-            target.place(),
-            self.int_operation(operator, (&target, None), (&value, expr), span),
-        );
+        let place = target.place();
+        let result = self.int_operation(operator, (&target, None), (&value, expr), span);
         (quote!(#place = #result), needs | result.needs)
     }
 }

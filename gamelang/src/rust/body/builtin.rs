@@ -133,7 +133,6 @@ impl Body<'_> {
     ) -> Value {
         let arguments = arguments.iter().map(|argument| (argument, "value"));
         let mut value = self.on_game(arguments, |body, values| {
-            let values = values.iter().map(Value::owned);
             let (method, input) = match command {
                 TestCommand::Step => return quote!(game.step(#(#values),*)),
                 TestCommand::TakeFaults => return quote!(game.take_faults()),
@@ -142,7 +141,7 @@ impl Body<'_> {
                 TestCommand::SaveAndLoad => (quote!(save_and_load), None),
             };
             let input = input.map(|it| body.generator.input_name(it));
-            let values = input.into_iter().chain(values);
+            let values = input.iter().chain(values);
             body.or_fault(&quote!(game.#method(#(#values),*)), span)
         });
         value.needs |= Needs::FAULTS;

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Body;
 use super::fixed::Fixed;
-use super::place::Purpose;
+use super::place::{Purpose, index_of};
 use super::value::{Access, Needs, Value};
 use crate::facts::{Effects, edits_argument};
 use crate::program::*;
@@ -35,13 +35,12 @@ impl Body<'_> {
     pub(super) fn call(&mut self, call: &Call, ty: &Type, span: Span) -> Value {
         let generator = self.generator;
         let callee = generator.callee(call, self.key.and_then(|key| key.1));
-        let mut own = Needs {
+        let own = Needs {
             game: callee.needs.game,
             acts: callee.needs.acts,
-            ..Needs::default()
+            writes: callee.row.iter().any(|it| it.1) || callee.resources.iter().any(|it| it.1),
+            ..Needs::NONE
         };
-        own.writes = callee.row.iter().any(|(_, is_written)| *is_written)
-            || callee.resources.iter().any(|(_, is_written)| *is_written);
         let entity = call.entity.as_ref().map(|entity| self.expr(entity));
         let entity = entity.filter(|entity| callee.needs.entity || !entity.needs.is_inert());
         let is_recursive = self
@@ -54,25 +53,10 @@ impl Body<'_> {
             function: call.function,
             is_in_closure: is_recursive,
         };
-        let mut arguments = self.arguments(
-            call.arguments
-                .iter()
-                .map(|(index, it)| (*index, it))
-                .collect(),
-            reach,
-        );
-
-        arguments
-            .passed
-            .extend(callee.row.iter().map(|(column, _)| {
-                let name = &self.row[column];
-                quote!(#name)
-            }));
-        let resources = callee
-            .resources
-            .iter()
-            .map(|(resource, _)| &self.resources[resource]);
-        arguments.passed.extend(resources.map(|name| quote!(#name)));
+        let mut arguments = self.arguments(&call.arguments, reach);
+        let columns = callee.row.iter().map(|(column, _)| &self.row[column]);
+        let resources = callee.resources.iter().map(|it| &self.resources[&it.0]);
+        (arguments.passed).extend(columns.chain(resources).map(|name| quote!(#name)));
         match entity {
             Some(entity) if callee.needs.entity => arguments.passed.push(entity.owned()),
             Some(entity) => drop(self.hoist(&entity, "handle", &mut arguments.prelude)),
@@ -112,17 +96,10 @@ impl Body<'_> {
             let Argument::Value(expr) = argument else {
                 unreachable!("a deferred call has no `mut` argument")
             };
-            passed[*index] = kept(
-                self,
-                expr,
-                &function.locals[function.parameters[*index]].name,
-            )
-            .argument();
+            let name = &function.locals[function.parameters[*index]].name;
+            passed[*index] = kept(self, expr, name).argument();
         }
-        let entity = call
-            .entity
-            .as_ref()
-            .map(|entity| kept(self, entity, "handle"));
+        let entity = call.entity.as_ref().map(|it| kept(self, it, "handle"));
         let handle = entity.as_ref().map(Value::owned).unwrap_or_default();
         let callee = self.generator.callee(call, None);
         let turn = if passed.is_empty() && !callee.needs.entity {
@@ -163,7 +140,7 @@ impl Body<'_> {
     }
 
     /// `listed` is in the order of evaluation, each with its parameter's position.
-    fn arguments(&mut self, listed: Vec<(usize, &Argument)>, reach: Reach) -> Arguments {
+    fn arguments(&mut self, listed: &[(usize, Argument)], reach: Reach) -> Arguments {
         let values: Vec<_> = (listed.iter())
             .map(|(_, argument)| match argument {
                 Argument::Value(expr) => Some(self.expr(expr)),
@@ -171,16 +148,7 @@ impl Body<'_> {
             })
             .collect();
         let needs = Needs::of(values.iter().flatten());
-        let places: Vec<_> = listed
-            .iter()
-            .filter_map(|(_, it)| {
-                if let Argument::Place(place) = it {
-                    Some(place)
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let places = Vec::from_iter(listed.iter().filter_map(|it| it.1.place()));
         let in_order =
             listed.is_sorted_by_key(|(index, _)| *index) || (needs.is_inert() && places.is_empty());
         let mut arguments = Arguments {
@@ -193,12 +161,8 @@ impl Body<'_> {
             |place: &&Place| matches!(place.root, Root::Local(_)) && place.has_only_fields();
         let fits_closure =
             !reach.is_in_closure || (needs.is_inert() && places.iter().all(is_simple));
-        if in_order
-            && fits_closure
-            && places
-                .iter()
-                .all(|place| self.can_lend(place, &listed, &values, reach))
-        {
+        let is_lendable = |place: &&Place| self.can_lend(place, listed, &values, reach);
+        if in_order && fits_closure && places.iter().all(is_lendable) {
             let mut later = reach.needs;
             for ((index, argument), value) in listed.iter().zip(values).rev() {
                 arguments.passed[*index] = match (argument, value) {
@@ -221,7 +185,7 @@ impl Body<'_> {
                 };
             }
         } else {
-            let copied = self.copy_arguments(&listed, values, &mut arguments);
+            let copied = self.copy_arguments(listed, values, &mut arguments);
             // While a place shares a list with its copy, the callee's first write copies every element.
             if !copied.is_empty() && edits_argument(self.generator.program, reach.function) {
                 for fixed in &copied {
@@ -241,38 +205,31 @@ impl Body<'_> {
     fn can_lend(
         &self,
         place: &Place,
-        listed: &[(usize, &Argument)],
+        listed: &[(usize, Argument)],
         values: &[Option<Value>],
         reach: Reach,
     ) -> bool {
         let is_in_game = !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
         let is_simple = !is_in_game && place.has_only_fields();
-        let others_fit =
-            listed
-                .iter()
-                .zip(values)
-                .all(|((_, argument), value)| match (argument, value) {
-                    (Argument::Place(other), _) => {
-                        std::ptr::eq(other, place)
-                            || (is_simple
-                                && other.has_only_fields()
-                                && (!place.may_share_root(other)
-                                    || place.is_other_field_than(other))
-                                && matches!(other.root, Root::Local(_)))
-                    }
-                    (Argument::Value(expr), Some(value)) => {
-                        (is_simple || value.needs.is_inert())
-                            && !value.needs.writes
-                            && !(is_in_game && value.needs.game != Access::None)
-                            && !mentions_root(expr, place)
-                    }
-                    (Argument::Value(_), None) => true,
-                });
-        let has_inert_indices = listed.len() == 1
-            || place.steps.iter().all(|step| match step {
-                Step::Index(index) => self.is_plain(index, place),
-                _ => true,
-            }) && !matches!(&place.root, Root::Component { entity, .. } if !self.is_plain(entity, place));
+        let fits = |(argument, value): (&Argument, &Option<Value>)| match argument {
+            Argument::Place(other) if std::ptr::eq(other, place) => true,
+            Argument::Place(other) => {
+                is_simple
+                    && other.has_only_fields()
+                    && (!place.may_share_root(other) || place.is_other_field_than(other))
+                    && matches!(other.root, Root::Local(_))
+            }
+            Argument::Value(expr) => {
+                let needs = Needs::of(value);
+                (is_simple || needs.is_inert())
+                    && !needs.writes
+                    && !(is_in_game && needs.game != Access::None)
+                    && !mentions_root(expr, place)
+            }
+        };
+        let others_fit = listed.iter().map(|it| &it.1).zip(values).all(fits);
+        let mut indices = (place.steps.iter().filter_map(index_of)).chain(place.root.handle());
+        let has_inert_indices = listed.len() == 1 || indices.all(|it| self.is_plain(it, place));
         let callee_fits = match place.root {
             Root::Local(_) => true,
             Root::OneOf { .. } => false,
@@ -285,7 +242,7 @@ impl Body<'_> {
     /// Evaluates each argument into a `let`, and stores the `mut` ones afterwards.
     fn copy_arguments<'p>(
         &mut self,
-        listed: &[(usize, &'p Argument)],
+        listed: &'p [(usize, Argument)],
         values: Vec<Option<Value>>,
         arguments: &mut Arguments,
     ) -> Vec<Fixed<'p>> {
@@ -334,7 +291,5 @@ impl Body<'_> {
 fn mentions_root(expr: &Expr, place: &Place) -> bool {
     let is_resource = matches!(place.root, Root::Resource(_));
     expr.places().any(|(other, _)| place.may_share_root(other))
-        || expr
-            .calls()
-            .any(|call| call.entity.is_some() || is_resource)
+        || expr.calls().any(|it| it.entity.is_some() || is_resource)
 }

@@ -17,10 +17,10 @@ impl Body<'_> {
         ty: &Type,
     ) -> Value {
         let (generator, name) = (self.generator, self.generator.ty(ty));
-        // A state that has only its age fits on the line without its variant's name.
+        // The name of a state's record says all that its variant's would.
         if let (Some(_), [(_, state)]) = (variant, fields)
             && !self.is_const
-            && matches!(&state.kind, ExprKind::Record(fields) if fields.len() == 1)
+            && matches!(state.kind, ExprKind::Record(_))
             && matches!((ty, &state.ty), (Type::Enum(id), Type::Record(record))
                 if generator.program.enums[*id].kind == EnumKind::Wrapping && generator.is_state(*record))
         {
@@ -88,14 +88,9 @@ impl Body<'_> {
     }
 
     pub(super) fn map(&mut self, entries: &[(Expr, Expr)], ty: &Type) -> Value {
-        let values: Vec<_> = entries
-            .iter()
-            .flat_map(|(key, value)| [key, value])
-            .map(|it| self.expr(it))
-            .collect();
-        let pairs = values
-            .chunks(2)
-            .map(|pair| tuple(pair.iter().map(Value::owned).collect()));
+        let exprs = entries.iter().flat_map(|(key, value)| [key, value]);
+        let values = Vec::from_iter(exprs.map(|it| self.expr(it)));
+        let pairs = (values.chunks(2)).map(|pair| tuple(pair.iter().map(Value::owned).collect()));
         let map = self.library("Map");
         let tokens = if values.is_empty() {
             quote!(#map::new())
@@ -107,19 +102,12 @@ impl Body<'_> {
 
     pub(super) fn spawn(&mut self, components: &[(ComponentId, Expr)]) -> Value {
         let declared = &self.generator.program.components;
-        let named = components
-            .iter()
-            .map(|(component, value)| (value, declared[*component].header.name.as_str()));
+        let named = (components.iter()).map(|(id, it)| (it, &*declared[*id].header.name));
         self.on_game(named, |body, values| {
-            let bundles = components
-                .iter()
-                .zip(values)
-                .map(|((component, _), value)| body.bundled(*component, value));
+            let ids = components.iter().map(|it| it.0);
+            let bundles = ids.clone().zip(values).map(|(id, it)| body.bundled(id, it));
             let bundle = tuple(bundles.collect());
-            let starts: Vec<_> = components
-                .iter()
-                .filter_map(|(component, _)| body.generator.starter(*component))
-                .collect();
+            let starts = Vec::from_iter(ids.filter_map(|id| body.generator.starter(id)));
             if starts.is_empty() {
                 quote!(game.spawn(#bundle))
             } else {

@@ -7,7 +7,7 @@ use super::Body;
 use super::leaving::{expr_leaves, statement_leaves};
 use super::tokens::{seldom, succeeding};
 use super::value::{Form, Needs, Value, group};
-use crate::program::{Block, Expr, ExprKind, Root, StatementKind, Type};
+use crate::program::*;
 
 /// A block's statements and its value.
 pub(super) struct Printed {
@@ -27,26 +27,34 @@ pub(super) enum Ending {
 }
 
 impl Printed {
+    /// As the body of a loop whose head `needs` this, and whose rounds begin with `skip`.
+    pub(super) fn in_loop(
+        self,
+        head: &TokenStream,
+        skip: Option<TokenStream>,
+        needs: Needs,
+    ) -> (TokenStream, Needs) {
+        let (needs, inside) = (needs | self.needs, self.print(Ending::Plain));
+        (quote! { #head { #skip #inside } }, needs)
+    }
+
     pub(super) fn print(self, ending: Ending) -> TokenStream {
-        let Self {
-            statements,
-            value,
-            leaves,
-            ends_in_call,
-            ..
-        } = self;
-        match (ending, value) {
+        let statements = self.statements;
+        match (ending, self.value) {
             (Ending::Outcome(ok), Some(value)) => {
                 let outcome = succeeding(&ok, &value);
                 quote!(#statements #outcome)
             }
-            (Ending::Outcome(ok), None) if !leaves => match &Vec::from_iter(statements.clone())[..]
-            {
-                [call @ .., TokenTree::Punct(mark), _] if ends_in_call && mark.as_char() == '?' => {
-                    quote!(#(#call)*)
+            (Ending::Outcome(ok), None) if !self.leaves => {
+                match &Vec::from_iter(statements.clone())[..] {
+                    [call @ .., TokenTree::Punct(mark), _]
+                        if self.ends_in_call && mark.as_char() == '?' =>
+                    {
+                        quote!(#(#call)*)
+                    }
+                    _ => quote!(#statements #ok(())),
                 }
-                _ => quote!(#statements #ok(())),
-            },
+            }
             (_, value) => quote!(#statements #value),
         }
     }
@@ -146,19 +154,24 @@ impl Body<'_> {
     /// A value on its way out of a block, which can move out of a local that ends with the block.
     pub(super) fn last_use(&mut self, expr: &Expr, block: &Block) -> Value {
         let value = self.open(expr);
-        let is_declared_here = |local| {
-            block.statements.iter().any(|it| matches!(it.kind, StatementKind::Let { local: declared, .. } if declared == local))
-        };
-        match &expr.kind {
-            ExprKind::Read(place)
-                if place.steps.is_empty()
-                    && matches!(place.root, Root::Local(local) if is_declared_here(local)) =>
-            {
-                value.in_form(Form::Owned)
-            }
-            _ => value,
+        match local_read(expr).is_some_and(|local| declares(block, local)) {
+            true => value.in_form(Form::Owned),
+            false => value,
         }
     }
+}
+
+/// The local, if the expression reads all of one.
+pub(super) fn local_read(expr: &Expr) -> Option<LocalId> {
+    match &expr.kind {
+        ExprKind::Read(place) => place.plain_local(),
+        _ => None,
+    }
+}
+
+pub(super) fn declares(block: &Block, id: LocalId) -> bool {
+    let mut statements = block.statements.iter();
+    statements.any(|it| matches!(it.kind, StatementKind::Let { local, .. } if local == id))
 }
 
 fn ends_in_call(block: &Block) -> bool {

@@ -3,9 +3,9 @@
 use proc_macro2::TokenStream;
 
 use super::Body;
-use super::place::Purpose;
+use super::place::{Purpose, index_of};
 use super::value::{Form, Needs, Value};
-use crate::program::{Expr, ExprKind, Place, Root, Step, Type};
+use crate::program::{Expr, ExprKind, Place, Root, Type};
 
 /// A place whose handle and indices have been evaluated, so that it can be walked at any time, and
 /// more than once.
@@ -26,37 +26,21 @@ impl Body<'_> {
         later: Needs,
         prelude: &mut TokenStream,
     ) -> Fixed<'p> {
-        let handle = match &place.root {
-            Root::Component { entity, .. } if self.lent(place).is_none() => Some(&**entity),
-            _ => None,
-        };
-        let indices = place.steps.iter().map(|step| {
-            if let Step::Index(index) = step {
-                Some(index)
-            } else {
-                None
+        let handle = place.root.handle().filter(|_| self.lent(place).is_none());
+        let exprs = [handle].into_iter().chain(place.steps.iter().map(index_of));
+        let values = Vec::from_iter(exprs.map(|it| it.map(|expr| (self.expr(expr), expr))));
+        let needs = Needs::of(values.iter().flatten().map(|it| &it.0));
+        let mut values = Vec::from_iter(values.into_iter().enumerate().map(|(position, it)| {
+            let (value, expr) = it?;
+            if self.is_settled(expr) || (self.is_plain(expr, place) && !(later | needs).writes) {
+                return Some(value);
             }
-        });
-        let exprs: Vec<_> = [handle].into_iter().chain(indices).collect();
-        let values: Vec<_> = exprs
-            .iter()
-            .map(|expr| expr.map(|expr| self.expr(expr)))
-            .collect();
-        let needs = Needs::of(values.iter().flatten());
-        let mut values: Vec<_> = (values.into_iter().zip(&exprs).enumerate())
-            .map(|(position, (value, expr))| {
-                let (value, expr) = (value?, (*expr)?);
-                if self.is_settled(expr) || (self.is_plain(expr, place) && !(later | needs).writes)
-                {
-                    return Some(value);
-                }
-                let name = if position == 0 { "handle" } else { "index" };
-                Some(Value {
-                    needs: Needs::default(),
-                    ..self.hoist(&value, name, prelude).in_form(Form::Place)
-                })
+            let name = if position == 0 { "handle" } else { "index" };
+            Some(Value {
+                needs: Needs::NONE,
+                ..self.hoist(&value, name, prelude).in_form(Form::Place)
             })
-            .collect();
+        }));
         Fixed {
             place,
             handle: values.remove(0),
@@ -88,7 +72,7 @@ impl Body<'_> {
                     (_, Root::OneOf { .. }) => false,
                     _ => self.lent(read).is_some() && self.lent(read) != self.lent(place),
                 };
-                is_apart && read.steps.iter().all(|step| matches!(step, Step::Field(_)))
+                is_apart && read.has_only_fields()
             }
             ExprKind::Binary(operator, left, right) => {
                 (expr.ty == Type::Float
@@ -129,13 +113,8 @@ impl Body<'_> {
         let (root, ty, taken) = self
             .named_start(place, purpose)
             .unwrap_or_else(|| self.stored_start(place, fixed.handle.as_ref(), purpose));
-        (place
-            .steps
-            .iter()
-            .zip(&fixed.indices)
-            .take(steps)
-            .skip(taken))
-        .fold((root, ty), |(value, ty), (step, index)| {
+        let steps = place.steps.iter().zip(&fixed.indices).take(steps);
+        (steps.skip(taken)).fold((root, ty), |(value, ty), (step, index)| {
             self.step(&value, &ty, step, index.as_ref(), purpose, place.span)
         })
     }

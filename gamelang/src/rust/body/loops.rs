@@ -4,23 +4,18 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::Body;
-use super::control::Ending;
 use super::value::{Form, Needs, group};
 use crate::program::{Block, Expr, ExprKind, LocalId, Type, Walk};
 
 impl Body<'_> {
     pub(super) fn while_loop(&mut self, condition: &Expr, block: &Block) -> (TokenStream, Needs) {
-        let test = self.expr(condition);
-        let printed = self.statements(block, false);
-        let needs = test.needs | printed.needs;
-        let inside = printed.print(Ending::Plain);
-        let test = group(test.owned());
-        let head = if matches!(condition.kind, ExprKind::Boolean(true)) {
-            quote!(loop)
-        } else {
-            quote!(while #test)
+        let value = self.expr(condition);
+        let test = group(value.owned());
+        let head = match condition.kind {
+            ExprKind::Boolean(true) => quote!(loop),
+            _ => quote!(while #test),
         };
-        (quote! { #head { #inside } }, needs)
+        (self.statements(block, false)).in_loop(&head, None, value.needs)
     }
 
     pub(super) fn for_loop(&mut self, walk: &Walk, block: &Block) -> (TokenStream, Needs) {
@@ -32,19 +27,13 @@ impl Body<'_> {
                 inclusive,
             } => {
                 let (start, end) = (self.anchored(start), self.expr(end));
-                let (name, printed) = (
-                    self.declare(*local, Form::Place),
-                    self.statements(block, false),
-                );
-                let needs = start.needs | end.needs | printed.needs;
-                let (start, end, inside) =
-                    (start.owned(), end.owned(), printed.print(Ending::Plain));
-                let range = if *inclusive {
-                    quote!(#start..=#end)
-                } else {
-                    quote!(#start..#end)
+                let (name, needs) = (self.declare(*local, Form::Place), start.needs | end.needs);
+                let (start, end) = (start.owned(), end.owned());
+                let head = match inclusive {
+                    true => quote!(for #name in #start..=#end),
+                    false => quote!(for #name in #start..#end),
                 };
-                (quote! { for #name in #range { #inside } }, needs)
+                self.statements(block, false).in_loop(&head, None, needs)
             }
             Walk::List {
                 index,
@@ -82,19 +71,14 @@ impl Body<'_> {
     ) -> (TokenStream, Needs) {
         let value = self.anchored(collection);
         let is_map = matches!(collection.ty, Type::Map(..));
-        let first = first.map(|local| {
-            if is_map {
-                return self.element(local);
-            }
-            let name = self.declare(local, Form::Place);
-            quote!(#name)
+        let first = first.map(|local| match is_map {
+            true => self.element(local),
+            false => self.declare(local, Form::Place).into_token_stream(),
         });
         let pattern = self.element(element);
         let printed = self.statements(block, false);
-        let needs = value.needs | printed.needs;
-        let skip = skips_the_dead
-            .then(|| self.skip_the_dead(element))
-            .flatten();
+        let needs = value.needs;
+        let skip = skips_the_dead.then(|| self.skip_the_dead(element));
         let value = if self.is_settled(collection) {
             value
         } else {
@@ -105,7 +89,6 @@ impl Body<'_> {
             Some(key) if is_map => quote!((#key, #pattern) in #value.iter()),
             Some(index) => quote!((#index, #pattern) in (0_i32..).zip(#value.iter())),
         };
-        let inside = printed.print(Ending::Plain);
-        (quote! { for #head { #skip #inside } }, needs)
+        printed.in_loop(&quote!(for #head), skip.flatten(), needs)
     }
 }

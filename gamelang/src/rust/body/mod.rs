@@ -35,7 +35,7 @@ use quote::quote;
 
 use self::control::Ending;
 use self::tokens::succeeding;
-pub(super) use self::tokens::{field, float};
+pub(super) use self::tokens::{field, float, variant};
 pub(super) use self::value::{Access, Needs, group};
 use self::value::{Form, Value};
 use super::Generator;
@@ -88,16 +88,11 @@ impl<'a> Body<'a> {
 
     /// Every test has one signature, whatever it needs.
     pub(super) fn test(generator: &'a Generator<'a>, key: Key) -> TokenStream {
-        let needs = Needs {
-            game: Access::Exclusive,
-            faults: true,
-            ..Needs::default()
-        };
         let body = Self {
             is_test: true,
             ..Self::new(generator, Some(key))
         };
-        body.item(key, needs).0
+        body.item(key, Needs::EXCLUSIVE | Needs::FAULTS).0
     }
 
     /// An expression without locals, where `game` is in scope: a gate, an input context or a default.
@@ -107,28 +102,19 @@ impl<'a> Body<'a> {
 
     /// The value of a Rust `const`.
     pub(super) fn literal_constant(generator: &'a Generator<'a>, value: &Expr) -> TokenStream {
-        Self {
-            is_const: true,
-            ..Self::new(generator, None)
-        }
-        .expr(value)
-        .owned()
+        let mut body = Self::new(generator, None);
+        body.is_const = true;
+        body.expr(value).owned()
     }
 
     /// An expression that the checker has evaluated without a fault.
     pub(super) fn constant(generator: &'a Generator<'a>, value: &Expr) -> TokenStream {
         let value = Self::new(generator, None).expr(value);
-        let (faults, tokens, ok) = (
-            value.needs.faults,
-            value.owned(),
-            generator.names.library("Ok"),
-        );
-        if faults {
-            let outcome = succeeding(&ok, &tokens);
-            quote!(constant(|| #outcome))
-        } else {
-            tokens
+        if !value.needs.faults {
+            return value.owned();
         }
+        let outcome = succeeding(&generator.names.library("Ok"), &value.owned());
+        quote!(constant(|| #outcome))
     }
 
     fn new(generator: &'a Generator<'a>, key: Option<Key>) -> Self {
@@ -162,21 +148,14 @@ impl<'a> Body<'a> {
 
     fn item(mut self, key: Key, assumed: Needs) -> (TokenStream, Needs) {
         let generator = self.generator;
-        let (function, instance) = (
-            &generator.program.functions[key.0],
-            &generator.instances.all[&key],
-        );
+        let function = &generator.program.functions[key.0];
+        let instance = &generator.instances.all[&key];
         self.returns_outcome = assumed.faults;
-        let mut parameters: Vec<_> = function
-            .parameters
-            .iter()
-            .map(|local| self.parameter(*local))
-            .collect();
+        let parameters = function.parameters.iter();
+        let mut parameters = Vec::from_iter(parameters.map(|it| self.parameter(*it)));
         for borrow in &instance.row {
-            let (name, ty) = (
-                self.temporary(&generator.column_name(borrow.0)),
-                generator.borrowed_column(*borrow),
-            );
+            let name = self.temporary(&generator.column_name(borrow.0));
+            let ty = generator.borrowed_column(*borrow);
             parameters.push(quote!(#name: #ty));
             self.row.insert(borrow.0, name);
         }
@@ -215,14 +194,12 @@ impl<'a> Body<'a> {
         // A loop is only fast with its turn inside it.
         let inline = match key.1 {
             _ if instance.is_inlined => quote!(#[inline(always)]),
-            Some(_) => quote!(#[inline]),
-            None => TokenStream::new(),
+            Some(_) if !generator.is_run_once(key.0) => quote!(#[inline]),
+            _ => TokenStream::new(),
         };
         let (docs, name) = (docs(&function.header.docs), &instance.name);
-        (
-            quote! { #docs #inline fn #name(#(#parameters),*) #result { #body } },
-            needs,
-        )
+        let item = quote! { #docs #inline fn #name(#(#parameters),*) #result { #body } };
+        (item, needs)
     }
 
     fn parameter(&mut self, id: LocalId) -> TokenStream {

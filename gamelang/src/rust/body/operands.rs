@@ -5,45 +5,59 @@ use std::cmp::Reverse;
 use proc_macro2::TokenStream;
 
 use super::Body;
-use super::value::{Form, Needs, Value};
-use crate::program::{
-    Argument, Binary, Block, Expr, ExprKind, Piece, Root, StatementKind, Type, Unary,
-};
+use super::control::{declares, local_read};
+use super::value::{Access, Form, Needs, Value};
+use crate::program::*;
 
-/// How many characters of a line a call's arguments may take.
+/// How many characters of a line a call's arguments may take, and those of a method of `game`.
 const ROOM: usize = 56;
+pub(super) const ROOM_AFTER_GAME: usize = 64;
 /// A name would not be much shorter than this.
 const SHORT: usize = 28;
 
 impl Body<'_> {
-    /// Prints the operands of an expression, which will find them in `self.operands`. Gives the `let`s
-    /// of those that are long or take several statements.
+    /// Prints the operands of an expression, which will find them in `self.operands`. Gives their
+    /// preludes, and the `let`s of those that are long or must come before these.
     pub(super) fn name_operands(&mut self, expr: &Expr) -> (TokenStream, Needs) {
         let operands = self.operands_of(expr).unwrap_or_default();
+        let loan = self.key.and_then(|key| key.1);
+        let changes_game = matches!(&expr.kind, ExprKind::Call(call)
+            if self.generator.callee(call, loan).needs.game == Access::Exclusive);
         let values = Vec::from_iter(operands.iter().map(|(expr, _)| match self.operand(expr) {
             // Its copies must be gone before the operation begins.
             value if value.needs.shares && !value.is_name => value.closed(),
+            // The callee could not borrow it from the game.
+            value
+                if changes_game
+                    && value.needs.game != Access::None
+                    && !value.is_copy
+                    && value.form != Form::Owned =>
+            {
+                value.copied_out()
+            }
             value => value,
         }));
         let is_call = matches!(
             expr.kind,
             ExprKind::Call(_) | ExprKind::CallHost { .. } | ExprKind::Format(_)
         );
-        let is_named = choose(&values, is_call).unwrap_or_else(|| vec![false; values.len()]);
+        let chosen = choose(&values, is_call.then_some(ROOM));
         let (mut prelude, mut needs) = (TokenStream::new(), Needs::default());
-        for (((operand, name), value), is_named) in operands.into_iter().zip(values).zip(is_named) {
-            let value = if is_named {
-                let mut value = self.hoist(&value, &name, &mut prelude);
-                value.needs.shares |= !value.is_copy && operand.ty != Type::String;
-                needs |= value.needs;
-                value.needs = Needs {
-                    shares: value.needs.shares,
-                    ..Needs::default()
-                };
-                value
-            } else {
-                value.closed()
-            };
+        for (position, ((operand, name), mut value)) in operands.into_iter().zip(values).enumerate()
+        {
+            match chosen.as_ref().map(|it| it[position]) {
+                Some(true) => {
+                    value = self.hoist(&value, &name, &mut prelude);
+                    let shares = value.needs.shares || !value.is_copy && operand.ty != Type::String;
+                    let left = Needs {
+                        shares,
+                        ..Needs::NONE
+                    };
+                    needs |= std::mem::replace(&mut value.needs, left) | left;
+                }
+                Some(false) => prelude.extend(std::mem::take(&mut value.prelude)),
+                None => value = value.closed(),
+            }
             self.operands.insert(operand, value);
         }
         (prelude, needs)
@@ -52,22 +66,16 @@ impl Body<'_> {
     /// A block of `let`s and payments as the prelude of its value, unless a collection in one of its
     /// locals would then live longer.
     pub(super) fn spliced(&mut self, block: &Block) -> Option<Value> {
-        let value = block
-            .value
-            .as_deref()
-            .filter(|it| self.is_open && it.ty != Type::Never)?;
-        let is_moved = |local| matches!(&value.kind, ExprKind::Read(place) if place.steps.is_empty() && matches!(place.root, Root::Local(it) if it == local));
-        let fits = block
-            .statements
-            .iter()
-            .all(|statement| match statement.kind {
-                StatementKind::Let { local, .. } => {
-                    self.is_copy(&self.local(local).ty) || is_moved(local)
-                }
-                StatementKind::Spend(_) => true,
-                _ => false,
-            });
-        if !fits || block.statements.is_empty() || value.ty == Type::Nothing {
+        let value = block.value.as_deref()?;
+        let moved = local_read(value);
+        let fits = |statement: &Statement| match statement.kind {
+            StatementKind::Let { local, .. } => {
+                self.is_copy(&self.local(local).ty) || moved == Some(local)
+            }
+            _ => matches!(statement.kind, StatementKind::Spend(_)),
+        };
+        let fits = self.is_open && block.statements.iter().all(fits);
+        if !fits || block.statements.is_empty() || matches!(value.ty, Type::Nothing | Type::Never) {
             return None;
         }
         let (mut prelude, mut needs) = (TokenStream::new(), Needs::default());
@@ -76,13 +84,8 @@ impl Body<'_> {
             prelude.extend(tokens);
             needs |= more;
         }
-        let last = self.last_use(value, block);
-        let is_name = (block.statements.iter())
-            .any(|it| matches!(it.kind, StatementKind::Let { local, .. } if is_moved(local)));
-        let mut last = Value {
-            is_name,
-            ..last.copied_out()
-        };
+        let mut last = self.last_use(value, block).copied_out();
+        last.is_name = moved.is_some_and(|local| declares(block, local));
         last.needs |= needs;
         Some(last.after(prelude))
     }
@@ -101,11 +104,8 @@ impl Body<'_> {
             ExprKind::Call(call) if call.entity.as_ref().is_none_or(|it| it.is_self()) => {
                 let callee = &program.functions[call.function];
                 let name = |index: usize| &callee.locals[callee.parameters[index]].name;
-                (call
-                    .arguments
-                    .iter()
-                    .map(|(index, it)| value(it, name(*index))))
-                .collect()
+                let arguments = call.arguments.iter();
+                arguments.map(|(at, it)| value(it, name(*at))).collect()
             }
             ExprKind::CallHost {
                 function,
@@ -134,48 +134,66 @@ impl Body<'_> {
             ),
             ExprKind::Builtin(_, arguments) => called("value", &mut arguments.iter()),
             ExprKind::Match(subject, _) => called("subject", &mut [&**subject].into_iter()),
-            ExprKind::Unary(Unary::ForgetGone | Unary::ToOptional | Unary::IntToFloat, operand) => {
-                called("value", &mut [&**operand].into_iter())
+            // It is printed as its opposite.
+            ExprKind::Unary(Unary::Not, operand)
+                if matches!(
+                    operand.kind,
+                    ExprKind::Binary(..) | ExprKind::Unary(Unary::Not, _)
+                ) =>
+            {
+                self.operands_of(operand)
             }
-            ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
-                called("value", &mut [&**left, right].into_iter())
-            }
+            ExprKind::Unary(
+                Unary::Not | Unary::ForgetGone | Unary::ToOptional | Unary::IntToFloat,
+                operand,
+            ) => called("value", &mut [&**operand].into_iter()),
+            ExprKind::Binary(
+                Binary::Add
+                | Binary::Subtract
+                | Binary::Multiply
+                | Binary::Equal
+                | Binary::NotEqual,
+                left,
+                right,
+            ) => called("value", &mut [&**left, right].into_iter()),
             _ => None,
         }
     }
 }
 
 /// Which operands get a name. None does if a borrowed one would have to be cloned for it.
-fn choose(values: &[Value], is_call: bool) -> Option<Vec<bool>> {
+pub(super) fn choose(values: &[Value], room: Option<usize>) -> Option<Vec<bool>> {
     let is_movable = |value: &Value| value.is_copy || value.form == Form::Owned;
-    let mut is_named = Vec::from_iter(values.iter().map(|it| !it.prelude.is_empty()));
-    if is_call {
-        let width = |value: &Value| {
-            value
-                .tokens
-                .to_string()
-                .bytes()
-                .filter(|it| *it != b' ')
-                .count()
-        };
-        let inline = values.iter().enumerate().filter(|it| !is_named[it.0]);
-        let mut widths = Vec::from_iter(inline.map(|(position, it)| (width(it), position)));
+    let mut is_named = Vec::from_iter(
+        values
+            .iter()
+            .map(|it| it.is_name || room.is_some() && !it.prelude.is_empty()),
+    );
+    if let Some(room) = room {
+        let width = |value: &Value| value.tokens.to_string().replace(' ', "").len();
+        let mut widths = Vec::from_iter(
+            values
+                .iter()
+                .map(width)
+                .zip(0..)
+                .filter(|it| !is_named[it.1]),
+        );
         widths.sort_by_key(|(width, _)| Reverse(*width));
         let mut total = widths.iter().map(|it| it.0).sum::<usize>() + 4 * values.len();
         for (width, position) in widths {
             let value = &values[position];
-            if total > ROOM && width > SHORT && is_movable(value) && values.len() > 1 {
+            if total > room && width > SHORT && is_movable(value) && values.len() > 1 {
                 is_named[position] = true;
                 total -= width;
             }
         }
     }
-    // An operand that is named overtakes those before it, unless they are named too.
+    // A name or a prelude overtakes the operands before it, unless they are named too.
     let mut later: Option<Needs> = None;
     for (value, is_named) in values.iter().zip(&mut is_named).rev() {
         *is_named |=
             later.is_some_and(|later| !value.needs.is_inert() || later.disturbs(value.needs));
-        if *is_named {
+        if *is_named || !value.prelude.is_empty() {
             later = Some(later.unwrap_or_default() | value.needs);
         }
     }

@@ -166,11 +166,8 @@ impl Body<'_> {
             }
             Type::String | Type::List(_) => {
                 let second = second.coerced();
-                return self.value(
-                    self.or_fault(&quote!(#first.plus(#second)), expr.span),
-                    &expr.ty,
-                    needs | Needs::FAULTS,
-                );
+                let joined = self.or_fault(&quote!(#first.plus(#second)), expr.span);
+                return self.value(joined, &expr.ty, needs | Needs::FAULTS);
             }
             _ => {
                 let (first, sign, second) = (first.owned(), sign(operator), second.owned());
@@ -193,11 +190,8 @@ impl Body<'_> {
                 quote!(#optional.unwrap_or(#fallback))
             }
         } else {
-            let (name, some, none) = (
-                self.temporary("value"),
-                self.library("Some"),
-                self.library("None"),
-            );
+            let name = self.temporary("value");
+            let (some, none) = (self.library("Some"), self.library("None"));
             let present = if stays_optional {
                 quote!(#some(#name))
             } else {

@@ -7,7 +7,7 @@ use syn::Member;
 use super::Body;
 use super::tokens::field;
 use super::value::{Access, Form, Needs, Value, group};
-use crate::program::{Arm, Expr, Field, LocalId, Pattern, Type};
+use crate::program::{Arm, Expr, LocalId, Pattern, Type};
 
 impl Body<'_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], ty: &Type) -> Value {
@@ -29,10 +29,8 @@ impl Body<'_> {
             })
             .collect();
         self.join(after);
-        let (mut prelude, mut value) = (
-            TokenStream::new(),
-            self.shielded(value, &subject.ty, guards),
-        );
+        let mut prelude = TokenStream::new();
+        let mut value = self.shielded(value, &subject.ty, guards);
         if value.needs.shares && (needs.writes || needs.game == Access::Exclusive) {
             value = self.hoist(&value, "subject", &mut prelude);
         }
@@ -78,17 +76,14 @@ impl Body<'_> {
 
     /// `bound` holds the locals of this arm so far, since alternatives bind the same ones.
     fn pattern(&mut self, pattern: &Pattern, ty: &Type, bound: &mut Vec<LocalId>) -> TokenStream {
-        let program = self.generator.program;
         match (pattern, ty) {
             (Pattern::Bind(local), _) => {
                 if !bound.contains(local) {
                     bound.push(*local);
                     self.declare(*local, Form::Place);
                 }
-                let (name, mutable) = (
-                    &self.locals[local].0,
-                    self.local(*local).mutable.then(|| quote!(mut)),
-                );
+                let name = &self.locals[local].0;
+                let mutable = self.local(*local).mutable.then(|| quote!(mut));
                 quote!(#mutable #name)
             }
             (Pattern::Int(number), _) => {
@@ -104,26 +99,16 @@ impl Body<'_> {
             (Pattern::Variant(variant, fields), Type::Enum(id)) => {
                 let names = &self.generator.names.enums[*id];
                 let (choice, name) = (self.generator.ty(ty), &names.variants[*variant].name);
-                let declared = &program.enums[*id].variants[*variant].fields;
-                let fields = self.field_patterns(
-                    fields,
-                    declared,
-                    &self.generator.members(ty, *variant),
-                    bound,
-                );
+                let fields = self.field_patterns(fields, ty, *variant, bound);
                 quote!(#choice::#name #fields)
             }
-            (Pattern::Record(fields), Type::Record(id)) => {
-                let (name, declared) = (self.generator.ty(ty), &program.records[*id].fields);
-                let fields =
-                    self.field_patterns(fields, declared, &self.generator.members(ty, 0), bound);
+            (Pattern::Record(fields), _) => {
+                let name = self.generator.ty(ty);
+                let fields = self.field_patterns(fields, ty, 0, bound);
                 quote!(#name #fields)
             }
             (Pattern::Or(alternatives), _) => {
-                let alternatives: Vec<_> = alternatives
-                    .iter()
-                    .map(|it| self.pattern(it, ty, bound))
-                    .collect();
+                let alternatives = alternatives.iter().map(|it| self.pattern(it, ty, bound));
                 quote!(#(#alternatives)|*)
             }
             (Pattern::Any, _) => quote!(_),
@@ -134,15 +119,20 @@ impl Body<'_> {
     fn field_patterns(
         &mut self,
         fields: &[(usize, Pattern)],
-        declared: &[Field],
-        members: &[Member],
+        ty: &Type,
+        variant: usize,
         bound: &mut Vec<LocalId>,
     ) -> TokenStream {
+        let (program, members) = (self.generator.program, self.generator.members(ty, variant));
+        let declared = match ty {
+            Type::Enum(id) => Vec::from_iter(&program.enums[*id].variants[variant].fields),
+            _ => program.fields_of(ty),
+        };
         let fields = fields.iter().filter(|it| !matches!(it.1, Pattern::Any));
         let patterns = Vec::from_iter(
             fields.map(|(at, it)| (*at, self.pattern(it, &declared[*at].ty, bound))),
         );
-        match (members, &patterns[..]) {
+        match (&members[..], &patterns[..]) {
             ([], _) => TokenStream::new(),
             ([Member::Unnamed(_)], []) => quote!((_)),
             ([Member::Unnamed(_)], [(_, held)]) => quote!((#held)),

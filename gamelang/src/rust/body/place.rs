@@ -1,11 +1,11 @@
 //! Reading a place: its root, and each step from there.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote};
 
 use super::Body;
 use super::value::{Access, Form, Needs, Value, group};
-use crate::program::{Buffer, Expr, LocalId, Place, ResourceKind, Root, Step, Type};
+use crate::program::*;
 use crate::rust::names::identifier;
 use crate::source::Span;
 
@@ -14,6 +14,28 @@ use crate::source::Span;
 pub(super) enum Purpose {
     Read,
     Write,
+}
+
+impl Purpose {
+    /// A method that gives a reference, or its `_mut` twin.
+    fn method(self, name: &str) -> Ident {
+        identifier(&format!("{name}{}", self.pick("", "_mut")))
+    }
+
+    fn pick<T>(self, to_read: T, to_write: T) -> T {
+        if self == Self::Read {
+            to_read
+        } else {
+            to_write
+        }
+    }
+}
+
+pub(super) fn index_of(step: &Step) -> Option<&Expr> {
+    match step {
+        Step::Index(index) => Some(index),
+        _ => None,
+    }
 }
 
 impl Body<'_> {
@@ -25,11 +47,7 @@ impl Body<'_> {
         let (mut value, mut ty, taken) = self.read_start(place);
         let mut prelude = std::mem::take(&mut value.prelude);
         for step in &place.steps[taken..] {
-            let index = if let Step::Index(index) = step {
-                Some(self.expr(index))
-            } else {
-                None
-            };
+            let index = index_of(step).map(|index| self.expr(index));
             if let Some(index) = &index
                 && index.needs.disturbs(value.needs)
                 && value.form != Form::Owned
@@ -44,7 +62,7 @@ impl Body<'_> {
     }
 
     /// The reference that the pass has lent for this place's root.
-    pub(super) fn lent(&self, place: &Place) -> Option<&proc_macro2::Ident> {
+    pub(super) fn lent(&self, place: &Place) -> Option<&Ident> {
         match &place.root {
             Root::Component {
                 entity,
@@ -71,11 +89,13 @@ impl Body<'_> {
         purpose: Purpose,
     ) -> Value {
         let ty = self.root_type(place);
-        let (access, suffix, touch) = match purpose {
-            Purpose::Read => (Needs::SHARED, "", Needs::default()),
-            Purpose::Write => (Needs::EXCLUSIVE, "_mut", Needs::WRITES),
+        let access = purpose.pick(Needs::SHARED, Needs::EXCLUSIVE);
+        let touch = purpose.pick(Needs::NONE, Needs::WRITES);
+        let found = |method: &str, ty: TokenStream, handle: Option<&Value>| {
+            let (method, entity) = (purpose.method(method), handle.map(Value::owned));
+            let found = self.or_fault(&quote!(game.#method::<#ty>(#entity)), place.span);
+            (found, Needs::of(handle) | access | Needs::FAULTS)
         };
-        let method = |name: &str| identifier(&format!("{name}{suffix}"));
         let (tokens, form, needs) = match &place.root {
             Root::Local(local) => {
                 let (name, form) = &self.locals[local];
@@ -103,33 +123,20 @@ impl Body<'_> {
             Root::Resource(resource) => {
                 let global = self.generator.ty(&ty);
                 if self.generator.program.resources[*resource].kind == ResourceKind::Plain {
-                    let method = method("resource");
+                    let method = purpose.method("resource");
                     (quote!(game.#method::<#global>()), Form::Reference, access)
                 } else {
-                    let method = method("try_resource");
-                    (
-                        self.or_fault(&quote!(game.#method::<#global>()), place.span),
-                        Form::Reference,
-                        access | Needs::FAULTS,
-                    )
+                    let (tokens, needs) = found("try_resource", global, None);
+                    (tokens, Form::Reference, needs)
                 }
             }
             Root::Component {
                 component, buffer, ..
             } => {
-                let (tokens, needs) = match (self.lent(place), handle) {
-                    (Some(name), _) => (quote!(#name), touch),
-                    (None, handle) => {
-                        let handle = handle.expect("a component that is not lent has a handle");
-                        let (column, method) = (
-                            self.generator.column_type((*component, *buffer)),
-                            method("get"),
-                        );
-                        let entity = handle.owned();
-                        let found =
-                            self.or_fault(&quote!(game.#method::<#column>(#entity)), place.span);
-                        (found, handle.needs | access | Needs::FAULTS)
-                    }
+                let column = self.generator.column_type((*component, *buffer));
+                let (tokens, needs) = match self.lent(place) {
+                    Some(name) => (quote!(#name), touch),
+                    None => found("get", column, handle),
                 };
                 match buffer {
                     Buffer::Current => (tokens, Form::Reference, needs),
@@ -174,31 +181,20 @@ impl Body<'_> {
             }
             (Step::Field(field), _) => {
                 let field = self.field_name(ty, *field);
-                (
-                    quote!(#from.#field),
-                    if from.form == Form::Owned {
-                        Form::Owned
-                    } else {
-                        Form::Place
-                    },
-                )
+                let is_owned = from.form == Form::Owned;
+                let form = if is_owned { Form::Owned } else { Form::Place };
+                (quote!(#from.#field), form)
             }
             (Step::Index(_), Some(index)) => {
-                let method = if purpose == Purpose::Read {
-                    quote!(item)
-                } else {
-                    quote!(item_mut)
-                };
+                let method = purpose.method("item");
                 let key = if matches!(ty, Type::Map(..)) {
                     index.coerced()
                 } else {
                     index.owned()
                 };
                 needs |= index.needs | Needs::FAULTS;
-                (
-                    self.or_fault(&quote!(#from.#method(#key)), span),
-                    Form::Reference,
-                )
+                let found = self.or_fault(&quote!(#from.#method(#key)), span);
+                (found, Form::Reference)
             }
             (Step::Unwrap, _)
                 if purpose == Purpose::Read && (from.is_copy || from.form == Form::Owned) =>
@@ -208,11 +204,8 @@ impl Body<'_> {
             }
             _ => {
                 let optional = self.optional_step(&from.tokens, ty, step, purpose);
-                let result = if matches!(step, Step::Unwrap) {
-                    quote!(#optional.or_null())
-                } else {
-                    optional
-                };
+                let or_null = matches!(step, Step::Unwrap).then(|| quote!(.or_null()));
+                let result = quote!(#optional #or_null);
                 needs |= Needs::FAULTS;
                 (self.or_fault(&result, span), Form::Reference)
             }
@@ -223,14 +216,8 @@ impl Body<'_> {
     pub(super) fn field_name(&self, ty: &Type, field: usize) -> TokenStream {
         match ty {
             Type::Record(id) if self.generator.program.records[*id].is_wrapper => quote!(0),
-            Type::Record(id) => {
-                let name = &self.generator.names.records[*id].fields[field];
-                quote!(#name)
-            }
-            _ => {
-                let name = identifier(ty.axes()[field]);
-                quote!(#name)
-            }
+            Type::Record(id) => self.generator.names.records[*id].fields[field].to_token_stream(),
+            _ => identifier(["x", "y", "z"][field]).into_token_stream(),
         }
     }
 
@@ -273,39 +260,28 @@ impl Body<'_> {
         ty: &Type,
         purpose: Purpose,
     ) -> Value {
-        let mut needs = Needs::default();
-        let arms: Vec<_> = (places.iter().enumerate())
-            .map(|(position, place)| {
-                let value = if purpose == Purpose::Read {
-                    self.read(place)
-                } else {
-                    self.write_at_once(place)
-                };
-                needs |= value.needs;
-                let position = proc_macro2::Literal::usize_unsuffixed(position);
-                let pattern = if std::ptr::eq(place, &places[places.len() - 1]) {
-                    quote!(_)
-                } else {
-                    quote!(#position)
-                };
-                let (prelude, place) = (&value.prelude, value.place());
-                let reference = if purpose == Purpose::Read {
-                    quote!(&#place)
-                } else {
-                    quote!(&mut #place)
-                };
-                if prelude.is_empty() {
-                    quote!(#pattern => #reference,)
-                } else {
-                    quote!(#pattern => { #prelude #reference })
-                }
-            })
-            .collect();
+        let (mut needs, mut arms) = (Needs::NONE, Vec::new());
+        let borrow = purpose.pick(quote!(&), quote!(&mut));
+        for (position, place) in places.iter().enumerate() {
+            let value = match purpose {
+                Purpose::Read => self.read(place),
+                Purpose::Write => self.write_at_once(place),
+            };
+            needs |= value.needs;
+            let pattern = match position + 1 == places.len() {
+                true => quote!(_),
+                false => Literal::usize_unsuffixed(position).into_token_stream(),
+            };
+            let (prelude, place) = (&value.prelude, value.place());
+            arms.push(match prelude.is_empty() {
+                true => quote!(#pattern => #borrow #place,),
+                false => quote!(#pattern => { #prelude #borrow #place }),
+            });
+        }
         let (selector, name) = (&self.locals[&selector].0, self.generator.ty(ty));
-        let tokens = match purpose {
-            _ if !arms.is_empty() => group(quote!(match #selector { #(#arms)* })),
-            Purpose::Read => quote!(typed::<&#name>(unreachable!())),
-            Purpose::Write => quote!(typed::<&mut #name>(unreachable!())),
+        let tokens = match arms.is_empty() {
+            true => quote!(typed::<#borrow #name>(unreachable!())),
+            false => group(quote!(match #selector { #(#arms)* })),
         };
         self.value(tokens, ty, needs).in_form(Form::Reference)
     }
@@ -321,21 +297,15 @@ impl Body<'_> {
         match (step, ty) {
             (Step::Variant(variant), Type::Enum(id)) => {
                 let names = &self.generator.names.enums[*id].variants[*variant];
-                let getter = match purpose {
-                    Purpose::Read => &names.getter,
-                    Purpose::Write => &names.mutable_getter,
-                };
+                let getter = purpose.pick(&names.getter, &names.mutable_getter);
                 quote!(#from.#getter())
             }
             (Step::Kept(_), _) => {
                 let child = self.generator.ty(&self.step_type(ty, step));
-                match purpose {
-                    Purpose::Read => quote!(#from.kept::<#child>()),
-                    Purpose::Write => quote!(#from.kept_mut::<#child>()),
-                }
+                let method = purpose.method("kept");
+                quote!(#from.#method::<#child>())
             }
-            _ if purpose == Purpose::Read => quote!(#from.as_ref()),
-            _ => quote!(#from.as_mut()),
+            _ => purpose.pick(quote!(#from.as_ref()), quote!(#from.as_mut())),
         }
     }
 

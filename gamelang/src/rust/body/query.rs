@@ -4,11 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Body;
-use super::control::Ending;
 use super::value::{Access, Form, Needs, Value};
-use crate::program::{
-    Binary, Block, Buffer, Column, Expr, ExprKind, FilterId, LocalId, Near, Place, Step, Type,
-};
+use crate::program::*;
 use crate::rust::loops::{Deaths, Loop, column_of, unviewed};
 use crate::rust::types::tuple;
 
@@ -23,17 +20,11 @@ pub(super) struct Gathered {
 
 impl<'a> Body<'a> {
     pub(super) fn query(&mut self, filter: FilterId, near: Option<&Near>) -> Value {
-        let value = match near {
-            Some(near) => self.search(&quote!(near), filter, near),
-            None => {
-                let filter = self.generator.names.filter(filter);
-                Value::new(quote!(game.query(#filter)), false, Needs::EXCLUSIVE)
-            }
+        let Some(near) = near else {
+            let filter = self.generator.names.filter(filter);
+            return Value::new(quote!(game.query(#filter)), false, Needs::EXCLUSIVE);
         };
-        Value {
-            is_copy: false,
-            ..value
-        }
+        self.search(&quote!(near), filter, near)
     }
 
     pub(super) fn view(&self, query: &Expr) -> Value {
@@ -59,10 +50,8 @@ impl<'a> Body<'a> {
                 (found.closed(), true)
             }
             ExprKind::Query(filter, None) if !plan.gathered.is_empty() => {
-                let (types, filter) = (
-                    generator.gathered_types(&plan.gathered),
-                    generator.names.filter(*filter),
-                );
+                let types = generator.gathered_types(&plan.gathered);
+                let filter = generator.names.filter(*filter);
                 let rows = quote!(game.gather::<#types>(#filter));
                 (Value::new(rows, false, Needs::EXCLUSIVE), false)
             }
@@ -96,9 +85,7 @@ impl<'a> Body<'a> {
             }
             None => quote!(#reference(#entity, #values) in #rows.iter()),
         };
-        let (needs, skip) = (rows.needs | printed.needs, self.skip_the_dead(element));
-        let inside = printed.print(Ending::Plain);
-        Some((quote! { for #head { #skip #inside } }, needs))
+        Some(printed.in_loop(&quote!(for #head), self.skip_the_dead(element), rows.needs))
     }
 
     /// Whether an `if` picks a few among all pairs of entities, as a test for collisions does. Unless
@@ -142,15 +129,14 @@ impl<'a> Body<'a> {
     }
 
     fn search(&mut self, method: &TokenStream, filter: FilterId, near: &Near) -> Value {
-        let declared = &self.generator.program.components[near.component];
-        let (filter, ty) = (
-            self.generator.names.filter(filter),
-            self.generator.ty(&declared.ty),
-        );
+        let filter = self.generator.names.filter(filter);
+        let ty = self.generator.component_type(near.component);
         let name = self.generator.free_local("it");
-        self.on_game([(&near.at, "at"), (&near.radius, "radius")], |_, values| {
-            let values = values.iter().map(Value::owned);
-            quote!(game.#method(#(#values,)* #filter, |#name: &#ty| #name.0))
-        })
+        let mut found = self.on_game(
+            [(&near.at, "at"), (&near.radius, "radius")],
+            |_, values| quote!(game.#method(#(#values,)* #filter, |#name: &#ty| #name.0)),
+        );
+        found.is_copy = false;
+        found
     }
 }

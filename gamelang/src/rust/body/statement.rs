@@ -4,12 +4,10 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
-use super::tokens::succeeding;
+use super::control::local_read;
+use super::tokens::{succeeding, variant};
 use super::value::{Access, Form, Needs, Value};
-use crate::program::{
-    Account, Call, ComponentId, Death, Expr, ExprKind, Failure, LocalId, Moment, Root, Spend,
-    Statement, StatementKind, Timing, Type, Unary, UnitId,
-};
+use crate::program::*;
 use crate::source::Span;
 
 impl Body<'_> {
@@ -23,13 +21,8 @@ impl Body<'_> {
             StatementKind::For { walk, body } => self.scoped(|it| it.for_loop(walk, body)),
             StatementKind::Borrow(borrow) => self.scoped(|it| it.borrow(borrow)),
             _ => {
-                let Value {
-                    prelude,
-                    tokens,
-                    needs,
-                    ..
-                } = self.scoped(|body| body.simple_statement(statement));
-                (sequence(&prelude, &quote! { #tokens; }, needs), needs)
+                let value = self.scoped(|body| body.simple_statement(statement));
+                sequence(&value, &quote! { #value; })
             }
         }
     }
@@ -37,7 +30,6 @@ impl Body<'_> {
     /// An expression whose value is dropped.
     pub(super) fn evaluate(&mut self, expr: &Expr) -> (TokenStream, Needs) {
         let value = self.open(expr);
-        let prelude = &value.prelude;
         let is_block = matches!(
             expr.kind,
             ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..)
@@ -62,16 +54,16 @@ impl Body<'_> {
                 quote! { let _: #ty = #owned; }
             }
         };
-        (sequence(prelude, &tokens, value.needs), value.needs)
+        sequence(&value, &tokens)
     }
 
     /// What an entity stores for a component's value.
-    pub(super) fn bundled(&self, component: ComponentId, value: &Value) -> TokenStream {
-        let (value, previous) = (value.owned(), &self.generator.names.previous);
+    pub(super) fn bundled(&self, component: ComponentId, value: &TokenStream) -> TokenStream {
+        let previous = &self.generator.names.previous;
         if self.generator.program.components[component].keeps_previous {
             quote!(#previous::with(#value))
         } else {
-            value
+            value.clone()
         }
     }
 
@@ -81,17 +73,13 @@ impl Body<'_> {
             value = value.closed();
         }
         let local = self.local(id);
-        let (name, mutable) = (
-            self.declare(id, Form::Place),
-            local.mutable.then(|| quote!(mut)),
-        );
+        let name = self.declare(id, Form::Place);
+        let mutable = local.mutable.then(|| quote!(mut));
         let ty = self.generator.ty(&local.ty);
         let annotation = value.is_loose.then(|| quote!(: #ty));
         let (prelude, owned) = (&value.prelude, value.owned());
-        (
-            quote! { #prelude let #mutable #name #annotation = #owned; },
-            value.needs,
-        )
+        let statement = quote! { #prelude let #mutable #name #annotation = #owned; };
+        (statement, value.needs)
     }
 
     fn simple_statement(&mut self, statement: &Statement) -> Value {
@@ -110,33 +98,22 @@ impl Body<'_> {
                 value,
                 target,
             } => {
-                let (events, variant) = (
+                let record = generator.program.events[*event].record;
+                let (ty, name) = (
                     &generator.names.event,
-                    &generator.names.records[generator.program.events[*event].record].name,
+                    &generator.names.records[record].name,
                 );
-                self.on_game(
-                    [(value, "event")]
-                        .into_iter()
-                        .chain(target.iter().map(|it| (it, "target"))),
-                    |_, values| {
-                        let (event, target) = (values[0].owned(), values.get(1).map(Value::owned));
-                        match target {
-                            Some(target) => {
-                                quote!(game.raise_to(#events::#variant(#event), #target))
-                            }
-                            None => quote!(game.raise(#events::#variant(#event))),
-                        }
-                    },
-                )
+                let target = target.iter().map(|it| (it, "target"));
+                let arguments = [(value, "event")].into_iter().chain(target);
+                self.on_game(arguments, |_, values| match values {
+                    [event, target] => quote!(game.raise_to(#ty::#name(#event), #target)),
+                    event => quote!(game.raise(#ty::#name(#(#event)*))),
+                })
             }
             StatementKind::Despawn { entity, death } => {
-                self.on_game([(entity, "handle")], |_, values| {
-                    let entity = values[0].owned();
-                    if *death == Death::Despawned {
-                        quote!(game.despawn(#entity))
-                    } else {
-                        quote!(game.end(#entity))
-                    }
+                self.on_game([(entity, "handle")], |_, entity| match death {
+                    Death::Despawned => quote!(game.despawn(#(#entity)*)),
+                    _ => quote!(game.end(#(#entity)*)),
                 })
             }
             StatementKind::Add {
@@ -153,19 +130,16 @@ impl Body<'_> {
             StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call),
             StatementKind::Contain(call) => self.contain(call, statement.span),
             StatementKind::Install { value, .. } => {
-                self.on_game([(value, "machine")], |_, values| {
-                    let machine = values[0].owned();
-                    quote!(game.install(#machine))
-                })
+                self.on_game([(value, "machine")], |_, it| quote!(game.install(#(#it)*)))
             }
             StatementKind::Fail(failure, reason) => self.fail(*failure, reason, statement.span),
             StatementKind::Trace(note, text) => {
                 let place = generator.source_place(statement.span);
-                let note = quote::format_ident!("{}", format!("{note:?}"));
-                self.on_game([(text, "text")], |_, values| {
-                    let text = values.iter().map(Value::owned);
-                    quote!(game.trace(gl::Note::#note, #(#text,)* #place))
-                })
+                let note = variant(note);
+                self.on_game(
+                    [(text, "text")],
+                    |_, text| quote!(game.trace(gl::Note::#note, #(#text,)* #place)),
+                )
             }
             StatementKind::Spend(spend) => self.spend(spend, statement.span),
             StatementKind::Settle => {
@@ -193,7 +167,7 @@ impl Body<'_> {
         };
         let ends = spend.rounds.iter().flatten().zip(["start", "end"]);
         let mut value = self.on_game(ends.chain([(&spend.amount, "amount")]), |body, values| {
-            let call = match &Vec::from_iter(values.iter().map(Value::owned))[..] {
+            let call = match values {
                 [start, end, amount] => quote!(game.#method(#start..#end, #amount)),
                 amount => quote!(game.#method(#(#amount)*)),
             };
@@ -207,33 +181,20 @@ impl Body<'_> {
     pub(super) fn on_game<'e>(
         &mut self,
         arguments: impl IntoIterator<Item = (&'e Expr, &'e str)>,
-        call: impl FnOnce(&Self, &[Value]) -> TokenStream,
+        call: impl FnOnce(&Self, &[TokenStream]) -> TokenStream,
     ) -> Value {
         let mut prelude = TokenStream::new();
-        let values = arguments
-            .into_iter()
-            .map(|(expr, name)| (self.expr(expr), name))
-            .collect();
+        let values = arguments.into_iter().map(|it| (self.expr(it.0), it.1));
+        let values = Vec::from_iter(values);
         let values = self.before_game(values, &mut prelude);
-        Value::new(
-            call(self, &values),
-            true,
-            Needs::of(&values) | Needs::EXCLUSIVE,
-        )
-        .after(prelude)
+        let tokens = call(self, &Vec::from_iter(values.iter().map(Value::owned)));
+        Value::new(tokens, true, Needs::of(&values) | Needs::EXCLUSIVE).after(prelude)
     }
 
     fn leave(&mut self, expr: Option<&Expr>) -> Value {
-        let returns = Needs {
-            returns: true,
-            ..Needs::default()
-        };
         let mut value = expr.map(|expr| self.open(expr));
-        if let (Some(value), Some(ExprKind::Read(place))) =
-            (&mut value, expr.map(|expr| &expr.kind))
-            && value.form == Form::Place
-            && place.steps.is_empty()
-            && matches!(place.root, Root::Local(local) if self.local(local).mutable)
+        if let Some(value) = value.as_mut().filter(|it| it.form == Form::Place)
+            && (expr.and_then(local_read)).is_some_and(|local| self.local(local).mutable)
         {
             value.form = Form::Owned;
         }
@@ -246,7 +207,8 @@ impl Body<'_> {
             None if self.returns_outcome => quote!(return #ok(())),
             owned => quote!(return #owned),
         };
-        let needs = Needs::of(&value) | returns;
+        let mut needs = Needs::of(&value);
+        needs.returns = true;
         self.value(tokens, &Type::Never, needs)
             .after(value.map(|value| value.prelude).unwrap_or_default())
     }
@@ -258,34 +220,29 @@ impl Body<'_> {
         entity: &Expr,
         timing: Timing,
     ) -> Value {
-        self.on_game(
-            [(value, "component"), (entity, "handle")],
-            |body, values| {
-                let (bundle, entity) = (body.bundled(component, &values[0]), values[1].owned());
-                let (some, none) = (body.library("Some"), body.library("None"));
-                let start = body
-                    .generator
-                    .starter(component)
-                    .map_or(none, |start| quote!(#some(#start)));
-                let method = if timing == Timing::Now {
-                    quote!(add_now)
-                } else {
-                    quote!(add)
-                };
-                quote!(game.#method(#bundle, #entity, #start))
-            },
-        )
+        let start = self.option(self.generator.starter(component));
+        let arguments = [(value, "component"), (entity, "handle")];
+        self.on_game(arguments, |body, values| {
+            let (bundle, entity) = (body.bundled(component, &values[0]), &values[1]);
+            match timing {
+                Timing::Now => quote!(game.add_now(#bundle, #entity, #start)),
+                _ => quote!(game.add(#bundle, #entity, #start)),
+            }
+        })
+    }
+
+    fn option(&self, value: Option<TokenStream>) -> TokenStream {
+        let some = self.library("Some");
+        value.map_or(self.library("None"), |value| quote!(#some(#value)))
     }
 
     fn remove(&mut self, component: ComponentId, variant: Option<usize>, entity: &Expr) -> Value {
         let generator = self.generator;
-        let (bundle, ty) = (
-            generator.bundle_type(component),
-            generator.component_type(component),
-        );
+        let bundle = generator.bundle_type(component);
+        let ty = generator.component_type(component);
         let switch = self.temporary("switch");
         self.on_game([(entity, "handle")], |_, values| {
-            let entity = values[0].owned();
+            let entity = &values[0];
             match (variant, &generator.program.components[component].ty) {
                 (Some(variant), Type::Enum(id)) => {
                     let getter = &generator.names.enums[*id].variants[variant].getter;
@@ -299,22 +256,13 @@ impl Body<'_> {
     fn defer(&mut self, moment: Moment, unit: UnitId, call: &Call) -> Value {
         let mut prelude = TokenStream::new();
         let (turn, entity, needs) = self.deferred(call, &mut prelude);
-        let (some, none) = (self.library("Some"), self.library("None"));
-        let entity = entity
-            .map(|entity| entity.owned())
-            .map_or(none, |entity| quote!(#some(#entity)));
-        let method = if moment == Moment::Queue {
-            quote!(queue_turn)
-        } else {
-            quote!(turn_after_unit)
-        };
+        let entity = self.option(entity.as_ref().map(Value::owned));
         let unit = self.generator.names.unit(unit);
-        self.value(
-            quote!(game.#method(#unit, #entity, #turn)),
-            &Type::Nothing,
-            needs | Needs::EXCLUSIVE,
-        )
-        .after(prelude)
+        let tokens = match moment {
+            Moment::Queue => quote!(game.queue_turn(#unit, #entity, #turn)),
+            _ => quote!(game.turn_after_unit(#unit, #entity, #turn)),
+        };
+        Value::new(tokens, true, needs | Needs::EXCLUSIVE).after(prelude)
     }
 
     fn contain(&mut self, call: &Call, span: Span) -> Value {
@@ -330,43 +278,28 @@ impl Body<'_> {
             faults: !value.prelude.is_empty(),
             ..value.needs
         };
-        self.value(
-            quote!(game.contain(|game| #(#outcome)*)),
-            &Type::Nothing,
-            needs,
-        )
-        .after(value.prelude)
+        Value::new(quote!(game.contain(|game| #(#outcome)*)), true, needs).after(value.prelude)
     }
 
     fn fail(&mut self, failure: Failure, reason: &Expr, span: Span) -> Value {
-        let cause = match failure {
-            Failure::Assertion => quote!(Assertion),
-            Failure::MissingComponent => quote!(MissingComponent),
-            Failure::InactiveState => quote!(InactiveState),
-            Failure::NoHost => quote!(NoHost),
-            Failure::Overlap => quote!(Overlap),
-        };
-        let value = self.expr(reason);
+        let (cause, value) = (variant(&failure), self.expr(reason));
         let reason = if let ExprKind::String(text) = &reason.kind {
             quote!(#text)
         } else {
             value.coerced()
         };
         let (error, place) = (self.library("Err"), self.generator.source_place(span));
-        self.value(
-            quote!(return #error(gl::fail(gl::Cause::#cause, #reason, #place))),
-            &Type::Never,
-            value.needs | Needs::FAULTS,
-        )
+        let tokens = quote!(return #error(gl::fail(gl::Cause::#cause, #reason, #place)));
+        Value::new(tokens, true, value.needs | Needs::FAULTS)
     }
 }
 
 /// A statement after its prelude, whose copies must not outlive it.
-fn sequence(prelude: &TokenStream, statement: &TokenStream, needs: Needs) -> TokenStream {
-    if needs.shares && !prelude.is_empty() {
-        quote!({ #prelude #statement })
-    } else {
-        quote!(#prelude #statement)
+fn sequence(value: &Value, statement: &TokenStream) -> (TokenStream, Needs) {
+    let (prelude, needs) = (&value.prelude, value.needs);
+    match needs.shares && !prelude.is_empty() {
+        true => (quote!({ #prelude #statement }), needs),
+        false => (quote!(#prelude #statement), needs),
     }
 }
 

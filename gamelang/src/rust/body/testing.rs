@@ -6,7 +6,7 @@ use quote::quote;
 use super::Body;
 use super::value::Needs;
 use crate::facts::Effect;
-use crate::program::{Block, Expr, ExprKind, Failure, Piece, Statement, StatementKind, Unary};
+use crate::program::*;
 use crate::rust::print::wrapped;
 
 impl Body<'_> {
@@ -36,12 +36,21 @@ impl Body<'_> {
             ExprKind::String(text) => &vec![Piece::Text(text.clone())],
             _ => return None,
         };
-        Some(self.with_borrows(statement, |body| {
-            let claim = body.scoped(|it| it.unary(Unary::Not, condition, condition).closed());
+        let print = |body: &mut Self| {
+            let claim = Expr {
+                kind: ExprKind::Unary(Unary::Not, Box::new(condition.clone())),
+                ..condition.clone()
+            };
+            let claim = match body.open(&claim) {
+                claim if claim.needs.shares => claim.closed(),
+                claim => claim,
+            };
             let ((message, needs), owned) = (body.template(pieces), claim.owned());
-            let test = body.or_fault(&quote!(gl::assert!(#owned, #message)), *span);
-            (wrapped(test), claim.needs | needs | Needs::FAULTS)
-        }))
+            let test = wrapped(body.or_fault(&quote!(gl::assert!(#owned, #message)), *span));
+            let prelude = &claim.prelude;
+            (quote!(#prelude #test), claim.needs | needs | Needs::FAULTS)
+        };
+        Some(self.with_borrows(statement, |body| body.scoped(print)))
     }
 
     /// Whether the statement is a `Settle` that would find nothing to do. It must see each statement.

@@ -1,7 +1,9 @@
 //! Small pieces of Rust whose spelling needs no knowledge of the program.
 
-use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use std::fmt::Debug;
+
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 
 use super::value::group;
 
@@ -25,6 +27,11 @@ pub(super) fn closure(parameter: &TokenStream, body: &TokenStream) -> TokenStrea
         }
         _ => quote!(|#parameter| #body),
     }
+}
+
+/// The name of a variant without fields, for the runtime's enum that has the same.
+pub(in crate::rust) fn variant(value: &impl Debug) -> Ident {
+    format_ident!("{}", format!("{value:?}"))
 }
 
 /// The block, with a hint that it seldom runs.
@@ -69,11 +76,7 @@ pub(in crate::rust) fn float(number: f32) -> TokenStream {
 /// A number's literal, with its type after it unless that is empty.
 pub(super) fn suffixed(number: &str, ty: &str) -> TokenStream {
     let digits = number.trim_start_matches('-');
-    let text = if ty.is_empty() {
-        digits.to_owned()
-    } else {
-        format!("{digits}_{ty}")
-    };
+    let text = format!("{digits}{}{ty}", if ty.is_empty() { "" } else { "_" });
     let literal: Literal = text.parse().expect("a finite number prints as a literal");
     if digits.len() < number.len() {
         group(quote!(-#literal))

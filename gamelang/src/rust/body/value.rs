@@ -2,10 +2,11 @@
 
 use std::ops::{BitOr, BitOrAssign};
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Body;
+use super::operands::{ROOM_AFTER_GAME, choose};
 use super::tokens::suffixed;
 use crate::program::{Expr, ExprKind, Type};
 
@@ -324,22 +325,17 @@ impl Body<'_> {
         values: Vec<(Value, &str)>,
         prelude: &mut TokenStream,
     ) -> Vec<Value> {
-        let last = values
-            .iter()
-            .rposition(|(value, _)| value.needs.game == Access::Exclusive);
-        (values.into_iter().enumerate())
-            .map(|(position, (value, name))| {
-                let is_literal = matches!(
-                    value.tokens.clone().into_iter().collect::<Vec<_>>()[..],
-                    [TokenTree::Literal(_)]
-                );
-                if !is_literal && last.is_some_and(|last| position <= last) {
-                    self.hoist(&value, name, prelude)
-                } else {
-                    value
-                }
-            })
-            .collect()
+        let (mut values, names): (Vec<_>, Vec<_>) = values.into_iter().unzip();
+        let long = choose(&values, self.is_open.then_some(ROOM_AFTER_GAME));
+        let all = Needs::of(&values);
+        let last = (values.iter()).rposition(|value| value.needs.game == Access::Exclusive);
+        for (position, (value, name)) in values.iter_mut().zip(names).enumerate() {
+            let can_wait = value.needs.is_inert() && !all.disturbs(value.needs);
+            if !can_wait && Some(position) <= last || long.as_ref().is_some_and(|it| it[position]) {
+                *value = self.hoist(value, name, prelude);
+            }
+        }
+        values
     }
 
     fn typed(&self, value: &Value, ty: &Type) -> TokenStream {
