@@ -2,6 +2,7 @@
 
 mod cargo;
 mod files;
+mod generated;
 
 use std::fs;
 use std::path::Path;

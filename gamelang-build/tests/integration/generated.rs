@@ -1,0 +1,68 @@
+//! How the generated Rust reads, so that a change to it shows in review. To accept one:
+//!
+//! ```sh
+//! INSTA_UPDATE=always cargo test -p gamelang-build generated
+//! ```
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use gamelang::source::Sources;
+use gamelang_build::files;
+
+/// Each file of the folder shows one construct.
+#[test]
+fn each_construct_gives_its_snapshot() {
+    let programs = files::list(&beside("tests/integration/generated")).unwrap();
+    for (name, path) in programs.files {
+        let rust = transpile(&path).1;
+        // What comes before is the same for every program.
+        let module = &rust[rust.find("mod program").unwrap()..];
+        insta::with_settings!({ snapshot_path => "generated", prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name.trim_end_matches(".gl"), module);
+        });
+    }
+}
+
+#[test]
+fn the_copy_of_galagas_module_is_current() {
+    let copy = beside("../examples/galaga/generated.rs");
+    let rust = transpile(&beside("../examples/galaga/game")).1;
+    if env::var("INSTA_UPDATE").is_ok_and(|it| it == "always") {
+        fs::write(&copy, &rust).unwrap();
+    }
+    assert!(
+        fs::read_to_string(copy).unwrap() == rust,
+        "run `INSTA_UPDATE=always cargo test -p gamelang-build generated`"
+    );
+}
+
+#[test]
+fn a_line_of_a_game_gives_at_most_four_and_a_half() {
+    for game in ["galaga", "platformer"] {
+        let (sources, rust) = transpile(&beside(&format!("../examples/{game}/game")));
+        let texts = sources.files().map(|file| sources.text(file));
+        let written: usize = texts.map(|text| text.lines().count()).sum();
+        let generated = rust.lines().count();
+        assert!(
+            2 * generated <= 9 * written,
+            "{game}: {generated} for {written}"
+        );
+    }
+}
+
+fn beside(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn transpile(path: &Path) -> (Sources, String) {
+    let sources = files::read(path).unwrap().sources;
+    let compilation = gamelang::compile(&sources);
+    assert!(
+        compilation.diagnostics.is_empty(),
+        "{:#?}",
+        compilation.diagnostics
+    );
+    let rust = compilation.program.unwrap().rust(&sources);
+    (sources, rust)
+}
