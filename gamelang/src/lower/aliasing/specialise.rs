@@ -41,8 +41,9 @@ impl Resolver<'_> {
         // No group in here overlaps one that is lent.
         let mut groups = Vec::<Group>::new();
         while let Some(mut group) = waiting.pop() {
-            group.is_lent &= !(self.footprints).touches(self.program, call.function, &group.paths)
-                && !(group.paths.are_shared() && self.is_observed(call.function));
+            let is_reached = (self.footprints).touches(self.program, call.function, &group.paths)
+                || group.paths.are_shared() && self.is_observed(call.function);
+            group.is_lent &= !is_reached;
             let clash = (groups.iter()).position(|other| {
                 (group.is_lent || other.is_lent) && group.paths.overlap(&other.paths)
             });

@@ -22,7 +22,12 @@ impl Body<'_> {
             StatementKind::Borrow(borrow) => self.scoped(|it| it.borrow(borrow)),
             _ => {
                 let value = self.scoped(|body| body.simple_statement(statement));
-                sequence(&value, &quote! { #value; })
+                match statement.kind {
+                    StatementKind::Contain(_) if is_spent(&value.tokens) => {
+                        sequence(&value, &quote!())
+                    }
+                    _ => sequence(&value, &quote! { #value; }),
+                }
             }
         }
     }
