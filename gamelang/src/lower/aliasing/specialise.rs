@@ -12,10 +12,6 @@ use crate::lower::MOST_COPIES;
 use crate::program::*;
 use crate::source::Span;
 
-/// In how many places a machine type is written out for the sake of observers. Nested types would
-/// multiply without a bound.
-const MOST_OBSERVED: usize = 16;
-
 /// What tells the copies of one function apart: the places that replace its parameters, and the
 /// types of the parameters that it has then.
 pub type Signature = (Vec<(LocalId, Way)>, Vec<Type>);
@@ -41,9 +37,9 @@ impl Resolver<'_> {
         // No group in here overlaps one that is lent.
         let mut groups = Vec::<Group>::new();
         while let Some(mut group) = waiting.pop() {
-            let is_reached = (self.footprints).touches(self.program, call.function, &group.paths)
-                || group.paths.are_shared() && self.is_observed(call.function);
-            group.is_lent &= !is_reached;
+            let is_named = (self.footprints).touches(self.program, call.function, &group.paths);
+            let is_observed = group.paths.are_shared() && self.is_observed(call.function);
+            group.is_lent &= !is_named && !is_observed;
             let clash = (groups.iter()).position(|other| {
                 (group.is_lent || other.is_lent) && group.paths.overlap(&other.paths)
             });
@@ -73,9 +69,7 @@ impl Resolver<'_> {
 
     /// A `spawn` runs the host's observers, which may look at the value that made it.
     fn is_observed(&mut self, function: FunctionId) -> bool {
-        self.runs_value(function)
-            && self.copies.get(&function).map_or(0, HashMap::len) < MOST_OBSERVED
-            && self.footprints.spawns(self.program, function)
+        self.runs_value(function) && self.footprints.spawns(self.program, function)
     }
 
     fn group(&self, whole: Place, members: Vec<usize>) -> Group {
@@ -155,7 +149,10 @@ impl Resolver<'_> {
         let copies = self.copies.entry(callee).or_default();
         if copies.len() == MOST_COPIES && !copies.contains_key(&signature) {
             if !(self.diagnostics.iter()).any(|it| it.code == Code::TOO_MANY_COPIES) {
-                self.diagnostics.push(too_many(original, span));
+                self.diagnostics.push(match runs_value {
+                    true => too_many_places(span),
+                    false => too_many(original, span),
+                });
             }
             return;
         }
@@ -173,6 +170,13 @@ impl Resolver<'_> {
         call.entity = entity;
         call.arguments = head.arguments.into_iter().enumerate().collect();
     }
+}
+
+fn too_many_places(span: Span) -> Diagnostic {
+    let message = format!("this machine type is run in more than {MOST_COPIES} places");
+    Diagnostic::new(Code::TOO_MANY_COPIES, span, message)
+        .note("it spawns or names its holder, so it is written out once for each place")
+        .help("raise an event, and let a handler do that")
 }
 
 fn too_many(function: &Function, span: Span) -> Diagnostic {

@@ -171,6 +171,15 @@ fn a_program_that_stores_an_extern_needs_its_host() {
 
 #[test]
 fn exponentially_many_copies_are_an_error() {
+    let level = |n: usize| {
+        let inner = n + 1;
+        format!("machine type T{n} {{ a: T{inner}, b: T{inner}, run a, run b }}\n")
+    };
+    let machines = String::from_iter((0..11).map(level))
+        + "component Egg
+        machine type T11 { update { spawn { Egg } } }
+        machine M { default state A(t: T0) { run t } }";
+
     let fields: Vec<_> = (0..30).map(|n| format!("f{n}: String?")).collect();
     let (fields, choices) = (fields.join(", "), ["\"a\" | null"; 30].join(", "));
     let pattern = format!(
@@ -185,7 +194,7 @@ fn exponentially_many_copies_are_an_error() {
         }
         system stir { mix(Row.a, Row.b, Row.c, Row.d, Row.e, Row.f, Row.g) }";
 
-    for text in [pattern, aliases.to_owned()] {
+    for text in [machines, pattern, aliases.to_owned()] {
         let codes: Vec<_> = lowered(&text).1.iter().map(|error| error.code).collect();
         assert_eq!(codes, [Code::TOO_MANY_COPIES]);
     }
