@@ -110,7 +110,7 @@ pub(crate) enum Work<P: HasEvents> {
     InOrder(Box<AllTurns<P>>),
 }
 
-type SliceTurns<P> = dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync;
+type SliceTurns<P> = dyn Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync;
 
 type AllTurns<P> = dyn Fn(&mut Context<'_, P>) + Send + Sync;
 

@@ -180,7 +180,7 @@ fn perform<P: Program>(
                 rows: task.rows.clone(),
                 budget: None,
             };
-            turns(slice, &mut outbox);
+            turns(&slice, &mut outbox);
         }
         Work::InOrder(turns) => turns(&mut Context::frozen(world, state, &mut outbox, pass.run)),
     }

@@ -27,7 +27,7 @@ use crate::world::{Filter, Loan, Use};
 /// With fewer rows, the branch predictor learns their states, and grouping gains nothing.
 const MIN_GROUPED_ROWS: usize = 2 * BLOCK;
 
-type SliceWork<'a, P> = dyn Fn(Slice<'_, P>, &mut Outbox<Effect<P>>) + 'a;
+type SliceWork<'a, P> = dyn Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + 'a;
 
 /// Takes the turns again that the outbox has as undone. The pass's loans must still hold.
 #[cold]
@@ -47,7 +47,7 @@ pub(crate) fn retry_undone<P: Program>(
             rows: row..row + 1,
             budget: Some(&budget),
         };
-        work(slice, outbox);
+        work(&slice, outbox);
     }
 }
 
@@ -156,10 +156,10 @@ impl<P: Program> Context<'_, P> {
         &mut self,
         unit: Unit,
         filter: Filter,
-        work: impl Fn(Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync + 'static,
+        work: impl Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync + 'static,
     ) {
         assert_apart::<P, R>(Use::Read);
-        let work = move |slice: Slice<'_, P>, outbox: &mut Outbox<Effect<P>>| {
+        let work = move |slice: &Slice<'_, P>, outbox: &mut Outbox<Effect<P>>| {
             slice.filter_packed(filter, |slice| work(slice, outbox));
         };
         self.mark_pass::<R>(filter);
@@ -175,13 +175,13 @@ impl<P: Program> Context<'_, P> {
     fn run_here<R: Row<P>>(
         &mut self,
         filter: Filter,
-        work: impl Fn(Slice<'_, P>, &mut Outbox<Effect<P>>),
+        work: impl Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>),
     ) {
         let (world, state) = self.parts_mut();
         let mut outbox = state.spare_outbox.take().unwrap_or_default();
         R::loans(&mut |loan| state.storage.lend(world, loan));
         for slice in self.slices(filter) {
-            work(slice, &mut outbox);
+            work(&slice, &mut outbox);
         }
         if R::IS_METERED && !outbox.undone.is_empty() {
             let (world, state) = self.parts();
@@ -208,7 +208,7 @@ impl<P: Program> Context<'_, P> {
                 continue;
             };
             slice.filter_packed(filter, |slice| {
-                for row in slice.rows {
+                for row in slice.rows.clone() {
                     // SAFETY: We have exclusive access to the world, no column is both written and
                     // named twice, and each row is visited once.
                     visit(unsafe { R::item(start, row) });
@@ -274,12 +274,12 @@ fn assert_apart<P: Program, R: Row<P>>(resources: Use) {
 impl<P: Program> Slice<'_, P> {
     /// Leaves out the rows whose packs do not pass the filter.
     #[inline(always)]
-    fn filter_packed(self, filter: Filter, mut visit: impl FnMut(Self)) {
+    fn filter_packed(&self, filter: Filter, mut visit: impl FnMut(&Self)) {
         if P::PACKED.is_empty() {
             return visit(self);
         }
         for rows in (self.state.storage.indexes).runs(filter, self.table, self.rows.clone()) {
-            visit(Self { rows, ..self });
+            visit(&Self { rows, ..*self });
         }
     }
 
