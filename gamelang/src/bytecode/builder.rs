@@ -127,11 +127,10 @@ impl<'c, 'a> Builder<'c, 'a> {
 
     /// Gives up the registers that `work` takes.
     pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let (words, slots) = self.top();
-        let result = work(self);
+        let slots = self.top().1;
+        let result = self.with_words(work);
         self.clear_from(slots);
         self.spent(slots);
-        self.words = words.0;
         result
     }
 

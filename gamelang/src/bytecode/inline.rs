@@ -18,7 +18,10 @@ pub(super) type Exit = (Target, Label);
 impl Builder<'_, '_> {
     /// Compiles the call as the callee's body if that can be done, and tells whether it was.
     pub(super) fn inline(&mut self, call: &core::Call, target: Target) -> bool {
-        let Some(arguments) = self.plain_arguments(call) else {
+        // It must only run the callee: not lend, change `self` or burn fuel.
+        let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
+        let is_plain = keeps_self && !self.compiler.facts.is_recursive(call.function);
+        let Some(arguments) = call.values().filter(|_| is_plain) else {
             return false;
         };
         let size = self.size(call.function);
@@ -49,27 +52,9 @@ impl Builder<'_, '_> {
         true
     }
 
-    /// There unless the call does more than run the callee: lend, change `self` or burn fuel.
-    fn plain_arguments<'e>(&self, call: &'e core::Call) -> Option<Vec<(usize, &'e Expr)>> {
-        let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
-        if !keeps_self || self.compiler.facts.is_recursive(call.function) {
-            return None;
-        }
-        (call.arguments.iter())
-            .map(|(index, argument)| match argument {
-                Argument::Value(value) if value.ty != Type::Never => Some((*index, value)),
-                _ => None,
-            })
-            .collect()
-    }
-
     fn size(&mut self, function: core::FunctionId) -> usize {
-        let nodes = || self.program.functions[function].body.nodes();
-        let size = || {
-            nodes()
-                .filter(|it| matches!(it, Node::Statement(_) | Node::Expr(_)))
-                .count()
-        };
+        let body = &self.program.functions[function].body;
+        let size = || body.statements().count() + body.expressions().count();
         *self.compiler.sizes.entry(function).or_insert_with(size)
     }
 }

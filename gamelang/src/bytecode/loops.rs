@@ -11,6 +11,7 @@ impl Builder<'_, '_> {
         });
     }
 
+    /// A local that cannot change is walked where it is, so that moving it leaves no copy behind.
     pub(super) fn walk(&mut self, walk: &Walk, body: &Block) {
         match walk {
             Walk::Range {
@@ -35,7 +36,7 @@ impl Builder<'_, '_> {
                 element,
                 list,
             } => {
-                let (span, list) = (list.span, self.walked(list));
+                let (span, list) = (list.span, self.slot(list, true));
                 self.each_element(list, *element, span, |builder, counter, round| {
                     let position = Register::Word(counter, Kind::Int);
                     builder.locals.extend(index.map(|index| (index, position)));
@@ -72,20 +73,12 @@ impl Builder<'_, '_> {
         });
     }
 
-    /// A local that cannot change is walked where it is, so that moving it leaves no copy behind.
-    fn walked(&mut self, collection: &Expr) -> Slot {
-        match self.own_register(collection, true) {
-            Some(Register::Slot(slot)) => slot,
-            _ => self.push(collection),
-        }
-    }
-
     /// Goes from key to key, so that a loop which ends early has not paid for the whole map.
     fn entries(&mut self, [key, value]: [LocalId; 2], map: &Expr, body: &Block) {
         let Type::Map(key_type, _) = &map.ty else {
             return self.effect(map);
         };
-        let (span, held) = (map.span, self.walked(map));
+        let (span, held) = (map.span, self.slot(map, true));
         let reached = self.library(Library::Null, [], key_type, span);
         let [whole, last] = [held, reached].map(|it| Found::in_slot(it, span));
         self.endless(|builder, round| {
@@ -109,12 +102,8 @@ impl Builder<'_, '_> {
         self.scoped(|builder| {
             let at = builder.copy_of(builder.locals[&element], &Type::ENTITY);
             let to = builder.new_word();
-            builder.apply(
-                Library::Builtin(Builtin::Alive.only_overload()),
-                at,
-                &Type::Boolean,
-                span,
-            );
+            let alive = Library::Builtin(Builtin::Alive.only_overload());
+            builder.apply(alive, at, &Type::Boolean, span);
             builder.emit(Instruction::Untag { to, at });
             builder.jump_on_zero(to, true, next);
         });

@@ -208,12 +208,7 @@ impl Compiler<'_> {
 
     /// The unit that runs a machine, unless that is a `machine type`.
     fn unit_of(&self, machine: MachineId) -> Option<usize> {
-        match self.program.machines[machine].kind {
-            MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => {
-                Some(self.units[&unit])
-            }
-            _ => None,
-        }
+        Some(self.units[&self.program.machines[machine].kind.unit()?])
     }
 
     /// A function that gives the value of an expression without locals.

@@ -78,11 +78,9 @@ impl Builder<'_, '_> {
     /// A stored subject is tested where it lies, if the first test reaches it and no guard can
     /// change it.
     fn subject(&mut self, subject: &Expr, arms: &[Arm]) -> Found {
+        use Pattern::{Null, Present, Variant};
         let first = arms.first().map(|arm| &arm.pattern);
-        let is_tested = matches!(
-            first,
-            Some(Pattern::Variant(..) | Pattern::Null | Pattern::Present(_))
-        );
+        let is_tested = matches!(first, Some(Variant(..) | Null | Present(_)));
         match &subject.kind {
             ExprKind::Read(place) if is_tested && arms.iter().all(|arm| arm.guard.is_none()) => {
                 self.locate_to_read(place)
@@ -149,11 +147,7 @@ impl Builder<'_, '_> {
         found: &Found,
         otherwise: Label,
     ) -> Label {
-        let declared = match *owner {
-            Type::Enum(id) => &self.program.enums[id].variants[variant].fields,
-            Type::Record(id) => &self.program.records[id].fields,
-            _ => unreachable!("a {owner:?} has no fields"),
-        };
+        let declared = self.program.variant_fields(owner, variant);
         (fields.iter()).fold(otherwise, |otherwise, (field, pattern)| {
             let within = found.clone().then(Step::Field(*field as u32));
             self.pattern(pattern, &declared[*field].ty, &within, otherwise)

@@ -24,8 +24,10 @@ enum Home {
 enum Use {
     /// Each step is taken before the next index is evaluated.
     Read,
-    /// It is walked later, after code that writes locals if `must_last`.
-    Write { must_last: bool },
+    /// It is walked later.
+    Write,
+    /// It is walked after code that writes locals.
+    LateWrite,
 }
 
 impl Found {
@@ -115,8 +117,10 @@ impl Builder<'_, '_> {
     /// With `must_last`, it stays the same place whatever code runs next.
     pub(super) fn locate_to_write(&mut self, place: &Place, must_last: bool) -> Found {
         let writes = |step: &_| matches!(step, core::Step::Index(index) if writes_locals(index));
-        let must_last = must_last || place.steps.iter().any(writes);
-        self.locate(place, Use::Write { must_last })
+        match must_last || place.steps.iter().any(writes) {
+            true => self.locate(place, Use::LateWrite),
+            false => self.locate(place, Use::Write),
+        }
     }
 
     /// Where the value is stored, or else a new register with it.
@@ -255,7 +259,7 @@ impl Builder<'_, '_> {
                 let column = 2 * number(*component) + u32::from(*buffer == Buffer::Previous);
                 Home::Path(match entity.is_self() {
                     true => Root::Own(column).into(),
-                    false => Root::Other(column, self.slot(entity, usage)).into(),
+                    false => Root::Other(column, self.slot(entity, usage == Use::LateWrite)).into(),
                 })
             }
             core::Root::OneOf { selector, places } => {
@@ -273,6 +277,7 @@ impl Builder<'_, '_> {
     }
 
     fn step(&mut self, found: Found, ty: &Type, step: &core::Step, usage: Use) -> Found {
+        let must_last = usage == Use::LateWrite;
         let step = match (step, ty) {
             (core::Step::Field(axis), _) if ty.is_vector() => {
                 let axis = Some(*axis as u8);
@@ -284,7 +289,7 @@ impl Builder<'_, '_> {
             },
             (core::Step::Field(field), _) => Step::Field(*field as u32),
             (core::Step::Index(key), Type::Map(..)) => {
-                Step::Key(self.slot(key, usage), self.compiler.look(&key.ty))
+                Step::Key(self.slot(key, must_last), self.compiler.look(&key.ty))
             }
             (core::Step::Index(index), Type::List(element))
                 if let (Use::Read, Type::Entity(_), Some(list)) =
@@ -294,9 +299,7 @@ impl Builder<'_, '_> {
                 self.emit_at(found.span, Instruction::Member { to, list, index });
                 return Found::in_slot(to, found.span);
             }
-            (core::Step::Index(index), _) => {
-                Step::Index(self.word_before(index, usage == Use::Write { must_last: true }))
-            }
+            (core::Step::Index(index), _) => Step::Index(self.word_before(index, must_last)),
             (core::Step::Unwrap, _) => Step::Unwrap,
             (core::Step::Variant(variant), _) => {
                 Step::Variant(*variant as u32, Box::new(self.absence(ty, step)))
@@ -318,9 +321,9 @@ impl Builder<'_, '_> {
         found.then(step)
     }
 
-    /// A slot with a handle or a key, to be read and not taken.
-    fn slot(&mut self, expr: &Expr, usage: Use) -> Slot {
-        match self.own_register(expr, usage == Use::Write { must_last: true }) {
+    /// A slot with the value, to be read and not taken. See [`Self::word_before`].
+    pub(super) fn slot(&mut self, expr: &Expr, must_last: bool) -> Slot {
+        match self.own_register(expr, must_last) {
             Some(Register::Slot(slot)) => slot,
             _ => self.push(expr),
         }

@@ -74,21 +74,14 @@ impl<'a, Wanted: Fn(&Effect) -> bool> CallChains<'a, Wanted> {
     /// An error at the start of the chain. `deed` is a verb and its object, such as "writes `Score`".
     pub fn report(&self, chain: Chain, code: Code, message: String, deed: &str) -> Diagnostic {
         let diagnostic = Diagnostic::new(code, chain.span, message);
-        let Some((last, end)) = chain
-            .last
-            .and_then(|it| Some((it, self.shortest[it]?.span)))
-        else {
+        let end_in = |last| Some((last, self.shortest[last]?.span));
+        let Some((last, end)) = chain.last.and_then(end_in) else {
             return diagnostic.label(format!("this {deed}"));
         };
         let name = |function: FunctionId| &self.program.functions[function].header.name;
         let mut diagnostic = diagnostic.label(format!("this call {deed}"));
-        let call_in = |caller| {
-            Some((
-                caller,
-                self.shortest[caller]?.span,
-                self.shortest[caller]?.callee?,
-            ))
-        };
+        let call_in =
+            |caller| self.shortest[caller].and_then(|it| Some((caller, it.span, it.callee?)));
         let calls = std::iter::successors(chain.callee.and_then(call_in), |it| call_in(it.2));
         for (caller, span, callee) in calls.take(MAX_CALLS_SHOWN) {
             let label = format!("`{}` calls `{}`", name(caller), name(callee));

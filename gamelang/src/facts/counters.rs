@@ -26,16 +26,13 @@ pub(super) fn of(
     let repeats = |node: Node| {
         node.is_loop() || matches!(node, Node::Expr(it) if matches!(it.kind, ExprKind::Rule(_)))
     };
-    let counts = Vec::from_iter(
-        body.nodes_outside(repeats)
-            .filter_map(|it| count(program, it)),
-    );
+    let once = body.nodes_outside(repeats);
+    let counts = Vec::from_iter(once.filter_map(|it| count(program, it)));
     let is_written = |id| effects.has(&Effect::WriteResource(id));
     let uses =
         (body.places()).filter(|it| matches!(it.0.root, Root::Resource(id) if is_written(id)));
-    let mut in_callees = body
-        .calls()
-        .flat_map(|it| functions[it.function].resources());
+    let callees = body.calls().map(|it| &functions[it.function]);
+    let mut in_callees = callees.flat_map(Effects::resources);
     let only_counts = uses.count() == counts.len() && !in_callees.any(is_written);
     (only_counts && !counts.is_empty() && !effects.has(&Effect::Spend)).then(|| Counters {
         fields: counts.iter().map(|it| it.0).collect(),
@@ -45,12 +42,7 @@ pub(super) fn of(
 
 /// The field that the node moves by a constant, and how far.
 fn count(program: &Program, node: Node) -> Option<((ResourceId, usize), u32)> {
-    if let Node::Statement(statement) = node
-        && let StatementKind::Assign {
-            place,
-            operator: Some(Binary::Add | Binary::Subtract),
-            value,
-        } = &statement.kind
+    if let Some((place, Some(Binary::Add | Binary::Subtract), value)) = node.assignment()
         && let (&Root::Resource(resource), &[Step::Field(field)]) = (&place.root, &place.steps[..])
         && let ExprKind::Int(step) = value.kind
         && !program.records[program.resources[resource].record].is_wrapper

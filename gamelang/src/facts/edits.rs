@@ -27,13 +27,7 @@ pub fn edits_argument(program: &Program, function: FunctionId) -> bool {
         let mut plain = HashSet::new();
         for node in function.body.nodes() {
             match node {
-                Node::Statement(it)
-                    if let StatementKind::Assign {
-                        place,
-                        operator: None,
-                        ..
-                    } = &it.kind =>
-                {
+                _ if let Some((place, None, _)) = node.assignment() => {
                     plain.insert(ptr::from_ref(place));
                 }
                 Node::Call(call) => {

@@ -141,7 +141,7 @@ pub(super) fn objection(
         Effect::Spend => {
             let is_hard_to_undo = |&(id, buffer): &Column| {
                 effects.writes(Owner::Own, (id, buffer))
-                    && (program.host_path(&program.components[id].ty).is_some()
+                    && (program.is_extern(&program.components[id].ty)
                         || effects.has(&Effect::EditInPlace(id)))
             };
             let name = component(effects.own_columns().into_iter().find(is_hard_to_undo)?.0);

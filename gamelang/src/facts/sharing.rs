@@ -94,12 +94,8 @@ impl Facts {
 /// Whether the next pass must wait for the queue, or for entities to change.
 fn leaves_work(effects: &Effects) -> bool {
     use Effect::{Add, Defer, Despawn, Raise, Remove, Spawn};
-    effects.any(|it| {
-        matches!(
-            it,
-            Spawn(_) | Despawn(_) | Add(_) | Remove(_) | Raise(_) | Defer(_)
-        )
-    })
+    let waits = |it: &Effect| matches!(it, Add(_) | Remove(_) | Raise(_) | Defer(_));
+    effects.any(|it| waits(it) || matches!(it, Spawn(_) | Despawn(_)))
 }
 
 /// Whether the others use what the effect does, and one side writes it.

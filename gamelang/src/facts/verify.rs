@@ -18,11 +18,10 @@ pub fn verify(program: &Program, facts: &Facts) -> Vec<Diagnostic> {
     let is_render =
         |it: &UnitId| matches!(program.units[*it].kind, UnitKind::System(Phase::Render, _));
     let (render, others): (Vec<_>, Vec<_>) = program.units.ids().partition(is_render);
-    let errors = Vec::new();
     let mut verifier = Verifier {
         program,
         facts,
-        errors,
+        errors: Vec::new(),
     };
     verifier.forbid(&render, Code::RENDER_CHANGES_GAME, |effect| {
         let message = "a render system cannot change the game";
@@ -145,16 +144,12 @@ impl Verifier<'_> {
         let is_forbidden = |effect: &Effect| complain(effect).is_some();
         // Only a program with an error pays for finding the chains.
         let chains = LazyCell::new(|| CallChains::new(program, facts, is_forbidden));
-        let offenders = units
-            .iter()
-            .filter(|it| facts.units[**it].any(is_forbidden));
-        for chain in offenders.flat_map(|unit| chains.findings(*unit)) {
+        let offends = |unit: &&UnitId| facts.units[**unit].any(is_forbidden);
+        for chain in (units.iter().filter(offends)).flat_map(|unit| chains.findings(*unit)) {
             let Some(it) = complain(chain.effect) else {
                 continue;
             };
-            let error = chains
-                .report(chain, code, it.message, &it.deed)
-                .help(it.help);
+            let error = (chains.report(chain, code, it.message, &it.deed)).help(it.help);
             self.errors.push(match it.related {
                 Some((span, label, Some(text))) => error.related(span, label).fix_after(span, text),
                 Some((span, label, None)) => error.related(span, label),
@@ -177,9 +172,7 @@ fn change(program: &Program, effect: &Effect) -> Option<String> {
         Effect::Despawn(_) => "despawns an entity".to_owned(),
         Effect::Add(id) | Effect::AddNow(id) => format!("adds `{}`", component(id)),
         Effect::Remove(id) => format!("removes `{}`", component(id)),
-        Effect::Raise(id) => {
-            format!("raises `{}`", program.event_header(id).name)
-        }
+        Effect::Raise(id) => format!("raises `{}`", program.event_header(id).name),
         Effect::Defer(unit) => format!("changes `{}`", program.units[unit].header.name),
         Effect::DriveGame => "runs the game".to_owned(),
         Effect::Read(..)
@@ -199,11 +192,11 @@ fn change(program: &Program, effect: &Effect) -> Option<String> {
 
 fn extern_written(program: &Program, effect: &Effect) -> Option<Origin> {
     match *effect {
-        Effect::Write(_, (id, _)) => {
-            (program.host_path(&program.components[id].ty)).map(|_| Origin::Component(id))
+        Effect::Write(_, (id, _)) if program.is_extern(&program.components[id].ty) => {
+            Some(Origin::Component(id))
         }
-        Effect::WriteResource(id) => {
-            (program.resources[id].kind == ResourceKind::Host).then_some(Origin::Resource(id))
+        Effect::WriteResource(id) if program.resources[id].kind == ResourceKind::Host => {
+            Some(Origin::Resource(id))
         }
         _ => None,
     }

@@ -94,10 +94,8 @@ impl Rewrite<Checked> for Desugar<'_, '_> {
             ExprKind::Sugar(sugar) => self.expand_expr(sugar, expr.ty.clone(), expr.span),
             ExprKind::Match(subject, arms) => {
                 let (locals, errors) = (&mut self.locals, &mut *self.lowering.diagnostics);
-                ExprKind::Match(
-                    subject,
-                    patterns::without_strings(arms, locals, expr.span, errors),
-                )
+                let arms = patterns::without_strings(arms, locals, expr.span, errors);
+                ExprKind::Match(subject, arms)
             }
             core => core,
         };

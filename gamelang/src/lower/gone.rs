@@ -38,8 +38,7 @@ impl Rewrite for Gone<'_> {
         rewrite::walk_expr(self, expr);
         match &mut expr.kind {
             ExprKind::Binary(Binary::Equal | Binary::NotEqual, left, right)
-                if [&**left, &**right]
-                    .iter()
+                if ([&**left, &**right].iter())
                     .all(|it| !matches!(it.kind, ExprKind::Null) && self.could_tell(it)) =>
             {
                 self.forget(left);
@@ -100,18 +99,15 @@ impl Gone<'_> {
 
     /// Whether some part of the pattern asks if an optional handle is null.
     fn tests_handle(&self, pattern: &Pattern, ty: &Type) -> bool {
-        let (patterns, fields) = match (pattern, ty) {
+        let (patterns, variant) = match (pattern, ty) {
             (Pattern::Null | Pattern::Present(_), _) if ty.is_optional_handle() => return true,
             (Pattern::Present(inner), Type::Optional(ty)) => return self.tests_handle(inner, ty),
             (Pattern::Or(choices), _) => return choices.iter().any(|it| self.tests_handle(it, ty)),
-            (Pattern::Record(patterns), Type::Record(id)) => {
-                (patterns, &self.program.records[*id].fields)
-            }
-            (Pattern::Variant(variant, patterns), Type::Enum(id)) => {
-                (patterns, &self.program.enums[*id].variants[*variant].fields)
-            }
+            (Pattern::Record(patterns), Type::Record(_)) => (patterns, 0),
+            (Pattern::Variant(variant, patterns), Type::Enum(_)) => (patterns, *variant),
             _ => return false,
         };
+        let fields = self.program.variant_fields(ty, variant);
         (patterns.iter()).any(|(field, it)| self.tests_handle(it, &fields[*field].ty))
     }
 
@@ -199,16 +195,14 @@ impl Gone<'_> {
             Type::Map(key, inner) => {
                 let ((key, index), (held, forgotten)) =
                     (part(self, "key", key), part(self, "held", inner));
-                let copy = build::declare(locals, "copy", ty.clone(), span);
-                locals[copy].mutable = true;
-                let whole = build::local(locals, copy, span);
+                let (copy, whole) = build::variable(locals, "copy", ty.clone(), span);
                 let entry = whole.clone().then(Step::Index(index), (**inner).clone());
                 let walk = Walk::Map {
                     key,
                     value: held,
                     map: value.clone(),
                 };
-                let each = build::for_each(walk, build::assign(entry, forgotten), span);
+                let each = build::for_each(walk, vec![build::assign(entry, forgotten)], span);
                 build::after(vec![build::bind(copy, value), each], whole.read())
             }
             Type::Record(id) => {
@@ -267,7 +261,7 @@ impl Gone<'_> {
             element,
             list: read(list),
         };
-        let each = build::for_each(walk, build::when(is_it, vec![found]), *span);
+        let each = build::for_each(walk, vec![build::when(is_it, vec![found])], *span);
         let result = Type::Int.optional();
         let body = build::block_giving(vec![each], build::null(result.clone(), *span));
         let function = draft.define_giving(self.program, result, body);

@@ -46,15 +46,14 @@ fn stored_extern(program: &Program) -> Option<Diagnostic> {
             let message = format!("the extern component `{name}` needs the host");
             return Some(refusal(*span, message));
         }
-        match ty {
-            Type::Enum(_) => stored.extend(program.fields_of(ty).iter().map(|it| it.ty.clone())),
-            _ => stored.push(ty.clone()),
-        }
+        // A switch stores the record of a variant.
+        let variants = program.fields_of(ty).into_iter().map(|it| &it.ty);
+        let records = std::iter::once(ty).chain(variants.filter(|_| matches!(ty, Type::Enum(_))));
+        stored.extend(records.filter_map(|ty| match ty {
+            Type::Record(id) => Some(*id),
+            _ => None,
+        }));
     }
-    let mut stored = Vec::from_iter(stored.into_iter().filter_map(|ty| match ty {
-        Type::Record(id) => Some(id),
-        _ => None,
-    }));
     let resources = (program.resources.values()).filter(|it| it.kind != ResourceKind::Host);
     stored.extend(resources.map(|resource| resource.record));
     stored.extend(program.events.values().map(|event| event.record));
@@ -104,11 +103,9 @@ fn fault(program: &Program, node: Node, ty: &Type, span: Span) -> Option<Expr> {
         }
     }
     let name = name.or_else(|| resource_used_by(program, node))?;
-    let operands = node
-        .operands()
-        .into_iter()
-        .filter(|it| !is_lazy && !it.is_constant());
-    let mut statements = Vec::from_iter(operands.cloned().map(build::evaluate));
+    let mut operands = node.operands();
+    operands.retain(|it| !is_lazy && !it.is_constant());
+    let mut statements = Vec::from_iter(operands.into_iter().cloned().map(build::evaluate));
     statements.push(build::fail(Failure::NoHost, name, span));
     Some(build::failing(statements, ty.clone(), span))
 }

@@ -38,18 +38,13 @@ pub fn duplicate<T: Tree<Checked> + Clone>(code: &T, locals: &mut Locals) -> T {
 
 /// The same for code around which these locals are `bound`.
 pub fn duplicate_with<T: Tree<Checked> + Clone>(
-    bound: Vec<LocalId>,
+    mut bound: Vec<LocalId>,
     code: &T,
     locals: &mut Locals,
 ) -> T {
-    let own = bound
-        .into_iter()
-        .chain(code.nodes().flat_map(Node::declared));
-    renamed(
-        code,
-        &own.map(|it| (it, locals.push(locals[it].clone())))
-            .collect(),
-    )
+    bound.extend(code.nodes().flat_map(Node::declared));
+    let copy = |it| (it, locals.push(locals[it].clone()));
+    renamed(code, &bound.into_iter().map(copy).collect())
 }
 
 fn renamed<T: Tree<Checked> + Clone>(code: &T, names: &HashMap<LocalId, LocalId>) -> T {

@@ -6,7 +6,7 @@
 use gamelang_builtins::Note;
 
 use super::trace::{note, say};
-use super::{Lowering, selection};
+use super::{Lowering, selection, terms};
 use crate::program::build::Draft;
 use crate::program::checked::*;
 
@@ -39,8 +39,8 @@ impl Lowering<'_> {
 
     /// Has the function of an event's handler say whether its `if` held.
     pub(super) fn trace_handler(&mut self, event: EventId, function: FunctionId) {
-        let record = &self.program.records[self.program.events[event].record];
-        let reason = format!("the `if` of `on {}` is false", record.header.name);
+        let name = &self.program.event_header(event).name;
+        let reason = format!("the `if` of `on {name}` is false");
         let function = &mut self.program.functions[function];
         let body = &mut function.body.statements;
         let mut start = 0;
@@ -76,8 +76,8 @@ impl Lowering<'_> {
             let reason = format!("{listener} is game-wide, so it hears only what is raised to all");
             branches.push((is_addressed.clone(), obstacle(&reason)));
         }
-        for level in gate.iter().flat_map(|gate| operands(gate, Binary::And)) {
-            let reason = self.unmet_in(&listener, &operands(level, Binary::Or));
+        for level in gate.iter().flat_map(|gate| terms(gate, Binary::And)) {
+            let reason = self.unmet_in(&listener, &terms(level, Binary::Or));
             let reason = vec![note(Note::Obstacle, reason, level.span)];
             branches.push((build::not(level.clone()), reason));
         }
@@ -158,13 +158,4 @@ fn refusal_of_if(statement: &mut Statement) -> Option<&mut Vec<Statement>> {
     let only = refusal.first()?;
     (matches!(only.kind, StatementKind::Return(None)) && only.span == statement.span)
         .then_some(refusal)
-}
-
-fn operands(expr: &Expr, joint: Binary) -> Vec<&Expr> {
-    match &expr.kind {
-        ExprKind::Binary(operator, left, right) if *operator == joint => {
-            [operands(left, joint), operands(right, joint)].concat()
-        }
-        _ => vec![expr],
-    }
 }

@@ -48,7 +48,7 @@ pub use host::without_host;
 pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
-use crate::program::{IntoCore, Locals, Program, build, checked};
+use crate::program::*;
 
 /// Turns a program without errors into the core. If that finds errors, it is not fit to run.
 pub fn lower(mut checked: checked::Program, diagnostics: &mut Vec<Diagnostic>) -> Program {
@@ -92,6 +92,26 @@ fn bodies(
     let functions = (program.functions.values_mut()).map(|it| (&mut it.locals, &mut it.body));
     let members = program.states.values_mut().flat_map(|it| &mut it.members);
     functions.chain(members.map(|it| (&mut it.locals, &mut it.action)))
+}
+
+/// What a run of one operator joins, in order.
+fn terms(expr: &checked::Expr, joint: Binary) -> Vec<&checked::Expr> {
+    match &expr.kind {
+        ExprKind::Binary(operator, left, right) if *operator == joint => {
+            [terms(left, joint), terms(right, joint)].concat()
+        }
+        _ => vec![expr],
+    }
+}
+
+/// Adds a field with the type of its default, and gives its position.
+fn add_field(record: &mut Record<Checked>, header: Header, default: checked::Expr) -> usize {
+    record.fields.push(Field {
+        header,
+        ty: default.ty.clone(),
+        default: Some(default),
+    });
+    record.fields.len() - 1
 }
 
 /// How many copies one pattern or function may have. They can grow exponentially with the text.

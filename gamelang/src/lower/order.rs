@@ -67,10 +67,9 @@ impl<'a> Graph<'a> {
         let ranks = self.ranks();
         let systems = 0..self.units.len();
         let mut waiting = vec![0; self.units.len()];
-        self.successors
-            .iter()
-            .flatten()
-            .for_each(|(later, _)| waiting[*later] += 1);
+        for (later, _) in self.successors.iter().flatten() {
+            waiting[*later] += 1;
+        }
 
         let free = systems.clone().filter(|system| waiting[*system] == 0);
         let mut ready: BTreeSet<_> = free.map(|system| (ranks[system], system)).collect();
@@ -92,9 +91,7 @@ impl<'a> Graph<'a> {
             let mut unreported = BTreeSet::from_iter(group);
             while let Some(&system) = unreported.first() {
                 if let Some(cycle) = self.cycle_through(system, &unreported) {
-                    cycle
-                        .iter()
-                        .for_each(|(member, _)| _ = unreported.remove(member));
+                    (cycle.iter()).for_each(|(member, _)| _ = unreported.remove(member));
                     diagnostics.push(self.report(&cycle));
                 }
                 unreported.remove(&system);
@@ -141,13 +138,9 @@ impl<'a> Graph<'a> {
     fn report(&self, cycle: &[(usize, Span)]) -> Diagnostic {
         let header = |system: usize| &self.program.units[self.units[system]].header;
         let round = cycle.iter().chain(&cycle[..1]);
-        let names: Vec<_> = round
-            .map(|(system, _)| format!("`{}`", header(*system).name))
-            .collect();
-        let message = format!(
-            "the order of systems has a cycle: {}",
-            names.join(" before ")
-        );
+        let names = Vec::from_iter(round.map(|(system, _)| format!("`{}`", header(*system).name)));
+        let chain = names.join(" before ");
+        let message = format!("the order of systems has a cycle: {chain}");
         let mut diagnostic = Diagnostic::new(Code::ORDER_CYCLE, header(cycle[0].0).span, message)
             .help("remove one of these `before` and `after` clauses");
         for ((_, span), pair) in cycle.iter().zip(names.windows(2)) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::order::Order;
-use super::{Lowering, selection};
+use super::{Lowering, add_field, selection};
 use crate::program::build::Draft;
 use crate::program::checked::*;
 
@@ -107,15 +107,9 @@ impl Lowering<'_> {
         });
         program.schedule.idle_ticks = Some(resource);
         let record = program.resources[resource].record;
-        let fields = &mut program.records[record].fields;
-        let mut place = Place::new(Root::Resource(resource), Type::Int, span);
-        place.steps.push(Step::Field(fields.len()));
-        fields.push(Field {
-            header,
-            ty: Type::Int,
-            default: Some(build::int(0, span)),
-        });
-        place
+        let field = add_field(&mut program.records[record], header, build::int(0, span));
+        Place::new(Root::Resource(resource), Type::Record(record), span)
+            .then(Step::Field(field), Type::Int)
     }
 
     /// The pass of a system or a handler.

@@ -57,13 +57,10 @@ fn has_string(pattern: &Pattern) -> bool {
 fn strings(pattern: &Pattern) -> Option<Vec<&str>> {
     match pattern {
         Pattern::Sugar(StringPattern(text)) => Some(vec![text]),
-        Pattern::Or(choices) => Some(
-            choices
-                .iter()
-                .map(strings)
-                .collect::<Option<Vec<_>>>()?
-                .concat(),
-        ),
+        Pattern::Or(choices) => {
+            let all: Option<Vec<_>> = choices.iter().map(strings).collect();
+            Some(all?.concat())
+        }
         _ => None,
     }
 }
@@ -76,9 +73,8 @@ fn alternatives(pattern: &Pattern) -> Vec<Pattern> {
         let mut rows = vec![Vec::new()];
         for (index, field) in fields {
             let choices = Vec::from_iter(alternatives(field).into_iter().map(|it| [(*index, it)]));
-            let longer = rows
-                .iter()
-                .flat_map(|row| choices.iter().map(|it| [&row[..], it].concat()));
+            let longer =
+                (rows.iter()).flat_map(|row| choices.iter().map(|it| [&row[..], it].concat()));
             rows = longer.take(MOST_COPIES + 1).collect();
         }
         rows.into_iter()

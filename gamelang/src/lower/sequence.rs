@@ -30,7 +30,7 @@ impl Sequence {
         }
         let span = value.span;
         let local = self.push(locals, name, value);
-        build::local(locals, local, span).read()
+        build::read(locals, local, span)
     }
 
     /// Every `let`.
@@ -55,9 +55,7 @@ impl Sequence {
             if count > 1 {
                 statements.push(build::bind(local, value));
             } else if count == 0 && inert {
-                value
-                    .locals()
-                    .for_each(|it| *uses.entry(it).or_default() -= 1);
+                (value.locals()).for_each(|it| *uses.entry(it).or_default() -= 1);
             } else if count == 0 {
                 statements.push(build::evaluate(value));
             } else {
@@ -87,10 +85,6 @@ fn leaves(result: &mut Expr, is_outermost: bool) -> Vec<&mut Expr> {
         ExprKind::Spawn(_) if is_outermost => {}
         _ => return vec![result],
     }
-    Vec::from_iter(
-        result
-            .operands()
-            .into_iter()
-            .flat_map(|it| leaves(it, false)),
-    )
+    let operands = result.operands().into_iter();
+    operands.flat_map(|it| leaves(it, false)).collect()
 }

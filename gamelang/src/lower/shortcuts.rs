@@ -41,8 +41,6 @@ fn character(place: &mut Place, locals: &mut Locals) -> Option<Expr> {
     let is_inside = build::binary(from_start, Binary::And, bound(Binary::Less, length));
     let end = build::binary(index.clone(), Binary::Add, build::int(1, span));
     let slice = build::builtin(Builtin::Slice, vec![text, index, end], Type::String, span);
-    let otherwise = Some(build::giving(place.clone().read()));
-    let choice = ExprKind::If(vec![(is_inside, build::giving(slice))], otherwise);
-    let choice = Expr::new(choice, Type::String, span);
+    let choice = build::either(is_inside, slice, place.clone().read());
     Some(build::after(first.into_statements(), choice))
 }

@@ -112,10 +112,10 @@ impl Lowering<'_> {
                 let name = &self.program.components[component].header.name;
                 Attachment::Value(component, values.hold(locals, &name.to_snake_case(), value))
             }
-            Attachment::Machine(component, target) => Attachment::Machine(
-                component,
-                self.constructor(locals).hold_target(values, target),
-            ),
+            Attachment::Machine(component, target) => {
+                let target = self.constructor(locals).hold_target(values, target);
+                Attachment::Machine(component, target)
+            }
         };
         (assembly.attachments).retain(|earlier| earlier.component() != held.component());
         assembly.attachments.push(held);

@@ -66,6 +66,18 @@ pub fn declare(locals: &mut Locals, name: &str, ty: Type, span: Span) -> LocalId
     })
 }
 
+/// A new mutable local, and its place.
+pub fn variable<S: Stage>(
+    locals: &mut Locals,
+    name: &str,
+    ty: Type,
+    span: Span,
+) -> (LocalId, Place<S>) {
+    let id = declare(locals, name, ty, span);
+    locals[id].mutable = true;
+    (id, local(locals, id, span))
+}
+
 pub fn local<S: Stage>(locals: &Locals, local: LocalId, span: Span) -> Place<S> {
     Place::new(Root::Local(local), locals[local].ty.clone(), span)
 }
@@ -192,6 +204,23 @@ pub fn method<S: Stage>(method: Builtin, receiver: Expr<S>, ty: Type) -> Expr<S>
     builtin(method, vec![receiver], ty, span)
 }
 
+/// A method that changes its receiver.
+pub fn mutate<S: Stage>(method: Builtin, place: Place<S>, with: Vec<Expr<S>>, ty: Type) -> Expr<S> {
+    let span = place.span;
+    Expr::new(ExprKind::Mutate(method, Box::new(place), with), ty, span)
+}
+
+/// Takes the last element, a `ty`, off a list that is not empty.
+pub fn pop<S: Stage>(list: Place<S>, ty: Type) -> Expr<S> {
+    let (optional, span) = (ty.clone().optional(), list.span);
+    let popped = mutate(Builtin::Pop, list, Vec::new(), optional.clone());
+    if optional == ty {
+        return popped;
+    }
+    let popped = Place::new(Root::Value(Box::new(popped)), optional, span);
+    popped.then(Step::Unwrap, ty).read()
+}
+
 pub fn length<S: Stage>(collection: Expr<S>) -> Expr<S> {
     method(Builtin::Len, collection, Type::Int)
 }
@@ -254,6 +283,13 @@ pub fn giving<S: Stage>(value: Expr<S>) -> Block<S> {
     block_giving(Vec::new(), value)
 }
 
+/// `if condition { value } else { otherwise }`, with the type and the span of `otherwise`.
+pub fn either<S: Stage>(condition: Expr<S>, value: Expr<S>, otherwise: Expr<S>) -> Expr<S> {
+    let (ty, span) = (otherwise.ty.clone(), otherwise.span);
+    let choice = ExprKind::If(vec![(condition, giving(value))], Some(giving(otherwise)));
+    Expr::new(choice, ty, span)
+}
+
 /// The value, after the statements have run.
 pub fn after<S: Stage>(statements: Vec<Statement<S>>, value: Expr<S>) -> Expr<S> {
     if statements.is_empty() {
@@ -313,8 +349,8 @@ pub fn update<S: Stage>(
     Statement { kind, span }
 }
 
-pub fn for_each<S: Stage>(walk: Walk<S>, body: Statement<S>, span: Span) -> Statement<S> {
-    let body = block(vec![body]);
+pub fn for_each<S: Stage>(walk: Walk<S>, body: Vec<Statement<S>>, span: Span) -> Statement<S> {
+    let body = block(body);
     statement(StatementKind::For { walk, body }, span)
 }
 

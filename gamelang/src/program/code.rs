@@ -268,6 +268,20 @@ impl<S: Stage> Argument<S> {
     }
 }
 
+impl<S: Stage> Call<S> {
+    /// The arguments, unless one is `mut` or always leaves.
+    pub fn values(&self) -> Option<Vec<(usize, &Expr<S>)>> {
+        let values = self
+            .arguments
+            .iter()
+            .map(|(index, argument)| match argument {
+                Argument::Value(value) if value.ty != Type::Never => Some((*index, value)),
+                _ => None,
+            });
+        values.collect()
+    }
+}
+
 /// Narrows a query to the entities whose `component`, a wrapped vector, is near `at`.
 #[derive(Clone, Debug)]
 pub struct Near<S: Stage = Core> {
@@ -332,7 +346,22 @@ impl<S: Stage> Expr<S> {
     }
 }
 
-impl<S: Stage> Node<'_, S> {
+impl<'a, S: Stage> Node<'a, S> {
+    /// The place, the operator and the value, if it is an assignment.
+    pub fn assignment(self) -> Option<(&'a Place<S>, Option<Binary>, &'a Expr<S>)> {
+        let Self::Statement(it) = self else {
+            return None;
+        };
+        match &it.kind {
+            StatementKind::Assign {
+                place,
+                operator,
+                value,
+            } => Some((place, *operator, value)),
+            _ => None,
+        }
+    }
+
     /// The locals that this very node declares.
     pub fn declared(self) -> Vec<LocalId> {
         match self {

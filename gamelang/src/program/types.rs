@@ -178,6 +178,15 @@ impl<S: Stage> Program<S> {
         }
     }
 
+    /// Those of one variant of an enum. A record is its own only variant.
+    pub fn variant_fields(&self, ty: &Type, variant: usize) -> &[Field<S>] {
+        match *ty {
+            Type::Record(id) => &self.records[id].fields,
+            Type::Enum(id) => &self.enums[id].variants[variant].fields,
+            _ => unreachable!("a {ty:?} has no fields"),
+        }
+    }
+
     /// Those of a record, or of all the variants of an enum.
     pub fn fields_of(&self, ty: &Type) -> Vec<&Field<S>> {
         match ty {

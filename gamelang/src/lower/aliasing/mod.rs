@@ -195,10 +195,7 @@ impl Resolver<'_> {
                 }
                 let (mut one, mut other) = (one.clone(), other);
                 let pairs = operands(&mut one).into_iter().zip(operands(&mut other));
-                let matches = pairs
-                    .filter(|(a, b)| {
-                        !(a.is_self() && b.is_self() || is_literal(a) && is_literal(b))
-                    })
+                let matches = (pairs.filter(|(a, b)| !is_known_alike(a, b)))
                     .map(|(a, b)| build::compare(a.clone(), Binary::Equal, b.clone()));
                 let tests = picks_one.clone().into_iter().chain(picks_other);
                 let test = build::join(Binary::And, tests.chain(matches));
@@ -226,7 +223,9 @@ impl Resolver<'_> {
         let element = mem::replace(&mut rule.element, self.locals.push(element));
         let body = build::take(&mut rule.body);
         let keys = build::rule(place.clone().read(), RuleKind::Map, element, body);
-        let keys = self.bind("keys", Expr::new(keys, key.clone().list(), span));
+        let mut keys = Expr::new(keys, key.clone().list(), span);
+        let keys = build::hoist(&mut keys, "keys", &mut self.locals, &mut self.ahead);
+        let keys = build::local(&self.locals, keys, span);
         let length =
             |list: &Place| build::builtin(Builtin::Len, vec![list.clone().read()], Type::Int, span);
         let message = "the rule of `sortBy` changed the length of its list";
@@ -234,10 +233,8 @@ impl Resolver<'_> {
             build::compare(length(place), Binary::NotEqual, length(&keys)),
             vec![build::fail(Failure::Overlap, message, span)],
         ));
-        let position = self.bind("position", build::int(-1, span));
-        if let Root::Local(local) = position.root {
-            self.locals[local].mutable = true;
-        }
+        let (local, position) = build::variable(&mut self.locals, "position", Type::Int, span);
+        self.ahead.push(build::bind(local, build::int(-1, span)));
         let advance = build::count(position.clone(), Binary::Add);
         let key = keys.then(Step::Index(position.read()), key);
         rule.body = build::after(vec![advance], key.read());
@@ -249,12 +246,10 @@ impl Resolver<'_> {
             let Some(place) = argument.place() else {
                 return false;
             };
-            let later = listed[position + 1..]
-                .iter()
-                .flat_map(|later| match &**later {
-                    Argument::Value(value) => vec![value],
-                    Argument::Place(place) => Node::Place(place, Usage::Read).operands(),
-                });
+            let later = (listed[position + 1..].iter()).flat_map(|later| match &**later {
+                Argument::Value(value) => vec![value],
+                Argument::Place(place) => Node::Place(place, Usage::Read).operands(),
+            });
             let (later, paths) = (Vec::from_iter(later), self.paths(place));
             (self.footprints).writes(self.program, &self.locals, &later, &paths)
         })
@@ -282,11 +277,6 @@ impl Resolver<'_> {
             build::hoist(value, name, &mut self.locals, &mut self.ahead);
         }
     }
-
-    fn bind(&mut self, name: &str, mut value: Expr) -> Place {
-        let local = build::hoist(&mut value, name, &mut self.locals, &mut self.ahead);
-        build::local(&self.locals, local, value.span)
-    }
 }
 
 /// Whether an argument always leaves, as by `return`.
@@ -297,8 +287,10 @@ fn never_calls(listed: &mut [&mut Argument]) -> bool {
     })
 }
 
-fn is_literal(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Int(_) | ExprKind::String(_))
+/// Of two handles or indices on paths that overlap.
+fn is_known_alike(one: &Expr, other: &Expr) -> bool {
+    let is_literal = |it: &Expr| matches!(it.kind, ExprKind::Int(_) | ExprKind::String(_));
+    one.is_self() && other.is_self() || is_literal(one) && is_literal(other)
 }
 
 /// The handles and indices, in the order of evaluation.
@@ -317,19 +309,13 @@ fn operands(place: &mut Place) -> Vec<&mut Expr> {
 
 /// Each place that this one may be, with the test that picks it.
 fn alternatives(place: &Place) -> impl Iterator<Item = (Place, Option<Expr>)> {
-    place
-        .alternatives()
-        .into_iter()
-        .zip(0..)
-        .map(|(whole, position)| {
-            let Root::OneOf { selector, .. } = place.root else {
-                return (whole, None);
-            };
-            let selector = Place::new(Root::Local(selector), Type::Int, place.span).read();
-            let position = build::int(position, place.span);
-            (
-                whole,
-                Some(build::compare(selector, Binary::Equal, position)),
-            )
-        })
+    let picks = |position| {
+        let Root::OneOf { selector, .. } = place.root else {
+            return None;
+        };
+        let selector = Place::new(Root::Local(selector), Type::Int, place.span).read();
+        let position = build::int(position, place.span);
+        Some(build::compare(selector, Binary::Equal, position))
+    };
+    place.alternatives().into_iter().zip((0..).map(picks))
 }

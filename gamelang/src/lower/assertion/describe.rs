@@ -3,12 +3,8 @@
 
 use std::collections::HashMap;
 
-use crate::lower::Locals;
-use crate::lower::build::{self, Draft};
-use crate::program::checked::{
-    Arm, Binary, Builtin, EnumId, EnumKind, Expr, ExprKind, Field, FunctionId, Pattern, Piece,
-    Place, Program, RecordId, Root, StateId, StatementKind, Step, Tree, Type, Walk,
-};
+use crate::program::build::Draft;
+use crate::program::checked::*;
 use crate::source::Span;
 
 /// A string that is being put together.
@@ -76,18 +72,10 @@ impl Describer<'_> {
         if let Root::Component { component, .. } = machine.root {
             let name = &self.program.components[component].header.name;
             let lacking = build::string(&format!("the entity has no {name}"), span);
-            let giving = |text| build::block_giving(Vec::new(), text);
-            let branch = (build::exists(machine), giving(text));
-            let choice = ExprKind::If(vec![branch], Some(giving(lacking)));
-            text = Expr::new(choice, Type::String, span);
+            text = build::either(build::exists(machine), text, lacking);
         }
         report.text(", but ");
         report.value(text);
-    }
-
-    pub(super) fn state_of(&self, ty: &Type) -> Option<StateId> {
-        let mut states = self.program.states.iter();
-        states.find_map(|(id, state)| (*ty == Type::Record(state.record)).then_some(id))
     }
 
     fn describer(&mut self, ty: &Type, span: Span) -> Option<FunctionId> {
@@ -99,7 +87,7 @@ impl Describer<'_> {
             let parameter = draft.parameter("value", ty.clone());
             let value = build::local(&draft.locals, parameter, span);
             let locals = &mut draft.locals;
-            let text = match (ty, self.state_of(ty)) {
+            let text = match (ty, self.program.state_of(ty)) {
                 (_, Some(state)) => self.describe_state(state, &value, Vec::new(), locals),
                 (Type::Record(id), _) => self.describe_record(*id, &value),
                 (Type::Enum(id), _) => self.describe_enum(*id, value, locals),
@@ -108,7 +96,7 @@ impl Describer<'_> {
             };
             let body = match text.kind {
                 ExprKind::Block(block) => block,
-                _ => build::block_giving(Vec::new(), text),
+                _ => build::giving(text),
             };
             draft.define_giving(self.program, Type::String, body)
         });
@@ -120,7 +108,7 @@ impl Describer<'_> {
         let fields = self.program.fields_of(ty);
         let parts = match ty {
             Type::Enum(_) => return !fields.is_empty(),
-            Type::Record(_) if self.state_of(ty).is_some() => return true,
+            Type::Record(_) if self.program.state_of(ty).is_some() => return true,
             Type::Optional(inner) | Type::List(inner) => vec![(**inner).clone()],
             Type::Map(key, value) => vec![(**key).clone(), (**value).clone()],
             _ => fields.iter().map(|field| field.ty.clone()).collect(),
@@ -174,15 +162,15 @@ impl Describer<'_> {
                 fields.push((format!("{} = ", field.header.name), place));
             }
         }
-        let (name, children) = (record.header.name.clone(), state.children.clone());
-        let own = self.constructor(&name, fields.clone());
-        if children.is_empty() {
-            return own.finish(value.span);
+        let (name, span) = (&record.header.name, value.span);
+        let own = self.constructor(name, fields.clone());
+        if state.children.is_empty() {
+            return own.finish(span);
         }
-        let span = value.span;
         let (field, choice) = state.layout.children.expect("it has children");
+        let part = |field, ty| value.clone().then(Step::Field(field), ty);
         let mut arms = Vec::new();
-        for (variant, &child) in children.iter().enumerate() {
+        for (variant, &child) in state.children.iter().enumerate() {
             let state = &self.program.states[child];
             let local =
                 build::declare(locals, &state.header.name, Type::Record(state.record), span);
@@ -195,26 +183,15 @@ impl Describer<'_> {
         // During a timed transition no child is active, and `next` holds its target.
         let is_next = |field: &Field| field.header.synthetic && field.header.name == "next";
         if let Some(next) = record.fields.iter().position(is_next) {
-            let next = value
-                .clone()
-                .then(Step::Field(next), Type::Enum(choice).optional());
-            let local = build::declare(locals, "next", Type::Enum(choice), span);
-            let mut coming = self.constructor(&name, fields);
+            let next = part(next, Type::Enum(choice).optional());
+            let (local, target) = build::fresh(locals, "next", Type::Enum(choice), span);
+            let mut coming = self.constructor(name, fields);
             coming.text(&format!(", on its way to {name}."));
-            coming.value(build::local(locals, local, span).read());
-            let cases = vec![
-                (
-                    Pattern::Present(Box::new(Pattern::Bind(local))),
-                    coming.finish(span),
-                ),
-                (Pattern::Null, own.finish(span)),
-            ];
-            arms.push((Pattern::Any, choose(next, cases)));
+            coming.value(target);
+            let text = if_let(local, next, coming.finish(span), own.finish(span));
+            arms.push((Pattern::Any, text));
         }
-        choose(
-            value.clone().then(Step::Field(field), Type::Enum(choice)),
-            arms,
-        )
+        choose(part(field, Type::Enum(choice)), arms)
     }
 
     fn describe_enum(&mut self, id: EnumId, value: Place, locals: &mut Locals) -> Expr {
@@ -246,21 +223,17 @@ impl Describer<'_> {
 
     fn describe_optional(&mut self, inner: &Type, value: Place, locals: &mut Locals) -> Expr {
         let span = value.span;
-        let held = build::declare(locals, "held", inner.clone(), span);
-        let text = self.described(build::local(locals, held, span).read());
-        let arms = vec![
-            (Pattern::Present(Box::new(Pattern::Bind(held))), text),
-            (Pattern::Null, build::string("null", span)),
-        ];
-        choose(value, arms)
+        let (local, held) = build::fresh(locals, "held", inner.clone(), span);
+        let text = self.described(held);
+        if_let(local, value, text, build::string("null", span))
     }
 
     fn describe_collection(&mut self, value: Place, locals: &mut Locals) -> Expr {
         let span = value.span;
         let mut entry = Report::default();
         let mut part = |name, ty: &Type, entry: &mut Report| {
-            let local = build::declare(locals, name, ty.clone(), span);
-            self.describe(build::local(locals, local, span).read(), entry);
+            let (local, read) = build::fresh(locals, name, ty.clone(), span);
+            self.describe(read, entry);
             local
         };
         let (walk, if_empty) = match &value.ty.clone() {
@@ -284,33 +257,20 @@ impl Describer<'_> {
             }
             other => unreachable!("{other:?} has no parts"),
         };
-        let local = build::declare(locals, "text", Type::String, span);
-        locals[local].mutable = true;
-        let text = build::local(locals, local, span);
-        let append = |value| {
-            let kind = StatementKind::Assign {
-                place: text.clone(),
-                operator: Some(Binary::Add),
-                value,
-            };
-            build::statement(kind, span)
-        };
+        let (local, text) = build::variable(locals, "text", Type::String, span);
+        let append = |value| build::update(text.clone(), Binary::Add, value);
+        let mark = |test, sign| build::when(test, vec![append(build::string(sign, span))]);
         let read = || text.clone().read();
-        let is_empty = || build::builtin(Builtin::IsEmpty, vec![read()], Type::Boolean, span);
-        let body = build::block(vec![
-            build::when(
-                build::not(is_empty()),
-                vec![append(build::string(", ", span))],
-            ),
+        let is_empty = || build::method(Builtin::IsEmpty, read(), Type::Boolean);
+        let body = vec![
+            mark(build::not(is_empty()), ", "),
             append(entry.finish(span)),
-        ]);
+        ];
         let mut statements = vec![
             build::bind(local, build::string("", span)),
-            build::statement(StatementKind::For { walk, body }, span),
+            build::for_each(walk, body, span),
         ];
-        statements.extend(
-            if_empty.map(|mark| build::when(is_empty(), vec![append(build::string(mark, span))])),
-        );
+        statements.extend(if_empty.map(|sign| mark(is_empty(), sign)));
         let mut whole = Report::default();
         whole.text("[");
         whole.value(read());
@@ -319,13 +279,14 @@ impl Describer<'_> {
     }
 }
 
+fn if_let(local: LocalId, optional: Place, present: Expr, absent: Expr) -> Expr {
+    let binding = Pattern::Present(Box::new(Pattern::Bind(local)));
+    choose(optional, vec![(binding, present), (Pattern::Null, absent)])
+}
+
 fn choose(subject: Place, arms: Vec<(Pattern, Expr)>) -> Expr {
     let span = subject.span;
-    let arm = |(pattern, text)| Arm {
-        pattern,
-        guard: None,
-        body: build::block_giving(Vec::new(), text),
-    };
+    let arm = |(pattern, text)| build::arm(pattern, build::giving(text));
     let arms = arms.into_iter().map(arm).collect();
     let kind = ExprKind::Match(Box::new(subject.read()), arms);
     Expr::new(kind, Type::String, span)

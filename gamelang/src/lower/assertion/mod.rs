@@ -5,10 +5,8 @@ mod describe;
 pub use describe::{Describer, Descriptions};
 
 use super::import::duplicate;
-use super::{Locals, build};
-use crate::program::checked::{
-    Binary, Expr, ExprKind, Failure, Place, Root, Statement, StatementKind, Step, Type, Unary,
-};
+use super::terms;
+use crate::program::checked::*;
 use crate::source::Span;
 use describe::Report;
 
@@ -24,11 +22,8 @@ pub fn expand(
         text,
         span: condition.span,
     };
-    let mut claims = Vec::new();
-    split(condition, &mut claims);
-
     let mut statements = Vec::new();
-    for mut claim in claims {
+    for mut claim in terms(&condition, Binary::And).into_iter().cloned() {
         let span = claim.span;
         let mut report = Report::default();
         if let Some(message) = &message {
@@ -46,38 +41,28 @@ pub fn expand(
                 continue;
             }
             hold(side, operand, locals, &mut statements);
-            let name = source
-                .of(operand.span)
-                .map_or(format!("the {side} side"), str::to_owned);
+            let name = (source.of(operand.span)).map_or(format!("the {side} side"), str::to_owned);
             report.text(&format!("{separator}{name} is "));
             describer.describe(operand.clone(), &mut report);
             separator = " and ";
         }
         if let Some(tested) = tested_place(&mut claim, &mut statements)
-            && let Some(machine) = machine_in(tested, &describer, locals, &mut statements)
+            && let Some(machine) = machine_in(tested, describer.program, locals, &mut statements)
         {
             describer.describe_machine(machine, &mut report);
         }
         let fault = StatementKind::Fail(Failure::Assertion, report.finish(span));
-        statements.push(build::when(
-            build::not(claim),
-            vec![build::statement(fault, span)],
-        ));
+        let fault = build::statement(fault, span);
+        statements.push(build::when(build::not(claim), vec![fault]));
     }
     statements
 }
 
 /// Moves a value to a local, so that the report does not work it out again.
 fn hold(name: &str, value: &mut Expr, locals: &mut Locals, statements: &mut Vec<Statement>) {
-    if let ExprKind::Read(place) = &value.kind
-        && let (Root::Local(local), []) = (&place.root, &place.steps[..])
-        && !locals[*local].mutable
-    {
-        return;
+    if value.plain_local().is_none_or(|it| locals[it].mutable) {
+        build::hoist(value, name, locals, statements);
     }
-    let local = build::declare(locals, name, value.ty.clone(), value.span);
-    let read = build::local(locals, local, value.span).read();
-    statements.push(build::bind(local, std::mem::replace(value, read)));
 }
 
 /// The first place that a claim tests for. What comes before that test moves to `statements`.
@@ -99,20 +84,16 @@ fn tested_place<'a>(claim: &'a mut Expr, statements: &mut Vec<Statement>) -> Opt
 /// The machine that this place is a state of.
 fn machine_in(
     tested: &mut Place,
-    describer: &Describer,
+    program: &Program,
     locals: &mut Locals,
     statements: &mut Vec<Statement>,
 ) -> Option<Place> {
-    let program = &*describer.program;
-    let mut ty = match &tested.root {
-        Root::Local(local) => locals[*local].ty.clone(),
-        Root::Resource(resource) => Type::Record(program.resources[*resource].record),
-        Root::Component { component, .. } => program.components[*component].ty.clone(),
-        Root::Value(value) => value.ty.clone(),
-        _ => return None,
-    };
+    if let Root::Constant(_) | Root::OneOf { .. } | Root::Sugar(_) = tested.root {
+        return None;
+    }
+    let mut ty = program.root_type(locals, tested);
     let mut steps = Vec::new();
-    while describer.state_of(&ty).is_none() {
+    while program.state_of(&ty).is_none() {
         let (Type::Record(record), &Step::Field(field)) = (ty, tested.steps.get(steps.len())?)
         else {
             return None;
@@ -124,7 +105,7 @@ fn machine_in(
         return None;
     }
     if let Root::Component { entity: value, .. } | Root::Value(value) = &mut tested.root
-        && !matches!(value.kind, ExprKind::SelfEntity)
+        && !value.is_self()
     {
         hold("tested", value, locals, statements);
     }
@@ -135,16 +116,6 @@ fn machine_in(
     })
 }
 
-fn split(condition: Expr, claims: &mut Vec<Expr>) {
-    match condition.kind {
-        ExprKind::Binary(Binary::And, left, right) => {
-            split(*left, claims);
-            split(*right, claims);
-        }
-        _ => claims.push(condition),
-    }
-}
-
 /// The two sides of a comparison, or the left one of an `is`.
 fn operands(claim: &mut Expr) -> Vec<(&'static str, &mut Expr)> {
     use Binary::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
@@ -153,9 +124,7 @@ fn operands(claim: &mut Expr) -> Vec<(&'static str, &mut Expr)> {
             Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual,
             left,
             right,
-        ) => {
-            vec![("left", left), ("right", right)]
-        }
+        ) => vec![("left", left), ("right", right)],
         ExprKind::Match(subject, _) => vec![("left", subject)],
         ExprKind::Unary(Unary::Not, inner) => operands(inner),
         _ => Vec::new(),

@@ -98,22 +98,18 @@ impl Finder<'_, '_> {
 
     /// Binds each collection that would stay in the subject's copy, which outlasts the arm.
     fn fill(&mut self, pattern: &mut Pattern, ty: &Type, subject: &Expr) {
-        let program = self.survey.program;
-        let (patterns, fields) = match (&mut *pattern, ty) {
+        let (patterns, variant) = match (&mut *pattern, ty) {
             _ if self.survey.contents(ty) == 0 => return,
             (Pattern::Any, _) => {
                 let local = build::declare(self.survey.locals, "unused", ty.clone(), subject.span);
                 return *pattern = Pattern::Bind(local);
             }
             (Pattern::Present(inner), Type::Optional(ty)) => return self.fill(inner, ty, subject),
-            (Pattern::Record(patterns), Type::Record(id)) => {
-                (patterns, &program.records[*id].fields)
-            }
-            (Pattern::Variant(variant, patterns), Type::Enum(id)) => {
-                (patterns, &program.enums[*id].variants[*variant].fields)
-            }
+            (Pattern::Record(patterns), Type::Record(_)) => (patterns, 0),
+            (Pattern::Variant(variant, patterns), Type::Enum(_)) => (patterns, *variant),
             _ => return,
         };
+        let fields = self.survey.program.variant_fields(ty, variant);
         for (position, field) in fields.iter().enumerate() {
             if self.survey.contents(&field.ty) != 0 && patterns.iter().all(|it| it.0 != position) {
                 patterns.push((position, Pattern::Any));
@@ -141,7 +137,7 @@ impl Finder<'_, '_> {
         if staying.meets(elements) && staying.meets(of_types(bit(&collection.ty))) {
             self.consume(walk, body)
         } else if all.meets(shared) && !staying.meets(shared) {
-            self.let_go(walk, body)
+            self.let_go(walk, body, shared)
         } else {
             Vec::new()
         }
@@ -178,22 +174,16 @@ impl Finder<'_, '_> {
                 inclusive: false,
             };
         }
-        let change = |mutation, ty| {
-            let rest = Box::new(build::local(locals, local, span));
-            Expr::new(ExprKind::Mutate(mutation, rest, Vec::new()), ty, span)
-        };
-        before.push(build::evaluate(change(Builtin::Reverse, Type::Nothing)));
-        let mut next = change(Builtin::Pop, ty.clone().optional());
-        if next.ty != ty {
-            let last = Place::new(Root::Value(Box::new(next)), ty.clone().optional(), span);
-            next = last.then(Step::Unwrap, ty).read();
-        }
+        let rest = build::local(locals, local, span);
+        let reverse = build::mutate(Builtin::Reverse, rest.clone(), Vec::new(), Type::Nothing);
+        before.push(build::evaluate(reverse));
+        let next = build::pop(rest, ty);
         body.statements.insert(0, build::bind(element, next));
         before
     }
 
     /// The loop changes what it walks only on its way out, where it can drop its copy first.
-    fn let_go(&mut self, walk: &mut Walk, body: &mut Block) -> Vec<Statement> {
+    fn let_go(&mut self, walk: &mut Walk, body: &mut Block, shared: Memory) -> Vec<Statement> {
         let (locals, mut before) = (&mut *self.survey.locals, Vec::new());
         let (variables, collection) = match walk {
             Walk::List { element, list, .. } => (vec![element], list),
@@ -213,10 +203,6 @@ impl Finder<'_, '_> {
             }
         }
         self.holders.walked.insert(walked, walked);
-        let shared = match &before[0].kind {
-            StatementKind::Let { value, .. } => self.survey.shared_by(value),
-            _ => Memory::default(),
-        };
         let variables = self.holders.walked.iter().filter(|it| *it.1 == walked);
         variables.for_each(|(it, _)| self.survey.note_source(*it, shared.roots));
         before

@@ -66,13 +66,9 @@ impl Appends<'_> {
 
     fn is_built_from(&self, place: &Place, value: &mut Expr) -> bool {
         if let ExprKind::Call(call) = &value.kind {
-            let values = call.arguments.iter().map(|(_, argument)| match argument {
-                Argument::Value(value) if value.ty != Type::Never => Some(value),
-                _ => None,
-            });
+            let mut values = call.values().into_iter().flatten();
             return self.builders.contains_key(&call.function)
-                && (values.collect::<Option<Vec<_>>>())
-                    .is_some_and(|all| all.iter().any(|it| self.is_copy_of(place, it)));
+                && values.any(|(_, it)| self.is_copy_of(place, it));
         }
         head(value).is_some_and(|first| self.is_copy_of(place, first))
             || (NodeMut::Expr(value).blocks().into_iter())
@@ -115,13 +111,11 @@ fn is_hosted(program: &Program, ty: &Type) -> bool {
 /// Whether the node makes or changes a collection.
 fn builds(node: Node<Checked>) -> bool {
     match node {
-        Node::Expr(Expr { kind, ty, .. }) => {
-            ty.has_length()
-                && matches!(
-                    kind,
-                    ExprKind::Binary(Binary::Add, ..) | ExprKind::Format(_)
-                )
-        }
+        Node::Expr(Expr {
+            kind: ExprKind::Binary(Binary::Add, ..) | ExprKind::Format(_),
+            ty,
+            ..
+        }) => ty.has_length(),
         Node::Place(place, Usage::Write) => place.ty.has_length() || place.has_index(),
         _ => false,
     }

@@ -268,22 +268,15 @@ impl Visit for Changes<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) {
-        match &statement.kind {
-            StatementKind::Assign {
-                place,
-                operator,
-                value,
-            } => {
-                self.write(place, operator.map_or(0, |_| bit(&place.ty)));
-                self.expr(value);
-            }
-            StatementKind::For { .. } | StatementKind::While { .. } => {
-                self.inner_loops += 1;
-                read::walk_statement(self, statement);
-                self.inner_loops -= 1;
-            }
-            _ => read::walk_statement(self, statement),
+        let node = Node::Statement(statement);
+        if let Some((place, operator, value)) = node.assignment() {
+            self.write(place, operator.map_or(0, |_| bit(&place.ty)));
+            return self.expr(value);
         }
+        let outer = self.inner_loops;
+        self.inner_loops += usize::from(node.is_loop());
+        read::walk_statement(self, statement);
+        self.inner_loops = outer;
     }
 
     fn expr(&mut self, expr: &Expr) {

@@ -12,10 +12,8 @@ use crate::program::checked::*;
 impl Appends<'_> {
     /// Rewrites each path on which the copy's last use stores it where it came from.
     pub(super) fn store_early(&mut self, statements: &mut Vec<Statement>, copy: LocalId) {
-        let Some(last) = statements
-            .iter()
-            .rposition(|it| it.locals().any(|it| it == copy))
-        else {
+        let uses_copy = |it: &Statement| it.locals().any(|it| it == copy);
+        let Some(last) = statements.iter().rposition(uses_copy) else {
             return;
         };
         let Some(place) = self.destination(&mut statements[last], copy) else {
@@ -62,12 +60,11 @@ impl Appends<'_> {
             if place.ty.has_length() || !is_direct {
                 first = Some(position);
             }
-            let own = (!place.ty.has_length() || !is_direct).then(|| place.places());
-            let used = operands
-                .iter()
-                .flat_map(Tree::places)
-                .chain(own.into_iter().flatten());
-            let used = used.filter(|it| it.0.origin() == Some(Origin::Local(copy)));
+            let mut used = Vec::from_iter(operands.iter().flat_map(Tree::places));
+            if !place.ty.has_length() || !is_direct {
+                used.extend(place.places());
+            }
+            let used = (used.iter()).filter(|it| it.0.origin() == Some(Origin::Local(copy)));
             needed.extend(used.map(|it| it.0.leading_fields().collect()));
         }
         first

@@ -3,7 +3,6 @@
 use std::mem;
 
 use super::emitter::Emitter;
-use crate::lower::build;
 use crate::lower::import::duplicate;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
@@ -112,11 +111,8 @@ impl Rewrite<Checked> for Actions<'_, '_> {
     }
 }
 
-fn ends_function(statement: &Statement) -> bool {
-    matches!(
-        statement.kind,
-        StatementKind::Return(_) | StatementKind::Fail(..)
-    )
+fn ends_function(Statement { kind, .. }: &Statement) -> bool {
+    matches!(kind, StatementKind::Return(_) | StatementKind::Fail(..))
 }
 
 /// The statements up to the first that ends the function.
@@ -129,11 +125,9 @@ pub fn reachable(mut statements: Vec<Statement>) -> Vec<Statement> {
 
 /// The body of a function that gives `false` unless it returns.
 pub fn or_else_false(mut statements: Vec<Statement>, span: Span) -> Block {
-    let value = match statements.pop_if(|last| matches!(last.kind, StatementKind::Return(_))) {
-        Some(Statement {
-            kind: StatementKind::Return(value),
-            ..
-        }) => value,
+    let last = statements.pop_if(|last| matches!(last.kind, StatementKind::Return(_)));
+    let value = match last.map(|it| it.kind) {
+        Some(StatementKind::Return(value)) => value,
         _ if statements.last().is_some_and(ends_function) => None,
         _ => Some(build::boolean(false, span)),
     };
@@ -154,24 +148,17 @@ pub fn drop_last_return(statements: &mut Vec<Statement>) {
         StatementKind::Borrow(borrow) => {
             (borrow.blocks_mut()).for_each(|block| drop_last_return(&mut block.statements));
         }
-        StatementKind::Evaluate(Expr {
-            kind,
-            ty: ty @ (Type::Nothing | Type::Never),
-            ..
-        }) => {
-            let blocks = match kind {
-                ExprKind::If(branches, otherwise) => {
-                    Vec::from_iter(branches.iter_mut().map(|it| &mut it.1).chain(otherwise))
-                }
-                ExprKind::Match(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
-                _ => return,
-            };
-            *ty = Type::Nothing;
+        StatementKind::Evaluate(choice)
+            if matches!(choice.ty, Type::Nothing | Type::Never)
+                && matches!(choice.kind, ExprKind::If(..) | ExprKind::Match(..)) =>
+        {
+            choice.ty = Type::Nothing;
+            let blocks = NodeMut::Expr(choice).blocks();
             for block in blocks.into_iter().filter(|block| block.value.is_none()) {
                 drop_last_return(&mut block.statements);
             }
             // What is left of `if taken { return }`.
-            if let ExprKind::If(branches, None) = kind
+            if let ExprKind::If(branches, None) = &choice.kind
                 && let [(condition, block)] = &branches[..]
                 && matches!(condition.kind, ExprKind::Call(_))
                 && block.nodes().count() == 1

@@ -6,10 +6,10 @@ use super::dependence::first_values;
 use super::emitter::Purpose;
 use super::redirect::Redirect;
 use super::{Machines, parent_of};
-use crate::lower::build::Draft;
+use crate::lower::Lowering;
 use crate::lower::import::Import;
 use crate::lower::sequence::Sequence;
-use crate::lower::{Lowering, build};
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::program::visit::Rewrite;
 
@@ -60,10 +60,8 @@ impl Lowering<'_> {
     /// Whether a machine component can be built for this target only once its entity is there.
     pub(in crate::lower) fn needs_entity(&self, target: &Target) -> bool {
         (self.program.path_through(target.state).into_iter()).any(|state| {
-            let mut slots = unwritten(self.program, state, target)
-                .map(Some)
-                .chain([None]);
-            slots.any(|slot| self.machines.need_entity.contains(&(state, slot)))
+            let needs = |field| self.machines.need_entity.contains(&(state, field));
+            needs(None) || unwritten(self.program, state, target).map(Some).any(needs)
         })
     }
 }
@@ -115,11 +113,8 @@ impl Constructor<'_> {
         let mut computed = Vec::new();
         for (state, field, value) in &target.values {
             let name = field_name(program, *state, *field);
-            computed.push((
-                *state,
-                *field,
-                values.push(self.locals, name, value.clone()),
-            ));
+            let local = values.push(self.locals, name, value.clone());
+            computed.push((*state, *field, local));
         }
         for &id in &path[stored..] {
             let state = &program.states[id];
@@ -150,10 +145,8 @@ impl Constructor<'_> {
         let nest = |child: Option<Expr>, id: &StateId| {
             let state = &program.states[*id];
             let own = computed.iter().filter(|(owner, ..)| owner == id);
-            let mut fields =
-                Vec::from_iter(own.map(|(_, field, local)| {
-                    (*field, build::local(self.locals, *local, span).read())
-                }));
+            let read = |local| build::read(self.locals, local, span);
+            let mut fields = Vec::from_iter(own.map(|(_, field, local)| (*field, read(*local))));
             fields.extend(state.layout.children.map(|(field, _)| field).zip(child));
             for (index, field) in program.records[state.record].fields.iter().enumerate() {
                 if fields.iter().all(|(given, _)| *given != index) {

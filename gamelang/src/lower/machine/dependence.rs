@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::subtree;
 use crate::program::checked::*;
-use crate::program::visit::read::Node;
 
 /// A state and the index of one of its defaults, or no index for its durations.
 pub type Slot = (StateId, Option<usize>);
@@ -22,9 +21,7 @@ pub fn on_entity(program: &Program) -> HashSet<Slot> {
 pub fn first_values(program: &Program, root: StateId) -> impl Iterator<Item = (Slot, &Expr)> {
     subtree(program, root).into_iter().flat_map(|id| {
         let state = &program.states[id];
-        let defaults = (0..)
-            .map(Some)
-            .zip(state.defaults.iter().map(Option::as_ref));
+        let defaults = ((0..).map(Some)).zip(state.defaults.iter().map(Option::as_ref));
         let durations = state.members.iter().map(|it| (None, it.trigger.duration()));
         (defaults.chain(durations)).filter_map(move |(field, it)| Some(((id, field), &it?.value)))
     })

@@ -4,8 +4,8 @@ use std::mem;
 
 use super::construct::{Constructor, field_name};
 use super::{Machines, parent_of};
-use crate::lower::build::{self, Draft};
 use crate::lower::{Lowering, trace};
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -198,10 +198,9 @@ impl Emitter<'_> {
 
     /// The value in a field of a state. Its place has the span.
     pub fn value(&self, holder: StateId, field: usize, machine: MachineId, span: Span) -> Site {
+        let own = [".", field_name(self.program, holder, field)];
         let mut name = self.path(holder, span);
-        name.extend(
-            [".", field_name(self.program, holder, field)].map(|it| build::string(it, span)),
-        );
+        name.extend(own.map(|it| build::string(it, span)));
         Site {
             root: self.program.machines[machine].root,
             kind: MachineKind::Value,

@@ -80,10 +80,8 @@ fn parent_of(program: &Program, child: StateId) -> StateId {
 
 /// A state and all those inside it.
 fn subtree(program: &Program, state: StateId) -> Vec<StateId> {
-    let below = program.states[state]
-        .children
-        .iter()
-        .flat_map(|child| subtree(program, *child));
+    let children = program.states[state].children.iter();
+    let below = children.flat_map(|child| subtree(program, *child));
     std::iter::once(state).chain(below).collect()
 }
 

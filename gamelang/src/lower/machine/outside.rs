@@ -5,7 +5,7 @@ use gamelang_builtins::Note;
 use super::construct::take_parameters;
 use super::emitter::{Emitter, Purpose};
 use crate::lower::import::Import;
-use crate::lower::{Lowering, build, selection};
+use crate::lower::{Lowering, selection};
 use crate::program::checked::*;
 
 pub struct Passes {
@@ -72,17 +72,16 @@ impl Lowering<'_> {
         let (machine, span) = (state.machine, state.header.span);
         let parameters = self.parameters_of(machine);
         let dropped = self.trace_dropped(machine, &parameters);
-        let call = self
-            .emitter(machine)
-            .request("goto", target, entity, |it, target| {
-                let mut body = dropped;
-                if let Some(matches) = selection::test(&parameters, &build::self_entity(span)) {
-                    body.push(build::require(matches));
-                    body.extend(it.start());
-                }
-                let transition = Transition::To { target, over: None };
-                [body, it.transition(it.site.root, transition, span)].concat()
-            });
+        let mut emitter = self.emitter(machine);
+        let call = emitter.request("goto", target, entity, |it, target| {
+            let mut body = dropped;
+            if let Some(matches) = selection::test(&parameters, &build::self_entity(span)) {
+                body.push(build::require(matches));
+                body.extend(it.start());
+            }
+            let transition = Transition::To { target, over: None };
+            [body, it.transition(it.site.root, transition, span)].concat()
+        });
         let (moment, unit) = (Moment::Queue, self.unit_of(machine));
         StatementKind::Defer { moment, unit, call }
     }
@@ -142,10 +141,8 @@ impl Lowering<'_> {
     }
 
     fn unit_of(&self, machine: MachineId) -> UnitId {
-        match self.program.machines[machine].kind {
-            MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => unit,
-            MachineKind::Value => unreachable!("a value is no unit"),
-        }
+        let unit = self.program.machines[machine].kind.unit();
+        unit.expect("a value is no unit")
     }
 }
 

@@ -1,8 +1,7 @@
 //! Points a machine's code at where its states are: in storage, or in the locals of those being built.
 
-use crate::lower::build;
 use crate::program::checked::*;
-use crate::program::visit::{Rewrite, Usage, rewrite};
+use crate::program::visit::{Rewrite, rewrite};
 
 /// Replaces each [`OwnMachine`].
 pub struct Redirect<'a> {
@@ -21,10 +20,8 @@ impl Redirect<'_> {
     /// How far down the path the steps lead, and the steps that remain from that state.
     fn follow<'s>(&self, mut steps: &'s [Step]) -> (usize, &'s [Step]) {
         for (depth, pair) in self.path.windows(2).enumerate() {
-            let children = self.program.states[pair[0]]
-                .layout
-                .children
-                .map(|(field, _)| field);
+            let layout = self.program.states[pair[0]].layout;
+            let children = layout.children.map(|(field, _)| field);
             let child = self.program.variant_of(pair[1]);
             steps = match steps {
                 [Step::Kept(variant), rest @ ..] if *variant == child => rest,
@@ -85,15 +82,13 @@ impl Rewrite<Checked> for Redirect<'_> {
         }
         let (depth, rest) = self.follow(&place.steps);
         let state = self.path[depth];
-        (place.root, place.steps) = match self.root.filter(|_| depth < self.stored) {
-            Some(root) => (root.root.clone(), [&root.steps[..], &place.steps].concat()),
-            None => match self.built_field(state, rest) {
-                Some(local) => (Root::Local(local), rest[1..].to_vec()),
-                None => (
-                    Root::Value(Box::new(self.unborn(state, rest, place))),
-                    Vec::new(),
-                ),
-            },
+        (place.root, place.steps) = if let Some(root) = self.root.filter(|_| depth < self.stored) {
+            (root.root.clone(), [&root.steps[..], &place.steps].concat())
+        } else if let Some(local) = self.built_field(state, rest) {
+            (Root::Local(local), rest[1..].to_vec())
+        } else {
+            let value = self.unborn(state, rest, place);
+            (Root::Value(Box::new(value)), Vec::new())
         };
     }
 }

@@ -1,9 +1,8 @@
 //! Entering, leaving, suspending and resuming. Each is written once, and only if it does something.
 
 use super::emitter::{Emitter, is_one_call};
-use super::stack::repeat;
 use crate::lower::import::Import;
-use crate::lower::{build, selection};
+use crate::lower::selection;
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -202,6 +201,6 @@ impl Emitter<'_> {
         };
         let (entity, death) = (entity.read(), Death::Ended);
         let end = build::statement(StatementKind::Despawn { entity, death }, span);
-        Some(repeat(walk, vec![end], span))
+        Some(build::for_each(walk, vec![end], span))
     }
 }

@@ -6,7 +6,6 @@
 use super::emitter::{Emitter, Purpose};
 use super::parent_of;
 use super::routines::Routine;
-use crate::lower::build;
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -36,7 +35,7 @@ impl Emitter<'_> {
                     None => self.routine(Routine::LeaveChild, parent),
                 };
                 body.extend(self.leave_covered(parent, build::int(0, span)));
-                let clear = |covered| mutate(Builtin::Clear, covered, None, Type::Nothing);
+                let clear = |covered| build::mutate(Builtin::Clear, covered, vec![], Type::Nothing);
                 body.extend(self.covered(parent, span).map(clear).map(build::evaluate));
                 body
             }
@@ -54,10 +53,7 @@ impl Emitter<'_> {
         let top = covered.clone().then(Step::Index(last), child.ty.clone());
         let mut uncover = self.trace_stored(parent, top.read());
         uncover.extend(self.routine(Routine::LeaveChild, parent));
-        let optional = child.ty.clone().optional();
-        let popped = mutate(Builtin::Pop, covered, None, optional.clone());
-        let popped = Place::new(Root::Value(Box::new(popped)), optional, span);
-        let top = popped.then(Step::Unwrap, child.ty.clone()).read();
+        let top = build::pop(covered, child.ty.clone());
         uncover.push(build::assign(child, top));
         uncover.extend(self.end_progress(parent, span));
         uncover.extend(self.routine(Routine::ResumeChild, parent));
@@ -76,15 +72,12 @@ impl Emitter<'_> {
 
         // If it is suspended, it exits after all that covers it.
         let (depth, position) = self.declare("depth", Type::Int, span);
-        let below = vec![
-            covered.clone().read(),
-            build::int(0, span),
-            position.clone().read(),
-        ];
+        let (list, level) = (covered.clone().read(), position.read());
+        let below = vec![list, build::int(0, span), level.clone()];
         let below = build::builtin(Builtin::Slice, below, covered.ty.clone(), span);
         let unwind = [
             self.routine(Routine::LeaveChild, parent),
-            self.leave_covered(parent, position.read()),
+            self.leave_covered(parent, level),
             vec![build::assign(covered.clone(), below)],
             end(),
         ];
@@ -95,7 +88,7 @@ impl Emitter<'_> {
             list: covered.read(),
         };
         let search = self.match_child(parent, child, vec![(state, unwind.concat())]);
-        body.push(repeat(walk, vec![search], span));
+        body.push(build::for_each(walk, vec![search], span));
 
         let mut cover = self.routine(Routine::SuspendChild, parent);
         cover.push(self.push_child(parent, span));
@@ -115,12 +108,9 @@ impl Emitter<'_> {
             return Vec::new();
         }
         let write = |it: &mut Self| {
-            let (lowest, covered) = (
-                it.draft.parameter("lowest", Type::Int),
-                it.stack(parent, span),
-            );
-            let (local, depth) = it.declare("depth", Type::Int, span);
-            it.draft.locals[local].mutable = true;
+            let lowest = it.draft.parameter("lowest", Type::Int);
+            let covered = it.stack(parent, span);
+            let (local, depth) = build::variable(&mut it.draft.locals, "depth", Type::Int, span);
             let walk = Walk::Range {
                 local: it.declare("_round", Type::Int, span).0,
                 start: it.local(lowest, span).read(),
@@ -137,17 +127,17 @@ impl Emitter<'_> {
                 build::count(depth, Binary::Subtract),
                 it.match_child(parent, child, exits),
             ];
-            vec![build::bind(local, length), repeat(walk, round, span)]
+            vec![
+                build::bind(local, length),
+                build::for_each(walk, round, span),
+            ]
         };
         let name = self.name("leave covered of", parent);
         let function = self.once(Purpose::LeaveCovered, parent, |it| {
             it.define(name, span, write)
         });
-        vec![build::evaluate(self.invoke(
-            function,
-            Some(Argument::Value(depth)),
-            span,
-        ))]
+        let call = self.invoke(function, Some(Argument::Value(depth)), span);
+        vec![build::evaluate(call)]
     }
 
     /// Runs the code, if there is any, for this child of `parent`.
@@ -158,11 +148,7 @@ impl Emitter<'_> {
         code: Vec<(StateId, Vec<Statement>)>,
     ) -> Statement {
         let span = child.span;
-        let arm = |pattern, body| Arm {
-            pattern,
-            guard: None,
-            body: build::block(body),
-        };
+        let arm = |pattern, body| build::arm(pattern, build::block(body));
         let variant = |child| Pattern::Variant(self.program.variant_of(child), Vec::new());
         let mut arms = Vec::from_iter(code.into_iter().map(|(it, body)| arm(variant(it), body)));
         if arms.len() < self.program.states[parent].children.len()
@@ -177,21 +163,11 @@ impl Emitter<'_> {
     /// Puts the active child of `parent` on top of the suspended ones.
     fn push_child(&self, parent: StateId, span: Span) -> Statement {
         let (covered, child) = (self.stack(parent, span), self.child(parent, span).read());
-        build::evaluate(mutate(Builtin::Push, covered, Some(child), Type::Nothing))
+        let push = build::mutate(Builtin::Push, covered, vec![child], Type::Nothing);
+        build::evaluate(push)
     }
 
     fn stack(&self, parent: StateId, span: Span) -> Place {
         self.covered(parent, span).expect("it has a stack child")
     }
-}
-
-fn mutate(mutation: Builtin, list: Place, argument: Option<Expr>, ty: Type) -> Expr {
-    let span = list.span;
-    let kind = ExprKind::Mutate(mutation, Box::new(list), Vec::from_iter(argument));
-    Expr::new(kind, ty, span)
-}
-
-pub fn repeat(walk: Walk, body: Vec<Statement>, span: Span) -> Statement {
-    let body = build::block(body);
-    build::statement(StatementKind::For { walk, body }, span)
 }

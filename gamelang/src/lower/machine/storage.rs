@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{parent_of, timed_targets};
-use crate::lower::build;
 use crate::program::checked::*;
 
 /// Where a state's record keeps them.
@@ -43,9 +42,7 @@ pub fn add_hidden_fields(program: &mut Program) -> Arena<StateId, Hidden> {
     let hide = |state| Hidden {
         started: add_started(program, state),
         durations: add_durations(program, state),
-        pending: parents
-            .contains(&state)
-            .then(|| add_pending(program, state)),
+        pending: (parents.contains(&state)).then(|| add_pending(program, state)),
     };
     states.map(hide).collect()
 }
@@ -65,21 +62,20 @@ fn add_durations(program: &mut Program, state: StateId) -> BTreeMap<usize, usize
         let Some(timer) = member.timer else {
             continue;
         };
-        // A state that was saved before it had this timer takes the default.
-        let (word, count, default) = match &member.trigger {
+        let (word, count) = match &member.trigger {
             Trigger::Every(period) if timer.constant.is_some() && is_plain(&period.value) => {
                 continue;
             }
-            Trigger::Every(_) => ("period", &mut periods, timer.constant.unwrap_or(0)),
-            _ => ("deadline", &mut deadlines, timer.constant.unwrap_or(0)),
+            Trigger::Every(_) => ("period", &mut periods),
+            _ => ("deadline", &mut deadlines),
         };
         *count += 1;
-        let name = if *count == 1 {
-            word.to_owned()
-        } else {
-            format!("{word} {count}")
+        let name = match *count {
+            1 => word.to_owned(),
+            _ => format!("{word} {count}"),
         };
-        let default = build::int(default, member.span);
+        // A state that was saved before it had this timer takes the default.
+        let default = build::int(timer.constant.unwrap_or(0), member.span);
         let field = add_field(program, state, &name, default);
         program.states[state].timers.push((field, timer.wording));
         durations.insert(index, field);
@@ -103,12 +99,9 @@ fn add_pending(program: &mut Program, parent: StateId) -> Pending {
         header: Header::synthetic("Between", span),
         fields: Vec::new(),
     });
-    let (between, none) = (
-        variants.len() - 1,
-        build::null(Type::Enum(children).optional(), span),
-    );
+    let none = build::null(Type::Enum(children).optional(), span);
     Pending {
-        between,
+        between: variants.len() - 1,
         next: add_field(program, parent, "next", none),
         waited: add_field(program, parent, "waited", build::int(0, span)),
         delay: add_field(program, parent, "delay", build::int(1, span)),
@@ -116,12 +109,6 @@ fn add_pending(program: &mut Program, parent: StateId) -> Pending {
 }
 
 fn add_field(program: &mut Program, state: StateId, name: &str, default: Expr) -> usize {
-    let fields = &mut program.records[program.states[state].record].fields;
-    let header = Header::synthetic(name, default.span);
-    fields.push(Field {
-        header,
-        ty: default.ty.clone(),
-        default: Some(default),
-    });
-    fields.len() - 1
+    let record = &mut program.records[program.states[state].record];
+    crate::lower::add_field(record, Header::synthetic(name, default.span), default)
 }

@@ -8,8 +8,8 @@ use gamelang_builtins::Note;
 use super::emitter::{Emitter, Purpose, Site};
 use super::path_below_root;
 use crate::lower::Lowering;
-use crate::lower::build::{self, Draft, giving};
 use crate::lower::trace::{note, say, text};
+use crate::program::build::{Draft, giving};
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -92,11 +92,9 @@ impl Emitter<'_> {
             let mut draft = Draft::new(it.name("state of", root), span);
             let parameter = draft.parameter("machine", machine.ty.clone());
             let place = build::local(&draft.locals, parameter, span);
-            let child = |child| {
-                it.program
-                    .child_place(place.clone(), child, Presence::Active)
-            };
-            let name = innermost_below(it.program, root, span, &child);
+            let program = &*it.program;
+            let child = |child| program.child_place(place.clone(), child, Presence::Active);
+            let name = innermost_below(program, root, span, &child);
             draft.define_giving(it.program, Type::String, giving(name))
         });
         let call = ExprKind::Call(build::call(function, vec![machine.read()], None));
@@ -166,18 +164,11 @@ impl Lowering<'_> {
             let outermost = text(sites[0].name.clone(), span);
             found.push(sites.into_iter().fold(outermost, |outer, site| {
                 let is_there = build::exists(site.place.clone());
-                let branch = (
-                    is_there,
-                    giving(emitter.at(site, |it| it.active_path(span))),
-                );
-                let choice = ExprKind::If(vec![branch], Some(giving(outer)));
-                Expr::new(choice, Type::String, span)
+                build::either(is_there, emitter.at(site, |it| it.active_path(span)), outer)
             }));
         }
-        let mut joint = format!(
-            "{listener} is `in {}`, but the state is `",
-            wanted.join(" | ")
-        );
+        let wanted = wanted.join(" | ");
+        let mut joint = format!("{listener} is `in {wanted}`, but the state is `");
         let mut pieces = Vec::new();
         for name in found {
             pieces.extend([build::string(&joint, span), name]);

@@ -4,7 +4,6 @@ use super::construct::at_least_one;
 use super::emitter::Emitter;
 use super::routines::Routine;
 use super::{parent_of, subtree};
-use crate::lower::build;
 use crate::lower::sequence::Sequence;
 use crate::program::checked::*;
 use crate::source::Span;
@@ -81,10 +80,8 @@ impl Emitter<'_> {
             let kept = path.get(source_depth..depth)?;
             let parent = descend(self.state(source, target.span), kept);
             let (outer, variant) = (parent_of(program, outermost), program.variant_of(outermost));
-            let (next, children) = (
-                self.machines.hidden[outer].pending?.next,
-                self.child(outer, target.span).ty,
-            );
+            let next = self.machines.hidden[outer].pending?.next;
+            let children = self.child(outer, target.span).ty;
             let waiting = (parent.then(Step::Field(next), children.clone().optional()))
                 .then(Step::Unwrap, children)
                 .then(Step::Variant(variant), program.state_type(outermost));

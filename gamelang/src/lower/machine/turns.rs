@@ -8,7 +8,6 @@ use super::emitter::{Emitter, Purpose};
 use super::redirect::Redirect;
 use super::routines::Routine;
 use super::{subtree, timed_targets, transition_of};
-use crate::lower::build;
 use crate::lower::import::Import;
 use crate::lower::passes::is_due;
 use crate::program::checked::*;
@@ -116,9 +115,7 @@ impl Emitter<'_> {
     }
 
     fn declare_settled(&mut self, span: Span) -> LocalId {
-        let (local, _) = self.declare("is settled", Type::Boolean, span);
-        self.draft.locals[local].mutable = true;
-        local
+        build::variable::<Checked>(&mut self.draft.locals, "is settled", Type::Boolean, span).0
     }
 
     fn step(

@@ -135,9 +135,7 @@ impl Meter<'_> {
             _ => return self.weigh_whole(value),
         };
         let header = if parts.is_empty() { 0 } else { VALUE };
-        let sizes = parts
-            .into_iter()
-            .map(|it| VALUE.saturating_add(self.weigh(it)));
+        let sizes = (parts.into_iter()).map(|it| VALUE.saturating_add(self.weigh(it)));
         sizes.fold(header, u32::saturating_add)
     }
 
@@ -264,7 +262,7 @@ fn layout(
     collections: &mut Vec<(Vec<Step>, Type)>,
 ) -> u32 {
     match ty {
-        Type::Record(id) if program.records[*id].host_path.is_none() => {
+        Type::Record(id) if !program.is_extern(ty) => {
             let fields = program.records[*id].fields.iter().enumerate();
             let sizes = fields.map(|(position, field)| {
                 path.push(Step::Field(position));

@@ -86,11 +86,8 @@ fn archetype(
             sizes.push(meter.store_apart(value, base.keeps(*position)));
         }
     }
-    for value in archetype
-        .attachments
-        .iter_mut()
-        .flat_map(Attachment::values)
-    {
+    let attachments = archetype.attachments.iter_mut();
+    for value in attachments.flat_map(Attachment::values) {
         sizes.push(meter.store_apart(value, true));
     }
     let price = Price {
@@ -161,6 +158,11 @@ impl<'a> Meter<'a> {
 
     fn count(&mut self, steps: u32) {
         self.steps = self.steps.saturating_add(steps);
+    }
+
+    /// Pays for each of the rounds, ahead of the statement at hand.
+    fn pay_ahead(&mut self, account: Account, each: u32, rounds: [Expr; 2], span: Span) {
+        (self.ahead).push(spend(account, whole(each, span), Some(rounds)));
     }
 
     /// Gives the payments that must come ahead of what `visit` rewrites.

@@ -53,20 +53,17 @@ impl Meter<'_> {
             ExprKind::Mutate(mutation, place, operands) => {
                 let list = (**place).clone().read();
                 let rounds = self.extent(&list).filter(|_| is_repeated);
-                let payment = match (mutation.row().work, rounds, operands.first()) {
+                match (mutation.row().work, rounds, operands.first()) {
                     (Some(Work::Shift), Some([_, end]), Some(index))
                         if survey::is_repeatable(index) =>
                     {
-                        Some((Account::Moved, memory::VALUE, [index.clone(), end]))
+                        self.pay_ahead(Account::Moved, memory::VALUE, [index.clone(), end], span);
                     }
                     (Some(Work::Rearrange(each)), Some(all), _) => {
-                        Some((Account::Steps, each, all))
+                        self.pay_ahead(Account::Steps, each, all, span);
                     }
-                    _ => None,
-                };
-                (self.ahead).extend(payment.map(|(account, each, rounds)| {
-                    spend(account, whole(each, span), Some(rounds))
-                }));
+                    _ => {}
+                }
                 if mutation.row().signatures[0].stores() {
                     let slot = memory::slot(place);
                     self.store(operands.last_mut(), slot);
@@ -134,11 +131,11 @@ impl Meter<'_> {
     }
 
     pub(super) fn pay_by_length(&mut self, value: &mut Expr, account: Account, each: u32) {
-        let each = whole(each, value.span);
         if let Some(length) = literal_length(value) {
             let rounds = [0, length].map(|end| whole(end, value.span));
-            return self.ahead.push(spend(account, each, Some(rounds)));
+            return self.pay_ahead(account, each, rounds, value.span);
         }
+        let each = whole(each, value.span);
         self.pay_by(value, |value| {
             vec![spend(account, each, Some(positions(value)))]
         });
@@ -202,7 +199,7 @@ impl Meter<'_> {
                 let (with, without) = (self.stores(wanted), Vec::new());
                 let kind = ExprKind::Sugar(Sugar::Select(Selection { with, without }, None));
                 let all = positions(Expr::new(kind, query.ty.clone(), query.span));
-                (self.ahead).push(spend(Account::Steps, whole(SLOW, query.span), Some(all)));
+                self.pay_ahead(Account::Steps, SLOW, all, query.span);
             }
             _ => {}
         }

@@ -56,10 +56,7 @@ pub struct CallGraph {
 
 impl CallGraph {
     pub fn of(program: &Program) -> Self {
-        let functions = program
-            .functions
-            .values()
-            .map(|it| calls(program, &it.body));
+        let functions = (program.functions.values()).map(|it| calls(program, &it.body));
         let archetypes = program.archetypes.values().map(|it| {
             let base = (it.base.iter()).map(|base| (node_of(program, base.0), Frequency::ONCE));
             let own = [calls(program, &it.base), calls(program, &it.attachments)];
@@ -121,13 +118,10 @@ fn calls(program: &Program, code: &impl Tree<Checked>) -> Vec<(usize, Frequency)
             },
             Node::Expr(it) => match &it.kind {
                 ExprKind::Rule(_) => frequency = frequency.times(None),
-                ExprKind::Sugar(Sugar::SpawnWith { archetype, .. }) => {
-                    found.extend(
-                        archetype
-                            .iter()
-                            .map(|it| (node_of(program, it.0), frequency)),
-                    );
-                }
+                ExprKind::Sugar(Sugar::SpawnWith {
+                    archetype: Some((id, _)),
+                    ..
+                }) => found.push((node_of(program, *id), frequency)),
                 _ => {}
             },
             Node::Call(call) => found.push((call.function.index(), frequency)),
@@ -145,17 +139,8 @@ fn calls(program: &Program, code: &impl Tree<Checked>) -> Vec<(usize, Frequency)
 pub fn edits(code: &impl Tree<Checked>) -> HashSet<Origin> {
     /// The new value, if the node replaces all of a root.
     fn replacement(node: Node<'_, Checked>) -> Option<&Expr> {
-        let Node::Statement(statement) = node else {
-            return None;
-        };
-        match &statement.kind {
-            StatementKind::Assign {
-                place,
-                operator: None,
-                value,
-            } if place.steps.is_empty() => Some(value),
-            _ => None,
-        }
+        let (place, operator, value) = node.assignment()?;
+        (operator.is_none() && place.steps.is_empty()).then_some(value)
     }
 
     let mut found = HashSet::new();
@@ -198,27 +183,23 @@ pub fn constant(program: &Program, expr: &Expr) -> Option<i64> {
 
 fn resolved<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
     match &expr.kind {
-        ExprKind::Read(place) => match place.root {
-            Root::Constant(id) if place.steps.is_empty() => &program.constants[id].value,
-            _ => expr,
-        },
+        ExprKind::Read(place) if let (Root::Constant(id), []) = (&place.root, &place.steps[..]) => {
+            &program.constants[*id].value
+        }
         _ => expr,
     }
 }
 
 /// Whether a second evaluation is cheap, declares nothing and gives the same.
 pub fn is_repeatable(expr: &Expr) -> bool {
+    use Builtin::{Abs, Ceil, Clamp, Floor, Len, Max, Min, Round, Truncate};
     expr.expressions().all(|expr| match &expr.kind {
         ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,
         ExprKind::SelfEntity | ExprKind::Read(_) | ExprKind::Unary(..) => true,
         ExprKind::Binary(Binary::Add, ..) => !expr.ty.has_length(),
         ExprKind::Binary(..) | ExprKind::Variant(..) | ExprKind::Record(_) => true,
-        ExprKind::Builtin(builtin, _) => {
-            use Builtin::{Abs, Ceil, Clamp, Floor, Len, Max, Min, Round, Truncate};
-            matches!(
-                builtin,
-                Len | Abs | Min | Max | Clamp | Floor | Ceil | Round | Truncate
-            )
+        ExprKind::Builtin(Len | Abs | Min | Max | Clamp | Floor | Ceil | Round | Truncate, _) => {
+            true
         }
         _ => false,
     })

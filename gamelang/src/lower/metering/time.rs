@@ -6,7 +6,7 @@ use gamelang_builtins::table::Work;
 
 use super::memory::is_moved;
 use super::survey::{self, Frequency};
-use super::{Meter, flat, open_with, spend, whole};
+use super::{Meter, flat, open_with};
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
@@ -188,9 +188,7 @@ impl Meter<'_> {
             }
             // One look at the entity's own data takes no longer than the game is large.
             _ if is_own && self.frequency < Frequency::Queued => {}
-            (_, Some(rounds)) if !may_end => {
-                (self.ahead).push(spend(Account::Steps, whole(steps, span), Some(rounds)));
-            }
+            (_, Some(rounds)) if !may_end => self.pay_ahead(Account::Steps, steps, rounds, span),
             _ => open_with(body, Account::Steps, steps, span),
         }
     }
@@ -213,7 +211,7 @@ impl Meter<'_> {
         match rounds {
             _ if is_own && self.frequency < Frequency::Queued => {}
             Some(rounds) if rule.kind != RuleKind::Any => {
-                (self.ahead).push(spend(Account::Steps, whole(steps, span), Some(rounds)));
+                self.pay_ahead(Account::Steps, steps, rounds, span);
             }
             _ => {
                 let payment = vec![flat(Account::Steps, steps, span)];
