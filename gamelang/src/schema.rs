@@ -7,9 +7,7 @@ use gamelang_builtins::schema::{
     self, Body, Definition, Fallback, Kit, Name, Recipe, Role, Schema, Shape,
 };
 
-use crate::program::{
-    Archetype, EnumKind, Expr, ExprKind, Field, Header, Id, KitValue, Program, State, Type,
-};
+use crate::program::*;
 
 /// A schema, and what its positions stand for in the core.
 #[derive(Default)]
@@ -36,25 +34,16 @@ impl<'p> Stored<'p> {
     /// can hold.
     pub(crate) fn of(program: &'p Program) -> Self {
         let mut stored = Self::default();
-        stored.schema.components = program
-            .components
-            .values()
-            .map(|it| stored.position(&it.ty))
-            .collect();
-        stored.schema.resources = program
-            .resources
-            .values()
-            .map(|it| stored.position(&Type::Record(it.record)))
-            .collect();
-        stored.schema.events = program
-            .events
-            .values()
-            .map(|it| stored.position(&Type::Record(it.record)))
-            .collect();
-        for archetype in program.archetypes.values() {
-            for local in &archetype.parameters {
-                stored.shape(&archetype.locals[*local].ty);
-            }
+        for component in program.components.values() {
+            let position = stored.position(&component.ty);
+            stored.schema.components.push(position);
+        }
+        let mut position = |record| stored.position(&Type::Record(record));
+        let resources = Vec::from_iter(program.resources.values().map(|it| position(it.record)));
+        let events = Vec::from_iter(program.events.values().map(|it| position(it.record)));
+        (stored.schema.resources, stored.schema.events) = (resources, events);
+        for local in (program.archetypes.values()).flat_map(Archetype::parameter_locals) {
+            stored.shape(&local.ty);
         }
         stored.define_types(program);
         for archetype in program.archetypes.values() {
@@ -78,54 +67,37 @@ impl<'p> Stored<'p> {
     fn define_types(&mut self, program: &'p Program) {
         let default_states: HashMap<_, _> = (program.states.values())
             .filter_map(|state| {
-                let default = state
-                    .children
-                    .iter()
-                    .position(|child| Some(*child) == state.default_child)?;
+                let default = program.variant_of(state.default_child?);
                 Some((state.layout.children?.1, default))
             })
             .collect();
         while let Some(ty) = self.types.get(self.schema.types.len()).cloned() {
             let position = self.schema.types.len();
-            let (header, body) = match ty {
-                Type::Record(id) => match &program.records[id] {
-                    record if record.host_path.is_some() => (&record.header, Body::Host),
-                    record => (
-                        &record.header,
-                        Body::Record(self.fields(position, 0, &record.fields)),
-                    ),
-                },
-                Type::Enum(id) => match &program.enums[id] {
-                    it if matches!(it.kind, EnumKind::Host(_)) => (&it.header, Body::Host),
-                    it => {
-                        let variants = it.variants.iter().enumerate().map(|(index, variant)| {
-                            schema::Variant {
-                                name: name(&variant.header),
-                                role: Role::Written,
-                                fields: self.fields(position, index, &variant.fields),
-                            }
-                        });
-                        let default = default_states.get(&id).copied().unwrap_or(0);
-                        (
-                            &it.header,
-                            Body::Choice {
-                                variants: variants.collect(),
-                                default,
-                            },
-                        )
+            let body = match ty {
+                _ if program.is_extern(&ty) => Body::Host,
+                Type::Record(id) => {
+                    Body::Record(self.fields(position, 0, &program.records[id].fields))
+                }
+                Type::Enum(id) => {
+                    let variants = program.enums[id].variants.iter().enumerate();
+                    let variants = variants.map(|(index, variant)| schema::Variant {
+                        name: name(&variant.header),
+                        role: Role::Written,
+                        fields: self.fields(position, index, &variant.fields),
+                    });
+                    Body::Choice {
+                        variants: variants.collect(),
+                        default: default_states.get(&id).copied().unwrap_or(0),
                     }
-                },
+                }
                 _ => unreachable!("only records and enums have positions"),
             };
-            self.schema.types.push(Definition {
-                name: name(header),
-                body,
-            });
+            let name = name(program.type_header(&ty));
+            self.schema.types.push(Definition { name, body });
         }
-        program
-            .states
-            .values()
-            .for_each(|state| self.give_roles(program, state));
+        for state in program.states.values() {
+            self.give_roles(program, state);
+        }
         if let Some(resource) = program.schedule.idle_ticks
             && let Some(Body::Record(fields)) =
                 self.body(Type::Record(program.resources[resource].record))
@@ -145,8 +117,7 @@ impl<'p> Stored<'p> {
             ..Recipe::default()
         };
         let owner = self.types.len() + self.archetypes.len();
-        for (position, local) in archetype.parameters.iter().enumerate() {
-            let local = &archetype.locals[*local];
+        for (position, local) in archetype.parameter_locals().enumerate() {
             let field = schema::Field {
                 fallback: self.fallback([owner, 0, position], &archetype.defaults[position]),
                 ..schema::Field::required(&*local.name, self.shape(&local.ty))
@@ -192,11 +163,9 @@ impl<'p> Stored<'p> {
                 fields[field].wording = Some(wording);
             }
         }
-        let children = state
-            .layout
-            .children
-            .and_then(|(_, id)| self.body(Type::Enum(id)));
-        if let Some(Body::Choice { variants, .. }) = children {
+        if let Some((_, children)) = state.layout.children
+            && let Some(Body::Choice { variants, .. }) = self.body(Type::Enum(children))
+        {
             for (index, variant) in variants.iter_mut().enumerate() {
                 variant.role = match state.children.get(index) {
                     Some(child) if program.states[*child].is_stack => Role::Stack,
@@ -219,17 +188,14 @@ impl<'p> Stored<'p> {
     }
 
     fn fields(&mut self, ty: usize, variant: usize, fields: &'p [Field]) -> Vec<schema::Field> {
-        let described = fields.iter().enumerate().map(|(position, field)| {
-            let fallback = self.fallback([ty, variant, position], &field.default);
-            schema::Field {
-                name: name(&field.header),
-                role: Role::Written,
-                shape: self.shape(&field.ty),
-                fallback,
-                wording: None,
-            }
-        });
-        described.collect()
+        let describe = |(position, field): (usize, &'p Field)| schema::Field {
+            name: name(&field.header),
+            role: Role::Written,
+            fallback: self.fallback([ty, variant, position], &field.default),
+            shape: self.shape(&field.ty),
+            wording: None,
+        };
+        fields.iter().enumerate().map(describe).collect()
     }
 
     fn shape(&mut self, ty: &Type) -> Shape {

@@ -11,10 +11,7 @@ use std::collections::HashSet;
 
 use self::requirements::Requirements;
 use self::retention::Retentions;
-use crate::program::{
-    Callee, EnumKind, ExternFunction, Field, Header, Locals, Place, Program, Step, Tree, Type,
-    Usage, Variant,
-};
+use crate::program::*;
 
 /// The declarations, and what their positions stand for in the core.
 pub(crate) struct Declared {
@@ -88,9 +85,8 @@ fn extern_type(program: &Program, ty: &Type, stored: &[Type], uses: &Uses<'_>) -
         Declaration { name, signature }
     };
     let (fields, variants) = match ty {
-        Type::Record(id) => (&program.records[*id].fields[..], &[][..]),
-        Type::Enum(id) => (&[][..], &program.enums[*id].variants[..]),
-        _ => unreachable!("a {ty:?} is not declared"),
+        Type::Enum(id) => (Vec::new(), &program.enums[*id].variants[..]),
+        _ => (program.fields_of(ty), &[][..]),
     };
     let fields = fields.iter().enumerate().map(|(index, it)| {
         let is_written = uses.written.contains(&(ty.clone(), index));
@@ -151,14 +147,18 @@ fn own_type(program: &Program, ty: &Type) -> Declaration {
 }
 
 fn label(program: &Program, ty: &Type) -> String {
+    format!("extern {} {}", kind_of(program, ty), program.type_name(ty))
+}
+
+/// The word after `extern` in its declaration.
+pub(crate) fn kind_of(program: &Program, ty: &Type) -> &'static str {
     let mut resources = program.resources.values();
-    let kind = match ty {
+    match ty {
         Type::Enum(_) => "enum",
         _ if program.components.values().any(|it| it.ty == *ty) => "component",
         _ if resources.any(|it| Type::Record(it.record) == *ty) => "resource",
         _ => "type",
-    };
-    format!("extern {kind} {}", program.type_name(ty))
+    }
 }
 
 fn listed(program: &Program, fields: &[Field]) -> String {

@@ -2,10 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::program::{
-    Argument, Binary, Expr, ExprKind, Node, Place, Program, Root, Statement, StatementKind, Tree,
-    Type,
-};
+use crate::program::*;
 
 /// Types by what is done with them. Those of the program's own are in here too, and do no harm.
 #[derive(Default)]
@@ -20,9 +17,8 @@ impl Requirements {
         let mut found = Self::default();
         let fields = (program.declared_types().filter(|ty| !program.is_extern(ty)))
             .flat_map(|ty| program.fields_of(&ty));
-        let parameters = (program.archetypes.values())
-            .flat_map(|it| it.parameters.iter().map(|local| &it.locals[*local].ty));
-        let stored = fields.map(|field| &field.ty).chain(parameters);
+        let parameters = (program.archetypes.values()).flat_map(Archetype::parameter_locals);
+        let stored = fields.map(|it| &it.ty).chain(parameters.map(|it| &it.ty));
         found.stored.extend(stored.map(innermost).cloned());
         let buffered = program.components.values().filter(|it| it.keeps_previous);
         found.copied.extend(buffered.map(|it| it.ty.clone()));

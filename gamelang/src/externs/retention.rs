@@ -4,10 +4,7 @@ use std::collections::HashSet;
 
 use gamelang_builtins::Retention;
 
-use crate::program::{
-    Audience, ComponentId, ExprKind, FilterId, FunctionId, Node, Phase, Program, ResourceKind,
-    Root, StatementKind, Tree, Type, UnitKind, Usage,
-};
+use crate::program::*;
 
 /// What the ticks and the render systems do with each component and resource, by its type.
 pub(crate) struct Retentions<'p> {
@@ -46,13 +43,12 @@ impl<'p> Retentions<'p> {
         let &Type::Record(id) = ty else {
             return Retention::Untouched;
         };
-        let is_component = || self.program.components.values().any(|it| it.ty == *ty);
         let is_touched = self.ticks.touched.contains(ty);
         match (is_touched, self.frames.written.contains(ty)) {
             _ if self.program.records[id].header.is_transient => Retention::Transient,
             (true, false) => Retention::Kept,
             // No tick may read its value, but one can tell which entities have it.
-            (true, true) if is_component() => Retention::Rendered,
+            (true, true) if super::kind_of(self.program, ty) == "component" => Retention::Rendered,
             _ => Retention::Untouched,
         }
     }
@@ -60,12 +56,10 @@ impl<'p> Retentions<'p> {
 
 /// The extern resources of a program that has been cut loose from its host.
 pub(crate) fn unplugged(program: &Program) -> impl Iterator<Item = usize> {
-    let resources = program.resources.values().enumerate();
-    resources
-        .filter(|(_, it)| {
-            it.kind == ResourceKind::Host && program.records[it.record].host_path.is_none()
-        })
-        .map(|(position, _)| position)
+    let is_unplugged = |it: &Resource| {
+        it.kind == ResourceKind::Host && program.records[it.record].host_path.is_none()
+    };
+    (program.resources.iter()).filter_map(move |(id, it)| is_unplugged(it).then_some(id.index()))
 }
 
 /// Unlike the effects in `facts`, it counts a `has` and a filter as uses.

@@ -58,10 +58,7 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
-        self.rows
-            .iter()
-            .enumerate()
-            .map(|(index, row)| (I::new(index), row))
+        (0..self.rows.len()).map(I::new).zip(&self.rows)
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {

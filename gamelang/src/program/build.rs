@@ -184,9 +184,8 @@ pub fn join<S: Stage>(
     operator: Binary,
     operands: impl IntoIterator<Item = Expr<S>>,
 ) -> Option<Expr<S>> {
-    operands
-        .into_iter()
-        .reduce(|left, right| binary(left, operator, right))
+    let combine = |left, right| binary(left, operator, right);
+    operands.into_iter().reduce(combine)
 }
 
 pub fn builtin<S: Stage>(

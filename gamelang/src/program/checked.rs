@@ -224,11 +224,8 @@ impl Program {
             candidates.push(state);
             // Beside an active sibling, a state is known not to be active.
             let parent = self.states[state].parent;
-            if is_fresh
-                || active
-                    .iter()
-                    .any(|other| self.states[*other].parent == parent)
-            {
+            let is_sibling = |other: &StateId| self.states[*other].parent == parent;
+            if is_fresh || active.iter().any(is_sibling) {
                 break;
             }
         }

@@ -116,6 +116,12 @@ pub struct Archetype<S: Stage = Core> {
     pub spawn: Option<FunctionId>,
 }
 
+impl<S: Stage> Archetype<S> {
+    pub fn parameter_locals(&self) -> impl Iterator<Item = &Local> {
+        self.parameters.iter().map(|local| &self.locals[*local])
+    }
+}
+
 /// What an entity gets for a component that its archetype has gained since it was spawned.
 #[derive(Clone, Debug)]
 pub enum KitValue<S: Stage = Core> {
@@ -177,8 +183,7 @@ impl<S: Stage> Program<S> {
         while let Some(ty) = pending.pop() {
             match ty {
                 _ if !seen.insert(ty) => {}
-                Type::Record(id) if self.is_extern(ty) => return Some(&self.records[*id].header),
-                Type::Enum(id) if self.is_extern(ty) => return Some(&self.enums[*id].header),
+                _ if self.is_extern(ty) => return Some(self.type_header(ty)),
                 Type::Optional(inner) | Type::List(inner) => pending.push(inner),
                 Type::Map(key, value) => pending.extend([&**key, &**value]),
                 _ => pending.extend(self.fields_of(ty).iter().map(|field| &field.ty)),

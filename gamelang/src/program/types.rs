@@ -2,7 +2,9 @@
 
 pub use gamelang_builtins::Numeric;
 
-use super::{ComponentId, EnumId, EnumKind, Field, Program, RecordId, Stage, StateId, TraitId};
+use super::{
+    ComponentId, EnumId, EnumKind, Field, Header, Program, RecordId, Stage, StateId, TraitId,
+};
 
 macro_rules! define_type {
     ([$($number:ident)*] [$($vector:ident)*]) => {
@@ -135,8 +137,7 @@ impl<S: Stage> Program<S> {
         match ty {
             Type::Nothing | Type::Never => "nothing".to_owned(),
             numeric!() | Type::Boolean | Type::String => format!("{ty:?}"),
-            Type::Enum(id) => self.enums[*id].header.name.clone(),
-            Type::Record(id) => self.records[*id].header.name.clone(),
+            Type::Enum(_) | Type::Record(_) => self.type_header(ty).name.clone(),
             Type::Entity(parts) if parts.is_empty() => "Entity".to_owned(),
             Type::Entity(parts) => {
                 let names: Vec<_> = parts.iter().map(|part| self.part_name(*part)).collect();
@@ -148,6 +149,15 @@ impl<S: Stage> Program<S> {
                 format!("Map[{}, {}]", self.type_name(key), self.type_name(value))
             }
             Type::Invalid => "_".to_owned(),
+        }
+    }
+
+    /// That of a record or an enum.
+    pub fn type_header(&self, ty: &Type) -> &Header {
+        match ty {
+            Type::Record(id) => &self.records[*id].header,
+            Type::Enum(id) => &self.enums[*id].header,
+            _ => unreachable!("a {ty:?} is not declared"),
         }
     }
 
@@ -173,7 +183,7 @@ impl<S: Stage> Program<S> {
     pub fn is_flat(&self, ty: &Type) -> bool {
         match ty {
             Type::Optional(inner) => self.is_flat(inner),
-            Type::Record(id) if self.records[*id].host_path.is_some() => false,
+            Type::Record(_) if self.is_extern(ty) => false,
             _ => !ty.has_length() && self.fields_of(ty).iter().all(|it| self.is_flat(&it.ty)),
         }
     }

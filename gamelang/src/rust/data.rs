@@ -146,9 +146,8 @@ impl Generator<'_> {
     fn enumeration(&self, id: EnumId) -> TokenStream {
         let (it, names) = (&self.program.enums[id], &self.names.enums[id]);
         let name = &names.name;
-        match &it.kind {
-            EnumKind::Direction | EnumKind::Host(_) => return TokenStream::new(),
-            EnumKind::Plain | EnumKind::Wrapping => {}
+        if let EnumKind::Direction | EnumKind::Host(_) = it.kind {
+            return TokenStream::new();
         }
         let variants = it.variants.iter().zip(&names.variants);
         let variants = variants.map(|(variant, names)| {
@@ -191,18 +190,15 @@ impl Generator<'_> {
                 && !fields.any(|field| matches!(field.ty, Type::Record(_) | Type::Enum(_)))
         };
         let is_flat_enum = matches!(ty, Type::Enum(id) if is_flat(&self.program.enums[*id]));
-        self.traits.is_ordered(ty) && (is_flat_enum || self.instances.keys.contains(ty))
+        self.traits.is_ordered(ty) && (is_flat_enum || self.found.keys.contains(ty))
     }
 }
 
 /// Whether it is written out in full, so that Rust can hold it in a `const`.
 fn is_literal(expr: &Expr) -> bool {
+    use ExprKind::{Boolean, Float, Int, Null, String};
     match &expr.kind {
-        ExprKind::Int(_)
-        | ExprKind::Float(_)
-        | ExprKind::Boolean(_)
-        | ExprKind::String(_)
-        | ExprKind::Null => true,
+        Int(_) | Float(_) | Boolean(_) | String(_) | Null => true,
         ExprKind::Unary(Unary::ToOptional, value) => is_literal(value),
         ExprKind::Builtin(builtin, values) => {
             builtin.row().is_constructor && values.iter().all(is_literal)

@@ -140,7 +140,7 @@ impl Generator<'_> {
             return None;
         };
         let entity = self.free_local("entity");
-        let start = &self.instances.all[&(component.start?, None)];
+        let start = &self.instances[&(component.start?, None)];
         let call = self.turn_call(start, &[], &quote!(#entity));
         let (ty, unit) = (self.component_type(id), self.names.unit(unit));
         let (handle, context) = (self.ty(&Type::ENTITY), &self.names.context);

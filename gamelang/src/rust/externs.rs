@@ -11,17 +11,15 @@ use quote::quote;
 use super::Generator;
 use super::names::{Case, Scope, identifier, snake};
 use super::print::{Printer, docs};
-use crate::externs::may_differ;
-use crate::externs::requirements::Requirements;
+use crate::externs::requirements::{Requirements, innermost};
+use crate::externs::{kind_of, may_differ};
 use crate::program::{Callee, EnumId, ExternId, Header, Local, RecordId, Type};
 
 impl Generator<'_> {
     pub(super) fn externs(&self, out: &mut Printer) {
         let program = self.program;
-        let paths = program
-            .declared_types()
-            .filter_map(|ty| Some((program.host_path(&ty)?, ty)));
-        let mut types = Vec::from_iter(paths.map(|(path, ty)| (self.header(&ty), path, ty)));
+        let describe = |ty| Some((program.type_header(&ty), program.host_path(&ty)?, ty));
+        let mut types = Vec::from_iter(program.declared_types().filter_map(describe));
         if types.is_empty() && program.externs.is_empty() {
             return;
         }
@@ -30,14 +28,12 @@ impl Generator<'_> {
         let requirements = Requirements::of(program);
         for (header, path, ty) in types {
             let (docs, name, path) = (docs(&header.docs), self.ty(&ty), host_path(path));
-            let (blame, kind) = (self.blame(&ty), self.kind_of(&ty));
+            let (blame, kind) = (self.blame(&ty), kind_of(program, &ty));
             out.blamed(&blame, quote! { #docs pub type #name = #path; });
             let stored = Some(kind).filter(|it| matches!(*it, "component" | "resource"));
             for required in requirements.functions(&ty).chain(stored).map(identifier) {
-                out.blamed(
-                    &blame,
-                    quote! { const _: fn() = gl::require::#required::<#name>; },
-                );
+                let check = quote! { const _: fn() = gl::require::#required::<#name>; };
+                out.blamed(&blame, check);
             }
             if kind == "component" {
                 out.commented(&format!("gl::require_table!({name});"), &blame);
@@ -56,16 +52,8 @@ impl Generator<'_> {
 
     /// Names the declaration of an extern type, and its place.
     pub(super) fn blame(&self, ty: &Type) -> String {
-        let header = self.header(ty);
-        self.label(&format!("{} {}", self.kind_of(ty), header.name), header)
-    }
-
-    fn header(&self, ty: &Type) -> &Header {
-        match ty {
-            Type::Enum(id) => &self.program.enums[*id].header,
-            Type::Record(id) => &self.program.records[*id].header,
-            _ => unreachable!("a {ty:?} is not declared"),
-        }
+        let (header, kind) = (self.program.type_header(ty), kind_of(self.program, ty));
+        self.label(&format!("{kind} {}", header.name), header)
     }
 
     /// The program's type as the runtime's conversions take it.
@@ -94,12 +82,7 @@ impl Generator<'_> {
 
     /// Whether it is an extern type, or an optional or a collection of one.
     pub(super) fn wraps_host_type(&self, ty: &Type) -> bool {
-        match ty {
-            Type::Optional(inner) | Type::List(inner) | Type::Map(_, inner) => {
-                self.wraps_host_type(inner)
-            }
-            _ => self.is_host_type(ty),
-        }
+        self.is_host_type(innermost(ty))
     }
 
     /// What prints in the place of `value`, a reference. The orphan rule lets no generated code
@@ -134,23 +117,6 @@ impl Generator<'_> {
         }
     }
 
-    /// The word after `extern` in its declaration.
-    pub(super) fn kind_of(&self, ty: &Type) -> &'static str {
-        let program = self.program;
-        match ty {
-            Type::Enum(_) => "enum",
-            _ if program.components.values().any(|it| it.ty == *ty) => "component",
-            _ if program
-                .resources
-                .values()
-                .any(|it| Type::Record(it.record) == *ty) =>
-            {
-                "resource"
-            }
-            _ => "type",
-        }
-    }
-
     fn label(&self, declaration: &str, header: &Header) -> String {
         let span = header.span;
         let (file, line) = (self.sources.name(span.file), self.sources.line(span));
@@ -159,11 +125,8 @@ impl Generator<'_> {
 
     fn require_fields(&self, id: RecordId, out: &mut Printer) {
         let (record, names) = (&self.program.records[id], &self.names.records[id]);
-        let (owner, it, kind) = (
-            &names.name,
-            self.free_local("it"),
-            self.kind_of(&Type::Record(id)),
-        );
+        let (owner, it) = (&names.name, self.free_local("it"));
+        let kind = kind_of(self.program, &Type::Record(id));
         for (field, name) in record.fields.iter().zip(&names.fields) {
             let shape = match self.ty(&field.ty) {
                 _ if may_differ(&field.ty) => self.shape(&field.ty),
@@ -214,15 +177,10 @@ impl Generator<'_> {
                 let (name, method) = (self.claim_local(&mut scope, owner), snake(&header.name));
                 let ty = &self.names.records[*record].name;
                 let mutable = (!declared.is_pure).then(|| quote!(mut));
-                (
-                    quote!(#name.#method),
-                    Some(quote!(#name: &#mutable #ty,)),
-                    format!(
-                        "{} {owner}.{}",
-                        self.kind_of(&Type::Record(*record)),
-                        header.name
-                    ),
-                )
+                let kind = kind_of(self.program, &Type::Record(*record));
+                let declaration = format!("{kind} {owner}.{}", header.name);
+                let receiver = quote!(#name: &#mutable #ty,);
+                (quote!(#name.#method), Some(receiver), declaration)
             }
         };
         let names: Vec<_> = (declared.parameters.iter())

@@ -29,24 +29,19 @@ pub(super) fn search(program: &Program, facts: &Facts, stored: &Stored) -> Found
     };
     for (pass, plan) in facts.plans.iter() {
         let is_frozen = *plan == Plan::Columns || plan.counters().is_some();
-        finder
-            .waiting
-            .push((pass_key(program, facts, pass), is_frozen));
+        let key = pass_key(program, facts, pass);
+        finder.waiting.push((key, is_frozen));
     }
     let starts = program.components.values().filter_map(|it| it.start);
     let spawns = program.archetypes.values().filter_map(|it| it.spawn);
-    let starts = starts
-        .chain(spawns)
-        .chain(program.tests().map(|it| it.function));
-    finder.waiting.extend(starts.map(|it| ((it, None), false)));
+    let tests = program.tests().map(|it| it.function);
+    let roots = starts.chain(spawns).chain(tests);
+    finder.waiting.extend(roots.map(|it| ((it, None), false)));
     let constants = program.constants.values().map(|it| &it.value);
     for value in constants.chain(stored.defaults.iter().map(|it| it.value)) {
         finder.scan(value, None, false);
     }
-    for field in program
-        .declared_types()
-        .flat_map(|ty| program.fields_of(&ty))
-    {
+    for field in (program.declared_types()).flat_map(|ty| program.fields_of(&ty)) {
         finder.maps_in(&field.ty);
     }
     finder.follow_calls();
@@ -138,10 +133,9 @@ impl Finder<'_> {
 
     fn key(&mut self, ty: &Type) {
         if self.found.keys.insert(ty.clone()) {
-            self.program
-                .fields_of(ty)
-                .iter()
-                .for_each(|it| self.key(&it.ty));
+            for field in self.program.fields_of(ty) {
+                self.key(&field.ty);
+            }
         }
     }
 }

@@ -15,16 +15,16 @@ impl Generator<'_> {
         let tests: BTreeSet<_> = self.program.tests().map(|test| test.function).collect();
         let mut printed = BTreeMap::new();
         for &function in (self.facts.callees_first.iter()).filter(|it| !tests.contains(it)) {
-            let from_here = self.instances.all.range((function, None)..).map(|it| *it.0);
+            let from_here = self.instances.range((function, None)..).map(|it| *it.0);
             for key in Vec::from_iter(from_here.take_while(|key| key.0 == function)) {
                 let (item, needs) = Body::function(self, key);
-                (self.instances.all.entry(key)).and_modify(|instance| instance.needs = needs);
+                (self.instances.entry(key)).and_modify(|instance| instance.needs = needs);
                 printed.insert(key, item);
             }
         }
         // A call that is put off may be to a function whose signature was not yet known.
         for (key, item) in &mut printed {
-            if self.instances.deferring.contains(&key.0) {
+            if self.found.deferring.contains(&key.0) {
                 *item = Body::function(self, *key).0;
             }
         }

@@ -11,7 +11,7 @@ use quote::{format_ident, quote};
 use super::Generator;
 use crate::externs::requirements::innermost;
 use crate::externs::{self, Declared, may_differ};
-use crate::program::{Callee, EnumId, ExternId, RecordId, Type};
+use crate::program::*;
 
 struct Glue<'g> {
     generator: &'g Generator<'g>,
@@ -60,13 +60,10 @@ impl Glue<'_> {
         let (generator, crossing) = (self.generator, &self.declared.crossing);
         let program = generator.program;
         let mut paths = HashSet::new();
+        let mut is_new = |path| paths.insert(externs::normalized(path));
         let held = (crossing.iter().flat_map(|ty| program.fields_of(ty)))
             .map(|field| innermost(&field.ty))
-            .filter(|ty| {
-                program
-                    .host_path(ty)
-                    .is_some_and(|it| paths.insert(externs::normalized(it)))
-            });
+            .filter(|ty| program.host_path(ty).is_some_and(&mut is_new));
         (crossing.iter().chain(held))
             .filter_map(|ty| generator.data_shape(ty))
             .map(|shape| quote!(gl::data!(__Glue, #shape);))
@@ -106,10 +103,8 @@ impl Glue<'_> {
         let (generator, host) = (self.generator, &self.host);
         let program = generator.program;
         let (key, form, name) = (key(&declared.declaration), self.form(ty), generator.ty(ty));
-        let own = match (
-            program.components.values().find(|it| it.ty == *ty),
-            generator.kind_of(ty),
-        ) {
+        let component = program.components.values().find(|it| it.ty == *ty);
+        let own = match (component, externs::kind_of(program, ty)) {
             (Some(component), _) => {
                 let wrapper = &generator.names.previous;
                 let previous = match component.keeps_previous {
@@ -132,44 +127,35 @@ impl Glue<'_> {
     fn fields(&self, id: RecordId, declared: &ExternType) -> Vec<TokenStream> {
         let generator = self.generator;
         let (record, names) = (&generator.program.records[id], &generator.names.records[id]);
-        (record
-            .fields
-            .iter()
-            .zip(&names.fields)
-            .zip(&declared.fields))
-        .map(|((field, name), (declaration, is_written))| {
-            let (key, form, owner) = (key(declaration), self.form(&field.ty), &names.name);
-            let ty = generator.ty(&field.ty);
-            let name = if *is_written {
-                quote!(mut #name)
-            } else {
-                quote!(#name: #ty)
-            };
-            let shape = may_differ(&field.ty).then(|| generator.shape(&field.ty));
-            let shape = shape.iter();
-            quote!(add_field(#key, #form, live::glue::field!(#owner, #name #(, #shape)*)))
-        })
-        .collect()
+        let fields = record.fields.iter().zip(&names.fields);
+        (fields.zip(&declared.fields))
+            .map(|((field, name), (declaration, is_written))| {
+                let (key, form, owner) = (key(declaration), self.form(&field.ty), &names.name);
+                let ty = generator.ty(&field.ty);
+                let name = if *is_written {
+                    quote!(mut #name)
+                } else {
+                    quote!(#name: #ty)
+                };
+                let shape = may_differ(&field.ty).then(|| generator.shape(&field.ty));
+                let shape = shape.iter();
+                quote!(add_field(#key, #form, live::glue::field!(#owner, #name #(, #shape)*)))
+            })
+            .collect()
     }
 
     fn variants(&self, id: EnumId, declared: &ExternType) -> Vec<TokenStream> {
-        let (own, names) = (
-            &self.generator.program.enums[id],
-            &self.generator.names.enums[id],
-        );
-        (own.variants
-            .iter()
-            .zip(&names.variants)
-            .zip(&declared.variants))
-        .map(|((variant, variant_names), (declaration, _))| {
-            let (key, owner) = (key(declaration), &names.name);
-            let (name, fields) = (&variant_names.name, &variant_names.fields);
+        let Generator { program, names, .. } = self.generator;
+        let (owner, names) = (&names.enums[id].name, &names.enums[id].variants);
+        let describe = |(at, variant): (usize, &Variant)| {
+            let key = key(&declared.variants[at].0);
+            let (name, fields) = (&names[at].name, &names[at].fields);
             let forms = variant.fields.iter().map(|field| self.form(&field.ty));
             let locals = (0..fields.len()).map(|position| format_ident!("__{position}"));
             let shape = quote!(live::glue::variant!(#owner, #name #(, #fields, #locals)*));
             quote!(add_variant(#key, &[#(&#forms),*], #shape))
-        })
-        .collect()
+        };
+        Vec::from_iter(program.enums[id].variants.iter().enumerate().map(describe))
     }
 
     fn function(&self, id: ExternId, declaration: &Declaration) -> TokenStream {
@@ -179,24 +165,17 @@ impl Glue<'_> {
             Callee::Method(record) => Some((Type::Record(record), !declared.is_pure)),
             Callee::Path(_) => None,
         };
-        let own = declared
-            .parameters
-            .iter()
-            .map(|it| (it.ty.clone(), it.mutable));
+        let own = (declared.parameters.iter()).map(|it| (it.ty.clone(), it.mutable));
         let parameters: Vec<_> = receiver.into_iter().chain(own).collect();
         let names: Vec<_> = (0..parameters.len())
             .map(|position| generator.free_local(&format!("a{position}")))
             .collect();
-        let arguments = parameters
-            .iter()
-            .zip(&names)
-            .map(
-                |((ty, is_mutable), name)| match (is_mutable, generator.traits.is_copy(ty)) {
-                    (true, _) => quote!(#name.write()),
-                    (false, true) => quote!(*#name.read()),
-                    (false, false) => quote!(#name.read()),
-                },
-            );
+        let arguments = parameters.iter().zip(&names);
+        let arguments = arguments.map(|((ty, is_mutable), name)| match is_mutable {
+            true => quote!(#name.write()),
+            false if generator.traits.is_copy(ty) => quote!(*#name.read()),
+            false => quote!(#name.read()),
+        });
         let forms = parameters.iter().map(|(ty, _)| self.form(ty));
         let (key, result) = (key(declaration), self.form(&declared.result));
         let adapter = &generator.names.externs[id];

@@ -49,23 +49,18 @@ impl Generator<'_> {
         let hosted = listed(hosted.map(|(id, _)| self.resource_type(id)));
         let runners: Vec<_> = distinct(self.program.tests().map(|it| it.name), Case::Snake);
         let rows = self.program.tests().zip(runners).map(|(test, runner)| {
-            let body = &self.instances.all[&(test.function, None)].name;
+            let body = &self.instances[&(test.function, None)].name;
             let place = self.place_text(test.unit.header.span);
             format!("{runner} = {body}, {:?}, {place}", test.name)
         });
-        out.rows(
-            "tests",
-            &format!("{}, [{hosted}]", self.names.program),
-            rows,
-        );
+        let heading = format!("{}, [{hosted}]", self.names.program);
+        out.rows("tests", &heading, rows);
     }
 
     fn archetype(&self, id: ArchetypeId) -> TokenStream {
         let (archetype, name) = (&self.program.archetypes[id], &self.names.archetypes[id]);
-        let types = archetype
-            .parameters
-            .iter()
-            .map(|local| self.type_under(&quote!(super::), &archetype.locals[*local].ty));
+        let locals = archetype.parameter_locals();
+        let types = locals.map(|local| self.type_under(&quote!(super::), &local.ty));
         let (docs, fields) = (docs(&archetype.header.docs), parameter_names(archetype));
         let shape = if fields.is_empty() {
             quote!(;)
@@ -80,28 +75,16 @@ impl Generator<'_> {
         let spawn = archetype
             .spawn
             .expect("lowering gives each archetype a function");
-        let (instance, it) = (&self.instances.all[&(spawn, None)], self.free_local("it"));
-        let arguments = archetype.parameters.iter().zip(parameter_names(archetype));
+        let (instance, it) = (&self.instances[&(spawn, None)], self.free_local("it"));
+        let arguments = archetype.parameter_locals().zip(parameter_names(archetype));
         let arguments = arguments.map(|(local, name)| {
-            let borrow = (!self.traits.is_copy(&archetype.locals[*local].ty)).then(|| quote!(&));
+            let borrow = (!self.traits.is_copy(&local.ty)).then(|| quote!(&));
             quote!(#borrow #it.#name)
         });
-        let call = instance.call(&Vec::from_iter(arguments), &TokenStream::new());
-        let ok = self.names.library("Ok");
-        if instance.needs.faults {
-            call
-        } else {
-            quote!(#ok(#call))
-        }
+        self.turn_call(instance, &Vec::from_iter(arguments), &TokenStream::new())
     }
 }
 
 pub(super) fn parameter_names(archetype: &Archetype) -> Vec<Ident> {
-    distinct(
-        archetype
-            .parameters
-            .iter()
-            .map(|local| &archetype.locals[*local].name),
-        Case::Snake,
-    )
+    distinct(archetype.parameter_locals().map(|it| &it.name), Case::Snake)
 }

@@ -3,30 +3,19 @@
 //! A function is printed once for turns that look components and resources up, and once for
 //! those that hand them in as references, if both reach it.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::Ident;
 
 use super::Generator;
 use super::body::{Access, Needs};
-use super::finder::{Found, search};
+use super::finder::Found;
 use super::loans::{Key, Loan, callee_key, pass_key, resources, row};
 use super::names::{Case, Names};
 use crate::facts::Facts;
-use crate::program::{
-    Call, Column, ComponentId, FilterId, FunctionId, PassId, Program, ResourceId, Tree, Type,
-};
-use crate::schema::Stored;
+use crate::program::*;
 
-pub(super) struct Instances {
-    pub(super) all: BTreeMap<Key, Instance>,
-    /// The functions that put off a call.
-    pub(super) deferring: BTreeSet<FunctionId>,
-    /// The types that the program sorts by or uses as keys, and those inside them.
-    pub(super) keys: HashSet<Type>,
-    /// Each filter that `near` narrows, with the component that it goes by.
-    pub(super) searches: BTreeSet<(FilterId, ComponentId)>,
-}
+pub(super) type Instances = BTreeMap<Key, Instance>;
 
 pub(super) struct Instance {
     pub(super) name: Ident,
@@ -40,61 +29,46 @@ pub(super) struct Instance {
     pub(super) needs: Needs,
 }
 
-impl Instances {
-    pub(super) fn find(
-        program: &Program,
-        facts: &Facts,
-        stored: &Stored,
-        names: &mut Names,
-    ) -> Self {
-        let found = search(program, facts, stored);
-        let keys = BTreeSet::from_iter(found.functions.iter().map(|it| it.0));
-        let frozen = BTreeSet::from_iter(found.functions.iter().filter(|it| it.1).map(|it| it.0.0));
-        let mut ordered = Vec::from_iter(keys.iter().copied());
-        ordered.sort_by_key(|(function, _)| program.functions[*function].header.synthetic);
-        let all = ordered.into_iter().map(|key @ (id, loan)| {
-            let (function, is_recursive) = (&program.functions[id], facts.is_recursive(id));
-            let is_twin = loan.is_some() && keys.contains(&(id, None));
-            let name = function.header.name.clone() + if is_twin { " borrowing" } else { "" };
-            // The signature of a recursive function is needed before its body is known.
-            let mut needs = Needs::default();
-            if is_recursive {
-                (needs.game, needs.faults, needs.entity) =
-                    (Access::Exclusive, true, function.has_self);
-            }
-            let instance = Instance {
-                name: names.module.claim(&name, Case::Snake),
-                row: row(program, facts, key),
-                resources: resources(program, facts, key),
-                is_inlined: frozen.contains(&id) && !is_recursive && is_small(program, id),
-                needs,
-            };
-            (key, instance)
-        });
-        let all = all.collect();
-        let Found {
-            deferring,
-            keys,
-            searches,
-            ..
-        } = found;
-        Self {
-            all,
-            deferring,
-            keys,
-            searches,
+/// Names each function that was found, and gives it the signature that is known before its body.
+pub(super) fn declare(
+    program: &Program,
+    facts: &Facts,
+    found: &Found,
+    names: &mut Names,
+) -> Instances {
+    let keys = BTreeSet::from_iter(found.functions.iter().map(|it| it.0));
+    let frozen = BTreeSet::from_iter(found.functions.iter().filter(|it| it.1).map(|it| it.0.0));
+    let mut ordered = Vec::from_iter(keys.iter().copied());
+    ordered.sort_by_key(|(function, _)| program.functions[*function].header.synthetic);
+    let all = ordered.into_iter().map(|key @ (id, loan)| {
+        let (function, is_recursive) = (&program.functions[id], facts.is_recursive(id));
+        let is_twin = loan.is_some() && keys.contains(&(id, None));
+        let name = function.header.name.clone() + if is_twin { " borrowing" } else { "" };
+        // The signature of a recursive function is needed before its body is known.
+        let mut needs = Needs::default();
+        if is_recursive {
+            (needs.game, needs.faults, needs.entity) = (Access::Exclusive, true, function.has_self);
         }
-    }
+        let instance = Instance {
+            name: names.module.claim(&name, Case::Snake),
+            row: row(program, facts, key),
+            resources: resources(program, facts, key),
+            is_inlined: frozen.contains(&id) && !is_recursive && is_small(program, id),
+            needs,
+        };
+        (key, instance)
+    });
+    all.collect()
 }
 
 impl Generator<'_> {
     /// The instance that a call reaches from code that was given `loan`.
     pub(super) fn callee(&self, call: &Call, loan: Option<Loan>) -> &Instance {
-        &self.instances.all[&callee_key(self.program, self.facts, call, loan)]
+        &self.instances[&callee_key(self.program, self.facts, call, loan)]
     }
 
     pub(super) fn turn_of(&self, pass: PassId) -> &Instance {
-        &self.instances.all[&pass_key(self.program, self.facts, pass)]
+        &self.instances[&pass_key(self.program, self.facts, pass)]
     }
 }
 

@@ -32,9 +32,7 @@ pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
 fn continues(last: &str, line: &str) -> bool {
     let code = line.trim_start();
     // Half of an operand on each of two lines would mislead.
-    let is_last_operand = ["+ ", "- ", "&& ", "|| "]
-        .iter()
-        .any(|it| code.starts_with(it))
+    let is_last_operand = starts_with_any(line, &["+ ", "- ", "&& ", "|| "])
         && code.ends_with([';', ','])
         && margin(line) > margin(last)
         && !last.ends_with(['(', '[', '{', ',', ';']);
@@ -44,14 +42,9 @@ fn continues(last: &str, line: &str) -> bool {
             || last.ends_with("game")
             || last.trim().len() == 1
     };
-    let is_head = || {
-        ["if ", "for ", "while ", "match ", "} else "]
-            .iter()
-            .any(|it| last.trim_start().starts_with(it))
-    };
+    let is_head = || starts_with_any(last, &["if ", "for ", "while ", "match ", "} else "]);
     !code.starts_with("..") && code.strip_prefix('.').is_some_and(is_short_step)
-        || code.starts_with("+= ")
-        || code.starts_with("-= ")
+        || starts_with_any(line, &["+= ", "-= "])
         || is_last_operand
         || code.starts_with('{') && is_head() && !last.ends_with(['{', '}', ';'])
 }
@@ -105,19 +98,11 @@ fn hugged(lines: &[String]) -> Option<Vec<String>> {
         _ => opening.ends_with("=> {"),
     };
     let shift = margin(head).saturating_sub(margin(opening));
-    let mut content = Vec::from_iter(
-        content
-            .iter()
-            .map(|line| line[shift.min(margin(line))..].to_owned()),
-    );
+    let unindented = |line: &String, by: usize| line[by.min(margin(line))..].to_owned();
+    let mut content = Vec::from_iter(content.iter().map(|line| unindented(line, shift)));
     let last = content.len() - 1;
-    let has_else = content
-        .iter()
-        .any(|it| it[margin(opening).min(margin(it))..].starts_with("} else"));
-    let is_statement = ["if ", "for ", "while ", "loop "]
-        .iter()
-        .any(|it| head.trim_start().starts_with(it))
-        && !has_else;
+    let has_else = (content.iter()).any(|it| unindented(it, margin(opening)).starts_with("} else"));
+    let is_statement = starts_with_any(head, &["if ", "for ", "while ", "loop "]) && !has_else;
     match opening.strip_suffix("=> {") {
         _ if !is_one => return None,
         Some(pattern) if !is_statement && !tail.ends_with(';') && closing.trim() == "}" => {
@@ -131,6 +116,10 @@ fn hugged(lines: &[String]) -> Option<Vec<String>> {
         _ => return None,
     }
     Some(content)
+}
+
+fn starts_with_any(line: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| line.trim_start().starts_with(word))
 }
 
 fn margin(line: &str) -> usize {

@@ -19,13 +19,11 @@ pub(super) fn pass_key(program: &Program, facts: &Facts, id: PassId) -> Key {
     // An entity that bevy has despawned has no row left.
     let hears_death =
         program.schedule.cleanup.contains(&id) || program.schedule.despawn.contains(&id);
-    let loan = Loan {
-        row: match pass.audience {
-            Audience::Entities(filter) => Some(filter).filter(|_| !hears_death),
-            Audience::Once | Audience::GameWide => None,
-        },
+    let row = match pass.audience {
+        Audience::Entities(filter) if !hears_death => Some(filter),
+        _ => None,
     };
-    let loan = (!is_in_order || facts.borrows(program, id)).then_some(loan);
+    let loan = (!is_in_order || facts.borrows(program, id)).then_some(Loan { row });
     simplest(program, facts, (pass.function, loan))
 }
 

@@ -40,21 +40,17 @@ impl Loops {
         let once: HashSet<_> = once.map(|pass| pass.function).collect();
         let (mut plans, mut gathers) = (HashMap::new(), HashMap::<_, BTreeSet<_>>::new());
         for (id, function) in program.functions.iter() {
-            let outermost = function
-                .body
-                .nodes_outside(|it| it.is_loop())
-                .filter_map(entity_loop);
-            let outermost = HashSet::<_>::from_iter(outermost.map(|it| it.0));
+            let outermost = function.body.nodes_outside(|it| it.is_loop());
+            let outermost =
+                HashSet::<_>::from_iter(outermost.filter_map(entity_loop).map(|it| it.0));
             for found @ (element, list, _) in function.body.nodes().filter_map(entity_loop) {
                 let is_repeated = !once.contains(&id) || !outermost.contains(&element);
                 let plan = Loop::plan(program, facts, traits, found, is_repeated);
                 if let ExprKind::Query(filter, None) = unviewed(list).kind
                     && !plan.gathered.is_empty()
                 {
-                    gathers
-                        .entry(filter)
-                        .or_default()
-                        .insert(plan.gathered.clone());
+                    let sets = gathers.entry(filter).or_default();
+                    sets.insert(plan.gathered.clone());
                 }
                 plans.insert((id, element), plan);
             }
@@ -77,15 +73,10 @@ pub(super) fn unviewed(list: &Expr) -> &Expr {
 
 /// The column, if the place starts at a component of the entity in this local.
 pub(super) fn column_of(place: &Place, element: LocalId) -> Option<Column> {
-    let Root::Component {
-        component, buffer, ..
-    } = place.root
-    else {
+    let (Origin::Component(component), buffer) = place.start()? else {
         return None;
     };
-    let handle = &place.root.handle()?.kind;
-    matches!(handle, ExprKind::Read(it) if it.plain_local() == Some(element))
-        .then_some((component, buffer))
+    (place.root.handle()?.plain_local() == Some(element)).then_some((component, buffer))
 }
 
 /// The variable, the list and the body of a loop over entities.

@@ -30,13 +30,14 @@ mod types;
 
 use quote::quote;
 
+use self::finder::Found;
 use self::instances::Instances;
 use self::loops::Loops;
 use self::names::Names;
 use self::print::Printer;
 use self::types::Traits;
 use crate::facts::Facts;
-use crate::program::{Arena, ComponentId, Program, Type};
+use crate::program::{Arena, ComponentId, Program};
 use crate::schema::Stored;
 use crate::source::Sources;
 
@@ -54,7 +55,8 @@ pub enum ForVm<'a> {
 pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: ForVm) -> String {
     let mut names = Names::new(program, sources);
     let stored = Stored::of(program);
-    let instances = Instances::find(program, facts, &stored, &mut names);
+    let found = finder::search(program, facts, &stored);
+    let instances = instances::declare(program, facts, &found, &mut names);
     let traits = Traits::new(program);
     let mut generator = Generator {
         program,
@@ -63,6 +65,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
         names,
         loops: Loops::plan(program, facts, &traits),
         traits,
+        found,
         instances,
         stored,
         for_vm,
@@ -124,12 +127,8 @@ pub fn program_type(program: &Program, sources: &Sources) -> String {
 /// The name of each component's type in that module.
 pub fn component_names(program: &Program, sources: &Sources) -> Arena<ComponentId, String> {
     let names = Names::new(program, sources);
-    let names = program.components.values().map(|it| match it.ty {
-        Type::Record(id) => names.records[id].name.to_string(),
-        Type::Enum(id) => names.enums[id].name.to_string(),
-        _ => it.header.name.clone(),
-    });
-    names.collect()
+    let types = program.components.values().map(|it| &it.ty);
+    types.map(|ty| names.of_type(ty).to_string()).collect()
 }
 
 /// What every part of the back end shares.
@@ -139,6 +138,7 @@ struct Generator<'a> {
     sources: &'a Sources,
     names: Names,
     traits: Traits,
+    found: Found,
     instances: Instances,
     loops: Loops,
     stored: Stored<'a>,

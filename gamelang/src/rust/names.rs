@@ -8,10 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::program::{
-    ArchetypeId, Arena, Builtin, ConstantId, Enum, EnumId, EnumKind, ExternId, Field, FilterId,
-    Header, Id, Numeric, Program, RecordId, UnitId,
-};
+use crate::program::*;
 use crate::source::Sources;
 
 const KEYWORDS: &[&str] = &[
@@ -86,23 +83,15 @@ pub(super) enum Case {
 impl Names {
     pub(super) fn new(program: &Program, sources: &Sources) -> Self {
         let mut module = Scope::default();
-        let constructors = Numeric::ALL
-            .iter()
-            .filter_map(|it| Builtin::constructor(*it));
-        let own = constructors
-            .map(|it| it.row().name)
-            .chain(OWN_VALUES.iter().copied());
-        own.for_each(|it| module.insert(it.to_owned()));
-        let declared = program
-            .enums
-            .values()
-            .filter(|it| it.kind != EnumKind::Direction);
+        let constructors = (Numeric::ALL.iter()).filter_map(|it| Builtin::constructor(*it));
+        for name in (constructors.map(|it| it.row().name)).chain(OWN_VALUES.iter().copied()) {
+            module.insert(name.to_owned());
+        }
+        let enums = program.enums.values();
+        let enums = enums.filter(|it| it.kind != EnumKind::Direction);
         let types =
-            (program.records.values().map(|it| &it.header)).chain(declared.map(|it| &it.header));
-        let constants = program
-            .constants
-            .values()
-            .map(|it| (&it.header, Case::Shouty));
+            (program.records.values().map(|it| &it.header)).chain(enums.map(|it| &it.header));
+        let constants = (program.constants.values()).map(|it| (&it.header, Case::Shouty));
         let headers = types.map(|it| (it, Case::Camel)).chain(constants);
         let mut claimed = module.claim_all(headers).into_iter();
         let mut next = || claimed.next().expect("each header has claimed a name");
@@ -115,10 +104,9 @@ impl Names {
             .collect();
         let enums = (program.enums.values())
             .map(|it| EnumNames {
-                name: if it.kind == EnumKind::Direction {
-                    identifier("Direction")
-                } else {
-                    next()
+                name: match it.kind {
+                    EnumKind::Direction => identifier("Direction"),
+                    _ => next(),
                 },
                 variants: variants(it),
             })
@@ -127,13 +115,9 @@ impl Names {
 
         let filters = program.filters.values().map(|filter| {
             let name = |id: &_| program.components[*id].header.name.as_str();
-            let wanted = filter
-                .all
-                .iter()
-                .chain(filter.any.iter().flatten())
-                .map(name);
+            let wanted = filter.all.iter().chain(filter.any.iter().flatten());
             let unwanted = filter.none.iter().flat_map(|id| ["no", name(id)]);
-            let words = Vec::from_iter(wanted.chain(unwanted)).join(" ");
+            let words = Vec::from_iter(wanted.map(name).chain(unwanted)).join(" ");
             if words.is_empty() {
                 "all".to_owned()
             } else {
@@ -174,6 +158,15 @@ impl Names {
             quote!(gl::#item)
         } else {
             quote!(#item)
+        }
+    }
+
+    /// That of a record or an enum.
+    pub(super) fn of_type(&self, ty: &Type) -> &Ident {
+        match *ty {
+            Type::Record(id) => &self.records[id].name,
+            Type::Enum(id) => &self.enums[id].name,
+            _ => unreachable!("a {ty:?} is not declared"),
         }
     }
 
@@ -288,24 +281,21 @@ pub(super) fn snake(name: &str) -> Ident {
 fn variants(declared: &Enum) -> Vec<VariantNames> {
     let headers = declared.variants.iter().map(|it| (&it.header, Case::Camel));
     let (names, mut methods) = (Scope::default().claim_all(headers), Scope::default());
-    Vec::from_iter(
-        names
-            .into_iter()
-            .zip(&declared.variants)
-            .map(|(name, variant)| {
-                let written = variant.header.name.as_str();
-                // A host's variant keeps a capitalised name as written, so that `RGB` is not `Rgb`.
-                let is_kept = matches!(declared.kind, EnumKind::Host(_))
-                    && written.starts_with(char::is_uppercase)
-                    && !UNUSABLE.contains(&written);
-                VariantNames {
-                    name: if is_kept { identifier(written) } else { name },
-                    fields: fields(&variant.fields),
-                    getter: methods.claim(&format!("as {written}"), Case::Snake),
-                    mutable_getter: methods.claim(&format!("as {written} mut"), Case::Snake),
-                }
-            }),
-    )
+    let variants = names.into_iter().zip(&declared.variants);
+    let variants = variants.map(|(name, variant)| {
+        let written = variant.header.name.as_str();
+        // A host's variant keeps a capitalised name as written, so that `RGB` is not `Rgb`.
+        let is_kept = matches!(declared.kind, EnumKind::Host(_))
+            && written.starts_with(char::is_uppercase)
+            && !UNUSABLE.contains(&written);
+        VariantNames {
+            name: if is_kept { identifier(written) } else { name },
+            fields: fields(&variant.fields),
+            getter: methods.claim(&format!("as {written}"), Case::Snake),
+            mutable_getter: methods.claim(&format!("as {written} mut"), Case::Snake),
+        }
+    });
+    variants.collect()
 }
 
 pub(super) fn distinct<T: FromIterator<Ident>>(

@@ -174,10 +174,8 @@ impl Generator<'_> {
     }
 
     fn passes(&self, passes: &[PassId], occasion: Occasion) -> TokenStream {
-        passes
-            .iter()
-            .map(|pass| guarded(self.gate(*pass), self.pass(*pass, occasion)))
-            .collect()
+        let run = |pass: &PassId| guarded(self.gate(*pass), self.pass(*pass, occasion));
+        passes.iter().map(run).collect()
     }
 
     /// Every gate is judged before the first listener runs.

@@ -137,27 +137,17 @@ impl<'a> Printer<'a> {
 
 /// A `///` comment as attributes. Whatever rustdoc would run as a test is fenced as plain text.
 pub(super) fn docs(lines: &[String]) -> TokenStream {
-    let lines: Vec<_> = (lines.iter())
+    const CODE_MARKS: [&str; 3] = ["    ", "```", "~~~"];
+    let mut lines: Vec<_> = (lines.iter())
         .map(|line| one_line(&line.strip_prefix(' ').unwrap_or(line).replace('\t', "    ")))
         .collect();
-    let has_code = |line: &String| {
-        ["    ", "```", "~~~"]
-            .iter()
-            .any(|mark| line.contains(mark))
-    };
-    let mut lines: Vec<_> = if lines.iter().any(has_code) {
-        let runs = lines
-            .iter()
-            .flat_map(|line| line.split(|character| character != '`'));
+    let has_code = |line: &String| CODE_MARKS.iter().any(|mark| line.contains(mark));
+    if lines.iter().any(has_code) {
+        let runs = lines.iter().flat_map(|line| line.split(|it| it != '`'));
         let fence = "`".repeat(runs.map(str::len).max().unwrap_or(0).max(2) + 1);
-        [format!("{fence}text")]
-            .into_iter()
-            .chain(lines)
-            .chain([fence])
-            .collect()
-    } else {
-        lines
-    };
+        lines.insert(0, format!("{fence}text"));
+        lines.push(fence);
+    }
     for line in &mut lines {
         *line = format!(" {line}").trim_end().to_owned();
     }
@@ -210,15 +200,13 @@ fn format(items: TokenStream, indentation: usize) -> Vec<String> {
     for line in layout::join(&prettyplease::unparse(&file), indentation) {
         let code = line.trim_start_matches(' ');
         let margin = &line[..(line.len() - code.len()).min(DEEPEST_INDENTATION)];
-        match (code == "__wrapped!();")
-            .then(|| statements.next())
-            .flatten()
+        if code == "__wrapped!();"
+            && let Some(statement) = statements.next()
         {
-            Some(statement) => {
-                let wrapped = layout::wrap(&statement, indentation + margin.len());
-                lines.extend(wrapped.iter().map(|line| format!("{margin}{line}")));
-            }
-            None => lines.push(format!("{margin}{code}")),
+            let wrapped = layout::wrap(&statement, indentation + margin.len());
+            lines.extend(wrapped.iter().map(|line| format!("{margin}{line}")));
+        } else {
+            lines.push(format!("{margin}{code}"));
         }
     }
     lines

@@ -49,17 +49,13 @@ impl Generator<'_> {
             || matches!(occasion, Occasion::SideBySide);
         if may_freeze || !instance.row.is_empty() || !instance.resources.is_empty() {
             let prepared = may_freeze.then(|| self.prepared_queries(pass.function));
-            let (method, turn) = (
-                self.lending(id, method, &arguments),
-                self.lent_turn(instance, event),
-            );
+            let method = self.lending(id, method, &arguments);
+            let turn = self.lent_turn(instance, event);
             let run = wrapped(format!("gl::run!({method}, {turn})"));
             return quote!(#prepared #run);
         }
-        let (method, turn) = (
-            identifier(method),
-            self.turn(instance, event.as_slice(), entity.as_ref()),
-        );
+        let method = identifier(method);
+        let turn = self.turn(instance, event.as_slice(), entity.as_ref());
         wrapped(quote!(game.#method(#arguments, #turn)))
     }
 
@@ -78,10 +74,8 @@ impl Generator<'_> {
                     let (ty, field) = (&record.name, &record.fields[field]);
                     format!("game.resource::<{ty}>().{field}")
                 });
-                (
-                    "counting".to_owned(),
-                    format!("; &[{}], {}", listed(values), counters.step),
-                )
+                let more = format!("; &[{}], {}", listed(values), counters.step);
+                ("counting".to_owned(), more)
             }
             (_, Some(group)) if is_columns => {
                 ("grouped_columns".to_owned(), format!("; {}", text(&group)))
@@ -96,22 +90,14 @@ impl Generator<'_> {
 
     /// The call of a turn that borrows, as `run!` takes it.
     fn lent_turn(&self, instance: &Instance, event: Option<TokenStream>) -> String {
-        let columns = instance
-            .row
-            .iter()
-            .map(|it| type_text(&self.borrowed_column(*it)));
+        let columns = (instance.row.iter()).map(|it| type_text(&self.borrowed_column(*it)));
         let resources = instance.resources.iter().map(|&(resource, is_written)| {
             let loan = if is_written { "ResMut" } else { "Res" };
             format!("gl::{loan}<{}>", self.resource_type(resource))
         });
-        let (name, needs, loans) = (
-            &instance.name,
-            instance.needs,
-            listed(columns.chain(resources)),
-        );
-        let event = event
-            .map(|it| format!("({})", text(&it)))
-            .unwrap_or_default();
+        let (name, needs) = (&instance.name, instance.needs);
+        let loans = listed(columns.chain(resources));
+        let event = event.map_or(String::new(), |it| format!("({})", text(&it)));
         let game = (needs.game != Access::None).then_some("game");
         let last = listed(needs.entity.then_some("entity").into_iter().chain(game));
         let question = if needs.faults { "?" } else { "" };
@@ -143,7 +129,7 @@ impl Generator<'_> {
         for id in self.facts.functions[function].queries() {
             let filter = self.names.filter(id);
             prepared.extend(quote! { game.prepare_query(#filter); });
-            for (_, component) in self.instances.searches.iter().filter(|it| it.0 == id) {
+            for (_, component) in self.found.searches.iter().filter(|it| it.0 == id) {
                 let component = self.component_type(*component);
                 prepared.extend(quote! { game.prepare_near::<#component>(#filter); });
             }

@@ -27,10 +27,7 @@ impl Generator<'_> {
         out.rows("types", &heading, rows);
         let it = self.free_local("it");
         let heading = format!("{archetypes}, {}, game, {it}", names.program);
-        let rows = program
-            .archetypes
-            .ids()
-            .map(|id| self.recipe(id, &defaults));
+        let rows = (program.archetypes.ids()).map(|id| self.recipe(id, &defaults));
         out.rows("archetypes", &heading, rows);
 
         self.extern_impls(out);
@@ -85,7 +82,7 @@ impl Generator<'_> {
                 self.field(&member, &field.ty, &described[index], Vec::new(), default)
             }))
         };
-        let (mut marks, mut name) = (Vec::new(), self.ty(ty).to_string());
+        let mut marks = Vec::new();
         let (form, body) = match (ty, &definition.body) {
             (Type::Record(id), Definition::Record(described)) => {
                 let fields = fields(0, &self.program.records[*id].fields);
@@ -104,7 +101,6 @@ impl Generator<'_> {
             }
             (Type::Enum(id), Definition::Choice { variants, default }) => {
                 let (declared, names) = (&self.program.enums[*id], &self.names.enums[*id]);
-                name = names.name.to_string();
                 marks.extend((*default > 0).then(|| format!("Default({default})")));
                 let variants = variants.iter().enumerate().map(|(index, variant)| {
                     let name = names.variants[index].name.to_string();
@@ -125,7 +121,7 @@ impl Generator<'_> {
             }
             _ => ("extern", braced(&[])),
         };
-        let (name, marks) = named(&name, &definition.name, marks);
+        let (name, marks) = named(&self.names.of_type(ty).to_string(), &definition.name, marks);
         format!("{} {form} {name}{marks} {body}", self.usage(position))
     }
 
@@ -253,7 +249,7 @@ impl Generator<'_> {
             }
             _ => {}
         }
-        if self.instances.keys.contains(ty) && self.traits.is_ordered(ty) {
+        if self.found.keys.contains(ty) && self.traits.is_ordered(ty) {
             out.line(&format!("gl::key!({name});"));
         }
     }
@@ -297,18 +293,14 @@ impl Generator<'_> {
                 _ => None,
             }
         }
-        let fields = self
-            .stored
-            .schema
-            .types
-            .iter()
-            .flat_map(|it| match &it.body {
-                Definition::Record(fields) => Vec::from_iter(fields),
-                Definition::Choice { variants, .. } => {
-                    variants.iter().flat_map(|it| &it.fields).collect()
-                }
-                Definition::Host => Vec::new(),
-            });
+        let types = self.stored.schema.types.iter();
+        let fields = types.flat_map(|it| match &it.body {
+            Definition::Record(fields) => Vec::from_iter(fields),
+            Definition::Choice { variants, .. } => {
+                variants.iter().flat_map(|it| &it.fields).collect()
+            }
+            Definition::Host => Vec::new(),
+        });
         let parameters = self.stored.archetypes.iter().flat_map(|it| &it.parameters);
         (fields.chain(parameters).filter_map(|it| named(&it.shape))).collect()
     }

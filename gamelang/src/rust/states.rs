@@ -20,10 +20,8 @@ impl Generator<'_> {
             }
         }
         for state in program.states.values() {
-            let (names, ty) = (
-                &self.names.records[state.record],
-                Type::Record(state.record),
-            );
+            let names = &self.names.records[state.record];
+            let ty = Type::Record(state.record);
             let name = &names.name;
             if state.parent.is_none() && !self.is_machine_type(state.record) {
                 out.line(&format!("gl::states!({name});"));
@@ -54,10 +52,8 @@ impl Generator<'_> {
             Type::Enum(id) if self.program.enums[id].kind == EnumKind::Wrapping => {
                 let held = self.free_local("held");
                 TokenStream::from_iter(self.wrapped(id).filter_map(|(record, names)| {
-                    let (inner, get) = (
-                        self.release_fields(&quote!(#held), record),
-                        &names.mutable_getter,
-                    );
+                    let inner = self.release_fields(&quote!(#held), record);
+                    let get = &names.mutable_getter;
                     (!inner.is_empty())
                         .then(|| quote! { if let #some(#held) = #place.#get() { #inner } })
                 }))
@@ -67,26 +63,19 @@ impl Generator<'_> {
     }
 
     fn release_fields(&self, place: &TokenStream, id: RecordId) -> TokenStream {
-        let record = &self.program.records[id];
-        let fields = record.fields.iter().zip(&self.names.records[id].fields);
-        TokenStream::from_iter(fields.map(|(field, name)| match record.is_wrapper {
-            true => self.release(&quote!(#place.0), &field.ty),
-            false => self.release(&quote!(#place.#name), &field.ty),
-        }))
+        let members = self.members(&Type::Record(id), 0);
+        let fields = members.iter().zip(&self.program.records[id].fields);
+        TokenStream::from_iter(
+            fields.map(|(it, field)| self.release(&quote!(#place.#it), &field.ty)),
+        )
     }
 
     fn variant_rows(&self, id: EnumId) -> String {
         String::from_iter(self.wrapped(id).map(|(record, names)| {
-            let VariantNames {
-                name,
-                getter,
-                mutable_getter,
-                ..
-            } = names;
-            let (held, path) = (
-                &self.names.records[record].name,
-                &self.program.records[record].header.name,
-            );
+            let (name, getter, mutable_getter) =
+                (&names.name, &names.getter, &names.mutable_getter);
+            let held = &self.names.records[record].name;
+            let path = &self.program.records[record].header.name;
             format!(", {name}({held}) {getter} {mutable_getter} {path:?}")
         }))
     }
@@ -94,11 +83,8 @@ impl Generator<'_> {
     /// The records that the variants of an enum wrap.
     fn wrapped(&self, id: EnumId) -> impl Iterator<Item = (RecordId, &VariantNames)> {
         let variants = self.program.enums[id].variants.iter();
-        (variants.zip(&self.names.enums[id].variants)).filter_map(|(variant, names)| match variant
-            .fields
-            .first()?
-            .ty
-        {
+        let variants = variants.zip(&self.names.enums[id].variants);
+        variants.filter_map(|(variant, names)| match variant.fields.first()?.ty {
             Type::Record(record) => Some((record, names)),
             _ => None,
         })

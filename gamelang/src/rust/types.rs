@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 
 use super::Generator;
 use super::names::identifier;
-use crate::program::{Buffer, Column, ComponentId, EnumKind, Program, ResourceId, Type, numeric};
+use crate::program::{Buffer, Column, ComponentId, Program, ResourceId, Type, numeric};
 
 /// What each record and enum can derive.
 pub(super) struct Traits(HashMap<Type, Derivable>);
@@ -108,15 +108,9 @@ impl Generator<'_> {
             Type::Optional(inner) => generic("Option", &[inner]),
             Type::List(element) => generic("List", &[element]),
             Type::Map(key, value) => generic("Map", &[key, value]),
-            Type::Enum(id) if self.program.enums[*id].kind == EnumKind::Direction => {
-                library("Direction")
-            }
-            Type::Enum(id) => {
-                let name = &self.names.enums[*id].name;
-                quote!(#path #name)
-            }
-            Type::Record(id) => {
-                let name = &self.names.records[*id].name;
+            Type::Enum(_) if self.is_direction(ty) => library("Direction"),
+            Type::Enum(_) | Type::Record(_) => {
+                let name = self.names.of_type(ty);
                 quote!(#path #name)
             }
         }
@@ -154,10 +148,9 @@ impl Generator<'_> {
     /// What to call a local that holds it.
     pub(super) fn column_name(&self, (component, buffer): Column) -> String {
         let name = &self.program.components[component].header.name;
-        if buffer == Buffer::Current {
-            name.clone()
-        } else {
-            format!("previous {name}")
+        match buffer {
+            Buffer::Current => name.clone(),
+            Buffer::Previous => format!("previous {name}"),
         }
     }
 

@@ -14,7 +14,6 @@ use super::Body;
 use super::leaving::block_leaves;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value};
-use crate::program::visit::read::Node;
 use crate::program::*;
 
 /// A name for a state.
@@ -38,10 +37,7 @@ impl Body<'_> {
         self.end_borrows(place);
         let is_written =
             |node: Node| matches!(node, Node::Place(it, Usage::Write) if have_one_root(it, place));
-        let purpose = match borrow.nodes().any(is_written) {
-            true => Purpose::Write,
-            false => Purpose::Read,
-        };
+        let purpose = Purpose::of(borrow.nodes().any(is_written));
         if let Some((from, ty, taken)) = self.borrowed_start(place, purpose) {
             return self.descend(borrow, (from, ty), taken, purpose);
         }
@@ -156,11 +152,8 @@ impl Body<'_> {
         purpose: Purpose,
     ) -> Option<(Value, Type, usize)> {
         let (Reference { name, place, .. }, taken) = self.reference_to(place)?;
-        Some((
-            self.through(name, &place.ty, purpose),
-            place.ty.clone(),
-            taken,
-        ))
+        let value = self.through(name, &place.ty, purpose);
+        Some((value, place.ty.clone(), taken))
     }
 
     /// Prints one of several blocks, of which only one runs. `after` keeps alive only the references
@@ -238,15 +231,13 @@ impl Body<'_> {
     }
 
     fn ends_function(&self, borrow: &Borrow) -> bool {
-        let body = self
-            .key
-            .map(|it| &self.generator.program.functions[it.0].body);
-        let last = body
-            .filter(|it| it.value.is_none())
-            .and_then(|it| it.statements.last());
-        last.is_some_and(
-            |it| matches!(&it.kind, StatementKind::Borrow(it) if ptr::eq(&**it, borrow)),
-        )
+        let Some((function, _)) = self.key else {
+            return false;
+        };
+        let body = &self.generator.program.functions[function].body;
+        let last = body.statements.last().map(|it| &it.kind);
+        body.value.is_none()
+            && matches!(last, Some(StatementKind::Borrow(it)) if ptr::eq(&**it, borrow))
     }
 
     fn arms(&mut self, borrow: &Borrow, children: &Value, purpose: Purpose) -> Printed {
@@ -274,10 +265,7 @@ impl Body<'_> {
             arms.push((quote!(_), tokens, &borrow.otherwise));
         }
         self.references = after;
-        let subject = match purpose {
-            Purpose::Read => children.borrowed(),
-            Purpose::Write => children.borrowed_mutably(),
-        };
+        let subject = children.borrowed_to(purpose);
         if let [(pattern, block, _)] = &arms[..] {
             return (quote!(if let #pattern = #subject #block), needs);
         }
@@ -303,7 +291,7 @@ impl Body<'_> {
         let name = name.unwrap_or(fresh);
         self.references.push(Reference {
             name: name.clone(),
-            is_in_game: !matches!(place.root, Root::Local(_)) && self.lent(&place).is_none(),
+            is_in_game: self.is_in_game(&place),
             is_live: true,
             depth: self.claimed.len(),
             place,
@@ -312,10 +300,7 @@ impl Body<'_> {
     }
 
     fn through(&self, name: &Ident, ty: &Type, purpose: Purpose) -> Value {
-        let needs = match purpose {
-            Purpose::Read => Needs::default(),
-            Purpose::Write => Needs::WRITES,
-        };
+        let needs = purpose.pick(Needs::NONE, Needs::WRITES);
         self.value(quote!(#name), ty, needs)
             .in_form(Form::Reference)
     }

@@ -9,9 +9,7 @@ use super::Body;
 use super::place::Purpose;
 use super::tokens::{closure, succeeding};
 use super::value::{Form, Needs, Value, group};
-use crate::program::{
-    Argument, Builtin, Expr, ExprKind, Rule, RuleKind, TestCommand, Type, forms, overload,
-};
+use crate::program::*;
 use crate::rust::names::identifier;
 use crate::source::Span;
 

@@ -21,6 +21,17 @@ pub(super) struct Arguments {
     pub(super) needs: Needs,
 }
 
+impl Arguments {
+    pub(super) fn new(count: usize, needs: Needs) -> Self {
+        Self {
+            prelude: TokenStream::new(),
+            passed: vec![TokenStream::new(); count],
+            stores: TokenStream::new(),
+            needs,
+        }
+    }
+}
+
 /// What a callee may do while it holds its arguments.
 #[derive(Clone, Copy)]
 struct Reach<'e> {
@@ -118,12 +129,8 @@ impl Body<'_> {
         arguments: Arguments,
         ty: &Type,
     ) -> Value {
-        let Arguments {
-            mut prelude,
-            stores,
-            mut needs,
-            ..
-        } = arguments;
+        let (mut prelude, stores, mut needs) =
+            (arguments.prelude, arguments.stores, arguments.needs);
         let mut result = call;
         if !stores.is_empty() && !faults && *ty == Type::Nothing {
             prelude.extend(quote! { #result; #stores });
@@ -139,24 +146,22 @@ impl Body<'_> {
         self.value(result, ty, needs).after(prelude)
     }
 
+    /// The value of an argument that is not `mut`.
+    pub(super) fn argument_value(&mut self, argument: &Argument) -> Option<Value> {
+        match argument {
+            Argument::Value(expr) => Some(self.expr(expr)),
+            Argument::Place(_) => None,
+        }
+    }
+
     /// `listed` is in the order of evaluation, each with its parameter's position.
     fn arguments(&mut self, listed: &[(usize, Argument)], reach: Reach) -> Arguments {
-        let values: Vec<_> = (listed.iter())
-            .map(|(_, argument)| match argument {
-                Argument::Value(expr) => Some(self.expr(expr)),
-                Argument::Place(_) => None,
-            })
-            .collect();
+        let values = Vec::from_iter(listed.iter().map(|it| self.argument_value(&it.1)));
         let needs = Needs::of(values.iter().flatten());
         let places = Vec::from_iter(listed.iter().filter_map(|it| it.1.place()));
         let in_order =
             listed.is_sorted_by_key(|(index, _)| *index) || (needs.is_inert() && places.is_empty());
-        let mut arguments = Arguments {
-            prelude: TokenStream::new(),
-            passed: vec![TokenStream::new(); listed.len()],
-            stores: TokenStream::new(),
-            needs,
-        };
+        let mut arguments = Arguments::new(listed.len(), needs);
         let is_simple =
             |place: &&Place| matches!(place.root, Root::Local(_)) && place.has_only_fields();
         let fits_closure =
@@ -209,7 +214,7 @@ impl Body<'_> {
         values: &[Option<Value>],
         reach: Reach,
     ) -> bool {
-        let is_in_game = !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
+        let is_in_game = self.is_in_game(place);
         let is_simple = !is_in_game && place.has_only_fields();
         let fits = |(argument, value): (&Argument, &Option<Value>)| match argument {
             Argument::Place(other) if std::ptr::eq(other, place) => true,
@@ -270,10 +275,8 @@ impl Body<'_> {
         arguments: &mut Arguments,
     ) -> Fixed<'p> {
         let fixed = self.fix(place, Needs::WRITES, &mut arguments.prelude);
-        let (source, target) = (
-            self.walk(&fixed, Purpose::Read),
-            self.walk(&fixed, Purpose::Write),
-        );
+        let source = self.walk(&fixed, Purpose::Read);
+        let target = self.walk(&fixed, Purpose::Write);
         let name = match place.ty {
             Type::Record(_) | Type::Enum(_) => self.name_for(&place.ty),
             _ => self.temporary("argument"),

@@ -35,11 +35,9 @@ impl Body<'_> {
             && generator.has_literal_default(*id)
         {
             let own = Vec::from_iter(fields.iter().filter(|it| !generator.is_default(*id, it)));
-            written = if own.len() + 2 <= fields.len() {
-                own
-            } else {
-                written
-            };
+            if own.len() + 2 <= fields.len() {
+                written = own;
+            }
         }
         let path = match (ty, variant) {
             (Type::Enum(id), Some(variant)) => {

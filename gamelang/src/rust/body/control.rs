@@ -66,6 +66,7 @@ impl Body<'_> {
         self.is_open = true;
         let printed = self.scoped(|body| {
             let (mut statements, mut needs) = (TokenStream::new(), Needs::default());
+            let (mut leaves, mut value) = (false, None);
             for (position, statement) in block.statements.iter().enumerate() {
                 if body.is_idle_settle(statement) {
                     continue;
@@ -76,19 +77,12 @@ impl Body<'_> {
                 statements.extend(tokens);
                 needs |= more;
                 // Rust would take an unreachable loop or `if` at the end for the block's value.
-                if statement_leaves(statement) {
-                    return Printed {
-                        statements,
-                        value: None,
-                        leaves: true,
-                        ends_in_call: false,
-                        needs,
-                    };
+                leaves = statement_leaves(statement);
+                if leaves {
+                    break;
                 }
             }
-            let mut leaves = false;
-            let mut value = None;
-            match block.value.as_deref() {
+            match block.value.as_deref().filter(|_| !leaves) {
                 Some(expr) if gives_value && expr.ty != Type::Never => {
                     let (last, _) =
                         body.with_borrows(expr, |it| it.last_use(expr, block).with_needs());
@@ -153,19 +147,11 @@ impl Body<'_> {
 
     /// A value on its way out of a block, which can move out of a local that ends with the block.
     pub(super) fn last_use(&mut self, expr: &Expr, block: &Block) -> Value {
-        let value = self.open(expr);
-        match local_read(expr).is_some_and(|local| declares(block, local)) {
+        let (value, local) = (self.open(expr), expr.plain_local());
+        match local.is_some_and(|local| declares(block, local)) {
             true => value.in_form(Form::Owned),
             false => value,
         }
-    }
-}
-
-/// The local, if the expression reads all of one.
-pub(super) fn local_read(expr: &Expr) -> Option<LocalId> {
-    match &expr.kind {
-        ExprKind::Read(place) => place.plain_local(),
-        _ => None,
     }
 }
 

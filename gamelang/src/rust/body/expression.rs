@@ -23,7 +23,7 @@ impl Body<'_> {
     /// The same, but that its prelude is still to be printed.
     pub(super) fn operand(&mut self, expr: &Expr) -> Value {
         let mut value = self.open(expr);
-        if let ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) = expr.kind {
+        if has_blocks(expr) {
             value.tokens = group(value.tokens);
         }
         value.needs.shares |= !value.is_copy && value.form == Form::Owned && may_share(expr);
@@ -106,13 +106,11 @@ fn is_loose(expr: &Expr) -> bool {
 
 /// Whether its value can be a copy of one that is stored somewhere.
 fn may_share(expr: &Expr) -> bool {
-    matches!(
-        expr.kind,
-        ExprKind::Call(_)
-            | ExprKind::Builtin(..)
-            | ExprKind::Coalesce(..)
-            | ExprKind::Block(_)
-            | ExprKind::If(..)
-            | ExprKind::Match(..)
-    )
+    use ExprKind::{Builtin, Call, Coalesce};
+    has_blocks(expr) || matches!(expr.kind, Call(_) | Builtin(..) | Coalesce(..))
+}
+
+pub(super) fn has_blocks(expr: &Expr) -> bool {
+    use ExprKind::{Block, If, Match};
+    matches!(expr.kind, Block(_) | If(..) | Match(..))
 }

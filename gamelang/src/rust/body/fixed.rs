@@ -86,12 +86,9 @@ impl Body<'_> {
 
     /// Whether it always has the same value.
     pub(super) fn is_settled(&self, expr: &Expr) -> bool {
+        use ExprKind::{Boolean, Float, Int, SelfEntity, String};
         match &expr.kind {
-            ExprKind::Int(_)
-            | ExprKind::Float(_)
-            | ExprKind::Boolean(_)
-            | ExprKind::String(_)
-            | ExprKind::SelfEntity => true,
+            Int(_) | Float(_) | Boolean(_) | String(_) | SelfEntity => true,
             ExprKind::Read(read) if read.steps.is_empty() => match read.root {
                 Root::Local(local) => !self.local(local).mutable,
                 Root::Constant(_) => true,

@@ -8,8 +8,9 @@ use super::call::Arguments;
 use super::fixed::Fixed;
 use super::place::Purpose;
 use super::value::{Access, Form, Needs, Value, group};
+use crate::externs;
 use crate::externs::loans::{listed, loans};
-use crate::program::{Argument, Expr, ExprKind, ExternId, LocalId, Place, Root, Step, Type};
+use crate::program::*;
 
 impl Body<'_> {
     pub(super) fn call_host(
@@ -34,12 +35,9 @@ impl Body<'_> {
         {
             return true;
         }
-        let mut ty = self.root_type(place);
-        place.steps.iter().any(|step| {
-            let next = self.step_type(&ty, step);
-            let owner = std::mem::replace(&mut ty, next);
-            matches!(step, Step::Field(field) if self.generator.is_converted_field(&owner, *field))
-        })
+        let (program, none) = (self.generator.program, Locals::default());
+        let locals = self.key.map_or(&none, |it| &program.functions[it.0].locals);
+        externs::is_converted(program, locals, place)
     }
 
     /// A trait's field that some extern component implements with a field that may convert.
@@ -82,30 +80,14 @@ impl Body<'_> {
 
     /// `listed` is in the order of evaluation, each with its parameter's position.
     fn host_arguments(&mut self, listed: &[(usize, &Argument)]) -> Arguments {
-        let mut arguments = Arguments {
-            prelude: TokenStream::new(),
-            passed: vec![TokenStream::new(); listed.len()],
-            stores: TokenStream::new(),
-            needs: Needs::ACTS,
-        };
-        let values: Vec<_> = (listed.iter())
-            .map(|(_, argument)| match argument {
-                Argument::Value(expr) => Some(self.expr(expr)),
-                Argument::Place(_) => None,
-            })
-            .collect();
+        let mut arguments = Arguments::new(listed.len(), Needs::ACTS);
+        let values = Vec::from_iter(listed.iter().map(|it| self.argument_value(it.1)));
         let needs = Needs::of(values.iter().flatten());
         let is_direct = values.iter().all(Option::is_some)
             && !needs.disturbs(needs)
             && (needs.is_inert() || listed.is_sorted_by_key(|(index, _)| *index));
-        let is_in_game =
-            |place: &Place| !matches!(place.root, Root::Local(_)) && self.lent(place).is_none();
-        let loans = loans(
-            self.generator.program,
-            listed,
-            |it| self.is_converted(it),
-            is_in_game,
-        );
+        let (program, is_in_game) = (self.generator.program, |it: &Place| self.is_in_game(it));
+        let loans = loans(program, listed, |it| self.is_converted(it), is_in_game);
         // Only what is lent from the game leaves the locals free to be read beside it.
         let can_wait = !needs.writes && loans.iter().all(|loan| is_in_game(loan.place));
         let mut lent: Vec<(usize, Fixed, Purpose)> = Vec::new();
@@ -113,12 +95,7 @@ impl Body<'_> {
             let loan = loans.iter().find(|loan| loan.position == position);
             if let Some(loan) = loan.filter(|_| !is_direct) {
                 let fixed = self.fix(loan.place, Needs::WRITES, &mut arguments.prelude);
-                let purpose = if loan.is_written {
-                    Purpose::Write
-                } else {
-                    Purpose::Read
-                };
-                lent.push((index, fixed, purpose));
+                lent.push((index, fixed, Purpose::of(loan.is_written)));
             } else if let Argument::Place(place) = argument {
                 self.copy_argument(index, place, &mut arguments);
             } else if let (Argument::Value(expr), Some(mut value)) = (argument, value) {
@@ -139,21 +116,15 @@ impl Body<'_> {
                 value = self.named_resource(value, fixed.place, &mut arguments.prelude);
             }
             arguments.needs |= fixed.needs | value.needs;
-            arguments.passed[index] = match purpose {
-                Purpose::Read => value.borrowed(),
-                Purpose::Write => value.borrowed_mutably(),
-            };
+            arguments.passed[index] = value.borrowed_to(purpose);
         }
         arguments
     }
 
     /// Looks an extern resource up in a `let`, which keeps the call short.
     fn named_resource(&mut self, value: Value, place: &Place, prelude: &mut TokenStream) -> Value {
-        let (&Root::Resource(id), [], true) = (
-            &place.root,
-            &place.steps[..],
-            self.is_open && value.needs.faults && value.form == Form::Reference,
-        ) else {
+        let is_lookup = self.is_open && value.needs.faults && value.form == Form::Reference;
+        let (&Root::Resource(id), [], true) = (&place.root, &place.steps[..], is_lookup) else {
             return value;
         };
         let name = self.temporary(&self.generator.program.resources[id].header.name);

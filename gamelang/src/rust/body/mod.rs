@@ -78,7 +78,7 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub(super) fn function(generator: &'a Generator<'a>, key: Key) -> (TokenStream, Needs) {
-        let assumed = generator.instances.all[&key].needs;
+        let assumed = generator.instances[&key].needs;
         let (item, needs) = Self::new(generator, Some(key)).item(key, assumed);
         if needs.faults && needs.returns && !assumed.faults {
             return Self::new(generator, Some(key)).item(key, needs);
@@ -149,7 +149,7 @@ impl<'a> Body<'a> {
     fn item(mut self, key: Key, assumed: Needs) -> (TokenStream, Needs) {
         let generator = self.generator;
         let function = &generator.program.functions[key.0];
-        let instance = &generator.instances.all[&key];
+        let instance = &generator.instances[&key];
         self.returns_outcome = assumed.faults;
         let parameters = function.parameters.iter();
         let mut parameters = Vec::from_iter(parameters.map(|it| self.parameter(*it)));

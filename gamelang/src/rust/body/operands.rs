@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use proc_macro2::TokenStream;
 
 use super::Body;
-use super::control::{declares, local_read};
+use super::control::declares;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::*;
 
@@ -67,7 +67,7 @@ impl Body<'_> {
     /// locals would then live longer.
     pub(super) fn spliced(&mut self, block: &Block) -> Option<Value> {
         let value = block.value.as_deref()?;
-        let moved = local_read(value);
+        let moved = value.plain_local();
         let fits = |statement: &Statement| match statement.kind {
             StatementKind::Let { local, .. } => {
                 self.is_copy(&self.local(local).ty) || moved == Some(local)
@@ -92,9 +92,10 @@ impl Body<'_> {
 
     /// Those that are always evaluated, in order and before all else, each with a name for its `let`.
     fn operands_of<'e>(&self, expr: &'e Expr) -> Option<Vec<(&'e Expr, String)>> {
+        use Binary::{Add, Equal, Multiply, NotEqual, Subtract};
         let program = self.generator.program;
-        let called = |name: &str, exprs: &mut dyn Iterator<Item = &'e Expr>| {
-            Some(exprs.map(|it| (it, name.to_owned())).collect())
+        let called = |name: &str, exprs: Vec<&'e Expr>| {
+            Some(exprs.into_iter().map(|it| (it, name.to_owned())).collect())
         };
         let value = |argument: &'e Argument, name: &str| match argument {
             Argument::Value(value) => Some((value, name.to_owned())),
@@ -125,15 +126,9 @@ impl Body<'_> {
                 let arguments = arguments.iter().map(|(index, it)| value(it, name(*index)));
                 receiver.into_iter().chain(arguments).collect()
             }
-            ExprKind::Format(pieces) => called(
-                "part",
-                &mut pieces.iter().filter_map(|it| match it {
-                    Piece::Value { value, .. } => Some(value),
-                    Piece::Text(_) => None,
-                }),
-            ),
-            ExprKind::Builtin(_, arguments) => called("value", &mut arguments.iter()),
-            ExprKind::Match(subject, _) => called("subject", &mut [&**subject].into_iter()),
+            ExprKind::Format(_) => called("part", Node::Expr(expr).operands()),
+            ExprKind::Builtin(_, arguments) => called("value", arguments.iter().collect()),
+            ExprKind::Match(subject, _) => called("subject", vec![subject]),
             // It is printed as its opposite.
             ExprKind::Unary(Unary::Not, operand)
                 if matches!(
@@ -146,16 +141,10 @@ impl Body<'_> {
             ExprKind::Unary(
                 Unary::Not | Unary::ForgetGone | Unary::ToOptional | Unary::IntToFloat,
                 operand,
-            ) => called("value", &mut [&**operand].into_iter()),
-            ExprKind::Binary(
-                Binary::Add
-                | Binary::Subtract
-                | Binary::Multiply
-                | Binary::Equal
-                | Binary::NotEqual,
-                left,
-                right,
-            ) => called("value", &mut [&**left, right].into_iter()),
+            ) => called("value", vec![operand]),
+            ExprKind::Binary(Add | Subtract | Multiply | Equal | NotEqual, left, right) => {
+                called("value", vec![left, right])
+            }
             _ => None,
         }
     }
@@ -164,20 +153,12 @@ impl Body<'_> {
 /// Which operands get a name. None does if a borrowed one would have to be cloned for it.
 pub(super) fn choose(values: &[Value], room: Option<usize>) -> Option<Vec<bool>> {
     let is_movable = |value: &Value| value.is_copy || value.form == Form::Owned;
-    let mut is_named = Vec::from_iter(
-        values
-            .iter()
-            .map(|it| it.is_name || room.is_some() && !it.prelude.is_empty()),
-    );
+    let must_be_named = |it: &Value| it.is_name || room.is_some() && !it.prelude.is_empty();
+    let mut is_named = Vec::from_iter(values.iter().map(must_be_named));
     if let Some(room) = room {
         let width = |value: &Value| value.tokens.to_string().replace(' ', "").len();
-        let mut widths = Vec::from_iter(
-            values
-                .iter()
-                .map(width)
-                .zip(0..)
-                .filter(|it| !is_named[it.1]),
-        );
+        let widths = values.iter().map(width).zip(0..);
+        let mut widths = Vec::from_iter(widths.filter(|it| !is_named[it.1]));
         widths.sort_by_key(|(width, _)| Reverse(*width));
         let mut total = widths.iter().map(|it| it.0).sum::<usize>() + 4 * values.len();
         for (width, position) in widths {

@@ -199,10 +199,9 @@ impl Body<'_> {
             };
             group(quote!(match #optional { #some(#name) => #present, #none => #fallback }))
         };
-        let held = if let (Type::Optional(held), false) = (&left.ty, stays_optional) {
-            held
-        } else {
-            &left.ty
+        let held = match &left.ty {
+            Type::Optional(held) if !stays_optional => held,
+            ty => ty,
         };
         self.value(tokens, held, first.needs | second.needs)
     }

@@ -20,11 +20,8 @@ impl Body<'_> {
                     let pattern = body.pattern(&arm.pattern, &subject.ty, &mut Vec::new());
                     let guard = arm.guard.as_ref().map(|guard| body.condition(guard));
                     guards |= Needs::of(&guard);
-                    (
-                        pattern,
-                        guard.map(|guard| guard.owned()),
-                        body.branch(&arm.body, ty, &mut needs, &mut after),
-                    )
+                    let block = body.branch(&arm.body, ty, &mut needs, &mut after);
+                    (pattern, guard.map(|guard| guard.owned()), block)
                 })
             })
             .collect();
@@ -34,7 +31,9 @@ impl Body<'_> {
         if value.needs.shares && (needs.writes || needs.game == Access::Exclusive) {
             value = self.hoist(&value, "subject", &mut prelude);
         }
-        let takes_part = arms.iter().any(|arm| self.moves(&arm.pattern));
+        // Rust would move what is not `Copy` out of the subject.
+        let mut bound = arms.iter().flat_map(|arm| arm.pattern.bound());
+        let takes_part = bound.any(|local| !self.is_copy(&self.local(local).ty));
         let value = group(if takes_part {
             value.owned()
         } else {
@@ -59,19 +58,6 @@ impl Body<'_> {
             }
         };
         self.value(tokens, ty, needs | guards).after(prelude)
-    }
-
-    /// Whether it binds something that Rust would move out of the subject.
-    fn moves(&self, pattern: &Pattern) -> bool {
-        match pattern {
-            Pattern::Bind(local) => !self.is_copy(&self.local(*local).ty),
-            Pattern::Present(inner) => self.moves(inner),
-            Pattern::Variant(_, fields) | Pattern::Record(fields) => {
-                fields.iter().any(|(_, field)| self.moves(field))
-            }
-            Pattern::Or(alternatives) => alternatives.iter().any(|it| self.moves(it)),
-            _ => false,
-        }
     }
 
     /// `bound` holds the locals of this arm so far, since alternatives bind the same ones.

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::Body;
-use super::value::{Access, Form, Needs, Value, group};
+use super::value::{Form, Needs, Value, group};
 use crate::program::*;
 use crate::rust::names::identifier;
 use crate::source::Span;
@@ -18,16 +18,19 @@ pub(super) enum Purpose {
 
 impl Purpose {
     /// A method that gives a reference, or its `_mut` twin.
-    fn method(self, name: &str) -> Ident {
+    pub(super) fn method(self, name: &str) -> Ident {
         identifier(&format!("{name}{}", self.pick("", "_mut")))
     }
 
-    fn pick<T>(self, to_read: T, to_write: T) -> T {
-        if self == Self::Read {
-            to_read
-        } else {
-            to_write
+    pub(super) fn pick<T>(self, to_read: T, to_write: T) -> T {
+        match self {
+            Self::Read => to_read,
+            Self::Write => to_write,
         }
+    }
+
+    pub(super) fn of(is_written: bool) -> Self {
+        if is_written { Self::Write } else { Self::Read }
     }
 }
 
@@ -40,10 +43,6 @@ pub(super) fn index_of(step: &Step) -> Option<&Expr> {
 
 impl Body<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Value {
-        self.read_with_type(place).0
-    }
-
-    pub(super) fn read_with_type(&mut self, place: &Place) -> (Value, Type) {
         let (mut value, mut ty, taken) = self.read_start(place);
         let mut prelude = std::mem::take(&mut value.prelude);
         for step in &place.steps[taken..] {
@@ -58,7 +57,7 @@ impl Body<'_> {
             }
             (value, ty) = self.step(&value, &ty, step, index.as_ref(), Purpose::Read, place.span);
         }
-        (value.after(prelude), ty)
+        value.after(prelude)
     }
 
     /// The reference that the pass has lent for this place's root.
@@ -72,6 +71,11 @@ impl Body<'_> {
             Root::Resource(resource) => self.resources.get(resource),
             _ => None,
         }
+    }
+
+    /// Whether a reference into it borrows `game`.
+    pub(super) fn is_in_game(&self, place: &Place) -> bool {
+        !matches!(place.root, Root::Local(_)) && self.lent(place).is_none()
     }
 
     pub(super) fn root_type(&self, place: &Place) -> Type {
@@ -241,16 +245,6 @@ impl Body<'_> {
         purpose: Purpose,
     ) -> Option<(Value, Type, usize)> {
         (self.borrowed_start(place, purpose)).or_else(|| self.gathered_start(place))
-    }
-
-    /// A handle to give to a method of `game`.
-    pub(super) fn handle(&mut self, entity: &Expr, prelude: &mut TokenStream) -> Value {
-        let handle = self.expr(entity);
-        if handle.needs.game == Access::Exclusive {
-            self.hoist(&handle, "handle", prelude)
-        } else {
-            handle
-        }
     }
 
     fn one_of(

@@ -74,10 +74,8 @@ impl Body<'_> {
         }
         self.scoped(|body| {
             let name = body.name_for(ty);
-            let (test, rest) = (
-                format_ident!("is_{case}_and"),
-                body.reaches(quote!(#name), ty, steps),
-            );
+            let test = format_ident!("is_{case}_and");
+            let rest = body.reaches(quote!(#name), ty, steps);
             quote!(#found.#test(|#name| #rest))
         })
     }

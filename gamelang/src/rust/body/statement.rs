@@ -4,7 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
-use super::control::local_read;
+use super::expression::has_blocks;
 use super::tokens::{succeeding, variant};
 use super::value::{Access, Form, Needs, Value};
 use crate::program::*;
@@ -34,22 +34,15 @@ impl Body<'_> {
 
     /// An expression whose value is dropped.
     pub(super) fn evaluate(&mut self, expr: &Expr) -> (TokenStream, Needs) {
+        use ExprKind::{Call, CallHost, Mutate, Spawn, Test};
         let value = self.open(expr);
-        let is_block = matches!(
-            expr.kind,
-            ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..)
-        );
         let is_call = matches!(
             expr.kind,
-            ExprKind::Call(_)
-                | ExprKind::CallHost { .. }
-                | ExprKind::Spawn(_)
-                | ExprKind::Mutate(..)
-                | ExprKind::Test(..)
+            Call(_) | CallHost { .. } | Spawn(_) | Mutate(..) | Test(..)
         );
         let is_move = matches!(expr.kind, ExprKind::Unary(Unary::Move, _));
         let tokens = match expr.ty {
-            Type::Nothing | Type::Never if is_block => quote! { #value },
+            Type::Nothing | Type::Never if has_blocks(expr) => quote! { #value },
             _ if is_move => quote! { ::std::mem::drop(#value); },
             _ if is_spent(&value.tokens) => TokenStream::new(),
             Type::Nothing | Type::Never => quote! { #value; },
@@ -104,10 +97,8 @@ impl Body<'_> {
                 target,
             } => {
                 let record = generator.program.events[*event].record;
-                let (ty, name) = (
-                    &generator.names.event,
-                    &generator.names.records[record].name,
-                );
+                let ty = &generator.names.event;
+                let name = &generator.names.records[record].name;
                 let target = target.iter().map(|it| (it, "target"));
                 let arguments = [(value, "event")].into_iter().chain(target);
                 self.on_game(arguments, |_, values| match values {
@@ -199,7 +190,7 @@ impl Body<'_> {
     fn leave(&mut self, expr: Option<&Expr>) -> Value {
         let mut value = expr.map(|expr| self.open(expr));
         if let Some(value) = value.as_mut().filter(|it| it.form == Form::Place)
-            && (expr.and_then(local_read)).is_some_and(|local| self.local(local).mutable)
+            && (expr.and_then(Expr::plain_local)).is_some_and(|local| self.local(local).mutable)
         {
             value.form = Form::Owned;
         }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::Body;
 use super::place::Purpose;
-use super::value::{Form, Needs, Value};
+use super::value::{Access, Form, Needs, Value};
 use crate::program::*;
 
 impl Body<'_> {
@@ -55,14 +55,12 @@ impl Body<'_> {
         purpose: Purpose,
     ) -> (Value, Type) {
         let state = &self.generator.program.states[state];
-        let (method, access) = match (handle, state.parent, purpose) {
-            (None, _, Purpose::Read) => (quote!(get_state), Needs::SHARED),
-            (None, _, Purpose::Write) => (quote!(get_state_mut), Needs::EXCLUSIVE),
-            (_, None, Purpose::Read) => (quote!(get), Needs::SHARED),
-            (_, None, Purpose::Write) => (quote!(get_mut), Needs::EXCLUSIVE),
-            (_, _, Purpose::Read) => (quote!(state_of), Needs::SHARED),
-            (_, _, Purpose::Write) => (quote!(state_of_mut), Needs::EXCLUSIVE),
-        };
+        let method = purpose.method(match (handle, state.parent) {
+            (None, _) => "get_state",
+            (_, None) => "get",
+            _ => "state_of",
+        });
+        let access = purpose.pick(Needs::SHARED, Needs::EXCLUSIVE);
         let ty = Type::Record(state.record);
         let (name, entity) = (self.generator.ty(&ty), handle.map(Value::owned));
         let tokens = quote!(game.#method::<#name>(#entity));
@@ -87,13 +85,13 @@ impl Body<'_> {
         (value.in_form(Form::Reference), ty, taken)
     }
 
-    /// The place's entity, if it is a component that is not lent.
+    /// The place's entity, if it is a component that is not lent, to give to a method of `game`.
     pub(super) fn handle_of(&mut self, place: &Place, prelude: &mut TokenStream) -> Option<Value> {
-        match &place.root {
-            Root::Component { entity, .. } if self.lent(place).is_none() => {
-                Some(self.handle(entity, prelude))
-            }
-            _ => None,
-        }
+        let entity = place.root.handle().filter(|_| self.lent(place).is_none())?;
+        let handle = self.expr(entity);
+        Some(match handle.needs.game {
+            Access::Exclusive => self.hoist(&handle, "handle", prelude),
+            _ => handle,
+        })
     }
 }

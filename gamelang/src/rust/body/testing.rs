@@ -7,46 +7,27 @@ use super::Body;
 use super::value::Needs;
 use crate::facts::Effect;
 use crate::program::*;
+use crate::rust::Generator;
 use crate::rust::print::wrapped;
+use crate::source::Span;
 
 impl Body<'_> {
     /// The statement as `assert!`, if it is an `if` that only fails an assertion.
     pub(super) fn assertion(&mut self, statement: &Statement) -> Option<(TokenStream, Needs)> {
-        let StatementKind::Evaluate(Expr {
-            kind: ExprKind::If(branches, None),
-            ..
-        }) = &statement.kind
-        else {
-            return None;
-        };
-        let [(condition, block)] = &branches[..] else {
-            return None;
-        };
-        let [
-            Statement {
-                kind: StatementKind::Fail(Failure::Assertion, reason),
-                span,
-            },
-        ] = &block.statements[..]
-        else {
-            return None;
-        };
+        let (condition, reason, span) = as_assertion(statement)?;
         let pieces = match &reason.kind {
             ExprKind::Format(pieces) => pieces,
             ExprKind::String(text) => &vec![Piece::Text(text.clone())],
             _ => return None,
         };
         let print = |body: &mut Self| {
-            let claim = Expr {
-                kind: ExprKind::Unary(Unary::Not, Box::new(condition.clone())),
-                ..condition.clone()
-            };
+            let claim = build::unary(Unary::Not, condition.clone(), condition.ty.clone());
             let claim = match body.open(&claim) {
                 claim if claim.needs.shares => claim.closed(),
                 claim => claim,
             };
             let ((message, needs), owned) = (body.template(pieces), claim.owned());
-            let test = wrapped(body.or_fault(&quote!(gl::assert!(#owned, #message)), *span));
+            let test = wrapped(body.or_fault(&quote!(gl::assert!(#owned, #message)), span));
             let prelude = &claim.prelude;
             (quote!(#prelude #test), claim.needs | needs | Needs::FAULTS)
         };
@@ -59,14 +40,8 @@ impl Body<'_> {
             return self.is_test && !std::mem::take(&mut self.may_have_queued);
         }
         if self.is_test && !self.may_have_queued {
-            let block = Block {
-                statements: vec![statement.clone()],
-                value: None,
-            };
-            let effects = self
-                .generator
-                .facts
-                .block_effects(self.generator.program, &block);
+            let Generator { program, facts, .. } = self.generator;
+            let effects = facts.block_effects(program, &build::block(vec![statement.clone()]));
             self.may_have_queued = effects.iter().any(|(effect, _)| {
                 use Effect::{Add, AddNow, Defer, Despawn, Raise, Remove, Spawn};
                 matches!(
@@ -77,4 +52,17 @@ impl Body<'_> {
         }
         false
     }
+}
+
+/// The condition under which it fails, the reason that it gives, and the place of the fault.
+fn as_assertion(statement: &Statement) -> Option<(&Expr, &Expr, Span)> {
+    if let StatementKind::Evaluate(expr) = &statement.kind
+        && let ExprKind::If(branches, None) = &expr.kind
+        && let [(condition, block)] = &branches[..]
+        && let [only] = &block.statements[..]
+        && let StatementKind::Fail(Failure::Assertion, reason) = &only.kind
+    {
+        return Some((condition, reason, only.span));
+    }
+    None
 }

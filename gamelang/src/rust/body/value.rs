@@ -7,6 +7,7 @@ use quote::{ToTokens, quote};
 
 use super::Body;
 use super::operands::{ROOM_AFTER_GAME, choose};
+use super::place::Purpose;
 use super::tokens::suffixed;
 use crate::program::{Expr, ExprKind, Type};
 
@@ -198,29 +199,26 @@ impl Value {
     }
 
     pub(super) fn borrowed(&self) -> TokenStream {
-        let tokens = &self.tokens;
-        if self.form == Form::Reference {
-            tokens.clone()
-        } else {
-            group(quote!(&#tokens))
-        }
+        self.borrowed_to(Purpose::Read)
     }
 
     pub(super) fn borrowed_mutably(&self) -> TokenStream {
+        self.borrowed_to(Purpose::Write)
+    }
+
+    pub(super) fn borrowed_to(&self, purpose: Purpose) -> TokenStream {
         let tokens = &self.tokens;
-        if self.form == Form::Reference {
-            tokens.clone()
-        } else {
-            group(quote!(&mut #tokens))
+        match self.form {
+            Form::Reference => tokens.clone(),
+            _ => group(purpose.pick(quote!(&#tokens), quote!(&mut #tokens))),
         }
     }
 
     pub(super) fn place(&self) -> TokenStream {
         let tokens = &self.tokens;
-        if self.form == Form::Reference {
-            group(quote!(*#tokens))
-        } else {
-            tokens.clone()
+        match self.form {
+            Form::Reference => group(quote!(*#tokens)),
+            _ => tokens.clone(),
         }
     }
 
