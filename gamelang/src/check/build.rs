@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 pub(super) use crate::program::build::{
-    after, arm, bind, boolean, builtin, count, declare, evaluate, giving, int, null, statement,
-    unary,
+    Draft, after, arm, binary, bind, block, boolean, builtin, compare, component, count, declare,
+    evaluate, fail, giving, hoist, int, local, method, null, statement, unary, when,
 };
 
 /// An expression whose error has been reported.
@@ -19,22 +19,13 @@ pub(super) fn not(condition: Expr) -> Expr {
     unary(Unary::Not, condition, Type::Boolean)
 }
 
-/// An operator that gives the type of its left operand.
-pub(super) fn binary(operator: Binary, left: Expr, right: Expr) -> Expr {
-    let (ty, span) = (left.ty.clone(), left.span);
-    let kind = ExprKind::Binary(operator, Box::new(left), Box::new(right));
-    Expr::new(kind, ty, span)
-}
-
 /// The conditions with `&&` or `||` between them, as a tree that stays shallow.
 pub(super) fn joined(operator: Binary, mut conditions: Vec<Expr>) -> Option<Expr> {
     if conditions.len() <= 1 {
         return conditions.pop();
     }
     let right = joined(operator, conditions.split_off(conditions.len().div_ceil(2)))?;
-    let mut both = binary(operator, joined(operator, conditions)?, right);
-    both.ty = Type::Boolean;
-    Some(both)
+    Some(compare(joined(operator, conditions)?, operator, right))
 }
 
 pub(super) fn has(entity: Expr, part: Part, span: Span) -> Expr {
@@ -66,21 +57,17 @@ pub(super) fn if_let(local: LocalId, subject: Expr, present: Block, absent: Bloc
 
 /// A block of one statement.
 pub(super) fn doing(kind: StatementKind, span: Span) -> Block {
-    Block {
-        statements: vec![Statement { kind, span }],
-        value: None,
-    }
+    block(vec![statement(kind, span)])
 }
 
 /// `if condition { jump }`
 pub(super) fn jump_if(condition: Expr, jump: StatementKind) -> Statement {
     let span = condition.span;
-    let test = ExprKind::If(vec![(condition, doing(jump, span))], None);
-    evaluate(Expr::new(test, Type::Nothing, span))
+    when(condition, vec![statement(jump, span)])
 }
 
-/// A statement that always faults.
-pub(super) fn failure(why: String, span: Span) -> StatementKind {
-    let why = Expr::new(ExprKind::String(why), Type::String, span);
-    StatementKind::Fail(Failure::Assertion, why)
+impl From<SugarStatement> for StatementKind {
+    fn from(sugar: SugarStatement) -> Self {
+        Self::Sugar(sugar)
+    }
 }

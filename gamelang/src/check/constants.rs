@@ -8,7 +8,7 @@ mod periods;
 
 pub(super) use self::fold::Cache;
 use self::fold::{Folder, Stop};
-use super::lazy::{Lazy, cycle};
+use super::lazy::cycle;
 use super::prelude::*;
 
 impl Checker<'_> {
@@ -63,8 +63,7 @@ impl Checker<'_> {
             Lazy::Waiting(written) => {
                 let value = self.on_demand(at, |checker| {
                     let ty = written.ty.as_ref().map(|ty| checker.resolve_type(ty));
-                    let value = checker.fragment(&written.value, ty.as_ref()).value;
-                    checker.fold(&value)
+                    checker.constant_value(&written.value, ty.as_ref())
                 });
                 self.program.constants[id].value = value.flatten().unwrap_or(invalid(at));
                 self.on_demand.constants[id.index()] = Lazy::Done(());
@@ -118,30 +117,23 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn constant_int(&mut self, expression: &Expression) -> Option<i32> {
-        let value = self.fragment(expression, Some(&Type::Int)).value;
-        match self.fold(&value)?.kind {
-            ExprKind::Int(value) => Some(value),
-            _ => None,
-        }
-    }
-
-    pub(super) fn constant_float(&mut self, expression: &Expression) -> Option<f32> {
-        let value = self.fragment(expression, Some(&Type::Float)).value;
-        match self.fold(&value)?.kind {
-            ExprKind::Float(value) => Some(value),
-            _ => None,
-        }
+    /// Checks and folds an expression that stands outside any code.
+    pub fn constant_value(&mut self, written: &Expression, ty: Option<&Type>) -> Option<Expr> {
+        let value = self.fragment(written, ty).value;
+        self.fold(&value)
     }
 
     /// The ticks of a duration that must be constant: at least 1.
     pub(super) fn constant_ticks(&mut self, duration: &tree::Duration) -> Option<i32> {
-        let mut body = Body::new(self, CodeKind::Value);
-        let ticks = body.duration(duration);
-        match self.fold(&ticks)?.kind {
-            ExprKind::Int(ticks) => Some(ticks.max(1)),
-            _ => None,
-        }
+        let ticks = Body::new(self, CodeKind::Value).duration(duration);
+        Some(int_literal(self.fold(&ticks)?)?.max(1))
+    }
+}
+
+pub(super) fn int_literal(value: Expr) -> Option<i32> {
+    match value.kind {
+        ExprKind::Int(number) => Some(number),
+        _ => None,
     }
 }
 

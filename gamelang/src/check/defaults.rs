@@ -1,7 +1,5 @@
 //! The values that fields and parameters take when they are left out.
 
-use super::constants::Summary;
-use super::lazy::Lazy;
 use super::prelude::*;
 
 /// A larger default is stored once. Copying each into the next could double its size every time.
@@ -84,10 +82,9 @@ impl Checker<'_> {
     }
 
     fn defaults(&mut self, owner: Owner, at: Span) -> Option<Vec<(usize, Expr)>> {
-        let indices = 0..self.slots.of(owner).len();
-        indices
-            .map(|index| Some((index, self.default(owner, index, at)?)))
-            .collect()
+        let count = self.slots.of(owner).len();
+        let default = |index| Some((index, self.default(owner, index, at)?));
+        (0..count).map(default).collect()
     }
 
     /// A small expression without locals that gives the fragment's value.
@@ -100,21 +97,16 @@ impl Checker<'_> {
             return value;
         }
         let (ty, span) = (slot.ty.clone(), value.span);
-        let header = Header::synthetic(format!("default {}", slot.name), slot.span);
+        let mut draft = build::Draft::new(format!("default {}", slot.name), slot.span);
         if locals.is_empty()
             && let Ok(value) = self.evaluate(&value)
         {
+            let header = draft.header;
             let constant = self.program.constants.push(Constant { header, value });
             return Place::new(Root::Constant(constant), ty, span).read();
         }
-        let function = self.program.functions.push(Function {
-            header,
-            has_self: false,
-            locals,
-            parameters: Vec::new(),
-            result: ty.clone(),
-            body: build::giving(value),
-        });
+        draft.locals = locals;
+        let function = draft.define_giving(&mut self.program, ty.clone(), build::giving(value));
         Expr::new(build::call(function, Vec::new(), None), ty, span)
     }
 }

@@ -24,7 +24,7 @@ impl Program {
     pub(super) fn part_component(&self, part: Part) -> Option<ComponentId> {
         match part {
             Part::Component(id) | Part::Variant(id, _) => Some(id),
-            Part::State(id) => match self.machines[self.states[id].machine].kind {
+            Part::State(id) => match self.machine_kind(id) {
                 MachineKind::Component(component, _) => Some(component),
                 _ => None,
             },
@@ -50,17 +50,12 @@ impl Program {
     }
 
     /// `entity[part]`, which for a wrapper is the value that it wraps.
-    pub(super) fn part_place(&self, entity: Expr, part: Part, buffer: Buffer, span: Span) -> Place {
-        let entity = Box::new(entity);
+    pub(super) fn part_place(&self, entity: Expr, part: Part, span: Span) -> Place {
         let Some(component) = self.part_component(part) else {
-            return Place::new(Root::Value(entity), Type::Invalid, span);
+            return Place::new(Root::Value(Box::new(entity)), Type::Invalid, span);
         };
-        let root = Root::Component {
-            entity,
-            component,
-            buffer,
-        };
-        let mut place = Place::new(root, self.components[component].ty.clone(), span);
+        let mut place = build::component(self, entity, component);
+        place.span = span;
         let Some(record) = self.part_record(part) else {
             return place;
         };

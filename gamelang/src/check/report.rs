@@ -85,11 +85,6 @@ impl Report<'_> {
         self.with(|it| it.fix(span, replacement))
     }
 
-    /// The expression that stands for what was wrong.
-    pub fn invalid(self) -> Expr {
-        invalid(self.0.span)
-    }
-
     pub fn with(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
         let blank = Diagnostic::new(self.0.code, self.0.span, "");
         *self.0 = change(std::mem::replace(self.0, blank));
@@ -101,10 +96,8 @@ impl Sources {
     /// The place of this keyword, if it is the last thing before `span`.
     pub(super) fn keyword_before(&self, span: Span, keyword: &str) -> Option<Span> {
         let before = self.text(span.file)[..span.start as usize].trim_end();
-        Some(span.with(
-            before.strip_suffix(keyword)?.len() as u32,
-            before.len() as u32,
-        ))
+        let start = before.strip_suffix(keyword)?.len();
+        Some(span.with(start as u32, before.len() as u32))
     }
 
     /// The source of a span, cut to fit in a message.

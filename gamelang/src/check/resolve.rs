@@ -73,10 +73,8 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn resolve_archetype(&mut self, name: &Name) -> Option<ArchetypeId> {
-        self.find(name, "archetype", |checker, symbol| {
-            checker
-                .archetypes
-                .of(checker.program.symbol_component(symbol)?)
+        self.find(name, "archetype", |it, symbol| {
+            it.archetypes.of(it.program.symbol_component(symbol)?)
         })
     }
 

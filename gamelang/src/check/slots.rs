@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::lazy::Lazy;
 use super::prelude::*;
 
 /// Something that is built or called with arguments.
@@ -18,15 +17,8 @@ pub(super) enum Owner {
     Extern(ExternId),
 }
 
-/// A written field or a parameter of an [`Owner`].
-#[derive(Clone, Debug)]
-pub(super) struct Slot {
-    pub name: String,
-    pub ty: Type,
-    /// A `mut` parameter.
-    pub mutable: bool,
-    pub span: Span,
-}
+/// A written field or a parameter of an [`Owner`]. Only a parameter can be `mut`.
+pub(super) type Slot = Local;
 
 /// A default as written, and then its value.
 pub(super) type LazyDefault<'a> = Lazy<Option<&'a Expression>, Option<Expr>>;
@@ -41,7 +33,7 @@ struct Row<'a> {
 }
 
 impl Slot {
-    pub fn new(name: &str, ty: Type, span: Span) -> Self {
+    pub(super) fn new(name: &str, ty: Type, span: Span) -> Self {
         Self {
             name: name.to_owned(),
             ty,
@@ -51,7 +43,7 @@ impl Slot {
     }
 
     /// A wrapper's `value` and an input event's `player` are fields that nobody has written.
-    pub fn referent(&self, sources: &Sources) -> Referent {
+    pub(super) fn referent(&self, sources: &Sources) -> Referent {
         match sources.slice(self.span).nfc().eq(self.name.chars()) {
             true => Referent::Declared(self.span),
             false => Referent::BuiltIn(Kind::Field),
@@ -59,12 +51,12 @@ impl Slot {
     }
 
     /// The error that its default needs itself `at` this place.
-    pub fn cycle(&self, at: Span) -> Diagnostic {
+    pub(super) fn cycle(&self, at: Span) -> Diagnostic {
         super::lazy::cycle(&format!("the default of `{}`", self.name), self.span, at)
     }
 
     /// The error that a value must come from its default, and it has none.
-    pub fn needs_default(&self, program: &Program) -> Diagnostic {
+    pub(super) fn needs_default(&self, program: &Program) -> Diagnostic {
         let (name, ty) = (&self.name, program.type_name(&self.ty));
         let message = format!("`{name}` needs a default, as `{ty}` has no zero value");
         Diagnostic::new(Code::NEEDS_A_DEFAULT, self.span, message)
@@ -86,9 +78,7 @@ impl<'a> Slots<'a> {
     /// Gives the owner one field, whose name the program does not write.
     pub fn define_lone(&mut self, owner: Owner, name: &str, ty: Type, span: Span) -> Vec<Field> {
         self.define(owner, vec![(Slot::new(name, ty.clone(), span), None)]);
-        let mut header = Header::synthetic(name, span);
-        header.synthetic = false;
-        vec![Field::new(header, ty)]
+        vec![Field::new(Header::new(name, span), ty)]
     }
 
     pub fn of(&self, owner: Owner) -> Rc<[Slot]> {

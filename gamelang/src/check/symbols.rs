@@ -1,6 +1,5 @@
 //! What the names at the top of a program stand for.
 
-use super::namespace::duplicate;
 use super::prelude::*;
 use super::types::built_in_types;
 

@@ -1,6 +1,5 @@
 //! Types as written.
 
-use super::lazy::Lazy;
 use super::prelude::*;
 use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::TypeKind;
@@ -26,25 +25,15 @@ impl Keys {
         if let Some(known) = self.known.get(ty) {
             return *known;
         }
-        let types = |fields: &[Field]| Vec::from_iter(fields.iter().map(|field| field.ty.clone()));
-        let members = match ty {
+        match ty {
             Type::Int | Type::Boolean | Type::String | Type::Entity(_) | Type::Invalid => {
                 return true;
             }
-            Type::Record(id) if program.state_of(ty).is_none() => {
-                let record = &program.records[*id];
-                if record.host_path.is_some() {
-                    return false;
-                }
-                types(&record.fields)
-            }
-            Type::Enum(id) => match &program.enums[*id] {
-                host if matches!(host.kind, EnumKind::Host(_)) => return false,
-                own => Vec::from_iter(own.variants.iter().flat_map(|it| types(&it.fields))),
-            },
+            Type::Record(_) if program.state_of(ty).is_some() => return false,
+            Type::Record(_) | Type::Enum(_) if !program.is_extern(ty) => {}
             _ => return false,
-        };
-        let is_key = members.iter().all(|member| self.is_key(member, program));
+        }
+        let is_key = (program.fields_of(ty).iter()).all(|it| self.is_key(&it.ty, program));
         self.known.insert(ty.clone(), is_key);
         is_key
     }
@@ -96,9 +85,7 @@ impl Checker<'_> {
             Some(Lazy::Waiting(written)) => {
                 let ty = self.on_demand(at, |checker| checker.resolve_type(written));
                 let ty = ty.unwrap_or(Type::Invalid);
-                self.on_demand
-                    .wrappers
-                    .insert(record, Lazy::Done(ty.clone()));
+                (self.on_demand.wrappers).insert(record, Lazy::Done(ty.clone()));
                 ty
             }
         }
@@ -219,18 +206,15 @@ impl Checker<'_> {
             Symbol::Enum(id) => Some(Type::Enum(id)),
             Symbol::Component(id) if self.archetypes.bare_tags.contains(&id) => None,
             Symbol::Component(id) => Some(program.components[id].ty.clone()),
-            Symbol::Variant(id, variant) => program
-                .part_record(Part::Variant(id, variant))
-                .map(Type::Record),
+            Symbol::Variant(id, at) => program.part_record(Part::Variant(id, at)).map(Type::Record),
             Symbol::Event(id) => Some(Type::Record(program.events[id].record)),
             Symbol::Resource(id) => {
                 let resource = &program.resources[id];
                 (resource.kind == ResourceKind::Plain).then_some(Type::Record(resource.record))
             }
             Symbol::Machine(id) => {
-                let machine = &program.machines[id];
-                let record = program.states[machine.root].record;
-                (machine.kind == MachineKind::Value).then_some(Type::Record(record))
+                let Machine { kind, root, .. } = program.machines[id];
+                (kind == MachineKind::Value).then(|| program.state_type(root))
             }
             Symbol::Invalid => Some(Type::Invalid),
             Symbol::Constant(_)

@@ -67,13 +67,12 @@ impl<'a> Renderer<'a> {
 
     /// The text, without a line end after it.
     pub fn render(&self, diagnostic: &Diagnostic, style: Style) -> String {
-        match style {
-            Style::Plain => annotate_snippets::Renderer::plain().render(&[self.group(diagnostic)]),
-            Style::Colored => {
-                annotate_snippets::Renderer::styled().render(&[self.group(diagnostic)])
-            }
-            Style::Short => self.short(diagnostic),
-        }
+        let renderer = match style {
+            Style::Plain => annotate_snippets::Renderer::plain(),
+            Style::Colored => annotate_snippets::Renderer::styled(),
+            Style::Short => return self.short(diagnostic),
+        };
+        renderer.render(&[self.group(diagnostic)])
     }
 
     fn short(&self, diagnostic: &Diagnostic) -> String {

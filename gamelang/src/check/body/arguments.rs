@@ -1,7 +1,6 @@
 //! Matching arguments to fields and parameters.
 
 use super::notes;
-use crate::check::constants::Summary;
 use crate::check::prelude::*;
 
 /// `name(arguments)`, as it is written.
@@ -107,12 +106,10 @@ impl Body<'_, '_> {
             pairs.find_map(|(it, wanted)| it.name.as_ref().filter(|it| it.text != *wanted));
         let found = arguments.len();
         let nearest = found.min(parameters.len()).max(required);
+        let wanted = counted(nearest);
         let (span, problem) = match misnamed {
             Some(label) => (label.span, format!("has no `{label}` in this position")),
-            None if found != nearest => (
-                name.span,
-                format!("takes {}, found {found}", counted(nearest)),
-            ),
+            None if found != nearest => (name.span, format!("takes {wanted}, found {found}")),
             None => return Some(arguments.iter().map(|argument| &argument.value).collect()),
         };
         self.emit(Code::WRONG_ARGUMENTS, span, format!("`{name}` {problem}"))
@@ -143,15 +140,15 @@ impl Body<'_, '_> {
         };
         let mut is_in_order = true;
         for (position, argument) in call.arguments.iter().enumerate() {
-            match &argument.name {
-                Some(label) => self.checker.note(label, |search| search.slots(owner)),
-                None => self
-                    .checker
-                    .offer(argument.span, |search| search.labels(owner)),
-            }
             let index = match &argument.name {
-                Some(label) => slots.iter().position(|slot| slot.name == label.text),
-                None => (is_in_order && position < slots.len()).then_some(position),
+                Some(label) => {
+                    self.checker.note(label, |search| search.slots(owner));
+                    slots.iter().position(|slot| slot.name == label.text)
+                }
+                None => {
+                    self.checker.offer(argument.span, |it| it.labels(owner));
+                    (is_in_order && position < slots.len()).then_some(position)
+                }
             };
             match index {
                 Some(index) if !written.is_given[index] => {

@@ -145,8 +145,8 @@ impl Body<'_, '_> {
 
     fn print(&mut self, call: CallSite) -> Option<Expr> {
         let arguments = self.positional(call, &["value"], 1)?;
-        let kind = ExprKind::Builtin(Builtin::Print, vec![self.printable(arguments[0])]);
-        Some(Expr::new(kind, Type::Nothing, call.span))
+        let value = self.printable(arguments[0]);
+        Some(build::method(Builtin::Print, value, Type::Nothing))
     }
 
     /// `interpolate(c)` is `lerp(c.previous, c, alpha)`, and `extrapolate` the same at `1 + alpha`.
@@ -180,7 +180,7 @@ impl Body<'_, '_> {
         let float = |kind| Expr::new(kind, Type::Float, span);
         let mut blend = float(ExprKind::Builtin(Builtin::Alpha, Vec::new()));
         if name.text == "extrapolate" {
-            blend = build::binary(Binary::Add, float(ExprKind::Float(1.0)), blend);
+            blend = build::binary(float(ExprKind::Float(1.0)), Binary::Add, blend);
         }
         let kind = ExprKind::Builtin(Builtin::Lerp, vec![previous, current, blend]);
         Some(build::after(statements, Expr::new(kind, ty, span)))

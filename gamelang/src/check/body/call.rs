@@ -19,10 +19,7 @@ impl Body<'_, '_> {
         });
         let arguments = self.call_arguments(Owner::Extern(function), call);
         let listed = (receiver.as_deref().into_iter()).chain(arguments.iter().map(|it| &it.1));
-        self.refuse_overlaps(
-            call.name,
-            &Vec::from_iter(listed.filter_map(Argument::place)),
-        );
+        self.refuse_overlaps(call.name, listed.filter_map(Argument::place).collect());
         let result = self.checker.program.externs[function].result.clone();
         let kind = ExprKind::CallHost {
             function,
@@ -33,7 +30,7 @@ impl Body<'_, '_> {
     }
 
     /// Rust cannot give one place to two `&mut` parameters.
-    fn refuse_overlaps(&mut self, name: &Name, places: &[&Place]) {
+    fn refuse_overlaps(&mut self, name: &Name, places: Vec<&Place>) {
         for (position, second) in places.iter().enumerate() {
             if let Some(first) = (places[..position].iter()).find(|it| it.always_overlaps(second)) {
                 let message = format!("two `mut` arguments of the extern `{name}` share a place");
@@ -47,13 +44,11 @@ impl Body<'_, '_> {
     pub(super) fn call_name(&mut self, call: CallSite, hint: Option<&Type>) -> Expr {
         let name = call.name;
         notes::value(self, name, hint);
-        if self.scopes.get(&name.text).is_some() {
-            return self.call_local(call);
-        }
-        if let Some((id, variant)) = self.expected_variant(name, hint) {
-            return self.variant(id, variant, call);
-        }
         match self.checker.symbols.lookup(&name.text) {
+            _ if self.scopes.get(&name.text).is_some() => self.report_local_call(name),
+            _ if let Some((id, variant)) = self.expected_variant(name, hint) => {
+                return self.variant(id, variant, call);
+            }
             Some(Symbol::Function(id)) => {
                 let values = self.call_arguments(Owner::Function(id), call);
                 let result = self.checker.program.functions[id].result.clone();
@@ -84,20 +79,18 @@ impl Body<'_, '_> {
         }
     }
 
-    fn call_local(&mut self, call: CallSite) -> Expr {
-        let (name, operand) = (call.name, self.name(call.name, None));
-        if !matches!(operand, Operand::Place(located) if located.place.ty == Type::Invalid) {
-            let hides = self.checker.symbols.lookup(&name.text).is_some()
-                || super::builtin::names().any(|known| known == name.text);
-            let help = match hides {
-                true => "it hides what else has this name, so rename it",
-                false => "leave out the parentheses",
-            };
-            let message = format!("`{name}` is a value here, not a function");
-            self.emit(Code::NOT_CALLABLE, name.span, message).help(help);
+    fn report_local_call(&mut self, name: &Name) {
+        if matches!(self.name(name, None), Operand::Place(it) if it.place.ty == Type::Invalid) {
+            return;
         }
-        self.skip_arguments(call.arguments);
-        invalid(name.span)
+        let hides = self.checker.symbols.lookup(&name.text).is_some()
+            || super::builtin::names().any(|known| known == name.text);
+        let help = match hides {
+            true => "it hides what else has this name, so rename it",
+            false => "leave out the parentheses",
+        };
+        let message = format!("`{name}` is a value here, not a function");
+        self.emit(Code::NOT_CALLABLE, name.span, message).help(help);
     }
 
     pub(super) fn not_callable(
@@ -111,8 +104,7 @@ impl Body<'_, '_> {
             return callee;
         }
         let message = format!("`{}` is not a function", self.quote(callee.span));
-        self.emit(Code::NOT_CALLABLE, callee.span, message)
-            .help("call a function by its name, or put an operator before the `(`")
-            .invalid()
+        let help = "call a function by its name, or put an operator before the `(`";
+        self.fail(Diagnostic::new(Code::NOT_CALLABLE, callee.span, message).help(help))
     }
 }

@@ -27,7 +27,7 @@ struct Guard {
 }
 
 /// One postfix operator.
-enum Link<'e> {
+pub(super) enum Link<'e> {
     /// A field, or with arguments a method. It is marked if the dot is a `?.`.
     Dot(&'e Name, bool, Option<&'e [Argument]>),
     Index(&'e Expression),
@@ -36,22 +36,27 @@ enum Link<'e> {
 
 impl<'e> Link<'e> {
     /// The expression without its last link, and that link.
-    fn split(expression: &'e Expression) -> Option<(&'e Expression, Self)> {
-        let (dotted, arguments) = match &expression.kind {
-            ExpressionKind::Index { base, index } => return Some((base, Self::Index(index))),
-            ExpressionKind::Unwrap(base) => return Some((base, Self::Unwrap)),
-            ExpressionKind::Call { callee, arguments } => (&**callee, Some(&arguments[..])),
-            _ => (expression, None),
-        };
-        let ExpressionKind::Field {
-            base,
-            name,
-            optional,
-        } = &dotted.kind
-        else {
-            return None;
-        };
-        Some((base, Self::Dot(name, *optional, arguments)))
+    pub fn split(expression: &'e Expression) -> Option<(&'e Expression, Self)> {
+        let (callee, arguments) = split_call(expression);
+        match &callee.kind {
+            ExpressionKind::Field {
+                base,
+                name,
+                optional,
+            } => Some((base, Self::Dot(name, *optional, arguments))),
+            _ if arguments.is_some() => None,
+            ExpressionKind::Index { base, index } => Some((base, Self::Index(index))),
+            ExpressionKind::Unwrap(base) => Some((base, Self::Unwrap)),
+            _ => None,
+        }
+    }
+}
+
+/// What a call calls, and its arguments. Any other expression stands for itself.
+pub(super) fn split_call(expression: &Expression) -> (&Expression, Option<&[Argument]>) {
+    match &expression.kind {
+        ExpressionKind::Call { callee, arguments } => (callee, Some(arguments)),
+        _ => (expression, None),
     }
 }
 

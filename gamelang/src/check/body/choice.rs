@@ -23,10 +23,7 @@ impl Body<'_, '_> {
             lint::excuse_dropped_values(self, span);
             let message = "an `if` that gives a value needs an `else`";
             let help = "add `else { … }` with the value for all other cases";
-            return self
-                .emit(Code::NO_VALUE, span, message)
-                .help(help)
-                .invalid();
+            return self.fail(Diagnostic::new(Code::NO_VALUE, span, message).help(help));
         }
         self.choice(branches, otherwise, &mut Outcome::Used(hint.cloned()), span)
     }
@@ -72,10 +69,8 @@ impl Body<'_, '_> {
 
     /// Rust's `if let Bee = kind`.
     fn variant_for_name(&mut self, name: &Name, subject: &Expr) -> Expr {
-        let message = format!(
-            "`if let` needs an optional, found `{}`",
-            self.type_name(&subject.ty)
-        );
+        let found = self.type_name(&subject.ty);
+        let message = format!("`if let` needs an optional, found `{found}`");
         let test = |subject: &str| format!("{subject} is {name}");
         let shown = test(&self.quote(subject.span));
         let help = format!("to test for a variant, write `if {shown}`");

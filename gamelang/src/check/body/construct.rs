@@ -1,6 +1,6 @@
 //! Building records, variants and machine values.
 
-use super::chain::Operand;
+use super::chain::{Link, Operand, split_call};
 use super::notes;
 use crate::check::prelude::*;
 
@@ -100,27 +100,15 @@ impl Body<'_, '_> {
     ) -> Option<Operand> {
         let mut path = Vec::new();
         let mut link = expression;
-        let first = loop {
-            let (named, arguments) = match &link.kind {
-                ExpressionKind::Call { callee, arguments } => (&**callee, Some(&arguments[..])),
-                _ => (link, None),
-            };
-            match &named.kind {
-                ExpressionKind::Field {
-                    base,
-                    name,
-                    optional: false,
-                } => {
-                    path.push((name, arguments));
-                    link = base;
-                }
-                ExpressionKind::Name(name) => {
-                    path.push((name, arguments));
-                    break name;
-                }
-                _ => return None,
-            }
+        while let Some((base, Link::Dot(name, false, arguments))) = Link::split(link) {
+            path.push((name, arguments));
+            link = base;
+        }
+        let (callee, arguments) = split_call(link);
+        let ExpressionKind::Name(first) = &callee.kind else {
+            return None;
         };
+        path.push((first, arguments));
         let Symbol::Machine(machine) = self.checker.symbols.lookup(&first.text)? else {
             return None;
         };

@@ -13,14 +13,10 @@ impl Body<'_, '_> {
         if value.ty == *expected || is_invalid(&value.ty) || is_invalid(expected) {
             return value;
         }
-        if value.ty == Type::Never {
-            value.ty = expected.clone();
-            return value;
-        }
         if !could_convert(&value.ty, expected) {
             return self.mismatch(&value, expected);
         }
-        if self.convert_inside(&mut value, expected) {
+        if value.ty == Type::Never || self.convert_inside(&mut value, expected) {
             value.ty = expected.clone();
             return value;
         }
@@ -171,12 +167,10 @@ impl Body<'_, '_> {
 
 /// An `Int` as a `Float`.
 pub(super) fn to_float(value: Expr) -> Expr {
-    let span = value.span;
-    let kind = match value.kind {
-        ExprKind::Int(number) => ExprKind::Float(number as f32),
-        _ => ExprKind::Unary(Unary::IntToFloat, Box::new(value)),
-    };
-    Expr::new(kind, Type::Float, span)
+    match value.kind {
+        ExprKind::Int(number) => Expr::new(ExprKind::Float(number as f32), Type::Float, value.span),
+        _ => build::unary(Unary::IntToFloat, value, Type::Float),
+    }
 }
 
 /// Makes an optional handle null once its entity is gone. Any other value stays as it is.

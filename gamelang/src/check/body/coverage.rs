@@ -63,10 +63,7 @@ impl<'p> Matrix<'p> {
         if rows.is_empty() {
             return Some(vec![vec!["_".to_owned(); columns.len()]]);
         }
-        if rows
-            .iter()
-            .any(|row| row.iter().all(|pattern| matches_all(pattern)))
-        {
+        if rows.iter().any(|row| row.iter().copied().all(matches_all)) {
             return Some(Vec::new());
         }
         self.work += rows.len() * columns.len();
@@ -152,12 +149,9 @@ impl<'p> Matrix<'p> {
 
     /// The pattern that a program would write for this constructor.
     fn describe(&self, ty: &Type, constructor: usize, mut values: Vec<String>) -> String {
-        let call = |name: &str, values: &[String]| {
-            if values.iter().all(|value| value == "_") {
-                name.to_owned()
-            } else {
-                format!("{name}({})", values.join(", "))
-            }
+        let call = |name: &str, values: &[String]| match values.iter().all(|it| it == "_") {
+            true => name.to_owned(),
+            false => format!("{name}({})", values.join(", ")),
         };
         match ty {
             Type::Boolean => (constructor == 1).to_string(),

@@ -93,9 +93,9 @@ impl Body<'_, '_> {
     /// `e.alive` or `e.position`.
     pub(super) fn entity_member(&mut self, entity: Expr, name: &Name, span: Span) -> Operand {
         if name.text == "alive" {
-            let alive = ExprKind::Builtin(Builtin::Alive, vec![entity]);
+            let alive = build::builtin(Builtin::Alive, vec![entity], Type::Boolean, span);
             let why = "it only tells whether the entity lives; end an entity with `despawn`";
-            return PlaceExpr::fixed_value(Expr::new(alive, Type::Boolean, span), why).into();
+            return PlaceExpr::fixed_value(alive, why).into();
         }
         let Type::Entity(listed) = &entity.ty else {
             return invalid(span).into();
@@ -142,10 +142,8 @@ impl Body<'_, '_> {
                 return None;
             };
             parts.push(Part::Component(self.checker.program.archetypes[id].tag));
-            Some((
-                id,
-                self.arguments(Owner::Archetype(id), CallSite::of(segment)),
-            ))
+            let call = CallSite::of(segment);
+            Some((id, self.arguments(Owner::Archetype(id), call)))
         });
         let mut extras = Vec::new();
         for component in components {
@@ -175,10 +173,7 @@ impl Body<'_, '_> {
         let attachment = self.attachment(component);
         let entity = self.given_or_own(to, span, "say which entity: `add … to entity`");
         let (attachment, _) = attachment?;
-        Some(StatementKind::Sugar(SugarStatement::Attach {
-            attachment,
-            entity,
-        }))
+        Some(SugarStatement::Attach { attachment, entity }.into())
     }
 
     pub(super) fn remove(
@@ -203,8 +198,7 @@ impl Body<'_, '_> {
                 .help(help);
             return None;
         }
-        let removal = SugarStatement::Detach { part, entity };
-        Some(StatementKind::Sugar(removal))
+        Some(SugarStatement::Detach { part, entity }.into())
     }
 
     pub(super) fn raise(
@@ -213,10 +207,8 @@ impl Body<'_, '_> {
         to: Option<&tree::Recipient>,
         span: Span,
     ) -> Option<StatementKind> {
-        let (call, event) = (
-            CallSite::of(written),
-            self.checker.resolve_event(&written.name),
-        );
+        let call = CallSite::of(written);
+        let event = self.checker.resolve_event(&written.name);
         let value = match event {
             Some(event) => self.record(self.checker.program.events[event].record, call),
             None => self.abandon(call),
@@ -261,7 +253,7 @@ impl Body<'_, '_> {
                 read_only,
             });
         }
-        let place = (self.checker.program).part_place(entity, part, Buffer::Current, span);
+        let place = self.checker.program.part_place(entity, part, span);
         Meaning::Place(PlaceExpr { place, read_only })
     }
 }

@@ -139,16 +139,11 @@ impl Body<'_, '_> {
             ExpressionKind::Spawn {
                 archetype,
                 components,
-            } => {
-                return self.spawn(archetype.as_deref(), components, span);
-            }
+            } => return self.spawn(archetype.as_deref(), components, span),
             ExpressionKind::Rule { .. } => {
                 let note = "only `sortBy`, `minBy`, `maxBy`, `filter`, `map` and `any` take a rule";
-                return self
-                    .emit(Code::MISPLACED_RULE, span, "a rule is not a value")
-                    .help("declare a `fn`, and call that")
-                    .note(note)
-                    .invalid();
+                let error = Diagnostic::new(Code::MISPLACED_RULE, span, "a rule is not a value");
+                return self.fail(error.help("declare a `fn`, and call that").note(note));
             }
             _ => {
                 self.usage.note_unreadable_code();

@@ -15,9 +15,8 @@ impl Body<'_, '_> {
     ) -> Operand {
         let located = match operand {
             Operand::Enum(id) => {
-                return self
-                    .qualified_variant(id, CallSite::new(name, &[], span))
-                    .into();
+                let call = CallSite::new(name, &[], span);
+                return self.qualified_variant(id, call).into();
             }
             Operand::Device(device) => return self.read_device(device, name, span).into(),
             Operand::Element(element) => return element.field(self.checker, name, span).into(),
@@ -74,13 +73,6 @@ impl Body<'_, '_> {
         }
         let fields: Vec<String> = match ty {
             Type::Invalid => return base,
-            vector!() => {
-                let axes = ty.axes();
-                if let Some(axis) = axes.iter().position(|axis| *axis == name.text) {
-                    return base.then(Step::Field(axis), ty.number());
-                }
-                axes.iter().map(|axis| (*axis).to_owned()).collect()
-            }
             Type::Record(record) => {
                 if let Some((step, ty)) = self.checker.slots.field(record, &name.text) {
                     return base.then(step, ty);
@@ -88,17 +80,18 @@ impl Body<'_, '_> {
                 let slots = self.checker.slots.of(Owner::Record(record));
                 slots.iter().map(|slot| slot.name.clone()).collect()
             }
-            _ => Vec::new(),
+            _ if let Some(axis) = ty.axes().iter().position(|axis| *axis == name.text) => {
+                return base.then(Step::Field(axis), ty.number());
+            }
+            _ => ty.axes().iter().map(|axis| (*axis).to_owned()).collect(),
         };
         PlaceExpr::value(self.fail(advice::unknown_field(self, &base.place, name, &fields)))
     }
 
     fn state_field(&mut self, base: PlaceExpr, name: &Name) -> PlaceExpr {
+        let read_only = base.read_only;
         match machines::state_member(self.checker, base.place, name) {
-            Some((place, true)) => PlaceExpr {
-                place,
-                read_only: base.read_only,
-            },
+            Some((place, true)) => PlaceExpr { place, read_only },
             Some((place, false)) => PlaceExpr::fixed(place, "only the machine itself changes it"),
             None => PlaceExpr::invalid(name.span),
         }

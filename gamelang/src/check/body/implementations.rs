@@ -51,7 +51,7 @@ impl Implementations {
             Expr::new(choice, Type::Int, span)
         };
         let terms = self.parts(&body.checker.program).iter().map(one_if_there);
-        let count = terms.reduce(|sum, term| build::binary(Binary::Add, sum, term));
+        let count = terms.reduce(|sum, term| build::binary(sum, Binary::Add, term));
         build::after(statements, count.unwrap_or_else(|| build::int(0, span)))
     }
 }
@@ -74,7 +74,7 @@ impl Element {
             let (entity, ty) = (list.entity.clone(), field.ty.clone());
             sources.push(match mapping {
                 Mapping::Field(steps) => {
-                    let mut place = program.part_place(entity, *part, Buffer::Current, span);
+                    let mut place = program.part_place(entity, *part, span);
                     place.steps.extend(steps.iter().cloned());
                     PlaceExpr::writable(Place { ty, ..place })
                 }
@@ -101,8 +101,7 @@ impl Element {
     pub fn remove(&self, program: &Program, span: Span) -> StatementKind {
         let detach = |&part: &Part| {
             let entity = self.list.entity.clone();
-            let removal = SugarStatement::Detach { part, entity };
-            build::doing(StatementKind::Sugar(removal), span)
+            build::doing(SugarStatement::Detach { part, entity }.into(), span)
         };
         let mut blocks = Vec::from_iter(self.list.parts(program).iter().map(detach));
         blocks.resize_with(blocks.len().max(1), Block::default);

@@ -68,10 +68,9 @@ impl Body<'_, '_> {
 
     /// Reports a statement that would leave a rule or a lone expression.
     pub(super) fn misplaced(&mut self, word: &str, span: Span) {
-        let inside = if self.enclosing.in_rule {
-            "a rule"
-        } else {
-            "a declaration's value"
+        let inside = match self.enclosing.in_rule {
+            true => "a rule",
+            false => "a declaration's value",
         };
         let message = format!("`{word}` cannot stand in {inside}");
         self.emit(Code::MISPLACED_STATEMENT, span, message)

@@ -31,8 +31,7 @@ impl Body<'_, '_> {
         self.enclosing.innermost_loop = outer;
         let (body, exits) = self.loop_body(body);
         let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !exits.has_break;
-        let kind = StatementKind::While { condition, body };
-        let whole = Statement { kind, span };
+        let whole = build::statement(StatementKind::While { condition, body }, span);
         lint::stale_indices(self, &whole);
         into.push(whole);
         is_endless
@@ -61,8 +60,7 @@ impl Body<'_, '_> {
         body.statements.splice(..0, opening);
         self.enclosing.elements.truncate(elements);
         self.scopes.close(scope);
-        let kind = StatementKind::For { walk, body };
-        let whole = Statement { kind, span };
+        let whole = build::statement(StatementKind::For { walk, body }, span);
         lint::stale_indices(self, &whole);
         into.push(whole);
     }

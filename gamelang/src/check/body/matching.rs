@@ -66,12 +66,10 @@ impl Body<'_, '_> {
             ExprKind::Read(place) if !matches!(place.root, Root::Value(_)) => {
                 self.scopes.pin(place, &mut statements)
             }
-            _ => self
-                .scopes
-                .pin_value("machine", &mut subject, &mut statements),
+            _ => (self.scopes).pin_value("machine", &mut subject, &mut statements),
         }
         let test = |path: &&_| machines::state_test(self.checker, subject.clone(), path, span);
-        let either = |left, right| build::binary(Binary::Or, left, right);
+        let either = |left, right| build::binary(left, Binary::Or, right);
         let any = paths.iter().map(test).reduce(either);
         build::after(statements, any.unwrap_or_else(|| invalid(span)))
     }
@@ -115,7 +113,7 @@ impl Body<'_, '_> {
                         EnumKind::Plain | EnumKind::Direction => {}
                     }
                 }
-                let fault = build::doing(build::failure(last?, head), head);
+                let fault = build::block(vec![build::fail(Failure::Assertion, &last?, head)]);
                 return Some(build::arm(Pattern::Any, fault));
             }
             Coverage::TooIntricate => {
@@ -125,18 +123,13 @@ impl Body<'_, '_> {
                 return None;
             }
         };
-        let (missing, help) = match &cases[..] {
-            [case] if case == "_" => (
-                format!("every `{}`", self.type_name(&subject.ty)),
-                ADD_REST.to_owned(),
-            ),
-            _ => (
-                format!("`{}`", cases.join("`, `")),
-                format!(
-                    "add an arm `{} => …`, or `_ => …` for all the rest",
-                    cases[0]
-                ),
-            ),
+        let (missing, help) = if cases == ["_"] {
+            let ty = self.type_name(&subject.ty);
+            (format!("every `{ty}`"), ADD_REST.to_owned())
+        } else {
+            let first = &cases[0];
+            let help = format!("add an arm `{first} => …`, or `_ => …` for all the rest");
+            (format!("`{}`", cases.join("`, `")), help)
         };
         let message = format!("this `match` does not cover {missing}");
         let report = self.emit(Code::INCOMPLETE_MATCH, head, message).help(help);
@@ -153,11 +146,9 @@ fn plain_paths(pattern: &tree::Pattern) -> Option<Vec<&tree::Path>> {
         PatternKind::Alternatives(alternatives) => &alternatives[..],
         _ => std::slice::from_ref(pattern),
     };
-    let paths = alternatives
-        .iter()
-        .map(|alternative| match &alternative.kind {
-            PatternKind::Named { path, fields: None } => Some(path),
-            _ => None,
-        });
+    let paths = alternatives.iter().map(|it| match &it.kind {
+        PatternKind::Named { path, fields: None } => Some(path),
+        _ => None,
+    });
     paths.collect()
 }

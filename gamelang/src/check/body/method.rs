@@ -98,11 +98,8 @@ impl Body<'_, '_> {
         let mut values: Vec<_> = arguments.into_iter().zip(parameters).map(check).collect();
         if method.builtin == Builtin::Sort {
             let element = self.instantiate(Ty::Element, &ty);
-            self.require_order(
-                &element,
-                call.name.span,
-                "use `sortBy(x => …)` with a number",
-            );
+            let help = "use `sortBy(x => …)` with a number";
+            self.require_order(&element, call.name.span, help);
         }
         let kind = if signature.mutates() {
             ExprKind::Mutate(method.builtin, Box::new(self.writable(receiver)), values)
@@ -119,13 +116,10 @@ impl Body<'_, '_> {
         let ExpressionKind::Rule { parameter, body } = &argument.kind else {
             self.usage.note_unreadable_code();
             if !matches!(argument.kind, ExpressionKind::Invalid) {
-                let (name, span) = (call.name, argument.span);
-                self.emit(
-                    Code::WRONG_ARGUMENTS,
-                    span,
-                    format!("`{name}` takes a rule"),
-                )
-                .help(format!("write `{name}(x => …)`"));
+                let name = call.name;
+                let message = format!("`{name}` takes a rule");
+                self.emit(Code::WRONG_ARGUMENTS, argument.span, message)
+                    .help(format!("write `{name}(x => …)`"));
             }
             return None;
         };

@@ -77,7 +77,7 @@ pub(super) enum CodeKind {
 }
 
 impl<'c, 'a> Body<'c, 'a> {
-    /// For code without `self` that gives nothing and belongs to no machine.
+    /// Its context starts without `self`, without a result, and outside any machine.
     pub fn new(checker: &'c mut Checker<'a>, kind: CodeKind) -> Self {
         let context = Context {
             kind,
@@ -96,23 +96,6 @@ impl<'c, 'a> Body<'c, 'a> {
         }
     }
 
-    /// For code that has a `self` if there is a type for it.
-    pub fn for_entity(
-        checker: &'c mut Checker<'a>,
-        kind: CodeKind,
-        self_type: Option<Type>,
-    ) -> Self {
-        let mut body = Self::new(checker, kind);
-        body.context.self_type = self_type;
-        body
-    }
-
-    /// Declares a parameter.
-    pub fn declare(&mut self, name: &str, ty: Type, mutable: bool, span: Span) -> LocalId {
-        let read_only = (!mutable).then_some(ReadOnly::Parameter(span));
-        self.declare_local(name, ty, read_only, span)
-    }
-
     /// Reports the warnings about locals, and gives the locals.
     pub fn finish(&mut self) -> Arena<LocalId, Local> {
         self.usage.warn(&self.scopes.locals, self.checker);
@@ -121,10 +104,8 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 
     pub fn finish_fragment(mut self, value: Expr) -> Fragment {
-        Fragment {
-            locals: self.finish(),
-            value,
-        }
+        let locals = self.finish();
+        Fragment { locals, value }
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {

@@ -3,7 +3,7 @@
 use gamelang_builtins::input::Direct;
 use gamelang_builtins::table::Kind;
 
-use super::chain::Operand;
+use super::chain::{Operand, split_call};
 use super::scope::Meaning;
 use super::{advice, builtin, notes};
 use crate::check::prelude::*;
@@ -22,9 +22,8 @@ impl Body<'_, '_> {
             None => {}
         }
         if let Some((id, variant)) = self.expected_variant(name, hint) {
-            return self
-                .variant(id, variant, CallSite::new(name, &[], span))
-                .into();
+            let call = CallSite::new(name, &[], span);
+            return self.variant(id, variant, call).into();
         }
         if let Some(symbol) = self.checker.symbols.lookup(&name.text) {
             return self.declared(symbol, name, hint);
@@ -45,11 +44,7 @@ impl Body<'_, '_> {
 
     /// Whether this is `Bee` or `Boss(2)`, which may be a variant of the enum that is expected.
     pub(super) fn needs_hint(&self, expression: &Expression) -> bool {
-        let callee = match &expression.kind {
-            ExpressionKind::Call { callee, .. } => callee,
-            _ => expression,
-        };
-        let ExpressionKind::Name(Name { text, .. }) = &callee.kind else {
+        let ExpressionKind::Name(Name { text, .. }) = &split_call(expression).0.kind else {
             return false;
         };
         match self.checker.symbols.lookup(text) {
@@ -90,10 +85,9 @@ impl Body<'_, '_> {
         {
             let note = format!("players count from 0, and `settings` has `players = {players}`");
             let message = format!("there is no player {number}");
-            return (self.emit(Code::NO_SUCH_PLAYER, player.span, message))
-                .help("use a lower number, or raise `players` in `settings`")
-                .note(note)
-                .invalid();
+            let error = Diagnostic::new(Code::NO_SUCH_PLAYER, player.span, message)
+                .help("use a lower number, or raise `players` in `settings`");
+            return self.fail(error.note(note));
         }
         player
     }
@@ -142,9 +136,7 @@ impl Body<'_, '_> {
                 );
                 self.fail(wrong_kind(message, help)).into()
             }
-            _ => self
-                .construct(symbol, CallSite::new(name, &[], span))
-                .into(),
+            _ => Operand::from(self.construct(symbol, CallSite::new(name, &[], span))),
         }
     }
 }

@@ -140,11 +140,8 @@ fn search_fields_of(body: &Body, search: &mut Search, ty: &Type) {
         }
         Type::Entity(parts) => {
             search.built_in_field("alive", &Type::Boolean);
-            for part in body
-                .checker
-                .archetypes
-                .known_parts(parts, &body.checker.program)
-            {
+            let checker = &body.checker;
+            for part in checker.archetypes.known_parts(parts, &checker.program) {
                 search.bound(part);
             }
         }

@@ -118,17 +118,13 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
     fn note_tested_name(&mut self, name: &Name) {
         let text = &name.text;
         self.body.usage.tested.insert(text.clone(), name.span);
-        let is_constant = matches!(
-            self.body.checker.symbols.lookup(text),
-            Some(Symbol::Constant(_))
-        );
-        if self.body.scopes.get(text).is_some() || is_constant {
+        let symbol = self.body.checker.symbols.lookup(text);
+        if self.body.scopes.get(text).is_some() || matches!(symbol, Some(Symbol::Constant(_))) {
             let message = format!("this fits any value, and does not compare it with `{text}`");
             let help = format!(
                 "compare the whole value with `==`, or bind this part in a `match` and add `if part == {text}`; write `_` to fit anything"
             );
-            self.body
-                .report(Diagnostic::new(Code::HIDDEN_NAME, name.span, message).help(help));
+            (self.body.emit(Code::HIDDEN_NAME, name.span, message)).help(help);
         }
     }
 
@@ -151,8 +147,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             {
                 let message = format!("`{name}` is not bound in every alternative");
                 let help = "write `_` in its place, or give each alternative an arm of its own";
-                self.body
-                    .report(Diagnostic::new(Code::WRONG_PATTERN, name.span, message).help(help));
+                (self.body.emit(Code::WRONG_PATTERN, name.span, message)).help(help);
                 pattern = None;
             }
             checked.push(pattern);
@@ -292,8 +287,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
         };
         let found = self.body.type_name(ty);
         let message = format!("`{text}` is not a pattern for `{found}`");
-        self.body
-            .report(Diagnostic::new(Code::WRONG_PATTERN, span, message).help(help));
+        (self.body.emit(Code::WRONG_PATTERN, span, message)).help(help);
         None
     }
 }

@@ -28,15 +28,14 @@ pub(in crate::check) enum ReadOnly {
 
 impl PlaceExpr {
     pub fn writable(place: Place) -> Self {
-        Self {
-            place,
-            read_only: None,
-        }
+        let read_only = None;
+        Self { place, read_only }
     }
 
     /// A place that cannot be written, for a reason as in [`ReadOnly::Because`].
     pub fn fixed(place: Place, why: &'static str) -> Self {
-        Self::writable(place).forbid(ReadOnly::Because(why))
+        let read_only = Some(ReadOnly::Because(why));
+        Self { place, read_only }
     }
 
     /// The same for a value that is stored nowhere.
@@ -47,8 +46,9 @@ impl PlaceExpr {
     /// A value that is stored nowhere.
     pub fn value(value: Expr) -> Self {
         let (ty, span) = (value.ty.clone(), value.span);
-        Self::writable(Place::new(Root::Value(Box::new(value)), ty, span))
-            .forbid(ReadOnly::Temporary)
+        let place = Place::new(Root::Value(Box::new(value)), ty, span);
+        let read_only = Some(ReadOnly::Temporary);
+        Self { place, read_only }
     }
 
     /// A place whose error has been reported.
@@ -58,12 +58,6 @@ impl PlaceExpr {
 
     pub fn then(mut self, step: Step, ty: Type) -> Self {
         self.place = self.place.then(step, ty);
-        self
-    }
-
-    /// Keeps an earlier reason, if there is one.
-    pub fn forbid(mut self, reason: ReadOnly) -> Self {
-        self.read_only.get_or_insert(reason);
         self
     }
 

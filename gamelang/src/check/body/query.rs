@@ -1,22 +1,17 @@
 //! `query` and `near`, whose arguments name components.
 
+use super::chain::Link;
 use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     pub(super) fn query(&mut self, call: CallSite) -> Option<Expr> {
-        Some(select(
-            self.component_list(call.arguments)?.0,
-            None,
-            call.span,
-        ))
+        let (selection, _) = self.component_list(call.arguments)?;
+        Some(select(selection, None, call.span))
     }
 
     pub(super) fn near(&mut self, call: CallSite) -> Option<Expr> {
-        let head = CallSite::new(
-            call.name,
-            &call.arguments[..call.arguments.len().min(3)],
-            call.span,
-        );
+        let arguments = &call.arguments[..call.arguments.len().min(3)];
+        let head = CallSite { arguments, ..call };
         let head = self.positional(head, &["at", "radius", "Position"], 3)?;
         let at = self.value(head[0], None);
         let radius = self.check(head[1], &Type::Float);
@@ -74,12 +69,7 @@ impl Body<'_, '_> {
     pub(super) fn named_part(&mut self, expression: &Expression) -> Option<Part> {
         let mut path = Vec::new();
         let mut link = expression;
-        while let ExpressionKind::Field {
-            base,
-            name,
-            optional: false,
-        } = &link.kind
-        {
+        while let Some((base, Link::Dot(name, false, None))) = Link::split(link) {
             path.push(name.clone());
             link = base;
         }

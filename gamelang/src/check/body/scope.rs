@@ -66,7 +66,7 @@ impl Scopes {
     }
 
     pub fn local_place(&self, local: LocalId, span: Span) -> Place {
-        Place::new(Root::Local(local), self.locals[local].ty.clone(), span)
+        build::local(&self.locals, local, span)
     }
 
     /// Moves the place's handle and indices into locals, so that each later use means the same place.
@@ -83,13 +83,9 @@ impl Scopes {
 
     /// Replaces the value with a read of a new local that holds it.
     pub fn pin_value(&mut self, name: &str, value: &mut Expr, statements: &mut Vec<Statement>) {
-        if matches!(value.kind, ExprKind::SelfEntity | ExprKind::Int(_)) {
-            return;
+        if !matches!(value.kind, ExprKind::SelfEntity | ExprKind::Int(_)) {
+            build::hoist(value, name, &mut self.locals, statements);
         }
-        let span = value.span;
-        let local = self.hidden_local(name, value.ty.clone(), span);
-        let value = std::mem::replace(value, self.local_place(local, span).read());
-        statements.push(build::bind(local, value));
     }
 
     /// The names in scope that stand for places, the latest first.
@@ -112,7 +108,7 @@ impl Body<'_, '_> {
         self.bind(name, Meaning::Place(place), referent);
     }
 
-    pub(super) fn declare_local(
+    pub fn declare_local(
         &mut self,
         name: &str,
         ty: Type,

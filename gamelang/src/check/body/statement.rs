@@ -32,8 +32,7 @@ impl Body<'_, '_> {
             {
                 self.simple_statement(statement, into);
                 // Never reached, but it shows later passes that the block ends here.
-                let kind = build::failure("false".to_owned(), span);
-                into.push(Statement { kind, span });
+                into.push(build::fail(Failure::Assertion, "false", span));
                 true
             }
             _ => {
@@ -110,9 +109,7 @@ impl Body<'_, '_> {
                 Some(StatementKind::Sugar(SugarStatement::Assert {
                     text: self.checker.sources.slice(condition.span).to_owned(),
                     condition: self.condition(condition),
-                    message: message
-                        .as_ref()
-                        .map(|message| self.check(message, &Type::String)),
+                    message: message.as_ref().map(|it| self.check(it, &Type::String)),
                 }))
             }
             _ => None,

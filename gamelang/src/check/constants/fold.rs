@@ -150,21 +150,15 @@ impl<'a> Folder<'a> {
         }
         let arguments: Vec<_> = arguments.iter().map_while(Literal::plain).collect();
         let result = builtin.and_then(|it| it.fold(&arguments, self.program.settings.tick_rate));
-        result
-            .ok_or(Stop::Reported)?
-            .map(plain)
-            .map_err(Stop::Fault)
+        Ok(plain(result.ok_or(Stop::Reported)?.map_err(Stop::Fault)?))
     }
 
     fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr, span: Span) -> Folded {
         let left = self.fold(left)?;
-        if let Binary::And | Binary::Or = operator {
-            let is_decided = left == plain(operator == Binary::Or);
-            return if is_decided {
-                Ok(left)
-            } else {
-                self.fold(right)
-            };
+        match operator {
+            Binary::And | Binary::Or if left == plain(operator == Binary::Or) => return Ok(left),
+            Binary::And | Binary::Or => return self.fold(right),
+            _ => {}
         }
         let right = self.fold(right)?;
         match (operator, &left, &right) {
@@ -174,9 +168,8 @@ impl<'a> Folder<'a> {
             }
             (Binary::Add, Literal::List(one), Literal::List(other)) => {
                 self.spend((one.len() + other.len()) as u64, span)?;
-                return Ok(Literal::List(
-                    one.iter().chain(other.iter()).cloned().collect(),
-                ));
+                let both = one.iter().chain(other.iter());
+                return Ok(Literal::List(both.cloned().collect()));
             }
             _ => self.spend(left.weight().min(right.weight()) - 1, span)?,
         }
@@ -289,9 +282,8 @@ impl<'a> Folder<'a> {
             (Step::Unwrap, Literal::Null) => return Err(Stop::Fault(Cause::Null)),
             (Step::Unwrap, _) => Some(from),
             (Step::Variant(wanted), Literal::Fields(held, _)) if wanted != held => {
-                return Err(Stop::Fault(Cause::MissingComponent(
-                    "variant of that name".into(),
-                )));
+                let cause = Cause::MissingComponent("variant of that name".into());
+                return Err(Stop::Fault(cause));
             }
             (Step::Variant(_), Literal::Fields(_, items)) => items.get(0).cloned(),
             (Step::Index(index), _) => return self.element(&from, index),
@@ -343,10 +335,8 @@ impl<'a> Folder<'a> {
             return Ok(());
         }
         let what = "a program's constants may join, compare and format";
-        Err(too_large(
-            span,
-            format!("{what} {MAX_WORK} elements and characters"),
-        ))
+        let limit = format!("{what} {MAX_WORK} elements and characters");
+        Err(too_large(span, limit))
     }
 }
 

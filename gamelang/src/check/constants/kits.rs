@@ -16,8 +16,7 @@ impl Checker<'_> {
             loop {
                 // The last attachment of a component replaces the others, and those of the bases.
                 for attachment in archetype.attachments.iter().rev() {
-                    let (Attachment::Value(component, _) | Attachment::Machine(component, _)) =
-                        *attachment;
+                    let component = attachment.component();
                     let value = || self.kit_value(component, attachment, &arguments);
                     kit.entry(component).or_insert_with(value);
                 }

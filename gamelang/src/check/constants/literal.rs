@@ -87,12 +87,10 @@ impl Literal {
                     _ => ExprKind::Record(fields),
                 }
             }
-            (Self::List(items), Type::List(ty)) => ExprKind::List(
-                items
-                    .iter()
-                    .map(|it| code((it, ty)))
-                    .collect::<Option<_>>()?,
-            ),
+            (Self::List(items), Type::List(ty)) => {
+                let elements = items.iter().map(|it| code((it, ty)));
+                ExprKind::List(elements.collect::<Option<_>>()?)
+            }
             (Self::Map(items), Type::Map(keys, values)) => {
                 let entries = items.entries().iter();
                 let entries = entries.map(|[key, it]| code((key, keys)).zip(code((it, values))));
@@ -148,10 +146,7 @@ impl Literal {
 
 impl Items {
     fn new(pattern: Vec<Literal>, times: usize) -> Self {
-        let weight = pattern
-            .iter()
-            .map(Literal::weight)
-            .fold(0, u64::saturating_add);
+        let weight = (pattern.iter().map(Literal::weight)).fold(0, u64::saturating_add);
         Self(Rc::new(Run {
             length: pattern.len() * times,
             weight: weight.saturating_mul(times as u64),
@@ -231,10 +226,8 @@ fn plain(value: Plain, span: Span) -> Option<Expr> {
         Plain::Float(number) => ExprKind::Float(if number.is_nan() { f32::NAN } else { number }),
         vector => {
             let axes = vector.axes().map(|axis| plain(axis, span));
-            ExprKind::Builtin(
-                Builtin::constructor(vector.numeric()?)?,
-                axes.collect::<Option<_>>()?,
-            )
+            let constructor = Builtin::constructor(vector.numeric()?)?;
+            ExprKind::Builtin(constructor, axes.collect::<Option<_>>()?)
         }
     };
     let ty = value.numeric().map_or(Type::Boolean, Type::from);

@@ -2,7 +2,6 @@
 
 use gamelang_builtins::schema::{Period, Wording};
 
-use super::Summary;
 use crate::check::prelude::*;
 use crate::syntax;
 
@@ -33,10 +32,8 @@ impl Checker<'_> {
             }
             amount.and_then(|amount| Some(self.period(&amount, duration.span)?.0))
         } else {
-            match self.value_if_constant(&ticks.value).map(|it| it.kind) {
-                Some(ExprKind::Int(ticks)) => Some(ticks.max(1)),
-                _ => None,
-            }
+            let ticks = self.value_if_constant(&ticks.value);
+            ticks.and_then(int_literal).map(|ticks| ticks.max(1))
         };
         Timer {
             wording: Wording { head, body },

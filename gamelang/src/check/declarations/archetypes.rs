@@ -54,10 +54,8 @@ pub(super) fn check(
     let mut body = Body::new(checker, CodeKind::Value);
     let parameters = declare_parameters(&mut body, Owner::Archetype(id));
     let base = base.zip(written.base.as_ref()).map(|(base, call)| {
-        (
-            base,
-            body.arguments(Owner::Archetype(base), CallSite::of(call)),
-        )
+        let call = CallSite::of(call);
+        (base, body.arguments(Owner::Archetype(base), call))
     });
     let mut attachments = Vec::<Attachment>::new();
     for construction in &written.components {

@@ -135,10 +135,8 @@ fn listed_components(checker: &mut Checker, paths: &[tree::Path]) -> Option<Vec<
             other => parts.push(other),
         }
     }
-    let components = parts
-        .into_iter()
-        .map(|part| checker.program.part_component(part));
-    Some(components.flatten().collect())
+    let component = |part| checker.program.part_component(part);
+    Some(parts.into_iter().filter_map(component).collect())
 }
 
 /// Why a unit of this kind cannot have the clause.

@@ -2,12 +2,11 @@
 
 use super::{Declarations, Groups, Role};
 use crate::check::input::Actions;
-use crate::check::lazy::{Lazy, OnDemand};
-use crate::check::namespace::{Case, Namespace};
+use crate::check::lazy::OnDemand;
 use crate::check::prelude::*;
+use crate::check::rust_path;
 use crate::check::slots::Slots;
 use crate::check::symbols::SymbolTable;
-use crate::check::{attributes, rust_path};
 use crate::syntax::tree::{Contents, DeclarationKind, ExternKind};
 
 struct Collector<'c, 'a> {
@@ -267,11 +266,9 @@ impl<'a> Collector<'_, 'a> {
     fn enumeration(&mut self, header: Header, written: &tree::Enum, kind: EnumKind) -> EnumId {
         if written.variants.is_empty() {
             let message = format!("`{}` needs at least one variant", header.name);
+            let error = Diagnostic::new(Code::INVALID_DECLARATION, header.span, message);
             let help = "list its variants between the braces, as in `{ First, Second }`";
-            (self
-                .sink
-                .emit(Code::INVALID_DECLARATION, header.span, message))
-            .help(help);
+            self.sink.report(error.help(help));
         }
         self.program.enums.push(Enum {
             header,
@@ -396,9 +393,7 @@ fn check_grouping(
         _ => return,
     };
     let message = format!("{what} cannot stand in an `in` block");
-    sink.report(
-        Diagnostic::new(Code::INVALID_CLAUSE, declaration.span, message)
-            .related(states.span, "the block")
-            .help(help),
-    );
+    sink.emit(Code::INVALID_CLAUSE, declaration.span, message)
+        .related(states.span, "the block")
+        .help(help);
 }

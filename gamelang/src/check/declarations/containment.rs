@@ -22,8 +22,7 @@ pub(super) fn check(checker: &mut Checker) {
     // A type has no depth while it is being walked.
     let mut depths = HashMap::<Type, Option<usize>>::new();
     let mut sizes = HashMap::<Type, usize>::new();
-    let records = checker.program.records.ids().map(Type::Record);
-    for start in records.chain(checker.program.enums.ids().map(Type::Enum)) {
+    for start in Vec::from_iter(checker.program.declared_types()) {
         if depths.contains_key(&start) {
             continue;
         }

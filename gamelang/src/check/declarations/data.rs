@@ -1,8 +1,6 @@
 //! The fields of records and the variants of enums.
 
 use super::{Role, functions};
-use crate::check::attributes;
-use crate::check::namespace::{Case, Namespace};
 use crate::check::prelude::*;
 use crate::syntax::tree::Contents;
 

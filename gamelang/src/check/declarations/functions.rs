@@ -1,6 +1,5 @@
 //! Functions, the host's included, and their parameters.
 
-use crate::check::namespace::{Case, Namespace};
 use crate::check::prelude::*;
 
 /// Defines the parameters, and gives the result's type.
@@ -49,14 +48,7 @@ pub(super) fn define_extern<'a>(
     written: &'a tree::Signature,
 ) {
     checker.program.externs[id].result = define_signature(checker, Owner::Extern(id), written);
-    let local = |slot: &Slot| Local {
-        name: slot.name.clone(),
-        ty: slot.ty.clone(),
-        mutable: slot.mutable,
-        span: slot.span,
-    };
-    let slots = checker.slots.of(Owner::Extern(id));
-    checker.program.externs[id].parameters = slots.iter().map(local).collect();
+    checker.program.externs[id].parameters = checker.slots.of(Owner::Extern(id)).to_vec();
 }
 
 pub(super) fn check(checker: &mut Checker, id: FunctionId, written: &tree::Function) {
@@ -71,7 +63,10 @@ pub(super) fn check(checker: &mut Checker, id: FunctionId, written: &tree::Funct
 
 pub(super) fn declare_parameters(body: &mut Body, owner: Owner) -> Vec<LocalId> {
     let slots = body.checker.slots.of(owner);
-    let declare = |it: &Slot| body.declare(&it.name, it.ty.clone(), it.mutable, it.span);
+    let declare = |it: &Slot| {
+        let read_only = (!it.mutable).then_some(ReadOnly::Parameter(it.span));
+        body.declare_local(&it.name, it.ty.clone(), read_only, it.span)
+    };
     slots.iter().map(declare).collect()
 }
 

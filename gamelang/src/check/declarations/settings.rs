@@ -1,6 +1,5 @@
 //! The `settings` declaration.
 
-use crate::check::namespace::duplicate;
 use crate::check::prelude::*;
 
 /// A name, its largest value, and where it goes.
@@ -57,7 +56,7 @@ fn check_setting(checker: &mut Checker, tree::Binding { name, value, .. }: &tree
             .help(format!("the settings are {}", known.join(", ")));
         return checker.report(error.did_you_mean(&name.text, known));
     };
-    match checker.constant_int(value) {
+    match (checker.constant_value(value, Some(&Type::Int))).and_then(int_literal) {
         Some(number) if (1..=largest).contains(&number) => {
             *field(&mut checker.program.settings) = number
         }

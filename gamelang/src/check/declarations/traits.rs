@@ -4,8 +4,6 @@ use std::rc::Rc;
 
 use super::data::report_unnamed_field;
 use super::functions::finish_function;
-use crate::check::attributes;
-use crate::check::namespace::{Case, Namespace};
 use crate::check::prelude::*;
 use crate::syntax::tree::Contents;
 
@@ -242,21 +240,15 @@ fn own_field(
         } => (own_field(checker, implementation, base)?, name),
         _ => return None,
     };
-    let (index, ty) = match (base, name.text.as_str()) {
-        (Type::Record(record), _) => {
-            let index = checker.slots.index(Owner::Record(record), &name.text)?;
-            checker.note(name, |search| search.slots(Owner::Record(record)));
-            (
-                index,
-                checker.program.records[record].fields[index].ty.clone(),
-            )
-        }
-        (other, name) => (
-            other.axes().iter().position(|it| *it == name)?,
-            other.number(),
-        ),
+    let (step, ty) = if let Type::Record(record) = base {
+        let field = checker.slots.field(record, &name.text)?;
+        checker.note(name, |search| search.slots(Owner::Record(record)));
+        field
+    } else {
+        let axis = base.axes().iter().position(|it| *it == name.text)?;
+        (Step::Field(axis), base.number())
     };
-    steps.push(Step::Field(index));
+    steps.push(step);
     Some((steps, ty))
 }
 
@@ -265,7 +257,7 @@ impl Computed<'_> {
         let (program, span) = (&checker.program, self.value.span);
         let handle = handle_type(&[self.part]);
         let owner = Expr::new(ExprKind::SelfEntity, handle.clone(), span);
-        let place = program.part_place(owner, self.part, Buffer::Current, span);
+        let place = program.part_place(owner, self.part, span);
         let component = PlaceExpr::fixed(place, "an implementation only reads its component");
         let result = program.functions[self.function].result.clone();
         let is_wrapper = program.records[self.record].is_wrapper;
@@ -273,7 +265,8 @@ impl Computed<'_> {
         let referent = program.part_referent(self.part);
         let slots = checker.slots.of(Owner::Record(self.record));
 
-        let mut body = Body::for_entity(checker, CodeKind::Value, Some(handle));
+        let mut body = Body::new(checker, CodeKind::Value);
+        body.context.self_type = Some(handle);
         body.alias(&name, component.clone(), referent);
         for (index, slot) in slots.iter().enumerate() {
             let field = match is_wrapper {

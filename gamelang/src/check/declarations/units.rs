@@ -100,13 +100,11 @@ pub(super) fn check_test(checker: &mut Checker, unit: UnitId, written: &tree::Te
 
 impl Turn<'_> {
     fn check(self, checker: &mut Checker, unit: UnitId, function: FunctionId, groups: &Groups) {
-        let parameters = self
-            .parameters
-            .map(|it| Parameters::check(checker, it, None));
+        let parameters = (self.parameters).map(|it| Parameters::check(checker, it, None));
         checker.program.units[unit].selection = parameters.as_ref().map(|it| it.selection.clone());
         let written = check_clauses(checker, unit, self.clauses, groups);
-        let self_type = parameters.as_ref().map(|it| it.self_type.clone());
-        let mut body = Body::for_entity(checker, CodeKind::Unit, self_type);
+        let mut body = Body::new(checker, CodeKind::Unit);
+        body.context.self_type = parameters.as_ref().map(|it| it.self_type.clone());
         let bind = |body: &mut Body| parameters.iter().for_each(|it| it.bind(body));
         let event = (self.event).map(|(name, event)| bind_event(&mut body, event, name, bind));
         if event.is_none() {
@@ -211,9 +209,7 @@ pub fn bind_event(
     let referent = Referent::Bound(record.map_or(name.span, |it| program.records[it].header.span));
     if event.is_none() {
         // The code probably spells the name as it was meant.
-        let known = body
-            .checker
-            .candidates(|symbol| matches!(symbol, Symbol::Event(_)));
+        let known = body.checker.candidates(|it| matches!(it, Symbol::Event(_)));
         if let Some(meant) = suggest(&name.text, known).map(binding_name) {
             body.alias(&meant, PlaceExpr::invalid(name.span), referent);
         }

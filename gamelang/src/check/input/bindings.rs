@@ -59,7 +59,10 @@ fn source(checker: &mut Checker, written: &tree::Input) -> Option<Source> {
     let Some(expression) = &written.threshold else {
         return source;
     };
-    let threshold = checker.constant_float(expression)?;
+    let ExprKind::Float(threshold) = checker.constant_value(expression, Some(&Type::Float))?.kind
+    else {
+        return None;
+    };
     if !(0.0..1.0).contains(&threshold) {
         let message = format!("a threshold is at least 0 and below 1, not {threshold}");
         let help = "levels go from 0 to 1, so write it as in `> 0.3`";

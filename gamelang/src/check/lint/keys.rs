@@ -33,9 +33,7 @@ fn identity(body: &Body, key: &Expr, is_folded: bool) -> Option<Identity> {
     let parts = |variant, fields: &[(usize, Expr)]| {
         let mut fields = Vec::from_iter(fields);
         fields.sort_by_key(|(index, _)| *index);
-        let fields = fields
-            .into_iter()
-            .map(|(_, field)| identity(body, field, is_folded));
+        let fields = fields.iter().map(|it| identity(body, &it.1, is_folded));
         Some(Identity::Parts(variant, fields.collect::<Option<_>>()?))
     };
     let folded = || match is_folded {

@@ -86,9 +86,7 @@ pub fn loose_line(
         return;
     };
     body.report(error.related(previous.span, "this ends at the end of its line"));
-    body.checker
-        .diagnostics
-        .allow(Code::UNUSED_VALUE, previous.span.to(next.span));
+    (body.checker.diagnostics).allow(Code::UNUSED_VALUE, previous.span.to(next.span));
 }
 
 fn last_of(statements: &[Statement]) -> Option<&Statement> {

@@ -17,7 +17,6 @@ pub(super) use removal::stale_indices;
 pub(super) use usage::{Binder, LocalUsage};
 
 use super::prelude::*;
-use crate::check::constants::Summary;
 
 /// What is gathered from all code, for the warnings that depend on the whole program.
 #[derive(Default)]

@@ -91,9 +91,7 @@ fn quotients<'e>(checker: &Checker, value: &'e Expr, found: &mut Vec<(Span, &'e 
         ExprKind::Binary(Binary::Add | Binary::Subtract | Binary::Multiply, left, right) => {
             vec![left, right]
         }
-        ExprKind::Unary(Unary::Negate, operand) | ExprKind::Coalesce(_, operand) => {
-            vec![operand]
-        }
+        ExprKind::Unary(Unary::Negate, operand) | ExprKind::Coalesce(_, operand) => vec![operand],
         ExprKind::Builtin(
             Builtin::Abs | Builtin::Min | Builtin::Max | Builtin::Clamp | Builtin::Sign,
             arguments,
@@ -116,9 +114,6 @@ fn snaps(checker: &Checker, quotient: &Expr, factor: &Expr) -> bool {
 }
 
 fn is_exact(checker: &Checker, left: &Expr, right: &Expr) -> bool {
-    let number = |value| match super::known(checker, value)?.kind {
-        ExprKind::Int(number) => Some(number),
-        _ => None,
-    };
+    let number = |value| int_literal(super::known(checker, value)?);
     number(right).and_then(|right| number(left)?.checked_rem(right)) == Some(0)
 }

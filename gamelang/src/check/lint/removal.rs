@@ -23,7 +23,7 @@ pub fn stale_indices(body: &mut Body, whole: &Statement) {
         return;
     }
     let mut round = Round {
-        summary: Summary::of(whole, body.checker.sources),
+        summary: LoopSummary::of(whole, body.checker.sources),
         counter,
         pending: BTreeSet::new(),
         inner_exits: None,
@@ -51,7 +51,7 @@ struct Removal {
 }
 
 /// What a whole loop does, on any path.
-struct Summary<'a> {
+struct LoopSummary<'a> {
     sources: &'a Sources,
     read: HashSet<LocalId>,
     /// The locals that may differ from one round to the next.
@@ -60,7 +60,7 @@ struct Summary<'a> {
     refilled: HashSet<&'a str>,
 }
 
-impl<'a> Summary<'a> {
+impl<'a> LoopSummary<'a> {
     fn of(whole: &Statement, sources: &'a Sources) -> Self {
         let (mut read, mut varying, mut refilled) =
             (HashSet::new(), HashSet::new(), HashSet::new());
@@ -99,7 +99,7 @@ impl<'a> Summary<'a> {
 
 /// Follows the paths through one round.
 struct Round<'a> {
-    summary: Summary<'a>,
+    summary: LoopSummary<'a>,
     /// The index of a `for`. That of a `while` is any variable that it counts up.
     counter: Option<LocalId>,
     /// The removals on the paths that lead here.

@@ -65,13 +65,12 @@ impl super::Transitions {
             } else {
                 "its contexts name only other states"
             };
-            let warning = Diagnostic::new(Code::INACTIVE_EVENT, span, message)
+            sink.emit(Code::INACTIVE_EVENT, span, message)
                 .related(header.span, label)
                 .note("no `raise` names it either, so only the host could send it")
                 .help(format!(
                     "list `{name}` in a `context` that holds in this state"
                 ));
-            sink.report(warning);
         }
     }
 

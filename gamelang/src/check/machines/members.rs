@@ -5,10 +5,8 @@ use std::rc::Rc;
 use gamelang_builtins::input;
 
 use super::targets::{self, Back, MachineContext};
-use crate::check::constants::Summary;
 use crate::check::declarations::{self, Groups, Parameters, check_clauses};
 use crate::check::defaults::without_locals;
-use crate::check::lazy::Lazy;
 use crate::check::prelude::*;
 use crate::syntax::tree::{ClauseKind, MemberKind};
 
@@ -73,10 +71,8 @@ pub fn has_state_default(checker: &mut Checker, state: StateId, index: usize, at
     };
     let stands_alone =
         |it: &&Fragment| it.locals.is_empty() && !Summary::of(&it.value).reads_context;
-    checker.program.records[record].fields[index].default = default
-        .as_ref()
-        .filter(stands_alone)
-        .map(|it| it.value.clone());
+    let alone = default.as_ref().filter(stands_alone);
+    checker.program.records[record].fields[index].default = alone.map(|it| it.value.clone());
     let has_default = default.is_some();
     checker.states.written[state].defaults[index] = Lazy::Done(has_default);
     checker.program.states[state].defaults[index] = default;
@@ -171,9 +167,7 @@ fn check_member(checker: &mut Checker, state: StateId, member: &tree::Member) ->
             (trigger, action)
         }
         MemberKind::Run(field) => (run(body.checker, state, field)?, Block::default()),
-        MemberKind::Field(_) | MemberKind::State(_) | MemberKind::Invalid { .. } => {
-            return None;
-        }
+        MemberKind::Field(_) | MemberKind::State(_) | MemberKind::Invalid { .. } => return None,
     };
     Some(Member {
         locals: body.finish(),
@@ -255,7 +249,8 @@ fn state_body<'c, 'a>(
     kind: CodeKind,
 ) -> Body<'c, 'a> {
     let self_type = machine_parameters(checker, state).map(|it| it.self_type.clone());
-    let mut body = Body::for_entity(checker, kind, self_type);
+    let mut body = Body::new(checker, kind);
+    body.context.self_type = self_type;
     body.context.machine = MachineContext::Member;
     body
 }

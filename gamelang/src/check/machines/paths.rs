@@ -13,12 +13,6 @@ pub(in crate::check) struct Reached {
     pub place: Place,
 }
 
-/// A pattern's path, from the matched machine or state down to `state`.
-pub(in crate::check) struct StatePattern {
-    pub state: StateId,
-    steps: Vec<Step>,
-}
-
 /// `place.name` of a machine or a state, and whether the member itself may be written.
 pub fn state_member(checker: &mut Checker, place: Place, name: &Name) -> Option<(Place, bool)> {
     let (program, text) = (&checker.program, name.text.as_str());
@@ -74,18 +68,10 @@ pub fn state_test(checker: &mut Checker, subject: Expr, path: &tree::Path, span:
 }
 
 /// A pattern's path, on a value of the record of `state`.
-pub fn state_pattern(
-    checker: &mut Checker,
-    state: StateId,
-    path: &tree::Path,
-) -> Option<StatePattern> {
+pub fn state_pattern(checker: &mut Checker, state: StateId, path: &tree::Path) -> Option<Reached> {
     let ty = checker.program.state_type(state);
     let subject = Place::new(Root::Sugar(OwnMachine), ty, path.span);
-    let reached = follow_pattern(checker, subject, path)?;
-    Some(StatePattern {
-        state: reached.state,
-        steps: reached.place.steps,
-    })
+    follow_pattern(checker, subject, path)
 }
 
 /// Whether one of the states after an `in` or a `context` is there.
@@ -202,15 +188,15 @@ pub(super) fn report_not_a_state(checker: &mut Checker, root: StateId, span: Spa
     checker.emit(Code::UNKNOWN_STATE, span, message).help(help);
 }
 
-impl StatePattern {
-    /// The whole pattern, given those for some of the state's fields.
+impl Reached {
+    /// The whole pattern for the path, given those for some of the state's fields.
     pub fn pattern(&self, fields: Vec<(usize, Pattern)>) -> Pattern {
         let wrap = |inner, step: &Step| match step {
             Step::Field(index) => Pattern::Record(vec![(*index, inner)]),
             Step::Variant(index) => Pattern::Variant(*index, vec![(0, inner)]),
             _ => Pattern::Present(Box::new(inner)),
         };
-        self.steps.iter().rev().fold(Pattern::Record(fields), wrap)
+        (self.place.steps.iter().rev()).fold(Pattern::Record(fields), wrap)
     }
 }
 
@@ -221,9 +207,6 @@ fn exists(place: Place, span: Span) -> Expr {
 /// Whether any of the places is there. There are none only after an error.
 pub fn any_exists(places: Vec<Place>, span: Span) -> Expr {
     let tests = places.into_iter().map(|place| exists(place, span));
-    (build::joined(Binary::Or, tests.collect())).unwrap_or(build::sugar(
-        Sugar::Invalid,
-        Type::Boolean,
-        span,
-    ))
+    let unknown = build::sugar(Sugar::Invalid, Type::Boolean, span);
+    build::joined(Binary::Or, tests.collect()).unwrap_or(unknown)
 }

@@ -17,7 +17,7 @@ impl Program {
                 let age = place.then(Step::Field(layout.age), Type::Int).read();
                 let age = build::unary(Unary::IntToFloat, age, Type::Float);
                 let dt = build::builtin(Builtin::Dt, vec![], Type::Float, span);
-                Some(PlaceExpr::value(build::binary(Binary::Multiply, age, dt)).place)
+                Some(PlaceExpr::value(build::binary(age, Binary::Multiply, dt)).place)
             }
             _ => None,
         }

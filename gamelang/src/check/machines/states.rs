@@ -2,10 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::check::attributes;
 use crate::check::declarations::{Parameters, Role, define_fields};
-use crate::check::lazy::Lazy;
-use crate::check::namespace::{Case, Namespace, duplicate};
 use crate::check::prelude::*;
 use crate::syntax::tree::MemberKind;
 
@@ -70,12 +67,8 @@ impl<'a> StateTree<'a> {
         sink: &mut Diagnostics,
     ) {
         if !self.is_unreadable(state, name) {
-            let children = Vec::from_iter(
-                self.written[state]
-                    .children
-                    .iter()
-                    .map(|it| &it.0.name.text),
-            );
+            let children = &self.written[state].children;
+            let children = Vec::from_iter(children.iter().map(|it| &it.0.name.text));
             let message = format!("`{}` has no state `{name}`", program.path_name(state));
             sink.emit(Code::UNKNOWN_STATE, name.span, message)
                 .related(program.states[state].header.span, "declared here")
@@ -160,12 +153,8 @@ impl<'a> StateTree<'a> {
                 .help("move the inner states into a `machine type`, and `run` it");
             return self.written[parent].unreadable.push(Some(name));
         }
-        let state = self.new_state(
-            program.states[parent].machine,
-            Some(parent),
-            header,
-            program,
-        );
+        let machine = program.states[parent].machine;
+        let state = self.new_state(machine, Some(parent), header, program);
         program.states[state].is_stack = written.stack.is_some();
         program.states[parent].children.push(state);
         self.written[parent].children.push((written, state));

@@ -50,9 +50,7 @@ pub fn transition(body: &mut Body, written: &tree::Transition) -> Option<Stateme
                 let stack = &body.checker.program.states[stack];
                 body.report(over_with_stack(stack, over.span));
             }
-            return Some(StatementKind::Sugar(SugarStatement::Transition(
-                Transition::Back(stack),
-            )));
+            return Some(SugarStatement::Transition(Transition::Back(stack)).into());
         }
     };
     let first = nearest_state(body.checker, source, path[0].0);
@@ -63,9 +61,7 @@ pub fn transition(body: &mut Body, written: &tree::Transition) -> Option<Stateme
     if let Some(error) = (checker.transitions).add(source, &target, timed, &checker.program) {
         checker.report(error);
     }
-    Some(StatementKind::Sugar(SugarStatement::Transition(
-        Transition::To { target, over },
-    )))
+    Some(SugarStatement::Transition(Transition::To { target, over }).into())
 }
 
 pub fn goto(
@@ -90,14 +86,8 @@ pub fn goto(
         (_, None) => None,
     };
     let target = complete(body.checker, root?, target?)?;
-    body.checker
-        .transitions
-        .entrances
-        .push((None, target.state));
-    Some(StatementKind::Sugar(SugarStatement::Goto {
-        target,
-        entity,
-    }))
+    (body.checker.transitions.entrances).push((None, target.state));
+    Some(SugarStatement::Goto { target, entity }.into())
 }
 
 /// The first states of a machine that is built. The path starts with the machine's name.
@@ -148,9 +138,8 @@ fn follow(body: &mut Body, first: Option<StateId>, path: &[Segment], span: Span)
 /// A new machine in its default states, unless one of them needs a value.
 pub fn default_target(checker: &mut Checker, root: StateId, span: Span) -> Option<Target> {
     let target = Target::plain(root, span);
-    missing_values(checker, root, &target)
-        .is_empty()
-        .then_some(target)
+    let missing = missing_values(checker, root, &target);
+    missing.is_empty().then_some(target)
 }
 
 /// A game-wide machine enters its default states by itself.
@@ -177,10 +166,8 @@ pub(super) fn chosen_stack_state(
     checker.note(first, |search| {
         path.iter().rev().for_each(|it| search.state(*it))
     });
-    let outer = path
-        .iter()
-        .rfind(|it| states[**it].header.name == first.text);
-    let Some(&outer) = outer else {
+    let is_named = |it: &&StateId| states[**it].header.name == first.text;
+    let Some(&outer) = path.iter().rfind(is_named) else {
         let message = format!("no machine or state named `{first}` encloses this");
         let error = Diagnostic::new(Code::UNKNOWN_STATE, first.span, message)
             .help("name the machine, or a state around this one");
@@ -203,9 +190,8 @@ pub(super) fn chosen_stack_state(
 
 fn nearest_stack_state(checker: &mut Checker, source: StateId, span: Span) -> Option<StateId> {
     let path = checker.program.state_path(source);
-    let nearest = path
-        .into_iter()
-        .rfind(|it| checker.program.states[*it].is_stack);
+    let is_stack = |it: &StateId| checker.program.states[*it].is_stack;
+    let nearest = path.into_iter().rfind(is_stack);
     if nearest.is_none() {
         let message = "`-> back` leaves a stack state, but none encloses it";
         (checker.emit(Code::BACK_WITHOUT_STACK, span, message))
@@ -221,22 +207,14 @@ fn nearest_state(checker: &mut Checker, source: StateId, name: &Name) -> Option<
         path.iter().rev().for_each(|it| search.children(*it));
         search.state(path[0]);
     });
-    let child = path
-        .iter()
-        .rev()
-        .find_map(|it| checker.states.child(*it, &name.text));
+    let states = &checker.states;
+    let child = (path.iter().rev()).find_map(|it| states.child(*it, &name.text));
     let found = child.or((checker.program.path_name(path[0]) == name.text).then_some(path[0]));
-    if found.is_some()
-        || path
-            .iter()
-            .any(|state| checker.states.is_unreadable(*state, name))
-    {
+    if found.is_some() || path.iter().any(|it| states.is_unreadable(*it, name)) {
         return found;
     }
-    let message = format!(
-        "no state named `{name}` is in reach of `{}`",
-        checker.program.path_name(source)
-    );
+    let source = checker.program.path_name(source);
+    let message = format!("no state named `{name}` is in reach of `{source}`");
     let error = Diagnostic::new(Code::UNKNOWN_STATE, name.span, message)
         .help(format!("declare it in this machine: `state {name}`"));
     let mut waiting = vec![path[0]];
@@ -247,9 +225,7 @@ fn nearest_state(checker: &mut Checker, source: StateId, name: &Name) -> Option<
         }
         waiting.extend(&checker.program.states[state].children);
     }
-    let known = path
-        .iter()
-        .flat_map(|it| checker.states.written[*it].by_name.keys());
+    let known = (path.iter()).flat_map(|it| states.written[*it].by_name.keys());
     checker.report(error.did_you_mean(&name.text, known.copied()));
     None
 }
@@ -313,8 +289,7 @@ fn missing_values(
 }
 
 pub fn segments(path: &tree::StatePath) -> Vec<Segment<'_>> {
-    let segments = path.segments.iter();
-    segments
+    (path.segments.iter())
         .map(|it| (&it.name, it.arguments.as_deref()))
         .collect()
 }

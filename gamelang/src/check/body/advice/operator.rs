@@ -15,10 +15,9 @@ pub fn not_optional(body: &Body, operator: &str, ty: &Type, span: Span) -> Diagn
 
 pub fn wrong_operand(body: &Body, unary: UnaryOperator, operand: &Expr, span: Span) -> Diagnostic {
     let (found, text) = (body.type_name(&operand.ty), body.quote(operand.span));
-    let symbol = if unary == UnaryOperator::Not {
-        '!'
-    } else {
-        '-'
+    let symbol = match unary {
+        UnaryOperator::Not => '!',
+        UnaryOperator::Negate => '-',
     };
     let help = match (symbol, &operand.ty) {
         ('!', Type::Entity(_)) => format!("write `!{text}.alive`, or `!({text} has …)`"),
@@ -39,16 +38,13 @@ pub fn wrong_operands(
     left: &Expr,
     right: &Expr,
 ) -> Diagnostic {
-    let (symbol, help) = (
-        operator.symbol(),
-        operands_help(body, operator, left, right),
-    );
+    let symbol = operator.symbol();
     let (left_name, right_name) = (body.type_name(&left.ty), body.type_name(&right.ty));
     let message = format!("`{symbol}` does not apply to `{left_name}` and `{right_name}`");
     Diagnostic::new(Code::WRONG_OPERANDS, at, message)
         .related(left.span, format!("this is `{left_name}`"))
         .related(right.span, format!("this is `{right_name}`"))
-        .help(help)
+        .help(operands_help(body, operator, left, right))
 }
 
 fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> String {
