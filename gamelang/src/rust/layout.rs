@@ -1,6 +1,9 @@
 //! Line breaks that prettyplease does not make by itself: it spreads even a short struct over many
 //! lines, and leaves a macro's arguments alone.
 
+/// The most lines that are laid out together.
+const MAX_GROUP: usize = 400;
+
 /// Whether a line fits where it will stand, in rustfmt's width.
 pub(super) fn fits(line: &str, indentation: usize) -> bool {
     indentation + line.chars().count() <= 100
@@ -11,11 +14,15 @@ pub(super) fn fits(line: &str, indentation: usize) -> bool {
 pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
     let (mut lines, mut open) = (Vec::<String>::new(), Vec::new());
     for line in text.lines() {
-        let code = line.trim_start();
+        let code = line.trim_ascii_start();
         let closed = open.pop_if(|(_, closer)| code.starts_with(*closer));
         let continued = lines.last().is_some_and(|last| continues(last, line));
         lines.push(line.to_owned());
-        if let Some(first) = closed.map(|it| it.0).or(continued.then(|| lines.len() - 2)) {
+        // Each level of nesting reads its lines again, so very deep code is left as it is.
+        if let Some(first) = closed.map(|it| it.0).or(continued.then(|| lines.len() - 2))
+            && lines.len() - first <= MAX_GROUP
+            && fits("", margin(&lines[first]))
+        {
             let group = lines.split_off(first);
             lines.extend(shortened(group, closed.is_some(), indentation));
         }
@@ -30,7 +37,7 @@ pub(super) fn join(text: &str, indentation: usize) -> Vec<String> {
 }
 
 fn continues(last: &str, line: &str) -> bool {
-    let code = line.trim_start();
+    let code = line.trim_ascii_start();
     // Half of an operand on each of two lines would mislead.
     let is_last_operand = starts_with_any(line, &["+ ", "- ", "&& ", "|| "])
         && code.ends_with([';', ','])
@@ -52,7 +59,7 @@ fn continues(last: &str, line: &str) -> bool {
 /// A line with its continuation, or else the lines from an opening bracket to its closing one.
 fn shortened(mut lines: Vec<String>, is_bracketed: bool, indentation: usize) -> Vec<String> {
     let is_item = |line: &String| {
-        line.ends_with(',') && !line.contains(" =>") || line.trim_start().starts_with("..")
+        line.ends_with(',') && !line.contains(" =>") || line.trim_ascii_start().starts_with("..")
     };
     let is_definition = lines[0].starts_with("pub struct ") || lines[0].starts_with("pub enum ");
     let last = lines.len() - 1;
@@ -88,12 +95,12 @@ fn hugged(lines: &[String]) -> Option<Vec<String>> {
     let is_one = match content {
         [_, inside @ .., _] => {
             let is_part = |line: &String| {
-                margin(line) > margin(head) || line.trim_start().starts_with("} else")
+                margin(line) > margin(head) || line.trim_ascii_start().starts_with("} else")
             };
             head.ends_with(['(', '[', '{'])
                 && inside.iter().all(is_part)
                 && margin(tail) == margin(head)
-                && tail.trim_start().starts_with([')', ']', '}'])
+                && tail.trim_ascii_start().starts_with([')', ']', '}'])
         }
         _ => opening.ends_with("=> {"),
     };
@@ -106,7 +113,7 @@ fn hugged(lines: &[String]) -> Option<Vec<String>> {
     match opening.strip_suffix("=> {") {
         _ if !is_one => return None,
         Some(pattern) if !is_statement && !tail.ends_with(';') && closing.trim() == "}" => {
-            content[0] = format!("{pattern}=> {}", head.trim_start());
+            content[0] = format!("{pattern}=> {}", head.trim_ascii_start());
             content[last].push(',');
         }
         None if opening.ends_with('(') && tail.ends_with(',') => {
@@ -119,11 +126,13 @@ fn hugged(lines: &[String]) -> Option<Vec<String>> {
 }
 
 fn starts_with_any(line: &str, words: &[&str]) -> bool {
-    words.iter().any(|word| line.trim_start().starts_with(word))
+    words
+        .iter()
+        .any(|word| line.trim_ascii_start().starts_with(word))
 }
 
 fn margin(line: &str) -> usize {
-    line.len() - line.trim_start().len()
+    line.len() - line.trim_ascii_start().len()
 }
 
 /// The lines of an expression as one. The back end writes no tuple of one, so a comma before a
@@ -131,7 +140,7 @@ fn margin(line: &str) -> usize {
 pub(super) fn one_line<'a>(lines: impl IntoIterator<Item = &'a str>) -> String {
     let mut lines = lines.into_iter();
     let mut text = lines.next().unwrap_or_default().to_owned();
-    for line in lines.map(str::trim_start) {
+    for line in lines.map(str::trim_ascii_start) {
         let closes = line.starts_with([')', ']']) || line.starts_with('>') && text.ends_with(',');
         if (closes || line.starts_with('}')) && text.ends_with(',') {
             text.pop();
