@@ -50,9 +50,11 @@ impl Emitter<'_> {
         let afresh = self.enter_default_child(parent, span);
 
         let last = build::binary(build::length(list), Binary::Subtract, build::int(1, span));
-        let top = covered.clone().then(Step::Index(last), child.ty.clone());
+        let top = covered.then(Step::Index(last), child.ty.clone());
         let mut uncover = self.trace_stored(parent, top.read());
         uncover.extend(self.routine(Routine::LeaveChild, parent));
+        // An `exit` may have emptied it. That fault has one line, whether or not each `back` has a copy.
+        let covered = self.stack(parent, self.program.states[parent].header.span);
         let top = build::pop(covered, child.ty.clone());
         uncover.push(build::assign(child, top));
         uncover.extend(self.end_progress(parent, span));
