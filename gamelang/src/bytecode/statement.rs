@@ -109,9 +109,12 @@ impl Builder<'_, '_> {
                 variant,
                 entity,
             } => {
-                let (component, variant) = (number(*component), variant.map(|it| it as u32));
+                let component = number(*component);
                 #[rustfmt::skip]
-                let remove = Instruction::Remove { component, variant, at };
+                let remove = match variant.map(|it| it as u32) {
+                    Some(variant) => Instruction::RemoveVariant { component, variant, at },
+                    None => Instruction::Remove { component, at },
+                };
                 (&[entity], remove)
             }
             StatementKind::Install { resource, value } => {

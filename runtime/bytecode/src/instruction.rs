@@ -153,8 +153,9 @@ instructions! {
     Despawn { death: Death, at: Slot } "{at} as {death}",
     /// Takes the value and the entity.
     Add { timing: Timing, component: u32, at: Slot } "{component} with {at}.., {timing}",
-    /// With a variant, only if the switch holds it by then.
-    Remove { component: u32, variant: Option<u32>, at: Slot } "{component}{variant} from {at}",
+    Remove { component: u32, at: Slot } "{component} from {at}",
+    /// Only if the switch holds the variant by then.
+    RemoveVariant { component: u32, variant: u32, at: Slot } "{component}.{variant} from {at}",
     Query { filter: u32, to: Slot } "{to} = query({filter})",
     /// A query whose answer may be no list. Its length and its members can be read, and the
     /// library can search it, pick from it and give its ends.
@@ -172,6 +173,9 @@ instructions! {
     /// One of the operations of the module's externs.
     Host { operation: u32, at: Slot } "{operation} with {at}..",
 }
+
+// One larger instruction would make them all larger, and slow the VM.
+const _: () = assert!(size_of::<Instruction>() == 16);
 
 /// A function of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

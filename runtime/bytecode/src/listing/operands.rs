@@ -63,9 +63,6 @@ impl Listing<'_> {
                 if when { "if" } else { "unless" }.to_owned()
             }
             Instruction::Set { kind, bits, .. } if name == "bits" => literal(*kind, *bits),
-            Instruction::Remove { variant, .. } if name == "variant" => {
-                joined(variant, |it| format!(".{}", self.variant(*subject, *it)))
-            }
             Instruction::Return { from } => joined(from, |it| format!("{it:?}")),
             Instruction::JumpInt { .. } | Instruction::JumpIntConstant { .. } => {
                 field.downcast_ref::<Outcomes>()?.sign().to_owned()

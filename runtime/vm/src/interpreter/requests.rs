@@ -29,7 +29,8 @@ impl Frame<'_, '_> {
                 (Death::Ended, entity) => self.game.end(entity),
             },
             Instruction::Add { timing, component, at } => self.add(timing, component as usize, at),
-            Instruction::Remove { component, variant, at } => self.remove(component as usize, variant, at),
+            Instruction::Remove { component, at } => self.remove(component as usize, None, at),
+            Instruction::RemoveVariant { component, variant, at } => self.remove(component as usize, Some(variant), at),
             Instruction::Query { filter, to } => *self.slot(to) = queries::answer(&mut self.game, Filter(filter as usize)),
             Instruction::Near { filter, component, at } => {
                 *self.slot(at) = handles(&self.near(Filter(filter as usize), 2 * component as usize, at));
