@@ -15,6 +15,7 @@ mod nested;
 mod ordered;
 mod pathfinding;
 mod resources;
+mod rollback;
 pub mod scale;
 mod snapshots;
 mod systems;
@@ -45,6 +46,7 @@ pub const ALL: &[Workload] = &[
     resources::WORKLOAD,
     snapshots::STEADY,
     snapshots::CHURNING,
+    rollback::WORKLOAD,
 ];
 
 #[test]

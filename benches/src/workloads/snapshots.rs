@@ -28,7 +28,7 @@ pub const CHURNING: Workload = Workload {
     name: "snapshots-churn",
     turns: UNITS,
     gamelang: || compiled(churn),
-    peers: &[Peer::new("cloning `Vec`s twice", None, vectors)],
+    peers: &[Peer::new("cloning `Vec`s twice", Some(4.0), vectors)],
     check: || check(churn),
 };
 
