@@ -70,7 +70,7 @@ pub mod __private {
     pub use gamelang_builtins::{Note, Retention, schema};
 
     pub use self::prelude::*;
-    pub use crate::data::{Data, Fields, HostValue, Value};
+    pub use crate::data::{Codecs, Data, Fields, HostValue, Value};
     pub use crate::externs::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
         edit_field, from_host, give, hold, named, require, require_resource, spare, take,
@@ -86,12 +86,12 @@ pub mod __private {
     pub use crate::saving::Translator;
     pub use crate::saving::read_save;
     pub use crate::tick::{
-        Absent, Backend, Child, Code, Components, Conditions, Context, Death, Description, Direct,
-        ExternType, LivePrevious, MachineState, Metered, Parent, PreviousValue, Res, ResMut,
-        RowCache, Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
+        Absent, Backend, Child, Code, Conditions, Context, Death, Description, Direct, ExternType,
+        LivePrevious, MachineState, Metered, Parent, PreviousValue, Res, ResMut, RowCache,
+        Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
     };
     pub use crate::values::{Show, missing_key, show_fields};
-    pub use crate::world::{CellRow, Erased, Filter, Members, SpawnedBy};
+    pub use crate::world::{CellRow, Components, Erased, Filter, Members, Source, SpawnedBy};
     pub use crate::{
         __archetypes as archetypes, __assert as assert, __choice as choice,
         __component as component, __data as data, __event as event,

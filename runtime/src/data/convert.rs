@@ -1,6 +1,8 @@
 //! Between generated Rust types and plain values.
 
-use super::Value;
+use gamelang_builtins::random::absorb;
+
+use super::{Codecs, Value, digest};
 use crate::{Direction, EntityId, List, Map, Text};
 
 /// A type that the program `P` stores. The parameter lets it be a type of another crate.
@@ -9,6 +11,12 @@ pub trait Data<P>: Sized {
 
     /// Returns `None` for a value of another type.
     fn from_value(value: &Value) -> Option<Self>;
+
+    /// Adds it to a checksum's hash, as its plain value would be added.
+    #[inline]
+    fn digest(&self, hash: u64, codecs: &Codecs) -> u64 {
+        digest(hash, &self.to_value(), codecs)
+    }
 }
 
 /// Hands out the fields of a record or a variant, in order.
@@ -29,6 +37,12 @@ impl<'a> Fields<'a> {
         } else {
             None
         }
+    }
+
+    /// Adds the start of a record to a checksum's hash. Its fields follow.
+    #[inline]
+    pub fn digest_count(hash: u64, names: &[&str]) -> u64 {
+        absorb(hash, names.len() as u64)
     }
 
     pub fn take<P, T: Data<P>>(&mut self) -> Option<T> {
@@ -153,6 +167,12 @@ macro_rules! __data {
             fn from_value(__value: &$crate::__private::Value) -> ::core::option::Option<Self> {
                 let mut __fields = $crate::__private::Fields::of_record(__value)?;
                 ::core::option::Option::Some(Self { $($field: __fields.take::<$program, _>()?),* })
+            }
+
+            fn digest(&self, __hash: ::core::primitive::u64, __codecs: &$crate::__private::Codecs) -> ::core::primitive::u64 {
+                let __hash = $crate::__private::Fields::digest_count(__hash, &[$(::core::stringify!($field)),*]);
+                $(let __hash = $crate::__private::Data::<$program>::digest(&self.$field, __hash, __codecs);)*
+                __hash
             }
         }
     };

@@ -1,10 +1,9 @@
 //! A whole game between two ticks, and its checksum.
 
-use crate::values::float_bits;
-use gamelang_builtins::random::{absorb, name_hash};
+use gamelang_builtins::random::absorb;
 use gamelang_builtins::schema::Schema;
 
-use super::{Codecs, Value, vector};
+use super::{Codecs, Value, digest, name_hashes};
 use crate::input::InputState;
 use crate::{EntityId, Text};
 
@@ -46,6 +45,14 @@ pub struct ComponentImage {
     pub previous: Option<Value>,
 }
 
+/// All that a checksum needs of an entity.
+pub(crate) struct EntityDigest {
+    pub(crate) number: u64,
+    pub(crate) is_disabled: bool,
+    /// The sum of its components' digests.
+    pub(crate) sum: u64,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct EventImage {
     pub event: usize,
@@ -81,33 +88,34 @@ impl Image {
     /// Leaves out previous values, which not every build keeps, and the counts of runs, which only
     /// the host's own spawns can see. Declarations count by name, so their order does not matter.
     pub fn checksum(&self, schema: &Schema, codecs: &Codecs) -> u64 {
-        let names = |types: &[usize]| -> Vec<u64> {
-            types
-                .iter()
-                .map(|ty| name_hash(&schema.types[*ty].name.current))
-                .collect()
-        };
-        let (components, resources, events) = (
-            names(&schema.components),
-            names(&schema.resources),
-            names(&schema.events),
-        );
+        let names = name_hashes(schema, &schema.components);
+        let part = |it: &ComponentImage| digest(names[it.component], &it.value, codecs);
+        let entities = self.entities.iter().map(|entity| EntityDigest {
+            number: entity.number,
+            is_disabled: entity.is_disabled,
+            sum: (entity.components.iter().map(part)).fold(0, u64::wrapping_add),
+        });
+        self.checksum_with(&Vec::from_iter(entities), schema, codecs)
+    }
+
+    /// The checksum, were these its entities. They are in spawn order.
+    pub(crate) fn checksum_with(
+        &self,
+        entities: &[EntityDigest],
+        schema: &Schema,
+        codecs: &Codecs,
+    ) -> u64 {
+        let resources = name_hashes(schema, &schema.resources);
+        let events = name_hashes(schema, &schema.events);
         let named = |name: u64, value: &Value| digest(name, value, codecs);
         let mut hash = [self.seed, self.tick as u32 as u64, self.spawned]
             .into_iter()
             .fold(0, absorb);
-        for entity in &self.entities {
+        for entity in entities {
             if entity.is_disabled {
                 hash = absorb(hash, u64::MAX);
             }
-            let parts = entity
-                .components
-                .iter()
-                .map(|it| named(components[it.component], &it.value));
-            hash = absorb(
-                absorb(hash, entity.number),
-                parts.fold(0, u64::wrapping_add),
-            );
+            hash = absorb(absorb(hash, entity.number), entity.sum);
         }
         let parts = self
             .resources
@@ -124,46 +132,5 @@ impl Image {
             );
         }
         absorb(hash, self.input.checksum())
-    }
-}
-
-fn digest(hash: u64, value: &Value, codecs: &Codecs) -> u64 {
-    let bytes = |bytes: &[u8]| {
-        let words = bytes.chunks(8).map(|chunk| {
-            chunk
-                .iter()
-                .fold(0, |word, byte| word << 8 | u64::from(*byte))
-        });
-        words.fold(absorb(hash, bytes.len() as u64), absorb)
-    };
-    let all = |first: usize, values: &mut dyn Iterator<Item = &Value>| {
-        values.fold(absorb(hash, first as u64), |hash, value| {
-            digest(hash, value, codecs)
-        })
-    };
-    match value {
-        // No other value begins with this word.
-        Value::Null => absorb(hash, u64::MAX),
-        Value::Int(number) => absorb(hash, *number as u32 as u64),
-        Value::Float(number) => absorb(hash, float_bits(*number)),
-        Value::Boolean(value) => absorb(hash, u64::from(*value)),
-        Value::Text(text) => bytes(text.as_bytes()),
-        vector!() => value
-            .axes()
-            .fold(hash, |hash, it| digest(hash, &it, codecs)),
-        Value::Entity(entity) => absorb(hash, entity.number()),
-        Value::List(values) => all(values.len(), &mut values.iter()),
-        Value::Record(values) => all(values.len(), &mut values.iter()),
-        Value::Map(entries) => all(
-            entries.len(),
-            &mut entries.iter().flat_map(|(key, value)| [key, value]),
-        ),
-        Value::Variant(variant, values) => all(*variant as usize, &mut values.iter()),
-        Value::Host(value) => bytes(
-            &codecs
-                .encode(value)
-                .and_then(Result::ok)
-                .unwrap_or_default(),
-        ),
     }
 }

@@ -2,6 +2,7 @@
 
 mod change;
 mod convert;
+mod digest;
 mod externs;
 mod host_value;
 mod image;
@@ -14,12 +15,13 @@ mod value;
 
 pub(crate) use change::Change;
 pub use convert::{Data, Fields};
+pub(crate) use digest::{digest, name_hashes};
 pub use externs::{Codec, Codecs, Equal};
 pub(crate) use externs::{Encoded, HostType};
 pub use host_value::HostValue;
 
-pub(crate) use image::MAX_SPAWNED;
 pub use image::{ComponentImage, EntityImage, EventImage, Image};
+pub(crate) use image::{EntityDigest, MAX_SPAWNED};
 pub(crate) use outline::{Outline, present, variant_name};
 
 pub(crate) use patch::{Patch, Patcher, Splice};

@@ -58,6 +58,10 @@ macro_rules! __component {
             fn erase(self, __take: &mut impl ::core::ops::FnMut(::core::primitive::usize, $crate::__private::Erased)) {
                 __take(2 * $index, $crate::__private::Erased::$erase(self));
             }
+
+            fn copied(__source: &$crate::__private::Source<'_>) -> ::core::option::Option<Self> {
+                __source.get(2 * $index)
+            }
         }
     };
     ($program:ty, $index:literal, extern $type:ty, $($rest:tt)*) => {

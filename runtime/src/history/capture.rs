@@ -6,11 +6,13 @@ use std::sync::Arc;
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::{World, WorldId};
 
-use crate::Text;
-use crate::data::{Codecs, ComponentImage, EntityImage, EventImage, Image, Outline};
+use crate::data::{
+    Codecs, ComponentImage, EntityDigest, EntityImage, EventImage, Image, Outline, name_hashes,
+};
 use crate::input::InputState;
 use crate::tick::{Context, Declarations, Program, State};
-use crate::world::{Copied, Pack, Storage, Store, TableMembers};
+use crate::world::{Copied, Pack, Storage, Store};
+use crate::{Spawned, Text};
 
 /// What a [`Snapshot`](crate::Snapshot) holds.
 pub(crate) struct Capture {
@@ -31,7 +33,10 @@ pub(crate) struct Capture {
 
 /// Entities that have the same components, but for their packs.
 pub(crate) struct Group {
-    pub(crate) members: Arc<TableMembers>,
+    /// The one that it was copied from, if any.
+    pub(crate) table: Option<TableId>,
+    /// Each row's spawn number.
+    pub(crate) numbers: Vec<u64>,
     /// By column, in order.
     pub(crate) stores: Vec<(usize, Box<dyn Store>)>,
     /// The components that only some have, in their packs.
@@ -54,7 +59,7 @@ impl Capture {
     /// Takes one, reusing the memory of an older capture's groups.
     pub(crate) fn reusing<P: Program>(game: &mut Context<'_, P>, spare: Vec<Group>) -> Self {
         let (world, state) = game.parts_mut();
-        let groups = copy_tables(&mut state.storage, world, spare);
+        let groups = copy_tables(&state.storage, world, spare);
         let globals = &state.storage.globals;
         Self {
             world: Some(world.id()),
@@ -114,11 +119,8 @@ impl Capture {
         let groups = groups
             .into_iter()
             .map(|((columns, is_disabled), (numbers, stores))| Group {
-                members: Arc::new(TableMembers {
-                    table: TableId::empty(),
-                    entities: Vec::new(),
-                    numbers,
-                }),
+                table: None,
+                numbers,
                 stores: columns.into_iter().zip(stores).collect(),
                 packed: Vec::new(),
                 is_disabled,
@@ -155,16 +157,31 @@ impl Capture {
 
     pub(crate) fn checksum_by(&self, codecs: &Codecs) -> u64 {
         let schema = &self.outline.schema;
-        (self.image().checked(schema, codecs)).checksum(schema, codecs)
+        let names = name_hashes(schema, &schema.components);
+        // Previous values are in the odd columns, and do not count.
+        let name = |column: usize| {
+            let counts =
+                column.is_multiple_of(2) && codecs.is_checked(schema.components[column / 2]);
+            counts.then(|| names[column / 2])
+        };
+        let mut entities = Vec::with_capacity(self.groups.iter().map(|it| it.numbers.len()).sum());
+        (self.groups.iter()).for_each(|group| group.digest(&name, codecs, &mut entities));
+        entities.sort_unstable_by_key(|entity| entity.number);
+        let rest = self.image_with(Vec::new()).checked(schema, codecs);
+        rest.checksum_with(&entities, schema, codecs)
     }
 
     pub(crate) fn image(&self) -> Image {
         let rows = self
             .groups
             .iter()
-            .flat_map(|group| (0..group.members.numbers.len()).map(move |row| group.image(row)));
+            .flat_map(|group| (0..group.numbers.len()).map(move |row| group.image(row)));
         let mut entities: Vec<_> = rows.collect();
         entities.sort_by_key(|entity| entity.number);
+        self.image_with(entities)
+    }
+
+    fn image_with(&self, entities: Vec<EntityImage>) -> Image {
         let mut runs = self.runs.clone();
         runs.sort();
         Image {
@@ -184,25 +201,22 @@ impl Capture {
     }
 }
 
-fn copy_tables(storage: &mut Storage, world: &mut World, spare: Vec<Group>) -> Vec<Group> {
+fn copy_tables(storage: &Storage, world: &mut World, spare: Vec<Group>) -> Vec<Group> {
     let (mut spare, mut groups) = (spare.into_iter(), Vec::new());
-    for table in storage.indexes.get(storage.everyone).tables.clone() {
+    for &table in &storage.indexes.get(storage.everyone).tables {
         if !world.storages().tables[table].is_empty() {
-            let stores = spare.next().map(|group| group.stores).unwrap_or_default();
-            groups.push(copy_table(storage, world, table, stores));
+            groups.push(copy_table(storage, world, table, spare.next()));
         }
     }
     groups
 }
 
-/// `spare` are the stores of an older snapshot, whose memory can be used again.
-fn copy_table(
-    storage: &mut Storage,
-    world: &mut World,
-    table: TableId,
-    mut spare: Vec<(usize, Box<dyn Store>)>,
-) -> Group {
-    let members = storage.members.get(world, &storage.registry, table);
+/// `spare` is of an older snapshot, whose memory can be used again.
+fn copy_table(storage: &Storage, world: &mut World, table: TableId, spare: Option<Group>) -> Group {
+    let (mut numbers, mut spare) = spare.map(|it| (it.numbers, it.stores)).unwrap_or_default();
+    let marks = storage.registry.marks(&world.storages().tables[table]);
+    numbers.clear();
+    numbers.extend(marks.iter().map(Spawned::number));
     let mut stores = Vec::new();
     for (position, column) in storage.columns.iter().enumerate() {
         let Some(empty) = storage
@@ -216,9 +230,10 @@ fn copy_table(
         store.read(world, table, column.id);
         stores.push((position, store));
     }
-    let table = &world.storages().tables[table];
+    let (id, table) = (table, &world.storages().tables[table]);
     Group {
-        members,
+        table: Some(id),
+        numbers,
         stores,
         packed: copy_packs(storage, storage.packs().of(table)),
         is_disabled: table.has_column(storage.indexes.disabled),
@@ -260,6 +275,37 @@ impl Group {
         })
     }
 
+    /// Appends one for each row. `name` gives the hash of a column's name, if it counts.
+    fn digest(
+        &self,
+        name: &impl Fn(usize) -> Option<u64>,
+        codecs: &Codecs,
+        entities: &mut Vec<EntityDigest>,
+    ) {
+        let first = entities.len();
+        entities.extend(self.numbers.iter().map(|&number| EntityDigest {
+            number,
+            is_disabled: self.is_disabled,
+            sum: 0,
+        }));
+        let shared = (self.stores.iter()).map(|(column, store)| (*column, store, None));
+        let packed = (self.packed.iter()).map(|it| (it.column, &it.store, Some(&it.rows)));
+        for (column, store, rows) in shared.chain(packed) {
+            let Some(name) = name(column) else {
+                continue;
+            };
+            for stored in 0..rows.map_or(self.numbers.len(), Vec::len) {
+                let sum = &mut entities[first + rows.map_or(stored, |it| it[stored])].sum;
+                *sum = sum.wrapping_add(store.digest(stored, name, codecs));
+            }
+        }
+    }
+
+    /// Whether its entities have their components in bevy's tables alone, and are enabled.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.packed.is_empty() && !self.is_disabled
+    }
+
     fn image(&self, row: usize) -> EntityImage {
         let mut components = Vec::<ComponentImage>::with_capacity(self.stores.len());
         for (column, store, row) in self.values(row) {
@@ -274,7 +320,7 @@ impl Group {
             }
         }
         EntityImage {
-            number: self.members.numbers[row],
+            number: self.numbers[row],
             is_disabled: self.is_disabled,
             components,
         }
@@ -284,7 +330,8 @@ impl Group {
 impl Clone for Capture {
     fn clone(&self) -> Self {
         let groups = self.groups.iter().map(|group| Group {
-            members: group.members.clone(),
+            table: group.table,
+            numbers: group.numbers.clone(),
             stores: group
                 .stores
                 .iter()

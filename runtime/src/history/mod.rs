@@ -3,6 +3,7 @@
 mod capture;
 mod diff;
 mod fresh;
+mod matching;
 mod recording;
 mod reload;
 mod restore;

@@ -1,6 +1,5 @@
 //! Going from one version of an interpreted program to another, with the game kept.
 
-use std::collections::HashMap;
 use std::mem::{replace, swap};
 use std::sync::Arc;
 
@@ -120,12 +119,6 @@ fn in_place_of<P: Program>(
 ) -> Result<Capture, FileError> {
     let mut new = capture_of(game, image)?;
     if old.world == Some(game.state().storage.world_id) {
-        let members = old.groups.iter().map(|group| &group.members);
-        let entities: HashMap<_, _> =
-            (members.flat_map(|it| it.numbers.iter().zip(&it.entities))).collect();
-        for members in (new.groups.iter_mut()).filter_map(|it| Arc::get_mut(&mut it.members)) {
-            members.entities = members.numbers.iter().map(|it| *entities[it]).collect();
-        }
         (new.world, new.codecs) = (old.world, old.codecs.clone());
     }
     Ok(new)

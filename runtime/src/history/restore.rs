@@ -1,16 +1,14 @@
 //! Going back to a snapshot, in place.
 
-use std::ops::Range;
-use std::sync::Arc;
-
 use bevy_ecs::entity::{Entity, EntityHashSet};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::world::{EntityWorldMut, World};
 
 use super::capture::{Capture, Group};
+use super::matching::{Displaced, Living, Matching};
 use crate::data::{Codecs, Image};
 use crate::tick::{Context, Program};
-use crate::world::{Erased, Globals, Part, Storage, WorldEditor, is_same, links, parts};
+use crate::world::{Erased, Globals, Part, Storage, Stretch, WorldEditor, links, parts};
 use crate::{EntityId, Spawned};
 
 /// Which entities a restore brought back or took away. All others kept their bevy ids and the
@@ -26,15 +24,6 @@ pub struct Restored {
     /// The extern components and resources that ticks use, and that did not go back since their
     /// Rust types lack `Clone`. The game may then play on differently.
     pub left_out: Vec<String>,
-}
-
-/// One of a snapshot's entities that could not be written in place.
-struct Displaced<'a> {
-    id: EntityId,
-    /// Bevy's id, if the game still has the entity.
-    survivor: Option<Entity>,
-    group: &'a Group,
-    row: usize,
 }
 
 pub(crate) fn restore_game<P: Program>(game: &mut Context<'_, P>, snapshot: &Capture) -> Restored {
@@ -66,59 +55,47 @@ pub(crate) fn restore_image<P: Program>(game: &mut Context<'_, P>, image: &Image
     let Some(mut snapshot) = Capture::of_image(game.state(), image) else {
         return;
     };
-    let (world, storage) = game.storage();
-    let find = |number: &u64| {
-        let (number, slot) = (*number, EntityId::ANYWHERE);
-        let found = storage.registry.entity(world, EntityId { number, slot });
-        found.unwrap_or(Entity::PLACEHOLDER)
-    };
-    for members in (snapshot.groups.iter_mut()).filter_map(|it| Arc::get_mut(&mut it.members)) {
-        members.entities = members.numbers.iter().map(find).collect();
-    }
-    snapshot.world = Some(world.id());
+    snapshot.world = Some(game.state().storage.world_id);
     restore_game(game, &snapshot);
     // What is new has no previous values yet.
     game.catch_up_with_host();
 }
 
 fn restore_world(editor: &mut WorldEditor<'_>, snapshot: &Capture, codecs: &Codecs) -> Restored {
-    editor.storage.registry.spawned = snapshot.spawned;
+    editor.storage.registry.count_from(snapshot.spawned);
     editor.restructure_with(|world, storage| restore_resources(storage, world, snapshot));
     let WorldEditor { world, storage } = editor;
     storage.indexes.discard_copies();
-    let is_own = snapshot.world == Some(world.id());
-    let in_place = Vec::from_iter(snapshot.groups.iter().map(|group| match is_own {
-        true => write_in_place(storage, world, group),
-        false => Vec::new(),
-    }));
-    let (displaced, went) = compare(storage, world, snapshot, &in_place);
-    despawn_silently(editor, &went);
-    let returned = (displaced.iter()).filter_map(|it| restore_entity(editor, it, snapshot, codecs));
-    let returned = returned.collect();
-    if !displaced.is_empty() {
+    let matching = Matching::of(snapshot, storage, world);
+    for (group, stretches) in snapshot.groups.iter().zip(&matching.in_table) {
+        write_in_place(storage, world, group, stretches);
+    }
+    despawn_silently(editor, &matching.went);
+    let returned = restore_displaced(editor, &matching.displaced, snapshot, codecs);
+    if !matching.displaced.is_empty() {
         editor.storage.indexes.forget_marks();
     }
     Restored {
         returned,
-        went,
+        went: matching.went.iter().map(|it| it.id).collect(),
         left_out: Vec::new(),
     }
 }
 
-fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[EntityId]) {
+fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[Living]) {
     // No handler hears of these, even if one of the host's observers is first.
     let WorldEditor { world, storage } = editor;
-    for id in went {
-        note(storage, world, *id);
-        storage.registry.mark_released(world, *id);
+    for it in went {
+        storage.indexes.note(it.table, it.id);
+        storage.registry.mark_released(world, it.id);
     }
-    for id in went {
-        if let Some(entity) = editor.storage.registry.entity(editor.world, *id) {
-            unlink_dependents(editor, entity);
-            editor.restructure(|world| _ = world.try_despawn(entity));
-        }
-        editor.storage.registry.release(*id);
+    let mut freed = Vec::with_capacity(went.len());
+    for it in went {
+        unlink_dependents(editor, it.entity);
+        freed.extend(editor.restructure(|world| world.try_despawn_no_free(it.entity).ok()));
+        editor.storage.registry.release(it.id);
     }
+    editor.world.entity_allocator_mut().free_many(&freed);
 }
 
 /// Unlinks the game's entities that bevy would despawn with this one, since only the snapshot
@@ -135,22 +112,55 @@ fn unlink_dependents(editor: &mut WorldEditor<'_>, entity: Entity) {
     }
 }
 
+/// Gives those that had to be spawned anew.
+fn restore_displaced(
+    editor: &mut WorldEditor<'_>,
+    displaced: &[Displaced],
+    snapshot: &Capture,
+    codecs: &Codecs,
+) -> Vec<EntityId> {
+    let mut returned = Vec::new();
+    // The host's observers hear of them in spawn order, so only neighbours return together.
+    let is_alike = |one: &Displaced, other: &Displaced| {
+        one.group == other.group && one.survivor.is_none() == other.survivor.is_none()
+    };
+    for alike in displaced.chunk_by(is_alike) {
+        let (group, buffer) = (
+            &snapshot.groups[alike[0].group],
+            &mut editor.storage.spawn_buffer,
+        );
+        if alike[0].survivor.is_none()
+            && group.is_plain()
+            && let Some(batch) = buffer.batch_for(&group.stores)
+        {
+            (alike.iter())
+                .for_each(|it| buffer.push_copy(batch, Spawned(it.number), &group.stores, it.row));
+            editor.spawn_buffered(|handle| returned.push(handle));
+        } else {
+            returned.extend(
+                (alike.iter()).filter_map(|it| restore_entity(editor, it, snapshot, codecs)),
+            );
+        }
+    }
+    returned
+}
+
 /// Gives the entity's handle if it had to be spawned anew.
 fn restore_entity(
     editor: &mut WorldEditor<'_>,
-    displaced: &Displaced<'_>,
+    displaced: &Displaced,
     snapshot: &Capture,
     codecs: &Codecs,
 ) -> Option<EntityId> {
     let world = &*editor.world;
-    let (mark, mut added, mut returned) = (Spawned(displaced.id.number), Vec::new(), None);
+    let (mark, mut added, mut returned) = (Spawned(displaced.number), Vec::new(), None);
     // One of the host's observers may have despawned it since.
     let survivor = (displaced.survivor).filter(|it| world.get_entity(*it).is_ok());
     let entity = survivor.unwrap_or_else(|| editor.restructure(|it| it.spawn_empty().id()));
     let id = mark.handle(entity);
     let WorldEditor { world, storage } = editor;
     if survivor.is_none() {
-        returned = Some(storage.registry.register_again(id.number, entity));
+        returned = Some(storage.registry.register(id.number, entity));
         added.push(storage.registry.marker(mark));
     }
     note(storage, world, id);
@@ -158,7 +168,7 @@ fn restore_entity(
         rebuild(
             storage,
             &mut world.entity_mut(entity),
-            displaced,
+            (&snapshot.groups[displaced.group], displaced.row),
             (snapshot, codecs),
             added,
         );
@@ -185,74 +195,13 @@ fn restore_resources(storage: &mut Storage, world: &mut World, snapshot: &Captur
     }
 }
 
-/// Writes the rows that still belong to the same entities, and gives them.
-fn write_in_place(storage: &mut Storage, world: &mut World, group: &Group) -> Vec<Range<usize>> {
-    let table = &world.storages().tables[group.members.table];
-    // The indexes must hear of each pack that changes.
-    if storage.packs().are_in(table) {
-        return Vec::new();
-    }
-    let runs = same_runs(&group.members.entities, table.entities());
-    for (column, store) in &group.stores {
-        for rows in &runs {
-            store.write(
-                rows.clone(),
-                world,
-                group.members.table,
-                storage.columns[*column].id,
-            );
-        }
-        storage.mark_column(world, *column, storage.everyone);
-    }
-    runs
-}
-
-/// Finds those that were not written in place, and those that the snapshot lacks, each in spawn
-/// order. Its work grows only with the number of these.
-fn compare<'a>(
-    storage: &Storage,
-    world: &World,
-    snapshot: &'a Capture,
-    in_place: &[Vec<Range<usize>>],
-) -> (Vec<Displaced<'a>>, Vec<EntityId>) {
-    let is_own = snapshot.world == Some(world.id());
-    let mut rest = Vec::new();
-    for (group, runs) in snapshot.groups.iter().zip(in_place) {
-        let members = &group.members;
-        for row in rows_outside(runs, members.numbers.len()) {
-            let id = EntityId {
-                number: members.numbers[row],
-                slot: (members.entities.get(row)).map_or(u32::MAX, |it| it.index_u32()),
-            };
-            let survivor = storage.registry.entity(world, id).filter(|_| is_own);
-            rest.push(Displaced {
-                id,
-                survivor,
-                group,
-                row,
-            });
+fn write_in_place(storage: &mut Storage, world: &mut World, group: &Group, stretches: &[Stretch]) {
+    if let Some(table) = group.table.filter(|_| !stretches.is_empty()) {
+        for (column, store) in &group.stores {
+            store.write(stretches, world, table, storage.columns[*column].id);
+            storage.mark_column(world, *column, storage.everyone);
         }
     }
-    rest.sort_unstable_by_key(|it| it.id);
-
-    let mut went = Vec::new();
-    for table in &storage.indexes.get(storage.everyone).tables {
-        let group = snapshot
-            .groups
-            .iter()
-            .position(|group| group.members.table == *table);
-        let table = &world.storages().tables[*table];
-        let (entities, marks) = (table.entities(), storage.registry.marks(table));
-        for row in rows_outside(group.map_or(&[], |group| &in_place[group]), entities.len()) {
-            let id = marks[row].handle(entities[row]);
-            let found = rest.binary_search_by_key(&id, |it| it.id);
-            if !found.is_ok_and(|found| rest[found].survivor.is_some()) {
-                went.push(id);
-            }
-        }
-    }
-    went.sort_unstable();
-    (rest, went)
 }
 
 /// Tells the indexes that the entity has entered, or is about to leave, the table that it is in.
@@ -266,7 +215,7 @@ fn note(storage: &mut Storage, world: &World, id: EntityId) {
 fn rebuild(
     storage: &Storage,
     entity: &mut EntityWorldMut<'_>,
-    &Displaced { group, row, .. }: &Displaced<'_>,
+    (group, row): (&Group, usize),
     (snapshot, codecs): (&Capture, &Codecs),
     mut added: Vec<Part>,
 ) {
@@ -292,31 +241,4 @@ fn rebuild(
     if is_disabled && !group.is_disabled && !entity.is_despawned() {
         entity.remove::<Disabled>();
     }
-}
-
-/// The stretches in which the two lists agree.
-fn same_runs(then: &[Entity], now: &[Entity]) -> Vec<Range<usize>> {
-    if is_same(then, now) {
-        return std::iter::once(0..then.len()).collect();
-    }
-    let (mut runs, mut start, length) = (Vec::new(), 0, then.len().min(now.len()));
-    while start < length {
-        let same = then[start..]
-            .iter()
-            .zip(&now[start..])
-            .take_while(|(then, now)| then == now)
-            .count();
-        if same > 0 {
-            runs.push(start..start + same);
-        }
-        start += same + 1;
-    }
-    runs
-}
-
-/// The rows before `length` that are in none of the runs.
-fn rows_outside(runs: &[Range<usize>], length: usize) -> impl Iterator<Item = usize> {
-    let starts = std::iter::once(0).chain(runs.iter().map(|run| run.end));
-    let ends = runs.iter().map(|run| run.start).chain([length]);
-    starts.zip(ends).flat_map(|(start, end)| start..end)
 }

@@ -95,7 +95,11 @@ impl<P: Program, A: Address> Netplay<P, A> {
         };
         Ok(Self {
             encoders: (0..).zip(session.local_handles()).map(encoder).collect(),
-            timeline: Timeline::new(game, session.window()),
+            timeline: Timeline::new(
+                game,
+                session.window(),
+                matches!(session, Session::SyncTest(_)),
+            ),
             roster: Roster::new(session.remote_handles()),
             session,
             network_events: Vec::new(),

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gamelang_builtins::random::name_hash;
-use ggrs::{Frame, GgrsRequest, InputStatus};
+use ggrs::{Frame, GameStateCell, GgrsRequest, InputStatus};
 
 use super::event_log::EventLog;
 use super::input::VERSION;
@@ -32,9 +32,12 @@ pub(super) struct Timeline<P: Program> {
     inputs: Vec<PlayerInput>,
     /// The players who had left by the last frame.
     absent: Vec<usize>,
+    /// A checksum costs more than a tick and its snapshot, and peers compare only those of final
+    /// frames. A sync test compares all.
+    checks_all: bool,
     /// A ring, by frame.
     saved: Vec<Option<Saved<P>>>,
-    /// The checksums of the saved frames from `first_unreported` on.
+    /// The checksums that have been taken of the frames from `first_unreported` on.
     checksums: BTreeMap<Frame, u64>,
     first_unreported: Frame,
     event_log: EventLog<P::Event>,
@@ -48,10 +51,12 @@ struct Saved<P: Program> {
     snapshot: Snapshot<P>,
     inputs: Vec<PlayerInput>,
     fault_counts: Vec<u64>,
+    /// Until its checksum is taken: its frame, and where GGRS is to get that.
+    unchecked: Option<(Frame, Option<GameStateCell<()>>)>,
 }
 
 impl<P: Program> Timeline<P> {
-    pub(super) fn new(game: &Game<P>, window: usize) -> Self {
+    pub(super) fn new(game: &Game<P>, window: usize, checks_all: bool) -> Self {
         let controls = &game.sim.state.controls;
         Self {
             outline: game.sim.state.declarations.outline.clone(),
@@ -62,6 +67,7 @@ impl<P: Program> Timeline<P> {
             bindings: name_hash(&controls.all_bindings_to_toml()),
             inputs: vec![PlayerInput::default(); controls.players()],
             absent: Vec::new(),
+            checks_all,
             saved: (0..=window).map(|_| None).collect(),
             checksums: BTreeMap::new(),
             first_unreported: 0,
@@ -137,14 +143,7 @@ impl<P: Program> Timeline<P> {
     ) {
         for request in requests {
             match request {
-                GgrsRequest::SaveGameState { cell, frame } => {
-                    let checksum = u128::from(self.save(game, frame));
-                    cell.save(
-                        frame,
-                        None,
-                        Some(u128::from(self.bindings) << 64 | checksum),
-                    );
-                }
+                GgrsRequest::SaveGameState { cell, frame } => self.save(game, frame, Some(cell)),
                 GgrsRequest::LoadGameState { frame, .. } => {
                     self.load(game, frame);
                     report.rollbacks += 1;
@@ -166,13 +165,18 @@ impl<P: Program> Timeline<P> {
         for (handle, input) in local {
             inputs[handle] = (input, InputStatus::Confirmed);
         }
-        self.save(game, self.frame);
+        self.save(game, self.frame, None);
         self.run(game, &inputs, report);
         self.settle(self.frame);
     }
 
     pub(super) fn settle(&mut self, final_frames: Frame) {
         self.final_frames = self.final_frames.max(final_frames);
+        let last = match self.checks_all {
+            true => Frame::MAX,
+            false => self.final_frames,
+        };
+        (0..self.saved.len()).for_each(|place| self.take_checksum(place, last));
     }
 
     /// Hands the host the net result of all the requests since `begin`.
@@ -206,8 +210,9 @@ impl<P: Program> Timeline<P> {
         }
     }
 
-    fn save(&mut self, game: &mut Game<P>, frame: Frame) -> u64 {
+    fn save(&mut self, game: &mut Game<P>, frame: Frame, cell: Option<GameStateCell<()>>) {
         let place = frame as usize % self.saved.len();
+        self.take_checksum(place, frame - 1);
         let saved = match &mut self.saved[place] {
             Some(saved) => {
                 game.snapshot_into(&mut saved.snapshot);
@@ -217,16 +222,32 @@ impl<P: Program> Timeline<P> {
                 snapshot: game.snapshot(),
                 inputs: Vec::new(),
                 fault_counts: Vec::new(),
+                unchecked: None,
             }),
         };
         saved.inputs.clone_from(&self.inputs);
         saved.fault_counts.clear();
         (saved.fault_counts).extend(game.faults().iter().map(|fault| fault.count));
-        let checksum = saved.snapshot.checksum();
-        if frame >= self.first_unreported {
-            self.checksums.insert(frame, checksum);
+        if let Some(cell) = &cell {
+            cell.save(frame, None, None);
         }
-        checksum
+        saved.unchecked = Some((frame, cell));
+    }
+
+    /// Takes the checksum of a place in the ring, unless it has been taken or its frame is later.
+    fn take_checksum(&mut self, place: usize, last: Frame) {
+        if let Some(saved) = &mut self.saved[place]
+            && let Some((frame, cell)) = saved.unchecked.take_if(|it| it.0 <= last)
+        {
+            let checksum = saved.snapshot.checksum();
+            if frame >= self.first_unreported {
+                self.checksums.insert(frame, checksum);
+            }
+            if let Some(cell) = cell {
+                let both = u128::from(self.bindings) << 64 | u128::from(checksum);
+                cell.save(frame, None, Some(both));
+            }
+        }
     }
 
     fn load(&mut self, game: &mut Game<P>, frame: Frame) {
@@ -238,6 +259,9 @@ impl<P: Program> Timeline<P> {
         game.sim.state.reports.faults.rewind(&saved.fault_counts);
         self.inputs.clone_from(&saved.inputs);
         self.checksums.retain(|&other, _| other <= frame);
+        for saved in self.saved.iter_mut().flatten() {
+            saved.unchecked.take_if(|it| it.0 > frame);
+        }
         self.frame = frame;
     }
 

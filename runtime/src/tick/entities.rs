@@ -2,12 +2,11 @@
 
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
-use super::components::Components;
 use super::context::{Access, Context, Effect};
 use super::fault::Outcome;
 use super::program::{Program, Stored};
 use super::state::{Death, Job, Unit};
-use crate::world::{Part, Storage, parts};
+use crate::world::{Components, Part, Storage, parts};
 use crate::{EntityId, Spawned};
 
 /// How many rounds of `add`s may each cause another.
@@ -176,6 +175,7 @@ impl<P: Program> Context<'_, P> {
             self.number_spawn().map(|mark| {
                 let number = mark.0;
                 let mut editor = self.editor();
+                editor.storage.spawn_buffer.learn::<P, B>();
                 let entity = editor.restructure(|world| world.spawn((mark, components)).id());
                 editor.register(number, entity)
             })
@@ -192,7 +192,7 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub(super) fn flush_spawns(&mut self) {
         if self.state().storage.spawn_buffer.count > 0 {
-            self.editor().spawn_buffered();
+            self.editor().flush_spawns();
         }
     }
 

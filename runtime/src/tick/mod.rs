@@ -4,7 +4,6 @@
 mod access;
 mod catch_up;
 mod cells;
-mod components;
 mod context;
 mod description;
 mod direct;
@@ -28,7 +27,6 @@ mod turns;
 mod typed;
 
 pub use self::cells::{LivePrevious, PreviousValue, RowCache};
-pub use self::components::Components;
 pub use self::context::{Context, State};
 pub use self::description::{ExternType, probes};
 pub use self::direct::Direct;

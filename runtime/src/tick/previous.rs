@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use bevy_ecs::component::{Component, ComponentCloneBehavior, Mutable, StorageType};
 
 use super::program::{Program, Stored};
+use crate::world::{Components, Erased, Source};
 
 /// The value that the component `T` had at the start of this tick, in a column of its own.
 ///
@@ -52,6 +53,22 @@ impl<T: KeepsPrevious<P>, P: Program> Component for Previous<T, P> {
 impl<T: KeepsPrevious<P>, P: Program> Stored<P> for Previous<T, P> {
     const COLUMN: usize = T::PREVIOUS_COLUMN;
     const NAME: &'static str = T::NAME;
+}
+
+impl<T: KeepsPrevious<P>, P: Program> Components<P> for Previous<T, P> {
+    const HAS_PACKED: bool = T::MAY_BE_PACKED;
+
+    fn columns(visit: &mut impl FnMut(usize)) {
+        visit(T::PREVIOUS_COLUMN);
+    }
+
+    fn erase(self, take: &mut impl FnMut(usize, Erased)) {
+        take(T::PREVIOUS_COLUMN, Erased::new(self));
+    }
+
+    fn copied(source: &Source<'_>) -> Option<Self> {
+        source.get(T::PREVIOUS_COLUMN)
+    }
 }
 
 impl<T: KeepsPrevious<P>, P: Program> Deref for Previous<T, P> {

@@ -70,13 +70,17 @@ impl WorldEditor<'_> {
         self.register(number, entity)
     }
 
-    /// Spawns those that wait in the buffer.
-    #[inline(never)]
-    pub(crate) fn spawn_buffered(&mut self) {
+    /// Spawns those that wait in the buffer, and shows each one's handle.
+    pub(crate) fn spawn_buffered(&mut self, mut show: impl FnMut(EntityId)) {
         let spawned = self.restructure_with(|world, storage| storage.spawn_buffer.spawn_all(world));
         for (number, entity) in spawned {
-            self.register(number, entity);
+            show(self.register(number, entity));
         }
+    }
+
+    #[inline(never)]
+    pub(crate) fn flush_spawns(&mut self) {
+        self.spawn_buffered(|_| ());
     }
 
     /// Empties the list, and despawns those in it.
@@ -98,7 +102,7 @@ impl WorldEditor<'_> {
     pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
         let Self { world, storage } = self;
         let handle = storage.registry.register(number, entity);
-        if let Some(at) = storage.registry.locate(world, handle) {
+        if let Ok(at) = world.entities().get_spawned(entity) {
             storage.indexes.note(at.table_id, handle);
         }
         handle

@@ -63,9 +63,14 @@ impl Spawned {
     #[inline(always)]
     pub(crate) fn handle(&self, entity: Entity) -> EntityId {
         EntityId {
-            number: self.0 & NUMBER,
+            number: self.number(),
             slot: entity.index_u32(),
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&self) -> u64 {
+        self.0 & NUMBER
     }
 
     pub(super) fn is_dead(&self) -> bool {

@@ -6,18 +6,22 @@
 #![expect(unsafe_code, reason = "a table's column as a slice")]
 
 use std::cell::UnsafeCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
 use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
+use foldhash::fast::FixedState;
 
 use super::erased::Erased;
 use super::marker::{DEAD, Guest, NUMBER, RELEASED, watch_despawns};
 use super::parts::Part;
 use crate::{EntityId, Spawned};
+
+/// By spawn number.
+type Slots = std::collections::HashMap<u64, u32, FixedState>;
 
 /// Its methods take the world that it was made for.
 pub(crate) struct Registry {
@@ -26,13 +30,13 @@ pub(crate) struct Registry {
     pub(crate) guest: Option<Guest>,
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
-    moved: HashMap<u64, u32>,
+    moved: Slots,
     /// For each entity that bevy has despawned and whose death is yet to be heard, the entity that
     /// holds copies of its components.
     pub(crate) stand_ins: BTreeMap<u64, Entity>,
     /// The slot of every entity. Only a game that is given a deserialised handle pays for it.
-    directory: OnceLock<HashMap<u64, u32>>,
-    /// The highest spawn number to which there may be a handle. A restore does not take it back.
+    directory: OnceLock<Slots>,
+    /// There may be handles up to this number from before a restore.
     highest: u64,
     /// The last spawn number given out.
     pub(crate) spawned: u64,
@@ -55,7 +59,7 @@ impl Registry {
                 None => world.register_component::<Spawned>(),
             },
             guest,
-            moved: HashMap::new(),
+            moved: Slots::default(),
             stand_ins: BTreeMap::new(),
             directory: OnceLock::new(),
             highest: 0,
@@ -131,6 +135,13 @@ impl Registry {
         Part::in_table(self.column, erase(mark))
     }
 
+    /// Goes on counting from a snapshot's last spawn number.
+    pub(crate) fn count_from(&mut self, spawned: u64) {
+        self.highest = self.highest.max(self.spawned).max(spawned);
+        self.spawned = spawned;
+    }
+
+    #[inline]
     pub(crate) fn take_number(&mut self) -> u64 {
         self.spawned += 1;
         self.spawned
@@ -139,9 +150,7 @@ impl Registry {
     #[inline]
     pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
         let slot = entity.index_u32();
-        if number > self.highest {
-            self.highest = number;
-        } else {
+        if number <= self.highest {
             self.moved.insert(number, slot);
         }
         if let Some(directory) = self.directory.get_mut() {
@@ -187,12 +196,6 @@ impl Registry {
         if let Some(directory) = self.directory.get_mut() {
             directory.remove(&id.number);
         }
-    }
-
-    /// Admits an entity to which there may be handles already.
-    pub(crate) fn register_again(&mut self, number: u64, entity: Entity) -> EntityId {
-        self.moved.insert(number, entity.index_u32());
-        self.register(number, entity)
     }
 
     /// From now on finds each new entity by its number alone. A recording's events need that: their

@@ -1,34 +1,59 @@
 //! Spawns that nothing can see before their run ends. They wait, and enter bevy's tables in bulk.
+//!
+//! A restore brings entities back in the same way, since bevy takes a typed batch several times as
+//! fast as components by their ids.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use bevy_ecs::bundle::{Bundle, NoBundleEffect};
 use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
+use super::components::{Components, Source};
+use super::stores::Store;
 use crate::Spawned;
 
 #[derive(Default)]
 pub(crate) struct SpawnBuffer {
-    /// One for each set of components. They are kept for their memory.
-    batches: Vec<Box<dyn SpawnBatch>>,
+    /// One for each set of components that has been spawned. The last that was used is first.
+    batches: Vec<Batch>,
     /// The entities that wait in all of them.
     pub(crate) count: usize,
 }
 
-trait SpawnBatch: Any + Send + Sync {
+struct Batch {
+    bundle: TypeId,
+    /// In order.
+    columns: Vec<usize>,
+    queue: Box<dyn Queue>,
+}
+
+trait Queue: Any + Send + Sync {
+    fn push_copy(&mut self, mark: Spawned, source: &Source<'_>) -> Option<()>;
+
     /// Spawns all, and lists each with its number.
     fn spawn(&mut self, world: &mut World, spawned: &mut Vec<(u64, Entity)>);
 }
 
-impl<B: Bundle<Effect: NoBundleEffect>> SpawnBatch for Vec<(Spawned, B)> {
+struct Bundles<B> {
+    waiting: Vec<(Spawned, B)>,
+    copied: fn(&Source<'_>) -> Option<B>,
+}
+
+impl<B: Bundle<Effect: NoBundleEffect>> Queue for Bundles<B> {
+    fn push_copy(&mut self, mark: Spawned, source: &Source<'_>) -> Option<()> {
+        self.waiting.push((mark, (self.copied)(source)?));
+        Some(())
+    }
+
     fn spawn(&mut self, world: &mut World, spawned: &mut Vec<(u64, Entity)>) {
-        if self.is_empty() {
+        if self.waiting.is_empty() {
             return;
         }
         let first = spawned.len();
-        spawned.extend(self.iter().map(|(mark, _)| (mark.0, Entity::PLACEHOLDER)));
-        for (entity, (_, place)) in world.spawn_batch(self.drain(..)).zip(&mut spawned[first..]) {
+        spawned.extend((self.waiting.iter()).map(|(mark, _)| (mark.0, Entity::PLACEHOLDER)));
+        let entities = world.spawn_batch(self.waiting.drain(..));
+        for (entity, (_, place)) in entities.zip(&mut spawned[first..]) {
             *place = entity;
         }
     }
@@ -36,31 +61,78 @@ impl<B: Bundle<Effect: NoBundleEffect>> SpawnBatch for Vec<(Spawned, B)> {
 
 impl SpawnBuffer {
     #[inline]
-    pub(crate) fn push(&mut self, mark: Spawned, components: impl Bundle<Effect: NoBundleEffect>) {
+    pub(crate) fn push<P, B: Components<P>>(&mut self, mark: Spawned, components: B) {
+        self.learn::<P, B>();
+        let bundles = (&mut *self.batches[0].queue as &mut dyn Any).downcast_mut::<Bundles<B>>();
+        (bundles.expect("it was found by its type").waiting).push((mark, components));
         self.count += 1;
-        self.batch().push((mark, components));
     }
 
-    /// Spawns all that wait, and lists each with its number, in spawn order.
+    /// Puts the batch for these components first, and makes it if there is none.
+    #[inline]
+    pub(crate) fn learn<P, B: Components<P>>(&mut self) {
+        if (self.batches.first()).is_none_or(|it| it.bundle != TypeId::of::<B>()) {
+            self.put_first(TypeId::of::<B>(), Batch::new::<P, B>);
+        }
+    }
+
+    /// The batch for exactly the components of these stores, which are by column.
+    pub(crate) fn batch_for(&self, stores: &[(usize, Box<dyn Store>)]) -> Option<usize> {
+        let fits = |batch: &Batch| batch.columns.iter().eq(stores.iter().map(|it| &it.0));
+        self.batches.iter().position(fits)
+    }
+
+    /// Adds a copy of a row to the batch that [`Self::batch_for`] has just given.
+    pub(crate) fn push_copy(
+        &mut self,
+        batch: usize,
+        mark: Spawned,
+        stores: &[(usize, Box<dyn Store>)],
+        row: usize,
+    ) {
+        let pushed = (self.batches[batch].queue).push_copy(mark, &Source { stores, row });
+        pushed.expect("a column's store holds its type");
+        self.count += 1;
+    }
+
+    /// Spawns all that wait, and lists each with its number.
     pub(super) fn spawn_all(&mut self, world: &mut World) -> Vec<(u64, Entity)> {
-        let mut spawned = Vec::with_capacity(std::mem::take(&mut self.count));
-        (self.batches.iter_mut()).for_each(|batch| batch.spawn(world, &mut spawned));
-        spawned.sort_by_key(|(number, _)| *number);
+        let count = std::mem::take(&mut self.count);
+        let mut spawned = Vec::with_capacity(count);
+        for batch in &mut self.batches {
+            if spawned.len() == count {
+                break;
+            }
+            batch.queue.spawn(world, &mut spawned);
+        }
         spawned
     }
 
-    #[inline]
-    fn batch<B: Bundle<Effect: NoBundleEffect>>(&mut self) -> &mut Vec<(Spawned, B)> {
-        let is_it = |it: &dyn Any| it.is::<Vec<(Spawned, B)>>();
-        let position = self.batches.iter().position(|it| is_it(&**it));
+    fn put_first(&mut self, bundle: TypeId, new: fn() -> Batch) {
+        let position = self.batches.iter().position(|it| it.bundle == bundle);
         let position = position.unwrap_or_else(|| {
-            self.batches.push(Box::new(Vec::<(Spawned, B)>::new()));
+            self.batches.push(new());
             self.batches.len() - 1
         });
-        // The last that was used is the first to be tried.
         self.batches.swap(0, position);
-        (&mut *self.batches[0] as &mut dyn Any)
-            .downcast_mut()
-            .expect("it was found by its type")
+    }
+}
+
+impl Batch {
+    fn new<P, B: Components<P>>() -> Self {
+        let mut columns = Vec::new();
+        B::columns(&mut |column| columns.push(column));
+        let (waiting, copied) = (Vec::new(), B::copied);
+        let queue = Box::new(Bundles { waiting, copied });
+        Self::of(TypeId::of::<B>(), columns, queue)
+    }
+
+    fn of(bundle: TypeId, mut columns: Vec<usize>, queue: Box<dyn Queue>) -> Self {
+        columns.sort_unstable();
+        Self {
+            bundle,
+            columns,
+            queue,
+        }
     }
 }

@@ -12,7 +12,6 @@ use super::filter::Filter;
 use super::globals::Globals;
 use super::indexes::{Index, Indexes};
 use super::marker::Guest;
-use super::members::MemberCache;
 use super::notices::Notices;
 use super::registry::Registry;
 use super::spawn_buffer::SpawnBuffer;
@@ -30,7 +29,6 @@ pub struct Storage {
     /// The filter that all of the game's entities pass.
     pub(crate) everyone: Filter,
     pub(crate) spawn_buffer: SpawnBuffer,
-    pub(crate) members: MemberCache,
     pub(crate) host: HostActivity,
 }
 
@@ -63,7 +61,6 @@ impl Storage {
             indexes: Indexes::new(world),
             everyone: Filter(0),
             spawn_buffer: SpawnBuffer::default(),
-            members: MemberCache::default(),
             host: HostActivity {
                 had_world: true,
                 ..HostActivity::default()

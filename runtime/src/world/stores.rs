@@ -4,9 +4,8 @@
 
 #![expect(unsafe_code, reason = "a table's column as a slice")]
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::cell::UnsafeCell;
-use std::ops::Range;
 use std::slice;
 use std::sync::Arc;
 
@@ -17,7 +16,15 @@ use bevy_ecs::world::{EntityRef, EntityWorldMut, World};
 
 use super::erased::Erased;
 use super::pack;
-use crate::data::{Data, HostValue, Value};
+use crate::data::{Codecs, Data, HostValue, Value, digest};
+
+/// Consecutive rows of a store, and the rows of a table that they belong in.
+#[derive(Clone, Copy)]
+pub(crate) struct Stretch {
+    pub(crate) stored: usize,
+    pub(crate) row: usize,
+    pub(crate) length: usize,
+}
 
 /// Values of one component, a row for each entity.
 pub(crate) trait Store: Send + Sync {
@@ -26,18 +33,21 @@ pub(crate) trait Store: Send + Sync {
     fn duplicate(&self) -> Box<dyn Store>;
     /// Takes the place of what it held.
     fn read(&mut self, world: &mut World, table: TableId, id: ComponentId);
-    /// Puts these rows back where they were read.
-    fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId);
+    fn write(&self, stretches: &[Stretch], world: &mut World, table: TableId, id: ComponentId);
     /// Writes a row's value over the entity's own, and tells whether it could.
     fn overwrite(&self, _row: usize, _entity: &mut EntityWorldMut<'_>) -> bool {
         false
     }
     fn copy_row(&self, row: usize) -> Erased;
+    /// Fills `place`, if it is an `Option` of the component's Rust type.
+    fn copy_to(&self, _row: usize, _place: &mut dyn Any) {}
     /// A copy of what the entity has in its table.
     fn copy_of(&self, entity: EntityRef<'_>, id: ComponentId) -> Option<Erased>;
     /// Returns `None` for a value of another type.
     fn push_copy(&mut self, value: &Erased) -> Option<()>;
     fn value(&self, row: usize) -> Value;
+    /// The [`digest`] of a row's value.
+    fn digest(&self, row: usize, hash: u64, codecs: &Codecs) -> u64;
     /// What an entity has now, if the component has a Rust type.
     fn value_of(&self, _entity: EntityRef<'_>) -> Option<Value> {
         None
@@ -91,10 +101,14 @@ impl<T> Conversion<T> {
     where
         T: Component<Mutability = Mutable> + Clone,
     {
-        Box::new(Rows {
-            values: Vec::new(),
-            conversion: self,
-        })
+        Rows::boxed(self, None)
+    }
+
+    pub(crate) fn own_store<P>() -> Box<dyn Store>
+    where
+        T: Component<Mutability = Mutable> + Clone + Data<P>,
+    {
+        Rows::boxed(Self::own(), Some(T::digest))
     }
 }
 
@@ -110,11 +124,25 @@ impl<T> Copy for Conversion<T> {}
 struct Rows<T> {
     values: Vec<T>,
     conversion: Conversion<T>,
+    /// A way to the digest that makes no plain value.
+    digest: Option<Digest<T>>,
+}
+
+type Digest<T> = fn(&T, u64, &Codecs) -> u64;
+
+impl<T: Component<Mutability = Mutable> + Clone> Rows<T> {
+    fn boxed(conversion: Conversion<T>, digest: Option<Digest<T>>) -> Box<dyn Store> {
+        Box::new(Self {
+            values: Vec::new(),
+            conversion,
+            digest,
+        })
+    }
 }
 
 impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
     fn fresh(&self) -> Box<dyn Store> {
-        self.conversion.store()
+        Self::boxed(self.conversion, self.digest)
     }
 
     fn duplicate(&self) -> Box<dyn Store> {
@@ -125,8 +153,11 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
         table_column::<T>(world, table, id).clone_into(&mut self.values);
     }
 
-    fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
-        table_column(world, table, id)[rows.clone()].clone_from_slice(&self.values[rows]);
+    fn write(&self, stretches: &[Stretch], world: &mut World, table: TableId, id: ComponentId) {
+        let column = table_column(world, table, id);
+        for it in stretches {
+            column[it.row..][..it.length].clone_from_slice(&self.values[it.stored..][..it.length]);
+        }
     }
 
     fn overwrite(&self, row: usize, entity: &mut EntityWorldMut<'_>) -> bool {
@@ -140,6 +171,12 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
         Erased::new(self.values[row].clone())
     }
 
+    fn copy_to(&self, row: usize, place: &mut dyn Any) {
+        if let Some(place) = place.downcast_mut() {
+            *place = Some(self.values[row].clone());
+        }
+    }
+
     fn copy_of(&self, entity: EntityRef<'_>, _: ComponentId) -> Option<Erased> {
         entity.get::<T>().cloned().map(Erased::new)
     }
@@ -151,6 +188,13 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
 
     fn value(&self, row: usize) -> Value {
         (self.conversion.to)(&self.values[row])
+    }
+
+    fn digest(&self, row: usize, hash: u64, codecs: &Codecs) -> u64 {
+        match self.digest {
+            Some(digest) => digest(&self.values[row], hash, codecs),
+            None => digest(hash, &self.value(row), codecs),
+        }
     }
 
     fn value_of(&self, entity: EntityRef<'_>) -> Option<Value> {

@@ -37,6 +37,10 @@ fn living(game: &mut Bees) -> Vec<EntityId> {
     handles
 }
 
+fn only(one: &[EntityId], other: &[EntityId]) -> Vec<EntityId> {
+    Vec::from_iter(one.iter().copied().filter(|it| !other.contains(it)))
+}
+
 #[test]
 fn a_restored_game_has_the_same_future() {
     let mut game = after(150);
@@ -88,12 +92,6 @@ fn survivors_keep_the_hosts_components_and_the_host_hears_of_the_rest() {
     let now = living(&mut game);
 
     let restored = game.restore(&snapshot);
-    let only = |one: &[EntityId], other: &[EntityId]| -> Vec<_> {
-        one.iter()
-            .copied()
-            .filter(|it| !other.contains(it))
-            .collect()
-    };
     assert_eq!(
         (&restored.returned, &restored.went),
         (&only(&then, &now), &only(&now, &then))
@@ -141,4 +139,57 @@ fn a_checksum_sees_each_change_but_not_which_nan() {
     seen.sort_unstable();
     seen.dedup();
     assert_eq!(seen.len(), 5);
+}
+
+/// Whatever has happened in between, a restore gives the state that was saved, and its future.
+#[test]
+fn restores_among_random_changes_keep_every_promise() {
+    #[derive(Resource, Default)]
+    struct Heard(Vec<Entity>);
+
+    for seed in 0..12 {
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let (mut game, mut past) = (after(dice.u32(20..120)), Vec::new());
+        let is_observed = seed % 2 == 0;
+        game.world_mut().init_resource::<Heard>();
+        if is_observed {
+            let hear = |it: On<Add, Position>, mut heard: ResMut<Heard>| heard.0.push(it.entity);
+            game.world_mut().add_observer(hear);
+        }
+        for _ in 0..25 {
+            past.push((game.snapshot(), living(&mut game), game.save().unwrap()));
+            (0..dice.u32(0..12)).for_each(|_| game.step());
+            let someone = dice.choice(living(&mut game)).unwrap();
+            let entity = game.entity(someone).unwrap();
+            match dice.u32(0..6) {
+                0 => game.despawn(someone),
+                1 => _ = game.world_mut().entity_mut(entity).insert(Sprite),
+                2 => scramble::storage(game.world_mut()),
+                _ => {}
+            }
+            let now = living(&mut game);
+            let ids = Vec::from_iter(now.iter().map(|it| game.entity(*it).unwrap()));
+            game.world_mut().resource_mut::<Heard>().0.clear();
+
+            let (snapshot, then, save) = dice.choice(&past).unwrap();
+            let restored = game.restore(snapshot);
+            assert_eq!(&game.save().unwrap(), save);
+            assert_eq!(restored.returned, only(then, &now));
+            assert_eq!(restored.went, only(&now, then));
+            for (handle, id) in now.iter().zip(ids) {
+                let stays = then.contains(handle);
+                assert_eq!(game.entity(*handle), stays.then_some(id));
+                assert_eq!(game.world().get_entity(id).is_ok(), stays);
+            }
+            assert!(then.iter().all(|it| game.is_alive(*it)));
+            if is_observed {
+                let heard = game.world().resource::<Heard>().0.iter();
+                let heard = Vec::from_iter(heard.filter_map(|it| game.handle(*it)));
+                assert_eq!(heard, restored.returned);
+            }
+            let mut loaded = Bees::new(0);
+            loaded.load(save).unwrap();
+            assert_eq!(checksums(&mut game, 2), checksums(&mut loaded, 2));
+        }
+    }
 }

@@ -12,7 +12,6 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Recipe;
 
 pub use self::externs::{ExternType, probes};
-use super::components::Components;
 use super::context::{Context, DoubleBuffered, Spawner, State};
 use super::previous::{KeepsPrevious, Previous};
 use super::program::{Description, Global, Program, Stored};
@@ -23,7 +22,9 @@ use super::state::{
 use crate::data::{Data, HostValue, Outline};
 use crate::input::Controls;
 use crate::inspection::ArchetypeTable;
-use crate::world::{Column, Conversion, Copier, Filter, GlobalEntry, Guest, Index, Storage};
+use crate::world::{
+    Column, Components, Conversion, Copier, Filter, GlobalEntry, Guest, Index, Storage,
+};
 
 /// Narrows the filter that was described last.
 pub struct FilterDescription<'a, P> {
@@ -92,7 +93,7 @@ impl<P: Program> Description<'_, P> {
     }
 
     pub fn component<T: Stored<P> + Data<P> + Clone>(&mut self) {
-        self.column::<T>().store = Some(Conversion::<T>::own::<P>().store());
+        self.column::<T>().store = Some(Conversion::<T>::own_store::<P>());
     }
 
     pub fn extern_component<T: Stored<P>>(&mut self) {

@@ -5,7 +5,6 @@
     reason = "bevy has no safe way to read a component by its id"
 )]
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use bevy_ecs::component::ComponentId;
@@ -13,9 +12,9 @@ use bevy_ecs::storage::TableId;
 use bevy_ecs::world::{EntityRef, World};
 
 use super::Cell;
-use crate::data::Value;
+use crate::data::{Codecs, Value, digest};
 use crate::world::erased::Erased;
-use crate::world::stores::{Copied, Copier, Store, table_column};
+use crate::world::stores::{Copied, Copier, Store, Stretch, table_column};
 
 #[derive(Clone, Default)]
 pub(crate) struct CellRows {
@@ -37,9 +36,13 @@ impl Store for CellRows {
         self.values.extend(cells.map(|cell| cell.0.clone()));
     }
 
-    fn write(&self, rows: Range<usize>, world: &mut World, table: TableId, id: ComponentId) {
-        let cells = table_column::<Cell>(world, table, id)[rows.clone()].iter_mut();
-        (cells.zip(&self.values[rows])).for_each(|(cell, value)| cell.0 = value.clone());
+    fn write(&self, stretches: &[Stretch], world: &mut World, table: TableId, id: ComponentId) {
+        let column = table_column::<Cell>(world, table, id);
+        for it in stretches {
+            let values = &self.values[it.stored..][..it.length];
+            let pairs = column[it.row..].iter_mut().zip(values);
+            pairs.for_each(|(cell, value)| cell.0 = value.clone());
+        }
     }
 
     fn copy_row(&self, row: usize) -> Erased {
@@ -58,6 +61,10 @@ impl Store for CellRows {
 
     fn value(&self, row: usize) -> Value {
         self.values[row].clone()
+    }
+
+    fn digest(&self, row: usize, hash: u64, codecs: &Codecs) -> u64 {
+        digest(hash, &self.values[row], codecs)
     }
 
     fn push(&mut self, value: &Value) -> Option<()> {

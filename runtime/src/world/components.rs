@@ -1,13 +1,14 @@
 //! What generated code spawns, adds and removes.
 
+use std::any::Any;
+
 use bevy_ecs::bundle::{Bundle, NoBundleEffect};
 
-use super::previous::{KeepsPrevious, Previous};
-use super::program::Program;
-use crate::world::Erased;
+use super::erased::Erased;
+use super::stores::Store;
 
 /// A component of the program `P`, or a tuple of these.
-pub trait Components<P>: Bundle<Effect: NoBundleEffect> {
+pub trait Components<P>: Bundle<Effect: NoBundleEffect> + Sized {
     /// If one may be packed, these must not reach bevy as a bundle, which would register its type.
     const HAS_PACKED: bool;
 
@@ -15,17 +16,29 @@ pub trait Components<P>: Bundle<Effect: NoBundleEffect> {
 
     /// Hands over each value with its column.
     fn erase(self, take: &mut impl FnMut(usize, Erased));
+
+    fn copied(source: &Source<'_>) -> Option<Self>;
 }
 
-impl<T: KeepsPrevious<P>, P: Program> Components<P> for Previous<T, P> {
-    const HAS_PACKED: bool = T::MAY_BE_PACKED;
+/// One row of a snapshot's stores.
+pub struct Source<'a> {
+    /// By column.
+    pub(super) stores: &'a [(usize, Box<dyn Store>)],
+    pub(super) row: usize,
+}
 
-    fn columns(visit: &mut impl FnMut(usize)) {
-        visit(T::PREVIOUS_COLUMN);
+impl Source<'_> {
+    #[inline]
+    pub fn get<T: 'static>(&self, column: usize) -> Option<T> {
+        let mut value = None;
+        self.copy_to(column, &mut value);
+        value
     }
 
-    fn erase(self, take: &mut impl FnMut(usize, Erased)) {
-        take(T::PREVIOUS_COLUMN, Erased::new(self));
+    fn copy_to(&self, column: usize, place: &mut dyn Any) {
+        if let Some((_, store)) = self.stores.iter().find(|it| it.0 == column) {
+            store.copy_to(self.row, place);
+        }
     }
 }
 
@@ -41,6 +54,10 @@ macro_rules! tuple_components {
 
             fn erase(self, take: &mut impl FnMut(usize, Erased)) {
                 $(self.$position.erase(take);)*
+            }
+
+            fn copied(source: &Source<'_>) -> Option<Self> {
+                Some(($($member::copied(source)?,)*))
             }
         }
     )*};
