@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::facts::{Effect, Effects, Facts, Owner, Plan};
+use crate::facts::{Effect, Effects, Facts, Owner, Plan, Run};
 use crate::program::*;
 use crate::source::{Sources, Span};
 
@@ -57,6 +57,8 @@ struct Report<'a> {
     sources: &'a Sources,
     /// For each pass that may run beside those before it, the first of them.
     leaders: HashMap<PassId, PassId>,
+    /// The same for each pass that is fused with those before it.
+    fused: HashMap<PassId, PassId>,
 }
 
 /// The rows of an entry, in the order shown.
@@ -77,14 +79,17 @@ enum Row {
 impl<'a> Report<'a> {
     fn new(program: &'a Program, facts: &'a Facts, sources: &'a Sources) -> Self {
         let stages = facts.stages(program);
-        let leaders = stages
-            .iter()
-            .flat_map(|all| all[1..].iter().map(|it| (*it, all[0])));
+        let first = |run: &Run| run.passes()[0];
+        let leaders = (stages.iter())
+            .flat_map(|all| all[1..].iter().map(move |it| (first(it), first(&all[0]))));
+        let fused = (stages.iter().flatten())
+            .flat_map(|run| run.passes()[1..].iter().map(move |it| (*it, first(run))));
         Self {
             program,
             facts,
             sources,
             leaders: leaders.collect(),
+            fused: fused.collect(),
         }
     }
 
@@ -103,9 +108,11 @@ impl<'a> Report<'a> {
         for (kind, items) in self.rows(&self.facts.pass_effects(self.program, id)) {
             entry += &row(&format!("{kind:?}").to_lowercase(), &items);
         }
-        if let Some(first) = self.leaders.get(&id) {
-            let first = &self.program.units[self.program.passes[*first].unit].header;
-            entry += &line("beside", &format!("all from {} to here", first.name));
+        for (label, firsts) in [("beside", &self.leaders), ("fused", &self.fused)] {
+            if let Some(first) = firsts.get(&id) {
+                let first = &self.program.units[self.program.passes[*first].unit].header;
+                entry += &line(label, &format!("all from {} to here", first.name));
+            }
         }
         match &self.facts.plans[id] {
             Plan::Once => entry + &line("plan", "once"),

@@ -5,6 +5,7 @@ mod chains;
 mod counters;
 mod edits;
 mod effects;
+mod fusion;
 mod limit;
 mod packing;
 mod plan;
@@ -19,6 +20,7 @@ use std::collections::BTreeSet;
 
 pub use edits::edits_argument;
 pub use effects::{Effect, Effects, Owner};
+pub use fusion::Run;
 pub use plan::Plan;
 pub use ranges::Ranges;
 pub use verify::verify;

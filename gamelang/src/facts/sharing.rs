@@ -1,6 +1,6 @@
 //! What a pass that runs in order may borrow or put off, and which passes may run side by side.
 
-use super::{Effect, Effects, Facts, Owner, Plan, plan};
+use super::{Effect, Effects, Facts, Owner, Plan, Run, plan};
 use crate::program::*;
 
 /// With more, handing them from function to function costs more than looking them up.
@@ -49,26 +49,29 @@ impl Facts {
             && !effects.any(could_notice)
     }
 
-    /// The passes of a tick, in stages. Those of one stage cannot see each other, and each can run
+    /// The runs of a tick, in stages. Those of one stage cannot see each other, and each can run
     /// while the game is frozen. Only the last may leave work behind, which then comes after all.
-    pub fn stages(&self, program: &Program) -> Vec<Vec<PassId>> {
-        let mut stages: Vec<Vec<PassId>> = Vec::new();
+    pub fn stages(&self, program: &Program) -> Vec<Vec<Run>> {
+        let mut stages: Vec<Vec<Run>> = Vec::new();
         // Those of the last stage, while more passes may join it.
         let mut open: Option<Effects> = None;
-        for &pass in &program.schedule.tick {
-            let mut effects = self.pass_effects(program, pass);
-            let can_freeze =
-                self.plans[pass] == Plan::Columns || self.can_freeze_in_order(program, pass);
+        for run in self.runs(program) {
+            let (mut effects, mut can_freeze) = (Effects::default(), true);
+            for &pass in run.passes() {
+                effects.absorb(&self.pass_effects(program, pass), Owner::Own);
+                can_freeze &=
+                    self.plans[pass] == Plan::Columns || self.can_freeze_in_order(program, pass);
+            }
             let stays_open = can_freeze && !leaves_work(&effects);
             match (open.take(), stages.last_mut()) {
                 (Some(mut others), Some(stage))
                     if can_freeze && !effects.any(|it| clashes(it, &others)) =>
                 {
-                    stage.push(pass);
+                    stage.push(run);
                     others.absorb(&effects, Owner::Own);
                     effects = others;
                 }
-                _ => stages.push(vec![pass]),
+                _ => stages.push(vec![run]),
             }
             open = stays_open.then_some(effects);
         }
@@ -92,7 +95,7 @@ impl Facts {
 }
 
 /// Whether the next pass must wait for the queue, or for entities to change.
-fn leaves_work(effects: &Effects) -> bool {
+pub(super) fn leaves_work(effects: &Effects) -> bool {
     use Effect::{Add, Defer, Despawn, Raise, Remove, Spawn};
     let waits = |it: &Effect| matches!(it, Add(_) | Remove(_) | Raise(_) | Defer(_));
     effects.any(|it| waits(it) || matches!(it, Spawn(_) | Despawn(_)))

@@ -23,6 +23,7 @@ mod print;
 mod runs;
 mod schema;
 mod states;
+mod sweeps;
 #[cfg(test)]
 mod tests;
 mod tidy;

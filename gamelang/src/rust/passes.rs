@@ -9,6 +9,7 @@ use super::instances::Instance;
 use super::names::{Case, Scope, identifier};
 use super::print::{Printer, listed};
 use super::runs::Occasion;
+use crate::facts::Run;
 use crate::program::{Audience, FunctionId, PassId, Type};
 
 impl Generator<'_> {
@@ -153,11 +154,15 @@ impl Generator<'_> {
 
     fn tick(&self) -> TokenStream {
         let stages = self.facts.stages(self.program).into_iter();
-        let stages = stages.map(|stage| match stage.len() {
-            1 => self.passes(&stage, Occasion::Scheduled),
-            _ => {
-                let passes = self.passes(&stage, Occasion::SideBySide);
-                quote! { game.side_by_side(|game| { #passes }); }
+        let run = |run: &Run, occasion| match run {
+            Run::Single(pass) => self.passes(&[*pass], occasion),
+            Run::Sweep(passes) => self.sweep(passes),
+        };
+        let stages = stages.map(|stage| match &stage[..] {
+            [only] => run(only, Occasion::Scheduled),
+            runs => {
+                let runs = runs.iter().map(|it| run(it, Occasion::SideBySide));
+                quote! { game.side_by_side(|game| { #(#runs)* }); }
             }
         });
         stages.collect()
@@ -205,7 +210,7 @@ impl Generator<'_> {
             .then(|| quote!(#target.is_none()))
     }
 
-    fn gate(&self, pass: PassId) -> Option<TokenStream> {
+    pub(super) fn gate(&self, pass: PassId) -> Option<TokenStream> {
         let gate = self.program.passes[pass].gate.as_ref();
         gate.map(|gate| Body::detached(self, gate))
     }

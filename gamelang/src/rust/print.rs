@@ -181,7 +181,7 @@ pub(super) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 /// A statement that is printed as [`Printer::wrapped`] does it. It is an expression, or a string
-/// with code that is none.
+/// with code that is none, perhaps of several lines.
 pub(super) fn wrapped(statement: impl quote::ToTokens) -> TokenStream {
     quote! { __wrapped!(#statement); }
 }
@@ -203,8 +203,12 @@ fn format(items: TokenStream, indentation: usize) -> Vec<String> {
         if code == "__wrapped!();"
             && let Some(statement) = statements.next()
         {
-            let wrapped = layout::wrap(&statement, indentation + margin.len());
-            lines.extend(wrapped.iter().map(|line| format!("{margin}{line}")));
+            for part in statement.lines() {
+                let code = part.trim_start();
+                let margin = format!("{margin}{}", &part[..part.len() - code.len()]);
+                let wrapped = layout::wrap(code, indentation + margin.len());
+                lines.extend(wrapped.iter().map(|line| format!("{margin}{line}")));
+            }
         } else {
             lines.push(format!("{margin}{code}"));
         }

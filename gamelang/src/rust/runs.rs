@@ -61,13 +61,9 @@ impl Generator<'_> {
 
     /// The method that runs a pass by its plan, as `run!` takes it. `ordered` is the one that lends nothing.
     fn lending(&self, id: PassId, ordered: &str, arguments: &TokenStream) -> String {
-        let (pass, needs) = (&self.program.passes[id], self.turn_of(id).needs);
+        let pass = &self.program.passes[id];
         let is_columns = self.facts.plans[id] == Plan::Columns;
-        // A plain loop is not counted as a run, and the count keys the unit's random numbers.
-        let is_plain = needs.game == Access::None
-            && !(needs.entity || needs.faults || self.facts.unit_draws(pass.unit));
         let (method, more) = match (self.facts.plans[id].counters(), self.grouping(id)) {
-            (_, None) if is_columns && is_plain => ("plain_columns".to_owned(), String::new()),
             (Some(counters), _) => {
                 let values = counters.fields.iter().map(|&(resource, field)| {
                     let record = &self.names.records[self.program.resources[resource].record];
@@ -89,7 +85,7 @@ impl Generator<'_> {
     }
 
     /// The call of a turn that borrows, as `run!` takes it.
-    fn lent_turn(&self, instance: &Instance, event: Option<TokenStream>) -> String {
+    pub(super) fn lent_turn(&self, instance: &Instance, event: Option<TokenStream>) -> String {
         let columns = (instance.row.iter()).map(|it| type_text(&self.borrowed_column(*it)));
         let resources = instance.resources.iter().map(|&(resource, is_written)| {
             let loan = if is_written { "ResMut" } else { "Res" };

@@ -17,9 +17,34 @@
 ///
 /// A handler's event comes before the loans, as in `on_hit(*event)[&mut Health]()`. The method's
 /// arguments after a `;` go between the loans and the closure, and `as Metered` wraps the loans.
+///
+/// A sweep lists its passes, each with its gate if it has one. Those that share a loop have commas
+/// between them, and a semicolon ends the loop.
+///
+/// ```text
+/// run!(game.sweep {
+///     plain(UNIT, FILTER, travel[&mut Position, &Velocity]());
+///     turns(UNIT, FILTER, age[&mut Age]()?) if game.tick() % 2 == 0,
+///     turns(UNIT, FILTER, expire[&Age](entity, game));
+/// })
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __run {
+    ($game:ident.sweep {
+        $($($kind:ident($unit:expr, $filter:expr, $($turn:tt)*) $(if $gate:expr)?),+;)+
+    }) => {{
+        let __gates = [$($(true $(&& $gate)?),+),+];
+        $game.sweep(__gates, &const {
+            let (__passes, __loops) = ($crate::__private::Context::<Self>::PASSES, ());
+            $(
+                let __turns = ();
+                $(let __turns = (__turns, $crate::__run!(__passes.$kind($unit, $filter), $($turn)*));)+
+                let __loops = (__loops, __turns);
+            )+
+            __loops
+        })
+    }};
     (
         $game:ident.$method:ident($($before:expr),* $(; $($after:expr),*)?) $(as $wrapper:ident)?,
         $function:ident $(($event:expr))? [$($loan:ty),*] $last:tt $($try:tt)?
@@ -60,7 +85,7 @@ macro_rules! __run {
     (@wrap $wrapper:ident $loans:tt) => { $crate::__private::$wrapper<$loans> };
     (@wrap $loans:tt) => { $loans };
 
-    (@turn plain_columns $row:tt [$($passed:tt)*] $function:ident ()) => {
+    (@turn plain $row:tt [$($passed:tt)*] $function:ident ()) => {
         |$row| $function($($passed)*)
     };
     (@turn once_with $row:tt [$($passed:tt)*] $function:ident ($($last:ident)?) $($try:tt)?) => {

@@ -316,7 +316,8 @@ impl<P: Program> Game<P> {
         }
         match ticks {
             0 => self.watch_deliveries(),
-            _ => self.watch = None,
+            _ if self.watch.is_some() => self.watch = None,
+            _ => {}
         }
         (self.sim.backend).events_out(&mut self.sim.state.mailbox.delivered, &mut self.events);
         if P::Backend::IS_LIVE && ticks > 0 {

@@ -31,11 +31,12 @@ pub struct Controls {
     /// The part of a notch that has been scrolled and not yet counted.
     scrolled: f32,
     /// One for each context. A tick borrows it to work out which hold.
-    pub(crate) spare_contexts: Vec<bool>,
+    pub(crate) spare_contexts: Box<[bool]>,
     pub(super) active: Vec<bool>,
     pub(super) samplers: Vec<Sampler>,
     pub(super) firings: Vec<(Firing, usize)>,
-    pub(super) events: Vec<(usize, i32)>,
+    /// Those of the last sample, each as its action and player.
+    pub(crate) events: Vec<(usize, i32)>,
 }
 
 impl Controls {
@@ -55,7 +56,7 @@ impl Controls {
         Self {
             layouts: vec![defaults.clone(); players],
             contexts: defaults.table.effective_contexts(),
-            spare_contexts: vec![false; defaults.table.contexts.len()],
+            spare_contexts: vec![false; defaults.table.contexts.len()].into(),
             defaults,
             settled: false,
             state: InputState {

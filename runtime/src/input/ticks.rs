@@ -16,9 +16,24 @@ use crate::values::Text;
 impl Controls {
     /// Starts a tick, given which of the table's contexts hold. Gives each event to raise, as its
     /// action and player, in order.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&mut self, active_contexts: &[bool]) -> &[(usize, i32)] {
         self.events.clear();
+        let (pending, state) = (&self.pending, &self.state);
+        let bits = |motion: Vec2| motion.x.to_bits() | motion.y.to_bits();
+        let is_still = self.settled
+            && pending.pointer.is_none()
+            && pending.changes.is_empty()
+            && bits(pending.motion) | bits(state.motion) == 0
+            && pending.text.count() | state.text.count() == 0
+            && state.contexts.iter().eq(active_contexts);
+        if !is_still {
+            self.take_pending(active_contexts);
+        }
+        &self.events
+    }
+
+    fn take_pending(&mut self, active_contexts: &[bool]) {
         self.state.pointer = self.pending.pointer.take().unwrap_or(self.state.pointer);
         self.state.motion = std::mem::take(&mut self.pending.motion);
         self.state.text = std::mem::take(&mut self.pending.text);
@@ -26,7 +41,6 @@ impl Controls {
         if changed || !self.settled || !self.state.contexts.iter().eq(active_contexts) {
             self.sample_actions(active_contexts);
         }
-        &self.events
     }
 
     /// Player 0's action, which needs no check.

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use bevy_ecs::storage::Table;
+use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 
 use super::fault::Outcome;
@@ -106,7 +106,7 @@ pub(crate) struct DoubleBuffered<P: HasEvents> {
 
 /// A pass's turns. They may run only under its loans, and only once for each row.
 pub(crate) enum Work<P: HasEvents> {
-    Columns(Filter, Box<SliceTurns<P>>),
+    Columns(Vec<TableId>, Box<SliceTurns<P>>),
     InOrder(Box<AllTurns<P>>),
 }
 
@@ -248,7 +248,11 @@ impl<'a, P: HasEvents> Context<'a, P> {
     ) {
         match &mut self.access {
             Access::Frozen { outbox, .. } => {
-                outbox.post(self.turn.entity, Effect::Other(Box::new(effect)));
+                let (entity, effect) = (self.turn.entity, Effect::Other(Box::new(effect)));
+                match self.turn.fused_ahead {
+                    Some(position) => outbox.ahead.push((position, entity, effect)),
+                    None => outbox.post(entity, effect),
+                }
             }
             _ => effect(self),
         }

@@ -27,19 +27,33 @@ impl<P: Program> Context<'_, P> {
     }
 
     /// The host's events, and then those of the input.
+    #[inline(always)]
     fn queue_outside_events(&mut self) {
         if !self.state().mailbox.inbox.is_empty() {
-            for (event, target) in std::mem::take(&mut self.state_mut().mailbox.inbox) {
-                self.enqueue(Job::HostEvent(event, target));
-            }
+            self.queue_host_events();
         }
         P::trace_outside(self);
         let mut active = std::mem::take(&mut self.state_mut().controls.spare_contexts);
         P::contexts(self, &mut active);
-        let state = self.state_mut();
-        let raised = state.controls.sample(&active).to_vec();
-        state.controls.spare_contexts = active;
-        for (action, player) in raised {
+        let controls = &mut self.state_mut().controls;
+        let has_events = !controls.sample(&active).is_empty();
+        controls.spare_contexts = active;
+        if has_events {
+            self.queue_input_events();
+        }
+    }
+
+    #[inline(never)]
+    fn queue_host_events(&mut self) {
+        for (event, target) in std::mem::take(&mut self.state_mut().mailbox.inbox) {
+            self.enqueue(Job::HostEvent(event, target));
+        }
+    }
+
+    #[inline(never)]
+    fn queue_input_events(&mut self) {
+        for index in 0..self.state().controls.events.len() {
+            let (action, player) = self.state().controls.events[index];
             if let Some(event) = P::input_event(self, action, player) {
                 self.raise(event);
             }

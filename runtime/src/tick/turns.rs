@@ -159,8 +159,18 @@ impl<P: Program> Context<'_, P> {
 
     /// Applies the unit's spawns, `add`s and `remove`s, and drains the queue unless it is part of
     /// that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_run(&mut self) {
+        let state = self.state();
+        let waiting =
+            state.storage.spawn_buffer.count | state.changes.len() | state.queue.jobs.len();
+        if waiting != 0 || state.storage.host.observers_ran {
+            self.finish_waiting_work();
+        }
+    }
+
+    #[inline(never)]
+    fn finish_waiting_work(&mut self) {
         self.flush_spawns();
         if !self.state().changes.is_empty() {
             if !self.state().queue.is_held {

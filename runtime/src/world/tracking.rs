@@ -39,10 +39,14 @@ impl Tracking {
     /// Hides the changes that were seen from later queries.
     #[inline]
     pub(crate) fn forget_seen(&mut self, world: &mut World) {
+        if let Some(seen) = self.seen.take() {
+            self.move_last_change_tick(world, seen);
+        }
+    }
+
+    fn move_last_change_tick(&mut self, world: &mut World, seen: Tick) {
         // The host may clear the trackers itself.
-        if let Some(seen) = self.seen.take()
-            && seen.is_newer_than(world.last_change_tick(), world.change_tick())
-        {
+        if seen.is_newer_than(world.last_change_tick(), world.change_tick()) {
             // Bevy sets this tick only for a scope. So the world steps out, and the spare is reset.
             let spare = self.spare.get_or_insert_default();
             world.last_change_tick_scope(seen, |world| std::mem::swap(world, spare));

@@ -27,3 +27,22 @@ fn each_unit_gets_its_marked_plan() {
     }
     assert!(marks.contains(&"columns") && marks.contains(&"ordered"));
 }
+
+#[test]
+fn each_system_is_fused_as_it_is_marked() {
+    const CASE: &str = include_str!("../../cases/run/fusion.gl");
+    let mut sources = Sources::new();
+    sources.add("fusion.gl", CASE);
+    let program = gamelang::compile(&sources).program.unwrap();
+    let report = program.inspect(&sources);
+    let systems = (1..).zip(CASE.lines());
+    for (line, text) in systems.filter(|(_, text)| text.starts_with("entity system")) {
+        let (_, entry) = report.split_once(&format!("(fusion.gl:{line})")).unwrap();
+        let (entry, _) = entry.split_once("plan ").unwrap();
+        assert_eq!(
+            entry.contains("fused "),
+            text.ends_with("//= fused"),
+            "{text}"
+        );
+    }
+}

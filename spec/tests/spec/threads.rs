@@ -33,6 +33,8 @@ fn a_profile_has_each_unit_that_ran() {
         (16, "wander", 8),
         (20, "feel", 8),
         (26, "on Sting 1", stings),
+        (32, "relax", 8),
+        (33, "flee", 8),
     ];
     assert!(stings > 0 && profile.ticks == 8);
     assert_eq!(runs, expected);

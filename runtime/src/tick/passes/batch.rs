@@ -13,6 +13,7 @@ use super::rows::Row;
 use crate::tick::context::{Context, Effect, Slice, State, Work};
 use crate::tick::program::Program;
 use crate::tick::state::{Outbox, Pass, threads};
+use crate::world::Loan;
 
 /// Enough that a thread which comes late or runs slowly holds nobody up for long.
 const SLICES_FOR_EACH_THREAD: usize = 16;
@@ -40,8 +41,14 @@ impl<P: Program> Context<'_, P> {
     /// Takes over the run that has just begun.
     #[cold]
     pub(super) fn join_batch<R: Row<P>>(&mut self, work: Work<P>) {
-        let (run, mut loans) = (self.turn, Vec::new());
+        let mut loans = Vec::new();
         R::loans(&mut |loan| loans.push(loan));
+        self.join_batch_with(loans, work);
+    }
+
+    #[cold]
+    pub(super) fn join_batch_with(&mut self, loans: Vec<Loan>, work: Work<P>) {
+        let run = self.turn;
         let scheduler = &mut self.state_mut().scheduler;
         scheduler.batch.push(Pass { run, loans, work });
         if !scheduler.is_batch_open {
@@ -50,7 +57,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline(never)]
-    fn run_batch(&mut self) {
+    pub(super) fn run_batch(&mut self) {
         let (world, state) = self.parts_mut();
         state.scheduler.profiler.switch(None);
         let passes = std::mem::take(&mut state.scheduler.batch);
@@ -130,13 +137,13 @@ fn tasks<P: Program>(
     let (mut wholes, mut slices) = (Vec::new(), Vec::new());
     let total: Duration = passes.iter().map(|it| last_cost(state, it)).sum();
     for (pass, waiting) in passes.iter().enumerate() {
-        let Work::Columns(filter, _) = waiting.work else {
+        let Work::Columns(tables, _) = &waiting.work else {
             let (table, rows) = (TableId::empty(), 0..0);
             wholes.push(Task { pass, table, rows });
             continue;
         };
-        let index = state.storage.indexes.get(filter);
-        let population: usize = index.rows(world).map(<[_]>::len).sum();
+        let rows_in = |table: &TableId| world.storages().tables[*table].entities().len();
+        let population: usize = tables.iter().map(rows_in).sum();
         let count = match threads {
             _ if state.scheduler.thread_policy.is_forced => population,
             1 => 1,
@@ -146,11 +153,12 @@ fn tasks<P: Program>(
             }
         };
         let length = population.div_ceil(count.max(1)).max(1);
-        for (&table, entities) in index.tables.iter().zip(index.rows(world)) {
-            slices.extend((0..entities.len()).step_by(length).map(|start| Task {
+        for &table in tables {
+            let rows = rows_in(&table);
+            slices.extend((0..rows).step_by(length).map(|start| Task {
                 pass,
                 table,
-                rows: start..entities.len().min(start + length),
+                rows: start..rows.min(start + length),
             }));
         }
     }

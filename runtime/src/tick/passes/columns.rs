@@ -1,8 +1,7 @@
 //! The column plan: turns that cannot see each other run over table slices, in storage order.
 //!
 //! A turn gets references into the columns while it reads the rest of the world, which bevy's safe
-//! queries cannot express. In the benchmark `integrate` it beats the iterators that mark each change,
-//! and is level with bevy's slices when those mark none.
+//! queries cannot express.
 
 #![expect(
     unsafe_code,
@@ -15,11 +14,10 @@ use std::ops::Range;
 use bevy_ecs::world::World;
 
 use super::grouping::{BLOCK, arrange};
-use super::rows::{Loans, Row};
+use super::rows::{Loans, Row, assert_apart};
 use crate::EntityId;
 use crate::tick::context::{Context, Effect, Slice, State, Work};
 use crate::tick::fault::Outcome;
-use crate::tick::previous::{KeepsPrevious, Previous};
 use crate::tick::program::{Program, Stored};
 use crate::tick::state::{Outbox, Turn, Unit};
 use crate::world::{Filter, Loan, Use};
@@ -52,25 +50,6 @@ pub(crate) fn retry_undone<P: Program>(
 }
 
 impl<P: Program> Context<'_, P> {
-    /// Runs a unit that draws no random numbers, and whose turns need only what they borrow.
-    #[inline(always)]
-    pub fn plain_columns<R: Row<P>>(
-        &mut self,
-        unit: Unit,
-        filter: Filter,
-        loans: Loans<R>,
-        turn: impl Fn(R::Item<'_>) + Send + Sync + 'static,
-    ) {
-        if !self.state().scheduler.is_timed {
-            return self.visit_all::<R>(filter, turn);
-        }
-        std::hint::cold_path();
-        self.columns(unit, filter, loans, move |row, _, _| {
-            turn(row);
-            Ok(())
-        });
-    }
-
     /// Runs a unit whose turns cannot tell in which order they run.
     #[inline]
     pub fn columns<R: Row<P>>(
@@ -144,12 +123,6 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
-    pub(crate) fn copy_previous<T: KeepsPrevious<P>>(&mut self, paired: Filter) {
-        self.visit_all::<(&T, &mut Previous<T, P>)>(paired, |(current, previous)| {
-            previous.0.clone_from(current);
-        });
-    }
-
     /// Takes the loans of `R`, and has `work` done for each row of the filter: now, or in a batch.
     #[inline(always)]
     fn run_columns<R: Row<P>>(
@@ -165,7 +138,8 @@ impl<P: Program> Context<'_, P> {
         self.mark_pass::<R>(filter);
         self.begin_run(unit);
         if self.state().wants_in_batch(unit) {
-            return self.join_batch::<R>(Work::Columns(filter, Box::new(work)));
+            let tables = self.state().storage.indexes.get(filter).tables.clone();
+            return self.join_batch::<R>(Work::Columns(tables, Box::new(work)));
         }
         self.run_here::<R>(filter, work);
     }
@@ -195,34 +169,6 @@ impl<P: Program> Context<'_, P> {
         self.state_mut().spare_outbox = Some(outbox);
     }
 
-    /// Nothing can get at the game meanwhile, so this needs no loans.
-    #[inline(always)]
-    fn visit_all<R: Row<P>>(&mut self, filter: Filter, visit: impl Fn(R::Item<'_>)) {
-        assert_apart::<P, R>(Use::Read);
-        // A context that has lent anything is not whole.
-        self.parts_mut();
-        self.mark_pass::<R>(filter);
-        let keys = R::keys(&self.state().storage);
-        for slice in self.slices(filter) {
-            let Some(start) = R::start(keys, slice.table, slice.world, &slice.state.storage) else {
-                continue;
-            };
-            slice.filter_packed(filter, |slice| {
-                for row in slice.rows.clone() {
-                    // SAFETY: We have exclusive access to the world, no column is both written and
-                    // named twice, and each row is visited once.
-                    visit(unsafe { R::item(start, row) });
-                }
-            });
-        }
-        let state = self.state_mut();
-        R::loans(&mut |loan| {
-            if let Loan::Column(column, Use::Write) = loan {
-                state.storage.note_write(column, None);
-            }
-        });
-    }
-
     #[inline(always)]
     fn slices(&self, filter: Filter) -> impl Iterator<Item = Slice<'_, P>> {
         let (world, state) = self.parts();
@@ -249,27 +195,6 @@ const IN_TURN: [u8; BLOCK] = {
     }
     order
 };
-
-/// Checks that no turn can reach what another writes. It compiles to nothing.
-#[inline(always)]
-fn assert_apart<P: Program, R: Row<P>>(resources: Use) {
-    R::loans(&mut |loan| match loan {
-        Loan::Resource(_, usage) => assert!(
-            usage == Use::Read || usage == resources,
-            "threads write no resource"
-        ),
-        Loan::Column(column, usage) => {
-            let mut mentions = 0;
-            R::loans(&mut |it| {
-                mentions += u32::from(matches!(it, Loan::Column(it, _) if it == column))
-            });
-            assert!(
-                usage == Use::Read || mentions == 1,
-                "a written column is named once"
-            );
-        }
-    });
-}
 
 impl<P: Program> Slice<'_, P> {
     /// Leaves out the rows whose packs do not pass the filter.

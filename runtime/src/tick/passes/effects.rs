@@ -8,6 +8,9 @@ use crate::tick::state::{Outbox, Queue};
 impl<P: Program> Context<'_, P> {
     /// Carries out what a pass has left in the outbox, and ends its run.
     pub(super) fn empty_outbox(&mut self, outbox: &mut Outbox<Effect<P>>) {
+        if !outbox.ahead.is_empty() {
+            self.report_for_fused(outbox);
+        }
         if !outbox.effects.is_sorted_by_key(|(entity, _)| *entity) {
             outbox.effects.sort_by_key(|(entity, _)| *entity);
         }
@@ -21,6 +24,17 @@ impl<P: Program> Context<'_, P> {
             }
         }
         self.end_run();
+    }
+
+    #[cold]
+    fn report_for_fused(&mut self, outbox: &mut Outbox<Effect<P>>) {
+        (outbox.ahead).sort_by_key(|(position, entity, _)| (*position, *entity));
+        for (.., report) in outbox.ahead.drain(..) {
+            let Effect::Other(report) = report else {
+                unreachable!("only a sweep's last pass leaves work")
+            };
+            report(self);
+        }
     }
 }
 

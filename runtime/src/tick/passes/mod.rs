@@ -6,7 +6,9 @@ mod effects;
 mod grouping;
 mod marking;
 mod ordered;
+mod previous;
 mod rows;
+mod sweep;
 mod undo;
 
 pub use self::grouping::group_of;

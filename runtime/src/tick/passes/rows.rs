@@ -64,8 +64,29 @@ pub unsafe trait Row<P: Program>: 'static {
 pub struct Loans<R>(PhantomData<R>);
 
 #[inline(always)]
-pub fn loans<R>() -> Loans<R> {
+pub const fn loans<R>() -> Loans<R> {
     Loans(PhantomData)
+}
+
+/// Checks that no turn can reach what another writes. It compiles to nothing.
+#[inline(always)]
+pub(super) fn assert_apart<P: Program, R: Row<P>>(resources: Use) {
+    R::loans(&mut |loan| match loan {
+        Loan::Resource(_, usage) => assert!(
+            usage == Use::Read || usage == resources,
+            "threads write no resource"
+        ),
+        Loan::Column(column, usage) => {
+            let mut mentions = 0;
+            R::loans(&mut |it| {
+                mentions += u32::from(matches!(it, Loan::Column(it, _) if it == column))
+            });
+            assert!(
+                usage == Use::Read || mentions == 1,
+                "a written column is named once"
+            );
+        }
+    });
 }
 
 /// A resource that the turns read.
@@ -111,7 +132,7 @@ impl<T> Values<T> {
     ///
     /// The row must be in the table, which has not changed since.
     #[inline(always)]
-    unsafe fn address<P: Program>(self, row: usize) -> *mut T
+    pub(super) unsafe fn address<P: Program>(self, row: usize) -> *mut T
     where
         T: Stored<P>,
     {

@@ -1,5 +1,6 @@
 //! The parts of a game's state. None of them knows the program, or the context that holds them.
 
+mod addresses;
 mod conditions;
 mod declarations;
 mod history;
@@ -12,12 +13,14 @@ mod profiler;
 mod queue;
 mod reports;
 mod scheduler;
+mod sweeps;
 mod thread_policy;
 pub(crate) mod threads;
 mod trace;
 mod turn;
 mod units;
 
+pub(crate) use self::addresses::Addresses;
 pub use self::conditions::Conditions;
 pub use self::declarations::{Code, Settings};
 pub(crate) use self::declarations::{Declarations, Holder, UnstorableExtern};
@@ -32,6 +35,7 @@ pub use self::queue::Death;
 pub(crate) use self::queue::{Job, Queue};
 pub(crate) use self::reports::{Reports, SourceLine};
 pub(crate) use self::scheduler::{Pass, Scheduler};
+pub(crate) use self::sweeps::{FusedPass, PassSet, SweepPlan};
 pub use self::trace::{NotTraced, TraceEntry, TraceKind};
 pub(crate) use self::turn::Turn;
 pub use self::units::Unit;

@@ -7,6 +7,8 @@ use crate::EntityId;
 pub(crate) struct Outbox<T> {
     /// Each with the entity whose turn it was.
     pub(crate) effects: Vec<(EntityId, T)>,
+    /// The prints and faults of the passes before the last in a sweep, each with its pass's position.
+    pub(crate) ahead: Vec<(u8, EntityId, T)>,
     /// The turns that were undone, since they need the budget's reserve.
     pub(crate) undone: Vec<(EntityId, TableId, usize)>,
 }
@@ -14,7 +16,7 @@ pub(crate) struct Outbox<T> {
 impl<T> Outbox<T> {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.effects.is_empty()
+        self.effects.is_empty() && self.ahead.is_empty()
     }
 
     #[inline]
@@ -36,6 +38,7 @@ impl<T> Outbox<T> {
 
     pub(crate) fn append(&mut self, mut other: Self) {
         self.effects.append(&mut other.effects);
+        self.ahead.append(&mut other.ahead);
         self.undone.append(&mut other.undone);
     }
 }
@@ -44,6 +47,7 @@ impl<T> Default for Outbox<T> {
     fn default() -> Self {
         Self {
             effects: Vec::new(),
+            ahead: Vec::new(),
             undone: Vec::new(),
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::profiler::Profiler;
+use super::sweeps::Sweeps;
 use super::thread_policy::ThreadPolicy;
 use super::turn::Turn;
 use super::units::{Unit, Units};
@@ -18,6 +19,7 @@ pub(crate) struct Scheduler<W> {
     pub(crate) is_batch_open: bool,
     /// The passes that have begun their runs, and wait to take their turns together.
     pub(crate) batch: Vec<Pass<W>>,
+    pub(crate) sweeps: Sweeps,
 }
 
 pub(crate) struct Pass<W> {
@@ -68,6 +70,7 @@ impl<W> Default for Scheduler<W> {
             is_timed: false,
             is_batch_open: false,
             batch: Vec::new(),
+            sweeps: Sweeps::default(),
         }
     }
 }

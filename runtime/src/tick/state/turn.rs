@@ -15,10 +15,13 @@ pub(crate) struct Turn {
     draws: u32,
     fuel: u32,
     depth: u32,
+    /// The position of its pass in a sweep, unless that is the last.
+    pub(crate) fused_ahead: Option<u8>,
     pub(crate) meter: Meter,
 }
 
 impl Turn {
+    #[inline]
     pub(crate) fn new(unit: Unit) -> Self {
         Self {
             unit,
@@ -27,6 +30,7 @@ impl Turn {
             draws: 0,
             fuel: 0,
             depth: 0,
+            fused_ahead: None,
             meter: Meter::default(),
         }
     }

@@ -30,6 +30,8 @@ pub(crate) struct UnitEntry {
     pub(crate) hears: Vec<usize>,
     /// How often it has run in this tick, if it draws.
     runs: u32,
+    /// What the random numbers of its latest run have in common.
+    pub(crate) key: u64,
     /// The processor time of its pass, when that was last timed.
     pub(crate) cost: Duration,
 }
@@ -64,15 +66,15 @@ impl Units {
         if entry.runs == 0 {
             self.counted.push(unit);
         }
-        let key = random::run_key(seed, tick, entry.name_hash, entry.runs);
+        entry.key = random::run_key(seed, tick, entry.name_hash, entry.runs);
         entry.runs = entry.runs.saturating_add(1);
-        Some(key)
+        Some(entry.key)
     }
 
     /// Makes it as if no unit had run in this tick.
     #[inline]
     pub(crate) fn forget_runs(&mut self) {
-        for unit in self.counted.drain(..) {
+        while let Some(unit) = self.counted.pop() {
             self.entries[unit.0].runs = 0;
         }
     }
@@ -114,6 +116,7 @@ impl UnitEntry {
             spawns_in_bulk: false,
             hears: Vec::new(),
             runs: 0,
+            key: 0,
             cost: Duration::ZERO,
         }
     }
