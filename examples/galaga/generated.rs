@@ -1639,10 +1639,10 @@ mod program {
 
             fn systems(game: &mut Context<'_>) {
                 game.once(unit::MACHINE_APP, step_app);
-                if game.in_state::<AppPlaying>() {
-                    gl::run!(game.columns(unit::BURN, filter::EXPLOSION),
-                        burn[&mut Explosion](entity, game));
-                }
+                gl::run!(game.sweep {
+                    turns(unit::BURN, filter::EXPLOSION,
+                        burn[&mut Explosion](entity, game)) if game.in_state::<AppPlaying>();
+                });
                 if game.in_state::<AppPlaying>() {
                     gl::run!(game.once_with(unit::STIR),
                         stir[gl::Res<Score>, gl::ResMut<Swarm>](game)?);
@@ -1655,10 +1655,10 @@ mod program {
                 if game.in_state::<AppPlaying>() {
                     game.each(unit::MACHINE_PILOT, filter::POSITION_PILOT, step_pilot);
                 }
-                if game.in_state::<AppPlaying>() {
-                    gl::run!(game.columns(unit::TRAVEL, filter::VELOCITY_POSITION),
-                        travel[&Velocity, &mut Position](entity, game));
-                }
+                gl::run!(game.sweep {
+                    turns(unit::TRAVEL, filter::VELOCITY_POSITION, travel[&Velocity,
+                        &mut Position](entity, game)) if game.in_state::<AppPlaying>();
+                });
                 if game.in_state::<AppPlaying>() {
                     gl::run!(game.each_with(unit::STRIKE, filter::POSITION_MISSILE),
                         strike[&Position](entity, game));
@@ -1667,10 +1667,10 @@ mod program {
                     gl::run!(game.each_with(unit::CRASH, filter::POSITION_PILOT),
                         crash[&Position, &Pilot](entity, game));
                 }
-                if game.in_state::<AppPlaying>() {
-                    gl::run!(game.columns(unit::BANK, filter::BRAIN_POSITION_HEADING),
-                        bank[&Brain, &Position, &Previous<Position>, &mut Heading]()?);
-                }
+                gl::run!(game.sweep {
+                    turns(unit::BANK, filter::BRAIN_POSITION_HEADING, bank[&Brain, &Position,
+                        &Previous<Position>, &mut Heading]()?) if game.in_state::<AppPlaying>();
+                });
             }
 
             fn deliver(game: &mut Context<'_>, event: &Event, target: Option<EntityId>) {
