@@ -57,6 +57,37 @@ pub struct Row {
     peer_time: Option<f64>,
 }
 
+/// The geometric mean of GameLang's ratios to one peer, over several workloads.
+pub struct Mean {
+    pub name: &'static str,
+    pub of: &'static [&'static str],
+    pub peer: &'static str,
+    pub goal: Option<f64>,
+}
+
+impl Mean {
+    /// A line for the table, if all of its workloads have been measured.
+    pub fn line(&self, rows: &[Row]) -> Option<String> {
+        let logarithms = self.of.iter().map(|workload| {
+            let row =
+                (rows.iter()).find(|it| (it.workload, it.peer.name) == (workload, self.peer))?;
+            Some((row.own_time / row.peer_time?).ln())
+        });
+        let mean = (logarithms.sum::<Option<f64>>()? / self.of.len() as f64).exp();
+        Some(line([
+            self.name,
+            self.peer,
+            "",
+            "",
+            &format!("{mean:.3}"),
+            &self
+                .goal
+                .map_or_else(String::new, |goal| format!("{goal:.2}")),
+            self.goal.map_or("", |goal| verdict(mean, goal)),
+        ]))
+    }
+}
+
 impl Workload {
     pub fn measure(&self) -> Vec<Row> {
         let can_run = |peer: &&Peer| peer.command.is_none_or(is_installed);
@@ -246,6 +277,26 @@ mod tests {
                 "|job|peer|2.00|4.00|0.500|||"
             ]
         );
+    }
+
+    #[test]
+    fn a_mean_is_geometric_and_needs_all_its_workloads() {
+        const PEER: Peer = Peer::new("peer", None, || Box::new(|| Duration::ZERO));
+        let rows = [("one", 1.0), ("other", 16.0)].map(|(workload, own_time)| Row {
+            workload,
+            peer: &PEER,
+            own_time,
+            peer_time: Some(8.0),
+        });
+        let mean = Mean {
+            name: "mean",
+            of: &["one", "other"],
+            peer: "peer",
+            goal: Some(0.7),
+        };
+        let line = mean.line(&rows).map(|it| it.replace(' ', ""));
+        assert_eq!(line.as_deref(), Some("|mean|peer|||0.500|0.70|met|"));
+        assert_eq!(mean.line(&rows[1..]), None);
     }
 
     #[test]

@@ -8,7 +8,7 @@ mod workloads;
 use std::process::ExitCode;
 
 use workloads::galaga::{build_script, debug, reload, steady};
-use workloads::{ALL, editing, growth, memory, scale};
+use workloads::{ALL, MEANS, editing, growth, memory, scale};
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 type Report = Fallible<String>;
@@ -51,10 +51,15 @@ fn main() -> ExitCode {
         }
         println!("{}", harness::heading());
     }
-    let mut status = ExitCode::SUCCESS;
+    let (mut status, mut rows) = (ExitCode::SUCCESS, Vec::new());
     for workload in chosen {
         match (workload.check)() {
-            Ok(()) => workload.measure().iter().for_each(|row| println!("{row}")),
+            Ok(()) => rows.extend(
+                workload
+                    .measure()
+                    .into_iter()
+                    .inspect(|row| println!("{row}")),
+            ),
             Err(difference) => {
                 eprintln!(
                     "error: the variants of `{}` disagree: {difference}",
@@ -63,6 +68,9 @@ fn main() -> ExitCode {
                 status = ExitCode::FAILURE;
             }
         }
+    }
+    for line in MEANS.iter().filter_map(|mean| mean.line(&rows)) {
+        println!("{line}");
     }
     for (name, measure) in reports {
         status = show(name, measure()).unwrap_or(status);

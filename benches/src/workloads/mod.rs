@@ -2,6 +2,7 @@
 
 mod buffered;
 mod churn;
+mod classics;
 pub mod editing;
 mod enemies;
 mod events;
@@ -21,6 +22,7 @@ mod snapshots;
 mod systems;
 mod threads;
 
+pub use self::classics::MEANS;
 use crate::harness::Workload;
 
 pub const ALL: &[Workload] = &[
@@ -31,6 +33,14 @@ pub const ALL: &[Workload] = &[
     enemies::FORMATION,
     enemies::WAVE_ON_VM,
     enemies::FORMATION_ON_VM,
+    classics::BODIES,
+    classics::SIEVE,
+    classics::QUEENS,
+    classics::SORTING,
+    classics::STRINGS,
+    classics::CALLS,
+    classics::WORDS,
+    classics::MANDELBROT,
     systems::WORKLOAD,
     ordered::WORKLOAD,
     near::WORKLOAD,
