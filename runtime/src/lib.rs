@@ -86,9 +86,9 @@ pub mod __private {
     pub use crate::saving::Translator;
     pub use crate::saving::read_save;
     pub use crate::tick::{
-        Absent, Backend, Child, Code, Conditions, Context, Death, Description, Direct, ExternType,
-        LivePrevious, MachineState, Metered, Parent, PreviousValue, Res, ResMut, RowCache,
-        Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
+        Absent, Addresses, Backend, CellKey, Child, Code, Conditions, Context, Death, Description,
+        Direct, ExternType, LivePrevious, MachineState, Metered, Parent, PreviousValue, Res,
+        ResMut, RowCache, Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
     };
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{CellRow, Components, Erased, Filter, Members, Source, SpawnedBy};

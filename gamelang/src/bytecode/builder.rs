@@ -15,7 +15,9 @@ pub(super) struct Builder<'c, 'a> {
     pub(super) locals: HashMap<LocalId, Register>,
     /// Those that enclose the code at hand, outermost first.
     pub(super) loops: Vec<Loop>,
-    /// One for each function whose body is being compiled into this one.
+    /// How many functions' bodies are being compiled into this one, each inside the last.
+    pub(super) depth: usize,
+    /// One for each of them that may have a `return`.
     pub(super) exits: Vec<Exit>,
     /// How much more of other functions' code this one may take in.
     pub(super) allowance: usize,
@@ -98,15 +100,20 @@ impl<'c, 'a> Builder<'c, 'a> {
 
     pub(super) fn register(&mut self, ty: &Type) -> Register {
         match kind(ty) {
-            Some(kind) => Register::Word(self.new_word(), kind),
+            Some(kind) => Register::Word(self.new_words(kind), kind),
             None => Register::Slot(self.new_slot(ty)),
         }
     }
 
     pub(super) fn new_word(&mut self) -> Word {
-        self.words += 1;
+        self.new_words(Kind::Int)
+    }
+
+    pub(super) fn new_words(&mut self, kind: Kind) -> Word {
+        let first = Word(self.words);
+        self.words += kind.width();
         self.function.words = self.function.words.max(self.words);
-        Word(self.words - 1)
+        first
     }
 
     pub(super) fn new_slot(&mut self, ty: &Type) -> Slot {
@@ -123,6 +130,11 @@ impl<'c, 'a> Builder<'c, 'a> {
     /// Gives up the slots from `at` on, whose values an instruction has taken.
     pub(super) fn spent(&mut self, at: Slot) {
         self.slots.truncate(at.0 as usize);
+    }
+
+    /// Takes note that the slot needs no clearing, since its value has been taken.
+    pub(super) fn emptied(&mut self, at: Slot) {
+        self.slots[at.0 as usize] = false;
     }
 
     /// Gives up the registers that `work` takes.
@@ -194,6 +206,26 @@ impl<'c, 'a> Builder<'c, 'a> {
         }
     }
 
+    /// Makes `label` lead back to `earlier`. Slots that a jump leaves behind are cleared on its way.
+    pub(super) fn bind_back(&mut self, label: Label, earlier: Label) {
+        if self.labels[label.0 as usize].sharing <= self.top().1.0 {
+            self.labels[label.0 as usize].position = self.labels[earlier.0 as usize].position;
+            return;
+        }
+        let past = self.label();
+        self.jump(past);
+        self.bind(label);
+        self.jump(earlier);
+        self.bind(past);
+    }
+
+    pub(super) fn table(&mut self, mut cases: Vec<(u32, Label)>, otherwise: Label) -> u32 {
+        // Of two cases for one variant, the first counts.
+        cases.sort_by_key(|(variant, _)| *variant);
+        cases.dedup_by_key(|(variant, _)| *variant);
+        append(&mut self.function.tables, JumpTable { cases, otherwise })
+    }
+
     pub(super) fn jump(&mut self, target: Label) {
         self.emit(Instruction::Jump { target });
     }
@@ -209,6 +241,7 @@ impl<'c, 'a> Builder<'c, 'a> {
             },
             locals: HashMap::new(),
             loops: Vec::new(),
+            depth: 0,
             exits: Vec::new(),
             allowance: ALLOWANCE,
             span,
@@ -222,20 +255,53 @@ impl<'c, 'a> Builder<'c, 'a> {
         let function = &mut self.function;
         let jumps = function.code.iter_mut().filter_map(Instruction::target_mut);
         let handlers = function.calls.iter_mut().flat_map(|it| &mut it.on_fault);
-        let tables = function.tables.iter_mut().flatten();
+        let tables = (function.tables.iter_mut()).flat_map(|it| {
+            it.cases
+                .iter_mut()
+                .map(|case| &mut case.1)
+                .chain([&mut it.otherwise])
+        });
         for label in jumps.chain(handlers).chain(tables) {
             label.0 = self.labels[label.0 as usize].position;
         }
-        // Backwards, so that a chain of jumps out of nested branches becomes one.
-        for position in (0..function.code.len()).rev() {
-            if let Instruction::Jump { target } = function.code[position]
-                && let next @ (Instruction::Jump { .. } | Instruction::Return { from: None }) =
-                    function.code[target.0 as usize]
-            {
-                function.code[position] = next;
-            }
-        }
+        let ends = function.parameters.iter().map(|parameter| match parameter {
+            Register::Word(word, kind) => word.0 + kind.width(),
+            Register::Slot(_) => 0,
+        });
+        shorten_jumps(&mut function.code, ends.max().unwrap_or(0));
         self.function
+    }
+}
+
+/// Skips the jumps that lead to jumps or returns. It goes backwards, so that a whole chain of them
+/// out of nested branches becomes one.
+fn shorten_jumps(code: &mut [Instruction], parameter_words: u32) {
+    use Instruction::{Jump, Move, Return, ReturnWord};
+    for position in (0..code.len()).rev() {
+        let mut own = code[position];
+        if let Some(target) = own.target_mut()
+            && let Jump { target: onward } = code[target.0 as usize]
+        {
+            *target = onward;
+        }
+        code[position] = match (own, code.get(position + 1)) {
+            (Jump { target }, _)
+                if let last @ (Return { .. } | ReturnWord { .. }) = code[target.0 as usize] =>
+            {
+                last
+            }
+            // The caller may read a parameter.
+            (
+                Move { kind, to, from },
+                Some(&ReturnWord {
+                    kind: wanted,
+                    from: result,
+                }),
+            ) if (kind, to) == (wanted, result) && to.0 >= parameter_words => {
+                ReturnWord { kind, from }
+            }
+            _ => own,
+        };
     }
 }
 

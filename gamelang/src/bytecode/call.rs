@@ -36,9 +36,11 @@ impl Builder<'_, '_> {
         let callee = &self.program.functions[call.function];
         let last_place = call.arguments.iter().rposition(|it| it.1.place().is_some());
         let lends = last_place.is_some();
-        // The target may be one of the places, which are stored first.
+        // The target may be one of the places or an index of one, and those are stored first.
+        let is_apart = |it: &Place| it.plain_local().is_some() && kind(&it.ty).is_none();
+        let mut places = call.arguments.iter().filter_map(|it| it.1.place());
         let result = match target {
-            Some(_) if lends => Some(self.register(&callee.result)),
+            Some(_) if !places.all(is_apart) => Some(self.register(&callee.result)),
             _ => target,
         };
 
@@ -48,20 +50,25 @@ impl Builder<'_, '_> {
         let mut lent: Vec<(usize, Found)> = Vec::new();
         let mut held = Vec::new();
         for (index, argument) in early {
-            let register = match argument {
-                Argument::Value(value) => self.own(value),
+            match argument {
+                Argument::Value(value) => held.push((*index, self.own(value))),
                 Argument::Place(place) => {
-                    let (found, register) =
-                        (self.locate_to_write(place, true), self.register(&place.ty));
-                    self.fetch(&found, register);
+                    let found = self.locate_to_write(place, true);
+                    if kind(&place.ty).is_some() || self.is_in_host(&found) {
+                        let register = self.register(&place.ty);
+                        self.fetch(&found, register);
+                        held.push((*index, register));
+                    } else {
+                        self.reach(&found);
+                    }
                     lent.push((*index, found));
-                    register
                 }
-            };
-            held.push((*index, register));
+            }
         }
         let other = call.entity.as_deref().filter(|entity| !entity.is_self());
         let entity = other.map(|entity| self.new_slot(&entity.ty));
+        // The VM keeps the way back in it.
+        self.new_word();
         let (words, slots) = self.top();
         let parameters = self.parameters(&callee.locals, &callee.parameters);
         for (index, register) in held {
@@ -75,20 +82,18 @@ impl Builder<'_, '_> {
         if let Some(other) = other {
             self.evaluate(other, entity.map(Register::Slot));
         }
-        // While a place shares a list with its copy, the callee's first write copies every element.
         for (index, found) in &lent {
-            if let Register::Slot(_) = parameters[*index] {
-                self.at_place(found, |path| Instruction::Vacate { path });
-            }
+            self.swap(found, parameters[*index]);
         }
+        self.swap_self(entity);
 
-        let on_fault = (lends || faults == Faults::Contained).then(|| self.label());
+        let must_undo = lends || entity.is_some();
+        let on_fault = (must_undo || faults == Faults::Contained).then(|| self.label());
         let is_recursive = |caller| self.compiler.facts.is_recursive_call(caller, call.function);
         let call = Call {
             function: function(call.function),
             words,
             slots,
-            entity,
             result,
             is_recursive: self.source.is_some_and(is_recursive),
             on_fault,
@@ -98,9 +103,11 @@ impl Builder<'_, '_> {
 
         if let Some(handler) = on_fault {
             let end = self.label();
+            self.swap_self(entity);
             self.give_back(&lent, &parameters);
             self.jump(end);
             self.bind(handler);
+            self.swap_self(entity);
             self.give_back(&lent, &parameters);
             self.emit(match faults {
                 Faults::Spread => Instruction::Rethrow,
@@ -109,21 +116,41 @@ impl Builder<'_, '_> {
             self.bind(end);
         }
         self.spent(slots);
-        if let (Some(result), Some(target), true) = (result, target, lends) {
+        if let (Some(result), Some(target)) = (result, target)
+            && result != target
+        {
             self.transfer(result, target);
         }
     }
 
     fn give_back(&mut self, lent: &[(usize, Found)], parameters: &[Register]) {
         for (index, found) in lent {
-            self.store(found, parameters[*index]);
+            if !self.swap(found, parameters[*index]) {
+                self.store(found, parameters[*index]);
+            }
+        }
+    }
+
+    /// Moves a `mut` argument in or out, unless it is one that is copied. A list that stayed in its
+    /// place too would be shared, and the callee's first write would copy every element.
+    fn swap(&mut self, found: &Found, parameter: Register) -> bool {
+        let (Register::Slot(at), false) = (parameter, self.is_in_host(found)) else {
+            return false;
+        };
+        self.at_place(found, |path| Instruction::Swap { path, at });
+        true
+    }
+
+    fn swap_self(&mut self, entity: Option<Slot>) {
+        if let Some(at) = entity {
+            self.emit(Instruction::SwapSelf { at });
         }
     }
 
     /// The two differ in kind only after code that never ends.
     fn transfer(&mut self, from: Register, to: Register) {
         match (from, to) {
-            (Register::Word(from, _), Register::Word(to, _)) => self.move_word(to, from),
+            (Register::Word(from, _), Register::Word(to, kind)) => self.move_word(kind, to, from),
             (Register::Slot(at), Register::Slot(to)) => self.emit(Instruction::Take { to, at }),
             _ => {}
         }

@@ -10,6 +10,14 @@ impl Builder<'_, '_> {
         });
     }
 
+    /// `map.get(key)`, with both left where they are. The key must be plain.
+    pub(super) fn get(&mut self, map: &Expr, key: &Expr, to: Slot) {
+        self.scoped(|builder| {
+            let (found, key) = (builder.locate_value(map), builder.slot(key, false));
+            builder.at_place(&found, |path| Instruction::Get { to, path, key });
+        });
+    }
+
     pub(super) fn mutate(
         &mut self,
         method: Builtin,
@@ -76,13 +84,13 @@ impl Builder<'_, '_> {
 
     fn any(&mut self, rule: &Rule, list: Slot, span: Span, target: Target) {
         let answer = self.new_word();
-        self.set_word(Kind::Boolean, answer, 0);
+        self.set_word(answer, false.into());
         self.each_element(list, rule.element, span, |builder, _, round| {
             builder.word_into(&rule.body, answer);
             builder.jump_on_zero(answer, false, round.end);
         });
         if let Some(Register::Word(to, _)) = target {
-            self.move_word(to, answer);
+            self.move_word(Kind::Boolean, to, answer);
         }
     }
 }

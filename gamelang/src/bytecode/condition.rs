@@ -18,10 +18,10 @@ impl Builder<'_, '_> {
     pub(super) fn truth_into(&mut self, expr: &Expr, to: Word) {
         let (no, end) = (self.label(), self.label());
         self.branch(expr, false, no);
-        self.set_word(Kind::Boolean, to, 1);
+        self.set_word(to, true.into());
         self.jump(end);
         self.bind(no);
-        self.set_word(Kind::Boolean, to, 0);
+        self.set_word(to, false.into());
         self.bind(end);
     }
 
@@ -54,6 +54,7 @@ impl Builder<'_, '_> {
                 builder.length(&collection[0], length);
                 builder.jump_on_zero(length, when, target);
             }
+            ExprKind::Call(call) if builder.inline_branch(call, when, target) => {}
             _ => builder.test_zero(condition, !when, target),
         });
     }
@@ -77,6 +78,13 @@ impl Builder<'_, '_> {
         self.at_place(found, |path| Instruction::JumpNull { when, path, target });
     }
 
+    /// Jumps if whether the value is of that variant is `when`.
+    #[rustfmt::skip]
+    pub(super) fn jump_on_variant(&mut self, found: &Found, variant: usize, when: bool, target: Label) {
+        let variant = variant as u32;
+        self.at_place(found, |path| Instruction::JumpVariant { when, path, variant, target });
+    }
+
     /// Jumps if whether the `Int` is zero is `when`.
     pub(super) fn jump_on_zero(&mut self, word: Word, when: bool, target: Label) {
         let zero = Outcomes::EQUAL;
@@ -84,19 +92,23 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn jump_on_int(&mut self, left: Word, when: Outcomes, right: i32, target: Label) {
-        let right = Operand::Known(Known::Int(right));
-        self.emit(jump_on_numbers(Kind::Int, when, left, right, target));
+        self.emit(jump_on_numbers(
+            Kind::Int,
+            when,
+            left,
+            Input::Int(right),
+            target,
+        ));
     }
 
     fn compare(&mut self, when: Outcomes, left: &Expr, right: &Expr, target: Label) {
-        let on_equal = when.holds(0, 0);
+        let on_equal = when.includes(Outcomes::EQUAL);
         let is_equality = when == Outcomes::EQUAL || when == Outcomes::EQUAL.opposite();
         match kind(&left.ty) {
-            Some(Kind::Vec2) => {
-                let to = self.new_word();
+            Some(Kind::Vec2 | Kind::Vec3) => {
+                let (to, function) = (self.new_word(), overload(Builtin::Equal, [&left.ty; 2]));
                 let left = self.word_before(left, writes_locals(right));
-                let right = self.word(right);
-                let function = overload(Builtin::Equal, [&Type::Vec2; 2]);
+                let right = self.input(right);
                 self.emit(super::word::call(function, to, left, right));
                 self.jump_on_zero(to, !on_equal, target);
             }
@@ -105,12 +117,21 @@ impl Builder<'_, '_> {
             }
             Some(kind) => {
                 let left = self.word_before(left, writes_locals(right));
-                let right = self.operand(right);
+                let right = self.input(right);
                 self.emit(jump_on_numbers(kind, when, left, right, target));
             }
             None if matches!(right.kind, ExprKind::Null) => {
                 let found = self.locate_value(left);
                 self.jump_on_null(&found, on_equal, target);
+            }
+            None if let ExprKind::Variant(variant, fields) = &right.kind
+                && is_equality
+                && fields.is_empty()
+                && matches!(left.ty, Type::Enum(_))
+                && self.hosted(&left.ty).is_none() =>
+            {
+                let found = self.locate_value(left);
+                self.jump_on_variant(&found, *variant, on_equal, target);
             }
             None => {
                 let at = match is_equality {
@@ -118,7 +139,12 @@ impl Builder<'_, '_> {
                     false => self.library(Library::Order, [left, right], &Type::Int, left.span),
                 };
                 let to = self.new_word();
-                self.emit(Instruction::Untag { to, at });
+                let kind = if is_equality {
+                    Kind::Boolean
+                } else {
+                    Kind::Int
+                };
+                self.emit(Instruction::Untag { kind, to, at });
                 if is_equality {
                     self.jump_on_zero(to, !on_equal, target);
                 } else {
@@ -130,14 +156,10 @@ impl Builder<'_, '_> {
 }
 
 #[rustfmt::skip]
-pub(super) fn jump_on_numbers(kind: Kind, when: Outcomes, left: Word, right: Operand, target: Label) -> Instruction {
-    use Instruction::{JumpFloat, JumpFloatConstant, JumpInt, JumpIntConstant};
-    match right {
-        Operand::Known(Known::Int(right)) => JumpIntConstant { when, left, right, target },
-        Operand::Known(Known::Float(right)) => JumpFloatConstant { when, left, right, target },
-        Operand::Known(Known::Vec2(..)) => unreachable!("a vector is not a number"),
-        Operand::Word(right) if kind == Kind::Float => JumpFloat { when, left, right, target },
-        Operand::Word(right) => JumpInt { when, left, right, target },
+pub(super) fn jump_on_numbers(kind: Kind, when: Outcomes, left: Word, right: Input, target: Label) -> Instruction {
+    match kind {
+        Kind::Float => Instruction::JumpFloat { when, left, right, target },
+        _ => Instruction::JumpInt { when, left, right, target },
     }
 }
 
@@ -146,9 +168,9 @@ fn outcomes(operator: Binary) -> Option<Outcomes> {
         Binary::Equal => Outcomes::EQUAL,
         Binary::NotEqual => Outcomes::EQUAL.opposite(),
         Binary::Less => Outcomes::LESS,
-        Binary::LessOrEqual => Outcomes::LESS.or(Outcomes::EQUAL),
+        Binary::LessOrEqual => Outcomes::AT_MOST,
         Binary::Greater => Outcomes::GREATER,
-        Binary::GreaterOrEqual => Outcomes::GREATER.or(Outcomes::EQUAL),
+        Binary::GreaterOrEqual => Outcomes::AT_LEAST,
         _ => return None,
     })
 }

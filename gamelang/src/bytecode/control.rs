@@ -26,10 +26,19 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn block(&mut self, block: &Block, target: Target) {
+        let first = self.top().1;
         self.scoped(|builder| {
             builder.statements(block);
-            if let Some(value) = &block.value {
-                builder.evaluate(value, target);
+            let Some(value) = &block.value else {
+                return;
+            };
+            match (builder.own_register(value, false), target) {
+                // The block's own local ends with it, and so need not be copied.
+                (Some(Register::Slot(at)), Some(Register::Slot(to))) if at.0 >= first.0 => {
+                    builder.emit(Instruction::Take { to, at });
+                    builder.emptied(at);
+                }
+                _ => builder.evaluate(value, target),
             }
         });
     }

@@ -8,37 +8,38 @@ use super::*;
 const DEPTH: u32 = 6;
 
 #[derive(Clone, Copy)]
-pub(super) enum Known {
-    Int(i32),
-    Float(f32),
-    Vec2(f32, f32),
-}
+pub(super) struct Known(Plain);
 
 impl Known {
     pub(super) fn of(program: &Program, expr: &Expr) -> Option<Self> {
-        match fold(program, expr, DEPTH)? {
-            Plain::Boolean(truth) => Some(Self::Int(truth.into())),
-            Plain::Int(number) => Some(Self::Int(number)),
-            Plain::Float(number) => Some(Self::Float(number)),
-            Plain::Vec2([x, y]) => Some(Self::Vec2(x, y)),
-            _ => None,
+        fold(program, expr, DEPTH).map(Self)
+    }
+
+    /// A vector is too large for one.
+    pub(super) fn input(self) -> Option<Input> {
+        match self.0 {
+            Plain::Boolean(truth) => Some(Input::Boolean(truth)),
+            Plain::Int(number) => Some(Input::Int(number)),
+            Plain::Float(number) => Some(Input::Float(number)),
+            Plain::Vec2(_) | Plain::Vec3(_) => None,
         }
     }
 
-    pub(super) fn kind(self) -> Kind {
-        match self {
-            Self::Int(_) => Kind::Int,
-            Self::Float(_) => Kind::Float,
-            Self::Vec2(..) => Kind::Vec2,
-        }
+    pub(super) fn set(self, to: Word) -> Instruction {
+        let (kind, bits) = match self.0 {
+            Plain::Boolean(truth) => (Kind::Boolean, [truth.into(), 0, 0]),
+            Plain::Int(number) => (Kind::Int, [number.cast_unsigned(), 0, 0]),
+            Plain::Float(number) => (Kind::Float, [number.to_bits(), 0, 0]),
+            Plain::Vec2([x, y]) => (Kind::Vec2, [x.to_bits(), y.to_bits(), 0]),
+            Plain::Vec3(axes) => (Kind::Vec3, axes.map(f32::to_bits)),
+        };
+        Instruction::Set { kind, to, bits }
     }
+}
 
-    pub(super) fn bits(self) -> u64 {
-        match self {
-            Self::Int(number) => number.cast_unsigned().into(),
-            Self::Float(number) => number.to_bits().into(),
-            Self::Vec2(x, y) => u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32,
-        }
+impl<T: Into<Plain>> From<T> for Known {
+    fn from(value: T) -> Self {
+        Self(value.into())
     }
 }
 

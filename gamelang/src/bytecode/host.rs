@@ -24,6 +24,10 @@ impl Builder<'_, '_> {
         self.hosted_root(path.root).is_some() || path.steps.iter().any(is_extern)
     }
 
+    pub(super) fn is_in_host(&self, found: &Found) -> bool {
+        found.paths().iter().any(|path| self.is_hosted(path))
+    }
+
     /// Emits an instruction for any path.
     pub(super) fn at_path(
         &mut self,
@@ -39,7 +43,6 @@ impl Builder<'_, '_> {
         let (site, mut steps) = self.site(path);
         let sample = instruction(PathId(0));
         let read = match (sample, steps.is_empty()) {
-            (Vacate { .. }, _) => return,
             (Put { at, .. }, true) => return self.operate(Operation::Write(site), at, span),
             (Copy { to, .. }, true) => return self.operate(Operation::Read(site), to, span),
             (JumpFound { .. }, true) => Operation::Find,
@@ -60,7 +63,6 @@ impl Builder<'_, '_> {
             Store { .. }
             | StoreAxis { .. }
             | Increase { .. }
-            | IncreaseInt { .. }
             | IncreaseWrapping { .. }
             | Put { .. }
             | Mutate { .. } => self.operate(Operation::Write(site), spare, span),
@@ -191,8 +193,8 @@ impl Builder<'_, '_> {
         for (found, slot, ty) in lent.into_iter().chain(copies) {
             let register = match kind(ty) {
                 Some(kind) => {
-                    let to = self.new_word();
-                    self.emit(Instruction::Untag { to, at: slot });
+                    let to = self.new_words(kind);
+                    self.emit(Instruction::Untag { kind, to, at: slot });
                     Register::Word(to, kind)
                 }
                 None => Register::Slot(slot),

@@ -18,36 +18,75 @@ pub(super) type Exit = (Target, Label);
 impl Builder<'_, '_> {
     /// Compiles the call as the callee's body if that can be done, and tells whether it was.
     pub(super) fn inline(&mut self, call: &core::Call, target: Target) -> bool {
-        // It must only run the callee: not lend, change `self` or burn fuel.
-        let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
-        let is_plain = keeps_self && !self.compiler.facts.is_recursive(call.function);
-        let Some(arguments) = call.values().filter(|_| is_plain) else {
+        self.inside(call, |builder, body| {
+            let end = builder.label();
+            builder.exits.push((target, end));
+            builder.block(body, target);
+            builder.exits.pop();
+            builder.bind(end);
+        })
+    }
+
+    /// The same for a call that is a condition, which jumps if its value is `when`.
+    pub(super) fn inline_branch(&mut self, call: &core::Call, when: bool, target: Label) -> bool {
+        let body = &self.program.functions[call.function].body;
+        let returns = |it: &Statement| matches!(it.kind, StatementKind::Return(_));
+        let is_small = self.size(call.function) <= SMALL;
+        let Some(value) = &body.value else {
             return false;
         };
+        is_small
+            && !body.statements().any(returns)
+            && self.inside(call, |builder, body| {
+                builder.statements(body);
+                builder.branch(value, when, target);
+            })
+    }
+
+    /// Evaluates the arguments and has `compile` compile the body, if the callee is fit for it.
+    fn inside(&mut self, call: &core::Call, compile: impl FnOnce(&mut Self, &Block)) -> bool {
+        // It must only run the callee: not change `self`, burn fuel or lend more than a local.
+        let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
+        let is_plain = |(_, argument): &(usize, Argument)| match argument {
+            Argument::Value(value) => value.ty != Type::Never,
+            Argument::Place(place) => place.plain_local().is_some(),
+        };
         let size = self.size(call.function);
-        if size > SMALL.min(self.allowance) || self.exits.len() == DEEPEST {
+        if !keeps_self
+            || self.compiler.facts.is_recursive(call.function)
+            || !call.arguments.iter().all(is_plain)
+            || size > SMALL.min(self.allowance)
+            || self.depth == DEEPEST
+        {
             return false;
         }
         self.allowance -= size;
         let callee = &self.program.functions[call.function];
+        let lent =
+            Vec::from_iter((call.arguments.iter()).filter_map(|it| it.1.place()?.plain_local()));
         self.scoped(|builder| {
             let mut locals = HashMap::new();
-            for (position, (index, value)) in arguments.iter().enumerate() {
-                // The callee writes neither its parameters nor our locals, so they can be one.
-                let must_last = (arguments[position + 1..].iter()).any(|it| writes_locals(it.1));
-                let register = builder.own_register(value, must_last);
-                let register = register.unwrap_or_else(|| builder.own(value));
-                locals.insert(callee.parameters[*index], register);
+            for (position, (index, argument)) in call.arguments.iter().enumerate() {
+                // The callee writes only the locals that it is lent, so the others need no copy.
+                let register = match argument {
+                    Argument::Place(place) => place.plain_local().map(|it| builder.locals[&it]),
+                    Argument::Value(value) => {
+                        let writes = |it: &(usize, Argument)| matches!(&it.1, Argument::Value(later) if writes_locals(later));
+                        let must_last = call.arguments[position + 1..].iter().any(writes)
+                            || value.locals().any(|it| lent.contains(&it));
+                        let own = builder.own_register(value, must_last);
+                        Some(own.unwrap_or_else(|| builder.own(value)))
+                    }
+                };
+                locals.extend(register.map(|it| (callee.parameters[*index], it)));
             }
-            let end = builder.label();
             let locals = replace(&mut builder.locals, locals);
             let source = builder.source.replace(call.function);
             let loops = take(&mut builder.loops);
-            builder.exits.push((target, end));
-            builder.block(&callee.body, target);
-            builder.exits.pop();
+            builder.depth += 1;
+            compile(builder, &callee.body);
+            builder.depth -= 1;
             (builder.locals, builder.source, builder.loops) = (locals, source, loops);
-            builder.bind(end);
         });
         true
     }

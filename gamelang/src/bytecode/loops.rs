@@ -4,11 +4,18 @@ use super::condition::jump_on_numbers;
 use super::*;
 
 impl Builder<'_, '_> {
+    /// The condition comes last, so that a round takes one jump.
     pub(super) fn repeat(&mut self, condition: &Expr, body: &Block) {
-        self.endless(|builder, round| {
-            builder.branch(condition, false, round.end);
-            builder.block(body, None);
-        });
+        let [start, next, again, end] = [(); 4].map(|()| self.label());
+        self.jump(next);
+        self.bind(start);
+        self.loops.push(Loop { next, end });
+        self.block(body, None);
+        self.loops.pop();
+        self.bind(next);
+        self.branch(condition, true, again);
+        self.bind_back(again, start);
+        self.bind(end);
     }
 
     /// A local that cannot change is walked where it is, so that moving it leaves no copy behind.
@@ -20,11 +27,11 @@ impl Builder<'_, '_> {
                 end,
                 inclusive,
             } => {
-                let (counter, last) = (self.new_word(), self.new_word());
+                let counter = self.new_word();
                 self.word_into(start, counter);
-                self.word_into(end, last);
+                let end = self.word_before(end, true);
                 (self.locals).insert(*local, Register::Word(counter, Kind::Int));
-                self.count(counter, last, *inclusive, |it, _| it.block(body, None));
+                self.count(counter, end, *inclusive, |it, _| it.block(body, None));
             }
             Walk::List {
                 index,
@@ -40,8 +47,11 @@ impl Builder<'_, '_> {
                 self.each_element(list, *element, span, |builder, counter, round| {
                     let position = Register::Word(counter, Kind::Int);
                     builder.locals.extend(index.map(|index| (index, position)));
-                    if matches!(walk, Walk::Entities { .. }) {
-                        builder.skip_despawned(*element, round.next, span);
+                    if let (Walk::Entities { .. }, Register::Slot(entity)) =
+                        (walk, builder.locals[element])
+                    {
+                        let target = round.next;
+                        builder.emit(Instruction::JumpDead { entity, target });
                     }
                     builder.block(body, None);
                 });
@@ -60,7 +70,7 @@ impl Builder<'_, '_> {
     ) {
         let (index, to) = (self.new_word(), self.new_word());
         let found = Found::in_slot(list, span);
-        self.set_word(Kind::Int, index, 0);
+        self.set_word(index, 0.into());
         self.at_place(&found, |path| Instruction::LoadLength { to, path });
         self.count(index, to, false, |builder, round| {
             match (builder.declare(element), &builder.local(element).ty) {
@@ -98,27 +108,15 @@ impl Builder<'_, '_> {
         });
     }
 
-    fn skip_despawned(&mut self, element: LocalId, next: Label, span: Span) {
-        self.scoped(|builder| {
-            let at = builder.copy_of(builder.locals[&element], &Type::ENTITY);
-            let to = builder.new_word();
-            let alive = Library::Builtin(Builtin::Alive.only_overload());
-            builder.apply(alive, at, &Type::Boolean, span);
-            builder.emit(Instruction::Untag { to, at });
-            builder.jump_on_zero(to, true, next);
-        });
-    }
-
-    /// Counts up to `last`, which it changes unless it is inclusive.
     #[rustfmt::skip]
-    fn count(&mut self, counter: Word, last: Word, is_inclusive: bool, body: impl FnOnce(&mut Self, Loop)) {
-        let end = self.label();
-        let is_empty = if is_inclusive { Outcomes::GREATER } else { Outcomes::LESS.opposite() };
-        self.emit(jump_on_numbers(Kind::Int, is_empty, counter, Operand::Word(last), end));
-        if !is_inclusive {
-            self.emit(Instruction::AddIntConstant { to: last, left: last, right: -1 });
-        }
-        self.rounds(end, body, |target| Instruction::Next { counter, last, target });
+    fn count(&mut self, counter: Word, end: Word, is_inclusive: bool, body: impl FnOnce(&mut Self, Loop)) {
+        let past = self.label();
+        let is_empty = if is_inclusive { Outcomes::GREATER } else { Outcomes::AT_LEAST };
+        self.emit(jump_on_numbers(Kind::Int, is_empty, counter, Input::Word(end), past));
+        self.rounds(past, body, |target| match is_inclusive {
+            true => Instruction::NextInclusive { counter, end, target },
+            false => Instruction::Next { counter, end, target },
+        });
     }
 
     /// A loop that only its body ends.

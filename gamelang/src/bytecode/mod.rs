@@ -20,14 +20,13 @@ use std::collections::HashMap;
 
 // Where the core and the bytecode have one name, it is the bytecode's in all these modules.
 use gamelang_bytecode::{
-    Action, Archetype, Audience, Call, Component, Constant, Filter, Function, FunctionId, Pass,
-    Piece, Resource, Root, Schedule, Step, Test, Unit, *,
+    Action, Archetype, Audience, Call, Component, Constant, Filter, Function, FunctionId, Input,
+    Pass, Piece, Resource, Root, Schedule, Step, Test, Unit, *,
 };
 
 use self::builder::{Builder, Loop, Target};
 use self::fold::Known;
 use self::place::{Found, writes_locals};
-use self::word::Operand;
 use crate::externs::Declared;
 use crate::facts::Facts;
 use crate::program::{self as core, *};
@@ -292,13 +291,14 @@ fn number(id: impl Id) -> u32 {
     id.index() as u32
 }
 
-/// There if the type fits in a word.
+/// There if the type is kept in words.
 fn kind(ty: &Type) -> Option<Kind> {
     match ty {
         Type::Int => Some(Kind::Int),
         Type::Float => Some(Kind::Float),
         Type::Boolean => Some(Kind::Boolean),
         Type::Vec2 => Some(Kind::Vec2),
+        Type::Vec3 => Some(Kind::Vec3),
         _ => None,
     }
 }

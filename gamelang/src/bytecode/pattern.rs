@@ -13,17 +13,14 @@ impl Builder<'_, '_> {
         let end = self.label();
         let starts: Vec<_> = arms.iter().map(|_| self.label()).chain([end]).collect();
         let insides: Vec<_> = arms.iter().map(|_| self.label()).collect();
-        if let Type::Enum(id) = subject.ty
-            && arms.len() > 2
-            && found.is_one_path()
-        {
-            self.switch(&found, id, arms, [&starts, &insides]);
+        if matches!(subject.ty, Type::Enum(_)) && arms.len() > 2 && found.is_one_path() {
+            self.switch(&found, arms, [&starts, &insides]);
         }
         for (position, arm) in arms.iter().enumerate() {
             self.bind(starts[position]);
             let mut otherwise = starts[position + 1];
             if let Pattern::Variant(variant, _) = &arm.pattern {
-                self.test_variant(&found, *variant, otherwise);
+                self.jump_on_variant(&found, *variant, false, otherwise);
             }
             self.bind(insides[position]);
             self.scoped(|builder| {
@@ -54,15 +51,11 @@ impl Builder<'_, '_> {
 
     /// A path reaches a state in one instruction, so the arms need no reference to it.
     pub(super) fn borrow(&mut self, borrow: &Borrow) {
-        let Type::Enum(id) = borrow.place.ty else {
-            unreachable!("a parent keeps its child in an enum")
-        };
         let found = self.locate_to_read(&borrow.place);
         let (otherwise, target) = (self.label(), self.label());
         let starts = Vec::from_iter(borrow.arms.iter().map(|_| self.label()));
-        let mut targets = vec![otherwise; self.program.enums[id].variants.len()];
-        (borrow.arms.iter().zip(&starts)).for_each(|(arm, start)| targets[arm.0] = *start);
-        let table = append(&mut self.function.tables, targets);
+        let cases = (borrow.arms.iter().zip(&starts)).map(|(arm, start)| (arm.0 as u32, *start));
+        let table = self.table(cases.collect(), otherwise);
         #[rustfmt::skip]
         self.at_place(&found, |path| Instruction::Select { path, table, target });
         for ((_, block), start) in borrow.arms.iter().zip(starts) {
@@ -90,25 +83,18 @@ impl Builder<'_, '_> {
     }
 
     /// Goes straight to the first arm that could match the subject's variant.
-    fn switch(
-        &mut self,
-        found: &Found,
-        id: EnumId,
-        arms: &[Arm],
-        [starts, insides]: [&[Label]; 2],
-    ) {
-        // A value of an extern enum may be of a variant that is not listed.
-        let unlisted = usize::from(self.hosted(&Type::Enum(id)).is_some());
-        let count = self.program.enums[id].variants.len() + unlisted;
-        let is_general = |arm: &Arm| !matches!(arm.pattern, Pattern::Variant(..));
-        let general = arms.iter().position(is_general).unwrap_or(arms.len());
-        let mut targets = vec![starts[general]; count];
-        for (arm, inside) in arms.iter().zip(insides).take(general).rev() {
-            if let Pattern::Variant(variant, _) = arm.pattern {
-                targets[variant] = *inside;
-            }
-        }
-        let table = append(&mut self.function.tables, targets);
+    fn switch(&mut self, found: &Found, arms: &[Arm], [starts, insides]: [&[Label]; 2]) {
+        let cases =
+            Vec::from_iter(
+                arms.iter()
+                    .zip(insides)
+                    .map_while(|(arm, inside)| match arm.pattern {
+                        Pattern::Variant(variant, _) => Some((variant as u32, *inside)),
+                        _ => None,
+                    }),
+            );
+        let otherwise = starts[cases.len()];
+        let table = self.table(cases, otherwise);
         self.at_place(found, |path| Instruction::Switch { path, table });
     }
 
@@ -118,8 +104,10 @@ impl Builder<'_, '_> {
         match pattern {
             Pattern::Any => {}
             Pattern::Bind(local) => self.fetch(found, self.locals[local]),
-            Pattern::Int(number) => self.test_word(found, *number, otherwise),
-            Pattern::Boolean(value) => self.test_word(found, (*value).into(), otherwise),
+            Pattern::Int(number) => self.test_word(found, Kind::Int, *number, otherwise),
+            Pattern::Boolean(value) => {
+                self.test_word(found, Kind::Boolean, (*value).into(), otherwise)
+            }
             Pattern::Null => self.jump_on_null(found, false, otherwise),
             Pattern::Present(held) => {
                 self.jump_on_null(found, true, otherwise);
@@ -128,7 +116,7 @@ impl Builder<'_, '_> {
             }
             Pattern::Variant(variant, fields) => {
                 let found = self.opened(found, ty);
-                self.test_variant(&found, *variant, otherwise);
+                self.jump_on_variant(&found, *variant, false, otherwise);
                 return self.fields(fields, (ty, *variant), &found, otherwise);
             }
             Pattern::Record(fields) => return self.fields(fields, (ty, 0), found, otherwise),
@@ -163,10 +151,10 @@ impl Builder<'_, '_> {
     ) -> Label {
         let (chosen, matched, retry) = (self.new_word(), self.label(), self.label());
         let mut retries = Vec::new();
-        for (bits, alternative) in (0..).zip(alternatives) {
+        for (position, alternative) in (0_i32..).zip(alternatives) {
             let next = self.label();
             retries.push(self.pattern(alternative, ty, found, next));
-            self.set_word(Kind::Int, chosen, bits);
+            self.set_word(chosen, position.into());
             self.jump(matched);
             self.bind(next);
         }
@@ -179,18 +167,10 @@ impl Builder<'_, '_> {
         retry
     }
 
-    fn test_variant(&mut self, found: &Found, variant: usize, target: Label) {
-        self.at_place(found, |path| Instruction::JumpUnlessVariant {
-            path,
-            variant: variant as u32,
-            target,
-        });
-    }
-
-    fn test_word(&mut self, found: &Found, expected: i32, otherwise: Label) {
+    fn test_word(&mut self, found: &Found, kind: Kind, expected: i32, otherwise: Label) {
         self.with_words(|builder| {
             let word = found.word().unwrap_or_else(|| builder.new_word());
-            builder.fetch(found, Register::Word(word, Kind::Int));
+            builder.fetch(found, Register::Word(word, kind));
             builder.jump_on_int(word, Outcomes::EQUAL.opposite(), expected, otherwise);
         });
     }

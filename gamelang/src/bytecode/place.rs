@@ -6,7 +6,7 @@ use super::*;
 #[derive(Clone)]
 pub(super) struct Found {
     home: Home,
-    /// The place is this part of the vector at `home`.
+    /// The place is this part of the vector at the end of the path.
     axis: Option<u8>,
     pub(super) span: Span,
 }
@@ -44,7 +44,6 @@ impl Found {
         Self::in_register(Register::Slot(slot), span)
     }
 
-    /// The word that holds it, or the vector that it is an axis of.
     pub(super) fn word(&self) -> Option<Word> {
         match self.home {
             Home::Word(word) => Some(word),
@@ -69,6 +68,15 @@ impl Found {
         match &self.home {
             Home::Path(path) => Some(path),
             _ => None,
+        }
+    }
+
+    /// Those that it may be at.
+    pub(super) fn paths(&self) -> &[Path] {
+        match &self.home {
+            Home::Word(_) => &[],
+            Home::Path(path) => std::slice::from_ref(path),
+            Home::OneOf(_, paths) => paths,
         }
     }
 
@@ -140,7 +148,7 @@ impl Builder<'_, '_> {
         let Some(kind) = kind(&expr.ty) else {
             return Register::Slot(self.push(expr));
         };
-        let to = self.new_word();
+        let to = self.new_words(kind);
         self.word_into(expr, to);
         Register::Word(to, kind)
     }
@@ -164,16 +172,24 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// Faults unless the place is there.
+    pub(super) fn reach(&mut self, found: &Found) {
+        let is_sure = |path: &Path| {
+            matches!(path.root, Root::Slot(_))
+                && path.steps.iter().all(|it| matches!(it, Step::Field(_)))
+        };
+        if !found.paths().iter().all(is_sure) {
+            self.at_place(found, |path| Instruction::Reach { path });
+        }
+    }
+
     /// Copies the place's value to a register that suits its type.
     pub(super) fn fetch(&mut self, found: &Found, register: Register) {
         match (register, found.word(), found.axis) {
             (Register::Slot(to), ..) => self.at_place(found, |path| Instruction::Copy { to, path }),
-            (Register::Word(to, _), Some(from), None) => self.move_word(to, from),
-            (Register::Word(to, _), Some(from), Some(axis)) => {
-                self.emit(Instruction::Axis { to, from, axis })
-            }
-            (Register::Word(to, _), None, None) => {
-                self.at_place(found, |path| Instruction::Load { to, path })
+            (Register::Word(to, kind), Some(from), _) => self.move_word(kind, to, from),
+            (Register::Word(to, kind), None, None) => {
+                self.at_place(found, |path| Instruction::Load { kind, to, path })
             }
             (Register::Word(to, _), None, Some(axis)) => {
                 self.at_place(found, |path| Instruction::LoadAxis { to, path, axis });
@@ -185,7 +201,11 @@ impl Builder<'_, '_> {
     pub(super) fn copy_of(&mut self, register: Register, ty: &Type) -> Slot {
         let to = self.new_slot(ty);
         let copy = match register {
-            Register::Word(from, kind) => Instruction::Tag { kind, to, from },
+            Register::Word(from, kind) => Instruction::Tag {
+                kind,
+                to,
+                from: Input::Word(from),
+            },
             Register::Slot(from) => {
                 let path = self.path(Root::Slot(from).into());
                 Instruction::Copy { to, path }
@@ -199,13 +219,9 @@ impl Builder<'_, '_> {
     pub(super) fn store(&mut self, found: &Found, register: Register) {
         match (register, found.word(), found.axis) {
             (Register::Slot(at), ..) => self.at_place(found, |path| Instruction::Put { path, at }),
-            (Register::Word(from, _), Some(to), None) => self.move_word(to, from),
-            (Register::Word(from, _), Some(vector), Some(axis)) => {
-                let builtin = [core::Builtin::WithX, core::Builtin::WithY][usize::from(axis)];
-                let function = core::overload(builtin, [&Type::Vec2, &Type::Float]);
-                self.emit(word::call(function, vector, vector, from));
-            }
+            (Register::Word(from, kind), Some(to), _) => self.move_word(kind, to, from),
             (Register::Word(from, kind), None, None) => {
+                let from = Input::Word(from);
                 self.at_place(found, |path| Instruction::Store { kind, path, from });
             }
             (Register::Word(from, _), None, Some(axis)) => {
@@ -227,9 +243,8 @@ impl Builder<'_, '_> {
                 && (!is_private || writes_locals(index))
             {
                 // The index may fault or change the collection, so that is reached first.
-                if is_arithmetic(index) {
-                    let to = self.new_word();
-                    self.at_place(&found, |path| Instruction::LoadLength { to, path });
+                if only_reads(index) {
+                    self.reach(&found);
                 } else {
                     let held = Register::Slot(self.new_slot(&ty));
                     self.fetch(&found, held);
@@ -280,8 +295,13 @@ impl Builder<'_, '_> {
         let must_last = usage == Use::LateWrite;
         let step = match (step, ty) {
             (core::Step::Field(axis), _) if ty.is_vector() => {
-                let axis = Some(*axis as u8);
-                return Found { axis, ..found };
+                return match found.word() {
+                    Some(x) => Found::in_register(axis_of(x, *axis), found.span),
+                    None => Found {
+                        axis: Some(*axis as u8),
+                        ..found
+                    },
+                };
             }
             (core::Step::Field(field), _) if let Some(ty) = self.hosted(ty) => Step::Extern {
                 ty: ty as u32,
@@ -339,6 +359,11 @@ impl Builder<'_, '_> {
     }
 }
 
+/// An axis of a vector in words is a register of its own.
+pub(super) fn axis_of(vector: Word, axis: usize) -> Register {
+    Register::Word(Word(vector.0 + axis as u32), Kind::Float)
+}
+
 /// Whether evaluating it can change a local of the enclosing function.
 pub(super) fn writes_locals(expr: &Expr) -> bool {
     (expr.places())
@@ -346,17 +371,18 @@ pub(super) fn writes_locals(expr: &Expr) -> bool {
 }
 
 /// Whether it surely neither faults nor changes anything.
-fn is_inert(expr: &Expr) -> bool {
+pub(super) fn is_inert(expr: &Expr) -> bool {
     let is_local = |it: &Place| matches!(it.root, core::Root::Local(_)) && it.has_only_fields();
     matches!(&expr.kind, ExprKind::Read(place) if is_local(place)) || expr.is_constant()
 }
 
-/// Whether it changes nothing, though it may overflow.
-fn is_arithmetic(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Binary(_, left, right) => {
-            expr.ty == Type::Int && is_arithmetic(left) && is_arithmetic(right)
-        }
-        _ => is_inert(expr),
-    }
+/// Whether it surely changes nothing, though it may fault.
+fn only_reads(expr: &Expr) -> bool {
+    use ExprKind::{Binary, Builtin, Int, Read, SelfEntity};
+    expr.expressions().all(|it| {
+        matches!(
+            it.kind,
+            Int(_) | SelfEntity | Read(_) | Binary(..) | Builtin(core::Builtin::Len, _)
+        )
+    })
 }

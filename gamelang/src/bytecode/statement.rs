@@ -29,7 +29,8 @@ impl Builder<'_, '_> {
             return self.jump(end);
         }
         let instruction = match value {
-            Some(value) if kind(&value.ty).is_some() => Instruction::ReturnWord {
+            Some(value) if let Some(kind) = kind(&value.ty) => Instruction::ReturnWord {
+                kind,
                 from: self.word(value),
             },
             Some(value) => {
@@ -48,9 +49,9 @@ impl Builder<'_, '_> {
         match (&spend.rounds, &spend.amount.kind) {
             (Some([start, end]), _) => Instruction::SpendEach {
                 account,
-                start: self.word(start),
+                start: self.input(start),
                 end: self.word(end),
-                amount: self.word(&spend.amount),
+                amount: self.input(&spend.amount),
             },
             (None, &ExprKind::Int(amount)) => Instruction::Spend { account, amount },
             (None, _) => unreachable!("a single payment is constant"),
@@ -149,7 +150,7 @@ impl Builder<'_, '_> {
         }
         match (operator, kind(&place.ty)) {
             (Some(operator), Some(kind)) => self.update_word(&found, kind, (operator, span), value),
-            (Some(operator), None) => self.update_value(&found, &place.ty, (operator, span), value),
+            (Some(_), None) => self.append(&found, &place.ty, value),
             (None, _) if let Some(key) = found.pop_key() => {
                 let change = Builtin::SetEntry.only_overload();
                 let at = self.copy_of(Register::Slot(key), &Type::Nothing);
@@ -157,11 +158,15 @@ impl Builder<'_, '_> {
                 self.at_place(&found, |path| Instruction::Mutate { change, path, at });
                 self.spent(at);
             }
-            (None, Some(kind)) => match found.word().filter(|_| !found.is_axis()) {
+            (None, Some(kind)) => match found.word() {
                 Some(to) => self.word_into(value, to),
-                None => {
+                None if found.is_axis() => {
                     let from = self.word(value);
                     self.store(&found, Register::Word(from, kind));
+                }
+                None => {
+                    let from = self.input(value);
+                    self.at_place(&found, |path| Instruction::Store { kind, path, from });
                 }
             },
             (None, None) => {
@@ -173,23 +178,23 @@ impl Builder<'_, '_> {
     }
 
     fn update_word(&mut self, found: &Found, own: Kind, operator: (Binary, Span), value: &Expr) {
-        let right = (self.operand(value), kind(&value.ty).unwrap_or(own));
-        if let Some(to) = found.word().filter(|_| !found.is_axis()) {
+        let right = (self.input(value), kind(&value.ty).unwrap_or(own));
+        if let Some(to) = found.word() {
             return self.arithmetic(operator, to, (to, own), right);
         }
         match (operator.0, right.0) {
-            (Binary::Add, Operand::Known(Known::Int(by))) => {
-                self.at_place(found, |path| Instruction::IncreaseInt { path, by });
-            }
-            (Binary::WrappingAdd, Operand::Known(Known::Int(by))) => {
+            (Binary::WrappingAdd, Input::Int(by)) => {
                 self.at_place(found, |path| Instruction::IncreaseWrapping { path, by });
             }
-            (Binary::Add, amount) if !found.is_axis() => {
-                let from = self.in_word(amount);
-                self.at_place(found, |path| Instruction::Increase { path, from });
+            (Binary::Add, by) if !found.is_axis() => {
+                self.at_place(found, |path| Instruction::Increase {
+                    kind: own,
+                    path,
+                    by,
+                });
             }
             _ => {
-                let to = self.new_word();
+                let to = self.new_words(own);
                 self.fetch(found, Register::Word(to, own));
                 self.arithmetic(operator, to, (to, own), right);
                 self.store(found, Register::Word(to, own));
@@ -197,20 +202,9 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn update_value(&mut self, found: &Found, ty: &Type, operator: (Binary, Span), value: &Expr) {
-        let at = self.top().1;
-        if ty.is_vector() {
-            self.new_slot(ty);
-            self.push(value);
-            self.fetch(found, Register::Slot(at));
-            let function = word::operation(operator.0, [ty, &value.ty]);
-            self.apply(Library::Builtin(function), at, ty, operator.1);
-            self.store(found, Register::Slot(at));
-        } else {
-            let change = overload(Builtin::Append, [ty, ty]);
-            self.push(value);
-            self.at_place(found, |path| Instruction::Mutate { change, path, at });
-        }
+    fn append(&mut self, found: &Found, ty: &Type, value: &Expr) {
+        let (change, at) = (overload(Builtin::Append, [ty, ty]), self.push(value));
+        self.at_place(found, |path| Instruction::Mutate { change, path, at });
         self.spent(at);
     }
 }

@@ -1,5 +1,6 @@
 //! Expressions whose value goes in a slot.
 
+use super::place::is_inert;
 use super::*;
 use crate::externs::loans::listed;
 
@@ -8,13 +9,17 @@ impl Builder<'_, '_> {
     pub(super) fn push(&mut self, expr: &Expr) -> Slot {
         if let Some(kind) = kind(&expr.ty) {
             let to = self.new_slot(&expr.ty);
-            self.scoped(|builder| {
-                let from = builder.word(expr);
-                builder.emit(Instruction::Tag { kind, to, from });
-            });
+            self.tag(expr, kind, to);
             return to;
         }
         self.with_words(|builder| builder.compute_value(expr))
+    }
+
+    fn tag(&mut self, expr: &Expr, kind: Kind, to: Slot) {
+        self.scoped(|builder| {
+            let from = builder.input(expr);
+            builder.emit(Instruction::Tag { kind, to, from });
+        });
     }
 
     /// Evaluates into new slots, and gives the first.
@@ -31,18 +36,25 @@ impl Builder<'_, '_> {
         match target {
             None => self.effect(expr),
             Some(Register::Word(to, _)) => self.word_into(expr, to),
-            Some(Register::Slot(to)) => {
-                let at = self.push(expr);
-                self.emit(Instruction::Take { to, at });
-                self.spent(at);
-            }
+            Some(Register::Slot(to)) if let Some(kind) = kind(&expr.ty) => self.tag(expr, kind, to),
+            Some(Register::Slot(to)) => self.scoped(|builder| {
+                if !builder.direct(expr, target) {
+                    let at = builder.push(expr);
+                    builder.emit(Instruction::Take { to, at });
+                    builder.spent(at);
+                }
+            }),
         }
     }
 
     /// Evaluates, and drops the value.
     pub(super) fn effect(&mut self, expr: &Expr) {
         self.scoped(|builder| match &expr.kind {
-            ExprKind::Block(_) | ExprKind::If(..) | ExprKind::Match(..) | ExprKind::Call(_) => {
+            ExprKind::Block(_)
+            | ExprKind::If(..)
+            | ExprKind::Match(..)
+            | ExprKind::Call(_)
+            | ExprKind::Mutate(..) => {
                 builder.direct(expr, None);
             }
             _ if kind(&expr.ty).is_some() => drop(builder.word(expr)),
@@ -54,7 +66,7 @@ impl Builder<'_, '_> {
     pub(super) fn deliver(&mut self, at: Slot, target: Target) {
         match target {
             None => return,
-            Some(Register::Word(to, _)) => self.emit(Instruction::Untag { to, at }),
+            Some(Register::Word(to, kind)) => self.emit(Instruction::Untag { kind, to, at }),
             Some(Register::Slot(to)) => self.emit(Instruction::Take { to, at }),
         }
         self.spent(at);
@@ -156,6 +168,11 @@ impl Builder<'_, '_> {
             ExprKind::Builtin(Builtin::Print, value) => {
                 let (look, at) = (self.compiler.look(&value[0].ty), self.push(&value[0]));
                 Instruction::Print { look, at }
+            }
+            ExprKind::Builtin(Builtin::Get, arguments) if is_inert(&arguments[1]) => {
+                let to = self.new_slot(ty);
+                self.get(&arguments[0], &arguments[1], to);
+                return to;
             }
             ExprKind::Builtin(builtin, arguments) => {
                 return self.builtin(*builtin, &Vec::from_iter(arguments), ty, span);

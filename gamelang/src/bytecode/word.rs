@@ -1,16 +1,10 @@
-//! Expressions whose value fits in a word.
+//! Expressions whose value is kept in words.
 
 use gamelang_builtins::Overload;
 use gamelang_builtins::table::{Signature, Ty};
 
+use super::place::axis_of;
 use super::*;
-
-/// The right side of an operator.
-#[derive(Clone, Copy)]
-pub(super) enum Operand {
-    Word(Word),
-    Known(Known),
-}
 
 impl Builder<'_, '_> {
     /// A word that holds the value until code runs that may write locals.
@@ -23,15 +17,25 @@ impl Builder<'_, '_> {
         if let Some(Register::Word(word, _)) = self.own_register(expr, must_last) {
             return word;
         }
-        let to = self.new_word();
+        let to = self.words_for(expr);
         self.word_into(expr, to);
         to
     }
 
-    /// The register of a local that is the whole expression.
+    /// The register of a local, or of a local's axis, that is the whole expression.
     pub(super) fn own_register(&self, expr: &Expr, must_last: bool) -> Option<Register> {
-        let id = expr.plain_local()?;
-        (!(must_last && self.local(id).mutable)).then(|| self.locals[&id])
+        let ExprKind::Read(place) = &expr.kind else {
+            return None;
+        };
+        let core::Root::Local(id) = place.root else {
+            return None;
+        };
+        match (self.locals[&id], &place.steps[..]) {
+            _ if must_last && self.local(id).mutable => None,
+            (register, []) => Some(register),
+            (Register::Word(vector, _), [core::Step::Field(axis)]) => Some(axis_of(vector, *axis)),
+            _ => None,
+        }
     }
 
     /// Writes `to` only when nothing is left to evaluate, so it may be a local that is also read.
@@ -41,34 +45,23 @@ impl Builder<'_, '_> {
             return self.effect(expr);
         };
         if let Some(known) = Known::of(self.program, expr) {
-            let bits = known.bits();
-            return self.emit_at(expr.span, Instruction::Set { kind, to, bits });
+            return self.emit_at(expr.span, known.set(to));
         }
         self.scoped(|builder| builder.compute_word(expr, to, kind));
     }
 
-    pub(super) fn operand(&mut self, expr: &Expr) -> Operand {
-        Known::of(self.program, expr).map_or_else(|| Operand::Word(self.word(expr)), Operand::Known)
+    pub(super) fn input(&mut self, expr: &Expr) -> Input {
+        let known = Known::of(self.program, expr).and_then(Known::input);
+        known.unwrap_or_else(|| Input::Word(self.word(expr)))
     }
 
-    pub(super) fn in_word(&mut self, operand: Operand) -> Word {
-        match operand {
-            Operand::Word(word) => word,
-            Operand::Known(known) => {
-                let (kind, to, bits) = (known.kind(), self.new_word(), known.bits());
-                self.emit(Instruction::Set { kind, to, bits });
-                to
-            }
-        }
+    pub(super) fn set_word(&mut self, to: Word, known: Known) {
+        self.emit(known.set(to));
     }
 
-    pub(super) fn set_word(&mut self, kind: Kind, to: Word, bits: u64) {
-        self.emit(Instruction::Set { kind, to, bits });
-    }
-
-    pub(super) fn move_word(&mut self, to: Word, from: Word) {
+    pub(super) fn move_word(&mut self, kind: Kind, to: Word, from: Word) {
         if to != from {
-            self.emit(Instruction::Move { to, from });
+            self.emit(Instruction::Move { kind, to, from });
         }
     }
 
@@ -78,16 +71,16 @@ impl Builder<'_, '_> {
         (operator, span): (Binary, Span),
         to: Word,
         (left, left_kind): (Word, Kind),
-        (right, right_kind): (Operand, Kind),
+        (right, right_kind): (Input, Kind),
     ) {
-        if let Operand::Known(known) = right
-            && let Some(instruction) = with_constant(operator, to, (left, left_kind), known)
-        {
-            return self.emit_at(span, instruction);
-        }
-        let right = self.in_word(right);
-        let instruction = with_words(operator, to, (left, left_kind), (right, right_kind));
-        self.emit_at(span, instruction);
+        let builtin = operator.builtin().expect("a jump does the others");
+        let function = overload(builtin, [&type_of(left_kind), &type_of(right_kind)]);
+        self.emit_at(span, call(function, to, left, right));
+    }
+
+    /// New words with room for the value.
+    fn words_for(&mut self, expr: &Expr) -> Word {
+        self.new_words(kind(&expr.ty).unwrap_or(Kind::Int))
     }
 
     fn compute_word(&mut self, expr: &Expr, to: Word, own: Kind) {
@@ -103,11 +96,6 @@ impl Builder<'_, '_> {
             ExprKind::Binary(operator, left, right) => {
                 self.binary((*operator, expr.span), left, right, (to, own))
             }
-            ExprKind::Builtin(Builtin::Vec2, parts) => {
-                let left = self.word_before(&parts[0], writes_locals(&parts[1]));
-                let right = self.word(&parts[1]);
-                self.emit(Instruction::MakeVec2 { to, left, right });
-            }
             ExprKind::Builtin(Builtin::Len, collection) => self.length(&collection[0], to),
             ExprKind::Builtin(builtin, arguments)
                 if let function = overload(*builtin, arguments.iter().map(|it| &it.ty))
@@ -118,7 +106,7 @@ impl Builder<'_, '_> {
             _ => {
                 if !self.direct(expr, Some(Register::Word(to, own))) {
                     let at = self.compute_value(expr);
-                    self.emit(Instruction::Untag { to, at });
+                    self.emit(Instruction::Untag { kind: own, to, at });
                 }
             }
         }
@@ -138,40 +126,40 @@ impl Builder<'_, '_> {
         };
         if let (Binary::Multiply, ExprKind::Unary(Unary::IntToFloat, count)) =
             (operator, &left.kind)
-            && let Some(Known::Float(right)) = Known::of(self.program, right)
+            && let Some(Input::Float(right)) = Known::of(self.program, right).and_then(Known::input)
         {
             let left = self.word(count);
-            return self.emit(Instruction::ScaleIntConstant { to, left, right });
+            return self.emit(Instruction::ScaleInt { to, left, right });
         }
         let kinds = [left, right].map(|it| kind(&it.ty).unwrap_or(own));
         let left = self.word_before(left, writes_locals(right));
-        let right = self.operand(right);
+        let right = self.input(right);
         self.arithmetic((operator, span), to, (left, kinds[0]), (right, kinds[1]));
     }
 
     fn maths(&mut self, function: Overload, arguments: &[Expr], to: Word, span: Span) {
         let (left, right) = match arguments {
-            [] => (to, to),
-            [only] => (self.word(only), to),
+            [] => (to, Input::Word(to)),
+            [only] => (self.word(only), Input::Word(to)),
             [first, second] => (
                 self.word_before(first, writes_locals(second)),
-                self.word(second),
+                self.input(second),
             ),
             [first, rest @ ..] => {
                 let left = self.word_before(first, rest.iter().any(writes_locals));
                 let right = self.top().0;
                 for argument in rest {
-                    let to = self.new_word();
+                    let to = self.words_for(argument);
                     self.word_into(argument, to);
                 }
-                (left, right)
+                (left, Input::Word(right))
             }
         };
         self.emit_at(span, call(function, to, left, right));
     }
 }
 
-pub(super) fn call(function: Overload, to: Word, left: Word, right: Word) -> Instruction {
+pub(super) fn call(function: Overload, to: Word, left: Word, right: Input) -> Instruction {
     Instruction::Maths {
         function,
         to,
@@ -180,55 +168,13 @@ pub(super) fn call(function: Overload, to: Word, left: Word, right: Word) -> Ins
     }
 }
 
-#[rustfmt::skip]
-fn with_constant(operator: Binary, to: Word, (left, kind): (Word, Kind), right: Known) -> Option<Instruction> {
-    use Instruction::*;
-    Some(match (operator, right) {
-        (Binary::Multiply, Known::Float(right)) if kind == Kind::Vec2 => ScaleVec2Constant { to, left, right },
-        _ if kind == Kind::Vec2 => return None,
-        (Binary::Add, Known::Int(right)) => AddIntConstant { to, left, right },
-        (Binary::Subtract, Known::Int(it)) => AddIntConstant { to, left, right: it.checked_neg()? },
-        (Binary::Add, Known::Float(right)) => AddFloatConstant { to, left, right },
-        (Binary::Subtract, Known::Float(it)) => AddFloatConstant { to, left, right: -it },
-        (Binary::Multiply, Known::Float(right)) => MultiplyFloatConstant { to, left, right },
-        (Binary::Divide, Known::Float(right)) => DivideFloatConstant { to, left, right },
-        _ => return None,
-    })
-}
-
-#[rustfmt::skip]
-fn with_words(operator: Binary, to: Word, one: (Word, Kind), other: (Word, Kind)) -> Instruction {
-    use Instruction::*;
-    use Kind::{Float, Int, Vec2};
-    let (left, right) = (one.0, other.0);
-    match (one.1, operator, other.1) {
-        (Int, Binary::Add, _) => AddInt { to, left, right },
-        (Int, Binary::Subtract, _) => SubtractInt { to, left, right },
-        (Int, Binary::Multiply, _) => MultiplyInt { to, left, right },
-        (Float, Binary::Add, _) => AddFloat { to, left, right },
-        (Float, Binary::Subtract, _) => SubtractFloat { to, left, right },
-        (Float, Binary::Multiply, Float) => MultiplyFloat { to, left, right },
-        (Float, Binary::Divide, _) => DivideFloat { to, left, right },
-        (Vec2, Binary::Add, _) => AddVec2 { to, left, right },
-        (Vec2, Binary::Subtract, _) => SubtractVec2 { to, left, right },
-        (Vec2, Binary::Multiply, Float) => ScaleVec2 { to, left, right },
-        (Float, Binary::Multiply, Vec2) => ScaleVec2 { to, left: right, right: left },
-        _ => call(operation(operator, [&type_of(one.1), &type_of(other.1)]), to, left, right),
-    }
-}
-
-/// What computes an operator that is neither a comparison nor a short cut.
-pub(super) fn operation(operator: Binary, operands: [&Type; 2]) -> Overload {
-    let builtin = operator.builtin().expect("a jump does the others");
-    overload(builtin, operands)
-}
-
 fn type_of(kind: Kind) -> Type {
     match kind {
         Kind::Int => Type::Int,
         Kind::Float => Type::Float,
         Kind::Boolean => Type::Boolean,
         Kind::Vec2 => Type::Vec2,
+        Kind::Vec3 => Type::Vec3,
     }
 }
 

@@ -10,7 +10,7 @@ use gamelang_builtins::{Note, Overload};
 
 use super::{Account, Death, Failure, FunctionId, LookId, Moment, TestCommand, Timing};
 
-/// A register for bare bits.
+/// A register for 32 bare bits. A vector has one for each axis, and goes by the first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Word(pub u32);
 
@@ -26,13 +26,23 @@ pub struct Label(pub u32);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PathId(pub u32);
 
-/// The types that fit in a word. A `Vec2` has `x` in the low half.
+/// A word, or a number that stands in the instruction itself.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Input {
+    Word(Word),
+    Int(i32),
+    Float(f32),
+    Boolean(bool),
+}
+
+/// The types that are kept in words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Int,
     Float,
     Boolean,
     Vec2,
+    Vec3,
 }
 
 /// A set of the ways in which two numbers can compare.
@@ -71,76 +81,64 @@ macro_rules! instructions {
 }
 
 instructions! {
-    /// Only the listing needs the kind.
-    Set { kind: Kind, to: Word, bits: u64 } "{to} = {bits}",
-    Move { to: Word, from: Word } "{to} = {from}",
-    AddInt { to: Word, left: Word, right: Word } "{to} = {left} + {right}",
-    SubtractInt { to: Word, left: Word, right: Word } "{to} = {left} - {right}",
-    MultiplyInt { to: Word, left: Word, right: Word } "{to} = {left} * {right}",
-    AddIntConstant { to: Word, left: Word, right: i32 } "{to} = {left} + {right}",
-    AddFloat { to: Word, left: Word, right: Word } "{to} = {left} + {right}",
-    SubtractFloat { to: Word, left: Word, right: Word } "{to} = {left} - {right}",
-    MultiplyFloat { to: Word, left: Word, right: Word } "{to} = {left} * {right}",
-    DivideFloat { to: Word, left: Word, right: Word } "{to} = {left} / {right}",
-    AddFloatConstant { to: Word, left: Word, right: f32 } "{to} = {left} + {right}",
-    MultiplyFloatConstant { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
-    DivideFloatConstant { to: Word, left: Word, right: f32 } "{to} = {left} / {right}",
+    Set { kind: Kind, to: Word, bits: [u32; 3] } "{to} = {bits}",
+    Move { kind: Kind, to: Word, from: Word } "{to} = {from}",
+    /// An operator or a built-in from words to words. Further operands come after `right`.
+    Maths { function: Overload, to: Word, left: Word, right: Input } "{to} = {function}({left}, {right})",
     /// An `Int` times a `Float`, as from ticks to seconds.
-    ScaleIntConstant { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
-    AddVec2 { to: Word, left: Word, right: Word } "{to} = {left} + {right}",
-    SubtractVec2 { to: Word, left: Word, right: Word } "{to} = {left} - {right}",
-    ScaleVec2 { to: Word, left: Word, right: Word } "{to} = {left} * {right}",
-    ScaleVec2Constant { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
-    MakeVec2 { to: Word, left: Word, right: Word } "{to} = Vec2({left}, {right})",
-    Axis { to: Word, from: Word, axis: u8 } "{to} = {from}.{axis}",
-    /// A built-in from words to a word. Further operands are in the words after `right`.
-    Maths { function: Overload, to: Word, left: Word, right: Word } "{to} = {function}({left}, {right})",
+    ScaleInt { to: Word, left: Word, right: f32 } "{to} = {left} * {right}",
 
     Jump { target: Label } "{target}",
-    JumpInt { when: Outcomes, left: Word, right: Word, target: Label } "{target} if {left} {when} {right}",
-    JumpIntConstant { when: Outcomes, left: Word, right: i32, target: Label } "{target} if {left} {when} {right}",
-    JumpFloat { when: Outcomes, left: Word, right: Word, target: Label } "{target} if {left} {when} {right}",
-    JumpFloatConstant { when: Outcomes, left: Word, right: f32, target: Label } "{target} if {left} {when} {right}",
+    /// It compares `Boolean`s too.
+    JumpInt { when: Outcomes, left: Word, right: Input, target: Label } "{target} if {left} {when} {right}",
+    JumpFloat { when: Outcomes, left: Word, right: Input, target: Label } "{target} if {left} {when} {right}",
     /// Jumps if whether the path leads anywhere is `when`.
     JumpFound { when: bool, path: PathId, target: Label } "{target} {when} there is {path}",
     JumpNull { when: bool, path: PathId, target: Label } "{target} {when} {path} is null",
     /// Of an `Int`, or of a `Boolean`, which is zero when it is false.
     JumpZero { when: bool, path: PathId, target: Label } "{target} {when} {path} is zero",
-    JumpUnlessVariant { path: PathId, variant: u32, target: Label } "{target} unless {path} is {variant}",
+    JumpVariant { when: bool, path: PathId, variant: u32, target: Label } "{target} {when} {path} is {variant}",
+    JumpDead { entity: Slot, target: Label } "{target} unless {entity} is alive",
     Switch { path: PathId, table: u32 } "{path}: {table}",
     /// The same, but it goes to `target` if the path leads nowhere.
     Select { path: PathId, table: u32, target: Label } "{path}: {table}, or {target} if it is not there",
-    /// Unless the counter has reached `last`, adds one to it and jumps.
-    Next { counter: Word, last: Word, target: Label } "{target} if {counter} < {last}, adding 1",
+    /// Adds one to the counter and jumps, unless that would take it out of its range.
+    Next { counter: Word, end: Word, target: Label } "{target} with the next {counter} below {end}",
+    NextInclusive { counter: Word, end: Word, target: Label } "{target} with the next {counter} up to {end}",
     Spend { account: Account, amount: i32 } "{account}({amount})",
     /// Pays the amount for each `Int` from `start` up to `end`.
-    SpendEach { account: Account, amount: Word, start: Word, end: Word } "{account}({amount}) for {start}..{end}",
+    SpendEach { account: Account, amount: Input, start: Input, end: Word } "{account}({amount}) for {start}..{end}",
+    /// Exchanges `self` with the entity in the slot.
+    SwapSelf { at: Slot } "{at}",
     Call { call: u32 } "{call}",
     /// Slots that may share memory have been cleared, apart from this one and the kept ones.
     Return { from: Option<Slot> } "{from}",
-    ReturnWord { from: Word } "{from}",
+    ReturnWord { kind: Kind, from: Word } "{from}",
     /// Goes on with the fault that a call's `on_fault` has held up.
     Rethrow "",
     /// Logs that fault, and so ends it.
     Report "",
     Fail { failure: Failure, at: Slot } "{failure}({at})",
 
-    Load { to: Word, path: PathId } "{to} = {path}",
+    Load { kind: Kind, to: Word, path: PathId } "{to} = {path}",
     LoadAxis { to: Word, path: PathId, axis: u8 } "{to} = {path}.{axis}",
     LoadLength { to: Word, path: PathId } "{to} = {path}.len()",
-    Store { kind: Kind, path: PathId, from: Word } "{path} = {from}",
+    Store { kind: Kind, path: PathId, from: Input } "{path} = {from}",
     StoreAxis { path: PathId, axis: u8, from: Word } "{path}.{axis} = {from}",
-    Increase { path: PathId, from: Word } "{path} += {from}",
-    IncreaseInt { path: PathId, by: i32 } "{path} += {by}",
+    Increase { kind: Kind, path: PathId, by: Input } "{path} += {by}",
     IncreaseWrapping { path: PathId, by: i32 } "{path} += {by}",
     Copy { to: Slot, path: PathId } "{to} = {path}",
     Put { path: PathId, at: Slot } "{path} = {at}",
-    /// Empties a place whose value a callee has, and will give back.
-    Vacate { path: PathId } "{path}",
+    /// Lends a place's value to a callee, or takes it back.
+    Swap { path: PathId, at: Slot } "{path} with {at}",
+    /// Only faults, if the path leads nowhere.
+    Reach { path: PathId } "{path}",
+    /// Gives null for a key that the map lacks.
+    Get { to: Slot, path: PathId, key: Slot } "{to} = {path}.get({key})",
     Mutate { change: Overload, path: PathId, at: Slot } "{path}.{change}({at}..)",
 
-    Tag { kind: Kind, to: Slot, from: Word } "{to} = {kind}({from})",
-    Untag { to: Word, at: Slot } "{to} = {at}",
+    Tag { kind: Kind, to: Slot, from: Input } "{to} = {kind}({from})",
+    Untag { kind: Kind, to: Word, at: Slot } "{to} = {at}",
     Take { to: Slot, at: Slot } "{to} = {at}",
     Clear { at: Slot, count: u32 } "{count} from {at}",
     SelfEntity { to: Slot } "{to} = self",
@@ -174,9 +172,6 @@ instructions! {
     Host { operation: u32, at: Slot } "{operation} with {at}..",
 }
 
-// One larger instruction would make them all larger, and slow the VM.
-const _: () = assert!(size_of::<Instruction>() == 16);
-
 /// A function of values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
@@ -203,21 +198,31 @@ pub enum Command {
     Trace(Note),
 }
 
+impl Kind {
+    /// How many words it takes.
+    pub const fn width(self) -> u32 {
+        match self {
+            Self::Int | Self::Float | Self::Boolean => 1,
+            Self::Vec2 => 2,
+            Self::Vec3 => 3,
+        }
+    }
+}
+
 impl Outcomes {
     pub const LESS: Self = Self(1);
     pub const EQUAL: Self = Self(2);
     pub const GREATER: Self = Self(4);
+    pub const AT_MOST: Self = Self::LESS.or(Self::EQUAL);
+    pub const AT_LEAST: Self = Self::GREATER.or(Self::EQUAL);
     /// One of them is NaN.
     pub const UNORDERED: Self = Self(8);
 
-    #[inline(always)]
-    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
-        let is_unordered = left.partial_cmp(&right).is_none();
-        let outcome = u8::from(left >= right) + u8::from(left > right) + 3 * u8::from(is_unordered);
-        self.0 >> outcome & 1 != 0
+    pub const fn includes(self, outcome: Self) -> bool {
+        self.0 & outcome.0 != 0
     }
 
-    pub const fn or(self, other: Self) -> Self {
+    const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
@@ -237,15 +242,15 @@ impl Instruction {
         match self {
             Self::Jump { target }
             | Self::JumpInt { target, .. }
-            | Self::JumpIntConstant { target, .. }
             | Self::JumpFloat { target, .. }
-            | Self::JumpFloatConstant { target, .. }
             | Self::JumpFound { target, .. }
             | Self::JumpNull { target, .. }
             | Self::JumpZero { target, .. }
-            | Self::JumpUnlessVariant { target, .. }
+            | Self::JumpVariant { target, .. }
+            | Self::JumpDead { target, .. }
             | Self::Select { target, .. }
-            | Self::Next { target, .. } => Some(target),
+            | Self::Next { target, .. }
+            | Self::NextInclusive { target, .. } => Some(target),
             _ => None,
         }
     }
@@ -253,10 +258,21 @@ impl Instruction {
 
 impl fmt::Debug for Outcomes {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_negated = self.0 & Self::UNORDERED.0 != 0;
+        let is_negated = self.includes(Self::UNORDERED);
         let ordered = if is_negated { self.opposite() } else { *self };
         out.write_str(if is_negated { "not " } else { "" })?;
         out.write_str(ordered.sign())
+    }
+}
+
+impl fmt::Debug for Input {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Word(word) => word.fmt(out),
+            Self::Int(number) => number.fmt(out),
+            Self::Float(number) => number.fmt(out),
+            Self::Boolean(truth) => truth.fmt(out),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The bytecode that GameLang's compiler writes and `gamelang-vm` runs.
 //!
-//! A function has two files of registers. A [`Word`] holds an `Int`, a `Float`, a `Boolean` or a
-//! `Vec2` as bare bits, and the instruction says which. A [`Slot`] holds any value with its tag.
+//! A function has two files of registers. [`Word`]s hold numbers, `Boolean`s and vectors as bare
+//! bits, and the instruction says which. A [`Slot`] holds any value with its tag.
 //!
 //! It is a part of GameLang's other crates, and may change in any release.
 
@@ -66,7 +66,7 @@ pub struct Line {
 pub struct Function {
     pub name: String,
     pub parameters: Vec<Register>,
-    /// There if the result comes in a word.
+    /// There if the result comes in words.
     pub result: Option<Kind>,
     pub words: u32,
     pub slots: u32,
@@ -77,15 +77,24 @@ pub struct Function {
     pub lines: Vec<Line>,
     pub paths: Vec<Path>,
     pub calls: Vec<Call>,
-    /// The targets of each [`Instruction::Switch`] and [`Instruction::Select`], by variant.
-    pub tables: Vec<Vec<Label>>,
+    /// The targets of each [`Instruction::Switch`] and [`Instruction::Select`].
+    pub tables: Vec<JumpTable>,
     pub templates: Vec<Vec<Piece>>,
     /// The components of each [`Instruction::Spawn`].
     pub bundles: Vec<Vec<u32>>,
 }
 
+/// Where to go for each variant. It lists only some, since most of a machine's states ignore any
+/// one event.
+#[derive(Debug)]
+pub struct JumpTable {
+    /// In the order of the variants.
+    pub cases: Vec<(u32, Label)>,
+    pub otherwise: Label,
+}
+
 /// Where a value is kept.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Register {
     Word(Word, Kind),
     Slot(Slot),
@@ -95,10 +104,9 @@ pub enum Register {
 #[derive(Debug)]
 pub struct Call {
     pub function: FunctionId,
+    /// The word before it is free, for the way back.
     pub words: Word,
     pub slots: Slot,
-    /// The callee's `self`, if that is not the caller's.
-    pub entity: Option<Slot>,
     pub result: Option<Register>,
     /// It burns fuel and counts toward the depth.
     pub is_recursive: bool,

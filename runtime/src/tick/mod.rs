@@ -26,7 +26,7 @@ mod tracing;
 mod turns;
 mod typed;
 
-pub use self::cells::{LivePrevious, PreviousValue, RowCache};
+pub use self::cells::{Addresses, CellKey, LivePrevious, PreviousValue, RowCache};
 pub use self::context::{Context, State};
 pub use self::description::{ExternType, probes};
 pub use self::direct::Direct;

@@ -83,6 +83,12 @@ impl<T> List<T> {
         Ok(&self[self.position(index, self.len())?])
     }
 
+    /// The elements, if there are some and changing them takes no copy.
+    #[inline(always)]
+    pub fn unshared(&mut self) -> Option<&mut Vec<T>> {
+        Arc::get_mut(self.0.as_mut()?)
+    }
+
     /// `list.indexOf(value)`: the first position that holds it.
     pub fn index_of(&self, value: &T) -> Option<i32>
     where

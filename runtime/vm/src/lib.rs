@@ -18,20 +18,18 @@
 //! ```
 
 mod describe;
-mod fast_path;
 mod host;
 mod interpreter;
 mod load;
 mod passes;
 mod program;
-mod script;
 #[cfg(test)]
 mod tests;
 
 #[doc(hidden)]
 pub use host::{Host, Unbound, glue};
+#[doc(hidden)]
+pub use interpreter::Script;
 use program::Context;
 #[doc(hidden)]
 pub use program::{Event, Vm};
-#[doc(hidden)]
-pub use script::Script;

@@ -6,7 +6,7 @@ use gamelang_bytecode::{Constant, Module, Test};
 use gamelang_runtime::__private::{Conditions, Value, World, maths, run_test};
 use gamelang_runtime::Game;
 
-use crate::fast_path::FastPath;
+use crate::interpreter::Code;
 use crate::{Host, Script, Unbound, Vm};
 
 impl Script {
@@ -25,7 +25,7 @@ impl Script {
             binding: host.bind(&module)?,
             schema: Arc::new(std::mem::take(&mut module.schema)),
             constants: Vec::with_capacity(module.constants.len()),
-            fast_paths: module.functions.iter().map(FastPath::of_paths).collect(),
+            code: Code::link(&module),
             dt: maths::tick_length(module.settings.tick_rate),
             module,
         };

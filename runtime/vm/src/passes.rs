@@ -1,12 +1,12 @@
 //! The VM as a program of the runtime: a tick as its list of passes, and the delivery of events.
 
-use std::cell::RefCell;
-
 use gamelang_bytecode::{Audience, FunctionId, Line, Pass};
-use gamelang_runtime::__private::{Death, Description, Direct, Filter, Outcome, Unit, Value};
+use gamelang_runtime::__private::{
+    Death, Description, Direct, Filter, Outcome, RowCache, Unit, Value,
+};
 use gamelang_runtime::{EntityId, Program};
 
-use crate::interpreter::Stack;
+use crate::interpreter::Frame;
 use crate::{Context, Event, Script, Vm};
 
 /// Whose turns a pass runs.
@@ -140,27 +140,28 @@ impl Script {
     }
 
     fn run_pass(&self, game: &mut Context<'_>, pass: &Pass, occasion: Occasion) {
-        let (unit, stack) = (Unit(pass.unit), RefCell::new(Stack::borrow()));
+        let unit = Unit(pass.unit);
         let event = match occasion {
             Occasion::Event(event, _) => Some(event),
             _ => None,
         };
-        let turn = |entity, game: &mut Context<'_>| {
-            let mut stack = stack.borrow_mut();
-            stack.run(self, game, pass.turn, event.into_iter().cloned(), entity)
-        };
-        let each = |entity, game: &mut Context<'_>| turn(Some(entity), game);
+        let turn = |frame: &mut Frame<'_, '_>| frame.run(pass.turn, event.cloned());
+        let single = |entity, game: &mut Context<'_>| self.with_frame(game, Some(entity), turn);
         match (pass.audience, occasion) {
             (Audience::GameWide, Occasion::Event(_, Some(_))) => {}
-            (Audience::Once | Audience::GameWide, _) => game.once(unit, |game| turn(None, game)),
-            (Audience::Entities { filter }, Occasion::Scheduled) => {
-                game.each(unit, Filter(filter), each);
+            (Audience::Once | Audience::GameWide, _) => {
+                game.once(unit, |game| self.with_frame(game, None, turn));
+            }
+            (Audience::Entities { filter }, Occasion::Scheduled | Occasion::Event(_, None)) => {
+                self.with_frame(game, None, |frame| {
+                    RowCache::each(frame, unit, Filter(filter), turn)
+                });
             }
             (Audience::Entities { filter }, Occasion::Event(_, target)) => {
-                game.reach(target, unit, Filter(filter), each);
+                game.reach(target, unit, Filter(filter), single);
             }
             (Audience::Entities { filter }, Occasion::Death(dead)) => {
-                game.single(dead, unit, Filter(filter), each);
+                game.single(dead, unit, Filter(filter), single);
             }
         }
     }

@@ -366,6 +366,7 @@ BitOr = operator(),
 /// `a == b`, where no jump of the VM's compares them.
 Equal = operator(),
     fn(a: Vec2, b: Vec2) -> Boolean { a == b },
+    fn(a: Vec3, b: Vec3) -> Boolean { a == b },
     fn(a: &T, b: &T) -> Boolean { a == b };
 /// `a += b`.
 Append = operator(),
@@ -373,10 +374,6 @@ Append = operator(),
     fn(a: &mut List<T>, b: &List<T>) { a.append(b)? };
 /// `map[key] = value`.
 SetEntry = operator(), fn(map: &mut Map<K, T>, key: K, value: T) { map.set(key, value)? };
-/// `v.x = x`, for a vector in a register.
-WithX = operator(), fn(v: Vec2, x: Float) -> Vec2 { v.with_x(x) };
-/// `v.y = y`, for a vector in a register.
-WithY = operator(), fn(v: Vec2, y: Float) -> Vec2 { v.with_y(y) };
 
     } };
 }

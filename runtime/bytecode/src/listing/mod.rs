@@ -9,7 +9,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{Constant, Function, FunctionId, Module, Register};
 
 const LEGEND: &str = "\
-// w0 is a word, which holds bare bits, and s0 a slot, which holds any value with its tag.
+// w0 is a word, which holds a number or one axis of a vector, and s0 a slot, which holds any value.
 // `s2..` are the slots from s2 on, which the instruction empties. A local's fields have numbers.
 ";
 

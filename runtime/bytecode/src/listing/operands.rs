@@ -16,24 +16,22 @@ impl Listing<'_> {
             (self.operand(instruction, name, field, &mut subject))
                 .unwrap_or_else(|| format!("{field:?}"))
         });
-        match *instruction {
-            Instruction::Maths {
-                function,
-                to,
-                left,
-                right,
-            } if let count @ (0 | 1 | 3..) = function.signature().parameters.len() => {
-                let words = [left].into_iter().chain((right.0..).map(Word)).take(count);
-                (
-                    name,
-                    format!(
-                        "{to:?} = {function:?}({})",
-                        joined(words, |it| format!("{it:?}"))
-                    ),
-                )
-            }
-            _ => (name, text),
-        }
+        let Instruction::Maths {
+            function,
+            to,
+            left,
+            right,
+        } = *instruction
+        else {
+            return (name, text);
+        };
+        let text = match function.signature().parameters.len() {
+            0 => format!("{to:?} = {function:?}()"),
+            1 => format!("{to:?} = {function:?}({left:?})"),
+            2 => text,
+            _ => format!("{to:?} = {function:?}({left:?}, {right:?}..)"),
+        };
+        (name, text)
     }
 
     /// Gives nothing for a field that is best shown as it is.
@@ -64,9 +62,7 @@ impl Listing<'_> {
             }
             Instruction::Set { kind, bits, .. } if name == "bits" => literal(*kind, *bits),
             Instruction::Return { from } => joined(from, |it| format!("{it:?}")),
-            Instruction::JumpInt { .. } | Instruction::JumpIntConstant { .. } => {
-                field.downcast_ref::<Outcomes>()?.sign().to_owned()
-            }
+            Instruction::JumpInt { .. } => field.downcast_ref::<Outcomes>()?.sign().to_owned(),
             _ => ["x", "y", "z", "w"][usize::from(*field.downcast_ref::<u8>()?)].to_owned(),
         })
     }
@@ -80,9 +76,13 @@ impl Listing<'_> {
                 self.component(position).to_owned()
             }
             "variant" => self.variant(*subject, position),
-            "table" => joined((0..).zip(&own.tables[at]), |(variant, target)| {
-                format!("{} {target:?}", self.variant(*subject, variant))
-            }),
+            "table" => {
+                let table = &own.tables[at];
+                let cases = joined(&table.cases, |(variant, target)| {
+                    format!("{} {target:?}", self.variant(*subject, *variant))
+                });
+                format!("{cases}, else {:?}", table.otherwise)
+            }
             "resource" => module.resources[at].name.clone(),
             "event" => module.schema.types[module.schema.events[at]]
                 .name
@@ -109,7 +109,6 @@ impl Listing<'_> {
             None => String::new(),
         };
         let mut text = format!("{result}{} ({arguments})", callee.name);
-        text.extend(call.entity.map(|entity| format!(" for {entity:?}")));
         text.extend(call.on_fault.map(|to| format!(", on a fault {to:?}")));
         text
     }
@@ -123,13 +122,14 @@ impl Listing<'_> {
     }
 }
 
-fn literal(kind: Kind, bits: u64) -> String {
-    let float = |bits: u64| f32::from_bits(bits as u32);
+fn literal(kind: Kind, bits: [u32; 3]) -> String {
+    let [x, y, z] = bits.map(f32::from_bits);
     match kind {
-        Kind::Int => (bits as i32).to_string(),
-        Kind::Float => format!("{:?}", float(bits)),
-        Kind::Boolean => (bits != 0).to_string(),
-        Kind::Vec2 => format!("Vec2({:?}, {:?})", float(bits), float(bits >> 32)),
+        Kind::Int => bits[0].cast_signed().to_string(),
+        Kind::Float => format!("{x:?}"),
+        Kind::Boolean => (bits[0] != 0).to_string(),
+        Kind::Vec2 => format!("Vec2({x:?}, {y:?})"),
+        Kind::Vec3 => format!("Vec3({x:?}, {y:?}, {z:?})"),
     }
 }
 

@@ -6,4 +6,4 @@ mod hosted;
 mod row_cache;
 
 pub use self::hosted::{LivePrevious, PreviousValue};
-pub use self::row_cache::RowCache;
+pub use self::row_cache::{Addresses, CellKey, RowCache};

@@ -1,100 +1,283 @@
-//! The game as one entity's code sees it, with a short way to that entity's own cells.
+//! The game as one entity's code sees it, with a short way to its cells and to the resources.
 //!
-//! By callgrind, finding a cell takes about 40 machine instructions, and recalling it about 10. A
-//! turn in the benchmark `vm-wave` asks about eight times, for three cells.
+//! Finding a cell takes about 100 machine instructions, and recalling it 6. A turn in the benchmark
+//! `vm-formation` asks nine times. The next entity's cells are most often in the next row.
 
 #![expect(
     unsafe_code,
     reason = "finding a cell takes longer than most instructions"
 )]
 
-use std::cell::Cell;
-use std::ops::{Deref, DerefMut};
+use std::mem::replace;
+use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
+
+use gamelang_builtins::Cause;
 
 use crate::EntityId;
 use crate::data::Value;
 use crate::tick::context::Context;
+use crate::tick::fault::Outcome;
 use crate::tick::program::Program;
-use crate::world::CellRow;
+use crate::tick::state::Unit;
+use crate::world::{CellRow, Filter};
 
-const REMEMBERED: usize = 8;
-/// No `u32` equals it.
-const NO_COLUMN: u64 = u64::MAX;
+/// Each turn pays for all the columns that earlier ones have asked for, up to this many.
+const MOST_COLUMNS: usize = 32;
 
-/// It remembers where the entity's cells are, and forgets that when it lends the game for a change.
+/// One of the entity's columns or a resource, and whether it is wanted for a change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct CellKey(u32);
+
+impl CellKey {
+    const WRITES: u32 = 1;
+    const IS_RESOURCE: u32 = 2;
+
+    #[inline]
+    pub fn column(column: u32, writes: bool) -> Self {
+        Self(column << 2 | u32::from(writes))
+    }
+
+    #[inline]
+    pub fn resource(resource: u32, writes: bool) -> Self {
+        Self(Self::column(resource, writes).0 | Self::IS_RESOURCE)
+    }
+
+    #[inline]
+    fn number(self) -> usize {
+        self.0 as usize >> 2
+    }
+
+    #[inline]
+    fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+}
+
+/// What a [`RowCache`] remembers. It is kept between them only for its memory.
+#[derive(Default)]
+pub struct Addresses {
+    /// By key. Only those in the two lists have one.
+    cells: Vec<Option<NonNull<Value>>>,
+    /// Each with the cell in the first row of the table, if a turn may use any of them unasked.
+    columns: Vec<(CellKey, Option<NonNull<Value>>)>,
+    resources: Vec<CellKey>,
+    /// The entity's, which `columns` are up to date with.
+    row: Option<CellRow>,
+}
+
+/// It remembers where cells are, and forgets that when it lends the game for a change.
 pub struct RowCache<'a, 'g, P: Program> {
     game: &'a mut Context<'g, P>,
     entity: Option<EntityId>,
-    row: Cell<Option<CellRow>>,
-    /// Which column's cell each of `cells` points to.
-    columns: [Cell<u64>; REMEMBERED],
-    cells: [Cell<Option<NonNull<Value>>>; REMEMBERED],
+    known: &'a mut Addresses,
 }
 
 impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
     #[inline]
-    pub fn new(game: &'a mut Context<'g, P>, entity: Option<EntityId>) -> Self {
+    pub fn new(
+        game: &'a mut Context<'g, P>,
+        entity: Option<EntityId>,
+        known: &'a mut Addresses,
+    ) -> Self {
+        known.forget();
+        known.columns.clear();
         Self {
             game,
             entity,
-            row: Cell::new(None),
-            columns: [const { Cell::new(NO_COLUMN) }; REMEMBERED],
-            cells: [const { Cell::new(None) }; REMEMBERED],
+            known,
         }
     }
 
+    /// [`Context::each`], for an owner of a cache that lasts from turn to turn.
+    #[inline]
+    pub fn each<T: AsMut<Self>>(
+        owner: &mut T,
+        unit: Unit,
+        filter: Filter,
+        mut turn: impl FnMut(&mut T) -> Outcome,
+    ) {
+        let game: &mut Context<'_, P> = owner.as_mut();
+        game.begin_run(unit);
+        let (entities, fuel) = (game.query(filter), game.state().declarations.settings.fuel);
+        game.turn.meter.count_turns(entities.len());
+        for &entity in &entities {
+            let cache = owner.as_mut();
+            if cache.visit(entity) {
+                cache.game.turn.begin(entity, fuel);
+                if let Err(stop) = turn(owner) {
+                    owner.as_mut().report(stop);
+                }
+                owner.as_mut().game.turn.meter.end_turn();
+            }
+        }
+        owner.as_mut().end_run();
+    }
+
+    #[inline]
+    pub fn entity(&self) -> Option<EntityId> {
+        self.entity
+    }
+
+    /// Gives the entity that it had.
+    pub fn swap_entity(&mut self, entity: Option<EntityId>) -> Option<EntityId> {
+        self.known.forget();
+        replace(&mut self.entity, entity)
+    }
+
+    /// The cell, if it has been learnt.
     #[inline(always)]
-    pub fn own_cell(&self, column: u32) -> Option<&Value> {
+    pub fn recall(&self, key: CellKey) -> Option<&Value> {
         // SAFETY: Cells move or change only by way of `&mut self`, and that which can move them
         // forgets the addresses first.
-        Some(unsafe { self.address(column)?.as_ref() })
+        Some(unsafe { (*self.known.cells.get(key.0 as usize)?)?.as_ref() })
     }
 
+    /// The same, to change. The key must be one that writes, or else indexes miss the change.
     #[inline(always)]
-    pub fn own_cell_mut(&mut self, column: u32) -> Option<&mut Value> {
-        let mut address = self.address(column)?;
-        let entity = self.entity?;
-        self.game
-            .storage_mut()
-            .1
-            .note_write(column as usize, Some(entity));
-        // SAFETY: The address is valid as in `own_cell`, and we have exclusive access to the world,
-        // or else `storage_mut` has panicked.
-        Some(unsafe { address.as_mut() })
+    pub fn recall_mut(&mut self, key: CellKey) -> Option<&mut Value> {
+        // SAFETY: The address is valid as in `recall`. We have exclusive access to the world, or
+        // else learning it has panicked.
+        Some(unsafe { (*self.known.cells.get(key.0 as usize)?)?.as_mut() })
     }
 
-    #[inline(always)]
-    fn address(&self, column: u32) -> Option<NonNull<Value>> {
-        // Odd columns hold previous values, which code seldom asks for.
-        let entry = column as usize / 2 % REMEMBERED;
-        if self.columns[entry].get() != u64::from(column) {
-            self.cells[entry].set(self.look_up(column));
-            self.columns[entry].set(column.into());
+    #[inline]
+    pub fn own_cell(&self, column: u32) -> Option<&Value> {
+        (self.recall(CellKey::column(column, false)))
+            .or_else(|| self.game.cell(self.row()?, column as usize))
+    }
+
+    /// The cell to change, if it is there. The key must be one that writes.
+    #[inline]
+    pub fn find_mut(&mut self, key: CellKey) -> Option<&mut Value> {
+        self.learn(key);
+        self.recall_mut(key)
+    }
+
+    /// Any entity's cell. Writing one moves none.
+    #[inline]
+    pub fn other_cell_mut(&mut self, row: CellRow, column: usize) -> Option<&mut Value> {
+        self.game.cell_mut(row, column)
+    }
+
+    /// Makes sure that the cell can be recalled, if it is there.
+    #[inline]
+    pub fn learn(&mut self, key: CellKey) {
+        if self.recall(key).is_none() {
+            self.look_up(key);
         }
-        self.cells[entry].get()
     }
 
     #[inline(never)]
-    fn look_up(&self, column: u32) -> Option<NonNull<Value>> {
-        match self.row.get() {
-            Some(row) => self.address_in(row, column),
-            None => self.find_row_and_look_up(column),
+    fn look_up(&mut self, key: CellKey) {
+        if self.known.cells.len() <= key.0 as usize {
+            self.known.cells.resize(key.0 as usize + 1, None);
         }
+        self.known.cells[key.0 as usize] = if key.has(CellKey::IS_RESOURCE) {
+            self.look_up_resource(key)
+        } else {
+            self.look_up_column(key)
+        };
     }
 
-    #[inline(never)]
-    fn find_row_and_look_up(&self, column: u32) -> Option<NonNull<Value>> {
-        let row = self.game.cell_row(self.entity?)?;
-        self.row.set(Some(row));
-        self.address_in(row, column)
+    fn look_up_resource(&mut self, key: CellKey) -> Option<NonNull<Value>> {
+        let cells = &mut self.game.storage_mut().1.globals.cells;
+        let address = std::ptr::from_ref(cells[key.number()].as_ref()?).addr();
+        self.known.resources.push(key);
+        // A pointer made of a reference would not outlast the next one.
+        NonNull::new(cells.as_mut_ptr().with_addr(address).cast())
     }
 
-    #[inline(always)]
-    fn address_in(&self, row: CellRow, column: u32) -> Option<NonNull<Value>> {
+    fn look_up_column(&mut self, key: CellKey) -> Option<NonNull<Value>> {
+        let row = self.row()?;
+        if self.known.row.is_none() {
+            self.move_to(row);
+        }
+        let (world, storage) = self.game.storage_mut();
+        if key.has(CellKey::WRITES) {
+            storage.note_write(key.number(), self.entity);
+        }
+        if !self.known.columns.iter().any(|(known, _)| *known == key) {
+            let first = storage.first_cell(world, row, key.number(), key.has(CellKey::WRITES));
+            self.known.columns.push((key, first));
+        }
+        storage.cell_address(world, row, key.number())
+    }
+
+    #[inline]
+    fn row(&self) -> Option<CellRow> {
+        (self.known.row).or_else(|| self.game.cell_row(self.entity?))
+    }
+
+    /// Goes on to the entity, and tells whether it is alive.
+    #[inline]
+    fn visit(&mut self, entity: EntityId) -> bool {
         let (world, storage) = self.game.storage();
-        storage.cell_address(world, row, column as usize)
+        let Some(row) = storage.living_cell_row(world, entity, self.known.row) else {
+            return false;
+        };
+        if self.known.columns.len() > MOST_COLUMNS {
+            self.known.forget();
+            self.known.columns.clear();
+        }
+        self.entity = Some(entity);
+        self.move_to(row);
+        true
     }
+
+    #[inline(always)]
+    fn move_to(&mut self, row: CellRow) {
+        let known = &mut *self.known;
+        if (known.row.replace(row)).is_none_or(|last| last.table != row.table) {
+            let (world, storage) = self.game.storage_mut();
+            for (key, first) in &mut known.columns {
+                *first = storage.first_cell(world, row, key.number(), key.has(CellKey::WRITES));
+            }
+        }
+        for &(key, first) in &known.columns {
+            // SAFETY: The row is one of this table's.
+            known.cells[key.0 as usize] = first.map(|it| unsafe { it.add(row.index) });
+        }
+    }
+}
+
+impl Addresses {
+    #[inline]
+    fn forget(&mut self) {
+        if self.row.take().is_some() {
+            (self.columns.iter()).for_each(|(key, _)| self.cells[key.0 as usize] = None);
+        }
+        while let Some(key) = self.resources.pop() {
+            self.cells[key.0 as usize] = None;
+        }
+    }
+}
+
+/// These change only the turn, so nothing need be forgotten.
+macro_rules! forward {
+    ($(fn $name:ident($($parameter:ident: $ty:ty),*) $(-> $result:ty)?;)*) => {
+        impl<P: Program> RowCache<'_, '_, P> {$(
+            #[inline(always)]
+            pub fn $name(&mut self, $($parameter: $ty),*) $(-> $result)? {
+                self.game.$name($($parameter),*)
+            }
+        )*}
+    };
+}
+
+forward! {
+    fn draw() -> u64;
+    fn random() -> f32;
+    fn chance(probability: f32) -> bool;
+    fn random_between(low: f32, high: f32) -> Result<f32, Cause>;
+    fn random_int(low: i32, high: i32) -> Result<i32, Cause>;
+    fn descend() -> Result<(), Cause>;
+    fn ascend();
+    fn round(steps: i32) -> Result<(), Cause>;
+    fn spend_each(rounds: Range<i32>, steps: i32) -> Result<(), Cause>;
+    fn copy_each(elements: Range<i32>, bytes: i32) -> Result<(), Cause>;
+    fn keep_each(elements: Range<i32>, bytes: i32) -> Result<(), Cause>;
+    fn accumulate_each(elements: Range<i32>, bytes: i32) -> Result<(), Cause>;
 }
 
 impl<'g, P: Program> Deref for RowCache<'_, 'g, P> {
@@ -107,10 +290,9 @@ impl<'g, P: Program> Deref for RowCache<'_, 'g, P> {
 }
 
 impl<P: Program> DerefMut for RowCache<'_, '_, P> {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        self.row.set(None);
-        self.columns = [const { Cell::new(NO_COLUMN) }; REMEMBERED];
+        self.known.forget();
         self.game
     }
 }

@@ -10,6 +10,7 @@ use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 
 use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::storage::TableId;
 use bevy_ecs::world::World;
 use gamelang_builtins::schema::{Body, Schema};
@@ -28,19 +29,64 @@ use crate::world::storage::Storage;
 #[derive(Clone, Copy)]
 pub struct CellRow {
     entity: EntityId,
-    table: TableId,
-    index: usize,
+    pub(crate) table: TableId,
+    pub(crate) index: usize,
+}
+
+impl CellRow {
+    #[inline]
+    fn at(entity: EntityId, at: EntityLocation) -> Self {
+        Self {
+            entity,
+            table: at.table_id,
+            index: at.table_row.index(),
+        }
+    }
 }
 
 impl Storage {
     /// `None` if the entity is gone.
     #[inline]
     pub(crate) fn cell_row(&self, world: &World, entity: EntityId) -> Option<CellRow> {
-        self.registry.locate(world, entity).map(|at| CellRow {
+        Some(CellRow::at(entity, self.registry.locate(world, entity)?))
+    }
+
+    /// `None` if the entity is dead. It looks first in the row after `last`.
+    #[inline(always)]
+    pub(crate) fn living_cell_row(
+        &self,
+        world: &World,
+        entity: EntityId,
+        last: Option<CellRow>,
+    ) -> Option<CellRow> {
+        if let Some(CellRow { table, index, .. }) = last
+            && let Some(mark) =
+                (self.registry.marks(&world.storages().tables[table])).get(index + 1)
+            && mark.0 == entity.number
+        {
+            return Some(CellRow {
+                entity,
+                table,
+                index: index + 1,
+            });
+        }
+        Some(CellRow::at(
             entity,
-            table: at.table_id,
-            index: at.table_row.index(),
-        })
+            self.registry.locate_living(world, entity)?,
+        ))
+    }
+
+    /// Where the column begins in the row's table, unless it is not there or a write must be noted.
+    pub(crate) fn first_cell(
+        &self,
+        world: &World,
+        row: CellRow,
+        column: usize,
+        writes: bool,
+    ) -> Option<NonNull<Value>> {
+        let cells = self.cells(world, row.table, column)?;
+        let is_noted = writes && !self.columns[column].copied_for.is_empty();
+        (!is_noted).then(|| NonNull::from(cells).cast())
     }
 
     #[inline]

@@ -1,24 +1,25 @@
 //! The table of built-ins, compiled for the VM's words and values.
 
+use std::marker::PhantomData;
+
 use gamelang_builtins::{Builtin, Overload, if_overload_is};
-use gamelang_bytecode::Word;
+use gamelang_bytecode::{Input, Word};
 use gamelang_runtime::__private::prelude::*;
 use gamelang_runtime::__private::{RowCache, Value};
 use gamelang_runtime::Cause;
 
-use super::frame::{Fallible, Frame};
+use super::linker::Linker;
+use super::operand::Operand;
 use super::operand::names::*;
-use super::operand::{InWord, NotInWord as _, Operand};
-use super::word::mistyped;
-use crate::{Script, Vm};
+use super::registers::{Room, Source, with_source};
+use super::word::{self, Bits, mistyped};
+use super::{Fallible, Frame, Op, Plain, Script};
+use crate::Vm;
 
-/// The most arguments of a method that changes its receiver.
-pub(super) const MOST_ARGUMENTS: usize = 2;
-
-/// Whether an overload with these parameters and this result is one of words.
-macro_rules! are_words {
-    ($($ty:ty),* => $result:ty) => { InWord::<$result>::FITS $(&& InWord::<$ty>::FITS)* };
-}
+/// An overload on values. It has the game if it needs that, and the place if it changes one. It
+/// takes its other operands out of the slots, and leaves its result in the first.
+pub(super) type OnValues =
+    fn(&Script, Option<&mut RowCache<'_, '_, Vm>>, Option<&mut Value>, &mut [Value]) -> Fallible;
 
 // Each function has an arm for every row, and leaves out the overloads that are not its own.
 macro_rules! define {
@@ -28,63 +29,58 @@ macro_rules! define {
             $($keyword:ident)+ ($($parameter:ident: $ty:ty),*) $(-> $result:ty)? { $body:expr }
         )*;
     )*) => {
-        impl Frame<'_, '_> {
-            /// Calls an overload that takes words and gives one.
-            #[inline(always)]
-            #[allow(unused_parens, clippy::unit_arg, reason = "a missing result becomes `()`")]
-            pub(super) fn maths(&mut self, function: Overload, to: Word, left: Word, right: Word) -> Fallible {
-                let ($tick_rate, $dt) = (self.script.module.settings.tick_rate, self.script.dt);
-                let mut words = [left].into_iter().chain((right.0..).map(Word));
+        impl Linker<'_> {
+            /// The op for an overload that takes words and gives some.
+            #[allow(unused_parens, unused_variables, reason = "a missing result becomes `()`")]
+            #[allow(clippy::unit_arg, clippy::needless_question_mark, reason = "the bodies are quoted")]
+            pub(super) fn maths(&self, function: Overload, to: Word, left: Word, right: Input) -> Op {
+                let operands = Operands { room: self.room, to, left, right };
                 let mut indices = 0..;
-                let bits = 'found: {
-                    match function.builtin {
-                        $(Builtin::$name => {$(
-                            let is_wanted = indices.next() == Some(function.index);
-                            if const { are_words!($($ty),* => ($($result)?)) } && is_wanted {
-                                $(let $parameter = InWord::<$ty>::of(self.get(next(&mut words)));)*
-                                break 'found InWord::<($($result)?)>::bits(if_overload_is!(game, [$($keyword)+] {
-                                    let $game = &mut self.game;
-                                    $body
-                                } else {
-                                    $body
-                                }));
-                            }
-                        )*})*
-                    }
-                    mistyped()
-                };
-                self.set(to, bits);
-                Ok(())
+                match function.builtin {
+                    $(Builtin::$name => {$(
+                        if indices.next() == Some(function.index) {
+                            return OnWords::<($($ty,)*), ($($result)?)>::op(
+                                operands,
+                                #[inline(always)]
+                                |frame: &mut Frame<'_, '_>, ($($parameter,)*): ($($ty,)*)| {
+                                    let ($tick_rate, $dt) = (frame.script.module.settings.tick_rate, frame.script.dt);
+                                    let $game = &mut frame.game;
+                                    Ok::<($($result)?), Cause>($body)
+                                },
+                            );
+                        }
+                    )*})*
+                }
+                mistyped()
             }
         }
 
-        /// Calls any other overload: one that changes its first operand, or one that does not.
-        #[inline(always)]
-        #[allow(unused_parens, clippy::unit_arg, reason = "a missing result becomes `()`")]
-        pub(super) fn call<'v, const MUTATES: bool>(
-            function: Overload,
-            script: &Script,
-            context: Option<&mut RowCache<'_, '_, Vm>>,
-            mut operands: impl Iterator<Item = &'v mut Value>,
-        ) -> Result<Value, Cause> {
-            let ($tick_rate, $dt) = (script.module.settings.tick_rate, script.dt);
+        /// Any other overload.
+        #[allow(unused_parens, unused_variables, unused_mut, reason = "a row need not use all")]
+        #[allow(clippy::unit_arg, reason = "a missing result becomes `()`")]
+        pub(super) fn on_values(function: Overload) -> OnValues {
             let mut indices = 0..;
             match function.builtin {
                 $(Builtin::$name => {$(
                     let is_wanted = indices.next() == Some(function.index);
-                    if const {
-                        let places = [$(<$ty>::IS_PLACE),*];
-                        let mutates = matches!(places.as_slice(), [true, ..]);
-                        assert!(!mutates || places.len() <= 1 + MOST_ARGUMENTS);
-                        mutates == MUTATES && !are_words!($($ty),* => ($($result)?))
-                    } && is_wanted {
-                        $(let $parameter = <$ty>::of(next(&mut operands));)*
-                        return Ok(<($($result)?)>::into_value(if_overload_is!(game, [$($keyword)+] {
-                            let $game = context.unwrap_or_else(|| mistyped());
-                            $body
-                        } else {
-                            $body
-                        })));
+                    if const { !OnWords::<($($ty,)*), ($($result)?)>::IS_SO } && is_wanted {
+                        return |script, context, mut place, slots| {
+                            let ($tick_rate, $dt) = (script.module.settings.tick_rate, script.dt);
+                            let mut operands = slots.iter_mut();
+                            $(let $parameter = <$ty as Operand>::of(
+                                if <$ty>::IS_PLACE { place.take() } else { operands.next() }
+                                    .unwrap_or_else(|| mistyped()),
+                            );)*
+                            let result = <($($result)?)>::into_value(if_overload_is!(game, [$($keyword)+] {
+                                let $game = context.unwrap_or_else(|| mistyped());
+                                $body
+                            } else {
+                                $body
+                            }));
+                            word::replace(&mut slots[0], result);
+                            word::clear(&mut slots[1..]);
+                            Ok(())
+                        };
                     }
                 )*})*
             }
@@ -95,7 +91,84 @@ macro_rules! define {
 
 gamelang_builtins::with_table!(define);
 
-#[inline(always)]
-fn next<I: Iterator>(operands: &mut I) -> I::Item {
-    operands.next().unwrap_or_else(|| mistyped())
+/// Those of a `Maths` instruction.
+#[derive(Clone, Copy)]
+struct Operands {
+    room: Room,
+    to: Word,
+    left: Word,
+    right: Input,
+}
+
+/// What an overload computes from its parameters `P`.
+trait Formula<P, R>: Fn(&mut Frame<'_, '_>, P) -> Result<R, Cause> + Plain {}
+
+impl<P, R, F: Fn(&mut Frame<'_, '_>, P) -> Result<R, Cause> + Plain> Formula<P, R> for F {}
+
+/// A tuple of parameters that are all kept in words.
+trait Parameters: Sized {
+    fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op;
+}
+
+/// Tells whether an overload is one of words. Rust prefers its own items to those of [`Otherwise`].
+struct OnWords<P, R>(PhantomData<(P, R)>);
+
+impl<P: Parameters, R: Bits> OnWords<P, R> {
+    const IS_SO: bool = true;
+
+    fn op(operands: Operands, formula: impl Formula<P, R>) -> Op {
+        P::op(operands, formula)
+    }
+}
+
+trait Otherwise {
+    const IS_SO: bool = false;
+
+    fn op<F>(_: Operands, _: F) -> Op {
+        mistyped()
+    }
+}
+
+impl<P, R> Otherwise for OnWords<P, R> {}
+
+/// An op that sets `to` to what the formula makes of these sources.
+macro_rules! apply {
+    ($operands:ident, $formula:ident($($source:ident),*)) => {{
+        let to = $operands.room.word($operands.to);
+        Op::light(move |cursor, frame| {
+            let result = $formula(frame, ($($source.get(cursor.words),)*))?;
+            cursor.set(to, result)
+        })
+    }};
+}
+
+impl Parameters for () {
+    fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
+        apply!(operands, formula())
+    }
+}
+
+impl<A: Bits> Parameters for (A,) {
+    fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
+        let a = operands.room.word::<A>(operands.left);
+        apply!(operands, formula(a))
+    }
+}
+
+impl<A: Bits, B: Bits> Parameters for (A, B) {
+    fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
+        let (a, b) = (operands.room.word::<A>(operands.left), operands.right);
+        with_source!(operands.room, b: B => apply!(operands, formula(a, b)))
+    }
+}
+
+impl<A: Bits, B: Bits, C: Bits> Parameters for (A, B, C) {
+    fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
+        let (room, Input::Word(second)) = (operands.room, operands.right) else {
+            mistyped()
+        };
+        let (a, b) = (room.word::<A>(operands.left), room.word::<B>(second));
+        let c = room.word::<C>(Word(second.0 + B::WIDTH));
+        apply!(operands, formula(a, b, c))
+    }
 }

@@ -5,7 +5,7 @@ use gamelang_bytecode::{Operation, Passed, Slot, Timing};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::{Cause, EntityId};
 
-use super::frame::Frame;
+use super::Frame;
 use super::word::{self, mistyped};
 use crate::glue::Argument;
 use crate::host::Insertion;

@@ -6,100 +6,89 @@ use std::mem::take;
 use gamelang_builtins::{Builtin, Overload};
 use gamelang_bytecode::{Library, PathId, Slot};
 use gamelang_runtime::__private::{Value, infallible};
-use gamelang_runtime::Cause;
 
-use super::builtins::{MOST_ARGUMENTS, call};
-use super::frame::{Fallible, Frame};
+use super::builtins::{OnValues, on_values};
+use super::linker::Linker;
 use super::operand::Operand;
 use super::queries::members;
+use super::threading::HEAVY;
 use super::word::{self, mistyped};
+use super::{Fallible, Frame, Op};
 
-impl Frame<'_, '_> {
-    #[inline(never)]
-    pub(super) fn library(
-        &mut self,
-        function: Library,
-        at: Slot,
-        count: usize,
-    ) -> Result<Value, Cause> {
-        Ok(match function {
-            Library::Builtin(function) => return self.builtin(function, at, count),
-            Library::Null => Value::Null,
-            Library::Record => Value::Record(self.drain(at, count).collect()),
-            Library::List => Value::List(self.drain(at, count).collect()),
-            Library::Map => {
-                let mut parts = self.drain(at, count);
-                Value::Map(std::iter::from_fn(|| parts.next().zip(parts.next())).collect())
+impl Linker<'_> {
+    pub(super) fn library(&self, function: Library, at: Slot, count: u32) -> Op {
+        let (to, count) = (self.slot(at), count as usize);
+        match function {
+            Library::Builtin(function) => {
+                let call = on_values(function);
+                Op::heavy(move |_, frame| Ok(frame.builtin(function.builtin, call, at, count)?))
             }
-            _ => binary(function, self.operands(at)),
+            Library::Null => Op::giving(to, |_| Ok(Value::Null)),
+            Library::Record => Op::giving(to, move |frame| {
+                Ok(Value::Record(frame.drain(at, count).collect()))
+            }),
+            Library::List => Op::giving(to, move |frame| {
+                Ok(Value::List(frame.drain(at, count).collect()))
+            }),
+            Library::Map => Op::giving(to, move |frame| {
+                let mut parts = frame.drain(at, count);
+                Ok(Value::Map(
+                    std::iter::from_fn(|| parts.next().zip(parts.next())).collect(),
+                ))
+            }),
+            _ => Op::giving(to, move |frame| Ok(binary(function, frame.operands(at)))),
+        }
+    }
+
+    pub(super) fn mutate(&self, method: Overload, path: PathId, at: Slot) -> Op {
+        let (call, signature) = (on_values(method), method.signature());
+        // The result needs a slot too.
+        let count = (signature.parameters.len() - 1).max(1);
+        if signature.uses_game {
+            return Op::heavy(move |_, frame| Ok(frame.mutate_with_game(call, path, at, count)?));
+        }
+        self.exchange::<HEAVY, _>(path, (at, count as u32), move |script, place, slots| {
+            Ok(call(script, None, Some(place), slots)?)
         })
     }
+}
 
-    #[inline(never)]
-    pub(super) fn mutate(&mut self, method: Overload, path: PathId, at: Slot) -> Fallible {
-        let (script, signature) = (self.script, method.signature());
-        let mut arguments: [Value; MOST_ARGUMENTS] = match signature.parameters.len() {
-            ..=MOST_ARGUMENTS => [take(self.slot(at)), Value::Null],
-            _ => self.operands(at),
-        };
-        let result = if signature.uses_game {
-            self.mutate_with_game(method, path, &mut arguments)?
-        } else {
-            self.write(path, |place| {
-                call::<true>(
-                    method,
-                    script,
-                    None,
-                    [place].into_iter().chain(&mut arguments),
-                )
-            })??
-        };
-        *self.slot(at) = result;
-        Ok(())
-    }
-
+impl Frame<'_, '_> {
     /// The collection leaves its place meanwhile, since that may be in the game.
-    #[inline(never)]
     fn mutate_with_game(
         &mut self,
-        method: Overload,
+        call: OnValues,
         path: PathId,
-        arguments: &mut [Value],
-    ) -> Fallible<Value> {
+        at: Slot,
+        count: usize,
+    ) -> Fallible {
         let mut taken = self.write(path, take)?;
-        let operands = [&mut taken].into_iter().chain(arguments);
-        let result = call::<true>(method, self.script, Some(&mut self.game), operands);
+        let slots = &mut self.slots[at.0 as usize..][..count];
+        let outcome = call(self.script, Some(&mut self.game), Some(&mut taken), slots);
         self.write(path, |place| *place = taken)?;
-        Ok(result?)
+        outcome
     }
 
     #[inline(always)]
-    fn builtin(&mut self, function: Overload, at: Slot, count: usize) -> Result<Value, Cause> {
-        let operands = &mut self.slots[at.0 as usize..][..count];
+    fn builtin(&mut self, builtin: Builtin, call: OnValues, at: Slot, count: usize) -> Fallible {
+        let operands = &mut self.slots[at.0 as usize..][..count.max(1)];
         // Lowering leaves a query as a view only for these methods.
-        let result = match (function.builtin, &*operands) {
-            (Builtin::First, [Value::Host(view)]) => {
-                Ok(members(view).first().copied().into_value())
+        let result = match (&*operands, builtin) {
+            ([Value::Host(view)], Builtin::First) => members(view).first().copied().into_value(),
+            ([Value::Host(view)], Builtin::Last) => members(view).last().copied().into_value(),
+            ([Value::Host(view)], Builtin::Pick) => {
+                members(view).pick(|| self.game.draw()).into_value()
             }
-            (Builtin::Last, [Value::Host(view)]) => Ok(members(view).last().copied().into_value()),
-            (Builtin::Pick, [Value::Host(view)]) => {
-                Ok(members(view).pick(|| self.game.draw()).into_value())
+            ([Value::Host(view), it], Builtin::Contains) => {
+                members(view).contains(&word::entity(it)).into_value()
             }
-            (Builtin::Contains, [Value::Host(view), it]) => {
-                Ok(members(view).contains(&word::entity(it)).into_value())
+            ([Value::Host(view), it], Builtin::IndexOf) => {
+                members(view).index_of(&word::entity(it)).into_value()
             }
-            (Builtin::IndexOf, [Value::Host(view), it]) => {
-                Ok(members(view).index_of(&word::entity(it)).into_value())
-            }
-            _ => call::<false>(
-                function,
-                self.script,
-                Some(&mut self.game),
-                operands.iter_mut(),
-            ),
+            _ => return call(self.script, Some(&mut self.game), None, operands),
         };
-        operands.fill_with(Value::default);
-        result
+        operands[0] = result;
+        Ok(())
     }
 }
 

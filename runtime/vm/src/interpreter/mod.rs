@@ -1,59 +1,125 @@
-//! The interpreter. Here are calls, returns and faults; [`frame`] runs the code between them.
+//! The interpreter, which runs threaded code.
 //!
-//! A call is no Rust call, so a program's recursion needs no stack of the host's.
+//! When a script is loaded, each instruction becomes an [`Op`]: a function that is compiled for
+//! just those types and that form of path, with operands that need no more checks. `instructions`
+//! says what each one does, and `threading` how one leads to the next.
+//!
+//! An op takes a frame, which holds the script, which holds the ops. So these types are declared
+//! together, and their methods are with the work that they do.
 
 mod builtins;
-mod fast_paths;
-mod frame;
+mod calls;
 mod host;
+mod instructions;
 mod library;
+mod linker;
 mod operand;
 mod paths;
 mod queries;
+mod registers;
 mod requests;
+mod routes;
+mod script;
 mod sites;
 mod text;
+mod threading;
 mod word;
 
 use std::cell::RefCell;
+use std::mem::{MaybeUninit, take};
+use std::ptr::NonNull;
 
-use gamelang_bytecode::{Call, Function, FunctionId, Register};
-use gamelang_runtime::__private::{Outcome, Stop, Unit, Value};
-use gamelang_runtime::EntityId;
+use gamelang_bytecode::{Function, FunctionId, Slot, Word};
+use gamelang_runtime::__private::{Addresses, Outcome, RowCache, Stop, Unit, Value};
+use gamelang_runtime::{Cause, EntityId};
 
-use self::frame::{Exit, Frame};
-use crate::{Context, Script};
+use self::registers::{Room, Slots, Stack, Words};
+pub use self::script::Script;
+use self::threading::Offset;
+use self::word::Bits;
+use crate::{Context, Vm};
+
+/// One instruction, ready to run.
+#[derive(Clone, Copy)]
+struct Op {
+    handler: Handler,
+    /// Only the handler knows their type.
+    operands: MaybeUninit<[u64; 5]>,
+}
+
+/// Runs an op, and up to that many more. It gives the one to go on with, unless the turn has ended.
+type Handler = unsafe fn(&mut Frame<'_, '_>, NonNull<Op>, Words, u32) -> Option<NonNull<Op>>;
+
+/// All of a script's functions, one after another.
+#[derive(Default)]
+pub(crate) struct Code {
+    ops: Vec<Op>,
+    /// By function.
+    entries: Vec<Entry>,
+    /// The jump tables, one after another.
+    cases: Vec<(u32, Offset)>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Of the function's first op.
+    position: u32,
+    /// What it needs as a turn's first call.
+    room: Room,
+}
+
+/// What an op may hold.
+trait Plain: Copy + Send + Sync + 'static {}
+
+impl<T: Copy + Send + Sync + 'static> Plain for T {}
+
+/// What running code can reach. Its registers are those of the innermost call.
+pub(crate) struct Frame<'a, 'g> {
+    script: &'a Script,
+    game: RowCache<'a, 'g, Vm>,
+    function: FunctionId,
+    words: Words,
+    slots: Slots,
+    stack: &'a mut Stack,
+    /// The fault that a call's `on_fault` holds up.
+    held: Option<Stop>,
+}
+
+/// A fault's cause is boxed, so that results stay in the processor's registers.
+type Fallible<T = ()> = Result<T, Box<Cause>>;
 
 thread_local! {
     /// Turns nest, by way of the queue, so there may be several.
-    static SPARE: RefCell<Vec<Registers>> = const { RefCell::new(Vec::new()) };
-}
-
-/// The registers of all the calls in one turn.
-pub(crate) struct Stack(Registers);
-
-#[derive(Default)]
-struct Registers {
-    words: Vec<u64>,
-    slots: Vec<Value>,
-    callers: Vec<(Activation, u32)>,
-    /// What the first call gave. A turn gives nothing, and so does not pay for moving a value.
-    result: Option<Value>,
-}
-
-/// A call that has not ended.
-#[derive(Clone, Copy)]
-struct Activation {
-    function: FunctionId,
-    /// The instruction to go on with.
-    next: usize,
-    /// Where its registers begin.
-    words: usize,
-    slots: usize,
-    entity: Option<EntityId>,
+    #[expect(clippy::vec_box, reason = "each pass moves one out and back")]
+    static SPARE: RefCell<Vec<Box<(Stack, Addresses)>>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Script {
+    /// Lends `work` a frame, in which it may make any number of calls.
+    #[inline]
+    pub(crate) fn with_frame<'g, T>(
+        &self,
+        game: &mut Context<'g>,
+        entity: Option<EntityId>,
+        work: impl FnOnce(&mut Frame<'_, 'g>) -> T,
+    ) -> T {
+        // A panic in the host may leave it in any state, and so it is not put back then.
+        let mut memory = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let (stack, addresses) = &mut *memory;
+        let (words, slots) = stack.bottom();
+        let result = work(&mut Frame {
+            script: self,
+            game: RowCache::new(game, entity, addresses),
+            function: FunctionId(0),
+            words,
+            slots,
+            stack,
+            held: None,
+        });
+        SPARE.with_borrow_mut(|spare| spare.push(memory));
+        result
+    }
+
     /// Makes a call as part of the turn at hand.
     ///
     /// # Errors
@@ -66,13 +132,11 @@ impl Script {
         arguments: impl IntoIterator<Item = Value>,
         entity: Option<EntityId>,
     ) -> Outcome<Value> {
-        let mut stack = Stack::borrow();
-        stack.run(self, game, function, arguments, entity)?;
-        Ok(stack.take_result())
+        self.with_frame(game, entity, |frame| frame.evaluate(function, arguments))
     }
 
     /// Queues the start of a component that an entity has just got, if it is a machine.
-    pub(crate) fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
+    fn start_machine(&self, game: &mut Context<'_>, component: usize, entity: EntityId) {
         if let Some((unit, start)) = self.module.components[component].start {
             game.queue_start(Unit(unit), entity, move |game| {
                 Self::of(game).call(game, start, [], Some(entity)).map(drop)
@@ -81,175 +145,37 @@ impl Script {
     }
 }
 
-impl Stack {
-    pub(crate) fn borrow() -> Self {
-        Self(SPARE.with_borrow_mut(Vec::pop).unwrap_or_default())
+impl<'a> Frame<'a, '_> {
+    #[inline]
+    fn function(&self) -> &'a Function {
+        self.script.module.function(self.function)
     }
 
-    /// Arguments beyond the function's parameters are dropped.
-    #[inline(always)]
-    pub(crate) fn run(
-        &mut self,
-        script: &Script,
-        game: &mut Context<'_>,
-        function: FunctionId,
-        arguments: impl IntoIterator<Item = Value>,
-        entity: Option<EntityId>,
-    ) -> Outcome {
-        let (registers, code) = (&mut self.0, script.module.function(function));
-        let first = Activation {
-            function,
-            next: 0,
-            words: 0,
-            slots: 0,
-            entity,
-        };
-        registers.make_room(first, code);
-        for (parameter, argument) in code.parameters.iter().zip(arguments) {
-            match *parameter {
-                Register::Word(to, _) => registers.words[to.0 as usize] = word::untag(&argument),
-                Register::Slot(to) => registers.slots[to.0 as usize] = argument,
-            }
-        }
-        let result = registers.run(script, game, first);
-        registers.clear(0..code.kept_slots as usize);
-        result
+    #[inline]
+    fn get<T: Bits>(&self, word: Word) -> T {
+        self.words.get(self.words.room(&self.slots).word(word))
     }
 
-    pub(crate) fn take_result(&mut self) -> Value {
-        self.0.result.take().unwrap_or_default()
+    #[inline]
+    fn slot(&mut self, slot: Slot) -> &mut Value {
+        &mut self.slots[slot.0 as usize]
+    }
+
+    /// Takes the values of the slots from `at` on.
+    #[inline]
+    fn operands<const N: usize>(&mut self, at: Slot) -> [Value; N] {
+        std::array::from_fn(|position| take(&mut self.slots[at.0 as usize + position]))
+    }
+
+    #[inline]
+    fn drain(&mut self, at: Slot, count: usize) -> impl Iterator<Item = Value> {
+        self.slots[at.0 as usize..][..count].iter_mut().map(take)
     }
 }
 
-impl Drop for Stack {
-    fn drop(&mut self) {
-        // After a panic in the host, the registers may be in any state.
-        if !std::thread::panicking() {
-            self.0.result = None;
-            SPARE.with_borrow_mut(|spare| spare.push(std::mem::take(&mut self.0)));
-        }
-    }
-}
-
-impl Registers {
-    #[inline(always)]
-    fn run(&mut self, script: &Script, game: &mut Context<'_>, mut now: Activation) -> Outcome {
-        // The fault that a call's `on_fault` holds up.
-        let mut held: Option<Stop> = None;
-        loop {
-            let function = script.module.function(now.function);
-            let (words, slots) = (&mut self.words[now.words..], &mut self.slots[now.slots..]);
-            let mut frame = Frame::new(script, now.function, words, slots, game, now.entity);
-            let exit = frame.run(&mut now.next);
-            let fault = |cause| script.stop(cause, function.lines[now.next - 1]);
-            let stop = match exit {
-                Ok(Exit::Call(number)) => {
-                    let call = &function.calls[number as usize];
-                    match call.is_recursive.then(|| game.descend()) {
-                        Some(Err(cause)) if let Some(handler) = call.on_fault => {
-                            (held, now.next) = (Some(fault(cause)), handler.0 as usize);
-                            continue;
-                        }
-                        Some(Err(cause)) => fault(cause),
-                        _ => {
-                            self.callers.push((now, number));
-                            now = self.enter(script, now, call);
-                            continue;
-                        }
-                    }
-                }
-                Ok(Exit::Word(bits)) => {
-                    let Some(call) = self.leave(script, game, &mut now) else {
-                        self.result = function.result.map(|it| word::tag(it, bits));
-                        return Ok(());
-                    };
-                    if let Some(Register::Word(to, _)) = call.result {
-                        self.words[now.words + to.0 as usize] = bits;
-                    }
-                    continue;
-                }
-                Ok(Exit::Value(None)) => match self.leave(script, game, &mut now) {
-                    Some(_) => continue,
-                    None => return Ok(()),
-                },
-                Ok(Exit::Value(Some(from))) => {
-                    let value = std::mem::take(frame.slot(from));
-                    let Some(call) = self.leave(script, game, &mut now) else {
-                        self.result = Some(value);
-                        return Ok(());
-                    };
-                    if let Some(Register::Slot(to)) = call.result {
-                        self.slots[now.slots + to.0 as usize] = value;
-                    }
-                    continue;
-                }
-                Ok(Exit::Report) => {
-                    held.take().into_iter().for_each(|stop| game.report(stop));
-                    continue;
-                }
-                Ok(Exit::Rethrow) => held.take().expect("only a call's `on_fault` rethrows"),
-                Err(cause) => fault(*cause),
-            };
-            let handler = loop {
-                let abandoned = script.module.function(now.function);
-                let (kept, all) = (abandoned.kept_slots as usize, abandoned.slots as usize);
-                self.clear(now.slots + kept..now.slots + all);
-                match self.leave(script, game, &mut now) {
-                    Some(call) if let Some(handler) = call.on_fault => break handler,
-                    Some(_) => {}
-                    None => return Err(stop),
-                }
-            };
-            (held, now.next) = (Some(stop), handler.0 as usize);
-        }
-    }
-
+impl<'a, 'g> AsMut<RowCache<'a, 'g, Vm>> for Frame<'a, 'g> {
     #[inline]
-    fn enter(&mut self, script: &Script, caller: Activation, call: &Call) -> Activation {
-        let other = |slot| word::entity(&self.slots[caller.slots + slot]);
-        let callee = Activation {
-            function: call.function,
-            next: 0,
-            words: caller.words + call.words.0 as usize,
-            slots: caller.slots + call.slots.0 as usize,
-            entity: (call.entity).map_or(caller.entity, |slot| Some(other(slot.0 as usize))),
-        };
-        self.make_room(callee, script.module.function(call.function));
-        callee
-    }
-
-    /// Goes back to the caller, if there is one, and gives the call that it made.
-    #[inline(always)]
-    fn leave<'s>(
-        &mut self,
-        script: &'s Script,
-        game: &mut Context<'_>,
-        now: &mut Activation,
-    ) -> Option<&'s Call> {
-        let (caller, call) = self.callers.pop()?;
-        *now = caller;
-        let call = &script.module.function(caller.function).calls[call as usize];
-        if call.is_recursive {
-            game.ascend();
-        }
-        Some(call)
-    }
-
-    #[inline]
-    fn make_room(&mut self, call: Activation, function: &Function) {
-        let words = call.words + function.words as usize;
-        if self.words.len() < words {
-            self.words.resize(words, 0);
-        }
-        let slots = call.slots + function.slots as usize;
-        if self.slots.len() < slots {
-            self.slots.resize(slots, Value::Null);
-        }
-    }
-
-    /// A stale copy of a list would make the next write to the original copy every element.
-    #[inline]
-    fn clear(&mut self, slots: std::ops::Range<usize>) {
-        self.slots[slots].fill_with(Value::default);
+    fn as_mut(&mut self) -> &mut RowCache<'a, 'g, Vm> {
+        &mut self.game
     }
 }

@@ -1,12 +1,11 @@
-//! Between the VM's words and values, and the Rust types that built-ins take and give.
+//! Between the VM's values and the Rust types that built-ins take and give.
 
-use std::marker::PhantomData;
 use std::mem::take;
 
 use gamelang_runtime::__private::prelude::*;
 use gamelang_runtime::__private::{Data, Value};
 
-use super::word::{Bits, mistyped};
+use super::word::mistyped;
 use crate::Vm;
 
 /// A type in a row of the table.
@@ -17,37 +16,6 @@ pub(super) trait Operand<'v> {
     fn of(value: &'v mut Value) -> Self;
     fn into_value(self) -> Value;
 }
-
-/// Tells whether a type has [`Bits`]. Rust prefers its own items to those of [`NotInWord`].
-pub(super) struct InWord<T>(PhantomData<T>);
-
-impl<T: Bits> InWord<T> {
-    pub(super) const FITS: bool = true;
-
-    #[inline(always)]
-    pub(super) fn of(bits: u64) -> T {
-        T::of(bits)
-    }
-
-    #[inline(always)]
-    pub(super) fn bits(value: T) -> u64 {
-        value.bits()
-    }
-}
-
-pub(super) trait NotInWord<T> {
-    const FITS: bool = false;
-
-    fn of(_: u64) -> T {
-        mistyped()
-    }
-
-    fn bits(_: T) -> u64 {
-        mistyped()
-    }
-}
-
-impl<T> NotInWord<T> for InWord<T> {}
 
 /// Implements [`Operand`] from a pattern for the value, and the two conversions.
 macro_rules! operand {

@@ -1,47 +1,42 @@
 //! Walking a path. The walk only notices that it leads nowhere; a second one finds out why.
 
-use std::hint::cold_path;
-
 use gamelang_bytecode::{Absence, Kept, Path, PathId, Root, Slot, Step};
-use gamelang_runtime::__private::Value;
+use gamelang_runtime::__private::{CellKey, Value};
 use gamelang_runtime::Cause;
 
-use super::frame::{Fallible, Frame};
-use super::word::{self, Bits, mistyped};
+use super::word::{self, mistyped};
+use super::{Fallible, Frame};
 
 impl<'a> Frame<'a, '_> {
-    #[inline(always)]
-    pub(super) fn find(&self, path: PathId) -> Option<&Value> {
-        self.find_fast(path).or_else(|| {
-            cold_path();
-            self.walk(path)
-        })
-    }
-
-    #[inline(always)]
+    #[inline]
     pub(super) fn read(&self, path: PathId) -> Fallible<&Value> {
-        self.find(path).ok_or_else(|| self.fault(path))
+        self.walk(path).ok_or_else(|| self.fault(path))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn write<T>(
         &mut self,
         path: PathId,
         change: impl FnOnce(&mut Value) -> T,
     ) -> Fallible<T> {
-        if let Some(place) = self.find_fast_mut(path) {
-            return Ok(change(place));
-        }
-        cold_path();
         match self.walk_mut(path) {
             Some(place) => Ok(change(place)),
             None => Err(self.fault(path)),
         }
     }
 
+    /// Makes the next reads from the same cell quick.
+    pub(super) fn learn_root(&mut self, path: PathId) {
+        match self.path(path).root {
+            Root::Own(column) => self.game.learn(CellKey::column(column, false)),
+            Root::Resource(resource) => self.game.learn(CellKey::resource(resource, false)),
+            _ => {}
+        }
+    }
+
     #[inline(always)]
     fn path(&self, path: PathId) -> &'a Path {
-        &self.function.paths[path.0 as usize]
+        &self.function().paths[path.0 as usize]
     }
 
     #[inline(always)]
@@ -61,7 +56,7 @@ impl<'a> Frame<'a, '_> {
     }
 
     #[inline(never)]
-    fn walk(&self, path: PathId) -> Option<&Value> {
+    pub(super) fn walk(&self, path: PathId) -> Option<&Value> {
         let path = self.path(path);
         (path.steps.iter()).try_fold(self.root(path.root)?, |value, step| self.step(value, step))
     }
@@ -87,6 +82,7 @@ impl<'a> Frame<'a, '_> {
     #[inline(never)]
     fn walk_mut(&mut self, path: PathId) -> Option<&mut Value> {
         let path = self.path(path);
+        let (words, room) = (self.words, self.words.room(&self.slots));
         // A key may be in a slot on either side of the root's.
         let (mut value, below, above): (_, &[Value], &[Value]) = match path.root {
             Root::Slot(slot) => {
@@ -94,16 +90,25 @@ impl<'a> Frame<'a, '_> {
                 let (root, above) = rest.split_first_mut()?;
                 (root, below, above)
             }
-            Root::Resource(resource) => {
-                let cell = self.game.global_cell_mut(resource as usize);
-                (cell.as_mut()?, self.slots, &[])
-            }
-            Root::Own(column) => (self.game.own_cell_mut(column)?, self.slots, &[]),
+            Root::Resource(resource) => (
+                self.game.find_mut(CellKey::resource(resource, true))?,
+                &self.slots,
+                &[],
+            ),
+            Root::Own(column) => (
+                self.game.find_mut(CellKey::column(column, true))?,
+                &self.slots,
+                &[],
+            ),
             Root::Other(column, entity) => {
                 let row = self
                     .game
                     .cell_row(word::entity(&self.slots[entity.0 as usize]));
-                (self.game.cell_mut(row?, column as usize)?, self.slots, &[])
+                (
+                    self.game.other_cell_mut(row?, column as usize)?,
+                    &self.slots,
+                    &[],
+                )
             }
             Root::Constant(_) => unreachable!("a constant is never written"),
         };
@@ -119,7 +124,7 @@ impl<'a> Frame<'a, '_> {
                     (variant == wanted).then(|| &mut held.make_mut()[0])
                 }
                 (Step::Index(index), Value::List(list)) => {
-                    (list.make_mut()).get_mut(i32::of(self.words[index.0 as usize]) as usize)
+                    (list.make_mut()).get_mut(words.get::<i32>(room.word(*index)) as usize)
                 }
                 (Step::Key(key, _), Value::Map(map)) => map.get_mut(slot(*key)),
                 (Step::Unwrap, Value::Null) => None,

@@ -8,7 +8,7 @@ use gamelang_runtime::__private::{Filter, Unit, Value};
 use gamelang_runtime::values::show;
 use gamelang_runtime::{Cause, EntityId, List};
 
-use super::frame::Frame;
+use super::Frame;
 use super::queries::{self, handles};
 use super::word::{self, mistyped};
 use crate::{Context, Event, Script};
@@ -60,7 +60,7 @@ impl Frame<'_, '_> {
     }
 
     fn spawn(&mut self, bundle: u32, at: Slot) -> EntityId {
-        let components = self.function.bundles[bundle as usize]
+        let components = self.function().bundles[bundle as usize]
             .iter()
             .map(|it| *it as usize);
         let values = self.slots[at.0 as usize..].iter_mut().map(std::mem::take);

@@ -6,7 +6,7 @@ use gamelang_bytecode::{Hop, Passed, PathId, Site, Start};
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::Cause;
 
-use super::frame::Frame;
+use super::Frame;
 use super::word::{self, mistyped};
 use crate::glue::{Access, Lending};
 use crate::host::Form;
@@ -30,7 +30,7 @@ impl<'a> Frame<'a, '_> {
     fn loan(&self, site: &Site) -> Result<Loan, Cause> {
         let mut loan = match site.start {
             Start::Resource(resource) => Loan::at(Base::Resource(resource as usize)),
-            Start::Own(column) => Loan::at(Base::Column(column as usize, self.entity)),
+            Start::Own(column) => Loan::at(Base::Column(column as usize, self.game.entity())),
             Start::Other(column, entity) => {
                 let entity = word::entity(&self.slots[entity.0 as usize]);
                 Loan::at(Base::Column(column as usize, Some(entity)))

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use gamelang_builtins::text::Format;
 use gamelang_bytecode::{LookId, Piece, Slot};
 use gamelang_runtime::__private::{ExternNames, Printed, Printer, Value};
 use gamelang_runtime::values::show;
 use gamelang_runtime::{Cause, Text};
 
-use super::frame::Frame;
+use super::{Frame, word};
 use crate::Script;
 
 impl Script {
@@ -44,19 +45,22 @@ impl ExternNames for Script {
 impl Frame<'_, '_> {
     #[inline(never)]
     pub(super) fn format(&mut self, template: u32, at: Slot) -> Result<Text, Cause> {
-        let pieces = &self.function.templates[template as usize];
+        let pieces = &self.function().templates[template as usize];
         let count = (pieces.iter().filter(|it| matches!(it, Piece::Value(..)))).count();
-        let values: Vec<_> = self.drain(at, count).collect();
+        let (script, values) = (self.script, &mut self.slots[at.0 as usize..][..count]);
         let text = fmt::from_fn(|out| {
             let mut values = values.iter();
             pieces.iter().try_for_each(|piece| match *piece {
                 Piece::Text(ref text) => out.write_str(text),
-                Piece::Value(look, format) => {
-                    let value = self.script.shown(values.next().ok_or(fmt::Error)?, look);
-                    write!(out, "{}", format.apply(show(&value)))
-                }
+                Piece::Value(look, format) => match values.next().ok_or(fmt::Error)? {
+                    Value::Int(number) if format == Format::default() => write!(out, "{number}"),
+                    Value::Text(text) if format == Format::default() => out.write_str(text),
+                    value => write!(out, "{}", format.apply(show(&script.shown(value, look)))),
+                },
             })
         });
-        Text::format(format_args!("{text}"))
+        let text = Text::format(format_args!("{text}"));
+        word::clear(values);
+        text
     }
 }

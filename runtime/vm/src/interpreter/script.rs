@@ -8,7 +8,6 @@ use gamelang_runtime::__private::{Code, Stop, Value};
 use gamelang_runtime::{Cause, Text};
 
 use crate::Context;
-use crate::fast_path::FastPath;
 use crate::host::binding::Binding;
 
 /// A program's bytecode, with its constants worked out.
@@ -18,8 +17,7 @@ pub struct Script {
     pub(crate) schema: Arc<Schema>,
     pub(crate) constants: Vec<Value>,
     pub(crate) binding: Binding,
-    /// By function, those of its paths.
-    pub(crate) fast_paths: Vec<Vec<FastPath>>,
+    pub(crate) code: super::Code,
     pub(crate) dt: f32,
 }
 

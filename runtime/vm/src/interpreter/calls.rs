@@ -1,0 +1,319 @@
+//! Calls, returns and faults.
+//!
+//! A call is no Rust call, so a program's recursion needs no stack of the host's. It leaves the
+//! place of its own op in the word before the callee's, and a return finds all else in that op.
+
+#![expect(
+    unsafe_code,
+    reason = "a call moves the registers and leaves its function"
+)]
+
+use std::mem::take;
+use std::ptr::NonNull;
+
+use gamelang_bytecode::{self as bytecode, Account, FunctionId, Instruction, Register, Slot, Word};
+use gamelang_runtime::__private::{Outcome, Value};
+
+use super::linker::Linker;
+use super::registers::{OUTERMOST, Room, SlotAt, WordAt, Words};
+use super::threading::{Action, Cursor, LIGHT, Offset, Step, Trap};
+use super::word::{self, Bits, Tagged, with_kind};
+use super::{Frame, Op};
+
+/// The operands of a call's op.
+#[derive(Clone, Copy)]
+struct Call {
+    caller: FunctionId,
+    callee: FunctionId,
+    entry: Offset,
+    /// The caller's registers below the callee's, which include the word for the way back.
+    below: Room,
+    /// Those, and the callee's.
+    room: Room,
+    result: Wanted,
+    /// What the callee's first instruction pays, if the call does that for it.
+    steps: u16,
+    is_recursive: bool,
+}
+
+/// Where the caller wants a result.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Nowhere,
+    Word(WordAt<()>),
+    Slot(SlotAt),
+}
+
+/// The positions of the two outermost calls.
+const FOR_WORDS: usize = 0;
+const FOR_SLOT: usize = 2;
+
+impl Linker<'_> {
+    pub(super) fn call(&self, call: &bytecode::Call) -> Op {
+        let callee = self.module.function(call.function);
+        assert!(call.words.0 > 0, "a call needs a word for its way back");
+        let below = Room::below(call.words, call.slots);
+        let entry = self.code.entries[call.function.0 as usize].position;
+        Op::of::<LIGHT, _>(Call {
+            caller: self.id,
+            callee: call.function,
+            // SAFETY: The op makes the callee's room, and enters it, before it jumps there.
+            entry: unsafe { Offset::between(self.code.ops.len() as u32, entry) },
+            below,
+            room: below.plus(Room::of(callee)),
+            result: match call.result {
+                None => Wanted::Nowhere,
+                Some(Register::Word(to, _)) => Wanted::Word(self.word(to)),
+                Some(Register::Slot(to)) => Wanted::Slot(self.slot(to)),
+            },
+            steps: match callee.code[0] {
+                Instruction::Spend {
+                    account: Account::Steps,
+                    amount,
+                } => amount.try_into().unwrap_or(0),
+                _ => 0,
+            },
+            is_recursive: call.is_recursive,
+        })
+    }
+}
+
+impl Op {
+    /// The first ops of all code: two calls that a turn's first function may return to, each followed
+    /// by the end.
+    pub(super) fn outermost_calls() -> [Self; 4] {
+        let call = |result| {
+            Self::of::<LIGHT, _>(Call {
+                caller: FunctionId(0),
+                callee: FunctionId(0),
+                // SAFETY: The op never runs.
+                entry: unsafe { Offset::between(0, 1) },
+                below: OUTERMOST,
+                room: OUTERMOST,
+                result,
+                steps: 0,
+                is_recursive: false,
+            })
+        };
+        let (word, slot) = (OUTERMOST.word(Word(0)), OUTERMOST.slot(Slot(0)));
+        [
+            call(Wanted::Word(word)),
+            Self::HALT,
+            call(Wanted::Slot(slot)),
+            Self::HALT,
+        ]
+    }
+
+    pub(super) fn plain_return() -> Self {
+        Self::light(|cursor, frame| {
+            frame.resume(cursor);
+            Ok(())
+        })
+    }
+
+    pub(super) fn return_words<T: Bits>(from: WordAt<T>) -> Self {
+        Self::light(move |cursor, frame| {
+            let result = cursor.words.get(from);
+            match frame.resume(cursor) {
+                Wanted::Word(to) => cursor.set(to.cast(), result),
+                _ => Ok(()),
+            }
+        })
+    }
+
+    pub(super) fn return_slot(from: SlotAt) -> Self {
+        Self::heavy(move |cursor, frame| {
+            let result = take(frame.slots.at_mut(from));
+            if let Wanted::Slot(to) = frame.resume(cursor) {
+                word::replace(frame.slots.at_mut(to), result);
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Action for Call {
+    #[inline(always)]
+    fn act(&self, cursor: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
+        if !self.room.fits(cursor.words, &frame.slots) {
+            return Err(Trap::NoRoom(self.room));
+        }
+        if self.is_recursive {
+            frame.game.descend().map_err(Trap::Refused)?;
+        }
+        let way_back = cursor.at.addr().get() - frame.script.code.ops.as_ptr().addr();
+        // SAFETY: The room has just been checked, and the linker has seen that it has the link.
+        unsafe {
+            self.below.enter(&mut cursor.words, &mut frame.slots);
+            *cursor.words.link() = way_back as u32;
+        }
+        (frame.words, frame.function) = (cursor.words, self.callee);
+        if self.steps == 0 {
+            return cursor.jump(self.entry);
+        }
+        cursor.stand_in_for(self.entry);
+        Ok(frame.game.spend_each(0..1, self.steps.into())?)
+    }
+}
+
+impl Frame<'_, '_> {
+    /// Calls a function that has no `mut` parameter. Arguments beyond its parameters are dropped.
+    #[inline(always)]
+    pub(crate) fn run(
+        &mut self,
+        function: FunctionId,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Outcome {
+        self.run_for(FOR_WORDS, function, arguments)
+    }
+
+    /// The same for one whose value is wanted.
+    pub(super) fn evaluate(
+        &mut self,
+        function: FunctionId,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Outcome<Value> {
+        let kind = self.script.module.function(function).result;
+        self.run_for(kind.map_or(FOR_SLOT, |_| FOR_WORDS), function, arguments)?;
+        Ok(match kind {
+            Some(kind) => with_kind!(kind, T => self.get::<T>(Word(0)).tag()),
+            None => take(self.slot(Slot(0))),
+        })
+    }
+
+    #[inline(always)]
+    fn run_for(
+        &mut self,
+        outermost: usize,
+        function: FunctionId,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Outcome {
+        let entry = self.script.code.entries[function.0 as usize];
+        if !entry.room.fits(self.words, &self.slots) {
+            self.stack
+                .grow(entry.room, &mut self.words, &mut self.slots);
+        }
+        // SAFETY: There is room, and the link leads to a call that has entered by just that much.
+        unsafe {
+            OUTERMOST.enter(&mut self.words, &mut self.slots);
+            *self.words.link() = (outermost * size_of::<Op>()) as u32;
+        }
+        self.function = function;
+        for (position, argument) in arguments.into_iter().enumerate() {
+            self.pass(position, argument);
+        }
+        // SAFETY: It is the function's first op.
+        unsafe { self.execute(self.op(entry.position as usize * size_of::<Op>())) };
+        self.held.take().map_or(Ok(()), Err)
+    }
+
+    fn pass(&mut self, position: usize, argument: Value) {
+        match self.function().parameters.get(position) {
+            Some(&Register::Word(to, kind)) => with_kind!(kind, T => {
+                (self.words).set(self.words.room(&self.slots).word(to), T::untag(&argument));
+            }),
+            Some(&Register::Slot(to)) => *self.slot(to) = argument,
+            None => {}
+        }
+    }
+
+    /// Goes back to the caller, and gives the call that it made with that call's op.
+    #[inline(always)]
+    fn leave<'s>(&mut self, words: &mut Words) -> (&'s Call, NonNull<Op>) {
+        // SAFETY: Only a function's ops come here, and the call that began it has left the link.
+        let (call, op) = unsafe {
+            let op = self.op(*words.link() as usize);
+            let call = Op::operands::<Call>(op);
+            call.below.leave(words, &mut self.slots);
+            (call, op)
+        };
+        (self.words, self.function) = (*words, call.caller);
+        if call.is_recursive {
+            self.game.ascend();
+        }
+        (call, op)
+    }
+
+    /// The same for a return, which gives where the result is wanted.
+    #[inline(always)]
+    fn resume(&mut self, cursor: &mut Cursor) -> Wanted {
+        let (call, op) = self.leave(&mut cursor.words);
+        *cursor = Cursor::new(op, cursor.words);
+        call.result
+    }
+
+    /// # Safety
+    ///
+    /// There must be an op that many bytes into the code.
+    #[inline(always)]
+    unsafe fn op(&self, bytes: usize) -> NonNull<Op> {
+        // SAFETY: Upheld by the caller.
+        unsafe { NonNull::new_unchecked(self.script.code.ops.as_ptr().byte_add(bytes).cast_mut()) }
+    }
+
+    /// Deals with what has stopped the op, and gives the one to go on with.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn trap(&mut self, op: NonNull<Op>, trap: Trap) -> NonNull<Op> {
+        let stop = |cause| {
+            self.script
+                .stop(cause, self.function().lines[self.position(op)])
+        };
+        let (stop, handler) = match trap {
+            Trap::NoRoom(room) => {
+                self.stack.grow(room, &mut self.words, &mut self.slots);
+                return op;
+            }
+            Trap::Occupied(slot) => {
+                *self.slots.at_mut(slot) = Value::Null;
+                return op;
+            }
+            Trap::Fault(cause) => (stop(cause), None),
+            Trap::Refused(cause) => (stop(cause), self.handler(op)),
+            Trap::Rethrow => (
+                self.held.take().expect("only a call's `on_fault` rethrows"),
+                None,
+            ),
+        };
+        self.held = Some(stop);
+        handler.unwrap_or_else(|| self.unwind())
+    }
+
+    /// Ends calls up to the first that has a handler, or else the turn.
+    fn unwind(&mut self) -> NonNull<Op> {
+        loop {
+            let abandoned = self.function();
+            word::clear(&mut self.slots[abandoned.kept_slots as usize..abandoned.slots as usize]);
+            let (_, op) = self.leave(&mut { self.words });
+            if self.index(op) <= FOR_SLOT {
+                return Cursor::new(op, self.words).next;
+            }
+            if let Some(handler) = self.handler(op) {
+                return handler;
+            }
+        }
+    }
+
+    /// The `on_fault` of a call in the function at hand.
+    fn handler(&self, op: NonNull<Op>) -> Option<NonNull<Op>> {
+        let function = self.function();
+        let Instruction::Call { call } = function.code[self.position(op)] else {
+            unreachable!("only a call is refused, or returned to")
+        };
+        let label = function.calls[call as usize].on_fault?;
+        assert!((label.0 as usize) < function.code.len());
+        let index = self.index(op) - self.position(op) + label.0 as usize;
+        // SAFETY: It is in the same function.
+        Some(unsafe { self.op(index * size_of::<Op>()) })
+    }
+
+    /// Among all ops.
+    fn index(&self, op: NonNull<Op>) -> usize {
+        (op.addr().get() - self.script.code.ops.as_ptr().addr()) / size_of::<Op>()
+    }
+
+    /// Among those of the function at hand.
+    fn position(&self, op: NonNull<Op>) -> usize {
+        self.index(op) - self.script.code.entries[self.function.0 as usize].position as usize
+    }
+}
