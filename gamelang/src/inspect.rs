@@ -1,8 +1,9 @@
 //! The report of `gamelang inspect`: what runs, in which order, what it touches, and how it runs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::facts::{Effect, Effects, Facts, Owner, Plan, Run};
+use crate::facts::lanes::Groups;
+use crate::facts::{Effect, Effects, Facts, Owner, Plan, Reason, Run};
 use crate::program::*;
 use crate::source::{Sources, Span};
 
@@ -59,6 +60,7 @@ struct Report<'a> {
     leaders: HashMap<PassId, PassId>,
     /// The same for each pass that is fused with those before it.
     fused: HashMap<PassId, PassId>,
+    sieves: Vec<(FunctionId, Span, Option<Reason>)>,
 }
 
 /// The rows of an entry, in the order shown.
@@ -90,6 +92,7 @@ impl<'a> Report<'a> {
             sources,
             leaders: leaders.collect(),
             fused: fused.collect(),
+            sieves: crate::rust::sieves(program, facts),
         }
     }
 
@@ -114,16 +117,85 @@ impl<'a> Report<'a> {
                 entry += &line(label, &format!("all from {} to here", first.name));
             }
         }
-        match &self.facts.plans[id] {
-            Plan::Once => entry + &line("plan", "once"),
-            Plan::Columns => entry + &line("plan", "columns"),
-            Plan::Ordered(reason, _) => {
-                entry += &line("plan", &format!("ordered, because {reason}"));
-                if reason.span != unit.header.span {
-                    entry += &line("", &self.quote(reason.span));
-                }
-                entry
+        entry += &match &self.facts.plans[id] {
+            Plan::Once => line("plan", "once"),
+            Plan::Columns => self.lanes(id),
+            Plan::Ordered(reason, _) => self.because(unit.header.span, ("plan", "ordered"), reason),
+        };
+        entry + &self.loops(id)
+    }
+
+    /// The plans of the loops over queries that a pass runs many times.
+    fn loops(&self, id: PassId) -> String {
+        let (mut reached, mut pending) = (HashSet::new(), vec![self.program.passes[id].function]);
+        while let Some(function) = pending.pop().filter(|_| !self.sieves.is_empty()) {
+            if reached.insert(function) {
+                pending.extend(
+                    self.program.functions[function]
+                        .body
+                        .calls()
+                        .map(|it| it.function),
+                );
             }
+        }
+        let lanes = self.facts.lanes(self.program, id);
+        let loops = self.sieves.iter().filter(|it| reached.contains(&it.0));
+        String::from_iter(loops.map(|(function, span, reason)| {
+            let place = self.place(*span);
+            match reason {
+                _ if lanes
+                    .as_ref()
+                    .is_some_and(|it| it.walks(self.program, *function, *span)) =>
+                {
+                    line("loop", &format!("{place}: lanes"))
+                }
+                None => line("loop", &format!("{place}: sieved")),
+                Some(reason) => {
+                    self.because(*span, ("loop", &format!("{place}: not sieved")), reason)
+                }
+            }
+        }))
+    }
+
+    /// The plan of a column loop, and what keeps each group of its rows from lanes.
+    fn lanes(&self, id: PassId) -> String {
+        let Some(lanes) = self.facts.lanes(self.program, id) else {
+            return String::new();
+        };
+        let span = self.program.units[self.program.passes[id].unit].header.span;
+        let has_kernel = lanes.groups.has_kernel();
+        let mut text = line("plan", if has_kernel { "lanes" } else { "columns" });
+        let leaves = lanes.groups.leaves(&lanes.graph);
+        let has_states = leaves.iter().any(|(_, state)| state.is_some());
+        let mut reasons = Vec::<(&Reason, Vec<&str>)>::new();
+        for (leaf, state) in leaves {
+            // Without a state, these are the rows that a test spares most of the work.
+            if let Groups::Plain(reason) = leaf
+                && (state.is_some() || !has_states && !has_kernel)
+            {
+                let name = state.map(|it| lanes.state_name(self.program, it));
+                match reasons.iter_mut().find(|it| it.0 == reason) {
+                    Some((_, names)) => names.extend(name.filter(|it| !names.contains(it))),
+                    None => reasons.push((reason, Vec::from_iter(name))),
+                }
+            }
+        }
+        for (reason, states) in reasons {
+            let what = match &states[..] {
+                [] => "not lanes".to_owned(),
+                _ => format!("not lanes in {}", states.join(", ")),
+            };
+            text += &self.because(span, ("", &what), reason);
+        }
+        text
+    }
+
+    /// It quotes the reason's line, unless that is the one of `subject`.
+    fn because(&self, subject: Span, (label, what): (&str, &str), reason: &Reason) -> String {
+        let text = line(label, &format!("{what}, because {reason}"));
+        match self.place(reason.span) == self.place(subject) {
+            true => text,
+            false => text + &line("", &self.quote(reason.span)),
         }
     }
 

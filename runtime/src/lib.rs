@@ -37,6 +37,7 @@ mod inspection;
 pub mod netplay;
 mod output;
 mod saving;
+mod simd;
 mod suggestion;
 mod tick;
 pub mod values;
@@ -63,6 +64,7 @@ pub use world::Spawned;
 #[doc(hidden)]
 pub mod __private {
     pub use std::default::Default;
+    pub use std::hint::select_unpredictable;
     pub use std::option::Option::{self, None, Some};
     pub use std::result::Result::{Err, Ok};
 
@@ -87,8 +89,9 @@ pub mod __private {
     pub use crate::saving::read_save;
     pub use crate::tick::{
         Absent, Addresses, Backend, CellKey, Child, Code, Conditions, Context, Death, Description,
-        Direct, ExternType, LivePrevious, MachineState, Metered, Parent, PreviousValue, Res,
-        ResMut, RowCache, Settings, Stop, Typed, Unit, fail, group_of, loans, probes,
+        Direct, ExternType, Item, Kernels, Lane, Lanes, LivePrevious, MachineState, Metered,
+        Parent, PreviousValue, Res, ResMut, RowCache, Settings, Stop, Typed, Unit, fail, filler,
+        group_of, loans, probes,
     };
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{CellRow, Components, Erased, Filter, Members, Source, SpawnedBy};
@@ -109,7 +112,7 @@ pub mod __private {
         pub use std::sync::LazyLock;
 
         pub use gamelang_builtins::schema::Period;
-        pub use gamelang_builtins::{input, maths};
+        pub use gamelang_builtins::{guess, input, maths};
 
         pub use crate::host::TestCommands as _;
         pub use crate::tick::{

@@ -15,7 +15,7 @@ use syn::{Attribute, Item, ItemImpl, ItemUse, Macro, Meta, Type, UseTree, Visibi
 
 /// Lowest first. A module may use only those of lower layers.
 const LAYERS: &[&[&str]] = &[
-    &["output", "suggestion"],
+    &["output", "simd", "suggestion"],
     &["values"],
     &["externs", "input"],
     &["data"],

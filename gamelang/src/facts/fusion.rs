@@ -92,6 +92,9 @@ impl Facts {
                 _ => {}
             }
         }
+        if self.lanes(program, id).is_some_and(|it| it.has_groups()) {
+            return None;
+        }
         Some(Footprint {
             written,
             looked_up,

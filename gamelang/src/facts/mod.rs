@@ -6,6 +6,7 @@ mod counters;
 mod edits;
 mod effects;
 mod fusion;
+pub mod lanes;
 mod limit;
 mod packing;
 mod plan;
@@ -21,7 +22,7 @@ use std::collections::BTreeSet;
 pub use edits::edits_argument;
 pub use effects::{Effect, Effects, Owner};
 pub use fusion::Run;
-pub use plan::Plan;
+pub use plan::{Plan, Reason};
 pub use ranges::Ranges;
 pub use verify::verify;
 

@@ -36,12 +36,19 @@ impl Plan {
     }
 }
 
-/// Why a pass has to run in spawn order. It displays as a clause, such as "it despawns another entity".
+/// What keeps a loop from a faster plan. It displays as a clause, such as "it despawns another entity".
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reason {
     /// The code that causes it.
     pub span: Span,
     clause: String,
+}
+
+impl Reason {
+    pub(super) fn new(span: Span, clause: &str) -> Self {
+        let clause = clause.to_owned();
+        Self { span, clause }
+    }
 }
 
 impl fmt::Display for Reason {
@@ -79,8 +86,7 @@ fn unscheduled(unit: &Unit) -> Reason {
         }
         _ => "it hears an event",
     };
-    let (span, clause) = (unit.header.span, clause.to_owned());
-    Reason { span, clause }
+    Reason::new(unit.header.span, clause)
 }
 
 /// Of all that keeps a pass in order, what is best to tell.

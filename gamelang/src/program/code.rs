@@ -340,6 +340,14 @@ impl<S: Stage> Expr<S> {
         matches!(self.kind, ExprKind::SelfEntity)
     }
 
+    /// The query in a [`Unary::View`], and otherwise itself.
+    pub fn unviewed(&self) -> &Self {
+        match &self.kind {
+            ExprKind::Unary(Unary::View, query) => query,
+            _ => self,
+        }
+    }
+
     /// The outermost expressions inside it.
     pub fn operands(&mut self) -> Vec<&mut Self> {
         NodeMut::Expr(self).operands()

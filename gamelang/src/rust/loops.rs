@@ -4,8 +4,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::types::Traits;
-use crate::facts::{Effect, Facts, Owner};
+use crate::facts::lanes::Sieve;
+use crate::facts::{Effect, Facts, Owner, Reason};
 use crate::program::*;
+use crate::source::Span;
 
 /// As many as the runtime has tuples for.
 const MOST_GATHERED: usize = 4;
@@ -22,6 +24,8 @@ pub(super) struct Loop {
     /// the vector that it searches by.
     pub(super) gathered: Vec<Column>,
     pub(super) deaths: Deaths,
+    /// For a loop that takes components along from a plain query.
+    pub(super) sieve: Option<Result<Sieve, Reason>>,
 }
 
 /// Whether entities can die while a loop runs.
@@ -43,14 +47,18 @@ impl Loops {
             let outermost = function.body.nodes_outside(|it| it.is_loop());
             let outermost =
                 HashSet::<_>::from_iter(outermost.filter_map(entity_loop).map(|it| it.0));
-            for found @ (element, list, _) in function.body.nodes().filter_map(entity_loop) {
+            for found in function.body.nodes().filter_map(entity_loop) {
+                let (element, index, list, body) = found;
                 let is_repeated = !once.contains(&id) || !outermost.contains(&element);
-                let plan = Loop::plan(program, facts, traits, found, is_repeated);
-                if let ExprKind::Query(filter, None) = unviewed(list).kind
+                let mut plan =
+                    Loop::plan(program, facts, traits, (element, list, body), is_repeated);
+                if let ExprKind::Query(filter, None) = list.unviewed().kind
                     && !plan.gathered.is_empty()
                 {
                     let sets = gathers.entry(filter).or_default();
                     sets.insert(plan.gathered.clone());
+                    let (round, rows) = ((index, element, body), (filter, &plan.gathered[..]));
+                    plan.sieve = Some(facts.sieve(program, (id, list.span), round, rows));
                 }
                 plans.insert((id, element), plan);
             }
@@ -63,12 +71,17 @@ impl Loops {
     }
 }
 
-/// A loop that takes components along has no use for a view.
-pub(super) fn unviewed(list: &Expr) -> &Expr {
-    match &list.kind {
-        ExprKind::Unary(Unary::View, query) => query,
-        _ => list,
-    }
+/// Each loop over a query that runs many times in a tick, by its function, with why it has no sieve.
+pub fn sieves(program: &Program, facts: &Facts) -> Vec<(FunctionId, Span, Option<Reason>)> {
+    let plans = Loops::plan(program, facts, &Traits::new(program))
+        .plans
+        .into_iter();
+    let mut all = Vec::from_iter(plans.filter_map(|((function, element), plan)| {
+        let span = program.functions[function].locals[element].span;
+        Some((function, span, plan.sieve?.err()))
+    }));
+    all.sort_by_key(|it| it.1);
+    all
 }
 
 /// The column, if the place starts at a component of the entity in this local.
@@ -79,13 +92,17 @@ pub(super) fn column_of(place: &Place, element: LocalId) -> Option<Column> {
     (place.root.handle()?.plain_local() == Some(element)).then_some((component, buffer))
 }
 
-/// The variable, the list and the body of a loop over entities.
-fn entity_loop(node: Node<'_>) -> Option<(LocalId, &Expr, &Block)> {
+/// The variable, the index, the list and the body of a loop over entities.
+fn entity_loop(node: Node<'_>) -> Option<(LocalId, Option<LocalId>, &Expr, &Block)> {
     if let Node::Statement(statement) = node
         && let StatementKind::For { walk, body } = &statement.kind
-        && let Walk::Entities { element, list, .. } = walk
+        && let Walk::Entities {
+            index,
+            element,
+            list,
+        } = walk
     {
-        return Some((*element, list, body));
+        return Some((*element, *index, list, body));
     }
     None
 }
@@ -110,7 +127,7 @@ impl Loop {
         };
         let reads = body.places().filter(|it| it.1 == Usage::Read);
         let columns = BTreeSet::from_iter(reads.filter_map(|it| column_of(it.0, element)));
-        let is_at_hand = |column: &Column| match &unviewed(list).kind {
+        let is_at_hand = |column: &Column| match &list.unviewed().kind {
             ExprKind::Query(_, Some(near)) => *column == (near.component, Buffer::Current),
             ExprKind::Query(filter, None) => {
                 (is_repeated || body.nodes().any(Node::is_loop))
@@ -126,6 +143,10 @@ impl Loop {
         };
         let gathered = columns.into_iter().filter(is_at_hand).filter(is_steady);
         let gathered = gathered.take(MOST_GATHERED).collect();
-        Self { gathered, deaths }
+        Self {
+            gathered,
+            deaths,
+            sieve: None,
+        }
     }
 }

@@ -13,6 +13,7 @@ mod glue;
 mod host;
 mod input;
 mod instances;
+mod lanes;
 mod layout;
 mod live;
 mod loans;
@@ -33,7 +34,9 @@ use quote::quote;
 
 use self::finder::Found;
 use self::instances::Instances;
+use self::lanes::Grouped;
 use self::loops::Loops;
+pub(crate) use self::loops::sieves;
 use self::names::Names;
 use self::print::Printer;
 use self::types::Traits;
@@ -58,6 +61,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
     let stored = Stored::of(program);
     let found = finder::search(program, facts, &stored);
     let instances = instances::declare(program, facts, &found, &mut names);
+    let grouped = lanes::plan(program, facts, &mut names);
     let traits = Traits::new(program);
     let mut generator = Generator {
         program,
@@ -68,6 +72,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
         traits,
         found,
         instances,
+        grouped,
         stored,
         for_vm,
     };
@@ -96,6 +101,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
                 out.marked(*span, item.clone());
             }
         }
+        generator.lanes(out);
         generator.host_interface(out);
         generator.for_vm(out);
         out.section("For the runtime");
@@ -141,6 +147,7 @@ struct Generator<'a> {
     traits: Traits,
     found: Found,
     instances: Instances,
+    grouped: Grouped,
     loops: Loops,
     stored: Stored<'a>,
     for_vm: ForVm<'a>,

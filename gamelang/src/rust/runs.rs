@@ -9,7 +9,7 @@ use super::instances::Instance;
 use super::names::identifier;
 use super::print::{listed, text, type_text, wrapped};
 use crate::facts::{Effect, Plan};
-use crate::program::{Audience, FunctionId, MachineKind, PassId, UnitKind};
+use crate::program::{Audience, FunctionId, PassId};
 
 /// Whose turns a pass runs.
 #[derive(Clone, Copy)]
@@ -63,7 +63,7 @@ impl Generator<'_> {
     fn lending(&self, id: PassId, ordered: &str, arguments: &TokenStream) -> String {
         let pass = &self.program.passes[id];
         let is_columns = self.facts.plans[id] == Plan::Columns;
-        let (method, more) = match (self.facts.plans[id].counters(), self.grouping(id)) {
+        let (method, more) = match (self.facts.plans[id].counters(), self.grouped.get(&id)) {
             (Some(counters), _) => {
                 let values = counters.fields.iter().map(|&(resource, field)| {
                     let record = &self.names.records[self.program.resources[resource].record];
@@ -73,9 +73,7 @@ impl Generator<'_> {
                 let more = format!("; &[{}], {}", listed(values), counters.step);
                 ("counting".to_owned(), more)
             }
-            (_, Some(group)) if is_columns => {
-                ("grouped_columns".to_owned(), format!("; {}", text(&group)))
-            }
+            (_, Some((lanes, _))) => ("lanes".to_owned(), format!("; {lanes}")),
             _ if is_columns => ("columns".to_owned(), String::new()),
             _ => (format!("{ordered}_with"), String::new()),
         };
@@ -98,25 +96,6 @@ impl Generator<'_> {
         let last = listed(needs.entity.then_some("entity").into_iter().chain(game));
         let question = if needs.faults { "?" } else { "" };
         format!("{name}{event}[{loans}]({last}){question}")
-    }
-
-    /// For the step of a machine component with several states, a closure that tells them apart.
-    fn grouping(&self, id: PassId) -> Option<TokenStream> {
-        let program = self.program;
-        let UnitKind::Machine(machine) = program.units[program.passes[id].unit].kind else {
-            return None;
-        };
-        let machine = &program.machines[machine];
-        let MachineKind::Component(component, _) = machine.kind else {
-            return None;
-        };
-        let root = &program.states[machine.root];
-        let (field, children) = root.layout.children?;
-        let is_borrowed = (self.turn_of(id).row.iter()).any(|((it, _), _)| *it == component);
-        let (name, ty) = (self.free_local("machine"), self.component_type(component));
-        let field = &self.names.records[root.record].fields[field];
-        (is_borrowed && program.enums[children].variants.len() > 1)
-            .then(|| quote!(|#name: &#ty| gl::group_of(&#name.#field)))
     }
 
     /// A frozen pass cannot bring an index up to date, so that is done before it.

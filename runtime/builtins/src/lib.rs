@@ -19,6 +19,7 @@
 
 mod cause;
 pub mod encoding;
+pub mod guess;
 pub mod input;
 pub mod maths;
 mod note;

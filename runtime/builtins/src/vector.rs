@@ -137,12 +137,11 @@ pub fn gap<const N: usize, V: Vector<N>>(a: V, b: V) -> Gap<N> {
     Gap(difference(b, a).into())
 }
 
-impl<const N: usize> Gap<N> {
-    /// The margins are far more than the squares can round or underflow by.
-    #[inline(always)]
-    fn may_be_within(self, limit: f32) -> bool {
-        length_squared(self.0) <= limit * limit * 1.001 + f32::MIN_POSITIVE
-    }
+/// True at least where `length(v) <= limit`. The margins are far more than the squares can round or
+/// underflow by.
+#[inline(always)]
+pub fn may_be_within<const N: usize, V: Vector<N>>(v: V, limit: f32) -> bool {
+    length_squared(v) <= limit * limit * 1.001 + f32::MIN_POSITIVE
 }
 
 impl<const N: usize> PartialEq<f32> for Gap<N> {
@@ -158,12 +157,12 @@ impl<const N: usize> PartialOrd<f32> for Gap<N> {
 
     #[inline(always)]
     fn lt(&self, limit: &f32) -> bool {
-        self.may_be_within(*limit) && length(self.0) < *limit
+        may_be_within(self.0, *limit) && length(self.0) < *limit
     }
 
     #[inline(always)]
     fn le(&self, limit: &f32) -> bool {
-        self.may_be_within(*limit) && length(self.0) <= *limit
+        may_be_within(self.0, *limit) && length(self.0) <= *limit
     }
 }
 

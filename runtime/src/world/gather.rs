@@ -4,6 +4,7 @@
 use std::any::TypeId;
 use std::ops::Deref;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::world::World;
@@ -45,6 +46,7 @@ impl Storage {
                 tuple: TypeId::of::<G>(),
                 columns: G::COLUMNS,
                 rows: OnceLock::new(),
+                values: Default::default(),
                 start: 0,
                 changed: Vec::new(),
             });
@@ -87,6 +89,27 @@ impl Storage {
             (Box::new(rows), length)
         });
         Some((rows.downcast_ref()?, view.start))
+    }
+
+    /// A copy of the view's `rows` without their handles. A loop may end early, so a long copy waits
+    /// until enough loops have asked for it to repay it.
+    #[inline]
+    pub(crate) fn values<P, G: Gathered<P>>(
+        &self,
+        filter: Filter,
+        rows: &[GatheredRow<P, G>],
+    ) -> Option<&List<G::Values>> {
+        const ROWS_THAT_A_LOOP_REPAYS: usize = 1024;
+        let mut views = self.indexes.get(filter).views.iter();
+        let view = views.find(|it| it.tuple == TypeId::of::<G>() && it.changed.is_empty())?;
+        let (values, requests) = &view.values;
+        if values.get().is_none()
+            && requests.fetch_add(1, Relaxed) < rows.len() / ROWS_THAT_A_LOOP_REPAYS
+        {
+            return None;
+        }
+        let copy = || List::from(Vec::from_iter(rows.iter().map(|row| row.1)));
+        values.get_or_init(|| Box::new(copy())).downcast_ref()
     }
 
     pub(crate) fn fetch_all<P, G: Gathered<P>>(

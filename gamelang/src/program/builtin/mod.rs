@@ -28,7 +28,7 @@ pub enum Unary {
     View,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Binary {
     /// Of numbers, vectors, strings or lists. Like the next three, a fault if an `Int` overflows.
     Add,

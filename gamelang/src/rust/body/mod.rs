@@ -13,6 +13,7 @@ mod control;
 mod expression;
 mod fixed;
 mod host;
+mod lanes;
 mod leaving;
 mod loops;
 mod operands;
@@ -23,6 +24,7 @@ mod presence;
 mod query;
 mod statement;
 mod states;
+mod terms;
 mod testing;
 mod text;
 mod tokens;
@@ -74,6 +76,8 @@ pub(super) struct Body<'a> {
     /// False where a test can have queued nothing since it last settled.
     may_have_queued: bool,
     is_test: bool,
+    /// A fault only gives `None`, since other code will meet it again and report it.
+    is_speculative: bool,
 }
 
 impl<'a> Body<'a> {
@@ -143,6 +147,7 @@ impl<'a> Body<'a> {
             operands: HashMap::new(),
             may_have_queued: false,
             is_test: false,
+            is_speculative: false,
         }
     }
 
@@ -261,6 +266,9 @@ impl<'a> Body<'a> {
 
     /// Takes what a `Result` holds, or ends the turn with a fault at this place.
     fn or_fault(&self, result: &TokenStream, span: Span) -> TokenStream {
+        if self.is_speculative {
+            return quote!(#result.ok()?);
+        }
         let place = self.generator.source_place(span);
         quote!(#result.at(#place)?)
     }

@@ -242,7 +242,7 @@ pub(super) fn assigning_sign(operator: Binary, ty: &Type) -> Option<TokenStream>
     })
 }
 
-fn sign(operator: Binary) -> TokenStream {
+pub(super) fn sign(operator: Binary) -> TokenStream {
     match operator {
         Binary::Add => quote!(+),
         Binary::Subtract => quote!(-),

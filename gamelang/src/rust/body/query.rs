@@ -6,7 +6,7 @@ use quote::quote;
 use super::Body;
 use super::value::{Access, Form, Needs, Value};
 use crate::program::*;
-use crate::rust::loops::{Deaths, Loop, column_of, unviewed};
+use crate::rust::loops::{Deaths, Loop, column_of};
 use crate::rust::types::tuple;
 
 /// A name for a copy of a component that a loop has taken along.
@@ -44,7 +44,7 @@ impl<'a> Body<'a> {
         block: &Block,
     ) -> Option<(TokenStream, Needs)> {
         let (generator, plan) = (self.generator, self.loop_plan(element));
-        let (rows, is_near) = match &unviewed(list).kind {
+        let (rows, is_near) = match &list.unviewed().kind {
             ExprKind::Query(filter, Some(near)) => {
                 let found = self.scoped(|body| body.search(&quote!(neighbours), *filter, near));
                 (found.closed(), true)
@@ -52,11 +52,21 @@ impl<'a> Body<'a> {
             ExprKind::Query(filter, None) if !plan.gathered.is_empty() => {
                 let types = generator.gathered_types(&plan.gathered);
                 let filter = generator.names.filter(*filter);
-                let rows = quote!(game.gather::<#types>(#filter));
+                let rows = match plan.sieve {
+                    Some(Ok(_)) => quote!(game.rounds::<#types>(#filter)),
+                    _ => quote!(game.gather::<#types>(#filter)),
+                };
                 (Value::new(rows, false, Needs::EXCLUSIVE), false)
             }
             _ => return None,
         };
+        let sieve = plan.sieve.iter().flatten().next().map(|sieve| {
+            let rounds = self.temporary("rounds");
+            (
+                rounds,
+                self.scoped(|body| body.sieve(sieve, &plan.gathered, list.span)),
+            )
+        });
         let index = index.map(|local| self.declare(local, Form::Place));
         let (entity, outer) = (self.declare(element, Form::Place), self.gathered.len());
         let names = Vec::from_iter(plan.gathered.iter().map(|&column| {
@@ -78,6 +88,16 @@ impl<'a> Body<'a> {
         } else {
             tuple(names)
         };
+        if let Some((rounds, (sieve, needs))) = sieve {
+            let (some, index) = (
+                self.library("Some"),
+                index.map_or(quote!(_), |it| quote!(#it)),
+            );
+            let head = quote!(while let #some((#index, (#entity, #values))) = #rounds.next(#sieve));
+            let (code, needs) =
+                printed.in_loop(&head, self.skip_the_dead(element), rows.needs | needs);
+            return Some((quote! { let mut #rounds = #rows; #code }, needs));
+        }
         let reference = (!is_near).then(|| quote!(&));
         let head = match index {
             Some(index) => {

@@ -3,7 +3,7 @@
 //! The `Float` operators are Rust's own. No result depends on the sign or payload of a NaN, which
 //! differ between processors.
 
-mod sine;
+pub(crate) mod sine;
 #[cfg(test)]
 mod tests;
 

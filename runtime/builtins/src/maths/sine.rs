@@ -8,10 +8,9 @@ use std::f64::consts::{FRAC_1_PI, FRAC_PI_2, PI};
 /// `r = x - k * π`, it is `(-1)^k * r * P(r²)` for a fixed quartic `P`. Beyond that it is libm's `sinf`.
 #[inline]
 pub fn sin(x: f32) -> f32 {
-    if x.abs() <= SMALL {
-        small_sine(x.into())
-    } else {
-        large_sine(x)
+    match guess_sin(x) {
+        (sine, true) => sine,
+        _ => large_sine(x),
     }
 }
 
@@ -21,11 +20,22 @@ pub fn sin(x: f32) -> f32 {
 /// that it is libm's `cosf`.
 #[inline]
 pub fn cos(x: f32) -> f32 {
-    if x.abs() <= SMALL {
-        small_sine(f64::from(x.abs()) + FRAC_PI_2)
-    } else {
-        large_cosine(x)
+    match guess_cos(x) {
+        (cosine, true) => cosine,
+        _ => large_cosine(x),
     }
+}
+
+/// [`sin`], and whether `x` is small enough for that to be right.
+#[inline(always)]
+pub fn guess_sin(x: f32) -> (f32, bool) {
+    (small_sine(x.into()), x.abs() <= SMALL)
+}
+
+/// The same for [`cos`].
+#[inline(always)]
+pub fn guess_cos(x: f32) -> (f32, bool) {
+    (small_sine(f64::from(x.abs()) + FRAC_PI_2), x.abs() <= SMALL)
 }
 
 const SMALL: f32 = 1_048_576.0;
@@ -42,7 +52,7 @@ const P: [f64; 5] = [
     2.601_903_067_651_46e-6,
 ];
 
-#[inline]
+#[inline(always)]
 fn small_sine(x: f64) -> f32 {
     let shifted = x * FRAC_1_PI + ROUNDER;
     let r = x - (shifted - ROUNDER) * PI;

@@ -6,7 +6,7 @@ mod signature;
 
 use std::fmt;
 
-pub use row::{Effect, Kind, Row, Work};
+pub use row::{Effect, InLanes, Kind, Row, Work};
 pub use signature::{Parameter, Passing, Signature, Ty};
 
 use crate::{Cause, Numeric, Plain, maths};
@@ -41,7 +41,7 @@ macro_rules! define {
         )*;
     )*) => {
         /// A row of the table.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Builtin {
             $($(#[doc = $docs])+ $name,)*
         }

@@ -17,6 +17,16 @@ pub struct Row {
     pub rounds: bool,
     /// It makes a vector of its arguments.
     pub is_constructor: bool,
+    /// Set if vector instructions can compute its overloads on numbers and vectors.
+    pub lanes: Option<InLanes>,
+}
+
+/// An overload that faults, or has a slow path, has a namesake in [`guess`](crate::guess).
+#[derive(Clone, Copy, Debug)]
+pub struct InLanes {
+    /// About how many instructions it takes for each number of its result.
+    pub cost: u32,
+    pub has_slow_path: bool,
 }
 
 /// How a program names a built-in.
@@ -94,6 +104,7 @@ impl Row {
             work: None,
             rounds: false,
             is_constructor: false,
+            lanes: None,
         }
     }
 
@@ -108,6 +119,23 @@ impl Row {
 
     pub(super) const fn work(mut self, work: Work) -> Self {
         self.work = Some(work);
+        self
+    }
+
+    pub(super) const fn lanes(mut self, cost: u32) -> Self {
+        self.lanes = Some(InLanes {
+            cost,
+            has_slow_path: false,
+        });
+        self
+    }
+
+    /// The same, where all overloads have a slow path.
+    pub(super) const fn guessed(mut self, cost: u32) -> Self {
+        self.lanes = Some(InLanes {
+            cost,
+            has_slow_path: true,
+        });
         self
     }
 

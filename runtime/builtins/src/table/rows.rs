@@ -36,47 +36,50 @@ Alpha = value("alpha").effect(Effect::Alpha), game fn() -> Float { game.alpha() 
 // Maths
 
 /// `x` without its sign.
-Abs = function("abs").steps(1),
+Abs = function("abs").steps(1).lanes(1),
     const fn(x: Float) -> Float { maths::abs(x) },
     const fn(x: Int) -> Int { maths::abs_int(x)? };
 /// The lower of the two.
-Min = function("min").steps(1),
+Min = function("min").steps(1).lanes(1),
     const fn(a: Float, b: Float) -> Float { maths::min(a, b) },
     const fn(a: Int, b: Int) -> Int { maths::min_int(a, b) };
 /// The higher of the two.
-Max = function("max").steps(1),
+Max = function("max").steps(1).lanes(1),
     const fn(a: Float, b: Float) -> Float { maths::max(a, b) },
     const fn(a: Int, b: Int) -> Int { maths::max_int(a, b) };
 /// `x`, but at least `low` and at most `high`.
-Clamp = function("clamp"),
+Clamp = function("clamp").lanes(2),
     const fn(x: Float, low: Float, high: Float) -> Float { maths::clamp(x, low, high) },
     const fn(x: Int, low: Int, high: Int) -> Int { maths::clamp_int(x, low, high) };
 /// 1 above zero, -1 below it, and otherwise 0.
-Sign = function("sign"),
+Sign = function("sign").lanes(4),
     const fn(x: Float) -> Float { maths::sign(x) },
     const fn(x: Int) -> Int { maths::sign_int(x) };
 /// `i` wrapped around into [0, `n`), from below too. A fault unless `n > 0`.
-Wrap = function("wrap"),
+Wrap = function("wrap").lanes(4),
     const fn(i: Int, n: Int) -> Int { maths::wrap_int(i, n)? },
     const fn(i: Float, n: Float) -> Float { maths::wrap(i, n)? };
 /// The low 32 bits of `a + b`, which never overflows.
-WrappingAdd = function("wrappingAdd"), const fn(a: Int, b: Int) -> Int { a.wrapping_add(b) };
+WrappingAdd = function("wrappingAdd").lanes(1),
+    const fn(a: Int, b: Int) -> Int { a.wrapping_add(b) };
 /// The low 32 bits of `a - b`, which never overflows.
-WrappingSubtract = function("wrappingSub"), const fn(a: Int, b: Int) -> Int { a.wrapping_sub(b) };
+WrappingSubtract = function("wrappingSub").lanes(1),
+    const fn(a: Int, b: Int) -> Int { a.wrapping_sub(b) };
 /// The low 32 bits of `a * b`, which never overflows.
-WrappingMultiply = function("wrappingMul"), const fn(a: Int, b: Int) -> Int { a.wrapping_mul(b) };
+WrappingMultiply = function("wrappingMul").lanes(1),
+    const fn(a: Int, b: Int) -> Int { a.wrapping_mul(b) };
 /// The greatest `Int` that is not above `x`.
-Floor = function("floor").rounds(), const fn(x: Float) -> Int { maths::floor(x) };
+Floor = function("floor").rounds().lanes(2), const fn(x: Float) -> Int { maths::floor(x) };
 /// The least `Int` that is not below `x`.
-Ceil = function("ceil").rounds(), const fn(x: Float) -> Int { maths::ceil(x) };
+Ceil = function("ceil").rounds().lanes(2), const fn(x: Float) -> Int { maths::ceil(x) };
 /// The nearest `Int`, with halves away from zero.
 Round = function("round").rounds(), const fn(x: Float) -> Int { maths::round(x) };
 /// `x` truncated toward zero.
-Truncate = function("int").rounds(), const fn(x: Float) -> Int { maths::int(x) };
+Truncate = function("int").rounds().lanes(1), const fn(x: Float) -> Int { maths::int(x) };
 /// The nearest `Float`.
-IntToFloat = function("float"), const fn(n: Int) -> Float { maths::float(n) };
+IntToFloat = function("float").lanes(1), const fn(n: Int) -> Float { maths::float(n) };
 /// The square root.
-Sqrt = function("sqrt"), const fn(x: Float) -> Float { maths::sqrt(x) };
+Sqrt = function("sqrt").lanes(5), const fn(x: Float) -> Float { maths::sqrt(x) };
 /// `base` to the power of `exponent`.
 Pow = function("pow"),
     const fn(base: Float, exponent: Float) -> Float { maths::pow(base, exponent) };
@@ -85,9 +88,9 @@ Exp = function("exp"), const fn(x: Float) -> Float { maths::exp(x) };
 /// The natural logarithm.
 Log = function("log"), const fn(x: Float) -> Float { maths::log(x) };
 /// The sine of an angle in radians.
-Sin = function("sin"), const fn(x: Float) -> Float { maths::sin(x) };
+Sin = function("sin").guessed(24), const fn(x: Float) -> Float { maths::sin(x) };
 /// The cosine of an angle in radians.
-Cos = function("cos"), const fn(x: Float) -> Float { maths::cos(x) };
+Cos = function("cos").guessed(24), const fn(x: Float) -> Float { maths::cos(x) };
 /// The tangent of an angle in radians.
 Tan = function("tan"), const fn(x: Float) -> Float { maths::tan(x) };
 /// The angle, in radians, whose sine is `x`.
@@ -99,16 +102,18 @@ Atan = function("atan"), const fn(x: Float) -> Float { maths::atan(x) };
 /// The angle of the point (`x`, `y`) in radians, from -π to π.
 Atan2 = function("atan2"), const fn(y: Float, x: Float) -> Float { maths::atan2(y, x) };
 /// The same angle in radians.
-Radians = function("radians"), const fn(degrees: Float) -> Float { maths::radians(degrees) };
+Radians = function("radians").lanes(1),
+    const fn(degrees: Float) -> Float { maths::radians(degrees) };
 /// The same angle in degrees.
-Degrees = function("degrees"), const fn(radians: Float) -> Float { maths::degrees(radians) };
+Degrees = function("degrees").lanes(4),
+    const fn(radians: Float) -> Float { maths::degrees(radians) };
 /// `a + (b - a) * t`, where `t` is not clamped.
-Lerp = function("lerp"),
+Lerp = function("lerp").guessed(5),
     const fn(a: Float, b: Float, t: Float) -> Float { maths::lerp(a, b, t) },
     const fn(a: Vec2, b: Vec2, t: Float) -> Vec2 { vector::lerp(a, b, t) },
     const fn(a: Vec3, b: Vec3, t: Float) -> Vec3 { vector::lerp(a, b, t) };
 /// `a` moved toward `b` by `step`, and never past it.
-MoveToward = function("moveToward"),
+MoveToward = function("moveToward").guessed(10),
     const fn(a: Float, b: Float, step: Float) -> Float { maths::move_toward(a, b, step) },
     const fn(a: Vec2, b: Vec2, step: Float) -> Vec2 { vector::move_toward(a, b, step) },
     const fn(a: Vec3, b: Vec3, step: Float) -> Vec3 { vector::move_toward(a, b, step) };
@@ -121,41 +126,44 @@ Hash = function("hash"),
 // Vectors
 
 /// A vector of two numbers.
-Vec2 = constructor("vec2").steps(1), const fn(x: Float, y: Float) -> Vec2 { vec2(x, y) };
+Vec2 = constructor("vec2").steps(1).lanes(0), const fn(x: Float, y: Float) -> Vec2 { vec2(x, y) };
 /// A vector of three numbers.
-Vec3 = constructor("vec3"), const fn(x: Float, y: Float, z: Float) -> Vec3 { vec3(x, y, z) };
+Vec3 = constructor("vec3").lanes(0),
+    const fn(x: Float, y: Float, z: Float) -> Vec3 { vec3(x, y, z) };
 /// How long the vector is.
-Length = method("length"),
+Length = method("length").guessed(12),
     const fn(v: Vec2) -> Float { vector::length(v) },
     const fn(v: Vec3) -> Float { vector::length(v) };
 /// The square of its length, which takes no square root.
-LengthSquared = method("lengthSquared"),
+LengthSquared = method("lengthSquared").lanes(3),
     const fn(v: Vec2) -> Float { vector::length_squared(v) },
     const fn(v: Vec3) -> Float { vector::length_squared(v) };
 /// The same direction at length 1. The zero vector stays as it is.
-Normalized = method("normalized"),
+Normalized = method("normalized").guessed(10),
     const fn(v: Vec2) -> Vec2 { vector::normalized(v) },
     const fn(v: Vec3) -> Vec3 { vector::normalized(v) };
 /// The same vector, shortened to `length` if it is longer.
-Limited = method("limited"),
+Limited = method("limited").guessed(10),
     const fn(v: Vec2, length: Float) -> Vec2 { vector::limited(v, length) },
     const fn(v: Vec3, length: Float) -> Vec3 { vector::limited(v, length) };
 /// How far apart the two points are.
-Distance = method("distance"),
+Distance = method("distance").guessed(14),
     const fn(v: Vec2, other: Vec2) -> Float { vector::distance(v, other) },
     const fn(v: Vec3, other: Vec3) -> Float { vector::distance(v, other) };
 /// The dot product.
-Dot = method("dot"),
+Dot = method("dot").lanes(3),
     const fn(v: Vec2, other: Vec2) -> Float { vector::dot(v, other) },
     const fn(v: Vec3, other: Vec3) -> Float { vector::dot(v, other) };
 /// `atan2(y, x)`: its angle in radians, from -π to π.
 Angle = method("angle"), const fn(v: Vec2) -> Float { vector::angle(v) };
 /// The vector turned by `angle` radians, from x toward y.
-Rotated = method("rotated"), const fn(v: Vec2, angle: Float) -> Vec2 { vector::rotated(v, angle) };
+Rotated = method("rotated").guessed(26),
+    const fn(v: Vec2, angle: Float) -> Vec2 { vector::rotated(v, angle) };
 /// `vec2(-y, x)`: the vector turned by a right angle.
-Perp = method("perp"), const fn(v: Vec2) -> Vec2 { vector::perp(v) };
+Perp = method("perp").lanes(0), const fn(v: Vec2) -> Vec2 { vector::perp(v) };
 /// The cross product.
-Cross = method("cross"), const fn(v: Vec3, other: Vec3) -> Vec3 { vector::cross(v, other) };
+Cross = method("cross").lanes(3),
+    const fn(v: Vec3, other: Vec3) -> Vec3 { vector::cross(v, other) };
 /// The direction as a vector.
 DirectionVector = method("vector"), fn(direction: Direction) -> Vec2 { direction.vector() };
 
@@ -304,15 +312,15 @@ IsDue = unnamed("a period"), fn(period: Int, count: Int) -> Boolean { Period(per
 // Operators. Generated Rust has the same ones of its own.
 
 /// `-a`.
-Negate = operator(),
+Negate = operator().lanes(1),
     const fn(a: Int) -> Int { maths::negate(a)? },
     const fn(a: Float) -> Float { -a },
     const fn(a: Vec2) -> Vec2 { vector::map(a, |x| -x) },
     const fn(a: Vec3) -> Vec3 { vector::map(a, |x| -x) };
 /// `!a`.
-Not = operator(), const fn(a: Int) -> Int { !a }, const fn(a: Boolean) -> Boolean { !a };
+Not = operator().lanes(0), const fn(a: Int) -> Int { !a }, const fn(a: Boolean) -> Boolean { !a };
 /// `a + b`.
-Add = operator(),
+Add = operator().lanes(1),
     const fn(a: Int, b: Int) -> Int { maths::add(a, b)? },
     const fn(a: Float, b: Float) -> Float { a + b },
     const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x + y) },
@@ -320,13 +328,13 @@ Add = operator(),
     fn(a: &String, b: &String) -> String { a.plus(b)? },
     fn(a: &List<T>, b: &List<T>) -> List<T> { a.plus(b)? };
 /// `a - b`.
-Subtract = operator(),
+Subtract = operator().lanes(1),
     const fn(a: Int, b: Int) -> Int { maths::subtract(a, b)? },
     const fn(a: Float, b: Float) -> Float { a - b },
     const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x - y) },
     const fn(a: Vec3, b: Vec3) -> Vec3 { vector::zip(a, b, |x, y| x - y) };
 /// `a * b`.
-Multiply = operator(),
+Multiply = operator().lanes(1),
     const fn(a: Int, b: Int) -> Int { maths::multiply(a, b)? },
     const fn(a: Float, b: Float) -> Float { a * b },
     const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x * y) },
@@ -336,7 +344,7 @@ Multiply = operator(),
     const fn(a: Float, b: Vec2) -> Vec2 { vector::map(b, |x| a * x) },
     const fn(a: Float, b: Vec3) -> Vec3 { vector::map(b, |x| a * x) };
 /// `a / b`.
-Divide = operator(),
+Divide = operator().lanes(4),
     const fn(a: Int, b: Int) -> Int { maths::divide(a, b)? },
     const fn(a: Float, b: Float) -> Float { a / b },
     const fn(a: Vec2, b: Vec2) -> Vec2 { vector::zip(a, b, |x, y| x / y) },
@@ -344,23 +352,23 @@ Divide = operator(),
     const fn(a: Vec2, b: Float) -> Vec2 { vector::map(a, |x| x / b) },
     const fn(a: Vec3, b: Float) -> Vec3 { vector::map(a, |x| x / b) };
 /// `a % b`.
-Remainder = operator(),
+Remainder = operator().lanes(4),
     const fn(a: Int, b: Int) -> Int { maths::remainder(a, b)? },
     const fn(a: Float, b: Float) -> Float { a % b };
 /// `a << b`.
-ShiftLeft = operator(), const fn(a: Int, b: Int) -> Int { maths::shift_left(a, b) };
+ShiftLeft = operator().lanes(1), const fn(a: Int, b: Int) -> Int { maths::shift_left(a, b) };
 /// `a >> b`.
-ShiftRight = operator(), const fn(a: Int, b: Int) -> Int { maths::shift_right(a, b) };
+ShiftRight = operator().lanes(1), const fn(a: Int, b: Int) -> Int { maths::shift_right(a, b) };
 /// `a & b`.
-BitAnd = operator(),
+BitAnd = operator().lanes(1),
     const fn(a: Int, b: Int) -> Int { a & b },
     const fn(a: Boolean, b: Boolean) -> Boolean { a & b };
 /// `a ^ b`.
-BitXor = operator(),
+BitXor = operator().lanes(1),
     const fn(a: Int, b: Int) -> Int { a ^ b },
     const fn(a: Boolean, b: Boolean) -> Boolean { a ^ b };
 /// `a | b`.
-BitOr = operator(),
+BitOr = operator().lanes(1),
     const fn(a: Int, b: Int) -> Int { a | b },
     const fn(a: Boolean, b: Boolean) -> Boolean { a | b };
 /// `a == b`, where no jump of the VM's compares them.

@@ -9,21 +9,16 @@
 )]
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use bevy_ecs::world::World;
 
-use super::grouping::{BLOCK, arrange};
 use super::rows::{Loans, Row, assert_apart};
 use crate::EntityId;
 use crate::tick::context::{Context, Effect, Slice, State, Work};
 use crate::tick::fault::Outcome;
-use crate::tick::program::{Program, Stored};
+use crate::tick::program::Program;
 use crate::tick::state::{Outbox, Turn, Unit};
-use crate::world::{Filter, Loan, Use};
-
-/// With fewer rows, the branch predictor learns their states, and grouping gains nothing.
-const MIN_GROUPED_ROWS: usize = 2 * BLOCK;
+use crate::world::{Filter, Use};
 
 type SliceWork<'a, P> = dyn Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + 'a;
 
@@ -65,36 +60,6 @@ impl<P: Program> Context<'_, P> {
         });
     }
 
-    /// [`Self::columns`] for the step of a machine `M`, whose state `group` tells.
-    #[inline]
-    pub fn grouped_columns<R: Row<P>, M: Stored<P>>(
-        &mut self,
-        unit: Unit,
-        filter: Filter,
-        _: Loans<R>,
-        group: impl Fn(&M) -> u8 + Send + Sync + 'static,
-        turn: impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
-    ) {
-        self.run_columns::<R>(unit, filter, move |slice, outbox| {
-            let mut order = None;
-            for first in slice.rows.clone().step_by(BLOCK) {
-                let rows = first..slice.rows.end.min(first + BLOCK);
-                let order = if slice.rows.len() >= MIN_GROUPED_ROWS
-                    || slice.state.scheduler.thread_policy.is_forced
-                {
-                    let order = order.get_or_insert([0; 2 * BLOCK]);
-                    slice.arrange::<R, M>(rows.clone(), &group, order);
-                    &order[..rows.len()]
-                } else {
-                    &IN_TURN[..rows.len()]
-                };
-                let rows = order.iter().map(|it| first + usize::from(*it));
-                // SAFETY: As in `columns`, and either order has each of the block's rows once.
-                unsafe { slice.take_turns::<R>(rows, outbox, &turn) };
-            }
-        });
-    }
-
     /// Runs a unit whose turns each move some `counters` by at most `step`, and could tell their
     /// order only from an overflow.
     #[inline]
@@ -125,7 +90,7 @@ impl<P: Program> Context<'_, P> {
 
     /// Takes the loans of `R`, and has `work` done for each row of the filter: now, or in a batch.
     #[inline(always)]
-    fn run_columns<R: Row<P>>(
+    pub(super) fn run_columns<R: Row<P>>(
         &mut self,
         unit: Unit,
         filter: Filter,
@@ -186,16 +151,6 @@ impl<P: Program> Context<'_, P> {
     }
 }
 
-/// The order of a block that is not grouped.
-const IN_TURN: [u8; BLOCK] = {
-    let (mut order, mut row) = ([0; BLOCK], 0);
-    while row < BLOCK {
-        order[row] = row as u8;
-        row += 1;
-    }
-    order
-};
-
 impl<P: Program> Slice<'_, P> {
     /// Leaves out the rows whose packs do not pass the filter.
     #[inline(always)]
@@ -213,7 +168,7 @@ impl<P: Program> Slice<'_, P> {
     /// `R`'s loans must have been taken. `rows` must be some of the slice's, none twice, and
     /// nothing else may be using those under the loans.
     #[inline(always)]
-    unsafe fn take_turns<R: Row<P>>(
+    pub(super) unsafe fn take_turns<R: Row<P>>(
         &self,
         rows: impl Iterator<Item = usize>,
         outbox: &mut Outbox<Effect<P>>,
@@ -266,30 +221,5 @@ impl<P: Program> Slice<'_, P> {
             // refuses to read a column that is lent to be written.
             unsafe { R::attempt(start, row, turn) };
         }
-    }
-
-    /// Groups a block's rows by their `M`, which `R` borrows.
-    #[inline(never)]
-    fn arrange<R: Row<P>, M: Stored<P>>(
-        &self,
-        rows: Range<usize>,
-        group: &impl Fn(&M) -> u8,
-        order: &mut [u8; 2 * BLOCK],
-    ) {
-        let mut is_borrowed = false;
-        R::loans(&mut |it| is_borrowed |= matches!(it, Loan::Column(it, _) if it == M::COLUMN));
-        assert!(is_borrowed, "a step borrows its machine");
-        let mut groups = [0; BLOCK];
-        let keys = <&M as Row<P>>::keys(&self.state.storage);
-        if let Some(start) =
-            <&M as Row<P>>::start(keys, self.table, self.world, &self.state.storage)
-        {
-            for (place, row) in groups.iter_mut().zip(rows.clone()) {
-                // SAFETY: The column is lent to this pass, the rows to this slice, and no turn is
-                // under way.
-                *place = group(unsafe { <&M as Row<P>>::item(start, row) });
-            }
-        }
-        arrange(&groups, rows.len(), order);
     }
 }

@@ -4,6 +4,8 @@ mod batch;
 mod columns;
 mod effects;
 mod grouping;
+mod lane;
+mod lanes;
 mod marking;
 mod ordered;
 mod previous;
@@ -12,5 +14,7 @@ mod sweep;
 mod undo;
 
 pub use self::grouping::group_of;
+pub use self::lane::{Lane, filler};
+pub use self::lanes::{Item, Kernels, Lanes};
 pub use self::rows::{Res, ResMut, loans};
 pub use self::undo::Metered;

@@ -84,6 +84,15 @@ impl Meter {
         Self::new(0, self.allowance)
     }
 
+    /// For a turn of a run in which none spends more than this one, so that all can have as much.
+    #[inline]
+    pub(crate) fn with_share_of_reserve(&self, turns: usize) -> Self {
+        Self::new(
+            (self.full - self.allowance) / turns.max(1) as u64,
+            self.allowance,
+        )
+    }
+
     #[inline(always)]
     pub(crate) fn pay(&mut self, steps: u64) -> Result<(), Cause> {
         let Some(left) = self.left.checked_sub(steps) else {

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
 use crate::EntityId;
 
@@ -11,6 +12,8 @@ pub(crate) struct View {
     pub(crate) columns: &'static [usize],
     /// A `List<Row<P, G>>`, and its length when it was made.
     pub(crate) rows: OnceLock<(Box<dyn Any + Send + Sync>, usize)>,
+    /// A `List<G::Values>` of the rows, and how often it was asked for before it was made.
+    pub(crate) values: (OnceLock<Box<dyn Any + Send + Sync>>, AtomicUsize),
     /// How many at its front are no rows any more.
     pub(crate) start: usize,
     pub(crate) changed: Vec<EntityId>,
@@ -22,6 +25,7 @@ impl View {
         let Some((_, length)) = self.rows.get() else {
             return;
         };
+        self.values = Default::default();
         match entity {
             Some(_) if self.changed.last() == entity.as_ref() => {}
             // Patching a row costs about as much as copying four afresh.

@@ -1,0 +1,212 @@
+//! Expressions.
+
+use gamelang_builtins::table::Effect;
+
+use super::value::Value;
+use super::{Flattener, Flow, Slot};
+use crate::facts::lanes::graph::{Op, TermId};
+use crate::program::*;
+use crate::source::Span;
+
+const COLLECTION: &str = "it works on a string, a list or a map";
+
+impl<'a> Flattener<'a> {
+    pub(super) fn expr(&mut self, expr: &'a Expr) -> Flow {
+        self.descend(expr.span, |this| this.operation(expr))
+    }
+
+    pub(super) fn term(&mut self, expr: &'a Expr) -> Flow<TermId> {
+        let value = self.expr(expr)?;
+        self.closed(&value, expr.span)
+    }
+
+    pub(super) fn closed(&mut self, value: &Value, span: Span) -> Flow<TermId> {
+        match self.close(value) {
+            Some(term) => Ok(term),
+            None => self.give_up(span, "it uses a whole struct that it has built"),
+        }
+    }
+
+    fn operation(&mut self, expr: &'a Expr) -> Flow {
+        let (ty, span) = (&expr.ty, expr.span);
+        if self.program.is_extern(ty) {
+            return self.give_up(span, "it uses a value of the host's");
+        }
+        let op = match &expr.kind {
+            ExprKind::Int(number) => Op::Int(*number),
+            ExprKind::Float(number) => Op::Float(number.to_bits()),
+            ExprKind::Boolean(value) => Op::Boolean(*value),
+            ExprKind::Variant(variant, _) if self.is_leaf(ty) => Op::Variant(*variant),
+            ExprKind::SelfEntity if self.rounds.is_some() => {
+                let entity = Root::Value(Box::new(expr.clone()));
+                return self.outer(&Place::new(entity, ty.clone(), span));
+            }
+            ExprKind::SelfEntity => Op::Entity,
+            ExprKind::Null if let Type::Optional(held) = ty => {
+                let filler = Value::Term(self.graph.add(Op::Filler, &[], held));
+                return Ok(Value::Optional(self.graph.boolean(false), Box::new(filler)));
+            }
+            ExprKind::Read(place) => return self.read(place),
+            ExprKind::Exists(place) => return self.exists(place).map(Value::Term),
+            ExprKind::Unary(operator, operand) => return self.unary(*operator, operand, expr),
+            ExprKind::Binary(operator, left, right) => {
+                return self.binary(*operator, left, right, expr).map(Value::Term);
+            }
+            ExprKind::Coalesce(left, right) => return self.coalesce(left, right),
+            ExprKind::Record(fields) => {
+                let mut values = vec![Value::Nothing; fields.len()];
+                for (field, value) in fields {
+                    values[*field] = self.expr(value)?;
+                }
+                return Ok(Value::Record(values));
+            }
+            ExprKind::Builtin(Builtin::Len, list)
+                if let ExprKind::Unary(Unary::View, query) = &list[0].kind
+                    && let ExprKind::Query(filter, None) = query.kind
+                    && self.rounds.is_none() =>
+            {
+                Op::Count(filter)
+            }
+            ExprKind::Builtin(builtin, arguments) => {
+                let operands = arguments.iter().map(|it| self.term(it));
+                let operands = operands.collect::<Flow<Vec<_>>>()?;
+                return self.apply(*builtin, &operands, ty, span).map(Value::Term);
+            }
+            ExprKind::Call(call) => return self.call(call, span),
+            ExprKind::Block(block) => return self.block(block),
+            ExprKind::If(branches, otherwise) => {
+                return self.branches(branches, otherwise.as_ref());
+            }
+            ExprKind::Match(subject, arms) => {
+                let subject = self.expr(subject)?;
+                return self.arms(&subject, arms, span);
+            }
+            other => return self.give_up(span, self.objection(other, ty)),
+        };
+        Ok(Value::Term(self.graph.add(op, &[], ty)))
+    }
+
+    pub(super) fn objection(&self, kind: &ExprKind, ty: &Type) -> &'static str {
+        match (kind, ty) {
+            (_, Type::Enum(id)) if self.program.enums[*id].kind == EnumKind::Wrapping => {
+                "it changes a state"
+            }
+            (ExprKind::CallHost { .. }, _) => "it calls the host",
+            (ExprKind::Spawn(_), _) => "it spawns",
+            (ExprKind::Query(_, Some(_)), _) => "it searches with `near`",
+            (ExprKind::Query(..), _) => "it makes a list of a query",
+            (ExprKind::Variant(..), _) => "it builds an enum that has fields",
+            _ => COLLECTION,
+        }
+    }
+
+    fn unary(&mut self, operator: Unary, operand: &'a Expr, expr: &Expr) -> Flow {
+        let value = self.expr(operand)?;
+        match (operator, operator.builtin()) {
+            (Unary::ToOptional, _) => {
+                Ok(Value::Optional(self.graph.boolean(true), Box::new(value)))
+            }
+            (_, Some(builtin)) => {
+                let operand = self.closed(&value, expr.span)?;
+                (self.apply(builtin, &[operand], &expr.ty, expr.span)).map(Value::Term)
+            }
+            (_, None) => Ok(value),
+        }
+    }
+
+    fn binary(
+        &mut self,
+        operator: Binary,
+        left: &'a Expr,
+        right: &'a Expr,
+        expr: &Expr,
+    ) -> Flow<TermId> {
+        let first = self.expr(left)?;
+        if let (ExprKind::Null, Value::Optional(present, _)) = (&right.kind, self.open(&first)) {
+            return Ok(match operator {
+                Binary::Equal => self.graph.not(present),
+                _ => present,
+            });
+        }
+        let first = self.closed(&first, left.span)?;
+        if matches!(operator, Binary::And | Binary::Or) {
+            return self.short_cut(first, operator == Binary::And, right);
+        }
+        let operands = [first, self.term(right)?];
+        match operator.builtin() {
+            Some(builtin) => self.apply(builtin, &operands, &expr.ty, expr.span),
+            None if self.is_leaf(&left.ty) => {
+                Ok(self.operate(Op::Compare(operator), &operands, &Type::Boolean))
+            }
+            None => self.give_up(expr.span, "it compares more than numbers"),
+        }
+    }
+
+    /// `next` where `first` has the value `goes_on`, and otherwise `first`.
+    pub(super) fn short_cut(
+        &mut self,
+        first: TermId,
+        goes_on: bool,
+        next: &'a Expr,
+    ) -> Flow<TermId> {
+        let value = self.branch(first, next.span, |this, is_met| match is_met == goes_on {
+            true => this.expr(next),
+            false => Ok(Value::Term(this.graph.boolean(is_met))),
+        })?;
+        self.closed(&value, next.span)
+    }
+
+    fn coalesce(&mut self, left: &'a Expr, right: &'a Expr) -> Flow {
+        let optional = self.expr(left)?;
+        let Value::Optional(present, held) = self.open(&optional) else {
+            return self.give_up(left.span, COLLECTION);
+        };
+        self.branch(present, left.span, |this, is_present| match &right.ty {
+            _ if !is_present => this.expr(right),
+            Type::Optional(_) => Ok(Value::Optional(this.graph.boolean(true), held.clone())),
+            _ => Ok((*held).clone()),
+        })
+    }
+
+    pub(super) fn apply(
+        &mut self,
+        builtin: Builtin,
+        operands: &[TermId],
+        ty: &Type,
+        span: Span,
+    ) -> Flow<TermId> {
+        let types = Vec::from_iter(operands.iter().map(|it| &self.graph[*it].ty));
+        let (row, has_text) = (builtin.row(), types.contains(&&Type::String));
+        let uses_game = find_overload(builtin, &types).is_none_or(|it| it.signature().uses_game);
+        match (builtin, operands, row.effect) {
+            (.., Some(Effect::Print)) => self.give_up(span, "it prints"),
+            _ if uses_game && self.rounds.is_some() => self.give_up(span, "it asks the game"),
+            (Builtin::Not, [operand], _) if *ty == Type::Boolean => Ok(self.graph.not(*operand)),
+            (Builtin::Random, [], _) => self.draw(span),
+            (Builtin::Chance, [probability], _) => {
+                let operands = [self.draw(span)?, *probability];
+                Ok(self.operate(Op::Compare(Binary::Less), &operands, ty))
+            }
+            (.., Some(Effect::Draw)) => self.give_up(span, "it draws from a range or a list"),
+            _ if row.work.is_some() || has_text || !self.is_storable(ty) => {
+                self.give_up(span, COLLECTION)
+            }
+            _ => Ok(self.operate(Op::Apply(builtin), operands, ty)),
+        }
+    }
+
+    fn draw(&mut self, span: Span) -> Flow<TermId> {
+        let before = self.closed(&self.path.slots[&Slot::Draws].clone(), span)?;
+        let after = match self.graph[before].op {
+            Op::Int(count) => self.graph.int(count + 1),
+            _ => {
+                let operands = [before, self.graph.int(1)];
+                (self.graph).add(Op::Apply(Builtin::WrappingAdd), &operands, &Type::Int)
+            }
+        };
+        self.path.slots.insert(Slot::Draws, Value::Term(after));
+        let term = self.operate(Op::Draw, &[before], &Type::Float);
+        self.graph.name(term, "random");
+        Ok(term)
+    }
+}

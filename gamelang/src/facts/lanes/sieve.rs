@@ -1,0 +1,144 @@
+//! Plans loops over a query in which most rounds only test and do nothing, as in a search for
+//! collisions. Vectors make the tests, and the loop skips to the rounds that may pass.
+
+use std::collections::BTreeSet;
+
+use super::flatten::{Assumptions, Flattener};
+use super::graph::{Graph, Op, TermId};
+use crate::facts::Facts;
+use crate::facts::plan::Reason;
+use crate::program::*;
+use crate::source::Span;
+
+/// The instructions that a test must take.
+const WORTH_A_SIEVE: u32 = 4;
+
+/// Finds the rounds of a loop that may do something.
+pub struct Sieve {
+    pub graph: Graph,
+    /// The place of each [`Op::Outer`]. They are read again after each round that runs.
+    pub outer: Vec<Place>,
+    /// What all rounds share until then, and what differs between them, in order.
+    pub uniforms: BTreeSet<TermId>,
+    pub computes: BTreeSet<TermId>,
+    /// False only for a round that does nothing.
+    pub test: TermId,
+}
+
+impl Facts {
+    /// The sieve for a loop in the function that takes these components along, or why it has none.
+    pub fn sieve(
+        &self,
+        program: &Program,
+        (function, span): (FunctionId, Span),
+        round: (Option<LocalId>, LocalId, &Block),
+        (filter, gathered): (FilterId, &[Column]),
+    ) -> Result<Sieve, Reason> {
+        let (mut graph, assumptions) = (Graph::default(), Assumptions::new());
+        let (flat, outer) = Flattener::new((program, self), function, &mut graph, &assumptions)
+            .round(round, (&program.filters[filter], gathered));
+        let mut test = graph.boolean(false);
+        for exception in &flat.exceptions {
+            let condition = bound(&mut graph, exception.condition, true);
+            if !graph.traits(condition).varies {
+                return Err(Reason::new(exception.span, exception.clause));
+            }
+            test = graph.or(test, condition);
+        }
+        let mut sieve = Sieve {
+            graph,
+            outer,
+            uniforms: BTreeSet::new(),
+            computes: BTreeSet::new(),
+            test,
+        };
+        for &check in &flat.checks {
+            if is_computable(&sieve.graph, check) {
+                sieve.need(check);
+                continue;
+            }
+            // Any round that gets to it may fault.
+            let guard = sieve.graph[check].guard;
+            let guard = guard.ok_or_else(|| Reason::new(span, "any round may fault"))?;
+            let reaches = bound(&mut sieve.graph, guard, true);
+            sieve.test = sieve.graph.or(sieve.test, reaches);
+        }
+        sieve.need(sieve.test);
+        let cost: u32 = sieve
+            .computes
+            .iter()
+            .map(|it| sieve.graph.traits(*it).cost)
+            .sum();
+        match sieve.graph.traits(sieve.test).varies && cost >= WORTH_A_SIEVE {
+            true => Ok(sieve),
+            false => Err(Reason::new(span, "it has too little arithmetic to gain")),
+        }
+    }
+}
+
+impl Sieve {
+    fn need(&mut self, term: TermId) {
+        let traits = self.graph.traits(term);
+        let is_new = match traits.varies {
+            _ if traits.is_constant => false,
+            true => self.computes.insert(term),
+            false => self.uniforms.insert(term),
+        };
+        if is_new {
+            (self.graph.inputs(term, traits.varies)).for_each(|input| self.need(input));
+        }
+    }
+}
+
+/// Whether it takes only arithmetic on the fields of what the loop takes along.
+fn is_computable(graph: &Graph, term: TermId) -> bool {
+    let (mut pending, mut seen) = (vec![term], BTreeSet::new());
+    while let Some(term) = pending.pop() {
+        let (op, traits) = (graph[term].op, graph.traits(term));
+        if traits.varies && seen.insert(term) {
+            if !traits.is_vector
+                && !matches!(op, Op::Own(_) | Op::Field(_) | Op::Is(_) | Op::Compare(_))
+            {
+                return false;
+            }
+            pending.extend(graph.inputs(term, true));
+        }
+    }
+    true
+}
+
+/// A computable condition that has the value `wanted` at least wherever this one has.
+fn bound(graph: &mut Graph, term: TermId, wanted: bool) -> TermId {
+    bound_within(graph, term, wanted, 8)
+}
+
+fn bound_within(graph: &mut Graph, term: TermId, wanted: bool, depth: u32) -> TermId {
+    let inner = |graph: &mut Graph, term, wanted| bound_within(graph, term, wanted, depth - 1);
+    match (graph[term].op, &graph[term].operands.clone()[..]) {
+        (Op::Apply(Builtin::Not), &[a]) if depth > 0 => {
+            let a = inner(graph, a, !wanted);
+            graph.not(a)
+        }
+        (Op::Apply(operator @ (Builtin::BitAnd | Builtin::BitOr)), &[a, b]) if depth > 0 => {
+            let [a, b] = [a, b].map(|it| inner(graph, it, wanted));
+            match operator {
+                Builtin::BitAnd => graph.and(a, b),
+                _ => graph.or(a, b),
+            }
+        }
+        _ if !is_computable(graph, term) => graph.boolean(wanted),
+        // That saves the square root.
+        (Op::Compare(Binary::Less | Binary::LessOrEqual), &[length, limit]) if wanted => {
+            let vector = match (graph[length].op, &graph[length].operands.clone()[..]) {
+                (Op::Apply(Builtin::Length), &[vector]) => vector,
+                (Op::Apply(Builtin::Distance), &[from, to]) => {
+                    let ty = graph[to].ty.clone();
+                    graph.add(Op::Apply(Builtin::Subtract), &[to, from], &ty)
+                }
+                _ => return term,
+            };
+            graph.add(Op::MayBeWithin, &[vector, limit], &Type::Boolean)
+        }
+        _ => term,
+    }
+}

@@ -1,0 +1,393 @@
+//! Column loops whose turns run in groups, and in [lanes](super::lane) where a group has a kernel.
+//!
+//! A kernel changes a row only in its last stage, and only if nothing rare has come up. So any row
+//! can still take the plain turn instead. The benchmarks `enemies` and `nested-entity` gain from it.
+
+#![expect(
+    unsafe_code,
+    reason = "references into table columns beside a shared world"
+)]
+
+use std::marker::PhantomData;
+
+use bevy_ecs::entity::Entity;
+
+use super::grouping::{BLOCK, CHUNK, Lists};
+use super::lane::{Lane, WIDTH, Words};
+use super::rows::{Loans, Row};
+use crate::EntityId;
+use crate::simd::{self, Vectorised};
+use crate::tick::context::{Context, Effect, Slice};
+use crate::tick::fault::Outcome;
+use crate::tick::program::Program;
+use crate::tick::state::{Outbox, Unit};
+use crate::world::{Filter, Spawned};
+
+/// Fewer rows take their turns one by one.
+const MIN_ROWS: usize = 8;
+const MIN_LANES: usize = 3;
+/// With fewer rows, the branch predictor learns their states, and groups alone gain nothing.
+const MIN_GROUPED_ROWS: usize = 2 * BLOCK;
+
+/// What one turn of the pass borrows.
+pub type Item<'a, K> = <<K as Kernels>::Row as Row<<K as Kernels>::Program>>::Item<'a>;
+
+/// How the compiler has divided the turns of a pass.
+pub trait Kernels: Sized + 'static {
+    type Program: Program;
+    type Row: Row<Self::Program>;
+
+    /// How many groups [`Self::group`] tells apart. With one, it is not asked.
+    const GROUPS: usize = 1;
+    /// The groups that have a kernel, as bits.
+    const KERNELS: u32 = 0;
+    /// No turn pays more from the budget than the one kernel does.
+    const SPENDS_ALIKE: bool = false;
+
+    /// Calls [`Lanes::group`], or gives nothing if all must take the plain turn.
+    #[inline(always)]
+    fn group<W>(_: &mut Lanes<'_, Self, W>, _: &Context<'_, Self::Program>) -> Option<()> {
+        None
+    }
+
+    /// Runs a group's kernel. That gives nothing, before it changes any row, if all must take the plain turn.
+    #[inline(always)]
+    fn run<W>(_: usize, _: &mut Lanes<'_, Self, W>, _: &Context<'_, Self::Program>) -> Option<()> {
+        None
+    }
+}
+
+/// The rows of one group, as its kernel sees them.
+pub struct Lanes<'a, K: Kernels, W> {
+    table: Table<'a, K>,
+    /// The block's first row, and the group's counted from there.
+    first: usize,
+    rows: &'a [u8],
+    words: &'a Words,
+    group_of_row: &'a mut [u8; 256 + CHUNK],
+    exceptions: &'a mut Exceptions,
+    game: Context<'a, K::Program>,
+    width: PhantomData<W>,
+}
+
+/// The rows of a block that take the plain turn.
+struct Exceptions {
+    rows: [u8; 256],
+    length: u8,
+}
+
+/// What a thread keeps for its next pass.
+struct Scratch {
+    words: Words,
+    group_of_row: [u8; 256 + CHUNK],
+    lists: Lists,
+    exceptions: Exceptions,
+}
+
+struct Table<'a, K: Kernels> {
+    start: <K::Row as Row<K::Program>>::Start,
+    entities: &'a [Entity],
+    marks: &'a [Spawned],
+}
+
+/// The work on one slice.
+struct Run<'a, K: Kernels> {
+    slice: &'a Slice<'a, K::Program>,
+    outbox: &'a mut Outbox<Effect<K::Program>>,
+    plain: &'a PlainTurns<'a, K::Program>,
+    scratch: &'a mut Scratch,
+}
+
+/// Takes the plain turns of some rows, which are counted from a first.
+type PlainTurns<'a, P> = dyn Fn(usize, &[u8], &mut Outbox<Effect<P>>) + 'a;
+
+/// All the rows of a block.
+const IN_TURN: [u8; BLOCK] = {
+    let (mut order, mut row) = ([0; BLOCK], 0);
+    while row < BLOCK {
+        order[row] = row as u8;
+        row += 1;
+    }
+    order
+};
+
+impl<P: Program> Context<'_, P> {
+    /// [`Self::columns`] for a pass that has kernels, or groups.
+    #[inline]
+    pub fn lanes<K: Kernels<Program = P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        _: Loans<K::Row>,
+        _: K,
+        turn: impl Fn(Item<'_, K>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
+    ) {
+        self.run_columns::<K::Row>(unit, filter, move |slice, outbox| {
+            // SAFETY: `run_columns` takes the loans, and each row is taken once: here or by a kernel.
+            let plain: &PlainTurns<'_, P> = &|first, rows, outbox| unsafe {
+                let rows = rows.iter().map(|row| first + usize::from(*row));
+                slice.take_turns::<K::Row>(rows, outbox, &turn);
+            };
+            let fewest = match K::KERNELS {
+                _ if slice.state.scheduler.thread_policy.is_forced => 0,
+                0 => MIN_GROUPED_ROWS,
+                _ => MIN_ROWS,
+            };
+            // A turn that is taken again needs the budget's reserve, which no kernel has.
+            if slice.rows.len() < fewest || slice.budget.is_some() {
+                return slice
+                    .blocks()
+                    .for_each(|(first, count)| plain(first, &IN_TURN[..count], outbox));
+            }
+            let mut scratch = Scratch::take();
+            let run = Run::<K> {
+                slice,
+                outbox,
+                plain,
+                scratch: &mut scratch,
+            };
+            match K::KERNELS {
+                0 => run.run::<()>(),
+                _ => simd::widest(run),
+            }
+            scratch.put_back();
+        });
+    }
+}
+
+impl<P: Program> Slice<'_, P> {
+    /// The first row of each block, and how many it has.
+    #[inline(always)]
+    fn blocks(&self) -> impl Iterator<Item = (usize, usize)> + use<P> {
+        let end = self.rows.end;
+        (self.rows.clone().step_by(BLOCK)).map(move |first| (first, BLOCK.min(end - first)))
+    }
+}
+
+thread_local!(static SPARE: std::cell::Cell<Option<Box<Scratch>>> = const { std::cell::Cell::new(None) });
+
+impl Scratch {
+    /// Clearing a new one would take longer than a small pass.
+    #[inline]
+    fn take() -> Box<Self> {
+        SPARE.take().unwrap_or_else(Self::new)
+    }
+
+    #[inline]
+    fn put_back(self: Box<Self>) {
+        SPARE.set(Some(self));
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn new() -> Box<Self> {
+        Box::new(Self {
+            words: Words::new(),
+            group_of_row: [0; _],
+            lists: Lists::EMPTY,
+            exceptions: Exceptions {
+                rows: [0; 256],
+                length: 0,
+            },
+        })
+    }
+}
+
+impl Exceptions {
+    #[inline(always)]
+    fn push(&mut self, row: u8) {
+        self.rows[usize::from(self.length)] = row;
+        self.length += 1;
+    }
+
+    #[inline(always)]
+    fn rows(&self) -> &[u8] {
+        &self.rows[..self.length.into()]
+    }
+}
+
+impl<K: Kernels> Vectorised for Run<'_, K> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W>(self) {
+        let (slice, outbox, plain) = (self.slice, self.outbox, self.plain);
+        let (world, state, mut run) = (slice.world, slice.state, *slice.run);
+        let (words, lists) = (&self.scratch.words, &mut self.scratch.lists);
+        let group_of_row = &mut self.scratch.group_of_row;
+        let (keys, exceptions) = (K::Row::keys(&state.storage), &mut self.scratch.exceptions);
+        let Some(start) = K::Row::start(keys, slice.table, world, &state.storage) else {
+            return;
+        };
+        let table = Table::<K> {
+            start,
+            entities: slice.table.entities(),
+            marks: state.storage.registry.marks(slice.table),
+        };
+        assert!(
+            slice.rows.end <= table.marks.len(),
+            "a filter passes only the game's tables"
+        );
+        run.meter = match K::SPENDS_ALIKE {
+            true => run
+                .meter
+                .with_share_of_reserve(state.storage.registry.population),
+            false => run.meter.without_reserve(),
+        };
+        // Nothing can be posted through a shared reference.
+        let mut unused = Outbox::default();
+        let game = &Context::frozen(world, state, &mut unused, run);
+        let min_lanes = if state.scheduler.thread_policy.is_forced {
+            1
+        } else {
+            MIN_LANES
+        };
+        let mut kernels = K::KERNELS;
+        for (first, count) in slice.blocks() {
+            macro_rules! lanes {
+                ($rows:expr) => {
+                    &mut Lanes::<K, W> {
+                        table: Table { ..table },
+                        first,
+                        rows: $rows,
+                        words,
+                        group_of_row,
+                        exceptions,
+                        game: Context::frozen(world, state, outbox, run),
+                        width: PhantomData,
+                    }
+                };
+            }
+            let all = &IN_TURN[..count];
+            if K::GROUPS > 1 {
+                if K::group(lanes!(all), game).is_none() {
+                    plain(first, all, outbox);
+                    continue;
+                }
+                lists.fill(group_of_row, count, K::GROUPS);
+            }
+            exceptions.length = 0;
+            for group in 0..K::GROUPS {
+                let rows = if K::GROUPS > 1 { lists.get(group) } else { all };
+                if rows.is_empty() {
+                    continue;
+                }
+                if kernels >> group & 1 == 1 && rows.len() >= min_lanes {
+                    let before = exceptions.length;
+                    if K::run(group, lanes!(rows), game).is_some() {
+                        // What is not rare here is unlikely to be so in the next block.
+                        let is_wasted =
+                            usize::from(exceptions.length - before) > 8 + rows.len() / 2;
+                        kernels &= !(u32::from(is_wasted) << group);
+                        continue;
+                    }
+                    words.clear_exceptions(0..BLOCK);
+                }
+                match rows.len() {
+                    ..MIN_ROWS => rows.iter().for_each(|row| exceptions.push(*row)),
+                    _ => plain(first, rows, outbox),
+                }
+            }
+            if exceptions.length != 0 {
+                plain(first, exceptions.rows(), outbox);
+            }
+        }
+    }
+}
+
+impl<K: Kernels> Table<'_, K> {
+    /// # Safety
+    ///
+    /// The row must be one of the slice's, whose loans hold, and no other item of it may be alive.
+    #[inline(always)]
+    unsafe fn row<'a>(&self, row: usize) -> (Item<'a, K>, EntityId) {
+        // SAFETY: Upheld by the caller.
+        unsafe {
+            let (mark, entity) = (
+                self.marks.get_unchecked(row),
+                self.entities.get_unchecked(row),
+            );
+            (K::Row::item(self.start, row), mark.handle(*entity))
+        }
+    }
+}
+
+impl<'a, K: Kernels, W> Lanes<'a, K, W> {
+    /// For queries and the budget.
+    #[inline(always)]
+    pub fn game(&mut self) -> &mut Context<'a, K::Program> {
+        &mut self.game
+    }
+
+    /// Tells each row's group, where nothing stands for 0. It must not change the row.
+    #[inline(always)]
+    pub fn group(&mut self, group: impl Fn(Item<'_, K>, &Lane<'_>) -> Option<u8>) -> Option<()> {
+        for row in 0..self.rows.len().min(BLOCK) {
+            // SAFETY: Before there are groups, the rows are a whole block of the slice.
+            let (item, entity) = unsafe { self.table.row(self.first + row) };
+            let lane = Lane::new(self.words, 0, entity, self.game.turn.key);
+            self.group_of_row[row] = group(item, &lane).unwrap_or(0);
+        }
+        Some(())
+    }
+
+    /// A stage that reads each row, and must not change it. Where it gives nothing, the row is an
+    /// exception.
+    #[inline(always)]
+    pub fn gather(&mut self, stage: impl Fn(Item<'_, K>, &Lane<'_>) -> Option<()>) {
+        for position in 0..self.rows.len().min(BLOCK) {
+            if self.visit(position, &stage).is_none() {
+                std::hint::cold_path();
+                self.words.exceptions[position].set(1);
+            }
+        }
+    }
+
+    /// A stage of arithmetic. It fills its last vector with stale lanes, which costs less than
+    /// taking the rest one by one.
+    #[inline(always)]
+    pub fn compute(&mut self, stage: impl Fn(&Lane<'_>)) {
+        for position in 0..self.rows.len().min(BLOCK).next_multiple_of(WIDTH) {
+            let lane = Lane::new(self.words, position, EntityId::NONE, 0);
+            stage(&lane);
+            let flag = &self.words.exceptions[position];
+            flag.set(flag.get() | u32::from(lane.has_failed()));
+        }
+    }
+
+    /// The last stage, which changes each row that is no exception, or gives nothing before it does.
+    #[inline(always)]
+    pub fn scatter(&mut self, stage: impl Fn(Item<'_, K>, &Lane<'_>) -> Option<()>) -> Option<()> {
+        let count = self.rows.len().min(BLOCK);
+        for position in 0..count {
+            let flag = &self.words.exceptions[position];
+            if flag.get() != 0 || self.visit(position, &stage).is_none() {
+                std::hint::cold_path();
+                flag.set(0);
+                self.exceptions.push(self.rows[position]);
+            }
+        }
+        self.words.clear_exceptions(count..count + WIDTH);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn visit(
+        &self,
+        position: usize,
+        stage: &impl Fn(Item<'_, K>, &Lane<'_>) -> Option<()>,
+    ) -> Option<()> {
+        // Without groups rustc can see that the rows follow each other.
+        let row = if K::GROUPS > 1 {
+            self.rows[position].into()
+        } else {
+            position
+        };
+        // SAFETY: The row is the slice's, and the item cannot outlive the call.
+        let (item, entity) = unsafe { self.table.row(self.first + row) };
+        stage(
+            item,
+            &Lane::new(self.words, position, entity, self.game.turn.key),
+        )
+    }
+}

@@ -1,0 +1,108 @@
+//! Loops over a query that skip the rounds in which nothing would happen.
+
+use gamelang_builtins::guess::Check;
+
+use super::context::{Access, Context};
+use super::program::Program;
+use crate::simd::{self, Vectorised};
+use crate::world::{Filter, Gathered, GatheredRow, Shared};
+
+/// The rounds that are tested at once.
+const CHUNK: usize = 32;
+/// Where a search finds a round sooner than this, it has not paid.
+const NEAR: usize = 8;
+const LONGEST_REST: usize = 1024;
+
+/// The rounds of a loop that are still to come.
+pub struct Rounds<'a, P, G: Gathered<P>> {
+    rows: Shared<'a, GatheredRow<P, G>>,
+    /// The same without the handles, so that vectors can load them. It is empty if there is no copy.
+    values: Shared<'a, G::Values>,
+    next: usize,
+    /// All rounds before this one run, and so many will the next time that a search has not paid.
+    resting_until: usize,
+    rest: usize,
+}
+
+/// Finds the first of the values, from a position on, that passes the test.
+struct Search<'a, T, F>(&'a [T], usize, F);
+
+impl<'a, P: Program> Context<'a, P> {
+    /// [`Self::gather`] for a loop that has a sieve.
+    #[inline]
+    pub fn rounds<G: Gathered<P>>(&mut self, filter: Filter) -> Rounds<'a, P, G> {
+        let rows = self.gather::<G>(filter);
+        let values = match self.access {
+            _ if rows.len() < CHUNK => None,
+            Access::Frozen { state, .. } => {
+                (state.storage.values::<P, G>(filter, &rows)).map(|it| Shared::Borrowed(it))
+            }
+            _ => (self.state().storage.values::<P, G>(filter, &rows))
+                .map(|it| Shared::Counted(it.clone(), 0)),
+        };
+        Rounds {
+            resting_until: if values.is_some() { 0 } else { usize::MAX },
+            values: values.unwrap_or(Shared::Borrowed(&[])),
+            rows,
+            next: 0,
+            rest: NEAR,
+        }
+    }
+}
+
+impl<P, G: Gathered<P>> Rounds<'_, P, G> {
+    /// The next round that may do something, with its position. `sieve` gives a test that is false
+    /// only for the others. It is asked anew each time, since a round may change what it reads.
+    #[inline(always)]
+    pub fn next<F: Fn(G::Values, &Check) -> bool>(
+        &mut self,
+        sieve: impl FnOnce() -> Option<F>,
+    ) -> Option<(i32, GatheredRow<P, G>)> {
+        if self.next >= self.resting_until {
+            let search = sieve().map(|test| Search(&self.values, self.next, test));
+            let found = search.map_or(Some(self.next), simd::widest)?;
+            if found - self.next < NEAR {
+                self.resting_until = found + self.rest;
+                self.rest = LONGEST_REST.min(2 * self.rest);
+            }
+            self.next = found;
+        }
+        let row = *self.rows.get(self.next)?;
+        self.next += 1;
+        Some((self.next as i32 - 1, row))
+    }
+}
+
+impl<T: Copy, F: Fn(T, &Check) -> bool> Vectorised for Search<'_, T, F> {
+    type Output = Option<usize>;
+
+    /// It looks for a chunk first, since a position costs more than a yes or a no.
+    #[inline(always)]
+    fn run<W>(self) -> Option<usize> {
+        let Self(values, from, test) = self;
+        let mut first = from;
+        for chunk in values[from..].as_chunks::<CHUNK>().0 {
+            let mut any = false;
+            for value in chunk {
+                any |= passes(&test, *value);
+            }
+            if any {
+                break;
+            }
+            first += CHUNK;
+        }
+        // The last chunk goes over some rounds again.
+        let (start, mut bits) = (first.min(values.len() - CHUNK), 0_u32);
+        for (position, value) in values[start..start + CHUNK].iter().enumerate() {
+            bits |= u32::from(passes(&test, *value)) << position;
+        }
+        let passed = bits.unbounded_shr((first - start) as u32);
+        (passed != 0).then(|| first + passed.trailing_zeros() as usize)
+    }
+}
+
+#[inline(always)]
+fn passes<T>(test: &impl Fn(T, &Check) -> bool, value: T) -> bool {
+    let check = Check::default();
+    test(value, &check) | check.has_failed()
+}
