@@ -29,6 +29,8 @@ const MOST_LOANS: usize = 7;
 /// A test that this many instructions depend on is worth a group.
 const WORTH_A_GROUP: u32 = 24;
 
+const TOO_LIGHT: &str = "it has too little arithmetic to gain";
+
 /// How the rows of a column loop are grouped, and which groups run in lanes.
 pub struct Lanes {
     pub graph: Graph,
@@ -132,9 +134,18 @@ impl Groups {
         }
     }
 
+    fn drop_kernels(&mut self, reason: &Reason) {
+        match self {
+            Self::Kernel(_) => *self = Self::Plain(reason.clone()),
+            Self::Plain(_) => {}
+            Self::Split(_, groups) => groups.iter_mut().for_each(|it| it.drop_kernels(reason)),
+        }
+    }
+
+    /// Whether any of its kernels uses vectors.
     pub fn has_kernel(&self) -> bool {
         match self {
-            Self::Kernel(_) => true,
+            Self::Kernel(kernel) => kernel.stages.len() > 1,
             Self::Plain(_) => false,
             Self::Split(_, groups) => groups.iter().any(Self::has_kernel),
         }
@@ -170,7 +181,10 @@ impl Facts {
             spare_groups: MOST_GROUPS - 1,
             spare_tries: 2 * MOST_GROUPS,
         };
-        let (groups, graph) = (planner.plan(), planner.graph);
+        let (mut groups, graph) = (planner.plan(), planner.graph);
+        if !groups.has_kernel() {
+            groups.drop_kernels(&Reason::new(span, TOO_LIGHT));
+        }
         Some(Lanes { graph, groups })
     }
 }
@@ -216,11 +230,16 @@ impl Planner<'_> {
     fn kernel(&self, flat: Flat) -> Groups {
         let reason = match flat.exceptions.last().filter(|_| flat.stores.is_empty()) {
             Some(exception) => Reason::new(exception.span, exception.clause),
-            None => Reason::new(self.span, "it has too little arithmetic to gain"),
+            None => Reason::new(self.span, TOO_LIGHT),
         };
         let is_grouped = !self.assumptions.is_empty();
+        let has_state = (self.assumptions.keys()).any(|it| self.graph[*it].ty != Type::Boolean);
         match Kernel::new(&self.graph, flat) {
             Some(it) if it.gain > 0.0 && (is_grouped || it.needs_lanes(&self.graph)) => {
+                Groups::Kernel(it)
+            }
+            // It has only the rows' stage, which still beats the plain turn's way to this state.
+            Some(it) if has_state && it.stages.len() == 1 && !it.stores.is_empty() => {
                 Groups::Kernel(it)
             }
             Some(_) => Groups::Plain(reason),

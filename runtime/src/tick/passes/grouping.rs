@@ -32,15 +32,21 @@ pub fn group_of<T>(value: &T) -> u8 {
 }
 
 /// The rows whose groups are compared at once.
-pub(super) const CHUNK: usize = 32;
+const CHUNK: usize = 32;
 
 /// As many as the compiler makes at most.
-pub(super) const MOST_GROUPS: usize = 32;
+const MOST_GROUPS: usize = 32;
 
-/// The rows of each group, counted from the start of the block.
+/// The rows of each group, counted from the start of the block. They are listed anew only if a row
+/// has another group than last time, which is seldom so in a small table.
 pub(super) struct Lists {
-    rows: [[u8; 256 + 8]; MOST_GROUPS],
-    lengths: [u8; MOST_GROUPS],
+    group_of_row: [u8; 256 + CHUNK],
+    /// How many rows are listed, one group after another.
+    count: usize,
+    rows: [u8; 256 + 8],
+    /// Each group that has rows, with where they start and end.
+    groups: [[u8; 3]; MOST_GROUPS],
+    group_count: usize,
 }
 
 /// For each byte, the positions of its bits, one in each of the first bytes.
@@ -55,68 +61,91 @@ static POSITIONS: [u64; 256] = {
 
 impl Lists {
     pub(super) const EMPTY: Self = Self {
-        rows: [[0; _]; _],
-        lengths: [0; _],
+        group_of_row: [0; _],
+        count: 0,
+        rows: [0; _],
+        groups: [[0; _]; _],
+        group_count: 0,
     };
 
-    /// Lists the first `count` rows by the group that each has. It works on bit masks, since a
-    /// branch for each row would cost all that groups save.
-    pub(super) fn fill(
-        &mut self,
-        group_of_row: &mut [u8; 256 + CHUNK],
-        count: usize,
-        groups: usize,
-    ) {
-        group_of_row[count..][..CHUNK].fill(u8::MAX);
-        let chunks = &group_of_row.as_chunks().0[..count.div_ceil(CHUNK)];
-        dispatch!(Level::new(), simd => self.fill_with(simd, chunks, groups));
-    }
-
+    /// Lists the first `count` rows. `group` gives numbers below `groups`.
     #[inline(always)]
-    fn fill_with<S: Simd>(&mut self, simd: S, chunks: &[[u8; CHUNK]], groups: usize) {
-        const EACH_BYTE: u64 = u64::MAX / 255;
-        for (group, (rows, length)) in self
-            .rows
-            .iter_mut()
-            .zip(&mut self.lengths)
-            .take(groups)
-            .enumerate()
-        {
-            let (mut filled, mut first) = (0_u8, 0);
-            for chunk in chunks {
-                let mask = u8x32::from_slice(simd, chunk)
-                    .simd_eq(group as u8)
-                    .to_bitmask();
-                if mask != 0 {
-                    for (eighth, bits) in (0..).zip((mask as u32).to_le_bytes()) {
-                        // What this writes too many is overwritten, or lies beyond the list.
-                        let positions =
-                            POSITIONS[usize::from(bits)] + first + 8 * eighth * EACH_BYTE;
-                        rows[filled.into()..][..8].copy_from_slice(&positions.to_le_bytes());
-                        filled += bits.count_ones() as u8;
-                    }
-                }
-                first = first.wrapping_add(CHUNK as u64 * EACH_BYTE);
-            }
-            *length = filled;
+    pub(super) fn fill(&mut self, count: usize, groups: usize, group: impl Fn(usize) -> u8) {
+        let mut changed = u8::from(count != self.count);
+        for (row, known) in self.group_of_row[..count.min(BLOCK)].iter_mut().enumerate() {
+            changed |= std::mem::replace(known, group(row)) ^ *known;
+        }
+        if changed != 0 {
+            self.list(count, groups);
         }
     }
 
+    fn list(&mut self, count: usize, groups: usize) {
+        self.group_of_row[count..][..CHUNK].fill(u8::MAX);
+        (self.count, self.group_count) = (count, 0);
+        dispatch!(Level::new(), simd => self.list_with(simd, groups));
+    }
+
+    /// It works on bit masks, since a branch for each row would cost all that groups save.
     #[inline(always)]
-    pub(super) fn get(&self, group: usize) -> &[u8] {
-        &self.rows[group][..self.lengths[group].into()]
+    fn list_with<S: Simd>(&mut self, simd: S, groups: usize) {
+        const EACH_BYTE: u64 = u64::MAX / 255;
+        let chunks = &self.group_of_row.as_chunks::<CHUNK>().0[..self.count.div_ceil(CHUNK)];
+        let mut end = 0_usize;
+        for group in 0..groups.min(MOST_GROUPS) as u8 {
+            let (start, mut first) = (end, 0_u64);
+            for chunk in chunks {
+                let mask = u8x32::from_slice(simd, chunk).simd_eq(group).to_bitmask();
+                for bits in (mask as u32).to_le_bytes() {
+                    // What this writes too many is overwritten, or lies beyond the lists.
+                    let positions = POSITIONS[usize::from(bits)] + first;
+                    self.rows[end % 256..][..8].copy_from_slice(&positions.to_le_bytes());
+                    end += bits.count_ones() as usize;
+                    first = first.wrapping_add(8 * EACH_BYTE);
+                }
+            }
+            if end > start {
+                self.groups[self.group_count] = [group, start as u8, end as u8];
+                self.group_count += 1;
+            }
+        }
+        assert_eq!(end, self.count, "each row has one of the groups");
+    }
+
+    /// How many groups have rows.
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.group_count
+    }
+
+    /// One of those, and its rows.
+    #[inline(always)]
+    pub(super) fn get(&self, position: usize) -> (usize, &[u8]) {
+        let [group, start, end] = self.groups[position].map(usize::from);
+        (group, &self.rows[start..end])
     }
 }
 
 #[test]
 fn each_row_comes_once_and_with_its_group() {
     let mut lists = Lists::EMPTY;
-    for (count, groups) in [(0, 3), (1, 3), (200, 11), (BLOCK, 1), (BLOCK, 32), (65, 8)] {
-        let mut group_of_row = std::array::from_fn(|row| (row * row / 7 % groups) as u8);
-        lists.fill(&mut group_of_row, count, groups);
-        let mut expected = Vec::from_iter((0..count).map(|row| row as u8));
-        expected.sort_by_key(|row| group_of_row[usize::from(*row)]);
-        let listed = (0..groups).flat_map(|group| lists.get(group));
-        assert!(listed.eq(&expected));
+    let cases = [
+        (0, 3),
+        (1, 3),
+        (200, 11),
+        (200, 11),
+        (65, 11),
+        (65, 8),
+        (BLOCK, 1),
+        (BLOCK, 32),
+    ];
+    for (count, groups) in cases {
+        let group = |row: usize| (row * row / 7 % groups) as u8;
+        lists.fill(count, groups, group);
+        let mut expected = Vec::from_iter((0..count).map(|row| (group(row).into(), row as u8)));
+        expected.sort();
+        let listed = (0..lists.len()).map(|position| lists.get(position));
+        let listed = listed.flat_map(|(group, rows)| rows.iter().map(move |row| (group, *row)));
+        assert!(listed.eq(expected));
     }
 }

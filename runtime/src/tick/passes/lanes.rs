@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 
 use bevy_ecs::entity::Entity;
 
-use super::grouping::{BLOCK, CHUNK, Lists};
+use super::grouping::{BLOCK, Lists};
 use super::lane::{Lane, WIDTH, Words};
 use super::rows::{Loans, Row};
 use crate::EntityId;
@@ -25,9 +25,12 @@ use crate::world::{Filter, Spawned};
 
 /// Fewer rows take their turns one by one.
 const MIN_ROWS: usize = 8;
-const MIN_LANES: usize = 3;
+const MIN_LANES: usize = 2;
 /// With fewer rows, the branch predictor learns their states, and groups alone gain nothing.
 const MIN_GROUPED_ROWS: usize = 2 * BLOCK;
+
+/// Enough that the small tables of different passes seldom share one.
+const KEPT_LISTS: usize = 16;
 
 /// What one turn of the pass borrows.
 pub type Item<'a, K> = <<K as Kernels>::Row as Row<<K as Kernels>::Program>>::Item<'a>;
@@ -64,7 +67,8 @@ pub struct Lanes<'a, K: Kernels, W> {
     first: usize,
     rows: &'a [u8],
     words: &'a Words,
-    group_of_row: &'a mut [u8; 256 + CHUNK],
+    /// Until the rows have groups.
+    lists: Option<&'a mut Lists>,
     exceptions: &'a mut Exceptions,
     game: Context<'a, K::Program>,
     width: PhantomData<W>,
@@ -79,8 +83,7 @@ struct Exceptions {
 /// What a thread keeps for its next pass.
 struct Scratch {
     words: Words,
-    group_of_row: [u8; 256 + CHUNK],
-    lists: Lists,
+    lists: [Lists; KEPT_LISTS],
     exceptions: Exceptions,
 }
 
@@ -159,8 +162,12 @@ impl<P: Program> Slice<'_, P> {
     /// The first row of each block, and how many it has.
     #[inline(always)]
     fn blocks(&self) -> impl Iterator<Item = (usize, usize)> + use<P> {
-        let end = self.rows.end;
-        (self.rows.clone().step_by(BLOCK)).map(move |first| (first, BLOCK.min(end - first)))
+        let mut rest = self.rows.clone();
+        std::iter::from_fn(move || {
+            let (first, count) = (rest.start, BLOCK.min(rest.len()));
+            rest.start += count;
+            (count > 0).then_some((first, count))
+        })
     }
 }
 
@@ -183,8 +190,7 @@ impl Scratch {
     fn new() -> Box<Self> {
         Box::new(Self {
             words: Words::new(),
-            group_of_row: [0; _],
-            lists: Lists::EMPTY,
+            lists: [Lists::EMPTY; _],
             exceptions: Exceptions {
                 rows: [0; 256],
                 length: 0,
@@ -213,8 +219,9 @@ impl<K: Kernels> Vectorised for Run<'_, K> {
     fn run<W>(self) {
         let (slice, outbox, plain) = (self.slice, self.outbox, self.plain);
         let (world, state, mut run) = (slice.world, slice.state, *slice.run);
-        let (words, lists) = (&self.scratch.words, &mut self.scratch.lists);
-        let group_of_row = &mut self.scratch.group_of_row;
+        let words = &self.scratch.words;
+        let table_number = std::ptr::from_ref(slice.table).addr() / size_of_val(slice.table);
+        let lists = &mut self.scratch.lists[(5 * run.unit.0 + table_number) % KEPT_LISTS];
         let (keys, exceptions) = (K::Row::keys(&state.storage), &mut self.scratch.exceptions);
         let Some(start) = K::Row::start(keys, slice.table, world, &state.storage) else {
             return;
@@ -245,13 +252,13 @@ impl<K: Kernels> Vectorised for Run<'_, K> {
         let mut kernels = K::KERNELS;
         for (first, count) in slice.blocks() {
             macro_rules! lanes {
-                ($rows:expr) => {
+                ($rows:expr, $lists:expr) => {
                     &mut Lanes::<K, W> {
                         table: Table { ..table },
                         first,
                         rows: $rows,
                         words,
-                        group_of_row,
+                        lists: $lists,
                         exceptions,
                         game: Context::frozen(world, state, outbox, run),
                         width: PhantomData,
@@ -259,22 +266,21 @@ impl<K: Kernels> Vectorised for Run<'_, K> {
                 };
             }
             let all = &IN_TURN[..count];
-            if K::GROUPS > 1 {
-                if K::group(lanes!(all), game).is_none() {
-                    plain(first, all, outbox);
-                    continue;
-                }
-                lists.fill(group_of_row, count, K::GROUPS);
+            if K::GROUPS > 1 && K::group(lanes!(all, Some(lists)), game).is_none() {
+                plain(first, all, outbox);
+                continue;
             }
             exceptions.length = 0;
-            for group in 0..K::GROUPS {
-                let rows = if K::GROUPS > 1 { lists.get(group) } else { all };
-                if rows.is_empty() {
-                    continue;
-                }
+            let groups = if K::GROUPS > 1 { lists.len() } else { 1 };
+            for position in 0..groups {
+                let (group, rows) = if K::GROUPS > 1 {
+                    lists.get(position)
+                } else {
+                    (0, all)
+                };
                 if kernels >> group & 1 == 1 && rows.len() >= min_lanes {
                     let before = exceptions.length;
-                    if K::run(group, lanes!(rows), game).is_some() {
+                    if K::run(group, lanes!(rows, None), game).is_some() {
                         // What is not rare here is unlikely to be so in the next block.
                         let is_wasted =
                             usize::from(exceptions.length - before) > 8 + rows.len() / 2;
@@ -322,12 +328,12 @@ impl<'a, K: Kernels, W> Lanes<'a, K, W> {
     /// Tells each row's group, where nothing stands for 0. It must not change the row.
     #[inline(always)]
     pub fn group(&mut self, group: impl Fn(Item<'_, K>, &Lane<'_>) -> Option<u8>) -> Option<()> {
-        for row in 0..self.rows.len().min(BLOCK) {
+        let lists = self.lists.take()?;
+        lists.fill(self.rows.len(), K::GROUPS, |row| {
             // SAFETY: Before there are groups, the rows are a whole block of the slice.
             let (item, entity) = unsafe { self.table.row(self.first + row) };
-            let lane = Lane::new(self.words, 0, entity, self.game.turn.key);
-            self.group_of_row[row] = group(item, &lane).unwrap_or(0);
-        }
+            group(item, &Lane::new(self.words, 0, entity, self.game.turn.key)).unwrap_or(0)
+        });
         Some(())
     }
 
