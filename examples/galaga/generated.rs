@@ -1530,6 +1530,266 @@ mod program {
         Ok(())
     }
 
+    // ---- The same turns, many at a time ----
+
+    struct StepBrainLanes; // enemy.gl:50
+
+    impl gl::Kernels for StepBrainLanes {
+        type Program = Program;
+        type Row = (
+            &'static Enemy,
+            &'static mut Brain,
+            &'static mut Position,
+            &'static mut Previous<Position>,
+            gl::Res<Swarm>,
+        );
+        const KERNELS: u32 = 0b1111110;
+        const GROUPS: usize = 7;
+        #[inline(always)]
+        fn group<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            rows.group(|(_, brain, ..), lane| {
+                let state = gl::group_of(&brain.state);
+                Some(1 + state)
+            })
+        }
+        #[inline(always)]
+        fn run<W>(
+            group: usize,
+            rows: &mut gl::Lanes<'_, Self, W>,
+            game: &Context<'_>,
+        ) -> Option<()> {
+            match group {
+                1 => Self::waiting(rows, game),
+                2 => Self::entering(rows, game),
+                3 => Self::homing(rows, game),
+                4 => Self::formation(rows, game),
+                5 => Self::peeling(rows, game),
+                6 => Self::diving(rows, game),
+                _ => None,
+            }
+        }
+    }
+
+    impl StepBrainLanes {
+        #[inline(always)]
+        fn waiting<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            rows.scatter(|(_, brain, ..), lane| {
+                let waiting = brain.state.as_waiting()?;
+                let count = waiting.age.wrapping_add(1);
+                if !brain.started {
+                    return None;
+                }
+                if (waiting.deadline != 0) & (count >= waiting.deadline) {
+                    return None;
+                }
+                (brain.age, brain.state.as_waiting_mut()?.age) = (brain.age.wrapping_add(1), count);
+                Some(())
+            })
+        }
+
+        #[inline(always)]
+        fn entering<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            let routes = &*ROUTES;
+            let value = 1.7 * game.resource::<Swarm>().clock;
+            rows.gather(|(enemy, brain, ..), lane| {
+                let entering = brain.state.as_entering()?;
+                let route = routes.item(enemy.route).ok()?;
+                lane.put(2, route.gate);
+                lane.put(4, entering.age);
+                lane.put(5, route.first);
+                lane.put(7, route.second);
+                lane.put(9, enemy.home);
+                Some(())
+            });
+            rows.compute(|lane| {
+                let (age, home) = (lane.take::<i32>(4), lane.take::<Vec2>(9));
+                let (first, second) = (lane.take::<Vec2>(5), lane.take::<Vec2>(7));
+                let gate = lane.take::<Vec2>(2);
+                let end = home + vec2(lane.check(guess::sin(value + home.y / 150.0)) * 16.0, 0.0);
+                let t = maths::float(age.wrapping_add(1)) * DT / ROUTE_SECONDS;
+                let u = 1.0 - t;
+                let bend = first * u + second * t;
+                let value_2 = gate * (u * u * u) + bend * (3.0 * u * t) + end * (t * t * t);
+                lane.put(0, value_2);
+            });
+            rows.scatter(|(_, brain, position, ..), lane| {
+                let value_2 = lane.take::<Vec2>(0);
+                let entering = brain.state.as_entering()?;
+                let count = entering.age.wrapping_add(1);
+                if !brain.started {
+                    return None;
+                }
+                if (entering.deadline != 0) & (count >= entering.deadline) {
+                    return None;
+                }
+                (brain.age, brain.state.as_entering_mut()?.age, position.0) = (
+                    brain.age.wrapping_add(1),
+                    count,
+                    value_2,
+                );
+                Some(())
+            })
+        }
+
+        #[inline(always)]
+        fn homing<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            let value = 1.7 * game.resource::<Swarm>().clock;
+            rows.gather(|(enemy, _, position, ..), lane| {
+                lane.put(2, position.0);
+                lane.put(4, enemy.home);
+                Some(())
+            });
+            rows.compute(|lane| {
+                let (home, position) = (lane.take::<Vec2>(4), lane.take::<Vec2>(2));
+                let end = home + vec2(lane.check(guess::sin(value + home.y / 150.0)) * 16.0, 0.0);
+                let value_2 = lane.check(guess::vector::lerp(position, end, 4.5 * DT));
+                lane.fail_if(lane.check(guess::vector::distance(value_2, end)) < 3.0);
+                lane.put(0, value_2);
+            });
+            rows.scatter(|(_, brain, position, ..), lane| {
+                let value_2 = lane.take::<Vec2>(0);
+                let homing = brain.state.as_homing()?;
+                if !brain.started {
+                    return None;
+                }
+                (brain.age, brain.state.as_homing_mut()?.age, position.0) = (
+                    brain.age.wrapping_add(1),
+                    homing.age.wrapping_add(1),
+                    value_2,
+                );
+                Some(())
+            })
+        }
+
+        #[inline(always)]
+        fn formation<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            let value = 1.7 * game.resource::<Swarm>().clock;
+            let holds = game.resource::<Swarm>().target.is_some();
+            let value_2 = DIVE_RATE * game.resource::<Swarm>().fury * DT;
+            rows.gather(|(enemy, ..), lane| {
+                lane.put(2, enemy.home);
+                Some(())
+            });
+            rows.compute(|lane| {
+                let home = lane.take::<Vec2>(2);
+                let end = home + vec2(lane.check(guess::sin(value + home.y / 150.0)) * 16.0, 0.0);
+                lane.put(0, end);
+            });
+            rows.scatter(|(_, brain, position, ..), lane| {
+                let end = lane.take::<Vec2>(0);
+                let formation = brain.state.as_formation()?;
+                let random = lane.random(0);
+                if !brain.started {
+                    return None;
+                }
+                if holds & (random < value_2) {
+                    return None;
+                }
+                (brain.age, brain.state.as_formation_mut()?.age, position.0) = (
+                    brain.age.wrapping_add(1),
+                    formation.age.wrapping_add(1),
+                    end,
+                );
+                Some(())
+            })
+        }
+
+        #[inline(always)]
+        fn peeling<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            rows.gather(|(enemy, brain, position, ..), lane| {
+                let peeling = brain.state.as_peeling()?;
+                lane.put(2, position.0);
+                lane.put(4, enemy.home);
+                lane.put(6, peeling.age);
+                Some(())
+            });
+            rows.compute(|lane| {
+                let (home, position) = (lane.take::<Vec2>(4), lane.take::<Vec2>(2));
+                let age = lane.take::<i32>(6);
+                let outward = maths::sign(home.x - WIDTH / 2.0);
+                lane.put(
+                    0,
+                    position
+                        + lane
+                            .check(guess::vector::rotated(
+                                vec2(0.0, -260.0),
+                                outward * maths::TAU
+                                    * (maths::float(age.wrapping_add(1)) * DT),
+                            )) * DT,
+                );
+            });
+            rows.scatter(|(_, brain, position, ..), lane| {
+                let value = lane.take::<Vec2>(0);
+                let peeling = brain.state.as_peeling()?;
+                let count = peeling.age.wrapping_add(1);
+                if !brain.started {
+                    return None;
+                }
+                if (peeling.deadline != 0) & (count >= peeling.deadline) {
+                    return None;
+                }
+                (brain.age, brain.state.as_peeling_mut()?.age, position.0) = (
+                    brain.age.wrapping_add(1),
+                    count,
+                    value,
+                );
+                Some(())
+            })
+        }
+
+        #[inline(always)]
+        fn diving<W>(rows: &mut gl::Lanes<'_, Self, W>, game: &Context<'_>) -> Option<()> {
+            let holds = game.resource::<Swarm>().target.is_some();
+            let target = game.resource::<Swarm>().target.unwrap_or(gl::filler::<Vec2>());
+            rows.gather(|(enemy, brain, position, ..), lane| {
+                let random = lane.random(0);
+                let diving = brain.state.as_diving()?;
+                lane.put(2, position.0);
+                lane.put(4, diving.age);
+                lane.put(5, enemy.breed.weave);
+                lane.put(6, enemy.breed.lead);
+                lane.put(7, random);
+                lane.put(8, enemy.breed.trigger);
+                Some(())
+            });
+            rows.compute(|lane| {
+                let (position, random) = (lane.take::<Vec2>(2), lane.take::<f32>(7));
+                let (age, weave) = (lane.take::<i32>(4), lane.take::<f32>(5));
+                let (lead, trigger) = (lane.take::<f32>(6), lane.take::<f32>(8));
+                let value = maths::float(age.wrapping_add(1)) * DT;
+                let value_2 = position
+                    + vec2(lane.check(guess::sin(4.0 * value)) * weave, 260.0 + 150.0 * value)
+                        * DT;
+                let gap = target - value_2;
+                let value_3 = vec2(
+                    value_2.x + maths::clamp(gap.x, -220.0, 220.0) * lead * DT,
+                    value_2.y,
+                );
+                let value_4 = if holds { value_3 } else { value_2 };
+                lane.fail_if(
+                    holds
+                        & ((maths::abs(gap.x) < 140.0) & (gap.y > 240.0)
+                            & (random < trigger * DT)),
+                );
+                lane.fail_if(value_4.y > HEIGHT + 80.0);
+                lane.put(0, value_4);
+            });
+            rows.scatter(|(_, brain, position, ..), lane| {
+                let value = lane.take::<Vec2>(0);
+                let diving = brain.state.as_diving()?;
+                if !brain.started {
+                    return None;
+                }
+                (brain.age, brain.state.as_diving_mut()?.age, position.0) = (
+                    brain.age.wrapping_add(1),
+                    diving.age.wrapping_add(1),
+                    value,
+                );
+                Some(())
+            })
+        }
+    }
+
     // ---- For the host ----
 
     /// The program, to start with `Game::<Program>::new(seed)`.
@@ -1648,9 +1908,9 @@ mod program {
                         stir[gl::Res<Score>, gl::ResMut<Swarm>](game)?);
                 }
                 if game.in_state::<AppPlaying>() {
-                    gl::run!(game.grouped_columns(unit::MACHINE_BRAIN, filter::ENEMY_BRAIN_POSITION;
-                        |machine: &Brain| gl::group_of(&machine.state)), step_brain[&Enemy,
-                        &mut Brain, &mut Position, &mut Previous<Position>, gl::Res<Swarm>](game)?);
+                    gl::run!(game.lanes(unit::MACHINE_BRAIN, filter::ENEMY_BRAIN_POSITION;
+                        StepBrainLanes), step_brain[&Enemy, &mut Brain, &mut Position,
+                        &mut Previous<Position>, gl::Res<Swarm>](game)?);
                 }
                 if game.in_state::<AppPlaying>() {
                     game.each(unit::MACHINE_PILOT, filter::POSITION_PILOT, step_pilot);

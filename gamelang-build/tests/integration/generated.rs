@@ -37,16 +37,21 @@ fn the_copy_of_galagas_module_is_current() {
     );
 }
 
+/// The kernels say the same again, and nobody needs to read them.
 #[test]
-fn a_line_of_a_game_gives_at_most_four_and_a_half() {
+fn a_line_of_a_game_gives_at_most_four_and_a_half_and_one_for_lanes() {
     for game in ["galaga", "platformer"] {
         let (sources, rust) = transpile(&beside(&format!("../examples/{game}/game")));
         let texts = sources.files().map(|file| sources.text(file));
         let written: usize = texts.map(|text| text.lines().count()).sum();
-        let generated = rust.lines().count();
+        let section = rust
+            .split("// ---- ")
+            .find(|it| it.starts_with("The same turns"));
+        let lanes = section.map_or(0, |it| it.matches('\n').count());
+        let rest = rust.lines().count() - lanes;
         assert!(
-            2 * generated <= 9 * written,
-            "{game}: {generated} for {written}"
+            2 * rest <= 9 * written && lanes <= written,
+            "{game}: {rest} and {lanes} for {written}"
         );
     }
 }

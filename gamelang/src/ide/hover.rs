@@ -157,7 +157,8 @@ mod tests {
             "component A(Int)\nentity system $s(mut A) { a = 1 }",
             &[
                 "entity system s(mut A)",
-                "s  (0.gl:2)\n  for       A\n  writes    A\n  plan      columns",
+                "s  (0.gl:2)\n  for       A\n  writes    A\n  plan      columns\n            \
+                 not lanes, because it has too little arithmetic to gain",
             ],
         );
         check(
