@@ -12,22 +12,32 @@ pub const WORKLOAD: Workload = Workload {
     name: "integrate",
     turns: BODIES * TICKS,
     gamelang: || compiled(BODIES).sampler(TICKS),
-    peers: &[
-        Peer::new("plain `Vec`s", Some(1.15), || {
-            Plain::new(BODIES).sampler(TICKS)
-        }),
-        Peer::new("bevy `for`", Some(0.5), || {
-            bevy(BODIES, with_for).sampler(TICKS)
-        }),
-        Peer::new("bevy `for_each`", Some(1.0), || {
-            bevy(BODIES, with_for_each).sampler(TICKS)
-        }),
-        Peer::new("bevy `contiguous_iter_mut`", None, || {
-            bevy(BODIES, with_slices).sampler(TICKS)
-        }),
-    ],
+    peers: PEERS,
     check,
 };
+
+/// A game marks what it writes for `Changed<T>` only once its host has looked at the world. This
+/// one's host looks after each tick.
+pub const WATCHED: Workload = Workload {
+    name: "integrate-watched",
+    gamelang: || Watched(compiled(BODIES)).sampler(TICKS),
+    ..WORKLOAD
+};
+
+const PEERS: &[Peer] = &[
+    Peer::new("plain `Vec`s", Some(1.15), || {
+        Plain::new(BODIES).sampler(TICKS)
+    }),
+    Peer::new("bevy `for`", Some(0.5), || {
+        bevy(BODIES, with_for).sampler(TICKS)
+    }),
+    Peer::new("bevy `for_each`", Some(1.0), || {
+        bevy(BODIES, with_for_each).sampler(TICKS)
+    }),
+    Peer::new("bevy `contiguous_iter_mut`", None, || {
+        bevy(BODIES, with_slices).sampler(TICKS)
+    }),
+];
 
 pub const BODIES: usize = 100_000;
 pub const TICKS: usize = 10;
@@ -59,6 +69,15 @@ pub fn compiled(count: usize) -> Game<integrate::Program> {
             .expect("a body cannot fault");
     }
     game
+}
+
+struct Watched(Game<integrate::Program>);
+
+impl Simulation for Watched {
+    fn step(&mut self) {
+        Simulation::step(&mut self.0);
+        self.0.world();
+    }
 }
 
 struct Plain {

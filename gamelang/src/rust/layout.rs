@@ -190,7 +190,9 @@ fn breaks(line: &str) -> Vec<(usize, isize)> {
             _ if in_string || comes(&[" game|"]) => {}
             '(' | '[' | '{' | '<' => depth += 2,
             ')' | ']' | '}' | '>' if !before.ends_with('=') => depth -= 2,
-            ' ' if before.ends_with([',', ';']) || comes(&[" => "]) => breaks.push((at, depth)),
+            ' ' if before.ends_with([',', ';']) || comes(&[" => ", " if game"]) => {
+                breaks.push((at, depth))
+            }
             ' ' if comes(&[" = ", " + {", " { ", " && ", " || "]) => breaks.push((at, depth + 1)),
             '.' if before.ends_with(')') => breaks.push((at, depth + 1)),
             _ => {}

@@ -27,7 +27,11 @@ impl Generator<'_> {
         let Audience::Entities(filter) = pass.audience else {
             unreachable!("a sweep's passes have entities")
         };
-        let kind = if self.is_plain(id) { "plain" } else { "turns" };
+        let kind = match self.turn_of(id).needs.game {
+            _ if self.suits_simd(id) => "wide",
+            Access::None => "plain",
+            _ => "turns",
+        };
         let unit = type_text(&self.names.unit(pass.unit));
         let filter = type_text(&self.names.filter(filter));
         let turn = self.lent_turn(self.turn_of(id), None);
@@ -56,20 +60,16 @@ impl Generator<'_> {
         loops
     }
 
-    /// Whether its turns need only what they borrow, and cannot fault.
-    fn is_plain(&self, pass: PassId) -> bool {
-        let needs = self.turn_of(pass).needs;
-        needs.game == Access::None && !(needs.entity || needs.faults)
-    }
-
+    /// Whether its turns are short, cannot fault, and need only the numbers that they borrow.
     fn suits_simd(&self, pass: PassId) -> bool {
-        let program = self.program;
+        let (program, turn) = (self.program, self.turn_of(pass));
         let holds_numbers = |((component, _), _): &(Column, bool)| {
             let ty = &program.components[*component].ty;
             let is_numeric = |ty: &Type| matches!(ty, Type::Int | Type::Float) || ty.is_vector();
             matches!(ty, Type::Record(_))
                 && program.fields_of(ty).iter().all(|it| is_numeric(&it.ty))
         };
-        self.is_plain(pass) && self.turn_of(pass).row.iter().all(holds_numbers)
+        let needs_more = turn.needs.game != Access::None || turn.needs.entity || turn.needs.faults;
+        turn.is_inlined && !needs_more && turn.row.iter().all(holds_numbers)
     }
 }

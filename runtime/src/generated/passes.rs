@@ -23,8 +23,8 @@
 ///
 /// ```text
 /// run!(game.sweep {
-///     plain(UNIT, FILTER, travel[&mut Position, &Velocity]());
-///     turns(UNIT, FILTER, age[&mut Age]()?) if game.tick() % 2 == 0,
+///     wide(UNIT, FILTER, travel[&mut Position, &Velocity]());
+///     plain(UNIT, FILTER, age[&mut Age]()?) if game.tick() % 2 == 0,
 ///     turns(UNIT, FILTER, expire[&Age](entity, game));
 /// })
 /// ```
@@ -85,8 +85,14 @@ macro_rules! __run {
     (@wrap $wrapper:ident $loans:tt) => { $crate::__private::$wrapper<$loans> };
     (@wrap $loans:tt) => { $loans };
 
-    (@turn plain $row:tt [$($passed:tt)*] $function:ident ()) => {
+    (@turn wide $row:tt [$($passed:tt)*] $function:ident ()) => {
         |$row| $function($($passed)*)
+    };
+    (@turn plain $row:tt [$($passed:tt)*] $function:ident ($($last:ident)?) $($try:tt)?) => {
+        |$row, __entity| {
+            $function($($passed)* $($crate::__run!(@pick $last __entity __entity))?) $($try)?;
+            ::core::result::Result::Ok(())
+        }
     };
     (@turn once_with $row:tt [$($passed:tt)*] $function:ident ($($last:ident)?) $($try:tt)?) => {
         |$row, __game| {

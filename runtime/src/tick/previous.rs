@@ -14,6 +14,7 @@ use crate::world::{Components, Erased, Source};
 /// A generated module has the alias `Previous<T>`, so a host queries
 /// `(&Position, &Previous<Position>)` and draws between the two by
 /// [`Game::alpha`](crate::Game::alpha).
+#[repr(transparent)]
 pub struct Previous<T: KeepsPrevious<P>, P: Program>(pub T, PhantomData<fn() -> P>);
 
 /// A component of the program `P` whose previous value is kept. Only generated code implements

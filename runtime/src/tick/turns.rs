@@ -137,11 +137,13 @@ impl<P: Program> Context<'_, P> {
 
     #[inline(always)]
     pub(super) fn begin_run(&mut self, unit: Unit) {
-        if !self.state().queue.is_held {
-            self.turn.meter = self
-                .state()
-                .budget()
-                .for_run(self.state().storage.registry.population);
+        let state = self.state_mut();
+        if !state.queue.is_held {
+            let (budget, turns) = (
+                state.declarations.settings.budget,
+                state.storage.registry.population,
+            );
+            self.turn.meter = *state.scheduler.run_meter.get(budget, state.tick, turns);
         }
         self.count_run(unit);
     }

@@ -6,8 +6,10 @@
 
 #![expect(unsafe_code, reason = "a column's change ticks as a slice")]
 
+use std::cell::UnsafeCell;
 use std::ops::Range;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::EntityLocation;
 use bevy_ecs::storage::Table;
@@ -15,6 +17,7 @@ use bevy_ecs::world::World;
 
 use super::filter::Filter;
 use super::storage::Storage;
+use crate::simd::{self, Vectorised};
 
 impl Storage {
     /// Marks one entity's value in a column.
@@ -56,13 +59,23 @@ impl Storage {
 /// # Safety
 ///
 /// Nothing else may be using the column's change ticks.
-#[inline]
+#[inline(always)]
 unsafe fn mark(world: &World, table: &Table, id: ComponentId, rows: Range<usize>) {
     if let Some(ticks) = table.get_changed_ticks_slice_for(id) {
-        let now = world.read_change_tick();
-        for tick in &ticks[rows] {
-            // SAFETY: Upheld by the caller.
-            unsafe { *tick.get() = now };
-        }
+        let first = UnsafeCell::raw_get(ticks[rows.clone()].as_ptr());
+        // SAFETY: Upheld by the caller.
+        let ticks = unsafe { std::slice::from_raw_parts_mut(first, rows.len()) };
+        simd::widest_if(ticks.len() >= 64, Fill(ticks, world.read_change_tick()));
+    }
+}
+
+struct Fill<'a>(&'a mut [Tick], Tick);
+
+impl Vectorised for Fill<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W>(self) {
+        self.0.fill(self.1);
     }
 }

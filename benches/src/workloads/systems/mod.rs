@@ -15,7 +15,7 @@ pub const WORKLOAD: Workload = Workload {
     name: "systems",
     turns: 60 * TICKS,
     gamelang: || compiled().sampler(TICKS),
-    peers: &[Peer::new("bevy `Schedule`", Some(0.4), || {
+    peers: &[Peer::new("bevy `Schedule`", Some(0.35), || {
         Scheduled::new().sampler(TICKS)
     })],
     check,

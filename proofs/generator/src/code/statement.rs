@@ -93,7 +93,7 @@ impl Generator {
         }
     }
 
-    fn update(&mut self, scope: &Scope) -> Option<String> {
+    pub(crate) fn update(&mut self, scope: &Scope) -> Option<String> {
         use Type::{Float, Int, String, Vec2, Vec3};
         let (place, ty) =
             self.target(scope, |ty| matches!(ty, Int | Float | String | Vec2 | Vec3))?;

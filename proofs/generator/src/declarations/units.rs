@@ -12,6 +12,9 @@ impl Generator {
             let system = self.system();
             all.push(self.perhaps_in_block(system));
         }
+        if self.dice.percent(70) {
+            all.extend((0..self.dice.between(3, 7)).map(|_| self.short_system()));
+        }
         for _ in 0..self.amount(1) {
             let handler = self.handler();
             all.push(self.perhaps_in_block(handler));
@@ -117,6 +120,29 @@ impl Generator {
             self.model.systems.push(name);
         }
         format!("{text} {}", self.block(&scope, 5))
+    }
+
+    /// One that mostly computes with its own components, so that several in a row can be fused.
+    fn short_system(&mut self) -> String {
+        let mut scope = Scope {
+            power: Power::Own,
+            ..self
+                .unit_scope()
+                .at_most(if self.dice.percent(70) { 1 } else { 2 })
+        };
+        let name = self.names.lower_case(&self.dice);
+        let parameters = self.parameter_list(&mut scope);
+        let period = self.dice.maybe(15, " every 2 ticks");
+        let clauses = self.clauses(&scope) + period;
+        let mut lines = Vec::new();
+        for _ in 0..self.dice.between(1, 3) {
+            let update = self.update(&scope).filter(|_| self.dice.percent(75));
+            lines.push(update.unwrap_or_else(|| self.statement(&mut scope)));
+        }
+        format!(
+            "entity system {name}({parameters}){clauses} {{\n    {}\n}}",
+            lines.join("\n    ")
+        )
     }
 
     fn handler(&mut self) -> String {

@@ -18,7 +18,7 @@ use crate::tick::context::{Context, Effect, Slice, State, Work};
 use crate::tick::fault::Outcome;
 use crate::tick::program::Program;
 use crate::tick::state::{Outbox, Turn, Unit};
-use crate::world::{Filter, Use};
+use crate::world::{Filter, Loan, Use};
 
 type SliceWork<'a, P> = dyn Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + 'a;
 
@@ -118,7 +118,11 @@ impl<P: Program> Context<'_, P> {
     ) {
         let (world, state) = self.parts_mut();
         let mut outbox = state.spare_outbox.take().unwrap_or_default();
-        R::loans(&mut |loan| state.storage.lend(world, loan));
+        // A frozen context writes nothing, so only what is written needs to be kept from it.
+        written_loans::<P, R>(
+            #[inline(always)]
+            |loan| state.storage.lend(world, loan),
+        );
         for slice in self.slices(filter) {
             work(&slice, &mut outbox);
         }
@@ -127,7 +131,10 @@ impl<P: Program> Context<'_, P> {
             retry_undone((world, state, &self.turn), &mut outbox, &work);
         }
         let state = self.state_mut();
-        R::loans(&mut |loan| state.storage.take_back(loan, None));
+        written_loans::<P, R>(
+            #[inline(always)]
+            |loan| state.storage.take_back(loan, None),
+        );
         if !outbox.is_empty() {
             self.empty_outbox(&mut outbox);
         }
@@ -149,6 +156,18 @@ impl<P: Program> Context<'_, P> {
                 budget: None,
             })
     }
+}
+
+#[inline(always)]
+fn written_loans<P: Program, R: Row<P>>(mut visit: impl FnMut(Loan)) {
+    R::loans(&mut std::convert::identity(
+        #[inline(always)]
+        |loan| {
+            if let Loan::Column(_, Use::Write) | Loan::Resource(_, Use::Write) = loan {
+                visit(loan);
+            }
+        },
+    ));
 }
 
 impl<P: Program> Slice<'_, P> {

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::meter::{Budget, Meter};
 use super::profiler::Profiler;
 use super::sweeps::Sweeps;
 use super::thread_policy::ThreadPolicy;
@@ -20,12 +21,34 @@ pub(crate) struct Scheduler<W> {
     /// The passes that have begun their runs, and wait to take their turns together.
     pub(crate) batch: Vec<Pass<W>>,
     pub(crate) sweeps: Sweeps,
+    pub(crate) run_meter: RunMeter,
 }
 
 pub(crate) struct Pass<W> {
     pub(crate) run: Turn,
     pub(crate) loans: Vec<Loan>,
     pub(crate) work: W,
+}
+
+/// The meter with which the last run began, and what it was made for. Its division would be much of
+/// a small run's cost.
+#[derive(Default)]
+pub(crate) struct RunMeter(Option<(bool, usize)>, Meter);
+
+impl RunMeter {
+    #[inline(always)]
+    pub(crate) fn get(&mut self, budget: u32, tick: i32, turns: usize) -> &Meter {
+        if self.0 != Some((tick == 0, turns)) {
+            self.renew(budget, tick, turns);
+        }
+        &self.1
+    }
+
+    #[inline(never)]
+    fn renew(&mut self, budget: u32, tick: i32, turns: usize) {
+        let meter = Budget::new(budget, tick).for_run(turns);
+        *self = Self(Some((tick == 0, turns)), meter);
+    }
 }
 
 impl<W> Scheduler<W> {
@@ -71,6 +94,7 @@ impl<W> Default for Scheduler<W> {
             is_batch_open: false,
             batch: Vec::new(),
             sweeps: Sweeps::default(),
+            run_meter: RunMeter::default(),
         }
     }
 }

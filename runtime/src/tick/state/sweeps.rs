@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::collections::BTreeMap;
 
-use bevy_ecs::storage::TableId;
+use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 
 use super::addresses::Addresses;
@@ -53,6 +53,19 @@ impl Sweeps {
     #[inline]
     pub(crate) fn put_back(&mut self, last: Unit, plan: Box<SweepPlan>) {
         self.plans[last.0] = Some(plan);
+    }
+
+    /// Makes the addresses of one of the game's tables fresh. It must not be empty.
+    #[inline(always)]
+    pub(crate) fn refresh(&mut self, id: TableId, table: &Table, storage: &Storage) -> &Addresses {
+        if self.addresses.len() <= id.as_usize() {
+            std::hint::cold_path();
+            self.addresses
+                .resize_with(id.as_usize() + 1, Addresses::default);
+        }
+        let addresses = &mut self.addresses[id.as_usize()];
+        addresses.refresh(table, storage);
+        addresses
     }
 
     #[cold]
@@ -122,18 +135,15 @@ impl SweepPlan {
     }
 
     #[inline]
-    pub(crate) fn see_tables(&mut self, world: &World, storage: &Storage, sweeps: &mut Sweeps) {
+    pub(crate) fn see_tables(&mut self, world: &World, storage: &Storage) {
         if self.tables_seen < world.storages().tables.len() {
-            self.see_new_tables(world, storage, sweeps);
+            self.see_new_tables(world, storage);
         }
     }
 
     #[cold]
-    fn see_new_tables(&mut self, world: &World, storage: &Storage, sweeps: &mut Sweeps) {
+    fn see_new_tables(&mut self, world: &World, storage: &Storage) {
         let tables = &world.storages().tables;
-        sweeps
-            .addresses
-            .resize_with(tables.len(), Addresses::default);
         let seen = std::mem::replace(&mut self.tables_seen, tables.len());
         let mut visitors = BTreeMap::<usize, PassSet>::new();
         for (position, pass) in self.passes.iter().enumerate() {

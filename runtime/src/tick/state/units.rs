@@ -59,16 +59,17 @@ impl Units {
     /// If the unit draws random numbers, counts a run of it and gives that run's key.
     #[inline(always)]
     pub(crate) fn count_run(&mut self, unit: Unit, seed: u64, tick: i32) -> Option<u64> {
+        (self.entries[unit.0].draws).then(|| self.next_key(unit, seed, tick))
+    }
+
+    fn next_key(&mut self, unit: Unit, seed: u64, tick: i32) -> u64 {
         let entry = &mut self.entries[unit.0];
-        if !entry.draws {
-            return None;
-        }
         if entry.runs == 0 {
             self.counted.push(unit);
         }
         entry.key = random::run_key(seed, tick, entry.name_hash, entry.runs);
         entry.runs = entry.runs.saturating_add(1);
-        Some(entry.key)
+        entry.key
     }
 
     /// Makes it as if no unit had run in this tick.

@@ -15,13 +15,17 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
 use super::values::Swept;
-use crate::EntityId;
+use crate::simd::{self, Vectorised};
 use crate::tick::context::{Context, Effect, State};
 use crate::tick::fault::Outcome;
 use crate::tick::passes::rows::{Loans, assert_apart};
 use crate::tick::program::Program;
 use crate::tick::state::{Addresses, FusedPass, Outbox, PassSet, Turn, Unit};
 use crate::world::{Filter, Storage, Use};
+use crate::{EntityId, Spawned};
+
+/// With fewer, the wider vectors gain less than their call costs.
+const MIN_WIDE_ROWS: usize = 64;
 
 /// A table, for some of whose rows a sweep takes its turns.
 pub struct Block<'a, P: Program> {
@@ -67,6 +71,8 @@ pub trait Loops<P: Program>: Sync + 'static {
 /// The passes of one loop, or one pass.
 pub trait Turns<P: Program>: Sync + 'static {
     const COUNT: u8;
+    /// The loop is compiled for each width of vectors.
+    const IS_WIDE: bool = false;
 
     /// What stays the same from row to row.
     type Start: Copy;
@@ -134,11 +140,58 @@ impl<P: Program, A: Loops<P>, B: Turns<P>> Loops<P> for (A, B) {
             self.0.run(block, rows.clone());
             let first = self.0.count();
             let passes = block.passes >> first & PassSet::MAX >> (32 - B::COUNT);
-            if passes != 0
-                && let Some(start) = self.1.start(block)
-            {
-                for row in rows {
-                    self.1.take(start, (passes, first), block, row);
+            if passes != 0 {
+                let is_long = rows.len() >= MIN_WIDE_ROWS;
+                let one = Loop::new(&self.1, (passes, first), block, rows);
+                match B::IS_WIDE {
+                    true => simd::widest_if(is_long, one),
+                    false => one.run::<()>(),
+                }
+            }
+        }
+    }
+}
+
+/// One loop, ready to run over some rows.
+struct Loop<'a, 'b, P: Program, T> {
+    turns: &'a T,
+    passes: (PassSet, u8),
+    block: &'a mut Block<'b, P>,
+    rows: Range<usize>,
+}
+
+impl<'a, 'b, P: Program, T> Loop<'a, 'b, P, T> {
+    /// # Safety
+    ///
+    /// As for [`Turns::take`], with each of the rows.
+    #[inline(always)]
+    unsafe fn new(
+        turns: &'a T,
+        passes: (PassSet, u8),
+        block: &'a mut Block<'b, P>,
+        rows: Range<usize>,
+    ) -> Self {
+        Self {
+            turns,
+            passes,
+            block,
+            rows,
+        }
+    }
+}
+
+impl<P: Program, T: Turns<P>> Vectorised for Loop<'_, '_, P, T> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W>(self) {
+        // A loop of one pass runs only if that does.
+        let passes = if T::COUNT == 1 { 1 } else { self.passes.0 };
+        // SAFETY: Upheld by the caller of `new`.
+        unsafe {
+            if let Some(start) = self.turns.start(self.block) {
+                for row in self.rows {
+                    (self.turns).take(start, (passes, self.passes.1), self.block, row);
                 }
             }
         }
@@ -167,6 +220,7 @@ impl<P: Program> Turns<P> for () {
 
 impl<P: Program, A: Turns<P>, R: Swept<P>, T: TakeTurn<P, R>> Turns<P> for (A, Pass<R, T>) {
     const COUNT: u8 = A::COUNT + 1;
+    const IS_WIDE: bool = A::COUNT == 0 && T::IS_WIDE;
 
     type Start = (A::Start, R::Start, T::Start);
 
@@ -227,6 +281,8 @@ pub struct Pass<R, T> {
     loans: PhantomData<fn() -> R>,
 }
 
+pub struct Wide<F>(F);
+
 pub struct Plain<F>(F);
 
 pub struct InContext<F>(F);
@@ -236,8 +292,19 @@ impl<P: Program> Passes<P> {
         Self(PhantomData)
     }
 
-    /// A pass whose turns need only what they borrow, and cannot fault.
-    pub const fn plain<R: Swept<P>, F: Fn(R::Item<'_>)>(
+    /// A pass whose turns are a little arithmetic on what they borrow.
+    pub const fn wide<R: Swept<P>, F: Fn(R::Item<'_>)>(
+        &self,
+        unit: Unit,
+        filter: Filter,
+        _: Loans<R>,
+        turn: F,
+    ) -> Pass<R, Wide<F>> {
+        Pass::new(unit, filter, Wide(turn))
+    }
+
+    /// A pass whose turns need only their entity and what they borrow.
+    pub const fn plain<R: Swept<P>, F: Fn(R::Item<'_>, EntityId) -> Outcome>(
         &self,
         unit: Unit,
         filter: Filter,
@@ -275,7 +342,8 @@ impl<R, T> Pass<R, T> {
 
 /// How the turns of one pass are taken.
 pub trait TakeTurn<P: Program, R: Swept<P>>: Sync + 'static {
-    const REACHES_GAME: bool;
+    const REACHES_GAME: bool = false;
+    const IS_WIDE: bool = false;
 
     type Start: Copy;
 
@@ -293,8 +361,8 @@ pub trait TakeTurn<P: Program, R: Swept<P>>: Sync + 'static {
     );
 }
 
-impl<P: Program, R: Swept<P>, F: Fn(R::Item<'_>) + Sync + 'static> TakeTurn<P, R> for Plain<F> {
-    const REACHES_GAME: bool = false;
+impl<P: Program, R: Swept<P>, F: Fn(R::Item<'_>) + Sync + 'static> TakeTurn<P, R> for Wide<F> {
+    const IS_WIDE: bool = true;
 
     type Start = ();
 
@@ -318,7 +386,38 @@ pub struct Run {
     unit: Unit,
     key: u64,
     fuel: u32,
-    marks: *const crate::Spawned,
+    marks: *const Spawned,
+}
+
+impl<P: Program, R: Swept<P>, F> TakeTurn<P, R> for Plain<F>
+where
+    F: Fn(R::Item<'_>, EntityId) -> Outcome + Sync + 'static,
+{
+    type Start = Run;
+
+    #[inline(always)]
+    fn start(unit: Unit, block: &Block<'_, P>) -> Run {
+        Run::new(unit, block)
+    }
+
+    #[inline(always)]
+    unsafe fn take(
+        &self,
+        (start, run): (R::Start, Run),
+        position: u8,
+        block: &mut Block<'_, P>,
+        row: usize,
+    ) {
+        // SAFETY: Upheld by the caller.
+        unsafe {
+            let mut held = R::hold(start, row);
+            let outcome = self.0(R::lend(start, row, &mut held), run.entity(block, row));
+            R::put_back(start, row, held);
+            if let Err(stop) = outcome {
+                run.context(position, block, row).report(stop);
+            }
+        }
+    }
 }
 
 impl<P: Program, R: Swept<P>, F> TakeTurn<P, R> for InContext<F>
@@ -331,12 +430,7 @@ where
 
     #[inline(always)]
     fn start(unit: Unit, block: &Block<'_, P>) -> Run {
-        Run {
-            unit,
-            key: (block.state.units.entries.get(unit.0)).map_or(0, |it| it.key),
-            fuel: block.state.declarations.settings.fuel,
-            marks: block.addresses.marks(),
-        }
+        Run::new(unit, block)
     }
 
     #[inline(always)]
@@ -347,21 +441,54 @@ where
         block: &mut Block<'_, P>,
         row: usize,
     ) {
-        // SAFETY: The row is the table's, and marks change only where the world is not shared.
-        let entity = || unsafe { (*run.marks.add(row)).handle(*block.entities.get_unchecked(row)) };
-        let turn = || {
-            let mut turn = Turn::new(run.unit);
-            turn.begin(entity(), run.fuel);
-            (turn.key, turn.fused_ahead) = (run.key, (position < block.last).then_some(position));
-            turn
-        };
-        // A context of its own, which stays in registers where the turn is inlined.
-        let mut game = Context::frozen(block.world, block.state, block.outbox, turn());
         // SAFETY: Upheld by the caller. The frozen context writes nothing in the world, and refuses
         // to read a column that is lent to be written.
-        let item = unsafe { R::item(start, row) };
-        if let Err(stop) = self.0(item, entity(), &mut game) {
-            Context::frozen(block.world, block.state, block.outbox, turn()).report(stop);
+        unsafe {
+            let (mut held, mut game) = (R::hold(start, row), run.context(position, block, row));
+            let outcome = self.0(R::lend(start, row, &mut held), game.turn.entity, &mut game);
+            R::put_back(start, row, held);
+            if let Err(stop) = outcome {
+                // Another one, so that the first stays in registers where the turn is inlined.
+                run.context(position, block, row).report(stop);
+            }
         }
+    }
+}
+
+impl Run {
+    #[inline(always)]
+    fn new<P: Program>(unit: Unit, block: &Block<'_, P>) -> Self {
+        Self {
+            unit,
+            key: (block.state.units.entries.get(unit.0)).map_or(0, |it| it.key),
+            fuel: block.state.declarations.settings.fuel,
+            marks: block.addresses.marks(),
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The run must have been made for this block, which must have the row.
+    #[inline(always)]
+    unsafe fn entity<P: Program>(self, block: &Block<'_, P>, row: usize) -> EntityId {
+        // SAFETY: Upheld by the caller, and marks change only where the world is not shared.
+        unsafe { (*self.marks.add(row)).handle(*block.entities.get_unchecked(row)) }
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::entity`].
+    #[inline(always)]
+    unsafe fn context<'a, P: Program>(
+        self,
+        position: u8,
+        block: &'a mut Block<'_, P>,
+        row: usize,
+    ) -> Context<'a, P> {
+        let mut turn = Turn::new(self.unit);
+        // SAFETY: Upheld by the caller.
+        turn.begin(unsafe { self.entity(block, row) }, self.fuel);
+        (turn.key, turn.fused_ahead) = (self.key, (position < block.last).then_some(position));
+        Context::frozen(block.world, block.state, block.outbox, turn)
     }
 }

@@ -33,20 +33,20 @@ impl<P: Program> Context<'_, P> {
     pub fn sweep<L: Loops<P>, const N: usize>(&mut self, gates: [bool; N], loops: &'static L) {
         let open = (gates.iter().rev()).fold(0, |open, it| open << 1 | PassSet::from(*it));
         if let Some(last) = loops.last_unit().filter(|_| open != 0) {
-            self.run_sweep((last, TypeId::of::<L>()), loops, open);
+            self.run_sweep(last, const { &TypeId::of::<L>() }, loops, open);
         }
     }
 
     #[inline(never)]
-    fn run_sweep(&mut self, key: (Unit, TypeId), loops: &'static dyn Loops<P>, open: PassSet) {
+    fn run_sweep(&mut self, last: Unit, ty: &TypeId, loops: &'static dyn Loops<P>, open: PassSet) {
         let (world, state) = self.parts_mut();
         let sweeps = &mut state.scheduler.sweeps;
-        let mut plan = sweeps.take(key.0, key.1).unwrap_or_else(|| {
+        let mut plan = sweeps.take(last, *ty).unwrap_or_else(|| {
             let mut passes = Vec::new();
             loops.describe(&state.storage, &mut passes);
-            sweeps.plan(key.1, passes, &state.units)
+            sweeps.plan(*ty, passes, &state.units)
         });
-        plan.see_tables(world, &state.storage, sweeps);
+        plan.see_tables(world, &state.storage);
         if state.storage.host.is_watching {
             for pass in plan.among(open) {
                 for column in pass.written() {
@@ -62,7 +62,7 @@ impl<P: Program> Context<'_, P> {
             }
             self.sweep_here(&plan, loops, open);
         }
-        self.state_mut().scheduler.sweeps.put_back(key.0, plan);
+        self.state_mut().scheduler.sweeps.put_back(last, plan);
     }
 
     /// A profile has a time for each pass, so it takes them one by one.
@@ -104,7 +104,7 @@ impl<P: Program> Context<'_, P> {
             if passes == 0 || table.is_empty() {
                 continue;
             }
-            state.scheduler.sweeps.addresses[id.as_usize()].refresh(table, &state.storage);
+            state.scheduler.sweeps.refresh(id, table, &state.storage);
             let mut block = Block {
                 world,
                 state,
@@ -145,9 +145,9 @@ impl<P: Program> Context<'_, P> {
         tables.retain(|&(id, visitors)| {
             visitors & chosen != 0 && !world.storages().tables[id].is_empty()
         });
-        for (id, _) in &tables {
-            let table = &world.storages().tables[*id];
-            state.scheduler.sweeps.addresses[id.as_usize()].refresh(table, &state.storage);
+        for &(id, _) in &tables {
+            let table = &world.storages().tables[id];
+            state.scheduler.sweeps.refresh(id, table, &state.storage);
         }
         let ids = Vec::from_iter(tables.iter().map(|(id, _)| *id));
         let last = plan.passes.len() as u8 - 1;
