@@ -1,5 +1,6 @@
 //! Booleans as jumps.
 
+use super::place::is_inert;
 use super::*;
 
 impl Builder<'_, '_> {
@@ -53,6 +54,20 @@ impl Builder<'_, '_> {
                 let length = builder.new_word();
                 builder.length(&collection[0], length);
                 builder.jump_on_zero(length, when, target);
+            }
+            ExprKind::Builtin(Builtin::Contains, arguments)
+                if let [map, key] = &arguments[..]
+                    && matches!(map.ty, Type::Map(..))
+                    && is_inert(key) =>
+            {
+                let found = builder.locate_value(map);
+                builder.reach(&found);
+                let key = Step::Key(builder.slot(key, false), builder.compiler.look(&key.ty));
+                builder.at_place(&found.then(key), |path| Instruction::JumpFound {
+                    when,
+                    path,
+                    target,
+                });
             }
             ExprKind::Call(call) if builder.inline_branch(call, when, target) => {}
             _ => builder.test_zero(condition, !when, target),
@@ -132,6 +147,19 @@ impl Builder<'_, '_> {
             {
                 let found = self.locate_value(left);
                 self.jump_on_variant(&found, *variant, on_equal, target);
+            }
+            None if is_equality
+                && is_inert(right)
+                && !self.compares_hosted(Builtin::Equal, &left.ty) =>
+            {
+                let (found, other, when) =
+                    (self.locate_value(left), self.slot(right, false), on_equal);
+                self.at_place(&found, |path| Instruction::JumpEqual {
+                    when,
+                    path,
+                    other,
+                    target,
+                });
             }
             None => {
                 let at = match is_equality {

@@ -61,8 +61,19 @@ impl Builder<'_, '_> {
     }
 
     fn coalesce(&mut self, optional: &Expr, fallback: &Expr, target: Target) {
-        let (absent, end) = (self.label(), self.label());
         let at = self.push(optional);
+        if let Some(Register::Word(to, kind)) = target
+            && let Some(otherwise) = Known::of(self.program, fallback).and_then(Known::input)
+        {
+            self.emit(Instruction::UntagOr {
+                kind,
+                to,
+                at,
+                otherwise,
+            });
+            return self.spent(at);
+        }
+        let (absent, end) = (self.label(), self.label());
         self.jump_on_null(&Found::in_slot(at, optional.span), true, absent);
         self.deliver(at, target);
         self.jump(end);

@@ -65,6 +65,7 @@ impl Builder<'_, '_> {
             | Increase { .. }
             | IncreaseWrapping { .. }
             | Put { .. }
+            | SetEntry { .. }
             | Mutate { .. } => self.operate(Operation::Write(site), spare, span),
             _ => self.emit(Clear {
                 at: spare,

@@ -152,10 +152,8 @@ impl Builder<'_, '_> {
             (Some(operator), Some(kind)) => self.update_word(&found, kind, (operator, span), value),
             (Some(_), None) => self.append(&found, &place.ty, value),
             (None, _) if let Some(key) = found.pop_key() => {
-                let change = Builtin::SetEntry.only_overload();
-                let at = self.copy_of(Register::Slot(key), &Type::Nothing);
-                self.push(value);
-                self.at_place(&found, |path| Instruction::Mutate { change, path, at });
+                let at = self.push(value);
+                self.at_place(&found, |path| Instruction::SetEntry { path, key, at });
                 self.spent(at);
             }
             (None, Some(kind)) => match found.word() {

@@ -6,7 +6,8 @@
 use std::any::Any;
 use std::fmt;
 
-use gamelang_builtins::{Note, Overload};
+use gamelang_builtins::table::Ty;
+use gamelang_builtins::{Note, Numeric, Overload};
 
 use super::{Account, Death, Failure, FunctionId, LookId, Moment, TestCommand, Timing};
 
@@ -98,6 +99,7 @@ instructions! {
     /// Of an `Int`, or of a `Boolean`, which is zero when it is false.
     JumpZero { when: bool, path: PathId, target: Label } "{target} {when} {path} is zero",
     JumpVariant { when: bool, path: PathId, variant: u32, target: Label } "{target} {when} {path} is {variant}",
+    JumpEqual { when: bool, path: PathId, other: Slot, target: Label } "{target} {when} {path} == {other}",
     JumpDead { entity: Slot, target: Label } "{target} unless {entity} is alive",
     Switch { path: PathId, table: u32 } "{path}: {table}",
     /// The same, but it goes to `target` if the path leads nowhere.
@@ -135,10 +137,13 @@ instructions! {
     Reach { path: PathId } "{path}",
     /// Gives null for a key that the map lacks.
     Get { to: Slot, path: PathId, key: Slot } "{to} = {path}.get({key})",
+    /// Takes the value, and leaves the key.
+    SetEntry { path: PathId, key: Slot, at: Slot } "{path}[{key}] = {at}",
     Mutate { change: Overload, path: PathId, at: Slot } "{path}.{change}({at}..)",
 
     Tag { kind: Kind, to: Slot, from: Input } "{to} = {kind}({from})",
     Untag { kind: Kind, to: Word, at: Slot } "{to} = {at}",
+    UntagOr { kind: Kind, to: Word, at: Slot, otherwise: Input } "{to} = {at} ?? {otherwise}",
     Take { to: Slot, at: Slot } "{to} = {at}",
     Clear { at: Slot, count: u32 } "{count} from {at}",
     SelfEntity { to: Slot } "{to} = self",
@@ -237,6 +242,20 @@ impl Outcomes {
 }
 
 impl Instruction {
+    /// The word that it sets to a `Float`, if that is all that it does.
+    pub fn float_result(&self) -> Option<Word> {
+        match *self {
+            Self::Set { kind, to, .. }
+            | Self::Move { kind, to, .. }
+            | Self::Load { kind, to, .. } => (kind == Kind::Float).then_some(to),
+            Self::Maths { function, to, .. } => {
+                (function.signature().result == Ty::Numeric(Numeric::Float)).then_some(to)
+            }
+            Self::ScaleInt { to, .. } | Self::LoadAxis { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
     /// Where it may jump, apart from the targets in a table.
     pub fn target_mut(&mut self) -> Option<&mut Label> {
         match self {
@@ -247,6 +266,7 @@ impl Instruction {
             | Self::JumpNull { target, .. }
             | Self::JumpZero { target, .. }
             | Self::JumpVariant { target, .. }
+            | Self::JumpEqual { target, .. }
             | Self::JumpDead { target, .. }
             | Self::Select { target, .. }
             | Self::Next { target, .. }

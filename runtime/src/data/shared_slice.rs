@@ -18,9 +18,24 @@ impl<T: Clone> SharedSlice<T> {
         self.unshared().unwrap_or_default()
     }
 
+    /// One field, in fewer machine instructions than by way of the slice.
+    #[inline(always)]
+    pub fn field(&self, position: usize) -> Option<&T> {
+        match &self.0 {
+            Some(fields) if position < fields.len() => Some(&fields[position]),
+            _ => None,
+        }
+    }
+
+    /// The same to change, if that takes no copy.
+    #[inline(always)]
+    pub fn field_mut(&mut self, position: usize) -> Option<&mut T> {
+        self.unshared()?.get_mut(position)
+    }
+
     /// The fields, if there are some and changing them takes no copy.
     #[inline(always)]
-    pub fn unshared(&mut self) -> Option<&mut [T]> {
+    fn unshared(&mut self) -> Option<&mut [T]> {
         Arc::get_mut(self.0.as_mut()?)
     }
 }

@@ -90,10 +90,14 @@ impl Value {
     #[inline(always)]
     pub(crate) fn overwrite(&mut self, original: &Self) {
         // Most components that keep previous values wrap one number or vector.
-        if let (Self::Record(own), Self::Record(fields)) = (&mut *self, original) {
-            match (own.unshared(), &fields[..]) {
-                (Some([Self::Float(own)]), [Self::Float(number)]) => return *own = *number,
-                (Some([Self::Vec2(own)]), [Self::Vec2(vector)]) => return *own = *vector,
+        if let (Self::Record(own), Self::Record(fields)) = (&mut *self, original)
+            && let ([field], 1) = (&fields[..], own.len())
+            && let Some(own) = own.field_mut(0)
+        {
+            match (own, field) {
+                (Self::Float(own), Self::Float(number)) => return *own = *number,
+                (Self::Vec2(own), Self::Vec2(vector)) => return *own = *vector,
+                (Self::Vec3(own), Self::Vec3(vector)) => return *own = *vector,
                 _ => {}
             }
         }
@@ -108,6 +112,25 @@ impl Value {
                 pairs.for_each(|(own, field)| own.overwrite_any(field));
             }
             _ => *self = original.clone(),
+        }
+    }
+
+    /// Where this key is among the map's entries. The common types of key have code of their own.
+    pub fn position_in(&self, map: &Map<Self, Self>) -> Option<usize> {
+        match self {
+            Self::Int(number) => map.position_by(number, |other| match other {
+                Self::Int(other) => other.cmp(number),
+                _ => other.cmp(self),
+            }),
+            Self::Text(text) => {
+                let text = text.as_str();
+                map.position_by(&text, |other| match other {
+                    Self::Text(other) if std::ptr::eq(other.as_str(), text) => Ordering::Equal,
+                    Self::Text(other) => other.as_str().cmp(text),
+                    _ => other.cmp(self),
+                })
+            }
+            _ => map.position_by(self, |other| other.cmp(self)),
         }
     }
 
@@ -177,6 +200,7 @@ impl SortKey for Value {
     }
 }
 
+/// A number or a string hashes as it would without its tag, which [`Value::position_in`] relies on.
 impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {

@@ -1,9 +1,7 @@
 //! The VM as a program of the runtime: a tick as its list of passes, and the delivery of events.
 
 use gamelang_bytecode::{Audience, FunctionId, Line, Pass};
-use gamelang_runtime::__private::{
-    Death, Description, Direct, Filter, Outcome, RowCache, Unit, Value,
-};
+use gamelang_runtime::__private::{Death, Description, Direct, Filter, Outcome, Unit, Value};
 use gamelang_runtime::{EntityId, Program};
 
 use crate::interpreter::Frame;
@@ -145,7 +143,7 @@ impl Script {
             Occasion::Event(event, _) => Some(event),
             _ => None,
         };
-        let turn = |frame: &mut Frame<'_, '_>| frame.run(pass.turn, event.cloned());
+        let turn = |frame: &mut Frame<'_, '_>| frame.run(pass.turn, event);
         let single = |entity, game: &mut Context<'_>| self.with_frame(game, Some(entity), turn);
         match (pass.audience, occasion) {
             (Audience::GameWide, Occasion::Event(_, Some(_))) => {}
@@ -154,7 +152,7 @@ impl Script {
             }
             (Audience::Entities { filter }, Occasion::Scheduled | Occasion::Event(_, None)) => {
                 self.with_frame(game, None, |frame| {
-                    RowCache::each(frame, unit, Filter(filter), turn)
+                    frame.run_each((unit, Filter(filter)), pass.turn, event)
                 });
             }
             (Audience::Entities { filter }, Occasion::Event(_, target)) => {

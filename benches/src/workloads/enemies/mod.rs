@@ -47,7 +47,7 @@ pub const WAVE_ON_VM: Workload = Workload {
     turns: ENEMIES * TICKS,
     gamelang: wave::<vm::Interpreted>,
     peers: &[
-        Lua54::peer(Some(1.0), wave::<Lua54>),
+        Lua54::peer(Some(0.6), wave::<Lua54>),
         LuaJit::peer(None, wave::<LuaJit>),
     ],
     check: || {
@@ -64,7 +64,7 @@ pub const FORMATION_ON_VM: Workload = Workload {
     turns: ENEMIES * TICKS,
     gamelang: formation::<vm::Interpreted>,
     peers: &[
-        Lua54::peer(Some(1.0), formation::<Lua54>),
+        Lua54::peer(Some(0.6), formation::<Lua54>),
         LuaJit::peer(None, formation::<LuaJit>),
     ],
     check: || {

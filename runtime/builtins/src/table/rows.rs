@@ -380,8 +380,6 @@ Equal = operator(),
 Append = operator(),
     fn(a: &mut String, b: &String) { a.append(b)? },
     fn(a: &mut List<T>, b: &List<T>) { a.append(b)? };
-/// `map[key] = value`.
-SetEntry = operator(), fn(map: &mut Map<K, T>, key: K, value: T) { map.set(key, value)? };
 
     } };
 }

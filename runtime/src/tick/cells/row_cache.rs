@@ -14,13 +14,13 @@ use std::ptr::NonNull;
 
 use gamelang_builtins::Cause;
 
-use crate::EntityId;
 use crate::data::Value;
 use crate::tick::context::Context;
 use crate::tick::fault::Outcome;
 use crate::tick::program::Program;
 use crate::tick::state::Unit;
 use crate::world::{CellRow, Filter};
+use crate::{EntityId, Spawned};
 
 /// Each turn pays for all the columns that earlier ones have asked for, up to this many.
 const MOST_COLUMNS: usize = 32;
@@ -64,6 +64,8 @@ pub struct Addresses {
     resources: Vec<CellKey>,
     /// The entity's, which `columns` are up to date with.
     row: Option<CellRow>,
+    /// Those of that row's table, as long as there is a row.
+    marks: Option<NonNull<[Spawned]>>,
 }
 
 /// It remembers where cells are, and forgets that when it lends the game for a change.
@@ -80,8 +82,7 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
         entity: Option<EntityId>,
         known: &'a mut Addresses,
     ) -> Self {
-        known.forget();
-        known.columns.clear();
+        known.reset();
         Self {
             game,
             entity,
@@ -103,7 +104,7 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
         game.turn.meter.count_turns(entities.len());
         for &entity in &entities {
             let cache = owner.as_mut();
-            if cache.visit(entity) {
+            if cache.step_to(entity) || cache.leap_to(entity) {
                 cache.game.turn.begin(entity, fuel);
                 if let Err(stop) = turn(owner) {
                     owner.as_mut().report(stop);
@@ -160,24 +161,24 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
         self.game.cell_mut(row, column)
     }
 
-    /// Makes sure that the cell can be recalled, if it is there.
+    /// Makes sure that the cell can be recalled if it is there, and tells whether that is new.
     #[inline]
-    pub fn learn(&mut self, key: CellKey) {
-        if self.recall(key).is_none() {
-            self.look_up(key);
-        }
+    pub fn learn(&mut self, key: CellKey) -> bool {
+        self.recall(key).is_none() && self.look_up(key)
     }
 
     #[inline(never)]
-    fn look_up(&mut self, key: CellKey) {
+    fn look_up(&mut self, key: CellKey) -> bool {
         if self.known.cells.len() <= key.0 as usize {
             self.known.cells.resize(key.0 as usize + 1, None);
         }
-        self.known.cells[key.0 as usize] = if key.has(CellKey::IS_RESOURCE) {
+        let address = if key.has(CellKey::IS_RESOURCE) {
             self.look_up_resource(key)
         } else {
             self.look_up_column(key)
         };
+        self.known.cells[key.0 as usize] = address;
+        address.is_some()
     }
 
     fn look_up_resource(&mut self, key: CellKey) -> Option<NonNull<Value>> {
@@ -189,6 +190,9 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
     }
 
     fn look_up_column(&mut self, key: CellKey) -> Option<NonNull<Value>> {
+        if self.known.columns.len() > MOST_COLUMNS {
+            self.known.reset();
+        }
         let row = self.row()?;
         if self.known.row.is_none() {
             self.move_to(row);
@@ -209,39 +213,70 @@ impl<'a, 'g, P: Program> RowCache<'a, 'g, P> {
         (self.known.row).or_else(|| self.game.cell_row(self.entity?))
     }
 
-    /// Goes on to the entity, and tells whether it is alive.
-    #[inline]
-    fn visit(&mut self, entity: EntityId) -> bool {
-        let (world, storage) = self.game.storage();
-        let Some(row) = storage.living_cell_row(world, entity, self.known.row) else {
+    /// Goes on to the entity, if it is alive and in the next row.
+    #[inline(always)]
+    fn step_to(&mut self, entity: EntityId) -> bool {
+        let (Some(row), Some(marks)) = (&mut self.known.row, self.known.marks) else {
             return false;
         };
-        if self.known.columns.len() > MOST_COLUMNS {
-            self.known.forget();
-            self.known.columns.clear();
+        let index = row.index + 1;
+        // SAFETY: They are valid for as long as the row is known. That of a dead one has a flag.
+        if unsafe { marks.as_ref() }
+            .get(index)
+            .is_none_or(|mark| mark.0 != entity.number)
+        {
+            return false;
         }
-        self.entity = Some(entity);
-        self.move_to(row);
+        (row.entity, row.index, self.entity) = (entity, index, Some(entity));
+        self.known.point_to(index);
         true
     }
 
-    #[inline(always)]
+    /// Goes on to the entity, if it is alive.
+    #[inline(never)]
+    fn leap_to(&mut self, entity: EntityId) -> bool {
+        let (world, storage) = self.game.storage();
+        let Some(at) = storage.registry.locate_living(world, entity) else {
+            return false;
+        };
+        self.entity = Some(entity);
+        self.move_to(CellRow::at(entity, at));
+        true
+    }
+
+    #[inline]
     fn move_to(&mut self, row: CellRow) {
         let known = &mut *self.known;
         if (known.row.replace(row)).is_none_or(|last| last.table != row.table) {
             let (world, storage) = self.game.storage_mut();
+            let table = &world.storages().tables[row.table];
+            known.marks = Some(storage.registry.marks(table).into());
             for (key, first) in &mut known.columns {
                 *first = storage.first_cell(world, row, key.number(), key.has(CellKey::WRITES));
             }
         }
-        for &(key, first) in &known.columns {
-            // SAFETY: The row is one of this table's.
-            known.cells[key.0 as usize] = first.map(|it| unsafe { it.add(row.index) });
-        }
+        known.point_to(row.index);
     }
 }
 
 impl Addresses {
+    /// Points to the cells in that row of the table.
+    #[inline(always)]
+    fn point_to(&mut self, index: usize) {
+        for &(key, first) in &self.columns {
+            // SAFETY: `look_up` has made room for each listed key, and the row is one of this table's.
+            unsafe {
+                *self.cells.get_unchecked_mut(key.0 as usize) = first.map(|it| it.add(index))
+            };
+        }
+    }
+
+    #[inline]
+    fn reset(&mut self) {
+        self.forget();
+        self.columns.clear();
+    }
+
     #[inline]
     fn forget(&mut self) {
         if self.row.take().is_some() {

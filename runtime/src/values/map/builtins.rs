@@ -1,5 +1,6 @@
 //! The methods of a map that only programs call.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::Hash;
 use std::ops::Bound::{Excluded, Unbounded};
@@ -8,7 +9,7 @@ use gamelang_builtins::{Cause, MAX_LENGTH, text};
 use triomphe::Arc;
 
 use super::Map;
-use crate::values::{List, Show, show, to_int};
+use crate::values::{List, Show, show, to_int, unshared};
 
 #[doc(hidden)]
 impl<K, V> Map<K, V> {
@@ -16,6 +17,12 @@ impl<K, V> Map<K, V> {
     #[inline]
     pub fn count(&self) -> i32 {
         to_int(self.len())
+    }
+
+    /// The entry at a position, which holds until the keys next change.
+    #[inline]
+    pub fn entry_at(&self, position: usize) -> Option<&(K, V)> {
+        self.0.as_ref()?.entries().get(position)
     }
 
     /// Whether one is a clone of the other, and neither has changed since.
@@ -48,6 +55,16 @@ impl<K: Ord + Hash, V> Map<K, V> {
     {
         self.get(key).ok_or_else(|| missing_key(key))
     }
+
+    /// The position of the key that hashes as `alike` does. `order` compares any other with it.
+    #[inline]
+    pub(crate) fn position_by(
+        &self,
+        alike: &impl Hash,
+        order: impl Fn(&K) -> Ordering,
+    ) -> Option<usize> {
+        self.0.as_ref()?.find_by(alike, order)
+    }
 }
 
 #[doc(hidden)]
@@ -59,6 +76,12 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
         K: Show,
     {
         self.get_mut(key).ok_or_else(|| missing_key(key))
+    }
+
+    /// The value at a position, to change.
+    #[inline]
+    pub fn value_at_mut(&mut self, position: usize) -> Option<&mut V> {
+        Some(unshared(self.0.as_mut()?).value_mut(position))
     }
 
     /// `map[key] = value`.

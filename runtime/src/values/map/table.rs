@@ -5,6 +5,7 @@
 //! Nothing walks the index, so no hash can show in a result.
 
 use std::borrow::Borrow;
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 use std::mem;
@@ -95,12 +96,25 @@ impl<K: Ord + Hash, V> Table<K, V> {
     where
         K: Borrow<Q>,
     {
+        self.find_by(key, |other| other.borrow().cmp(key))
+    }
+
+    /// The same for the key that hashes as `alike` does. `order` compares any other with it.
+    #[inline]
+    pub(super) fn find_by<Q: Hash + ?Sized>(
+        &self,
+        alike: &Q,
+        order: impl Fn(&K) -> Ordering,
+    ) -> Option<usize> {
         if self.is_few() {
-            return self.search(key).ok();
+            return self
+                .entries
+                .binary_search_by(|(other, _)| order(other))
+                .ok();
         }
         let index = self.index.get_or_init(|| self.new_index());
-        let is_it = |&position: &u32| self.entries[position as usize].0.borrow().cmp(key).is_eq();
-        index.find(hash(key), is_it).map(|&it| it as usize)
+        let is_it = |&position: &u32| order(&self.entries[position as usize].0).is_eq();
+        index.find(hash(alike), is_it).map(|&it| it as usize)
     }
 
     #[inline]

@@ -86,3 +86,24 @@ fn a_map_of_values_acts_as_an_ordered_one() {
         _ => Value::Int(number),
     });
 }
+
+#[test]
+fn a_value_finds_its_position_as_any_key_does() {
+    let keys: [fn(i32) -> Value; 3] = [
+        Value::Int,
+        |n| Value::Text(n.to_string().into()),
+        |n| Value::record(&[Value::Int(n)]),
+    ];
+    for (seed, key_of) in (0..).zip(keys) {
+        let (mut dice, mut map) = (Rng::with_seed(seed), Map::new());
+        for step in 0..600 {
+            let key = key_of(dice.i32(0..4 * FEW as i32));
+            let found = key.position_in(&map).and_then(|it| map.entry_at(it));
+            assert_eq!(found.map(|(_, value)| value), map.get(&key));
+            match dice.u8(0..3) {
+                0 => map.remove(&key),
+                _ => map.insert(key, Value::Int(step)),
+            };
+        }
+    }
+}

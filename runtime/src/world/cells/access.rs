@@ -28,14 +28,14 @@ use crate::world::storage::Storage;
 /// Where an entity's cells are, until anything is next spawned, despawned, added or removed.
 #[derive(Clone, Copy)]
 pub struct CellRow {
-    entity: EntityId,
+    pub(crate) entity: EntityId,
     pub(crate) table: TableId,
     pub(crate) index: usize,
 }
 
 impl CellRow {
     #[inline]
-    fn at(entity: EntityId, at: EntityLocation) -> Self {
+    pub(crate) fn at(entity: EntityId, at: EntityLocation) -> Self {
         Self {
             entity,
             table: at.table_id,
@@ -51,32 +51,8 @@ impl Storage {
         Some(CellRow::at(entity, self.registry.locate(world, entity)?))
     }
 
-    /// `None` if the entity is dead. It looks first in the row after `last`.
-    #[inline(always)]
-    pub(crate) fn living_cell_row(
-        &self,
-        world: &World,
-        entity: EntityId,
-        last: Option<CellRow>,
-    ) -> Option<CellRow> {
-        if let Some(CellRow { table, index, .. }) = last
-            && let Some(mark) =
-                (self.registry.marks(&world.storages().tables[table])).get(index + 1)
-            && mark.0 == entity.number
-        {
-            return Some(CellRow {
-                entity,
-                table,
-                index: index + 1,
-            });
-        }
-        Some(CellRow::at(
-            entity,
-            self.registry.locate_living(world, entity)?,
-        ))
-    }
-
     /// Where the column begins in the row's table, unless it is not there or a write must be noted.
+    #[inline]
     pub(crate) fn first_cell(
         &self,
         world: &World,
@@ -222,9 +198,8 @@ impl WorldEditor<'_> {
         }
         let Self { world, storage } = self;
         for &table in &storage.indexes.get(paired).tables {
-            let [current, previous] =
-                [column, column + 1].map(|it| storage.cells(world, table, it).unwrap_or_default());
-            for (current, previous) in current.iter().zip(previous) {
+            let cells = |column| storage.cells(world, table, column).unwrap_or_default();
+            for (current, previous) in cells(column).iter().zip(cells(column + 1)) {
                 // SAFETY: We have exclusive access to the world, and the two columns are different
                 // components.
                 unsafe { (*previous.get()).0.overwrite(&(*current.get()).0) };

@@ -11,13 +11,13 @@ use gamelang_runtime::Cause;
 use super::linker::Linker;
 use super::operand::Operand;
 use super::operand::names::*;
-use super::registers::{Room, Source, with_source};
+use super::registers::{Latest, Room, Source, with_source};
 use super::word::{self, Bits, mistyped};
 use super::{Fallible, Frame, Op, Plain, Script};
 use crate::Vm;
 
-/// An overload on values. It has the game if it needs that, and the place if it changes one. It
-/// takes its other operands out of the slots, and leaves its result in the first.
+/// An overload on values, which has the game if it needs that. It takes its operands out of the
+/// slots, after the place if it changes one, and leaves its result in the first slot.
 pub(super) type OnValues =
     fn(&Script, Option<&mut RowCache<'_, '_, Vm>>, Option<&mut Value>, &mut [Value]) -> Fallible;
 
@@ -34,7 +34,7 @@ macro_rules! define {
             #[allow(unused_parens, unused_variables, reason = "a missing result becomes `()`")]
             #[allow(clippy::unit_arg, clippy::needless_question_mark, reason = "the bodies are quoted")]
             pub(super) fn maths(&self, function: Overload, to: Word, left: Word, right: Input) -> Op {
-                let operands = Operands { room: self.room, to, left, right };
+                let operands = Operands { room: self.room, latest: self.latest, to, left, right };
                 let mut indices = 0..;
                 match function.builtin {
                     $(Builtin::$name => {$(
@@ -95,6 +95,7 @@ gamelang_builtins::with_table!(define);
 #[derive(Clone, Copy)]
 struct Operands {
     room: Room,
+    latest: Option<Word>,
     to: Word,
     left: Word,
     right: Input,
@@ -150,6 +151,10 @@ impl Parameters for () {
 
 impl<A: Bits> Parameters for (A,) {
     fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
+        if const { A::IS_FLOAT } && operands.latest == Some(operands.left) {
+            let a = Latest::<A>(PhantomData);
+            return apply!(operands, formula(a));
+        }
         let a = operands.room.word::<A>(operands.left);
         apply!(operands, formula(a))
     }
@@ -158,6 +163,14 @@ impl<A: Bits> Parameters for (A,) {
 impl<A: Bits, B: Bits> Parameters for (A, B) {
     fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
         let (a, b) = (operands.room.word::<A>(operands.left), operands.right);
+        if const { A::IS_FLOAT } && operands.latest == Some(operands.left) {
+            let a = Latest::<A>(PhantomData);
+            return with_source!(operands.room, b: B => apply!(operands, formula(a, b)));
+        }
+        if const { B::IS_FLOAT } && operands.latest.map(Input::Word) == Some(b) {
+            let b = Latest::<B>(PhantomData);
+            return apply!(operands, formula(a, b));
+        }
         with_source!(operands.room, b: B => apply!(operands, formula(a, b)))
     }
 }

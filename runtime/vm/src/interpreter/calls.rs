@@ -12,13 +12,13 @@ use std::mem::take;
 use std::ptr::NonNull;
 
 use gamelang_bytecode::{self as bytecode, Account, FunctionId, Instruction, Register, Slot, Word};
-use gamelang_runtime::__private::{Outcome, Value};
+use gamelang_runtime::__private::{Filter, Outcome, RowCache, Unit, Value};
 
 use super::linker::Linker;
 use super::registers::{OUTERMOST, Room, SlotAt, WordAt, Words};
 use super::threading::{Action, Cursor, LIGHT, Offset, Step, Trap};
 use super::word::{self, Bits, Tagged, with_kind};
-use super::{Frame, Op};
+use super::{Entry, Frame, Op};
 
 /// The operands of a call's op.
 #[derive(Clone, Copy)]
@@ -156,57 +156,81 @@ impl Action for Call {
     }
 }
 
-impl Frame<'_, '_> {
-    /// Calls a function that has no `mut` parameter. Arguments beyond its parameters are dropped.
+/// A function for which a frame has room, with its first op.
+#[derive(Clone, Copy)]
+struct Start(FunctionId, NonNull<Op>);
+
+impl Start {
+    /// Arguments beyond the function's parameters are dropped.
     #[inline(always)]
-    pub(crate) fn run(
-        &mut self,
-        function: FunctionId,
+    fn run(
+        self,
+        frame: &mut Frame<'_, '_>,
+        outermost: usize,
         arguments: impl IntoIterator<Item = Value>,
     ) -> Outcome {
-        self.run_for(FOR_WORDS, function, arguments)
+        // SAFETY: There is room, and the link leads to a call that has entered by just that much.
+        unsafe {
+            OUTERMOST.enter(&mut frame.words, &mut frame.slots);
+            *frame.words.link() = (outermost * size_of::<Op>()) as u32;
+        }
+        frame.function = self.0;
+        for (position, argument) in arguments.into_iter().enumerate() {
+            frame.pass(position, argument);
+        }
+        // SAFETY: It is the function's first op.
+        unsafe { frame.execute(self.1) };
+        frame.held.take().map_or(Ok(()), Err)
+    }
+}
+
+impl Frame<'_, '_> {
+    /// Takes a turn. The function may leave out the event.
+    pub(crate) fn run(&mut self, function: FunctionId, event: Option<&Value>) -> Outcome {
+        self.prepare(function).run(self, FOR_WORDS, event.cloned())
     }
 
-    /// The same for one whose value is wanted.
+    /// The same for each of the filter's entities.
+    pub(crate) fn run_each(
+        &mut self,
+        (unit, filter): (Unit, Filter),
+        function: FunctionId,
+        event: Option<&Value>,
+    ) {
+        let start = self.prepare(function);
+        RowCache::each(self, unit, filter, |frame| {
+            start.run(frame, FOR_WORDS, event.into_iter().cloned())
+        });
+    }
+
+    /// Calls a function that has no `mut` parameter.
     pub(super) fn evaluate(
         &mut self,
         function: FunctionId,
         arguments: impl IntoIterator<Item = Value>,
     ) -> Outcome<Value> {
         let kind = self.script.module.function(function).result;
-        self.run_for(kind.map_or(FOR_SLOT, |_| FOR_WORDS), function, arguments)?;
+        (self.prepare(function)).run(self, kind.map_or(FOR_SLOT, |_| FOR_WORDS), arguments)?;
         Ok(match kind {
             Some(kind) => with_kind!(kind, T => self.get::<T>(Word(0)).tag()),
             None => take(self.slot(Slot(0))),
         })
     }
 
-    #[inline(always)]
-    fn run_for(
-        &mut self,
-        outermost: usize,
-        function: FunctionId,
-        arguments: impl IntoIterator<Item = Value>,
-    ) -> Outcome {
-        let entry = self.script.code.entries[function.0 as usize];
-        if !entry.room.fits(self.words, &self.slots) {
-            self.stack
-                .grow(entry.room, &mut self.words, &mut self.slots);
+    /// Makes room for a turn's first call.
+    #[inline]
+    fn prepare(&mut self, function: FunctionId) -> Start {
+        let Entry { position, room } = self.script.code.entries[function.0 as usize];
+        if !room.fits(self.words, &self.slots) {
+            self.stack.grow(room, &mut self.words, &mut self.slots);
         }
-        // SAFETY: There is room, and the link leads to a call that has entered by just that much.
-        unsafe {
-            OUTERMOST.enter(&mut self.words, &mut self.slots);
-            *self.words.link() = (outermost * size_of::<Op>()) as u32;
-        }
-        self.function = function;
-        for (position, argument) in arguments.into_iter().enumerate() {
-            self.pass(position, argument);
-        }
-        // SAFETY: It is the function's first op.
-        unsafe { self.execute(self.op(entry.position as usize * size_of::<Op>())) };
-        self.held.take().map_or(Ok(()), Err)
+        // SAFETY: Each function has a first op.
+        Start(function, unsafe {
+            self.op(position as usize * size_of::<Op>())
+        })
     }
 
+    #[inline(never)]
     fn pass(&mut self, position: usize, argument: Value) {
         match self.function().parameters.get(position) {
             Some(&Register::Word(to, kind)) => with_kind!(kind, T => {

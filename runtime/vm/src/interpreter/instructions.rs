@@ -8,11 +8,10 @@ use gamelang_runtime::__private::prelude::*;
 use gamelang_runtime::__private::{Filter, Value};
 
 use super::linker::{Linker, Target};
-use super::queries;
 use super::registers::{Constant, SlotAt, Source, WordAt, Words, with_source};
 use super::threading::{HEAVY, LIGHT, Step, Trap};
-use super::word::{self, Bits, Summand, Tagged, mistyped, replace, variant_of, with_kind};
-use super::{Frame, Op, Plain};
+use super::word::{self, Bits, Summand, Tagged, mistyped, variant_of, with_kind};
+use super::{Frame, Op, Plain, entries, queries};
 
 impl Linker<'_> {
     #[rustfmt::skip]
@@ -48,6 +47,10 @@ impl Linker<'_> {
                 let target = self.offset(target);
                 self.read(path, move |cursor, _, value| cursor.jump_if((variant_of(value) == variant) == when, target))
             }
+            JumpEqual { when, path, other, target } => {
+                let (other, target) = (self.slot(other), self.offset(target));
+                self.read(path, move |cursor, frame, value| cursor.jump_if(are_equal(value, frame.slots.at(other)) == when, target))
+            }
             JumpDead { entity, target } => {
                 let (entity, target) = (self.slot(entity), self.offset(target));
                 Op::heavy(move |cursor, frame| {
@@ -56,12 +59,12 @@ impl Linker<'_> {
             }
             Switch { path, table } => {
                 let table = self.table(table);
-                self.read(path, move |cursor, script, value| cursor.jump(table.target(&script.code, variant_of(value))))
+                self.read(path, move |cursor, frame, value| cursor.jump(table.target(&frame.script.code, variant_of(value))))
             }
             Select { path, table, target } => {
                 let (table, target) = (self.table(table), self.offset(target));
-                self.find(path, move |cursor, script, found| {
-                    cursor.jump(found.map_or(target, |value| table.target(&script.code, variant_of(value))))
+                self.find(path, move |cursor, frame, found| {
+                    cursor.jump(found.map_or(target, |value| table.target(&frame.script.code, variant_of(value))))
                 })
             }
             // The counter is in its range, so adding one overflows only where the range ends.
@@ -120,20 +123,18 @@ impl Linker<'_> {
                 *number = number.wrapping_add(by);
                 Ok(())
             }),
-            Copy { to, path } => self.fetch(path, to, |_, value| value.clone()),
-            Put { path, at } => self.exchange::<HEAVY, _>(path, (at, 1), |_, place, slots| {
-                replace(place, take(&mut slots[0]));
+            Copy { to, path } => self.fetch(path, [to], |value, [to]| word::copy(value, to)),
+            Put { path, at } => self.exchange::<HEAVY, _, _>(path, [at], |_, place, [value]| {
+                word::transfer(value, place);
                 Ok(())
             }),
-            Swap { path, at } => self.exchange::<LIGHT, _>(path, (at, 1), |_, place, slots| {
-                swap(place, &mut slots[0]);
+            Swap { path, at } => self.exchange::<LIGHT, _, _>(path, [at], |_, place, [value]| {
+                swap(place, value);
                 Ok(())
             }),
             Reach { path } => self.read(path, |_, _, _| Ok(())),
-            Get { to, path, key } => {
-                let key = self.slot(key);
-                self.fetch(path, to, move |frame, map| entry(map, frame.slots.at(key)))
-            }
+            Get { to, path, key } => self.fetch(path, [to, key], |map, [to, key]| entries::get(map, key, to)),
+            SetEntry { path, key, at } => self.exchange::<HEAVY, _, _>(path, [key, at], |_, map, [key, value]| Ok(entries::set(map, key, value)?)),
             Mutate { change, path, at } => self.mutate(change, path, at),
 
             Tag { kind, to, from } => with_kind!(kind, T => with_source!(self.room, from: T => {
@@ -144,9 +145,23 @@ impl Linker<'_> {
                 let (to, at) = (self.word(to), self.slot(at));
                 Op::light(move |cursor, frame| cursor.set(to, T::untag(frame.slots.at(at))))
             }),
+            UntagOr { kind, to, at, otherwise } => with_kind!(kind, T => {
+                let (to, at, otherwise) = (self.word(to), self.slot(at), self.room.source(otherwise));
+                Op::light(move |cursor, frame| match frame.slots.at(at) {
+                    Value::Null => cursor.set(to, otherwise.get(cursor.words)),
+                    value => cursor.set(to, T::untag(value)),
+                })
+            }),
             Take { to, at } => {
                 let (to, at) = (self.slot(to), self.slot(at));
                 Op::light(move |_, frame| frame.fill(to, |frame| take(frame.slots.at_mut(at))))
+            }
+            Clear { at, count: 1 } => {
+                let at = self.slot(at);
+                Op::heavy(move |_, frame| {
+                    word::replace(frame.slots.at_mut(at), Value::Null);
+                    Ok(())
+                })
             }
             Clear { at, count } => Op::heavy(move |_, frame| {
                 word::clear(&mut frame.slots[at.0 as usize..][..count as usize]);
@@ -271,9 +286,6 @@ fn length(collection: &Value) -> i32 {
 }
 
 #[inline(never)]
-fn entry(map: &Value, key: &Value) -> Value {
-    match map {
-        Value::Map(map) => map.get(key).cloned().unwrap_or_default(),
-        _ => mistyped(),
-    }
+fn are_equal(one: &Value, other: &Value) -> bool {
+    one == other
 }

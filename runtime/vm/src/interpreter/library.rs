@@ -44,24 +44,18 @@ impl Linker<'_> {
         let (call, signature) = (on_values(method), method.signature());
         // The result needs a slot too.
         let count = (signature.parameters.len() - 1).max(1);
-        if signature.uses_game {
-            return Op::heavy(move |_, frame| Ok(frame.mutate_with_game(call, path, at, count)?));
+        if signature.uses_game || count > 1 {
+            return Op::heavy(move |_, frame| Ok(frame.mutate_apart(call, path, at, count)?));
         }
-        self.exchange::<HEAVY, _>(path, (at, count as u32), move |script, place, slots| {
-            Ok(call(script, None, Some(place), slots)?)
+        self.exchange::<HEAVY, _, _>(path, [at], move |script, place, [slot]| {
+            Ok(call(script, None, Some(place), std::slice::from_mut(slot))?)
         })
     }
 }
 
 impl Frame<'_, '_> {
-    /// The collection leaves its place meanwhile, since that may be in the game.
-    fn mutate_with_game(
-        &mut self,
-        call: OnValues,
-        path: PathId,
-        at: Slot,
-        count: usize,
-    ) -> Fallible {
+    /// The collection leaves its place meanwhile, which may be in the game or among the slots.
+    fn mutate_apart(&mut self, call: OnValues, path: PathId, at: Slot, count: usize) -> Fallible {
         let mut taken = self.write(path, take)?;
         let slots = &mut self.slots[at.0 as usize..][..count];
         let outcome = call(self.script, Some(&mut self.game), Some(&mut taken), slots);

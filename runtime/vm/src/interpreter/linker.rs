@@ -15,6 +15,8 @@ pub(super) struct Linker<'a> {
     pub(super) id: FunctionId,
     pub(super) function: &'a Function,
     pub(super) room: Room,
+    /// The word that the op before has set to a `Float`, if no other op leads here.
+    pub(super) latest: Option<Word>,
 }
 
 /// Where a jump goes.
@@ -67,15 +69,33 @@ impl Code {
                 id,
                 function,
                 room: Room::of(function),
+                latest: None,
             };
-            for (instruction, line) in function.code.iter().zip(&function.lines) {
+            let instructions = function.code.iter().zip(&function.lines);
+            for ((instruction, line), is_target) in instructions.zip(targets(function)) {
+                linker.latest.take_if(|_| is_target);
                 let op = linker.op(*instruction, *line);
                 linker.code.ops.push(op);
+                linker.latest = instruction.float_result();
             }
         }
         assert_eq!(code.ops.len(), count);
         code
     }
+}
+
+/// For each instruction, whether a jump leads to it.
+fn targets(function: &Function) -> Vec<bool> {
+    let mut targets = vec![false; function.code.len()];
+    let jumps = function
+        .code
+        .iter()
+        .filter_map(|it| { *it }.target_mut().copied());
+    let tables = (function.tables.iter())
+        .flat_map(|it| it.cases.iter().map(|case| case.1).chain([it.otherwise]));
+    let handlers = function.calls.iter().filter_map(|it| it.on_fault);
+    (jumps.chain(tables).chain(handlers)).for_each(|label| targets[label.0 as usize] = true);
+    targets
 }
 
 impl Linker<'_> {

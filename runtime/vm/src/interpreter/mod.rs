@@ -9,6 +9,7 @@
 
 mod builtins;
 mod calls;
+mod entries;
 mod host;
 mod instructions;
 mod library;

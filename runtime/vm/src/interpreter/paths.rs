@@ -5,7 +5,7 @@ use gamelang_runtime::__private::{CellKey, Value};
 use gamelang_runtime::Cause;
 
 use super::word::{self, mistyped};
-use super::{Fallible, Frame};
+use super::{Fallible, Frame, entries};
 
 impl<'a> Frame<'a, '_> {
     #[inline]
@@ -25,12 +25,12 @@ impl<'a> Frame<'a, '_> {
         }
     }
 
-    /// Makes the next reads from the same cell quick.
-    pub(super) fn learn_root(&mut self, path: PathId) {
+    /// Lets routes begin at the path's root, and tells whether that is new.
+    pub(super) fn learn_root(&mut self, path: PathId, writes: bool) -> bool {
         match self.path(path).root {
-            Root::Own(column) => self.game.learn(CellKey::column(column, false)),
-            Root::Resource(resource) => self.game.learn(CellKey::resource(resource, false)),
-            _ => {}
+            Root::Own(column) => self.game.learn(CellKey::column(column, writes)),
+            Root::Resource(resource) => self.game.learn(CellKey::resource(resource, writes)),
+            _ => false,
         }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Frame<'a, '_> {
                 held.first().filter(|_| variant == wanted)
             }
             (Step::Index(index), Value::List(list)) => list.get(self.get::<i32>(*index) as usize),
-            (Step::Key(key, _), Value::Map(map)) => map.get(&self.slots[key.0 as usize]),
+            (Step::Key(key, _), Value::Map(map)) => entries::find(map, &self.slots[key.0 as usize]),
             (Step::Unwrap, Value::Null) => None,
             (Step::Unwrap, _) => Some(from),
             (Step::Kept(kept), Value::Record(fields)) => kept_state(fields, kept),
@@ -126,7 +126,7 @@ impl<'a> Frame<'a, '_> {
                 (Step::Index(index), Value::List(list)) => {
                     (list.make_mut()).get_mut(words.get::<i32>(room.word(*index)) as usize)
                 }
-                (Step::Key(key, _), Value::Map(map)) => map.get_mut(slot(*key)),
+                (Step::Key(key, _), Value::Map(map)) => entries::find_mut(map, slot(*key)),
                 (Step::Unwrap, Value::Null) => None,
                 (Step::Unwrap, held) => Some(held),
                 (Step::Kept(kept), Value::Record(fields)) => {

@@ -7,7 +7,6 @@
 #![expect(unsafe_code, reason = "registers are checked once, at load")]
 
 use std::marker::PhantomData;
-use std::mem::transmute;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
@@ -32,7 +31,12 @@ pub(super) struct Stack {
 
 /// A call's words.
 #[derive(Clone, Copy)]
-pub(super) struct Words(NonNull<u32>);
+pub(super) struct Words {
+    first: NonNull<u32>,
+    /// A copy of the `Float` that an op has set last. The next op need not wait for it to pass
+    /// through memory, which takes longer than most arithmetic.
+    pub(super) latest: f32,
+}
 
 /// A call's slots, and as a slice also those above them.
 pub(super) struct Slots {
@@ -66,6 +70,10 @@ pub(super) trait Source: Copy + Send + Sync + 'static {
 #[derive(Clone, Copy)]
 pub(super) struct Constant<T>(pub(super) T);
 
+/// The `Float` that the op before has set.
+#[derive(Clone, Copy)]
+pub(super) struct Latest<T>(pub(super) PhantomData<T>);
+
 /// Evaluates the expression with the [`Input`] as a [`Source`] of the type that suits it.
 macro_rules! with_source {
     ($room:expr, $input:ident: $type:ty => $then:expr) => {
@@ -90,7 +98,8 @@ impl Stack {
                 end: NonNull::new_unchecked(slots.end),
                 words_end: NonNull::new_unchecked(words.end),
             };
-            (Words(NonNull::new_unchecked(words.start)), slots)
+            let first = NonNull::new_unchecked(words.start);
+            (Words { first, latest: 0.0 }, slots)
         }
     }
 
@@ -98,7 +107,7 @@ impl Stack {
     #[cold]
     pub(super) fn grow(&mut self, more: Room, words: &mut Words, slots: &mut Slots) {
         let below = Room {
-            words: bytes(words.0.addr().get() - self.words.as_ptr().addr()),
+            words: bytes(words.first.addr().get() - self.words.as_ptr().addr()),
             slots: bytes(slots.first.addr().get() - self.slots.as_ptr().addr()),
         };
         let count = self.words.len() + (more.words as usize).div_ceil(size_of::<u32>());
@@ -134,7 +143,7 @@ impl Room {
     /// Whether the stack has this much from a call's first registers on.
     #[inline(always)]
     pub(super) fn fits(self, words: Words, slots: &Slots) -> bool {
-        self.words as usize <= slots.words_end.addr().get() - words.0.addr().get()
+        self.words as usize <= slots.words_end.addr().get() - words.first.addr().get()
             && self.slots as usize <= slots.end.addr().get() - slots.first.addr().get()
     }
 
@@ -147,7 +156,7 @@ impl Room {
     pub(super) unsafe fn enter(self, words: &mut Words, slots: &mut Slots) {
         // SAFETY: Upheld by the caller.
         unsafe {
-            words.0 = words.0.byte_add(self.words as usize);
+            words.first = words.first.byte_add(self.words as usize);
             slots.first = slots.first.byte_add(self.slots as usize);
         }
     }
@@ -159,7 +168,7 @@ impl Room {
     pub(super) unsafe fn leave(self, words: &mut Words, slots: &mut Slots) {
         // SAFETY: Upheld by the caller.
         unsafe {
-            words.0 = words.0.byte_sub(self.words as usize);
+            words.first = words.first.byte_sub(self.words as usize);
             slots.first = slots.first.byte_sub(self.slots as usize);
         }
     }
@@ -200,11 +209,30 @@ const fn bytes(count: usize) -> u32 {
     count as u32
 }
 
+/// # Safety
+///
+/// It must be valid for writes.
+#[inline(always)]
+unsafe fn write_pair(to: *mut [f32; 2], [x, y]: [f32; 2]) {
+    // SAFETY: Upheld by the caller, and every x86-64 has SSE.
+    unsafe {
+        // It stalls if it reads at once what it has just written in two halves.
+        #[cfg(target_arch = "x86_64")]
+        {
+            let [both, _]: [u64; 2] =
+                std::mem::transmute(std::arch::x86_64::_mm_set_ps(0.0, 0.0, y, x));
+            to.cast::<u64>().write_unaligned(both);
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        to.write([x, y]);
+    }
+}
+
 impl Words {
     #[inline(always)]
     pub(super) fn get<T: Bits>(self, at: WordAt<T>) -> T {
         // SAFETY: Three words from there on are within the call's room.
-        T::of(unsafe { &*self.0.as_ptr().add(at.0 as usize).cast() })
+        T::of(unsafe { &*self.first.as_ptr().add(at.0 as usize).cast() })
     }
 
     #[inline(always)]
@@ -212,12 +240,11 @@ impl Words {
         let [x, y, z] = value.bits();
         // SAFETY: As in `get`, and nothing holds a reference to a word.
         unsafe {
-            let first = self.0.as_ptr().add(at.0 as usize);
+            let first = self.first.as_ptr().add(at.0 as usize);
             if T::WIDTH == 1 {
                 return *first = x;
             }
-            // The processor stalls if it reads at once what it has just written in two halves.
-            (first.cast::<u64>()).write_unaligned(transmute::<[u32; 2], u64>([x, y]));
+            write_pair(first.cast(), [f32::from_bits(x), f32::from_bits(y)]);
             if T::WIDTH == 3 {
                 *first.add(2) = z;
             }
@@ -227,7 +254,7 @@ impl Words {
     /// All of them up to the stack's end, against which any word may be checked.
     #[inline]
     pub(super) fn room(self, slots: &Slots) -> Room {
-        let words = bytes(slots.words_end.addr().get() - self.0.addr().get());
+        let words = bytes(slots.words_end.addr().get() - self.first.addr().get());
         Room { words, slots: 0 }
     }
 
@@ -239,7 +266,7 @@ impl Words {
     #[inline(always)]
     pub(super) unsafe fn link<'w>(self) -> &'w mut u32 {
         // SAFETY: Upheld by the caller.
-        unsafe { &mut *self.0.as_ptr().sub(1) }
+        unsafe { &mut *self.first.as_ptr().sub(1) }
     }
 }
 
@@ -315,6 +342,15 @@ impl<T: Bits> Source for Constant<T> {
     #[inline(always)]
     fn get(self, _: Words) -> T {
         self.0
+    }
+}
+
+impl<T: Bits> Source for Latest<T> {
+    type Value = T;
+
+    #[inline(always)]
+    fn get(self, words: Words) -> T {
+        T::of(&words.latest.bits())
     }
 }
 

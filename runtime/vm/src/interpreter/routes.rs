@@ -10,31 +10,30 @@ use gamelang_runtime::__private::{CellKey, Value};
 use super::linker::Linker;
 use super::registers::{SlotAt, WordAt, Words};
 use super::threading::{Action, Cursor, HEAVY, LIGHT, ShortCut, Step};
-use super::word::replace;
 use super::{Frame, Op, Plain, Script};
 
 impl Linker<'_> {
     /// A fault if the path leads nowhere.
     pub(super) fn read<F>(&self, path: PathId, body: F) -> Op
     where
-        F: Fn(&mut Cursor, &Script, &Value) -> Step + Plain,
+        F: Fn(&mut Cursor, &Frame<'_, '_>, &Value) -> Step + Plain,
     {
         self.route::<LIGHT, _>(path, Read(path, body))
     }
 
     pub(super) fn find<F>(&self, path: PathId, body: F) -> Op
     where
-        F: Fn(&mut Cursor, &Script, Option<&Value>) -> Step + Plain,
+        F: Fn(&mut Cursor, &Frame<'_, '_>, Option<&Value>) -> Step + Plain,
     {
         self.route::<LIGHT, _>(path, Find(path, body))
     }
 
-    /// Puts what `body` makes of the value in a slot.
-    pub(super) fn fetch<F>(&self, path: PathId, to: Slot, body: F) -> Op
+    /// `body` gets the value, and the slots.
+    pub(super) fn fetch<const N: usize, F>(&self, path: PathId, slots: [Slot; N], body: F) -> Op
     where
-        F: Fn(&Frame<'_, '_>, &Value) -> Value + Plain,
+        F: Fn(&Value, [&mut Value; N]) + Plain,
     {
-        self.route::<HEAVY, _>(path, Fetch(path, self.slot(to), body))
+        self.route::<HEAVY, _>(path, Fetch(path, self.beside(path, slots), body))
     }
 
     pub(super) fn write<F>(&self, path: PathId, body: F) -> Op
@@ -44,29 +43,25 @@ impl Linker<'_> {
         self.route::<LIGHT, _>(path, Write(path, body))
     }
 
-    /// `body` gets the place, and `count` slots from `at` on.
-    pub(super) fn exchange<const IS_LIGHT: bool, F>(
+    /// `body` gets the place, and the slots.
+    pub(super) fn exchange<const IS_LIGHT: bool, const N: usize, F>(
         &self,
         path: PathId,
-        (at, count): (Slot, u32),
+        slots: [Slot; N],
         body: F,
     ) -> Op
     where
-        F: Fn(&Script, &mut Value, &mut [Value]) -> Step + Plain,
+        F: Fn(&Script, &mut Value, [&mut Value; N]) -> Step + Plain,
     {
+        self.route::<IS_LIGHT, _>(path, Exchange(path, self.beside(path, slots), body))
+    }
+
+    fn beside<const N: usize>(&self, path: PathId, slots: [Slot; N]) -> Beside<N> {
         let root = self.function.paths[path.0 as usize].root;
-        assert!(!(at.0..at.0 + count).any(|it| root == Root::Slot(Slot(it))));
-        self.slot(Slot(at.0 + count - 1));
-        let at = self.slot(at);
-        self.route::<IS_LIGHT, _>(
-            path,
-            Exchange {
-                path,
-                at,
-                count,
-                body,
-            },
-        )
+        for (position, slot) in slots.iter().enumerate() {
+            assert!(root != Root::Slot(*slot) && !slots[..position].contains(slot));
+        }
+        Beside(slots.map(|it| self.slot(it)))
     }
 
     #[rustfmt::skip]
@@ -225,7 +220,7 @@ impl Hop for FieldAt {
     #[inline(always)]
     fn get(self, _: Words, from: &Value) -> Option<&Value> {
         match from {
-            Value::Record(fields) | Value::Variant(_, fields) => fields.get(self.0 as usize),
+            Value::Record(fields) | Value::Variant(_, fields) => fields.field(self.0 as usize),
             _ => None,
         }
     }
@@ -233,7 +228,7 @@ impl Hop for FieldAt {
     #[inline(always)]
     fn get_mut(self, _: Words, from: &mut Value) -> Option<&mut Value> {
         match from {
-            Value::Record(fields) => fields.unshared()?.get_mut(self.0 as usize),
+            Value::Record(fields) => fields.field_mut(self.0 as usize),
             _ => None,
         }
     }
@@ -262,7 +257,7 @@ impl Hop for Wrapped {
     #[inline(always)]
     fn get(self, _: Words, from: &Value) -> Option<&Value> {
         match from {
-            Value::Variant(variant, held) if *variant == self.0 => held.first(),
+            Value::Variant(variant, held) if *variant == self.0 => held.field(0),
             _ => None,
         }
     }
@@ -270,7 +265,7 @@ impl Hop for Wrapped {
     #[inline(always)]
     fn get_mut(self, _: Words, from: &mut Value) -> Option<&mut Value> {
         match from {
-            Value::Variant(variant, held) if *variant == self.0 => held.unshared()?.first_mut(),
+            Value::Variant(variant, held) if *variant == self.0 => held.field_mut(0),
             _ => None,
         }
     }
@@ -314,28 +309,42 @@ struct Read<F>(PathId, F);
 struct Find<F>(PathId, F);
 
 #[derive(Clone, Copy)]
-struct Fetch<F>(PathId, SlotAt, F);
+struct Fetch<const N: usize, F>(PathId, Beside<N>, F);
 
 #[derive(Clone, Copy)]
 struct Write<F>(PathId, F);
 
 #[derive(Clone, Copy)]
-struct Exchange<F> {
-    path: PathId,
-    at: SlotAt,
-    count: u32,
-    body: F,
-}
+struct Exchange<const N: usize, F>(PathId, Beside<N>, F);
 
-impl<F: Fn(&mut Cursor, &Script, &Value) -> Step + Plain> Action for Read<F> {
+/// Slots that differ, at none of which the op's path begins.
+#[derive(Clone, Copy)]
+struct Beside<const N: usize>([SlotAt; N]);
+
+impl<const N: usize> Beside<N> {
+    /// Gives them once the path has been followed, which may read them.
     #[inline(always)]
-    fn act(&self, cursor: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
-        frame.learn_root(self.0);
-        self.1(cursor, frame.script, frame.read(self.0)?)
+    fn later<'s>(
+        &'s self,
+        frame: &Frame<'_, '_>,
+    ) -> impl FnOnce() -> [&'s mut Value; N] + use<'s, N> {
+        let slots = self.0.map(|it| frame.slots.address(it));
+        // SAFETY: The op's body gets nothing else but the end of the path, which is in none of them.
+        move || slots.map(|it| unsafe { &mut *it })
     }
 }
 
-impl<F: Fn(&mut Cursor, &Script, &Value) -> Step + Plain> Access for Read<F> {
+impl<F: Fn(&mut Cursor, &Frame<'_, '_>, &Value) -> Step + Plain> Action for Read<F> {
+    #[inline(always)]
+    fn act(&self, cursor: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
+        if frame.learn_root(self.0, false) {
+            return cursor.again();
+        }
+        self.1(cursor, frame, frame.read(self.0)?)
+    }
+}
+
+impl<F: Fn(&mut Cursor, &Frame<'_, '_>, &Value) -> Step + Plain> Access for Read<F> {
     const WRITES: bool = false;
 
     #[inline(always)]
@@ -346,19 +355,21 @@ impl<F: Fn(&mut Cursor, &Script, &Value) -> Step + Plain> Access for Read<F> {
         frame: &mut Frame<'_, '_>,
     ) -> Option<Step> {
         let value = route.get(cursor.words, frame)?;
-        Some(self.1(cursor, frame.script, value))
+        Some(self.1(cursor, frame, value))
     }
 }
 
-impl<F: Fn(&mut Cursor, &Script, Option<&Value>) -> Step + Plain> Action for Find<F> {
+impl<F: Fn(&mut Cursor, &Frame<'_, '_>, Option<&Value>) -> Step + Plain> Action for Find<F> {
     #[inline(always)]
     fn act(&self, cursor: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
-        frame.learn_root(self.0);
-        self.1(cursor, frame.script, frame.walk(self.0))
+        if frame.learn_root(self.0, false) {
+            return cursor.again();
+        }
+        self.1(cursor, frame, frame.walk(self.0))
     }
 }
 
-impl<F: Fn(&mut Cursor, &Script, Option<&Value>) -> Step + Plain> Access for Find<F> {
+impl<F: Fn(&mut Cursor, &Frame<'_, '_>, Option<&Value>) -> Step + Plain> Access for Find<F> {
     const WRITES: bool = false;
 
     #[inline(always)]
@@ -369,21 +380,23 @@ impl<F: Fn(&mut Cursor, &Script, Option<&Value>) -> Step + Plain> Access for Fin
         frame: &mut Frame<'_, '_>,
     ) -> Option<Step> {
         let found = route.1.get(cursor.words, route.0.get(frame)?);
-        Some(self.1(cursor, frame.script, found))
+        Some(self.1(cursor, frame, found))
     }
 }
 
-impl<F: Fn(&Frame<'_, '_>, &Value) -> Value + Plain> Action for Fetch<F> {
+impl<const N: usize, F: Fn(&Value, [&mut Value; N]) + Plain> Action for Fetch<N, F> {
     #[inline(always)]
-    fn act(&self, _: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
-        frame.learn_root(self.0);
-        let value = self.2(frame, frame.read(self.0)?);
-        replace(frame.slots.at_mut(self.1), value);
+    fn act(&self, cursor: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
+        if frame.learn_root(self.0, false) {
+            return cursor.again();
+        }
+        let slots = self.1.later(frame);
+        self.2(frame.read(self.0)?, slots());
         Ok(())
     }
 }
 
-impl<F: Fn(&Frame<'_, '_>, &Value) -> Value + Plain> Access for Fetch<F> {
+impl<const N: usize, F: Fn(&Value, [&mut Value; N]) + Plain> Access for Fetch<N, F> {
     const WRITES: bool = false;
 
     #[inline(always)]
@@ -393,8 +406,8 @@ impl<F: Fn(&Frame<'_, '_>, &Value) -> Value + Plain> Access for Fetch<F> {
         cursor: &mut Cursor,
         frame: &mut Frame<'_, '_>,
     ) -> Option<Step> {
-        let value = self.2(frame, route.get(cursor.words, frame)?);
-        replace(frame.slots.at_mut(self.1), value);
+        let slots = self.1.later(frame);
+        self.2(route.get(cursor.words, frame)?, slots());
         Some(Ok(()))
     }
 }
@@ -402,6 +415,9 @@ impl<F: Fn(&Frame<'_, '_>, &Value) -> Value + Plain> Access for Fetch<F> {
 impl<F: Fn(Words, &mut Value) -> Step + Plain> Action for Write<F> {
     #[inline(always)]
     fn act(&self, cursor: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
+        if frame.learn_root(self.0, true) {
+            return cursor.again();
+        }
         frame.write(self.0, |place| self.1(cursor.words, place))?
     }
 }
@@ -420,32 +436,19 @@ impl<F: Fn(Words, &mut Value) -> Step + Plain> Access for Write<F> {
     }
 }
 
-impl<F: Fn(&Script, &mut Value, &mut [Value]) -> Step> Exchange<F> {
-    /// # Safety
-    ///
-    /// `first` must be the address of `at`, and the place that at the end of the path.
-    #[inline(always)]
-    unsafe fn with(&self, script: &Script, place: &mut Value, first: *mut Value) -> Step {
-        // SAFETY: The linker has checked that these slots are the function's, and that the path does
-        // not begin at one of them.
-        (self.body)(script, place, unsafe {
-            std::slice::from_raw_parts_mut(first, self.count as usize)
-        })
-    }
-}
-
-impl<F: Fn(&Script, &mut Value, &mut [Value]) -> Step + Plain> Action for Exchange<F> {
+impl<const N: usize, F: Fn(&Script, &mut Value, [&mut Value; N]) -> Step + Plain> Action
+    for Exchange<N, F>
+{
     #[inline(always)]
     fn act(&self, _: &mut Cursor, frame: &mut Frame<'_, '_>) -> Step {
-        let (script, first) = (frame.script, frame.slots.address(self.at));
-        // SAFETY: They are just that.
-        frame.write(self.path, |place| unsafe {
-            self.with(script, place, first)
-        })?
+        let (script, slots) = (frame.script, self.1.later(frame));
+        frame.write(self.0, |place| self.2(script, place, slots()))?
     }
 }
 
-impl<F: Fn(&Script, &mut Value, &mut [Value]) -> Step + Plain> Access for Exchange<F> {
+impl<const N: usize, F: Fn(&Script, &mut Value, [&mut Value; N]) -> Step + Plain> Access
+    for Exchange<N, F>
+{
     const WRITES: bool = true;
 
     #[inline(always)]
@@ -455,9 +458,7 @@ impl<F: Fn(&Script, &mut Value, &mut [Value]) -> Step + Plain> Access for Exchan
         cursor: &mut Cursor,
         frame: &mut Frame<'_, '_>,
     ) -> Option<Step> {
-        let (script, first) = (frame.script, frame.slots.address(self.at));
-        let place = route.get_mut(cursor.words, frame)?;
-        // SAFETY: They are just that.
-        Some(unsafe { self.with(script, place, first) })
+        let (script, slots) = (frame.script, self.1.later(frame));
+        Some(self.2(script, route.get_mut(cursor.words, frame)?, slots()))
     }
 }

@@ -13,6 +13,8 @@
 use std::hint::cold_path;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::compiler_fence;
 
 use gamelang_runtime::__private::Value;
 use gamelang_runtime::Cause;
@@ -21,9 +23,9 @@ use super::registers::{Room, SlotAt, WordAt, Words};
 use super::word::{Bits, replace};
 use super::{Frame, Op, Plain};
 
-/// The most ops that call each other. Where the calls surely stay calls, a loop is quicker.
+/// The most ops that call each other. It is low where the calls may well stay calls.
 const CHAIN: u32 = if cfg!(any(debug_assertions, target_family = "wasm")) {
-    1
+    16
 } else {
     512
 };
@@ -168,8 +170,11 @@ impl Cursor {
     }
 
     #[inline(always)]
-    pub(super) fn set<T: Bits>(&self, to: WordAt<T>, value: T) -> Step {
+    pub(super) fn set<T: Bits>(&mut self, to: WordAt<T>, value: T) -> Step {
         self.words.set(to, value);
+        if T::IS_FLOAT {
+            self.words.latest = f32::of(&value.bits());
+        }
         Ok(())
     }
 
@@ -183,10 +188,16 @@ impl Cursor {
     #[inline(always)]
     pub(super) fn jump_if(&mut self, holds: bool, target: Offset) -> Step {
         if holds {
-            // Without the hint this is a conditional move, and all later ops wait for the test.
+            // Without these it is a conditional move, and all later ops wait for the test.
+            compiler_fence(SeqCst);
             cold_path();
             return self.jump(target);
         }
+        Ok(())
+    }
+
+    pub(super) fn again(&mut self) -> Step {
+        self.next = self.at;
         Ok(())
     }
 
@@ -267,16 +278,16 @@ unsafe fn go_on<const IS_LIGHT: bool>(
         cold_path();
         return Some(frame.trap(at, trap));
     }
-    if !IS_LIGHT || CHAIN == 1 {
-        return Some(next);
-    }
-    let credit = credit.wrapping_sub(1);
-    if credit == 0 {
+    if IS_LIGHT {
+        let credit = credit.wrapping_sub(1);
+        if credit != 0 {
+            // SAFETY: Upheld by the caller.
+            return unsafe { ((*next.as_ptr()).handler)(frame, next, words, credit) };
+        }
         cold_path();
-        return Some(next);
     }
-    // SAFETY: Upheld by the caller.
-    unsafe { ((*next.as_ptr()).handler)(frame, next, words, credit) }
+    frame.words.latest = words.latest;
+    Some(next)
 }
 
 impl From<Cause> for Trap {

@@ -10,6 +10,7 @@ use gamelang_runtime::{Cause, EntityId, Vec2, Vec3};
 pub(super) trait Bits: Copy + Send + Sync + 'static {
     /// How many of the three count.
     const WIDTH: u32 = 1;
+    const IS_FLOAT: bool = false;
 
     fn of(bits: &[u32; 3]) -> Self;
     fn bits(self) -> [u32; 3];
@@ -50,9 +51,9 @@ macro_rules! with_kind {
 pub(super) use with_kind;
 
 macro_rules! bits {
-    ($($ty:ty $([$width:literal])?: |$bits:ident| $of:expr, |$own:ident| $into:expr;)*) => {$(
+    ($($ty:ty $([$fact:ident: $of_type:ty = $value:literal])?: |$bits:ident| $of:expr, |$own:ident| $into:expr;)*) => {$(
         impl Bits for $ty {
-            $(const WIDTH: u32 = $width;)?
+            $(const $fact: $of_type = $value;)?
 
             #[inline(always)]
             fn of($bits: &[u32; 3]) -> Self {
@@ -70,14 +71,14 @@ macro_rules! bits {
 
 bits! {
     i32: |bits| bits[0] as i32, |own| [own as u32, 0, 0];
-    f32: |bits| f32::from_bits(bits[0]), |own| [own.to_bits(), 0, 0];
+    f32[IS_FLOAT: bool = true]: |bits| f32::from_bits(bits[0]), |own| [own.to_bits(), 0, 0];
     bool: |bits| bits[0] != 0, |own| [own as u32, 0, 0];
     // An action's position in the table of input.
     usize: |bits| bits[0] as usize, |own| [own as u32, 0, 0];
-    Vec2[2]:
+    Vec2[WIDTH: u32 = 2]:
         |bits| Vec2::new(f32::from_bits(bits[0]), f32::from_bits(bits[1])),
         |own| [own.x.to_bits(), own.y.to_bits(), 0];
-    Vec3[3]:
+    Vec3[WIDTH: u32 = 3]:
         |bits| Vec3::new(f32::from_bits(bits[0]), f32::from_bits(bits[1]), f32::from_bits(bits[2])),
         |own| [own.x.to_bits(), own.y.to_bits(), own.z.to_bits()];
 }
@@ -188,6 +189,34 @@ pub(super) fn replace(place: &mut Value, value: Value) {
         *place = value;
     } else {
         mem::forget(mem::replace(place, value));
+    }
+}
+
+/// Sets `to` to a clone. Each type is written by itself, since the processor stalls if it moves a
+/// whole value that it has just built in parts.
+#[inline(never)]
+pub(super) fn copy(from: &Value, to: &mut Value) {
+    clear(std::slice::from_mut(to));
+    let mut put = |value| mem::forget(mem::replace(to, value));
+    match from {
+        Value::Null => {}
+        Value::Int(number) => put(Value::Int(*number)),
+        Value::Float(number) => put(Value::Float(*number)),
+        Value::Entity(entity) => put(Value::Entity(*entity)),
+        Value::Text(text) => put(Value::Text(text.clone())),
+        Value::List(list) => put(Value::List(list.clone())),
+        Value::Record(fields) => put(Value::Record(fields.clone())),
+        _ => put(from.clone()),
+    }
+}
+
+/// Moves a value, with the same care for a number.
+#[inline(always)]
+pub(super) fn transfer(from: &mut Value, to: &mut Value) {
+    match (from, to) {
+        (Value::Int(number), Value::Int(own)) => *own = *number,
+        (Value::Float(number), Value::Float(own)) => *own = *number,
+        (from, to) => replace(to, mem::take(from)),
     }
 }
 
