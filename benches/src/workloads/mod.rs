@@ -1,5 +1,6 @@
 //! The workloads. Each file has the peers and the check for the `.gl` file of its name in `programs/`.
 
+mod boids;
 mod buffered;
 mod churn;
 mod classics;
@@ -44,6 +45,8 @@ pub const ALL: &[Workload] = &[
     systems::WORKLOAD,
     ordered::WORKLOAD,
     near::WORKLOAD,
+    near::MILLION,
+    boids::WORKLOAD,
     nested::IN_ENTITY_SYSTEM,
     nested::IN_PLAIN_SYSTEM,
     events::WORKLOAD,

@@ -13,13 +13,25 @@ pub const WORKLOAD: Workload = Workload {
     name: "near",
     turns: AGENTS * TICKS,
     gamelang: || compiled(AGENTS).after(WARM_UP).sampler(TICKS),
-    peers: &[Peer::new("uniform grid over `Vec`s", Some(1.0), || {
+    peers: &[Peer::new("uniform grid over `Vec`s", Some(0.6), || {
         Flock::new(AGENTS).after(WARM_UP).sampler(TICKS)
     })],
     check,
 };
 
+/// It is the same program, so it needs no check of its own.
+pub const MILLION: Workload = Workload {
+    name: "near-million",
+    turns: MANY,
+    gamelang: || compiled(MANY).after(2).sampler(1),
+    peers: &[Peer::new("uniform grid over `Vec`s", Some(1.0), || {
+        Flock::new(MANY).after(2).sampler(1)
+    })],
+    check: || Ok(()),
+};
+
 const AGENTS: usize = 10_000;
+const MANY: usize = 1_000_000;
 const TICKS: usize = 3;
 const RADIUS: f32 = 10.0;
 /// At the random start. Keeping apart soon brings it down to about six.

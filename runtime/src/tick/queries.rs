@@ -2,13 +2,14 @@
 
 use super::context::{Access, Context};
 use super::program::{Program, Stored};
-use crate::world::{Cells, Filter, Grid, Members, Point, Ranks, Shared};
+use crate::world::{Filter, Grid, Members, Point, Ranks, Shared};
 use crate::{EntityId, List, Vec3};
 
 /// What a `near` has found.
 pub struct Neighbours<'a, V> {
     /// In spawn order.
-    points: Shared<'a, (EntityId, Vec3)>,
+    entities: Shared<'a, EntityId>,
+    vectors: Shared<'a, Vec3>,
     /// The positions among those of the ones that are near, rising.
     ranks: Ranks,
     vector: std::marker::PhantomData<V>,
@@ -18,10 +19,12 @@ impl<V: Point> Neighbours<'_, V> {
     /// Each entity with its vector, in spawn order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (EntityId, V)> {
-        let points = &*self.points;
-        self.ranks.as_slice().iter().map(move |rank| {
-            let (entity, point) = points[*rank as usize];
-            (entity, V::from_space(point))
+        let (entities, vectors) = (&*self.entities, &*self.vectors);
+        (self.ranks.as_slice().iter()).map(move |&rank| {
+            (
+                entities[rank as usize],
+                V::from_space(vectors[rank as usize]),
+            )
         })
     }
 
@@ -90,8 +93,17 @@ impl<'a, P: Program> Context<'a, P> {
         filter: Filter,
         point: impl Fn(&T) -> V,
     ) -> Neighbours<'a, V> {
+        let read = |game: &Self, entities: &[EntityId], vectors: &mut Vec<Vec3>| {
+            let (world, storage) = game.storage();
+            let tables = storage.tables_in_order(world, filter, entities.len());
+            let columns = tables
+                .iter()
+                .flatten()
+                .map_while(|it| storage.slice::<T>(T::COLUMN, it));
+            columns.for_each(|column| vectors.extend(column.iter().map(|it| point(it).in_space())));
+        };
         let point = |game: &Self, entity| game.find::<T>(entity).map(&point);
-        self.search(at, radius, filter, T::COLUMN, point)
+        self.search(at, radius, (filter, T::COLUMN), point, read)
     }
 
     /// As [`Self::near`], where `point` reads the vector that an entity has in the column.
@@ -103,7 +115,8 @@ impl<'a, P: Program> Context<'a, P> {
         column: usize,
         point: impl Fn(&Self, EntityId) -> Option<V>,
     ) -> List<EntityId> {
-        self.search(at, radius, filter, column, point).entities()
+        self.search(at, radius, (filter, column), point, |_, _, _| ())
+            .entities()
     }
 
     #[inline]
@@ -111,7 +124,7 @@ impl<'a, P: Program> Context<'a, P> {
         if let Some((world, state)) = self.unfrozen() {
             let grids = &mut state.storage.indexes.get_mut(filter).grids;
             match grids.iter().find(|grid| grid.column == column) {
-                Some(grid) if grid.cells().is_some() => return,
+                Some(grid) if grid.has_points() => return,
                 Some(_) => {}
                 None => {
                     grids.push(Grid::new(column));
@@ -122,89 +135,74 @@ impl<'a, P: Program> Context<'a, P> {
         }
     }
 
+    /// `read` may add the vectors of the first entities in a quicker way than `point`.
     #[inline(always)]
     fn search<V: Point>(
         &mut self,
         at: V,
         radius: f32,
-        filter: Filter,
-        column: usize,
+        (filter, column): (Filter, usize),
         point: impl Fn(&Self, EntityId) -> Option<V>,
+        read: impl Fn(&Self, &[EntityId], &mut Vec<Vec3>),
     ) -> Neighbours<'a, V> {
         let mut found = Neighbours {
-            points: Shared::Borrowed(&[]),
+            entities: Shared::Borrowed(&[]),
+            vectors: Shared::Borrowed(&[]),
             ranks: Ranks::default(),
             vector: std::marker::PhantomData,
         };
         if let Access::Frozen { state, .. } = self.access
-            && let Some(cells) = state
-                .storage
-                .indexes
-                .get(filter)
-                .grid(column)
-                .and_then(Grid::exact_cells)
+            && let Some(grid) = state.storage.indexes.get(filter).grid(column)
+            && let Some(points) = grid.exact_points()
         {
-            cells.search(at, radius, &mut found.ranks);
-            found.points = Shared::Borrowed(&cells.points);
+            points.search(at, radius, &mut found.ranks);
+            found.entities = Shared::Borrowed(&points.entities);
+            found.vectors = Shared::Borrowed(&points.vectors);
         } else {
-            let points = self.search_slowly(at, radius, (filter, column), &point, &mut found.ranks);
-            found.points = Shared::Counted(points, 0);
+            let (entities, vectors) = self.search_slowly(
+                (at, radius),
+                (filter, column),
+                &point,
+                &read,
+                &mut found.ranks,
+            );
+            (found.entities, found.vectors) =
+                (Shared::Counted(entities, 0), Shared::Counted(vectors, 0));
         }
         found
     }
 
-    /// Builds the cells if it is time to, and allows for entities that have changed since.
+    /// Reads the points if need be, and allows for entities that have changed since.
     #[inline(never)]
     fn search_slowly<V: Point>(
         &mut self,
-        at: V,
-        radius: f32,
+        (at, radius): (V, f32),
         (filter, column): (Filter, usize),
         point: &impl Fn(&Self, EntityId) -> Option<V>,
+        read: &impl Fn(&Self, &[EntityId], &mut Vec<Vec3>),
         ranks: &mut Ranks,
-    ) -> List<(EntityId, Vec3)> {
+    ) -> (List<EntityId>, List<Vec3>) {
         self.prepare_grid(filter, column);
-        let locate = |game: &Self, entity| Some((entity, point(game, entity)?.in_space()));
-        let is_near = |(_, point): &(_, Vec3)| V::from_space(*point).is_within(radius, at);
         let (world, storage) = self.storage();
-        let index = storage.indexes.get(filter);
-        let grid = index.grid(column);
-        let population = || index.rows(world).map(<[_]>::len).sum();
-        let cells = grid.and_then(|grid| {
-            grid.cells_if_due(population, || {
-                let entities = storage.ordered(filter, world);
-                let mut points = Vec::with_capacity(entities.len());
-                points.extend(entities.iter().filter_map(|it| locate(self, *it)));
-                Cells::new::<V>(radius, points)
-            })
+        let grid = storage.indexes.get(filter).grid(column);
+        let grid = grid.expect("the searches of a frozen pass are prepared");
+        grid.read(&|points| {
+            points.fill::<V>(storage.ordered(filter, world), |entities, vectors| {
+                read(self, entities, vectors);
+                let rest = entities[vectors.len()..].iter();
+                vectors.extend(rest.map(|it| point(self, *it).map_or(Vec3::NAN, V::in_space)));
+            });
         });
-        let found: Vec<_> = match grid.zip(cells) {
-            Some((grid, cells)) if grid.is_exact() => {
-                cells.search(at, radius, ranks);
-                return cells.points.clone();
-            }
-            Some((grid, _)) => {
-                let member = |it| {
-                    let holds = storage.indexes.holds(filter, world, &storage.registry, it);
-                    holds.then(|| locate(self, it)).flatten()
-                };
-                let candidates = grid.candidates(at, radius, member).into_iter();
-                in_order(candidates.filter_map(member).filter(is_near).collect())
-            }
-            None => {
-                let entities = self.query(filter);
-                let points = entities.iter().filter_map(|it| locate(self, *it));
-                points.filter(is_near).collect()
-            }
-        };
-        ranks.set_to_all(found.len());
-        found.into()
+        if let Some(points) = grid.exact_points() {
+            points.search(at, radius, ranks);
+            return (points.entities.clone(), points.vectors.clone());
+        }
+        let found = grid.search_patched(at, radius, &|entity| {
+            let holds = (storage.indexes).holds(filter, world, &storage.registry, entity);
+            point(self, entity).filter(|_| holds)
+        });
+        (0..found.len() as u32).for_each(|rank| ranks.push(rank));
+        let (entities, vectors): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        (entities.into(), vectors.into())
     }
-}
-
-/// Each entity once, in order. It is not generic, so no game compiles the sort again.
-fn in_order(mut found: Vec<(EntityId, Vec3)>) -> Vec<(EntityId, Vec3)> {
-    found.sort_unstable_by_key(|(entity, _)| *entity);
-    found.dedup_by_key(|(entity, _)| *entity);
-    found
 }

@@ -12,6 +12,7 @@ use std::any::TypeId;
 
 use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::entity::EntityLocation;
+use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use super::column::Column;
@@ -62,6 +63,25 @@ impl Storage {
                 Some(values) => Some(&*values.get(row)?.get()),
                 None => self.packs().find(table, row, column.id)?.get(),
             }
+        }
+    }
+
+    /// A table's column, unless the component is packed.
+    #[inline]
+    pub(crate) fn slice<'w, T: Component>(
+        &self,
+        column: usize,
+        table: &'w Table,
+    ) -> Option<&'w [T]> {
+        let column = self.column::<T>(column);
+        column.borrowers.allow(Use::Read);
+        // SAFETY: As in `find_at`, and `UnsafeCell` is transparent.
+        unsafe {
+            let cells = table.get_data_slice_for::<T>(column.id)?;
+            Some(std::slice::from_raw_parts(
+                cells.as_ptr().cast(),
+                cells.len(),
+            ))
         }
     }
 

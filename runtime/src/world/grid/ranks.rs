@@ -1,9 +1,7 @@
-//! The short, sorted lists of positions that a search of the grid gives.
+//! The rising lists of ranks that a search gives.
 
 /// The most that need no allocation.
-const FEW: usize = 32;
-/// The most that are sorted without a branch.
-const COUNTED: usize = 12;
+const FEW: usize = 64;
 
 pub(crate) struct Ranks {
     length: usize,
@@ -18,55 +16,33 @@ impl Ranks {
         self.few.get(..self.length).unwrap_or(&self.many)
     }
 
-    pub(crate) fn set_to_all(&mut self, length: usize) {
-        *self = Self::default();
-        (0..length as u32).for_each(|rank| self.push(rank));
-    }
-
-    /// Fills the empty list with the candidates whose bits are set, sorted.
+    /// Adds the candidates whose bits are set.
     #[inline(always)]
-    pub(super) fn set_to_chosen(&mut self, candidates: &[u32; 32], mut chosen: u32) {
-        let length = chosen.count_ones() as usize;
-        let mut take = || {
-            let rank = candidates[chosen.trailing_zeros() as usize % 32];
-            chosen &= chosen.wrapping_sub(1);
-            rank
-        };
-        self.length = length;
-        if length > COUNTED {
-            self.few[..length].fill_with(take);
-            return self.sort();
-        }
-        // A rank's place is the number of smaller ones, which needs no branch.
-        let mut ranks = [0; COUNTED];
-        for (position, rank) in ranks.iter_mut().enumerate() {
-            let padding = if position < length { 0 } else { i32::MAX };
-            *rank = take().cast_signed() | padding;
-        }
-        let mut places = [0_u32; COUNTED];
-        for other in ranks {
-            for (place, rank) in places.iter_mut().zip(ranks) {
-                *place += u32::from(other < rank);
+    pub(super) fn extend(&mut self, candidates: &[u32], mut chosen: u64) {
+        let mut length = self.length;
+        while chosen != 0 {
+            let rank = candidates[chosen.trailing_zeros() as usize];
+            match self.few.get_mut(length) {
+                Some(place) => *place = rank,
+                None => self.spill(rank),
             }
+            (length, chosen) = (length + 1, chosen & (chosen - 1));
         }
-        for (place, rank) in places.into_iter().zip(ranks) {
-            self.few[place as usize % FEW] = rank.cast_unsigned();
-        }
+        self.length = length;
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, rank: u32) {
-        if self.length == FEW {
+        self.extend(&[rank], 1);
+    }
+
+    #[inline]
+    fn spill(&mut self, rank: u32) {
+        if self.many.is_empty() {
+            self.many.reserve(4 * FEW);
             self.many.extend(self.few);
         }
-        match self.few.get_mut(self.length) {
-            Some(place) => *place = rank,
-            None => self.many.push(rank),
-        }
-        self.length += 1;
-    }
-
-    pub(crate) fn sort(&mut self) {
-        (self.few.get_mut(..self.length).unwrap_or(&mut self.many)).sort_unstable();
+        self.many.push(rank);
     }
 }
 
