@@ -90,11 +90,13 @@ pub mod __private {
     pub use crate::tick::{
         Absent, Addresses, Backend, CellKey, Child, Code, Conditions, Context, Death, Description,
         Direct, ExternType, Item, Kernels, Lane, Lanes, LivePrevious, MachineState, Metered,
-        Parent, PreviousValue, Res, ResMut, RowCache, Settings, Stop, Typed, Unit, fail, filler,
-        group_of, loans, probes,
+        Parent, PreviousValue, Res, ResMut, RowCache, Searches, Settings, Stop, Typed, Unit, fail,
+        filler, group_of, loans, probes, slot,
     };
     pub use crate::values::{Show, missing_key, show_fields};
-    pub use crate::world::{CellRow, Components, Erased, Filter, Members, Source, SpawnedBy};
+    pub use crate::world::{
+        CellRow, Components, Erased, Filter, Members, Source, SpawnedBy, largest_square,
+    };
     pub use crate::{
         __archetypes as archetypes, __assert as assert, __choice as choice,
         __component as component, __data as data, __event as event,

@@ -7,12 +7,15 @@ use quote::quote;
 
 use super::Generator;
 use super::body::Body;
+use super::instances::Instance;
+use super::loops::MOST_GATHERED;
 use super::names::{Case, Names, Scope, identifier};
 use super::print::Printer;
 use super::types::tuple;
-use crate::facts::lanes::{Groups, Lanes};
+use crate::facts::lanes::{Graph, Groups, Lanes, Search};
 use crate::facts::{Effect, Facts};
 use crate::program::*;
+use crate::source::Span;
 
 pub(super) type Grouped = BTreeMap<PassId, (Ident, Lanes)>;
 
@@ -60,7 +63,7 @@ impl Generator<'_> {
                 scope.claim(title, Case::Snake),
                 Literal::usize_unsuffixed(*number),
             );
-            let code = Body::kernel(self, (graph, kernel, span), turn);
+            let code = Body::kernel(self, (graph, kernel, span), turn, lanes.search.as_ref());
             arms.push(quote!(#position => Self::#title(#all, game)));
             functions.push((title, code));
             bits |= 1 << number;
@@ -86,7 +89,10 @@ impl Generator<'_> {
             quote! { const GROUPS: usize = #count; #group }
         });
         let spends_alike = matches!(&lanes.groups, Groups::Kernel(it) if !it.spends.is_empty() && it.exceptions.is_empty());
-        let spends_alike = spends_alike.then(|| quote! { const SPENDS_ALIKE: bool = true; });
+        let flag = match lanes.search {
+            Some(_) => Some(quote! { const IS_TILED: bool = true; }),
+            None => spends_alike.then(|| quote! { const SPENDS_ALIKE: bool = true; }),
+        };
         let kernels = (bits != 0).then(|| {
             let bits: Literal = format!("{bits:#b}").parse().expect("it is a number");
             quote! { const KERNELS: u32 = #bits; }
@@ -96,15 +102,71 @@ impl Generator<'_> {
             impl gl::Kernels for #name {
                 type Program = #program;
                 type Row = #row;
-                #kernels #spends_alike #grouping #run
+                #kernels #flag #grouping #run
             }
         });
+        if let Some(search) = &lanes.search {
+            out.item(self.searches(name, (graph, search, span), turn));
+        }
         if !functions.is_empty() {
             out.block(&format!("impl {name}"), |out| {
                 (functions.iter())
                     .for_each(|(name, code)| out.item(function(name, quote!(), code)));
             });
         }
+    }
+
+    fn searches(
+        &self,
+        name: &Ident,
+        of @ (graph, search, _): (&Graph, &Search, Span),
+        turn: &Instance,
+    ) -> TokenStream {
+        let (filter, component) = (
+            self.names.filter(search.filter),
+            self.component_type(search.component),
+        );
+        let others = self
+            .others(search)
+            .into_iter()
+            .map(|it| self.column_type(it));
+        let others = tuple(others.map(|ty| quote!(&'static #ty)).collect());
+        let (vector, radius) = (self.ty(&graph[search.centre].ty), self.ty(&Type::Float));
+        let (context, option) = (&self.names.context, self.names.library("Option"));
+        let [it, lane] = ["it", "lane"].map(|it| self.free_local(it));
+        let (count, (row, code)) = (
+            Literal::usize_unsuffixed(search.radii.len()),
+            Body::row_search(self, of, turn),
+        );
+        quote! {
+            impl gl::Searches for #name {
+                const FILTER: gl::Filter = #filter;
+                type Component = #component;
+                type Vector = #vector;
+                type Others = #others;
+                type Radii = [#radius; #count];
+                #[inline(always)]
+                fn vector(#it: &#component) -> #vector { #it.0 }
+                #[inline(always)]
+                fn search(#row: gl::Item<'_, Self>, #lane: &gl::Lane<'_>, game: &#context<'_>)
+                    -> #option<(#vector, Self::Radii)> { #code }
+            }
+        }
+    }
+
+    /// The components that come with each neighbour. Any others are looked up.
+    pub(super) fn others(&self, search: &Search) -> Vec<Column> {
+        let (program, searched) = (self.program, (search.component, Buffer::Current));
+        let rest = search.columns.iter().copied().filter(|column| {
+            *column != searched
+                && program.filters[search.filter].all.contains(&column.0)
+                && self.traits.is_copy(&program.components[column.0].ty)
+        });
+        [searched]
+            .into_iter()
+            .chain(rest)
+            .take(MOST_GATHERED)
+            .collect()
     }
 
     /// The type of the pass's loans, as `run!` builds it.

@@ -10,7 +10,7 @@ use crate::program::*;
 use crate::source::Span;
 
 /// As many as the runtime has tuples for.
-const MOST_GATHERED: usize = 4;
+pub(super) const MOST_GATHERED: usize = 4;
 
 pub(super) struct Loops {
     /// By function and by the loop's variable.
@@ -20,8 +20,7 @@ pub(super) struct Loops {
 }
 
 pub(super) struct Loop {
-    /// What the body reads of each entity, and nothing in it writes. For a `near`, that is at most
-    /// the vector that it searches by.
+    /// What the body reads of each entity, and nothing in it writes.
     pub(super) gathered: Vec<Column>,
     pub(super) deaths: Deaths,
     /// For a loop that takes components along from a plain query.
@@ -59,6 +58,12 @@ impl Loops {
                     sets.insert(plan.gathered.clone());
                     let (round, rows) = ((index, element, body), (filter, &plan.gathered[..]));
                     plan.sieve = Some(facts.sieve(program, (id, list.span), round, rows));
+                }
+                if let ExprKind::Query(filter, Some(_)) = list.kind {
+                    gathers
+                        .entry(filter)
+                        .or_default()
+                        .insert(plan.gathered.clone());
                 }
                 plans.insert((id, element), plan);
             }
@@ -128,9 +133,8 @@ impl Loop {
         let reads = body.places().filter(|it| it.1 == Usage::Read);
         let columns = BTreeSet::from_iter(reads.filter_map(|it| column_of(it.0, element)));
         let is_at_hand = |column: &Column| match &list.unviewed().kind {
-            ExprKind::Query(_, Some(near)) => *column == (near.component, Buffer::Current),
-            ExprKind::Query(filter, None) => {
-                (is_repeated || body.nodes().any(Node::is_loop))
+            ExprKind::Query(filter, near) => {
+                (near.is_some() || is_repeated || body.nodes().any(Node::is_loop))
                     && program.filters[*filter].all.contains(&column.0)
                     && traits.is_copy(&program.components[column.0].ty)
             }

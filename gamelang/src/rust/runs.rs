@@ -73,7 +73,14 @@ impl Generator<'_> {
                 let more = format!("; &[{}], {}", listed(values), counters.step);
                 ("counting".to_owned(), more)
             }
-            (_, Some((lanes, _))) => ("lanes".to_owned(), format!("; {lanes}")),
+            (_, Some((name, lanes))) => {
+                let method = if lanes.search.is_some() {
+                    "tiles"
+                } else {
+                    "lanes"
+                };
+                (method.to_owned(), format!("; {name}"))
+            }
             _ if is_columns => ("columns".to_owned(), String::new()),
             _ => (format!("{ordered}_with"), String::new()),
         };

@@ -1,6 +1,7 @@
 //! Loops over a query that read copies of its components.
 
 use bevy_ecs::entity::EntityLocation;
+use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use super::context::{Access, Context};
@@ -40,10 +41,16 @@ impl<P: Program, T: Stored<P> + Copy> Gathered<P> for &'static T {
     fn fetch(world: &World, storage: &Storage, at: EntityLocation) -> Option<T> {
         storage.find_at(T::COLUMN, world, at).copied()
     }
+
+    #[inline]
+    fn rows(storage: &Storage, table: &Table) -> Option<impl Iterator<Item = T>> {
+        Some(storage.slice(T::COLUMN, table)?.iter().copied())
+    }
 }
 
 macro_rules! gathered_tuples {
     ($(($($member:ident),*))*) => {$(
+        #[allow(non_snake_case, unused_variables, clippy::unused_unit, reason = "the members' names, and the empty tuple")]
         impl<P: Program, $($member: Stored<P> + Copy),*> Gathered<P> for ($(&'static $member,)*) {
             type Values = ($($member,)*);
             const COLUMNS: &[usize] = &[$($member::COLUMN),*];
@@ -52,8 +59,14 @@ macro_rules! gathered_tuples {
             fn fetch(world: &World, storage: &Storage, at: EntityLocation) -> Option<Self::Values> {
                 Some(($(*storage.find_at::<$member>($member::COLUMN, world, at)?,)*))
             }
+
+            #[inline]
+            fn rows(storage: &Storage, table: &Table) -> Option<impl Iterator<Item = Self::Values>> {
+                $(let $member = storage.slice::<$member>($member::COLUMN, table)?;)*
+                Some((0..table.entities().len()).map(move |row| ($($member[row],)*)))
+            }
         }
     )*};
 }
 
-gathered_tuples!((A, B)(A, B, C)(A, B, C, D));
+gathered_tuples!(()(A, B)(A, B, C)(A, B, C, D));

@@ -35,7 +35,9 @@ pub use self::entities::UnlessGone;
 pub use self::fault::{Absent, At, Fault, Outcome, Require, Stop, constant, fail, infallible};
 pub use self::live::{Reload, ScriptError};
 pub use self::machines::{Child, MachineState, Parent};
-pub use self::passes::{Item, Kernels, Lane, Lanes, Metered, Res, ResMut, filler, group_of, loans};
+pub use self::passes::{
+    Item, Kernels, Lane, Lanes, Metered, Res, ResMut, Searches, filler, group_of, loans, slot,
+};
 pub use self::previous::{KeepsPrevious, Previous};
 pub(crate) use self::program::Engine;
 pub use self::program::{Archetype, Backend, Description, EventType, Global, Program, Stored};

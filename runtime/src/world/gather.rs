@@ -7,11 +7,13 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::entity::EntityLocation;
+use bevy_ecs::storage::Table;
 use bevy_ecs::world::World;
 
 use super::filter::Filter;
 use super::indexes::View;
 use super::merge::{drop_near_front, merge};
+use super::registry::Registry;
 use super::storage::Storage;
 use crate::{EntityId, List};
 
@@ -21,6 +23,9 @@ pub trait Gathered<P>: 'static {
     const COLUMNS: &[usize];
 
     fn fetch(world: &World, storage: &Storage, at: EntityLocation) -> Option<Self::Values>;
+
+    /// The values of each row, unless some are packed.
+    fn rows(storage: &Storage, table: &Table) -> Option<impl Iterator<Item = Self::Values>>;
 }
 
 pub type GatheredRow<P, G> = (EntityId, <G as Gathered<P>>::Values);
@@ -47,6 +52,7 @@ impl Storage {
                 columns: G::COLUMNS,
                 rows: OnceLock::new(),
                 values: Default::default(),
+                fetched: Default::default(),
                 start: 0,
                 changed: Vec::new(),
             });
@@ -80,9 +86,7 @@ impl Storage {
         world: &World,
         filter: Filter,
     ) -> Option<(&List<GatheredRow<P, G>>, usize)> {
-        let views = &self.indexes.get(filter).views;
-        let view =
-            (views.iter()).find(|it| it.tuple == TypeId::of::<G>() && it.changed.is_empty())?;
+        let view = self.current_view(filter, TypeId::of::<G>())?;
         let (rows, _) = view.rows.get_or_init(|| {
             let rows = self.fetch_all::<P, G>(world, filter);
             let length = rows.len();
@@ -100,8 +104,7 @@ impl Storage {
         rows: &[GatheredRow<P, G>],
     ) -> Option<&List<G::Values>> {
         const ROWS_THAT_A_LOOP_REPAYS: usize = 1024;
-        let mut views = self.indexes.get(filter).views.iter();
-        let view = views.find(|it| it.tuple == TypeId::of::<G>() && it.changed.is_empty())?;
+        let view = self.current_view(filter, TypeId::of::<G>())?;
         let (values, requests) = &view.values;
         if values.get().is_none()
             && requests.fetch_add(1, Relaxed) < rows.len() / ROWS_THAT_A_LOOP_REPAYS
@@ -119,16 +122,97 @@ impl Storage {
     ) -> List<GatheredRow<P, G>> {
         let entities = self.indexes.ordered(filter, world, &self.registry);
         let mut rows = Vec::with_capacity(entities.len());
-        rows.extend(
-            entities
-                .iter()
-                .filter_map(|it| self.fetch::<P, G>(world, filter, *it)),
-        );
+        self.read_all::<P, G, _>(world, filter, &entities, &mut rows, |row| row);
         rows.into()
     }
 
+    /// Adds something for the row of each of the entities, which are the filter's order. Gives
+    /// whether each had a row.
+    #[inline(always)]
+    pub(crate) fn read_all<P, G: Gathered<P>, T>(
+        &self,
+        world: &World,
+        filter: Filter,
+        entities: &[EntityId],
+        all: &mut Vec<T>,
+        make: impl Fn(GatheredRow<P, G>) -> T,
+    ) -> bool {
+        all.clear();
+        for table in self.tables_in_order(world, filter, entities.len()) {
+            let Some(rows) = G::rows(self, table) else {
+                break;
+            };
+            all.extend(self.registry.handles(table).zip(rows).map(&make));
+        }
+        all.extend(entities[all.len()..].iter().filter_map(|&entity| {
+            let values = G::fetch(world, self, Registry::locate_exact(world, entity)?)?;
+            Some(make((entity, values)))
+        }));
+        all.len() == entities.len()
+    }
+
+    /// Tables whose rows, one after another, are the `count` living entities of the filter in spawn
+    /// order, or else none.
+    fn tables_in_order<'w>(
+        &self,
+        world: &'w World,
+        filter: Filter,
+        count: usize,
+    ) -> Vec<&'w Table> {
+        let tables = self.indexes.get(filter).tables.iter();
+        let tables = tables.map(|id| &world.storages().tables[*id]);
+        let mut tables = Vec::from_iter(tables.filter(|table| !table.is_empty()));
+        tables.sort_unstable_by_key(|table| self.registry.marks(table)[0].0);
+        let (mut last, mut rows) = (0, 0);
+        let is_sorted = tables.iter().all(|table| {
+            let marks = self.registry.marks(table);
+            rows += marks.len();
+            // A step down sets the top bit, which vectors can tell.
+            let steps =
+                (marks.iter().zip(&marks[1..])).map(|(one, next)| next.0.wrapping_sub(one.0));
+            std::mem::replace(&mut last, marks[marks.len() - 1].0) < marks[0].0
+                && steps.fold(0, |all, step| all | step) >> 63 == 0
+        });
+        // Any other row is dead, or has a pack that does not pass.
+        if is_sorted && rows == count {
+            tables
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The view, if it has been made and is up to date.
     #[inline]
-    fn fetch<P, G: Gathered<P>>(
+    pub(crate) fn ready_view<P, G: Gathered<P>>(
+        &self,
+        filter: Filter,
+    ) -> Option<&[GatheredRow<P, G>]> {
+        let view = self.current_view(filter, TypeId::of::<G>())?;
+        let rows: &List<_> = view.rows.get()?.0.downcast_ref()?;
+        Some(&rows[view.start..])
+    }
+
+    /// Whether to use the view, of `length` rows, rather than to fetch `wanted` of them singly.
+    pub(crate) fn repays_view(
+        &self,
+        filter: Filter,
+        tuple: TypeId,
+        wanted: usize,
+        length: usize,
+    ) -> bool {
+        self.current_view(filter, tuple).is_some_and(|view| {
+            view.rows.get().is_some() || view.fetched.fetch_add(wanted, Relaxed) > length / 8
+        })
+    }
+
+    #[inline]
+    fn current_view(&self, filter: Filter, tuple: TypeId) -> Option<&View> {
+        let mut views = self.indexes.get(filter).views.iter();
+        views.find(|it| it.tuple == tuple && it.changed.is_empty())
+    }
+
+    #[inline]
+    pub(crate) fn fetch<P, G: Gathered<P>>(
         &self,
         world: &World,
         filter: Filter,

@@ -1,6 +1,6 @@
 //! Code without branches, as a graph of terms. Equal terms are one.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Index;
 
 use gamelang_builtins::Overload;
@@ -66,6 +66,10 @@ pub enum Op {
     Apply(Builtin),
     /// True at least where a vector is no longer than a limit.
     MayBeWithin,
+    /// The largest square whose root is within a radius, if that is neither tiny nor huge.
+    LargestSquare,
+    /// An `Int` that tells the lane's entity and the elements of a query apart.
+    Slot,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -114,6 +118,8 @@ pub struct Graph {
     terms: Vec<(Term, Traits)>,
     known: HashMap<Term, TermId>,
     loops: usize,
+    /// What all loops over `near` search, by which component, and from where.
+    pub(super) search: Option<(FilterId, ComponentId, TermId)>,
 }
 
 /// How many words of 32 bits a value takes in a lane, if a lane can hold it.
@@ -168,6 +174,22 @@ impl Graph {
         let term = &self[id];
         let guard = term.guard.filter(|_| in_vectors || self.faults(term));
         term.operands.clone().into_iter().chain(guard)
+    }
+
+    /// The terms with all that they are computed from, but for constants.
+    pub fn cone(&self, terms: &[TermId]) -> BTreeSet<TermId> {
+        let (mut cone, mut pending) = (BTreeSet::new(), terms.to_vec());
+        while let Some(term) = pending.pop() {
+            if !self.traits(term).is_constant && cone.insert(term) {
+                pending.extend(self.inputs(term, false));
+            }
+        }
+        cone
+    }
+
+    /// Whether a row can have the term before its kernel runs.
+    pub(super) fn is_known_ahead(&self, term: TermId) -> bool {
+        !(self.cone(&[term]).iter()).any(|it| matches!(self[*it].op, Op::Result(..) | Op::Count(_)))
     }
 
     pub(super) fn truth(&self, id: TermId) -> Option<bool> {
@@ -260,8 +282,35 @@ impl Graph {
             (Some(false), ..) | (None, Op::Filler, _) => no,
             (_, Op::Boolean(true), _) => self.or(condition, no),
             (_, _, Op::Boolean(false)) => self.and(condition, yes),
+            // Two choices against one value are one choice.
+            (_, Op::Select, _) | (_, _, Op::Select)
+                if let Some((holds, new, old)) = self.joined(condition, yes, no) =>
+            {
+                self.select(holds, new, old)
+            }
             _ => self.add(Op::Select, &[condition, yes, no], &self[yes].ty.clone()),
         }
+    }
+
+    fn joined(
+        &mut self,
+        condition: TermId,
+        yes: TermId,
+        no: TermId,
+    ) -> Option<(TermId, TermId, TermId)> {
+        let against =
+            |choice: TermId, old: TermId| match (self[choice].op, &self[choice].operands[..]) {
+                (Op::Select, &[inner, new, other]) if other == old => Some((inner, new, old)),
+                _ => None,
+            };
+        let (outer, (inner, new, old)) = match against(yes, no) {
+            Some(found) => (condition, found),
+            None => {
+                let found = against(no, yes)?;
+                (self.not(condition), found)
+            }
+        };
+        Some((self.and(outer, inner), new, old))
     }
 
     pub(super) fn field(&mut self, of: TermId, field: usize, ty: &Type) -> TermId {
@@ -281,6 +330,7 @@ impl Graph {
             Compare(_) => Some(1),
             Select => Some(2),
             MayBeWithin => Some(4),
+            LargestSquare => Some(8),
             // That is a call into libm.
             Apply(Builtin::Remainder) if term.ty == Type::Float => None,
             Apply(builtin) => builtin.row().lanes.map(|it| it.cost),
@@ -312,6 +362,7 @@ impl Graph {
         let round = own_round.or(inputs().find_map(|it| it.round));
         let is_foldable = match term.op {
             Int(_) | Float(_) | Boolean(_) | Variant(_) | Filler | Field(_) | Compare(_) => true,
+            LargestSquare => true,
             Constant(_) => fits(&term.ty),
             _ => overload.is_some_and(|it| it.signature().is_const && !it.signature().faults()),
         };

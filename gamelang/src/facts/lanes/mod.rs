@@ -7,6 +7,7 @@
 
 mod flatten;
 mod graph;
+mod search;
 mod sieve;
 mod stages;
 
@@ -14,7 +15,8 @@ use std::collections::BTreeMap;
 
 use self::flatten::{Assumptions, Flat, Flattener};
 pub use self::flatten::{Loop, Rounds};
-pub use self::graph::{Graph, Op, TermId, is_leaf};
+pub use self::graph::{Graph, Op, TermId, is_leaf, words};
+pub use self::search::Search;
 pub use self::sieve::Sieve;
 pub use self::stages::{Kernel, Stage};
 use super::plan::Reason;
@@ -35,6 +37,7 @@ const TOO_LIGHT: &str = "it has too little arithmetic to gain";
 pub struct Lanes {
     pub graph: Graph,
     pub groups: Groups,
+    pub search: Option<Search>,
 }
 
 /// An enum's term, and one of its variants.
@@ -168,7 +171,11 @@ impl Facts {
         if row.len() + effects.resources().len() > MOST_LOANS {
             let reason = Reason::new(span, "it uses too many components and resources");
             let (graph, groups) = (Graph::default(), Groups::Plain(reason));
-            return Some(Lanes { graph, groups });
+            return Some(Lanes {
+                graph,
+                groups,
+                search: None,
+            });
         }
         let mut planner = Planner {
             program,
@@ -181,11 +188,16 @@ impl Facts {
             spare_groups: MOST_GROUPS - 1,
             spare_tries: 2 * MOST_GROUPS,
         };
-        let (mut groups, graph) = (planner.plan(), planner.graph);
+        let (mut groups, mut graph) = (planner.plan(), planner.graph);
         if !groups.has_kernel() {
             groups.drop_kernels(&Reason::new(span, TOO_LIGHT));
         }
-        Some(Lanes { graph, groups })
+        let search = Search::of(&groups, &mut graph);
+        Some(Lanes {
+            graph,
+            groups,
+            search,
+        })
     }
 }
 

@@ -14,12 +14,14 @@ const FOR_EACH_WORD: f32 = 1.5;
 const FOR_EACH_ROW_STAGE: f32 = 4.0;
 const VECTOR_SHARE: f32 = 0.25;
 const ROUNDS_OF_A_LOOP: f32 = 8.0;
+const FOR_A_SEARCH_ALONE: f32 = 400.0;
 
 /// The turns of one group of rows.
 pub struct Kernel {
     /// What all lanes share, in order.
     pub uniforms: BTreeSet<TermId>,
     pub spends: Vec<[TermId; 3]>,
+    pub round_steps: u32,
     /// The last is the only one to change a row.
     pub stages: Vec<Stage>,
     pub stores: Vec<(TermId, TermId)>,
@@ -89,6 +91,7 @@ impl Kernel {
             words: scheduler.words,
             gain,
             spends: flat.spends.clone(),
+            round_steps: flat.round_steps,
             stores: flat.stores.clone(),
             exceptions: flat.exceptions.clone(),
         })
@@ -147,6 +150,7 @@ impl Scheduler<'_> {
         let turns = inside
             .copied()
             .chain(carried)
+            .chain(found.is_near)
             .map(|it| self.ready(it, true));
         let turn = turns.max().unwrap_or(0);
         self.turns.insert(found.id, turn);
@@ -155,8 +159,14 @@ impl Scheduler<'_> {
         match found.rounds {
             Rounds::Range { start, end, .. } => [start, end].map(|it| self.need(it, at))[0],
             Rounds::List(list) => self.need(list, at),
-            Rounds::Query(..) => {}
+            Rounds::Query(..) | Rounds::Near { .. } => {}
         }
+        found.is_near.into_iter().for_each(|it| self.need(it, at));
+        // The runtime takes the carried words as one stretch.
+        found
+            .carried
+            .iter()
+            .for_each(|it| _ = self.allot(it.current));
         for carried in &found.carried {
             let word = self.allot(carried.current);
             self.words.insert(carried.result, word);
@@ -274,6 +284,7 @@ impl Scheduler<'_> {
                 self.graph.traits(*term).cost as f32 * (plain_share - share)
             });
             match (&stage.repeats, stage.is_vector) {
+                (Some((found, _)), _) if found.is_near.is_some() => FOR_A_SEARCH_ALONE,
                 (Some(_), _) => ROUNDS_OF_A_LOOP * saved.sum::<f32>(),
                 (None, true) => saved.sum(),
                 (None, false) => saved.sum::<f32>() - FOR_EACH_ROW_STAGE,

@@ -8,7 +8,9 @@ use quote::quote;
 use super::Body;
 use super::terms::{Terms, current, noun};
 use super::value::{Form, Needs};
-use crate::facts::lanes::{Graph, Groups, Kernel, Loop, Op, Rounds, Sieve, Stage, TermId};
+use crate::facts::lanes::{
+    Graph, Groups, Kernel, Loop, Op, Rounds, Search, Sieve, Stage, TermId, words,
+};
 use crate::program::*;
 use crate::rust::Generator;
 use crate::rust::instances::Instance;
@@ -42,7 +44,7 @@ impl<'a> Body<'a> {
                 pending.extend(inner);
             }
         }
-        let needed = cone(graph, &tests);
+        let needed = graph.cone(&tests);
         let (varying, shared) = needed.iter().partition(|it| graph.traits(**it).varies);
         let inputs = BTreeSet::iter(&varying).flat_map(|it| graph.inputs(*it, false));
         let before = body.define(
@@ -73,7 +75,7 @@ impl<'a> Body<'a> {
             let number = Literal::usize_unsuffixed(*numbers.next().expect("each leaf has one"));
             return (quote!(), quote!(#number));
         };
-        let needed = cone(terms.graph, &[*term]);
+        let needed = terms.graph.cone(&[*term]);
         let mut lets = self.define(terms, (&needed, false), &[*term], &BTreeSet::new());
         let (test, mut rest) = (self.term(terms, *term), numbers.clone());
         let arms = Vec::from_iter(
@@ -121,8 +123,12 @@ impl<'a> Body<'a> {
         generator: &'a Generator<'a>,
         (graph, kernel, span): (&Graph, &Kernel, Span),
         turn: &Instance,
+        search: Option<&Search>,
     ) -> TokenStream {
         let (mut body, mut terms) = Self::in_lanes(generator, graph, span);
+        let mut loops = kernel.stages.iter().filter_map(|it| it.repeats.as_ref());
+        let search = search.filter(|_| loops.any(|it| it.0.is_near.is_some()));
+        terms.search = search.map(|it| (it.centre, generator.others(it)));
         let conditions = kernel.exceptions.iter().map(|it| it.condition);
         let certain = Vec::from_iter(conditions.filter(|it| graph.traits(*it).is_shared()));
         let once = [&certain[..], kernel.spends.as_flattened()].concat();
@@ -142,6 +148,28 @@ impl<'a> Body<'a> {
             );
         }
         code
+    }
+
+    /// The pattern for a row, and the body of a function that gives its search.
+    pub(in crate::rust) fn row_search(
+        generator: &'a Generator<'a>,
+        (graph, search, span): (&Graph, &Search, Span),
+        turn: &Instance,
+    ) -> (TokenStream, TokenStream) {
+        let (mut body, mut terms) = Self::in_lanes(generator, graph, span);
+        let mut used = vec![search.condition, search.centre];
+        used.extend(&search.radii);
+        let needed = graph.cone(&used);
+        let row = body.row(&mut terms, turn, &needed);
+        let lets = body.define(&mut terms, (&needed, false), &used, &BTreeSet::new());
+        let [condition, centre] = [used[0], used[1]].map(|it| body.term(&terms, it));
+        let radii = Vec::from_iter(used[2..].iter().map(|it| body.term(&terms, *it).owned()));
+        let (centre, some) = (centre.owned(), body.library("Some"));
+        let found = match graph[search.condition].op {
+            Op::Boolean(true) => quote!(#some((#centre, [#(#radii),*]))),
+            _ => quote!(#condition.then_some((#centre, [#(#radii),*]))),
+        };
+        (row, quote!(#lets #found))
     }
 
     /// A closure that gives the test of a sieve, with what it needs of the code around it.
@@ -230,11 +258,20 @@ impl<'a> Body<'a> {
             (head, self.define(&mut terms, (shared, false), &[], &kept))
         });
         let (places, new): (Vec<_>, Vec<_>) = stores.unwrap_or(&[]).iter().copied().unzip();
-        let reached = &stage.computes | &cone(graph, &places);
+        let reached = &stage.computes | &graph.cone(&places);
         let row = (!stage.is_vector).then(|| self.row(&mut terms, turn, &reached));
+        if let Some(&(centre, _)) = terms.search.as_ref().filter(|_| !stage.is_vector) {
+            let (ty, name) = (&graph[centre].ty, self.generator.ty(&graph[centre].ty));
+            terms.set(
+                centre,
+                self.value(quote!(#lane.centre::<#name>()), ty, Needs::NONE),
+            );
+        }
         let mut code = self.takes(&mut terms, kernel, &stage.takes);
+        let found = stage.repeats.as_ref().map(|it| &it.0);
+        let is_near = found.and_then(|it| it.is_near);
         let puts = Vec::from_iter(stage.puts.values().copied());
-        let used = [&puts[..], &stage.exceptions, &new].concat();
+        let used = [&puts[..], &stage.exceptions, &new, is_near.as_slice()].concat();
         let defined = (&stage.computes, stage.is_vector);
         code.extend(self.define(&mut terms, defined, &used, &BTreeSet::new()));
         if stage.is_vector {
@@ -266,6 +303,22 @@ impl<'a> Body<'a> {
         match (row, repeats, stores) {
             (Some(row), _, Some(_)) => quote! { #lanes.scatter(|#row, #lane| { #code #some(()) }) },
             (Some(row), ..) => quote! { #lanes.gather(|#row, #lane| { #code #some(()) }); },
+            (None, Some((other, lets)), _) if let Some((found, is_near)) = found.zip(is_near) => {
+                let (is_near, walkers) = (
+                    self.term(&terms, is_near).owned(),
+                    self.temporary("walkers"),
+                );
+                let carried = found.carried.iter().map(|it| it.current);
+                let count = carried.clone().filter_map(|it| words(&graph[it].ty)).sum();
+                let first = carried.map(|it| kernel.words[&it]).min().unwrap_or(0);
+                let [count, first] = [count, first].map(Literal::usize_unsuffixed);
+                let steps = Literal::u32_unsuffixed(kernel.round_steps);
+                quote! {
+                    #lanes.near::<#first, #count>(#steps, |#other, #walkers| {
+                        #lets #walkers.compute(|#lane| { #code #is_near })
+                    });
+                }
+            }
             (None, Some((head, lets)), _) => {
                 quote! { for #head { #lets #lanes.compute(|#lane| { #code }); } }
             }
@@ -345,7 +398,7 @@ impl<'a> Body<'a> {
         }))
     }
 
-    /// What follows a loop's `for`.
+    /// What follows a loop's `for`, or the pattern for a neighbour.
     fn head(&mut self, terms: &mut Terms, found: &Loop, used: &BTreeSet<TermId>) -> TokenStream {
         let (generator, graph) = (self.generator, terms.graph);
         let form = match found.rounds {
@@ -354,6 +407,8 @@ impl<'a> Body<'a> {
         };
         let counter = found.counter.map(|it| self.name(terms, it, Form::Owned));
         let element = found.element.map(|it| self.name(terms, it, form));
+        let mut own = used.clone();
+        own.retain(|it| graph[*it].operands.first() == found.element.as_ref());
         let (pattern, walked) = match found.rounds {
             Rounds::Range {
                 start,
@@ -367,13 +422,22 @@ impl<'a> Body<'a> {
                 let dots = if inclusive { quote!(..=) } else { quote!(..) };
                 return quote!(#counter in #start #dots #end);
             }
+            Rounds::Near { .. } => {
+                let others = terms.search.clone().map_or(Vec::new(), |it| it.1);
+                let names = tuple(self.columns(
+                    terms,
+                    others.into_iter(),
+                    &own,
+                    Form::Place,
+                    Op::Component,
+                ));
+                return quote!((#element, #names));
+            }
             Rounds::List(list) => (quote!(#element), self.term(terms, list).tokens),
             Rounds::Query(filter, function, variable) => {
                 let (lanes, filter) =
                     (generator.free_local("rows"), generator.names.filter(filter));
                 let gathered = &generator.loops.get(function, variable).gathered;
-                let mut own = used.clone();
-                own.retain(|it| graph[*it].operands.first() == found.element.as_ref());
                 let names = self.columns(
                     terms,
                     gathered.iter().copied(),
@@ -413,21 +477,10 @@ fn inputs(graph: &Graph, stage: &Stage) -> Vec<TermId> {
         match found.rounds {
             Rounds::Range { start, end, .. } => terms.extend([start, end]),
             Rounds::List(list) => terms.push(list),
-            Rounds::Query(..) => {}
+            Rounds::Query(..) | Rounds::Near { .. } => {}
         }
     }
     terms
-}
-
-/// The terms with all that they are computed from, but for constants.
-fn cone(graph: &Graph, terms: &[TermId]) -> BTreeSet<TermId> {
-    let (mut cone, mut pending) = (BTreeSet::new(), terms.to_vec());
-    while let Some(term) = pending.pop() {
-        if !graph.traits(term).is_constant && cone.insert(term) {
-            pending.extend(graph.inputs(term, false));
-        }
-    }
-    cone
 }
 
 fn flat_tuple(items: Vec<TokenStream>) -> TokenStream {

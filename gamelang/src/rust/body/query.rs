@@ -14,8 +14,7 @@ pub(super) struct Gathered {
     element: LocalId,
     column: Column,
     name: Ident,
-    /// It is only the vector in a wrapper.
-    is_unwrapped: bool,
+    is_near: bool,
 }
 
 impl<'a> Body<'a> {
@@ -46,7 +45,9 @@ impl<'a> Body<'a> {
         let (generator, plan) = (self.generator, self.loop_plan(element));
         let (rows, is_near) = match &list.unviewed().kind {
             ExprKind::Query(filter, Some(near)) => {
-                let found = self.scoped(|body| body.search(&quote!(neighbours), *filter, near));
+                let types = generator.gathered_types(&plan.gathered);
+                let method = quote!(neighbours::<#types, _, _>);
+                let found = self.scoped(|body| body.search(&method, *filter, near));
                 (found.closed(), true)
             }
             ExprKind::Query(filter, None) if !plan.gathered.is_empty() => {
@@ -76,7 +77,7 @@ impl<'a> Body<'a> {
                 element,
                 column,
                 name: name.clone(),
-                is_unwrapped: is_near,
+                is_near,
             });
             quote!(#name)
         }));
@@ -98,12 +99,11 @@ impl<'a> Body<'a> {
                 printed.in_loop(&head, self.skip_the_dead(element), rows.needs | needs);
             return Some((quote! { let mut #rounds = #rows; #code }, needs));
         }
-        let reference = (!is_near).then(|| quote!(&));
         let head = match index {
             Some(index) => {
-                quote!((#index, #reference(#entity, #values)) in (0_i32..).zip(#rows.iter()))
+                quote!((#index, &(#entity, #values)) in (0_i32..).zip(#rows.iter()))
             }
-            None => quote!(#reference(#entity, #values) in #rows.iter()),
+            None => quote!(&(#entity, #values) in #rows.iter()),
         };
         Some(printed.in_loop(&quote!(for #head), self.skip_the_dead(element), rows.needs))
     }
@@ -111,7 +111,7 @@ impl<'a> Body<'a> {
     /// Whether an `if` picks a few among all pairs of entities, as a test for collisions does. Unless
     /// rustc is told, it may lay the long branch out in the middle of the short loop.
     pub(super) fn is_seldom_taken(&self, condition: &Expr, test: Needs, branch: Needs) -> bool {
-        (self.gathered.last()).is_some_and(|copy| !copy.is_unwrapped)
+        (self.gathered.last()).is_some_and(|copy| !copy.is_near)
             && (test.game, branch.game) == (Access::None, Access::Exclusive)
             && !matches!(condition.kind, ExprKind::Binary(Binary::NotEqual, ..))
     }
@@ -131,16 +131,12 @@ impl<'a> Body<'a> {
         let mut copies = self.gathered.iter();
         let copy = copies.find(|it| column_of(place, it.element) == Some(it.column))?;
         let (name, root) = (&copy.name, self.root_type(place));
-        let (tokens, ty, steps) = match (copy.is_unwrapped, copy.column.1, place.steps.first()) {
-            (true, _, Some(step @ Step::Field(_))) => {
-                (quote!(#name), self.step_type(&root, step), 1)
-            }
-            (true, ..) => return None,
-            (false, Buffer::Current, _) => (quote!(#name), root, 0),
-            (false, Buffer::Previous, _) => (quote!(#name.0), root, 0),
+        let tokens = match copy.column.1 {
+            Buffer::Current => quote!(#name),
+            Buffer::Previous => quote!(#name.0),
         };
-        let value = self.value(tokens, &ty, Needs::default());
-        Some((value.in_form(Form::Place), ty, steps))
+        let value = self.value(tokens, &root, Needs::default());
+        Some((value.in_form(Form::Place), root, 0))
     }
 
     fn loop_plan(&self, element: LocalId) -> &'a Loop {

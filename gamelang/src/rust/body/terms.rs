@@ -26,6 +26,8 @@ pub(super) struct Terms<'g> {
     values: HashMap<TermId, (Value, usize)>,
     /// The local through which code reaches its lane.
     pub(super) lane: TokenStream,
+    /// In a kernel that searches: from where, and the components that come with each neighbour.
+    pub(super) search: Option<(TermId, Vec<Column>)>,
     /// Any place will do, since no fault is reported from here.
     span: Span,
 }
@@ -36,6 +38,7 @@ impl<'g> Terms<'g> {
             graph,
             values: HashMap::new(),
             lane,
+            search: None,
             span,
         }
     }
@@ -249,6 +252,8 @@ impl Body<'_> {
                 group(quote!(if #condition { #yes } else { #no }))
             }
             (Op::MayBeWithin, _, [vector, limit]) => quote!(vector::may_be_within(#vector, #limit)),
+            (Op::LargestSquare, _, [radius]) => quote!(gl::largest_square(#radius)),
+            (Op::Slot, _, [entity]) => quote!(gl::slot(#entity)),
             (Op::Apply(_), ..) => return self.application(terms, id, values, in_vectors),
             (op, ..) => unreachable!("the code around it gives a {op:?} its name"),
         };

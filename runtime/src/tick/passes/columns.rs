@@ -96,12 +96,23 @@ impl<P: Program> Context<'_, P> {
         filter: Filter,
         work: impl Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync + 'static,
     ) {
+        self.begin_run(unit);
+        self.finish_columns::<R>(unit, filter, work);
+    }
+
+    /// The same for a run that has begun.
+    #[inline(always)]
+    pub(super) fn finish_columns<R: Row<P>>(
+        &mut self,
+        unit: Unit,
+        filter: Filter,
+        work: impl Fn(&Slice<'_, P>, &mut Outbox<Effect<P>>) + Send + Sync + 'static,
+    ) {
         assert_apart::<P, R>(Use::Read);
         let work = move |slice: &Slice<'_, P>, outbox: &mut Outbox<Effect<P>>| {
             slice.filter_packed(filter, |slice| work(slice, outbox));
         };
         self.mark_pass::<R>(filter);
-        self.begin_run(unit);
         if self.state().wants_in_batch(unit) {
             let tables = self.state().storage.indexes.get(filter).tables.clone();
             return self.join_batch::<R>(Work::Columns(tables, Box::new(work)));
@@ -142,7 +153,7 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline(always)]
-    fn slices(&self, filter: Filter) -> impl Iterator<Item = Slice<'_, P>> {
+    pub(super) fn slices(&self, filter: Filter) -> impl Iterator<Item = Slice<'_, P>> {
         let (world, state) = self.parts();
         (state.storage.indexes.get(filter).tables.iter())
             .map(|table| &world.storages().tables[*table])

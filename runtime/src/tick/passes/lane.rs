@@ -12,6 +12,7 @@ use glam::{Vec2, Vec3};
 
 use super::grouping::BLOCK;
 use crate::EntityId;
+use crate::world::Point;
 
 /// As many as the compiler uses at most.
 const WORDS: usize = 48;
@@ -26,7 +27,7 @@ const _: () = assert!(BLOCK + WIDTH <= STRIDE);
 pub(super) struct Words {
     /// Not zero for a lane that must take the plain turn. Between kernels all are zero.
     pub(super) exceptions: [Cell<u32>; STRIDE],
-    values: [[Cell<u32>; STRIDE]; WORDS],
+    pub(super) values: [[Cell<u32>; STRIDE]; WORDS],
 }
 
 impl Words {
@@ -50,6 +51,8 @@ pub struct Lane<'a> {
     entity: EntityId,
     /// What the run's random numbers have in common.
     key: u64,
+    /// Where it searches from, in a pass that goes by tiles.
+    pub(super) centre: Vec3,
     check: Check,
 }
 
@@ -61,6 +64,7 @@ impl<'a> Lane<'a> {
             position,
             entity,
             key,
+            centre: Vec3::ZERO,
             check: Check::default(),
         }
     }
@@ -68,6 +72,11 @@ impl<'a> Lane<'a> {
     #[inline(always)]
     pub fn entity(&self) -> EntityId {
         self.entity
+    }
+
+    #[inline(always)]
+    pub fn centre<V: Point>(&self) -> V {
+        V::from_space(self.centre)
     }
 
     /// What `random()` gives in this turn after so many draws.
@@ -136,6 +145,12 @@ in_lane! {
         |take| Vec3::new(f32::from_bits(take(0)), f32::from_bits(take(1)), f32::from_bits(take(2)));
     EntityId = EntityId::NONE, |it| [0: it.number as u32, 1: (it.number >> 32) as u32, 2: it.slot],
         |take| EntityId { number: u64::from(take(1)) << 32 | u64::from(take(0)), slot: take(2) };
+}
+
+/// What tells an entity from all other living ones, if its handle comes from storage.
+#[inline(always)]
+pub fn slot(entity: EntityId) -> i32 {
+    entity.slot.cast_signed()
 }
 
 /// [`InLane::FILLER`].

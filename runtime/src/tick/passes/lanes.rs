@@ -15,13 +15,13 @@ use bevy_ecs::entity::Entity;
 use super::grouping::{BLOCK, Lists};
 use super::lane::{Lane, WIDTH, Words};
 use super::rows::{Loans, Row};
-use crate::EntityId;
 use crate::simd::{self, Vectorised};
 use crate::tick::context::{Context, Effect, Slice};
 use crate::tick::fault::Outcome;
 use crate::tick::program::Program;
 use crate::tick::state::{Outbox, Unit};
-use crate::world::{Filter, Spawned};
+use crate::world::{Crowd, Filter, Searcher, Spawned};
+use crate::{EntityId, Vec3};
 
 /// Fewer rows take their turns one by one.
 const MIN_ROWS: usize = 8;
@@ -46,6 +46,8 @@ pub trait Kernels: Sized + 'static {
     const KERNELS: u32 = 0;
     /// No turn pays more from the budget than the one kernel does.
     const SPENDS_ALIKE: bool = false;
+    /// Its kernels search, and need the rows in the order of a [`Crowd`].
+    const IS_TILED: bool = false;
 
     /// Calls [`Lanes::group`], or gives nothing if all must take the plain turn.
     #[inline(always)]
@@ -62,11 +64,12 @@ pub trait Kernels: Sized + 'static {
 
 /// The rows of one group, as its kernel sees them.
 pub struct Lanes<'a, K: Kernels, W> {
-    table: Table<'a, K>,
+    pub(super) table: Table<'a, K>,
+    pub(super) crowd: Option<&'a Crowd>,
     /// The block's first row, and the group's counted from there.
-    first: usize,
-    rows: &'a [u8],
-    words: &'a Words,
+    pub(super) first: usize,
+    pub(super) rows: &'a [u8],
+    pub(super) words: &'a Words,
     /// Until the rows have groups.
     lists: Option<&'a mut Lists>,
     exceptions: &'a mut Exceptions,
@@ -81,16 +84,18 @@ struct Exceptions {
 }
 
 /// What a thread keeps for its next pass.
-struct Scratch {
-    words: Words,
+pub(super) struct Scratch {
+    pub(super) words: Words,
     lists: [Lists; KEPT_LISTS],
     exceptions: Exceptions,
 }
 
-struct Table<'a, K: Kernels> {
+pub(super) struct Table<'a, K: Kernels> {
     start: <K::Row as Row<K::Program>>::Start,
     entities: &'a [Entity],
     marks: &'a [Spawned],
+    /// If the pass is tiled, its rows in the order in which they are taken.
+    pub(super) searchers: &'a [Searcher],
 }
 
 /// The work on one slice.
@@ -98,6 +103,8 @@ struct Run<'a, K: Kernels> {
     slice: &'a Slice<'a, K::Program>,
     outbox: &'a mut Outbox<Effect<K::Program>>,
     plain: &'a PlainTurns<'a, K::Program>,
+    crowd: Option<&'a Crowd>,
+    searchers: &'a [Searcher],
     scratch: &'a mut Scratch,
 }
 
@@ -126,39 +133,66 @@ impl<P: Program> Context<'_, P> {
         turn: impl Fn(Item<'_, K>, EntityId, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
         self.run_columns::<K::Row>(unit, filter, move |slice, outbox| {
-            // SAFETY: `run_columns` takes the loans, and each row is taken once: here or by a kernel.
-            let plain: &PlainTurns<'_, P> = &|first, rows, outbox| unsafe {
-                let rows = rows.iter().map(|row| first + usize::from(*row));
-                slice.take_turns::<K::Row>(rows, outbox, &turn);
-            };
-            let fewest = match K::KERNELS {
-                _ if slice.state.scheduler.thread_policy.is_forced => 0,
-                0 => MIN_GROUPED_ROWS,
-                _ => MIN_ROWS,
-            };
-            // A turn that is taken again needs the budget's reserve, which no kernel has.
-            if slice.rows.len() < fewest || slice.budget.is_some() {
-                return slice
-                    .blocks()
-                    .for_each(|(first, count)| plain(first, &IN_TURN[..count], outbox));
-            }
-            let mut scratch = Scratch::take();
-            let run = Run::<K> {
-                slice,
-                outbox,
-                plain,
-                scratch: &mut scratch,
-            };
-            match K::KERNELS {
-                0 => run.run::<()>(),
-                _ => simd::widest(run),
-            }
-            scratch.put_back();
+            // SAFETY: `run_columns` takes the loans, and hands out each row once.
+            unsafe { slice.run_lanes::<K>(None, outbox, &turn) };
         });
     }
 }
 
 impl<P: Program> Slice<'_, P> {
+    /// With a crowd, the slice's rows stand for positions in that.
+    ///
+    /// # Safety
+    ///
+    /// The loans of `K` must have been taken, and nothing else may be using those rows under them.
+    #[inline(always)]
+    pub(super) unsafe fn run_lanes<K: Kernels<Program = P>>(
+        &self,
+        crowd: Option<&Crowd>,
+        outbox: &mut Outbox<Effect<P>>,
+        turn: &impl Fn(Item<'_, K>, EntityId, &mut Context<'_, P>) -> Outcome,
+    ) {
+        let (slice, is_tiled) = (self, K::IS_TILED && crowd.is_some());
+        let searchers = crowd.map_or(&[][..], |it| it.searchers(slice.table.entities()));
+        // SAFETY: The loans are taken, and each row is taken once: here or by a kernel.
+        let plain: &PlainTurns<'_, P> = &|first, rows, outbox| unsafe {
+            let rows = rows.iter().map(|row| first + usize::from(*row));
+            let rows = rows.map(|row| {
+                if is_tiled {
+                    searchers[row].row as usize
+                } else {
+                    row
+                }
+            });
+            slice.take_turns::<K::Row>(rows, outbox, turn);
+        };
+        let fewest = match K::KERNELS {
+            _ if slice.state.scheduler.thread_policy.is_forced => 0,
+            0 => MIN_GROUPED_ROWS,
+            _ => MIN_ROWS,
+        };
+        // A turn that is taken again needs the budget's reserve, which no kernel has.
+        if slice.rows.len() < fewest || slice.budget.is_some() || K::IS_TILED != is_tiled {
+            return slice
+                .blocks()
+                .for_each(|(first, count)| plain(first, &IN_TURN[..count], outbox));
+        }
+        let mut scratch = Scratch::take();
+        let run = Run::<K> {
+            slice,
+            outbox,
+            plain,
+            crowd,
+            searchers,
+            scratch: &mut scratch,
+        };
+        match K::KERNELS {
+            0 => run.run::<()>(),
+            _ => simd::widest(run),
+        }
+        scratch.put_back();
+    }
+
     /// The first row of each block, and how many it has.
     #[inline(always)]
     fn blocks(&self) -> impl Iterator<Item = (usize, usize)> + use<P> {
@@ -176,12 +210,12 @@ thread_local!(static SPARE: std::cell::Cell<Option<Box<Scratch>>> = const { std:
 impl Scratch {
     /// Clearing a new one would take longer than a small pass.
     #[inline]
-    fn take() -> Box<Self> {
+    pub(super) fn take() -> Box<Self> {
         SPARE.take().unwrap_or_else(Self::new)
     }
 
     #[inline]
-    fn put_back(self: Box<Self>) {
+    pub(super) fn put_back(self: Box<Self>) {
         SPARE.set(Some(self));
     }
 
@@ -230,6 +264,7 @@ impl<K: Kernels> Vectorised for Run<'_, K> {
             start,
             entities: slice.table.entities(),
             marks: state.storage.registry.marks(slice.table),
+            searchers: self.searchers,
         };
         assert!(
             slice.rows.end <= table.marks.len(),
@@ -255,6 +290,7 @@ impl<K: Kernels> Vectorised for Run<'_, K> {
                 ($rows:expr, $lists:expr) => {
                     &mut Lanes::<K, W> {
                         table: Table { ..table },
+                        crowd: self.crowd,
                         first,
                         rows: $rows,
                         words,
@@ -306,14 +342,19 @@ impl<K: Kernels> Table<'_, K> {
     ///
     /// The row must be one of the slice's, whose loans hold, and no other item of it may be alive.
     #[inline(always)]
-    unsafe fn row<'a>(&self, row: usize) -> (Item<'a, K>, EntityId) {
+    unsafe fn row<'a>(&self, row: usize) -> (Item<'a, K>, EntityId, Vec3) {
+        let searcher = K::IS_TILED.then(|| self.searchers[row]);
+        let row = searcher.map_or(row, |it| it.row as usize);
         // SAFETY: Upheld by the caller.
         unsafe {
             let (mark, entity) = (
                 self.marks.get_unchecked(row),
                 self.entities.get_unchecked(row),
             );
-            (K::Row::item(self.start, row), mark.handle(*entity))
+            let mut entity = mark.handle(*entity);
+            entity.slot = searcher.map_or(entity.slot, |it| it.slot);
+            let centre = searcher.unwrap_or_default().centre;
+            (K::Row::item(self.start, row), entity, centre)
         }
     }
 }
@@ -331,7 +372,7 @@ impl<'a, K: Kernels, W> Lanes<'a, K, W> {
         let lists = self.lists.take()?;
         lists.fill(self.rows.len(), K::GROUPS, |row| {
             // SAFETY: Before there are groups, the rows are a whole block of the slice.
-            let (item, entity) = unsafe { self.table.row(self.first + row) };
+            let (item, entity, _) = unsafe { self.table.row(self.first + row) };
             group(item, &Lane::new(self.words, 0, entity, self.game.turn.key)).unwrap_or(0)
         });
         Some(())
@@ -390,10 +431,9 @@ impl<'a, K: Kernels, W> Lanes<'a, K, W> {
             position
         };
         // SAFETY: The row is the slice's, and the item cannot outlive the call.
-        let (item, entity) = unsafe { self.table.row(self.first + row) };
-        stage(
-            item,
-            &Lane::new(self.words, position, entity, self.game.turn.key),
-        )
+        let (item, entity, centre) = unsafe { self.table.row(self.first + row) };
+        let mut lane = Lane::new(self.words, position, entity, self.game.turn.key);
+        lane.centre = centre;
+        stage(item, &lane)
     }
 }

@@ -7,14 +7,17 @@ mod grouping;
 mod lane;
 mod lanes;
 mod marking;
+mod near;
 mod ordered;
 mod previous;
 mod rows;
 mod sweep;
 mod undo;
+mod walkers;
 
 pub use self::grouping::group_of;
-pub use self::lane::{Lane, filler};
+pub use self::lane::{Lane, filler, slot};
 pub use self::lanes::{Item, Kernels, Lanes};
+pub use self::near::Searches;
 pub use self::rows::{Res, ResMut, loans};
 pub use self::undo::Metered;

@@ -93,6 +93,14 @@ impl Meter {
         )
     }
 
+    /// How many rounds of so many steps the turn can still pay for.
+    #[inline]
+    pub(crate) fn rounds(&self, steps: u32) -> i32 {
+        (self.left / u64::from(steps.max(1)))
+            .try_into()
+            .unwrap_or(i32::MAX)
+    }
+
     #[inline(always)]
     pub(crate) fn pay(&mut self, steps: u64) -> Result<(), Cause> {
         let Some(left) = self.left.checked_sub(steps) else {

@@ -5,6 +5,8 @@
 
 use glam::{DVec3, Vec3, Vec3A};
 
+use crate::simd::{self, Vectorised};
+
 /// Half a tile, in radii. A little more than one allows for rounding, and keeps evenly spaced
 /// points from wrapping onto each other.
 const HALF: f64 = 1.0137;
@@ -22,6 +24,8 @@ pub(super) struct Layout {
     /// of them.
     fields: [u32; 3],
     shifts: [u32; 3],
+    /// How many bits the first field has that has any.
+    row_shift: u32,
 }
 
 /// The box around some points, and how many tiles they may have.
@@ -78,6 +82,10 @@ impl Layout {
             halves_per_unit: half.recip(),
             fields: [0, 1, 2].map(|along| (counts[along] - 1) << shifts[along]),
             shifts,
+            row_shift: counts
+                .into_iter()
+                .find(|it| *it > 1)
+                .map_or(0, u32::trailing_zeros),
         }
     }
 
@@ -90,16 +98,38 @@ impl Layout {
         self.fields.into_iter().filter(|it| *it != 0).collect()
     }
 
+    /// The row that a tile is in. Those of one row have numbers that follow each other.
+    #[inline(always)]
+    pub(super) fn row(&self, tile: u32) -> usize {
+        (tile >> self.row_shift) as usize
+    }
+
     /// The tile that a point is in.
     #[inline(always)]
     pub(super) fn home<const AXES: usize>(&self, point: Vec3) -> u32 {
         self.tile::<AXES>(point, 0)
     }
 
-    /// The first of the tiles from which a point can be reached.
-    #[inline(always)]
-    pub(super) fn corner<const AXES: usize>(&self, point: Vec3) -> u32 {
-        self.tile::<AXES>(point, 1)
+    /// The same for many points.
+    pub(super) fn homes(&self, points: &[Vec3], has_depth: bool, tiles: &mut [u32]) {
+        simd::widest(Locate {
+            layout: *self,
+            back: 0,
+            has_depth,
+            points,
+            tiles,
+        });
+    }
+
+    /// For each point, the first of the tiles from which it can be reached.
+    pub(super) fn corners(&self, points: &[Vec3], has_depth: bool, tiles: &mut [u32]) {
+        simd::widest(Locate {
+            layout: *self,
+            back: 1,
+            has_depth,
+            points,
+            tiles,
+        });
     }
 
     #[inline(always)]
@@ -113,6 +143,33 @@ impl Layout {
             let place = ((half + ROUND).to_bits() as u32).wrapping_sub(back) / 2;
             tile | (place << self.shifts[along]) & self.fields[along]
         })
+    }
+}
+
+/// Finds the tile that lies `back` halves before each point.
+struct Locate<'a> {
+    layout: Layout,
+    back: u32,
+    has_depth: bool,
+    points: &'a [Vec3],
+    tiles: &'a mut [u32],
+}
+
+impl Vectorised for Locate<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<W>(self) {
+        let pairs = self.tiles.iter_mut().zip(self.points);
+        if self.has_depth {
+            for (tile, point) in pairs {
+                *tile = self.layout.tile::<3>(*point, self.back);
+            }
+        } else {
+            for (tile, point) in pairs {
+                *tile = self.layout.tile::<2>(*point, self.back);
+            }
+        }
     }
 }
 

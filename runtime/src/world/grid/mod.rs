@@ -1,22 +1,25 @@
 //! The spatial index behind `near`, and how it keeps up with entities that change.
 
+mod crowd;
+mod hits;
 mod layout;
 mod point;
 mod points;
-mod ranks;
 mod scale;
 #[cfg(test)]
 mod tests;
 mod tiles;
 
+use std::any::TypeId;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use glam::Vec3;
-
+pub(crate) use self::crowd::{Crowd, Searcher};
+pub(crate) use self::hits::Hits;
 pub use self::point::Point;
-use self::points::{FEW, Points};
-pub(crate) use self::ranks::Ranks;
+use self::points::FEW;
+pub use self::points::largest_square;
+pub(crate) use self::points::{PLAIN_RADII, Points};
 use crate::EntityId;
 
 /// With more changed entities than this, they get a patch.
@@ -39,6 +42,8 @@ pub(crate) struct Grid {
     /// Those that have changed since the last patch, and their patch once a search needs it.
     loose: Vec<EntityId>,
     next_patch: OnceLock<Points>,
+    /// The last one of each pass that searches in lanes, for its memory.
+    pub(crate) crowds: Vec<(TypeId, Arc<Crowd>)>,
 }
 
 impl Grid {
@@ -77,7 +82,7 @@ impl Grid {
         at: V,
         radius: f32,
         locate: &dyn Fn(EntityId) -> Option<V>,
-    ) -> Vec<(EntityId, Vec3)> {
+    ) -> Vec<EntityId> {
         if self.unseen.load(Ordering::Relaxed) > 0 {
             self.unseen.store(0, Ordering::Relaxed);
         }
@@ -89,17 +94,10 @@ impl Grid {
         let mut found = next_patch.map_or_else(|| self.loose.clone(), |_| Vec::new());
         let older = self.points.get().into_iter().chain(&self.patches);
         for points in older.chain(next_patch) {
-            let mut ranks = Ranks::default();
-            points.search(at, radius, &mut ranks);
-            found.extend(
-                ranks
-                    .as_slice()
-                    .iter()
-                    .map(|it| points.entities[*it as usize]),
-            );
+            found.extend(points.near(at, radius));
         }
         found.retain(|it| locate(*it).is_some_and(|point| point.is_within(radius, at)));
-        in_order(found).into_iter().filter_map(located).collect()
+        in_order(found)
     }
 
     /// One entity may have moved, come or gone, or else any. Exact points are quicker to search,

@@ -1,11 +1,12 @@
 //! Tiles for single searches of about one radius, with the coordinates that those compare.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{Vec3, Vec4};
 
-use super::ranks::Ranks;
+use super::hits::{BITS, Hits, lowest};
 use super::tiles::{Tiles, sized};
 
 /// A scale costs about as much to build as this many looks at each point.
@@ -29,8 +30,9 @@ pub(super) struct Scale {
 impl Scale {
     pub(super) fn fill(&mut self, points: &[Vec3], has_depth: bool) {
         self.tiles.fill(self.radius, points, has_depth);
+        self.tiles.use_ranks();
         self.searches = AtomicUsize::new(0);
-        let ([xs, ys, zs], ranks) = (&mut self.coordinates, &self.tiles.lists);
+        let ([xs, ys, zs], ranks) = (&mut self.coordinates, &*self.tiles.lists);
         let length = ranks.len() + CHUNK;
         let flat = sized(xs, length).iter_mut().zip(sized(ys, length));
         for ((x, y), rank) in flat.zip(ranks) {
@@ -53,29 +55,32 @@ impl Scale {
         self.searches.load(Ordering::Relaxed) >= PRICE
     }
 
-    /// Adds the points whose squared distance is within the limit, and gives how many it has looked
-    /// at. The sum is that of `distance`, term for term.
+    /// Marks the points of a list whose squared distance is within the limit, and gives where that
+    /// list is. The sum is that of `distance`, term for term.
     #[inline(always)]
     pub(super) fn search<const AXES: usize>(
         &self,
         at: Vec3,
         limit: f32,
-        found: &mut Ranks,
-    ) -> usize {
+        hits: &mut Hits,
+    ) -> Range<usize> {
         if !self.was_worth_building() {
             self.searches.fetch_add(1, Ordering::Relaxed);
         }
-        let list = self.tiles.range(self.tiles.home::<AXES>(at));
+        let list = self
+            .tiles
+            .range(self.tiles.layout.home::<AXES>(at))
+            .unwrap_or_default();
         let mut start = list.start;
-        for ranks in self.tiles.lists[list.clone()].chunks(u64::BITS as usize) {
-            let mut hits = 0;
-            for offset in (0..ranks.len()).step_by(CHUNK) {
-                hits |= self.compare::<AXES>(start + offset, at, limit) << offset;
+        for word in hits.room(list.len()) {
+            let (count, mut bits, mut offset) = ((list.end - start).min(BITS), 0, 0);
+            while offset < count {
+                bits |= self.compare::<AXES>(start + offset, at, limit) << offset;
+                offset += CHUNK;
             }
-            found.extend(ranks, hits & u64::MAX >> (u64::BITS - ranks.len() as u32));
-            start += ranks.len();
+            (*word, start) = (bits & lowest(count), start + count);
         }
-        list.len()
+        list
     }
 
     /// A bit for each of `CHUNK` points.

@@ -1,9 +1,8 @@
 use std::cell::Cell;
 
 use fastrand::Rng;
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec3, vec2};
 
-use super::points::largest_square;
 use super::*;
 use crate::values::vector;
 
@@ -35,7 +34,7 @@ fn fill<V: Point>(points: &mut Points, vectors: &[V]) {
 /// Searches from each of the points, and gives how many that has looked at for each.
 fn looks(points: &Points, from: &[Vec2], radius: f32) -> usize {
     LOOKS.set(0);
-    (from.iter()).for_each(|at| points.search(*at, radius, &mut Ranks::default()));
+    (from.iter()).for_each(|at| _ = points.near(*at, radius));
     LOOKS.get() / from.len()
 }
 
@@ -88,17 +87,17 @@ fn check_against_each_point<V: Point>(dice: &mut Rng, points: &mut Points) {
         ];
         let usual = [radii, WILD][usize::from(dice.usize(..4) == 0)][dice.usize(..8)];
         for _ in 0..24 {
-            let (at, mut found) = (point(dice), Ranks::default());
+            let at = point(dice);
             let radius = if dice.usize(..8) == 0 {
                 usual * dice.f32()
             } else {
                 usual
             };
-            points.search(at, radius, &mut found);
+            let found = Vec::from_iter(points.near(at, radius).iter().map(|it| it.number as u32));
             let distance =
                 |it: u32| vector::distance(vectors[it as usize].in_space(), at.in_space());
             let near = Vec::from_iter((0..count).filter(|it| distance(*it) <= radius));
-            assert_eq!(found.as_slice(), near, "{radius} from {}", at.in_space());
+            assert_eq!(found, near, "{radius} from {}", at.in_space());
         }
     }
 }
@@ -170,8 +169,49 @@ fn searches_between_moves_miss_nobody_and_look_up_few() {
         });
         if number % 31 == 0 {
             let near = (0..).zip(&vectors).filter(|it| it.1.is_within(10.0, at));
-            assert!(found.iter().map(|it| it.0.number).eq(near.map(|it| it.0)));
+            assert!(found.iter().map(|it| it.number).eq(near.map(|it| it.0)));
         }
     }
     assert!(look_ups.get() < 50 * vectors.len(), "{}", look_ups.get());
+}
+
+#[test]
+fn a_crowd_gives_each_row_once_with_all_that_it_may_reach() {
+    let (mut dice, mut crowd, mut points) =
+        (Rng::with_seed(0), Crowd::default(), Points::default());
+    for (count, extent) in [(150, 10.0), (900, 30.0), (900, 1e4), (40, 3.0)].repeat(2) {
+        let depth = f32::from(dice.bool());
+        let mut point = || Vec3::new(dice.f32(), dice.f32(), dice.f32() * depth) * extent;
+        let vectors = Vec::from_iter((0..count).map(|_| point()));
+        fill(&mut points, &vectors);
+        let reach = crowd.begin(2.0, &points);
+        crowd.add_others(|all| {
+            *all = Vec::from_iter(0..count);
+            true
+        });
+        let all = Vec::from_iter((0..203).filter_map(bevy_ecs::entity::Entity::from_raw_u32));
+        crowd.centres = Vec::from_iter(all.iter().map(|_| point()));
+        for rows in [0..3, 3..all.len()] {
+            crowd.centres[rows.start + 1] = Vec3::NAN;
+            let (entities, centres) = (&all[rows.clone()], crowd.centres[rows].to_vec());
+            crowd.add_table(entities);
+            let mut rows = Vec::new();
+            for searcher in crowd.searchers(entities) {
+                let (row, list) = (searcher.row as usize, crowd.list(searcher));
+                assert_eq!(
+                    (searcher.slot, list.is_none()),
+                    (entities[row].index_u32(), row == 1)
+                );
+                let is_near = |rank: &usize| vectors[*rank].is_within(reach, centres[row]);
+                let ranks = list
+                    .into_iter()
+                    .flatten()
+                    .map(|it| crowd.others::<usize>()[*it as usize]);
+                assert!(ranks.filter(is_near).eq((0..count).filter(is_near)));
+                rows.push(row);
+            }
+            rows.sort();
+            assert!(rows.into_iter().eq(0..entities.len()));
+        }
+    }
 }

@@ -6,24 +6,27 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::layout::{Bounds, LOAD, Layout, next};
+use crate::List;
 
 /// With more points the lists outgrow the cache, and are better filled one row of tiles at a time.
 const MAX_DIRECT: usize = if cfg!(test) { 200 } else { 60_000 };
 
 #[derive(Default)]
 pub(super) struct Tiles {
-    layout: Layout,
-    has_depth: bool,
+    pub(super) layout: Layout,
+    pub(super) has_depth: bool,
     /// The largest radius that they can serve.
     pub(super) reach: f32,
     /// Where each tile's list starts, and where the last one ends.
     starts: Vec<u32>,
-    /// The lists of ranks.
-    pub(super) lists: Vec<u32>,
-    /// Kept for their memory: each point's corner, a count for each tile, and the rows' points.
+    /// They hold *places*: the positions in `rows`, or the ranks if that is empty.
+    pub(super) lists: List<u32>,
+    /// For each row of tiles, the rank and the first tile of each point that it reaches.
+    rows: Vec<(u32, u32)>,
+    row_starts: Vec<u32>,
+    /// By rank.
     corners: Vec<u32>,
     counts: Vec<u32>,
-    rows: Vec<(u32, u32)>,
 }
 
 impl Tiles {
@@ -43,27 +46,61 @@ impl Tiles {
         self.append();
     }
 
-    /// The tile that a search from here looks at.
+    /// Whether they were filled a row at a time, so that places are not ranks.
     #[inline(always)]
-    pub(super) fn home<const AXES: usize>(&self, point: Vec3) -> u32 {
-        self.layout.home::<AXES>(point)
+    pub(super) fn has_rows(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    #[inline(always)]
+    pub(super) fn rank(&self, place: u32) -> u32 {
+        self.rows.get(place as usize).map_or(place, |it| it.0)
+    }
+
+    /// Turns the places in the lists into ranks.
+    pub(super) fn use_ranks(&mut self) {
+        if self.has_rows() {
+            let mut lists = std::mem::take(&mut self.lists);
+            (lists.make_mut().iter_mut()).for_each(|place| *place = self.rank(*place));
+            self.lists = lists;
+        }
+    }
+
+    /// The places of the points that these rows of tiles reach, if there are rows.
+    pub(super) fn places(&self, rows: Range<usize>) -> Range<usize> {
+        let start = |row| {
+            self.row_starts
+                .get(row)
+                .map_or(self.rows.len(), |it| *it as usize)
+        };
+        start(rows.start)..start(rows.end)
+    }
+
+    /// Copies each point's value into each of its places, if there are rows.
+    pub(super) fn place<T: Copy>(&self, by_rank: &[T], by_place: &mut Vec<T>) {
+        by_place.resize(self.rows.len(), by_rank[0]);
+        let (mut ends, placed) = (self.row_starts.clone(), &mut by_place[..]);
+        let (layout, entries) = (
+            self.layout,
+            by_rank.iter().zip(self.corners.iter().copied()),
+        );
+        spread(entries, &layout.fields()[1..], |value, tile| {
+            placed[advance(&mut ends[layout.row(tile)])] = *value;
+        });
     }
 
     /// Where a tile's list is.
     #[inline(always)]
-    pub(super) fn range(&self, tile: u32) -> Range<usize> {
-        self.starts[tile as usize] as usize..self.starts[tile as usize + 1] as usize
+    pub(super) fn range(&self, tile: u32) -> Option<Range<usize>> {
+        let [start, end] = self.starts.get(tile as usize..)?.first_chunk()?;
+        Some(*start as usize..*end as usize)
     }
 
     /// Finds each point's corner. Gives how many share that with the average point.
     fn count(&mut self, radius: f64, bounds: &Bounds, points: &[Vec3]) -> usize {
         let (layout, corners) = (Layout::new(radius, bounds), &mut self.corners);
         (self.layout, self.reach) = (layout, radius as f32);
-        corners.clear();
-        match self.has_depth {
-            true => corners.extend(points.iter().map(|it| layout.corner::<3>(*it))),
-            false => corners.extend(points.iter().map(|it| layout.corner::<2>(*it))),
-        }
+        layout.corners(points, self.has_depth, sized(corners, points.len()));
         self.counts.clear();
         let counts = sized(&mut self.counts, layout.count());
         corners.iter().for_each(|it| counts[*it as usize] += 1);
@@ -72,12 +109,22 @@ impl Tiles {
     }
 
     fn append(&mut self) {
-        let (fields, counts) = (self.layout.fields(), &mut self.counts);
+        let (layout, fields, counts) = (self.layout, self.layout.fields(), &mut self.counts);
         // A list is as long as the counts of the corners that lead to it.
         for &field in &fields {
+            let step = 1 << field.trailing_zeros();
             self.starts.clone_from(counts);
-            for (tile, count) in (0..).zip(&self.starts) {
-                counts[next(tile, field) as usize] += count;
+            let rings = counts.chunks_mut(field as usize + step);
+            for (ring, before) in rings.zip(self.starts.chunks(field as usize + step)) {
+                let ((first, rest), (others, last)) =
+                    (ring.split_at_mut(step), before.split_at(field as usize));
+                first
+                    .iter_mut()
+                    .zip(last)
+                    .for_each(|(sum, count)| *sum += count);
+                rest.iter_mut()
+                    .zip(others)
+                    .for_each(|(sum, count)| *sum += count);
             }
         }
         // Each list's cursor ends up as the start of the next.
@@ -87,49 +134,71 @@ impl Tiles {
         for (cursor, count) in cursors.iter_mut().zip(&*counts) {
             (*cursor, total) = (total, total + count);
         }
-        let lists = sized(&mut self.lists, total as usize);
+        let lists = sized(self.lists.make_mut(), total as usize);
         let entries = (0..).zip(self.corners.iter().copied());
         match fields[..] {
             [along, ref across @ ..] if self.corners.len() > MAX_DIRECT => {
-                let (shift, rows) = (along.count_ones(), sized(&mut self.rows, lists.len() / 2));
-                let mut ends = Vec::from_iter(cursors.iter().step_by(1 << shift).map(|it| it / 2));
+                let rows = sized(&mut self.rows, lists.len() / 2);
+                let mut ends =
+                    Vec::from_iter(cursors.iter().step_by(along as usize + 1).map(|it| it / 2));
+                self.row_starts.clone_from(&ends);
                 spread(entries, across, |rank, tile| {
-                    rows[advance(&mut ends[(tile >> shift) as usize])] = (rank, tile);
+                    rows[advance(&mut ends[layout.row(tile)])] = (rank, tile);
                 });
-                spread(rows.iter().copied(), &[along], |rank, tile| {
+                spread(
+                    (0..).zip(rows.iter().map(|it| it.1)),
+                    &[along],
+                    |place, tile| {
+                        lists[advance(&mut cursors[tile as usize])] = place;
+                    },
+                );
+            }
+            _ => {
+                self.rows.clear();
+                spread(entries, &fields, |rank, tile| {
                     lists[advance(&mut cursors[tile as usize])] = rank;
                 });
             }
-            _ => spread(entries, &fields, |rank, tile| {
-                lists[advance(&mut cursors[tile as usize])] = rank;
-            }),
         }
     }
 }
 
-/// Visits each rank with its tile, and with those that follow that along the axes of these fields.
+/// Visits each value with its tile, and with those that follow that along the axes of these fields.
 #[inline(always)]
-fn spread(
-    entries: impl Iterator<Item = (u32, u32)>,
+fn spread<T: Copy>(
+    entries: impl Iterator<Item = (T, u32)>,
     fields: &[u32],
-    mut visit: impl FnMut(u32, u32),
+    mut visit: impl FnMut(T, u32),
 ) {
     let two = |tile, field| [tile, next(tile, field)];
-    let four = |tile, x, y| two(tile, y).map(|tile| two(tile, x));
-    let mut all = |rank, tiles: &[u32]| tiles.iter().for_each(|tile| visit(rank, *tile));
+    // Each arm is a loop of its own, with the inner ones unrolled.
+    macro_rules! each {
+        ($value:ident $tile:ident) => { visit($value, $tile) };
+        ($value:ident $tile:ident $field:ident $($rest:ident)*) => {
+            for $tile in two($tile, $field) { each!($value $tile $($rest)*) }
+        };
+    }
     match *fields {
-        [] => entries.for_each(|(rank, tile)| all(rank, &[tile])),
-        [x] => entries.for_each(|(rank, tile)| all(rank, &two(tile, x))),
-        [x, y] => entries.for_each(|(rank, tile)| all(rank, four(tile, x, y).as_flattened())),
-        [x, y, z, ..] => entries.for_each(|(rank, tile)| {
-            all(
-                rank,
-                two(tile, z)
-                    .map(|tile| four(tile, x, y))
-                    .as_flattened()
-                    .as_flattened(),
-            );
-        }),
+        [] => {
+            for (value, tile) in entries {
+                each!(value tile)
+            }
+        }
+        [x] => {
+            for (value, tile) in entries {
+                each!(value tile x)
+            }
+        }
+        [x, y] => {
+            for (value, tile) in entries {
+                each!(value tile y x)
+            }
+        }
+        [x, y, z, ..] => {
+            for (value, tile) in entries {
+                each!(value tile z y x)
+            }
+        }
     }
 }
 
@@ -144,7 +213,7 @@ fn resolution(points: &[Vec3]) -> f32 {
 }
 
 #[inline(always)]
-fn advance(cursor: &mut u32) -> usize {
+pub(super) fn advance(cursor: &mut u32) -> usize {
     *cursor += 1;
     *cursor as usize - 1
 }

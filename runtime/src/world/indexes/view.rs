@@ -14,6 +14,8 @@ pub(crate) struct View {
     pub(crate) rows: OnceLock<(Box<dyn Any + Send + Sync>, usize)>,
     /// A `List<G::Values>` of the rows, and how often it was asked for before it was made.
     pub(crate) values: (OnceLock<Box<dyn Any + Send + Sync>>, AtomicUsize),
+    /// How many rows were fetched singly for want of it.
+    pub(crate) fetched: AtomicUsize,
     /// How many at its front are no rows any more.
     pub(crate) start: usize,
     pub(crate) changed: Vec<EntityId>,
@@ -32,7 +34,7 @@ impl View {
             Some(entity) if self.changed.len() <= length / 4 => self.changed.push(entity),
             _ => {
                 self.rows.take();
-                self.start = 0;
+                (self.start, self.fetched) = (0, 0.into());
                 self.changed.clear();
             }
         }

@@ -93,7 +93,7 @@ impl<'a> Flattener<'a> {
             }
             (ExprKind::CallHost { .. }, _) => "it calls the host",
             (ExprKind::Spawn(_), _) => "it spawns",
-            (ExprKind::Query(_, Some(_)), _) => "it searches with `near`",
+            (ExprKind::Query(_, Some(_)), _) => "it makes a list of a `near`",
             (ExprKind::Query(..), _) => "it makes a list of a query",
             (ExprKind::Variant(..), _) => "it builds an enum that has fields",
             _ => COLLECTION,
@@ -133,6 +133,9 @@ impl<'a> Flattener<'a> {
             return self.short_cut(first, operator == Binary::And, right);
         }
         let operands = [first, self.term(right)?];
+        if let Some(cheaper) = self.compare_neighbour(operator, operands) {
+            return Ok(cheaper);
+        }
         match operator.builtin() {
             Some(builtin) => self.apply(builtin, &operands, &expr.ty, expr.span),
             None if self.is_leaf(&left.ty) => {

@@ -19,9 +19,11 @@ pub struct Loop {
     pub counter: Option<TermId>,
     pub element: Option<TermId>,
     pub carried: Vec<Carried>,
+    /// In a loop over `near`, whether the element is.
+    pub is_near: Option<TermId>,
 }
 
-/// What a loop walks. Its terms do not vary.
+/// What a loop walks. Only the terms of a `near` may vary.
 #[derive(Clone, Copy)]
 pub enum Rounds {
     Range {
@@ -32,6 +34,11 @@ pub enum Rounds {
     List(TermId),
     /// With the function and the variable of the loop.
     Query(FilterId, FunctionId, LocalId),
+    /// The graph's search, for the lanes that pass the guard.
+    Near {
+        radius: TermId,
+        guard: TermId,
+    },
 }
 
 /// A value that a loop changes.
@@ -46,6 +53,15 @@ pub struct Carried {
 
 impl<'a> Flattener<'a> {
     pub(super) fn spend(&mut self, spend: &'a Spend, span: Span) -> Flow<()> {
+        if let (Some(_), Account::Steps, None, ExprKind::Int(steps)) = (
+            self.neighbour,
+            spend.account,
+            &spend.rounds,
+            &spend.amount.kind,
+        ) {
+            self.flat.round_steps = self.flat.round_steps.saturating_add_signed(*steps);
+            return Ok(());
+        }
         if spend.account != Account::Steps || self.is_in_loop() {
             return self.give_up(span, "it may run long");
         }
@@ -89,13 +105,17 @@ impl<'a> Flattener<'a> {
             counter,
             element,
             carried: Vec::new(),
+            is_near: None,
         };
         let (before, mut entry) = (self.flat.clone(), self.path.slots.clone());
         // A round shows which values it changes. Those are then unknown, which may show more.
         loop {
             let known = found.carried.len();
             self.set_in_loop(true);
-            let round = self.rejoining(|this| this.block(body));
+            let round = self.rejoining(|this| match rounds {
+                Rounds::Near { radius, .. } => this.near_round(&mut found, radius, body, span),
+                _ => this.block(body),
+            });
             self.set_in_loop(false);
             if round.is_err() || self.carry(&mut entry, &mut found).is_none() {
                 let last = self.flat.exceptions.pop().filter(|_| round.is_err());
@@ -157,6 +177,12 @@ impl<'a> Flattener<'a> {
                 element,
                 list,
             } => {
+                if let ExprKind::Query(filter, Some(near)) = &list.kind {
+                    return match index {
+                        None => Ok((self.search(*filter, near, span)?, None, Some(*element))),
+                        Some(_) => self.give_up(span, "it numbers its neighbours"),
+                    };
+                }
                 let ExprKind::Query(filter, None) = list.unviewed().kind else {
                     return self.give_up(span, self.objection(&list.unviewed().kind, &list.ty));
                 };
@@ -172,6 +198,8 @@ impl<'a> Flattener<'a> {
         found.carried.iter_mut().for_each(|it| it.next = it.current);
         for (slot, value) in entry {
             let end = self.path.slots[slot].clone();
+            let is_own = matches!(slot, Slot::Local(depth, _) if *depth == self.frames.len());
+            let is_whole = is_own && matches!(value, Value::Term(_));
             *value = self.zip(value, &end, &mut |this, initial, next| {
                 if let Some(known) = found.carried.iter_mut().find(|it| it.current == initial) {
                     known.next = next;
@@ -181,6 +209,10 @@ impl<'a> Flattener<'a> {
                 words(&ty)?;
                 let [current, result] = [Op::Carried, Op::Result].map(|op| {
                     let term = this.graph.add(op(found.id, number), &[], &ty);
+                    if let (Slot::Local(_, local), true) = (*slot, is_whole) {
+                        let function = this.frame().function;
+                        this.graph.name(term, &function.locals[local].name);
+                    }
                     let names = [next, initial].map(|it| this.graph.traits(it).name.clone());
                     (names.iter().flatten()).for_each(|name| this.graph.name(term, name));
                     term

@@ -7,6 +7,7 @@
 mod control;
 mod expression;
 mod loops;
+mod near;
 mod place;
 mod value;
 
@@ -40,6 +41,8 @@ pub struct Flat {
     pub checks: Vec<TermId>,
     /// What it may pay from the budget: the range of rounds, and the steps for each.
     pub spends: Vec<[TermId; 3]>,
+    /// What a round of each of its loops over `near` may pay, all together.
+    pub round_steps: u32,
     pub loops: Vec<Loop>,
     /// The terms that have read the places that it changes, each with the new value.
     pub stores: Vec<(TermId, TermId)>,
@@ -98,6 +101,8 @@ pub(super) struct Flattener<'a> {
     graph: &'a mut Graph,
     assumptions: &'a Assumptions,
     rounds: Option<Rounded<'a>>,
+    /// The element, within a loop over `near`.
+    neighbour: Option<TermId>,
     flat: Flat,
     path: Path,
     frames: Vec<Frame<'a>>,
@@ -121,6 +126,7 @@ impl<'a> Flattener<'a> {
             facts,
             assumptions,
             rounds: None,
+            neighbour: None,
             flat: Flat::default(),
             path: Path {
                 guard: graph.boolean(true),
