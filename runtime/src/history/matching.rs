@@ -9,8 +9,9 @@ use bevy_ecs::storage::TableId;
 use bevy_ecs::world::World;
 
 use super::capture::Capture;
+use crate::Spawned;
+use crate::world::parts::Numbered;
 use crate::world::{Storage, Stretch};
-use crate::{EntityId, Spawned};
 
 pub(super) struct Matching {
     /// For each group, those that are still in its table.
@@ -30,8 +31,7 @@ pub(super) struct Displaced {
 }
 
 pub(super) struct Living {
-    pub(super) id: EntityId,
-    pub(super) entity: Entity,
+    pub(super) id: Numbered,
     pub(super) table: TableId,
     row: usize,
 }
@@ -65,15 +65,17 @@ impl Matching {
             let group = homes.iter().position(|it| *it == Some(table));
             for rows in gaps(group.map_or(&[], |it| &in_table[it]), entities.len()) {
                 now.extend(rows.map(|row| Living {
-                    id: marks[row].handle(entities[row]),
-                    entity: entities[row],
+                    id: Numbered {
+                        number: marks[row].number(),
+                        entity: entities[row],
+                    },
                     table,
                     row,
                 }));
             }
         }
         then.sort_unstable_by_key(|it| it.number);
-        now.sort_unstable_by_key(|it| it.id);
+        now.sort_unstable_by_key(|it| it.id.number);
 
         let (mut now, mut went) = (now.into_iter().peekable(), Vec::new());
         then.retain_mut(|it| {
@@ -90,7 +92,7 @@ impl Matching {
                     false
                 }
                 now => {
-                    it.survivor = now.map(|now| now.entity);
+                    it.survivor = now.map(|now| now.id.entity);
                     true
                 }
             }

@@ -8,6 +8,7 @@ use super::capture::{Capture, Group};
 use super::matching::{Displaced, Living, Matching};
 use crate::data::{Codecs, Image};
 use crate::tick::{Context, Program};
+use crate::world::parts::Numbered;
 use crate::world::{Erased, Globals, Part, Storage, Stretch, WorldEditor, links, parts};
 use crate::{EntityId, Spawned};
 
@@ -70,32 +71,30 @@ fn restore_world(editor: &mut WorldEditor<'_>, snapshot: &Capture, codecs: &Code
     for (group, stretches) in snapshot.groups.iter().zip(&matching.in_table) {
         write_in_place(storage, world, group, stretches);
     }
-    despawn_silently(editor, &matching.went);
+    let went = despawn_silently(editor, &matching.went);
     let returned = restore_displaced(editor, &matching.displaced, snapshot, codecs);
     if !matching.displaced.is_empty() {
         editor.storage.indexes.forget_marks();
     }
     Restored {
         returned,
-        went: matching.went.iter().map(|it| it.id).collect(),
+        went,
         left_out: Vec::new(),
     }
 }
 
-fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[Living]) {
-    // No handler hears of these, even if one of the host's observers is first.
+/// No handler hears of these, even if one of the host's observers is first. Gives their handles.
+fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[Living]) -> Vec<EntityId> {
     let WorldEditor { world, storage } = editor;
-    for it in went {
-        storage.indexes.note(it.table, it.id);
-        storage.registry.mark_released(world, it.id);
+    (went.iter()).for_each(|it| _ = storage.indexes.note(it.table, it.id.handle()));
+    let ids = Vec::from_iter(went.iter().map(|it| it.id));
+    let entities = storage.registry.release(world, &ids);
+    // A relationship works by its hooks.
+    if storage.host.has_hooks {
+        (entities.iter()).for_each(|it| unlink_dependents(editor, *it));
     }
-    let mut freed = Vec::with_capacity(went.len());
-    for it in went {
-        unlink_dependents(editor, it.entity);
-        freed.extend(editor.restructure(|world| world.try_despawn_no_free(it.entity).ok()));
-        editor.storage.registry.release(it.id);
-    }
-    editor.world.entity_allocator_mut().free_many(&freed);
+    editor.despawn_released(entities);
+    ids.into_iter().map(Numbered::handle).collect()
 }
 
 /// Unlinks the game's entities that bevy would despawn with this one, since only the snapshot
@@ -135,7 +134,8 @@ fn restore_displaced(
         {
             (alike.iter())
                 .for_each(|it| buffer.push_copy(batch, Spawned(it.number), &group.stores, it.row));
-            editor.spawn_buffered(|handle| returned.push(handle));
+            let spawned = editor.spawn_batch(batch).into_iter();
+            returned.extend(spawned.map(Numbered::handle));
         } else {
             returned.extend(
                 (alike.iter()).filter_map(|it| restore_entity(editor, it, snapshot, codecs)),
@@ -160,7 +160,11 @@ fn restore_entity(
     let id = mark.handle(entity);
     let WorldEditor { world, storage } = editor;
     if survivor.is_none() {
-        returned = Some(storage.registry.register(id.number, entity));
+        storage.registry.register(&[Numbered {
+            number: id.number,
+            entity,
+        }]);
+        returned = Some(id);
         added.push(storage.registry.marker(mark));
     }
     note(storage, world, id);

@@ -7,6 +7,7 @@ use bevy_ecs::world::World;
 use super::context::{Access, Context, State};
 use super::program::Program;
 use super::state::{Death, Job, Turn};
+use crate::world::parts::Numbered;
 use crate::world::{Despawned, Notice, Notices, parts};
 
 /// Catching up can set the host's observers off again. What is left waits for the next time.
@@ -104,7 +105,11 @@ impl<'a, P: Program> Context<'a, P> {
             .stand_ins
             .insert(entity.number, stand_in);
         if !despawned.was_dead {
-            state.queue.dead.push(entity);
+            let number = entity.number;
+            state.queue.dead.push(Numbered {
+                number,
+                entity: stand_in,
+            });
             self.enqueue(Job::Death(entity, Death::Ended));
         }
     }

@@ -251,7 +251,7 @@ impl<'a, P: HasEvents> Context<'a, P> {
                 let (entity, effect) = (self.turn.entity, Effect::Other(Box::new(effect)));
                 match self.turn.fused_ahead {
                     Some(position) => outbox.ahead.push((position, entity, effect)),
-                    None => outbox.post(entity, effect),
+                    None => outbox.post(entity, || effect),
                 }
             }
             _ => effect(self),

@@ -53,17 +53,10 @@ impl<P: Program> Context<'_, P> {
         if !is_frozen && !self.state().units[self.turn.unit].spawns_in_bulk {
             return self.spawn_now(components, starts);
         }
-        self.in_order(move |game| {
-            if starts.is_empty() && !B::HAS_PACKED && game.state().storage.registry.guest.is_none()
-            {
-                if let Ok(mark) = game.number_spawn() {
-                    game.state_mut().storage.spawn_buffer.push(mark, components);
-                }
-            } else {
-                game.flush_spawns();
-                game.spawn_now(components, starts);
-            }
-        });
+        match is_frozen {
+            true => self.in_order(move |game| game.spawn_soon(components, starts)),
+            false => self.spawn_soon(components, starts),
+        }
         EntityId::NONE
     }
 
@@ -167,6 +160,19 @@ impl<P: Program> Context<'_, P> {
         self.report_limit(Cause::QueueOverflow);
     }
 
+    /// By the end of the run.
+    #[inline(always)]
+    fn spawn_soon<B: Components<P>>(&mut self, components: B, starts: &[Start<P>]) {
+        if starts.is_empty() && !B::HAS_PACKED && self.state().storage.registry.guest.is_none() {
+            if let Ok(mark) = self.number_spawn() {
+                self.state_mut().storage.spawn_buffer.push(mark, components);
+            }
+        } else {
+            self.flush_spawns();
+            self.spawn_now(components, starts);
+        }
+    }
+
     fn spawn_now<B: Components<P>>(&mut self, components: B, starts: &[Start<P>]) -> EntityId {
         let spawned = if B::HAS_PACKED || self.state().storage.registry.guest.is_some() {
             let added = parts_of(&self.state().storage, components);
@@ -192,7 +198,7 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub(super) fn flush_spawns(&mut self) {
         if self.state().storage.spawn_buffer.count > 0 {
-            self.editor().flush_spawns();
+            self.editor().spawn_buffered();
         }
     }
 
@@ -213,14 +219,12 @@ impl<P: Program> Context<'_, P> {
     #[inline]
     pub(crate) fn kill(&mut self, entity: EntityId, death: Death) {
         if let Access::Frozen { outbox, .. } = &mut self.access {
-            return outbox.post(self.turn.entity, Effect::Kill(entity, death));
+            return outbox.post(self.turn.entity, || Effect::Kill(entity, death));
         }
         let (world, state) = self.writable();
-        if let Some(at) = state.storage.registry.locate_living(world, entity) {
-            state.storage.registry.kill(world, at);
-            state.storage.indexes.note(at.table_id, entity);
-            state.queue.dead.push(entity);
-            self.enqueue(Job::Death(entity, death));
+        if let Some(dead) = state.storage.kill(world, entity) {
+            state.queue.dead.push(dead);
+            state.queue.push(|| Job::Death(entity, death));
         }
     }
 

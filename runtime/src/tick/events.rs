@@ -1,24 +1,28 @@
 //! Raising events, and draining the queue.
 
+use std::ops::Range;
+
 use gamelang_builtins::{Cause, MAX_QUEUED};
 
 use super::context::{Access, Call, Context, Effect, State};
 use super::fault::Outcome;
 use super::program::Program;
-use super::state::{Job, Raised, Unit};
+use super::state::{Death, Job, Raised, Unit};
 use crate::EntityId;
 use crate::data::EventImage;
 use crate::world::WorldEditor;
 
+const LOOK_AHEAD: usize = 32;
+
 impl<P: Program> Context<'_, P> {
     #[inline]
     pub fn raise(&mut self, event: P::Event) {
-        self.enqueue(Job::Event(event, None));
+        self.enqueue_with(|| Job::Event(event, None));
     }
 
     #[inline]
     pub fn raise_to(&mut self, event: P::Event, target: EntityId) {
-        self.enqueue(Job::Event(event, Some(target)));
+        self.enqueue_with(|| Job::Event(event, Some(target)));
     }
 
     /// Queues a turn of a machine. It is dropped if its entity is dead by then.
@@ -75,8 +79,13 @@ impl<P: Program> Context<'_, P> {
 
     #[inline]
     pub(super) fn enqueue(&mut self, job: Job<P::Event, Call<P>>) {
+        self.enqueue_with(|| job);
+    }
+
+    #[inline]
+    fn enqueue_with(&mut self, job: impl FnOnce() -> Job<P::Event, Call<P>>) {
         if let Access::Frozen { outbox, .. } = &mut self.access {
-            return outbox.post(self.turn.entity, Effect::Queue(job));
+            return outbox.post(self.turn.entity, || Effect::Queue(job()));
         }
         self.state_mut().queue.push(job);
     }
@@ -105,21 +114,59 @@ impl<P: Program> Context<'_, P> {
     }
 
     fn run_jobs(&mut self) {
+        let mut count = 0_usize;
         while let Some(job) = self.state_mut().queue.jobs.pop_front() {
+            if count.is_multiple_of(LOOK_AHEAD) && self.state().queue.jobs.len() >= LOOK_AHEAD {
+                self.look_ahead();
+            }
+            count += 1;
             self.run_job(job);
-            if self.state().queue.joined >= MAX_QUEUED {
-                self.state_mut().queue.jobs.clear();
-                self.report_limit(Cause::QueueOverflow);
-            } else if self.turn.meter.exceeds(self.state().budget())
-                && !self.state().queue.jobs.is_empty()
-            {
-                self.state_mut().queue.jobs.clear();
-                self.report_limit(Cause::OverBudget);
+            match self.exceeded_limit() {
+                Some(Cause::OverBudget) if self.state().queue.jobs.is_empty() => {}
+                Some(cause) => {
+                    self.state_mut().queue.jobs.clear();
+                    self.report_limit(cause);
+                }
+                None => {}
             }
         }
         // Those that are left have been dropped.
         self.state_mut().queue.starts.clear();
         self.state_mut().scheduler.profiler.switch(None);
+    }
+
+    #[inline(always)]
+    fn exceeded_limit(&self) -> Option<Cause> {
+        if self.state().queue.joined >= MAX_QUEUED {
+            return Some(Cause::QueueOverflow);
+        }
+        (self.turn.meter.exceeds(self.state().budget())).then(|| Cause::OverBudget)
+    }
+
+    /// Brings the next events' targets into the cache. Here the misses overlap, where each handler
+    /// would wait for its own.
+    #[inline(never)]
+    fn look_ahead(&self) {
+        let (world, state) = self.parts();
+        let next = state.queue.jobs.iter().take(LOOK_AHEAD);
+        let is_there = |job: &&Job<_, _>| matches!(job, Job::Event(_, Some(target)) if state.storage.registry.locate(world, *target).is_some());
+        std::hint::black_box(next.filter(is_there).count());
+    }
+
+    fn deliver_despawns(&mut self, mut positions: Range<usize>) {
+        for position in &mut positions {
+            let entity = self.state().queue.dead[position].handle();
+            P::deliver_death(self, entity, Death::Despawned);
+            if self.exceeded_limit().is_some() {
+                break;
+            }
+        }
+        if !positions.is_empty() {
+            self.state_mut()
+                .queue
+                .jobs
+                .push_front(Job::Despawns(positions));
+        }
     }
 
     /// A turn that was put off, unless its entity has died.
@@ -135,6 +182,7 @@ impl<P: Program> Context<'_, P> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn run_job(&mut self, job: Job<P::Event, Call<P>>) {
         let is_from_host = matches!(job, Job::HostEvent(..));
         match job {
@@ -149,6 +197,7 @@ impl<P: Program> Context<'_, P> {
                 });
             }
             Job::Death(entity, death) => P::deliver_death(self, entity, death),
+            Job::Despawns(positions) => self.deliver_despawns(positions),
             Job::Call(unit, entity, call) => {
                 self.deferred_turn(unit, entity, call);
                 self.end_run();

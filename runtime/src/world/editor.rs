@@ -1,17 +1,21 @@
 //! Structural changes: those that add, move or remove storage, and so may run the host's observers.
 
+use bevy_ecs::archetype::Archetype;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::Entity;
 use bevy_ecs::world::{EntityWorldMut, World};
 
 use super::column::assign_tables;
 use super::filter::Filter;
-use super::marker::Spawned;
+use super::marker::{Numbered, Spawned};
 use super::notices::Notices;
 use super::pack::Pack;
 use super::parts::{self, Part};
 use super::storage::Storage;
 use crate::{EntityId, List};
+
+/// Fewer despawns do not pay for a look at each archetype.
+const MIN_REVERSED: usize = 32;
 
 /// Exclusive access to a world and to what the game keeps about it.
 pub struct WorldEditor<'a> {
@@ -70,42 +74,76 @@ impl WorldEditor<'_> {
         self.register(number, entity)
     }
 
-    /// Spawns those that wait in the buffer, and shows each one's handle.
-    pub(crate) fn spawn_buffered(&mut self, mut show: impl FnMut(EntityId)) {
-        let spawned = self.restructure_with(|world, storage| storage.spawn_buffer.spawn_all(world));
-        for (number, entity) in spawned {
-            show(self.register(number, entity));
+    /// Spawns those that wait in the buffer.
+    #[inline(never)]
+    pub(crate) fn spawn_buffered(&mut self) {
+        let mut batch = 0;
+        while self.storage.spawn_buffer.count > 0 {
+            if self.storage.spawn_buffer.has_waiting(batch) {
+                self.spawn_batch(batch);
+            }
+            batch += 1;
         }
     }
 
-    #[inline(never)]
-    pub(crate) fn flush_spawns(&mut self) {
-        self.spawn_buffered(|_| ());
+    /// Spawns those that wait in one of the buffer's batches, and lists them.
+    pub(crate) fn spawn_batch(&mut self, batch: usize) -> Vec<Numbered> {
+        let spawned = self.restructure_with(|world, it| it.spawn_buffer.spawn(batch, world));
+        // They are in one table, unless the host's code has moved some.
+        match self.storage.host.observers_ran {
+            true => spawned.chunks(1).for_each(|it| self.register_all(it)),
+            false => self.register_all(&spawned),
+        }
+        spawned
     }
 
     /// Empties the list, and despawns those in it.
-    pub(crate) fn despawn_dead(&mut self, dead: &mut Vec<EntityId>) {
+    pub(crate) fn despawn_dead(&mut self, dead: &mut Vec<Numbered>) {
+        let entities = self.storage.registry.release(self.world, dead);
+        dead.clear();
+        self.despawn_released(entities);
+    }
+
+    pub(crate) fn despawn_released(&mut self, mut entities: Vec<Entity>) {
+        // Bevy fills each gap with its table's last row. From the back, the rows that move stay in
+        // order, and the newest entities leave no gap.
+        if entities.len() >= MIN_REVERSED && !self.may_hear_despawns() {
+            entities.reverse();
+        }
         self.restructure_with(|world, storage| {
-            let mut freed = Vec::with_capacity(dead.len());
-            for id in dead.drain(..) {
+            entities.retain_mut(|entity| {
                 // One of the host's observers may have been first.
-                let entity = storage.registry.mark_released(world, id);
-                freed.extend(entity.and_then(|entity| world.try_despawn_no_free(entity).ok()));
+                let freed = world.try_despawn_no_free(*entity);
                 storage.assert_own(world);
-                storage.registry.release(id);
-            }
-            world.entity_allocator_mut().free_many(&freed);
+                freed.map(|freed| *entity = freed).is_ok()
+            });
+            world.entity_allocator_mut().free_many(&entities);
         });
+    }
+
+    /// Whether the host's code may run at a despawn, and so could tell their order.
+    fn may_hear_despawns(&self) -> bool {
+        let is_observed = |it: &Archetype| {
+            it.has_despawn_observer() || it.has_discard_observer() || it.has_remove_observer()
+        };
+        self.storage.host.has_hooks || self.world.archetypes().iter().any(is_observed)
     }
 
     #[inline]
     pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
+        let spawned = Numbered { number, entity };
+        self.register_all(&[spawned]);
+        spawned.handle()
+    }
+
+    /// They are all in one table.
+    #[inline]
+    fn register_all(&mut self, spawned: &[Numbered]) {
         let Self { world, storage } = self;
-        let handle = storage.registry.register(number, entity);
-        if let Ok(at) = world.entities().get_spawned(entity) {
-            storage.indexes.note(at.table_id, handle);
+        storage.registry.register(spawned);
+        if let Some(Ok(at)) = (spawned.first()).map(|it| world.entities().get_spawned(it.entity)) {
+            storage.indexes.note_all(at.table_id, spawned);
         }
-        handle
     }
 
     /// Changes what a living entity has, and tells whether it was alive.
@@ -121,7 +159,7 @@ impl WorldEditor<'_> {
         let Self { world, storage } = self;
         match storage.registry.locate(world, id) {
             Some(to) => storage.indexes.note_move(from.table_id, to.table_id, id),
-            None => storage.indexes.note(from.table_id, id),
+            None => _ = storage.indexes.note(from.table_id, id),
         }
         true
     }

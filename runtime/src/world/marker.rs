@@ -28,6 +28,13 @@ pub struct Spawned(pub(crate) u64);
 #[repr(transparent)]
 pub struct SpawnedBy<P: 'static>(pub Spawned, pub(crate) PhantomData<fn() -> P>);
 
+/// One of the game's entities, by both of its names.
+#[derive(Clone, Copy)]
+pub(crate) struct Numbered {
+    pub(crate) number: u64,
+    pub(crate) entity: Entity,
+}
+
 /// The component by which a game knows its entities.
 pub(crate) trait Marker: Component {
     fn mark(&self) -> &Spawned;
@@ -73,12 +80,20 @@ impl Spawned {
         self.0 & NUMBER
     }
 
+    #[inline]
     pub(super) fn is_dead(&self) -> bool {
         self.0 & DEAD != 0
     }
 
     fn is_released(&self) -> bool {
         self.0 & RELEASED != 0
+    }
+}
+
+impl Numbered {
+    #[inline(always)]
+    pub(crate) fn handle(self) -> EntityId {
+        Spawned(self.number).handle(self.entity)
     }
 }
 

@@ -11,12 +11,12 @@ use std::sync::OnceLock;
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entity, EntityIndex, EntityLocation};
-use bevy_ecs::storage::Table;
+use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 use foldhash::fast::FixedState;
 
 use super::erased::Erased;
-use super::marker::{DEAD, Guest, NUMBER, RELEASED, watch_despawns};
+use super::marker::{DEAD, Guest, NUMBER, Numbered, RELEASED, watch_despawns};
 use super::parts::Part;
 use crate::{EntityId, Spawned};
 
@@ -28,6 +28,8 @@ pub(crate) struct Registry {
     /// The id of `Spawned`, or of a guest's `SpawnedBy`.
     pub(crate) column: ComponentId,
     pub(crate) guest: Option<Guest>,
+    /// Bevy tells the game of each despawn, unless the mark is `RELEASED`.
+    is_watched: bool,
     /// The slots of entities that a restore, or the ticks after one, have spawned anew. Older
     /// handles have the wrong hint.
     moved: Slots,
@@ -53,12 +55,19 @@ impl Registry {
             Some(guest) => (guest.watch_despawns)(world),
             None => watch_despawns::<Spawned>(world),
         }
+        let column = match guest {
+            Some(guest) => (guest.register)(world),
+            None => world.register_component::<Spawned>(),
+        };
+        // An earlier game in this world may have set the hook. Bevy tells only by refusing another.
+        let hooks = world
+            .components()
+            .get_info(column)
+            .map(|it| it.hooks().clone());
         Self {
-            column: match guest {
-                Some(guest) => (guest.register)(world),
-                None => world.register_component::<Spawned>(),
-            },
+            column,
             guest,
+            is_watched: hooks.is_some_and(|mut it| it.try_on_discard(|_, _| ()).is_none()),
             moved: Slots::default(),
             stand_ins: BTreeMap::new(),
             directory: OnceLock::new(),
@@ -84,22 +93,52 @@ impl Registry {
     /// Where the entity is stored, unless it is dead or gone.
     #[inline(always)]
     pub(crate) fn locate_living(&self, world: &World, id: EntityId) -> Option<EntityLocation> {
-        let (_, at, number) = self.find(world, id)?;
-        (number == id.number).then_some(at)
+        self.find_living(world, id).map(|(_, at)| at)
+    }
+
+    /// The same, with bevy's id.
+    #[inline(always)]
+    pub(super) fn find_living(
+        &self,
+        world: &World,
+        id: EntityId,
+    ) -> Option<(Entity, EntityLocation)> {
+        let (entity, at, number) = self.find(world, id)?;
+        (number == id.number).then_some((entity, at))
     }
 
     /// Locates a handle whose hint is known to be right, as those of an index are.
     #[inline(always)]
-    pub(crate) fn locate_exact(world: &World, id: EntityId) -> Option<EntityLocation> {
+    fn locate_exact(world: &World, id: EntityId) -> Option<EntityLocation> {
         let entity = (world.entities()).resolve_from_index(EntityIndex::from_raw_u32(id.slot)?);
         world.entities().get_spawned(entity).ok()
+    }
+
+    /// The table and row of each such handle, and whether all are in one table. One that is gone
+    /// is in the empty table.
+    pub(crate) fn locate_all(
+        &self,
+        world: &World,
+        ids: &[EntityId],
+        places: &mut [(TableId, u32)],
+    ) -> bool {
+        let (mut in_any, mut in_all) = (0, u32::MAX);
+        for (place, id) in places.iter_mut().zip(ids) {
+            let at = Self::locate_exact(world, *id);
+            debug_assert_eq!(at, self.locate(world, *id));
+            *place = at.map_or((TableId::empty(), 0), |it| {
+                (it.table_id, it.table_row.index_u32())
+            });
+            (in_any, in_all) = (in_any | place.0.as_u32(), in_all & place.0.as_u32());
+        }
+        in_any == in_all
     }
 
     /// The handle with the right hint, and the entity's place, unless it is dead or gone.
     #[inline]
     pub(super) fn exact(&self, world: &World, id: EntityId) -> Option<(EntityId, EntityLocation)> {
-        let (entity, at, number) = self.find(world, id)?;
-        (number == id.number).then_some((Spawned(number).handle(entity), at))
+        let (entity, at) = self.find_living(world, id)?;
+        Some((Spawned(id.number).handle(entity), at))
     }
 
     pub(crate) fn handle(&self, world: &World, entity: Entity) -> Option<EntityId> {
@@ -117,7 +156,7 @@ impl Registry {
     #[inline(always)]
     pub(crate) fn marks<'w>(&self, table: &'w Table) -> &'w [Spawned] {
         let cells = self.cells(table);
-        // SAFETY: `UnsafeCell` is transparent. Only `flag` writes a mark in place, and it has
+        // SAFETY: `UnsafeCell` is transparent. Only `marks_mut` writes a mark in place, and it has
         // exclusive access to the world.
         unsafe { std::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) }
     }
@@ -148,54 +187,58 @@ impl Registry {
     }
 
     #[inline]
-    pub(crate) fn register(&mut self, number: u64, entity: Entity) -> EntityId {
-        let slot = entity.index_u32();
-        if number <= self.highest {
-            self.moved.insert(number, slot);
-        }
+    pub(crate) fn register(&mut self, spawned: &[Numbered]) {
+        self.population += spawned.len();
+        let slots = (spawned.iter()).map(|it| (it.number, it.entity.index_u32()));
         if let Some(directory) = self.directory.get_mut() {
-            directory.insert(number, slot);
+            directory.extend(slots.clone());
         }
-        self.population += 1;
-        EntityId { number, slot }
+        (self.moved).extend(slots.filter(|(number, _)| *number <= self.highest));
     }
 
-    /// Marks the entity that is stored there as dead.
-    #[inline]
-    pub(crate) fn kill(&self, world: &mut World, at: EntityLocation) {
-        self.flag(world, at, DEAD);
+    /// Whether the entity in a row of one of the game's tables is dead.
+    #[inline(always)]
+    pub(crate) fn is_dead_at(&self, world: &World, table: TableId, row: usize) -> bool {
+        self.marks(&world.storages().tables[table])[row].is_dead()
     }
 
-    /// Gives bevy's entity for the game to despawn, unless it is gone.
-    #[inline]
-    pub(crate) fn mark_released(&self, world: &mut World, id: EntityId) -> Option<Entity> {
-        let (entity, at, _) = self.find(world, id)?;
-        self.flag(world, at, RELEASED);
-        Some(entity)
+    /// One for each row, if the table is the game's.
+    #[inline(always)]
+    pub(super) fn marks_mut<'w>(&self, world: &'w mut World, table: TableId) -> &'w mut [Spawned] {
+        let cells = self.cells(&world.storages().tables[table]);
+        // SAFETY: We have exclusive access to the world, and no pass borrows this column.
+        unsafe { std::slice::from_raw_parts_mut(UnsafeCell::raw_get(cells.as_ptr()), cells.len()) }
     }
 
-    #[inline]
-    fn flag(&self, world: &mut World, at: EntityLocation, flag: u64) {
-        let marks = self.cells(&world.storages().tables[at.table_id]);
-        if let Some(mark) = marks.get(at.table_row.index()) {
-            // SAFETY: We have exclusive access to the world, and no pass borrows this column.
-            unsafe { (*mark.get()).0 |= flag };
+    /// Stops counting these, and gives bevy's ids for the game to despawn.
+    pub(crate) fn release(&mut self, world: &mut World, ids: &[Numbered]) -> Vec<Entity> {
+        let mut flag = |id: &Numbered| {
+            // It may be a stand-in by now, which has no mark.
+            let (entity, at, _) = self.find(world, id.handle())?;
+            if let Some(mark) = self
+                .marks_mut(world, at.table_id)
+                .get_mut(at.table_row.index())
+            {
+                mark.0 |= RELEASED;
+            }
+            Some(entity)
+        };
+        let entities = match self.is_watched {
+            true => ids.iter().filter_map(&mut flag).collect(),
+            false => ids.iter().map(|id| id.entity).collect(),
+        };
+        let (numbers, stand_ins) = (ids.iter().map(|id| &id.number), self.stand_ins.len());
+        if stand_ins > 0 {
+            numbers.clone().for_each(|it| _ = self.stand_ins.remove(it));
         }
-    }
-
-    /// Stops counting an entity that is about to be despawned, or has been.
-    #[inline]
-    pub(crate) fn release(&mut self, id: EntityId) {
-        if self.stand_ins.is_empty() || self.stand_ins.remove(&id.number).is_none() {
-            self.population = self.population.saturating_sub(1);
+        let counted = ids.len() - (stand_ins - self.stand_ins.len());
+        self.population = self.population.saturating_sub(counted);
+        self.released = self.released.wrapping_add(ids.len());
+        let tables = [Some(&mut self.moved), self.directory.get_mut()];
+        for slots in tables.into_iter().flatten().filter(|it| !it.is_empty()) {
+            numbers.clone().for_each(|it| _ = slots.remove(it));
         }
-        self.released = self.released.wrapping_add(1);
-        if !self.moved.is_empty() {
-            self.moved.remove(&id.number);
-        }
-        if let Some(directory) = self.directory.get_mut() {
-            directory.remove(&id.number);
-        }
+        entities
     }
 
     /// From now on finds each new entity by its number alone. A recording's events need that: their

@@ -10,6 +10,7 @@ use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
 use super::components::{Components, Source};
+use super::marker::Numbered;
 use super::stores::Store;
 use crate::Spawned;
 
@@ -31,8 +32,10 @@ struct Batch {
 trait Queue: Any + Send + Sync {
     fn push_copy(&mut self, mark: Spawned, source: &Source<'_>) -> Option<()>;
 
-    /// Spawns all, and lists each with its number.
-    fn spawn(&mut self, world: &mut World, spawned: &mut Vec<(u64, Entity)>);
+    fn count(&self) -> usize;
+
+    /// Spawns all, and lists them.
+    fn spawn(&mut self, world: &mut World) -> Vec<Numbered>;
 }
 
 struct Bundles<B> {
@@ -46,26 +49,33 @@ impl<B: Bundle<Effect: NoBundleEffect>> Queue for Bundles<B> {
         Some(())
     }
 
-    fn spawn(&mut self, world: &mut World, spawned: &mut Vec<(u64, Entity)>) {
-        if self.waiting.is_empty() {
-            return;
+    fn count(&self) -> usize {
+        self.waiting.len()
+    }
+
+    fn spawn(&mut self, world: &mut World) -> Vec<Numbered> {
+        let mut spawned = Vec::from_iter(self.waiting.iter().map(|(mark, _)| Numbered {
+            number: mark.0,
+            entity: Entity::PLACEHOLDER,
+        }));
+        for (entity, place) in world.spawn_batch(self.waiting.drain(..)).zip(&mut spawned) {
+            place.entity = entity;
         }
-        let first = spawned.len();
-        spawned.extend((self.waiting.iter()).map(|(mark, _)| (mark.0, Entity::PLACEHOLDER)));
-        let entities = world.spawn_batch(self.waiting.drain(..));
-        for (entity, (_, place)) in entities.zip(&mut spawned[first..]) {
-            *place = entity;
-        }
+        spawned
     }
 }
 
 impl SpawnBuffer {
     #[inline]
     pub(crate) fn push<P, B: Components<P>>(&mut self, mark: Spawned, components: B) {
-        self.learn::<P, B>();
-        let bundles = (&mut *self.batches[0].queue as &mut dyn Any).downcast_mut::<Bundles<B>>();
-        (bundles.expect("it was found by its type").waiting).push((mark, components));
         self.count += 1;
+        loop {
+            let first = (self.batches.first_mut()).map(|it| &mut *it.queue as &mut dyn Any);
+            match first.and_then(<dyn Any>::downcast_mut::<Bundles<B>>) {
+                Some(bundles) => return bundles.waiting.push((mark, components)),
+                None => self.put_first(TypeId::of::<B>(), Batch::new::<P, B>),
+            }
+        }
     }
 
     /// Puts the batch for these components first, and makes it if there is none.
@@ -95,17 +105,15 @@ impl SpawnBuffer {
         self.count += 1;
     }
 
-    /// Spawns all that wait, and lists each with its number.
-    pub(super) fn spawn_all(&mut self, world: &mut World) -> Vec<(u64, Entity)> {
-        let count = std::mem::take(&mut self.count);
-        let mut spawned = Vec::with_capacity(count);
-        for batch in &mut self.batches {
-            if spawned.len() == count {
-                break;
-            }
-            batch.queue.spawn(world, &mut spawned);
-        }
-        spawned
+    pub(super) fn has_waiting(&self, batch: usize) -> bool {
+        self.batches[batch].queue.count() > 0
+    }
+
+    /// Spawns all that wait in a batch, and lists them.
+    pub(super) fn spawn(&mut self, batch: usize, world: &mut World) -> Vec<Numbered> {
+        let queue = &mut self.batches[batch].queue;
+        self.count -= queue.count();
+        queue.spawn(world)
     }
 
     fn put_first(&mut self, bundle: TypeId, new: fn() -> Batch) {

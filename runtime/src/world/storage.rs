@@ -1,5 +1,8 @@
 //! All that a game keeps about its entities and resources, beside the bevy world that holds them.
 
+#[path = "deaths.rs"]
+mod deaths;
+
 use std::any::TypeId;
 use std::sync::Arc;
 
@@ -46,7 +49,7 @@ pub(crate) struct HostActivity {
     pub(crate) observers_ran_since_publish: bool,
     /// One of the game's entities or resources has had a component with a hook. Bevy does not tell
     /// when one runs.
-    pub(super) has_hooks: bool,
+    pub(crate) has_hooks: bool,
     archetypes_seen: usize,
 }
 

@@ -5,7 +5,7 @@
 #![expect(unsafe_code, reason = "references into storage beside the world")]
 
 use bevy_ecs::entity::EntityLocation;
-use bevy_ecs::storage::{TableId, TableRow};
+use bevy_ecs::storage::TableId;
 
 use super::rows::{Loans, Row};
 use crate::EntityId;
@@ -16,7 +16,7 @@ use crate::tick::state::Unit;
 use crate::world::{Filter, Loan, Registry};
 
 /// How many entities are located ahead of their turns.
-const BLOCK: usize = 32;
+const BLOCK: usize = 64;
 
 impl<P: Program> Context<'_, P> {
     /// As [`Self::once`], for a system that borrows resources.
@@ -29,9 +29,7 @@ impl<P: Program> Context<'_, P> {
     ) {
         R::loans(&mut |loan| assert!(matches!(loan, Loan::Resource(..)), "a system has no row"));
         self.run_scheduled::<R>(unit, move |game| {
-            let (world, storage) = game.storage();
-            let no_table = &world.storages().tables[TableId::empty()];
-            if let Some(start) = R::start(R::keys(storage), no_table, world, storage) {
+            if let Some(start) = game.start_of::<R>(TableId::empty()) {
                 // SAFETY: `run_scheduled` has taken the loans, and resources have no rows.
                 let resources = unsafe { R::item(start, 0) };
                 game.take_turn(EntityId::NONE, |game| turn(resources, game));
@@ -116,9 +114,12 @@ impl<P: Program> Context<'_, P> {
             return;
         };
         self.mark_row::<R>(at);
-        // SAFETY: `lending` takes the loans, and the place is the entity's.
-        self.lending::<R>(Some(entity), |game| unsafe {
-            game.take_turn_at::<R>(entity, (at.table_id, at.table_row), &mut None, turn);
+        self.lending::<R>(Some(entity), |game| {
+            if let Some(start) = game.start_of::<R>(at.table_id) {
+                // SAFETY: `lending` has taken the loans, and the place is the entity's.
+                let item = unsafe { R::item(start, at.table_row.index()) };
+                game.take_turn(entity, |game| turn(item, entity, game));
+            }
         });
         self.end_run();
     }
@@ -165,20 +166,32 @@ impl<P: Program> Context<'_, P> {
         entities: &[EntityId],
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
-        let mut last_table = None;
+        let mut places = [(TableId::empty(), 0); BLOCK];
         // With the places at hand, the turns' loads need not wait for each other's stores.
         for block in entities.chunks(BLOCK) {
             let (world, storage) = self.storage();
-            let mut places = [None; BLOCK];
-            for (place, entity) in places.iter_mut().zip(block) {
-                let at = Registry::locate_exact(world, *entity);
-                debug_assert_eq!(at, storage.registry.locate(world, *entity));
-                *place = at.map(|at| (at.table_id, at.table_row));
-            }
-            for (place, &entity) in places.iter().zip(block) {
-                if let Some(at) = place.filter(|_| !self.has_died(entity)) {
-                    // SAFETY: Upheld by the caller.
-                    unsafe { self.take_turn_at::<R>(entity, at, &mut last_table, turn) };
+            let is_one_table = Registry::locate_all(&storage.registry, world, block, &mut places);
+            let mut first = 0;
+            while first < block.len() {
+                let table = places[first].0;
+                let find_end = || (first..block.len()).find(|it| places[*it].0 != table);
+                let end = (!is_one_table).then(find_end).flatten();
+                let run = first..end.unwrap_or(block.len());
+                first = run.end;
+                let (places, entities) = (&places[run.clone()], &block[run]);
+                let Some(start) = self
+                    .start_of::<R>(table)
+                    .filter(|_| table != TableId::empty())
+                else {
+                    continue;
+                };
+                // SAFETY: Upheld by the caller.
+                unsafe {
+                    R::at_hand(
+                        start,
+                        #[inline(always)]
+                        |start| self.take_turns_at::<R>(start, places, entities, turn),
+                    );
                 }
             }
         }
@@ -186,27 +199,65 @@ impl<P: Program> Context<'_, P> {
 
     /// # Safety
     ///
-    /// As for [`Self::walk`], and the place must be that of an entity.
+    /// As for [`Self::walk`]. The places must be the entities', and `start` that of their table.
     #[inline(always)]
-    unsafe fn take_turn_at<R: Row<P>>(
+    unsafe fn take_turns_at<R: Row<P>>(
         &mut self,
-        entity: EntityId,
-        (table_id, row): (TableId, TableRow),
-        last_table: &mut Option<(TableId, R::Start)>,
+        start: R::Start,
+        places: &[(TableId, u32)],
+        entities: &[EntityId],
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,
     ) {
-        let (world, storage) = self.storage();
-        let (table, row) = (&world.storages().tables[table_id], row.index());
-        if last_table.is_none_or(|(last, _)| last != table_id) {
-            *last_table =
-                R::start(R::keys(storage), table, world, storage).map(|start| (table_id, start));
+        let fuel = self.state().declarations.settings.fuel;
+        // A context of its own, which stays in registers where the turn is inlined.
+        let mut game = self.reborrow();
+        for (&(table, row), &entity) in places.iter().zip(entities) {
+            let ((world, state), row) = (game.parts(), row as usize);
+            if !state.queue.dead.is_empty() && state.storage.registry.is_dead_at(world, table, row)
+            {
+                continue;
+            }
+            game.turn.begin(entity, fuel);
+            // SAFETY: Upheld by the caller. A context that is not whole moves no storage, and keeps
+            // away from what is lent. Each item is gone before the next is made.
+            if let Err(stop) = turn(unsafe { R::item(start, row) }, entity, &mut game) {
+                game.reborrow().report(stop);
+            }
+            game.turn.meter.end_turn();
         }
-        let Some((_, start)) = *last_table else {
-            return;
+        self.turn.meter = game.turn.meter;
+    }
+
+    #[inline(always)]
+    fn start_of<R: Row<P>>(&self, table: TableId) -> Option<R::Start> {
+        let (world, storage) = self.storage();
+        R::start(
+            R::keys(storage),
+            &world.storages().tables[table],
+            world,
+            storage,
+        )
+    }
+
+    /// The same access, with a copy of the turn.
+    #[inline(always)]
+    fn reborrow(&mut self) -> Context<'_, P> {
+        let access = match &mut self.access {
+            Access::Whole { world, state } => Access::Whole { world, state },
+            Access::Lending { world, state } => Access::Lending { world, state },
+            Access::Frozen {
+                world,
+                state,
+                outbox,
+            } => Access::Frozen {
+                world,
+                state,
+                outbox,
+            },
         };
-        // SAFETY: Upheld by the caller. A context that is not whole moves no storage, and keeps
-        // away from what is lent. Each item is gone before the next is made.
-        let item = unsafe { R::item(start, row) };
-        self.take_turn(entity, |game| turn(item, entity, game));
+        Context {
+            access,
+            turn: self.turn,
+        }
     }
 }

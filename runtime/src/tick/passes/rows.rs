@@ -48,6 +48,17 @@ pub unsafe trait Row<P: Program>: 'static {
     /// taken before `start`, and no other item may write the same row or resource.
     unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a>;
 
+    /// Has `turns` taken with the small resources that they write moved to the stack, where they
+    /// can stay in registers. The benchmark `ordered` measures the gain.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::item`], and no item may outlive `turns`.
+    #[inline(always)]
+    unsafe fn at_hand(start: Self::Start, turns: impl FnOnce(Self::Start)) {
+        turns(start);
+    }
+
     /// Takes a turn with the item. If it is metered and gives `false`, its writes are undone.
     ///
     /// # Safety
@@ -274,6 +285,32 @@ unsafe impl<P: Program, R: Global<P>> Row<P> for ResMut<R> {
         // SAFETY: Upheld by the caller.
         unsafe { start.as_mut() }
     }
+
+    #[inline(always)]
+    unsafe fn at_hand(start: NonNull<R>, turns: impl FnOnce(NonNull<R>)) {
+        if const { size_of::<R>() > 32 || std::mem::needs_drop::<R>() } {
+            return turns(start);
+        }
+        // SAFETY: The loan keeps all else from the resource until it is back. It owns nothing, so
+        // after a panic the old value is as good.
+        unsafe {
+            let mut copy = start.read();
+            turns(NonNull::from(&mut copy));
+            start.write(copy);
+        }
+    }
+}
+
+/// Calls `at_hand` of each member inside that of the one before.
+macro_rules! nest_at_hand {
+    ($start:ident $turns:ident) => { $turns($start) };
+    ($start:ident $turns:ident $member:ident $position:tt $($rest:tt)*) => {
+        $member::at_hand($start.$position, #[inline(always)] |member| {
+            let mut $start = $start;
+            $start.$position = member;
+            nest_at_hand!($start $turns $($rest)*)
+        })
+    };
 }
 
 macro_rules! tuple_rows {
@@ -304,6 +341,12 @@ macro_rules! tuple_rows {
             unsafe fn item<'a>(start: Self::Start, row: usize) -> Self::Item<'a> {
                 // SAFETY: Upheld by the caller.
                 unsafe { ($($member::item(start.$position, row),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn at_hand(start: Self::Start, turns: impl FnOnce(Self::Start)) {
+                // SAFETY: Upheld by the caller.
+                unsafe { nest_at_hand!(start turns $($member $position)*) }
             }
         }
     )*};

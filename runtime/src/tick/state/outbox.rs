@@ -19,9 +19,10 @@ impl<T> Outbox<T> {
         self.effects.is_empty() && self.ahead.is_empty()
     }
 
+    /// The effect is made once there is room. Before that it would go through the stack, which stalls.
     #[inline]
-    pub(crate) fn post(&mut self, entity: EntityId, effect: T) {
-        self.effects.push((entity, effect));
+    pub(crate) fn post(&mut self, entity: EntityId, effect: impl FnOnce() -> T) {
+        (self.effects).extend(std::iter::once_with(|| (entity, effect())));
     }
 
     #[inline]

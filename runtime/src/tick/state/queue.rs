@@ -1,12 +1,14 @@
 //! The one queue of events, `goto`s, starts of machines and notices of death.
 
 use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
 
 use gamelang_builtins::MAX_QUEUED;
 
 use super::job_trace::{JobOrigin, JobTrace};
 use super::reports::SourceLine;
 use super::units::{Unit, Units};
+use crate::world::parts::Numbered;
 use crate::{EntityId, Text};
 
 /// How an entity died.
@@ -21,7 +23,7 @@ pub enum Death {
 pub(crate) struct Queue<E, C> {
     pub(crate) jobs: VecDeque<Job<E, C>>,
     /// Those that will be gone when the queue is empty.
-    pub(crate) dead: Vec<EntityId>,
+    pub(crate) dead: Vec<Numbered>,
     /// How many starts are queued, by unit and spawn number, of the machines that hear events.
     pub(crate) starts: HashMap<(usize, u64), usize>,
     /// It is being drained, or must wait.
@@ -37,6 +39,8 @@ pub(crate) enum Job<E, C> {
     Event(E, Option<EntityId>),
     HostEvent(E, Option<EntityId>),
     Death(EntityId, Death),
+    /// The deaths of these among the queue's `dead`, each by a `despawn` statement.
+    Despawns(Range<usize>),
     Call(Unit, EntityId, C),
     /// Only in a traced program.
     Traced(Box<(JobOrigin, Job<E, C>)>),
@@ -48,12 +52,12 @@ impl<E, C> Queue<E, C> {
         !self.jobs.is_empty() && !self.is_held
     }
 
-    /// A full queue drops it.
+    /// A full queue drops it. It is made once there is room, as in `Outbox::post`.
     #[inline]
-    pub(crate) fn push(&mut self, job: Job<E, C>) {
+    pub(crate) fn push(&mut self, job: impl FnOnce() -> Job<E, C>) {
         if self.joined < MAX_QUEUED {
             self.joined += usize::from(self.is_held);
-            self.jobs.push_back(job);
+            self.jobs.extend(std::iter::once_with(job));
         }
     }
 
@@ -112,7 +116,7 @@ impl<E, C> Job<E, C> {
             // A full queue has dropped the job that was meant.
             Self::Traced(_) => return self,
             Self::Event(_, target) | Self::HostEvent(_, target) => target,
-            Self::Death(..) | Self::Call(..) => None,
+            Self::Death(..) | Self::Despawns(_) | Self::Call(..) => None,
         };
         let origin = JobOrigin {
             place,

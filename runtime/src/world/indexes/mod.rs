@@ -17,6 +17,7 @@ pub(crate) use self::view::View;
 use super::column::Column;
 use super::filter::Filter;
 use super::grid::Grid;
+use super::marker::Numbered;
 use super::pack::Packs;
 use super::registry::Registry;
 use crate::{EntityId, List};
@@ -174,15 +175,24 @@ impl Indexes {
         })
     }
 
-    /// Tells each filter that the table passes that the entity has entered or left it.
+    /// Tells each filter that the table passes that the entity has entered or left it, and gives
+    /// whether any cared.
     #[inline(always)]
-    pub(crate) fn note(&mut self, table: TableId, entity: EntityId) {
+    pub(crate) fn note(&mut self, table: TableId, entity: EntityId) -> bool {
+        let mut has_cared = false;
         for filter in &self.passed[table.as_usize()] {
             let index = &mut self.indexes[filter.0];
             if index.order.is_some() || !index.grids.is_empty() || !index.views.is_empty() {
                 index.note(entity);
+                has_cared = true;
             }
         }
+        has_cared
+    }
+
+    /// [`Self::note`] for several.
+    pub(super) fn note_all(&mut self, table: TableId, entities: &[Numbered]) {
+        entities.iter().all(|it| self.note(table, it.handle()));
     }
 
     /// Tells the filters that the entity has moved to a table, with some components replaced.
