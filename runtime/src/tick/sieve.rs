@@ -1,14 +1,14 @@
 //! Loops over a query that skip the rounds in which nothing would happen.
 
+use std::borrow::Cow;
+
 use gamelang_builtins::guess::Check;
 
 use super::context::{Access, Context};
 use super::program::Program;
 use crate::simd::{self, Vectorised};
-use crate::world::{Filter, Gathered, GatheredRow, Shared};
+use crate::world::{CHUNK, Filter, Gathered, GatheredRow, Shared, Transposed};
 
-/// The rounds that are tested at once.
-const CHUNK: usize = 32;
 /// Where a search finds a round sooner than this, it has not paid.
 const NEAR: usize = 8;
 const LONGEST_REST: usize = 1024;
@@ -16,8 +16,8 @@ const LONGEST_REST: usize = 1024;
 /// The rounds of a loop that are still to come.
 pub struct Rounds<'a, P, G: Gathered<P>> {
     rows: Shared<'a, GatheredRow<P, G>>,
-    /// The same without the handles, so that vectors can load them. It is empty if there is no copy.
-    values: Shared<'a, G::Values>,
+    /// The same without the handles. Without this copy all rounds run.
+    values: Option<Cow<'a, Transposed<G::Values>>>,
     next: usize,
     /// All rounds before this one run, and so many will the next time that a search has not paid.
     resting_until: usize,
@@ -25,7 +25,7 @@ pub struct Rounds<'a, P, G: Gathered<P>> {
 }
 
 /// Finds the first of the values, from a position on, that passes the test.
-struct Search<'a, T, F>(&'a [T], usize, F);
+struct Search<'a, T, F>(&'a Transposed<T>, usize, F);
 
 impl<'a, P: Program> Context<'a, P> {
     /// [`Self::gather`] for a loop that has a sieve.
@@ -34,15 +34,17 @@ impl<'a, P: Program> Context<'a, P> {
         let rows = self.gather::<G>(filter);
         let values = match self.access {
             _ if rows.len() < CHUNK => None,
-            Access::Frozen { state, .. } => {
-                (state.storage.values::<P, G>(filter, &rows)).map(|it| Shared::Borrowed(it))
-            }
+            // Threads would contend for a reference count.
+            Access::Frozen { state, .. } => state
+                .storage
+                .values::<P, G>(filter, &rows)
+                .map(Cow::Borrowed),
             _ => (self.state().storage.values::<P, G>(filter, &rows))
-                .map(|it| Shared::Counted(it.clone(), 0)),
+                .map(|it| Cow::Owned(it.clone())),
         };
         Rounds {
-            resting_until: if values.is_some() { 0 } else { usize::MAX },
-            values: values.unwrap_or(Shared::Borrowed(&[])),
+            resting_until: 0,
+            values,
             rows,
             next: 0,
             rest: NEAR,
@@ -58,8 +60,12 @@ impl<P, G: Gathered<P>> Rounds<'_, P, G> {
         &mut self,
         sieve: impl FnOnce() -> Option<F>,
     ) -> Option<(i32, GatheredRow<P, G>)> {
-        if self.next >= self.resting_until {
-            let search = sieve().map(|test| Search(&self.values, self.next, test));
+        if let Some(values) = self
+            .values
+            .as_deref()
+            .filter(|_| self.next >= self.resting_until)
+        {
+            let search = sieve().map(|test| Search(values, self.next, test));
             let found = search.map_or(Some(self.next), simd::widest)?;
             if found - self.next < NEAR {
                 self.resting_until = found + self.rest;
@@ -80,24 +86,25 @@ impl<T: Copy, F: Fn(T, &Check) -> bool> Vectorised for Search<'_, T, F> {
     #[inline(always)]
     fn run<W>(self) -> Option<usize> {
         let Self(values, from, test) = self;
-        let mut first = from;
-        for chunk in values[from..].as_chunks::<CHUNK>().0 {
+        let mut first = from / CHUNK * CHUNK;
+        for chunk in values.chunks(from / CHUNK) {
             let mut any = false;
-            for value in chunk {
-                any |= passes(&test, *value);
+            for position in 0..CHUNK {
+                any |= passes(&test, chunk.get(position));
             }
             if any {
-                break;
+                let mut bits = 0_u32;
+                for position in 0..CHUNK {
+                    bits |= u32::from(passes(&test, chunk.get(position))) << position;
+                }
+                bits &= u32::MAX << from.saturating_sub(first);
+                if bits != 0 {
+                    return Some(first + bits.trailing_zeros() as usize);
+                }
             }
             first += CHUNK;
         }
-        // The last chunk goes over some rounds again.
-        let (start, mut bits) = (first.min(values.len() - CHUNK), 0_u32);
-        for (position, value) in values[start..start + CHUNK].iter().enumerate() {
-            bits |= u32::from(passes(&test, *value)) << position;
-        }
-        let passed = bits.unbounded_shr((first - start) as u32);
-        (passed != 0).then(|| first + passed.trailing_zeros() as usize)
+        None
     }
 }
 

@@ -15,6 +15,7 @@ use super::indexes::View;
 use super::merge::{drop_near_front, merge};
 use super::registry::Registry;
 use super::storage::Storage;
+use super::transposed::Transposed;
 use crate::{EntityId, List};
 
 /// `&T` for a component that is cheap to copy, or a tuple of these.
@@ -102,7 +103,7 @@ impl Storage {
         &self,
         filter: Filter,
         rows: &[GatheredRow<P, G>],
-    ) -> Option<&List<G::Values>> {
+    ) -> Option<&Transposed<G::Values>> {
         const ROWS_THAT_A_LOOP_REPAYS: usize = 1024;
         let view = self.current_view(filter, TypeId::of::<G>())?;
         let (values, requests) = &view.values;
@@ -111,7 +112,7 @@ impl Storage {
         {
             return None;
         }
-        let copy = || List::from(Vec::from_iter(rows.iter().map(|row| row.1)));
+        let copy = || Transposed::new(rows, |row| row.1);
         values.get_or_init(|| Box::new(copy())).downcast_ref()
     }
 

@@ -24,6 +24,7 @@ mod spawn_buffer;
 mod storage;
 mod stores;
 mod tracking;
+mod transposed;
 
 pub use self::cells::CellRow;
 pub(crate) use self::cells::{Cell, CellCopier, CellPool, CellRows};
@@ -49,3 +50,4 @@ pub(crate) use self::registry::Registry;
 pub use self::storage::Storage;
 pub(crate) use self::stores::{Conversion, Copied, Copier, Store, Stretch, table_column};
 pub(crate) use self::tracking::Tracking;
+pub(crate) use self::transposed::{CHUNK, Transposed};

@@ -12,7 +12,7 @@ pub(crate) struct View {
     pub(crate) columns: &'static [usize],
     /// A `List<Row<P, G>>`, and its length when it was made.
     pub(crate) rows: OnceLock<(Box<dyn Any + Send + Sync>, usize)>,
-    /// A `List<G::Values>` of the rows, and how often it was asked for before it was made.
+    /// A `Transposed<G::Values>` of the rows, and how often it was asked for before it was made.
     pub(crate) values: (OnceLock<Box<dyn Any + Send + Sync>>, AtomicUsize),
     /// How many rows were fetched singly for want of it.
     pub(crate) fetched: AtomicUsize,
