@@ -69,6 +69,7 @@ pub mod __private {
     pub use std::result::Result::{Err, Ok};
 
     pub use bevy_ecs::world::World;
+    pub use gamelang_builtins::random::scaled;
     pub use gamelang_builtins::{Note, Retention, schema};
 
     pub use self::prelude::*;
@@ -91,7 +92,7 @@ pub mod __private {
         Absent, Addresses, Backend, CellKey, Child, Code, Conditions, Context, Death, Description,
         Direct, ExternType, Item, Kernels, Lane, Lanes, LivePrevious, MachineState, Metered,
         Parent, PreviousValue, Res, ResMut, RowCache, Searches, Settings, Stop, Typed, Unit, fail,
-        filler, group_of, loans, probes, slot,
+        filler, group_of, loans, probes, random, slot,
     };
     pub use crate::values::{Show, missing_key, show_fields};
     pub use crate::world::{

@@ -162,7 +162,9 @@ pub mod vector {
 
     #[inline(always)]
     fn choose<const N: usize, V: Vector<N>>(condition: bool, yes: V, no: V) -> V {
-        zip(yes, no, |yes, no| if condition { yes } else { no })
+        zip(yes, no, |yes, no| {
+            std::hint::select_unpredictable(condition, yes, no)
+        })
     }
 }
 

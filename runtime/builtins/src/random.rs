@@ -32,8 +32,19 @@ pub const fn run_key(seed: u64, tick: i32, name_hash: u64, runs: u32) -> u64 {
 /// where `draws` counts the earlier draws of this turn. A turn without an entity has spawn number 0.
 #[inline]
 pub const fn draw(key: u64, spawn_number: u64, draws: u32) -> u64 {
-    let turn = key.wrapping_add(spawn_number.wrapping_mul(GOLDEN));
-    mix(turn.wrapping_add((draws as u64).wrapping_mul(0xD1B5_4A32_D192_ED03)))
+    draw_in_turn(turn_key(key, spawn_number), draws)
+}
+
+/// The first two terms of that sum.
+#[inline]
+pub const fn turn_key(key: u64, spawn_number: u64) -> u64 {
+    key.wrapping_add(spawn_number.wrapping_mul(GOLDEN))
+}
+
+/// The rest of [`draw`].
+#[inline]
+pub const fn draw_in_turn(turn_key: u64, draws: u32) -> u64 {
+    mix(turn_key.wrapping_add((draws as u64).wrapping_mul(0xD1B5_4A32_D192_ED03)))
 }
 
 /// `random()`, in [0, 1): `(bits >> 40) / 2^24`.
@@ -60,8 +71,14 @@ pub fn between(bits: u64, low: f32, high: f32) -> Result<f32, Cause> {
             high: end,
         });
     }
-    let value = (start + (end - start) * f64::from(unit(bits))) as f32;
-    Ok(if value < high { value } else { low })
+    Ok(scaled(unit(bits), low, high))
+}
+
+/// [`between`] for ends that make a range.
+#[inline]
+pub const fn scaled(unit: f32, low: f32, high: f32) -> f32 {
+    let value = (low as f64 + (high as f64 - low as f64) * unit as f64) as f32;
+    if value < high { value } else { low }
 }
 
 /// `randomInt(low, high)`, with both ends: `low + floor(bits * (high - low + 1) / 2^64)`, exactly.

@@ -36,7 +36,8 @@ pub use self::fault::{Absent, At, Fault, Outcome, Require, Stop, constant, fail,
 pub use self::live::{Reload, ScriptError};
 pub use self::machines::{Child, MachineState, Parent};
 pub use self::passes::{
-    Item, Kernels, Lane, Lanes, Metered, Res, ResMut, Searches, filler, group_of, loans, slot,
+    Item, Kernels, Lane, Lanes, Metered, Res, ResMut, Searches, filler, group_of, loans, random,
+    slot,
 };
 pub use self::previous::{KeepsPrevious, Previous};
 pub(crate) use self::program::Engine;

@@ -1,7 +1,9 @@
 //! Loops over a query that skip the rounds in which nothing would happen.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use gamelang_builtins::Cause;
 use gamelang_builtins::guess::Check;
 
 use super::context::{Access, Context};
@@ -19,10 +21,17 @@ pub struct Rounds<'a, P, G: Gathered<P>> {
     /// The same without the handles. Without this copy all rounds run.
     values: Option<Cow<'a, Transposed<G::Values>>>,
     next: usize,
+    /// The rounds that the last search has passed over.
+    skipped: Range<usize>,
+    /// As the loop began, when all its entities were alive.
+    census: Census,
     /// All rounds before this one run, and so many will the next time that a search has not paid.
     resting_until: usize,
     rest: usize,
 }
+
+/// What changes whenever an entity dies.
+type Census = (usize, usize, u64);
 
 /// Finds the first of the values, from a position on, that passes the test.
 struct Search<'a, T, F>(&'a Transposed<T>, usize, F);
@@ -47,12 +56,39 @@ impl<'a, P: Program> Context<'a, P> {
             values,
             rows,
             next: 0,
+            skipped: 0..0,
+            census: self.census(),
             rest: NEAR,
         }
     }
 }
 
-impl<P, G: Gathered<P>> Rounds<'_, P, G> {
+impl<P: Program> Context<'_, P> {
+    #[inline]
+    fn census(&self) -> Census {
+        let (state, registry) = (self.state(), &self.state().storage.registry);
+        (
+            state.queue.dead.len(),
+            registry.population,
+            registry.spawned,
+        )
+    }
+}
+
+impl<P: Program, G: Gathered<P>> Rounds<'_, P, G> {
+    /// Pays what the skipped rounds would have, in a loop that pays round by round.
+    #[inline]
+    pub fn pay_for_skipped(&mut self, game: &mut Context<'_, P>, steps: i32) -> Result<(), Cause> {
+        let skipped = &self.rows[std::mem::take(&mut self.skipped)];
+        let count = match game.census() == self.census {
+            true => skipped.len(),
+            false => skipped.iter().filter(|row| game.is_alive(row.0)).count(),
+        };
+        game.turn
+            .meter
+            .pay_each(count as u64, steps.unsigned_abs().into())
+    }
+
     /// The next round that may do something, with its position. `sieve` gives a test that is false
     /// only for the others. It is asked anew each time, since a round may change what it reads.
     #[inline(always)]
@@ -66,7 +102,9 @@ impl<P, G: Gathered<P>> Rounds<'_, P, G> {
             .filter(|_| self.next >= self.resting_until)
         {
             let search = sieve().map(|test| Search(values, self.next, test));
-            let found = search.map_or(Some(self.next), simd::widest)?;
+            let found = search.map_or(Some(self.next), simd::widest);
+            let found = found.unwrap_or(usize::MAX).min(self.rows.len());
+            self.skipped = self.next..found;
             if found - self.next < NEAR {
                 self.resting_until = found + self.rest;
                 self.rest = LONGEST_REST.min(2 * self.rest);

@@ -39,8 +39,12 @@ pub enum Op {
     Own(Column),
     /// A value that differs between lanes, and that they do not have.
     Unknown(usize),
-    /// `random()`, after as many draws as the operand says.
+    /// The low or the high half of what the turn's random numbers come from.
+    Dice(usize),
+    /// `random()`, from those halves and after so many draws.
     Draw,
+    /// `random(low, high)`, from such a number and the ends.
+    Between,
 
     /// A loop's element, and how many rounds came before or the number that a range is at.
     Element(LoopId),
@@ -330,6 +334,8 @@ impl Graph {
             Compare(_) => Some(1),
             Select => Some(2),
             MayBeWithin => Some(4),
+            Draw => Some(20),
+            Between => Some(8),
             LargestSquare => Some(8),
             // That is a call into libm.
             Apply(Builtin::Remainder) if term.ty == Type::Float => None,
@@ -341,7 +347,7 @@ impl Graph {
             .filter(|_| fits(&term.ty) && term.operands.iter().all(|it| fits(&self[*it].ty)));
         let varies = matches!(
             term.op,
-            Entity | Own(_) | Unknown(_) | Draw | Carried(..) | Result(..)
+            Entity | Own(_) | Unknown(_) | Dice(_) | Carried(..) | Result(..)
         ) || inputs().any(|it| it.varies);
         let cost = match (in_vectors, term.op) {
             _ if !varies => 0,
@@ -349,7 +355,7 @@ impl Graph {
                 cost * term.ty.axes().len().max(1) as u32 + u32::from(self.faults(term))
             }
             (None, Apply(_)) => 24,
-            (None, Draw | Component(_) | Has(_)) => 12,
+            (None, Component(_) | Has(_)) => 12,
             (None, _) => 0,
         };
         let is_vector = varies && in_vectors.is_some();
@@ -360,6 +366,7 @@ impl Graph {
             _ => None,
         };
         let round = own_round.or(inputs().find_map(|it| it.round));
+        let is_chance = matches!(term.op, Compare(_)) && self[term.operands[0]].op == Draw;
         let is_foldable = match term.op {
             Int(_) | Float(_) | Boolean(_) | Variant(_) | Filler | Field(_) | Compare(_) => true,
             LargestSquare => true,
@@ -371,7 +378,8 @@ impl Graph {
             round,
             is_constant: is_foldable && inputs().all(|it| it.is_constant),
             is_vector,
-            is_early: weight < HEAVY
+            // A draw is worth a group, since what depends on one is often rare.
+            is_early: (weight < HEAVY || term.op == Draw || is_chance)
                 && round.is_none()
                 && !matches!(term.op, Result(..) | Count(_))
                 && inputs().all(|it| it.is_early),

@@ -23,6 +23,8 @@ pub struct Sieve {
     pub computes: BTreeSet<TermId>,
     /// False only for a round that does nothing.
     pub test: TermId,
+    /// The steps that a round pays even so, in a loop that may end early, and where.
+    pub price: Option<(i32, Span)>,
 }
 
 impl Facts {
@@ -31,9 +33,15 @@ impl Facts {
         &self,
         program: &Program,
         (function, span): (FunctionId, Span),
-        round: (Option<LocalId>, LocalId, &Block),
+        (index, element, body): (Option<LocalId>, LocalId, &Block),
         (filter, gathered): (FilterId, &[Column]),
     ) -> Result<Sieve, Reason> {
+        let price = body.statements.first().and_then(flat_price);
+        let round = (
+            index,
+            element,
+            &body.statements[usize::from(price.is_some())..],
+        );
         let (mut graph, assumptions) = (Graph::default(), Assumptions::new());
         let (flat, outer) = Flattener::new((program, self), function, &mut graph, &assumptions)
             .round(round, (&program.filters[filter], gathered));
@@ -51,6 +59,7 @@ impl Facts {
             uniforms: BTreeSet::new(),
             computes: BTreeSet::new(),
             test,
+            price,
         };
         for &check in &flat.checks {
             if is_computable(&sieve.graph, check) {
@@ -87,6 +96,18 @@ impl Sieve {
         if is_new {
             (self.graph.inputs(term, traits.varies)).for_each(|input| self.need(input));
         }
+    }
+}
+
+fn flat_price(statement: &Statement) -> Option<(i32, Span)> {
+    match &statement.kind {
+        StatementKind::Spend(spend)
+            if let (Account::Steps, None, ExprKind::Int(steps)) =
+                (spend.account, &spend.rounds, &spend.amount.kind) =>
+        {
+            Some((*steps, statement.span))
+        }
+        _ => None,
     }
 }
 

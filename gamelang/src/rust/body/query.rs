@@ -1,6 +1,6 @@
 //! `query` and `near`, and the loops over them that take components along.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::Body;
@@ -65,6 +65,7 @@ impl<'a> Body<'a> {
             let rounds = self.temporary("rounds");
             (
                 rounds,
+                sieve.price,
                 self.scoped(|body| body.sieve(sieve, &plan.gathered, list.span)),
             )
         });
@@ -89,15 +90,21 @@ impl<'a> Body<'a> {
         } else {
             tuple(names)
         };
-        if let Some((rounds, (sieve, needs))) = sieve {
+        if let Some((rounds, price, (sieve, needs))) = sieve {
             let (some, index) = (
                 self.library("Some"),
                 index.map_or(quote!(_), |it| quote!(#it)),
             );
             let head = quote!(while let #some((#index, (#entity, #values))) = #rounds.next(#sieve));
+            let pay = price.map(|(steps, span)| {
+                let steps = Literal::i32_unsuffixed(steps);
+                let paid = self.or_fault(&quote!(#rounds.pay_for_skipped(game, #steps)), span);
+                quote!(#paid;)
+            });
+            let skip = self.skip_the_dead(element);
             let (code, needs) =
-                printed.in_loop(&head, self.skip_the_dead(element), rows.needs | needs);
-            return Some((quote! { let mut #rounds = #rows; #code }, needs));
+                printed.in_loop(&head, Some(quote!(#pay #skip)), rows.needs | needs);
+            return Some((quote! { let mut #rounds = #rows; #code #pay }, needs));
         }
         let head = match index {
             Some(index) => {

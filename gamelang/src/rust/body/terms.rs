@@ -65,15 +65,7 @@ impl Body<'_> {
         let graph = terms.graph;
         let mut uses = HashMap::<_, usize>::new();
         for &term in defined {
-            // An arm of an `if` would be a branch.
-            let each = if graph[term].op == Op::Select && in_vectors {
-                2
-            } else {
-                1
-            };
-            for (position, input) in graph.inputs(term, in_vectors).enumerate() {
-                *uses.entry(input).or_default() += if position == 0 { 1 } else { each };
-            }
+            (graph.inputs(term, in_vectors)).for_each(|it| *uses.entry(it).or_default() += 1);
         }
         used.iter()
             .for_each(|it| *uses.entry(*it).or_default() += 1);
@@ -168,7 +160,7 @@ impl Body<'_> {
                 let signature = it.signature();
                 (signature.parameters.first()).is_some_and(|it| signature.is_receiver(it))
             }
-            _ => term.op != Op::Draw && values.iter().skip(typed).all(|it| it.is_loose),
+            _ => values.iter().skip(typed).all(|it| it.is_loose),
         };
         if let Some(operand) = term.operands.get(typed).filter(|_| is_open) {
             values[typed] = self.anchored_term(terms, *operand);
@@ -199,7 +191,12 @@ impl Body<'_> {
                 );
             }
             (Op::Entity, ..) => quote!(#lane.entity()),
-            (Op::Draw, _, [draws]) => quote!(#lane.random(#draws)),
+            (Op::Dice(half), ..) => {
+                let half = suffixed(&half.to_string(), "");
+                quote!(#lane.dice(#half))
+            }
+            (Op::Draw, _, [low, high, draws]) => quote!(gl::random(#low, #high, #draws)),
+            (Op::Between, _, [unit, low, high]) => quote!(gl::scaled(#unit, #low, #high)),
             (Op::Component(column), _, [entity]) => {
                 let stored = generator.column_type(column);
                 let found = fallible(self, quote!(game.find::<#stored>(#entity)?));
@@ -249,7 +246,7 @@ impl Body<'_> {
                 group(quote!(#a #sign #b))
             }
             (Op::Select, _, [condition, yes, no]) => {
-                group(quote!(if #condition { #yes } else { #no }))
+                quote!(gl::select_unpredictable(#condition, #yes, #no))
             }
             (Op::MayBeWithin, _, [vector, limit]) => quote!(vector::may_be_within(#vector, #limit)),
             (Op::LargestSquare, _, [radius]) => quote!(gl::largest_square(#radius)),

@@ -79,10 +79,10 @@ impl<'a> Lane<'a> {
         V::from_space(self.centre)
     }
 
-    /// What `random()` gives in this turn after so many draws.
+    /// One half of what this turn's random numbers come from.
     #[inline(always)]
-    pub fn random(&self, draws: i32) -> f32 {
-        random::unit(random::draw(self.key, self.entity.number, draws as u32))
+    pub fn dice(&self, half: u32) -> i32 {
+        (random::turn_key(self.key, self.entity.number) >> (32 * half)) as i32
     }
 
     #[inline(always)]
@@ -151,6 +151,13 @@ in_lane! {
 #[inline(always)]
 pub fn slot(entity: EntityId) -> i32 {
     entity.slot.cast_signed()
+}
+
+/// What `random()` gives after so many draws, in a turn with these [dice](Lane::dice).
+#[inline(always)]
+pub fn random(low: i32, high: i32, draws: i32) -> f32 {
+    let key = u64::from(high as u32) << 32 | u64::from(low as u32);
+    random::unit(random::draw_in_turn(key, draws as u32))
 }
 
 /// [`InLane::FILLER`].

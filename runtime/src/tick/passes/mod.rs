@@ -16,7 +16,7 @@ mod undo;
 mod walkers;
 
 pub use self::grouping::group_of;
-pub use self::lane::{Lane, filler, slot};
+pub use self::lane::{Lane, filler, random, slot};
 pub use self::lanes::{Item, Kernels, Lanes};
 pub use self::near::Searches;
 pub use self::rows::{Res, ResMut, loans};

@@ -112,6 +112,12 @@ impl Meter {
         Ok(())
     }
 
+    /// As so many calls of [`Self::pay`], up to the first that fails.
+    #[inline]
+    pub(crate) fn pay_each(&mut self, count: u64, steps: u64) -> Result<(), Cause> {
+        self.pay(count * steps).inspect_err(|_| self.left %= steps)
+    }
+
     #[inline(always)]
     pub(crate) fn copy(&mut self, bytes: u64) -> Result<(), Cause> {
         self.pay(bytes / BYTES_MOVED_IN_A_STEP)

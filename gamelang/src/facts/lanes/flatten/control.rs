@@ -10,10 +10,12 @@ const UNLIKE: &str = "it chooses between values that lanes cannot hold";
 
 impl<'a> Flattener<'a> {
     pub(super) fn block(&mut self, block: &'a Block) -> Flow {
-        for statement in &block.statements {
-            self.descend(statement.span, |this| this.statement(statement))?;
-        }
+        self.statements(&block.statements)?;
         (block.value.as_deref()).map_or(Ok(Value::Nothing), |value| self.expr(value))
+    }
+
+    pub(super) fn statements(&mut self, statements: &'a [Statement]) -> Flow<()> {
+        (statements.iter()).try_for_each(|it| self.descend(it.span, |this| this.statement(it)))
     }
 
     fn statement(&mut self, statement: &'a Statement) -> Flow<()> {

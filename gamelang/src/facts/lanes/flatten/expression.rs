@@ -186,11 +186,12 @@ impl<'a> Flattener<'a> {
             _ if uses_game && self.rounds.is_some() => self.give_up(span, "it asks the game"),
             (Builtin::Not, [operand], _) if *ty == Type::Boolean => Ok(self.graph.not(*operand)),
             (Builtin::Random, [], _) => self.draw(span),
+            (Builtin::Random, &[low, high], _) => self.draw_between(low, high, span),
             (Builtin::Chance, [probability], _) => {
                 let operands = [self.draw(span)?, *probability];
                 Ok(self.operate(Op::Compare(Binary::Less), &operands, ty))
             }
-            (.., Some(Effect::Draw)) => self.give_up(span, "it draws from a range or a list"),
+            (.., Some(Effect::Draw)) => self.give_up(span, "it draws an `Int` or an element"),
             _ if row.work.is_some() || has_text || !self.is_storable(ty) => {
                 self.give_up(span, COLLECTION)
             }
@@ -208,8 +209,31 @@ impl<'a> Flattener<'a> {
             }
         };
         self.path.slots.insert(Slot::Draws, Value::Term(after));
-        let term = self.operate(Op::Draw, &[before], &Type::Float);
-        self.graph.name(term, "random");
+        let [low, high] = [0, 1].map(|half| self.graph.add(Op::Dice(half), &[], &Type::Int));
+        let term = self.operate(Op::Draw, &[low, high, before], &Type::Float);
+        for (term, name) in [(low, "low dice"), (high, "high dice"), (term, "random")] {
+            self.graph.name(term, name);
+        }
         Ok(term)
+    }
+
+    fn draw_between(&mut self, low: TermId, high: TermId, span: Span) -> Flow<TermId> {
+        let [lowest, highest] = [f32::MIN, f32::MAX]
+            .map(|it| self.graph.add(Op::Float(it.to_bits()), &[], &Type::Float));
+        let mut is_range = self.graph.boolean(true);
+        for pair in [lowest, low, high, highest].windows(2) {
+            let holds = match [pair[0], pair[1]].map(|it| self.graph[it].op) {
+                [Op::Float(a), Op::Float(b)] => {
+                    self.graph.boolean(f32::from_bits(a) <= f32::from_bits(b))
+                }
+                _ => self.operate(Op::Compare(Binary::LessOrEqual), pair, &Type::Boolean),
+            };
+            is_range = self.graph.and(is_range, holds);
+        }
+        let is_no_range = self.graph.not(is_range);
+        let faults = self.graph.and(self.path.guard, is_no_range);
+        self.except(faults, span, "it faults");
+        let operands = [self.draw(span)?, low, high];
+        Ok(self.operate(Op::Between, &operands, &Type::Float))
     }
 }

@@ -169,7 +169,7 @@ impl<'a> Flattener<'a> {
     /// gives too the places of each [`Op::Outer`].
     pub(super) fn round(
         mut self,
-        (index, element, body): (Option<LocalId>, LocalId, &'a Block),
+        (index, element, body): (Option<LocalId>, LocalId, &'a [Statement]),
         (filter, gathered): (&'a Filter, &'a [Column]),
     ) -> (Flat, Vec<Place>) {
         self.rounds = Some(Rounded {
@@ -182,7 +182,7 @@ impl<'a> Flattener<'a> {
         self.bind(element, Value::Term(entity));
         let position = self.graph.add(Op::Unknown(usize::MAX), &[], &Type::Int);
         index.inspect(|index| self.bind(*index, Value::Term(position)));
-        _ = self.rejoining(|this| this.block(body));
+        _ = self.rejoining(|this| this.statements(body).map(|()| Value::Nothing));
         (self.flat, self.rounds.map_or(Vec::new(), |it| it.outer))
     }
 
