@@ -13,7 +13,6 @@ use bevy_ecs::world::World;
 use super::filter::Filter;
 use super::indexes::View;
 use super::merge::{drop_near_front, merge};
-use super::registry::Registry;
 use super::storage::Storage;
 use super::transposed::Transposed;
 use crate::{EntityId, List};
@@ -146,7 +145,7 @@ impl Storage {
             all.extend(self.registry.handles(table).zip(rows).map(&make));
         }
         all.extend(entities[all.len()..].iter().filter_map(|&entity| {
-            let values = G::fetch(world, self, Registry::locate_exact(world, entity)?)?;
+            let values = G::fetch(world, self, self.registry.locate(world, entity)?)?;
             Some(make((entity, values)))
         }));
         all.len() == entities.len()
