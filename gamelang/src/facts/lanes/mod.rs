@@ -5,6 +5,7 @@
 //! divided into the stages of a [`Kernel`]. A kernel only computes and stores. A row that meets
 //! anything else, such as a transition or a fault, is left untouched and takes the plain turn.
 
+mod bounds;
 mod flatten;
 mod graph;
 mod search;

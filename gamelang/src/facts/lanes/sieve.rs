@@ -3,8 +3,9 @@
 
 use std::collections::BTreeSet;
 
+use super::bounds::{bound, is_computable};
 use super::flatten::{Assumptions, Flattener};
-use super::graph::{Graph, Op, TermId};
+use super::graph::{Graph, TermId};
 use crate::facts::Facts;
 use crate::facts::plan::Reason;
 use crate::program::*;
@@ -16,7 +17,7 @@ const WORTH_A_SIEVE: u32 = 4;
 /// Finds the rounds of a loop that may do something.
 pub struct Sieve {
     pub graph: Graph,
-    /// The place of each [`Op::Outer`]. They are read again after each round that runs.
+    /// The place of each [`Op::Outer`](super::Op::Outer). They are read again after each round that runs.
     pub outer: Vec<Place>,
     /// What all rounds share until then, and what differs between them, in order.
     pub uniforms: BTreeSet<TermId>,
@@ -69,8 +70,7 @@ impl Facts {
             // Any round that gets to it may fault.
             let guard = sieve.graph[check].guard;
             let guard = guard.ok_or_else(|| Reason::new(span, "any round may fault"))?;
-            let reaches = bound(&mut sieve.graph, guard, true);
-            sieve.test = sieve.graph.or(sieve.test, reaches);
+            sieve.test = sieve.graph.or(sieve.test, guard);
         }
         sieve.need(sieve.test);
         let cost: u32 = sieve
@@ -108,58 +108,5 @@ fn flat_price(statement: &Statement) -> Option<(i32, Span)> {
             Some((*steps, statement.span))
         }
         _ => None,
-    }
-}
-
-/// Whether it takes only arithmetic on the fields of what the loop takes along.
-fn is_computable(graph: &Graph, term: TermId) -> bool {
-    let (mut pending, mut seen) = (vec![term], BTreeSet::new());
-    while let Some(term) = pending.pop() {
-        let (op, traits) = (graph[term].op, graph.traits(term));
-        if traits.varies && seen.insert(term) {
-            if !traits.is_vector
-                && !matches!(op, Op::Own(_) | Op::Field(_) | Op::Is(_) | Op::Compare(_))
-            {
-                return false;
-            }
-            pending.extend(graph.inputs(term, true));
-        }
-    }
-    true
-}
-
-/// A computable condition that has the value `wanted` at least wherever this one has.
-fn bound(graph: &mut Graph, term: TermId, wanted: bool) -> TermId {
-    bound_within(graph, term, wanted, 8)
-}
-
-fn bound_within(graph: &mut Graph, term: TermId, wanted: bool, depth: u32) -> TermId {
-    let inner = |graph: &mut Graph, term, wanted| bound_within(graph, term, wanted, depth - 1);
-    match (graph[term].op, &graph[term].operands.clone()[..]) {
-        (Op::Apply(Builtin::Not), &[a]) if depth > 0 => {
-            let a = inner(graph, a, !wanted);
-            graph.not(a)
-        }
-        (Op::Apply(operator @ (Builtin::BitAnd | Builtin::BitOr)), &[a, b]) if depth > 0 => {
-            let [a, b] = [a, b].map(|it| inner(graph, it, wanted));
-            match operator {
-                Builtin::BitAnd => graph.and(a, b),
-                _ => graph.or(a, b),
-            }
-        }
-        _ if !is_computable(graph, term) => graph.boolean(wanted),
-        // That saves the square root.
-        (Op::Compare(Binary::Less | Binary::LessOrEqual), &[length, limit]) if wanted => {
-            let vector = match (graph[length].op, &graph[length].operands.clone()[..]) {
-                (Op::Apply(Builtin::Length), &[vector]) => vector,
-                (Op::Apply(Builtin::Distance), &[from, to]) => {
-                    let ty = graph[to].ty.clone();
-                    graph.add(Op::Apply(Builtin::Subtract), &[to, from], &ty)
-                }
-                _ => return term,
-            };
-            graph.add(Op::MayBeWithin, &[vector, limit], &Type::Boolean)
-        }
-        _ => term,
     }
 }

@@ -320,7 +320,7 @@ impl<'a> Body<'a> {
                 }
             }
             (None, Some((head, lets)), _) => {
-                quote! { for #head { #lets #lanes.compute(|#lane| { #code }); } }
+                quote! { for #head { #lets #lanes.update(|#lane| { #code }); } }
             }
             (None, None, _) => quote! { #lanes.compute(|#lane| { #code }); },
         }

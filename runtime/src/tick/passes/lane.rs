@@ -53,6 +53,8 @@ pub struct Lane<'a> {
     key: u64,
     /// Where it searches from, in a pass that goes by tiles.
     pub(super) centre: Vec3,
+    /// Joins each word that is put.
+    pub(super) zero: u32,
     check: Check,
 }
 
@@ -65,6 +67,7 @@ impl<'a> Lane<'a> {
             entity,
             key,
             centre: Vec3::ZERO,
+            zero: 0,
             check: Check::default(),
         }
     }
@@ -92,7 +95,9 @@ impl<'a> Lane<'a> {
 
     #[inline(always)]
     pub fn put<T: InLane>(&self, word: usize, value: T) {
-        value.split(|offset, bits| self.words.values[word + offset][self.position].set(bits));
+        value.split(|offset, bits| {
+            self.words.values[word + offset][self.position].set(bits | self.zero)
+        });
     }
 }
 

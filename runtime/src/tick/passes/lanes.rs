@@ -394,8 +394,21 @@ impl<'a, K: Kernels, W> Lanes<'a, K, W> {
     /// taking the rest one by one.
     #[inline(always)]
     pub fn compute(&mut self, stage: impl Fn(&Lane<'_>)) {
+        self.in_vectors(0, stage);
+    }
+
+    /// The same for a round of a loop, which puts values where it took them. If rustc could see that
+    /// some stay as they are it would use masked stores, and those take AMD's processors very long.
+    #[inline(always)]
+    pub fn update(&mut self, stage: impl Fn(&Lane<'_>)) {
+        self.in_vectors(std::hint::black_box(0), stage);
+    }
+
+    #[inline(always)]
+    fn in_vectors(&mut self, zero: u32, stage: impl Fn(&Lane<'_>)) {
         for position in 0..self.rows.len().min(BLOCK).next_multiple_of(WIDTH) {
-            let lane = Lane::new(self.words, position, EntityId::NONE, 0);
+            let mut lane = Lane::new(self.words, position, EntityId::NONE, 0);
+            lane.zero = zero;
             stage(&lane);
             let flag = &self.words.exceptions[position];
             flag.set(flag.get() | u32::from(lane.has_failed()));

@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use self::loops::{Loop, Rounds};
 use self::value::Value;
+use super::bounds::bound;
 use super::graph::{Graph, Op, TermId};
 use crate::facts::Facts;
 use crate::program::*;
@@ -239,7 +240,11 @@ impl<'a> Flattener<'a> {
 
     /// An operation that the plain code does here.
     fn operate(&mut self, op: Op, operands: &[TermId], ty: &Type) -> TermId {
-        let term = (self.graph).add_guarded(op, operands, ty, Some(self.path.guard));
+        let guard = match self.rounds {
+            Some(_) => bound(self.graph, self.path.guard, true),
+            None => self.path.guard,
+        };
+        let term = self.graph.add_guarded(op, operands, ty, Some(guard));
         let is_lookup = matches!(op, Op::Component(_) | Op::State(_) | Op::Index);
         if is_lookup || self.graph.faults(&self.graph[term]) {
             self.flat.checks.push(term);
