@@ -14,7 +14,7 @@ pub const IN_ENTITY_SYSTEM: Workload = Workload {
     name: "nested-entity",
     turns: COUNT * COUNT,
     gamelang: || compiled_stars(COUNT).sampler(1),
-    peers: &[Peer::new("bevy", Some(1.0), || {
+    peers: &[Peer::new("bevy", Some(0.4), || {
         bevy_stars(COUNT).sampler(1)
     })],
     check: || {
@@ -35,7 +35,7 @@ pub const IN_PLAIN_SYSTEM: Workload = Workload {
     name: "nested-plain",
     turns: COUNT * COUNT,
     gamelang: || compiled_flames(COUNT).sampler(1),
-    peers: &[Peer::new("bevy", Some(1.0), || {
+    peers: &[Peer::new("bevy", Some(0.4), || {
         bevy_flames(COUNT).sampler(1)
     })],
     check: || {

@@ -14,7 +14,7 @@ pub const WORKLOAD: Workload = Workload {
     turns: SQUADRONS as usize * ENEMIES * TICKS,
     gamelang: sampler::<Compiled>,
     peers: &[
-        Peer::new("C", Some(0.65), sampler::<c::Peer>),
+        Peer::new("C", Some(0.55), sampler::<c::Peer>),
         Peer::new("bevy `for`", Some(0.65), sampler::<bevy::Peer>),
         LuaJit::peer(Some(0.5), sampler::<LuaJit>),
         Lua54::peer(Some(0.1), sampler::<Lua54>),

@@ -92,7 +92,11 @@ impl Lists {
         const EACH_BYTE: u64 = u64::MAX / 255;
         let chunks = &self.group_of_row.as_chunks::<CHUNK>().0[..self.count.div_ceil(CHUNK)];
         let mut end = 0_usize;
-        for group in 0..groups.min(MOST_GROUPS) as u8 {
+        // Group 0 is often empty, and then the others take all rows before its turn comes.
+        for group in (0..groups.min(MOST_GROUPS) as u8).rev() {
+            if end == self.count {
+                break;
+            }
             let (start, mut first) = (end, 0_u64);
             for chunk in chunks {
                 let mask = u8x32::from_slice(simd, chunk).simd_eq(group).to_bitmask();
@@ -143,7 +147,7 @@ fn each_row_comes_once_and_with_its_group() {
         let group = |row: usize| (row * row / 7 % groups) as u8;
         lists.fill(count, groups, group);
         let mut expected = Vec::from_iter((0..count).map(|row| (group(row).into(), row as u8)));
-        expected.sort();
+        expected.sort_by_key(|(group, row): &(usize, u8)| (!group, *row));
         let listed = (0..lists.len()).map(|position| lists.get(position));
         let listed = listed.flat_map(|(group, rows)| rows.iter().map(move |row| (group, *row)));
         assert!(listed.eq(expected));
