@@ -32,6 +32,9 @@ const MOST_LOANS: usize = 7;
 /// A test that this many instructions depend on is worth a group.
 const WORTH_A_GROUP: u32 = 24;
 
+/// The instructions that listing a row takes.
+const PRICE_OF_A_GROUP: f32 = 8.0;
+
 const TOO_LIGHT: &str = "it has too little arithmetic to gain";
 
 /// How the rows of a column loop are grouped, and which groups run in lanes.
@@ -247,8 +250,14 @@ impl Planner<'_> {
         };
         let is_grouped = !self.assumptions.is_empty();
         let has_state = (self.assumptions.keys()).any(|it| self.graph[*it].ty != Type::Boolean);
+        // A machine's rows are grouped in any case.
+        let price = if is_grouped && !has_state {
+            PRICE_OF_A_GROUP
+        } else {
+            0.0
+        };
         match Kernel::new(&self.graph, flat) {
-            Some(it) if it.gain > 0.0 && (is_grouped || it.needs_lanes(&self.graph)) => {
+            Some(it) if it.gain > price && (is_grouped || it.needs_lanes(&self.graph)) => {
                 Groups::Kernel(it)
             }
             // It has only the rows' stage, which still beats the plain turn's way to this state.
