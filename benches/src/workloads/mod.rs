@@ -10,6 +10,7 @@ mod events;
 pub mod galaga;
 pub mod growth;
 mod handles;
+mod heroes;
 mod integrate;
 pub mod memory;
 mod near;
@@ -28,6 +29,7 @@ use crate::harness::Workload;
 
 pub const ALL: &[Workload] = &[
     integrate::WORKLOAD,
+    integrate::WATCHED,
     buffered::WORKLOAD,
     enemies::MIXED,
     enemies::WAVE,
@@ -43,6 +45,8 @@ pub const ALL: &[Workload] = &[
     classics::WORDS,
     classics::MANDELBROT,
     systems::WORKLOAD,
+    heroes::FEW,
+    heroes::MANY,
     ordered::WORKLOAD,
     near::WORKLOAD,
     near::MILLION,

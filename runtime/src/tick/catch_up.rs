@@ -18,15 +18,19 @@ impl<'a, P: Program> Context<'a, P> {
     #[inline]
     pub(crate) fn new(world: &'a mut World, state: &'a mut State<P>) -> Self {
         state.storage.assert_own(world);
-        let turn = Turn::new(state.units.host());
-        let mut game = Self {
-            access: Access::Whole { world, state },
-            turn,
-        };
-        if game.state().storage.host.had_world {
-            game.catch_up_with_host();
+        if state.storage.host.had_world {
+            // One of its own, so that the other is built where it stays.
+            Context::whole(world, state).catch_up_with_host();
         }
-        game
+        Self::whole(world, state)
+    }
+
+    #[inline(always)]
+    fn whole(world: &'a mut World, state: &'a mut State<P>) -> Self {
+        Self {
+            turn: Turn::new(state.units.host()),
+            access: Access::Whole { world, state },
+        }
     }
 
     /// The host may have despawned and cloned entities, and added or removed components and

@@ -114,6 +114,19 @@ impl Registry {
         world.entities().get_spawned(entity).ok()
     }
 
+    /// Where the first of such handles is, if the others are in the rows after it. Entities lie so
+    /// until one of their table goes, and comparing them costs far less than locating each.
+    #[inline]
+    fn locate_adjacent(world: &World, ids: &[EntityId]) -> Option<EntityLocation> {
+        let first = Self::locate_exact(world, *ids.first()?)?;
+        let stored = world.storages().tables[first.table_id].entities();
+        let stored = stored[first.table_row.index()..].get(..ids.len())?;
+        let difference = |(entity, id): (&Entity, &EntityId)| entity.index_u32() ^ id.slot;
+        let differences = stored.iter().zip(ids).map(difference);
+        (differences.clone().next_back() == Some(0) && differences.fold(0, |all, it| all | it) == 0)
+            .then_some(first)
+    }
+
     /// The table and row of each such handle, and whether all are in one table. One that is gone
     /// is in the empty table.
     pub(crate) fn locate_all(
@@ -122,6 +135,12 @@ impl Registry {
         ids: &[EntityId],
         places: &mut [(TableId, u32)],
     ) -> bool {
+        if let Some(first) = Self::locate_adjacent(world, ids) {
+            for (place, row) in places.iter_mut().zip(first.table_row.index_u32()..) {
+                *place = (first.table_id, row);
+            }
+            return true;
+        }
         let (mut in_any, mut in_all) = (0, u32::MAX);
         for (place, id) in places.iter_mut().zip(ids) {
             let at = Self::locate_exact(world, *id);

@@ -217,39 +217,46 @@ impl<P: Program> Slice<'_, P> {
             "a filter passes only the game's tables"
         );
         let budget = self.budget.filter(|_| R::IS_METERED);
-        for row in rows {
-            // SAFETY: The rows are the table's.
-            let (stored, mark) = unsafe {
-                (
-                    *table.entities().get_unchecked(row),
-                    marks.get_unchecked(row),
-                )
-            };
-            let (entity, posted) = (mark.handle(stored), outbox.len());
-            let turn = |item: R::Item<'_>| {
-                // A context of its own, which stays in registers where the turn is inlined.
-                let mut game = Context::frozen(world, state, outbox, run);
-                game.turn.begin(entity, fuel);
-                game.turn.meter = budget.map_or(run.meter.without_reserve(), Cell::get);
-                let (outcome, mut meter) = (turn(item, entity, &mut game), game.turn.meter);
-                if let Some(budget) = budget {
-                    meter.end_turn();
-                    budget.set(meter);
-                } else if R::IS_METERED && meter.was_refused {
-                    let at = world.entities().get_spawned(stored);
-                    outbox.undo(posted, (entity, at.expect("it has a row").table_id, row));
-                    return false;
+        let take_all = std::convert::identity(
+            #[inline(always)]
+            |start| {
+                for row in rows {
+                    // SAFETY: The rows are the table's.
+                    let (stored, mark) = unsafe {
+                        (
+                            *table.entities().get_unchecked(row),
+                            marks.get_unchecked(row),
+                        )
+                    };
+                    let (entity, posted) = (mark.handle(stored), outbox.len());
+                    let turn = |item: R::Item<'_>| {
+                        // A context of its own, which stays in registers where the turn is inlined.
+                        let mut game = Context::frozen(world, state, outbox, run);
+                        game.turn.begin(entity, fuel);
+                        game.turn.meter = budget.map_or(run.meter.without_reserve(), Cell::get);
+                        let (outcome, mut meter) = (turn(item, entity, &mut game), game.turn.meter);
+                        if let Some(budget) = budget {
+                            meter.end_turn();
+                            budget.set(meter);
+                        } else if R::IS_METERED && meter.was_refused {
+                            let at = world.entities().get_spawned(stored);
+                            outbox.undo(posted, (entity, at.expect("it has a row").table_id, row));
+                            return false;
+                        }
+                        if let Err(stop) = outcome {
+                            let mut game = Context::frozen(world, state, outbox, run);
+                            game.turn.entity = entity;
+                            game.report(stop);
+                        }
+                        true
+                    };
+                    // SAFETY: Upheld by the caller. The frozen context writes nothing in the world, and
+                    // refuses to read a column that is lent to be written.
+                    unsafe { R::attempt(start, row, turn) };
                 }
-                if let Err(stop) = outcome {
-                    let mut game = Context::frozen(world, state, outbox, run);
-                    game.turn.entity = entity;
-                    game.report(stop);
-                }
-                true
-            };
-            // SAFETY: Upheld by the caller. The frozen context writes nothing in the world, and
-            // refuses to read a column that is lent to be written.
-            unsafe { R::attempt(start, row, turn) };
-        }
+            },
+        );
+        // SAFETY: Upheld by the caller, and no item outlives its turn.
+        unsafe { R::at_hand(start, take_all) };
     }
 }

@@ -28,13 +28,37 @@ impl<P: Program> Context<'_, P> {
         turn: impl Fn(R::Item<'_>, &mut Context<'_, P>) -> Outcome + Send + Sync + 'static,
     ) {
         R::loans(&mut |loan| assert!(matches!(loan, Loan::Resource(..)), "a system has no row"));
-        self.run_scheduled::<R>(unit, move |game| {
-            if let Some(start) = game.start_of::<R>(TableId::empty()) {
-                // SAFETY: `run_scheduled` has taken the loans, and resources have no rows.
-                let resources = unsafe { R::item(start, 0) };
-                game.take_turn(EntityId::NONE, |game| turn(resources, game));
+        self.begin_run(unit);
+        if self.waits_beside_others(unit) {
+            // SAFETY: A batch takes the loans.
+            let work = move |game: &mut Context<'_, P>| unsafe { game.take_only_turn::<R>(&turn) };
+            return self.join_batch::<R>(Work::InOrder(Box::new(work)));
+        }
+        // SAFETY: `lending` takes the loans.
+        self.lending::<R>(
+            None,
+            #[inline(always)]
+            |game| unsafe { game.take_only_turn::<R>(&turn) },
+        );
+        self.end_run();
+    }
+
+    /// # Safety
+    ///
+    /// As for [`Self::walk`], and `R` must borrow only resources.
+    #[inline(always)]
+    unsafe fn take_only_turn<R: Row<P>>(
+        &mut self,
+        turn: &impl Fn(R::Item<'_>, &mut Context<'_, P>) -> Outcome,
+    ) {
+        if let Some(start) = self.start_of::<R>(TableId::empty()) {
+            (self.turn).begin(EntityId::NONE, self.state().declarations.settings.fuel);
+            // SAFETY: Upheld by the caller.
+            if let Err(stop) = turn(unsafe { R::item(start, 0) }, self) {
+                self.reborrow().report(stop);
             }
-        });
+            self.turn.meter.end_turn();
+        }
     }
 
     /// As [`Self::each`].
@@ -48,11 +72,17 @@ impl<P: Program> Context<'_, P> {
     ) {
         self.prepare_query(filter);
         self.mark_pass::<R>(filter);
-        // SAFETY: `run_scheduled` takes the loans.
-        self.run_scheduled::<R>(unit, move |game| unsafe {
+        // SAFETY: A batch takes the loans, and so does `lending`.
+        let work = move |game: &mut Context<'_, P>| unsafe {
             let entities = game.query(filter);
             game.walk::<R>(&entities, &turn);
-        });
+        };
+        self.begin_run(unit);
+        if self.waits_beside_others(unit) {
+            return self.join_batch::<R>(Work::InOrder(Box::new(work)));
+        }
+        self.lending::<R>(None, &work);
+        self.end_run();
     }
 
     /// As [`Self::reach`].
@@ -124,19 +154,10 @@ impl<P: Program> Context<'_, P> {
         self.end_run();
     }
 
-    /// Runs `work` with the loans of `R` taken: now, or frozen beside the passes around it.
-    #[inline]
-    fn run_scheduled<R: Row<P>>(
-        &mut self,
-        unit: Unit,
-        work: impl Fn(&mut Context<'_, P>) + Send + Sync + 'static,
-    ) {
-        self.begin_run(unit);
-        if self.state().wants_in_batch(unit) && self.state().scheduler.is_batch_open {
-            return self.join_batch::<R>(Work::InOrder(Box::new(work)));
-        }
-        self.lending::<R>(None, &work);
-        self.end_run();
+    /// Whether the run that has begun is to take its turns frozen, beside the passes around it.
+    #[inline(always)]
+    fn waits_beside_others(&self, unit: Unit) -> bool {
+        self.state().wants_in_batch(unit) && self.state().scheduler.is_batch_open
     }
 
     /// `entity` is the only one whose row `work` borrows, if there is just one.
