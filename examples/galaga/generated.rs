@@ -1667,22 +1667,25 @@ mod program {
             let holds = game.resource::<Swarm>().target.is_some();
             let value_2 = DIVE_RATE * game.resource::<Swarm>().fury * DT;
             rows.gather(|(enemy, ..), lane| {
+                let low_dice = lane.dice(0);
+                let high_dice = lane.dice(1);
                 lane.put(2, enemy.home);
+                lane.put(4, low_dice);
+                lane.put(5, high_dice);
                 Some(())
             });
             rows.compute(|lane| {
-                let home = lane.take::<Vec2>(2);
+                let (home, low_dice) = (lane.take::<Vec2>(2), lane.take::<i32>(4));
+                let high_dice = lane.take::<i32>(5);
                 let end = home + vec2(lane.check(guess::sin(value + home.y / 150.0)) * 16.0, 0.0);
+                let random = gl::random(low_dice, high_dice, 0);
+                lane.fail_if(holds & (random < value_2));
                 lane.put(0, end);
             });
             rows.scatter(|(_, brain, position, ..), lane| {
                 let end = lane.take::<Vec2>(0);
                 let formation = brain.state.as_formation()?;
-                let random = lane.random(0);
                 if !brain.started {
-                    return None;
-                }
-                if holds & (random < value_2) {
                     return None;
                 }
                 (brain.age, brain.state.as_formation_mut()?.age, position.0) = (
@@ -1742,37 +1745,41 @@ mod program {
             let holds = game.resource::<Swarm>().target.is_some();
             let target = game.resource::<Swarm>().target.unwrap_or(gl::filler::<Vec2>());
             rows.gather(|(enemy, brain, position, ..), lane| {
-                let random = lane.random(0);
+                let low_dice = lane.dice(0);
+                let high_dice = lane.dice(1);
                 let diving = brain.state.as_diving()?;
                 lane.put(2, position.0);
                 lane.put(4, diving.age);
                 lane.put(5, enemy.breed.weave);
                 lane.put(6, enemy.breed.lead);
-                lane.put(7, random);
-                lane.put(8, enemy.breed.trigger);
+                lane.put(7, low_dice);
+                lane.put(8, high_dice);
+                lane.put(9, enemy.breed.trigger);
                 Some(())
             });
             rows.compute(|lane| {
-                let (position, random) = (lane.take::<Vec2>(2), lane.take::<f32>(7));
-                let (age, weave) = (lane.take::<i32>(4), lane.take::<f32>(5));
-                let (lead, trigger) = (lane.take::<f32>(6), lane.take::<f32>(8));
+                let (position, low_dice) = (lane.take::<Vec2>(2), lane.take::<i32>(7));
+                let (high_dice, age) = (lane.take::<i32>(8), lane.take::<i32>(4));
+                let (weave, lead) = (lane.take::<f32>(5), lane.take::<f32>(6));
+                let trigger = lane.take::<f32>(9);
+                let random = gl::random(low_dice, high_dice, 0);
                 let value = maths::float(age.wrapping_add(1)) * DT;
                 let value_2 = position
                     + vec2(lane.check(guess::sin(4.0 * value)) * weave, 260.0 + 150.0 * value)
                         * DT;
                 let gap = target - value_2;
-                let value_3 = vec2(
-                    value_2.x + maths::clamp(gap.x, -220.0, 220.0) * lead * DT,
-                    value_2.y,
+                let value_3 = gl::select_unpredictable(
+                    holds,
+                    vec2(value_2.x + maths::clamp(gap.x, -220.0, 220.0) * lead * DT, value_2.y),
+                    value_2,
                 );
-                let value_4 = if holds { value_3 } else { value_2 };
                 lane.fail_if(
                     holds
                         & ((maths::abs(gap.x) < 140.0) & (gap.y > 240.0)
                             & (random < trigger * DT)),
                 );
-                lane.fail_if(value_4.y > HEIGHT + 80.0);
-                lane.put(0, value_4);
+                lane.fail_if(value_3.y > HEIGHT + 80.0);
+                lane.put(0, value_3);
             });
             rows.scatter(|(_, brain, position, ..), lane| {
                 let value = lane.take::<Vec2>(0);
@@ -1900,8 +1907,8 @@ mod program {
             fn systems(game: &mut Context<'_>) {
                 game.once(unit::MACHINE_APP, step_app);
                 gl::run!(game.sweep {
-                    turns(unit::BURN, filter::EXPLOSION,
-                        burn[&mut Explosion](entity, game)) if game.in_state::<AppPlaying>();
+                    turns(unit::BURN, filter::EXPLOSION, burn[&mut Explosion](entity, game))
+                        if game.in_state::<AppPlaying>();
                 });
                 if game.in_state::<AppPlaying>() {
                     gl::run!(game.once_with(unit::STIR),
@@ -1916,8 +1923,9 @@ mod program {
                     game.each(unit::MACHINE_PILOT, filter::POSITION_PILOT, step_pilot);
                 }
                 gl::run!(game.sweep {
-                    turns(unit::TRAVEL, filter::VELOCITY_POSITION, travel[&Velocity,
-                        &mut Position](entity, game)) if game.in_state::<AppPlaying>();
+                    turns(unit::TRAVEL, filter::VELOCITY_POSITION,
+                        travel[&Velocity, &mut Position](entity, game))
+                        if game.in_state::<AppPlaying>();
                 });
                 if game.in_state::<AppPlaying>() {
                     gl::run!(game.each_with(unit::STRIKE, filter::POSITION_MISSILE),
@@ -1928,8 +1936,9 @@ mod program {
                         crash[&Position, &Pilot](entity, game));
                 }
                 gl::run!(game.sweep {
-                    turns(unit::BANK, filter::BRAIN_POSITION_HEADING, bank[&Brain, &Position,
-                        &Previous<Position>, &mut Heading]()?) if game.in_state::<AppPlaying>();
+                    plain(unit::BANK, filter::BRAIN_POSITION_HEADING,
+                        bank[&Brain, &Position, &Previous<Position>, &mut Heading]()?)
+                        if game.in_state::<AppPlaying>();
                 });
             }
 

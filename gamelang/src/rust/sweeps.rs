@@ -27,8 +27,11 @@ impl Generator<'_> {
         let Audience::Entities(filter) = pass.audience else {
             unreachable!("a sweep's passes have entities")
         };
+        let body = &self.program.functions[pass.function].body;
+        let has_branches = body.nodes().any(|node| !node.blocks().is_empty());
         let kind = match self.turn_of(id).needs.game {
-            _ if self.suits_simd(id) => "wide",
+            // With AVX2 a choice of what to store becomes a masked store, which AMD takes slowly.
+            _ if self.suits_simd(id) && !has_branches => "wide",
             Access::None => "plain",
             _ => "turns",
         };
