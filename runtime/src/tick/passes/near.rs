@@ -131,17 +131,18 @@ impl<P: Program> Context<'_, P> {
             return None;
         }
         self.read_exactly(K::FILTER, K::vector);
-        let (world, storage) = self.storage();
-        let points = searched_points::<K>(storage);
-        let reach = crowd.begin(radii.for_tiles(), points);
-        let is_whole = crowd.add_others::<Other<K>>(|all| {
-            let other = |(entity, values): (EntityId, _)| (entity.slot, values);
-            storage.read_all::<P, K::Others, _>(world, K::FILTER, &points.entities, all, other)
-        });
+        let reach = crowd.begin(radii.for_tiles(), searched_points::<K>(self.storage().1));
         if radii.widest > reach.to_bits() {
             self.find_centres::<K>(filter, reach, &mut crowd.centres);
         }
         (self.slices(filter)).for_each(|it| crowd.add_table(it.table.entities()));
+        // They are read at random, so they come last and are still in the cache.
+        let (world, storage) = self.storage();
+        let is_whole = crowd.add_others::<Other<K>>(|all| {
+            let entities = &searched_points::<K>(storage).entities;
+            let other = |(entity, values): (EntityId, _)| (entity.slot, values);
+            storage.read_all::<P, K::Others, _>(world, K::FILTER, entities, all, other)
+        });
         is_whole.then_some(())
     }
 

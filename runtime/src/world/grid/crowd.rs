@@ -75,12 +75,19 @@ impl Crowd {
             sized(&mut self.homes, entities.len()),
         );
         layout.homes(centres, self.tiles.has_depth, homes);
+        // So few share no tiles, and are not worth a count for each.
+        let is_sorted = 16 * entities.len() >= layout.count();
+        self.cursors.clear();
+        let cursors = sized(
+            &mut self.cursors,
+            if is_sorted { layout.count() + 1 } else { 0 },
+        );
         for (home, centre) in homes.iter_mut().zip(centres) {
-            *home = if centre.x.is_nan() {
-                layout.count() as u32
-            } else {
-                *home
-            };
+            if centre.x.is_nan() {
+                std::hint::cold_path();
+                *home = layout.count() as u32;
+            }
+            (cursors.get_mut(*home as usize).into_iter()).for_each(|count| *count += 1);
         }
         let all = (0..).zip(entities).zip(homes.iter().zip(centres));
         let all = all.map(|((row, entity), (&tile, &centre))| Searcher {
@@ -89,16 +96,13 @@ impl Crowd {
             tile,
             centre,
         });
-        // So few share no tiles, and are not worth a count for each.
-        if 16 * entities.len() < layout.count() {
+        if !is_sorted {
             return sorted
                 .iter_mut()
                 .zip(all)
                 .for_each(|(place, it)| *place = it);
         }
-        self.cursors.clear();
-        let (cursors, mut total) = (sized(&mut self.cursors, layout.count() + 1), 0);
-        homes.iter().for_each(|it| cursors[*it as usize] += 1);
+        let mut total = 0;
         for cursor in &mut *cursors {
             (*cursor, total) = (total, total + *cursor);
         }

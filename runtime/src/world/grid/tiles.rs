@@ -40,7 +40,14 @@ impl Tiles {
         // Where points are far apart, larger tiles keep them from wrapping onto each other. But
         // they may be in clusters.
         let unwrapped = bounds.unwrapped(finest);
-        if self.count(unwrapped, &bounds, points) > 4 * LOAD && unwrapped > finest {
+        self.count(unwrapped, &bounds, points);
+        let pairs = || {
+            self.counts
+                .iter()
+                .map(|it| u64::from(*it).pow(2))
+                .sum::<u64>()
+        };
+        if unwrapped > finest && pairs() > (4 * LOAD * points.len()) as u64 {
             self.count(finest, &bounds, points);
         }
         self.append();
@@ -96,16 +103,14 @@ impl Tiles {
         Some(*start as usize..*end as usize)
     }
 
-    /// Finds each point's corner. Gives how many share that with the average point.
-    fn count(&mut self, radius: f64, bounds: &Bounds, points: &[Vec3]) -> usize {
+    /// Finds each point's corner, and counts the points of each.
+    fn count(&mut self, radius: f64, bounds: &Bounds, points: &[Vec3]) {
         let (layout, corners) = (Layout::new(radius, bounds), &mut self.corners);
         (self.layout, self.reach) = (layout, radius as f32);
         layout.corners(points, self.has_depth, sized(corners, points.len()));
         self.counts.clear();
         let counts = sized(&mut self.counts, layout.count());
         corners.iter().for_each(|it| counts[*it as usize] += 1);
-        let pairs: u64 = counts.iter().map(|it| u64::from(*it).pow(2)).sum();
-        (pairs / points.len().max(1) as u64) as usize
     }
 
     fn append(&mut self) {
