@@ -54,6 +54,7 @@ impl Storage {
                 values: Default::default(),
                 fetched: Default::default(),
                 start: 0,
+                next: 0,
                 changed: Vec::new(),
             });
             return (G::COLUMNS.iter()).for_each(|column| self.copy_for(*column, filter));
@@ -66,6 +67,14 @@ impl Storage {
                 .and_then(|(rows, _)| rows.downcast_mut());
             if let Some(rows) = rows.map(List::<GatheredRow<P, G>>::make_mut) {
                 let fetch = |entity| self.fetch::<P, G>(world, filter, entity);
+                // An ordered pass writes one row after another.
+                if let [entity] = view.changed[..]
+                    && let Some(row) = fetch(entity)
+                    && let Some(position) = locate(rows, view.start, view.next, entity)
+                {
+                    (rows[position], view.next) = (row, position + 1);
+                    view.changed.clear();
+                }
                 let is_gone = |entity| fetch(entity).is_none();
                 drop_near_front(
                     rows,
@@ -222,6 +231,20 @@ impl Storage {
             .filter(|at| self.indexes.passes(filter, world, *at))?;
         Some((entity, G::fetch(world, self, at)?))
     }
+}
+
+/// The entity's position among the rows from `start` on, which may well be `guess`.
+fn locate<T>(
+    rows: &[(EntityId, T)],
+    start: usize,
+    guess: usize,
+    entity: EntityId,
+) -> Option<usize> {
+    if guess >= start && rows.get(guess).is_some_and(|row| row.0 == entity) {
+        return Some(guess);
+    }
+    let found = rows[start..].binary_search_by_key(&entity, |row| row.0);
+    Some(start + found.ok()?)
 }
 
 impl<T> Deref for Shared<'_, T> {

@@ -18,6 +18,8 @@ pub(crate) struct View {
     pub(crate) fetched: AtomicUsize,
     /// How many at its front are no rows any more.
     pub(crate) start: usize,
+    /// The position after the last row that changed alone.
+    pub(crate) next: usize,
     pub(crate) changed: Vec<EntityId>,
 }
 
