@@ -34,7 +34,7 @@ fn a_write_copies_no_list_after_its_reader_has_left() {
         "for i in 0..1 { let held = R.list; if held[i] != null { continue }; R.zero = 0 }",
         "while true { let held = R.list; if held[0] != null { break } }",
         "var n = 0; while n < 2 && first(R.list) != null { n += 1 }",
-        "R.zero = { let held = R.list; held }.len() - 2",
+        "let kept = if tick > 0 { let held = R.list; held } else { R.list }; R.zero = kept.len() - 2",
         "if R.list[R.zero] == null { R.zero = 0 }",
         "R.zero = small(R.list)",
         "R.zero = recursive(R.list, 1)",
@@ -90,10 +90,10 @@ fn a_machine_has_a_case_only_where_a_state_hears_the_event() {
     const STATES: usize = 40;
     let events = String::from_iter((0..STATES).map(|n| format!("event E{n}\n")));
     let states =
-        (1..STATES).map(|n| format!("state S{n} {{ on E{n} -> S{} }}\n", (n + 1) % STATES));
+        (1..STATES).map(|n| format!("state S{n} {{ event E{n} -> S{} }}\n", (n + 1) % STATES));
     let states = String::from_iter(states);
     let module = module(&format!(
-        "{events}machine M {{ default state S0 {{ on E0 -> S1 }}\n{states} }}"
+        "{events}machine M {{ default state S0 {{ event E0 -> S1 }}\n{states} }}"
     ));
     let tables = module.functions.iter().flat_map(|it| &it.tables);
     let cases: usize = tables.map(|it| it.cases.len()).sum();
