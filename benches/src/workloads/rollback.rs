@@ -21,7 +21,7 @@ pub const WORKLOAD: Workload = Workload {
     },
     peers: &[
         peer("bevy_ggrs", || bevy_ggrs(DESPAWNING)),
-        peer("bevy_ggrs, keeping the dead", || bevy_ggrs(KEEPING)),
+        peer("bevy_ggrs, keeping dead", || bevy_ggrs(KEEPING)),
     ],
     check,
 };

@@ -59,8 +59,8 @@ macro_rules! __component {
                 __take(2 * $index, $crate::__private::Erased::$erase(self));
             }
 
-            fn copied(__source: &$crate::__private::Source<'_>) -> ::core::option::Option<Self> {
-                __source.get(2 * $index)
+            fn copies(__source: &$crate::__private::Source<'_>) -> impl ::core::iter::Iterator<Item = Self> {
+                __source.values(2 * $index)
             }
         }
     };

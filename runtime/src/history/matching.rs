@@ -10,8 +10,7 @@ use bevy_ecs::world::World;
 
 use super::capture::Capture;
 use crate::Spawned;
-use crate::world::parts::Numbered;
-use crate::world::{Storage, Stretch};
+use crate::world::{Numbered, Storage, Stretch};
 
 pub(super) struct Matching {
     /// For each group, those that are still in its table.

@@ -8,8 +8,9 @@ use super::capture::{Capture, Group};
 use super::matching::{Displaced, Living, Matching};
 use crate::data::{Codecs, Image};
 use crate::tick::{Context, Program};
-use crate::world::parts::Numbered;
-use crate::world::{Erased, Globals, Part, Storage, Stretch, WorldEditor, links, parts};
+use crate::world::{
+    Erased, Globals, Numbered, Part, Source, Storage, Stretch, WorldEditor, links, parts,
+};
 use crate::{EntityId, Spawned};
 
 /// Which entities a restore brought back or took away. All others kept their bevy ids and the
@@ -86,8 +87,12 @@ fn restore_world(editor: &mut WorldEditor<'_>, snapshot: &Capture, codecs: &Code
 /// No handler hears of these, even if one of the host's observers is first. Gives their handles.
 fn despawn_silently(editor: &mut WorldEditor<'_>, went: &[Living]) -> Vec<EntityId> {
     let WorldEditor { world, storage } = editor;
-    (went.iter()).for_each(|it| _ = storage.indexes.note(it.table, it.id.handle()));
-    let ids = Vec::from_iter(went.iter().map(|it| it.id));
+    let mut ids = Vec::with_capacity(went.len());
+    for neighbours in went.chunk_by(|one, other| one.table == other.table) {
+        let first = ids.len();
+        ids.extend(neighbours.iter().map(|it| it.id));
+        storage.indexes.note_all(neighbours[0].table, &ids[first..]);
+    }
     let entities = storage.registry.release(world, &ids);
     // A relationship works by its hooks.
     if storage.host.has_hooks {
@@ -132,8 +137,12 @@ fn restore_displaced(
             && group.is_plain()
             && let Some(batch) = buffer.batch_for(&group.stores)
         {
-            (alike.iter())
-                .for_each(|it| buffer.push_copy(batch, Spawned(it.number), &group.stores, it.row));
+            let source = Source {
+                stores: &group.stores,
+                numbers: &group.numbers,
+                rows: &Vec::from_iter(alike.iter().map(|it| it.row)),
+            };
+            buffer.push_copies(batch, &source);
             let spawned = editor.spawn_batch(batch).into_iter();
             returned.extend(spawned.map(Numbered::handle));
         } else {

@@ -7,8 +7,7 @@ use bevy_ecs::world::World;
 use super::context::{Access, Context, State};
 use super::program::Program;
 use super::state::{Death, Job, Turn};
-use crate::world::parts::Numbered;
-use crate::world::{Despawned, Notice, Notices, parts};
+use crate::world::{Despawned, Notice, Notices, Numbered, parts};
 
 /// Catching up can set the host's observers off again. What is left waits for the next time.
 pub(crate) const MAX_ROUNDS: usize = 8;

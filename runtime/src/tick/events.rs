@@ -7,7 +7,7 @@ use gamelang_builtins::{Cause, MAX_QUEUED};
 use super::context::{Access, Call, Context, Effect, State};
 use super::fault::Outcome;
 use super::program::Program;
-use super::state::{Death, Job, Raised, Unit};
+use super::state::{Budget, Death, Job, Raised, Unit};
 use crate::EntityId;
 use crate::data::EventImage;
 use crate::world::WorldEditor;
@@ -114,14 +114,14 @@ impl<P: Program> Context<'_, P> {
     }
 
     fn run_jobs(&mut self) {
-        let mut count = 0_usize;
+        let (mut count, budget) = (0_usize, self.state().budget());
         while let Some(job) = self.state_mut().queue.jobs.pop_front() {
             if count.is_multiple_of(LOOK_AHEAD) && self.state().queue.jobs.len() >= LOOK_AHEAD {
                 self.look_ahead();
             }
             count += 1;
             self.run_job(job);
-            match self.exceeded_limit() {
+            match self.exceeded_limit(budget) {
                 Some(Cause::OverBudget) if self.state().queue.jobs.is_empty() => {}
                 Some(cause) => {
                     self.state_mut().queue.jobs.clear();
@@ -136,11 +136,11 @@ impl<P: Program> Context<'_, P> {
     }
 
     #[inline(always)]
-    fn exceeded_limit(&self) -> Option<Cause> {
+    fn exceeded_limit(&self, budget: Budget) -> Option<Cause> {
         if self.state().queue.joined >= MAX_QUEUED {
             return Some(Cause::QueueOverflow);
         }
-        (self.turn.meter.exceeds(self.state().budget())).then(|| Cause::OverBudget)
+        (self.turn.meter.exceeds(budget)).then_some(Cause::OverBudget)
     }
 
     /// Brings the next events' targets into the cache. Here the misses overlap, where each handler
@@ -154,10 +154,11 @@ impl<P: Program> Context<'_, P> {
     }
 
     fn deliver_despawns(&mut self, mut positions: Range<usize>) {
+        let budget = self.state().budget();
         for position in &mut positions {
             let entity = self.state().queue.dead[position].handle();
             P::deliver_death(self, entity, Death::Despawned);
-            if self.exceeded_limit().is_some() {
+            if self.exceeded_limit(budget).is_some() {
                 break;
             }
         }

@@ -67,8 +67,8 @@ impl<T: KeepsPrevious<P>, P: Program> Components<P> for Previous<T, P> {
         take(T::PREVIOUS_COLUMN, Erased::new(self));
     }
 
-    fn copied(source: &Source<'_>) -> Option<Self> {
-        source.get(T::PREVIOUS_COLUMN)
+    fn copies(source: &Source<'_>) -> impl Iterator<Item = Self> {
+        source.values(T::PREVIOUS_COLUMN)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What generated code spawns, adds and removes.
 
 use std::any::Any;
+use std::vec;
 
 use bevy_ecs::bundle::{Bundle, NoBundleEffect};
 
@@ -17,34 +18,37 @@ pub trait Components<P>: Bundle<Effect: NoBundleEffect> + Sized {
     /// Hands over each value with its column.
     fn erase(self, take: &mut impl FnMut(usize, Erased));
 
-    fn copied(source: &Source<'_>) -> Option<Self>;
+    /// One for each of the source's rows.
+    fn copies(source: &Source<'_>) -> impl Iterator<Item = Self>;
 }
 
-/// One row of a snapshot's stores.
+/// Some rows of a snapshot's group.
 pub struct Source<'a> {
     /// By column.
-    pub(super) stores: &'a [(usize, Box<dyn Store>)],
-    pub(super) row: usize,
+    pub(crate) stores: &'a [(usize, Box<dyn Store>)],
+    /// The spawn number of each of the group's rows.
+    pub(crate) numbers: &'a [u64],
+    pub(crate) rows: &'a [usize],
 }
 
 impl Source<'_> {
     #[inline]
-    pub fn get<T: 'static>(&self, column: usize) -> Option<T> {
-        let mut value = None;
-        self.copy_to(column, &mut value);
-        value
+    pub fn values<T: 'static>(&self, column: usize) -> vec::IntoIter<T> {
+        let mut values = Vec::new();
+        self.copy_to(column, &mut values);
+        values.into_iter()
     }
 
-    fn copy_to(&self, column: usize, place: &mut dyn Any) {
+    fn copy_to(&self, column: usize, list: &mut dyn Any) {
         if let Some((_, store)) = self.stores.iter().find(|it| it.0 == column) {
-            store.copy_to(self.row, place);
+            store.copy_to(self.rows, list);
         }
     }
 }
 
 macro_rules! tuple_components {
     ($(($($member:ident $position:tt),*))*) => {$(
-        #[allow(unused_variables, reason = "the empty tuple")]
+        #[allow(unused_variables, unused_mut, clippy::let_unit_value, reason = "the empty tuple")]
         impl<P, $($member: Components<P>),*> Components<P> for ($($member,)*) {
             const HAS_PACKED: bool = false $(|| $member::HAS_PACKED)*;
 
@@ -56,8 +60,9 @@ macro_rules! tuple_components {
                 $(self.$position.erase(take);)*
             }
 
-            fn copied(source: &Source<'_>) -> Option<Self> {
-                Some(($($member::copied(source)?,)*))
+            fn copies(source: &Source<'_>) -> impl Iterator<Item = Self> {
+                let mut members = ($($member::copies(source),)*);
+                std::iter::from_fn(move || Some(($(members.$position.next()?,)*)))
             }
         }
     )*};

@@ -159,7 +159,7 @@ impl WorldEditor<'_> {
         let Self { world, storage } = self;
         match storage.registry.locate(world, id) {
             Some(to) => storage.indexes.note_move(from.table_id, to.table_id, id),
-            None => _ = storage.indexes.note(from.table_id, id),
+            None => storage.indexes.note(from.table_id, id),
         }
         true
     }

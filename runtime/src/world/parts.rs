@@ -11,7 +11,6 @@ use bevy_ecs::world::EntityWorldMut;
 
 use super::column::Column;
 use super::erased::Erased;
-pub(crate) use super::marker::Numbered;
 use super::pack::Pack;
 use super::stores::Store;
 

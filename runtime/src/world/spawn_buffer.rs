@@ -4,8 +4,8 @@
 //! fast as components by their ids.
 
 use std::any::{Any, TypeId};
+use std::marker::PhantomData;
 
-use bevy_ecs::bundle::{Bundle, NoBundleEffect};
 use bevy_ecs::entity::Entity;
 use bevy_ecs::world::World;
 
@@ -30,7 +30,7 @@ struct Batch {
 }
 
 trait Queue: Any + Send + Sync {
-    fn push_copy(&mut self, mark: Spawned, source: &Source<'_>) -> Option<()>;
+    fn push_copies(&mut self, source: &Source<'_>);
 
     fn count(&self) -> usize;
 
@@ -38,15 +38,15 @@ trait Queue: Any + Send + Sync {
     fn spawn(&mut self, world: &mut World) -> Vec<Numbered>;
 }
 
-struct Bundles<B> {
+struct Bundles<P, B> {
     waiting: Vec<(Spawned, B)>,
-    copied: fn(&Source<'_>) -> Option<B>,
+    program: PhantomData<fn() -> P>,
 }
 
-impl<B: Bundle<Effect: NoBundleEffect>> Queue for Bundles<B> {
-    fn push_copy(&mut self, mark: Spawned, source: &Source<'_>) -> Option<()> {
-        self.waiting.push((mark, (self.copied)(source)?));
-        Some(())
+impl<P: 'static, B: Components<P>> Queue for Bundles<P, B> {
+    fn push_copies(&mut self, source: &Source<'_>) {
+        let marks = source.rows.iter().map(|row| Spawned(source.numbers[*row]));
+        self.waiting.extend(marks.zip(B::copies(source)));
     }
 
     fn count(&self) -> usize {
@@ -67,11 +67,11 @@ impl<B: Bundle<Effect: NoBundleEffect>> Queue for Bundles<B> {
 
 impl SpawnBuffer {
     #[inline]
-    pub(crate) fn push<P, B: Components<P>>(&mut self, mark: Spawned, components: B) {
+    pub(crate) fn push<P: 'static, B: Components<P>>(&mut self, mark: Spawned, components: B) {
         self.count += 1;
         loop {
             let first = (self.batches.first_mut()).map(|it| &mut *it.queue as &mut dyn Any);
-            match first.and_then(<dyn Any>::downcast_mut::<Bundles<B>>) {
+            match first.and_then(<dyn Any>::downcast_mut::<Bundles<P, B>>) {
                 Some(bundles) => return bundles.waiting.push((mark, components)),
                 None => self.put_first(TypeId::of::<B>(), Batch::new::<P, B>),
             }
@@ -80,7 +80,7 @@ impl SpawnBuffer {
 
     /// Puts the batch for these components first, and makes it if there is none.
     #[inline]
-    pub(crate) fn learn<P, B: Components<P>>(&mut self) {
+    pub(crate) fn learn<P: 'static, B: Components<P>>(&mut self) {
         if (self.batches.first()).is_none_or(|it| it.bundle != TypeId::of::<B>()) {
             self.put_first(TypeId::of::<B>(), Batch::new::<P, B>);
         }
@@ -92,17 +92,15 @@ impl SpawnBuffer {
         self.batches.iter().position(fits)
     }
 
-    /// Adds a copy of a row to the batch that [`Self::batch_for`] has just given.
-    pub(crate) fn push_copy(
-        &mut self,
-        batch: usize,
-        mark: Spawned,
-        stores: &[(usize, Box<dyn Store>)],
-        row: usize,
-    ) {
-        let pushed = (self.batches[batch].queue).push_copy(mark, &Source { stores, row });
-        pushed.expect("a column's store holds its type");
-        self.count += 1;
+    /// Fills the batch that [`Self::batch_for`] has just given, in which none wait.
+    pub(crate) fn push_copies(&mut self, batch: usize, source: &Source<'_>) {
+        let queue = &mut self.batches[batch].queue;
+        queue.push_copies(source);
+        assert!(
+            queue.count() == source.rows.len(),
+            "a column's store holds its type"
+        );
+        self.count += source.rows.len();
     }
 
     pub(super) fn has_waiting(&self, batch: usize) -> bool {
@@ -127,11 +125,11 @@ impl SpawnBuffer {
 }
 
 impl Batch {
-    fn new<P, B: Components<P>>() -> Self {
+    fn new<P: 'static, B: Components<P>>() -> Self {
         let mut columns = Vec::new();
         B::columns(&mut |column| columns.push(column));
-        let (waiting, copied) = (Vec::new(), B::copied);
-        let queue = Box::new(Bundles { waiting, copied });
+        let (waiting, program) = (Vec::new(), PhantomData);
+        let queue = Box::new(Bundles::<P, B> { waiting, program });
         Self::of(TypeId::of::<B>(), columns, queue)
     }
 

@@ -1,8 +1,5 @@
 //! All that a game keeps about its entities and resources, beside the bevy world that holds them.
 
-#[path = "deaths.rs"]
-mod deaths;
-
 use std::any::TypeId;
 use std::sync::Arc;
 

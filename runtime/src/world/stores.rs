@@ -39,8 +39,8 @@ pub(crate) trait Store: Send + Sync {
         false
     }
     fn copy_row(&self, row: usize) -> Erased;
-    /// Fills `place`, if it is an `Option` of the component's Rust type.
-    fn copy_to(&self, _row: usize, _place: &mut dyn Any) {}
+    /// Appends these rows to `list`, if it is a `Vec` of the component's Rust type.
+    fn copy_to(&self, _rows: &[usize], _list: &mut dyn Any) {}
     /// A copy of what the entity has in its table.
     fn copy_of(&self, entity: EntityRef<'_>, id: ComponentId) -> Option<Erased>;
     /// Returns `None` for a value of another type.
@@ -171,9 +171,9 @@ impl<T: Component<Mutability = Mutable> + Clone> Store for Rows<T> {
         Erased::new(self.values[row].clone())
     }
 
-    fn copy_to(&self, row: usize, place: &mut dyn Any) {
-        if let Some(place) = place.downcast_mut() {
-            *place = Some(self.values[row].clone());
+    fn copy_to(&self, rows: &[usize], list: &mut dyn Any) {
+        if let Some(list) = list.downcast_mut::<Vec<T>>() {
+            list.extend(rows.iter().map(|row| self.values[*row].clone()));
         }
     }
 

@@ -13,7 +13,7 @@ use crate::tick::context::{Access, Context, Work};
 use crate::tick::fault::Outcome;
 use crate::tick::program::Program;
 use crate::tick::state::Unit;
-use crate::world::{Filter, Loan, Registry};
+use crate::world::{Filter, Loan};
 
 /// How many entities are located ahead of their turns.
 const BLOCK: usize = 64;
@@ -191,7 +191,7 @@ impl<P: Program> Context<'_, P> {
         // With the places at hand, the turns' loads need not wait for each other's stores.
         for block in entities.chunks(BLOCK) {
             let (world, storage) = self.storage();
-            let is_one_table = Registry::locate_all(&storage.registry, world, block, &mut places);
+            let is_one_table = storage.registry.locate_all(world, block, &mut places);
             let mut first = 0;
             while first < block.len() {
                 let table = places[first].0;

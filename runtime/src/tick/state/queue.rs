@@ -8,7 +8,7 @@ use gamelang_builtins::MAX_QUEUED;
 use super::job_trace::{JobOrigin, JobTrace};
 use super::reports::SourceLine;
 use super::units::{Unit, Units};
-use crate::world::parts::Numbered;
+use crate::world::Numbered;
 use crate::{EntityId, Text};
 
 /// How an entity died.

@@ -175,24 +175,27 @@ impl Indexes {
         })
     }
 
-    /// Tells each filter that the table passes that the entity has entered or left it, and gives
-    /// whether any cared.
+    /// Tells each filter that the table passes that the entity has entered or left it.
     #[inline(always)]
-    pub(crate) fn note(&mut self, table: TableId, entity: EntityId) -> bool {
-        let mut has_cared = false;
+    pub(crate) fn note(&mut self, table: TableId, entity: EntityId) {
         for filter in &self.passed[table.as_usize()] {
             let index = &mut self.indexes[filter.0];
-            if index.order.is_some() || !index.grids.is_empty() || !index.views.is_empty() {
+            if index.order.is_some() || index.has_copies() {
                 index.note(entity);
-                has_cared = true;
             }
         }
-        has_cared
     }
 
     /// [`Self::note`] for several.
-    pub(super) fn note_all(&mut self, table: TableId, entities: &[Numbered]) {
-        entities.iter().all(|it| self.note(table, it.handle()));
+    pub(crate) fn note_all(&mut self, table: TableId, entities: &[Numbered]) {
+        let handles = entities.iter().map(|it| it.handle());
+        for filter in &self.passed[table.as_usize()] {
+            let index = &mut self.indexes[filter.0];
+            if index.has_copies() {
+                (handles.clone()).for_each(|it| index.note_values(|_| true, Some(it)));
+            }
+            index.order.take_if(|order| !order.note(handles.clone()));
+        }
     }
 
     /// Tells the filters that the entity has moved to a table, with some components replaced.
@@ -392,7 +395,12 @@ impl Index {
     #[inline(never)]
     fn note(&mut self, entity: EntityId) {
         self.note_values(|_| true, Some(entity));
-        self.order.take_if(|order| !order.note(entity));
+        self.order.take_if(|order| !order.note([entity]));
+    }
+
+    #[inline(always)]
+    fn has_copies(&self) -> bool {
+        !self.grids.is_empty() || !self.views.is_empty()
     }
 
     #[inline]

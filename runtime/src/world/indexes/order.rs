@@ -58,10 +58,10 @@ impl Order {
         self.changed.is_empty().then_some(&self.entities)
     }
 
-    /// The entity may have joined or left. Tells whether the order is still worth keeping.
+    /// These may have joined or left. Tells whether the order is still worth keeping.
     #[inline]
-    pub(super) fn note(&mut self, entity: EntityId) -> bool {
-        self.changed.push(entity);
+    pub(super) fn note(&mut self, entities: impl IntoIterator<Item = EntityId>) -> bool {
+        self.changed.extend(entities);
         self.changed.len() <= 2 * self.entities.len() + UNREAD_CHANGES
     }
 
@@ -268,7 +268,7 @@ mod tests {
             if !truth.remove(&entity) {
                 truth.insert(entity);
             }
-            order.note(entity);
+            order.note([entity]);
             let member = |it| truth.get(&it).copied();
             let members = order.patched(member).unwrap_or_else(|| {
                 merges += 1;
