@@ -89,6 +89,8 @@ macro_rules! __run {
         |$row| $function($($passed)*)
     };
     (@turn plain $row:tt [$($passed:tt)*] $function:ident ($($last:ident)?) $($try:tt)?) => {
+        // A call would keep the row's copies in memory, and stall on reading them back.
+        #[inline(always)]
         |$row, __entity| {
             $function($($passed)* $($crate::__run!(@pick $last __entity __entity))?) $($try)?;
             ::core::result::Result::Ok(())
