@@ -292,39 +292,8 @@ impl Graph {
             {
                 self.select(holds, new, old)
             }
-            _ if let Some(sum) = self.masked_sum(condition, yes, no) => sum,
             _ => self.add(Op::Select, &[condition, yes, no], &self[yes].ty.clone()),
         }
-    }
-
-    /// A choice between a carried sum and the same with one more term, as a choice of that term or
-    /// a zero that changes no bit. The next round then need not wait for the choice.
-    fn masked_sum(&mut self, condition: TermId, yes: TermId, no: TermId) -> Option<TermId> {
-        let is_yes_old = matches!(self[yes].op, Op::Carried(..));
-        let (new, old) = if is_yes_old { (no, yes) } else { (yes, no) };
-        let Term {
-            op, operands, ty, ..
-        } = self[new].clone();
-        let zero = match (op, self[old].op) {
-            (Op::Apply(Builtin::Add), Op::Carried(..)) => -0.0_f32,
-            (Op::Apply(Builtin::Subtract), Op::Carried(..)) => 0.0,
-            _ => return None,
-        };
-        if operands[0] != old || !matches!(ty, Type::Float | Type::Vec2 | Type::Vec3) {
-            return None;
-        }
-        let mut zero = self.add(Op::Float(zero.to_bits()), &[], &Type::Float);
-        if ty != Type::Float {
-            let constructor = Op::Apply(Builtin::constructor(ty.numeric()?)?);
-            zero = self.add(constructor, &vec![zero; ty.axes().len()], &ty);
-        }
-        let condition = if is_yes_old {
-            self.not(condition)
-        } else {
-            condition
-        };
-        let term = self.select(condition, operands[1], zero);
-        Some(self.add(op, &[old, term], &ty))
     }
 
     fn joined(
