@@ -117,7 +117,7 @@ pub mod vector {
     pub fn length<const N: usize, V: Vector<N>>(v: V) -> Guess<f32> {
         let square = length_squared(v);
         let is_zero = (v.into().iter()).fold(true, |all, part| all & (*part == 0.0));
-        let is_normal = (square >= f32::MIN_POSITIVE) & (square <= f32::MAX);
+        let is_normal = (square >= f32::MIN_POSITIVE) & (square != f32::INFINITY);
         (maths::sqrt(square), is_normal | is_zero)
     }
 
