@@ -168,8 +168,14 @@ impl<'a> Report<'a> {
         let leaves = lanes.groups.leaves(&lanes.graph);
         let has_states = leaves.iter().any(|(_, state)| state.is_some());
         let mut reasons = Vec::<(&Reason, Vec<&str>)>::new();
-        for (leaf, state) in leaves {
-            // Without a state, these are the rows that a test spares most of the work.
+        // Beside a kernel of the same state are the rows that a test spares most of the work.
+        let has_none =
+            |all: &&[(&Groups, _)]| all.iter().all(|it| matches!(it.0, Groups::Plain(_)));
+        for &(leaf, state) in leaves
+            .chunk_by(|a, b| a.1 == b.1)
+            .filter(has_none)
+            .flatten()
+        {
             if let Groups::Plain(reason) = leaf
                 && (state.is_some() || !has_states && !has_kernel)
             {

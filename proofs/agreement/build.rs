@@ -7,7 +7,16 @@ use gamelang::diagnostic::{Renderer, Style};
 use gamelang::source::Sources;
 
 /// The batch that every run of the tests has.
-const QUICK: &str = "0..12";
+const QUICK: &str = "0..16";
+
+/// What stands on the first line of each kind of fast path, with what the tests call that.
+const PROBES: [(&str, &str); 5] = [
+    (".scatter(|", "kernel"),
+    (".group(|", "groups"),
+    (".game().gather::<", "query in lanes"),
+    ("walkers|", "near in lanes"),
+    ("&guess::Check", "sieve"),
+];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=GAMELANG_SEEDS");
@@ -53,5 +62,16 @@ fn module(sources: &Sources) -> String {
         let errors = errors.map(|it| Renderer::new(sources).render(it, Style::Plain));
         panic!("{}", Vec::from_iter(errors).join("\n"));
     };
-    program.rust_with_externs(sources)
+    String::from_iter(program.rust_with_externs(sources).lines().map(probed))
+}
+
+/// A fast path that never runs agrees with anything, so each tells the host when it does.
+fn probed(line: &str) -> String {
+    match PROBES
+        .iter()
+        .find(|it| line.contains(it.0) && line.ends_with('{'))
+    {
+        Some((_, path)) => format!("{line} crate::host::note_run({path:?});\n"),
+        None => format!("{line}\n"),
+    }
 }

@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_macros, reason = "the survey lists what it finds")]
 
 mod cases;
+mod lanes;
 mod slips;
 
 use std::path::{Path, PathBuf};

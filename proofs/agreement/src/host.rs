@@ -2,8 +2,18 @@
 
 #![allow(dead_code, reason = "a batch may have no program with externs")]
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use gamelang_runtime::Vec2;
 use gamelang_runtime::bevy_ecs::{self, prelude::*};
+
+/// The kinds of fast path that have run. The build script puts the calls in.
+pub static RUN: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+
+pub fn note_run(path: &'static str) {
+    RUN.lock().unwrap().insert(path);
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gadget {

@@ -16,18 +16,85 @@ use gamelang_vm::{Host, Script};
 use crate::transcript::Transcript;
 
 macro_rules! programs {
-    ($($name:ident)*) => {$(
-        gamelang_runtime::include_program!(mod $name);
+    ($($name:ident)*) => {
+        $(
+            gamelang_runtime::include_program!(mod $name);
 
-        #[test]
-        fn $name() {
-            let source = include_str!(concat!(env!("OUT_DIR"), "/gamelang/", stringify!($name), ".gl"));
-            agree(stringify!($name), source, &$name::tests::ALL[0], &$name::externs());
+            #[test]
+            fn $name() {
+                agree(stringify!($name), source!($name), &$name::tests::ALL[0], &$name::externs());
+            }
+        )*
+
+        /// Plays each program with threads forced, which puts even few rows in lanes, and
+        /// gives their sources.
+        fn play_all() -> Vec<&'static str> {
+            $(Transcript::of(|it| $name::tests::ALL[0].run(Conditions { threads: Some(3), ..it }));)*
+            vec![$(source!($name)),*]
         }
-    )*};
+    };
+}
+
+macro_rules! source {
+    ($name:ident) => {
+        include_str!(concat!(
+            env!("OUT_DIR"),
+            "/gamelang/",
+            stringify!($name),
+            ".gl"
+        ))
+    };
 }
 
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+
+#[test]
+fn the_quick_seeds_reach_every_plan() {
+    if option_env!("GAMELANG_SEEDS").is_some() {
+        return;
+    }
+    let report = String::from_iter(play_all().into_iter().map(|source| {
+        let mut sources = Sources::new();
+        sources.add("seed.gl", source);
+        gamelang::compile(&sources)
+            .program
+            .unwrap()
+            .inspect(&sources)
+    }));
+    let has_row = |label: &str, text: &str| {
+        let mut rows = report
+            .lines()
+            .filter_map(|it| it.trim().strip_prefix(label));
+        rows.any(|it| it.contains(text))
+    };
+    for (label, text) in [
+        ("plan ", "once"),
+        ("plan ", "ordered"),
+        ("plan ", "columns"),
+        ("plan ", "lanes"),
+        ("fused ", "all from"),
+        ("beside ", "all from"),
+        ("loop ", ": lanes"),
+        ("loop ", ": sieved"),
+    ] {
+        assert!(has_row(label, text), "no program has `{label}{text}`");
+    }
+    let mut machines = report
+        .split("\n\n")
+        .filter(|it| it.starts_with("  machine "));
+    assert!(machines.any(|it| it.contains("plan      lanes")));
+    let run = Vec::from_iter(host::RUN.lock().unwrap().clone());
+    assert_eq!(
+        run,
+        [
+            "groups",
+            "kernel",
+            "near in lanes",
+            "query in lanes",
+            "sieve"
+        ]
+    );
+}
 
 /// The VM, in spawn order and undisturbed, is the measure.
 fn agree<P: Program>(name: &str, source: &str, native: &Test<P>, externs: &Host) {

@@ -19,6 +19,7 @@ pub fn program(seed: u64) -> String {
     let dice = Dice::new(seed);
     let mut generator = Generator {
         is_large: dice.percent(8),
+        is_crowd: seed % 4 == 3,
         has_maps: dice.percent(30),
         dice,
         names: Names::default(),
@@ -33,6 +34,8 @@ struct Generator {
     dice: Dice,
     /// Most programs are small and have some of the features, which then meet more often.
     is_large: bool,
+    /// Every fourth has many entities and much arithmetic, where the others have few of either.
+    is_crowd: bool,
     has_maps: bool,
     names: Names,
     model: Model,

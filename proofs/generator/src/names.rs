@@ -9,7 +9,8 @@ const CAPITALISED: &str = "
     Into Iterator PartialEq Ord Hash Fn Program Event Context Previous Outcome Text EntityId Input
     Shown LazyLock World Component Resource Game Value Data Cause Unit Filter State Between Tests
     Archetypes Gl Maths Super Crate Type Move Async Dyn Gen Try Loop Ref Static Trait Impl T E P
-    DT_ FILE ALL AIState HTTP2 X_1 Snake_Case Größe Ärger Ωmega Враг Ünit Live Host Res Str Core Std";
+    DT_ FILE ALL AIState HTTP2 X_1 Snake_Case Größe Ärger Ωmega Враг Ünit Live Host Res Str Core Std
+    W Lanes Lane Kernel Kernels Row Group Run Check Guess Rounds Metered";
 
 const LOWER_CASE: &str = "
     game entity target dead death event program active action player value result argument handle
@@ -19,7 +20,8 @@ const LOWER_CASE: &str = "
     override priv typeof unsized virtual union std core str i32 f32 bool usize drop clone default
     state started deadline covered next waited delay period kept add remove new run to from over
     seconds ticks every after before when update enter exit on system machine context test world
-    __0 _x x_ a1 a_2 fooBar aBC größe naïve λ 敵 имя r b c it main live host as_ref eq show order";
+    __0 _x x_ a1 a_2 fooBar aBC größe naïve λ 敵 имя r b c it main live host as_ref eq show order
+    rows lane guess group check rounds holds kernel rows_2 value_2";
 
 /// What the program's declarations have taken. Two names are one if they differ only in case and
 /// underscores, since they might be in Rust.

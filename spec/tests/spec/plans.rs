@@ -29,6 +29,36 @@ fn each_unit_gets_its_marked_plan() {
 }
 
 #[test]
+fn lanes_and_sieves_are_where_they_are_marked() {
+    for case in [
+        include_str!("../../cases/run/lanes.gl"),
+        include_str!("../../cases/run/lanes_budget.gl"),
+        include_str!("../../cases/run/sieves.gl"),
+    ] {
+        let mut sources = Sources::new();
+        sources.add("case.gl", case);
+        let report = gamelang::compile(&sources)
+            .program
+            .unwrap()
+            .inspect(&sources);
+        let lines = (1..).zip(case.lines());
+        let marks =
+            Vec::from_iter(lines.filter_map(|(line, it)| Some((line, it.split_once("//= ")?.1))));
+        assert!(marks.len() > 1);
+        for (line, mark) in marks {
+            let plan = match report.split_once(&format!("(case.gl:{line})")) {
+                Some((_, entry)) => entry.split_once("plan "),
+                None => report.split_once(&format!("loop      case.gl:{line}:")),
+            };
+            assert!(
+                plan.unwrap().1.trim_start().starts_with(mark),
+                "line {line} in\n{report}"
+            );
+        }
+    }
+}
+
+#[test]
 fn each_system_is_fused_as_it_is_marked() {
     const CASE: &str = include_str!("../../cases/run/fusion.gl");
     let mut sources = Sources::new();

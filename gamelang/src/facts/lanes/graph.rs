@@ -9,6 +9,8 @@ use crate::program::*;
 
 /// With less arithmetic than this in it, a term costs less to compute again than to hand on.
 const HEAVY: u32 = 6;
+/// A constant is spelt out wherever it is used, so one with more terms counts as a variable.
+const LONGEST_CONSTANT: u32 = 8;
 
 /// A term comes after all that it uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,6 +104,8 @@ pub struct Traits {
     pub cost: u32,
     /// The same with its operands, as far as vector instructions reach.
     weight: u32,
+    /// How many terms it has if all are spelt out.
+    size: u32,
     /// What the source calls it.
     pub name: Option<String>,
 }
@@ -371,12 +375,19 @@ impl Graph {
             Int(_) | Float(_) | Boolean(_) | Variant(_) | Filler | Field(_) | Compare(_) => true,
             LargestSquare => true,
             Constant(_) => fits(&term.ty),
-            _ => overload.is_some_and(|it| it.signature().is_const && !it.signature().faults()),
+            _ => overload.is_some_and(|it| {
+                let is_short = it.builtin.row().lanes.is_some_and(|it| !it.has_slow_path);
+                let is_pure = it.signature().is_const && !it.signature().faults();
+                is_pure && (is_short || term.operands.is_empty())
+            }),
         };
+        let size = inputs().fold(1_u32, |sum, it| sum.saturating_add(it.size));
         Traits {
             varies,
             round,
-            is_constant: is_foldable && inputs().all(|it| it.is_constant),
+            is_constant: is_foldable
+                && size <= LONGEST_CONSTANT
+                && inputs().all(|it| it.is_constant),
             is_vector,
             // A draw is worth a group, since what depends on one is often rare.
             is_early: (weight < HEAVY || term.op == Draw || is_chance)
@@ -385,6 +396,7 @@ impl Graph {
                 && inputs().all(|it| it.is_early),
             cost,
             weight,
+            size,
             name: None,
         }
     }

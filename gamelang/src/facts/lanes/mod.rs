@@ -31,6 +31,8 @@ const MOST_GROUPS: usize = 32;
 const MOST_LOANS: usize = 7;
 /// A test that this many instructions depend on is worth a group.
 const WORTH_A_GROUP: u32 = 24;
+/// All lanes may go through so many rounds, whether they need them or not.
+const SHORT_LOOP: i32 = 8;
 
 /// The instructions that listing a row takes.
 const PRICE_OF_A_GROUP: f32 = 8.0;
@@ -243,7 +245,13 @@ impl Planner<'_> {
         }
     }
 
-    fn kernel(&self, flat: Flat) -> Groups {
+    fn kernel(&mut self, flat: Flat) -> Groups {
+        // All lanes would go through it, though the plain turns may seldom do so.
+        let mut loops = flat.loops.iter();
+        if let Some(found) = loops.find(|it| !self.is_short(it) && !self.all_pass(it.guard, &flat))
+        {
+            return Groups::Plain(Reason::new(found.span, "only some turns run its loop"));
+        }
         let reason = match flat.exceptions.last().filter(|_| flat.stores.is_empty()) {
             Some(exception) => Reason::new(exception.span, exception.clause),
             None => Reason::new(self.span, TOO_LIGHT),
@@ -267,6 +275,28 @@ impl Planner<'_> {
             Some(_) => Groups::Plain(reason),
             None => Groups::Plain(Reason::new(self.span, "it uses too many values at once")),
         }
+    }
+
+    fn is_short(&self, found: &Loop) -> bool {
+        let Rounds::Range { start, end, .. } = found.rounds else {
+            // A row that does not search walks no list.
+            return matches!(found.rounds, Rounds::Near { .. });
+        };
+        matches!((self.graph[start].op, self.graph[end].op),
+            (Op::Int(start), Op::Int(end)) if end.saturating_sub(start) <= SHORT_LOOP)
+    }
+
+    /// Whether the guard holds in each lane that is no exception.
+    fn all_pass(&mut self, guard: TermId, flat: &Flat) -> bool {
+        let (outer, test) = match (self.graph[guard].op, &self.graph[guard].operands[..]) {
+            (Op::Boolean(holds), _) => return holds,
+            (Op::Apply(Builtin::BitAnd), &[outer, test]) => (outer, test),
+            _ => (self.graph.boolean(true), guard),
+        };
+        let (opposite, fails) = (self.graph.not(guard), self.graph.not(test));
+        let turns_off = self.graph.and(outer, fails);
+        let is_exception = |it| flat.exceptions.iter().any(|known| known.condition == it);
+        is_exception(opposite) || is_exception(turns_off) && self.all_pass(outer, flat)
     }
 
     fn split(&mut self, term: TermId) -> Option<Groups> {

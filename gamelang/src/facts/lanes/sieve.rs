@@ -50,7 +50,8 @@ impl Facts {
         for exception in &flat.exceptions {
             let condition = bound(&mut graph, exception.condition, true);
             if !graph.traits(condition).varies {
-                return Err(Reason::new(exception.span, exception.clause));
+                let clause = format!("{}, with no simple test before it", exception.clause);
+                return Err(Reason::new(exception.span, &clause));
             }
             test = graph.or(test, condition);
         }
@@ -69,7 +70,8 @@ impl Facts {
             }
             // Any round that gets to it may fault.
             let guard = sieve.graph[check].guard;
-            let guard = guard.ok_or_else(|| Reason::new(span, "any round may fault"))?;
+            let guard = guard
+                .ok_or_else(|| Reason::new(span, "it may fault, with no simple test before it"))?;
             sieve.test = sieve.graph.or(sieve.test, guard);
         }
         sieve.need(sieve.test);
@@ -80,7 +82,7 @@ impl Facts {
             .sum();
         match sieve.graph.traits(sieve.test).varies && cost >= WORTH_A_SIEVE {
             true => Ok(sieve),
-            false => Err(Reason::new(span, "it has too little arithmetic to gain")),
+            false => Err(Reason::new(span, super::TOO_LIGHT)),
         }
     }
 }

@@ -9,7 +9,7 @@ use quote::quote;
 use super::Body;
 use super::operator::sign;
 use super::place::Purpose;
-use super::tokens::{float, suffixed};
+use super::tokens::{float, starts_with_minus, suffixed};
 use super::value::{Form, Needs, Value, group};
 use crate::facts::lanes::{Graph, Op, TermId};
 use crate::program::*;
@@ -81,7 +81,7 @@ impl Body<'_> {
                 .filter_map(|it| terms.values.get(it));
             let size = sizes.fold(1, |sum, it| sum + it.1);
             let (uses, is_kept) = (uses.get(&term).copied().unwrap_or(0), kept.contains(&term));
-            let is_place = value.form != Form::Owned && !value.needs.faults;
+            let is_place = value.form != Form::Owned && !value.needs.faults && size == 1;
             let is_named =
                 value.needs.faults || uses > 1 || traits.name.is_some() || size > LONGEST;
             if uses == 0 && !is_kept {
@@ -231,6 +231,7 @@ impl Body<'_> {
                 let some = self.library("Some");
                 quote!(#some(#held))
             }
+            (Op::Wrap, ..) if graph[term.operands[0]].op == Op::Boolean(false) => self.filler(ty),
             (Op::Wrap, [present, _], [_, _]) => {
                 let held = self.anchored_term(terms, term.operands[1]).owned();
                 quote!(#present.then_some(#held))
@@ -286,9 +287,11 @@ impl Body<'_> {
             };
             return self.value(checked, ty, Needs::NONE);
         }
-        if overload.builtin.row().kind == Kind::Operator && ty.is_vector() {
+        let negates = overload.builtin == Builtin::Negate && !signature.faults();
+        if negates || overload.builtin.row().kind == Kind::Operator && ty.is_vector() {
             let tokens = match (Binary::defined_by(overload.builtin).map(sign), &owned[..]) {
                 (Some(sign), [a, b]) => quote!(#a #sign #b),
+                (_, [a]) if starts_with_minus(a) => quote!(-(#a)),
                 _ => quote!(-#(#owned)*),
             };
             return self.value(group(tokens), ty, Needs::NONE);

@@ -20,7 +20,7 @@ impl Generator {
         let inner = scope.deeper();
         let compound = match scope.depth {
             0 => None,
-            _ if self.dice.percent(50) => None,
+            _ if self.dice.percent(if self.is_crowd { 40 } else { 50 }) => None,
             _ => self.attempt(3, |it| it.compound(&inner, ty)),
         };
         (compound.or_else(|| self.dice.percent(85).then(|| self.leaf(&inner, ty))?))
@@ -44,6 +44,9 @@ impl Generator {
         if scope.power == Power::Constant {
             return self.arithmetic(scope, ty);
         }
+        if self.is_crowd && self.dice.percent(88) {
+            return self.computation(scope, ty);
+        }
         match self.dice.below(20) {
             0 => Some(self.choice(scope, ty)),
             1 => self.match_expression(scope, ty),
@@ -59,7 +62,7 @@ impl Generator {
     }
 
     /// An `if` or an `if let`, whose branches may have statements.
-    fn choice(&mut self, scope: &Scope, ty: &Type) -> String {
+    pub(super) fn choice(&mut self, scope: &Scope, ty: &Type) -> String {
         let (head, inner) = self.condition(scope);
         let (then, otherwise) = (self.block_giving(&inner, ty), self.block_giving(scope, ty));
         format!("(if {head} {then} else {otherwise})")

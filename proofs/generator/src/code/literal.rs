@@ -62,11 +62,20 @@ impl Generator {
         match ty {
             Type::Int => self.dice.word(INTS).to_owned(),
             Type::Float => self.dice.word(FLOATS).to_owned(),
+            Type::Boolean if self.is_crowd && self.dice.percent(90) => self.fill(
+                &scope.at_most(0),
+                &["($f < $f)", "($v.x > 0)", "(($i & 1) == 0)"],
+            ),
             Type::Boolean => self.dice.word(&["true", "false"]).to_owned(),
             Type::String => self.dice.word(STRINGS).to_owned(),
             Type::Vec2 => format!("vec2({})", floats(self, 2)),
             Type::Vec3 => format!("vec3({})", floats(self, 3)),
             Type::Entity => self.some_entity(scope),
+            Type::Optional(held) if self.is_crowd && scope.power > Power::Constant => {
+                let test = self.operand(&scope.at_most(0), &Type::Boolean);
+                let value = self.operand(scope, held);
+                format!("(if {test} {{ {value} }} else {{ null }})")
+            }
             Type::Optional(held) if **held == Type::Entity => self.first_of_query(scope),
             Type::Optional(held) => format!("[{}].first()", self.operand(scope, held)),
             Type::List(element) if **element == Type::Entity => {

@@ -1,5 +1,6 @@
 //! Bodies. Each method that gives an `Option` gives nothing where its form does not fit.
 
+mod arithmetic;
 mod call;
 mod collection;
 mod entity;
@@ -13,6 +14,7 @@ mod sharing;
 mod statement;
 mod types;
 
+pub(crate) use self::arithmetic::Walk;
 use crate::Generator;
 
 impl Generator {

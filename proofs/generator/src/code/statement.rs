@@ -36,6 +36,9 @@ impl Generator {
         self.work += scope.rounds;
         let found = match self.dice.percent(18) {
             true => None,
+            false if self.is_crowd && self.dice.percent(96) => {
+                self.attempt(6, |it| it.calculation(scope))
+            }
             false => self.attempt(6, |it| it.action(scope)),
         };
         found.unwrap_or_else(|| self.declaration(scope))
@@ -64,7 +67,7 @@ impl Generator {
         text
     }
 
-    fn action(&mut self, scope: &Scope) -> Option<String> {
+    pub(super) fn action(&mut self, scope: &Scope) -> Option<String> {
         let nested = (scope.depth > 1).then(|| scope.deeper());
         match self.dice.below(44) {
             0..=5 => {
@@ -118,7 +121,7 @@ impl Generator {
         Some(format!("{place} {}", self.fill(scope, forms)))
     }
 
-    fn branches(&mut self, scope: &Scope) -> String {
+    pub(super) fn branches(&mut self, scope: &Scope) -> String {
         let (head, inner) = self.condition(scope);
         let text = format!("if {head} {}", self.block(&inner, 2));
         match self.dice.below(5) {
@@ -129,7 +132,7 @@ impl Generator {
     }
 
     /// A way out of the block, on a condition.
-    fn departure(&mut self, scope: &Scope) -> Option<String> {
+    pub(super) fn departure(&mut self, scope: &Scope) -> Option<String> {
         let way = match (&scope.exit, &scope.transitions) {
             _ if scope.is_in_loop && self.dice.percent(70) => {
                 self.dice.word(&["break", "continue"]).to_owned()

@@ -9,6 +9,9 @@ use crate::scope::Scope;
 impl Generator {
     /// A type that has a zero value, and that the game can store.
     pub(crate) fn stored_type(&self, depth: u32) -> Type {
+        if self.is_crowd && self.dice.percent(96) {
+            return self.small_type(depth);
+        }
         let inner = || self.stored_type(depth - 1);
         match self.dice.below(if depth == 0 { 12 } else { 20 }) {
             0..=3 => Type::Int,

@@ -29,7 +29,11 @@ impl Generator {
             self.add_part(&tag, PartKind::Tag, None);
         }
         let mut records = Vec::new();
-        if self.features(50) {
+        for _ in 0..if self.is_crowd {
+            2
+        } else {
+            usize::from(self.features(50))
+        } {
             let (record, text) = self.fielded(None);
             all.push(format!("component {text}"));
             records.push(record);
@@ -65,7 +69,7 @@ impl Generator {
 
     /// Its first field is an `Int`.
     fn fielded(&mut self, switch: Option<&str>) -> (Rc<Record>, String) {
-        let (record, fields) = self.record(&[Type::Int], 1);
+        let (record, fields) = self.record(&[Type::Int], if self.is_crowd { 4 } else { 1 });
         let record = Rc::new(record);
         self.add_part(&record.name, PartKind::Record(record.clone()), switch);
         let text = format!("{} {{ {fields} }}", record.name);

@@ -7,6 +7,11 @@ use crate::scope::{Power, Scope, Variable};
 impl Generator {
     pub(super) fn function(&mut self, name: String) -> String {
         let power = [Power::Read, Power::Read, Power::Own, Power::Anything][self.dice.below(4)];
+        let power = if self.is_crowd {
+            power.min(Power::Own)
+        } else {
+            power
+        };
         let mut scope = Scope::new(power, 3);
         let (parameters, declared) = self.parameters(&mut scope, 45);
         let result = self.dice.percent(75).then(|| self.any_type(&scope));

@@ -11,7 +11,7 @@ impl Generator {
         let kinds = [
             (MachineKind::Value, 12),
             (MachineKind::GameWide, 35),
-            (MachineKind::Component, 30),
+            (MachineKind::Component, if self.is_crowd { 70 } else { 30 }),
         ];
         for (kind, chance) in kinds {
             if !self.features(chance) {
@@ -77,7 +77,7 @@ impl Generator {
     fn plan_state(&mut self, depth: u32, is_stack: bool, outer: &[Field]) -> State {
         let (name, fields) = (
             self.names.capitalised(&self.dice),
-            self.fields(&[], 1, outer),
+            self.fields(&[], if self.is_crowd { 3 } else { 1 }, outer),
         );
         let count = match depth {
             0 => 1 + self.amount(2),
@@ -174,6 +174,11 @@ impl Generator {
                 format!("held{}", path.matches('.').count()),
             );
             items.push(format!("{field}: {ty} = {ty}()\nrun {field}"));
+        }
+        if self.is_crowd && machine.kind != MachineKind::GameWide && !is_root {
+            let first = self.update(&scope.at_most(3)).unwrap_or_default();
+            let block = self.block_between(&scope, &first, 3, |_, _| String::new());
+            items.push(format!("update {block}"));
         }
         for _ in 0..self.dice.between(usize::from(!is_root), 2) {
             items.push(self.member(&scope, &entry, is_root));

@@ -1,5 +1,6 @@
 //! A whole program. Data comes first, so that all code can use all of it.
 
+mod crowd;
 mod data;
 mod entities;
 mod functions;
@@ -24,8 +25,12 @@ const COMMENTS: &[&str] = &[
 impl Generator {
     pub(crate) fn declarations(&mut self) -> String {
         let (rate, players) = (self.dice.word(&["60", "60", "7"]), self.dice.between(1, 2));
-        let budget = self.dice.word(&["1", "4", "1000"]);
-        let limits = format!("fuel = 40, budget = {budget}, maxEntities = 16");
+        let (budgets, entities) = match self.is_crowd {
+            true => (["1000", "1000", "50"], 72),
+            false => (["1", "4", "1000"], 16),
+        };
+        let budget = self.dice.word(&budgets);
+        let limits = format!("fuel = 40, budget = {budget}, maxEntities = {entities}");
         let mut all = vec![
             format!("settings {{ tickRate = {rate}, players = {players}, {limits} }}"),
             HELPERS.to_owned(),
@@ -35,6 +40,9 @@ impl Generator {
             Vec::from_iter((0..self.amount(2)).map(|_| self.names.lower_case(&self.dice)));
         let actions = std::array::from_fn(|_| self.names.lower_case(&self.dice));
         all.extend(self.data());
+        if self.is_crowd {
+            all.extend(self.shared_lists());
+        }
         all.extend(self.externs());
         all.extend(self.components());
         self.plan_machines();
@@ -44,7 +52,10 @@ impl Generator {
         }
         all.extend(self.archetypes());
         all.extend(self.machines());
-        all.extend(self.units());
+        all.extend(match self.is_crowd {
+            true => self.crowd_units(),
+            false => self.units(),
+        });
         all.push(self.test(players));
         // A name may be used before it is declared.
         self.dice.shuffle(&mut all);

@@ -19,7 +19,8 @@ extern pure fn mix(count: Int, share: Float) -> Float = "crate::host::mix"
 extern fn halve(number: Int) -> Int = "crate::host::halve"
 extern fn rotate(mut values: List[Int], mut first: Int) = "crate::host::rotate""#;
 
-const EXTERN_COMPONENT: &str = r#"extern component Tether = "crate::host::Tether" { slack: Int }
+const EXTERN_COMPONENT: &str = r#"@transient
+extern component Tether = "crate::host::Tether" { slack: Int }
 extern pure fn tether(slack: Int) -> Tether = "crate::host::tether""#;
 
 const KEYS: &[&str] = &[

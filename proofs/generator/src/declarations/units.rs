@@ -22,9 +22,9 @@ impl Generator {
         all
     }
 
-    /// Half of all units keep to what the column plan allows.
+    /// Half of all units keep to what the column plan allows, and nearly all of a crowd's.
     pub(super) fn unit_scope(&self) -> Scope {
-        let power = if self.dice.percent(50) {
+        let power = if self.dice.percent(if self.is_crowd { 95 } else { 50 }) {
             Power::Own
         } else {
             Power::Anything
@@ -95,7 +95,7 @@ impl Generator {
         Vec::from_iter(spawns.iter().enumerate().map(system)).join("\n")
     }
 
-    fn system(&mut self) -> String {
+    pub(super) fn system(&mut self) -> String {
         let (mut scope, mut kind) = (self.unit_scope(), "");
         if self.dice.percent(12) {
             (scope.power, scope.is_render, kind) = (Power::Read, true, "render ");
@@ -145,7 +145,7 @@ impl Generator {
         )
     }
 
-    fn handler(&mut self) -> String {
+    pub(super) fn handler(&mut self) -> String {
         let mut scope = self.unit_scope();
         let is_death = self.dice.percent(25);
         let event = match is_death {
@@ -163,7 +163,7 @@ impl Generator {
         format!("{text}{} {}", self.clauses(&scope), self.block(&scope, 3))
     }
 
-    fn clauses(&mut self, scope: &Scope) -> String {
+    pub(super) fn clauses(&mut self, scope: &Scope) -> String {
         let mut text = if self.dice.percent(15) {
             self.in_clause(2)
         } else {
@@ -207,7 +207,7 @@ impl Generator {
     }
 
     /// Each gets a name of its own, since the one that it would get may hide a declaration.
-    fn bind(&mut self, scope: &mut Scope, parts: Vec<Part>) -> String {
+    pub(super) fn bind(&mut self, scope: &mut Scope, parts: Vec<Part>) -> String {
         let mut listed = Vec::new();
         for part in &parts {
             let name = self.new_local(scope);

@@ -6,7 +6,7 @@ use crate::facts::lanes::graph::{Op, TermId};
 use crate::program::*;
 use crate::source::Span;
 
-const UNLIKE: &str = "it chooses between values that lanes cannot hold";
+const UNLIKE: &str = "it chooses between strings, collections or enums that have fields";
 
 impl<'a> Flattener<'a> {
     pub(super) fn block(&mut self, block: &'a Block) -> Flow {
@@ -256,7 +256,7 @@ impl<'a> Flattener<'a> {
                 {
                     self.open_state.get_or_insert(term);
                 }
-                return self.give_up(borrow.place.span, "it has too many states");
+                return self.give_up(borrow.place.span, "the machine has too many states");
             }
         };
         let arm = borrow.arms.iter().find(|arm| arm.0 == variant);

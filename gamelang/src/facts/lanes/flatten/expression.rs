@@ -3,7 +3,7 @@
 use gamelang_builtins::table::Effect;
 
 use super::value::Value;
-use super::{Flattener, Flow, Slot};
+use super::{ASKS, Flattener, Flow, Slot};
 use crate::facts::lanes::graph::{Op, TermId};
 use crate::program::*;
 use crate::source::Span;
@@ -23,7 +23,7 @@ impl<'a> Flattener<'a> {
     pub(super) fn closed(&mut self, value: &Value, span: Span) -> Flow<TermId> {
         match self.close(value) {
             Some(term) => Ok(term),
-            None => self.give_up(span, "it uses a whole struct that it has built"),
+            None => self.give_up(span, "it compares or looks up a whole struct"),
         }
     }
 
@@ -42,10 +42,7 @@ impl<'a> Flattener<'a> {
                 return self.outer(&Place::new(entity, ty.clone(), span));
             }
             ExprKind::SelfEntity => Op::Entity,
-            ExprKind::Null if let Type::Optional(held) = ty => {
-                let filler = Value::Term(self.graph.add(Op::Filler, &[], held));
-                return Ok(Value::Optional(self.graph.boolean(false), Box::new(filler)));
-            }
+            ExprKind::Null if let Type::Optional(held) = ty => return Ok(self.null(held)),
             ExprKind::Read(place) => return self.read(place),
             ExprKind::Exists(place) => return self.exists(place).map(Value::Term),
             ExprKind::Unary(operator, operand) => return self.unary(*operator, operand, expr),
@@ -95,7 +92,7 @@ impl<'a> Flattener<'a> {
             (ExprKind::Spawn(_), _) => "it spawns",
             (ExprKind::Query(_, Some(_)), _) => "it makes a list of a `near`",
             (ExprKind::Query(..), _) => "it makes a list of a query",
-            (ExprKind::Variant(..), _) => "it builds an enum that has fields",
+            (_, Type::Enum(_)) => "it makes or copies an enum that has fields",
             _ => COLLECTION,
         }
     }
@@ -141,7 +138,10 @@ impl<'a> Flattener<'a> {
             None if self.is_leaf(&left.ty) => {
                 Ok(self.operate(Op::Compare(operator), &operands, &Type::Boolean))
             }
-            None => self.give_up(expr.span, "it compares more than numbers"),
+            None => self.give_up(
+                expr.span,
+                "it compares strings, structs, optionals or collections",
+            ),
         }
     }
 
@@ -183,7 +183,7 @@ impl<'a> Flattener<'a> {
         let uses_game = find_overload(builtin, &types).is_none_or(|it| it.signature().uses_game);
         match (builtin, operands, row.effect) {
             (.., Some(Effect::Print)) => self.give_up(span, "it prints"),
-            _ if uses_game && self.rounds.is_some() => self.give_up(span, "it asks the game"),
+            _ if uses_game && self.rounds.is_some() => self.give_up(span, ASKS),
             (Builtin::Not, [operand], _) if *ty == Type::Boolean => Ok(self.graph.not(*operand)),
             (Builtin::Random, [], _) => self.draw(span),
             (Builtin::Random, &[low, high], _) => self.draw_between(low, high, span),

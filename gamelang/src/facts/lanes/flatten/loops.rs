@@ -3,18 +3,23 @@
 use std::collections::BTreeMap;
 
 use super::value::Value;
-use super::{Flattener, Flow, Slot};
+use super::{Flattener, Flow, PAYS_FOR_MEMORY, Slot};
 use crate::facts::lanes::graph::{LoopId, Op, TermId, words};
 use crate::program::*;
 use crate::source::Span;
 
 const UNEVEN: &str = "its loop is not the same for all entities";
+const NESTED: &str = "it has a loop in a loop";
+const METERED: &str = "it has a loop that can end early, or a long branch in a loop";
 const NOT_ARITHMETIC: &str = "its loop does more than arithmetic";
 
 #[derive(Clone)]
 pub struct Loop {
     pub id: LoopId,
     pub rounds: Rounds,
+    /// Where the plain code gets to it.
+    pub guard: TermId,
+    pub span: Span,
     /// The terms that the loop's head gives.
     pub counter: Option<TermId>,
     pub element: Option<TermId>,
@@ -62,8 +67,13 @@ impl<'a> Flattener<'a> {
             self.flat.round_steps = self.flat.round_steps.saturating_add_signed(*steps);
             return Ok(());
         }
-        if spend.account != Account::Steps || self.is_in_loop() {
-            return self.give_up(span, "it may run long");
+        if spend.account != Account::Steps {
+            self.except(self.path.guard, span, PAYS_FOR_MEMORY);
+            return Ok(());
+        }
+        if self.is_in_loop() {
+            let clause = spend.rounds.as_ref().map_or(METERED, |_| NESTED);
+            return self.give_up(span, clause);
         }
         let [start, end] = match &spend.rounds {
             Some([start, end]) => [self.uniform(start)?, self.uniform(end)?],
@@ -88,7 +98,7 @@ impl<'a> Flattener<'a> {
 
     pub(super) fn for_loop(&mut self, walk: &'a Walk, body: &'a Block, span: Span) -> Flow<()> {
         if self.is_in_loop() {
-            return self.give_up(span, "it has a loop in a loop");
+            return self.give_up(span, NESTED);
         }
         let (rounds, counter, element) = self.head(walk, span)?;
         let (id, locals) = (self.graph.new_loop(), &self.frame().function.locals);
@@ -102,6 +112,8 @@ impl<'a> Flattener<'a> {
         let mut found = Loop {
             id,
             rounds,
+            guard: self.path.guard,
+            span,
             counter,
             element,
             carried: Vec::new(),

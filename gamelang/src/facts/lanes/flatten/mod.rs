@@ -25,6 +25,10 @@ use crate::source::Span;
 const MOST_STEPS: usize = 1500;
 const DEEPEST: usize = 48;
 
+/// What it pays for comes next, and may make a better reason.
+const PAYS_FOR_MEMORY: &str = "it builds or copies values many times over";
+const ASKS: &str = "it asks about input, time, chance or another entity";
+
 /// The lanes that must be left to the plain code.
 #[derive(Clone)]
 pub struct Exception {
@@ -218,6 +222,8 @@ impl<'a> Flattener<'a> {
 
     fn except(&mut self, condition: TermId, span: Span, clause: &'static str) {
         if self.graph.truth(condition) != Some(false) {
+            (self.flat.exceptions)
+                .pop_if(|it| (it.condition, it.clause) == (condition, PAYS_FOR_MEMORY));
             self.flat.exceptions.push(Exception {
                 condition,
                 span,
@@ -230,7 +236,7 @@ impl<'a> Flattener<'a> {
     fn descend<T>(&mut self, span: Span, inside: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         self.steps += 1;
         if self.steps > MOST_STEPS || self.depth == DEEPEST {
-            return self.give_up(span, "it is too long");
+            return self.give_up(span, "it is too long or too deeply nested");
         }
         self.depth += 1;
         let result = inside(self);

@@ -1,13 +1,13 @@
 //! Reading and writing places.
 
 use super::value::Value;
-use super::{Flattener, Flow, Slot};
+use super::{ASKS, Flattener, Flow, Slot};
 use crate::facts::lanes::graph::{Op, TermId};
 use crate::program::*;
 use crate::source::Span;
 
 const HOST: &str = "it uses a value of the host's";
-const OTHER_STATE: &str = "it reaches into a state that may not be active";
+const OTHER_STATE: &str = "it reaches into a state or a variant that may not be active";
 
 impl<'a> Flattener<'a> {
     pub(super) fn read(&mut self, place: &'a Place) -> Flow {
@@ -15,10 +15,41 @@ impl<'a> Flattener<'a> {
             return self.outer(place);
         }
         let mut value = self.root(place)?;
-        for step in &place.steps {
-            value = self.step(&value, step, place.span)?;
+        let mut indices = place.steps.iter().filter_map(|step| match step {
+            Step::Index(index) => Some(index),
+            _ => None,
+        });
+        for step in self.active_steps(place) {
+            value = match (step, &value) {
+                (step @ Step::Index(_), &Value::Term(of)) if let Some(index) = indices.next() => {
+                    let element = self.program.step_type(&self.graph[of].ty, &step);
+                    let operands = [of, self.term(index)?];
+                    Value::Term(self.operate(Op::Index, &operands, &element))
+                }
+                (step, _) => self.step(&value, &step, place.span)?,
+            };
         }
         Ok(value)
+    }
+
+    /// Its steps, where a state that may be suspended must be active.
+    fn active_steps(&self, place: &Place) -> Vec<Step> {
+        let (program, mut steps) = (self.program, Vec::new());
+        for (ty, step) in program.typed_steps(&self.frame().function.locals, place) {
+            match (&ty, step) {
+                (Type::Record(id), Step::Kept(variant)) => {
+                    let children = Type::Enum(program.children_of(&ty));
+                    let field =
+                        (program.records[*id].fields.iter()).position(|it| it.ty == children);
+                    steps.extend([
+                        Step::Field(field.expect("it has children")),
+                        Step::Variant(*variant),
+                    ]);
+                }
+                _ => steps.push(step.clone()),
+            }
+        }
+        steps
     }
 
     /// The slot that the place lies in, if it is a local or a borrowed component.
@@ -52,7 +83,7 @@ impl<'a> Flattener<'a> {
     pub(super) fn outer(&mut self, place: &Place) -> Flow {
         let is_plain = !place.has_index() && self.is_storable(&place.ty);
         let Some(rounds) = self.rounds.as_mut().filter(|_| is_plain) else {
-            return self.give_up(place.span, "it reads a collection");
+            return self.give_up(place.span, "it reads a string, a list or a map");
         };
         let term = (self.graph).add(Op::Outer(rounds.outer.len()), &[], &place.ty);
         rounds.outer.push(place.clone());
@@ -111,21 +142,19 @@ impl<'a> Flattener<'a> {
             Op::Unknown(0) if is_there => {
                 Ok((self.graph).add(Op::Unknown(1 + column.0.index()), &[], ty))
             }
-            _ => self.give_up(entity.span, "it looks a component up"),
+            _ => self.give_up(
+                entity.span,
+                "it looks up a component that its query does not list",
+            ),
         }
     }
 
-    fn step(&mut self, from: &Value, step: &'a Step, span: Span) -> Flow {
+    fn step(&mut self, from: &Value, step: &Step, span: Span) -> Flow {
         if let Value::Term(term) = *from {
             let ty = self.graph[term].ty.clone();
             match step {
                 _ if self.program.is_extern(&ty) => return self.give_up(span, HOST),
                 Step::Field(field) => return Ok(Value::Term(self.field_of(term, *field))),
-                Step::Index(index) => {
-                    let operands = [term, self.term(index)?];
-                    let element = self.program.step_type(&ty, step);
-                    return Ok(Value::Term(self.operate(Op::Index, &operands, &element)));
-                }
                 Step::Variant(variant) if !self.assumptions.contains_key(&term) => {
                     let state = self.state_of(term, *variant);
                     self.flat.checks.extend(state);
@@ -141,6 +170,9 @@ impl<'a> Flattener<'a> {
                 Ok(*state)
             }
             (Value::Optional(present, held), Step::Unwrap) => {
+                if self.graph.truth(present) == Some(false) {
+                    return self.give_up(span, "it faults");
+                }
                 let absent = self.graph.not(present);
                 let faults = self.graph.and(self.path.guard, absent);
                 self.except(faults, span, "it faults");
@@ -165,10 +197,12 @@ impl<'a> Flattener<'a> {
 
     pub(super) fn exists(&mut self, place: &'a Place) -> Flow<TermId> {
         if self.rounds.is_some() {
-            return self.give_up(place.span, "it asks the game");
+            return self.give_up(place.span, ASKS);
         }
-        let is_field = |step: &&Step| matches!(step, Step::Field(_));
-        let last = place.steps.len() - place.steps.iter().rev().take_while(is_field).count();
+        let (steps, is_field) = (self.active_steps(place), |it: &&Step| {
+            matches!(it, Step::Field(_))
+        });
+        let last = steps.len() - steps.iter().rev().take_while(is_field).count();
         let mut all = self.graph.boolean(true);
         // What is looked up from here on cannot fault. If it fails, the plain code answers.
         if let Root::Component {
@@ -183,7 +217,7 @@ impl<'a> Flattener<'a> {
             return Ok(self.operate(Op::Has(column), &[handle], &Type::Boolean));
         }
         let mut value = self.root(place)?;
-        for (position, step) in place.steps[..last].iter().enumerate() {
+        for (position, step) in steps[..last].iter().enumerate() {
             let passes = match (step, self.open(&value)) {
                 (Step::Field(_), _) => Some(all),
                 (Step::Unwrap, Value::Optional(present, _)) => Some(present),
@@ -198,6 +232,12 @@ impl<'a> Flattener<'a> {
                 break;
             }
             value = self.step(&value, step, place.span)?;
+        }
+        if steps.len() > place.steps.len() {
+            // A state that is not active may still be suspended.
+            let inactive = self.graph.not(all);
+            let unknown = self.graph.and(self.path.guard, inactive);
+            self.except(unknown, place.span, OTHER_STATE);
         }
         Ok(all)
     }
@@ -240,11 +280,12 @@ impl<'a> Flattener<'a> {
 
     pub(super) fn write(&mut self, place: &Place, new: Value) -> Flow<()> {
         let Some(slot) = self.slot_of(place) else {
-            return self.give_up(place.span, "it writes");
+            return self.give_up(place.span, "it changes something");
         };
         let whole = self.path.slots[&slot].clone();
-        let Some(whole) = self.replaced(&whole, &place.steps, new) else {
-            return self.give_up(place.span, "it writes into a collection or an optional");
+        let Some(whole) = self.replaced(&whole, &self.active_steps(place), new) else {
+            let clause = "it writes into a collection, an optional or a switch";
+            return self.give_up(place.span, clause);
         };
         if let (Value::Term(term), Root::Local(local)) = (&whole, &place.root) {
             let function = self.frame().function;

@@ -48,6 +48,7 @@ impl<'a> Flattener<'a> {
                     fields.map(|field| Value::Term(self.field_of(term, field))),
                 ))
             }
+            Type::Optional(held) if self.graph[term].op == Op::Filler => self.null(held),
             Type::Optional(held) => {
                 let present = self.graph.add(Op::IsPresent, &[term], &Type::Boolean);
                 let held = self.graph.add(Op::Unwrap, &[term], held);
@@ -61,6 +62,11 @@ impl<'a> Flattener<'a> {
             }
             _ => value.clone(),
         }
+    }
+
+    pub(super) fn null(&mut self, held: &Type) -> Value {
+        let filler = Value::Term(self.graph.add(Op::Filler, &[], held));
+        Value::Optional(self.graph.boolean(false), Box::new(filler))
     }
 
     pub(super) fn field_of(&mut self, of: TermId, field: usize) -> TermId {
