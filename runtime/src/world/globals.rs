@@ -135,6 +135,7 @@ impl Globals {
         entry
     }
 
+    #[cold]
     #[inline(never)]
     fn look_up(&self, world: &World, entry: &GlobalEntry) -> Option<NonNull<u8>> {
         let value = world.get_resource_by_id(entry.id)?.as_ptr();
@@ -143,6 +144,7 @@ impl Globals {
         NonNull::new(value)
     }
 
+    #[cold]
     #[inline(never)]
     fn look_up_to_write(&self, world: &mut World, entry: &GlobalEntry) -> Option<NonNull<u8>> {
         let value = world

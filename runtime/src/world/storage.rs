@@ -24,6 +24,8 @@ pub struct Storage {
     pub(crate) registry: Registry,
     /// Two for each component: its current values, and its previous ones.
     pub(crate) columns: Vec<Column>,
+    /// An index copies one of them.
+    pub(crate) has_copies: bool,
     pub(crate) globals: Globals,
     pub(crate) indexes: Indexes,
     /// The filter that all of the game's entities pass.
@@ -57,6 +59,7 @@ impl Storage {
             world_id: world.id(),
             registry: Registry::new(world, guest, watches_despawns),
             columns: Vec::new(),
+            has_copies: false,
             globals: Globals::default(),
             indexes: Indexes::new(world),
             everyone: Filter(0),
@@ -137,6 +140,7 @@ impl Storage {
 
     /// From now on the filter's index hears of writes to the column.
     pub(crate) fn copy_for(&mut self, column: usize, filter: Filter) {
+        self.has_copies = true;
         let filters = &mut self.columns[column].copied_for;
         if !filters.contains(&filter) {
             filters.push(filter);

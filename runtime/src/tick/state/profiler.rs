@@ -97,6 +97,7 @@ impl Times {
         Some((last, now - since))
     }
 
+    #[cold]
     #[inline(never)]
     fn switch(&mut self, unit: Option<Unit>) {
         match self.start_lap(unit) {

@@ -44,6 +44,7 @@ impl RunMeter {
         &self.1
     }
 
+    #[cold]
     #[inline(never)]
     fn renew(&mut self, budget: u32, tick: i32, turns: usize) {
         let meter = Budget::new(budget, tick).for_run(turns);
@@ -72,8 +73,10 @@ impl<W> Scheduler<W> {
     /// Once one pass waits, those after it must too, for their prints and faults to stay in order.
     #[inline]
     pub(crate) fn wants_in_batch(&self, units: &Units, unit: Unit) -> bool {
-        self.thread_policy.is_watching()
-            && (!self.batch.is_empty() || self.thread_policy.times(units[unit].cost))
+        self.thread_policy.is_watching() && {
+            std::hint::cold_path();
+            !self.batch.is_empty() || self.thread_policy.times(units[unit].cost)
+        }
     }
 
     /// Takes over the host's choices. The units are other ones now, so the profile starts afresh.

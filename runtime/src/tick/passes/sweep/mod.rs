@@ -117,10 +117,13 @@ impl<P: Program> Context<'_, P> {
             // SAFETY: We have exclusive access to the world, and the plan is that of these loops.
             unsafe { take_blocks(loops, &mut block, 0..table.entities().len()) };
         }
-        for column in plan.written(chosen) {
-            match lends {
-                true => (state.storage).take_back(Loan::Column(column, Use::Write), None),
-                false => state.storage.note_write(column, None),
+        if lends {
+            for column in plan.written(chosen) {
+                (state.storage).take_back(Loan::Column(column, Use::Write), None);
+            }
+        } else if state.storage.has_copies {
+            for column in plan.written(chosen) {
+                state.storage.note_write(column, None);
             }
         }
         if !outbox.is_empty() {
