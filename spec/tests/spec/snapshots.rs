@@ -193,3 +193,30 @@ fn restores_among_random_changes_keep_every_promise() {
         }
     }
 }
+
+#[test]
+fn bevy_tells_of_each_of_many_that_go_and_observers_hear_in_spawn_order() {
+    #[derive(Resource, Default)]
+    struct Heard(Vec<Entity>);
+
+    for is_observed in [false, true] {
+        let mut game = after(0);
+        let snapshot = game.snapshot();
+        checksums(&mut game, 150);
+        let bees = living(&mut game).into_iter();
+        let ids = Vec::from_iter(bees.filter_map(|it| game.entity(it)));
+        assert!(ids.len() > 32);
+        let world = game.world_mut();
+        world.init_resource::<Heard>();
+        if is_observed {
+            let hear = |it: On<Remove, Position>, mut heard: ResMut<Heard>| heard.0.push(it.entity);
+            world.add_observer(hear);
+        }
+        game.restore(&snapshot);
+        let removed = Vec::from_iter(game.world().removed::<Position>());
+        assert!(ids.iter().all(|it| removed.contains(it)));
+        if is_observed {
+            assert_eq!(game.world().resource::<Heard>().0, ids);
+        }
+    }
+}
