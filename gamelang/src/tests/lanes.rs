@@ -88,7 +88,7 @@ for i in 0..4 { for j in 0..4 { body.x += 1 } } | it has a loop in a loop
 for w in Rules.weights { if w > body.x { break } } | it has a loop that can end early, or a long branch in a loop
 for _, price in Rules.prices { body.x += price } | it walks a map
 if body.x > 0 { for w in Rules.weights { body.x += sin(body.x * w) } } | only some turns run its loop
-body.n = query(Worth).map(it => it.worth).len() | it works on a string, a list or a map
+body.n = query(Worth).map(it => it.worth).len() | it uses a method with a rule, in place of a `for`
 let none: Pair? = null; body.x = none!.a | it faults"
         .lines()
     {
@@ -101,6 +101,14 @@ let none: Pair? = null; body.x = none!.a | it faults"
     assert_eq!(
         light[1],
         "not lanes, because it has too little arithmetic to gain"
+    );
+    let seldom = "entity system act(Worth) { if worth < 0 { raise Ping to self } }";
+    assert_eq!(
+        rows_from("plan ", seldom)[1],
+        format!(
+            "{}, outside the branch in which it raises an event",
+            light[1]
+        )
     );
 }
 

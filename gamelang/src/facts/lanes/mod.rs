@@ -253,7 +253,10 @@ impl Planner<'_> {
             return Groups::Plain(Reason::new(found.span, "only some turns run its loop"));
         }
         let reason = match flat.exceptions.last().filter(|_| flat.stores.is_empty()) {
-            Some(exception) => Reason::new(exception.span, exception.clause),
+            Some(last) => {
+                let clause = format!("{TOO_LIGHT}, outside the branch in which {}", last.clause);
+                Reason::new(last.span, &clause)
+            }
             None => Reason::new(self.span, TOO_LIGHT),
         };
         let is_grouped = !self.assumptions.is_empty();

@@ -90,8 +90,11 @@ impl<'a> Flattener<'a> {
             }
             (ExprKind::CallHost { .. }, _) => "it calls the host",
             (ExprKind::Spawn(_), _) => "it spawns",
-            (ExprKind::Query(_, Some(_)), _) => "it makes a list of a `near`",
-            (ExprKind::Query(..), _) => "it makes a list of a query",
+            (ExprKind::Query(_, Some(_)), _) => {
+                "it makes a list of a `near`, in place of a `for` over it"
+            }
+            (ExprKind::Rule(_), _) => "it uses a method with a rule, in place of a `for`",
+            (ExprKind::Query(..), _) => "it makes a list of a query, in place of a `for` over it",
             (_, Type::Enum(_)) => "it makes or copies an enum that has fields",
             _ => COLLECTION,
         }
