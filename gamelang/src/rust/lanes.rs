@@ -11,7 +11,7 @@ use super::instances::Instance;
 use super::loops::MOST_GATHERED;
 use super::names::{Case, Names, Scope, identifier};
 use super::print::Printer;
-use super::types::tuple;
+use super::types::{row_tuple, tuple};
 use crate::facts::lanes::{Graph, Groups, Lanes, Search};
 use crate::facts::{Effect, Facts};
 use crate::program::*;
@@ -180,7 +180,7 @@ impl Generator<'_> {
             let ty = self.resource_type(*resource);
             quote!(gl::Res<#ty>)
         });
-        let row = tuple(columns.chain(resources).collect());
+        let row = row_tuple(columns.chain(resources).collect());
         match self.facts.functions[self.program.passes[id].function].has(&Effect::Spend) {
             true => quote!(gl::Metered<#row>),
             false => row,

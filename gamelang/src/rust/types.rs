@@ -174,3 +174,14 @@ pub(super) fn tuple(items: Vec<TokenStream>) -> TokenStream {
         _ => tuple(items.chunks(LONGEST).map(Vec::from).map(tuple).collect()),
     }
 }
+
+pub(super) const LONGEST_FLAT_ROW: usize = 7;
+
+/// A pass's loans, nested as `run!` nests them: those so far become the first of a new tuple.
+pub(super) fn row_tuple(items: Vec<TokenStream>) -> TokenStream {
+    let groups = items.chunks(LONGEST_FLAT_ROW);
+    let nested = groups.fold(None, |so_far: Option<TokenStream>, group| {
+        Some(tuple(so_far.into_iter().chain(group.to_vec()).collect()))
+    });
+    nested.unwrap_or(quote!(()))
+}

@@ -113,6 +113,21 @@ let none: Pair? = null; body.x = none!.a | it faults"
 }
 
 #[test]
+fn a_loop_may_compare_enums_and_names_what_vectors_cannot_do() {
+    let system = |code: &str| {
+        let text = format!(
+            "enum Side {{ Red, Blue }}; component Team(Side)
+entity system act(Team, mut Position) {{ for it in query(Team, Worth) {{
+if it.team == team {{ position.x += {code} }}
+}} }}"
+        );
+        rows_from("plan ", &text)
+    };
+    assert_eq!(system("sin(position.y * it.worth)")[0], "lanes");
+    assert!(system("exp(position.y * it.worth)")[2].starts_with("game.gl:3: if it.team"));
+}
+
+#[test]
 fn each_state_has_a_plan_of_its_own() {
     let machine = "machine component Mind(mut Position) {
 default state Drift { update { position.x += sin(position.y) + cos(elapsed) } }

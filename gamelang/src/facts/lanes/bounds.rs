@@ -12,7 +12,7 @@ pub(super) fn is_computable(graph: &Graph, term: TermId) -> bool {
         let (op, traits) = (graph[term].op, graph.traits(term));
         if traits.varies && seen.insert(term) {
             if !traits.is_vector
-                && !matches!(op, Op::Own(_) | Op::Field(_) | Op::Is(_) | Op::Compare(_))
+                && !matches!(op, Op::Own(_) | Op::Field(_) | Op::Is(_) | Op::Ordinal)
             {
                 return false;
             }

@@ -61,6 +61,8 @@ pub enum Op {
     /// From a wrapping enum to this variant's record.
     State(usize),
     Is(usize),
+    /// The position of a plain enum's variant, which vectors can compare.
+    Ordinal,
     Index,
     /// From a `Boolean` and a value to an optional, and back.
     Wrap,
@@ -373,7 +375,7 @@ impl Graph {
         let is_chance = matches!(term.op, Compare(_)) && self[term.operands[0]].op == Draw;
         let is_foldable = match term.op {
             Int(_) | Float(_) | Boolean(_) | Variant(_) | Filler | Field(_) | Compare(_) => true,
-            LargestSquare => true,
+            LargestSquare | Ordinal => true,
             Constant(_) => fits(&term.ty),
             _ => overload.is_some_and(|it| {
                 let is_short = it.builtin.row().lanes.is_some_and(|it| !it.has_slow_path);

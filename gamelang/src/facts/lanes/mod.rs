@@ -27,8 +27,6 @@ use crate::source::Span;
 
 /// As many as the runtime has lists for.
 const MOST_GROUPS: usize = 32;
-/// The runtime nests longer tuples of loans.
-const MOST_LOANS: usize = 7;
 /// A test that this many instructions depend on is worth a group.
 const WORTH_A_GROUP: u32 = 24;
 /// All lanes may go through so many rounds, whether they need them or not.
@@ -174,15 +172,6 @@ impl Facts {
         );
         let mut row = Vec::from_iter(effects.own_columns());
         row.retain(|column| program.filters[filter].all.contains(&column.0));
-        if row.len() + effects.resources().len() > MOST_LOANS {
-            let reason = Reason::new(span, "it uses too many components and resources");
-            let (graph, groups) = (Graph::default(), Groups::Plain(reason));
-            return Some(Lanes {
-                graph,
-                groups,
-                search: None,
-            });
-        }
         let mut planner = Planner {
             program,
             facts: self,

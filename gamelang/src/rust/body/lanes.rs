@@ -14,7 +14,7 @@ use crate::facts::lanes::{
 use crate::program::*;
 use crate::rust::Generator;
 use crate::rust::instances::Instance;
-use crate::rust::types::tuple;
+use crate::rust::types::{LONGEST_FLAT_ROW, row_tuple, tuple};
 use crate::source::Span;
 
 impl<'a> Body<'a> {
@@ -368,12 +368,15 @@ impl<'a> Body<'a> {
         let columns = turn.row.iter().map(|it| it.0);
         let mut names = self.columns(terms, columns, used, Form::Reference, Op::Own);
         let total = turn.row.len() + turn.resources.len();
+        if total > LONGEST_FLAT_ROW {
+            names.resize(total, quote!(_));
+            return row_tuple(names);
+        }
         while names.pop_if(|it| it.to_string() == "_").is_some() {}
         match (total, names.len()) {
             (_, 0) => quote!(_),
-            (1, _) => quote!(#(#names)*),
             (_, named) if named < total => quote!((#(#names,)* ..)),
-            _ => quote!((#(#names),*)),
+            _ => row_tuple(names),
         }
     }
 

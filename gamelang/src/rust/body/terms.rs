@@ -251,6 +251,7 @@ impl Body<'_> {
             }
             (Op::MayBeWithin, _, [vector, limit]) => quote!(vector::may_be_within(#vector, #limit)),
             (Op::LargestSquare, _, [radius]) => quote!(gl::largest_square(#radius)),
+            (Op::Ordinal, _, [variant]) => quote!((#variant as i32)),
             (Op::Slot, _, [entity]) => quote!(gl::slot(#entity)),
             (Op::Apply(_), ..) => return self.application(terms, id, values, in_vectors),
             (op, ..) => unreachable!("the code around it gives a {op:?} its name"),

@@ -139,6 +139,10 @@ impl<'a> Flattener<'a> {
         match operator.builtin() {
             Some(builtin) => self.apply(builtin, &operands, &expr.ty, expr.span),
             None if self.is_leaf(&left.ty) => {
+                let operands = operands.map(|term| match left.ty {
+                    Type::Enum(_) => self.graph.add(Op::Ordinal, &[term], &Type::Int),
+                    _ => term,
+                });
                 Ok(self.operate(Op::Compare(operator), &operands, &Type::Boolean))
             }
             None => self.give_up(

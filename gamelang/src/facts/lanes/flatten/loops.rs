@@ -143,9 +143,9 @@ impl<'a> Flattener<'a> {
         }
         let conditions = self.flat.exceptions.iter().map(|it| it.condition);
         let roots = (found.carried.iter().map(|it| it.next)).chain(self.flat.checks.clone());
-        if !self.is_arithmetic(roots.chain(conditions).collect(), id) {
+        if let Some(term) = self.scalar_in_loop(roots.chain(conditions).collect(), id) {
             self.flat = before;
-            return self.give_up(span, NOT_ARITHMETIC);
+            return self.give_up(*self.spans.get(&term).unwrap_or(&span), NOT_ARITHMETIC);
         }
         self.path.slots = (outside.keys())
             .map(|slot| (*slot, self.results(&entry[slot], &found)))
@@ -257,18 +257,20 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    /// Whether vector instructions can compute all that differs between both lanes and rounds.
-    fn is_arithmetic(&self, mut pending: Vec<TermId>, id: LoopId) -> bool {
+    /// A term that differs between both lanes and rounds, and that vectors cannot compute.
+    fn scalar_in_loop(&self, mut pending: Vec<TermId>, id: LoopId) -> Option<TermId> {
         let mut seen = std::collections::HashSet::new();
         while let Some(term) = pending.pop() {
             let traits = self.graph.traits(term);
             if traits.varies && traits.round == Some(id) && seen.insert(term) {
                 if !traits.is_vector {
-                    return false;
+                    // A field has no line of its own, but what it is taken from has.
+                    let mut cone = self.graph.cone(&[term]).into_iter().rev();
+                    return cone.find(|it| self.spans.contains_key(it)).or(Some(term));
                 }
                 pending.extend(self.graph.inputs(term, true));
             }
         }
-        true
+        None
     }
 }

@@ -117,6 +117,9 @@ pub(super) struct Flattener<'a> {
     open_state: Option<TermId>,
     steps: usize,
     depth: usize,
+    /// Of the code at hand, and of each operation.
+    span: Span,
+    spans: HashMap<TermId, Span>,
 }
 
 impl<'a> Flattener<'a> {
@@ -148,6 +151,8 @@ impl<'a> Flattener<'a> {
             open_state: None,
             steps: 0,
             depth: 0,
+            span: program.functions[function].header.span,
+            spans: HashMap::new(),
         }
     }
 
@@ -238,9 +243,11 @@ impl<'a> Flattener<'a> {
         if self.steps > MOST_STEPS || self.depth == DEEPEST {
             return self.give_up(span, "it is too long or too deeply nested");
         }
+        let outer = std::mem::replace(&mut self.span, span);
         self.depth += 1;
         let result = inside(self);
         self.depth -= 1;
+        self.span = outer;
         result
     }
 
@@ -256,6 +263,7 @@ impl<'a> Flattener<'a> {
             self.flat.checks.push(term);
         }
         self.flat.work.push((term, self.path.outermost));
+        self.spans.insert(term, self.span);
         term
     }
 }
