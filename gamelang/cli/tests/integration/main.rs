@@ -177,8 +177,8 @@ system sound { beep() }"#;
         r#""hit\nby {}" with s"#,
         "Log.last = s",
         "  a.gl:6\n",
-        " = 1.5\n",
-        "self[Body].mass = w",
+        "self[Body].mass = 1.5\n",
+        " = self[Body].mass\n",
         "self[Body].trail[w",
     ] {
         assert!(listing.contains(part), "{part} is not in\n{listing}");
