@@ -21,7 +21,7 @@ pub(super) const WIDTH: usize = 8;
 /// The arrays would compete for the same lines of the cache if their length were a power of two.
 const STRIDE: usize = 272;
 
-const _: () = assert!(BLOCK + WIDTH <= STRIDE);
+const _: () = assert!(BLOCK + WIDTH <= 256 && 256 <= STRIDE);
 
 #[repr(align(64))]
 pub(super) struct Words {

@@ -406,7 +406,9 @@ impl<'a, K: Kernels, W> Lanes<'a, K, W> {
 
     #[inline(always)]
     fn in_vectors(&mut self, zero: u32, stage: impl Fn(&Lane<'_>)) {
-        for position in 0..self.rows.len().min(BLOCK).next_multiple_of(WIDTH) {
+        // From a mask rustc always sees that no index is too high. Where it does not, it takes the
+        // last vector's lanes one by one.
+        for position in 0..(self.rows.len() + WIDTH - 1) & (256 - WIDTH) {
             let mut lane = Lane::new(self.words, position, EntityId::NONE, 0);
             lane.zero = zero;
             stage(&lane);
