@@ -224,7 +224,9 @@ fn best_samples(set_ups: &[SetUp]) -> Vec<Duration> {
     let mut best = vec![Duration::MAX; samplers.len()];
     for round in within(BUDGET / SET_UPS as u32, ROUNDS) {
         for turn in 0..samplers.len() {
-            let variant = (round + turn) % samplers.len();
+            // Whoever follows a peer in another process finds the core cold, so the way turns too.
+            let step = [turn, samplers.len() - turn][round % 2];
+            let variant = (round + step) % samplers.len();
             best[variant] = best[variant].min(samplers[variant]());
         }
     }
