@@ -51,6 +51,11 @@ fn main() -> io::Result<()> {
     }
     names.extend(compile_samples(&out)?);
     names.sort();
+    // An optimised build of all takes long. Tests outside `run` need `saving`.
+    println!("cargo::rerun-if-env-changed=GAMELANG_CASES");
+    if let Ok(chosen) = env::var("GAMELANG_CASES") {
+        names.retain(|name| name == "saving" || chosen.split(',').any(|it| it == name));
+    }
     fs::write(
         out.join("cases.rs"),
         format!("cases!({});\n", names.join(", ")),
