@@ -165,7 +165,7 @@ pub fn random(low: i32, high: i32, draws: i32) -> f32 {
     random::unit(random::draw_in_turn(key, draws as u32))
 }
 
-/// [`InLane::FILLER`].
+/// What stands in for a value that is never used.
 #[inline(always)]
 pub const fn filler<T: InLane>() -> T {
     T::FILLER

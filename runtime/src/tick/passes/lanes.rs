@@ -46,7 +46,7 @@ pub trait Kernels: Sized + 'static {
     const KERNELS: u32 = 0;
     /// No turn pays more from the budget than the one kernel does.
     const SPENDS_ALIKE: bool = false;
-    /// Its kernels search, and need the rows in the order of a [`Crowd`].
+    /// Its kernels search, and need the rows in the order of their tiles.
     const IS_TILED: bool = false;
 
     /// Calls [`Lanes::group`], or gives nothing if all must take the plain turn.
