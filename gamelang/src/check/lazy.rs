@@ -21,6 +21,8 @@ pub(super) enum Lazy<Source, Value> {
 pub(super) struct OnDemand<'a> {
     /// One for each written constant, whose value goes into the program.
     pub constants: Vec<Lazy<&'a tree::Constant, ()>>,
+    /// The written functions, whose bodies go into the program.
+    pub functions: HashMap<FunctionId, Lazy<&'a tree::Function, ()>>,
     /// The type that each wrapper wraps.
     pub wrappers: HashMap<RecordId, Lazy<&'a tree::Type, Type>>,
     /// How many declarations are waiting for the one that is being checked.

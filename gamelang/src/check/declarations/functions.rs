@@ -51,7 +51,27 @@ pub(super) fn define_extern<'a>(
     checker.program.externs[id].parameters = checker.slots.of(Owner::Extern(id)).to_vec();
 }
 
-pub(super) fn check(checker: &mut Checker, id: FunctionId, written: &tree::Function) {
+impl Checker<'_> {
+    /// Checks the body of a function that is needed `at` this place, unless that has been done.
+    /// Gives false if the program does not hold the body yet, because this call comes from within
+    /// its own check. A call in code needs only the signature, so recursion does not lead here.
+    pub(in crate::check) fn require_function(&mut self, id: FunctionId, at: Span) -> bool {
+        match self.on_demand.functions.get_mut(&id).map(Lazy::start) {
+            None | Some(Lazy::Done(())) => {}
+            Some(Lazy::Running) => return false,
+            Some(Lazy::Waiting(written)) => {
+                let checked = self.on_demand(at, |checker| check(checker, id, written));
+                if checked.is_none() {
+                    self.program.functions[id].body = build::giving(invalid(at));
+                }
+                self.on_demand.functions.insert(id, Lazy::Done(()));
+            }
+        }
+        true
+    }
+}
+
+fn check(checker: &mut Checker, id: FunctionId, written: &tree::Function) {
     checker.settle_defaults(Owner::Function(id));
     let mut body = Body::new(checker, CodeKind::Function);
     body.context.result = body.checker.program.functions[id].result.clone();

@@ -88,6 +88,7 @@ fn define_types<'a>(
     for &(id, written) in &found.functions {
         let result = functions::define_signature(checker, Owner::Function(id), &written.signature);
         checker.program.functions[id].result = result;
+        (checker.on_demand.functions).insert(id, Lazy::Waiting(written));
     }
     for &(id, written) in &found.externs {
         functions::define_extern(checker, id, written);
@@ -126,7 +127,7 @@ fn check_code(checker: &mut Checker, found: &Declarations) {
     }
     super::input::check(checker, &found.actions, &found.contexts);
     for &(id, written) in &found.functions {
-        functions::check(checker, id, written);
+        checker.require_function(id, written.signature.name.span);
     }
     for (id, written, groups) in &found.archetypes {
         archetypes::check(checker, *id, written, groups);
