@@ -115,7 +115,7 @@ pub mod __private {
         pub use std::sync::LazyLock;
 
         pub use gamelang_builtins::schema::Period;
-        pub use gamelang_builtins::{guess, input, maths};
+        pub use gamelang_builtins::{guess, input, maths, strings};
 
         pub use crate::host::TestCommands as _;
         pub use crate::tick::{

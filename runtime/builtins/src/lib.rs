@@ -27,6 +27,7 @@ mod numeric;
 pub mod random;
 mod retention;
 pub mod schema;
+pub mod strings;
 pub mod table;
 pub mod terms;
 pub mod text;

@@ -181,6 +181,14 @@ impl<T: Clone> List<T> {
         Ok(self[check_slice(start, end, self.count())?].into())
     }
 
+    /// `list.swap(i, j)`.
+    #[inline]
+    pub fn swap_at(&mut self, i: i32, j: i32) -> Result<(), Cause> {
+        let (i, j) = (self.position(i, self.len())?, self.position(j, self.len())?);
+        self.make_mut().swap(i, j);
+        Ok(())
+    }
+
     /// `list.reverse()`.
     pub fn reverse(&mut self) {
         if self.len() > 1 {

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
-use gamelang_builtins::Cause;
+use gamelang_builtins::{Cause, strings};
 use triomphe::Arc;
 
 use super::{List, check_length, check_slice, to_int};
@@ -129,6 +129,45 @@ impl Text {
         Ok(pieces)
     }
 
+    /// `text.indexOf(part)`, in characters.
+    pub fn index_of(&self, part: &str) -> Option<i32> {
+        Some(to_int(self[..self.find(part)?].chars().count()))
+    }
+
+    /// `text.trim()`.
+    pub fn trimmed(&self) -> Self {
+        strings::trim(self).into()
+    }
+
+    /// `text.upper()`.
+    pub fn upper(&self) -> Result<Self, Cause> {
+        Self::of_pieces([&*strings::upper(self)], "")
+    }
+
+    /// `text.lower()`.
+    pub fn lower(&self) -> Result<Self, Cause> {
+        Self::of_pieces([&*strings::lower(self)], "")
+    }
+
+    /// `text.replace(old, new)`. An empty `old` is found before each character, and at the end.
+    pub fn replaced(&self, old: &str, new: &str) -> Result<Self, Cause> {
+        Self::of_pieces(self.split(old), new)
+    }
+
+    /// It gives up as soon as the result is too long.
+    fn of_pieces<'a>(
+        pieces: impl IntoIterator<Item = &'a str>,
+        separator: &str,
+    ) -> Result<Self, Cause> {
+        let (mut out, mut gap) = (Bounded::default(), "");
+        for piece in pieces {
+            (out.write_str(gap).and_then(|()| out.write_str(piece)))
+                .map_err(|_| Cause::TooLarge)?;
+            gap = separator;
+        }
+        Ok(Self::counted(out.text, out.characters))
+    }
+
     fn counted(text: String, characters: usize) -> Self {
         if text.is_empty() {
             return Self::new();
@@ -140,6 +179,14 @@ impl Text {
             storage: Storage::Shared(Arc::new(buffer)),
             characters,
         }
+    }
+}
+
+#[doc(hidden)]
+impl List<Text> {
+    /// `list.join(separator)`.
+    pub fn joined(&self, separator: &str) -> Result<Text, Cause> {
+        Text::of_pieces(self.iter().map(Text::as_str), separator)
     }
 }
 
@@ -200,6 +247,7 @@ const ASCII: &str = {
 };
 
 /// A writer that fails where a string would pass the limit.
+#[derive(Default)]
 struct Bounded {
     text: String,
     characters: usize,

@@ -37,6 +37,10 @@ impl Meter<'_> {
                     self.pay_for_copy(&mut operands[0])
                 }
                 Some(Work::Build(each)) => self.pay_by_length(expr, Account::Steps, each),
+                Some(Work::Transform(each)) => {
+                    self.pay_by_length(&mut operands[0], Account::Steps, each);
+                    self.pay_for_copy(expr);
+                }
                 Some(Work::Copy) => self.pay_for_copy(expr),
                 _ => {}
             },

@@ -59,6 +59,12 @@ pub fn divide(a: i32, b: i32) -> Result<i32, Cause> {
     a.checked_div(b).ok_or_else(|| overflow(-i64::from(a)))
 }
 
+/// `a / b`, rounded down; a fault where that one is.
+#[inline]
+pub fn floor_div(a: i32, b: i32) -> Result<i32, Cause> {
+    Ok(divide(a, b)? - i32::from(a % b != 0 && (a < 0) != (b < 0)))
+}
+
 /// `a % b`, with the sign of `a`; a fault if `b` is zero.
 #[inline]
 pub fn remainder(a: i32, b: i32) -> Result<i32, Cause> {

@@ -63,6 +63,8 @@ pub enum Work {
     Copy,
     /// Makes each element of its result.
     Build(u32),
+    /// Works through its receiver's elements, and copies them to its result.
+    Transform(u32),
     /// Moves all of its receiver's elements.
     Rearrange(u32),
     /// Moves those from the position in its first argument on.

@@ -59,6 +59,8 @@ Sign = function("sign").lanes(4),
 Wrap = function("wrap").lanes(4),
     const fn(i: Int, n: Int) -> Int { maths::wrap_int(i, n)? },
     const fn(i: Float, n: Float) -> Float { maths::wrap(i, n)? };
+/// `a / b`, rounded down and not toward zero. A fault if `b` is zero.
+FloorDiv = function("floorDiv"), const fn(a: Int, b: Int) -> Int { maths::floor_div(a, b)? };
 /// The low 32 bits of `a + b`, which never overflows.
 WrappingAdd = function("wrappingAdd").lanes(1),
     const fn(a: Int, b: Int) -> Int { a.wrapping_add(b) };
@@ -211,8 +213,29 @@ Contains = method("contains").work(Work::Search),
 /// Whether the string begins with `prefix`.
 StartsWith = method("startsWith"),
     fn(text: &String, prefix: &str) -> Boolean { text.starts_with(prefix) };
-/// The first position that holds the value, or `null`.
+/// Whether the string ends with `suffix`.
+EndsWith = method("endsWith"), fn(text: &String, suffix: &str) -> Boolean { text.ends_with(suffix) };
+/// The whole number that the string spells, or `null`.
+ToInt = method("toInt").work(Work::Search),
+    fn(text: &str) -> Option<Int> { strings::to_int(text) };
+/// The finite number that the string spells, or `null`.
+ToFloat = method("toFloat").work(Work::Search),
+    fn(text: &str) -> Option<Float> { strings::to_float(text) };
+/// The string without white space at its ends.
+Trim = method("trim").work(Work::Transform(1)), fn(text: &String) -> String { text.trimmed() };
+/// The string in capitals.
+Upper = method("upper").work(Work::Transform(4)), fn(text: &String) -> String { text.upper()? };
+/// The string in small letters.
+Lower = method("lower").work(Work::Transform(4)), fn(text: &String) -> String { text.lower()? };
+/// The string with `new` in place of each `old`.
+Replace = method("replace").work(Work::Transform(4)),
+    fn(text: &String, old: &str, new: &str) -> String { text.replaced(old, new)? };
+/// The elements as one string, with `separator` between them.
+Join = method("join").work(Work::Transform(8)),
+    fn(list: List<String>, separator: &str) -> String { list.joined(separator)? };
+/// The first position of the value in the list, or of the part in the string, or else `null`.
 IndexOf = method("indexOf").work(Work::Search),
+    fn(text: &String, part: &str) -> Option<Int> { text.index_of(part) },
     fn(list: &List<T>, value: &T) -> Option<Int> { list.index_of(value) };
 /// The first element, or `null`.
 First = method("first"), fn(list: &List<T>) -> Option<T> { list.first().cloned() };
@@ -222,6 +245,8 @@ Last = method("last"), fn(list: &List<T>) -> Option<T> { list.last().cloned() };
 Slice = method("slice").work(Work::Copy),
     fn(text: &String, start: Int, end: Int) -> String { text.slice(start, end)? },
     fn(list: &List<T>, start: Int, end: Int) -> List<T> { list.slice(start, end)? };
+/// Exchanges two elements. A fault unless both are there.
+Swap = method("swap"), fn(list: &mut List<T>, i: Int, j: Int) { list.swap_at(i, j)? };
 /// Reverses the list in place.
 Reverse = method("reverse").work(Work::Rearrange(1)), fn(list: &mut List<T>) { list.reverse() };
 /// Sorts the list in place, lowest first. Equal elements keep their order.
