@@ -1,14 +1,22 @@
 //! A program's text, and places in it.
 
+mod library;
+
+use std::collections::BTreeMap;
+
 pub use gamelang_builtins::encoding::{DecodeError, decode};
+pub(crate) use library::BUILT_IN;
+pub use library::{LibraryId, Origin, Request, library_name};
 
 /// The most bytes of text in one file. A longer one is an error.
 pub const MAX_FILE_SIZE: usize = 4 << 20;
 
-/// The files of one program, in program order.
+/// The files of one program, in program order, and those of its libraries.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     files: Vec<File>,
+    libraries: Vec<library::Library>,
+    links: BTreeMap<(FileId, Request), Result<LibraryId, String>>,
 }
 
 /// One file of a [`Sources`]. Files compare in the order in which they were added.
@@ -34,37 +42,46 @@ impl Sources {
 
     /// Appends a file. `name` is its path relative to the program's folder, with `/` between the parts.
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>) -> FileId {
-        let text = text.into();
-        let after_line_ends = text.match_indices('\n').map(|(offset, _)| offset + 1);
-        let line_starts = std::iter::once(0).chain(after_line_ends).collect();
-        let block_starts = text.as_bytes().chunks(BLOCK).scan(0, |count, block| {
-            *count += characters(block);
-            Some(*count)
-        });
-        let block_starts = std::iter::once(0).chain(block_starts).collect();
-        let id = FileId(self.files.len() as u32);
-        self.files.push(File {
-            name: name.into(),
-            text,
-            line_starts,
-            block_starts,
-        });
-        id
+        self.add_to(LibraryId::PROGRAM, name, text)
     }
 
-    /// The files, in program order.
+    /// Appends a file of a library. No other file has its name.
+    pub fn add_to(
+        &mut self,
+        library: LibraryId,
+        name: impl Into<String>,
+        text: impl Into<String>,
+    ) -> FileId {
+        (self.files).push(File::new(name.into(), text.into(), library));
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    /// Gives a file another text.
+    pub(crate) fn rewrite(&mut self, file: FileId, text: String) {
+        let file = &mut self.files[file.index()];
+        *file = File::new(std::mem::take(&mut file.name), text, file.library);
+    }
+
+    fn file(&self, file: FileId) -> &File {
+        match file.built_in_index() {
+            Some(index) => library::built_in_file(index),
+            None => &self.files[file.index()],
+        }
+    }
+
+    /// The files that have been added, in that order.
     pub fn files(&self) -> impl ExactSizeIterator<Item = FileId> + use<> {
         (0..self.files.len() as u32).map(FileId)
     }
 
     /// The file's path, relative to the program's folder.
     pub fn name(&self, file: FileId) -> &str {
-        &self.files[file.index()].name
+        &self.file(file).name
     }
 
     /// The file's whole text.
     pub fn text(&self, file: FileId) -> &str {
-        &self.files[file.index()].text
+        &self.file(file).text
     }
 
     /// The text that the span covers.
@@ -74,20 +91,20 @@ impl Sources {
 
     /// The line on which the span starts, counted from 1.
     pub fn line(&self, span: Span) -> u32 {
-        let starts = &self.files[span.file.index()].line_starts;
+        let starts = &self.file(span.file).line_starts;
         starts.partition_point(|&start| start <= span.start as usize) as u32
     }
 
     /// The column at which the span starts, counted in characters from 1.
     pub fn column(&self, span: Span) -> u32 {
         let start = self.line_start(span.file, self.line(span));
-        let file = &self.files[span.file.index()];
+        let file = self.file(span.file);
         (file.characters_before(span.start as usize) - file.characters_before(start)) as u32 + 1
     }
 
     /// The offset at which a line starts, or the text's length for a line past the last.
     pub(crate) fn line_start(&self, file: FileId, line: u32) -> usize {
-        let file = &self.files[file.index()];
+        let file = self.file(file);
         let start = file.line_starts.get(line as usize - 1);
         start.copied().unwrap_or(file.text.len())
     }
@@ -137,6 +154,7 @@ impl Span {
 struct File {
     name: String,
     text: String,
+    library: LibraryId,
     line_starts: Vec<usize>,
     /// The characters before each [`BLOCK`] of bytes, so that a column is quick to find on a long line.
     block_starts: Vec<usize>,
@@ -145,6 +163,23 @@ struct File {
 const BLOCK: usize = 256;
 
 impl File {
+    fn new(name: String, text: String, library: LibraryId) -> Self {
+        let after_line_ends = text.match_indices('\n').map(|(offset, _)| offset + 1);
+        let line_starts = std::iter::once(0).chain(after_line_ends).collect();
+        let block_starts = text.as_bytes().chunks(BLOCK).scan(0, |count, block| {
+            *count += characters(block);
+            Some(*count)
+        });
+        let block_starts = std::iter::once(0).chain(block_starts).collect();
+        Self {
+            name,
+            text,
+            library,
+            line_starts,
+            block_starts,
+        }
+    }
+
     fn characters_before(&self, offset: usize) -> usize {
         let rest = &self.text.as_bytes()[offset - offset % BLOCK..offset];
         self.block_starts[offset / BLOCK] + characters(rest)

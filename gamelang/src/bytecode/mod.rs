@@ -96,7 +96,9 @@ impl Compiler<'_> {
         self.module.schema = stored.schema;
         self.module.settings = program.settings;
         self.module.is_traced = program.is_traced;
-        self.module.files = sources.files().map(|it| sources.name(it).into()).collect();
+        let built_in = crate::source::LibraryId::built_in().filter_map(|it| it.1.built_in_file());
+        let files = sources.files().chain(built_in);
+        self.module.files = files.map(|it| sources.name(it).into()).collect();
 
         self.module.input = program.input.table.clone();
         self.module.contexts = (program.input.conditions.iter())
@@ -271,7 +273,9 @@ impl Compiler<'_> {
 
     fn line(&self, span: Span) -> Line {
         Line {
-            file: span.file.index() as u32,
+            file: (span.file.built_in_index())
+                .map_or(span.file.index(), |it| self.sources.files().len() + it)
+                as u32,
             number: self.sources.line(span),
         }
     }

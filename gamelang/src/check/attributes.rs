@@ -58,6 +58,7 @@ fn read(
 ) -> Header {
     let mut header = Header::new(&name.text, name.span);
     (header.docs, header.is_transient) = (written.docs.clone(), has_flag(written, "transient"));
+    header.is_public = written.public.is_some();
     for attribute in &written.attributes {
         match attribute.name.text.as_str() {
             flag @ ("previous" | "transient") => check_flag(attribute, flags.contains(&flag), sink),

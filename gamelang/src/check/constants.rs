@@ -33,7 +33,8 @@ impl Checker<'_> {
                 _ => "",
             };
             let words = text.split(|c| !unicode_ident::is_xid_continue(c));
-            words.filter_map(|word| match self.symbols.lookup(word)? {
+            let at = self.program.constants[id].header.span;
+            words.filter_map(move |word| match self.symbols.lookup_at(word, at)? {
                 Symbol::Constant(id) => Some(id),
                 _ => None,
             })

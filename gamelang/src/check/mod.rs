@@ -11,6 +11,7 @@ mod declarations;
 mod defaults;
 mod input;
 mod lazy;
+mod libraries;
 mod limits;
 mod lint;
 mod machines;
@@ -54,6 +55,10 @@ pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>)
         checker.lints.warn_of_unused_locals(&mut sink);
     }
     attributes::check_marked(&tree.marked, &mut sink);
+    let libraries = checker.symbols.libraries.order.iter();
+    for file in libraries.filter_map(|it| it.built_in_file()) {
+        attributes::check_marked(&crate::syntax::built_in(file).0.marked, &mut sink);
+    }
     (program, sink.finish())
 }
 
@@ -87,7 +92,7 @@ impl<'a> Checker<'a> {
             sources,
             program: Default::default(),
             diagnostics: Default::default(),
-            symbols: Default::default(),
+            symbols: symbols::SymbolTable::new(sources),
             slots: Default::default(),
             archetypes: Default::default(),
             trait_fields: Default::default(),

@@ -16,5 +16,5 @@ pub(super) use super::symbols::Symbol;
 pub(super) use super::{Checker, attributes, build, lint, machines};
 pub(super) use crate::diagnostic::{Code, Diagnostic};
 pub(super) use crate::program::checked::*;
-pub(super) use crate::source::{Sources, Span};
+pub(super) use crate::source::{LibraryId, Sources, Span};
 pub(super) use crate::syntax::tree::{self, Expression, ExpressionKind, Name};

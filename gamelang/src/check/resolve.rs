@@ -17,7 +17,7 @@ impl<'a> Checker<'a> {
         let text = &name.text;
         let is_vowel = wanted.starts_with(['a', 'e', 'i', 'o', 'u']);
         let article = if is_vowel { "an" } else { "a" };
-        let diagnostic = match self.symbols.entry(text) {
+        let diagnostic = match self.symbols.entry(name) {
             Some((Symbol::Invalid, _)) => return None,
             Some((symbol, declared)) => {
                 if let Some(found) = pick(self, symbol) {
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
             self.report(diagnostic.meant(self.program.path_name(state)));
             return None;
         }
-        let candidates = self.candidates(|symbol| pick(self, symbol).is_some());
+        let candidates = self.candidates(name.span, |symbol| pick(self, symbol).is_some());
         self.report(diagnostic.did_you_mean(text, candidates));
         None
     }
@@ -112,7 +112,7 @@ impl<'a> Checker<'a> {
                 let message = format!("`{owner}` has no variant `{name}`");
                 let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message)
                     .help(format!("only a switch has variants: write plain `{owner}`"));
-                let mut variants = self.candidates(is_variant);
+                let mut variants = self.candidates(name.span, is_variant);
                 variants.sort_unstable();
                 self.report(error.one_of(&name.text, &variants));
                 return None;
@@ -136,20 +136,22 @@ impl<'a> Checker<'a> {
         if let Some(state) = self.program.part_state(outer) {
             return self.states.child(state, name).map(Part::State);
         }
-        match self.symbols.lookup(name)? {
-            Symbol::Variant(switch, variant) if outer == Part::Component(switch) => {
-                Some(Part::Variant(switch, variant))
-            }
+        let Part::Component(switch) = outer else {
+            return None;
+        };
+        let library = (self.symbols).library(self.program.components[switch].header.span);
+        match self.symbols.symbols.declared_in(library, name)?.0 {
+            Symbol::Variant(id, variant) if id == switch => Some(Part::Variant(switch, variant)),
             _ => None,
         }
     }
 
-    /// The names of the declarations that `keep` picks, to suggest one of.
-    pub fn candidates(&self, keep: impl Fn(Symbol) -> bool) -> Vec<&'a str> {
+    /// The names of the declarations that `keep` picks, to suggest one of at `at`.
+    pub fn candidates(&self, at: Span, keep: impl Fn(Symbol) -> bool) -> Vec<&'a str> {
         if !self.can_afford_suggestions() {
             return Vec::new();
         }
-        let kept = self.symbols.entries().filter(|(_, entry)| keep(entry.0));
+        let kept = self.symbols.entries(at).filter(|(_, entry)| keep(entry.0));
         kept.map(|(name, _)| name).collect()
     }
 
@@ -162,8 +164,7 @@ impl<'a> Checker<'a> {
 
     /// Each search for a near miss reads all names, so only the first mistakes get one.
     pub fn can_afford_suggestions(&self) -> bool {
-        let names = (self.symbols.entries().len()).max(self.symbols.systems().len());
-        self.diagnostics.count() * names < 100_000
+        self.diagnostics.count() * self.symbols.size() < 100_000
     }
 
     /// The kind of declaration, with its article.

@@ -1,5 +1,8 @@
 //! What the names at the top of a program stand for.
 
+use std::collections::BTreeMap;
+
+use super::libraries::{Import, Libraries};
 use super::prelude::*;
 use super::types::built_in_types;
 
@@ -31,71 +34,209 @@ pub(super) enum Symbol {
 /// A symbol, with the place of its name if the program declares it.
 pub(super) type Entry = (Symbol, Option<Span>);
 
+/// A system, with the place of its name. One that could not be read has no unit.
+pub(super) type SystemEntry = (Option<UnitId>, Span);
+
 /// Every name that is not local to a piece of code. Nothing else maps such a name to its meaning,
 /// so a rule about which names are visible belongs here.
-#[derive(Default)]
+///
+/// What a name means depends on the library in whose file it is written.
 pub(super) struct SymbolTable<'a> {
-    symbols: HashMap<&'a str, Entry>,
-    /// Systems have a namespace of their own. One that could not be read has no unit.
-    systems: HashMap<&'a str, Option<UnitId>>,
+    sources: &'a Sources,
+    pub libraries: Libraries<'a>,
+    pub symbols: Table<'a, Entry>,
+    /// Systems have a namespace of their own.
+    pub systems: Table<'a, SystemEntry>,
+    /// What a name means where nothing else has it.
+    fallbacks: HashMap<&'a str, Symbol>,
     /// Those of each extern record.
     methods: HashMap<RecordId, HashMap<&'a str, ExternId>>,
 }
 
+/// For each library, what its names mean and whether they are public.
+pub(super) struct Table<'a, T>(BTreeMap<LibraryId, HashMap<&'a str, (T, bool)>>);
+
+impl<'a, T: Copy> Table<'a, T> {
+    /// What the library declares under this name.
+    pub fn declared_in(&self, library: LibraryId, name: &str) -> Option<T> {
+        Some(self.0.get(&library)?.get(name)?.0)
+    }
+
+    pub fn public_in(&self, library: LibraryId, name: &str) -> Option<T> {
+        let (meaning, is_public) = self.0.get(&library)?.get(name)?;
+        is_public.then_some(*meaning)
+    }
+
+    fn names_in(&self, library: LibraryId) -> impl Iterator<Item = &'a str> {
+        let names = self.0.get(&library).into_iter();
+        names.flat_map(HashMap::keys).copied()
+    }
+
+    fn of(&mut self, library: LibraryId) -> &mut HashMap<&'a str, (T, bool)> {
+        self.0.entry(library).or_default()
+    }
+
+    fn len(&self) -> usize {
+        self.0.values().map(HashMap::len).sum()
+    }
+}
+
 impl<'a> SymbolTable<'a> {
+    pub fn new(sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            libraries: Default::default(),
+            symbols: Table(Default::default()),
+            systems: Table(Default::default()),
+            fallbacks: Default::default(),
+            methods: Default::default(),
+        }
+    }
+
+    /// The library in which this is written.
+    pub fn library(&self, at: Span) -> LibraryId {
+        self.sources.library(at.file)
+    }
+
     /// Makes `name` stand for the symbol, and gives false if it is taken.
-    pub fn declare(&mut self, name: &'a Name, symbol: Symbol, sink: &mut Diagnostics) -> bool {
+    pub fn declare(
+        &mut self,
+        name: &'a Name,
+        symbol: Symbol,
+        is_public: bool,
+        sink: &mut Diagnostics,
+    ) -> bool {
         if built_in_types().any(|it| it == name.text) {
             let message = format!("`{name}` is a built-in type");
             sink.emit(Code::RESERVED_NAME, name.span, message)
                 .help("choose another name");
             return false;
         }
-        if let Some((taken, Some(first))) = self.symbols.get_mut(name.text.as_str()) {
+        let own = self.symbols.of(self.sources.library(name.span.file));
+        if let Some(((taken, Some(first)), was_public)) = own.get_mut(name.text.as_str()) {
             // A use could mean either of the two.
-            *taken = Symbol::Invalid;
+            (*taken, *was_public) = (Symbol::Invalid, true);
             sink.report(duplicate(name, *first));
             return false;
         }
-        self.symbols.insert(&name.text, (symbol, Some(name.span)));
+        own.insert(&name.text, ((symbol, Some(name.span)), is_public));
         true
     }
 
-    /// Gives a name a meaning, unless the program has declared it.
-    pub fn declare_fallback(&mut self, name: &'a str, symbol: Symbol) {
-        self.symbols.entry(name).or_insert((symbol, None));
+    /// Makes a declared name public.
+    pub fn publish(&mut self, name: &Name) {
+        let own = self.symbols.of(self.library(name.span));
+        if let Some((_, is_public)) = own.get_mut(name.text.as_str()) {
+            *is_public = true;
+        }
     }
 
-    pub fn declare_system(&mut self, name: &'a str, unit: Option<UnitId>) {
-        self.systems.entry(name).or_insert(unit);
+    /// Notes a name whose declaration could not be read.
+    pub fn declare_unreadable(&mut self, name: &'a Name) {
+        let own = self.symbols.of(self.library(name.span));
+        (own.entry(&name.text)).or_insert(((Symbol::Invalid, None), true));
+        self.declare_system(name, None, true);
+    }
+
+    /// Gives a name a meaning wherever no declaration has it.
+    pub fn declare_fallback(&mut self, name: &'a str, symbol: Symbol) {
+        self.fallbacks.insert(name, symbol);
+    }
+
+    pub fn declare_system(&mut self, name: &'a Name, unit: Option<UnitId>, is_public: bool) {
+        let own = self.systems.of(self.library(name.span));
+        (own.entry(&name.text)).or_insert(((unit, name.span), is_public));
     }
 
     pub fn declare_method(&mut self, record: RecordId, name: &'a str, id: ExternId) {
         self.methods.entry(record).or_default().insert(name, id);
     }
 
-    pub fn entry(&self, name: &str) -> Option<Entry> {
-        self.symbols.get(name).copied()
+    /// What the name means in the library that it is written in. `health::Damage` has no such meaning.
+    pub fn own(&self, name: &Name) -> Option<Entry> {
+        (self.symbols).declared_in(self.library(name.span), &name.text)
     }
 
-    pub fn lookup(&self, name: &str) -> Option<Symbol> {
-        self.entry(name).map(|(symbol, _)| symbol)
+    /// The public meanings of a word in the libraries that are used at `at`, in the order of the
+    /// `use`s. `health::Damage` has at most one.
+    pub fn imported<T: Copy>(
+        &self,
+        table: &Table<'a, T>,
+        word: &str,
+        at: Span,
+    ) -> Vec<(&Import<'a>, T)> {
+        let (qualifier, word) = tree::split_name(word);
+        let mut found: Vec<(&Import, T)> = Vec::new();
+        for import in self.libraries.imports(self.library(at)) {
+            if qualifier.is_none_or(|it| it == import.name)
+                && let Some(meaning) = table.public_in(import.library, word)
+                && found.iter().all(|it| it.0.library != import.library)
+            {
+                found.push((import, meaning));
+            }
+        }
+        found
     }
 
-    pub fn system(&self, name: &str) -> Option<Option<UnitId>> {
-        self.systems.get(name).copied()
+    /// A name that several libraries give has no meaning.
+    fn meaning<T: Copy>(&self, table: &Table<'a, T>, word: &str, at: Span) -> Option<T> {
+        let own = table.declared_in(self.library(at), word);
+        own.or_else(|| match self.imported(table, word, at)[..] {
+            [] => table.public_in(LibraryId::PRELUDE, word),
+            [(_, only)] => Some(only),
+            _ => None,
+        })
+    }
+
+    /// What a word would mean if it were written at `at`.
+    pub fn entry_at(&self, word: &str, at: Span) -> Option<Entry> {
+        let fallback = || Some((*self.fallbacks.get(word)?, None));
+        self.meaning(&self.symbols, word, at).or_else(fallback)
+    }
+
+    pub fn lookup_at(&self, word: &str, at: Span) -> Option<Symbol> {
+        self.entry_at(word, at).map(|(symbol, _)| symbol)
+    }
+
+    pub fn entry(&self, name: &Name) -> Option<Entry> {
+        self.entry_at(&name.text, name.span)
+    }
+
+    pub fn lookup(&self, name: &Name) -> Option<Symbol> {
+        self.lookup_at(&name.text, name.span)
+    }
+
+    pub fn system(&self, word: &str, at: Span) -> Option<Option<UnitId>> {
+        self.meaning(&self.systems, word, at).map(|(unit, _)| unit)
     }
 
     pub fn method(&self, record: RecordId, name: &str) -> Option<ExternId> {
         self.methods.get(&record)?.get(name).copied()
     }
 
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = (&'a str, Entry)> {
-        self.symbols.iter().map(|(name, entry)| (*name, *entry))
+    /// All that can be named at `at` without `::`.
+    pub fn entries(&self, at: Span) -> impl Iterator<Item = (&'a str, Entry)> {
+        let mut names = self.names(&self.symbols, at);
+        names.extend(self.fallbacks.keys());
+        (names.into_iter()).filter_map(move |name| Some((name, self.entry_at(name, at)?)))
     }
 
-    pub fn systems(&self) -> impl ExactSizeIterator<Item = (&'a str, Option<UnitId>)> {
-        self.systems.iter().map(|(name, unit)| (*name, *unit))
+    /// The same for systems.
+    pub fn systems(&self, at: Span) -> impl Iterator<Item = (&'a str, Option<UnitId>)> {
+        let names = self.names(&self.systems, at).into_iter();
+        names.filter_map(move |name| Some((name, self.system(name, at)?)))
+    }
+
+    fn names<T: Copy>(&self, table: &Table<'a, T>, at: Span) -> HashSet<&'a str> {
+        let own = self.library(at);
+        let used = self.libraries.imports(own).iter().map(|it| it.library);
+        let libraries = used.chain([own, LibraryId::PRELUDE]);
+        libraries.flat_map(|it| table.names_in(it)).collect()
+    }
+
+    /// How many names the larger namespace has.
+    pub fn size(&self) -> usize {
+        self.symbols.len().max(self.systems.len())
     }
 
     pub fn methods(&self, record: RecordId) -> impl Iterator<Item = ExternId> {

@@ -59,9 +59,7 @@ impl Checker<'_> {
             TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
             TypeKind::Named { path, arguments } => match &path.segments[..] {
                 [name] => self.named_type(name, arguments, written.span),
-                [first, ..] if self.symbols.lookup(&first.text) == Some(Symbol::Invalid) => {
-                    Type::Invalid
-                }
+                [first, ..] if self.symbols.lookup(first) == Some(Symbol::Invalid) => Type::Invalid,
                 _ => {
                     let message = format!("`{}` is not a type", self.sources.slice(path.span));
                     let help = "a type has one name: write that of the enum, the switch or the machine type";
@@ -152,7 +150,7 @@ impl Checker<'_> {
 
     fn declared_type(&mut self, name: &Name) -> Type {
         let text = &name.text;
-        let error = match self.symbols.lookup(text) {
+        let error = match self.symbols.lookup(name) {
             Some(symbol) => match self.symbol_type(symbol) {
                 Some(Type::Record(record)) => return self.value_type(record, name.span),
                 Some(ty) => return ty,
@@ -189,7 +187,8 @@ impl Checker<'_> {
                     None => {
                         let error =
                             error.help(format!("declare it, as in `struct {text} {{ … }}`"));
-                        let declared = self.candidates(|symbol| self.symbol_type(symbol).is_some());
+                        let declared =
+                            self.candidates(name.span, |symbol| self.symbol_type(symbol).is_some());
                         error.did_you_mean(text, declared.into_iter().chain(built_in_types()))
                     }
                 }

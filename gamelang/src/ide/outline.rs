@@ -106,7 +106,8 @@ impl Outline<'_> {
                 (Kind::Test, Inside::Code(&it.body))
             }
             Is::Group(it) => return it.declarations.iter().for_each(|it| self.declaration(it)),
-            Is::Settings(_) | Is::Implementation(_) | Is::Context(_) | Is::Invalid { .. } => return,
+            Is::Use(_) | Is::Settings(_) | Is::Implementation(_) | Is::Context(_) => return,
+            Is::Invalid { .. } => return,
         };
         let Some(name) = &name else { return };
         self.is_in_extern = matches!(declaration.kind, Is::Extern(_));

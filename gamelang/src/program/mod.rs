@@ -117,6 +117,8 @@ pub struct Header {
     pub span: Span,
     /// The lines of the `///` comment, without the slashes.
     pub docs: Vec<String>,
+    /// Marked `pub`.
+    pub is_public: bool,
     /// Marked `@transient`.
     pub is_transient: bool,
     /// The compiler made this up, so a name that the user wrote wins any clash with it.

@@ -119,7 +119,9 @@ impl Generator<'_> {
 
     /// `FILE, line`, as the runtime takes a place.
     pub(super) fn source_place(&self, span: Span) -> TokenStream {
-        let file = &self.names.files[span.file.index()];
+        let name = self.sources.name(span.file);
+        let file =
+            (self.names.files.get(span.file.index())).map_or(quote!(#name), |it| quote!(#it));
         let line = Literal::u32_unsuffixed(self.sources.line(span));
         quote!(#file, #line)
     }

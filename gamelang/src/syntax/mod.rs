@@ -23,8 +23,10 @@ pub mod tree;
 #[cfg(test)]
 mod tests;
 
+use std::sync::OnceLock;
+
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{MAX_FILE_SIZE, Sources, Span};
+use crate::source::{BUILT_IN, FileId, MAX_FILE_SIZE, Sources, Span};
 use report::Report;
 use tree::{Declaration, DeclarationKind, Tree};
 
@@ -40,9 +42,30 @@ pub const MAX_EXPRESSION_DEPTH: usize = 1024;
 /// Reads a program. There is always a tree: what could not be read stands in it as an `Invalid`
 /// node, for which the list has an error. The errors are in the order of their places.
 pub fn parse(sources: &Sources) -> (Tree, Vec<Diagnostic>) {
+    parse_files(sources, sources.files())
+}
+
+/// The same for a built-in library's file, which is read once.
+pub fn built_in(file: FileId) -> &'static (Tree, Vec<Diagnostic>) {
+    static PARSED: [OnceLock<(Tree, Vec<Diagnostic>)>; BUILT_IN.len()] =
+        [const { OnceLock::new() }; _];
+    let index = file.built_in_index().expect("the file is built in");
+    PARSED[index].get_or_init(|| parse_files(&Sources::new(), [file]))
+}
+
+/// Whether a declaration could have this name.
+pub fn is_name(text: &str) -> bool {
+    let is_word = text.chars().all(unicode_ident::is_xid_continue);
+    is_word && errors_in(&format!("const {text} = 0")).is_empty()
+}
+
+fn parse_files(
+    sources: &Sources,
+    files: impl IntoIterator<Item = FileId>,
+) -> (Tree, Vec<Diagnostic>) {
     let mut tree = Tree::default();
     let mut diagnostics = Vec::new();
-    for file in sources.files() {
+    for file in files {
         let mut report = Report::new(file);
         parse_file(sources.text(file), &mut tree, &mut report);
         diagnostics.extend(report.finish());

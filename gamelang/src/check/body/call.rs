@@ -44,7 +44,7 @@ impl Body<'_, '_> {
     pub(super) fn call_name(&mut self, call: CallSite, hint: Option<&Type>) -> Expr {
         let name = call.name;
         notes::value(self, name, hint);
-        match self.checker.symbols.lookup(&name.text) {
+        match self.checker.symbols.lookup(name) {
             _ if self.scopes.get(&name.text).is_some() => self.report_local_call(name),
             _ if let Some((id, variant)) = self.expected_variant(name, hint) => {
                 return self.variant(id, variant, call);
@@ -83,7 +83,7 @@ impl Body<'_, '_> {
         if matches!(self.name(name, None), Operand::Place(it) if it.place.ty == Type::Invalid) {
             return;
         }
-        let hides = self.checker.symbols.lookup(&name.text).is_some()
+        let hides = self.checker.symbols.lookup(name).is_some()
             || super::builtin::names().any(|known| known == name.text);
         let help = match hides {
             true => "it hides what else has this name, so rename it",

@@ -109,7 +109,7 @@ impl Body<'_, '_> {
             return None;
         };
         path.push((first, arguments));
-        let Symbol::Machine(machine) = self.checker.symbols.lookup(&first.text)? else {
+        let Symbol::Machine(machine) = self.checker.symbols.lookup(first)? else {
             return None;
         };
         if self.checker.program.machines[machine].kind != MachineKind::Value

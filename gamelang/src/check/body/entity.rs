@@ -45,7 +45,7 @@ impl Body<'_, '_> {
     /// One item of an archetype, a `spawn` or an `add`, and the part that it gives the entity.
     pub fn attachment(&mut self, construction: &tree::Construction) -> Option<(Attachment, Part)> {
         let segments = &construction.segments;
-        let symbol = self.checker.symbols.lookup(&segments[0].name.text);
+        let symbol = self.checker.symbols.lookup(&segments[0].name);
         if let Some(symbol @ Symbol::Machine(machine)) = symbol
             && let Some(component) = self.checker.program.symbol_component(symbol)
         {

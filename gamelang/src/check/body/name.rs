@@ -25,7 +25,7 @@ impl Body<'_, '_> {
             let call = CallSite::new(name, &[], span);
             return self.variant(id, variant, call).into();
         }
-        if let Some(symbol) = self.checker.symbols.lookup(&name.text) {
+        if let Some(symbol) = self.checker.symbols.lookup(name) {
             return self.declared(symbol, name, hint);
         }
         if let Some(builtin) = Builtin::named(Kind::Value, &name.text) {
@@ -44,10 +44,10 @@ impl Body<'_, '_> {
 
     /// Whether this is `Bee` or `Boss(2)`, which may be a variant of the enum that is expected.
     pub(super) fn needs_hint(&self, expression: &Expression) -> bool {
-        let ExpressionKind::Name(Name { text, .. }) = &split_call(expression).0.kind else {
+        let ExpressionKind::Name(name @ Name { text, .. }) = &split_call(expression).0.kind else {
             return false;
         };
-        match self.checker.symbols.lookup(text) {
+        match self.checker.symbols.lookup(name) {
             _ if self.scopes.get(text).is_some() => false,
             Some(Symbol::Component(_) | Symbol::Variant(..) | Symbol::Trait(_)) => true,
             Some(symbol) => matches!(symbol, Symbol::Struct(_) | Symbol::Event(_)),

@@ -118,7 +118,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
     fn note_tested_name(&mut self, name: &Name) {
         let text = &name.text;
         self.body.usage.tested.insert(text.clone(), name.span);
-        let symbol = self.body.checker.symbols.lookup(text);
+        let symbol = self.body.checker.symbols.lookup(name);
         if self.body.scopes.get(text).is_some() || matches!(symbol, Some(Symbol::Constant(_))) {
             let message = format!("this fits any value, and does not compare it with `{text}`");
             let help = format!(
@@ -165,7 +165,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
         span: Span,
     ) -> Option<Pattern> {
         let name = path.last();
-        let symbol = self.body.checker.symbols.lookup(&path.segments[0].text);
+        let symbol = self.body.checker.symbols.lookup(&path.segments[0]);
         if let Some(state) = self.program().state_of(ty) {
             if let Some(found) = machines::state_pattern(self.body.checker, state, path) {
                 let owner = self.program().state_owner(found.state);

@@ -114,7 +114,7 @@ fn define_parts(checker: &mut Checker, id: ArchetypeId, written: &tree::Archetyp
         .filter(|parts| checker.copies.spend(parts.len(), written.name.span, sink));
     let mut all = [inherited.unwrap_or_default(), &[tag(id)]].concat();
     for tree::Construction { segments, .. } in &written.components {
-        let symbol = checker.symbols.lookup(&segments[0].name.text);
+        let symbol = checker.symbols.lookup(&segments[0].name);
         let Some(first) = symbol.and_then(|it| program.symbol_part(it)) else {
             is_partial = true;
             continue;

@@ -103,18 +103,21 @@ fn resolve_unit(checker: &mut Checker, name: &Name) -> Option<UnitId> {
         search.systems();
         search.declarations(|symbol| machine_unit(symbol).is_some());
     });
-    match (checker.symbols.system(text), checker.symbols.lookup(text)) {
+    match (
+        checker.symbols.system(text, name.span),
+        checker.symbols.lookup(name),
+    ) {
         (Some(system), _) => return system,
         (None, Some(Symbol::Invalid)) => return None,
         (None, Some(symbol)) if machine_unit(symbol).is_some() => return machine_unit(symbol),
         _ => {}
     }
-    let mut known = checker.candidates(|symbol| machine_unit(symbol).is_some());
+    let mut known = checker.candidates(name.span, |symbol| machine_unit(symbol).is_some());
     if checker.can_afford_suggestions() {
-        known.extend(checker.symbols.systems().map(|(name, _)| name));
+        known.extend(checker.symbols.systems(name.span).map(|(name, _)| name));
     }
     let message = format!("there is no system named `{text}`");
-    let help = match checker.symbols.lookup(text).map(|it| checker.describe(it)) {
+    let help = match checker.symbols.lookup(name).map(|it| checker.describe(it)) {
         Some(kind) => format!("`{text}` is {kind}; name a system or a machine that steps"),
         None => format!("declare `system {text} {{ … }}`, or take it out of the clause"),
     };

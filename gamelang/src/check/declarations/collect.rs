@@ -3,6 +3,7 @@
 use super::{Declarations, Groups, Role};
 use crate::check::input::Actions;
 use crate::check::lazy::OnDemand;
+use crate::check::libraries::Libraries;
 use crate::check::prelude::*;
 use crate::check::rust_path;
 use crate::check::slots::Slots;
@@ -30,11 +31,12 @@ struct Seen<'a> {
     tests: HashMap<&'a str, Span>,
     /// The extern component or resource that first named each Rust type.
     host_storage: HashMap<String, &'a Name>,
-    /// For each kind of name, since Rust keeps the kinds apart.
-    namespaces: HashMap<&'static str, Namespace<'a>>,
+    /// For each library and kind of name, since Rust keeps those apart.
+    namespaces: HashMap<(LibraryId, &'static str), Namespace<'a>>,
 }
 
 pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> Declarations<'a> {
+    checker.symbols.libraries = Libraries::link(checker.sources, tree, &mut checker.diagnostics);
     let mut collector = Collector {
         program: &mut checker.program,
         sink: &mut checker.diagnostics,
@@ -46,19 +48,22 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
         found: Declarations::default(),
         seen: Seen::default(),
     };
-    for declaration in &tree.declarations {
-        collector.declaration(declaration, &Vec::new());
+    for library in collector.symbols.libraries.order.clone() {
+        collector.library(library);
     }
     for (header, written, groups) in std::mem::take(&mut collector.seen.archetypes) {
-        let namesake = collector.symbols.lookup(&written.name.text);
+        let namesake = collector.symbols.own(&written.name).map(|it| it.0);
         let tag = namesake.and_then(|it| collector.program.symbol_component(it));
         let tag = (tag.filter(|tag| checker.archetypes.of(*tag).is_none())).unwrap_or_else(|| {
             let record = collector.record(&header, &Contents::Unit, Role::Component);
             let tag = collector.component(&header, Type::Record(record), false);
-            collector.name(&written.name, Symbol::Component(tag));
+            collector.name(&written.name, Symbol::Component(tag), false);
             checker.archetypes.bare_tags.insert(tag);
             tag
         });
+        if header.is_public {
+            collector.symbols.publish(&written.name);
+        }
         let id = collector.program.archetypes.push(Archetype {
             header,
             locals: Default::default(),
@@ -76,8 +81,7 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
     }
     let Collector { found, seen, .. } = collector;
     for name in seen.unreadable {
-        (checker.symbols).declare_fallback(&name.text, Symbol::Invalid);
-        checker.symbols.declare_system(&name.text, None);
+        checker.symbols.declare_unreadable(name);
     }
     let direction = checker.actions.declare_direction(&mut checker.program);
     checker.symbols.declare_fallback("Direction", direction);
@@ -86,11 +90,31 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
 }
 
 impl<'a> Collector<'_, 'a> {
+    fn library(&mut self, library: LibraryId) {
+        let libraries = &self.symbols.libraries;
+        let gated = libraries.uses_of(library).find(|it| !it.states.is_empty());
+        let groups = Vec::from_iter(gated.into_iter().flat_map(|it| &it.states));
+        self.found.groups.extend(&groups);
+        for declaration in libraries.declarations(library).to_vec() {
+            let is_test = matches!(declaration.kind, DeclarationKind::Test(_));
+            if !is_test || library == LibraryId::PROGRAM {
+                self.declaration(declaration, &groups);
+            }
+        }
+    }
+
+    /// Puts the name of its library before the key of a declaration.
+    fn qualify(&self, mut header: Header) -> Header {
+        let library = self.symbols.library(header.span);
+        if library != LibraryId::PROGRAM {
+            let prefix = format!("{}::", self.symbols.libraries.name(library));
+            header.identity.key.insert_str(0, &prefix);
+        }
+        header
+    }
+
     fn declaration(&mut self, declaration: &'a tree::Declaration, groups: &Groups<'a>) {
         let (name, span) = (declaration.kind.name(), declaration.span);
-        if let Some(states) = groups.last() {
-            check_grouping(declaration, states, self.sink);
-        }
         let (text, span) = match (&declaration.kind, name) {
             (DeclarationKind::Invalid { names }, _) => {
                 self.sink.has_unreadable_declarations = true;
@@ -103,6 +127,8 @@ impl<'a> Collector<'_, 'a> {
             (_, None) => (String::new(), span),
         };
         let header = attributes::declaration_header(declaration, &Name { text, span }, self.sink);
+        let header = self.qualify(header);
+        let is_public = header.is_public;
         let Some(name) = name else {
             return self.nameless(declaration, header, groups);
         };
@@ -159,7 +185,7 @@ impl<'a> Collector<'_, 'a> {
                 };
                 let unit = self.unit(header, |code| UnitKind::System(phase, code));
                 self.claim(name, "systems", Case::Snake);
-                self.symbols.declare_system(&name.text, Some(unit));
+                self.symbols.declare_system(name, Some(unit), is_public);
                 return self.found.systems.push((unit, written, groups.clone()));
             }
             DeclarationKind::Archetype(written) => {
@@ -167,7 +193,7 @@ impl<'a> Collector<'_, 'a> {
             }
             _ => return,
         };
-        self.name(name, symbol);
+        self.name(name, symbol, is_public);
     }
 
     fn nameless(
@@ -186,6 +212,7 @@ impl<'a> Collector<'_, 'a> {
                 found.groups.push(&group.states);
                 let groups = [&groups[..], &[&group.states]].concat();
                 for inner in &group.declarations {
+                    check_grouping(inner, &group.states, self.sink);
                     self.declaration(inner, &groups);
                 }
             }
@@ -211,7 +238,7 @@ impl<'a> Collector<'_, 'a> {
     }
 
     /// Makes `name` stand for the symbol, unless it is taken.
-    fn name(&mut self, name: &'a Name, symbol: Symbol) {
+    fn name(&mut self, name: &'a Name, symbol: Symbol, is_public: bool) {
         let (kind, case) = match symbol {
             Symbol::Constant(_) => ("constants", Case::Shouty),
             Symbol::Function(_) | Symbol::ExternFunction(_) => ("functions", Case::Snake),
@@ -219,13 +246,14 @@ impl<'a> Collector<'_, 'a> {
             Symbol::Action(_) => ("actions", Case::Snake),
             _ => ("types", Case::UpperCamel),
         };
-        if self.symbols.declare(name, symbol, self.sink) {
+        if self.symbols.declare(name, symbol, is_public, self.sink) {
             self.claim(name, kind, case);
         }
     }
 
     fn claim(&mut self, name: &'a Name, kind: &'static str, case: Case) {
-        (self.seen.namespaces.entry(kind).or_default()).claim(name, case, self.sink);
+        let key = (self.symbols.library(name.span), kind);
+        (self.seen.namespaces.entry(key).or_default()).claim(name, case, self.sink);
     }
 
     fn record(&mut self, header: &Header, contents: &'a Contents, role: Role) -> RecordId {
@@ -286,13 +314,18 @@ impl<'a> Collector<'_, 'a> {
     fn switch(&mut self, header: Header, written: &'a tree::Enum, keeps_previous: bool) {
         let switch = self.enumeration(header.clone(), written, EnumKind::Wrapping);
         let id = self.component(&header, Type::Enum(switch), keeps_previous);
-        self.name(&written.name, Symbol::Component(id));
+        let is_public = header.is_public;
+        self.name(&written.name, Symbol::Component(id), is_public);
         for (index, variant) in written.variants.iter().enumerate() {
             let header =
                 attributes::header(&variant.header, &variant.name, variant.span, self.sink);
-            let record = self.record(&header, &variant.contents, Role::Component);
+            let of_record = self.qualify(Header {
+                is_public,
+                ..header.clone()
+            });
+            let record = self.record(&of_record, &variant.contents, Role::Component);
             (self.program.enums[switch].variants).push(Variant::wrapping(header, record));
-            self.name(&variant.name, Symbol::Variant(id, index));
+            self.name(&variant.name, Symbol::Variant(id, index), is_public);
         }
     }
 
@@ -383,6 +416,7 @@ fn check_grouping(
     let (what, help) = match &declaration.kind {
         DeclarationKind::Action(_) => ("an action", "move it out, and list it in a `context`"),
         DeclarationKind::Context(_) => ("a context", "nest it in another `context` instead"),
+        DeclarationKind::Use(_) => ("a `use`", "move it out, and write the `in` at its end"),
         DeclarationKind::Test(_) => ("a test", "move it out of the block"),
         DeclarationKind::Settings(_) => ("`settings`", "move it out of the block"),
         DeclarationKind::Extension(_) => ("`extend`", "move it out of the block"),

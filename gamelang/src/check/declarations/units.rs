@@ -165,8 +165,9 @@ impl Parameters {
             };
             if part.is_none() {
                 // The code probably spells the name as it was meant.
-                let known =
-                    checker.candidates(|symbol| checker.program.symbol_part(symbol).is_some());
+                let known = checker.candidates(last.span, |symbol| {
+                    checker.program.symbol_part(symbol).is_some()
+                });
                 bindings.extend(suggest(&last.text, known).map(binding_name).map(binding));
             }
             bindings.push(binding(name));
@@ -205,11 +206,13 @@ pub fn bind_event(
     let record = event.map(|event| program.events[event].record);
     let has_fields = record.is_some_and(|record| !program.records[record].fields.is_empty());
     let ty = record.map_or(Type::Invalid, Type::Record);
-    let bound = binding_name(&name.text);
+    let bound = binding_name(name.plain());
     let referent = Referent::Bound(record.map_or(name.span, |it| program.records[it].header.span));
     if event.is_none() {
         // The code probably spells the name as it was meant.
-        let known = body.checker.candidates(|it| matches!(it, Symbol::Event(_)));
+        let known = body
+            .checker
+            .candidates(name.span, |it| matches!(it, Symbol::Event(_)));
         if let Some(meant) = suggest(&name.text, known).map(binding_name) {
             body.alias(&meant, PlaceExpr::invalid(name.span), referent);
         }

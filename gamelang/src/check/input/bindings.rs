@@ -83,7 +83,7 @@ fn origin(checker: &mut Checker, path: &tree::Path) -> Option<Origin> {
             search.built_in(recording::Kind::Field, ["pressed", "released"])
         });
     }
-    let symbol = checker.symbols.lookup(name);
+    let symbol = checker.symbols.lookup(first);
     let action = symbol.and_then(|symbol| checker.actions.of(symbol));
     let kind = action.map(|action| checker.program.input.table.actions[action].kind);
     let origin = match (action, Input::from_name(name), symbol) {
@@ -94,7 +94,8 @@ fn origin(checker: &mut Checker, path: &tree::Path) -> Option<Origin> {
             let message = format!("there is no input or action named `{name}`");
             let error = Diagnostic::new(Code::UNKNOWN_NAME, first.span, message)
                 .help("inputs have names such as `KEY_A`, `MOUSE_LEFT` and `CONTROLLER_A`");
-            let mut known = checker.candidates(|symbol| checker.actions.of(symbol).is_some());
+            let mut known =
+                checker.candidates(first.span, |symbol| checker.actions.of(symbol).is_some());
             known.extend(Input::ALL.iter().map(|input| input.name()));
             checker.report(error.did_you_mean(name, known));
             return None;

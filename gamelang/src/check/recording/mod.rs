@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         if recording.borrow().cursor.is_some() {
             return self.offer(span, look);
         }
-        let found = Search::run(self, Some(word), look).pop();
+        let found = Search::run(self, Some(word), span, look).pop();
         let mentions = &mut recording.borrow_mut().mentions;
         mentions.extend(found.map(|known| (span, known)));
     }
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
         if let Some(recording) = &self.recording
             && recording.borrow().cursor == Some(span)
         {
-            let found = Search::run(self, None, look);
+            let found = Search::run(self, None, span, look);
             let choices = &mut recording.borrow_mut().choices;
             choices.get_or_insert_default().extend(found);
         }

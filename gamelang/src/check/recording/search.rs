@@ -9,6 +9,8 @@ use crate::check::prelude::*;
 pub(in crate::check) struct Search<'s, 'a> {
     checker: &'s Checker<'a>,
     wanted: Option<&'s str>,
+    /// Where the name stands.
+    at: Span,
     found: Vec<Known>,
 }
 
@@ -16,11 +18,13 @@ impl<'s, 'a> Search<'s, 'a> {
     pub(super) fn run(
         checker: &'s Checker<'a>,
         wanted: Option<&'s str>,
+        at: Span,
         look: impl FnOnce(&mut Self),
     ) -> Vec<Known> {
         let mut search = Self {
             checker,
             wanted,
+            at,
             found: Vec::new(),
         };
         look(&mut search);
@@ -69,8 +73,10 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn declarations(&mut self, keep: impl Fn(Symbol) -> bool) {
         let (symbols, program) = (&self.checker.symbols, &self.checker.program);
         let entries = match self.wanted {
-            Some(name) => Vec::from_iter(symbols.entry(name).map(|entry| (name, entry))),
-            None => symbols.entries().collect(),
+            Some(name) => {
+                Vec::from_iter(symbols.entry_at(name, self.at).map(|entry| (name, entry)))
+            }
+            None => symbols.entries(self.at).collect(),
         };
         for (name, (symbol, span)) in entries {
             let referent = match span {
@@ -92,8 +98,8 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn systems(&mut self) {
         let symbols = &self.checker.symbols;
         let units = match self.wanted {
-            Some(name) => Vec::from_iter(symbols.system(name)),
-            None => symbols.systems().map(|(_, unit)| unit).collect(),
+            Some(name) => Vec::from_iter(symbols.system(name, self.at)),
+            None => symbols.systems(self.at).map(|(_, unit)| unit).collect(),
         };
         for unit in units.into_iter().flatten() {
             self.header(&self.checker.program.units[unit].header);

@@ -125,4 +125,8 @@ codes! {
     TOO_MANY_COPIES = error(631, "code that would have to be written out too many times");
     OVERLAPPING_ARGUMENTS = error(632, "one place for two `mut` parameters of an extern");
     NEEDS_HOST = error(640, "a program that cannot run without its host");
+
+    // Libraries: 0700 to 0749.
+    UNKNOWN_LIBRARY = error(700, "a library that cannot be found or read");
+    INVALID_USE = error(701, "a `use` that does not go with the others");
 }

@@ -56,6 +56,7 @@ impl Builder<'_> {
 
     fn declaration_kind(&mut self, node: &Node) -> DeclarationKind {
         match node.rule() {
+            Rule::import => DeclarationKind::Use(self.import(node)),
             Rule::settings => DeclarationKind::Settings(self.bindings(&node.last())),
             Rule::constant => DeclarationKind::Constant(Constant {
                 name: self.name_in(node),
@@ -94,6 +95,22 @@ impl Builder<'_> {
                 body: self.block(&node.last()),
             }),
             rule => unreachable!("{rule:?} is no declaration"),
+        }
+    }
+
+    fn import(&mut self, node: &Node) -> Use {
+        let (request, span) = match self.optional(node, Rule::plain_string, Self::plain_string) {
+            Some(Text { value, span }) => (Request::Path(value), span),
+            None => {
+                let Name { text, span } = self.name_in(node);
+                (Request::Name(text), span)
+            }
+        };
+        Use {
+            request,
+            span,
+            alias: node.find(Rule::alias).map(|it| self.name_in(&it)),
+            states: self.each(node, Rule::state_set, Self::state_set),
         }
     }
 

@@ -18,7 +18,7 @@ use super::report::Report;
 use super::scan::Scan;
 use super::tree::*;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::Span;
+use crate::source::{Request, Span};
 
 pub(super) fn declarations(
     scan: &Scan,
@@ -143,7 +143,12 @@ impl<'a> Builder<'a> {
             .map(|comment| &self.text(comment.span)["///".len()..])
             .map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned())
             .collect();
-        Header { docs, attributes }
+        let public = node.find(Rule::keyword_pub).map(|it| it.span());
+        Header {
+            docs,
+            attributes,
+            public,
+        }
     }
 
     /// Notes the attributes before a statement or a member.
@@ -212,6 +217,10 @@ impl<'a> Builder<'a> {
 
     fn name_at(&self, span: Span) -> Name {
         let text = match self.text(span) {
+            text if text.contains(':') => {
+                let tokens = self.scan.tokens_in(span).iter();
+                tokens.flat_map(|it| self.text(it.span).nfc()).collect()
+            }
             text if text.is_ascii() => text.to_owned(),
             text => text.nfc().collect(),
         };

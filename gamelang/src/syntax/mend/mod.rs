@@ -47,7 +47,7 @@ pub(crate) fn refine(
     let misread = found.iter().filter(|it| is_misreading(it));
     let misread: HashSet<FileId> = misread.map(|it| it.span.file).collect();
     let mut budget = ALLOWANCE;
-    let mut copy = Sources::new();
+    let mut copy = sources.clone();
     let mut files = Vec::new();
     for file in sources.files() {
         let mut text = sources.text(file).to_owned();
@@ -58,7 +58,7 @@ pub(crate) fn refine(
             let budget = &mut budget;
             mended = mend(&mut text, &mut TrialParser { file, budget });
         }
-        copy.add(sources.name(file), text);
+        copy.rewrite(file, text);
         files.push(mended);
     }
     let is_mended = files.iter().any(|file| !file.fixes.is_empty());
@@ -93,8 +93,21 @@ struct Mended {
 }
 
 impl Mended {
-    /// Moves a diagnostic to the original text. Gives `false` if it is about text that a fix wrote.
+    fn origin(&self, span: Span) -> Span {
+        (self.rounds.iter().rev()).fold(span, |span, round| round.origin(span))
+    }
+
+    /// Moves a diagnostic to the original text, apart from what it relates to in other files.
+    /// Gives `false` if it is about text that a fix wrote.
     fn restore(&self, diagnostic: &mut Diagnostic) -> bool {
+        let file = diagnostic.span.file;
+        for related in diagnostic
+            .related
+            .iter_mut()
+            .filter(|it| it.span.file == file)
+        {
+            related.span = self.origin(related.span);
+        }
         let mut is_original = true;
         for round in self.rounds.iter().rev() {
             is_original &= !round.wrote(diagnostic.span);
@@ -102,9 +115,6 @@ impl Mended {
             diagnostic.fix.take_if(|fix| round.wrote(fix.span));
             if let Some(fix) = &mut diagnostic.fix {
                 fix.span = round.origin(fix.span);
-            }
-            for related in &mut diagnostic.related {
-                related.span = round.origin(related.span);
             }
         }
         is_original
@@ -214,7 +224,12 @@ fn merge(sources: &Sources, files: Vec<Mended>, mut found: Vec<Diagnostic>) -> V
 
     let mut unread = HashSet::new();
     found.retain_mut(|error| {
-        let is_original = files[error.span.file.index()].restore(error);
+        let (file, mending) = (error.span.file, |file: FileId| files.get(file.index()));
+        for related in error.related.iter_mut().filter(|it| it.span.file != file) {
+            related.span =
+                mending(related.span.file).map_or(related.span, |it| it.origin(related.span));
+        }
+        let is_original = mending(file).is_none_or(|it| it.restore(error));
         let place = line(error.span);
         if is_misreading(error) {
             unread.insert(place);
@@ -243,7 +258,8 @@ fn merge(sources: &Sources, files: Vec<Mended>, mut found: Vec<Diagnostic>) -> V
     });
 
     let mut reports: Vec<Report> = sources.files().map(Report::new).collect();
-    let (misread, mut merged): (Vec<_>, Vec<_>) = found.into_iter().partition(is_misreading);
+    let (misread, mut merged): (Vec<_>, Vec<_>) =
+        (found.into_iter()).partition(|it| is_misreading(it) && !it.span.file.is_built_in());
     let fixes = files.into_iter().flat_map(|file| file.fixes);
     let mut blamed = HashSet::new();
     for error in fixes.map(|fix| fix.error).chain(misread) {

@@ -153,7 +153,7 @@ impl<'a> Lexer<'a> {
     fn string(&mut self) {
         let (start, first_token) = (self.offset, self.tokens.len());
         let stops: &[char] = match self.tokens.last() {
-            Some(last) if last.text(self.text) == "test" => &['"', '\n'],
+            Some(last) if matches!(last.text(self.text), "test" | "use") => &['"', '\n'],
             _ => &['"', '\n', '{'],
         };
         let mut open = vec![Inside::Text];

@@ -1,6 +1,7 @@
 //! What may stand at the top of a file.
 
 use super::*;
+use crate::source::Request;
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -12,6 +13,7 @@ pub struct Declaration {
 
 #[derive(Clone, Debug)]
 pub enum DeclarationKind {
+    Use(Use),
     /// `settings { tickRate = 60 }`
     Settings(Vec<Binding>),
     Constant(Constant),
@@ -43,6 +45,17 @@ pub enum DeclarationKind {
         /// A broken `switch component` gives its variants too.
         names: Vec<Name>,
     },
+}
+
+/// `use "../health" as shields in Menu.Gameplay`
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub request: Request,
+    /// That of the request.
+    pub span: Span,
+    pub alias: Option<Name>,
+    /// One for each `in`.
+    pub states: Vec<StateSet>,
 }
 
 /// `name = value`

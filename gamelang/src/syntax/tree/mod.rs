@@ -61,7 +61,7 @@ pub enum CommentKind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Name {
-    /// In Unicode's normal form C.
+    /// In Unicode's normal form C. `health::Damage` is one name.
     pub text: String,
     pub span: Span,
 }
@@ -89,6 +89,8 @@ pub struct Header {
     /// A line each, without the `///` and the one space after it.
     pub docs: Vec<String>,
     pub attributes: Vec<Attribute>,
+    /// The word `pub`.
+    pub public: Option<Span>,
 }
 
 /// `@previous`, `@was("oldName")`, `@allow(name)`
@@ -131,6 +133,20 @@ pub struct Duration {
 pub enum TimeUnit {
     Seconds,
     Ticks,
+}
+
+/// What stands before the `::` of a name, if it has one, and the rest.
+pub fn split_name(text: &str) -> (Option<&str>, &str) {
+    (text.split_once(':')).map_or((None, text), |(library, rest)| {
+        (Some(library), rest.trim_start_matches(':'))
+    })
+}
+
+impl Name {
+    /// Without its library's name.
+    pub fn plain(&self) -> &str {
+        split_name(&self.text).1
+    }
 }
 
 impl Path {

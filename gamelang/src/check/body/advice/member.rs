@@ -8,7 +8,7 @@ pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diag
     let (method, text) = (name.text.as_str(), body.quote(receiver.span));
     let methods = body.method_names(&receiver.ty);
     let usual = habits::method(method).filter(|usual| methods.iter().any(|known| known == usual));
-    let symbol = body.checker.symbols.lookup(method);
+    let symbol = body.checker.symbols.lookup(name);
     let is_function = builtin::names().any(|known| known == method)
         || matches!(symbol, Some(Symbol::Function(_)));
     let help = match (&receiver.ty, method) {

@@ -12,7 +12,7 @@ const MOST_ADVISED: usize = 200;
 /// The error in `Health.points` and the like, which would only read a new value's default.
 pub fn not_stored(body: &Body, name: &Name) -> Option<Diagnostic> {
     let (checker, is_bound) = (&*body.checker, |name| body.scopes.get(name).is_some());
-    let symbol = (checker.symbols.lookup(&name.text)).filter(|_| !is_bound(&name.text))?;
+    let symbol = (checker.symbols.lookup(name)).filter(|_| !is_bound(&name.text))?;
     let bound = (checker.program.symbol_part(symbol)).map(|it| checker.program.bound_name(it));
     let help = match (symbol, &bound) {
         (Symbol::Component(_) | Symbol::Variant(..), Some(bound)) if is_bound(bound) => {
@@ -65,7 +65,7 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
     {
         let help = "its block has ended; declare it before that block to use it afterwards";
         error.related(local.span, "declared here").help(help)
-    } else if let Some(help) = other_meaning(body, text) {
+    } else if let Some(help) = other_meaning(body, name) {
         error.help(help)
     } else if let Some(path) = nearby::path_to(body, text) {
         error.meant(&path)
@@ -77,16 +77,16 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
             let variants = &program.enums[*id].variants;
             candidates.extend(variants.iter().map(|it| &*it.header.name));
         }
-        candidates.extend(checker.candidates(|symbol| symbol != Symbol::Invalid));
+        candidates.extend(checker.candidates(name.span, |symbol| symbol != Symbol::Invalid));
         candidates.extend(Builtin::of_kind(table::Kind::Value).map(|it| -> &str { it.row().name }));
         candidates.extend(builtin::names().map(|known| -> &str { known }));
         error.did_you_mean(text, candidates)
     })
 }
 
-fn other_meaning(body: &Body, text: &str) -> Option<String> {
-    let program = &body.checker.program;
-    Some(if body.checker.symbols.system(text).is_some() {
+fn other_meaning(body: &Body, name: &Name) -> Option<String> {
+    let (program, text) = (&body.checker.program, name.text.as_str());
+    Some(if body.checker.symbols.system(text, name.span).is_some() {
         "it is a system, which runs by itself; move the code to share into a `fn`".to_owned()
     } else if builtin::names().any(|known| known == text) {
         format!("it is a function: write `{text}(…)`")
