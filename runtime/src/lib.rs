@@ -57,7 +57,7 @@ pub use tick::{
     Archetype, EventType, Fault, Global, KeepsPrevious, NotTraced, Previous, Profile, Program,
     Raised, Reload, ScriptError, Stored, TraceEntry, TraceKind, UnitTime,
 };
-pub use values::{EntityId, List, Map, Text};
+pub use values::{EntityId, List, Map, Set, Text};
 pub use world::Spawned;
 
 /// What only generated code and GameLang's own tools call. It may change in any release.
@@ -115,13 +115,13 @@ pub mod __private {
         pub use std::sync::LazyLock;
 
         pub use gamelang_builtins::schema::Period;
-        pub use gamelang_builtins::{guess, input, maths, strings};
+        pub use gamelang_builtins::{guess, input, maths};
 
         pub use crate::host::TestCommands as _;
         pub use crate::tick::{
             At as _, Outcome, Parent as _, Require as _, UnlessGone as _, constant, infallible,
         };
         pub use crate::values::{Arithmetic as _, Shown, vector};
-        pub use crate::{Direction, EntityId, Input, List, Map, Text, Vec2, Vec3, vec2, vec3};
+        pub use crate::{Direction, EntityId, Input, List, Map, Set, Text, Vec2, Vec3, vec2, vec3};
     }
 }

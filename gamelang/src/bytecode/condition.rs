@@ -170,13 +170,13 @@ impl Builder<'_, '_> {
                 let kind = if is_equality {
                     Kind::Boolean
                 } else {
-                    Kind::Int
+                    Kind::Float
                 };
                 self.emit(Instruction::Untag { kind, to, at });
                 if is_equality {
                     self.jump_on_zero(to, !on_equal, target);
                 } else {
-                    self.jump_on_int(to, when, 0, target);
+                    self.emit(jump_on_numbers(kind, when, to, Input::Float(0.0), target));
                 }
             }
         }

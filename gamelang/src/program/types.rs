@@ -26,6 +26,7 @@ macro_rules! define_type {
             /// Never directly inside another optional.
             Optional(Box<Type>),
             List(Box<Type>),
+            /// A set is a map whose values are [`Type::Nothing`]. It has no places.
             Map(Box<Type>, Box<Type>),
             /// Of something whose error has been reported. A program with one is never lowered.
             Invalid,
@@ -129,6 +130,14 @@ impl Type {
     pub fn list(self) -> Self {
         Self::List(Box::new(self))
     }
+
+    pub fn set(self) -> Self {
+        Self::Map(Box::new(self), Box::new(Self::Nothing))
+    }
+
+    pub fn is_set(&self) -> bool {
+        matches!(self, Self::Map(_, value) if **value == Self::Nothing)
+    }
 }
 
 impl<S: Stage> Program<S> {
@@ -145,6 +154,7 @@ impl<S: Stage> Program<S> {
             }
             Type::Optional(inner) => format!("{}?", self.type_name(inner)),
             Type::List(element) => format!("List[{}]", self.type_name(element)),
+            Type::Map(key, _) if ty.is_set() => format!("Set[{}]", self.type_name(key)),
             Type::Map(key, value) => {
                 format!("Map[{}, {}]", self.type_name(key), self.type_name(value))
             }

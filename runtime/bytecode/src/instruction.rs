@@ -185,7 +185,7 @@ pub enum Library {
     Record,
     List,
     Map,
-    /// Gives -1, 0 or 1.
+    /// Gives -1.0, 0.0 or 1.0, or NaN where a NaN decides.
     Order,
     /// Takes a map, and a key or null for the start. Gives the next key, or null at the end.
     KeyAfter,

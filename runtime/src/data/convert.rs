@@ -3,7 +3,8 @@
 use gamelang_builtins::random::absorb;
 
 use super::{Codecs, Value, digest};
-use crate::{Direction, EntityId, List, Map, Text};
+use crate::values::with_tuples;
+use crate::{Direction, EntityId, List, Map, Set, Text};
 
 /// A type that the program `P` stores. The parameter lets it be a type of another crate.
 pub trait Data<P>: Sized {
@@ -119,6 +120,36 @@ impl<P, K: Data<P> + Ord + Clone, V: Data<P>> Data<P> for Map<K, V> {
             .collect()
     }
 }
+
+impl<P, K: Data<P> + Ord + Clone> Data<P> for Set<K> {
+    fn to_value(&self) -> Value {
+        Value::Map(self.iter().map(|it| (it.to_value(), Value::Null)).collect())
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let Value::Map(entries) = value else {
+            return None;
+        };
+        entries.keys().map(K::from_value).collect()
+    }
+}
+
+macro_rules! tuple {
+    ($($at:tt $part:ident $_other:ident),*) => {
+        impl<P, $($part: Data<P>),*> Data<P> for ($($part),*) {
+            fn to_value(&self) -> Value {
+                Value::record(&[$(self.$at.to_value()),*])
+            }
+
+            fn from_value(value: &Value) -> Option<Self> {
+                let mut parts = Fields::of_record(value)?;
+                Some(($(parts.take::<P, $part>()?),*))
+            }
+        }
+    };
+}
+
+with_tuples!(tuple);
 
 impl<P> Data<P> for Direction {
     fn to_value(&self) -> Value {

@@ -134,6 +134,15 @@ impl Value {
         }
     }
 
+    /// What `<` goes by. There is none if the first parts that are not equal include a NaN.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        let (Self::Record(one), Self::Record(other)) = (self, other) else {
+            return (!self.is_unordered() && !other.is_unordered()).then(|| self.order(other));
+        };
+        let mut parts = one.iter().zip(other).map(|(one, other)| one.compare(other));
+        (parts.find(|it| *it != Some(Ordering::Equal))).unwrap_or(Some(Ordering::Equal))
+    }
+
     /// Keeps the order total, as sorting needs, even among the keys of a damaged save.
     fn key_kind(&self) -> u8 {
         match self {
@@ -190,13 +199,21 @@ impl SortKey for Value {
     fn order(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Float(one), Self::Float(other)) => one.order(other),
+            (Self::Record(one), Self::Record(other)) => {
+                let mut parts = one.iter().zip(other).map(|(one, other)| one.order(other));
+                parts.find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
+            }
             _ => self.cmp(other),
         }
     }
 
     #[inline]
     fn is_unordered(&self) -> bool {
-        matches!(self, Self::Float(number) if number.is_nan())
+        match self {
+            Self::Float(number) => number.is_nan(),
+            Self::Record(parts) => parts.iter().any(Self::is_unordered),
+            _ => false,
+        }
     }
 }
 

@@ -62,6 +62,8 @@ macro_rules! unconverted {
     };
 }
 
+pub(super) use unconverted;
+
 unconverted!([T: 'static] Same<T>, T);
 unconverted!([] Text, Text);
 unconverted!([S: ProgramType] List<S>, List<S::Own>);

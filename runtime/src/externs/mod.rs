@@ -6,7 +6,9 @@
 mod edit;
 mod give;
 pub mod require;
+mod set;
 mod take;
+mod tuple;
 
 use std::marker::PhantomData;
 

@@ -71,6 +71,8 @@ macro_rules! takes {
     )*};
 }
 
+pub(super) use takes;
+
 takes! {
     [T: 'static] Same<T>: |host: T| host;
     [T: Clone + 'static] Same<T>: |host: &T| host.clone();

@@ -115,7 +115,7 @@ pub fn describe_types<P: Program>(
             Usage::Builtin => &mut shapes.builtin,
             _ => &mut shapes.declared,
         };
-        known.insert(ty.rust_name, Shape::Named(position));
+        known.insert(words(ty.rust_name), Shape::Named(position));
     }
     for ty in types {
         schema.types.push(ty.definition(&shapes));
@@ -252,7 +252,7 @@ fn name(names: &[&str], marks: &[Mark]) -> Name {
     });
     Name {
         // A wrapper's one field has no name in Rust.
-        current: if names[0] == "0" { "value" } else { names[0] }.to_owned(),
+        current: if names == ["0"] { "value" } else { names[0] }.to_owned(),
         former: former.collect(),
     }
 }
@@ -292,8 +292,17 @@ fn fallback(is_computed: bool, marks: &[Mark]) -> Fallback {
 
 /// The shape that each name of a Rust type stands for.
 struct Shapes {
-    builtin: HashMap<&'static str, Shape>,
-    declared: HashMap<&'static str, Shape>,
+    builtin: HashMap<Vec<&'static str>, Shape>,
+    declared: HashMap<Vec<&'static str>, Shape>,
+}
+
+/// The names in a Rust type, and its parentheses.
+fn words(ty: &str) -> Vec<&str> {
+    let pieces = ty.split(|it: char| it.is_ascii_whitespace() || "<>,:".contains(it));
+    let pieces = pieces.flat_map(|it| it.split_inclusive('('));
+    let halves = pieces.map(|it| it.split_at(it.find(')').unwrap_or(it.len())));
+    let words = halves.flat_map(|(word, closing)| [word].into_iter().chain(closing.matches(')')));
+    words.filter(|word| !word.is_empty()).collect()
 }
 
 impl Shapes {
@@ -304,29 +313,33 @@ impl Shapes {
             ("Text", Shape::Text),
             ("EntityId", Shape::Entity),
         ];
-        let builtin = numerics.chain(others).collect();
+        let builtin = (numerics.chain(others).map(|(name, it)| (vec![name], it))).collect();
         let declared = HashMap::new();
         Self { builtin, declared }
     }
 
-    fn of(&self, ty: &str) -> Shape {
-        let words = ty.split(|it: char| it.is_ascii_whitespace() || "<>,:".contains(it));
-        self.next(&mut words.filter(|word| !word.is_empty()))
+    fn of(&self, ty: &'static str) -> Shape {
+        self.next(&mut words(ty).into_iter())
     }
 
     /// A name of the runtime's has `gl::` before it where the program has taken that name.
-    fn next(&self, words: &mut dyn Iterator<Item = &str>) -> Shape {
-        let mut name = words.next().expect("a generic type has its arguments");
-        if name == "gl" {
-            name = words.next().expect("a path ends in a name");
-        } else if let Some(declared) = self.declared.get(name) {
+    fn next(&self, words: &mut dyn Iterator<Item = &'static str>) -> Shape {
+        let mut name = vec![words.next().expect("a generic type has its arguments")];
+        let count = |name: &[&str], sign| name.iter().filter(|it| **it == sign).count();
+        while count(&name, "(") > count(&name, ")") {
+            name.push(words.next().expect("a tuple is closed"));
+        }
+        if name == ["gl"] {
+            name[0] = words.next().expect("a path ends in a name");
+        } else if let Some(declared) = self.declared.get(&name) {
             return declared.clone();
         }
-        match name {
+        match name[0] {
             "Option" => self.next(words).optional(),
             "List" => self.next(words).list(),
             "Map" => self.next(words).map_to(self.next(words)),
-            _ => self.builtin[name].clone(),
+            "Set" => self.next(words).set(),
+            _ => self.builtin[&name].clone(),
         }
     }
 }
@@ -341,6 +354,7 @@ impl Shapes {
 /// value struct DoorOpen as "Door.Open" {} + { age: i32 };
 /// value enum DoorState as "Door.State" { Closed(DoorClosed), Open(DoorOpen) };
 /// value enum Kind { Bee, Boss { hp: i32 } };
+/// value tuple (i32, f32) as "(Int, Float)" { 0 as "0": i32, 1: f32 };
 /// ```
 ///
 /// The first word is how the program uses the type. After `as` comes the program's name, in
@@ -353,7 +367,7 @@ macro_rules! __types {
     (
         $list:ident, $program:ident, $events:ident, $game:ident;
         $(
-            $usage:ident $($number:literal)? $form:ident $type:ident $(as $name:literal)?
+            $usage:ident $($number:literal)? $form:ident $type:tt $(as $name:literal)?
             $([$($mark:ident $(($($argument:expr),*))?),*])? { $($body:tt)* } $(+ $kept:tt)?;
         )*
     ) => {
@@ -384,7 +398,7 @@ macro_rules! __type {
     // An extern resource of a program that runs without its host.
     (@usage absent $form:ident $type:ident) => { $crate::__private::Usage::Resource(|__it| __it.cell_resource(::core::option::Option::None)) };
     (@usage event $form:ident $type:ident) => { $crate::__private::Usage::Event };
-    (@usage value $form:ident $type:ident) => { $crate::__private::Usage::Value };
+    (@usage value $form:ident $type:tt) => { $crate::__private::Usage::Value };
     (@usage builtin $form:ident $type:ident) => { $crate::__private::Usage::Builtin };
 
     (@is_enum enum) => { true };
@@ -423,6 +437,7 @@ macro_rules! __type {
 
     (@impls builtin $($rest:tt)*) => {};
     (@impls $usage:ident extern $($rest:tt)*) => {};
+    (@impls value tuple $($rest:tt)*) => {};
     (@impls $usage:ident $form:ident $program:ident $events:ident [$($number:literal)?] $type:ident [$name:expr $(, $other:expr)?] $($body:tt)*) => {
         $crate::__type! { @use $usage $program $events $type $name $(, $number)? }
         $crate::__type! { @values $form $program $type $name, $($body)* }

@@ -183,7 +183,9 @@ impl Differ<'_> {
                     );
                 }
             }
-            ([Some(Value::Map(left)), Some(Value::Map(right))], Shape::Map(keys, values)) => {
+            ([Some(Value::Map(left)), Some(Value::Map(right))], Shape::Map(keys, values))
+                if **values != Shape::Nothing =>
+            {
                 for key in BTreeSet::from_iter(left.keys().chain(right.keys())) {
                     let printed = Printed {
                         value: key,

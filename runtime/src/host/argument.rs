@@ -1,18 +1,19 @@
 //! Values that the host gives without the program's Rust types.
 
 use std::any::type_name;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use gamelang_builtins::schema::Shape;
 
 use crate::data::{HostValue, Value};
-use crate::{Direction, EntityId, List, Map, Text};
+use crate::values::with_tuples;
+use crate::{Direction, EntityId, List, Map, Set, Text};
 
 /// A value for [`Game::spawn_by_name`](crate::Game::spawn_by_name).
 ///
 /// Numbers, Booleans, strings, vectors and handles become one with `.into()`, and so do options,
-/// lists and maps of them. An `i32` also serves for a `Float`.
+/// lists, maps, sets and tuples of them. A list also serves for a set, and an `i32` for a `Float`.
 #[derive(Clone, Debug)]
 pub struct Argument(pub(super) Given);
 
@@ -22,6 +23,7 @@ pub(super) enum Given {
     Plain(Value, Shape),
     List(Vec<Argument>),
     Map(Vec<(Argument, Argument)>),
+    Tuple(Vec<Argument>),
     Named(String, Vec<(String, Argument)>),
     /// With the name of its Rust type.
     Host(HostValue, &'static str),
@@ -105,6 +107,30 @@ impl<K: Into<Self> + Ord + Clone, V: Into<Self> + Clone> From<Map<K, V>> for Arg
     }
 }
 
+impl<K: Into<Self>> From<BTreeSet<K>> for Argument {
+    fn from(elements: BTreeSet<K>) -> Self {
+        Vec::from_iter(elements).into()
+    }
+}
+
+impl<K: Into<Self> + Ord + Clone> From<Set<K>> for Argument {
+    fn from(elements: Set<K>) -> Self {
+        Vec::from_iter(elements.iter().cloned()).into()
+    }
+}
+
+macro_rules! tuple {
+    ($($at:tt $part:ident $_other:ident),*) => {
+        impl<$($part: Into<Self>),*> From<($($part),*)> for Argument {
+            fn from(parts: ($($part),*)) -> Self {
+                Self(Given::Tuple(vec![$(parts.$at.into()),*]))
+            }
+        }
+    };
+}
+
+with_tuples!(tuple);
+
 /// What was found, for an error.
 impl fmt::Display for Given {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -114,6 +140,7 @@ impl fmt::Display for Given {
             Self::Plain(_, shape) => write!(out, "`{shape:?}`"),
             Self::List(_) => out.write_str("a list"),
             Self::Map(_) => out.write_str("a map"),
+            Self::Tuple(parts) => write!(out, "a tuple of {}", parts.len()),
             Self::Named(name, _) => write!(out, "`{:.80}`", name.escape_debug().to_string()),
             Self::Host(_, name) => write!(out, "the Rust type `{name}`"),
         }

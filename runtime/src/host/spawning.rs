@@ -148,7 +148,20 @@ impl Fitting<'_> {
                 let values = values.iter().map(|it| self.value(&it.0, element));
                 Fitted::List(values.collect::<Result<_, _>>()?)
             }
-            (Given::Map(entries), Shape::Map(keys, values)) => {
+            (Given::List(values), set) if let Some(element) = set.of_set() => {
+                let entry =
+                    |it: &Argument| Ok((self.value(&it.0, element)?, Fitted::Done(Value::Null)));
+                Fitted::Map(values.iter().map(entry).collect::<Result<_, String>>()?)
+            }
+            (Given::Tuple(parts), &Shape::Named(ty))
+                if self.0.is_tuple(ty) && self.0.fields(ty, 0).len() == parts.len() =>
+            {
+                let parts = parts.iter().zip(self.0.fields(ty, 0)).enumerate();
+                let parts =
+                    parts.map(|(at, (it, field))| Ok((at, self.value(&it.0, &field.shape)?)));
+                Fitted::Record(parts.collect::<Result<_, String>>()?)
+            }
+            (Given::Map(entries), Shape::Map(keys, values)) if **values != Shape::Nothing => {
                 let entries = (entries.iter())
                     .map(|(key, it)| Ok((self.value(&key.0, keys)?, self.value(&it.0, values)?)));
                 Fitted::Map(entries.collect::<Result<_, String>>()?)

@@ -53,6 +53,9 @@ impl Show for Printed<'_> {
             (Value::List(list), Shape::List(element)) => {
                 text::write_list(out, list.iter().map(|it| (it, &**element)), write)
             }
+            (Value::Map(map), set) if let Some(element) = set.of_set() => {
+                text::write_list(out, map.keys().map(|it| (it, element)), write)
+            }
             (Value::Map(map), Shape::Map(keys, values)) => {
                 let entries = map
                     .iter()
@@ -61,7 +64,12 @@ impl Show for Printed<'_> {
             }
             (Value::Record(values), &Shape::Named(ty)) => {
                 let fields = written(schema, ty, values).map(|(field, it)| (it, &field.shape));
-                text::write_record(out, &schema.types[ty].name.current, fields, write)
+                let name = if schema.is_tuple(ty) {
+                    ""
+                } else {
+                    variant_name(schema, ty, 0)
+                };
+                text::write_record(out, name, fields, write)
             }
             (Value::Variant(variant, _), &Shape::Named(ty)) => {
                 out.write_str(variant_name(schema, ty, *variant as usize))

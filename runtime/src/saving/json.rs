@@ -118,6 +118,9 @@ impl Json<'_> {
             (Value::List(values), Shape::List(element)) => {
                 self.group(ARRAY, values, |out, value| out.value(value, element))
             }
+            (Value::Map(entries), set) if let Some(element) = set.of_set() => {
+                self.group(ARRAY, entries.keys(), |out, key| out.value(key, element))
+            }
             (Value::Map(entries), Shape::Map(keys, values)) => {
                 self.group(ARRAY, entries, |out, (key, value)| {
                     out.group(
@@ -155,6 +158,10 @@ impl Json<'_> {
         let fields = self.schema.fields(ty, variant);
         if is_wrapper(self.schema, ty, variant) {
             return self.value(&values[0], &fields[0].shape);
+        }
+        if self.schema.is_tuple(ty) {
+            let parts = values.iter().zip(fields);
+            return self.group(ARRAY, parts, |out, (it, field)| out.value(it, &field.shape));
         }
         self.group(OBJECT, fields.iter().zip(values), |out, (field, value)| {
             let mark = if field.role == Role::Written { "" } else { "$" };

@@ -97,6 +97,10 @@ impl Writer {
                 self.put(&8u8);
                 self.shape(element);
             }
+            _ if let Some(element) = shape.of_set() => {
+                self.put(&32u8);
+                self.shape(element);
+            }
             Shape::Map(key, value) => {
                 self.put(&9u8);
                 self.shape(key);
@@ -201,6 +205,7 @@ impl Reader<'_> {
             8 => self.shape(types, room)?.list(),
             9 => self.shape(types, room)?.map_to(self.shape(types, room)?),
             10 => Shape::Named(self.position(types, "type")?),
+            32 => self.shape(types, room)?.set(),
             tag => match Numeric::ALL
                 .iter()
                 .find(|it| u64::from(it.entry().tag) == tag)

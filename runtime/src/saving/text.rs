@@ -4,6 +4,7 @@ use crate::data::{present, variant_name, vector};
 use std::fmt::{self, Display};
 
 use gamelang_builtins::schema::{Body, Role, Schema, Shape};
+use gamelang_builtins::text;
 
 use crate::data::{Codecs, Value};
 
@@ -34,6 +35,9 @@ impl Display for TypeName<'_> {
             Shape::Text => out.write_str("String"),
             Shape::Optional(inner) => write!(out, "{}?", Self(inner, schema)),
             Shape::List(element) => write!(out, "List[{}]", Self(element, schema)),
+            _ if let Some(element) = shape.of_set() => {
+                write!(out, "Set[{}]", Self(element, schema))
+            }
             // A hostile file's keys could branch without end, where a program's are plain.
             Shape::Map(key, value)
                 if matches!(**key, Shape::Map(..) | Shape::List(_) | Shape::Optional(_)) =>
@@ -107,6 +111,10 @@ impl Display for Printed<'_> {
                 }
                 out.write_str("]")
             }
+            (Value::Map(entries), set) if let Some(element) = set.of_set() => {
+                let elements = Value::List(entries.key_list());
+                part(&elements, &element.clone().list()).fmt(out)
+            }
             (Value::Map(entries), Shape::Map(keys, values)) => {
                 out.write_str(if entries.is_empty() { "[:" } else { "[" })?;
                 for (index, (key, value)) in entries.iter().enumerate() {
@@ -161,6 +169,10 @@ impl Printed<'_> {
             } else {
                 write!(out, "{name}({})", part(0))
             };
+        }
+        if self.schema.is_tuple(ty) {
+            let write = |out: &mut fmt::Formatter<'_>, index| part(index).fmt(out);
+            return text::write_record(out, "", 0..fields.len(), write);
         }
         out.write_str(name)?;
         for (index, field) in fields.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Values as bytes, by their shapes.
 //!
-//! Every value takes a byte at least, even an empty record. So whatever a schema says, a file cannot
-//! unfold into more values than it has bytes.
+//! Every value takes a byte at least, even an empty record, but for the null beside a set's element.
+//! So whatever a schema says, a file cannot unfold into more values than twice its bytes.
 
 use gamelang_builtins::schema::{Body, Schema, Shape};
 use gamelang_builtins::{Numeric, Plain};
@@ -25,6 +25,7 @@ impl Writer {
         codecs: &Codecs,
     ) -> Result<(), FileError> {
         match (value, shape) {
+            (Value::Null, Shape::Nothing) => {}
             (Value::Null, Shape::Optional(_)) => self.put(&false),
             (_, Shape::Optional(inner)) => {
                 self.put(&true);
@@ -112,7 +113,7 @@ impl Reader<'_> {
             Shape::Text => Value::Text(self.text()?),
             Shape::Entity => Value::Entity(self.handle(spawned)?),
             Shape::Optional(inner) if self.take()? => self.value(inner, schema, spawned)?,
-            Shape::Optional(_) => Value::Null,
+            Shape::Optional(_) | Shape::Nothing => Value::Null,
             Shape::List(element) => Value::List(
                 self.list(MAX_COUNT, |from| from.value(element, schema, spawned))?
                     .into(),

@@ -1,4 +1,4 @@
-//! The language's strings, lists and maps.
+//! The language's strings, lists, maps and sets.
 //!
 //! Each is a value, and yet cloning one only counts a reference: the contents are copied when a
 //! clone is first changed. An empty one allocates nothing. A string dereferences to a `str` and a
@@ -11,10 +11,12 @@ mod entity;
 mod list;
 mod map;
 mod rules;
+mod set;
 mod show;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tuple;
 
 use std::hint::cold_path;
 use std::ops::Range;
@@ -31,9 +33,11 @@ pub use map::missing_key;
 pub use map::{Entries, Map};
 #[doc(hidden)]
 pub use rules::SortKey;
+pub use set::{Elements, Set};
 #[doc(hidden)]
 pub use show::{Show, Shown, show, show_fields};
 pub use text::Text;
+pub(crate) use tuple::with_tuples;
 
 /// The operators of an `Int` that can overflow, as methods, so that they read from left to right.
 #[doc(hidden)]

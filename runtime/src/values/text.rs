@@ -134,6 +134,16 @@ impl Text {
         Some(to_int(self[..self.find(part)?].chars().count()))
     }
 
+    /// `text.toInt()`.
+    pub fn to_int(&self) -> Option<i32> {
+        strings::to_int(self)
+    }
+
+    /// `text.toFloat()`.
+    pub fn to_float(&self) -> Option<f32> {
+        strings::to_float(self)
+    }
+
     /// `text.trim()`.
     pub fn trimmed(&self) -> Self {
         strings::trim(self).into()

@@ -43,10 +43,12 @@ impl Body<'_, '_> {
             Ty::Entity => Type::ENTITY,
             Ty::Direction => self.checker.actions.direction(),
             Ty::Action => Type::Int,
-            Ty::Element => element.clone(),
+            Ty::Element | Ty::Variant => element.clone(),
             Ty::Key => key.clone(),
             Ty::Optional(held) => self.instantiate(*held, first).optional(),
             Ty::List(element) => self.instantiate(*element, first).list(),
+            Ty::Set => key.clone().set(),
+            Ty::Map if first.is_set() => Type::Invalid,
             Ty::Map => Type::Map(Box::new(key.clone()), Box::new(element.clone())),
         }
     }

@@ -121,9 +121,9 @@ impl Type {
             (Self::Boolean, Ty::Boolean)
             | (Self::String, Ty::String)
             | (Self::Entity(_), Ty::Entity)
-            | (Self::Enum(_), Ty::Direction)
-            | (Self::Int, Ty::Action)
-            | (Self::Map(..), Ty::Map) => true,
+            | (Self::Enum(_), Ty::Direction | Ty::Variant)
+            | (Self::Int, Ty::Action) => true,
+            (Self::Map(..), Ty::Map | Ty::Set) => self.is_set() == (parameter == Ty::Set),
             _ => false,
         }
     }

@@ -169,6 +169,8 @@ macro_rules! define_shape {
             Optional(Box<Shape>),
             List(Box<Shape>),
             Map(Box<Shape>, Box<Shape>),
+            /// Of the values of a map that is a set, which are null. It stands nowhere else.
+            Nothing,
             /// A position in [`Schema::types`].
             Named(usize),
         }
@@ -200,6 +202,11 @@ impl Schema {
     /// it out, since it shows in what the systems do.
     pub fn counts_idle_ticks(&self, ty: usize) -> bool {
         matches!(&self.types[ty].body, Body::Record(fields) if fields.first().is_some_and(|it| it.role == Role::Idle))
+    }
+
+    /// Whether it is a tuple: a record whose fields are named by their positions.
+    pub fn is_tuple(&self, ty: usize) -> bool {
+        matches!(&self.types[ty].body, Body::Record(fields) if fields.first().is_some_and(|it| it.name.current == "0"))
     }
 
     /// The fields of a record, or of one variant of a choice.
@@ -283,6 +290,18 @@ impl Shape {
 
     pub fn list(self) -> Self {
         Self::List(Box::new(self))
+    }
+
+    pub fn set(self) -> Self {
+        self.map_to(Self::Nothing)
+    }
+
+    /// That of its elements, if it is a set.
+    pub fn of_set(&self) -> Option<&Self> {
+        match self {
+            Self::Map(key, value) if **value == Self::Nothing => Some(key),
+            _ => None,
+        }
     }
 
     /// A map with this key.

@@ -169,18 +169,25 @@ Cross = method("cross").lanes(3),
 /// The direction as a vector.
 DirectionVector = method("vector"), fn(direction: Direction) -> Vec2 { direction.vector() };
 
-// Strings, lists and maps
+// Strings, lists, maps and sets
 
+/// A set of the list's elements.
+SetOf = function("set").work(Work::Transform(16)),
+    fn(list: &List<K>) -> Set<K> { Set::of_keys(list) };
+/// A list of the set's elements, in their order.
+ToList = method("toList").work(Work::Copy), fn(set: &Set<K>) -> List<K> { set.key_list() };
 /// The number of elements, entries or characters.
 Len = method("len").steps(1),
     fn(text: &String) -> Int { text.count() },
     fn(list: &List<T>) -> Int { list.count() },
-    fn(map: &Map<K, T>) -> Int { map.count() };
+    fn(map: &Map<K, T>) -> Int { map.count() },
+    fn(set: &Set<K>) -> Int { set.count() };
 /// Whether `len()` is 0.
 IsEmpty = method("isEmpty").steps(1),
     fn(text: &String) -> Boolean { text.is_empty() },
     fn(list: &List<T>) -> Boolean { list.is_empty() },
-    fn(map: &Map<K, T>) -> Boolean { map.is_empty() };
+    fn(map: &Map<K, T>) -> Boolean { map.is_empty() },
+    fn(set: &Set<K>) -> Boolean { set.is_empty() };
 /// A list with one character in each string.
 Chars = method("chars").work(Work::Build(16)),
     fn(text: &String) -> List<String> { text.characters() };
@@ -189,27 +196,32 @@ Split = method("split").work(Work::Build(16)),
     fn(text: &String, separator: &str) -> List<String> { text.pieces(separator)? };
 /// The key's value, or `null`.
 Get = method("get"), fn(map: &Map<K, T>, key: &K) -> Option<T> { map.get(key).cloned() };
-/// Removes and gives the key's value, or gives `null`.
-RemoveKey = method("remove"), fn(map: &mut Map<K, T>, key: &K) -> Option<T> { map.remove(key) };
+/// Removes it. A map gives the key's value or `null`, and a set tells whether it was there.
+RemoveKey = method("remove"),
+    fn(map: &mut Map<K, T>, key: &K) -> Option<T> { map.remove(key) },
+    fn(set: &mut Set<K>, value: &K) -> Boolean { set.remove_key(value) };
 /// Adds the value at the end.
 Push = method("push"), fn(list: &mut List<T>, value: T) { list.push(value)? };
 /// Removes and gives the last element, or gives `null`.
 Pop = method("pop"), fn(list: &mut List<T>) -> Option<T> { list.pop() };
-/// Puts the value at `index`. A fault unless `0 <= index <= len()`.
+/// Adds the value. A list faults unless `0 <= index <= len()`, and a set tells whether it is new.
 Insert = method("insert").work(Work::Shift),
-    fn(list: &mut List<T>, index: Int, value: T) { list.insert(index, value)? };
+    fn(list: &mut List<T>, index: Int, value: T) { list.insert(index, value)? },
+    fn(set: &mut Set<K>, value: K) -> Boolean { set.add_key(value)? };
 /// Removes and gives that element. A fault if there is none.
 RemoveAt = method("removeAt").work(Work::Shift),
     fn(list: &mut List<T>, index: Int) -> T { list.remove_at(index)? };
 /// Removes all that it holds.
 Clear = method("clear"),
     fn(list: &mut List<T>) { list.clear() },
-    fn(map: &mut Map<K, T>) { map.clear() };
-/// Whether the list has this element, the map this key, or the string this part.
+    fn(map: &mut Map<K, T>) { map.clear() },
+    fn(set: &mut Set<K>) { set.clear() };
+/// Whether the list or set has this element, the map this key, or the string this part.
 Contains = method("contains").work(Work::Search),
     fn(text: &String, part: &str) -> Boolean { text.contains(part) },
     fn(list: &List<T>, value: &T) -> Boolean { list.contains(value) },
-    fn(map: &Map<K, T>, key: &K) -> Boolean { map.contains_key(key) };
+    fn(map: &Map<K, T>, key: &K) -> Boolean { map.contains_key(key) },
+    fn(set: &Set<K>, value: &K) -> Boolean { set.contains_key(value) };
 /// Whether the string begins with `prefix`.
 StartsWith = method("startsWith"),
     fn(text: &String, prefix: &str) -> Boolean { text.starts_with(prefix) };
@@ -217,10 +229,10 @@ StartsWith = method("startsWith"),
 EndsWith = method("endsWith"), fn(text: &String, suffix: &str) -> Boolean { text.ends_with(suffix) };
 /// The whole number that the string spells, or `null`.
 ToInt = method("toInt").work(Work::Search),
-    fn(text: &str) -> Option<Int> { strings::to_int(text) };
+    fn(text: &String) -> Option<Int> { text.to_int() };
 /// The finite number that the string spells, or `null`.
 ToFloat = method("toFloat").work(Work::Search),
-    fn(text: &str) -> Option<Float> { strings::to_float(text) };
+    fn(text: &String) -> Option<Float> { text.to_float() };
 /// The string without white space at its ends.
 Trim = method("trim").work(Work::Transform(1)), fn(text: &String) -> String { text.trimmed() };
 /// The string in capitals.
@@ -314,6 +326,8 @@ Print = unnamed("`print`").effect(Effect::Print);
 /// `[value; count]`.
 Repeat = unnamed("a list").work(Work::Build(1)),
     fn(value: T, count: Int) -> List<T> { List::filled(value, count)? };
+/// `kind.index`.
+VariantIndex = unnamed("`index`").steps(1), fn(variant: Variant) -> Int { variant as i32 };
 /// `entity.alive`.
 Alive = unnamed("`alive`").effect(Effect::AskAlive),
     game fn(entity: Entity) -> Boolean { game.is_alive(entity) };

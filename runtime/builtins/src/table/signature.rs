@@ -50,6 +50,10 @@ pub enum Ty {
     List(&'static Ty),
     /// From keys to elements.
     Map,
+    /// Of keys.
+    Set,
+    /// An enum without fields, as its variant's position.
+    Variant,
 }
 
 impl Signature {
@@ -106,6 +110,7 @@ impl fmt::Display for Ty {
             Self::Optional(held) => write!(out, "{held}?"),
             Self::List(element) => write!(out, "List[{element}]"),
             Self::Map => out.write_str("Map[K, T]"),
+            Self::Set => out.write_str("Set[K]"),
             named => write!(out, "{named:?}"),
         }
     }
@@ -147,6 +152,8 @@ pub(super) mod markers {
         Option<A> = Ty::Optional(&A::TY);
         List<A> = Ty::List(&A::TY);
         Map<A, B> = Ty::Map;
+        Set<A> = Ty::Set;
+        Variant = Ty::Variant;
     }
 
     impl Marker for () {

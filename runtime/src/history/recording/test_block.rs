@@ -144,6 +144,10 @@ fn literal(schema: &Schema, shape: &Shape, value: &Value) -> Result<String, &'st
             let elements = values.iter().map(|value| literal(schema, element, value));
             format!("[{}]", listed(elements.collect())?)
         }
+        (_, Value::Map(entries)) if let Some(element) = shape.of_set() => {
+            let elements = entries.keys().map(|key| literal(schema, element, key));
+            format!("set([{}])", listed(elements.collect())?)
+        }
         (_, Value::Map(entries)) if entries.is_empty() => "[:]".into(),
         (Shape::Map(keys, values), Value::Map(entries)) => {
             let entries = entries.iter().map(|(key, value)| {
@@ -166,7 +170,8 @@ fn constructor(
     variant: usize,
     values: &[Value],
 ) -> Result<String, &'static str> {
-    let mut path = vec![schema.types[ty].name.current.as_str()];
+    let mut path =
+        Vec::from_iter((!schema.is_tuple(ty)).then_some(&*schema.types[ty].name.current));
     if let Body::Choice { variants, .. } = &schema.types[ty].body {
         path.push(&variants[variant].name.current);
     }

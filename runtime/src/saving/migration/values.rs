@@ -26,7 +26,7 @@ impl Migration<'_> {
         place: &dyn Display,
     ) -> Carried {
         match (value, from, to) {
-            (Value::Null, _, Shape::Optional(_)) => Ok(Some(Value::Null)),
+            (Value::Null, _, Shape::Optional(_) | Shape::Nothing) => Ok(Some(Value::Null)),
             (Value::Null, ..) => self.retyped(from, to, place),
             (_, Shape::Optional(from), _) => self.value(value, from, to, place),
             (_, _, Shape::Optional(to)) => {
@@ -42,11 +42,33 @@ impl Migration<'_> {
             (Value::List(values), Shape::List(from), Shape::List(to)) => {
                 self.list(values, from, to, place)
             }
+            (Value::List(values), Shape::List(from), _) if to.of_set().is_some() => {
+                let set = Map::of_keys(values);
+                if set.len() < values.len() {
+                    self.lose(place, "it was saved as a list that repeats an element");
+                }
+                self.value(&Value::Map(set), &from.clone().set(), to, place)
+            }
+            (Value::Map(set), _, Shape::List(to)) if let Some(from) = from.of_set() => {
+                self.list(&set.key_list(), from, to, place)
+            }
+            (Value::Map(marks), Shape::Map(key, mark), _)
+                if **mark == Shape::Boolean && to.of_set().is_some() =>
+            {
+                let marked = marks.iter().filter(|it| *it.1 == Value::Boolean(true));
+                let set = Map::from_iter(marked.map(|it| (it.0.clone(), Value::Null)));
+                if set.len() < marks.len() {
+                    self.lose(place, "it was saved as a map in which a key is `false`");
+                }
+                self.value(&Value::Map(set), &key.clone().set(), to, place)
+            }
             (
                 Value::Map(entries),
                 Shape::Map(old_key, old_value),
                 Shape::Map(new_key, new_value),
-            ) => self.map(entries, [old_key, old_value], [new_key, new_value], place),
+            ) if from.of_set().is_some() == to.of_set().is_some() => {
+                self.map(entries, [old_key, old_value], [new_key, new_value], place)
+            }
             (_, Shape::Named(from), Shape::Named(to)) => self.named(value, *from, *to, place),
             _ if from == to => Ok(Some(value.clone())),
             _ => self.retyped(from, to, place),

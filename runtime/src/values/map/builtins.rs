@@ -105,6 +105,29 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
     }
 }
 
+/// For a map that stands for a set, and whose values mean nothing.
+#[doc(hidden)]
+impl<K: Ord + Hash + Clone, V: Clone + Default> Map<K, V> {
+    /// `set(keys)`.
+    pub fn of_keys(keys: &[K]) -> Self {
+        keys.iter().map(|it| (it.clone(), V::default())).collect()
+    }
+
+    /// `set.insert(key)`.
+    #[inline]
+    pub fn add_key(&mut self, key: K) -> Result<bool, Cause> {
+        let before = self.len();
+        self.set(key, V::default())?;
+        Ok(self.len() > before)
+    }
+
+    /// `set.remove(key)`.
+    #[inline]
+    pub fn remove_key(&mut self, key: &K) -> bool {
+        self.remove(key).is_some()
+    }
+}
+
 /// The fault for a key, cut short so that a long one does not flood the log.
 #[cold]
 pub fn missing_key(key: &dyn Show) -> Cause {

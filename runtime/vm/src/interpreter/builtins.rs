@@ -10,7 +10,7 @@ use gamelang_runtime::Cause;
 
 use super::linker::Linker;
 use super::operand::Operand;
-use super::operand::names::*;
+use super::operand::names::{Set, *};
 use super::registers::{Latest, Room, Source, with_source};
 use super::word::{self, Bits, mistyped};
 use super::{Fallible, Frame, Op, Plain, Script};

@@ -88,7 +88,10 @@ impl Frame<'_, '_> {
 
 fn binary(function: Library, operands: [Value; 2]) -> Value {
     let found = match (function, &operands) {
-        (Library::Order, [left, right]) => Some(Value::Int(left.cmp(right) as i32)),
+        (Library::Order, [left, right]) => Some(Value::Float(
+            left.compare(right)
+                .map_or(f32::NAN, |it| f32::from(it as i8)),
+        )),
         (Library::KeyAfter, [Value::Map(map), Value::Null]) => map.keys().next().cloned(),
         (Library::KeyAfter, [Value::Map(map), key]) => map.key_after(key).cloned(),
         (_, [Value::List(list), Value::List(keys)]) => {

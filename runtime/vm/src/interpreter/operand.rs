@@ -67,6 +67,8 @@ macro_rules! numerics {
             pub type Action = usize;
             pub type T = super::Value;
             pub type K = super::Value;
+            pub type Set<K> = super::Map<K, super::Value>;
+            pub type Variant = isize;
         }
     };
 }
@@ -79,6 +81,7 @@ operand!(Value, value => take(value), |own| own);
 operand!(&'v Value, value => value, |own| own.clone());
 operand!(&'v str, Value::Text(held) => Text::as_str(held), |own| Value::Text(own.into()));
 operand!(usize, Value::Int(action) => *action as usize, |own| Value::Int(own as i32));
+operand!(isize, Value::Variant(variant, _) => *variant as isize, |own| Value::variant(own as u32, &[]));
 operand!(Direction, value => converted(value), |own| Data::<Vm>::to_value(&own));
 operand!(List<Text>, value => converted(value), |own| Data::<Vm>::to_value(&own));
 
