@@ -205,6 +205,7 @@ impl<'p> Stored<'p> {
             Type::Entity(_) => Shape::Entity,
             Type::Optional(inner) => self.shape(inner).optional(),
             Type::List(element) => self.shape(element).list(),
+            Type::Map(key, _) if ty.is_set() => self.shape(key).set(),
             Type::Map(key, value) => self.shape(key).map_to(self.shape(value)),
             Type::Record(_) | Type::Enum(_) => Shape::Named(self.position(ty)),
             _ if let Some(numeric) = ty.numeric() => numeric.into(),

@@ -100,7 +100,8 @@ impl Builder<'_, '_> {
             });
             builder.jump_on_null(&last, true, round.end);
             let entry = whole.then(Step::Key(reached, builder.compiler.look(key_type)));
-            for (local, found) in [(key, last), (value, entry)] {
+            let value = (!map.ty.is_set()).then_some((value, entry));
+            for (local, found) in [(key, last)].into_iter().chain(value) {
                 let register = builder.declare(local);
                 builder.fetch(&found, register);
             }

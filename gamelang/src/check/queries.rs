@@ -204,6 +204,7 @@ impl Program {
         match ty {
             Type::Optional(inner) if **inner == Type::Never => "null".to_owned(),
             Type::List(element) if **element == Type::Never => "[]".to_owned(),
+            _ if *ty == Type::Never.set() => "set([])".to_owned(),
             Type::Map(key, _) if **key == Type::Never => "[:]".to_owned(),
             _ => self.type_name(ty),
         }

@@ -26,6 +26,7 @@ pub(super) fn join(checker: &Checker, left: &Type, right: &Type) -> Option<Type>
             join(checker, inner, other)?.optional()
         }
         (Type::List(left), Type::List(right)) => join(checker, left, right)?.list(),
+        (Type::Map(..), Type::Map(..)) if left.is_set() != right.is_set() => return None,
         (Type::Map(left_key, left), Type::Map(right_key, right)) => Type::Map(
             Box::new(join(checker, left_key, right_key)?),
             Box::new(join(checker, left, right)?),
@@ -57,6 +58,9 @@ pub(super) fn could_convert(from: &Type, to: &Type) -> bool {
         (Type::Never | Type::Invalid, _) | (_, Type::Invalid) => true,
         (Type::Int, Type::Float) | (Type::Entity(_), Type::Entity(_)) => true,
         (Type::List(from), Type::List(to)) => could_convert(from, to),
+        (Type::Map(from_key, _), Type::Map(to_key, _)) if from.is_set() || to.is_set() => {
+            from.is_set() == to.is_set() && could_convert(from_key, to_key)
+        }
         (Type::Map(from_key, from), Type::Map(to_key, to)) => {
             could_convert(from_key, to_key) && could_convert(from, to)
         }

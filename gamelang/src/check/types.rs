@@ -1,5 +1,7 @@
 //! Types as written.
 
+use std::cell::RefCell;
+
 use super::prelude::*;
 use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::TypeKind;
@@ -14,15 +16,15 @@ pub(super) fn built_in_types<'n>() -> impl Iterator<Item = &'n str> {
 #[derive(Default)]
 pub(super) struct Keys {
     /// The answer for each declared type that has been asked about.
-    known: HashMap<Type, bool>,
+    known: RefCell<HashMap<Type, bool>>,
     /// The keys that the program uses. Their fields may not be known when they are met.
     required: Vec<(Type, Span)>,
 }
 
 impl Keys {
     /// Whether a map can be ordered by this type.
-    pub fn is_key(&mut self, ty: &Type, program: &Program) -> bool {
-        if let Some(known) = self.known.get(ty) {
+    pub fn is_key(&self, ty: &Type, program: &Program) -> bool {
+        if let Some(known) = self.known.borrow().get(ty) {
             return *known;
         }
         match ty {
@@ -34,7 +36,7 @@ impl Keys {
             _ => return false,
         }
         let is_key = (program.fields_of(ty).iter()).all(|it| self.is_key(&it.ty, program));
-        self.known.insert(ty.clone(), is_key);
+        self.known.borrow_mut().insert(ty.clone(), is_key);
         is_key
     }
 
@@ -45,7 +47,10 @@ impl Keys {
     pub fn check(&mut self, program: &Program, sink: &mut Diagnostics) {
         for (ty, span) in std::mem::take(&mut self.required) {
             if !self.is_key(&ty, program) {
-                let message = format!("`{}` cannot be a map's key", program.type_name(&ty));
+                let message = format!(
+                    "`{}` cannot be a map's key or a set's element",
+                    program.type_name(&ty)
+                );
                 let help = "a key is an `Int`, `Boolean`, `String`, `Entity`, or an enum or struct of these";
                 sink.emit(Code::NOT_A_KEY, span, message).help(help);
             }
@@ -54,6 +59,14 @@ impl Keys {
 }
 
 impl Checker<'_> {
+    /// Whether values of the type sort, and compare with `<`.
+    pub(super) fn is_ordered(&self, ty: &Type) -> bool {
+        match ty {
+            numeric!() if !ty.is_vector() => true,
+            _ => self.keys.is_key(ty, &self.program),
+        }
+    }
+
     pub(super) fn resolve_type(&mut self, written: &tree::Type) -> Type {
         match &written.kind {
             TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
@@ -93,6 +106,7 @@ impl Checker<'_> {
         self.note(name, |search| {
             search.built_in(Kind::Struct, built_in_types());
             search.declarations(|symbol| self.symbol_type(symbol).is_some());
+            search.built_in(Kind::Struct, ["Set"]);
         });
         let plain = match (name.text.as_str(), arguments) {
             ("Entity", _) => return self.entity_type(arguments),
@@ -108,6 +122,17 @@ impl Checker<'_> {
                 return match types {
                     (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
                     (key, value) => self.bounded(Type::Map(Box::new(key), Box::new(value)), span),
+                };
+            }
+            ("Set", _) if self.symbols.lookup(name).is_none() => {
+                let [written] = arguments else {
+                    return self.wrong_arguments(span, "`Set` takes one type", "Set[Int]");
+                };
+                let element = self.resolve_type(written);
+                self.keys.require(&element, written.span);
+                return match element {
+                    Type::Invalid => Type::Invalid,
+                    element => self.bounded(element.set(), span),
                 };
             }
             ("List", _) => {
@@ -180,9 +205,6 @@ impl Checker<'_> {
                     }
                     None if matches!(text.as_str(), "void" | "Void" | "Unit" | "None") => {
                         error.help("a function that gives nothing has no `->` and no type")
-                    }
-                    None if matches!(text.as_str(), "Set" | "HashSet" | "BTreeSet") => {
-                        error.help("use a `List[T]` with `contains`, or a `Map[T, Boolean]`")
                     }
                     None => {
                         let error =

@@ -173,6 +173,7 @@ fn spelled(program: &Program, ty: &Type) -> String {
         Type::Entity(_) => "Entity".to_owned(),
         Type::Optional(held) => format!("{}?", part(held)),
         Type::List(element) => format!("List[{}]", part(element)),
+        Type::Map(key, _) if ty.is_set() => format!("Set[{}]", part(key)),
         Type::Map(key, value) => format!("Map[{}, {}]", part(key), part(value)),
         _ if program.is_extern(ty) => format!("extern {}", program.type_name(ty)),
         _ => program.type_name(ty),

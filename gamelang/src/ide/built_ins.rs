@@ -16,6 +16,7 @@ pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
     use table::Kind::{Device, Function, Method, Value};
     let (kinds, others): (&[_], &[_]) = match known.referent {
         Referent::BuiltIn(Kind::Function) => (&[Function], &[FUNCTIONS, TEST_COMMANDS].concat()),
+        Referent::BuiltIn(Kind::Method) if known.name == NAMED.0 => (&[], &[NAMED]),
         Referent::BuiltIn(Kind::Method) => {
             (&[Method], &Vec::from_iter(RULES.iter().map(|it| it.2)))
         }
@@ -48,12 +49,16 @@ pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
     Some(BuiltIn { signatures, docs })
 }
 
+const NAMED: Form = ("named", &[], "The variant with this name, or `null`.");
+
 #[rustfmt::skip]
 const FIELDS: &[Form] = &[
     ("x", &[], "The vector's first number."),
     ("y", &[], "The vector's second number."),
     ("z", &[], "The vector's third number."),
     ("value", &[], "What the wrapper holds."),
+    ("all", &[], "The enum's variants, in the order declared."),
+    ("index", &[], "The variant's position in `all`, from 0."),
     ("alive", &[], "Whether the entity has not died."),
     ("previous", &[], "The component's value at the start of the tick."),
     ("age", &[], "The steps since the state was entered."),
@@ -82,6 +87,7 @@ const TYPES: &[Form] = &[
     ("String", &[], "Unicode characters."),
     ("List", &["[T]"], "Elements, indexed from 0."),
     ("Map", &["[K, V]"], "Entries, ordered by key."),
+    ("Set", &["[T]"], "Keys, each once and in order."),
     ("Entity", &["", "[A, B]"], "A handle to an entity. The components in brackets can be reached through it by name."),
     ("Direction", &[], "One of eight directions, or `None`."),
 ];
@@ -99,6 +105,7 @@ mod tests {
             "String",
             "List[Int]",
             "Map[Int, Int]",
+            "Set[Int]",
             "Direction",
             "Entity",
         ];
@@ -138,7 +145,7 @@ mod tests {
         let others = (FUNCTIONS.iter().chain(TEST_COMMANDS))
             .map(|it| (it.0, it.1.iter().map(ToString::to_string).collect()));
         for (name, signatures) in rows.chain(others) {
-            for signature in signatures {
+            'signatures: for signature in signatures {
                 let (list, result) = signature[1..].split_once(')').unwrap();
                 let parameters = list.split_terminator(", ").map(|it| it.split_once(": "));
                 let Some(parameters) = parameters.collect::<Option<Vec<_>>>() else {
@@ -148,6 +155,7 @@ mod tests {
                 let mut arguments = Vec::new();
                 for (parameter, ty) in parameters {
                     let value = match ty.split(' ').next() {
+                        Some("List[K]") => continue 'signatures,
                         Some("Int") => "1",
                         Some("Float") => "1.0",
                         Some("Vec2") => "vec2(1, 1)",

@@ -176,6 +176,7 @@ pub enum Walk<S: Stage = Core> {
         element: LocalId,
         list: Expr<S>,
     },
+    /// Over a set, `value` stands for nothing and is never read.
     Map {
         key: LocalId,
         value: LocalId,

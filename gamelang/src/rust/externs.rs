@@ -67,6 +67,7 @@ impl Generator<'_> {
             Type::String => self.ty(ty),
             Type::Optional(inner) => generic("Option", &[inner]),
             Type::List(element) => generic("List", &[element]),
+            Type::Map(key, _) if ty.is_set() => generic("Set", &[key]),
             Type::Map(key, value) => generic("Map", &[key, value]),
             _ => {
                 let ty = self.ty(ty);

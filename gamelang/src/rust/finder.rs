@@ -14,7 +14,7 @@ pub(super) struct Found {
     pub(super) functions: BTreeSet<(Key, bool)>,
     /// The functions that put off a call.
     pub(super) deferring: BTreeSet<FunctionId>,
-    /// The types that the program sorts by or uses as keys, and those inside them.
+    /// The types that the program orders or uses as keys, and those inside them.
     pub(super) keys: HashSet<Type>,
     /// Each filter that `near` narrows, with the component that it goes by.
     pub(super) searches: BTreeSet<(FilterId, ComponentId)>,
@@ -104,6 +104,7 @@ impl Finder<'_> {
     }
 
     fn note(&mut self, expr: &Expr) {
+        use Binary::{Greater, GreaterOrEqual, Less, LessOrEqual};
         use RuleKind::{MaxBy, MinBy, SortBy};
         self.maps_in(&expr.ty);
         match &expr.kind {
@@ -112,6 +113,9 @@ impl Finder<'_> {
             }
             ExprKind::Mutate(Builtin::Sort, list, _) if let Type::List(element) = &list.ty => {
                 self.key(element)
+            }
+            ExprKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual, left, _) => {
+                self.key(&left.ty)
             }
             ExprKind::Query(filter, Some(near)) => {
                 _ = self.found.searches.insert((*filter, near.component))

@@ -107,6 +107,7 @@ impl Generator<'_> {
             Type::Entity(_) => library("EntityId"),
             Type::Optional(inner) => generic("Option", &[inner]),
             Type::List(element) => generic("List", &[element]),
+            Type::Map(key, _) if ty.is_set() => generic("Set", &[key]),
             Type::Map(key, value) => generic("Map", &[key, value]),
             Type::Enum(_) if self.is_direction(ty) => library("Direction"),
             Type::Enum(_) | Type::Record(_) => {

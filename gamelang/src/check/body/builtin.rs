@@ -15,9 +15,10 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 
 impl Body<'_, '_> {
     /// `None` if no built-in function has the name.
-    pub(super) fn call_builtin(&mut self, call: CallSite) -> Option<Expr> {
+    pub(super) fn call_builtin(&mut self, call: CallSite, hint: Option<&Type>) -> Option<Expr> {
         let value = match call.name.text.as_str() {
             "print" => self.print(call),
+            "set" => self.set(call, hint),
             "query" => self.query(call),
             "near" => self.near(call),
             "interpolate" | "extrapolate" => self.interpolate(call),
@@ -143,6 +144,31 @@ impl Body<'_, '_> {
         self.quotients.settle(&value, self.checker);
         (self.quotients).warn(&value, "it becomes a `Float`", self.checker);
         to_float(value)
+    }
+
+    fn set(&mut self, call: CallSite, hint: Option<&Type>) -> Option<Expr> {
+        let expected = match hint.map(present) {
+            Some(set @ Type::Map(element, _)) if set.is_set() => Some(element.clone().list()),
+            _ => None,
+        };
+        let list = self.positional(call, &["list"], 1)?[0];
+        let list = self.value(list, expected.as_ref());
+        let Type::List(element) = list.ty.clone() else {
+            if !is_invalid(&list.ty) {
+                let message = format!("expected a list, found `{}`", self.type_name(&list.ty));
+                (self.emit(Code::TYPE_MISMATCH, list.span, message))
+                    .help("write the elements in brackets, as in `set([1, 2])`");
+            }
+            return None;
+        };
+        if *element != Type::Never {
+            self.checker.keys.require(&element, list.span);
+        }
+        let kind = match &list.kind {
+            ExprKind::List(elements) if elements.is_empty() => ExprKind::Map(Vec::new()),
+            _ => ExprKind::Builtin(Builtin::SetOf, vec![list]),
+        };
+        Some(Expr::new(kind, element.set(), call.span))
     }
 
     fn print(&mut self, call: CallSite) -> Option<Expr> {

@@ -56,7 +56,7 @@ impl Body<'_, '_> {
             }
             Some(Symbol::ExternFunction(function)) => return self.call_host(function, None, call),
             Some(symbol) => return self.construct(symbol, call),
-            None if let Some(value) = self.call_builtin(call) => return value,
+            None if let Some(value) = self.call_builtin(call, hint) => return value,
             None if super::name::is_built_in_value(&name.text) => {
                 let message = format!("`{name}` is a value, not a function");
                 (self.emit(Code::NOT_CALLABLE, name.span, message))

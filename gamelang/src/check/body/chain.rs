@@ -239,7 +239,9 @@ impl Body<'_, '_> {
         let located = self.place_of(operand, base);
         let (key, element) = match &located.place.ty {
             Type::List(element) => (Type::Int, (**element).clone()),
-            Type::Map(key, value) => ((**key).clone(), (**value).clone()),
+            Type::Map(key, value) if !located.place.ty.is_set() => {
+                ((**key).clone(), (**value).clone())
+            }
             Type::Entity(_) => return self.entity_index(located.read(), index, span),
             _ => return self.not_indexable(&located.place, index).into(),
         };
@@ -259,6 +261,7 @@ impl Body<'_, '_> {
                 self.quote(index.span)
             ),
             vector!() => format!("write `{text}.x`"),
+            Type::Map(..) => format!("ask `{text}.contains(…)`, or index `{text}.toList()`"),
             _ => "`[ ]` applies to lists, maps and entities".to_owned(),
         };
         let message = format!("cannot index `{}`", self.type_name(&base.ty));

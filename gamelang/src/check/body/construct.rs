@@ -74,6 +74,12 @@ impl Body<'_, '_> {
             let message = format!("`{}` has no variant `{name}`", owner.header.name);
             let diagnostic = Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message)
                 .help("add it to the declaration");
+            let diagnostic = match name.text.as_str() {
+                "all" | "named" => {
+                    diagnostic.note("only an enum without fields has `all` and `named`")
+                }
+                _ => diagnostic,
+            };
             self.report(diagnostic.one_of(&name.text, &names));
         }
         found
@@ -81,6 +87,9 @@ impl Body<'_, '_> {
 
     /// `Kind.Boss(2)`.
     pub(super) fn qualified_variant(&mut self, id: EnumId, call: CallSite) -> Expr {
+        if self.has_enum_member(id, &call.name.text) {
+            return self.enum_member(id, call).unwrap_or(invalid(call.span));
+        }
         match self.find_variant(id, call.name) {
             Some(variant) => self.variant(id, variant, call),
             None => self.abandon(call),

@@ -115,6 +115,9 @@ impl Body<'_, '_> {
             (ExprKind::Builtin(Builtin::Repeat, given), Type::List(ty)) => {
                 (vec![&mut given[0]], ty)
             }
+            (ExprKind::Builtin(Builtin::SetOf, list), Type::Map(key, _)) => {
+                (vec![&mut list[0]], &key.clone().list())
+            }
             (ExprKind::Binary(Binary::Add, a, b), Type::List(_)) if !is_complete(&value.ty) => {
                 (vec![a, b], expected)
             }

@@ -66,6 +66,7 @@ impl Body<'_, '_> {
         }
         let example = match value.ty {
             Type::List(_) => "var items: List[Int] = []",
+            _ if value.ty.is_set() => "var seen: Set[Int] = set([])",
             Type::Map(..) => "var stock: Map[String, Int] = [:]",
             _ => "var best: Entity? = null",
         };

@@ -80,6 +80,10 @@ impl Body<'_, '_> {
                 let slots = self.checker.slots.of(Owner::Record(record));
                 slots.iter().map(|slot| slot.name.clone()).collect()
             }
+            Type::Enum(id) if name.text == "index" && self.is_fieldless(id) => {
+                let index = self.variant_index(id, base.read());
+                return PlaceExpr::fixed_value(index, "it can only be read");
+            }
             _ if let Some(axis) = ty.axes().iter().position(|axis| *axis == name.text) => {
                 return base.then(Step::Field(axis), ty.number());
             }

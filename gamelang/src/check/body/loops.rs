@@ -88,7 +88,10 @@ impl ForHead<'_, '_, '_> {
             Operand::Implementations(list) => return self.implementations(*list),
             operand => self.body.place_of(operand, collection.span),
         };
-        match collection.place.ty {
+        match collection.place.ty.clone() {
+            Type::Map(element, _) if collection.place.ty.is_set() => {
+                self.set(collection.read(), *element)
+            }
             Type::List(_) | Type::Map(..) if self.written.mutable && !is_query(&collection) => {
                 self.places(collection)
             }
@@ -141,6 +144,19 @@ impl ForHead<'_, '_, '_> {
                 element,
                 list,
             },
+        }
+    }
+
+    fn set(&mut self, set: Expr, ty: Type) -> Walk {
+        if self.written.key.is_some() {
+            return self.values(build::method(Builtin::ToList, set, ty.list()));
+        }
+        let Name { text, span, .. } = &self.written.element;
+        let why = "a set's element cannot change; remove it, and insert another";
+        Walk::Map {
+            key: (self.body).declare_local(text, ty, Some(ReadOnly::Because(why)), *span),
+            value: self.body.scopes.hidden_local("_", Type::Nothing, *span),
+            map: set,
         }
     }
 
@@ -221,7 +237,7 @@ impl ForHead<'_, '_, '_> {
             Type::Int => format!("to count, write `0..{text}`"),
             Type::String => format!("walk `{text}.chars()`"),
             Type::Optional(_) => advice::optional(&text),
-            _ => "`for` walks a range, a list or a map".to_owned(),
+            _ => "`for` walks a range, a list, a map or a set".to_owned(),
         };
         let message = match collection.ty {
             Type::Map(..) => "a loop over a map takes two names".to_owned(),

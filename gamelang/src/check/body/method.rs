@@ -157,10 +157,7 @@ impl Body<'_, '_> {
     }
 
     fn require_order(&mut self, ty: &Type, span: Span, help: &str) {
-        if *ty != Type::Float
-            && !is_invalid(ty)
-            && !(is_complete(ty) && self.checker.keys.is_key(ty, &self.checker.program))
-        {
+        if !is_invalid(ty) && !self.checker.is_ordered(ty) {
             let message = format!("values of `{}` have no order", self.type_name(ty));
             self.emit(Code::UNORDERED, span, message).help(help);
         }

@@ -29,6 +29,7 @@ mod statement;
 mod test_command;
 #[cfg(test)]
 mod tests;
+mod variants;
 
 pub(super) use arguments::CallSite;
 pub(super) use place::{PlaceExpr, ReadOnly};

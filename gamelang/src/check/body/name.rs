@@ -44,14 +44,16 @@ impl Body<'_, '_> {
 
     /// Whether this is `Bee` or `Boss(2)`, which may be a variant of the enum that is expected.
     pub(super) fn needs_hint(&self, expression: &Expression) -> bool {
-        let ExpressionKind::Name(name @ Name { text, .. }) = &split_call(expression).0.kind else {
+        let (callee, arguments) = split_call(expression);
+        let ExpressionKind::Name(name @ Name { text, .. }) = &callee.kind else {
             return false;
         };
         match self.checker.symbols.lookup(name) {
             _ if self.scopes.get(text).is_some() => false,
             Some(Symbol::Component(_) | Symbol::Variant(..) | Symbol::Trait(_)) => true,
             Some(symbol) => matches!(symbol, Symbol::Struct(_) | Symbol::Event(_)),
-            None => !builtin::names().any(|known| known == text) && !is_built_in_value(text),
+            None if arguments.is_some() => !builtin::names().any(|known| known == text),
+            None => !is_built_in_value(text),
         }
     }
 

@@ -126,6 +126,9 @@ fn search_fields(body: &Body, search: &mut Search, receiver: &Operand) {
             }
             search_fields_of(body, search, &located.place.ty);
         }
+        Operand::Enum(id) if body.has_enum_member(*id, "all") => {
+            search.built_in_field("all", &Type::Enum(*id).list());
+        }
         // A variant is noted where it is found.
         Operand::Enum(_) | Operand::Implementations(_) => {}
     }
@@ -145,6 +148,7 @@ fn search_fields_of(body: &Body, search: &mut Search, ty: &Type) {
                 search.bound(part);
             }
         }
+        Type::Enum(id) if body.is_fieldless(*id) => search.built_in_field("index", &Type::Int),
         Type::Record(record) => search.slots(Owner::Record(*record)),
         _ => {}
     }
@@ -163,6 +167,11 @@ fn search_methods(body: &Body, search: &mut Search, receiver: &Operand) {
         Operand::Place(located) => search_methods_of(body, search, &located.place.ty),
         Operand::Action(action, _) => {
             search_methods_of(body, search, &body.checker.actions.reading(*action).1);
+        }
+        Operand::Enum(id) if body.has_enum_member(*id, "named") => {
+            search.add("named", Referent::BuiltIn(Kind::Method), || {
+                format!("(text: String) -> {}?", body.type_name(&Type::Enum(*id)))
+            });
         }
         Operand::Implementations(_) => search.built_in(Kind::Method, ["len", "isEmpty"]),
         _ => {}

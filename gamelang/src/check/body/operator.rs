@@ -58,6 +58,10 @@ impl Body<'_, '_> {
             right,
         } = &leftmost.kind
         {
+            if self.refuse_chain(*operator, *operator_span, left) {
+                self.usage.note_unreadable_code();
+                return invalid(expression.span);
+            }
             if *operator != Operator::Add {
                 hint = None;
             }
@@ -84,6 +88,18 @@ impl Body<'_, '_> {
             value = self.apply(operator, at, value, right, span);
         }
         value
+    }
+
+    /// Reports `a < b < c`, which would order a `Boolean` against `c`.
+    fn refuse_chain(&mut self, operator: Operator, at: Span, left: &Expression) -> bool {
+        let is_chain = operator.is_order()
+            && matches!(left.kind, ExpressionKind::Binary { operator: first, .. } if first.level() == operator.level());
+        if is_chain {
+            let message = format!("`{}` does not apply to a comparison", operator.symbol());
+            (self.emit(Code::WRONG_OPERANDS, at, message))
+                .help("comparisons do not chain: write `a < b && b < c`");
+        }
+        is_chain
     }
 
     /// What the operator means for these operands. Reports if it means nothing.
@@ -172,10 +188,11 @@ impl Body<'_, '_> {
         let common = join(self.checker, left, right)?;
         let (operands, result) = match (operator, &common) {
             (Equal | NotEqual, _) => (fill_gaps(&common), Type::Boolean),
-            (
-                Less | LessOrEqual | Greater | GreaterOrEqual,
-                numeric!() | Type::String | Type::Entity(_),
-            ) if !common.is_vector() => (common, Type::Boolean),
+            (Less | LessOrEqual | Greater | GreaterOrEqual, _)
+                if self.checker.is_ordered(&common) =>
+            {
+                (common, Type::Boolean)
+            }
             (And | Or, Type::Boolean) => (Type::Boolean, Type::Boolean),
             (_, Type::Never) => return None,
             _ if takes(&common, &common) => (common.clone(), common.clone()),
@@ -198,6 +215,15 @@ impl Body<'_, '_> {
         let right = self.convert(right, &ty);
         let kind = ExprKind::Coalesce(Box::new(left), Box::new(right));
         self.complete(Expr::new(kind, ty, span))
+    }
+}
+
+impl Operator {
+    pub(super) fn is_order(self) -> bool {
+        matches!(
+            self,
+            Self::Less | Self::LessOrEqual | Self::Greater | Self::GreaterOrEqual
+        )
     }
 }
 

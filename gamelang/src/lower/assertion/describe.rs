@@ -245,6 +245,14 @@ impl Describer<'_> {
                 };
                 (walk, None)
             }
+            set @ Type::Map(key, _) if set.is_set() => {
+                let walk = Walk::List {
+                    index: None,
+                    element: part("element", key, &mut entry),
+                    list: build::method(Builtin::ToList, value.read(), key.clone().list()),
+                };
+                (walk, None)
+            }
             Type::Map(key, element) => {
                 let key = part("key", key, &mut entry);
                 entry.text(": ");

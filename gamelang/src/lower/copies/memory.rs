@@ -180,7 +180,10 @@ impl Visit for Sources<'_> {
         let is_new = match &expr.kind {
             ExprKind::Rule(rule) => matches!(rule.kind, RuleKind::Filter | RuleKind::Map),
             ExprKind::Builtin(builtin, _) => {
-                matches!(builtin.row().work, Some(Work::Copy | Work::Build(_)))
+                matches!(
+                    builtin.row().work,
+                    Some(Work::Copy | Work::Build(_) | Work::Transform(_))
+                )
             }
             ExprKind::Binary(..) | ExprKind::Format(_) => true,
             _ => false,

@@ -203,8 +203,13 @@ impl Meter<'_> {
 }
 
 /// The room for one more element. The limit on a list's length is enough for a single list.
-pub fn slot(list: &Place) -> u32 {
-    if is_one_of_a_kind(list) { 0 } else { VALUE }
+pub fn slot(collection: &Place) -> u32 {
+    match (collection.ty.is_set(), is_one_of_a_kind(collection)) {
+        (true, true) => ENTRY / 2,
+        (true, false) => ENTRY,
+        (false, true) => 0,
+        (false, false) => VALUE,
+    }
 }
 
 /// Whether the game or the call has just one of this place, however large it is.

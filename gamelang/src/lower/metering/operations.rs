@@ -59,7 +59,7 @@ impl Meter<'_> {
                 let rounds = self.extent(&list).filter(|_| is_repeated);
                 match (mutation.row().work, rounds, operands.first()) {
                     (Some(Work::Shift), Some([_, end]), Some(index))
-                        if survey::is_repeatable(index) =>
+                        if !place.ty.is_set() && survey::is_repeatable(index) =>
                     {
                         self.pay_ahead(Account::Moved, memory::VALUE, [index.clone(), end], span);
                     }

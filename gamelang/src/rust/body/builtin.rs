@@ -60,6 +60,7 @@ impl Body<'_> {
         let first = arguments.first().map_or(&Type::Nothing, |it| &it.ty);
         let mut call = self.apply(overload, &values, first, expr);
         call.needs |= Needs::of(&values);
+        call.is_loose = builtin == Builtin::SetOf && values[0].is_loose;
         call.after(prelude)
     }
 

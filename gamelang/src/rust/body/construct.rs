@@ -89,7 +89,7 @@ impl Body<'_> {
         let exprs = entries.iter().flat_map(|(key, value)| [key, value]);
         let values = Vec::from_iter(exprs.map(|it| self.expr(it)));
         let pairs = (values.chunks(2)).map(|pair| tuple(pair.iter().map(Value::owned).collect()));
-        let map = self.library("Map");
+        let map = self.library(if ty.is_set() { "Set" } else { "Map" });
         let tokens = if values.is_empty() {
             quote!(#map::new())
         } else {

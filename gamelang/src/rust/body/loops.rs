@@ -46,6 +46,9 @@ impl Body<'_> {
                 list,
             } => (self.walk_query(list, *index, *element, block))
                 .unwrap_or_else(|| self.walk_collection(list, *index, *element, block, true)),
+            Walk::Map { key, map, .. } if map.ty.is_set() => {
+                self.walk_collection(map, None, *key, block, false)
+            }
             Walk::Map { key, value, map } => {
                 self.walk_collection(map, Some(*key), *value, block, false)
             }

@@ -19,6 +19,7 @@ pub(crate) fn usual_spelling(name: &str) -> Option<&'static str> {
         "Vector3" | "Vector3i" | "IVec3" | "float3" => "Vec3",
         "Vec" | "VecDeque" | "Array" | "array" | "ArrayList" => "List[T]",
         "HashMap" | "BTreeMap" | "Dictionary" | "Dict" | "dict" | "table" => "Map[K, V]",
+        "HashSet" | "BTreeSet" | "SortedSet" => "Set[T]",
         "Option" | "Optional" | "Nullable" | "Maybe" => "T?",
         "GameObject" | "Node2D" | "Node3D" | "EntityId" => "Entity",
         _ => return None,

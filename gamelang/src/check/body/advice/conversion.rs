@@ -40,6 +40,8 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (Type::List(_), Type::List(_)) => {
             "collections never convert: build a new one with `.map(x => x)`".to_owned()
         }
+        (Type::List(_), set) if set.is_set() => format!("write `set({text})`"),
+        (set, Type::List(_)) if set.is_set() => format!("write `{text}.toList()`"),
         (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
         (vector!(), Type::Float) => {
             format!("take one number of it: `{text}.x`, or `{text}.length()`")
@@ -56,7 +58,11 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (Type::Entity(_), _) => {
             format!("a handle is not its components: read one with `{text}[Component]`")
         }
-        (Type::Enum(_), Type::Int) => "a variant has no number: choose one with `match`".to_owned(),
+        (Type::Enum(_), Type::Int) => {
+            format!(
+                "choose a number with `match`, or for an enum without fields write `{text}.index`"
+            )
+        }
         (_, Type::Entity(_)) => {
             "give a handle: `self`, an element of a `query`, or what `spawn` gives".to_owned()
         }

@@ -23,6 +23,7 @@ pub(super) fn name(written: &str) -> Option<&'static str> {
         "String" | "str" | "tostring" | "format" => "put the value in a string: `\"{value}\"`",
         "List" | "Vec" | "Array" => "write a list as `[1, 2]`, or `[]`",
         "Map" | "HashMap" | "Dictionary" => "write a map as `[\"a\": 1]`, or `[:]`",
+        "Set" | "HashSet" | "BTreeSet" => "write a set as `set([1, 2])`, or `set([])`",
         "println" | "printf" | "puts" | "Debug" | "Console" | "console" => "write `print(value)`",
         "assert_eq" | "assert_ne" | "Assert" => "write `assert a == b`, or `assert a != b`",
         "panic" | "todo" | "unreachable" | "unimplemented" | "error" => {
@@ -74,6 +75,10 @@ pub(super) fn method(written: &str) -> Option<&'static str> {
         "where" | "Where" => "filter",
         "select" | "Select" => "map",
         "some" => "any",
+        "strip" | "strip_edges" | "Trim" => "trim",
+        "toUpperCase" | "ToUpper" | "to_upper" | "to_uppercase" => "upper",
+        "toLowerCase" | "ToLower" | "to_lower" | "to_lowercase" => "lower",
+        "parse" => "toInt",
         _ => return None,
     })
 }

@@ -31,6 +31,7 @@ pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diag
             Some(format!("write `add Component to {text}`"))
         }
         (Type::Entity(_), "remove") => Some(format!("write `remove Component from {text}`")),
+        (set, "add" | "Add" | "push") if set.is_set() => Some(format!("write `{text}.insert(…)`")),
         (Type::Map(..), "insert" | "set" | "put" | "Add") => {
             Some(format!("write `{text}[key] = value`"))
         }
@@ -90,6 +91,7 @@ pub fn unknown_field(body: &Body, base: &Place, name: &Name, fields: &[String]) 
         _ if field == "value" && is_wrapped => error
             .help(format!("a wrapper acts as its value: write `{text}`"))
             .fix(base.span.gap_to(name.span).to(name.span), ""),
+        (Type::Enum(_), _) if field == "index" => error.help("only an enum without fields has it"),
         (Type::Enum(_), _) => error.help("reach a variant's fields with `match`"),
         (_, Some(method)) => error.meant(&format!("{method}()")),
         (Type::Record(_), _) => {

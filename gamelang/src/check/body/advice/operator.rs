@@ -50,7 +50,7 @@ pub fn wrong_operands(
 fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> String {
     use Operator::*;
     let (program, text) = (&body.checker.program, body.quote(left.span));
-    let is_order = matches!(operator, Less | LessOrEqual | Greater | GreaterOrEqual);
+    let is_order = operator.is_order();
     let is_number = |ty: &Type| matches!(ty, Type::Int | Type::Float);
     let if_present = body.find_overload(operator, present(&left.ty), present(&right.ty));
     let optional = ([left, right].into_iter()).find(|it| matches!(it.ty, Type::Optional(_)));
@@ -70,7 +70,6 @@ fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> 
             &format!("test for a state with `{text} is …`")
         }
         (Equal | NotEqual, ..) => "compare two values of one type",
-        (_, Type::Boolean, _) if is_order => "comparisons do not chain: write `a < b && b < c`",
         (_, ty, _) if is_order && ty.is_vector() => {
             "vectors have no order: compare their `.length()`, or their `.x`"
         }
@@ -78,7 +77,7 @@ fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> 
             let field = &field.header.name;
             &format!("name one of its fields, as in `{text}.{field}`")
         }
-        _ if is_order => &give("two numbers, strings or entities"),
+        _ if is_order => &give("two numbers, keys or tuples of one type"),
         (Add, ..) => &give("two numbers, vectors, strings or lists"),
         (Subtract | Multiply | Divide, ..) => &give("numbers or vectors"),
         (Remainder, ..) => &give("two numbers"),
