@@ -11,8 +11,8 @@
 //!
 //! # When it runs again
 //!
-//! Editing, adding or deleting a `.gl` file rebuilds the crate, and nothing outside the program's
-//! folder does. Cargo can only notice a new file by watching all that is in a folder, so keep art
+//! Editing, adding or deleting a `.gl` file rebuilds the crate, and nothing outside the folders of
+//! the program and its libraries does. Cargo can only notice a new file by watching all that is in a folder, so keep art
 //! and notes elsewhere. A program that adds or removes more than eight components is also compiled
 //! again when the package's Rust changes, to see which of those the host names.
 
@@ -26,11 +26,30 @@ mod output;
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use gamelang::Compiled;
 use gamelang::diagnostic::{Renderer, Style};
+use gamelang::source::Sources;
+
+use files::shipping;
 
 /// Compiles the program at `path` with the default options. See [`Builder::compile`].
 pub fn compile(path: impl AsRef<Path>) {
     Builder::new(path).compile();
+}
+
+/// Ships the `.gl` file or folder at `path` as a library, which the games that depend on this crate
+/// get with `use crate_name`. The package needs a `links` key, through which cargo passes it on.
+///
+/// ```no_run
+/// gamelang_build::library("library");
+/// ```
+///
+/// If the library has errors, this shows them and ends the build script with a failure.
+pub fn library(path: impl AsRef<Path>) {
+    let builder = Builder::new(path).trace(false);
+    let metadata =
+        (builder.check()).and_then(|_| shipping::announce(&builder.whole_path()).map_err(error));
+    tell_cargo("metadata", &metadata.unwrap_or_else(|report| fail(&report)));
 }
 
 /// Compiles one program, with options.
@@ -95,19 +114,36 @@ impl Builder {
     ///
     /// If the program has errors, this shows them and ends the build script with a failure.
     pub fn compile(self) {
-        if let Err(report) = self.try_compile() {
-            eprintln!("{report}");
-            std::process::exit(1);
-        }
+        self.try_compile().unwrap_or_else(|report| fail(&report));
     }
 
     fn try_compile(&self) -> Result<(), String> {
-        // Cargo may have been started in any folder, so only a whole path is sure to open in an editor.
-        let path = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
-        tell_cargo("rerun-if-changed", &self.path.to_string_lossy());
-        let name = self.name.clone().unwrap_or_else(|| default_name(&path));
+        let name = (self.name.clone()).unwrap_or_else(|| default_name(&self.whole_path()));
         let output = output::claim(&name).map_err(error)?;
+        let (mut compiled, sources) = self.check()?;
+        let words = LazyCell::new(mentions::words);
+        compiled.keep_in_tables(&sources, |name| words.contains(name));
+        let rust = if self.is_live {
+            compiled.live_rust(&sources, &self.path.to_string_lossy())
+        } else {
+            compiled.rust(&sources)
+        };
+        output.write(&rust).map_err(error)
+    }
+
+    /// Cargo may have been started in any folder, so only a whole path is sure to open in an editor.
+    fn whole_path(&self) -> PathBuf {
+        std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone())
+    }
+
+    /// Tells cargo of the files and the warnings.
+    fn check(&self) -> Result<(Compiled, Sources), String> {
+        let path = self.whole_path();
+        tell_cargo("rerun-if-changed", &self.path.to_string_lossy());
         let program = files::read(&path).map_err(error)?;
+        for library in &program.libraries {
+            tell_cargo("rerun-if-changed", &library.to_string_lossy());
+        }
         let compilation = if self.is_traced.unwrap_or_else(is_trace_asked_for) {
             gamelang::compile_traced(&program.sources)
         } else {
@@ -119,7 +155,7 @@ impl Builder {
         let report: String = diagnostics
             .map(|each| renderer.render(each, Style::Plain) + "\n\n")
             .collect();
-        let Some(mut compiled) = compilation.program else {
+        let Some(compiled) = compilation.program else {
             return Err(report + &error(format!("could not compile {}", path.display())));
         };
         if self.deny_warnings && !report.is_empty() {
@@ -133,15 +169,13 @@ impl Builder {
             .trim_end()
             .lines()
             .for_each(|line| tell_cargo("warning", line));
-        let words = LazyCell::new(mentions::words);
-        compiled.keep_in_tables(&program.sources, |name| words.contains(name));
-        let rust = if self.is_live {
-            compiled.live_rust(&program.sources, &self.path.to_string_lossy())
-        } else {
-            compiled.rust(&program.sources)
-        };
-        output.write(&rust).map_err(error)
+        Ok((compiled, program.sources))
     }
+}
+
+fn fail(report: &str) -> ! {
+    eprintln!("{report}");
+    std::process::exit(1)
 }
 
 fn is_trace_asked_for() -> bool {

@@ -23,6 +23,7 @@ mod graph;
 #[doc(hidden)]
 pub mod ide;
 mod inspect;
+pub mod load;
 mod lower;
 mod program;
 mod rust;

@@ -45,7 +45,7 @@ impl Sources {
         self.add_to(LibraryId::PROGRAM, name, text)
     }
 
-    /// Appends a file of a library. No other file has its name.
+    /// Appends a file of a library.
     pub fn add_to(
         &mut self,
         library: LibraryId,
@@ -59,7 +59,22 @@ impl Sources {
     /// Gives a file another text.
     pub(crate) fn rewrite(&mut self, file: FileId, text: String) {
         let file = &mut self.files[file.index()];
-        *file = File::new(std::mem::take(&mut file.name), text, file.library);
+        *file = File {
+            shown: file.shown.take(),
+            ..File::new(std::mem::take(&mut file.name), text, file.library)
+        };
+    }
+
+    /// Gives diagnostics a path that opens the file. Generated code has only its name.
+    pub fn show_as(&mut self, file: FileId, path: impl Into<String>) {
+        self.files[file.index()].shown = Some(path.into());
+    }
+
+    /// How diagnostics show a library's file.
+    pub(crate) fn shown(&self, file: FileId) -> Option<&str> {
+        let file = self.file(file);
+        (file.library != LibraryId::PROGRAM)
+            .then(|| file.shown.as_ref().unwrap_or(&file.name).as_str())
     }
 
     fn file(&self, file: FileId) -> &File {
@@ -153,6 +168,7 @@ impl Span {
 #[derive(Clone, Debug)]
 struct File {
     name: String,
+    shown: Option<String>,
     text: String,
     library: LibraryId,
     line_starts: Vec<usize>,
@@ -173,6 +189,7 @@ impl File {
         let block_starts = std::iter::once(0).chain(block_starts).collect();
         Self {
             name,
+            shown: None,
             text,
             library,
             line_starts,

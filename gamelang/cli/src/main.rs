@@ -1,6 +1,8 @@
 //! The `gamelang` command.
 
+mod build_script;
 mod command;
+mod crates;
 mod explain;
 mod fmt;
 mod graph;

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gamelang::diagnostic::Diagnostic;
-use gamelang::source::Sources;
+use gamelang::source::{LibraryId, Sources};
 use gamelang::{Compilation, Compiled};
 use gamelang_build::files::{self, Cause};
 use gamelang_vm::Script;
 
 use crate::Failure;
+use crate::crates::Dependencies;
 use crate::report::{self, Format};
 
 pub struct Program {
@@ -29,7 +30,7 @@ impl Program {
         path: &Path,
         format: Format,
     ) -> Result<Self, Failure> {
-        let files = files::read(path)?;
+        let files = read(path, &mut Dependencies::of(path))?;
         let compilation = compile(&files.sources);
         report::diagnostics(&compilation.diagnostics, &files, format);
         let Some(compiled) = compilation.program else {
@@ -67,6 +68,18 @@ impl Program {
     pub fn script(&self) -> Arc<Script> {
         Script::new(self.compiled.bytecode(&self.files.sources))
     }
+}
+
+/// Where there is no such file or folder, a built-in library's name stands for its source.
+pub fn read(path: &Path, crates: &mut Dependencies) -> Result<files::Program, files::Error> {
+    let built_in = LibraryId::built_in().find(|it| path == it.0 && !path.exists());
+    let Some((name, Some(file))) = built_in.map(|(name, it)| (name, it.built_in_file())) else {
+        return files::read_among(path, crates);
+    };
+    let mut program = files::Program::default();
+    let text = program.sources.text(file).to_owned();
+    program.sources.add(format!("{name}.gl"), text);
+    Ok(program)
 }
 
 impl From<files::Error> for Failure {

@@ -7,12 +7,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gamelang::Compilation;
+use gamelang_build::files;
 use gamelang_live::__private::{Compiler, Edit, Watcher};
 use gamelang_runtime::__private::reload_game;
 use gamelang_runtime::{Game, Reload};
 use gamelang_vm::{Script, Vm};
 
 use crate::command::watch_command;
+use crate::crates::Dependencies;
 use crate::program::Program;
 use crate::report;
 
@@ -26,7 +28,14 @@ pub fn run(path: &Path, program: Program, is_traced: bool, arguments: Vec<OsStri
         |sources| without_host(gamelang::compile(sources))
     };
     let script = program.script();
-    let watcher = Watcher::new(path, (program.files.sources, script.module()), compiler);
+    let mut crates = Dependencies::of(path);
+    let read = Box::new(move |path: &Path| files::read_among(path, &mut crates));
+    let watcher = Watcher::new(
+        path,
+        (program.files.sources, script.module()),
+        read,
+        compiler,
+    );
     let mut due = Instant::now();
     watch_command::<Vm>(Some(script), arguments.into_iter(), |game| {
         due += Duration::from_secs(1) / game.tick_rate();

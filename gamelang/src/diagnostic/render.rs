@@ -62,7 +62,8 @@ impl<'a> Renderer<'a> {
 
     /// The path under which a file is shown.
     pub fn path(&self, file: FileId) -> String {
-        format!("{}{}", self.folder, self.sources.name(file))
+        let own = || format!("{}{}", self.folder, self.sources.name(file));
+        self.sources.shown(file).map_or_else(own, str::to_owned)
     }
 
     /// The text, without a line end after it.

@@ -21,12 +21,12 @@ const FIRST_BUILT_IN: u32 = u32::MAX - BUILT_IN.len() as u32;
 pub struct LibraryId(u32);
 
 /// Where a library's source comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// The author's own files: the program, and what it reaches through paths alone.
     Local,
-    /// A crate.
-    Package,
+    /// The crate with this name.
+    Crate(String),
     /// The compiler.
     BuiltIn,
 }
@@ -50,6 +50,11 @@ impl LibraryId {
     /// The program itself.
     pub const PROGRAM: Self = Self(0);
     pub(crate) const PRELUDE: Self = Self(FIRST_BUILT_IN);
+
+    /// The position of a library that has been added, from 1. The program has 0.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
 
     /// The libraries inside the compiler, with their names.
     pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
@@ -89,7 +94,7 @@ impl Sources {
     }
 
     /// The libraries that have been added, in that order.
-    pub fn libraries(&self) -> impl ExactSizeIterator<Item = LibraryId> + use<> {
+    pub(crate) fn libraries(&self) -> impl ExactSizeIterator<Item = LibraryId> + use<> {
         (1..self.libraries.len() as u32 + 1).map(LibraryId)
     }
 
@@ -134,10 +139,10 @@ impl Sources {
     }
 
     /// Where the library comes from.
-    pub fn origin(&self, library: LibraryId) -> Origin {
+    pub fn origin(&self, library: LibraryId) -> &Origin {
         match library.built_in_file() {
-            Some(_) => Origin::BuiltIn,
-            None => self.added(library).map_or(Origin::Local, |it| it.origin),
+            Some(_) => &Origin::BuiltIn,
+            None => self.added(library).map_or(&Origin::Local, |it| &it.origin),
         }
     }
 
@@ -149,7 +154,7 @@ impl Sources {
 pub(super) fn built_in_file(index: usize) -> &'static File {
     static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {
         let texts = BUILT_IN.iter().map(|it| it.1.replace("\r\n", "\n"));
-        let file = |((name, library), text)| File::new(format!("{name}.gl"), text, library);
+        let file = |((name, library), text)| File::new(format!("<{name}>"), text, library);
         LibraryId::built_in().zip(texts).map(file).collect()
     });
     &FILES[index]

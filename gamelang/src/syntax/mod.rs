@@ -26,7 +26,7 @@ mod tests;
 use std::sync::OnceLock;
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{BUILT_IN, FileId, MAX_FILE_SIZE, Sources, Span};
+use crate::source::{BUILT_IN, FileId, MAX_FILE_SIZE, Request, Sources, Span};
 use report::Report;
 use tree::{Declaration, DeclarationKind, Tree};
 
@@ -51,6 +51,25 @@ pub fn built_in(file: FileId) -> &'static (Tree, Vec<Diagnostic>) {
         [const { OnceLock::new() }; _];
     let index = file.built_in_index().expect("the file is built in");
     PARSED[index].get_or_init(|| parse_files(&Sources::new(), [file]))
+}
+
+/// What the `use`s of a text ask for. It reads no more than those.
+pub fn requests(text: &str) -> Vec<Request> {
+    if text.len() > MAX_FILE_SIZE || !text.contains("use") {
+        return Vec::new();
+    }
+    let mut tree = Tree::default();
+    for span in scan::uses(text) {
+        parse_file(&text[span.range()], &mut tree, &mut Report::new(span.file));
+    }
+    let uses = tree
+        .declarations
+        .into_iter()
+        .filter_map(|it| match it.kind {
+            DeclarationKind::Use(written) => Some(written.request),
+            _ => None,
+        });
+    uses.collect()
 }
 
 /// Whether a declaration could have this name.

@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
 
-use gamelang::source::Sources;
 use gamelang_runtime::__private::schema::Shape;
 use gamelang_runtime::__private::{Backend, Code, Outcome, Typed, World, fail, reload_game};
 use gamelang_runtime::{Archetype, Cause, EntityId, Program, Raised, Reload, ScriptError};
@@ -13,6 +12,7 @@ use gamelang_vm::{Event, Host, Script, Vm};
 use crate::Context;
 use crate::edit::Edit;
 use crate::fit::Fit;
+use crate::libraries::{self, File, Use};
 use crate::mirror::Mirror;
 use crate::watcher::Watcher;
 
@@ -22,8 +22,10 @@ pub trait Built: Program {
     const PACKAGE: &str;
     /// From there to the program.
     const PATH: &str;
-    /// Each file's name and text.
-    const SOURCES: &[(&str, &str)];
+    const SOURCES: &[File];
+    /// Each library's name, and that of its crate if it has one.
+    const LIBRARIES: &[(&str, &str)] = &[];
+    const USES: &[Use] = &[];
     /// Each edit is then traced too.
     const IS_TRACED: bool;
 
@@ -169,10 +171,9 @@ impl<P: Built> Backend<P> for Live<P> {
 impl<P: Built> Live<P> {
     /// With the built program running.
     fn watching(world: &mut World, path: &Path) -> Self {
-        let mut sources = Sources::new();
-        for (name, text) in P::SOURCES {
-            sources.add(*name, *text);
-        }
+        let sources = libraries::built(P::SOURCES, P::LIBRARIES, P::USES);
+        let as_built = sources.clone();
+        let read = Box::new(move |path: &Path| libraries::read(path, &as_built));
         let compiler = if P::IS_TRACED {
             gamelang::compile_traced
         } else {
@@ -188,7 +189,7 @@ impl<P: Built> Live<P> {
         let typed = Typed::of::<P>(world);
         Self {
             running: Version::with(&built, &typed, built.clone(), Fit::identical(&built)),
-            watcher: Watcher::new(path, (sources, built.module()), compiler),
+            watcher: Watcher::new(path, (sources, built.module()), read, compiler),
             built,
             typed,
             host,

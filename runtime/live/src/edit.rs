@@ -17,6 +17,9 @@ pub(crate) const PATIENCE: Duration = Duration::from_millis(500);
 /// Such as [`gamelang::compile`].
 pub type Compiler = fn(&Sources) -> Compilation;
 
+/// Reads a program with its libraries.
+pub type Read = Box<dyn FnMut(&Path) -> Result<files::Program, files::Error> + Send>;
+
 /// One version of a program.
 pub struct Edit {
     /// Or the errors, as text.
@@ -27,6 +30,9 @@ pub struct Edit {
 /// Reads one program again and again.
 pub(crate) struct Reader {
     path: PathBuf,
+    /// Where each file of the last whole reading lies, which may be through a link.
+    files: Vec<PathBuf>,
+    read: Read,
     compiler: Compiler,
     /// What the last reading found.
     last: Found,
@@ -76,11 +82,15 @@ impl Reader {
     pub(crate) fn new(
         path: &Path,
         (known, module): (Sources, &Module),
+        read: Read,
         compiler: Compiler,
     ) -> Self {
+        // The host may change its working folder.
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         Self {
-            // The host may change its working folder.
-            path: std::path::absolute(path).unwrap_or_else(|_| path.to_owned()),
+            files: vec![path.clone()],
+            path,
+            read,
             compiler,
             last: Ok(known),
             declared: declared(module),
@@ -91,8 +101,11 @@ impl Reader {
     /// Gives nothing if the files are as they were, or lack a declaration and have not stood still
     /// for `patience`.
     pub(crate) fn read(&mut self, patience: Duration) -> Option<Edit> {
-        let (found, folder) = match files::read(&self.path) {
-            Ok(program) => (Ok(program.sources), program.folder),
+        let (found, folder) = match (self.read)(&self.path) {
+            Ok(program) => {
+                self.files = program.paths;
+                (Ok(program.sources), program.folder)
+            }
             Err(error) => (Err(format!("error: {error}")), String::new()),
         };
         if !is_same(&found, &self.last) {
@@ -136,14 +149,8 @@ impl Reader {
         &self.path
     }
 
-    /// Where each file of the last reading lies, which may be through a link.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        match &self.last {
-            Ok(sources) if self.path.is_dir() => contents(sources)
-                .map(|(name, _)| self.path.join(name))
-                .collect(),
-            _ => vec![self.path.clone()],
-        }
+        self.files.clone()
     }
 }
 
@@ -157,7 +164,7 @@ fn declared(module: &Module) -> HashSet<String> {
 
 fn is_same(one: &Found, other: &Found) -> bool {
     match (one, other) {
-        (Ok(one), Ok(other)) => contents(one).eq(contents(other)),
+        (Ok(one), Ok(other)) => contents(one).eq(contents(other)) && one.links().eq(other.links()),
         _ => one.as_ref().err() == other.as_ref().err(),
     }
 }

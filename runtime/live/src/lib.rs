@@ -23,6 +23,7 @@
 mod backend;
 mod edit;
 mod fit;
+mod libraries;
 mod mirror;
 mod translation;
 mod watcher;
@@ -33,7 +34,8 @@ pub mod __private {
     pub use gamelang_vm::*;
 
     pub use crate::backend::{Built, Live};
-    pub use crate::edit::{Compiler, Edit};
+    pub use crate::edit::{Compiler, Edit, Read};
+    pub use crate::libraries::{File, Use};
     pub use crate::watcher::Watcher;
 }
 

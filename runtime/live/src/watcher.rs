@@ -11,7 +11,7 @@ use gamelang::source::Sources;
 use gamelang_bytecode::Module;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::edit::{Compiler, Edit, PATIENCE, Reader};
+use crate::edit::{Compiler, Edit, PATIENCE, Read, Reader};
 
 /// A save is several changes, such as a write and two renames. They are over after this much quiet.
 const QUIET: Duration = Duration::from_millis(25);
@@ -39,9 +39,9 @@ enum Signal {
 
 impl Watcher {
     /// `known` is the version that the game has. If the files differ, an edit is ready at once.
-    pub fn new(path: &Path, known: (Sources, &Module), compiler: Compiler) -> Self {
+    pub fn new(path: &Path, known: (Sources, &Module), read: Read, compiler: Compiler) -> Self {
         let shared = Arc::new(Shared {
-            reader: Mutex::new(Reader::new(path, known, compiler)),
+            reader: Mutex::new(Reader::new(path, known, read, compiler)),
             edit: Mutex::default(),
         });
         shared.read(Duration::ZERO);

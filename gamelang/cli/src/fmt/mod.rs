@@ -118,8 +118,11 @@ impl Run {
     fn refuse(&mut self, path: &Path, text: &str, errors: Vec<Diagnostic>) -> Failure {
         let mut sources = Sources::new();
         sources.add(path.to_string_lossy(), text);
-        let folder = String::new();
-        report::diagnostics(&errors, &files::Program { sources, folder }, Format::Human);
+        let program = files::Program {
+            sources,
+            ..Default::default()
+        };
+        report::diagnostics(&errors, &program, Format::Human);
         self.errors.extend(errors);
         Failure::Error(format!("cannot format `{}`", path.display()))
     }

@@ -8,7 +8,8 @@ use std::time::SystemTime;
 use gamelang::source::Sources;
 use gamelang_build::files;
 
-use super::build_script;
+use crate::build_script;
+use crate::crates::package_of;
 
 /// A program's files in program order, each with its name within the program.
 pub type Members = Vec<(String, PathBuf)>;
@@ -37,10 +38,9 @@ impl Membership {
         if !file.is_absolute() {
             return alone;
         }
-        let package = file
-            .ancestors()
-            .find(|folder| folder.join("Cargo.toml").is_file());
-        let built = package.map(build_script::programs).unwrap_or_default();
+        let built = package_of(file)
+            .map(build_script::programs)
+            .unwrap_or_default();
         if let Some(root) = built.iter().find(|root| file.starts_with(root)) {
             let listed = match files::list(root) {
                 Ok(listing) => Vec::from_iter(listing.files.into_iter().map(|(_, path)| path)),

@@ -3,7 +3,6 @@
 //! The answers come from [`gamelang::ide`]. One thread works through the messages in their order,
 //! and compiles only when none is waiting, so versions that are already stale are skipped.
 
-mod build_script;
 mod capabilities;
 mod diagnostics;
 mod kinds;

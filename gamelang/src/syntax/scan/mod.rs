@@ -78,6 +78,26 @@ pub(super) fn scan<'a>(text: &'a str, report: &mut Report) -> Scan<'a> {
     }
 }
 
+/// Each word `use` that could begin a declaration, with the name or the string after it.
+pub(super) fn uses(text: &str) -> Vec<Span> {
+    let (tokens, _) = tokens::split(text, &mut Report::new(Default::default()));
+    let starts = (0..tokens.len()).filter(|&index| {
+        let follows = |words: [&str; 3]| words.contains(&tokens[index - 1].text(text));
+        tokens[index].text(text) == "use"
+            && (tokens[index].starts_line || follows([";", ",", "pub"]))
+    });
+    let uses = starts.filter_map(|index| {
+        let last = match &tokens[index + 1..] {
+            [quote, rest @ ..] if quote.kind == TokenKind::Quote => {
+                rest.iter().find(|it| it.kind != TokenKind::Text)?
+            }
+            rest => rest.first()?,
+        };
+        Some(tokens[index].span.to(last.span))
+    });
+    uses.collect()
+}
+
 impl Scan<'_> {
     /// The tokens that start at or after an offset.
     pub fn tokens_from(&self, offset: u32) -> &[Token] {

@@ -1,21 +1,13 @@
-//! Finds and reads a program's files. The `gamelang` command shares this; it is no public interface.
+//! The files of one program or library.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use gamelang::source::{DecodeError, MAX_FILE_SIZE, Sources, decode};
+use gamelang::source::{DecodeError, MAX_FILE_SIZE, decode};
 
 /// UTF-16 with CRLF shrinks most: a line end takes four bytes. The parser has the exact limit.
 pub const MAX_STORED_SIZE: u64 = 4 * MAX_FILE_SIZE as u64;
-
-/// A program as it lies on disk.
-#[derive(Debug)]
-pub struct Program {
-    pub sources: Sources,
-    /// What the files' names are relative to.
-    pub folder: String,
-}
 
 /// A program's files, unread.
 #[derive(Debug)]
@@ -42,18 +34,7 @@ pub enum Cause {
     Io(io::Error),
 }
 
-/// Reads one `.gl` file, or all those under a folder.
-pub fn read(path: &Path) -> Result<Program, Error> {
-    let Listing { folder, files } = list(path)?;
-    let mut sources = Sources::new();
-    for (name, path) in files {
-        let text = decode(&bytes(&path)?).map_err(|cause| Cause::Encoding(cause).at(&path))?;
-        sources.add(name, text);
-    }
-    Ok(Program { sources, folder })
-}
-
-/// Finds the files that [`read`] reads.
+/// Finds one `.gl` file, or all those under a folder.
 pub fn list(path: &Path) -> Result<Listing, Error> {
     let metadata = fs::metadata(path).map_err(|cause| match cause.kind() {
         io::ErrorKind::NotFound => Cause::Missing.at(path),
@@ -75,7 +56,12 @@ pub fn list(path: &Path) -> Result<Listing, Error> {
     Ok(Listing { folder, files })
 }
 
-/// Reads one file of a program as it is stored.
+/// Reads one file of a program.
+pub fn text(path: &Path) -> Result<String, Error> {
+    decode(&bytes(path)?).map_err(|cause| Cause::Encoding(cause).at(path))
+}
+
+/// The same as it is stored.
 pub fn bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let metadata = fs::metadata(path).map_err(|cause| Cause::Io(cause).at(path))?;
     // Reading a pipe or a device might never end.
@@ -132,7 +118,7 @@ impl Cause {
     }
 }
 
-fn file_name(path: &Path) -> String {
+pub(crate) fn file_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
     name.to_string_lossy().into_owned()
 }

@@ -1,33 +1,41 @@
-//! Which programs a package's `build.rs` names. The script is read, and never run.
+//! Which programs and libraries a package's `build.rs` names. The script is read, and never run.
 
 use std::path::{Component, Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 
-/// The paths that it gives as plain strings to `compile` or `Builder::new`.
+/// The functions that take a path.
+const CALLS: [&str; 3] = ["library", "compile", "Builder::new"];
+
+/// The paths that it gives as plain strings to any of those.
 pub fn programs(package: &Path) -> Vec<PathBuf> {
-    let script = gamelang_build::files::bytes(&package.join("build.rs")).unwrap_or_default();
+    paths(&package.join("build.rs"), package, &CALLS)
+}
+
+/// The path of the library that it ships.
+pub fn library(script: &Path, package: &Path) -> Option<PathBuf> {
+    paths(script, package, &CALLS[..1]).pop()
+}
+
+fn paths(script: &Path, package: &Path, calls: &[&str]) -> Vec<PathBuf> {
+    let script = gamelang_build::files::text(script).unwrap_or_default();
     let mut paths = Vec::new();
-    search(
-        String::from_utf8_lossy(&script).parse().unwrap_or_default(),
-        &mut paths,
-    );
+    search(script.parse().unwrap_or_default(), calls, &mut paths);
     paths.iter().map(|path| joined(package, path)).collect()
 }
 
-fn search(tokens: TokenStream, paths: &mut Vec<String>) {
+fn search(tokens: TokenStream, calls: &[&str], paths: &mut Vec<String>) {
     let mut callee = String::new();
     for token in tokens {
         match token {
             TokenTree::Group(group) => {
                 let name = std::mem::take(&mut callee);
-                let is_ours = name == "compile"
-                    || name.ends_with("::compile")
-                    || name.ends_with("Builder::new");
+                let is_ours = (calls.iter().filter_map(|call| name.strip_suffix(call)))
+                    .any(|path| path.is_empty() || path.ends_with("::"));
                 let first = group.stream().into_iter().take(1).collect();
                 match syn::parse2::<syn::LitStr>(first) {
                     Ok(path) if is_ours => paths.push(path.value()),
-                    _ => search(group.stream(), paths),
+                    _ => search(group.stream(), calls, paths),
                 }
             }
             TokenTree::Punct(mark) if mark.as_char() == ':' => callee.push(':'),
@@ -60,6 +68,6 @@ fn only_calls_with_a_plain_string_count() {
         Path::new("art");
     }"#;
     let mut paths = Vec::new();
-    search(script.parse().unwrap(), &mut paths);
+    search(script.parse().unwrap(), &CALLS, &mut paths);
     assert_eq!(paths, ["game", "more/a.gl"]);
 }
