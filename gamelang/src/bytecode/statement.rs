@@ -60,7 +60,7 @@ impl Builder<'_, '_> {
 
     fn statement(&mut self, statement: &Statement) {
         let (span, at) = (statement.span, self.top().1);
-        let innermost = || self.loops.last().expect("it stands in a loop");
+        let labelled = |label: &LoopLabel| self.loops[self.loops.len() - 1 - label.depth];
         let command = |command| Instruction::Command { command, at };
         let (operands, instruction): (&[&Expr], _) = match &statement.kind {
             StatementKind::Assign {
@@ -73,8 +73,8 @@ impl Builder<'_, '_> {
             StatementKind::Borrow(borrow) => return self.borrow(borrow),
             StatementKind::Spend(spend) => (&[], self.spend(spend)),
             StatementKind::For { walk, body } => return self.walk(walk, body),
-            StatementKind::Break => return self.jump(innermost().end),
-            StatementKind::Continue => return self.jump(innermost().next),
+            StatementKind::Break(label) => return self.jump(labelled(label).end),
+            StatementKind::Continue(label) => return self.jump(labelled(label).next),
             StatementKind::Return(value) => return self.leave(value.as_ref()),
             StatementKind::Contain(call) => return self.call(call, None, span, Faults::Contained),
             StatementKind::Defer { moment, unit, call } => (&[], self.defer(*moment, *unit, call)),

@@ -3,7 +3,8 @@
 use super::prelude::*;
 pub(super) use crate::program::build::{
     Draft, after, arm, binary, bind, block, boolean, builtin, compare, component, count, declare,
-    evaluate, fail, giving, hoist, int, local, method, null, statement, string, unary, when,
+    ending_in, evaluate, fail, giving, hoist, int, local, method, null, statement, string, unary,
+    when,
 };
 
 /// An expression whose error has been reported.

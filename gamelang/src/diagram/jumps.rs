@@ -142,8 +142,8 @@ fn leaves(block: &Block) -> bool {
             last.kind,
             StatementKind::Sugar(SugarStatement::Transition(_))
                 | StatementKind::Return(_)
-                | StatementKind::Break
-                | StatementKind::Continue
+                | StatementKind::Break(_)
+                | StatementKind::Continue(_)
         )
     })
 }

@@ -129,8 +129,8 @@ impl Visit for Collector<'_> {
             | StatementKind::While { .. }
             | StatementKind::Borrow(_)
             | StatementKind::For { .. }
-            | StatementKind::Break
-            | StatementKind::Continue
+            | StatementKind::Break(_)
+            | StatementKind::Continue(_)
             | StatementKind::Return(None)
             | StatementKind::Fail(..) => None,
             StatementKind::Sugar(never) => match *never {},

@@ -5,7 +5,7 @@ use std::mem;
 
 use super::assertion::{self, Describer, Descriptions};
 use super::sequence::Sequence;
-use super::{Lowering, patterns, selection};
+use super::{Lowering, conditions, patterns, selection};
 use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
@@ -65,6 +65,7 @@ impl Rewrite<Checked> for Desugar<'_, '_> {
     fn block(&mut self, block: &mut Block) {
         for mut statement in mem::take(&mut block.statements) {
             self.test_inside_loop(&mut statement);
+            conditions::scope_in_loop(&mut statement, &mut self.locals);
             rewrite::walk_statement(self, &mut statement);
             match statement.kind {
                 StatementKind::Sugar(it) => {
@@ -77,6 +78,7 @@ impl Rewrite<Checked> for Desugar<'_, '_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
+        conditions::scope(expr, &mut self.locals);
         rewrite::walk_expr(self, expr);
         if let (ExprKind::Sugar(Sugar::NewMachine(target)), false) = (&expr.kind, self.is_loose)
             && let Some(call) = self.lowering.constructor_call(target)
@@ -213,7 +215,8 @@ impl Desugar<'_, '_> {
             if let Some(test) =
                 selection::test(&rest, &build::read(&self.locals, *element, list.span))
             {
-                let skip = build::statement(StatementKind::Continue, list.span);
+                let skip =
+                    build::statement(StatementKind::Continue(LoopLabel::default()), list.span);
                 (body.statements).insert(0, build::when(build::not(test), vec![skip]));
             }
         }

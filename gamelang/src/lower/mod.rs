@@ -9,7 +9,7 @@
 //! | `spawn` | each archetype has a function |
 //! | `passes`, `machine` | units are passes, and no function has a `->` or a [`checked::OwnMachine`] |
 //! | `listening` | a traced program tells of its events and who takes them, as `machine` has made it tell of transitions |
-//! | `desugar` | no function, default, constant or gate has any sugar |
+//! | `desugar` | no function, default, constant or gate has any sugar, and what a pattern binds stays in its arm |
 //!
 //! Those rewrite the checked program in place. Then it becomes a core, and these rewrite that:
 //!
@@ -23,6 +23,7 @@
 
 mod aliasing;
 mod assertion;
+mod conditions;
 mod copies;
 mod desugar;
 mod gone;

@@ -119,5 +119,6 @@ fn stop_at_the_first(expr: &mut Expr) {
 }
 
 fn may_end_early(body: &Block) -> bool {
-    body.breaks() || (body.statements()).any(|it| matches!(it.kind, StatementKind::Return(_)))
+    body.exits().iter().any(|it| it.is_break || it.depth > 0)
+        || (body.statements()).any(|it| matches!(it.kind, StatementKind::Return(_)))
 }

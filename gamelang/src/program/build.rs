@@ -282,6 +282,14 @@ pub fn giving<S: Stage>(value: Expr<S>) -> Block<S> {
     block_giving(Vec::new(), value)
 }
 
+/// The block that gives the expression's value, or only evaluates it if it has none.
+pub fn ending_in<S: Stage>(last: Expr<S>) -> Block<S> {
+    match last.ty {
+        Type::Nothing | Type::Never => block(vec![evaluate(last)]),
+        _ => giving(last),
+    }
+}
+
 /// `if condition { value } else { otherwise }`, with the type and the span of `otherwise`.
 pub fn either<S: Stage>(condition: Expr<S>, value: Expr<S>, otherwise: Expr<S>) -> Expr<S> {
     let (ty, span) = (otherwise.ty.clone(), otherwise.span);

@@ -69,8 +69,8 @@ pub enum StatementKind<S: Stage = Core> {
     /// Added by lowering.
     Borrow(Box<Borrow<S>>),
     /// Never directly in a `while`'s condition, nor leaving a rule.
-    Break,
-    Continue,
+    Break(LoopLabel),
+    Continue(LoopLabel),
     /// Never inside a rule.
     Return(Option<Expr<S>>),
     /// Without a target it reaches all.
@@ -120,6 +120,23 @@ pub enum StatementKind<S: Stage = Core> {
     /// game.
     Trace(Note, Expr<S>),
     Sugar(S::Sugar<SugarStatement>),
+}
+
+/// The loop that a `break` or a `continue` applies to. The default is the innermost.
+#[derive(Clone, Debug, Default)]
+pub struct LoopLabel {
+    /// How many loops' bodies lie between the jump and that loop.
+    pub depth: usize,
+    /// As written, if the depth is not 0.
+    pub name: String,
+}
+
+/// A jump out of a loop's body.
+pub struct LoopExit<'a> {
+    pub is_break: bool,
+    /// 0 if it applies to that very loop.
+    pub depth: usize,
+    pub label: &'a LoopLabel,
 }
 
 /// Runs the arm for a state's active child, which borrows that child.
@@ -231,7 +248,8 @@ pub enum ExprKind<S: Stage = Core> {
     Block(Block<S>),
     /// `if`, any number of `else if`, and perhaps `else`.
     If(Vec<(Expr<S>, Block<S>)>, Option<Block<S>>),
-    /// Exhaustive. `if let` and `?.` are matches too.
+    /// Exhaustive. `if let`, `?.` and `is` are matches too. Before lowering, what an `is` binds
+    /// lasts for the rest of its `&&`s, and for the code that they are the condition of.
     Match(Box<Expr<S>>, Vec<Arm<S>>),
     /// Each component is there once, with a value of its own type.
     Spawn(Vec<(ComponentId, Expr<S>)>),
@@ -400,11 +418,27 @@ impl<'a, S: Stage> Node<'a, S> {
 }
 
 impl<S: Stage> Block<S> {
-    /// Whether a loop with this body has a `break` of its own.
-    pub fn breaks(&self) -> bool {
-        (self.nodes_outside(|it| it.is_loop())).any(
-            |node| matches!(node, Node::Statement(it) if matches!(it.kind, StatementKind::Break)),
-        )
+    /// The jumps that end a round of a loop with this body.
+    pub fn exits(&self) -> Vec<LoopExit<'_>> {
+        let (mut exits, mut pending) = (Vec::new(), vec![(Node::Block(self), 0)]);
+        while let Some((node, loops)) = pending.pop() {
+            if let Node::Statement(Statement { kind, .. }) = node
+                && let StatementKind::Break(label) | StatementKind::Continue(label) = kind
+                && let Some(depth) = label.depth.checked_sub(loops)
+            {
+                let is_break = matches!(kind, StatementKind::Break(_));
+                exits.push(LoopExit {
+                    is_break,
+                    depth,
+                    label,
+                });
+            }
+            node.children(&mut |child| {
+                let is_body = node.is_loop() && matches!(child, Node::Block(_));
+                pending.push((child, loops + usize::from(is_body)));
+            });
+        }
+        exits
     }
 }
 

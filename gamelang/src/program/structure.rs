@@ -139,8 +139,8 @@ structure! {
         Self::While { condition, body },
         Self::For { walk, body },
         Self::Borrow(borrow),
-        Self::Break,
-        Self::Continue,
+        Self::Break(label),
+        Self::Continue(label),
         Self::Return(value),
         Self::Raise { event, value, target },
         Self::Despawn { entity, death },
@@ -254,7 +254,7 @@ structure! {
 sugar! { SugarStatement Sugar OwnMachine StringPattern }
 
 leaves! {
-    bool f32 i32 usize Format String Span Note NoSugar Selection Part
+    bool f32 i32 usize Format String Span Note NoSugar Selection Part LoopLabel
     ArchetypeId ComponentId ConstantId EventId ExternId FilterId ResourceId StateId UnitId
     Account Binary Buffer Builtin Death Failure Moment RuleKind TestCommand Timing Unary
 }

@@ -1,11 +1,14 @@
 //! Rewrites of the syntax tree that change only how the code reads.
 
+use std::mem;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{
-    Arm, Block, Expr, ExprIf, ExprLit, ItemFn, Lit, Macro, ReturnType, Stmt, Token, parse_quote,
+    Arm, Block, Expr, ExprBlock, ExprIf, ExprLet, ExprLit, ExprLoop, ExprWhile, ItemFn, Lit, Local,
+    Macro, Pat, ReturnType, Stmt, Token, parse_quote,
 };
 
 #[derive(Default)]
@@ -31,9 +34,12 @@ impl VisitMut for Tidy {
     fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
         match statement {
             Stmt::Macro(call) if call.mac.path.is_ident("__wrapped") => {
-                self.wrapped.push(std::mem::take(&mut call.mac.tokens));
+                self.wrapped.push(mem::take(&mut call.mac.tokens));
             }
             _ => visit_mut::visit_stmt_mut(self, statement),
+        }
+        if let Stmt::Local(local) = statement {
+            make_let_else(local);
         }
     }
 
@@ -49,6 +55,10 @@ impl VisitMut for Tidy {
                 Some(test) => *expr = test,
                 None => chain_else(choice),
             }
+        } else if let Expr::Loop(endless) = expr
+            && let Some(conditional) = as_while_let(endless)
+        {
+            *expr = conditional;
         }
     }
 
@@ -134,6 +144,61 @@ fn as_matches(choice: &ExprIf) -> Option<Expr> {
         .then(|| parse_quote!(matches!(#value, #pattern)))
 }
 
+/// The test, the block and the `else` of an `if let`.
+fn if_let(expr: &mut Expr) -> Option<(&mut ExprLet, &mut Block, &mut Block)> {
+    let Expr::If(choice) = expr else { return None };
+    match (&mut *choice.cond, &mut *choice.else_branch.as_mut()?.1) {
+        (Expr::Let(test), Expr::Block(it)) => Some((test, &mut choice.then_branch, &mut it.block)),
+        _ => None,
+    }
+}
+
+/// `loop { if let PATTERN = value { .. } else { break; } }` as `while let`.
+fn as_while_let(endless: &mut ExprLoop) -> Option<Expr> {
+    let [Stmt::Expr(only, None)] = &mut endless.body.stmts[..] else {
+        return None;
+    };
+    let (test, body, otherwise) = if_let(only)?;
+    matches!(&otherwise.stmts[..], [Stmt::Expr(Expr::Break(it), _)] if it.label.is_none()).then(
+        || {
+            let mut result: ExprWhile = parse_quote!(while let _ = () {});
+            if let Expr::Let(head) = &mut *result.cond {
+                mem::swap(head, test);
+            }
+            result.label = endless.label.take();
+            result.body.stmts = mem::take(&mut body.stmts);
+            Expr::While(result)
+        },
+    )
+}
+
+/// `let x = if let Some(it) = value { it } else { return; }` as `let Some(x) = value else { .. }`.
+fn make_let_else(local: &mut Local) -> Option<()> {
+    let init = local.init.as_mut()?;
+    let (test, body, otherwise) = if_let(&mut init.expr)?;
+    let (Pat::TupleStruct(some), [only]) = (&mut *test.pat, &body.stmts[..]) else {
+        return None;
+    };
+    let held = some.elems.to_token_stream().to_string();
+    let only = only.to_token_stream().to_string();
+    let leaves = matches!(
+        otherwise.stmts.last()?,
+        Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), _)
+    );
+    (leaves && only.strip_suffix(" . clone ()").unwrap_or(&only) == held).then_some(())?;
+    let name = match &mut local.pat {
+        Pat::Type(typed) => &mut *typed.pat,
+        name => name,
+    };
+    mem::swap(&mut some.elems[0], name);
+    mem::swap(&mut local.pat, &mut test.pat);
+    let mut leaving: ExprBlock = parse_quote!({});
+    leaving.block.stmts = mem::take(&mut otherwise.stmts);
+    *init.expr = take(&mut test.expr);
+    init.diverge = Some((Default::default(), Box::new(Expr::Block(leaving))));
+    Some(())
+}
+
 /// `else { if .. }` as `else if ..`.
 fn chain_else(choice: &mut ExprIf) {
     if let Some((_, otherwise)) = &mut choice.else_branch
@@ -145,5 +210,5 @@ fn chain_else(choice: &mut ExprIf) {
 }
 
 fn take(expr: &mut Expr) -> Expr {
-    std::mem::replace(expr, Expr::Verbatim(TokenStream::new()))
+    mem::replace(expr, Expr::Verbatim(TokenStream::new()))
 }

@@ -85,7 +85,7 @@ impl<'a> Concrete<'a> {
             first_token,
         });
         let item = match (rule, around.map(|it| it.rule)) {
-            (Rule::attribute, _) => Some(self.token_from(span.end)),
+            (Rule::attribute | Rule::label, _) => Some(self.token_from(span.end)),
             (Rule::statement, Some(Rule::arm)) => None,
             (Rule::construction, Some(Rule::components))
             | (Rule::declaration | Rule::statement | Rule::arm | Rule::member, _)

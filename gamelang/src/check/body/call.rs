@@ -45,7 +45,7 @@ impl Body<'_, '_> {
         let name = call.name;
         notes::value(self, name, hint);
         match self.checker.symbols.lookup(name) {
-            _ if self.scopes.get(&name.text).is_some() => self.report_local_call(name),
+            _ if self.scopes.hides_function(&name.text) => self.report_local_call(name),
             _ if let Some((id, variant)) = self.expected_variant(name, hint) => {
                 return self.variant(id, variant, call);
             }

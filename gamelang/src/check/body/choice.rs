@@ -1,5 +1,6 @@
-//! `if` and `if let`.
+//! `if`, `if let` and `let … else`.
 
+use super::condition::is_conjunction;
 use super::control::{Flow, Outcome};
 use super::convert::forget_gone;
 use crate::check::prelude::*;
@@ -7,7 +8,7 @@ use crate::check::prelude::*;
 /// How one branch of an `if` is chosen.
 enum Head {
     Condition(Expr),
-    Present(Expr, LocalId),
+    Present(Expr, Pattern),
 }
 
 impl Body<'_, '_> {
@@ -35,45 +36,89 @@ impl Body<'_, '_> {
         outcome: &mut Outcome,
         span: Span,
     ) -> Expr {
-        let mut heads = Vec::new();
-        let mut flows = Vec::new();
-        for branch in branches {
-            let scope = self.scopes.open();
-            heads.push(self.head(branch));
-            flows.push(self.flow(&branch.body, outcome));
-            self.scopes.close(scope);
-        }
+        let (heads, mut flows): (_, Vec<_>) =
+            branches.iter().map(|it| self.branch(it, outcome)).unzip();
         flows.push(otherwise.map_or_else(Flow::default, |block| self.flow(block, outcome)));
         let ty = self.merge(&mut flows, outcome, "the branches of an `if`");
         let otherwise = otherwise.and(flows.pop()).map(|flow| flow.block);
         assemble(heads, flows, otherwise, &ty, span)
     }
 
-    fn head(&mut self, branch: &tree::Branch) -> Head {
-        let Some(name) = &branch.binding else {
-            return Head::Condition(self.condition(&branch.condition));
+    /// The value of `let x = value else { … }`.
+    pub(super) fn or_else(
+        &mut self,
+        value: &Expression,
+        otherwise: &tree::Block,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Expr {
+        let subject = self.value(value, hint.cloned().map(Type::optional).as_ref());
+        let subject = forget_gone(self.complete(subject));
+        let flow = self.flow(otherwise, &mut Outcome::Dropped);
+        if !flow.diverges {
+            lint::excuse_dropped_values(self, otherwise.span);
+            let message = "this block can reach its end, where the variable would have no value";
+            let help = "end it with `return`, `break`, `continue` or a transition; to give another value, write `?? value`";
+            return self
+                .fail(Diagnostic::new(Code::MISSING_VALUE, otherwise.span, message).help(help));
+        }
+        let Type::Optional(ty) = subject.ty.clone() else {
+            return self.not_optional("let … else", &subject.ty, subject.span);
         };
-        let subject = self.infer(&branch.condition);
+        let local = self.scopes.hidden_local("value", (*ty).clone(), value.span);
+        let held = build::giving(self.scopes.local_place(local, value.span).read());
+        Expr::new(build::if_let(local, subject, held, flow.block), *ty, span)
+    }
+
+    fn branch(&mut self, branch: &tree::Branch, outcome: &mut Outcome) -> (Head, Flow) {
+        let Some(name) = (branch.binding.as_ref()).filter(|_| !is_conjunction(&branch.condition))
+        else {
+            let (condition, flow) =
+                self.headed("if let", branch, |it| it.flow(&branch.body, outcome));
+            return (Head::Condition(condition), flow);
+        };
+        let scope = self.scopes.open();
+        let (subject, pattern) = self.present("if let", name, &branch.condition);
+        let flow = self.flow(&branch.body, outcome);
+        self.scopes.close(scope);
+        (Head::Present(subject, pattern), flow)
+    }
+
+    /// Declares what an `if let` or a `while let`, the `form`, binds. Gives its subject and its pattern.
+    pub(super) fn present(
+        &mut self,
+        form: &str,
+        name: &Name,
+        subject: &Expression,
+    ) -> (Expr, Pattern) {
+        let subject = self.infer(subject);
         let is_variant = |id| self.checker.program.variant_index(id, &name.text).is_some();
         let ty = match &subject.ty {
             Type::Optional(inner) => (**inner).clone(),
-            Type::Enum(id) if is_variant(*id) => self.variant_for_name(name, &subject).ty,
-            other => self.not_optional("if let", other, subject.span).ty,
+            Type::Enum(id) if is_variant(*id) => self.variant_for_name(form, name, &subject).ty,
+            other => self.not_optional(form, other, subject.span).ty,
         };
-        let read_only =
-            ReadOnly::Because("`if let` binds a copy; put that in a `var` and store it back");
+        let read_only = ReadOnly::Because(
+            "`if let` and `while let` bind a copy; put that in a `var` and store it back",
+        );
         let local = self.declare_local(&name.text, ty, Some(read_only), name.span);
         self.usage.expect_use(local, lint::Binder::IfLet);
-        Head::Present(forget_gone(subject), local)
+        (
+            forget_gone(subject),
+            Pattern::Present(Box::new(Pattern::Bind(local))),
+        )
     }
 
     /// Rust's `if let Bee = kind`.
-    fn variant_for_name(&mut self, name: &Name, subject: &Expr) -> Expr {
+    fn variant_for_name(&mut self, form: &str, name: &Name, subject: &Expr) -> Expr {
         let found = self.type_name(&subject.ty);
-        let message = format!("`if let` needs an optional, found `{found}`");
+        let message = format!("`{form}` needs an optional, found `{found}`");
         let test = |subject: &str| format!("{subject} is {name}");
         let shown = test(&self.quote(subject.span));
-        let help = format!("to test for a variant, write `if {shown}`");
+        let help = format!(
+            "to test for a variant, write `{}{shown}`",
+            form.trim_end_matches("let")
+        );
         let mut error = Diagnostic::new(Code::NOT_OPTIONAL, subject.span, message).help(help);
         if let Some(keyword) = self.checker.sources.keyword_before(name.span, "let") {
             let fix = test(self.checker.sources.slice(subject.span));
@@ -92,20 +137,21 @@ fn assemble(
     span: Span,
 ) -> Expr {
     let expr = |kind| Expr::new(kind, ty.clone(), span);
-    let block = |kind| match ty {
-        Type::Nothing | Type::Never => build::doing(StatementKind::Evaluate(expr(kind)), span),
-        _ => build::giving(expr(kind)),
-    };
+    let block = |kind| build::ending_in(expr(kind));
     let mut conditions = Vec::new();
     for (index, (head, flow)) in heads.into_iter().zip(flows).enumerate().rev() {
         match head {
             Head::Condition(condition) => conditions.push((condition, flow.block)),
-            Head::Present(subject, local) => {
+            Head::Present(subject, pattern) => {
                 if !conditions.is_empty() {
                     let branches = conditions.drain(..).rev().collect();
                     otherwise = Some(block(ExprKind::If(branches, otherwise)));
                 }
-                let kind = build::if_let(local, subject, flow.block, otherwise.unwrap_or_default());
+                let absent = build::arm(Pattern::Null, otherwise.unwrap_or_default());
+                let kind = ExprKind::Match(
+                    Box::new(subject),
+                    vec![build::arm(pattern, flow.block), absent],
+                );
                 if index == 0 {
                     return expr(kind);
                 }

@@ -5,15 +5,16 @@ use crate::check::prelude::*;
 /// What encloses the code that is being checked.
 #[derive(Default)]
 pub(super) struct Enclosing {
-    /// The innermost loop, if `break` can reach it.
-    pub innermost_loop: Option<Loop>,
+    /// Those that a `break` can reach, the innermost last.
+    pub loops: Vec<Loop>,
     pub in_rule: bool,
     /// The elements of the enclosing loops over traits, the innermost last.
     pub elements: Vec<super::implementations::Element>,
 }
 
-#[derive(Clone, Copy, Default)]
 pub(super) struct Loop {
+    pub label: Option<Name>,
+    pub is_label_used: bool,
     pub has_break: bool,
 }
 

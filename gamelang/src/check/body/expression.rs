@@ -90,6 +90,11 @@ impl Body<'_, '_> {
                 operator: tree::BinaryOperator::Coalesce,
                 ..
             } => self.fallbacks(expression, hint),
+            ExpressionKind::Binary {
+                operator: tree::BinaryOperator::And,
+                ..
+            }
+            | ExpressionKind::Is { .. } => self.under(expression, |_| ()).0,
             ExpressionKind::Binary { .. } => self.binary(expression, hint),
             ExpressionKind::Unary { .. } => self.unary(expression),
             ExpressionKind::If {
@@ -135,7 +140,9 @@ impl Body<'_, '_> {
                 return self.self_entity(span);
             }
             ExpressionKind::New(inner) => return self.parenthesized(inner, hint, span),
-            ExpressionKind::Is { value, pattern } => return self.is(value, pattern, span),
+            ExpressionKind::OrElse { value, otherwise } => {
+                return self.or_else(value, otherwise, hint, span);
+            }
             ExpressionKind::Has { entity, component } => return self.has(entity, component, span),
             ExpressionKind::Spawn {
                 archetype,

@@ -48,11 +48,14 @@ impl Body<'_, '_> {
         }
     }
 
-    /// `break` or `continue`.
-    pub(super) fn jump(&mut self, jump: StatementKind, span: Span) -> Option<StatementKind> {
-        let is_break = matches!(jump, StatementKind::Break);
-        let Some(innermost) = &mut self.enclosing.innermost_loop else {
-            let word = if is_break { "break" } else { "continue" };
+    /// Finds the loop of a `break` or a `continue`, which is the `word`.
+    pub(super) fn jump(
+        &mut self,
+        word: &str,
+        label: Option<&Name>,
+        span: Span,
+    ) -> Option<LoopLabel> {
+        if self.enclosing.loops.is_empty() {
             let help = match self.context.kind {
                 CodeKind::Unit if !self.enclosing.in_rule => "to end this turn, write `return`",
                 _ => "put it inside a `for` or a `while`, or leave a function with `return`",
@@ -61,9 +64,41 @@ impl Body<'_, '_> {
             self.emit(Code::MISPLACED_STATEMENT, span, message)
                 .help(help);
             return None;
+        }
+        let mut found = LoopLabel::default();
+        if let Some(label) = label {
+            (found.depth, found.name) = (self.labelled_loop(label)?, label.text.clone());
+        }
+        let target = self.enclosing.loops.iter_mut().nth_back(found.depth)?;
+        target.has_break |= word == "break";
+        target.is_label_used |= label.is_some();
+        Some(found)
+    }
+
+    /// How many loops lie inside the one with this label.
+    fn labelled_loop(&mut self, label: &Name) -> Option<usize> {
+        let labels = || {
+            self.enclosing
+                .loops
+                .iter()
+                .rev()
+                .map(|it| it.label.as_ref())
         };
-        innermost.has_break |= is_break;
-        Some(jump)
+        self.checker.note(label, |search| {
+            for it in labels().flatten() {
+                search.add(&it.text, Referent::Declared(it.span), String::new);
+            }
+        });
+        let depth = labels().position(|it| it.is_some_and(|it| it.text == label.text));
+        if depth.is_none() {
+            let message = format!("no loop around this has the label `{label}`");
+            let help =
+                format!("write `{label}:` before its `for` or `while`; a loop gives no value");
+            let error = Diagnostic::new(Code::UNKNOWN_NAME, label.span, message).help(help);
+            let error = error.did_you_mean(&label.text, labels().flatten().map(|it| &*it.text));
+            self.report(error);
+        }
+        depth
     }
 
     /// Reports a statement that would leave a rule or a lone expression.

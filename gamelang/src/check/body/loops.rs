@@ -21,23 +21,30 @@ impl Body<'_, '_> {
     /// Tells whether the loop never ends by itself.
     pub(super) fn while_loop(
         &mut self,
-        condition: &Expression,
-        body: &tree::Block,
+        label: Option<&Name>,
+        round: &tree::Branch,
         span: Span,
         into: &mut Vec<Statement>,
     ) -> bool {
-        let outer = self.enclosing.innermost_loop.take();
-        let condition = self.condition(condition);
-        self.enclosing.innermost_loop = outer;
-        let (body, exits) = self.loop_body(body);
-        let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !exits.has_break;
+        let outer = std::mem::take(&mut self.enclosing.loops);
+        let (condition, (body, has_break)) = self.headed("while let", round, |this| {
+            this.enclosing.loops = outer;
+            this.loop_body(label, &round.body)
+        });
+        let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !has_break;
         let whole = build::statement(StatementKind::While { condition, body }, span);
         lint::stale_indices(self, &whole);
         into.push(whole);
         is_endless
     }
 
-    pub(super) fn for_loop(&mut self, written: &tree::For, span: Span, into: &mut Vec<Statement>) {
+    pub(super) fn for_loop(
+        &mut self,
+        label: Option<&Name>,
+        written: &tree::For,
+        span: Span,
+        into: &mut Vec<Statement>,
+    ) {
         let (scope, elements) = (self.scopes.open(), self.enclosing.elements.len());
         let mut head = ForHead {
             body: self,
@@ -56,7 +63,7 @@ impl Body<'_, '_> {
         {
             self.usage.expect_use(local, lint::Binder::LoopIndex);
         }
-        let (mut body, _) = self.loop_body(&written.body);
+        let (mut body, _) = self.loop_body(label, &written.body);
         body.statements.splice(..0, opening);
         self.enclosing.elements.truncate(elements);
         self.scopes.close(scope);
@@ -65,11 +72,26 @@ impl Body<'_, '_> {
         into.push(whole);
     }
 
-    fn loop_body(&mut self, body: &tree::Block) -> (Block, Loop) {
-        let outer = self.enclosing.innermost_loop.replace(Loop::default());
+    /// Also tells whether a `break` ends the loop.
+    fn loop_body(&mut self, label: Option<&Name>, body: &tree::Block) -> (Block, bool) {
+        self.enclosing.loops.push(Loop {
+            label: label.cloned(),
+            is_label_used: false,
+            has_break: false,
+        });
         let body = self.block(body);
-        let exits = std::mem::replace(&mut self.enclosing.innermost_loop, outer);
-        (body, exits.unwrap_or_default())
+        let exits = self.enclosing.loops.pop().expect("it has just been pushed");
+        if let Some(label @ Name { text, span }) = label {
+            (self.checker).note(label, |it| {
+                it.add(text, Referent::Declared(*span), String::new)
+            });
+            if !exits.is_label_used {
+                self.checker
+                    .lints
+                    .note_unused(text, *span, "remove the label");
+            }
+        }
+        (body, exits.has_break)
     }
 }
 
@@ -204,7 +226,8 @@ impl ForHead<'_, '_, '_> {
             _ => element.choose(parts.iter().map(lacks).collect(), Type::Boolean, span),
         };
         let walk = up_to(selector, build::int(parts.len() as i32, span));
-        (self.opening).push(build::jump_if(is_absent, StatementKind::Continue));
+        let skip = StatementKind::Continue(LoopLabel::default());
+        self.opening.push(build::jump_if(is_absent, skip));
         if let Some(key) = &self.written.key {
             let count = self.body.scopes.hidden_local("count", Type::Int, span);
             self.body.scopes.locals[count].mutable = true;

@@ -1,5 +1,6 @@
 //! `match` and `is`.
 
+use super::condition::fits_pattern;
 use super::control::{Flow, Outcome};
 use super::convert::forget_gone;
 use super::coverage::{self, Coverage};
@@ -23,9 +24,10 @@ impl Body<'_, '_> {
             let scope = self.scopes.open();
             let pattern = self.arm_pattern(&arm.pattern, &subject.ty, has_null_arm);
             is_valid &= pattern.is_some();
-            let guard = arm.guard.as_ref().map(|guard| self.condition(guard));
+            let (guard, flow) =
+                self.with_guard(arm.guard.as_ref(), |it| it.flow(&arm.body, outcome));
             heads.push((pattern.unwrap_or(Pattern::Any), guard));
-            flows.push(self.flow(&arm.body, outcome));
+            flows.push(flow);
             self.scopes.close(scope);
         }
         let ty = self.merge(&mut flows, outcome, "the arms of a `match`");
@@ -43,6 +45,7 @@ impl Body<'_, '_> {
         build::matching(subject, arms, ty, span)
     }
 
+    /// Leaves what it binds in scope.
     pub(super) fn is(&mut self, subject: &Expression, pattern: &tree::Pattern, span: Span) -> Expr {
         let subject = forget_gone(self.infer(subject));
         if self.checker.program.state_of(&subject.ty).is_some()
@@ -51,12 +54,9 @@ impl Body<'_, '_> {
             return self.is_in_state(subject, &paths, span);
         }
         let mut patterns = PatternChecker::new(self, Some(pattern.span));
-        let Some(pattern) = patterns.pattern(pattern, &subject.ty) else {
-            return invalid(span);
-        };
-        let arm = |pattern, truth| build::arm(pattern, build::giving(build::boolean(truth, span)));
-        let arms = vec![arm(pattern, true), arm(Pattern::Any, false)];
-        build::matching(subject, arms, Type::Boolean, span)
+        let pattern = patterns.pattern(pattern, &subject.ty);
+        patterns.bring_into_scope();
+        pattern.map_or(invalid(span), |it| fits_pattern(subject, it, span))
     }
 
     fn is_in_state(&mut self, mut subject: Expr, paths: &[&tree::Path], span: Span) -> Expr {

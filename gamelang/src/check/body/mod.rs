@@ -6,6 +6,7 @@ mod builtin;
 mod call;
 mod chain;
 mod choice;
+mod condition;
 mod construct;
 mod control;
 mod convert;

@@ -57,6 +57,7 @@ impl Body<'_, '_> {
             left,
             right,
         } = &leftmost.kind
+            && *operator != Operator::And
         {
             if self.refuse_chain(*operator, *operator_span, left) {
                 self.usage.note_unreadable_code();
@@ -142,7 +143,14 @@ impl Body<'_, '_> {
         Expr::new(kind, ty, span)
     }
 
-    fn apply(&mut self, operator: Operator, at: Span, left: Expr, right: Expr, span: Span) -> Expr {
+    pub(super) fn apply(
+        &mut self,
+        operator: Operator,
+        at: Span,
+        left: Expr,
+        right: Expr,
+        span: Span,
+    ) -> Expr {
         let Some(binary) = core_operator(operator) else {
             return self.coalesce(left, right, span);
         };

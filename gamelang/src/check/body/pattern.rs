@@ -13,8 +13,10 @@ pub(super) struct PatternChecker<'b, 'c, 'a> {
     locals: BTreeMap<String, LocalId>,
     /// The names bound so far on the way through the present alternatives.
     bound: Vec<Name>,
-    /// The whole pattern, if it follows `is` and so binds nothing.
+    /// The whole pattern, if it follows `is`.
     test: Option<Span>,
+    /// The names in that pattern that stand for no one value.
+    unclear: HashSet<String>,
 }
 
 impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
@@ -24,16 +26,24 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             locals: BTreeMap::new(),
             bound: Vec::new(),
             test,
+            unclear: HashSet::new(),
         }
     }
 
     pub fn bring_into_scope(self) {
         for (name, local) in self.locals {
-            self.body.usage.expect_use(local, lint::Binder::Pattern);
+            let binder = self
+                .test
+                .map_or(lint::Binder::Pattern, |_| lint::Binder::Test);
+            self.body.usage.expect_use(local, binder);
+            if self.unclear.contains(&name) {
+                continue;
+            }
             let span = self.body.scopes.locals[local].span;
             let why = "a pattern binds a copy; build a new value and store that";
             let place = PlaceExpr::fixed(self.body.scopes.local_place(local, span), why);
             self.body.alias(&name, place, Referent::Declared(span));
+            self.body.scopes.tested.extend(self.test.map(|_| span));
         }
     }
 
@@ -83,18 +93,17 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
     }
 
     fn binding(&mut self, name: &Name, ty: &Type) -> Option<Pattern> {
-        if self.test.is_some() {
-            self.note_tested_name(name);
+        if self.test.is_some() && self.is_taken(name) {
             return Some(Pattern::Any);
         }
-        let body = &mut *self.body;
         if let Some(earlier) = self.bound.iter().find(|it| it.text == name.text) {
             let message = format!("`{name}` is bound twice");
-            body.emit(Code::WRONG_PATTERN, name.span, message)
+            let error = Diagnostic::new(Code::WRONG_PATTERN, name.span, message)
                 .related(earlier.span, "first here")
                 .help("rename one of them, or write `_`");
-            return None;
+            self.refuse(name, error)?;
         }
+        let body = &mut *self.body;
         self.bound.push(name.clone());
         let new = || body.scopes.hidden_local(&name.text, ty.clone(), name.span);
         let local = *self.locals.entry(name.text.clone()).or_insert_with(new);
@@ -106,26 +115,51 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
         if !fits(body.checker, ty, &first.ty) {
             let message = format!("`{name}` is `{}` in this alternative", body.type_name(ty));
             let label = format!("and `{}` in this one", body.type_name(&first.ty));
-            body.emit(Code::WRONG_PATTERN, name.span, message)
+            let error = Diagnostic::new(Code::WRONG_PATTERN, name.span, message)
                 .related(first.span, label)
                 .help("give each alternative an arm of its own");
-            return None;
+            self.refuse(name, error)?;
         }
         Some(Pattern::Bind(local))
     }
 
-    /// A name in the pattern of an `is` fits anything, whatever else it may stand for.
-    fn note_tested_name(&mut self, name: &Name) {
-        let text = &name.text;
-        self.body.usage.tested.insert(text.clone(), name.span);
-        let symbol = self.body.checker.symbols.lookup(name);
-        if self.body.scopes.get(text).is_some() || matches!(symbol, Some(Symbol::Constant(_))) {
+    /// Whether a name in the pattern of an `is` already has a value, which it does not hide.
+    fn is_taken(&mut self, name: &Name) -> bool {
+        let (body, text) = (&mut *self.body, &name.text);
+        body.usage.tested.insert(text.clone(), name.span);
+        let program = &body.checker.program;
+        let is_taken = match body.checker.symbols.lookup(name) {
+            _ if body.scopes.get(text).is_some() => true,
+            _ if program
+                .enums
+                .ids()
+                .any(|id| program.variant_index(id, text).is_some()) =>
+            {
+                true
+            }
+            Some(symbol) => !matches!(symbol, Symbol::Function(_) | Symbol::ExternFunction(_)),
+            None => super::name::is_built_in_value(text),
+        };
+        if is_taken {
             let message = format!("this fits any value, and does not compare it with `{text}`");
             let help = format!(
-                "compare the whole value with `==`, or bind this part in a `match` and add `if part == {text}`; write `_` to fit anything"
+                "choose a new name to bind this part, and add `&& part == {text}` to compare it; write `_` to fit anything"
             );
-            (self.body.emit(Code::HIDDEN_NAME, name.span, message)).help(help);
+            (body.emit(Code::HIDDEN_NAME, name.span, message))
+                .note(format!("`is` hides nothing, so `{text}` keeps its meaning"))
+                .help(help);
         }
+        is_taken
+    }
+
+    /// Reports a name that cannot be bound. After `is` it only fits anything.
+    fn refuse(&mut self, name: &Name, error: Diagnostic) -> Option<()> {
+        if self.test.is_none() {
+            self.body.report(error);
+            return None;
+        }
+        self.unclear.insert(name.text.clone());
+        Some(())
     }
 
     fn alternatives(&mut self, alternatives: &[tree::Pattern], ty: &Type) -> Option<Pattern> {
@@ -139,16 +173,16 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             let first = first.get_or_insert_with(|| bound.clone());
             let only_in = |these: &[Name], those: &[Name]| {
                 let is_new = |name: &&Name| those.iter().all(|other| other.text != name.text);
-                these.iter().find(is_new).cloned()
+                Vec::from_iter(these.iter().filter(is_new).cloned())
             };
-            let odd = only_in(first, &bound).or_else(|| only_in(&bound, first));
-            if let Some(name) =
-                odd.filter(|_| pattern.is_some() && checked.iter().all(Option::is_some))
-            {
+            for name in [only_in(first, &bound), only_in(&bound, first)].concat() {
+                if pattern.is_none() || checked.iter().any(Option::is_none) {
+                    break;
+                }
                 let message = format!("`{name}` is not bound in every alternative");
                 let help = "write `_` in its place, or give each alternative an arm of its own";
-                (self.body.emit(Code::WRONG_PATTERN, name.span, message)).help(help);
-                pattern = None;
+                let error = Diagnostic::new(Code::WRONG_PATTERN, name.span, message);
+                pattern = self.refuse(&name, error.help(help)).and(pattern);
             }
             checked.push(pattern);
         }

@@ -21,6 +21,8 @@ pub(in crate::check) struct Scopes {
     meanings: HashMap<String, Vec<(Meaning, Referent)>>,
     /// The names in the order bound.
     bound: Vec<String>,
+    /// The places of the names that an `is` has bound.
+    pub tested: HashSet<Span>,
 }
 
 /// Where a scope began.
@@ -49,6 +51,12 @@ impl Scopes {
 
     pub fn entry(&self, name: &str) -> Option<&(Meaning, Referent)> {
         self.meanings.get(name)?.last()
+    }
+
+    /// Whether the name hides a function that is called by it. What an `is` binds hides nothing.
+    pub fn hides_function(&self, name: &str) -> bool {
+        let is_tested = |it: Referent| it.declaration().is_some_and(|it| self.tested.contains(&it));
+        self.entry(name).is_some_and(|it| !is_tested(it.1))
     }
 
     /// Whether the name has had a meaning in this code, and has none now.

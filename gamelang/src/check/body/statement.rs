@@ -13,14 +13,14 @@ impl Body<'_, '_> {
     ) -> bool {
         let span = statement.span;
         match &statement.kind {
-            Written::While { condition, body } => self.while_loop(condition, body, span, into),
-            Written::For(head) => {
-                self.for_loop(head, span, into);
+            Written::While { label, round } => self.while_loop(label.as_ref(), round, span, into),
+            Written::For { label, head } => {
+                self.for_loop(label.as_ref(), head, span, into);
                 false
             }
             Written::Expression(expression) => self.evaluate(expression, span, into),
-            Written::Break
-            | Written::Continue
+            Written::Break(_)
+            | Written::Continue(_)
             | Written::Return(_)
             | Written::Transition(_)
             | Written::Invalid { .. } => {
@@ -63,8 +63,12 @@ impl Body<'_, '_> {
     fn leave(&mut self, statement: &tree::Statement, into: &mut Vec<Statement>) {
         let span = statement.span;
         let kind = match &statement.kind {
-            Written::Break => self.jump(StatementKind::Break, span),
-            Written::Continue => self.jump(StatementKind::Continue, span),
+            Written::Break(label) => {
+                (self.jump("break", label.as_ref(), span)).map(StatementKind::Break)
+            }
+            Written::Continue(label) => {
+                (self.jump("continue", label.as_ref(), span)).map(StatementKind::Continue)
+            }
             Written::Return(value) => self.return_statement(value.as_ref(), span),
             Written::Transition(_) if self.enclosing.in_rule => {
                 self.misplaced("->", span);

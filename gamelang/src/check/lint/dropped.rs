@@ -166,7 +166,7 @@ fn only_calls(
     let has_effect = |node: Node<Checked>| match node {
         Node::Statement(statement) => match statement.kind {
             Let { .. } | Assign { .. } | Evaluate(_) | While { .. } | For { .. } | Settle => false,
-            Break | Continue | Return(_) => scope == Scope::Statement,
+            Break(_) | Continue(_) | Return(_) => scope == Scope::Statement,
             _ => true,
         },
         Node::Expr(expr) => match expr.kind {

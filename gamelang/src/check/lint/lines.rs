@@ -46,7 +46,10 @@ pub fn loose_line(
     let sources = body.checker.sources;
     let gap = previous.span.gap_to(next.span);
     let between = sources.slice(gap);
-    let ends_in_block = matches!(previous.kind, Written::While { .. } | Written::For(_));
+    let ends_in_block = match &previous.kind {
+        Written::Let { value, .. } => matches!(value.kind, ExpressionKind::OrElse { .. }),
+        other => matches!(other, Written::While { .. } | Written::For { .. }),
+    };
     if !between.contains('\n') || between.trim_start().starts_with(';') || ends_in_block {
         return;
     }

@@ -26,7 +26,7 @@ pub fn stale_indices(body: &mut Body, whole: &Statement) {
         summary: LoopSummary::of(whole, body.checker.sources),
         counter,
         pending: BTreeSet::new(),
-        inner_exits: None,
+        inner_exits: Vec::new(),
         stale: BTreeSet::new(),
     };
     round.block(code);
@@ -104,8 +104,8 @@ struct Round<'a> {
     counter: Option<LocalId>,
     /// The removals on the paths that lead here.
     pending: BTreeSet<Removal>,
-    /// Inside an inner loop: those on the paths that jump out of its round.
-    inner_exits: Option<BTreeSet<Removal>>,
+    /// For each inner loop around the code at hand: those on the paths that jump out of its round.
+    inner_exits: Vec<BTreeSet<Removal>>,
     stale: BTreeSet<Removal>,
 }
 
@@ -148,23 +148,24 @@ impl Visit<Checked> for Round<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         if Node::Statement(statement).is_loop() {
-            let outer = self.inner_exits.replace(self.pending.clone());
+            self.inner_exits.push(self.pending.clone());
             read::walk_statement(self, statement);
-            let exits = std::mem::replace(&mut self.inner_exits, outer);
+            let exits = self.inner_exits.pop();
             return self.pending.extend(exits.unwrap_or_default());
         }
         read::walk_statement(self, statement);
         match &statement.kind {
-            StatementKind::Break | StatementKind::Continue
-                if let Some(exits) = &mut self.inner_exits =>
+            StatementKind::Break(label) | StatementKind::Continue(label)
+                if let Some(exits) = self.inner_exits.iter_mut().nth_back(label.depth) =>
             {
                 exits.append(&mut self.pending)
             }
-            StatementKind::Continue => {
+            StatementKind::Continue(label) if label.depth == self.inner_exits.len() => {
                 self.advance(self.counter);
                 self.pending.clear();
             }
-            StatementKind::Break
+            StatementKind::Break(_)
+            | StatementKind::Continue(_)
             | StatementKind::Return(_)
             | StatementKind::Sugar(SugarStatement::Transition(_))
             | StatementKind::Fail(..) => self.pending.clear(),

@@ -12,7 +12,7 @@ pub struct LocalUsage {
     unused: BTreeMap<LocalId, Binder>,
     /// Some of the code could not be read, and may have used any of them.
     has_unreadable_code: bool,
-    /// The names that have stood in the pattern of an `is`, which binds none.
+    /// The names that have stood in the pattern of an `is`.
     pub tested: HashMap<String, Span>,
 }
 
@@ -23,6 +23,8 @@ pub enum Binder {
     Statement,
     IfLet,
     Pattern,
+    /// The pattern of an `is`, where a name may only say what the part is.
+    Test,
     LoopIndex,
 }
 
@@ -33,6 +35,17 @@ struct Counts {
     writes: usize,
 }
 
+impl super::Lints {
+    pub fn note_unused(&mut self, name: &str, span: Span, remedy: &str) {
+        if !name.starts_with('_') {
+            let help = format!("{remedy}, or name it `_{name}` if that is on purpose");
+            let warning =
+                Diagnostic::new(Code::UNUSED_LOCAL, span, format!("`{name}` is never used"));
+            self.unused_locals.push(warning.help(help));
+        }
+    }
+}
+
 impl LocalUsage {
     pub fn watch(&mut self, variable: LocalId) {
         self.variables.insert(variable, Counts::default());
@@ -40,6 +53,10 @@ impl LocalUsage {
 
     pub fn expect_use(&mut self, local: LocalId, binder: Binder) {
         self.unused.insert(local, binder);
+    }
+
+    pub fn is_only_tested(&self, local: LocalId) -> bool {
+        matches!(self.unused.get(&local), Some(Binder::Test))
     }
 
     pub fn note_unreadable_code(&mut self) {
@@ -74,16 +91,13 @@ impl LocalUsage {
         for (local, binder) in &self.unused {
             let Local { name, span, .. } = &locals[*local];
             let remedy = match binder {
-                _ if name.starts_with('_') => continue,
+                Binder::Test => continue,
                 Binder::Statement => "remove it",
                 Binder::IfLet => "test with `!= null`",
                 Binder::Pattern => "write `_` in its place",
                 Binder::LoopIndex => "leave the index out",
             };
-            let help = format!("{remedy}, or name it `_{name}` if that is on purpose");
-            let warning =
-                Diagnostic::new(Code::UNUSED_LOCAL, *span, format!("`{name}` is never used"));
-            checker.lints.unused_locals.push(warning.help(help));
+            checker.lints.note_unused(name, *span, remedy);
         }
     }
 

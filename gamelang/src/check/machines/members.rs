@@ -139,10 +139,10 @@ fn check_member(checker: &mut Checker, state: StateId, member: &tree::Member) ->
         MemberKind::When {
             condition,
             reaction,
-        } => (
-            Trigger::When(body.condition(condition)),
-            react(&mut body, reaction),
-        ),
+        } => {
+            let (condition, action) = body.under(condition, |it| react(it, reaction));
+            (Trigger::When(condition), action)
+        }
         MemberKind::After { reaction, .. } => {
             (Trigger::After(duration?), react(&mut body, reaction))
         }
@@ -157,8 +157,7 @@ fn check_member(checker: &mut Checker, state: StateId, member: &tree::Member) ->
         } => {
             let event = body.checker.resolve_event(name);
             let binding = declarations::bind_event(&mut body, event, name, bind);
-            let guard = guard.as_ref().map(|guard| body.condition(guard));
-            let action = react(&mut body, reaction);
+            let (guard, action) = body.with_guard(guard.as_ref(), |it| react(it, reaction));
             let trigger = Trigger::Event {
                 event: event?,
                 binding,

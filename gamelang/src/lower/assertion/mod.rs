@@ -22,15 +22,31 @@ pub fn expand(
         text,
         span: condition.span,
     };
+    claims(
+        &mut describer,
+        locals,
+        &condition,
+        &source,
+        message.as_ref(),
+    )
+}
+
+fn claims(
+    describer: &mut Describer,
+    locals: &mut Locals,
+    condition: &Expr,
+    source: &Source,
+    message: Option<&Expr>,
+) -> Vec<Statement> {
     let mut statements = Vec::new();
-    for mut claim in terms(&condition, Binary::And).into_iter().cloned() {
+    for mut claim in terms(condition, Binary::And).into_iter().cloned() {
         let span = claim.span;
         let mut report = Report::default();
-        if let Some(message) = &message {
+        if let Some(message) = message {
             report.value(duplicate(message, locals));
             report.text(": ");
         }
-        report.text(source.of(span).unwrap_or(text));
+        report.text(source.of(span).unwrap_or(source.text));
 
         let mut separator = ", but ";
         for (side, operand) in operands(&mut claim) {
@@ -53,7 +69,18 @@ pub fn expand(
         }
         let fault = StatementKind::Fail(Failure::Assertion, report.finish(span));
         let fault = build::statement(fault, span);
-        statements.push(build::when(build::not(claim), vec![fault]));
+        // The claims that follow an `is` have moved into its arm, if they use what it binds.
+        if let ExprKind::Match(_, arms) = &mut claim.kind
+            && let [fitting, other] = &mut arms[..]
+            && let Some(rest) = fitting.body.value.take_if(|it| it.span.start >= span.end)
+        {
+            let rest = claims(describer, locals, &rest, source, message);
+            fitting.body.statements.extend(rest);
+            (other.body, claim.ty) = (build::block(vec![fault]), Type::Nothing);
+            statements.push(build::evaluate(claim));
+        } else {
+            statements.push(build::when(build::not(claim), vec![fault]));
+        }
     }
     statements
 }

@@ -41,7 +41,7 @@ impl Rewrite for Finder<'_, '_> {
                 before.iter_mut().for_each(|it| self.statement(it));
                 rewrite::walk_statement(self, statement);
                 let span = statement.span;
-                let hole = build::statement(StatementKind::Break, span);
+                let hole = build::scope(Vec::new(), span);
                 before.push(mem::replace(statement, hole));
                 *statement = build::scope(before, span);
                 return;

@@ -127,7 +127,7 @@ fn is_plain(node: Node<Checked>) -> bool {
     match node {
         Node::Statement(it) => match &it.kind {
             Sugar(sugar) => matches!(sugar, SugarStatement::Assert { .. }),
-            Let { .. } | Assign { .. } | Evaluate(_) | Break | Continue => true,
+            Let { .. } | Assign { .. } | Evaluate(_) | Break(_) | Continue(_) => true,
             _ => node.is_loop(),
         },
         Node::Expr(expr) => !has_effect(expr),

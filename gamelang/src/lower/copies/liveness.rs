@@ -82,7 +82,7 @@ impl Liveness<'_, '_> {
         while let Some(mut statement) = pending.pop() {
             let changed = self.survey.changed_by(|it| it.statement(&statement)).found;
             let used = match statement.kind {
-                StatementKind::Break | StatementKind::Continue => Set::new(),
+                StatementKind::Break(_) | StatementKind::Continue(_) => Set::new(),
                 _ => self.uses(|it| it.statement(&statement)),
             };
             if let Some(after) = self.live_after_leaving(&statement) {
@@ -186,9 +186,10 @@ impl Liveness<'_, '_> {
 
     /// What is live where the statement jumps to, if it always does.
     fn live_after_leaving(&self, statement: &Statement) -> Option<Set> {
-        Some(match statement.kind {
-            StatementKind::Break => self.exits.last()?[0].clone(),
-            StatementKind::Continue => self.exits.last()?[1].clone(),
+        let exits = |label: &LoopLabel| self.exits.iter().nth_back(label.depth);
+        Some(match &statement.kind {
+            StatementKind::Break(label) => exits(label)?[0].clone(),
+            StatementKind::Continue(label) => exits(label)?[1].clone(),
             StatementKind::Return(_) | StatementKind::Fail(..) => Set::new(),
             _ => return None,
         })
@@ -203,6 +204,7 @@ impl Liveness<'_, '_> {
             jumps: false,
         };
         visit(&mut uses);
+        // That includes what is live at the heads of the outer loops that its loop jumps to.
         if let Some([_, at_head]) = self.exits.last().filter(|_| uses.jumps) {
             uses.locals.extend(at_head);
         }
@@ -250,9 +252,11 @@ impl Visit for Uses<'_> {
     fn statement(&mut self, statement: &Statement) {
         let jumped = self.jumps;
         read::walk_statement(self, statement);
-        self.jumps = match statement.kind {
-            StatementKind::Break | StatementKind::Continue => true,
-            StatementKind::While { .. } => jumped,
+        self.jumps = match &statement.kind {
+            StatementKind::Break(_) | StatementKind::Continue(_) => true,
+            StatementKind::While { body, .. } if self.jumps && !jumped => {
+                body.exits().iter().any(|it| it.depth > 0)
+            }
             _ => self.jumps,
         };
     }

@@ -262,10 +262,14 @@ impl<'s> Changes<'s> {
 impl Visit for Changes<'_> {
     fn block(&mut self, block: &Block) {
         let was_leaving = self.is_leaving;
-        self.is_leaving |= block.statements.last().is_some_and(|last| match last.kind {
-            StatementKind::Break => self.inner_loops == 0,
-            _ => matches!(last.kind, StatementKind::Return(_)),
-        });
+        self.is_leaving |= block
+            .statements
+            .last()
+            .is_some_and(|last| match &last.kind {
+                StatementKind::Break(label) => label.depth >= self.inner_loops,
+                StatementKind::Continue(label) => label.depth > self.inner_loops,
+                _ => matches!(last.kind, StatementKind::Return(_)),
+            });
         read::walk_block(self, block);
         self.is_leaving = was_leaving;
     }

@@ -82,7 +82,9 @@ impl Appends<'_> {
             }
             return last_branches(statements).for_each(|it| self.store_at_the_end(it, place, copy));
         }
-        if (statements.last()).is_some_and(|it| matches!(it.kind, Break | Continue | Return(_))) {
+        if (statements.last())
+            .is_some_and(|it| matches!(it.kind, Break(_) | Continue(_) | Return(_)))
+        {
             return;
         }
         let mut changes = statements.split_off(first.unwrap_or(statements.len()));

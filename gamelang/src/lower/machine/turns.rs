@@ -8,6 +8,7 @@ use super::emitter::{Emitter, Purpose};
 use super::redirect::Redirect;
 use super::routines::Routine;
 use super::{subtree, timed_targets, transition_of};
+use crate::lower::conditions;
 use crate::lower::import::Import;
 use crate::lower::passes::is_due;
 use crate::program::checked::*;
@@ -174,6 +175,17 @@ impl Emitter<'_> {
         let mut body = Vec::new();
         let condition = match member.trigger {
             Trigger::Update => None,
+            // What it binds is for the action, which may become a function of its own.
+            Trigger::When(ref condition) if conditions::binds(condition) => {
+                let mut member = member.clone();
+                let action = std::mem::take(&mut member.action.statements);
+                member
+                    .action
+                    .statements
+                    .push(build::when(condition.clone(), action));
+                member.trigger = Trigger::Update;
+                return self.step_member(state, index, &member, is_settled);
+            }
             Trigger::When(ref condition) => Some(self.member_code(state, import, condition)),
             Trigger::After(_) => {
                 let deadline = duration.expect("an `after` has a deadline");

@@ -27,8 +27,8 @@ pub fn is_long_listener(frequency: Frequency, steps: u32) -> bool {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     None,
-    Continue,
-    Break,
+    /// To the loop at this depth, and whether it is a `break`.
+    Loop(usize, bool),
     Return,
 }
 
@@ -76,8 +76,8 @@ impl Rewrite<Checked> for Meter<'_> {
             StatementKind::For { walk, body } => self.for_loop(walk, body, span),
             kind => {
                 self.exit = self.exit.max(match kind {
-                    StatementKind::Continue => Exit::Continue,
-                    StatementKind::Break => Exit::Break,
+                    StatementKind::Continue(label) => Exit::Loop(label.depth, false),
+                    StatementKind::Break(label) => Exit::Loop(label.depth, true),
                     StatementKind::Return(_)
                     | StatementKind::Sugar(SugarStatement::Transition(_)) => Exit::Return,
                     _ => Exit::None,
@@ -158,10 +158,12 @@ impl Meter<'_> {
         visit(self);
         let (steps, exit) = (self.steps, self.exit);
         (self.frequency, self.steps, self.exit) = outer;
-        if exit == Exit::Return {
-            self.exit = exit;
-        }
-        (steps, exit >= Exit::Break)
+        self.exit = self.exit.max(match exit {
+            Exit::Loop(0, _) => Exit::None,
+            Exit::Loop(depth, is_break) => Exit::Loop(depth - 1, is_break),
+            other => other,
+        });
+        (steps, exit > Exit::Loop(0, false))
     }
 
     fn for_loop(&mut self, walk: &mut Walk, body: &mut Block, span: Span) {

@@ -27,15 +27,18 @@ pub(super) enum Ending {
 }
 
 impl Printed {
-    /// As the body of a loop whose head `needs` this, and whose rounds begin with `skip`.
+    /// As the `body` of a loop whose head `needs` this, and whose rounds begin with `skip`.
     pub(super) fn in_loop(
         self,
+        body: &Block,
         head: &TokenStream,
         skip: Option<TokenStream>,
         needs: Needs,
     ) -> (TokenStream, Needs) {
         let (needs, inside) = (needs | self.needs, self.print(Ending::Plain));
-        (quote! { #head { #skip #inside } }, needs)
+        let mut own = body.exits().into_iter().filter(|it| it.depth == 0);
+        let label = own.find_map(|it| lifetime(it.label)).into_iter();
+        (quote! { #(#label:)* #head { #skip #inside } }, needs)
     }
 
     pub(super) fn print(self, ending: Ending) -> TokenStream {
@@ -153,6 +156,16 @@ impl Body<'_> {
             false => value,
         }
     }
+}
+
+/// A jump to the innermost loop needs none. Different names give different labels.
+pub(super) fn lifetime(LoopLabel { depth, name }: &LoopLabel) -> Option<syn::Lifetime> {
+    (*depth > 0).then(|| {
+        let is_plain =
+            syn::parse_str::<syn::Ident>(name).is_ok() && name != "gen" && !name.ends_with('_');
+        let suffix = if is_plain { "" } else { "_" };
+        syn::Lifetime::new(&format!("'{name}{suffix}"), proc_macro2::Span::call_site())
+    })
 }
 
 pub(super) fn declares(block: &Block, id: LocalId) -> bool {

@@ -6,12 +6,13 @@ use crate::program::{Block, Expr, ExprKind, Statement, StatementKind, Type};
 pub(super) fn statement_leaves(statement: &Statement) -> bool {
     match &statement.kind {
         StatementKind::Return(_)
-        | StatementKind::Break
-        | StatementKind::Continue
+        | StatementKind::Break(_)
+        | StatementKind::Continue(_)
         | StatementKind::Fail(..) => true,
         StatementKind::Evaluate(expr) => expr_leaves(expr),
         StatementKind::While { condition, body } => {
-            matches!(condition.kind, ExprKind::Boolean(true)) && !body.breaks()
+            matches!(condition.kind, ExprKind::Boolean(true))
+                && !body.exits().iter().any(|it| it.is_break && it.depth == 0)
         }
         _ => false,
     }

@@ -15,7 +15,7 @@ impl Body<'_> {
             ExprKind::Boolean(true) => quote!(loop),
             _ => quote!(while #test),
         };
-        (self.statements(block, false)).in_loop(&head, None, value.needs)
+        (self.statements(block, false)).in_loop(block, &head, None, value.needs)
     }
 
     pub(super) fn for_loop(&mut self, walk: &Walk, block: &Block) -> (TokenStream, Needs) {
@@ -33,7 +33,8 @@ impl Body<'_> {
                     true => quote!(for #name in #start..=#end),
                     false => quote!(for #name in #start..#end),
                 };
-                self.statements(block, false).in_loop(&head, None, needs)
+                self.statements(block, false)
+                    .in_loop(block, &head, None, needs)
             }
             Walk::List {
                 index,
@@ -92,6 +93,6 @@ impl Body<'_> {
             Some(key) if is_map => quote!((#key, #pattern) in #value.iter()),
             Some(index) => quote!((#index, #pattern) in (0_i32..).zip(#value.iter())),
         };
-        printed.in_loop(&quote!(for #head), skip.flatten(), needs)
+        printed.in_loop(block, &quote!(for #head), skip.flatten(), needs)
     }
 }

@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
             });
             let skip = self.skip_the_dead(element);
             let (code, needs) =
-                printed.in_loop(&head, Some(quote!(#pay #skip)), rows.needs | needs);
+                printed.in_loop(block, &head, Some(quote!(#pay #skip)), rows.needs | needs);
             return Some((quote! { let mut #rounds = #rows; #code #pay }, needs));
         }
         let head = match index {
@@ -112,7 +112,12 @@ impl<'a> Body<'a> {
             }
             None => quote!(&(#entity, #values) in #rows.iter()),
         };
-        Some(printed.in_loop(&quote!(for #head), self.skip_the_dead(element), rows.needs))
+        Some(printed.in_loop(
+            block,
+            &quote!(for #head),
+            self.skip_the_dead(element),
+            rows.needs,
+        ))
     }
 
     /// Whether an `if` picks a few among all pairs of entities, as a test for collisions does. Unless

@@ -4,6 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
+use super::control::lifetime;
 use super::expression::has_blocks;
 use super::tokens::{succeeding, variant};
 use super::value::{Access, Form, Needs, Value};
@@ -88,8 +89,14 @@ impl Body<'_> {
                 operator,
                 value,
             } => self.assign(place, *operator, value, statement.span),
-            StatementKind::Break => self.value(quote!(break), &Type::Never, Needs::ACTS),
-            StatementKind::Continue => self.value(quote!(continue), &Type::Never, Needs::ACTS),
+            StatementKind::Break(label) | StatementKind::Continue(label) => {
+                let label = lifetime(label);
+                let tokens = match statement.kind {
+                    StatementKind::Break(_) => quote!(break #label),
+                    _ => quote!(continue #label),
+                };
+                self.value(tokens, &Type::Never, Needs::ACTS)
+            }
             StatementKind::Return(value) => self.leave(value.as_ref()),
             StatementKind::Raise {
                 event,

@@ -90,12 +90,16 @@ impl Builder<'_> {
         }
     }
 
+    pub(super) fn branch(&mut self, node: &Node) -> Branch {
+        Branch {
+            binding: self.optional(node, Rule::local_name, Self::name),
+            condition: self.expression(&node.get(Rule::expression)),
+            body: self.block(&node.last()),
+        }
+    }
+
     fn conditional(&mut self, node: &Node) -> ExpressionKind {
-        let branches = self.each(node, Rule::branch, |builder, node| Branch {
-            binding: builder.optional(node, Rule::local_name, Self::name),
-            condition: builder.expression(&node.get(Rule::expression)),
-            body: builder.block(&node.last()),
-        });
+        let branches = self.each(node, Rule::branch, Self::branch);
         let otherwise = self.optional(node, Rule::block, Self::block);
         // In Rust each branch stands inside the one before it, and an `if let` does so in the core too.
         let bindings = branches.iter().filter(|branch| branch.binding.is_some());

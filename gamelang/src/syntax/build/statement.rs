@@ -28,10 +28,13 @@ impl Builder<'_> {
         let build: fn(&mut Self, &Node) -> StatementKind = match node.first().rule() {
             Rule::expression => Self::expression_or_assignment,
             Rule::keyword_let | Rule::keyword_var => Self::local,
-            Rule::keyword_while => Self::while_loop,
-            Rule::for_loop => |builder, node| builder.for_loop(&node.first()),
-            Rule::keyword_break => |_, _| StatementKind::Break,
-            Rule::keyword_continue => |_, _| StatementKind::Continue,
+            Rule::label | Rule::while_loop | Rule::for_loop => Self::repetition,
+            Rule::keyword_break => {
+                |builder, node| StatementKind::Break(builder.optional(node, Rule::name, Self::name))
+            }
+            Rule::keyword_continue => |builder, node| {
+                StatementKind::Continue(builder.optional(node, Rule::name, Self::name))
+            },
             Rule::keyword_return => |builder, node| StatementKind::Return(builder.operand_of(node)),
             Rule::keyword_add => |builder, node| StatementKind::Add {
                 component: builder.construction(&node.get(Rule::construction)),
@@ -108,18 +111,33 @@ impl Builder<'_> {
             mutable: node.has(Rule::keyword_var),
             name: self.name(&node.get(Rule::local_name)),
             ty: self.optional(node, Rule::type_name, Self::type_name),
-            value: self.expression(&node.last()),
+            value: self.first_value(node),
         }
     }
 
-    fn while_loop(&mut self, node: &Node) -> StatementKind {
-        StatementKind::While {
-            condition: self.expression(&node.get(Rule::expression)),
-            body: self.block(&node.last()),
-        }
+    /// What follows the `=` of a `let` or a `var`.
+    fn first_value(&mut self, node: &Node) -> Expression {
+        let value = self.expression(&node.get(Rule::expression));
+        let Some(otherwise) = self.optional(node, Rule::block, Self::block) else {
+            return value;
+        };
+        let (span, value) = (value.span.to(otherwise.span), Box::new(value));
+        let kind = ExpressionKind::OrElse { value, otherwise };
+        Expression { kind, span }
     }
 
-    fn for_loop(&mut self, node: &Node) -> StatementKind {
+    fn repetition(&mut self, node: &Node) -> StatementKind {
+        let label = node.find(Rule::label).map(|it| self.name(&it.first()));
+        let node = node.last();
+        if node.rule() == Rule::while_loop {
+            let round = Box::new(self.branch(&node));
+            return StatementKind::While { label, round };
+        }
+        let head = Box::new(self.for_loop(&node));
+        StatementKind::For { label, head }
+    }
+
+    fn for_loop(&mut self, node: &Node) -> For {
         let mut names = self.each(node, Rule::local_name, Self::name);
         let element = names.remove(names.len() - 1);
         let mut operands = self.each(node, Rule::expression, Self::expression);
@@ -132,13 +150,13 @@ impl Builder<'_> {
             },
             None => Iterable::Value(first),
         };
-        StatementKind::For(Box::new(For {
+        For {
             key: names.pop(),
             mutable: node.has(Rule::keyword_mut),
             element,
             iterable,
             body: self.block(&node.last()),
-        }))
+        }
     }
 
     pub(super) fn components(&mut self, node: &Node) -> Vec<Construction> {

@@ -28,12 +28,16 @@ pub enum StatementKind {
     },
     Expression(Expression),
     While {
-        condition: Expression,
-        body: Block,
+        label: Option<Name>,
+        round: Box<Branch>,
     },
-    For(Box<For>),
-    Break,
-    Continue,
+    For {
+        label: Option<Name>,
+        head: Box<For>,
+    },
+    /// With the label of its loop.
+    Break(Option<Name>),
+    Continue(Option<Name>),
     Return(Option<Expression>),
     /// `add Poison { timer = 60 } to boss`
     Add {
@@ -173,6 +177,11 @@ pub enum ExpressionKind {
         branches: Vec<Branch>,
         otherwise: Option<Block>,
     },
+    /// `optional else { … }`. It stands only as the value of a `let` or a `var`.
+    OrElse {
+        value: Box<Expression>,
+        otherwise: Block,
+    },
     Match {
         value: Box<Expression>,
         arms: Vec<Arm>,
@@ -244,7 +253,7 @@ pub enum BinaryOperator {
     Or,
 }
 
-/// `if condition { }`, or `if let binding = condition { }`.
+/// `if condition { }`, or `if let binding = condition { }`, and the same after `while`.
 #[derive(Clone, Debug)]
 pub struct Branch {
     pub binding: Option<Name>,

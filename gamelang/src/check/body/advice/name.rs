@@ -57,9 +57,9 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
         let path = format!("{}.{text}", owner.header.name);
         error.help(format!("write `{path}`")).fix(name.span, path)
     } else if let Some(&tested) = body.usage.tested.get(text) {
-        let help =
-            format!("take the value apart with `match`, whose arms do: `Variant({text}) => …`");
-        error.related(tested, "`is` binds no names").help(help)
+        let help = "use it after an `&&`, or in the block that the condition leads to";
+        error.related(tested, "this binds it only where it is sure to have fitted").help(help)
+            .note("so not past `||` or `!`, not in an `else`, and not unless each alternative binds it once, with one type")
     } else if body.scopes.has_ended(text)
         && let Some(local) = body.scopes.locals.values().rfind(|it| it.name == text)
     {
