@@ -215,11 +215,15 @@ impl<'p> Stored<'p> {
     }
 }
 
-/// Whether it is zero, false, null or empty, as Rust's `Default` is.
+/// Whether it is zero, false, null, empty or the identity, as Rust's `Default` is.
 pub(crate) fn is_zero(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Int(0) | ExprKind::Boolean(false) | ExprKind::Null => true,
+        ExprKind::Int(0) | ExprKind::Long(0) | ExprKind::Boolean(false) | ExprKind::Null => true,
         ExprKind::Float(value) => value.to_bits() == 0,
+        ExprKind::Double(value) => value.to_bits() == 0,
+        ExprKind::Builtin(Builtin::Quat, values) => {
+            values[..3].iter().all(is_zero) && matches!(values[3].kind, ExprKind::Float(1.0))
+        }
         ExprKind::String(text) => text.is_empty(),
         ExprKind::Builtin(builtin, values) => {
             builtin.row().is_constructor && values.iter().all(is_zero)

@@ -45,7 +45,7 @@ mod world;
 
 pub use bevy_ecs;
 pub use gamelang_builtins::Cause;
-pub use glam::{Vec2, Vec3, vec2, vec3};
+pub use glam::{IVec2, IVec3, Quat, Vec2, Vec3, ivec2, ivec3, quat, vec2, vec3};
 pub use history::{Difference, Recording, Restored, Snapshot};
 pub use host::{Argument, Divergence, Game, Replay, Rewind, SpawnError};
 pub use input::{Controls, Direction, Input};
@@ -73,7 +73,7 @@ pub mod __private {
     pub use gamelang_builtins::{Note, Retention, schema};
 
     pub use self::prelude::*;
-    pub use crate::data::{Codecs, Data, Fields, HostValue, Value};
+    pub use crate::data::{Codecs, Data, Fields, HostValue, Value, held};
     pub use crate::externs::{
         Called, HasDefault, HasNoDefault, Probe, Same, each_element, each_value, edit, edit_boxed,
         edit_field, from_host, give, hold, named, require, require_resource, spare, take,
@@ -115,13 +115,14 @@ pub mod __private {
         pub use std::sync::LazyLock;
 
         pub use gamelang_builtins::schema::Period;
-        pub use gamelang_builtins::{guess, input, maths};
+        pub use gamelang_builtins::{guess, input, ivec, maths};
 
         pub use crate::host::TestCommands as _;
         pub use crate::tick::{
             At as _, Outcome, Parent as _, Require as _, UnlessGone as _, constant, infallible,
         };
-        pub use crate::values::{Arithmetic as _, Shown, vector};
+        pub use crate::values::{Arithmetic as _, Shown, quat, vector};
         pub use crate::{Direction, EntityId, Input, List, Map, Set, Text, Vec2, Vec3, vec2, vec3};
+        pub use crate::{IVec2, IVec3, Quat, ivec2, ivec3, quat};
     }
 }

@@ -119,8 +119,8 @@ impl Builder<'_, '_> {
     fn compare(&mut self, when: Outcomes, left: &Expr, right: &Expr, target: Label) {
         let on_equal = when.includes(Outcomes::EQUAL);
         let is_equality = when == Outcomes::EQUAL || when == Outcomes::EQUAL.opposite();
-        match kind(&left.ty) {
-            Some(Kind::Vec2 | Kind::Vec3) => {
+        match kind(&left.ty).filter(|_| is_equality || !left.ty.is_vector()) {
+            Some(_) if left.ty.is_vector() => {
                 let (to, function) = (self.new_word(), overload(Builtin::Equal, [&left.ty; 2]));
                 let left = self.word_before(left, writes_locals(right));
                 let right = self.input(right);
@@ -187,6 +187,8 @@ impl Builder<'_, '_> {
 pub(super) fn jump_on_numbers(kind: Kind, when: Outcomes, left: Word, right: Input, target: Label) -> Instruction {
     match kind {
         Kind::Float => Instruction::JumpFloat { when, left, right, target },
+        Kind::Long => Instruction::JumpLong { when, left, right, target },
+        Kind::Double => Instruction::JumpDouble { when, left, right, target },
         _ => Instruction::JumpInt { when, left, right, target },
     }
 }

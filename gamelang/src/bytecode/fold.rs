@@ -15,25 +15,18 @@ impl Known {
         fold(program, expr, DEPTH).map(Self)
     }
 
-    /// A vector is too large for one.
+    /// It holds only one word.
     pub(super) fn input(self) -> Option<Input> {
         match self.0 {
             Plain::Boolean(truth) => Some(Input::Boolean(truth)),
             Plain::Int(number) => Some(Input::Int(number)),
             Plain::Float(number) => Some(Input::Float(number)),
-            Plain::Vec2(_) | Plain::Vec3(_) => None,
+            _ => None,
         }
     }
 
     pub(super) fn set(self, to: Word) -> Instruction {
-        let (kind, bits) = match self.0 {
-            Plain::Boolean(truth) => (Kind::Boolean, [truth.into(), 0, 0]),
-            Plain::Int(number) => (Kind::Int, [number.cast_unsigned(), 0, 0]),
-            Plain::Float(number) => (Kind::Float, [number.to_bits(), 0, 0]),
-            Plain::Vec2([x, y]) => (Kind::Vec2, [x.to_bits(), y.to_bits(), 0]),
-            Plain::Vec3(axes) => (Kind::Vec3, axes.map(f32::to_bits)),
-        };
-        Instruction::Set { kind, to, bits }
+        Instruction::Set { to, value: self.0 }
     }
 }
 
@@ -46,9 +39,7 @@ impl<T: Into<Plain>> From<T> for Known {
 fn fold(program: &Program, expr: &Expr, depth: u32) -> Option<Plain> {
     let part = |expr| fold(program, expr, depth.checked_sub(1)?);
     let (builtin, arguments) = match &expr.kind {
-        ExprKind::Int(number) => return Some(Plain::Int(*number)),
-        ExprKind::Float(number) => return Some(Plain::Float(*number)),
-        ExprKind::Boolean(truth) => return Some(Plain::Boolean(*truth)),
+        _ if let Some(value) = expr.plain() => return Some(value),
         ExprKind::Read(place)
             if let (core::Root::Constant(id), []) = (&place.root, &place.steps[..]) =>
         {

@@ -298,11 +298,7 @@ fn number(id: impl Id) -> u32 {
 /// There if the type is kept in words.
 fn kind(ty: &Type) -> Option<Kind> {
     match ty {
-        Type::Int => Some(Kind::Int),
-        Type::Float => Some(Kind::Float),
         Type::Boolean => Some(Kind::Boolean),
-        Type::Vec2 => Some(Kind::Vec2),
-        Type::Vec3 => Some(Kind::Vec3),
-        _ => None,
+        _ => ty.numeric().map(Kind::from),
     }
 }

@@ -1,5 +1,6 @@
 //! `match`.
 
+use super::condition::jump_on_numbers;
 use super::*;
 
 impl Builder<'_, '_> {
@@ -104,10 +105,8 @@ impl Builder<'_, '_> {
         match pattern {
             Pattern::Any => {}
             Pattern::Bind(local) => self.fetch(found, self.locals[local]),
-            Pattern::Int(number) => self.test_word(found, Kind::Int, *number, otherwise),
-            Pattern::Boolean(value) => {
-                self.test_word(found, Kind::Boolean, (*value).into(), otherwise)
-            }
+            Pattern::Int(number) => self.test_word(found, ty, ty.whole(*number).into(), otherwise),
+            Pattern::Boolean(value) => self.test_word(found, ty, (*value).into(), otherwise),
             Pattern::Null => self.jump_on_null(found, false, otherwise),
             Pattern::Present(held) => {
                 self.jump_on_null(found, true, otherwise);
@@ -167,11 +166,18 @@ impl Builder<'_, '_> {
         retry
     }
 
-    fn test_word(&mut self, found: &Found, kind: Kind, expected: i32, otherwise: Label) {
+    fn test_word(&mut self, found: &Found, ty: &Type, expected: Known, otherwise: Label) {
+        let kind = kind(ty).expect("it is a number or a `Boolean`");
         self.with_words(|builder| {
-            let word = found.word().unwrap_or_else(|| builder.new_word());
+            let word = found.word().unwrap_or_else(|| builder.new_words(kind));
             builder.fetch(found, Register::Word(word, kind));
-            builder.jump_on_int(word, Outcomes::EQUAL.opposite(), expected, otherwise);
+            let expected = expected.input().unwrap_or_else(|| {
+                let wide = builder.new_words(kind);
+                builder.set_word(wide, expected);
+                Input::Word(wide)
+            });
+            let differs = Outcomes::EQUAL.opposite();
+            builder.emit(jump_on_numbers(kind, differs, word, expected, otherwise));
         });
     }
 }

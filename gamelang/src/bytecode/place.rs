@@ -191,8 +191,13 @@ impl Builder<'_, '_> {
             (Register::Word(to, kind), None, None) => {
                 self.at_place(found, |path| Instruction::Load { kind, to, path })
             }
-            (Register::Word(to, _), None, Some(axis)) => {
-                self.at_place(found, |path| Instruction::LoadAxis { to, path, axis });
+            (Register::Word(to, kind), None, Some(axis)) => {
+                self.at_place(found, |path| Instruction::LoadAxis {
+                    kind,
+                    to,
+                    path,
+                    axis,
+                });
             }
         }
     }
@@ -224,8 +229,13 @@ impl Builder<'_, '_> {
                 let from = Input::Word(from);
                 self.at_place(found, |path| Instruction::Store { kind, path, from });
             }
-            (Register::Word(from, _), None, Some(axis)) => {
-                self.at_place(found, |path| Instruction::StoreAxis { path, axis, from });
+            (Register::Word(from, kind), None, Some(axis)) => {
+                self.at_place(found, |path| Instruction::StoreAxis {
+                    kind,
+                    path,
+                    axis,
+                    from,
+                });
             }
         }
     }
@@ -296,7 +306,7 @@ impl Builder<'_, '_> {
         let step = match (step, ty) {
             (core::Step::Field(axis), _) if ty.is_vector() => {
                 return match found.word() {
-                    Some(x) => Found::in_register(axis_of(x, *axis), found.span),
+                    Some(x) => Found::in_register(axis_of(x, *axis, &ty.number()), found.span),
                     None => Found {
                         axis: Some(*axis as u8),
                         ..found
@@ -360,8 +370,9 @@ impl Builder<'_, '_> {
 }
 
 /// An axis of a vector in words is a register of its own.
-pub(super) fn axis_of(vector: Word, axis: usize) -> Register {
-    Register::Word(Word(vector.0 + axis as u32), Kind::Float)
+pub(super) fn axis_of(vector: Word, axis: usize, number: &Type) -> Register {
+    let kind = kind(number).expect("an axis is a number");
+    Register::Word(Word(vector.0 + axis as u32), kind)
 }
 
 /// Whether evaluating it can change a local of the enclosing function.

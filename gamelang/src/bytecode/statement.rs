@@ -184,7 +184,10 @@ impl Builder<'_, '_> {
             (Binary::WrappingAdd, Input::Int(by)) => {
                 self.at_place(found, |path| Instruction::IncreaseWrapping { path, by });
             }
-            (Binary::Add, by) if !found.is_axis() => {
+            (Binary::Add, by)
+                if !found.is_axis()
+                    && matches!(own, Kind::Int | Kind::Float | Kind::Vec2 | Kind::Vec3) =>
+            {
                 self.at_place(found, |path| Instruction::Increase {
                     kind: own,
                     path,

@@ -216,7 +216,9 @@ impl Builder<'_, '_> {
                 return at;
             }
             ExprKind::Int(_)
+            | ExprKind::Long(_)
             | ExprKind::Float(_)
+            | ExprKind::Double(_)
             | ExprKind::Boolean(_)
             | ExprKind::Exists(_)
             | ExprKind::Unary(..)

@@ -33,7 +33,9 @@ impl Builder<'_, '_> {
         match (self.locals[&id], &place.steps[..]) {
             _ if must_last && self.local(id).mutable => None,
             (register, []) => Some(register),
-            (Register::Word(vector, _), [core::Step::Field(axis)]) => Some(axis_of(vector, *axis)),
+            (Register::Word(vector, _), [core::Step::Field(axis)]) => {
+                Some(axis_of(vector, *axis, &place.ty))
+            }
             _ => None,
         }
     }
@@ -119,7 +121,7 @@ impl Builder<'_, '_> {
         right: &Expr,
         (to, own): (Word, Kind),
     ) {
-        let commutes = matches!(operator, Binary::Add | Binary::Multiply);
+        let commutes = matches!(operator, Binary::Add | Binary::Multiply) && left.ty != Type::Quat;
         let (left, right) = match Known::of(self.program, left) {
             Some(_) if commutes => (right, left),
             _ => (left, right),
@@ -169,19 +171,12 @@ pub(super) fn call(function: Overload, to: Word, left: Word, right: Input) -> In
 }
 
 fn type_of(kind: Kind) -> Type {
-    match kind {
-        Kind::Int => Type::Int,
-        Kind::Float => Type::Float,
-        Kind::Boolean => Type::Boolean,
-        Kind::Vec2 => Type::Vec2,
-        Kind::Vec3 => Type::Vec3,
-    }
+    kind.numeric().map_or(Type::Boolean, Type::from)
 }
 
 fn is_on_words(signature: &Signature) -> bool {
     let parameters = signature.parameters.iter().map(|it| it.ty);
-    parameters.chain([signature.result]).all(|ty| match ty {
-        Ty::Numeric(numeric) => kind(&numeric.into()).is_some(),
-        other => matches!(other, Ty::Boolean | Ty::Action),
-    })
+    parameters
+        .chain([signature.result])
+        .all(|ty| matches!(ty, Ty::Numeric(_) | Ty::Boolean | Ty::Action))
 }

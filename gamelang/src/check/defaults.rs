@@ -35,14 +35,9 @@ impl Checker<'_> {
 
     pub(super) fn zero_value(&mut self, ty: &Type, at: Span) -> Option<Expr> {
         let kind = match ty {
-            Type::Int => ExprKind::Int(0),
-            Type::Float => ExprKind::Float(0.0),
+            numeric!() => return Some(build::plain(ty.numeric()?.zero(), at)),
             Type::Boolean => ExprKind::Boolean(false),
             Type::String => ExprKind::String(String::new()),
-            vector!() => {
-                let zeros = vec![self.zero_value(&ty.number(), at)?; ty.axes().len()];
-                ExprKind::Builtin(Builtin::constructor(ty.numeric()?)?, zeros)
-            }
             Type::Optional(_) => ExprKind::Null,
             Type::List(_) => ExprKind::List(Vec::new()),
             Type::Map(..) => ExprKind::Map(Vec::new()),

@@ -8,7 +8,8 @@ pub(super) fn join(checker: &Checker, left: &Type, right: &Type) -> Option<Type>
         _ if left == right => left.clone(),
         (Type::Invalid, _) | (_, Type::Invalid) => Type::Invalid,
         (Type::Never, other) | (other, Type::Never) => other.clone(),
-        (Type::Int, Type::Float) | (Type::Float, Type::Int) => Type::Float,
+        (numeric!(), numeric!()) => (Numeric::ALL.iter().map(|it| Type::from(*it)))
+            .find(|it| could_convert(left, it) && could_convert(right, it))?,
         (Type::Entity(parts), Type::Entity(_)) | (Type::Entity(_), Type::Entity(parts))
             if checker.archetypes.is_partly_known(parts) =>
         {
@@ -56,7 +57,8 @@ pub(super) fn fits(checker: &Checker, from: &Type, to: &Type) -> bool {
 pub(super) fn could_convert(from: &Type, to: &Type) -> bool {
     match (from, to) {
         (Type::Never | Type::Invalid, _) | (_, Type::Invalid) => true,
-        (Type::Int, Type::Float) | (Type::Entity(_), Type::Entity(_)) => true,
+        (Type::Entity(_), Type::Entity(_)) => true,
+        _ if from.widens_to(to) => true,
         (Type::List(from), Type::List(to)) => could_convert(from, to),
         (Type::Map(from_key, _), Type::Map(to_key, _)) if from.is_set() || to.is_set() => {
             from.is_set() == to.is_set() && could_convert(from_key, to_key)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::libraries::{Import, Libraries};
 use super::prelude::*;
-use super::types::built_in_types;
+use super::types::is_reserved_type;
 
 /// A declaration other than a system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl<'a> SymbolTable<'a> {
         is_public: bool,
         sink: &mut Diagnostics,
     ) -> bool {
-        if built_in_types().any(|it| it == name.text) {
+        if is_reserved_type(&name.text) {
             let message = format!("`{name}` is a built-in type");
             sink.emit(Code::RESERVED_NAME, name.span, message)
                 .help("choose another name");

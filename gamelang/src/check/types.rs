@@ -6,8 +6,15 @@ use super::prelude::*;
 use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::TypeKind;
 
-/// The types whose names no declaration may take.
-pub(super) fn built_in_types<'n>() -> impl Iterator<Item = &'n str> {
+/// Whether it names a built-in type that no declaration may hide.
+pub(super) fn is_reserved_type(name: &str) -> bool {
+    matches!(
+        name,
+        "Int" | "Float" | "Vec2" | "Vec3" | "Boolean" | "String" | "List" | "Map" | "Entity"
+    )
+}
+
+fn built_in_types<'n>() -> impl Iterator<Item = &'n str> {
     let numerics = Numeric::ALL.iter().map(|it| it.entry().name);
     numerics.chain(["Boolean", "String", "List", "Map", "Entity"])
 }
@@ -28,7 +35,8 @@ impl Keys {
             return *known;
         }
         match ty {
-            Type::Int | Type::Boolean | Type::String | Type::Entity(_) | Type::Invalid => {
+            _ if ty.number().is_whole() => return true,
+            Type::Boolean | Type::String | Type::Entity(_) | Type::Invalid => {
                 return true;
             }
             Type::Record(_) if program.state_of(ty).is_some() => return false,
@@ -51,7 +59,7 @@ impl Keys {
                     "`{}` cannot be a map's key or a set's element",
                     program.type_name(&ty)
                 );
-                let help = "a key is an `Int`, `Boolean`, `String`, `Entity`, or an enum or struct of these";
+                let help = "a key is a whole number, an integer vector, a `Boolean`, `String`, `Entity`, or an enum or struct of these";
                 sink.emit(Code::NOT_A_KEY, span, message).help(help);
             }
         }
@@ -141,7 +149,12 @@ impl Checker<'_> {
             ("Map", _) => {
                 return self.wrong_arguments(span, "`Map` takes two types", "Map[String, Int]");
             }
-            (name, _) if let Some(numeric) = Numeric::named(name) => numeric.into(),
+            (text, _)
+                if let Some(numeric) = Numeric::named(text)
+                    && self.symbols.lookup(name).is_none() =>
+            {
+                numeric.into()
+            }
             ("Boolean", _) => Type::Boolean,
             ("String", _) => Type::String,
             _ => self.declared_type(name),

@@ -230,7 +230,8 @@ impl Collector<'_> {
                 self.operation(expr, effects.into_iter().flatten());
             }
             Test(..) => self.operation(expr, [Effect::DriveGame]),
-            Int(_) | Float(_) | Boolean(_) | String(_) | Null | SelfEntity => {}
+            Int(_) | Long(_) | Float(_) | Double(_) => {}
+            Boolean(_) | String(_) | Null | SelfEntity => {}
             Read(_) | Exists(_) | Unary(..) | Binary(..) | Coalesce(..) | Format(_) | Rule(_) => {
                 read::walk_expr(self, expr)
             }

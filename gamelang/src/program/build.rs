@@ -2,6 +2,8 @@
 
 use std::mem;
 
+use gamelang_builtins::Plain;
+
 use super::*;
 use crate::source::Span;
 
@@ -125,6 +127,28 @@ pub fn component<S: Stage>(
 
 pub fn int<S: Stage>(value: i32, span: Span) -> Expr<S> {
     Expr::new(ExprKind::Int(value), Type::Int, span)
+}
+
+/// A literal, or a vector of literals.
+pub fn plain<S: Stage>(value: Plain, span: Span) -> Expr<S> {
+    let kind = match value {
+        Plain::Boolean(truth) => ExprKind::Boolean(truth),
+        Plain::Int(number) => ExprKind::Int(number),
+        Plain::Long(number) => ExprKind::Long(number),
+        // Processors differ in the NaN that they make, and the compiler's output must not.
+        Plain::Float(number) => ExprKind::Float(if number.is_nan() { f32::NAN } else { number }),
+        Plain::Double(number) => ExprKind::Double(if number.is_nan() { f64::NAN } else { number }),
+        vector => {
+            let constructor = vector.numeric().and_then(Builtin::constructor);
+            let axes = vector.axes().map(|axis| plain(axis, span));
+            ExprKind::Builtin(constructor.expect("each vector has one"), axes.collect())
+        }
+    };
+    Expr::new(
+        kind,
+        value.numeric().map_or(Type::Boolean, Type::from),
+        span,
+    )
 }
 
 pub fn boolean<S: Stage>(value: bool, span: Span) -> Expr<S> {

@@ -211,8 +211,10 @@ pub struct Expr<S: Stage = Core> {
 #[derive(Clone, Debug)]
 pub enum ExprKind<S: Stage = Core> {
     Int(i32),
-    /// May be infinite or NaN, after constants are folded.
+    Long(i64),
+    /// Like the next, it may be infinite or NaN, after constants are folded.
     Float(f32),
+    Double(f64),
     Boolean(bool),
     String(String),
     Null,
@@ -222,7 +224,7 @@ pub enum ExprKind<S: Stage = Core> {
     /// expression can fault.
     Exists(Box<Place<S>>),
     Unary(Unary, Box<Expr<S>>),
-    /// The operands have one type, except that a vector and a `Float` may meet in `*` and `/`.
+    /// The operands have one type, unless a vector meets a number or a rotation.
     Binary(Binary, Box<Expr<S>>, Box<Expr<S>>),
     /// `a ?? b`. It has `b`'s type, which is `a`'s or what `a` holds.
     Coalesce(Box<Expr<S>>, Box<Expr<S>>),
@@ -337,7 +339,8 @@ pub enum Pattern<S: Stage = Core> {
     Any,
     /// Binds a copy. Alternatives bind the same locals.
     Bind(LocalId),
-    Int(i32),
+    /// Of an `Int` or a `Long`.
+    Int(i64),
     Boolean(bool),
     Null,
     /// An optional that is not null.

@@ -157,7 +157,9 @@ structure! {
     }
     ExprKind<S> {
         Self::Int(value),
+        Self::Long(value),
         Self::Float(value),
+        Self::Double(value),
         Self::Boolean(value),
         Self::String(value),
         Self::Null,
@@ -254,7 +256,7 @@ structure! {
 sugar! { SugarStatement Sugar OwnMachine StringPattern }
 
 leaves! {
-    bool f32 i32 usize Format String Span Note NoSugar Selection Part LoopLabel
+    bool f32 f64 i32 i64 usize Format String Span Note NoSugar Selection Part LoopLabel
     ArchetypeId ComponentId ConstantId EventId ExternId FilterId ResourceId StateId UnitId
     Account Binary Buffer Builtin Death Failure Moment RuleKind TestCommand Timing Unary
 }

@@ -1,6 +1,7 @@
 //! The types of values.
 
 pub use gamelang_builtins::Numeric;
+use gamelang_builtins::Plain;
 
 use super::{
     ComponentId, EnumId, EnumKind, Field, Header, Program, RecordId, Stage, StateId, TraitId,
@@ -111,6 +112,27 @@ impl Type {
 
     pub fn is_vector(&self) -> bool {
         matches!(self, vector!())
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.numeric().is_some_and(|it| !it.is_vector())
+    }
+
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Int | Self::Long)
+    }
+
+    /// The number of a pattern, as a value of this whole type.
+    pub fn whole(&self, number: i64) -> Plain {
+        match self {
+            Self::Long => Plain::Long(number),
+            _ => Plain::Int(number as i32),
+        }
+    }
+
+    /// Whether it is a number or a vector that converts to that other type by itself.
+    pub fn widens_to(&self, other: &Self) -> bool {
+        (self.numeric().zip(other.numeric())).is_some_and(|(own, other)| own.widens_to(other))
     }
 
     /// The type of a vector's numbers. Any other type stays as it is.

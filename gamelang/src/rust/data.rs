@@ -177,7 +177,10 @@ impl Generator<'_> {
     fn derives(&self, ty: &Type, derives_default: bool) -> TokenStream {
         let copy = self.traits.is_copy(ty).then(|| quote!(Copy,));
         let default = derives_default.then(|| quote!(Default,));
-        let order = self.is_key(ty).then(|| quote!(, Eq, PartialOrd, Ord, Hash));
+        let order = match self.is_key(ty) {
+            true => Some(quote!(, Eq, PartialOrd, Ord, Hash)),
+            false => self.found.keys.contains(ty).then(|| quote!(, Eq, Hash)),
+        };
         quote!(#[derive(Clone, #copy Debug, #default PartialEq #order)])
     }
 
@@ -196,9 +199,10 @@ impl Generator<'_> {
 
 /// Whether it is written out in full, so that Rust can hold it in a `const`.
 fn is_literal(expr: &Expr) -> bool {
-    use ExprKind::{Boolean, Float, Int, Null, String};
+    use ExprKind::{Null, String};
     match &expr.kind {
-        Int(_) | Float(_) | Boolean(_) | String(_) | Null => true,
+        _ if expr.plain().is_some() => true,
+        String(_) | Null => true,
         ExprKind::Unary(Unary::ToOptional, value) => is_literal(value),
         ExprKind::Builtin(builtin, values) => {
             builtin.row().is_constructor && values.iter().all(is_literal)

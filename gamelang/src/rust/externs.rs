@@ -224,7 +224,7 @@ impl Generator<'_> {
                 quote!(#name.lend())
             }
             _ if local.mutable => quote!(#name),
-            Type::Int | Type::Float | Type::Boolean => quote!(#name),
+            _ if local.ty.is_number() || local.ty == Type::Boolean => quote!(#name),
             _ => {
                 let borrow = self.traits.is_copy(&local.ty).then(|| quote!(&));
                 conversions.extend(quote! {

@@ -249,9 +249,22 @@ impl Generator<'_> {
             }
             _ => {}
         }
-        if self.found.keys.contains(ty) && self.traits.is_ordered(ty) {
-            out.line(&format!("gl::key!({name});"));
+        if !self.found.keys.contains(ty) {
+            return;
         }
+        if self.traits.is_ordered(ty) {
+            return out.line(&format!("gl::key!({name});"));
+        }
+        // It holds an integer vector, so it could not derive `Ord`.
+        let fields = |at| listed(self.members(ty, at).iter().map(|it| quote!(#it)));
+        let variants = match *ty {
+            Type::Enum(id) => {
+                let variants = self.names.enums[id].variants.iter().enumerate();
+                listed(variants.map(|(at, it)| format!("Self::{} [{}]", it.name, fields(at))))
+            }
+            _ => format!("Self [{}]", fields(0)),
+        };
+        out.wrapped(&format!("gl::key!({name}: {variants});"));
     }
 
     fn holds_host_values(&self, id: RecordId) -> bool {

@@ -68,9 +68,11 @@ impl Generator<'_> {
         let (program, turn) = (self.program, self.turn_of(pass));
         let holds_numbers = |((component, _), _): &(Column, bool)| {
             let ty = &program.components[*component].ty;
-            let is_numeric = |ty: &Type| matches!(ty, Type::Int | Type::Float) || ty.is_vector();
             matches!(ty, Type::Record(_))
-                && program.fields_of(ty).iter().all(|it| is_numeric(&it.ty))
+                && program
+                    .fields_of(ty)
+                    .iter()
+                    .all(|it| it.ty.numeric().is_some())
         };
         let needs_more = turn.needs.game != Access::None || turn.needs.entity || turn.needs.faults;
         turn.is_inlined && !needs_more && turn.row.iter().all(holds_numbers)

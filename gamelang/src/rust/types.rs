@@ -15,7 +15,7 @@ pub(super) struct Traits(HashMap<Type, Derivable>);
 #[derive(Clone, Copy)]
 struct Derivable {
     copy: bool,
-    /// It has a total order, so it can be a map's key.
+    /// It can derive `Ord`.
     order: bool,
 }
 
@@ -38,7 +38,7 @@ impl Traits {
 
     fn of(&self, ty: &Type) -> Derivable {
         let (copy, order) = match ty {
-            numeric!() => (true, *ty == Type::Int),
+            numeric!() => (true, ty.is_whole()),
             Type::Boolean | Type::Entity(_) => (true, true),
             Type::Nothing | Type::Never | Type::Invalid => (true, false),
             Type::String => (false, true),

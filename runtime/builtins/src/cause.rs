@@ -18,10 +18,12 @@ pub const MAX_QUEUED: usize = 1_000_000;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Cause {
-    /// An `Int` `/` or `%` by zero.
+    /// A whole number's `/` or `%` by zero.
     DivisionByZero,
-    /// `Int` arithmetic whose result is no `Int`. It holds the exact result.
+    /// `Int` arithmetic, or `int` of a `Long`, whose result is no `Int`. It holds the exact result.
     Overflow(i64),
+    /// `Long` arithmetic whose result is no `Long`.
+    LongOverflow,
     /// An index outside a list.
     BadIndex {
         /// As the program gave it.
@@ -96,6 +98,9 @@ impl fmt::Display for Cause {
                 out,
                 "overflow: {exact} does not fit in an `Int`; where wrapping is meant, use `wrappingAdd`, `wrappingSub` or `wrappingMul`"
             ),
+            Self::LongOverflow => out.write_str(
+                "overflow: the result does not fit in a `Long`; where wrapping is meant, use `wrappingAdd`, `wrappingSub` or `wrappingMul`",
+            ),
             Self::BadIndex { index, length } => {
                 write!(out, "index {index} is outside a list of length {length}")
             }
@@ -153,9 +158,9 @@ impl fmt::Display for Cause {
 
 impl std::error::Error for Cause {}
 
-/// An `Int` or a `Float` that was widened, without the digits that widening adds to a fraction.
+/// A number that may have been widened, without the digits that widening adds to a fraction.
 fn number(value: f64) -> String {
-    if f64::from(value as i32) == value {
+    if f64::from(value as i32) == value || value.is_finite() && f64::from(value as f32) != value {
         value.to_string()
     } else {
         float(value as f32)

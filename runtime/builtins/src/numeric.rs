@@ -4,7 +4,7 @@
 ///
 /// An entry has the type's docs, its name, its Rust type or its constructor and axes, and the tag
 /// that stands for it in files. A running game holds a vector as glam's type of the same name. What
-/// a type can do is in [the table](crate::with_table).
+/// a type can do is in [the table](crate::with_table). A type comes before those that it widens to.
 #[macro_export]
 macro_rules! with_numerics {
     ($then:path $(, $first:tt)?) => {
@@ -13,14 +13,24 @@ macro_rules! with_numerics {
             numbers {
                 /// A signed whole number of 32 bits. Overflow is a fault.
                 Int = i32, tag 0;
+                /// A signed whole number of 64 bits. Overflow is a fault.
+                Long = i64, tag 11;
                 /// A number in single precision.
                 Float = f32, tag 1;
+                /// A number in double precision.
+                Double = f64, tag 12;
             }
             vectors {
+                /// The `Int`s `x` and `y`.
+                IVec2 = Int in ivec2(x, y), tag 13;
+                /// The `Int`s `x`, `y` and `z`.
+                IVec3 = Int in ivec3(x, y, z), tag 14;
                 /// The `Float`s `x` and `y`.
                 Vec2 = Float in vec2(x, y), tag 4;
                 /// The `Float`s `x`, `y` and `z`.
                 Vec3 = Float in vec3(x, y, z), tag 5;
+                /// A rotation in space, as the `Float`s `x`, `y`, `z` and `w`.
+                Quat = Float in quat(x, y, z, w), tag 15;
             }
         }
     };
@@ -114,6 +124,7 @@ macro_rules! define {
 
             pub fn zero(self) -> Plain {
                 match self {
+                    _ if self == Self::Quat => Plain::Quat(crate::quat::IDENTITY),
                     $(Self::$number => Plain::$number(Default::default()),)*
                     $(Self::$vector => Plain::$vector(Default::default()),)*
                 }
@@ -187,9 +198,28 @@ impl Numeric {
     pub const fn is_vector(self) -> bool {
         !self.entry().axes.is_empty()
     }
+
+    /// Whether its values convert to that other type by themselves.
+    pub fn widens_to(self, other: Self) -> bool {
+        self.zero().widened(other).is_some()
+    }
 }
 
 impl Plain {
+    /// The value in another type, if it converts to that by itself.
+    pub fn widened(self, to: Numeric) -> Option<Self> {
+        Some(match (self, to) {
+            (Self::Int(number), Numeric::Long) => Self::Long(number.into()),
+            (Self::Int(number), Numeric::Float) => Self::Float(number as f32),
+            (Self::Int(number), Numeric::Double) => Self::Double(number.into()),
+            (Self::Long(number), Numeric::Double) => Self::Double(number as f64),
+            (Self::Float(number), Numeric::Double) => Self::Double(number.into()),
+            (Self::IVec2(vector), Numeric::Vec2) => Self::Vec2(crate::ivec::float(vector)),
+            (Self::IVec3(vector), Numeric::Vec3) => Self::Vec3(crate::ivec::float(vector)),
+            _ => return None,
+        })
+    }
+
     /// A vector's numbers. Anything else has none.
     #[inline]
     pub fn axes(self) -> impl Iterator<Item = Self> {
@@ -202,13 +232,14 @@ impl Plain {
         self.axes().chain(self.axis(0).is_none().then_some(self))
     }
 
-    /// Whether the two have the same bits, once `bits` has given those of each `Float`.
+    /// Whether the two have the same bits, once `bits` has given those of each that is not whole.
     #[inline]
-    pub fn is_same(self, other: Self, bits: impl Fn(f32) -> u64) -> bool {
+    pub fn is_same(self, other: Self, bits: impl Fn(f64) -> u64) -> bool {
         let mut pairs = self.scalars().zip(other.scalars());
         self.numeric() == other.numeric()
             && pairs.all(|pair| match pair {
-                (Self::Float(one), Self::Float(other)) => bits(one) == bits(other),
+                (Self::Float(one), Self::Float(other)) => bits(one.into()) == bits(other.into()),
+                (Self::Double(one), Self::Double(other)) => bits(one) == bits(other),
                 (one, other) => one == other,
             })
     }

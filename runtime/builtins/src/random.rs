@@ -95,6 +95,29 @@ pub fn integer(bits: u64, low: i32, high: i32) -> Result<i32, Cause> {
     Ok(low.wrapping_add(below(bits, u64::from(high.abs_diff(low)) + 1) as i32))
 }
 
+/// `random(low, high)` of `Double`s, which has 53 random bits.
+#[inline]
+pub fn double(bits: u64, low: f64, high: f64) -> Result<f64, Cause> {
+    if !(low <= high && low.is_finite() && high.is_finite()) {
+        cold_path();
+        return Err(Cause::BadRange { low, high });
+    }
+    let value = crate::maths::wide::lerp(low, high, (bits >> 11) as f64 / (1_u64 << 53) as f64);
+    Ok(if value < high { value } else { low })
+}
+
+/// [`integer`] for `Long`s.
+#[inline]
+pub fn long(bits: u64, low: i64, high: i64) -> Result<i64, Cause> {
+    if low > high {
+        cold_path();
+        let (low, high) = (low as f64, high as f64);
+        return Err(Cause::BadRange { low, high });
+    }
+    let count = high.abs_diff(low).checked_add(1);
+    Ok(low.wrapping_add_unsigned(count.map_or(bits, |count| below(bits, count))))
+}
+
 /// A position in a list that is not empty: `floor(bits * length / 2^64)`, exactly.
 #[inline]
 pub const fn index(bits: u64, length: usize) -> usize {

@@ -49,7 +49,9 @@ pub fn write_plain(out: &mut Formatter<'_>, value: Plain) -> fmt::Result {
     let format = format_of(out);
     match value {
         Plain::Boolean(truth) => out.write_str(if truth { "true" } else { "false" }),
-        Plain::Int(number) => write_int(out, number, format),
+        Plain::Int(number) => write_int(out, number.into(), format),
+        Plain::Long(number) => write_int(out, number, format),
+        Plain::Double(number) => write_float(out, number, format),
         Plain::Float(number) => write_float(out, number, format),
         vector => enclose(out, ['(', ')'], vector.axes(), write_plain),
     }
@@ -104,28 +106,32 @@ pub fn float(value: f32) -> String {
     text
 }
 
-/// Writes a `Float`; without a precision, as [`float`] gives it. A zero has no sign.
-fn write_float(out: &mut impl Write, value: f32, format: Format) -> fmt::Result {
-    let width = usize::from(format.width);
-    if !value.is_finite() {
+/// Writes a `Float` or a `Double`; without a precision, as [`float`] gives it. A zero has no sign.
+fn write_float<F: Copy + Default + Display + Into<f64>>(
+    out: &mut impl Write,
+    value: F,
+    format: Format,
+) -> fmt::Result {
+    let (width, exact) = (usize::from(format.width), value.into());
+    if !exact.is_finite() {
         return write!(out, "{value:width$}");
     }
     let precision = format.precision.map(usize::from);
-    let is_signed_zero = value.is_sign_negative() && rounds_to_zero(value, precision);
-    let value = if is_signed_zero { 0.0 } else { value };
+    let is_signed_zero = exact.is_sign_negative() && rounds_to_zero(exact, precision);
+    let value = if is_signed_zero { F::default() } else { value };
     match (precision, format.zeros) {
         (Some(precision), true) => write!(out, "{value:0width$.precision$}"),
         (Some(precision), false) => write!(out, "{value:width$.precision$}"),
         (None, zeros) => {
-            let point = if value.fract() == 0.0 { ".0" } else { "" };
+            let point = if exact.fract() == 0.0 { ".0" } else { "" };
             write_number(out, value, width.saturating_sub(point.len()), zeros)?;
             out.write_str(point)
         }
     }
 }
 
-/// Writes an `Int`. A precision adds a point and that many zeros.
-fn write_int(out: &mut impl Write, value: i32, format: Format) -> fmt::Result {
+/// Writes a whole number. A precision adds a point and that many zeros.
+fn write_int(out: &mut impl Write, value: i64, format: Format) -> fmt::Result {
     let width = usize::from(format.width);
     match format.precision.map(usize::from) {
         None | Some(0) => write_number(out, value, width, format.zeros),
@@ -187,7 +193,7 @@ fn format_of(out: &Formatter<'_>) -> Format {
     }
 }
 
-fn rounds_to_zero(value: f32, precision: Option<usize>) -> bool {
+fn rounds_to_zero(value: f64, precision: Option<usize>) -> bool {
     value == 0.0
         || precision.is_some_and(|precision| {
             value.abs() <= 0.5 && format!("{value:.precision$}").parse() == Ok(0.0)

@@ -9,9 +9,9 @@ use std::hint::cold_path;
 use crate::maths;
 
 /// Anything that holds `N` components.
-pub trait Vector<const N: usize>: Copy + From<[f32; N]> + Into<[f32; N]> {}
+pub trait Vector<const N: usize, T = f32>: Copy + From<[T; N]> + Into<[T; N]> {}
 
-impl<const N: usize, V: Copy + From<[f32; N]> + Into<[f32; N]>> Vector<N> for V {}
+impl<const N: usize, T, V: Copy + From<[T; N]> + Into<[T; N]>> Vector<N, T> for V {}
 
 /// Applies the function to each component.
 #[inline]

@@ -7,11 +7,11 @@ use std::any::Any;
 use std::fmt;
 
 use gamelang_builtins::table::Ty;
-use gamelang_builtins::{Note, Numeric, Overload};
+use gamelang_builtins::{Note, Numeric, Overload, Plain};
 
 use super::{Account, Death, Failure, FunctionId, LookId, Moment, TestCommand, Timing};
 
-/// A register for 32 bare bits. A vector has one for each axis, and goes by the first.
+/// A register for 32 bare bits. A wider value has several, and goes by the first.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Word(pub u32);
 
@@ -36,15 +36,35 @@ pub enum Input {
     Boolean(bool),
 }
 
-/// The types that are kept in words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Int,
-    Float,
-    Boolean,
-    Vec2,
-    Vec3,
+macro_rules! define_kind {
+    ($([$($name:ident)*])*) => {
+        /// The types that are kept in words.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind {
+            Boolean,
+            $($($name,)*)*
+        }
+
+        impl Kind {
+            pub fn numeric(self) -> Option<Numeric> {
+                match self {
+                    Self::Boolean => None,
+                    $($(Self::$name => Some(Numeric::$name),)*)*
+                }
+            }
+        }
+
+        impl From<Numeric> for Kind {
+            fn from(numeric: Numeric) -> Self {
+                match numeric {
+                    $($(Numeric::$name => Self::$name,)*)*
+                }
+            }
+        }
+    };
 }
+
+gamelang_builtins::with_numeric_names!(define_kind);
 
 /// A set of the ways in which two numbers can compare.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,7 +102,7 @@ macro_rules! instructions {
 }
 
 instructions! {
-    Set { kind: Kind, to: Word, bits: [u32; 3] } "{to} = {bits}",
+    Set { to: Word, value: Plain } "{to} = {value}",
     Move { kind: Kind, to: Word, from: Word } "{to} = {from}",
     /// An operator or a built-in from words to words. Further operands come after `right`.
     Maths { function: Overload, to: Word, left: Word, right: Input } "{to} = {function}({left}, {right})",
@@ -93,6 +113,8 @@ instructions! {
     /// It compares `Boolean`s too.
     JumpInt { when: Outcomes, left: Word, right: Input, target: Label } "{target} if {left} {when} {right}",
     JumpFloat { when: Outcomes, left: Word, right: Input, target: Label } "{target} if {left} {when} {right}",
+    JumpLong { when: Outcomes, left: Word, right: Input, target: Label } "{target} if {left} {when} {right}",
+    JumpDouble { when: Outcomes, left: Word, right: Input, target: Label } "{target} if {left} {when} {right}",
     /// Jumps if whether the path leads anywhere is `when`.
     JumpFound { when: bool, path: PathId, target: Label } "{target} {when} there is {path}",
     JumpNull { when: bool, path: PathId, target: Label } "{target} {when} {path} is null",
@@ -123,10 +145,10 @@ instructions! {
     Fail { failure: Failure, at: Slot } "{failure}({at})",
 
     Load { kind: Kind, to: Word, path: PathId } "{to} = {path}",
-    LoadAxis { to: Word, path: PathId, axis: u8 } "{to} = {path}.{axis}",
+    LoadAxis { kind: Kind, to: Word, path: PathId, axis: u8 } "{to} = {path}.{axis}",
     LoadLength { to: Word, path: PathId } "{to} = {path}.len()",
     Store { kind: Kind, path: PathId, from: Input } "{path} = {from}",
-    StoreAxis { path: PathId, axis: u8, from: Word } "{path}.{axis} = {from}",
+    StoreAxis { kind: Kind, path: PathId, axis: u8, from: Word } "{path}.{axis} = {from}",
     Increase { kind: Kind, path: PathId, by: Input } "{path} += {by}",
     IncreaseWrapping { path: PathId, by: i32 } "{path} += {by}",
     Copy { to: Slot, path: PathId } "{to} = {path}",
@@ -208,8 +230,9 @@ impl Kind {
     pub const fn width(self) -> u32 {
         match self {
             Self::Int | Self::Float | Self::Boolean => 1,
-            Self::Vec2 => 2,
-            Self::Vec3 => 3,
+            Self::Long | Self::Double | Self::IVec2 | Self::Vec2 => 2,
+            Self::IVec3 | Self::Vec3 => 3,
+            Self::Quat => 4,
         }
     }
 }
@@ -245,13 +268,14 @@ impl Instruction {
     /// The word that it sets to a `Float`, if that is all that it does.
     pub fn float_result(&self) -> Option<Word> {
         match *self {
-            Self::Set { kind, to, .. }
-            | Self::Move { kind, to, .. }
+            Self::Set { to, value } => matches!(value, Plain::Float(_)).then_some(to),
+            Self::Move { kind, to, .. }
+            | Self::LoadAxis { kind, to, .. }
             | Self::Load { kind, to, .. } => (kind == Kind::Float).then_some(to),
             Self::Maths { function, to, .. } => {
                 (function.signature().result == Ty::Numeric(Numeric::Float)).then_some(to)
             }
-            Self::ScaleInt { to, .. } | Self::LoadAxis { to, .. } => Some(to),
+            Self::ScaleInt { to, .. } => Some(to),
             _ => None,
         }
     }
@@ -262,6 +286,8 @@ impl Instruction {
             Self::Jump { target }
             | Self::JumpInt { target, .. }
             | Self::JumpFloat { target, .. }
+            | Self::JumpLong { target, .. }
+            | Self::JumpDouble { target, .. }
             | Self::JumpFound { target, .. }
             | Self::JumpNull { target, .. }
             | Self::JumpZero { target, .. }

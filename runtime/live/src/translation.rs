@@ -94,7 +94,7 @@ pub(crate) fn is_same(one: &Value, other: &Value) -> bool {
     };
     match (one, other) {
         _ if let (Some(one), Some(other)) = (one.as_plain(), other.as_plain()) => {
-            one.is_same(other, |it| it.to_bits().into())
+            one.is_same(other, f64::to_bits)
         }
         (Value::List(one), Value::List(other)) => parts(one, other),
         (Value::Record(one), Value::Record(other)) => parts(one, other),

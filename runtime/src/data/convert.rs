@@ -3,6 +3,7 @@
 use gamelang_builtins::random::absorb;
 
 use super::{Codecs, Value, digest};
+use crate::values::SortKey;
 use crate::values::with_tuples;
 use crate::{Direction, EntityId, List, Map, Set, Text};
 
@@ -55,11 +56,11 @@ macro_rules! plain {
     ($($type:ty: $variant:ident),*) => {$(
         impl<P> Data<P> for $type {
             fn to_value(&self) -> Value {
-                Value::$variant(self.clone())
+                Value::$variant(self.clone().into())
             }
 
             fn from_value(value: &Value) -> Option<Self> {
-                if let Value::$variant(value) = value { Some(value.clone()) } else { None }
+                if let Value::$variant(value) = value { Some(value.clone().into()) } else { None }
             }
         }
     )*};
@@ -101,7 +102,7 @@ impl<P, T: Data<P>> Data<P> for List<T> {
     }
 }
 
-impl<P, K: Data<P> + Ord + Clone, V: Data<P>> Data<P> for Map<K, V> {
+impl<P, K: Data<P> + SortKey + Clone, V: Data<P>> Data<P> for Map<K, V> {
     fn to_value(&self) -> Value {
         Value::Map(
             self.iter()
@@ -121,7 +122,7 @@ impl<P, K: Data<P> + Ord + Clone, V: Data<P>> Data<P> for Map<K, V> {
     }
 }
 
-impl<P, K: Data<P> + Ord + Clone> Data<P> for Set<K> {
+impl<P, K: Data<P> + SortKey + Clone> Data<P> for Set<K> {
     fn to_value(&self) -> Value {
         Value::Map(self.iter().map(|it| (it.to_value(), Value::Null)).collect())
     }

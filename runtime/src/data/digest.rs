@@ -4,7 +4,7 @@ use gamelang_builtins::random::{absorb, name_hash};
 use gamelang_builtins::schema::Schema;
 
 use super::{Codecs, Value, vector};
-use crate::values::float_bits;
+use crate::values::{double_bits, float_bits};
 
 /// What the digests of these types' values start from.
 pub(crate) fn name_hashes(schema: &Schema, types: &[usize]) -> Vec<u64> {
@@ -32,6 +32,8 @@ pub(crate) fn digest(hash: u64, value: &Value, codecs: &Codecs) -> u64 {
         Value::Null => absorb(hash, u64::MAX),
         Value::Int(number) => absorb(hash, *number as u32 as u64),
         Value::Float(number) => absorb(hash, float_bits(*number)),
+        Value::Long(number) => absorb(absorb(hash, *number as u32 as u64), *number as u64 >> 32),
+        Value::Double(number) => absorb(hash, double_bits(*number)),
         Value::Boolean(value) => absorb(hash, u64::from(*value)),
         Value::Text(text) => bytes(text.as_bytes()),
         Value::Vec2(it) => absorb(absorb(hash, float_bits(it.x)), float_bits(it.y)),

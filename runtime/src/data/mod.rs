@@ -26,4 +26,4 @@ pub(crate) use outline::{Outline, present, variant_name};
 
 pub(crate) use patch::{Patch, Patcher, Splice};
 pub(crate) use value::vector;
-pub use value::{Parts, Value};
+pub use value::{Parts, Value, held};

@@ -7,7 +7,7 @@ use gamelang_builtins::schema::{Field, Role, Schema, Shape};
 use super::outline::present;
 use super::{Codecs, Value};
 use crate::Text;
-use crate::values::float_bits;
+use crate::values::double_bits;
 
 /// A string or an extern value of up to this many bytes is not worth taking apart.
 const SHORT: usize = 48;
@@ -82,7 +82,7 @@ impl<'a> Patcher<'a> {
         };
         match (old, new, present(shape)) {
             _ if let (Some(old), Some(new)) = (old.as_plain(), new.as_plain()) => {
-                (!old.is_same(new, float_bits)).then(whole)
+                (!old.is_same(new, double_bits)).then(whole)
             }
             (Value::Text(old), Value::Text(new), _) => bytes(old.as_bytes(), new.as_bytes()),
             (Value::Host(old), Value::Host(new), _) => {

@@ -11,6 +11,33 @@ use super::HostValue;
 use super::shared_slice::SharedSlice;
 use crate::{EntityId, List, Map, Text};
 
+/// How a value holds each vector.
+pub mod held {
+    pub use glam::{IVec2, IVec3, Vec2, Vec3};
+
+    /// glam's own is aligned to 16 bytes, which would make every record longer.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Quat(pub [f32; 4]);
+
+    macro_rules! convert {
+        ($($from:ty => $to:ty: |$it:ident| $result:expr;)*) => {$(
+            impl From<$from> for $to {
+                #[inline]
+                fn from($it: $from) -> Self {
+                    $result
+                }
+            }
+        )*};
+    }
+
+    convert! {
+        [f32; 4] => Quat: |it| Self(it);
+        Quat => [f32; 4]: |it| it.0;
+        glam::Quat => Quat: |it| Self(it.to_array());
+        Quat => glam::Quat: |it| Self::from_array(it.0);
+    }
+}
+
 macro_rules! define_value {
     ([$($number:ident)*] [$($vector:ident)*]) => {
         /// It holds no names: a `Schema` says what its fields and variants are.
@@ -22,7 +49,7 @@ macro_rules! define_value {
             $($number(types::$number),)*
             Boolean(bool),
             Text(Text),
-            $($vector(glam::$vector),)*
+            $($vector(held::$vector),)*
             Entity(EntityId),
             List(List<Value>),
             Map(Map<Value, Value>),
@@ -152,6 +179,9 @@ impl Value {
             Self::Entity(_) => 4,
             Self::Record(_) => 5,
             Self::Variant(..) => 6,
+            Self::Long(_) => 7,
+            Self::IVec2(_) => 8,
+            Self::IVec3(_) => 9,
             _ => 0,
         }
     }
@@ -182,6 +212,9 @@ impl Ord for Value {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Int(one), Self::Int(other)) => one.cmp(other),
+            (Self::Long(one), Self::Long(other)) => one.cmp(other),
+            (Self::IVec2(one), Self::IVec2(other)) => one.order(other),
+            (Self::IVec3(one), Self::IVec3(other)) => one.order(other),
             (Self::Boolean(one), Self::Boolean(other)) => one.cmp(other),
             (Self::Text(one), Self::Text(other)) => one.cmp(other),
             (Self::Entity(one), Self::Entity(other)) => one.cmp(other),
@@ -199,6 +232,7 @@ impl SortKey for Value {
     fn order(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Float(one), Self::Float(other)) => one.order(other),
+            (Self::Double(one), Self::Double(other)) => one.order(other),
             (Self::Record(one), Self::Record(other)) => {
                 let mut parts = one.iter().zip(other).map(|(one, other)| one.order(other));
                 parts.find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
@@ -211,6 +245,7 @@ impl SortKey for Value {
     fn is_unordered(&self) -> bool {
         match self {
             Self::Float(number) => number.is_nan(),
+            Self::Double(number) => number.is_nan(),
             Self::Record(parts) => parts.iter().any(Self::is_unordered),
             _ => false,
         }
@@ -222,6 +257,9 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Int(number) => number.hash(state),
+            Self::Long(number) => number.hash(state),
+            Self::IVec2(vector) => vector.hash(state),
+            Self::IVec3(vector) => vector.hash(state),
             Self::Boolean(truth) => truth.hash(state),
             Self::Text(text) => text.hash(state),
             Self::Entity(entity) => entity.hash(state),

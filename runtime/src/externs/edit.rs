@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::take::Take;
 use super::{ProgramType, Same};
+use crate::values::SortKey;
 use crate::{List, Map, Text};
 
 /// One of the host's fields, as the program's type.
@@ -139,7 +140,7 @@ holds! {
         Vec::from(own).into_iter().map(S::hold).collect()
     }
     [K: ProgramType, V: ProgramType] Map<K, V>: |own| -> Map<K::Own, V::Own> { own }
-    [K: Hold<A, Own: Ord + Clone>, V: Hold<B, Own: Clone>, A: Ord, B] Map<K, V>:
+    [K: Hold<A, Own: SortKey + Ord + Clone>, V: Hold<B, Own: Clone>, A: Ord, B] Map<K, V>:
     |own| -> BTreeMap<A, B> {
         let entries = BTreeMap::from(own).into_iter();
         entries.map(|(key, value)| (K::hold(key), V::hold(value))).collect()

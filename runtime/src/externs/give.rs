@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{ProgramType, Same};
+use crate::values::SortKey;
 use crate::{List, Map, Text};
 
 /// An argument as the host's function takes it. Pass [`spare`] for the second parameter.
@@ -144,7 +145,7 @@ impl<'a, S: Give<'a, H>, H> Give<'a, &'a [H]> for List<S> {
 
 impl<'a, K, V, A: Ord, B> Give<'a, BTreeMap<A, B>> for Map<K, V>
 where
-    K: Give<'a, A, Own: Ord + Clone>,
+    K: Give<'a, A, Own: SortKey + Clone>,
     V: Give<'a, B>,
 {
     type Spare = Vec<(K::Spare, V::Spare)>;
@@ -159,7 +160,7 @@ where
 
 impl<'a, K, V, A, B> Give<'a, &'a BTreeMap<A, B>> for Map<K, V>
 where
-    K: Give<'a, A, Own: Ord + Clone>,
+    K: Give<'a, A, Own: SortKey + Clone>,
     V: Give<'a, B>,
     A: Ord + 'static,
     B: 'static,

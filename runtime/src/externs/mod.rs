@@ -19,6 +19,7 @@ use bevy_ecs::world::{FromWorld, World};
 pub use self::edit::{edit, edit_boxed, edit_field, hold};
 pub use self::give::{give, spare};
 pub use self::take::{Called, from_host, take};
+use crate::values::SortKey;
 use crate::{List, Map, Text};
 
 /// One of the program's types, with [`Same`] around each part that never converts.
@@ -60,7 +61,7 @@ pub fn each_element<'a, T, U>(list: &'a List<T>, stand_in: impl Fn(&'a T) -> U) 
 }
 
 /// What prints for a map of the host's values.
-pub fn each_value<'a, K: Ord + Clone, T, U>(
+pub fn each_value<'a, K: SortKey + Clone, T, U>(
     map: &'a Map<K, T>,
     stand_in: impl Fn(&'a T) -> U,
 ) -> Map<&'a K, U> {

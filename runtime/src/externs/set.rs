@@ -8,6 +8,7 @@ use super::edit::Hold;
 use super::give::{Give, give, spare, unconverted};
 use super::take::{Take, takes};
 use crate::Set;
+use crate::values::SortKey;
 
 impl<K: ProgramType> ProgramType for Set<K> {
     type Own = Set<K::Own>;
@@ -29,17 +30,17 @@ impl<K: ProgramType> Hold<Set<K::Own>> for Set<K> {
 macro_rules! standard {
     ($set:ident, $($bound:tt)*) => {
         takes! {
-            [K: Take<H, Own: Ord>, H] Set<K>: |host: $set<H>| host.into_iter().map(K::take).collect();
-            ['a, K: Take<&'a H, Own: Ord>, H] Set<K>: |host: &'a $set<H>| host.iter().map(K::take).collect();
+            [K: Take<H, Own: SortKey>, H] Set<K>: |host: $set<H>| host.into_iter().map(K::take).collect();
+            ['a, K: Take<&'a H, Own: SortKey>, H] Set<K>: |host: &'a $set<H>| host.iter().map(K::take).collect();
         }
 
-        impl<K: Hold<H, Own: Ord + Clone>, H: $($bound)*> Hold<$set<H>> for Set<K> {
+        impl<K: Hold<H, Own: SortKey + Clone>, H: $($bound)*> Hold<$set<H>> for Set<K> {
             fn hold(own: Self::Own) -> $set<H> {
                 own.iter().cloned().map(K::hold).collect()
             }
         }
 
-        impl<'a, K: Give<'a, H, Own: Ord + Clone>, H: $($bound)*> Give<'a, $set<H>> for Set<K> {
+        impl<'a, K: Give<'a, H, Own: SortKey + Clone>, H: $($bound)*> Give<'a, $set<H>> for Set<K> {
             type Spare = Vec<K::Spare>;
 
             fn give(own: &'a Self::Own, spares: &'a mut Self::Spare) -> $set<H> {
@@ -48,7 +49,7 @@ macro_rules! standard {
             }
         }
 
-        impl<'a, K: Give<'a, H, Own: Ord + Clone>, H: $($bound)*> Give<'a, &'a $set<H>> for Set<K> {
+        impl<'a, K: Give<'a, H, Own: SortKey + Clone>, H: $($bound)*> Give<'a, &'a $set<H>> for Set<K> {
             type Spare = (Vec<K::Spare>, $set<H>);
 
             fn give(own: &'a Self::Own, (spares, converted): &'a mut Self::Spare) -> &'a $set<H> {

@@ -6,6 +6,7 @@ use std::fmt::Display;
 use gamelang_builtins::Cause;
 
 use super::{ProgramType, Same};
+use crate::values::SortKey;
 use crate::{List, Map, Text};
 
 /// What a call of the host gives.
@@ -96,13 +97,13 @@ takes! {
 
     [K: ProgramType, V: ProgramType] Map<K, V>: |host: Map<K::Own, V::Own>| host;
     [K: ProgramType, V: ProgramType] Map<K, V>: |host: &Map<K::Own, V::Own>| host.clone();
-    [K: Take<A, Own: Ord>, V: Take<B>, A, B] Map<K, V>: |host: BTreeMap<A, B>|
+    [K: Take<A, Own: SortKey>, V: Take<B>, A, B] Map<K, V>: |host: BTreeMap<A, B>|
         entries::<K, V, _, _>(host);
-    ['a, K: Take<&'a A, Own: Ord>, V: Take<&'a B>, A, B] Map<K, V>: |host: &'a BTreeMap<A, B>|
+    ['a, K: Take<&'a A, Own: SortKey>, V: Take<&'a B>, A, B] Map<K, V>: |host: &'a BTreeMap<A, B>|
         entries::<K, V, _, _>(host);
 }
 
-fn entries<K: Take<A, Own: Ord>, V: Take<B>, A, B>(
+fn entries<K: Take<A, Own: SortKey>, V: Take<B>, A, B>(
     host: impl IntoIterator<Item = (A, B)>,
 ) -> Map<K::Own, V::Own> {
     (host.into_iter())

@@ -7,13 +7,15 @@ use std::fmt;
 use gamelang_builtins::schema::Shape;
 
 use crate::data::{HostValue, Value};
+use crate::values::SortKey;
 use crate::values::with_tuples;
 use crate::{Direction, EntityId, List, Map, Set, Text};
 
 /// A value for [`Game::spawn_by_name`](crate::Game::spawn_by_name).
 ///
 /// Numbers, Booleans, strings, vectors and handles become one with `.into()`, and so do options,
-/// lists, maps, sets and tuples of them. A list also serves for a set, and an `i32` for a `Float`.
+/// lists, maps, sets and tuples of them. Numbers widen as in the language. A list also serves for a
+/// set, and an `f64` for a `Float`.
 #[derive(Clone, Debug)]
 pub struct Argument(pub(super) Given);
 
@@ -100,10 +102,14 @@ impl<K: Into<Self>, V: Into<Self>> From<BTreeMap<K, V>> for Argument {
     }
 }
 
-impl<K: Into<Self> + Ord + Clone, V: Into<Self> + Clone> From<Map<K, V>> for Argument {
+impl<K: Into<Self> + SortKey + Clone, V: Into<Self> + Clone> From<Map<K, V>> for Argument {
     fn from(entries: Map<K, V>) -> Self {
         let entries = (entries.iter()).map(|(key, value)| (key.clone(), value.clone()));
-        BTreeMap::from_iter(entries).into()
+        Self(Given::Map(
+            entries
+                .map(|(key, value)| (key.into(), value.into()))
+                .collect(),
+        ))
     }
 }
 
@@ -113,7 +119,7 @@ impl<K: Into<Self>> From<BTreeSet<K>> for Argument {
     }
 }
 
-impl<K: Into<Self> + Ord + Clone> From<Set<K>> for Argument {
+impl<K: Into<Self> + SortKey + Clone> From<Set<K>> for Argument {
     fn from(elements: Set<K>) -> Self {
         Vec::from_iter(elements.iter().cloned()).into()
     }

@@ -141,7 +141,15 @@ impl Fitting<'_> {
         Ok(match (given, present(shape)) {
             (Given::Null, _) if matches!(shape, Shape::Optional(_)) => Fitted::Done(Value::Null),
             (Given::Plain(value, own), wanted) if own == wanted => Fitted::Done(value.clone()),
-            (Given::Plain(Value::Int(number), _), Shape::Float) => {
+            (Given::Plain(value, _), wanted)
+                if let Some(wide) = value
+                    .as_plain()
+                    .and_then(|it| it.widened(wanted.numeric()?)) =>
+            {
+                Fitted::Done(wide.into())
+            }
+            // Rust takes the literal in `2.5.into()` for an `f64`.
+            (Given::Plain(Value::Double(number), _), Shape::Float) => {
                 Fitted::Done(Value::Float(*number as f32))
             }
             (Given::List(values), Shape::List(element)) => {

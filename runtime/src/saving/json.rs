@@ -110,7 +110,9 @@ impl Json<'_> {
     fn value(&mut self, value: &Value, shape: &Shape) -> fmt::Result {
         match (value, present(shape)) {
             (Value::Int(number), _) => write!(self, "{number}"),
+            (Value::Long(number), _) => write!(self, "{number}"),
             (Value::Float(number), _) => self.float(*number),
+            (Value::Double(number), _) => self.float(*number),
             (Value::Boolean(value), _) => write!(self, "{value}"),
             (Value::Text(text), _) => self.string(text),
             (vector!(), _) => self.group(ARRAY, value.axes(), |out, it| out.value(&it, shape)),
@@ -187,11 +189,11 @@ impl Json<'_> {
         self.write_str(close)
     }
 
-    fn float(&mut self, number: f32) -> fmt::Result {
-        if number.is_finite() {
+    fn float(&mut self, number: impl Copy + fmt::Debug + Into<f64>) -> fmt::Result {
+        if number.into().is_finite() {
             write!(self, "{number:?}")
         } else {
-            write!(self, "\"{number}\"")
+            write!(self, "\"{number:?}\"")
         }
     }
 

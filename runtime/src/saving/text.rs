@@ -86,6 +86,8 @@ impl Display for Printed<'_> {
         match (self.value, present(self.shape)) {
             (Value::Int(number), _) => write!(out, "{number}"),
             (Value::Float(number), _) => write!(out, "{number:?}"),
+            (Value::Long(number), _) => write!(out, "{number}"),
+            (Value::Double(number), _) => write!(out, "{number:?}"),
             (Value::Boolean(value), _) => write!(out, "{value}"),
             (Value::Text(text), _) => write!(out, "{:?}", text.as_str()),
             (vector!(), _) => {

@@ -9,7 +9,7 @@ use gamelang_builtins::{Numeric, Plain};
 use super::wire::{Reader, Writer};
 use super::{FileError, machines};
 use crate::data::{Codecs, Encoded, HostValue, Value, vector};
-use crate::values::float_bits;
+use crate::values::{double_bits, float_bits};
 use crate::{EntityId, Map, Text};
 
 /// The most elements in a list or a map, and characters in a string.
@@ -33,6 +33,8 @@ impl Writer {
             }
             (Value::Int(number), _) => self.put(number),
             (Value::Float(number), _) => self.put(&canonical(*number)),
+            (Value::Long(number), _) => self.put(number),
+            (Value::Double(number), _) => self.put(&f64::from_bits(double_bits(*number))),
             (Value::Boolean(value), _) => self.put(value),
             (Value::Text(text), _) => self.put(text.as_str()),
             (vector!(), _) => {
@@ -130,6 +132,8 @@ impl Reader<'_> {
         Ok(match ty {
             Numeric::Int => Plain::Int(self.take()?),
             Numeric::Float => Plain::Float(canonical(self.take()?)),
+            Numeric::Long => Plain::Long(self.take()?),
+            Numeric::Double => Plain::Double(f64::from_bits(double_bits(self.take()?))),
             vector => {
                 let mut failure = None;
                 let next = || {

@@ -99,7 +99,7 @@ impl<'a, P: Program> Context<'a, P> {
     ) -> Neighbours<'a, GatheredRow<P, G>> {
         if let Access::Frozen { state, .. } = self.access
             && let Some(grid) = state.storage.indexes.get(filter).grid(T::COLUMN)
-            && let Some(points) = grid.exact_points()
+            && let Some(points) = grid.points_for(at, radius)
             && let Some(rows) = state.storage.ready_view::<P, G>(filter)
             && rows.len() == points.entities.len()
         {
@@ -209,7 +209,7 @@ impl<'a, P: Program> Context<'a, P> {
     ) -> List<EntityId> {
         self.prepare_grid(vectors.filter, vectors.column);
         let grid = self.read_grid(vectors);
-        match grid.exact_points() {
+        match grid.points_for(at, radius) {
             Some(points) => points.near(at, radius).into(),
             None => self.near_patched(at, radius, grid, vectors).into(),
         }
@@ -230,7 +230,7 @@ impl<'a, P: Program> Context<'a, P> {
         }
         let (grid, (world, storage)) = (self.read_grid(vectors), self.storage());
         let fetch = |entity| storage.fetch::<P, G>(world, filter, entity);
-        let rows: List<_> = if let Some(points) = grid.exact_points() {
+        let rows: List<_> = if let Some(points) = grid.points_for(at, radius) {
             let (mut hits, length) = (Hits::default(), points.entities.len());
             let (lists, start) = points.search(at, radius, &mut hits);
             if storage.repays_view(filter, TypeId::of::<G>(), hits.count() + 1, length)

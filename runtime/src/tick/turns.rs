@@ -135,6 +135,16 @@ impl<P: Program> Context<'_, P> {
         random::integer(self.draw(), low, high)
     }
 
+    #[inline]
+    pub fn random_double(&mut self, low: f64, high: f64) -> Result<f64, Cause> {
+        random::double(self.draw(), low, high)
+    }
+
+    #[inline]
+    pub fn random_long(&mut self, low: i64, high: i64) -> Result<i64, Cause> {
+        random::long(self.draw(), low, high)
+    }
+
     #[inline(always)]
     pub(super) fn begin_run(&mut self, unit: Unit) {
         let state = self.state_mut();

@@ -10,6 +10,8 @@
 mod entity;
 mod list;
 mod map;
+#[doc(hidden)]
+pub mod quat;
 mod rules;
 mod set;
 mod show;
@@ -31,7 +33,6 @@ pub use list::{List, Values};
 #[doc(hidden)]
 pub use map::missing_key;
 pub use map::{Entries, Map};
-#[doc(hidden)]
 pub use rules::SortKey;
 pub use set::{Elements, Set};
 #[doc(hidden)]
@@ -120,6 +121,15 @@ fn check_slice(start: i32, end: i32, length: i32) -> Result<Range<usize>, Cause>
 #[inline]
 fn to_int(length: usize) -> i32 {
     i32::try_from(length).unwrap_or(i32::MAX)
+}
+
+/// A `Double`'s bits, with all NaNs as one.
+pub(crate) fn double_bits(number: f64) -> u64 {
+    if number.is_nan() {
+        0x7FF8 << 48
+    } else {
+        number.to_bits()
+    }
 }
 
 /// A `Float`'s bits, with all NaNs as one.

@@ -7,12 +7,16 @@ use std::cmp::Ordering;
 
 use super::{List, Text};
 
-/// What a list can be sorted by.
+/// What a list can be sorted by, and what orders the keys of a map or a set.
+///
+/// It stands in for `Ord`, which floats and glam's integer vectors lack. Where a type has both, they
+/// must agree.
 pub trait SortKey {
     /// A total order, with NaN last and the two zeros equal.
     fn order(&self, other: &Self) -> Ordering;
 
     /// Whether it is NaN, which `minBy` and `maxBy` choose only when there is nothing else.
+    #[doc(hidden)]
     fn is_unordered(&self) -> bool {
         false
     }
@@ -113,20 +117,40 @@ impl<T: Clone> List<T> {
     }
 }
 
-impl SortKey for f32 {
-    #[inline]
-    fn order(&self, other: &Self) -> Ordering {
-        self.partial_cmp(other)
-            .unwrap_or_else(|| self.is_nan().cmp(&other.is_nan()))
-    }
+macro_rules! floats {
+    ($($type:ty),*) => {$(
+        impl SortKey for $type {
+            #[inline]
+            fn order(&self, other: &Self) -> Ordering {
+                self.partial_cmp(other)
+                    .unwrap_or_else(|| self.is_nan().cmp(&other.is_nan()))
+            }
 
-    #[inline]
-    fn is_unordered(&self) -> bool {
-        self.is_nan()
-    }
+            #[inline]
+            fn is_unordered(&self) -> bool {
+                self.is_nan()
+            }
+        }
+    )*};
 }
 
-impl<T: SortKey> SortKey for &T {
+floats!(f32, f64);
+
+/// glam gives its vectors no order.
+macro_rules! vectors {
+    ($($type:ty),*) => {$(
+        impl SortKey for $type {
+            #[inline]
+            fn order(&self, other: &Self) -> Ordering {
+                self.to_array().cmp(&other.to_array())
+            }
+        }
+    )*};
+}
+
+vectors!(glam::IVec2, glam::IVec3);
+
+impl<T: SortKey + ?Sized> SortKey for &T {
     #[inline]
     fn order(&self, other: &Self) -> Ordering {
         T::order(self, other)
@@ -138,20 +162,34 @@ impl<T: SortKey> SortKey for &T {
     }
 }
 
-/// Sorts a type by its `Ord`.
+/// Sorts types by their `Ord`, or one by its variants and their fields. A struct is its own variant.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __key {
-    ($type:ty) => {
+    ($($type:ty),+) => {$(
         impl $crate::values::SortKey for $type {
             #[inline]
             fn order(&self, __other: &Self) -> ::core::cmp::Ordering {
                 ::core::cmp::Ord::cmp(self, __other)
             }
         }
+    )+};
+    ($type:ty: $($variant:path [$($field:tt),*]),+) => {
+        impl $crate::values::SortKey for $type {
+            #[inline]
+            #[allow(unreachable_patterns, reason = "there may be only one variant")]
+            fn order(&self, __other: &Self) -> ::core::cmp::Ordering {
+                let __rank = |__it: &Self| [$(!::core::matches!(__it, $variant { .. })),+];
+                ::core::cmp::Ord::cmp(&__rank(self), &__rank(__other))
+                    $($(.then_with(|| match (self, __other) {
+                        ($variant { $field: __a, .. }, $variant { $field: __b, .. }) => $crate::values::SortKey::order(__a, __b),
+                        _ => ::core::cmp::Ordering::Equal,
+                    }))*)+
+            }
+        }
     };
 }
 
-__key!(i32);
-__key!(bool);
-__key!(Text);
+__key!(i32, i64, bool, Text, str);
+// For maps that the host has of its own.
+__key!(i8, i16, isize, u8, u16, u32, u64, usize, char, String);

@@ -7,6 +7,7 @@ use std::hash::Hash;
 use gamelang_builtins::{Cause, text};
 
 use super::{List, Map, Show};
+use crate::values::SortKey;
 
 /// A set that is copied on write. It finds an element by its hash, and is walked in order.
 pub struct Set<K>(Map<K, ()>);
@@ -35,7 +36,7 @@ impl<K> Set<K> {
     }
 }
 
-impl<K: Ord + Clone> Set<K> {
+impl<K: SortKey + Clone> Set<K> {
     /// The elements, in order.
     #[inline]
     pub fn iter(&self) -> Elements<'_, K> {
@@ -43,10 +44,10 @@ impl<K: Ord + Clone> Set<K> {
     }
 }
 
-impl<K: Ord + Hash + Clone> Set<K> {
+impl<K: SortKey + Hash + Clone> Set<K> {
     /// Whether it has the element.
     #[inline]
-    pub fn contains<Q: Ord + Hash + ?Sized>(&self, element: &Q) -> bool
+    pub fn contains<Q: SortKey + Hash + ?Sized>(&self, element: &Q) -> bool
     where
         K: Borrow<Q>,
     {
@@ -60,7 +61,7 @@ impl<K: Ord + Hash + Clone> Set<K> {
     }
 
     /// Removes the element, and tells whether it was there.
-    pub fn remove<Q: Ord + Hash + ?Sized>(&mut self, element: &Q) -> bool
+    pub fn remove<Q: SortKey + Hash + ?Sized>(&mut self, element: &Q) -> bool
     where
         K: Borrow<Q>,
     {
@@ -70,7 +71,7 @@ impl<K: Ord + Hash + Clone> Set<K> {
 
 /// What programs call. The VM keeps a set as a map, so these have the names of a map's methods.
 #[doc(hidden)]
-impl<K: Ord + Hash + Clone> Set<K> {
+impl<K: SortKey + Hash + Clone> Set<K> {
     pub fn of_keys(keys: &[K]) -> Self {
         Self(Map::of_keys(keys))
     }
@@ -132,39 +133,39 @@ impl<K> Default for Set<K> {
     }
 }
 
-impl<K: Ord + Clone + fmt::Debug> fmt::Debug for Set<K> {
+impl<K: SortKey + Clone + fmt::Debug> fmt::Debug for Set<K> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_set().entries(self).finish()
     }
 }
 
-impl<K: Ord + Clone + Show> Show for Set<K> {
+impl<K: SortKey + Clone + Show> Show for Set<K> {
     fn show(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         text::write_list(out, self, |out, element| element.show(out))
     }
 }
 
-impl<K: Ord + Clone> PartialEq for Set<K> {
+impl<K: SortKey + Clone + PartialEq> PartialEq for Set<K> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0
     }
 }
 
-impl<K: Ord + Clone> Eq for Set<K> {}
+impl<K: SortKey + Clone + Eq> Eq for Set<K> {}
 
-impl<K: Ord, const N: usize> From<[K; N]> for Set<K> {
+impl<K: SortKey, const N: usize> From<[K; N]> for Set<K> {
     fn from(elements: [K; N]) -> Self {
         elements.into_iter().collect()
     }
 }
 
-impl<K: Ord> FromIterator<K> for Set<K> {
+impl<K: SortKey> FromIterator<K> for Set<K> {
     fn from_iter<I: IntoIterator<Item = K>>(elements: I) -> Self {
         Self(elements.into_iter().map(|it| (it, ())).collect())
     }
 }
 
-impl<'a, K: Ord + Clone> IntoIterator for &'a Set<K> {
+impl<'a, K: SortKey + Clone> IntoIterator for &'a Set<K> {
     type Item = &'a K;
     type IntoIter = Elements<'a, K>;
 

@@ -4,7 +4,6 @@ use std::iter::zip;
 
 use gamelang_builtins::table::{Kind, Signature, Ty};
 
-use super::convert::to_float;
 use crate::check::prelude::*;
 
 /// The name of every built-in function.
@@ -66,19 +65,56 @@ impl Body<'_, '_> {
         let counts = signatures.iter().map(|it| it.parameters.len());
         let required = counts.filter(|count| *count >= call.arguments.len()).min();
         let arguments = self.positional(call, &names, required.unwrap_or(0))?;
-        let mut values = Vec::from_iter(arguments.iter().map(|it| self.value(it, None)));
-        match &values[..] {
-            [_] if builtin == Builtin::IntToFloat => return values.pop().map(|it| self.float(it)),
-            // An `Int` is whole already, and a `Float` could not hold each one exactly.
-            [value] if builtin.row().rounds && value.ty == Type::Int => {
-                if builtin == Builtin::Truncate {
-                    self.quotients.settle(value, self.checker);
-                }
-                self.quotients.warn(value, "it is rounded", self.checker);
-                return values.pop();
-            }
-            _ => {}
+        let values = Vec::from_iter(arguments.iter().map(|it| self.value(it, None)));
+        match builtin {
+            Builtin::ToLong | Builtin::ToFloat | Builtin::ToDouble => {}
+            _ if builtin.row().rounds => {}
+            _ => return self.apply_builtin(builtin, values, call.span),
         }
+        let result = self.conversion(builtin, values.into_iter().next()?, call.span);
+        self.literals.settle(call.span);
+        result
+    }
+
+    /// `int(x)`, `floor(x)` and the like.
+    fn conversion(&mut self, builtin: Builtin, mut value: Expr, span: Span) -> Option<Expr> {
+        if !matches!(builtin, Builtin::Floor | Builtin::Ceil | Builtin::Round) {
+            self.quotients.settle(&value, self.checker);
+        }
+        let to = match (builtin, &value.ty) {
+            (Builtin::ToLong, Type::Int | Type::Long) => Type::Long,
+            (Builtin::ToDouble, _) => Type::Double,
+            (Builtin::ToFloat, Type::Int | Type::Float) => Type::Float,
+            (Builtin::ToFloat, Type::Vec2 | Type::Vec3) => value.ty.clone(),
+            // It is whole already, and a `Float` could not hold each one exactly.
+            (_, ty)
+                if builtin.row().rounds
+                    && ty.number().is_whole()
+                    && (builtin, ty) != (Builtin::Truncate, &Type::Long) =>
+            {
+                if ty.is_whole() {
+                    self.quotients.warn(&value, "it is rounded", self.checker);
+                }
+                return Some(value);
+            }
+            _ => {
+                if let Some(wide) = self.reread(&value).filter(|_| builtin == Builtin::ToLong) {
+                    value = build::plain(wide, value.span);
+                }
+                return self.apply_builtin(builtin, vec![value], span);
+            }
+        };
+        Some(self.convert(value, &to))
+    }
+
+    /// Calls the overload that suits the values.
+    pub(super) fn apply_builtin(
+        &mut self,
+        builtin: Builtin,
+        mut values: Vec<Expr>,
+        span: Span,
+    ) -> Option<Expr> {
+        let signatures = builtin.row().signatures;
         let fits = |it: &&Signature| it.parameters.len() == values.len();
         let candidates = Vec::from_iter(signatures.iter().filter(fits));
         let signature = match candidates[..] {
@@ -100,7 +136,21 @@ impl Body<'_, '_> {
             None => ExprKind::Builtin(builtin, values),
         };
         let ty = self.instantiate(signature.result, &first);
-        Some(Expr::new(kind, ty, call.span))
+        Some(Expr::new(kind, ty, span))
+    }
+
+    /// Whether values of these types convert to its parameters, unless they are null.
+    pub(super) fn accepts<'t>(
+        &self,
+        signature: &Signature,
+        types: impl IntoIterator<Item = &'t Type>,
+    ) -> bool {
+        zip(types, signature.parameters).all(|(ty, it)| self.is_accepted(ty, it.ty))
+    }
+
+    fn is_accepted(&self, ty: &Type, parameter: Ty) -> bool {
+        let ty = present(ty);
+        ty.fits(parameter) || ty.widens_to(&self.instantiate(parameter, ty))
     }
 
     /// The overload that suits the arguments best, even if some are wrong for it.
@@ -112,10 +162,19 @@ impl Body<'_, '_> {
         if values.iter().any(|value| is_invalid(&value.ty)) {
             return None;
         }
-        let mut parameters = candidates.iter().flat_map(|it| it.parameters);
-        let is_number = |ty: &Type| ty.numeric().is_some() && !ty.is_vector();
-        if parameters.all(|it| is_number(&self.instantiate(it.ty, &Type::Nothing)))
-            && let Some(wrong) = values.iter().find(|it| !is_number(present(&it.ty)))
+        let types = || values.iter().map(|it| &it.ty);
+        if let Some(signature) = candidates.iter().find(|it| self.accepts(it, types())) {
+            return Some(signature);
+        }
+        let takes = |ty: Type| {
+            candidates
+                .iter()
+                .any(|it| it.parameters.iter().all(|it| ty.fits(it.ty)))
+        };
+        if takes(Type::Int)
+            && takes(Type::Float)
+            && let Some(wrong) = values.iter().find(|it| !present(&it.ty).is_number())
+            && !candidates.iter().any(|it| self.accepts(it, [&wrong.ty]))
         {
             let found = self.type_name(&wrong.ty);
             let message = format!("expected `Int` or `Float`, found `{found}`");
@@ -124,26 +183,14 @@ impl Body<'_, '_> {
                 .help(help);
             return None;
         }
-        // The first vector decides. Among numbers, an `Int` becomes a `Float` only where it must.
+        // The first vector decides.
         let rank = |signature: &&Signature| {
-            let pairs = || zip(values, signature.parameters).map(|(a, b)| (present(&a.ty), b.ty));
-            let widens = |ty: &Type, wanted| *ty == Type::Int && Type::Float.fits(wanted);
-            (
-                Vec::from_iter(pairs().map(|(ty, wanted)| ty.is_vector() && ty.fits(wanted))),
-                pairs().all(|(ty, wanted)| ty.fits(wanted)),
-                pairs().all(|(ty, wanted)| ty.fits(wanted) || widens(ty, wanted)),
+            let pairs = zip(types(), signature.parameters);
+            Vec::from_iter(
+                pairs.map(|(ty, it)| present(ty).is_vector() && self.is_accepted(ty, it.ty)),
             )
         };
         candidates.iter().copied().rev().max_by_key(rank)
-    }
-
-    fn float(&mut self, value: Expr) -> Expr {
-        if value.ty != Type::Int {
-            return self.convert(value, &Type::Float);
-        }
-        self.quotients.settle(&value, self.checker);
-        (self.quotients).warn(&value, "it becomes a `Float`", self.checker);
-        to_float(value)
     }
 
     fn set(&mut self, call: CallSite, hint: Option<&Type>) -> Option<Expr> {
@@ -184,7 +231,10 @@ impl Body<'_, '_> {
         let mut current = self.locate(arguments[0]).place;
         let ty = match current.ty {
             Type::Invalid => return None,
-            _ if current.ty.is_vector() => current.ty.clone(),
+            Type::Long | Type::Double => Type::Double,
+            Type::IVec2 | Type::Vec2 => Type::Vec2,
+            Type::IVec3 | Type::Vec3 => Type::Vec3,
+            Type::Quat => Type::Quat,
             _ => Type::Float,
         };
         let program = &self.checker.program;

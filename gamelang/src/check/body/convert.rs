@@ -142,10 +142,7 @@ impl Body<'_, '_> {
             return Expr::new(value.kind, expected.clone(), span);
         }
         let kind = match (&value.ty, expected) {
-            (Type::Int, Type::Float) => {
-                (self.quotients).warn(&value, "it becomes a `Float`", self.checker);
-                return to_float(value);
-            }
+            (own, _) if own.widens_to(expected) => return self.widen(value, expected),
             (Type::Entity(known), Type::Entity(wanted)) => {
                 let implied =
                     (self.checker.archetypes).implied(known, wanted, &self.checker.program);
@@ -165,14 +162,6 @@ impl Body<'_, '_> {
             _ => return self.mismatch(&value, expected),
         };
         Expr::new(kind, expected.clone(), span)
-    }
-}
-
-/// An `Int` as a `Float`.
-pub(super) fn to_float(value: Expr) -> Expr {
-    match value.kind {
-        ExprKind::Int(number) => Expr::new(ExprKind::Float(number as f32), Type::Float, value.span),
-        _ => build::unary(Unary::IntToFloat, value, Type::Float),
     }
 }
 

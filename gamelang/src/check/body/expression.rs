@@ -125,8 +125,10 @@ impl Body<'_, '_> {
     fn primary(&mut self, expression: &Expression, hint: Option<&Type>) -> Expr {
         let span = expression.span;
         let (kind, ty) = match &expression.kind {
-            ExpressionKind::Int(number) => (ExprKind::Int(*number), Type::Int),
-            ExpressionKind::Float(number) => (ExprKind::Float(*number), Type::Float),
+            &ExpressionKind::Int(number) => return self.number(number.into(), span),
+            &ExpressionKind::Long(number) => return self.number(number.into(), span),
+            &ExpressionKind::Float(number) => return self.number(number.into(), span),
+            &ExpressionKind::Double(number) => return self.number(number.into(), span),
             ExpressionKind::Boolean(truth) => (ExprKind::Boolean(*truth), Type::Boolean),
             ExpressionKind::Null => (ExprKind::Null, Type::Never.optional()),
             ExpressionKind::String(parts) => (self.string(parts), Type::String),
@@ -161,6 +163,11 @@ impl Body<'_, '_> {
         Expr::new(kind, ty, span)
     }
 
+    fn number(&mut self, value: gamelang_builtins::Plain, span: Span) -> Expr {
+        self.literals.note(span);
+        build::plain(value, span)
+    }
+
     fn string(&mut self, parts: &[tree::StringPart]) -> ExprKind {
         match parts {
             [] => ExprKind::String(String::new()),
@@ -178,14 +185,14 @@ impl Body<'_, '_> {
             return Piece::plain(value);
         };
         let needs_number = format.zero_padded || format.precision.is_some();
-        if needs_number && !matches!(value.ty, Type::Int | Type::Float | Type::Invalid) {
+        if needs_number && !value.ty.is_number() && value.ty != Type::Invalid {
             let found = self.type_name(&value.ty);
             let message =
                 format!("only a number takes zeros or a precision, and this is `{found}`");
             self.emit(Code::BAD_FORMAT, format.span, message)
                 .help("leave them out, or give only a width, as in `:8`");
         }
-        if value.ty == Type::Int && format.precision.is_some_and(|digits| digits > 0) {
+        if value.ty.is_whole() && format.precision.is_some_and(|digits| digits > 0) {
             (self.quotients).warn(&value, "it is given decimals", self.checker);
         }
         let format = Format {

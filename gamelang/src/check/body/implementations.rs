@@ -110,7 +110,7 @@ impl Element {
 
     /// Runs the block of the implementation that it is.
     pub fn choose(&self, blocks: Vec<Block>, ty: Type, span: Span) -> Expr {
-        let patterns = (1..blocks.len() as i32).map(|next| Pattern::Int(next - 1));
+        let patterns = (1..blocks.len() as i64).map(|next| Pattern::Int(next - 1));
         let arms = (patterns.chain([Pattern::Any]).zip(blocks))
             .map(|(pattern, body)| build::arm(pattern, body));
         let selector = Place::new(Root::Local(self.selector), Type::Int, span);

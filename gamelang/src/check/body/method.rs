@@ -73,8 +73,10 @@ impl Body<'_, '_> {
 
     fn table_method(&self, name: &str, receiver: &Type) -> Option<Overload> {
         let mut overloads = Builtin::named(Kind::Method, name)?.overloads();
-        overloads
-            .find(|it| self.instantiate(it.signature().parameters[0].ty, receiver) == *receiver)
+        overloads.find(|it| {
+            let own = self.instantiate(it.signature().parameters[0].ty, receiver);
+            own == *receiver || receiver.widens_to(&own)
+        })
     }
 
     fn built_in_method(
@@ -87,6 +89,12 @@ impl Body<'_, '_> {
         let parameters = &signature.parameters[1..];
         let names = Vec::from_iter(parameters.iter().map(|it| it.name));
         let arguments = self.positional(call, &names, names.len())?;
+        if matches!(ty, Type::IVec2 | Type::IVec3) {
+            // An argument may make it widen.
+            let mut values = vec![receiver.read()];
+            values.extend(arguments.iter().map(|it| self.value(it, None)));
+            return self.apply_builtin(method.builtin, values, call.span);
+        }
         let check = |(argument, parameter): (&Expression, &Parameter)| {
             let mut expected = self.instantiate(parameter.ty, &ty);
             // Looking for a handle needs none of its parts, so it must not fault for the lack of one.

@@ -31,6 +31,7 @@ mod test_command;
 #[cfg(test)]
 mod tests;
 mod variants;
+mod widening;
 
 pub(super) use arguments::CallSite;
 pub(super) use place::{PlaceExpr, ReadOnly};
@@ -52,6 +53,7 @@ pub(super) struct Body<'c, 'a> {
     enclosing: control::Enclosing,
     usage: lint::LocalUsage,
     quotients: lint::Quotients,
+    literals: widening::Literals,
 }
 
 /// Where a piece of code stands.
@@ -95,6 +97,7 @@ impl<'c, 'a> Body<'c, 'a> {
             enclosing: Default::default(),
             usage: Default::default(),
             quotients: Default::default(),
+            literals: Default::default(),
         }
     }
 

@@ -29,6 +29,7 @@ impl Body<'_, '_> {
             return self.declared(symbol, name, hint);
         }
         if let Some(builtin) = Builtin::named(Kind::Value, &name.text) {
+            self.literals.note(span);
             return built_in(builtin, Vec::new(), self.result_of(builtin), span).into();
         }
         match name.text.as_str() {
@@ -52,7 +53,10 @@ impl Body<'_, '_> {
             _ if self.scopes.get(text).is_some() => false,
             Some(Symbol::Component(_) | Symbol::Variant(..) | Symbol::Trait(_)) => true,
             Some(symbol) => matches!(symbol, Symbol::Struct(_) | Symbol::Event(_)),
-            None if arguments.is_some() => !builtin::names().any(|known| known == text),
+            None if arguments.is_some() && builtin::names().any(|known| known == text) => {
+                let program = &self.checker.program;
+                (program.enums.ids()).any(|id| program.variant_index(id, text).is_some())
+            }
             None => !is_built_in_value(text),
         }
     }

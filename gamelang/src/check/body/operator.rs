@@ -129,13 +129,17 @@ impl Body<'_, '_> {
             (UnaryOperator::Negate, _, ExprKind::Int(number))
                 if *number != i32::MIN || self.quote(operand.span).starts_with("0x") =>
             {
+                self.literals.negate(operand.span);
                 ExprKind::Int(number.wrapping_neg())
             }
-            (UnaryOperator::Negate, _, ExprKind::Float(number)) => ExprKind::Float(-number),
-            (UnaryOperator::Negate, numeric!(), _) => {
+            (UnaryOperator::Negate, _, ExprKind::Float(number)) => {
+                self.literals.negate(operand.span);
+                ExprKind::Float(-number)
+            }
+            (UnaryOperator::Negate, numeric!(), _) if ty != Type::Quat => {
                 ExprKind::Unary(Unary::Negate, Box::new(operand))
             }
-            (UnaryOperator::Not, Type::Boolean | Type::Int, _) => {
+            (UnaryOperator::Not, Type::Boolean | Type::Int | Type::Long, _) => {
                 ExprKind::Unary(Unary::Not, Box::new(operand))
             }
             _ => return self.fail(advice::wrong_operand(self, operator, &operand, span)),
@@ -182,16 +186,11 @@ impl Body<'_, '_> {
         let takes = |left: &Type, right: &Type| {
             row.is_some_and(|row| find_overload(row, &[left, right]).is_some())
         };
-        if left.is_vector() != right.is_vector() {
-            // The number that scales a vector becomes one of the vector's kind.
-            let vector = if left.is_vector() { left } else { right };
-            let [left, right] = [left, right].map(|ty| match *ty {
-                Type::Int => vector.number(),
-                _ => ty.clone(),
-            });
-            if left.numeric().is_some() && right.numeric().is_some() {
-                return takes(&left, &right).then(|| ([left, right], vector.clone()));
-            }
+        if let (Some(row), numeric!(), numeric!()) = (row, left, right) {
+            let mut signatures = row.row().signatures.iter();
+            let signature = signatures.find(|it| self.accepts(it, [left, right]))?;
+            let operands = [0, 1].map(|at| self.instantiate(signature.parameters[at].ty, left));
+            return Some((operands, self.instantiate(signature.result, left)));
         }
         let common = join(self.checker, left, right)?;
         let (operands, result) = match (operator, &common) {

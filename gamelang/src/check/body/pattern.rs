@@ -69,7 +69,8 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             (PatternKind::Named { path, fields }, _) => {
                 self.named_pattern(path, fields.as_deref(), ty, span)
             }
-            (PatternKind::Int(number), Type::Int) => Some(Pattern::Int(*number)),
+            (&PatternKind::Int(Some(number), _), Type::Int) => Some(Pattern::Int(number.into())),
+            (&PatternKind::Int(_, number), Type::Long) => Some(Pattern::Int(number)),
             (PatternKind::Boolean(truth), Type::Boolean) => Some(Pattern::Boolean(*truth)),
             (PatternKind::String(text), Type::String) => {
                 Some(Pattern::Sugar(StringPattern(text.clone())))
@@ -248,7 +249,8 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
         if matches!(value.kind, ExprKind::Sugar(Sugar::Invalid)) {
             return None;
         }
-        let pattern = literal_pattern(value).filter(|_| value.ty == *ty);
+        let pattern = literal_pattern(value)
+            .filter(|_| value.ty == *ty || (&value.ty, ty) == (&Type::Int, &Type::Long));
         pattern.or_else(|| self.wrong_pattern(ty, name.span))
     }
 
@@ -334,7 +336,8 @@ fn literal_pattern(value: &Expr) -> Option<Pattern> {
             .collect::<Option<_>>()
     };
     Some(match &value.kind {
-        ExprKind::Int(number) => Pattern::Int(*number),
+        ExprKind::Int(number) => Pattern::Int((*number).into()),
+        ExprKind::Long(number) => Pattern::Int(*number),
         ExprKind::Boolean(truth) => Pattern::Boolean(*truth),
         ExprKind::String(text) => Pattern::Sugar(StringPattern(text.clone())),
         ExprKind::Null => Pattern::Null,

@@ -23,7 +23,11 @@ impl Body<'_, '_> {
             }
             _ => None,
         };
-        let Some((component, ty @ (Type::Vec2 | Type::Vec3 | Type::Invalid))) = position else {
+        let Some((
+            component,
+            ty @ (Type::IVec2 | Type::IVec3 | Type::Vec2 | Type::Vec3 | Type::Invalid),
+        )) = position
+        else {
             let message = "the first component of `near` must wrap a vector";
             self.emit(Code::WRONG_ARGUMENTS, head[2].span, message)
                 .help("list first one such as `component Position(Vec2)`");

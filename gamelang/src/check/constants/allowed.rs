@@ -48,7 +48,9 @@ impl Checker<'_> {
     fn refused_expr(&self, expr: &Expr) -> Option<String> {
         let what = match &expr.kind {
             ExprKind::Int(_)
+            | ExprKind::Long(_)
             | ExprKind::Float(_)
+            | ExprKind::Double(_)
             | ExprKind::Boolean(_)
             | ExprKind::String(_)
             | ExprKind::Null

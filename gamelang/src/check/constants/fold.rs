@@ -101,7 +101,9 @@ impl<'a> Folder<'a> {
     fn node(&mut self, expr: &Expr) -> Folded {
         Ok(match &expr.kind {
             ExprKind::Int(number) => plain(*number),
+            ExprKind::Long(number) => plain(*number),
             ExprKind::Float(number) => plain(*number),
+            ExprKind::Double(number) => plain(*number),
             ExprKind::Boolean(truth) => plain(*truth),
             ExprKind::String(text) => Literal::String(text.as_str().into()),
             ExprKind::Null => Literal::Null,
@@ -253,6 +255,7 @@ impl<'a> Folder<'a> {
             }
             (Pattern::Or(choices), _) => choices.iter().any(|it| self.matches(it, literal)),
             (Pattern::Present(held), _) => *literal != Literal::Null && self.matches(held, literal),
+            (Pattern::Int(number), Literal::Plain(Plain::Int(held))) => i64::from(*held) == *number,
             (Pattern::Int(number), _) => *literal == plain(*number),
             (Pattern::Boolean(truth), _) => *literal == plain(*truth),
             (Pattern::Sugar(StringPattern(wanted)), Literal::String(text)) => **wanted == **text,

@@ -77,7 +77,7 @@ impl Literal {
             (_, Type::Optional(held)) => {
                 ExprKind::Unary(Unary::ToOptional, Box::new(code((self, held))?))
             }
-            (Self::Plain(value), _) => return plain(*value, span),
+            (Self::Plain(value), _) => return Some(build::plain(*value, span)),
             (Self::String(text), _) => ExprKind::String(text.to_string()),
             (Self::Fields(variant, items), _) => {
                 let fields = items.typed(fields(program, ty, *variant)?).map(code);
@@ -216,20 +216,4 @@ fn fields<'p>(program: &'p Program, ty: &Type, variant: usize) -> Option<&'p [Fi
         Type::Enum(id) => Some(&program.enums[*id].variants.get(variant)?.fields),
         _ => None,
     }
-}
-
-fn plain(value: Plain, span: Span) -> Option<Expr> {
-    let kind = match value {
-        Plain::Boolean(truth) => ExprKind::Boolean(truth),
-        Plain::Int(number) => ExprKind::Int(number),
-        // Processors differ in the NaN that they make, and the compiler's output must not.
-        Plain::Float(number) => ExprKind::Float(if number.is_nan() { f32::NAN } else { number }),
-        vector => {
-            let axes = vector.axes().map(|axis| plain(axis, span));
-            let constructor = Builtin::constructor(vector.numeric()?)?;
-            ExprKind::Builtin(constructor, axes.collect::<Option<_>>()?)
-        }
-    };
-    let ty = value.numeric().map_or(Type::Boolean, Type::from);
-    Some(Expr::new(kind, ty, span))
 }

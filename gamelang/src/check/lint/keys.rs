@@ -5,7 +5,7 @@ use crate::check::prelude::*;
 /// Among keys of one type, two that have the same are equal.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
-    Int(i32),
+    Whole(i64),
     Boolean(bool),
     String(String),
     /// A variant or a struct, with its fields in order.
@@ -41,7 +41,11 @@ fn identity(body: &Body, key: &Expr, is_folded: bool) -> Option<Identity> {
         false => identity(body, &super::known(body.checker, key)?, true),
     };
     match &key.kind {
-        ExprKind::Int(number) => Some(Identity::Int(*number)),
+        ExprKind::Int(number) => Some(Identity::Whole((*number).into())),
+        ExprKind::Long(number) => Some(Identity::Whole(*number)),
+        ExprKind::Builtin(it, axes) if it.row().is_constructor => {
+            parts(0, &Vec::from_iter(axes.iter().cloned().enumerate()))
+        }
         ExprKind::Boolean(truth) => Some(Identity::Boolean(*truth)),
         ExprKind::String(text) => Some(Identity::String(text.clone())),
         ExprKind::Variant(variant, fields) => parts(*variant, fields),

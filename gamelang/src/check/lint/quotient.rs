@@ -1,4 +1,4 @@
-//! `Int` divisions that drop a fraction which the code goes on to ask for.
+//! Divisions of whole numbers that drop a fraction which the code goes on to ask for.
 
 use crate::check::prelude::*;
 
@@ -25,17 +25,21 @@ impl Quotients {
             if !self.settled.insert(right.span) {
                 continue;
             }
+            let (ty, [drop, keep]) = match left.ty {
+                Type::Long => ("Long", ["long", "double"]),
+                _ => ("Int", ["int", "float"]),
+            };
             let widened = |text: &str| match left.kind {
                 ExprKind::Int(number) => format!("{number}.0"),
-                _ => format!("float({text})"),
+                _ => format!("{keep}({text})"),
             };
             let help = format!(
-                "write `{} / {}` to keep the fraction, or `int({})` to drop it on purpose",
+                "write `{} / {}` to keep the fraction, or `{drop}({})` to drop it on purpose",
                 widened(&sources.quote(left.span)),
                 sources.quote(right.span),
                 sources.quote(left.span.to(right.span)),
             );
-            let message = format!("this `Int` division drops its remainder before {fate}");
+            let message = format!("this `{ty}` division drops its remainder before {fate}");
             let fix = widened(sources.slice(left.span));
             (checker.emit(Code::INTEGER_DIVISION, whole, message))
                 .help(help)
@@ -114,6 +118,10 @@ fn snaps(checker: &Checker, quotient: &Expr, factor: &Expr) -> bool {
 }
 
 fn is_exact(checker: &Checker, left: &Expr, right: &Expr) -> bool {
-    let number = |value| int_literal(super::known(checker, value)?);
+    let number = |value| match super::known(checker, value)?.kind {
+        ExprKind::Int(number) => Some(number.into()),
+        ExprKind::Long(number) => Some(number),
+        _ => None,
+    };
     number(right).and_then(|right| number(left)?.checked_rem(right)) == Some(0)
 }

@@ -142,6 +142,11 @@ pub fn words(ty: &Type) -> Option<usize> {
     }
 }
 
+/// Whether it is a number or a vector that a lane cannot hold.
+pub(super) fn fits_no_lane(ty: &Type) -> bool {
+    ty.numeric().is_some() && words(ty).is_none()
+}
+
 /// Whether one term holds all of such a value, and copying it is free.
 pub fn is_leaf(program: &Program, ty: &Type) -> bool {
     let is_plain_enum = matches!(ty, Type::Enum(_)) && program.fields_of(ty).is_empty();

@@ -161,11 +161,8 @@ fn operands(claim: &mut Expr) -> Vec<(&'static str, &mut Expr)> {
 /// Whether the source text already shows the value.
 fn is_literal(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Int(_)
-        | ExprKind::Float(_)
-        | ExprKind::Boolean(_)
-        | ExprKind::String(_)
-        | ExprKind::Null => true,
+        _ if expr.plain().is_some() => true,
+        ExprKind::String(_) | ExprKind::Null => true,
         ExprKind::Unary(_, operand) => is_literal(operand),
         ExprKind::List(values) => values.iter().all(is_literal),
         ExprKind::Builtin(it, values) => it.row().is_constructor && values.iter().all(is_literal),

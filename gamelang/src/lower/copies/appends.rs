@@ -256,6 +256,7 @@ fn read_alike(one: &Expr, other: &Expr) -> bool {
     let is_same_node = match (&one.kind, &other.kind) {
         (Read(one), Read(other)) => return are_alike(one, other),
         (Int(one), Int(other)) => one == other,
+        (Long(one), Long(other)) => one == other,
         (Float(one), Float(other)) => one.to_bits() == other.to_bits(),
         (Boolean(one), Boolean(other)) => one == other,
         (String(one), String(other)) => one == other,

@@ -246,7 +246,8 @@ pub fn place_steps(place: &Place) -> u32 {
 
 fn own_steps(expr: &Expr) -> u32 {
     match &expr.kind {
-        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::Boolean(_) | ExprKind::SelfEntity => 0,
+        _ if expr.plain().is_some() => 0,
+        ExprKind::SelfEntity => 0,
         ExprKind::Read(place) => place_steps(place),
         ExprKind::Builtin(builtin, _) | ExprKind::Mutate(builtin, ..) => builtin.row().steps,
         ExprKind::Sugar(Sugar::Select(..)) | ExprKind::CallHost { .. } => 4 * SLOW,

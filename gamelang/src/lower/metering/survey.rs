@@ -194,7 +194,8 @@ fn resolved<'a>(program: &'a Program, expr: &'a Expr) -> &'a Expr {
 pub fn is_repeatable(expr: &Expr) -> bool {
     use Builtin::{Abs, Ceil, Clamp, Floor, Len, Max, Min, Round, Truncate};
     expr.expressions().all(|expr| match &expr.kind {
-        ExprKind::Int(_) | ExprKind::Float(_) | ExprKind::String(_) => true,
+        ExprKind::Int(_) | ExprKind::Long(_) | ExprKind::Float(_) | ExprKind::Double(_) => true,
+        ExprKind::String(_) => true,
         ExprKind::SelfEntity | ExprKind::Read(_) | ExprKind::Unary(..) => true,
         ExprKind::Binary(Binary::Add, ..) => !expr.ty.has_length(),
         ExprKind::Binary(..) | ExprKind::Variant(..) | ExprKind::Record(_) => true,

@@ -35,9 +35,9 @@ pub enum Binary {
     Subtract,
     Multiply,
     Divide,
-    /// Of `Int`s or `Float`s.
+    /// Of numbers, or of integer vectors.
     Remainder,
-    /// Of `Int`s, modulo 2³². These three cannot fault.
+    /// Of whole numbers, modulo their width. These three cannot fault.
     WrappingAdd,
     WrappingSubtract,
     WrappingMultiply,
@@ -75,7 +75,7 @@ impl Unary {
         match self {
             Self::Negate => Some(Builtin::Negate),
             Self::Not => Some(Builtin::Not),
-            Self::IntToFloat => Some(Builtin::IntToFloat),
+            Self::IntToFloat => Some(Builtin::ToFloat),
             Self::ForgetGone => Some(Builtin::ForgetGone),
             Self::ToOptional | Self::Move | Self::View => None,
         }

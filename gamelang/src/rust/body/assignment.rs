@@ -145,7 +145,7 @@ impl Body<'_> {
         if let (Binary::WrappingAdd, ExprKind::Int(1)) = (operator, &expr.kind) {
             return (quote!(#target.increment()), needs);
         }
-        if let Binary::Add | Binary::Subtract = operator {
+        if let (Binary::Add | Binary::Subtract, Type::Int) = (operator, ty) {
             let amount = value.owned();
             let change = match operator {
                 Binary::Add => quote!(#target.increase(#amount)),
@@ -158,14 +158,15 @@ impl Body<'_> {
             target = Value::new(quote!(#name), true, target.needs).in_form(Form::Reference);
             if target.needs.acts {
                 // A `let` would outlive the converted field that the place is in.
-                let result = self.int_operation(operator, (&target, None), (&value, expr), span);
+                let result =
+                    self.checked_operation(operator, (ty, &target, None), (&value, expr), span);
                 let tokens = quote!(match #reference { #name => *#name = #result });
                 return (tokens, needs | result.needs);
             }
             prelude.extend(quote! { let #name = #reference; });
         }
         let place = target.place();
-        let result = self.int_operation(operator, (&target, None), (&value, expr), span);
+        let result = self.checked_operation(operator, (ty, &target, None), (&value, expr), span);
         (quote!(#place = #result), needs | result.needs)
     }
 }

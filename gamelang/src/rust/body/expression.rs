@@ -4,7 +4,7 @@ use quote::{ToTokens, quote};
 
 use super::Body;
 use super::leaving::gives_value;
-use super::tokens::{float, suffixed};
+use super::tokens::{double, float, suffixed};
 use super::value::{Form, Needs, Value, group};
 use crate::program::{Expr, ExprKind, Type};
 
@@ -84,6 +84,8 @@ impl Body<'_> {
             ExprKind::Test(command, arguments) => self.test_command(*command, arguments, expr.span),
             ExprKind::Int(number) => literal(suffixed(&number.to_string(), "")).loose_if(true),
             ExprKind::Float(number) => literal(float(*number)).loose_if(number.is_finite()),
+            ExprKind::Long(number) => literal(suffixed(&number.to_string(), "i64")),
+            ExprKind::Double(number) => literal(double(*number)),
             ExprKind::Boolean(value) => literal(quote!(#value)),
             ExprKind::String(text) => {
                 let ty = self.library("Text");

@@ -86,9 +86,10 @@ impl Body<'_> {
 
     /// Whether it always has the same value.
     pub(super) fn is_settled(&self, expr: &Expr) -> bool {
-        use ExprKind::{Boolean, Float, Int, SelfEntity, String};
+        use ExprKind::{SelfEntity, String};
         match &expr.kind {
-            Int(_) | Float(_) | Boolean(_) | String(_) | SelfEntity => true,
+            _ if expr.plain().is_some() => true,
+            String(_) | SelfEntity => true,
             ExprKind::Read(read) if read.steps.is_empty() => match read.root {
                 Root::Local(local) => !self.local(local).mutable,
                 Root::Constant(_) => true,

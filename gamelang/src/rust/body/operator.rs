@@ -6,12 +6,37 @@ use quote::quote;
 use super::Body;
 use super::tokens::{ends_with_cast, starts_with_minus};
 use super::value::{Form, Needs, Value, group};
-use crate::program::{Binary, Builtin, Expr, ExprKind, Type, Unary};
+use crate::program::{Binary, Builtin, Expr, ExprKind, Type, Unary, overload};
 use crate::source::Span;
 
 impl Body<'_> {
-    /// An operator on two `Int`s, where the left one can be a receiver.
-    pub(super) fn int_operation(
+    /// An operator that Rust's own does not match, where the left operand can be a receiver.
+    pub(super) fn checked_operation(
+        &self,
+        operator: Binary,
+        (ty, left, left_expr): (&Type, &Value, Option<&Expr>),
+        (right, right_expr): (&Value, &Expr),
+        span: Span,
+    ) -> Value {
+        if (ty, &right_expr.ty) == (&Type::Int, &Type::Int) {
+            return self.int_operation(operator, (left, left_expr), (right, right_expr), span);
+        }
+        let builtin = operator.builtin().expect("it is arithmetic");
+        self.quoted(builtin, &[(left, ty), (right, &right_expr.ty)], span)
+    }
+
+    /// An operator as its row in the table has it.
+    fn quoted(&self, builtin: Builtin, operands: &[(&Value, &Type)], span: Span) -> Value {
+        let overload = overload(builtin, operands.iter().map(|it| it.1));
+        let values = Vec::from_iter(operands.iter().map(|it| it.0.clone()));
+        // Each gives a number or a vector, so any of their types says how to hold it.
+        let result = Expr::new(ExprKind::Null, operands[0].1.clone(), span);
+        let mut value = self.apply(overload, &values, &result.ty, &result);
+        value.needs |= Needs::of(&values);
+        value
+    }
+
+    fn int_operation(
         &self,
         operator: Binary,
         (left, left_expr): (&Value, Option<&Expr>),
@@ -75,6 +100,9 @@ impl Body<'_> {
             Unary::Negate if *ty == Type::Int && !self.ranges.can_negate(operand) => {
                 let negated = self.or_fault(&quote!(maths::negate(#owned)), expr.span);
                 return self.value(negated, ty, value.needs | Needs::FAULTS);
+            }
+            Unary::Negate if *ty != Type::Int && is_checked(ty) => {
+                return self.quoted(Builtin::Negate, &[(&value, ty)], expr.span);
             }
             Unary::Negate if starts_with_minus(&owned) => group(quote!(-(#owned))),
             Unary::Negate => group(quote!(-#owned)),
@@ -160,9 +188,9 @@ impl Body<'_> {
                 }
                 group(quote!(#first #sign #second))
             }
-            Type::Int => {
-                let (first, second) = ((&first, Some(left)), (&second, right));
-                return self.int_operation(operator, first, second, expr.span);
+            _ if is_checked(&left.ty) => {
+                let (first, second) = ((&left.ty, &first, Some(left)), (&second, right));
+                return self.checked_operation(operator, first, second, expr.span);
             }
             Type::String | Type::List(_) => {
                 let second = second.coerced();
@@ -216,7 +244,7 @@ impl Body<'_> {
         let opposite = match operator {
             Binary::Equal => Binary::NotEqual,
             Binary::NotEqual => Binary::Equal,
-            _ if left.ty == Type::Float => return None,
+            _ if matches!(left.ty, Type::Float | Type::Double) => return None,
             Binary::Less => Binary::GreaterOrEqual,
             Binary::LessOrEqual => Binary::Greater,
             Binary::Greater => Binary::LessOrEqual,
@@ -227,13 +255,18 @@ impl Body<'_> {
     }
 }
 
+/// Whether Rust's arithmetic on it would miss a fault, or differ between processors.
+fn is_checked(ty: &Type) -> bool {
+    ty.number().is_whole() || *ty == Type::Quat
+}
+
 /// The operator's `+=` form, where Rust's own does the right thing for this type.
 pub(super) fn assigning_sign(operator: Binary, ty: &Type) -> Option<TokenStream> {
     Some(match operator {
         Binary::BitAnd => quote!(&=),
         Binary::BitOr => quote!(|=),
         Binary::BitXor => quote!(^=),
-        _ if *ty == Type::Int => return None,
+        _ if is_checked(ty) => return None,
         Binary::Add => quote!(+=),
         Binary::Subtract => quote!(-=),
         Binary::Multiply => quote!(*=),

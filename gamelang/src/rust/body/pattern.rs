@@ -73,7 +73,7 @@ impl Body<'_> {
                 quote!(#mutable #name)
             }
             (Pattern::Int(number), _) => {
-                let number = proc_macro2::Literal::i32_unsuffixed(*number);
+                let number = proc_macro2::Literal::i64_unsuffixed(*number);
                 quote!(#number)
             }
             (Pattern::Boolean(value), _) => quote!(#value),

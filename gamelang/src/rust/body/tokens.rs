@@ -73,6 +73,16 @@ pub(in crate::rust) fn float(number: f32) -> TokenStream {
     }
 }
 
+/// The same for a `Double`, with its type.
+pub(super) fn double(number: f64) -> TokenStream {
+    match number {
+        f64::INFINITY => quote!(f64::INFINITY),
+        f64::NEG_INFINITY => quote!(f64::NEG_INFINITY),
+        _ if number.is_nan() => quote!(f64::NAN),
+        _ => suffixed(&format!("{number:?}"), "f64"),
+    }
+}
+
 /// A number's literal, with its type after it unless that is empty.
 pub(super) fn suffixed(number: &str, ty: &str) -> TokenStream {
     let digits = number.trim_start_matches('-');

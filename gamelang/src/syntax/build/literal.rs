@@ -2,7 +2,7 @@
 
 use super::*;
 
-const NO_INT: &str = "does not fit in an `Int`";
+const NO_LONG: &str = "does not fit in a `Long`";
 
 impl Builder<'_> {
     pub(super) fn number(&mut self, span: Span) -> ExpressionKind {
@@ -92,40 +92,43 @@ fn is_decimal(digits: &str) -> bool {
 }
 
 fn decimal(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
-    text.parse().map(ExpressionKind::Int).map_err(|_| {
-        let range = format!("an `Int` is from {} to {}", i32::MIN, i32::MAX);
-        let float = "add `.0` to make it a `Float`";
-        let help = match text.parse::<u32>() {
-            Ok(bits) => format!("write `{bits:#X}` for the `Int` with these 32 bits, or {float}"),
-            Err(_) => float.to_owned(),
-        };
-        Box::new(out_of_range(span, NO_INT, &range).help(help))
-    })
+    let number: i64 = text.parse().map_err(|_| {
+        let range = format!("a `Long` is from {} to {}", i64::MIN, i64::MAX);
+        out_of_range(span, NO_LONG, &range).help("add `.0` to make it a `Float`")
+    })?;
+    Ok(i32::try_from(number).map_or(ExpressionKind::Long(number), ExpressionKind::Int))
 }
 
 fn hexadecimal(digits: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err(malformed(span));
     }
-    let range = "an `Int` has 32 bits, which is 8 hexadecimal digits";
-    let bits = u32::from_str_radix(digits, 16).map_err(|_| out_of_range(span, NO_INT, range))?;
-    Ok(ExpressionKind::Int(bits.cast_signed()))
+    let range = "a `Long` has 64 bits, which is 16 hexadecimal digits";
+    let bits = u64::from_str_radix(digits, 16).map_err(|_| out_of_range(span, NO_LONG, range))?;
+    Ok(match u32::try_from(bits) {
+        Ok(bits) => ExpressionKind::Int(bits.cast_signed()),
+        Err(_) => ExpressionKind::Long(bits.cast_signed()),
+    })
 }
 
-fn float(text: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
-    let text = text.strip_suffix('f').unwrap_or(text);
-    let value: f32 = text.parse().map_err(|_| malformed(span))?;
-    let mut mantissa = text.chars().take_while(|it| !matches!(it, 'e' | 'E'));
-    let problem = if value.is_infinite() {
-        "large"
-    } else if value == 0.0 && mantissa.any(|digit| matches!(digit, '1'..='9')) {
-        "small"
-    } else {
-        return Ok(ExpressionKind::Float(value));
+fn float(written: &str, span: Span) -> Result<ExpressionKind, Box<Diagnostic>> {
+    let text = written.strip_suffix('f').unwrap_or(written);
+    let (Ok(narrow), Ok(wide)) = (text.parse::<f32>(), text.parse::<f64>()) else {
+        return Err(malformed(span));
     };
-    let problem = format!("is too {problem} for a `Float`");
-    let range = "apart from zero, a `Float`'s size is from 1e-45 to 3.4e38";
-    Err(Box::new(out_of_range(span, &problem, range)))
+    let mut mantissa = text.chars().take_while(|it| !matches!(it, 'e' | 'E'));
+    let is_zero = !mantissa.any(|digit| matches!(digit, '1'..='9'));
+    let holds = |value: f64| value.is_finite() && (is_zero || value != 0.0);
+    let (ty, range) = match text == written {
+        _ if holds(narrow.into()) => return Ok(ExpressionKind::Float(narrow)),
+        true if holds(wide) => return Ok(ExpressionKind::Double(wide)),
+        true => ("Double", "5e-324 to 1.7e308"),
+        false => ("Float", "1e-45 to 3.4e38"),
+    };
+    let problem = if wide > 1.0 { "large" } else { "small" };
+    let problem = format!("is too {problem} for a `{ty}`");
+    let range = format!("apart from zero, a `{ty}`'s size is from {range}");
+    Err(Box::new(out_of_range(span, &problem, &range)))
 }
 
 fn out_of_range(span: Span, problem: &str, range: &str) -> Diagnostic {

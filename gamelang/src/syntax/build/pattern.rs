@@ -39,8 +39,17 @@ impl Builder<'_> {
             (self.number(digits.span()), if is_negative { -1 } else { 1 })
         };
         match number {
-            ExpressionKind::Int(value) => PatternKind::Int(value.wrapping_mul(sign)),
-            ExpressionKind::Float(_) => {
+            ExpressionKind::Int(value) => {
+                let is_bits = self.text(digits.span()).starts_with("0x");
+                let wide = if is_bits {
+                    value.cast_unsigned().into()
+                } else {
+                    i64::from(value)
+                };
+                PatternKind::Int(Some(value.wrapping_mul(sign)), wide * i64::from(sign))
+            }
+            ExpressionKind::Long(value) => PatternKind::Int(None, value.wrapping_mul(sign.into())),
+            ExpressionKind::Float(_) | ExpressionKind::Double(_) => {
                 let message = "a `Float` cannot be a pattern";
                 let help = "compare it in a guard: `x if x < 0.5 => …`";
                 (self.report).error(Code::UNEXPECTED_TEXT, node.span(), message, help);

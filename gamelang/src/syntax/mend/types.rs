@@ -9,14 +9,18 @@ const MAX_DEPTH: usize = 6;
 /// The built-in type that another language calls by this name.
 pub(crate) fn usual_spelling(name: &str) -> Option<&'static str> {
     Some(match name {
-        "int" | "uint" | "long" | "short" | "byte" | "integer" | "Integer" | "Int32" | "Int64"
-        | "UInt" => "Int",
-        "i8" | "i16" | "i32" | "i64" | "isize" | "u8" | "u16" | "u32" | "u64" | "usize" => "Int",
-        "float" | "f32" | "f64" | "double" | "number" | "Double" | "Number" | "Float32" => "Float",
+        "int" | "uint" | "short" | "byte" | "integer" | "Integer" | "Int32" | "UInt" => "Int",
+        "i8" | "i16" | "i32" | "isize" | "u8" | "u16" | "u32" | "usize" => "Int",
+        "long" | "ulong" | "i64" | "u64" | "Int64" => "Long",
+        "float" | "f32" | "number" | "Number" | "Float32" => "Float",
+        "double" | "f64" | "Float64" => "Double",
         "bool" | "Bool" | "boolean" => "Boolean",
         "str" | "string" | "char" | "Char" | "Str" | "StringName" => "String",
-        "Vector2" | "Vector2i" | "IVec2" | "float2" => "Vec2",
-        "Vector3" | "Vector3i" | "IVec3" | "float3" => "Vec3",
+        "Vector2" | "float2" => "Vec2",
+        "Vector3" | "float3" => "Vec3",
+        "Vector2i" | "Vector2Int" | "int2" => "IVec2",
+        "Vector3i" | "Vector3Int" | "int3" => "IVec3",
+        "Quaternion" | "quaternion" => "Quat",
         "Vec" | "VecDeque" | "Array" | "array" | "ArrayList" => "List[T]",
         "HashMap" | "BTreeMap" | "Dictionary" | "Dict" | "dict" | "table" => "Map[K, V]",
         "HashSet" | "BTreeSet" | "SortedSet" => "Set[T]",

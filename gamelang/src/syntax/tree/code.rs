@@ -110,8 +110,12 @@ pub type Expression = Spanned<ExpressionKind>;
 pub enum ExpressionKind {
     /// A minus directly before a decimal literal is part of it. `0xFFFFFFFF` is -1.
     Int(i32),
+    /// One that is too large for an `Int`.
+    Long(i64),
     /// Finite, and never negative.
     Float(f32),
+    /// One that is too large or too small for a `Float`.
+    Double(f64),
     Boolean(bool),
     Null,
     /// No two `Text` parts are adjacent and none is empty, so `""` has no parts.
@@ -276,7 +280,8 @@ pub type Pattern = Spanned<PatternKind>;
 pub enum PatternKind {
     /// `_`
     Wildcard,
-    Int(i32),
+    /// What it is as an `Int`, if it fits, and as a `Long`.
+    Int(Option<i32>, i64),
     Boolean(bool),
     String(String),
     Null,

@@ -72,7 +72,8 @@ macro_rules! define {
 
             fn try_fold(self, arguments: &[Plain], $tick_rate: i32) -> Result<Option<Plain>, Cause> {
                 use crate::numeric::types::*;
-                use crate::vector;
+                use std::convert::identity as typed;
+                use crate::{ivec, quat, vector};
                 let $dt = maths::tick_length($tick_rate);
                 match self {
                     $(Self::$name => {

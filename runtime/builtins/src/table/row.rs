@@ -13,7 +13,7 @@ pub struct Row {
     /// What a call pays from the budget.
     pub steps: u32,
     pub work: Option<Work>,
-    /// It rounds a `Float`, and gives an `Int` back as it is.
+    /// It rounds to whole numbers, and gives those back as they are.
     pub rounds: bool,
     /// It makes a vector of its arguments.
     pub is_constructor: bool,

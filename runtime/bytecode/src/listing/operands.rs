@@ -2,9 +2,11 @@
 
 use std::any::Any;
 
+use gamelang_builtins::Plain;
+
 use super::{Listing, joined};
 use crate::{
-    Call, FunctionId, Instruction, Kind, Library, Operand, Outcomes, Piece, Register, Slot, Word,
+    Call, FunctionId, Instruction, Library, Operand, Outcomes, Piece, Register, Slot, Word,
 };
 
 impl Listing<'_> {
@@ -60,9 +62,11 @@ impl Listing<'_> {
             _ if let Some(&when) = field.downcast_ref() => {
                 if when { "if" } else { "unless" }.to_owned()
             }
-            Instruction::Set { kind, bits, .. } if name == "bits" => literal(*kind, *bits),
+            _ if let Some(&value) = field.downcast_ref() => literal(value),
             Instruction::Return { from } => joined(from, |it| format!("{it:?}")),
-            Instruction::JumpInt { .. } => field.downcast_ref::<Outcomes>()?.sign().to_owned(),
+            Instruction::JumpInt { .. } | Instruction::JumpLong { .. } => {
+                field.downcast_ref::<Outcomes>()?.sign().to_owned()
+            }
             _ => ["x", "y", "z", "w"][usize::from(*field.downcast_ref::<u8>()?)].to_owned(),
         })
     }
@@ -122,14 +126,14 @@ impl Listing<'_> {
     }
 }
 
-fn literal(kind: Kind, bits: [u32; 3]) -> String {
-    let [x, y, z] = bits.map(f32::from_bits);
-    match kind {
-        Kind::Int => bits[0].cast_signed().to_string(),
-        Kind::Float => format!("{x:?}"),
-        Kind::Boolean => (bits[0] != 0).to_string(),
-        Kind::Vec2 => format!("Vec2({x:?}, {y:?})"),
-        Kind::Vec3 => format!("Vec3({x:?}, {y:?}, {z:?})"),
+fn literal(value: Plain) -> String {
+    match value {
+        Plain::Boolean(truth) => truth.to_string(),
+        Plain::Int(number) => number.to_string(),
+        Plain::Long(number) => number.to_string(),
+        Plain::Float(number) => format!("{number:?}"),
+        Plain::Double(number) => format!("{number:?}"),
+        vector => format!("{vector:?}").replace(['[', ']'], ""),
     }
 }
 

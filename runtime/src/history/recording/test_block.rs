@@ -131,6 +131,8 @@ fn literal(schema: &Schema, shape: &Shape, value: &Value) -> Result<String, &'st
         (_, Value::Int(i32::MIN)) => "0x80000000".into(),
         (_, Value::Int(number)) => number.to_string(),
         (_, Value::Float(number)) => float(*number),
+        (_, Value::Long(number)) => number.to_string(),
+        (_, Value::Double(number)) => float(*number),
         (_, Value::Boolean(value)) => value.to_string(),
         (_, Value::Text(text)) if text.chars().all(is_writable) => quoted(text),
         (_, Value::Text(_)) => return Err("a character that has no escape"),
@@ -192,11 +194,11 @@ fn constructor(
     })
 }
 
-fn float(number: f32) -> String {
-    match number {
-        f32::INFINITY => "1.0 / 0.0".into(),
-        f32::NEG_INFINITY => "-1.0 / 0.0".into(),
-        _ if number.is_nan() => "0.0 / 0.0".into(),
+fn float(number: impl Copy + std::fmt::Debug + Into<f64>) -> String {
+    match number.into() {
+        f64::INFINITY => "1.0 / 0.0".into(),
+        f64::NEG_INFINITY => "-1.0 / 0.0".into(),
+        wide if wide.is_nan() => "0.0 / 0.0".into(),
         _ => format!("{number:?}"),
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use gamelang_builtins::Plain;
 use gamelang_builtins::schema::{Body, Fallback, Field, Name, Role, Schema, Shape, Variant};
 
 use super::{Carried, Migration, Pairs, UNDECLARED, names};
@@ -32,12 +33,17 @@ impl Migration<'_> {
             (_, _, Shape::Optional(to)) => {
                 Ok(self.value(value, from, to, place)?.or(Some(Value::Null)))
             }
-            (Value::Int(number), _, Shape::Float) => {
-                let float = *number as f32;
-                if float as i64 != i64::from(*number) {
-                    self.lose(place, "it was saved as an `Int` that a `Float` must round");
+            _ if let Some((saved, numeric)) = value.as_plain().zip(to.numeric())
+                && let Some(wide) = saved.widened(numeric) =>
+            {
+                if saved.scalars().zip(wide.scalars()).any(is_rounded) {
+                    let article = if *from == Shape::Long { "a" } else { "an" };
+                    let reason = format_args!(
+                        "it was saved as {article} `{from:?}` that a `{to:?}` must round"
+                    );
+                    self.lose(place, reason);
                 }
-                Ok(Some(Value::Float(float)))
+                Ok(Some(wide.into()))
             }
             (Value::List(values), Shape::List(from), Shape::List(to)) => {
                 self.list(values, from, to, place)
@@ -305,6 +311,15 @@ impl Migration<'_> {
             names::successors(&Vec::from_iter(&old), &Vec::from_iter(&new)).into()
         });
         successors.clone()
+    }
+}
+
+/// Whether a number has changed in widening.
+fn is_rounded(pair: (Plain, Plain)) -> bool {
+    match pair {
+        (Plain::Int(saved), Plain::Float(wide)) => i64::from(saved) != wide as i64,
+        (Plain::Long(saved), Plain::Double(wide)) => i128::from(saved) != wide as i128,
+        _ => false,
     }
 }
 

@@ -306,6 +306,8 @@ forward! {
     fn chance(probability: f32) -> bool;
     fn random_between(low: f32, high: f32) -> Result<f32, Cause>;
     fn random_int(low: i32, high: i32) -> Result<i32, Cause>;
+    fn random_double(low: f64, high: f64) -> Result<f64, Cause>;
+    fn random_long(low: i64, high: i64) -> Result<i64, Cause>;
     fn descend() -> Result<(), Cause>;
     fn ascend();
     fn round(steps: i32) -> Result<(), Cause>;

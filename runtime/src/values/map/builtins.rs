@@ -9,6 +9,8 @@ use gamelang_builtins::{Cause, MAX_LENGTH, text};
 use triomphe::Arc;
 
 use super::Map;
+use super::table::Sorted;
+use crate::values::SortKey;
 use crate::values::{List, Show, show, to_int, unshared};
 
 #[doc(hidden)]
@@ -32,21 +34,27 @@ impl<K, V> Map<K, V> {
 }
 
 #[doc(hidden)]
-impl<K: Ord + Clone, V> Map<K, V> {
+impl<K: SortKey + Clone, V> Map<K, V> {
     /// The least key that is greater, for a walk that cannot hold a borrow.
     pub fn key_after(&self, key: &K) -> Option<&K> {
         let table = self.0.as_deref()?;
         if let Some(tree) = table.order() {
-            return Some(tree.range((Excluded(key), Unbounded)).next()?.0);
+            return Some(
+                &tree
+                    .range((Excluded(Sorted(key.clone())), Unbounded))
+                    .next()?
+                    .0
+                    .0,
+            );
         }
         let entries = table.entries();
-        let position = entries.partition_point(|(other, _)| other <= key);
+        let position = entries.partition_point(|(other, _)| other.order(key).is_le());
         Some(&entries.get(position)?.0)
     }
 }
 
 #[doc(hidden)]
-impl<K: Ord + Hash, V> Map<K, V> {
+impl<K: SortKey + Hash, V> Map<K, V> {
     /// `map[key]`, to read.
     #[inline]
     pub fn item(&self, key: &K) -> Result<&V, Cause>
@@ -68,7 +76,7 @@ impl<K: Ord + Hash, V> Map<K, V> {
 }
 
 #[doc(hidden)]
-impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
+impl<K: SortKey + Hash + Clone, V: Clone> Map<K, V> {
     /// `map[key]`, to change a value that is there.
     #[inline]
     pub fn item_mut(&mut self, key: &K) -> Result<&mut V, Cause>
@@ -107,7 +115,7 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
 
 /// For a map that stands for a set, and whose values mean nothing.
 #[doc(hidden)]
-impl<K: Ord + Hash + Clone, V: Clone + Default> Map<K, V> {
+impl<K: SortKey + Hash + Clone, V: Clone + Default> Map<K, V> {
     /// `set(keys)`.
     pub fn of_keys(keys: &[K]) -> Self {
         keys.iter().map(|it| (it.clone(), V::default())).collect()
@@ -138,7 +146,7 @@ pub fn missing_key(key: &dyn Show) -> Cause {
     Cause::BadKey(text.into())
 }
 
-impl<K: Show + Ord + Clone, V: Show> Show for Map<K, V> {
+impl<K: Show + SortKey + Clone, V: Show> Show for Map<K, V> {
     fn show(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entries = self
             .iter()

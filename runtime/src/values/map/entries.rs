@@ -4,7 +4,8 @@ use std::collections::btree_map;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use super::table::Table;
+use super::table::{Sorted, Table};
+use crate::values::SortKey;
 
 /// A map's keys and values, in the order of the keys.
 #[derive(Clone, Debug)]
@@ -16,10 +17,10 @@ pub struct Entries<'a, K, V> {
 #[derive(Clone, Debug)]
 enum Positions<'a, K> {
     Sorted(Range<usize>),
-    Tree(btree_map::Values<'a, K, u32>),
+    Tree(btree_map::Values<'a, Sorted<K>, u32>),
 }
 
-impl<'a, K: Ord + Clone, V> Entries<'a, K, V> {
+impl<'a, K: SortKey + Clone, V> Entries<'a, K, V> {
     #[inline]
     pub(super) fn of(table: Option<&'a Table<K, V>>) -> Self {
         let entries = table.map_or(&[][..], Table::entries);

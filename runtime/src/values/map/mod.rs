@@ -17,6 +17,7 @@ pub use self::builtins::missing_key;
 pub use self::entries::Entries;
 use self::table::Table;
 use super::unshared;
+use crate::values::SortKey;
 
 /// A map that is copied on write. It finds a key by its hash, and is walked in the order of its
 /// keys.
@@ -50,7 +51,7 @@ impl<K, V> Map<K, V> {
     }
 }
 
-impl<K: Ord + Clone, V> Map<K, V> {
+impl<K: SortKey + Clone, V> Map<K, V> {
     /// The keys and their values, in the order of the keys.
     #[inline]
     pub fn iter(&self) -> Entries<'_, K, V> {
@@ -68,10 +69,10 @@ impl<K: Ord + Clone, V> Map<K, V> {
     }
 }
 
-impl<K: Ord + Hash, V> Map<K, V> {
+impl<K: SortKey + Hash, V> Map<K, V> {
     /// The key's value.
     #[inline]
-    pub fn get<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> Option<&V>
+    pub fn get<Q: SortKey + Hash + ?Sized>(&self, key: &Q) -> Option<&V>
     where
         K: Borrow<Q>,
     {
@@ -81,7 +82,7 @@ impl<K: Ord + Hash, V> Map<K, V> {
 
     /// Whether it has the key.
     #[inline]
-    pub fn contains_key<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> bool
+    pub fn contains_key<Q: SortKey + Hash + ?Sized>(&self, key: &Q) -> bool
     where
         K: Borrow<Q>,
     {
@@ -89,10 +90,10 @@ impl<K: Ord + Hash, V> Map<K, V> {
     }
 }
 
-impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
+impl<K: SortKey + Hash + Clone, V: Clone> Map<K, V> {
     /// The key's value, to change. The entries are copied first if another map shares them.
     #[inline]
-    pub fn get_mut<Q: Ord + Hash + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
+    pub fn get_mut<Q: SortKey + Hash + ?Sized>(&mut self, key: &Q) -> Option<&mut V>
     where
         K: Borrow<Q>,
     {
@@ -109,7 +110,7 @@ impl<K: Ord + Hash + Clone, V: Clone> Map<K, V> {
     }
 
     /// Removes the key, and gives the value that it had.
-    pub fn remove<Q: Ord + Hash + ?Sized>(&mut self, key: &Q) -> Option<V>
+    pub fn remove<Q: SortKey + Hash + ?Sized>(&mut self, key: &Q) -> Option<V>
     where
         K: Borrow<Q>,
     {
@@ -132,20 +133,20 @@ impl<K, V> Default for Map<K, V> {
     }
 }
 
-impl<K: Ord + Clone + fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
+impl<K: SortKey + Clone + fmt::Debug, V: fmt::Debug> fmt::Debug for Map<K, V> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_map().entries(self).finish()
     }
 }
 
 /// Always entry by entry, since a map that holds NaN is not equal to itself.
-impl<K: Ord + Clone, V: PartialEq> PartialEq for Map<K, V> {
+impl<K: SortKey + Clone + PartialEq, V: PartialEq> PartialEq for Map<K, V> {
     fn eq(&self, other: &Self) -> bool {
         self.len() == other.len() && self.iter().eq(other)
     }
 }
 
-impl<K: Ord + Clone, V: Eq> Eq for Map<K, V> {}
+impl<K: SortKey + Clone + Eq, V: Eq> Eq for Map<K, V> {}
 
 impl<K, V> From<BTreeMap<K, V>> for Map<K, V> {
     fn from(entries: BTreeMap<K, V>) -> Self {
@@ -154,7 +155,7 @@ impl<K, V> From<BTreeMap<K, V>> for Map<K, V> {
 }
 
 /// Of two entries with one key, the later stays.
-impl<K: Ord, V, const N: usize> From<[(K, V); N]> for Map<K, V> {
+impl<K: SortKey, V, const N: usize> From<[(K, V); N]> for Map<K, V> {
     fn from(entries: [(K, V); N]) -> Self {
         entries.into_iter().collect()
     }
@@ -168,12 +169,12 @@ impl<K: Ord + Clone, V: Clone> From<Map<K, V>> for BTreeMap<K, V> {
 }
 
 /// Of two entries with one key, the later stays.
-impl<K: Ord, V> FromIterator<(K, V)> for Map<K, V> {
+impl<K: SortKey, V> FromIterator<(K, V)> for Map<K, V> {
     fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
         let mut entries = Vec::from_iter(entries);
-        entries.sort_by(|one, other| one.0.cmp(&other.0));
+        entries.sort_by(|one, other| one.0.order(&other.0));
         entries.dedup_by(|later, kept| {
-            let is_repeated = later.0.cmp(&kept.0).is_eq();
+            let is_repeated = later.0.order(&kept.0).is_eq();
             if is_repeated {
                 mem::swap(&mut later.1, &mut kept.1);
             }
@@ -183,7 +184,7 @@ impl<K: Ord, V> FromIterator<(K, V)> for Map<K, V> {
     }
 }
 
-impl<'a, K: Ord + Clone, V> IntoIterator for &'a Map<K, V> {
+impl<'a, K: SortKey + Clone, V> IntoIterator for &'a Map<K, V> {
     type Item = (&'a K, &'a V);
     type IntoIter = Entries<'a, K, V>;
 

@@ -15,6 +15,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
+use crate::values::SortKey;
+
 /// A table of up to this many entries keeps them sorted, and needs neither index nor tree.
 pub(super) const FEW: usize = 32;
 
@@ -23,10 +25,35 @@ pub(super) struct Table<K, V> {
     /// Whether `entries` are in the order of their keys. There is no tree while they are.
     is_sorted: bool,
     index: OnceLock<HashTable<u32>>,
-    tree: OnceLock<BTreeMap<K, u32>>,
+    tree: OnceLock<BTreeMap<Sorted<K>, u32>>,
     /// How often the tree has changed since it was last walked.
     unseen_changes: AtomicUsize,
 }
+
+/// A key as the tree needs it.
+#[derive(Clone, Debug)]
+pub(super) struct Sorted<K>(pub(super) K);
+
+impl<K: SortKey> Ord for Sorted<K> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.order(&other.0)
+    }
+}
+
+impl<K: SortKey> PartialOrd for Sorted<K> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<K: SortKey> PartialEq for Sorted<K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<K: SortKey> Eq for Sorted<K> {}
 
 impl<K, V> Table<K, V> {
     /// The keys must ascend, and differ.
@@ -63,7 +90,7 @@ impl<K, V> Table<K, V> {
 
     /// The tree, to record a change in. It is dropped once building it anew is the cheaper way.
     #[inline]
-    fn changing_tree(&mut self) -> Option<&mut BTreeMap<K, u32>> {
+    fn changing_tree(&mut self) -> Option<&mut BTreeMap<Sorted<K>, u32>> {
         self.tree.get_mut()?;
         let changes = self.unseen_changes.get_mut();
         *changes += 1;
@@ -74,9 +101,9 @@ impl<K, V> Table<K, V> {
     }
 }
 
-impl<K: Ord + Clone, V> Table<K, V> {
+impl<K: SortKey + Clone, V> Table<K, V> {
     /// Each key's position among the entries, or `None` if those are in order as they are.
-    pub(super) fn order(&self) -> Option<&BTreeMap<K, u32>> {
+    pub(super) fn order(&self) -> Option<&BTreeMap<Sorted<K>, u32>> {
         if self.is_sorted {
             return None;
         }
@@ -84,19 +111,19 @@ impl<K: Ord + Clone, V> Table<K, V> {
         if self.unseen_changes.load(Relaxed) != 0 {
             self.unseen_changes.store(0, Relaxed);
         }
-        let keys = self.entries.iter().map(|(key, _)| key.clone());
+        let keys = self.entries.iter().map(|(key, _)| Sorted(key.clone()));
         Some(self.tree.get_or_init(|| keys.zip(0..).collect()))
     }
 }
 
-impl<K: Ord + Hash, V> Table<K, V> {
+impl<K: SortKey + Hash, V> Table<K, V> {
     /// The key's position among the entries.
     #[inline]
-    pub(super) fn find<Q: Ord + Hash + ?Sized>(&self, key: &Q) -> Option<usize>
+    pub(super) fn find<Q: SortKey + Hash + ?Sized>(&self, key: &Q) -> Option<usize>
     where
         K: Borrow<Q>,
     {
-        self.find_by(key, |other| other.borrow().cmp(key))
+        self.find_by(key, |other| other.borrow().order(key))
     }
 
     /// The same for the key that hashes as `alike` does. `order` compares any other with it.
@@ -118,11 +145,11 @@ impl<K: Ord + Hash, V> Table<K, V> {
     }
 
     #[inline]
-    fn search<Q: Ord + ?Sized>(&self, key: &Q) -> Result<usize, usize>
+    fn search<Q: SortKey + ?Sized>(&self, key: &Q) -> Result<usize, usize>
     where
         K: Borrow<Q>,
     {
-        (self.entries).binary_search_by(|(other, _)| other.borrow().cmp(key))
+        (self.entries).binary_search_by(|(other, _)| other.borrow().order(key))
     }
 
     #[cold]
@@ -136,7 +163,7 @@ impl<K: Ord + Hash, V> Table<K, V> {
     }
 }
 
-impl<K: Ord + Hash + Clone, V> Table<K, V> {
+impl<K: SortKey + Hash + Clone, V> Table<K, V> {
     /// Gives the value that the key had.
     #[inline]
     pub(super) fn insert(&mut self, key: K, value: V) -> Option<V> {
@@ -156,9 +183,13 @@ impl<K: Ord + Hash + Clone, V> Table<K, V> {
     #[inline]
     fn append(&mut self, key: K, value: V) {
         let position = narrow(self.entries.len());
-        self.is_sorted = self.is_sorted && self.entries.last().is_none_or(|last| last.0 < key);
+        self.is_sorted = self.is_sorted
+            && self
+                .entries
+                .last()
+                .is_none_or(|last| last.0.order(&key).is_lt());
         if let Some(tree) = self.changing_tree() {
-            tree.insert(key.clone(), position);
+            tree.insert(Sorted(key.clone()), position);
         }
         if let Some(index) = self.index.get_mut() {
             let hash_at = |&position: &u32| hash(&self.entries[position as usize].0);
@@ -173,11 +204,15 @@ impl<K: Ord + Hash + Clone, V> Table<K, V> {
         }
         let (key, value) = self.entries.swap_remove(position);
         let (gap, last) = (narrow(position), narrow(self.entries.len()));
-        let moved = self.entries.get(position).map(|(key, _)| key.clone());
+        let moved = self
+            .entries
+            .get(position)
+            .map(|(key, _)| Sorted(key.clone()));
+        let key = Sorted(key);
         self.is_sorted &= moved.is_none();
         if self.entries.len() <= FEW / 2 || self.is_few() {
             let mut entries = mem::take(&mut self.entries);
-            entries.sort_unstable_by(|one, other| one.0.cmp(&other.0));
+            entries.sort_unstable_by(|one, other| one.0.order(&other.0));
             *self = Self::of_sorted(entries);
             return value;
         }
@@ -188,10 +223,11 @@ impl<K: Ord + Hash + Clone, V> Table<K, V> {
             }
         }
         if let Some(index) = self.index.get_mut() {
-            if let Ok(entry) = index.find_entry(hash(&key), |&it| it == gap) {
+            if let Ok(entry) = index.find_entry(hash(&key.0), |&it| it == gap) {
                 entry.remove();
             }
-            if let Some(place) = moved.and_then(|it| index.find_mut(hash(&it), |&it| it == last)) {
+            if let Some(place) = moved.and_then(|it| index.find_mut(hash(&it.0), |&it| it == last))
+            {
                 *place = gap;
             }
         }

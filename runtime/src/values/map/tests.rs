@@ -8,8 +8,12 @@ use super::Map;
 use super::table::FEW;
 use crate::Text;
 use crate::data::Value;
+use crate::values::SortKey;
 
-fn assert_same<K: Ord + Hash + Clone + Debug>(map: &Map<K, u32>, model: &BTreeMap<K, u32>) {
+fn assert_same<K: SortKey + Ord + Hash + Clone + Debug>(
+    map: &Map<K, u32>,
+    model: &BTreeMap<K, u32>,
+) {
     assert_eq!(Vec::from_iter(map), Vec::from_iter(model));
     assert_eq!(map.iter().len(), model.len());
     assert_eq!(format!("{map:?}"), format!("{model:?}"));
@@ -18,7 +22,7 @@ fn assert_same<K: Ord + Hash + Clone + Debug>(map: &Map<K, u32>, model: &BTreeMa
 }
 
 /// Grows and shrinks a map across `FEW`, and walks it often, seldom or hardly ever.
-fn follows_the_model<K: Ord + Hash + Clone + Debug>(key_of: impl Fn(i32) -> K) {
+fn follows_the_model<K: SortKey + Ord + Hash + Clone + Debug>(key_of: impl Fn(i32) -> K) {
     for seed in 0..36 {
         let mut dice = Rng::with_seed(seed);
         let range = [FEW / 2, FEW * 2, FEW * 8][seed as usize % 3] as i32;

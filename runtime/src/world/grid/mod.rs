@@ -65,6 +65,12 @@ impl Grid {
         self.points.get().filter(|_| self.changes == 0)
     }
 
+    /// The same, if they alone settle this search.
+    #[inline]
+    pub(crate) fn points_for(&self, at: impl Point, radius: f32) -> Option<&Points> {
+        (self.exact_points()).filter(|_| at.rough_radius(radius).is_none())
+    }
+
     /// Has the points filled, unless there are some.
     pub(crate) fn read(&self, fill: &dyn Fn(&mut Points)) {
         self.points.get_or_init(|| {
@@ -75,8 +81,8 @@ impl Grid {
         });
     }
 
-    /// The entities within the radius, in spawn order, when some have changed. `locate` gives an
-    /// entity's point, if it still passes the filter.
+    /// The entities within the radius, in spawn order, when the points do not settle it. `locate`
+    /// gives an entity's point, if it still passes the filter.
     pub(crate) fn search_patched<V: Point>(
         &self,
         at: V,
@@ -94,7 +100,7 @@ impl Grid {
         let mut found = next_patch.map_or_else(|| self.loose.clone(), |_| Vec::new());
         let older = self.points.get().into_iter().chain(&self.patches);
         for points in older.chain(next_patch) {
-            found.extend(points.near(at, radius));
+            found.extend(points.near(at, at.rough_radius(radius).unwrap_or(radius)));
         }
         found.retain(|it| locate(*it).is_some_and(|point| point.is_within(radius, at)));
         in_order(found)

@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use gamelang_runtime::__private::{Data, ExternType, HostValue, Value};
+use gamelang_runtime::values::SortKey;
 use gamelang_runtime::{List, Map};
 
 use super::Boxed;
@@ -245,7 +246,7 @@ impl<S: Cross> Cross for ListOf<S> {
     }
 }
 
-impl<K: Cross<Own: Ord + Clone>, V: Cross> Cross for MapOf<K, V> {
+impl<K: Cross<Own: SortKey + Clone>, V: Cross> Cross for MapOf<K, V> {
     type Own = Map<K::Own, V::Own>;
 
     fn copy(self, own: &Self::Own) -> Option<Value> {

@@ -185,3 +185,14 @@ impl<A: Bits, B: Bits, C: Bits> Parameters for (A, B, C) {
         apply!(operands, formula(a, b, c))
     }
 }
+
+impl<A: Bits> Parameters for (A, A, A, A) {
+    fn op<R: Bits>(operands: Operands, formula: impl Formula<Self, R>) -> Op {
+        let (room, Input::Word(second)) = (operands.room, operands.right) else {
+            mistyped()
+        };
+        let a = room.word::<A>(operands.left);
+        let [b, c, d] = [0, 1, 2].map(|it| room.word::<A>(Word(second.0 + it * A::WIDTH)));
+        apply!(operands, formula(a, b, c, d))
+    }
+}

@@ -12,7 +12,7 @@ use std::mem::take;
 use std::ptr::NonNull;
 
 use gamelang_bytecode::{self as bytecode, Account, FunctionId, Instruction, Register, Slot, Word};
-use gamelang_runtime::__private::{Filter, Outcome, RowCache, Unit, Value};
+use gamelang_runtime::__private::{Filter, Outcome, RowCache, Unit, Value, held};
 
 use super::linker::Linker;
 use super::registers::{OUTERMOST, Room, SlotAt, WordAt, Words};

@@ -3,14 +3,14 @@
 use std::mem::{swap, take};
 use std::ops::Range;
 
-use gamelang_bytecode::{Account, Input, Instruction, Label, Line, Outcomes, Word};
+use gamelang_bytecode::{Account, Input, Instruction, Kind, Label, Line, Outcomes, Word};
 use gamelang_runtime::__private::prelude::*;
-use gamelang_runtime::__private::{Filter, Value};
+use gamelang_runtime::__private::{Filter, Value, held};
 
 use super::linker::{Linker, Target};
 use super::registers::{Constant, SlotAt, Source, WordAt, Words, with_source};
 use super::threading::{HEAVY, LIGHT, Step, Trap};
-use super::word::{self, Bits, Summand, Tagged, mistyped, variant_of, with_kind};
+use super::word::{self, Axis, Bits, Summand, Tagged, mistyped, variant_of, with_kind};
 use super::{Frame, Op, Plain, entries, queries};
 
 impl Linker<'_> {
@@ -18,7 +18,10 @@ impl Linker<'_> {
     pub(super) fn op(&mut self, instruction: Instruction, line: Line) -> Op {
         use Instruction::*;
         match instruction {
-            Set { kind, to, bits } => with_kind!(kind, T => assign(self.word(to), Constant(T::of(&bits)))),
+            Set { to, value } => {
+                let kind = value.numeric().map_or(Kind::Boolean, Kind::from);
+                with_kind!(kind, T => assign(self.word(to), Constant(T::untag(&value.into()))))
+            }
             Move { kind, to, from } => with_kind!(kind, T => assign(self.word(to), self.word::<T>(from))),
             Maths { function, to, left, right } => self.maths(function, to, left, right),
             ScaleInt { to, left, right } => {
@@ -29,6 +32,8 @@ impl Linker<'_> {
             Jump { target } => self.branch(target, |_| true),
             JumpInt { when, left, right, target } => self.compare::<i32>(when, left, right, target),
             JumpFloat { when, left, right, target } => self.compare::<f32>(when, left, right, target),
+            JumpLong { when, left, right, target } => self.compare::<i64>(when, left, right, target),
+            JumpDouble { when, left, right, target } => self.compare::<f64>(when, left, right, target),
             JumpFound { when, path, target } => {
                 let target = self.offset(target);
                 self.find(path, move |cursor, _, found| cursor.jump_if(found.is_some() == when, target))
@@ -94,10 +99,10 @@ impl Linker<'_> {
                 let to = self.word(to);
                 self.read(path, move |cursor, _, value| cursor.set(to, T::untag(value)))
             }),
-            LoadAxis { to, path, axis } => {
+            LoadAxis { kind, to, path, axis } => with_kind!(kind, T: Axis => {
                 let to = self.word(to);
-                self.read(path, move |cursor, _, vector| cursor.set(to, word::axes(vector)[usize::from(axis)]))
-            }
+                self.read(path, move |cursor, _, vector| cursor.set(to, T::axes(vector)[usize::from(axis)]))
+            }),
             LoadLength { to, path } => {
                 let to = self.word(to);
                 self.read(path, move |cursor, _, value| cursor.set(to, length(value)))
@@ -108,13 +113,13 @@ impl Linker<'_> {
                     Ok(())
                 })
             })),
-            StoreAxis { path, axis, from } => {
+            StoreAxis { kind, path, axis, from } => with_kind!(kind, T: Axis => {
                 let from = self.word(from);
                 self.write(path, move |words, vector| {
-                    word::axes_mut(vector)[usize::from(axis)] = words.get(from);
+                    T::axes_mut(vector)[usize::from(axis)] = words.get(from);
                     Ok(())
                 })
-            }
+            }),
             Increase { kind, path, by } => with_kind!(kind, T: Summand => with_source!(self.room, by: T => {
                 self.write(path, move |words, place| Ok(T::within(place).add_to(by.get(words))?))
             })),

@@ -43,7 +43,7 @@ macro_rules! operand {
 
 macro_rules! copied {
     ($($variant:ident: $ty:ty),*) => {
-        $(operand!($ty, Value::$variant(held) => *held, |own| Value::$variant(own));)*
+        $(operand!($ty, Value::$variant(held) => (*held).into(), |own| Value::$variant(own.into()));)*
     };
 }
 

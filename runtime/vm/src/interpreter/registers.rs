@@ -15,12 +15,12 @@ use gamelang_runtime::__private::Value;
 
 use super::word::Bits;
 
-/// Beyond a function's own words. Any word can then be read as the first of three, and code that
+/// Beyond a function's own words. Any word can then be read as the first of four, and code that
 /// never runs may have left no room for its operands.
 const SPARE_WORDS: u32 = 8;
 
 /// Below a turn's first call are the registers for its result, and the way back.
-pub(super) const OUTERMOST: Room = Room::below(Word(4), Slot(1));
+pub(super) const OUTERMOST: Room = Room::below(Word(5), Slot(1));
 
 /// The memory of the registers. It never shrinks, and moves only in [`Self::grow`].
 #[derive(Default)]
@@ -79,7 +79,7 @@ macro_rules! with_source {
     ($room:expr, $input:ident: $type:ty => $then:expr) => {
         match $room.source::<$type>($input) {
             Err($input) if const { <$type>::WIDTH == 1 } => $then,
-            Err(_) => unreachable!("no vector is an input"),
+            Err(_) => unreachable!("only one word is an input"),
             Ok($input) => $then,
         }
     };
@@ -178,7 +178,7 @@ impl Room {
     /// If it is outside this room.
     #[inline]
     pub(super) fn word<T>(self, word: Word) -> WordAt<T> {
-        let end = Self::below(Word(word.0.strict_add(3)), Slot(0));
+        let end = Self::below(Word(word.0.strict_add(4)), Slot(0));
         assert!(end.words <= self.words, "{word:?} is not the function's");
         WordAt(word.0, PhantomData)
     }
@@ -231,13 +231,13 @@ unsafe fn write_pair(to: *mut [f32; 2], [x, y]: [f32; 2]) {
 impl Words {
     #[inline(always)]
     pub(super) fn get<T: Bits>(self, at: WordAt<T>) -> T {
-        // SAFETY: Three words from there on are within the call's room.
+        // SAFETY: Four words from there on are within the call's room.
         T::of(unsafe { &*self.first.as_ptr().add(at.0 as usize).cast() })
     }
 
     #[inline(always)]
     pub(super) fn set<T: Bits>(self, at: WordAt<T>, value: T) {
-        let [x, y, z] = value.bits();
+        let [x, y, z, w] = value.bits();
         // SAFETY: As in `get`, and nothing holds a reference to a word.
         unsafe {
             let first = self.first.as_ptr().add(at.0 as usize);
@@ -247,6 +247,8 @@ impl Words {
             write_pair(first.cast(), [f32::from_bits(x), f32::from_bits(y)]);
             if T::WIDTH == 3 {
                 *first.add(2) = z;
+            } else if T::WIDTH == 4 {
+                write_pair(first.add(2).cast(), [f32::from_bits(z), f32::from_bits(w)]);
             }
         }
     }

@@ -118,6 +118,8 @@ impl Frame<'_, '_> {
         match self.operands(at) {
             [Value::Vec2(centre), Value::Float(radius)] => search!(Value::Vec2, centre, radius),
             [Value::Vec3(centre), Value::Float(radius)] => search!(Value::Vec3, centre, radius),
+            [Value::IVec2(centre), Value::Float(radius)] => search!(Value::IVec2, centre, radius),
+            [Value::IVec3(centre), Value::Float(radius)] => search!(Value::IVec3, centre, radius),
             _ => mistyped(),
         }
     }

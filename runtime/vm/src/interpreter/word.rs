@@ -2,18 +2,18 @@
 
 use std::mem;
 
-use gamelang_runtime::__private::Value;
+use gamelang_runtime::__private::{Value, held};
 use gamelang_runtime::values::Arithmetic;
-use gamelang_runtime::{Cause, EntityId, Vec2, Vec3};
+use gamelang_runtime::{Cause, EntityId, IVec2, IVec3, Quat, Vec2, Vec3};
 
 /// A type that is kept in words.
 pub(super) trait Bits: Copy + Send + Sync + 'static {
-    /// How many of the three count.
+    /// How many of the four count.
     const WIDTH: u32 = 1;
     const IS_FLOAT: bool = false;
 
-    fn of(bits: &[u32; 3]) -> Self;
-    fn bits(self) -> [u32; 3];
+    fn of(bits: &[u32; 4]) -> Self;
+    fn bits(self) -> [u32; 4];
 }
 
 /// One that a value can hold too.
@@ -28,13 +28,25 @@ pub(super) trait Summand {
     fn add_to(&mut self, amount: Self) -> Result<(), Cause>;
 }
 
+/// One that vectors are made of.
+pub(super) trait Axis: Bits {
+    fn axes(vector: &Value) -> &[Self];
+    fn axes_mut(vector: &mut Value) -> &mut [Self];
+}
+
 /// Evaluates the expression with `$type` as the Rust type of the kind.
 macro_rules! with_kind {
     ($kind:expr, $type:ident => $then:expr) => {
-        with_kind!($kind, $type, [Int i32, Float f32, Boolean bool, Vec2 gamelang_runtime::Vec2, Vec3 gamelang_runtime::Vec3] $then)
+        with_kind!($kind, $type, [
+            Boolean bool, Int i32, Long i64, Float f32, Double f64,
+            IVec2 held::IVec2, IVec3 held::IVec3, Vec2 held::Vec2, Vec3 held::Vec3, Quat held::Quat
+        ] $then)
     };
     ($kind:expr, $type:ident: Summand => $then:expr) => {
-        with_kind!($kind, $type, [Int i32, Float f32, Vec2 gamelang_runtime::Vec2, Vec3 gamelang_runtime::Vec3] $then)
+        with_kind!($kind, $type, [Int i32, Float f32, Vec2 held::Vec2, Vec3 held::Vec3] $then)
+    };
+    ($kind:expr, $type:ident: Axis => $then:expr) => {
+        with_kind!($kind, $type, [Int i32, Float f32] $then)
     };
     ($kind:expr, $type:ident, [$($name:ident $rust:ty),*] $then:expr) => {
         match $kind {
@@ -56,12 +68,12 @@ macro_rules! bits {
             $(const $fact: $of_type = $value;)?
 
             #[inline(always)]
-            fn of($bits: &[u32; 3]) -> Self {
+            fn of($bits: &[u32; 4]) -> Self {
                 $of
             }
 
             #[inline(always)]
-            fn bits(self) -> [u32; 3] {
+            fn bits(self) -> [u32; 4] {
                 let $own = self;
                 $into
             }
@@ -70,17 +82,29 @@ macro_rules! bits {
 }
 
 bits! {
-    i32: |bits| bits[0] as i32, |own| [own as u32, 0, 0];
-    f32[IS_FLOAT: bool = true]: |bits| f32::from_bits(bits[0]), |own| [own.to_bits(), 0, 0];
-    bool: |bits| bits[0] != 0, |own| [own as u32, 0, 0];
+    i32: |bits| bits[0] as i32, |own| [own as u32, 0, 0, 0];
+    f32[IS_FLOAT: bool = true]: |bits| f32::from_bits(bits[0]), |own| [own.to_bits(), 0, 0, 0];
+    bool: |bits| bits[0] != 0, |own| [own as u32, 0, 0, 0];
     // An action's position in the table of input.
-    usize: |bits| bits[0] as usize, |own| [own as u32, 0, 0];
+    usize: |bits| bits[0] as usize, |own| [own as u32, 0, 0, 0];
+    i64[WIDTH: u32 = 2]:
+        |bits| i64::from(bits[0]) | i64::from(bits[1]) << 32,
+        |own| [own as u32, (own >> 32) as u32, 0, 0];
+    f64[WIDTH: u32 = 2]: |bits| f64::from_bits(i64::of(bits) as u64), |own| (own.to_bits() as i64).bits();
+    IVec2[WIDTH: u32 = 2]:
+        |bits| IVec2::new(bits[0] as i32, bits[1] as i32),
+        |own| [own.x as u32, own.y as u32, 0, 0];
+    IVec3[WIDTH: u32 = 3]:
+        |bits| IVec3::new(bits[0] as i32, bits[1] as i32, bits[2] as i32),
+        |own| [own.x as u32, own.y as u32, own.z as u32, 0];
     Vec2[WIDTH: u32 = 2]:
         |bits| Vec2::new(f32::from_bits(bits[0]), f32::from_bits(bits[1])),
-        |own| [own.x.to_bits(), own.y.to_bits(), 0];
+        |own| [own.x.to_bits(), own.y.to_bits(), 0, 0];
     Vec3[WIDTH: u32 = 3]:
         |bits| Vec3::new(f32::from_bits(bits[0]), f32::from_bits(bits[1]), f32::from_bits(bits[2])),
-        |own| [own.x.to_bits(), own.y.to_bits(), own.z.to_bits()];
+        |own| [own.x.to_bits(), own.y.to_bits(), own.z.to_bits(), 0];
+    held::Quat[WIDTH: u32 = 4]: |bits| Self(bits.map(f32::from_bits)), |own| own.0.map(f32::to_bits);
+    Quat[WIDTH: u32 = 4]: |bits| held::Quat::of(bits).into(), |own| held::Quat::from(own).bits();
 }
 
 macro_rules! tagged {
@@ -110,7 +134,8 @@ macro_rules! tagged {
     )*};
 }
 
-tagged!(Int: i32, Float: f32, Boolean: bool, Vec2: Vec2, Vec3: Vec3);
+tagged!(Int: i32, Float: f32, Boolean: bool, Long: i64, Double: f64);
+tagged!(IVec2: IVec2, IVec3: IVec3, Vec2: Vec2, Vec3: Vec3, Quat: held::Quat);
 
 impl Summand for i32 {
     #[inline(always)]
@@ -133,22 +158,31 @@ macro_rules! summands {
 
 summands!(f32, Vec2, Vec3);
 
-#[inline(always)]
-pub(super) fn axes(vector: &Value) -> &[f32] {
-    match vector {
-        Value::Vec2(vector) => vector.as_ref(),
-        Value::Vec3(vector) => vector.as_ref(),
-        _ => mistyped(),
-    }
+macro_rules! axes {
+    ($($ty:ty: $($variant:ident $(.$inner:tt)?),*;)*) => {$(
+        impl Axis for $ty {
+            #[inline(always)]
+            fn axes(vector: &Value) -> &[Self] {
+                match vector {
+                    $(Value::$variant(vector) => vector$(.$inner)?.as_ref(),)*
+                    _ => mistyped(),
+                }
+            }
+
+            #[inline(always)]
+            fn axes_mut(vector: &mut Value) -> &mut [Self] {
+                match vector {
+                    $(Value::$variant(vector) => vector$(.$inner)?.as_mut(),)*
+                    _ => mistyped(),
+                }
+            }
+        }
+    )*};
 }
 
-#[inline(always)]
-pub(super) fn axes_mut(vector: &mut Value) -> &mut [f32] {
-    match vector {
-        Value::Vec2(vector) => vector.as_mut(),
-        Value::Vec3(vector) => vector.as_mut(),
-        _ => mistyped(),
-    }
+axes! {
+    i32: IVec2, IVec3;
+    f32: Vec2, Vec3, Quat.0;
 }
 
 #[inline(always)]
@@ -175,10 +209,10 @@ pub(super) fn optional_entity(value: &Value) -> Option<EntityId> {
 /// Whether dropping it may be work.
 #[inline(always)]
 pub(super) fn owns_memory(value: &Value) -> bool {
-    use Value::{Boolean, Entity, Float, Int, Null, Vec2, Vec3};
-    !matches!(
+    use Value::{Host, List, Map, Record, Text, Variant};
+    matches!(
         value,
-        Null | Int(_) | Float(_) | Boolean(_) | Vec2(_) | Vec3(_) | Entity(_)
+        Text(_) | List(_) | Map(_) | Record(_) | Variant(..) | Host(_)
     )
 }
 

@@ -212,8 +212,11 @@ impl<'a> Flattener<'a> {
                 self.bind(*local, value.clone());
                 self.graph.boolean(true)
             }
+            (Pattern::Int(_), Value::Term(term)) if self.graph[*term].ty == Type::Long => {
+                return self.give_up(span, super::NO_LANE);
+            }
             (Pattern::Int(number), Value::Term(term)) => {
-                let operands = [*term, self.graph.int(*number)];
+                let operands = [*term, self.graph.int(*number as i32)];
                 self.operate(Op::Compare(Binary::Equal), &operands, &Type::Boolean)
             }
             (Pattern::Boolean(true), Value::Term(term)) => *term,

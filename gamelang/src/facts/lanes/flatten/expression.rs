@@ -3,8 +3,8 @@
 use gamelang_builtins::table::Effect;
 
 use super::value::Value;
-use super::{ASKS, Flattener, Flow, Slot};
-use crate::facts::lanes::graph::{Op, TermId};
+use super::{ASKS, Flattener, Flow, NO_LANE, Slot};
+use crate::facts::lanes::graph::{Op, TermId, fits_no_lane};
 use crate::program::*;
 use crate::source::Span;
 
@@ -31,6 +31,9 @@ impl<'a> Flattener<'a> {
         let (ty, span) = (&expr.ty, expr.span);
         if self.program.is_extern(ty) {
             return self.give_up(span, "it uses a value of the host's");
+        }
+        if fits_no_lane(ty) {
+            return self.give_up(span, NO_LANE);
         }
         let op = match &expr.kind {
             ExprKind::Int(number) => Op::Int(*number),
@@ -96,7 +99,16 @@ impl<'a> Flattener<'a> {
             (ExprKind::Rule(_), _) => "it uses a method with a rule, in place of a `for`",
             (ExprKind::Query(..), _) => "it makes a list of a query, in place of a `for` over it",
             (_, Type::Enum(_)) => "it makes or copies an enum that has fields",
+            _ if self.holds_what_fits_no_lane(ty) => NO_LANE,
             _ => COLLECTION,
+        }
+    }
+
+    fn holds_what_fits_no_lane(&self, ty: &Type) -> bool {
+        let mut fields = self.program.fields_of(ty).into_iter();
+        match ty {
+            Type::Optional(held) => self.holds_what_fits_no_lane(held),
+            _ => fits_no_lane(ty) || fields.any(|it| self.holds_what_fits_no_lane(&it.ty)),
         }
     }
 

@@ -27,6 +27,7 @@ const DEEPEST: usize = 48;
 
 /// What it pays for comes next, and may make a better reason.
 const PAYS_FOR_MEMORY: &str = "it builds or copies values many times over";
+const NO_LANE: &str = "it works on a `Long`, a `Double`, an integer vector or a `Quat`";
 const ASKS: &str = "it asks about input, time, chance or another entity";
 
 /// The lanes that must be left to the plain code.

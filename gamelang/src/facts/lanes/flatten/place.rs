@@ -1,8 +1,8 @@
 //! Reading and writing places.
 
 use super::value::Value;
-use super::{ASKS, Flattener, Flow, Slot};
-use crate::facts::lanes::graph::{Op, TermId};
+use super::{ASKS, Flattener, Flow, NO_LANE, Slot};
+use crate::facts::lanes::graph::{Op, TermId, fits_no_lane};
 use crate::program::*;
 use crate::source::Span;
 
@@ -282,6 +282,12 @@ impl<'a> Flattener<'a> {
         let Some(slot) = self.slot_of(place) else {
             return self.give_up(place.span, "it changes something");
         };
+        let steps = self
+            .program
+            .typed_steps(&self.frame().function.locals, place);
+        if steps.last().is_some_and(|(owner, _)| fits_no_lane(owner)) {
+            return self.give_up(place.span, NO_LANE);
+        }
         let whole = self.path.slots[&slot].clone();
         let Some(whole) = self.replaced(&whole, &self.active_steps(place), new) else {
             let clause = "it writes into a collection, an optional or a switch";
