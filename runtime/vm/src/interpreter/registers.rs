@@ -68,6 +68,8 @@ pub(super) trait Source: Copy + Send + Sync + 'static {
 }
 
 #[derive(Clone, Copy)]
+// An op's operands cannot be aligned as glam's `Quat` is.
+#[repr(C, packed(4))]
 pub(super) struct Constant<T>(pub(super) T);
 
 /// The `Float` that the op before has set.
