@@ -103,6 +103,10 @@ impl<P: Program> TestCommands for Context<'_, P> {
                 game.run_tick();
                 game.state_mut().mailbox.delivered.clear();
                 game.editor().maintain_world();
+                if let Some(alpha) = game.state().test_conditions.frame {
+                    game.state_mut().alpha = alpha;
+                    game.run_render();
+                }
                 witness_checksum(game);
                 if game.state().test_conditions.saves_each_tick
                     && let Err(cause) = game.save_and_load()

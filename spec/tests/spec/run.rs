@@ -54,6 +54,7 @@ pub const SCRAMBLED: Conditions = Conditions {
     seed: 0,
     host: Some(scramble::storage),
     saves_each_tick: false,
+    frame: None,
     threads: None,
     witness: None,
 };
@@ -61,6 +62,7 @@ pub const SAVED: Conditions = Conditions {
     seed: 0,
     host: None,
     saves_each_tick: true,
+    frame: None,
     threads: None,
     witness: None,
 };

@@ -10,6 +10,8 @@ pub struct Conditions {
     pub host: Option<fn(&mut World)>,
     /// Whether `saveAndLoad()` follows each tick. It must not change any result either.
     pub saves_each_tick: bool,
+    /// The render systems run after each tick, with this `alpha`. That must not change any checksum.
+    pub frame: Option<f32>,
     /// All that can go to threads goes to this many, whether that pays or not.
     pub threads: Option<usize>,
     /// Hears all that two back ends must agree on: each printed line, which then goes nowhere else,
