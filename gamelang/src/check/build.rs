@@ -3,8 +3,8 @@
 use super::prelude::*;
 pub(super) use crate::program::build::{
     Draft, after, arm, binary, bind, block, boolean, builtin, compare, component, count, declare,
-    ending_in, evaluate, fail, giving, hoist, int, local, method, null, plain, statement, string,
-    take, unary, when,
+    ending_in, evaluate, fail, giving, hoist, int, local, method, null, plain, self_entity, some,
+    statement, string, take, unary, when,
 };
 
 /// An expression whose error has been reported.

@@ -1,5 +1,6 @@
 //! The values that fields and parameters take when they are left out.
 
+use super::generics;
 use super::prelude::*;
 
 /// A larger default is stored once. Copying each into the next could double its size every time.
@@ -22,6 +23,12 @@ impl Checker<'_> {
             (Some(written), _) => {
                 let checked = self.on_demand(at, |this| this.fragment(written, Some(&slot.ty)));
                 Some(checked.unwrap_or_else(|| without_locals(invalid(at))))
+            }
+            (None, _)
+                if let Some((template, with)) = self.template_owner(owner, at)
+                    && let Some(value) = self.default(template, index, at) =>
+            {
+                Some(without_locals(self.specialise(value, &with)))
             }
             (None, Owner::Record(_) | Owner::Variant(..)) => {
                 self.zero_value(&slot.ty, slot.span).map(without_locals)
@@ -60,8 +67,18 @@ impl Checker<'_> {
                 };
                 ExprKind::Variant(0, fields)
             }
+            Type::Tuple(parts) => {
+                let zeros = parts.iter().map(|it| self.zero_value(it, at)).enumerate();
+                ExprKind::Record(
+                    zeros
+                        .map(|(index, it)| Some((index, it?)))
+                        .collect::<Option<_>>()?,
+                )
+            }
             Type::Invalid => ExprKind::Sugar(Sugar::Invalid),
-            Type::Entity(_) | Type::Nothing | Type::Never => return None,
+            Type::Entity(_) | Type::Parameter(_) | Type::Rule(_) | Type::Nothing | Type::Never => {
+                return None;
+            }
         };
         Some(Expr::new(kind, ty.clone(), at))
     }
@@ -93,6 +110,23 @@ impl Checker<'_> {
         }
         let (ty, span) = (slot.ty.clone(), value.span);
         let mut draft = build::Draft::new(format!("default {}", slot.name), slot.span);
+        // A function that stands in a template is one too.
+        if let Some(types) = self.generics.parameters_at(slot.span) {
+            draft.locals = locals;
+            let template = draft.define_giving(&mut self.program, ty.clone(), build::giving(value));
+            let (types, arguments, rules) = (types.to_vec(), Vec::new(), Vec::new());
+            let function = Callable { template, types };
+            let node = Generic::Call {
+                function,
+                arguments,
+                rules,
+            };
+            let with = generics::Substitution::none(span);
+            return self.specialise(
+                build::sugar(Sugar::Generic(Box::new(node)), ty, span),
+                &with,
+            );
+        }
         if locals.is_empty()
             && let Ok(value) = self.evaluate(&value)
         {

@@ -28,6 +28,7 @@ pub(super) struct OnDemand<'a> {
     /// How many declarations are waiting for the one that is being checked.
     pub depth: usize,
     pub is_tick_rate_known: bool,
+    pub has_prelude: bool,
     pub folded: RefCell<super::constants::Cache>,
 }
 

@@ -3,6 +3,7 @@
 use super::prelude::*;
 
 const MOST_COLLECTIONS: usize = 16;
+const MOST_TYPES: usize = 256;
 const MOST_DEFAULTS: usize = 250_000;
 
 /// How many values defaults and base archetypes have filled in.
@@ -28,8 +29,14 @@ impl CopyBudget {
 }
 
 impl Checker<'_> {
-    /// The type of a new list or map, or `Invalid` if it nests too many of them.
+    /// A new type, or `Invalid` if it nests too many others.
     pub(super) fn bounded(&mut self, ty: Type, at: Span) -> Type {
+        if self.generics.weight(&ty) > MOST_TYPES {
+            let message = format!("this type is made of more than {MOST_TYPES} others");
+            (self.emit(Code::DECLARATIONS_TOO_DEEP, at, message))
+                .help("declare a struct for a part of it");
+            return Type::Invalid;
+        }
         if ty.collections() <= MOST_COLLECTIONS {
             return ty;
         }

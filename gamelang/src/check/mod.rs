@@ -9,6 +9,7 @@ mod build;
 mod constants;
 mod declarations;
 mod defaults;
+mod generics;
 mod input;
 mod lazy;
 mod libraries;
@@ -19,6 +20,7 @@ mod namespace;
 mod parts;
 mod prelude;
 mod queries;
+mod reach;
 pub mod recording;
 mod relations;
 mod report;
@@ -45,6 +47,10 @@ pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>)
     let is_valid = !tree.has_errors && !checker.diagnostics.has_errors();
     if is_valid {
         checker.fill_kits();
+        checker.complete_instances();
+    }
+    if is_valid && !checker.diagnostics.has_errors() {
+        reach::keep_reached(&mut checker);
     }
     let (program, mut sink) = (checker.program, checker.diagnostics);
     // A use that seems to be missing may be in code with an error.
@@ -81,6 +87,8 @@ struct Checker<'a> {
     on_demand: lazy::OnDemand<'a>,
     copies: limits::CopyBudget,
     keys: types::Keys,
+    generics: generics::Generics,
+    containment: declarations::Containment,
     lints: lint::Lints,
     /// There only for an editor.
     recording: Option<RefCell<recording::Recording>>,
@@ -102,6 +110,8 @@ impl<'a> Checker<'a> {
             on_demand: Default::default(),
             copies: Default::default(),
             keys: Default::default(),
+            generics: Default::default(),
+            containment: Default::default(),
             lints: Default::default(),
             recording: None,
         }

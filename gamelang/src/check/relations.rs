@@ -32,6 +32,18 @@ pub(super) fn join(checker: &Checker, left: &Type, right: &Type) -> Option<Type>
             Box::new(join(checker, left_key, right_key)?),
             Box::new(join(checker, left, right)?),
         ),
+        (Type::Tuple(left), Type::Tuple(right)) if left.len() == right.len() => {
+            let parts = left
+                .iter()
+                .zip(right)
+                .map(|(left, right)| join(checker, left, right));
+            Type::Tuple(parts.collect::<Option<_>>()?)
+        }
+        (Type::Int, number) | (number, Type::Int) if number.is_bound_by(Bound::Number) => {
+            number.clone()
+        }
+        (Type::Record(_) | Type::Enum(_), _) if fits(checker, left, right) => right.clone(),
+        (Type::Record(_) | Type::Enum(_), _) if fits(checker, right, left) => left.clone(),
         _ => return None,
     })
 }
@@ -43,13 +55,14 @@ pub(super) fn fits(checker: &Checker, from: &Type, to: &Type) -> bool {
         (Type::Entity(known), Type::Entity(wanted)) => {
             (checker.archetypes.implied(known, wanted, &checker.program)).len() == wanted.len()
         }
-        (Type::Optional(from), Type::Optional(to)) | (Type::List(from), Type::List(to)) => {
-            fits(checker, from, to)
+        _ if from == to => true,
+        _ => {
+            let generics = &checker.generics;
+            let mut pairs = generics.arguments(from).zip(generics.arguments(to));
+            !matches!(from, Type::Parameter(_) | Type::Never)
+                && checker.outermost(from) == checker.outermost(to)
+                && pairs.all(|(from, to)| fits(checker, from, to))
         }
-        (Type::Map(from_key, from), Type::Map(to_key, to)) => {
-            fits(checker, from_key, to_key) && fits(checker, from, to)
-        }
-        _ => from == to,
     }
 }
 
@@ -66,6 +79,14 @@ pub(super) fn could_convert(from: &Type, to: &Type) -> bool {
         (Type::Map(from_key, from), Type::Map(to_key, to)) => {
             could_convert(from_key, to_key) && could_convert(from, to)
         }
+        (Type::Tuple(from), Type::Tuple(to)) => {
+            from.len() == to.len()
+                && from
+                    .iter()
+                    .zip(to)
+                    .all(|(from, to)| could_convert(from, to))
+        }
+        (Type::Int, to) if to.is_bound_by(Bound::Number) => true,
         (Type::Nothing, _) => false,
         (_, Type::Optional(to)) => could_convert(present(from), to),
         _ => from == to,
@@ -90,9 +111,20 @@ pub(super) fn is_complete(ty: &Type) -> bool {
 }
 
 fn holds(ty: &Type, leaf: &Type) -> bool {
-    match ty {
-        Type::Optional(inner) | Type::List(inner) => holds(inner, leaf),
-        Type::Map(key, value) => holds(key, leaf) || holds(value, leaf),
-        _ => ty == leaf,
+    ty == leaf || ty.inner().any(|it| holds(it, leaf))
+}
+
+impl Checker<'_> {
+    /// The type without what stands in its brackets. Functions of one name differ in this.
+    pub(super) fn outermost(&self, ty: &Type) -> Type {
+        let hidden = |it: &Type| match it {
+            Type::Nothing => Type::Nothing,
+            _ => Type::Never,
+        };
+        match ty {
+            Type::Entity(_) => Type::ENTITY,
+            Type::Parameter(_) => Type::Never,
+            _ => self.generics.template(ty).map(hidden),
+        }
     }
 }

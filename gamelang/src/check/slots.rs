@@ -17,6 +17,26 @@ pub(super) enum Owner {
     Extern(ExternId),
 }
 
+impl Owner {
+    /// That of a struct, or of a variant of an enum.
+    pub fn of(ty: &Type, variant: usize) -> Option<Self> {
+        match *ty {
+            Type::Record(id) => Some(Self::Record(id)),
+            Type::Enum(id) => Some(Self::Variant(id, variant)),
+            _ => None,
+        }
+    }
+
+    /// That of a function of either kind.
+    pub fn called(symbol: Symbol) -> Option<Self> {
+        match symbol {
+            Symbol::Function(id) => Some(Self::Function(id)),
+            Symbol::ExternFunction(id) => Some(Self::Extern(id)),
+            _ => None,
+        }
+    }
+}
+
 /// A written field or a parameter of an [`Owner`]. Only a parameter can be `mut`.
 pub(super) type Slot = Local;
 
@@ -30,6 +50,8 @@ struct Row<'a> {
     slots: Rc<[Slot]>,
     positions: HashMap<String, usize>,
     defaults: Vec<LazyDefault<'a>>,
+    /// How many have no written default.
+    required: usize,
 }
 
 impl Slot {
@@ -70,6 +92,7 @@ impl<'a> Slots<'a> {
         let row = Row {
             positions: slots.iter().map(|it| it.name.clone()).zip(0..).collect(),
             slots: slots.into(),
+            required: defaults.iter().filter(|it| it.is_none()).count(),
             defaults: defaults.into_iter().map(Lazy::Waiting).collect(),
         };
         self.0.insert(owner, row);
@@ -83,6 +106,10 @@ impl<'a> Slots<'a> {
 
     pub fn of(&self, owner: Owner) -> Rc<[Slot]> {
         (self.0.get(&owner).map(|row| row.slots.clone())).unwrap_or_default()
+    }
+
+    pub fn required(&self, owner: Owner) -> usize {
+        self.0.get(&owner).map_or(0, |row| row.required)
     }
 
     pub fn index(&self, owner: Owner, name: &str) -> Option<usize> {

@@ -49,6 +49,8 @@ pub(super) struct SymbolTable<'a> {
     pub systems: Table<'a, SystemEntry>,
     /// What a name means where nothing else has it.
     fallbacks: HashMap<&'a str, Symbol>,
+    /// For the first function of a name in a library, the later ones.
+    namesakes: HashMap<FunctionId, Vec<FunctionId>>,
     /// Those of each extern record.
     methods: HashMap<RecordId, HashMap<&'a str, ExternId>>,
 }
@@ -89,6 +91,7 @@ impl<'a> SymbolTable<'a> {
             symbols: Table(Default::default()),
             systems: Table(Default::default()),
             fallbacks: Default::default(),
+            namesakes: Default::default(),
             methods: Default::default(),
         }
     }
@@ -121,6 +124,43 @@ impl<'a> SymbolTable<'a> {
         }
         own.insert(&name.text, ((symbol, Some(name.span)), is_public));
         true
+    }
+
+    /// The same for a function, which may share its name. Gives whether it is the first to have it.
+    pub fn declare_function(
+        &mut self,
+        name: &'a Name,
+        id: FunctionId,
+        is_public: bool,
+        sink: &mut Diagnostics,
+    ) -> bool {
+        let Some((Symbol::Function(first), _)) = self.own(name) else {
+            return self.declare(name, Symbol::Function(id), is_public, sink);
+        };
+        self.namesakes.entry(first).or_default().push(id);
+        if is_public {
+            self.publish(name);
+        }
+        false
+    }
+
+    /// The functions that a symbol stands for, in the order declared.
+    pub fn functions(&self, symbol: Symbol) -> Vec<Symbol> {
+        let later = match symbol {
+            Symbol::Function(first) => self.namesakes.get(&first),
+            Symbol::ExternFunction(_) | Symbol::Invalid => None,
+            _ => return Vec::new(),
+        };
+        let later = later.into_iter().flatten().map(|it| Symbol::Function(*it));
+        [symbol].into_iter().chain(later).collect()
+    }
+
+    /// Leaves a name that is declared twice without a meaning.
+    pub fn invalidate(&mut self, name: &Name) {
+        let own = self.symbols.of(self.library(name.span));
+        if let Some(((symbol, _), _)) = own.get_mut(name.text.as_str()) {
+            *symbol = Symbol::Invalid;
+        }
     }
 
     /// Makes a declared name public.
@@ -182,7 +222,6 @@ impl<'a> SymbolTable<'a> {
     fn meaning<T: Copy>(&self, table: &Table<'a, T>, word: &str, at: Span) -> Option<T> {
         let own = table.declared_in(self.library(at), word);
         own.or_else(|| match self.imported(table, word, at)[..] {
-            [] => table.public_in(LibraryId::PRELUDE, word),
             [(_, only)] => Some(only),
             _ => None,
         })
@@ -230,7 +269,7 @@ impl<'a> SymbolTable<'a> {
     fn names<T: Copy>(&self, table: &Table<'a, T>, at: Span) -> HashSet<&'a str> {
         let own = self.library(at);
         let used = self.libraries.imports(own).iter().map(|it| it.library);
-        let libraries = used.chain([own, LibraryId::PRELUDE]);
+        let libraries = used.chain([own]);
         libraries.flat_map(|it| table.names_in(it)).collect()
     }
 

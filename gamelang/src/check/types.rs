@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::generics::Substitution;
 use super::prelude::*;
 use crate::syntax::mend::usual_spelling;
 use crate::syntax::tree::TypeKind;
@@ -39,6 +40,8 @@ impl Keys {
             Type::Boolean | Type::String | Type::Entity(_) | Type::Invalid => {
                 return true;
             }
+            Type::Parameter(_) => return ty.is_bound_by(Bound::Key),
+            Type::Tuple(parts) => return parts.iter().all(|it| self.is_key(it, program)),
             Type::Record(_) if program.state_of(ty).is_some() => return false,
             Type::Record(_) | Type::Enum(_) if !program.is_extern(ty) => {}
             _ => return false,
@@ -59,7 +62,12 @@ impl Keys {
                     "`{}` cannot be a map's key or a set's element",
                     program.type_name(&ty)
                 );
-                let help = "a key is a whole number, an integer vector, a `Boolean`, `String`, `Entity`, or an enum or struct of these";
+                let help = match &ty {
+                    Type::Parameter(it) => &format!("declare it as `{}: Key`", it.name),
+                    _ => {
+                        "a key is a whole number, an integer vector, a `Boolean`, `String`, `Entity`, or an enum, struct or tuple of these"
+                    }
+                };
                 sink.emit(Code::NOT_A_KEY, span, message).help(help);
             }
         }
@@ -71,6 +79,8 @@ impl Checker<'_> {
     pub(super) fn is_ordered(&self, ty: &Type) -> bool {
         match ty {
             numeric!() if !ty.is_vector() => true,
+            Type::Parameter(_) => ty.is_bound_by(Bound::Ordered),
+            Type::Tuple(parts) => parts.iter().all(|it| self.is_ordered(it)),
             _ => self.keys.is_key(ty, &self.program),
         }
     }
@@ -78,6 +88,26 @@ impl Checker<'_> {
     pub(super) fn resolve_type(&mut self, written: &tree::Type) -> Type {
         match &written.kind {
             TypeKind::Optional(inner) => self.resolve_type(inner).optional(),
+            TypeKind::Tuple(parts) if parts.is_empty() => {
+                let message = "only a rule can give `()`";
+                (self.emit(Code::WRONG_KIND, written.span, message))
+                    .help("a function that gives nothing has no `->` and no type");
+                Type::Invalid
+            }
+            TypeKind::Tuple(parts) => {
+                let parts = Vec::from_iter(parts.iter().map(|it| self.resolve_type(it)));
+                match parts.contains(&Type::Invalid) {
+                    true => Type::Invalid,
+                    false => self.bounded(Type::Tuple(parts), written.span),
+                }
+            }
+            TypeKind::Rule { .. } => {
+                let message = "a rule can only be a parameter of a function";
+                self.emit(Code::MISPLACED_RULE, written.span, message)
+                    .note("it is never stored or returned, so that all state can be saved")
+                    .help("to choose among rules later, store an enum and `match` on it");
+                Type::Invalid
+            }
             TypeKind::Named { path, arguments } => match &path.segments[..] {
                 [name] => self.named_type(name, arguments, written.span),
                 [first, ..] if self.symbols.lookup(first) == Some(Symbol::Invalid) => Type::Invalid,
@@ -89,6 +119,42 @@ impl Checker<'_> {
                 }
             },
         }
+    }
+
+    /// The same for a function's parameter, which may be a rule.
+    pub(super) fn resolve_parameter_type(&mut self, written: &tree::Type) -> Type {
+        let TypeKind::Rule { parameters, result } = &written.kind else {
+            return self.resolve_type(written);
+        };
+        let mut types = Vec::from_iter(parameters.iter().map(|it| self.resolve_type(it)));
+        types.push(match &result.kind {
+            TypeKind::Tuple(parts) if parts.is_empty() => Type::Nothing,
+            _ => self.resolve_type(result),
+        });
+        Type::Rule(types)
+    }
+
+    /// The types in the brackets after a template's name, if they are as many as its parameters.
+    pub(super) fn type_arguments(
+        &mut self,
+        name: &Name,
+        parameters: &[Type],
+        written: &[tree::Type],
+    ) -> Option<Vec<Type>> {
+        let types = Vec::from_iter(written.iter().map(|it| self.resolve_type(it)));
+        if types.len() == parameters.len() {
+            return Some(types);
+        }
+        let (wanted, example) = match parameters.len() {
+            0 => ("no types".to_owned(), name.text.clone()),
+            1 => ("one type".to_owned(), format!("{name}[Int]")),
+            count => (
+                format!("{count} types"),
+                format!("{name}[{}]", self.program.type_names(parameters)),
+            ),
+        };
+        self.wrong_arguments(name.span, &format!("`{name}` takes {wanted}"), &example);
+        None
     }
 
     /// The type that a record's name means, which for a wrapper is that of its value.
@@ -112,11 +178,20 @@ impl Checker<'_> {
 
     fn named_type(&mut self, name: &Name, arguments: &[tree::Type], span: Span) -> Type {
         self.note(name, |search| {
+            for parameter in self
+                .generics
+                .parameters_at(span)
+                .iter()
+                .flat_map(|it| it.iter())
+            {
+                search.type_parameter(parameter);
+            }
             search.built_in(Kind::Struct, built_in_types());
             search.declarations(|symbol| self.symbol_type(symbol).is_some());
             search.built_in(Kind::Struct, ["Set"]);
         });
         let plain = match (name.text.as_str(), arguments) {
+            _ if let Some(parameter) = self.generics.parameter(name) => parameter,
             ("Entity", _) => return self.entity_type(arguments),
             ("List", [element]) => {
                 return match self.resolve_type(element) {
@@ -159,6 +234,17 @@ impl Checker<'_> {
             ("String", _) => Type::String,
             _ => self.declared_type(name),
         };
+        if let Some(parameters) = self.type_parameters(&plain) {
+            let Some(arguments) = self.type_arguments(name, &parameters, arguments) else {
+                return Type::Invalid;
+            };
+            let with = Substitution {
+                parameters,
+                arguments,
+                at: span,
+            };
+            return self.written_instance(&plain, with);
+        }
         if arguments.is_empty() || plain == Type::Invalid {
             return plain;
         }

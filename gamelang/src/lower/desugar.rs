@@ -176,7 +176,9 @@ impl Desugar<'_, '_> {
                 lowering.spawn(locals, archetype, extras, ty, span)
             }
             Sugar::NewMachine(target) => lowering.constructor(locals).new_machine(target),
-            Sugar::Invalid => unreachable!("a program with errors is only sketched"),
+            Sugar::Generic(_) | Sugar::Invalid => {
+                unreachable!("a program with errors is only sketched")
+            }
         };
         // What is copied from declarations still has its sugar.
         self.depth += 1;

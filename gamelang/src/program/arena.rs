@@ -74,6 +74,13 @@ impl<I: Id, T> Arena<I, T> {
         self.rows.iter().map(|_| U::default()).collect()
     }
 
+    /// Drops the other rows, and gives the new id of each that stays.
+    pub fn retain(&mut self, keep: impl Fn(I) -> bool) -> Arena<I, Option<I>> {
+        let rows = self.ids().zip(std::mem::take(&mut self.rows));
+        rows.map(|(id, row)| keep(id).then(|| self.push(row)))
+            .collect()
+    }
+
     pub fn values_mut(&mut self) -> std::slice::IterMut<'_, T> {
         self.rows.iter_mut()
     }

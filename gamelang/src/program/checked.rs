@@ -58,6 +58,8 @@ pub enum Sugar {
     },
     /// A value of a `machine type`, in the states that the target chooses.
     NewMachine(Target),
+    /// Only in a program with errors does this leave the checker.
+    Generic(Box<Generic>),
     /// Its error has been reported.
     Invalid,
 }

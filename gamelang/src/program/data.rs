@@ -14,6 +14,8 @@ pub struct Record<S: Stage = Core> {
     /// A wrapper has one field, named `value`. Reading `e[Health]` is a place that ends in that
     /// field, so no local ever has a wrapper's own type before lowering.
     pub is_wrapper: bool,
+    /// Stands for a tuple type, whose name it has. Its fields are named `0`, `1` and so on.
+    pub is_tuple: bool,
     /// The Rust path of an extern type, component or resource.
     pub host_path: Option<String>,
 }
@@ -169,6 +171,7 @@ impl<S: Stage> Program<S> {
             header,
             fields: Vec::new(),
             is_wrapper: false,
+            is_tuple: false,
             host_path: None,
         })
     }
@@ -184,9 +187,7 @@ impl<S: Stage> Program<S> {
             match ty {
                 _ if !seen.insert(ty) => {}
                 _ if self.is_extern(ty) => return Some(self.type_header(ty)),
-                Type::Optional(inner) | Type::List(inner) => pending.push(inner),
-                Type::Map(key, value) => pending.extend([&**key, &**value]),
-                _ => pending.extend(self.fields_of(ty).iter().map(|field| &field.ty)),
+                _ => pending.extend(ty.inner().chain(self.fields_of(ty).iter().map(|it| &it.ty))),
             }
         }
         None

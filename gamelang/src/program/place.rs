@@ -158,6 +158,7 @@ impl<S: Stage> Program<S> {
         let held = |id, variant: usize| self.enums[id].variants[variant].fields[0].ty.clone();
         match (ty, step) {
             (Type::Record(id), Step::Field(field)) => self.records[*id].fields[*field].ty.clone(),
+            (Type::Tuple(parts), Step::Field(part)) => parts[*part].clone(),
             (vector!(), Step::Field(_)) => ty.number(),
             (Type::List(inner) | Type::Map(_, inner), Step::Index(_))
             | (Type::Optional(inner), Step::Unwrap) => (**inner).clone(),

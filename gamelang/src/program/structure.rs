@@ -246,8 +246,16 @@ structure! {
         Self::Narrow(entity, parts),
         Self::SpawnWith { archetype, extras },
         Self::NewMachine(target),
+        Self::Generic(node),
         Self::Invalid,
     }
+    Generic {
+        Self::Call { function, arguments, rules },
+        Self::Apply(rule, values),
+        Self::Builtin(builtin, values),
+        Self::Widen(value),
+    }
+    RuleArgument { Self::Written(parameters, value), Self::Passed(rule) }
     Attachment { Self::Value(component, value), Self::Machine(component, target) }
     Transition { Self::To { target, over }, Self::Back(stack) }
     Target { Self { state, fresh, values, span } }
@@ -256,7 +264,7 @@ structure! {
 sugar! { SugarStatement Sugar OwnMachine StringPattern }
 
 leaves! {
-    bool f32 f64 i32 i64 usize Format String Span Note NoSugar Selection Part LoopLabel
+    bool f32 f64 i32 i64 usize Format String Span Note NoSugar Selection Part LoopLabel Callable
     ArchetypeId ComponentId ConstantId EventId ExternId FilterId ResourceId StateId UnitId
     Account Binary Buffer Builtin Death Failure Moment RuleKind TestCommand Timing Unary
 }
@@ -269,7 +277,7 @@ conversions! {
     Call [function] [arguments entity] []
     Function [header has_self locals parameters result] [body] []
     Field [header ty] [default] []
-    Record [header is_wrapper host_path] [fields] []
+    Record [header is_wrapper is_tuple host_path] [fields] []
     Variant [header] [fields] []
     Enum [header kind] [variants] []
     Constant [header] [value] []

@@ -5,6 +5,7 @@ use gamelang_builtins::Plain;
 
 use super::{
     ComponentId, EnumId, EnumKind, Field, Header, Program, RecordId, Stage, StateId, TraitId,
+    TypeParameter,
 };
 
 macro_rules! define_type {
@@ -29,6 +30,11 @@ macro_rules! define_type {
             List(Box<Type>),
             /// A set is a map whose values are [`Type::Nothing`]. It has no places.
             Map(Box<Type>, Box<Type>),
+            /// The checker ends by making it a record, so only the checker meets this and the next two.
+            Tuple(Vec<Type>),
+            Parameter(std::sync::Arc<TypeParameter>),
+            /// Of a parameter that takes a rule: its own parameters, and last its result.
+            Rule(Vec<Type>),
             /// Of something whose error has been reported. A program with one is never lowered.
             Invalid,
         }
@@ -64,12 +70,19 @@ macro_rules! define_type {
     };
 }
 
+/// A pattern for the types that no core has.
+macro_rules! checker_only {
+    () => {
+        Type::Tuple(_) | Type::Parameter(_) | Type::Rule(_) | Type::Invalid
+    };
+}
+
 gamelang_builtins::with_numeric_names!(define_type);
 #[allow(
     clippy::single_component_path_imports,
     reason = "it gives the macros paths"
 )]
-pub(crate) use {numeric, vector};
+pub(crate) use {checker_only, numeric, vector};
 
 /// One item of a component list: something that an entity can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,11 +110,30 @@ impl Type {
 
     /// How many lists and maps the type's name has in it.
     pub fn collections(&self) -> usize {
+        let own = usize::from(matches!(self, Self::List(_) | Self::Map(..)));
+        own + self.inner().map(Self::collections).sum::<usize>()
+    }
+
+    /// The types that it is directly made of. A record or an enum has none.
+    pub fn inner(&self) -> impl Iterator<Item = &Self> {
+        let (first, rest): (Option<&Self>, &[Self]) = match self {
+            Self::Optional(inner) | Self::List(inner) => (Some(inner), &[]),
+            Self::Map(key, value) => (Some(key), std::slice::from_ref(value)),
+            Self::Tuple(types) | Self::Rule(types) => (None, types),
+            _ => (None, &[]),
+        };
+        first.into_iter().chain(rest)
+    }
+
+    /// The type with each of those replaced.
+    pub fn map(&self, mut replace: impl FnMut(&Self) -> Self) -> Self {
         match self {
-            Self::Optional(inner) => inner.collections(),
-            Self::List(element) => 1 + element.collections(),
-            Self::Map(key, value) => 1 + key.collections() + value.collections(),
-            _ => 0,
+            Self::Optional(inner) => replace(inner).optional(),
+            Self::List(element) => replace(element).list(),
+            Self::Map(key, value) => Self::Map(Box::new(replace(key)), Box::new(replace(value))),
+            Self::Tuple(types) => Self::Tuple(types.iter().map(replace).collect()),
+            Self::Rule(types) => Self::Rule(types.iter().map(replace).collect()),
+            _ => self.clone(),
         }
     }
 
@@ -145,8 +177,9 @@ impl Type {
         matches!(self, Self::String | Self::List(_) | Self::Map(..))
     }
 
+    /// A type parameter may stand for a handle.
     pub fn is_optional_handle(&self) -> bool {
-        matches!(self, Self::Optional(inner) if matches!(**inner, Self::Entity(_)))
+        matches!(self, Self::Optional(inner) if matches!(**inner, Self::Entity(_) | Self::Parameter(_)))
     }
 
     pub fn list(self) -> Self {
@@ -180,8 +213,28 @@ impl<S: Stage> Program<S> {
             Type::Map(key, value) => {
                 format!("Map[{}, {}]", self.type_name(key), self.type_name(value))
             }
+            Type::Tuple(parts) => format!("({})", self.type_names(parts)),
+            Type::Parameter(parameter) => parameter.name.clone(),
+            Type::Rule(types) => {
+                let (result, parameters) = types.split_last().expect("a rule has a result");
+                let result = match result {
+                    Type::Nothing => "()".to_owned(),
+                    _ => self.type_name(result),
+                };
+                match parameters {
+                    [only] if !matches!(only, Type::Tuple(_)) => {
+                        format!("{} => {result}", self.type_name(only))
+                    }
+                    _ => format!("({}) => {result}", self.type_names(parameters)),
+                }
+            }
             Type::Invalid => "_".to_owned(),
         }
+    }
+
+    /// With commas between them.
+    pub fn type_names(&self, types: &[Type]) -> String {
+        Vec::from_iter(types.iter().map(|it| self.type_name(it))).join(", ")
     }
 
     /// That of a record or an enum.

@@ -7,7 +7,9 @@ use quote::{ToTokens, quote};
 
 use super::Generator;
 use super::names::identifier;
-use crate::program::{Buffer, Column, ComponentId, Program, ResourceId, Type, numeric};
+use crate::program::{
+    Buffer, Column, ComponentId, Program, ResourceId, Type, checker_only, numeric,
+};
 
 /// What each record and enum can derive.
 pub(super) struct Traits(HashMap<Type, Derivable>);
@@ -40,7 +42,7 @@ impl Traits {
         let (copy, order) = match ty {
             numeric!() => (true, ty.is_whole()),
             Type::Boolean | Type::Entity(_) => (true, true),
-            Type::Nothing | Type::Never | Type::Invalid => (true, false),
+            Type::Nothing | Type::Never | checker_only!() => (true, false),
             Type::String => (false, true),
             Type::List(_) | Type::Map(..) => (false, false),
             Type::Optional(inner) => (self.is_copy(inner), false),
@@ -93,7 +95,7 @@ impl Generator<'_> {
             quote!(#name<#(#arguments),*>)
         };
         match ty {
-            Type::Nothing | Type::Never | Type::Invalid => quote!(()),
+            Type::Nothing | Type::Never | checker_only!() => quote!(()),
             numeric!() => {
                 let name = ty.numeric().map_or("", |it| it.entry().rust);
                 if ty.is_vector() {

@@ -7,17 +7,34 @@ use crate::check::prelude::*;
 #[derive(Clone, Copy)]
 pub(in crate::check) struct CallSite<'t> {
     pub name: &'t Name,
+    /// In brackets after the name.
+    pub types: &'t [tree::Type],
+    /// The first arguments, if they have been checked already, as the `x` of `x.f(a)` has.
+    pub given: &'t [PlaceExpr],
     pub arguments: &'t [tree::Argument],
     pub span: Span,
+}
+
+/// One argument of a call.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'t> {
+    Checked(&'t PlaceExpr),
+    Written(&'t Expression),
 }
 
 impl<'t> CallSite<'t> {
     pub fn new(name: &'t Name, arguments: &'t [tree::Argument], span: Span) -> Self {
         Self {
             name,
+            types: &[],
+            given: &[],
             arguments,
             span,
         }
+    }
+
+    pub fn after(self, given: &'t [PlaceExpr]) -> Self {
+        Self { given, ..self }
     }
 
     pub fn of(segment: &'t tree::Segment) -> Self {
@@ -26,11 +43,11 @@ impl<'t> CallSite<'t> {
 }
 
 /// The arguments of a call, in the order written.
-struct Written {
-    arguments: Vec<(usize, Argument)>,
+pub(super) struct Written {
+    pub arguments: Vec<(usize, Argument)>,
     is_given: Vec<bool>,
     /// One fitted nowhere, and may have been meant for a slot that is still empty.
-    has_stray: bool,
+    pub has_stray: bool,
 }
 
 impl Body<'_, '_> {
@@ -62,7 +79,16 @@ impl Body<'_, '_> {
         owner: Owner,
         call: CallSite,
     ) -> Vec<(usize, Argument)> {
-        let (mut written, CallSite { name, span, .. }) = (self.written(owner, call), call);
+        let written = self.written(owner, call);
+        self.with_defaults(owner, written, call)
+    }
+
+    pub(super) fn with_defaults(
+        &mut self,
+        owner: Owner,
+        mut written: Written,
+        CallSite { name, span, .. }: CallSite,
+    ) -> Vec<(usize, Argument)> {
         let (slots, checker) = (self.checker.slots.of(owner), &mut *self.checker);
         let mut missing = Vec::new();
         for (index, slot) in (slots.iter().enumerate()).filter(|it| !written.is_given[it.0]) {
@@ -118,10 +144,56 @@ impl Body<'_, '_> {
         None
     }
 
+    /// The same, with those that have been checked first.
+    pub(super) fn sources<'e>(
+        &mut self,
+        call: CallSite<'e>,
+        parameters: &[&str],
+        required: usize,
+    ) -> Option<Vec<Source<'e>>> {
+        let Some(rest) = parameters.get(call.given.len()..) else {
+            let message = format!("`{}` takes {}", call.name, counted(parameters.len()));
+            (self.emit(Code::WRONG_ARGUMENTS, call.name.span, message)).help(format!(
+                "write `{}({})`",
+                call.name,
+                parameters.join(", ")
+            ));
+            self.skip_arguments(call.arguments);
+            return None;
+        };
+        let written = self.positional(call, rest, required.saturating_sub(call.given.len()))?;
+        let given = call.given.iter().map(Source::Checked);
+        Some(
+            given
+                .chain(written.into_iter().map(Source::Written))
+                .collect(),
+        )
+    }
+
+    pub(super) fn given(&mut self, source: Source, hint: Option<&Type>) -> Expr {
+        match source {
+            Source::Checked(located) => located.clone().read(),
+            Source::Written(expression) => self.value(expression, hint),
+        }
+    }
+
+    pub(super) fn given_place(&mut self, source: Source) -> PlaceExpr {
+        match source {
+            Source::Checked(located) => located.clone(),
+            Source::Written(expression) => self.locate(expression),
+        }
+    }
+
     fn skip(&mut self, expression: &Expression) {
         match &expression.kind {
-            ExpressionKind::Rule { parameter, body } => {
-                self.rule(parameter, body, &Type::Invalid, Some(&Type::Invalid));
+            ExpressionKind::Rule { .. } => {
+                let (text, span) = (String::new(), expression.span);
+                self.rule(
+                    &Name { text, span },
+                    expression,
+                    &[Type::Invalid],
+                    Some(&Type::Invalid),
+                );
             }
             // It may be a component, an input or a trait's list, none of which is a value.
             ExpressionKind::Name(name) if self.scopes.get(&name.text).is_none() => {
@@ -133,13 +205,53 @@ impl Body<'_, '_> {
 
     fn written(&mut self, owner: Owner, call: CallSite) -> Written {
         let slots = self.checker.slots.of(owner);
+        let (sources, mut written) = self.assign(owner, call);
+        for (index, source) in sources {
+            let slot = &slots[index];
+            let argument = match source {
+                _ if slot.mutable => {
+                    let located = self.given_place(source);
+                    self.place_argument(slot, located)
+                }
+                Source::Written(it) => {
+                    Argument::Value(self.check_against(it, &slot.ty, Some(slot.span)))
+                }
+                Source::Checked(it) => Argument::Value(self.convert_against(
+                    it.clone().read(),
+                    &slot.ty,
+                    Some(slot.span),
+                )),
+            };
+            written.arguments.push((index, argument));
+        }
+        written
+    }
+
+    /// Finds each argument's slot. None is in the [`Written`] yet.
+    pub(super) fn assign<'t>(
+        &mut self,
+        owner: Owner,
+        call: CallSite<'t>,
+    ) -> (Vec<(usize, Source<'t>)>, Written) {
+        let slots = self.checker.slots.of(owner);
         let mut written = Written {
             arguments: Vec::new(),
             is_given: vec![false; slots.len()],
             has_stray: false,
         };
+        if call.given.len() > slots.len() {
+            self.sources(
+                call,
+                &Vec::from_iter(slots.iter().map(|it| it.name.as_str())),
+                0,
+            );
+            written.has_stray = true;
+            return (Vec::new(), written);
+        }
+        let mut sources = Vec::from_iter(call.given.iter().map(Source::Checked).enumerate());
+        written.is_given[..sources.len()].fill(true);
         let mut is_in_order = true;
-        for (position, argument) in call.arguments.iter().enumerate() {
+        for (position, argument) in (sources.len()..).zip(call.arguments) {
             let index = match &argument.name {
                 Some(label) => {
                     self.checker.note(label, |search| search.slots(owner));
@@ -154,8 +266,7 @@ impl Body<'_, '_> {
                 Some(index) if !written.is_given[index] => {
                     is_in_order &= index == position;
                     written.is_given[index] = true;
-                    let value = self.argument(&slots[index], &argument.value);
-                    written.arguments.push((index, value));
+                    sources.push((index, Source::Written(&argument.value)));
                 }
                 _ => {
                     if argument.name.is_some() || !written.has_stray {
@@ -166,21 +277,17 @@ impl Body<'_, '_> {
                 }
             }
         }
-        written
+        (sources, written)
     }
 
-    fn argument(&mut self, slot: &Slot, expression: &Expression) -> Argument {
-        if !slot.mutable {
-            return Argument::Value(self.check_against(expression, &slot.ty, Some(slot.span)));
-        }
-        let located = self.locate(expression);
+    pub(super) fn place_argument(&mut self, slot: &Slot, located: PlaceExpr) -> Argument {
         let ty = &located.place.ty;
         if fits(self.checker, ty, &slot.ty) && fits(self.checker, &slot.ty, ty) {
             return Argument::Place(self.writable(located));
         }
         let (wanted, found) = (self.type_name(&slot.ty), self.type_name(ty));
         let message = format!("expected `{wanted}`, found `{found}`");
-        let error = Diagnostic::new(Code::TYPE_MISMATCH, expression.span, message)
+        let error = Diagnostic::new(Code::TYPE_MISMATCH, located.place.span, message)
             .related(slot.span, "this parameter is `mut`")
             .note("a `mut` argument is the place itself, so it never converts")
             .help(format!("pass a `var` of type `{wanted}`"));
@@ -197,7 +304,9 @@ fn stray(call: CallSite, slots: &[Slot], argument: &tree::Argument, in_order: bo
     match &argument.name {
         Some(label) if let Some(position) = names.iter().position(|it| *it == label.text) => {
             let is_same = |(index, other): &(usize, &tree::Argument)| {
-                (other.name.as_ref()).map_or(*index == position, |it| it.text == label.text)
+                (other.name.as_ref()).map_or(call.given.len() + *index == position, |it| {
+                    it.text == label.text
+                })
             };
             let first = all.iter().enumerate().find(is_same);
             error(&format!("`{label}` is given twice"))
@@ -210,14 +319,14 @@ fn stray(call: CallSite, slots: &[Slot], argument: &tree::Argument, in_order: bo
         None if !in_order => error("an argument without a name follows one that is out of order")
             .help("name this one too"),
         None => {
-            let (wanted, found) = (counted(slots.len()), all.len());
+            let (wanted, found) = (counted(slots.len()), call.given.len() + all.len());
             error(&format!("`{name}` takes {wanted}, found {found}"))
                 .help(format!("write `{name}({})`", names.join(", ")))
         }
     }
 }
 
-fn counted(count: usize) -> String {
+pub(super) fn counted(count: usize) -> String {
     match count {
         0 => "no arguments".to_owned(),
         1 => "1 argument".to_owned(),
@@ -225,7 +334,7 @@ fn counted(count: usize) -> String {
     }
 }
 
-fn values(arguments: Vec<(usize, Argument)>) -> Vec<(usize, Expr)> {
+pub(super) fn values(arguments: Vec<(usize, Argument)>) -> Vec<(usize, Expr)> {
     let value = |(index, argument)| match argument {
         Argument::Value(value) => (index, value),
         Argument::Place(place) => (index, place.read()),

@@ -63,16 +63,32 @@ impl Body<'_, '_> {
         let longest = signatures.iter().max_by_key(|it| it.parameters.len())?;
         let names = Vec::from_iter(longest.parameters.iter().map(|it| it.name));
         let counts = signatures.iter().map(|it| it.parameters.len());
-        let required = counts.filter(|count| *count >= call.arguments.len()).min();
-        let arguments = self.positional(call, &names, required.unwrap_or(0))?;
-        let values = Vec::from_iter(arguments.iter().map(|it| self.value(it, None)));
+        let required = counts
+            .filter(|count| *count >= call.given.len() + call.arguments.len())
+            .min();
+        let sources = self.sources(call, &names, required.unwrap_or(0))?;
+        let values = sources.into_iter().map(|it| self.given(it, None)).collect();
+        self.call_row(builtin, values, call.span)
+    }
+
+    /// A built-in function, with as many values as one of its overloads takes.
+    pub(in crate::check) fn call_row(
+        &mut self,
+        builtin: Builtin,
+        values: Vec<Expr>,
+        span: Span,
+    ) -> Option<Expr> {
+        if let Some(generic) = values.iter().find(|it| matches!(it.ty, Type::Parameter(_))) {
+            let parameter = generic.ty.clone();
+            return self.generic_builtin(builtin, values, &parameter, span);
+        }
         match builtin {
             Builtin::ToLong | Builtin::ToFloat | Builtin::ToDouble => {}
             _ if builtin.row().rounds => {}
-            _ => return self.apply_builtin(builtin, values, call.span),
+            _ => return self.apply_builtin(builtin, values, span),
         }
-        let result = self.conversion(builtin, values.into_iter().next()?, call.span);
-        self.literals.settle(call.span);
+        let result = self.conversion(builtin, values.into_iter().next()?, span);
+        self.literals.settle(span);
         result
     }
 
@@ -219,8 +235,10 @@ impl Body<'_, '_> {
     }
 
     fn print(&mut self, call: CallSite) -> Option<Expr> {
-        let arguments = self.positional(call, &["value"], 1)?;
-        let value = self.printable(arguments[0]);
+        let source = self.sources(call, &["value"], 1)?[0];
+        let value = self.given(source, None);
+        let filled = super::expression::fill_gaps(&value.ty);
+        let value = self.convert(value, &filled);
         Some(build::method(Builtin::Print, value, Type::Nothing))
     }
 

@@ -45,36 +45,63 @@ impl Body<'_, '_> {
         let name = call.name;
         notes::value(self, name, hint);
         match self.checker.symbols.lookup(name) {
+            _ if let Some((rule, types)) = self.rule_named(name) => {
+                return self.call_rule(rule, types, call);
+            }
             _ if self.scopes.hides_function(&name.text) => self.report_local_call(name),
             _ if let Some((id, variant)) = self.expected_variant(name, hint) => {
                 return self.variant(id, variant, call);
             }
-            Some(Symbol::Function(id)) => {
-                let values = self.call_arguments(Owner::Function(id), call);
-                let result = self.checker.program.functions[id].result.clone();
-                return Expr::new(build::call(id, values, None), result, call.span);
+            Some(symbol) if Owner::called(symbol).is_none() => {
+                return self.construct(symbol, call, hint);
             }
-            Some(Symbol::ExternFunction(function)) => return self.call_host(function, None, call),
-            Some(symbol) => return self.construct(symbol, call),
-            None if let Some(value) = self.call_builtin(call, hint) => return value,
-            None if super::name::is_built_in_value(&name.text) => {
+            _ if let Some(value) = self.call_function(call, hint) => return value,
+            _ if super::name::is_built_in_value(&name.text) => {
                 let message = format!("`{name}` is a value, not a function");
                 (self.emit(Code::NOT_CALLABLE, name.span, message))
                     .help("leave out the parentheses");
             }
-            None => drop(self.unknown_name(name, hint)),
+            _ => drop(self.unknown_name(name, hint)),
         }
         self.skip_arguments(call.arguments);
         invalid(name.span)
     }
 
-    pub(super) fn call_member(&mut self, receiver: Operand, base: Span, call: CallSite) -> Expr {
+    /// `name[types](arguments)`
+    pub(super) fn call_instance(&mut self, call: CallSite, hint: Option<&Type>) -> Expr {
+        let (name, symbols) = (call.name, &self.checker.symbols);
+        let is_generic = match symbols.entry(name) {
+            _ if self.scopes.get(&name.text).is_some() => false,
+            Some((Symbol::Struct(_), Some(span))) => {
+                self.checker.generics.parameters_at(span).is_some()
+            }
+            Some((symbol, _)) => matches!(symbol, Symbol::Function(_) | Symbol::Invalid),
+            None => !super::builtin::names().any(|it| it == name.text),
+        };
+        if is_generic {
+            return self.call_name(call, hint);
+        }
+        notes::value(self, name, None);
+        self.usage.note_unreadable_code();
+        let message = format!("`{name}` is not a generic function or struct");
+        (self.emit(Code::NOT_CALLABLE, name.span, message))
+            .help("call a function by its name, or put an operator before the `(`");
+        self.abandon(call)
+    }
+
+    pub(super) fn call_member(
+        &mut self,
+        receiver: Operand,
+        base: Span,
+        call: CallSite,
+        hint: Option<&Type>,
+    ) -> Expr {
         match receiver {
             Operand::Enum(id) => self.qualified_variant(id, call),
             Operand::Implementations(list) => list.method(self, call),
             receiver => {
                 let receiver = self.place_of(receiver, base);
-                self.method(receiver, call)
+                self.method(receiver, call, hint)
             }
         }
     }

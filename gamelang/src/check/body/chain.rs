@@ -162,7 +162,7 @@ impl Body<'_, '_> {
             links.push((link, base.span, first.span));
             first = base;
         }
-        let hint = hint.filter(|_| links.is_empty());
+        let (last_hint, hint) = (hint, hint.filter(|_| links.is_empty()));
         let mut operand = match &first.kind {
             ExpressionKind::Name(name)
                 if !links.is_empty()
@@ -177,12 +177,24 @@ impl Body<'_, '_> {
                 ExpressionKind::Name(name) => {
                     self.call_name(CallSite::new(name, arguments, first.span), hint)
                 }
+                ExpressionKind::Instance { name, types } => {
+                    let call = CallSite::new(name, arguments, first.span);
+                    self.call_instance(CallSite { types, ..call }, hint)
+                }
                 _ => self.not_callable(callee, arguments),
             }),
             _ => self.infer(first).into(),
         };
-        for (link, base, span) in links.into_iter().rev() {
-            operand = self.follow(operand, link, base, span, guards);
+        // `Maybe.None` is of the instance that is expected.
+        if let (Operand::Enum(id), 1, Some(ty @ Type::Enum(instance))) =
+            (&mut operand, links.len(), last_hint.map(present))
+            && *self.checker.generics.template(ty) == Type::Enum(*id)
+        {
+            *id = *instance;
+        }
+        while let Some((link, base, span)) = links.pop() {
+            let hint = last_hint.filter(|_| links.is_empty());
+            operand = self.follow(operand, link, [base, span], hint, guards);
         }
         operand
     }
@@ -191,16 +203,17 @@ impl Body<'_, '_> {
         &mut self,
         operand: Operand,
         link: Link,
-        base: Span,
-        span: Span,
+        [base, span]: [Span; 2],
+        hint: Option<&Type>,
         guards: &mut Vec<Guard>,
     ) -> Operand {
         match link {
             Link::Dot(name, optional, arguments) => {
                 let receiver = self.receiver(operand, base, optional, guards);
                 notes::member(self, &receiver, name, arguments);
+                self.offer_functions(&receiver, name);
                 match arguments.map(|it| CallSite::new(name, it, span)) {
-                    Some(call) => self.call_member(receiver, base, call).into(),
+                    Some(call) => self.call_member(receiver, base, call, hint).into(),
                     None => self.member(receiver, base, name, span),
                 }
             }

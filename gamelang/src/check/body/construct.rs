@@ -6,7 +6,12 @@ use crate::check::prelude::*;
 
 impl Body<'_, '_> {
     /// `Row(Bee, 8)` or plain `Row`. A wrapper gives the value that it wraps.
-    pub(super) fn construct(&mut self, symbol: Symbol, call: CallSite) -> Expr {
+    pub(super) fn construct(
+        &mut self,
+        symbol: Symbol,
+        call: CallSite,
+        hint: Option<&Type>,
+    ) -> Expr {
         let program = &self.checker.program;
         let record = match symbol {
             Symbol::Struct(record) => Some(record),
@@ -27,6 +32,15 @@ impl Body<'_, '_> {
             self.not_constructible(symbol, call.name);
             return self.abandon(call);
         };
+        if self
+            .checker
+            .type_parameters(&Type::Record(record))
+            .is_some()
+        {
+            let built = self.build(Type::Record(record), 0, call, hint);
+            let record = |(ty, fields)| Expr::new(ExprKind::Record(fields), ty, call.span);
+            return built.map_or(invalid(call.span), record);
+        }
         let (value, span) = (self.record(record, call), call.span);
         match value.kind {
             ExprKind::Record(mut fields) if self.checker.program.records[record].is_wrapper => {
@@ -97,8 +111,9 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn variant(&mut self, id: EnumId, variant: usize, call: CallSite) -> Expr {
-        let kind = ExprKind::Variant(variant, self.arguments(Owner::Variant(id, variant), call));
-        Expr::new(kind, Type::Enum(id), call.span)
+        let built = self.build(Type::Enum(id), variant, call, None);
+        let variant = |(ty, fields)| Expr::new(ExprKind::Variant(variant, fields), ty, call.span);
+        built.map_or(invalid(call.span), variant)
     }
 
     /// `Round(1).Fight(2)`, if the chain is a path that starts at a machine type.

@@ -13,7 +13,9 @@ impl Body<'_, '_> {
         if value.ty == *expected || is_invalid(&value.ty) || is_invalid(expected) {
             return value;
         }
-        if !could_convert(&value.ty, expected) {
+        if !could_convert(&value.ty, expected)
+            && !fits(self.checker, present(&value.ty), present(expected))
+        {
             return self.mismatch(&value, expected);
         }
         if value.ty == Type::Never || self.convert_inside(&mut value, expected) {
@@ -143,6 +145,9 @@ impl Body<'_, '_> {
         }
         let kind = match (&value.ty, expected) {
             (own, _) if own.widens_to(expected) => return self.widen(value, expected),
+            (Type::Int, Type::Parameter(_)) => {
+                return self.generic(Generic::Widen(value), expected.clone(), span);
+            }
             (Type::Entity(known), Type::Entity(wanted)) => {
                 let implied =
                     (self.checker.archetypes).implied(known, wanted, &self.checker.program);

@@ -150,11 +150,7 @@ impl Body<'_, '_> {
                 archetype,
                 components,
             } => return self.spawn(archetype.as_deref(), components, span),
-            ExpressionKind::Rule { .. } => {
-                let note = "only `sortBy`, `minBy`, `maxBy`, `filter`, `map` and `any` take a rule";
-                let error = Diagnostic::new(Code::MISPLACED_RULE, span, "a rule is not a value");
-                return self.fail(error.help("declare a `fn`, and call that").note(note));
-            }
+            ExpressionKind::Rule { .. } => return self.rule_as_value(span),
             _ => {
                 self.usage.note_unreadable_code();
                 return invalid(span);
@@ -185,7 +181,7 @@ impl Body<'_, '_> {
             return Piece::plain(value);
         };
         let needs_number = format.zero_padded || format.precision.is_some();
-        if needs_number && !value.ty.is_number() && value.ty != Type::Invalid {
+        if needs_number && !self.checker.meets(&value.ty, Bound::Number) {
             let found = self.type_name(&value.ty);
             let message =
                 format!("only a number takes zeros or a precision, and this is `{found}`");
@@ -285,10 +281,7 @@ impl Body<'_, '_> {
 pub(super) fn fill_gaps(ty: &Type) -> Type {
     match ty {
         Type::Never => Type::Int,
-        Type::Optional(inner) => fill_gaps(inner).optional(),
-        Type::List(element) => fill_gaps(element).list(),
-        Type::Map(key, value) => Type::Map(Box::new(fill_gaps(key)), Box::new(fill_gaps(value))),
-        other => other.clone(),
+        other => other.map(fill_gaps),
     }
 }
 

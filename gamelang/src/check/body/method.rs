@@ -7,7 +7,12 @@ use super::advice;
 use crate::check::prelude::*;
 
 impl Body<'_, '_> {
-    pub(super) fn method(&mut self, receiver: PlaceExpr, call: CallSite) -> Expr {
+    pub(super) fn method(
+        &mut self,
+        receiver: PlaceExpr,
+        call: CallSite,
+        hint: Option<&Type>,
+    ) -> Expr {
         let (ty, name) = (&receiver.place.ty, call.name.text.as_str());
         let rule = rules(ty).find(|(known, _)| *known == name);
         let value = if let Type::Record(record) = ty
@@ -18,6 +23,8 @@ impl Body<'_, '_> {
             self.built_in_method(method, receiver, call)
         } else if let Some((_, kind)) = rule {
             self.rule_method(kind, receiver, call)
+        } else if let Some(value) = self.call_as_method(&receiver, call, hint) {
+            Some(value)
         } else {
             advice::unknown_method(self, &receiver.place, call.name).map(|it| self.fail(it));
             Some(self.abandon(call))
@@ -47,28 +54,6 @@ impl Body<'_, '_> {
             Ty::Nothing => format!("({parameters})"),
             result => format!("({parameters}) -> {}", type_name(result)),
         }
-    }
-
-    /// The parameter and the body of `parameter => body`.
-    pub(super) fn rule(
-        &mut self,
-        parameter: &Name,
-        body: &Expression,
-        element: &Type,
-        hint: Option<&Type>,
-    ) -> (LocalId, Expr) {
-        let scope = self.scopes.open();
-        let outer = std::mem::take(&mut self.enclosing);
-        self.enclosing.in_rule = true;
-        let read_only = Some(ReadOnly::Because("a rule only reads its element"));
-        let local = self.declare_local(&parameter.text, element.clone(), read_only, parameter.span);
-        let body = match hint {
-            Some(Type::Invalid) => self.expression(body, hint),
-            _ => self.value(body, hint),
-        };
-        self.enclosing = outer;
-        self.scopes.close(scope);
-        (local, body)
     }
 
     fn table_method(&self, name: &str, receiver: &Type) -> Option<Overload> {
@@ -121,19 +106,15 @@ impl Body<'_, '_> {
 
     fn rule_method(&mut self, kind: RuleKind, receiver: PlaceExpr, call: CallSite) -> Option<Expr> {
         let argument = self.positional(call, &["x => …"], 1)?[0];
-        let ExpressionKind::Rule { parameter, body } = &argument.kind else {
-            self.usage.note_unreadable_code();
-            if !matches!(argument.kind, ExpressionKind::Invalid) {
-                let name = call.name;
-                let message = format!("`{name}` takes a rule");
-                self.emit(Code::WRONG_ARGUMENTS, argument.span, message)
-                    .help(format!("write `{name}(x => …)`"));
-            }
-            return None;
-        };
         let list_type = receiver.place.ty.clone();
         let element_type = self.instantiate(Ty::Element, &list_type);
-        let (element, body) = self.rule(parameter, body, &element_type, None);
+        let (locals, body) = self.rule(
+            call.name,
+            argument,
+            std::slice::from_ref(&element_type),
+            None,
+        )?;
+        let element = locals[0];
         let body = match kind {
             RuleKind::Filter | RuleKind::Any => self.convert(body, &Type::Boolean),
             RuleKind::Map => self.complete(body),
@@ -167,6 +148,10 @@ impl Body<'_, '_> {
     fn require_order(&mut self, ty: &Type, span: Span, help: &str) {
         if !is_invalid(ty) && !self.checker.is_ordered(ty) {
             let message = format!("values of `{}` have no order", self.type_name(ty));
+            let help = match ty {
+                Type::Parameter(it) => &format!("declare it as `{}: Ordered`", it.name),
+                _ => help,
+            };
             self.emit(Code::UNORDERED, span, message).help(help);
         }
     }

@@ -14,6 +14,7 @@ impl Body<'_, '_> {
         notes::value(self, name, hint);
         let span = name.span;
         match self.scopes.get(&name.text).cloned() {
+            Some(_) if self.rule_named(name).is_some() => return self.rule_as_value(span).into(),
             Some(Meaning::Place(located)) => {
                 self.usage.note_mention(&located.place);
                 return respan(located, span).into();
@@ -53,7 +54,10 @@ impl Body<'_, '_> {
             _ if self.scopes.get(text).is_some() => false,
             Some(Symbol::Component(_) | Symbol::Variant(..) | Symbol::Trait(_)) => true,
             Some(symbol) => matches!(symbol, Symbol::Struct(_) | Symbol::Event(_)),
-            None if arguments.is_some() && builtin::names().any(|known| known == text) => {
+            None if arguments.is_some()
+                && (builtin::names().any(|known| known == text)
+                    || self.checker.is_in_prelude(text)) =>
+            {
                 let program = &self.checker.program;
                 (program.enums.ids()).any(|id| program.variant_index(id, text).is_some())
             }
@@ -142,7 +146,7 @@ impl Body<'_, '_> {
                 );
                 self.fail(wrong_kind(message, help)).into()
             }
-            _ => Operand::from(self.construct(symbol, CallSite::new(name, &[], span))),
+            _ => Operand::from(self.construct(symbol, CallSite::new(name, &[], span), hint)),
         }
     }
 }

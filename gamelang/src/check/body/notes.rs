@@ -79,8 +79,8 @@ pub(super) fn pattern(body: &Body, path: &tree::Path, ty: &Type) {
     }
     match (ty, &path.segments[..]) {
         (Type::Enum(_), [_]) => {}
-        (Type::Record(record), [name]) => body.checker.note(name, |search| {
-            search.header(&program.records[*record].header);
+        (Type::Record(_), [name]) => body.checker.note(name, |search| {
+            search.header(program.type_header(body.checker.generics.template(ty)));
         }),
         (_, [name]) => body.checker.note(name, |search| {
             search.declarations(|symbol| matches!(symbol, Symbol::Constant(_)));

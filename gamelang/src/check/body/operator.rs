@@ -139,6 +139,9 @@ impl Body<'_, '_> {
             (UnaryOperator::Negate, numeric!(), _) if ty != Type::Quat => {
                 ExprKind::Unary(Unary::Negate, Box::new(operand))
             }
+            (UnaryOperator::Negate, ..) if ty.is_bound_by(Bound::Number) => {
+                ExprKind::Unary(Unary::Negate, Box::new(operand))
+            }
             (UnaryOperator::Not, Type::Boolean | Type::Int | Type::Long, _) => {
                 ExprKind::Unary(Unary::Not, Box::new(operand))
             }
@@ -201,6 +204,11 @@ impl Body<'_, '_> {
                 (common, Type::Boolean)
             }
             (And | Or, Type::Boolean) => (Type::Boolean, Type::Boolean),
+            (Add | Subtract | Multiply | Divide | Remainder, _)
+                if common.is_bound_by(Bound::Number) =>
+            {
+                (common.clone(), common)
+            }
             (_, Type::Never) => return None,
             _ if takes(&common, &common) => (common.clone(), common.clone()),
             _ => return None,

@@ -219,10 +219,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
                         return self.variant_pattern(*id, variant, name, fields);
                     }
                 }
-                (Type::Record(record), _)
-                    if path.segments.len() == 1
-                        && self.program().records[*record].header.name == name.text =>
-                {
+                (Type::Record(record), _) if path.segments.len() == 1 && self.names(name, ty) => {
                     let patterns = self.field_patterns(Owner::Record(*record), name, fields)?;
                     if self.program().records[*record].host_path.is_none() {
                         return Some(Pattern::Record(patterns));
@@ -256,7 +253,13 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
 
     /// Whether the path is `Kind.Variant` for this enum.
     fn is_qualifier(&self, path: &tree::Path, id: EnumId) -> bool {
-        matches!(&path.segments[..], [owner, _] if owner.text == self.program().enums[id].header.name)
+        matches!(&path.segments[..], [owner, _] if self.names(owner, &Type::Enum(id)))
+    }
+
+    /// Whether it is the name of the record or enum, or of its template.
+    fn names(&self, name: &Name, ty: &Type) -> bool {
+        let template = self.body.checker.generics.template(ty);
+        self.program().type_header(template).name == name.plain()
     }
 
     fn variant_pattern(

@@ -96,6 +96,18 @@ impl Scopes {
         }
     }
 
+    /// Every place that has a name here, even a hidden one, in no order.
+    pub fn places(&self) -> impl Iterator<Item = (&str, &PlaceExpr)> {
+        self.meanings.iter().flat_map(|(name, meanings)| {
+            meanings
+                .iter()
+                .filter_map(move |(meaning, _)| match meaning {
+                    Meaning::Place(located) => Some((name.as_str(), located)),
+                    _ => None,
+                })
+        })
+    }
+
     /// The names in scope that stand for places, the latest first.
     pub fn bound_places(&self) -> impl Iterator<Item = (&str, &Place)> {
         (self.names().rev()).filter_map(|name| match self.get(name)? {

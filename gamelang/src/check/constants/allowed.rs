@@ -96,6 +96,7 @@ impl Checker<'_> {
             ExprKind::Test(..) => "a test's command",
             ExprKind::Sugar(Sugar::Has(..)) => "`has`",
             ExprKind::Sugar(Sugar::Narrow(..)) => "an entity",
+            ExprKind::Sugar(Sugar::Generic(_)) => "a type parameter",
             ExprKind::Sugar(Sugar::NewMachine(_)) => "a machine",
         };
         Some(what.to_owned())

@@ -1,6 +1,7 @@
 //! Gives each declaration a row in the program and a name, with nothing in it resolved yet.
 
 use super::{Declarations, Groups, Role};
+use crate::check::generics::Generics;
 use crate::check::input::Actions;
 use crate::check::lazy::OnDemand;
 use crate::check::libraries::Libraries;
@@ -18,6 +19,7 @@ struct Collector<'c, 'a> {
     on_demand: &'c mut OnDemand<'a>,
     actions: &'c mut Actions,
     states: &'c mut machines::StateTree<'a>,
+    generics: &'c mut Generics,
     found: Declarations<'a>,
     seen: Seen<'a>,
 }
@@ -45,6 +47,7 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
         on_demand: &mut checker.on_demand,
         actions: &mut checker.actions,
         states: &mut checker.states,
+        generics: &mut checker.generics,
         found: Declarations::default(),
         seen: Seen::default(),
     };
@@ -132,6 +135,7 @@ impl<'a> Collector<'_, 'a> {
         let Some(name) = name else {
             return self.nameless(declaration, header, groups);
         };
+        self.type_parameters(declaration);
         let keeps_previous = attributes::has_flag(&declaration.header, "previous");
         let symbol = match &declaration.kind {
             DeclarationKind::Constant(written) => {
@@ -170,7 +174,10 @@ impl<'a> Collector<'_, 'a> {
             DeclarationKind::Function(written) => {
                 let id = self.program.new_function(header);
                 self.found.functions.push((id, written));
-                Symbol::Function(id)
+                if (self.symbols).declare_function(name, id, is_public, self.sink) {
+                    self.claim(name, "functions", Case::Snake);
+                }
+                return;
             }
             DeclarationKind::Machine(written) => self.machine(header, written, groups),
             DeclarationKind::Action(written) => {
@@ -194,6 +201,21 @@ impl<'a> Collector<'_, 'a> {
             _ => return,
         };
         self.name(name, symbol, is_public);
+    }
+
+    /// Notes a declaration that is generic or takes a rule.
+    fn type_parameters(&mut self, declaration: &tree::Declaration) {
+        let (written, span) = (declaration.kind.type_parameters(), declaration.span);
+        let is_rule = |it: &tree::Parameter| matches!(it.ty.kind, tree::TypeKind::Rule { .. });
+        match &declaration.kind {
+            DeclarationKind::Function(it) if it.signature.parameters.iter().any(is_rule) => {}
+            _ if written.is_empty() => return,
+            DeclarationKind::Function(_)
+            | DeclarationKind::Struct(_)
+            | DeclarationKind::Enum(_) => {}
+            _ => return super::functions::refuse_type_parameters(written, self.sink),
+        }
+        self.generics.declare(span, written, self.sink);
     }
 
     fn nameless(

@@ -18,17 +18,41 @@ struct Visit {
     sizes: HashMap<Owner, usize>,
 }
 
-pub(super) fn check(checker: &mut Checker) {
-    // A type has no depth while it is being walked.
-    let mut depths = HashMap::<Type, Option<usize>>::new();
-    let mut sizes = HashMap::<Type, usize>::new();
-    for start in Vec::from_iter(checker.program.declared_types()) {
-        if depths.contains_key(&start) {
-            continue;
+/// What is known of the types that have been walked.
+#[derive(Default)]
+pub(in crate::check) struct Containment {
+    /// A type has none while it is being walked.
+    depths: HashMap<Type, Option<usize>>,
+    sizes: HashMap<Type, usize>,
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn check_all_containment(&mut self) {
+        let mut types = Vec::from_iter(self.program.declared_types());
+        // An instance's mistake is then found through the field that asks for it.
+        types.sort_by_key(|it| self.generics.template(it) != it);
+        for ty in types {
+            self.note_type_parameters(self.program.type_header(&ty).span);
+            self.check_containment(&ty, self.program.type_header(&ty).span);
         }
+    }
+
+    /// A mistake in an instance that no field asks for is reported `at` this place.
+    pub(in crate::check) fn check_containment(&mut self, ty: &Type, at: Span) {
+        let mut known = std::mem::take(&mut self.containment);
+        if !known.depths.contains_key(ty) {
+            known.walk(self, ty.clone(), at);
+        }
+        self.containment = known;
+    }
+}
+
+impl Containment {
+    fn walk(&mut self, checker: &mut Checker, start: Type, at: Span) {
+        let Self { depths, sizes } = self;
         depths.insert(start.clone(), None);
         let mut path = vec![enter(checker, start)];
-        while let Some(visit) = path.last_mut() {
+        while let Some((visit, outer)) = path.split_last_mut() {
             let Some(&(owner, index)) = visit.fields.last() else {
                 depths.insert(visit.ty.clone(), Some(visit.depth));
                 let largest = visit.sizes.values().copied().max();
@@ -44,12 +68,16 @@ pub(super) fn check(checker: &mut Checker) {
                 path.push(enter(checker, unseen.clone()));
                 continue;
             }
+            let is_written = |it: &&Visit| *checker.generics.template(&it.ty) == it.ty;
+            let written = Some(&*visit)
+                .filter(is_written)
+                .or(outer.iter().rfind(is_written));
+            let blamed = written.and_then(|it| it.fields.last());
+            let span = blamed.map_or(at, |&(owner, index)| checker.slots.of(owner)[index].span);
             visit.fields.pop();
-            let span = slots[index].span;
             let depth = held.iter().filter_map(|ty| depths[*ty]).max().unwrap_or(0) + 1;
-            let inline = present(&slots[index].ty);
             let size = visit.sizes.entry(owner).or_default();
-            let grown = *size + sizes.get(inline).unwrap_or(&1);
+            let grown = *size + inline_size(&slots[index].ty, sizes);
             let too_deep =
                 |message: String| Diagnostic::new(Code::DECLARATIONS_TOO_DEEP, span, message);
             let error = if let Some(open) = held.iter().find(|ty| depths[**ty].is_none()) {
@@ -73,6 +101,13 @@ pub(super) fn check(checker: &mut Checker) {
                 field.ty = Type::Invalid;
             }
         }
+    }
+}
+
+fn inline_size(ty: &Type, sizes: &HashMap<Type, usize>) -> usize {
+    match present(ty) {
+        Type::Tuple(parts) => parts.iter().map(|it| inline_size(it, sizes)).sum(),
+        ty => sizes.get(ty).copied().unwrap_or(1),
     }
 }
 
@@ -115,11 +150,6 @@ fn owners_within(program: &Program, ty: &Type, owners: &mut Vec<Owner>) {
 fn declared_types<'t>(ty: &'t Type, found: &mut Vec<&'t Type>) {
     match ty {
         Type::Record(_) | Type::Enum(_) => found.push(ty),
-        Type::Optional(inner) | Type::List(inner) => declared_types(inner, found),
-        Type::Map(key, value) => {
-            declared_types(key, found);
-            declared_types(value, found);
-        }
-        _ => {}
+        _ => ty.inner().for_each(|it| declared_types(it, found)),
     }
 }

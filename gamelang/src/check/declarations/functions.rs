@@ -2,8 +2,40 @@
 
 use crate::check::prelude::*;
 
+pub(super) fn define<'a>(checker: &mut Checker<'a>, id: FunctionId, written: &'a tree::Function) {
+    let result = define_signature(checker, Owner::Function(id), &written.signature);
+    checker.program.functions[id].result = result;
+    (checker.on_demand.functions).insert(id, Lazy::Waiting(written));
+}
+
+/// Functions share a name only if the outermost types of their first parameters differ.
+pub(super) fn keep_namesakes_apart(checker: &mut Checker, all: &[(FunctionId, &tree::Function)]) {
+    let mut seen = HashMap::new();
+    for (id, written) in all {
+        let (name, slots) = (
+            &written.signature.name,
+            checker.slots.of(Owner::Function(*id)),
+        );
+        let first = slots.first().map(|it| checker.outermost(&it.ty));
+        let key = (checker.symbols.library(name.span), &name.text, first);
+        if let Some(other) = seen.insert(key, name.span) {
+            let note = "functions can share a name if their first parameters differ in their outermost type";
+            checker.report(duplicate(name, other).note(note));
+            checker.symbols.invalidate(name);
+        }
+    }
+}
+
+pub(super) fn refuse_type_parameters(written: &[tree::TypeParameter], sink: &mut Diagnostics) {
+    if let [first, ..] = written {
+        let message = "only a `fn`, a `struct` and an `enum` can have type parameters";
+        (sink.emit(Code::INVALID_DECLARATION, first.name.span, message))
+            .help("write the types out, as in a field of type `Heap[Int]`");
+    }
+}
+
 /// Defines the parameters, and gives the result's type.
-pub(super) fn define_signature<'a>(
+fn define_signature<'a>(
     checker: &mut Checker<'a>,
     owner: Owner,
     written: &'a tree::Signature,
@@ -22,6 +54,16 @@ pub(super) fn define_parameters<'a>(
     let mut slots = Vec::new();
     for parameter in written {
         names.claim(&parameter.name, Case::Snake, &mut checker.diagnostics);
+        let ty = match owner {
+            Owner::Function(_) => checker.resolve_parameter_type(&parameter.ty),
+            _ => checker.resolve_type(&parameter.ty),
+        };
+        let is_rule = matches!(ty, Type::Rule(_));
+        if is_rule && (parameter.mutable || parameter.default.is_some()) {
+            let message = "a rule cannot be `mut` or have a default";
+            (checker.emit(Code::INVALID_DECLARATION, parameter.span, message))
+                .help("write only its name and its type");
+        }
         let problem = match (owner, &parameter.default) {
             (Owner::Archetype(_), _) => Some("an archetype's parameter cannot be `mut`"),
             (_, Some(_)) => Some("a `mut` parameter cannot have a default"),
@@ -33,11 +75,11 @@ pub(super) fn define_parameters<'a>(
         }
         let slot = Slot {
             name: parameter.name.text.clone(),
-            ty: checker.resolve_type(&parameter.ty),
-            mutable: parameter.mutable && !matches!(owner, Owner::Archetype(_)),
+            ty,
+            mutable: parameter.mutable && !is_rule && !matches!(owner, Owner::Archetype(_)),
             span: parameter.name.span,
         };
-        slots.push((slot, parameter.default.as_ref()));
+        slots.push((slot, parameter.default.as_ref().filter(|_| !is_rule)));
     }
     checker.slots.define(owner, slots);
 }
@@ -47,6 +89,7 @@ pub(super) fn define_extern<'a>(
     id: ExternId,
     written: &'a tree::Signature,
 ) {
+    refuse_type_parameters(&written.type_parameters, &mut checker.diagnostics);
     checker.program.externs[id].result = define_signature(checker, Owner::Extern(id), written);
     checker.program.externs[id].parameters = checker.slots.of(Owner::Extern(id)).to_vec();
 }
@@ -57,7 +100,8 @@ impl Checker<'_> {
     /// its own check. A call in code needs only the signature, so recursion does not lead here.
     pub(in crate::check) fn require_function(&mut self, id: FunctionId, at: Span) -> bool {
         match self.on_demand.functions.get_mut(&id).map(Lazy::start) {
-            None | Some(Lazy::Done(())) => {}
+            None => return self.fill_function(id),
+            Some(Lazy::Done(())) => {}
             Some(Lazy::Running) => return false,
             Some(Lazy::Waiting(written)) => {
                 let checked = self.on_demand(at, |checker| check(checker, id, written));
@@ -73,6 +117,7 @@ impl Checker<'_> {
 
 fn check(checker: &mut Checker, id: FunctionId, written: &tree::Function) {
     checker.settle_defaults(Owner::Function(id));
+    checker.note_type_parameters(written.signature.name.span);
     let mut body = Body::new(checker, CodeKind::Function);
     body.context.result = body.checker.program.functions[id].result.clone();
     body.context.result_span = written.signature.result.as_ref().map(|ty| ty.span);

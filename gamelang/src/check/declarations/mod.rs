@@ -6,6 +6,7 @@ mod collect;
 mod containment;
 mod data;
 mod functions;
+mod prelude;
 mod settings;
 mod traits;
 mod units;
@@ -13,6 +14,7 @@ mod units;
 use super::prelude::*;
 
 pub(super) use clauses::check_clauses;
+pub(super) use containment::Containment;
 pub(super) use data::define_fields;
 pub(super) use traits::{Mapping, TraitField};
 pub(super) use units::{Parameters, bind_event, conditions};
@@ -61,6 +63,7 @@ pub(super) fn check<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) {
         mapping.check(checker);
     }
     check_code(checker, &found);
+    checker.complete_instances();
     let (program, sink) = (&checker.program, &mut checker.diagnostics);
     checker.keys.check(program, sink);
     checker.transitions.review(program, &checker.states, sink);
@@ -84,12 +87,11 @@ fn define_types<'a>(
         data::define_enum(checker, id, written);
     }
     machines::define_states(checker);
-    containment::check(checker);
+    checker.open_instances();
     for &(id, written) in &found.functions {
-        let result = functions::define_signature(checker, Owner::Function(id), &written.signature);
-        checker.program.functions[id].result = result;
-        (checker.on_demand.functions).insert(id, Lazy::Waiting(written));
+        functions::define(checker, id, written);
     }
+    functions::keep_namesakes_apart(checker, &found.functions);
     for &(id, written) in &found.externs {
         functions::define_extern(checker, id, written);
     }

@@ -115,6 +115,33 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Of the functions with this name, a call means this one.
+    pub(super) fn note_choice(&self, name: &Name, referent: Referent) {
+        if let Some(recording) = self.recording.as_ref().filter(|_| self.is_indexing()) {
+            let mentions = &mut recording.borrow_mut().mentions;
+            // Only the mentions in its first argument can have come since.
+            let is_later =
+                |it: &&(Span, Known)| it.0.file == name.span.file && it.0.start >= name.span.start;
+            let since = mentions.len() - mentions.iter().rev().take_while(is_later).count();
+            mentions
+                .extract_if(since.., |it| it.0 == name.span)
+                .for_each(drop);
+            let (text, signature) = (name.plain().to_owned(), String::new());
+            mentions.push((
+                name.span,
+                Known {
+                    name: text,
+                    referent,
+                    signature,
+                },
+            ));
+        }
+    }
+
+    pub(super) fn is_at_cursor(&self, span: Span) -> bool {
+        (self.recording.as_ref()).is_some_and(|recording| recording.borrow().cursor == Some(span))
+    }
+
     /// Whether the meaning of every name is wanted.
     pub(super) fn is_indexing(&self) -> bool {
         (self.recording.as_ref()).is_some_and(|recording| recording.borrow().cursor.is_none())

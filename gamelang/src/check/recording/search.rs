@@ -61,6 +61,16 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    pub fn type_parameter(&mut self, ty: &Type) {
+        if let Type::Parameter(it) = ty {
+            let bounds = Vec::from_iter(it.bounds.iter().map(|it| it.name())).join(" + ");
+            let separator = if bounds.is_empty() { "" } else { ": " };
+            self.add(&it.name, Referent::Declared(it.span), || {
+                format!("{separator}{bounds}")
+            });
+        }
+    }
+
     pub fn header(&mut self, header: &Header) {
         let referent = match header.synthetic {
             true => Referent::BuiltIn(Kind::Variant),

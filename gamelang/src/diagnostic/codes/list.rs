@@ -43,13 +43,16 @@ codes! {
     READ_ONLY = error(210, "a change to something that cannot be changed");
     NOT_ITERABLE = error(211, "a loop that does not fit what it walks");
     MISPLACED_STATEMENT = error(212, "a jump with nowhere to go");
-    MISPLACED_RULE = error(213, "a rule outside the methods that take one");
+    MISPLACED_RULE = error(213, "a rule where a value is needed");
     UNORDERED = error(214, "sorting by values that have no order");
     BAD_FORMAT = error(215, "a format that does not fit its value");
     WRONG_PATTERN = error(216, "a pattern that does not fit its value");
     INCOMPLETE_MATCH = error(217, "a match that leaves values out");
     ONLY_IN_TESTS = error(218, "a test's command outside a test");
     NO_SUCH_PLAYER = error(219, "a player that the game does not have");
+    UNMET_BOUND = error(230, "a type outside the bounds of a type parameter");
+    AMBIGUOUS_CALL = error(231, "a call that two functions fit equally");
+    ENDLESS_INSTANCES = error(232, "generic code that calls itself with ever larger types");
 
     INTEGER_DIVISION = warning(200, "integer_division", "an Int division where a fraction is expected");
     LOST_WRITE = warning(201, "lost_write", "a variable that is changed but never read");

@@ -122,7 +122,20 @@ impl Builder<'_> {
             _ => Contents::Unit,
         };
         let name = self.name_in(node);
-        Record { name, contents }
+        Record {
+            name,
+            type_parameters: self.type_parameters(node),
+            contents,
+        }
+    }
+
+    fn type_parameters(&mut self, node: &Node) -> Vec<TypeParameter> {
+        self.list(node, Rule::type_parameters, |builder, list| {
+            builder.each(list, Rule::type_parameter, |builder, node| TypeParameter {
+                name: builder.name(&node.first()),
+                bounds: builder.each(node, Rule::name, Self::name),
+            })
+        })
     }
 
     pub(super) fn fields(&mut self, node: &Node) -> Vec<Field> {
@@ -143,11 +156,15 @@ impl Builder<'_> {
     fn enumeration(&mut self, node: &Node) -> Enum {
         let variants = self.items(&node.last(), Rule::variant, Self::variant);
         let name = self.name_in(node);
-        Enum { name, variants }
+        Enum {
+            name,
+            type_parameters: self.type_parameters(node),
+            variants,
+        }
     }
 
     fn variant(&mut self, node: &Node) -> Variant {
-        let Record { name, contents } = self.record(node);
+        let Record { name, contents, .. } = self.record(node);
         Variant {
             header: self.header(node),
             span: name.span.to(node.last().span()),
@@ -167,6 +184,7 @@ impl Builder<'_> {
     fn signature(&mut self, node: &Node) -> Signature {
         Signature {
             name: self.name_in(node),
+            type_parameters: self.type_parameters(node),
             parameters: self.each(node, Rule::parameter, Self::parameter),
             result: self.optional(node, Rule::type_name, Self::type_name),
         }

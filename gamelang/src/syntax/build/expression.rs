@@ -10,6 +10,10 @@ impl Builder<'_> {
     pub(super) fn primary(&mut self, node: &Node) -> Expression {
         let kind = match node.rule() {
             Rule::name => ExpressionKind::Name(self.name(node)),
+            Rule::instance => ExpressionKind::Instance {
+                name: self.name_in(node),
+                types: self.each(node, Rule::type_name, Self::type_name),
+            },
             Rule::number => self.number(node.span()),
             Rule::string => self.string(node),
             Rule::parenthesized => {
@@ -49,8 +53,8 @@ impl Builder<'_> {
         let outer = std::mem::take(&mut self.depth);
         let body = Box::new(self.expression(&node.last()));
         self.depth = outer.max(self.depth + 1);
-        let parameter = self.name(&node.first());
-        node.spanned(ExpressionKind::Rule { parameter, body })
+        let parameters = self.each(node, Rule::local_name, Self::name);
+        node.spanned(ExpressionKind::Rule { parameters, body })
     }
 
     fn collection(&mut self, node: &Node) -> ExpressionKind {

@@ -168,13 +168,39 @@ impl<'a> Builder<'a> {
     }
 
     fn type_name(&mut self, node: &Node) -> Type {
-        let path = self.path(&node.get(Rule::path));
-        let arguments = self.each(node, Rule::type_name, Self::type_name);
-        let span = (node.find(Rule::close_bracket)).map_or(path.span, |it| path.span.to(it.span()));
-        let kind = TypeKind::Named { path, arguments };
-        match node.has(Rule::question_mark) {
-            true => node.spanned(TypeKind::Optional(Box::new(Type { kind, span }))),
-            false => Type { kind, span },
+        let (first, mark) = (node.first(), node.all(Rule::question_mark).next_back());
+        let result = node
+            .find(Rule::rule_result)
+            .map(|it| self.type_name(&it.last()));
+        let end = node.find(Rule::close_bracket).unwrap_or(first.clone());
+        let span = first.span().to(end.span());
+        let mut types = match first.rule() {
+            Rule::type_list => self.each(&first, Rule::type_name, Self::type_name),
+            _ => {
+                let arguments = self.each(node, Rule::type_name, Self::type_name);
+                let path = self.path(&first);
+                let kind = TypeKind::Named { path, arguments };
+                vec![Type { kind, span }]
+            }
+        };
+        // Only directly before `=>` is a list a rule's parameters.
+        if types.len() != 1 && (mark.is_some() || result.is_none()) {
+            let kind = TypeKind::Tuple(types);
+            types = vec![Type { kind, span }];
+        }
+        if let Some(mark) = mark {
+            let (kind, span) = (
+                TypeKind::Optional(Box::new(types.remove(0))),
+                span.to(mark.span()),
+            );
+            types.push(Type { kind, span });
+        }
+        match result {
+            Some(result) => node.spanned(TypeKind::Rule {
+                parameters: types,
+                result: Box::new(result),
+            }),
+            None => types.remove(0),
         }
     }
 

@@ -90,6 +90,7 @@ fn describe(rule: Rule) -> Option<String> {
         Rule::expression | Rule::operand | Rule::primary | Rule::argument => "an expression",
         Rule::alternative => "a pattern",
         Rule::type_name => "a type",
+        Rule::type_parameter => "a type parameter",
         Rule::keyword_is | Rule::keyword_has | Rule::keyword_mut => return None,
         _ => return grammar::keyword(rule).map(|keyword| format!("`{keyword}`")),
     };

@@ -171,10 +171,15 @@ pub enum ExpressionKind {
         entity: Box<Expression>,
         component: Path,
     },
-    /// `e => body`. It stands only as an argument.
+    /// `e => body`, `(a, b) => body`. It stands only as an argument.
     Rule {
-        parameter: Name,
+        parameters: Vec<Name>,
         body: Box<Expression>,
+    },
+    /// `Heap[Int]`. It stands only as what a call calls.
+    Instance {
+        name: Name,
+        types: Vec<Type>,
     },
     /// A whole `if … else if … else` chain.
     If {

@@ -78,6 +78,7 @@ pub struct Constant {
 #[derive(Clone, Debug)]
 pub struct Record {
     pub name: Name,
+    pub type_parameters: Vec<TypeParameter>,
     pub contents: Contents,
 }
 
@@ -95,6 +96,7 @@ pub enum Contents {
 #[derive(Clone, Debug)]
 pub struct Enum {
     pub name: Name,
+    pub type_parameters: Vec<TypeParameter>,
     pub variants: Vec<Variant>,
 }
 
@@ -116,6 +118,7 @@ pub struct Function {
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub name: Name,
+    pub type_parameters: Vec<TypeParameter>,
     pub parameters: Vec<Parameter>,
     pub result: Option<Type>,
 }
@@ -290,5 +293,16 @@ impl DeclarationKind {
             },
             _ => return None,
         })
+    }
+
+    /// Those written after its name, whether or not it may have any.
+    pub fn type_parameters(&self) -> &[TypeParameter] {
+        match self {
+            Self::Struct(it) | Self::Resource(it) | Self::Component(it) => &it.type_parameters,
+            Self::Trait(it) | Self::Event(it) => &it.type_parameters,
+            Self::Enum(it) => &it.type_parameters,
+            Self::Function(it) => &it.signature.type_parameters,
+            _ => &[],
+        }
     }
 }

@@ -109,6 +109,20 @@ pub enum TypeKind {
     Named { path: Path, arguments: Vec<Type> },
     /// `T?`. Several question marks give one node.
     Optional(Box<Type>),
+    /// `(A, B)`. With no parts it is the result of a rule that gives nothing.
+    Tuple(Vec<Type>),
+    /// `(A, B) => U`
+    Rule {
+        parameters: Vec<Type>,
+        result: Box<Type>,
+    },
+}
+
+/// `T`, `T: Ordered`
+#[derive(Clone, Debug)]
+pub struct TypeParameter {
+    pub name: Name,
+    pub bounds: Vec<Name>,
 }
 
 /// `name: Type = default`, in anything that has fields.

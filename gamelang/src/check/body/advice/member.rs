@@ -8,9 +8,7 @@ pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diag
     let (method, text) = (name.text.as_str(), body.quote(receiver.span));
     let methods = body.method_names(&receiver.ty);
     let usual = habits::method(method).filter(|usual| methods.iter().any(|known| known == usual));
-    let symbol = body.checker.symbols.lookup(name);
-    let is_function = builtin::names().any(|known| known == method)
-        || matches!(symbol, Some(Symbol::Function(_)));
+    let is_function = builtin::names().any(|known| known == method);
     let help = match (&receiver.ty, method) {
         (Type::Invalid, _) => return None,
         (Type::Optional(_), "unwrap" | "expect") => Some(format!("write `{text}!`")),
@@ -57,7 +55,7 @@ pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diag
         (None, Some(usual)) => diagnostic.meant(usual),
         (None, None) => {
             let help = format!(
-                "it has no methods: declare `fn {method}`, and write `{method}({text}, …)`"
+                "declare `fn {method}(value: {found})`, which `{text}.{method}()` then calls"
             );
             diagnostic.help(help).one_of(method, &methods)
         }

@@ -57,6 +57,18 @@ fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> 
     let give = |kinds| format!("give `{}` {kinds}", operator.symbol());
     let help: &str = match (operator, &left.ty, &right.ty) {
         _ if let Some(it) = if_present.and(optional) => &super::optional(&body.quote(it.span)),
+        (Add | Subtract | Multiply | Divide | Remainder, Type::Parameter(it), _)
+            if !left.ty.is_bound_by(Bound::Number) =>
+        {
+            &format!("declare it as `{}: Number`", it.name)
+        }
+        (_, Type::Parameter(it), _) if is_order && left.ty == right.ty => {
+            &format!("declare it as `{}: Ordered`", it.name)
+        }
+        (_, Type::Parameter(it), _) | (_, _, Type::Parameter(it)) => &format!(
+            "it must suit each type that `{}` can be, and only an `Int` converts to every `Number`",
+            it.name
+        ),
         (Add, Type::String, _) | (Add, _, Type::String) => {
             "put values into a string with braces, as in `\"score {points}\"`"
         }

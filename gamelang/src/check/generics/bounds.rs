@@ -1,0 +1,62 @@
+//! Which types meet which bounds.
+
+use super::Substitution;
+use crate::check::prelude::*;
+
+pub(super) fn resolve(name: &Name, sink: &mut Diagnostics) -> Option<Bound> {
+    let found = Bound::ALL.into_iter().find(|it| it.name() == name.text);
+    if found.is_none() {
+        let message = format!("there is no bound named `{name}`");
+        let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message)
+            .note("all types have `==`, and a rule parameter can stand for any other operation");
+        sink.report(error.one_of(&name.text, &Bound::ALL.map(Bound::name)));
+    }
+    found
+}
+
+impl Checker<'_> {
+    pub(in crate::check) fn meets(&mut self, ty: &Type, bound: Bound) -> bool {
+        match bound {
+            _ if is_invalid(ty) || ty.is_bound_by(bound) => true,
+            Bound::Ordered => self.is_ordered(ty),
+            Bound::Key => self.keys.is_key(ty, &self.program),
+            Bound::Number => ty.is_number(),
+            Bound::Blend => [Builtin::Lerp, Builtin::MoveToward].iter().all(|blend| {
+                (blend.overloads()).any(|it| ty.fits(it.signature().parameters[0].ty))
+            }),
+        }
+    }
+
+    /// The first bound of the parameter that the type does not meet.
+    pub(in crate::check) fn unmet_bound(&mut self, parameter: &Type, ty: &Type) -> Option<Bound> {
+        let Type::Parameter(parameter) = parameter else {
+            return None;
+        };
+        (parameter.bounds.iter().copied()).find(|bound| !self.meets(ty, *bound))
+    }
+
+    /// Reports an argument of the template `name` that misses a bound, and gives whether none does.
+    pub(in crate::check) fn check_bounds(&mut self, name: &str, with: &Substitution) -> bool {
+        for (parameter, ty) in with.parameters.iter().zip(&with.arguments) {
+            let (Some(bound), Type::Parameter(declared)) =
+                (self.unmet_bound(parameter, ty), parameter)
+            else {
+                continue;
+            };
+            let (found, wanted) = (self.program.type_name(ty), bound.name());
+            let message = format!(
+                "`{name}` needs `{}: {wanted}`, and `{found}` is not `{wanted}`",
+                declared.name
+            );
+            let help = match ty {
+                Type::Parameter(_) => format!("declare it as `{found}: {wanted}`"),
+                _ => format!("give it {}", bound.description()),
+            };
+            self.emit(Code::UNMET_BOUND, with.at, message)
+                .related(declared.span, "the bound is here")
+                .help(help);
+            return false;
+        }
+        true
+    }
+}
