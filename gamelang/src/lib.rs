@@ -181,6 +181,8 @@ fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
             })
         });
     }
+    // Only its author can act on a library's warnings.
+    diagnostics.retain(|it| it.is_error() || sources.is_local(it.span.file));
     diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file, diagnostic.span.start));
     diagnostic::fold_repeats(&mut diagnostics, sources);
     Compilation {

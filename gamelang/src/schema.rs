@@ -111,9 +111,9 @@ impl<'p> Stored<'p> {
         let base = |it: &Archetype| Some(&program.archetypes[it.base.as_ref()?.0]);
         let bases = std::iter::successors(base(archetype), |it| base(it));
         let mut recipe = Recipe {
-            name: archetype.header.name.clone(),
+            name: archetype.header.identity.key.clone(),
             doc: archetype.header.docs.join("\n"),
-            bases: bases.map(|it| it.header.name.clone()).collect(),
+            bases: bases.map(|it| it.header.identity.key.clone()).collect(),
             ..Recipe::default()
         };
         let owner = self.types.len() + self.archetypes.len();

@@ -6,7 +6,8 @@ pub(crate) fn unknown<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> S
     let wanted = name.to_lowercase();
     let distance = |candidate: &str| {
         let candidate = candidate.to_lowercase();
-        if candidate.strip_prefix("key_") == Some(&wanted) {
+        let plain = candidate.split_once("::").map(|it| it.1);
+        if plain.or(candidate.strip_prefix("key_")) == Some(&wanted) {
             return 0;
         }
         strsim::osa_distance(&wanted, &candidate)

@@ -17,6 +17,8 @@ pub(super) struct Builder<'c, 'a> {
     pub(super) loops: Vec<Loop>,
     /// How many functions' bodies are being compiled into this one, each inside the last.
     pub(super) depth: usize,
+    /// The nearest of their calls that is outside the built-in libraries.
+    pub(super) inlined_at: Option<Span>,
     /// One for each of them that may have a `return`.
     pub(super) exits: Vec<Exit>,
     /// How much more of other functions' code this one may take in.
@@ -178,7 +180,10 @@ impl<'c, 'a> Builder<'c, 'a> {
             self.clear_after_jump(instruction, Slot(last as u32));
         }
         self.function.code.push(instruction);
-        self.function.lines.push(self.compiler.line(self.span));
+        let span = self.inlined_at.filter(|_| self.span.file.is_built_in());
+        self.function
+            .lines
+            .push(self.compiler.line(span.unwrap_or(self.span)));
     }
 
     /// A fault in the instruction is reported at the span's line.
@@ -242,6 +247,7 @@ impl<'c, 'a> Builder<'c, 'a> {
             locals: HashMap::new(),
             loops: Vec::new(),
             depth: 0,
+            inlined_at: None,
             exits: Vec::new(),
             allowance: ALLOWANCE,
             span,

@@ -30,7 +30,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn call(&mut self, call: &core::Call, target: Target, span: Span, faults: Faults) {
-        if faults == Faults::Spread && self.inline(call, target) {
+        if faults == Faults::Spread && self.inline(call, target, span) {
             return;
         }
         let callee = &self.program.functions[call.function];

@@ -69,7 +69,7 @@ impl Builder<'_, '_> {
                     target,
                 });
             }
-            ExprKind::Call(call) if builder.inline_branch(call, when, target) => {}
+            ExprKind::Call(call) if builder.inline_branch(call, when, target, condition.span) => {}
             _ => builder.test_zero(condition, !when, target),
         });
     }

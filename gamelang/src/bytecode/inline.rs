@@ -17,8 +17,8 @@ pub(super) type Exit = (Target, Label);
 
 impl Builder<'_, '_> {
     /// Compiles the call as the callee's body if that can be done, and tells whether it was.
-    pub(super) fn inline(&mut self, call: &core::Call, target: Target) -> bool {
-        self.inside(call, |builder, body| {
+    pub(super) fn inline(&mut self, call: &core::Call, target: Target, span: Span) -> bool {
+        self.inside(call, span, |builder, body| {
             let end = builder.label();
             builder.exits.push((target, end));
             builder.block(body, target);
@@ -28,7 +28,13 @@ impl Builder<'_, '_> {
     }
 
     /// The same for a call that is a condition, which jumps if its value is `when`.
-    pub(super) fn inline_branch(&mut self, call: &core::Call, when: bool, target: Label) -> bool {
+    pub(super) fn inline_branch(
+        &mut self,
+        call: &core::Call,
+        when: bool,
+        target: Label,
+        span: Span,
+    ) -> bool {
         let body = &self.program.functions[call.function].body;
         let returns = |it: &Statement| matches!(it.kind, StatementKind::Return(_));
         let is_small = self.size(call.function) <= SMALL;
@@ -37,14 +43,19 @@ impl Builder<'_, '_> {
         };
         is_small
             && !body.statements().any(returns)
-            && self.inside(call, |builder, body| {
+            && self.inside(call, span, |builder, body| {
                 builder.statements(body);
                 builder.branch(value, when, target);
             })
     }
 
     /// Evaluates the arguments and has `compile` compile the body, if the callee is fit for it.
-    fn inside(&mut self, call: &core::Call, compile: impl FnOnce(&mut Self, &Block)) -> bool {
+    fn inside(
+        &mut self,
+        call: &core::Call,
+        span: Span,
+        compile: impl FnOnce(&mut Self, &Block),
+    ) -> bool {
         // It must only run the callee: not change `self`, burn fuel or lend more than a local.
         let keeps_self = call.entity.as_deref().is_none_or(Expr::is_self);
         let is_plain = |(_, argument): &(usize, Argument)| match argument {
@@ -83,9 +94,12 @@ impl Builder<'_, '_> {
             let locals = replace(&mut builder.locals, locals);
             let source = builder.source.replace(call.function);
             let loops = take(&mut builder.loops);
+            let inlined_at = builder.inlined_at;
+            builder.inlined_at = Some(span).filter(|it| !it.file.is_built_in()).or(inlined_at);
             builder.depth += 1;
             compile(builder, &callee.body);
             builder.depth -= 1;
+            builder.inlined_at = inlined_at;
             (builder.locals, builder.source, builder.loops) = (locals, source, loops);
         });
         true

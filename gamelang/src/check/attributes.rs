@@ -59,6 +59,13 @@ fn read(
     let mut header = Header::new(&name.text, name.span);
     (header.docs, header.is_transient) = (written.docs.clone(), has_flag(written, "transient"));
     header.is_public = written.public.is_some();
+    if name.text.contains(':') && !name.text.starts_with("test ") {
+        let message = "a name that is declared has no `::`";
+        (sink.emit(Code::INVALID_DECLARATION, name.span, message)).help(format!(
+            "write `{}`: it belongs to the program or library that it stands in",
+            name.plain()
+        ));
+    }
     for attribute in &written.attributes {
         match attribute.name.text.as_str() {
             flag @ ("previous" | "transient") => check_flag(attribute, flags.contains(&flag), sink),
@@ -91,14 +98,23 @@ fn check_flag(attribute: &tree::Attribute, is_allowed: bool, sink: &mut Diagnost
     }
 }
 
-fn was(attribute: &tree::Attribute, sink: &mut Diagnostics) -> Vec<String> {
-    let text = |argument: &Expression| match &argument.kind {
+/// What its `@was` says.
+pub(super) fn former_names(written: &tree::Header) -> impl Iterator<Item = String> {
+    let all = written.attributes.iter().filter(|it| it.name.text == "was");
+    all.flat_map(|it| &it.arguments).filter_map(plain_text)
+}
+
+fn plain_text(argument: &Expression) -> Option<String> {
+    match &argument.kind {
         ExpressionKind::String(parts) if let [StringPart::Text(text)] = &parts[..] => {
             Some(text.clone())
         }
         _ => None,
-    };
-    let names: Option<Vec<_>> = attribute.arguments.iter().map(text).collect();
+    }
+}
+
+fn was(attribute: &tree::Attribute, sink: &mut Diagnostics) -> Vec<String> {
+    let names: Option<Vec<_>> = attribute.arguments.iter().map(plain_text).collect();
     if names.as_ref().is_none_or(Vec::is_empty) {
         let message = "`@was` takes the old name in quotes";
         let help = "write it as in `@was(\"oldName\")`";

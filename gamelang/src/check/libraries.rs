@@ -1,6 +1,6 @@
 //! Follows a program's `use`s: which libraries it has, in which order, and under which names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::prelude::*;
 use crate::source::{Request, library_name};
@@ -68,6 +68,12 @@ impl<'a> Libraries<'a> {
     /// What saves and Rust know the library by.
     pub fn name(&self, library: LibraryId) -> &str {
         &self.members[&library].name
+    }
+
+    /// Whether one of the program's own declarations has this name, or says that it had.
+    pub fn program_claims(&self, name: &str) -> bool {
+        let mut all = self.declarations(LibraryId::PROGRAM).iter();
+        all.any(|it| claims(it, name))
     }
 
     pub fn is_incomplete(&self, library: LibraryId) -> bool {
@@ -174,6 +180,46 @@ impl<'a> Libraries<'a> {
             }
             self.member(library).name = name.to_owned();
         }
+    }
+}
+
+/// Reports the `use`s of one library whose `in`s differ. One without `in` leaves it to the others.
+pub(super) fn check_gates(checker: &mut Checker) {
+    for library in checker.symbols.libraries.order.clone() {
+        let uses = checker.symbols.libraries.uses_of(library);
+        let gated = Vec::from_iter(uses.filter(|it| !it.states.is_empty()));
+        let mut gate = |written: &tree::Use| {
+            let sets = written.states.iter().map(|set| {
+                let reached = machines::game_states(checker, set, Presence::Active);
+                BTreeSet::from_iter(reached.iter().map(|(path, _)| format!("{path:?}")))
+            });
+            (BTreeSet::from_iter(sets), written.states[0].span)
+        };
+        let gates = Vec::from_iter(gated.into_iter().map(&mut gate));
+        for (_, span) in gates.iter().filter(|it| it.0 != gates[0].0) {
+            let name = checker.symbols.libraries.name(library);
+            let message = format!("two `use`s of `{name}` have different `in`s");
+            (checker.emit(Code::INVALID_USE, *span, message))
+                .related(gates[0].1, "the other one")
+                .help(
+                    "the library is there only once: keep one `in`, as in `in Menu.{Play, Pause}`",
+                );
+        }
+    }
+}
+
+fn claims(written: &tree::Declaration, name: &str) -> bool {
+    let is_it = |own: &Name, header| {
+        own.text == name || attributes::former_names(header).any(|it| it == name)
+    };
+    match &written.kind {
+        tree::DeclarationKind::Group(group) => group.declarations.iter().any(|it| claims(it, name)),
+        tree::DeclarationKind::Switch(it)
+            if it.variants.iter().any(|it| is_it(&it.name, &it.header)) =>
+        {
+            true
+        }
+        kind => kind.name().is_some_and(|own| is_it(own, &written.header)),
     }
 }
 

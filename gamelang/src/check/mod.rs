@@ -32,6 +32,7 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 mod types;
+mod visibility;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -65,6 +66,7 @@ pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>)
     for file in libraries.filter_map(|it| it.built_in_file()) {
         attributes::check_marked(&crate::syntax::built_in(file).0.marked, &mut sink);
     }
+    visibility::explain_unknown_names(&checker.symbols, sources, &mut sink);
     (program, sink.finish())
 }
 

@@ -73,9 +73,22 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn resolve_archetype(&mut self, name: &Name) -> Option<ArchetypeId> {
-        self.find(name, "archetype", |it, symbol| {
+        let id = self.find(name, "archetype", |it, symbol| {
             it.archetypes.of(it.program.symbol_component(symbol)?)
-        })
+        })?;
+        // Its name may be public as that of its tag.
+        let header = &self.program.archetypes[id].header;
+        if !header.is_public && self.symbols.library(header.span) != self.symbols.library(name.span)
+        {
+            let library = header.library().unwrap_or_default();
+            self.report(super::visibility::private(
+                &header.name,
+                library,
+                name.span,
+                header.span,
+            ));
+        }
+        Some(id)
     }
 
     /// The root of the machine with this name, whose kind `keep` must pick.

@@ -69,6 +69,10 @@ impl<'a, T: Copy> Table<'a, T> {
         is_public.then_some(*meaning)
     }
 
+    pub fn public_names(&self, library: LibraryId) -> impl Iterator<Item = &'a str> {
+        (self.names_in(library)).filter(move |it| self.public_in(library, it).is_some())
+    }
+
     fn names_in(&self, library: LibraryId) -> impl Iterator<Item = &'a str> {
         let names = self.0.get(&library).into_iter();
         names.flat_map(HashMap::keys).copied()
@@ -243,6 +247,14 @@ impl<'a> SymbolTable<'a> {
 
     pub fn lookup(&self, name: &Name) -> Option<Symbol> {
         self.lookup_at(&name.text, name.span)
+    }
+
+    /// Whether the name is that of this declaration. Without `::` it need not be visible.
+    pub fn is_name_of(&self, name: &Name, header: &Header) -> bool {
+        match name.text.contains(':') {
+            true => self.entry(name).is_some_and(|it| it.1 == Some(header.span)),
+            false => name.text == header.name,
+        }
     }
 
     pub fn system(&self, word: &str, at: Span) -> Option<Option<UnitId>> {

@@ -101,7 +101,7 @@ fn extern_type(program: &Program, ty: &Type, stored: &[Type], uses: &Uses<'_>) -
             name: owner.clone(),
             signature: normalized(program.host_path(ty).unwrap_or_default()),
         },
-        name: program.type_name(ty),
+        name: program.type_header(ty).name.clone(),
         fields: fields.collect(),
         variants: variants.collect(),
         position: stored.iter().position(|it| it == ty),
@@ -113,7 +113,7 @@ fn extern_type(program: &Program, ty: &Type, stored: &[Type], uses: &Uses<'_>) -
 }
 
 fn function(program: &Program, declared: &ExternFunction) -> Declaration {
-    let own = &declared.header.name;
+    let own = &declared.header.identity.key;
     let (name, callee) = match &declared.callee {
         Callee::Path(path) => (format!("extern fn {own}"), normalized(path)),
         Callee::Method(record) => (
@@ -142,12 +142,13 @@ fn own_type(program: &Program, ty: &Type) -> Declaration {
         }
         _ => unreachable!("a {ty:?} is not declared"),
     };
-    let name = format!("{keyword} {}", program.type_name(ty));
+    let name = format!("{keyword} {}", program.type_header(ty).identity.key);
     Declaration { name, signature }
 }
 
 fn label(program: &Program, ty: &Type) -> String {
-    format!("extern {} {}", kind_of(program, ty), program.type_name(ty))
+    let key = &program.type_header(ty).identity.key;
+    format!("extern {} {key}", kind_of(program, ty))
 }
 
 /// The word after `extern` in its declaration.

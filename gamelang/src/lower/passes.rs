@@ -79,7 +79,8 @@ impl Lowering<'_> {
             let idle = self.idle_ticks(field);
             count = build::binary(count, Binary::WrappingSubtract, idle.clone().read());
             let draft = Draft::new(format!("idle {name}"), span);
-            let header = draft.header.clone();
+            let header =
+                (draft.header.clone()).named_after(&unit.header, |it| format!("idle {it}"));
             let function = draft.define(self.program, vec![build::count(idle, Binary::Add)]);
             counter = Some(self.program.units.push(Unit {
                 gate: Some(build::not(holds.clone())),

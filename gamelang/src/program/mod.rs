@@ -153,6 +153,14 @@ impl Header {
         }
     }
 
+    /// The name of the library that declares it, with which its key starts.
+    pub fn library(&self) -> Option<&str> {
+        let (name, _) = self.identity.key.split_once("::")?;
+        name.chars()
+            .all(unicode_ident::is_xid_continue)
+            .then_some(name)
+    }
+
     /// Makes its name from `origin`'s name, and its key in the same way from `origin`'s key.
     pub fn named_after(mut self, origin: &Self, derive: impl Fn(&str) -> String) -> Self {
         (self.name, self.identity.key) = (derive(&origin.name), derive(&origin.identity.key));

@@ -201,7 +201,7 @@ impl<S: Stage> Program<S> {
         match ty {
             Type::Nothing | Type::Never => "nothing".to_owned(),
             numeric!() | Type::Boolean | Type::String => format!("{ty:?}"),
-            Type::Enum(_) | Type::Record(_) => self.type_header(ty).name.clone(),
+            Type::Enum(_) | Type::Record(_) => self.distinct_name(self.type_header(ty)),
             Type::Entity(parts) if parts.is_empty() => "Entity".to_owned(),
             Type::Entity(parts) => {
                 let names: Vec<_> = parts.iter().map(|part| self.part_name(*part)).collect();
@@ -235,6 +235,20 @@ impl<S: Stage> Program<S> {
     /// With commas between them.
     pub fn type_names(&self, types: &[Type]) -> String {
         Vec::from_iter(types.iter().map(|it| self.type_name(it))).join(", ")
+    }
+
+    /// A type's name, after its library's if another type has the same.
+    fn distinct_name(&self, header: &Header) -> String {
+        let is_namesake = |ty| {
+            let other = self.type_header(&ty);
+            other.name == header.name && other.span != header.span
+        };
+        match header.library() {
+            Some(library) if self.declared_types().any(is_namesake) => {
+                format!("{library}::{}", header.name)
+            }
+            _ => header.name.clone(),
+        }
     }
 
     /// That of a record or an enum.

@@ -12,14 +12,26 @@ use crate::schema::is_zero;
 use crate::source::Span;
 
 impl Generator<'_> {
-    pub(super) fn data(&self) -> impl Iterator<Item = (Span, TokenStream)> {
+    pub(super) fn data(&self) -> impl Iterator<Item = (&Header, TokenStream)> {
         let program = self.program;
         let constants = program.constants.iter();
         let (records, enums) = (program.records.iter(), program.enums.iter());
-        (constants.map(|(id, it)| (it.header.span, self.constant(id))))
-            .chain(records.map(|(id, it)| (it.header.span, self.record(id))))
-            .chain(enums.map(|(id, it)| (it.header.span, self.enumeration(id))))
+        (constants.map(|(id, it)| (&it.header, self.constant(id))))
+            .chain(records.map(|(id, it)| (&it.header, self.record(id))))
+            .chain(enums.map(|(id, it)| (&it.header, self.enumeration(id))))
             .filter(|(_, item)| !item.is_empty())
+    }
+
+    /// These stand outside the libraries' modules, as all code does.
+    pub(super) fn libraries_defaults(&self) -> impl Iterator<Item = (Span, TokenStream)> {
+        let records = self.program.records.iter();
+        records
+            .filter(|(id, it)| {
+                it.header.library().is_some()
+                    && it.host_path.is_none()
+                    && !self.derives_default(*id)
+            })
+            .filter_map(|(id, it)| Some((it.header.span, self.default_impl(id)?)))
     }
 
     /// Whether the constant is a Rust `const`, and not a `static` built on first use.
@@ -33,7 +45,8 @@ impl Generator<'_> {
 
     fn constant(&self, id: ConstantId) -> TokenStream {
         let constant = &self.program.constants[id];
-        let (docs, name) = (docs(&constant.header.docs), &self.names.constants[id]);
+        let name = self.names.own(&constant.header, &self.names.constants[id]);
+        let docs = docs(&constant.header.docs);
         let ty = self.ty(&constant.value.ty);
         if self.is_inline_constant(id) {
             let value = Body::literal_constant(self, &constant.value);
@@ -46,18 +59,29 @@ impl Generator<'_> {
 
     fn record(&self, id: RecordId) -> TokenStream {
         let (record, names) = (&self.program.records[id], &self.names.records[id]);
-        let (docs, name) = (docs(&record.header.docs), &names.name);
+        let (docs, name) = (
+            docs(&record.header.docs),
+            self.names.own(&record.header, &names.name),
+        );
         if record.host_path.is_some() {
             return TokenStream::new();
         }
         let shape = if record.is_wrapper {
-            let ty = self.ty(&record.fields[0].ty);
+            let ty = self.field_type(&record.header, &record.fields[0].ty);
             quote!((pub #ty);)
         } else if record.fields.is_empty() {
             quote!(;)
         } else {
-            self.fields(&record.fields, &names.fields, &quote!(pub))
+            self.fields(&record.header, &record.fields, &names.fields, &quote!(pub))
         };
+        let derives_default = self.derives_default(id);
+        let derives = self.derives(&Type::Record(id), derives_default);
+        let has_impl = !derives_default && record.header.library().is_none();
+        let default = has_impl.then(|| self.default_impl(id)).flatten();
+        quote! { #docs #derives pub struct #name #shape #default }
+    }
+
+    fn derives_default(&self, id: RecordId) -> bool {
         let is_default = |field: &Field| match &field.default {
             Some(Expr {
                 kind: ExprKind::Record(fields),
@@ -66,10 +90,7 @@ impl Generator<'_> {
             }) => self.has_literal_default(*id) && fields.iter().all(|it| self.is_default(*id, it)),
             default => default.as_ref().is_some_and(is_zero),
         };
-        let derives_default = !self.is_state(id) && record.fields.iter().all(is_default);
-        let derives = self.derives(&Type::Record(id), derives_default);
-        let default = (!derives_default).then(|| self.default_impl(id)).flatten();
-        quote! { #docs #derives pub struct #name #shape #default }
+        !self.is_state(id) && self.program.records[id].fields.iter().all(is_default)
     }
 
     /// What an entity stores for a component: its value, and perhaps the previous one.
@@ -145,7 +166,7 @@ impl Generator<'_> {
 
     fn enumeration(&self, id: EnumId) -> TokenStream {
         let (it, names) = (&self.program.enums[id], &self.names.enums[id]);
-        let name = &names.name;
+        let name = self.names.own(&it.header, &names.name);
         if let EnumKind::Direction | EnumKind::Host(_) = it.kind {
             return TokenStream::new();
         }
@@ -155,10 +176,10 @@ impl Generator<'_> {
             let shape = match variant.fields.as_slice() {
                 [] => TokenStream::new(),
                 [held] if it.kind == EnumKind::Wrapping => {
-                    let ty = self.ty(&held.ty);
+                    let ty = self.field_type(&it.header, &held.ty);
                     quote!((#ty))
                 }
-                fields => self.fields(fields, &names.fields, &TokenStream::new()),
+                fields => self.fields(&it.header, fields, &names.fields, &TokenStream::new()),
             };
             quote!(#docs #name #shape)
         });
@@ -166,9 +187,15 @@ impl Generator<'_> {
         quote! { #docs #derives pub enum #name { #(#variants),* } }
     }
 
-    fn fields(&self, fields: &[Field], names: &[Ident], visibility: &TokenStream) -> TokenStream {
+    fn fields(
+        &self,
+        owner: &Header,
+        fields: &[Field],
+        names: &[Ident],
+        visibility: &TokenStream,
+    ) -> TokenStream {
         let fields = fields.iter().zip(names).map(|(field, name)| {
-            let (docs, ty) = (docs(&field.header.docs), self.ty(&field.ty));
+            let (docs, ty) = (docs(&field.header.docs), self.field_type(owner, &field.ty));
             quote!(#docs #visibility #name: #ty)
         });
         quote!({ #(#fields),* })

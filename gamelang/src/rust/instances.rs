@@ -11,7 +11,7 @@ use super::Generator;
 use super::body::{Access, Needs};
 use super::finder::Found;
 use super::loans::{Key, Loan, callee_key, pass_key, resources, row};
-use super::names::{Case, Names};
+use super::names::{Case, Names, flat};
 use crate::facts::Facts;
 use crate::program::*;
 
@@ -43,7 +43,7 @@ pub(super) fn declare(
     let all = ordered.into_iter().map(|key @ (id, loan)| {
         let (function, is_recursive) = (&program.functions[id], facts.is_recursive(id));
         let is_twin = loan.is_some() && keys.contains(&(id, None));
-        let name = function.header.name.clone() + if is_twin { " borrowing" } else { "" };
+        let name = flat(&function.header) + if is_twin { " borrowing" } else { "" };
         // The signature of a recursive function is needed before its body is known.
         let mut needs = Needs::default();
         if is_recursive {

@@ -1,7 +1,7 @@
 //! The one place where the program's names become Rust identifiers.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, TokenStream};
@@ -28,6 +28,8 @@ const OWN_VALUES: &[&str] = &["constant", "game", "infallible", "typed"];
 pub(super) struct Names {
     /// The module's types, constants and functions, which no local may be named after.
     pub(super) module: Scope,
+    /// By their libraries' names.
+    pub(super) modules: BTreeMap<String, Module>,
     pub(super) records: Arena<RecordId, RecordNames>,
     pub(super) enums: Arena<EnumId, EnumNames>,
     pub(super) constants: Arena<ConstantId, Ident>,
@@ -43,6 +45,13 @@ pub(super) struct Names {
     pub(super) previous: Ident,
     pub(super) context: Ident,
     pub(super) dt: Ident,
+}
+
+/// What a library's module defines.
+#[derive(Default)]
+pub(super) struct Module {
+    /// Each item's name outside the module, and its own.
+    pub(super) items: BTreeMap<Ident, Ident>,
 }
 
 pub(super) struct RecordNames {
@@ -62,6 +71,9 @@ pub(super) struct VariantNames {
     pub(super) getter: Ident,
     pub(super) mutable_getter: Ident,
 }
+
+/// A type or a constant, and whether the generated code defines it, and not the host.
+type Item<'p> = (&'p Header, Case, bool);
 
 /// Identifiers that must differ from each other.
 #[derive(Default)]
@@ -89,12 +101,34 @@ impl Names {
         }
         let enums = program.enums.values();
         let enums = enums.filter(|it| it.kind != EnumKind::Direction);
+        let records = program
+            .records
+            .values()
+            .map(|it| (&it.header, it.host_path.is_none()));
         let types =
-            (program.records.values().map(|it| &it.header)).chain(enums.map(|it| &it.header));
-        let constants = (program.constants.values()).map(|it| (&it.header, Case::Shouty));
-        let headers = types.map(|it| (it, Case::Camel)).chain(constants);
-        let mut claimed = module.claim_all(headers).into_iter();
-        let mut next = || claimed.next().expect("each header has claimed a name");
+            records.chain(enums.map(|it| (&it.header, !matches!(it.kind, EnumKind::Host(_)))));
+        let constants = (program.constants.values()).map(|it| (&it.header, Case::Shouty, true));
+        let items = Vec::from_iter(types.map(|it| (it.0, Case::Camel, it.1)).chain(constants));
+        let (own, of_libraries): (Vec<_>, Vec<_>) =
+            items.iter().partition(|it| it.0.library().is_none());
+        let mut own = module
+            .claim_all(own.iter().map(|it: &&Item| (it.0, it.1)))
+            .into_iter();
+        let [program_type, event, previous, context] =
+            ["Program", "Event", "Previous", "Context"].map(|it| module.claim(it, Case::Camel));
+        let dt = module.claim("DT", Case::Shouty);
+        let (modules, of_libraries) = module.claim_for_libraries(&of_libraries);
+        let mut of_libraries = of_libraries.into_iter();
+        let mut claimed = items.iter().map(|it| match it.0.library() {
+            None => own.next(),
+            Some(_) => of_libraries.next(),
+        });
+        let mut next = || {
+            claimed
+                .next()
+                .flatten()
+                .expect("each header has claimed a name")
+        };
 
         let records = (program.records.values())
             .map(|record| RecordNames {
@@ -124,25 +158,32 @@ impl Names {
                 words
             }
         });
-        let archetypes = program.archetypes.values().map(|it| &it.header.name);
-        let units = program.units.values().map(|it| &it.header.name);
-        let actions = program.input.actions.iter().map(|it| &it.header.name);
+        let archetypes = program
+            .archetypes
+            .values()
+            .map(|it| (&it.header, Case::Camel));
+        let units = program.units.values().map(|it| flat(&it.header));
+        let actions = program.input.actions.iter().map(|it| flat(&it.header));
         Self {
+            modules,
             records,
             enums,
             constants,
-            archetypes: distinct(archetypes, Case::Camel),
+            archetypes: Scope::default()
+                .claim_named(archetypes, flat)
+                .into_iter()
+                .collect(),
             units: distinct(units, Case::Shouty),
             filters: distinct(filters, Case::Shouty),
             actions: distinct(actions, Case::Shouty),
             externs: (program.externs.values())
-                .map(|it| module.claim(&format!("host {}", it.header.name), Case::Snake))
+                .map(|it| module.claim(&format!("host {}", flat(&it.header)), Case::Snake))
                 .collect(),
-            program: module.claim("Program", Case::Camel),
-            event: module.claim("Event", Case::Camel),
-            previous: module.claim("Previous", Case::Camel),
-            context: module.claim("Context", Case::Camel),
-            dt: module.claim("DT", Case::Shouty),
+            program: program_type,
+            event,
+            previous,
+            context,
+            dt,
             files: sources
                 .files()
                 .map(|file| module.claim(sources.name(file), Case::Shouty))
@@ -159,6 +200,15 @@ impl Names {
         } else {
             quote!(#item)
         }
+    }
+
+    pub(super) fn module_of(&self, header: &Header) -> Option<&Module> {
+        self.modules.get(header.library()?)
+    }
+
+    /// The name under which a type or a constant is defined, given that by which code knows it.
+    pub(super) fn own<'n>(&'n self, header: &Header, unique: &'n Ident) -> &'n Ident {
+        (self.module_of(header).and_then(|it| it.items.get(unique))).unwrap_or(unique)
     }
 
     /// That of a record or an enum.
@@ -229,12 +279,65 @@ impl Scope {
         self.taken.contains(name)
     }
 
-    /// What the user wrote claims its name before what the compiler put together.
+    /// Gives the libraries' modules, and the items' names outside them. An item keeps its own name
+    /// there if nothing else has it, and otherwise gets its library's before it.
+    fn claim_for_libraries(&mut self, items: &[&Item]) -> (BTreeMap<String, Module>, Vec<Ident>) {
+        let mut owns = Vec::new();
+        for library in BTreeSet::from_iter(items.iter().filter_map(|it| it.0.library())) {
+            let of_it = Vec::from_iter(
+                (0..items.len()).filter(|it| items[*it].0.library() == Some(library)),
+            );
+            let names =
+                Self::default().claim_all(of_it.iter().map(|it| (items[*it].0, items[*it].1)));
+            owns.extend(
+                of_it
+                    .into_iter()
+                    .zip(names)
+                    .map(|(position, own)| (position, library, own)),
+            );
+        }
+        owns.sort_by_key(|it| it.0);
+        let mut is_shared = HashMap::new();
+        for (.., own) in &owns {
+            is_shared.insert(own.clone(), !self.taken.insert(own.to_string()));
+        }
+        let mut modules = BTreeMap::<_, Module>::new();
+        let uniques = owns.into_iter().map(|(position, library, own)| {
+            let (header, case, is_defined) = *items[position];
+            let unique = if is_shared[&own] {
+                self.claim(&flat(header), case)
+            } else {
+                own.clone()
+            };
+            let module = modules.entry(library.to_owned()).or_default();
+            module
+                .items
+                .extend(is_defined.then(|| (unique.clone(), own)));
+            unique
+        });
+        let uniques = uniques.collect();
+        (modules, uniques)
+    }
+
     fn claim_all<'a>(&mut self, headers: impl Iterator<Item = (&'a Header, Case)>) -> Vec<Ident> {
+        self.claim_named(headers, |it| it.name.clone())
+    }
+
+    /// What the user wrote claims its name before what the compiler put together.
+    fn claim_named<'a>(
+        &mut self,
+        headers: impl Iterator<Item = (&'a Header, Case)>,
+        name: fn(&Header) -> String,
+    ) -> Vec<Ident> {
         let mut headers: Vec<_> = headers.enumerate().collect();
-        headers.sort_by_key(|(_, (header, _))| header.synthetic || header.name.contains('.'));
+        headers.sort_by_key(|(_, (it, _))| {
+            (
+                it.library().is_some(),
+                it.synthetic || it.name.contains(['.', '[']),
+            )
+        });
         let mut claimed: Vec<_> = (headers.into_iter())
-            .map(|(position, (header, case))| (position, self.claim(&header.name, case)))
+            .map(|(position, (header, case))| (position, self.claim(&name(header), case)))
             .collect();
         claimed.sort_by_key(|(position, _)| *position);
         claimed.into_iter().map(|(_, name)| name).collect()
@@ -243,6 +346,12 @@ impl Scope {
 
 impl Case {
     fn apply(self, name: &str) -> String {
+        // Only an instance's name has a `?`: `Heap[Int?]`.
+        let name = &if name.ends_with(']') {
+            name.replace('?', " optional")
+        } else {
+            name.to_owned()
+        };
         let converted = match self {
             Self::Snake | Self::Local => name.to_snake_case(),
             Self::Camel => name.to_upper_camel_case(),
@@ -260,6 +369,14 @@ impl Case {
             name.push('_');
         }
         name
+    }
+}
+
+/// A name for a scope that the program shares with its libraries.
+pub(super) fn flat(header: &Header) -> String {
+    match header.library() {
+        Some(library) => format!("{library} {}", header.name),
+        None => header.name.clone(),
     }
 }
 

@@ -146,6 +146,11 @@ impl Sources {
         }
     }
 
+    /// Whether the file is the author's own, and no crate's or the compiler's.
+    pub fn is_local(&self, file: FileId) -> bool {
+        *self.origin(self.library(file)) == Origin::Local
+    }
+
     fn added(&self, library: LibraryId) -> Option<&Library> {
         self.libraries.get((library.0 as usize).checked_sub(1)?)
     }

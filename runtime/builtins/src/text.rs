@@ -90,12 +90,21 @@ pub fn write_record<T>(
     fields: impl IntoIterator<Item = T>,
     write: impl Fn(&mut Formatter<'_>, T) -> fmt::Result,
 ) -> fmt::Result {
-    out.write_str(name)?;
+    write_type_name(out, name)?;
     let mut fields = fields.into_iter().peekable();
     match fields.peek() {
         Some(_) => enclose(out, ['(', ')'], fields, write),
         None => Ok(()),
     }
+}
+
+/// Leaves out the names of libraries, so that moving a type into one changes no text.
+pub fn write_type_name(out: &mut Formatter<'_>, mut name: &str) -> fmt::Result {
+    while let Some((before, after)) = name.split_once("::") {
+        out.write_str(before.trim_end_matches(|it| !"[( ".contains(it)))?;
+        name = after;
+    }
+    out.write_str(name)
 }
 
 /// A `Float` in the shortest form that reads back exactly, with a point and no exponent, or `NaN`,

@@ -204,7 +204,9 @@ impl Fitting<'_> {
             Body::Record(fields) if fields.iter().any(|it| it.role != Role::Written) => Err(
                 format!("`{own}` is a machine, which only the program can make"),
             ),
-            Body::Record(_) if name == own => fields(0).map(Fitted::Record),
+            Body::Record(_) if name == own || own.ends_with(&format!("::{name}")) => {
+                fields(0).map(Fitted::Record)
+            }
             Body::Record(_) => {
                 let found = unknown(name, std::iter::empty());
                 Err(format!("expected `{own}`, found {found}"))

@@ -76,7 +76,7 @@ impl Show for Printed<'_> {
             }
             (Value::Host(_), Shape::Named(ty)) => match printer.externs.name(*ty, value) {
                 Some(name) => out.write_str(&name),
-                None => out.write_str(&schema.types[*ty].name.current),
+                None => text::write_type_name(out, &schema.types[*ty].name.current),
             },
             (Value::Text(text), _) => text.show(out),
             (Value::Entity(entity), _) => entity.show(out),

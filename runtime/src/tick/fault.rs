@@ -67,6 +67,18 @@ impl Stop {
     pub fn new(cause: Cause, file: Text, line: u32) -> Self {
         Self(Box::new((cause, file, line)))
     }
+
+    /// Notes that it leaves a call at this place. A fault in a built-in library, whose file has a
+    /// name such as `<grid>`, belongs to the program's own call.
+    #[cold]
+    #[inline(never)]
+    #[must_use]
+    pub fn through(mut self, file: Text, line: u32) -> Self {
+        if self.0.1.ends_with('>') {
+            (self.0.1, self.0.2) = (file, line);
+        }
+        self
+    }
 }
 
 /// Gives a failure its place in the source.
@@ -80,6 +92,16 @@ impl<T> At<T> for Result<T, Cause> {
         match self {
             Ok(value) => Ok(value),
             Err(cause) => Err(Stop::new(cause, Text::literal(file), line)),
+        }
+    }
+}
+
+impl<T> At<T> for Outcome<T> {
+    #[inline(always)]
+    fn at(self, file: &'static str, line: u32) -> Self {
+        match self {
+            Ok(value) => Ok(value),
+            Err(stop) => Err(stop.through(Text::literal(file), line)),
         }
     }
 }

@@ -90,7 +90,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             (_, Some(state)) => self.body.checker.states.child(state, &name.text).is_some(),
             _ => false,
         };
-        !is_case && !name.text.starts_with(char::is_uppercase)
+        !is_case && !name.text.starts_with(char::is_uppercase) && !name.text.contains(':')
     }
 
     fn binding(&mut self, name: &Name, ty: &Type) -> Option<Pattern> {
@@ -259,7 +259,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
     /// Whether it is the name of the record or enum, or of its template.
     fn names(&self, name: &Name, ty: &Type) -> bool {
         let template = self.body.checker.generics.template(ty);
-        self.program().type_header(template).name == name.plain()
+        (self.body.checker.symbols).is_name_of(name, self.program().type_header(template))
     }
 
     fn variant_pattern(

@@ -6,9 +6,9 @@ use crate::check::input::Actions;
 use crate::check::lazy::OnDemand;
 use crate::check::libraries::Libraries;
 use crate::check::prelude::*;
-use crate::check::rust_path;
 use crate::check::slots::Slots;
 use crate::check::symbols::SymbolTable;
+use crate::check::{rust_path, visibility};
 use crate::syntax::tree::{Contents, DeclarationKind, ExternKind};
 
 struct Collector<'c, 'a> {
@@ -88,6 +88,9 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
     }
     let direction = checker.actions.declare_direction(&mut checker.program);
     checker.symbols.declare_fallback("Direction", direction);
+    for declaration in &tree.declarations {
+        visibility::check_signature(declaration, &checker.symbols, &mut checker.diagnostics);
+    }
     checker.trait_fields = found.traits.iter().map(|_| Default::default()).collect();
     found
 }
@@ -106,18 +109,32 @@ impl<'a> Collector<'_, 'a> {
         }
     }
 
-    /// Puts the name of its library before the key of a declaration.
+    /// Puts the name of its library before the key of a declaration. A former name without one
+    /// was in the same library, or else in the program, unless the program still has a claim to it.
     fn qualify(&self, mut header: Header) -> Header {
         let library = self.symbols.library(header.span);
         if library != LibraryId::PROGRAM {
             let prefix = format!("{}::", self.symbols.libraries.name(library));
             header.identity.key.insert_str(0, &prefix);
+            let written = std::mem::take(&mut header.identity.former);
+            let in_library = written.iter().filter(|it| !it.contains(':'));
+            header
+                .identity
+                .former
+                .extend(in_library.map(|it| format!("{prefix}{it}")));
+            let is_free = |name: &String| !self.symbols.libraries.program_claims(name);
+            header
+                .identity
+                .former
+                .extend(written.into_iter().filter(is_free));
         }
         header
     }
 
     fn declaration(&mut self, declaration: &'a tree::Declaration, groups: &Groups<'a>) {
         let (name, span) = (declaration.kind.name(), declaration.span);
+        let is_library = self.symbols.library(span) != LibraryId::PROGRAM;
+        visibility::check_placement(declaration, is_library, self.sink);
         let (text, span) = match (&declaration.kind, name) {
             (DeclarationKind::Invalid { names }, _) => {
                 self.sink.has_unreadable_declarations = true;
@@ -226,6 +243,7 @@ impl<'a> Collector<'_, 'a> {
     ) {
         let found = &mut self.found;
         match &declaration.kind {
+            DeclarationKind::Settings(_) if header.library().is_some() => {}
             DeclarationKind::Settings(bindings) => found.settings.push((bindings, header.span)),
             DeclarationKind::Implementation(written) => found.implementations.push(written),
             DeclarationKind::Extension(written) => found.extensions.push(written),

@@ -127,6 +127,7 @@ fn check_code(checker: &mut Checker, found: &Declarations) {
     for states in &found.groups {
         machines::state_condition(checker, states, Presence::Active);
     }
+    super::libraries::check_gates(checker);
     super::input::check(checker, &found.actions, &found.contexts);
     for &(id, written) in &found.functions {
         checker.require_function(id, written.signature.name.span);

@@ -50,7 +50,7 @@ pub(super) fn check_system(
 }
 
 pub(super) fn check_handlers(checker: &mut Checker, handlers: &[(UnitId, &tree::Handler, Groups)]) {
-    let mut counts = HashMap::<&str, usize>::new();
+    let mut counts = HashMap::<_, usize>::new();
     for &(unit, written, ref groups) in handlers {
         let UnitKind::Handler(_, function) = checker.program.units[unit].kind else {
             continue;
@@ -64,18 +64,21 @@ pub(super) fn check_handlers(checker: &mut Checker, handlers: &[(UnitId, &tree::
             tree::Trigger::Despawn(span) => (Some(Signal::Despawn), "despawn", *span),
             tree::Trigger::Cleanup(span) => (Some(Signal::Cleanup), "cleanup", *span),
         };
-        let position = counts.entry(name).or_default();
-        *position += 1;
         let origin = match signal {
             Some(Signal::Event(event)) => checker.program.event_header(event).clone(),
             _ => Header::new(name, span),
         };
         let handler = &mut checker.program.units[unit];
+        // So far its key is only its library's name with `::`, if it stands in one.
+        let library = handler.header.identity.key.clone();
+        let position = (counts.entry((library.clone(), origin.identity.key.clone()))).or_default();
+        *position += 1;
         let header = Header {
             span,
             ..handler.header.clone()
         };
         handler.header = header.named_after(&origin, |it| format!("on {it} {position}"));
+        handler.header.identity.key.insert_str(0, &library);
         checker.program.functions[function].header = handler.header.clone();
         if let Some(signal) = signal {
             handler.kind = UnitKind::Handler(signal, function);
@@ -142,7 +145,7 @@ impl Parameters {
             }
             let name = match &parameter.alias {
                 Some(alias) => alias.text.clone(),
-                None => binding_name(&last.text),
+                None => binding_name(last.plain()),
             };
             if let Some(first) = taken.insert(name.clone(), span) {
                 let message = format!("two components are bound as `{name}`");

@@ -48,7 +48,7 @@ impl Actions {
         });
         self.kinds.push(kind);
         self.by_event.extend(event.map(|event| (event, index)));
-        (program.input.table.actions).push(input::Action::new(&header.name, kind));
+        (program.input.table.actions).push(input::Action::new(&header.identity.key, kind));
         program.input.actions.push(Action { header, event });
         event.map_or(Symbol::Action(index), Symbol::Event)
     }

@@ -83,7 +83,7 @@ impl super::Transitions {
             let machine = program.states[state].machine;
             let names = program.state_path(state).into_iter().skip(1);
             let mut path = names.fold(
-                StatePath::new(&program.machines[machine].header.name),
+                StatePath::new(&program.machines[machine].header.identity.key),
                 |path, it| path.state(&program.states[it].header.name),
             );
             path.steps.extend(below);

@@ -262,12 +262,17 @@ fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
         program.state_place(machine, state, Presence::Kept)
     };
     if let View::Running = view {
+        let library = body.checker.symbols.library(span);
         for (name, owner) in [("age", state), ("elapsed", state), ("progress", path[0])] {
             let program = &body.checker.program;
             let clock = program.clock_place(place_of(program, owner), owner, name);
-            if let Some(clock) =
-                clock.filter(|_| body.checker.symbols.lookup_at(name, span).is_none())
-            {
+            if let Some(clock) = clock.filter(|_| {
+                body.checker
+                    .symbols
+                    .symbols
+                    .declared_in(library, name)
+                    .is_none()
+            }) {
                 let clock = PlaceExpr::fixed(clock, "the machine keeps it");
                 body.alias(name, clock, Referent::BuiltIn(Kind::Field));
             }

@@ -88,7 +88,14 @@ pub fn game_states(
 ) -> Vec<(input::StatePath, Place)> {
     let reach = |path: &tree::Path| {
         let Reached { steps, place, .. } = game_state(checker, path, presence)?;
-        let machine = path.segments[0].text.clone();
+        let Root::Resource(machine) = place.root else {
+            return None;
+        };
+        let machine = checker.program.resources[machine]
+            .header
+            .identity
+            .key
+            .clone();
         Some((input::StatePath { machine, steps }, place))
     };
     set.paths().iter().filter_map(reach).collect()
@@ -112,9 +119,14 @@ fn follow_pattern(checker: &mut Checker, subject: Place, path: &tree::Path) -> O
     let state = checker.program.state_of(&subject.ty)?;
     let own = Vec::from_iter(checker.program.path_name(state).split('.'));
     let written = path.segments.iter().map(|name| name.text.as_str());
+    let machine = &checker.program.machines[checker.program.states[state].machine].header;
     let repeats = path.segments.len() > own.len()
-        && written.take(own.len()).eq(own.iter().copied())
-        && checker.states.child(state, own[0]).is_none();
+        && checker.symbols.is_name_of(&path.segments[0], machine)
+        && written.take(own.len()).skip(1).eq(own[1..].iter().copied())
+        && checker
+            .states
+            .child(state, &path.segments[0].text)
+            .is_none();
     if repeats {
         for (name, outer) in path.segments.iter().zip(checker.program.state_path(state)) {
             checker.note(name, |search| search.state(outer));

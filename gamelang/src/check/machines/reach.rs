@@ -7,6 +7,13 @@ impl super::Transitions {
     pub fn warn_of_unreachable_states(&self, program: &Program, sink: &mut Diagnostics) {
         let mut transitions = HashMap::<_, Vec<_>>::new();
         let mut starts = Vec::from_iter(program.machines.values().map(|machine| machine.root));
+        // A library's users may enter any state of a public machine.
+        let is_public = |it: &StateId| {
+            program.machines[program.states[*it].machine]
+                .header
+                .is_public
+        };
+        starts.extend(program.states.ids().filter(is_public));
         let mut targeted = HashSet::new();
         for &(source, target) in &self.entrances {
             let Some(source) = source else {

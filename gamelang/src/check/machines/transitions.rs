@@ -92,7 +92,7 @@ impl Transitions {
 
     fn warn_of_idle_machines(&self, program: &Program, sink: &mut Diagnostics) {
         for (id, Machine { header, kind, .. }) in program.machines.iter() {
-            if *kind == MachineKind::Value && !self.running.contains(&id) {
+            if *kind == MachineKind::Value && !header.is_public && !self.running.contains(&id) {
                 let message = format!("nothing runs the machine type `{}`", header.name);
                 sink.emit(Code::MACHINE_NEVER_RUNS, header.span, message)
                     .help("in the state that holds one, write `run` and the field's name");

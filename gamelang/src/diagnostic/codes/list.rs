@@ -132,4 +132,6 @@ codes! {
     // Libraries: 0700 to 0749.
     UNKNOWN_LIBRARY = error(700, "a library that cannot be found or read");
     INVALID_USE = error(701, "a `use` that does not go with the others");
+    PRIVATE_NAME = error(702, "a name that its library does not make public");
+    AMBIGUOUS_NAME = error(703, "a name that more than one library gives");
 }

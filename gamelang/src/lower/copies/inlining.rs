@@ -58,7 +58,17 @@ impl Appends<'_> {
                 }
                 statements.push(build::bind(local, argument));
             }
-            value.kind = ExprKind::Block(import.copy(&function.body, self.locals));
+            let mut body = import.copy(&function.body, self.locals);
+            if function.header.span.file.is_built_in() {
+                // Its faults are reported at the call.
+                body.edit(|node| match node {
+                    NodeMut::Statement(Statement { span, .. })
+                    | NodeMut::Expr(Expr { span, .. })
+                    | NodeMut::Place(Place { span, .. }, _) => *span = value.span,
+                    _ => {}
+                });
+            }
+            value.kind = ExprKind::Block(body);
         }
         statements.push(assign_in_branches(place, value));
         Some(build::scope(statements, place.span))

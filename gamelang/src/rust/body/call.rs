@@ -75,13 +75,22 @@ impl Body<'_> {
         }
         arguments.needs |= reach.needs;
         let (name, passed) = (&callee.name, &arguments.passed);
-        let tokens = if is_recursive {
+        let mut tokens = if is_recursive {
             let place = generator.source_place(span);
             quote!(game.recurse(#place, |game| #name(#(#passed,)* game)))
         } else {
             let game = (own.game != Access::None).then(|| quote!(game));
             quote!(#name(#(#passed,)* #game))
         };
+        let is_built_in = generator.program.functions[call.function]
+            .header
+            .span
+            .file
+            .is_built_in();
+        if callee.needs.faults && is_built_in && !span.file.is_built_in() {
+            let place = generator.source_place(span);
+            tokens.extend(quote!(.at(#place)));
+        }
         self.finish_call(tokens, callee.needs.faults, arguments, ty)
     }
 

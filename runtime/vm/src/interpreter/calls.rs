@@ -13,6 +13,7 @@ use std::ptr::NonNull;
 
 use gamelang_bytecode::{self as bytecode, Account, FunctionId, Instruction, Register, Slot, Word};
 use gamelang_runtime::__private::{Filter, Outcome, RowCache, Unit, Value, held};
+use gamelang_runtime::Text;
 
 use super::linker::Linker;
 use super::registers::{OUTERMOST, Room, SlotAt, WordAt, Words};
@@ -312,6 +313,9 @@ impl Frame<'_, '_> {
             if self.index(op) <= FOR_SLOT {
                 return Cursor::new(op, self.words).next;
             }
+            let line = self.function().lines[self.position(op)];
+            let file = Text::from(self.script.file(line));
+            self.held = self.held.take().map(|stop| stop.through(file, line.number));
             if let Some(handler) = self.handler(op) {
                 return handler;
             }
