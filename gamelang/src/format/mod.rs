@@ -31,10 +31,12 @@ use crate::syntax::concrete::Concrete;
 /// The syntax errors, placed in a [`Sources`] that holds just this text. It is also an error if the
 /// result would be too large to compile, or would not be read as the same program.
 pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
-    // As in a file, a lone CR ends a line. No offset moves.
-    let text = text.replace("\r\n", " \n").replace('\r', "\n");
+    // As in a file, a lone CR ends a line.
+    let with_line_ends = |crlf| text.replace("\r\n", crlf).replace('\r', "\n");
     with_room(|| {
-        check_syntax(&text)?;
+        // The space keeps the errors' offsets.
+        check_syntax(&with_line_ends(" \n"))?;
+        let text = with_line_ends("\n");
         let file = Concrete::read(&text).ok_or_else(|| vec![guard::refusal(Span::default())])?;
         let formatted = layout::lay_out(&file).ok_or_else(|| vec![too_large()])?;
         if formatted != text

@@ -107,6 +107,11 @@ pub fn fingerprint(sources: &Sources, span: Span) -> u32 {
     let tokens = scan::scan(text, &mut Report::new(span.file)).tokens;
     let words = tokens.iter().filter_map(|it| text.get(it.span.range()));
     let words = words.filter(|word| !matches!(*word, "," | ";"));
+    // The margins in a string of several lines are layout too.
+    let words = words.flat_map(|word| {
+        word.lines()
+            .map(move |it| if it == word { it } else { it.trim() })
+    });
     words.map(name_hash).fold(0, absorb) as u32
 }
 

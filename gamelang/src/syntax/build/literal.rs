@@ -1,4 +1,4 @@
-//! Numbers and strings.
+//! Numbers.
 
 use super::*;
 
@@ -35,59 +35,9 @@ impl Builder<'_> {
             ExpressionKind::Invalid
         })
     }
-
-    pub(super) fn string(&mut self, node: &Node) -> ExpressionKind {
-        let parts = node.children().map(|part| match part.rule() {
-            Rule::text => StringPart::Text(self.unescape(part.span())),
-            _ => StringPart::Value {
-                value: self.expression(&part.first()),
-                format: self.optional(&part, Rule::format, Self::format).flatten(),
-            },
-        });
-        ExpressionKind::String(parts.collect())
-    }
-
-    pub(super) fn plain_string(&mut self, node: &Node) -> Text {
-        let span = node.span();
-        let value = self.unescape(span.with(span.start + 1, span.end - 1));
-        Text { value, span }
-    }
-
-    fn unescape(&mut self, span: Span) -> String {
-        let mut value = String::new();
-        let mut characters = self.text(span).char_indices();
-        while let Some((offset, character)) = characters.next() {
-            let escaped = (character == '\\').then(|| characters.next()).flatten();
-            match escaped.map(|(_, escaped)| escaped) {
-                None => value.push(character),
-                Some('n') => value.push('\n'),
-                Some('t') => value.push('\t'),
-                Some(escaped @ ('"' | '\\' | '{' | '}')) => value.push(escaped),
-                Some(other) => {
-                    let start = span.range().start + offset;
-                    let place = self.report.span(start, start + 1 + other.len_utf8());
-                    let message = "unknown escape in a string";
-                    let help = r#"the escapes are `\n`, `\t`, `\"`, `\\`, `\{` and `\}`"#;
-                    (self.report).error(Code::UNKNOWN_ESCAPE, place, message, help);
-                    value.push(other);
-                }
-            }
-        }
-        value
-    }
-
-    fn format(&mut self, node: &Node) -> Option<Format> {
-        let format = format(self.text(node.span()), node.span());
-        if format.is_none() {
-            let message = "this is not a format";
-            let help = "write a width, a number of decimals or both, each at most 255: `{x:6}`, `{x:06}`, `{x:.2}`, `{x:6.2}`";
-            (self.report).error(Code::MALFORMED_FORMAT, node.span(), message, help);
-        }
-        format
-    }
 }
 
-fn is_decimal(digits: &str) -> bool {
+pub(super) fn is_decimal(digits: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -139,19 +89,4 @@ fn out_of_range(span: Span, problem: &str, range: &str) -> Diagnostic {
 fn malformed(span: Span) -> Box<Diagnostic> {
     let error = Diagnostic::new(Code::MALFORMED_NUMBER, span, "this is not a number");
     Box::new(error.help("numbers look like `12`, `1_000`, `0xFF`, `1.5` and `2e-3`, and a name cannot start with a digit"))
-}
-
-fn format(text: &str, span: Span) -> Option<Format> {
-    let count = |digits: &str| digits.parse::<u8>().ok().filter(|_| is_decimal(digits));
-    let (width, precision) = match text.split_once('.') {
-        Some(("", decimals)) => (None, Some(count(decimals)?)),
-        Some((width, decimals)) => (Some(count(width)?), Some(count(decimals)?)),
-        None => (Some(count(text)?), None),
-    };
-    Some(Format {
-        zero_padded: text.starts_with('0'),
-        width,
-        precision,
-        span,
-    })
 }

@@ -8,6 +8,7 @@ mod machine;
 mod operator;
 mod pattern;
 mod statement;
+mod string;
 mod system;
 
 use unicode_normalization::UnicodeNormalization;

@@ -130,6 +130,12 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
                 "remove it: a line goes on after an operator or a comma, and inside parentheses";
             fix(end, " ", Some("`\\` does not continue a line"), help)
         }
+        '\'' if is_label(before, name, &rest[name.len()..]) => fix(
+            1,
+            "",
+            Some("a label has no `'`"),
+            &format!("write `{name}`"),
+        ),
         _ if QUOTES.contains(&first) => {
             let is_closer =
                 |it| it == first || QUOTES.contains(&it) && !first.is_ascii() && it != '\'';
@@ -154,6 +160,12 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
             sign => fix(first.len_utf8(), sign, None, &format!("write `{sign}`")),
         },
     }
+}
+
+/// Rust's `'outer:` and `break 'outer`.
+fn is_label(before: &str, name: &str, after: &str) -> bool {
+    let is_jump = before.ends_with("break") || before.ends_with("continue");
+    !name.is_empty() && (is_jump || after.starts_with(':') && !after.contains('\''))
 }
 
 fn lookalike(character: char) -> Option<String> {
@@ -181,7 +193,9 @@ fn lookalike(character: char) -> Option<String> {
 /// Tries a quote at the end of the line, and before each sign near it.
 fn open_string(scan: &Scan, reported: &Diagnostic, parser: &mut TrialParser) -> Option<Fix> {
     let span = reported.span;
-    let string = scan.text[span.range()].strip_prefix('"')?;
+    let string = scan.text[span.range()]
+        .strip_prefix('"')
+        .filter(|it| !it.starts_with("\"\""))?;
     let start = span.range().start + 1;
     if let Some((offset, curly)) = string.match_indices(['”', '“']).next() {
         let error = reported.clone().help("its last quote is curly: write `\"`");

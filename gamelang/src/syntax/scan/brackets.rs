@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::outline::line_end_counts;
-use super::{Bracket, Damage, Token, TokenKind};
+use super::{Bracket, Damage, TRIPLE_QUOTE, Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::MAX_NESTING;
 use crate::syntax::report::Report;
@@ -103,9 +103,9 @@ impl Brackets<'_> {
     }
 
     fn report_unclosed(&mut self) {
-        // An unclosed comment hides the closers that follow it.
-        let in_comment =
-            (self.tokens.last()).is_some_and(|it| it.text(self.text).starts_with("/*"));
+        // An unclosed comment or string hides the closers that follow it.
+        let last = self.tokens.last().map_or("", |it| it.text(self.text));
+        let is_cut_off = last.starts_with("/*") || last.starts_with(TRIPLE_QUOTE);
         for index in 0..self.tokens.len() {
             let token = self.tokens[index];
             let (TokenKind::Open(bracket), None) = (token.kind, self.partners[index]) else {
@@ -114,7 +114,7 @@ impl Brackets<'_> {
             if token.is_damaged() {
                 continue;
             }
-            if in_comment {
+            if is_cut_off {
                 self.damage(index..self.end_of_item(index, None));
                 continue;
             }

@@ -11,6 +11,9 @@ use crate::source::Span;
 /// Stands in the outline for text that has been reported. No rule of the grammar accepts it.
 pub(super) const DAMAGED: char = '$';
 
+/// Around a string of several lines. Only the outermost of its quotes are tokens of their own.
+pub(super) const TRIPLE_QUOTE: &str = "\"\"\"";
+
 pub(super) struct Scan<'a> {
     pub text: &'a str,
     /// ASCII text of the same length, whose brackets balance and are not nested too deeply.

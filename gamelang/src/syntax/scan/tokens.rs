@@ -2,7 +2,7 @@
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::{Bracket, Damage, Token, TokenKind};
+use super::{Bracket, Damage, TRIPLE_QUOTE, Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::MAX_NAME_LENGTH;
@@ -15,6 +15,9 @@ const LONG_SYMBOLS: [&str; 23] = [
     "-=", "*=", "/=", "%=", "&=", "|=", "^=", "::",
 ];
 const SHORT_SYMBOLS: &str = "+-*/%&|^!?=<>.,:;@";
+
+const BRACE_IN_STRING: &str =
+    "in a string, `{` starts a value and needs a `}`; write `\\{` for the brace itself";
 
 pub(super) fn split(text: &str, report: &mut Report) -> (Vec<Token>, Vec<Comment>) {
     let mut lexer = Lexer {
@@ -157,9 +160,20 @@ impl<'a> Lexer<'a> {
             _ => &['"', '\n', '{'],
         };
         let mut open = vec![Inside::Text];
+        let is_triple = self.rest().starts_with(TRIPLE_QUOTE);
         self.push(TokenKind::Quote, 1);
         while let Some(&inside) = open.last() {
+            if is_triple && open.len() == 1 {
+                let opening = (start + TRIPLE_QUOTE.len()).saturating_sub(self.offset);
+                let length = opening + lines_length(&self.rest()[opening..], stops.contains(&'{'));
+                if length > 0 {
+                    self.push(TokenKind::Text, length);
+                }
+            }
             match (inside, self.peek()) {
+                (_, None | Some('\n')) if is_triple => {
+                    return self.unclosed_lines(start, first_token, open.len() > 1);
+                }
                 (_, None | Some('\n')) => {
                     return self.unclosed_string(start, first_token, open.len() > 1);
                 }
@@ -196,12 +210,45 @@ impl<'a> Lexer<'a> {
             return;
         }
         let help = if in_braces {
-            "in a string, `{` starts a value and needs a `}`; write `\\{` for the brace itself"
+            BRACE_IN_STRING
         } else {
-            "end it with `\"` on the same line; write `\\n` for a line break"
+            "end it with `\"` on the same line; a string of several lines stands between `\"\"\"` and `\"\"\"`"
         };
         let error = Diagnostic::new(Code::UNCLOSED_TEXT, span, "this string is never closed");
         self.report.push(error.help(help));
+    }
+
+    /// The same for a string of several lines, up to its end if it has one.
+    fn unclosed_lines(&mut self, start: usize, first_token: usize, in_braces: bool) {
+        let error = match in_braces {
+            true => {
+                let brace = self
+                    .tokens
+                    .iter()
+                    .rfind(|it| it.kind == TokenKind::Open(Bracket::Curly));
+                let span = brace.map_or(self.ahead(0), |it| it.span);
+                Diagnostic::new(
+                    Code::UNCLOSED_TEXT,
+                    span,
+                    "this `{` is not closed on its line",
+                )
+                .help(BRACE_IN_STRING)
+            }
+            false => {
+                let span = self.report.span(start, start + TRIPLE_QUOTE.len());
+                Diagnostic::new(Code::UNCLOSED_TEXT, span, "this string is never closed")
+                    .help("end it with `\"\"\"`")
+            }
+        };
+        self.report.push(error);
+        let end = self.offset + lines_length(self.rest(), false) + 1;
+        self.tokens.truncate(first_token + 1);
+        self.offset = end.min(self.text.len());
+        let (span, token) = (
+            self.report.span(start, self.offset),
+            &mut self.tokens[first_token],
+        );
+        (token.kind, token.damage, token.span) = (TokenKind::Unreadable, Damage::First, span);
     }
 
     fn unknown(&self, character: char) -> Diagnostic {
@@ -260,6 +307,21 @@ impl<'a> Lexer<'a> {
 
     fn peek(&self) -> Option<char> {
         self.rest().chars().next()
+    }
+}
+
+/// The length up to the last quote of a string of several lines, or to a brace if it `has_values`.
+fn lines_length(rest: &str, has_values: bool) -> usize {
+    let (bytes, mut length) = (rest.as_bytes(), 0);
+    loop {
+        length += match bytes[length..] {
+            [] => return length,
+            [b'{', ..] if has_values => return length,
+            [b'"', b'"', b'"', b'"', ..] => 1,
+            [b'"', b'"', b'"', ..] => return length + 2,
+            [b'\\', _, ..] => 2,
+            _ => 1,
+        };
     }
 }
 
