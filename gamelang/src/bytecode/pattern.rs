@@ -118,6 +118,16 @@ impl Builder<'_, '_> {
                 self.jump_on_variant(&found, *variant, false, otherwise);
                 return self.fields(fields, (ty, *variant), &found, otherwise);
             }
+            Pattern::Record(axes) if ty.is_vector() => {
+                return axes.iter().fold(otherwise, |otherwise, (axis, pattern)| {
+                    self.pattern(
+                        pattern,
+                        &Type::Int,
+                        &found.clone().axis(*axis, ty),
+                        otherwise,
+                    )
+                });
+            }
             Pattern::Record(fields) => return self.fields(fields, (ty, 0), found, otherwise),
             Pattern::Or(alternatives) => {
                 return self.alternatives(alternatives, ty, found, otherwise);

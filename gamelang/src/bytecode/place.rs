@@ -84,6 +84,16 @@ impl Found {
         self.axis.is_some()
     }
 
+    pub(super) fn axis(self, axis: usize, vector: &Type) -> Self {
+        match self.word() {
+            Some(x) => Self::in_register(axis_of(x, axis, &vector.number()), self.span),
+            None => Self {
+                axis: Some(axis as u8),
+                ..self
+            },
+        }
+    }
+
     pub(super) fn then(mut self, step: Step) -> Self {
         for path in self.home.paths() {
             path.steps.push(step.clone());
@@ -304,15 +314,7 @@ impl Builder<'_, '_> {
     fn step(&mut self, found: Found, ty: &Type, step: &core::Step, usage: Use) -> Found {
         let must_last = usage == Use::LateWrite;
         let step = match (step, ty) {
-            (core::Step::Field(axis), _) if ty.is_vector() => {
-                return match found.word() {
-                    Some(x) => Found::in_register(axis_of(x, *axis, &ty.number()), found.span),
-                    None => Found {
-                        axis: Some(*axis as u8),
-                        ..found
-                    },
-                };
-            }
+            (core::Step::Field(axis), _) if ty.is_vector() => return found.axis(*axis, ty),
             (core::Step::Field(field), _) if let Some(ty) = self.hosted(ty) => Step::Extern {
                 ty: ty as u32,
                 field: *field as u32,

@@ -131,6 +131,10 @@ impl<'a> Wording<'a> {
                 let variant = &program.enums[*id].variants[*variant];
                 applied(&variant.header.name, &variant.fields, parts)
             }
+            (Pattern::Record(axes), Type::IVec2 | Type::IVec3) => {
+                let axes = Vec::from_iter(axes.iter().map(|it| self.pattern(&it.1, &Type::Int)));
+                format!("ivec{}({})", axes.len(), axes.join(", "))
+            }
             (Pattern::Record(parts), Type::Record(id)) => {
                 let record = &program.records[*id];
                 applied(&record.header.name, &record.fields, parts)

@@ -56,6 +56,7 @@ const FIELDS: &[Form] = &[
     ("x", &[], "The vector's first number."),
     ("y", &[], "The vector's second number."),
     ("z", &[], "The vector's third number."),
+    ("w", &[], "The rotation's fourth number."),
     ("value", &[], "What the wrapper holds."),
     ("all", &[], "The enum's variants, in the order declared."),
     ("index", &[], "The variant's position in `all`, from 0."),

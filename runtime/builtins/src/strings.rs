@@ -3,16 +3,20 @@
 //! None asks the standard library about a character, since its tables change with each version of
 //! Unicode that Rust takes up.
 
+use std::str::FromStr;
+
 use unicode_case_mapping::{to_lowercase, to_uppercase};
 
-/// Decimal digits after an optional sign, if an `Int` can hold them.
-pub fn to_int(text: &str) -> Option<i32> {
+/// Decimal digits after an optional sign, if the type can hold them.
+pub fn to_whole<T: FromStr>(text: &str) -> Option<T> {
     text.parse().ok()
 }
 
-/// The `Float` nearest to a decimal number, if that is finite.
-pub fn to_float(text: &str) -> Option<f32> {
-    text.parse().ok().filter(|number: &f32| number.is_finite())
+/// The value nearest to a decimal number, if that is finite.
+pub fn to_float<T: FromStr + Copy + Into<f64>>(text: &str) -> Option<T> {
+    text.parse()
+        .ok()
+        .filter(|&number: &T| number.into().is_finite())
 }
 
 /// The text without white space at its ends.

@@ -136,11 +136,21 @@ impl Text {
 
     /// `text.toInt()`.
     pub fn to_int(&self) -> Option<i32> {
-        strings::to_int(self)
+        strings::to_whole(self)
     }
 
     /// `text.toFloat()`.
     pub fn to_float(&self) -> Option<f32> {
+        strings::to_float(self)
+    }
+
+    /// `text.toLong()`.
+    pub fn to_long(&self) -> Option<i64> {
+        strings::to_whole(self)
+    }
+
+    /// `text.toDouble()`.
+    pub fn to_double(&self) -> Option<f64> {
         strings::to_float(self)
     }
 

@@ -18,6 +18,9 @@ impl Body<'_, '_> {
         let value = match call.name.text.as_str() {
             "print" => self.print(call),
             "set" => self.set(call, hint),
+            "quat" if call.arguments.is_empty() => {
+                Some(build::plain(Numeric::Quat.zero(), call.span))
+            }
             "query" => self.query(call),
             "near" => self.near(call),
             "interpolate" | "extrapolate" => self.interpolate(call),

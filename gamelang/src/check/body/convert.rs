@@ -84,6 +84,9 @@ impl Body<'_, '_> {
         if value.ty == Type::Nothing {
             return self.no_value(value.span);
         }
+        if let Some(error) = advice::out_of_range(self, value, present(expected)) {
+            return self.fail(error);
+        }
         let (wanted, found) = (self.type_name(expected), self.type_name(&value.ty));
         let message = format!("expected `{wanted}`, found `{found}`");
         let diagnostic = Diagnostic::new(Code::TYPE_MISMATCH, value.span, message);

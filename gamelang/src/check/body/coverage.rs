@@ -137,6 +137,7 @@ impl<'p> Matrix<'p> {
         match ty {
             Type::Boolean => vec![Vec::new(); 2],
             Type::Optional(inner) => vec![Vec::new(), vec![inner]],
+            Type::IVec2 | Type::IVec3 => vec![vec![&Type::Int; ty.axes().len()]],
             Type::Record(id) => vec![types(&self.program.records[*id].fields)],
             Type::Enum(id) => self.program.enums[*id]
                 .variants
@@ -155,6 +156,8 @@ impl<'p> Matrix<'p> {
         };
         match ty {
             Type::Boolean => (constructor == 1).to_string(),
+            // No patterns tell one `Int` from the rest.
+            Type::IVec2 | Type::IVec3 => "_".to_owned(),
             Type::Enum(id) => {
                 let owner = &self.program.enums[*id];
                 let name = &owner.variants[constructor].header.name;

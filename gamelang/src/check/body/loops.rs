@@ -122,7 +122,12 @@ impl ForHead<'_, '_, '_> {
     }
 
     fn range(&mut self, start: &Expression, end: &Expression, inclusive: bool) -> Walk {
-        let [start, end] = [start, end].map(|it| self.body.check(it, &Type::Int));
+        let ends = [start, end].map(|it| self.body.value(it, None));
+        let ty = match ends.iter().any(|it| it.ty == Type::Long) {
+            true => Type::Long,
+            false => Type::Int,
+        };
+        let [start, end] = ends.map(|it| self.body.convert(it, &ty));
         let element = &self.written.element;
         if self.written.key.is_some() || self.written.mutable {
             let message = "a loop over a range takes one name, without `mut`";
@@ -130,12 +135,31 @@ impl ForHead<'_, '_, '_> {
                 .help("write `for i in a..b`, and copy `i` into a `var` to change it");
             self.invalid();
         }
-        Walk::Range {
-            local: self.counter(element, Type::Int),
-            start,
-            end,
-            inclusive,
+        let local = self.counter(element, ty.clone());
+        if ty == Type::Int {
+            return Walk::Range {
+                local,
+                start,
+                end,
+                inclusive,
+            };
         }
+        let (scopes, span) = (&mut self.body.scopes, start.span.to(end.span));
+        let [(first, read_first), (round, read_round)] = [("first", ty), ("round", Type::Int)]
+            .map(|(name, ty)| crate::program::build::fresh(&mut scopes.locals, name, ty, span));
+        self.before.push(build::bind(first, start));
+        let element = build::builtin(
+            Builtin::RangeElement,
+            vec![read_first.clone(), read_round],
+            Type::Long,
+            span,
+        );
+        self.opening.push(build::bind(local, element));
+        let range = vec![read_first, end, build::boolean(inclusive, span)];
+        up_to(
+            round,
+            build::builtin(Builtin::RangeLength, range, Type::Int, span),
+        )
     }
 
     fn values(&mut self, list: Expr) -> Walk {
@@ -257,7 +281,7 @@ impl ForHead<'_, '_, '_> {
         let help = match &collection.ty {
             Type::Invalid => return self.invalid(),
             Type::Map(..) => format!("write `for key, value in {text}`, or walk `{text}.keys()`"),
-            Type::Int => format!("to count, write `0..{text}`"),
+            Type::Int | Type::Long => format!("to count, write `0..{text}`"),
             Type::String => format!("walk `{text}.chars()`"),
             Type::Optional(_) => advice::optional(&text),
             _ => "`for` walks a range, a list, a map or a set".to_owned(),

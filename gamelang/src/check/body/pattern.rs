@@ -230,6 +230,20 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
                         .help("read its fields with `.`");
                     return None;
                 }
+                (Type::IVec2 | Type::IVec3, None)
+                    if let Some(axes) = fields
+                        && path.segments.len() == 1
+                        && name.text == format!("ivec{}", axes.len())
+                        && axes.len() == ty.axes().len() =>
+                {
+                    let checked =
+                        Vec::from_iter(axes.iter().map(|it| self.pattern(it, &Type::Int)));
+                    let checked = checked
+                        .into_iter()
+                        .enumerate()
+                        .map(|(axis, it)| Some((axis, it?)));
+                    return checked.collect::<Option<_>>().map(Pattern::Record);
+                }
                 (Type::Invalid, _) | (_, Some(Symbol::Invalid)) => {}
                 _ => drop(self.wrong_pattern(ty, span)),
             }
@@ -322,6 +336,9 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             Type::Invalid => return None,
             Type::Entity(_) => format!("to test for a component, write `entity has {text}`"),
             Type::Enum(_) => "name one of its variants".to_owned(),
+            Type::IVec2 | Type::IVec3 => {
+                format!("write `ivec{}({})`, with a pattern for each axis", ty.axes().len(), ty.axes().join(", "))
+            }
             _ => "bind the value to a name that starts with a small letter, and compare that: `x if x == …`".to_owned(),
         };
         let found = self.body.type_name(ty);
@@ -349,6 +366,9 @@ fn literal_pattern(value: &Expr) -> Option<Pattern> {
         }
         ExprKind::Variant(variant, fields) => Pattern::Variant(*variant, parts(fields)?),
         ExprKind::Record(fields) => Pattern::Record(parts(fields)?),
+        ExprKind::Builtin(Builtin::IVec2 | Builtin::IVec3, axes) => {
+            Pattern::Record(parts(&Vec::from_iter(axes.iter().cloned().enumerate()))?)
+        }
         _ => return None,
     })
 }

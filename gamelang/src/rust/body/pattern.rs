@@ -8,6 +8,7 @@ use super::Body;
 use super::tokens::field;
 use super::value::{Access, Form, Needs, Value, group};
 use crate::program::{Arm, Expr, LocalId, Pattern, Type};
+use crate::rust::names::identifier;
 
 impl Body<'_> {
     pub(super) fn matching(&mut self, subject: &Expr, arms: &[Arm], ty: &Type) -> Value {
@@ -87,6 +88,16 @@ impl Body<'_> {
                 let (choice, name) = (self.generator.ty(ty), &names.variants[*variant].name);
                 let fields = self.field_patterns(fields, ty, *variant, bound);
                 quote!(#choice::#name #fields)
+            }
+            (Pattern::Record(axes), _) if ty.is_vector() => {
+                let name = self.generator.ty(ty);
+                let axes = axes.iter().map(|(axis, it)| {
+                    field(
+                        &identifier(ty.axes()[*axis]),
+                        &self.pattern(it, &Type::Int, bound),
+                    )
+                });
+                quote!(#name { #(#axes),* })
             }
             (Pattern::Record(fields), _) => {
                 let name = self.generator.ty(ty);

@@ -31,3 +31,20 @@ fn overflow(_: Exact) -> Cause {
 pub fn round(x: f64) -> i64 {
     int(libm::round(x))
 }
+
+/// The rounds of a loop over this range. A loop counts them in an `Int`, and may well leave early.
+#[inline]
+pub fn rounds(start: i64, end: i64, has_end: bool) -> i32 {
+    let count = end.saturating_sub(start).saturating_add(has_end.into());
+    count.clamp(0, i32::MAX.into()) as i32
+}
+
+/// Its number in this round; a fault in the last that can be counted, so that none is cut short.
+#[inline]
+pub fn in_round(start: i64, round: i32) -> Result<i64, Cause> {
+    if round == i32::MAX - 1 {
+        cold_path();
+        return Err(Cause::OverBudget);
+    }
+    Ok(start + i64::from(round))
+}

@@ -386,6 +386,12 @@ ParseInt = method("toInt").work(Work::Search),
 /// The finite number that the string spells, or `null`.
 ParseFloat = method("toFloat").work(Work::Search),
     fn(text: &String) -> Option<Float> { text.to_float() };
+/// The whole number that the string spells, or `null`.
+ParseLong = method("toLong").work(Work::Search),
+    fn(text: &String) -> Option<Long> { text.to_long() };
+/// The finite number that the string spells, or `null`.
+ParseDouble = method("toDouble").work(Work::Search),
+    fn(text: &String) -> Option<Double> { text.to_double() };
 /// The string without white space at its ends.
 Trim = method("trim").work(Work::Transform(1)), fn(text: &String) -> String { text.trimmed() };
 /// The string in capitals.
@@ -483,6 +489,12 @@ Repeat = unnamed("a list").work(Work::Build(1)),
     fn(value: T, count: Int) -> List<T> { List::filled(value, count)? };
 /// `kind.index`.
 VariantIndex = unnamed("`index`").steps(1), fn(variant: Variant) -> Int { variant as i32 };
+/// How many rounds a loop over a range of `Long`s takes.
+RangeLength = unnamed("a range").steps(1),
+    const fn(start: Long, end: Long, has_end: Boolean) -> Int { maths::wide::rounds(start, end, has_end) };
+/// The number that it is at in one of them.
+RangeElement = unnamed("a range").steps(1),
+    const fn(start: Long, round: Int) -> Long { maths::wide::in_round(start, round)? };
 /// `entity.alive`.
 Alive = unnamed("`alive`").effect(Effect::AskAlive),
     game fn(entity: Entity) -> Boolean { game.is_alive(entity) };

@@ -2,6 +2,8 @@
 
 use crate::check::prelude::*;
 
+pub(super) const ROTATIONS: &str = "build a rotation with `axisAngle(axis, angle)`, `euler(yaw, pitch, roll)` or `lookRotation(forward)`; `quat()` is the identity";
+
 /// How to use an optional as its value.
 pub fn optional(value: &str) -> String {
     format!(
@@ -19,12 +21,20 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (Type::Optional(_), Type::Boolean) => {
             format!("write `{text} != null`, or use `if let`")
         }
-        (Type::Float, Type::Int) => {
+        (Type::Float, Type::Int) | (Type::Vec2, Type::IVec2) | (Type::Vec3, Type::IVec3) => {
             format!("say how to narrow it: `round({text})`, or `floor`, `ceil` or `int`")
         }
-        (Type::Int | Type::Float, Type::Boolean) => format!("compare it: `{text} != 0`"),
+        (Type::Double, Type::Long) => {
+            format!("say how to narrow it: `round({text})`, or `floor`, `ceil` or `long`")
+        }
+        (found, _) if found.is_number() && expected.is_number() => {
+            format!("narrow it with `{}({text})`", wanted.to_lowercase())
+        }
+        (_, Type::Quat) => ROTATIONS.to_owned(),
+        (Type::Quat, Type::Vec3) => format!("turn a vector by it, as in `{text} * vec3(0, 0, -1)`"),
+        (found, Type::Boolean) if found.is_number() => format!("compare it: `{text} != 0`"),
         (Type::Entity(_), Type::Boolean) => format!("write `{text}.alive`"),
-        (Type::Boolean, Type::Int | Type::Float) => {
+        (Type::Boolean, _) if expected.is_number() => {
             format!("write `if {text} {{ 1 }} else {{ 0 }}`")
         }
         (numeric!(), vector!()) => {
@@ -43,7 +53,7 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (Type::List(_), set) if set.is_set() => format!("write `set({text})`"),
         (set, Type::List(_)) if set.is_set() => format!("write `{text}.toList()`"),
         (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
-        (vector!(), Type::Float) => {
+        (vector!(), _) if expected.is_number() => {
             format!("take one number of it: `{text}.x`, or `{text}.length()`")
         }
         (Type::List(_) | Type::Map(..) | Type::String, Type::Boolean) => {
@@ -73,4 +83,36 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (_, Type::Boolean) => format!("compare it with something, as in `{text} == …`"),
         _ => format!("write a value of type `{wanted}` here, or change the type that is expected"),
     }
+}
+
+/// The error for a literal that is wide only because the type that is expected cannot hold it.
+pub fn out_of_range(body: &Body, value: &Expr, expected: &Type) -> Option<Diagnostic> {
+    let (problem, help) = match (&value.kind, expected) {
+        _ if !body
+            .quote(value.span)
+            .starts_with(|it: char| it == '-' || it.is_ascii_digit()) =>
+        {
+            return None;
+        }
+        (&ExprKind::Long(number), Type::Int) => (
+            "does not fit in an `Int`",
+            match u32::try_from(number) {
+                Ok(bits) => format!(
+                    "use a `Long` here, or write `{bits:#X}` for the `Int` with these 32 bits"
+                ),
+                Err(_) => "use a `Long` here".to_owned(),
+            },
+        ),
+        (ExprKind::Long(_), Type::Float) => (
+            "is too large to become a `Float` by itself",
+            "add `.0` to make it one".to_owned(),
+        ),
+        (ExprKind::Double(_), Type::Float) => (
+            "does not fit in a `Float`",
+            "use a `Double` here".to_owned(),
+        ),
+        _ => return None,
+    };
+    let message = format!("this number {problem}");
+    Some(Diagnostic::new(Code::NUMBER_OUT_OF_RANGE, value.span, message).help(help))
 }

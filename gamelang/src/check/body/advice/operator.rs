@@ -51,7 +51,6 @@ fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> 
     use Operator::*;
     let (program, text) = (&body.checker.program, body.quote(left.span));
     let is_order = operator.is_order();
-    let is_number = |ty: &Type| matches!(ty, Type::Int | Type::Float);
     let if_present = body.find_overload(operator, present(&left.ty), present(&right.ty));
     let optional = ([left, right].into_iter()).find(|it| matches!(it.ty, Type::Optional(_)));
     let give = |kinds| format!("give `{}` {kinds}", operator.symbol());
@@ -73,9 +72,18 @@ fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> 
             "put values into a string with braces, as in `\"score {points}\"`"
         }
         (Add, Type::List(_), _) => "add one element with `.push(…)`",
-        (BitXor, ty, _) if is_number(ty) => "for a power, write `pow(base, exponent)`",
+        (BitXor, ty, _) if ty.is_number() => "for a power, write `pow(base, exponent)`",
+        (Add | Subtract | Multiply | Divide, Type::Quat, _) | (Multiply, _, Type::Quat) => {
+            "a rotation has only `q * other` and `q * vector`; undo one with `.inverse()`, and take a part of one with `slerp`"
+        }
+        (Multiply | Divide, ty, Type::Long | Type::Double)
+        | (Multiply, Type::Long | Type::Double, ty)
+            if ty.is_vector() =>
+        {
+            "a vector has 32 bits for each axis: narrow the number with `int` or `float`"
+        }
         (And | Or, ..) => "each side must be a `Boolean`, such as `n != 0`",
-        (Add | Subtract, ty, other) if ty.is_vector() && is_number(other) => {
+        (Add | Subtract, ty, other) if ty.is_vector() && other.is_number() => {
             "change one component, such as `.x`, or make a vector of the number"
         }
         (Equal | NotEqual, ty, _) if program.state_of(ty).is_some() => {
@@ -93,7 +101,7 @@ fn operands_help(body: &Body, operator: Operator, left: &Expr, right: &Expr) -> 
         (Add, ..) => &give("two numbers, vectors, strings or lists"),
         (Subtract | Multiply | Divide, ..) => &give("numbers or vectors"),
         (Remainder, ..) => &give("two numbers"),
-        _ => &give("two `Int`s"),
+        _ => &give("two whole numbers"),
     };
     help.to_owned()
 }

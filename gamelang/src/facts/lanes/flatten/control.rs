@@ -2,7 +2,7 @@
 
 use super::value::Value;
 use super::{Ended, Flattener, Flow, Frame, Path};
-use crate::facts::lanes::graph::{Op, TermId};
+use crate::facts::lanes::graph::{Op, TermId, fits_no_lane};
 use crate::program::*;
 use crate::source::Span;
 
@@ -212,7 +212,7 @@ impl<'a> Flattener<'a> {
                 self.bind(*local, value.clone());
                 self.graph.boolean(true)
             }
-            (Pattern::Int(_), Value::Term(term)) if self.graph[*term].ty == Type::Long => {
+            (_, Value::Term(term)) if fits_no_lane(&self.graph[*term].ty) => {
                 return self.give_up(span, super::NO_LANE);
             }
             (Pattern::Int(number), Value::Term(term)) => {
