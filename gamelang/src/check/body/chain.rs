@@ -256,6 +256,9 @@ impl Body<'_, '_> {
                 ((**key).clone(), (**value).clone())
             }
             Type::Entity(_) => return self.entity_index(located.read(), index, span),
+            _ if let Some(indexer) = self.indexer(&located.place) => {
+                return self.index_struct(located, indexer, index, span).into();
+            }
             _ => return self.not_indexable(&located.place, index).into(),
         };
         let index = self.check(index, &key);
@@ -275,7 +278,7 @@ impl Body<'_, '_> {
             ),
             vector!() => format!("write `{text}.x`"),
             Type::Map(..) => format!("ask `{text}.contains(…)`, or index `{text}.toList()`"),
-            _ => "`[ ]` applies to lists, maps and entities".to_owned(),
+            _ => "`[ ]` applies to lists, maps, grids and entities".to_owned(),
         };
         let message = format!("cannot index `{}`", self.type_name(&base.ty));
         self.fail(Diagnostic::new(Code::NOT_INDEXABLE, base.span, message).help(help))

@@ -16,6 +16,7 @@ mod expression;
 mod field;
 mod generic;
 mod implementations;
+mod indexing;
 mod leaving;
 mod loops;
 mod matching;

@@ -138,6 +138,26 @@ impl Body<'_, '_> {
         }
         let declared = self.header_of(symbol).span;
         (self.checker).note_choice(call.name, Referent::Declared(declared));
+        self.call_chosen(symbol, call, hint)
+    }
+
+    /// The first function of the name's own library that takes this first argument.
+    pub(super) fn own_function(&mut self, name: &Name, first: &Place) -> Option<FunctionId> {
+        let symbols = &self.checker.symbols;
+        let functions = symbols.functions(symbols.own(name)?.0);
+        functions.into_iter().find_map(|it| match it {
+            Symbol::Function(id) => self.fit(it, first).map(|_| id),
+            _ => None,
+        })
+    }
+
+    pub(super) fn call_chosen(
+        &mut self,
+        symbol: Symbol,
+        call: CallSite,
+        hint: Option<&Type>,
+    ) -> Expr {
+        let declared = self.header_of(symbol).span;
         match (symbol, self.checker.generics.parameters_at(declared)) {
             (Symbol::Function(id), Some(parameters)) => {
                 self.call_generic(id, parameters, call, hint)
