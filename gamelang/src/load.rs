@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::source::{FileId, LibraryId, Request, Sources};
-use crate::syntax;
+pub use crate::syntax::requests;
 
 /// Gives the compiler the libraries that are not built in.
 pub trait Loader {
@@ -24,7 +24,7 @@ pub fn load(sources: &mut Sources, loader: &mut dyn Loader) {
     let (mut read, mut paths, mut names) = (0, VecDeque::new(), VecDeque::new());
     loop {
         for file in sources.files().skip(read) {
-            for request in syntax::requests(sources.text(file)) {
+            for request in requests(sources.text(file)) {
                 match request {
                     Request::Path(_) => paths.push_back((file, request)),
                     Request::Name(_) => names.push_back((file, request)),

@@ -12,7 +12,7 @@ pub use library::{LibraryId, Origin, Request, library_name};
 pub const MAX_FILE_SIZE: usize = 4 << 20;
 
 /// The files of one program, in program order, and those of its libraries.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sources {
     files: Vec<File>,
     libraries: Vec<library::Library>,
@@ -165,7 +165,7 @@ impl Span {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 struct File {
     name: String,
     shown: Option<String>,

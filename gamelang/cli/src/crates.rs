@@ -52,32 +52,39 @@ impl Dependencies {
         }
     }
 
-    /// The libraries that the program could use, as far as cargo has been asked.
-    pub fn known(&self) -> Vec<String> {
-        let Some((_, Ok(metadata))) = &self.answer else {
+    /// The names of the libraries that the program could use.
+    pub fn names(&mut self) -> Vec<String> {
+        let Some(Ok(metadata)) = self.metadata() else {
             return Vec::new();
         };
         let all = metadata.dependencies(metadata.root.as_deref(), None);
         let shipped = all.filter_map(|(id, _)| metadata.shipped(id).ok()?);
         shipped.map(|it| it.name).collect()
     }
-}
 
-impl Crates for Dependencies {
-    fn find(&mut self, name: &str, user: Option<&Shipped>) -> Result<Option<Shipped>, String> {
-        let Some(manifest) = &self.manifest else {
-            return Ok(None);
-        };
+    /// There is none outside a package.
+    fn metadata(&mut self) -> Option<&Result<Metadata, String>> {
+        let manifest = self.manifest.as_ref()?;
         self.answer.take_if(|(old, _)| *old != stamps(manifest));
         let (_, metadata) = self.answer.get_or_insert_with(|| {
             let metadata = Metadata::ask(manifest);
             (stamps(manifest), metadata)
         });
-        let metadata = metadata.as_ref().map_err(|cause| {
-            format!(
-                "`{name}` is no standard library, and cargo cannot list the dependencies\n{cause}"
-            )
-        })?;
+        Some(metadata)
+    }
+}
+
+impl Crates for Dependencies {
+    fn find(&mut self, name: &str, user: Option<&Shipped>) -> Result<Option<Shipped>, String> {
+        let metadata = match self.metadata() {
+            None => return Ok(None),
+            Some(Ok(metadata)) => metadata,
+            Some(Err(cause)) => {
+                return Err(format!(
+                    "`{name}` is no standard library, and cargo has not listed the dependencies\n{cause}"
+                ));
+            }
+        };
         let user = user.map(|it| it.id.as_str()).or(metadata.root.as_deref());
         let found = metadata
             .dependencies(user, None)
@@ -89,6 +96,10 @@ impl Crates for Dependencies {
 impl Metadata {
     /// The network is the last resort.
     fn ask(manifest: &Path) -> Result<Self, String> {
+        // A folder's settings can make cargo run any program.
+        if env::var_os("GAMELANG_UNTRUSTED").is_some_and(|it| it == "1") {
+            return Err("cargo is not run in a folder that you have not trusted".to_owned());
+        }
         let mut problem = String::new();
         for flags in [&["--offline", "--all-features"][..], &["--offline"], &[]] {
             let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))

@@ -52,6 +52,11 @@ enum Command {
     },
     /// Lay out .gl files in the one style
     Fmt(fmt::Options),
+    /// Print a page of Markdown with a program's or library's declarations and their /// comments
+    Doc {
+        /// A .gl file, a folder of them, or a standard library's name
+        path: PathBuf,
+    },
     /// Print the Rust that a build script would write
     Transpile {
         /// A .gl file, or a folder of them
@@ -143,6 +148,7 @@ fn run(command: Command) -> Result<(), Failure> {
             deny_warnings,
         } => check(&path, format, deny_warnings),
         Command::Fmt(options) => fmt::run(&options),
+        Command::Doc { path } => doc(&path),
         Command::Transpile { path, output } => transpile(&path, output.as_deref()),
         Command::Inspect { path, bytecode } => inspect(&path, bytecode),
         Command::Graph(options) => graph::run(&options),
@@ -168,6 +174,14 @@ fn check(path: &Path, format: Format, deny_warnings: bool) -> Result<(), Failure
         return Err(Failure::Reported);
     }
     Ok(())
+}
+
+fn doc(path: &Path) -> Result<(), Failure> {
+    let sources = Program::compile(path, Format::Human)?.files.sources;
+    let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let name = path.file_name().or(whole.file_name()).unwrap_or_default();
+    let title = gamelang::source::library_name(&name.to_string_lossy());
+    print(&gamelang::ide::Analysis::new(sources).reference(&title))
 }
 
 fn transpile(path: &Path, output: Option<&Path>) -> Result<(), Failure> {

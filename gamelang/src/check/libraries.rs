@@ -239,7 +239,7 @@ fn missing(written: &tree::Use, cause: Option<&str>) -> Diagnostic {
         (None, Request::Path(_)) => error(format!("the library {text:?} has not been loaded"))
             .help("these sources were given without their files' folder"),
         (None, Request::Name(_)) => {
-            let standard = Vec::from_iter(LibraryId::built_in().skip(1).map(|it| it.0));
+            let standard = Vec::from_iter(LibraryId::standard_names());
             let help = format!(
                 "write a path in quotes, as in `use \"../{text}\"`, or add a crate that ships it to `[dependencies]`"
             );

@@ -164,8 +164,10 @@ impl<'a> Checker<'a> {
         if !self.can_afford_suggestions() {
             return Vec::new();
         }
-        let kept = self.symbols.entries(at).filter(|(_, entry)| keep(entry.0));
-        kept.map(|(name, _)| name).collect()
+        let words = self.symbols.words(&self.symbols.symbols, at).into_iter();
+        words
+            .filter(|it| self.symbols.lookup_at(it, at).is_some_and(&keep))
+            .collect()
     }
 
     /// The first state of this name in any machine, to suggest its path.

@@ -265,24 +265,12 @@ impl<'a> SymbolTable<'a> {
         self.methods.get(&record)?.get(name).copied()
     }
 
-    /// All that can be named at `at` without `::`.
-    pub fn entries(&self, at: Span) -> impl Iterator<Item = (&'a str, Entry)> {
-        let mut names = self.names(&self.symbols, at);
-        names.extend(self.fallbacks.keys());
-        (names.into_iter()).filter_map(move |name| Some((name, self.entry_at(name, at)?)))
-    }
-
-    /// The same for systems.
-    pub fn systems(&self, at: Span) -> impl Iterator<Item = (&'a str, Option<UnitId>)> {
-        let names = self.names(&self.systems, at).into_iter();
-        names.filter_map(move |name| Some((name, self.system(name, at)?)))
-    }
-
-    fn names<T: Copy>(&self, table: &Table<'a, T>, at: Span) -> HashSet<&'a str> {
+    /// The words without `::` that may have a meaning at `at`. Some are private or ambiguous.
+    pub fn words<T: Copy>(&self, table: &Table<'a, T>, at: Span) -> HashSet<&'a str> {
         let own = self.library(at);
         let used = self.libraries.imports(own).iter().map(|it| it.library);
-        let libraries = used.chain([own]);
-        libraries.flat_map(|it| table.names_in(it)).collect()
+        let declared = used.chain([own]).flat_map(|it| table.names_in(it));
+        declared.chain(self.fallbacks.keys().copied()).collect()
     }
 
     /// How many names the larger namespace has.

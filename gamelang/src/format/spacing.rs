@@ -7,7 +7,7 @@ pub(super) fn between(left: &Token, right: &Token) -> bool {
         // `--` would look like another language's operator, but `- -` joins the line before.
         ("-", "-") => !left.starts_item,
         ("for", "(") => true,
-        ("{", "}") => false,
+        ("{", "}") | ("::", _) | (_, "::") => false,
         ("." | "?." | ".." | "..=" | "@", _) | (_, "." | "?." | ".." | "..=") => false,
         _ if left.role == Role::Prefix || right.role == Role::Postfix => false,
         (_, "(" | "[") if right.role != Role::Detached => false,

@@ -11,7 +11,7 @@ use super::keywords::{self, Place};
 use super::unfinished::{self, Nesting, PLACEHOLDER};
 use super::{Analysis, Cursor, Item, Kind, built_ins, outline};
 use crate::check::recording::{self, Known, Referent};
-use crate::source::{Sources, Span};
+use crate::source::{LibraryId, Sources, Span};
 use crate::stack::with_room;
 use crate::syntax;
 
@@ -21,6 +21,8 @@ pub struct Completions {
     pub span: Span,
     /// The nearest in scope first. They are not narrowed to the letters so far: editors do that.
     pub choices: Vec<Completion>,
+    /// The word follows `use`, so the libraries of crates fit too.
+    pub is_library: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +34,19 @@ pub struct Completion {
     pub docs: String,
 }
 
+impl Completion {
+    /// One of which there is nothing to tell.
+    pub fn bare(text: &str, kind: Kind) -> Self {
+        let (text, detail, docs) = (text.to_owned(), String::new(), String::new());
+        Self {
+            text,
+            kind,
+            detail,
+            docs,
+        }
+    }
+}
+
 impl Analysis {
     pub fn complete(&self, cursor: Cursor) -> Completions {
         let text = self.sources.text(cursor.file);
@@ -41,26 +56,37 @@ impl Analysis {
         let span = Span::new(cursor.file, before.len()..end);
         let nesting = Nesting::after(before);
         let is_number = text[span.range()].starts_with(|it: char| it.is_ascii_digit());
+        let statement = before.rsplit(['\n', ';']).next().unwrap_or_default();
+        let is_library =
+            statement.trim() == "use" && nesting.innermost().is_none() && !nesting.is_in_prose();
         let choices = match nesting.is_in_prose() || is_number {
             true => Vec::new(),
+            false if is_library => (LibraryId::standard_names())
+                .map(|it| Completion::bare(it, Kind::Library))
+                .collect(),
             false => with_room(|| self.choices(span, before, &nesting)),
         };
-        Completions { span, choices }
+        Completions {
+            span,
+            choices,
+            is_library,
+        }
     }
 
     fn choices(&self, word: Span, before: &str, nesting: &Nesting) -> Vec<Completion> {
-        let mut sources = Sources::new();
-        for file in self.sources.files() {
-            let text = match self.sources.text(file) {
-                text if file == word.file => unfinished::finish(text, word.range()),
-                text => text.to_owned(),
-            };
-            sources.add(self.sources.name(file), text);
-        }
+        let mut sources = self.sources.clone();
+        sources.rewrite(
+            word.file,
+            unfinished::finish(self.sources.text(word.file), word.range()),
+        );
         let placeholder = word.prefix(PLACEHOLDER.len() as u32);
         let (tree, _) = syntax::parse(&sources);
-        let items = outline::items(&sources, &tree);
         let known = recording::choices(&sources, &tree, placeholder);
+        let items = outline::items(
+            &sources,
+            &tree,
+            known.iter().flatten().map(|it| it.referent),
+        );
 
         let (file, offset) = (word.file, word.start);
         let cursor = Cursor { file, offset };
@@ -75,12 +101,7 @@ impl Analysis {
         let items = HashMap::from_iter(items.iter().map(|item| (item.span, item)));
         let names = (known.into_iter().flatten()).map(|known| describe(known, &items, &sources));
         let keywords = keywords::fitting(before, nesting.innermost(), place).into_iter();
-        let keywords = keywords.map(|keyword| Completion {
-            text: keyword.to_owned(),
-            kind: Kind::Keyword,
-            detail: String::new(),
-            docs: String::new(),
-        });
+        let keywords = keywords.map(|keyword| Completion::bare(keyword, Kind::Keyword));
         // The first of a name hides the others.
         let mut seen = HashSet::from([PLACEHOLDER.to_owned()]);
         let all = names.chain(keywords);
@@ -165,6 +186,22 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
             "pressed released",
         );
         check("system s { Mouse.$ }", "delta position");
+    }
+
+    #[test]
+    fn libraries() {
+        check("use $", "collections grid motion shapes");
+        check("use grid $", "as in");
+        check("pub $", "fn struct !use !test …");
+        check("use collections\nsystem s { $ }", "Heap collections:: …");
+        check(
+            "use collections as c\nsystem s { let n = 1\n c::$ }",
+            "Heap push !n !Life !let !abs …",
+        );
+        check(
+            "use collections\nfn f(h: collections::H$) { }",
+            "Heap Queue !push !Int …",
+        );
     }
 
     #[test]

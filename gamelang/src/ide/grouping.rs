@@ -21,7 +21,7 @@ pub fn belong_together(sources: &Sources) -> bool {
         // Systems have a namespace of their own.
         let mut declared = HashMap::<(bool, String), usize>::new();
         for (alone, tree) in &files {
-            let items = outline::items(alone, tree).into_iter();
+            let items = outline::items(alone, tree, std::iter::empty()).into_iter();
             let names = items.filter(|it| it.parent.is_none() && it.kind.is_named());
             for name in BTreeSet::from_iter(names.map(|it| (it.kind == Kind::System, it.name))) {
                 *declared.entry(name).or_default() += 1;

@@ -7,13 +7,15 @@ use super::{Cursor, Kind};
 use crate::check::recording::{self, Known, Referent};
 use crate::source::{Sources, Span};
 use crate::stack::with_room;
-use crate::syntax;
+use crate::syntax::{self, tree};
 
 pub(super) struct Index {
     pub items: Vec<Item>,
     /// Uses and declarations, in the order of the source. A name has several only where one text
     /// serves several owners, as a trait's default does.
     pub mentions: Vec<(Span, Known)>,
+    /// What each `use` asks for, and the start of its library.
+    pub uses: Vec<(Span, Span)>,
     pub comments: Vec<Span>,
     positions: HashMap<Span, usize>,
 }
@@ -22,11 +24,11 @@ impl Index {
     pub fn new(sources: &Sources) -> Self {
         with_room(|| {
             let (tree, _) = syntax::parse(sources);
-            let items = outline::items(sources, &tree);
             let mut mentions = recording::mentions(sources, &tree);
+            let items = outline::items(sources, &tree, mentions.iter().map(|it| it.1.referent));
             let noted: HashSet<Span> = mentions.iter().map(|(span, _)| *span).collect();
             for item in items.iter().filter(|item| item.kind.is_named()) {
-                if !noted.contains(&item.span) {
+                if !noted.contains(&item.span) && !item.span.file.is_built_in() {
                     let known = Known {
                         name: item.name.clone(),
                         referent: Referent::Declared(item.span),
@@ -41,6 +43,11 @@ impl Index {
             Self {
                 positions: named.map(|(index, item)| (item.span, index)).collect(),
                 items,
+                uses: tree
+                    .declarations
+                    .iter()
+                    .filter_map(|it| link(sources, it))
+                    .collect(),
                 mentions,
                 comments: tree.comments.iter().map(|comment| comment.span).collect(),
             }
@@ -71,4 +78,16 @@ impl Index {
         let namesakes = spans.filter(|span| *span != declaration && is_archetype(*span));
         std::iter::once(declaration).chain(namesakes).collect()
     }
+}
+
+fn link(sources: &Sources, declaration: &tree::Declaration) -> Option<(Span, Span)> {
+    let tree::DeclarationKind::Use(written) = &declaration.kind else {
+        return None;
+    };
+    let library = sources.linked(written.span.file, &written.request)?.ok()?;
+    let first = || sources.files().find(|it| sources.library(*it) == library);
+    Some((
+        written.span,
+        Span::new(library.built_in_file().or_else(first)?, 0..0),
+    ))
 }

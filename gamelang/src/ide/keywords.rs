@@ -5,8 +5,10 @@ use unicode_ident::is_xid_continue;
 use super::Kind;
 
 const DECLARATIONS: &str = "archetype axis button component const context direction entity enum \
-    event extend extern fn fullaxis in machine on render repeat resource settings startup struct \
-    switch system test vector";
+    event extend extern fn fullaxis in machine on pub render repeat resource settings startup struct \
+    switch system test use vector";
+const NAMED: &str = "archetype axis button component const direction entity enum event extern fn \
+    fullaxis machine render repeat resource startup struct switch system vector";
 const MEMBERS: &str =
     "after default enter event every exit resume run stack state suspend update when";
 const CLAUSES: &str = "adds after before every if in raises removes";
@@ -29,12 +31,16 @@ pub(super) enum Place {
 pub(super) fn fitting(before: &str, closer: Option<char>, place: Place) -> Vec<&'static str> {
     let line = before.rsplit('\n').next().unwrap_or_default().trim();
     let item = line.rsplit(['{', ';']).next().unwrap_or_default().trim();
+    let item = item.strip_prefix("pub ").unwrap_or(item);
     let words = Vec::from_iter(item.split(|it| !is_xid_continue(it)));
     let last = words.last().copied().unwrap_or_default();
     let is_start = item.is_empty() && matches!(closer, None | Some('}'));
     let is_unit = (words.iter().take(3)).any(|it| ["system", "on", "machine"].contains(it));
     let follows_term = item.ends_with(|it| is_xid_continue(it) || ")]}\"".contains(it));
     let lists: &[&str] = match (place, last) {
+        _ if item.ends_with("::") => &[],
+        (Place::Unread(None), "pub") => &[NAMED],
+        (Place::Unread(None), _) if words[0] == "use" && follows_term && last != "as" => &["as in"],
         (Place::Value, _) if is_start || item.ends_with("=>") => &[STATEMENTS, VALUES],
         (Place::Value, "to") if words[0] == "raise" => &["all", VALUES],
         (Place::Value, "if") => &["let", VALUES],

@@ -1,4 +1,4 @@
-//! What an editor asks of a program, for `gamelang lsp`. Each feature has a file.
+//! What an editor asks of a program, for `gamelang lsp` and `doc`. Each feature has a file.
 //!
 //! Places are byte offsets, and nothing here knows the protocol. Every answer comes from the real
 //! parser and checker, which note what names mean in `check::recording`.
@@ -11,6 +11,7 @@ mod index;
 mod keywords;
 mod navigation;
 mod outline;
+mod reference;
 mod rename;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ pub use completion::{Completion, Completions};
 pub use grouping::belong_together;
 pub use hover::Hover;
 pub use outline::Item;
+pub use reference::fenced;
 pub use rename::Edit;
 
 use crate::Compilation;
@@ -63,7 +65,8 @@ impl Analysis {
         &self.compilation().diagnostics
     }
 
-    /// All that is declared outside code, each after the item that holds it.
+    /// All that is declared outside code, each after the item that holds it. The built-in libraries
+    /// that the program uses come last.
     pub fn outline(&self) -> &[Item] {
         &self.index().items
     }

@@ -10,6 +10,12 @@ impl Analysis {
         declaration.map_or_else(Vec::new, |it| self.index().declarations(it))
     }
 
+    /// The start of the library, if the cursor is on what a `use` asks for.
+    pub fn used_library(&self, cursor: Cursor) -> Option<Span> {
+        let mut uses = self.index().uses.iter();
+        uses.find(|it| cursor.touches(it.0)).map(|it| it.1)
+    }
+
     /// All names for the same thing, its declarations among them, in the order of the source.
     pub fn references(&self, cursor: Cursor) -> Vec<Span> {
         let declaration = self.declaration_at(cursor).into_iter();
@@ -74,6 +80,31 @@ mod tests {
     #[test]
     fn errors_elsewhere_do_not_matter() {
         check("const «N» = 1\nfn (\nsystem s { let = 1\n unknown(‹$N›) }");
+    }
+
+    #[test]
+    fn a_name_leads_into_its_library() {
+        check(
+            "use \"a\"\nconst M = a::‹$N› + ‹N›\n--- a\npub const «N» = 1\ntest \"t\" { print(‹N›) }",
+        );
+        check("use \"a\"\nsystem t after a::‹$s› { }\n--- a\npub system «s» { }");
+        let (analysis, cursor) = at_cursor("use collections\nresource R { h: $Heap[Int] }");
+        let place = analysis.definitions(cursor)[0];
+        assert_eq!(analysis.sources().name(place.file), "<collections>");
+        assert_eq!(analysis.sources().slice(place), "Heap");
+        assert!(
+            analysis
+                .hover(cursor)
+                .unwrap()
+                .code
+                .starts_with("struct Heap[")
+        );
+        assert!(
+            analysis
+                .rename(cursor, "Pile")
+                .unwrap_err()
+                .contains("standard library")
+        );
     }
 
     #[test]

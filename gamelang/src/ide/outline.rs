@@ -1,7 +1,11 @@
 //! What a program declares outside code, read from its syntax alone.
 
+use std::collections::BTreeSet;
+
 use super::Kind;
+use crate::check::recording::Referent;
 use crate::source::{Sources, Span};
+use crate::syntax;
 use crate::syntax::tree::{
     self, Contents, DeclarationKind, ExternKind, Header, MemberKind, Name, Tree, Trigger,
 };
@@ -19,6 +23,7 @@ pub struct Item {
     /// Its text without its code.
     pub(super) head: Span,
     pub(super) docs: Vec<String>,
+    pub(super) is_public: bool,
     /// A member of an extern, whose name is that of something in Rust.
     pub(super) is_extern_member: bool,
 }
@@ -30,16 +35,26 @@ impl Kind {
     }
 }
 
-pub(super) fn items(sources: &Sources, tree: &Tree) -> Vec<Item> {
+/// Those of the tree, and of each built-in library in which one of the `referents` is declared.
+pub(super) fn items(
+    sources: &Sources,
+    tree: &Tree,
+    referents: impl Iterator<Item = Referent>,
+) -> Vec<Item> {
+    let files = BTreeSet::from_iter(referents.filter_map(|it| Some(it.declaration()?.file)));
+    let built_in = files.into_iter().filter(|it| it.is_built_in());
     let mut outline = Outline {
         sources,
         items: Vec::new(),
         parent: None,
         is_in_extern: false,
     };
-    tree.declarations
-        .iter()
-        .for_each(|it| outline.declaration(it));
+    for tree in [tree]
+        .into_iter()
+        .chain(built_in.map(|it| &syntax::built_in(it).0))
+    {
+        (tree.declarations.iter()).for_each(|it| outline.declaration(it));
+    }
     outline.items
 }
 
@@ -133,6 +148,7 @@ impl Outline<'_> {
             parent: self.parent,
             head: extent.with(extent.start, end.max(name.span.end)),
             docs: header.docs.clone(),
+            is_public: header.public.is_some(),
             is_extern_member: self.is_in_extern && self.parent.is_some(),
         });
         let outer = self.parent.replace(self.items.len() - 1);
@@ -183,6 +199,10 @@ impl Outline<'_> {
 }
 
 impl Item {
+    pub(super) fn holds_states(&self) -> bool {
+        matches!(self.kind, Kind::Machine | Kind::State | Kind::Extension)
+    }
+
     /// Its declaration as written, without code, indentation or more than a screenful.
     pub(super) fn declaration(&self, sources: &Sources) -> String {
         const MOST_LINES: usize = 16;

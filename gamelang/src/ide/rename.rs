@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Analysis, Cursor};
 use crate::check::binding_name;
 use crate::check::recording::Referent;
-use crate::source::{Sources, Span};
+use crate::source::{Origin, Sources, Span};
 use crate::syntax;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +56,16 @@ impl Analysis {
         let (span, known) = (index.mention_at(cursor)).ok_or("there is no known name here")?;
         let name = &known.name;
         let declaration = (known.referent.declaration()).ok_or(format!("`{name}` is built in"))?;
+        let mentions = index.mentions_of(declaration).map(|it| it.0);
+        for place in [declaration].into_iter().chain(mentions) {
+            match self.sources.origin(self.sources.library(place.file)) {
+                Origin::Local => {}
+                Origin::Crate(package) => {
+                    return Err(format!("`{name}` stands in the crate `{package}`"));
+                }
+                Origin::BuiltIn => return Err(format!("`{name}` belongs to a standard library")),
+            }
+        }
         if index
             .item(declaration)
             .is_some_and(|item| item.is_extern_member)
@@ -130,14 +140,15 @@ impl Analysis {
 
 /// The program after edits that are in the order of the source.
 pub(super) fn apply(sources: &Sources, edits: &[Edit]) -> Sources {
-    let mut edited = Sources::new();
-    for file in sources.files() {
+    let mut edited = sources.clone();
+    for edits in edits.chunk_by(|one, other| one.span.file == other.span.file) {
+        let file = edits[0].span.file;
         let (old, mut new, mut done) = (sources.text(file), String::new(), 0);
-        for edit in edits.iter().filter(|edit| edit.span.file == file) {
+        for edit in edits {
             new.extend([&old[done..edit.span.start as usize], &edit.text]);
             done = edit.span.end as usize;
         }
-        edited.add(sources.name(file), new + &old[done..]);
+        edited.rewrite(file, new + &old[done..]);
     }
     edited
 }

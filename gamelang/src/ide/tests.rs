@@ -5,28 +5,24 @@ use super::{Analysis, Cursor, Edit};
 use crate::check::binding_name;
 use crate::check::recording::Referent;
 use crate::source::{Sources, Span};
-use crate::tests::{is_packaged, random_numbers, sound_programs};
+use crate::tests::{is_packaged, random_numbers, sound_programs, sources_of};
 
-const BETWEEN_FILES: &str = "\n---\n";
-
-/// The files are named `0.gl`, `1.gl` and so on.
+/// The text is that of several files, as [`sources_of`] reads it.
 pub(super) fn analyse(text: &str) -> Analysis {
-    let mut sources = Sources::new();
-    for (number, text) in text.split(BETWEEN_FILES).enumerate() {
-        sources.add(format!("{number}.gl"), text);
-    }
-    Analysis::new(sources)
+    Analysis::new(sources_of(text))
 }
 
 /// The cursor is at the `$`.
 pub(super) fn at_cursor(text: &str) -> (Analysis, Cursor) {
-    let analysis = analyse(&text.replace('$', ""));
-    let mut files = analysis.sources.files().zip(text.split(BETWEEN_FILES));
-    let cursor = files.find_map(|(file, text)| {
-        let offset = text.find('$')? as u32;
+    let marked = sources_of(text);
+    let cursor = marked.files().find_map(|file| {
+        let offset = marked.text(file).find('$')? as u32;
         Some(Cursor { file, offset })
     });
-    (analysis, cursor.expect("the text has a `$`"))
+    (
+        analyse(&text.replace('$', "")),
+        cursor.expect("the text has a `$`"),
+    )
 }
 
 /// The whole program, with each of the spans rewritten.
@@ -40,7 +36,11 @@ pub(super) fn marked(
         text: mark(span, sources.slice(span)),
     };
     let marked = apply(sources, &Vec::from_iter(spans.iter().map(edit)));
-    Vec::from_iter(marked.files().map(|file| marked.text(file))).join(BETWEEN_FILES)
+    let parts = marked.files().map(|file| {
+        let heading = format!("\n--- {}", marked.library_name(marked.library(file)));
+        format!("{}\n{}", heading.trim_end(), marked.text(file))
+    });
+    String::from_iter(parts).replacen("\n---\n", "", 1)
 }
 
 fn start(span: Span) -> Cursor {
@@ -92,7 +92,12 @@ fn every_program_compiles_with_all_its_names_changed() {
         let edit = |(span, known): &(Span, crate::check::recording::Known)| {
             let new = format!(
                 "{}_9",
-                analysis.sources.slice(known.referent.declaration()?)
+                (analysis.sources).slice(
+                    known
+                        .referent
+                        .declaration()
+                        .filter(|it| !it.file.is_built_in())?
+                )
             );
             let is_bound = matches!(known.referent, Referent::Bound(_));
             let text = if is_bound { binding_name(&new) } else { new };

@@ -40,7 +40,7 @@ pub enum Request {
     Path(String),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Library {
     name: String,
     origin: Origin,
@@ -59,6 +59,11 @@ impl LibraryId {
     /// The libraries inside the compiler, with their names.
     pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
         (BUILT_IN.iter().map(|it| it.0)).zip((FIRST_BUILT_IN..u32::MAX).map(Self))
+    }
+
+    /// The names that a `use` finds among those.
+    pub(crate) fn standard_names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN[1..].iter().map(|it| it.0)
     }
 
     /// The built-in library that a `use` of this name gives.

@@ -115,6 +115,19 @@ pub fn fingerprint(sources: &Sources, span: Span) -> u32 {
     words.map(name_hash).fold(0, absorb) as u32
 }
 
+/// A stretch of text without the pair of braces that it ends in, if it does.
+pub fn before_braces(sources: &Sources, span: Span) -> Span {
+    let outline = scan::scan(sources.slice(span), &mut Report::new(span.file)).outline;
+    let mut depth = 0;
+    let start = outline.trim_end().rfind(|character| {
+        depth += i32::from(character == '}') - i32::from(character == '{');
+        depth == 0
+    });
+    start
+        .filter(|_| outline.trim_end().ends_with('}'))
+        .map_or(span, |it| span.prefix(it as u32))
+}
+
 fn parse_file(text: &str, tree: &mut Tree, report: &mut Report) {
     if text.len() > MAX_FILE_SIZE {
         let span = report.span(0, 0);

@@ -10,7 +10,7 @@ mod slips;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
-use crate::source::Sources;
+use crate::source::{Origin, Request, Sources};
 
 /// Asserts that a diagnostic of this text has a help, and that its fix, if any, removes it and
 /// leads to no other error on its line. Further off it may uncover some.
@@ -38,6 +38,30 @@ pub(crate) fn assert_helpful(text: &str, diagnostic: &Diagnostic) {
             "the fix of {diagnostic:?}\nleads to {found:?}"
         );
     }
+}
+
+/// A line `---` starts another of the program's files, which are named `0.gl`, `1.gl` and so on.
+/// A line `--- name` starts the library that `use "name"` gives.
+pub(crate) fn sources_of(text: &str) -> Sources {
+    let mut sources = Sources::new();
+    let mut libraries = Vec::new();
+    for (number, part) in format!("\n{text}").split("\n---").enumerate() {
+        let (name, text) = part.split_once('\n').unwrap_or((part, ""));
+        if let Some(name) = name.strip_prefix(' ') {
+            let own = name.rsplit('/').next().unwrap_or(name);
+            let library = sources.add_library(own, Origin::Local);
+            sources.add_to(library, format!("{name}.gl"), text);
+            libraries.push((name.to_owned(), library));
+        } else {
+            sources.add(format!("{number}.gl"), text);
+        }
+    }
+    for file in sources.files() {
+        for (name, library) in &libraries {
+            sources.link(file, Request::Path(name.clone()), Ok(*library));
+        }
+    }
+    sources
 }
 
 /// Gives numbers below a limit, the same in each run.

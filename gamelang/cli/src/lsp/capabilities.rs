@@ -53,7 +53,7 @@ impl Client {
                     "save": true,
                 },
                 "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-                "completionProvider": { "triggerCharacters": [".", "@"] },
+                "completionProvider": { "triggerCharacters": [".", "@", ":"] },
                 "definitionProvider": true,
                 "documentFormattingProvider": true,
                 "documentHighlightProvider": true,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use gamelang::diagnostic::{Diagnostic, Severity};
+use gamelang::source::LibraryId;
 use lsp_types::{
     DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams,
 };
@@ -24,7 +25,7 @@ impl Published {
         workspace: &Workspace,
         client: Client,
     ) -> Vec<PublishDiagnosticsParams> {
-        let mut present = BTreeMap::new();
+        let mut present = BTreeMap::<_, PublishDiagnosticsParams>::new();
         for program in workspace.programs() {
             let view = View {
                 workspace,
@@ -45,13 +46,31 @@ impl Published {
                 },
             );
             for diagnostic in found {
-                lists[diagnostic.span.file.index()].push(convert(view, diagnostic));
+                match lists.get_mut(diagnostic.span.file.index()) {
+                    Some(list) => list.push(convert(view, diagnostic)),
+                    // It lies in a built-in library.
+                    None => lists[0].push(placeless(diagnostic.message.clone())),
+                }
             }
-            for (file, list) in program.files.iter().zip(lists) {
+            let sources = program.analysis.sources();
+            for ((file, id), list) in program.files.iter().zip(sources.files()).zip(lists) {
                 let version = workspace.buffer(&file.path).map(|buffer| buffer.version);
-                if workspace.is_home(program, file) && (version.is_some() || !list.is_empty()) {
-                    let update = PublishDiagnosticsParams::new(file.uri.clone(), list, version);
-                    present.insert(file.path.clone(), update);
+                // A library's file also gets what only its users find.
+                let answers =
+                    workspace.is_home(program, file) || sources.library(id) != LibraryId::PROGRAM;
+                if answers && (version.is_some() || !list.is_empty()) {
+                    let empty =
+                        || PublishDiagnosticsParams::new(file.uri.clone(), Vec::new(), version);
+                    let known = &mut present
+                        .entry(file.path.clone())
+                        .or_insert_with(empty)
+                        .diagnostics;
+                    let is_new = |it: &lsp_types::Diagnostic| {
+                        !known
+                            .iter()
+                            .any(|old| (old.range, &old.code) == (it.range, &it.code))
+                    };
+                    known.extend(Vec::from_iter(list.into_iter().filter(is_new)));
                 }
             }
         }

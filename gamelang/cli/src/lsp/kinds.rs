@@ -22,6 +22,7 @@ fn both(kind: Kind) -> (Symbol, Choice) {
         Kind::Field => (Symbol::FIELD, Choice::FIELD),
         Kind::Function | Kind::System | Kind::Test => (Symbol::FUNCTION, Choice::FUNCTION),
         Kind::Keyword => (Symbol::KEY, Choice::KEYWORD),
+        Kind::Library => (Symbol::MODULE, Choice::MODULE),
         Kind::Local => (Symbol::VARIABLE, Choice::VARIABLE),
         Kind::Method => (Symbol::METHOD, Choice::METHOD),
         Kind::Resource => (Symbol::OBJECT, Choice::MODULE),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use gamelang::source::Sources;
+use gamelang::source::{Request, Sources};
 use gamelang_build::files;
 
 use crate::build_script;
@@ -24,17 +24,17 @@ pub struct Membership {
 }
 
 impl Membership {
-    /// The program that holds `file`. The `unsaved` files are open, but not on disk.
+    /// The file or folder of the program that holds `file`, and its members. The `unsaved` files are open, but not on disk.
     pub fn program_of(
         &mut self,
         file: &Path,
         unsaved: &[&Path],
         read: impl Fn(&Path) -> String,
-    ) -> Members {
+    ) -> (PathBuf, Members) {
         let target = real(file);
         let holds_file = |members: &Members| members.iter().any(|(_, path)| real(path) == target);
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let alone = vec![(name.into_owned(), file.to_owned())];
+        let alone = (file.to_owned(), vec![(name.into_owned(), file.to_owned())]);
         if !file.is_absolute() {
             return alone;
         }
@@ -52,14 +52,14 @@ impl Membership {
                 .filter(|path| path.starts_with(root) && is_visible_source(path));
             let paths = listed.into_iter().chain(new.map(PathBuf::from));
             let members = Some(named(root, paths)).filter(|it| root != file && holds_file(it));
-            return members.unwrap_or(alone);
+            return members.map_or(alone, |it| (root.clone(), it));
         }
         for folder in enclosing_folders(file).into_iter().rev() {
             let mut paths = loose_files(folder, unsaved);
             paths.retain(|path| !built.iter().any(|root| path.starts_with(root)));
             let members = named(folder, paths);
             if holds_file(&members) && self.is_one_program(folder, &members, &read) {
-                return members;
+                return (folder.to_owned(), members);
             }
         }
         alone
@@ -81,11 +81,27 @@ impl Membership {
                 for (name, path) in members {
                     sources.add(name, read(path));
                 }
-                gamelang::ide::belong_together(&sources)
+                let mut files = sources.files().zip(members);
+                !files.any(|(file, (_, path))| uses_part_of(folder, path, sources.text(file)))
+                    && gamelang::ide::belong_together(&sources)
             };
         }
         *verdict
     }
+}
+
+/// Whether the file takes something in the folder for a library, which no program has inside it.
+fn uses_part_of(folder: &Path, file: &Path, text: &str) -> bool {
+    gamelang::load::requests(text).iter().any(|request| {
+        let Request::Path(path) = request else {
+            return false;
+        };
+        let spellings = [path.clone(), format!("{path}.gl")];
+        let mut found = spellings
+            .iter()
+            .filter_map(|it| file.with_file_name(it).canonicalize().ok());
+        found.next().is_some_and(|it| it.starts_with(real(folder)))
+    })
 }
 
 pub fn stamp(path: &Path) -> Stamp {

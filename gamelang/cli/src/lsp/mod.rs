@@ -3,6 +3,7 @@
 //! The answers come from [`gamelang::ide`]. One thread works through the messages in their order,
 //! and compiles only when none is waiting, so versions that are already stale are skipped.
 
+mod built_in;
 mod capabilities;
 mod diagnostics;
 mod kinds;

@@ -1,11 +1,13 @@
 //! The open files, and the programs that they belong to.
 
+use std::cell::{RefCell, RefMut};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use gamelang::ide::Analysis;
-use gamelang::source::{FileId, Sources, decode};
-use gamelang_build::files::{self, Cause};
+use gamelang::load::{load, requests};
+use gamelang::source::{FileId, LibraryId, Sources};
+use gamelang_build::files::{self, Disk};
 use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
 };
@@ -13,6 +15,7 @@ use lsp_types::{
 use super::membership::{Members, Membership, Stamp, real, stamp};
 use super::positions::Encoding;
 use super::{Refusal, uri};
+use crate::crates::{Dependencies, package_of};
 
 #[derive(Default)]
 pub struct Workspace {
@@ -22,6 +25,8 @@ pub struct Workspace {
     /// The position of each file's own program. Through a link, it may be part of others.
     homes: BTreeMap<PathBuf, usize>,
     membership: Membership,
+    /// By the folders of their packages.
+    crates: RefCell<HashMap<PathBuf, Dependencies>>,
     /// Counts the openings and the edits of all buffers.
     revision: u64,
     has_news: bool,
@@ -40,6 +45,9 @@ pub struct Program {
     pub analysis: Analysis,
     /// In the order of the analysis's files.
     pub files: Vec<File>,
+    /// Its own file or folder.
+    pub root: PathBuf,
+    has_uses: bool,
 }
 
 pub struct File {
@@ -115,7 +123,7 @@ impl Workspace {
                 other => targets.get(&other).map_or(member, |it| it).to_owned(),
             };
             let text = |path: &Path| read(&self.buffers, &as_opened(path)).unwrap_or_default();
-            let mut members = self.membership.program_of(path, &unsaved, text);
+            let (root, mut members) = self.membership.program_of(path, &unsaved, text);
             let position = self.programs.len();
             homes.insert(path.to_owned(), position);
             for (_, member) in &mut members {
@@ -125,15 +133,22 @@ impl Workspace {
                     homes.entry(listed).or_insert(position);
                 }
             }
-            let states = Vec::from_iter(members.iter().map(|(_, path)| self.state(path)));
-            let is_same = |program: &Program| {
-                let files = program.files.iter().map(|file| (&file.path, &file.state));
-                files.eq(members.iter().map(|(_, path)| path).zip(&states))
+            // A library's files are known only by reading, so a program that has any is read again.
+            let is_unchanged = |program: &Program| {
+                let files = program.files.iter().map(|file| (&file.path, file.state));
+                !program.has_uses
+                    && files.eq(members.iter().map(|(_, path)| (path, self.state(path))))
             };
-            let kept = old.iter().position(is_same).map(|it| old.swap_remove(it));
-            self.has_news |= kept.is_none();
-            let program =
-                kept.unwrap_or_else(|| self.load(members, states, &self.buffers[path].uri));
+            let program = if let Some(kept) = old.iter().position(is_unchanged) {
+                old.swap_remove(kept)
+            } else {
+                let mut program = self.load(root, members, &self.buffers[path].uri, as_opened);
+                match old.iter().position(|it| it.is_same(&program)) {
+                    Some(same) => program.analysis = old.swap_remove(same).analysis,
+                    None => self.has_news = true,
+                }
+                program
+            };
             self.programs.push(program);
         }
         self.has_news |= !old.is_empty();
@@ -169,8 +184,7 @@ impl Workspace {
 
     fn find(&self, path: &Path) -> Option<(&Program, FileId)> {
         let program = self.home(path)?;
-        let mut files = program.analysis.sources().files().zip(&program.files);
-        Some((program, files.find(|(_, file)| file.path == path)?.0))
+        Some((program, program.file(path)?))
     }
 
     fn state(&self, path: &Path) -> State {
@@ -180,27 +194,71 @@ impl Workspace {
         }
     }
 
-    /// `opened` is one of the members.
-    fn load(&self, members: Members, states: Vec<State>, opened: &Uri) -> Program {
+    /// `opened` is one of the members, and `as_opened` gives the path under which a file is open.
+    fn load(
+        &self,
+        root: PathBuf,
+        members: Members,
+        opened: &Uri,
+        as_opened: impl Fn(&Path) -> PathBuf,
+    ) -> Program {
+        let file = |path: PathBuf, problem| File {
+            uri: (self.buffers.get(&path))
+                .map_or_else(|| uri::from_path(&path, opened), |it| it.uri.clone()),
+            state: self.state(&path),
+            path,
+            problem,
+        };
         let mut sources = Sources::new();
         let mut files = Vec::new();
-        for ((name, path), state) in members.into_iter().zip(states) {
+        for (name, path) in members {
             let text = read(&self.buffers, &path);
-            let problem = text.as_ref().err().map(ToString::to_string);
+            files.push(file(path, text.as_ref().err().map(ToString::to_string)));
             sources.add(name, text.unwrap_or_default());
-            let uri = (self.buffers.get(&path))
-                .map_or_else(|| uri::from_path(&path, opened), |it| it.uri.clone());
-            files.push(File {
-                path,
-                uri,
-                problem,
-                state,
+        }
+        let has_uses = root.is_absolute()
+            && sources
+                .files()
+                .any(|it| !requests(sources.text(it)).is_empty());
+        if has_uses {
+            let (mut crates, text) = (self.crates(&root), |path: &Path| {
+                read(&self.buffers, &as_opened(path))
             });
+            let mut disk = Disk::new(&root, &mut *crates, &text);
+            for (id, file) in sources.files().zip(&files) {
+                disk.note(id, LibraryId::PROGRAM, file.path.clone());
+            }
+            load(&mut sources, &mut disk);
+            let of_libraries = disk.paths.values().skip(files.len());
+            files.extend(of_libraries.map(|path| file(as_opened(path), None)));
         }
         Program {
             analysis: Analysis::new(sources),
             files,
+            root,
+            has_uses,
         }
+    }
+
+    /// The dependencies of the package around a program.
+    pub fn crates(&self, root: &Path) -> RefMut<'_, Dependencies> {
+        let package = package_of(root).unwrap_or(root);
+        RefMut::map(self.crates.borrow_mut(), |all| {
+            (all.entry(package.to_owned())).or_insert_with(|| Dependencies::of(root))
+        })
+    }
+}
+
+impl Program {
+    /// The file at this path, which may be a library's.
+    pub fn file(&self, path: &Path) -> Option<FileId> {
+        let mut files = self.analysis.sources().files().zip(&self.files);
+        files.find(|(_, file)| file.path == path).map(|it| it.0)
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.files.iter().map(|it| (&it.path, it.state)));
+        own.eq(others) && self.analysis.sources() == other.analysis.sources()
     }
 }
 
@@ -208,7 +266,7 @@ impl Workspace {
 fn read(buffers: &BTreeMap<PathBuf, Buffer>, path: &Path) -> Result<String, files::Error> {
     match buffers.get(path) {
         Some(buffer) => Ok(buffer.text.replace("\r\n", "\n").replace('\r', "\n")),
-        None => decode(&files::bytes(path)?).map_err(|cause| Cause::Encoding(cause).at(path)),
+        None => files::text(path),
     }
 }
 

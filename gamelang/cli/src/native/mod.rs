@@ -61,7 +61,7 @@ impl Executable {
     }
 }
 
-fn cache_folder() -> Result<PathBuf, Failure> {
+pub fn cache_folder() -> Result<PathBuf, Failure> {
     let users = || {
         let system = path_from("XDG_CACHE_HOME").or_else(|| path_from("LOCALAPPDATA"));
         Some(

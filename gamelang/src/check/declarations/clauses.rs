@@ -114,7 +114,9 @@ fn resolve_unit(checker: &mut Checker, name: &Name) -> Option<UnitId> {
     }
     let mut known = checker.candidates(name.span, |symbol| machine_unit(symbol).is_some());
     if checker.can_afford_suggestions() {
-        known.extend(checker.symbols.systems(name.span).map(|(name, _)| name));
+        let symbols = &checker.symbols;
+        let words = symbols.words(&symbols.systems, name.span).into_iter();
+        known.extend(words.filter(|it| symbols.system(it, name.span).is_some()));
     }
     let message = format!("there is no system named `{text}`");
     let help = match checker.symbols.lookup(name).map(|it| checker.describe(it)) {

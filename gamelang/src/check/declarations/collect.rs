@@ -20,6 +20,8 @@ struct Collector<'c, 'a> {
     actions: &'c mut Actions,
     states: &'c mut machines::StateTree<'a>,
     generics: &'c mut Generics,
+    /// An editor must find the names in a library's tests too.
+    is_recording: bool,
     found: Declarations<'a>,
     seen: Seen<'a>,
 }
@@ -47,6 +49,7 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
         on_demand: &mut checker.on_demand,
         actions: &mut checker.actions,
         states: &mut checker.states,
+        is_recording: checker.recording.is_some(),
         generics: &mut checker.generics,
         found: Declarations::default(),
         seen: Seen::default(),
@@ -103,7 +106,10 @@ impl<'a> Collector<'_, 'a> {
         self.found.groups.extend(&groups);
         for declaration in libraries.declarations(library).to_vec() {
             let is_test = matches!(declaration.kind, DeclarationKind::Test(_));
-            if !is_test || library == LibraryId::PROGRAM {
+            if !is_test
+                || library == LibraryId::PROGRAM
+                || self.is_recording && library.built_in_file().is_none()
+            {
                 self.declaration(declaration, &groups);
             }
         }

@@ -28,6 +28,7 @@ pub enum Kind {
     Handler,
     Key,
     Keyword,
+    Library,
     Local,
     Machine,
     Method,
@@ -69,7 +70,15 @@ pub(super) struct Recording {
 
 /// The meaning of each name that has one. Text that is checked repeatedly is listed as often.
 pub fn mentions(sources: &Sources, tree: &Tree) -> Vec<(Span, Known)> {
-    record(sources, tree, None).mentions
+    let mut mentions = record(sources, tree, None).mentions;
+    mentions.retain(|(span, _)| !span.file.is_built_in());
+    // Of `health::Damage`, only the last word is the declaration's name.
+    for (span, _) in &mut mentions {
+        if let Some((_, plain)) = sources.slice(*span).rsplit_once("::") {
+            span.start = span.end - plain.trim_start().len() as u32;
+        }
+    }
+    mentions
 }
 
 /// All that could stand in place of the name at `cursor`, if the checker looks that name up.
@@ -107,7 +116,7 @@ impl<'a> Checker<'a> {
     /// Adds choices for the name at `span`, which say nothing of what it means as it stands.
     pub(super) fn offer(&self, span: Span, look: impl FnOnce(&mut Search<'_, 'a>)) {
         if let Some(recording) = &self.recording
-            && recording.borrow().cursor == Some(span)
+            && self.is_at_cursor(span)
         {
             let found = Search::run(self, None, span, look);
             let choices = &mut recording.borrow_mut().choices;
@@ -139,7 +148,13 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn is_at_cursor(&self, span: Span) -> bool {
-        (self.recording.as_ref()).is_some_and(|recording| recording.borrow().cursor == Some(span))
+        let cursor = self.recording.as_ref().and_then(|it| it.borrow().cursor);
+        cursor.is_some_and(|it| {
+            it == span
+                || it.file == span.file
+                    && it.end == span.end
+                    && self.sources.slice(span).contains("::")
+        })
     }
 
     /// Whether the meaning of every name is wanted.

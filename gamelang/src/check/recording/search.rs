@@ -4,6 +4,7 @@ use gamelang_builtins::input::Input;
 
 use super::Known;
 use crate::check::prelude::*;
+use crate::check::symbols::Table;
 
 /// Looks either for the first that has a given name, or for all.
 pub(in crate::check) struct Search<'s, 'a> {
@@ -11,6 +12,8 @@ pub(in crate::check) struct Search<'s, 'a> {
     wanted: Option<&'s str>,
     /// Where the name stands.
     at: Span,
+    /// What stands before its `::`, which only declarations can follow.
+    library: Option<&'a str>,
     found: Vec<Known>,
 }
 
@@ -25,6 +28,7 @@ impl<'s, 'a> Search<'s, 'a> {
             checker,
             wanted,
             at,
+            library: tree::split_name(checker.sources.slice(at)).0.map(str::trim),
             found: Vec::new(),
         };
         look(&mut search);
@@ -39,7 +43,7 @@ impl<'s, 'a> Search<'s, 'a> {
     pub fn add(&mut self, name: &str, referent: Referent, signature: impl FnOnce() -> String) {
         if self.accepts(name) {
             self.found.push(Known {
-                name: name.to_owned(),
+                name: tree::split_name(name).1.to_owned(),
                 referent,
                 signature: signature(),
             });
@@ -82,13 +86,10 @@ impl<'s, 'a> Search<'s, 'a> {
     /// The declarations at the top of the program that `keep` picks.
     pub fn declarations(&mut self, keep: impl Fn(Symbol) -> bool) {
         let (symbols, program) = (&self.checker.symbols, &self.checker.program);
-        let entries = match self.wanted {
-            Some(name) => {
-                Vec::from_iter(symbols.entry_at(name, self.at).map(|entry| (name, entry)))
-            }
-            None => symbols.entries(self.at).collect(),
-        };
-        for (name, (symbol, span)) in entries {
+        for name in &self.words(&symbols.symbols) {
+            let Some((symbol, span)) = symbols.entry_at(name, self.at) else {
+                continue;
+            };
             let referent = match span {
                 _ if !keep(symbol) => continue,
                 Some(span) => Referent::Declared(span),
@@ -105,14 +106,38 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    /// The words that may have a meaning here, as they would be written.
+    fn words<T: Copy>(&mut self, table: &Table<'a, T>) -> Vec<String> {
+        let symbols = &self.checker.symbols;
+        let user = symbols.library(self.at);
+        match (self.wanted, self.library) {
+            (Some(name), _) => vec![name.to_owned()],
+            (None, Some(library)) => {
+                let import = symbols.libraries.named(user, library).into_iter();
+                let names = import.flat_map(|it| table.public_names(it.library));
+                names.map(|name| format!("{library}::{name}")).collect()
+            }
+            (None, None) => {
+                let imports = symbols.libraries.imports(user).iter();
+                self.found.extend(imports.map(|it| Known {
+                    name: format!("{}::", it.name),
+                    referent: Referent::BuiltIn(Kind::Library),
+                    signature: String::new(),
+                }));
+                (symbols.words(table, self.at).into_iter())
+                    .map(str::to_owned)
+                    .collect()
+            }
+        }
+    }
+
     pub fn systems(&mut self) {
         let symbols = &self.checker.symbols;
-        let units = match self.wanted {
-            Some(name) => Vec::from_iter(symbols.system(name, self.at)),
-            None => symbols.systems(self.at).map(|(_, unit)| unit).collect(),
-        };
-        for unit in units.into_iter().flatten() {
-            self.header(&self.checker.program.units[unit].header);
+        for name in &self.words(&symbols.systems) {
+            if let Some(Some(unit)) = symbols.system(name, self.at) {
+                let referent = Referent::Declared(self.checker.program.units[unit].header.span);
+                self.add(name, referent, String::new);
+            }
         }
     }
 
@@ -180,6 +205,11 @@ impl<'s, 'a> Search<'s, 'a> {
     }
 
     fn accepts(&self, name: &str) -> bool {
-        (self.wanted).is_none_or(|wanted| wanted == name && self.found.is_empty())
+        match self.wanted {
+            Some(wanted) => {
+                self.found.is_empty() && [wanted, tree::split_name(wanted).1].contains(&name)
+            }
+            None => self.library.is_none() || name.contains("::"),
+        }
     }
 }

@@ -10,7 +10,8 @@ use crate::syntax::grammar::Rule;
 /// unknown value or type.
 type Habit = (&'static str, &'static str, &'static str, &'static str);
 
-const NO_VISIBILITY: &str = "remove it: every declaration and field can be used from everywhere";
+const NO_VISIBILITY: &str = "remove it: a member can be used wherever its declaration can";
+const USE: &str = "the files in a program's folder see each other without it; a library comes by `use grid` or `use \"../health\"`";
 const FUNCTIONS_STAND_ALONE: &str =
     "write a function outside, which takes the value as a parameter: `fn heal(mut health: Health)`";
 const TAKE_A_PARAMETER: &str =
@@ -29,13 +30,15 @@ const NO_EXCEPTIONS: &str =
 
 #[rustfmt::skip]
 const DECLARATIONS: &[Habit] = &[
-    ("^ $w=use/using/import/mod/require/include/package/from $a $", "", "GameLang has no `$w`", "remove the line: all the files in a program's folder see each other's declarations"),
-    ("^ local $n = require $a $", "", "GameLang has no `require`", "remove the line: all the files in a program's folder see each other's declarations"),
+    ("^ use $a $", "", "a `use` has a library's name or path, and perhaps `as` and `in`", USE),
+    ("^ $w=using/import/mod/require/include/package/from $a $", "", "GameLang has no `$w`", USE),
+    ("^ local $n = require $a $", "", "GameLang has no `require`", USE),
     ("^ $w=namespace/module » $a $", "§", "GameLang has no `$w`", "put the declarations at the top of a file; folders and files group them"),
     ("^ $w=extends/class_name $a $", "", "a file is not a class, and has no `$w`", "remove the line: data goes into a `component`, and code into a `system`"),
     ("^ « $w=static/final » $n :/=", "const", "a constant starts with `const`", ""),
-    ("^ pub ( $a )", "", "GameLang has no `pub`", NO_VISIBILITY),
-    ("^ $w=pub/public/private/protected/internal/export", "", "GameLang has no `$w`", NO_VISIBILITY),
+    ("^ pub ( $a )", "pub", "`pub` has no parentheses", ""),
+    ("^ $w=public/export", "pub", "GameLang has no `$w`", ""),
+    ("^ $w=private/protected/internal", "", "GameLang has no `$w`", "remove it: a library keeps to itself all that is not `pub`"),
     ("^ $w=static/async/override/virtual/abstract/sealed/partial/readonly/unsafe", "", "GameLang has no `$w`", "remove it"),
     ("^ « local function", "fn", "a function starts with `fn`", ""),
     ("^ $w=func/function/def/fun/void", "fn", "a function starts with `fn`, not `$w`", ""),
@@ -86,7 +89,7 @@ const COMPONENT_LISTS: &[Habit] = &[
 /// Fields, variants and the members of machines.
 #[rustfmt::skip]
 const MEMBERS: &[Habit] = &[
-    ("^ « $w=pub/public/private/protected/internal » $a", "", "GameLang has no `$w`", NO_VISIBILITY),
+    ("^ « $w=pub/public/private/protected/internal » $a", "", "a member has no `$w`", NO_VISIBILITY),
     ("^ « $w=var/let/mut » $n :", "", "a field has no `$w`", "remove it: a field is written `$n: Type`"),
     ("^ « $w=var/let $n » =", "$n: ¿", "a field has a type, and no `$w`", "write it as in `$n: Int = 0`"),
     ("^ « $w=fn/func/function/void » $n (", "§", "a function cannot be declared in here", FUNCTIONS_STAND_ALONE),
@@ -179,7 +182,7 @@ const ANYWHERE: &[Habit] = &[
     ("new $T ( )", "¿", "a collection is written as a literal", "write `[]` for an empty list, and `[:]` for an empty map"),
     ("new $T { $a }", "¿", "a value is not built with `new` and braces", "write `[1, 2]` for a list, and `Name(field = 1)` for a struct"),
     (":: < $a >", "", "a call takes no types", "remove this; where a type is needed, write it on the variable"),
-    ("::", ".", "GameLang has no `::`", "write `.` between the parts of a path"),
+    ("::", ".", "`::` follows only a library's name", "write `.` between the parts of a path"),
     ("and", "&&", "GameLang has no `and`", ""),
     ("or", "||", "GameLang has no `or`", ""),
     ("« not in » $a", "§", "`in` does not test a list", "write `!list.contains(value)`"),

@@ -5,13 +5,13 @@ use super::edit::{self, Edit};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
 use crate::syntax::grammar::{self, Rule};
-use crate::syntax::recover::Skipped;
+use crate::syntax::recover::{Skipped, without_pub};
 use crate::syntax::scan::{Scan, Token, TokenKind};
 
 pub(super) struct Site<'a> {
     pub scan: &'a Scan<'a>,
     pub skipped: &'a Skipped,
-    /// At least one.
+    /// At least one. A declaration's are those after its `pub`.
     pub tokens: &'a [Token],
     /// The index of the token at which the grammar stopped, or their number.
     pub stop: usize,
@@ -19,7 +19,10 @@ pub(super) struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn new(scan: &'a Scan<'a>, skipped: &'a Skipped) -> Option<Self> {
-        let tokens = scan.tokens_in(skipped.item);
+        let tokens = match scan.tokens_in(skipped.item) {
+            all if skipped.lone == Rule::lone_declaration => without_pub(scan, all),
+            all => all,
+        };
         let stop = tokens.partition_point(|token| token.span.end <= skipped.failure.offset);
         (!tokens.is_empty()).then_some(Self {
             scan,

@@ -5,7 +5,8 @@ use crate::syntax::grammar::{self, Failure, Rule};
 use crate::syntax::scan::Scan;
 
 pub(super) fn advice(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> &'static str {
-    let first = (scan.tokens_in(item).first()).map_or("", |token| token.text(scan.text));
+    let tokens = super::names::without_pub(scan, scan.tokens_in(item));
+    let first = tokens.first().map_or("", |token| token.text(scan.text));
     known_mistake(scan, item, lone, failure).unwrap_or_else(|| match lone {
         Rule::lone_declaration => declaration(first),
         Rule::lone_statement => statement(first),
@@ -103,6 +104,7 @@ fn declaration(first: &str) -> &'static str {
         "extern" => {
             "an extern names its Rust item, as in `extern fn noise(x: Float) -> Float = \"crate::noise\"`"
         }
+        "use" => "write `use grid`, or `use \"../health\" as shields in Menu.Gameplay`",
         "settings" => "write `settings { tickRate = 60 }`",
         "test" => "a test is written `test \"what it shows\" { … }`",
         "@" => "an attribute such as `@allow(unused_local)` stands before a declaration",

@@ -5,7 +5,7 @@ mod help;
 mod message;
 mod names;
 
-pub(super) use names::{declared_local, declared_member, declared_names};
+pub(super) use names::{declared_local, declared_member, declared_names, without_pub};
 
 use super::grammar::{self, Failure, Node, Rule};
 use super::scan::{DAMAGED, Scan};

@@ -65,8 +65,11 @@ pub(super) fn leading_words<'a>(scan: &'a Scan, item: &Node) -> &'a [Token] {
 }
 
 fn name_of_declaration(scan: &Scan, words: &[Token]) -> Option<Span> {
-    let (first, rest) = words.split_first()?;
-    let is_nameless = matches!(first.text(scan.text), "on" | "in" | "extend" | "context");
+    let (first, rest) = without_pub(scan, words).split_first()?;
+    let is_nameless = matches!(
+        first.text(scan.text),
+        "on" | "in" | "extend" | "context" | "use"
+    );
     if is_nameless || rest.first()?.text(scan.text) == "for" {
         return None;
     }
@@ -89,5 +92,15 @@ fn words(tokens: &[Token]) -> &[Token] {
 fn without_attributes<'a>(scan: &'a Scan, item: &Node) -> &'a [Token] {
     let span = item.span();
     let last = item.all(Rule::skipped_attribute).next_back();
-    scan.tokens_in(span.with(last.map_or(span.start, |it| it.span().end), span.end))
+    let start = last.map_or(span.start, |it| it.span().end);
+    without_pub(scan, scan.tokens_in(span.with(start, span.end)))
+}
+
+pub fn without_pub<'a>(scan: &Scan, tokens: &'a [Token]) -> &'a [Token] {
+    match tokens {
+        [first, next, ..] if first.text(scan.text) == "pub" && next.kind == TokenKind::Word => {
+            &tokens[1..]
+        }
+        all => all,
+    }
 }

@@ -22,18 +22,26 @@ pub(super) fn prepare_rename(asker: Asker, at: TextDocumentPositionParams) -> An
 
 pub(super) fn rename(asker: Asker, asked: RenameParams) -> Answer<WorkspaceEdit> {
     let (view, cursor) = asker.cursor(&asked.text_document_position)?;
-    if let Some(problem) = view.program.files.iter().find_map(|it| it.problem.clone()) {
-        return Err(cannot_rename(problem));
+    // The other programs know the name as the declaration spells it.
+    let mut new = asked.new_name;
+    let mut whole = WorkspaceEdit::default();
+    for (view, cursor) in view.with_other_users(cursor) {
+        if let Some(problem) = view.program.files.iter().find_map(|it| it.problem.clone()) {
+            return Err(cannot_rename(problem));
+        }
+        let analysis = &view.program.analysis;
+        let edits = analysis.rename(cursor, &new).map_err(cannot_rename)?;
+        let definitions = analysis.definitions(cursor);
+        if let Some(edit) = edits.iter().find(|it| definitions.contains(&it.span)) {
+            new.clone_from(&edit.text);
+        }
+        whole = with_edits(
+            whole,
+            view,
+            edits.iter().map(|edit| (edit.span, edit.text.as_str())),
+        );
     }
-    let edits = view
-        .program
-        .analysis
-        .rename(cursor, &asked.new_name)
-        .map_err(cannot_rename)?;
-    Ok(workspace_edit(
-        view,
-        edits.iter().map(|edit| (edit.span, edit.text.as_str())),
-    ))
+    Ok(whole)
 }
 
 pub(super) fn quick_fixes(asker: Asker, asked: CodeActionParams) -> Answer<Vec<CodeAction>> {
@@ -60,7 +68,11 @@ pub(super) fn quick_fixes(asker: Asker, asked: CodeActionParams) -> Answer<Vec<C
             },
             kind: Some(CodeActionKind::QUICKFIX),
             diagnostics: Some(vec![diagnostics::convert(view, diagnostic)]),
-            edit: Some(workspace_edit(view, [(fix.span, fix.replacement.as_str())])),
+            edit: Some(with_edits(
+                WorkspaceEdit::default(),
+                view,
+                [(fix.span, fix.replacement.as_str())],
+            )),
             is_preferred: Some(true),
             ..CodeAction::default()
         })
@@ -104,13 +116,18 @@ fn shared_length<'t>(
     shared.map(|(line, _)| line.len()).sum()
 }
 
-fn workspace_edit<'t>(
+/// Leaves a file's edits as they are if it has some already.
+fn with_edits<'t>(
+    mut whole: WorkspaceEdit,
     view: View,
     edits: impl IntoIterator<Item = (Span, &'t str)>,
 ) -> WorkspaceEdit {
-    let mut whole = WorkspaceEdit::default();
+    let done = Vec::from_iter(whole.changes.iter().flat_map(|it| it.keys().cloned()));
     for (span, text) in edits {
         let location = view.location(span);
+        if done.contains(&location.uri) {
+            continue;
+        }
         let edit = TextEdit::new(location.range, with_own_line_ends(view, span.file, text));
         whole
             .changes

@@ -5,7 +5,7 @@ mod names;
 mod symbols;
 
 use gamelang::ide::Cursor;
-use gamelang::source::{FileId, Span};
+use gamelang::source::{FileId, LibraryId, Span};
 use lsp_server::ErrorCode;
 use lsp_types::{Location, Range, TextDocumentIdentifier, TextDocumentPositionParams};
 use serde::Serialize;
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::capabilities::Client;
 use super::workspace::{Program, Workspace};
-use super::{Refusal, parameters};
+use super::{Refusal, built_in, parameters, uri};
 
 pub fn answer(
     workspace: &Workspace,
@@ -56,8 +56,37 @@ impl View<'_> {
     }
 
     pub fn location(self, span: Span) -> Location {
-        let uri = self.program.files[span.file.index()].uri.clone();
+        let (files, sources) = (&self.program.files, self.program.analysis.sources());
+        let uri = match files.get(span.file.index()) {
+            Some(file) => file.uri.clone(),
+            None => match built_in::copy(sources, span.file) {
+                Some(path) => uri::from_path(&path, &files[0].uri),
+                None => return Location::new(files[0].uri.clone(), Range::default()),
+            },
+        };
         Location::new(uri, self.range(span))
+    }
+
+    /// This program with the cursor, and each other one that holds the library in which the name
+    /// there is declared, with a cursor at that declaration.
+    fn with_other_users(self, cursor: Cursor) -> Vec<(Self, Cursor)> {
+        let declared = self.program.analysis.definitions(cursor).into_iter().next();
+        let others = self.workspace.programs().iter().filter_map(|program| {
+            let (span, own) = (declared?, self.program);
+            let file = program.file(&own.files.get(span.file.index())?.path)?;
+            let is_library =
+                |it: &Program, file| it.analysis.sources().library(file) != LibraryId::PROGRAM;
+            let is_shared = !std::ptr::eq(program, own)
+                && (is_library(program, file) || is_library(own, span.file));
+            is_shared.then_some((
+                Self { program, ..self },
+                Cursor {
+                    file,
+                    offset: span.start,
+                },
+            ))
+        });
+        [(self, cursor)].into_iter().chain(others).collect()
     }
 }
 

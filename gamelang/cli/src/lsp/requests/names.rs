@@ -1,20 +1,26 @@
 //! Questions about the name at the cursor.
 
-use gamelang::ide::Kind;
+use gamelang::ide::{Completion, Kind, fenced};
 use lsp_types::{
-    CompletionItem, CompletionTextEdit, DocumentHighlight, Documentation, Hover, HoverContents,
-    Location, MarkupContent, ReferenceParams, TextDocumentPositionParams, TextEdit,
+    CompletionItem, CompletionParams, CompletionTextEdit, DocumentHighlight, Documentation, Hover,
+    HoverContents, Location, MarkupContent, ReferenceParams, TextDocumentPositionParams, TextEdit,
 };
 
 use super::{Answer, Asker};
 use crate::lsp::kinds;
 
-pub(super) fn completion(
-    asker: Asker,
-    at: TextDocumentPositionParams,
-) -> Answer<Vec<CompletionItem>> {
-    let (view, cursor) = asker.cursor(&at)?;
-    let completions = view.program.analysis.complete(cursor);
+pub(super) fn completion(asker: Asker, asked: CompletionParams) -> Answer<Vec<CompletionItem>> {
+    let (view, cursor) = asker.cursor(&asked.text_document_position)?;
+    let before = &view.program.analysis.sources().text(cursor.file)[..cursor.offset as usize];
+    let trigger = asked.context.and_then(|it| it.trigger_character);
+    if trigger.is_some_and(|it| it == ":") && !before.ends_with("::") {
+        return Ok(Vec::new());
+    }
+    let mut completions = view.program.analysis.complete(cursor);
+    if completions.is_library && view.program.root.is_absolute() {
+        let names = asker.workspace.crates(&view.program.root).names();
+        (completions.choices).extend(names.iter().map(|it| Completion::bare(it, Kind::Library)));
+    }
     let range = view.range(completions.span);
     let items = completions.choices.into_iter().map(|choice| {
         let rank = match choice.kind {
@@ -66,18 +72,24 @@ pub(super) fn hover(asker: Asker, at: TextDocumentPositionParams) -> Answer<Opti
 
 pub(super) fn definition(asker: Asker, at: TextDocumentPositionParams) -> Answer<Vec<Location>> {
     let (view, cursor) = asker.cursor(&at)?;
-    let spans = view.program.analysis.definitions(cursor).into_iter();
+    let analysis = &view.program.analysis;
+    let spans = (analysis.definitions(cursor).into_iter()).chain(analysis.used_library(cursor));
     Ok(spans.map(|span| view.location(span)).collect())
 }
 
 pub(super) fn references(asker: Asker, asked: ReferenceParams) -> Answer<Vec<Location>> {
     let (view, cursor) = asker.cursor(&asked.text_document_position)?;
-    let mut spans = view.program.analysis.references(cursor);
-    if !asked.context.include_declaration {
-        let definitions = view.program.analysis.definitions(cursor);
-        spans.retain(|span| !definitions.contains(span));
+    let mut found: Vec<Location> = Vec::new();
+    for (view, cursor) in view.with_other_users(cursor) {
+        let mut spans = view.program.analysis.references(cursor);
+        if !asked.context.include_declaration {
+            let definitions = view.program.analysis.definitions(cursor);
+            spans.retain(|span| !definitions.contains(span));
+        }
+        let places = spans.into_iter().map(|span| view.location(span));
+        found.extend(Vec::from_iter(places.filter(|it| !found.contains(it))));
     }
-    Ok(spans.into_iter().map(|span| view.location(span)).collect())
+    Ok(found)
 }
 
 pub(super) fn highlights(
@@ -94,11 +106,4 @@ pub(super) fn highlights(
         .filter(|span| span.file == cursor.file)
         .map(highlight)
         .collect())
-}
-
-/// The fence is longer than any in the text, which so cannot end it.
-fn fenced(language: &str, text: &str) -> String {
-    let longest = text.split(|it| it != '`').map(str::len).max();
-    let fence = "`".repeat(longest.unwrap_or(0).max(2) + 1);
-    format!("{fence}{language}\n{text}\n{fence}")
 }

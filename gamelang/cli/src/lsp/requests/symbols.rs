@@ -58,9 +58,13 @@ pub(super) fn of_workspace(
     };
     let found = asker.workspace.programs().iter().flat_map(|program| {
         let items = program.analysis.outline().iter().filter(&fits);
+        let items = items.filter(|it| !it.span.file.is_built_in());
         items.map(move |item| flat(asker.view(program), item))
     });
-    Ok(found.collect())
+    // Several programs may hold one library.
+    let mut seen = std::collections::HashSet::new();
+    let place = |it: &SymbolInformation| (it.location.uri.to_string(), it.location.range);
+    Ok(found.filter(|it| seen.insert(place(it))).collect())
 }
 
 #[expect(deprecated, reason = "the field must be given")]
