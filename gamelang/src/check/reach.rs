@@ -53,7 +53,8 @@ fn mark(checker: &mut Checker) -> (HashSet<Item>, HashMap<Type, Type>) {
             Item::Type(ty) => checker.program.type_header(ty).span,
             Item::Function(id) => checker.program.functions[*id].header.span,
         };
-        checker.generics.parameters_at(span).is_none()
+        let is_own = span == Span::default() || checker.symbols.library(span) == LibraryId::PROGRAM;
+        is_own && checker.generics.parameters_at(span).is_none()
     };
     let roots = items(&checker.program).filter(is_root).map(Some);
     // `None` stands for all that is neither a type nor a function.

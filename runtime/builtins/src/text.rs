@@ -98,13 +98,10 @@ pub fn write_record<T>(
     }
 }
 
-/// Leaves out the names of libraries, so that moving a type into one changes no text.
-pub fn write_type_name(out: &mut Formatter<'_>, mut name: &str) -> fmt::Result {
-    while let Some((before, after)) = name.split_once("::") {
-        out.write_str(before.trim_end_matches(|it| !"[( ".contains(it)))?;
-        name = after;
-    }
-    out.write_str(name)
+/// Leaves out its library and its type arguments, so that neither changes a value's text.
+pub fn write_type_name(out: &mut Formatter<'_>, name: &str) -> fmt::Result {
+    let name = name.split_once('[').map_or(name, |(plain, _)| plain);
+    out.write_str(name.split_once("::").map_or(name, |(_, plain)| plain))
 }
 
 /// A `Float` in the shortest form that reads back exactly, with a point and no exponent, or `NaN`,

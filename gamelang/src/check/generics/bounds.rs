@@ -9,7 +9,9 @@ pub(super) fn resolve(name: &Name, sink: &mut Diagnostics) -> Option<Bound> {
         let message = format!("there is no bound named `{name}`");
         let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message)
             .note("all types have `==`, and a rule parameter can stand for any other operation");
-        sink.report(error.one_of(&name.text, &Bound::ALL.map(Bound::name)));
+        let error = error.help("the bounds are `Ordered`, `Key`, `Number` and `Blend`");
+        let names = Bound::ALL.map(Bound::name);
+        sink.report(error.did_you_mean(&name.text, names.iter().map(String::as_str)));
     }
     found
 }

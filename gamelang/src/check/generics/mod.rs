@@ -77,7 +77,9 @@ impl Generics {
     pub fn parameters_at(&self, span: Span) -> Option<Rc<[Type]>> {
         let mut earlier = self.templates.range(..=span.with(span.start, u32::MAX));
         let (extent, parameters) = earlier.next_back()?;
-        (extent.file == span.file && span.end <= extent.end).then(|| parameters.clone())
+        // What is built in has an empty span at the start of the first file.
+        (extent.file == span.file && (1..=extent.end).contains(&span.end))
+            .then(|| parameters.clone())
     }
 
     /// The type parameter that a name means where it stands.

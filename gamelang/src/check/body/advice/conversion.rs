@@ -47,6 +47,9 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
                 ),
             }
         }
+        (_, Type::Parameter(_)) => {
+            format!("the caller chooses `{wanted}`, so take the value from a parameter")
+        }
         (Type::List(_), Type::List(_)) => {
             "collections never convert: build a new one with `.map(x => x)`".to_owned()
         }
