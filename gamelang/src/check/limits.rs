@@ -4,6 +4,8 @@ use super::prelude::*;
 
 const MOST_COLLECTIONS: usize = 16;
 const MOST_TYPES: usize = 256;
+/// Rust's own traits reach no longer tuple.
+const MOST_PARTS: usize = 12;
 const MOST_DEFAULTS: usize = 250_000;
 
 /// How many values defaults and base archetypes have filled in.
@@ -29,6 +31,18 @@ impl CopyBudget {
 }
 
 impl Checker<'_> {
+    /// The tuple of these parts, or `Invalid` if it is too large.
+    pub(super) fn tuple_type(&mut self, parts: Vec<Type>, at: Span) -> Type {
+        if parts.len() > MOST_PARTS {
+            let message = format!("this tuple has more than {MOST_PARTS} parts");
+            (self.emit(Code::DECLARATIONS_TOO_DEEP, at, message))
+                .help("declare a struct, or use a list");
+        } else if !parts.contains(&Type::Invalid) {
+            return self.bounded(Type::Tuple(parts), at);
+        }
+        Type::Invalid
+    }
+
     /// A new type, or `Invalid` if it nests too many others.
     pub(super) fn bounded(&mut self, ty: Type, at: Span) -> Type {
         if self.generics.weight(&ty) > MOST_TYPES {

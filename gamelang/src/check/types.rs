@@ -96,10 +96,7 @@ impl Checker<'_> {
             }
             TypeKind::Tuple(parts) => {
                 let parts = Vec::from_iter(parts.iter().map(|it| self.resolve_type(it)));
-                match parts.contains(&Type::Invalid) {
-                    true => Type::Invalid,
-                    false => self.bounded(Type::Tuple(parts), written.span),
-                }
+                self.tuple_type(parts, written.span)
             }
             TypeKind::Rule { .. } => {
                 let message = "a rule can only be a parameter of a function";

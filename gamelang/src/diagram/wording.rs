@@ -137,7 +137,7 @@ impl<'a> Wording<'a> {
             }
             (Pattern::Record(parts), Type::Record(id)) => {
                 let record = &program.records[*id];
-                applied(&record.header.name, &record.fields, parts)
+                applied(record.constructor(), &record.fields, parts)
             }
             _ => "_".to_owned(),
         }

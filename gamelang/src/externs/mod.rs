@@ -62,11 +62,21 @@ pub(crate) fn normalized(path: &str) -> String {
 }
 
 /// Whether the host may keep a value of this type as one of the standard library's.
-pub(crate) fn may_differ(ty: &Type) -> bool {
+pub(crate) fn may_differ(program: &Program, ty: &Type) -> bool {
     match ty {
-        Type::String | Type::List(_) | Type::Map(..) => true,
-        Type::Optional(inner) => may_differ(inner),
-        _ => false,
+        Type::Optional(inner) => may_differ(program, inner),
+        // To change a converted value, the runtime leaves Rust's default in its place.
+        _ if let Some(mut parts) = program.tuple_parts(ty) => {
+            has_default(program, ty) && parts.any(|it| may_differ(program, it))
+        }
+        _ => ty.has_length(),
+    }
+}
+
+fn has_default(program: &Program, ty: &Type) -> bool {
+    match program.tuple_parts(ty) {
+        Some(mut parts) => parts.all(|it| has_default(program, it)),
+        None => !matches!(ty, Type::Record(_) | Type::Enum(_) | Type::Entity(_)),
     }
 }
 
@@ -216,7 +226,8 @@ fn written_fields(program: &Program) -> HashSet<(Type, usize)> {
 
 /// Whether the place is in a field that the host may keep as another type.
 pub(crate) fn is_converted(program: &Program, locals: &Locals, place: &Place) -> bool {
-    fields_passed(program, locals, place).any(|(ty, at)| may_differ(&program.fields_of(&ty)[at].ty))
+    fields_passed(program, locals, place)
+        .any(|(ty, at)| may_differ(program, &program.fields_of(&ty)[at].ty))
 }
 
 /// The fields of extern types that a place goes to or through, by owner and position.

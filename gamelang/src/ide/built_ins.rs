@@ -14,12 +14,20 @@ pub(super) struct BuiltIn {
 
 pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
     use table::Kind::{Device, Function, Method, Value};
-    let (kinds, others): (&[_], &[_]) = match known.referent {
+    let (kinds, others): (&[_], &[(&str, &[&str], &'static str)]) = match known.referent {
         Referent::BuiltIn(Kind::Function) => (&[Function], &[FUNCTIONS, TEST_COMMANDS].concat()),
         Referent::BuiltIn(Kind::Method) if known.name == NAMED.0 => (&[], &[NAMED]),
         Referent::BuiltIn(Kind::Method) => {
             (&[Method], &Vec::from_iter(RULES.iter().map(|it| it.2)))
         }
+        Referent::BuiltIn(Kind::Field) if known.name.parse::<u8>().is_ok() => (
+            &[],
+            &[(
+                &known.name,
+                &[],
+                "The tuple's part at this position, from 0.",
+            )],
+        ),
         Referent::BuiltIn(Kind::Field) => (&[Device("Mouse"), Device("Keyboard")], FIELDS),
         Referent::BuiltIn(Kind::Constant | Kind::Resource | Kind::Keyword) => (&[Value], VALUES),
         Referent::BuiltIn(Kind::Struct | Kind::Enum) => (&[], TYPES),
@@ -107,6 +115,7 @@ mod tests {
             "List[Int]",
             "Map[Int, Int]",
             "Set[Int]",
+            "(Int, Int)",
             "Direction",
             "Entity",
         ];

@@ -20,6 +20,13 @@ pub struct Record<S: Stage = Core> {
     pub host_path: Option<String>,
 }
 
+impl<S: Stage> Record<S> {
+    /// What stands before the parentheses of its values.
+    pub fn constructor(&self) -> &str {
+        if self.is_tuple { "" } else { &self.header.name }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Field<S: Stage = Core> {
     pub header: Header,
@@ -174,6 +181,17 @@ impl<S: Stage> Program<S> {
             is_tuple: false,
             host_path: None,
         })
+    }
+
+    /// The types of its parts, if it is the record of a tuple.
+    pub fn tuple_parts(&self, ty: &Type) -> Option<impl Iterator<Item = &Type> + use<'_, S>> {
+        let &Type::Record(id) = ty else { return None };
+        let record = &self.records[id];
+        (record.is_tuple).then(|| record.fields.iter().map(|it| &it.ty))
+    }
+
+    pub fn is_tuple(&self, ty: &Type) -> bool {
+        self.tuple_parts(ty).is_some()
     }
 
     pub fn event_header(&self, event: EventId) -> &Header {

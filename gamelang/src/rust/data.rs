@@ -63,7 +63,7 @@ impl Generator<'_> {
             docs(&record.header.docs),
             self.names.own(&record.header, &names.name),
         );
-        if record.host_path.is_some() {
+        if record.host_path.is_some() || record.is_tuple {
             return TokenStream::new();
         }
         let shape = if record.is_wrapper {
@@ -112,7 +112,7 @@ impl Generator<'_> {
         let (names, is_positional) = match *ty {
             Type::Record(id) => (
                 &self.names.records[id].fields,
-                self.program.records[id].is_wrapper,
+                self.program.records[id].is_wrapper || self.program.records[id].is_tuple,
             ),
             Type::Enum(id) => (
                 &self.names.enums[id].variants[variant].fields,
@@ -120,11 +120,11 @@ impl Generator<'_> {
             ),
             _ => unreachable!("a {ty:?} is not declared"),
         };
-        let member = |name: &Ident| match is_positional {
-            true => Member::from(0),
+        let member = |(position, name): (usize, &Ident)| match is_positional {
+            true => Member::from(position),
             false => Member::from(name.clone()),
         };
-        names.iter().map(member).collect()
+        names.iter().enumerate().map(member).collect()
     }
 
     pub(super) fn is_state(&self, record: RecordId) -> bool {
@@ -135,6 +135,7 @@ impl Generator<'_> {
     pub(super) fn has_literal_default(&self, id: RecordId) -> bool {
         let record = &self.program.records[id];
         record.host_path.is_none()
+            && !record.is_tuple
             && (record.fields.iter()).all(|field| field.default.as_ref().is_some_and(is_literal))
             && !self.is_state(id)
     }

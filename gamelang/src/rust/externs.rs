@@ -69,6 +69,12 @@ impl Generator<'_> {
             Type::List(element) => generic("List", &[element]),
             Type::Map(key, _) if ty.is_set() => generic("Set", &[key]),
             Type::Map(key, value) => generic("Map", &[key, value]),
+            _ if let Some(parts) = self.program.tuple_parts(ty)
+                && !self.program.is_flat(ty) =>
+            {
+                let parts = parts.map(|it| self.shape(it));
+                quote!((#(#parts),*))
+            }
             _ => {
                 let ty = self.ty(ty);
                 quote!(gl::Same<#ty>)
@@ -78,12 +84,21 @@ impl Generator<'_> {
 
     /// Whether this field is the host's, and may have another type there than in the program.
     pub(super) fn is_converted_field(&self, owner: &Type, field: usize) -> bool {
-        self.is_host_type(owner) && may_differ(&self.program.fields_of(owner)[field].ty)
+        self.is_host_type(owner)
+            && may_differ(self.program, &self.program.fields_of(owner)[field].ty)
     }
 
     /// Whether it is an extern type, or an optional or a collection of one.
     pub(super) fn wraps_host_type(&self, ty: &Type) -> bool {
         self.is_host_type(innermost(ty))
+    }
+
+    /// The same, where it may also be in a tuple.
+    pub(super) fn needs_stand_in(&self, ty: &Type) -> bool {
+        match self.program.tuple_parts(innermost(ty)) {
+            Some(mut parts) => parts.any(|it| self.needs_stand_in(it)),
+            None => self.wraps_host_type(ty),
+        }
     }
 
     /// What prints in the place of `value`, a reference. The orphan rule lets no generated code
@@ -92,6 +107,14 @@ impl Generator<'_> {
         let held = self.free_local("held");
         let inner = |ty| self.stand_in(&quote!(#held), ty);
         match ty {
+            _ if !self.needs_stand_in(ty) => value.clone(),
+            _ if let Some(parts) = self.program.tuple_parts(ty) => {
+                let positions = (0..).map(syn::Index::from);
+                let parts = parts
+                    .zip(positions)
+                    .map(|(ty, at)| self.stand_in(&quote!(&#held.#at), ty));
+                quote!({ let #held = #value; (#(#parts),*) })
+            }
             Type::Optional(ty) => {
                 let (option, inner) = (self.names.library("Option"), inner(ty));
                 quote!(#option::as_ref(#value).map(|#held| #inner))
@@ -130,7 +153,7 @@ impl Generator<'_> {
         let kind = kind_of(self.program, &Type::Record(id));
         for (field, name) in record.fields.iter().zip(&names.fields) {
             let shape = match self.ty(&field.ty) {
-                _ if may_differ(&field.ty) => self.shape(&field.ty),
+                _ if may_differ(self.program, &field.ty) => self.shape(&field.ty),
                 ty => quote!(gl::Same<#ty>),
             };
             let declaration = format!("{kind} {}.{}", record.header.name, field.header.name);
@@ -219,7 +242,7 @@ impl Generator<'_> {
     ) -> (TokenStream, TokenStream) {
         let (ty, shape) = (self.ty(&local.ty), self.shape(&local.ty));
         let argument = match local.ty {
-            _ if local.mutable && may_differ(&local.ty) => {
+            _ if local.mutable && may_differ(self.program, &local.ty) => {
                 conversions.extend(quote! { let mut #name = gl::edit::<#shape, _>(#name); });
                 quote!(#name.lend())
             }

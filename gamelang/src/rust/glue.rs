@@ -137,7 +137,8 @@ impl Glue<'_> {
                 } else {
                     quote!(#name: #ty)
                 };
-                let shape = may_differ(&field.ty).then(|| generator.shape(&field.ty));
+                let shape =
+                    may_differ(generator.program, &field.ty).then(|| generator.shape(&field.ty));
                 let shape = shape.iter();
                 quote!(add_field(#key, #form, live::glue::field!(#owner, #name #(, #shape)*)))
             })

@@ -38,7 +38,7 @@ impl Generator<'_> {
         }
         let is_stored: HashSet<_> = stored.types.iter().collect();
         for ty in program.declared_types() {
-            if !self.is_host_type(&ty) && !self.is_direction(&ty) {
+            if !self.is_host_type(&ty) && !self.is_direction(&ty) && !program.is_tuple(&ty) {
                 self.value_impls(&ty, is_stored.contains(&ty), out);
             }
         }
@@ -54,7 +54,7 @@ impl Generator<'_> {
         let name = self.ty(ty);
         Some(match *ty {
             _ if self.is_host_type(ty) => quote!(extern #name),
-            Type::Record(_) => {
+            Type::Record(_) if !self.program.is_tuple(ty) => {
                 let members = self.members(ty, 0);
                 quote!(#name [#(#members),*])
             }
@@ -89,7 +89,9 @@ impl Generator<'_> {
                 let is_written =
                     |it: &&schema::Field| matches!(it.role, Role::Written | Role::Idle);
                 let (written, kept) = fields.split_at(described.iter().filter(is_written).count());
-                let form = if self.holds_host_values(*id) {
+                let form = if self.program.is_tuple(ty) {
+                    "tuple"
+                } else if self.holds_host_values(*id) {
                     "holder"
                 } else {
                     "struct"
@@ -121,7 +123,11 @@ impl Generator<'_> {
             }
             _ => ("extern", braced(&[])),
         };
-        let (name, marks) = named(&self.names.of_type(ty).to_string(), &definition.name, marks);
+        let rust = match form {
+            "tuple" => type_text(&self.ty(ty)),
+            _ => self.names.of_type(ty).to_string(),
+        };
+        let (name, marks) = named(&rust, &definition.name, marks);
         format!("{} {form} {name}{marks} {body}", self.usage(position))
     }
 
@@ -268,7 +274,7 @@ impl Generator<'_> {
     }
 
     fn holds_host_values(&self, id: RecordId) -> bool {
-        (self.program.records[id].fields.iter()).any(|it| self.wraps_host_type(&it.ty))
+        (self.program.records[id].fields.iter()).any(|it| self.needs_stand_in(&it.ty))
     }
 
     /// A state does not show what its machine keeps in it.
@@ -281,7 +287,7 @@ impl Generator<'_> {
 
     /// What `gl::record!` does, for a record that holds values of the host.
     fn show_with_stand_ins(&self, id: RecordId) -> TokenStream {
-        let fields = (self.shown_fields(id)).map(|(member, ty)| match self.wraps_host_type(ty) {
+        let fields = (self.shown_fields(id)).map(|(member, ty)| match self.needs_stand_in(ty) {
             true => self.stand_in(&quote!(&self.#member), ty),
             false => quote!(self.#member),
         });
@@ -324,7 +330,7 @@ fn named(rust: &str, name: &Name, mut marks: Vec<String>) -> (String, String) {
     marks.extend(name.former.iter().map(|it| format!("Was({it:?})")));
     let name = match (rust, name.current.as_str()) {
         ("0", "value") => rust.to_owned(),
-        (rust, own) if rust == own => rust.to_owned(),
+        (rust, own) if rust == own && own != "0" => rust.to_owned(),
         (rust, own) => format!("{rust} as {own:?}"),
     };
     (name, bracketed(&marks))

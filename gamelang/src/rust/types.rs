@@ -112,10 +112,22 @@ impl Generator<'_> {
             Type::Map(key, _) if ty.is_set() => generic("Set", &[key]),
             Type::Map(key, value) => generic("Map", &[key, value]),
             Type::Enum(_) if self.is_direction(ty) => library("Direction"),
+            _ if let Some(parts) = self.program.tuple_parts(ty) => {
+                let parts = parts.map(|it| self.type_under(path, it));
+                quote!((#(#parts),*))
+            }
             Type::Enum(_) | Type::Record(_) => {
                 let name = self.names.of_type(ty);
                 quote!(#path #name)
             }
+        }
+    }
+
+    /// Whether Rust's own `<` takes a type that the language orders.
+    pub(super) fn has_partial_order(&self, ty: &Type) -> bool {
+        match self.program.tuple_parts(ty) {
+            Some(mut parts) => parts.all(|it| self.has_partial_order(it)),
+            None => ty.is_number() || self.traits.is_ordered(ty),
         }
     }
 

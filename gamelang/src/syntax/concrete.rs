@@ -114,7 +114,9 @@ impl<'a> Concrete<'a> {
             Rule::negate | Rule::not => Role::Prefix,
             Rule::unwrap | Rule::question_mark => Role::Postfix,
             Rule::parenthesized | Rule::collection | Rule::input_binding => Role::Detached,
-            Rule::type_list | Rule::lambda => Role::Detached,
+            Rule::type_list | Rule::lambda | Rule::binder_list | Rule::part_patterns => {
+                Role::Detached
+            }
             Rule::open_brace | Rule::close_brace if around.rule == Rule::state_set => {
                 Role::StateBrace
             }

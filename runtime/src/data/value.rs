@@ -161,15 +161,6 @@ impl Value {
         }
     }
 
-    /// What `<` goes by. There is none if the first parts that are not equal include a NaN.
-    pub fn compare(&self, other: &Self) -> Option<Ordering> {
-        let (Self::Record(one), Self::Record(other)) = (self, other) else {
-            return (!self.is_unordered() && !other.is_unordered()).then(|| self.order(other));
-        };
-        let mut parts = one.iter().zip(other).map(|(one, other)| one.compare(other));
-        (parts.find(|it| *it != Some(Ordering::Equal))).unwrap_or(Some(Ordering::Equal))
-    }
-
     /// Keeps the order total, as sorting needs, even among the keys of a damaged save.
     fn key_kind(&self) -> u8 {
         match self {
@@ -249,6 +240,14 @@ impl SortKey for Value {
             Self::Record(parts) => parts.iter().any(Self::is_unordered),
             _ => false,
         }
+    }
+
+    fn compare(&self, other: &Self) -> Option<Ordering> {
+        let (Self::Record(one), Self::Record(other)) = (self, other) else {
+            return (!self.is_unordered() && !other.is_unordered()).then(|| self.order(other));
+        };
+        let mut parts = one.iter().zip(other).map(|(one, other)| one.compare(other));
+        (parts.find(|it| *it != Some(Ordering::Equal))).unwrap_or(Some(Ordering::Equal))
     }
 }
 

@@ -33,6 +33,8 @@ pub use list::{List, Values};
 #[doc(hidden)]
 pub use map::missing_key;
 pub use map::{Entries, Map};
+#[doc(hidden)]
+pub use rules::Compared;
 pub use rules::SortKey;
 pub use set::{Elements, Set};
 #[doc(hidden)]

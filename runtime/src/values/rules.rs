@@ -20,6 +20,29 @@ pub trait SortKey {
     fn is_unordered(&self) -> bool {
         false
     }
+
+    /// What `<` goes by. There is none if the first parts that are not equal include a NaN.
+    #[doc(hidden)]
+    #[inline]
+    fn compare(&self, other: &Self) -> Option<Ordering> {
+        (!self.is_unordered() && !other.is_unordered()).then(|| self.order(other))
+    }
+}
+
+/// Gives `<` to a value that holds an integer vector.
+pub struct Compared<'a, T>(pub &'a T);
+
+impl<T: SortKey> PartialEq for Compared<'_, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
+impl<T: SortKey> PartialOrd for Compared<'_, T> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.0.compare(other.0)
+    }
 }
 
 #[doc(hidden)]
@@ -129,6 +152,11 @@ macro_rules! floats {
             #[inline]
             fn is_unordered(&self) -> bool {
                 self.is_nan()
+            }
+
+            #[inline]
+            fn compare(&self, other: &Self) -> Option<Ordering> {
+                self.partial_cmp(other)
             }
         }
     )*};

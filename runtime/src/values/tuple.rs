@@ -42,6 +42,15 @@ macro_rules! tuple {
             fn is_unordered(&self) -> bool {
                 $(self.$at.is_unordered())||*
             }
+
+            #[inline]
+            fn compare(&self, other: &Self) -> Option<Ordering> {
+                $(match self.$at.compare(&other.$at) {
+                    Some(Ordering::Equal) => {}
+                    decided => return decided,
+                })*
+                Some(Ordering::Equal)
+            }
         }
     };
 }

@@ -277,6 +277,7 @@ impl Body<'_, '_> {
                 self.quote(index.span)
             ),
             vector!() => format!("write `{text}.x`"),
+            Type::Tuple(_) => format!("write `{text}.0`"),
             Type::Map(..) => format!("ask `{text}.contains(…)`, or index `{text}.toList()`"),
             _ => "`[ ]` applies to lists, maps, grids and entities".to_owned(),
         };

@@ -71,14 +71,14 @@ impl Body<'_, '_> {
     }
 
     fn branch(&mut self, branch: &tree::Branch, outcome: &mut Outcome) -> (Head, Flow) {
-        let Some(name) = (branch.binding.as_ref()).filter(|_| !is_conjunction(&branch.condition))
+        let Some(binder) = (branch.binding.as_ref()).filter(|_| !is_conjunction(&branch.condition))
         else {
             let (condition, flow) =
                 self.headed("if let", branch, |it| it.flow(&branch.body, outcome));
             return (Head::Condition(condition), flow);
         };
         let scope = self.scopes.open();
-        let (subject, pattern) = self.present("if let", name, &branch.condition);
+        let (subject, pattern) = self.present("if let", binder, &branch.condition);
         let flow = self.flow(&branch.body, outcome);
         self.scopes.close(scope);
         (Head::Present(subject, pattern), flow)
@@ -88,25 +88,28 @@ impl Body<'_, '_> {
     pub(super) fn present(
         &mut self,
         form: &str,
-        name: &Name,
+        binder: &tree::Binder,
         subject: &Expression,
     ) -> (Expr, Pattern) {
         let subject = self.infer(subject);
-        let is_variant = |id| self.checker.program.variant_index(id, &name.text).is_some();
-        let ty = match &subject.ty {
-            Type::Optional(inner) => (**inner).clone(),
-            Type::Enum(id) if is_variant(*id) => self.variant_for_name(form, name, &subject).ty,
-            other => self.not_optional(form, other, subject.span).ty,
+        let is_variant =
+            |id, name: &Name| self.checker.program.variant_index(id, &name.text).is_some();
+        let ty = match (&subject.ty, binder) {
+            (Type::Optional(inner), _) => (**inner).clone(),
+            (Type::Enum(id), tree::Binder::Name(name)) if is_variant(*id, name) => {
+                self.variant_for_name(form, name, &subject).ty
+            }
+            (other, _) => self.not_optional(form, other, subject.span).ty,
         };
         let read_only = ReadOnly::Because(
             "`if let` and `while let` bind a copy; put that in a `var` and store it back",
         );
-        let local = self.declare_local(&name.text, ty, Some(read_only), name.span);
-        self.usage.expect_use(local, lint::Binder::IfLet);
-        (
-            forget_gone(subject),
-            Pattern::Present(Box::new(Pattern::Bind(local))),
-        )
+        let pattern = self.binder(binder, ty, &|body, name, ty| {
+            let local = body.declare_local(&name.text, ty, Some(read_only), name.span);
+            body.usage.expect_use(local, lint::Binder::IfLet);
+            local
+        });
+        (forget_gone(subject), Pattern::Present(Box::new(pattern)))
     }
 
     /// Rust's `if let Bee = kind`.

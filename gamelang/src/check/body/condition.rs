@@ -3,8 +3,8 @@
 use crate::check::prelude::*;
 use crate::syntax::tree::BinaryOperator;
 
-/// The name that takes the optional at the start of a condition, after `if let` or `while let`.
-type Binding<'t> = Option<(&'t str, &'t Name)>;
+/// What takes the optional at the start of a condition, after `if let` or `while let`.
+type Binding<'t> = Option<(&'t str, &'t tree::Binder)>;
 
 impl Body<'_, '_> {
     /// Checks a condition, and then the code `inside` that runs only if it holds.

@@ -126,6 +126,12 @@ impl Body<'_, '_> {
             (ExprKind::Binary(Binary::Add, a, b), Type::List(_)) if !is_complete(&value.ty) => {
                 (vec![a, b], expected)
             }
+            (ExprKind::Record(parts), Type::Tuple(wanted)) => {
+                for (at, part) in parts {
+                    self.convert_in_place(part, &wanted[*at]);
+                }
+                return true;
+            }
             (ExprKind::Map(entries), Type::Map(wanted_key, wanted)) => {
                 for (key, value) in entries {
                     self.convert_in_place(key, wanted_key);
@@ -151,6 +157,7 @@ impl Body<'_, '_> {
             (Type::Int, Type::Parameter(_)) => {
                 return self.generic(Generic::Widen(value), expected.clone(), span);
             }
+            (Type::Tuple(_), Type::Tuple(_)) => return self.rebuild(value, expected),
             (Type::Entity(known), Type::Entity(wanted)) => {
                 let implied =
                     (self.checker.archetypes).implied(known, wanted, &self.checker.program);

@@ -138,6 +138,7 @@ impl<'p> Matrix<'p> {
             Type::Boolean => vec![Vec::new(); 2],
             Type::Optional(inner) => vec![Vec::new(), vec![inner]],
             Type::IVec2 | Type::IVec3 => vec![vec![&Type::Int; ty.axes().len()]],
+            Type::Tuple(parts) => vec![parts.iter().collect()],
             Type::Record(id) => vec![types(&self.program.records[*id].fields)],
             Type::Enum(id) => self.program.enums[*id]
                 .variants
@@ -155,6 +156,7 @@ impl<'p> Matrix<'p> {
             false => format!("{name}({})", values.join(", ")),
         };
         match ty {
+            Type::Tuple(_) => format!("({})", values.join(", ")),
             Type::Boolean => (constructor == 1).to_string(),
             // No patterns tell one `Int` from the rest.
             Type::IVec2 | Type::IVec3 => "_".to_owned(),

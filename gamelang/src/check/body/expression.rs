@@ -65,6 +65,7 @@ impl Body<'_, '_> {
             return value;
         }
         let example = match value.ty {
+            Type::Tuple(_) => "var best: (Int, Entity?) = (0, null)",
             Type::List(_) => "var items: List[Int] = []",
             _ if value.ty.is_set() => "var seen: Set[Int] = set([])",
             Type::Map(..) => "var stock: Map[String, Int] = [:]",
@@ -133,6 +134,7 @@ impl Body<'_, '_> {
             ExpressionKind::Null => (ExprKind::Null, Type::Never.optional()),
             ExpressionKind::String(parts) => (self.string(parts), Type::String),
             ExpressionKind::List(elements) => return self.list(elements, hint, span),
+            ExpressionKind::Tuple(parts) => return self.tuple(parts, hint, span),
             ExpressionKind::Repeat { value, count } => {
                 return self.repeat(value, count, hint, span);
             }

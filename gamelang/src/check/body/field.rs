@@ -80,6 +80,13 @@ impl Body<'_, '_> {
                 let slots = self.checker.slots.of(Owner::Record(record));
                 slots.iter().map(|slot| slot.name.clone()).collect()
             }
+            Type::Tuple(parts) => {
+                let positions = Vec::from_iter((0..parts.len()).map(|at| at.to_string()));
+                if let Some(at) = positions.iter().position(|it| *it == name.text) {
+                    return base.then(Step::Field(at), parts[at].clone());
+                }
+                positions
+            }
             Type::Enum(id) if name.text == "index" && self.is_fieldless(id) => {
                 let index = self.variant_index(id, base.read());
                 return PlaceExpr::fixed_value(index, "it can only be read");

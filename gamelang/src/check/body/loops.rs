@@ -5,7 +5,7 @@ use super::control::Loop;
 use super::implementations::{Element, Implementations};
 use super::{Meaning, advice};
 use crate::check::prelude::*;
-use crate::syntax::tree::Iterable;
+use crate::syntax::tree::{Binder, Iterable};
 
 /// The head of one `for`, while it is checked.
 struct ForHead<'b, 'c, 'a> {
@@ -58,7 +58,7 @@ impl Body<'_, '_> {
             Walk::List { index, .. } | Walk::Entities { index, .. } => index,
             Walk::Map { .. } => None,
         };
-        if let (Some(local), Some(key)) = (index, &written.key)
+        if let (Some(local), Some(Binder::Name(key))) = (index, &written.key)
             && key.span == self.scopes.locals[local].span
         {
             self.usage.expect_use(local, lint::Binder::LoopIndex);
@@ -131,7 +131,7 @@ impl ForHead<'_, '_, '_> {
         let element = &self.written.element;
         if self.written.key.is_some() || self.written.mutable {
             let message = "a loop over a range takes one name, without `mut`";
-            (self.body.emit(Code::NOT_ITERABLE, element.span, message))
+            (self.body.emit(Code::NOT_ITERABLE, element.span(), message))
                 .help("write `for i in a..b`, and copy `i` into a `var` to change it");
             self.invalid();
         }
@@ -168,12 +168,11 @@ impl ForHead<'_, '_, '_> {
             Type::Map(key, ty) if self.written.key.is_some() => (self.key(*key), *ty),
             _ => return self.not_iterable(&list),
         };
-        let Name { text, span } = &self.written.element;
         let read_only = match self.written.mutable {
             true => ReadOnly::Temporary,
-            false => ReadOnly::Element(*span),
+            false => ReadOnly::Element(self.written.element.span()),
         };
-        let element = self.body.declare_local(text, ty, Some(read_only), *span);
+        let element = self.declare(&self.written.element, ty, read_only);
         match (&list.ty, &list.kind, key) {
             (Type::Map(..), _, Some(key)) => Walk::Map {
                 key,
@@ -197,11 +196,11 @@ impl ForHead<'_, '_, '_> {
         if self.written.key.is_some() {
             return self.values(build::method(Builtin::ToList, set, ty.list()));
         }
-        let Name { text, span, .. } = &self.written.element;
+        let (element, span) = (&self.written.element, set.span);
         let why = "a set's element cannot change; remove it, and insert another";
         Walk::Map {
-            key: (self.body).declare_local(text, ty, Some(ReadOnly::Because(why)), *span),
-            value: self.body.scopes.hidden_local("_", Type::Nothing, *span),
+            key: self.declare(element, ty, ReadOnly::Because(why)),
+            value: self.body.scopes.hidden_local("_", Type::Nothing, span),
             map: set,
         }
     }
@@ -231,15 +230,22 @@ impl ForHead<'_, '_, '_> {
             _ => return self.not_iterable(&whole),
         };
         let index = self.body.scopes.local_place(index, span).read();
-        let element = PlaceExpr::writable(place).then(Step::Index(index), *ty);
-        let Name { text, span } = &self.written.element;
-        self.body.alias(text, element, Referent::Declared(*span));
+        let element = place.then(Step::Index(index), *ty);
+        self.body.alias_parts(&self.written.element, element);
         walk
     }
 
     /// Counts through the trait's implementations, and skips those that the entity lacks.
     fn implementations(&mut self, mut list: Implementations) -> Walk {
-        let (Name { text, span }, scopes) = (self.written.element.clone(), &mut self.body.scopes);
+        let Binder::Name(Name { text, span }) = self.written.element.clone() else {
+            let message = "a loop over a trait takes one name for its element";
+            (self
+                .body
+                .emit(Code::NOT_ITERABLE, self.written.element.span(), message))
+            .help("name the element, and read the trait's fields through it");
+            return self.invalid();
+        };
+        let scopes = &mut self.body.scopes;
         scopes.pin_value("owner", &mut list.entity, self.before);
         let selector = scopes.hidden_local(&text, Type::Int, span);
         let element = Element { list, selector };
@@ -266,9 +272,16 @@ impl ForHead<'_, '_, '_> {
         walk
     }
 
-    fn counter(&mut self, name: &Name, ty: Type) -> LocalId {
+    fn counter(&mut self, binder: &Binder, ty: Type) -> LocalId {
         let why = ReadOnly::Because("a loop's index or key only counts; copy it into a `var`");
-        (self.body).declare_local(&name.text, ty, Some(why), name.span)
+        self.declare(binder, ty, why)
+    }
+
+    fn declare(&mut self, binder: &Binder, ty: Type, why: ReadOnly) -> LocalId {
+        let declare = |body: &mut Body, name: &Name, ty| {
+            body.declare_local(&name.text, ty, Some(why), name.span)
+        };
+        self.body.unpack(binder, ty, &declare, &mut self.opening)
     }
 
     /// Declares the first of two names, if there are two.
@@ -298,7 +311,7 @@ impl ForHead<'_, '_, '_> {
         Walk::List {
             index: self.key(Type::Invalid),
             element: self.counter(&self.written.element, Type::Invalid),
-            list: invalid(self.written.element.span),
+            list: invalid(self.written.element.span()),
         }
     }
 }

@@ -34,6 +34,7 @@ mod statement;
 mod test_command;
 #[cfg(test)]
 mod tests;
+mod tuple;
 mod variants;
 mod widening;
 

@@ -46,6 +46,9 @@ impl Body<'_, '_> {
 
     /// Whether this is `Bee` or `Boss(2)`, which may be a variant of the enum that is expected.
     pub(super) fn needs_hint(&self, expression: &Expression) -> bool {
+        if let ExpressionKind::Tuple(parts) = &expression.kind {
+            return parts.iter().any(|part| self.needs_hint(part));
+        }
         let (callee, arguments) = split_call(expression);
         let ExpressionKind::Name(name @ Name { text, .. }) = &callee.kind else {
             return false;

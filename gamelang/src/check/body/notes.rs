@@ -148,6 +148,11 @@ fn search_fields_of(body: &Body, search: &mut Search, ty: &Type) {
                 search.bound(part);
             }
         }
+        Type::Tuple(parts) => {
+            for (at, part) in parts.iter().enumerate() {
+                search.built_in_field(&at.to_string(), part);
+            }
+        }
         Type::Enum(id) if body.is_fieldless(*id) => search.built_in_field("index", &Type::Int),
         Type::Record(record) => search.slots(Owner::Record(*record)),
         _ => {}

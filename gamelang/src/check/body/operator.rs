@@ -71,8 +71,8 @@ impl Body<'_, '_> {
         }
         let mut value = match spine.last() {
             // In `Bee == kind`, only the right side tells what the left one is.
-            Some(&(operator @ (Operator::Equal | Operator::NotEqual), at, right, span))
-                if self.needs_hint(leftmost) =>
+            Some(&(operator, at, right, span))
+                if operator.level() == Operator::Equal.level() && self.needs_hint(leftmost) =>
             {
                 spine.pop();
                 let right = self.value(right, None);

@@ -71,6 +71,16 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             }
             (&PatternKind::Int(Some(number), _), Type::Int) => Some(Pattern::Int(number.into())),
             (&PatternKind::Int(_, number), Type::Long) => Some(Pattern::Int(number)),
+            (PatternKind::Tuple(parts), _) => {
+                let types = self.body.part_types(parts.len(), ty, span);
+                let parts = parts.iter().zip(&types).enumerate();
+                let parts =
+                    Vec::from_iter(parts.map(|(at, (it, ty))| Some((at, self.pattern(it, ty)?))));
+                let parts = parts.into_iter().collect::<Option<_>>();
+                parts
+                    .filter(|_| !types.contains(&Type::Invalid))
+                    .map(Pattern::Record)
+            }
             (PatternKind::Boolean(truth), Type::Boolean) => Some(Pattern::Boolean(*truth)),
             (PatternKind::String(text), Type::String) => {
                 Some(Pattern::Sugar(StringPattern(text.clone())))
@@ -98,11 +108,7 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
             return Some(Pattern::Any);
         }
         if let Some(earlier) = self.bound.iter().find(|it| it.text == name.text) {
-            let message = format!("`{name}` is bound twice");
-            let error = Diagnostic::new(Code::WRONG_PATTERN, name.span, message)
-                .related(earlier.span, "first here")
-                .help("rename one of them, or write `_`");
-            self.refuse(name, error)?;
+            self.refuse(name, bound_twice(name, earlier.span))?;
         }
         let body = &mut *self.body;
         self.bound.push(name.clone());
@@ -346,6 +352,16 @@ impl<'b, 'c, 'a> PatternChecker<'b, 'c, 'a> {
         (self.body.emit(Code::WRONG_PATTERN, span, message)).help(help);
         None
     }
+}
+
+pub(super) fn bound_twice(name: &Name, first: Span) -> Diagnostic {
+    Diagnostic::new(
+        Code::WRONG_PATTERN,
+        name.span,
+        format!("`{name}` is bound twice"),
+    )
+    .related(first, "first here")
+    .help("rename one of them, or write `_`")
 }
 
 /// The pattern that only this value fits, if each of its parts has one.

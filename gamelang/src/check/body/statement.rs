@@ -92,10 +92,21 @@ impl Body<'_, '_> {
         let kind = match &statement.kind {
             Written::Let {
                 mutable,
-                name,
+                binder,
                 ty,
                 value,
-            } => Some(self.variable(*mutable, name, ty.as_ref(), value)),
+            } => {
+                self.variable(*mutable, binder, ty.as_ref(), value, span, into);
+                return self.settle(span, into);
+            }
+            Written::Assign {
+                place,
+                operator: None,
+                value,
+            } if let ExpressionKind::Tuple(places) = &place.kind => {
+                self.assign_parts(places, value, into);
+                return self.settle(span, into);
+            }
             Written::Assign {
                 place,
                 operator,
@@ -131,10 +142,12 @@ impl Body<'_, '_> {
     fn variable(
         &mut self,
         mutable: bool,
-        name: &Name,
+        binder: &tree::Binder,
         ty: Option<&tree::Type>,
         value: &Expression,
-    ) -> StatementKind {
+        span: Span,
+        into: &mut Vec<Statement>,
+    ) {
         let (ty, value) = match ty {
             Some(written) => {
                 let ty = self.checker.resolve_type(written);
@@ -146,13 +159,21 @@ impl Body<'_, '_> {
                 (value.ty.clone(), value)
             }
         };
-        let read_only = (!mutable).then_some(ReadOnly::Let(name.span));
-        let local = self.declare_local(&name.text, ty, read_only, name.span);
-        self.usage.expect_use(local, lint::Binder::Statement);
-        if mutable {
-            self.usage.watch(local);
-        }
-        StatementKind::Let { local, value }
+        let declare = |body: &mut Self, name: &Name, ty| {
+            let read_only = (!mutable).then_some(ReadOnly::Let(name.span));
+            let local = body.declare_local(&name.text, ty, read_only, name.span);
+            body.usage.expect_use(local, lint::Binder::Statement);
+            if mutable {
+                body.usage.watch(local);
+            }
+            local
+        };
+        let start = into.len();
+        let local = self.unpack(binder, ty, &declare, into);
+        into.insert(
+            start,
+            build::statement(StatementKind::Let { local, value }, span),
+        );
     }
 
     fn assignment(

@@ -57,7 +57,7 @@ pub fn loose_line(
     let error = |message: &str| Diagnostic::new(Code::LOOSE_LINE, next.span, message);
     let is_bracketed = match expression.kind {
         ExpressionKind::List(_) => !ends_in_nothing(checked),
-        ExpressionKind::Parenthesized(_) => {
+        ExpressionKind::Parenthesized(_) | ExpressionKind::Tuple(_) => {
             (sources.slice(previous.span)).ends_with(unicode_ident::is_xid_continue)
         }
         _ => false,

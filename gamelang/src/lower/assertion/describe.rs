@@ -142,7 +142,7 @@ impl Describer<'_> {
             let place = value.clone().then(Step::Field(index), field.ty.clone());
             (String::new(), place)
         });
-        let (name, fields) = (record.header.name.clone(), fields.collect());
+        let (name, fields) = (record.constructor().to_owned(), fields.collect());
         self.constructor(&name, fields).finish(value.span)
     }
 

@@ -17,6 +17,12 @@ impl Body<'_> {
         ty: &Type,
     ) -> Value {
         let (generator, name) = (self.generator, self.generator.ty(ty));
+        if generator.program.is_tuple(ty) {
+            let values = Vec::from_iter(fields.iter().map(|(_, part)| self.expr(part)));
+            let parts = values.iter().map(Value::owned);
+            return (self.value(quote!((#(#parts),*)), ty, Needs::of(&values)))
+                .loose_if(values.iter().any(|it| it.is_loose));
+        }
         // The name of a state's record says all that its variant's would.
         if let (Some(_), [(_, state)]) = (variant, fields)
             && !self.is_const

@@ -71,14 +71,14 @@ impl Body<'_> {
             ExprKind::Block(block) => self.spliced(block).unwrap_or_else(|| {
                 let mut needs = Needs::default();
                 let block = self.block(block, ty, &mut needs);
-                self.value(block, ty, needs).loose_if(is_loose(expr))
+                self.value(block, ty, needs).loose_if(self.is_loose(expr))
             }),
             ExprKind::If(branches, otherwise) => {
-                (self.branches(branches, otherwise.as_ref(), ty)).loose_if(is_loose(expr))
+                (self.branches(branches, otherwise.as_ref(), ty)).loose_if(self.is_loose(expr))
             }
-            ExprKind::Match(subject, arms) => {
-                self.matching(subject, arms, ty).loose_if(is_loose(expr))
-            }
+            ExprKind::Match(subject, arms) => self
+                .matching(subject, arms, ty)
+                .loose_if(self.is_loose(expr)),
             ExprKind::Spawn(components) => self.spawn(components),
             ExprKind::Query(filter, near) => self.query(*filter, near.as_deref()),
             ExprKind::Test(command, arguments) => self.test_command(*command, arguments, expr.span),
@@ -96,14 +96,15 @@ impl Body<'_> {
             ExprKind::Sugar(never) => match *never {},
         }
     }
-}
 
-/// Whether Rust might not know the type of a block, an `if` or a `match` by itself.
-fn is_loose(expr: &Expr) -> bool {
-    !(matches!(
-        expr.ty,
-        Type::Boolean | Type::String | Type::Record(_) | Type::Enum(_)
-    ) && gives_value(expr))
+    /// Whether Rust might not know the type of a block, an `if` or a `match` by itself.
+    fn is_loose(&self, expr: &Expr) -> bool {
+        let is_named = matches!(
+            expr.ty,
+            Type::Boolean | Type::String | Type::Record(_) | Type::Enum(_)
+        );
+        !is_named || self.generator.program.is_tuple(&expr.ty) || !gives_value(expr)
+    }
 }
 
 /// Whether its value can be a copy of one that is stored somewhere.

@@ -180,6 +180,13 @@ impl Body<'_> {
         };
         let needs = needs | first.needs;
         let tokens = match left.ty {
+            _ if is_comparison
+                && !matches!(operator, Binary::Equal | Binary::NotEqual)
+                && !self.generator.has_partial_order(&left.ty) =>
+            {
+                let (first, sign, second) = (first.borrowed(), sign(operator), second.borrowed());
+                group(quote!(gl::Compared(#first) #sign gl::Compared(#second)))
+            }
             _ if is_comparison => {
                 let (mut first, sign, second) = (first.place(), sign(operator), second.place());
                 // Rust would read `f32 <` as the start of a generic type.
@@ -244,7 +251,7 @@ impl Body<'_> {
         let opposite = match operator {
             Binary::Equal => Binary::NotEqual,
             Binary::NotEqual => Binary::Equal,
-            _ if matches!(left.ty, Type::Float | Type::Double) => return None,
+            _ if !self.generator.traits.is_ordered(&left.ty) => return None,
             Binary::Less => Binary::GreaterOrEqual,
             Binary::LessOrEqual => Binary::Greater,
             Binary::Greater => Binary::LessOrEqual,

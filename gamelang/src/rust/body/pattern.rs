@@ -42,7 +42,7 @@ impl Body<'_> {
         });
         let tokens = match (arms, printed.as_slice()) {
             ([first, second], [(pattern, None, then), (_, None, otherwise)])
-                if matches!((&first.pattern, &second.pattern), (Pattern::Present(inner), Pattern::Null) if matches!(**inner, Pattern::Bind(_) | Pattern::Any))
+                if matches!((&first.pattern, &second.pattern), (Pattern::Present(inner), Pattern::Null) if is_irrefutable(inner))
                     || matches!(second.pattern, Pattern::Any) =>
             {
                 let is_empty = second.body.statements.is_empty() && second.body.value.is_none();
@@ -99,6 +99,15 @@ impl Body<'_> {
                 });
                 quote!(#name { #(#axes),* })
             }
+            (Pattern::Record(fields), _)
+                if let Some(types) = self.generator.program.tuple_parts(ty) =>
+            {
+                let parts = types.enumerate().map(|(at, ty)| {
+                    let part = fields.iter().find(|it| it.0 == at);
+                    self.pattern(part.map_or(&Pattern::Any, |it| &it.1), ty, bound)
+                });
+                quote!((#(#parts),*))
+            }
             (Pattern::Record(fields), _) => {
                 let name = self.generator.ty(ty);
                 let fields = self.field_patterns(fields, ty, 0, bound);
@@ -141,5 +150,12 @@ impl Body<'_> {
                 quote!({ #(#fields,)* #rest })
             }
         }
+    }
+}
+
+fn is_irrefutable(pattern: &Pattern) -> bool {
+    match pattern {
+        Pattern::Record(fields) => fields.iter().all(|(_, it)| is_irrefutable(it)),
+        _ => matches!(pattern, Pattern::Bind(_) | Pattern::Any),
     }
 }

@@ -219,8 +219,13 @@ impl Body<'_> {
 
     pub(super) fn field_name(&self, ty: &Type, field: usize) -> TokenStream {
         match ty {
-            Type::Record(id) if self.generator.program.records[*id].is_wrapper => quote!(0),
-            Type::Record(id) => self.generator.names.records[*id].fields[field].to_token_stream(),
+            Type::Record(id) => {
+                let record = &self.generator.program.records[*id];
+                match record.is_wrapper || record.is_tuple {
+                    true => syn::Index::from(field).to_token_stream(),
+                    false => self.generator.names.records[*id].fields[field].to_token_stream(),
+                }
+            }
             _ => identifier(["x", "y", "z"][field]).into_token_stream(),
         }
     }

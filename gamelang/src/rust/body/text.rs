@@ -45,7 +45,7 @@ impl Body<'_> {
     /// A place that implements `Show`.
     pub(super) fn shown(&self, value: Value, expr: &Expr) -> TokenStream {
         let value = self.anchor(value, expr);
-        match self.generator.wraps_host_type(&expr.ty) {
+        match self.generator.needs_stand_in(&expr.ty) {
             true => group(self.generator.stand_in(&value.borrowed(), &expr.ty)),
             false => value.place(),
         }

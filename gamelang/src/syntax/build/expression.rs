@@ -16,6 +16,9 @@ impl Builder<'_> {
             },
             Rule::number => self.number(node.span()),
             Rule::string => self.string(node),
+            Rule::parenthesized if node.all(Rule::expression).nth(1).is_some() => {
+                ExpressionKind::Tuple(self.each(node, Rule::expression, Self::expression))
+            }
             Rule::parenthesized => {
                 ExpressionKind::Parenthesized(Box::new(self.expression(&node.first())))
             }
@@ -96,7 +99,7 @@ impl Builder<'_> {
 
     pub(super) fn branch(&mut self, node: &Node) -> Branch {
         Branch {
-            binding: self.optional(node, Rule::local_name, Self::name),
+            binding: self.binders(node).pop(),
             condition: self.expression(&node.get(Rule::expression)),
             body: self.block(&node.last()),
         }

@@ -106,7 +106,7 @@ impl Builder<'_> {
         match node.rule() {
             Rule::member_access => ExpressionKind::Field {
                 base,
-                name: self.name_in(node),
+                name: self.name(&node.last()),
                 optional: node.has(Rule::optional_dot),
             },
             Rule::arguments => ExpressionKind::Call {

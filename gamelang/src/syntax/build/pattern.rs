@@ -19,6 +19,9 @@ impl Builder<'_> {
                 fields: (node.find(Rule::sub_patterns))
                     .map(|list| self.each(&list, Rule::pattern, Self::pattern)),
             },
+            Rule::part_patterns => {
+                PatternKind::Tuple(self.each(&first, Rule::pattern, Self::pattern))
+            }
             Rule::wildcard => PatternKind::Wildcard,
             Rule::negate | Rule::number => self.number_pattern(node),
             Rule::plain_string => PatternKind::String(self.plain_string(&first).value),

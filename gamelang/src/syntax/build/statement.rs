@@ -109,10 +109,19 @@ impl Builder<'_> {
     fn local(&mut self, node: &Node) -> StatementKind {
         StatementKind::Let {
             mutable: node.has(Rule::keyword_var),
-            name: self.name(&node.get(Rule::local_name)),
+            binder: self.binders(node).remove(0),
             ty: self.optional(node, Rule::type_name, Self::type_name),
             value: self.first_value(node),
         }
+    }
+
+    pub(super) fn binders(&mut self, node: &Node) -> Vec<Binder> {
+        let binder = |child: Node| match child.rule() {
+            Rule::local_name => Some(Binder::Name(self.name(&child))),
+            Rule::binder_list => Some(Binder::Tuple(child.spanned(self.binders(&child)))),
+            _ => None,
+        };
+        node.children().filter_map(binder).collect()
     }
 
     /// What follows the `=` of a `let` or a `var`.
@@ -138,7 +147,7 @@ impl Builder<'_> {
     }
 
     fn for_loop(&mut self, node: &Node) -> For {
-        let mut names = self.each(node, Rule::local_name, Self::name);
+        let mut names = self.binders(node);
         let element = names.remove(names.len() - 1);
         let mut operands = self.each(node, Rule::expression, Self::expression);
         let first = operands.remove(0);

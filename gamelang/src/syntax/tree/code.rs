@@ -16,7 +16,7 @@ pub enum StatementKind {
     /// `let` or, when mutable, `var`.
     Let {
         mutable: bool,
-        name: Name,
+        binder: Binder,
         ty: Option<Type>,
         value: Expression,
     },
@@ -73,13 +73,30 @@ pub enum StatementKind {
     },
 }
 
+/// What a `let` or a `for` declares.
+#[derive(Clone, Debug)]
+pub enum Binder {
+    Name(Name),
+    /// `(a, (b, _))`
+    Tuple(Spanned<Vec<Binder>>),
+}
+
+impl Binder {
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Name(name) => name.span,
+            Self::Tuple(parts) => parts.span,
+        }
+    }
+}
+
 /// `for x in list`, `for mut x in list`, `for i, x in list`, `for i in 0..n`
 #[derive(Clone, Debug)]
 pub struct For {
     /// The first of two names: an index or a key.
-    pub key: Option<Name>,
+    pub key: Option<Binder>,
     pub mutable: bool,
-    pub element: Name,
+    pub element: Binder,
     pub iterable: Iterable,
     pub body: Block,
 }
@@ -121,6 +138,8 @@ pub enum ExpressionKind {
     /// No two `Text` parts are adjacent and none is empty, so `""` has no parts.
     String(Vec<StringPart>),
     List(Vec<Expression>),
+    /// Two parts or more.
+    Tuple(Vec<Expression>),
     /// `[value; count]`
     Repeat {
         value: Box<Expression>,
@@ -133,7 +152,7 @@ pub enum ExpressionKind {
     Parenthesized(Box<Expression>),
     /// `new Round()`
     New(Box<Expression>),
-    /// `base.name`, or `base?.name` when optional.
+    /// `base.name`, or `base?.name` when optional. A tuple's part has its position as its name.
     Field {
         base: Box<Expression>,
         name: Name,
@@ -265,7 +284,7 @@ pub enum BinaryOperator {
 /// `if condition { }`, or `if let binding = condition { }`, and the same after `while`.
 #[derive(Clone, Debug)]
 pub struct Branch {
-    pub binding: Option<Name>,
+    pub binding: Option<Binder>,
     pub condition: Expression,
     pub body: Block,
 }
@@ -295,6 +314,8 @@ pub enum PatternKind {
         path: Path,
         fields: Option<Vec<Pattern>>,
     },
+    /// Two parts or more.
+    Tuple(Vec<Pattern>),
     /// `Bee | Moth`: two or more.
     Alternatives(Vec<Pattern>),
     Invalid,

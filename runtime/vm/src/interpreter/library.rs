@@ -6,6 +6,7 @@ use std::mem::take;
 use gamelang_builtins::{Builtin, Overload};
 use gamelang_bytecode::{Library, PathId, Slot};
 use gamelang_runtime::__private::{Value, infallible};
+use gamelang_runtime::values::SortKey;
 
 use super::builtins::{OnValues, on_values};
 use super::linker::Linker;

@@ -89,6 +89,9 @@ pub fn unknown_field(body: &Body, base: &Place, name: &Name, fields: &[String]) 
         _ if field == "value" && is_wrapped => error
             .help(format!("a wrapper acts as its value: write `{text}`"))
             .fix(base.span.gap_to(name.span).to(name.span), ""),
+        (Type::Tuple(parts), _) => {
+            error.help(format!("its parts are `.0` to `.{}`", parts.len() - 1))
+        }
         (Type::Enum(_), _) if field == "index" => error.help("only an enum without fields has it"),
         (Type::Enum(_), _) => error.help("reach a variant's fields with `match`"),
         (_, Some(method)) => error.meant(&format!("{method}()")),

@@ -150,6 +150,11 @@ impl<'a> Flattener<'a> {
         }
         match operator.builtin() {
             Some(builtin) => self.apply(builtin, &operands, &expr.ty, expr.span),
+            None if left.ty.is_vector()
+                && !matches!(operator, Binary::Equal | Binary::NotEqual) =>
+            {
+                self.give_up(expr.span, "it orders vectors")
+            }
             None if self.is_leaf(&left.ty) => {
                 let operands = operands.map(|term| match left.ty {
                     Type::Enum(_) => self.graph.add(Op::Ordinal, &[term], &Type::Int),
