@@ -19,6 +19,7 @@ mod ordered;
 mod pathfinding;
 mod resources;
 mod rollback;
+mod rotation;
 pub mod scale;
 mod snapshots;
 mod systems;
@@ -31,6 +32,7 @@ pub const ALL: &[Workload] = &[
     integrate::WORKLOAD,
     integrate::WATCHED,
     buffered::WORKLOAD,
+    rotation::WORKLOAD,
     enemies::MIXED,
     enemies::WAVE,
     enemies::FORMATION,

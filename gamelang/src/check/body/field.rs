@@ -92,7 +92,14 @@ impl Body<'_, '_> {
                 return PlaceExpr::fixed_value(index, "it can only be read");
             }
             _ if let Some(axis) = ty.axes().iter().position(|axis| *axis == name.text) => {
-                return base.then(Step::Field(axis), ty.number());
+                let number = base.then(Step::Field(axis), ty.number());
+                let why =
+                    "a rotation's numbers change together; build another with `quat(x, y, z, w)`";
+                return if ty == Type::Quat {
+                    PlaceExpr::fixed(number.place, why)
+                } else {
+                    number
+                };
             }
             _ => ty.axes().iter().map(|axis| (*axis).to_owned()).collect(),
         };

@@ -226,7 +226,7 @@ impl Body<'_> {
                     false => self.generator.names.records[*id].fields[field].to_token_stream(),
                 }
             }
-            _ => identifier(["x", "y", "z"][field]).into_token_stream(),
+            _ => identifier(ty.axes()[field]).into_token_stream(),
         }
     }
 

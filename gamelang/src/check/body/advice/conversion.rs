@@ -30,7 +30,7 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (found, _) if found.is_number() && expected.is_number() => {
             format!("narrow it with `{}({text})`", wanted.to_lowercase())
         }
-        (_, Type::Quat) => ROTATIONS.to_owned(),
+        _ if *expected == Type::Quat => ROTATIONS.to_owned(),
         (Type::Quat, Type::Vec3) => format!("turn a vector by it, as in `{text} * vec3(0, 0, -1)`"),
         (found, Type::Boolean) if found.is_number() => format!("compare it: `{text} != 0`"),
         (Type::Entity(_), Type::Boolean) => format!("write `{text}.alive`"),
