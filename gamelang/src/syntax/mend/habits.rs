@@ -144,8 +144,7 @@ const STATEMENTS: &[Habit] = &[
     ("^ $T $n $", "var $n: $T = ¿", "a variable is declared with `let` or `var`, and has a value from the start", "write `var $n: $T = …`"),
     ("^ let/var « $n » $", "$n = ¿", "`$n` has no value", "give it one from the start: `$n = …`"),
     ("^ let/var « $n : $T » $", "$n: $T = ¿", "`$n` has no value", "give it one from the start: `$n: $T = …`"),
-    ("^ let/var « ( $a ) » =", "§", "GameLang has no tuples", "declare each name by itself, or use a `struct`"),
-    ("^ let/var/local « $n , $m » $a", "§", "a statement declares one variable", "write a `let` or `var` for each"),
+    ("^ let/var/local « $n , $m » $a", "§", "several names stand in parentheses", "write `let ($n, $m) = (…, …)`, or a `let` or `var` for each"),
     ("^ $a « + + » $", " += 1", STEP, "write `$a += 1`"),
     ("^ + + $a $", "$a += 1", STEP, ""),
     ("^ for ( $m $n = $a ; $n < $b ; $c )", "for $n in $a..$b", ONLY_FOR_IN, ""),
@@ -159,7 +158,6 @@ const STATEMENTS: &[Habit] = &[
     ("^ foreach ( $b $n in $a )", "for $n in $a", "GameLang has no `foreach`", ""),
     ("^ for ( $b $n in/of/: $a )", "for $n in $a", LOOP_HEAD, ""),
     ("^ « foreach » $n", "for", "GameLang has no `foreach`", ""),
-    ("^ for « ( $n , $m ) » in", "$n, $m", LOOP_HEAD, ""),
     ("^ for « $n : $T » in", "$n", LOOP_HEAD, ""),
     ("^ « loop » {", "while true", "GameLang has no `loop`", ""),
     ("^ « do » { $a } while $b $", "§", "GameLang has no `do … while`", "write `while true { … }`, and end it with `if !(…) { break }`"),
@@ -211,7 +209,6 @@ const ANYWHERE: &[Habit] = &[
     (":/-> « & str", "String", NO_REFERENCES, ""),
     (":/-> « [ $T ]", "List[$T]", "a list's type is written with `List`", ""),
     (":/-> « [ $T ; $a ]", "List[$T]", "a list's type is written with `List`, and has no length", ""),
-    (":/-> « ( $T , $a )", "¿", "GameLang has no tuples", "declare a `struct`, or use a `Vec2`"),
     ("^ for $n in « & mut", "§", NO_REFERENCES, "write `for mut $n in …` to change the elements"),
     ("(/, « & mut » $T ,/)", "mut ", NO_REFERENCES, "write `mut` alone"),
     ("& mut", "", NO_REFERENCES, "remove this: an argument for a `mut` parameter is passed as it is"),
@@ -228,7 +225,6 @@ const ANYWHERE: &[Habit] = &[
     ("=/(/,/return « { \" $a \" : $b }", "¿", "a map is written in square brackets", "write `[\"a\": 1]`"),
     ("=/(/,/return « { }", "¿", "a collection is written in square brackets", "write `[]` for an empty list, and `[:]` for an empty map"),
     ("=/(/,/return « { $a , $b }", "[$a, $b]", "a list is written in square brackets", ""),
-    ("=/return « ( $a , $b )", "¿", "GameLang has no tuples", "write `vec2(x, y)` for a vector, or declare a `struct`"),
 ];
 
 pub(super) fn fix(site: &Site) -> Option<Fix> {

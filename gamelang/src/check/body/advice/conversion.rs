@@ -53,6 +53,9 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         (Type::List(_), Type::List(_)) => {
             "collections never convert: build a new one with `.map(x => x)`".to_owned()
         }
+        (Type::Tuple(_), vector!()) => {
+            format!("build a vector with `{}(…)`", wanted.to_lowercase())
+        }
         (Type::List(_), set) if set.is_set() => format!("write `set({text})`"),
         (set, Type::List(_)) if set.is_set() => format!("write `{text}.toList()`"),
         (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
