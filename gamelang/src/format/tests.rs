@@ -32,6 +32,14 @@ fn operators_have_spaces_unless_they_belong_to_one_operand() {
 }
 
 #[test]
+fn a_tuple_stands_apart_from_the_word_before_it() {
+    check(
+        "fn f(){let(a,(b,_))=t . 0 . 1;for i,mut(c,d)in e{};return( a,b )is(1,_)}",
+        "fn f() { let (a, (b, _)) = t.0.1; for i, mut (c, d) in e {}; return (a, b) is (1, _) }\n",
+    );
+}
+
+#[test]
 fn declarations_are_spaced() {
     check(
         "@ allow ( a )on Hit for(mut A,! B)in Menu . { Main,Top }{ }",

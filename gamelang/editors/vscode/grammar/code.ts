@@ -28,7 +28,7 @@ const keywords: Rule[] = [
 
 // Without types to go by, these follow the naming convention.
 const names: Rule[] = [
-  token(anyOf("Int Long Float Double Boolean String IVec2 IVec3 Vec2 Vec3 Quat List Map Entity"), "support.type"),
+  token(anyOf("Int Long Float Double Boolean String IVec2 IVec3 Vec2 Vec3 Quat List Map Set Entity"), "support.type"),
   token(regex`\p{Lu}[\p{Lu}0-9_]+${WORD_END}`, "variable.other.constant"),
   token(regex`\p{Lu}\p{XID_Continue}*`, "entity.name.type"),
   token(regex`${NAME}(?=\()`, "entity.name.function"),

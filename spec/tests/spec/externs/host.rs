@@ -1,7 +1,7 @@
 //! The Rust items that `cases/host/workshop.gl` names.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::num::ParseIntError;
 
 use gamelang_runtime::bevy_ecs::{self, prelude::*};
@@ -40,6 +40,8 @@ pub struct Store {
     pub shared: List<i32>,
     pub words: Vec<String>,
     pub stock: BTreeMap<String, Vec<i32>>,
+    pub seen: HashSet<String>,
+    pub best: (String, i32),
     pub texture: Texture,
 }
 
@@ -167,6 +169,18 @@ pub fn change(
     *d = Some("set".to_owned());
     e.insert(2, 4);
     f.rank = 9.0;
+}
+
+pub fn tally(
+    words: &BTreeSet<&str>,
+    (last, order): (&str, Ordering),
+    into: &mut (HashSet<i32>, f32),
+) -> Vec<(i32, String)> {
+    into.0.insert(words.len().try_into().unwrap());
+    let counted = (1..)
+        .zip(words.iter().copied())
+        .chain([(order as i32, last)]);
+    counted.map(|(n, word)| (n, word.to_owned())).collect()
 }
 
 pub fn fill_and_fail(list: &mut Vec<i32>) -> Result<(), &'static str> {

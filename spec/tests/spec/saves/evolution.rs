@@ -280,3 +280,30 @@ fn nothing_comes_back_over_a_change_or_into_another_game() {
     edit(&mut game, whole);
     assert_eq!(shown(&mut game, "A"), "{x: 0, y: 0}");
 }
+
+#[test]
+fn sets_and_tuples_follow_their_fields() {
+    let check = |old: &str, new: &str, expected: &str, losses: usize| {
+        let game = played(&format!("resource A {{ x: {old} }}"), 1);
+        let (mut game, lost) = carried(game, &format!("resource A {{ x: {new} }}"));
+        assert_eq!(shown(&mut game, "A"), format!("{{x: {expected}}}"));
+        assert_eq!(lost.len(), losses, "{lost:?}");
+    };
+    check("List[Int] = [2, 1]", "Set[Long]", "[1, 2]", 0);
+    check("List[Int] = [2, 2]", "Set[Int]", "[2]", 1);
+    check("Set[Int] = set([2, 1])", "List[Float]", "[1.0, 2.0]", 0);
+    check(
+        "Map[Int, Boolean] = [1: true, 2: false]",
+        "Set[Int]",
+        "[1]",
+        1,
+    );
+    check("Set[Int] = set([1])", "Map[Int, Int?]", "[]", 1);
+    check(
+        "(Int, String) = (1, \"a\")",
+        "(Float, String?, Int)",
+        "[1.0, a, 0]",
+        0,
+    );
+    check("(Int, Int, Int) = (1, 2, 3)", "(Int, Int)", "[1, 2]", 1);
+}
