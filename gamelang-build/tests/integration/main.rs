@@ -3,6 +3,7 @@
 mod cargo;
 mod files;
 mod generated;
+mod libraries;
 
 use std::fs;
 use std::path::Path;

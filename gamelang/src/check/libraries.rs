@@ -228,13 +228,9 @@ fn missing(written: &tree::Use, cause: Option<&str>) -> Diagnostic {
     let (Request::Name(text) | Request::Path(text)) = &written.request;
     match (cause, &written.request) {
         (Some(cause), _) => {
-            let (message, help) = cause.split_once('\n').unwrap_or((cause, ""));
-            let error = error(message.to_owned());
-            if help.is_empty() {
-                error
-            } else {
-                error.help(help)
-            }
+            let usual = (cause, "a library is a `.gl` file, or a folder of them");
+            let (message, help) = cause.split_once('\n').unwrap_or(usual);
+            error(message.to_owned()).help(help)
         }
         (None, Request::Path(_)) => error(format!("the library {text:?} has not been loaded"))
             .help("these sources were given without their files' folder"),

@@ -54,6 +54,16 @@ fn after_name(text: &str) -> Option<&str> {
     (is_allowed && starts_well).then_some(rest)
 }
 
+/// The path as the users of the crate `name` write it, if that crate's library has it.
+pub(super) fn in_crate(path: &str, name: &str) -> String {
+    let words = path.split_inclusive(|it| !unicode_ident::is_xid_continue(it));
+    let renamed = words.map(|word| match word {
+        "crate:" | "crate " => word.replace("crate", &format!("::{name}")),
+        _ => word.to_owned(),
+    });
+    renamed.collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::is_valid;

@@ -231,9 +231,22 @@ impl<'a> SymbolTable<'a> {
         })
     }
 
+    /// Whether a declaration has the name, even if several libraries give it.
+    pub fn hides_built_in(&self, name: &Name) -> bool {
+        self.own(name).is_some()
+            || !self
+                .imported(&self.symbols, &name.text, name.span)
+                .is_empty()
+    }
+
     /// What a word would mean if it were written at `at`.
     pub fn entry_at(&self, word: &str, at: Span) -> Option<Entry> {
-        let fallback = || Some((*self.fallbacks.get(word)?, None));
+        let fallback = || {
+            let symbol = *self.fallbacks.get(word)?;
+            self.imported(&self.symbols, word, at)
+                .is_empty()
+                .then_some((symbol, None))
+        };
         self.meaning(&self.symbols, word, at).or_else(fallback)
     }
 

@@ -204,7 +204,7 @@ impl Checker<'_> {
                     (key, value) => self.bounded(Type::Map(Box::new(key), Box::new(value)), span),
                 };
             }
-            ("Set", _) if self.symbols.lookup(name).is_none() => {
+            ("Set", _) if !self.symbols.hides_built_in(name) => {
                 let [written] = arguments else {
                     return self.wrong_arguments(span, "`Set` takes one type", "Set[Int]");
                 };
@@ -223,7 +223,7 @@ impl Checker<'_> {
             }
             (text, _)
                 if let Some(numeric) = Numeric::named(text)
-                    && self.symbols.lookup(name).is_none() =>
+                    && !self.symbols.hides_built_in(name) =>
             {
                 numeric.into()
             }

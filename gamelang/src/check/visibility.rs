@@ -164,7 +164,8 @@ fn badly_qualified(symbols: &SymbolTable, name: &Name) -> Option<Diagnostic> {
         } else if qualifier.starts_with(char::is_uppercase) {
             error.help("`::` follows only a library's name, and a type has no functions of its own")
         } else {
-            let known = Vec::from_iter(imports.iter().map(|it| format!("{}::{word}", it.name)));
+            let givers = symbols.imported(&symbols.symbols, word, name.span);
+            let known = Vec::from_iter(givers.iter().map(|it| format!("{}::{word}", it.0.name)));
             let error = error.help(format!("add `use {qualifier}`, or its path in quotes"));
             error.did_you_mean(&name.text, known.iter().map(String::as_str))
         },

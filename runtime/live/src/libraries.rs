@@ -117,3 +117,37 @@ fn copy(built: &Sources, library: LibraryId, sources: &mut Sources) -> LibraryId
     }
     copy
 }
+
+#[test]
+fn crates_keep_the_source_that_they_were_built_with() {
+    let files = [
+        (0, "main.gl", "use outer"),
+        (
+            1,
+            "outer/a.gl",
+            "use inner\nuse \"../part\"\npub const A = B + C",
+        ),
+        (2, "inner/b.gl", "pub const B = 1"),
+        (3, "part.gl", "pub const C = 1"),
+    ];
+    let names = [("outer", "outer"), ("inner", "inner"), ("part", "outer")];
+    let uses = [
+        (0, false, "outer", 1),
+        (1, false, "inner", 2),
+        (1, true, "../part", 3),
+    ];
+    let built = built(&files, &names, &uses);
+    let (mut crates, mut sources) = (NeedsBuild, Sources::new());
+    let disk = &mut Disk::new(Path::new("game"), &mut crates, &files::text);
+    sources.add("moved.gl", "use outer\nconst D = A");
+    sources.add("other.gl", "use outer as again");
+    load(
+        &mut sources,
+        &mut Reload {
+            disk,
+            built: &built,
+        },
+    );
+    assert_eq!(sources.files().len(), 5);
+    assert_eq!(gamelang::compile(&sources).diagnostics, []);
+}

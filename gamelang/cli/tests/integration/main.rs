@@ -4,6 +4,7 @@ mod explain;
 mod files;
 mod fmt;
 mod graph;
+mod libraries;
 mod limits;
 mod lsp;
 mod native;

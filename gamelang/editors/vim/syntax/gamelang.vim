@@ -42,6 +42,9 @@ call s:Words('gamelangDeclaration', '', 'fn system entity render startup event o
 call s:Words('gamelangDeclaration', '', 'machine extend state default stack context', s:before_name)
 call s:Words('gamelangDeclaration', '', 'button axis fullaxis direction vector repeat', s:before_name)
 call s:Words('gamelangDeclaration', s:item_start, 'settings', '\ze\s*\{')
+call s:Words('gamelangDeclaration', '', 'pub', s:before_name)
+call s:Words('gamelangDeclaration', s:item_start, 'use', '%(\ze\s*"|' . s:before_name . ')')
+call s:Words('gamelangKeyword', s:after_operand, 'as', s:before_name)
 call s:Words('gamelangDeclaration', '', 'test', '\ze\s*"')
 
 syntax match gamelangEscape /\\[nt"\\{}]/ contained
@@ -49,7 +52,7 @@ syntax match gamelangFormat /:\d*\%(\.\d\+\)\?\ze}/ contained containedin=gamela
 syntax region gamelangValue matchgroup=gamelangBrace start=/{/ end=/}\|$/ contained contains=TOP
 syntax region gamelangBraces start=/{/ end=/}\|$/ contained containedin=gamelangValue,gamelangBraces contains=TOP
 syntax region gamelangString start=/"/ end=/"\|$/ contains=gamelangEscape,gamelangValue
-syntax region gamelangString start=/\%(\<test\s*\)\@16<="/ end=/"\|$/ contains=gamelangEscape
+syntax region gamelangString start=/\%(\<\%(test\|use\)\s*\)\@16<="/ end=/"\|$/ contains=gamelangEscape
 
 syntax match gamelangComment '//.*' contains=@Spell
 syntax match gamelangDocComment '////\@!.*' contains=@Spell

@@ -28,6 +28,7 @@ const keywords: Rule[] = [
 
 // Without types to go by, these follow the naming convention.
 const names: Rule[] = [
+  token(regex`${NAME}(?=\s*::)`, "entity.name.namespace"),
   token(anyOf("Int Long Float Double Boolean String IVec2 IVec3 Vec2 Vec3 Quat List Map Set Entity"), "support.type"),
   token(regex`\p{Lu}[\p{Lu}0-9_]+${WORD_END}`, "variable.other.constant"),
   token(regex`\p{Lu}\p{XID_Continue}*`, "entity.name.type"),
@@ -39,7 +40,7 @@ const names: Rule[] = [
 const symbols: Rule[] = [
   token("->|=>", "keyword.operator.arrow"),
   token(regex`\.\.=?`, "keyword.operator.range"),
-  token(regex`\??\.`, "punctuation.accessor"),
+  token(regex`\??\.|::`, "punctuation.accessor"),
   token(regex`&&|\|\||\?\??|<<|>>|[-+*/%&|^!=<>]=?`, "keyword.operator"),
   token("[,:;]", "punctuation.separator"),
 ];
@@ -54,12 +55,12 @@ export const code: Record<string, Rule> = {
       {
         begin: regex`\(`,
         end: regex`\)|(?=\})`,
-        patterns: [token(regex`${NAME}(?=\s*(?::|=(?!=)))`, "variable.parameter"), include("expression")],
+        patterns: [token(regex`${NAME}(?=\s*(?::(?!:)|=(?!=)))`, "variable.parameter"), include("expression")],
       },
       { begin: regex`\[`, end: regex`\]|(?=\})`, patterns: [include("expression")] },
       { begin: regex`\{`, end: regex`\}`, patterns: [include("block")] },
       include("token"),
     ],
   },
-  block: { patterns: [token(regex`${NAME}(?=\s*:)`, "variable.other.property"), include("expression")] },
+  block: { patterns: [token(regex`${NAME}(?=\s*:(?!:))`, "variable.other.property"), include("expression")] },
 };

@@ -47,6 +47,17 @@ const topLevel: Rule[] = [
     end: regex`(?!\G)`,
     patterns: [include("plainString")],
   },
+  {
+    begin: regex`(use)(?:\s+(${NAME})|\s*(?="))`,
+    beginCaptures: groups("keyword.control.import", "entity.name.namespace"),
+    end: "(?=;)|$",
+    patterns: [
+      include("plainString"),
+      phrase(regex`(as)\s+(${NAME})`, "keyword.control.import", "entity.name.namespace"),
+      include("token"),
+    ],
+  },
+  phrase(regex`(pub)\s+(?=${NAME})`, MODIFIER),
   phrase(regex`(settings)(?=\s*(?:\{|$|/[/*]))`, KEYWORD),
   phrase(regex`(const)\s+(${NAME})`, KEYWORD, "variable.other.constant"),
   phrase(

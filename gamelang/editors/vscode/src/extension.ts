@@ -41,10 +41,11 @@ function enqueue(step: () => Promise<void>): Promise<void> {
 }
 
 async function start(outputChannel: vscode.OutputChannel, fileEvents: vscode.FileSystemWatcher): Promise<void> {
+  const env = vscode.workspace.isTrusted ? process.env : { ...process.env, GAMELANG_UNTRUSTED: "1" };
   client = new LanguageClient(
     "gamelang",
     "GameLang",
-    { command: await findCommand(), args: ["lsp"], options: { cwd: WORKING_FOLDER } },
+    { command: await findCommand(), args: ["lsp"], options: { cwd: WORKING_FOLDER, env } },
     { documentSelector: [{ scheme: "file", language: "gamelang" }], synchronize: { fileEvents }, outputChannel },
   );
   await client.start();

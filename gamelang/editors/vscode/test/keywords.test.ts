@@ -12,6 +12,7 @@ const SAMPLES = [
   "§settings { tickRate = 30 }\n§const settings2 = 1",
   "§struct Row { state: Int }; §enum Kind { Bee }; §resource Score",
   "§component §trait Effect { left: Int }\n§component trait\nEffect §for Poison { left = 1 }",
+  '§use grid\n§use "../a {b}" §as use §in M.A; §pub §fn pub(as: use::T) { §let use = pub::as }',
   "§switch §component Look { Image(String) }",
   "§archetype Boss §extends Enemy §in Play { Health(2) }\n§archetype Bee\n§extends Enemy\n§in Play\n{ }",
   "§render §entity §system draw(§mut Position) §after a, b §before c §every 3 §ticks §if ready { }",

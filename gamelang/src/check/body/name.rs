@@ -29,6 +29,9 @@ impl Body<'_, '_> {
         if let Some(symbol) = self.checker.symbols.lookup(name) {
             return self.declared(symbol, name, hint);
         }
+        if self.checker.symbols.hides_built_in(name) {
+            return self.unknown_name(name, hint).into();
+        }
         if let Some(builtin) = Builtin::named(Kind::Value, &name.text) {
             self.literals.note(span);
             return built_in(builtin, Vec::new(), self.result_of(builtin), span).into();

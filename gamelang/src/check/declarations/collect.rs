@@ -9,9 +9,11 @@ use crate::check::prelude::*;
 use crate::check::slots::Slots;
 use crate::check::symbols::SymbolTable;
 use crate::check::{rust_path, visibility};
+use crate::source::Origin;
 use crate::syntax::tree::{Contents, DeclarationKind, ExternKind};
 
 struct Collector<'c, 'a> {
+    sources: &'a Sources,
     program: &'c mut Program,
     sink: &'c mut Diagnostics,
     symbols: &'c mut SymbolTable<'a>,
@@ -42,6 +44,7 @@ struct Seen<'a> {
 pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> Declarations<'a> {
     checker.symbols.libraries = Libraries::link(checker.sources, tree, &mut checker.diagnostics);
     let mut collector = Collector {
+        sources: checker.sources,
         program: &mut checker.program,
         sink: &mut checker.diagnostics,
         symbols: &mut checker.symbols,
@@ -409,11 +412,14 @@ impl<'a> Collector<'_, 'a> {
         written: &'a tree::Extern,
         keeps_previous: bool,
     ) -> Symbol {
-        let (path, span) = (written.rust_path.value.clone(), written.rust_path.span);
+        let (mut path, span) = (written.rust_path.value.clone(), written.rust_path.span);
         if !rust_path::is_valid(&path) {
             let message = format!("{path:?} is not the path of a Rust item");
             (self.sink.emit(Code::INVALID_RUST_PATH, span, message))
                 .help("write it as in a `use`, such as \"crate::art::Texture\"");
+        }
+        if let Origin::Crate(name) = self.sources.origin(self.symbols.library(span)) {
+            path = rust_path::in_crate(&path, name);
         }
         let (fields, role) = match &written.kind {
             ExternKind::Enum(written) => {

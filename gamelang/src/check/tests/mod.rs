@@ -4,6 +4,7 @@
 mod constants;
 mod declarations;
 mod input;
+mod libraries;
 mod limits;
 mod machines;
 mod units;
@@ -11,7 +12,6 @@ mod warnings;
 
 use crate::diagnostic::Diagnostic;
 use crate::program::checked::Program;
-use crate::source::Sources;
 
 #[test]
 fn every_conformance_program_checks() {
@@ -28,15 +28,23 @@ pub(super) fn check(text: &str) -> Program {
 
 #[track_caller]
 fn check_file(name: &str, text: &str) -> Program {
-    let mut sources = Sources::new();
-    sources.add(name, text);
+    let sources = crate::tests::sources_of(text);
     let (tree, mut diagnostics) = crate::syntax::parse(&sources);
     let (program, more) = super::check(&sources, &tree);
-    more.iter()
-        .for_each(|it| crate::tests::assert_helpful(text, it));
+    for diagnostic in &more {
+        match sources.files().len() {
+            1 => crate::tests::assert_helpful(text, diagnostic),
+            _ => assert!(diagnostic.help.is_some(), "no help: {diagnostic:?}"),
+        }
+    }
     diagnostics.extend(more);
     let show = |it: &Diagnostic| {
-        let (line, help) = (sources.line(it.span), it.help.as_deref().unwrap_or(""));
+        let earlier = sources.files().take_while(|file| *file < it.span.file);
+        let earlier: usize = earlier
+            .map(|file| sources.text(file).lines().count() + 1)
+            .sum();
+        let line = earlier + sources.line(it.span) as usize;
+        let help = it.help.as_deref().unwrap_or("");
         format!("{line} {} {}; {help}", it.code, it.message)
     };
     let mut found: Vec<_> = diagnostics.iter().map(show).collect();

@@ -1,12 +1,12 @@
 //! The codes' pages, which are part of the manual too.
 //!
 //! A page is a heading `## E0012`, what the code means, a `gl,fails` block in which `// E0012` marks
-//! each line that gets it, what to do, and the fixed `gl` block. Where only a huge program gets the
-//! code, a `text` block sketches it, and the tests build it.
+//! each line that gets it, what to do, and the fixed `gl` block. Where only a huge program or several
+//! libraries get the code, a `text` block sketches it, and the tests build it.
 
 use super::Code;
 
-const AREAS: [&str; 8] = [
+const AREAS: [&str; 9] = [
     include_str!("syntax.md"),
     include_str!("declarations.md"),
     include_str!("types.md"),
@@ -15,6 +15,7 @@ const AREAS: [&str; 8] = [
     include_str!("machines.md"),
     include_str!("input.md"),
     include_str!("effects.md"),
+    include_str!("libraries.md"),
 ];
 
 impl Code {
@@ -38,7 +39,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::{Code, pages};
-    use crate::source::{MAX_FILE_SIZE, Sources};
+    use crate::source::MAX_FILE_SIZE;
     use crate::syntax::MAX_NESTING;
 
     #[test]
@@ -101,6 +102,14 @@ mod tests {
                 format!("const ONE = {open}1{close}")
             }
             Code::FILE_TOO_LARGE => format!("const LEVEL = [{}]", "0,".repeat(MAX_FILE_SIZE / 2)),
+            Code::AMBIGUOUS_NAME => {
+                let library = |name| format!("\n--- {name}\npub const MOST = 1");
+                format!(
+                    "use \"a\"; use \"b\"; const START = MOST{}{}",
+                    library("a"),
+                    library("b")
+                )
+            }
             Code::TOO_MANY_SYNTAX_ERRORS => "const A 1\n".repeat(300),
             Code::DECLARATIONS_TOO_DEEP => {
                 let link = |n| format!("struct S{n} {{ inner: S{} }}\n", n + 1);
@@ -120,8 +129,7 @@ mod tests {
 
     /// The lines and codes of what a sample on this code's page gets.
     fn found(page: Code, text: &str) -> BTreeSet<(u32, Code)> {
-        let mut sources = Sources::new();
-        sources.add("sample.gl", text);
+        let sources = crate::tests::sources_of(text);
         let crate::Compilation {
             mut diagnostics,
             program,

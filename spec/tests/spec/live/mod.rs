@@ -3,6 +3,7 @@
 mod edits;
 mod externs;
 mod files;
+mod libraries;
 mod mirror;
 mod netplay;
 mod refusals;

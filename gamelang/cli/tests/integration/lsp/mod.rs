@@ -1,6 +1,7 @@
 //! `gamelang lsp`, with the tests in the editor's seat.
 
 mod features;
+mod libraries;
 mod programs;
 mod protocol;
 
