@@ -8,3 +8,8 @@ const SIZE: usize = 64 << 20;
 pub fn with_room<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(SIZE - (1 << 20), SIZE, work)
 }
+
+/// The same, for a few dozen more levels of a recursion that a program's own decides.
+pub fn with_more_room<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(SIZE / 16, SIZE / 4, work)
+}

@@ -94,7 +94,7 @@ pub mod __private {
         Parent, PreviousValue, Res, ResMut, RowCache, Searches, Settings, Stop, Typed, Unit, fail,
         filler, group_of, loans, probes, random, slot,
     };
-    pub use crate::values::{Compared, Show, missing_key, show_fields};
+    pub use crate::values::{Compared, Packed, Show, missing_key, show_fields};
     pub use crate::world::{
         CellRow, Components, Erased, Filter, Members, Source, SpawnedBy, largest_square,
     };

@@ -4,7 +4,7 @@ use super::generics;
 use super::prelude::*;
 
 /// A larger default is stored once. Copying each into the next could double its size every time.
-const LARGEST_COPIED: usize = 64;
+pub(super) const LARGEST_COPIED: usize = 64;
 
 impl Checker<'_> {
     /// The written default, or else a field's zero value, for a use `at` this place. A state's
@@ -99,6 +99,14 @@ impl Checker<'_> {
         (0..count).map(default).collect()
     }
 
+    /// Puts a constant value into a constant of its own, and reads that.
+    pub(super) fn store_default(&mut self, value: Expr, slot: &Slot) -> Expr {
+        let header = Header::synthetic(format!("default {}", slot.name), slot.span);
+        let (ty, span) = (slot.ty.clone(), value.span);
+        let constant = self.program.constants.push(Constant { header, value });
+        Place::new(Root::Constant(constant), ty, span).read()
+    }
+
     /// A small expression without locals that gives the fragment's value.
     fn copyable(&mut self, Fragment { locals, value }: Fragment, slot: &Slot) -> Expr {
         let summary = Summary::of(&value);
@@ -128,11 +136,9 @@ impl Checker<'_> {
             );
         }
         if locals.is_empty()
-            && let Ok(value) = self.evaluate(&value)
+            && let Some(value) = self.evaluate(&value)
         {
-            let header = draft.header;
-            let constant = self.program.constants.push(Constant { header, value });
-            return Place::new(Root::Constant(constant), ty, span).read();
+            return self.store_default(value, slot);
         }
         draft.locals = locals;
         let function = draft.define_giving(&mut self.program, ty.clone(), build::giving(value));

@@ -10,6 +10,7 @@
 mod entity;
 mod list;
 mod map;
+mod packed;
 #[doc(hidden)]
 pub mod quat;
 mod rules;
@@ -33,6 +34,8 @@ pub use list::{List, Values};
 #[doc(hidden)]
 pub use map::missing_key;
 pub use map::{Entries, Map};
+#[doc(hidden)]
+pub use packed::Packed;
 #[doc(hidden)]
 pub use rules::Compared;
 pub use rules::SortKey;

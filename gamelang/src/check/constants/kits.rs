@@ -66,6 +66,6 @@ impl Checker<'_> {
                 place.root = Root::Value(Box::new(value.clone()));
             }
         });
-        (self.evaluate(&value).ok()).filter(|it| it.ty != Type::Invalid)
+        self.evaluate(&value)
     }
 }

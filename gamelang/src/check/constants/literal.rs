@@ -1,26 +1,23 @@
-//! What a constant folds to. Literals share their parts, so that a copy costs nothing.
+//! What a constant folds to. Literals share their parts until one is changed, so a copy costs nothing.
 
+use std::cell::OnceCell;
 use std::cmp::Ordering;
-use std::fmt::{self, Formatter, Write};
 use std::rc::Rc;
 
 use gamelang_builtins::Plain;
-use gamelang_builtins::text::{self, Format};
-
-use crate::check::prelude::*;
 
 /// A value without its type. An optional that is not null is just what it holds.
-///
-/// Literals of one type compare as their values do in a running game.
-#[derive(Clone, PartialEq, PartialOrd)]
+#[derive(Clone, Default)]
 pub(super) enum Literal {
+    /// It also stands for no value.
+    #[default]
     Null,
     Plain(Plain),
-    String(Rc<str>),
-    /// Those of this variant of an enum, or with 0 those of a record.
+    String(Rc<String>),
+    /// Those of this variant of an enum, or with 0 those of a record or a tuple.
     Fields(usize, Items),
     List(Items),
-    /// Keys and values by turns, ordered by key.
+    /// Keys and values by turns, ordered by key. A set's values are `true`.
     Map(Items),
 }
 
@@ -28,11 +25,19 @@ pub(super) enum Literal {
 #[derive(Clone)]
 pub(super) struct Items(Rc<Run>);
 
+#[derive(Clone)]
 struct Run {
-    /// Repeated as often as it takes to reach `length`.
     pattern: Vec<Literal>,
-    length: usize,
-    weight: u64,
+    /// More than 1 only for a pattern of one literal.
+    times: usize,
+
+    weight: OnceCell<u64>,
+}
+
+impl<T: Into<Plain>> From<T> for Literal {
+    fn from(value: T) -> Self {
+        Self::Plain(value.into())
+    }
 }
 
 impl Literal {
@@ -43,14 +48,30 @@ impl Literal {
         }
     }
 
+    pub fn whole(&self) -> Option<i64> {
+        match self.plain()? {
+            Plain::Int(number) => Some(number.into()),
+            Plain::Long(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    pub fn is_true(&self) -> bool {
+        matches!(self, Self::Plain(Plain::Boolean(true)))
+    }
+
+    pub fn items(&self) -> Option<&Items> {
+        match self {
+            Self::Fields(_, items) | Self::List(items) | Self::Map(items) => Some(items),
+            _ => None,
+        }
+    }
+
     /// How many values and bytes of text it would take if nothing were shared.
     pub fn weight(&self) -> u64 {
         match self {
-            Self::Null | Self::Plain(_) => 1,
             Self::String(text) => 1 + text.len() as u64,
-            Self::Fields(_, items) | Self::List(items) | Self::Map(items) => {
-                items.0.weight.saturating_add(1)
-            }
+            _ => self.items().map_or(0, Items::weight).saturating_add(1),
         }
     }
 
@@ -64,102 +85,53 @@ impl Literal {
         }
     }
 
-    /// The order of a map's keys. They hold no `Float`, so any two compare.
-    pub fn key_order(&self, other: &Self) -> Ordering {
-        self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    /// The order in which values of one type sort, with NaN last.
+    pub fn order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Plain(one), Self::Plain(two)) => {
+                (one.partial_cmp(two)).unwrap_or_else(|| self.has_nan().cmp(&other.has_nan()))
+            }
+            (Self::String(one), Self::String(other)) => one.cmp(other),
+            (Self::Fields(one, these), Self::Fields(other, those)) => {
+                let parts = these
+                    .iter()
+                    .zip(those.iter())
+                    .map(|(this, that)| this.order(that));
+                let mut orders = [one.cmp(other)].into_iter().chain(parts);
+                orders.find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
+            }
+            _ => Ordering::Equal,
+        }
     }
 
-    /// The code that gives it, or `None` if a reported error has left it with the wrong type.
-    pub fn code(&self, program: &Program, ty: &Type, span: Span) -> Option<Expr> {
-        let code = |(part, ty): (&Self, &Type)| part.code(program, ty, span);
-        let kind = match (self, ty) {
-            (Self::Null, _) => ExprKind::Null,
-            (_, Type::Optional(held)) => {
-                ExprKind::Unary(Unary::ToOptional, Box::new(code((self, held))?))
-            }
-            (Self::Plain(value), _) => return Some(build::plain(*value, span)),
-            (Self::String(text), _) => ExprKind::String(text.to_string()),
-            (Self::Fields(variant, items), _) => {
-                let fields = items.typed(fields(program, ty, *variant)?).map(code);
-                let fields = (0..).zip(fields.collect::<Option<Vec<_>>>()?).collect();
-                match ty {
-                    Type::Enum(_) => ExprKind::Variant(*variant, fields),
-                    _ => ExprKind::Record(fields),
-                }
-            }
-            (Self::List(items), Type::List(ty)) => {
-                let elements = items.iter().map(|it| code((it, ty)));
-                ExprKind::List(elements.collect::<Option<_>>()?)
-            }
-            (Self::Map(items), Type::Map(keys, values)) => {
-                let entries = items.entries().iter();
-                let entries = entries.map(|[key, it]| code((key, keys)).zip(code((it, values))));
-                ExprKind::Map(entries.collect::<Option<_>>()?)
-            }
-            _ => return None,
-        };
-        Some(Expr::new(kind, ty.clone(), span))
-    }
-
-    /// What `"{value}"` gives, or `None` if that takes more than `room` bytes.
-    pub fn text(
-        &self,
-        program: &Program,
-        ty: &Type,
-        format: Format,
-        room: usize,
-    ) -> Option<String> {
-        let is_number = matches!(self, Self::Plain(value) if value.is_number());
-        let shown = format.apply(text::whole(is_number, |out| self.write(program, ty, out)));
-        let mut out = Bounded(String::new(), room);
-        write!(out, "{shown}").ok().map(|()| out.0)
-    }
-
-    fn write(&self, program: &Program, ty: &Type, out: &mut Formatter<'_>) -> fmt::Result {
-        let write =
-            |out: &mut Formatter<'_>, (part, ty): (&Self, &Type)| part.write(program, ty, out);
-        match (self, ty) {
-            (Self::Null, _) => out.write_str(text::NULL),
-            (_, Type::Optional(held)) => self.write(program, held, out),
-            (Self::Plain(value), _) => text::write_plain(out, *value),
-            (Self::String(text), _) => out.write_str(text),
-            (Self::Fields(_, items), Type::Record(id)) => {
-                let record = &program.records[*id];
-                text::write_record(out, &record.header.name, items.typed(&record.fields), write)
-            }
-            (Self::Fields(variant, _), Type::Enum(id)) => {
-                out.write_str(&program.enums[*id].variants[*variant].header.name)
-            }
-            (Self::List(items), Type::List(ty)) => {
-                text::write_list(out, items.iter().map(|it| (it, &**ty)), write)
-            }
-            (Self::Map(items), Type::Map(keys, values)) => {
-                let entries = items.entries().iter();
-                let entries = entries.map(|[key, it]| ((key, &**keys), (it, &**values)));
-                text::write_map(out, entries, write)
-            }
-            // Only a reported error leaves a literal with the wrong type.
-            _ => Ok(()),
+    /// For a value that sorts.
+    pub fn has_nan(&self) -> bool {
+        match self {
+            Self::Plain(value) => value.partial_cmp(value).is_none(),
+            _ => self.items().is_some_and(|it| it.iter().any(Self::has_nan)),
         }
     }
 }
 
 impl Items {
+    pub fn repeat(item: Literal, times: usize) -> Self {
+        match times {
+            0 => Self::from_iter([]),
+            _ => Self::new(vec![item], times),
+        }
+    }
+
     fn new(pattern: Vec<Literal>, times: usize) -> Self {
-        let weight = (pattern.iter().map(Literal::weight)).fold(0, u64::saturating_add);
+        let weight = OnceCell::new();
         Self(Rc::new(Run {
-            length: pattern.len() * times,
-            weight: weight.saturating_mul(times as u64),
             pattern,
+            times,
+            weight,
         }))
     }
 
-    pub fn repeat(item: Literal, times: usize) -> Self {
-        Self::new(vec![item], times)
-    }
-
     pub fn len(&self) -> usize {
-        self.0.length
+        self.0.pattern.len() * self.0.times
     }
 
     pub fn get(&self, index: usize) -> Option<&Literal> {
@@ -170,50 +142,51 @@ impl Items {
         self.0.pattern.iter().cycle().take(self.len())
     }
 
+    /// The one literal that it holds many times over.
+    pub fn repeated(&self) -> Option<&Literal> {
+        self.0.pattern.first().filter(|_| self.0.times > 1)
+    }
+
     /// The items of a map, as its keys and values.
     pub fn entries(&self) -> &[[Literal; 2]] {
         self.0.pattern.as_chunks().0
     }
 
-    fn typed<'a>(&'a self, fields: &'a [Field]) -> impl Iterator<Item = (&'a Literal, &'a Type)> {
-        self.iter().zip(fields.iter().map(|field| &field.ty))
+    /// The position among the items at which a map has the key, or would have it.
+    pub fn find(&self, key: &Literal) -> Result<usize, usize> {
+        let entry = self
+            .entries()
+            .binary_search_by(|[other, _]| other.order(key));
+        entry.map(|it| it * 2).map_err(|it| it * 2)
+    }
+
+    /// How many items [`Self::edit`] has to copy.
+    pub fn shared(&self) -> usize {
+        match (Rc::strong_count(&self.0), self.0.times) {
+            (1, 1) => 0,
+            _ => self.len(),
+        }
+    }
+
+    pub fn edit(&mut self) -> &mut Vec<Literal> {
+        let run = Rc::make_mut(&mut self.0);
+        if run.times > 1 {
+            run.pattern = vec![run.pattern[0].clone(); std::mem::replace(&mut run.times, 1)];
+        }
+        run.weight.take();
+        &mut run.pattern
+    }
+
+    fn weight(&self) -> u64 {
+        *self.0.weight.get_or_init(|| {
+            let once = (self.0.pattern.iter().map(Literal::weight)).fold(0, u64::saturating_add);
+            once.saturating_mul(self.0.times as u64)
+        })
     }
 }
 
 impl FromIterator<Literal> for Items {
     fn from_iter<All: IntoIterator<Item = Literal>>(items: All) -> Self {
         Self::new(Vec::from_iter(items), 1)
-    }
-}
-
-impl PartialEq for Items {
-    fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.iter().eq(other.iter())
-    }
-}
-
-impl PartialOrd for Items {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        self.iter().partial_cmp(other.iter())
-    }
-}
-
-/// A string, and the length beyond which writing to it fails.
-struct Bounded(String, usize);
-
-impl Write for Bounded {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        if self.0.len() + text.len() > self.1 {
-            return Err(fmt::Error);
-        }
-        self.0.write_str(text)
-    }
-}
-
-fn fields<'p>(program: &'p Program, ty: &Type, variant: usize) -> Option<&'p [Field]> {
-    match ty {
-        Type::Record(id) => Some(&program.records[*id].fields),
-        Type::Enum(id) => Some(&program.enums[*id].variants.get(variant)?.fields),
-        _ => None,
     }
 }

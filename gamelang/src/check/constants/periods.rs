@@ -26,27 +26,19 @@ impl Checker<'_> {
         };
         let [head, body] = [duration.span, action].map(|it| syntax::fingerprint(self.sources, it));
         let constant = if matches!(member.kind, tree::MemberKind::Every { .. }) {
-            let amount = self.value_if_constant(amount(&ticks.value));
+            let amount = self.evaluate(amount(&ticks.value));
             if let ExprKind::Builtin(builtin @ Builtin::SecondsToTicks, _) = &mut ticks.value.kind {
                 *builtin = Builtin::SecondsToPeriod;
             }
             amount.and_then(|amount| Some(self.period(&amount, duration.span)?.0))
         } else {
-            let ticks = self.value_if_constant(&ticks.value);
+            let ticks = self.evaluate(&ticks.value);
             ticks.and_then(int_literal).map(|ticks| ticks.max(1))
         };
         Timer {
             wording: Wording { head, body },
             constant,
         }
-    }
-
-    fn value_if_constant(&self, value: &Expr) -> Option<Expr> {
-        let summary = Summary::of(value);
-        if summary.is_invalid || summary.reads_context {
-            return None;
-        }
-        self.evaluate(value).ok()
     }
 
     /// `amount` is a literal: an `Int` of ticks or a `Float` of seconds.

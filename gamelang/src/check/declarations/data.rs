@@ -129,7 +129,7 @@ pub(super) fn check_resources(checker: &mut Checker) {
                 checker.report(error.help(format!("make it `{ty}?`, which starts as null")));
                 continue;
             };
-            let folded = checker.fold(&default).unwrap_or(default);
+            let folded = checker.fold_default(&default, slot).unwrap_or(default);
             checker.program.records[record].fields[index].default = Some(folded);
         }
     }

@@ -42,9 +42,5 @@ impl Lints {
 /// The value, if it is a constant that takes little work.
 fn known(checker: &Checker, value: &Expr) -> Option<Expr> {
     const LARGEST: usize = 64;
-    let summary = Summary::of(value);
-    if summary.is_invalid || summary.dt.is_some() || summary.size > LARGEST {
-        return None;
-    }
-    checker.evaluate(value).ok()
+    (Summary::of(value).size <= LARGEST).then(|| checker.evaluate(value))?
 }

@@ -33,7 +33,10 @@ fn what_is_not_constant_is_named_even_if_it_is_never_reached() {
         "resource R { n: Int }
         const A = false && chance(0.5) //~ E0601 a constant cannot use `chance`
         const B = true || R.n == 1 //~ E0601 the resource `R`
-        const C = [1].len() //~ E0601 the method `len`",
+        const C = [1].pick() //~ E0601 the method `pick`
+        fn inner(n: Int) -> Int { if n < 0 { print(n) }; n }
+        fn outer() -> Int { inner(1) }
+        const D = outer() //~ E0601 `print`",
     );
 }
 
@@ -45,10 +48,9 @@ fn a_big_list_stays_short_and_an_absurd_one_is_refused() {
     assert!(matches!(element, ExprKind::Int(7)));
     check(
         "const A = [[0; 1000000]; 1000000] //~ E0603
-        const B = [0; 5000000] + [0; 5000000] //~ E0603
-        struct Big { all: List[Int] }
-        const BIG: Big? = Big([0; 200000])
-        const C = BIG?.all //~ E0603",
+        fn dotted(n: Int) -> List[Int] { var all = [0; n]; all[0] = 1; all }
+        const B = dotted(2000000) //~ E0603 too large
+        const C = [0; 5000000] + [0; 5000000] //~ E0603 too much work",
     );
 }
 
@@ -63,7 +65,7 @@ fn a_long_chain_of_constants_is_followed_once() {
 #[test]
 fn doubling_a_string_ends_in_an_error() {
     let doubled = (0..64).map(|n| {
-        let mark = if n == 21 { "//~ E0603" } else { "" };
+        let mark = if n == 22 { "//~ E0602" } else { "" };
         format!("const K{} = K{n} + K{n} {mark}\n", n + 1)
     });
     check(&format!(

@@ -18,6 +18,7 @@ mod leaving;
 mod loops;
 mod operands;
 mod operator;
+mod packed;
 mod pattern;
 mod place;
 mod presence;
@@ -113,7 +114,11 @@ impl<'a> Body<'a> {
 
     /// An expression that the checker has evaluated without a fault.
     pub(super) fn constant(generator: &'a Generator<'a>, value: &Expr) -> TokenStream {
-        let value = Self::new(generator, None).expr(value);
+        let mut body = Self::new(generator, None);
+        if let Some(packed) = body.packed(value) {
+            return packed;
+        }
+        let value = body.expr(value);
         if !value.needs.faults {
             return value.owned();
         }
