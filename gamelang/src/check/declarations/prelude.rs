@@ -1,6 +1,7 @@
 //! The functions that every program has, and that are written in GameLang. They are read when one
 //! is first needed, so that a program without them pays nothing.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::functions;
@@ -9,14 +10,17 @@ use crate::source::FileId;
 
 impl Checker<'_> {
     /// Tells without parsing it.
-    pub(in crate::check) fn is_in_prelude(&self, name: &str) -> bool {
-        static NAMES: OnceLock<HashSet<String>> = OnceLock::new();
-        let names = NAMES.get_or_init(|| {
+    pub(in crate::check) fn prelude_names(&self) -> &'static BTreeSet<String> {
+        static NAMES: OnceLock<BTreeSet<String>> = OnceLock::new();
+        NAMES.get_or_init(|| {
             let lines = self.sources.text(file()).lines();
             let names = lines.filter_map(|it| it.strip_prefix("pub fn ")?.split(['[', '(']).next());
             names.map(str::to_owned).collect()
-        });
-        names.contains(name)
+        })
+    }
+
+    pub(in crate::check) fn is_in_prelude(&self, name: &str) -> bool {
+        self.prelude_names().contains(name)
     }
 
     /// Each function is a template, even without type parameters, so only those in use are checked.

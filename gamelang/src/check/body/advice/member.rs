@@ -4,9 +4,13 @@ use super::habits;
 use crate::check::body::builtin;
 use crate::check::prelude::*;
 
-pub fn unknown_method(body: &Body, receiver: &Place, name: &Name) -> Option<Diagnostic> {
+pub fn unknown_method(body: &mut Body, receiver: &Place, name: &Name) -> Option<Diagnostic> {
     let (method, text) = (name.text.as_str(), body.quote(receiver.span));
-    let methods = body.method_names(&receiver.ty);
+    let mut methods = body.method_names(&receiver.ty);
+    if body.checker.can_afford_suggestions() && receiver.ty != Type::Invalid {
+        let functions = body.functions_for(receiver, name.span);
+        methods.extend(functions.into_iter().map(|(name, _)| name));
+    }
     let usual = habits::method(method).filter(|usual| methods.iter().any(|known| known == usual));
     let is_function = builtin::names().any(|known| known == method);
     let help = match (&receiver.ty, method) {

@@ -80,6 +80,12 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
         candidates.extend(checker.candidates(name.span, |symbol| symbol != Symbol::Invalid));
         candidates.extend(Builtin::of_kind(table::Kind::Value).map(|it| -> &str { it.row().name }));
         candidates.extend(builtin::names().map(|known| -> &str { known }));
+        candidates.extend(
+            checker
+                .prelude_names()
+                .iter()
+                .map(|known| -> &str { known }),
+        );
         error.did_you_mean(text, candidates)
     })
 }
@@ -88,7 +94,7 @@ fn other_meaning(body: &Body, name: &Name) -> Option<String> {
     let (program, text) = (&body.checker.program, name.text.as_str());
     Some(if body.checker.symbols.system(text, name.span).is_some() {
         "it is a system, which runs by itself; move the code to share into a `fn`".to_owned()
-    } else if builtin::names().any(|known| known == text) {
+    } else if builtin::names().any(|known| known == text) || body.checker.is_in_prelude(text) {
         format!("it is a function: write `{text}(…)`")
     } else if gamelang_builtins::input::Input::from_name(text).is_some() {
         format!("code reads inputs through actions: declare `button name = {text}`, and use that")
