@@ -175,9 +175,6 @@ fn badly_qualified(symbols: &SymbolTable, name: &Name) -> Option<Diagnostic> {
 /// Points to a library that has the name, but is not used here.
 fn advise_use(symbols: &SymbolTable, name: &Name, error: &mut Diagnostic) {
     let (user, word) = (symbols.library(name.span), name.text.as_str());
-    if error.fix.is_some() && !word.starts_with(char::is_uppercase) {
-        return;
-    }
     let has_it = |it: &&LibraryId| **it != user && symbols.symbols.public_in(**it, word).is_some();
     let is_standard = |(library, id): &(&str, LibraryId)| {
         let file = LibraryId::standard(library).and(id.built_in_file());
@@ -200,7 +197,16 @@ fn advise_use(symbols: &SymbolTable, name: &Name, error: &mut Diagnostic) {
     } else {
         return;
     };
-    (error.help, error.fix) = (Some(help), None);
+    // Such a word as `len` has better advice already.
+    let is_plain = error
+        .help
+        .as_ref()
+        .is_none_or(|it| it.starts_with("declare"));
+    if is_plain || word.starts_with(char::is_uppercase) {
+        (error.help, error.fix) = (Some(help), None);
+    } else {
+        error.notes.push(help);
+    }
 }
 
 /// Reports each private name in the signature of a public declaration, which no user could write.

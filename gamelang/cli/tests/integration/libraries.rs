@@ -205,3 +205,26 @@ fn a_standard_library_needs_no_cargo_and_its_name_is_a_path() {
         "{page}"
     );
 }
+
+#[test]
+fn a_fault_in_a_standard_library_is_reported_at_the_call() {
+    let program = "use grid
+fn make(n: Int) -> Grid[Int] {
+    filledGrid(
+        ivec2(n, 1), 0)
+}
+startup system a { print(make(-1).size) }
+startup system b { print([2147483647, 1].sum()) }
+startup system c { print([1].find(n =>
+    n / (n - 1) > 0)) }";
+    let folder = Folder::with(&[("a.gl", program)]);
+    let (_, _, faults) = folder.run(&["run", "a.gl", "--ticks", "0"]);
+    let places = faults
+        .lines()
+        .filter_map(|it| it.strip_prefix("fault: ")?.split(' ').next());
+    assert_eq!(
+        Vec::from_iter(places),
+        ["a.gl:3:", "a.gl:7:", "a.gl:9:"],
+        "{faults}"
+    );
+}
