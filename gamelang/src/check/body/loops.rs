@@ -197,7 +197,7 @@ impl ForHead<'_, '_, '_> {
             return self.values(build::method(Builtin::ToList, set, ty.list()));
         }
         let (element, span) = (&self.written.element, set.span);
-        let why = "a set's element cannot change; remove it, and insert another";
+        let why = "it is a set's element; remove it, and insert another";
         Walk::Map {
             key: self.declare(element, ty, ReadOnly::Because(why)),
             value: self.body.scopes.hidden_local("_", Type::Nothing, span),

@@ -1,6 +1,5 @@
 //! Building tuples, and taking them apart.
 
-use super::advice;
 use super::pattern::bound_twice;
 use crate::check::prelude::*;
 use crate::syntax::tree::{Binder, Spanned};
@@ -52,7 +51,9 @@ impl<'c, 'a> Body<'c, 'a> {
             _ if self.checker.sources.keyword_before(span, "for").is_some() => {
                 "an index and an element have no parentheses: `for i, x in list`".to_owned()
             }
-            Type::Optional(_) => advice::optional("…"),
+            Type::Optional(_) => {
+                "it may be null: use `if let`, or `else { … }` after the value".to_owned()
+            }
             _ => "only a tuple is taken apart like this".to_owned(),
         };
         let message = format!("`{text}` is not a pattern for `{found}`");

@@ -57,6 +57,12 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
             format!("build a vector with `{}(…)`", wanted.to_lowercase())
         }
         (Type::List(_), set) if set.is_set() => format!("write `set({text})`"),
+        (Type::Map(key, _), set) if set.is_set() && **key == Type::Never => {
+            "write `set([])`".to_owned()
+        }
+        (found, set) if found.is_set() && set.is_set() => {
+            format!("collections never convert: write `set({text}.toList().map(x => x))`")
+        }
         (set, Type::List(_)) if set.is_set() => format!("write `{text}.toList()`"),
         (_, Type::String) => format!("put it in a string: `\"{{{text}}}\"`"),
         (vector!(), _) if expected.is_number() => {
