@@ -43,7 +43,7 @@ pub(super) fn fitting(before: &str, closer: Option<char>, place: Place) -> Vec<&
         (Place::Unread(None), _) if words[0] == "use" && follows_term && last != "as" => &["as in"],
         (Place::Value, _) if is_start || item.ends_with("=>") => &[STATEMENTS, VALUES],
         (Place::Value, "to") if words[0] == "raise" => &["all", VALUES],
-        (Place::Value, "if") => &["let", VALUES],
+        (Place::Value, "if" | "while") => &["let", VALUES],
         (Place::Value, _) => &[VALUES],
         (Place::Name, "on") => &["cleanup despawn"],
         (Place::Name, _) if item.ends_with("->") && !words.contains(&"fn") => &["back"],

@@ -10,10 +10,13 @@ pub(super) const PLACEHOLDER: &str = "Unwritten_";
 /// What the grammar may still want after a name.
 const TAILS: [&str; 7] = ["", " { }", " {", " => 0", " = 0", " ticks { }", " = \"\""];
 
+const LINES: char = '\n';
+
 /// What is open at the end of a text.
 #[derive(Default)]
 pub(super) struct Nesting {
-    /// Each bracket's or string's closing character, and where it was opened.
+    /// Each bracket's or string's closing character, and where it was opened. That of a string of
+    /// several lines is [`LINES`].
     open: Vec<(char, usize)>,
     is_in_comment: bool,
 }
@@ -25,7 +28,8 @@ impl Nesting {
         let mut characters = text.char_indices().peekable();
         let (mut is_line_comment, mut comment_depth) = (false, 0);
         while let Some((offset, character)) = characters.next() {
-            let is_in_text = matches!(open.last(), Some(('"', _)));
+            let is_in_text = matches!(open.last(), Some(('"' | LINES, _)));
+            let is_triple = text[offset..].starts_with("\"\"\"");
             let mut skip = |next| characters.next_if(|(_, it)| *it == next).is_some();
             match character {
                 '\n' => {
@@ -38,10 +42,15 @@ impl Nesting {
                 '*' if comment_depth > 0 && skip('/') => comment_depth -= 1,
                 _ if comment_depth > 0 => {}
                 '\\' if is_in_text => drop(characters.next_if(|(_, it)| *it != '\n')),
+                '"' if matches!(open.last(), Some((LINES, _))) => {
+                    while is_triple && skip('"') {}
+                    open.pop_if(|_| is_triple);
+                }
                 '"' if is_in_text => drop(open.pop()),
                 '{' => open.push(('}', offset)),
                 _ if is_in_text => {}
                 '/' if skip('/') => is_line_comment = true,
+                '"' if is_triple && skip('"') && skip('"') => open.push((LINES, offset)),
                 '"' => open.push(('"', offset)),
                 '(' => open.push((')', offset)),
                 '[' => open.push((']', offset)),
@@ -59,7 +68,7 @@ impl Nesting {
 
     /// Whether it ends in a comment, or in a string outside its braces.
     pub fn is_in_prose(&self) -> bool {
-        self.is_in_comment || self.innermost() == Some('"')
+        self.is_in_comment || matches!(self.innermost(), Some('"' | LINES))
     }
 
     /// The character that would close the last opening.
@@ -69,14 +78,15 @@ impl Nesting {
 
     /// How many of the open brackets are those of the enclosing blocks.
     fn blocks(&self) -> usize {
-        let string = self.open.iter().position(|(closer, _)| *closer == '"');
+        let string = self.open.iter().position(|it| matches!(it.0, '"' | LINES));
         let outside = &self.open[..string.unwrap_or(self.open.len())];
         let brace = outside.iter().rposition(|(closer, _)| *closer == '}');
         brace.map_or(0, |brace| brace + 1)
     }
 
     fn closers(&self, positions: Range<usize>) -> String {
-        self.open[positions].iter().rev().map(|it| it.0).collect()
+        let closers = String::from_iter(self.open[positions].iter().rev().map(|it| it.0));
+        closers.replace(LINES, "\"\"\"")
     }
 }
 

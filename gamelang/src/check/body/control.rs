@@ -96,6 +96,7 @@ impl Body<'_, '_> {
         let span = expression.span;
         match &expression.kind {
             ExpressionKind::Parenthesized(inner) => self.effect(inner),
+            ExpressionKind::Block(block) => self.block_value(block, &mut Outcome::Dropped),
             ExpressionKind::If {
                 branches,
                 otherwise,
@@ -112,6 +113,19 @@ impl Body<'_, '_> {
                 self.complete(value)
             }
         }
+    }
+
+    pub(super) fn block_value(&mut self, block: &tree::Block, outcome: &mut Outcome) -> Expr {
+        let Flow {
+            block: checked,
+            diverges,
+        } = self.flow(block, outcome);
+        let ty = match (&checked.value, outcome) {
+            (Some(value), _) => value.ty.clone(),
+            (None, Outcome::Used(_)) if diverges => Type::Never,
+            (None, _) => Type::Nothing,
+        };
+        Expr::new(ExprKind::Block(checked), ty, block.span)
     }
 
     /// The type of a choice between these branches, to which their values are converted.

@@ -152,6 +152,9 @@ impl Body<'_, '_> {
                 archetype,
                 components,
             } => return self.spawn(archetype.as_deref(), components, span),
+            ExpressionKind::Block(block) => {
+                return self.block_value(block, &mut Outcome::Used(hint.cloned()));
+            }
             ExpressionKind::Rule { .. } => return self.rule_as_value(span),
             _ => {
                 self.usage.note_unreadable_code();

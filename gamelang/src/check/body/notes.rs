@@ -15,7 +15,12 @@ pub(super) fn value(body: &Body, name: &Name, hint: Option<&Type>) {
             Some(name) => vec![name],
             None => body.scopes.names().collect(),
         };
-        for name in in_scope {
+        let is_called =
+            body.checker.sources.text(name.span.file)[name.span.end as usize..].starts_with('(');
+        for name in in_scope
+            .into_iter()
+            .filter(|it| !is_called || body.scopes.hides_function(it))
+        {
             search_scope(body, search, name);
         }
         if let Some(&Type::Enum(id)) = hint.map(present)

@@ -104,6 +104,23 @@ impl Literal {
         }
     }
 
+    /// The same for `<` and its like, all of which are false if a NaN decides.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Plain(one), Self::Plain(other)) => one.partial_cmp(other),
+            (Self::Fields(one, these), Self::Fields(other, those)) if one == other => {
+                let mut parts = these
+                    .iter()
+                    .zip(those.iter())
+                    .map(|(this, that)| this.compare(that));
+                parts
+                    .find(|it| *it != Some(Ordering::Equal))
+                    .unwrap_or(Some(Ordering::Equal))
+            }
+            _ => Some(self.order(other)),
+        }
+    }
+
     /// For a value that sorts.
     pub fn has_nan(&self) -> bool {
         match self {

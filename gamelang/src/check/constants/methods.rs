@@ -1,5 +1,6 @@
 //! The operators and the built-ins that take strings, lists, maps and sets, as the folder runs them.
 
+use std::cmp::Ordering;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 use std::rc::Rc;
@@ -42,14 +43,13 @@ pub(super) fn operate(
         }
         _ => {
             budget.spend(Budget::to_order(&left).min(Budget::to_order(&right)))?;
-            let order = left.order(&right);
-            let holds = match operator {
+            let holds = |order: Ordering| match operator {
                 Binary::Less => order.is_lt(),
                 Binary::LessOrEqual => order.is_le(),
                 Binary::Greater => order.is_gt(),
                 _ => order.is_ge(),
             };
-            left = (holds && !left.has_nan() && !right.has_nan()).into();
+            left = left.compare(&right).is_some_and(holds).into();
         }
     }
     Ok(left)

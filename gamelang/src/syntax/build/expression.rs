@@ -54,7 +54,10 @@ impl Builder<'_> {
 
     fn rule(&mut self, node: &Node) -> Expression {
         let outer = std::mem::take(&mut self.depth);
-        let body = Box::new(self.expression(&node.last()));
+        let body = Box::new(match node.find(Rule::block) {
+            Some(block) => block.spanned(ExpressionKind::Block(self.block(&block))),
+            None => self.expression(&node.last()),
+        });
         self.depth = outer.max(self.depth + 1);
         let parameters = self.each(node, Rule::local_name, Self::name);
         node.spanned(ExpressionKind::Rule { parameters, body })

@@ -12,8 +12,7 @@ type Habit = (&'static str, &'static str, &'static str, &'static str);
 
 const NO_VISIBILITY: &str = "remove it: a member can be used wherever its declaration can";
 const USE: &str = "the files in a program's folder see each other without it; a library comes by `use grid` or `use \"../health\"`";
-const FUNCTIONS_STAND_ALONE: &str =
-    "write a function outside, which takes the value as a parameter: `fn heal(mut health: Health)`";
+const FUNCTIONS_STAND_ALONE: &str = "write a function outside, which takes the value first: `health.heal()` calls `fn heal(mut health: Health)`";
 const TAKE_A_PARAMETER: &str =
     "take the value as a parameter with a name and a type: `health: Health`";
 const NAME_FIRST: &str = "a name comes before its type";
@@ -22,7 +21,9 @@ const LOOP_HEAD: &str = "the head of a `for` loop has no parentheses or type";
 const STEP: &str = "GameLang has no `++` or `--`";
 const NO_REFERENCES: &str = "GameLang has no references";
 const NO_CASTS: &str = "GameLang has no casts";
-const ONLY_OPTIONALS: &str = "`if let` takes a name, and unwraps an optional";
+const ONLY_OPTIONALS: &str = "`let` in a condition takes a name, and unwraps an optional";
+const NO_SOME: &str = "an optional has no `Some`";
+const RULE_TYPE: &str = "the type of a rule is written as in `Int => Int`";
 const RULE: &str = "a rule is written with `=>`";
 const BRACED_VALUE: &str = "a value is built with parentheses, not braces";
 const NO_EXCEPTIONS: &str =
@@ -43,7 +44,7 @@ const DECLARATIONS: &[Habit] = &[
     ("^ « local function", "fn", "a function starts with `fn`", ""),
     ("^ $w=func/function/def/fun/void", "fn", "a function starts with `fn`, not `$w`", ""),
     ("^ « class » $a $", "§", "GameLang has no classes", "declare data as a `component` or a `struct`, and code as a `system` or a `fn`"),
-    ("^ « impl » $a $", "§", "GameLang has no `impl`, and types have no methods of their own", FUNCTIONS_STAND_ALONE),
+    ("^ « impl » $a $", "§", "GameLang has no `impl`", FUNCTIONS_STAND_ALONE),
     ("^ « $w=trait/interface » $a $", "§", "`$w` does not start a declaration", "components share fields through a `component trait`; there are no traits for functions"),
     ("^ type $n = $a $", "§ $n", "GameLang has no type aliases", "write the type itself, or wrap it: `struct $n($a)`"),
     ("^ [ $a ] $", "", "GameLang has no `[…]` attributes", "remove it: every type can be copied, compared, printed and saved as it is"),
@@ -55,7 +56,9 @@ const DECLARATIONS: &[Habit] = &[
     ("^ const « $T $n » =", "$n: $T", NAME_FIRST, ""),
     ("^ « $T $n ( ) » {/:", "fn $n() -> $T", "a function starts with `fn`, and its result comes last", ""),
     ("^ « $T $n ( $a ) » {/:", "fn $n($a) -> $T", "a function starts with `fn`, and its result comes last", "write `fn $n(…) -> $T`"),
-    ("^ fn/struct/enum/component $n « < $a > »", "§", "declarations have no type parameters", "write it for one type; only `List`, `Map` and `Entity` take types"),
+    ("^ fn/struct/enum $n « < $a > »", "[$a]", "type parameters stand in square brackets", ""),
+    ("^ component/event/resource $n « < $a > »", "§", "only a function, a struct or an enum has type parameters", "write it for one type, or give it a field of a generic `struct`"),
+    ("^ fn $n $a « where $b » {", "", "GameLang has no `where`", "write a bound after its type parameter, as in `fn $n[T: Ordered](…)`"),
     ("^ fn $n ( $a ) « : $T » {", " -> $T", "a function's result follows `->`", ""),
     ("^ fn $n ( ) « : $T » {", " -> $T", "a function's result follows `->`", ""),
     ("« -> ( ) » {", "", "a function that gives nothing has no `->`", "remove this"),
@@ -70,6 +73,14 @@ const DECLARATIONS: &[Habit] = &[
 #[rustfmt::skip]
 const PARAMETERS: &[Habit] = &[
     ("(/, « $T $n » ,/)/=", "$n: $T", NAME_FIRST, ""),
+    (": « impl/dyn fn/Fn/FnMut ( $a ) -> $T", "($a) => $T", RULE_TYPE, ""),
+    (": « impl/dyn fn/Fn/FnMut ( $a )", "($a) => ()", RULE_TYPE, ""),
+    (": « fn/func/Fn/FnMut ( $a ) -> $T", "($a) => $T", RULE_TYPE, ""),
+    (": « fn/func/Fn/FnMut ( ) -> $T", "() => $T", RULE_TYPE, ""),
+    (": « fn/func/Fn/FnMut ( $a )", "($a) => ()", RULE_TYPE, ""),
+    (": $a « -> » $T ,/)", "=>", RULE_TYPE, ""),
+    (": « Func < $a , $T >", "($a) => $T", RULE_TYPE, ""),
+    (": « Action < $a >", "($a) => ()", RULE_TYPE, ""),
     ("(/, « ref/out $T $n", "mut $n: $T", "a parameter that the function changes is `mut`", ""),
     ("(/, « $n : & mut", "mut $n: ", NO_REFERENCES, "write `mut` before the name of a parameter that the function changes: `mut $n: …`"),
     ("(/, « $n : mut", "mut $n: ", "`mut` stands before a parameter's name", "write `mut $n: …`"),
@@ -107,7 +118,7 @@ const FIELDS: &[Habit] = &[
 
 #[rustfmt::skip]
 const VARIANTS: &[Habit] = &[
-    ("^ $n « = $a $", "", "a variant has no number", "remove it, and use a `match` where you need a number for each variant"),
+    ("^ $n « = $a $", "", "a variant is not given a number", "remove it: `value.index` counts the variants from 0, and a `match` gives any other number"),
 ];
 
 #[rustfmt::skip]
@@ -167,7 +178,10 @@ const STATEMENTS: &[Habit] = &[
     ("^ « $w=emit/send/trigger » $n", "raise", "an event is sent with `raise`", ""),
     ("^ « $w=delete/destroy » $n", "despawn", "an entity is ended with `despawn`", ""),
     ("^ « $w=fn/func/function » $n (", "§", "a function cannot be declared inside a block", "move it to the top level of the file"),
-    ("^ « while let » $a", "§", "GameLang has no `while let`", "write `while true { if let x = … { … } else { break } }`"),
+    ("^ let « Some ( $n ) » =", "$n", NO_SOME, "write `let $n = … else { … }`"),
+    ("^ let « $T ( $a ) » = $b else", "§", "`let … else` takes a name, and unwraps an optional", "take a variant apart with `if $b is $T($a) { … }`"),
+    ("^ guard let", "let", "GameLang has no `guard`", "write `let name = optional else { return }`"),
+    ("^ let/var $n = $a « ?? » return/break/continue", "§", "`??` takes a value", "to leave on null, write `let $n = $a else { return }`"),
     ("^ assert ( $a , $b ) $", "assert $a, $b", "`assert` is a statement, not a function", ""),
     ("^ assert ! ( $a , $b ) $", "assert $a, $b", "GameLang has no macros", ""),
     ("^ print » \"", "§", "`print` needs parentheses", "write `print(\"…\")`"),
@@ -193,19 +207,22 @@ const ANYWHERE: &[Habit] = &[
     ("?? =", "§", "GameLang has no `??=`", "write `x = x ?? value`"),
     ("^ for/while $a { $b } « - »", "§", "a loop gives no value to subtract from", "a line that starts with `- ` is subtracted; for a negative value, remove the space"),
     ("+ +", "§", STEP, "write `+= 1`, as a statement of its own"),
-    ("if let « Some ( $n )", "$n", "an optional has no `Some`", "write `if let $n = …`"),
-    ("if « let » $T ( $a ) = $b {", "§", ONLY_OPTIONALS, "take a variant apart with `match $b { $T($a) => …, _ => … }`"),
-    ("if « let » $T (/./::", "§", ONLY_OPTIONALS, "test for a variant with `if value is Variant`, or get at its fields with `match`"),
+    ("if/while let « Some ( $n )", "$n", NO_SOME, "write the name alone: `let $n = …`"),
+    ("$w=if/while « let » $T ( $a ) = $b {", "§", ONLY_OPTIONALS, "take a variant apart with `$w $b is $T($a)`"),
+    ("$w=if/while « let » $T (/./::", "§", ONLY_OPTIONALS, "take a variant apart with `$w value is Variant(field)`"),
+    ("&& « let » $n =", "§", "`let` can stand only at the start of a condition", "put another `if let $n = …` inside the block"),
     ("$w=println/print/eprintln/format ! ( $a )", "¿", "GameLang has no macros, and no `{}` in strings", "put the values into the string itself: `print(\"score {score}\")`"),
     ("vec ! [ $a ]", "[$a]", "GameLang has no macros", ""),
     ("« f » \"", "", "a string needs no prefix", "remove it: every string can hold values, as in `\"score {score}\"`"),
     ("\" « .. »", "§", "`..` does not join strings", "put the values into one string: `\"score {score}\"`"),
     ("« .. » \"", "§", "`..` does not join strings", "put the values into one string: `\"score {score}\"`"),
-    ("as f32/f64/float/double/Float", "§", NO_CASTS, "convert with `float(n)`"),
-    ("as i32/i64/u8/u32/u64/usize/int/Int", "§", NO_CASTS, "convert with `int(x)`, `round(x)`, `floor(x)` or `ceil(x)`"),
+    ("as f32/float/Float", "§", NO_CASTS, "convert with `float(n)`"),
+    ("as f64/double/Double", "§", NO_CASTS, "convert with `double(n)`"),
+    ("as i64/u64/long/Long", "§", NO_CASTS, "convert with `long(x)`"),
+    ("as i32/u8/u32/usize/int/Int", "§", NO_CASTS, "convert with `int(x)`, `round(x)`, `floor(x)` or `ceil(x)`"),
     ("as $T", "§", NO_CASTS, "convert numbers with `int(x)` and `float(n)`, and test an entity with `has`"),
-    ("( float/double )", "§", NO_CASTS, "convert with `float(n)`"),
-    ("( int/long )", "§", NO_CASTS, "convert with `int(x)`, `round(x)`, `floor(x)` or `ceil(x)`"),
+    ("( $w=float/double/long )", "§", NO_CASTS, "convert with `$w(n)`"),
+    ("( int )", "§", NO_CASTS, "convert with `int(x)`, `round(x)`, `floor(x)` or `ceil(x)`"),
     (":/-> « & str", "String", NO_REFERENCES, ""),
     (":/-> « [ $T ]", "List[$T]", "a list's type is written with `List`", ""),
     (":/-> « [ $T ; $a ]", "List[$T]", "a list's type is written with `List`, and has no length", ""),
@@ -216,10 +233,11 @@ const ANYWHERE: &[Habit] = &[
     ("(/,/=/:/in/->/return « & » $n", "", NO_REFERENCES, "remove the `&`: values are passed as they are"),
     ("^ « * » $n", "", NO_REFERENCES, "remove the `*`"),
     ("(/, « | $n |", "$n =>", RULE, ""),
-    ("(/, « ( $n ) =>", "$n =>", "a rule's parameter has no parentheses", ""),
+    ("(/, « | $n , $m |", "($n, $m) =>", RULE, ""),
+    ("$n => $a « +=/-=/*=/= »", "§", "an assignment in a rule stands between braces", "write `$n => { … }`"),
     ("(/, « $n ->", "$n =>", RULE, ""),
     ("(/, « lambda $n :", "$n =>", RULE, ""),
-    ("(/, « func/function/fn ( $n ) » $a", "§", RULE, "write `$n => …`, with one expression after it"),
+    ("(/, « func/function/fn ( $n ) » $a", "§", RULE, "write `$n => …`, with an expression or a block after it"),
     ("=/(/,/return « $T { $n :/=/, $a }", "¿", BRACED_VALUE, "write `$T($n = …)`"),
     ("=/(/,/return « { $n :/= $a }", "¿", BRACED_VALUE, "name its `struct`, as in `Point($n = 1)`; a map is written `[\"$n\": 1]`"),
     ("=/(/,/return « { \" $a \" : $b }", "¿", "a map is written in square brackets", "write `[\"a\": 1]`"),

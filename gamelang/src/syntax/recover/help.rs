@@ -56,7 +56,9 @@ fn known_mistake(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> Opti
             "choose between two values with `if condition { a } else { b }`"
         }
         (_, "?") => "unwrap an optional with `if let`, `?? fallback`, `?.` or `!`",
-        (_, "else") => "`else` follows the `}` of an `if`",
+        (_, "else") => {
+            "`else` follows the `}` of an `if`, or the optional in a `let`, and has a block"
+        }
         _ if expects(Rule::open_brace) && expects(Rule::infix) && follows("spawn") => {
             "put parentheses around a `spawn` that a block follows"
         }

@@ -200,6 +200,8 @@ pub enum ExpressionKind {
         name: Name,
         types: Vec<Type>,
     },
+    /// It stands only as the body of a rule.
+    Block(Block),
     /// A whole `if … else if … else` chain.
     If {
         branches: Vec<Branch>,
