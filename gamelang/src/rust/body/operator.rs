@@ -141,7 +141,9 @@ impl Body<'_> {
             return self.value(quote!(#optional.#test()), &expr.ty, optional.needs);
         }
         let first = match (operator, &left.kind) {
-            (Binary::Less | Binary::LessOrEqual, ExprKind::Builtin(Builtin::Distance, ends)) => {
+            (Binary::Less | Binary::LessOrEqual, ExprKind::Builtin(Builtin::Distance, ends))
+                if !is_checked(&ends[0].ty) =>
+            {
                 let ends = [self.expr(&ends[0]), self.expr(&ends[1])];
                 let points = ends.iter().map(Value::owned);
                 Value::new(quote!(vector::gap(#(#points),*)), true, Needs::of(&ends))

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::num::ParseIntError;
 
 use gamelang_runtime::bevy_ecs::{self, prelude::*};
-use gamelang_runtime::{EntityId, List, Map, Text, Vec2, Vec3, vec2};
+use gamelang_runtime::{EntityId, IVec2, IVec3, List, Map, Quat, Text, Vec2, Vec3, vec2};
 
 use super::workshop::Row;
 
@@ -149,6 +149,14 @@ pub fn promote(mut row: Row, by: &Vec3, owner: EntityId) -> Row {
     row.rank += by.z;
     row.owner = Some(owner);
     row
+}
+
+/// Notes the first cell, and whether it holds this much.
+pub fn survey(gold: i64, cells: &Map<IVec2, i64>, at: &mut IVec3, turn: Quat) -> Quat {
+    if let Some((cell, held)) = cells.iter().next() {
+        *at = cell.extend((*held == gold).into());
+    }
+    turn.inverse()
 }
 
 pub fn parse(text: &str) -> Result<i32, ParseIntError> {

@@ -224,6 +224,59 @@ fn an_int_that_a_float_must_round_is_a_loss() {
     );
 }
 
+#[test]
+fn numbers_and_vectors_widen_wherever_they_lie() {
+    let old = "resource Bank {
+        gold: Map[Int, List[Int]] = [2: [3], -1: []], rate: Float? = 0.1, at: IVec2 = ivec2(1, -2)
+        exact: Long = 1 << 60, odd: Long = (1 << 60) + 1, far: IVec3 = ivec3(0, 16777217, 0)
+    }";
+    let new = "resource Bank {
+        gold: Map[Long, List[Double]], rate: Double, at: Vec2, exact: Double, odd: Double, far: Vec3
+        turn: Quat, debt: Long = -5_000_000_000
+    }";
+    let (mut game, losses) = carried(played(old, 0), new);
+    assert_eq!(
+        shown(&mut game, "Bank"),
+        "{gold: [[-1, []], [2, [3.0]]], rate: 0.10000000149011612, at: [1.0, -2.0], \
+         exact: 1.152921504606847e18, odd: 1.152921504606847e18, far: [0.0, 16777216.0, 0.0], \
+         turn: [0.0, 0.0, 0.0, 1.0], debt: -5000000000}"
+    );
+    assert_eq!(
+        losses,
+        [
+            "`Bank.odd`: it was saved as a `Long` that a `Double` must round",
+            "`Bank.far`: it was saved as an `IVec3` that a `Vec3` must round",
+        ]
+    );
+}
+
+#[test]
+fn a_checksum_tells_a_long_from_null_and_reads_all_its_bits() {
+    let checksum =
+        |value| played(&format!("resource Bank {{ debt: Long? = {value} }}"), 0).checksum();
+    let all = ["null", "-1", "0xFFFFFFFF", "0", "1 << 32"].map(checksum);
+    assert_eq!(std::collections::BTreeSet::from(all).len(), all.len());
+}
+
+#[test]
+fn a_hosts_arguments_widen() {
+    let source = "component Stock(gold: Long, rate: Double, size: Float, at: Vec2, turn: Quat)
+        archetype Shop(gold: Long, rate: Double, size: Float, at: Vec2, turn: Quat) {
+            Stock(gold, rate, size, at, turn)
+        }";
+    let mut game = played(source, 0);
+    let arguments = [
+        ("gold", 7.into()),
+        ("rate", 0.1.into()),
+        ("size", 0.1.into()),
+        ("at", gamelang_runtime::ivec2(1, 2).into()),
+        ("turn", gamelang_runtime::quat(0.0, 1.0, 0.0, 0.0).into()),
+    ];
+    game.spawn_by_name("Shop", &arguments).unwrap();
+    let stock = "{gold: 7, rate: 0.1, size: 0.1, at: [1.0, 2.0], turn: [0.0, 1.0, 0.0, 0.0]}";
+    assert!(shown(&mut game, "Stock").starts_with(stock));
+}
+
 const CAMP: &str = r#"
     resource Purse { coins: Int, gems: Int }
     resource Chest { keys: Int }
