@@ -84,6 +84,12 @@ impl Folder<'_> {
                         (fields.iter().rev()).filter_map(|(at, it)| Some((it, items.get(*at)?))),
                     );
                 }
+                (Pattern::Record(axes), Literal::Plain(vector)) => {
+                    let numbers = Vec::from_iter(vector.axes().map(Literal::Plain));
+                    let mut pairs = pairs.clone();
+                    pairs.extend(axes.iter().rev().map(|(at, it)| (it, &numbers[*at])));
+                    return self.fits(&mut pairs, guard);
+                }
                 _ => return Ok(false),
             }
         }
