@@ -13,6 +13,17 @@ pub(super) fn header(
     read(written, name, extent, &[], sink)
 }
 
+/// The same for a field of a record, whose `@index` the caller reads.
+pub(super) fn field_header(written: &tree::Field, sink: &mut Diagnostics) -> Header {
+    read(
+        &written.header,
+        &written.name,
+        written.span,
+        &["index"],
+        sink,
+    )
+}
+
 pub(super) fn declaration_header(
     written: &tree::Declaration,
     name: &Name,
@@ -48,7 +59,7 @@ pub(super) fn check_marked(marked: &[tree::Marked], sink: &mut Diagnostics) {
     }
 }
 
-/// `flags` are the attributes without arguments that may stand here.
+/// `flags` are the attributes that may stand here, of those that may not stand everywhere.
 fn read(
     written: &tree::Header,
     name: &Name,
@@ -71,11 +82,19 @@ fn read(
             flag @ ("previous" | "transient") => check_flag(attribute, flags.contains(&flag), sink),
             "was" => header.identity.former.extend(was(attribute, sink)),
             "allow" => allow(attribute, extent, sink),
+            "index" if flags.contains(&"index") => {}
+            "index" => {
+                let message = "`@index` belongs on a list that is a field of a struct";
+                sink.report(misuse(attribute.span, message, "remove it"));
+            }
             other => {
                 let message = format!("there is no attribute `@{other}`");
-                let help = "the attributes are `@previous`, `@transient`, `@was` and `@allow`";
+                let help =
+                    "the attributes are `@index`, `@previous`, `@transient`, `@was` and `@allow`";
                 let error = misuse(attribute.name.span, &message, help);
-                sink.report(error.did_you_mean(other, ["previous", "transient", "was", "allow"]));
+                sink.report(
+                    error.did_you_mean(other, ["index", "previous", "transient", "was", "allow"]),
+                );
             }
         }
     }
@@ -145,6 +164,6 @@ fn allow(attribute: &tree::Attribute, extent: Span, sink: &mut Diagnostics) {
     }
 }
 
-fn misuse(span: Span, message: &str, help: &str) -> Diagnostic {
+pub(super) fn misuse(span: Span, message: &str, help: &str) -> Diagnostic {
     Diagnostic::new(Code::INVALID_ATTRIBUTE, span, message).help(help)
 }

@@ -91,6 +91,7 @@ struct Checker<'a> {
     keys: types::Keys,
     generics: generics::Generics,
     containment: declarations::Containment,
+    indexers: declarations::Indexers<'a>,
     lints: lint::Lints,
     /// There only for an editor.
     recording: Option<RefCell<recording::Recording>>,
@@ -114,6 +115,7 @@ impl<'a> Checker<'a> {
             keys: Default::default(),
             generics: Default::default(),
             containment: Default::default(),
+            indexers: Default::default(),
             lints: Default::default(),
             recording: None,
         }

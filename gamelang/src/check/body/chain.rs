@@ -256,7 +256,7 @@ impl Body<'_, '_> {
                 ((**key).clone(), (**value).clone())
             }
             Type::Entity(_) => return self.entity_index(located.read(), index, span),
-            _ if let Some(indexer) = self.indexer(&located.place) => {
+            _ if let Some(indexer) = self.indexer(&located.place.ty) => {
                 return self.index_struct(located, indexer, index, span).into();
             }
             _ => return self.not_indexable(&located.place, index).into(),

@@ -1,44 +1,25 @@
-//! `[ ]` on a struct such as a grid: `x[key]` is `x.values[x.valueIndex(key)!]`.
+//! `[ ]` on a struct such as a grid. With `@index(position) items`, `x[key]` is `x.items[x.position(key)!]`.
 
+use crate::check::declarations::Indexer;
 use crate::check::prelude::*;
 
-const LIST: &str = "values";
-const FUNCTION: &str = "valueIndex";
-
-/// What makes a struct indexable.
-pub(super) struct Indexer {
-    field: usize,
-    element: Type,
-    function: FunctionId,
-}
-
 impl Body<'_, '_> {
-    pub(super) fn indexer(&mut self, base: &Place) -> Option<Indexer> {
-        let Type::Record(record) = base.ty else {
-            return None;
-        };
-        let fields = &self.checker.program.records[record].fields;
-        let field = fields.iter().position(|it| it.header.name == LIST)?;
-        let Type::List(element) = fields[field].ty.clone() else {
-            return None;
-        };
-        // The function is looked up where the struct is declared.
-        let function = self.own_function(&function_name(fields[field].header.span), base)?;
-        let gives_index = self.checker.program.functions[function].result == Type::Int.optional();
-        gives_index.then_some(Indexer {
-            field,
-            element: *element,
-            function,
-        })
+    /// `None` if the type has no `@index`, and `Some(None)` if it has a faulty one.
+    pub(super) fn indexer(&self, ty: &Type) -> Option<Option<Indexer>> {
+        self.checker.indexers.of(&self.checker.outermost(ty))
     }
 
     pub(super) fn index_struct(
         &mut self,
         base: PlaceExpr,
-        indexer: Indexer,
+        indexer: Option<Indexer>,
         key: &Expression,
         span: Span,
     ) -> PlaceExpr {
+        let Some(Indexer { field, function }) = indexer else {
+            self.usage.note_unreadable_code();
+            return PlaceExpr::invalid(span);
+        };
         let whole = self.quote(base.place.span);
         let message = format!("`{}` is outside `{whole}`", self.quote(key.span));
         let (mut base, mut statements) = (base, Vec::new());
@@ -54,9 +35,10 @@ impl Body<'_, '_> {
             value: key.clone(),
             span: key.span,
         }];
-        let name = function_name(key.span);
+        let text = self.checker.program.functions[function].header.name.clone();
+        let name = Name { text, span };
         let call = CallSite::new(&name, &arguments, span).after(std::slice::from_ref(&base));
-        let found = self.call_chosen(Symbol::Function(indexer.function), call, None);
+        let found = self.call_chosen(Symbol::Function(function), call, None);
         if found.ty == Type::Invalid {
             return PlaceExpr::invalid(span);
         }
@@ -64,19 +46,17 @@ impl Body<'_, '_> {
         let fault = crate::program::build::failing(fault, Type::Int, span);
         let index = ExprKind::Coalesce(Box::new(found), Box::new(fault));
         let index = Step::Index(Expr::new(index, Type::Int, span));
-        let list = base.then(Step::Field(indexer.field), indexer.element.clone().list());
-        let element = list.then(index, indexer.element).at(span);
+        let walk = |from: PlaceExpr, step| {
+            let ty = self.checker.program.step_type(&from.place.ty, &step);
+            from.then(step, ty)
+        };
+        let element = walk(walk(base, Step::Field(field)), index).at(span);
         if statements.is_empty() {
             return element;
         }
         let why = "the way to it has a call; put that call's result in a `let` first";
         PlaceExpr::fixed_value(build::after(statements, element.read()), why)
     }
-}
-
-fn function_name(span: Span) -> Name {
-    let text = FUNCTION.to_owned();
-    Name { text, span }
 }
 
 /// Whether finding the place a second time is cheap, and has no effect.

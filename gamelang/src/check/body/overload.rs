@@ -141,16 +141,7 @@ impl Body<'_, '_> {
         self.call_chosen(symbol, call, hint)
     }
 
-    /// The first function of the name's own library that takes this first argument.
-    pub(super) fn own_function(&mut self, name: &Name, first: &Place) -> Option<FunctionId> {
-        let symbols = &self.checker.symbols;
-        let functions = symbols.functions(symbols.own(name)?.0);
-        functions.into_iter().find_map(|it| match it {
-            Symbol::Function(id) => self.fit(it, first).map(|_| id),
-            _ => None,
-        })
-    }
-
+    /// The same without a word to an editor, since the name may stand nowhere.
     pub(super) fn call_chosen(
         &mut self,
         symbol: Symbol,

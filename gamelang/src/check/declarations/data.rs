@@ -101,7 +101,12 @@ pub fn define_fields<'a>(
         }
         let slot = Slot::new(&name.text, ty.clone(), name.span);
         slots.push((slot, field.default.as_ref()));
-        let header = attributes::header(&field.header, name, field.span, sink);
+        let header = if let Owner::Record(record) = owner {
+            checker.indexers.note(record, fields.len(), &field.header);
+            attributes::field_header(field, sink)
+        } else {
+            attributes::header(&field.header, name, field.span, sink)
+        };
         fields.push(Field::new(header, ty));
     }
     checker.slots.define(owner, slots);

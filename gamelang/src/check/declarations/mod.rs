@@ -6,6 +6,7 @@ mod collect;
 mod containment;
 mod data;
 mod functions;
+mod indexers;
 mod prelude;
 mod settings;
 mod traits;
@@ -16,6 +17,7 @@ use super::prelude::*;
 pub(super) use clauses::check_clauses;
 pub(super) use containment::Containment;
 pub(super) use data::define_fields;
+pub(super) use indexers::{Indexer, Indexers};
 pub(super) use traits::{Mapping, TraitField};
 pub(super) use units::{Parameters, bind_event, conditions};
 
@@ -95,6 +97,7 @@ fn define_types<'a>(
     for &(id, written) in &found.externs {
         functions::define_extern(checker, id, written);
     }
+    indexers::define(checker);
     archetypes::define(checker, &found.archetypes);
     traits::define(checker, &found.traits, &implementations)
 }
