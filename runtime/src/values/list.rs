@@ -55,10 +55,13 @@ impl<T: Clone> List<T> {
     /// The elements, to change freely. They are copied first if another list shares them.
     #[inline]
     pub fn make_mut(&mut self) -> &mut Vec<T> {
-        unshared(self.0.get_or_insert_with(|| {
-            cold_path();
+        #[cold]
+        #[inline(never)]
+        fn empty<T>() -> Arc<Vec<T>> {
             Arc::new(Vec::new())
-        }))
+        }
+
+        unshared(self.0.get_or_insert_with(empty))
     }
 
     /// Removes the last element, and gives it.
@@ -80,7 +83,7 @@ impl<T> List<T> {
     /// `list[index]`, to read.
     #[inline]
     pub fn item(&self, index: i32) -> Result<&T, Cause> {
-        Ok(&self[self.position(index, self.len())?])
+        Ok(&self[position(index, self.len(), self)?])
     }
 
     /// The elements, if there are some and changing them takes no copy.
@@ -102,20 +105,19 @@ impl<T> List<T> {
     pub fn values(&self) -> Values<T> {
         self.clone().into_values()
     }
+}
 
-    #[inline]
-    fn position(&self, index: i32, bound: usize) -> Result<usize, Cause> {
-        // A negative index becomes one that no list reaches.
-        let position = index as usize;
-        if position >= bound {
-            cold_path();
-            return Err(Cause::BadIndex {
-                index,
-                length: self.count(),
-            });
-        }
-        Ok(position)
+/// The index, if it is below `bound`.
+#[inline]
+fn position<T>(index: i32, bound: usize, elements: &[T]) -> Result<usize, Cause> {
+    // A negative index becomes one that no list reaches.
+    let position = index as usize;
+    if position >= bound {
+        cold_path();
+        let length = to_int(elements.len());
+        return Err(Cause::BadIndex { index, length });
     }
+    Ok(position)
 }
 
 #[doc(hidden)]
@@ -135,21 +137,23 @@ impl<T: Clone> List<T> {
     /// `list[index]`, to write.
     #[inline(always)]
     pub fn item_mut(&mut self, index: i32) -> Result<&mut T, Cause> {
-        let position = self.position(index, self.len())?;
-        Ok(&mut self.make_mut()[position])
+        let elements = self.make_mut();
+        let position = position(index, elements.len(), elements)?;
+        Ok(&mut elements[position])
     }
 
     /// `list.push(value)`.
     #[inline]
     pub fn push(&mut self, value: T) -> Result<(), Cause> {
-        check_length(self.len() + 1)?;
-        self.make_mut().push(value);
+        let elements = self.make_mut();
+        check_length(elements.len() + 1)?;
+        elements.push(value);
         Ok(())
     }
 
     /// `list.insert(index, value)`, where `index` may be the length.
     pub fn insert(&mut self, index: i32, value: T) -> Result<(), Cause> {
-        let position = self.position(index, self.len() + 1)?;
+        let position = position(index, self.len() + 1, self)?;
         check_length(self.len() + 1)?;
         self.make_mut().insert(position, value);
         Ok(())
@@ -157,7 +161,7 @@ impl<T: Clone> List<T> {
 
     /// `list.removeAt(index)`, which gives what it removed.
     pub fn remove_at(&mut self, index: i32) -> Result<T, Cause> {
-        let position = self.position(index, self.len())?;
+        let position = position(index, self.len(), self)?;
         Ok(self.make_mut().remove(position))
     }
 
@@ -184,8 +188,10 @@ impl<T: Clone> List<T> {
     /// `list.swap(i, j)`.
     #[inline]
     pub fn swap_at(&mut self, i: i32, j: i32) -> Result<(), Cause> {
-        let (i, j) = (self.position(i, self.len())?, self.position(j, self.len())?);
-        self.make_mut().swap(i, j);
+        let elements = self.make_mut();
+        let i = position(i, elements.len(), elements)?;
+        let j = position(j, elements.len(), elements)?;
+        elements.swap(i, j);
         Ok(())
     }
 
