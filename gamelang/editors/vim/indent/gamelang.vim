@@ -13,6 +13,10 @@ function! GamelangIndent(number) abort
   if s:SyntaxAt(a:number, 1) ==# 'gamelangBlockComment' && l:line !~# '^/\*'
     return -1
   endif
+  " The indent in a string is part of its value.
+  if a:number > 1 && s:EndsInString(a:number - 1)
+    return -1
+  endif
   let [l:opener, l:bracket] = s:Opener(a:number)
   let l:outer = l:opener ? indent(l:opener) : -shiftwidth()
   if l:bracket ==# '{' && s:IsClause(getline(l:opener))
@@ -48,6 +52,11 @@ endfunction
 function! s:IsClause(line) abort
   return a:line =~# '\v^\s*%(before|raises|adds|removes|extends|over)\s+%(%(is|has)>)@!\k'
         \ || (a:line =~# '\v^\s*%(in|if|for|after|every)\s+[[:keyword:](!]' && a:line !~# '\v\.@<!\{|-\>')
+endfunction
+
+function! s:EndsInString(number) abort
+  let l:items = synstack(a:number, len(getline(a:number)) + 1)
+  return !empty(l:items) && synIDattr(l:items[0], 'name') ==# 'gamelangLongString'
 endfunction
 
 function! s:IsText(number, column) abort

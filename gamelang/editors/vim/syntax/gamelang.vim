@@ -7,7 +7,7 @@ let b:current_syntax = 'gamelang'
 syntax sync fromstart
 
 " Of two matches that start at one place, the later wins.
-syntax match gamelangFunction /\<\K\k*\ze(/
+syntax match gamelangFunction /\<\K\k*\ze(\|\%(\<fn\s\+\)\@8<=\K\k*/
 syntax match gamelangType /\<[[:upper:]]\k*/
 syntax match gamelangConstant /\<[[:upper:]][[:upper:]0-9_]\+\>/
 syntax match gamelangAttribute /@\K\k*/
@@ -53,6 +53,7 @@ syntax region gamelangValue matchgroup=gamelangBrace start=/{/ end=/}\|$/ contai
 syntax region gamelangBraces start=/{/ end=/}\|$/ contained containedin=gamelangValue,gamelangBraces contains=TOP
 syntax region gamelangString start=/"/ end=/"\|$/ contains=gamelangEscape,gamelangValue
 syntax region gamelangString start=/\%(\<\%(test\|use\)\s*\)\@16<="/ end=/"\|$/ contains=gamelangEscape
+syntax region gamelangLongString start=/"""/ end=/"\{3,}/ contains=gamelangEscape,gamelangValue
 
 syntax match gamelangComment '//.*' contains=@Spell
 syntax match gamelangDocComment '////\@!.*' contains=@Spell
@@ -70,6 +71,7 @@ highlight default link gamelangEscape SpecialChar
 highlight default link gamelangFormat Special
 highlight default link gamelangFunction Function
 highlight default link gamelangKeyword Keyword
+highlight default link gamelangLongString String
 highlight default link gamelangNumber Number
 highlight default link gamelangRepeat Repeat
 highlight default link gamelangString String

@@ -21,6 +21,7 @@ const keywords: Rule[] = [
   phrase(regex`(${anyOf("let var")})\s*(${NAME})?`, "storage.type", "variable.other"),
   phrase(regex`(${anyOf("mut")})\s*`, "storage.modifier"),
   phrase(regex`(${anyOf("is has")})\s*`, "keyword.operator.expression"),
+  phrase(regex`(break|continue)\s+(${NAME})`, "keyword.control", "entity.name.label"),
   phrase(regex`(${anyOf(CONTROL)})\s*`, "keyword.control"),
   token(anyOf(CONSTANTS), "constant.language"),
   token(anyOf("self"), "variable.language.self"),
@@ -30,6 +31,7 @@ const keywords: Rule[] = [
 const names: Rule[] = [
   token(regex`${NAME}(?=\s*::)`, "entity.name.namespace"),
   token(anyOf("Int Long Float Double Boolean String IVec2 IVec3 Vec2 Vec3 Quat List Map Set Entity"), "support.type"),
+  token(regex`(?:(?<=[:+])|(?<=[:+]\s))${anyOf("Ordered Key Number Blend")}(?=\s*[\],+])`, "support.type"),
   token(regex`\p{Lu}[\p{Lu}0-9_]+${WORD_END}`, "variable.other.constant"),
   token(regex`\p{Lu}\p{XID_Continue}*`, "entity.name.type"),
   token(regex`${NAME}(?=\()`, "entity.name.function"),
@@ -62,5 +64,11 @@ export const code: Record<string, Rule> = {
       include("token"),
     ],
   },
-  block: { patterns: [token(regex`${NAME}(?=\s*:(?!:))`, "variable.other.property"), include("expression")] },
+  block: {
+    patterns: [
+      token(regex`${NAME}(?=\s*:\s*${anyOf("while for")})`, "entity.name.label"),
+      token(regex`${NAME}(?=\s*:(?!:))`, "variable.other.property"),
+      include("expression"),
+    ],
+  },
 };

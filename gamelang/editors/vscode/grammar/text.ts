@@ -13,6 +13,8 @@ const string: Rule = {
   endCaptures: groups("punctuation.definition.string.end"),
 };
 
+const lines: Rule = { ...string, name: scope("string.quoted.triple"), begin: '(""")', end: '("{3,})' };
+
 const interpolation: Rule = {
   // Themes give `meta.embedded` the colour of code again.
   name: scope("meta.embedded.line"),
@@ -40,8 +42,8 @@ export const text: Record<string, Rule> = {
   escape: {
     patterns: [token(regex`\\[nt"\\{}]`, "constant.character.escape"), token(regex`\\.`, "invalid.illegal.escape")],
   },
-  string: { ...string, patterns: [include("escape"), interpolation] },
-  plainString: { ...string, patterns: [include("escape")] },
+  string: { patterns: [lines, string].map((it) => ({ ...it, patterns: [include("escape"), interpolation] })) },
+  plainString: { patterns: [lines, string].map((it) => ({ ...it, patterns: [include("escape")] })) },
   interpolated: {
     patterns: [{ begin: regex`\{`, end: regex`\}|$`, patterns: [include("interpolated")] }, include("token")],
   },

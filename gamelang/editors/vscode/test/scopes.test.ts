@@ -37,6 +37,18 @@ const CASES: [string, Record<string, string>][] = [
     { else: "keyword.control", ":3": "constant.other.placeholder", " end": "string" },
   ],
   ['"open {f(if a { "\nnext', { next: "variable" }],
+  ['"""\n"a" // b\n{c}"""" d', { '"a" // b': "string.quoted.triple", c: "variable", d: "variable" }],
+  ["fn f() { a: while b { break c } }", { a: "entity.name.label", c: "entity.name.label" }],
+  [
+    "fn best[T: Ordered](cost: T => Float) { }\nstruct Heap[U] { items: List[U] }",
+    {
+      best: "entity.name.function",
+      T: "entity.name.type",
+      Ordered: "support.type",
+      "=>": "keyword.operator.arrow",
+      items: "variable.other.property",
+    },
+  ],
   ['test "a { b" { c }', { "a { b": "string", c: "variable" }],
   ["fn f() { g(1, [ }\nevent Hit", { event: "storage.type" }],
   [
