@@ -10,6 +10,8 @@ use std::{env, fs, io};
 use gamelang::source::Sources;
 
 const CASES: &str = "cases/run";
+/// The standard libraries, whose tests run as the cases' do.
+const STANDARD: [&str; 4] = ["collections", "grid", "motion", "shapes"];
 /// Programs that a test or a guide includes by name, and is the host of.
 const HOSTED: &str = "cases/host";
 /// The same, for tests that edit them while they run.
@@ -44,6 +46,14 @@ fn main() -> io::Result<()> {
             path.file_stem()
                 .map(|name| name.to_string_lossy().into_owned()),
         );
+    }
+    for library in STANDARD {
+        let name = format!("standard_{library}");
+        gamelang_build::Builder::new(format!("../gamelang/src/libraries/{library}.gl"))
+            .name(&name)
+            .deny_warnings(true)
+            .compile();
+        names.push(name);
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     for name in WITH_EXTERNS {

@@ -180,7 +180,7 @@ pub fn heading() -> String {
     ];
     let rules = WIDTHS.map(|width| "-".repeat(width));
     format!(
-        "Times are nanoseconds for each entity and tick (`nested`: each pair; `pathfinding`: each cell; `classic`: each step, number, line, call or point).\n\n{}\n{}",
+        "Times are nanoseconds for each entity and tick (`nested`: each pair; `pathfinding` and `astar-far`: each cell; `astar-errands`: each search; `heap`: each item; `classic`: each step, number, line, call or point).\n\n{}\n{}",
         line(titles),
         line(rules)
     )

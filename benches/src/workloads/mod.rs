@@ -1,5 +1,7 @@
 //! The workloads. Each file has the peers and the check for the `.gl` file of its name in `programs/`.
 
+#[cfg(feature = "pathfinding")]
+mod astar;
 mod boids;
 mod buffered;
 mod churn;
@@ -10,6 +12,7 @@ mod events;
 pub mod galaga;
 pub mod growth;
 mod handles;
+mod heap;
 mod heroes;
 mod integrate;
 pub mod memory;
@@ -58,6 +61,12 @@ pub const ALL: &[Workload] = &[
     events::WORKLOAD,
     churn::WORKLOAD,
     pathfinding::WORKLOAD,
+    #[cfg(feature = "pathfinding")]
+    astar::FAR,
+    #[cfg(feature = "pathfinding")]
+    astar::ERRANDS,
+    heap::NUMBERS,
+    heap::PAIRS,
     threads::SPLIT,
     threads::SIDE_BY_SIDE,
     systems::WITH_THREADS,

@@ -26,7 +26,7 @@ pub const WORKLOAD: Workload = Workload {
     check,
 };
 
-const SIDE: i32 = 256;
+pub const SIDE: i32 = 256;
 
 fn check() -> Result<(), String> {
     let game = compiled(48).after(1);
@@ -45,7 +45,7 @@ fn check() -> Result<(), String> {
 }
 
 /// A fifth of the inner cells are walls. The edge has none, so there is always a way.
-fn tolls(side: i32) -> Vec<i32> {
+pub fn tolls(side: i32) -> Vec<i32> {
     let mut dice = fastrand::Rng::with_seed(0);
     let is_edge = |cell| {
         [cell % side, cell / side]

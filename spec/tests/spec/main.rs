@@ -18,6 +18,7 @@ mod samples;
 mod saves;
 mod scramble;
 mod snapshots;
+mod standard;
 mod surface;
 mod threads;
 mod trace;

@@ -76,7 +76,7 @@ fn a_failed_assert_shows_what_it_found() {
 }
 
 /// Gives the number of tests. A program that has errors or needs a host has none.
-fn check(module: &str, sources: &Sources, problems: &mut Vec<String>) -> usize {
+pub fn check(module: &str, sources: &Sources, problems: &mut Vec<String>) -> usize {
     let script = (gamelang::compile(sources).program)
         .and_then(|program| program.without_host().ok())
         .map(|program| Script::new(program.bytecode(sources)));
