@@ -206,10 +206,10 @@ impl<'a> Report<'a> {
     }
 
     fn title(&self, unit: &Unit, event: Option<EventId>) -> String {
-        let name = &unit.header.name;
+        let name = &unit.header.identity.key;
         match (
             unit.kind,
-            event.map(|it| &self.program.event_header(it).name),
+            event.map(|it| &self.program.event_header(it).identity.key),
         ) {
             (UnitKind::Handler(Signal::Despawn, _), _) => "on despawn".to_owned(),
             (UnitKind::Handler(Signal::Cleanup, _), _) => "on cleanup".to_owned(),

@@ -38,6 +38,28 @@ pub(super) fn check_placement(
         .fix(span.with(span.start, written.span.start), "");
 }
 
+impl Checker<'_> {
+    /// The parts that code at `at` may reach as `entity.part`, each with the library that declares
+    /// it. Those of its own library come first, as their names hide the others.
+    pub(super) fn visible_parts(&self, listed: &[Part], at: Span) -> Vec<(Part, LibraryId)> {
+        let (program, own) = (&self.program, self.symbols.library(at));
+        let visible = |part| {
+            let header = match part {
+                Part::Component(id) | Part::Variant(id, _) => &program.components[id].header,
+                Part::State(id) => &program.machines[program.states[id].machine].header,
+                Part::Trait(id) => &program.traits[id].header,
+            };
+            let library = self.symbols.library(header.span);
+            let is_public = || (self.symbols.symbols.public_in(library, &header.name)).is_some();
+            (library == own || is_public()).then_some((part, library))
+        };
+        let known = self.archetypes.known_parts(listed, program).into_iter();
+        let mut parts = Vec::from_iter(known.filter_map(visible));
+        parts.sort_by_key(|it| it.1 != own);
+        parts
+    }
+}
+
 /// Each lookup reports an unknown name in its own words. This tells the cause instead, where that
 /// lies in a library.
 pub(super) fn explain_unknown_names(
@@ -84,6 +106,16 @@ pub(super) fn explain_unknown_names(
                 .or_else(|| badly_qualified(symbols, &name));
             match found {
                 Some(found) => *error = found,
+                None if symbols
+                    .libraries
+                    .named(symbols.library(name.span), &name.text)
+                    .is_some()
+                    && sources.text(name.span.file)[name.span.range().end..].starts_with('.') =>
+                {
+                    let dot = name.span.with(name.span.end, name.span.end + 1);
+                    let help = format!("`{name}` is a library: write `::` after it");
+                    *error = error.clone().help(help).fix(dot, "::");
+                }
                 None => advise_use(symbols, &name, error),
             }
         }
@@ -175,6 +207,11 @@ fn badly_qualified(symbols: &SymbolTable, name: &Name) -> Option<Diagnostic> {
 /// Points to a library that has the name, but is not used here.
 fn advise_use(symbols: &SymbolTable, name: &Name, error: &mut Diagnostic) {
     let (user, word) = (symbols.library(name.span), name.text.as_str());
+    // Such a word as `len` has better advice already.
+    let is_plain = (error.help.as_ref()).is_none_or(|it| it.starts_with("declare"));
+    if !is_plain && !word.starts_with(char::is_uppercase) {
+        return;
+    }
     let has_it = |it: &&LibraryId| **it != user && symbols.symbols.public_in(**it, word).is_some();
     let is_standard = |(library, id): &(&str, LibraryId)| {
         let file = LibraryId::standard(library).and(id.built_in_file());
@@ -197,16 +234,7 @@ fn advise_use(symbols: &SymbolTable, name: &Name, error: &mut Diagnostic) {
     } else {
         return;
     };
-    // Such a word as `len` has better advice already.
-    let is_plain = error
-        .help
-        .as_ref()
-        .is_none_or(|it| it.starts_with("declare"));
-    if is_plain || word.starts_with(char::is_uppercase) {
-        (error.help, error.fix) = (Some(help), None);
-    } else {
-        error.notes.push(help);
-    }
+    (error.help, error.fix) = (Some(help), None);
 }
 
 /// Reports each private name in the signature of a public declaration, which no user could write.

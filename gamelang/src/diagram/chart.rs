@@ -98,7 +98,7 @@ impl Builder<'_> {
             (None, MachineKind::Component(..)) => (NodeKind::State, "machine component "),
             (None, MachineKind::Value) => (NodeKind::State, "machine type "),
         };
-        let node = self.node(kind, format!("{words}{}", state.header.name));
+        let node = self.node(kind, format!("{words}{}", state.header.identity.key));
         self.states.insert(id, node);
         self.chart.nodes[node].children = state.children.iter().map(|it| self.state(*it)).collect();
         self.chart.nodes[node].default_child = state.default_child.map(|it| self.states[&it]);

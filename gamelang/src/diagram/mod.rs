@@ -49,10 +49,13 @@ impl Compiled {
             let (program, _) = check::check(sources, &syntax::parse(sources).0);
             let is_wanted = |name: &str| machine.is_none_or(|wanted| wanted == name);
             let machines = program.machines.values();
-            let roots = machines.filter(|it| is_wanted(&it.header.name));
+            let roots = machines.filter(|it| is_wanted(&it.header.identity.key));
             let roots = Vec::from_iter(roots.map(|it| it.root));
             if roots.is_empty() {
-                let names = program.machines.values().map(|it| it.header.name.clone());
+                let names = program
+                    .machines
+                    .values()
+                    .map(|it| it.header.identity.key.clone());
                 return Err(NoMachine {
                     wanted: machine.map(str::to_owned),
                     known: names.collect(),

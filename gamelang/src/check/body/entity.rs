@@ -101,10 +101,28 @@ impl Body<'_, '_> {
             return invalid(span).into();
         };
         let (program, archetypes) = (&self.checker.program, &self.checker.archetypes);
-        let parts = archetypes.known_parts(listed, program);
-        if let Some(part) = (parts.iter()).find(|part| program.bound_name(**part) == name.text) {
-            return self.part_of(entity, *part, None, span).into();
+        let parts = self.checker.visible_parts(listed, name.span);
+        let mut named = parts
+            .iter()
+            .filter(|it| program.bound_name(it.0) == name.text);
+        if let Some(&(part, library)) = named.next() {
+            let is_own = library == self.checker.symbols.library(name.span);
+            if let Some(&(other, _)) = named.find(|it| !is_own && it.1 != library) {
+                let message = format!("more than one library gives a component `{name}` here");
+                let help = format!(
+                    "say which, as in `{}[library::{}]`",
+                    self.quote(entity.span),
+                    program.part_name(part)
+                );
+                let error = Diagnostic::new(Code::AMBIGUOUS_NAME, name.span, message).help(help);
+                let places = [part, other].map(|it| program.part_referent(it).declaration());
+                let error = (places.into_iter().flatten())
+                    .fold(error, |error, it| error.related(it, "one is this"));
+                return self.fail(error).into();
+            }
+            return self.part_of(entity, part, None, span).into();
         }
+        let parts = Vec::from_iter(parts.iter().map(|it| it.0));
         if archetypes.is_partly_known(listed) {
             return invalid(span).into();
         }

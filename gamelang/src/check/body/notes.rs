@@ -148,8 +148,7 @@ fn search_fields_of(body: &Body, search: &mut Search, ty: &Type) {
         }
         Type::Entity(parts) => {
             search.built_in_field("alive", &Type::Boolean);
-            let checker = &body.checker;
-            for part in checker.archetypes.known_parts(parts, &checker.program) {
+            for (part, _) in body.checker.visible_parts(parts, search.at) {
                 search.bound(part);
             }
         }

@@ -219,7 +219,11 @@ impl<'a> Collector<'_, 'a> {
                 let unit = self.unit(header, |code| UnitKind::System(phase, code));
                 self.claim(name, "systems", Case::Snake);
                 self.symbols.declare_system(name, Some(unit), is_public);
-                return self.found.systems.push((unit, written, groups.clone()));
+                // The `in` of a `use` would keep the library from ever being set up.
+                let library = |span| self.symbols.library(span);
+                let mut groups = groups.clone();
+                groups.retain(|it| phase != Phase::Startup || library(it.span) == library(span));
+                return self.found.systems.push((unit, written, groups));
             }
             DeclarationKind::Archetype(written) => {
                 return self.seen.archetypes.push((header, written, groups.clone()));

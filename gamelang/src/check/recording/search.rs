@@ -11,7 +11,7 @@ pub(in crate::check) struct Search<'s, 'a> {
     checker: &'s Checker<'a>,
     wanted: Option<&'s str>,
     /// Where the name stands.
-    at: Span,
+    pub at: Span,
     /// What stands before its `::`, which only declarations can follow.
     library: Option<&'a str>,
     found: Vec<Known>,

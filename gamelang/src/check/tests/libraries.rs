@@ -42,6 +42,30 @@ pub const DEEP = 3"#,
 }
 
 #[test]
+fn a_handle_s_members_follow_the_same_rules() {
+    check(
+        r#"use "a"
+use "b"
+component Own(String)
+system s {
+    let e = spawn Thing { b::Place(2), Own("") }
+    print(e.own.len())
+    print(e.place) //~ E0703 say which
+    print(e.secret) //~ E0206
+    print(a.ONE) //~ E0150 `::`
+}
+--- a
+pub const ONE = 1
+pub component Place(Int)
+pub component Own(Int)
+component Secret
+pub archetype Thing { Place(1), Own(1), Secret }
+--- b
+pub component Place(Int)"#,
+    );
+}
+
+#[test]
 fn uses_agree_with_each_other() {
     check(
         r#"use "a" in M.A
