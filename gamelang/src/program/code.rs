@@ -193,7 +193,7 @@ pub enum Walk<S: Stage = Core> {
         element: LocalId,
         list: Expr<S>,
     },
-    /// Over a set, `value` stands for nothing and is never read.
+    /// Over a set, `value` is a `Boolean` that nothing reads.
     Map {
         key: LocalId,
         value: LocalId,

@@ -12,7 +12,7 @@ macro_rules! define_type {
     ([$($number:ident)*] [$($vector:ident)*]) => {
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub enum Type {
-            /// Of a statement, or of a call that gives nothing. No variable, field or element has it.
+            /// Of a statement, or of a call that gives nothing. No local, field or element has it.
             Nothing,
             /// Of a block that always leaves by `return`, `break`, `continue`, `->` or a fault.
             Never,

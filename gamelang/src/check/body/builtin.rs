@@ -101,6 +101,8 @@ impl Body<'_, '_> {
             self.quotients.settle(&value, self.checker);
         }
         let to = match (builtin, &value.ty) {
+            // The advice for this mismatch tells of `index`.
+            (_, Type::Enum(_)) => return Some(self.mismatch(&value, &Type::Int)),
             (Builtin::ToLong, Type::Int | Type::Long) => Type::Long,
             (Builtin::ToDouble, _) => Type::Double,
             (Builtin::ToFloat, Type::Int | Type::Float) => Type::Float,

@@ -108,6 +108,13 @@ impl Body<'_, '_> {
                 let (reading, ty) = self.checker.actions.reading(action);
                 return read_action(reading, ty, action, player, span);
             }
+            Operand::Enum(id) if self.has_enum_member(id, "all") => (
+                "an enum",
+                &*format!(
+                    "name one of its variants, or list them with `{}.all`",
+                    self.quote(span)
+                ),
+            ),
             Operand::Enum(_) => (
                 "an enum",
                 &*format!("name one of its variants: `{}.…`", self.quote(span)),

@@ -200,7 +200,7 @@ impl ForHead<'_, '_, '_> {
         let why = "it is a set's element; remove it, and insert another";
         Walk::Map {
             key: self.declare(element, ty, ReadOnly::Because(why)),
-            value: self.body.scopes.hidden_local("_", Type::Nothing, span),
+            value: self.body.scopes.hidden_local("_", Type::Boolean, span),
             map: set,
         }
     }

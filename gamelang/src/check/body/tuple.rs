@@ -41,6 +41,8 @@ impl<'c, 'a> Body<'c, 'a> {
     /// The types of the parts that something written as `(a, b)` takes from a `ty`.
     pub(super) fn part_types(&mut self, count: usize, ty: &Type, span: Span) -> Vec<Type> {
         let (text, found) = (self.quote(span), self.type_name(ty));
+        let message = format!("`{text}` is not a pattern for `{found}`");
+        let mut error = Diagnostic::new(Code::WRONG_PATTERN, span, message);
         let help = match ty {
             Type::Tuple(parts) if parts.len() == count => return parts.clone(),
             _ if is_invalid(ty) => return vec![Type::Invalid; count],
@@ -48,7 +50,9 @@ impl<'c, 'a> Body<'c, 'a> {
                 "write {} parts, with `_` for any that you do not need",
                 parts.len()
             ),
-            _ if self.checker.sources.keyword_before(span, "for").is_some() => {
+            _ if count == 2 && self.checker.sources.keyword_before(span, "for").is_some() => {
+                let written = self.checker.sources.slice(span);
+                error = error.fix(span, &written[1..written.len() - 1]);
                 "an index and an element have no parentheses: `for i, x in list`".to_owned()
             }
             Type::Optional(_) => {
@@ -56,8 +60,7 @@ impl<'c, 'a> Body<'c, 'a> {
             }
             _ => "only a tuple is taken apart like this".to_owned(),
         };
-        let message = format!("`{text}` is not a pattern for `{found}`");
-        self.emit(Code::WRONG_PATTERN, span, message).help(help);
+        self.report(error.help(help));
         vec![Type::Invalid; count]
     }
 

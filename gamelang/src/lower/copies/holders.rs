@@ -195,10 +195,7 @@ impl Finder<'_, '_> {
         for variable in variables {
             let ty = locals[*variable].ty.clone();
             // Any other may be a reference into the collection.
-            if !matches!(
-                ty,
-                numeric!() | Type::Boolean | Type::Entity(_) | Type::Nothing
-            ) {
+            if !matches!(ty, numeric!() | Type::Boolean | Type::Entity(_)) {
                 let named = mem::replace(variable, build::declare(locals, "next", ty, span));
                 let value = moved(locals, *variable, span);
                 body.statements.insert(0, build::bind(named, value));

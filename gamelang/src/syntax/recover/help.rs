@@ -49,9 +49,6 @@ fn known_mistake(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> Opti
         (".", _) if matches!(before, [.., it, _] if it.text(scan.text).parse::<u32>().is_ok()) => {
             "a number has a digit after its point: `1.0`"
         }
-        (".", _) if found.starts_with(|it: char| it.is_ascii_digit()) => {
-            "fields have names, and a list's element is `list[0]`"
-        }
         (_, "?") if follows("?") || rest.iter().any(|it| it.text(scan.text) == ":") => {
             "choose between two values with `if condition { a } else { b }`"
         }

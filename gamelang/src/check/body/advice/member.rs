@@ -96,6 +96,12 @@ pub fn unknown_field(body: &Body, base: &Place, name: &Name, fields: &[String]) 
         (Type::Tuple(parts), _) => {
             error.help(format!("its parts are `.0` to `.{}`", parts.len() - 1))
         }
+        (Type::List(_), _) if field.parse::<u32>().is_ok() => {
+            error.help(format!("write `{text}[{field}]`"))
+        }
+        (Type::Enum(_), _) if field == "name" => {
+            error.help(format!("put it in a string: `\"{{{text}}}\"`"))
+        }
         (Type::Enum(_), _) if field == "index" => error.help("only an enum without fields has it"),
         (Type::Enum(_), _) => error.help("reach a variant's fields with `match`"),
         (_, Some(method)) => error.meant(&format!("{method}()")),
