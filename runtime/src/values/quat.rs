@@ -3,6 +3,13 @@
 pub use gamelang_builtins::quat::*;
 use glam::{Quat, Vec3};
 
+/// Reads them one by one. A copy of the whole is a SIMD value, which keeps LLVM from vectorising
+/// the loop around it.
+#[inline]
+pub fn numbers(q: &Quat) -> [f32; 4] {
+    [q.x, q.y, q.z, q.w]
+}
+
 macro_rules! giving_quat {
     ($($name:ident($($parameter:ident: $ty:ty),*))*) => {$(
         #[inline]

@@ -22,6 +22,13 @@ impl Body<'_> {
             return self.int_operation(operator, (left, left_expr), (right, right_expr), span);
         }
         let builtin = operator.builtin().expect("it is arithmetic");
+        let left = match (ty, &right_expr.ty) {
+            (Type::Quat, Type::Vec3) => {
+                let rotation = left.borrowed();
+                &Value::new(quote!(quat::numbers(#rotation)), true, left.needs)
+            }
+            _ => left,
+        };
         self.quoted(builtin, &[(left, ty), (right, &right_expr.ty)], span)
     }
 
