@@ -53,7 +53,7 @@ impl<T> List<T> {
 
 impl<T: Clone> List<T> {
     /// The elements, to change freely. They are copied first if another list shares them.
-    #[inline]
+    #[inline(always)]
     pub fn make_mut(&mut self) -> &mut Vec<T> {
         #[cold]
         #[inline(never)]
@@ -143,7 +143,7 @@ impl<T: Clone> List<T> {
     }
 
     /// `list.push(value)`.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, value: T) -> Result<(), Cause> {
         let elements = self.make_mut();
         check_length(elements.len() + 1)?;
