@@ -244,6 +244,7 @@ impl Body<'_, '_> {
             inference.learn(self.checker, &slot.ty, &value.ty, Firmness::of(&value));
             return Some(Operand::Value(value));
         };
+        inference.expect_rule(types);
         let (result, declared) = types.split_last()?;
         let mut taken = Vec::new();
         for declared in declared {

@@ -32,9 +32,7 @@ impl Body<'_, '_> {
             groups.push(self.prelude_functions(name));
         }
         let all = groups.concat();
-        let takes =
-            |it: &&Symbol| self.slots_of(**it).len() >= count && self.required(**it) <= count;
-        let possible = Vec::from_iter(all.iter().filter(takes));
+        let possible = Vec::from_iter(all.iter().filter(|it| self.takes(**it, call)));
         if all.is_empty() || possible.is_empty() && builtin::names().any(|it| it == name.text) {
             return self.call_builtin(call, hint);
         }
@@ -57,7 +55,7 @@ impl Body<'_, '_> {
             (given, _) => (given.to_vec(), call),
         };
         let (call, first) = (call.after(&given), &given[0].place);
-        Some(match self.choose(&mut groups, first, name, in_prelude) {
+        Some(match self.choose(&mut groups, first, call, in_prelude) {
             Some(chosen) => self.call_symbol(chosen, call, hint),
             None if row_takes => return self.call_builtin(call, hint),
             None if groups.concat().len() == 1 => self.call_symbol(fallback, call, hint),
@@ -80,7 +78,7 @@ impl Body<'_, '_> {
         let call = call.after(std::slice::from_ref(receiver));
         let mut groups = self.functions_named(name, Some(&first.ty));
         let in_prelude = self.checker.is_in_prelude(&name.text);
-        if let Some(chosen) = self.choose(&mut groups, first, name, in_prelude) {
+        if let Some(chosen) = self.choose(&mut groups, first, call, in_prelude) {
             return Some(self.call_symbol(chosen, call, hint));
         }
         if built_in_takes(&name.text, &first.ty) {
@@ -201,16 +199,17 @@ impl Body<'_, '_> {
         &mut self,
         groups: &mut Groups,
         first: &Place,
-        name: &Name,
+        call: CallSite,
         in_prelude: bool,
     ) -> Option<Symbol> {
+        let name = call.name;
         if is_invalid(&first.ty) || groups.concat().contains(&Symbol::Invalid) {
             return Some(Symbol::Invalid);
         }
         for group in groups.iter() {
-            let fits = group
-                .iter()
-                .filter_map(|it| Some((self.fit(*it, first)?, *it)));
+            let fits = group.iter().filter_map(|it| {
+                Some((self.takes(*it, call).then(|| self.fit(*it, first))??, *it))
+            });
             let mut fits = Vec::from_iter(fits);
             fits.sort_by_key(|(fit, _)| *fit);
             match fits[..] {
@@ -224,7 +223,7 @@ impl Body<'_, '_> {
         }
         if in_prelude && !groups.concat().iter().any(|it| self.is_of_prelude(*it)) {
             groups.push(self.prelude_functions(name));
-            return self.choose(groups, first, name, false);
+            return self.choose(groups, first, call, false);
         }
         // A call of one that nearly fits tells best what is wrong.
         let outermost = self.checker.outermost(&first.ty);
@@ -233,11 +232,14 @@ impl Body<'_, '_> {
             (slots.first()).is_some_and(|it| self.checker.outermost(&it.ty) == outermost)
         };
         let is_built_in = built_in_takes(&name.text, &first.ty);
-        groups
-            .concat()
-            .into_iter()
-            .find(is_near)
-            .filter(|_| !is_built_in)
+        let near = groups.concat().into_iter().find(is_near);
+        near.or_else(|| {
+            groups
+                .concat()
+                .into_iter()
+                .find(|it| self.fit(*it, first).is_some())
+        })
+        .filter(|_| !is_built_in)
     }
 
     fn fit(&mut self, symbol: Symbol, first: &Place) -> Option<Fit> {
@@ -405,8 +407,20 @@ impl Body<'_, '_> {
         (Owner::called(symbol).map(|it| self.checker.slots.of(it))).unwrap_or_default()
     }
 
-    fn required(&self, symbol: Symbol) -> usize {
-        Owner::called(symbol).map_or(0, |it| self.checker.slots.required(it))
+    /// Whether it can have as many arguments as the call, and a rule wherever one is written.
+    fn takes(&self, symbol: Symbol, call: CallSite) -> bool {
+        let required = Owner::called(symbol).map_or(0, |it| self.checker.slots.required(it));
+        let (slots, given) = (self.slots_of(symbol), call.given.len());
+        let suits = |(argument, slot): (&tree::Argument, &Slot)| {
+            let is_rule = matches!(argument.value.kind, ExpressionKind::Rule { .. });
+            !is_rule || argument.name.is_some() || matches!(slot.ty, Type::Rule(_))
+        };
+        (required..=slots.len()).contains(&(given + call.arguments.len()))
+            && call
+                .arguments
+                .iter()
+                .zip(slots.iter().skip(given))
+                .all(suits)
     }
 }
 

@@ -19,8 +19,12 @@ pub(super) fn keep_namesakes_apart(checker: &mut Checker, all: &[(FunctionId, &t
         let first = slots.first().map(|it| checker.outermost(&it.ty));
         let key = (checker.symbols.library(name.span), &name.text, first);
         if let Some(other) = seen.insert(key, name.span) {
+            let taken = slots.first().map_or("nothing".to_owned(), |it| {
+                format!("`{}`", checker.program.type_name(&it.ty))
+            });
             let note = "functions can share a name if their first parameters differ in their outermost type";
-            checker.report(duplicate(name, other).note(note));
+            let error = duplicate(name, other).label(format!("this takes {taken} first"));
+            checker.report(error.note(note));
             checker.symbols.invalidate(name);
         }
     }

@@ -37,6 +37,19 @@ impl Checker<'_> {
         (parameter.bounds.iter().copied()).find(|bound| !self.meets(ty, *bound))
     }
 
+    /// The innermost part or field that keeps a type from being ordered or a key.
+    fn part_without(&mut self, ty: &Type, bound: Bound) -> Option<Type> {
+        let (parts, bound) = match ty {
+            Type::Tuple(parts) => (parts.clone(), bound),
+            _ => (
+                Vec::from_iter(self.program.fields_of(ty).iter().map(|it| it.ty.clone())),
+                Bound::Key,
+            ),
+        };
+        let part = parts.into_iter().find(|it| !self.meets(it, bound))?;
+        self.part_without(&part, bound).or(Some(part))
+    }
+
     /// Reports an argument of the template `name` that misses a bound, and gives whether none does.
     pub(in crate::check) fn check_bounds(&mut self, name: &str, with: &Substitution) -> bool {
         for (parameter, ty) in with.parameters.iter().zip(&with.arguments) {
@@ -52,6 +65,15 @@ impl Checker<'_> {
             );
             let help = match ty {
                 Type::Parameter(_) => format!("declare it as `{found}: {wanted}`"),
+                _ if bound != Bound::Number
+                    && bound != Bound::Blend
+                    && let Some(part) = self.part_without(ty, bound) =>
+                {
+                    format!(
+                        "it holds a `{}`, which is no key; use an index or a handle in its place",
+                        self.program.type_name(&part)
+                    )
+                }
                 _ => format!("give it {}", bound.description()),
             };
             self.emit(Code::UNMET_BOUND, with.at, message)

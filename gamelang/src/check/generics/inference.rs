@@ -10,7 +10,7 @@ pub(in crate::check) struct Inference {
     parameters: Rc<[Type]>,
     /// What the arguments so far say of each. It is `Never` while they say nothing.
     found: Vec<(Type, Firmness)>,
-    /// What the expected type says of each, and whether it lies inside a type there.
+    /// What the expected type says of each, and whether that wins over a narrower argument.
     expected: Vec<Option<(Type, bool)>>,
     at: Span,
 }
@@ -39,6 +39,16 @@ impl Inference {
     pub fn expect(&mut self, checker: &Checker, result: &Type, hint: &Type) {
         for (index, ty, is_inside) in self.pairs(checker, result, present(hint)) {
             self.expected[index] = Some((ty, is_inside)).filter(|it| is_complete(&it.0));
+        }
+    }
+
+    /// A rule of these types is given. What it both takes and gives is a running total, whose first
+    /// value may be narrower than the result that is expected.
+    pub fn expect_rule(&mut self, types: &[Type]) {
+        for (parameter, expected) in self.parameters.iter().zip(&mut self.expected) {
+            if let (Some((_, is_decisive)), [taken @ .., result]) = (expected, types) {
+                *is_decisive |= result == parameter && taken.contains(parameter);
+            }
         }
     }
 
@@ -86,24 +96,42 @@ impl Inference {
 
     /// A parameter that is not known has an incomplete type here.
     pub fn substitution(&self, checker: &Checker) -> Substitution {
-        let arguments =
-            (self.found.iter().zip(&self.expected)).map(|((found, firmness), expected)| {
-                match expected {
-                    // A result that is only a `T` converts afterwards, but a `Heap[T]` would not.
-                    Some((expected, is_inside))
-                        if (!is_complete(found) || *is_inside && *firmness == Firmness::Loose)
-                            && join(checker, found, expected).as_ref() == Some(expected) =>
-                    {
-                        expected.clone()
-                    }
-                    _ => found.clone(),
-                }
-            });
+        let arguments = (0..self.parameters.len()).map(|index| self.argument(checker, index));
         Substitution {
             parameters: self.parameters.clone(),
             arguments: arguments.collect(),
             at: self.at,
         }
+    }
+
+    /// A result that is only a `T` converts afterwards. So the expected type decides only where that
+    /// would be too late, as for a `Heap[T]`, or for a literal that is to be read at 64 bits.
+    fn argument(&self, checker: &Checker, index: usize) -> Type {
+        let (found, firmness) = &self.found[index];
+        // As for `lerp`, whole numbers are blended as floats.
+        let must_blend =
+            self.parameters[index].is_bound_by(Bound::Blend) && found.number().is_whole();
+        let blended = [Type::Float, Type::Double, Type::Vec2, Type::Vec3].into_iter();
+        let blended = blended.filter(|it| must_blend && found.widens_to(it));
+        let expected = self.expected[index]
+            .iter()
+            .filter(|(expected, is_decisive)| {
+                let is_wider = matches!(
+                    (found, expected),
+                    (Type::Int, Type::Long) | (Type::Float, Type::Double)
+                );
+                let decides = if must_blend {
+                    !expected.number().is_whole()
+                } else {
+                    *is_decisive || is_wider || !is_complete(found)
+                };
+                decides && join(checker, found, expected).as_ref() == Some(expected)
+            });
+        let mut wider = expected.map(|it| it.0.clone()).chain(blended);
+        (wider
+            .next()
+            .filter(|_| *firmness == Firmness::Loose || !is_complete(found)))
+        .unwrap_or_else(|| found.clone())
     }
 
     /// Each parameter in `declared`, the part of `actual` in its place, and whether that is inside
@@ -140,9 +168,21 @@ impl Inference {
 impl Firmness {
     /// That of an argument that is passed by value. A literal converts part by part.
     pub fn of(value: &Expr) -> Self {
-        match value.kind {
-            ExprKind::Read(_) | ExprKind::Call(_) | ExprKind::Sugar(_) => Self::Stored,
-            _ => Self::Loose,
+        match &value.kind {
+            ExprKind::Rule(rule) if rule.kind == RuleKind::Map => Self::Loose,
+            ExprKind::List(_) | ExprKind::Map(_) | ExprKind::Builtin(Builtin::Repeat, _) => {
+                Self::Loose
+            }
+            ExprKind::Record(_) if matches!(value.ty, Type::Tuple(_)) => Self::Loose,
+            ExprKind::Builtin(Builtin::SetOf, list) => Self::of(&list[0]),
+            ExprKind::If(..) | ExprKind::Match(..) => {
+                let ends = Node::Expr(value)
+                    .blocks()
+                    .into_iter()
+                    .flat_map(|it| &it.value);
+                ends.map(|it| Self::of(it)).max().unwrap_or(Self::Loose)
+            }
+            _ => Self::Stored,
         }
     }
 }

@@ -92,7 +92,9 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
 
 fn other_meaning(body: &Body, name: &Name) -> Option<String> {
     let (program, text) = (&body.checker.program, name.text.as_str());
-    Some(if body.checker.symbols.system(text, name.span).is_some() {
+    Some(if body.checker.generics.parameter(name).is_some() {
+        "it is a type that the caller chooses, so take such a value from a parameter".to_owned()
+    } else if body.checker.symbols.system(text, name.span).is_some() {
         "it is a system, which runs by itself; move the code to share into a `fn`".to_owned()
     } else if builtin::names().any(|known| known == text) || body.checker.is_in_prelude(text) {
         format!("it is a function: write `{text}(…)`")
