@@ -32,6 +32,21 @@ fn operators_have_spaces_unless_they_belong_to_one_operand() {
 }
 
 #[test]
+fn generic_code_and_labels_are_spaced_like_the_rest() {
+    check(
+        "fn f [ T:Ordered+Key ] (a:T=>(),b:(T,T)=>T){a:while let x=g(y=>{y}){let z=x else{break  a}}}",
+        "fn f[T: Ordered + Key](a: T => (), b: (T, T) => T) { a: while let x = g(y => { y }) { let z = x else { break a } } }\n",
+    );
+}
+
+#[test]
+fn a_string_of_several_lines_keeps_its_value() {
+    let text = "const A=\"\"\"\r\n\ta \r\n\r\n\t\tb\r\n\"\"\"";
+    let tidy = "const A = \"\"\"\n\ta \n\n\t\tb\n\"\"\"\n";
+    check(text, tidy);
+}
+
+#[test]
 fn a_tuple_stands_apart_from_the_word_before_it() {
     check(
         "fn f(){let(a,(b,_))=t . 0 . 1;for i,mut(c,d)in e{};return( a,b )is(1,_)}",

@@ -31,8 +31,8 @@ endfunction
 " The line and the character of the innermost bracket that is open where a line starts.
 function! s:Opener(number) abort
   call cursor(a:number, 1)
-  let l:declaration = max([search('^\l\+ ', 'bnW'), 1])
   let l:skip = 's:IsText(line("."), col("."))'
+  let l:declaration = max([search('^\l\+ ', 'bnW', 0, 0, l:skip), 1])
   let [l:opener, l:column] = searchpairpos('[[({]', '', '[])}]', 'bnW', l:skip, l:declaration)
   return [l:opener, strpart(getline(l:opener), l:column - 1, 1)]
 endfunction

@@ -120,10 +120,13 @@ impl Body<'_, '_> {
             block: checked,
             diverges,
         } = self.flow(block, outcome);
-        let ty = match (&checked.value, outcome) {
-            (Some(value), _) => value.ty.clone(),
-            (None, Outcome::Used(_)) if diverges => Type::Never,
-            (None, _) => Type::Nothing,
+        let ty = match &checked.value {
+            Some(value) => value.ty.clone(),
+            // Its way out has been reported, unless that is `assert false`.
+            None if diverges && checked.expressions().any(|it| it.ty == Type::Invalid) => {
+                Type::Invalid
+            }
+            None => Type::Nothing,
         };
         Expr::new(ExprKind::Block(checked), ty, block.span)
     }

@@ -116,7 +116,7 @@ impl Checker<'_> {
         .note(format!(
             "{name} is worked out when the program is compiled, before there is a game"
         ))
-        .help("work it out in a `fn`, or store it in a resource from a `startup system`");
+        .help("work it out where it is needed, or store it in a resource from a `startup system`");
         Some(error)
     }
 

@@ -100,3 +100,14 @@ fn a_constant_is_the_text_that_a_game_would_give() {
         );
     }
 }
+
+#[test]
+fn line_ends_and_tabs_do_not_change_a_string_of_several_lines() {
+    for lines in ["\n    a\n        b\n\n", "\r\n\ta\r\n  \t\tb\r\n\r\n\t"] {
+        let text = last(&format!("const A = \"\"\"{lines}\"\"\""));
+        assert!(
+            matches!(&text, ExprKind::String(it) if it == "a\n    b\n"),
+            "{text:?}"
+        );
+    }
+}

@@ -165,7 +165,12 @@ fn character(scan: &Scan, reported: &Diagnostic) -> Option<Fix> {
 /// Rust's `'outer:` and `break 'outer`.
 fn is_label(before: &str, name: &str, after: &str) -> bool {
     let is_jump = before.ends_with("break") || before.ends_with("continue");
-    !name.is_empty() && (is_jump || after.starts_with(':') && !after.contains('\''))
+    let labelled = after.strip_prefix(':').map_or("", str::trim_start);
+    !name.is_empty()
+        && (is_jump
+            || ["for ", "while ", "loop "]
+                .iter()
+                .any(|it| labelled.starts_with(it)))
 }
 
 fn lookalike(character: char) -> Option<String> {

@@ -34,6 +34,33 @@ fn jumps_stay_inside_their_loop_and_rule() {
 }
 
 #[test]
+fn a_label_names_a_loop_around_it() {
+    check(
+        "fn f(xs: List[Int]) -> Int {
+            outer: while true {
+                for x in xs { if x > 0 { continue outr } } //~ E0150 outer
+                print(xs.any(x => { break outer })) //~ E0212 loop
+            }
+        }
+        fn g() -> Int { outer: while true { while true { break outer } } } //~ E0203 Int",
+    );
+}
+
+#[test]
+fn a_name_is_bound_only_where_its_test_has_held() {
+    check(
+        "enum Job { Idle, Haul(item: Int) }
+        fn a(job: Job) -> Boolean { job is Haul(item) || item > 0 } //~ E0150 `&&`
+        fn b(job: Job) -> Int { if !(job is Haul(item)) { item } else { 0 } } //~ E0150
+        fn c(job: Job) -> Int { if job is Haul(item) { 0 } else { item } } //~ E0150
+        fn d(job: Job) -> Int { if job is Haul(item) | Idle { item } else { 0 } } //~ E0150
+        fn e(job: Job) -> Int { if job is Haul(min) { min(min, 3) } else { 0 } }
+        fn f(n: Int?) -> Int { let m = n else { 3 }; m } //~ E0203 return
+        fn g(n: Int) { while let m = n { print(m) } } //~ E0205 while let",
+    );
+}
+
+#[test]
 fn loops_fit_what_they_walk() {
     check(
         "fn f(mut stock: Map[String, Int], n: Int) {
