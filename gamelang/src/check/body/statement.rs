@@ -1,5 +1,6 @@
 //! Statements.
 
+use super::advice;
 use super::operator::core_operator;
 use crate::check::prelude::*;
 use crate::syntax::tree::StatementKind as Written;
@@ -189,12 +190,17 @@ impl Body<'_, '_> {
         let value = match operator {
             None => self.check_against(value, &place.ty, declared),
             Some(operator) => {
+                let is_operation = matches!(value.kind, ExpressionKind::Binary { .. });
                 let value = self.value(value, Some(&place.ty));
                 let (at, old) = (place.span.to(value.span), place.clone().read());
                 let ([left, right], result) = self.overload(operator, at, &old, &value)?;
                 // The result must be the place's own type, so only a vector's scale is anything else.
                 match left == place.ty && result == place.ty {
                     true => self.convert(value, &right),
+                    false if advice::drops_fraction(&place.ty, &result) => {
+                        let step = (operator, &value, is_operation);
+                        self.fail(advice::fractional_update(self, &old, step))
+                    }
                     false => self.convert_against(value, &place.ty, declared),
                 }
             }

@@ -97,6 +97,33 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
     }
 }
 
+/// Whether a `result` differs from what the `place` holds only by having fractions.
+pub fn drops_fraction(place: &Type, result: &Type) -> bool {
+    place.number().is_whole() && !result.number().is_whole() && place.axes() == result.axes()
+}
+
+/// The error for `cash *= 1.1`, where to narrow the `1.1` would multiply by 1.
+pub fn fractional_update(
+    body: &Body,
+    place: &Expr,
+    (operator, value, is_operation): (tree::BinaryOperator, &Expr, bool),
+) -> Diagnostic {
+    let (wanted, found) = (body.type_name(&place.ty), body.type_name(&value.ty));
+    let narrow = body.type_name(&place.ty.number()).to_lowercase();
+    let (old, sign, mut text) = (
+        body.quote(place.span),
+        operator.symbol(),
+        body.quote(value.span),
+    );
+    if is_operation {
+        text = format!("({text})");
+    }
+    let message = format!("expected `{wanted}`, found `{found}`");
+    Diagnostic::new(Code::TYPE_MISMATCH, value.span, message).help(format!(
+        "narrow the result: `{old} = {narrow}({old} {sign} {text})`"
+    ))
+}
+
 /// The error for a literal that is wide only because the type that is expected cannot hold it.
 pub fn out_of_range(body: &Body, value: &Expr, expected: &Type) -> Option<Diagnostic> {
     let (problem, help) = match (&value.kind, expected) {

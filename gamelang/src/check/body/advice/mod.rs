@@ -8,7 +8,9 @@ mod name;
 mod nearby;
 mod operator;
 
-pub(super) use conversion::{conversion, optional, out_of_range};
+pub(super) use conversion::{
+    conversion, drops_fraction, fractional_update, optional, out_of_range,
+};
 pub(super) use member::{unknown_field, unknown_method, unknown_part};
 pub(super) use name::{not_stored, unknown_name};
 pub(super) use operator::{not_optional, wrong_operand, wrong_operands};
