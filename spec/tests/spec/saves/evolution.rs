@@ -244,8 +244,8 @@ fn numbers_and_vectors_widen_wherever_they_lie() {
     assert_eq!(
         losses,
         [
-            "`Bank.odd`: it was saved as a `Long` that a `Double` must round",
             "`Bank.far`: it was saved as an `IVec3` that a `Vec3` must round",
+            "`Bank.odd`: it was saved as a `Long` that a `Double` must round",
         ]
     );
 }
