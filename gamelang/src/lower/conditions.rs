@@ -30,7 +30,7 @@ pub fn scope(expr: &mut Expr, locals: &mut Locals) {
     let (ty, span, mut slots) = (expr.ty.clone(), expr.span, Vec::new());
     match &mut expr.kind {
         ExprKind::Binary(Binary::And, left, _) if binds(left) => {
-            *expr = conjunction(links(build::take(expr)), span);
+            expr.kind = conjunction(links(expr.clone()), span).kind;
         }
         ExprKind::Match(_, arms) => {
             for Arm { guard, body, .. } in arms {

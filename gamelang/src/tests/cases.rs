@@ -42,14 +42,14 @@ fn code_in_a_help_compiles() {
         (
             kinds,
             "if let B(n) = k { print(n) }",
-            "match k { B(n) => …, _ => … }",
-            "match k { B(n) => print(n), _ => {} }",
+            "if k is B(n)",
+            "§ { print(n) }",
         ),
         (
             "enum Kind { A, B(n: Int) }\nfn f(k: Kind) -> Int { ¿ }",
             "if let B(n) = k { n } else { 0 }",
-            "match k { B(n) => …, _ => … }",
-            "match k { B(n) => n, _ => 0 }",
+            "if k is B(n)",
+            "§ { n } else { 0 }",
         ),
         ("const BASIS = ¿", "2166136261", "0x811C9DC5", "§"),
         (

@@ -108,8 +108,10 @@ impl Checker<'_> {
             Some(Lazy::Done(())) => {}
             Some(Lazy::Running) => return false,
             Some(Lazy::Waiting(written)) => {
-                let checked = self.on_demand(at, |checker| check(checker, id, written));
-                if checked.is_none() {
+                let check = |checker: &mut Self| check(checker, id, written);
+                if self.on_demand.depth == 0 {
+                    check(self);
+                } else if self.on_demand(at, check).is_none() {
                     self.program.functions[id].body = build::giving(invalid(at));
                 }
                 self.on_demand.functions.insert(id, Lazy::Done(()));

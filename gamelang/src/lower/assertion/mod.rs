@@ -71,12 +71,22 @@ fn claims(
         let fault = build::statement(fault, span);
         // The claims that follow an `is` have moved into its arm, if they use what it binds.
         if let ExprKind::Match(_, arms) = &mut claim.kind
-            && let [fitting, other] = &mut arms[..]
-            && let Some(rest) = fitting.body.value.take_if(|it| it.span.start >= span.end)
+            && let [fitting @ .., other] = &mut arms[..]
+            && matches!(
+                other.body.value.as_deref(),
+                Some(Expr {
+                    kind: ExprKind::Boolean(false),
+                    ..
+                })
+            )
+            && (fitting.iter()).all(|it| it.body.value.as_deref().is_some_and(|it| !is_literal(it)))
         {
-            let rest = claims(describer, locals, &rest, source, message);
-            fitting.body.statements.extend(rest);
-            (other.body, claim.ty) = (build::block(vec![fault]), Type::Nothing);
+            for Arm { body, .. } in fitting {
+                let rest = body.value.take().expect("each has one");
+                (body.statements).extend(claims(describer, locals, &rest, source, message));
+            }
+            other.body.statements.push(fault);
+            (other.body.value, claim.ty) = (None, Type::Nothing);
             statements.push(build::evaluate(claim));
         } else {
             statements.push(build::when(build::not(claim), vec![fault]));

@@ -61,7 +61,6 @@ const DECLARATIONS: &[Habit] = &[
     ("^ fn $n $a « where $b » {", "", "GameLang has no `where`", "write a bound after its type parameter, as in `fn $n[T: Ordered](…)`"),
     ("^ fn $n ( $a ) « : $T » {", " -> $T", "a function's result follows `->`", ""),
     ("^ fn $n ( ) « : $T » {", " -> $T", "a function's result follows `->`", ""),
-    ("« -> ( ) » {", "", "a function that gives nothing has no `->`", "remove this"),
     ("^ « fn $n » {", "fn $n()", "a function has parentheses even without parameters", ""),
     ("^ system $n « ( ) »", "", "a system without components has no parentheses", "remove them"),
     ("^ « system » $n ( $a )", "entity system", "a system that takes components is an `entity system`", ""),
