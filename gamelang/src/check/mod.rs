@@ -62,10 +62,6 @@ pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>)
         checker.lints.warn_of_unused_locals(&mut sink);
     }
     attributes::check_marked(&tree.marked, &mut sink);
-    let libraries = checker.symbols.libraries.order.iter();
-    for file in libraries.filter_map(|it| it.built_in_file()) {
-        attributes::check_marked(&crate::syntax::built_in(file).0.marked, &mut sink);
-    }
     visibility::explain_unknown_names(&checker.symbols, sources, &mut sink);
     (program, sink.finish())
 }
