@@ -219,8 +219,8 @@ impl Body<'_, '_> {
             Some(set @ Type::Map(element, _)) if set.is_set() => Some(element.clone().list()),
             _ => None,
         };
-        let list = self.positional(call, &["list"], 1)?[0];
-        let list = self.value(list, expected.as_ref());
+        let list = self.sources(call, &["list"], 1)?[0];
+        let list = self.given(list, expected.as_ref());
         let Type::List(element) = list.ty.clone() else {
             if !is_invalid(&list.ty) {
                 let message = format!("expected a list, found `{}`", self.type_name(&list.ty));

@@ -50,13 +50,13 @@ impl<'c, 'a> Body<'c, 'a> {
                 "write {} parts, with `_` for any that you do not need",
                 parts.len()
             ),
+            Type::Optional(_) => {
+                "it may be null: use `if let`, or `else { … }` after the value".to_owned()
+            }
             _ if count == 2 && self.checker.sources.keyword_before(span, "for").is_some() => {
                 let written = self.checker.sources.slice(span);
                 error = error.fix(span, &written[1..written.len() - 1]);
                 "an index and an element have no parentheses: `for i, x in list`".to_owned()
-            }
-            Type::Optional(_) => {
-                "it may be null: use `if let`, or `else { … }` after the value".to_owned()
             }
             _ => "only a tuple is taken apart like this".to_owned(),
         };
