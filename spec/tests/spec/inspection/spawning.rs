@@ -74,7 +74,7 @@ fn a_wrong_call_changes_nothing<P: Program>(mut game: Game<P>) {
         ),
         (
             "tags",
-            [1.5].into(),
+            [1.5_f32].into(),
             "`tags` of `Painting`: expected `String`, found `Float`",
         ),
         ("frame", None::<i32>.into(), "expected `Frame`, found null"),
