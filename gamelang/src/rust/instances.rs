@@ -23,7 +23,8 @@ pub(super) struct Instance {
     pub(super) row: Vec<(Column, bool)>,
     /// The same for the resources that it takes after those.
     pub(super) resources: Vec<(ResourceId, bool)>,
-    /// Whether a column loop runs it, and it is small enough to be copied into each caller.
+    /// Whether a column loop runs it, and it is small enough to be copied into each caller. So is a
+    /// short function of a built-in library.
     pub(super) is_inlined: bool,
     /// Last it takes `entity` and `game`, if it needs them.
     pub(super) needs: Needs,
@@ -53,7 +54,8 @@ pub(super) fn declare(
             name: names.module.claim(&name, Case::Snake),
             row: row(program, facts, key),
             resources: resources(program, facts, key),
-            is_inlined: frozen.contains(&id) && !is_recursive && is_small(program, id),
+            is_inlined: !is_recursive
+                && (frozen.contains(&id) && is_small(program, id) || is_library_helper(function)),
             needs,
         };
         (key, instance)
@@ -70,6 +72,14 @@ impl Generator<'_> {
     pub(super) fn turn_of(&self, pass: PassId) -> &Instance {
         &self.instances[&pass_key(self.program, self.facts, pass)]
     }
+}
+
+/// A short function of a built-in library, whose calls are known not to multiply. LLVM counts the code for
+/// its faults too, and would leave even a grid's lookup as a call.
+fn is_library_helper(function: &Function) -> bool {
+    const LARGEST: usize = 48;
+
+    function.header.span.file.is_built_in() && function.body.expressions().count() < LARGEST
 }
 
 /// Whether it has few expressions and calls nothing of the program's, so copies cannot multiply.
