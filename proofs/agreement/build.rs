@@ -6,8 +6,8 @@ use std::{env, fs, io};
 use gamelang::diagnostic::{Renderer, Style};
 use gamelang::source::Sources;
 
-/// The batch that every run of the tests has.
-const QUICK: &str = "0..16";
+/// The batch that every run of the tests has: small programs with every plan and form between them.
+const QUICK: &str = "9,216,439,621,1542,1601,1869,2242,2327,2554,2692,2840";
 
 /// What stands on the first line of each kind of fast path, with what the tests call that.
 const PROBES: [(&str, &str); 5] = [
@@ -28,10 +28,9 @@ fn main() -> io::Result<()> {
     fs::create_dir(&folder)?;
     let mut names = Vec::new();
     for seed in seeds(&env::var("GAMELANG_SEEDS").unwrap_or_else(|_| QUICK.to_owned())) {
-        let (name, text) = (format!("seed_{seed}"), gamelang_generator::program(seed));
-        fs::write(folder.join(format!("{name}.gl")), &text)?;
-        let mut sources = Sources::new();
-        sources.add(format!("{name}.gl"), text);
+        let name = format!("seed_{seed}");
+        let program = gamelang_generator::program(seed).write(&folder.join(&name))?;
+        let sources = (gamelang_build::files::read(&program).map_err(io::Error::other)?).sources;
         fs::write(folder.join(format!("{name}.rs")), module(&sources))?;
         names.push(name);
     }

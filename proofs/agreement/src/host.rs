@@ -64,8 +64,13 @@ impl Ledger {
 }
 
 impl Canvas {
-    pub fn draw(&mut self, at: Vec2, text: String) {
+    /// Its result depends on all that has been drawn.
+    pub fn draw(&mut self, at: Vec2, text: String) -> i32 {
         self.0.push((at, text));
+        let drawn = format!("{:?}", self.0);
+        (drawn.bytes()).fold(0, |sum: i32, it| {
+            sum.wrapping_mul(31).wrapping_add(it.into())
+        })
     }
 }
 

@@ -2,11 +2,14 @@
 
 #![cfg(test)]
 
+mod forms;
 mod host;
 #[path = "../../../spec/tests/spec/scramble.rs"]
 mod scramble;
 #[path = "../../../spec/tests/spec/transcript.rs"]
 mod transcript;
+
+use std::path::Path;
 
 use gamelang::source::Sources;
 use gamelang_runtime::__private::{Conditions, Test, World};
@@ -22,44 +25,45 @@ macro_rules! programs {
 
             #[test]
             fn $name() {
-                agree(stringify!($name), source!($name), &$name::tests::ALL[0], &$name::externs());
+                agree(stringify!($name), &$name::tests::ALL[0], &$name::externs());
             }
         )*
 
-        /// Plays each program with threads forced, which puts even few rows in lanes, and
-        /// gives their sources.
-        fn play_all() -> Vec<&'static str> {
-            $(Transcript::of(|it| $name::tests::ALL[0].run(Conditions { threads: Some(3), ..it }));)*
-            vec![$(source!($name)),*]
-        }
-    };
-}
+        const NAMES: &[&str] = &[$(stringify!($name)),*];
 
-macro_rules! source {
-    ($name:ident) => {
-        include_str!(concat!(
-            env!("OUT_DIR"),
-            "/gamelang/",
-            stringify!($name),
-            ".gl"
-        ))
+        /// Plays each program with threads forced, which puts even few rows in lanes.
+        fn play_all() {
+            $(play(|it| $name::tests::ALL[0].run(Conditions { threads: Some(3), ..it }));)*
+        }
     };
 }
 
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
 
 #[test]
+fn the_quick_seeds_reach_every_form() {
+    if option_env!("GAMELANG_SEEDS").is_some() {
+        return;
+    }
+    let seeds = NAMES.iter().map(|it| it["seed_".len()..].parse().unwrap());
+    let programs = Vec::from_iter(seeds.map(gamelang_generator::program));
+    let missing = forms::missing(&programs);
+    assert!(
+        missing.is_empty(),
+        "no quick seed has:\n{}",
+        forms::with_seeds(&missing)
+    );
+}
+
+#[test]
 fn the_quick_seeds_reach_every_plan() {
     if option_env!("GAMELANG_SEEDS").is_some() {
         return;
     }
-    let report = String::from_iter(play_all().into_iter().map(|source| {
-        let mut sources = Sources::new();
-        sources.add("seed.gl", source);
-        gamelang::compile(&sources)
-            .program
-            .unwrap()
-            .inspect(&sources)
+    play_all();
+    let report = String::from_iter(NAMES.iter().map(|name| {
+        let (sources, program) = compile(name);
+        program.inspect(&sources)
     }));
     let has_row = |label: &str, text: &str| {
         let mut rows = report
@@ -96,14 +100,27 @@ fn the_quick_seeds_reach_every_plan() {
     );
 }
 
-/// The VM, in spawn order and undisturbed, is the measure.
-fn agree<P: Program>(name: &str, source: &str, native: &Test<P>, externs: &Host) {
-    let mut sources = Sources::new();
-    sources.add(format!("{name}.gl"), source);
+fn compile(name: &str) -> (Sources, gamelang::Compiled) {
+    let folder = Path::new(env!("OUT_DIR")).join(format!("gamelang/{name}/game"));
+    let sources = gamelang_build::files::read(&folder).unwrap().sources;
     let program = gamelang::compile(&sources).program;
-    let module = program
-        .expect("the build has compiled it")
-        .bytecode(&sources);
+    (sources, program.expect("the build has compiled it"))
+}
+
+/// With a frame after each tick.
+fn play(run: impl FnOnce(Conditions) -> Result<(), String>) -> Transcript {
+    Transcript::of(|it| {
+        run(Conditions {
+            frame: Some(0.25),
+            ..it
+        })
+    })
+}
+
+/// The VM, in spawn order and undisturbed, is the measure.
+fn agree<P: Program>(name: &str, native: &Test<P>, externs: &Host) {
+    let (sources, program) = compile(name);
+    let module = program.bytecode(&sources);
     let script = Script::with_host(module, externs).expect("it has the externs of its own build");
     let interpret = |conditions| {
         let mut world = World::new();
@@ -115,32 +132,30 @@ fn agree<P: Program>(name: &str, source: &str, native: &Test<P>, externs: &Host)
         ..conditions
     };
     // A load loses the extern components that the host has not opted in.
+    let loses = (sources.files()).any(|it| sources.text(it).contains("extern component"));
     let saved = |conditions| Conditions {
-        saves_each_tick: !source.contains("extern component"),
+        saves_each_tick: !loses,
         ..conditions
     };
 
-    let measure = Transcript::of(interpret);
+    let measure = play(interpret);
     assert_eq!(measure.0.last().map(String::as_str), Some("Ok(())"));
     let others = [
-        ("native", Transcript::of(|it| native.run(it))),
-        (
-            "native, scrambled",
-            Transcript::of(|it| native.run(scrambled(it))),
-        ),
+        ("native", play(|it| native.run(it))),
+        ("native, scrambled", play(|it| native.run(scrambled(it)))),
         (
             "native, scrambled and on threads",
-            Transcript::of(|it| {
+            play(|it| {
                 native.run(Conditions {
                     threads: Some(3),
                     ..scrambled(it)
                 })
             }),
         ),
-        ("native, saved", Transcript::of(|it| native.run(saved(it)))),
+        ("native, saved", play(|it| native.run(saved(it)))),
         (
             "VM, scrambled and saved",
-            Transcript::of(|it| interpret(saved(scrambled(it)))),
+            play(|it| interpret(saved(scrambled(it)))),
         ),
     ];
     for (way, other) in others {
@@ -148,4 +163,12 @@ fn agree<P: Program>(name: &str, source: &str, native: &Test<P>, externs: &Host)
             panic!("{name}\nVM: {expected:?}\n{way}: {found:?}");
         }
     }
+    let checksums =
+        |all: Transcript| Vec::from_iter(all.0.into_iter().filter(|it| it.starts_with("tick ")));
+    let undrawn = Transcript::of(|it| native.run(it));
+    assert_eq!(
+        checksums(measure),
+        checksums(undrawn),
+        "{name}: drawing has changed the game"
+    );
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-const LONG_SYMBOLS: [&str; 22] = [
+const LONG_SYMBOLS: [&str; 23] = [
     "..=", "..", "->", "=>", "==", "!=", "<=", ">=", "<<", ">>", "&&", "||", "??", "?.", "+=",
-    "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+    "-=", "*=", "/=", "%=", "&=", "|=", "^=", "::",
 ];
 
 /// A token or a comment. The last piece is empty, and has the gap at the end of the text.
@@ -54,11 +54,17 @@ fn token_length(rest: &str, last_token: &str) -> usize {
 }
 
 fn string_length(rest: &[u8], has_values: bool) -> usize {
-    let (mut length, mut braces) = (1, 0);
+    const LONG_QUOTE: &[u8] = b"\"\"\"";
+    let quote = if rest.starts_with(LONG_QUOTE) {
+        LONG_QUOTE
+    } else {
+        b"\""
+    };
+    let (mut length, mut braces) = (quote.len(), 0);
     loop {
         match (rest[length], braces) {
-            (b'"', 0) => return length + 1,
-            (b'"', _) => length += string_length(&rest[length..], true) - 1,
+            (b'"', 0) if rest[length..].starts_with(quote) => return length + quote.len(),
+            (b'"', 1..) => length += string_length(&rest[length..], true) - 1,
             (b'\\', _) => length += 1,
             (b'{', _) if has_values => braces += 1,
             (b'}', 1..) => braces -= 1,

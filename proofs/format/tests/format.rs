@@ -35,7 +35,9 @@ fn the_promises_hold_for_every_construct() {
 fn the_promises_hold_for_generated_programs() {
     for seed in seeds() {
         println!("seed {seed}");
-        check(&gamelang_generator::program(seed), seed);
+        for file in gamelang_generator::program(seed).files {
+            check(&file.text, seed);
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 #![no_main]
 
 use gamelang::diagnostic::{Diagnostic, Renderer, Style};
-use gamelang::source::{Sources, decode};
+use gamelang::source::{LibraryId, Origin, Request, Sources, decode};
 use libfuzzer_sys::fuzz_target;
 
 fuzz_target!(|bytes: &[u8]| {
@@ -14,12 +14,26 @@ fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-fn compile(text: &str) {
-    // A form feed starts another file.
+/// A form feed starts another file, and a vertical tab the next of the libraries `"a"`, `"b"` and `"c"`.
+fn split(text: &str) -> Sources {
     let mut sources = Sources::new();
-    for (number, file) in text.split('\u{c}').enumerate() {
-        sources.add(format!("{number}.gl"), file);
-        gamelang_format_proof::check(file, text.len() as u64);
+    let libraries = ["a", "b", "c"].map(|name| (name, sources.add_library(name, Origin::Local)));
+    let homes = [("", LibraryId::PROGRAM)].into_iter().chain(libraries);
+    for (text, (folder, home)) in text.split('\u{b}').zip(homes) {
+        for (number, text) in text.split('\u{c}').enumerate() {
+            let file = sources.add_to(home, format!("{folder}{number}.gl"), text);
+            for (name, library) in libraries {
+                sources.link(file, Request::Path(name.to_owned()), Ok(library));
+            }
+        }
+    }
+    sources
+}
+
+fn compile(text: &str) {
+    let sources = split(text);
+    for file in sources.files() {
+        gamelang_format_proof::check(sources.text(file), text.len() as u64);
     }
     let compilation = if text.len().is_multiple_of(4) {
         gamelang::compile_traced(&sources)

@@ -6,28 +6,78 @@
 mod code;
 mod declarations;
 mod dice;
+mod layout;
+mod marks;
 mod model;
 mod names;
 mod scope;
+mod types;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use dice::Dice;
 use model::Model;
 use names::Names;
+use types::Type;
 
-/// The same seed always gives the same text. Its externs name items of `crate::host`.
-pub fn program(seed: u64) -> String {
+/// A program, and the libraries that it uses by path.
+#[derive(Debug, Default, PartialEq)]
+pub struct Program {
+    pub files: Vec<File>,
+    /// What it uses of the forms that a search of its text could not tell, such as `let … else`.
+    pub forms: BTreeSet<String>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct File {
+    /// Relative, with `/` between its parts.
+    pub path: String,
+    pub text: String,
+}
+
+impl Program {
+    const FOLDER: &str = "game";
+
+    /// Writes the files under `root`, and gives the folder of the program itself.
+    pub fn write(&self, root: &Path) -> io::Result<PathBuf> {
+        for file in &self.files {
+            let path = root.join(&file.path);
+            fs::create_dir_all(path.parent().unwrap_or(root))?;
+            fs::write(path, &file.text)?;
+        }
+        Ok(root.join(Self::FOLDER))
+    }
+}
+
+/// The same seed always gives the same program. Its externs name items of `crate::host`.
+pub fn program(seed: u64) -> Program {
     let dice = Dice::new(seed);
+    let rare = [
+        Type::Long,
+        Type::Double,
+        Type::IVec2,
+        Type::IVec3,
+        Type::Quat,
+    ];
     let mut generator = Generator {
         is_large: dice.percent(8),
         is_crowd: seed % 4 == 3,
         has_maps: dice.percent(30),
+        has_sets: dice.percent(25),
+        has_tuples: dice.percent(35),
+        has_generics: dice.percent(50),
+        has_libraries: dice.percent(50),
+        rare_types: Vec::from_iter(rare.into_iter().filter(|_| dice.percent(22))),
         dice,
         names: Names::default(),
         model: Model::default(),
+        type_parameters: Vec::new(),
         last_root: String::new(),
         work: 0,
     };
-    generator.declarations()
+    generator.program()
 }
 
 struct Generator {
@@ -37,8 +87,16 @@ struct Generator {
     /// Every fourth has many entities and much arithmetic, where the others have few of either.
     is_crowd: bool,
     has_maps: bool,
+    has_sets: bool,
+    has_tuples: bool,
+    has_generics: bool,
+    has_libraries: bool,
+    /// Those that it has of the wide numbers, the integer vectors and `Quat`.
+    rare_types: Vec<Type>,
     names: Names,
     model: Model,
+    /// Of the declaration at hand.
+    type_parameters: Vec<Type>,
     /// The root of the last place. Coming back to it makes borrows overlap.
     last_root: String,
     /// About how many statements one run of the body at hand executes.
@@ -61,16 +119,17 @@ impl Generator {
 #[cfg(test)]
 mod tests {
     use gamelang::diagnostic::{Renderer, Style};
-    use gamelang::source::Sources;
 
     #[test]
     fn every_program_passes_the_checker() {
         let mut errors = Vec::new();
         for seed in 0..60 {
-            let mut sources = Sources::new();
-            sources.add(format!("{seed}.gl"), super::program(seed));
+            let root = tempfile::tempdir().unwrap();
+            let folder = super::program(seed).write(root.path()).unwrap();
+            let sources = gamelang_build::files::read(&folder).unwrap().sources;
             let found = gamelang::compile(&sources).diagnostics.into_iter();
-            let render = |error| Renderer::new(&sources).render(&error, Style::Short);
+            let renderer = Renderer::new(&sources);
+            let render = |error| format!("seed {seed}: {}", renderer.render(&error, Style::Short));
             errors.extend(found.filter(|it| it.is_error()).map(render));
         }
         assert!(errors.is_empty(), "{}", errors.join("\n"));

@@ -1,50 +1,9 @@
 //! What a program has declared so far.
 
-use std::fmt::{self, Display};
 use std::rc::Rc;
 
 use crate::scope::Power;
-
-#[derive(Clone, PartialEq)]
-pub enum Type {
-    Int,
-    Float,
-    Boolean,
-    String,
-    Vec2,
-    Vec3,
-    Entity,
-    Optional(Rc<Type>),
-    List(Rc<Type>),
-    Map(Rc<Type>, Rc<Type>),
-    Record(Rc<Record>),
-    Enum(Rc<Enum>),
-    /// Of a name that is taken, and that no code uses as a value.
-    Reserved,
-}
-
-/// Anything with fields. Each of them has a default or a zero value.
-#[derive(PartialEq)]
-pub struct Record {
-    pub name: String,
-    pub fields: Vec<Field>,
-    /// The host's function that makes one of an `Int`, if it is an extern type.
-    pub maker: Option<&'static str>,
-    pub is_struct: bool,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Field {
-    pub name: String,
-    pub ty: Type,
-}
-
-#[derive(PartialEq)]
-pub struct Enum {
-    pub name: String,
-    pub variants: Vec<Record>,
-    pub is_extern: bool,
-}
+use crate::types::{Field, Record, Type};
 
 /// An item of a component list.
 #[derive(Clone)]
@@ -68,6 +27,9 @@ pub enum PartKind {
 #[derive(Clone)]
 pub struct Function {
     pub name: String,
+    /// Whether another function has its name.
+    pub is_shared: bool,
+    pub type_parameters: Vec<Type>,
     pub parameters: Vec<Parameter>,
     pub result: Option<Type>,
     pub power: Power,
@@ -80,6 +42,8 @@ pub struct Parameter {
     pub ty: Type,
     pub is_mutable: bool,
     pub has_default: bool,
+    /// Its argument's own type chooses the function or a type argument, so it must not need a conversion.
+    pub is_exact: bool,
 }
 
 #[derive(Clone)]
@@ -130,9 +94,13 @@ pub struct Trait {
 pub struct Model {
     /// The structs and enums that anything may hold.
     pub types: Vec<Type>,
-    /// Those that only a local may.
+    /// The generic ones, each with its own parameters as its arguments.
+    pub generics: Vec<Type>,
+    /// Those that only a local may hold.
     pub extern_types: Vec<Type>,
     pub constants: Vec<Field>,
+    /// Statements for the test, which hold a constant to the value that its code has at run time.
+    pub constant_checks: Vec<String>,
     pub resources: Vec<Rc<Record>>,
     /// Code that hears of one raises only those after it.
     pub events: Vec<Rc<Record>>,
@@ -142,6 +110,8 @@ pub struct Model {
     pub parts: Vec<Part>,
     /// The wrapper of a `Vec2` that `near` searches by.
     pub position: String,
+    /// The wrapper of an integer vector, which `near` searches by too.
+    pub cell: Option<Part>,
     pub component_trait: Option<Trait>,
     pub archetypes: Vec<Archetype>,
     pub functions: Vec<Function>,
@@ -150,44 +120,15 @@ pub struct Model {
     pub has_externs: bool,
 }
 
-impl Type {
-    pub fn optional(&self) -> Self {
-        match self {
-            Self::Optional(_) => self.clone(),
-            _ => Self::Optional(Rc::new(self.clone())),
-        }
-    }
-
-    pub fn list(&self) -> Self {
-        Self::List(Rc::new(self.clone()))
-    }
-
-    /// Whether it, or any type inside it, passes the test.
-    pub fn holds(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        let in_fields = |record: &Record| record.fields.iter().any(|it| it.ty.holds(test));
-        test(self)
-            || match self {
-                Self::Optional(inner) | Self::List(inner) => inner.holds(test),
-                Self::Map(key, value) => key.holds(test) || value.holds(test),
-                Self::Record(record) => in_fields(record),
-                Self::Enum(choice) => choice.variants.iter().any(in_fields),
-                _ => false,
-            }
-    }
-
-    pub fn is_extern(&self) -> bool {
-        match self {
-            Self::Record(record) => record.maker.is_some(),
-            Self::Enum(choice) => choice.is_extern,
-            _ => false,
-        }
-    }
-
-    pub fn is_key(&self) -> bool {
-        use Type::{Boolean, Entity, Enum, Int, Record, String};
-        let is_other =
-            |ty: &Self| !matches!(ty, Int | Boolean | String | Entity | Record(_) | Enum(_));
-        !self.is_extern() && !self.holds(&is_other)
+impl Function {
+    /// The type of the rule that its name stands for, if it does.
+    pub fn as_rule(&self) -> Option<Type> {
+        let is_plain = |it: &Parameter| !it.is_mutable && !it.is_exact;
+        let fits = !self.parameters.is_empty() && self.parameters.iter().all(is_plain);
+        let result = Some(self.result.clone().unwrap_or(Type::NOTHING))
+            .filter(|it| fits && !it.is_extern())?;
+        let parameters = self.parameters.iter().map(|it| it.ty.clone());
+        Some(Type::Rule(parameters.collect(), Rc::new(result)))
     }
 }
 
@@ -203,25 +144,5 @@ impl Part {
 
     pub fn is_whole(&self) -> bool {
         self.name == self.group
-    }
-}
-
-impl Display for Type {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Int => out.write_str("Int"),
-            Self::Float => out.write_str("Float"),
-            Self::Boolean => out.write_str("Boolean"),
-            Self::String => out.write_str("String"),
-            Self::Vec2 => out.write_str("Vec2"),
-            Self::Vec3 => out.write_str("Vec3"),
-            Self::Entity => out.write_str("Entity"),
-            Self::Optional(inner) => write!(out, "{inner}?"),
-            Self::List(element) => write!(out, "List[{element}]"),
-            Self::Map(key, value) => write!(out, "Map[{key}, {value}]"),
-            Self::Record(record) => out.write_str(&record.name),
-            Self::Enum(choice) => out.write_str(&choice.name),
-            Self::Reserved => unreachable!("no value has this type"),
-        }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use crate::model::{Machine, Part, Type};
+use crate::model::{Machine, Part};
+use crate::types::Type;
 
 /// What code may do. Each includes those before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Power {
-    /// What a constant may, which cannot fault, though it may also read variables.
+    /// What a constant may, which cannot fault, though it may also use variables.
     Constant,
     /// It reads the game, prints and writes locals, as a render system may.
     Read,
@@ -21,6 +22,8 @@ pub struct Variable {
     pub name: String,
     pub ty: Type,
     pub is_writable: bool,
+    /// What it is, for the form of a rule that captures it.
+    pub kind: &'static str,
     /// It is a component, and so has a previous value.
     pub is_buffered: bool,
     /// For a handle, what its entity most likely has.
@@ -43,10 +46,14 @@ pub struct Scope {
     /// What `return` gives, where it may stand.
     pub exit: Option<Option<Type>>,
     pub is_in_loop: bool,
+    /// Of the loops around it.
+    pub labels: Vec<String>,
     /// Its statements share a line, so that it can stand in a string.
     pub is_in_expression: bool,
     /// It runs for each element of a collection, so it must not make one grow.
     pub is_in_rule: bool,
+    /// It writes nothing at all, as the value of an archetype or of a state's field.
+    pub is_read_only: bool,
     pub is_render: bool,
     pub transitions: Option<Transitions>,
 }
@@ -65,6 +72,7 @@ impl Variable {
             name: name.to_owned(),
             ty: ty.clone(),
             is_writable,
+            kind: if name == "self" { "self" } else { "a local" },
             is_buffered: false,
             parts: Vec::new(),
         }
@@ -89,8 +97,10 @@ impl Scope {
             may_broadcast: false,
             exit: None,
             is_in_loop: false,
+            labels: Vec::new(),
             is_in_expression: false,
             is_in_rule: false,
+            is_read_only: false,
             is_render: false,
             transitions: None,
         }
@@ -119,8 +129,18 @@ impl Scope {
         Self {
             exit: None,
             is_in_loop: false,
+            labels: Vec::new(),
             transitions: None,
             ..self.clone()
+        }
+    }
+
+    /// For the body of a rule, but for its parameters.
+    pub fn in_rule(&self) -> Self {
+        Self {
+            rounds: self.rounds * 8,
+            is_in_rule: true,
+            ..self.detached()
         }
     }
 
@@ -141,7 +161,17 @@ impl Scope {
         self.names().any(|name| name == "self")
     }
 
-    pub fn may_change(&self) -> bool {
-        self.power >= Power::Read && !self.is_in_rule
+    pub fn may_change(&self, ty: &Type) -> bool {
+        !(self.is_read_only || self.is_in_rule && ty.can_grow())
+    }
+
+    /// The parameters that are rules.
+    pub fn rules(&self) -> impl Iterator<Item = &Variable> {
+        (self.variables.iter()).filter(|it| matches!(it.ty, Type::Rule(..)))
+    }
+
+    /// Whether code here can make a value of the type.
+    pub fn can_make(&self, ty: &Type) -> bool {
+        self.power > Power::Constant || !ty.needs_game()
     }
 }

@@ -1,8 +1,9 @@
 //! The code of a crowd's program: mostly arithmetic, with loops that sum, search and collide.
 
 use crate::Generator;
-use crate::model::{Part, Type};
+use crate::model::Part;
 use crate::scope::{Power, Scope, Variable};
+use crate::types::Type;
 
 /// What games compute most. It also turns few values into NaNs, which would hide later mistakes.
 const FLOAT: &[&str] = &[
@@ -67,12 +68,9 @@ impl Generator {
     pub(super) fn calculation(&mut self, scope: &Scope) -> Option<String> {
         let nested = (scope.depth > 1).then(|| scope.deeper());
         match self.dice.below(24) {
-            0..=3 => {
-                let (place, ty) = self.target(scope, |_| true)?;
-                Some(format!("{place} = {}", self.expected(scope, &ty)))
-            }
+            0..=3 => self.assignment(scope),
             4..=12 => self.update(scope),
-            13 | 14 => self.call(scope, |_| true),
+            13 | 14 => self.any_call(scope),
             15..=17 => Some(self.branches(&nested?)),
             18 => self.match_statement(&nested?),
             19 => self.departure(scope),
@@ -80,7 +78,7 @@ impl Generator {
                 let test = self.rare_test(&nested?);
                 Some(format!("if {test} {{ {} }}", self.action(scope)?))
             }
-            _ if scope.rounds > 1 || scope.is_in_expression || !scope.may_change() => None,
+            _ if scope.rounds > 1 || scope.is_in_expression => None,
             _ => nested.and_then(|_| {
                 let walks = [Walk::Range, Walk::List, Walk::Query, Walk::Near];
                 self.fold(scope, walks[self.dice.below(walks.len())])

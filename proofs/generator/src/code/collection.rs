@@ -1,10 +1,11 @@
-//! The methods of lists and maps.
+//! The methods of collections that change them, or that can fault.
 
 use std::rc::Rc;
 
 use crate::Generator;
-use crate::model::Type;
-use crate::scope::{Power, Scope, Variable};
+use crate::marks;
+use crate::scope::{Power, Scope};
+use crate::types::{Bound, Type};
 
 impl Generator {
     pub(crate) fn out_of_collection(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
@@ -21,11 +22,19 @@ impl Generator {
         }
     }
 
-    /// A call of a method that changes a list or a map.
+    /// A call of a method that changes a collection.
     pub(crate) fn mutation(&mut self, scope: &Scope) -> Option<String> {
-        let (place, ty) = self.target(scope, |ty| matches!(ty, Type::List(_) | Type::Map(..)))?;
-        let call = match (&ty, self.dice.below(12)) {
+        let (place, ty) = self.target(scope, Type::is_collection)?;
+        let call = match (&ty, self.dice.below(15)) {
             (_, 0) => ".clear()".to_owned(),
+            (Type::Set(key), 1..=5) => marks::form(
+                "a set's remove",
+                format!(".remove({})", self.expected(scope, key)),
+            ),
+            (Type::Set(key), _) => marks::form(
+                "a set's insert",
+                format!(".insert({})", self.expected(scope, key)),
+            ),
             (Type::Map(key, _), 1..=3) => format!(".remove({})", self.expected(scope, key)),
             (Type::Map(key, value), _) => {
                 format!(
@@ -36,11 +45,9 @@ impl Generator {
             }
             (_, 1) => self.dice.word(&[".pop()", ".reverse()"]).to_owned(),
             (_, 2) if scope.power >= Power::Own => ".shuffle()".to_owned(),
-            (Type::List(element), 3) if element.is_key() || **element == Type::Float => {
-                ".sort()".to_owned()
-            }
+            (Type::List(element), 3) if element.meets(Bound::Ordered) => ".sort()".to_owned(),
             (Type::List(element), 4) => format!(".sortBy({})", self.ranking(scope, element)),
-            (Type::List(element), 5) => {
+            (Type::List(element), 5) if scope.power > Power::Constant => {
                 format!(
                     ".insert({}, {})",
                     self.index(scope, &place),
@@ -48,6 +55,24 @@ impl Generator {
                 )
             }
             (Type::List(element), 6) => format!(" += [{}]", self.operand(scope, element)),
+            (Type::List(_), 7) if scope.power > Power::Constant => {
+                format!(
+                    ".swap({}, {})",
+                    self.index(scope, &place),
+                    self.index(scope, &place)
+                )
+            }
+            (Type::List(element), 8) => {
+                format!(
+                    ".retain({})",
+                    self.element_rule(scope, element, &Type::Boolean)
+                )
+            }
+            // A function of the program's own would come first.
+            (Type::List(element), 9) if !self.names.has_lower_case("remove") => marks::form(
+                "a list's remove",
+                format!(".remove({})", self.operand(scope, element)),
+            ),
             (Type::List(element), _) => format!(".push({})", self.expected(scope, element)),
             _ => return None,
         };
@@ -55,12 +80,14 @@ impl Generator {
     }
 
     fn question(&mut self, scope: &Scope, answer: &Type) -> Option<String> {
-        let ty = self.type_where(scope, |ty| matches!(ty, Type::List(_) | Type::Map(..)))?;
+        let ty = self.type_where(scope, Type::is_collection)?;
         let collection = self.operand(scope, &ty);
         let call = match (&ty, self.dice.below(3)) {
             _ if *answer == Type::Int => "len()".to_owned(),
-            (Type::List(element), 0) => format!("any({})", self.rule(scope, element, answer)),
-            (Type::List(item) | Type::Map(item, _), 1) => {
+            (Type::List(element), 0) => {
+                format!("any({})", self.element_rule(scope, element, answer))
+            }
+            (Type::List(item) | Type::Map(item, _), 1) | (Type::Set(item), 0 | 1) => {
                 format!("contains({})", self.operand(scope, item))
             }
             _ => "isEmpty()".to_owned(),
@@ -136,14 +163,17 @@ impl Generator {
             }
             5 => (
                 element.list(),
-                format!("filter({})", self.rule(scope, element, &Type::Boolean)),
+                format!(
+                    "filter({})",
+                    self.element_rule(scope, element, &Type::Boolean)
+                ),
             ),
             _ => {
                 let source = self.type_where(scope, |ty| matches!(ty, Type::List(_)))?;
                 let Type::List(from) = &source else {
                     return None;
                 };
-                let call = format!("map({})", self.rule(scope, from, element));
+                let call = format!("map({})", self.element_rule(scope, from, element));
                 (source, call)
             }
         };
@@ -151,19 +181,10 @@ impl Generator {
     }
 
     fn ranking(&mut self, scope: &Scope, element: &Type) -> String {
-        let key = if self.dice.percent(40) {
-            Type::Float
-        } else {
-            self.key_type()
-        };
-        self.rule(scope, element, &key)
+        self.element_rule(scope, element, &self.ordered_type())
     }
 
-    fn rule(&mut self, scope: &Scope, element: &Type, result: &Type) -> String {
-        let name = self.new_local(scope);
-        let mut inner = scope.detached().with(Variable::new(&name, element, false));
-        (inner.rounds, inner.is_in_rule) = (scope.rounds * 8, true);
-        self.last_root.clone_from(&name);
-        format!("{name} => {}", self.operand(&inner, result))
+    pub(super) fn element_rule(&mut self, scope: &Scope, element: &Type, result: &Type) -> String {
+        self.rule(scope, std::slice::from_ref(element), result)
     }
 }

@@ -1,8 +1,10 @@
 //! What code does with entities, events and machines.
 
 use crate::Generator;
-use crate::model::{Machine, MachineKind, Part, PartKind, Type};
+use crate::marks;
+use crate::model::{Machine, MachineKind, Part, PartKind};
 use crate::scope::{Power, Scope, Transitions, Variable};
+use crate::types::Type;
 
 impl Generator {
     /// A statement that queues or changes something in the game.
@@ -133,6 +135,16 @@ impl Generator {
     pub(crate) fn query(&mut self, scope: &Scope) -> (String, Vec<Part>) {
         let (parts, excluded) = self.selection();
         let list = Vec::from_iter(parts.iter().map(|it| it.name.as_str())).join(", ") + &excluded;
+        if let Some(cell) = self.model.cell.clone()
+            && scope.depth > 0
+            && self.dice.percent(40)
+            && !list.contains(&cell.name)
+            && let Some(ty) = cell.ty()
+        {
+            let around = self.fill_as(&scope.deeper(), &["$t, 4", "$t, $i", "$t, $f"], &ty);
+            let text = format!("near({around}, {}, {list})", cell.name);
+            return (marks::form("near by an integer vector", text), parts);
+        }
         let position = self.model.position.clone();
         if scope.depth > 0 && self.dice.percent(30) && !list.contains(&position) {
             let around = self.fill(&scope.deeper(), &["$v, 4", "$v, $f"]);

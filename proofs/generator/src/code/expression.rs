@@ -1,14 +1,14 @@
 //! Expressions of any type. Each can stand before a `.`, and in the head of an `if`.
 
 use crate::Generator;
-use crate::model::Type;
-use crate::scope::{Power, Scope, Variable};
+use crate::scope::{Power, Scope};
+use crate::types::Type;
 
 impl Generator {
     /// For where the type is expected, so that it may need a conversion or have no type of its own.
     pub(crate) fn expected(&mut self, scope: &Scope, ty: &Type) -> String {
         match ty {
-            Type::Float if self.dice.percent(10) => self.operand(scope, &Type::Int),
+            _ if let Some(from) = self.narrower(ty) => self.operand(scope, &from),
             _ if self.dice.percent(8) || scope.power == Power::Constant => self.loose(scope, ty),
             Type::Optional(held) if self.dice.percent(40) => self.operand(scope, held),
             _ => self.operand(scope, ty),
@@ -42,12 +42,20 @@ impl Generator {
 
     fn compound(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
         if scope.power == Power::Constant {
-            return self.arithmetic(scope, ty);
+            return match self.dice.below(10) {
+                _ if ty.needs_game() => None,
+                0 => Some(self.choice(scope, ty)),
+                1 => self.match_expression(scope, ty),
+                2 => self.call_giving(scope, ty),
+                3 | 4 => self.method(scope, ty),
+                _ => self.arithmetic(scope, ty),
+            };
         }
         if self.is_crowd && self.dice.percent(88) {
             return self.computation(scope, ty);
         }
-        match self.dice.below(20) {
+        match self.dice.below(25) {
+            20.. => self.method(scope, ty),
             0 => Some(self.choice(scope, ty)),
             1 => self.match_expression(scope, ty),
             2..=4 => self.call_giving(scope, ty),
@@ -70,22 +78,19 @@ impl Generator {
 
     /// What follows `if`, and the scope of its block.
     pub(crate) fn condition(&mut self, scope: &Scope) -> (String, Scope) {
-        let is_optional = |ty: &Type| matches!(ty, Type::Optional(_));
-        if self.dice.percent(25)
-            && let Some(ty @ Type::Optional(held)) = &self.type_where(scope, is_optional)
-        {
-            let (name, value) = (self.new_local(scope), self.operand(scope, ty));
-            let inner = scope.clone().with(Variable::new(&name, held, false));
-            return (format!("let {name} = {value}"), inner);
-        }
-        (self.operand(scope, &Type::Boolean), scope.clone())
+        let binding = match self.dice.below(8) {
+            0 | 1 => self.unwrapping(scope),
+            2 | 3 => self.binding_test(scope),
+            _ => None,
+        };
+        binding.unwrap_or_else(|| (self.operand(scope, &Type::Boolean), scope.clone()))
     }
 
     pub(crate) fn block_giving(&mut self, scope: &Scope, ty: &Type) -> String {
         let mut inner = scope.deeper();
         inner.is_in_expression = true;
         let mut parts = Vec::new();
-        if scope.may_change() && self.dice.percent(50) {
+        if !scope.is_read_only && self.dice.percent(50) {
             parts.push(self.statement(&mut inner));
         }
         parts.push(self.operand(&inner, ty));

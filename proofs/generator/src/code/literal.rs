@@ -1,8 +1,9 @@
 //! Literals and constructors.
 
 use crate::Generator;
-use crate::model::{Field, Record, Type};
 use crate::scope::{Power, Scope};
+use crate::types::listed;
+use crate::types::{Enum, Field, Record, Type};
 
 const INTS: &[&str] = &[
     "0",
@@ -70,7 +71,16 @@ impl Generator {
             Type::String => self.dice.word(STRINGS).to_owned(),
             Type::Vec2 => format!("vec2({})", floats(self, 2)),
             Type::Vec3 => format!("vec3({})", floats(self, 3)),
+            Type::Long | Type::Double | Type::IVec2 | Type::IVec3 | Type::Quat => {
+                self.rare_literal(scope, ty)
+            }
             Type::Entity => self.some_entity(scope),
+            Type::Tuple(parts) => format!(
+                "({})",
+                listed(parts.iter().map(|it| self.operand(scope, it)))
+            ),
+            Type::Set(key) => format!("set({})", self.operand(scope, &key.list())),
+            Type::Parameter(..) => self.value_of_parameter(scope, ty),
             Type::Optional(held) if self.is_crowd && scope.power > Power::Constant => {
                 let test = self.operand(&scope.at_most(0), &Type::Boolean);
                 let value = self.operand(scope, held);
@@ -96,16 +106,12 @@ impl Generator {
                 None => self.constructor(scope, record),
             },
             Type::Enum(choice) => {
-                let variant = &choice.variants[self.dice.below(choice.variants.len())];
-                let values = self.field_values(scope, &variant.fields);
-                let values = if variant.fields.is_empty() {
-                    String::new()
-                } else {
-                    format!("({values})")
-                };
-                format!("{}.{}{values}", choice.name, variant.name)
+                let variants = choice.variants.iter();
+                let tells = variants.filter(|it| it.arguments.len() == ty.arguments().len());
+                let variant = self.dice.pick(tells).expect("an enum has a variant");
+                self.variant(scope, choice, &variant)
             }
-            Type::Reserved => unreachable!("no value has this type"),
+            Type::Rule(..) | Type::Reserved => unreachable!("no value has this type"),
         }
     }
 
@@ -133,32 +139,92 @@ impl Generator {
                 self.expected(&inner, key),
                 self.expected(&inner, value)
             ),
+            Type::Set(key) if is_empty(self, key) => "set([])".to_owned(),
+            Type::Tuple(parts) => format!(
+                "({})",
+                listed(parts.iter().map(|it| self.expected(&inner, it)))
+            ),
+            Type::Long if self.dice.percent(50) => self
+                .dice
+                .word(&["7", "-1", "0xFFFFFFFF", "2147483647 + 1"])
+                .to_owned(),
+            Type::Double if self.dice.percent(50) => self
+                .dice
+                .word(&["0.1", "1e300", "-1e-320", "16777217"])
+                .to_owned(),
+            Type::Record(record) if !record.arguments.is_empty() => {
+                let arguments = Vec::new();
+                self.constructor(
+                    &inner,
+                    &Record {
+                        arguments,
+                        ..(**record).clone()
+                    },
+                )
+            }
+            Type::Enum(choice) if !ty.arguments().is_empty() => {
+                let mut variant = choice.variants[self.dice.below(choice.variants.len())].clone();
+                variant.arguments.clear();
+                self.variant(&inner, choice, &variant)
+            }
             _ => self.operand(scope, ty),
         }
     }
 
     pub(crate) fn constructor(&mut self, scope: &Scope, record: &Record) -> String {
+        let told = self.type_arguments(if record.is_struct {
+            &record.arguments
+        } else {
+            &[]
+        });
         format!(
-            "{}({})",
+            "{}{told}({})",
             record.name,
-            self.field_values(scope, &record.fields)
+            self.field_values(scope, record)
         )
     }
 
-    /// Some in order, then some by name in any order, and the rest left out.
-    pub(crate) fn field_values(&mut self, scope: &Scope, fields: &[Field]) -> String {
-        let (ordered, named) = fields.split_at(self.dice.between(0, fields.len()));
-        let mut named: Vec<_> = named.iter().filter(|_| self.dice.percent(60)).collect();
-        self.dice.shuffle(&mut named);
-        let mut values = Vec::from_iter(ordered.iter().map(|it| self.expected(scope, &it.ty)));
-        for field in named {
-            values.push(format!(
-                "{} = {}",
-                field.name,
-                self.expected(scope, &field.ty)
-            ));
+    fn variant(&mut self, scope: &Scope, choice: &Enum, variant: &Record) -> String {
+        match variant.fields.is_empty() {
+            true => format!("{}.{}", choice.name, variant.name),
+            false => format!("{}.{}", choice.name, self.constructor(scope, variant)),
         }
-        values.join(", ")
+    }
+
+    /// Some in order, then some by name in any order, and the rest left out.
+    fn field_values(&mut self, scope: &Scope, record: &Record) -> String {
+        let fields = Vec::from_iter(record.fields.iter().enumerate());
+        let (ordered, named) = fields.split_at(self.dice.between(0, fields.len()));
+        let tells = |position: usize| position < record.arguments.len();
+        let is_needed =
+            |(position, field): (usize, &Field)| tells(position) || !field.ty.has_zero();
+        let mut named = Vec::from_iter(
+            named
+                .iter()
+                .filter(|it| is_needed(**it) || self.dice.percent(60)),
+        );
+        self.dice.shuffle(&mut named);
+        listed(ordered.iter().chain(named).map(|&(position, field)| {
+            let value = match tells(position) {
+                true => self.operand(scope, &field.ty),
+                false => self.expected(scope, &field.ty),
+            };
+            if position < ordered.len() {
+                value
+            } else {
+                format!("{} = {value}", field.name)
+            }
+        }))
+    }
+
+    /// A generic function has one among its parameters, or a rule that gives one.
+    fn value_of_parameter(&mut self, scope: &Scope, ty: &Type) -> String {
+        let variable = self
+            .dice
+            .pick(scope.variables.iter().filter(|it| it.ty == *ty));
+        (variable.map(|it| it.name))
+            .or_else(|| self.rule_call(&scope.at_most(0), Some(ty)))
+            .expect("an argument tells each type parameter")
     }
 
     /// A string with values between braces.
@@ -166,8 +232,8 @@ impl Generator {
         let mut piece = || {
             let ty = self.any_type(scope);
             let format = match ty {
-                Type::Int => self.dice.word(&["", "", ":5", ":06"]),
-                Type::Float => self.dice.word(&["", "", ":.2", ":08.3"]),
+                Type::Int | Type::Long => self.dice.word(&["", "", ":5", ":06"]),
+                Type::Float | Type::Double => self.dice.word(&["", "", ":.2", ":08.3"]),
                 _ => self.dice.word(&["", "", "", ":9"]),
             };
             format!("{{{}{format}}}", self.operand(scope, &ty))

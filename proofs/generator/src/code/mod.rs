@@ -1,20 +1,26 @@
 //! Bodies. Each method that gives an `Option` gives nothing where its form does not fit.
 
 mod arithmetic;
+mod binding;
 mod call;
 mod collection;
 mod entity;
 mod expression;
 mod literal;
 mod loops;
+mod methods;
+mod numbers;
 mod operation;
 mod pattern;
 mod place;
+mod rule;
 mod sharing;
+mod standard;
 mod statement;
 mod types;
 
 pub(crate) use self::arithmetic::Walk;
+pub(crate) use self::standard::LIBRARIES;
 use crate::Generator;
 
 impl Generator {

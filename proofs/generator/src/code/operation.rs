@@ -1,11 +1,13 @@
 //! Operators and built-in functions.
 
 use crate::Generator;
-use crate::model::{MachineKind, Type};
+use crate::marks;
+use crate::model::MachineKind;
 use crate::scope::{Power, Scope, Variable};
+use crate::types::{Bound, Type};
 
-/// In a form, a `$` and a letter stand for an operand: `$i` for an `Int`, and so on.
-type Forms = &'static [&'static str];
+/// In a form, a `$` and a letter stand for an operand: `$i` for an `Int`, `$t` for the type at hand, and so on.
+pub(super) type Forms = &'static [&'static str];
 
 /// These can overflow, so no constant has them.
 const CHECKED: Forms = &[
@@ -36,6 +38,7 @@ const INT: Forms = &[
     "clamp($i, $i, $i)",
     "sign($i)",
     "wrap($i, 5)",
+    "floorDiv($i, 3)",
     "floor($f)",
     "ceil($f)",
     "round($f)",
@@ -83,6 +86,12 @@ const FLOAT: Forms = &[
     "$v.angle()",
     "$v.x",
     "$w.z",
+];
+const EASING: Forms = &[
+    "lerpAngle($f, $f, $f)",
+    "$v.angleTo($v)",
+    "smoothstep($f, $f, $f)",
+    "inverseLerp($f, $f, $f)",
 ];
 const BOOLEAN: Forms = &[
     "($i < $i)",
@@ -135,7 +144,17 @@ const VEC3: Forms = &[
 impl Generator {
     /// What a constant may use too.
     pub(crate) fn arithmetic(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
+        if let Some(text) = self
+            .dice
+            .percent(25)
+            .then(|| self.out_of_rare(scope, ty))
+            .flatten()
+        {
+            return Some(text);
+        }
         let forms = match ty {
+            Type::Boolean if self.dice.percent(15) => return Some(self.comparison(scope)),
+            Type::Float if self.dice.percent(12) => EASING,
             Type::Int if scope.power > Power::Constant && self.dice.percent(35) => CHECKED,
             Type::Int => INT,
             Type::Float => FLOAT,
@@ -148,7 +167,7 @@ impl Generator {
                 return Some(format!("shortened({})", self.interpolation(scope)));
             }
             Type::String => &["shortened($s + $s)", r#"($s + "ab").slice(1, 2)"#],
-            _ => return None,
+            _ => return self.rare_arithmetic(scope, ty),
         };
         Some(self.fill(scope, forms))
     }
@@ -171,11 +190,8 @@ impl Generator {
             (Type::Int, 1 | 2) if draws => &["randomInt(0, 9)", "randomInt(-5, max(0, $i))"],
             (Type::Int, 3) if acts => &["halve($i * 2)", "halve($i)", "ledger.note($s, [$i, $i])"],
             (Type::Int, 4) if has_host => &["gadget($i).doubled()", "gadget($i).power"],
-            (Type::Float | Type::Vec2 | Type::Vec3, 1..) if scope.is_render => {
-                let fits = |it: &&Variable| it.is_buffered && it.ty == *ty;
-                let component = self.dice.pick(scope.variables.iter().filter(fits))?;
-                let function = self.dice.word(&["interpolate", "extrapolate"]);
-                return Some(format!("{function}({})", component.name));
+            (_, 1..) if scope.is_render && ty.meets(Bound::Blend) => {
+                return self.blended(scope, |it| it == ty);
             }
             (Type::Float, _) if scope.is_render => &["alpha"],
             (Type::Float, 0) => &["time"],
@@ -197,22 +213,51 @@ impl Generator {
         Some(self.fill(scope, forms))
     }
 
+    /// A component between two ticks, for a render system.
+    pub(crate) fn blended(&self, scope: &Scope, test: impl Fn(&Type) -> bool) -> Option<String> {
+        let fits = |it: &&Variable| it.is_buffered && it.ty.meets(Bound::Blend) && test(&it.ty);
+        let component = self.dice.pick(scope.variables.iter().filter(fits))?;
+        let function = self.dice.word(&["interpolate", "extrapolate"]);
+        Some(format!("{function}({})", component.name))
+    }
+
     pub(crate) fn fill(&mut self, scope: &Scope, forms: Forms) -> String {
+        self.fill_as(scope, forms, &Type::Reserved)
+    }
+
+    pub(super) fn fill_as(&mut self, scope: &Scope, forms: Forms, at_hand: &Type) -> String {
         let mut pieces = self.dice.word(forms).split('$');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let ty = match piece.as_bytes()[0] {
                 b'i' => Type::Int,
+                b'l' => Type::Long,
                 b'f' => Type::Float,
+                b'd' => Type::Double,
                 b'b' => Type::Boolean,
                 b's' => Type::String,
                 b'v' => Type::Vec2,
-                _ => Type::Vec3,
+                b'w' => Type::Vec3,
+                _ => at_hand.clone(),
             };
             text += &self.operand(scope, &ty);
             text += &piece[1..];
         }
         text
+    }
+
+    fn comparison(&mut self, scope: &Scope) -> String {
+        let ty = self.ordered_type();
+        let text = self.fill_as(
+            scope,
+            &["($t < $t)", "($t <= $t)", "($t > $t)", "($t >= $t)"],
+            &ty,
+        );
+        if ty.fields().is_empty() {
+            text
+        } else {
+            marks::form("< part by part", text)
+        }
     }
 
     fn equality(&mut self, scope: &Scope) -> String {

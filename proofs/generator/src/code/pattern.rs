@@ -1,8 +1,11 @@
 //! `match` and `is`.
 
 use crate::Generator;
-use crate::model::{MachineKind, Record, Type};
-use crate::scope::{Scope, Variable};
+use crate::marks;
+use crate::model::MachineKind;
+use crate::scope::{Power, Scope, Variable};
+use crate::types::listed;
+use crate::types::{Field, Record, Type};
 
 type Body<'a> = &'a dyn Fn(&mut Generator, &Scope) -> String;
 
@@ -27,7 +30,7 @@ impl Generator {
     }
 
     fn matching(&mut self, scope: &Scope, separator: &str, body: Body) -> Option<String> {
-        if self.dice.percent(12) {
+        if self.dice.percent(12) && scope.power > Power::Constant {
             return self.match_on_states(scope, separator, body);
         }
         let ty = self.type_where(scope, has_patterns)?;
@@ -76,7 +79,7 @@ impl Generator {
     }
 
     /// One that can fail to match. It binds names only if there is a scope to put them in.
-    fn pattern(&mut self, ty: &Type, scope: &mut Option<Scope>) -> String {
+    pub(super) fn pattern(&mut self, ty: &Type, scope: &mut Option<Scope>) -> String {
         if self.dice.percent(15) {
             return format!(
                 "{} | {}",
@@ -86,6 +89,10 @@ impl Generator {
         }
         match ty {
             Type::Int => self.dice.word(&["0", "1", "2", "-1"]).to_owned(),
+            Type::Long => self.dice.word(&["0", "-1", "5_000_000_000"]).to_owned(),
+            Type::Tuple(_) => {
+                marks::form("a tuple's pattern", self.parts_pattern(&ty.fields(), scope))
+            }
             Type::Boolean => self.dice.word(&["true", "false"]).to_owned(),
             Type::String => self.dice.word(&[r#""a""#, r#""""#, r#""\{\"""#]).to_owned(),
             Type::Optional(held) if has_patterns(held) && self.dice.percent(60) => {
@@ -105,8 +112,12 @@ impl Generator {
         if record.fields.is_empty() {
             return record.name.clone();
         }
+        record.name.clone() + &self.parts_pattern(&record.fields, scope)
+    }
+
+    fn parts_pattern(&mut self, fields: &[Field], scope: &mut Option<Scope>) -> String {
         let mut parts = Vec::new();
-        for field in &record.fields {
+        for field in fields {
             let binds = self.dice.percent(50) && !matches!(field.ty, Type::Optional(_));
             parts.push(match scope.take_if(|_| binds) {
                 Some(outer) => {
@@ -120,16 +131,22 @@ impl Generator {
                 None => "_".to_owned(),
             });
         }
-        format!("{}({})", record.name, parts.join(", "))
+        format!("({})", listed(parts))
     }
 }
 
-fn has_patterns(ty: &Type) -> bool {
+pub(super) fn has_patterns(ty: &Type) -> bool {
     match ty {
         Type::Record(record) => record.is_struct,
         _ => matches!(
             ty,
-            Type::Int | Type::Boolean | Type::String | Type::Optional(_) | Type::Enum(_)
+            Type::Tuple(_)
+                | Type::Long
+                | Type::Int
+                | Type::Boolean
+                | Type::String
+                | Type::Optional(_)
+                | Type::Enum(_)
         ),
     }
 }

@@ -1,8 +1,10 @@
 //! Places, to read and to write.
 
 use crate::Generator;
-use crate::model::{MachineKind, Type};
+use crate::marks;
+use crate::model::MachineKind;
 use crate::scope::{Power, Scope, Variable};
+use crate::types::Type;
 
 impl Generator {
     pub(crate) fn readable(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
@@ -10,7 +12,9 @@ impl Generator {
     }
 
     pub(crate) fn writable(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
-        self.place(scope, ty, self.writable_roots(scope))
+        let place = self.place(scope, ty, self.writable_roots(scope));
+        // A `!` gives a copy of a handle.
+        place.filter(|it| scope.may_change(ty) && !(*ty == Type::Entity && it.ends_with('!')))
     }
 
     /// A writable place whose type passes the test.
@@ -21,7 +25,7 @@ impl Generator {
     ) -> Option<(String, Type)> {
         let roots = self.writable_roots(scope);
         let mut types = (0..8).filter_map(|_| Some(self.part_of(&self.dice.pick(&roots)?.ty)));
-        let ty = types.find(test)?;
+        let ty = types.find(|it| test(it) && scope.may_change(it) && scope.can_make(it))?;
         Some((self.place(scope, &ty, roots)?, ty))
     }
 
@@ -31,7 +35,7 @@ impl Generator {
 
     fn writable_roots(&self, scope: &Scope) -> Vec<Variable> {
         let mut roots = self.roots(scope);
-        roots.retain(|root| root.is_writable && scope.may_change());
+        roots.retain(|root| root.is_writable);
         roots
     }
 
@@ -40,7 +44,10 @@ impl Generator {
         let constants = model.constants.iter();
         let mut roots = Vec::from_iter(constants.map(|it| Variable::new(&it.name, &it.ty, false)));
         // Twice, to be chosen more often.
-        let values = scope.variables.iter().filter(|it| it.ty != Type::Reserved);
+        let values = scope
+            .variables
+            .iter()
+            .filter(|it| !matches!(it.ty, Type::Reserved | Type::Rule(..)));
         roots.extend(values.clone().chain(values).cloned());
         if scope.power == Power::Constant {
             return roots;
@@ -112,13 +119,6 @@ impl Generator {
         risk: Risk,
     ) -> Option<(String, Type)> {
         let (step, next) = match from {
-            Type::Vec2 => (self.dice.word(&[".x", ".y"]).to_owned(), Type::Float),
-            Type::Vec3 => (self.dice.word(&[".x", ".y", ".z"]).to_owned(), Type::Float),
-            Type::Record(record) => {
-                let fields = record.fields.iter().filter(|it| reaches(&it.ty, to, risk));
-                let field = self.dice.pick(fields)?;
-                (format!(".{}", field.name), field.ty)
-            }
             Type::Optional(held) => ("!".to_owned(), (**held).clone()),
             Type::List(element) => (
                 format!("[{}]", self.index(scope, text)),
@@ -128,7 +128,19 @@ impl Generator {
                 let key = self.operand(&scope.at_most(1), key);
                 (format!("[{key}]"), (**value).clone())
             }
-            _ => return None,
+            _ => {
+                let fields = from.fields();
+                let field = self
+                    .dice
+                    .pick(fields.iter().filter(|it| reaches(&it.ty, to, risk)))?;
+                match from {
+                    Type::Tuple(_) => (
+                        marks::form("a tuple's part", format!(".{}", field.name)),
+                        field.ty,
+                    ),
+                    _ => (format!(".{}", field.name), field.ty),
+                }
+            }
         };
         Some((format!("{text}{step}"), next))
     }
@@ -154,12 +166,10 @@ enum Risk {
 fn reaches(from: &Type, to: &Type, risk: Risk) -> bool {
     from == to
         || match from {
-            Type::Vec2 | Type::Vec3 => *to == Type::Float,
-            Type::Record(record) => record.fields.iter().any(|it| reaches(&it.ty, to, risk)),
             Type::List(inner) => risk >= Risk::Index && reaches(inner, to, risk),
             Type::Optional(inner) | Type::Map(_, inner) => {
                 risk == Risk::Any && reaches(inner, to, risk)
             }
-            _ => false,
+            _ => from.fields().iter().any(|it| reaches(&it.ty, to, risk)),
         }
 }

@@ -1,8 +1,8 @@
 //! Statements in which two values share a collection or an entity, and one of them changes.
 
 use crate::Generator;
-use crate::model::Type;
 use crate::scope::{Scope, Variable};
+use crate::types::Type;
 
 impl Generator {
     /// `x = x + y`, in one of its spellings.

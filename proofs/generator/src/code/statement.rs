@@ -1,8 +1,9 @@
 //! Blocks and statements.
 
 use crate::Generator;
-use crate::model::Type;
-use crate::scope::{Power, Scope, Variable};
+use crate::marks;
+use crate::scope::{Power, Scope};
+use crate::types::{Bound, Type};
 
 impl Generator {
     /// With at most so many statements.
@@ -36,6 +37,9 @@ impl Generator {
         self.work += scope.rounds;
         let found = match self.dice.percent(18) {
             true => None,
+            false if scope.power == Power::Constant => {
+                self.attempt(6, |it| it.harmless_action(scope))
+            }
             false if self.is_crowd && self.dice.percent(96) => {
                 self.attempt(6, |it| it.calculation(scope))
             }
@@ -44,39 +48,31 @@ impl Generator {
         found.unwrap_or_else(|| self.declaration(scope))
     }
 
-    fn declaration(&mut self, scope: &mut Scope) -> String {
-        let (name, ty) = (self.new_local(scope), self.any_type(scope));
-        let (text, variable) = if self.dice.percent(10)
-            && scope.power == Power::Anything
-            && let Some((spawn, parts)) = self.spawned(scope)
-        {
-            (
-                format!("let {name} = {spawn}"),
-                Variable::handle(&name, parts),
-            )
-        } else {
-            let keyword = self.dice.word(&["let", "var", "var"]);
-            let text = match self.dice.percent(40) {
-                true => format!("{keyword} {name}: {ty} = {}", self.expected(scope, &ty)),
-                false => format!("{keyword} {name} = {}", self.operand(scope, &ty)),
-            };
-            (text, Variable::new(&name, &ty, keyword == "var"))
-        };
-        self.last_root = name;
-        *scope = scope.clone().with(variable);
-        text
+    /// What cannot fault, and changes only variables.
+    fn harmless_action(&mut self, scope: &Scope) -> Option<String> {
+        let nested = (scope.depth > 1).then(|| scope.deeper());
+        match self.dice.below(10) {
+            0..=2 => self.assignment(scope),
+            3 | 4 => self.mutation(scope),
+            5 => Some(self.branches(&nested?)),
+            6 => self.match_statement(&nested?),
+            7 | 8 => nested.and_then(|_| self.repetition(scope)),
+            _ => self.departure(scope),
+        }
+    }
+
+    pub(super) fn assignment(&mut self, scope: &Scope) -> Option<String> {
+        let (place, ty) = self.target(scope, |_| true)?;
+        Some(format!("{place} = {}", self.expected(scope, &ty)))
     }
 
     pub(super) fn action(&mut self, scope: &Scope) -> Option<String> {
         let nested = (scope.depth > 1).then(|| scope.deeper());
-        match self.dice.below(44) {
-            0..=5 => {
-                let (place, ty) = self.target(scope, |_| true)?;
-                Some(format!("{place} = {}", self.expected(scope, &ty)))
-            }
+        match self.dice.below(50) {
+            0..=5 => self.assignment(scope),
             6..=10 => self.update(scope),
             11..=14 => self.mutation(scope),
-            15..=18 => self.call(scope, |_| true),
+            15..=18 => self.any_call(scope),
             19..=21 => Some(self.branches(&nested?)),
             22 => self.match_statement(&nested?),
             23..=26 => nested.and_then(|_| self.repetition(scope)),
@@ -92,14 +88,22 @@ impl Generator {
             32 | 33 => self.extension(scope),
             34 => Some(self.change_beside_copy(&nested?)),
             35 => Some(self.stale_handle(scope)),
+            36 => self.call_with_rule(scope),
+            37..=40 => {
+                let ty = self.any_type(scope);
+                Some(format!("print({})", self.method(&scope.at_most(1), &ty)?))
+            }
+            41 => self.use_of_standard_library(&nested?),
             _ => self.request(scope),
         }
     }
 
     pub(crate) fn update(&mut self, scope: &Scope) -> Option<String> {
-        use Type::{Float, Int, String, Vec2, Vec3};
-        let (place, ty) =
-            self.target(scope, |ty| matches!(ty, Int | Float | String | Vec2 | Vec3))?;
+        use Type::{Double, Float, IVec2, IVec3, Int, Long, Quat, String, Vec2, Vec3};
+        let has_operators = |ty: &Type| {
+            ty.meets(Bound::Number) || matches!(ty, String | Vec2 | Vec3 | IVec2 | IVec3 | Quat)
+        };
+        let (place, ty) = self.target(scope, has_operators)?;
         let forms: &[_] = match ty {
             Int => &[
                 "+= $i",
@@ -116,9 +120,22 @@ impl Generator {
             Float => &["+= $f", "+= $i", "-= $f", "*= $f", "/= $f", "%= $f"],
             Vec2 => &["+= $v", "+= $v * dt", "-= $v", "*= $f", "*= $v", "/= $i"],
             Vec3 => &["+= $w", "-= $w", "*= $f", "/= $w"],
-            _ => &["+= shortened($s)"],
+            Long => &[
+                "+= $t",
+                "+= $i",
+                "-= $t",
+                "*= $i",
+                "/= $t | 1",
+                "%= 5",
+                "^= $t",
+            ],
+            Double => &["+= $t", "+= $f", "-= $l", "*= 0.1", "/= $t", "%= $t"],
+            IVec2 | IVec3 => &["+= $t", "-= $t", "*= $i", "*= $t", "/= 2"],
+            Quat => &["*= $t"],
+            String => &["+= shortened($s)"],
+            _ => &["+= $t", "-= $t", "*= $t", "/= $t"],
         };
-        Some(format!("{place} {}", self.fill(scope, forms)))
+        Some(format!("{place} {}", self.fill_as(scope, forms, &ty)))
     }
 
     pub(super) fn branches(&mut self, scope: &Scope) -> String {
@@ -133,18 +150,29 @@ impl Generator {
 
     /// A way out of the block, on a condition.
     pub(super) fn departure(&mut self, scope: &Scope) -> Option<String> {
-        let way = match (&scope.exit, &scope.transitions) {
+        let way = self.way_out(scope)?;
+        Some(format!(
+            "if {} {{ {way} }}",
+            self.operand(scope, &Type::Boolean)
+        ))
+    }
+
+    pub(super) fn way_out(&mut self, scope: &Scope) -> Option<String> {
+        Some(match (&scope.exit, &scope.transitions) {
             _ if scope.is_in_loop && self.dice.percent(70) => {
-                self.dice.word(&["break", "continue"]).to_owned()
+                let word = self.dice.word(&["break", "continue"]);
+                match self.dice.pick(&scope.labels) {
+                    Some(label) => marks::form(
+                        format_args!("{word} with a label"),
+                        format!("{word} {label}"),
+                    ),
+                    None => word.to_owned(),
+                }
             }
             (_, Some(transitions)) if self.dice.percent(70) => self.transition(scope, transitions),
             (Some(Some(ty)), _) => format!("return {}", self.expected(&scope.deeper(), ty)),
             (Some(None), _) => "return".to_owned(),
             (None, _) => return None,
-        };
-        Some(format!(
-            "if {} {{ {way} }}",
-            self.operand(scope, &Type::Boolean)
-        ))
+        })
     }
 }

@@ -1,11 +1,11 @@
 //! Crowds: dozens of entities that are alike, and the systems that compute for each of them.
 
-use std::rc::Rc;
-
 use crate::Generator;
 use crate::code::Walk;
-use crate::model::{Field, Part, PartKind, Type};
+use crate::marks::DECLARES;
+use crate::model::{Part, PartKind};
 use crate::scope::{Power, Scope, Variable};
+use crate::types::Type;
 
 /// What a system begins with.
 #[derive(Clone, Copy)]
@@ -18,16 +18,12 @@ enum Kind {
 impl Generator {
     /// Lists that all entities can walk.
     pub(super) fn shared_lists(&mut self) -> Vec<String> {
-        let (name, ty) = (self.names.capitalised(&self.dice), Type::Float.list());
-        let constant = format!(
-            "const {name}: {ty} = [0.5, -2, {}]",
-            self.constant(&Type::Float)
-        );
-        self.model.constants.push(Field { name, ty });
-        let (record, fields) = self.record(&[Type::Vec2.list(), Type::Float], 1);
-        let resource = format!("resource {} {{ {fields} }}", record.name);
-        self.model.resources.push(Rc::new(record));
-        vec![constant, resource]
+        let value = format!("[0.5, -2, {}]", self.constant(&Type::Float));
+        let constant = self.named_constant(Type::Float.list(), &value);
+        vec![
+            constant,
+            self.resource(&[Type::Vec2.list(), Type::Float], 1),
+        ]
     }
 
     pub(super) fn crowd_units(&mut self) -> Vec<String> {
@@ -49,6 +45,9 @@ impl Generator {
         }
         if self.features(40) {
             all.push(self.handler());
+        }
+        if self.features(25) {
+            all.push(self.render_system());
         }
         if self.features(20) {
             all.push(self.comings_and_goings());
@@ -120,7 +119,7 @@ impl Generator {
             String::new()
         });
         format!(
-            "entity system {name}({listed}){} {body}",
+            "{DECLARES}entity system {name}({listed}){} {body}",
             self.clauses(&scope)
         )
     }

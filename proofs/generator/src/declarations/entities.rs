@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use crate::Generator;
-use crate::model::{Archetype, Part, PartKind, Record, Trait, Type};
+use crate::marks::{ALSO_DECLARES, DECLARES};
+use crate::model::{Archetype, Part, PartKind, Trait};
 use crate::scope::{Power, Scope};
+use crate::types::{Record, Type};
 
 impl Generator {
     pub(super) fn components(&mut self) -> Vec<String> {
@@ -16,16 +18,24 @@ impl Generator {
             .map(|it| it.name.clone())
             .unwrap_or_default();
         let mut all = vec![format!(
-            "{}component {position}",
+            "{}{DECLARES}component {position}",
             self.dice.maybe(30, "@previous ")
         )];
         all.push(format!(
-            "component {}",
+            "{DECLARES}component {}",
             self.wrapper(self.stored_type(2), None)
         ));
+        let cells = self.rare_types.iter();
+        if let Some(ty) = self
+            .dice
+            .pick(cells.filter(|it| matches!(it, Type::IVec2 | Type::IVec3)))
+        {
+            all.push(format!("{DECLARES}component {}", self.wrapper(ty, None)));
+            self.model.cell = self.model.parts.last().cloned();
+        }
         if self.features(30) {
-            let tag = self.names.capitalised(&self.dice);
-            all.push(format!("component {tag}"));
+            let tag = self.names.capitalised(&self.dice, "component");
+            all.push(format!("{DECLARES}component {tag}"));
             self.add_part(&tag, PartKind::Tag, None);
         }
         let mut records = Vec::new();
@@ -35,14 +45,14 @@ impl Generator {
             usize::from(self.features(50))
         } {
             let (record, text) = self.fielded(None);
-            all.push(format!("component {text}"));
+            all.push(format!("{DECLARES}component {text}"));
             records.push(record);
         }
         if self.features(35) {
-            let switch = self.names.capitalised(&self.dice);
+            let switch = self.names.capitalised(&self.dice, "component");
             let wrapper = self.wrapper(self.stored_type(1), Some(&switch));
             let (record, text) = self.fielded(Some(&switch));
-            all.push(format!("switch component {switch} {{ {wrapper}, {text} }}"));
+            all.push(format!("{DECLARES}switch component {switch} {{ {ALSO_DECLARES}{wrapper}, {ALSO_DECLARES}{text} }}"));
             records.push(record);
         }
         if !records.is_empty() && self.features(40) {
@@ -61,7 +71,7 @@ impl Generator {
     }
 
     fn wrapper(&mut self, ty: Type, switch: Option<&str>) -> String {
-        let name = self.names.capitalised(&self.dice);
+        let name = self.names.capitalised(&self.dice, "component");
         let text = format!("{name}({ty})");
         self.add_part(&name, PartKind::Wrapper(ty), switch);
         text
@@ -69,7 +79,8 @@ impl Generator {
 
     /// Its first field is an `Int`.
     fn fielded(&mut self, switch: Option<&str>) -> (Rc<Record>, String) {
-        let (record, fields) = self.record(&[Type::Int], if self.is_crowd { 4 } else { 1 });
+        let (mut record, fields) = self.record(&[Type::Int], if self.is_crowd { 4 } else { 1 });
+        record.name = self.names.capitalised(&self.dice, "component");
         let record = Rc::new(record);
         self.add_part(&record.name, PartKind::Record(record.clone()), switch);
         let text = format!("{} {{ {fields} }}", record.name);
@@ -77,11 +88,12 @@ impl Generator {
     }
 
     fn component_trait(&mut self, implementors: &[Rc<Record>]) -> String {
-        let name = self.names.capitalised(&self.dice);
+        let name = self.names.capitalised(&self.dice, "component");
         let count = self.names.local(&self.dice, []);
         let label = self.names.local(&self.dice, [&count]);
-        let mut text =
-            format!("component trait {name} {{ {count}: Int, {label}: String = \"none\" }}");
+        let mut text = format!(
+            "{DECLARES}component trait {name} {{ {count}: Int, {label}: String = \"none\" }}"
+        );
         for record in implementors {
             let (field, shown) = (
                 &record.fields[0].name,
@@ -102,7 +114,7 @@ impl Generator {
     }
 
     fn archetype(&mut self) -> String {
-        let name = self.names.capitalised(&self.dice);
+        let name = self.names.capitalised(&self.dice, "component");
         let power = if self.dice.percent(75) {
             Power::Constant
         } else {
@@ -110,10 +122,10 @@ impl Generator {
         };
         let mut scope = Scope::new(power, 2);
         // Its values run for each spawn, and must start nothing.
-        (scope.is_in_rule, scope.first_event) = (true, 0);
-        let (parameters, declared) = self.parameters(&mut scope, 0);
+        (scope.is_in_rule, scope.is_read_only, scope.first_event) = (true, true, 0);
+        let (parameters, declared) = self.parameters(&mut scope, Vec::new(), 0);
         let mut parts = self.attachable(&scope, 6);
-        let mut text = format!("archetype {name}({declared})");
+        let mut text = format!("{DECLARES}archetype {name}({declared})");
         let attachments = self.attachments(&scope, &parts);
         if let Some(base) = self
             .dice

@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use crate::Generator;
-use crate::model::{Field, Machine, MachineKind, PartKind, State, StatePath, Type};
+use crate::marks::DECLARES;
+use crate::model::{Machine, MachineKind, PartKind, State, StatePath};
 use crate::scope::{Power, Scope, Transitions, Variable};
+use crate::types::{Field, Type};
 
 impl Generator {
     pub(super) fn plan_machines(&mut self) {
@@ -43,7 +45,7 @@ impl Generator {
     }
 
     /// ` in` and some states, or nothing if there is no game-wide machine.
-    pub(super) fn in_clause(&self, most: usize) -> String {
+    pub(crate) fn in_clause(&self, most: usize) -> String {
         let machines = self.model.machines.iter();
         let Some(machine) =
             (self.dice).pick(machines.filter(|it| it.kind == MachineKind::GameWide))
@@ -76,7 +78,10 @@ impl Generator {
 
     fn plan_state(&mut self, depth: u32, is_stack: bool, outer: &[Field]) -> State {
         let (name, fields) = (
-            self.names.capitalised(&self.dice),
+            match depth {
+                0 => self.names.capitalised(&self.dice, "machine"),
+                _ => self.names.member(&self.dice),
+            },
             self.fields(&[], if self.is_crowd { 3 } else { 1 }, outer),
         );
         let count = match depth {
@@ -120,7 +125,7 @@ impl Generator {
         });
         let mut extensions = String::new();
         let body = self.state_body(machine, &machine.root, name, scope, &mut extensions);
-        let text = format!("{head} {body}");
+        let text = format!("{DECLARES}{head} {body}");
         match machine.kind {
             MachineKind::Component => self.perhaps_in_block(text) + &extensions,
             _ => text + &extensions,
@@ -142,7 +147,7 @@ impl Generator {
         } else {
             Power::Read
         };
-        entry.is_in_rule = true;
+        (entry.is_in_rule, entry.is_read_only) = (true, true);
         entry
             .variables
             .retain(|it| it.name != "age" && it.name != "elapsed");
@@ -152,7 +157,11 @@ impl Generator {
                 true => format!("{name}: {ty} = {}", self.expected(&entry, ty)),
                 false => format!("{name}: {ty}"),
             });
-            scope = scope.with(Variable::new(name, ty, true));
+            let kind = "a machine's field";
+            scope = scope.with(Variable {
+                kind,
+                ..Variable::new(name, ty, true)
+            });
         }
         scope = scope.with(Variable::new("age", &Type::Int, false));
         scope = scope.with(Variable::new("elapsed", &Type::Float, false));
@@ -179,6 +188,10 @@ impl Generator {
             let first = self.update(&scope.at_most(3)).unwrap_or_default();
             let block = self.block_between(&scope, &first, 3, |_, _| String::new());
             items.push(format!("update {block}"));
+        }
+        if !state.fields.is_empty() && self.dice.percent(40) {
+            let call = self.call_with_rule(&scope);
+            items.extend(call.map(|it| format!("update {{ {it} }}")));
         }
         for _ in 0..self.dice.between(usize::from(!is_root), 2) {
             items.push(self.member(&scope, &entry, is_root));

@@ -4,26 +4,46 @@ mod crowd;
 mod data;
 mod entities;
 mod functions;
+mod generics;
 mod machines;
 mod outside;
 mod units;
 
-use crate::Generator;
+use crate::marks::{self, DECLARES};
+use crate::scope::Power;
+use crate::{Generator, Program};
 
 /// What generated code calls to keep strings short, and to forget what a handle's type lists.
-const HELPERS: &str = "\
-fn shortened(text: String) -> String { if text.len() > 24 { text.slice(0, 24) } else { text } }
-fn anyone(someone: Entity) -> Entity { someone }";
+const HELPERS: [&str; 2] = [
+    "fn shortened(text: String) -> String { if text.len() > 24 { text.slice(0, 24) } else { text } }",
+    "fn anyone(someone: Entity) -> Entity { someone }",
+];
 
-const COMMENTS: &[&str] = &[
-    "/// Ends a comment: */ and opens one: /*\n",
-    "/// \"Quotes\", a \\ and {braces} [a link] `code\n///\n///     indented\n",
-    "/// ```\n/// panic!()\n",
-    "/* A /* nested */ comment. */\n",
+/// The names that code has in its fixed text.
+const FIXED_NAMES: &[&str] = &[
+    "shortened",
+    "anyone",
+    "Gadget",
+    "Phase",
+    "Tether",
+    "ledger",
+    "canvas",
+    "gadget",
+    "tether",
+    "mix",
+    "halve",
+    "rotate",
+    "Heap",
+    "Queue",
+    "filledGrid",
+    "easeInOut",
+    "noise",
+    "spline",
+    "circle",
 ];
 
 impl Generator {
-    pub(crate) fn declarations(&mut self) -> String {
+    pub(crate) fn program(&mut self) -> Program {
         let (rate, players) = (self.dice.word(&["60", "60", "7"]), self.dice.between(1, 2));
         let (budgets, entities) = match self.is_crowd {
             true => (["1000", "1000", "50"], 72),
@@ -31,15 +51,13 @@ impl Generator {
         };
         let budget = self.dice.word(&budgets);
         let limits = format!("fuel = 40, budget = {budget}, maxEntities = {entities}");
-        let mut all = vec![
-            format!("settings {{ tickRate = {rate}, players = {players}, {limits} }}"),
-            HELPERS.to_owned(),
-        ];
+        let settings = format!("settings {{ tickRate = {rate}, players = {players}, {limits} }}");
+        let mut all = Vec::from(HELPERS.map(|it| format!("{DECLARES}{it}")));
         // Locals must not hide these, so they are taken before any local is.
         let callable =
             Vec::from_iter((0..self.amount(2)).map(|_| self.names.lower_case(&self.dice)));
-        let actions = std::array::from_fn(|_| self.names.lower_case(&self.dice));
-        all.extend(self.data());
+        let [for_constants, actions @ ..] = [(); 5].map(|()| self.names.lower_case(&self.dice));
+        all.extend(self.data(for_constants));
         if self.is_crowd {
             all.extend(self.shared_lists());
         }
@@ -48,25 +66,23 @@ impl Generator {
         self.plan_machines();
         all.extend(self.input(actions, players));
         for name in callable {
-            all.push(self.function(name));
+            let powers = [Power::Read, Power::Read, Power::Own, Power::Anything];
+            let power = powers[self.dice.below(4 - usize::from(self.is_crowd))];
+            all.extend(self.functions(name, power));
         }
         all.extend(self.archetypes());
-        all.extend(self.machines());
-        all.extend(match self.is_crowd {
+        let mut units = self.machines();
+        units.extend(match self.is_crowd {
             true => self.crowd_units(),
             false => self.units(),
         });
-        all.push(self.test(players));
-        // A name may be used before it is declared.
-        self.dice.shuffle(&mut all);
-        let commented = all.iter().map(|declaration| {
-            let comment = if self.dice.percent(10) {
-                self.dice.word(COMMENTS)
-            } else {
-                ""
-            };
-            format!("{comment}{declaration}\n")
-        });
-        Vec::from_iter(commented).join("\n")
+        units.extend(self.caller(&units));
+        all.extend(units);
+        let marked = |text: &String| marks::with_names(text, FIXED_NAMES);
+        let kept = [settings, self.test(players)];
+        self.lay_out(
+            kept.iter().map(marked).collect(),
+            all.iter().map(marked).collect(),
+        )
     }
 }

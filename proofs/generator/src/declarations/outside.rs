@@ -3,8 +3,10 @@
 use std::rc::Rc;
 
 use crate::Generator;
-use crate::model::{Enum, Field, PartKind, Record, Type};
+use crate::marks::DECLARES;
+use crate::model::PartKind;
 use crate::scope::{Power, Scope};
+use crate::types::{Enum, Field, Record, Type};
 
 const EXTERNS: &str = r#"extern type Gadget = "crate::host::Gadget" {
     power: Int, label: String, fn doubled() -> Int, mut fn charge(amount: Int)
@@ -13,7 +15,7 @@ extern enum Phase = "crate::host::Phase" { Solid, Liquid }
 @transient extern resource ledger = "crate::host::Ledger" {
     total: Int, entries: List[Int], mut fn note(text: String, values: List[Int]) -> Int
 }
-extern resource canvas = "crate::host::Canvas" { mut fn draw(at: Vec2, text: String) }
+extern resource canvas = "crate::host::Canvas" { mut fn draw(at: Vec2, text: String) -> Int }
 extern pure fn gadget(power: Int) -> Gadget = "crate::host::gadget"
 extern pure fn mix(count: Int, share: Float) -> Float = "crate::host::mix"
 extern fn halve(number: Int) -> Int = "crate::host::halve"
@@ -35,9 +37,9 @@ impl Generator {
         }
         let record = |name: &str, fields: &[(&str, Type)], maker| Record {
             name: name.to_owned(),
-            fields: Vec::from_iter(fields.iter().map(|(name, ty)| field(name, ty.clone()))),
+            fields: Vec::from_iter(fields.iter().map(|(name, ty)| Field::new(name, ty.clone()))),
             maker,
-            is_struct: false,
+            ..Record::default()
         };
         let gadget = record(
             "Gadget",
@@ -53,11 +55,11 @@ impl Generator {
         };
         self.model.extern_types = vec![Type::Record(Rc::new(gadget)), Type::Enum(Rc::new(phase))];
         if self.dice.percent(70) {
-            return vec![EXTERNS.to_owned()];
+            return vec![declared(EXTERNS)];
         }
         let tether = record("Tether", &[("slack", Type::Int)], Some("tether"));
         self.add_part("Tether", PartKind::Record(Rc::new(tether)), None);
-        vec![EXTERNS.to_owned(), EXTERN_COMPONENT.to_owned()]
+        vec![declared(EXTERNS), declared(EXTERN_COMPONENT)]
     }
 
     pub(super) fn input(&mut self, names: [String; 4], players: usize) -> Vec<String> {
@@ -84,6 +86,7 @@ impl Generator {
         ));
         let kind = self.dice.word(&["vector", "direction"]);
         all.push(format!("{kind} {second} = (KEY_F, KEY_G, KEY_H, KEY_I)"));
+        all.iter_mut().for_each(|it| it.insert(0, DECLARES));
         if let Some(states) = self
             .in_clause(2)
             .strip_prefix(" in ")
@@ -93,15 +96,15 @@ impl Generator {
         }
         let vector = if kind == "vector" { "" } else { ".vector()" };
         self.model.readings = vec![
-            field(&format!("{button}{player}"), Type::Boolean),
-            field(
-                &format!("{button}.{}", self.dice.word(&["pressed", "released"])),
+            Field::new(format!("{button}{player}"), Type::Boolean),
+            Field::new(
+                format!("{button}.{}", self.dice.word(&["pressed", "released"])),
                 Type::Boolean,
             ),
-            field(&format!("{first}{player}"), Type::Float),
-            field(&format!("{second}{vector}"), Type::Vec2),
-            field("Mouse.position", Type::Vec2),
-            field("Keyboard.text", Type::String),
+            Field::new(format!("{first}{player}"), Type::Float),
+            Field::new(format!("{second}{vector}"), Type::Vec2),
+            Field::new("Mouse.position", Type::Vec2),
+            Field::new("Keyboard.text", Type::String),
         ];
         self.model.input_events.push(event);
         all
@@ -109,7 +112,7 @@ impl Generator {
 
     /// Its own code cannot fault, so it always plays to the end.
     pub(super) fn test(&mut self, players: usize) -> String {
-        let mut lines = Vec::new();
+        let mut lines = self.model.constant_checks.clone();
         for round in 0..4 {
             let (key, player) = (self.dice.word(KEYS), self.dice.below(players));
             lines.push(format!(
@@ -136,7 +139,6 @@ impl Generator {
     }
 }
 
-fn field(name: &str, ty: Type) -> Field {
-    let name = name.to_owned();
-    Field { name, ty }
+fn declared(externs: &str) -> String {
+    externs.replace("extern ", &format!("{DECLARES}extern "))
 }

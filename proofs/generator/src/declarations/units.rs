@@ -1,9 +1,11 @@
 //! Systems and handlers.
 
 use crate::Generator;
-use crate::model::{Machine, Part, PartKind, Type};
+use crate::marks::{self, DECLARES};
+use crate::model::{Machine, Part, PartKind};
 use crate::names::bound;
 use crate::scope::{Power, Scope, Variable};
+use crate::types::Type;
 
 impl Generator {
     pub(super) fn units(&mut self) -> Vec<String> {
@@ -19,7 +21,30 @@ impl Generator {
             let handler = self.handler();
             all.push(self.perhaps_in_block(handler));
         }
+        if self.features(35) {
+            let system = self.render_system();
+            all.push(self.perhaps_in_block(system));
+        }
         all
+    }
+
+    /// A system that calls the functions which these units do not, since what nothing reaches is not compiled.
+    pub(super) fn caller(&mut self, units: &[String]) -> Option<String> {
+        let mut functions = self.model.functions.clone();
+        functions.retain(|function| !units.iter().any(|it| it.contains(&function.name)));
+        let power = functions.iter().map(|it| it.power).max()?.max(Power::Own);
+        let mut scope = Scope {
+            power,
+            ..self.unit_scope().at_most(2)
+        };
+        let parameters = self.parameter_list(&mut scope);
+        let calls = functions
+            .iter()
+            .filter_map(|it| self.shown_call(&scope, it));
+        let body = Vec::from_iter(calls).join("\n    ");
+        Some(format!(
+            "entity system callTheRest({parameters}) {{\n    {body}\n}}"
+        ))
     }
 
     /// Half of all units keep to what the column plan allows, and nearly all of a crowd's.
@@ -52,10 +77,11 @@ impl Generator {
     pub(super) fn listen(&mut self, scope: &mut Scope) -> String {
         let pressed = self.dice.pick(&self.model.input_events);
         if let Some(name) = pressed.filter(|_| self.dice.percent(20)) {
-            *scope =
-                scope
-                    .clone()
-                    .with(Variable::new(&format!("{name}.player"), &Type::Int, false));
+            *scope = scope.clone().with(Variable::new(
+                &format!("{}.player", marks::spelling(&name)),
+                &Type::Int,
+                false,
+            ));
             return name;
         }
         let position = self.dice.below(self.model.events.len());
@@ -64,9 +90,13 @@ impl Generator {
         scope.may_broadcast = !scope.has_self();
         let name = event.name.clone();
         if let Some(local) = bound(&name) {
-            *scope = scope
-                .clone()
-                .with(Variable::new(&local, &Type::Record(event), false));
+            // A name that was to clash may yet get another spelling.
+            let ty = if marks::is_clashing(&name) {
+                Type::Reserved
+            } else {
+                Type::Record(event)
+            };
+            *scope = scope.clone().with(Variable::new(&local, &ty, false));
         }
         name
     }
@@ -96,30 +126,45 @@ impl Generator {
     }
 
     pub(super) fn system(&mut self) -> String {
-        let (mut scope, mut kind) = (self.unit_scope(), "");
-        if self.dice.percent(12) {
-            (scope.power, scope.is_render, kind) = (Power::Read, true, "render ");
+        let mut scope = self.unit_scope();
+        let (name, mut text) = self.system_head(&mut scope);
+        if let Some(earlier) = self.model.systems.last().filter(|_| self.dice.percent(30)) {
+            // One edge for each new system can close no cycle.
+            text += &format!(" {} {earlier}", self.dice.word(&["before", "after"]));
         }
-        let name = self.names.lower_case(&self.dice);
-        let mut text = match self.dice.percent(75) {
-            true => format!(
-                "{kind}entity system {name}({})",
-                self.parameter_list(&mut scope)
-            ),
-            false => format!("{kind}system {name}"),
+        text += &self.effect_clause();
+        self.model.systems.push(name);
+        format!("{DECLARES}{text} {}", self.block(&scope, 5))
+    }
+
+    /// All that it does is lost unless it prints.
+    pub(super) fn render_system(&mut self) -> String {
+        let mut scope = Scope {
+            power: Power::Read,
+            is_render: true,
+            ..self.unit_scope()
         };
-        text += &self.clauses(&scope);
-        if !scope.is_render {
-            let period = self.dice.word(&[" every 2 ticks", " every 0.04 seconds"]);
-            text += self.dice.maybe(20, period);
-            if let Some(earlier) = self.model.systems.last().filter(|_| self.dice.percent(30)) {
-                // One edge for each new system can close no cycle.
-                text += &format!(" {} {earlier}", self.dice.word(&["before", "after"]));
-            }
-            text += &self.effect_clause();
-            self.model.systems.push(name);
-        }
-        format!("{text} {}", self.block(&scope, 5))
+        let (_, head) = self.system_head(&mut scope);
+        let blended = self.blended(&scope, |_| true).unwrap_or("alpha".to_owned());
+        let first = [Some(format!("print({blended})")), self.host_call(&scope)];
+        let first = Vec::from_iter(first.into_iter().flatten()).join("\n");
+        let body = self.block_between(&scope, &first, 3, |_, _| String::new());
+        format!("{DECLARES}render {head} {body}")
+    }
+
+    /// Its name, and its text up to the clauses that depend on its kind.
+    fn system_head(&mut self, scope: &mut Scope) -> (String, String) {
+        let name = self.names.lower_case(&self.dice);
+        let name = self.names.or_clashing(&self.dice, "system", name);
+        let text = match self.dice.percent(75) {
+            true => format!("entity system {name}({})", self.parameter_list(scope)),
+            false => format!("system {name}"),
+        };
+        let period = self.dice.word(&[" every 2 ticks", " every 0.04 seconds"]);
+        (
+            name,
+            text + &self.clauses(scope) + self.dice.maybe(20, period),
+        )
     }
 
     /// One that mostly computes with its own components, so that several in a row can be fused.
@@ -140,7 +185,7 @@ impl Generator {
             lines.push(update.unwrap_or_else(|| self.statement(&mut scope)));
         }
         format!(
-            "entity system {name}({parameters}){clauses} {{\n    {}\n}}",
+            "{DECLARES}entity system {name}({parameters}){clauses} {{\n    {}\n}}",
             lines.join("\n    ")
         )
     }
@@ -219,6 +264,7 @@ impl Generator {
                 part.name
             ));
             *scope = scope.clone().with(Variable {
+                kind: "a component",
                 is_buffered: is_data && part.is_whole(),
                 ..Variable::new(&name, &part.ty().unwrap_or(Type::Reserved), is_mutable)
             });
