@@ -124,6 +124,7 @@ impl Program {
         self.functions.push(Function {
             header,
             has_self: false,
+            is_rule: false,
             locals: Default::default(),
             parameters: Vec::new(),
             result: Type::Nothing,

@@ -51,6 +51,7 @@ impl Draft {
         program.functions.push(Function {
             header: self.header,
             has_self: self.has_self,
+            is_rule: false,
             locals: self.locals,
             parameters: self.parameters,
             result,

@@ -12,6 +12,8 @@ pub struct Function<S: Stage = Core> {
     pub header: Header,
     /// It runs for an entity, and may use [`ExprKind::SelfEntity`].
     pub has_self: bool,
+    /// It is made of a rule, so its code is the author's though its header is synthetic.
+    pub is_rule: bool,
     pub locals: Locals,
     /// A mutable one is a `mut` parameter, and takes an [`Argument::Place`].
     pub parameters: Vec<LocalId>,

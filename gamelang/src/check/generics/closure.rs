@@ -60,6 +60,7 @@ impl Specialiser<'_, '_, '_> {
             ty => draft.define_giving(&mut checker.program, ty, build::giving(value)),
         };
         let function = *(checker.generics.functions.lifted.entry(key)).or_insert_with(define);
+        checker.program.functions[function].is_rule = true;
         Closure { function, captures }
     }
 

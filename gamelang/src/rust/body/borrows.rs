@@ -111,10 +111,11 @@ impl Body<'_> {
             _ => return None,
         };
         let (state, taken) = self.leading_state(place, Presence::Kept)?;
-        let (function, _) = self.key?;
+        let function = &self.generator.program.functions[self.key?.0];
         // The `let` faults sooner than the assignment would, which a `mut` parameter could tell.
         if self.is_on_trial
-            || !self.generator.program.functions[function].header.synthetic
+            || !function.header.synthetic
+            || function.is_rule
             || self.borrowed_start(place, Purpose::Write).is_some()
             || place.root.handle().is_some_and(|it| !it.is_self())
         {
