@@ -39,13 +39,28 @@ pub fn check(text: &str, seed: u64) {
 /// Gives the formatted text.
 fn check_promises(text: &str, before: &Reading) -> String {
     let formatted = gamelang::format(text).unwrap_or_else(|errors| panic!("{errors:?}\n{text}"));
+    let mut comments = before.comments.clone();
     if formatted != text {
         let after = Reading::of(&formatted).unwrap_or_else(|| panic!("broken:\n{formatted}"));
         assert_same(&after.tree, &before.tree);
         assert_eq!(after.comment_lines(&formatted), before.comment_lines(text));
         assert_same(&gamelang::format(&formatted).unwrap(), &formatted);
+        comments = after.comments;
     }
-    let mut lines = formatted.lines();
+    // The lines of a string are its author's.
+    let pieces = pieces::split(&formatted, &comments).into_iter();
+    let pieces = pieces.flat_map(|it| {
+        [
+            it.gap,
+            if it.text.starts_with('"') {
+                "\""
+            } else {
+                it.text
+            },
+        ]
+    });
+    let code = String::from_iter(pieces);
+    let mut lines = code.lines();
     assert_eq!(lines.find(|line| *line != line.trim_end()), None);
     formatted
 }
