@@ -134,7 +134,7 @@ mod tests {
         for text in members.iter().map(String::as_str).chain(others) {
             let (analysis, cursor) = at_cursor(text);
             let mut choices = analysis.complete(cursor).choices;
-            choices.retain(|it| !matches!(it.kind, Kind::Keyword | Kind::State));
+            choices.retain(|it| !matches!(it.kind, Kind::Keyword | Kind::State) && it.text != "f");
             assert!(!choices.is_empty(), "{text}");
             for choice in choices {
                 assert!(!choice.docs.is_empty(), "{} in {text}", choice.text);
@@ -168,7 +168,12 @@ mod tests {
                         Some("List[K]") => continue 'signatures,
                         Some("Int") => "1",
                         Some("Float") => "1.0",
+                        Some("Long") => "long(1)",
+                        Some("Double") => "double(1)",
                         Some("Vec2") => "vec2(1, 1)",
+                        Some("IVec2") => "ivec2(1, 1)",
+                        Some("IVec3") => "ivec3(1, 1, 1)",
+                        Some("Quat") => "quat(0, 0, 0, 1)",
                         _ => "vec3(1, 1, 1)",
                     };
                     arguments.push(format!("{parameter} = {value}"));

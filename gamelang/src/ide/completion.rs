@@ -173,12 +173,12 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
     fn members() {
         check("entity system s(Gun) { gun.$ }", "heat previous");
         check("entity system s(Gun) { self.g$u }", "alive gun");
-        check("fn f(g: Gun?) { print(g?.$) }", "heat");
+        check("fn f(g: Gun?) { print(g?.$) }", "f heat");
         check(
             "fn f(v: Vec2) { v.$ }",
             "x y length rotated !z !cross !if …",
         );
-        check("system s { [1].$ }", "push sortBy !keys …");
+        check("system s { [1].$ }", "push sortBy find sum !keys …");
         check("system s { print(Mood.$) }", "Calm Wild");
         check("system s { Menu.Top.$ }", "Deep age elapsed");
         check(

@@ -114,10 +114,10 @@ mod tests {
     #[test]
     fn built_ins_show_their_signatures_and_a_line_of_docs() {
         check(
-            "system s { print($abs(1)) }",
+            "system s { print($sqrt(1)) }",
             &[
-                "abs(x: Float) -> Float\nabs(x: Int) -> Int",
-                "`x` without its sign.",
+                "sqrt(x: Float) -> Float\nsqrt(x: Double) -> Double",
+                "The square root.",
             ],
         );
         check(

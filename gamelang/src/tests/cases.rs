@@ -51,7 +51,7 @@ fn code_in_a_help_compiles() {
             "if k is B(n)",
             "§ { n } else { 0 }",
         ),
-        ("const BASIS = ¿", "2166136261", "0x811C9DC5", "§"),
+        ("const BASIS: Int = ¿", "2166136261", "0x811C9DC5", "§"),
         (
             "component Hp(Int)\nentity system heal¿",
             "(Hp) { max(hp, 0) }",

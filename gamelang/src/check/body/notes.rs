@@ -37,6 +37,7 @@ pub(super) fn value(body: &Body, name: &Name, hint: Option<&Type>) {
         let is_test = body.context.kind == CodeKind::Test;
         let functions = builtin::names().filter(|it| is_test || !forms::is_test_command(it));
         search.built_in(Kind::Function, functions);
+        search.prelude();
     });
 }
 

@@ -34,7 +34,7 @@ impl Body<'_, '_> {
         let all = groups.concat();
         let possible = Vec::from_iter(all.iter().filter(|it| self.takes(**it, call)));
         if all.is_empty() || possible.is_empty() && builtin::names().any(|it| it == name.text) {
-            return self.call_builtin(call, hint);
+            return self.choose_builtin(call, hint);
         }
         let fallback = **possible.first().unwrap_or(&&all[0]);
         let is_only = all.len() == 1 && !row_takes && (!in_prelude || self.is_of_prelude(all[0]));
@@ -57,7 +57,7 @@ impl Body<'_, '_> {
         let (call, first) = (call.after(&given), &given[0].place);
         Some(match self.choose(&mut groups, first, call, in_prelude) {
             Some(chosen) => self.call_symbol(chosen, call, hint),
-            None if row_takes => return self.call_builtin(call, hint),
+            None if row_takes => return self.choose_builtin(call, hint),
             None if groups.concat().len() == 1 => self.call_symbol(fallback, call, hint),
             None => {
                 let error = self.none_fits(&groups, first, name, Code::TYPE_MISMATCH);
@@ -82,9 +82,7 @@ impl Body<'_, '_> {
             return Some(self.call_symbol(chosen, call, hint));
         }
         if built_in_takes(&name.text, &first.ty) {
-            let referent = Referent::BuiltIn(Kind::Function);
-            self.checker.note_choice(name, referent);
-            return self.call_builtin(call, hint);
+            return self.choose_builtin(call, hint);
         }
         if groups.is_empty() || matches!(first.ty, Type::Optional(_)) {
             return None;
@@ -128,6 +126,13 @@ impl Body<'_, '_> {
                 }
             });
         }
+    }
+
+    fn choose_builtin(&mut self, call: CallSite, hint: Option<&Type>) -> Option<Expr> {
+        if self.checker.is_indexing() && builtin::names().any(|it| it == call.name.text) {
+            (self.checker).note_choice(call.name, Referent::BuiltIn(Kind::Function));
+        }
+        self.call_builtin(call, hint)
     }
 
     fn call_symbol(&mut self, symbol: Symbol, call: CallSite, hint: Option<&Type>) -> Expr {

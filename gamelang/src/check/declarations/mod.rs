@@ -60,6 +60,9 @@ pub(super) fn check<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) {
     let found = collect::collect(checker, tree);
     machines::extend(checker, &found.extensions);
     let mappings = define_types(checker, &found);
+    if checker.recording.is_some() {
+        checker.load_prelude();
+    }
     check_values(checker, &found);
     for mapping in mappings {
         mapping.check(checker);

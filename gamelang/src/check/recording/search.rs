@@ -131,6 +131,15 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
+    pub fn prelude(&mut self) {
+        let table = &self.checker.symbols.symbols;
+        for name in self.checker.prelude_names() {
+            if let Some((_, Some(span))) = table.public_in(LibraryId::PRELUDE, name) {
+                self.add(name, Referent::Declared(span), String::new);
+            }
+        }
+    }
+
     pub fn systems(&mut self) {
         let symbols = &self.checker.symbols;
         for name in &self.words(&symbols.systems) {

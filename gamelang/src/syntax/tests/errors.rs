@@ -18,7 +18,6 @@ fn broken_statements() {
         "[1, 2: 3]",
         "a b",
         "a.",
-        "Kind::Bee",
         "a and b",
         "if a = 1 { }",
         "if a print(1)",

@@ -95,7 +95,7 @@ fn built_ins_follow_their_arguments() {
             let c = lerp(0, 1, 1)
             let d = moveToward(v, v, 1)
             let e = ns.first()
-            let g = ns.map(n => n?.abs()) //~ E0206 function
+            let g = ns.map(n => n?.abs())
             let h = ns.map(n => \"{n}\").minBy(s => s.len())?.chars().first()
             print(min(v, v)) //~ E0200 `Int` or `Float`
             print(abs([0.5].first())) //~ E0200 may be null
