@@ -150,6 +150,10 @@ impl Crate {
             if has(attributes, "cfg", "test") || has(attributes, "test", "") {
                 continue;
             }
+            // Such a module is a second copy of one that is read in its own place.
+            if attributes.iter().any(|it| it.path().is_ident("path")) {
+                continue;
+            }
             if has(attributes, "macro_export", "") {
                 let own = [&["crate".into()], path, name.as_slice()].concat();
                 let root = self.0.entry(Vec::new()).or_default();

@@ -183,9 +183,8 @@ impl Checker<'_> {
             {
                 search.type_parameter(parameter);
             }
-            search.built_in(Kind::Struct, built_in_types());
             search.declarations(|symbol| self.symbol_type(symbol).is_some());
-            search.built_in(Kind::Struct, ["Set"]);
+            search.built_in(Kind::Struct, built_in_types().chain(["Set"]));
         });
         let plain = match (name.text.as_str(), arguments) {
             _ if let Some(parameter) = self.generics.parameter(name) => parameter,

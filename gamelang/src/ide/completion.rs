@@ -92,9 +92,9 @@ impl Analysis {
         let cursor = Cursor { file, offset };
         let is_around =
             |item: &&Item| item.extent.start < word.start && cursor.touches(item.extent);
-        let is_function = |known: &Known| known.referent == Referent::BuiltIn(Kind::Function);
+        let is_value = |known: &Known| known.referent == Referent::BuiltIn(Kind::Constant);
         let place = match &known {
-            Some(known) if known.iter().any(is_function) => Place::Value,
+            Some(known) if known.iter().any(is_value) => Place::Value,
             Some(_) => Place::Name,
             None => Place::Unread(items.iter().rfind(is_around).map(|item| item.kind)),
         };

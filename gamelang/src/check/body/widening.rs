@@ -64,19 +64,19 @@ impl Body<'_, '_> {
             (self.quotients).warn(&value, &format!("it becomes a `{to:?}`"), self.checker);
         }
         match to {
-            Type::Long | Type::Double => self.to_wide(value, to),
+            Type::Long | Type::Double => self.widen_fully(value, to),
             _ => converted(value, to),
         }
     }
 
-    fn to_wide(&mut self, mut value: Expr, to: &Type) -> Expr {
+    fn widen_fully(&mut self, mut value: Expr, to: &Type) -> Expr {
         if let Some(number) = self.reread(&value) {
             return converted(build::plain(number, value.span), to);
         }
         match &mut value.kind {
             // Unless it is written out, it was only to meet a `Float`.
             ExprKind::Unary(Unary::IntToFloat, whole) if whole.span == value.span => {
-                return self.to_wide(build::take(whole), to);
+                return self.widen_fully(build::take(whole), to);
             }
             ExprKind::If(..) | ExprKind::Match(..) => return self.convert(value, to),
             _ => {}
@@ -89,7 +89,7 @@ impl Body<'_, '_> {
                 _ => return converted(value, to),
             };
             for operand in operands {
-                *operand = self.to_wide(build::take(operand), &wide);
+                *operand = self.widen_fully(build::take(operand), &wide);
             }
             value.ty = wide;
         }
