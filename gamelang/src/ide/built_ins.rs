@@ -14,7 +14,7 @@ pub(super) struct BuiltIn {
 
 pub(super) fn describe(known: &Known) -> Option<BuiltIn> {
     use table::Kind::{Device, Function, Method, Value};
-    let (kinds, others): (&[_], &[Form]) = match known.referent {
+    let (kinds, others): (&[_], &[(&str, &[&str], _)]) = match known.referent {
         Referent::BuiltIn(Kind::Function) => (&[Function], &[FUNCTIONS, TEST_COMMANDS].concat()),
         Referent::BuiltIn(Kind::Method) if known.name == NAMED.0 => (&[], &[NAMED]),
         Referent::BuiltIn(Kind::Method) => {
