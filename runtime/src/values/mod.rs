@@ -90,24 +90,18 @@ impl Arithmetic for i32 {
 }
 
 /// `Arc::make_mut`, with the copying out of line so that the rest is small enough to inline.
-///
-/// `Arc::get_mut` would read the count again, and an atomic read makes the optimiser forget all that it
-/// knew of memory.
 #[inline(always)]
-#[expect(unsafe_code)]
 fn unshared<T: Clone>(shared: &mut Arc<T>) -> &mut T {
     #[cold]
     #[inline(never)]
-    fn copy<T: Clone>(shared: &mut Arc<T>) {
-        Arc::make_mut(shared);
+    fn copy<T: Clone>(shared: &mut Arc<T>) -> &mut T {
+        Arc::make_mut(shared)
     }
 
     if !shared.is_unique() {
-        copy(shared);
+        return copy(shared);
     }
-    // SAFETY: this is now the only reference, and it stays borrowed for as long as the result.
-    // `as_ptr` derives its pointer from the allocation's, so it may be written through.
-    unsafe { &mut *Arc::as_ptr(shared).cast_mut() }
+    Arc::get_mut(shared).expect("nothing else can reach the only reference")
 }
 
 #[inline]
