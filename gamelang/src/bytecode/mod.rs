@@ -184,7 +184,7 @@ impl Compiler<'_> {
     fn component(&self, id: core::ComponentId, component: &core::Component) -> Component {
         let unit = component.machine.and_then(|id| self.unit_of(id));
         Component {
-            name: component.header.name.clone(),
+            name: self.program.type_header(&component.ty).identity.key.clone(),
             keeps_previous: component.keeps_previous,
             is_packed: self.facts.packed.contains(&id),
             start: unit.zip(component.start.map(function)),
@@ -203,7 +203,7 @@ impl Compiler<'_> {
             ResourceKind::Machine(machine) => self.unit_of(machine),
             _ => None,
         };
-        let name = resource.header.name.clone();
+        let name = (self.program.records[resource.record].header.identity.key).clone();
         Resource { name, first, unit }
     }
 

@@ -116,8 +116,9 @@ impl Names {
             .into_iter();
         let [program_type, event, previous, context] =
             ["Program", "Event", "Previous", "Context"].map(|it| module.claim(it, Case::Camel));
-        let dt = module.claim("DT", Case::Shouty);
         let (modules, of_libraries) = module.claim_for_libraries(&of_libraries);
+        // A library's constant can use it, so no name in a library's module may hide it.
+        let dt = module.claim("DT", Case::Shouty);
         let mut of_libraries = of_libraries.into_iter();
         let mut claimed = items.iter().map(|it| match it.0.library() {
             None => own.next(),

@@ -85,7 +85,7 @@ impl Generator<'_> {
         };
         let generic = |name, arguments: &[&Type]| {
             let name = if name == "Option" && !path.is_empty() {
-                quote!(super::gl::Option)
+                quote!(#path gl::Option)
             } else {
                 library(name)
             };
