@@ -209,9 +209,9 @@ impl<'a> SymbolTable<'a> {
         word: &str,
         at: Span,
     ) -> Vec<(&Import<'a>, T)> {
-        let (qualifier, word) = tree::split_name(word);
         let mut found: Vec<(&Import, T)> = Vec::new();
         for import in self.libraries.imports(self.library(at)) {
+            let (qualifier, word) = tree::split_name(word);
             if qualifier.is_none_or(|it| it == import.name)
                 && let Some(meaning) = table.public_in(import.library, word)
                 && found.iter().all(|it| it.0.library != import.library)

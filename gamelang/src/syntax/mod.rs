@@ -55,7 +55,12 @@ pub fn built_in(file: FileId) -> &'static (Tree, Vec<Diagnostic>) {
 
 /// What the `use`s of a text ask for. It reads no more than those.
 pub fn requests(text: &str) -> Vec<Request> {
-    if text.len() > MAX_FILE_SIZE || !text.contains("use") {
+    // Most texts need not be scanned twice, though they may say "because".
+    let is_word = |(start, word): (usize, &str)| {
+        let is_letter = unicode_ident::is_xid_continue;
+        !text[..start].ends_with(is_letter) && !text[start + word.len()..].starts_with(is_letter)
+    };
+    if text.len() > MAX_FILE_SIZE || !text.match_indices("use").any(is_word) {
         return Vec::new();
     }
     let mut tree = Tree::default();

@@ -6,14 +6,14 @@ use std::sync::OnceLock;
 
 use super::functions;
 use crate::check::prelude::*;
-use crate::source::FileId;
+use crate::source::BUILT_IN;
 
 impl Checker<'_> {
     /// Tells without parsing it.
     pub(in crate::check) fn prelude_names(&self) -> &'static BTreeSet<String> {
         static NAMES: OnceLock<BTreeSet<String>> = OnceLock::new();
         NAMES.get_or_init(|| {
-            let lines = self.sources.text(file()).lines();
+            let lines = BUILT_IN[0].1.lines();
             let names = lines.filter_map(|it| it.strip_prefix("pub fn ")?.split(['[', '(']).next());
             names.map(str::to_owned).collect()
         })
@@ -28,7 +28,8 @@ impl Checker<'_> {
         if std::mem::replace(&mut self.on_demand.has_prelude, true) {
             return;
         }
-        for declaration in &crate::syntax::built_in(file()).0.declarations {
+        let file = (LibraryId::PRELUDE.built_in_file()).expect("the prelude is built in");
+        for declaration in &crate::syntax::built_in(file).0.declarations {
             let tree::DeclarationKind::Function(written) = &declaration.kind else {
                 continue;
             };
@@ -40,8 +41,4 @@ impl Checker<'_> {
             functions::define(self, id, written);
         }
     }
-}
-
-fn file() -> FileId {
-    (LibraryId::PRELUDE.built_in_file()).expect("the prelude is built in")
 }

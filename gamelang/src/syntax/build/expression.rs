@@ -10,7 +10,7 @@ impl Builder<'_> {
     pub(super) fn primary(&mut self, node: &Node) -> Expression {
         let kind = match node.rule() {
             Rule::name => ExpressionKind::Name(self.name(node)),
-            Rule::instance => ExpressionKind::Instance {
+            Rule::primary => ExpressionKind::Instance {
                 name: self.name_in(node),
                 types: self.each(node, Rule::type_name, Self::type_name),
             },

@@ -90,6 +90,7 @@ impl Builder<'_> {
             .pop_if(|prefix| is_bare && prefix.rule() == Rule::negate && self.takes_sign(&primary));
         let expression = match minus {
             Some(minus) => self.negative_number(minus.span(), &primary),
+            None if primary.has(Rule::type_name) => self.primary(&primary),
             None => self.primary(&primary.first()),
         };
         let mut current = Measured::new(expression, self.depth + 1, primary.span())?;
