@@ -1061,13 +1061,9 @@ mod program {
         let left = game.members(filter::ENEMY).count();
         gl::assert!(left == 40, "query(Enemy).len() == 40, but query(Enemy).len() is {}", left)
             .at(TESTS_GL, 10)?;
-        let end = game.members(filter::ENEMY).count();
-        game.spend_each(0..end, 22).at(TESTS_GL, 11)?;
-        let left_2 = game.query(filter::ENEMY)
-            .filter(|&e| Outcome::Ok(game.get::<Enemy>(e).at(TESTS_GL, 11)?.breed == BOSS))?
-            .count();
+        let left_2 = count_entity(&game.query(filter::ENEMY), game).at(TESTS_GL, 11)?;
         gl::assert!(left_2 == 4,
-            "query(Enemy).filter(e => e.enemy.breed == BOSS).len() == 4, but query(Enemy).filter(e => e.enemy.breed == BOSS).len() is {}",
+            "query(Enemy).count(e => e.enemy.breed == BOSS) == 4, but query(Enemy).count(e => e.enemy.breed == BOSS) is {}",
             left_2).at(TESTS_GL, 11)?;
         Ok(())
     }
@@ -1082,6 +1078,10 @@ mod program {
             AppState::Paused(_) => Text::literal("App.Paused"),
             AppState::GameOver(_) => Text::literal("App.GameOver"),
         }
+    }
+
+    fn count_rule(e: EntityId, game: &Context<'_>) -> Outcome<bool> { // tests.gl:11
+        Ok(game.get::<Enemy>(e).at(TESTS_GL, 11)?.breed == BOSS)
     }
 
     #[cfg(test)]
@@ -1528,6 +1528,21 @@ mod program {
         heading.0 += (maths::wrap(goal - heading.0 + maths::PI, maths::TAU).at(WAVES_GL, 31)?
                 - maths::PI) * 14.0 * DT;
         Ok(())
+    }
+
+    // ---- <prelude> ----
+
+    /// The number of elements for which the rule is true.
+    #[inline(always)]
+    fn count_entity(list: &List<EntityId>, game: &mut Context<'_>) -> Outcome<i32> { // <prelude>:15
+        let mut found: i32 = 0;
+        game.spend_each(0..list.count(), 28).at("<prelude>", 17)?;
+        for &element in list.iter() {
+            if count_rule(element, game)? {
+                found.increase(1).at("<prelude>", 18)?;
+            }
+        }
+        Ok(found)
     }
 
     // ---- The same turns, many at a time ----

@@ -26,6 +26,7 @@ const WARNING: &str = "resource Speed { half: Float }\nsystem halve { Speed.half
 
 /// One test, because each step builds on the last.
 #[test]
+#[ignore = "cargo builds a game, which takes a minute; CI runs it"]
 fn a_crate_with_two_programs_follows_its_files() {
     let game = Game::new();
     let tests = game.succeeds("test");

@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use gamelang::source::Sources;
+use gamelang::source::{LibraryId, Sources};
 use gamelang_build::files;
 
 /// Each file of the folder shows one construct.
@@ -43,7 +43,8 @@ fn a_line_of_a_game_gives_at_most_four_and_a_half_and_one_for_lanes() {
     for game in ["galaga", "platformer"] {
         let (sources, rust) = transpile(&beside(&format!("../examples/{game}/game")));
         let texts = sources.files().map(|file| sources.text(file));
-        let written: usize = texts.map(|text| text.lines().count()).sum();
+        let own: usize = texts.map(|text| text.lines().count()).sum();
+        let written = own + lines_of_built_in_items(&sources, &rust);
         let section = rust
             .split("// ---- ")
             .find(|it| it.starts_with("The same turns"));
@@ -54,6 +55,20 @@ fn a_line_of_a_game_gives_at_most_four_and_a_half_and_one_for_lanes() {
             "{game}: {rest} and {lanes} for {written}"
         );
     }
+}
+
+/// Those of the built-in libraries' declarations that the module holds.
+fn lines_of_built_in_items(sources: &Sources, rust: &str) -> usize {
+    let mut count = 0;
+    for file in LibraryId::built_in().filter_map(|(_, it)| it.built_in_file()) {
+        let mut is_held = false;
+        for (line, number) in sources.text(file).lines().zip(1..) {
+            is_held |= rust.contains(&format!("// {}:{number}\n", sources.name(file)));
+            is_held &= !line.is_empty();
+            count += usize::from(is_held);
+        }
+    }
+    count
 }
 
 fn beside(path: &str) -> PathBuf {

@@ -1,4 +1,4 @@
-//! The checker's last step. It leaves only the types and functions that a back end needs.
+//! The checker's last step. It leaves only the types, functions and constants that a back end needs.
 //!
 //! Templates go, and so does whatever of a library nothing reaches. Each tuple type becomes a record.
 
@@ -9,12 +9,14 @@ enum Mention<'a> {
     /// A record, an enum or a tuple.
     Type(&'a mut Type),
     Function(&'a mut FunctionId),
+    Constant(&'a mut ConstantId),
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Item {
     Type(Type),
     Function(FunctionId),
+    Constant(ConstantId),
 }
 
 pub(super) fn keep_reached(checker: &mut Checker) {
@@ -27,7 +29,9 @@ pub(super) fn keep_reached(checker: &mut Checker) {
     let records = program.records.retain(|id| is_kept(Type::Record(id)));
     let enums = program.enums.retain(|id| is_kept(Type::Enum(id)));
     let functions = (program.functions).retain(|id| reached.contains(&Item::Function(id)));
+    let constants = (program.constants).retain(|id| reached.contains(&Item::Constant(id)));
     let mut walk = Walk(&mut |mention| match mention {
+        Mention::Constant(id) => *id = constants[*id].expect("it has been reached"),
         Mention::Function(id) => *id = functions[*id].expect("it has been reached"),
         Mention::Type(ty) => {
             let erased = generics.erased(ty);
@@ -52,12 +56,17 @@ fn mark(checker: &mut Checker) -> (HashSet<Item>, HashMap<Type, Type>) {
         let span = match item {
             Item::Type(ty) => checker.program.type_header(ty).span,
             Item::Function(id) => checker.program.functions[*id].header.span,
+            Item::Constant(id) => match &checker.program.constants[*id].header {
+                // The host may read it.
+                header if header.is_public => return true,
+                header => header.span,
+            },
         };
         let is_own = span == Span::default() || checker.symbols.library(span) == LibraryId::PROGRAM;
         is_own && checker.generics.parameters_at(span).is_none()
     };
     let roots = items(&checker.program).filter(is_root).map(Some);
-    // `None` stands for all that is neither a type nor a function.
+    // `None` stands for all that is not an item.
     let mut pending = Vec::from_iter(roots.chain([None]));
     reached.extend(pending.iter().flatten().cloned());
     while let Some(mut next) = pending.pop() {
@@ -71,6 +80,7 @@ fn mark(checker: &mut Checker) -> (HashSet<Item>, HashMap<Type, Type>) {
             let item = match mention {
                 Mention::Type(ty) => Item::Type(checker.generics.erased(ty)),
                 Mention::Function(id) => Item::Function(*id),
+                Mention::Constant(id) => Item::Constant(*id),
             };
             if reached.insert(item.clone()) {
                 pending.push(Some(item));
@@ -86,7 +96,12 @@ fn mark(checker: &mut Checker) -> (HashSet<Item>, HashMap<Type, Type>) {
 
 fn items(program: &Program) -> impl Iterator<Item = Item> {
     let functions = program.functions.ids().map(Item::Function);
-    program.declared_types().map(Item::Type).chain(functions)
+    let constants = program.constants.ids().map(Item::Constant);
+    program
+        .declared_types()
+        .map(Item::Type)
+        .chain(functions)
+        .chain(constants)
 }
 
 fn tuple_record(checker: &mut Checker, tuple: &Type) -> Type {
@@ -112,6 +127,7 @@ impl Walk<'_> {
             Item::Type(Type::Enum(id)) => {
                 (program.enums[id].variants.iter_mut()).for_each(|it| self.fields(&mut it.fields));
             }
+            Item::Constant(id) => self.code(&mut program.constants[id].value),
             Item::Type(_) => unreachable!("a tuple has become a record"),
             Item::Function(id) => {
                 let function = &mut program.functions[id];
@@ -126,7 +142,6 @@ impl Walk<'_> {
         (program.components.values_mut()).for_each(|it| self.ty(&mut it.ty));
         (program.resources.values_mut()).for_each(|it| self.record(&mut it.record));
         (program.events.values_mut()).for_each(|it| self.record(&mut it.record));
-        (program.constants.values_mut()).for_each(|it| self.code(&mut it.value));
         self.code(&mut program.input.conditions);
         for function in program.externs.values_mut() {
             self.ty(&mut function.result);
@@ -203,7 +218,13 @@ impl Walk<'_> {
 
     fn code(&mut self, code: &mut impl Tree<Checked>) {
         code.edit(|node| match node {
-            NodeMut::Expr(Expr { ty, .. }) | NodeMut::Place(Place { ty, .. }, _) => self.ty(ty),
+            NodeMut::Expr(expr) => self.ty(&mut expr.ty),
+            NodeMut::Place(place, _) => {
+                self.ty(&mut place.ty);
+                if let Root::Constant(id) = &mut place.root {
+                    (self.0)(Mention::Constant(id));
+                }
+            }
             NodeMut::Call(call) => (self.0)(Mention::Function(&mut call.function)),
             _ => {}
         });

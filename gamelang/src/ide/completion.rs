@@ -179,7 +179,7 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
             "x y length rotated !z !cross !if …",
         );
         check("system s { [1].$ }", "push sortBy find sum !keys …");
-        check("system s { print(Mood.$) }", "Calm Wild");
+        check("system s { print(Mood.$) }", "Calm Wild all named");
         check("system s { Menu.Top.$ }", "Deep age elapsed");
         check(
             "button jump = KEY_A\nsystem s { jump.$ }",

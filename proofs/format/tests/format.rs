@@ -16,10 +16,19 @@ const WRONG_ON_PURPOSE: &str = "spec/cases/errors";
 
 #[test]
 fn the_promises_hold_for_our_files_and_samples() {
-    for (seed, (place, text)) in (seeds().start..).zip([files("gl"), samples()].concat()) {
-        println!("{}", place.display());
-        check(&text, seed);
-    }
+    let texts = Vec::from_iter((seeds().start..).zip([files("gl"), samples()].concat()));
+    // It takes longer than all the others together, so it has two threads.
+    std::thread::scope(|scope| {
+        for first in 0..2 {
+            let share = texts.iter().skip(first).step_by(2);
+            scope.spawn(|| {
+                for (seed, (place, text)) in share {
+                    println!("{}", place.display());
+                    check(text, *seed);
+                }
+            });
+        }
+    });
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::{Folder, SUITE_PATHS, SUITES, run};
 /// One test, so that its builds take turns in one cache. The calls are in the order that needs the
 /// fewest builds.
 #[test]
+#[ignore = "cargo builds a game, which takes a minute; CI runs it"]
 fn both_back_ends_give_the_same_output() {
     let (suites, game) = (Folder::with(&SUITES), run::folder());
     std::thread::scope(|scope| {

@@ -7,6 +7,7 @@ use std::process::Command;
 use crate::Folder;
 
 #[test]
+#[ignore = "cargo builds a game, which takes a minute; CI runs it"]
 fn the_game_builds_and_passes_its_test_inside_another_workspace() {
     // Always the same folder, so that cargo reuses its work from the last run.
     let nested = Path::new(env!("CARGO_TARGET_TMPDIR")).join("nested");
