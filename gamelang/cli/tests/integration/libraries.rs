@@ -74,7 +74,6 @@ fn with_cargo(folder: &Folder, arguments: &[&str]) -> (String, String) {
 }
 
 #[test]
-#[ignore = "cargo builds a game, which takes a minute; CI runs it"]
 fn a_game_takes_a_library_from_a_packaged_crate() {
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR"))
         .ancestors()
