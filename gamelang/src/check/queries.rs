@@ -125,6 +125,8 @@ impl Program {
             header,
             has_self: false,
             is_rule: false,
+            is_test: false,
+            script: None,
             locals: Default::default(),
             parameters: Vec::new(),
             result: Type::Nothing,

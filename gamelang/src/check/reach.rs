@@ -164,7 +164,7 @@ impl Walk<'_> {
                 UnitKind::System(_, id) | UnitKind::Handler(_, id) | UnitKind::Test(id) => {
                     (self.0)(Mention::Function(id));
                 }
-                UnitKind::Machine(_) => {}
+                UnitKind::Machine(_) | UnitKind::Script(_) => {}
             }
         }
         program.states.values_mut().for_each(|it| self.state(it));

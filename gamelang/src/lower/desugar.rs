@@ -157,6 +157,9 @@ impl Desugar<'_, '_> {
             SugarStatement::Detach { part, entity } => return self.detach(part, entity, span),
             SugarStatement::Goto { target, entity } => lowering.goto(target, entity),
             SugarStatement::Transition(_) => unreachable!("its machine has replaced it"),
+            SugarStatement::Wait(_) | SugarStatement::Cleanup(_) | SugarStatement::Jump(_) => {
+                unreachable!("an earlier step has replaced it")
+            }
         };
         vec![Statement { kind, span }]
     }
@@ -176,6 +179,7 @@ impl Desugar<'_, '_> {
                 lowering.spawn(locals, archetype, extras, ty, span)
             }
             Sugar::NewMachine(target) => lowering.constructor(locals).new_machine(target),
+            Sugar::Script(_) => unreachable!("an earlier step has replaced it"),
             Sugar::Generic(_) | Sugar::Invalid => {
                 unreachable!("a program with errors is only sketched")
             }

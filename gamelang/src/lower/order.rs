@@ -37,7 +37,7 @@ impl<'a> Graph<'a> {
     fn new(program: &'a Program, phase: Phase) -> Self {
         let runs = |unit: &UnitId| match program.units[*unit].kind {
             UnitKind::System(own, _) => own == phase,
-            UnitKind::Machine(_) => phase == Phase::Tick,
+            UnitKind::Machine(_) | UnitKind::Script(_) => phase == Phase::Tick,
             UnitKind::Handler(..) | UnitKind::Test(_) => false,
         };
         let units: Vec<_> = program.units.ids().filter(runs).collect();

@@ -40,7 +40,7 @@ impl Lowering<'_> {
                     }
                 }
                 UnitKind::Machine(machine) => machines.push((unit, machine)),
-                UnitKind::Test(_) => {}
+                UnitKind::Script(_) | UnitKind::Test(_) => {}
             }
         }
 

@@ -147,7 +147,7 @@ fn effects(program: &Program, queued: FunctionId, statement: &Statement) -> Vec<
                 call: build::call(queued, Vec::new(), None),
             }))
         }
-        SugarStatement::Assert { .. } | SugarStatement::Transition(_) => Vec::new(),
+        _ => Vec::new(),
     }
 }
 

@@ -52,6 +52,8 @@ impl Draft {
             header: self.header,
             has_self: self.has_self,
             is_rule: false,
+            is_test: false,
+            script: None,
             locals: self.locals,
             parameters: self.parameters,
             result,

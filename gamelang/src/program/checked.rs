@@ -33,7 +33,10 @@ pub enum SugarStatement {
         entity: Expr,
     },
     /// `remove`, of anything but a state.
-    Detach { part: Part, entity: Expr },
+    Detach {
+        part: Part,
+        entity: Expr,
+    },
     /// `-> Target`.
     Transition(Transition),
     /// The entity is there exactly for a machine component.
@@ -41,6 +44,11 @@ pub enum SugarStatement {
         target: Target,
         entity: Option<Expr>,
     },
+    Wait(Wait),
+    /// `defer`.
+    Cleanup(Block),
+    /// Only while a script is lowered: goes to one of its points.
+    Jump(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +66,7 @@ pub enum Sugar {
     },
     /// A value of a `machine type`, in the states that the target chooses.
     NewMachine(Target),
+    Script(Box<ScriptSugar>),
     /// Only in a program with errors does this leave the checker.
     Generic(Box<Generic>),
     /// Its error has been reported.
@@ -114,6 +123,8 @@ pub enum Trigger {
     Suspend,
     Resume,
     Update,
+    /// Its code is the action.
+    Script(Vec<ScriptLine>),
     When(Expr),
     /// Like every duration, an `Int` of ticks, which lowering raises to at least 1. It may read
     /// `self` and the written fields of this state and the enclosing ones.
@@ -179,6 +190,7 @@ impl Trigger {
             Self::Suspend => "suspend",
             Self::Resume => "resume",
             Self::Update => "update",
+            Self::Script(_) => "script",
             Self::When(_) => "when",
             Self::After(_) => "after",
             Self::Every(_) => "every",

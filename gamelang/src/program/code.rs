@@ -14,6 +14,11 @@ pub struct Function<S: Stage = Core> {
     pub has_self: bool,
     /// It is made of a rule, so its code is the author's though its header is synthetic.
     pub is_rule: bool,
+    /// A `test fn`.
+    pub is_test: bool,
+    /// The statements of a script, or of a `test fn` that waits. Lowering makes it the function
+    /// that resumes the script's frame.
+    pub script: Option<Vec<ScriptLine>>,
     pub locals: Locals,
     /// A mutable one is a `mut` parameter, and takes an [`Argument::Place`].
     pub parameters: Vec<LocalId>,

@@ -15,6 +15,7 @@ mod inert;
 mod machine;
 mod overlap;
 mod place;
+mod script;
 mod stage;
 mod structure;
 mod types;
@@ -30,6 +31,7 @@ pub use generic::*;
 pub use machine::*;
 pub use overlap::*;
 pub use place::*;
+pub use script::*;
 pub use stage::*;
 pub use structure::IntoCore;
 pub use types::*;
@@ -61,6 +63,8 @@ pub struct Program<S: Stage = Core> {
     /// Filled in by lowering, without repeats.
     pub filters: Arena<FilterId, Filter>,
     pub(crate) filter_ids: std::collections::HashMap<Filter, FilterId>,
+    /// Filled in by lowering.
+    pub scripts: Vec<Script>,
     /// Filled in by lowering.
     pub passes: Arena<PassId, Pass<S>>,
     /// Filled in by lowering.

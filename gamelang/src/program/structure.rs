@@ -239,6 +239,19 @@ structure! {
         Self::Detach { part, entity },
         Self::Transition(transition),
         Self::Goto { target, entity },
+        Self::Wait(wait),
+        Self::Cleanup(block),
+        Self::Jump(point),
+    }
+    Wait { Self::Step, Self::Ticks(ticks), Self::Until(condition), Self::Round { step, steps } }
+    ScriptSugar {
+        Self::Hear { event, binding, guard },
+        Self::Together(branches),
+        Self::Race(branches),
+        Self::Hurry(condition, body),
+        Self::Hurrying,
+        Self::Start(call, owner),
+        Self::Finished(state),
     }
     Sugar {
         Self::Select(selection, near),
@@ -246,6 +259,7 @@ structure! {
         Self::Narrow(entity, parts),
         Self::SpawnWith { archetype, extras },
         Self::NewMachine(target),
+        Self::Script(node),
         Self::Generic(node),
         Self::Invalid,
     }
@@ -275,7 +289,7 @@ conversions! {
     Expr [ty span] [kind] []
     Place [ty span] [root steps] []
     Call [function] [arguments entity] []
-    Function [header has_self is_rule locals parameters result] [body] []
+    Function [header has_self is_rule is_test script locals parameters result] [body] []
     Field [header ty] [default] []
     Record [header is_wrapper is_tuple host_path] [fields] []
     Variant [header] [fields] []
@@ -288,7 +302,7 @@ conversions! {
     Input [table actions] [conditions] []
     Program [
         settings components traits resources events externs machines is_traced filters filter_ids
-        schedule
+        scripts schedule
     ] [records enums archetypes constants functions states units input passes] []
 }
 

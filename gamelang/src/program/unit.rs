@@ -52,6 +52,8 @@ pub enum UnitKind {
     /// The function of an event's handler takes the event.
     Handler(Signal, FunctionId),
     Machine(MachineId),
+    /// Those that `start` has made of this script.
+    Script(FunctionId),
     Test(FunctionId),
 }
 
