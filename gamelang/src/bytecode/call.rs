@@ -3,10 +3,11 @@
 use super::*;
 
 /// What becomes of a fault in the callee.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Faults {
+#[derive(Clone, Copy)]
+pub(super) enum Faults<'b> {
     Spread,
-    Contained,
+    /// It is logged, and the block runs.
+    Contained(&'b Block),
 }
 
 impl Builder<'_, '_> {
@@ -30,7 +31,8 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn call(&mut self, call: &core::Call, target: Target, span: Span, faults: Faults) {
-        if faults == Faults::Spread && self.inline(call, target, span) {
+        let spreads = matches!(faults, Faults::Spread);
+        if spreads && self.inline(call, target, span) {
             return;
         }
         let callee = &self.program.functions[call.function];
@@ -88,7 +90,7 @@ impl Builder<'_, '_> {
         self.swap_self(entity);
 
         let must_undo = lends || entity.is_some();
-        let on_fault = (must_undo || faults == Faults::Contained).then(|| self.label());
+        let on_fault = (must_undo || !spreads).then(|| self.label());
         let is_recursive = |caller| self.compiler.facts.is_recursive_call(caller, call.function);
         let call = Call {
             function: function(call.function),
@@ -109,10 +111,13 @@ impl Builder<'_, '_> {
             self.bind(handler);
             self.swap_self(entity);
             self.give_back(&lent, &parameters);
-            self.emit(match faults {
-                Faults::Spread => Instruction::Rethrow,
-                Faults::Contained => Instruction::Report,
-            });
+            match faults {
+                Faults::Spread => self.emit(Instruction::Rethrow),
+                Faults::Contained(recovery) => {
+                    self.emit(Instruction::Report);
+                    self.block(recovery, None);
+                }
+            }
             self.bind(end);
         }
         self.spent(slots);

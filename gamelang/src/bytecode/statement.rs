@@ -76,7 +76,9 @@ impl Builder<'_, '_> {
             StatementKind::Break(label) => return self.jump(labelled(label).end),
             StatementKind::Continue(label) => return self.jump(labelled(label).next),
             StatementKind::Return(value) => return self.leave(value.as_ref()),
-            StatementKind::Contain(call) => return self.call(call, None, span, Faults::Contained),
+            StatementKind::Contain(call, recovery) => {
+                return self.call(call, None, span, Faults::Contained(recovery));
+            }
             StatementKind::Defer { moment, unit, call } => (&[], self.defer(*moment, *unit, call)),
             StatementKind::Raise {
                 event,

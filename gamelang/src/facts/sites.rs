@@ -100,7 +100,10 @@ impl Visit for Collector<'_> {
             StatementKind::Return(Some(value)) => {
                 return self.expr_with_fate(value, Fate::Returned);
             }
-            StatementKind::Contain(call) => return self.call_with_fate(call, Fate::Dropped, span),
+            StatementKind::Contain(call, recovery) => {
+                self.call_with_fate(call, Fate::Dropped, span);
+                return self.block(recovery);
+            }
             StatementKind::Defer { moment, unit, call } => {
                 read::walk_call(self, call);
                 return self.defer(*moment, *unit, call.function, span);

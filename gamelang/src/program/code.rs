@@ -110,8 +110,9 @@ pub enum StatementKind<S: Stage = Core> {
         unit: UnitId,
         call: Call<S>,
     },
-    /// Makes the call. A fault in it is logged, and ends only the call.
-    Contain(Call<S>),
+    /// Makes the call. A fault in it is logged, and ends only the call. Then the block runs, with the
+    /// `mut` arguments back in their places.
+    Contain(Call<S>, Block<S>),
     /// Gives a game-wide machine its first value.
     Install {
         resource: ResourceId,

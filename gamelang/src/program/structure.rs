@@ -147,7 +147,7 @@ structure! {
         Self::Add { component, value, entity, timing },
         Self::Remove { component, variant, entity },
         Self::Defer { moment, unit, call },
-        Self::Contain(call),
+        Self::Contain(call, recovery),
         Self::Install { resource, value },
         Self::Fail(failure, message),
         Self::Settle,

@@ -88,6 +88,8 @@ pub enum Cause {
     NoHost(Cow<'static, str>),
     /// One place for two `mut` parameters of an extern, or a list that its own `sortBy` resizes.
     Overlap(Cow<'static, str>),
+    /// A test has waited too long in one statement.
+    Timeout(Cow<'static, str>),
 }
 
 impl fmt::Display for Cause {
@@ -151,7 +153,7 @@ impl fmt::Display for Cause {
             Self::NoHost(name) => {
                 write!(out, "`{name}` is an extern, and the program is running without a host")
             }
-            Self::Overlap(message) => out.write_str(message),
+            Self::Overlap(message) | Self::Timeout(message) => out.write_str(message),
         }
     }
 }

@@ -73,6 +73,8 @@ pub enum Failure {
     NoHost,
     /// The string says how one place was reached in two ways that do not go together.
     Overlap,
+    /// The string says what a test has waited for too long.
+    Timeout,
 }
 
 /// What only a test may do.
@@ -86,4 +88,10 @@ pub enum TestCommand {
     Tap(Input),
     TakeFaults,
     SaveAndLoad,
+    /// Moves the test's cursor behind all events so far. Until the first, no events are kept.
+    SkipEvents,
+    /// Moves it to the next event that has been delivered, and gives whether there is one.
+    NextEvent,
+    /// Gives the event at the cursor if it has this number, and otherwise null.
+    Heard(usize),
 }

@@ -6,7 +6,7 @@ use gamelang_builtins::input::Input;
 
 use crate::history::{Capture, Losses, adopt, move_to_new_world, restore_game, save_game};
 use crate::saving::{FileError, decode};
-use crate::tick::{Code, Conditions, Context, Outcome, Program, State};
+use crate::tick::{Code, Conditions, Context, EventType, Outcome, Program, State};
 
 /// A `test` block.
 pub struct Test<P: Program> {
@@ -85,14 +85,26 @@ pub fn run_test<P: Program>(
 
 /// What only a test may do.
 pub trait TestCommands {
+    type Event;
+
     fn step(&mut self, ticks: i32);
     fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause>;
     fn tap(&mut self, input: Input, player: i32) -> Result<(), Cause>;
     fn save_and_load(&mut self) -> Result<(), Cause>;
     fn take_faults(&mut self) -> i32;
+    fn skip_events(&mut self);
+    fn next_event(&mut self) -> bool;
+    fn event_at_cursor(&self) -> Option<&Self::Event>;
+
+    /// The event at the cursor, if it is an `E`.
+    fn heard<E: EventType<All = Self::Event> + Clone>(&self) -> Option<E> {
+        E::pick(self.event_at_cursor()?).cloned()
+    }
 }
 
 impl<P: Program> TestCommands for Context<'_, P> {
+    type Event = P::Event;
+
     fn step(&mut self, ticks: i32) {
         self.interrupt(|game| {
             for _ in 0..ticks {
@@ -101,7 +113,7 @@ impl<P: Program> TestCommands for Context<'_, P> {
                     game.catch_up_with_host();
                 }
                 game.run_tick();
-                game.state_mut().mailbox.delivered.clear();
+                game.state_mut().mailbox.hand_to_test();
                 game.editor().maintain_world();
                 if let Some(alpha) = game.state().test_conditions.frame {
                     game.state_mut().alpha = alpha;
@@ -136,8 +148,12 @@ impl<P: Program> TestCommands for Context<'_, P> {
         let fault = |error: FileError| Cause::Host(error.to_string().into());
         let (outline, image) = decode(&save_game(self).map_err(fault)?).map_err(fault)?;
         let (snapshot, _) = adopt(self, &outline, &image, Losses::Refuse).map_err(fault)?;
+        let mailbox = &mut self.state_mut().mailbox;
+        mailbox.hand_to_test();
+        let cursor = mailbox.cursor.take();
         move_to_new_world(self);
         restore_game(self, &snapshot);
+        self.state_mut().mailbox.cursor = cursor;
         self.settle();
         Ok(())
     }
@@ -151,6 +167,23 @@ impl<P: Program> TestCommands for Context<'_, P> {
         let total = i32::try_from(faults.total()).unwrap_or(i32::MAX);
         faults.clear();
         total
+    }
+
+    fn skip_events(&mut self) {
+        self.state_mut().mailbox.listen_from_now();
+    }
+
+    fn next_event(&mut self) -> bool {
+        let mailbox = &mut self.state_mut().mailbox;
+        mailbox.hand_to_test();
+        mailbox.cursor.as_mut().is_some_and(|cursor| {
+            cursor.current = cursor.ahead.pop_front();
+            cursor.current.is_some()
+        })
+    }
+
+    fn event_at_cursor(&self) -> Option<&P::Event> {
+        self.state().mailbox.cursor.as_ref()?.current.as_ref()
     }
 }
 

@@ -27,7 +27,7 @@ impl Footprint {
                     timing: Timing::Now,
                     ..
                 } => self.writes.add_component(*component),
-                StatementKind::Contain(call) => self.callees.push(call.function),
+                StatementKind::Contain(call, _) => self.callees.push(call.function),
                 StatementKind::Settle => self.drives_game = true,
                 _ => {}
             },

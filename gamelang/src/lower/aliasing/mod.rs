@@ -79,7 +79,7 @@ struct Resolver<'a> {
 impl Rewrite for Resolver<'_> {
     fn statement(&mut self, statement: &mut Statement) {
         rewrite::walk_statement(self, statement);
-        if let StatementKind::Contain(call) = &mut statement.kind {
+        if let StatementKind::Contain(call, _) = &mut statement.kind {
             self.program_call(call, statement.span);
             if !self.ahead.is_empty() {
                 self.ahead.push(statement.clone());

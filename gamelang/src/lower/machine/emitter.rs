@@ -323,7 +323,7 @@ impl Emitter<'_> {
 pub fn is_one_call(code: &[Statement]) -> bool {
     match Vec::from_iter(code.iter().map(|it| &it.kind))[..] {
         [StatementKind::Evaluate(value)] => matches!(value.kind, ExprKind::Call(_)),
-        [kind] => matches!(kind, StatementKind::Contain(_)),
+        [StatementKind::Contain(_, recovery)] => recovery.statements.is_empty(),
         _ => false,
     }
 }

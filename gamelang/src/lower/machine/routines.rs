@@ -53,7 +53,8 @@ impl Emitter<'_> {
             (Form::Function(function), Routine::Block(member)) => {
                 let span = self.program.states[state].members[member].span;
                 let call = self.call(function, None, span);
-                vec![build::statement(StatementKind::Contain(call), span)]
+                let contained = StatementKind::Contain(call, Block::default());
+                vec![build::statement(contained, span)]
             }
             (Form::Function(function), _) => {
                 let span = self.site.place.span;

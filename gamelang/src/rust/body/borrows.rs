@@ -422,7 +422,8 @@ fn sole_expression(block: &Block, printed: &TokenStream) -> Option<TokenStream> 
             StatementKind::Evaluate(call) if matches!(call.kind, ExprKind::Call(_)) => {
                 (call.ty != Type::Nothing).then(|| quote!(_ =))
             }
-            StatementKind::Assign { .. } | StatementKind::Contain(_) => None,
+            StatementKind::Assign { .. } => None,
+            StatementKind::Contain(_, recovery) if recovery.statements.is_empty() => None,
             _ => return None,
         },
         _ => return None,

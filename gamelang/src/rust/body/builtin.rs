@@ -135,6 +135,13 @@ impl Body<'_> {
             let (method, input) = match command {
                 TestCommand::Step => return quote!(game.step(#(#values),*)),
                 TestCommand::TakeFaults => return quote!(game.take_faults()),
+                TestCommand::SkipEvents => return quote!(game.skip_events()),
+                TestCommand::NextEvent => return quote!(game.next_event()),
+                TestCommand::Heard(event) => {
+                    let record = body.generator.program.events[EventId::new(event)].record;
+                    let ty = body.generator.ty(&Type::Record(record));
+                    return quote!(game.heard::<#ty>());
+                }
                 TestCommand::SetLevel(input) => (quote!(set_level), Some(input)),
                 TestCommand::Tap(input) => (quote!(tap), Some(input)),
                 TestCommand::SaveAndLoad => (quote!(save_and_load), None),

@@ -44,6 +44,12 @@ struct Reach<'e> {
 
 impl Body<'_> {
     pub(super) fn call(&mut self, call: &Call, ty: &Type, span: Span) -> Value {
+        let (tokens, faults, arguments) = self.invocation(call, span);
+        self.finish_call(tokens, faults, arguments, ty)
+    }
+
+    /// The bare call, whether it gives an `Outcome`, and what must stand around it.
+    pub(super) fn invocation(&mut self, call: &Call, span: Span) -> (TokenStream, bool, Arguments) {
         let generator = self.generator;
         let callee = generator.callee(call, self.key.and_then(|key| key.1));
         let own = Needs {
@@ -91,7 +97,7 @@ impl Body<'_> {
             let place = generator.source_place(span);
             tokens.extend(quote!(.at(#place)));
         }
-        self.finish_call(tokens, callee.needs.faults, arguments, ty)
+        (tokens, callee.needs.faults, arguments)
     }
 
     /// A closure that makes the call later, and owns its arguments. Gives its entity too.
@@ -135,24 +141,37 @@ impl Body<'_> {
         &mut self,
         call: TokenStream,
         faults: bool,
-        arguments: Arguments,
+        mut arguments: Arguments,
         ty: &Type,
     ) -> Value {
-        let (mut prelude, stores, mut needs) =
-            (arguments.prelude, arguments.stores, arguments.needs);
-        let mut result = call;
-        if !stores.is_empty() && !faults && *ty == Type::Nothing {
-            prelude.extend(quote! { #result; #stores });
-            result = quote!(());
-        } else if !stores.is_empty() {
-            let name = self.temporary("result");
-            prelude.extend(quote! { let #name = #result; #stores });
-            result = quote!(#name);
-        }
+        let (stores, mut needs) = (&arguments.stores, arguments.needs);
+        let mut result = if !stores.is_empty() && !faults && *ty == Type::Nothing {
+            arguments.prelude.extend(quote! { #call; #stores });
+            quote!(())
+        } else {
+            self.with_stores(call, &mut arguments)
+        };
         if faults {
             (result, needs) = (quote!(#result?), needs | Needs::FAULTS);
         }
-        self.value(result, ty, needs).after(prelude)
+        self.value(result, ty, needs).after(arguments.prelude)
+    }
+
+    /// The call's result, once the `mut` arguments are back in their places.
+    pub(super) fn with_stores(
+        &mut self,
+        call: TokenStream,
+        arguments: &mut Arguments,
+    ) -> TokenStream {
+        let stores = &arguments.stores;
+        if stores.is_empty() {
+            return call;
+        }
+        let name = self.temporary("result");
+        arguments
+            .prelude
+            .extend(quote! { let #name = #call; #stores });
+        quote!(#name)
     }
 
     /// The value of an argument that is not `mut`.

@@ -4,7 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
-use super::control::lifetime;
+use super::control::{Ending, lifetime};
 use super::expression::has_blocks;
 use super::tokens::{succeeding, variant};
 use super::value::{Access, Form, Needs, Value};
@@ -21,10 +21,13 @@ impl Body<'_> {
             }
             StatementKind::For { walk, body } => self.scoped(|it| it.for_loop(walk, body)),
             StatementKind::Borrow(borrow) => self.scoped(|it| it.borrow(borrow)),
+            StatementKind::Contain(call, recovery) if !recovery.statements.is_empty() => {
+                self.scoped(|it| it.recover(call, recovery, statement.span))
+            }
             _ => {
                 let value = self.scoped(|body| body.simple_statement(statement));
                 match statement.kind {
-                    StatementKind::Contain(_) if is_spent(&value.tokens) => {
+                    StatementKind::Contain(..) if is_spent(&value.tokens) => {
                         sequence(&value, &quote!())
                     }
                     _ => sequence(&value, &quote! { #value; }),
@@ -131,7 +134,7 @@ impl Body<'_> {
                 entity,
             } => self.remove(*component, *variant, entity),
             StatementKind::Defer { moment, unit, call } => self.defer(*moment, *unit, call),
-            StatementKind::Contain(call) => self.contain(call, statement.span),
+            StatementKind::Contain(call, _) => self.contain(call, statement.span),
             StatementKind::Install { value, .. } => {
                 self.on_game([(value, "machine")], |_, it| quote!(game.install(#(#it)*)))
             }
@@ -282,6 +285,24 @@ impl Body<'_> {
             ..value.needs
         };
         Value::new(quote!(game.contain(|game| #(#outcome)*)), true, needs).after(value.prelude)
+    }
+
+    /// A contained call, with the block that runs after its fault.
+    fn recover(&mut self, call: &Call, recovery: &Block, span: Span) -> (TokenStream, Needs) {
+        let (tokens, faults, mut arguments) = self.invocation(call, span);
+        if !faults {
+            let value = self.finish_call(tokens, false, arguments, &Type::Nothing);
+            let call = (!is_spent(&value.tokens)).then(|| quote!(#value;));
+            return sequence(&value, &quote!(#call));
+        }
+        let outcome = self.with_stores(tokens, &mut arguments);
+        let (error, stop) = (self.library("Err"), self.temporary("stop"));
+        let recovery = self.statements(recovery, false);
+        let needs = arguments.needs | recovery.needs | Needs::EXCLUSIVE;
+        let recovery = recovery.print(Ending::Plain);
+        let value = Value::new(outcome, true, needs).after(arguments.prelude);
+        let test = quote!(if let #error(#stop) = #value { game.report(#stop); #recovery });
+        sequence(&value, &test)
     }
 
     fn fail(&mut self, failure: Failure, reason: &Expr, span: Span) -> Value {

@@ -1,5 +1,7 @@
 //! The events that pass between a game and its host.
 
+use std::collections::VecDeque;
+
 use crate::EntityId;
 
 /// An event that the game has delivered.
@@ -21,6 +23,30 @@ pub(crate) struct Mailbox<E> {
     pub(crate) inbox: Vec<(E, Option<EntityId>)>,
     /// The events delivered since the host last took them.
     pub(crate) delivered: Vec<Raised<E>>,
+    /// Set once a test listens.
+    pub(crate) cursor: Option<Cursor<E>>,
+}
+
+/// How far a test has heard the game's events.
+pub(crate) struct Cursor<E> {
+    pub(crate) current: Option<E>,
+    pub(crate) ahead: VecDeque<E>,
+}
+
+impl<E> Mailbox<E> {
+    /// Keeps the delivered events for a test that listens, and otherwise drops them.
+    pub(crate) fn hand_to_test(&mut self) {
+        let events = self.delivered.drain(..).map(|raised| raised.event);
+        if let Some(cursor) = &mut self.cursor {
+            cursor.ahead.extend(events);
+        }
+    }
+
+    pub(crate) fn listen_from_now(&mut self) {
+        self.delivered.clear();
+        let (current, ahead) = (None, VecDeque::new());
+        self.cursor = Some(Cursor { current, ahead });
+    }
 }
 
 impl<E> Raised<E> {
@@ -41,6 +67,7 @@ impl<E> Default for Mailbox<E> {
         Self {
             inbox: Vec::new(),
             delivered: Vec::new(),
+            cursor: None,
         }
     }
 }

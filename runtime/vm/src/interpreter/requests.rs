@@ -150,6 +150,14 @@ impl Frame<'_, '_> {
             (Test(Tap(input)), [Value::Int(player), ..]) => self.game.tap(input, *player)?,
             (Test(TakeFaults), _) => *self.slot(at) = Value::Int(self.game.take_faults()),
             (Test(SaveAndLoad), _) => self.game.save_and_load()?,
+            (Test(TestCommand::SkipEvents), _) => self.game.skip_events(),
+            (Test(TestCommand::NextEvent), _) => {
+                *self.slot(at) = Value::Boolean(self.game.next_event());
+            }
+            (Test(TestCommand::Heard(number)), _) => {
+                let event = self.game.event_at_cursor().filter(|it| it.number == number);
+                *self.slot(at) = event.map_or(Value::Null, |it| it.fields.clone());
+            }
             (Command::Trace(note), [Value::Text(text), ..]) => {
                 self.game.trace(note, text.clone(), file, line.number);
             }
@@ -169,6 +177,7 @@ fn fault(failure: Failure, [reason]: [Value; 1]) -> Cause {
         Failure::InactiveState => Cause::InactiveState,
         Failure::NoHost => Cause::NoHost,
         Failure::Overlap => Cause::Overlap,
+        Failure::Timeout => Cause::Timeout,
     };
     cause(String::from(reason).into())
 }

@@ -43,7 +43,7 @@ impl<'a> Flattener<'a> {
                 return self.exit(value.unwrap_or(Ok(Value::Nothing))?);
             }
             // A fault anywhere sends the whole turn to the plain code.
-            StatementKind::Contain(call) => return self.call(call, span).map(drop),
+            StatementKind::Contain(call, _) => return self.call(call, span).map(drop),
             StatementKind::Return(_) | StatementKind::Break(_) | StatementKind::Continue(_) => {
                 "it leaves a loop early"
             }
