@@ -11,6 +11,7 @@ mod marks;
 mod model;
 mod names;
 mod scope;
+pub mod scripts;
 mod types;
 
 use std::collections::BTreeSet;
