@@ -8,6 +8,7 @@ use gamelang_builtins::schema::{
 };
 
 use crate::program::*;
+use crate::source::Sources;
 
 /// A schema, and what its positions stand for in the core.
 #[derive(Default)]
@@ -32,7 +33,7 @@ pub(crate) struct ComputedDefault<'p> {
 impl<'p> Stored<'p> {
     /// Takes only the types that a component, a resource, an event or an archetype's parameter
     /// can hold.
-    pub(crate) fn of(program: &'p Program) -> Self {
+    pub(crate) fn of(program: &'p Program, sources: &Sources) -> Self {
         let mut stored = Self::default();
         for component in program.components.values() {
             let position = stored.position(&component.ty);
@@ -46,6 +47,7 @@ impl<'p> Stored<'p> {
             stored.shape(&local.ty);
         }
         stored.define_types(program);
+        stored.add_scripts(program, sources);
         for archetype in program.archetypes.values() {
             stored.add_recipe(program, archetype);
         }
@@ -106,6 +108,30 @@ impl<'p> Stored<'p> {
         }
     }
 
+    /// Takes those whose frames something holds.
+    fn add_scripts(&mut self, program: &Program, sources: &Sources) {
+        let strand = |strand: &Strand| {
+            Some(schema::Strand {
+                frame: *self.positions.get(&Type::Enum(strand.frame))?,
+                stops: strand.stops.iter().map(stop).collect(),
+            })
+        };
+        let line = |line: &ScriptLine| schema::Line {
+            number: sources.line(line.span) as usize,
+            parent: line.parent,
+            wording: line.wording,
+        };
+        let scripts = program.scripts.iter().filter_map(|script| {
+            Some(schema::Script {
+                strands: script.strands.iter().map(strand).collect::<Option<_>>()?,
+                name: name(&script.header),
+                lines: script.lines.iter().map(line).collect(),
+            })
+        });
+        self.schema.scripts = scripts.collect();
+        self.schema.scripts.sort_by_key(|it| it.strands[0].frame);
+    }
+
     /// Comes after all of the types.
     fn add_recipe(&mut self, program: &Program, archetype: &'p Archetype) {
         let base = |it: &Archetype| Some(&program.archetypes[it.base.as_ref()?.0]);
@@ -160,7 +186,7 @@ impl<'p> Stored<'p> {
                 field.role = Role::of_machine_field(&field.name.current);
             }
             for &(field, wording) in &state.timers {
-                fields[field].wording = Some(wording);
+                fields[field].wording = fields[field].role.is_timer().then_some(wording);
             }
         }
         if let Some((_, children)) = state.layout.children
@@ -231,6 +257,40 @@ pub(crate) fn is_zero(expr: &Expr) -> bool {
         ExprKind::List(values) => values.is_empty(),
         ExprKind::Map(entries) => entries.is_empty(),
         _ => false,
+    }
+}
+
+fn stop(stop: &Stop) -> schema::Stop {
+    use schema::StopKind as Kind;
+    let mut entries = Vec::new();
+    let kind = match &stop.kind {
+        StopKind::Start => Kind::Start,
+        StopKind::Ended => Kind::Ended,
+        StopKind::Step => Kind::Step,
+        StopKind::Ticks => Kind::Ticks,
+        StopKind::Until => Kind::Until,
+        StopKind::Event(_) => Kind::Event,
+        StopKind::Round => Kind::Round,
+        StopKind::Call => Kind::Call,
+        StopKind::Together => Kind::Together,
+        StopKind::Race => Kind::Race,
+        StopKind::Hurry => Kind::Hurry,
+        StopKind::Cleanup => Kind::Cleanup,
+        StopKind::Passing => Kind::Passing,
+        StopKind::Edited(lines) => {
+            let needs = || Vec::from_iter(0..stop.fields.len());
+            entries.extend(lines.iter().map(|&line| schema::Entry {
+                line,
+                needs: needs(),
+            }));
+            Kind::Edited
+        }
+    };
+    schema::Stop {
+        kind,
+        line: stop.line,
+        fields: stop.fields.clone(),
+        entries,
     }
 }
 

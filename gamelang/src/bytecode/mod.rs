@@ -37,7 +37,7 @@ use crate::source::{Sources, Span};
 pub(crate) fn compile(program: &Program, facts: &Facts, sources: &Sources) -> Module {
     let units = program.units.iter();
     let units = units.filter(|(_, unit)| !matches!(unit.kind, UnitKind::Test(_)));
-    let stored = Stored::of(program);
+    let stored = Stored::of(program, sources);
     let Declared { externs, types, .. } = Declared::of(program, &stored.types);
     let mut compiler = Compiler {
         program,

@@ -1,5 +1,6 @@
 //! Scripts: the sugar that waits, and the frames that lowering makes of it.
 
+pub use gamelang_builtins::schema::Held;
 use gamelang_builtins::schema::Wording;
 
 use super::checked::{Block, Call, Expr};
@@ -104,29 +105,4 @@ pub enum StopKind {
     /// Only a load comes here. In its next step the strand goes on ahead of one of these lines, or
     /// ends if [`Held::Line`] is none of them. All its variables are optional.
     Edited(Vec<usize>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Held {
-    /// It belongs to the outermost strand in which it is declared, and the strands inside share it.
-    /// Its field has a default if its initial value is constant. A name that the compiler made
-    /// has a space, and so has the second of two that are alike: `i end`, `x 2`.
-    Variable {
-        /// That declares it. A parameter has none.
-        line: Option<usize>,
-        is_mutable: bool,
-    },
-    /// The age at which a `wait` ends: of the state, or of the started script.
-    Due,
-    /// The steps of a `for … over` so far, with its line. It stands where a variable would.
-    Waited(usize),
-    /// Its steps in all.
-    Delay(usize),
-    /// The frame of this strand of the same script.
-    Strand(usize),
-    /// The frame of the script that is called.
-    Callee,
-    /// What an ended strand gives.
-    Value,
-    Line,
 }

@@ -59,7 +59,7 @@ pub enum ForVm<'a> {
 /// The Rust module for a program in core form.
 pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: ForVm) -> String {
     let mut names = Names::new(program, sources);
-    let stored = Stored::of(program);
+    let stored = Stored::of(program, sources);
     let found = finder::search(program, facts, &stored);
     let instances = instances::declare(program, facts, &found, &mut names);
     let grouped = lanes::plan(program, facts, &mut names);

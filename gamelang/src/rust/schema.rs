@@ -87,7 +87,7 @@ impl Generator<'_> {
             (Type::Record(id), Definition::Record(described)) => {
                 let fields = fields(0, &self.program.records[*id].fields);
                 let is_written =
-                    |it: &&schema::Field| matches!(it.role, Role::Written | Role::Idle);
+                    |it: &&schema::Field| it.role == Role::Written || !self.is_state(*id);
                 let (written, kept) = fields.split_at(described.iter().filter(is_written).count());
                 let form = if self.program.is_tuple(ty) {
                     "tuple"
@@ -104,6 +104,14 @@ impl Generator<'_> {
             (Type::Enum(id), Definition::Choice { variants, default }) => {
                 let (declared, names) = (&self.program.enums[*id], &self.names.enums[*id]);
                 marks.extend((*default > 0).then(|| format!("Default({default})")));
+                marks.extend(self.stored.schema.script_of(position).map(|script| {
+                    let script = &self.stored.schema.scripts[script];
+                    let Name { current, former } = &script.name;
+                    format!(
+                        "Script({current:?}, &{former:?}, &{:?})",
+                        script.to_numbers()
+                    )
+                }));
                 let variants = variants.iter().enumerate().map(|(index, variant)| {
                     let name = names.variants[index].name.to_string();
                     let (name, marks) = named(&name, &variant.name, role(variant.role));
@@ -338,7 +346,11 @@ fn named(rust: &str, name: &Name, mut marks: Vec<String>) -> (String, String) {
 
 /// The runtime knows the role of a machine's field by its name.
 fn role(role: Role) -> Vec<String> {
-    let is_marked = matches!(role, Role::Stack | Role::Between | Role::Idle);
+    use Role::{Between, Frame, Idle, Lifetime, Owner, Sleep, Stack};
+    let is_marked = matches!(
+        role,
+        Stack | Between | Idle | Frame | Lifetime | Sleep | Owner
+    );
     Vec::from_iter(is_marked.then(|| format!("{role:?}")))
 }
 

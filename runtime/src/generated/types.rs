@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use gamelang_builtins::Numeric;
 use gamelang_builtins::schema::{
-    self, Body, Definition, Fallback, Kit, Name, Role, Schema, Shape, Wording,
+    self, Body, Definition, Fallback, Kit, Name, Role, Schema, Script, Shape, Wording,
 };
 
 use crate::EntityId;
@@ -87,6 +87,12 @@ pub enum Mark {
     Stack,
     Between,
     Idle,
+    Frame,
+    Lifetime,
+    Sleep,
+    Owner,
+    /// It is the frame of a script with this name, these former ones, and these [numbers](Script::to_numbers).
+    Script(&'static str, &'static [&'static str], &'static [u32]),
     /// An archetype's doc comment.
     Doc(&'static str),
     /// One of its bases.
@@ -119,6 +125,7 @@ pub fn describe_types<P: Program>(
     }
     for ty in types {
         schema.types.push(ty.definition(&shapes));
+        schema.scripts.extend(script(ty.marks));
     }
     program.schema(Arc::new(schema));
     for ty in types {
@@ -262,6 +269,10 @@ fn role(marks: &[Mark]) -> Role {
         Mark::Stack => Some(Role::Stack),
         Mark::Between => Some(Role::Between),
         Mark::Idle => Some(Role::Idle),
+        Mark::Frame => Some(Role::Frame),
+        Mark::Lifetime => Some(Role::Lifetime),
+        Mark::Sleep => Some(Role::Sleep),
+        Mark::Owner => Some(Role::Owner),
         _ => None,
     });
     role.unwrap_or(Role::Written)
@@ -270,6 +281,15 @@ fn role(marks: &[Mark]) -> Role {
 fn wording(marks: &[Mark]) -> Option<Wording> {
     marks.iter().find_map(|mark| match *mark {
         Mark::Worded(head, body) => Some(Wording { head, body }),
+        _ => None,
+    })
+}
+
+fn script(marks: &[Mark]) -> Option<Script> {
+    marks.iter().find_map(|mark| match *mark {
+        Mark::Script(name, former, numbers) => {
+            Script::from_numbers(Name::renamed(name, former), numbers)
+        }
         _ => None,
     })
 }

@@ -131,6 +131,7 @@ impl Reader<'_> {
             components: declared()?,
             resources: declared()?,
             events: declared()?,
+            scripts: Vec::new(),
         };
         if !is_shallow(&schema) {
             return Err(too_deep());

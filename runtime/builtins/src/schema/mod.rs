@@ -2,9 +2,11 @@
 
 mod period;
 mod recipe;
+mod script;
 
 pub use period::Period;
 pub use recipe::{Kit, Recipe};
+pub use script::{Entry, Held, Line, Script, Stop, StopKind, Strand};
 
 use crate::Numeric;
 
@@ -18,6 +20,8 @@ pub struct Schema {
     pub resources: Vec<usize>,
     /// The same for each event.
     pub events: Vec<usize>,
+    /// Those whose frames are among the types, in the order of their bodies' frames.
+    pub scripts: Vec<Script>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,11 +100,19 @@ pub enum Role {
     /// The ticks in which the `in` of the system with this name did not hold, which its `every`
     /// does not count.
     Idle = 13,
+    /// The frame of a state's script, or of a started one.
+    Frame = 14,
+    /// The age of a started script, with the steps that it has yet to sleep.
+    Lifetime = 15,
+    /// Those steps, in a component of their own.
+    Sleep = 16,
+    /// The entity whose death cancels a started script, in a component of its own.
+    Owner = 17,
 }
 
 impl Role {
     /// In the order of their numbers.
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 18] = [
         Self::Written,
         Self::Stack,
         Self::Between,
@@ -115,9 +127,14 @@ impl Role {
         Self::Waited,
         Self::Delay,
         Self::Idle,
+        Self::Frame,
+        Self::Lifetime,
+        Self::Sleep,
+        Self::Owner,
     ];
 
-    /// The role of a field that a machine keeps. A second timer's name has a number after a space.
+    /// The role of a field that a machine keeps. The name of a second timer or script has a number
+    /// after a space.
     pub fn of_machine_field(name: &str) -> Self {
         match name.split_once(' ').map_or(name, |(word, _)| word) {
             "age" => Self::Age,
@@ -130,6 +147,7 @@ impl Role {
             "next" => Self::Next,
             "waited" => Self::Waited,
             "delay" => Self::Delay,
+            "script" => Self::Frame,
             _ => unreachable!("a machine keeps no field `{name}`"),
         }
     }
@@ -202,6 +220,20 @@ impl Schema {
     /// it out, since it shows in what the systems do.
     pub fn counts_idle_ticks(&self, ty: usize) -> bool {
         matches!(&self.types[ty].body, Body::Record(fields) if fields.first().is_some_and(|it| it.role == Role::Idle))
+    }
+
+    /// Whether it is one of the components of a started script, which no program declares.
+    pub fn is_of_started_script(&self, ty: usize) -> bool {
+        let is_kept = |it: &Field| matches!(it.role, Role::Lifetime | Role::Sleep | Role::Owner);
+        matches!(&self.types[ty].body, Body::Record(fields) if fields.iter().any(is_kept))
+    }
+
+    /// The position of the script whose frame this is.
+    pub fn script_of(&self, ty: usize) -> Option<usize> {
+        (self
+            .scripts
+            .binary_search_by_key(&ty, |it| it.strands[0].frame))
+        .ok()
     }
 
     /// Whether it is a tuple: a record whose fields are named by their positions.
