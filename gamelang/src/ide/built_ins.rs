@@ -75,6 +75,7 @@ const FIELDS: &[Form] = &[
     ("progress", &[], "How far a transition with `over` has come, from 0 to 1. At other times it is `null`."),
     ("pressed", &[], "Whether the button went down in this tick."),
     ("released", &[], "Whether the button came up in this tick."),
+    ("sincePress", &[], "The seconds since the button's last press: 0 in that tick, and infinity before any."),
     ("player", &[], "Whose input raised the event, counted from 0."),
     ("tickRate", &[], "The ticks in a second."),
     ("players", &[], "The number of players."),

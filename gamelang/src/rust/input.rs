@@ -1,7 +1,7 @@
 //! The input table as Rust, and the program's answers about contexts and input events.
 
 use gamelang_builtins::input::{
-    Action, Binding, Chord, Context, Input, Kind, Origin, Source, StatePath, Step,
+    Action, Binding, Chord, Context, Input, Kind, Origin, Source, StatePath, Step, Time,
 };
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -108,15 +108,31 @@ impl Generator<'_> {
         let within = (!action.contexts.is_empty()).then(|| quote!(.within([#(#contexts),*])));
         let period = action.period.map(|it| Literal::i32_unsuffixed(it.0));
         let period = period.map(|period| quote!(.with_period(#period)));
-        quote!(Action::new(#name, #kind) #period #(.bind(#bindings))* #within)
+        let timed = action.is_timed.then(|| quote!(.timed()));
+        quote!(Action::new(#name, #kind) #period #timed #(.bind(#bindings))* #within)
     }
 
     fn binding(&self, binding: &Binding) -> TokenStream {
-        let chord = |chord: &Chord| {
-            let members = chord.members.iter().map(|source| self.source(source));
-            quote!(#(#members)+*)
-        };
-        super::types::tuple(binding.parts.iter().map(chord).collect())
+        super::types::tuple(binding.parts.iter().map(|it| self.gesture(it)).collect())
+    }
+
+    fn gesture(&self, chord: &Chord) -> TokenStream {
+        if *chord == Chord::NULL {
+            return quote!(Chord::NULL);
+        }
+        let mut steps = chord.steps().enumerate().map(|(index, step)| {
+            let members = step.members.iter().map(|source| self.source(source));
+            let mut members = quote!(#(#members)+*);
+            let has_method = step.held.is_some() || index == 0 && chord.lead.is_some();
+            if has_method && step.members.len() > 1 {
+                members = quote!((#members));
+            }
+            let held = step.held.map(time).into_iter();
+            quote!(#members #(.held(#held))*)
+        });
+        let first = steps.next();
+        let within = chord.lead.iter().map(|lead| time(lead.within));
+        quote!(#first #(.then(#steps))* #(.within(#within))*)
     }
 
     fn source(&self, source: &Source) -> TokenStream {
@@ -133,6 +149,19 @@ impl Generator<'_> {
         };
         let threshold = source.threshold.map(float).into_iter();
         quote!(#origin #(.above(#threshold))*)
+    }
+}
+
+fn time(time: Time) -> TokenStream {
+    match time {
+        Time::Seconds(seconds) => {
+            let seconds = float(seconds);
+            quote!(Time::Seconds(#seconds))
+        }
+        Time::Ticks(ticks) => {
+            let ticks = Literal::i32_unsuffixed(ticks);
+            quote!(Time::Ticks(#ticks))
+        }
     }
 }
 

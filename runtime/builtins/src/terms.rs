@@ -86,6 +86,12 @@ pub enum TestCommand {
     SetLevel(Input),
     /// Takes the player.
     Tap(Input),
+    /// Takes the motion.
+    MovePointer,
+    /// Takes the position.
+    SetPointer,
+    /// Takes the text.
+    TypeText,
     TakeFaults,
     SaveAndLoad,
     /// Moves the test's cursor behind all events so far. Until the first, no events are kept.

@@ -13,7 +13,7 @@ macro_rules! __table {
     (mod action, fn $function:ident(); $($name:ident = $row:expr;)*) => {
         $crate::__table!(@numbers action usize, ::core::convert::identity, $($name)*);
         fn $function() -> ::std::vec::Vec<$crate::__private::input::Action> {
-            use $crate::__private::input::{Action, Kind::*, Source};
+            use $crate::__private::input::{Action, Chord, Kind::*, Source, Time};
             ::std::vec![$($row),*]
         }
     };

@@ -3,10 +3,12 @@
 use bevy_ecs::world::World;
 use gamelang_builtins::Cause;
 use gamelang_builtins::input::Input;
+use glam::Vec2;
 
 use crate::history::{Capture, Losses, adopt, move_to_new_world, restore_game, save_game};
 use crate::saving::{FileError, decode};
 use crate::tick::{Code, Conditions, Context, EventType, Outcome, Program, State};
+use crate::values::Text;
 
 /// A `test` block.
 pub struct Test<P: Program> {
@@ -90,6 +92,9 @@ pub trait TestCommands {
     fn step(&mut self, ticks: i32);
     fn set_level(&mut self, input: Input, level: f32, player: i32) -> Result<(), Cause>;
     fn tap(&mut self, input: Input, player: i32) -> Result<(), Cause>;
+    fn move_pointer(&mut self, motion: Vec2);
+    fn set_pointer(&mut self, position: Vec2);
+    fn type_text(&mut self, text: Text);
     fn save_and_load(&mut self) -> Result<(), Cause>;
     fn take_faults(&mut self) -> i32;
     fn skip_events(&mut self);
@@ -142,6 +147,18 @@ impl<P: Program> TestCommands for Context<'_, P> {
         let player = self.input().check_player(player)?;
         self.state_mut().controls.tap_for(input, player);
         Ok(())
+    }
+
+    fn move_pointer(&mut self, motion: Vec2) {
+        self.state_mut().controls.move_pointer(motion);
+    }
+
+    fn set_pointer(&mut self, position: Vec2) {
+        self.state_mut().controls.set_pointer(position);
+    }
+
+    fn type_text(&mut self, text: Text) {
+        self.state_mut().controls.type_text(&text);
     }
 
     fn save_and_load(&mut self) -> Result<(), Cause> {

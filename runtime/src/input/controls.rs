@@ -17,6 +17,7 @@ use super::{Device, Input, Level, Table};
 /// pass on every controller that it finds.
 pub struct Controls {
     pub(super) defaults: Arc<Layout>,
+    pub(super) tick_rate: u32,
     /// For each player.
     pub(super) layouts: Vec<Arc<Layout>>,
     /// For each action, the contexts that make it active, or `None` if it always is.
@@ -43,21 +44,26 @@ impl Controls {
     /// The pointer's motion in one tick that takes `MOUSE_X_PLUS` and the like to level 1.
     pub const FULL_MOTION: f32 = 32.0;
 
-    /// Controls with a program's default bindings, and nothing held.
+    /// Controls with a program's default bindings and nothing held, at 60 ticks a second.
     #[doc(hidden)]
     pub fn new(table: Table) -> Self {
+        Self::with_tick_rate(table, 60)
+    }
+
+    pub(crate) fn with_tick_rate(table: Table, tick_rate: u32) -> Self {
         let players = table.players.max(1);
         let readings = vec![Reading::default(); table.actions.len()];
         let player = PlayerState {
             readings,
             ..PlayerState::default()
         };
-        let defaults = Arc::new(Layout::new(table));
+        let defaults = Arc::new(Layout::new(table, tick_rate));
         Self {
             layouts: vec![defaults.clone(); players],
             contexts: defaults.table.effective_contexts(),
             spare_contexts: vec![false; defaults.table.contexts.len()].into(),
             defaults,
+            tick_rate,
             settled: false,
             state: InputState {
                 players: vec![player; players],

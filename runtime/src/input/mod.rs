@@ -10,6 +10,7 @@ mod direction;
 mod dry_run;
 mod error;
 mod level;
+mod notation;
 mod rebinding;
 mod recorded;
 mod sampler;
@@ -25,13 +26,15 @@ pub use direction::Direction;
 pub(crate) use dry_run::Miss;
 pub use error::BindingError;
 pub(crate) use gamelang_builtins::input::Step;
-pub use gamelang_builtins::input::{Action, Binding, Chord, Device, Input, Kind, Origin, Source};
+pub use gamelang_builtins::input::{
+    Action, Binding, Chord, Device, Input, Kind, Lead, Origin, Sequence, Source, Time,
+};
 #[doc(hidden)]
 pub use gamelang_builtins::input::{Context, Direct, StatePath, Table};
 pub(crate) use level::Level;
 pub(crate) use recorded::BindingsMark;
-pub(crate) use state::PlayerState;
 #[doc(hidden)]
 pub use state::{Change, InputState, Reading, TickInput};
+pub(crate) use state::{PlayerState, Timer};
 #[cfg(feature = "ggrs")]
 pub(crate) use ticks::motion_changes;

@@ -105,7 +105,7 @@ impl Controls {
     }
 
     pub(super) fn install(&mut self, table: Table, player: usize) {
-        self.layouts[player] = Arc::new(Layout::new(table));
+        self.layouts[player] = Arc::new(Layout::new(table, self.tick_rate));
         self.settled = false;
     }
 
@@ -136,24 +136,6 @@ impl Controls {
             .ok_or_else(|| BindingError::unknown("action", name, self.action_names()))
     }
 
-    pub(super) fn describe_chord(&self, chord: &Chord) -> String {
-        let name = |action| self.action_names().nth(action).unwrap_or("?");
-        let describe = |source: &Source| {
-            let origin = match source.origin {
-                Origin::Input(input) => input.name().to_owned(),
-                Origin::Action(action) => name(action).to_owned(),
-                Origin::Pressed(action) => format!("{}.pressed", name(action)),
-                Origin::Released(action) => format!("{}.released", name(action)),
-                other => unreachable!("no binding gives {other:?}"),
-            };
-            match source.threshold {
-                Some(threshold) => format!("{origin} > {threshold}"),
-                None => origin,
-            }
-        };
-        Vec::from_iter(chord.members.iter().map(describe)).join(" + ")
-    }
-
     /// Checks what the compiler checks of one declaration's bindings.
     pub(super) fn check_shape(
         &self,
@@ -176,18 +158,10 @@ impl Controls {
                     _ => "each binding has four parts: x minus, x plus, y minus and y plus",
                 }));
             }
-            if binding
-                .parts
-                .iter()
-                .any(|chord| !(1..=MAX_COUNT).contains(&chord.members.len()))
-            {
-                return Err(refuse(&format!(
-                    "a chord needs from 1 to {MAX_COUNT} members"
-                )));
-            }
             if let Some(problem) = binding
                 .sources()
                 .find_map(|source| self.problem_with(source))
+                .or_else(|| (binding.parts.iter()).find_map(|it| self.problem_in(it, *kind)))
             {
                 return Err(refuse(&problem));
             }
@@ -218,6 +192,35 @@ impl Controls {
             ));
         }
         Ok(())
+    }
+
+    /// Its sources must have been checked.
+    fn problem_in(&self, chord: &Chord, kind: Kind) -> Option<String> {
+        if *chord == Chord::NULL && kind.parts() > 1 {
+            return None;
+        }
+        if chord
+            .steps()
+            .any(|step| !(1..=MAX_COUNT).contains(&step.members.len()))
+        {
+            return Some(format!("a chord needs from 1 to {MAX_COUNT} members"));
+        }
+        if chord.lead.is_some() && !(2..=Chord::MAX_STEPS).contains(&chord.steps().count()) {
+            return Some(format!(
+                "a sequence needs from 2 to {} steps",
+                Chord::MAX_STEPS
+            ));
+        }
+        let within = chord.lead.as_ref().map(|lead| lead.within);
+        let mut times = chord.steps().filter_map(|step| step.held).chain(within);
+        if let Some(time) = times.find(|time| !time.is_valid()) {
+            return Some(format!("the time `{time}` is not finite and at least 0"));
+        }
+        let held = chord.steps().filter(|step| step.held.is_some());
+        let mut members = held.flat_map(|step| &step.members);
+        let tap = members.find(|source| self.defaults.table.is_tap(source.origin))?;
+        let tap = self.describe_chord(&Chord::from(*tap));
+        Some(format!("`{tap}` is only ever a tap, so it cannot be held"))
     }
 
     fn problem_with(&self, source: &Source) -> Option<String> {

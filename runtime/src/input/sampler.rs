@@ -3,7 +3,10 @@
 //! A tick starts from what was held, without edges, which is why a change of context or of bindings
 //! presses and releases nothing. Each change of level is then followed through the actions.
 
-use super::state::{PlayerState, Reading};
+mod gestures;
+
+use self::gestures::{Gesture, Step};
+use super::state::{PlayerState, Reading, Timer};
 use super::stick::Stick;
 use super::{Action, Binding, Chord, Input, Kind, Origin, Source, Table};
 
@@ -15,6 +18,8 @@ pub(super) struct Layout {
     pub order: Vec<usize>,
     /// For each action, the inputs that it is made from, directly or through other actions.
     inputs: Vec<Inputs>,
+    /// For each action.
+    gestures: Vec<Vec<Gesture>>,
 }
 
 /// An event, and what decides whether a chord swallows it.
@@ -35,7 +40,7 @@ pub(super) struct Sampler {
 }
 
 impl Layout {
-    pub fn new(table: Table) -> Self {
+    pub fn new(table: Table, tick_rate: u32) -> Self {
         let order = table.evaluation_order();
         let mut inputs = vec![Inputs::default(); order.len()];
         for &index in &order {
@@ -51,6 +56,7 @@ impl Layout {
             }
         }
         Self {
+            gestures: Gesture::all(&table, tick_rate),
             table,
             order,
             inputs,
@@ -77,6 +83,7 @@ impl Sampling<'_> {
             live.chord_states
                 .resize(chords(action).count(), ChordState::default());
         }
+        self.state.timers.iter_mut().for_each(Timer::tick);
         let held = self
             .state
             .levels
@@ -86,6 +93,7 @@ impl Sampling<'_> {
             .fold(Inputs::default(), Inputs::union);
         for &index in &self.layout.order {
             self.sampler.actions[index].now = Signal::default();
+            self.resume_gestures(index);
             if self.layout.inputs[index].meets(held) {
                 self.measure(index);
             }
@@ -129,10 +137,11 @@ impl Sampling<'_> {
         }
     }
 
-    /// Fires the held `repeat`s that are due, and stores what the program will read.
+    /// Fires the `held`s and `repeat`s that are due, and stores what the program will read.
     pub fn finish(&mut self, fire: &mut impl FnMut(Firing)) {
         let declared = &self.layout.table.actions;
         for (index, action) in declared.iter().enumerate() {
+            self.ripen_gestures(index, fire);
             let reading = &mut self.state.readings[index];
             if let Kind::Repeat { every, .. } = action.kind
                 && reading.countdown > 0
@@ -160,13 +169,15 @@ impl Sampling<'_> {
                 self.round_dead_zones(index);
             }
         }
+        self.store_timers();
     }
 
     /// Lets a vector have the halves of a stick that are within their own thresholds, if the whole
     /// stick is beyond them. It waits for the tick's end, as a stick's axes arrive one by one.
     fn round_dead_zones(&mut self, index: usize) {
         for binding in &self.layout.table.actions[index].bindings {
-            for (side, chord) in binding.parts.iter().enumerate() {
+            let parts = binding.parts.iter().enumerate();
+            for (side, chord) in parts.filter(|(_, chord)| !chord.is_gesture()) {
                 let signal = self.chord(chord, |source, signal| {
                     self.tilt(source, binding).unwrap_or(signal.level)
                 });
@@ -232,7 +243,7 @@ impl Sampling<'_> {
                     fire(Firing {
                         action,
                         trigger,
-                        size: live.now.inputs.count(),
+                        size: live.now.size(),
                     });
                 }
             }
@@ -247,10 +258,12 @@ impl Sampling<'_> {
         let action = &self.layout.table.actions[index];
         let is_analog = matches!(action.kind, Kind::Axis | Kind::FullAxis | Kind::Vector);
         for (position, (_, chord)) in chords(action).enumerate() {
-            let now = if self.active[index] {
-                self.chord(chord, |_, it| if is_analog { it.level } else { it.steady })
-            } else {
+            let now = if !self.active[index] {
                 Signal::default()
+            } else if chord.is_gesture() {
+                self.follow_gesture(index, position, chord)
+            } else {
+                self.chord(chord, |_, it| if is_analog { it.level } else { it.steady })
             };
             let chord_state = &mut self.sampler.actions[index].chord_states[position];
             let stays = chord_state.now.down && now.down && !now.tap;
@@ -259,7 +272,7 @@ impl Sampling<'_> {
             rose |= rises;
             fell |= chord_state.now.down && !stays;
             chord_state.update(now, rises);
-            if rises && chord.members.len() > 1 {
+            if rises && chord.members.len() > 1 && !chord.is_gesture() {
                 self.sampler.chords.push((now.inputs, index));
             }
             best = best.or(now);
@@ -271,6 +284,9 @@ impl Sampling<'_> {
     /// A chord has its lowest member's level while all are down. A lone source has its own, except
     /// that a written threshold is a dead zone. `compared` gives what a member's threshold is held to.
     fn chord(&self, chord: &Chord, compared: impl Fn(&Source, &Signal) -> f32) -> Signal {
+        if chord.members.is_empty() {
+            return Signal::default();
+        }
         let mut all = Signal {
             level: 1.0,
             steady: 1.0,
@@ -290,6 +306,7 @@ impl Sampling<'_> {
             };
             all.tap |= signal.tap;
             all.inputs = all.inputs.union(signal.inputs);
+            all.earlier = all.earlier.max(signal.earlier);
         }
         if is_gated && !all.down {
             return Signal {
@@ -303,23 +320,23 @@ impl Sampling<'_> {
     fn origin(&self, origin: Origin) -> Signal {
         let live = |action: usize| &self.sampler.actions[action];
         let digital = |is_on: bool| [f32::from(is_on); 2];
-        let ([level, steady], tap, inputs) = match origin {
+        let ([level, steady], tap, behind) = match origin {
             Origin::Input(input) => {
                 let level = self.state.level(input);
-                ([level.raw, level.steady], false, Inputs::only(input))
+                let behind = Signal {
+                    inputs: Inputs::only(input),
+                    ..Signal::default()
+                };
+                ([level.raw, level.steady], false, behind)
             }
-            Origin::Released(action) => (digital(live(action).released), true, Inputs::default()),
-            Origin::Pressed(action) => {
-                (digital(live(action).pressed), true, live(action).now.inputs)
-            }
+            Origin::Released(action) => (digital(live(action).released), true, Signal::default()),
+            Origin::Pressed(action) => (digital(live(action).pressed), true, live(action).now),
             Origin::Action(action) => {
                 let now = live(action).now;
                 match self.layout.table.actions[action].kind {
-                    Kind::Event | Kind::Repeat { .. } => {
-                        (digital(live(action).pressed), true, now.inputs)
-                    }
-                    Kind::Axis => ([now.level, now.steady], now.tap, now.inputs),
-                    _ => (digital(now.down), now.tap, now.inputs),
+                    Kind::Event | Kind::Repeat { .. } => (digital(live(action).pressed), true, now),
+                    Kind::Axis => ([now.level, now.steady], now.tap, now),
+                    _ => (digital(now.down), now.tap, now),
                 }
             }
             other => unreachable!("no binding gives {other:?}"),
@@ -329,7 +346,7 @@ impl Sampling<'_> {
             steady,
             down: false,
             tap: tap && level > 0.0,
-            inputs,
+            ..behind
         }
     }
 }
@@ -361,6 +378,8 @@ struct ActionState {
     released: bool,
     /// One for each of its chords.
     chord_states: Vec<ChordState>,
+    /// The steps of those chords that are gestures.
+    steps: Vec<Vec<Step>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -373,12 +392,18 @@ struct Signal {
     tap: bool,
     /// The keys and buttons behind it, through any other actions.
     inputs: Inputs,
+    /// How many more were in the earlier steps of a sequence.
+    earlier: u32,
 }
 
 impl Signal {
+    fn size(&self) -> u32 {
+        self.inputs.count() + self.earlier
+    }
+
     /// The signal of an action that has both as alternatives.
     fn or(self, other: Self) -> Self {
-        let rank = |signal: &Self| (signal.down, signal.level, signal.inputs.count());
+        let rank = |signal: &Self| (signal.down, signal.level, signal.size());
         let leader = if rank(&other) > rank(&self) {
             other
         } else {

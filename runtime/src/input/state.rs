@@ -44,11 +44,49 @@ pub(crate) struct PlayerState {
     pub levels: BTreeMap<Input, Level>,
     /// One for each action.
     pub readings: Vec<Reading>,
+    /// Sorted. Only gestures and `sincePress` have any.
+    pub timers: Vec<Timer>,
+}
+
+/// The ticks since something happened to an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Timer {
+    pub action: usize,
+    /// What happened: its press, or a step of one of its gestures.
+    pub key: u64,
+    pub age: u32,
+}
+
+impl Timer {
+    /// The key for `sincePress`.
+    pub const PRESS: u64 = 0;
+    /// The age of a `held` that has gone down, and so has stopped counting.
+    pub const DONE: u32 = u32::MAX;
+
+    pub fn is_running(&self) -> bool {
+        self.age != Self::DONE
+    }
+
+    pub fn tick(&mut self) {
+        self.age += u32::from(self.age < Self::DONE - 1);
+    }
 }
 
 impl PlayerState {
     pub fn level(&self, input: Input) -> Level {
         self.levels.get(&input).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn age(&self, action: usize, key: u64) -> Option<u32> {
+        let found = (self.timers).binary_search_by_key(&(action, key), |it| (it.action, it.key));
+        found.ok().map(|position| self.timers[position].age)
+    }
+
+    /// The ticks since a timed action's last press.
+    #[inline]
+    pub fn since_press(&self, action: usize) -> f32 {
+        (self.age(action, Timer::PRESS)).map_or(f32::INFINITY, |ticks| ticks as f32)
     }
 }
 
@@ -134,6 +172,11 @@ impl InputState {
                 let word = flags.fold(due, |word, flag| word << 1 | u64::from(flag));
                 hash = floats(absorb(absorb(hash, number), word), &reading.levels);
             }
+            for timer in &player.timers {
+                hash = [number, timer.key, timer.age.into()]
+                    .into_iter()
+                    .fold(hash, absorb);
+            }
         }
         hash
     }
@@ -141,10 +184,23 @@ impl InputState {
 
 impl InputState {
     /// For ticks that come `factor` times as fast.
-    pub(crate) fn scale_countdowns(&mut self, factor: f64) {
+    pub(crate) fn scale_ticks(&mut self, factor: f64) {
+        let scaled = |ticks: u32| (f64::from(ticks) * factor).round() as u32;
         for reading in self.held_repeats() {
-            reading.countdown = 1.max((f64::from(reading.countdown) * factor).round() as u32);
+            reading.countdown = scaled(reading.countdown).max(1);
         }
+        let timers = self.players.iter_mut().flat_map(|it| &mut it.timers);
+        for timer in timers.filter(|it| it.is_running()) {
+            timer.age = scaled(timer.age).min(Timer::DONE - 1);
+        }
+    }
+
+    /// Whether time alone changes it.
+    pub(super) fn is_counting(&self) -> bool {
+        self.players.iter().any(|player| {
+            player.readings.iter().any(|it| it.countdown > 0)
+                || player.timers.iter().any(Timer::is_running)
+        })
     }
 
     pub(crate) fn held_repeats(&mut self) -> impl Iterator<Item = &mut Reading> {
@@ -163,6 +219,11 @@ impl InputState {
                 .iter()
                 .map(|source| reading(source).unwrap_or_default())
                 .collect();
+            player.timers.retain_mut(|timer| {
+                let action = sources.iter().position(|it| *it == Some(timer.action));
+                action.map(|action| timer.action = action).is_some()
+            });
+            player.timers.sort_unstable();
         }
         state
     }
@@ -193,6 +254,17 @@ impl InputState {
                     format!("players[{number}].actions[{action}]"),
                     format!("{reading:?}"),
                 );
+            }
+            for Timer { action, key, age } in &player.timers {
+                let timer = match *key {
+                    Timer::PRESS => "sincePress".to_owned(),
+                    key => format!("gesture[{key:016x}]"),
+                };
+                let age = match *age {
+                    Timer::DONE => "held".to_owned(),
+                    age => format!("{age} ticks"),
+                };
+                parts.insert(format!("players[{number}].actions[{action}].{timer}"), age);
             }
         }
         parts

@@ -7,7 +7,7 @@ use gamelang_builtins::encoding::{DecodeError, decode};
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
-use super::{Action, Binding, BindingError, Chord, Controls, Input, Origin, Source, Table};
+use super::{Action, Binding, BindingError, Chord, Controls, Table};
 
 const VERSION: i64 = 1;
 
@@ -231,40 +231,7 @@ impl Reader<'_> {
                 "expected an input in quotes, such as \"KEY_A\"",
             )
         })?;
-        let members = text.split('+').map(|member| self.source(member));
-        Result::from_iter(members).map_err(|error| self.place(value.span(), error))
-    }
-
-    fn source(&self, text: &str) -> Result<Source, BindingError> {
-        let Some((name, number)) = text.split_once('>') else {
-            return self.origin(text.trim()).map(Source::from);
-        };
-        let threshold = number
-            .trim()
-            .parse()
-            .map_err(|_| BindingError::new("expected a number from 0 to 1 after `>`"))?;
-        Ok(Source::from(self.origin(name.trim())?).above(threshold))
-    }
-
-    fn origin(&self, name: &str) -> Result<Origin, BindingError> {
-        let controls = self.controls;
-        if let Some(button) = name.strip_suffix(".pressed") {
-            controls.find_action(button).map(Origin::Pressed)
-        } else if let Some(button) = name.strip_suffix(".released") {
-            controls.find_action(button).map(Origin::Released)
-        } else if let Some(input) = Input::from_name(name) {
-            Ok(Origin::Input(input))
-        } else {
-            controls
-                .defaults
-                .table
-                .find(name)
-                .map(Origin::Action)
-                .ok_or_else(|| {
-                    let inputs = Input::ALL.iter().map(|input| input.name() as &str);
-                    BindingError::unknown("input", name, inputs.chain(controls.action_names()))
-                })
-        }
+        (self.controls.read_chord(text)).map_err(|error| self.place(value.span(), error))
     }
 
     fn table<'v, 'i>(

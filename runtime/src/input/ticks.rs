@@ -55,6 +55,18 @@ impl Controls {
         Ok(&self.state.players[self.check_player(player)?].readings[action])
     }
 
+    /// The ticks since player 0 last pressed a timed action, or infinity.
+    #[inline]
+    pub fn since_press(&self, action: usize) -> f32 {
+        self.state.players[0].since_press(action)
+    }
+
+    /// The same for any player.
+    #[inline]
+    pub fn since_press_for(&self, action: usize, player: i32) -> Result<f32, Cause> {
+        Ok(self.state.players[self.check_player(player)?].since_press(action))
+    }
+
     /// A program's number for a player, as the host's.
     #[inline]
     pub fn check_player(&self, player: i32) -> Result<usize, Cause> {
@@ -106,6 +118,7 @@ impl Controls {
             player
                 .readings
                 .resize(self.contexts.len(), Reading::default());
+            player.timers.retain(|it| it.action < self.contexts.len());
         }
         self.settled = false;
     }
@@ -120,7 +133,7 @@ impl Controls {
         let mut changes = std::mem::take(&mut self.pending.changes);
         changes.extend(motion_changes(self.state.motion));
         let mut firings = std::mem::take(&mut self.firings);
-        let players = self.players();
+        let (players, was_counting) = (self.players(), self.state.is_counting());
         for player in 0..players {
             self.sampling(player).begin();
         }
@@ -145,12 +158,8 @@ impl Controls {
             }
         }
 
-        let mut readings = self
-            .state
-            .players
-            .iter()
-            .flat_map(|player| &player.readings);
-        self.settled = changes.is_empty() && readings.all(|reading| reading.countdown == 0);
+        // A `held` that has just gone down counts no longer, but its press must still end.
+        self.settled = changes.is_empty() && !was_counting && !self.state.is_counting();
         changes.clear();
         (self.pending.changes, self.firings) = (changes, firings);
     }

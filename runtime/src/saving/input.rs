@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::{FileError, Reader, Writer};
-use crate::input::{Input, InputState, Level, PlayerState, Reading};
+use crate::input::{Input, InputState, Level, PlayerState, Reading, Timer};
 
 /// Far more players than any game has.
 const MAX_PLAYERS: usize = 1 << 16;
@@ -50,6 +50,19 @@ impl Writer {
         let readings = input.players.iter().flat_map(|it| &it.readings);
         (readings.filter(|it| it.countdown > 0)).for_each(|it| self.put(&it.phase));
     }
+
+    /// It ends the file, and is left out if no player has any.
+    pub(crate) fn input_timers(&mut self, input: &InputState) {
+        if input.players.iter().all(|it| it.timers.is_empty()) {
+            return;
+        }
+        for player in &input.players {
+            let timers = player.timers.iter();
+            self.put(&Vec::from_iter(
+                timers.map(|it| (it.action, it.key, it.age)),
+            ));
+        }
+    }
 }
 
 impl Reader<'_> {
@@ -70,7 +83,11 @@ impl Reader<'_> {
             let readings = (0..actions)
                 .map(|_| read_reading(from))
                 .collect::<Result<_, _>>()?;
-            Ok(PlayerState { levels, readings })
+            Ok(PlayerState {
+                levels,
+                readings,
+                timers: Vec::new(),
+            })
         })?;
         Ok(InputState {
             contexts,
@@ -84,6 +101,28 @@ impl Reader<'_> {
     pub(crate) fn phases(&mut self, input: &mut InputState) -> Result<(), FileError> {
         for reading in input.held_repeats() {
             reading.phase = self.take()?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn input_timers(&mut self, input: &mut InputState) -> Result<(), FileError> {
+        if self.is_finished() {
+            return Ok(());
+        }
+        for player in &mut input.players {
+            let actions = player.readings.len();
+            player.timers = self.list(usize::MAX, |from| {
+                let (action, (key, age)) = (from.position(actions, "action")?, from.take()?);
+                Ok(Timer { action, key, age })
+            })?;
+            if !(player.timers).is_sorted_by(|a, b| (a.action, a.key) < (b.action, b.key)) {
+                return Err(FileError::corrupt(
+                    "its gestures are repeated or out of order",
+                ));
+            }
+        }
+        if input.players.iter().all(|it| it.timers.is_empty()) {
+            return Err(FileError::corrupt("bytes are left over at its end"));
         }
         Ok(())
     }

@@ -52,6 +52,7 @@ pub(crate) fn encode(
     out.outline(outline)?;
     out.image(image, outline, codecs)?;
     out.appendix(outline, image)?;
+    out.input_timers(&image.input);
     SAVE.seal(&out.bytes)
 }
 
@@ -62,6 +63,7 @@ pub(crate) fn decode(file: &[u8]) -> Result<(Outline, Image), FileError> {
     let mut image = from.image(&outline)?;
     if Format::version_of(file) >= 2 {
         from.appendix(&mut outline, &mut image)?;
+        from.input_timers(&mut image.input)?;
     }
     from.finish()?;
     Ok((outline, image))

@@ -81,6 +81,10 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     pub fn finish(self) -> Result<(), FileError> {
         match self.rest.len() {
             0 => Ok(()),

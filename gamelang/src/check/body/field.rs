@@ -21,11 +21,11 @@ impl Body<'_, '_> {
             Operand::Device(device) => return self.read_device(device, name, span).into(),
             Operand::Element(element) => return element.field(self.checker, name, span).into(),
             Operand::Action(action, player)
-                if matches!(name.text.as_str(), "pressed" | "released")
+                if matches!(name.text.as_str(), "pressed" | "released" | "sincePress")
                     || self.checker.actions.reading(action).0 == Builtin::Down =>
             {
                 return match self.edge(action, base, name) {
-                    Some(edge) => read_action(edge, Type::Boolean, action, player, span).into(),
+                    Some((edge, ty)) => read_action(edge, ty, action, player, span).into(),
                     None => invalid(name.span).into(),
                 };
             }
@@ -44,23 +44,27 @@ impl Body<'_, '_> {
         self.field(located, name).at(span).into()
     }
 
-    /// `jump.pressed` or `jump.released`.
-    fn edge(&mut self, action: usize, base: Span, name: &Name) -> Option<Builtin> {
+    /// `jump.pressed`, `jump.released` or `jump.sincePress`.
+    fn edge(&mut self, action: usize, base: Span, name: &Name) -> Option<(Builtin, Type)> {
         let error = |message| Diagnostic::new(Code::UNKNOWN_MEMBER, name.span, message);
         self.report(match name.text.as_str() {
             _ if self.checker.actions.reading(action).0 != Builtin::Down => {
                 let help = "declare a `button` that is made from this action";
                 error(format!("only a `button` has `{name}`")).help(help)
             }
-            "pressed" => return Some(Builtin::Pressed),
-            "released" => return Some(Builtin::Released),
+            "pressed" => return Some((Builtin::Pressed, Type::Boolean)),
+            "released" => return Some((Builtin::Released, Type::Boolean)),
+            "sincePress" => {
+                self.checker.program.input.table.actions[action].is_timed = true;
+                return Some((Builtin::SincePress, Type::Float));
+            }
             other => {
                 let text = self.quote(base);
                 let help = format!(
-                    "plain `{text}` tells whether it is down; it also has `pressed` and `released`"
+                    "plain `{text}` tells whether it is down; it also has `pressed`, `released` and `sincePress`"
                 );
                 let error = error(format!("a `button` has no `{name}`")).help(help);
-                error.did_you_mean(other, ["pressed", "released"])
+                error.did_you_mean(other, ["pressed", "released", "sincePress"])
             }
         });
         None

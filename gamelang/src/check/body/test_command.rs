@@ -17,11 +17,19 @@ impl Body<'_, '_> {
             "step" => (&["ticks"], 0),
             "takeFaults" | "saveAndLoad" => (&[], 0),
             "setLevel" => (&["input", "level", "player"], 2),
+            "movePointer" => (&["motion"], 1),
+            "setPointer" => (&["position"], 1),
+            "typeText" => (&["text"], 1),
             _ => (&["input", "player"], 1),
         };
         let arguments = self.positional(call, parameters, required)?;
         let optional = arguments.get(required);
+        let mut taking =
+            |command, ty| (command, vec![self.check(arguments[0], &ty)], Type::Nothing);
         let (command, values, ty) = match name.text.as_str() {
+            "movePointer" => taking(TestCommand::MovePointer, Type::Vec2),
+            "setPointer" => taking(TestCommand::SetPointer, Type::Vec2),
+            "typeText" => taking(TestCommand::TypeText, Type::String),
             "step" => {
                 let ticks = optional.map_or(build::int(1, span), |it| self.check(it, &Type::Int));
                 (TestCommand::Step, vec![ticks], Type::Nothing)

@@ -23,6 +23,9 @@ pub const TEST_COMMANDS: &[Form] = &[
     ("release", INPUT, "In a test: sets a key or a control to level 0, for the next tick to see."),
     ("tap", INPUT, "In a test: presses and releases a key or a control."),
     ("setLevel", &["(input, level: Float, player: Int = 0)"], "In a test: sets a control's level, clamped to 0 to 1."),
+    ("movePointer", &["(motion: Vec2)"], "In a test: adds to the next tick's `Mouse.delta`. Its y grows downward."),
+    ("setPointer", &["(position: Vec2)"], "In a test: sets `Mouse.position`, from the next tick on."),
+    ("typeText", &["(text: String)"], "In a test: adds to the next tick's `Keyboard.text`."),
     ("takeFaults", &["() -> Int"], "In a test: gives the number of the game's faults since the last call, and forgives them."),
     ("saveAndLoad", &["()"], "In a test: saves the game, and goes on in a fresh world that has loaded it."),
 ];

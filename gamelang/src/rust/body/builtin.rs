@@ -142,6 +142,9 @@ impl Body<'_> {
                     let ty = body.generator.ty(&Type::Record(record));
                     return quote!(game.heard::<#ty>());
                 }
+                TestCommand::MovePointer => return quote!(game.move_pointer(#(#values),*)),
+                TestCommand::SetPointer => return quote!(game.set_pointer(#(#values),*)),
+                TestCommand::TypeText => return quote!(game.type_text(#(#values),*)),
                 TestCommand::SetLevel(input) => (quote!(set_level), Some(input)),
                 TestCommand::Tap(input) => (quote!(tap), Some(input)),
                 TestCommand::SaveAndLoad => (quote!(save_and_load), None),

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use super::Input;
+use super::{Input, Lead, Time};
 
 /// One of an action's comma-separated alternatives.
 ///
@@ -17,12 +17,17 @@ pub struct Binding {
 }
 
 /// Sources that must all be down, written `a + b`. Most have a single member, and are not chords
-/// in the language's sense. It can be collected from its members.
+/// in the language's sense. It can be collected from its members, and
+/// [`held`](Self::held()) and [`then`](Self::then) make a gesture of it.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Chord {
     /// In the order written.
     pub members: Vec<Source>,
+    /// How long they must all have been down.
+    pub held: Option<Time>,
+    /// What must come first, if this is the last step of a sequence.
+    pub lead: Option<Lead>,
 }
 
 /// Something that has a level, and the level above which it is down. It converts from an input or
@@ -51,10 +56,20 @@ pub enum Origin {
 }
 
 impl Binding {
-    /// The members of all its parts.
+    /// The members of all its parts, and of all their steps.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.parts.iter().flat_map(|part| &part.members)
+        let steps = self.parts.iter().flat_map(Chord::steps);
+        steps.flat_map(|step| &step.members)
     }
+}
+
+impl Chord {
+    /// `null`: a direction that is left unbound.
+    pub const NULL: Self = Self {
+        members: Vec::new(),
+        held: None,
+        lead: None,
+    };
 }
 
 impl Source {
@@ -126,9 +141,7 @@ impl From<Input> for Source {
 
 impl<S: Into<Source>> From<S> for Chord {
     fn from(source: S) -> Self {
-        Self {
-            members: vec![source.into()],
-        }
+        Self::from_iter([source.into()])
     }
 }
 
@@ -161,7 +174,10 @@ impl<A: Into<Chord>, B: Into<Chord>, C: Into<Chord>, D: Into<Chord>> From<(A, B,
 impl FromIterator<Source> for Chord {
     fn from_iter<I: IntoIterator<Item = Source>>(members: I) -> Self {
         let members = members.into_iter().collect();
-        Self { members }
+        Self {
+            members,
+            ..Self::NULL
+        }
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Position {
 impl Table {
     /// Each use of an input that clashes with an earlier action's, paired with the first such use.
     ///
-    /// Chords are exempt, and so are actions that are made from one another or from the same
+    /// Chords and gestures are exempt, and so are actions that are made from one another or from the same
     /// action, and those whose contexts exclude each other.
     pub fn conflicts(&self) -> Vec<Conflict> {
         self.conflicts_in(&self.effective_contexts())
@@ -98,7 +98,16 @@ impl Table {
         effective
     }
 
-    /// The inputs that stand outside chords, as written.
+    /// Whether a source is down only for a moment, so that it cannot be `held`.
+    pub fn is_tap(&self, origin: Origin) -> bool {
+        match origin {
+            Origin::Input(input) => input.is_momentary(),
+            Origin::Action(action) => self.actions[action].kind.is_event(),
+            Origin::Pressed(_) | Origin::Released(_) => true,
+        }
+    }
+
+    /// The inputs that stand outside chords and gestures, as written.
     fn lone_inputs(&self) -> Vec<(Input, Position)> {
         let mut found = Vec::new();
         for (action, declared) in self.actions.iter().enumerate() {
@@ -106,6 +115,7 @@ impl Table {
                 for (part, chord) in written.parts.iter().enumerate() {
                     if let [source] = chord.members[..]
                         && let Origin::Input(input) = source.origin
+                        && !chord.is_gesture()
                     {
                         found.push((
                             input,

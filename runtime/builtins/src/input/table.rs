@@ -43,6 +43,9 @@ pub struct Action {
     /// The period of a `repeat`, if that is not a whole number of ticks.
     #[doc(hidden)]
     pub period: Option<crate::schema::Period>,
+    /// Whether the program reads its `sincePress`, which is only then part of the game's state.
+    #[doc(hidden)]
+    pub is_timed: bool,
 }
 
 /// The word that declares an action.
@@ -113,6 +116,7 @@ impl Action {
             bindings: Vec::new(),
             contexts: Vec::new(),
             period: None,
+            is_timed: false,
         }
     }
 
@@ -126,6 +130,12 @@ impl Action {
     pub fn with_period(self, period: i32) -> Self {
         let period = Some(crate::schema::Period(period));
         Self { period, ..self }
+    }
+
+    /// Has the time since its last press kept.
+    pub fn timed(mut self) -> Self {
+        self.is_timed = true;
+        self
     }
 
     /// Adds contexts.

@@ -467,6 +467,10 @@ Pressed = unnamed("input"),
 Released = unnamed("input"),
     game fn(a: Action) -> Boolean { game.input().action(a).released() },
     game fn(a: Action, player: Int) -> Boolean { game.input().action_for(a, player)?.released() };
+/// `button.sincePress`.
+SincePress = unnamed("input"),
+    game fn(a: Action) -> Float { game.input().since_press(a) * dt },
+    game fn(a: Action, player: Int) -> Float { game.input().since_press_for(a, player)? * dt };
 /// Of an `axis` or a `fullaxis`.
 Axis = unnamed("input"),
     game fn(a: Action) -> Float { game.input().action(a).axis() },

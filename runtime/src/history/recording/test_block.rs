@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::data::vector;
 use crate::saving::TypeName;
 use gamelang_builtins::schema::{Body, Role, Schema, Shape};
+use glam::Vec2;
 
 use super::tracks::{InputEntry, Recording};
 use crate::data::{EventImage, Value};
@@ -24,9 +25,7 @@ impl Recording {
             statements.entry(*position).or_default().push(statement);
         }
         for (position, entry) in &self.input_entries {
-            if let InputEntry::Level(change) = entry {
-                statements.entry(*position).or_default().push(input(change));
-            }
+            statements.entry(*position).or_default().push(input(entry));
         }
         statements.entry(self.length).or_default();
 
@@ -56,24 +55,10 @@ impl Recording {
             caveats.extend(tick.map(|tick| format!("{before} (first in tick {tick}), {after}.")));
         };
         let rebound = self.bindings.iter().find(|(_, it)| !it.are_defaults);
-        let first = |is_one: fn(&InputEntry) -> bool| {
-            let entry = self.input_entries.iter().find(|(_, entry)| is_one(entry));
-            entry.map(|(position, _)| *position)
-        };
         note(
             rebound.map(|(position, _)| *position),
             "Actions were rebound",
             "but a test has the default bindings",
-        );
-        note(
-            first(|entry| matches!(entry, InputEntry::Pointer(_) | InputEntry::Motion(_))),
-            "The pointer moved",
-            "which a test cannot do",
-        );
-        note(
-            first(|entry| matches!(entry, InputEntry::Typed(_))),
-            "Text was typed",
-            "which a test cannot do",
         );
         note(
             self.events.first().map(|(position, _)| *position),
@@ -89,7 +74,23 @@ impl Recording {
     }
 }
 
-fn input(
+fn input(entry: &InputEntry) -> String {
+    let vector = |it: &Vec2| format!("vec2({}, {})", float(it.x), float(it.y));
+    match entry {
+        InputEntry::Level(change) => level(change),
+        InputEntry::Pointer(position) => format!("setPointer({})", vector(position)),
+        InputEntry::Motion(motion) => format!("movePointer({})", vector(motion)),
+        InputEntry::Typed(text) if text.chars().all(is_writable) => {
+            format!("typeText({})", quoted(text))
+        }
+        InputEntry::Typed(text) => format!(
+            "// A test cannot type {:?}: it holds a character that has no escape.",
+            text.as_str()
+        ),
+    }
+}
+
+fn level(
     &Change {
         player,
         input,

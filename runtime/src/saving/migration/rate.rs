@@ -34,7 +34,7 @@ pub(super) fn convert(
     for raised in &mut image.inbox {
         declared(&mut raised.value, schema.events[raised.event]);
     }
-    image.input.scale_countdowns(conversion.factor);
+    image.input.scale_ticks(conversion.factor);
     Ok(image)
 }
 

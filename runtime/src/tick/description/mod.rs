@@ -84,8 +84,10 @@ impl<P: Program> Description<'_, P> {
         self.state.declarations.settings = settings;
     }
 
+    /// It must follow the settings.
     pub fn input(&mut self, table: Table) {
-        self.state.controls = Controls::new(table);
+        let tick_rate = self.state.declarations.settings.tick_rate;
+        self.state.controls = Controls::with_tick_rate(table, tick_rate);
     }
 
     pub fn numbered_archetype(&mut self, recipe: Recipe, spawner: Spawner<P>) {

@@ -139,7 +139,9 @@ impl Frame<'_, '_> {
 
     fn command(&mut self, command: Command, at: Slot, line: Line) -> Result<(), Cause> {
         use Command::Test;
-        use TestCommand::{SaveAndLoad, SetLevel, Step, TakeFaults, Tap};
+        use TestCommand::{
+            MovePointer, SaveAndLoad, SetLevel, SetPointer, Step, TakeFaults, Tap, TypeText,
+        };
         let file = self.script.file(line);
         match (command, self.slots.get(at.0 as usize..).unwrap_or_default()) {
             (Command::Settle, _) => self.game.settle(),
@@ -148,6 +150,9 @@ impl Frame<'_, '_> {
                 self.game.set_level(input, *level, *player)?;
             }
             (Test(Tap(input)), [Value::Int(player), ..]) => self.game.tap(input, *player)?,
+            (Test(MovePointer), [Value::Vec2(motion), ..]) => self.game.move_pointer(*motion),
+            (Test(SetPointer), [Value::Vec2(position), ..]) => self.game.set_pointer(*position),
+            (Test(TypeText), [Value::Text(text), ..]) => self.game.type_text(text.clone()),
             (Test(TakeFaults), _) => *self.slot(at) = Value::Int(self.game.take_faults()),
             (Test(SaveAndLoad), _) => self.game.save_and_load()?,
             (Test(TestCommand::SkipEvents), _) => self.game.skip_events(),
