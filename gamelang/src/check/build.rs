@@ -3,8 +3,8 @@
 use super::prelude::*;
 pub(super) use crate::program::build::{
     Draft, after, arm, binary, bind, block, boolean, builtin, compare, component, count, declare,
-    ending_in, evaluate, fail, giving, hoist, int, local, method, null, plain, self_entity, some,
-    statement, string, take, unary, when,
+    ending_in, evaluate, fail, giving, hoist, int, local, method, null, plain, scope, self_entity,
+    some, statement, string, take, unary, when,
 };
 
 /// An expression whose error has been reported.
@@ -14,6 +14,10 @@ pub(super) fn invalid(span: Span) -> Expr {
 
 pub(super) fn sugar(sugar: Sugar, ty: Type, span: Span) -> Expr {
     Expr::new(ExprKind::Sugar(sugar), ty, span)
+}
+
+pub(super) fn script(node: ScriptSugar, ty: Type, span: Span) -> Expr {
+    sugar(Sugar::Script(Box::new(node)), ty, span)
 }
 
 pub(super) fn not(condition: Expr) -> Expr {

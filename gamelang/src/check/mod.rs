@@ -26,6 +26,7 @@ mod relations;
 mod report;
 mod resolve;
 mod rust_path;
+mod scripts;
 mod slots;
 mod suggest;
 mod symbols;
@@ -49,6 +50,7 @@ pub fn check(sources: &Sources, tree: &tree::Tree) -> (Program, Vec<Diagnostic>)
     if is_valid {
         checker.fill_kits();
         checker.complete_instances();
+        checker.settle_scripts();
     }
     if is_valid && !checker.diagnostics.has_errors() {
         reach::keep_reached(&mut checker);
@@ -88,6 +90,7 @@ struct Checker<'a> {
     generics: generics::Generics,
     containment: declarations::Containment,
     indexers: declarations::Indexers<'a>,
+    scripts: scripts::Scripts,
     lints: lint::Lints,
     /// There only for an editor.
     recording: Option<RefCell<recording::Recording>>,
@@ -112,6 +115,7 @@ impl<'a> Checker<'a> {
             generics: Default::default(),
             containment: Default::default(),
             indexers: Default::default(),
+            scripts: Default::default(),
             lints: Default::default(),
             recording: None,
         }

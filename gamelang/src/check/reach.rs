@@ -161,10 +161,13 @@ impl Walk<'_> {
             self.code(&mut unit.gate);
             unit.condition.iter_mut().for_each(|it| self.fragment(it));
             match &mut unit.kind {
-                UnitKind::System(_, id) | UnitKind::Handler(_, id) | UnitKind::Test(id) => {
+                UnitKind::System(_, id)
+                | UnitKind::Handler(_, id)
+                | UnitKind::Script(id)
+                | UnitKind::Test(id) => {
                     (self.0)(Mention::Function(id));
                 }
-                UnitKind::Machine(_) | UnitKind::Script(_) => {}
+                UnitKind::Machine(_) => {}
             }
         }
         program.states.values_mut().for_each(|it| self.state(it));

@@ -102,6 +102,11 @@ fn reduce(program: &Program, queued: FunctionId, node: NodeMut<Checked>) {
                 let spawn = (archetype.iter()).flat_map(|it| program.archetypes[it.0].spawn);
                 parts.extend(spawn.map(|function| call(function, expr.span)));
             }
+            if let ExprKind::Sugar(Sugar::Script(node)) = &expr.kind
+                && let ScriptSugar::Start(..) = **node
+            {
+                parts.push(untyped(ExprKind::Spawn(Vec::new()), expr.span));
+            }
             expr.kind = ExprKind::List(parts);
         }
         NodeMut::Expr(Expr {

@@ -27,6 +27,8 @@ pub enum Generic {
         arguments: Vec<(usize, Argument)>,
         rules: Vec<(usize, RuleArgument)>,
     },
+    /// The `start` of such a call, with the entity after `for`.
+    Start(Expr, Option<Expr>),
     /// A call of the rule in this parameter.
     Apply(LocalId, Vec<Expr>),
     /// A built-in function, whose overload is not known yet.

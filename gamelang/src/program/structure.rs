@@ -265,6 +265,7 @@ structure! {
     }
     Generic {
         Self::Call { function, arguments, rules },
+        Self::Start(call, owner),
         Self::Apply(rule, values),
         Self::Builtin(builtin, values),
         Self::Widen(value),

@@ -107,17 +107,27 @@ pub fn errors_in(text: &str) -> Vec<Diagnostic> {
 
 /// A hash of the tokens in a stretch of text, which comments and layout do not change.
 pub fn fingerprint(sources: &Sources, span: Span) -> u32 {
-    use gamelang_builtins::random::{absorb, name_hash};
+    combine(token_hashes(sources, span).iter())
+}
+
+/// The fingerprint of some of the [`token_hashes`].
+pub fn combine<'h>(hashes: impl Iterator<Item = &'h (u32, u64)>) -> u32 {
+    (hashes.map(|it| it.1)).fold(0, gamelang_builtins::random::absorb) as u32
+}
+
+/// What a fingerprint is made of, each with the offset of its token in the file.
+pub fn token_hashes(sources: &Sources, span: Span) -> Vec<(u32, u64)> {
+    use gamelang_builtins::random::name_hash;
     let text = sources.text(span.file).get(span.range()).unwrap_or("");
     let tokens = scan::scan(text, &mut Report::new(span.file)).tokens;
-    let words = tokens.iter().filter_map(|it| text.get(it.span.range()));
-    let words = words.filter(|word| !matches!(*word, "," | ";"));
+    let words = (tokens.iter()).filter_map(|it| Some((it.span.start, text.get(it.span.range())?)));
+    let words = words.filter(|(_, word)| !matches!(*word, "," | ";"));
     // The margins in a string of several lines are layout too.
-    let words = words.flat_map(|word| {
-        word.lines()
-            .map(move |it| if it == word { it } else { it.trim() })
+    let hashes = words.flat_map(|(start, word)| {
+        let lines = (word.lines()).map(move |it| if it == word { it } else { it.trim() });
+        lines.map(move |it| (span.start + start, name_hash(it)))
     });
-    words.map(name_hash).fold(0, absorb) as u32
+    hashes.collect()
 }
 
 /// A stretch of text without the pair of braces that it ends in, if it does.

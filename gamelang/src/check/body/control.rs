@@ -1,5 +1,6 @@
 //! Blocks, and the values that they end with.
 
+use super::waiting::Barrier;
 use crate::check::prelude::*;
 
 /// What encloses the code that is being checked.
@@ -8,6 +9,12 @@ pub(super) struct Enclosing {
     /// Those that a `break` can reach, the innermost last.
     pub loops: Vec<Loop>,
     pub in_rule: bool,
+    /// The innermost part that may not wait.
+    pub barrier: Option<Barrier>,
+    /// The innermost that no jump may leave, and how many of the loops are outside it.
+    pub apart: Option<(Barrier, usize)>,
+    /// The call after a `start`.
+    pub started: Option<Span>,
     /// The elements of the enclosing loops over traits, the innermost last.
     pub elements: Vec<super::implementations::Element>,
 }
@@ -23,6 +30,16 @@ pub(super) struct Loop {
 pub(super) struct Flow {
     pub block: Block,
     pub diverges: bool,
+}
+
+impl Flow {
+    pub fn ty(&self) -> Type {
+        match &self.block.value {
+            Some(value) => value.ty.clone(),
+            None if self.diverges => Type::Never,
+            None => Type::Nothing,
+        }
+    }
 }
 
 /// What becomes of the values of a choice's branches.
@@ -55,13 +72,30 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn flow(&mut self, block: &tree::Block, outcome: &mut Outcome) -> Flow {
+        if self.context.may_wait {
+            self.outline.note(block);
+        }
+        self.statements(&block.statements, block.span, outcome)
+    }
+
+    /// The statements of a block that stands at `span`.
+    pub(super) fn statements(
+        &mut self,
+        all: &[tree::Statement],
+        span: Span,
+        outcome: &mut Outcome,
+    ) -> Flow {
         let scope = self.scopes.open();
-        let (statements, last) = match (block.statements.split_last(), &outcome) {
-            (Some((last, rest)), Outcome::Used(_)) => match &last.kind {
-                tree::StatementKind::Expression(last) if !lacks_else(last) => (rest, Some(last)),
-                _ => (&block.statements[..], None),
+        let (statements, last) = match (all.split_last(), &outcome) {
+            (Some((last, rest)), Outcome::Used(hint)) => match &last.kind {
+                tree::StatementKind::Expression(last)
+                    if !lacks_else(last) && !self.is_plain_wait(last, hint.as_ref()) =>
+                {
+                    (rest, Some(last))
+                }
+                _ => (all, None),
             },
-            _ => (&block.statements[..], None),
+            _ => (all, None),
         };
         let mut flow = Flow::default();
         let mut has_left = false;
@@ -73,7 +107,7 @@ impl Body<'_, '_> {
                 false => &mut flow.block.statements,
             };
             let leaves = self.statement(statement, into);
-            if let Some(next) = block.statements.get(index + 1) {
+            if let Some(next) = all.get(index + 1) {
                 lint::loose_line(self, statement, into, next, index + 1 == statements.len());
             }
             flow.diverges |= leaves;
@@ -82,10 +116,15 @@ impl Body<'_, '_> {
         // A test works the queue off between its statements.
         if self.context.kind != CodeKind::Test {
             let (sources, sink) = (self.checker.sources, &mut self.checker.diagnostics);
-            lint::lost_events(&flow.block.statements, sources, sink);
+            let program = &self.checker.program;
+            let waits =
+                |it: &Statement| self.context.may_wait && it.nodes().any(|it| program.waits(it));
+            for stretch in flow.block.statements.split(waits) {
+                lint::lost_events(stretch, sources, sink);
+            }
         }
         if let Outcome::Used(hint) = outcome {
-            self.end_with_value(&mut flow, block, last, hint);
+            self.end_with_value(&mut flow, (all.last(), span), last, hint);
         }
         self.scopes.close(scope);
         flow
@@ -96,7 +135,11 @@ impl Body<'_, '_> {
         let span = expression.span;
         match &expression.kind {
             ExpressionKind::Parenthesized(inner) => self.effect(inner),
-            ExpressionKind::Block(block) => self.block_value(block, &mut Outcome::Dropped),
+            ExpressionKind::Block(block) => self.block_value(block, &mut Outcome::Dropped, span),
+            ExpressionKind::Race(block) => self.race(block, &mut Outcome::Dropped, span),
+            ExpressionKind::Hurry { condition, body } => {
+                self.hurry(condition, body, &mut Outcome::Dropped, span)
+            }
             ExpressionKind::If {
                 branches,
                 otherwise,
@@ -115,20 +158,25 @@ impl Body<'_, '_> {
         }
     }
 
-    pub(super) fn block_value(&mut self, block: &tree::Block, outcome: &mut Outcome) -> Expr {
-        let Flow {
-            block: checked,
-            diverges,
-        } = self.flow(block, outcome);
-        let ty = match &checked.value {
-            Some(value) => value.ty.clone(),
+    /// `do { … }`, or the body of a rule, which has no word before it in `span`.
+    pub(super) fn block_value(
+        &mut self,
+        block: &tree::Block,
+        outcome: &mut Outcome,
+        span: Span,
+    ) -> Expr {
+        let flow = self.flow(block, outcome);
+        let ty = match flow.ty() {
             // Its way out has been reported, unless that is `assert false`.
-            None if diverges && checked.expressions().any(|it| it.ty == Type::Invalid) => {
-                Type::Invalid
+            Type::Never if span == block.span => {
+                match flow.block.expressions().any(|it| it.ty == Type::Invalid) {
+                    true => Type::Invalid,
+                    false => Type::Nothing,
+                }
             }
-            None => Type::Nothing,
+            ty => ty,
         };
-        Expr::new(ExprKind::Block(checked), ty, block.span)
+        Expr::new(ExprKind::Block(flow.block), ty, span)
     }
 
     /// The type of a choice between these branches, to which their values are converted.
@@ -148,7 +196,7 @@ impl Body<'_, '_> {
     fn end_with_value(
         &mut self,
         flow: &mut Flow,
-        block: &tree::Block,
+        end: (Option<&tree::Statement>, Span),
         last: Option<&Expression>,
         hint: &mut Option<Type>,
     ) {
@@ -162,7 +210,7 @@ impl Body<'_, '_> {
             }
             Some(value) if value.ty == Type::Nothing => self.no_value(value.span),
             Some(value) => value,
-            None => self.missing_value(block, hint.as_ref()),
+            None => self.missing_value(end, hint.as_ref()),
         };
         if hint.is_none() && is_complete(&value.ty) {
             *hint = Some(value.ty.clone());
@@ -170,9 +218,12 @@ impl Body<'_, '_> {
         flow.block.value = Some(Box::new(value));
     }
 
-    fn missing_value(&mut self, block: &tree::Block, expected: Option<&Type>) -> Expr {
-        let last = block.statements.last();
-        let span = last.map_or(block.span, |last| last.span);
+    fn missing_value(
+        &mut self,
+        (last, block): (Option<&tree::Statement>, Span),
+        expected: Option<&Type>,
+    ) -> Expr {
+        let span = last.map_or(block, |last| last.span);
         lint::excuse_dropped_values(self, span);
         let message = match expected {
             Some(Type::Invalid) => return invalid(span),
@@ -187,7 +238,12 @@ impl Body<'_, '_> {
             _ if last_line.is_some_and(|(_, line)| line.trim_start().starts_with("- ")) => {
                 "a line that starts with `- ` is subtracted; for a negative value, remove the space"
             }
-            Some(tree::StatementKind::Expression(_)) => "add an `else`, or a value after the `if`",
+            Some(tree::StatementKind::Expression(it)) if lacks_else(it) => {
+                "add an `else`, or a value after the `if`"
+            }
+            Some(_) if span == block && self.context.may_wait => {
+                "put it in `do { … }`, and end that with the value"
+            }
             _ => "end it with the value, or `return` one",
         };
         self.fail(Diagnostic::new(Code::MISSING_VALUE, span, message).help(help))

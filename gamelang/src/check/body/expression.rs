@@ -153,7 +153,20 @@ impl Body<'_, '_> {
                 components,
             } => return self.spawn(archetype.as_deref(), components, span),
             ExpressionKind::Block(block) => {
-                return self.block_value(block, &mut Outcome::Used(hint.cloned()));
+                return self.block_value(block, &mut Outcome::Used(hint.cloned()), span);
+            }
+            ExpressionKind::Hear { event, guard } => {
+                return self.hear(event, guard.as_deref(), span);
+            }
+            ExpressionKind::Together(block) => return self.together(block, span),
+            ExpressionKind::Race(block) => {
+                return self.race(block, &mut Outcome::Used(hint.cloned()), span);
+            }
+            ExpressionKind::Hurry { condition, body } => {
+                return self.hurry(condition, body, &mut Outcome::Used(hint.cloned()), span);
+            }
+            ExpressionKind::Start { call, owner } => {
+                return self.start(call, owner.as_deref(), span);
             }
             ExpressionKind::Rule { .. } => return self.rule_as_value(span),
             _ => {

@@ -282,6 +282,7 @@ impl Body<'_, '_> {
         {
             return Some(RuleArgument::Passed(local));
         }
+        self.refuse_hurrying(&value);
         let value = match slot.ty.inner().last()? {
             Type::Nothing => {
                 let span = value.span;

@@ -9,7 +9,10 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Option<StatementKind> {
         let result = self.context.result.clone();
-        if self.enclosing.in_rule || self.context.kind == CodeKind::Value {
+        if self.enclosing.in_rule
+            || self.enclosing.apart.is_some()
+            || self.context.kind == CodeKind::Value
+        {
             value.map(|value| self.expression(value, Some(&Type::Invalid)));
             self.misplaced("return", span);
             return None;
@@ -69,7 +72,12 @@ impl Body<'_, '_> {
         if let Some(label) = label {
             (found.depth, found.name) = (self.labelled_loop(label)?, label.text.clone());
         }
-        let target = self.enclosing.loops.iter_mut().nth_back(found.depth)?;
+        let index = self.enclosing.loops.len() - 1 - found.depth;
+        if (self.enclosing.apart).is_some_and(|(_, outside)| index < outside) {
+            self.misplaced(word, span);
+            return None;
+        }
+        let target = &mut self.enclosing.loops[index];
         target.has_break |= word == "break";
         target.is_label_used |= label.is_some();
         Some(found)
@@ -101,8 +109,15 @@ impl Body<'_, '_> {
         depth
     }
 
-    /// Reports a statement that would leave a rule or a lone expression.
+    /// Reports a statement that would leave a rule, a `defer` or a lone expression.
     pub(super) fn misplaced(&mut self, word: &str, span: Span) {
+        if let Some((barrier, _)) = self.enclosing.apart {
+            let message = format!("`{word}` cannot leave {}", barrier.name());
+            let help = "let it run to its end, and skip a part of it with `if`";
+            self.emit(Code::MISPLACED_STATEMENT, span, message)
+                .help(help);
+            return;
+        }
         let inside = match self.enclosing.in_rule {
             true => "a rule",
             false => "a declaration's value",

@@ -3,6 +3,7 @@
 use super::chain::Operand;
 use super::control::Loop;
 use super::implementations::{Element, Implementations};
+use super::waiting::Barrier;
 use super::{Meaning, advice};
 use crate::check::prelude::*;
 use crate::syntax::tree::{Binder, Iterable};
@@ -27,8 +28,10 @@ impl Body<'_, '_> {
         into: &mut Vec<Statement>,
     ) -> bool {
         let outer = std::mem::take(&mut self.enclosing.loops);
+        let apart = self.enclosing.apart;
+        self.enclosing.apart = apart.map(|(barrier, _)| (barrier, 0));
         let (condition, (body, has_break)) = self.headed("while let", round, |this| {
-            this.enclosing.loops = outer;
+            (this.enclosing.loops, this.enclosing.apart) = (outer, apart);
             this.loop_body(label, &round.body)
         });
         let is_endless = matches!(condition.kind, ExprKind::Boolean(true)) && !has_break;
@@ -45,6 +48,9 @@ impl Body<'_, '_> {
         span: Span,
         into: &mut Vec<Statement>,
     ) {
+        if let Iterable::Time(duration) = &written.iterable {
+            return into.push(self.for_over(label, written, duration, span));
+        }
         let (scope, elements) = (self.scopes.open(), self.enclosing.elements.len());
         let mut head = ForHead {
             body: self,
@@ -63,7 +69,10 @@ impl Body<'_, '_> {
         {
             self.usage.expect_use(local, lint::Binder::LoopIndex);
         }
-        let (mut body, _) = self.loop_body(label, &written.body);
+        let (mut body, _) = match written.mutable {
+            true => self.behind(Barrier::ForMut, |it| it.loop_body(label, &written.body)),
+            false => self.loop_body(label, &written.body),
+        };
         body.statements.splice(..0, opening);
         self.enclosing.elements.truncate(elements);
         self.scopes.close(scope);
@@ -73,7 +82,7 @@ impl Body<'_, '_> {
     }
 
     /// Also tells whether a `break` ends the loop.
-    fn loop_body(&mut self, label: Option<&Name>, body: &tree::Block) -> (Block, bool) {
+    pub(super) fn loop_body(&mut self, label: Option<&Name>, body: &tree::Block) -> (Block, bool) {
         self.enclosing.loops.push(Loop {
             label: label.cloned(),
             is_label_used: false,
@@ -100,6 +109,7 @@ impl ForHead<'_, '_, '_> {
     fn walk(&mut self) -> Walk {
         let collection = match &self.written.iterable {
             Iterable::Value(collection) => collection,
+            Iterable::Time(_) => unreachable!("that loop is a `while`"),
             Iterable::Range {
                 start,
                 end,

@@ -5,6 +5,7 @@ use super::control::{Flow, Outcome};
 use super::convert::forget_gone;
 use super::coverage::{self, Coverage};
 use super::pattern::PatternChecker;
+use super::waiting::Barrier;
 use crate::check::prelude::*;
 use crate::syntax::tree::PatternKind;
 
@@ -24,8 +25,11 @@ impl Body<'_, '_> {
             let scope = self.scopes.open();
             let pattern = self.arm_pattern(&arm.pattern, &subject.ty, has_null_arm);
             is_valid &= pattern.is_some();
-            let (guard, flow) =
-                self.with_guard(arm.guard.as_ref(), |it| it.flow(&arm.body, outcome));
+            let outer = self.enclosing.barrier.replace(Barrier::Guard);
+            let (guard, flow) = self.with_guard(arm.guard.as_ref(), |it| {
+                it.enclosing.barrier = outer;
+                it.flow(&arm.body, outcome)
+            });
             heads.push((pattern.unwrap_or(Pattern::Any), guard));
             flows.push(flow);
             self.scopes.close(scope);

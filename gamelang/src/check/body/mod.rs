@@ -30,12 +30,14 @@ mod place;
 mod query;
 mod rule;
 mod scope;
+mod script;
 mod statement;
 mod test_command;
 #[cfg(test)]
 mod tests;
 mod tuple;
 mod variants;
+mod waiting;
 mod widening;
 
 pub(super) use arguments::CallSite;
@@ -59,6 +61,8 @@ pub(super) struct Body<'c, 'a> {
     usage: lint::LocalUsage,
     quotients: lint::Quotients,
     literals: widening::Literals,
+    /// The blocks of code that may wait.
+    pub outline: super::scripts::Outline,
 }
 
 /// Where a piece of code stands.
@@ -72,6 +76,8 @@ pub(super) struct Context {
     /// Where that is written.
     pub result_span: Option<Span>,
     pub machine: MachineContext,
+    /// It is a script or a test.
+    pub may_wait: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,9 +85,11 @@ pub(super) enum CodeKind {
     /// An expression outside any block, such as a constant, a default or an archetype's
     /// components. It cannot `return`.
     Value,
+    /// A function or a script.
     Function,
     /// A system, a handler or a machine's member.
     Unit,
+    /// A test or a `test fn`.
     Test,
 }
 
@@ -94,6 +102,7 @@ impl<'c, 'a> Body<'c, 'a> {
             result: Type::Nothing,
             result_span: None,
             machine: MachineContext::Outside,
+            may_wait: kind == CodeKind::Test,
         };
         Self {
             checker,
@@ -103,6 +112,7 @@ impl<'c, 'a> Body<'c, 'a> {
             usage: Default::default(),
             quotients: Default::default(),
             literals: Default::default(),
+            outline: Default::default(),
         }
     }
 

@@ -37,6 +37,7 @@ impl Body<'_, '_> {
             return built_in(builtin, Vec::new(), self.result_of(builtin), span).into();
         }
         match name.text.as_str() {
+            "hurrying" => self.hurrying(span).into(),
             "Mouse" => Operand::Device("Mouse"),
             "Keyboard" => Operand::Device("Keyboard"),
             _ => self.unknown_name(name, hint).into(),

@@ -33,6 +33,13 @@ pub(super) fn value(body: &Body, name: &Name, hint: Option<&Type>) {
             let constant = Referent::BuiltIn(Kind::Constant);
             search.value(value.row().name, constant, &body.result_of(value));
         }
+        if body.context.may_wait {
+            search.value(
+                "hurrying",
+                Referent::BuiltIn(Kind::Constant),
+                &Type::Boolean,
+            );
+        }
         search.built_in(Kind::Resource, ["Mouse", "Keyboard"]);
         let is_test = body.context.kind == CodeKind::Test;
         let functions = builtin::names().filter(|it| is_test || !forms::is_test_command(it));
@@ -166,6 +173,9 @@ fn search_fields_of(body: &Body, search: &mut Search, ty: &Type) {
         search.children(state);
         search.built_in_field("age", &Type::Int);
         search.built_in_field("elapsed", &Type::Float);
+        if body.checker.states.has_script(state) {
+            search.built_in_field("finished", &Type::Boolean);
+        }
         if body.checker.program.states[state].parent.is_none() {
             search.built_in_field("progress", &Type::Float.optional());
         }

@@ -151,6 +151,9 @@ impl Body<'_, '_> {
         call: CallSite,
         hint: Option<&Type>,
     ) -> Expr {
+        if matches!(symbol, Symbol::Function(id) if !self.may_call(id, call)) {
+            return self.abandon(call);
+        }
         let declared = self.header_of(symbol).span;
         match (symbol, self.checker.generics.parameters_at(declared)) {
             (Symbol::Function(id), Some(parameters)) => {

@@ -40,7 +40,7 @@ impl Scopes {
         }
     }
 
-    fn bind(&mut self, name: &str, meaning: Meaning, referent: Referent) {
+    pub(super) fn bind(&mut self, name: &str, meaning: Meaning, referent: Referent) {
         (self.meanings.entry(name.to_owned()).or_default()).push((meaning, referent));
         self.bound.push(name.to_owned());
     }

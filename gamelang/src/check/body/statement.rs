@@ -2,6 +2,7 @@
 
 use super::advice;
 use super::operator::core_operator;
+use super::waiting::Barrier;
 use crate::check::prelude::*;
 use crate::syntax::tree::StatementKind as Written;
 
@@ -19,7 +20,13 @@ impl Body<'_, '_> {
                 self.for_loop(label.as_ref(), head, span, into);
                 false
             }
-            Written::Expression(expression) => self.evaluate(expression, span, into),
+            Written::Expression(expression) if !self.is_plain_wait(expression, None) => {
+                self.evaluate(expression, span, into)
+            }
+            Written::Defer(block) => {
+                into.push(or_invalid(self.defer(block, span), span));
+                false
+            }
             Written::Break(_)
             | Written::Continue(_)
             | Written::Return(_)
@@ -71,7 +78,7 @@ impl Body<'_, '_> {
                 (self.jump("continue", label.as_ref(), span)).map(StatementKind::Continue)
             }
             Written::Return(value) => self.return_statement(value.as_ref(), span),
-            Written::Transition(_) if self.enclosing.in_rule => {
+            Written::Transition(_) if self.enclosing.in_rule || self.enclosing.apart.is_some() => {
                 self.misplaced("->", span);
                 None
             }
@@ -125,8 +132,19 @@ impl Body<'_, '_> {
                 Some(StatementKind::Sugar(SugarStatement::Assert {
                     text: self.checker.sources.slice(condition.span).to_owned(),
                     condition: self.condition(condition),
-                    message: message.as_ref().map(|it| self.check(it, &Type::String)),
+                    message: self.behind(Barrier::Message, |body| {
+                        message.as_ref().map(|it| body.check(it, &Type::String))
+                    }),
                 }))
+            }
+            Written::Expression(_) => self.wait(Wait::Step, span),
+            Written::WaitFor(duration) => {
+                let ticks = self.duration(duration);
+                self.wait(Wait::Ticks(ticks), span)
+            }
+            Written::WaitUntil(condition) => {
+                let condition = self.watched(condition);
+                self.wait(Wait::Until(condition), span)
             }
             _ => None,
         };

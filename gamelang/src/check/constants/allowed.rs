@@ -158,6 +158,7 @@ impl Checker<'_> {
             ExprKind::Query(_, None) | ExprKind::Sugar(Sugar::Select(_, None)) => "`query`",
             ExprKind::Query(..) | ExprKind::Sugar(Sugar::Select(..)) => "`near`",
             ExprKind::Test(..) => "a test's command",
+            ExprKind::Sugar(Sugar::Script(_)) => "a script",
             ExprKind::Sugar(Sugar::Has(..)) => "`has`",
             ExprKind::Sugar(Sugar::Narrow(..)) => "an entity",
             ExprKind::Sugar(Sugar::Generic(_)) => "a type parameter",

@@ -8,9 +8,22 @@ use crate::check::prelude::*;
 
 impl Folder<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Folded {
+        let mut deferred = Vec::new();
+        let result = self.up_to_end(block, &mut deferred);
+        if !matches!(result, Err(Stop::Failed(_) | Stop::Reported)) {
+            for block in deferred.into_iter().rev() {
+                self.block(block)?;
+            }
+        }
+        result
+    }
+
+    fn up_to_end<'b>(&mut self, block: &'b Block, deferred: &mut Vec<&'b Block>) -> Folded {
         for statement in &block.statements {
-            self.statement(statement)
-                .map_err(|stop| stop.at(statement.span))?;
+            match &statement.kind {
+                StatementKind::Sugar(SugarStatement::Cleanup(block)) => deferred.push(block),
+                _ => (self.statement(statement)).map_err(|stop| stop.at(statement.span))?,
+            }
         }
         block
             .value

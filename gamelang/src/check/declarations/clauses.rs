@@ -72,12 +72,13 @@ pub fn check_clauses<'t>(
 fn neighbours(checker: &mut Checker, unit: UnitId, names: &[Name]) -> Vec<(UnitId, Span)> {
     let mut found = Vec::new();
     for name in names {
-        let Some(other) = resolve_unit(checker, name) else {
+        let others = resolve_units(checker, name);
+        let Some(&other) = others.first() else {
             continue;
         };
         let [ours, theirs] = [unit, other].map(|it| timing(checker.program.units[it].kind));
         if ours == theirs {
-            found.push((other, name.span));
+            found.extend(others.iter().map(|it| (*it, name.span)));
             continue;
         }
         let message = format!("`{name}` runs {theirs}, but this runs {ours}");
@@ -90,29 +91,32 @@ fn neighbours(checker: &mut Checker, unit: UnitId, names: &[Name]) -> Vec<(UnitI
     found
 }
 
-fn resolve_unit(checker: &mut Checker, name: &Name) -> Option<UnitId> {
+/// Several scripts may share the name.
+fn resolve_units(checker: &mut Checker, name: &Name) -> Vec<UnitId> {
     let text = name.text.as_str();
-    let machine_unit = |symbol| match symbol {
-        Symbol::Machine(machine) => match checker.program.machines[machine].kind {
-            MachineKind::GameWide(_, unit) | MachineKind::Component(_, unit) => Some(unit),
-            MachineKind::Value => None,
-        },
-        _ => None,
+    let units = |symbol| match symbol {
+        Symbol::Machine(machine) => Vec::from_iter(checker.program.machines[machine].kind.unit()),
+        _ => Vec::from_iter(
+            (checker.symbols.functions(symbol).into_iter())
+                .filter_map(|it| checker.scripts.unit(it)),
+        ),
     };
+    let has_units = |symbol| !units(symbol).is_empty();
     checker.note(name, |search| {
         search.systems();
-        search.declarations(|symbol| machine_unit(symbol).is_some());
+        search.declarations(has_units);
     });
     match (
         checker.symbols.system(text, name.span),
         checker.symbols.lookup(name),
     ) {
-        (Some(system), _) => return system,
-        (None, Some(Symbol::Invalid)) => return None,
-        (None, Some(symbol)) if machine_unit(symbol).is_some() => return machine_unit(symbol),
+        (Some(system), _) => return Vec::from_iter(system),
+        (None, Some(symbol)) if symbol == Symbol::Invalid || has_units(symbol) => {
+            return units(symbol);
+        }
         _ => {}
     }
-    let mut known = checker.candidates(name.span, |symbol| machine_unit(symbol).is_some());
+    let mut known = checker.candidates(name.span, has_units);
     if checker.can_afford_suggestions() {
         let symbols = &checker.symbols;
         let words = symbols.words(&symbols.systems, name.span).into_iter();
@@ -120,12 +124,14 @@ fn resolve_unit(checker: &mut Checker, name: &Name) -> Option<UnitId> {
     }
     let message = format!("there is no system named `{text}`");
     let help = match checker.symbols.lookup(name).map(|it| checker.describe(it)) {
-        Some(kind) => format!("`{text}` is {kind}; name a system or a machine that steps"),
+        Some(kind) => {
+            format!("`{text}` is {kind}; name a system, a script or a machine that steps")
+        }
         None => format!("declare `system {text} {{ … }}`, or take it out of the clause"),
     };
     let error = Diagnostic::new(Code::UNKNOWN_NAME, name.span, message).help(help);
     checker.report(error.did_you_mean(text, known));
-    None
+    Vec::new()
 }
 
 /// The components of an `adds` or a `removes`. A trait stands for all that implement it.
@@ -155,6 +161,9 @@ fn refusal(unit: UnitKind, clause: &ClauseKind) -> Option<&'static str> {
         }
         (UnitKind::Machine(_), ClauseKind::Every(_)) => {
             Some("a machine steps in every tick, so `every` belongs among its members")
+        }
+        (UnitKind::Script(_), ClauseKind::Every(_)) => {
+            Some("a script steps in every tick, and sets its own pace with `wait`")
         }
         (UnitKind::System(Phase::Startup, _), ClauseKind::Every(_)) => {
             Some("a start-up system runs once, and takes no `every`")

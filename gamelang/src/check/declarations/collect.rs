@@ -6,6 +6,7 @@ use crate::check::input::Actions;
 use crate::check::lazy::OnDemand;
 use crate::check::libraries::Libraries;
 use crate::check::prelude::*;
+use crate::check::scripts::Scripts;
 use crate::check::slots::Slots;
 use crate::check::symbols::SymbolTable;
 use crate::check::{rust_path, visibility};
@@ -22,6 +23,7 @@ struct Collector<'c, 'a> {
     actions: &'c mut Actions,
     states: &'c mut machines::StateTree<'a>,
     generics: &'c mut Generics,
+    scripts: &'c mut Scripts,
     /// An editor must find the names in a library's tests too.
     is_recording: bool,
     found: Declarations<'a>,
@@ -54,6 +56,7 @@ pub(super) fn collect<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) -> De
         states: &mut checker.states,
         is_recording: checker.recording.is_some(),
         generics: &mut checker.generics,
+        scripts: &mut checker.scripts,
         found: Declarations::default(),
         seen: Seen::default(),
     };
@@ -200,6 +203,14 @@ impl<'a> Collector<'_, 'a> {
             DeclarationKind::Function(written) => {
                 let id = self.program.new_function(header);
                 self.found.functions.push((id, written));
+                match &written.kind {
+                    tree::FunctionKind::Plain => {}
+                    tree::FunctionKind::Test => self.program.functions[id].is_test = true,
+                    tree::FunctionKind::Script(clauses) => {
+                        let unit = self.scripts.declare(id, clauses, self.program);
+                        self.found.scripts.push((unit, clauses, groups.clone()));
+                    }
+                }
                 if (self.symbols).declare_function(name, id, is_public, self.sink) {
                     self.claim(name, "functions", Case::Snake);
                 }

@@ -32,7 +32,7 @@ pub(super) fn keep_namesakes_apart(checker: &mut Checker, all: &[(FunctionId, &t
 
 pub(super) fn refuse_type_parameters(written: &[tree::TypeParameter], sink: &mut Diagnostics) {
     if let [first, ..] = written {
-        let message = "only a `fn`, a `struct` and an `enum` can have type parameters";
+        let message = "only a `fn`, a `script`, a `struct` and an `enum` can have type parameters";
         (sink.emit(Code::INVALID_DECLARATION, first.name.span, message))
             .help("write the types out, as in a field of type `Heap[Int]`");
     }
@@ -124,11 +124,19 @@ impl Checker<'_> {
 fn check(checker: &mut Checker, id: FunctionId, written: &tree::Function) {
     checker.settle_defaults(Owner::Function(id));
     checker.note_type_parameters(written.signature.name.span);
-    let mut body = Body::new(checker, CodeKind::Function);
+    let kind = match written.kind {
+        tree::FunctionKind::Test => CodeKind::Test,
+        _ => CodeKind::Function,
+    };
+    let mut body = Body::new(checker, kind);
+    body.context.may_wait = !matches!(written.kind, tree::FunctionKind::Plain);
     body.context.result = body.checker.program.functions[id].result.clone();
     body.context.result_span = written.signature.result.as_ref().map(|ty| ty.span);
     let parameters = declare_parameters(&mut body, Owner::Function(id));
     let block = body.function_body(&written.body);
+    if body.context.may_wait {
+        (body.checker.scripts.outlines).insert(id, std::mem::take(&mut body.outline));
+    }
     finish_function(body, id, parameters, block);
 }
 

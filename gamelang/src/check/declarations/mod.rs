@@ -39,6 +39,7 @@ struct Declarations<'a> {
     archetypes: Vec<(ArchetypeId, &'a tree::Archetype, Groups<'a>)>,
     systems: Vec<(UnitId, &'a tree::System, Groups<'a>)>,
     handlers: Vec<(UnitId, &'a tree::Handler, Groups<'a>)>,
+    scripts: Vec<(UnitId, &'a [tree::Clause], Groups<'a>)>,
     tests: Vec<(UnitId, &'a tree::Test)>,
     machines: Vec<(MachineId, &'a tree::Machine, Groups<'a>)>,
     extensions: Vec<&'a tree::Extension>,
@@ -69,6 +70,7 @@ pub(super) fn check<'a>(checker: &mut Checker<'a>, tree: &'a tree::Tree) {
     }
     check_code(checker, &found);
     checker.complete_instances();
+    checker.review_scripts();
     let (program, sink) = (&checker.program, &mut checker.diagnostics);
     checker.keys.check(program, sink);
     checker.transitions.review(program, &checker.states, sink);
@@ -143,6 +145,9 @@ fn check_code(checker: &mut Checker, found: &Declarations) {
     }
     for (id, written, groups) in &found.systems {
         units::check_system(checker, *id, written, groups);
+    }
+    for (id, clauses, groups) in &found.scripts {
+        units::check_script(checker, *id, clauses, groups);
     }
     units::check_handlers(checker, &found.handlers);
     for (id, written, groups) in &found.machines {

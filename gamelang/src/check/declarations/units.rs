@@ -93,6 +93,19 @@ pub(super) fn check_handlers(checker: &mut Checker, handlers: &[(UnitId, &tree::
     }
 }
 
+/// The clauses, which apply to those that are started.
+pub(super) fn check_script(
+    checker: &mut Checker,
+    unit: UnitId,
+    clauses: &[tree::Clause],
+    groups: &Groups,
+) {
+    let written = check_clauses(checker, unit, clauses, groups);
+    let mut body = Body::new(checker, CodeKind::Value);
+    let condition = conditions(&mut body, &written).map(|it| body.finish_fragment(it));
+    checker.program.units[unit].condition = condition;
+}
+
 pub(super) fn check_test(checker: &mut Checker, unit: UnitId, written: &tree::Test) {
     if let UnitKind::Test(function) = checker.program.units[unit].kind {
         let mut body = Body::new(checker, CodeKind::Test);

@@ -40,8 +40,11 @@ impl Checker<'_> {
         }
         let header = self.instance_header(&self.program.functions[*template].header, types);
         let has_self = (request.rules.iter()).any(|it| self.program.functions[*it].has_self);
+        let template = &self.program.functions[*template];
+        let kind = (template.is_test, template.script.clone());
         let id = self.program.new_function(header);
-        self.program.functions[id].has_self = has_self;
+        let instance = &mut self.program.functions[id];
+        (instance.has_self, (instance.is_test, instance.script)) = (has_self, kind);
         let instances = &mut self.generics.functions;
         instances.known.insert(request.clone(), id);
         instances.waiting.insert(id, (request, at));
@@ -101,6 +104,29 @@ impl Checker<'_> {
         (function.locals, function.parameters) = (locals, parameters);
         (function.result, function.body) = (copy.result, copy.body);
         true
+    }
+
+    /// Code that stands in a template outside its body, as that of an instance.
+    pub(in crate::check) fn specialise_for(
+        &mut self,
+        instance: FunctionId,
+        mut code: Fragment,
+    ) -> Fragment {
+        let at = self.program.functions[instance].header.span;
+        let request = (self.generics.functions.known.iter()).find(|it| *it.1 == instance);
+        let Some(((request, _), parameters)) = request.zip(self.generics.parameters_at(at)) else {
+            return code;
+        };
+        let arguments = request.function.types.clone();
+        let with = Substitution {
+            parameters,
+            arguments,
+            at,
+        };
+        let mut body = Body::new(self, CodeKind::Value);
+        body.scopes.locals = code.locals;
+        Specialiser::new(&mut body, &with, HashMap::new()).code(&mut code.value);
+        body.finish_fragment(code.value)
     }
 
     /// A template's default, as that of an instance.

@@ -62,7 +62,10 @@ impl<'b, 'c, 'a> Specialiser<'b, 'c, 'a> {
                 types.extend(function.types.clone());
             }
             Generic::Builtin(_, values) => types.extend(values.iter().map(|it| it.ty.clone())),
-            Generic::Apply(..) | Generic::Widen(_) => {}
+            Generic::Start(call, _) if matches!(call.kind, ExprKind::Sugar(Sugar::Generic(_))) => {
+                return;
+            }
+            Generic::Start(..) | Generic::Apply(..) | Generic::Widen(_) => {}
         }
         if !types
             .iter()
@@ -76,6 +79,7 @@ impl<'b, 'c, 'a> Specialiser<'b, 'c, 'a> {
             Generic::Builtin(builtin, values) => {
                 (self.body.call_row(builtin, values, span)).map(|it| it.kind)
             }
+            Generic::Start(call, owner) => Some(self.body.checker.scripts.start(call, owner)),
             Generic::Apply(rule, values) => {
                 let Closure { function, captures } = self.closures[&rule].clone();
                 let values = (0..).zip(values.into_iter().map(Argument::Value));

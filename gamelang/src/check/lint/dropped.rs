@@ -173,7 +173,10 @@ fn only_calls(
             ExprKind::CallHost { function, .. } => !program.externs[function].is_pure,
             ExprKind::Builtin(Builtin::Print, _) | ExprKind::Spawn(_) | ExprKind::Test(..) => true,
             ExprKind::Sugar(Sugar::SpawnWith { .. } | Sugar::Invalid) => true,
-            _ => expr.ty == Type::Invalid,
+            ExprKind::Sugar(Sugar::Script(ref it)) => {
+                !matches!(**it, ScriptSugar::Hurrying | ScriptSugar::Finished(_))
+            }
+            _ => expr.ty == Type::Invalid || program.waits(node),
         },
         Node::Place(place, Usage::Write) => {
             scope == Scope::Statement || !matches!(place.root, Root::Local(_))

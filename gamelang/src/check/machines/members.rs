@@ -13,7 +13,7 @@ use crate::syntax::tree::{ClauseKind, MemberKind};
 /// How much of its innermost state a piece of code sees. It sees the fields of all the others.
 #[derive(Clone, Copy)]
 enum View {
-    /// A member: the fields, `age`, `elapsed` and `progress`.
+    /// A member: the fields, `age`, `elapsed`, `progress` and `finished`.
     Running,
     /// What is computed before the state is entered: this many fields, which it cannot change.
     Entering(usize),
@@ -135,6 +135,14 @@ fn check_member(checker: &mut Checker, state: StateId, member: &tree::Member) ->
         MemberKind::Update(block) => {
             body.context.machine = may_transition;
             (Trigger::Update, body.function_body(block))
+        }
+        MemberKind::Script(block) => {
+            (body.context.machine, body.context.may_wait) = (may_transition, true);
+            let action = body.function_body(block);
+            (
+                Trigger::Script(body.outline.lines(body.checker.sources)),
+                action,
+            )
         }
         MemberKind::When {
             condition,
@@ -263,9 +271,15 @@ fn bind_state(body: &mut Body, state: StateId, view: View, span: Span) {
     };
     if let View::Running = view {
         let library = body.checker.symbols.library(span);
-        for (name, owner) in [("age", state), ("elapsed", state), ("progress", path[0])] {
-            let program = &body.checker.program;
-            let clock = program.clock_place(place_of(program, owner), owner, name);
+        for name in ["age", "elapsed", "progress", "finished"] {
+            let (program, owner) = (
+                &body.checker.program,
+                if name == "progress" { path[0] } else { state },
+            );
+            let clock = match name {
+                "finished" => (body.checker.states).finished(owner, || place_of(program, owner)),
+                _ => program.clock_place(place_of(program, owner), owner, name),
+            };
             if let Some(clock) = clock.filter(|_| {
                 body.checker
                     .symbols

@@ -28,6 +28,11 @@ pub fn state_member(checker: &mut Checker, place: Place, name: &Name) -> Option<
         };
         return Some((program.child_place(place, child, presence), true));
     }
+    if text == "finished"
+        && let Some(finished) = checker.states.finished(id, || place.clone())
+    {
+        return Some((finished, false));
+    }
     if let Some(clock) = program.clock_place(place, id, text) {
         return Some((clock, false));
     }
@@ -42,6 +47,7 @@ pub fn state_member(checker: &mut Checker, place: Place, name: &Name) -> Option<
     let known = (slots.iter().map(|slot| slot.name.as_str()))
         .chain(children().map(|it| it.header.name.as_str()))
         .chain(["age", "elapsed"])
+        .chain(checker.states.has_script(id).then_some("finished"))
         .chain(state.layout.progress.map(|_| "progress"));
     let known = Vec::from_iter(known);
     let error = match holder {

@@ -54,6 +54,18 @@ impl<'a> StateTree<'a> {
         self.written[state].by_name.get(name).copied()
     }
 
+    pub fn has_script(&self, state: StateId) -> bool {
+        (self.written[state].members.iter()).any(|it| matches!(it.kind, MemberKind::Script(_)))
+    }
+
+    /// The `finished` of the state at this place, if it has a script.
+    pub fn finished(&self, state: StateId, place: impl FnOnce() -> Place) -> Option<Place> {
+        let state = self.has_script(state).then(place)?.read();
+        let span = state.span;
+        let value = build::script(ScriptSugar::Finished(state), Type::Boolean, span);
+        Some(PlaceExpr::value(value).place)
+    }
+
     /// Whether the name may be that of a member with a syntax error.
     pub fn is_unreadable(&self, state: StateId, name: &Name) -> bool {
         (self.written[state].unreadable.iter().flatten()).any(|other| other.text == name.text)

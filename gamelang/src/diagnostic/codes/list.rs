@@ -134,4 +134,14 @@ codes! {
     INVALID_USE = error(701, "a `use` that does not go with the others");
     PRIVATE_NAME = error(702, "a name that its library does not make public");
     AMBIGUOUS_NAME = error(703, "a name that more than one library gives");
+
+    // Scripts: 0800 to 0849.
+    MISPLACED_WAIT = error(800, "a wait where nothing may wait");
+    RECURSIVE_SCRIPT = error(801, "a script that calls itself");
+    INVALID_BRANCH = error(802, "a branch that cannot be one, or a race without any");
+    INVALID_START = error(803, "`start` of something that is not a script");
+    SCRIPT_TOO_LARGE = error(804, "a script that would have to keep too much while it waits");
+    DEFER_IN_MACHINE_TYPE = error(805, "a `defer` in a script of a machine type");
+
+    NEVER_STARTED = warning(800, "never_started", "clauses on a script that nothing starts");
 }

@@ -67,7 +67,16 @@ impl Builder<'_> {
             Rule::enumeration => DeclarationKind::Enum(self.enumeration(node)),
             Rule::resource => DeclarationKind::Resource(self.record(node)),
             Rule::function => DeclarationKind::Function(Function {
-                signature: self.signature(&node.first()),
+                kind: match node.has(Rule::keyword_test) {
+                    true => FunctionKind::Test,
+                    false => FunctionKind::Plain,
+                },
+                signature: self.signature(&node.get(Rule::signature)),
+                body: self.block(&node.last()),
+            }),
+            Rule::script => DeclarationKind::Function(Function {
+                signature: self.signature(node),
+                kind: FunctionKind::Script(self.each(node, Rule::clause, Self::clause)),
                 body: self.block(&node.last()),
             }),
             Rule::component => DeclarationKind::Component(self.record(node)),

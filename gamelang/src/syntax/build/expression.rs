@@ -28,6 +28,7 @@ impl Builder<'_> {
             Rule::spawn => self
                 .complete(|builder| builder.spawn(node))
                 .unwrap_or(ExpressionKind::Invalid),
+            Rule::scripted => self.scripted(node),
             Rule::keyword_true => ExpressionKind::Boolean(true),
             Rule::keyword_false => ExpressionKind::Boolean(false),
             Rule::keyword_null => ExpressionKind::Null,
@@ -152,6 +153,27 @@ impl Builder<'_> {
             pattern: node.spanned(PatternKind::Invalid),
             guard: None,
             body: alone(self.invalid_statement(node), node),
+        }
+    }
+
+    fn scripted(&mut self, node: &Node) -> ExpressionKind {
+        let last = node.last();
+        match node.first().rule() {
+            Rule::keyword_race => ExpressionKind::Race(self.block(&last)),
+            Rule::keyword_together => ExpressionKind::Together(self.block(&last)),
+            Rule::keyword_do => ExpressionKind::Block(self.block(&last)),
+            Rule::keyword_hurry => ExpressionKind::Hurry {
+                condition: Box::new(self.expression(&node.get(Rule::expression))),
+                body: self.block(&last),
+            },
+            Rule::keyword_wait => ExpressionKind::Hear {
+                event: self.name_in(node),
+                guard: self.operand_of(node).map(Box::new),
+            },
+            _ => ExpressionKind::Start {
+                call: Box::new(self.expression(&node.get(Rule::operand))),
+                owner: self.operand_of(node).map(Box::new),
+            },
         }
     }
 

@@ -51,6 +51,7 @@ impl Builder<'_> {
             Rule::keyword_suspend => MemberKind::Suspend(self.block(&last)),
             Rule::keyword_resume => MemberKind::Resume(self.block(&last)),
             Rule::keyword_update => MemberKind::Update(self.block(&last)),
+            Rule::keyword_script => MemberKind::Script(self.block(&last)),
             Rule::keyword_when => MemberKind::When {
                 condition: self.expression(&node.get(Rule::expression)),
                 reaction: self.reaction(&last),

@@ -63,6 +63,13 @@ impl Builder<'_> {
                     message: operands.pop(),
                 }
             },
+            Rule::keyword_defer => {
+                |builder, node| StatementKind::Defer(builder.block(&node.last()))
+            }
+            Rule::keyword_wait => |builder, node| match builder.operand_of(node) {
+                Some(condition) => StatementKind::WaitUntil(condition),
+                None => StatementKind::WaitFor(builder.duration(&node.last())),
+            },
             Rule::transition => |builder, node| {
                 StatementKind::Transition(Box::new(builder.transition(&node.first())))
             },
@@ -88,7 +95,7 @@ impl Builder<'_> {
         }
     }
 
-    fn operand_of(&mut self, statement: &Node) -> Option<Expression> {
+    pub(super) fn operand_of(&mut self, statement: &Node) -> Option<Expression> {
         self.optional(statement, Rule::expression, Self::expression)
     }
 
@@ -150,14 +157,14 @@ impl Builder<'_> {
         let mut names = self.binders(node);
         let element = names.remove(names.len() - 1);
         let mut operands = self.each(node, Rule::expression, Self::expression);
-        let first = operands.remove(0);
-        let iterable = match node.find(Rule::range).zip(operands.pop()) {
-            Some((range, end)) => Iterable::Range {
-                start: first,
+        let iterable = match (operands.pop(), node.find(Rule::range)) {
+            (Some(end), Some(range)) => Iterable::Range {
+                start: operands.remove(0),
                 end,
                 inclusive: self.text(range.span()) == "..=",
             },
-            None => Iterable::Value(first),
+            (Some(collection), None) => Iterable::Value(collection),
+            (None, _) => Iterable::Time(self.duration(&node.get(Rule::duration))),
         };
         For {
             key: names.pop(),

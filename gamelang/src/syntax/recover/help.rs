@@ -83,6 +83,9 @@ fn declaration(first: &str) -> &'static str {
         }
         "switch" => "a switch is written `switch component Look { Still, Moving }`",
         "fn" => "a function is written `fn twice(n: Int) -> Int { n * 2 }`",
+        "script" | "async" | "coroutine" => {
+            "code that waits is a script, written `script blink(times: Int) { wait 1 seconds }`"
+        }
         "archetype" => "an archetype is written `archetype Enemy(at: Vec2) { Position(at) }`",
         "system" | "startup" | "render" => {
             "a system is written `system name { … }`, with clauses such as `after other` before the `{`"
@@ -124,11 +127,11 @@ fn member(first: &str) -> &'static str {
         "when" => "write `when condition -> State`, or `when condition { … }`",
         "after" | "every" => "write `after 2 seconds -> State`, or `every 3 ticks { … }`",
         "event" => "write `event Name -> State`, or `event Name if condition { … }`",
-        "enter" | "exit" | "suspend" | "resume" | "update" => {
+        "enter" | "exit" | "suspend" | "resume" | "update" | "script" => {
             "a block follows this word, as in `enter { … }`"
         }
         _ => {
-            "write a field, `state`, `enter`, `exit`, `suspend`, `resume`, `update`, `when`, `after`, `every`, `event` or `run`"
+            "write a field, `state`, `enter`, `exit`, `suspend`, `resume`, `update`, `script`, `when`, `after`, `every`, `event` or `run`"
         }
     }
 }
@@ -149,9 +152,17 @@ fn statement(first: &str) -> &'static str {
         "raise" => "write `raise Hit(1)`, or `raise Hit(1) to entity`",
         "goto" => "write `goto Machine.State`, or `goto Machine.State for entity`",
         "->" => "write `-> State`, or `-> State over 2 seconds`",
+        "wait" => {
+            "write `wait`, `wait 2 seconds`, `wait 30 ticks`, `wait until condition` or `wait event Name`"
+        }
+        "await" => "call a script as you would a function, and its caller waits for it",
+        "yield" => "a script waits with `wait`, `wait 2 seconds` or `wait until condition`",
+        "start" => "write `start name(arguments)`, or `start name(arguments) for entity`",
+        "hurry" => "write `hurry if condition { … }`",
+        "together" | "race" | "defer" => "a block follows this word, as in `defer { … }`",
         "assert" => "write `assert condition`, or `assert condition, \"why\"`",
         "component" | "system" | "struct" | "enum" | "resource" | "event" | "machine"
-        | "entity" => {
+        | "entity" | "script" => {
             "a declaration cannot stand in a block: move it out, or close the block before it"
         }
         _ => "an operator stands between two values, and a line end or `;` between two statements",

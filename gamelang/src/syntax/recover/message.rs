@@ -75,6 +75,7 @@ fn describe(rule: Rule) -> Option<String> {
         Rule::plain_string => "a string",
         Rule::declaration => "a declaration",
         Rule::signature => "`fn`",
+        Rule::duration => "a duration",
         Rule::field => "a field",
         Rule::variant => "a variant",
         Rule::parameter => "a parameter",

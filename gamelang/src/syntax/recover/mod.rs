@@ -53,7 +53,7 @@ pub(super) fn explain(scan: &Scan, item: &Node, lone: Rule) -> Option<Skipped> {
 pub(super) fn body_rule(scan: &Scan, item: &Node) -> Option<Rule> {
     match names::leading_words(scan, item).first()?.text(scan.text) {
         "fn" | "system" | "entity" | "render" | "startup" | "on" | "test" | "if" | "while"
-        | "for" | "when" | "after" | "every" => Some(Rule::block),
+        | "script" | "hurry" | "for" | "when" | "after" | "every" => Some(Rule::block),
         "machine" | "extend" | "state" | "default" | "stack" => Some(Rule::members),
         _ => None,
     }

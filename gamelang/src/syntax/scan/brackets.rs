@@ -155,6 +155,11 @@ impl Brackets<'_> {
                 (TokenKind::Word, "if")
                     if previous.is_some_and(|word| word.text(self.text) == "else") => {}
                 (TokenKind::Word, "if" | "else" | "match" | "spawn") => waiting += 1,
+                (TokenKind::Word, "start")
+                    if previous.is_some_and(|word| word.text(self.text) == "for") =>
+                {
+                    waiting += 1;
+                }
                 (TokenKind::Symbol, "," | ";" | "=>") => waiting = 0,
                 (TokenKind::Open(Bracket::Curly), _) => waiting = waiting.saturating_sub(1),
                 (TokenKind::Close(_), _) => {

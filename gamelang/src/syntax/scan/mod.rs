@@ -1,6 +1,7 @@
 //! Prepares a file for the grammar.
 
 mod brackets;
+mod heads;
 mod outline;
 mod tokens;
 
@@ -72,7 +73,8 @@ enum Damage {
 pub(super) fn scan<'a>(text: &'a str, report: &mut Report) -> Scan<'a> {
     let (mut tokens, comments) = tokens::split(text, report);
     brackets::repair(text, &mut tokens, report);
-    let outline = outline::draw(text, &tokens);
+    let mut outline = outline::draw(text, &tokens);
+    heads::hide_names(text, &tokens, &mut outline);
     Scan {
         text,
         outline,

@@ -66,6 +66,10 @@ pub enum StatementKind {
         condition: Expression,
         message: Option<Expression>,
     },
+    /// `wait 2 seconds`. A plain `wait` is a name, since only the checker knows if anything has it.
+    WaitFor(Duration),
+    WaitUntil(Expression),
+    Defer(Block),
     /// A statement that could not be read. It may have returned, or used any local.
     Invalid {
         /// The local that it seems to declare.
@@ -109,6 +113,8 @@ pub enum Iterable {
         inclusive: bool,
     },
     Value(Expression),
+    /// `for t over 2 seconds`
+    Time(Duration),
 }
 
 #[derive(Clone, Debug)]
@@ -200,7 +206,7 @@ pub enum ExpressionKind {
         name: Name,
         types: Vec<Type>,
     },
-    /// It stands only as the body of a rule.
+    /// `do { … }`, or the body of a rule.
     Block(Block),
     /// A whole `if … else if … else` chain.
     If {
@@ -220,6 +226,24 @@ pub enum ExpressionKind {
     Spawn {
         archetype: Option<Box<Segment>>,
         components: Vec<Construction>,
+    },
+    /// `wait event Hit if guard`
+    Hear {
+        event: Name,
+        guard: Option<Box<Expression>>,
+    },
+    /// Each statement is a branch, as in the next.
+    Together(Block),
+    Race(Block),
+    /// `hurry if condition { … }`
+    Hurry {
+        condition: Box<Expression>,
+        body: Block,
+    },
+    /// `start walk(goal) for owner`. The grammar allows any operand as the call.
+    Start {
+        call: Box<Expression>,
+        owner: Option<Box<Expression>>,
     },
     Invalid,
 }

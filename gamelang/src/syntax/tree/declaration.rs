@@ -110,8 +110,19 @@ pub struct Variant {
 
 #[derive(Clone, Debug)]
 pub struct Function {
+    pub kind: FunctionKind,
     pub signature: Signature,
     pub body: Block,
+}
+
+#[derive(Clone, Debug)]
+pub enum FunctionKind {
+    /// `fn`
+    Plain,
+    /// `test fn`
+    Test,
+    /// `script`
+    Script(Vec<Clause>),
 }
 
 /// `name(parameters) -> Result`

@@ -38,6 +38,7 @@ pub enum MemberKind {
     Suspend(Block),
     Resume(Block),
     Update(Block),
+    Script(Block),
     When {
         condition: Expression,
         reaction: Reaction,

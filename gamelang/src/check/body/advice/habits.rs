@@ -53,6 +53,14 @@ pub(super) fn name(written: &str) -> Option<&'static str> {
             "vectors have methods: `v.length()`, `v.distance(w)`, `v.dot(w)`, `v.normalized()`"
         }
         "destroy" | "Destroy" | "queue_free" => "write `despawn entity`",
+        "wait" | "sleep" | "delay" | "yield" | "WaitForSeconds" | "create_timer" => {
+            "a script waits with a statement of its own: `wait`, `wait 2 seconds` or `wait until condition`"
+        }
+        "await" => "call a script as you would a function, and its caller waits for it",
+        "async" | "coroutine" | "StartCoroutine" => {
+            "declare a `script`, and set it going with `start name(…)`"
+        }
+        "finished" => "only a state that has a `script { … }` of its own knows `finished`",
         "Input" => "declare an action, such as `button jump = KEY_SPACE`, and read `jump`",
         _ => return None,
     })
