@@ -162,6 +162,7 @@ impl Compiler<'_> {
             listeners: schedule.listeners.values().map(passes).collect(),
             despawn: passes(&schedule.despawn),
             cleanup: passes(&schedule.cleanup),
+            owner: schedule.owner.map(Id::index),
         };
     }
 
@@ -174,6 +175,9 @@ impl Compiler<'_> {
                 core::Audience::Once => Audience::Once,
                 core::Audience::GameWide => Audience::GameWide,
                 core::Audience::Entities(filter) => Audience::Entities {
+                    filter: filter.index(),
+                },
+                core::Audience::Owned(filter) => Audience::Owned {
                     filter: filter.index(),
                 },
             },

@@ -24,7 +24,7 @@ impl<'p> Retentions<'p> {
             };
             uses.pending.push(pass.function);
             pass.gate.nodes().for_each(|node| uses.note(node));
-            if let Audience::Entities(filter) = pass.audience {
+            if let Some(filter) = pass.audience.filter() {
                 uses.filter(filter);
             }
         }

@@ -13,6 +13,7 @@ mod plan;
 mod ranges;
 mod sharing;
 mod sites;
+mod sleep;
 #[cfg(test)]
 mod tests;
 mod verify;

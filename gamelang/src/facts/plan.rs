@@ -61,14 +61,15 @@ pub(super) fn plans(program: &Program, facts: &Facts) -> Arena<PassId, Plan> {
     let set = HashSet::<&PassId>::from_iter;
     let (startup, tick) = (set(&program.schedule.startup), set(&program.schedule.tick));
     let plans = program.passes.iter().map(|(id, pass)| {
-        let Audience::Entities(filter) = pass.audience else {
+        let Some(filter) = pass.audience.filter() else {
             return Plan::Once;
         };
         if !startup.contains(&id) && !tick.contains(&id) {
             return Plan::Ordered(unscheduled(&program.units[pass.unit]), None);
         }
         let effects = &facts.functions[pass.function];
-        let Some(reason) = best_reason(program, &program.filters[filter], effects) else {
+        let reason = best_reason(program, &program.filters[filter], effects);
+        let Some(reason) = reason.or_else(|| facts.unfreezable(program, id)) else {
             return Plan::Columns;
         };
         let counters = (tick.contains(&id) && facts.can_freeze_in_order(program, id))
@@ -78,12 +79,40 @@ pub(super) fn plans(program: &Program, facts: &Facts) -> Arena<PassId, Plan> {
     plans.collect()
 }
 
+impl Facts {
+    /// What keeps a pass from being frozen, though none of its effects does.
+    pub(super) fn unfreezable(&self, program: &Program, id: PassId) -> Option<Reason> {
+        let pass = &program.passes[id];
+        let span = program.units[pass.unit].header.span;
+        if self.sleep(program, id).is_some() {
+            return Some(Reason::new(span, "only those that are awake take a turn"));
+        }
+        let (owner, filter) = (program.schedule.owner?, pass.audience.filter()?);
+        let may_be_owned = |component: &ComponentId| {
+            self.units.values().any(|effects| {
+                effects.any(|it| match it {
+                    Effect::Spawn(all) => all.contains(&owner) && all.contains(component),
+                    Effect::Add(added) | Effect::AddNow(added) => added == component,
+                    _ => false,
+                })
+            })
+        };
+        let Filter { all, any, .. } = &program.filters[filter];
+        let may_end_others = self.functions[pass.function].has(&Effect::Despawn(Owner::Own))
+            && all.iter().all(may_be_owned)
+            && any.iter().all(|choices| choices.iter().any(may_be_owned));
+        let clause = "it despawns, and may also visit a script that was started for the dead";
+        may_end_others.then(|| Reason::new(span, clause))
+    }
+}
+
 fn unscheduled(unit: &Unit) -> Reason {
     let clause = match unit.kind {
         UnitKind::System(Phase::Render, _) => "it is a render system",
         UnitKind::Handler(Signal::Despawn | Signal::Cleanup, _) => {
             "it hears of one death at a time"
         }
+        UnitKind::Script(_) => "it hears an event or a death",
         _ => "it hears an event",
     };
     Reason::new(unit.header.span, clause)

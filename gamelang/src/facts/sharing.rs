@@ -81,16 +81,18 @@ impl Facts {
     /// Turns that keep their order may also write the resources that they borrow.
     pub(super) fn can_freeze_in_order(&self, program: &Program, id: PassId) -> bool {
         let pass = &program.passes[id];
-        let filter = match pass.audience {
-            Audience::Entities(filter) => &program.filters[filter],
-            Audience::Once | Audience::GameWide => &Filter::default(),
+        let filter = match pass.audience.filter() {
+            Some(filter) => &program.filters[filter],
+            None => &Filter::default(),
         };
         let effects = &self.functions[pass.function];
         let is_obstacle = |effect: &Effect| match *effect {
             Effect::WriteResource(id) => program.resources[id].kind != ResourceKind::Plain,
             _ => plan::objection(program, filter, effects, effect).is_some(),
         };
-        self.borrows(program, id) && !effects.any(is_obstacle)
+        self.borrows(program, id)
+            && !effects.any(is_obstacle)
+            && self.unfreezable(program, id).is_none()
     }
 }
 

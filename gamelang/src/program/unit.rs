@@ -115,6 +115,18 @@ pub enum Audience {
     /// A turn for each living entity that passes the filter. For an addressed event or a death,
     /// only for that entity.
     Entities(FilterId),
+    /// The same for an event, but one that is addressed also reaches those whose
+    /// [`Schedule::owner`] is its target.
+    Owned(FilterId),
+}
+
+impl Audience {
+    pub fn filter(self) -> Option<FilterId> {
+        match self {
+            Self::Entities(filter) | Self::Owned(filter) => Some(filter),
+            Self::Once | Self::GameWide => None,
+        }
+    }
 }
 
 /// The passes in running order. After each, its `add`s and `remove`s are applied.
@@ -132,6 +144,15 @@ pub struct Schedule {
     pub cleanup: Vec<PassId>,
     /// Has a field for each system with an `in` and an `every`: the ticks in which the `in` failed.
     pub idle_ticks: Option<ResourceId>,
+    /// Each script's unit, with the component that holds the `age` and the `frame` of one that is
+    /// started.
+    pub started: Vec<(UnitId, ComponentId)>,
+    /// Wraps how many steps an entity will sleep through. A step that uses it first does so in
+    /// `if sleep > 0 { sleep -= 1; return }`, and no code reaches another entity's.
+    pub sleep: Option<ComponentId>,
+    /// Wraps a handle, and is only ever spawned. Its entity is [`Death::Ended`] in the moment that
+    /// the other dies, and has the earlier notice of death.
+    pub owner: Option<ComponentId>,
 }
 
 /// A `test` block.

@@ -49,7 +49,11 @@ impl Generator<'_> {
         let settings = wrapped(quote! {
             #it.settings(gl::Settings { tick_rate: #tick_rate, fuel: #fuel, budget: #budget, max_entities: #max_entities })
         });
-        let calls = previous.chain(self.describe_externs());
+        let ownership = self.program.schedule.owner.map(|component| {
+            let (ty, it) = (self.component_type(component), self.free_local("it"));
+            quote!(ownership::<#ty>(|#it| #it.0))
+        });
+        let calls = previous.chain(ownership).chain(self.describe_externs());
         quote! {
             fn describe(#it: &mut gl::Description<'_, Self>) {
                 #settings

@@ -37,7 +37,7 @@ impl Generator<'_> {
             let renders =
                 (!schedule.render.is_empty()).then(|| quote! { const MAY_RENDER: bool = true; });
             let cleans_up =
-                (!schedule.cleanup.is_empty()).then(|| quote! { const MAY_CLEAN_UP: bool = true; });
+                (!schedule.cleanup.is_empty() || schedule.owner.is_some()).then(|| quote! { const MAY_CLEAN_UP: bool = true; });
             let packed = self.facts.packed.iter().map(|it| super::names::number(*it));
             let packed = (!self.facts.packed.is_empty())
                 .then(|| quote! { const PACKED: &[usize] = &[#(#packed),*]; });

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Generator;
-use super::body::Access;
+use super::body::{Access, Body};
 use super::instances::Instance;
 use super::names::identifier;
 use super::print::{listed, text, type_text, wrapped};
@@ -32,10 +32,15 @@ impl Generator<'_> {
         };
         let [target, dead, entity] = ["target", "dead", "entity"].map(|it| self.free_local(it));
         let unit = self.names.unit(pass.unit);
+        let sleep = self.sleep(id);
         let (method, arguments, entity) = match pass.audience {
             Audience::Once | Audience::GameWide => ("once", quote!(#unit), None),
-            Audience::Entities(filter) => {
+            Audience::Entities(filter) | Audience::Owned(filter) => {
                 let (method, whom) = match occasion {
+                    _ if pass.audience == Audience::Owned(filter) => {
+                        ("reach_owned", quote!(#target,))
+                    }
+                    _ if sleep.is_some() => ("awake", quote!()),
                     Occasion::Event(_) => ("reach", quote!(#target,)),
                     Occasion::Death => ("single", quote!(#dead,)),
                     Occasion::Scheduled | Occasion::SideBySide => ("each", quote!()),
@@ -56,7 +61,16 @@ impl Generator<'_> {
         }
         let method = identifier(method);
         let turn = self.turn(instance, event.as_slice(), entity.as_ref());
-        wrapped(quote!(game.#method(#arguments, #turn)))
+        let sleep = sleep.iter().flatten();
+        wrapped(quote!(game.#method(#arguments, #(#sleep,)* #turn)))
+    }
+
+    /// The further arguments of a pass whose entities may sleep.
+    fn sleep(&self, id: PassId) -> Option<[TokenStream; 2]> {
+        let sleep = self.facts.sleep(self.program, id)?;
+        let is_paused = (sleep.pause).map_or(quote!(false), |it| Body::detached(self, it));
+        let (ty, it) = (self.component_type(sleep.component), self.free_local("it"));
+        Some([is_paused, quote!(|#it: &mut #ty| &mut #it.0)])
     }
 
     /// The method that runs a pass by its plan, as `run!` takes it. `ordered` is the one that lends nothing.
@@ -82,7 +96,12 @@ impl Generator<'_> {
                 (method.to_owned(), format!("; {name}"))
             }
             _ if is_columns => ("columns".to_owned(), String::new()),
-            _ => (format!("{ordered}_with"), String::new()),
+            _ => {
+                let sleep = self
+                    .sleep(id)
+                    .map(|it| format!("; {}", listed(it.iter().map(text))));
+                (format!("{ordered}_with"), sleep.unwrap_or_default())
+            }
         };
         let is_metered = is_columns && self.facts.functions[pass.function].has(&Effect::Spend);
         let metered = if is_metered { " as Metered" } else { "" };

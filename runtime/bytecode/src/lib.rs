@@ -194,6 +194,7 @@ pub struct Schedule {
     pub listeners: Vec<Vec<Pass>>,
     pub despawn: Vec<Pass>,
     pub cleanup: Vec<Pass>,
+    pub owner: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -210,6 +211,7 @@ pub enum Audience {
     Once,
     GameWide,
     Entities { filter: usize },
+    Owned { filter: usize },
 }
 
 #[derive(Debug)]

@@ -113,6 +113,10 @@ impl<'a, P: Program> Context<'a, P> {
                 number,
                 entity: stand_in,
             });
+            if let Some(ownership) = &state.ownership {
+                state.storage.indexes.get_mut(ownership.filter).note(entity);
+                self.end_owned(entity);
+            }
             self.enqueue(Job::Death(entity, Death::Ended));
         }
     }

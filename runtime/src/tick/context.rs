@@ -5,6 +5,7 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
@@ -18,7 +19,7 @@ use crate::data::Value;
 use crate::input::Controls;
 use crate::inspection::ArchetypeTable;
 use crate::world::{Filter, Storage, WorldEditor};
-use crate::{EntityId, output};
+use crate::{EntityId, List, output};
 
 /// The game, as a turn sees it.
 pub struct Context<'a, P: HasEvents> {
@@ -56,7 +57,12 @@ pub struct State<P: HasEvents> {
     pub(crate) declarations: Declarations,
     pub(crate) archetypes: ArchetypeTable<Spawner<P>>,
     pub(super) double_buffered: Vec<DoubleBuffered<P>>,
+    /// An entity dies with the one that this relates it to.
+    pub(super) ownership: Option<Arc<Relation<P>>>,
     pub(crate) storage: Storage,
+    /// The last spawn number when the tick began, and when the latest event's delivery did.
+    pub(super) spawned_before_tick: u64,
+    pub(super) spawned_before_event: u64,
     pub(crate) controls: Controls,
     pub(crate) mailbox: Mailbox<P::Event>,
     pub(super) queue: Queue<P::Event, Call<P>>,
@@ -64,6 +70,8 @@ pub struct State<P: HasEvents> {
     pub(crate) changes: Vec<(usize, Deferred<P>)>,
     /// An empty outbox, kept for its memory.
     pub(super) spare_outbox: Option<Box<Outbox<Effect<P>>>>,
+    /// Those that the last pass with sleepers found awake, kept for its memory.
+    pub(super) awake: List<EntityId>,
     pub(crate) units: Units,
     pub(crate) scheduler: Scheduler<Work<P>>,
     pub(crate) reports: Reports,
@@ -103,6 +111,15 @@ pub(crate) struct DoubleBuffered<P: HasEvents> {
     /// Takes `column`, `lacking` and `orphaned`.
     pub(super) repair: fn(&mut Context<'_, P>, usize, Filter, Filter),
 }
+
+/// A component that wraps a handle. Nothing writes it in place.
+pub(crate) struct Relation<P: HasEvents> {
+    /// Passes all that have it, `Disabled` or not.
+    pub(super) filter: Filter,
+    pub(super) target: Box<ReadTarget<P>>,
+}
+
+type ReadTarget<P> = dyn Fn(&Context<'_, P>, EntityId) -> Option<EntityId> + Send + Sync;
 
 /// A pass's turns. They may run only under its loans, and only once for each row.
 pub(crate) enum Work<P: HasEvents> {

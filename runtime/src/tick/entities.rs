@@ -29,6 +29,17 @@ impl<P: Program> Context<'_, P> {
         !self.state().queue.dead.is_empty() && !self.is_alive(entity)
     }
 
+    #[inline]
+    pub fn is_new_in_tick(&self, entity: EntityId) -> bool {
+        entity.number > self.state().spawned_before_tick
+    }
+
+    /// Whether it has been spawned while the event at hand is being delivered.
+    #[inline]
+    pub fn is_new_in_event(&self, entity: EntityId) -> bool {
+        entity.number > self.state().spawned_before_event
+    }
+
     /// An optional that holds a gone entity counts as null.
     #[inline]
     pub fn unless_gone(&self, entity: Option<EntityId>) -> Option<EntityId> {
@@ -224,7 +235,10 @@ impl<P: Program> Context<'_, P> {
         let (world, state) = self.writable();
         if let Some(dead) = state.storage.kill(world, entity) {
             state.queue.dead.push(dead);
-            state.queue.push(|| Job::Death(entity, death));
+            if state.ownership.is_some() {
+                self.end_owned(entity);
+            }
+            self.state_mut().queue.push(|| Job::Death(entity, death));
         }
     }
 

@@ -188,6 +188,8 @@ impl<P: Program> Context<'_, P> {
         let is_from_host = matches!(job, Job::HostEvent(..));
         match job {
             Job::Event(event, target) | Job::HostEvent(event, target) => {
+                let state = self.state_mut();
+                state.spawned_before_event = state.storage.registry.spawned;
                 P::deliver(self, &event, target);
                 let state = self.state_mut();
                 state.mailbox.delivered.push(Raised {

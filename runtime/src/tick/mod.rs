@@ -17,6 +17,7 @@ mod passes;
 mod previous;
 mod program;
 mod queries;
+mod relations;
 mod sieve;
 mod simulation;
 mod spending;

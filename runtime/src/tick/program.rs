@@ -29,7 +29,7 @@ pub trait Program: Sized + Send + Sync + 'static {
     #[doc(hidden)]
     const MAY_RENDER: bool = false;
 
-    /// False if it has no `on cleanup`.
+    /// False if nothing follows from a death that the host causes.
     #[doc(hidden)]
     const MAY_CLEAN_UP: bool = false;
 

@@ -8,6 +8,7 @@ impl<P: Program> Context<'_, P> {
     pub(crate) fn run_tick(&mut self) {
         let state = self.state_mut();
         state.tick = state.tick.wrapping_add(1);
+        state.spawned_before_tick = state.storage.registry.spawned;
         state.units.forget_runs();
         let started = state.scheduler.begin_tick();
         for index in 0..state.double_buffered.len() {

@@ -9,10 +9,11 @@
 )]
 
 use std::any::TypeId;
+use std::cell::UnsafeCell;
 
 use bevy_ecs::component::{Component, Mutable};
 use bevy_ecs::entity::EntityLocation;
-use bevy_ecs::storage::Table;
+use bevy_ecs::storage::{Table, TableId};
 use bevy_ecs::world::World;
 
 use super::column::Column;
@@ -82,6 +83,24 @@ impl Storage {
                 cells.as_ptr().cast(),
                 cells.len(),
             ))
+        }
+    }
+
+    /// The same to write, with no mark for bevy's change detection.
+    #[inline]
+    pub(crate) fn slice_mut<'w, T: Component<Mutability = Mutable>>(
+        &self,
+        column: usize,
+        world: &'w mut World,
+        table: TableId,
+    ) -> Option<&'w mut [T]> {
+        let column = self.column::<T>(column);
+        column.borrowers.allow(Use::Write);
+        // SAFETY: The column holds `T`s and is not lent, and we have exclusive access to the world.
+        unsafe {
+            let cells = world.storages().tables[table].get_data_slice_for::<T>(column.id)?;
+            let first = UnsafeCell::raw_get(cells.as_ptr());
+            Some(std::slice::from_raw_parts_mut(first, cells.len()))
         }
     }
 

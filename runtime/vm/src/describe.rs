@@ -57,6 +57,9 @@ impl Script {
         for filter in &module.filters {
             program.numbered_filter(&filter.all, &filter.none, &filter.any);
         }
+        if let Some(component) = module.schedule.owner {
+            program.cell_ownership(component);
+        }
         for (number, component) in module.components.iter().enumerate() {
             if component.keeps_previous {
                 match self.binding.column(2 * number + 1) {

@@ -150,7 +150,10 @@ impl Script {
             (Audience::Once | Audience::GameWide, _) => {
                 game.once(unit, |game| self.with_frame(game, None, turn));
             }
-            (Audience::Entities { filter }, Occasion::Scheduled | Occasion::Event(_, None)) => {
+            (
+                Audience::Entities { filter } | Audience::Owned { filter },
+                Occasion::Scheduled | Occasion::Event(_, None),
+            ) => {
                 self.with_frame(game, None, |frame| {
                     frame.run_each((unit, Filter(filter)), pass.turn, event)
                 });
@@ -158,7 +161,10 @@ impl Script {
             (Audience::Entities { filter }, Occasion::Event(_, target)) => {
                 game.reach(target, unit, Filter(filter), single);
             }
-            (Audience::Entities { filter }, Occasion::Death(dead)) => {
+            (Audience::Owned { filter }, Occasion::Event(_, target)) => {
+                game.reach_owned(target, unit, Filter(filter), single);
+            }
+            (Audience::Entities { filter } | Audience::Owned { filter }, Occasion::Death(dead)) => {
                 game.single(dead, unit, Filter(filter), single);
             }
         }

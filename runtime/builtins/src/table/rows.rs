@@ -508,6 +508,10 @@ ForgetGone = unnamed("an entity"),
 /// Whether the running machine component's start is still queued for this entity.
 StartQueued = unnamed("a machine"),
     game fn(entity: Entity) -> Boolean { game.is_start_queued(entity) };
+/// Whether the entity has been spawned in this tick.
+NewInTick = unnamed("an entity"), game fn(entity: Entity) -> Boolean { game.is_new_in_tick(entity) };
+/// Whether it has been spawned while the event at hand is being delivered.
+NewInEvent = unnamed("an entity"), game fn(entity: Entity) -> Boolean { game.is_new_in_event(entity) };
 /// In a traced program: the entity that the event at hand is addressed to, even if it is gone.
 Addressee = unnamed("tracing"), game fn() -> Option<Entity> { game.addressee() };
 /// `round(seconds * tickRate)`, and at least 1.

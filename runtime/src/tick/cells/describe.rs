@@ -41,6 +41,16 @@ impl<P: Program> Description<'_, P> {
         );
     }
 
+    /// As [`Self::ownership`].
+    pub fn cell_ownership(&mut self, component: usize) {
+        self.own_by(2 * component, move |game, entity| {
+            match game.cell(game.cell_row(entity)?, 2 * component)? {
+                Value::Record(wrapper) if let [Value::Entity(owner)] = wrapper[..] => Some(owner),
+                _ => None,
+            }
+        });
+    }
+
     /// A game-wide machine has no first value.
     pub fn cell_resource(&mut self, first: Option<Value>) {
         let id = self.world.register_component::<Outside>();

@@ -12,7 +12,7 @@ use gamelang_builtins::input::Table;
 use gamelang_builtins::schema::Recipe;
 
 pub use self::externs::{ExternType, probes};
-use super::context::{Context, DoubleBuffered, Spawner, State};
+use super::context::{Context, DoubleBuffered, Relation, Spawner, State};
 use super::previous::{KeepsPrevious, Previous};
 use super::program::{Description, Global, Program, Stored};
 use super::state::{
@@ -25,6 +25,7 @@ use crate::inspection::ArchetypeTable;
 use crate::world::{
     Column, Components, Conversion, Copier, Filter, GlobalEntry, Guest, Index, Storage,
 };
+use crate::{EntityId, List};
 
 /// Narrows the filter that was described last.
 pub struct FilterDescription<'a, P> {
@@ -50,12 +51,16 @@ impl<P: Program> State<P> {
             },
             archetypes: ArchetypeTable::default(),
             double_buffered: Vec::new(),
+            ownership: None,
             storage: Storage::new(world, guest, P::MAY_CLEAN_UP),
+            spawned_before_tick: 0,
+            spawned_before_event: 0,
             controls: Controls::new(Table::default()),
             mailbox: Mailbox::default(),
             queue: Queue::default(),
             changes: Vec::new(),
             spare_outbox: None,
+            awake: List::default(),
             units: Units::default(),
             scheduler: Scheduler::default(),
             reports: Reports::default(),
@@ -149,6 +154,23 @@ impl<P: Program> Description<'_, P> {
             repair,
         };
         self.state.double_buffered.push(double_buffered);
+    }
+
+    /// An entity that has a `T` dies with its `owner`. It comes after all of the filters.
+    pub fn ownership<T: Stored<P>>(&mut self, owner: fn(&T) -> EntityId) {
+        self.own_by(T::COLUMN, move |game, entity| game.find(entity).map(owner));
+    }
+
+    pub(crate) fn own_by(
+        &mut self,
+        column: usize,
+        owner: impl Fn(&Context<'_, P>, EntityId) -> Option<EntityId> + Send + Sync + 'static,
+    ) {
+        let storage = &mut self.state.storage;
+        let mut index = Index::new(storage.registry.column);
+        index.all.push(storage.columns[column].id);
+        let (filter, target) = (storage.indexes.add(index).0, Box::new(owner));
+        self.state.ownership = Some(Arc::new(Relation { filter, target }));
     }
 
     /// A resource that is always there, unless the host has put in its own value first.

@@ -25,7 +25,10 @@ impl<P: Program> Context<'_, P> {
         }
         let mut effects = outbox.effects.drain(..);
         let first = effects.as_slice().first_chunk::<MIN_BULK_DESPAWNS>();
-        if is_bulk && first.is_some_and(|first| first.iter().all(|it| despawned(it).is_some())) {
+        if is_bulk
+            && self.state().ownership.is_none()
+            && first.is_some_and(|first| first.iter().all(|it| despawned(it).is_some()))
+        {
             self.despawn_leading(&mut effects);
         }
         for (entity, effect) in effects {

@@ -11,6 +11,7 @@ mod near;
 mod ordered;
 mod previous;
 mod rows;
+mod sleep;
 mod sweep;
 mod undo;
 mod walkers;

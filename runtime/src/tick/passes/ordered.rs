@@ -162,7 +162,7 @@ impl<P: Program> Context<'_, P> {
 
     /// `entity` is the only one whose row `work` borrows, if there is just one.
     #[inline(always)]
-    fn lending<R: Row<P>>(
+    pub(super) fn lending<R: Row<P>>(
         &mut self,
         entity: Option<EntityId>,
         work: impl FnOnce(&mut Context<'_, P>),
@@ -182,7 +182,7 @@ impl<P: Program> Context<'_, P> {
     ///
     /// `R`'s loans must have been taken for this context alone, which must not be whole.
     #[inline]
-    unsafe fn walk<R: Row<P>>(
+    pub(super) unsafe fn walk<R: Row<P>>(
         &mut self,
         entities: &[EntityId],
         turn: &impl Fn(R::Item<'_>, EntityId, &mut Context<'_, P>) -> Outcome,

@@ -1,6 +1,7 @@
 //! For each filter, the tables that pass it and, once asked for, its entities in spawn order.
 
 mod order;
+mod referrers;
 mod view;
 
 use std::ops::Range;
@@ -13,6 +14,7 @@ use bevy_ecs::world::World;
 
 pub use self::order::Members;
 use self::order::Order;
+pub(crate) use self::referrers::Referrers;
 pub(crate) use self::view::View;
 use super::column::Column;
 use super::filter::Filter;
@@ -44,6 +46,8 @@ pub(crate) struct Index {
     pub(crate) grids: Vec<Grid>,
     /// One for each set of components that loops over this filter gather.
     pub(crate) views: Vec<View>,
+    /// There for the filter of a relation, while something reads it.
+    pub(crate) referrers: Option<Box<Referrers>>,
     /// Kept only while something reads it, so a filter that only column loops use costs nothing.
     order: Option<Order>,
     /// The host may have made the order wrong.
@@ -93,14 +97,16 @@ impl Indexes {
     pub(crate) fn discard_copies(&mut self) {
         for index in &mut self.indexes {
             index.note_values(|_| true, None);
+            index.referrers = None;
         }
     }
 
-    /// The host may have changed anything. Each order is checked when it is next asked for.
+    /// The host may have changed anything but a relation. Each order is checked when it is next
+    /// asked for.
     pub(crate) fn invalidate_all(&mut self) {
-        self.discard_copies();
         self.forget_marks();
         for index in &mut self.indexes {
+            index.note_values(|_| true, None);
             index.may_be_stale = true;
         }
     }
@@ -357,6 +363,7 @@ impl Index {
             marked: Vec::new(),
             grids: Vec::new(),
             views: Vec::new(),
+            referrers: None,
             order: None,
             may_be_stale: false,
         }
@@ -393,14 +400,14 @@ impl Index {
     }
 
     #[inline(never)]
-    fn note(&mut self, entity: EntityId) {
+    pub(crate) fn note(&mut self, entity: EntityId) {
         self.note_values(|_| true, Some(entity));
         self.order.take_if(|order| !order.note([entity]));
     }
 
     #[inline(always)]
     fn has_copies(&self) -> bool {
-        !self.grids.is_empty() || !self.views.is_empty()
+        !self.grids.is_empty() || !self.views.is_empty() || self.referrers.is_some()
     }
 
     #[inline]
@@ -412,6 +419,9 @@ impl Index {
             if view.columns.iter().copied().any(&is_written) {
                 view.note(entity);
             }
+        }
+        if let Some(entity) = entity {
+            self.referrers.take_if(|referrers| !referrers.note(entity));
         }
     }
 }
