@@ -91,8 +91,8 @@ pub mod __private {
     pub use crate::tick::{
         Absent, Addresses, Backend, CellKey, Child, Code, Conditions, Context, Death, Description,
         Direct, ExternType, Item, Kernels, Lane, Lanes, LivePrevious, MachineState, Metered,
-        Parent, PreviousValue, Res, ResMut, RowCache, Searches, Settings, Stop, Typed, Unit, fail,
-        filler, group_of, loans, probes, random, slot,
+        Overdraft, Parent, PreviousValue, Res, ResMut, RowCache, Searches, Settings, Stop, Typed,
+        Unit, attempt, fail, filler, group_of, loans, probes, random, slot,
     };
     pub use crate::values::{Compared, Packed, Show, missing_key, show_fields};
     pub use crate::world::{

@@ -153,7 +153,7 @@ impl Builder<'_, '_> {
     }
 
     /// The two differ in kind only after code that never ends.
-    fn transfer(&mut self, from: Register, to: Register) {
+    pub(super) fn transfer(&mut self, from: Register, to: Register) {
         match (from, to) {
             (Register::Word(from, _), Register::Word(to, kind)) => self.move_word(kind, to, from),
             (Register::Slot(at), Register::Slot(to)) => self.emit(Instruction::Take { to, at }),

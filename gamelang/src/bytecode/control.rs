@@ -12,6 +12,7 @@ impl Builder<'_, '_> {
                 self.fetch(&found, register);
             }
             ExprKind::Block(block) => self.block(block, target),
+            ExprKind::Protect(body, cleanup) => self.protect(body, cleanup, expr, target),
             ExprKind::If(branches, last) => self.branches(branches, last.as_ref(), target),
             ExprKind::Match(subject, arms) => self.matching(subject, arms, target),
             ExprKind::Coalesce(optional, fallback) => self.coalesce(optional, fallback, target),
@@ -41,6 +42,34 @@ impl Builder<'_, '_> {
                 _ => builder.evaluate(value, target),
             }
         });
+    }
+
+    fn protect(&mut self, body: &Block, cleanup: &Block, whole: &Expr, target: Target) {
+        self.scoped(|builder| {
+            // The target may be a local that the cleanup reads.
+            let result = target.map(|_| builder.register(&whole.ty));
+            builder.catching(body, result);
+            builder.emit_at(whole.span, Instruction::BeginCleanup);
+            builder.catching(cleanup, None);
+            builder.emit_at(whole.span, Instruction::EndCleanup);
+            if let (Some(result), Some(target)) = (result, target) {
+                builder.transfer(result, target);
+            }
+        });
+    }
+
+    /// Compiles a block whose fault, like its `Leave`, goes on behind it.
+    fn catching(&mut self, block: &Block, target: Target) {
+        let (start, end) = (self.function.code.len() as u32, self.label());
+        self.exits.push((target, end));
+        self.block(block, target);
+        self.exits.pop();
+        (self.function.protected).push(start..self.function.code.len() as u32);
+        self.bind(end);
+        let at = self.top().1;
+        if let count @ 1.. = self.function.slots - at.0 {
+            self.emit(Instruction::Clear { at, count });
+        }
     }
 
     fn branches(&mut self, branches: &[(Expr, Block)], otherwise: Option<&Block>, target: Target) {

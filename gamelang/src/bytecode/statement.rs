@@ -75,7 +75,9 @@ impl Builder<'_, '_> {
             StatementKind::For { walk, body } => return self.walk(walk, body),
             StatementKind::Break(label) => return self.jump(labelled(label).end),
             StatementKind::Continue(label) => return self.jump(labelled(label).next),
-            StatementKind::Return(value) => return self.leave(value.as_ref()),
+            StatementKind::Return(value) | StatementKind::Leave(value) => {
+                return self.leave(value.as_ref());
+            }
             StatementKind::Contain(call, recovery) => {
                 return self.call(call, None, span, Faults::Contained(recovery));
             }

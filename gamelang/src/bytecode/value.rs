@@ -51,6 +51,7 @@ impl Builder<'_, '_> {
     pub(super) fn effect(&mut self, expr: &Expr) {
         self.scoped(|builder| match &expr.kind {
             ExprKind::Block(_)
+            | ExprKind::Protect(..)
             | ExprKind::If(..)
             | ExprKind::Match(..)
             | ExprKind::Call(_)
@@ -195,6 +196,7 @@ impl Builder<'_, '_> {
             }
             ExprKind::Read(_)
             | ExprKind::Block(_)
+            | ExprKind::Protect(..)
             | ExprKind::If(..)
             | ExprKind::Match(..)
             | ExprKind::Coalesce(..)

@@ -49,6 +49,7 @@ impl Requirements {
         if let StatementKind::Let { value, .. }
         | StatementKind::Assign { value, .. }
         | StatementKind::Add { value, .. }
+        | StatementKind::Leave(Some(value))
         | StatementKind::Return(Some(value)) = &statement.kind
         {
             self.keep(value);

@@ -104,6 +104,7 @@ impl Effects {
     pub fn reach(&self, place: &Place) -> bool {
         match place.root {
             Root::Local(_) => false,
+            _ if self.has(&Effect::DriveGame) => true,
             Root::Resource(resource) => self.resources().contains(&resource),
             Root::Component { component, buffer, .. } => self.any(|effect| {
                 matches!(*effect, Effect::Read(_, it) | Effect::Write(_, it) if it == (component, buffer))

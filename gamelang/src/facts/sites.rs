@@ -135,6 +135,7 @@ impl Visit for Collector<'_> {
             | StatementKind::Break(_)
             | StatementKind::Continue(_)
             | StatementKind::Return(None)
+            | StatementKind::Leave(_)
             | StatementKind::Fail(..) => None,
             StatementKind::Sugar(never) => match *never {},
         };
@@ -172,6 +173,10 @@ impl Collector<'_> {
         use ExprKind::*;
         match &expr.kind {
             Block(block) => self.block_with_fate(block, fate),
+            Protect(body, cleanup) => {
+                self.block_with_fate(body, fate);
+                self.block(cleanup);
+            }
             Unary(self::Unary::ToOptional, operand) => self.expr_with_fate(operand, fate),
             If(branches, otherwise) => {
                 for (condition, block) in branches {

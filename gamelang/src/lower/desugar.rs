@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::assertion::{self, Describer, Descriptions};
+use super::defers::{self, End};
 use super::sequence::Sequence;
 use super::{Lowering, conditions, patterns, selection};
 use crate::program::build::Draft;
@@ -37,9 +38,10 @@ impl Lowering<'_> {
         let mut next = 0;
         while next < it.lowering.program.functions.len() {
             let id = FunctionId::new(next);
+            it.in_test = it.lowering.program.functions[id].is_test || tests.contains(&id);
             let Function { locals, body, .. } = &mut it.lowering.program.functions[id];
             let mut body = mem::take(body);
-            (it.locals, it.in_test) = (mem::take(locals), tests.contains(&id));
+            it.locals = mem::take(locals);
             it.block(&mut body);
             let function = &mut it.lowering.program.functions[id];
             (function.locals, function.body) = (mem::take(&mut it.locals), body);
@@ -63,6 +65,8 @@ struct Desugar<'a, 'program> {
 
 impl Rewrite<Checked> for Desugar<'_, '_> {
     fn block(&mut self, block: &mut Block) {
+        // What stands in a default, a guard or a gate has kept its `defer`s so far.
+        defers::protect(block, &mut self.locals, End::Unknown);
         for mut statement in mem::take(&mut block.statements) {
             self.test_inside_loop(&mut statement);
             conditions::scope_in_loop(&mut statement, &mut self.locals);

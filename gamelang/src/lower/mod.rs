@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `shortcuts`, `copies::appends` | no list or string is built only to be indexed, or to replace its own beginning |
 //! | `metering` | code that repeats pays from the budget |
+//! | `defers` | the rest of a block after a `defer` is protected, and no jump leaves that |
 //! | `order` | each phase has its running order |
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
 //! | `spawn` | each archetype has a function |
@@ -25,6 +26,7 @@ mod aliasing;
 mod assertion;
 mod conditions;
 mod copies;
+mod defers;
 mod desugar;
 mod gone;
 mod host;
@@ -72,6 +74,7 @@ fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic
     }
     copies::change_in_place(program);
     metering::meter(program);
+    defers::lower(program, diagnostics);
     let order = order::of_systems(program, diagnostics);
     let mut lowering = Lowering {
         machines: machine::Machines::prepare(program),

@@ -80,6 +80,8 @@ pub enum StatementKind<S: Stage = Core> {
     Continue(LoopLabel),
     /// Never inside a rule.
     Return(Option<Expr<S>>),
+    /// Ends the body of the innermost [`ExprKind::Protect`], with its value.
+    Leave(Option<Expr<S>>),
     /// Without a target it reaches all.
     Raise {
         event: EventId,
@@ -256,6 +258,10 @@ pub enum ExprKind<S: Stage = Core> {
         arguments: Vec<(usize, Argument<S>)>,
     },
     Block(Block<S>),
+    /// Added by lowering. Gives the first block's value, and runs the second after it, even after a
+    /// fault. If both fault, the first fault is logged and the second goes on. The second may
+    /// overdraw the budget a little, which is a fault only at its end. No jump leaves either.
+    Protect(Block<S>, Block<S>),
     /// `if`, any number of `else if`, and perhaps `else`.
     If(Vec<(Expr<S>, Block<S>)>, Option<Block<S>>),
     /// Exhaustive. `if let`, `?.` and `is` are matches too. Before lowering, what an `is` binds
@@ -265,7 +271,7 @@ pub enum ExprKind<S: Stage = Core> {
     Spawn(Vec<(ComponentId, Expr<S>)>),
     /// The living entities that pass the filter, as a list in spawn order.
     Query(FilterId, Option<Box<Near<S>>>),
-    /// Stands only directly in a test.
+    /// Stands only in a test, or in a function that `is_test`.
     Test(TestCommand, Vec<Expr<S>>),
     Sugar(S::Sugar<Sugar>),
 }

@@ -28,11 +28,13 @@ impl Generator<'_> {
                 *item = Body::function(self, *key).0;
             }
         }
-        for key in tests.into_iter().map(|test| (test, None)) {
-            let item = Body::test(self, key);
-            printed.insert(key, quote!(#[cfg(test)] #item));
+        for key in tests.iter().map(|test| (*test, None)) {
+            printed.insert(key, Body::test(self, key));
         }
-        let span = |function| self.program.functions[function].header.span;
-        Vec::from_iter(printed.into_iter().map(|(key, item)| (span(key.0), item)))
+        Vec::from_iter(printed.into_iter().map(|((id, _), item)| {
+            let function = &self.program.functions[id];
+            let gate = (function.is_test || tests.contains(&id)).then(|| quote!(#[cfg(test)]));
+            (function.header.span, quote!(#gate #item))
+        }))
     }
 }

@@ -142,6 +142,10 @@ instructions! {
     Rethrow "",
     /// Logs that fault, and so ends it.
     Report "",
+    /// Sets aside the fault of the protected code before it, if there is one.
+    BeginCleanup "",
+    /// Goes on with that fault, or logs it and goes on with one of the cleanup's own.
+    EndCleanup "",
     Fail { failure: Failure, at: Slot } "{failure}({at})",
 
     Load { kind: Kind, to: Word, path: PathId } "{to} = {path}",

@@ -77,6 +77,8 @@ pub struct Function {
     pub lines: Vec<Line>,
     pub paths: Vec<Path>,
     pub calls: Vec<Call>,
+    /// Stretches of the code, inner ones first. A fault in one is held up, and the code goes on behind it.
+    pub protected: Vec<std::ops::Range<u32>>,
     /// The targets of each [`Instruction::Switch`] and [`Instruction::Select`].
     pub tables: Vec<JumpTable>,
     pub templates: Vec<Vec<Piece>>,

@@ -4,6 +4,7 @@
 mod access;
 mod catch_up;
 mod cells;
+mod cleanup;
 mod context;
 mod description;
 mod direct;
@@ -29,6 +30,7 @@ mod turns;
 mod typed;
 
 pub use self::cells::{Addresses, CellKey, LivePrevious, PreviousValue, RowCache};
+pub use self::cleanup::{Overdraft, attempt};
 pub use self::context::{Context, State};
 pub use self::description::{ExternType, probes};
 pub use self::direct::Direct;

@@ -244,6 +244,7 @@ impl<P: Program> Context<'_, P> {
     /// Lets other turns run in the middle of this one.
     pub(crate) fn interrupt(&mut self, work: impl FnOnce(&mut Self)) {
         let turn = self.turn;
+        self.turn.forget_depth();
         work(self);
         self.turn = turn;
     }

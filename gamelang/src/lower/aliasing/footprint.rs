@@ -74,15 +74,18 @@ impl Footprints {
     ) -> bool {
         let mut own = Footprint::default();
         code.iter().for_each(|it| own.add_all(program, locals, *it));
-        let writes = |it: &Footprint| it.writes.overlap(place);
-        writes(&own)
-            || place.are_shared() && (own.drives_game || self.any(program, own.callees, writes))
+        let writes =
+            |it: &Footprint| it.writes.overlap(place) || it.drives_game && place.are_shared();
+        writes(&own) || place.are_shared() && self.any(program, own.callees, writes)
     }
 
     /// Whether a call of the function may read or write the place, other than by a parameter.
     pub fn touches(&mut self, program: &Program, function: FunctionId, place: &Paths) -> bool {
         let touches = |it: &Footprint| {
-            it.reads.overlap(place) || it.writes.overlap(place) || it.tests.reach_into(place)
+            it.drives_game
+                || it.reads.overlap(place)
+                || it.writes.overlap(place)
+                || it.tests.reach_into(place)
         };
         place.are_shared() && self.any(program, vec![function], touches)
     }

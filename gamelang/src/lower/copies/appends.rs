@@ -5,6 +5,7 @@ use std::mem::{self, discriminant};
 
 use super::{hoist, inlining, moved};
 use crate::lower::bodies;
+use crate::lower::defers::is_defer;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 
@@ -43,7 +44,7 @@ impl Rewrite<Checked> for Appends<'_> {
             StatementKind::Let { local, .. } if self.locals[local].mutable => Some(local),
             _ => None,
         });
-        let copies = copies.filter(|it| self.sources.contains_key(it));
+        let copies = copies.filter(|it| self.sources.contains_key(it) && runs_in_order(block));
         for copy in Vec::from_iter(copies.filter(|it| block.value.locals().all(|used| used != *it)))
         {
             self.store_early(&mut block.statements, copy);
@@ -300,8 +301,18 @@ pub(super) fn has_effect(expr: &Expr) -> bool {
             | ExprKind::CallHost { .. }
             | ExprKind::Sugar(Sugar::SpawnWith { .. })
             | ExprKind::Sugar(Sugar::NewMachine(_))
+            | ExprKind::Sugar(Sugar::Script(_))
             | ExprKind::Test(..)
     )
+}
+
+/// Whether the code has no `defer` and no branches of a script, which run at other times than written.
+pub(super) fn runs_in_order(code: &impl Tree<Checked>) -> bool {
+    !code.nodes().any(|node| match node {
+        Node::Statement(statement) => is_defer(statement),
+        Node::Expr(expr) => matches!(expr.kind, ExprKind::Sugar(Sugar::Script(_))),
+        _ => false,
+    })
 }
 
 /// Whether it surely changes nothing, and gives the same value twice in a row.

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::appends::{Appends, are_alike, has_effect, head};
+use super::appends::{Appends, are_alike, has_effect, head, runs_in_order};
 use crate::lower::import::Import;
 use crate::program::checked::*;
 
@@ -37,7 +37,11 @@ impl Appends<'_> {
     /// What stands for `place = value`, if the value is built from the place further in.
     pub(super) fn inline(&mut self, place: &mut Place, value: &mut Expr) -> Option<Statement> {
         let is_sum = head(value).is_some();
-        if is_sum || self.program.is_flat(&place.ty) || !self.is_built_from(place, value) {
+        if is_sum
+            || self.program.is_flat(&place.ty)
+            || !self.is_built_from(place, value)
+            || !runs_in_order(value)
+        {
             return None;
         }
         let (written, mut statements) = (place.clone(), Vec::new());

@@ -29,6 +29,7 @@ pub fn drop_dead(survey: &mut Survey, holders: &Holders, body: &mut Block) {
             floor: 0,
             exits: Vec::new(),
             walked: Vec::new(),
+            protected: Set::new(),
         };
         liveness.block(body, &mut Set::new(), &Set::new(), &[]);
     }
@@ -49,6 +50,8 @@ struct Liveness<'l, 'a> {
     exits: Vec<[Set; 2]>,
     /// The locals that those loops borrow.
     walked: Vec<LocalId>,
+    /// What is live after the block of a `Protect` that the code at hand is in. A fault goes there too.
+    protected: Set,
 }
 
 /// The locals in scope that code mentions, and whether it has a `break` or a `continue`.
@@ -134,7 +137,9 @@ impl Liveness<'_, '_> {
                 live.remove(local);
                 return self.value(value, live);
             }
-            StatementKind::Evaluate(value) | StatementKind::Return(Some(value)) => {
+            StatementKind::Evaluate(value)
+            | StatementKind::Return(Some(value))
+            | StatementKind::Leave(Some(value)) => {
                 return self.value(value, live);
             }
             StatementKind::Borrow(borrow) => {
@@ -165,6 +170,14 @@ impl Liveness<'_, '_> {
         live.extend(self.uses(|it| it.expr(value)));
         match &mut value.kind {
             ExprKind::Block(block) => self.block(block, &mut after.clone(), live, &[]),
+            ExprKind::Protect(body, cleanup) => {
+                let between = &after | &self.uses(|it| it.block(cleanup));
+                let outer = mem::replace(&mut self.protected, after.clone());
+                self.block(cleanup, &mut after.clone(), &between, &[]);
+                self.protected.clone_from(&between);
+                self.block(body, &mut between.clone(), live, &[]);
+                self.protected = outer;
+            }
             ExprKind::If(branches, otherwise) => {
                 for (_, block) in branches {
                     self.block(block, &mut after.clone(), live, &[]);
@@ -190,7 +203,9 @@ impl Liveness<'_, '_> {
         Some(match &statement.kind {
             StatementKind::Break(label) => exits(label)?[0].clone(),
             StatementKind::Continue(label) => exits(label)?[1].clone(),
-            StatementKind::Return(_) | StatementKind::Fail(..) => Set::new(),
+            StatementKind::Return(_) | StatementKind::Leave(_) | StatementKind::Fail(..) => {
+                self.protected.clone()
+            }
             _ => return None,
         })
     }
@@ -287,10 +302,10 @@ fn operands(statement: &mut Statement) -> Vec<&mut Expr> {
 }
 
 fn has_blocks(statement: &Statement) -> bool {
-    use ExprKind::{Block, If, Match};
+    use ExprKind::{Block, If, Match, Protect};
     match &statement.kind {
         StatementKind::Evaluate(value) | StatementKind::Let { value, .. } => {
-            matches!(value.kind, Block(_) | If(..) | Match(..))
+            matches!(value.kind, Block(_) | Protect(..) | If(..) | Match(..))
         }
         StatementKind::Borrow(_) => true,
         _ => Node::Statement(statement).is_loop(),

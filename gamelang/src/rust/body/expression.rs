@@ -73,6 +73,7 @@ impl Body<'_> {
                 let block = self.block(block, ty, &mut needs);
                 self.value(block, ty, needs).loose_if(self.is_loose(expr))
             }),
+            ExprKind::Protect(body, cleanup) => self.protect(body, cleanup, expr),
             ExprKind::If(branches, otherwise) => {
                 (self.branches(branches, otherwise.as_ref(), ty)).loose_if(self.is_loose(expr))
             }
@@ -109,8 +110,12 @@ impl Body<'_> {
 
 /// Whether its value can be a copy of one that is stored somewhere.
 fn may_share(expr: &Expr) -> bool {
-    use ExprKind::{Builtin, Call, Coalesce};
-    has_blocks(expr) || matches!(expr.kind, Call(_) | Builtin(..) | Coalesce(..))
+    use ExprKind::{Builtin, Call, Coalesce, Protect};
+    has_blocks(expr)
+        || matches!(
+            expr.kind,
+            Call(_) | Builtin(..) | Coalesce(..) | Protect(..)
+        )
 }
 
 pub(super) fn has_blocks(expr: &Expr) -> bool {

@@ -6,6 +6,7 @@ use crate::program::{Block, Expr, ExprKind, Statement, StatementKind, Type};
 pub(super) fn statement_leaves(statement: &Statement) -> bool {
     match &statement.kind {
         StatementKind::Return(_)
+        | StatementKind::Leave(_)
         | StatementKind::Break(_)
         | StatementKind::Continue(_)
         | StatementKind::Fail(..) => true,

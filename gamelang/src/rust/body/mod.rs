@@ -22,6 +22,7 @@ mod packed;
 mod pattern;
 mod place;
 mod presence;
+mod protect;
 mod query;
 mod statement;
 mod states;
@@ -95,6 +96,7 @@ impl<'a> Body<'a> {
     pub(super) fn test(generator: &'a Generator<'a>, key: Key) -> TokenStream {
         let body = Self {
             is_test: true,
+            may_have_queued: false,
             ..Self::new(generator, Some(key))
         };
         body.item(key, Needs::EXCLUSIVE | Needs::FAULTS).0
@@ -130,6 +132,7 @@ impl<'a> Body<'a> {
         let mut scope = Scope::default();
         let entity = generator.free_local("entity");
         let function = key.map(|(function, _)| &generator.program.functions[function]);
+        let is_test = function.is_some_and(|function| function.is_test);
         if function.is_some_and(|function| function.has_self) {
             scope.insert(entity.to_string());
         }
@@ -150,8 +153,9 @@ impl<'a> Body<'a> {
             is_const: false,
             is_open: false,
             operands: HashMap::new(),
-            may_have_queued: false,
-            is_test: false,
+            // The arguments of a `test fn` may have.
+            may_have_queued: is_test,
+            is_test,
             is_speculative: false,
         }
     }

@@ -100,7 +100,8 @@ impl Body<'_> {
                 };
                 self.value(tokens, &Type::Never, Needs::ACTS)
             }
-            StatementKind::Return(value) => self.leave(value.as_ref()),
+            StatementKind::Return(value) => self.leave(value.as_ref(), true),
+            StatementKind::Leave(value) => self.leave(value.as_ref(), false),
             StatementKind::Raise {
                 event,
                 value,
@@ -197,9 +198,12 @@ impl Body<'_> {
         Value::new(tokens, true, Needs::of(&values) | Needs::EXCLUSIVE).after(prelude)
     }
 
-    fn leave(&mut self, expr: Option<&Expr>) -> Value {
+    /// A `return` from the function, which may move a local out, or from a closure.
+    fn leave(&mut self, expr: Option<&Expr>, may_move: bool) -> Value {
         let mut value = expr.map(|expr| self.open(expr));
-        if let Some(value) = value.as_mut().filter(|it| it.form == Form::Place)
+        if let Some(value) = value
+            .as_mut()
+            .filter(|it| may_move && it.form == Form::Place)
             && (expr.and_then(Expr::plain_local)).is_some_and(|local| self.local(local).mutable)
         {
             value.form = Form::Owned;

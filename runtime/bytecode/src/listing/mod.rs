@@ -60,7 +60,8 @@ impl Display for Listing<'_> {
             let text = format!("{position:7}  {name:22}{text}");
             writeln!(out, "{}", one_line(text.trim_end()))?;
         }
-        Ok(())
+        let mut protected = function.protected.iter();
+        protected.try_for_each(|it| writeln!(out, "  // a fault in {it:?} goes to {}", it.end))
     }
 }
 

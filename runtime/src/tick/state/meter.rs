@@ -20,6 +20,8 @@ const KEPT: u64 = 4;
 const START_UP: u64 = 24;
 const KEPT_AT_START_UP: u64 = 12;
 const ACCUMULATED_AT_START_UP: u64 = 72;
+/// What a `defer` may spend although nothing is left.
+const OVERDRAFT: u64 = 10_000;
 /// A test's own code spans many ticks, so a small setting does not bind it.
 const MIN_OUTSIDE: u64 = START_UP * 1_000_000_000;
 
@@ -38,6 +40,7 @@ pub(crate) struct Meter {
     load: u64,
     /// The turn at hand has asked for more than was left.
     pub(crate) was_refused: bool,
+    has_overdraft: bool,
 }
 
 impl Budget {
@@ -137,6 +140,25 @@ impl Meter {
             KEPT
         };
         self.pay(bytes.saturating_mul(price))
+    }
+
+    /// Adds some steps unless that has been done, and gives how many.
+    #[inline]
+    pub(crate) fn grant_overdraft(&mut self, tick: i32) -> u64 {
+        if std::mem::replace(&mut self.has_overdraft, true) {
+            return 0;
+        }
+        let steps = OVERDRAFT * if tick == 0 { START_UP } else { 1 };
+        self.left += steps;
+        self.full += steps;
+        steps
+    }
+
+    #[inline]
+    pub(crate) fn repay_overdraft(&mut self, steps: u64) -> Result<(), Cause> {
+        self.has_overdraft &= steps == 0;
+        self.full = self.full.saturating_sub(steps);
+        self.pay(steps).inspect_err(|_| self.left = 0)
     }
 
     /// Whether the turns so far, short as each may be, have taken too long together.

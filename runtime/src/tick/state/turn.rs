@@ -64,6 +64,11 @@ impl Turn {
         self.depth -= 1;
     }
 
+    /// Other turns are to run inside this one, which may be deep in a test's recursion.
+    pub(crate) fn forget_depth(&mut self) {
+        self.depth = 0;
+    }
+
     #[inline]
     pub(crate) fn draw(&mut self) -> u64 {
         let bits = random::draw(self.key, self.entity.number, self.draws);

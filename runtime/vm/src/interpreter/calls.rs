@@ -11,7 +11,9 @@
 use std::mem::take;
 use std::ptr::NonNull;
 
-use gamelang_bytecode::{self as bytecode, Account, FunctionId, Instruction, Register, Slot, Word};
+use gamelang_bytecode::{
+    self as bytecode, Account, FunctionId, Instruction, Line, Register, Slot, Word,
+};
 use gamelang_runtime::__private::{Filter, Outcome, RowCache, Unit, Value, held};
 use gamelang_runtime::Text;
 
@@ -295,13 +297,10 @@ impl Frame<'_, '_> {
             }
             Trap::Fault(cause) => (stop(cause), None),
             Trap::Refused(cause) => (stop(cause), self.handler(op)),
-            Trap::Rethrow => (
-                self.held.take().expect("only a call's `on_fault` rethrows"),
-                None,
-            ),
+            Trap::Rethrow => (self.held.take().expect("a fault has been held up"), None),
         };
         self.held = Some(stop);
-        handler.unwrap_or_else(|| self.unwind())
+        (handler.or_else(|| self.after_protected(op))).unwrap_or_else(|| self.unwind())
     }
 
     /// Ends calls up to the first that has a handler, or else the turn.
@@ -316,7 +315,7 @@ impl Frame<'_, '_> {
             let line = self.function().lines[self.position(op)];
             let file = Text::from(self.script.file(line));
             self.held = self.held.take().map(|stop| stop.through(file, line.number));
-            if let Some(handler) = self.handler(op) {
+            if let Some(handler) = self.handler(op).or_else(|| self.after_protected(op)) {
                 return handler;
             }
         }
@@ -328,11 +327,35 @@ impl Frame<'_, '_> {
         let Instruction::Call { call } = function.code[self.position(op)] else {
             unreachable!("only a call is refused, or returned to")
         };
-        let label = function.calls[call as usize].on_fault?;
-        assert!((label.0 as usize) < function.code.len());
-        let index = self.index(op) - self.position(op) + label.0 as usize;
+        Some(self.beside(op, function.calls[call as usize].on_fault?.0))
+    }
+
+    /// The end of the innermost protected stretch around an op of the function at hand.
+    fn after_protected(&self, op: NonNull<Op>) -> Option<NonNull<Op>> {
+        let (position, mut all) = (self.position(op) as u32, self.function().protected.iter());
+        Some(self.beside(op, all.find(|it| it.contains(&position))?.end))
+    }
+
+    /// The op at another position of the function at hand.
+    fn beside(&self, op: NonNull<Op>, position: u32) -> NonNull<Op> {
+        assert!((position as usize) < self.function().code.len());
+        let index = self.index(op) - self.position(op) + position as usize;
         // SAFETY: It is in the same function.
-        Some(unsafe { self.op(index * size_of::<Op>()) })
+        unsafe { self.op(index * size_of::<Op>()) }
+    }
+
+    pub(super) fn begin_cleanup(&mut self) -> Step {
+        let outcome = self.held.take().map_or(Ok(()), Err);
+        (self.stack.cleanups).push((outcome, self.game.begin_cleanup()));
+        Ok(())
+    }
+
+    pub(super) fn end_cleanup(&mut self, line: Line) -> Step {
+        let (outcome, overdraft) = self.stack.cleanups.pop().expect("it has begun");
+        let own = self.held.take().map_or(Ok(()), Err);
+        let stop = |cause| self.script.stop(cause, line);
+        self.held = self.game.end_cleanup(overdraft, outcome, own, stop).err();
+        self.held.as_ref().map_or(Ok(()), |_| Err(Trap::Rethrow))
     }
 
     /// Among all ops.

@@ -90,6 +90,8 @@ impl Linker<'_> {
             Return { from: Some(from) } => Op::return_slot(self.slot(from)),
             ReturnWord { kind, from } => with_kind!(kind, T => Op::return_words(self.word::<T>(from))),
             Rethrow => Op::heavy(|_, _| Err(Trap::Rethrow)),
+            BeginCleanup => Op::heavy(|_, frame| frame.begin_cleanup()),
+            EndCleanup => Op::heavy(move |_, frame| frame.end_cleanup(line)),
             Report => Op::heavy(|_, frame| {
                 frame.held.take().into_iter().for_each(|stop| frame.game.report(stop));
                 Ok(())

@@ -11,7 +11,7 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use gamelang_bytecode::{Function, Input, Slot, Word};
-use gamelang_runtime::__private::Value;
+use gamelang_runtime::__private::{Outcome, Overdraft, Value};
 
 use super::word::Bits;
 
@@ -27,6 +27,8 @@ pub(super) const OUTERMOST: Room = Room::below(Word(5), Slot(1));
 pub(super) struct Stack {
     words: Vec<u32>,
     slots: Vec<Value>,
+    /// For each cleanup that is running, how the code before it ended.
+    pub(super) cleanups: Vec<(Outcome, Overdraft)>,
 }
 
 /// A call's words.

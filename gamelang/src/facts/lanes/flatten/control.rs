@@ -38,15 +38,16 @@ impl<'a> Flattener<'a> {
             StatementKind::Continue(LoopLabel { depth: 0, .. }) => {
                 return self.exit(Value::Nothing);
             }
-            StatementKind::Return(value) if !is_in_loop => {
+            StatementKind::Return(value) | StatementKind::Leave(value) if !is_in_loop => {
                 let value = value.as_ref().map(|it| self.expr(it));
                 return self.exit(value.unwrap_or(Ok(Value::Nothing))?);
             }
             // A fault anywhere sends the whole turn to the plain code.
             StatementKind::Contain(call, _) => return self.call(call, span).map(drop),
-            StatementKind::Return(_) | StatementKind::Break(_) | StatementKind::Continue(_) => {
-                "it leaves a loop early"
-            }
+            StatementKind::Return(_)
+            | StatementKind::Leave(_)
+            | StatementKind::Break(_)
+            | StatementKind::Continue(_) => "it leaves a loop early",
             StatementKind::While { .. } => "it has a `while`",
             StatementKind::Raise { .. } => "it raises an event",
             StatementKind::Despawn { .. } => "it despawns",

@@ -74,6 +74,10 @@ impl<'a> Flattener<'a> {
             }
             ExprKind::Call(call) => return self.call(call, span),
             ExprKind::Block(block) => return self.block(block),
+            ExprKind::Protect(body, cleanup) => {
+                let value = self.rejoining(|this| this.block(body))?;
+                return self.block(cleanup).map(|_| value);
+            }
             ExprKind::If(branches, otherwise) => {
                 return self.branches(branches, otherwise.as_ref());
             }
