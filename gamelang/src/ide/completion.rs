@@ -261,6 +261,9 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
     fn keys() {
         check("button jump = KEY_$", "KEY_SPACE CONTROLLER_A !Life …");
         check("fullaxis walk = (KEY_A, $", "KEY_D …");
+        check("event dash = KEY_A $", "held seconds then ticks within");
+        check("event dash = KEY_A then $", "KEY_A !dt …");
+        check("button b = KEY_B\nsystem s { b.$ }", "pressed sincePress …");
         check("test \"t\" { press($) }", "KEY_SPACE !dt …");
     }
 

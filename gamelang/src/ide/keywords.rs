@@ -14,6 +14,8 @@ const MEMBERS: &str =
 const CLAUSES: &str = "adds after before every if in raises removes";
 const STATEMENTS: &str =
     "add assert break continue despawn else for goto let raise remove return var while";
+const ACTIONS: &str = "axis button direction event fullaxis repeat vector";
+const GESTURES: &str = "held seconds then ticks within";
 const VALUES: &str = "false if match new null self spawn true";
 const CONTINUATIONS: &str = "else for from has in is over seconds ticks to";
 
@@ -67,6 +69,7 @@ pub(super) fn fitting(before: &str, closer: Option<char>, place: Place) -> Vec<&
         // A new name follows these.
         (_, "let" | "var" | "for" | "mut" | "state" | "type" | "trait") => &[],
         _ if !follows_term || is_among(DECLARATIONS, last) => &[],
+        _ if is_among(ACTIONS, words[0]) && item.contains('=') => &[GESTURES],
         _ if words[0] == "on" => &["for", CLAUSES],
         _ if is_unit => &[CLAUSES],
         _ if words[0] == "archetype" => &["extends in"],

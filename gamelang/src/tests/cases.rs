@@ -76,7 +76,7 @@ fn code_in_a_help_compiles() {
             "var best: Entity? = null",
             "§\nprint(best)",
         ),
-        ("fullaxis climb = (¿, KEY_UP)", "null", "KEY_F12", "§"),
+        ("button climb = ¿", "null", "KEY_F12", "§"),
         (
             "¿",
             "fullaxis a = (KEY_S, KEY_W)\nfullaxis b = (KEY_X, KEY_W)",

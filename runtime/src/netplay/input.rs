@@ -22,6 +22,9 @@ const STEPS: u8 = 200;
 /// The longest array that serde derives for.
 const ROW: usize = 32;
 
+/// How many presses keep their order within a tick.
+const RECENT: usize = 8;
+
 /// What GGRS sends for one player and tick. It has a fixed size, and GGRS compresses away all that
 /// did not change. The default is nothing held.
 ///
@@ -33,11 +36,17 @@ pub struct PlayerInput {
     slots: [[Slot; ROW]; Input::ALL.len().div_ceil(ROW)],
     #[serde(deserialize_with = "or_default")]
     pub(super) direct: DirectInput,
+    /// The inputs last pressed, each as its index plus 1, with the latest at the end. It is kept
+    /// only for a player who has a sequence, whose steps may fall in one tick.
+    #[serde(deserialize_with = "or_default")]
+    recent: [u8; RECENT],
 }
 
-/// Version 1 ends before it. GGRS would drop that peer's input in silence, version and all.
-fn or_default<'de, D: Deserializer<'de>>(from: D) -> Result<DirectInput, D::Error> {
-    Ok(DirectInput::deserialize(from).unwrap_or_default())
+/// Version 1 ends before these. GGRS would drop that peer's input in silence, version and all.
+fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(from).unwrap_or_default())
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,20 +83,21 @@ impl PlayerInput {
                 set(input, now.level);
             }
         }
-        // What stays down goes before the taps, which it may be a modifier of.
-        for stays in [true, false] {
-            for (&input, (now, before)) in moved.clone() {
-                if (now.level > 0) != stays {
-                    continue;
-                }
-                let presses = now.presses.wrapping_sub(before.presses);
-                for press in 1..=presses {
-                    set(input, now.peak);
-                    set(input, if press < presses { 0 } else { now.level });
-                }
-                if presses == 0 && now.level > before.level {
-                    set(input, now.level);
-                }
+        // Where the order is not known, what stays down goes before the taps, which it may modify.
+        let mut moved = Vec::from_iter(moved);
+        moved.sort_by_key(|(input, (now, before))| {
+            let is_pressed =
+                |it: &u8| usize::from(*it) == input.index() + 1 && now.presses != before.presses;
+            (self.recent.iter().position(is_pressed), now.level == 0)
+        });
+        for (&input, (now, before)) in moved {
+            let presses = now.presses.wrapping_sub(before.presses);
+            for press in 1..=presses {
+                set(input, now.peak);
+                set(input, if press < presses { 0 } else { now.level });
+            }
+            if presses == 0 && now.level > before.level {
+                set(input, now.level);
             }
         }
     }
@@ -116,6 +126,7 @@ impl Default for PlayerInput {
             version: VERSION,
             slots: Default::default(),
             direct: DirectInput::default(),
+            recent: [0; RECENT],
         }
     }
 }
@@ -128,6 +139,7 @@ pub(super) struct Encoder {
     meanings: Vec<Input>,
     trackers: Vec<Option<InputTracker>>,
     direct: DirectEncoder,
+    has_sequences: bool,
     /// The frame that the last input was for.
     offered: Option<Frame>,
 }
@@ -148,6 +160,7 @@ impl Encoder {
     pub(super) fn new(handle: usize, actions: &[Action], direct: Vec<Direct>) -> Self {
         let mut trackers = vec![None::<InputTracker>; Input::ALL.len()];
         let bindings = actions.iter().flat_map(|action| &action.bindings);
+        let mut parts = bindings.clone().flat_map(|binding| &binding.parts);
         for source in bindings.flat_map(Binding::sources) {
             if let Origin::Input(input) = source.origin {
                 let tracker = trackers[input.index()].get_or_insert(InputTracker::new(1.0));
@@ -160,6 +173,7 @@ impl Encoder {
             meanings: Input::ALL.to_vec(),
             trackers,
             direct: DirectEncoder::new(direct),
+            has_sequences: parts.any(|part| part.lead.is_some()),
             offered: None,
         }
     }
@@ -230,6 +244,12 @@ impl Encoder {
         let moved = tracker.level.moved_to(level_of(step));
         if moved.steady > tracker.threshold && tracker.level.steady <= tracker.threshold {
             tracker.presses = tracker.presses.saturating_add(1);
+            if self.has_sequences {
+                let (recent, number) = (&mut self.input.recent, index as u8 + 1);
+                let old = recent.iter().position(|it| *it == number);
+                recent[old.unwrap_or(0)..].rotate_left(1);
+                recent[RECENT - 1] = number;
+            }
         }
         tracker.left_rest |= slot.level == 0 && step > 0;
         tracker.peak = tracker.peak.max(step);
@@ -269,9 +289,30 @@ mod tests {
     use super::*;
     use crate::input::Kind;
 
+    #[test]
+    fn the_steps_of_a_sequence_keep_their_order_within_a_tick() {
+        let [a, b, c] = [Input::KEY_A, Input::KEY_B, Input::KEY_C];
+        let sequence = c.then(a).then(b).within(crate::input::Time::Ticks(5));
+        let action = Action::new("act", Kind::Event).bind(sequence);
+        let mut encoder = Encoder::new(0, &[action], Vec::new());
+        let mut before = PlayerInput::default();
+        for (frame, order) in (0..).zip([[c, a, b], [b, c, a], [a, b, c]]) {
+            for input in order {
+                encoder.set(input, 0.0);
+                encoder.set(input, 1.0);
+            }
+            encoder.set(order[0], 0.0);
+            let (now, mut changes) = (encoder.take(frame).1, Vec::new());
+            now.changes_since(&std::mem::replace(&mut before, now), 0, &mut changes);
+            changes.retain(|it| it.level > 0.0);
+            changes.dedup();
+            assert_eq!(Vec::from_iter(changes.iter().map(|it| it.input)), order);
+        }
+    }
+
     /// Other bytes need another version, so that an older peer refuses them.
     #[test]
-    fn version_2_adds_51_bytes_to_those_of_version_1() {
+    fn version_2_adds_59_bytes_to_those_of_version_1() {
         for (&input, line) in Input::ALL.iter().zip(include_str!("input-v1.txt").lines()) {
             let action = Action::new("act", Kind::Button).bind(input);
             let mut encoder = Encoder::new(0, &[action], Vec::new());
@@ -279,7 +320,7 @@ mod tests {
             encoder.set(input, 0.75);
             let mut bytes = postcard::to_allocvec(&encoder.take(0).1).unwrap();
             // postcard writes each of the four floats' zeros in one byte, where GGRS takes four.
-            assert_eq!((bytes[0], bytes.split_off(481)), (2, vec![0; 51 - 12]));
+            assert_eq!((bytes[0], bytes.split_off(481)), (2, vec![0; 59 - 12]));
             bytes[0] = 1;
             let used = bytes.iter().enumerate().filter(|(_, byte)| **byte != 0);
             let used = String::from_iter(used.map(|(at, byte)| format!(" {at}={byte}")));

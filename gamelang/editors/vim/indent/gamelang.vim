@@ -50,7 +50,7 @@ endfunction
 
 " The second group also starts statements and members, but those have a brace or an arrow.
 function! s:IsClause(line) abort
-  return a:line =~# '\v^\s*%(before|raises|adds|removes|extends|over)\s+%(%(is|has)>)@!\k'
+  return a:line =~# '\v^\s*%(before|raises|adds|removes|extends|over|then|within)\s+%(%(is|has)>)@!\k'
         \ || (a:line =~# '\v^\s*%(in|if|for|after|every)\s+[[:keyword:](!]' && a:line !~# '\v\.@<!\{|-\>')
 endfunction
 

@@ -34,6 +34,8 @@ call s:Words('gamelangKeyword', s:after_operand, 'to from over seconds ticks', '
 call s:Words('gamelangKeyword', s:after_operand, 'after before every raises adds removes extends', '')
 call s:Words('gamelangKeyword', s:item_start, 'when after every over', '\ze\s+[[:keyword:](!]')
 call s:Words('gamelangKeyword', s:item_start, 'before raises adds removes extends', s:before_name)
+call s:Words('gamelangKeyword', s:after_operand . '%(<%(event|button|axis|fullaxis|direction|vector|repeat|then)\s+)@16<!', 'held then within', '')
+call s:Words('gamelangKeyword', '%(^\s*)@40<=', 'then within', '\ze\s+%(%(in|is|has|for)>)@!\k')
 call s:Words('gamelangKeyword', s:item_start, 'enter exit suspend resume update', '\ze\s*\{')
 call s:Words('gamelangKeyword', '%(-\>\s*)@8<=', 'back', '')
 call s:Words('gamelangKeyword', '%(<on\s+)@8<=', 'cleanup', '')

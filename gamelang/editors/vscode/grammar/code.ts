@@ -13,6 +13,7 @@ const NO_FIELD = regex`(?!\s*:)`;
 const keywords: Rule[] = [
   phrase(regex`${AFTER_OPERAND}(${anyOf("seconds ticks")})${NO_FIELD}`, "keyword.other.unit"),
   phrase(regex`${AFTER_OPERAND}(${anyOf(`to from over ${CLAUSES}`)})${NO_FIELD}\s*`, "keyword.control"),
+  phrase(regex`${AFTER_OPERAND}(${anyOf("held then within")})${NO_FIELD}\s*`, "keyword.control"),
   phrase(regex`^\s*(over)\s+(?=${NAME}|[0-9])`, "keyword.control"),
   phrase(regex`(->)\s*(${anyOf("back")})`, "keyword.operator.arrow", "keyword.control"),
   phrase(regex`(add|remove)\s+(?=${NAME})`, "keyword.control"),

@@ -71,6 +71,7 @@ const topLevel: Rule[] = [
   phrase(regex`(struct|enum|resource|component|event|type)\s+(${NAME})`, KEYWORD, TYPE),
   // Those of a `repeat`, which has no braces to end its head.
   clauseOnItsOwnLine,
+  phrase(regex`^\s*(then|within)\s+(?!for\s)`, "keyword.control"),
   include("expression"),
 ];
 

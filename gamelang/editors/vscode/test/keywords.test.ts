@@ -22,6 +22,7 @@ const SAMPLES = [
   "§button a = KEY_A\n§axis b = KEY_B\n§fullaxis move = (KEY_A, KEY_D)\n§event back = KEY_C",
   "§direction a = (A, B, C, D)\n§vector b = (A, B, C, D)",
   "§repeat a = KEY_A §after 1 §seconds §every 6 §ticks\n§repeat b = KEY_A\n§after 1 §seconds\n§every 6 §ticks",
+  "§event a = A + B §held 1 §seconds §then C §within 6 §ticks\n§event b = held\n§then then\n§within 1 §ticks",
   "§context Menu { context, move\n§context Menu.context { back } }",
   '§extern §type T = "T"\n§extern §pure §fn f() = "f"\n§extern §resource r = "R" { fn: Int, §mut §fn put() }',
   "§machine §type Round { §default §stack §state §machine A { §run round }, §state machine }",

@@ -130,6 +130,7 @@ fn search_fields(body: &Body, search: &mut Search, receiver: &Operand) {
             (Builtin::Down, ty) => {
                 search.built_in_field("pressed", &ty);
                 search.built_in_field("released", &ty);
+                search.built_in_field("sincePress", &Type::Float);
             }
             (_, ty) => search_fields_of(body, search, &ty),
         },

@@ -1,10 +1,10 @@
 //! What stands to the right of an action's `=`.
 
-use gamelang_builtins::input::{Binding, Chord, Input, Kind, Origin, Source};
+use gamelang_builtins::input::{Binding, Chord, Input, Kind, Origin, Source, Time};
 
 use crate::check::prelude::*;
 use crate::check::recording;
-use crate::syntax::tree::{ActionKind, InputBindingKind};
+use crate::syntax::tree::{ActionKind, InputBindingKind, TimeUnit};
 
 /// Fills in the action's row. Gives false if a binding had to be left out.
 pub(super) fn check_action(checker: &mut Checker, index: usize, written: &tree::Action) -> bool {
@@ -26,11 +26,16 @@ pub(super) fn check_action(checker: &mut Checker, index: usize, written: &tree::
 
 fn binding(checker: &mut Checker, kind: Kind, written: &tree::InputBinding) -> Option<Binding> {
     let parts = match &written.kind {
-        InputBindingKind::Chord(inputs) => vec![&inputs[..]],
-        InputBindingKind::Tuple(inputs) => inputs.chunks(1).collect(),
+        InputBindingKind::Single(gesture) if gesture.steps.is_empty() => {
+            let message = "`null` only leaves one direction unbound, as in `(null, KEY_UP)`";
+            let help = "name an input, such as `KEY_F12`: only the host can unbind a whole action";
+            return refuse(checker, written.span, message.to_owned(), help);
+        }
+        InputBindingKind::Single(gesture) => std::slice::from_ref(&**gesture),
+        InputBindingKind::Tuple(gestures) => gestures,
     };
-    let parts = Vec::from_iter(parts.into_iter().map(|members| chord(checker, members)));
-    if parts.len() != kind.parts() {
+    let parts = Vec::from_iter(parts.iter().map(|part| gesture(checker, part)));
+    if parts.len() != kind.parts() || parts == [Some(Chord::NULL)] {
         let (form, example) = match kind.parts() {
             1 => (
                 "one input or a chord, with commas and no parentheses between them",
@@ -49,9 +54,72 @@ fn binding(checker: &mut Checker, kind: Kind, written: &tree::InputBinding) -> O
     parts.into_iter().collect()
 }
 
-fn chord(checker: &mut Checker, written: &[tree::Input]) -> Option<Chord> {
-    let members = Vec::from_iter(written.iter().map(|input| source(checker, input)));
-    members.into_iter().collect()
+fn gesture(checker: &mut Checker, written: &tree::Gesture) -> Option<Chord> {
+    let steps = Vec::from_iter(written.steps.iter().map(|it| step(checker, it)));
+    let within = written.within.as_ref().map(|it| time(checker, it));
+    let (message, help) = match (steps.len(), within) {
+        (0, _) => return Some(Chord::NULL),
+        (1, None) => return steps.into_iter().next()?,
+        (1, Some(_)) => (
+            "`within` needs steps with `then` between them".to_owned(),
+            "write it as in `KEY_W then KEY_W within 0.25 seconds`",
+        ),
+        (_, None) => (
+            "a sequence must say how soon each step has to follow".to_owned(),
+            "add a time after its last step, such as `within 0.25 seconds`",
+        ),
+        (count, _) if count > Chord::MAX_STEPS => (
+            format!("a sequence has at most {} steps", Chord::MAX_STEPS),
+            "declare its first steps as an `event`, and begin with that",
+        ),
+        (_, Some(within)) => {
+            let mut steps = steps.into_iter();
+            let first = steps.next()??.then(steps.next()??);
+            let all = steps.try_fold(first, |all, step| Some(all.then(step?)))?;
+            return Some(all.within(within?));
+        }
+    };
+    refuse(checker, written.span, message, help)
+}
+
+fn step(checker: &mut Checker, written: &tree::GestureStep) -> Option<Chord> {
+    let members = Vec::from_iter(written.chord.iter().map(|input| source(checker, input)));
+    let chord: Option<Chord> = members.into_iter().collect();
+    let Some(held) = &written.held else {
+        return chord;
+    };
+    let (time, chord) = (time(checker, held), chord?);
+    let table = &checker.program.input.table;
+    let Some(tap) = chord.members.iter().position(|it| table.is_tap(it.origin)) else {
+        return Some(chord.held(time?));
+    };
+    let path = &written.chord[tap].path;
+    let name = Vec::from_iter(path.segments.iter().map(|it| it.text.as_str())).join(".");
+    let message = format!("`{name}` is only ever a tap, so it cannot be held");
+    let help = "hold a key, a control, or an action that is declared as a `button`";
+    refuse(checker, path.span, message, help)
+}
+
+fn time(checker: &mut Checker, written: &tree::Duration) -> Option<Time> {
+    let ty = match written.unit {
+        TimeUnit::Seconds => Type::Float,
+        TimeUnit::Ticks => Type::Int,
+    };
+    let time = match checker.constant_value(&written.amount, Some(&ty))?.kind {
+        ExprKind::Float(seconds) => Time::Seconds(seconds),
+        ExprKind::Int(ticks) => Time::Ticks(ticks),
+        _ => return None,
+    };
+    if !time.is_valid() {
+        let message = format!("a gesture's time is finite and at least 0, not {time}");
+        return refuse(
+            checker,
+            written.span,
+            message,
+            "write it as in `0.25 seconds`",
+        );
+    }
+    Some(time)
 }
 
 fn source(checker: &mut Checker, written: &tree::Input) -> Option<Source> {

@@ -164,7 +164,7 @@ fn report_conflicts(table: &input::Table, actions: &[&tree::Action], sink: &mut 
         let action = actions[position.action];
         let binding = &action.bindings[position.binding];
         let span = match &binding.kind {
-            tree::InputBindingKind::Tuple(inputs) => inputs[position.part].span,
+            tree::InputBindingKind::Tuple(parts) => parts[position.part].span,
             _ => binding.span,
         };
         (&action.name.text, span)

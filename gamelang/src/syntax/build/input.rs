@@ -26,15 +26,27 @@ impl Builder<'_> {
     }
 
     fn input_binding(&mut self, node: &Node) -> InputBinding {
-        let inputs = self.each(node, Rule::input, |builder, node| Input {
+        node.spanned(match node.has(Rule::open_paren) {
+            true => InputBindingKind::Tuple(self.each(node, Rule::gesture, Self::gesture)),
+            false => InputBindingKind::Single(Box::new(self.gesture(&node.first()))),
+        })
+    }
+
+    fn gesture(&mut self, node: &Node) -> Gesture {
+        Gesture {
+            steps: self.each(node, Rule::gesture_step, Self::gesture_step),
+            within: self.optional(node, Rule::duration, Self::duration),
+            span: node.span(),
+        }
+    }
+
+    fn gesture_step(&mut self, node: &Node) -> GestureStep {
+        let chord = self.each(node, Rule::input, |builder, node| Input {
             threshold: builder.optional(node, Rule::operand, Self::expression),
             path: builder.path(&node.first()),
-            span: node.span(),
         });
-        node.spanned(match node.has(Rule::open_paren) {
-            true => InputBindingKind::Tuple(inputs),
-            false => InputBindingKind::Chord(inputs),
-        })
+        let held = self.optional(node, Rule::duration, Self::duration);
+        GestureStep { chord, held }
     }
 
     pub(super) fn context(&mut self, node: &Node) -> Context {

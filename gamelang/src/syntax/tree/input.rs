@@ -29,10 +29,25 @@ pub type InputBinding = Spanned<InputBindingKind>;
 
 #[derive(Clone, Debug)]
 pub enum InputBindingKind {
-    /// `KEY_DOWN`, or `KEY_DOWN + KEY_LEFT`.
-    Chord(Vec<Input>),
+    Single(Box<Gesture>),
     /// `(KEY_LEFT, KEY_RIGHT)`: one or more.
-    Tuple(Vec<Input>),
+    Tuple(Vec<Gesture>),
+}
+
+/// `KEY_S then KEY_S + KEY_D within 0.2 seconds`. Most have one step and no time.
+#[derive(Clone, Debug)]
+pub struct Gesture {
+    /// `null` has none.
+    pub steps: Vec<GestureStep>,
+    pub within: Option<Duration>,
+    pub span: Span,
+}
+
+/// `KEY_DOWN`, `KEY_DOWN + KEY_LEFT`, `KEY_J held 0.5 seconds`
+#[derive(Clone, Debug)]
+pub struct GestureStep {
+    pub chord: Vec<Input>,
+    pub held: Option<Duration>,
 }
 
 /// `KEY_C`, `jump.pressed`, `CONTROLLER_RT > 0.3`
@@ -40,7 +55,6 @@ pub enum InputBindingKind {
 pub struct Input {
     pub path: Path,
     pub threshold: Option<Expression>,
-    pub span: Span,
 }
 
 /// `context Menu.{Main, Options} { confirm, scroll }`

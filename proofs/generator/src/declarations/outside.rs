@@ -29,6 +29,12 @@ const KEYS: &[&str] = &[
     "KEY_A", "KEY_B", "KEY_C", "KEY_D", "KEY_E", "KEY_F", "KEY_G", "KEY_H", "KEY_I",
 ];
 
+const DEVICES: [&str; 3] = [
+    "setPointer(vec2(3, -4.5))",
+    "typeText(\"é!\")",
+    "movePointer(vec2(20, 0))",
+];
+
 impl Generator {
     pub(super) fn externs(&mut self) -> Vec<String> {
         self.model.has_externs = self.features(15);
@@ -69,10 +75,13 @@ impl Generator {
         let [button, event, first, second] = names;
         let player = if players > 1 { "[wrap(tick, 2)]" } else { "" };
         let mut all = vec![format!("button {button} = KEY_A, CONTROLLER_RT > 0.3")];
-        all.push(match self.dice.below(4) {
+        all.push(match self.dice.below(7) {
             0 => format!("event {event} = {button}.pressed"),
             1 => format!("event {event} = KEY_B + KEY_C"),
             2 => format!("repeat {event} = KEY_B after 2 ticks every 0.025 seconds"),
+            3 => format!("event {event} = KEY_B held 2 ticks, KEY_C held 0.02 seconds"),
+            4 => format!("event {event} = {button} then {button}.released within 3 ticks"),
+            5 => format!("event {event} = KEY_B held 1 ticks then KEY_B + KEY_C within 1 seconds"),
             _ => format!("event {event} = KEY_B, KEY_C"),
         });
         let kind = self.dice.word(&["axis", "fullaxis"]);
@@ -81,7 +90,8 @@ impl Generator {
             if kind == "axis" {
                 "KEY_D, KEY_E"
             } else {
-                "(KEY_D, KEY_E)"
+                self.dice
+                    .word(&["(KEY_D, KEY_E)", "(null, KEY_E held 1 ticks)"])
             }
         ));
         let kind = self.dice.word(&["vector", "direction"]);
@@ -103,6 +113,10 @@ impl Generator {
             ),
             Field::new(format!("{first}{player}"), Type::Float),
             Field::new(format!("{second}{vector}"), Type::Vec2),
+            Field::new(
+                format!("min({button}{player}.sincePress, 1.0)"),
+                Type::Float,
+            ),
             Field::new("Mouse.position", Type::Vec2),
             Field::new("Keyboard.text", Type::String),
         ];
@@ -119,6 +133,7 @@ impl Generator {
                 "{}({key}, {player})",
                 self.dice.word(&["press", "press", "tap", "release"])
             ));
+            lines.extend(DEVICES.get(round).map(|it| (*it).to_owned()));
             let event = self.model.events[self.dice.below(self.model.events.len())].clone();
             let event = self.constructor(&Scope::new(Power::Constant, 1), &event);
             lines.push(match self.dice.percent(50) {

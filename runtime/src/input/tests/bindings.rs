@@ -105,6 +105,55 @@ fn names_outside_ascii_survive() {
 }
 
 #[test]
+fn gestures_are_rebound_stored_and_keep_their_progress_through_a_load() {
+    let actions = || {
+        let walk = Action::new("walk", Kind::FullAxis).bind((Input::KEY_L, Input::KEY_R));
+        [
+            button("held", Input::KEY_A),
+            event("then", Input::KEY_B),
+            walk,
+        ]
+    };
+    let (mut first, mut game) = (Game::with(actions()).controls, Game::with(actions()));
+    let hold = (Source::action(0) + Input::CONTROLLER_LT.above(0.3)).held(Time::Seconds(0.05));
+    let sequence = hold.then(Source::released(0)).within(Time::Ticks(2));
+    first.rebind("then", 0, 0, sequence).unwrap();
+    first
+        .rebind(
+            "walk",
+            0,
+            0,
+            (Chord::NULL, Input::KEY_A.held(Time::Ticks(1))),
+        )
+        .unwrap();
+    let text = first.bindings_to_toml();
+    let expected = r#"version = 1
+
+[player.0]
+# held = ["KEY_A"]
+then = ["held + CONTROLLER_LT > 0.3 held 0.05 seconds then held.released within 2 ticks"]
+walk = [["null", "KEY_A held 1 ticks"]]
+"#;
+    assert!(text.starts_with(expected), "{text}");
+    game.controls.load_bindings(&text).unwrap();
+    assert_eq!(game.controls.actions(0), first.actions(0));
+
+    game.controls.press(Input::KEY_A);
+    game.controls.set_level(Input::CONTROLLER_LT, 0.4);
+    assert_eq!(game.busy_ticks(2), [0; 0]);
+    let before = game.controls.state().checksum();
+    game.controls.load_bindings(&text).unwrap();
+    game.step();
+    assert_ne!(game.controls.state().checksum(), before);
+    assert_eq!(
+        (game.busy_ticks(2), game.read("walk").axis()),
+        (vec![], 1.0)
+    );
+    game.controls.release(Input::KEY_A);
+    assert_eq!(game.step(), "then");
+}
+
+#[test]
 fn a_bad_file_names_its_line_and_changes_nothing() {
     let entries = [
         (
@@ -138,6 +187,22 @@ fn a_bad_file_names_its_line_and_changes_nothing() {
         ),
         ("jump = ['throttle.pressed']", "`throttle` is not a button"),
         ("move = ['KEY_J', 'KEY_L']", "each binding has two parts"),
+        ("jump = ['KEY_Z then KEY_Z']", "expected `within`"),
+        (
+            "jump = ['KEY_Z within 1 ticks']",
+            "did not expect `within` after `KEY_Z`",
+        ),
+        ("jump = ['KEY_Z held 1.5 ticks']", "expected a time"),
+        (
+            "jump = ['KEY_Z held inf seconds']",
+            "`inf seconds` is not finite",
+        ),
+        ("jump = ['one held 1 ticks']", "`one` is only ever a tap"),
+        ("jump = ['null']", "a chord needs from 1"),
+        (
+            "jump = ['doJump then KEY_Z within 1 ticks']",
+            "made from itself",
+        ),
         ("jump = ['KEY_Z", "this is not TOML"),
         ("[player.2]", "there is no player 2"),
         ("[player.01]", "expected a player's number"),

@@ -68,14 +68,16 @@ fn what_a_test_cannot_do_is_a_comment() {
         at: vec2(0.0, 0.0),
     };
     game.raise(parcel_with(vec![label].into()));
+    game.controls().type_text("{a\n");
     game.step();
     let text = game.recording().unwrap().to_test("line\r\u{202E}end");
     for comment in [
         "// Run this with `--seed 12`.",
         "// A test starts afresh, but the recording began at tick 1.",
         "// Actions were rebound (first in tick 18)",
-        "// The pointer moved (first in tick 10)",
-        "// Text was typed (first in tick 14)",
+        "    setPointer(vec2(9.0, 4.0))\n    step(2)\n    movePointer(vec2(-3.0, 8.0))\n",
+        "    typeText(\"\\{a\\n\")\n",
+        "// A test cannot type \"é\\r\": it holds a character that has no escape.",
         "// A test has no name for this entity: raise Poke(8) to #1",
         "// A test cannot raise this `Point`: it holds an entity.",
         "// A test cannot raise this `Deliver`: it holds a character that has no escape.",

@@ -185,6 +185,34 @@ fn another_tick_rate_keeps_every_time() {
 }
 
 #[test]
+fn a_gesture_goes_on_under_another_program_unless_its_inputs_change() {
+    let source = r#"
+        button charge = KEY_J held 1 seconds
+        button ready = KEY_J held 0.25 seconds
+        event dash = KEY_W then KEY_W within 1 seconds
+        event roll = KEY_W then KEY_E within 1 seconds
+        on dash { Log.lines.push("dash") }
+        on roll { Log.lines.push("roll") }
+        system watch {
+            if ready.pressed || charge.pressed { Log.lines.push("{ready} {ready.sincePress:.2}") }
+        }"#;
+    let mut game = played(&format!("settings {{ tickRate = 80 }}{source}"), 0);
+    game.controls().press(Input::KEY_J);
+    game.controls().tap(Input::KEY_W);
+    play(&mut game, 41);
+    let source = source.replace("KEY_W then KEY_E", "KEY_Q then KEY_E");
+    let source = format!("settings {{ tickRate = 40 }}\nevent first = KEY_1{source}");
+    let (mut game, losses) = carried(game, &source);
+    assert_eq!(losses, [""; 0]);
+    game.controls().press(Input::KEY_J);
+    play(&mut game, 19);
+    game.controls().tap(Input::KEY_W);
+    game.controls().tap(Input::KEY_E);
+    play(&mut game, 1);
+    assert_eq!(shown(&mut game, "lines"), "[true 0.00, dash, true 0.75]");
+}
+
+#[test]
 fn entities_get_what_their_archetype_has_gained_on_both_back_ends() {
     let old = r#"
         component Health { hp: Int }
