@@ -50,7 +50,7 @@ pub use history::{Difference, Recording, Restored, Snapshot};
 pub use host::{Argument, Divergence, Game, Replay, Rewind, SpawnError};
 pub use input::{Controls, Direction, Input};
 pub use inspection::{
-    ArchetypeInfo, DataInfo, FieldInfo, ParameterInfo, StateInfo, TransitionInfo,
+    ArchetypeInfo, DataInfo, FieldInfo, ParameterInfo, ScriptInfo, StateInfo, TransitionInfo,
 };
 pub use saving::{FileError, Loss, Problem, save_to_json};
 pub use tick::{

@@ -229,7 +229,9 @@ impl Version {
         let fit = Fit::of(built, &module).map_err(rebuild)?;
         // The host may read previous values that the program no longer does.
         for (component, number) in built.module().components.iter().zip(&fit.components) {
-            module.components[*number].keeps_previous |= component.keeps_previous;
+            if let Some(number) = number {
+                module.components[*number].keeps_previous |= component.keeps_previous;
+            }
         }
         let script = Script::with_host(module, host).map_err(|it| rebuild(it.to_string()))?;
         Ok(Self::with(built, typed, script, fit))

@@ -8,7 +8,8 @@ use gamelang_vm::Script;
 
 /// For each of the built program's declarations, its number in the edited one.
 pub(crate) struct Fit {
-    pub(crate) components: Vec<usize>,
+    /// Those of started scripts have none, since the host has no use for them.
+    pub(crate) components: Vec<Option<usize>>,
     pub(crate) resources: Vec<usize>,
     pub(crate) events: Vec<usize>,
     /// For a built type and an edited one, whether their values are laid out alike.
@@ -29,7 +30,9 @@ impl Fit {
     pub(crate) fn identical(built: &Script) -> Self {
         let schema = built.schema();
         Self {
-            components: (0..schema.components.len()).collect(),
+            components: (schema.components.iter().enumerate())
+                .map(|(number, ty)| (!schema.is_of_started_script(*ty)).then_some(number))
+                .collect(),
             resources: (0..schema.resources.len()).collect(),
             events: (0..schema.events.len()).collect(),
             alike: (0..schema.types.len()).map(|ty| ((ty, ty), true)).collect(),
@@ -50,8 +53,8 @@ impl Fit {
         }
         Ok(Self {
             components,
-            resources,
-            events,
+            resources: resources.into_iter().flatten().collect(),
+            events: events.into_iter().flatten().collect(),
             alike: comparison.alike,
         })
     }
@@ -62,20 +65,20 @@ impl Comparison<'_> {
         &mut self,
         kind: &str,
         list: fn(&Schema) -> &Vec<usize>,
-    ) -> Result<Vec<usize>, Misfit> {
+    ) -> Result<Vec<Option<usize>>, Misfit> {
         let (built, edited) = (self.built, self.edited);
         let names = list(edited).iter().map(|ty| name(edited, *ty));
         let numbers: HashMap<_, usize> = names.zip(0..).collect();
         let number = |&ty: &usize| {
+            if built.counts_idle_ticks(ty) || built.is_of_started_script(ty) {
+                return Ok(None);
+            }
             let name = name(built, ty);
             let number = *numbers.get(name).ok_or_else(|| removed(kind, name))?;
             self.named(ty, list(edited)[number], Role::Written)?;
-            Ok(number)
+            Ok(Some(number))
         };
-        let declared = list(built)
-            .iter()
-            .filter(|ty| !built.counts_idle_ticks(**ty));
-        declared.map(number).collect()
+        list(built).iter().map(number).collect()
     }
 
     fn archetype(&mut self, built: &Recipe, edited: &[Archetype]) -> Result<(), Misfit> {
@@ -166,7 +169,12 @@ impl Comparison<'_> {
             match edited.iter().position(is_it) {
                 Some(found) => {
                     alike &= found == position;
-                    alike &= self.shape(&field.shape, &edited[found].shape, field.role, &place)?;
+                    alike &=
+                        match self.shape(&field.shape, &edited[found].shape, field.role, &place) {
+                            // The host cannot look into a frame, so a script may change in any way.
+                            Err(_) if field.role == Role::Frame => false,
+                            compared => compared?,
+                        };
                 }
                 None if field.role == Role::Written => return Err(removed("field", &place)),
                 // What a machine keeps for itself comes and goes with its members.

@@ -39,12 +39,12 @@ impl Mirror {
     pub(crate) fn new(typed: &Typed, built: &Script, running: &Script, fit: Fit) -> Self {
         let (own, other) = (built.schema(), running.schema());
         let column = |built: usize| {
-            let component = fit.components[built / 2];
-            Pair {
+            let component = fit.components[built / 2]?;
+            Some(Pair {
                 built,
                 running: 2 * component + built % 2,
                 types: (own.components[built / 2], other.components[component]),
-            }
+            })
         };
         // An extern component is in the world once, and so are its previous values.
         let is_mirrored = |column: &usize| built.module().externs.components[column / 2].is_none();
@@ -54,7 +54,11 @@ impl Mirror {
             types: (own.resources[built], other.resources[fit.resources[built]]),
         };
         Self {
-            columns: typed.columns().filter(is_mirrored).map(column).collect(),
+            columns: typed
+                .columns()
+                .filter(is_mirrored)
+                .filter_map(column)
+                .collect(),
             resources: (typed.resources())
                 .filter(|it| !own.counts_idle_ticks(own.resources[*it]))
                 .map(resource)

@@ -4,6 +4,7 @@ mod change;
 mod convert;
 mod digest;
 mod externs;
+mod frame;
 mod host_value;
 mod image;
 mod outline;
@@ -18,6 +19,9 @@ pub use convert::{Data, Fields};
 pub(crate) use digest::{digest, name_hashes};
 pub use externs::{Codec, Codecs, Equal};
 pub(crate) use externs::{Encoded, HostType};
+pub(crate) use frame::{
+    Frame, Standing, clock_in, script_in, sleep_of, stop_fields, stop_record, variable_name,
+};
 pub use host_value::HostValue;
 
 pub use image::{ComponentImage, EntityImage, EventImage, Image};

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 
 use gamelang_builtins::schema::{Schema, Shape};
 
-use crate::data::{Codecs, EntityImage, Image, Value, present, variant_name};
-use crate::saving::{Printed, is_wrapper};
+use crate::data::{Codecs, EntityImage, Image, Value, present};
+use crate::saving::{Printed, is_wrapper, label};
 use crate::{EntityId, Program, Snapshot};
 
 /// One place where two snapshots differ.
@@ -210,7 +210,7 @@ impl Differ<'_> {
                 ],
                 Shape::Named(ty),
             ) if variant == other => {
-                let name = variant_name(self.schema, *ty, *variant as usize);
+                let name = label(self.schema, *ty, *variant as usize);
                 self.fields(
                     &format_args!("{path}.{name}"),
                     *ty,

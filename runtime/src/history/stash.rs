@@ -28,7 +28,9 @@ pub(crate) fn unstash<P: Program>(
 ) -> Vec<Stash> {
     let own = game.state().declarations.outline.clone();
     let is_lossy = |old: &Outline, losses: &[Loss]| {
-        !losses.is_empty() || old.timers().count() > own.timers().count()
+        !losses.is_empty()
+            || old.timers().count() > own.timers().count()
+            || old.schema.scripts.len() > own.schema.scripts.len()
     };
     let (previous, mut remaining) = (before.0.clone(), Vec::new());
     for stash in stashes {
@@ -73,9 +75,14 @@ impl Merge<'_> {
             let all = [&*now, base, kept].map(|it| it.resources[index].as_ref());
             now.resources[index] = self.optional(all, &Shape::Named(*ty));
         }
-        for (base, kept) in base.entities.iter().zip(&kept.entities) {
-            let found = (now.entities).binary_search_by_key(&base.number, |it| it.number);
-            if let Some(index) = found.ok().filter(|_| base != kept) {
+        for base in &base.entities {
+            let find = |it: &Image| {
+                it.entities
+                    .binary_search_by_key(&base.number, |it| it.number)
+            };
+            if let (Ok(index), Ok(kept)) = (find(now), find(kept).map(|it| &kept.entities[it]))
+                && base != kept
+            {
                 now.entities[index].components = self.entity([&now.entities[index], base, kept]);
             }
         }
@@ -151,6 +158,9 @@ impl Merge<'_> {
             let all @ [now, _, kept] = all.map(|it| &it[index]);
             match field.role {
                 role if role.is_timer() && aged != Some(self.elapsed) => now.clone(),
+                // The parts of two frames do not mix.
+                Role::Frame if aged.is_none_or(|it| it == self.elapsed) => choose(all).clone(),
+                Role::Frame => now.clone(),
                 Role::Child if self.is_stranded(all, &field.shape) => kept.clone(),
                 _ => self.value(all, &field.shape),
             }

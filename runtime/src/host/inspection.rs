@@ -1,10 +1,10 @@
 //! The host's look into the running program, by name and without its Rust types.
 
 use super::game::Game;
-use crate::data::Value;
+use crate::data::{Value, sleep_of};
 use crate::inspection::{Printer, machine};
 use crate::tick::Program;
-use crate::{ArchetypeInfo, DataInfo, EntityId, StateInfo};
+use crate::{ArchetypeInfo, DataInfo, EntityId, ScriptInfo, StateInfo};
 
 impl<P: Program> Game<P> {
     /// The program's archetypes, in the order declared. A live game has those of its last edit.
@@ -20,6 +20,20 @@ impl<P: Program> Game<P> {
     /// An entity's machine components, in the order declared.
     pub fn machines_of(&mut self, entity: EntityId) -> Vec<StateInfo> {
         self.read_components(entity, machine)
+    }
+
+    /// Where the script waits that `start` has made this entity of.
+    pub fn script_of(&mut self, entity: EntityId) -> Option<ScriptInfo> {
+        let values = self.component_values(entity);
+        let printer = self.sim.state.declarations.printer();
+        let parts = printer.schema.components.iter().zip(&values);
+        let parts = parts.filter(|(ty, _)| printer.schema.is_of_started_script(**ty));
+        let mut parts = parts.filter_map(|(ty, value)| Some((*ty, value.as_ref()?)));
+        let sleep = sleep_of(printer.schema, parts.clone());
+        parts.find_map(|(ty, value)| match value {
+            Value::Record(values) => printer.scripts(ty, values, sleep).pop(),
+            _ => None,
+        })
     }
 
     /// The game's entities, in spawn order.
@@ -38,7 +52,7 @@ impl<P: Program> Game<P> {
         self.read_resources(|printer, ty, value| Some(printer.data(ty, value)))
     }
 
-    fn read_components<T>(&mut self, entity: EntityId, read: Read<T>) -> Vec<T> {
+    fn component_values(&mut self, entity: EntityId) -> Vec<Option<Value>> {
         let count = self.sim.state.declarations.schema.components.len();
         let game = self.context();
         let (world, state) = game.parts();
@@ -47,7 +61,11 @@ impl<P: Program> Game<P> {
                 .storage
                 .component_value(world, &state.declarations.schema, entity, it)
         };
-        let values = Vec::from_iter((0..count).map(value));
+        (0..count).map(value).collect()
+    }
+
+    fn read_components<T>(&mut self, entity: EntityId, read: Read<T>) -> Vec<T> {
+        let values = self.component_values(entity);
         self.read(
             &self.sim.state.declarations.schema.components,
             &values,
@@ -67,6 +85,7 @@ impl<P: Program> Game<P> {
         let printer = self.sim.state.declarations.printer();
         (types.iter().zip(values))
             .filter(|(ty, _)| !printer.schema.counts_idle_ticks(**ty))
+            .filter(|(ty, _)| !printer.schema.is_of_started_script(**ty))
             .filter_map(|(ty, value)| read(printer, *ty, value.as_ref()?))
             .collect()
     }

@@ -4,8 +4,8 @@ use std::fmt;
 
 use gamelang_builtins::schema::{Role, Shape};
 
-use super::FieldInfo;
 use super::printing::{Printer, written};
+use super::{FieldInfo, ScriptInfo};
 use crate::data::{Value, present};
 
 /// A machine or one of its states, with all that is inside it.
@@ -27,6 +27,8 @@ pub struct StateInfo {
     pub transition: Option<TransitionInfo>,
     /// The values of machine types that its fields hold.
     pub machines: Vec<StateInfo>,
+    /// Its own scripts, in the order written.
+    pub scripts: Vec<ScriptInfo>,
 }
 
 /// A timed transition that is under way.
@@ -108,6 +110,7 @@ fn state(printer: Printer<'_>, name: &str, ty: usize, values: &[Value]) -> State
         machines: written(printer.schema, ty, values)
             .filter_map(|(field, value)| machine(printer, named(&field.shape)?, value))
             .collect(),
+        scripts: printer.scripts(ty, values, 0),
     }
 }
 

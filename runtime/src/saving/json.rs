@@ -8,7 +8,9 @@ use gamelang_builtins::schema::{Role, Schema, Shape};
 use super::error::SIZE_LIMIT;
 use super::text::is_wrapper;
 use super::{FileError, decode};
-use crate::data::{Encoded, HostValue, Image, Value, present, variant_name};
+use crate::data::{
+    Encoded, Frame, HostValue, Image, Standing, Value, clock_in, present, sleep_of, variant_name,
+};
 
 /// Shows a save file as JSON, with a line for each entity and resource. It needs no program.
 ///
@@ -20,6 +22,7 @@ pub fn save_to_json(file: &[u8]) -> Result<String, FileError> {
     let mut json = Json {
         text: String::new(),
         schema: &outline.schema,
+        sleep: 0,
     };
     json.image(&image)
         .map_err(|_| FileError::unfit("the save is too large to show as JSON"))?;
@@ -36,6 +39,8 @@ const TALL_OBJECT: Marks = ["{\n    ", ",\n    ", "\n  }"];
 struct Json<'a> {
     text: String,
     schema: &'a Schema,
+    /// The steps that the present entity has yet to sleep, if it is a started script.
+    sleep: i32,
 }
 
 /// Names repeat for each value, so a small file could make any amount of text.
@@ -73,6 +78,11 @@ impl Json<'_> {
         self.write_str(",\n  \"entities\": ")?;
         self.group(TALL_OBJECT, &image.entities, |out, entity| {
             write!(out, "\"#{}\": ", entity.number)?;
+            let parts = entity.components.iter();
+            out.sleep = sleep_of(
+                schema,
+                parts.map(|it| (schema.components[it.component], &it.value)),
+            );
             out.group(OBJECT, &entity.components, |out, part| {
                 let ty = schema.components[part.component];
                 out.declared("", ty, &part.value)?;
@@ -165,11 +175,40 @@ impl Json<'_> {
             let parts = values.iter().zip(fields);
             return self.group(ARRAY, parts, |out, (it, field)| out.value(it, &field.shape));
         }
+        let now = clock_in(fields, values, self.sleep);
         self.group(OBJECT, fields.iter().zip(values), |out, (field, value)| {
             let mark = if field.role == Role::Written { "" } else { "$" };
             out.key(format_args!("{mark}{}", field.name.current))?;
-            out.value(value, &field.shape)
+            match Frame::of(out.schema, &field.shape, value) {
+                Some(frame) => out.script(&frame.standing(now), ""),
+                None => out.value(value, &field.shape),
+            }
         })
+    }
+
+    /// `outer` is the name of the script that it stands in.
+    fn script(&mut self, standing: &Standing<'_>, outer: &str) -> fmt::Result {
+        self.write_str("{")?;
+        if standing.script != outer {
+            self.key("$script")?;
+            self.string(standing.script)?;
+            self.write_str(", ")?;
+        }
+        write!(self, "\"$at\": \"{}\"", standing.activity())?;
+        (standing.line.iter()).try_for_each(|it| write!(self, ", \"$line\": {it}"))?;
+        (standing.ticks_left.iter()).try_for_each(|it| write!(self, ", \"$ticksLeft\": {it}"))?;
+        for (field, value) in &standing.variables {
+            self.write_str(", ")?;
+            self.key(&field.name.current)?;
+            self.value(value, &field.shape)?;
+        }
+        if !standing.inside.is_empty() {
+            self.write_str(", \"$inside\": ")?;
+            self.group(ARRAY, &standing.inside, |out, it| {
+                out.script(it, standing.script)
+            })?;
+        }
+        self.write_str("}")
     }
 
     fn group<T>(

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `container` | the header and checksum of any file, and writing one safely |
 //! | `wire`, `outline`, `values`, `image`, `input`, `appendix`, `changes` | a body's bytes, which are never trusted |
-//! | `machines` | what must hold in a machine's states |
+//! | `machines`, `scripts` | what must hold in a machine's states and a script's frames |
 //! | `migration` | from one program's image to another's |
 //! | `text`, `json` | views for people |
 
@@ -18,6 +18,7 @@ mod json;
 pub(crate) mod machines;
 mod migration;
 mod outline;
+mod scripts;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -34,7 +35,7 @@ pub(crate) use wire::{Reader, Writer};
 use crate::data::Outline;
 use crate::data::{Codecs, Image};
 pub(crate) use migration::{Destination, migrate, migrate_changes};
-pub(crate) use text::{Member, Printed, is_wrapper};
+pub(crate) use text::{Member, Printed, is_wrapper, label};
 
 pub(crate) const SAVE: Format = Format {
     tag: *b"SAVE",

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use gamelang_builtins::Numeric;
 use gamelang_builtins::schema::{
-    Body, Definition, Fallback, Field, Name, Role, Schema, Shape, Variant,
+    Body, Definition, Fallback, Field, Name, Role, Schema, Script, Shape, Variant,
 };
 
-use super::FileError;
 use super::wire::{Reader, Writer};
+use super::{FileError, scripts};
 use crate::data::Outline;
 
 /// How deep types may nest. It bounds the stack that any walk over a value needs.
@@ -52,7 +52,15 @@ impl Writer {
             }
         }
         self.put(&(&schema.components, &schema.resources, &schema.events));
-        self.list(actions, |out, action| out.word(action))
+        self.list(actions, |out, action| out.word(action))?;
+        if scripts::holders(schema).next().is_none() {
+            return Ok(());
+        }
+        self.list(&schema.scripts, |out, script| {
+            out.name(&script.name)?;
+            out.put(&script.to_numbers());
+            Ok(())
+        })
     }
 
     fn field(&mut self, field: &Field) -> Result<(), FileError> {
@@ -126,7 +134,7 @@ impl Reader<'_> {
             }
             Ok(list)
         };
-        let schema = Schema {
+        let mut schema = Schema {
             types,
             components: declared()?,
             resources: declared()?,
@@ -136,9 +144,21 @@ impl Reader<'_> {
         if !is_shallow(&schema) {
             return Err(too_deep());
         }
+        let actions = self.list(MAX_COUNT, Self::word)?;
+        if scripts::holders(&schema).next().is_some() {
+            let unsound =
+                || FileError::corrupt("what it says of its scripts does not fit together");
+            schema.scripts = self.list(count, |from| {
+                let (name, numbers) = (from.name()?, from.list(usize::MAX, Self::take)?);
+                Script::from_numbers(name, &numbers).ok_or_else(unsound)
+            })?;
+            if !scripts::are_sound(&schema) {
+                return Err(unsound());
+            }
+        }
         Ok(Outline {
             schema: Arc::new(schema),
-            actions: self.list(MAX_COUNT, Self::word)?,
+            actions,
             ..Outline::default()
         })
     }

@@ -28,6 +28,16 @@ pub(crate) fn is_wrapper(schema: &Schema, ty: usize, variant: usize) -> bool {
     matches!(schema.fields(ty, variant), [only] if only.name.current == "value" && only.role == Role::Written)
 }
 
+/// The name of a variant or a record. That of a script's stop says where it is.
+pub(crate) fn label(schema: &Schema, ty: usize, variant: usize) -> String {
+    let name = variant_name(schema, ty, variant);
+    let line = schema.scripts.iter().find_map(|script| {
+        let strand = script.strands.iter().find(|it| it.frame == ty)?;
+        Some(script.lines[strand.stops[variant].line?].number)
+    });
+    line.map_or_else(|| name.to_owned(), |line| format!("{name} at line {line}"))
+}
+
 impl Display for TypeName<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(shape, schema) = *self;
@@ -130,9 +140,9 @@ impl Display for Printed<'_> {
                 }
                 out.write_str("]")
             }
-            (Value::Record(values), Shape::Named(ty)) => self.fields(out, values, *ty, 0),
+            (Value::Record(values), Shape::Named(ty)) => self.fields(out, values, *ty, 0, None),
             (Value::Variant(variant, values), Shape::Named(ty)) => {
-                self.fields(out, values, *ty, *variant as usize)
+                self.fields(out, values, *ty, *variant as usize, None)
             }
             (Value::Host(value), _) => match self.codecs.encode(value) {
                 Some(Ok(bytes)) => write!(out, "extern {bytes:02x?}"),
@@ -150,11 +160,10 @@ impl Printed<'_> {
         values: &[Value],
         ty: usize,
         variant: usize,
+        name: Option<String>,
     ) -> fmt::Result {
-        let (name, fields) = (
-            variant_name(self.schema, ty, variant),
-            self.schema.fields(ty, variant),
-        );
+        let name = name.unwrap_or_else(|| label(self.schema, ty, variant));
+        let fields = self.schema.fields(ty, variant);
         let part = |index: usize| Printed {
             value: &values[index],
             shape: &fields[index].shape,
@@ -166,17 +175,20 @@ impl Printed<'_> {
                 (self.value, &values[0]),
                 (Value::Variant(..), Value::Record(_))
             );
-            return if is_named {
-                part(0).fmt(out)
-            } else {
-                write!(out, "{name}({})", part(0))
+            let is_stop = name != variant_name(self.schema, ty, variant);
+            return match (&values[0], &fields[0].shape) {
+                (Value::Record(held), &Shape::Named(ty)) if is_named && is_stop => {
+                    part(0).fields(out, held, ty, 0, Some(name))
+                }
+                _ if is_named => part(0).fmt(out),
+                _ => write!(out, "{name}({})", part(0)),
             };
         }
         if self.schema.is_tuple(ty) {
             let write = |out: &mut fmt::Formatter<'_>, index| part(index).fmt(out);
             return text::write_record(out, "", 0..fields.len(), write);
         }
-        out.write_str(name)?;
+        out.write_str(&name)?;
         for (index, field) in fields.iter().enumerate() {
             write!(
                 out,

@@ -7,7 +7,7 @@ use gamelang_builtins::schema::{Body, Schema, Shape};
 use gamelang_builtins::{Numeric, Plain};
 
 use super::wire::{Reader, Writer};
-use super::{FileError, machines};
+use super::{FileError, machines, scripts};
 use crate::data::{Codecs, Encoded, HostValue, Value, vector};
 use crate::values::{double_bits, float_bits};
 use crate::{EntityId, Map, Text};
@@ -199,10 +199,16 @@ impl Reader<'_> {
         if let Some(why) = machines::contradiction(declared, &fields, schema) {
             return Err(FileError::corrupt(why));
         }
-        Ok(match body {
+        let value = match body {
             Body::Record(_) => Value::Record(fields.into()),
             _ => Value::Variant(variant as u32, fields.into()),
-        })
+        };
+        if scripts::is_impossible(schema, ty, &value) {
+            return Err(FileError::corrupt(
+                "a script is at a place where none can wait",
+            ));
+        }
+        Ok(value)
     }
 }
 

@@ -4,14 +4,17 @@ mod changes;
 mod kits;
 mod names;
 mod rate;
+mod scripts;
+mod started;
 mod timers;
 mod translator;
 mod values;
 mod wording;
 
 use super::Loss;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use gamelang_builtins::schema::{Body, Name, Role, Schema, Shape};
@@ -57,7 +60,7 @@ pub(crate) fn migrate(
         }
         _ => image,
     };
-    let mut migration = Migration::new(old, new, destination);
+    let mut migration = Migration::new(&old.schema, &new.schema, destination);
     let mut image = Image {
         seed: image.seed,
         tick: image.tick,
@@ -79,7 +82,7 @@ pub(crate) fn migrate_changes(
     new: &Outline,
     destination: &mut dyn Destination,
 ) -> Result<(Vec<Vec<Change>>, Vec<Loss>), FileError> {
-    let mut migration = Migration::new(old, new, destination);
+    let mut migration = Migration::new(&old.schema, &new.schema, destination);
     Ok((migration.changes(ticks)?, migration.into_losses()))
 }
 
@@ -90,14 +93,27 @@ const NOT_KEPT: &str = "this game does not keep it";
 type Carried = Result<Option<Value>, FileError>;
 type Pairs = Arc<[Option<usize>]>;
 
-struct Migration<'a> {
-    old: &'a Schema,
-    new: &'a Schema,
-    destination: &'a mut dyn Destination,
+/// What has been worked out of two schemas.
+#[derive(Default)]
+struct Known {
     /// For an old and a new record or variant, the old field behind each new one.
     plans: HashMap<(values::Owner, values::Owner), Pairs>,
     /// For an old and a new choice, the new variant for each old one.
     successors: HashMap<(usize, usize), Pairs>,
+    /// For two versions of a script, and the stops at which the old one stands.
+    frames: HashMap<(scripts::Versions, Vec<scripts::Site>), Arc<scripts::Plan>>,
+}
+
+struct Migration<'a> {
+    old: &'a Schema,
+    new: &'a Schema,
+    destination: &'a mut dyn Destination,
+    known: Known,
+    edits: HashMap<scripts::Versions, scripts::Edit<'a>>,
+    /// For each old script that another calls, the new one.
+    callees: Option<Rc<HashMap<usize, usize>>>,
+    /// Whether the present entity has a script that has changed.
+    has_edited: bool,
     losses: BTreeMap<(String, String), usize>,
     /// The sum of their counts.
     lost: usize,
@@ -106,13 +122,15 @@ struct Migration<'a> {
 }
 
 impl<'a> Migration<'a> {
-    fn new(old: &'a Outline, new: &'a Outline, destination: &'a mut dyn Destination) -> Self {
+    fn new(old: &'a Schema, new: &'a Schema, destination: &'a mut dyn Destination) -> Self {
         Self {
-            old: &old.schema,
-            new: &new.schema,
+            old,
+            new,
             destination,
-            plans: HashMap::new(),
-            successors: HashMap::new(),
+            known: Known::default(),
+            edits: HashMap::new(),
+            callees: None,
+            has_edited: false,
             losses: BTreeMap::new(),
             lost: 0,
             is_muted: false,
@@ -133,7 +151,12 @@ impl<'a> Migration<'a> {
         let successors =
             names::successors(&named(old, &old.components), &named(new, &new.components));
         let mut carried = Vec::with_capacity(entities.len());
+        let mut gone = HashSet::new();
         for entity in entities {
+            if !old.scripts.is_empty() && self.is_abandoned(entity, &successors, &gone) {
+                gone.insert(entity.number);
+                continue;
+            }
             let mut components = Vec::with_capacity(entity.components.len());
             for part in &entity.components {
                 let from = old.components[part.component];
@@ -146,6 +169,9 @@ impl<'a> Migration<'a> {
                 }
             }
             components.sort_by_key(|part| part.component);
+            if std::mem::take(&mut self.has_edited) {
+                started::wake(new, &mut components);
+            }
             carried.push(EntityImage {
                 number: entity.number,
                 is_disabled: entity.is_disabled,

@@ -1,21 +1,18 @@
 //! Carries single values between two schemas, again and again, and keeps no account of losses.
 
-use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 use std::sync::Arc;
 
 use gamelang_builtins::schema::{Body, Schema, Shape};
 
-use super::values::Owner;
-use super::{Destination, Migration, Pairs};
+use super::{Destination, Known, Migration};
 use crate::FileError;
 use crate::data::Value;
 
 pub struct Translator {
     from: Arc<Schema>,
     to: Arc<Schema>,
-    plans: HashMap<(Owner, Owner), Pairs>,
-    successors: HashMap<(usize, usize), Pairs>,
+    known: Known,
 }
 
 /// Gives a computed default, by the positions of its type, variant and field.
@@ -26,8 +23,7 @@ impl Translator {
         Self {
             from,
             to,
-            plans: HashMap::new(),
-            successors: HashMap::new(),
+            known: Known::default(),
         }
     }
 
@@ -39,19 +35,15 @@ impl Translator {
         [from, to]: [&Shape; 2],
         defaults: Defaults<'_>,
     ) -> Option<Value> {
+        let mut destination = Computed(defaults);
         let mut migration = Migration {
-            old: &self.from,
-            new: &self.to,
-            destination: &mut Computed(defaults),
-            plans: take(&mut self.plans),
-            successors: take(&mut self.successors),
-            losses: BTreeMap::new(),
-            lost: 0,
+            known: take(&mut self.known),
             is_muted: true,
+            ..Migration::new(&self.from, &self.to, &mut destination)
         };
         let carried = migration.value(value, from, to, &"").ok().flatten();
         let carried = carried.or_else(|| migration.fresh(to).ok().flatten());
-        (self.plans, self.successors) = (migration.plans, migration.successors);
+        self.known = migration.known;
         carried
     }
 

@@ -6,9 +6,9 @@ use std::fmt::Display;
 use gamelang_builtins::Plain;
 use gamelang_builtins::schema::{Body, Fallback, Field, Name, Role, Schema, Shape, Variant};
 
-use super::{Carried, Migration, Pairs, UNDECLARED, names};
+use super::{Carried, Migration, Pairs, UNDECLARED, names, scripts};
 use crate::Map;
-use crate::data::{Parts, Value};
+use crate::data::{Frame, Parts, Value};
 use crate::saving::text::{Member, TypeName};
 use crate::saving::{FileError, machines};
 
@@ -181,6 +181,13 @@ impl Migration<'_> {
     fn named(&mut self, value: &Value, from: usize, to: usize, place: &dyn Display) -> Carried {
         let (old, new) = (self.old, self.new);
         match (value, &new.types[to].body) {
+            _ if let Some(script) = new.script_of(to) => {
+                let shapes = (Shape::Named(from), Shape::Named(to));
+                match Frame::of(old, &shapes.0, value).zip(old.script_of(from)) {
+                    Some((frame, from)) => self.frame(frame, (from, script)),
+                    None => self.retyped(&shapes.0, &shapes.1, place),
+                }
+            }
             (Value::Record(values), Body::Record(_)) => {
                 Ok(self.fields(values, (from, 0), (to, 0))?.map(Value::Record))
             }
@@ -292,12 +299,11 @@ impl Migration<'_> {
         let keys = |fields: &[Field]| {
             Vec::from_iter(fields.iter().map(|field| key(&field.name, field.role)))
         };
-        let plan = self.plans.entry((from, to)).or_insert_with(|| {
-            let (old, new) = (
-                keys(self.old.fields(from.0, from.1)),
-                keys(self.new.fields(to.0, to.1)),
-            );
-            names::pair(&Vec::from_iter(&old), &Vec::from_iter(&new)).into()
+        let plan = self.known.plans.entry((from, to)).or_insert_with(|| {
+            let (old, new) = (self.old.fields(from.0, from.1), self.new.fields(to.0, to.1));
+            let mut plan = names::pair(&Vec::from_iter(&keys(old)), &Vec::from_iter(&keys(new)));
+            scripts::pair_scripts(&mut plan, (self.old, old), (self.new, new));
+            plan.into()
         });
         plan.clone()
     }
@@ -306,7 +312,7 @@ impl Migration<'_> {
         let keys = |schema, ty| {
             Vec::from_iter(variants(schema, ty).iter().map(|it| key(&it.name, it.role)))
         };
-        let successors = self.successors.entry((from, to)).or_insert_with(|| {
+        let successors = self.known.successors.entry((from, to)).or_insert_with(|| {
             let (old, new) = (keys(self.old, from), keys(self.new, to));
             names::successors(&Vec::from_iter(&old), &Vec::from_iter(&new)).into()
         });
@@ -344,6 +350,8 @@ fn matters(field: &Field, value: &Value) -> bool {
     match field.role {
         Role::Written | Role::Child => true,
         Role::Covered => !matches!(value, Value::List(states) if states.is_empty()),
+        // The first two stops are those of a script that has not begun, and of one that has ended.
+        Role::Frame => matches!(value, Value::Variant(2.., _)),
         _ => false,
     }
 }

@@ -1,0 +1,75 @@
+//! Which of a script's statements are behind it, and which ahead.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use super::chart::{Block, Chart, Spot};
+
+/// In the present round of any loop around it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Status {
+    Done,
+    Waiting,
+    /// The script is somewhere inside it.
+    Around,
+    Pending,
+    /// In another arm, in a `defer` that is armed, or in a loop that is between two rounds.
+    Apart,
+}
+
+pub(super) struct Progress<'a> {
+    chart: &'a Chart<'a>,
+    /// The statement at which the script is, in each block that it is in.
+    pub cursors: HashMap<Block, usize>,
+    /// The innermost of those, with its own status and that of the statements in it.
+    innermost: HashMap<usize, [Status; 2]>,
+}
+
+impl<'a> Progress<'a> {
+    pub fn new(chart: &'a Chart<'a>, spots: impl IntoIterator<Item = Spot>) -> Self {
+        let (mut cursors, mut innermost) = (HashMap::new(), HashMap::new());
+        for spot in spots {
+            let Some(line) = chart.line(spot) else {
+                continue;
+            };
+            let (mut block, mut cursor) = (chart.lines[line].parent, line);
+            match spot {
+                Spot::Wait(_) => _ = innermost.insert(line, [Status::Waiting, Status::Pending]),
+                Spot::Ahead(_) => _ = innermost.insert(line, [Status::Pending; 2]),
+                Spot::NextRound(_) => {}
+                Spot::End(_) => cursor = usize::MAX,
+            }
+            while cursors.insert(block, cursor).is_none()
+                && let Some((parent, _)) = block
+            {
+                (block, cursor) = (chart.lines[parent].parent, parent);
+            }
+        }
+        Self {
+            chart,
+            cursors,
+            innermost,
+        }
+    }
+
+    pub fn status(&self, line: usize) -> Status {
+        let mut outer = line;
+        let cursor = loop {
+            let block = self.chart.lines[outer].parent;
+            match (self.cursors.get(&block), block) {
+                (Some(cursor), _) => break cursor,
+                (None, Some((parent, _))) => outer = parent,
+                (None, None) => return Status::Apart,
+            }
+        };
+        match outer.cmp(cursor) {
+            Ordering::Less if self.chart.defers.contains_key(&outer) => Status::Apart,
+            Ordering::Less => Status::Done,
+            Ordering::Greater => Status::Pending,
+            Ordering::Equal => {
+                let both = self.innermost.get(&outer);
+                both.unwrap_or(&[Status::Around, Status::Apart])[usize::from(outer != line)]
+            }
+        }
+    }
+}
