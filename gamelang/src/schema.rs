@@ -277,12 +277,8 @@ fn stop(stop: &Stop) -> schema::Stop {
         StopKind::Hurry => Kind::Hurry,
         StopKind::Cleanup => Kind::Cleanup,
         StopKind::Passing => Kind::Passing,
-        StopKind::Edited(lines) => {
-            let needs = || Vec::from_iter(0..stop.fields.len());
-            entries.extend(lines.iter().map(|&line| schema::Entry {
-                line,
-                needs: needs(),
-            }));
+        StopKind::Edited(all) => {
+            entries.clone_from(all);
             Kind::Edited
         }
     };

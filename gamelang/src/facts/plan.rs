@@ -109,7 +109,7 @@ impl Facts {
 fn unscheduled(unit: &Unit) -> Reason {
     let clause = match unit.kind {
         UnitKind::System(Phase::Render, _) => "it is a render system",
-        UnitKind::Handler(Signal::Despawn | Signal::Cleanup, _) => {
+        UnitKind::Handler(Signal::Cancel | Signal::Despawn | Signal::Cleanup, _) => {
             "it hears of one death at a time"
         }
         UnitKind::Script(_) => "it hears an event or a death",

@@ -6,7 +6,7 @@ use std::mem;
 use super::assertion::{self, Describer, Descriptions};
 use super::defers::{self, End};
 use super::sequence::Sequence;
-use super::{Lowering, conditions, patterns, selection};
+use super::{Lowering, conditions, patterns, script, selection};
 use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
@@ -183,7 +183,12 @@ impl Desugar<'_, '_> {
                 lowering.spawn(locals, archetype, extras, ty, span)
             }
             Sugar::NewMachine(target) => lowering.constructor(locals).new_machine(target),
-            Sugar::Script(_) => unreachable!("an earlier step has replaced it"),
+            Sugar::Script(sugar) => match *sugar {
+                ScriptSugar::Finished(state) => {
+                    return script::finished(lowering.program, state).kind;
+                }
+                _ => unreachable!("an earlier step has replaced it"),
+            },
             Sugar::Generic(_) | Sugar::Invalid => {
                 unreachable!("a program with errors is only sketched")
             }

@@ -5,6 +5,7 @@
 //! | `shortcuts`, `copies::appends` | no list or string is built only to be indexed, or to replace its own beginning |
 //! | `metering` | code that repeats pays from the budget |
 //! | `defers` | the rest of a block after a `defer` is protected, and no jump leaves that |
+//! | `script` | nothing waits: a script is a frame, and a function that resumes it |
 //! | `order` | each phase has its running order |
 //! | `machine::storage` | states' records hold their deadlines and pending transitions |
 //! | `spawn` | each archetype has a function |
@@ -37,6 +38,7 @@ mod metering;
 mod order;
 mod passes;
 mod patterns;
+mod script;
 mod selection;
 mod sequence;
 mod shortcuts;
@@ -74,6 +76,7 @@ fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic
     }
     copies::change_in_place(program);
     metering::meter(program);
+    script::lower(program);
     defers::lower(program, diagnostics);
     let order = order::of_systems(program, diagnostics);
     let mut lowering = Lowering {

@@ -35,6 +35,10 @@ impl Lowering<'_> {
                     let schedule = &mut self.program.schedule;
                     match signal {
                         Signal::Event(event) => schedule.listeners[event].push(pass),
+                        Signal::Cancel => {
+                            schedule.despawn.insert(0, pass);
+                            schedule.cleanup.insert(0, pass);
+                        }
                         Signal::Despawn => schedule.despawn.push(pass),
                         Signal::Cleanup => schedule.cleanup.push(pass),
                     }

@@ -3,6 +3,8 @@
 pub use gamelang_builtins::schema::Held;
 use gamelang_builtins::schema::Wording;
 
+use gamelang_builtins::schema::Entry;
+
 use super::checked::{Block, Call, Expr};
 use super::*;
 use crate::source::Span;
@@ -104,5 +106,5 @@ pub enum StopKind {
     Passing,
     /// Only a load comes here. In its next step the strand goes on ahead of one of these lines, or
     /// ends if [`Held::Line`] is none of them. All its variables are optional.
-    Edited(Vec<usize>),
+    Edited(Vec<Entry>),
 }

@@ -67,6 +67,8 @@ pub enum Phase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signal {
     Event(EventId),
+    /// Added by lowering, to cancel scripts. It runs ahead of the next two, and so may run twice.
+    Cancel,
     Despawn,
     Cleanup,
 }

@@ -64,7 +64,10 @@ impl Resolver<'_> {
     /// Whether it works on a value of a `machine type`.
     pub(super) fn runs_value(&self, function: FunctionId) -> bool {
         let function = &self.program.functions[function];
-        function.header.synthetic && !function.has_self && !function.is_rule
+        function.header.synthetic
+            && !function.has_self
+            && !function.is_rule
+            && function.script.is_none()
     }
 
     /// A `spawn` runs the host's observers, which may look at the value that made it.

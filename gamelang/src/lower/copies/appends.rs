@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::mem::{self, discriminant};
 
 use super::{hoist, inlining, moved};
-use crate::lower::bodies;
 use crate::lower::defers::is_defer;
+use crate::lower::{bodies, script};
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 
@@ -14,7 +14,11 @@ pub fn change_in_place(program: &mut Program) {
     let builders = inlining::builders(program);
     let taken = bodies(program).map(|(locals, body)| (mem::take(locals), mem::take(body)));
     let mut taken = Vec::from_iter(taken);
-    for (locals, body) in &mut taken {
+    // Other code runs while a script waits.
+    for (locals, body) in taken
+        .iter_mut()
+        .filter(|it| !script::is_divided(program, &it.1))
+    {
         let mut appends = Appends {
             program,
             builders: &builders,

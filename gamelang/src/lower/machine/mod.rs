@@ -34,6 +34,7 @@ mod turns;
 
 use std::collections::{HashMap, HashSet};
 
+pub use self::construct::at_least_one;
 use crate::program::checked::*;
 
 /// What lowering knows about the machines, and the functions that it has made for them so far.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::graph;
+use crate::lower::script;
 use crate::program::checked::*;
 
 /// How often code can run for one entity, in one system and its queue.
@@ -110,6 +111,8 @@ fn calls(program: &Program, code: &impl Tree<Checked>) -> Vec<(usize, Frequency)
     fn search(program: &Program, node: Node<Checked>, mut frequency: Frequency, found: &mut Found) {
         match node {
             Node::Statement(it) => match &it.kind {
+                StatementKind::While { body, .. } | StatementKind::For { body, .. }
+                    if script::surely_waits(body) => {}
                 StatementKind::While { .. } => frequency = Frequency::Unbounded,
                 StatementKind::For { walk, .. } => {
                     frequency = frequency.times(constant_rounds(program, walk))
@@ -118,6 +121,9 @@ fn calls(program: &Program, code: &impl Tree<Checked>) -> Vec<(usize, Frequency)
             },
             Node::Expr(it) => match &it.kind {
                 ExprKind::Rule(_) => frequency = frequency.times(None),
+                ExprKind::Sugar(Sugar::Script(it)) if matches!(**it, ScriptSugar::Hurry(..)) => {
+                    frequency = Frequency::Unbounded;
+                }
                 ExprKind::Sugar(Sugar::SpawnWith {
                     archetype: Some((id, _)),
                     ..

@@ -7,6 +7,7 @@ use gamelang_builtins::table::Work;
 use super::memory::is_moved;
 use super::survey::{self, Frequency};
 use super::{Meter, flat, open_with};
+use crate::lower::script;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
@@ -66,6 +67,12 @@ impl Rewrite<Checked> for Meter<'_> {
         let span = statement.span;
         self.count(1);
         match &mut statement.kind {
+            StatementKind::While { condition, body } if self.takes_one_round(body) => {
+                self.round(self.frequency, |meter| {
+                    meter.apart(condition);
+                    meter.block(body);
+                });
+            }
             StatementKind::While { condition, body } => {
                 let (steps, _) = self.round(Frequency::Unbounded, |meter| {
                     meter.apart(condition);
@@ -74,6 +81,7 @@ impl Rewrite<Checked> for Meter<'_> {
                 open_with(body, Account::Round, steps, span);
             }
             StatementKind::For { walk, body } => self.for_loop(walk, body, span),
+            StatementKind::Sugar(SugarStatement::Wait(Wait::Until(test))) => self.apart(test),
             kind => {
                 self.exit = self.exit.max(match kind {
                     StatementKind::Continue(label) => Exit::Loop(label.depth, false),
@@ -118,6 +126,16 @@ impl Rewrite<Checked> for Meter<'_> {
                 self.apart(right);
             }
             ExprKind::Rule(rule) => self.rule(rule, span),
+            ExprKind::Sugar(Sugar::Script(sugar)) => match &mut **sugar {
+                ScriptSugar::Hurry(condition, body) => {
+                    let outer = replace(&mut self.frequency, Frequency::Unbounded);
+                    self.apart(condition);
+                    self.block(body);
+                    self.frequency = outer;
+                }
+                ScriptSugar::Hear { guard, .. } => guard.iter_mut().for_each(|it| self.apart(it)),
+                _ => rewrite::walk_expr(self, expr),
+            },
             _ => rewrite::walk_expr(self, expr),
         }
         self.pay_for_operation(expr);
@@ -151,6 +169,11 @@ impl Meter<'_> {
         None
     }
 
+    /// Whether a loop waits in each round. That costs no more than straight code, unless it is hurried.
+    fn takes_one_round(&self, body: &Block) -> bool {
+        self.frequency < Frequency::Looped && script::surely_waits(body)
+    }
+
     /// Visits the body of a loop. Gives the steps of a round, and whether it can end the loop.
     fn round(&mut self, frequency: Frequency, visit: impl FnOnce(&mut Self)) -> (u32, bool) {
         let outer = (self.frequency, self.steps, self.exit);
@@ -181,6 +204,10 @@ impl Meter<'_> {
                 (self.walked(list), is_own(list))
             }
         };
+        if self.takes_one_round(body) {
+            self.round(self.frequency, |meter| meter.block(body));
+            return;
+        }
         let frequency = self.frequency.times(constant);
         let (steps, may_end) = self.round(frequency, |meter| meter.block(body));
         let total = constant.and_then(|rounds| rounds.checked_mul(steps));
@@ -190,7 +217,9 @@ impl Meter<'_> {
             }
             // One look at the entity's own data takes no longer than the game is large.
             _ if is_own && self.frequency < Frequency::Queued => {}
-            (_, Some(rounds)) if !may_end => self.pay_ahead(Account::Steps, steps, rounds, span),
+            (_, Some(rounds)) if !may_end && !script::waits(self.program, body) => {
+                self.pay_ahead(Account::Steps, steps, rounds, span)
+            }
             _ => open_with(body, Account::Steps, steps, span),
         }
     }

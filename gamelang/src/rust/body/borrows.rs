@@ -249,11 +249,21 @@ impl Body<'_> {
         let mut after = self.references.clone();
         let mut arms = Vec::from_iter(borrow.arms.iter().map(|(variant, block)| {
             self.scoped(|body| {
-                let step = Step::Variant(*variant);
+                let (choice, step) = (&names.name, Step::Variant(*variant));
+                if (body
+                    .generator
+                    .program
+                    .variant_fields(&borrow.place.ty, *variant))
+                .is_empty()
+                {
+                    let tokens = body.branch(block, &Type::Nothing, &mut needs, &mut after);
+                    let variant = &names.variants[*variant].name;
+                    return (quote!(#choice::#variant), tokens, block);
+                }
                 let ty = body.step_type(&borrow.place.ty, &step);
                 let name = body.bind(borrow.place.clone().then(step, ty));
                 let tokens = body.branch(block, &Type::Nothing, &mut needs, &mut after);
-                let (choice, variant) = (&names.name, &names.variants[*variant].name);
+                let variant = &names.variants[*variant].name;
                 match mentions(tokens.clone(), &name) {
                     true => (quote!(#choice::#variant(#name)), tokens, block),
                     false => (quote!(#choice::#variant(_)), tokens, block),

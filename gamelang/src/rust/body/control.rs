@@ -161,6 +161,10 @@ impl Body<'_> {
 /// A jump to the innermost loop needs none. Different names give different labels.
 pub(super) fn lifetime(LoopLabel { depth, name }: &LoopLabel) -> Option<syn::Lifetime> {
     (*depth > 0).then(|| {
+        // No label that is written comes out like that of a script's own loop.
+        if name.is_empty() {
+            return syn::Lifetime::new("'resume_", proc_macro2::Span::call_site());
+        }
         let is_plain =
             syn::parse_str::<syn::Ident>(name).is_ok() && name != "gen" && !name.ends_with('_');
         let suffix = if is_plain { "" } else { "_" };

@@ -1,0 +1,241 @@
+//! A `script` member becomes a field of its state, and the `update`, `event` and `exit` members
+//! that run it.
+
+use std::collections::HashMap;
+use std::mem;
+
+use super::graph::Source;
+use super::plan::Plan;
+use super::survey::Needs;
+use super::{Cue, ENDED, Owner, START, Scripts, contain, fits, frames, invoke, is_at};
+use crate::lower::{add_field, bodies, selection};
+use crate::program::build::Draft;
+use crate::program::checked::*;
+
+impl Scripts<'_> {
+    pub(super) fn members(&mut self) {
+        let mut cancellations = HashMap::<_, Vec<_>>::new();
+        // A state's id is above those of the states around it.
+        for state in self.program.states.ids() {
+            let (mut members, mut exits, mut count) = (Vec::new(), Vec::new(), 0);
+            for member in mem::take(&mut self.program.states[state].members) {
+                if !matches!(member.trigger, Trigger::Script(_)) {
+                    members.push(member);
+                    continue;
+                }
+                count += 1;
+                exits.extend(self.member(state, count, member, &mut members));
+            }
+            let cancel = exits
+                .iter()
+                .flat_map(|it: &Member| it.action.statements.clone());
+            let cancel = Vec::from_iter(cancel);
+            if let (MachineKind::Component(..), false) =
+                (self.program.machine_kind(state), cancel.is_empty())
+            {
+                let machine = self.program.states[state].machine;
+                cancellations
+                    .entry(machine)
+                    .or_default()
+                    .push((state, cancel));
+            }
+            members.splice(..0, exits);
+            self.program.states[state].members = members;
+        }
+        for machine in self.program.machines.ids() {
+            if let Some(states) = cancellations.remove(&machine) {
+                self.cancel_with_entity(machine, states);
+            }
+        }
+    }
+
+    /// Adds the members that run a script, and gives the one that cancels it, if it needs one.
+    fn member(
+        &mut self,
+        state: StateId,
+        number: usize,
+        member: Member,
+        members: &mut Vec<Member>,
+    ) -> Option<Member> {
+        let (Trigger::Script(lines), mut locals, span) =
+            (member.trigger, member.locals, member.span)
+        else {
+            unreachable!("it is a script");
+        };
+        let (program, machine) = (&*self.program, self.program.states[state].machine);
+        let (record, age) = (
+            program.states[state].record,
+            program.states[state].layout.age,
+        );
+        let name = match number {
+            1 => "script".to_owned(),
+            _ => format!("script {number}"),
+        };
+        let header = Header::synthetic("", span);
+        let needs = Needs::of(&member.action, |it| Some(&self.compiled.get(&it)?.needs));
+        self.owner = Owner {
+            header: header
+                .named_after(&program.records[record].header, |it| format!("{it} {name}")),
+            machine: Some(machine),
+            needs: needs.clone(),
+            ..Owner::default()
+        };
+        let root = program.state_type(program.machines[machine].root);
+        let root = Place::new(Root::Sugar(OwnMachine), root, span);
+        let own = program.state_place(root, state, Presence::Kept);
+        let source = Source {
+            body: member.action,
+            parameters: Vec::new(),
+            result: None,
+            lines: Some(lines),
+            around: Vec::new(),
+        };
+        let plan = Plan::of(self, &mut locals, source);
+        let start = frames::variant(self.program, plan.strands[0].frame, START, Vec::new(), span);
+        let field = add_field(
+            &mut self.program.records[record],
+            Header::synthetic(name, span),
+            start,
+        );
+        let frame = own.clone().then(Step::Field(field), plan.frame_type());
+
+        let cancel = plan.cancel(self, &mut locals, frame.clone());
+        let cancel =
+            cancel.map(|it| invoke(self.outline("cancel", &locals, build::block(it)), span));
+        let resume = build::block(plan.resume(self, &mut locals, frame.clone()));
+        let recovery = cancel.clone().unwrap_or_else(|| frames::end(frame.clone()));
+        let resume = contain(
+            self.outline("resume", &locals, resume),
+            vec![recovery],
+            span,
+        );
+        let transitions = Vec::from_iter(plan.leave(self, &mut locals, frame.clone()));
+        let now = own.then(Step::Field(age), Type::Int).read();
+
+        let step = self.cue(Cue::Step, None, span);
+        let step = self.open(plan.context, &needs, now.clone(), step);
+        let mut ways = vec![(
+            Trigger::Update,
+            [step, vec![resume.clone()], transitions.clone()].concat(),
+        )];
+        for &event in &needs.events {
+            let ty = Type::Record(self.program.events[event].record);
+            let (binding, heard) = build::fresh(&mut locals, "event", ty, span);
+            let cue = self.cue(Cue::Event(event), Some(heard), span);
+            let mut offer = self.open(plan.context, &needs, now.clone(), cue);
+            offer.push(resume.clone());
+            let passed = build::read(&locals, plan.context.passed, span);
+            let is_taken = build::compare(passed, Binary::Greater, build::int(0, span));
+            let is_running = build::not(is_at(frame.clone(), [START, ENDED]));
+            let guard = Some(build::binary(
+                is_running,
+                Binary::And,
+                build::after(offer, is_taken),
+            ));
+            let trigger = Trigger::Event {
+                event,
+                binding,
+                guard,
+            };
+            ways.push((trigger, transitions.clone()));
+        }
+        let member = |(trigger, action)| Member {
+            locals: locals.clone(),
+            trigger,
+            timer: None,
+            action: build::block(action),
+            span,
+        };
+        members.extend(ways.into_iter().map(member));
+        cancel.map(|it| member((Trigger::Exit, vec![it])))
+    }
+
+    /// Cancels the scripts of a machine component when its entity dies, or loses it.
+    fn cancel_with_entity(&mut self, machine: MachineId, states: Vec<(StateId, Vec<Statement>)>) {
+        let program = &mut *self.program;
+        let Machine { header, kind, .. } = program.machines[machine].clone();
+        let (MachineKind::Component(component, unit), span) = (kind, header.span) else {
+            unreachable!("it is a component");
+        };
+        let name = |it: &str| format!("cancel scripts of {it}");
+        let own = build::component(program, build::self_entity(span), component);
+        let cancel = states.into_iter().rev().map(|(state, code)| {
+            let is_there = build::exists(program.state_place(own.clone(), state, Presence::Kept));
+            build::when(is_there, code)
+        });
+        let (mut draft, cancel) = (Draft::new(name(&header.name), span), cancel.collect());
+        draft.has_self = true;
+        let cancel = draft.define(program, cancel);
+        let handler = Header::synthetic("", span).named_after(&header, name);
+        program.units.push(Unit {
+            selection: Some(Selection {
+                with: vec![Part::Component(component)],
+                without: Vec::new(),
+            }),
+            ..Unit::new(handler, UnitKind::Handler(Signal::Cancel, cancel))
+        });
+
+        // A turn of the entity's own would be dropped if it were dead by then.
+        let mut draft = Draft::new(format!("lose {}", header.name), span);
+        let entity = draft.parameter("entity", Type::ENTITY);
+        let call = build::call(
+            cancel,
+            Vec::new(),
+            Some(build::read(&draft.locals, entity, span)),
+        );
+        let lose = draft.define(program, vec![invoke(call, span)]);
+        let is_it =
+            |part: &Part| selection::choices(program, *part).contains(&Part::Component(component));
+        let parts = program
+            .traits
+            .ids()
+            .map(Part::Trait)
+            .chain([Part::Component(component)]);
+        let parts = Vec::from_iter(parts.filter(is_it));
+        for (locals, body) in bodies(program) {
+            body.edit(|node| {
+                let NodeMut::Statement(statement) = node else {
+                    return;
+                };
+                match &statement.kind {
+                    StatementKind::Sugar(SugarStatement::Detach { part, .. })
+                        if parts.contains(part) => {}
+                    StatementKind::Sugar(SugarStatement::Attach { attachment, .. })
+                        if attachment.component() == component => {}
+                    _ => return,
+                }
+                let (mut code, span) = (Vec::new(), statement.span);
+                let mut operands = NodeMut::Statement(statement).operands();
+                for operand in operands.iter_mut().filter(|it| !it.is_self()) {
+                    build::hoist(operand, "operand", locals, &mut code);
+                }
+                let entity = Vec::from_iter(operands.pop().map(|it| it.clone()));
+                let (moment, call) = (Moment::AfterUnit, build::call(lose, entity, None));
+                code.push(build::statement(
+                    StatementKind::Defer { moment, unit, call },
+                    span,
+                ));
+                code.push(statement.clone());
+                *statement = build::scope(code, span);
+            });
+        }
+    }
+}
+
+/// Whether all the scripts of a state have ended.
+pub fn finished(program: &Program, state: Expr) -> Expr {
+    let is_frame =
+        |ty: &Type| (program.scripts.iter()).any(|it| *ty == Type::Enum(it.strands[0].frame));
+    let fields = program.fields_of(&state.ty).into_iter().enumerate();
+    let fields = Vec::from_iter(fields.filter(|(_, it)| is_frame(&it.ty)));
+    if let (ExprKind::Read(place), [(index, only)]) = (&state.kind, &fields[..]) {
+        return is_at(
+            place.clone().then(Step::Field(*index), only.ty.clone()),
+            [ENDED],
+        );
+    }
+    let ended = fields
+        .iter()
+        .map(|it| (it.0, Pattern::Variant(ENDED, Vec::new())));
+    fits(state, Pattern::Record(ended.collect()))
+}
