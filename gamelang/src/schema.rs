@@ -100,6 +100,17 @@ impl<'p> Stored<'p> {
         for state in program.states.values() {
             self.give_roles(program, state);
         }
+        let Schedule { sleep, owner, .. } = program.schedule;
+        let started = program.schedule.started.iter();
+        let kept = (started.map(|it| (it.1, &[Role::Lifetime, Role::Frame][..])))
+            .chain(sleep.map(|it| (it, &[Role::Sleep][..])))
+            .chain(owner.map(|it| (it, &[Role::Owner][..])));
+        for (component, roles) in kept {
+            if let Some(Body::Record(fields)) = self.body(program.components[component].ty.clone())
+            {
+                (fields.iter_mut().zip(roles)).for_each(|(field, role)| field.role = *role);
+            }
+        }
         if let Some(resource) = program.schedule.idle_ticks
             && let Some(Body::Record(fields)) =
                 self.body(Type::Record(program.resources[resource].record))

@@ -15,7 +15,7 @@ use crate::values::show;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ScriptInfo {
-    /// That of the script. A state's is named after it: `Intro.Playing.script`.
+    /// That of the script. A state's is named after it: `Intro.Playing script`.
     pub name: String,
     /// Where it is in its file, unless it has ended.
     pub line: Option<usize>,

@@ -45,7 +45,8 @@ pub(super) struct Variable<'a> {
 pub(super) struct Chart<'a> {
     schema: &'a Schema,
     pub script: &'a Script,
-    pub lines: &'a [Line],
+    /// Here each branch is in a block of its own.
+    pub lines: Vec<Line>,
     /// For each line, the first after it that is not inside it.
     pub ends: Vec<usize>,
     /// For each line, where it waits itself.
@@ -86,7 +87,13 @@ impl Site {
 impl<'a> Chart<'a> {
     pub fn new(schema: &'a Schema, script: usize) -> Self {
         let script = &schema.scripts[script];
-        let lines = &script.lines[..];
+        let (mut lines, branches) = (script.lines.clone(), branches(script));
+        for &line in &branches {
+            lines[line]
+                .parent
+                .iter_mut()
+                .for_each(|it| it.1 = usize::MAX - line);
+        }
         let mut ends = Vec::from_iter(1..=lines.len());
         for (index, line) in lines.iter().enumerate().rev() {
             if let Some((parent, _)) = line.parent {
@@ -102,13 +109,13 @@ impl<'a> Chart<'a> {
         let mut chart = Self {
             schema,
             script,
-            lines,
-            ends,
             waits: vec![Vec::new(); lines.len()],
             outer: vec![None; script.strands.len()],
             extents: extents.collect(),
+            lines,
+            ends,
             defers: HashMap::new(),
-            branches: HashSet::new(),
+            branches,
             constants: HashSet::new(),
             declared: HashSet::new(),
             entries: HashMap::new(),
@@ -141,10 +148,8 @@ impl<'a> Chart<'a> {
             (kind, Some(line)) if kind.holds_strands() => {
                 for inner in self.inside(site) {
                     self.outer[inner] = Some(site);
-                    match kind {
-                        StopKind::Cleanup => _ = self.defers.insert(line, inner),
-                        StopKind::Hurry => {}
-                        _ => self.branches.extend(self.stop(Site::start(inner)).line),
+                    if kind == StopKind::Cleanup {
+                        self.defers.insert(line, inner);
                     }
                 }
             }
@@ -229,8 +234,8 @@ impl<'a> Chart<'a> {
             Spot::NextRound(line) => Some(self.entries.get(&(self.lines.len() + line))?.0),
             Spot::End(strand) => {
                 let stops = &self.script.strands[strand].stops;
-                let edited = stops.iter().position(|it| it.kind == StopKind::Edited);
-                Some(edited.map_or(Site::ended(strand), |stop| Site::new(strand, stop)))
+                let last = stops.iter().rposition(|it| it.kind == StopKind::Ended);
+                Some(Site::new(strand, last?))
             }
         }
     }
@@ -243,6 +248,22 @@ impl<'a> Chart<'a> {
             Spot::End(strand) => self.stop(Site::start(strand)).line,
         }
     }
+}
+
+/// A `do` that is a branch has no code of its own, so its strand begins inside it.
+fn branches(script: &Script) -> HashSet<usize> {
+    let parent = |line: &usize| Some(script.lines[*line].parent?.0);
+    let stops = script.strands.iter().flat_map(|it| &it.stops);
+    let groups = stops.filter(|it| matches!(it.kind, StopKind::Together | StopKind::Race));
+    let branch = |(group, held): (&Stop, &Held)| {
+        let Held::Strand(inner) = *held else {
+            return None;
+        };
+        let first = script.strands[inner].stops[0].line;
+        std::iter::successors(first, parent).find(|it| parent(it) == group.line)
+    };
+    let parts = groups.flat_map(|group| group.fields.iter().map(move |it| (group, it)));
+    parts.filter_map(branch).collect()
 }
 
 impl Variable<'_> {

@@ -108,7 +108,15 @@ impl<'a> Migration<'a> {
                     let from = &frame.fields()[position];
                     let place =
                         format_args!("{}.{}", frame.script.name.current, variable_name(from));
-                    self.value(&frame.values[position], &from.shape, &field.shape, &place)?
+                    // There null would stand for no value, and not for one that is lost.
+                    let (value, is_plain) =
+                        (&frame.values[position], &from.shape == present(&from.shape));
+                    let to = if is_edited && is_plain {
+                        present(&field.shape)
+                    } else {
+                        &field.shape
+                    };
+                    self.value(value, &from.shape, to, &place)?
                 }
                 Fill::Initial => None,
                 Fill::Entry(line) => Some(Value::Int(line.map_or(-1, |it| it as i32))),
@@ -117,7 +125,7 @@ impl<'a> Migration<'a> {
             let value = match (value, field.fallback) {
                 (Some(value), _) => Some(value),
                 (None, Fallback::Computed) => Some(self.destination.default(record, 0, index)?),
-                (None, Fallback::None) if is_edited => self.stand_in(present(&field.shape))?,
+                (None, Fallback::None) if is_edited => self.zero(present(&field.shape))?,
                 (None, _) => self.stand_in(&field.shape)?,
             };
             match value {
@@ -130,12 +138,17 @@ impl<'a> Migration<'a> {
         Ok(Some(Value::variant(*stop as u32, &[record])))
     }
 
-    /// The zero value, in which a handle is one that names no entity.
-    fn stand_in(&mut self, shape: &Shape) -> Carried {
+    /// For a variable whose loss has been named.
+    fn zero(&mut self, shape: &Shape) -> Carried {
         let was_muted = std::mem::replace(&mut self.is_muted, true);
         let fresh = self.fresh(shape);
         self.is_muted = was_muted;
-        let (new, ty) = match (fresh?, shape) {
+        fresh
+    }
+
+    /// The zero value, or else one in which each handle names no entity.
+    fn stand_in(&mut self, shape: &Shape) -> Carried {
+        let (new, ty) = match (self.zero(shape)?, shape) {
             (None, Shape::Entity) => return Ok(Some(Value::Entity(EntityId::unplaced(0)))),
             (None, &Shape::Named(ty)) => (self.new, ty),
             (fresh, _) => return Ok(fresh),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use gamelang_builtins::schema::{Fallback, Held};
+use gamelang_builtins::schema::{Fallback, Held, StopKind};
 
 use super::chart::{Site, Variable};
 use super::edit::Edit;
@@ -31,7 +31,7 @@ pub(super) enum Fill {
 struct Scope<'a> {
     edit: &'a Edit<'a>,
     before: &'a Progress<'a>,
-    saved: HashMap<Variable<'a>, Fill>,
+    saved: HashMap<Variable<'a>, (Site, usize)>,
     losses: Vec<String>,
 }
 
@@ -59,7 +59,7 @@ impl Plan {
         let saved = sites.iter().flat_map(|&site| {
             let variables = old.variables(site).into_iter();
             (variables.filter(move |(field, _)| old.needs(site, *field)))
-                .map(move |(field, it)| (it, Fill::Saved(site.strand, field)))
+                .map(move |(field, it)| (it, (site, field)))
         });
         let mut scope = Scope {
             edit,
@@ -107,23 +107,28 @@ impl<'a> Scope<'a> {
                 .is_none_or(|it| self.before.status(it) != Status::Pending)
         });
         if let [origin] = origins[..]
-            && let Some(saved) = self.saved.get(&origin)
+            && let Some((site, field)) = self.saved.get(&origin)
         {
-            return *saved;
+            return Fill::Saved(site.strand, *field);
         }
-        let is_constant = new.fields(site)[field].fallback != Fallback::None;
-        let held = new.stop(site).fields[field];
-        let is_fixed = matches!(
-            held,
-            Held::Variable {
-                line: Some(_),
-                is_mutable: false
-            }
+        let (stop, is_constant) = (
+            new.stop(site),
+            new.fields(site)[field].fallback != Fallback::None,
         );
-        if is_constant && (is_fixed || origins.is_empty()) {
+        let is_mutable = is_mutable(stop.fields[field]);
+        if origins.is_empty()
+            && let Some(fill) = self.renamed(variable, is_mutable)
+        {
+            return fill;
+        }
+        if is_constant && (!is_mutable || origins.is_empty()) {
             return Fill::Initial;
         }
         let (name, line) = (variable.name, variable.line.map(|it| new.lines[it].number));
+        if stop.kind == StopKind::Ended {
+            (self.losses).push("it would end without its result, and give zero".to_owned());
+            return Fill::Initial;
+        }
         let what = match line {
             Some(line) if variable.is_hidden() => format!("what line {line} has worked out"),
             Some(line) => format!("its variable `{name}`, from line {line},"),
@@ -158,15 +163,38 @@ impl<'a> Scope<'a> {
         if was_declared(None) && !edit.new.declared.contains(&(name, None)) {
             origins.push(at(None));
         }
-        // A loop whose variable has another name must not begin again.
-        if let Some(line) = source.filter(|it| self.before.status(*it) == Status::Around)
-            && origins.is_empty()
-        {
-            let part = |it: &Variable<'a>| it.name.split_once(' ').map(|(_, part)| part);
-            origins.extend(self.saved.keys().filter(|it| {
-                it.line == source && part(it) == part(&variable) && edit.is_stray(it.name, line)
-            }));
-        }
         origins
     }
+
+    /// What a variable of a loop that is under way was called, so that the loop does not begin again.
+    fn renamed(&mut self, variable: Variable<'a>, is_counter: bool) -> Option<Fill> {
+        let (edit, line) = (self.edit, variable.line?);
+        let source =
+            edit.diff.sources[line].filter(|it| self.before.status(*it) == Status::Around)?;
+        let part = |it: &Variable<'a>| it.name.split_once(' ').map(|(_, part)| part);
+        let mut fitting = self.saved.iter().filter(|(it, (site, field))| {
+            it.line == Some(source)
+                && edit.is_stray(it.name, source)
+                && is_mutable(edit.old.stop(*site).fields[*field]) == is_counter
+                && (is_counter || part(it) == part(&variable))
+        });
+        let (old, (site, field)) = fitting.next().filter(|_| fitting.next().is_none())?;
+        if part(old) != part(&variable) {
+            self.losses.push(format!(
+                "the loop at line {} counts in another way, and would go on from its old count",
+                edit.new.lines[line].number
+            ));
+        }
+        Some(Fill::Saved(site.strand, *field))
+    }
+}
+
+fn is_mutable(held: Held) -> bool {
+    !matches!(
+        held,
+        Held::Variable {
+            is_mutable: false,
+            ..
+        }
+    )
 }

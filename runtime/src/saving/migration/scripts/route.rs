@@ -183,10 +183,9 @@ impl Search<'_> {
                     edit.new.lines[lines.start].number
                 ));
             }
-            let site = match is_unclear || has_one_in(&self.done, lines) {
-                true => Site::ended(branch),
-                false => Site::start(branch),
-            };
+            let has_run = is_unclear || has_one_in(&self.done, lines);
+            let ended = edit.new.site(Spot::End(branch)).filter(|_| has_run);
+            let site = ended.unwrap_or(Site::start(branch));
             self.route.sites.insert(branch, (site, None));
         }
     }
