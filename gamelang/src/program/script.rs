@@ -89,6 +89,7 @@ pub struct Stop {
 pub enum StopKind {
     /// A script's has all its parameters.
     Start,
+    /// A strand that gives a value has a second, which holds it.
     Ended,
     Step,
     Ticks,

@@ -165,7 +165,7 @@ fn describe(program: &Program, plan: &Plan, id: PointId, lines: usize) -> (StopK
     let (kind, word) = match &point.kind {
         Kind::Start => (StopKind::Start, "Start"),
         Kind::Join | Kind::Cold => (StopKind::Passing, "Join"),
-        Kind::Exit if id == plan.strands[point.strand].end => (StopKind::Passing, "Gave"),
+        Kind::Exit if id == plan.strands[point.strand].end => (StopKind::Ended, "Gave"),
         Kind::Exit => (StopKind::Passing, "Left"),
         Kind::Edited(_) => {
             let entries = plan.strands[point.strand].entries.iter();
