@@ -297,7 +297,14 @@ impl Cutter<'_, '_> {
                 backwards = self.divide(statement, &body[position + 1..], backwards);
                 backwards.reverse();
             } else {
-                backwards.extend(self.whole(statement).into_iter().rev());
+                let whole = self.whole(statement);
+                let leaves = |it: &Statement| {
+                    target(it).is_some() || matches!(it.kind, StatementKind::Fail(..))
+                };
+                if whole.last().is_some_and(leaves) {
+                    backwards.clear();
+                }
+                backwards.extend(whole.into_iter().rev());
             }
             if let Some(line) = first_lines[position].filter(|_| self.is_cold)
                 && (Some(line) != first || Node::Statement(statement).is_loop())

@@ -8,12 +8,17 @@ use std::mem;
 
 use super::survey::{is_divided, is_wait};
 use crate::program::checked::*;
+use crate::source::Span;
 
 pub struct Operands<'a> {
     pub program: &'a Program,
     pub locals: &'a mut Locals,
     /// That the code is a member of.
     pub machine: Option<MachineId>,
+}
+
+pub fn unreachable(span: Span) -> Statement {
+    build::fail(Failure::Assertion, "this is never reached", span)
 }
 
 impl Operands<'_> {
@@ -23,8 +28,13 @@ impl Operands<'_> {
         for statement in mem::take(&mut block.statements) {
             self.statement(statement, &mut out);
         }
+        let gives = block.value.as_ref().is_some_and(|it| it.ty != Type::Never);
         if let Some(value) = block.value.take() {
             self.evaluate(*value, result, &mut out);
+        }
+        // No way may seem to go on without the result.
+        if let Some(result) = result.filter(|_| !gives) {
+            out.push(unreachable(self.locals[result].span));
         }
         block.statements = out;
     }
@@ -227,10 +237,7 @@ impl Operands<'_> {
         let (ty, span) = (expr.ty.clone(), expr.span);
         let (local, rest) = match ty {
             Type::Nothing => (None, build::failing(Vec::new(), ty, span)),
-            Type::Never => {
-                let fault = build::fail(Failure::Assertion, "this is never reached", span);
-                (None, build::failing(vec![fault], ty, span))
-            }
+            Type::Never => (None, build::failing(vec![unreachable(span)], ty, span)),
             _ => {
                 let (local, read) = build::fresh(self.locals, "kept value", ty, span);
                 (Some(local), read)
