@@ -55,6 +55,14 @@ fn a_tuple_stands_apart_from_the_word_before_it() {
 }
 
 #[test]
+fn what_a_script_waits_for_stands_apart_from_the_word() {
+    check(
+        "script s( n:Int )if a{wait(n+1)ticks;wait- 1 ticks;wait (n);wait until(a);start f (n)for(e);race{do{};hurry if(a){}}}",
+        "script s(n: Int) if a { wait (n + 1) ticks; wait -1 ticks; wait(n); wait until (a); start f(n) for (e); race { do {}; hurry if (a) {} } }\n",
+    );
+}
+
+#[test]
 fn declarations_are_spaced() {
     check(
         "@ allow ( a )on Hit for(mut A,! B)in Menu . { Main,Top }{ }",

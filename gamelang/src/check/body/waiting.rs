@@ -61,7 +61,7 @@ impl Body<'_, '_> {
 
     /// Whether `what` may wait here. If not, that is reported.
     pub(super) fn may_wait(&mut self, what: &str, span: Span) -> bool {
-        let help = "move the code that waits into a `script`, and `start` that from here";
+        let help = "`start` a script that does the waiting";
         let error = self.refusal_to_wait(what, help, span);
         error.map(|it| self.report(it)).is_none()
     }
@@ -112,11 +112,11 @@ impl Body<'_, '_> {
             ),
             (CodeKind::Function, _) => (
                 "a function",
-                format!("declare it with `script` instead of `fn`; or {help}"),
+                format!("{help}; or declare this function as a `script`"),
             ),
             _ if is_member => (
                 "this member",
-                format!("put it in a `script {{ … }}` member; or {help}"),
+                format!("{help}; or write a `script {{ … }}` member"),
             ),
             _ => ("a system or a handler", help.to_owned()),
         };

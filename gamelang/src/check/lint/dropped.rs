@@ -34,6 +34,10 @@ fn describe(body: &Body, value: &Expr) -> Diagnostic {
             return warning("this component is built, but not added to an entity")
                 .help("write `add` before it, and `to` with the entity after it");
         }
+        _ if text == "wait" && body.context.may_wait => {
+            return warning("`wait` is a value's name here, so this does not wait")
+                .help("write `wait 1 ticks`, or rename the value");
+        }
         (ExprKind::Unary(Unary::Negate, _), _) if text.starts_with("--") => {
             let help = format!("to count down, write `{} -= 1`", text[2..].trim_start());
             return warning("`--` negates twice, and changes nothing").help(help);

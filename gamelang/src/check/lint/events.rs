@@ -37,10 +37,7 @@ impl super::Lints {
             |id: &StateId| matches!(program.machine_kind(*id), MachineKind::Component(..));
         let states = program.states.ids().filter(of_entities);
         let members = states.flat_map(|id| &program.states[id].members);
-        let taken = members.filter_map(|member| match member.trigger {
-            Trigger::Event { event, .. } => Some(event),
-            _ => None,
-        });
+        let taken = members.flat_map(Member::heard).map(|(event, _)| event);
         let heard: HashSet<_> = handled.chain(taken).collect();
         for &(event, span) in self.broadcasts.iter().filter(|it| heard.contains(&it.0)) {
             let name = &program.event_header(event).name;

@@ -30,16 +30,16 @@ impl super::Transitions {
         let mut waits = Vec::new();
         for state in program.states.ids() {
             for member in &program.states[state].members {
-                match member.trigger {
-                    Trigger::Run { field, machine } => {
-                        holders.entry(machine).or_default().push((state, field));
-                    }
-                    Trigger::Event { event, binding, .. } if !raised.contains(&event) => {
-                        let span = member.locals[binding].span;
-                        let action = actions.of(Symbol::Event(event));
-                        waits.extend(action.map(|action| (state, action, span)));
-                    }
-                    _ => {}
+                if let Trigger::Run { field, machine } = member.trigger {
+                    holders.entry(machine).or_default().push((state, field));
+                }
+                for (event, span) in member
+                    .heard()
+                    .into_iter()
+                    .filter(|it| !raised.contains(&it.0))
+                {
+                    let action = actions.of(Symbol::Event(event));
+                    waits.extend(action.map(|action| (state, action, span)));
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! What is known of scripts and `test fn`s as a whole. `body` checks their code.
 
+mod kept;
 mod lines;
 mod review;
 mod units;
@@ -68,6 +69,25 @@ pub(super) fn callee(expr: &Expr) -> Option<FunctionId> {
 
 pub(super) fn is_hurrying(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Sugar(Sugar::Script(it)) if matches!(**it, ScriptSugar::Hurrying))
+}
+
+impl Member {
+    /// The events that it waits for itself, each with the place of its name.
+    pub(super) fn heard(&self) -> Vec<(EventId, Span)> {
+        let hears = |expr: &Expr| match &expr.kind {
+            ExprKind::Sugar(Sugar::Script(it))
+                if let ScriptSugar::Hear { event, binding, .. } = **it =>
+            {
+                Some((event, self.locals[binding].span))
+            }
+            _ => None,
+        };
+        match self.trigger {
+            Trigger::Event { event, binding, .. } => vec![(event, self.locals[binding].span)],
+            Trigger::Script(_) => self.action.expressions().filter_map(hears).collect(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 impl Program {

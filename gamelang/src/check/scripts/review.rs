@@ -63,6 +63,7 @@ impl Checker<'_> {
             }
         }
         review.members(sink);
+        super::kept::refuse_own_states(program, sink);
         for test in program.tests().filter(|_| !ids.is_empty()) {
             review.frame(
                 &program.functions[test.function].body,

@@ -7,6 +7,7 @@ mod input;
 mod libraries;
 mod limits;
 mod machines;
+mod scripts;
 mod units;
 mod warnings;
 

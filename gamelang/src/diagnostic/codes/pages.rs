@@ -6,7 +6,7 @@
 
 use super::Code;
 
-const AREAS: [&str; 9] = [
+const AREAS: [&str; 10] = [
     include_str!("syntax.md"),
     include_str!("declarations.md"),
     include_str!("types.md"),
@@ -16,6 +16,7 @@ const AREAS: [&str; 9] = [
     include_str!("input.md"),
     include_str!("effects.md"),
     include_str!("libraries.md"),
+    include_str!("scripts.md"),
 ];
 
 impl Code {
@@ -114,6 +115,10 @@ mod tests {
             Code::DECLARATIONS_TOO_DEEP => {
                 let link = |n| format!("struct S{n} {{ inner: S{} }}\n", n + 1);
                 String::from_iter((0..1000).map(link)) + "struct S1000"
+            }
+            Code::SCRIPT_TOO_LARGE => {
+                let link = |n| format!("script s{}() {{ together {{ s{n}(); s{n}() }} }}\n", n + 1);
+                String::from_iter((0..40).map(link)) + "script s0() { wait }"
             }
             Code::TOO_MANY_COPIES => {
                 let fields = String::from_iter((0..22).map(|n| format!("f{n}: String?, ")));

@@ -83,9 +83,7 @@ fn declaration(first: &str) -> &'static str {
         }
         "switch" => "a switch is written `switch component Look { Still, Moving }`",
         "fn" => "a function is written `fn twice(n: Int) -> Int { n * 2 }`",
-        "script" | "async" | "coroutine" => {
-            "code that waits is a script, written `script blink(times: Int) { wait 1 seconds }`"
-        }
+        "script" => "a script is written `script blink(times: Int) { wait 1 seconds }`",
         "archetype" => "an archetype is written `archetype Enemy(at: Vec2) { Position(at) }`",
         "system" | "startup" | "render" => {
             "a system is written `system name { … }`, with clauses such as `after other` before the `{`"
@@ -155,8 +153,6 @@ fn statement(first: &str) -> &'static str {
         "wait" => {
             "write `wait`, `wait 2 seconds`, `wait 30 ticks`, `wait until condition` or `wait event Name`"
         }
-        "await" => "call a script as you would a function, and its caller waits for it",
-        "yield" => "a script waits with `wait`, `wait 2 seconds` or `wait until condition`",
         "start" => "write `start name(arguments)`, or `start name(arguments) for entity`",
         "hurry" => "write `hurry if condition { … }`",
         "together" | "race" | "defer" => "a block follows this word, as in `defer { … }`",

@@ -151,15 +151,16 @@ impl Brackets<'_> {
             {
                 waiting = 0;
             }
+            let next = self.tokens.get(index + 1).map(|it| it.kind);
             match (token.kind, word) {
                 (TokenKind::Word, "if")
                     if previous.is_some_and(|word| word.text(self.text) == "else") => {}
                 (TokenKind::Word, "if" | "else" | "match" | "spawn") => waiting += 1,
-                (TokenKind::Word, "start")
-                    if previous.is_some_and(|word| word.text(self.text) == "for") =>
-                {
-                    waiting += 1;
+                (TokenKind::Word, "race" | "together" | "do") => {
+                    waiting += usize::from(next == Some(TokenKind::Open(Bracket::Curly)));
                 }
+                // It recurses into what follows its `for`.
+                (TokenKind::Word, "start") => waiting += usize::from(next == Some(TokenKind::Word)),
                 (TokenKind::Symbol, "," | ";" | "=>") => waiting = 0,
                 (TokenKind::Open(Bracket::Curly), _) => waiting = waiting.saturating_sub(1),
                 (TokenKind::Close(_), _) => {

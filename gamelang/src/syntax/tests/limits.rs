@@ -7,7 +7,7 @@ use crate::syntax::MAX_NESTING;
 use crate::syntax::tree::{ExpressionKind, StatementKind};
 
 /// What stands before and after the inner part, for each way in which code nests.
-const NESTS: [(&str, &str); 12] = [
+const NESTS: [(&str, &str); 16] = [
     ("(", ")"),
     ("[", "]"),
     ("f(a = x => ", ")"),
@@ -20,6 +20,10 @@ const NESTS: [(&str, &str); 12] = [
     ("if a { -> B over a + ", " ticks }"),
     ("spawn A(", ") { }"),
     ("if a { } else { } + if ", " { }"),
+    ("race { wait -", " ticks }"),
+    ("hurry if ", " { }"),
+    ("wait event A if ", ""),
+    ("start a.b for -", ""),
 ];
 
 #[test]
