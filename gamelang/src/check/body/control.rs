@@ -86,20 +86,18 @@ impl Body<'_, '_> {
         outcome: &mut Outcome,
     ) -> Flow {
         let scope = self.scopes.open();
-        let (statements, last) = match (all.split_last(), &outcome) {
-            (Some((last, rest)), Outcome::Used(hint)) => match &last.kind {
-                tree::StatementKind::Expression(last)
-                    if !lacks_else(last) && !self.is_plain_wait(last, hint.as_ref()) =>
-                {
-                    (rest, Some(last))
+        let (mut flow, mut has_left, mut last) = (Flow::default(), false, None);
+        let gives_value =
+            matches!(outcome, Outcome::Used(_)) && all.last().and_then(value_of).is_some();
+        for (index, statement) in all.iter().enumerate() {
+            if let Outcome::Used(hint) = outcome
+                && index + 1 == all.len()
+            {
+                last = value_of(statement).filter(|it| !self.is_plain_wait(it, hint.as_ref()));
+                if last.is_some() {
+                    break;
                 }
-                _ => (all, None),
-            },
-            _ => (all, None),
-        };
-        let mut flow = Flow::default();
-        let mut has_left = false;
-        for (index, statement) in statements.iter().enumerate() {
+            }
             // What can never run is checked, and left out.
             let mut unreachable = Vec::new();
             let into = match has_left {
@@ -108,7 +106,13 @@ impl Body<'_, '_> {
             };
             let leaves = self.statement(statement, into);
             if let Some(next) = all.get(index + 1) {
-                lint::loose_line(self, statement, into, next, index + 1 == statements.len());
+                lint::loose_line(
+                    self,
+                    statement,
+                    into,
+                    next,
+                    gives_value && index + 2 == all.len(),
+                );
             }
             flow.diverges |= leaves;
             has_left |= leaves && !matches!(statement.kind, tree::StatementKind::Invalid { .. });
@@ -247,6 +251,14 @@ impl Body<'_, '_> {
             _ => "end it with the value, or `return` one",
         };
         self.fail(Diagnostic::new(Code::MISSING_VALUE, span, message).help(help))
+    }
+}
+
+/// What a block would give if it ended in this statement.
+fn value_of(statement: &tree::Statement) -> Option<&Expression> {
+    match &statement.kind {
+        tree::StatementKind::Expression(value) if !lacks_else(value) => Some(value),
+        _ => None,
     }
 }
 

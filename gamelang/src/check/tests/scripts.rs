@@ -18,6 +18,7 @@ fn each_word_is_still_a_name() {
             defer += 1
             wait[0] - ticks + start + defer
         }
+        fn tail(x: Float) -> Float { var wait = x; wait }
         fn wait(until: Int) -> Int { print(until); until }
         fn script(hurrying: Int, ticks: Int) -> Int { wait(hurrying); wait(1) - ticks }
         const race = true

@@ -21,7 +21,7 @@ const NESTS: [(&str, &str); 16] = [
     ("spawn A(", ") { }"),
     ("if a { } else { } + if ", " { }"),
     ("race { wait -", " ticks }"),
-    ("hurry if ", " { }"),
+    ("hurry if a { ", " }"),
     ("wait event A if ", ""),
     ("start a.b for -", ""),
 ];

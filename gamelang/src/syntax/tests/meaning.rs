@@ -8,7 +8,7 @@ use crate::syntax::tree::{
 #[test]
 fn every_construct_parses_however_the_file_is_saved() {
     let count = Parsed::valid(EVERYTHING).tree.declarations.len();
-    assert_eq!(count, 38);
+    assert_eq!(count, 41);
     for text in [
         EVERYTHING.replace('\n', "\r\n"),
         EVERYTHING.replace(' ', "\u{a0}"),
