@@ -36,7 +36,7 @@ fn each_word_is_still_a_name() {
         script hidden(wait: Int) { wait } //~ W0203 does not wait
         script heading() {
             match race { 1; 2 } { 1 => wait 1 ticks, _ => wait }
-            if race { 1; 2 } == 1 && race { wait -1 ticks }
+            if race { 1; 2 } == 1 { wait -1 ticks }
         }"#,
     );
 }
