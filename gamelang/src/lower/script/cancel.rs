@@ -28,7 +28,10 @@ impl Writer<'_, '_> {
         (strand, frame): (usize, LocalId),
         span: Span,
     ) -> Vec<Statement> {
-        self.cancel(strand, self.home(frame, span))
+        self.scoped(|it| {
+            it.forget_hurry();
+            it.cancel(strand, it.home(frame, span))
+        })
     }
 
     fn cancel(&mut self, strand: usize, frame: Place) -> Vec<Statement> {

@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use super::survey::{is_divided, is_wait};
+use super::survey::{is_divided, is_wait, waits};
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -59,7 +59,7 @@ impl Operands<'_> {
             StatementKind::Sugar(
                 SugarStatement::Cleanup(_) | SugarStatement::Wait(Wait::Until(_)),
             ) => {}
-            kind => self.operands(kind, out),
+            kind => self.change(kind, out),
         }
         out.push(statement);
     }
@@ -69,7 +69,11 @@ impl Operands<'_> {
         let result = result.filter(|_| !matches!(expr.ty, Type::Nothing | Type::Never));
         if is_divided(self.program, &expr) {
             self.spell_out(&mut expr);
-        } else if let Some(result) = result {
+        }
+        if let ExprKind::Match(subject, _) = &mut expr.kind {
+            self.operands(subject, out);
+        }
+        if let Some(result) = result.filter(|_| !is_divided(self.program, &expr)) {
             return out.push(build::bind(result, expr));
         }
         let blocks = match &mut expr.kind {
@@ -78,10 +82,7 @@ impl Operands<'_> {
                 (branches.iter_mut()).for_each(|(condition, _)| self.condition(condition));
                 (branches.iter_mut().map(|it| &mut it.1).chain(otherwise)).collect()
             }
-            ExprKind::Match(subject, arms) => {
-                self.operands(subject, out);
-                arms.iter_mut().map(|arm| &mut arm.body).collect()
-            }
+            ExprKind::Match(_, arms) => arms.iter_mut().map(|arm| &mut arm.body).collect(),
             ExprKind::Sugar(Sugar::Script(sugar)) => match &mut **sugar {
                 ScriptSugar::Together(all) | ScriptSugar::Race(all) => all.iter_mut().collect(),
                 ScriptSugar::Hurry(_, body) => vec![body],
@@ -177,6 +178,7 @@ impl Operands<'_> {
                 self.read_ahead(place);
                 self.operands(place, out);
             }
+            kind @ ExprKind::Mutate(..) => self.change(kind, out),
             kind => self.operands(kind, out),
         }
     }
@@ -205,31 +207,30 @@ impl Operands<'_> {
         (place.root, place.steps) = (Root::Value(Box::new(reached.read())), rest);
     }
 
-    /// Evaluates the operands up to the last that waits. A place that is written is found afterwards.
     fn operands(&mut self, code: &mut impl Tree<Checked>, out: &mut Vec<Statement>) {
-        fn gather<'a>(
-            node: NodeMut<'a, Checked>,
-            is_late: bool,
-            all: &mut Vec<(&'a mut Expr, bool)>,
-        ) {
-            let is_late = is_late || matches!(node, NodeMut::Place(_, Usage::Write));
-            match node {
-                NodeMut::Expr(operand) => all.push((operand, is_late)),
-                _ => node.children(&mut |child| gather(child, is_late, all)),
-            }
-        }
+        self.in_order(operands_of(code).into_iter().map(|it| it.0).collect(), out);
+    }
 
-        let mut all = Vec::new();
-        code.each_node_mut(&mut |node| gather(node, false, &mut all));
-        let last = all.iter().rposition(|it| is_divided(self.program, &*it.0));
+    /// An assignment or a method finds the place that it changes after its values have waited.
+    fn change(&mut self, code: &mut impl Tree<Checked>, out: &mut Vec<Statement>) {
+        let (program, mut all) = (self.program, operands_of(code));
+        if (all.iter()).any(|(it, is_of_place)| !is_of_place && waits(program, &**it)) {
+            all.retain(|(it, is_of_place)| !is_of_place || is_divided(program, &**it));
+        }
+        self.in_order(all.into_iter().map(|it| it.0).collect(), out);
+    }
+
+    /// Evaluates the operands up to the last that waits.
+    fn in_order(&mut self, mut all: Vec<&mut Expr>, out: &mut Vec<Statement>) {
+        let last = all.iter().rposition(|it| is_divided(self.program, &**it));
         all.truncate(last.map_or(0, |last| last + 1));
         let last = all.pop();
-        for (operand, is_late) in all {
-            if is_divided(self.program, operand) || !is_late && !operand.is_inert(self.locals) {
+        for operand in all {
+            if is_divided(self.program, operand) || !operand.is_inert(self.locals) {
                 self.keep(operand, out);
             }
         }
-        last.into_iter().for_each(|it| self.lift(it.0, out));
+        last.into_iter().for_each(|it| self.lift(it, out));
     }
 
     /// Evaluates it now, and leaves a read of its value.
@@ -245,4 +246,23 @@ impl Operands<'_> {
         };
         self.evaluate(mem::replace(expr, rest), local, out);
     }
+}
+
+/// Each with whether it is a handle or an index of a place that is written.
+fn operands_of(code: &mut impl Tree<Checked>) -> Vec<(&mut Expr, bool)> {
+    fn gather<'a>(
+        node: NodeMut<'a, Checked>,
+        is_of_place: bool,
+        all: &mut Vec<(&'a mut Expr, bool)>,
+    ) {
+        let is_of_place = is_of_place || matches!(node, NodeMut::Place(_, Usage::Write));
+        match node {
+            NodeMut::Expr(operand) => all.push((operand, is_of_place)),
+            _ => node.children(&mut |child| gather(child, is_of_place, all)),
+        }
+    }
+
+    let mut all = Vec::new();
+    code.each_node_mut(&mut |node| gather(node, false, &mut all));
+    all
 }
