@@ -10,12 +10,26 @@ export const CLAUSES = "after before every raises adds removes extends";
 const AFTER_OPERAND = regex`(?:(?<=\p{XID_Continue})\s+|(?<=[)\]}"]|[\p{XID_Continue})\]]!)\s*)`;
 const NO_FIELD = regex`(?!\s*:)`;
 
+// Without the space, the brace may be a string's.
+const STATEMENT_START = regex`(?:^\s*|(?<=[{;]|=>)\s+)`;
+// At the end of a head, a name stands before the block.
+const NOT_IN_HEAD = regex`(?<!(?:\b(?:if|while|in|when|is|has)|[.<&|!]|[=!]=|[^=]>)\s*)`;
+
 const keywords: Rule[] = [
   phrase(regex`${AFTER_OPERAND}(${anyOf("seconds ticks")})${NO_FIELD}`, "keyword.other.unit"),
   phrase(regex`${AFTER_OPERAND}(${anyOf(`to from over ${CLAUSES}`)})${NO_FIELD}\s*`, "keyword.control"),
   phrase(regex`${AFTER_OPERAND}(${anyOf("held then within")})${NO_FIELD}\s*`, "keyword.control"),
   phrase(regex`^\s*(over)\s+(?=${NAME}|[0-9])`, "keyword.control"),
   phrase(regex`(->)\s*(${anyOf("back")})`, "keyword.operator.arrow", "keyword.control"),
+  phrase(regex`(wait)\s+(${anyOf("until event")})\s*`, "keyword.control", "keyword.control"),
+  phrase(regex`(wait)\s+(?=${NAME}|[0-9]|self\b)`, "keyword.control"),
+  phrase(
+    regex`${STATEMENT_START}(wait)(?=\s*(?:$|[;}]|//)|\s*[(-].*\b(?:seconds|ticks)\s*(?:$|[;}]|//))`,
+    "keyword.control",
+  ),
+  phrase(regex`(?=[drt])${NOT_IN_HEAD}(defer|do|race|together)(?=\s*\{)`, "keyword.control"),
+  phrase(regex`(hurry)\s+(?=${anyOf("if")})`, "keyword.control"),
+  phrase(regex`(start)\s+(?=(?:${NAME}|self)\s*(?:[(.\[]|::))`, "keyword.control"),
   phrase(regex`(add|remove)\s+(?=${NAME})`, "keyword.control"),
   phrase(regex`(new)\s+(?=${NAME})`, "keyword.operator.new"),
   phrase(regex`(fn)\s+(${NAME})`, "storage.type", "entity.name.function"),

@@ -36,6 +36,7 @@ const topLevel: Rule[] = [
     FUNCTION,
   ),
   headed("block", regex`(on)\s+(?:(${anyOf("despawn cleanup")})|(${NAME}))`, KEYWORD, "keyword.control", TYPE),
+  headed("block", regex`(script)\s+(${NAME})`, KEYWORD, FUNCTION),
   headed("block", regex`(archetype)\s+(${NAME})`, KEYWORD, TYPE),
   headed("members", regex`(machine)\s+(?:(component|type)\s+)?(${NAME})`, KEYWORD, KEYWORD, TYPE),
   headed("members", regex`(extend)\s+(?=${NAME})`, KEYWORD),
@@ -58,6 +59,7 @@ const topLevel: Rule[] = [
     ],
   },
   phrase(regex`(pub)\s+(?=${NAME})`, MODIFIER),
+  phrase(regex`(test)\s+(?=${anyOf("fn")})`, MODIFIER),
   phrase(regex`(settings)(?=\s*(?:\{|$|/[/*]))`, KEYWORD),
   phrase(regex`(const)\s+(${NAME})`, KEYWORD, "variable.other.constant"),
   phrase(
@@ -93,7 +95,7 @@ const members: Rule[] = [
   phrase(regex`(run)\s+(${NAME})`, "keyword.control", "variable.other"),
   phrase(regex`(->)\s*(?!${anyOf("back")})(${NAME})`, "keyword.operator.arrow", TYPE),
   {
-    begin: regex`(?<!\.)(${anyOf("enter exit suspend resume update when after every event")})\s*`,
+    begin: regex`(?<!\.)(${anyOf("enter exit suspend resume update script when after every event")})\s*`,
     beginCaptures: groups("keyword.control"),
     end: regex`\}|(?=->)`,
     patterns: [body("block"), include("expression")],

@@ -37,6 +37,11 @@ const SAMPLES = [
   "§fn f() { §for to §in from..seconds { §if to §is A { §break } §else { §continue } } }",
   "§fn f() { §while §self §has A { §match x { §true => §null, §false => §goto A §for e } } }",
   "§fn f() { §assert state §is A; §despawn §spawn Bee; add §is A\nover §is A\nafter = 1 }",
+  "§pub §script walk[T](start: T) -> Int §in Play\n§after aim\n{ script = 1 }\n§test §fn test() { }",
+  "§script s() { §wait\n§wait ticks §ticks; §wait (n + 1) §seconds\n§wait §until until; wait(1); §wait }",
+  "§script s() { §let hit = §wait §event Hit §if hurry; §for t §over 2 §seconds { §defer { } } }",
+  "§script s() { §hurry §if race { §together { §start walk(1) §for start; §do { } } }; §if a > do { §race { } } }",
+  "§machine M { script: Int, §script { §start lib::f(); §wait } }",
   "§const in_range = größe + iffy + letß + éif + if_",
 ];
 
@@ -81,7 +86,10 @@ test("every other keyword can be a name", async () => {
           _
       }
       §machine M { _: Int = _, §when _ > _ -> A(_), §after _ * 2 §ticks { _ = 1 } }
-    `.replaceAll("_", word);
+    `
+      // By itself, only the checker can tell this name from the statement.
+      .replace(/^ *_$/m, word === "wait" ? "(_)" : "_")
+      .replaceAll("_", word);
     assert.deepEqual(await marked(sample.replaceAll("§", "")), sample.match(/§?\w+/g));
   }
 });
