@@ -12,7 +12,7 @@ gamelang_runtime::include_program!(mod siege);
 
 const LOG: &str = "resource Log { lines: List[String] }\n";
 
-fn script(source: &str) -> Arc<Script> {
+pub(super) fn script(source: &str) -> Arc<Script> {
     let mut sources = Sources::new();
     let log = if source.contains(LOG) { "" } else { LOG };
     sources.add("game.gl", format!("{log}{source}"));
@@ -21,22 +21,22 @@ fn script(source: &str) -> Arc<Script> {
     Script::new(program.bytecode(&sources))
 }
 
-fn played(source: &str, ticks: i32) -> Game<Vm> {
+pub(super) fn played(source: &str, ticks: i32) -> Game<Vm> {
     let mut game = script(source).start(World::new(), 0);
     play(&mut game, ticks);
     game
 }
 
-fn play<P: Program>(game: &mut Game<P>, ticks: i32) {
+pub(super) fn play<P: Program>(game: &mut Game<P>, ticks: i32) {
     (0..ticks).for_each(|_| game.step());
 }
 
-fn edit(game: &mut Game<Vm>, source: &str) -> Vec<String> {
+pub(super) fn edit(game: &mut Game<Vm>, source: &str) -> Vec<String> {
     reload_game(&mut game.context(), Some(script(source))).unwrap()
 }
 
 /// What follows a key in the game's JSON, to the end of its line.
-fn shown<P: Program>(game: &mut Game<P>, key: &str) -> String {
+pub(super) fn shown<P: Program>(game: &mut Game<P>, key: &str) -> String {
     let json = save_to_json(&game.save().unwrap()).unwrap();
     let (_, rest) = json.split_once(&format!("\"{key}\": ")).expect(&json);
     let line = rest.lines().next().unwrap().trim_end_matches(',');
@@ -44,7 +44,7 @@ fn shown<P: Program>(game: &mut Game<P>, key: &str) -> String {
 }
 
 /// Carries a game over in both ways, which must agree. Gives the losses too.
-fn carried(mut old: Game<Vm>, source: &str) -> (Game<Vm>, Vec<String>) {
+pub(super) fn carried(mut old: Game<Vm>, source: &str) -> (Game<Vm>, Vec<String>) {
     let mut loaded = played(source, 0);
     let (_, losses) = loaded.load_lossy(&old.save().unwrap()).unwrap();
     let notices = edit(&mut old, source);

@@ -5,6 +5,8 @@ mod externs;
 mod files;
 mod format;
 mod migration;
+mod random_edits;
+mod scripts;
 
 use gamelang_runtime::bevy_ecs::prelude::*;
 use gamelang_runtime::{EntityId, Game, Input, save_to_json};

@@ -240,12 +240,16 @@ impl<'a> Chart<'a> {
         }
     }
 
-    /// The statement at a spot, or the first of the strand whose end it is.
+    /// The statement at a spot, or one in the block whose end it is.
     pub fn line(&self, spot: Spot) -> Option<usize> {
         match spot {
             Spot::Wait(site) => self.stop(site).line,
             Spot::Ahead(line) | Spot::NextRound(line) => Some(line),
-            Spot::End(strand) => self.stop(Site::start(strand)).line,
+            Spot::End(strand) => {
+                let defer = self.outer[strand].map(|it| self.stop(it));
+                let defer = defer.filter(|it| it.kind == StopKind::Cleanup);
+                (self.stop(Site::start(strand)).line).or_else(|| defer?.line)
+            }
         }
     }
 }

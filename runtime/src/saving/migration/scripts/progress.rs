@@ -1,7 +1,7 @@
 //! Which of a script's statements are behind it, and which ahead.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::chart::{Block, Chart, Spot};
 
@@ -13,7 +13,9 @@ pub(super) enum Status {
     /// The script is somewhere inside it.
     Around,
     Pending,
-    /// In another arm, in a `defer` that is armed, or in a loop that is between two rounds.
+    /// A `defer` that will run when its block is left, or a statement in one.
+    Armed,
+    /// In another arm, or in a loop that is between two rounds.
     Apart,
 }
 
@@ -23,12 +25,19 @@ pub(super) struct Progress<'a> {
     pub cursors: HashMap<Block, usize>,
     /// The innermost of those, with its own status and that of the statements in it.
     innermost: HashMap<usize, [Status; 2]>,
+    /// The strands that the script is in.
+    strands: HashSet<usize>,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(chart: &'a Chart<'a>, spots: impl IntoIterator<Item = Spot>) -> Self {
         let (mut cursors, mut innermost) = (HashMap::new(), HashMap::new());
+        let mut strands = HashSet::new();
         for spot in spots {
+            let mut site = chart.site(spot);
+            while let Some(strand) = site.map(|it| it.strand).filter(|it| strands.insert(*it)) {
+                site = chart.outer[strand];
+            }
             let Some(line) = chart.line(spot) else {
                 continue;
             };
@@ -49,6 +58,7 @@ impl<'a> Progress<'a> {
             chart,
             cursors,
             innermost,
+            strands,
         }
     }
 
@@ -62,8 +72,9 @@ impl<'a> Progress<'a> {
                 (None, None) => return Status::Apart,
             }
         };
+        let rest = self.chart.defers.get(&outer);
         match outer.cmp(cursor) {
-            Ordering::Less if self.chart.defers.contains_key(&outer) => Status::Apart,
+            Ordering::Less if rest.is_some_and(|it| self.strands.contains(it)) => Status::Armed,
             Ordering::Less => Status::Done,
             Ordering::Greater => Status::Pending,
             Ordering::Equal => {

@@ -1,6 +1,6 @@
 //! Where the strands of an edited script go on, given where the old ones stood.
 //!
-//! No statement that has run is ever put ahead of them. Each that is passed over is a loss.
+//! No statement that has run is ever put ahead of them, but as a `defer`. Each that is passed over is a loss.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -67,18 +67,20 @@ impl Route {
         let mut route = search.route;
         let spots = route.sites.values().filter_map(|it| edit.new.spot(it.0));
         let after = Progress::new(&edit.new, spots);
-        let is_skipped = |line: &usize| {
-            status(line) == Some(Status::Pending)
-                && after.status(*line) == Status::Done
-                && !edit.new.constants.contains(line)
+        let misplaced = |line: usize| {
+            let what = match (status(&line)?, after.status(line)) {
+                (Status::Pending, Status::Done) if !edit.new.constants.contains(&line) => {
+                    "has not run, and is now behind it"
+                }
+                (Status::Armed, Status::Done | Status::Apart) => "was deferred, and would not run",
+                (Status::Done, Status::Armed) => "has run, and is now deferred",
+                _ => return None,
+            };
+            let number = edit.new.lines[line].number;
+            Some(format!("the statement at line {number} {what}"))
         };
-        if route.losses.is_empty()
-            && let Some(line) = lines.into_iter().find(is_skipped)
-        {
-            route.losses.push(format!(
-                "the statement at line {} has not run, and is now behind it",
-                edit.new.lines[line].number
-            ));
+        if route.losses.is_empty() {
+            route.losses.extend(lines.into_iter().find_map(misplaced));
         }
         route
     }
