@@ -11,7 +11,7 @@ use gamelang::source::Sources;
 
 const CASES: &str = "cases/run";
 /// The standard libraries, whose tests run as the cases' do.
-const STANDARD: [&str; 4] = ["collections", "grid", "motion", "shapes"];
+const STANDARD: [&str; 5] = ["collections", "dialog", "grid", "motion", "shapes"];
 /// Programs that a test or a guide includes by name, and is the host of.
 const HOSTED: &str = "cases/host";
 /// The same, for tests that edit them while they run.

@@ -190,7 +190,7 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
 
     #[test]
     fn libraries() {
-        check("use $", "collections grid motion shapes");
+        check("use $", "collections dialog grid motion shapes");
         check("use grid $", "as in");
         check("pub $", "fn struct !use !test …");
         check("use collections\nsystem s { $ }", "Heap collections:: …");

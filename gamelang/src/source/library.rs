@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use super::{File, FileId, Sources};
 
 /// Each built-in library's name and text. The first is the prelude, which needs no `use`.
-pub(crate) const BUILT_IN: [(&str, &str); 5] = [
+pub(crate) const BUILT_IN: [(&str, &str); 6] = [
     ("prelude", include_str!("../libraries/prelude.gl")),
     ("collections", include_str!("../libraries/collections.gl")),
+    ("dialog", include_str!("../libraries/dialog.gl")),
     ("grid", include_str!("../libraries/grid.gl")),
     ("motion", include_str!("../libraries/motion.gl")),
     ("shapes", include_str!("../libraries/shapes.gl")),
