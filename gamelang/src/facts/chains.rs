@@ -106,10 +106,10 @@ impl<'a, Wanted: Fn(&Effect) -> bool> CallChains<'a, Wanted> {
         })
     }
 
-    /// The functions that hold what is written in the unit. Lowering spreads a machine over many.
+    /// The functions that hold what is written in the unit. Lowering spreads a machine or a script over many.
     fn own_code(&self, unit: UnitId) -> BTreeSet<FunctionId> {
         let mut own = self.facts.entries[unit].turns.clone();
-        if let UnitKind::Machine(_) = self.program.units[unit].kind {
+        if let UnitKind::Machine(_) | UnitKind::Script(_) = self.program.units[unit].kind {
             let mut pending = Vec::from_iter(own.iter().copied());
             while let Some(function) = pending.pop() {
                 for callee in self.facts.bodies[function].callees() {

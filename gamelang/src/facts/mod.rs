@@ -164,7 +164,7 @@ fn entries(program: &Program, bodies: &Arena<FunctionId, Body>) -> Arena<UnitId,
             UnitKind::System(_, it) | UnitKind::Handler(_, it) | UnitKind::Test(it) => Some(it),
             UnitKind::Machine(machine) => (program.machines[machine].kind.component())
                 .and_then(|it| program.components[it].start),
-            UnitKind::Script(_) => None,
+            UnitKind::Script(it) => Some(it),
         });
     }
     for (unit, function) in bodies.values().flat_map(|body| &body.deferred) {

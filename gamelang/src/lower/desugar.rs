@@ -187,6 +187,9 @@ impl Desugar<'_, '_> {
                 ScriptSugar::Finished(state) => {
                     return script::finished(lowering.program, state).kind;
                 }
+                ScriptSugar::Start(call, owner) => {
+                    return lowering.started.start(lowering.program, call, owner);
+                }
                 _ => unreachable!("an earlier step has replaced it"),
             },
             Sugar::Generic(_) | Sugar::Invalid => {

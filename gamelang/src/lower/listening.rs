@@ -64,6 +64,7 @@ impl Lowering<'_> {
                     _ => (name, None, true),
                 }
             }
+            UnitKind::Script(_) => (format!("`{}`", declared.header.name), None, false),
             _ => (format!("`on {event}`"), declared.selection, false),
         };
 
@@ -82,7 +83,10 @@ impl Lowering<'_> {
             branches.push((build::not(level.clone()), reason));
         }
         let Some(wanted) = wanted else {
-            return build::choose(branches, Vec::new());
+            let is_script = matches!(declared.kind, UnitKind::Script(_));
+            let unwanted =
+                is_script.then(|| obstacle(&format!("it reaches no {listener} that waits for it")));
+            return build::choose(branches, unwanted.unwrap_or_default());
         };
 
         let mut for_target = Vec::new();

@@ -76,11 +76,12 @@ fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic
     }
     copies::change_in_place(program);
     metering::meter(program);
-    script::lower(program);
+    let started = script::lower(program);
     defers::lower(program, diagnostics);
     let order = order::of_systems(program, diagnostics);
     let mut lowering = Lowering {
         machines: machine::Machines::prepare(program),
+        started,
         diagnostics,
         program,
     };
@@ -127,5 +128,6 @@ const MOST_COPIES: usize = 1024;
 struct Lowering<'a> {
     program: &'a mut checked::Program,
     machines: machine::Machines,
+    started: script::Started,
     diagnostics: &'a mut Vec<Diagnostic>,
 }

@@ -7,6 +7,18 @@ use super::{Lowering, add_field, selection};
 use crate::program::build::Draft;
 use crate::program::checked::*;
 
+/// Those of a machine, or of a script that is started.
+pub struct Passes {
+    /// Gives a game-wide machine its first states.
+    pub install: Option<PassId>,
+    /// Runs their `enter` blocks, if they have any.
+    pub enter: Option<PassId>,
+    pub step: PassId,
+    pub listeners: Vec<(EventId, PassId)>,
+    /// Runs the `defer`s of a started script that has died.
+    pub cancel: Option<PassId>,
+}
+
 impl Lowering<'_> {
     pub(super) fn schedule(&mut self, order: &Order) {
         self.program.schedule.listeners = self.program.events.beside();
@@ -21,7 +33,7 @@ impl Lowering<'_> {
         }
 
         let mut steps = HashMap::new();
-        let mut machines = Vec::new();
+        let mut actors = Vec::new();
         for unit in self.program.units.ids() {
             match self.program.units[unit].kind {
                 UnitKind::System(_, function) => {
@@ -43,15 +55,20 @@ impl Lowering<'_> {
                         Signal::Cleanup => schedule.cleanup.push(pass),
                     }
                 }
-                UnitKind::Machine(machine) => machines.push((unit, machine)),
-                UnitKind::Script(_) | UnitKind::Test(_) => {}
+                UnitKind::Machine(_) | UnitKind::Script(_) => actors.push(unit),
+                UnitKind::Test(_) => {}
             }
         }
 
         let mut entries = Vec::new();
-        for (unit, machine) in machines {
-            let passes = self.machine_passes(unit, machine);
+        for unit in actors {
+            let passes = match self.program.units[unit].kind {
+                UnitKind::Machine(machine) => self.machine_passes(unit, machine),
+                _ => self.started.passes(unit),
+            };
             let schedule = &mut self.program.schedule;
+            schedule.despawn.splice(..0, passes.cancel);
+            schedule.cleanup.splice(..0, passes.cancel);
             schedule.boot.extend(passes.install);
             entries.extend(passes.enter);
             steps.insert(unit, passes.step);

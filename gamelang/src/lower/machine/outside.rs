@@ -5,17 +5,9 @@ use gamelang_builtins::Note;
 use super::construct::take_parameters;
 use super::emitter::{Emitter, Purpose};
 use crate::lower::import::Import;
+use crate::lower::passes::Passes;
 use crate::lower::{Lowering, selection};
 use crate::program::checked::*;
-
-pub struct Passes {
-    /// Gives a game-wide machine its first states.
-    pub install: Option<PassId>,
-    /// Runs their `enter` blocks, if they have any.
-    pub enter: Option<PassId>,
-    pub step: PassId,
-    pub listeners: Vec<(EventId, PassId)>,
-}
 
 impl Lowering<'_> {
     pub(in crate::lower) fn machine_passes(&mut self, unit: UnitId, machine: MachineId) -> Passes {
@@ -59,6 +51,7 @@ impl Lowering<'_> {
         Passes {
             install: install.map(|function| pass(function, None)),
             enter: enter.map(|function| pass(function, None)),
+            cancel: None,
             step: pass(step, declared.gate.clone()),
             listeners: (listeners.into_iter())
                 .map(|(event, function)| (event, pass(function, declared.gate.clone())))

@@ -7,6 +7,7 @@ use super::{Meter, memory, spend, whole};
 use crate::lower::selection;
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
+use crate::source::Span;
 
 /// The steps of a lookup, or of anything else that is more than a few instructions.
 const SLOW: u32 = 8;
@@ -95,16 +96,33 @@ impl Meter<'_> {
                 }
                 let values = extras.iter_mut().flat_map(Attachment::values);
                 sizes.extend(values.map(|value| self.weigh(value)));
-                // A `for` may fill the game, which `maxEntities` bounds.
-                if self.frequency == Frequency::Unbounded {
-                    self.pay_for_memory(sizes.into_iter().fold(0, u32::saturating_add), span);
+                self.pay_for_entity(sizes.into_iter().fold(0, u32::saturating_add), span);
+            }
+            ExprKind::Sugar(Sugar::Script(sugar)) => {
+                let ScriptSugar::Start(call, _) = &mut **sugar else {
+                    return;
+                };
+                self.count(self.prices[call.function.index()].steps);
+                let mut size = memory::ENTITY;
+                for (_, argument) in &mut call.arguments {
+                    if let Argument::Value(value) = argument {
+                        size = size.saturating_add(self.weigh(value));
+                    }
                 }
-                self.count(4 * SLOW);
-                self.has_acted = true;
+                self.pay_for_entity(size, span);
             }
             ExprKind::CallHost { .. } | ExprKind::Test(..) => self.has_acted = true,
             _ => {}
         }
+    }
+
+    fn pay_for_entity(&mut self, bytes: u32, span: Span) {
+        // A `for` may fill the game, which `maxEntities` bounds.
+        if self.frequency == Frequency::Unbounded {
+            self.pay_for_memory(bytes, span);
+        }
+        self.count(4 * SLOW);
+        self.has_acted = true;
     }
 
     /// Rewrites what a loop or a rule walks. Gives its positions, if they can be known ahead.

@@ -14,6 +14,7 @@
 //! | `cancel` | writes the code that runs the `defer`s of a frame |
 //! | `outline` | makes functions of that code |
 //! | `members`, `testing` | runs a frame that a state or a test holds |
+//! | `started`, `sleep` | runs one that an entity of its own holds, and skips its idle steps |
 
 mod cancel;
 mod frames;
@@ -24,6 +25,8 @@ mod operands;
 mod outline;
 mod plan;
 mod resume;
+mod sleep;
+mod started;
 mod stops;
 mod survey;
 mod testing;
@@ -32,6 +35,7 @@ use std::collections::HashMap;
 use std::mem;
 
 pub use members::finished;
+pub use started::Started;
 pub use survey::{is_divided, surely_waits, waits};
 
 use self::frames::on_variants;
@@ -45,7 +49,7 @@ const START: usize = 0;
 const ENDED: usize = 1;
 
 /// Rewrites the checked program.
-pub fn lower(program: &mut Program) {
+pub fn lower(program: &mut Program) -> Started {
     let surveyed = survey::scripts(program);
     let mut scripts = Scripts {
         program,
@@ -58,6 +62,7 @@ pub fn lower(program: &mut Program) {
     }
     scripts.members();
     scripts.tests();
+    scripts.started()
 }
 
 struct Scripts<'a> {
