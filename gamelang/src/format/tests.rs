@@ -76,6 +76,10 @@ fn declarations_are_spaced() {
         "fullaxis  move=( KEY_A,KEY_D ),(A,B>0.3)",
         "fullaxis move = (KEY_A, KEY_D), (A, B > 0.3)\n",
     );
+    check(
+        "fullaxis m=(null,A+B held(n)ticks)\nevent e=A  then B\nthen C\nwithin 1  seconds",
+        "fullaxis m = (null, A + B held (n) ticks)\nevent e = A then B\n    then C\n    within 1 seconds\n",
+    );
 }
 
 #[test]

@@ -172,6 +172,7 @@ mod tests {
                         Some("Long") => "long(1)",
                         Some("Double") => "double(1)",
                         Some("Vec2") => "vec2(1, 1)",
+                        Some("String") => "\"a\"",
                         Some("IVec2") => "ivec2(1, 1)",
                         Some("IVec3") => "ivec3(1, 1, 1)",
                         Some("Quat") => "quat(0, 0, 0, 1)",

@@ -183,7 +183,7 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
         check("system s { Menu.Top.$ }", "Deep age elapsed");
         check(
             "button jump = KEY_A\nsystem s { jump.$ }",
-            "pressed released",
+            "pressed released sincePress",
         );
         check("system s { Mouse.$ }", "delta position");
     }
@@ -263,7 +263,6 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
         check("fullaxis walk = (KEY_A, $", "KEY_D …");
         check("event dash = KEY_A $", "held seconds then ticks within");
         check("event dash = KEY_A then $", "KEY_A !dt …");
-        check("button b = KEY_B\nsystem s { b.$ }", "pressed sincePress …");
         check("test \"t\" { press($) }", "KEY_SPACE !dt …");
     }
 

@@ -91,7 +91,7 @@ const PARAMETERS: &[Habit] = &[
 
 #[rustfmt::skip]
 const INPUTS: &[Habit] = &[
-    ("=/(/,/+ « null", "§", "a binding cannot be `null`", "name an input, such as `KEY_F12`: only the host can leave an action unbound"),
+    ("+/then « null", "§", "`null` cannot be part of a chord or a gesture", "name an input: `null` only leaves a direction unbound, as in `(null, KEY_UP)`"),
 ];
 
 #[rustfmt::skip]
