@@ -34,12 +34,12 @@ pub(super) fn refuse_own_states(program: &Program, sink: &mut Diagnostics) {
         if let Some((_, span)) = holds_state {
             let header = &program.states[state].header;
             let message = format!(
-                "`{}` would contain itself, since its script keeps this while it waits",
+                "`{}` would contain itself, since its script stores this",
                 program.path_name(state)
             );
             (sink.emit(Code::TYPE_CONTAINS_ITSELF, *span, message))
                 .related(header.span, "declared here")
-                .help("keep only the fields that you need, or read it again after the wait");
+                .help("keep only the fields that you need, or work with the copy in a `fn`");
         }
     }
 }
@@ -65,7 +65,7 @@ impl<'p> Kept<'p> {
         kept.values
     }
 
-    /// Notes what is declared or worked out ahead of a wait in the node, and tells if there is one.
+    /// Notes the node's variables and what it works out ahead of a wait, and tells if it waits.
     fn search(&mut self, node: Node<'p, Checked>, locals: &'p Locals) -> bool {
         let mut waits = self.program.waits(node);
         let mut inner = Vec::new();
@@ -80,22 +80,12 @@ impl<'p> Kept<'p> {
         // A `match` is done with its subject when an arm begins.
         let is_match = matches!(node, Node::Expr(it) if matches!(it.kind, ExprKind::Match(..)));
         for child in inner.into_iter().rev() {
-            let declared = match child {
-                _ if !waits => Vec::new(),
-                Node::Local(local) => vec![*local],
-                Node::Expr(value) => {
-                    self.values
-                        .extend((!is_match).then_some((&value.ty, value.span)));
-                    value.nodes().flat_map(Node::declared).collect()
-                }
-                _ if child.is_loop() => Vec::new(),
-                _ => child.declared(),
-            };
-            (self.values).extend(
-                declared
-                    .into_iter()
-                    .map(|it| (&locals[it].ty, locals[it].span)),
-            );
+            match child {
+                // After an edit a script may go on anywhere, so any variable can be stored.
+                Node::Local(it) => self.values.push((&locals[*it].ty, locals[*it].span)),
+                Node::Expr(it) if waits && !is_match => self.values.push((&it.ty, it.span)),
+                _ => {}
+            }
             waits |= self.search(child, locals);
         }
         if let (true, Node::Expr(value)) = (waits, node) {
