@@ -79,7 +79,7 @@ pub mod __private {
         edit_field, from_host, give, hold, named, require, require_resource, spare, take,
     };
     pub use crate::generated::{
-        Field, Mark, Part, Recipe, Type, Usage, Variant, describe_types, field_default,
+        Field, Mark, Part, Recipe, StopOf, Type, Usage, Variant, describe_types, field_default,
         is_own_version, refuted, spawner,
     };
     pub use crate::history::reload_game;
@@ -101,7 +101,7 @@ pub mod __private {
     pub use crate::{
         __archetypes as archetypes, __assert as assert, __choice as choice,
         __component as component, __data as data, __event as event,
-        __event_conversions as event_conversions, __format as format,
+        __event_conversions as event_conversions, __format as format, __frame as frame,
         __generated_by as generated_by, __host_type as host_type,
         __keeps_previous as keeps_previous, __key as key, __record as record,
         __require_table as require_table, __resource as resource, __run as run, __states as states,

@@ -126,6 +126,7 @@ impl Program {
             has_self: false,
             is_rule: false,
             is_test: false,
+            is_cold: false,
             script: None,
             locals: Default::default(),
             parameters: Vec::new(),

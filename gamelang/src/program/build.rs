@@ -53,6 +53,7 @@ impl Draft {
             has_self: self.has_self,
             is_rule: false,
             is_test: false,
+            is_cold: false,
             script: None,
             locals: self.locals,
             parameters: self.parameters,

@@ -16,6 +16,8 @@ pub struct Function<S: Stage = Core> {
     pub is_rule: bool,
     /// A `test fn`.
     pub is_test: bool,
+    /// Only a game that has been loaded into an edited program calls it.
+    pub is_cold: bool,
     /// The statements of a script, or of a `test fn` that waits. Lowering makes it the function
     /// that resumes the script's frame.
     pub script: Option<Vec<ScriptLine>>,

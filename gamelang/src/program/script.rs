@@ -74,6 +74,14 @@ pub struct Strand {
     pub stops: Vec<Stop>,
 }
 
+impl<S: Stage> Program<S> {
+    /// Whether it is the frame of a strand. Those of tests are in no [`Script`].
+    pub fn is_frame(&self, ty: &Type) -> bool {
+        matches!(*ty, Type::Enum(id) if self.enums[id].kind == EnumKind::Wrapping
+            && (self.enums[id].variants.first()).is_some_and(|it| it.header.synthetic && it.header.name == "Start"))
+    }
+}
+
 /// A place at which a strand can be.
 #[derive(Clone, Debug)]
 pub struct Stop {

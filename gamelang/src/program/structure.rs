@@ -292,7 +292,7 @@ conversions! {
     Expr [ty span] [kind] []
     Place [ty span] [root steps] []
     Call [function] [arguments entity] []
-    Function [header has_self is_rule is_test script locals parameters result] [body] []
+    Function [header has_self is_rule is_test is_cold script locals parameters result] [body] []
     Field [header ty] [default] []
     Record [header is_wrapper is_tuple host_path] [fields] []
     Variant [header] [fields] []

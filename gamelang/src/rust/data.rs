@@ -63,7 +63,7 @@ impl Generator<'_> {
             docs(&record.header.docs),
             self.names.own(&record.header, &names.name),
         );
-        if record.host_path.is_some() || record.is_tuple {
+        if record.host_path.is_some() || record.is_tuple || self.frames.is_stop(&Type::Record(id)) {
             return TokenStream::new();
         }
         let shape = if record.is_wrapper {
@@ -138,6 +138,7 @@ impl Generator<'_> {
             && !record.is_tuple
             && (record.fields.iter()).all(|field| field.default.as_ref().is_some_and(is_literal))
             && !self.is_state(id)
+            && !self.frames.is_stop(&Type::Record(id))
     }
 
     /// Whether a field of such a record is given the value that `Default` gives it.
@@ -170,6 +171,9 @@ impl Generator<'_> {
         let name = self.names.own(&it.header, &names.name);
         if let EnumKind::Direction | EnumKind::Host(_) = it.kind {
             return TokenStream::new();
+        }
+        if self.program.is_frame(&Type::Enum(id)) {
+            return self.frame(id);
         }
         let variants = it.variants.iter().zip(&names.variants);
         let variants = variants.map(|(variant, names)| {

@@ -81,6 +81,12 @@ fn shortened(mut lines: Vec<String>, is_bracketed: bool, indentation: usize) -> 
             .iter_mut()
             .for_each(|line| _ = line.drain(..excess.min(margin(line))));
     }
+    if lines[0].ends_with("clean_up(")
+        && let Some(closure) = lines.iter().position(|it| it.trim_ascii() == "|game| {")
+    {
+        let head = one_line(lines[1..=closure].iter().map(String::as_str));
+        lines.splice(1..=closure, [head]);
+    }
     hugged(&lines)
         .filter(|it| fits(&it[0], indentation))
         .unwrap_or(lines)

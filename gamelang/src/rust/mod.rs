@@ -8,6 +8,7 @@ mod data;
 mod describe;
 mod externs;
 mod finder;
+mod frames;
 mod functions;
 mod glue;
 mod host;
@@ -34,6 +35,7 @@ mod types;
 use quote::quote;
 
 use self::finder::Found;
+use self::frames::Frames;
 use self::instances::Instances;
 use self::lanes::Grouped;
 use self::loops::Loops;
@@ -71,6 +73,7 @@ pub fn generate(program: &Program, facts: &Facts, sources: &Sources, for_vm: For
         names,
         loops: Loops::plan(program, facts, &traits),
         traits,
+        frames: Frames::of(program),
         found,
         instances,
         grouped,
@@ -159,6 +162,7 @@ struct Generator<'a> {
     sources: &'a Sources,
     names: Names,
     traits: Traits,
+    frames: Frames,
     found: Found,
     instances: Instances,
     grouped: Grouped,

@@ -155,7 +155,7 @@ pub(super) fn docs(lines: &[String]) -> TokenStream {
 }
 
 /// Replaces what would end a comment's line, or make rustc warn of reordered text.
-fn one_line(text: &str) -> String {
+pub(super) fn one_line(text: &str) -> String {
     let is_unsafe = |character: char| {
         character.is_control()
             || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')

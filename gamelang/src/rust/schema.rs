@@ -248,6 +248,8 @@ impl Generator<'_> {
             Type::Record(id) if self.holds_host_values(id) => {
                 out.item(self.show_with_stand_ins(id))
             }
+            // Nothing can show it.
+            _ if self.program.is_frame(ty) || self.frames.is_stop(ty) => {}
             Type::Record(id) if !is_stored => {
                 let shown = listed(self.shown_fields(id).map(|(member, _)| quote!(#member)));
                 let written = &self.program.records[id].header.name;

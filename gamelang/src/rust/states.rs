@@ -49,6 +49,10 @@ impl Generator<'_> {
             // Machine types nest, so each has a method.
             Type::Record(id) if self.is_machine_type(id) => quote! { #place.release(); },
             Type::Record(id) => self.release_fields(place, id),
+            _ if self.program.is_frame(ty) => {
+                let ended = self.ended(ty);
+                quote! { #place = #ended; }
+            }
             Type::Enum(id) if self.program.enums[id].kind == EnumKind::Wrapping => {
                 let held = self.free_local("held");
                 TokenStream::from_iter(self.wrapped(id).filter_map(|(record, names)| {

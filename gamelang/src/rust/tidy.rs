@@ -43,6 +43,13 @@ impl VisitMut for Tidy {
         }
     }
 
+    fn visit_item_macro_mut(&mut self, item: &mut syn::ItemMacro) {
+        match item.mac.path.is_ident("__wrapped") {
+            true => self.wrapped.push(mem::take(&mut item.mac.tokens)),
+            false => visit_mut::visit_item_macro_mut(self, item),
+        }
+    }
+
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         // The invisible groups have shaped the tree. prettyplease does not look inside one everywhere
         // that it decides on parentheses, and would print `a * (b + c) + d` without them.

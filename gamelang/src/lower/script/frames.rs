@@ -24,6 +24,16 @@ impl Scripts<'_> {
             kind: EnumKind::Wrapping,
         })
     }
+
+    /// What the names of a strand's types begin with. Their keys are longer.
+    fn stem(&self, strand: usize) -> String {
+        let (name, is_member) = (&self.owner.header.name, self.owner.machine.is_some());
+        match strand {
+            0 => name.clone(),
+            _ if is_member => format!("{} strand {strand}", name.trim_end_matches(" script")),
+            _ => format!("{name} strand {strand}"),
+        }
+    }
 }
 
 /// What is known of a variable, whichever stop holds it.
@@ -41,7 +51,15 @@ pub fn declare(
     let line_of = |span| line_at(lines.as_ref()?, span);
     let variables = variables(locals, plan, &line_of);
     let mut strands = Vec::new();
-    for (strand, stops) in plan.strands.iter().zip(&plan.stops) {
+    for (number, (strand, stops)) in plan.strands.iter().zip(&plan.stops).enumerate() {
+        let stem = scripts.stem(number);
+        let own = &mut scripts.program.enums[strand.frame].header;
+        if number > 0 || scripts.owner.machine.is_some() {
+            own.name.clone_from(&stem);
+        }
+        if number > 0 {
+            own.span = plan.points[strand.start].span;
+        }
         let mut names = Names::default();
         let stops = stops.iter().enumerate().map(|(variant, &id)| {
             let (point, owner) = (
@@ -61,9 +79,10 @@ pub fn declare(
             };
             let name = names.unique(if variant == ENDED { "Ended" } else { &word });
             let header = Header::synthetic(&name, point.span);
-            let whole = header
+            let mut whole = header
                 .clone()
                 .named_after(owner, |it| format!("{it}.{name}"));
+            whole.name = format!("{stem}.{name}");
             let held = Vec::from_iter(
                 plan.fields[id]
                     .iter()

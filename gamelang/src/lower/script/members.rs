@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::mem;
 
 use super::graph::Source;
+use super::outline::{FRAME, lend};
 use super::plan::Plan;
 use super::survey::Needs;
 use super::{Cue, ENDED, Owner, START, Scripts, contain, fits, frames, invoke, is_at};
@@ -99,16 +100,25 @@ impl Scripts<'_> {
         );
         let frame = own.clone().then(Step::Field(field), plan.frame_type());
 
-        let cancel = plan.cancel(self, &mut locals, frame.clone());
-        let cancel =
-            cancel.map(|it| invoke(self.outline("cancel", &locals, build::block(it)), span));
-        let resume = build::block(plan.resume(self, &mut locals, frame.clone()));
-        let recovery = cancel.clone().unwrap_or_else(|| frames::end(frame.clone()));
-        let resume = contain(
-            self.outline("resume", &locals, resume),
-            vec![recovery],
-            span,
-        );
+        let (local, lent) = build::variable(&mut locals, FRAME, plan.frame_type(), span);
+        let places = HashMap::from([(local, frame.clone())]);
+        let cancel = plan.cancel(self, &mut locals, lent.clone());
+        let cancel = cancel.map(|it| self.outline("cancel", &locals, build::block(it)));
+        let resume = build::block(plan.resume(self, &mut locals, lent.clone()));
+        let resume = self.outline("resume", &locals, resume);
+        let resume = if cancel.is_none() && needs.events.is_empty() {
+            contain(
+                lend(resume, &places),
+                vec![frames::end(frame.clone())],
+                span,
+            )
+        } else {
+            let recovery =
+                (cancel.clone()).map_or_else(|| frames::end(lent), |it| invoke(it, span));
+            let run = build::block(vec![contain(resume, vec![recovery], span)]);
+            invoke(lend(self.outline("run", &locals, run), &places), span)
+        };
+        let cancel = cancel.map(|it| invoke(lend(it, &places), span));
         let transitions = Vec::from_iter(plan.leave(self, &mut locals, frame.clone()));
         let now = own.then(Step::Field(age), Type::Int).read();
 

@@ -1,10 +1,34 @@
 //! Makes a function of a script's code. The locals that it shares become parameters.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Scripts;
+pub mod tidy;
 use crate::lower::import::Import;
 use crate::program::checked::*;
+
+/// The name of the parameter for the frame that a function works on.
+pub const FRAME: &str = "frame";
+
+/// Passes each of these places for its local.
+pub fn lend(mut call: Call, places: &HashMap<LocalId, Place>) -> Call {
+    for (_, argument) in &mut call.arguments {
+        match argument {
+            Argument::Place(place)
+                if let Some(home) = place.plain_local().and_then(|it| places.get(&it)) =>
+            {
+                *place = home.clone();
+            }
+            Argument::Value(value)
+                if let Some(home) = value.plain_local().and_then(|it| places.get(&it)) =>
+            {
+                *value = home.clone().read();
+            }
+            _ => {}
+        }
+    }
+    call
+}
 
 impl Scripts<'_> {
     /// Adds a function that is named after the owner, and gives its call.
@@ -13,6 +37,8 @@ impl Scripts<'_> {
         let own = self.name_the_machine(&mut locals, &mut body);
         let declared = HashSet::<_>::from_iter(body.nodes().flat_map(Node::declared));
         let shared = BTreeSet::from_iter(body.locals().filter(|it| !declared.contains(it)));
+        let mut shared = Vec::from_iter(shared);
+        shared.sort_by_key(|it| locals[*it].name != FRAME);
         shared.iter().for_each(|it| locals[*it].mutable = false);
         for (place, usage) in body.places() {
             if let (Root::Local(local), Usage::Write) = (&place.root, usage) {
@@ -30,7 +56,7 @@ impl Scripts<'_> {
             }
         });
         let arguments = arguments.enumerate().collect();
-        let mut function = self.function(&locals, Vec::from_iter(shared), body);
+        let mut function = self.function(&locals, shared, body);
         function.header.name = format!("{verb} {}", self.owner.header.name);
         // It is then like any other function of a `machine type`.
         function.script.take_if(|_| own.is_some());
@@ -51,11 +77,12 @@ impl Scripts<'_> {
         body: Block,
     ) -> Function {
         let (mut own, mut import) = (Locals::default(), Import::new(locals));
-        Function {
+        let mut function = Function {
             header: Header::synthetic("", self.owner.header.span),
             has_self: body.expressions().any(Expr::is_self),
             is_rule: false,
             is_test: self.owner.is_test,
+            is_cold: false,
             script: Some(Vec::new()),
             parameters: import.copy(&parameters, &mut own),
             result: body
@@ -64,7 +91,9 @@ impl Scripts<'_> {
                 .map_or(Type::Nothing, |it| it.ty.clone()),
             body: import.copy(&body, &mut own),
             locals: own,
-        }
+        };
+        tidy::function(self.program, &mut function);
+        function
     }
 
     /// Replaces each [`OwnMachine`]. For a `machine type` that takes a new local.

@@ -5,8 +5,10 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::graph::{Kind, PointId, target};
+use super::outline::tidy;
+use super::outline::{FRAME, lend};
 use super::plan::{Plan, Route};
-use super::{Cue, Scripts, end_loop, endless, frames, is_at, on_variants};
+use super::{Cue, Scripts, end_loop, endless, frames, invoke, is_at, on_variants};
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
@@ -119,7 +121,7 @@ impl<'a, 'program> Writer<'a, 'program> {
         code
     }
 
-    pub fn strand(&mut self, strand: usize, frame: Place) -> Vec<Statement> {
+    fn strand(&mut self, strand: usize, frame: Place) -> Vec<Statement> {
         let (span, plan, mut code) = (frame.span, self.plan, Vec::new());
         let is_ready = self.scripts.owner.needs.is_cued().then(|| {
             let (local, place) = build::variable(self.locals, "is ready", Type::Boolean, span);
@@ -133,7 +135,10 @@ impl<'a, 'program> Writer<'a, 'program> {
                 (it.scope.is_ready, it.scope.loops) = (is_ready.clone(), 0);
                 it.enter(stop, &frame);
                 let mut arm = it.stop(stop);
-                drop_last_break(&mut arm);
+                tidy::drop_last(
+                    &mut arm,
+                    &|it| matches!(it, StatementKind::Break(it) if it.depth == 0),
+                );
                 (variant, arm)
             })
         });
@@ -146,6 +151,47 @@ impl<'a, 'program> Writer<'a, 'program> {
             code.push(endless(body.statements, span));
         }
         code
+    }
+
+    /// Has `write` give the body of a function for a strand's frame, and gives its call. The
+    /// variables that the strands around it store become parameters.
+    pub fn outline(
+        &mut self,
+        verb: &str,
+        (strand, frame): (usize, Place),
+        write: impl FnOnce(&mut Self, Place) -> Block,
+    ) -> Call {
+        self.scoped(|it| {
+            let mut stored = Vec::from_iter(it.scope.homes.clone());
+            stored.retain(|(_, home)| !home.steps.is_empty());
+            stored.sort_by_key(|(variable, _)| *variable);
+            let stored = stored
+                .into_iter()
+                .map(|(variable, home)| (it.declare(variable), home));
+            let mut places = HashMap::from_iter(stored);
+            let (local, own) = build::variable(it.locals, FRAME, frame.ty.clone(), frame.span);
+            places.insert(local, frame);
+            let body = write(it, own);
+            let call = it.scripts.outline(verb, it.locals, body);
+            let Program {
+                functions, enums, ..
+            } = &mut *it.scripts.program;
+            let (header, frame) = (
+                &mut functions[call.function].header,
+                &enums[it.plan.strands[strand].frame].header,
+            );
+            if strand > 0 {
+                (header.name, header.span) = (format!("{verb} {}", frame.name), frame.span);
+            }
+            lend(call, &places)
+        })
+    }
+
+    /// The call that lets a strand of the stop at hand go on.
+    pub fn inner_strand(&mut self, strand: usize, frame: Place) -> Statement {
+        let span = frame.span;
+        let write = |it: &mut Self, frame| build::block(it.strand(strand, frame));
+        invoke(self.outline("resume", (strand, frame), write), span)
     }
 
     /// Finds the stop's variables in its record.
@@ -333,20 +379,14 @@ impl<'a, 'program> Writer<'a, 'program> {
         }
         let id = plan.strands[plan.points[stop].strand].frame;
         let fields = changed.map(|(index, _, value)| (index, value)).collect();
-        let (mut next, frame) = (
-            frames::variant(program, id, variant, fields, span),
-            frame.clone(),
-        );
-        // The old stop stays borrowed while the new one is built.
-        let mut code = Vec::new();
-        if plan.fields[stop]
-            .iter()
-            .any(|it| self.scope.stored.contains(it))
-        {
-            build::hoist(&mut next, "next", self.locals, &mut code);
-        }
-        code.push(build::assign(Place { span, ..frame }, next));
-        code
+        let next = frames::variant(program, id, variant, fields, span);
+        vec![build::assign(
+            Place {
+                span,
+                ..frame.clone()
+            },
+            next,
+        )]
     }
 }
 
@@ -398,23 +438,4 @@ impl Rewrite<Checked> for Writer<'_, '_> {
         let home = self.home(*local, Span::default());
         *local = home.plain_local().expect("it has been declared or pinned");
     }
-}
-
-/// Removes each `break` after which the arm would have ended anyway.
-fn drop_last_break(code: &mut Vec<Statement>) {
-    let Some(last) = code.last_mut() else {
-        return;
-    };
-    let blocks = match &mut last.kind {
-        StatementKind::Break(label) if label.depth == 0 => return drop(code.pop()),
-        StatementKind::Borrow(borrow) => borrow.blocks_mut().collect(),
-        StatementKind::Evaluate(choice)
-            if choice.ty == Type::Nothing
-                && matches!(choice.kind, ExprKind::If(..) | ExprKind::Match(..)) =>
-        {
-            NodeMut::Expr(choice).blocks()
-        }
-        _ => return,
-    };
-    (blocks.into_iter()).for_each(|it| drop_last_break(&mut it.statements));
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::graph::{Group, Kind, PointId};
+use super::outline::tidy;
 use super::resume::Writer;
 use super::{Cue, ENDED, end_loop, endless, frames, invoke, is_at, on_variants};
+use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::source::Span;
 
@@ -13,6 +15,11 @@ const MOST_HURRIED: i32 = 10_000;
 
 fn all(tests: impl IntoIterator<Item = Option<Expr>>) -> Option<Expr> {
     build::join(Binary::And, tests.into_iter().flatten())
+}
+
+fn has_hurry_left(passed: Place) -> Expr {
+    let most = build::int(MOST_HURRIED, passed.span);
+    build::compare(passed.read(), Binary::Less, most)
 }
 
 /// Runs the code if the test holds, or if there is none.
@@ -29,7 +36,11 @@ impl Writer<'_, '_> {
         let point = &self.plan.points[stop];
         let (span, is_ready) = (point.span, self.scope.is_ready.clone().map(Place::read));
         if let Kind::Edited(line) = point.kind {
-            let call = self.scoped(|it| it.edited(stop, line));
+            let strand = (point.strand, self.scope.frame.clone());
+            let call = self.outline("resume edited", strand, |it, frame| {
+                it.edited(stop, line, frame)
+            });
+            self.scripts.program.functions[call.function].is_cold = true;
             let goes_on = Expr::new(ExprKind::Call(call), Type::Boolean, span);
             return provided(
                 all([is_ready, Some(goes_on)]),
@@ -58,7 +69,12 @@ impl Writer<'_, '_> {
                 let bound = Pattern::Bind(self.declare(*binding));
                 let (guard, heard) = (self.translate(guard), self.read(*binding, span));
                 let mut code = vec![self.count_passed(span)];
-                code.extend(result.map(|it| build::bind(self.declare(it), heard)));
+                match *result {
+                    Some(it) if !self.locals[it].mutable => {
+                        self.scope.homes.insert(it, self.home(*binding, span));
+                    }
+                    _ => code.extend(result.map(|it| build::bind(self.declare(it), heard))),
+                }
                 code.extend(self.code(&point.code));
                 let taken = Arm {
                     pattern: Pattern::Variant(variant, vec![(0, bound)]),
@@ -86,11 +102,6 @@ impl Writer<'_, '_> {
         build::count(self.home(self.plan.context.passed, span), Binary::Add)
     }
 
-    fn has_hurry_left(&self, span: Span) -> Expr {
-        let passed = self.read(self.plan.context.passed, span);
-        build::compare(passed, Binary::Less, build::int(MOST_HURRIED, span))
-    }
-
     /// Whether this is a step or a round, and so no event.
     fn is_moving(&mut self, span: Span) -> Expr {
         let is_ready = self
@@ -107,15 +118,49 @@ impl Writer<'_, '_> {
         if !self.scope.may_hurry {
             return None;
         }
-        let counted = build::after(vec![self.count_passed(span)], build::boolean(true, span));
-        let hurrying = self.read(self.plan.context.hurrying, span);
-        all([
-            hurrying,
-            self.is_moving(span),
-            self.has_hurry_left(span),
-            counted,
+        let context = self.plan.context;
+        let is_ready = self.scope.is_ready.clone().expect("a `hurry` has cues");
+        let values = [
+            self.read(context.hurrying, span),
+            is_ready.read(),
+            self.read(context.cue, span),
+        ];
+        let mut call = build::call(self.hurry_test(span), values.into(), None);
+        (call.arguments).push((3, Argument::Place(self.home(context.passed, span))));
+        Some(Expr::new(ExprKind::Call(call), Type::Boolean, span))
+    }
+
+    fn hurry_test(&mut self, span: Span) -> FunctionId {
+        let is_it = |it: &Function| it.header.synthetic && it.header.name == "is hurried";
+        if let Some((known, _)) = self.scripts.program.functions.iter().find(|it| is_it(it.1)) {
+            return known;
+        }
+        let (cues, round) = self.scripts.cue_variant(Cue::Hurry, span);
+        let mut draft = Draft::new("is hurried".to_owned(), span);
+        draft.header.docs =
+            vec![" Whether a timed wait goes on early, which it counts.".to_owned()];
+        let [hurrying, is_ready, cue, passed] = [
+            ("hurrying", Type::Boolean),
+            ("is ready", Type::Boolean),
+            ("cue", Type::Enum(cues)),
+            ("passed", Type::Int),
         ]
-        .map(Some))
+        .map(|(name, ty)| {
+            let local = draft.parameter(name, ty);
+            draft.locals[local].mutable = name == "passed";
+            build::local(&draft.locals, local, span)
+        });
+        let is_moving = build::binary(is_ready.read(), Binary::Or, is_at(cue, [round]));
+        let tests = [hurrying.read(), is_moving, has_hurry_left(passed.clone())];
+        let mut goes_on = all(tests.map(Some)).expect("there are tests");
+        let mut body = Vec::new();
+        build::hoist(&mut goes_on, "goes on", &mut draft.locals, &mut body);
+        body.push(build::when(
+            goes_on.clone(),
+            vec![build::count(passed, Binary::Add)],
+        ));
+        let body = build::block_giving(body, goes_on);
+        draft.define_giving(self.scripts.program, Type::Boolean, body)
     }
 
     fn timed(&mut self, is_due: Option<Expr>, stop: PointId) -> Vec<Statement> {
@@ -149,7 +194,7 @@ impl Writer<'_, '_> {
             let is_round = build::binary(
                 self.cue_is(Cue::Hurry, span),
                 Binary::And,
-                self.has_hurry_left(span),
+                has_hurry_left(self.home(self.plan.context.passed, span)),
             );
             code.push(build::when(
                 build::not(is_ready.clone()),
@@ -207,7 +252,7 @@ impl Writer<'_, '_> {
         };
         for &(strand, local) in strands {
             let frame = self.home(local, point.span);
-            code.extend(self.strand(strand, frame.clone()));
+            code.push(self.inner_strand(strand, frame.clone()));
             let exits = plan
                 .exits(strand)
                 .filter(|it| !plan.points[*it].code.is_empty());
@@ -288,7 +333,7 @@ impl Writer<'_, '_> {
         let mut code = self.scoped(|it| {
             it.scope.homes.insert(plan.context.cue, cue);
             it.scope.may_hurry = true;
-            it.strand(strand, frame.clone())
+            vec![it.inner_strand(strand, frame.clone())]
         });
         match outer.map(|it| it.kind) {
             Some(ExprKind::Read(place)) => {
@@ -303,9 +348,10 @@ impl Writer<'_, '_> {
         code
     }
 
-    /// The call of a function that runs the cold code from one point to the next.
-    fn edited(&mut self, stop: PointId, line: LocalId) -> Call {
-        let (plan, frame) = (self.plan, self.scope.frame.clone());
+    /// Runs the cold code from one point to the next, and gives whether the strand goes on.
+    fn edited(&mut self, stop: PointId, line: LocalId, frame: Place) -> Block {
+        self.enter(stop, &frame);
+        let plan = self.plan;
         let (strand, span) = (&plan.strands[plan.points[stop].strand], frame.span);
         (self.scope.is_cold, self.scope.is_ready) = (true, None);
         let mut numbers = BTreeMap::<_, Vec<_>>::new();
@@ -336,8 +382,11 @@ impl Writer<'_, '_> {
         arms.push(build::arm(Pattern::Any, build::block(vec![end])));
         let choice = ExprKind::Match(Box::new(self.read(line, span)), arms);
         let choice = vec![build::evaluate(Expr::new(choice, Type::Nothing, span))];
-        let body = Vec::from_iter(on_variants(frame, [(plan.variant(stop), choice)]));
-        let body = build::block_giving(body, build::boolean(false, span));
-        self.scripts.outline("edited", self.locals, body)
+        let mut body = Vec::from_iter(on_variants(frame, [(plan.variant(stop), choice)]));
+        tidy::drop_last(
+            &mut body,
+            &|it| matches!(it, StatementKind::Return(Some(it)) if matches!(it.kind, ExprKind::Boolean(false))),
+        );
+        build::block_giving(body, build::boolean(false, span))
     }
 }

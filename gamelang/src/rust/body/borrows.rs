@@ -77,6 +77,9 @@ impl Body<'_> {
     /// Prints the first of a block's remaining statements.
     pub(super) fn borrowing_statement(&mut self, statements: &[Statement]) -> Printed {
         let first = &statements[0];
+        if let Some(printed) = self.at_stop(first) {
+            return printed;
+        }
         let ends_borrows_by_branch = match &first.kind {
             StatementKind::Evaluate(value) => match &value.kind {
                 // Any other subject may need `game`, or a reference while the guards are tried.
@@ -91,6 +94,41 @@ impl Body<'_> {
         }
         (self.borrow_for(statements))
             .unwrap_or_else(|| self.with_borrows(first, |it| it.statement(first)))
+    }
+
+    /// Prints a statement that leaves a script's stop, and can use its variables until then.
+    fn at_stop(&mut self, statement: &Statement) -> Option<Printed> {
+        let generator = self.generator;
+        if !self.live().any(|it| generator.frames.is_stop(&it.place.ty))
+            || self.live().any(|it| it.is_in_game)
+        {
+            return None;
+        }
+        match &statement.kind {
+            // Rust evaluates the right side first.
+            StatementKind::Assign { place, value, .. } if generator.program.is_frame(&place.ty) => {
+                self.end_borrows(value);
+                let printed = self.statement(statement);
+                self.end_borrows(place);
+                return Some(printed);
+            }
+            StatementKind::Evaluate(value) if value.ty == Type::Nothing => match &value.kind {
+                ExprKind::Match(subject, _) => self.end_borrows(subject),
+                ExprKind::Block(_) => {}
+                _ => return None,
+            },
+            _ => return None,
+        }
+        Some(self.statement(statement))
+    }
+
+    /// Whether the place is a name and some fields, which Rust can borrow apart from other fields.
+    pub(super) fn is_named(&self, place: &Place) -> bool {
+        let taken = self.reference_to(place).map_or(0, |it| it.1);
+        !self.is_in_game(place)
+            && place.steps[taken..]
+                .iter()
+                .all(|it| matches!(it, Step::Field(_)))
     }
 
     pub(super) fn condition(&mut self, condition: &Expr) -> Value {
@@ -400,6 +438,11 @@ fn relation(place: &Place, state: &Place) -> Relation {
         };
     }
     Relation::Inside(place.steps.len() - steps.len())
+}
+
+/// Whether two places that are named share nothing.
+pub(super) fn are_apart(one: &Place, other: &Place) -> bool {
+    relation(one, other) == Relation::Apart
 }
 
 /// Whether the two surely begin at the same value. Any other way to a machine needs `game`.

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Body;
+use super::borrows::are_apart;
 use super::fixed::Fixed;
 use super::place::{Purpose, index_of};
 use super::value::{Access, Needs, Value};
@@ -194,7 +195,12 @@ impl Body<'_> {
             |place: &&Place| matches!(place.root, Root::Local(_)) && place.has_only_fields();
         let fits_closure =
             !reach.is_in_closure || (needs.is_inert() && places.iter().all(is_simple));
-        let is_lendable = |place: &&Place| self.can_lend(place, listed, &values, reach);
+        let is_lendable = |place: &&Place| {
+            self.can_lend(place, listed, &values, reach)
+                || self.resumes(listed)
+                    && needs.is_inert()
+                    && self.can_lend_fields(place, listed, reach)
+        };
         if in_order && fits_closure && places.iter().all(is_lendable) {
             let mut later = reach.needs;
             for ((index, argument), value) in listed.iter().zip(values).rev() {
@@ -272,6 +278,25 @@ impl Body<'_> {
         others_fit && has_inert_indices && callee_fits && !self.is_converted(place)
     }
 
+    /// Whether the call is handed the frame of a script.
+    fn resumes(&self, listed: &[(usize, Argument)]) -> bool {
+        let mut places = listed.iter().filter_map(|it| it.1.place());
+        places.any(|it| self.generator.program.is_frame(&it.ty))
+    }
+
+    /// The same as [`Self::can_lend`] for the fields of a stop, and for what is passed beside them.
+    fn can_lend_fields(&self, place: &Place, listed: &[(usize, Argument)], reach: Reach) -> bool {
+        let fits = |node: Node| match node {
+            Node::Place(other, _) => {
+                std::ptr::eq(other, place) || self.is_named(other) && are_apart(place, other)
+            }
+            _ => !matches!(node, Node::Call(_)),
+        };
+        self.is_named(place)
+            && !reach.effects.reach(place)
+            && listed.iter().all(|it| it.1.nodes().all(fits))
+    }
+
     /// Evaluates each argument into a `let`, and stores the `mut` ones afterwards.
     fn copy_arguments<'p>(
         &mut self,
@@ -280,16 +305,33 @@ impl Body<'_> {
         arguments: &mut Arguments,
     ) -> Vec<Fixed<'p>> {
         let mut copied = Vec::new();
+        // Only a frame needs to be moved, and what lies beside it.
+        let is_quiet = self.resumes(listed) && arguments.needs.is_inert();
+        let is_apart = |local: Option<LocalId>| {
+            let mentions = listed.iter().flat_map(|it| it.1.locals());
+            is_quiet && mentions.filter(|it| Some(*it) == local).count() == 1
+        };
         for ((index, argument), value) in listed.iter().zip(values) {
             if let Some(value) = value {
                 let value = match argument {
-                    Argument::Value(expr) if self.is_settled(expr) => value,
+                    Argument::Value(expr)
+                        if self.is_settled(expr) || is_apart(expr.plain_local()) =>
+                    {
+                        value
+                    }
                     _ => self.hoist(&value, "argument", &mut arguments.prelude),
                 };
                 arguments.passed[*index] = value.argument();
                 arguments.needs |= value.needs;
             } else if let Argument::Place(place) = argument {
-                copied.push(self.copy_argument(*index, place, arguments));
+                if is_apart(place.plain_local()) {
+                    let target = self.write_at_once(place);
+                    arguments.passed[*index] = target.borrowed_mutably();
+                    arguments.needs |= target.needs;
+                } else {
+                    let fixed = self.copy_argument(*index, place, arguments);
+                    copied.extend((!self.generator.program.is_frame(&place.ty)).then_some(fixed));
+                }
             }
         }
         copied
@@ -305,11 +347,17 @@ impl Body<'_> {
         let fixed = self.fix(place, Needs::WRITES, &mut arguments.prelude);
         let source = self.walk(&fixed, Purpose::Read);
         let target = self.walk(&fixed, Purpose::Write);
+        let is_frame = self.generator.program.is_frame(&place.ty);
         let name = match place.ty {
+            _ if is_frame => self.temporary("frame"),
             Type::Record(_) | Type::Enum(_) => self.name_for(&place.ty),
             _ => self.temporary("argument"),
         };
-        let (value, stored) = (source.owned(), target.place());
+        let (mut value, stored) = (source.owned(), target.place());
+        if is_frame && !source.is_copy {
+            let (frame, ended) = (target.borrowed_mutably(), self.generator.ended(&place.ty));
+            value = quote!(::std::mem::replace(#frame, #ended));
+        }
         arguments.prelude.extend(quote! { let mut #name = #value; });
         arguments.stores.extend(quote! { #stored = #name; });
         arguments.passed[index] = quote!(&mut #name);

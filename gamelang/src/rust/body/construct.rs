@@ -23,12 +23,12 @@ impl Body<'_> {
             return (self.value(quote!((#(#parts),*)), ty, Needs::of(&values)))
                 .loose_if(values.iter().any(|it| it.is_loose));
         }
-        // The name of a state's record says all that its variant's would.
+        // The name of a state's or a stop's record says all that its variant's would.
         if let (Some(_), [(_, state)]) = (variant, fields)
             && !self.is_const
             && matches!(state.kind, ExprKind::Record(_))
             && matches!((ty, &state.ty), (Type::Enum(id), Type::Record(record))
-                if generator.program.enums[*id].kind == EnumKind::Wrapping && generator.is_state(*record))
+                if generator.program.enums[*id].kind == EnumKind::Wrapping && (generator.is_state(*record) || generator.frames.is_stop(&state.ty)))
         {
             let state = self.expr(state);
             return self

@@ -207,6 +207,7 @@ impl<'a> Body<'a> {
         });
         // A loop is only fast with its turn inside it.
         let inline = match key.1 {
+            _ if function.is_cold => quote!(#[cold]),
             _ if instance.is_inlined => quote!(#[inline(always)]),
             Some(_) if !generator.is_run_once(key.0) => quote!(#[inline]),
             _ => TokenStream::new(),

@@ -294,6 +294,11 @@ impl Body<'_> {
         purpose: Purpose,
     ) -> TokenStream {
         match (step, ty) {
+            (Step::Variant(_), _) if self.generator.program.is_frame(ty) => {
+                let stop = self.generator.ty(&self.step_type(ty, step));
+                let method = purpose.method("stop");
+                quote!(#from.#method::<#stop>())
+            }
             (Step::Variant(variant), Type::Enum(id)) => {
                 let names = &self.generator.names.enums[*id].variants[*variant];
                 let getter = purpose.pick(&names.getter, &names.mutable_getter);

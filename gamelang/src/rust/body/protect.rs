@@ -2,6 +2,7 @@
 
 use std::mem::replace;
 
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use super::Body;
@@ -33,10 +34,15 @@ impl Body<'_> {
         let code = match leaves && !faults {
             true => {
                 let infallible = self.library("infallible");
-                quote!(#infallible(gl::attempt(|| { #code }));)
+                let code = closure_body(&code);
+                quote!(#infallible(gl::attempt(|| #code));)
             }
-            false if faults => quote!(gl::attempt(|| { #code });),
+            false if faults => {
+                let code = closure_body(&code);
+                quote!(gl::attempt(|| #code);)
+            }
             false if gives_value => quote!({ #code };),
+            false if code.is_empty() => code,
             false => quote!({ #code }),
         };
         let outcome = self.library("Outcome");
@@ -50,13 +56,26 @@ impl Body<'_> {
             needs |= Needs::EXCLUSIVE;
             let place = self.generator.source_place(whole.span);
             let outcome = if faults { result } else { quote!(#ok(#result)) };
-            let cleanup = cleanup.print(Ending::Outcome(ok));
-            quote!(game.clean_up(#outcome, #place, |game| { #cleanup })?)
+            let cleanup = closure_body(&cleanup.print(Ending::Outcome(ok)));
+            quote!(game.clean_up(#outcome, #place, |game| #cleanup)?)
         } else {
             let cleanup = cleanup.print(Ending::Plain);
             prelude.extend(quote!({ #cleanup }));
             if faults { quote!(#result?) } else { result }
         };
         self.value(tokens, &whole.ty, needs).after(prelude)
+    }
+}
+
+/// The code, in braces unless it is one short expression.
+fn closure_body(code: &TokenStream) -> TokenStream {
+    let is_plain = |tree| match tree {
+        TokenTree::Punct(sign) => sign.as_char() != ';',
+        TokenTree::Group(group) => group.delimiter() != proc_macro2::Delimiter::Brace,
+        _ => true,
+    };
+    match code.clone().into_iter().all(is_plain) && code.to_string().len() < 60 {
+        true => code.clone(),
+        false => quote!({ #code }),
     }
 }
