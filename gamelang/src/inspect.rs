@@ -15,18 +15,27 @@ pub fn describe(program: &Program, facts: &Facts, sources: &Sources) -> String {
         paragraphs.push(format!("{heading}\n"));
         paragraphs.extend(passes.iter().map(|it| report.entry(it.0, it.1)));
     }
+    if !program.scripts.is_empty() {
+        paragraphs.push("Scripts\n".to_owned());
+        let mut scripts = Vec::from_iter(&program.scripts);
+        scripts.sort_by_key(|it| it.header.span);
+        paragraphs.extend(scripts.into_iter().map(|it| report.script(it)));
+    }
     if paragraphs.is_empty() {
         return "The program has no systems, machines or handlers.\n".to_owned();
     }
     paragraphs.join("\n")
 }
 
-/// The entries of one unit. A machine has one for its step and one for each event that it hears.
-pub fn describe_unit(program: &Program, facts: &Facts, sources: &Sources, unit: UnitId) -> String {
+/// The entries of what is named here. A machine has one for its step and one for each event that it
+/// hears.
+pub fn describe_at(program: &Program, facts: &Facts, sources: &Sources, name: Span) -> String {
     let report = Report::new(program, facts, sources);
     let passes = sections(program).into_iter().flat_map(|(_, passes)| passes);
-    let own = passes.filter(|(pass, _)| program.passes[*pass].unit == unit);
-    own.map(|(pass, event)| report.entry(pass, event)).collect()
+    let own = passes.filter(|it| program.units[program.passes[it.0].unit].header.span == name);
+    let scripts = program.scripts.iter().filter(|it| it.header.span == name);
+    let entries = own.map(|(pass, event)| report.entry(pass, event));
+    entries.chain(scripts.map(|it| report.script(it))).collect()
 }
 
 /// A heading and its passes, each with the event that it hears.
@@ -37,7 +46,10 @@ fn sections(program: &Program) -> [Section; 4] {
     let passes = |passes: &[PassId]| passes.iter().map(|pass| (*pass, None)).collect::<Vec<_>>();
     let listeners = (schedule.listeners.iter())
         .flat_map(|(event, passes)| passes.iter().map(move |pass| (*pass, Some(event))));
-    let deaths = [passes(&schedule.despawn), passes(&schedule.cleanup)].concat();
+    let mut deaths = [passes(&schedule.despawn), passes(&schedule.cleanup)].concat();
+    // One that cancels scripts hears of both kinds of death.
+    let mut seen = HashSet::new();
+    deaths.retain(|it| seen.insert(it.0));
     [
         ("Start-up", passes(&schedule.startup)),
         ("Each tick", passes(&schedule.tick)),
@@ -100,7 +112,7 @@ impl<'a> Report<'a> {
     fn entry(&self, id: PassId, event: Option<EventId>) -> String {
         let pass = &self.program.passes[id];
         let unit = &self.program.units[pass.unit];
-        let (title, place) = (self.title(unit, event), self.place(unit.header.span));
+        let (title, place) = (self.title(id, event), self.place(unit.header.span));
         let mut entry = format!("  {title}  ({place})\n");
         if let Some(selection) = &unit.selection {
             entry += &match &self.program.selection_names(selection)[..] {
@@ -123,6 +135,53 @@ impl<'a> Report<'a> {
             Plan::Ordered(reason, _) => self.because(unit.header.span, ("plan", "ordered"), reason),
         };
         entry + &self.loops(id)
+    }
+
+    /// Each wait, with the variables that are stored while the script is there.
+    fn script(&self, script: &Script) -> String {
+        let Header { identity, span, .. } = &script.header;
+        let is_member = identity.key.contains(" script");
+        let word = if is_member { "" } else { "script " };
+        let mut entry = format!("  {word}{}  ({})\n", identity.key, self.place(*span));
+        let mut waits = Vec::new();
+        self.waits(script, 0, &[], &mut waits);
+        waits.sort_by_key(|it| it.0);
+        for (span, kept) in waits {
+            entry += &line("waits", &self.quote(span));
+            if !kept.is_empty() {
+                entry += &row("keeps", &kept);
+            }
+        }
+        entry
+    }
+
+    /// `around` are the variables of the strands that this one is inside.
+    fn waits(
+        &self,
+        script: &Script,
+        strand: usize,
+        around: &[String],
+        found: &mut Vec<(Span, Vec<String>)>,
+    ) {
+        use StopKind::{Call, Event, Round, Step, Ticks, Until};
+        let Strand { frame, stops } = &script.strands[strand];
+        for (stop, variant) in stops.iter().zip(&self.program.enums[*frame].variants) {
+            let fields = (variant.fields.iter()).flat_map(|it| self.program.fields_of(&it.ty));
+            let variables =
+                (fields.zip(&stop.fields)).filter(|it| matches!(it.1, Held::Variable { .. }));
+            let names = variables.map(|it| it.0.header.name.clone());
+            let kept = Vec::from_iter(around.iter().cloned().chain(names));
+            for held in &stop.fields {
+                if let Held::Strand(inner) = held
+                    && !matches!(stop.kind, StopKind::Edited(_))
+                {
+                    self.waits(script, *inner, &kept, found);
+                }
+            }
+            if matches!(stop.kind, Step | Ticks | Until | Event(_) | Round | Call) {
+                found.push((variant.header.span, kept));
+            }
+        }
     }
 
     /// The plans of the loops over queries that a pass runs many times.
@@ -205,7 +264,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn title(&self, unit: &Unit, event: Option<EventId>) -> String {
+    fn title(&self, pass: PassId, event: Option<EventId>) -> String {
+        let unit = &self.program.units[self.program.passes[pass].unit];
         let name = &unit.header.identity.key;
         match (
             unit.kind,
@@ -215,6 +275,9 @@ impl<'a> Report<'a> {
             (UnitKind::Handler(Signal::Cleanup, _), _) => "on cleanup".to_owned(),
             (UnitKind::Handler(..), Some(event)) => format!("on {event}"),
             (_, Some(event)) => format!("on {event}, {name}"),
+            (UnitKind::Script(_), None) if self.program.schedule.cleanup.contains(&pass) => {
+                format!("cancel {name}")
+            }
             (_, None) => name.clone(),
         }
     }
@@ -281,6 +344,10 @@ impl<'a> Report<'a> {
 
     /// The archetype that the components make up, or else the components.
     fn spawned(&self, components: &[ComponentId]) -> String {
+        let mut started = self.program.schedule.started.iter();
+        if let Some((unit, _)) = started.find(|it| components.contains(&it.1)) {
+            return self.program.units[*unit].header.name.clone();
+        }
         let archetypes = self.program.archetypes.iter();
         let tagged = Vec::from_iter(archetypes.filter(|it| components.contains(&it.1.tag)));
         let is_extended = |id| tagged.iter().any(|it| it.1.base == Some((id, ())));

@@ -78,7 +78,7 @@ impl Chart {
             let name = &function.header.name;
             // A handler's name ends in its position among those of its event.
             let handler = name.rsplit_once(' ').filter(|_| name.starts_with("on "));
-            if !name.starts_with("test ") {
+            if !name.starts_with("test ") && !function.is_test {
                 for jump in jumps::within(&function.body, builder.wording) {
                     builder.goto(handler.map_or(name, |(name, _)| name), &jump);
                 }
@@ -119,7 +119,7 @@ impl Builder<'_> {
                     self.goto(&format!("{name}, {trigger}"), &jump);
                 } else if node.is_some() {
                     moves = true;
-                    let lines = label(&trigger, &jump.conditions, &jump.details);
+                    let lines = jump.label(&trigger);
                     self.transition(state, jump.kind, lines);
                 }
             }
@@ -165,9 +165,7 @@ impl Builder<'_> {
         {
             let root = self.program.state_path(target)[0];
             let from = self.helper(NodeKind::Outside, root, root);
-            let trigger = format!("goto from {origin}");
-            let lines = label(&trigger, &jump.conditions, &jump.details);
-            self.arrow(from, to, lines);
+            self.arrow(from, to, jump.label(&format!("goto from {origin}")));
         }
     }
 

@@ -1,18 +1,31 @@
 //! The `->`s and `goto`s in a block, each with the conditions that lead to it.
 
-use super::wording::{Condition, Wording};
+use super::wording::{Condition, Wording, label};
 use crate::program::checked::*;
 use crate::program::visit::{Visit, read};
+use crate::source::Span;
 
 /// Of the conditions on the way to a jump, only the nearest so many are kept.
 const MOST_CONDITIONS: usize = 6;
 
 pub struct Jump {
     pub kind: JumpKind,
+    /// In a script, the nearest statement before it that waits.
+    pub wait: Option<String>,
     /// Outermost first.
     pub conditions: Vec<Condition>,
     /// Its values and its `over`.
     pub details: Vec<String>,
+}
+
+impl Jump {
+    pub fn label(&self, trigger: &str) -> Vec<String> {
+        let trigger = match &self.wait {
+            Some(wait) => format!("{trigger}, past\n{wait}"),
+            None => trigger.to_owned(),
+        };
+        label(&trigger, &self.conditions, &self.details)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +40,7 @@ pub fn within(block: &Block, wording: Wording) -> Vec<Jump> {
     let mut finder = Finder {
         wording,
         conditions: Vec::new(),
+        wait: None,
         jumps: Vec::new(),
     };
     finder.block(block);
@@ -36,14 +50,22 @@ pub fn within(block: &Block, wording: Wording) -> Vec<Jump> {
 struct Finder<'a> {
     wording: Wording<'a>,
     conditions: Vec<Condition>,
+    wait: Option<Span>,
     jumps: Vec<Jump>,
 }
 
 impl Visit<Checked> for Finder<'_> {
     fn block(&mut self, block: &Block) {
-        let outer = self.conditions.len();
-        read::walk_block(self, block);
+        let (outer, wait) = (self.conditions.len(), self.wait);
+        for statement in &block.statements {
+            self.statement(statement);
+            if statement.nodes().any(|it| self.wording.program.waits(it)) {
+                self.wait = Some(statement.span);
+            }
+        }
+        block.value.iter().for_each(|it| self.expr(it));
         self.conditions.truncate(outer);
+        self.wait = wait;
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -61,7 +83,7 @@ impl Visit<Checked> for Finder<'_> {
             ),
             StatementKind::While { condition, body } => {
                 self.expr(condition);
-                return self.under(Some(self.wording.condition(condition)), body);
+                return self.under(self.wording.loop_condition(condition, body), body);
             }
             _ => return read::walk_statement(self, statement),
         };
@@ -70,6 +92,7 @@ impl Visit<Checked> for Finder<'_> {
         conditions.extend_from_slice(&self.conditions[left_out..]);
         self.jumps.push(Jump {
             kind,
+            wait: self.wait.map(|it| self.wording.first_line(it)),
             conditions,
             details,
         });

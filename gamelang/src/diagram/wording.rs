@@ -1,7 +1,7 @@
 //! The labels of a diagram, in the program's own words where it has them.
 
 use crate::program::checked::*;
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 
 #[derive(Clone, Copy)]
 pub struct Wording<'a> {
@@ -72,6 +72,26 @@ impl<'a> Wording<'a> {
                 let needs_parentheses = matches!(kind, ExprKind::Binary(Binary::Or, ..));
                 Condition::new(text.to_owned(), needs_parentheses)
             }
+        }
+    }
+
+    /// A `while true` and a `for … over` have none.
+    pub fn loop_condition(self, condition: &Expr, body: &Block) -> Option<Condition> {
+        let is_timed = body.statements.first().is_some_and(|it| {
+            matches!(
+                it.kind,
+                StatementKind::Sugar(SugarStatement::Wait(Wait::Round { .. }))
+            )
+        });
+        let is_endless = matches!(condition.kind, ExprKind::Boolean(true));
+        (!is_timed && !is_endless).then(|| self.condition(condition))
+    }
+
+    pub fn first_line(self, statement: Span) -> String {
+        let text = self.sources.slice(statement);
+        match text.split_once('\n') {
+            Some((first, _)) => format!("{} …", first.trim_end_matches([' ', '\r', '{'])),
+            None => text.to_owned(),
         }
     }
 

@@ -73,6 +73,7 @@ const FIELDS: &[Form] = &[
     ("age", &[], "The steps since the state was entered."),
     ("elapsed", &[], "`age * dt`: the seconds since the state was entered."),
     ("progress", &[], "How far a transition with `over` has come, from 0 to 1. At other times it is `null`."),
+    ("finished", &[], "Whether all the state's own scripts have ended."),
     ("pressed", &[], "Whether the button went down in this tick."),
     ("released", &[], "Whether the button came up in this tick."),
     ("sincePress", &[], "The seconds since the button's last press: 0 in that tick, and infinity before any."),
@@ -87,6 +88,7 @@ const FIELDS: &[Form] = &[
 #[rustfmt::skip]
 const VALUES: &[Form] = &[
     ("self", &[], "The entity whose turn it is."),
+    ("hurrying", &[], "Whether the condition of a `hurry` around this code held when it was last tested."),
     ("Mouse", &[], "The mouse's `position` and `delta`."),
     ("Keyboard", &[], "The `text` that was typed."),
 ];
@@ -130,7 +132,7 @@ mod tests {
             "button b = KEY_A\nsystem s { b.$ }",
             "event e = KEY_A\non e { e.$ }",
             "component A(Int)\nentity system s(A) { a.$ }",
-            "machine M { default state A }\nsystem s { M.$ }",
+            "machine M { default state A, script { } }\nsystem s { M.$ }",
         ];
         for text in members.iter().map(String::as_str).chain(others) {
             let (analysis, cursor) = at_cursor(text);

@@ -50,10 +50,7 @@ impl Completion {
 impl Analysis {
     pub fn complete(&self, cursor: Cursor) -> Completions {
         let text = self.sources.text(cursor.file);
-        let (before, after) = text.split_at(cursor.offset as usize);
-        let before = before.trim_end_matches(is_xid_continue);
-        let end = text.len() - after.trim_start_matches(is_xid_continue).len();
-        let span = Span::new(cursor.file, before.len()..end);
+        let (before, span) = self.word_at(cursor);
         let nesting = Nesting::after(before);
         let is_number = text[span.range()].starts_with(|it: char| it.is_ascii_digit());
         let statement = before.rsplit(['\n', ';']).next().unwrap_or_default();
@@ -71,6 +68,15 @@ impl Analysis {
             choices,
             is_library,
         }
+    }
+
+    /// The file up to the word at the cursor, and that word, which may be empty.
+    pub(super) fn word_at(&self, cursor: Cursor) -> (&str, Span) {
+        let text = self.sources.text(cursor.file);
+        let (before, after) = text.split_at(cursor.offset as usize);
+        let before = before.trim_end_matches(is_xid_continue);
+        let end = text.len() - after.trim_start_matches(is_xid_continue).len();
+        (before, Span::new(cursor.file, before.len()..end))
     }
 
     fn choices(&self, word: Span, before: &str, nesting: &Nesting) -> Vec<Completion> {
@@ -93,15 +99,34 @@ impl Analysis {
         let is_around =
             |item: &&Item| item.extent.start < word.start && cursor.touches(item.extent);
         let is_value = |known: &Known| known.referent == Referent::BuiltIn(Kind::Constant);
+        let is_built_in = |name: &str| {
+            let mut known = known.iter().flatten();
+            known.any(|it| it.name == name && matches!(it.referent, Referent::BuiltIn(_)))
+        };
+        let (may_wait, is_test) = (is_built_in("hurrying"), is_built_in("step"));
         let place = match &known {
-            Some(known) if known.iter().any(is_value) => Place::Value,
+            Some(known) if known.iter().any(is_value) => Place::Value { may_wait },
             Some(_) => Place::Name,
             None => Place::Unread(items.iter().rfind(is_around).map(|item| item.kind)),
         };
         let items = HashMap::from_iter(items.iter().map(|item| (item.span, item)));
         let names = (known.into_iter().flatten()).map(|known| describe(known, &items, &sources));
+        let is_started =
+            before.split_whitespace().next_back() == Some("start") && before.ends_with(' ');
+        let names = names.filter(|it| match it.kind {
+            _ if !matches!(place, Place::Value { .. }) => true,
+            Kind::Script => may_wait || is_started,
+            // It may be the receiver, as in `start guard.walk()`.
+            Kind::Library | Kind::Local | Kind::Field | Kind::Resource => true,
+            _ if is_started => false,
+            Kind::TestFunction => is_test,
+            _ => true,
+        });
         let keywords = keywords::fitting(before, nesting.innermost(), place).into_iter();
-        let keywords = keywords.map(|keyword| Completion::bare(keyword, Kind::Keyword));
+        let keywords = keywords.map(|keyword| Completion {
+            docs: keywords::docs(keyword).unwrap_or_default().to_owned(),
+            ..Completion::bare(keyword, Kind::Keyword)
+        });
         // The first of a name hides the others.
         let mut seen = HashSet::from([PLACEHOLDER.to_owned()]);
         let all = names.chain(keywords);
@@ -255,6 +280,41 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
         check("system s in Menu.$", "Play Top");
         check("system s { goto Menu.Top.$ }", "Deep");
         check("system s { if Menu is $ }", "Play Top");
+    }
+
+    #[test]
+    fn scripts() {
+        let check = |text, expected| {
+            check(
+                &format!("script nap() {{ wait }}\ntest fn play() {{ }}\n{text}"),
+                expected,
+            )
+        };
+        check(
+            "script s() {\n    $\n}",
+            "nap wait race hurry defer start hurrying !play …",
+        );
+        check(
+            "system s { $ }",
+            "start defer !nap !play !wait !race !hurrying …",
+        );
+        check("test \"t\" { $ }", "nap play wait together …");
+        check("system s { start $ }", "nap !play !sin !Life !true …");
+        check("system s {\n    let e = start n$\n}", "nap !sin …");
+        check("script s() {\n    wait $\n}", "event until dt !race …");
+        check("script s() { wait 2 $ }", "seconds ticks …");
+        check("script s() { let hit = wait event $ }", "Hit");
+        check("script s() { wait event Hit $ }", "if");
+        check("script s() { wait event Hit if hit.$ }", "n");
+        check("script s() { hurry $ }", "if");
+        check("script s() { for t $ }", "over …");
+        check("script s() $ { }", "after in !every …");
+        check("script s() -> $", "Int !back …");
+        check("system s after $", "nap s …");
+        check("test $", "fn");
+        check("machine M {\n    $\n}", "script …");
+        check("machine M { script { }, when $ }", "finished !hurrying …");
+        check("machine M { script { $ } }", "nap wait …");
     }
 
     #[test]

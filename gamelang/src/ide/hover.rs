@@ -1,6 +1,7 @@
 //! What to say of the name under the pointer.
 
-use super::{Analysis, Cursor, Kind, built_ins};
+use super::unfinished::Nesting;
+use super::{Analysis, Cursor, Kind, built_ins, keywords};
 use crate::check::recording::{Known, Referent};
 use crate::inspect;
 use crate::source::Span;
@@ -13,7 +14,7 @@ pub struct Hover {
     pub code: String,
     /// The `///` comment, which may be empty.
     pub docs: String,
-    /// What `gamelang inspect` says of a system, a machine or a handler, if the program compiles.
+    /// What `gamelang inspect` says of a system, a machine, a script or a handler, if the program compiles.
     pub plan: Option<String>,
 }
 
@@ -24,17 +25,30 @@ impl Analysis {
         let handler = handlers.find(|it| cursor.touches(it.span));
         let mut hover = match (index.mention_at(cursor), handler) {
             (Some((span, known)), _) => self.describe(*span, known),
-            (None, handler) => Hover {
-                span: handler?.span,
-                code: handler?.declaration(&self.sources),
-                docs: handler?.docs.join("\n"),
+            (None, Some(handler)) => Hover {
+                span: handler.span,
+                code: handler.declaration(&self.sources),
+                docs: handler.docs.join("\n"),
                 plan: None,
             },
+            (None, None) => self.keyword(cursor)?,
         };
         if let Some(handler) = handler {
             hover.plan = self.plan(handler.span);
         }
         Some(hover)
+    }
+
+    fn keyword(&self, cursor: Cursor) -> Option<Hover> {
+        let (before, word) = self.word_at(cursor);
+        let code = self.sources.slice(word);
+        let docs = keywords::docs(code).filter(|_| !Nesting::after(before).is_in_prose())?;
+        Some(Hover {
+            span: word,
+            code: code.to_owned(),
+            docs: docs.to_owned(),
+            plan: None,
+        })
     }
 
     fn describe(&self, span: Span, known: &Known) -> Hover {
@@ -56,7 +70,9 @@ impl Analysis {
         let mut plan = None;
         match (known.referent, items.first().map(|it| (it.kind, it.span))) {
             (Referent::Bound(_), _) | (_, None) => code.insert(0, typed),
-            (_, Some((Kind::System | Kind::Machine, name))) => plan = self.plan(name),
+            (_, Some((Kind::System | Kind::Machine | Kind::Script, name))) => {
+                plan = self.plan(name)
+            }
             // Their declarations need not show their types.
             (_, Some((Kind::Constant | Kind::Action, _))) if !known.signature.is_empty() => {
                 code.insert(0, typed);
@@ -75,8 +91,7 @@ impl Analysis {
     fn plan(&self, name: Span) -> Option<String> {
         let compiled = self.compilation().program.as_ref()?;
         let (core, facts) = (&compiled.core, &compiled.facts);
-        let (unit, _) = core.units.iter().find(|(_, it)| it.header.span == name)?;
-        let entries = with_room(|| inspect::describe_unit(core, facts, &self.sources, unit));
+        let entries = with_room(|| inspect::describe_at(core, facts, &self.sources, name));
         let lines = (entries.lines()).map(|line| line.strip_prefix("  ").unwrap_or(line));
         Some(Vec::from_iter(lines).join("\n")).filter(|plan| !plan.is_empty())
     }
@@ -149,6 +164,22 @@ mod tests {
             "machine M {\ndefault state A(n: Int) { after 1 ticks -> $A } }",
             &["default state A(n: Int)"],
         );
+    }
+
+    #[test]
+    fn a_script_shows_its_waits_and_its_words_their_docs() {
+        check(
+            "/// Rests.\nscript nap(n: Int) {\nwait\nprint(n) }\ntest \"t\" { $nap(1) }",
+            &[
+                "script nap(n: Int)",
+                "Rests.",
+                "script nap  (0.gl:2)\n  waits     0.gl:3: wait\n  keeps     n",
+            ],
+        );
+        let docs = super::keywords::docs("wait").unwrap();
+        check("script s() { wa$it }", &["wait", docs]);
+        check("script s(wait: Int) { print($wait) }", &["wait: Int"]);
+        check("// $wait", &[]);
     }
 
     #[test]

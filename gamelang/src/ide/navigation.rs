@@ -78,6 +78,13 @@ mod tests {
     }
 
     #[test]
+    fn a_script_is_named_in_calls_starts_and_clauses() {
+        check("script «a»() { wait }\nsystem b after ‹$a› { start ‹a›() }\ntest \"t\" { ‹a›() }");
+        check("event «Hit»(n: Int)\nscript s() { wait event ‹Hit› if ‹$hit›.n > 0 }");
+        check("script s() { for «t» over 2 ticks { print(‹$t›) } }");
+    }
+
+    #[test]
     fn errors_elsewhere_do_not_matter() {
         check("const «N» = 1\nfn (\nsystem s { let = 1\n unknown(‹$N›) }");
     }

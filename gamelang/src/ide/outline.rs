@@ -7,7 +7,8 @@ use crate::check::recording::Referent;
 use crate::source::{Sources, Span};
 use crate::syntax;
 use crate::syntax::tree::{
-    self, Contents, DeclarationKind, ExternKind, Header, MemberKind, Name, Tree, Trigger,
+    self, Contents, DeclarationKind, ExternKind, FunctionKind, Header, MemberKind, Name, Tree,
+    Trigger,
 };
 
 #[derive(Clone, Debug)]
@@ -93,7 +94,14 @@ impl Outline<'_> {
             Is::Event(it) => (Kind::Event, Inside::Contents(&it.contents)),
             Is::Enum(it) => (Kind::Enum, Inside::Variants(it, Kind::Variant)),
             Is::Switch(it) => (Kind::Component, Inside::Variants(it, Kind::Component)),
-            Is::Function(it) => (Kind::Function, Inside::Code(&it.body)),
+            Is::Function(it) => {
+                let kind = match it.kind {
+                    FunctionKind::Plain => Kind::Function,
+                    FunctionKind::Test => Kind::TestFunction,
+                    FunctionKind::Script(_) => Kind::Script,
+                };
+                (kind, Inside::Code(&it.body))
+            }
             Is::Archetype(_) => (Kind::Archetype, Inside::Nothing),
             Is::System(it) => (Kind::System, Inside::Code(&it.body)),
             Is::Machine(it) => (Kind::Machine, Inside::Members(&[], &it.members)),
@@ -246,6 +254,10 @@ mod tests {
         check(
             "in M.A { system s { } }\nconst = 1\non despawn for (A) { }\ntest \"t\" { }",
             "System s, Handler on despawn, Test test \"t\"",
+        );
+        check(
+            "in M.A { script s() { } }\ntest fn f() { }",
+            "Script s, TestFunction f",
         );
     }
 }

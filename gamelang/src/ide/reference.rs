@@ -22,7 +22,7 @@ impl Analysis {
         for item in items {
             let is_listed = match item.kind {
                 _ if is_library => item.is_public,
-                Kind::Test => false,
+                Kind::Test | Kind::TestFunction => false,
                 kind => kind.is_named() || !item.docs.is_empty(),
             };
             let depth = match item.parent {
@@ -203,6 +203,15 @@ pub machine Life {\n    /// Well.\n    default state Alive { turns: Int\n update
 \n## Orc\n\n```gamelang\narchetype Orc(n: Int)\n```\n\n## Life\n\n```gamelang\nmachine Life\n```
 \n- `default state Alive`: Well.\n  - `turns: Int`\n";
         assert_eq!(analyse(text).reference("health"), page);
+    }
+
+    #[test]
+    fn a_script_shows_its_head_and_a_test_fn_only_if_it_is_public() {
+        let text = "/// Waits.\nscript nap(n: Int) if true { wait }\ntest fn play() { }";
+        let page = "# p\n\n## nap\n\n```gamelang\nscript nap(n: Int) if true\n```\n\nWaits.\n";
+        assert_eq!(analyse(text).reference("p"), page);
+        let page = "# p\n\n## play\n\n```gamelang\ntest fn play()\n```\n";
+        assert_eq!(analyse("pub test fn play() { }").reference("p"), page);
     }
 
     #[test]

@@ -8,7 +8,17 @@ use crate::syntax;
 pub(super) const PLACEHOLDER: &str = "Unwritten_";
 
 /// What the grammar may still want after a name.
-const TAILS: [&str; 7] = ["", " { }", " {", " => 0", " = 0", " ticks { }", " = \"\""];
+const TAILS: [&str; 9] = [
+    "",
+    " { }",
+    " {",
+    " => 0",
+    " = 0",
+    " ticks { }",
+    " = \"\"",
+    " ticks",
+    "()",
+];
 
 const LINES: char = '\n';
 

@@ -20,7 +20,9 @@ fn both(kind: Kind) -> (Symbol, Choice) {
         Kind::Enum => (Symbol::ENUM, Choice::ENUM),
         Kind::Extension | Kind::Machine => (Symbol::CLASS, Choice::CLASS),
         Kind::Field => (Symbol::FIELD, Choice::FIELD),
-        Kind::Function | Kind::System | Kind::Test => (Symbol::FUNCTION, Choice::FUNCTION),
+        Kind::Function | Kind::Script | Kind::System | Kind::Test | Kind::TestFunction => {
+            (Symbol::FUNCTION, Choice::FUNCTION)
+        }
         Kind::Keyword => (Symbol::KEY, Choice::KEYWORD),
         Kind::Library => (Symbol::MODULE, Choice::MODULE),
         Kind::Local => (Symbol::VARIABLE, Choice::VARIABLE),

@@ -33,10 +33,12 @@ pub enum Kind {
     Machine,
     Method,
     Resource,
+    Script,
     State,
     Struct,
     System,
     Test,
+    TestFunction,
     Trait,
     Variant,
 }

@@ -92,7 +92,7 @@ impl Member {
 
 impl Program {
     /// Whether this very node may wait. A call of a `test fn` counts only after the review.
-    pub(super) fn waits(&self, node: Node<Checked>) -> bool {
+    pub(crate) fn waits(&self, node: Node<Checked>) -> bool {
         match node {
             Node::Statement(it) => matches!(it.kind, StatementKind::Sugar(SugarStatement::Wait(_))),
             Node::Expr(it) => match &it.kind {
