@@ -68,7 +68,10 @@ fn function(
         return Err((attribute.span, "a struct can have only one `@index`"));
     }
     let suits = |id: &FunctionId| {
-        matches!(&checker.slots.of(Owner::Function(*id))[..], [value, _]
+        let function = &checker.program.functions[*id];
+        function.script.is_none()
+            && !function.is_test
+            && matches!(&checker.slots.of(Owner::Function(*id))[..], [value, _]
             if !value.mutable && checker.outermost(&value.ty) == own)
             && program.functions[*id].result == Type::Int.optional()
     };
