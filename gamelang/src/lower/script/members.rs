@@ -169,7 +169,13 @@ impl Scripts<'_> {
         };
         let name = |it: &str| format!("cancel scripts of {it}");
         let own = build::component(program, build::self_entity(span), component);
-        let cancel = states.into_iter().rev().map(|(state, code)| {
+        let cancel = states.into_iter().rev().map(|(state, mut code)| {
+            code.edit(|node| match node {
+                NodeMut::Place(place, _) if matches!(place.root, Root::Sugar(OwnMachine)) => {
+                    place.root = own.root.clone();
+                }
+                _ => {}
+            });
             let is_there = build::exists(program.state_place(own.clone(), state, Presence::Kept));
             build::when(is_there, code)
         });
