@@ -40,7 +40,7 @@ use std::collections::HashSet;
 
 use diagnostic::{Code, Diagnostic};
 use facts::Facts;
-use program::{Program, checked};
+use program::Program;
 use rust::ForVm;
 use source::Sources;
 use stack::with_room;
@@ -63,16 +63,13 @@ pub struct Compiled {
 
 /// Checks a program, lowers it to the core and plans its loops.
 pub fn compile(sources: &Sources) -> Compilation {
-    compile_with(sources, lower::lower)
+    compile_with(sources, false)
 }
 
-/// As [`compile`], but the program also keeps a trace as it runs: its input, events and transitions,
-/// and why a press or an event did nothing. The game itself is the same, to the bit.
+/// As [`compile`], but the program also keeps a trace as it runs: its input, events, transitions
+/// and waits, and why a press or an event did nothing. The game itself is the same, to the bit.
 pub fn compile_traced(sources: &Sources) -> Compilation {
-    compile_with(sources, |mut program, diagnostics| {
-        program.is_traced = true;
-        lower::lower(program, diagnostics)
-    })
+    compile_with(sources, true)
 }
 
 /// The syntax tree as text, and the places of the comments, if there is no syntax error.
@@ -167,16 +164,14 @@ impl std::fmt::Debug for Compiled {
     }
 }
 
-type Lower = fn(checked::Program, &mut Vec<Diagnostic>) -> Program;
-
-fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
+fn compile_with(sources: &Sources, is_traced: bool) -> Compilation {
     let mut diagnostics = Vec::new();
-    let program = with_room(|| run_passes(sources, lower, &mut diagnostics));
+    let program = with_room(|| run_passes(sources, is_traced, &mut diagnostics));
     if program.is_none() {
         diagnostics = with_room(|| {
             syntax::mend::refine(sources, diagnostics, |mended| {
                 let mut found = Vec::new();
-                run_passes(mended, lower, &mut found);
+                run_passes(mended, is_traced, &mut found);
                 found
             })
         });
@@ -194,13 +189,13 @@ fn compile_with(sources: &Sources, lower: Lower) -> Compilation {
 /// Every pass runs whatever the others find, so that one run reports all mistakes.
 fn run_passes(
     sources: &Sources,
-    lower: Lower,
+    is_traced: bool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Compiled> {
     let has_errors = |found: &[Diagnostic]| found.iter().any(Diagnostic::is_error);
     let (tree, found) = syntax::parse(sources);
     diagnostics.extend(found);
-    let (checked, found) = check::check(sources, &tree);
+    let (mut checked, found) = check::check(sources, &tree);
     diagnostics.extend(found);
     if has_errors(diagnostics) {
         let found = facts::verify_sketch(&lower::sketch(checked, diagnostics));
@@ -213,7 +208,8 @@ fn run_passes(
         diagnostics.extend(found);
         return None;
     }
-    let core = lower(checked, diagnostics);
+    checked.is_traced = is_traced;
+    let core = lower::lower(checked, sources, diagnostics);
     let facts = facts::infer(&core);
     diagnostics.extend(facts::verify(&core, &facts));
     (!has_errors(diagnostics)).then_some(Compiled { core, facts })

@@ -85,7 +85,7 @@ impl Lowering<'_> {
         let Some(wanted) = wanted else {
             let is_script = matches!(declared.kind, UnitKind::Script(_));
             let unwanted =
-                is_script.then(|| obstacle(&format!("it reaches no {listener} that waits for it")));
+                is_script.then(|| obstacle(&format!("it reaches no {listener} that takes it")));
             return build::choose(branches, unwanted.unwrap_or_default());
         };
 

@@ -54,10 +54,15 @@ pub use sketch::sketch;
 
 use crate::diagnostic::Diagnostic;
 use crate::program::*;
+use crate::source::Sources;
 
 /// Turns a program without errors into the core. If that finds errors, it is not fit to run.
-pub fn lower(mut checked: checked::Program, diagnostics: &mut Vec<Diagnostic>) -> Program {
-    remove_sugar(&mut checked, diagnostics);
+pub fn lower(
+    mut checked: checked::Program,
+    sources: &Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Program {
+    remove_sugar(&mut checked, sources, diagnostics);
     let mut core = checked.into_core();
     aliasing::resolve(&mut core, diagnostics);
     gone::forget_everywhere(&mut core);
@@ -69,14 +74,18 @@ pub fn lower(mut checked: checked::Program, diagnostics: &mut Vec<Diagnostic>) -
     core
 }
 
-fn remove_sugar(program: &mut checked::Program, diagnostics: &mut Vec<Diagnostic>) {
+fn remove_sugar(
+    program: &mut checked::Program,
+    sources: &Sources,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     // These come before metering, so that the cheap form is the one that is paid for.
     for (locals, body) in bodies(program) {
         shortcuts::read_in_place(locals, body);
     }
     copies::change_in_place(program);
     metering::meter(program);
-    let started = script::lower(program);
+    let started = script::lower(program, sources);
     defers::lower(program, diagnostics);
     let order = order::of_systems(program, diagnostics);
     let mut lowering = Lowering {

@@ -7,6 +7,10 @@ pub enum Note {
     Origin,
     /// A transition, made for the turn's entity.
     Transition,
+    /// What a script does for the turn's entity, as `name: deed`.
+    Script,
+    /// The same, where the name includes the entity.
+    ScriptOf,
     /// Why the `goto` at hand does nothing, said of the turn's entity.
     Dropped,
     /// This event is about to go to its listeners.

@@ -299,7 +299,11 @@ impl Emitter<'_> {
             action.extend(self.action(state, import, &member));
             action.push(build::return_with(None, member.span));
             if let Some(guard) = guard {
-                let refusal = self.trace_false_guard(state, guard.span);
+                // That of a script has the place of the whole member, and speaks for itself.
+                let refusal = match guard.span == member.span {
+                    true => Vec::new(),
+                    false => self.trace_false_guard(state, guard.span),
+                };
                 action = build::choose(vec![(guard, action)], refusal);
             }
             own.extend(action);

@@ -8,10 +8,19 @@ use super::graph::Source;
 use super::outline::{FRAME, lend};
 use super::plan::Plan;
 use super::survey::Needs;
+use super::trace::Subject;
 use super::{Cue, ENDED, Owner, START, Scripts, contain, fits, frames, invoke, is_at};
 use crate::lower::{add_field, bodies, selection};
 use crate::program::build::Draft;
 use crate::program::checked::*;
+
+/// The code that cancels a member. Without `defer`s it only tells of that, if the program is traced.
+struct Cancellation {
+    exit: Option<Member>,
+    /// For when its entity dies, or loses the machine.
+    loss: Vec<Statement>,
+    has_defers: bool,
+}
 
 impl Scripts<'_> {
     pub(super) fn members(&mut self) {
@@ -19,45 +28,45 @@ impl Scripts<'_> {
         // A state's id is above those of the states around it.
         for state in self.program.states.ids() {
             let (mut members, mut exits, mut count) = (Vec::new(), Vec::new(), 0);
+            let mut losses = [Vec::new(), Vec::new()];
             for member in mem::take(&mut self.program.states[state].members) {
                 if !matches!(member.trigger, Trigger::Script(_)) {
                     members.push(member);
                     continue;
                 }
                 count += 1;
-                exits.extend(self.member(state, count, member, &mut members));
+                let cancellation = self.member(state, count, member, &mut members);
+                exits.extend(cancellation.exit);
+                losses[usize::from(cancellation.has_defers)].extend(cancellation.loss);
             }
-            let cancel = exits
-                .iter()
-                .flat_map(|it: &Member| it.action.statements.clone());
-            let cancel = Vec::from_iter(cancel);
-            if let (MachineKind::Component(..), false) =
-                (self.program.machine_kind(state), cancel.is_empty())
-            {
+            if let MachineKind::Component(..) = self.program.machine_kind(state) {
                 let machine = self.program.states[state].machine;
-                cancellations
-                    .entry(machine)
-                    .or_default()
-                    .push((state, cancel));
+                for (has_defers, code) in [false, true].into_iter().zip(losses) {
+                    let states = cancellations.entry((machine, has_defers)).or_default();
+                    states.extend((!code.is_empty()).then_some((state, code)));
+                }
             }
             members.splice(..0, exits);
             self.program.states[state].members = members;
         }
         for machine in self.program.machines.ids() {
-            if let Some(states) = cancellations.remove(&machine) {
-                self.cancel_with_entity(machine, states);
+            for has_defers in [false, true] {
+                let states = cancellations.remove(&(machine, has_defers));
+                if let Some(states) = states.filter(|it| !it.is_empty()) {
+                    self.cancel_with_entity(machine, states, has_defers);
+                }
             }
         }
     }
 
-    /// Adds the members that run a script, and gives the one that cancels it, if it needs one.
+    /// Adds the members that run a script.
     fn member(
         &mut self,
         state: StateId,
         number: usize,
         member: Member,
         members: &mut Vec<Member>,
-    ) -> Option<Member> {
+    ) -> Cancellation {
         let (Trigger::Script(lines), mut locals, span) =
             (member.trigger, member.locals, member.span)
         else {
@@ -100,6 +109,15 @@ impl Scripts<'_> {
         );
         let frame = own.clone().then(Step::Field(field), plan.frame_type());
 
+        let is_component = matches!(self.program.machine_kind(state), MachineKind::Component(..));
+        let subject = Subject {
+            name: self.owner.header.name.replace(" script", ""),
+            entity: is_component.then(|| build::self_entity(span)),
+            frame: frame.clone(),
+            span,
+        };
+        let fault = Vec::from_iter(self.trace(&subject, "faults"));
+
         let (local, lent) = build::variable(&mut locals, FRAME, plan.frame_type(), span);
         let places = HashMap::from([(local, frame.clone())]);
         let cancel = plan.cancel(self, &mut locals, lent.clone());
@@ -109,13 +127,17 @@ impl Scripts<'_> {
         let resume = if cancel.is_none() && needs.events.is_empty() {
             contain(
                 lend(resume, &places),
-                vec![frames::end(frame.clone())],
+                [fault, vec![frames::end(frame.clone())]].concat(),
                 span,
             )
         } else {
             let recovery =
                 (cancel.clone()).map_or_else(|| frames::end(lent), |it| invoke(it, span));
-            let run = build::block(vec![contain(resume, vec![recovery], span)]);
+            let run = build::block(vec![contain(
+                resume,
+                [fault, vec![recovery]].concat(),
+                span,
+            )]);
             invoke(lend(self.outline("run", &locals, run), &places), span)
         };
         let cancel = cancel.map(|it| invoke(lend(it, &places), span));
@@ -124,19 +146,30 @@ impl Scripts<'_> {
 
         let step = self.cue(Cue::Step, None, span);
         let step = self.open(plan.context, &needs, now.clone(), step);
-        let mut ways = vec![(
-            Trigger::Update,
-            [step, vec![resume.clone()], transitions.clone()].concat(),
-        )];
+        let told = (plan.context, &needs);
+        let turn = self.trace_turn(
+            &subject,
+            told,
+            (now.clone(), None),
+            resume.clone(),
+            &mut locals,
+        );
+        let mut ways = vec![(Trigger::Update, [step, turn, transitions.clone()].concat())];
         for &event in &needs.events {
             let ty = Type::Record(self.program.events[event].record);
             let (binding, heard) = build::fresh(&mut locals, "event", ty, span);
             let cue = self.cue(Cue::Event(event), Some(heard), span);
             let mut offer = self.open(plan.context, &needs, now.clone(), cue);
-            offer.push(resume.clone());
+            let moment = (now.clone(), Some(event));
+            offer.extend(self.trace_turn(&subject, told, moment, resume.clone(), &mut locals));
             let passed = build::read(&locals, plan.context.passed, span);
             let is_taken = build::compare(passed, Binary::Greater, build::int(0, span));
-            let is_running = build::not(is_at(frame.clone(), [START, ENDED]));
+            let mut is_running = build::not(is_at(frame.clone(), [START, ENDED]));
+            if self.program.is_traced {
+                let refusal = self.trace_refusal(&subject, event, &mut locals);
+                let refusal = build::after(refusal, build::boolean(false, span));
+                is_running = build::binary(is_running, Binary::Or, refusal);
+            }
             let guard = Some(build::binary(
                 is_running,
                 Binary::And,
@@ -157,17 +190,39 @@ impl Scripts<'_> {
             span,
         };
         members.extend(ways.into_iter().map(member));
-        cancel.map(|it| member((Trigger::Exit, vec![it])))
+        let told = |why| Vec::from_iter(self.trace_cancel(&subject, why));
+        let exit = [told("its state exits"), Vec::from_iter(cancel.clone())].concat();
+        let mut loss = told("its entity has died");
+        if !loss.is_empty() {
+            let lives = build::method(Builtin::Alive, build::self_entity(span), Type::Boolean);
+            loss = build::choose(vec![(lives, told("its entity loses the machine"))], loss);
+        }
+        loss.extend(cancel.clone());
+        Cancellation {
+            exit: (!exit.is_empty()).then(|| member((Trigger::Exit, exit))),
+            loss,
+            has_defers: cancel.is_some(),
+        }
     }
 
     /// Cancels the scripts of a machine component when its entity dies, or loses it.
-    fn cancel_with_entity(&mut self, machine: MachineId, states: Vec<(StateId, Vec<Statement>)>) {
+    fn cancel_with_entity(
+        &mut self,
+        machine: MachineId,
+        states: Vec<(StateId, Vec<Statement>)>,
+        has_defers: bool,
+    ) {
         let program = &mut *self.program;
         let Machine { header, kind, .. } = program.machines[machine].clone();
         let (MachineKind::Component(component, unit), span) = (kind, header.span) else {
             unreachable!("it is a component");
         };
-        let name = |it: &str| format!("cancel scripts of {it}");
+        // What only tells of it leaves the frames as they are, and so must run just once.
+        let (verb, signal) = match has_defers {
+            true => ("cancel", Signal::Cancel),
+            false => ("trace", Signal::Cleanup),
+        };
+        let name = |it: &str| format!("{verb} scripts of {it}");
         let own = build::component(program, build::self_entity(span), component);
         let cancel = states.into_iter().rev().map(|(state, mut code)| {
             code.edit(|node| match node {
@@ -188,11 +243,11 @@ impl Scripts<'_> {
                 with: vec![Part::Component(component)],
                 without: Vec::new(),
             }),
-            ..Unit::new(handler, UnitKind::Handler(Signal::Cancel, cancel))
+            ..Unit::new(handler, UnitKind::Handler(signal, cancel))
         });
 
         // A turn of the entity's own would be dropped if it were dead by then.
-        let mut draft = Draft::new(format!("lose {}", header.name), span);
+        let mut draft = Draft::new(format!("lose and {verb} {}", header.name), span);
         let entity = draft.parameter("entity", Type::ENTITY);
         let call = build::call(
             cancel,

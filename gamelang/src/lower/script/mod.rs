@@ -15,6 +15,7 @@
 //! | `outline` | makes functions of that code |
 //! | `members`, `testing` | runs a frame that a state or a test holds |
 //! | `started`, `sleep` | runs one that an entity of its own holds, and skips its idle steps |
+//! | `trace` | has a traced program tell where they wait |
 
 mod cancel;
 mod frames;
@@ -30,6 +31,7 @@ mod started;
 mod stops;
 mod survey;
 mod testing;
+mod trace;
 
 use std::collections::HashMap;
 use std::mem;
@@ -41,21 +43,23 @@ pub use survey::{is_divided, surely_waits, waits};
 use self::frames::on_variants;
 use self::plan::Plan;
 use self::survey::Needs;
+use self::trace::Tracer;
 use crate::program::checked::*;
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 /// The variants with which every frame begins.
 const START: usize = 0;
 const ENDED: usize = 1;
 
 /// Rewrites the checked program.
-pub fn lower(program: &mut Program) -> Started {
+pub fn lower(program: &mut Program, sources: &Sources) -> Started {
     let surveyed = survey::scripts(program);
     let mut scripts = Scripts {
         program,
         compiled: HashMap::new(),
         cues: None,
         owner: Owner::default(),
+        tracer: Tracer::new(sources),
     };
     for (script, needs) in surveyed {
         scripts.declared(script, needs);
@@ -71,6 +75,7 @@ struct Scripts<'a> {
     /// The enum of the [`Cue`]s, and its variants so far.
     cues: Option<(EnumId, Vec<Cue>)>,
     owner: Owner,
+    tracer: Tracer<'a>,
 }
 
 /// Whose code is being lowered.

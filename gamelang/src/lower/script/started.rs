@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use gamelang_builtins::Note;
 
 use super::sleep::Sleeps;
+use super::trace::Subject;
 use super::{Context, Cue, ENDED, START, Scripts, contain, frames, is_at};
 use crate::lower::import::Import;
 use crate::lower::passes::Passes;
@@ -162,12 +163,16 @@ impl Scripts<'_> {
             )
         }));
 
-        let cancel = self.cancel(script, own.frame).map(|cancel| {
+        let subject = self.subject(script, &own.frame, build::self_entity(span));
+        let told = self.trace_cancel(&subject, "its entity has died");
+        let cancel = self.cancel(script, own.frame.clone());
+        let cancel = cancel.or_else(|| told.is_some().then(|| frames::end(own.frame)));
+        let cancel = cancel.map(|cancel| {
             let end = draft(format!("end {}", header.name));
             pass(
                 self.program,
                 end,
-                vec![cancel],
+                told.into_iter().chain([cancel]).collect(),
                 Audience::Entities(filter),
                 None,
             )
@@ -194,9 +199,9 @@ impl Scripts<'_> {
         }
         code.push(skip_if(Builtin::NewInTick, span));
         code.push(build::count(own.age.clone(), Binary::Add));
-        let cue = self.cue(Cue::Step, None, span);
+        let subject = self.subject(own.script, &own.frame, build::self_entity(span));
         code.extend(
-            self.go_on(own.script, &own.frame, own.age.clone().read(), cue, locals)
+            self.go_on(own.script, &subject, own.age.clone().read(), None, locals)
                 .1,
         );
 
@@ -215,18 +220,15 @@ impl Scripts<'_> {
     fn hear(&mut self, own: &Own, event: EventId, draft: &mut Draft) -> Vec<Statement> {
         let span = own.frame.span;
         let heard = draft.parameter("event", Type::Record(self.program.events[event].record));
-        let cue = self.cue(
-            Cue::Event(event),
-            Some(build::read(&draft.locals, heard, span)),
-            span,
-        );
+        let heard = Some((event, build::read(&draft.locals, heard, span)));
+        let subject = self.subject(own.script, &own.frame, build::self_entity(span));
         let now = build::binary(
             own.age.clone().read(),
             Binary::WrappingSubtract,
             own.sleep.clone().read(),
         );
         let (context, offer) =
-            self.go_on(own.script, &own.frame, now.clone(), cue, &mut draft.locals);
+            self.go_on(own.script, &subject, now.clone(), heard, &mut draft.locals);
 
         let passed = build::read(&draft.locals, context.passed, span);
         let mut taken = vec![
@@ -274,9 +276,9 @@ impl Scripts<'_> {
             build::when(is_dead(handle.clone()), refused),
             build::bind(local, first),
         ];
-        let cue = self.cue(Cue::Step, None, span);
+        let subject = self.subject(script, &frame, handle.clone());
         code.extend(
-            self.go_on(script, &frame, build::int(0, span), cue, &mut locals)
+            self.go_on(script, &subject, build::int(0, span), None, &mut locals)
                 .1,
         );
         let stored = field(self.program, handle.clone(), component, FRAME);
@@ -291,28 +293,38 @@ impl Scripts<'_> {
         }
     }
 
-    /// Resumes a script that no other calls, which a fault ends.
+    fn subject(&self, script: FunctionId, frame: &Place, entity: Expr) -> Subject {
+        Subject {
+            name: self.program.functions[script].header.name.clone(),
+            entity: Some(entity),
+            frame: frame.clone(),
+            span: frame.span,
+        }
+    }
+
+    /// Resumes a script that no other calls, which a fault ends. Without an event it is a step.
     fn go_on(
         &mut self,
         script: FunctionId,
-        frame: &Place,
+        subject: &Subject,
         now: Expr,
-        cue: Expr,
+        heard: Option<(EventId, Expr)>,
         locals: &mut Locals,
     ) -> (Context, Vec<Statement>) {
+        let (frame, (event, value)) = (&subject.frame, heard.unzip());
+        let cue = self.cue(event.map_or(Cue::Step, Cue::Event), value, frame.span);
         let (context, needs) = (
             self.context(locals, frame.span),
             self.compiled[&script].needs.clone(),
         );
-        let mut code = self.open(context, &needs, now, cue);
+        let mut code = self.open(context, &needs, now.clone(), cue);
         let recovery = self
             .cancel(script, frame.clone())
             .unwrap_or_else(|| frames::end(frame.clone()));
-        code.push(contain(
-            self.resume(script, frame.clone(), context, locals),
-            vec![recovery],
-            frame.span,
-        ));
+        let recovery = self.trace(subject, "faults").into_iter().chain([recovery]);
+        let resume = self.resume(script, frame.clone(), context, locals);
+        let turn = contain(resume, recovery.collect(), frame.span);
+        code.extend(self.trace_turn(subject, (context, &needs), (now, event), turn, locals));
         (context, code)
     }
 

@@ -223,7 +223,7 @@ fn lowered(text: &str) -> (Program, Vec<Diagnostic>) {
     errors.extend(diagnostics.into_iter().filter(Diagnostic::is_error));
     assert!(errors.is_empty(), "{errors:#?}\nin\n{text}");
     let mut diagnostics = Vec::new();
-    let program = lower(program, &mut diagnostics);
+    let program = lower(program, &sources, &mut diagnostics);
     validate::core(&program);
     (program, diagnostics)
 }

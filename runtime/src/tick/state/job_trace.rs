@@ -63,6 +63,13 @@ impl JobTrace {
                 let text = format!("{text}{}", for_entities(entity, 0));
                 tracer.add(TraceKind::Transition, text, place);
             }
+            Note::Script => {
+                let text = text
+                    .to_string()
+                    .replacen(": ", &(for_entities(entity, 0) + ": "), 1);
+                tracer.add(TraceKind::Script, text, Some(place));
+            }
+            Note::ScriptOf => tracer.add(TraceKind::Script, text.to_string(), Some(place)),
             Note::Dropped => self.trace_dropped(entity, &text, tracer),
             Note::Event => self.trace_event(&text, place, tracer),
             Note::LastRefusal if self.refuser == Some(turn) => {}

@@ -43,6 +43,8 @@ pub enum TraceKind {
     Dropped,
     /// Older entries were not taken in time.
     Lost,
+    /// A script begins, comes to a wait, takes an event, is hurried or ends.
+    Script,
 }
 
 /// The program was built without tracing.
@@ -119,6 +121,7 @@ impl fmt::Display for TraceKind {
             Self::Unheard => "unheard",
             Self::Dropped => "dropped",
             Self::Lost => "lost",
+            Self::Script => "script",
         })
     }
 }
