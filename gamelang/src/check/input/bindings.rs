@@ -171,7 +171,7 @@ fn origin(checker: &mut Checker, path: &tree::Path) -> Option<Origin> {
     };
     let members = Vec::from_iter(rest.iter().map(|member| member.text.as_str()));
     let (message, help) = match (origin, kind, &members[..]) {
-        (_, Some(kind), []) if kind.parts() > 1 => (
+        (_, Some(kind), _) if kind.parts() > 1 => (
             format!(
                 "`{name}` is a `{}`, which has no single level",
                 kind.keyword()

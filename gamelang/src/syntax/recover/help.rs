@@ -34,7 +34,22 @@ fn known_mistake(scan: &Scan, item: Span, lone: Rule, failure: &Failure) -> Opti
     let expects_any = |rules: &[Rule]| rules.iter().copied().any(expects);
     let wants_value = expects_any(&[Rule::expression, Rule::operand, Rule::argument]);
     let wants_name = expects_any(&[Rule::name, Rule::local_name, Rule::field, Rule::parameter]);
+    let is_action = [
+        "event",
+        "button",
+        "axis",
+        "fullaxis",
+        "direction",
+        "vector",
+        "repeat",
+    ]
+    .map(follows)
+    .contains(&true);
+    let is_gesture = is_action && follows("=") && (follows("held") || follows("then"));
     Some(match (previous, found) {
+        _ if lone == Rule::lone_declaration && is_gesture => {
+            "write `KEY_J + KEY_K held 0.5 seconds`, or `KEY_S then KEY_D then KEY_J within 0.2 seconds`; to combine a gesture further, declare it as an action and use its name"
+        }
         ("{", "{") if follows("\"") => "write `\\{` for a brace in a string",
         ("{", "}") if follows("\"") => {
             "put the value between the braces, as in `\"score {score}\"`, or write `\\{` for a brace"
