@@ -30,6 +30,8 @@ fn main() -> io::Result<()> {
     for path in programs(LIVE)? {
         gamelang_build::Builder::new(path).live(true).compile();
     }
+    let pageant = gamelang_build::Builder::new(format!("{HOSTED}/pageant.gl"));
+    pageant.name("pageant_live").live(true).compile();
     let traced = || gamelang_build::Builder::new(TRACED).trace(true);
     traced().compile();
     traced().name("vault_live").live(true).compile();

@@ -29,7 +29,7 @@ all_are!(Debug:
     Difference, Direction, EntityId, Entries<'static, i32, Text>, FieldInfo, Game<Arena>, Input,
     Kind, List<i32>, Loss, Map<i32, Text>, Origin, ParameterInfo, PlayerInput,
     Previous<Position, Arena>, Problem, Profile, Raised<Event>, Recording, Reload, Replay<Arena>,
-    Report<Event>, Restored, Rewind<Arena>, Snapshot<Arena>, Set<i32>, Source, Spawned, StateInfo, Text,
+    Report<Event>, Restored, Rewind<Arena>, ScriptInfo, Snapshot<Arena>, Set<i32>, Source, Spawned, StateInfo, Text,
     TraceEntry, TraceKind, TransitionInfo, UnitTime, Values<i32>,
 );
 

@@ -161,6 +161,7 @@ impl<'a> Migration<'a> {
             for part in &entity.components {
                 let from = old.components[part.component];
                 match successors[part.component] {
+                    None if old.is_of_started_script(from) => {}
                     None => self.lose(&old.types[from].name.current, UNDECLARED),
                     Some(component) if !self.destination.keeps_component(component) => {
                         self.lose(&old.types[from].name.current, NOT_KEPT);

@@ -20,15 +20,22 @@ impl Migration<'_> {
         let Some((script, _)) = part(old, &entity.components, Role::Lifetime) else {
             return false;
         };
+        let name = &old.types[old.components[script.component]].name.current;
+        let name = name.strip_prefix("script ").unwrap_or(name);
         let reason = match part(old, &entity.components, Role::Owner) {
             _ if successors[script.component].is_none() => "nothing starts it any more",
             Some((_, Value::Entity(owner))) if gone.contains(&owner.number()) => {
                 "it was started for a script that is gone"
             }
+            Some((owner, _)) if successors[owner.component].is_none() => {
+                self.lose(
+                    name,
+                    "no `start` has a `for` any more, so it would outlive its owner",
+                );
+                return false;
+            }
             _ => return false,
         };
-        let name = &old.types[old.components[script.component]].name.current;
-        let name = name.strip_prefix("script ").unwrap_or(name);
         self.lose(name, format_args!("{reason}, so its entity would go"));
         true
     }

@@ -8,6 +8,7 @@ mod mirror;
 mod netplay;
 mod refusals;
 mod rewind;
+mod scripts;
 
 use std::fs;
 use std::ops::{Deref, DerefMut};

@@ -45,9 +45,10 @@ pub(super) fn shown<P: Program>(game: &mut Game<P>, key: &str) -> String {
 
 /// Carries a game over in both ways, which must agree. Gives the losses too.
 pub(super) fn carried(mut old: Game<Vm>, source: &str) -> (Game<Vm>, Vec<String>) {
-    let mut loaded = played(source, 0);
+    let new = script(source);
+    let mut loaded = new.clone().start(World::new(), 0);
     let (_, losses) = loaded.load_lossy(&old.save().unwrap()).unwrap();
-    let notices = edit(&mut old, source);
+    let notices = reload_game(&mut old.context(), Some(new)).unwrap();
     assert_eq!(
         Vec::from_iter(losses.iter().map(ToString::to_string)),
         notices

@@ -5,6 +5,7 @@ mod externs;
 mod files;
 mod format;
 mod migration;
+mod pageant;
 mod random_edits;
 mod scripts;
 

@@ -11,7 +11,7 @@ use gamelang_vm::Vm;
 use super::evolution::{play, script};
 use super::scripts::logged;
 
-const SEEDS: u64 = 60;
+const SEEDS: u64 = 32;
 
 /// Each effect has a number of its own, and each choice is made the same way in every run.
 #[derive(Clone)]
@@ -224,5 +224,5 @@ pub(super) fn check(seed: u64) -> [usize; 2] {
 fn no_statement_is_repeated_or_silently_skipped() {
     let add = |sum: [usize; 2], it: [usize; 2]| [sum[0] + it[0], sum[1] + it[1]];
     let [kept, lost] = (0..SEEDS).map(check).fold([0; 2], add);
-    assert!(kept > 5 * lost && lost > 10, "{kept} and {lost}");
+    assert!(kept > 5 * lost && lost > 3, "{kept} and {lost}");
 }

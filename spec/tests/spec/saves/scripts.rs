@@ -207,3 +207,20 @@ fn undoing_an_edit_brings_a_script_back() {
     play(&mut game, 9);
     assert_eq!(logged(&mut game), ["A@1", "B@10"]);
 }
+
+#[test]
+fn a_started_script_follows_its_declaration() {
+    check(
+        program,
+        r#"
+        script f() { wait 9 ticks; A } / startup system go { start f() } => @was("f") script g() { wait 9 ticks; B } / startup system go { start g() } => B@9
+        script f() { wait 9 ticks; A } / startup system go { start f() } => script f() { wait until tick == 4; A } / startup system go { start f() } => A@4
+        script f() { wait 9 ticks; A } / startup system go { start f() } => settings { tickRate = 120 } / script f() { wait 9 ticks; A } / startup system go { start f() } => A@18
+        script f() { wait 9 ticks } / script g() { wait 9 ticks; A } / startup system go { start g() for start f() } => script g() { wait 9 ticks; A } / startup system go { start g() for spawn { } } => | nothing starts it | for a script that is gone
+        script f() { wait 9 ticks; A } / startup system go { start f() for spawn { } } => script f() { wait 9 ticks; A } / startup system go { start f() } => A@9 | outlive its owner
+        "#,
+    );
+    let mut game = played(&program("startup system go { start say(\"a\") }"), 2);
+    edit(&mut game, &program(""));
+    assert_eq!(game.entities(), []);
+}
