@@ -1,4 +1,4 @@
-//! A player who wanders and fires at random, and so is often mispredicted.
+//! A player who wanders, fires and makes its special move at random, and so is often mispredicted.
 
 use fastrand::Rng;
 use gamelang_runtime::{Controls, Input};
@@ -7,6 +7,8 @@ const STICK: [(Input, Input); 2] = [
     (Input::CONTROLLER_LS_X_MINUS, Input::CONTROLLER_LS_X_PLUS),
     (Input::CONTROLLER_LS_Y_MINUS, Input::CONTROLLER_LS_Y_PLUS),
 ];
+
+const SPECIAL: [Input; 3] = [Input::KEY_DOWN, Input::KEY_UP, Input::KEY_SPACE];
 
 pub struct Autopilot(Rng);
 
@@ -26,6 +28,9 @@ impl Autopilot {
         }
         if self.0.u8(..15) == 0 {
             controls.tap(Input::CONTROLLER_A);
+        }
+        if self.0.u8(..200) == 0 {
+            SPECIAL.into_iter().for_each(|input| controls.tap(input));
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::peer::Peer;
 
 /// A game for two over UDP, with rollback.
 ///
-/// Fly with the arrows or W, A, S and D, and fire with Space.
+/// Fly with the arrows or W, A, S and D, and fire with Space. Down, up and fire is the special move.
 #[derive(Parser)]
 #[command(version)]
 struct Options {

@@ -1,7 +1,9 @@
 //! Draws the game. It keeps nothing from frame to frame, so a rollback needs no care here.
 
 use duel::Duel;
-use duel::game::{self, Aim, Life, Match, MatchRoundState, MatchState, Owner, Position, Previous};
+use duel::game::{
+    self, Aim, Life, Match, MatchRoundState, MatchState, Owner, Position, Previous, Stance,
+};
 use gamelang_runtime::bevy_ecs::query::{Has, QueryState};
 use macroquad::prelude::*;
 use pixels::{Font, Picture};
@@ -37,7 +39,7 @@ type Thing = (
     &'static Position,
     &'static Previous<Position>,
     &'static Owner,
-    Option<&'static Aim>,
+    Option<(&'static Aim, &'static Stance)>,
     Option<&'static Life>,
     Has<game::Shot>,
 );
@@ -72,10 +74,14 @@ impl View {
     }
 
     fn draw_things(&mut self, game: &Duel) {
-        for (now, before, owner, aim, life, is_shot) in self.things.iter(game.world()) {
+        for (now, before, owner, ship, life, is_shot) in self.things.iter(game.world()) {
             let at = Vec2::from(before.0.0.lerp(now.0, game.alpha()).to_array());
             let colour = TEAMS[owner.0 as usize];
-            if let Some(Aim(way)) = aim {
+            if let Some((Aim(way), stance)) = ship {
+                if stance.is_busy {
+                    let glow = colour.with_alpha(0.2 + 0.8 * stance.charge);
+                    draw_poly_lines(at.x, at.y, 32, 18.0 - 9.0 * stance.charge, 0.0, 1.0, glow);
+                }
                 self.ship.draw(at, 1.0, way.to_angle(), colour);
                 if owner.0 == self.local {
                     self.font.write("YOU", at - vec2(0.0, 12.0), 0.67, colour);

@@ -3,3 +3,4 @@
 mod command;
 mod netplay;
 mod replay;
+mod rollback;
