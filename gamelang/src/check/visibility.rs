@@ -207,9 +207,12 @@ fn badly_qualified(symbols: &SymbolTable, name: &Name) -> Option<Diagnostic> {
 /// Points to a library that has the name, but is not used here.
 fn advise_use(symbols: &SymbolTable, name: &Name, error: &mut Diagnostic) {
     let (user, word) = (symbols.library(name.span), name.text.as_str());
-    // Such a word as `len` has better advice already.
-    let is_plain = (error.help.as_ref()).is_none_or(|it| it.starts_with("declare"));
-    if !is_plain && !word.starts_with(char::is_uppercase) {
+    // Such a word as `len`, and a variant such as `Up`, have better advice already.
+    let is_better = |help: &String| match word.starts_with(char::is_uppercase) {
+        true => help.contains(&format!(".{word}`")),
+        false => !help.starts_with("declare"),
+    };
+    if error.help.as_ref().is_some_and(is_better) {
         return;
     }
     let has_it = |it: &&LibraryId| **it != user && symbols.symbols.public_in(**it, word).is_some();

@@ -14,6 +14,7 @@ const Q = a::ONF //~ E0150 `a::ONE`
 const R = b::N //~ E0150 `bee::N`
 const S = DEEP + c::DEEP //~ E0150 not passed on //~ E0150 `use c`
 resource T { heap: Heap[Int] } //~ E0150 `use collections`
+const WAY = Up //~ E0150 `Direction.Up`
 struct a::U //~ E0162 no `::`
 system s after hidden, shown, a::shown { //~ E0702 private //~ E0703 more than one
     print(tick) //~ E0703 more than one
