@@ -214,8 +214,11 @@ impl Operands<'_> {
     /// An assignment or a method finds the place that it changes after its values have waited.
     fn change(&mut self, code: &mut impl Tree<Checked>, out: &mut Vec<Statement>) {
         let (program, mut all) = (self.program, operands_of(code));
-        if (all.iter()).any(|(it, is_of_place)| !is_of_place && waits(program, &**it)) {
-            all.retain(|(it, is_of_place)| !is_of_place || is_divided(program, &**it));
+        all.retain(|it| !it.0.is_inert(self.locals));
+        let is_late = |it: &(&mut Expr, bool)| it.1 && !is_divided(program, &*it.0);
+        if all.iter().any(is_late) && all.iter().any(|it| !it.1 && waits(program, &*it.0)) {
+            let early = all.into_iter().filter(|it| !is_late(it));
+            return early.for_each(|it| self.keep(it.0, out));
         }
         self.in_order(all.into_iter().map(|it| it.0).collect(), out);
     }
