@@ -285,6 +285,14 @@ impl<'a> Report<'a> {
     fn rows(&self, effects: &Effects) -> BTreeMap<Row, Vec<String>> {
         let mut rows: BTreeMap<Row, Vec<String>> = BTreeMap::new();
         for (kind, item) in effects.iter().filter_map(|(effect, _)| self.item(effect)) {
+            if self
+                .program
+                .schedule
+                .sleep
+                .is_some_and(|it| self.component(it) == item)
+            {
+                continue;
+            }
             let items = rows.entry(kind).or_default();
             if !items.contains(&item) {
                 items.push(item);

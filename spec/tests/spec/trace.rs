@@ -97,6 +97,30 @@ fn an_event_that_is_queued_before_a_machines_start_finds_it_unstarted() {
 }
 
 #[test]
+fn scripts_tell_of_their_waits_and_play_the_same_game() {
+    macro_rules! act {
+        ($module:ident) => {{
+            let mut game = Game::<$module::Program>::new(0);
+            game.raise($module::Play);
+            let checksums = [1, 2, 2, 2, 0, 0].map(|n| {
+                game.raise($module::Cue { n });
+                game.step();
+                game.checksum()
+            });
+            (game, checksums)
+        }};
+    }
+    let ((mut native, traced), (mut live, on_the_vm)) = (act!(vault), act!(vault_live));
+    assert_eq!([traced, on_the_vm], [act!(vault_untraced).1; 2]);
+    let told = lines(&mut native);
+    assert!(
+        told == include_str!("../../cases/traced/scripts.txt"),
+        "{told}"
+    );
+    assert_eq!(lines(&mut live), told);
+}
+
+#[test]
 fn only_the_latest_entries_wait() {
     let mut game = Game::<vault::Program>::new(0);
     for _ in 0..5003 {

@@ -159,19 +159,21 @@ impl Scripts<'_> {
         locals: &mut Locals,
     ) -> Vec<Statement> {
         let (span, mut waiting) = (subject.span, Vec::new());
-        let refuse = |kind, why| {
+        let refuse = |why| {
             let reason = build::string(&format!("`script {}` {why}", subject.name), span);
-            vec![note(kind, vec![reason], span)]
+            vec![note(Note::Refusal, vec![reason], span)]
         };
         let walker = walker(subject, locals, &mut waiting);
         waiting.push(self.walk(Purpose::Refuse(event), subject.frame.clone(), &walker));
-        waiting.extend(refuse(Note::LastRefusal, "is not waiting for it"));
+        waiting.push(self.walk(Purpose::List(Some(event)), subject.frame.clone(), &walker));
+        let is_deaf = build::method(Builtin::IsEmpty, walker.keys.read(), Type::Boolean);
+        waiting.push(build::when(is_deaf, refuse("is not waiting for it")));
         let idle = vec![
             (
                 is_at(subject.frame.clone(), [START]),
-                refuse(Note::Refusal, "has not begun"),
+                refuse("has not begun"),
             ),
-            (self.is_over(subject), refuse(Note::Refusal, "has ended")),
+            (self.is_over(subject), refuse("has ended")),
         ];
         build::choose(idle, waiting)
     }
