@@ -217,7 +217,7 @@ enum Mood { Calm, Wild }\nmachine Menu { default state Top { default state Deep 
     fn libraries() {
         check("use $", "collections dialog grid motion shapes");
         check("use grid $", "as in");
-        check("pub $", "fn struct !use !test …");
+        check("pub $", "fn script struct test !use …");
         check("use collections\nsystem s { $ }", "Heap collections:: …");
         check(
             "use collections as c\nsystem s { let n = 1\n c::$ }",
