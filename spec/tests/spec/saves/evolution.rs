@@ -210,7 +210,7 @@ fn a_gesture_goes_on_under_another_program_unless_its_inputs_change() {
     game.controls().tap(Input::KEY_W);
     game.controls().tap(Input::KEY_E);
     play(&mut game, 1);
-    assert_eq!(shown(&mut game, "lines"), "[true 0.00, dash, true 0.75]");
+    assert_eq!(shown(&mut game, "lines"), "[true 0.00, dash, true 0.75]}");
 }
 
 #[test]
