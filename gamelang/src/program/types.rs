@@ -280,10 +280,26 @@ impl<S: Stage> Program<S> {
 
     /// Whether no string, list, map or value of the host's lies anywhere in the type.
     pub fn is_flat(&self, ty: &Type) -> bool {
+        self.is_flat_but_for(ty, &mut Default::default())
+    }
+
+    /// Frames hold the same type in many variants, so the ways to one can double at each level.
+    fn is_flat_but_for<'a>(
+        &'a self,
+        ty: &'a Type,
+        seen: &mut std::collections::HashSet<&'a Type>,
+    ) -> bool {
         match ty {
-            Type::Optional(inner) => self.is_flat(inner),
+            Type::Optional(inner) => self.is_flat_but_for(inner, seen),
             Type::Record(_) if self.is_extern(ty) => false,
-            _ => !ty.has_length() && self.fields_of(ty).iter().all(|it| self.is_flat(&it.ty)),
+            Type::Enum(_) if !seen.insert(ty) => true,
+            _ => {
+                !ty.has_length()
+                    && self
+                        .fields_of(ty)
+                        .iter()
+                        .all(|it| self.is_flat_but_for(&it.ty, seen))
+            }
         }
     }
 

@@ -171,3 +171,12 @@ fn a_script_hears_like_a_member() {
         script late(target: Entity) { raise Hit to target; wait; despawn target }",
     );
 }
+
+#[test]
+fn frames_that_hold_the_one_before_twice_compile_at_once() {
+    let link = |n| format!("script s{n}() {{ s{}(); s{0}() }}\n", n - 1);
+    let text =
+        String::from_iter((2..40).map(link)) + "script s1() { wait }; system go { start s39() }";
+    let sources = crate::tests::sources_of(&text);
+    assert!(crate::compile(&sources).program.is_some());
+}
