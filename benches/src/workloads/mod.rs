@@ -20,6 +20,7 @@ mod near;
 mod nested;
 mod ordered;
 mod pathfinding;
+mod patrol;
 mod resources;
 mod rollback;
 mod rotation;
@@ -53,6 +54,9 @@ pub const ALL: &[Workload] = &[
     heroes::FEW,
     heroes::MANY,
     ordered::WORKLOAD,
+    patrol::CALLS,
+    patrol::LOOPS,
+    patrol::STARTS,
     near::WORKLOAD,
     near::MILLION,
     boids::WORKLOAD,

@@ -61,6 +61,8 @@ pub enum Kind {
     },
     Call {
         script: FunctionId,
+        /// The argument that may be `self`.
+        handle: Option<Expr>,
         frame: LocalId,
         result: Option<LocalId>,
     },
@@ -555,56 +557,63 @@ impl Cutter<'_, '_> {
             ),
             _ => (None, Vec::new()),
         };
-        let kind = match (&statement.kind, value.map(|it| &it.kind), group) {
-            (.., Some(_)) if bodies.is_empty() => return rest,
-            (.., Some(group)) => {
-                let mut after = Vec::new();
-                if !matches!(group, Group::Together) {
-                    after.push(jump(self.join(mem::take(&mut rest), span), span));
+        let kind =
+            match (&statement.kind, value.map(|it| &it.kind), group) {
+                (.., Some(_)) if bodies.is_empty() => return rest,
+                (.., Some(group)) => {
+                    let mut after = Vec::new();
+                    if !matches!(group, Group::Together) {
+                        after.push(jump(self.join(mem::take(&mut rest), span), span));
+                    }
+                    let strands = bodies.into_iter().map(|body| {
+                        let strand = self.strand(body, after.clone(), line, span);
+                        let ty = Type::Enum(self.graph.strands[strand].frame);
+                        let start = Expr::new(ExprKind::Variant(START, Vec::new()), ty, span);
+                        (strand, hold(self.locals, "inner strand", start))
+                    });
+                    Kind::Group(group, strands.collect())
                 }
-                let strands = bodies.into_iter().map(|body| {
-                    let strand = self.strand(body, after.clone(), line, span);
-                    let ty = Type::Enum(self.graph.strands[strand].frame);
-                    let start = Expr::new(ExprKind::Variant(START, Vec::new()), ty, span);
-                    (strand, hold(self.locals, "inner strand", start))
-                });
-                Kind::Group(group, strands.collect())
-            }
-            (StatementKind::Sugar(SugarStatement::Wait(wait)), ..) => match wait.clone() {
-                Wait::Step => Kind::Step,
-                Wait::Until(condition) => Kind::Until(condition),
-                Wait::Round { step, steps } => Kind::Round { step, steps },
-                Wait::Ticks(ticks) => {
-                    let now = build::read(self.locals, self.context.now, span);
-                    let ticks = at_least_one(self.scripts.program, ticks);
-                    let due = build::binary(now, Binary::WrappingAdd, ticks);
-                    Kind::Ticks(hold(self.locals, "due at", due))
-                }
-            },
-            (_, Some(ExprKind::Call(call)), _) => Kind::Call {
-                script: call.function,
-                frame: hold(
-                    self.locals,
-                    "called script",
-                    self.scripts.begin(call.clone(), span),
-                ),
-                result,
-            },
-            _ if let Some(ScriptSugar::Hear {
-                event,
-                binding,
-                guard,
-            }) = value.and_then(sugar).cloned() =>
-            {
-                Kind::Hear {
+                (StatementKind::Sugar(SugarStatement::Wait(wait)), ..) => match wait.clone() {
+                    Wait::Step => Kind::Step,
+                    Wait::Until(condition) => Kind::Until(condition),
+                    Wait::Round { step, steps } => Kind::Round { step, steps },
+                    Wait::Ticks(ticks) => {
+                        let now = build::read(self.locals, self.context.now, span);
+                        let ticks = at_least_one(self.scripts.program, ticks);
+                        let due = build::binary(now, Binary::WrappingAdd, ticks);
+                        Kind::Ticks(hold(self.locals, "due at", due))
+                    }
+                },
+                (_, Some(ExprKind::Call(call)), _) => Kind::Call {
+                    script: call.function,
+                    handle: self.scripts.compiled[&call.function].as_self.and_then(
+                        |(position, _)| match call.arguments.iter().find(|it| it.0 == position)? {
+                            (_, Argument::Value(handle)) => Some(handle.clone()),
+                            (_, Argument::Place(_)) => None,
+                        },
+                    ),
+                    frame: hold(
+                        self.locals,
+                        "called script",
+                        self.scripts.begin(call.clone(), span),
+                    ),
+                    result,
+                },
+                _ if let Some(ScriptSugar::Hear {
                     event,
                     binding,
                     guard,
-                    result,
+                }) = value.and_then(sugar).cloned() =>
+                {
+                    Kind::Hear {
+                        event,
+                        binding,
+                        guard,
+                        result,
+                    }
                 }
-            }
-            _ => unreachable!("`operands` leaves no other wait"),
-        };
+                _ => unreachable!("`operands` leaves no other wait"),
+            };
         let point = self.point(kind, rest, span);
         [self.redirected(&setup), vec![jump(point, span)]].concat()
     }

@@ -7,6 +7,7 @@
 //! | Module | Job |
 //! | --- | --- |
 //! | `survey` | finds what waits, and what each script needs to be told |
+//! | `own` | finds the parameters that are `self` |
 //! | `operands` | makes a statement of each wait |
 //! | `graph`, `loops` | cuts the code into the stretches between waits |
 //! | `plan`, `frames` | chooses the places that are stored and their variables, and declares the types |
@@ -24,6 +25,7 @@ mod loops;
 mod members;
 mod operands;
 mod outline;
+mod own;
 mod plan;
 mod resume;
 mod sleep;
@@ -41,6 +43,7 @@ pub use started::Started;
 pub use survey::{is_divided, surely_waits, waits};
 
 use self::frames::on_variants;
+use self::own::Own;
 use self::plan::Plan;
 use self::survey::Needs;
 use self::trace::Tracer;
@@ -54,6 +57,7 @@ const ENDED: usize = 1;
 /// Rewrites the checked program.
 pub fn lower(program: &mut Program, sources: &Sources) -> Started {
     let surveyed = survey::scripts(program);
+    let own = own::parameters(program, &Vec::from_iter(surveyed.iter().map(|it| it.0)));
     let mut scripts = Scripts {
         program,
         compiled: HashMap::new(),
@@ -62,7 +66,7 @@ pub fn lower(program: &mut Program, sources: &Sources) -> Started {
         tracer: Tracer::new(sources),
     };
     for (script, needs) in surveyed {
-        scripts.declared(script, needs);
+        scripts.declared(script, needs, own.get(&script).copied());
     }
     scripts.members();
     scripts.tests();
@@ -87,6 +91,8 @@ struct Owner {
     is_test: bool,
     /// It is one expression of a test, and so a `return` does not end it alone.
     is_in_test: bool,
+    /// The parameter that is `self`.
+    own: Option<LocalId>,
     needs: Needs,
 }
 
@@ -97,6 +103,8 @@ struct Compiled {
     end: usize,
     /// There if it can reach a `defer`.
     cancel: Option<FunctionId>,
+    /// The position of a parameter, and the function that resumes the frame if that is `self`.
+    as_self: Option<(usize, FunctionId)>,
     needs: Needs,
 }
 
@@ -134,7 +142,7 @@ impl Context {
 }
 
 impl Scripts<'_> {
-    fn declared(&mut self, id: FunctionId, needs: Needs) {
+    fn declared(&mut self, id: FunctionId, needs: Needs, own: Option<Own>) {
         let function = &mut self.program.functions[id];
         let (mut locals, body) = (
             mem::take(&mut function.locals),
@@ -147,11 +155,11 @@ impl Scripts<'_> {
             gives.then(|| build::declare(&mut locals, "result", function.result.clone(), span));
         self.owner = Owner {
             header: header.clone(),
-            machine: None,
             is_test: function.is_test,
-            is_in_test: false,
             needs: needs.clone(),
+            ..Owner::default()
         };
+        let own = own.map(|it| (it, parameters[it.position]));
         let source = graph::Source {
             body,
             parameters,
@@ -163,14 +171,27 @@ impl Scripts<'_> {
         let (frame, place) = build::variable(&mut locals, "frame", plan.frame_type(), span);
         let cancel = plan.cancel(self, &mut locals, place.clone());
         let cancel = cancel.map(|it| self.outline("cancel", &locals, build::block(it)).function);
-        let body = build::block(plan.resume(self, &mut locals, place));
-        let parameters = [frame].into_iter().chain(plan.context.parameters(&needs));
-        let resume = self.function(&locals, parameters.collect(), body);
+        let mut write = |it: &mut Self, own| {
+            it.owner.own = own;
+            let body = build::block(plan.resume(it, &mut locals, place.clone()));
+            let parameters = [frame].into_iter().chain(plan.context.parameters(&needs));
+            it.function(&locals, parameters.collect(), body)
+        };
+        let resume = write(self, own.filter(|it| it.0.is_always).map(|it| it.1));
+        let as_self = own.map(|(own, local)| {
+            if own.is_always {
+                return (own.position, id);
+            }
+            let mut function = write(self, Some(local));
+            function.header.name = format!("{} as self", header.name);
+            (own.position, self.program.functions.push(function))
+        });
         self.program.functions[id] = Function { header, ..resume };
         let compiled = Compiled {
             frame: plan.strands[0].frame,
             end: plan.variant(plan.strands[0].end),
             cancel,
+            as_self,
             needs,
         };
         self.compiled.insert(id, compiled);

@@ -83,8 +83,10 @@ impl<'a, 'program> Writer<'a, 'program> {
         let choices = choices.filter(|(it, _)| matches!(it.root, Root::OneOf { .. }));
         let pinned = choices.flat_map(|(it, _)| it.root.locals()).collect();
         let may_hurry = scripts.owner.needs.is_hurried;
+        let own = Root::Value(Box::new(build::self_entity(frame.span)));
+        let own = Place::new(own, Type::ENTITY, frame.span);
         let scope = Scope {
-            homes: HashMap::new(),
+            homes: HashMap::from_iter(scripts.owner.own.map(|it| (it, own))),
             stored: HashSet::new(),
             frame,
             stop: plan.strands[0].end,
@@ -198,6 +200,9 @@ impl<'a, 'program> Writer<'a, 'program> {
     pub fn enter(&mut self, stop: PointId, frame: &Place) {
         let (plan, scope) = (self.plan, &mut self.scope);
         for (index, &local) in plan.fields[stop].iter().enumerate() {
+            if self.scripts.owner.own == Some(local) {
+                continue;
+            }
             let mut home = frames::field(self.scripts.program, frame, plan.variant(stop), index);
             if home.ty != self.locals[local].ty {
                 home = home.then(Step::Unwrap, self.locals[local].ty.clone());

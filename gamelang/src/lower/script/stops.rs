@@ -88,9 +88,10 @@ impl Writer<'_, '_> {
             }
             Kind::Call {
                 script,
+                handle,
                 frame,
                 result,
-            } => self.call_script(*script, *frame, *result, stop),
+            } => self.call_script(*script, handle.as_ref(), *frame, *result, stop),
             Kind::Group(Group::Hurry(condition), _) => self.hurry(condition, stop),
             Kind::Group(..) => self.group(stop),
             Kind::Cold | Kind::Exit | Kind::Edited(_) => unreachable!("it has no arm"),
@@ -210,6 +211,7 @@ impl Writer<'_, '_> {
     fn call_script(
         &mut self,
         script: FunctionId,
+        handle: Option<&Expr>,
         frame: LocalId,
         result: Option<LocalId>,
         stop: PointId,
@@ -217,6 +219,10 @@ impl Writer<'_, '_> {
         let (point, context) = (&self.plan.points[stop], self.plan.context);
         let (callee, span) = (&self.scripts.compiled[&script], point.span);
         let (end, is_cued) = (callee.end, callee.needs.is_cued());
+        let own = self.scripts.owner.own;
+        let is_self =
+            handle.is_some_and(|it| it.is_self() || own.is_some() && it.plain_local() == own);
+        let function = callee.as_self.filter(|_| is_self).map_or(script, |it| it.1);
         let mut turn = Vec::new();
         if is_cued && self.scope.is_ready.is_none() {
             turn.push(build::bind(
@@ -226,10 +232,13 @@ impl Writer<'_, '_> {
             turn.push(build::bind(context.passed, build::int(0, span)));
         }
         let place = build::local(self.locals, frame, span);
-        turn.push(invoke(
-            self.scripts.resume(script, place, context, self.locals),
-            span,
-        ));
+        let has_self = self.scripts.program.functions[function].has_self;
+        let call = Call {
+            function,
+            entity: has_self.then(|| Box::new(build::self_entity(span))),
+            ..self.scripts.resume(script, place, context, self.locals)
+        };
+        turn.push(invoke(call, span));
         let is_ready = self.scope.is_ready.clone().filter(|_| !is_cued);
         let mut code = provided(is_ready.map(Place::read), self.scoped(|it| it.code(&turn)));
 

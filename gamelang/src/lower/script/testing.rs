@@ -143,7 +143,7 @@ impl Test<'_, '_> {
             is_test: true,
             is_in_test: true,
             needs: needs.clone(),
-            machine: None,
+            ..Owner::default()
         };
         let source = Source {
             around: expr.locals().filter(|it| !declared.contains(it)).collect(),
