@@ -87,7 +87,16 @@ impl Gone<'_> {
                 if let Some(known) = self.known.holders.get(ty) {
                     return *known;
                 }
-                let fields = self.program.fields_of(ty).into_iter();
+                let mut fields = self.program.fields_of(ty);
+                if let Type::Enum(id) = ty {
+                    // There an optional only says whether a variable has been given its value.
+                    let variants = self.program.enums[*id].variants.iter();
+                    fields = variants
+                        .filter(|it| !it.is_edited_stop())
+                        .flat_map(|it| &it.fields)
+                        .collect();
+                }
+                let fields = fields.into_iter();
                 let types = Vec::from_iter(fields.map(|field| field.ty.clone()));
                 let holds = types.iter().any(|ty| self.holds_optional_handle(ty));
                 self.known.holders.insert(ty.clone(), holds);
@@ -221,7 +230,9 @@ impl Gone<'_> {
                 let mut arms = Vec::new();
                 for (variant, declared) in variants.iter().enumerate() {
                     let fields = &declared.fields;
-                    if fields.iter().any(|it| self.holds_optional_handle(&it.ty)) {
+                    if !declared.is_edited_stop()
+                        && fields.iter().any(|it| self.holds_optional_handle(&it.ty))
+                    {
                         let parts = fields.iter().enumerate().map(|(index, field)| {
                             let (local, forgotten) = part(self, &field.header.name, &field.ty);
                             ((index, Pattern::Bind(local)), (index, forgotten))

@@ -82,6 +82,13 @@ impl<S: Stage> Program<S> {
     }
 }
 
+impl<S: Stage> Variant<S> {
+    /// Whether it is a frame's [`StopKind::Edited`].
+    pub fn is_edited_stop(&self) -> bool {
+        self.header.synthetic && self.header.name == "Edited"
+    }
+}
+
 /// A place at which a strand can be.
 #[derive(Clone, Debug)]
 pub struct Stop {

@@ -79,7 +79,9 @@ impl Generator<'_> {
 fn is_library_helper(function: &Function) -> bool {
     const LARGEST: usize = 48;
 
-    function.header.span.file.is_built_in() && function.body.expressions().count() < LARGEST
+    function.header.span.file.is_built_in()
+        && function.script.is_none()
+        && function.body.expressions().count() < LARGEST
 }
 
 /// Whether it has few expressions and calls nothing of the program's, so copies cannot multiply.

@@ -155,26 +155,39 @@ impl Scripts<'_> {
             &mut locals,
         );
         let mut ways = vec![(Trigger::Update, [step, turn, transitions.clone()].concat())];
+        let mut offers = HashMap::new();
         for &event in &needs.events {
             let ty = Type::Record(self.program.events[event].record);
             let (binding, heard) = build::fresh(&mut locals, "event", ty, span);
             let cue = self.cue(Cue::Event(event), Some(heard), span);
-            let mut offer = self.open(plan.context, &needs, now.clone(), cue);
-            let moment = (now.clone(), Some(event));
-            offer.extend(self.trace_turn(&subject, told, moment, resume.clone(), &mut locals));
-            let passed = build::read(&locals, plan.context.passed, span);
-            let is_taken = build::compare(passed, Binary::Greater, build::int(0, span));
-            let mut is_running = build::not(is_at(frame.clone(), [START, ENDED]));
-            if self.program.is_traced {
-                let refusal = self.trace_refusal(&subject, event, &mut locals);
-                let refusal = build::after(refusal, build::boolean(false, span));
-                is_running = build::binary(is_running, Binary::Or, refusal);
+            // All events share one function, unless a trace must name them.
+            let key = self.program.is_traced.then_some(event);
+            let mut offer = offers.get(&key).cloned().unwrap_or_else(|| {
+                let (_, cue) = build::fresh(&mut locals, "heard", cue.ty.clone(), span);
+                let mut code = self.open(plan.context, &needs, now.clone(), cue);
+                let moment = (now.clone(), Some(event));
+                code.extend(self.trace_turn(&subject, told, moment, resume.clone(), &mut locals));
+                let mut refusal = Vec::new();
+                if self.program.is_traced {
+                    refusal = self.trace_refusal(&subject, event, &mut locals);
+                }
+                refusal.push(build::return_with(Some(build::boolean(false, span)), span));
+                code.insert(
+                    0,
+                    build::when(is_at(frame.clone(), [START, ENDED]), refusal),
+                );
+                let passed = build::read(&locals, plan.context.passed, span);
+                let is_taken = build::compare(passed, Binary::Greater, build::int(0, span));
+                self.outline("offer to", &locals, build::block_giving(code, is_taken))
+            });
+            offers.insert(key, offer.clone());
+            for (_, argument) in &mut offer.arguments {
+                match argument {
+                    Argument::Value(it) if it.ty == cue.ty => *it = cue.clone(),
+                    _ => {}
+                }
             }
-            let guard = Some(build::binary(
-                is_running,
-                Binary::And,
-                build::after(offer, is_taken),
-            ));
+            let guard = Some(Expr::new(ExprKind::Call(offer), Type::Boolean, span));
             let trigger = Trigger::Event {
                 event,
                 binding,

@@ -13,7 +13,7 @@
 //! | `plan`, `frames` | chooses the places that are stored and their variables, and declares the types |
 //! | `resume`, `stops` | writes the code that goes on from them |
 //! | `cancel` | writes the code that runs the `defer`s of a frame |
-//! | `outline` | makes functions of that code |
+//! | `outline`, `tidy` | makes functions of that code, one for each strand |
 //! | `members`, `testing` | runs a frame that a state or a test holds |
 //! | `started`, `sleep` | runs one that an entity of its own holds, and skips its idle steps |
 //! | `trace` | has a traced program tell where they wait |
@@ -33,6 +33,7 @@ mod started;
 mod stops;
 mod survey;
 mod testing;
+mod tidy;
 mod trace;
 
 use std::collections::HashMap;
@@ -62,6 +63,7 @@ pub fn lower(program: &mut Program, sources: &Sources) -> Started {
         program,
         compiled: HashMap::new(),
         cues: None,
+        is_hurried: None,
         owner: Owner::default(),
         tracer: Tracer::new(sources),
     };
@@ -78,6 +80,8 @@ struct Scripts<'a> {
     compiled: HashMap<FunctionId, Compiled>,
     /// The enum of the [`Cue`]s, and its variants so far.
     cues: Option<(EnumId, Vec<Cue>)>,
+    /// The function that all timed waits ask.
+    is_hurried: Option<FunctionId>,
     owner: Owner,
     tracer: Tracer<'a>,
 }

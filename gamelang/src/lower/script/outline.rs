@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::Scripts;
-pub mod tidy;
+use super::{Scripts, tidy};
 use crate::lower::import::Import;
 use crate::program::checked::*;
 

@@ -5,10 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 
 use super::graph::{Kind, PointId, target};
-use super::outline::tidy;
 use super::outline::{FRAME, lend};
 use super::plan::{Plan, Route};
-use super::{Cue, Scripts, end_loop, endless, frames, invoke, is_at, on_variants};
+use super::{Cue, Scripts, end_loop, endless, frames, invoke, is_at, on_variants, tidy};
 use crate::program::checked::*;
 use crate::program::visit::{Rewrite, rewrite};
 use crate::source::Span;
@@ -316,6 +315,8 @@ impl<'a, 'program> Writer<'a, 'program> {
                 let is_fresh = build::not(self.read(plan.context.hurrying, span));
                 code.extend([build::when(is_fresh, go_on), self.leave_arm(false, span)]);
             }
+            // An exit has no arm, so nothing comes of going on there.
+            Kind::Exit if self.scope.is_cold => code.extend(go_on),
             Kind::Exit | Kind::Step | Kind::Ticks(_) | Kind::Round { .. } | Kind::Hear { .. } => {
                 code.push(self.leave_arm(false, span));
             }

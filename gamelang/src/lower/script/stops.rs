@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::graph::{Group, Kind, PointId};
-use super::outline::tidy;
 use super::resume::Writer;
-use super::{Cue, ENDED, end_loop, endless, frames, invoke, is_at, on_variants};
+use super::{Cue, ENDED, end_loop, endless, frames, invoke, is_at, on_variants, tidy};
 use crate::program::build::Draft;
 use crate::program::checked::*;
 use crate::source::Span;
@@ -132,8 +131,7 @@ impl Writer<'_, '_> {
     }
 
     fn hurry_test(&mut self, span: Span) -> FunctionId {
-        let is_it = |it: &Function| it.header.synthetic && it.header.name == "is hurried";
-        if let Some((known, _)) = self.scripts.program.functions.iter().find(|it| is_it(it.1)) {
+        if let Some(known) = self.scripts.is_hurried {
             return known;
         }
         let (cues, round) = self.scripts.cue_variant(Cue::Hurry, span);
@@ -161,7 +159,8 @@ impl Writer<'_, '_> {
             vec![build::count(passed, Binary::Add)],
         ));
         let body = build::block_giving(body, goes_on);
-        draft.define_giving(self.scripts.program, Type::Boolean, body)
+        let function = draft.define_giving(self.scripts.program, Type::Boolean, body);
+        *self.scripts.is_hurried.insert(function)
     }
 
     fn timed(&mut self, is_due: Option<Expr>, stop: PointId) -> Vec<Statement> {
@@ -394,8 +393,8 @@ impl Writer<'_, '_> {
         let mut body = Vec::from_iter(on_variants(frame, [(plan.variant(stop), choice)]));
         tidy::drop_last(
             &mut body,
-            &|it| matches!(it, StatementKind::Return(Some(it)) if matches!(it.kind, ExprKind::Boolean(false))),
+            &|it| matches!(it, StatementKind::Return(Some(it)) if matches!(it.kind, ExprKind::Boolean(true))),
         );
-        build::block_giving(body, build::boolean(false, span))
+        build::block_giving(body, build::boolean(true, span))
     }
 }

@@ -112,6 +112,15 @@ impl Body<'_> {
                 self.end_borrows(place);
                 return Some(printed);
             }
+            // A jump out of the loop follows each store, so every round finds the stop still there.
+            StatementKind::While { .. } | StatementKind::For { .. } => {
+                let stores = statement
+                    .nodes()
+                    .filter_map(Node::assignment)
+                    .map(|it| it.0);
+                let stores = Vec::from_iter(stores.filter(|it| generator.program.is_frame(&it.ty)));
+                self.end_borrows_but_for(statement, &stores);
+            }
             StatementKind::Evaluate(value) if value.ty == Type::Nothing => match &value.kind {
                 ExprKind::Match(subject, _) => self.end_borrows(subject),
                 ExprKind::Block(_) => {}
@@ -391,10 +400,17 @@ impl Body<'_> {
 
     /// Ends the references whose memory the code reaches in another way.
     fn end_borrows(&mut self, code: &impl Tree<Core>) {
+        self.end_borrows_but_for(code, &[]);
+    }
+
+    fn end_borrows_but_for(&mut self, code: &impl Tree<Core>, spared: &[&Place]) {
         let facts = self.generator.facts;
         for Reference { place, is_live, .. } in &mut self.references {
             let overlaps = |node: Node| match node {
-                Node::Place(other, _) => relation(other, place) == Relation::Overlapping,
+                Node::Place(other, _) => {
+                    relation(other, place) == Relation::Overlapping
+                        && !spared.iter().any(|it| ptr::eq(*it, other))
+                }
                 Node::Call(call) => facts.functions[call.function].reach(place),
                 _ => false,
             };
