@@ -7,7 +7,7 @@ mod scene;
 mod screens;
 
 use galaga::Galaga;
-use galaga::game::{App, AppPlayingState, AppState, HEIGHT, Program, Score, WIDTH};
+use galaga::game::{App, AppState, HEIGHT, Program, Score, WIDTH};
 use gamelang_macroquad::ReloadOverlay;
 use gamelang_runtime::Replay;
 use macroquad::prelude::*;
@@ -88,7 +88,7 @@ impl View {
                 AppState::Title(_) => screens.title(),
                 AppState::Playing(playing) => {
                     screens.fleet();
-                    if let AppPlayingState::Ready(_) = playing.state {
+                    if !playing.in_battle {
                         screens.ready();
                     }
                 }
@@ -107,10 +107,8 @@ impl View {
     /// The stars rush by between waves, and stand still in a pause.
     fn fly(&mut self, state: &AppState, elapsed: f32) {
         let goal = match state {
-            AppState::Playing(playing) => match playing.state {
-                AppPlayingState::Ready(_) => 1400.0,
-                AppPlayingState::Battle(_) => 130.0,
-            },
+            AppState::Playing(playing) if playing.in_battle => 130.0,
+            AppState::Playing(_) => 1400.0,
             AppState::Paused(_) => return,
             AppState::Title(_) | AppState::GameOver(_) => 50.0,
         };

@@ -39,7 +39,7 @@ fn the_committed_recording_ends_on_its_checksum() {
     assert_eq!(Recording::load_from(ROUND).unwrap().checksum_period(), 1);
     let line = last_line(&galaga(&["--headless", "--replay", ROUND]));
     assert!(
-        line.ends_with(" faults=0 checksum=7c598a41e0c3161e"),
+        line.ends_with(" faults=0 checksum=d4de2655e321f529"),
         "{line}"
     );
 }
