@@ -25,6 +25,7 @@ mod resources;
 mod rollback;
 mod rotation;
 pub mod scale;
+mod sleepers;
 mod snapshots;
 mod systems;
 mod threads;
@@ -57,6 +58,7 @@ pub const ALL: &[Workload] = &[
     patrol::CALLS,
     patrol::LOOPS,
     patrol::STARTS,
+    sleepers::WORKLOAD,
     near::WORKLOAD,
     near::MILLION,
     boids::WORKLOAD,
