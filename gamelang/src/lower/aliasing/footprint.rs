@@ -38,6 +38,7 @@ impl Footprint {
                 ExprKind::Test(..) => self.drives_game = true,
                 _ => {}
             },
+            Node::Place(place, Usage::Write) if is_new_frame(program, place) => {}
             Node::Place(place, Usage::Write) => self.writes.add(program, locals, place),
             // `has` does not look at the value.
             Node::Place(place, Usage::Test) if place.steps.is_empty() => {}
@@ -57,6 +58,12 @@ impl Footprint {
             }
         }
     }
+}
+
+/// Only a `start` reaches another entity's frame, and it has just spawned that entity.
+fn is_new_frame(program: &Program, place: &Place) -> bool {
+    matches!(&place.root, Root::Component { entity, component, .. }
+        if !entity.is_self() && program.schedule.started.iter().any(|it| it.1 == *component))
 }
 
 /// That of each function that has been asked about.

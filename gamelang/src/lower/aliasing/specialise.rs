@@ -135,6 +135,12 @@ impl Resolver<'_> {
             match &place.root {
                 // Through another handle, its pass could not run over columns.
                 Root::Component { entity: own, .. } if runs_value => entity = Some(own.clone()),
+                // A frame is borrowed, which only `self` allows. A script has none of its own.
+                Root::Component { entity: own, .. }
+                    if own.is_self() && self.program.is_frame(&place.ty) =>
+                {
+                    entity = Some(own.clone());
+                }
                 _ => head.take_operands(parameter, &mut place),
             }
             places.push((parameter, place));
