@@ -115,10 +115,11 @@ async fn pose(file: PathBuf, frames: u32) {
     }
 }
 
-/// Shows the title for a second, then runs right and hops.
+/// Shows the title for a second, skips the cutscene, then runs right and hops.
 fn press_opening(controls: &mut Controls, frame: u32) {
     match frame {
         60 => controls.tap(Input::KEY_ENTER),
+        90 => controls.tap(Input::KEY_ESCAPE),
         120 => controls.press(Input::KEY_RIGHT),
         121.. if frame % 60 == 12 => controls.press(Input::KEY_SPACE),
         121.. if frame % 60 == 40 => controls.release(Input::KEY_SPACE),

@@ -22,6 +22,8 @@ fn a_new_key_works_at_once_and_in_the_next_game() {
     for mut player in [player, Player::new(&file)] {
         player.tap(&[Input::KEY_ENTER]);
         player.wait(40);
+        assert!(player.reads("ESCAPE: SKIP"));
+        player.tap(&[Input::KEY_ESCAPE]);
         assert!(!player.jumps_with(Input::KEY_SPACE));
         assert!(player.jumps_with(Input::KEY_Z));
     }
