@@ -16,6 +16,17 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
+    /// Whether the two differ at most in where their scripts stand in their files.
+    pub fn is_alike(&self, other: &Self) -> bool {
+        let unnumbered = |outline: &Self| {
+            let mut outline = outline.clone();
+            let scripts = Arc::make_mut(&mut outline.schema).scripts.iter_mut();
+            (scripts.flat_map(|it| &mut it.lines)).for_each(|it| it.number = 0);
+            outline
+        };
+        self == other || unnumbered(self) == unnumbered(other)
+    }
+
     /// The fields of all states that hold a deadline or a period.
     pub fn timers(&self) -> impl Iterator<Item = &Field> {
         let fields = self.schema.types.iter().flat_map(|it| match &it.body {

@@ -30,7 +30,7 @@ impl<P: Program> Snapshot<P> {
     /// Lists the differences in all that the checksum covers, entities in spawn order.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
         let (one, other) = (&self.capture, &other.capture);
-        if one.outline != other.outline {
+        if !one.outline.is_alike(&other.outline) {
             return vec![Difference {
                 entity: None,
                 declaration: "the program's declarations".into(),

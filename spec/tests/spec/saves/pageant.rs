@@ -40,6 +40,7 @@ fn both_back_ends_write_the_same_file_and_layout_is_in_no_checksum() {
     let mut spread = played(&SOURCE.replace("    ", "\n\t"), 0);
     spread.load(&native.save().unwrap()).unwrap();
     assert_eq!(spread.checksum(), native.checksum());
+    assert_eq!(spread.snapshot().diff(&interpreted.snapshot()), []);
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub(in super::super) struct Edit<'a> {
     /// The lines of the old variables that are no longer declared there, by name and block.
     pub(super) strays: HashMap<(&'a str, Block), Vec<usize>>,
     /// Whether each stop and each of its fields still means the same.
-    pub(super) is_none: bool,
+    pub(super) is_unchanged: bool,
 }
 
 /// For an old and a new script, whether the second continues the first, and if so under another name.
@@ -41,7 +41,7 @@ impl<'a> Edit<'a> {
             callees,
             unchanged: HashMap::new(),
             strays: HashMap::new(),
-            is_none: false,
+            is_unchanged: false,
         };
         for &line in &edit.paired {
             if edit.kept(line).is_some() {
@@ -56,7 +56,7 @@ impl<'a> Edit<'a> {
             }
         }
         edit.strays.values_mut().for_each(|it| it.sort_unstable());
-        edit.is_none = edit.changes_nothing();
+        edit.is_unchanged = edit.changes_nothing();
         edit
     }
 

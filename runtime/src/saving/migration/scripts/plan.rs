@@ -39,7 +39,7 @@ impl Plan {
     /// `sites` begins with the script's body. If there are none, the script is to end.
     pub(super) fn new(edit: &Edit, sites: &[Site]) -> Self {
         let old = &edit.old;
-        if edit.is_none && !sites.is_empty() {
+        if edit.is_unchanged && !sites.is_empty() {
             let same = |site: &Site| {
                 let fill = |(field, held): (usize, &Held)| match *held {
                     Held::Strand(inner) => Fill::Strand(inner),
