@@ -37,38 +37,68 @@ fn the_copy_of_galagas_module_is_current() {
     );
 }
 
-/// The kernels say the same again, and nobody needs to read them.
+/// The kernels say the same again, and nobody needs to read them. A script is written once to run,
+/// and once more to go on after an edit.
 #[test]
 fn a_line_of_a_game_gives_at_most_four_and_a_half_and_one_for_lanes() {
+    const FOR_A_LINE_OF_A_SCRIPT: usize = 28;
+
     for game in ["galaga", "platformer"] {
         let (sources, rust) = transpile(&beside(&format!("../examples/{game}/game")));
-        let texts = sources.files().map(|file| sources.text(file));
-        let own: usize = texts.map(|text| text.lines().count()).sum();
-        let written = own + lines_of_built_in_items(&sources, &rust);
+        let built_in = LibraryId::built_in().filter_map(|(_, it)| it.built_in_file());
+        let files = (sources.files().map(|it| (it, false))).chain(built_in.map(|it| (it, true)));
+        let files =
+            files.map(|(it, is_built_in)| (sources.name(it), sources.text(it), is_built_in));
+        let (written, scripted) = written_lines(files, &rust);
         let section = rust
             .split("// ---- ")
             .find(|it| it.starts_with("The same turns"));
         let lanes = section.map_or(0, |it| it.matches('\n').count());
-        let rest = rust.lines().count() - lanes;
+        let scripts = lines_of_scripts(&scripted, &rust);
+        let (rest, scripted) = (rust.lines().count() - lanes - scripts, scripted.len());
         assert!(
-            2 * rest <= 9 * written && lanes <= written,
-            "{game}: {rest} and {lanes} for {written}"
+            2 * rest <= 9 * written
+                && lanes <= written
+                && scripts <= FOR_A_LINE_OF_A_SCRIPT * scripted,
+            "{game}: {rest} and {lanes} for {written}, and {scripts} for {scripted} of scripts"
         );
     }
 }
 
-/// Those of the built-in libraries' declarations that the module holds.
-fn lines_of_built_in_items(sources: &Sources, rust: &str) -> usize {
-    let mut count = 0;
-    for file in LibraryId::built_in().filter_map(|(_, it)| it.built_in_file()) {
-        let mut is_held = false;
-        for (line, number) in sources.text(file).lines().zip(1..) {
-            is_held |= rust.contains(&format!("// {}:{number}\n", sources.name(file)));
-            is_held &= !line.is_empty();
-            count += usize::from(is_held);
+/// How many lines lie outside scripts, and the mark of each one inside. Of a built-in library only
+/// the declarations count that the module holds.
+fn written_lines<'a>(
+    files: impl Iterator<Item = (&'a str, &'a str, bool)>,
+    rust: &str,
+) -> (usize, Vec<String>) {
+    let (mut count, mut scripted) = (0, Vec::new());
+    for (name, text, is_built_in) in files {
+        let (mut is_held, mut braces) = (false, 0);
+        for (line, number) in text.lines().zip(1..) {
+            let mark = format!("// {name}:{number}\n");
+            let code = line.trim_start().trim_start_matches("pub ");
+            let is_script = braces > 0 || code.starts_with("script ");
+            if is_script {
+                braces = braces + line.matches('{').count() - line.matches('}').count();
+            }
+            is_held = !is_built_in || (is_held || rust.contains(&mark)) && !line.is_empty();
+            count += usize::from(is_held && !is_script);
+            scripted.extend((is_held && is_script).then_some(mark));
         }
     }
-    count
+    (count, scripted)
+}
+
+/// Those of the items that have one of the marks, and of the frames' rows in the schema.
+fn lines_of_scripts(marks: &[String], rust: &str) -> usize {
+    let items = rust.split_inclusive("\n\n");
+    let items = items.filter(|item| marks.iter().any(|mark| item.contains(mark)));
+    let rows = rust.split_inclusive(";\n").filter(|row| {
+        let name = row.split('"').nth(1).unwrap_or_default();
+        row.trim_start().starts_with("value ")
+            && (name.contains(" frame") || name.contains(" strand "))
+    });
+    items.chain(rows).map(|it| it.lines().count()).sum()
 }
 
 fn beside(path: &str) -> PathBuf {

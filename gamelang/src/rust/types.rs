@@ -27,6 +27,12 @@ impl Traits {
         for ty in program.declared_types() {
             traits.learn(program, &ty);
         }
+        // A frame's stops derive what it does.
+        for frame in program.declared_types().filter(|it| program.is_frame(it)) {
+            for stop in program.fields_of(&frame) {
+                traits.0.insert(stop.ty.clone(), traits.of(&frame));
+            }
+        }
         traits
     }
 
