@@ -39,6 +39,7 @@ fn main() -> io::Result<()> {
     let released = || gamelang_build::Builder::new(RELEASED);
     released().live(false).compile();
     released().name("outpost_live").live(true).compile();
+    gamelang_build::compile("../benches/programs/patrol.gl");
     let mut names = Vec::new();
     for path in programs(CASES)? {
         gamelang_build::Builder::new(&path)

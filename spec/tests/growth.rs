@@ -1,5 +1,5 @@
 //! Ten times the work allocates about ten times the memory, on both back ends. A collection that
-//! was copied or built again in each round would make that a hundred times.
+//! was copied or built again in each round would make that a hundred times. Scripts allocate nothing.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,6 +10,7 @@ use gamelang_runtime::Game;
 use gamelang_vm::Script;
 
 gamelang_runtime::include_program!(mod chores);
+gamelang_runtime::include_program!(mod patrol);
 
 const SOURCE: &str = include_str!("../cases/host/chores.gl");
 
@@ -50,7 +51,25 @@ fn too_costly(mut step: impl FnMut() -> u64) -> Vec<String> {
     found.collect()
 }
 
+/// One test, since the count is that of all threads.
 #[test]
+fn allocations_stay_in_proportion() {
+    no_chore_is_quadratic();
+    running_scripts_allocate_nothing();
+}
+
+fn running_scripts_allocate_nothing() {
+    let mut game = Game::<patrol::Program>::new(0);
+    game.set_thread_limit(1);
+    (1..4).for_each(|way| game.raise(patrol::Muster { count: 30, way }));
+    let [_, later] = [(); 2].map(|()| {
+        let before = ALLOCATED.load(Ordering::Relaxed);
+        (0..250).for_each(|_| game.step());
+        ALLOCATED.load(Ordering::Relaxed) - before
+    });
+    assert_eq!((later, game.fault_count()), (0, 0));
+}
+
 fn no_chore_is_quadratic() {
     let mut native = Game::<chores::Program>::new(0);
     let mut sources = Sources::new();

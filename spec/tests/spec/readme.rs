@@ -4,8 +4,9 @@ use gamelang::source::Sources;
 
 const README: &str = include_str!("../../../README.md");
 
+/// The last one in the language.
 fn sample(language: &str) -> &'static str {
-    let (_, rest) = README.split_once(&format!("```{language}\n")).unwrap();
+    let (_, rest) = README.rsplit_once(&format!("```{language}\n")).unwrap();
     rest.split_once("```").unwrap().0
 }
 

@@ -149,7 +149,7 @@ impl Body<'_, '_> {
             Symbol::Event(_) if hint == Some(&Type::Boolean) => {
                 let message = format!("`{name}` is an event, not a `Boolean`");
                 let help = format!(
-                    "react to it with `on {name} {{ … }}`; an input that code can test is a `button`"
+                    "react to it with `on {name} {{ … }}`, or in a script with `wait event`; an input that code can test is a `button`"
                 );
                 self.fail(wrong_kind(message, help)).into()
             }

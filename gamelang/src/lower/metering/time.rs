@@ -67,11 +67,13 @@ impl Rewrite<Checked> for Meter<'_> {
         let span = statement.span;
         self.count(1);
         match &mut statement.kind {
-            StatementKind::While { condition, body } if self.takes_one_round(body) => {
-                self.round(self.frequency, |meter| {
+            // A loop that waits in each round costs no more than straight code.
+            StatementKind::While { condition, body } if script::surely_waits(body) => {
+                let (steps, _) = self.round(self.frequency, |meter| {
                     meter.apart(condition);
                     meter.block(body);
                 });
+                self.count(steps);
             }
             StatementKind::While { condition, body } => {
                 let (steps, _) = self.round(Frequency::Unbounded, |meter| {
@@ -128,10 +130,15 @@ impl Rewrite<Checked> for Meter<'_> {
             ExprKind::Rule(rule) => self.rule(rule, span),
             ExprKind::Sugar(Sugar::Script(sugar)) => match &mut **sugar {
                 ScriptSugar::Hurry(condition, body) => {
-                    let outer = replace(&mut self.frequency, Frequency::Unbounded);
+                    let frequency = replace(&mut self.frequency, Frequency::Unbounded);
+                    let outer = replace(&mut self.steps, ROUND);
                     self.apart(condition);
                     self.block(body);
-                    self.frequency = outer;
+                    // The condition is tested for each round, which runs only to the next wait.
+                    let steps = replace(&mut self.steps, outer).min(4 * LONG_BRANCH);
+                    let payment = vec![flat(Account::Steps, steps, span)];
+                    *condition = build::after(payment, build::take(condition));
+                    self.frequency = frequency;
                 }
                 ScriptSugar::Hear { guard, .. } => guard.iter_mut().for_each(|it| self.apart(it)),
                 _ => rewrite::walk_expr(self, expr),
@@ -169,11 +176,6 @@ impl Meter<'_> {
         None
     }
 
-    /// Whether a loop waits in each round. That costs no more than straight code, unless it is hurried.
-    fn takes_one_round(&self, body: &Block) -> bool {
-        self.frequency < Frequency::Looped && script::surely_waits(body)
-    }
-
     /// Visits the body of a loop. Gives the steps of a round, and whether it can end the loop.
     fn round(&mut self, frequency: Frequency, visit: impl FnOnce(&mut Self)) -> (u32, bool) {
         let outer = (self.frequency, self.steps, self.exit);
@@ -204,9 +206,9 @@ impl Meter<'_> {
                 (self.walked(list), is_own(list))
             }
         };
-        if self.takes_one_round(body) {
-            self.round(self.frequency, |meter| meter.block(body));
-            return;
+        if script::surely_waits(body) {
+            let (steps, _) = self.round(self.frequency, |meter| meter.block(body));
+            return self.count(steps);
         }
         let frequency = self.frequency.times(constant);
         let (steps, may_end) = self.round(frequency, |meter| meter.block(body));

@@ -33,7 +33,9 @@ pub fn conversion(body: &Body, value: &Expr, expected: &Type) -> String {
         _ if *expected == Type::Quat => ROTATIONS.to_owned(),
         (Type::Quat, Type::Vec3) => format!("turn a vector by it, as in `{text} * vec3(0, 0, -1)`"),
         (found, Type::Boolean) if found.is_number() => format!("compare it: `{text} != 0`"),
-        (Type::Entity(_), Type::Boolean) => format!("write `{text}.alive`"),
+        (Type::Entity(_), Type::Boolean) => {
+            format!("write `{text}.alive`, or `!{text}.alive` for one that has ended")
+        }
         (Type::Boolean, _) if expected.is_number() => {
             format!("write `if {text} {{ 1 }} else {{ 0 }}`")
         }

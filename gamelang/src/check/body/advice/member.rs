@@ -23,9 +23,10 @@ pub fn unknown_method(body: &mut Body, receiver: &Place, name: &Name) -> Option<
             "it may be null: use `{text}?.{method}(…)`, `if let`, or `{text}!` to fault on null"
         )),
         (Type::Entity(_), "alive") => Some("leave out the parentheses".to_owned()),
-        (Type::Entity(_), "despawn" | "destroy" | "Destroy" | "queue_free" | "free") => {
-            Some(format!("write `despawn {text}`"))
-        }
+        (
+            Type::Entity(_),
+            "despawn" | "destroy" | "Destroy" | "queue_free" | "free" | "cancel" | "stop",
+        ) => Some(format!("write `despawn {text}`")),
         (Type::Entity(_), "get" | "GetComponent") => {
             Some(format!("read a component with `{text}[Component]`"))
         }
