@@ -53,8 +53,18 @@ impl Program {
 }
 
 /// The same seed always gives the same program. Its externs name items of `crate::host`.
+/// One in sixteen is a [game of scripts](scripts::game).
 pub fn program(seed: u64) -> Program {
+    if seed % 16 == 6 {
+        let (path, text) = (
+            format!("{}/game.gl", Program::FOLDER),
+            scripts::game(seed).to_string(),
+        );
+        let (files, forms) = (vec![File { path, text }], BTreeSet::new());
+        return Program { files, forms };
+    }
     let dice = Dice::new(seed);
+    let has_scripts = dice.percent(40);
     let rare = [
         Type::Long,
         Type::Double,
@@ -71,12 +81,14 @@ pub fn program(seed: u64) -> Program {
         has_generics: dice.percent(50),
         has_libraries: dice.percent(50),
         rare_types: Vec::from_iter(rare.into_iter().filter(|_| dice.percent(22))),
+        has_scripts,
         dice,
-        names: Names::default(),
+        names: Names::new(has_scripts),
         model: Model::default(),
         type_parameters: Vec::new(),
         last_root: String::new(),
         work: 0,
+        has_deferred: false,
     };
     generator.program()
 }
@@ -92,6 +104,7 @@ struct Generator {
     has_tuples: bool,
     has_generics: bool,
     has_libraries: bool,
+    has_scripts: bool,
     /// Those that it has of the wide numbers, the integer vectors and `Quat`.
     rare_types: Vec<Type>,
     names: Names,
@@ -102,6 +115,8 @@ struct Generator {
     last_root: String,
     /// About how many statements one run of the body at hand executes.
     work: u32,
+    /// Whether the script at hand has reached a `defer`.
+    has_deferred: bool,
 }
 
 impl Generator {

@@ -29,6 +29,9 @@ pub struct Function {
     pub name: String,
     /// Whether another function has its name.
     pub is_shared: bool,
+    pub is_script: bool,
+    /// Whether it is a script that reaches a `defer`.
+    pub defers: bool,
     pub type_parameters: Vec<Type>,
     pub parameters: Vec<Parameter>,
     pub result: Option<Type>,
@@ -124,7 +127,8 @@ impl Function {
     /// The type of the rule that its name stands for, if it does.
     pub fn as_rule(&self) -> Option<Type> {
         let is_plain = |it: &Parameter| !it.is_mutable && !it.is_exact;
-        let fits = !self.parameters.is_empty() && self.parameters.iter().all(is_plain);
+        let fits =
+            !self.is_script && !self.parameters.is_empty() && self.parameters.iter().all(is_plain);
         let result = Some(self.result.clone().unwrap_or(Type::NOTHING))
             .filter(|it| fits && !it.is_extern())?;
         let parameters = self.parameters.iter().map(|it| it.ty.clone());

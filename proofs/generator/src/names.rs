@@ -11,7 +11,8 @@ const CAPITALISED: &str = "
     Shown LazyLock World Component Resource Game Value Data Cause Unit Filter State Between Tests
     Archetypes Gl Maths Super Crate Type Move Async Dyn Gen Try Loop Ref Static Trait Impl T E P
     DT_ FILE ALL AIState HTTP2 X_1 Snake_Case Größe Ärger Ωmega Враг Ünit Live Host Res Str Core Std
-    W Lanes Lane Kernel Kernels Row Group Run Check Guess Rounds Metered SortKey Tuple Rule Prelude";
+    W Lanes Lane Kernel Kernels Row Group Run Check Guess Rounds Metered SortKey Tuple Rule Prelude
+    Frame Signal Start Ended Edited Script";
 
 const LOWER_CASE: &str = "
     game entity target dead death event program active action player value result argument handle
@@ -22,12 +23,18 @@ const LOWER_CASE: &str = "
     state started deadline covered next waited delay period kept add remove new run to from over
     seconds ticks every after before when update enter exit on system machine context test world
     __0 _x x_ a1 a_2 fooBar aBC größe naïve λ 敵 имя r b c it main live host as_ref eq show order
-    rows lane guess group check rounds holds kernel rows_2 value_2 rule prelude outer";
+    rows lane guess group check rounds holds kernel rows_2 value_2 rule prelude outer
+    frame signal now due cancel line";
+
+/// They are names like any other, but would hide the keywords from a program with scripts.
+const SCRIPT_WORDS: &str = "
+    script wait start defer race together hurry hurrying finished held then within until";
 
 /// What the program's declarations have taken. Two names are one if they differ only in case and
 /// underscores, since they might be in Rust.
 #[derive(Default)]
 pub struct Names {
+    lower_case_pool: String,
     taken: HashSet<String>,
     /// A local of such a name would hide a declaration that code may need.
     lower_case: HashSet<String>,
@@ -36,6 +43,13 @@ pub struct Names {
 }
 
 impl Names {
+    pub fn new(has_scripts: bool) -> Self {
+        Self {
+            lower_case_pool: LOWER_CASE.to_owned() + if has_scripts { "" } else { SCRIPT_WORDS },
+            ..Self::default()
+        }
+    }
+
     /// For a declaration of this kind.
     pub fn capitalised(&mut self, dice: &Dice, kind: &'static str) -> String {
         let name = marks::name(&self.member(dice));
@@ -59,7 +73,7 @@ impl Names {
 
     /// For a function, a system or an action.
     pub fn lower_case(&mut self, dice: &Dice) -> String {
-        let name = self.declare(dice, LOWER_CASE);
+        let name = self.declare(dice, &self.lower_case_pool.clone());
         self.lower_case.insert(name.clone());
         marks::name(&name)
     }
@@ -71,7 +85,7 @@ impl Names {
     /// Libraries' names are a namespace of their own.
     pub fn library(&self, dice: &Dice, others: &[String]) -> String {
         let pool = if dice.percent(85) {
-            LOWER_CASE
+            &self.lower_case_pool
         } else {
             CAPITALISED
         };
@@ -83,7 +97,7 @@ impl Names {
     /// For a local or a field, which must differ from the `others`.
     pub fn local<'a>(&self, dice: &Dice, others: impl IntoIterator<Item = &'a String>) -> String {
         let others: HashSet<_> = others.into_iter().map(|other| key(other)).collect();
-        choose(dice, LOWER_CASE, |name| {
+        choose(dice, &self.lower_case_pool, |name| {
             !others.contains(&key(name)) && !self.lower_case.contains(name)
         })
     }

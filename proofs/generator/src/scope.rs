@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::model::{Machine, Part};
+use crate::model::{Function, Machine, Part};
 use crate::types::Type;
 
 /// What code may do. Each includes those before it.
@@ -55,6 +55,9 @@ pub struct Scope {
     /// It writes nothing at all, as the value of an archetype or of a state's field.
     pub is_read_only: bool,
     pub is_render: bool,
+    pub may_wait: bool,
+    /// Not in the scripts of a machine type.
+    pub may_defer: bool,
     pub transitions: Option<Transitions>,
 }
 
@@ -102,6 +105,8 @@ impl Scope {
             is_in_rule: false,
             is_read_only: false,
             is_render: false,
+            may_wait: false,
+            may_defer: true,
             transitions: None,
         }
     }
@@ -130,6 +135,7 @@ impl Scope {
             exit: None,
             is_in_loop: false,
             labels: Vec::new(),
+            may_wait: false,
             transitions: None,
             ..self.clone()
         }
@@ -165,6 +171,11 @@ impl Scope {
         !(self.is_read_only || self.is_in_rule && ty.can_grow())
     }
 
+    /// As far as waiting goes.
+    pub fn may_call(&self, function: &Function) -> bool {
+        (self.may_wait || !function.is_script) && (self.may_defer || !function.defers)
+    }
+
     /// The parameters that are rules.
     pub fn rules(&self) -> impl Iterator<Item = &Variable> {
         (self.variables.iter()).filter(|it| matches!(it.ty, Type::Rule(..)))
@@ -172,6 +183,7 @@ impl Scope {
 
     /// Whether code here can make a value of the type.
     pub fn can_make(&self, ty: &Type) -> bool {
-        self.power > Power::Constant || !ty.needs_game()
+        // A waiting script is saved, and the host's values cannot be.
+        (self.power > Power::Constant || !ty.needs_game()) && !(self.may_wait && ty.is_extern())
     }
 }

@@ -83,6 +83,7 @@ impl Generator {
     ) -> Option<Function> {
         let allowed = |function: &&Function| {
             function.power <= scope.power
+                && scope.may_call(function)
                 && (function.power <= Power::Read || !scope.is_in_rule)
                 && function.work * scope.rounds <= MOST_WORK
                 && fits(function)
@@ -91,7 +92,7 @@ impl Generator {
     }
 
     /// The function with types for its type parameters. It takes the rule at hand if it can.
-    fn function_instance(
+    pub(super) fn function_instance(
         &self,
         scope: &Scope,
         function: &Function,

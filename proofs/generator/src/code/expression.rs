@@ -41,6 +41,9 @@ impl Generator {
     }
 
     fn compound(&mut self, scope: &Scope, ty: &Type) -> Option<String> {
+        if scope.may_wait && scope.rounds <= 4 && self.dice.percent(12) {
+            return self.waiting_for(scope, ty);
+        }
         if scope.power == Power::Constant {
             return match self.dice.below(10) {
                 _ if ty.needs_game() => None,

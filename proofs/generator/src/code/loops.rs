@@ -60,7 +60,9 @@ impl Generator {
                 } else {
                     ""
                 };
-                let condition = self.operand(&counted.detached(), &Type::Boolean);
+                let mut head = counted.detached();
+                head.may_wait = scope.may_wait;
+                let condition = self.operand(&head, &Type::Boolean);
                 let body =
                     self.block_between(&counted, &format!("{name} += 1"), 2, |_, _| String::new());
                 Some(format!(
@@ -115,7 +117,8 @@ impl Generator {
         };
         let inner = scope.repeated(4).with(Variable::new(first, key, false));
         let second = self.new_local(&inner);
-        let inner = inner.with(Variable::new(&second, element, is_mutable));
+        let mut inner = inner.with(Variable::new(&second, element, is_mutable));
+        inner.may_wait &= !is_mutable;
         let body = self.block_between(&inner, &cut, 3, |_, _| String::new());
         let mutable = if is_mutable { "mut " } else { "" };
         let text = format!("for {first}, {mutable}{second} in {collection} {body}");
@@ -134,7 +137,7 @@ impl Generator {
         );
         let removal = format!("if {count} < 1 {{ remove {} }}", face.name);
         let head = format!("for {name} in {owner}[{}]", face.name);
-        let inner = (scope.repeated(2))
+        let mut inner = (scope.repeated(2))
             .with(Variable::new(name, &Type::Reserved, false))
             .with(Variable::new(
                 &count,
@@ -142,7 +145,7 @@ impl Generator {
                 scope.power == Power::Anything,
             ))
             .with(Variable::new(&label, &Type::String, false));
-        self.last_root = count;
+        (self.last_root, inner.may_wait) = (count, false);
         let removes = scope.power >= Power::Own && self.dice.percent(30);
         let body = self.block_between(&inner, if removes { &removal } else { "" }, 2, |_, _| {
             String::new()

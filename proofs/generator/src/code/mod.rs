@@ -18,6 +18,7 @@ mod sharing;
 mod standard;
 mod statement;
 mod types;
+mod waiting;
 
 pub(crate) use self::arithmetic::Walk;
 pub(crate) use self::standard::LIBRARIES;

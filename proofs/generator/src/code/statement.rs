@@ -35,6 +35,9 @@ impl Generator {
     /// A local that it declares joins the scope.
     pub(crate) fn statement(&mut self, scope: &mut Scope) -> String {
         self.work += scope.rounds;
+        if let Some(statement) = self.scripted(scope) {
+            return statement;
+        }
         let found = match self.dice.percent(18) {
             true => None,
             false if scope.power == Power::Constant => {

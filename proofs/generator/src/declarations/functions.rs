@@ -63,6 +63,8 @@ impl Generator {
         let mut function = Function {
             name,
             is_shared,
+            is_script: false,
+            defers: false,
             type_parameters: self.type_parameters.clone(),
             parameters,
             result,

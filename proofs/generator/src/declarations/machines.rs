@@ -184,6 +184,11 @@ impl Generator {
             );
             items.push(format!("{field}: {ty} = {ty}()\nrun {field}"));
         }
+        if self.has_scripts && self.dice.percent(if is_root { 15 } else { 40 }) {
+            items.push(self.script_member(&scope, machine.kind));
+            scope = scope.with(Variable::new("finished", &Type::Boolean, false));
+            items.push(self.dice.maybe(40, "update { print(finished) }").to_owned());
+        }
         if self.is_crowd && machine.kind != MachineKind::GameWide && !is_root {
             let first = self.update(&scope.at_most(3)).unwrap_or_default();
             let block = self.block_between(&scope, &first, 3, |_, _| String::new());
@@ -202,6 +207,7 @@ impl Generator {
                 self.member(&scope, &entry, is_root)
             );
         }
+        (scope.variables).retain(|it| !self.has_scripts || it.name != "finished");
         for (position, child) in state.children.iter().enumerate() {
             let kind = match position {
                 0 => "default state",

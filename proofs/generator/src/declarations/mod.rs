@@ -7,6 +7,7 @@ mod functions;
 mod generics;
 mod machines;
 mod outside;
+mod scripts;
 mod units;
 
 use crate::marks::{self, DECLARES};
@@ -56,6 +57,8 @@ impl Generator {
         // Locals must not hide these, so they are taken before any local is.
         let callable =
             Vec::from_iter((0..self.amount(2)).map(|_| self.names.lower_case(&self.dice)));
+        let scripts = if self.has_scripts { self.amount(2) } else { 0 };
+        let scripts = Vec::from_iter((0..scripts).map(|_| self.names.lower_case(&self.dice)));
         let [for_constants, actions @ ..] = [(); 5].map(|()| self.names.lower_case(&self.dice));
         all.extend(self.data(for_constants));
         if self.is_crowd {
@@ -71,7 +74,9 @@ impl Generator {
             all.extend(self.functions(name, power));
         }
         all.extend(self.archetypes());
+        all.extend(scripts.into_iter().map(|name| self.script(name)));
         let mut units = self.machines();
+        units.extend(self.starter());
         units.extend(match self.is_crowd {
             true => self.crowd_units(),
             false => self.units(),
@@ -79,7 +84,11 @@ impl Generator {
         units.extend(self.caller(&units));
         all.extend(units);
         let marked = |text: &String| marks::with_names(text, FIXED_NAMES);
-        let kept = [settings, self.test(players)];
+        let mut kept = vec![settings, self.test(players)];
+        if self.has_scripts && self.dice.percent(50) {
+            kept[1] = kept[1].replacen("saveAndLoad()", "print(rehearse()); saveAndLoad()", 1);
+            kept.push(self.rehearsal());
+        }
         self.lay_out(
             kept.iter().map(marked).collect(),
             all.iter().map(marked).collect(),

@@ -31,6 +31,7 @@ impl Generator {
     /// A system that calls the functions which these units do not, since what nothing reaches is not compiled.
     pub(super) fn caller(&mut self, units: &[String]) -> Option<String> {
         let mut functions = self.model.functions.clone();
+        functions.retain(|function| !function.is_script);
         functions.retain(|function| !units.iter().any(|it| it.contains(&function.name)));
         let power = functions.iter().map(|it| it.power).max()?.max(Power::Own);
         let mut scope = Scope {
@@ -74,7 +75,7 @@ impl Generator {
     }
 
     /// Chooses an event to hear, and binds it. Gives its name.
-    pub(super) fn listen(&mut self, scope: &mut Scope) -> String {
+    pub(crate) fn listen(&mut self, scope: &mut Scope) -> String {
         let pressed = self.dice.pick(&self.model.input_events);
         if let Some(name) = pressed.filter(|_| self.dice.percent(20)) {
             *scope = scope.clone().with(Variable::new(

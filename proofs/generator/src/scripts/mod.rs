@@ -2,6 +2,12 @@
 
 mod grow;
 mod print;
+#[cfg(test)]
+mod proof;
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod shrink;
 mod tree;
 
 pub use self::grow::game;

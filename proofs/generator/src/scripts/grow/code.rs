@@ -3,6 +3,9 @@
 use super::{Callee, Grower};
 use crate::scripts::tree::*;
 
+/// That of a statement outside any expression.
+const DEPTH: u32 = 2;
+
 /// What the code at one point can name and may do.
 #[derive(Clone)]
 pub struct Scope {
@@ -25,7 +28,7 @@ pub struct Scope {
 impl Scope {
     pub fn new() -> Self {
         let scope = Self {
-            depth: 2,
+            depth: DEPTH,
             returns: Some(false),
             may_defer: true,
             ..Self::constant()
@@ -90,8 +93,14 @@ impl Grower {
     /// With at most so many statements, and perhaps a jump.
     pub(super) fn block(&mut self, scope: &Scope, most: usize) -> Block {
         let (mut block, scope) = self.statements(scope, most);
-        if self.dice.percent(12) {
-            block.extend(self.jump(&scope));
+        if self.dice.percent(12)
+            && let Some(jump) = self.jump(&scope)
+        {
+            // An operand that surely jumps would have no value.
+            block.push(match scope.depth {
+                DEPTH => jump,
+                _ => Code::If(name("true").into(), vec![jump], Vec::new()),
+            });
         }
         block
     }
@@ -251,21 +260,20 @@ impl Grower {
                     loops: Vec::new(),
                     ..scope.clone()
                 });
-                inner.names = bound.names;
+                let condition = match self.dice.percent(30) {
+                    true => name("true"),
+                    false => {
+                        inner.names = bound.names;
+                        condition
+                    }
+                };
                 let is_done = binary(name(&counter), ">", Code::Number(3));
                 before = Some(Code::Var(counter.clone(), Code::Number(0).into()));
                 first = vec![
                     Code::Assign(name(&counter).into(), "+=", Code::Number(1).into()),
                     Code::If(is_done.into(), vec![Code::Break(None)], Vec::new()),
                 ];
-                Head::While(
-                    if self.dice.percent(30) {
-                        name("true")
-                    } else {
-                        condition
-                    }
-                    .into(),
-                )
+                Head::While(condition.into())
             }
         };
         let label = self.dice.percent(50).then(|| self.fresh("lap"));
