@@ -76,27 +76,13 @@ mod program {
             AppState::Title(title) => title.age.increment(),
             AppState::Playing(playing) => {
                 playing.age.increment();
-                match &mut playing.state {
-                    AppPlayingState::Ready(ready) => {
-                        ready.age.increment();
-                        if ready.deadline != 0 && ready.age >= ready.deadline {
-                            ready.deadline = 0;
-                            playing.state = AppPlayingBattle { age: 0 }.into();
-                            game.contain(|game| enter_app_playing_battle(game));
-                        }
-                    }
-                    AppPlayingState::Battle(battle) => {
-                        battle.age.increment();
-                        if game.members(filter::ENEMY).is_empty()
-                            && game.resource::<Score>().lives > 0
-                        {
-                            game.get_state_mut::<AppPlaying>().at(APP_GL, 34)?.state = AppPlayingReady {
-                                deadline: 120,
-                                age: 0,
-                            }.into();
-                            game.contain(|game| enter_app_playing_ready(game));
-                        }
-                    }
+                let now = playing.age;
+                let mut frame = game.get_state::<AppPlaying>().at(APP_GL, 31)?.script;
+                let result = resume_app_playing_script(&mut frame, now, game);
+                game.get_state_mut::<AppPlaying>().at(APP_GL, 31)?.script = frame;
+                if let Err(stop) = result {
+                    game.report(stop);
+                    game.get_state_mut::<AppPlaying>().at(APP_GL, 31)?.script = AppPlayingScript::Ended;
                 }
             }
             AppState::Paused(paused) => paused.age.increment(),
@@ -115,21 +101,18 @@ mod program {
         let Ok(app) = game.get_state_mut::<App>() else { return };
         match &mut app.state {
             AppState::Title(_) => {
-                app.state = AppPlaying {
-                    state: AppPlayingReady { deadline: 120, age: 0 }.into(),
-                    age: 0,
-                }.into();
+                app.state = AppPlaying { in_battle: false, age: 0, script: AppPlayingScript::Start }
+                    .into();
                 enter_app_playing(game);
-                game.contain(|game| enter_app_playing_ready(game));
             }
             AppState::GameOver(game_over) => {
                 if game_over.age as f32 * DT > 1.0 {
                     app.state = AppPlaying {
-                        state: AppPlayingReady { deadline: 120, age: 0 }.into(),
+                        in_battle: false,
                         age: 0,
+                        script: AppPlayingScript::Start,
                     }.into();
                     enter_app_playing(game);
-                    game.contain(|game| enter_app_playing_ready(game));
                 }
             }
             _ => {}
@@ -188,7 +171,7 @@ mod program {
         let Ok(app) = game.get_state_mut::<App>() else { return Ok(()) };
         if let AppState::Paused(_) = &mut app.state {
             leave_covered_of_app(0, game)?;
-            let app = game.get_state_mut::<App>().at(APP_GL, 40)?;
+            let app = game.get_state_mut::<App>().at(APP_GL, 46)?;
             app.covered.clear();
             app.state = AppTitle { age: 0 }.into();
         }
@@ -202,14 +185,10 @@ mod program {
 
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct AppPlaying { // app.gl:20
+        /// False in the lull before each wave.
+        pub in_battle: bool,
         pub age: i32,
-        pub state: AppPlayingState,
-    }
-
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub enum AppPlayingState { // app.gl:20
-        Ready(AppPlayingReady),
-        Battle(AppPlayingBattle),
+        pub script: AppPlayingScript,
     }
 
     fn leave_app_playing(game: &mut Context<'_>) { // app.gl:20
@@ -226,83 +205,153 @@ mod program {
         leave_covered_of_app(0, game)?;
         let app = game.get_state_mut::<App>().at(APP_GL, 20)?;
         app.covered.clear();
-        app.state = AppPlaying { state: AppPlayingReady { deadline: 120, age: 0 }.into(), age: 0 }
-            .into();
+        app.state = AppPlaying { in_battle: false, age: 0, script: AppPlayingScript::Start }.into();
         enter_app_playing(game);
-        game.contain(|game| enter_app_playing_ready(game));
         Ok(())
     }
 
     fn enter_app_playing(game: &mut Context<'_>) { // app.gl:21
         *game.resource_mut::<Score>() = Score {
             best: game.resource::<Score>().best,
+            wave: 1,
             ..Default::default()
         };
         *game.resource_mut::<Swarm>() = Swarm::default();
         spawn_fighter(game);
     }
 
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub struct AppPlayingReady { // app.gl:28
-        pub age: i32,
-        pub deadline: i32,
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum ScriptCue { // app.gl:31
+        Step,
     }
 
-    fn enter_app_playing_ready(game: &mut Context<'_>) -> Outcome { // app.gl:29
-        game.resource_mut::<Score>().wave.increase(1).at(APP_GL, 29)?;
-        Ok(())
+    gl::frame!(AppPlayingScript: Copy { // app.gl:31
+        Start,
+        Ended,
+        /// Line 32: `wait until elapsed >= LULL`
+        Wait,
+        /// Line 36: `wait until query(Enemy).isEmpty() && Score.lives > 0`
+        Wait2,
+        /// Line 39: `wait LULL seconds`
+        Wait3(AppPlayingScriptWait3 { due_at: i32 }),
+        Edited(AppPlayingScriptEdited { next_line: i32 }),
+    });
+
+    #[cold]
+    fn resume_edited_app_playing_script( // app.gl:31
+        frame: &mut AppPlayingScript,
+        now: i32,
+        game: &mut Context<'_>,
+    ) -> Outcome<bool> {
+        if let AppPlayingScript::Edited(edited) = frame {
+            match edited.next_line {
+                2 => {
+                    launch_wave(game.resource::<Score>().wave, game)?;
+                    edited.next_line = 3;
+                }
+                3 => {
+                    game.get_state_mut::<AppPlaying>().at(APP_GL, 35)?.in_battle = true;
+                    *frame = AppPlayingScript::Wait2;
+                }
+                5 => {
+                    game.get_state_mut::<AppPlaying>().at(APP_GL, 37)?.in_battle = false;
+                    edited.next_line = 6;
+                }
+                6 => {
+                    game.resource_mut::<Score>().wave.increase(1).at(APP_GL, 38)?;
+                    edited.next_line = 7;
+                }
+                7 => {
+                    *frame = AppPlayingScriptWait3 {
+                        due_at: now.wrapping_add(maths::seconds_to_ticks(LULL, 60)),
+                    }.into();
+                    return Ok(false);
+                }
+                1 | 9 => edited.next_line = 2,
+                4 => *frame = AppPlayingScript::Wait2,
+                _ => *frame = AppPlayingScript::Ended,
+            }
+        }
+        Ok(true)
     }
 
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub struct AppPlayingBattle { // app.gl:32
-        pub age: i32,
-    }
-
-    fn goto_app_playing_battle(game: &mut Context<'_>) -> Outcome { // app.gl:32
-        if !game.in_state::<AppPlaying>() {
-            leave_child_of_app(game);
-            leave_covered_of_app(0, game)?;
-            let app = game.get_state_mut::<App>().at(APP_GL, 32)?;
-            app.covered.clear();
-            app.state = AppPlaying { state: AppPlayingBattle { age: 0 }.into(), age: 0 }.into();
-            enter_app_playing(game);
-            game.contain(|game| enter_app_playing_battle(game));
-        } else {
-            game.get_state_mut::<AppPlaying>().at(APP_GL, 32)?.state = AppPlayingBattle { age: 0 }
-                .into();
-            game.contain(|game| enter_app_playing_battle(game));
+    fn resume_app_playing_script( // app.gl:31
+        frame: &mut AppPlayingScript,
+        now: i32,
+        game: &mut Context<'_>,
+    ) -> Outcome {
+        loop {
+            match frame {
+                AppPlayingScript::Start => {
+                    *frame = AppPlayingScript::Wait;
+                    continue;
+                }
+                AppPlayingScript::Wait => {
+                    if game.get_state::<AppPlaying>().at(APP_GL, 31)?.age as f32 * DT >= LULL {
+                        launch_wave(game.resource::<Score>().wave, game)?;
+                        game.get_state_mut::<AppPlaying>().at(APP_GL, 35)?.in_battle = true;
+                        *frame = AppPlayingScript::Wait2;
+                        continue;
+                    }
+                }
+                AppPlayingScript::Wait2 => {
+                    if game.members(filter::ENEMY).is_empty()
+                        && game.resource::<Score>().lives > 0
+                    {
+                        game.get_state_mut::<AppPlaying>().at(APP_GL, 37)?.in_battle = false;
+                        game.resource_mut::<Score>().wave.increase(1).at(APP_GL, 38)?;
+                        *frame = AppPlayingScriptWait3 {
+                            due_at: now.wrapping_add(maths::seconds_to_ticks(LULL, 60)),
+                        }.into();
+                    }
+                }
+                AppPlayingScript::Wait3(wait_3) => {
+                    if now.wrapping_sub(wait_3.due_at) >= 0 {
+                        launch_wave(game.resource::<Score>().wave, game)?;
+                        game.get_state_mut::<AppPlaying>().at(APP_GL, 35)?.in_battle = true;
+                        *frame = AppPlayingScript::Wait2;
+                        continue;
+                    }
+                }
+                AppPlayingScript::Edited(_) => {
+                    if resume_edited_app_playing_script(frame, now, game)? {
+                        continue;
+                    }
+                }
+                _ => {}
+            }
+            break;
         }
         Ok(())
     }
 
-    fn enter_app_playing_battle(game: &mut Context<'_>) -> Outcome { // app.gl:33
-        launch_wave(game.resource::<Score>().wave, game)
-    }
-
     #[derive(Clone, Copy, Debug, PartialEq)]
-    pub struct AppPaused { // app.gl:38
+    pub struct AppPaused { // app.gl:44
         pub age: i32,
     }
 
     #[derive(Clone, Copy, Debug, PartialEq)]
-    pub struct AppGameOver { // app.gl:42
+    pub struct AppGameOver { // app.gl:48
         pub age: i32,
         pub deadline: i32,
     }
 
-    fn goto_app_game_over(game: &mut Context<'_>) -> Outcome { // app.gl:42
+    fn goto_app_game_over(game: &mut Context<'_>) -> Outcome { // app.gl:48
         leave_child_of_app(game);
         leave_covered_of_app(0, game)?;
-        let app = game.get_state_mut::<App>().at(APP_GL, 42)?;
+        let app = game.get_state_mut::<App>().at(APP_GL, 48)?;
         app.covered.clear();
         app.state = AppGameOver { deadline: 720, age: 0 }.into();
         Ok(())
     }
 
-    pub const EXTRA_LIFE_EVERY: i32 = 10000; // app.gl:48
+    /// The seconds before each wave.
+    pub const LULL: f32 = 2.0; // app.gl:55
+
+    pub const EXTRA_LIFE_EVERY: i32 = 10000; // app.gl:56
 
     #[derive(Clone, Copy, Debug, PartialEq)]
-    pub struct Score { // app.gl:50
+    pub struct Score { // app.gl:58
         pub points: i32,
         pub best: i32,
         pub lives: i32,
@@ -318,22 +367,22 @@ mod program {
 
     /// An enemy has been destroyed.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
-    pub struct Kill { // app.gl:53
+    pub struct Kill { // app.gl:61
         pub points: i32,
     }
 
-    fn on_kill_1(kill: Kill, game: &mut Context<'_>) -> Outcome { // app.gl:55
-        let total = game.resource::<Score>().points.plus(kill.points).at(APP_GL, 56)?;
+    fn on_kill_1(kill: Kill, game: &mut Context<'_>) -> Outcome { // app.gl:63
+        let total = game.resource::<Score>().points.plus(kill.points).at(APP_GL, 64)?;
         let value = total / EXTRA_LIFE_EVERY - game.resource::<Score>().points / EXTRA_LIFE_EVERY;
-        game.resource_mut::<Score>().lives.increase(value).at(APP_GL, 57)?;
+        game.resource_mut::<Score>().lives.increase(value).at(APP_GL, 65)?;
         game.resource_mut::<Score>().points = total;
         game.resource_mut::<Score>().best = maths::max_int(game.resource::<Score>().best, total);
-        game.resource_mut::<Score>().kills.increase(1).at(APP_GL, 60)?;
+        game.resource_mut::<Score>().kills.increase(1).at(APP_GL, 68)?;
         Ok(())
     }
 
-    fn on_launched_1(launched: Launched, game: &mut Context<'_>) -> Outcome { // app.gl:63
-        game.resource_mut::<Score>().shots.increase(1).at(APP_GL, 63)?;
+    fn on_launched_1(launched: Launched, game: &mut Context<'_>) -> Outcome { // app.gl:71
+        game.resource_mut::<Score>().shots.increase(1).at(APP_GL, 71)?;
         Ok(())
     }
 
@@ -1050,14 +1099,13 @@ mod program {
     fn test_a_wave_of_forty_follows_the_start(game: &mut Context<'_>) -> Outcome { // tests.gl:5
         game.tap(Input::KEY_ENTER, 0).at(TESTS_GL, 6)?;
         game.step(60);
-        gl::assert!(game.in_state::<AppPlayingReady>(), "App is Playing.Ready, but the state is {}",
-            describe_app(game.get_state::<App>().at(TESTS_GL, 8)?)).at(TESTS_GL, 8)?;
+        gl::assert!(!game.get_state::<AppPlaying>().at(TESTS_GL, 8)?.in_battle,
+            "!App.Playing.inBattle").at(TESTS_GL, 8)?;
         gl::assert!(game.members(filter::ENEMY).is_empty(), "query(Enemy).isEmpty()")
             .at(TESTS_GL, 8)?;
         game.step(61);
-        gl::assert!(game.in_state::<AppPlayingBattle>(),
-            "App is Playing.Battle, but the state is {}",
-            describe_app(game.get_state::<App>().at(TESTS_GL, 10)?)).at(TESTS_GL, 10)?;
+        gl::assert!(game.get_state::<AppPlaying>().at(TESTS_GL, 10)?.in_battle,
+            "App.Playing.inBattle").at(TESTS_GL, 10)?;
         let left = game.members(filter::ENEMY).count();
         gl::assert!(left == 40, "query(Enemy).len() == 40, but query(Enemy).len() is {}", left)
             .at(TESTS_GL, 10)?;
@@ -1068,97 +1116,103 @@ mod program {
         Ok(())
     }
 
-    fn describe_app(value: &App) -> Text { // tests.gl:8
-        match value.state {
-            AppState::Title(_) => Text::literal("App.Title"),
-            AppState::Playing(playing) => match playing.state {
-                AppPlayingState::Ready(_) => Text::literal("App.Playing.Ready"),
-                AppPlayingState::Battle(_) => Text::literal("App.Playing.Battle"),
-            },
-            AppState::Paused(_) => Text::literal("App.Paused"),
-            AppState::GameOver(_) => Text::literal("App.GameOver"),
-        }
-    }
-
     fn count_rule(e: EntityId, game: &Context<'_>) -> Outcome<bool> { // tests.gl:11
         Ok(game.get::<Enemy>(e).at(TESTS_GL, 11)?.breed == BOSS)
     }
 
     #[cfg(test)]
     fn test_a_wave_enters_one_enemy_at_a_time(game: &mut Context<'_>) -> Outcome { // tests.gl:14
-        game.queue_turn(unit::MACHINE_APP, None, goto_app_playing_battle);
+        game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
-        game.step(12);
+        {
+            let mut waited: i32 = 0;
+            loop {
+                if game.get_state::<AppPlaying>().at(TESTS_GL, 16)?.in_battle {
+                    break;
+                }
+                if waited == 36000 {
+                    return Err(gl::fail(
+                        gl::Cause::Timeout,
+                        "the test has waited here for ten minutes of game time",
+                        TESTS_GL,
+                        16,
+                    ));
+                }
+                waited.increment();
+                game.step(1);
+            }
+        }
+        game.step(11);
         let left = infallible(
             game.query(filter::BRAIN)
                 .filter(|&entity| Ok(game.has_state::<BrainEntering>(entity))),
         ).count();
         gl::assert!(left == 3,
             "query(Brain.Entering).len() == 3, but query(Brain.Entering).len() is {}", left)
-            .at(TESTS_GL, 17)?;
+            .at(TESTS_GL, 18)?;
         let left_2 = infallible(
             game.query(filter::BRAIN)
                 .filter(|&entity| Ok(game.has_state::<BrainWaiting>(entity))),
         ).count();
         gl::assert!(left_2 == 37,
             "query(Brain.Waiting).len() == 37, but query(Brain.Waiting).len() is {}", left_2)
-            .at(TESTS_GL, 17)?;
+            .at(TESTS_GL, 18)?;
         Ok(())
     }
 
     #[cfg(test)]
-    fn test_the_fighter_stops_at_the_edge(game: &mut Context<'_>) -> Outcome { // tests.gl:20
+    fn test_the_fighter_stops_at_the_edge(game: &mut Context<'_>) -> Outcome { // tests.gl:21
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
-        game.set_level(Input::KEY_LEFT, 1.0, 0).at(TESTS_GL, 22)?;
+        game.set_level(Input::KEY_LEFT, 1.0, 0).at(TESTS_GL, 23)?;
         game.step(90);
         let handle = fighter(game)?;
-        let left = game.get::<Position>(handle).at(TESTS_GL, 24)?.0;
+        let left = game.get::<Position>(handle).at(TESTS_GL, 25)?.0;
         let right = vec2(30.0, BASE.y);
         gl::assert!(left == right,
             "fighter().position == vec2(30, BASE.y), but fighter().position is {} and vec2(30, BASE.y) is {}",
-            left, right).at(TESTS_GL, 24)?;
+            left, right).at(TESTS_GL, 25)?;
         Ok(())
     }
 
     #[cfg(test)]
-    fn test_a_controller_steers_and_fires(game: &mut Context<'_>) -> Outcome { // tests.gl:27
+    fn test_a_controller_steers_and_fires(game: &mut Context<'_>) -> Outcome { // tests.gl:28
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
-        game.set_level(Input::CONTROLLER_LS_X_PLUS, 1.0, 0).at(TESTS_GL, 29)?;
-        game.tap(Input::CONTROLLER_A, 0).at(TESTS_GL, 30)?;
+        game.set_level(Input::CONTROLLER_LS_X_PLUS, 1.0, 0).at(TESTS_GL, 30)?;
+        game.tap(Input::CONTROLLER_A, 0).at(TESTS_GL, 31)?;
         game.step(1);
         let handle = fighter(game)?;
-        let left = game.get::<Position>(handle).at(TESTS_GL, 32)?.0.x;
+        let left = game.get::<Position>(handle).at(TESTS_GL, 33)?.0.x;
         let right = BASE.x;
         gl::assert!(left > right,
             "fighter().position.x > BASE.x, but fighter().position.x is {} and BASE.x is {}", left,
-            right).at(TESTS_GL, 32)?;
+            right).at(TESTS_GL, 33)?;
         let left_2 = game.resource::<Score>().shots;
         gl::assert!(left_2 == 1, "Score.shots == 1, but Score.shots is {}", left_2)
-            .at(TESTS_GL, 32)?;
+            .at(TESTS_GL, 33)?;
         Ok(())
     }
 
     #[cfg(test)]
-    fn test_two_missiles_fly_at_a_time(game: &mut Context<'_>) -> Outcome { // tests.gl:35
+    fn test_two_missiles_fly_at_a_time(game: &mut Context<'_>) -> Outcome { // tests.gl:36
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
         for i in 0_i32..5 {
-            game.tap(Input::KEY_SPACE, 0).at(TESTS_GL, 38)?;
+            game.tap(Input::KEY_SPACE, 0).at(TESTS_GL, 39)?;
             game.step(1);
         }
         let left = game.members(filter::MISSILE).count();
         gl::assert!(left == 2, "query(Missile).len() == 2, but query(Missile).len() is {}", left)
-            .at(TESTS_GL, 41)?;
+            .at(TESTS_GL, 42)?;
         let left_2 = game.resource::<Score>().shots;
         gl::assert!(left_2 == 2, "Score.shots == 2, but Score.shots is {}", left_2)
-            .at(TESTS_GL, 41)?;
+            .at(TESTS_GL, 42)?;
         Ok(())
     }
 
     #[cfg(test)]
-    fn test_eight_bombs_fall_at_a_time(game: &mut Context<'_>) -> Outcome { // tests.gl:44
+    fn test_eight_bombs_fall_at_a_time(game: &mut Context<'_>) -> Outcome { // tests.gl:45
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
         game.step(1);
@@ -1168,13 +1222,13 @@ mod program {
         }
         let left = game.members(filter::BOMB).count();
         gl::assert!(left == 8, "query(Bomb).len() == 8, but query(Bomb).len() is {}", left)
-            .at(TESTS_GL, 48)?;
+            .at(TESTS_GL, 49)?;
         game.settle();
         Ok(())
     }
 
     #[cfg(test)]
-    fn test_a_missile_destroys_a_bee(game: &mut Context<'_>) -> Outcome { // tests.gl:51
+    fn test_a_missile_destroys_a_bee(game: &mut Context<'_>) -> Outcome { // tests.gl:52
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
         let breed = BEE;
@@ -1199,21 +1253,21 @@ mod program {
             &[Brain::queue_start],
         );
         game.settle();
-        game.tap(Input::KEY_SPACE, 0).at(TESTS_GL, 54)?;
+        game.tap(Input::KEY_SPACE, 0).at(TESTS_GL, 55)?;
         game.step(20);
-        gl::assert!(!game.is_alive(bee), "!bee.alive").at(TESTS_GL, 56)?;
+        gl::assert!(!game.is_alive(bee), "!bee.alive").at(TESTS_GL, 57)?;
         gl::assert!(game.members(filter::MISSILE).is_empty(), "query(Missile).isEmpty()")
-            .at(TESTS_GL, 56)?;
+            .at(TESTS_GL, 57)?;
         let left = game.resource::<Score>().points;
         gl::assert!(left == 50, "Score.points == 50, but Score.points is {}", left)
-            .at(TESTS_GL, 57)?;
+            .at(TESTS_GL, 58)?;
         let left_2 = game.members(filter::EXPLOSION).count();
         gl::assert!(left_2 == 1, "query(Explosion).len() == 1, but query(Explosion).len() is {}",
-            left_2).at(TESTS_GL, 57)?;
+            left_2).at(TESTS_GL, 58)?;
         Ok(())
     }
 
-    #[cfg(test)] // tests.gl:60
+    #[cfg(test)] // tests.gl:61
     fn test_a_boss_takes_two_hits_and_is_worth_double_in_a_dive(game: &mut Context<'_>) -> Outcome {
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
@@ -1241,20 +1295,20 @@ mod program {
         game.settle();
         game.raise_to(Event::Hit(Hit), boss);
         game.settle();
-        gl::assert!(game.is_alive(boss), "boss.alive").at(TESTS_GL, 64)?;
-        let left = game.get::<Look>(boss).at(TESTS_GL, 64)?.0;
+        gl::assert!(game.is_alive(boss), "boss.alive").at(TESTS_GL, 65)?;
+        let left = game.get::<Look>(boss).at(TESTS_GL, 65)?.0;
         gl::assert!(left == Sprite::HurtBoss, "boss.look == Sprite.HurtBoss, but boss.look is {}",
-            left).at(TESTS_GL, 64)?;
+            left).at(TESTS_GL, 65)?;
         game.raise_to(Event::Hit(Hit), boss);
         game.settle();
-        gl::assert!(!game.is_alive(boss), "!boss.alive").at(TESTS_GL, 66)?;
+        gl::assert!(!game.is_alive(boss), "!boss.alive").at(TESTS_GL, 67)?;
         let left_2 = game.resource::<Score>().points;
         gl::assert!(left_2 == 300, "Score.points == 300, but Score.points is {}", left_2)
-            .at(TESTS_GL, 66)?;
+            .at(TESTS_GL, 67)?;
         Ok(())
     }
 
-    #[cfg(test)] // tests.gl:69
+    #[cfg(test)] // tests.gl:70
     fn test_a_diver_that_misses_comes_home_from_the_top(game: &mut Context<'_>) -> Outcome {
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
@@ -1284,23 +1338,23 @@ mod program {
         };
         game.settle();
         game.step(1);
-        let left = game.get::<Position>(bee).at(TESTS_GL, 73)?.0.y;
+        let left = game.get::<Position>(bee).at(TESTS_GL, 74)?.0.y;
         gl::assert!(left < 0.0, "bee.position.y < 0, but bee.position.y is {}", left)
-            .at(TESTS_GL, 73)?;
-        let left_2 = game.get::<Previous<Position>>(bee).at(TESTS_GL, 73)?.0.0;
-        let right = game.get::<Position>(bee).at(TESTS_GL, 73)?.0;
+            .at(TESTS_GL, 74)?;
+        let left_2 = game.get::<Previous<Position>>(bee).at(TESTS_GL, 74)?.0.0;
+        let right = game.get::<Position>(bee).at(TESTS_GL, 74)?.0;
         gl::assert!(left_2 == right,
             "bee.position.previous == bee.position, but bee.position.previous is {} and bee.position is {}",
-            left_2, right).at(TESTS_GL, 73)?;
+            left_2, right).at(TESTS_GL, 74)?;
         game.step(110);
         gl::assert!(game.has_state::<BrainFormation>(bee), "bee has Brain.Formation, but {}",
             if game.has::<Brain>(bee) { gl::format!("the state is {}",
-            describe_brain(*game.get::<Brain>(bee).at(TESTS_GL, 75)?)).at(TESTS_GL, 75)? } else
-            { Text::literal("the entity has no Brain") }).at(TESTS_GL, 75)?;
+            describe_brain(*game.get::<Brain>(bee).at(TESTS_GL, 76)?)).at(TESTS_GL, 76)? } else
+            { Text::literal("the entity has no Brain") }).at(TESTS_GL, 76)?;
         Ok(())
     }
 
-    fn describe_brain(value: Brain) -> Text { // tests.gl:75
+    fn describe_brain(value: Brain) -> Text { // tests.gl:76
         match value.state {
             BrainState::Waiting(_) => Text::literal("Brain.Waiting"),
             BrainState::Entering(_) => Text::literal("Brain.Entering"),
@@ -1312,7 +1366,7 @@ mod program {
     }
 
     #[cfg(test)]
-    fn test_a_new_fighter_is_shielded_and_then_a_bomb_costs_a_life( // tests.gl:78
+    fn test_a_new_fighter_is_shielded_and_then_a_bomb_costs_a_life( // tests.gl:79
         game: &mut Context<'_>,
     ) -> Outcome {
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
@@ -1321,25 +1375,25 @@ mod program {
         game.settle();
         game.step(119);
         let left = game.resource::<Score>().lives;
-        gl::assert!(left == 3, "Score.lives == 3, but Score.lives is {}", left).at(TESTS_GL, 82)?;
+        gl::assert!(left == 3, "Score.lives == 3, but Score.lives is {}", left).at(TESTS_GL, 83)?;
         game.step(1);
         let left_2 = game.resource::<Score>().lives;
         gl::assert!(left_2 == 2, "Score.lives == 2, but Score.lives is {}", left_2)
-            .at(TESTS_GL, 84)?;
+            .at(TESTS_GL, 85)?;
         let left_3 = game.resource::<Swarm>().target;
         gl::assert!(left_3.is_none(), "Swarm.target == null, but Swarm.target is {}", left_3)
-            .at(TESTS_GL, 84)?;
+            .at(TESTS_GL, 85)?;
         game.step(150);
         let tested = fighter(game)?;
         gl::assert!(game.has_state::<PilotFlyingShielded>(tested),
             "fighter() has Pilot.Flying.Shielded, but {}", if game.has::<Pilot>(tested)
             { gl::format!("the state is {}",
-            describe_pilot(*game.get::<Pilot>(tested).at(TESTS_GL, 86)?)).at(TESTS_GL, 86)? } else
-            { Text::literal("the entity has no Pilot") }).at(TESTS_GL, 86)?;
+            describe_pilot(*game.get::<Pilot>(tested).at(TESTS_GL, 87)?)).at(TESTS_GL, 87)? } else
+            { Text::literal("the entity has no Pilot") }).at(TESTS_GL, 87)?;
         Ok(())
     }
 
-    fn describe_pilot(value: Pilot) -> Text { // tests.gl:86
+    fn describe_pilot(value: Pilot) -> Text { // tests.gl:87
         match value.state {
             PilotState::Flying(flying) => match flying.state {
                 PilotFlyingState::Shielded(_) => Text::literal("Pilot.Flying.Shielded"),
@@ -1350,7 +1404,7 @@ mod program {
     }
 
     #[cfg(test)]
-    fn test_the_last_life_ends_the_game_and_the_best_score_outlasts_it( // tests.gl:89
+    fn test_the_last_life_ends_the_game_and_the_best_score_outlasts_it( // tests.gl:90
         game: &mut Context<'_>,
     ) -> Outcome {
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
@@ -1367,91 +1421,165 @@ mod program {
         game.settle();
         game.step(150);
         gl::assert!(game.in_state::<AppGameOver>(), "App is GameOver, but the state is {}",
-            describe_app(game.get_state::<App>().at(TESTS_GL, 95)?)).at(TESTS_GL, 95)?;
+            describe_app(game.get_state::<App>().at(TESTS_GL, 96)?)?).at(TESTS_GL, 96)?;
         gl::assert!(game.members(filter::POSITION).is_empty(), "query(Position).isEmpty()")
-            .at(TESTS_GL, 95)?;
+            .at(TESTS_GL, 96)?;
         game.step(61);
-        game.tap(Input::KEY_ENTER, 0).at(TESTS_GL, 97)?;
+        game.tap(Input::KEY_ENTER, 0).at(TESTS_GL, 98)?;
         game.step(1);
         let left = *game.resource::<Score>();
         gl::assert!(left == Score { best: 500, wave: 1, ..Default::default() },
-            "Score == Score(best = 500, wave = 1), but Score is {}", left).at(TESTS_GL, 99)?;
+            "Score == Score(best = 500, wave = 1), but Score is {}", left).at(TESTS_GL, 100)?;
         Ok(())
     }
 
+    fn describe_app(value: &App) -> Outcome<Text> { // tests.gl:96
+        Ok(match value.state {
+            AppState::Title(_) => Text::literal("App.Title"),
+            AppState::Playing(playing) => {
+                gl::format!("App.Playing(inBattle = {})", playing.in_battle).at(TESTS_GL, 96)?
+            }
+            AppState::Paused(_) => Text::literal("App.Paused"),
+            AppState::GameOver(_) => Text::literal("App.GameOver"),
+        })
+    }
+
     #[cfg(test)]
-    fn test_ten_thousand_points_earn_a_life(game: &mut Context<'_>) -> Outcome { // tests.gl:102
+    fn test_ten_thousand_points_earn_a_life(game: &mut Context<'_>) -> Outcome { // tests.gl:103
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
         game.raise(Event::Kill(Kill { points: 9990 }));
         game.settle();
         let left = game.resource::<Score>().lives;
-        gl::assert!(left == 3, "Score.lives == 3, but Score.lives is {}", left).at(TESTS_GL, 105)?;
+        gl::assert!(left == 3, "Score.lives == 3, but Score.lives is {}", left).at(TESTS_GL, 106)?;
         game.raise(Event::Kill(Kill { points: 50 }));
         game.settle();
         let left_2 = game.resource::<Score>().lives;
         gl::assert!(left_2 == 4, "Score.lives == 4, but Score.lives is {}", left_2)
-            .at(TESTS_GL, 107)?;
+            .at(TESTS_GL, 108)?;
         Ok(())
     }
 
-    #[cfg(test)] // tests.gl:110
+    #[cfg(test)] // tests.gl:111
     fn test_a_cleared_wave_brings_an_angrier_one(game: &mut Context<'_>) -> Outcome {
         game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
         game.step(121);
         let fury = game.resource::<Swarm>().fury;
         let end = game.members(filter::ENEMY).count();
-        game.spend_each(0..end, 6).at(TESTS_GL, 114)?;
+        game.spend_each(0..end, 6).at(TESTS_GL, 115)?;
         for &enemy in game.query(filter::ENEMY).iter() {
             if !game.is_alive(enemy) {
                 continue;
             }
-            game.keep(40).at(TESTS_GL, 114)?;
+            game.keep(40).at(TESTS_GL, 115)?;
             game.despawn(enemy);
             game.settle();
         }
         game.step(123);
         game.settle();
         let left = game.resource::<Score>().wave;
-        gl::assert!(left == 2, "Score.wave == 2, but Score.wave is {}", left).at(TESTS_GL, 116)?;
+        gl::assert!(left == 2, "Score.wave == 2, but Score.wave is {}", left).at(TESTS_GL, 117)?;
         let left_2 = game.members(filter::ENEMY).count();
         gl::assert!(left_2 == 40, "query(Enemy).len() == 40, but query(Enemy).len() is {}", left_2)
-            .at(TESTS_GL, 116)?;
+            .at(TESTS_GL, 117)?;
         let left_3 = game.resource::<Swarm>().fury;
         gl::assert!(left_3 > fury, "Swarm.fury > fury, but Swarm.fury is {} and fury is {}", left_3,
-            fury).at(TESTS_GL, 116)?;
+            fury).at(TESTS_GL, 117)?;
+        Ok(())
+    }
+
+    #[cfg(test)] // tests.gl:120
+    fn test_the_lull_between_waves_outlasts_a_pause_and_a_save(game: &mut Context<'_>) -> Outcome {
+        game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
+        game.settle();
+        {
+            let mut waited: i32 = 0;
+            loop {
+                if game.get_state::<AppPlaying>().at(TESTS_GL, 122)?.in_battle {
+                    break;
+                }
+                if waited == 36000 {
+                    return Err(gl::fail(
+                        gl::Cause::Timeout,
+                        "the test has waited here for ten minutes of game time",
+                        TESTS_GL,
+                        122,
+                    ));
+                }
+                waited.increment();
+                game.step(1);
+            }
+        }
+        let end = game.members(filter::ENEMY).count();
+        game.spend_each(0..end, 6).at(TESTS_GL, 123)?;
+        for &enemy in game.query(filter::ENEMY).iter() {
+            if !game.is_alive(enemy) {
+                continue;
+            }
+            game.keep(40).at(TESTS_GL, 123)?;
+            game.despawn(enemy);
+            game.settle();
+        }
+        game.step(60);
+        game.settle();
+        game.tap(Input::KEY_P, 0).at(TESTS_GL, 125)?;
+        game.step(300);
+        game.save_and_load().at(TESTS_GL, 127)?;
+        game.tap(Input::KEY_P, 0).at(TESTS_GL, 128)?;
+        game.step(60);
+        let left = game.resource::<Score>().wave;
+        gl::assert!(left == 2, "Score.wave == 2, but Score.wave is {}", left).at(TESTS_GL, 130)?;
+        gl::assert!(game.members(filter::ENEMY).is_empty(), "query(Enemy).isEmpty()")
+            .at(TESTS_GL, 130)?;
+        game.step(1);
+        let left_2 = game.members(filter::ENEMY).count();
+        gl::assert!(left_2 == 40, "query(Enemy).len() == 40, but query(Enemy).len() is {}", left_2)
+            .at(TESTS_GL, 132)?;
         Ok(())
     }
 
     #[cfg(test)]
-    fn test_a_pause_holds_everything_still(game: &mut Context<'_>) -> Outcome { // tests.gl:119
-        game.queue_turn(unit::MACHINE_APP, None, goto_app_playing_battle);
+    fn test_a_pause_holds_everything_still(game: &mut Context<'_>) -> Outcome { // tests.gl:135
+        game.queue_turn(unit::MACHINE_APP, None, goto_app_playing);
         game.settle();
-        game.step(60);
+        {
+            let mut waited: i32 = 0;
+            for __ in 0_i32..180 {
+                if waited == 36000 {
+                    return Err(gl::fail(
+                        gl::Cause::Timeout,
+                        "the test has waited here for ten minutes of game time",
+                        TESTS_GL,
+                        137,
+                    ));
+                }
+                waited.increment();
+                game.step(1);
+            }
+        }
         let end = game.members(filter::POSITION).count();
-        game.spend_each(0..end, 21).at(TESTS_GL, 122)?;
+        game.spend_each(0..end, 21).at(TESTS_GL, 138)?;
         let before = game.query(filter::POSITION)
-            .map(|&e| Outcome::Ok(game.get::<Position>(e).at(TESTS_GL, 122)?.0))?;
-        game.tap(Input::KEY_P, 0).at(TESTS_GL, 123)?;
+            .map(|&e| Outcome::Ok(game.get::<Position>(e).at(TESTS_GL, 138)?.0))?;
+        game.tap(Input::KEY_P, 0).at(TESTS_GL, 139)?;
         game.step(60);
         gl::assert!(game.in_state::<AppPaused>(), "App is Paused, but the state is {}",
-            describe_app(game.get_state::<App>().at(TESTS_GL, 125)?)).at(TESTS_GL, 125)?;
+            describe_app(game.get_state::<App>().at(TESTS_GL, 141)?)?).at(TESTS_GL, 141)?;
         let end = game.members(filter::POSITION).count();
-        game.spend_each(0..end, 21).at(TESTS_GL, 125)?;
+        game.spend_each(0..end, 21).at(TESTS_GL, 141)?;
         gl::assert!(game.query(filter::POSITION)
-            .map(|&e| Outcome::Ok(game.get::<Position>(e).at(TESTS_GL, 125)?.0))? == before,
-            "query(Position).map(e => e.position) == before").at(TESTS_GL, 125)?;
-        game.tap(Input::KEY_P, 0).at(TESTS_GL, 126)?;
+            .map(|&e| Outcome::Ok(game.get::<Position>(e).at(TESTS_GL, 141)?.0))? == before,
+            "query(Position).map(e => e.position) == before").at(TESTS_GL, 141)?;
+        game.tap(Input::KEY_P, 0).at(TESTS_GL, 142)?;
         game.step(1);
-        gl::assert!(game.in_state::<AppPlayingBattle>(),
-            "App is Playing.Battle, but the state is {}",
-            describe_app(game.get_state::<App>().at(TESTS_GL, 128)?)).at(TESTS_GL, 128)?;
+        gl::assert!(game.in_state::<AppPlaying>(), "App is Playing, but the state is {}",
+            describe_app(game.get_state::<App>().at(TESTS_GL, 144)?)?).at(TESTS_GL, 144)?;
         let end = game.members(filter::POSITION).count();
-        game.spend_each(0..end, 21).at(TESTS_GL, 128)?;
+        game.spend_each(0..end, 21).at(TESTS_GL, 144)?;
         gl::assert!(game.query(filter::POSITION)
-            .map(|&e| Outcome::Ok(game.get::<Position>(e).at(TESTS_GL, 128)?.0))? != before,
-            "query(Position).map(e => e.position) != before").at(TESTS_GL, 128)?;
+            .map(|&e| Outcome::Ok(game.get::<Position>(e).at(TESTS_GL, 144)?.0))? != before,
+            "query(Position).map(e => e.position) != before").at(TESTS_GL, 144)?;
         Ok(())
     }
 
@@ -1874,33 +2002,36 @@ mod program {
         a_wave_enters_one_enemy_at_a_time = test_a_wave_enters_one_enemy_at_a_time,
             "a wave enters one enemy at a time", TESTS_GL, 14;
         the_fighter_stops_at_the_edge = test_the_fighter_stops_at_the_edge,
-            "the fighter stops at the edge", TESTS_GL, 20;
+            "the fighter stops at the edge", TESTS_GL, 21;
         a_controller_steers_and_fires = test_a_controller_steers_and_fires,
-            "a controller steers and fires", TESTS_GL, 27;
+            "a controller steers and fires", TESTS_GL, 28;
         two_missiles_fly_at_a_time = test_two_missiles_fly_at_a_time, "two missiles fly at a time",
-            TESTS_GL, 35;
+            TESTS_GL, 36;
         eight_bombs_fall_at_a_time = test_eight_bombs_fall_at_a_time, "eight bombs fall at a time",
-            TESTS_GL, 44;
+            TESTS_GL, 45;
         a_missile_destroys_a_bee = test_a_missile_destroys_a_bee, "a missile destroys a bee",
-            TESTS_GL, 51;
+            TESTS_GL, 52;
         a_boss_takes_two_hits_and_is_worth_double_in_a_dive
             = test_a_boss_takes_two_hits_and_is_worth_double_in_a_dive,
-            "a boss takes two hits, and is worth double in a dive", TESTS_GL, 60;
+            "a boss takes two hits, and is worth double in a dive", TESTS_GL, 61;
         a_diver_that_misses_comes_home_from_the_top
             = test_a_diver_that_misses_comes_home_from_the_top,
-            "a diver that misses comes home from the top", TESTS_GL, 69;
+            "a diver that misses comes home from the top", TESTS_GL, 70;
         a_new_fighter_is_shielded_and_then_a_bomb_costs_a_life
             = test_a_new_fighter_is_shielded_and_then_a_bomb_costs_a_life,
-            "a new fighter is shielded, and then a bomb costs a life", TESTS_GL, 78;
+            "a new fighter is shielded, and then a bomb costs a life", TESTS_GL, 79;
         the_last_life_ends_the_game_and_the_best_score_outlasts_it
             = test_the_last_life_ends_the_game_and_the_best_score_outlasts_it,
-            "the last life ends the game, and the best score outlasts it", TESTS_GL, 89;
+            "the last life ends the game, and the best score outlasts it", TESTS_GL, 90;
         ten_thousand_points_earn_a_life = test_ten_thousand_points_earn_a_life,
-            "ten thousand points earn a life", TESTS_GL, 102;
+            "ten thousand points earn a life", TESTS_GL, 103;
         a_cleared_wave_brings_an_angrier_one = test_a_cleared_wave_brings_an_angrier_one,
-            "a cleared wave brings an angrier one", TESTS_GL, 110;
+            "a cleared wave brings an angrier one", TESTS_GL, 111;
+        the_lull_between_waves_outlasts_a_pause_and_a_save
+            = test_the_lull_between_waves_outlasts_a_pause_and_a_save,
+            "the lull between waves outlasts a pause and a save", TESTS_GL, 120;
         a_pause_holds_everything_still = test_a_pause_holds_everything_still,
-            "a pause holds everything still", TESTS_GL, 119;
+            "a pause holds everything still", TESTS_GL, 135;
     }
 
     // ---- For the runtime ----
@@ -2052,8 +2183,8 @@ mod program {
         gl::table! {
             mod unit: Unit, fn units(program: &mut gl::Description<'_, Program>);
             MACHINE_APP = program.unit("machine App", APP_GL, 15).hears(&[1, 2, 3]);
-            ON_KILL_1 = program.unit("on Kill 1", APP_GL, 55);
-            ON_LAUNCHED_1 = program.unit("on launched 1", APP_GL, 63);
+            ON_KILL_1 = program.unit("on Kill 1", APP_GL, 63);
+            ON_LAUNCHED_1 = program.unit("on launched 1", APP_GL, 71);
             TRAVEL = program.unit("travel", COMBAT_GL, 25);
             STRIKE = program.unit("strike", COMBAT_GL, 30);
             CRASH = program.unit("crash", COMBAT_GL, 38);
@@ -2168,21 +2299,28 @@ mod program {
             value struct PilotWrecked as "Pilot.Wrecked" {} +
                 { age: i32, deadline: i32 [Worded(256296053, 271327482)] = 150 };
             value struct AppTitle as "App.Title" {} + { age: i32 };
-            value struct AppPlaying as "App.Playing" {} +
-                { age: i32, state: AppPlayingState [Required] };
+            value struct AppPlaying as "App.Playing" { in_battle as "inBattle": bool } +
+                { age: i32, script: AppPlayingScript [Frame] = AppPlayingScript::Start };
             value struct AppPaused as "App.Paused" {} + { age: i32 };
             value struct AppGameOver as "App.GameOver" {} +
                 { age: i32, deadline: i32 [Worded(3643324871, 823425591)] = 720 };
             value enum PilotFlyingState as "Pilot.Flying.State"
                 { Shielded(PilotFlyingShielded), Exposed(PilotFlyingExposed) };
-            value enum AppPlayingState as "App.Playing.State"
-                { Ready(AppPlayingReady), Battle(AppPlayingBattle) };
+            value enum AppPlayingScript as "App.Playing script frame" [Script("App.Playing script",
+                &[], &[8, 32, 0, 2613198476, 0, 33, 0, 3312692129, 724646583, 34, 1, 1, 0,
+                2906592916, 0, 35, 1, 1, 0, 1108792624, 0, 36, 1, 1, 0, 760082520, 0, 37, 1, 1, 0,
+                2819301779, 0, 38, 1, 1, 0, 4206258051, 0, 39, 1, 1, 0, 2449196268, 0, 1, 41, 6, 0,
+                1, 0, 0, 0, 1, 0, 0, 0, 4, 1, 0, 0, 0, 4, 1, 4, 0, 0, 3, 1, 7, 1, 2, 0, 13, 0, 1, 8,
+                8, 1, 0, 2, 0, 3, 0, 4, 0, 5, 0, 6, 0, 7, 0, 9, 0])] { Start, Ended, Wait,
+                Wait2 as "Wait 2", Wait3 as "Wait 3"(AppPlayingScriptWait3),
+                Edited(AppPlayingScriptEdited) };
             value struct PilotFlyingShielded as "Pilot.Flying.Shielded" {} +
                 { age: i32, deadline: i32 [Worded(2885840584, 219358232)] = 120 };
             value struct PilotFlyingExposed as "Pilot.Flying.Exposed" {} + { age: i32 };
-            value struct AppPlayingReady as "App.Playing.Ready" {} +
-                { age: i32, deadline: i32 [Worded(2885840584, 1803474409)] = 120 };
-            value struct AppPlayingBattle as "App.Playing.Battle" {} + { age: i32 };
+            value struct AppPlayingScriptWait3 as "App.Playing script frame.Wait 3"
+                { due_at as "due at": i32 [Required] };
+            value struct AppPlayingScriptEdited as "App.Playing script frame.Edited"
+                { next_line as "next line": i32 [Required] };
         }
 
         gl::archetypes! {
@@ -2210,15 +2348,13 @@ mod program {
         gl::keeps_previous!(Program, Heading);
         gl::record!(Route, "Route", [gate, first, second]);
         gl::record!(Row, "Row", [breed, count]);
+        gl::choice!(ScriptCue, [Step "Step"]);
         gl::states!(App);
         gl::states!(App.state + covered: AppState,
             Title(AppTitle) as_title as_title_mut "App.Title",
             Playing(AppPlaying) as_playing as_playing_mut "App.Playing",
             Paused(AppPaused) as_paused as_paused_mut "App.Paused",
             GameOver(AppGameOver) as_game_over as_game_over_mut "App.GameOver");
-        gl::states!(AppPlaying.state: AppPlayingState,
-            Ready(AppPlayingReady) as_ready as_ready_mut "App.Playing.Ready",
-            Battle(AppPlayingBattle) as_battle as_battle_mut "App.Playing.Battle");
         gl::states!(Brain);
         gl::states!(Brain.state: BrainState,
             Waiting(BrainWaiting) as_waiting as_waiting_mut "Brain.Waiting",
