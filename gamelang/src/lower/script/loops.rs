@@ -91,10 +91,25 @@ pub fn count(walk: &Walk, locals: &mut Locals, span: Span) -> Counted {
     if let Some((value, whole)) = map {
         take(value, whole, element.clone());
     }
-    if matches!(walk, Walk::Entities { .. }) {
-        let is_dead = build::not(build::method(Builtin::Alive, element, Type::Boolean));
+    if let Walk::Entities { list, .. } = walk {
+        let mut tests = vec![build::method(
+            Builtin::Alive,
+            element.clone(),
+            Type::Boolean,
+        )];
+        // While the script waited, the entity may have left the query.
+        if let ExprKind::Sugar(Sugar::Select(selection, _)) = &list.kind {
+            let has = |part: &Part| {
+                let has = Sugar::Has(Box::new(element.clone()), *part);
+                Expr::new(ExprKind::Sugar(has), Type::Boolean, span)
+            };
+            tests.extend(selection.with.iter().map(has));
+            tests.extend(selection.without.iter().map(has).map(build::not));
+        }
+        let has_left = build::join(Binary::And, tests).map(build::not);
         let skip = build::statement(StatementKind::Continue(LoopLabel::default()), span);
-        it.opening.push(build::when(is_dead, vec![skip]));
+        it.opening
+            .extend(has_left.map(|it| build::when(it, vec![skip])));
     }
     it.advance.push(build::count(index, Binary::Add));
     it
