@@ -121,6 +121,6 @@ pub enum StopKind {
     /// Where ways through the code meet, or a jump leaves the strand. No turn ends here.
     Passing,
     /// Only a load comes here. In its next step the strand goes on ahead of one of these lines, or
-    /// ends if [`Held::Line`] is none of them. All its variables are optional.
+    /// ends if [`Held::Line`] is none of them. Its variables are optional, but for numbers.
     Edited(Vec<Entry>),
 }

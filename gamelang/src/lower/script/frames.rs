@@ -224,7 +224,8 @@ fn record(
     let mut names = Names::default();
     let fields = held.iter().map(|(local, variable)| {
         let (mut ty, mut default) = (local.ty.clone(), variable.constant.clone());
-        let may_lack = matches!(kind, StopKind::Edited(_)) && variable.held != Held::Line;
+        // A number that is lacking is zero, so that reading it cannot fault.
+        let may_lack = matches!(kind, StopKind::Edited(_)) && ty.numeric().is_none();
         if may_lack && !matches!(ty, Type::Optional(_)) {
             (ty, default) = (ty.optional(), default.map(build::some));
         }

@@ -120,7 +120,7 @@ impl<'a> Migration<'a> {
                 }
                 Fill::Initial => None,
                 Fill::Entry(line) => Some(Value::Int(line.map_or(-1, |it| it as i32))),
-                Fill::Null => Some(Value::Null),
+                Fill::Null => matches!(field.shape, Shape::Optional(_)).then_some(Value::Null),
             };
             let value = match (value, field.fallback) {
                 (Some(value), _) => Some(value),
