@@ -9,7 +9,7 @@
 //! | `survey` | finds what waits, and what each script needs to be told |
 //! | `own` | finds the parameters that are `self` |
 //! | `operands` | makes a statement of each wait |
-//! | `graph`, `loops` | cuts the code into the stretches between waits |
+//! | `graph`, `cut`, `loops` | cuts the code into the stretches between waits |
 //! | `plan`, `frames` | chooses the places that are stored and their variables, and declares the types |
 //! | `resume`, `stops` | writes the code that goes on from them |
 //! | `cancel` | writes the code that runs the `defer`s of a frame |
@@ -19,6 +19,7 @@
 //! | `trace` | has a traced program tell where they wait |
 
 mod cancel;
+mod cut;
 mod frames;
 mod graph;
 mod loops;

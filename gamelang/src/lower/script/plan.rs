@@ -3,10 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::mem;
 
-use super::graph::{
-    self, Graph, Group, Kind, Point, PointId, Source, StrandPoints, target, targets,
-};
-use super::{Context, Scripts, frames};
+use super::graph::{Graph, Group, Kind, Point, PointId, Source, StrandPoints, target, targets};
+use super::{Context, Scripts, cut, frames};
 use crate::program::checked::*;
 
 /// The most nodes of code that is written again for each jump to it.
@@ -44,7 +42,7 @@ impl Plan {
     /// Also declares the types of the frames.
     pub fn of(scripts: &mut Scripts, locals: &mut Locals, mut source: Source) -> Self {
         let context = scripts.context(locals, scripts.owner.header.span);
-        let Graph { points, strands } = graph::cut(scripts, locals, &mut source, context);
+        let Graph { points, strands } = cut::cut(scripts, locals, &mut source, context);
         let mut plan = Self {
             routes: vec![Route::Stop; points.len()],
             stops: vec![Vec::new(); strands.len()],

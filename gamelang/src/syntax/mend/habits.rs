@@ -180,7 +180,7 @@ const STATEMENTS: &[Habit] = &[
     ("^ wait « for » $a seconds/ticks $", "", "a `wait` has no `for`", "remove it"),
     ("^ wait « while » $a $", "§", "a `wait` has no `while`", "write `wait until !($a)`"),
     ("^ « wait » $a ==/!=/</<=/>/>=/&&/||/is/has $b $", "wait until", "a `wait` has `until` before a condition", ""),
-    ("^ wait « $n » $", "§", "this does not say how to wait for `$n`", "write `wait $n seconds`, `wait $n ticks`, `wait until $n` or `wait event $n`"),
+    ("^ wait « $n » $", "§", "this does not say how to wait for `$n`", "write `wait $n seconds`, `wait $n ticks`, `wait until $n` or `wait event $n`; a script is just called, and one that was started is awaited with `wait until !$n.alive`"),
     ("^ start « $n » $", "$n()", "a script is started with parentheses, even without arguments", ""),
     ("^ defer « $a » $", "{ $a }", "a block needs braces, however short it is", ""),
     ("^ « $w=emit/send/trigger » $n", "raise", "an event is sent with `raise`", ""),

@@ -63,7 +63,14 @@ pub fn unknown_name(body: &Body, name: &Name, hint: Option<&Type>) -> Option<Dia
     } else if body.scopes.has_ended(text)
         && let Some(local) = body.scopes.locals.values().rfind(|it| it.name == text)
     {
-        let help = "its block has ended; declare it before that block to use it afterwards";
+        let help = match body.context.may_wait
+            && (body.checker.program.events.values()).any(|it| local.ty == Type::Record(it.record))
+        {
+            true => format!("to keep an event, write `let {text} = wait event …`"),
+            false => {
+                "its block has ended; declare it before that block to use it afterwards".into()
+            }
+        };
         error.related(local.span, "declared here").help(help)
     } else if let Some(help) = other_meaning(body, name) {
         error.help(help)
