@@ -63,6 +63,8 @@ fn string_length(rest: &[u8], has_values: bool) -> usize {
     let (mut length, mut braces) = (quote.len(), 0);
     loop {
         match (rest[length], braces) {
+            // Of more than three quotes, the last close a long string.
+            (b'"', 0) if quote == LONG_QUOTE && rest[length..].starts_with(b"\"\"\"\"") => {}
             (b'"', 0) if rest[length..].starts_with(quote) => return length + quote.len(),
             (b'"', 1..) => length += string_length(&rest[length..], true) - 1,
             (b'\\', _) => length += 1,

@@ -1,8 +1,11 @@
 //! What stands to the right of an action's `=`.
 
+mod gesture;
+
 use std::ops::Add;
 
-use super::{Input, Lead, Time};
+pub use self::gesture::{Lead, Sequence, Time};
+use super::Input;
 
 /// One of an action's comma-separated alternatives.
 ///

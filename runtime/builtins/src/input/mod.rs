@@ -21,14 +21,12 @@
 
 mod binding;
 mod context;
-mod gesture;
 mod names;
 mod rules;
 mod table;
 
-pub use binding::{Binding, Chord, Origin, Source};
+pub use binding::{Binding, Chord, Lead, Origin, Sequence, Source, Time};
 pub use context::{Context, StatePath, Step};
-pub use gesture::{Lead, Sequence, Time};
 pub use names::{Device, Input};
 pub use rules::{Conflict, Position};
 pub use table::{Action, Direct, Kind, Table};
