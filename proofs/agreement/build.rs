@@ -8,7 +8,7 @@ use gamelang::source::Sources;
 
 /// The batch that every run of the tests has: small programs with every plan and form between them.
 const QUICK: &str =
-    "151,154,196,389,716,926,1038,1512,1683,1752,1918,1930,2177,2557,2636,2743,2957";
+    "151,154,196,389,716,883,926,1038,1099,1512,1683,1752,1918,1930,2177,2557,2636,2743,2957";
 
 /// What stands on the first line of each kind of fast path, with what the tests call that.
 const PROBES: [(&str, &str); 5] = [
